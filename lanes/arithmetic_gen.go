@@ -118,24 +118,6 @@ func Affine(dst Vec, x Vec, slope float64, intercept float64) {
 	}
 }
 
-// Accumulate adds x - origin to sum, and its square to squares.
-func Accumulate(sum Vec, squares Vec, x Vec, origin Vec) {
-	laneCount := len(sum)
-	if len(squares) != laneCount || len(x) != laneCount || len(origin) != laneCount {
-		panic("lanes: the arguments of Accumulate differ in width")
-	}
-	switch {
-	case hasNEON && current == NEON:
-		arm64.AccumulateNEON(laneCount, unsafe.SliceData(sum), unsafe.SliceData(squares), unsafe.SliceData(x), unsafe.SliceData(origin))
-	case !hasX86 || current == Portable:
-		portable.Accumulate(laneCount, unsafe.SliceData(sum), unsafe.SliceData(squares), unsafe.SliceData(x), unsafe.SliceData(origin))
-	case current == AVX2 || laneCount < 8:
-		x86.AccumulateAVX2(laneCount, unsafe.SliceData(sum), unsafe.SliceData(squares), unsafe.SliceData(x), unsafe.SliceData(origin))
-	default:
-		x86.AccumulateAVX512(laneCount, unsafe.SliceData(sum), unsafe.SliceData(squares), unsafe.SliceData(x), unsafe.SliceData(origin))
-	}
-}
-
 // tally counts the rows of x that hold value.
 func tally(count Vec, x *Mat, value float64) {
 	laneCount := len(count)

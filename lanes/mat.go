@@ -93,6 +93,9 @@ func aligned(n int) []float64 {
 }
 
 // misshapen is the panic of a kernel whose argument has the wrong length.
+// Inlined, it would make up most of every wrapper.
+//
+//go:noinline
 func misshapen(kernel, argument string, got, want int) string {
 	return fmt.Sprintf("lanes: %s needs %s of length %d, not %d", kernel, argument, want, got)
 }

@@ -28,27 +28,33 @@ func Odds(dst Vec, atY Vec, atX Vec) {
 	}
 }
 
-// Accept moves x to y, and atX to atY, where the uniform u is below odds. Odds of
-// NaN reject. It reports whether the lane moved, and the squared length of its jump.
-func Accept(x *Mat, atX Vec, accepted Vec, jump Vec, y *Mat, atY Vec, odds Vec, u Vec) {
-	laneCount := x.width
-	if len(atX) != laneCount || len(accepted) != laneCount || len(jump) != laneCount || y.width != laneCount || len(atY) != laneCount || len(odds) != laneCount || len(u) != laneCount {
+// Accept moves a state to the candidate where its threshold is below its odds. Odds of NaN reject.
+func Accept(state *Mat, candidate *Mat, d int) {
+	laneCount := state.width
+	if candidate.width != laneCount {
 		panic("lanes: the arguments of Accept differ in width")
 	}
-	v0 := x.rows
-	v1 := y.rows
-	if v1 != v0 {
-		panic(misshapen("Accept", "y", v1, v0))
+	v0 := state.rows
+	v1 := candidate.rows
+	v2 := d
+	v3 := 3 + v2
+	if v0 != v3 {
+		panic(misshapen("Accept", "state", v0, v3))
+	}
+	v4 := 2 * v2
+	v5 := 4 + v4
+	if v1 != v5 {
+		panic(misshapen("Accept", "candidate", v1, v5))
 	}
 	switch {
 	case hasNEON && current == NEON:
-		arm64.AcceptNEON(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(atX), unsafe.SliceData(accepted), unsafe.SliceData(jump), unsafe.SliceData(y.data), unsafe.SliceData(atY), unsafe.SliceData(odds), unsafe.SliceData(u))
+		arm64.AcceptNEON(laneCount, unsafe.SliceData(state.data), unsafe.SliceData(candidate.data), d)
 	case !hasX86 || current == Portable:
-		portable.Accept(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(atX), unsafe.SliceData(accepted), unsafe.SliceData(jump), unsafe.SliceData(y.data), unsafe.SliceData(atY), unsafe.SliceData(odds), unsafe.SliceData(u))
+		portable.Accept(laneCount, unsafe.SliceData(state.data), unsafe.SliceData(candidate.data), d)
 	case current == AVX2 || laneCount < 8:
-		x86.AcceptAVX2(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(atX), unsafe.SliceData(accepted), unsafe.SliceData(jump), unsafe.SliceData(y.data), unsafe.SliceData(atY), unsafe.SliceData(odds), unsafe.SliceData(u))
+		x86.AcceptAVX2(laneCount, unsafe.SliceData(state.data), unsafe.SliceData(candidate.data), d)
 	default:
-		x86.AcceptAVX512(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(atX), unsafe.SliceData(accepted), unsafe.SliceData(jump), unsafe.SliceData(y.data), unsafe.SliceData(atY), unsafe.SliceData(odds), unsafe.SliceData(u))
+		x86.AcceptAVX512(laneCount, unsafe.SliceData(state.data), unsafe.SliceData(candidate.data), d)
 	}
 }
 
@@ -72,5 +78,31 @@ func Follow(x *Mat, jump Vec, y *Mat) {
 		x86.FollowAVX2(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(jump), unsafe.SliceData(y.data))
 	default:
 		x86.FollowAVX512(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(jump), unsafe.SliceData(y.data))
+	}
+}
+
+// Accumulate adds a step to a chain's totals. These are a record like a state's, whose
+// point is an origin and is followed by the sums of x - origin and of its square.
+func Accumulate(totals *Mat, x *Mat, accepted Vec, jump Vec) {
+	laneCount := totals.width
+	if x.width != laneCount || len(accepted) != laneCount || len(jump) != laneCount {
+		panic("lanes: the arguments of Accumulate differ in width")
+	}
+	v0 := totals.rows
+	v1 := x.rows
+	v2 := 3 * v1
+	v3 := 3 + v2
+	if v0 != v3 {
+		panic(misshapen("Accumulate", "totals", v0, v3))
+	}
+	switch {
+	case hasNEON && current == NEON:
+		arm64.AccumulateNEON(laneCount, unsafe.SliceData(totals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(accepted), unsafe.SliceData(jump))
+	case !hasX86 || current == Portable:
+		portable.Accumulate(laneCount, unsafe.SliceData(totals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(accepted), unsafe.SliceData(jump))
+	case current == AVX2 || laneCount < 8:
+		x86.AccumulateAVX2(laneCount, unsafe.SliceData(totals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(accepted), unsafe.SliceData(jump))
+	default:
+		x86.AccumulateAVX512(laneCount, unsafe.SliceData(totals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(accepted), unsafe.SliceData(jump))
 	}
 }

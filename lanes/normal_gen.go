@@ -111,7 +111,7 @@ func Heights(dst *Mat, normals *Mat, d int) {
 }
 
 // Walk sets y to x plus a step from the one of count normals that choice names,
-// whose mean it ignores. It takes standard normals z and overwrites them.
+// whose mean it ignores. It takes standard normals z, and y lies apart from both.
 func Walk(y *Mat, x *Mat, z *Mat, normals *Mat, choice Vec, count int) {
 	laneCount := y.width
 	if x.width != laneCount || z.width != laneCount || normals.width != laneCount || len(choice) != laneCount {

@@ -10,126 +10,173 @@ import (
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
 
-// Choose turns the uniform u into the normal that a point in region here proposes from.
-func Choose(choice Vec, u Vec, here Vec, lambda *Mat, beta float64, regions int) {
-	laneCount := len(choice)
-	if len(u) != laneCount || len(here) != laneCount || lambda.width != laneCount {
-		panic("lanes: the arguments of Choose differ in width")
+// Propose draws a candidate's point y ~ q(x, ·) from its choice and its normals,
+// given the region of x.
+func Propose(candidate *Mat, trip *Mat, state *Mat, normals *Mat, lambda *Mat, beta float64, regions int, d int) {
+	laneCount := candidate.width
+	if trip.width != laneCount || state.width != laneCount || normals.width != laneCount || lambda.width != laneCount {
+		panic("lanes: the arguments of Propose differ in width")
 	}
-	v0 := lambda.rows
-	v1 := regions
-	v2 := v1 * v1
-	if v0 != v2 {
-		panic(misshapen("Choose", "lambda", v0, v2))
+	v0 := candidate.rows
+	v1 := trip.rows
+	v2 := state.rows
+	v3 := normals.rows
+	v4 := lambda.rows
+	v5 := regions
+	v6 := d
+	v7 := 3 + v6
+	if v2 != v7 {
+		panic(misshapen("Propose", "state", v2, v7))
+	}
+	v8 := 2 * v6
+	v9 := 4 + v8
+	if v0 != v9 {
+		panic(misshapen("Propose", "candidate", v0, v9))
+	}
+	if v1 != 3 {
+		panic(misshapen("Propose", "trip", v1, 3))
+	}
+	v10 := v5 * v5
+	if v4 != v10 {
+		panic(misshapen("Propose", "lambda", v4, v10))
+	}
+	v11 := v5 + 1
+	v12 := 2 + v8
+	v13 := v6 - 1
+	v14 := v6 * v13
+	v15 := v14 >> 1
+	v16 := v12 + v15
+	v17 := v11 * v16
+	if v3 != v17 {
+		panic(misshapen("Propose", "normals", v3, v17))
 	}
 	switch {
 	case hasNEON && current == NEON:
-		arm64.ChooseNEON(laneCount, unsafe.SliceData(choice), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(lambda.data), beta, regions)
+		arm64.ProposeNEON(laneCount, unsafe.SliceData(candidate.data), unsafe.SliceData(trip.data), unsafe.SliceData(state.data), unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), beta, regions, d)
 	case !hasX86 || current == Portable:
-		portable.Choose(laneCount, unsafe.SliceData(choice), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(lambda.data), beta, regions)
+		portable.Propose(laneCount, unsafe.SliceData(candidate.data), unsafe.SliceData(trip.data), unsafe.SliceData(state.data), unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), beta, regions, d)
 	case current == AVX2 || laneCount < 8:
-		x86.ChooseAVX2(laneCount, unsafe.SliceData(choice), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(lambda.data), beta, regions)
+		x86.ProposeAVX2(laneCount, unsafe.SliceData(candidate.data), unsafe.SliceData(trip.data), unsafe.SliceData(state.data), unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), beta, regions, d)
 	default:
-		x86.ChooseAVX512(laneCount, unsafe.SliceData(choice), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(lambda.data), beta, regions)
+		x86.ProposeAVX512(laneCount, unsafe.SliceData(candidate.data), unsafe.SliceData(trip.data), unsafe.SliceData(state.data), unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), beta, regions, d)
 	}
 }
 
-// Hastings multiplies odds by q(y,x)/q(x,y), for x in region here and y in region
-// there, in the lanes where that can change whether u is below them. Both
-// proposals mix the same densities, so the ratio lies between the least and the
+// Hastings moves a state to the candidate with probability min(1, π(y)q(y,x) / π(x)q(x,y)).
+// Both proposals mix the same densities, so their ratio lies between the least and the
 // greatest ratio of their weights, and most lanes are decided without a density.
-func Hastings(odds Vec, u Vec, here Vec, there Vec, x *Mat, y *Mat, normals *Mat, lambda *Mat, scratch *Mat, beta float64, regions int) {
-	laneCount := len(odds)
-	if len(u) != laneCount || len(here) != laneCount || len(there) != laneCount || x.width != laneCount || y.width != laneCount || normals.width != laneCount || lambda.width != laneCount || scratch.width != laneCount {
+func Hastings(state *Mat, candidate *Mat, trip *Mat, normals *Mat, lambda *Mat, scratch *Mat, beta float64, regions int, d int) {
+	laneCount := state.width
+	if candidate.width != laneCount || trip.width != laneCount || normals.width != laneCount || lambda.width != laneCount || scratch.width != laneCount {
 		panic("lanes: the arguments of Hastings differ in width")
 	}
-	v0 := x.rows
-	v1 := y.rows
-	v2 := normals.rows
-	v3 := lambda.rows
-	v4 := scratch.rows
-	v5 := regions
-	if v1 != v0 {
-		panic(misshapen("Hastings", "y", v1, v0))
+	v0 := state.rows
+	v1 := candidate.rows
+	v2 := trip.rows
+	v3 := normals.rows
+	v4 := lambda.rows
+	v5 := scratch.rows
+	v6 := regions
+	v7 := d
+	v8 := 3 + v7
+	if v0 != v8 {
+		panic(misshapen("Hastings", "state", v0, v8))
 	}
-	v6 := v5 + 1
-	v7 := 2 * v0
-	v8 := 2 + v7
-	v9 := v0 - 1
-	v10 := v0 * v9
-	v11 := v10 >> 1
-	v12 := v8 + v11
-	v13 := v6 * v12
-	if v2 != v13 {
-		panic(misshapen("Hastings", "normals", v2, v13))
+	v9 := 2 * v7
+	v10 := 4 + v9
+	if v1 != v10 {
+		panic(misshapen("Hastings", "candidate", v1, v10))
 	}
-	v14 := v5 * v5
-	if v3 != v14 {
-		panic(misshapen("Hastings", "lambda", v3, v14))
+	if v2 != 3 {
+		panic(misshapen("Hastings", "trip", v2, 3))
 	}
-	if v4 != v0 {
-		panic(misshapen("Hastings", "scratch", v4, v0))
+	v11 := v6 * v6
+	if v4 != v11 {
+		panic(misshapen("Hastings", "lambda", v4, v11))
+	}
+	v12 := v6 + 1
+	v13 := 2 + v9
+	v14 := v7 - 1
+	v15 := v7 * v14
+	v16 := v15 >> 1
+	v17 := v13 + v16
+	v18 := v12 * v17
+	if v3 != v18 {
+		panic(misshapen("Hastings", "normals", v3, v18))
+	}
+	if v5 != v7 {
+		panic(misshapen("Hastings", "scratch", v5, v7))
+	}
+	if v8 != v8 {
+		panic(misshapen("Hastings", "state", v8, v8))
+	}
+	if v10 != v10 {
+		panic(misshapen("Hastings", "candidate", v10, v10))
 	}
 	switch {
 	case hasNEON && current == NEON:
-		arm64.HastingsNEON(laneCount, unsafe.SliceData(odds), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions)
+		arm64.HastingsNEON(laneCount, unsafe.SliceData(state.data), unsafe.SliceData(candidate.data), unsafe.SliceData(trip.data), unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions, d)
 	case !hasX86 || current == Portable:
-		portable.Hastings(laneCount, unsafe.SliceData(odds), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions)
+		portable.Hastings(laneCount, unsafe.SliceData(state.data), unsafe.SliceData(candidate.data), unsafe.SliceData(trip.data), unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions, d)
 	case current == AVX2 || laneCount < 8:
-		x86.HastingsAVX2(laneCount, unsafe.SliceData(odds), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions)
+		x86.HastingsAVX2(laneCount, unsafe.SliceData(state.data), unsafe.SliceData(candidate.data), unsafe.SliceData(trip.data), unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions, d)
 	default:
-		x86.HastingsAVX512(laneCount, unsafe.SliceData(odds), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions)
+		x86.HastingsAVX512(laneCount, unsafe.SliceData(state.data), unsafe.SliceData(candidate.data), unsafe.SliceData(trip.data), unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions, d)
 	}
 }
 
-// Reweigh counts a jump that left region here with the normal that choice names.
-// The pair (i, j) keeps its number of tries and its mean squared jump d_ij, and
-// lambda_ij becomes d_ij / Σ_j d_ij, or 1/regions where that sum is 0.
-func Reweigh(lambda *Mat, tries *Mat, meanJumps *Mat, here Vec, choice Vec, jump Vec, regions int) {
+// Reweigh counts a trip's jump, from region i with normal j. The pair keeps its number
+// of tries and its mean squared jump d_ij, and lambda_ij becomes d_ij / Σ_j d_ij, or
+// 1/regions where that sum is 0. As [Settle] does, it marks the region that the trip ends in.
+func Reweigh(lambda *Mat, tries *Mat, meanJumps *Mat, within *Mat, trip *Mat, accepted Vec, jump Vec) {
 	laneCount := lambda.width
-	if tries.width != laneCount || meanJumps.width != laneCount || len(here) != laneCount || len(choice) != laneCount || len(jump) != laneCount {
+	if tries.width != laneCount || meanJumps.width != laneCount || within.width != laneCount || trip.width != laneCount || len(accepted) != laneCount || len(jump) != laneCount {
 		panic("lanes: the arguments of Reweigh differ in width")
 	}
 	v0 := lambda.rows
 	v1 := tries.rows
 	v2 := meanJumps.rows
-	v3 := regions
-	v4 := v3 * v3
-	if v0 != v4 {
-		panic(misshapen("Reweigh", "lambda", v0, v4))
+	v3 := within.rows
+	v4 := trip.rows
+	if v4 != 3 {
+		panic(misshapen("Reweigh", "trip", v4, 3))
 	}
-	if v1 != v4 {
-		panic(misshapen("Reweigh", "tries", v1, v4))
+	v5 := v3 * v3
+	if v0 != v5 {
+		panic(misshapen("Reweigh", "lambda", v0, v5))
 	}
-	if v2 != v4 {
-		panic(misshapen("Reweigh", "meanJumps", v2, v4))
+	if v1 != v5 {
+		panic(misshapen("Reweigh", "tries", v1, v5))
+	}
+	if v2 != v5 {
+		panic(misshapen("Reweigh", "meanJumps", v2, v5))
 	}
 	switch {
 	case hasNEON && current == NEON:
-		arm64.ReweighNEON(laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), unsafe.SliceData(meanJumps.data), unsafe.SliceData(here), unsafe.SliceData(choice), unsafe.SliceData(jump), regions)
+		arm64.ReweighNEON(laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), unsafe.SliceData(meanJumps.data), unsafe.SliceData(within.data), within.rows, unsafe.SliceData(trip.data), unsafe.SliceData(accepted), unsafe.SliceData(jump))
 	case !hasX86 || current == Portable:
-		portable.Reweigh(laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), unsafe.SliceData(meanJumps.data), unsafe.SliceData(here), unsafe.SliceData(choice), unsafe.SliceData(jump), regions)
+		portable.Reweigh(laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), unsafe.SliceData(meanJumps.data), unsafe.SliceData(within.data), within.rows, unsafe.SliceData(trip.data), unsafe.SliceData(accepted), unsafe.SliceData(jump))
 	case current == AVX2 || laneCount < 8:
-		x86.ReweighAVX2(laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), unsafe.SliceData(meanJumps.data), unsafe.SliceData(here), unsafe.SliceData(choice), unsafe.SliceData(jump), regions)
+		x86.ReweighAVX2(laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), unsafe.SliceData(meanJumps.data), unsafe.SliceData(within.data), within.rows, unsafe.SliceData(trip.data), unsafe.SliceData(accepted), unsafe.SliceData(jump))
 	default:
-		x86.ReweighAVX512(laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), unsafe.SliceData(meanJumps.data), unsafe.SliceData(here), unsafe.SliceData(choice), unsafe.SliceData(jump), regions)
+		x86.ReweighAVX512(laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), unsafe.SliceData(meanJumps.data), unsafe.SliceData(within.data), within.rows, unsafe.SliceData(trip.data), unsafe.SliceData(accepted), unsafe.SliceData(jump))
 	}
 }
 
-// Settle sets the weight of the region that a chain ends its step in to 1, and the others' to 0.
-func Settle(weights *Mat, here Vec, there Vec, accepted Vec) {
-	laneCount := weights.width
-	if len(here) != laneCount || len(there) != laneCount || len(accepted) != laneCount {
+// Settle sets the region's row of within to 1, and the others to 0.
+func Settle(within *Mat, region Vec) {
+	laneCount := within.width
+	if len(region) != laneCount {
 		panic("lanes: the arguments of Settle differ in width")
 	}
 	switch {
 	case hasNEON && current == NEON:
-		arm64.SettleNEON(laneCount, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(accepted))
+		arm64.SettleNEON(laneCount, unsafe.SliceData(within.data), within.rows, unsafe.SliceData(region))
 	case !hasX86 || current == Portable:
-		portable.Settle(laneCount, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(accepted))
+		portable.Settle(laneCount, unsafe.SliceData(within.data), within.rows, unsafe.SliceData(region))
 	case current == AVX2 || laneCount < 8:
-		x86.SettleAVX2(laneCount, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(accepted))
+		x86.SettleAVX2(laneCount, unsafe.SliceData(within.data), within.rows, unsafe.SliceData(region))
 	default:
-		x86.SettleAVX512(laneCount, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(accepted))
+		x86.SettleAVX512(laneCount, unsafe.SliceData(within.data), within.rows, unsafe.SliceData(region))
 	}
 }

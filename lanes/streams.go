@@ -19,17 +19,18 @@ type Streams struct {
 	uniforms, normals batch
 }
 
-// A batch is draws that are made together, and the part of them not yet handed out.
+// A batch is draws that are made together.
 type batch struct {
-	*Mat
-	unused Vec
+	Mat
+	// left counts the numbers at its end that are not yet handed out.
+	left int
 }
 
 // Streams opens the replicates' streams for one purpose and chain. A stream's
 // state is the hash of its address, so neighbouring addresses are unrelated.
 func (r Replicates) Streams(purpose string, chain int) *Streams {
 	s := &Streams{state: NewMat(kernels.StateRows, r.Count)}
-	s.uniforms.Mat, s.normals.Mat = NewMat(batchRows, r.Count), NewMat(batchRows, r.Count)
+	s.uniforms.Mat, s.normals.Mat = *NewMat(batchRows, r.Count), *NewMat(batchRows, r.Count)
 	address := fmt.Appendf(nil, "%d %q %q %d ", r.Seed, purpose, r.Case, chain)
 	for lane := range r.Count {
 		hash := sha256.Sum256(binary.LittleEndian.AppendUint64(address, uint64(r.First+lane)))
@@ -41,30 +42,32 @@ func (r Replicates) Streams(purpose string, chain int) *Streams {
 }
 
 // Uniforms fills dst with draws from the open interval (0, 1).
-func (s *Streams) Uniforms(dst *Mat) {
-	for rest := s.uniforms.take(dst, dst.data); len(rest) > 0; rest = s.uniforms.take(dst, rest) {
-		randomWords(s.uniforms.Mat, s.state)
-		toUniform(s.uniforms.data)
-		s.uniforms.unused = s.uniforms.data
-	}
-}
+func (s *Streams) Uniforms(dst *Mat) { s.uniforms.take(dst, s, (*Streams).makeUniforms) }
 
 // Normals fills dst with standard normal draws.
-func (s *Streams) Normals(dst *Mat) {
-	for rest := s.normals.take(dst, dst.data); len(rest) > 0; rest = s.normals.take(dst, rest) {
-		words := s.normals.Slice(0, batchRows/2)
-		randomWords(words, s.state)
-		toNormals(words.data, s.normals.data[len(words.data):])
-		s.normals.unused = s.normals.data
-	}
+func (s *Streams) Normals(dst *Mat) { s.normals.take(dst, s, (*Streams).makeNormals) }
+
+func (s *Streams) makeUniforms() {
+	randomWords(&s.uniforms.Mat, s.state)
+	toUniform(s.uniforms.data)
 }
 
-// take moves draws into rest, the unfilled end of dst, and returns what is still unfilled.
-func (b *batch) take(dst *Mat, rest Vec) Vec {
+func (s *Streams) makeNormals() {
+	words := s.normals.Slice(0, batchRows/2)
+	randomWords(words, s.state)
+	toNormals(words.data, s.normals.data[len(words.data):])
+}
+
+// take fills dst from the batch, which it renews whenever that runs out.
+func (b *batch) take(dst *Mat, s *Streams, renew func(*Streams)) {
 	if dst.width != b.width {
 		panic("lanes: the streams and their destination differ in width")
 	}
-	n := copy(rest, b.unused)
-	b.unused = b.unused[n:]
-	return rest[n:]
+	rest := dst.data
+	for len(rest) > b.left {
+		rest = rest[copy(rest, b.data[len(b.data)-b.left:]):]
+		renew(s)
+		b.left = len(b.data)
+	}
+	b.left -= copy(rest, b.data[len(b.data)-b.left:])
 }

@@ -66,7 +66,7 @@ func (a *Annealing) Start(b *Block) (Sampler, error) {
 	if b.Iterations == 0 {
 		return s, nil
 	}
-	s.estimate = b.newWitness(s.chain, b.Observe(0).Variables.Rows())
+	s.estimate = b.newWitness(s.chain, b.Observe()[0].Variables.Rows())
 	s.start, s.best = s.chain.X.Clone(), s.chain.X.Clone()
 	s.revalue(b)
 	copy(s.bestValue, s.value)

@@ -19,7 +19,9 @@ type Block struct {
 
 	replicates lanes.Replicates
 	noisy      bool
-	witnesses  []*witness
+	// observations has an entry for each chain. The witnesses, if there are any, keep them up to date.
+	observations []Observation
+	witnesses    []*witness
 	// pilot steps in place of the sampler during the warm-up.
 	pilot Sampler
 	// evaluations counts the calls of the target for all lanes, and extra how many more each lane made.
@@ -70,7 +72,7 @@ func (b *Block) Evaluate(dst lanes.Vec, x *lanes.Mat) {
 	if b.err == nil {
 		b.err = b.Chart.Evaluate(dst, x)
 		b.evaluations++
-		lanes.NoteUndefined(dst, b.undefined, b.firstUndefined, x)
+		b.rejectUndefined(dst, x)
 	}
 }
 

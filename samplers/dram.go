@@ -17,8 +17,6 @@ type dram struct {
 	*am
 	second *Candidate
 	shrink float64
-	// z keeps a try's normals, which Walk uses up.
-	z *lanes.Mat
 	// accepted and jump are the first try's.
 	accepted, jump lanes.Vec
 }
@@ -26,7 +24,7 @@ type dram struct {
 // Start implements [Algorithm].
 func (a *DRAM) Start(b *Block) (Sampler, error) {
 	return Begin(b, a.Covariance, 0, func(g *Guess) (*dram, error) {
-		return &dram{a.start(b, g), b.NewCandidate(), a.Shrink, b.Mat(b.Dimension), b.Vec(), b.Vec()}, nil
+		return &dram{a.start(b, g), b.NewCandidate(), a.Shrink, b.Vec(), b.Vec()}, nil
 	})
 }
 
@@ -56,9 +54,7 @@ func (s *dram) Move(b *Block) {
 func (s *dram) propose(y *Candidate, c *Chain, scale float64) {
 	y.Draw(c)
 	lanes.Affine(y.Z.Flat(), y.Z.Flat(), scale, 0)
-	copy(s.z.Flat(), y.Z.Flat())
 	y.Walk(c.X, s.proposal)
-	copy(y.Z.Flat(), s.z.Flat())
 }
 
 // delay is a variable so that the test of invariance can take its terms away.

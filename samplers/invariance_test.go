@@ -131,7 +131,12 @@ func TestRegionalSamplersAreInvariantOnlyWithTheHastingsTerm(t *testing.T) {
 		t.Run(a.name, func(t *testing.T) {
 			checkInvariance(t, a, func() float64 {
 				defer func() { hastings = lanes.Hastings }()
-				hastings = func(_, _, _, _ lanes.Vec, _, _, _, _, _ *lanes.Mat, _ float64, _ int) {}
+				hastings = func(state, candidate, trip, normals, lambda, scratch *lanes.Mat, beta float64, regions, d int) {
+					// Where all regions have the same weights, the term is 1.
+					alike := lambda.Clone()
+					alike.Flat().Fill(1 / float64(regions))
+					lanes.Hastings(state, candidate, trip, normals, alike, scratch, beta, regions, d)
+				}
 				return drift(t, a)
 			})
 		})

@@ -39,16 +39,23 @@ func (b *Block) follow() {
 	}
 }
 
-// Observe returns the state of the chain with that index. The next step overwrites it.
-func (b *Block) Observe(chain int) Observation {
-	if b.witnesses == nil {
-		c := b.Chains[chain]
-		return Observation{c.X, c.LogDensity, c.Accepted, c.Jump}
+// watch adds a chain to those that Observe returns.
+func (b *Block) watch(c *Chain, variables int) {
+	seen := Observation{c.X, c.LogDensity, c.Accepted, c.Jump}
+	if variables != b.Dimension || !b.Chart.Space.Free() {
+		w := b.newWitness(c, variables)
+		b.witnesses, seen = append(b.witnesses, w), w.Observation
 	}
-	w := b.witnesses[chain]
-	if w.derived.Rows() > 0 && w.derivedAt != b.Iteration {
-		b.Chart.Density.(forward.Deriver).Derive(w.derived, w.parameters)
-		w.derivedAt = b.Iteration
+	b.observations = append(b.observations, seen)
+}
+
+// Observe returns the state of each chain. The next step overwrites it.
+func (b *Block) Observe() []Observation {
+	for _, w := range b.witnesses {
+		if w.derived.Rows() > 0 && w.derivedAt != b.Iteration {
+			b.Chart.Density.(forward.Deriver).Derive(w.derived, w.parameters)
+			w.derivedAt = b.Iteration
+		}
 	}
-	return w.Observation
+	return b.observations
 }

@@ -87,21 +87,19 @@ func (a *RAPT) planes(regions *lanes.Normals) (*lanes.Mat, error) {
 
 func (s *rapt) Move(b *Block) {
 	for i, c := range b.Chains {
-		t := s.trips[i]
-		lanes.Side(t.here, c.X, s.planes, s.regions)
-		s.propose(c, t)
-		lanes.Side(t.there, s.y.Y, s.planes, s.regions)
+		t := &s.trips[i]
+		lanes.Side(t.Here, c.X, s.planes, s.regions)
+		s.propose(b, c, t)
+		lanes.Side(t.There, s.y.Y, s.planes, s.regions)
 		s.decide(b, c, t)
 	}
 }
 
 func (s *rapt) Adapt(b *Block) {
 	for i, c := range b.Chains {
-		t := s.trips[i]
 		// The proposal that makes the longest jumps from a region gains weight there.
-		lanes.Reweigh(s.learntLambda, s.tries, s.meanJumps, t.here, t.choice, c.Jump, s.regions)
+		lanes.Reweigh(s.learntLambda, s.tries, s.meanJumps, s.inRegion, s.trips[i].Record, c.Accepted, c.Jump)
 		// The new state enters the global moments and those of its own region.
-		lanes.Settle(s.inRegion, t.here, t.there, c.Accepted)
 		s.moments.add(c.X)
 	}
 	s.adopt(b)
@@ -117,7 +115,7 @@ func (s *rapt) adopt(b *Block) {
 // sort lets x enter the moments of the region that it lies in now, which it leaves in region.
 func (s *rapt) sort(x *lanes.Mat, region lanes.Vec) {
 	lanes.Side(region, x, s.planes, s.regions)
-	lanes.Settle(s.inRegion, region, region, region)
+	lanes.Settle(s.inRegion, region)
 	s.moments.add(x)
 }
 

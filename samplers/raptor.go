@@ -59,10 +59,10 @@ func (a *RAPTOR) start(b *Block, g *Guess) (*raptor, error) {
 
 func (s *raptor) Move(b *Block) {
 	for i, c := range b.Chains {
-		t := s.trips[i]
-		lanes.Components(s.atX[i], t.here, c.X, s.components.Mat, s.heights, s.scratch, s.narrowing)
-		s.propose(c, t)
-		lanes.Components(s.atY[i], t.there, s.y.Y, s.components.Mat, s.heights, s.scratch, s.narrowing)
+		t := &s.trips[i]
+		lanes.Components(s.atX[i], t.Here, c.X, s.components.Mat, s.heights, s.scratch, s.narrowing)
+		s.propose(b, c, t)
+		lanes.Components(s.atY[i], t.There, s.y.Y, s.components.Mat, s.heights, s.scratch, s.narrowing)
 		s.decide(b, c, t)
 	}
 }

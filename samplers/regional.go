@@ -86,13 +86,10 @@ type regionalWalk struct {
 	lambda  *lanes.Mat
 	beta    float64
 	// trips holds each chain's last step.
-	trips   []trip
+	trips   []lanes.Trip
 	y       *Candidate
 	scratch *lanes.Mat
 }
-
-// A trip is the regions of a step's x and y, and the normal that proposed it.
-type trip struct{ here, there, choice lanes.Vec }
 
 func (a *Regions) newWalk(b *Block, initial *lanes.Normals) *regionalWalk {
 	regions := initial.Count - 1
@@ -101,23 +98,21 @@ func (a *Regions) newWalk(b *Block, initial *lanes.Normals) *regionalWalk {
 		y: b.NewCandidate(), scratch: b.Mat(b.Dimension),
 	}
 	for range b.Chains {
-		w.trips = append(w.trips, trip{b.Vec(), b.Vec(), b.Vec()})
+		w.trips = append(w.trips, lanes.NewTrip(b.Width))
 	}
 	return w
 }
 
 // propose draws y ~ q(x, ·), given the region of x.
-func (w *regionalWalk) propose(c *Chain, t trip) {
+func (w *regionalWalk) propose(b *Block, c *Chain, t *lanes.Trip) {
 	w.y.Draw(c)
-	lanes.Choose(t.choice, w.y.Choice, t.here, w.lambda, w.beta, w.regions)
-	lanes.Walk(w.y.Y, c.X, w.y.Z, w.normals.Mat, t.choice, w.normals.Count)
+	lanes.Propose(w.y.Record, t.Record, c.Record, w.normals.Mat, w.lambda, w.beta, w.regions, b.Dimension)
 }
 
 // decide accepts with probability min(1, π(y)q(y,x) / π(x)q(x,y)), given the region of y.
-func (w *regionalWalk) decide(b *Block, c *Chain, t trip) {
-	w.y.Weigh(b, c)
-	hastings(w.y.Odds, w.y.Threshold, t.here, t.there, c.X, w.y.Y, w.normals.Mat, w.lambda, w.scratch, w.beta, w.regions)
-	w.y.Decide(c)
+func (w *regionalWalk) decide(b *Block, c *Chain, t *lanes.Trip) {
+	b.Evaluate(w.y.LogDensity, w.y.Y)
+	hastings(c.Record, w.y.Record, t.Record, w.normals.Mat, w.lambda, w.scratch, w.beta, w.regions, b.Dimension)
 }
 
 // hastings is a variable so that the test of invariance can take the term away.

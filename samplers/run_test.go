@@ -63,25 +63,26 @@ func runAfter(t *testing.T, target forward.Target, a Algorithm, replicates lanes
 	b := must(NewBlock(target, replicates, starts))
 	b.Iterations, b.BurnIn = iterations, burnIn
 	kept := keptStates{sampler: must(a.Start(b))}
-	var sum, squares, origin *lanes.Mat
+	var totals lanes.Totals
 	for b.Iteration < iterations {
 		if b.Iteration == burnIn {
-			origin = b.Observe(0).Variables.Clone()
-			sum, squares = b.Mat(origin.Rows()), b.Mat(origin.Rows())
+			totals = lanes.NewTotals(b.Observe()[0].Variables)
 		}
 		if err := b.Advance(kept.sampler); err != nil {
 			t.Fatal(err)
 		}
-		for c := 0; origin != nil && c < len(starts); c++ {
-			lanes.Accumulate(sum.Flat(), squares.Flat(), b.Observe(c).Variables.Flat(), origin.Flat())
+		for _, c := range b.Observe() {
+			if b.Iteration > burnIn {
+				lanes.Accumulate(totals.Record, c.Variables, c.Accepted, c.Jump)
+			}
 		}
 	}
 	n := float64((iterations - burnIn) * len(starts))
 	for lane := range b.Width {
 		var s summary
-		for i := range sum.Rows() {
-			shift := sum.Row(i)[lane] / n
-			s.mean, s.sd = append(s.mean, origin.Row(i)[lane]+shift), append(s.sd, math.Sqrt(squares.Row(i)[lane]/n-shift*shift))
+		for i := range totals.Sums.Rows() {
+			shift := totals.Sums.Row(i)[lane] / n
+			s.mean, s.sd = append(s.mean, totals.Origin.Row(i)[lane]+shift), append(s.sd, math.Sqrt(totals.Squares.Row(i)[lane]/n-shift*shift))
 		}
 		kept.replicates = append(kept.replicates, s)
 	}

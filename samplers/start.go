@@ -28,9 +28,7 @@ func NewBlock(target forward.Target, replicates lanes.Replicates, starts [][]flo
 			return nil, errors.Join(fmt.Errorf("chain %d cannot start: %w", i+1, err), b.Close())
 		}
 		b.Chains = append(b.Chains, c)
-		if variables := len(target.Variables()); variables != b.Dimension || !chart.Space.Free() {
-			b.witnesses = append(b.witnesses, b.newWitness(c, variables))
-		}
+		b.watch(c, len(target.Variables()))
 	}
 	b.follow()
 	return b, nil

@@ -1,6 +1,29 @@
 package samplers
 
-import "github.com/roadrunner/roadrunner/lanes"
+import (
+	"math"
+
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+// rejectUndefined makes the log densities that are NaN -Inf, and notes them. The points
+// that are NaN themselves were not asked about, and get -Inf with no note.
+func (b *Block) rejectUndefined(logDensity lanes.Vec, x *lanes.Mat) {
+	for lane, first := range x.Flat()[:len(logDensity)] {
+		if !math.IsNaN(first) && !math.IsNaN(logDensity[lane]) {
+			continue
+		}
+		if logDensity[lane] = math.Inf(-1); !math.IsNaN(first) {
+			b.noteUndefined(x, lane)
+		}
+	}
+}
+
+func (b *Block) noteUndefined(x *lanes.Mat, lane int) {
+	if b.undefined[lane]++; b.undefined[lane] == 1 {
+		b.firstUndefined.SetColumn(lane, x.Column(nil, lane))
+	}
+}
 
 // Undefined returns how many of a lane's proposals had a log density of NaN,
 // and so were rejected, and spells the first of them.

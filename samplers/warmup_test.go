@@ -113,10 +113,10 @@ func TestTheSearchKeepsToItsBudgetAndToGivenStarts(t *testing.T) {
 		if spent := *target.calls - 2; b.Evaluations(0)-2 > 2*iterations || b.Evaluations(0)-2 < spent {
 			t.Errorf("%d iterations: the search made %d evaluations, and counted %d", iterations, spent, b.Evaluations(0)-2)
 		}
-		if given := b.Observe(0).Variables.Flat(); math.Abs(given[0]-3)+math.Abs(given[1]-5) > 1e-12 {
+		if given := b.Observe()[0].Variables.Flat(); math.Abs(given[0]-3)+math.Abs(given[1]-5) > 1e-12 {
 			t.Errorf("%d iterations: the given start moved to %v", iterations, given)
 		}
-		if free := b.Observe(1).Variables.Flat(); iterations == 5000 && math.Abs(free[0]-40) > 1 {
+		if free := b.Observe()[1].Variables.Flat(); iterations == 5000 && math.Abs(free[0]-40) > 1 {
 			t.Errorf("the dispersed chain starts at %v, not at the mode", free)
 		}
 	}
@@ -158,7 +158,7 @@ func TestChainsOnAnImproperTargetRunOff(t *testing.T) {
 					err = cmp.Or(b.Advance(kept.sampler), b.RunOff())
 				}
 				if (err == nil) != (name == "proper") || err != nil && !strings.Contains(err.Error(), "may be improper") {
-					t.Errorf("%s, %s: got %v at %v", name, kind, err, b.Observe(0).Variables.Flat())
+					t.Errorf("%s, %s: got %v at %v", name, kind, err, b.Observe()[0].Variables.Flat())
 				}
 			}
 		}

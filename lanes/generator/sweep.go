@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"go/token"
+	"slices"
 )
 
 const (
@@ -41,6 +42,10 @@ func (f *function) write(k *kernel) error {
 		return err
 	}
 	f.begin(k.name+f.name, arguments(k))
+	// The wrappers keep narrow blocks from a path whose vectors hold more than a group.
+	if f.vectors[0].lanes <= groupLanes && k.groupSize() == 1 {
+		f.loneLane(k)
+	}
 	if f.versions(k); len(k.versions) > 0 {
 		f.trips = longTrips
 	}
@@ -64,8 +69,24 @@ func (f *function) write(k *kernel) error {
 	return nil
 }
 
+// loneLane takes a block of one lane, which is how a single replicate runs.
+func (f *function) loneLane(k *kernel) {
+	wide := f.label("wide")
+	f.jumpIfWidth(2, wide)
+	for _, v := range append(slices.Clip(k.versions), version{body: k.body}) {
+		other := f.label("other")
+		for _, s := range v.sizes {
+			f.jumpUnlessSize(s, other)
+		}
+		f.emit(alone(v.body), f.single, 1)
+		f.leave()
+		f.mark(other)
+	}
+	f.mark(wide)
+}
+
 // versions lets the version for the sizes at hand, if there is one, take the bulk
-// of a wide block, or a single lane. The general code takes whatever is left.
+// of a block. The general code takes whatever is left.
 func (f *function) versions(k *kernel) {
 	general, widest := f.label("general"), f.vectors[0]
 	for _, v := range k.versions {
@@ -74,14 +95,6 @@ func (f *function) versions(k *kernel) {
 			f.jumpUnlessSize(s, other)
 		}
 		code, _ := withMasks(v.body)
-		// The wrappers keep narrow blocks from a path whose vectors hold more than a group.
-		if widest.lanes <= groupLanes && k.groupSize() == 1 {
-			wide := f.label("wide")
-			f.jumpIfWidth(groupLanes, wide)
-			f.sweep(code, f.single, 1)
-			f.leave()
-			f.mark(wide)
-		}
 		n := versionVectors
 		for !f.fits(code, widest, n) {
 			n /= 2
@@ -109,13 +122,18 @@ func (f *function) sweep(code []*instr, s shape, n int) {
 	next, done := f.label("lanes"), f.label("done")
 	f.mark(next)
 	f.jumpUnlessRemaining(n*s.lanes, done)
+	f.emit(code, s, n)
+	f.advance(n * s.lanes)
+	f.jump(next)
+	f.mark(done)
+}
+
+// emit writes code once, for n vectors.
+func (f *function) emit(code []*instr, s shape, n int) {
 	code = f.interleave(code, s, n)
 	l := f.layOut(code, s)
 	f.block(f.emitter(code, l), code)
 	f.frame = max(f.frame, l.used)
-	f.advance(n * s.lanes)
-	f.jump(next)
-	f.mark(done)
 }
 
 func (f *function) block(e emitter, code []*instr) {

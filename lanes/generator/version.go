@@ -23,7 +23,7 @@ type version struct {
 
 // hint records the values of a size that the description asks versions for.
 func (l *lowering) hint(at ast.Node, of *value, values []*value) {
-	if of.constant {
+	if of.constant || slices.ContainsFunc(l.hints, func(sizes []size) bool { return sizes[0].param == of.param }) {
 		return
 	}
 	if of.param == nil {

@@ -21,7 +21,4 @@ func SqrtNEON(width int, dstArg *float64, xArg *float64)
 func AffineNEON(width int, dstArg *float64, xArg *float64, slopeArg float64, interceptArg float64)
 
 //go:noescape
-func AccumulateNEON(width int, sumArg *float64, squaresArg *float64, xArg *float64, originArg *float64)
-
-//go:noescape
 func TallyNEON(width int, countArg *float64, xArg *float64, xLen int, valueArg float64)

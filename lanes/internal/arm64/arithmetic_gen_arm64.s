@@ -14,15 +14,30 @@ TEXT ·AddNEON(SB), $0-32
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	MOVD xArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	MOVD yArg+24(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F4
+	FADDD F4, F3, F3
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other2:
+wide1:
+general3:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow4
 	// 4 × 2 lanes at a time
-lanes3:
+lanes5:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done6
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -40,13 +55,13 @@ lanes3:
 	FSTPQ (F3, F4), (R5)
 	FSTPQ (F5, F6), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes5
+done6:
 	// 2 × 2 lanes at a time
-lanes5:
+lanes7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done6
+	BGT done8
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -59,14 +74,14 @@ lanes5:
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes5
-done6:
-narrow2:
+	B lanes7
+done8:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done10
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
@@ -78,8 +93,8 @@ lanes7:
 	ADD R2, R5
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes7
-done8:
+	B lanes9
+done10:
 	RET
 
 TEXT ·SubNEON(SB), $0-32
@@ -87,15 +102,30 @@ TEXT ·SubNEON(SB), $0-32
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	MOVD xArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	MOVD yArg+24(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F4
+	FSUBD F4, F3, F3
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other2:
+wide1:
+general3:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow4
 	// 4 × 2 lanes at a time
-lanes3:
+lanes5:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done6
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -113,13 +143,13 @@ lanes3:
 	FSTPQ (F3, F4), (R5)
 	FSTPQ (F5, F6), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes5
+done6:
 	// 2 × 2 lanes at a time
-lanes5:
+lanes7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done6
+	BGT done8
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -132,14 +162,14 @@ lanes5:
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes5
-done6:
-narrow2:
+	B lanes7
+done8:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done10
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
@@ -151,8 +181,8 @@ lanes7:
 	ADD R2, R5
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes7
-done8:
+	B lanes9
+done10:
 	RET
 
 TEXT ·MulNEON(SB), $0-32
@@ -160,15 +190,30 @@ TEXT ·MulNEON(SB), $0-32
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	MOVD xArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	MOVD yArg+24(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F4
+	FMULD F4, F3, F3
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other2:
+wide1:
+general3:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow4
 	// 4 × 2 lanes at a time
-lanes3:
+lanes5:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done6
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -186,13 +231,13 @@ lanes3:
 	FSTPQ (F3, F4), (R5)
 	FSTPQ (F5, F6), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes5
+done6:
 	// 2 × 2 lanes at a time
-lanes5:
+lanes7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done6
+	BGT done8
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -205,14 +250,14 @@ lanes5:
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes5
-done6:
-narrow2:
+	B lanes7
+done8:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done10
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
@@ -224,8 +269,8 @@ lanes7:
 	ADD R2, R5
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes7
-done8:
+	B lanes9
+done10:
 	RET
 
 TEXT ·DivNEON(SB), $0-32
@@ -233,15 +278,30 @@ TEXT ·DivNEON(SB), $0-32
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	MOVD xArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	MOVD yArg+24(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F4
+	FDIVD F4, F3, F3
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other2:
+wide1:
+general3:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow4
 	// 4 × 2 lanes at a time
-lanes3:
+lanes5:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done6
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -259,13 +319,13 @@ lanes3:
 	FSTPQ (F3, F4), (R5)
 	FSTPQ (F5, F6), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes5
+done6:
 	// 2 × 2 lanes at a time
-lanes5:
+lanes7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done6
+	BGT done8
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -278,14 +338,14 @@ lanes5:
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes5
-done6:
-narrow2:
+	B lanes7
+done8:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done10
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
@@ -297,8 +357,8 @@ lanes7:
 	ADD R2, R5
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes7
-done8:
+	B lanes9
+done10:
 	RET
 
 TEXT ·SqrtNEON(SB), $0-24
@@ -306,15 +366,27 @@ TEXT ·SqrtNEON(SB), $0-24
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	MOVD xArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	FSQRTD F3, F3
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other2:
+wide1:
+general3:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow4
 	// 4 × 2 lanes at a time
-lanes3:
+lanes5:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done6
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -328,13 +400,13 @@ lanes3:
 	FSTPQ (F3, F4), (R5)
 	FSTPQ (F5, F6), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes5
+done6:
 	// 2 × 2 lanes at a time
-lanes5:
+lanes7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done6
+	BGT done8
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -344,14 +416,14 @@ lanes5:
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes5
-done6:
-narrow2:
+	B lanes7
+done8:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done10
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
@@ -360,8 +432,8 @@ lanes7:
 	ADD R2, R5
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes7
-done8:
+	B lanes9
+done10:
 	RET
 
 TEXT ·AffineNEON(SB), $0-40
@@ -369,15 +441,29 @@ TEXT ·AffineNEON(SB), $0-40
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	FMOVD slopeArg+24(FP), F3
+	MOVD xArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F4
+	FMOVD interceptArg+32(FP), F5
+	FMADDD F4, F5, F3, F3
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other2:
+wide1:
+general3:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow4
 	// 4 × 2 lanes at a time
-lanes3:
+lanes5:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done6
 	FMOVD slopeArg+24(FP), F3
 	VDUP V3.D[0], V3.D2
 	MOVD xArg+16(FP), R5
@@ -398,13 +484,13 @@ lanes3:
 	FSTPQ (F9, F10), (R5)
 	FSTPQ (F11, F8), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes5
+done6:
 	// 2 × 2 lanes at a time
-lanes5:
+lanes7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done6
+	BGT done8
 	FMOVD slopeArg+24(FP), F3
 	VDUP V3.D[0], V3.D2
 	MOVD xArg+16(FP), R5
@@ -419,14 +505,14 @@ lanes5:
 	ADD R2, R5
 	FSTPQ (F7, F6), (R5)
 	ADD $32, R2
-	B lanes5
-done6:
-narrow2:
+	B lanes7
+done8:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done10
 	FMOVD slopeArg+24(FP), F3
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
@@ -437,113 +523,8 @@ lanes7:
 	ADD R2, R5
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes7
-done8:
-	RET
-
-TEXT ·AccumulateNEON(SB), $0-40
-	MOVD ZR, R2
-	MOVD width+0(FP), R3
-	LSL $3, R3
-	MOVD $constants<>+1024(SB), R4
-general1:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT narrow2
-	// 4 × 2 lanes at a time
-lanes3:
-	ADD $64, R2, R0
-	CMP R3, R0
-	BGT done4
-	MOVD xArg+24(FP), R5
-	ADD R2, R5
-	FLDPQ (R5), (F3, F4)
-	FLDPQ 32(R5), (F5, F6)
-	MOVD originArg+32(FP), R5
-	ADD R2, R5
-	FLDPQ (R5), (F7, F8)
-	FLDPQ 32(R5), (F9, F10)
-	VFSUB(7, 3, 3)
-	VFSUB(8, 4, 4)
-	VFSUB(9, 5, 5)
-	VFSUB(10, 6, 6)
-	MOVD sumArg+8(FP), R5
-	ADD R2, R5
-	FLDPQ (R5), (F7, F8)
-	FLDPQ 32(R5), (F9, F10)
-	VFADD(3, 7, 7)
-	VFADD(4, 8, 8)
-	VFADD(5, 9, 9)
-	VFADD(6, 10, 10)
-	FSTPQ (F7, F8), (R5)
-	FSTPQ (F9, F10), 32(R5)
-	MOVD squaresArg+16(FP), R5
-	ADD R2, R5
-	FLDPQ (R5), (F7, F8)
-	FLDPQ 32(R5), (F9, F10)
-	VFMLA V3.D2, V3.D2, V7.D2
-	VFMLA V4.D2, V4.D2, V8.D2
-	VFMLA V5.D2, V5.D2, V9.D2
-	VFMLA V6.D2, V6.D2, V10.D2
-	FSTPQ (F7, F8), (R5)
-	FSTPQ (F9, F10), 32(R5)
-	ADD $64, R2
-	B lanes3
-done4:
-	// 2 × 2 lanes at a time
-lanes5:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done6
-	MOVD xArg+24(FP), R5
-	ADD R2, R5
-	FLDPQ (R5), (F3, F4)
-	MOVD originArg+32(FP), R5
-	ADD R2, R5
-	FLDPQ (R5), (F5, F6)
-	VFSUB(5, 3, 3)
-	VFSUB(6, 4, 4)
-	MOVD sumArg+8(FP), R5
-	ADD R2, R5
-	FLDPQ (R5), (F5, F6)
-	VFADD(3, 5, 5)
-	VFADD(4, 6, 6)
-	FSTPQ (F5, F6), (R5)
-	MOVD squaresArg+16(FP), R5
-	ADD R2, R5
-	FLDPQ (R5), (F5, F6)
-	VFMLA V3.D2, V3.D2, V5.D2
-	VFMLA V4.D2, V4.D2, V6.D2
-	FSTPQ (F5, F6), (R5)
-	ADD $32, R2
-	B lanes5
-done6:
-narrow2:
-	// 1 × 1 lanes at a time
-lanes7:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done8
-	MOVD xArg+24(FP), R5
-	ADD R2, R5
-	FMOVD (R5), F3
-	MOVD originArg+32(FP), R5
-	ADD R2, R5
-	FMOVD (R5), F4
-	FSUBD F4, F3, F3
-	MOVD sumArg+8(FP), R5
-	ADD R2, R5
-	FMOVD (R5), F4
-	FADDD F3, F4, F4
-	FMOVD F4, (R5)
-	MOVD squaresArg+16(FP), R5
-	ADD R2, R5
-	FMOVD (R5), F4
-	FMADDD F3, F4, F3, F3
-	FMOVD F3, (R5)
-	ADD $8, R2
-	B lanes7
-done8:
+	B lanes9
+done10:
 	RET
 
 TEXT ·TallyNEON(SB), $0-40
@@ -551,15 +532,42 @@ TEXT ·TallyNEON(SB), $0-40
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	FMOVD -1024(R4), F3
+	MOVD xLen+24(FP), R5
+	LSL $3, R5, R5
+	MOVD xArg+16(FP), R6
+	ADD R2, R6
+	FMOVD valueArg+32(FP), F4
+	MOVD $0, R7
+	CMP R5, R7
+	BGE end4
+loop3:
+	FMOVD (R6)(R7), F5
+	VFCMEQ(4, 5, 5)
+	FMOVD -992(R4), F2
+	VAND V5.B16, V2.B16, V5.B16
+	FADDD F5, F3, F3
+	ADD $8, R7, R7
+	CMP R5, R7
+	BLT loop3
+end4:
+	MOVD countArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other2:
+wide1:
+general5:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow6
 	// 4 × 2 lanes at a time
-lanes3:
+lanes7:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done8
 	FLDPQ -1024(R4), (F3, F4)
 	FLDPQ -1024(R4), (F5, F6)
 	MOVD xLen+24(FP), R5
@@ -570,8 +578,8 @@ lanes3:
 	VDUP V7.D[0], V7.D2
 	MOVD $0, R7
 	CMP R5, R7
-	BGE end6
-loop5:
+	BGE end10
+loop9:
 	ADD R7, R6, R8
 	FLDPQ (R8), (F8, F9)
 	FLDPQ 32(R8), (F10, F11)
@@ -590,20 +598,20 @@ loop5:
 	VFADD(11, 6, 6)
 	ADD R3, R7, R7
 	CMP R5, R7
-	BLT loop5
-end6:
+	BLT loop9
+end10:
 	MOVD countArg+8(FP), R5
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	FSTPQ (F5, F6), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes7
+done8:
 	// 2 × 2 lanes at a time
-lanes7:
+lanes11:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done12
 	FLDPQ -1024(R4), (F3, F4)
 	MOVD xLen+24(FP), R5
 	MUL R3, R5, R5
@@ -613,8 +621,8 @@ lanes7:
 	VDUP V5.D[0], V5.D2
 	MOVD $0, R7
 	CMP R5, R7
-	BGE end10
-loop9:
+	BGE end14
+loop13:
 	ADD R7, R6, R8
 	FLDPQ (R8), (F6, F7)
 	VFCMEQ(5, 6, 6)
@@ -626,20 +634,20 @@ loop9:
 	VFADD(7, 4, 4)
 	ADD R3, R7, R7
 	CMP R5, R7
-	BLT loop9
-end10:
+	BLT loop13
+end14:
 	MOVD countArg+8(FP), R5
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes7
-done8:
-narrow2:
+	B lanes11
+done12:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes11:
+lanes15:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done12
+	BGT done16
 	FMOVD -1024(R4), F3
 	MOVD xLen+24(FP), R5
 	MUL R3, R5, R5
@@ -648,8 +656,8 @@ lanes11:
 	FMOVD valueArg+32(FP), F4
 	MOVD $0, R7
 	CMP R5, R7
-	BGE end14
-loop13:
+	BGE end18
+loop17:
 	FMOVD (R6)(R7), F5
 	VFCMEQ(4, 5, 5)
 	FMOVD -992(R4), F2
@@ -657,12 +665,12 @@ loop13:
 	FADDD F5, F3, F3
 	ADD R3, R7, R7
 	CMP R5, R7
-	BLT loop13
-end14:
+	BLT loop17
+end18:
 	MOVD countArg+8(FP), R5
 	ADD R2, R5
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes11
-done12:
+	B lanes15
+done16:
 	RET

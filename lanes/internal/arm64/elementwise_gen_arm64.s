@@ -16,15 +16,33 @@ TEXT ·MulAddNEON(SB), $0-40
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	MOVD xArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	MOVD yArg+24(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F4
+	MOVD zArg+32(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F5
+	FMADDD F4, F5, F3, F3
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other2:
+wide1:
+general3:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow4
 	// 4 × 2 lanes at a time
-lanes3:
+lanes5:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done6
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -46,13 +64,13 @@ lanes3:
 	FSTPQ (F11, F12), (R5)
 	FSTPQ (F13, F14), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes5
+done6:
 	// 2 × 2 lanes at a time
-lanes5:
+lanes7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done6
+	BGT done8
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -68,14 +86,14 @@ lanes5:
 	ADD R2, R5
 	FSTPQ (F7, F8), (R5)
 	ADD $32, R2
-	B lanes5
-done6:
-narrow2:
+	B lanes7
+done8:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done10
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
@@ -90,8 +108,8 @@ lanes7:
 	ADD R2, R5
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes7
-done8:
+	B lanes9
+done10:
 	RET
 
 TEXT ·WeighNEON(SB), $0-32
@@ -99,15 +117,33 @@ TEXT ·WeighNEON(SB), $0-32
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	MOVD weightArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	FMOVD -1024(R4), F2
+	VFCMEQ(2, 3, 4)
+	MOVD xArg+24(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F5
+	FMULD F5, F3, F3
+	VBIC(4, 3, 4)
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F4, (R5)
+	RET
+other2:
+wide1:
+general3:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow4
 	// 4 × 2 lanes at a time
-lanes3:
+lanes5:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done6
 	MOVD weightArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -134,13 +170,13 @@ lanes3:
 	FSTPQ (F8, F9), (R5)
 	FSTPQ (F10, F7), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes5
+done6:
 	// 2 × 2 lanes at a time
-lanes5:
+lanes7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done6
+	BGT done8
 	MOVD weightArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -158,14 +194,14 @@ lanes5:
 	ADD R2, R5
 	FSTPQ (F6, F5), (R5)
 	ADD $32, R2
-	B lanes5
-done6:
-narrow2:
+	B lanes7
+done8:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done10
 	MOVD weightArg+16(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
@@ -180,8 +216,8 @@ lanes7:
 	ADD R2, R5
 	FMOVD F4, (R5)
 	ADD $8, R2
-	B lanes7
-done8:
+	B lanes9
+done10:
 	RET
 
 TEXT ·LessNEON(SB), $0-32
@@ -189,15 +225,32 @@ TEXT ·LessNEON(SB), $0-32
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	MOVD xArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	MOVD yArg+24(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F4
+	VFCMGT(3, 4, 3)
+	FMOVD -992(R4), F2
+	VAND V3.B16, V2.B16, V3.B16
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other2:
+wide1:
+general3:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow4
 	// 4 × 2 lanes at a time
-lanes3:
+lanes5:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done6
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -220,13 +273,13 @@ lanes3:
 	FSTPQ (F3, F4), (R5)
 	FSTPQ (F5, F6), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes5
+done6:
 	// 2 × 2 lanes at a time
-lanes5:
+lanes7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done6
+	BGT done8
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -242,14 +295,14 @@ lanes5:
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes5
-done6:
-narrow2:
+	B lanes7
+done8:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done10
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
@@ -263,8 +316,8 @@ lanes7:
 	ADD R2, R5
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes7
-done8:
+	B lanes9
+done10:
 	RET
 
 TEXT ·AtMostNEON(SB), $0-32
@@ -272,15 +325,32 @@ TEXT ·AtMostNEON(SB), $0-32
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	MOVD xArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	MOVD yArg+24(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F4
+	VFCMGE(3, 4, 3)
+	FMOVD -992(R4), F2
+	VAND V3.B16, V2.B16, V3.B16
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other2:
+wide1:
+general3:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow4
 	// 4 × 2 lanes at a time
-lanes3:
+lanes5:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done6
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -303,13 +373,13 @@ lanes3:
 	FSTPQ (F3, F4), (R5)
 	FSTPQ (F5, F6), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes5
+done6:
 	// 2 × 2 lanes at a time
-lanes5:
+lanes7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done6
+	BGT done8
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -325,14 +395,14 @@ lanes5:
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes5
-done6:
-narrow2:
+	B lanes7
+done8:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done10
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
@@ -346,8 +416,8 @@ lanes7:
 	ADD R2, R5
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes7
-done8:
+	B lanes9
+done10:
 	RET
 
 TEXT ·EqualNEON(SB), $0-32
@@ -355,15 +425,32 @@ TEXT ·EqualNEON(SB), $0-32
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	MOVD xArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	MOVD yArg+24(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F4
+	VFCMEQ(4, 3, 3)
+	FMOVD -992(R4), F2
+	VAND V3.B16, V2.B16, V3.B16
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other2:
+wide1:
+general3:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow4
 	// 4 × 2 lanes at a time
-lanes3:
+lanes5:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done6
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -386,13 +473,13 @@ lanes3:
 	FSTPQ (F3, F4), (R5)
 	FSTPQ (F5, F6), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes5
+done6:
 	// 2 × 2 lanes at a time
-lanes5:
+lanes7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done6
+	BGT done8
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -408,14 +495,14 @@ lanes5:
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes5
-done6:
-narrow2:
+	B lanes7
+done8:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done10
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
@@ -429,8 +516,8 @@ lanes7:
 	ADD R2, R5
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes7
-done8:
+	B lanes9
+done10:
 	RET
 
 TEXT ·EitherNEON(SB), $0-40
@@ -438,15 +525,35 @@ TEXT ·EitherNEON(SB), $0-40
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	MOVD conditionArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	FMOVD -1024(R4), F2
+	VFCMEQ(2, 3, 3)
+	MOVD noArg+32(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F4
+	MOVD yesArg+24(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F5
+	VBSL V5.B16, V4.B16, V3.B16
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other2:
+wide1:
+general3:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow4
 	// 4 × 2 lanes at a time
-lanes3:
+lanes5:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done6
 	MOVD conditionArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -473,13 +580,13 @@ lanes3:
 	FSTPQ (F3, F4), (R5)
 	FSTPQ (F5, F6), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes5
+done6:
 	// 2 × 2 lanes at a time
-lanes5:
+lanes7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done6
+	BGT done8
 	MOVD conditionArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -498,14 +605,14 @@ lanes5:
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes5
-done6:
-narrow2:
+	B lanes7
+done8:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done10
 	MOVD conditionArg+16(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
@@ -522,8 +629,8 @@ lanes7:
 	ADD R2, R5
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes7
-done8:
+	B lanes9
+done10:
 	RET
 
 TEXT ·MaxNEON(SB), $0-32
@@ -531,15 +638,34 @@ TEXT ·MaxNEON(SB), $0-32
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	MOVD xArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	FMOVD -960(R4), F2
+	VFCMGE(3, 2, 4)
+	MOVD yArg+24(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F5
+	VFCMGT(5, 3, 0)
+	VBIT V0.B16, V3.B16, V5.B16
+	VBSL V3.B16, V5.B16, V4.B16
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F4, (R5)
+	RET
+other2:
+wide1:
+general3:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow4
 	// 4 × 2 lanes at a time
-lanes3:
+lanes5:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done6
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -570,13 +696,13 @@ lanes3:
 	FSTPQ (F8, F9), (R5)
 	FSTPQ (F10, F7), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes5
+done6:
 	// 2 × 2 lanes at a time
-lanes5:
+lanes7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done6
+	BGT done8
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -596,14 +722,14 @@ lanes5:
 	ADD R2, R5
 	FSTPQ (F6, F5), (R5)
 	ADD $32, R2
-	B lanes5
-done6:
-narrow2:
+	B lanes7
+done8:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done10
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
@@ -619,8 +745,8 @@ lanes7:
 	ADD R2, R5
 	FMOVD F4, (R5)
 	ADD $8, R2
-	B lanes7
-done8:
+	B lanes9
+done10:
 	RET
 
 TEXT ·AbsNEON(SB), $0-24
@@ -628,15 +754,28 @@ TEXT ·AbsNEON(SB), $0-24
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	MOVD xArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	FMOVD -928(R4), F2
+	VAND V2.B16, V3.B16, V3.B16
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other2:
+wide1:
+general3:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow4
 	// 4 × 2 lanes at a time
-lanes3:
+lanes5:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done6
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -651,13 +790,13 @@ lanes3:
 	FSTPQ (F3, F4), (R5)
 	FSTPQ (F5, F6), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes5
+done6:
 	// 2 × 2 lanes at a time
-lanes5:
+lanes7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done6
+	BGT done8
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -668,14 +807,14 @@ lanes5:
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes5
-done6:
-narrow2:
+	B lanes7
+done8:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done10
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
@@ -685,8 +824,8 @@ lanes7:
 	ADD R2, R5
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes7
-done8:
+	B lanes9
+done10:
 	RET
 
 TEXT ·FloorNEON(SB), $0-24
@@ -694,15 +833,27 @@ TEXT ·FloorNEON(SB), $0-24
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	MOVD xArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	FRINTMD F3, F3
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other2:
+wide1:
+general3:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow4
 	// 4 × 2 lanes at a time
-lanes3:
+lanes5:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done6
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -716,13 +867,13 @@ lanes3:
 	FSTPQ (F3, F4), (R5)
 	FSTPQ (F5, F6), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes5
+done6:
 	// 2 × 2 lanes at a time
-lanes5:
+lanes7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done6
+	BGT done8
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -732,14 +883,14 @@ lanes5:
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes5
-done6:
-narrow2:
+	B lanes7
+done8:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done10
 	MOVD xArg+16(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
@@ -748,6 +899,6 @@ lanes7:
 	ADD R2, R5
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes7
-done8:
+	B lanes9
+done10:
 	RET

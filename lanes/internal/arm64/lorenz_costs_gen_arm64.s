@@ -138,15 +138,56 @@ TEXT ·WhitenedSquareNEON(SB), $0-40
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	FMOVD -1024(R4), F3
+	MOVD $0, R5
+	MOVD xLen+24(FP), R6
+	MOVD lowerArg+32(FP), R7
+	MOVD xArg+16(FP), R8
+	ADD R2, R8
+	MOVD $0, R9
+	CMP R6, R9
+	BGE end4
+loop3:
+	LSL $3, R5, R10
+	ADD R10, R7, R10
+	ADD $1, R9, R11
+	FMOVD -1024(R4), F4
+	MOVD $0, R12
+	CMP R11, R12
+	BGE end6
+loop5:
+	LSL $3, R12, R13
+	FMOVD (R10)(R13), F5
+	LSL $3, R12, R13
+	FMOVD (R8)(R13), F6
+	FMADDD F6, F4, F5, F4
+	ADD $1, R12, R12
+	CMP R11, R12
+	BLT loop5
+end6:
+	FMADDD F4, F3, F4, F3
+	ADD R11, R5, R5
+	ADD $1, R9, R9
+	CMP R6, R9
+	BLT loop3
+end4:
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other2:
+wide1:
+general7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow8
 	// 4 × 2 lanes at a time
-lanes3:
+lanes9:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done10
 	FLDPQ -1024(R4), (F3, F4)
 	FLDPQ -1024(R4), (F5, F6)
 	MOVD $0, R5
@@ -156,8 +197,8 @@ lanes3:
 	ADD R2, R8
 	MOVD $0, R9
 	CMP R6, R9
-	BGE end6
-loop5:
+	BGE end12
+loop11:
 	LSL $3, R5, R10
 	ADD R10, R7, R10
 	ADD $1, R9, R11
@@ -165,8 +206,8 @@ loop5:
 	FLDPQ -1024(R4), (F9, F10)
 	MOVD $0, R12
 	CMP R11, R12
-	BGE end8
-loop7:
+	BGE end14
+loop13:
 	LSL $3, R12, R13
 	ADD R13, R10, R13
 	VLD1R (R13), [V11.D2]
@@ -180,61 +221,12 @@ loop7:
 	VFMLA V15.D2, V11.D2, V10.D2
 	ADD $1, R12, R12
 	CMP R11, R12
-	BLT loop7
-end8:
+	BLT loop13
+end14:
 	VFMLA V7.D2, V7.D2, V3.D2
 	VFMLA V8.D2, V8.D2, V4.D2
 	VFMLA V9.D2, V9.D2, V5.D2
 	VFMLA V10.D2, V10.D2, V6.D2
-	ADD R11, R5, R5
-	ADD $1, R9, R9
-	CMP R6, R9
-	BLT loop5
-end6:
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
-	FSTPQ (F3, F4), (R5)
-	FSTPQ (F5, F6), 32(R5)
-	ADD $64, R2
-	B lanes3
-done4:
-	// 2 × 2 lanes at a time
-lanes9:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done10
-	FLDPQ -1024(R4), (F3, F4)
-	MOVD $0, R5
-	MOVD xLen+24(FP), R6
-	MOVD lowerArg+32(FP), R7
-	MOVD xArg+16(FP), R8
-	ADD R2, R8
-	MOVD $0, R9
-	CMP R6, R9
-	BGE end12
-loop11:
-	LSL $3, R5, R10
-	ADD R10, R7, R10
-	ADD $1, R9, R11
-	FLDPQ -1024(R4), (F5, F6)
-	MOVD $0, R12
-	CMP R11, R12
-	BGE end14
-loop13:
-	LSL $3, R12, R13
-	ADD R13, R10, R13
-	VLD1R (R13), [V7.D2]
-	MUL R3, R12, R13
-	ADD R13, R8, R13
-	FLDPQ (R13), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	ADD $1, R12, R12
-	CMP R11, R12
-	BLT loop13
-end14:
-	VFMLA V5.D2, V5.D2, V3.D2
-	VFMLA V6.D2, V6.D2, V4.D2
 	ADD R11, R5, R5
 	ADD $1, R9, R9
 	CMP R6, R9
@@ -243,16 +235,16 @@ end12:
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
-	ADD $32, R2
+	FSTPQ (F5, F6), 32(R5)
+	ADD $64, R2
 	B lanes9
 done10:
-narrow2:
-	// 1 × 1 lanes at a time
+	// 2 × 2 lanes at a time
 lanes15:
-	ADD $8, R2, R0
+	ADD $32, R2, R0
 	CMP R3, R0
 	BGT done16
-	FMOVD -1024(R4), F3
+	FLDPQ -1024(R4), (F3, F4)
 	MOVD $0, R5
 	MOVD xLen+24(FP), R6
 	MOVD lowerArg+32(FP), R7
@@ -265,21 +257,25 @@ loop17:
 	LSL $3, R5, R10
 	ADD R10, R7, R10
 	ADD $1, R9, R11
-	FMOVD -1024(R4), F4
+	FLDPQ -1024(R4), (F5, F6)
 	MOVD $0, R12
 	CMP R11, R12
 	BGE end20
 loop19:
 	LSL $3, R12, R13
-	FMOVD (R10)(R13), F5
+	ADD R13, R10, R13
+	VLD1R (R13), [V7.D2]
 	MUL R3, R12, R13
-	FMOVD (R8)(R13), F6
-	FMADDD F6, F4, F5, F4
+	ADD R13, R8, R13
+	FLDPQ (R13), (F8, F9)
+	VFMLA V8.D2, V7.D2, V5.D2
+	VFMLA V9.D2, V7.D2, V6.D2
 	ADD $1, R12, R12
 	CMP R11, R12
 	BLT loop19
 end20:
-	FMADDD F4, F3, F4, F3
+	VFMLA V5.D2, V5.D2, V3.D2
+	VFMLA V6.D2, V6.D2, V4.D2
 	ADD R11, R5, R5
 	ADD $1, R9, R9
 	CMP R6, R9
@@ -287,8 +283,53 @@ end20:
 end18:
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
-	FMOVD F3, (R5)
-	ADD $8, R2
+	FSTPQ (F3, F4), (R5)
+	ADD $32, R2
 	B lanes15
 done16:
+narrow8:
+	// 1 × 1 lanes at a time
+lanes21:
+	ADD $8, R2, R0
+	CMP R3, R0
+	BGT done22
+	FMOVD -1024(R4), F3
+	MOVD $0, R5
+	MOVD xLen+24(FP), R6
+	MOVD lowerArg+32(FP), R7
+	MOVD xArg+16(FP), R8
+	ADD R2, R8
+	MOVD $0, R9
+	CMP R6, R9
+	BGE end24
+loop23:
+	LSL $3, R5, R10
+	ADD R10, R7, R10
+	ADD $1, R9, R11
+	FMOVD -1024(R4), F4
+	MOVD $0, R12
+	CMP R11, R12
+	BGE end26
+loop25:
+	LSL $3, R12, R13
+	FMOVD (R10)(R13), F5
+	MUL R3, R12, R13
+	FMOVD (R8)(R13), F6
+	FMADDD F6, F4, F5, F4
+	ADD $1, R12, R12
+	CMP R11, R12
+	BLT loop25
+end26:
+	FMADDD F4, F3, F4, F3
+	ADD R11, R5, R5
+	ADD $1, R9, R9
+	CMP R6, R9
+	BLT loop23
+end24:
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	ADD $8, R2
+	B lanes21
+done22:
 	RET

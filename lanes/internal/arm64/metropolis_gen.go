@@ -6,7 +6,10 @@ package arm64
 func OddsNEON(width int, dstArg *float64, atYArg *float64, atXArg *float64)
 
 //go:noescape
-func AcceptNEON(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64)
+func AcceptNEON(width int, stateArg *float64, candidateArg *float64, dArg int)
 
 //go:noescape
 func FollowNEON(width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64)
+
+//go:noescape
+func AccumulateNEON(width int, totalsArg *float64, xArg *float64, xLen int, acceptedArg *float64, jumpArg *float64)

@@ -15,25 +15,20 @@ TEXT ·SideNEON(SB), $0-48
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
+	CMP $16, R3
+	BGE wide1
 	MOVD xLen+24(FP), R0
 	CMP $1, R0
 	BNE other2
 	MOVD regionsArg+40(FP), R0
 	CMP $2, R0
 	BNE other2
-	CMP $32, R3
-	BGE wide3
-	// 1 × 1 lanes at a time
-lanes4:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done5
 	FMOVD -1024(R4), F1
 	FMOVD -1024(R4), F2
 	VFCMEQ(2, 1, 3)
 	MOVD planesArg+32(FP), R5
 	ADD R2, R5
-	FMOVD (R5)(R3), F4
+	FMOVD 8(R5), F4
 	MOVD xArg+16(FP), R6
 	ADD R2, R6
 	FMOVD (R6), F5
@@ -47,72 +42,27 @@ lanes4:
 	MOVD regionArg+8(FP), R5
 	ADD R2, R5
 	FMOVD F3, (R5)
-	ADD $8, R2
-	B lanes4
-done5:
 	RET
-wide3:
-	// 2 × 2 lanes at a time
-lanes6:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done7
-	FMOVQ -1024(R4), F3
-	FMOVQ -1024(R4), F4
-	VFCMEQ(4, 3, 3)
-	MOVD planesArg+32(FP), R5
-	ADD R2, R5
-	ADD R3, R5, R6
-	FLDPQ (R6), (F4, F5)
-	MOVD xArg+16(FP), R6
-	ADD R2, R6
-	FLDPQ (R6), (F6, F7)
-	FLDPQ -1024(R4), (F8, F9)
-	VFMLA V4.D2, V6.D2, V8.D2
-	VFMLA V5.D2, V7.D2, V9.D2
-	FLDPQ (R5), (F4, F5)
-	VFCMGT(8, 4, 8)
-	VFCMGT(9, 5, 9)
-	VAND V8.B16, V3.B16, V8.B16
-	VAND V9.B16, V3.B16, V3.B16
-	FMOVQ -992(R4), F4
-	VAND V8.B16, V4.B16, V8.B16
-	VAND V3.B16, V4.B16, V3.B16
-	MOVD regionArg+8(FP), R5
-	ADD R2, R5
-	FSTPQ (F8, F3), (R5)
-	ADD $32, R2
-	B lanes6
-done7:
-	B general1
 other2:
 	MOVD xLen+24(FP), R0
 	CMP $2, R0
-	BNE other8
+	BNE other3
 	MOVD regionsArg+40(FP), R0
 	CMP $2, R0
-	BNE other8
-	CMP $32, R3
-	BGE wide9
-	// 1 × 1 lanes at a time
-lanes10:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done11
+	BNE other3
 	FMOVD -1024(R4), F1
 	FMOVD -1024(R4), F2
 	VFCMEQ(2, 1, 3)
 	MOVD planesArg+32(FP), R5
 	ADD R2, R5
-	FMOVD (R5)(R3), F4
+	FMOVD 8(R5), F4
 	MOVD xArg+16(FP), R6
 	ADD R2, R6
 	FMOVD (R6), F5
 	FMOVD -1024(R4), F0
 	FMADDD F4, F0, F5, F5
-	FMOVD (R6)(R3), F4
-	ADD R3<<1, R5, R6
-	FMOVD (R6), F6
+	FMOVD 8(R6), F4
+	FMOVD 16(R5), F6
 	FMADDD F6, F5, F4, F4
 	FMOVD (R5), F5
 	VFCMGT(4, 5, 4)
@@ -122,83 +72,30 @@ lanes10:
 	MOVD regionArg+8(FP), R5
 	ADD R2, R5
 	FMOVD F3, (R5)
-	ADD $8, R2
-	B lanes10
-done11:
 	RET
-wide9:
-	// 2 × 2 lanes at a time
-lanes12:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done13
-	FMOVQ -1024(R4), F3
-	FMOVQ -1024(R4), F4
-	VFCMEQ(4, 3, 3)
-	MOVD planesArg+32(FP), R5
-	ADD R2, R5
-	ADD R3, R5, R6
-	FLDPQ (R6), (F4, F5)
-	MOVD xArg+16(FP), R7
-	ADD R2, R7
-	FLDPQ (R7), (F6, F7)
-	FLDPQ -1024(R4), (F8, F9)
-	VFMLA V4.D2, V6.D2, V8.D2
-	VFMLA V5.D2, V7.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	FLDPQ (R5), (F4, F5)
-	VFCMGT(8, 4, 8)
-	VFCMGT(9, 5, 9)
-	VAND V8.B16, V3.B16, V8.B16
-	VAND V9.B16, V3.B16, V3.B16
-	FMOVQ -992(R4), F4
-	VAND V8.B16, V4.B16, V8.B16
-	VAND V3.B16, V4.B16, V3.B16
-	MOVD regionArg+8(FP), R5
-	ADD R2, R5
-	FSTPQ (F8, F3), (R5)
-	ADD $32, R2
-	B lanes12
-done13:
-	B general1
-other8:
+other3:
 	MOVD xLen+24(FP), R0
 	CMP $3, R0
-	BNE other14
+	BNE other4
 	MOVD regionsArg+40(FP), R0
 	CMP $2, R0
-	BNE other14
-	CMP $32, R3
-	BGE wide15
-	// 1 × 1 lanes at a time
-lanes16:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done17
+	BNE other4
 	FMOVD -1024(R4), F1
 	FMOVD -1024(R4), F2
 	VFCMEQ(2, 1, 3)
 	MOVD planesArg+32(FP), R5
 	ADD R2, R5
-	FMOVD (R5)(R3), F4
+	FMOVD 8(R5), F4
 	MOVD xArg+16(FP), R6
 	ADD R2, R6
 	FMOVD (R6), F5
 	FMOVD -1024(R4), F0
 	FMADDD F4, F0, F5, F5
-	FMOVD (R6)(R3), F4
-	ADD R3<<1, R5, R7
-	FMOVD (R7), F6
+	FMOVD 8(R6), F4
+	FMOVD 16(R5), F6
 	FMADDD F6, F5, F4, F4
-	ADD R3<<1, R6, R6
-	FMOVD (R6), F5
-	ADD R3, R7, R7
-	FMOVD (R7), F6
+	FMOVD 16(R6), F5
+	FMOVD 24(R5), F6
 	FMADDD F6, F4, F5, F5
 	FMOVD (R5), F4
 	VFCMGT(5, 4, 5)
@@ -208,94 +105,33 @@ lanes16:
 	MOVD regionArg+8(FP), R5
 	ADD R2, R5
 	FMOVD F3, (R5)
-	ADD $8, R2
-	B lanes16
-done17:
 	RET
-wide15:
-	// 2 × 2 lanes at a time
-lanes18:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done19
-	FMOVQ -1024(R4), F3
-	FMOVQ -1024(R4), F4
-	VFCMEQ(4, 3, 3)
-	MOVD planesArg+32(FP), R5
-	ADD R2, R5
-	ADD R3, R5, R6
-	FLDPQ (R6), (F4, F5)
-	MOVD xArg+16(FP), R7
-	ADD R2, R7
-	FLDPQ (R7), (F6, F7)
-	FLDPQ -1024(R4), (F8, F9)
-	VFMLA V4.D2, V6.D2, V8.D2
-	VFMLA V5.D2, V7.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	FLDPQ (R5), (F4, F5)
-	VFCMGT(8, 4, 8)
-	VFCMGT(9, 5, 9)
-	VAND V8.B16, V3.B16, V8.B16
-	VAND V9.B16, V3.B16, V3.B16
-	FMOVQ -992(R4), F4
-	VAND V8.B16, V4.B16, V8.B16
-	VAND V3.B16, V4.B16, V3.B16
-	MOVD regionArg+8(FP), R5
-	ADD R2, R5
-	FSTPQ (F8, F3), (R5)
-	ADD $32, R2
-	B lanes18
-done19:
-	B general1
-other14:
+other4:
 	MOVD xLen+24(FP), R0
 	CMP $4, R0
-	BNE other20
+	BNE other5
 	MOVD regionsArg+40(FP), R0
 	CMP $2, R0
-	BNE other20
-	CMP $32, R3
-	BGE wide21
-	// 1 × 1 lanes at a time
-lanes22:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done23
+	BNE other5
 	FMOVD -1024(R4), F1
 	FMOVD -1024(R4), F2
 	VFCMEQ(2, 1, 3)
 	MOVD planesArg+32(FP), R5
 	ADD R2, R5
-	FMOVD (R5)(R3), F4
+	FMOVD 8(R5), F4
 	MOVD xArg+16(FP), R6
 	ADD R2, R6
 	FMOVD (R6), F5
 	FMOVD -1024(R4), F0
 	FMADDD F4, F0, F5, F5
-	FMOVD (R6)(R3), F4
-	ADD R3<<1, R5, R7
-	FMOVD (R7), F6
+	FMOVD 8(R6), F4
+	FMOVD 16(R5), F6
 	FMADDD F6, F5, F4, F4
-	ADD R3<<1, R6, R6
-	FMOVD (R6), F5
-	ADD R3, R7, R7
-	FMOVD (R7), F6
+	FMOVD 16(R6), F5
+	FMOVD 24(R5), F6
 	FMADDD F6, F4, F5, F5
-	ADD R3, R6, R6
-	FMOVD (R6), F4
-	ADD R3, R7, R7
-	FMOVD (R7), F6
+	FMOVD 24(R6), F4
+	FMOVD 32(R5), F6
 	FMADDD F6, F5, F4, F4
 	FMOVD (R5), F5
 	VFCMGT(4, 5, 4)
@@ -305,105 +141,36 @@ lanes22:
 	MOVD regionArg+8(FP), R5
 	ADD R2, R5
 	FMOVD F3, (R5)
-	ADD $8, R2
-	B lanes22
-done23:
 	RET
-wide21:
-	// 2 × 2 lanes at a time
-lanes24:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done25
-	FMOVQ -1024(R4), F3
-	FMOVQ -1024(R4), F4
-	VFCMEQ(4, 3, 3)
-	MOVD planesArg+32(FP), R5
-	ADD R2, R5
-	ADD R3, R5, R6
-	FLDPQ (R6), (F4, F5)
-	MOVD xArg+16(FP), R7
-	ADD R2, R7
-	FLDPQ (R7), (F6, F7)
-	FLDPQ -1024(R4), (F8, F9)
-	VFMLA V4.D2, V6.D2, V8.D2
-	VFMLA V5.D2, V7.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	FLDPQ (R5), (F4, F5)
-	VFCMGT(8, 4, 8)
-	VFCMGT(9, 5, 9)
-	VAND V8.B16, V3.B16, V8.B16
-	VAND V9.B16, V3.B16, V3.B16
-	FMOVQ -992(R4), F4
-	VAND V8.B16, V4.B16, V8.B16
-	VAND V3.B16, V4.B16, V3.B16
-	MOVD regionArg+8(FP), R5
-	ADD R2, R5
-	FSTPQ (F8, F3), (R5)
-	ADD $32, R2
-	B lanes24
-done25:
-	B general1
-other20:
+other5:
 	MOVD xLen+24(FP), R0
 	CMP $5, R0
-	BNE other26
+	BNE other6
 	MOVD regionsArg+40(FP), R0
 	CMP $2, R0
-	BNE other26
-	CMP $32, R3
-	BGE wide27
-	// 1 × 1 lanes at a time
-lanes28:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done29
+	BNE other6
 	FMOVD -1024(R4), F1
 	FMOVD -1024(R4), F2
 	VFCMEQ(2, 1, 3)
 	MOVD planesArg+32(FP), R5
 	ADD R2, R5
-	FMOVD (R5)(R3), F4
+	FMOVD 8(R5), F4
 	MOVD xArg+16(FP), R6
 	ADD R2, R6
 	FMOVD (R6), F5
 	FMOVD -1024(R4), F0
 	FMADDD F4, F0, F5, F5
-	FMOVD (R6)(R3), F4
-	ADD R3<<1, R5, R7
-	FMOVD (R7), F6
+	FMOVD 8(R6), F4
+	FMOVD 16(R5), F6
 	FMADDD F6, F5, F4, F4
-	ADD R3<<1, R6, R6
-	FMOVD (R6), F5
-	ADD R3, R7, R7
-	FMOVD (R7), F6
+	FMOVD 16(R6), F5
+	FMOVD 24(R5), F6
 	FMADDD F6, F4, F5, F5
-	ADD R3, R6, R6
-	FMOVD (R6), F4
-	ADD R3, R7, R7
-	FMOVD (R7), F6
+	FMOVD 24(R6), F4
+	FMOVD 32(R5), F6
 	FMADDD F6, F5, F4, F4
-	ADD R3, R6, R6
-	FMOVD (R6), F5
-	ADD R3, R7, R7
-	FMOVD (R7), F6
+	FMOVD 32(R6), F5
+	FMOVD 40(R5), F6
 	FMADDD F6, F4, F5, F5
 	FMOVD (R5), F4
 	VFCMGT(5, 4, 5)
@@ -413,116 +180,39 @@ lanes28:
 	MOVD regionArg+8(FP), R5
 	ADD R2, R5
 	FMOVD F3, (R5)
-	ADD $8, R2
-	B lanes28
-done29:
 	RET
-wide27:
-	// 2 × 2 lanes at a time
-lanes30:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done31
-	FMOVQ -1024(R4), F3
-	FMOVQ -1024(R4), F4
-	VFCMEQ(4, 3, 3)
-	MOVD planesArg+32(FP), R5
-	ADD R2, R5
-	ADD R3, R5, R6
-	FLDPQ (R6), (F4, F5)
-	MOVD xArg+16(FP), R7
-	ADD R2, R7
-	FLDPQ (R7), (F6, F7)
-	FLDPQ -1024(R4), (F8, F9)
-	VFMLA V4.D2, V6.D2, V8.D2
-	VFMLA V5.D2, V7.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	FLDPQ (R5), (F4, F5)
-	VFCMGT(8, 4, 8)
-	VFCMGT(9, 5, 9)
-	VAND V8.B16, V3.B16, V8.B16
-	VAND V9.B16, V3.B16, V3.B16
-	FMOVQ -992(R4), F4
-	VAND V8.B16, V4.B16, V8.B16
-	VAND V3.B16, V4.B16, V3.B16
-	MOVD regionArg+8(FP), R5
-	ADD R2, R5
-	FSTPQ (F8, F3), (R5)
-	ADD $32, R2
-	B lanes30
-done31:
-	B general1
-other26:
+other6:
 	MOVD xLen+24(FP), R0
 	CMP $6, R0
-	BNE other32
+	BNE other7
 	MOVD regionsArg+40(FP), R0
 	CMP $2, R0
-	BNE other32
-	CMP $32, R3
-	BGE wide33
-	// 1 × 1 lanes at a time
-lanes34:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done35
+	BNE other7
 	FMOVD -1024(R4), F1
 	FMOVD -1024(R4), F2
 	VFCMEQ(2, 1, 3)
 	MOVD planesArg+32(FP), R5
 	ADD R2, R5
-	FMOVD (R5)(R3), F4
+	FMOVD 8(R5), F4
 	MOVD xArg+16(FP), R6
 	ADD R2, R6
 	FMOVD (R6), F5
 	FMOVD -1024(R4), F0
 	FMADDD F4, F0, F5, F5
-	FMOVD (R6)(R3), F4
-	ADD R3<<1, R5, R7
-	FMOVD (R7), F6
+	FMOVD 8(R6), F4
+	FMOVD 16(R5), F6
 	FMADDD F6, F5, F4, F4
-	ADD R3<<1, R6, R6
-	FMOVD (R6), F5
-	ADD R3, R7, R7
-	FMOVD (R7), F6
+	FMOVD 16(R6), F5
+	FMOVD 24(R5), F6
 	FMADDD F6, F4, F5, F5
-	ADD R3, R6, R6
-	FMOVD (R6), F4
-	ADD R3, R7, R7
-	FMOVD (R7), F6
+	FMOVD 24(R6), F4
+	FMOVD 32(R5), F6
 	FMADDD F6, F5, F4, F4
-	ADD R3, R6, R6
-	FMOVD (R6), F5
-	ADD R3, R7, R7
-	FMOVD (R7), F6
+	FMOVD 32(R6), F5
+	FMOVD 40(R5), F6
 	FMADDD F6, F4, F5, F5
-	ADD R3, R6, R6
-	FMOVD (R6), F4
-	ADD R3, R7, R7
-	FMOVD (R7), F6
+	FMOVD 40(R6), F4
+	FMOVD 48(R5), F6
 	FMADDD F6, F5, F4, F4
 	FMOVD (R5), F5
 	VFCMGT(4, 5, 4)
@@ -532,16 +222,337 @@ lanes34:
 	MOVD regionArg+8(FP), R5
 	ADD R2, R5
 	FMOVD F3, (R5)
-	ADD $8, R2
-	B lanes34
-done35:
 	RET
-wide33:
+other7:
+	MOVD xLen+24(FP), R5
+	ADD $1, R5, R6
+	FMOVD -1024(R4), F3
+	MOVD regionsArg+40(FP), R7
+	MOVD planesArg+32(FP), R8
+	ADD R2, R8
+	MOVD xArg+16(FP), R9
+	ADD R2, R9
+	MOVD $1, R10
+	CMP R7, R10
+	BGE end10
+loop9:
+	SUB $1, R10, R11
+	MUL R11, R10, R11
+	ASR $1, R11, R11
+	SCVTFD R10, F4
+	MOVD $0, R12
+	CMP R10, R12
+	BGE end12
+loop11:
+	ADD R12, R11, R13
+	MUL R6, R13, R13
+	LSL $3, R13, R13
+	ADD R13, R8, R13
+	SCVTFD R12, F5
+	VFCMEQ(5, 3, 5)
+	ADD $8, R13, R14
+	FMOVD -1024(R4), F6
+	LSL $3, R5, R15
+	MOVD $0, R16
+	CMP R15, R16
+	BGE end14
+loop13:
+	FMOVD (R9)(R16), F7
+	FMOVD (R14)(R16), F8
+	FMADDD F8, F6, F7, F6
+	ADD $8, R16, R16
+	CMP R15, R16
+	BLT loop13
+end14:
+	FMOVD (R13), F7
+	VFCMGT(6, 7, 6)
+	VAND V6.B16, V5.B16, V5.B16
+	VBIT V5.B16, V4.B16, V3.B16
+	ADD $1, R12, R12
+	CMP R10, R12
+	BLT loop11
+end12:
+	ADD $1, R10, R10
+	CMP R7, R10
+	BLT loop9
+end10:
+	MOVD regionArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other8:
+wide1:
+	MOVD xLen+24(FP), R0
+	CMP $1, R0
+	BNE other16
+	MOVD regionsArg+40(FP), R0
+	CMP $2, R0
+	BNE other16
 	// 2 × 2 lanes at a time
-lanes36:
+lanes17:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done37
+	BGT done18
+	FMOVQ -1024(R4), F3
+	FMOVQ -1024(R4), F4
+	VFCMEQ(4, 3, 3)
+	MOVD planesArg+32(FP), R5
+	ADD R2, R5
+	ADD R3, R5, R6
+	FLDPQ (R6), (F4, F5)
+	MOVD xArg+16(FP), R6
+	ADD R2, R6
+	FLDPQ (R6), (F6, F7)
+	FLDPQ -1024(R4), (F8, F9)
+	VFMLA V4.D2, V6.D2, V8.D2
+	VFMLA V5.D2, V7.D2, V9.D2
+	FLDPQ (R5), (F4, F5)
+	VFCMGT(8, 4, 8)
+	VFCMGT(9, 5, 9)
+	VAND V8.B16, V3.B16, V8.B16
+	VAND V9.B16, V3.B16, V3.B16
+	FMOVQ -992(R4), F4
+	VAND V8.B16, V4.B16, V8.B16
+	VAND V3.B16, V4.B16, V3.B16
+	MOVD regionArg+8(FP), R5
+	ADD R2, R5
+	FSTPQ (F8, F3), (R5)
+	ADD $32, R2
+	B lanes17
+done18:
+	B general15
+other16:
+	MOVD xLen+24(FP), R0
+	CMP $2, R0
+	BNE other19
+	MOVD regionsArg+40(FP), R0
+	CMP $2, R0
+	BNE other19
+	// 2 × 2 lanes at a time
+lanes20:
+	ADD $32, R2, R0
+	CMP R3, R0
+	BGT done21
+	FMOVQ -1024(R4), F3
+	FMOVQ -1024(R4), F4
+	VFCMEQ(4, 3, 3)
+	MOVD planesArg+32(FP), R5
+	ADD R2, R5
+	ADD R3, R5, R6
+	FLDPQ (R6), (F4, F5)
+	MOVD xArg+16(FP), R7
+	ADD R2, R7
+	FLDPQ (R7), (F6, F7)
+	FLDPQ -1024(R4), (F8, F9)
+	VFMLA V4.D2, V6.D2, V8.D2
+	VFMLA V5.D2, V7.D2, V9.D2
+	ADD R3, R7, R7
+	FLDPQ (R7), (F4, F5)
+	ADD R3, R6, R6
+	FLDPQ (R6), (F6, F7)
+	VFMLA V6.D2, V4.D2, V8.D2
+	VFMLA V7.D2, V5.D2, V9.D2
+	FLDPQ (R5), (F4, F5)
+	VFCMGT(8, 4, 8)
+	VFCMGT(9, 5, 9)
+	VAND V8.B16, V3.B16, V8.B16
+	VAND V9.B16, V3.B16, V3.B16
+	FMOVQ -992(R4), F4
+	VAND V8.B16, V4.B16, V8.B16
+	VAND V3.B16, V4.B16, V3.B16
+	MOVD regionArg+8(FP), R5
+	ADD R2, R5
+	FSTPQ (F8, F3), (R5)
+	ADD $32, R2
+	B lanes20
+done21:
+	B general15
+other19:
+	MOVD xLen+24(FP), R0
+	CMP $3, R0
+	BNE other22
+	MOVD regionsArg+40(FP), R0
+	CMP $2, R0
+	BNE other22
+	// 2 × 2 lanes at a time
+lanes23:
+	ADD $32, R2, R0
+	CMP R3, R0
+	BGT done24
+	FMOVQ -1024(R4), F3
+	FMOVQ -1024(R4), F4
+	VFCMEQ(4, 3, 3)
+	MOVD planesArg+32(FP), R5
+	ADD R2, R5
+	ADD R3, R5, R6
+	FLDPQ (R6), (F4, F5)
+	MOVD xArg+16(FP), R7
+	ADD R2, R7
+	FLDPQ (R7), (F6, F7)
+	FLDPQ -1024(R4), (F8, F9)
+	VFMLA V4.D2, V6.D2, V8.D2
+	VFMLA V5.D2, V7.D2, V9.D2
+	ADD R3, R7, R7
+	FLDPQ (R7), (F4, F5)
+	ADD R3, R6, R6
+	FLDPQ (R6), (F6, F7)
+	VFMLA V6.D2, V4.D2, V8.D2
+	VFMLA V7.D2, V5.D2, V9.D2
+	ADD R3, R7, R7
+	FLDPQ (R7), (F4, F5)
+	ADD R3, R6, R6
+	FLDPQ (R6), (F6, F7)
+	VFMLA V6.D2, V4.D2, V8.D2
+	VFMLA V7.D2, V5.D2, V9.D2
+	FLDPQ (R5), (F4, F5)
+	VFCMGT(8, 4, 8)
+	VFCMGT(9, 5, 9)
+	VAND V8.B16, V3.B16, V8.B16
+	VAND V9.B16, V3.B16, V3.B16
+	FMOVQ -992(R4), F4
+	VAND V8.B16, V4.B16, V8.B16
+	VAND V3.B16, V4.B16, V3.B16
+	MOVD regionArg+8(FP), R5
+	ADD R2, R5
+	FSTPQ (F8, F3), (R5)
+	ADD $32, R2
+	B lanes23
+done24:
+	B general15
+other22:
+	MOVD xLen+24(FP), R0
+	CMP $4, R0
+	BNE other25
+	MOVD regionsArg+40(FP), R0
+	CMP $2, R0
+	BNE other25
+	// 2 × 2 lanes at a time
+lanes26:
+	ADD $32, R2, R0
+	CMP R3, R0
+	BGT done27
+	FMOVQ -1024(R4), F3
+	FMOVQ -1024(R4), F4
+	VFCMEQ(4, 3, 3)
+	MOVD planesArg+32(FP), R5
+	ADD R2, R5
+	ADD R3, R5, R6
+	FLDPQ (R6), (F4, F5)
+	MOVD xArg+16(FP), R7
+	ADD R2, R7
+	FLDPQ (R7), (F6, F7)
+	FLDPQ -1024(R4), (F8, F9)
+	VFMLA V4.D2, V6.D2, V8.D2
+	VFMLA V5.D2, V7.D2, V9.D2
+	ADD R3, R7, R7
+	FLDPQ (R7), (F4, F5)
+	ADD R3, R6, R6
+	FLDPQ (R6), (F6, F7)
+	VFMLA V6.D2, V4.D2, V8.D2
+	VFMLA V7.D2, V5.D2, V9.D2
+	ADD R3, R7, R7
+	FLDPQ (R7), (F4, F5)
+	ADD R3, R6, R6
+	FLDPQ (R6), (F6, F7)
+	VFMLA V6.D2, V4.D2, V8.D2
+	VFMLA V7.D2, V5.D2, V9.D2
+	ADD R3, R7, R7
+	FLDPQ (R7), (F4, F5)
+	ADD R3, R6, R6
+	FLDPQ (R6), (F6, F7)
+	VFMLA V6.D2, V4.D2, V8.D2
+	VFMLA V7.D2, V5.D2, V9.D2
+	FLDPQ (R5), (F4, F5)
+	VFCMGT(8, 4, 8)
+	VFCMGT(9, 5, 9)
+	VAND V8.B16, V3.B16, V8.B16
+	VAND V9.B16, V3.B16, V3.B16
+	FMOVQ -992(R4), F4
+	VAND V8.B16, V4.B16, V8.B16
+	VAND V3.B16, V4.B16, V3.B16
+	MOVD regionArg+8(FP), R5
+	ADD R2, R5
+	FSTPQ (F8, F3), (R5)
+	ADD $32, R2
+	B lanes26
+done27:
+	B general15
+other25:
+	MOVD xLen+24(FP), R0
+	CMP $5, R0
+	BNE other28
+	MOVD regionsArg+40(FP), R0
+	CMP $2, R0
+	BNE other28
+	// 2 × 2 lanes at a time
+lanes29:
+	ADD $32, R2, R0
+	CMP R3, R0
+	BGT done30
+	FMOVQ -1024(R4), F3
+	FMOVQ -1024(R4), F4
+	VFCMEQ(4, 3, 3)
+	MOVD planesArg+32(FP), R5
+	ADD R2, R5
+	ADD R3, R5, R6
+	FLDPQ (R6), (F4, F5)
+	MOVD xArg+16(FP), R7
+	ADD R2, R7
+	FLDPQ (R7), (F6, F7)
+	FLDPQ -1024(R4), (F8, F9)
+	VFMLA V4.D2, V6.D2, V8.D2
+	VFMLA V5.D2, V7.D2, V9.D2
+	ADD R3, R7, R7
+	FLDPQ (R7), (F4, F5)
+	ADD R3, R6, R6
+	FLDPQ (R6), (F6, F7)
+	VFMLA V6.D2, V4.D2, V8.D2
+	VFMLA V7.D2, V5.D2, V9.D2
+	ADD R3, R7, R7
+	FLDPQ (R7), (F4, F5)
+	ADD R3, R6, R6
+	FLDPQ (R6), (F6, F7)
+	VFMLA V6.D2, V4.D2, V8.D2
+	VFMLA V7.D2, V5.D2, V9.D2
+	ADD R3, R7, R7
+	FLDPQ (R7), (F4, F5)
+	ADD R3, R6, R6
+	FLDPQ (R6), (F6, F7)
+	VFMLA V6.D2, V4.D2, V8.D2
+	VFMLA V7.D2, V5.D2, V9.D2
+	ADD R3, R7, R7
+	FLDPQ (R7), (F4, F5)
+	ADD R3, R6, R6
+	FLDPQ (R6), (F6, F7)
+	VFMLA V6.D2, V4.D2, V8.D2
+	VFMLA V7.D2, V5.D2, V9.D2
+	FLDPQ (R5), (F4, F5)
+	VFCMGT(8, 4, 8)
+	VFCMGT(9, 5, 9)
+	VAND V8.B16, V3.B16, V8.B16
+	VAND V9.B16, V3.B16, V3.B16
+	FMOVQ -992(R4), F4
+	VAND V8.B16, V4.B16, V8.B16
+	VAND V3.B16, V4.B16, V3.B16
+	MOVD regionArg+8(FP), R5
+	ADD R2, R5
+	FSTPQ (F8, F3), (R5)
+	ADD $32, R2
+	B lanes29
+done30:
+	B general15
+other28:
+	MOVD xLen+24(FP), R0
+	CMP $6, R0
+	BNE other31
+	MOVD regionsArg+40(FP), R0
+	CMP $2, R0
+	BNE other31
+	// 2 × 2 lanes at a time
+lanes32:
+	ADD $32, R2, R0
+	CMP R3, R0
+	BGT done33
 	FMOVQ -1024(R4), F3
 	FMOVQ -1024(R4), F4
 	VFCMEQ(4, 3, 3)
@@ -597,19 +608,19 @@ lanes36:
 	ADD R2, R5
 	FSTPQ (F8, F3), (R5)
 	ADD $32, R2
-	B lanes36
-done37:
-	B general1
-other32:
-general1:
+	B lanes32
+done33:
+	B general15
+other31:
+general15:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow38
+	BGT narrow34
 	// 4 × 2 lanes at a time
-lanes39:
+lanes35:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done40
+	BGT done36
 	MOVD xLen+24(FP), R5
 	ADD $1, R5, R6
 	FLDPQ -1024(R4), (F3, F4)
@@ -621,8 +632,8 @@ lanes39:
 	ADD R2, R9
 	MOVD $1, R10
 	CMP R7, R10
-	BGE end42
-loop41:
+	BGE end38
+loop37:
 	SUB $1, R10, R11
 	MUL R11, R10, R11
 	ASR $1, R11, R11
@@ -630,8 +641,8 @@ loop41:
 	VDUP V7.D[0], V7.D2
 	MOVD $0, R12
 	CMP R10, R12
-	BGE end44
-loop43:
+	BGE end40
+loop39:
 	ADD R12, R11, R13
 	MUL R6, R13, R13
 	MUL R3, R13, R13
@@ -648,8 +659,8 @@ loop43:
 	MUL R3, R5, R15
 	MOVD $0, R16
 	CMP R15, R16
-	BGE end46
-loop45:
+	BGE end42
+loop41:
 	ADD R16, R9, R17
 	FLDPQ (R17), (F16, F17)
 	FLDPQ 32(R17), (F18, F19)
@@ -662,8 +673,8 @@ loop45:
 	VFMLA V23.D2, V19.D2, V15.D2
 	ADD R3, R16, R16
 	CMP R15, R16
-	BLT loop45
-end46:
+	BLT loop41
+end42:
 	FLDPQ (R13), (F16, F17)
 	FLDPQ 32(R13), (F18, F19)
 	VFCMGT(12, 16, 12)
@@ -680,24 +691,24 @@ end46:
 	VBIT V8.B16, V7.B16, V6.B16
 	ADD $1, R12, R12
 	CMP R10, R12
-	BLT loop43
-end44:
+	BLT loop39
+end40:
 	ADD $1, R10, R10
 	CMP R7, R10
-	BLT loop41
-end42:
+	BLT loop37
+end38:
 	MOVD regionArg+8(FP), R5
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	FSTPQ (F5, F6), 32(R5)
 	ADD $64, R2
-	B lanes39
-done40:
+	B lanes35
+done36:
 	// 2 × 2 lanes at a time
-lanes47:
+lanes43:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done48
+	BGT done44
 	MOVD xLen+24(FP), R5
 	ADD $1, R5, R6
 	FLDPQ -1024(R4), (F3, F4)
@@ -708,8 +719,8 @@ lanes47:
 	ADD R2, R9
 	MOVD $1, R10
 	CMP R7, R10
-	BGE end50
-loop49:
+	BGE end46
+loop45:
 	SUB $1, R10, R11
 	MUL R11, R10, R11
 	ASR $1, R11, R11
@@ -717,8 +728,8 @@ loop49:
 	VDUP V5.D[0], V5.D2
 	MOVD $0, R12
 	CMP R10, R12
-	BGE end52
-loop51:
+	BGE end48
+loop47:
 	ADD R12, R11, R13
 	MUL R6, R13, R13
 	MUL R3, R13, R13
@@ -732,8 +743,8 @@ loop51:
 	MUL R3, R5, R15
 	MOVD $0, R16
 	CMP R15, R16
-	BGE end54
-loop53:
+	BGE end50
+loop49:
 	ADD R16, R9, R17
 	FLDPQ (R17), (F10, F11)
 	ADD R16, R14, R17
@@ -742,8 +753,8 @@ loop53:
 	VFMLA V13.D2, V11.D2, V9.D2
 	ADD R3, R16, R16
 	CMP R15, R16
-	BLT loop53
-end54:
+	BLT loop49
+end50:
 	FLDPQ (R13), (F10, F11)
 	VFCMGT(8, 10, 8)
 	VFCMGT(9, 11, 9)
@@ -753,24 +764,24 @@ end54:
 	VBIT V6.B16, V5.B16, V4.B16
 	ADD $1, R12, R12
 	CMP R10, R12
-	BLT loop51
-end52:
+	BLT loop47
+end48:
 	ADD $1, R10, R10
 	CMP R7, R10
-	BLT loop49
-end50:
+	BLT loop45
+end46:
 	MOVD regionArg+8(FP), R5
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes47
-done48:
-narrow38:
+	B lanes43
+done44:
+narrow34:
 	// 1 × 1 lanes at a time
-lanes55:
+lanes51:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done56
+	BGT done52
 	MOVD xLen+24(FP), R5
 	ADD $1, R5, R6
 	FMOVD -1024(R4), F3
@@ -781,16 +792,16 @@ lanes55:
 	ADD R2, R9
 	MOVD $1, R10
 	CMP R7, R10
-	BGE end58
-loop57:
+	BGE end54
+loop53:
 	SUB $1, R10, R11
 	MUL R11, R10, R11
 	ASR $1, R11, R11
 	SCVTFD R10, F4
 	MOVD $0, R12
 	CMP R10, R12
-	BGE end60
-loop59:
+	BGE end56
+loop55:
 	ADD R12, R11, R13
 	MUL R6, R13, R13
 	MUL R3, R13, R13
@@ -802,33 +813,33 @@ loop59:
 	MUL R3, R5, R15
 	MOVD $0, R16
 	CMP R15, R16
-	BGE end62
-loop61:
+	BGE end58
+loop57:
 	FMOVD (R9)(R16), F7
 	FMOVD (R14)(R16), F8
 	FMADDD F8, F6, F7, F6
 	ADD R3, R16, R16
 	CMP R15, R16
-	BLT loop61
-end62:
+	BLT loop57
+end58:
 	FMOVD (R13), F7
 	VFCMGT(6, 7, 6)
 	VAND V6.B16, V5.B16, V5.B16
 	VBIT V5.B16, V4.B16, V3.B16
 	ADD $1, R12, R12
 	CMP R10, R12
-	BLT loop59
-end60:
+	BLT loop55
+end56:
 	ADD $1, R10, R10
 	CMP R7, R10
-	BLT loop57
-end58:
+	BLT loop53
+end54:
 	MOVD regionArg+8(FP), R5
 	ADD R2, R5
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes55
-done56:
+	B lanes51
+done52:
 	RET
 
 TEXT ·SideOfSharedNEON(SB), $0-48
@@ -836,19 +847,14 @@ TEXT ·SideOfSharedNEON(SB), $0-48
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
+	CMP $16, R3
+	BGE wide1
 	MOVD xLen+24(FP), R0
 	CMP $1, R0
 	BNE other2
 	MOVD regionsArg+40(FP), R0
 	CMP $2, R0
 	BNE other2
-	CMP $32, R3
-	BGE wide3
-	// 1 × 1 lanes at a time
-lanes4:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done5
 	FMOVD -1024(R4), F1
 	FMOVD -1024(R4), F2
 	VFCMEQ(2, 1, 3)
@@ -867,16 +873,252 @@ lanes4:
 	MOVD regionArg+8(FP), R5
 	ADD R2, R5
 	FMOVD F3, (R5)
-	ADD $8, R2
-	B lanes4
-done5:
 	RET
-wide3:
+other2:
+	MOVD xLen+24(FP), R0
+	CMP $2, R0
+	BNE other3
+	MOVD regionsArg+40(FP), R0
+	CMP $2, R0
+	BNE other3
+	FMOVD -1024(R4), F1
+	FMOVD -1024(R4), F2
+	VFCMEQ(2, 1, 3)
+	MOVD xArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F4
+	MOVD planesArg+32(FP), R6
+	FMOVD 8(R6), F5
+	FMOVD -1024(R4), F0
+	FMADDD F5, F0, F4, F4
+	FMOVD 8(R5), F5
+	FMOVD 16(R6), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD (R6), F4
+	VFCMGT(5, 4, 5)
+	VAND V5.B16, V3.B16, V3.B16
+	FMOVD -992(R4), F2
+	VAND V3.B16, V2.B16, V3.B16
+	MOVD regionArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other3:
+	MOVD xLen+24(FP), R0
+	CMP $3, R0
+	BNE other4
+	MOVD regionsArg+40(FP), R0
+	CMP $2, R0
+	BNE other4
+	FMOVD -1024(R4), F1
+	FMOVD -1024(R4), F2
+	VFCMEQ(2, 1, 3)
+	MOVD xArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F4
+	MOVD planesArg+32(FP), R6
+	FMOVD 8(R6), F5
+	FMOVD -1024(R4), F0
+	FMADDD F5, F0, F4, F4
+	FMOVD 8(R5), F5
+	FMOVD 16(R6), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD 16(R5), F4
+	FMOVD 24(R6), F6
+	FMADDD F6, F5, F4, F4
+	FMOVD (R6), F5
+	VFCMGT(4, 5, 4)
+	VAND V4.B16, V3.B16, V3.B16
+	FMOVD -992(R4), F2
+	VAND V3.B16, V2.B16, V3.B16
+	MOVD regionArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other4:
+	MOVD xLen+24(FP), R0
+	CMP $4, R0
+	BNE other5
+	MOVD regionsArg+40(FP), R0
+	CMP $2, R0
+	BNE other5
+	FMOVD -1024(R4), F1
+	FMOVD -1024(R4), F2
+	VFCMEQ(2, 1, 3)
+	MOVD xArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F4
+	MOVD planesArg+32(FP), R6
+	FMOVD 8(R6), F5
+	FMOVD -1024(R4), F0
+	FMADDD F5, F0, F4, F4
+	FMOVD 8(R5), F5
+	FMOVD 16(R6), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD 16(R5), F4
+	FMOVD 24(R6), F6
+	FMADDD F6, F5, F4, F4
+	FMOVD 24(R5), F5
+	FMOVD 32(R6), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD (R6), F4
+	VFCMGT(5, 4, 5)
+	VAND V5.B16, V3.B16, V3.B16
+	FMOVD -992(R4), F2
+	VAND V3.B16, V2.B16, V3.B16
+	MOVD regionArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other5:
+	MOVD xLen+24(FP), R0
+	CMP $5, R0
+	BNE other6
+	MOVD regionsArg+40(FP), R0
+	CMP $2, R0
+	BNE other6
+	FMOVD -1024(R4), F1
+	FMOVD -1024(R4), F2
+	VFCMEQ(2, 1, 3)
+	MOVD xArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F4
+	MOVD planesArg+32(FP), R6
+	FMOVD 8(R6), F5
+	FMOVD -1024(R4), F0
+	FMADDD F5, F0, F4, F4
+	FMOVD 8(R5), F5
+	FMOVD 16(R6), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD 16(R5), F4
+	FMOVD 24(R6), F6
+	FMADDD F6, F5, F4, F4
+	FMOVD 24(R5), F5
+	FMOVD 32(R6), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD 32(R5), F4
+	FMOVD 40(R6), F6
+	FMADDD F6, F5, F4, F4
+	FMOVD (R6), F5
+	VFCMGT(4, 5, 4)
+	VAND V4.B16, V3.B16, V3.B16
+	FMOVD -992(R4), F2
+	VAND V3.B16, V2.B16, V3.B16
+	MOVD regionArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other6:
+	MOVD xLen+24(FP), R0
+	CMP $6, R0
+	BNE other7
+	MOVD regionsArg+40(FP), R0
+	CMP $2, R0
+	BNE other7
+	FMOVD -1024(R4), F1
+	FMOVD -1024(R4), F2
+	VFCMEQ(2, 1, 3)
+	MOVD xArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F4
+	MOVD planesArg+32(FP), R6
+	FMOVD 8(R6), F5
+	FMOVD -1024(R4), F0
+	FMADDD F5, F0, F4, F4
+	FMOVD 8(R5), F5
+	FMOVD 16(R6), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD 16(R5), F4
+	FMOVD 24(R6), F6
+	FMADDD F6, F5, F4, F4
+	FMOVD 24(R5), F5
+	FMOVD 32(R6), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD 32(R5), F4
+	FMOVD 40(R6), F6
+	FMADDD F6, F5, F4, F4
+	FMOVD 40(R5), F5
+	FMOVD 48(R6), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD (R6), F4
+	VFCMGT(5, 4, 5)
+	VAND V5.B16, V3.B16, V3.B16
+	FMOVD -992(R4), F2
+	VAND V3.B16, V2.B16, V3.B16
+	MOVD regionArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other7:
+	MOVD xLen+24(FP), R5
+	ADD $1, R5, R6
+	FMOVD -1024(R4), F3
+	MOVD regionsArg+40(FP), R7
+	MOVD planesArg+32(FP), R8
+	MOVD xArg+16(FP), R9
+	ADD R2, R9
+	MOVD $1, R10
+	CMP R7, R10
+	BGE end10
+loop9:
+	SUB $1, R10, R11
+	MUL R11, R10, R11
+	ASR $1, R11, R11
+	SCVTFD R10, F4
+	MOVD $0, R12
+	CMP R10, R12
+	BGE end12
+loop11:
+	ADD R12, R11, R13
+	MUL R6, R13, R13
+	LSL $3, R13, R13
+	ADD R13, R8, R13
+	SCVTFD R12, F5
+	VFCMEQ(5, 3, 5)
+	ADD $8, R13, R14
+	FMOVD -1024(R4), F6
+	MOVD $0, R15
+	CMP R5, R15
+	BGE end14
+loop13:
+	LSL $3, R15, R16
+	FMOVD (R9)(R16), F7
+	LSL $3, R15, R16
+	FMOVD (R14)(R16), F8
+	FMADDD F8, F6, F7, F6
+	ADD $1, R15, R15
+	CMP R5, R15
+	BLT loop13
+end14:
+	FMOVD (R13), F7
+	VFCMGT(6, 7, 6)
+	VAND V6.B16, V5.B16, V5.B16
+	VBIT V5.B16, V4.B16, V3.B16
+	ADD $1, R12, R12
+	CMP R10, R12
+	BLT loop11
+end12:
+	ADD $1, R10, R10
+	CMP R7, R10
+	BLT loop9
+end10:
+	MOVD regionArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other8:
+wide1:
+	MOVD xLen+24(FP), R0
+	CMP $1, R0
+	BNE other16
+	MOVD regionsArg+40(FP), R0
+	CMP $2, R0
+	BNE other16
 	// 2 × 2 lanes at a time
-lanes6:
+lanes17:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done7
+	BGT done18
 	FMOVQ -1024(R4), F3
 	FMOVQ -1024(R4), F4
 	VFCMEQ(4, 3, 3)
@@ -901,54 +1143,21 @@ lanes6:
 	ADD R2, R5
 	FSTPQ (F7, F3), (R5)
 	ADD $32, R2
-	B lanes6
-done7:
-	B general1
-other2:
+	B lanes17
+done18:
+	B general15
+other16:
 	MOVD xLen+24(FP), R0
 	CMP $2, R0
-	BNE other8
+	BNE other19
 	MOVD regionsArg+40(FP), R0
 	CMP $2, R0
-	BNE other8
-	CMP $32, R3
-	BGE wide9
-	// 1 × 1 lanes at a time
-lanes10:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done11
-	FMOVD -1024(R4), F1
-	FMOVD -1024(R4), F2
-	VFCMEQ(2, 1, 3)
-	MOVD xArg+16(FP), R5
-	ADD R2, R5
-	FMOVD (R5), F4
-	MOVD planesArg+32(FP), R6
-	FMOVD 8(R6), F5
-	FMOVD -1024(R4), F0
-	FMADDD F5, F0, F4, F4
-	FMOVD (R5)(R3), F5
-	FMOVD 16(R6), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD (R6), F4
-	VFCMGT(5, 4, 5)
-	VAND V5.B16, V3.B16, V3.B16
-	FMOVD -992(R4), F2
-	VAND V3.B16, V2.B16, V3.B16
-	MOVD regionArg+8(FP), R5
-	ADD R2, R5
-	FMOVD F3, (R5)
-	ADD $8, R2
-	B lanes10
-done11:
-	RET
-wide9:
+	BNE other19
 	// 2 × 2 lanes at a time
-lanes12:
+lanes20:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done13
+	BGT done21
 	FMOVQ -1024(R4), F3
 	FMOVQ -1024(R4), F4
 	VFCMEQ(4, 3, 3)
@@ -979,58 +1188,21 @@ lanes12:
 	ADD R2, R5
 	FSTPQ (F7, F3), (R5)
 	ADD $32, R2
-	B lanes12
-done13:
-	B general1
-other8:
+	B lanes20
+done21:
+	B general15
+other19:
 	MOVD xLen+24(FP), R0
 	CMP $3, R0
-	BNE other14
+	BNE other22
 	MOVD regionsArg+40(FP), R0
 	CMP $2, R0
-	BNE other14
-	CMP $32, R3
-	BGE wide15
-	// 1 × 1 lanes at a time
-lanes16:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done17
-	FMOVD -1024(R4), F1
-	FMOVD -1024(R4), F2
-	VFCMEQ(2, 1, 3)
-	MOVD xArg+16(FP), R5
-	ADD R2, R5
-	FMOVD (R5), F4
-	MOVD planesArg+32(FP), R6
-	FMOVD 8(R6), F5
-	FMOVD -1024(R4), F0
-	FMADDD F5, F0, F4, F4
-	FMOVD (R5)(R3), F5
-	FMOVD 16(R6), F6
-	FMADDD F6, F4, F5, F5
-	ADD R3<<1, R5, R5
-	FMOVD (R5), F4
-	FMOVD 24(R6), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD (R6), F5
-	VFCMGT(4, 5, 4)
-	VAND V4.B16, V3.B16, V3.B16
-	FMOVD -992(R4), F2
-	VAND V3.B16, V2.B16, V3.B16
-	MOVD regionArg+8(FP), R5
-	ADD R2, R5
-	FMOVD F3, (R5)
-	ADD $8, R2
-	B lanes16
-done17:
-	RET
-wide15:
+	BNE other22
 	// 2 × 2 lanes at a time
-lanes18:
+lanes23:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done19
+	BGT done24
 	FMOVQ -1024(R4), F3
 	FMOVQ -1024(R4), F4
 	VFCMEQ(4, 3, 3)
@@ -1067,62 +1239,21 @@ lanes18:
 	ADD R2, R5
 	FSTPQ (F7, F3), (R5)
 	ADD $32, R2
-	B lanes18
-done19:
-	B general1
-other14:
+	B lanes23
+done24:
+	B general15
+other22:
 	MOVD xLen+24(FP), R0
 	CMP $4, R0
-	BNE other20
+	BNE other25
 	MOVD regionsArg+40(FP), R0
 	CMP $2, R0
-	BNE other20
-	CMP $32, R3
-	BGE wide21
-	// 1 × 1 lanes at a time
-lanes22:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done23
-	FMOVD -1024(R4), F1
-	FMOVD -1024(R4), F2
-	VFCMEQ(2, 1, 3)
-	MOVD xArg+16(FP), R5
-	ADD R2, R5
-	FMOVD (R5), F4
-	MOVD planesArg+32(FP), R6
-	FMOVD 8(R6), F5
-	FMOVD -1024(R4), F0
-	FMADDD F5, F0, F4, F4
-	FMOVD (R5)(R3), F5
-	FMOVD 16(R6), F6
-	FMADDD F6, F4, F5, F5
-	ADD R3<<1, R5, R5
-	FMOVD (R5), F4
-	FMOVD 24(R6), F6
-	FMADDD F6, F5, F4, F4
-	ADD R3, R5, R5
-	FMOVD (R5), F5
-	FMOVD 32(R6), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD (R6), F4
-	VFCMGT(5, 4, 5)
-	VAND V5.B16, V3.B16, V3.B16
-	FMOVD -992(R4), F2
-	VAND V3.B16, V2.B16, V3.B16
-	MOVD regionArg+8(FP), R5
-	ADD R2, R5
-	FMOVD F3, (R5)
-	ADD $8, R2
-	B lanes22
-done23:
-	RET
-wide21:
+	BNE other25
 	// 2 × 2 lanes at a time
-lanes24:
+lanes26:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done25
+	BGT done27
 	FMOVQ -1024(R4), F3
 	FMOVQ -1024(R4), F4
 	VFCMEQ(4, 3, 3)
@@ -1165,66 +1296,21 @@ lanes24:
 	ADD R2, R5
 	FSTPQ (F7, F3), (R5)
 	ADD $32, R2
-	B lanes24
-done25:
-	B general1
-other20:
+	B lanes26
+done27:
+	B general15
+other25:
 	MOVD xLen+24(FP), R0
 	CMP $5, R0
-	BNE other26
+	BNE other28
 	MOVD regionsArg+40(FP), R0
 	CMP $2, R0
-	BNE other26
-	CMP $32, R3
-	BGE wide27
-	// 1 × 1 lanes at a time
-lanes28:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done29
-	FMOVD -1024(R4), F1
-	FMOVD -1024(R4), F2
-	VFCMEQ(2, 1, 3)
-	MOVD xArg+16(FP), R5
-	ADD R2, R5
-	FMOVD (R5), F4
-	MOVD planesArg+32(FP), R6
-	FMOVD 8(R6), F5
-	FMOVD -1024(R4), F0
-	FMADDD F5, F0, F4, F4
-	FMOVD (R5)(R3), F5
-	FMOVD 16(R6), F6
-	FMADDD F6, F4, F5, F5
-	ADD R3<<1, R5, R5
-	FMOVD (R5), F4
-	FMOVD 24(R6), F6
-	FMADDD F6, F5, F4, F4
-	ADD R3, R5, R5
-	FMOVD (R5), F5
-	FMOVD 32(R6), F6
-	FMADDD F6, F4, F5, F5
-	ADD R3, R5, R5
-	FMOVD (R5), F4
-	FMOVD 40(R6), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD (R6), F5
-	VFCMGT(4, 5, 4)
-	VAND V4.B16, V3.B16, V3.B16
-	FMOVD -992(R4), F2
-	VAND V3.B16, V2.B16, V3.B16
-	MOVD regionArg+8(FP), R5
-	ADD R2, R5
-	FMOVD F3, (R5)
-	ADD $8, R2
-	B lanes28
-done29:
-	RET
-wide27:
+	BNE other28
 	// 2 × 2 lanes at a time
-lanes30:
+lanes29:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done31
+	BGT done30
 	FMOVQ -1024(R4), F3
 	FMOVQ -1024(R4), F4
 	VFCMEQ(4, 3, 3)
@@ -1273,70 +1359,21 @@ lanes30:
 	ADD R2, R5
 	FSTPQ (F7, F3), (R5)
 	ADD $32, R2
-	B lanes30
-done31:
-	B general1
-other26:
+	B lanes29
+done30:
+	B general15
+other28:
 	MOVD xLen+24(FP), R0
 	CMP $6, R0
-	BNE other32
+	BNE other31
 	MOVD regionsArg+40(FP), R0
 	CMP $2, R0
-	BNE other32
-	CMP $32, R3
-	BGE wide33
-	// 1 × 1 lanes at a time
-lanes34:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done35
-	FMOVD -1024(R4), F1
-	FMOVD -1024(R4), F2
-	VFCMEQ(2, 1, 3)
-	MOVD xArg+16(FP), R5
-	ADD R2, R5
-	FMOVD (R5), F4
-	MOVD planesArg+32(FP), R6
-	FMOVD 8(R6), F5
-	FMOVD -1024(R4), F0
-	FMADDD F5, F0, F4, F4
-	FMOVD (R5)(R3), F5
-	FMOVD 16(R6), F6
-	FMADDD F6, F4, F5, F5
-	ADD R3<<1, R5, R5
-	FMOVD (R5), F4
-	FMOVD 24(R6), F6
-	FMADDD F6, F5, F4, F4
-	ADD R3, R5, R5
-	FMOVD (R5), F5
-	FMOVD 32(R6), F6
-	FMADDD F6, F4, F5, F5
-	ADD R3, R5, R5
-	FMOVD (R5), F4
-	FMOVD 40(R6), F6
-	FMADDD F6, F5, F4, F4
-	ADD R3, R5, R5
-	FMOVD (R5), F5
-	FMOVD 48(R6), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD (R6), F4
-	VFCMGT(5, 4, 5)
-	VAND V5.B16, V3.B16, V3.B16
-	FMOVD -992(R4), F2
-	VAND V3.B16, V2.B16, V3.B16
-	MOVD regionArg+8(FP), R5
-	ADD R2, R5
-	FMOVD F3, (R5)
-	ADD $8, R2
-	B lanes34
-done35:
-	RET
-wide33:
+	BNE other31
 	// 2 × 2 lanes at a time
-lanes36:
+lanes32:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done37
+	BGT done33
 	FMOVQ -1024(R4), F3
 	FMOVQ -1024(R4), F4
 	VFCMEQ(4, 3, 3)
@@ -1391,19 +1428,19 @@ lanes36:
 	ADD R2, R5
 	FSTPQ (F7, F3), (R5)
 	ADD $32, R2
-	B lanes36
-done37:
-	B general1
-other32:
-general1:
+	B lanes32
+done33:
+	B general15
+other31:
+general15:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow38
+	BGT narrow34
 	// 4 × 2 lanes at a time
-lanes39:
+lanes35:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done40
+	BGT done36
 	MOVD xLen+24(FP), R5
 	ADD $1, R5, R6
 	FLDPQ -1024(R4), (F3, F4)
@@ -1414,8 +1451,8 @@ lanes39:
 	ADD R2, R9
 	MOVD $1, R10
 	CMP R7, R10
-	BGE end42
-loop41:
+	BGE end38
+loop37:
 	SUB $1, R10, R11
 	MUL R11, R10, R11
 	ASR $1, R11, R11
@@ -1423,8 +1460,8 @@ loop41:
 	VDUP V7.D[0], V7.D2
 	MOVD $0, R12
 	CMP R10, R12
-	BGE end44
-loop43:
+	BGE end40
+loop39:
 	ADD R12, R11, R13
 	MUL R6, R13, R13
 	LSL $3, R13, R13
@@ -1440,8 +1477,8 @@ loop43:
 	FLDPQ -1024(R4), (F14, F15)
 	MOVD $0, R15
 	CMP R5, R15
-	BGE end46
-loop45:
+	BGE end42
+loop41:
 	MUL R3, R15, R16
 	ADD R16, R9, R16
 	FLDPQ (R16), (F16, F17)
@@ -1455,8 +1492,8 @@ loop45:
 	VFMLA V20.D2, V19.D2, V15.D2
 	ADD $1, R15, R15
 	CMP R5, R15
-	BLT loop45
-end46:
+	BLT loop41
+end42:
 	VLD1R (R13), [V16.D2]
 	VFCMGT(12, 16, 12)
 	VFCMGT(13, 16, 13)
@@ -1472,24 +1509,24 @@ end46:
 	VBIT V8.B16, V7.B16, V6.B16
 	ADD $1, R12, R12
 	CMP R10, R12
-	BLT loop43
-end44:
+	BLT loop39
+end40:
 	ADD $1, R10, R10
 	CMP R7, R10
-	BLT loop41
-end42:
+	BLT loop37
+end38:
 	MOVD regionArg+8(FP), R5
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	FSTPQ (F5, F6), 32(R5)
 	ADD $64, R2
-	B lanes39
-done40:
+	B lanes35
+done36:
 	// 2 × 2 lanes at a time
-lanes47:
+lanes43:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done48
+	BGT done44
 	MOVD xLen+24(FP), R5
 	ADD $1, R5, R6
 	FLDPQ -1024(R4), (F3, F4)
@@ -1499,8 +1536,8 @@ lanes47:
 	ADD R2, R9
 	MOVD $1, R10
 	CMP R7, R10
-	BGE end50
-loop49:
+	BGE end46
+loop45:
 	SUB $1, R10, R11
 	MUL R11, R10, R11
 	ASR $1, R11, R11
@@ -1508,8 +1545,8 @@ loop49:
 	VDUP V5.D[0], V5.D2
 	MOVD $0, R12
 	CMP R10, R12
-	BGE end52
-loop51:
+	BGE end48
+loop47:
 	ADD R12, R11, R13
 	MUL R6, R13, R13
 	LSL $3, R13, R13
@@ -1522,8 +1559,8 @@ loop51:
 	FLDPQ -1024(R4), (F8, F9)
 	MOVD $0, R15
 	CMP R5, R15
-	BGE end54
-loop53:
+	BGE end50
+loop49:
 	MUL R3, R15, R16
 	ADD R16, R9, R16
 	FLDPQ (R16), (F10, F11)
@@ -1534,8 +1571,8 @@ loop53:
 	VFMLA V12.D2, V11.D2, V9.D2
 	ADD $1, R15, R15
 	CMP R5, R15
-	BLT loop53
-end54:
+	BLT loop49
+end50:
 	VLD1R (R13), [V10.D2]
 	VFCMGT(8, 10, 8)
 	VFCMGT(9, 10, 9)
@@ -1545,24 +1582,24 @@ end54:
 	VBIT V6.B16, V5.B16, V4.B16
 	ADD $1, R12, R12
 	CMP R10, R12
-	BLT loop51
-end52:
+	BLT loop47
+end48:
 	ADD $1, R10, R10
 	CMP R7, R10
-	BLT loop49
-end50:
+	BLT loop45
+end46:
 	MOVD regionArg+8(FP), R5
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes47
-done48:
-narrow38:
+	B lanes43
+done44:
+narrow34:
 	// 1 × 1 lanes at a time
-lanes55:
+lanes51:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done56
+	BGT done52
 	MOVD xLen+24(FP), R5
 	ADD $1, R5, R6
 	FMOVD -1024(R4), F3
@@ -1572,16 +1609,16 @@ lanes55:
 	ADD R2, R9
 	MOVD $1, R10
 	CMP R7, R10
-	BGE end58
-loop57:
+	BGE end54
+loop53:
 	SUB $1, R10, R11
 	MUL R11, R10, R11
 	ASR $1, R11, R11
 	SCVTFD R10, F4
 	MOVD $0, R12
 	CMP R10, R12
-	BGE end60
-loop59:
+	BGE end56
+loop55:
 	ADD R12, R11, R13
 	MUL R6, R13, R13
 	LSL $3, R13, R13
@@ -1592,8 +1629,8 @@ loop59:
 	FMOVD -1024(R4), F6
 	MOVD $0, R15
 	CMP R5, R15
-	BGE end62
-loop61:
+	BGE end58
+loop57:
 	MUL R3, R15, R16
 	FMOVD (R9)(R16), F7
 	LSL $3, R15, R16
@@ -1601,26 +1638,26 @@ loop61:
 	FMADDD F8, F6, F7, F6
 	ADD $1, R15, R15
 	CMP R5, R15
-	BLT loop61
-end62:
+	BLT loop57
+end58:
 	FMOVD (R13), F7
 	VFCMGT(6, 7, 6)
 	VAND V6.B16, V5.B16, V5.B16
 	VBIT V5.B16, V4.B16, V3.B16
 	ADD $1, R12, R12
 	CMP R10, R12
-	BLT loop59
-end60:
+	BLT loop55
+end56:
 	ADD $1, R10, R10
 	CMP R7, R10
-	BLT loop57
-end58:
+	BLT loop53
+end54:
 	MOVD regionArg+8(FP), R5
 	ADD R2, R5
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes55
-done56:
+	B lanes51
+done52:
 	RET
 
 TEXT ·BisectNEON(SB), $0-40
@@ -1628,39 +1665,31 @@ TEXT ·BisectNEON(SB), $0-40
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
+	CMP $16, R3
+	BGE wide1
 	MOVD dArg+32(FP), R0
 	CMP $1, R0
 	BNE other2
 	MOVD regionsArg+24(FP), R0
 	CMP $2, R0
 	BNE other2
-	CMP $32, R3
-	BGE wide3
-	// 1 × 1 lanes at a time
-lanes4:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done5
 	MOVD normalsArg+16(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD -1024(R4), F2
 	VFCMGT(2, 3, 3)
-	ADD R3<<2, R5, R6
-	FMOVD (R6), F4
+	FMOVD 32(R5), F4
 	FMOVD -1024(R4), F2
 	VFCMGT(2, 4, 4)
-	ADD R3<<1, R5, R5
-	FMOVD (R5), F5
-	ADD R3<<2, R5, R5
-	FMOVD (R5), F6
+	FMOVD 16(R5), F5
+	FMOVD 48(R5), F6
 	VAND V4.B16, V3.B16, V7.B16
 	FSUBD F6, F5, F8
 	FMOVD -992(R4), F0
 	VBSL V0.B16, V8.B16, V7.B16
 	MOVD planesArg+8(FP), R5
 	ADD R2, R5
-	FMOVD F7, (R5)(R3)
+	FMOVD F7, 8(R5)
 	VBSL V6.B16, V5.B16, V3.B16
 	VBSL V5.B16, V6.B16, V4.B16
 	FADDD F4, F3, F3
@@ -1669,16 +1698,443 @@ lanes4:
 	FMOVD -960(R4), F1
 	FMULD F7, F1, F7
 	FMOVD F7, (R5)
-	ADD $8, R2
-	B lanes4
-done5:
 	RET
-wide3:
+other2:
+	MOVD dArg+32(FP), R0
+	CMP $2, R0
+	BNE other3
+	MOVD regionsArg+24(FP), R0
+	CMP $2, R0
+	BNE other3
+	MOVD normalsArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	FMOVD -1024(R4), F2
+	VFCMGT(2, 3, 3)
+	FMOVD 56(R5), F4
+	FMOVD -1024(R4), F2
+	VFCMGT(2, 4, 4)
+	FMOVD 16(R5), F5
+	FMOVD 72(R5), F6
+	VAND V4.B16, V3.B16, V7.B16
+	FSUBD F6, F5, F8
+	FMOVD -992(R4), F0
+	VBSL V0.B16, V8.B16, V7.B16
+	MOVD planesArg+8(FP), R6
+	ADD R2, R6
+	FMOVD F7, 8(R6)
+	VMOV V3.B16, V8.B16
+	VBSL V6.B16, V5.B16, V8.B16
+	VBIF V4.B16, V5.B16, V6.B16
+	FADDD F6, F8, F8
+	FMOVD -1024(R4), F0
+	FMADDD F8, F0, F7, F7
+	FMOVD 24(R5), F5
+	FMOVD 80(R5), F6
+	VAND V4.B16, V3.B16, V8.B16
+	FSUBD F6, F5, F9
+	FMOVD -992(R4), F0
+	VBSL V0.B16, V9.B16, V8.B16
+	FMOVD F8, 16(R6)
+	VBSL V6.B16, V5.B16, V3.B16
+	VBSL V5.B16, V6.B16, V4.B16
+	FADDD F4, F3, F3
+	FMADDD F3, F7, F8, F8
+	FMOVD -960(R4), F1
+	FMULD F8, F1, F8
+	FMOVD F8, (R6)
+	RET
+other3:
+	MOVD dArg+32(FP), R0
+	CMP $3, R0
+	BNE other4
+	MOVD regionsArg+24(FP), R0
+	CMP $2, R0
+	BNE other4
+	MOVD normalsArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	FMOVD -1024(R4), F2
+	VFCMGT(2, 3, 3)
+	FMOVD 88(R5), F4
+	FMOVD -1024(R4), F2
+	VFCMGT(2, 4, 4)
+	FMOVD 16(R5), F5
+	FMOVD 104(R5), F6
+	VAND V4.B16, V3.B16, V7.B16
+	FSUBD F6, F5, F8
+	FMOVD -992(R4), F0
+	VBSL V0.B16, V8.B16, V7.B16
+	MOVD planesArg+8(FP), R6
+	ADD R2, R6
+	FMOVD F7, 8(R6)
+	VMOV V3.B16, V8.B16
+	VBSL V6.B16, V5.B16, V8.B16
+	VBIF V4.B16, V5.B16, V6.B16
+	FADDD F6, F8, F8
+	FMOVD -1024(R4), F0
+	FMADDD F8, F0, F7, F7
+	FMOVD 24(R5), F5
+	FMOVD 112(R5), F6
+	VAND V4.B16, V3.B16, V8.B16
+	FSUBD F6, F5, F9
+	FMOVD -992(R4), F0
+	VBSL V0.B16, V9.B16, V8.B16
+	FMOVD F8, 16(R6)
+	VMOV V3.B16, V9.B16
+	VBSL V6.B16, V5.B16, V9.B16
+	VBIF V4.B16, V5.B16, V6.B16
+	FADDD F6, F9, F9
+	FMADDD F9, F7, F8, F8
+	FMOVD 32(R5), F5
+	FMOVD 120(R5), F6
+	VAND V4.B16, V3.B16, V7.B16
+	FSUBD F6, F5, F9
+	FMOVD -992(R4), F0
+	VBSL V0.B16, V9.B16, V7.B16
+	FMOVD F7, 24(R6)
+	VBSL V6.B16, V5.B16, V3.B16
+	VBSL V5.B16, V6.B16, V4.B16
+	FADDD F4, F3, F3
+	FMADDD F3, F8, F7, F7
+	FMOVD -960(R4), F1
+	FMULD F7, F1, F7
+	FMOVD F7, (R6)
+	RET
+other4:
+	MOVD dArg+32(FP), R0
+	CMP $4, R0
+	BNE other5
+	MOVD regionsArg+24(FP), R0
+	CMP $2, R0
+	BNE other5
+	MOVD normalsArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	FMOVD -1024(R4), F2
+	VFCMGT(2, 3, 3)
+	FMOVD 128(R5), F4
+	FMOVD -1024(R4), F2
+	VFCMGT(2, 4, 4)
+	FMOVD 16(R5), F5
+	FMOVD 144(R5), F6
+	VAND V4.B16, V3.B16, V7.B16
+	FSUBD F6, F5, F8
+	FMOVD -992(R4), F0
+	VBSL V0.B16, V8.B16, V7.B16
+	MOVD planesArg+8(FP), R6
+	ADD R2, R6
+	FMOVD F7, 8(R6)
+	VMOV V3.B16, V8.B16
+	VBSL V6.B16, V5.B16, V8.B16
+	VBIF V4.B16, V5.B16, V6.B16
+	FADDD F6, F8, F8
+	FMOVD -1024(R4), F0
+	FMADDD F8, F0, F7, F7
+	FMOVD 24(R5), F5
+	FMOVD 152(R5), F6
+	VAND V4.B16, V3.B16, V8.B16
+	FSUBD F6, F5, F9
+	FMOVD -992(R4), F0
+	VBSL V0.B16, V9.B16, V8.B16
+	FMOVD F8, 16(R6)
+	VMOV V3.B16, V9.B16
+	VBSL V6.B16, V5.B16, V9.B16
+	VBIF V4.B16, V5.B16, V6.B16
+	FADDD F6, F9, F9
+	FMADDD F9, F7, F8, F8
+	FMOVD 32(R5), F5
+	FMOVD 160(R5), F6
+	VAND V4.B16, V3.B16, V7.B16
+	FSUBD F6, F5, F9
+	FMOVD -992(R4), F0
+	VBSL V0.B16, V9.B16, V7.B16
+	FMOVD F7, 24(R6)
+	VMOV V3.B16, V9.B16
+	VBSL V6.B16, V5.B16, V9.B16
+	VBIF V4.B16, V5.B16, V6.B16
+	FADDD F6, F9, F9
+	FMADDD F9, F8, F7, F7
+	FMOVD 40(R5), F5
+	FMOVD 168(R5), F6
+	VAND V4.B16, V3.B16, V8.B16
+	FSUBD F6, F5, F9
+	FMOVD -992(R4), F0
+	VBSL V0.B16, V9.B16, V8.B16
+	FMOVD F8, 32(R6)
+	VBSL V6.B16, V5.B16, V3.B16
+	VBSL V5.B16, V6.B16, V4.B16
+	FADDD F4, F3, F3
+	FMADDD F3, F7, F8, F8
+	FMOVD -960(R4), F1
+	FMULD F8, F1, F8
+	FMOVD F8, (R6)
+	RET
+other5:
+	MOVD dArg+32(FP), R0
+	CMP $5, R0
+	BNE other6
+	MOVD regionsArg+24(FP), R0
+	CMP $2, R0
+	BNE other6
+	MOVD normalsArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	FMOVD -1024(R4), F2
+	VFCMGT(2, 3, 3)
+	FMOVD 176(R5), F4
+	FMOVD -1024(R4), F2
+	VFCMGT(2, 4, 4)
+	FMOVD 16(R5), F5
+	FMOVD 192(R5), F6
+	VAND V4.B16, V3.B16, V7.B16
+	FSUBD F6, F5, F8
+	FMOVD -992(R4), F0
+	VBSL V0.B16, V8.B16, V7.B16
+	MOVD planesArg+8(FP), R6
+	ADD R2, R6
+	FMOVD F7, 8(R6)
+	VMOV V3.B16, V8.B16
+	VBSL V6.B16, V5.B16, V8.B16
+	VBIF V4.B16, V5.B16, V6.B16
+	FADDD F6, F8, F8
+	FMOVD -1024(R4), F0
+	FMADDD F8, F0, F7, F7
+	FMOVD 24(R5), F5
+	FMOVD 200(R5), F6
+	VAND V4.B16, V3.B16, V8.B16
+	FSUBD F6, F5, F9
+	FMOVD -992(R4), F0
+	VBSL V0.B16, V9.B16, V8.B16
+	FMOVD F8, 16(R6)
+	VMOV V3.B16, V9.B16
+	VBSL V6.B16, V5.B16, V9.B16
+	VBIF V4.B16, V5.B16, V6.B16
+	FADDD F6, F9, F9
+	FMADDD F9, F7, F8, F8
+	FMOVD 32(R5), F5
+	FMOVD 208(R5), F6
+	VAND V4.B16, V3.B16, V7.B16
+	FSUBD F6, F5, F9
+	FMOVD -992(R4), F0
+	VBSL V0.B16, V9.B16, V7.B16
+	FMOVD F7, 24(R6)
+	VMOV V3.B16, V9.B16
+	VBSL V6.B16, V5.B16, V9.B16
+	VBIF V4.B16, V5.B16, V6.B16
+	FADDD F6, F9, F9
+	FMADDD F9, F8, F7, F7
+	FMOVD 40(R5), F5
+	FMOVD 216(R5), F6
+	VAND V4.B16, V3.B16, V8.B16
+	FSUBD F6, F5, F9
+	FMOVD -992(R4), F0
+	VBSL V0.B16, V9.B16, V8.B16
+	FMOVD F8, 32(R6)
+	VMOV V3.B16, V9.B16
+	VBSL V6.B16, V5.B16, V9.B16
+	VBIF V4.B16, V5.B16, V6.B16
+	FADDD F6, F9, F9
+	FMADDD F9, F7, F8, F8
+	FMOVD 48(R5), F5
+	FMOVD 224(R5), F6
+	VAND V4.B16, V3.B16, V7.B16
+	FSUBD F6, F5, F9
+	FMOVD -992(R4), F0
+	VBSL V0.B16, V9.B16, V7.B16
+	FMOVD F7, 40(R6)
+	VBSL V6.B16, V5.B16, V3.B16
+	VBSL V5.B16, V6.B16, V4.B16
+	FADDD F4, F3, F3
+	FMADDD F3, F8, F7, F7
+	FMOVD -960(R4), F1
+	FMULD F7, F1, F7
+	FMOVD F7, (R6)
+	RET
+other6:
+	MOVD dArg+32(FP), R0
+	CMP $6, R0
+	BNE other7
+	MOVD regionsArg+24(FP), R0
+	CMP $2, R0
+	BNE other7
+	MOVD normalsArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	FMOVD -1024(R4), F2
+	VFCMGT(2, 3, 3)
+	FMOVD 232(R5), F4
+	FMOVD -1024(R4), F2
+	VFCMGT(2, 4, 4)
+	FMOVD 16(R5), F5
+	FMOVD 248(R5), F6
+	VAND V4.B16, V3.B16, V7.B16
+	FSUBD F6, F5, F8
+	FMOVD -992(R4), F0
+	VBSL V0.B16, V8.B16, V7.B16
+	MOVD planesArg+8(FP), R6
+	ADD R2, R6
+	FMOVD F7, 8(R6)
+	VMOV V3.B16, V8.B16
+	VBSL V6.B16, V5.B16, V8.B16
+	VBIF V4.B16, V5.B16, V6.B16
+	FADDD F6, F8, F8
+	FMOVD -1024(R4), F0
+	FMADDD F8, F0, F7, F7
+	FMOVD 24(R5), F5
+	FMOVD 256(R5), F6
+	VAND V4.B16, V3.B16, V8.B16
+	FSUBD F6, F5, F9
+	FMOVD -992(R4), F0
+	VBSL V0.B16, V9.B16, V8.B16
+	FMOVD F8, 16(R6)
+	VMOV V3.B16, V9.B16
+	VBSL V6.B16, V5.B16, V9.B16
+	VBIF V4.B16, V5.B16, V6.B16
+	FADDD F6, F9, F9
+	FMADDD F9, F7, F8, F8
+	FMOVD 32(R5), F5
+	FMOVD 264(R5), F6
+	VAND V4.B16, V3.B16, V7.B16
+	FSUBD F6, F5, F9
+	FMOVD -992(R4), F0
+	VBSL V0.B16, V9.B16, V7.B16
+	FMOVD F7, 24(R6)
+	VMOV V3.B16, V9.B16
+	VBSL V6.B16, V5.B16, V9.B16
+	VBIF V4.B16, V5.B16, V6.B16
+	FADDD F6, F9, F9
+	FMADDD F9, F8, F7, F7
+	FMOVD 40(R5), F5
+	FMOVD 272(R5), F6
+	VAND V4.B16, V3.B16, V8.B16
+	FSUBD F6, F5, F9
+	FMOVD -992(R4), F0
+	VBSL V0.B16, V9.B16, V8.B16
+	FMOVD F8, 32(R6)
+	VMOV V3.B16, V9.B16
+	VBSL V6.B16, V5.B16, V9.B16
+	VBIF V4.B16, V5.B16, V6.B16
+	FADDD F6, F9, F9
+	FMADDD F9, F7, F8, F8
+	FMOVD 48(R5), F5
+	FMOVD 280(R5), F6
+	VAND V4.B16, V3.B16, V7.B16
+	FSUBD F6, F5, F9
+	FMOVD -992(R4), F0
+	VBSL V0.B16, V9.B16, V7.B16
+	FMOVD F7, 40(R6)
+	VMOV V3.B16, V9.B16
+	VBSL V6.B16, V5.B16, V9.B16
+	VBIF V4.B16, V5.B16, V6.B16
+	FADDD F6, F9, F9
+	FMADDD F9, F8, F7, F7
+	FMOVD 56(R5), F5
+	FMOVD 288(R5), F6
+	VAND V4.B16, V3.B16, V8.B16
+	FSUBD F6, F5, F9
+	FMOVD -992(R4), F0
+	VBSL V0.B16, V9.B16, V8.B16
+	FMOVD F8, 48(R6)
+	VBSL V6.B16, V5.B16, V3.B16
+	VBSL V5.B16, V6.B16, V4.B16
+	FADDD F4, F3, F3
+	FMADDD F3, F7, F8, F8
+	FMOVD -960(R4), F1
+	FMULD F8, F1, F8
+	FMOVD F8, (R6)
+	RET
+other7:
+	MOVD dArg+32(FP), R5
+	ADD $1, R5, R6
+	LSL $1, R5, R7
+	ADD $2, R7, R7
+	SUB $1, R5, R8
+	MUL R8, R5, R8
+	ASR $1, R8, R8
+	ADD R8, R7, R7
+	MOVD regionsArg+24(FP), R8
+	MOVD normalsArg+16(FP), R9
+	ADD R2, R9
+	MOVD planesArg+8(FP), R10
+	ADD R2, R10
+	MOVD $1, R11
+	CMP R8, R11
+	BGE end10
+loop9:
+	SUB $1, R11, R12
+	MUL R12, R11, R12
+	ASR $1, R12, R12
+	MUL R7, R11, R13
+	LSL $3, R13, R13
+	ADD R13, R9, R13
+	ADD $16, R13, R14
+	MOVD $0, R15
+	CMP R11, R15
+	BGE end12
+loop11:
+	ADD R15, R12, R16
+	MUL R6, R16, R16
+	LSL $3, R16, R16
+	ADD R16, R10, R16
+	MUL R7, R15, R17
+	LSL $3, R17, R17
+	ADD R17, R9, R17
+	FMOVD (R17), F3
+	FMOVD -1024(R4), F2
+	VFCMGT(2, 3, 3)
+	FMOVD (R13), F4
+	FMOVD -1024(R4), F2
+	VFCMGT(2, 4, 4)
+	FMOVD -1024(R4), F5
+	ADD $16, R17, R17
+	ADD $8, R16, R19
+	LSL $3, R5, R20
+	MOVD $0, R21
+	CMP R20, R21
+	BGE end14
+loop13:
+	FMOVD (R17)(R21), F6
+	FMOVD (R14)(R21), F7
+	VAND V4.B16, V3.B16, V8.B16
+	FSUBD F7, F6, F9
+	FMOVD -992(R4), F0
+	VBSL V0.B16, V9.B16, V8.B16
+	FMOVD F8, (R19)(R21)
+	VMOV V3.B16, V9.B16
+	VBSL V7.B16, V6.B16, V9.B16
+	VBIF V4.B16, V6.B16, V7.B16
+	FADDD F7, F9, F9
+	FMADDD F9, F5, F8, F5
+	ADD $8, R21, R21
+	CMP R20, R21
+	BLT loop13
+end14:
+	FMOVD -960(R4), F1
+	FMULD F5, F1, F5
+	FMOVD F5, (R16)
+	ADD $1, R15, R15
+	CMP R11, R15
+	BLT loop11
+end12:
+	ADD $1, R11, R11
+	CMP R8, R11
+	BLT loop9
+end10:
+	RET
+other8:
+wide1:
+	MOVD dArg+32(FP), R0
+	CMP $1, R0
+	BNE other16
+	MOVD regionsArg+24(FP), R0
+	CMP $2, R0
+	BNE other16
 	// 2 × 2 lanes at a time
-lanes6:
+lanes17:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done7
+	BGT done18
 	MOVD normalsArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -1719,80 +2175,21 @@ lanes6:
 	VFMUL(6, 3, 3)
 	FSTPQ (F5, F3), (R5)
 	ADD $32, R2
-	B lanes6
-done7:
-	B general1
-other2:
+	B lanes17
+done18:
+	B general15
+other16:
 	MOVD dArg+32(FP), R0
 	CMP $2, R0
-	BNE other8
+	BNE other19
 	MOVD regionsArg+24(FP), R0
 	CMP $2, R0
-	BNE other8
-	CMP $32, R3
-	BGE wide9
-	// 1 × 1 lanes at a time
-lanes10:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done11
-	MOVD normalsArg+16(FP), R5
-	ADD R2, R5
-	FMOVD (R5), F3
-	FMOVD -1024(R4), F2
-	VFCMGT(2, 3, 3)
-	MOVD $7, R1
-	MADD R1, R5, R3, R6
-	FMOVD (R6), F4
-	FMOVD -1024(R4), F2
-	VFCMGT(2, 4, 4)
-	ADD R3<<1, R5, R6
-	FMOVD (R6), F5
-	MOVD $9, R1
-	MADD R1, R5, R3, R6
-	FMOVD (R6), F6
-	VAND V4.B16, V3.B16, V7.B16
-	FSUBD F6, F5, F8
-	FMOVD -992(R4), F0
-	VBSL V0.B16, V8.B16, V7.B16
-	MOVD planesArg+8(FP), R6
-	ADD R2, R6
-	FMOVD F7, (R6)(R3)
-	VMOV V3.B16, V8.B16
-	VBSL V6.B16, V5.B16, V8.B16
-	VBIF V4.B16, V5.B16, V6.B16
-	FADDD F6, F8, F8
-	FMOVD -1024(R4), F0
-	FMADDD F8, F0, F7, F7
-	MOVD $3, R1
-	MADD R1, R5, R3, R7
-	FMOVD (R7), F5
-	MOVD $10, R1
-	MADD R1, R5, R3, R5
-	FMOVD (R5), F6
-	VAND V4.B16, V3.B16, V8.B16
-	FSUBD F6, F5, F9
-	FMOVD -992(R4), F0
-	VBSL V0.B16, V9.B16, V8.B16
-	ADD R3<<1, R6, R5
-	FMOVD F8, (R5)
-	VBSL V6.B16, V5.B16, V3.B16
-	VBSL V5.B16, V6.B16, V4.B16
-	FADDD F4, F3, F3
-	FMADDD F3, F7, F8, F8
-	FMOVD -960(R4), F1
-	FMULD F8, F1, F8
-	FMOVD F8, (R6)
-	ADD $8, R2
-	B lanes10
-done11:
-	RET
-wide9:
+	BNE other19
 	// 2 × 2 lanes at a time
-lanes12:
+lanes20:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done13
+	BGT done21
 	MOVD normalsArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -1860,96 +2257,21 @@ lanes12:
 	VFMUL(8, 3, 3)
 	FSTPQ (F7, F3), (R6)
 	ADD $32, R2
-	B lanes12
-done13:
-	B general1
-other8:
+	B lanes20
+done21:
+	B general15
+other19:
 	MOVD dArg+32(FP), R0
 	CMP $3, R0
-	BNE other14
+	BNE other22
 	MOVD regionsArg+24(FP), R0
 	CMP $2, R0
-	BNE other14
-	CMP $32, R3
-	BGE wide15
-	// 1 × 1 lanes at a time
-lanes16:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done17
-	MOVD normalsArg+16(FP), R5
-	ADD R2, R5
-	FMOVD (R5), F3
-	FMOVD -1024(R4), F2
-	VFCMGT(2, 3, 3)
-	MOVD $11, R1
-	MADD R1, R5, R3, R6
-	FMOVD (R6), F4
-	FMOVD -1024(R4), F2
-	VFCMGT(2, 4, 4)
-	ADD R3<<1, R5, R6
-	FMOVD (R6), F5
-	MOVD $13, R1
-	MADD R1, R5, R3, R6
-	FMOVD (R6), F6
-	VAND V4.B16, V3.B16, V7.B16
-	FSUBD F6, F5, F8
-	FMOVD -992(R4), F0
-	VBSL V0.B16, V8.B16, V7.B16
-	MOVD planesArg+8(FP), R6
-	ADD R2, R6
-	FMOVD F7, (R6)(R3)
-	VMOV V3.B16, V8.B16
-	VBSL V6.B16, V5.B16, V8.B16
-	VBIF V4.B16, V5.B16, V6.B16
-	FADDD F6, F8, F8
-	FMOVD -1024(R4), F0
-	FMADDD F8, F0, F7, F7
-	MOVD $3, R1
-	MADD R1, R5, R3, R7
-	FMOVD (R7), F5
-	MOVD $14, R1
-	MADD R1, R5, R3, R7
-	FMOVD (R7), F6
-	VAND V4.B16, V3.B16, V8.B16
-	FSUBD F6, F5, F9
-	FMOVD -992(R4), F0
-	VBSL V0.B16, V9.B16, V8.B16
-	ADD R3<<1, R6, R7
-	FMOVD F8, (R7)
-	VMOV V3.B16, V9.B16
-	VBSL V6.B16, V5.B16, V9.B16
-	VBIF V4.B16, V5.B16, V6.B16
-	FADDD F6, F9, F9
-	FMADDD F9, F7, F8, F8
-	ADD R3<<2, R5, R8
-	FMOVD (R8), F5
-	MOVD $15, R1
-	MADD R1, R5, R3, R5
-	FMOVD (R5), F6
-	VAND V4.B16, V3.B16, V7.B16
-	FSUBD F6, F5, F9
-	FMOVD -992(R4), F0
-	VBSL V0.B16, V9.B16, V7.B16
-	ADD R3, R7, R7
-	FMOVD F7, (R7)
-	VBSL V6.B16, V5.B16, V3.B16
-	VBSL V5.B16, V6.B16, V4.B16
-	FADDD F4, F3, F3
-	FMADDD F3, F8, F7, F7
-	FMOVD -960(R4), F1
-	FMULD F7, F1, F7
-	FMOVD F7, (R6)
-	ADD $8, R2
-	B lanes16
-done17:
-	RET
-wide15:
+	BNE other22
 	// 2 × 2 lanes at a time
-lanes18:
+lanes23:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done19
+	BGT done24
 	MOVD normalsArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -2041,108 +2363,21 @@ lanes18:
 	VFMUL(8, 3, 3)
 	FSTPQ (F7, F3), (R6)
 	ADD $32, R2
-	B lanes18
-done19:
-	B general1
-other14:
+	B lanes23
+done24:
+	B general15
+other22:
 	MOVD dArg+32(FP), R0
 	CMP $4, R0
-	BNE other20
+	BNE other25
 	MOVD regionsArg+24(FP), R0
 	CMP $2, R0
-	BNE other20
-	CMP $32, R3
-	BGE wide21
-	// 1 × 1 lanes at a time
-lanes22:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done23
-	MOVD normalsArg+16(FP), R5
-	ADD R2, R5
-	FMOVD (R5), F3
-	FMOVD -1024(R4), F2
-	VFCMGT(2, 3, 3)
-	ADD R3<<4, R5, R6
-	FMOVD (R6), F4
-	FMOVD -1024(R4), F2
-	VFCMGT(2, 4, 4)
-	ADD R3<<1, R5, R6
-	FMOVD (R6), F5
-	ADD R3<<4, R6, R6
-	FMOVD (R6), F6
-	VAND V4.B16, V3.B16, V7.B16
-	FSUBD F6, F5, F8
-	FMOVD -992(R4), F0
-	VBSL V0.B16, V8.B16, V7.B16
-	MOVD planesArg+8(FP), R6
-	ADD R2, R6
-	FMOVD F7, (R6)(R3)
-	VMOV V3.B16, V8.B16
-	VBSL V6.B16, V5.B16, V8.B16
-	VBIF V4.B16, V5.B16, V6.B16
-	FADDD F6, F8, F8
-	FMOVD -1024(R4), F0
-	FMADDD F8, F0, F7, F7
-	MOVD $3, R1
-	MADD R1, R5, R3, R7
-	FMOVD (R7), F5
-	ADD R3<<4, R7, R7
-	FMOVD (R7), F6
-	VAND V4.B16, V3.B16, V8.B16
-	FSUBD F6, F5, F9
-	FMOVD -992(R4), F0
-	VBSL V0.B16, V9.B16, V8.B16
-	ADD R3<<1, R6, R7
-	FMOVD F8, (R7)
-	VMOV V3.B16, V9.B16
-	VBSL V6.B16, V5.B16, V9.B16
-	VBIF V4.B16, V5.B16, V6.B16
-	FADDD F6, F9, F9
-	FMADDD F9, F7, F8, F8
-	ADD R3<<2, R5, R8
-	FMOVD (R8), F5
-	ADD R3<<4, R8, R8
-	FMOVD (R8), F6
-	VAND V4.B16, V3.B16, V7.B16
-	FSUBD F6, F5, F9
-	FMOVD -992(R4), F0
-	VBSL V0.B16, V9.B16, V7.B16
-	ADD R3, R7, R7
-	FMOVD F7, (R7)
-	VMOV V3.B16, V9.B16
-	VBSL V6.B16, V5.B16, V9.B16
-	VBIF V4.B16, V5.B16, V6.B16
-	FADDD F6, F9, F9
-	FMADDD F9, F8, F7, F7
-	MOVD $5, R1
-	MADD R1, R5, R3, R5
-	FMOVD (R5), F5
-	ADD R3<<4, R5, R5
-	FMOVD (R5), F6
-	VAND V4.B16, V3.B16, V8.B16
-	FSUBD F6, F5, F9
-	FMOVD -992(R4), F0
-	VBSL V0.B16, V9.B16, V8.B16
-	ADD R3, R7, R7
-	FMOVD F8, (R7)
-	VBSL V6.B16, V5.B16, V3.B16
-	VBSL V5.B16, V6.B16, V4.B16
-	FADDD F4, F3, F3
-	FMADDD F3, F7, F8, F8
-	FMOVD -960(R4), F1
-	FMULD F8, F1, F8
-	FMOVD F8, (R6)
-	ADD $8, R2
-	B lanes22
-done23:
-	RET
-wide21:
+	BNE other25
 	// 2 × 2 lanes at a time
-lanes24:
+lanes26:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done25
+	BGT done27
 	MOVD normalsArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -2254,130 +2489,21 @@ lanes24:
 	VFMUL(8, 3, 3)
 	FSTPQ (F7, F3), (R6)
 	ADD $32, R2
-	B lanes24
-done25:
-	B general1
-other20:
+	B lanes26
+done27:
+	B general15
+other25:
 	MOVD dArg+32(FP), R0
 	CMP $5, R0
-	BNE other26
+	BNE other28
 	MOVD regionsArg+24(FP), R0
 	CMP $2, R0
-	BNE other26
-	CMP $32, R3
-	BGE wide27
-	// 1 × 1 lanes at a time
-lanes28:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done29
-	MOVD normalsArg+16(FP), R5
-	ADD R2, R5
-	FMOVD (R5), F3
-	FMOVD -1024(R4), F2
-	VFCMGT(2, 3, 3)
-	MOVD $22, R1
-	MADD R1, R5, R3, R6
-	FMOVD (R6), F4
-	FMOVD -1024(R4), F2
-	VFCMGT(2, 4, 4)
-	ADD R3<<1, R5, R6
-	FMOVD (R6), F5
-	MOVD $24, R1
-	MADD R1, R5, R3, R6
-	FMOVD (R6), F6
-	VAND V4.B16, V3.B16, V7.B16
-	FSUBD F6, F5, F8
-	FMOVD -992(R4), F0
-	VBSL V0.B16, V8.B16, V7.B16
-	MOVD planesArg+8(FP), R6
-	ADD R2, R6
-	FMOVD F7, (R6)(R3)
-	VMOV V3.B16, V8.B16
-	VBSL V6.B16, V5.B16, V8.B16
-	VBIF V4.B16, V5.B16, V6.B16
-	FADDD F6, F8, F8
-	FMOVD -1024(R4), F0
-	FMADDD F8, F0, F7, F7
-	MOVD $3, R1
-	MADD R1, R5, R3, R7
-	FMOVD (R7), F5
-	MOVD $25, R1
-	MADD R1, R5, R3, R7
-	FMOVD (R7), F6
-	VAND V4.B16, V3.B16, V8.B16
-	FSUBD F6, F5, F9
-	FMOVD -992(R4), F0
-	VBSL V0.B16, V9.B16, V8.B16
-	ADD R3<<1, R6, R7
-	FMOVD F8, (R7)
-	VMOV V3.B16, V9.B16
-	VBSL V6.B16, V5.B16, V9.B16
-	VBIF V4.B16, V5.B16, V6.B16
-	FADDD F6, F9, F9
-	FMADDD F9, F7, F8, F8
-	ADD R3<<2, R5, R8
-	FMOVD (R8), F5
-	MOVD $26, R1
-	MADD R1, R5, R3, R8
-	FMOVD (R8), F6
-	VAND V4.B16, V3.B16, V7.B16
-	FSUBD F6, F5, F9
-	FMOVD -992(R4), F0
-	VBSL V0.B16, V9.B16, V7.B16
-	ADD R3, R7, R7
-	FMOVD F7, (R7)
-	VMOV V3.B16, V9.B16
-	VBSL V6.B16, V5.B16, V9.B16
-	VBIF V4.B16, V5.B16, V6.B16
-	FADDD F6, F9, F9
-	FMADDD F9, F8, F7, F7
-	MOVD $5, R1
-	MADD R1, R5, R3, R8
-	FMOVD (R8), F5
-	MOVD $27, R1
-	MADD R1, R5, R3, R8
-	FMOVD (R8), F6
-	VAND V4.B16, V3.B16, V8.B16
-	FSUBD F6, F5, F9
-	FMOVD -992(R4), F0
-	VBSL V0.B16, V9.B16, V8.B16
-	ADD R3, R7, R7
-	FMOVD F8, (R7)
-	VMOV V3.B16, V9.B16
-	VBSL V6.B16, V5.B16, V9.B16
-	VBIF V4.B16, V5.B16, V6.B16
-	FADDD F6, F9, F9
-	FMADDD F9, F7, F8, F8
-	MOVD $6, R1
-	MADD R1, R5, R3, R8
-	FMOVD (R8), F5
-	MOVD $28, R1
-	MADD R1, R5, R3, R5
-	FMOVD (R5), F6
-	VAND V4.B16, V3.B16, V7.B16
-	FSUBD F6, F5, F9
-	FMOVD -992(R4), F0
-	VBSL V0.B16, V9.B16, V7.B16
-	ADD R3, R7, R7
-	FMOVD F7, (R7)
-	VBSL V6.B16, V5.B16, V3.B16
-	VBSL V5.B16, V6.B16, V4.B16
-	FADDD F4, F3, F3
-	FMADDD F3, F8, F7, F7
-	FMOVD -960(R4), F1
-	FMULD F7, F1, F7
-	FMOVD F7, (R6)
-	ADD $8, R2
-	B lanes28
-done29:
-	RET
-wide27:
+	BNE other28
 	// 2 × 2 lanes at a time
-lanes30:
+lanes29:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done31
+	BGT done30
 	MOVD normalsArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -2519,146 +2645,21 @@ lanes30:
 	VFMUL(8, 3, 3)
 	FSTPQ (F7, F3), (R6)
 	ADD $32, R2
-	B lanes30
-done31:
-	B general1
-other26:
+	B lanes29
+done30:
+	B general15
+other28:
 	MOVD dArg+32(FP), R0
 	CMP $6, R0
-	BNE other32
+	BNE other31
 	MOVD regionsArg+24(FP), R0
 	CMP $2, R0
-	BNE other32
-	CMP $32, R3
-	BGE wide33
-	// 1 × 1 lanes at a time
-lanes34:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done35
-	MOVD normalsArg+16(FP), R5
-	ADD R2, R5
-	FMOVD (R5), F3
-	FMOVD -1024(R4), F2
-	VFCMGT(2, 3, 3)
-	MOVD $29, R1
-	MADD R1, R5, R3, R6
-	FMOVD (R6), F4
-	FMOVD -1024(R4), F2
-	VFCMGT(2, 4, 4)
-	ADD R3<<1, R5, R6
-	FMOVD (R6), F5
-	MOVD $31, R1
-	MADD R1, R5, R3, R6
-	FMOVD (R6), F6
-	VAND V4.B16, V3.B16, V7.B16
-	FSUBD F6, F5, F8
-	FMOVD -992(R4), F0
-	VBSL V0.B16, V8.B16, V7.B16
-	MOVD planesArg+8(FP), R6
-	ADD R2, R6
-	FMOVD F7, (R6)(R3)
-	VMOV V3.B16, V8.B16
-	VBSL V6.B16, V5.B16, V8.B16
-	VBIF V4.B16, V5.B16, V6.B16
-	FADDD F6, F8, F8
-	FMOVD -1024(R4), F0
-	FMADDD F8, F0, F7, F7
-	MOVD $3, R1
-	MADD R1, R5, R3, R7
-	FMOVD (R7), F5
-	ADD R3<<5, R5, R7
-	FMOVD (R7), F6
-	VAND V4.B16, V3.B16, V8.B16
-	FSUBD F6, F5, F9
-	FMOVD -992(R4), F0
-	VBSL V0.B16, V9.B16, V8.B16
-	ADD R3<<1, R6, R7
-	FMOVD F8, (R7)
-	VMOV V3.B16, V9.B16
-	VBSL V6.B16, V5.B16, V9.B16
-	VBIF V4.B16, V5.B16, V6.B16
-	FADDD F6, F9, F9
-	FMADDD F9, F7, F8, F8
-	ADD R3<<2, R5, R8
-	FMOVD (R8), F5
-	MOVD $33, R1
-	MADD R1, R5, R3, R8
-	FMOVD (R8), F6
-	VAND V4.B16, V3.B16, V7.B16
-	FSUBD F6, F5, F9
-	FMOVD -992(R4), F0
-	VBSL V0.B16, V9.B16, V7.B16
-	ADD R3, R7, R7
-	FMOVD F7, (R7)
-	VMOV V3.B16, V9.B16
-	VBSL V6.B16, V5.B16, V9.B16
-	VBIF V4.B16, V5.B16, V6.B16
-	FADDD F6, F9, F9
-	FMADDD F9, F8, F7, F7
-	MOVD $5, R1
-	MADD R1, R5, R3, R8
-	FMOVD (R8), F5
-	MOVD $34, R1
-	MADD R1, R5, R3, R8
-	FMOVD (R8), F6
-	VAND V4.B16, V3.B16, V8.B16
-	FSUBD F6, F5, F9
-	FMOVD -992(R4), F0
-	VBSL V0.B16, V9.B16, V8.B16
-	ADD R3, R7, R7
-	FMOVD F8, (R7)
-	VMOV V3.B16, V9.B16
-	VBSL V6.B16, V5.B16, V9.B16
-	VBIF V4.B16, V5.B16, V6.B16
-	FADDD F6, F9, F9
-	FMADDD F9, F7, F8, F8
-	MOVD $6, R1
-	MADD R1, R5, R3, R8
-	FMOVD (R8), F5
-	MOVD $35, R1
-	MADD R1, R5, R3, R8
-	FMOVD (R8), F6
-	VAND V4.B16, V3.B16, V7.B16
-	FSUBD F6, F5, F9
-	FMOVD -992(R4), F0
-	VBSL V0.B16, V9.B16, V7.B16
-	ADD R3, R7, R7
-	FMOVD F7, (R7)
-	VMOV V3.B16, V9.B16
-	VBSL V6.B16, V5.B16, V9.B16
-	VBIF V4.B16, V5.B16, V6.B16
-	FADDD F6, F9, F9
-	FMADDD F9, F8, F7, F7
-	MOVD $7, R1
-	MADD R1, R5, R3, R8
-	FMOVD (R8), F5
-	MOVD $36, R1
-	MADD R1, R5, R3, R5
-	FMOVD (R5), F6
-	VAND V4.B16, V3.B16, V8.B16
-	FSUBD F6, F5, F9
-	FMOVD -992(R4), F0
-	VBSL V0.B16, V9.B16, V8.B16
-	ADD R3, R7, R7
-	FMOVD F8, (R7)
-	VBSL V6.B16, V5.B16, V3.B16
-	VBSL V5.B16, V6.B16, V4.B16
-	FADDD F4, F3, F3
-	FMADDD F3, F7, F8, F8
-	FMOVD -960(R4), F1
-	FMULD F8, F1, F8
-	FMOVD F8, (R6)
-	ADD $8, R2
-	B lanes34
-done35:
-	RET
-wide33:
+	BNE other31
 	// 2 × 2 lanes at a time
-lanes36:
+lanes32:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done37
+	BGT done33
 	MOVD normalsArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -2824,19 +2825,19 @@ lanes36:
 	VFMUL(8, 3, 3)
 	FSTPQ (F7, F3), (R6)
 	ADD $32, R2
-	B lanes36
-done37:
-	B general1
-other32:
-general1:
+	B lanes32
+done33:
+	B general15
+other31:
+general15:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow38
+	BGT narrow34
 	// 4 × 2 lanes at a time
-lanes39:
+lanes35:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done40
+	BGT done36
 	MOVD dArg+32(FP), R5
 	ADD $1, R5, R6
 	LSL $1, R5, R7
@@ -2852,8 +2853,8 @@ lanes39:
 	ADD R2, R10
 	MOVD $1, R11
 	CMP R8, R11
-	BGE end42
-loop41:
+	BGE end38
+loop37:
 	SUB $1, R11, R12
 	MUL R12, R11, R12
 	ASR $1, R12, R12
@@ -2863,8 +2864,8 @@ loop41:
 	ADD R3<<1, R13, R14
 	MOVD $0, R15
 	CMP R11, R15
-	BGE end44
-loop43:
+	BGE end40
+loop39:
 	ADD R15, R12, R16
 	MUL R6, R16, R16
 	MUL R3, R16, R16
@@ -2893,8 +2894,8 @@ loop43:
 	MUL R3, R5, R20
 	MOVD $0, R21
 	CMP R20, R21
-	BGE end46
-loop45:
+	BGE end42
+loop41:
 	ADD R21, R17, R22
 	FLDPQ (R22), (F15, F16)
 	FLDPQ 32(R22), (F17, F18)
@@ -2939,8 +2940,8 @@ loop45:
 	VFMLA V30.D2, V26.D2, V14.D2
 	ADD R3, R21, R21
 	CMP R20, R21
-	BLT loop45
-end46:
+	BLT loop41
+end42:
 	FMOVQ -960(R4), F3
 	VFMUL(11, 3, 11)
 	VFMUL(12, 3, 12)
@@ -2950,20 +2951,20 @@ end46:
 	FSTPQ (F13, F3), 32(R16)
 	ADD $1, R15, R15
 	CMP R11, R15
-	BLT loop43
-end44:
+	BLT loop39
+end40:
 	ADD $1, R11, R11
 	CMP R8, R11
-	BLT loop41
-end42:
+	BLT loop37
+end38:
 	ADD $64, R2
-	B lanes39
-done40:
+	B lanes35
+done36:
 	// 2 × 2 lanes at a time
-lanes47:
+lanes43:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done48
+	BGT done44
 	MOVD dArg+32(FP), R5
 	ADD $1, R5, R6
 	LSL $1, R5, R7
@@ -2979,8 +2980,8 @@ lanes47:
 	ADD R2, R10
 	MOVD $1, R11
 	CMP R8, R11
-	BGE end50
-loop49:
+	BGE end46
+loop45:
 	SUB $1, R11, R12
 	MUL R12, R11, R12
 	ASR $1, R12, R12
@@ -2990,8 +2991,8 @@ loop49:
 	ADD R3<<1, R13, R14
 	MOVD $0, R15
 	CMP R11, R15
-	BGE end52
-loop51:
+	BGE end48
+loop47:
 	ADD R15, R12, R16
 	MUL R6, R16, R16
 	MUL R3, R16, R16
@@ -3013,8 +3014,8 @@ loop51:
 	MUL R3, R5, R20
 	MOVD $0, R21
 	CMP R20, R21
-	BGE end54
-loop53:
+	BGE end50
+loop49:
 	ADD R21, R17, R22
 	FLDPQ (R22), (F9, F10)
 	ADD R21, R14, R22
@@ -3040,29 +3041,29 @@ loop53:
 	VFMLA V16.D2, V14.D2, V8.D2
 	ADD R3, R21, R21
 	CMP R20, R21
-	BLT loop53
-end54:
+	BLT loop49
+end50:
 	FMOVQ -960(R4), F3
 	VFMUL(7, 3, 7)
 	VFMUL(8, 3, 3)
 	FSTPQ (F7, F3), (R16)
 	ADD $1, R15, R15
 	CMP R11, R15
-	BLT loop51
-end52:
+	BLT loop47
+end48:
 	ADD $1, R11, R11
 	CMP R8, R11
-	BLT loop49
-end50:
+	BLT loop45
+end46:
 	ADD $32, R2
-	B lanes47
-done48:
-narrow38:
+	B lanes43
+done44:
+narrow34:
 	// 1 × 1 lanes at a time
-lanes55:
+lanes51:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done56
+	BGT done52
 	MOVD dArg+32(FP), R5
 	ADD $1, R5, R6
 	LSL $1, R5, R7
@@ -3078,8 +3079,8 @@ lanes55:
 	ADD R2, R10
 	MOVD $1, R11
 	CMP R8, R11
-	BGE end58
-loop57:
+	BGE end54
+loop53:
 	SUB $1, R11, R12
 	MUL R12, R11, R12
 	ASR $1, R12, R12
@@ -3089,8 +3090,8 @@ loop57:
 	ADD R3<<1, R13, R14
 	MOVD $0, R15
 	CMP R11, R15
-	BGE end60
-loop59:
+	BGE end56
+loop55:
 	ADD R15, R12, R16
 	MUL R6, R16, R16
 	MUL R3, R16, R16
@@ -3110,8 +3111,8 @@ loop59:
 	MUL R3, R5, R20
 	MOVD $0, R21
 	CMP R20, R21
-	BGE end62
-loop61:
+	BGE end58
+loop57:
 	FMOVD (R17)(R21), F6
 	FMOVD (R14)(R21), F7
 	VAND V4.B16, V3.B16, V8.B16
@@ -3126,22 +3127,22 @@ loop61:
 	FMADDD F9, F5, F8, F5
 	ADD R3, R21, R21
 	CMP R20, R21
-	BLT loop61
-end62:
+	BLT loop57
+end58:
 	FMOVD -960(R4), F1
 	FMULD F5, F1, F5
 	FMOVD F5, (R16)
 	ADD $1, R15, R15
 	CMP R11, R15
-	BLT loop59
-end60:
+	BLT loop55
+end56:
 	ADD $1, R11, R11
 	CMP R8, R11
-	BLT loop57
-end58:
+	BLT loop53
+end54:
 	ADD $8, R2
-	B lanes55
-done56:
+	B lanes51
+done52:
 	RET
 
 TEXT ·BalanceNEON(SB), $32-40
@@ -3149,15 +3150,8 @@ TEXT ·BalanceNEON(SB), $32-40
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT narrow2
-	// 4 × 2 lanes at a time
-lanes3:
-	ADD $64, R2, R0
-	CMP R3, R0
-	BGT done4
+	CMP $16, R3
+	BGE wide1
 	MOVD dArg+32(FP), R5
 	ADD $1, R5, R0
 	MOVD R0, 16(RSP)
@@ -3168,8 +3162,8 @@ lanes3:
 	ASR $1, R7, R7
 	ADD R7, R6, R7
 	ADD $2, R5, R8
-	MUL R3, R8, R8
-	MUL R3, R6, R6
+	LSL $3, R8, R8
+	LSL $3, R6, R6
 	MOVD regionsArg+24(FP), R0
 	MOVD R0, 24(RSP)
 	MOVD normalsArg+16(FP), R9
@@ -3180,268 +3174,164 @@ lanes3:
 	MOVD $1, R10
 	MOVD 24(RSP), R1
 	CMP R1, R10
-	BGE end6
-loop5:
+	BGE end4
+loop3:
 	SUB $1, R10, R11
 	MUL R11, R10, R11
 	ASR $1, R11, R11
 	MUL R7, R10, R12
-	MUL R3, R12, R12
+	LSL $3, R12, R12
 	ADD R12, R9, R12
-	ADD R3<<1, R12, R13
+	ADD $16, R12, R13
 	ADD R8, R12, R14
 	ADD R6, R12, R15
 	MOVD $0, R16
 	CMP R10, R16
-	BGE end8
-loop7:
+	BGE end6
+loop5:
 	ADD R16, R11, R17
 	MOVD 16(RSP), R1
 	MUL R1, R17, R17
-	MUL R3, R17, R17
+	LSL $3, R17, R17
 	MOVD 32(RSP), R0
 	ADD R17, R0, R17
 	MUL R7, R16, R19
-	MUL R3, R19, R19
+	LSL $3, R19, R19
 	ADD R19, R9, R19
-	ADD R3, R17, R20
+	ADD $8, R17, R20
 	ADD R8, R19, R21
 	ADD R6, R19, R22
-	FLDPQ -1024(R4), (F3, F4)
-	FLDPQ -1024(R4), (F5, F6)
+	FMOVD -1024(R4), F3
 	MOVD $0, R23
 	CMP R5, R23
-	BGE end10
-loop9:
-	MUL R3, R23, R24
-	ADD R24, R20, R25
-	FLDPQ (R25), (F7, F8)
-	FLDPQ 32(R25), (F9, F10)
+	BGE end8
+loop7:
+	LSL $3, R23, R24
+	FMOVD (R20)(R24), F4
 	ADD $1, R23, R25
 	CMP R5, R25
-	BGE end12
-loop11:
+	BGE end10
+loop9:
 	SUB $1, R25, R26
 	MUL R26, R25, R26
 	ASR $1, R26, R26
 	ADD R23, R26, R26
-	MUL R3, R26, R26
-	ADD R26, R22, R26
-	FLDPQ (R26), (F11, F12)
-	FLDPQ 32(R26), (F13, F14)
-	MUL R3, R25, R26
-	ADD R26, R20, R26
-	FLDPQ (R26), (F15, F16)
-	FLDPQ 32(R26), (F17, F18)
-	VFMLA V15.D2, V11.D2, V7.D2
-	VFMLA V16.D2, V12.D2, V8.D2
-	VFMLA V17.D2, V13.D2, V9.D2
-	VFMLA V18.D2, V14.D2, V10.D2
+	LSL $3, R26, R26
+	FMOVD (R22)(R26), F5
+	LSL $3, R25, R26
+	FMOVD (R20)(R26), F6
+	FMADDD F6, F4, F5, F4
 	ADD $1, R25, R25
 	CMP R5, R25
-	BLT loop11
-end12:
-	ADD R24, R21, R24
-	FLDPQ (R24), (F11, F12)
-	FLDPQ 32(R24), (F13, F14)
-	VFDIV(11, 7, 11)
-	VFDIV(12, 8, 12)
-	VFDIV(13, 9, 13)
-	VFDIV(14, 10, 14)
-	VFMLA V7.D2, V11.D2, V3.D2
-	VFMLA V8.D2, V12.D2, V4.D2
-	VFMLA V9.D2, V13.D2, V5.D2
-	VFMLA V10.D2, V14.D2, V6.D2
-	ADD $1, R23, R23
-	CMP R5, R23
 	BLT loop9
 end10:
-	ADD R3, R19, R21
-	FLDPQ (R21), (F7, F8)
-	FLDPQ 32(R21), (F9, F10)
-	VFDIV(7, 3, 3)
-	VFDIV(8, 4, 4)
-	VFDIV(9, 5, 5)
-	VFDIV(10, 6, 6)
-	VFSQRT(3, 3)
-	VFSQRT(4, 4)
-	VFSQRT(5, 5)
-	VFSQRT(6, 6)
-	FLDPQ -1024(R4), (F7, F8)
-	FLDPQ -1024(R4), (F9, F10)
+	FMOVD (R21)(R24), F5
+	FDIVD F5, F4, F5
+	FMADDD F4, F3, F5, F3
+	ADD $1, R23, R23
+	CMP R5, R23
+	BLT loop7
+end8:
+	FMOVD 8(R19), F4
+	FDIVD F4, F3, F3
+	FSQRTD F3, F3
+	FMOVD -1024(R4), F4
 	MOVD $0, R21
 	CMP R5, R21
-	BGE end14
-loop13:
-	MUL R3, R21, R22
-	ADD R22, R20, R23
-	FLDPQ (R23), (F11, F12)
-	FLDPQ 32(R23), (F13, F14)
+	BGE end12
+loop11:
+	LSL $3, R21, R22
+	FMOVD (R20)(R22), F5
 	ADD $1, R21, R23
 	CMP R5, R23
-	BGE end16
-loop15:
+	BGE end14
+loop13:
 	SUB $1, R23, R24
 	MUL R24, R23, R24
 	ASR $1, R24, R24
 	ADD R21, R24, R24
-	MUL R3, R24, R24
-	ADD R24, R15, R24
-	FLDPQ (R24), (F15, F16)
-	FLDPQ 32(R24), (F17, F18)
-	MUL R3, R23, R24
-	ADD R24, R20, R24
-	FLDPQ (R24), (F19, F20)
-	FLDPQ 32(R24), (F21, F22)
-	VFMLA V19.D2, V15.D2, V11.D2
-	VFMLA V20.D2, V16.D2, V12.D2
-	VFMLA V21.D2, V17.D2, V13.D2
-	VFMLA V22.D2, V18.D2, V14.D2
+	LSL $3, R24, R24
+	FMOVD (R15)(R24), F6
+	LSL $3, R23, R24
+	FMOVD (R20)(R24), F7
+	FMADDD F7, F5, F6, F5
 	ADD $1, R23, R23
 	CMP R5, R23
-	BLT loop15
-end16:
-	ADD R22, R14, R22
-	FLDPQ (R22), (F15, F16)
-	FLDPQ 32(R22), (F17, F18)
-	VFDIV(15, 11, 15)
-	VFDIV(16, 12, 16)
-	VFDIV(17, 13, 17)
-	VFDIV(18, 14, 18)
-	VFMLA V11.D2, V15.D2, V7.D2
-	VFMLA V12.D2, V16.D2, V8.D2
-	VFMLA V13.D2, V17.D2, V9.D2
-	VFMLA V14.D2, V18.D2, V10.D2
-	ADD $1, R21, R21
-	CMP R5, R21
 	BLT loop13
 end14:
-	ADD R3, R12, R21
-	FLDPQ (R21), (F11, F12)
-	FLDPQ 32(R21), (F13, F14)
-	VFDIV(11, 7, 7)
-	VFDIV(12, 8, 8)
-	VFDIV(13, 9, 9)
-	VFDIV(14, 10, 10)
-	VFSQRT(7, 7)
-	VFSQRT(8, 8)
-	VFSQRT(9, 9)
-	VFSQRT(10, 10)
-	FLDPQ (R19), (F11, F12)
-	FLDPQ 32(R19), (F13, F14)
-	FMOVQ -1024(R4), F15
-	VFCMGT(15, 11, 11)
-	VFCMGT(15, 12, 12)
-	VFCMGT(15, 13, 13)
-	VFCMGT(15, 14, 14)
-	FLDPQ (R12), (F15, F16)
-	FLDPQ 32(R12), (F17, F18)
-	FMOVQ -1024(R4), F19
-	VFCMGT(19, 15, 15)
-	VFCMGT(19, 16, 16)
-	VFCMGT(19, 17, 17)
-	VFCMGT(19, 18, 18)
-	VAND V15.B16, V11.B16, V11.B16
-	VAND V16.B16, V12.B16, V12.B16
-	VAND V17.B16, V13.B16, V13.B16
-	VAND V18.B16, V14.B16, V14.B16
-	VFADD(7, 3, 15)
-	VFADD(8, 4, 16)
-	VFADD(9, 5, 17)
-	VFADD(10, 6, 18)
-	FMOVQ -1024(R4), F19
-	VFCMGT(19, 15, 15)
-	VFCMGT(19, 16, 16)
-	VFCMGT(19, 17, 17)
-	VFCMGT(19, 18, 18)
-	VAND V15.B16, V11.B16, V11.B16
-	VAND V16.B16, V12.B16, V12.B16
-	VAND V17.B16, V13.B16, V13.B16
-	VAND V18.B16, V14.B16, V14.B16
-	VORR V12.B16, V11.B16, V0.B16
-	VORR V13.B16, V0.B16, V0.B16
-	VORR V14.B16, V0.B16, V0.B16
-	VADDP V0.D2, V0.D2, V0.D2
-	FMOVD F0, R0
-	CBZ R0, none17
-	VFADD(7, 3, 3)
-	VFADD(8, 4, 4)
-	VFADD(9, 5, 5)
-	VFADD(10, 6, 6)
-	VFDIV(3, 7, 7)
-	VFDIV(4, 8, 8)
-	VFDIV(5, 9, 9)
-	VFDIV(6, 10, 10)
-	FLDPQ -1024(R4), (F3, F4)
-	FLDPQ -1024(R4), (F5, F6)
-	MUL R3, R5, R19
+	FMOVD (R14)(R22), F6
+	FDIVD F6, F5, F6
+	FMADDD F5, F4, F6, F4
+	ADD $1, R21, R21
+	CMP R5, R21
+	BLT loop11
+end12:
+	FMOVD 8(R12), F5
+	FDIVD F5, F4, F4
+	FSQRTD F4, F4
+	FMOVD (R19), F5
+	FMOVD -1024(R4), F2
+	VFCMGT(2, 5, 5)
+	FMOVD (R12), F6
+	FMOVD -1024(R4), F2
+	VFCMGT(2, 6, 6)
+	VAND V6.B16, V5.B16, V5.B16
+	FADDD F4, F3, F6
+	FMOVD -1024(R4), F2
+	VFCMGT(2, 6, 6)
+	VAND V6.B16, V5.B16, V5.B16
+	FMOVD F5, R0
+	CBZ R0, none15
+	FADDD F4, F3, F3
+	FDIVD F3, F4, F4
+	FMOVD -1024(R4), F3
+	LSL $3, R5, R19
+	MOVD $0, R21
+	CMP R19, R21
+	BGE end17
+loop16:
+	FMOVD (R20)(R21), F5
+	FMOVD (R20)(R21), F6
+	FMADDD F6, F3, F5, F3
+	ADD $8, R21, R21
+	CMP R19, R21
+	BLT loop16
+end17:
+	FMOVD -1024(R4), F5
+	LSL $3, R5, R19
 	MOVD $0, R21
 	CMP R19, R21
 	BGE end19
 loop18:
-	ADD R21, R20, R22
-	FLDPQ (R22), (F15, F16)
-	FLDPQ 32(R22), (F17, F18)
-	ADD R21, R20, R22
-	FLDPQ (R22), (F19, F20)
-	FLDPQ 32(R22), (F21, F22)
-	VFMLA V19.D2, V15.D2, V3.D2
-	VFMLA V20.D2, V16.D2, V4.D2
-	VFMLA V21.D2, V17.D2, V5.D2
-	VFMLA V22.D2, V18.D2, V6.D2
-	ADD R3, R21, R21
+	FMOVD (R20)(R21), F6
+	FMOVD (R13)(R21), F7
+	FMADDD F7, F5, F6, F5
+	ADD $8, R21, R21
 	CMP R19, R21
 	BLT loop18
 end19:
-	FLDPQ -1024(R4), (F15, F16)
-	FLDPQ -1024(R4), (F17, F18)
-	MUL R3, R5, R19
-	MOVD $0, R21
-	CMP R19, R21
-	BGE end21
-loop20:
-	ADD R21, R20, R22
-	FLDPQ (R22), (F19, F20)
-	FLDPQ 32(R22), (F21, F22)
-	ADD R21, R13, R22
-	FLDPQ (R22), (F23, F24)
-	FLDPQ 32(R22), (F25, F26)
-	VFMLA V23.D2, V19.D2, V15.D2
-	VFMLA V24.D2, V20.D2, V16.D2
-	VFMLA V25.D2, V21.D2, V17.D2
-	VFMLA V26.D2, V22.D2, V18.D2
-	ADD R3, R21, R21
-	CMP R19, R21
-	BLT loop20
-end21:
-	VFMLA V3.D2, V7.D2, V15.D2
-	VFMLA V4.D2, V8.D2, V16.D2
-	VFMLA V5.D2, V9.D2, V17.D2
-	VFMLA V6.D2, V10.D2, V18.D2
-	FLDPQ (R17), (F3, F4)
-	FLDPQ 32(R17), (F5, F6)
-	VBSL V3.B16, V15.B16, V11.B16
-	VBSL V4.B16, V16.B16, V12.B16
-	VBSL V5.B16, V17.B16, V13.B16
-	VBSL V6.B16, V18.B16, V14.B16
-	FSTPQ (F11, F12), (R17)
-	FSTPQ (F13, F14), 32(R17)
-none17:
+	FMADDD F3, F5, F4, F4
+	FMOVD F4, (R17)
+none15:
 	ADD $1, R16, R16
 	CMP R10, R16
-	BLT loop7
-end8:
+	BLT loop5
+end6:
 	ADD $1, R10, R10
 	MOVD 24(RSP), R1
 	CMP R1, R10
-	BLT loop5
-end6:
-	ADD $64, R2
-	B lanes3
-done4:
-	// 2 × 2 lanes at a time
-lanes22:
+	BLT loop3
+end4:
+	RET
+other2:
+wide1:
+general20:
 	ADD $32, R2, R0
+	CMP R3, R0
+	BGT narrow21
+	// 4 × 2 lanes at a time
+lanes22:
+	ADD $64, R2, R0
 	CMP R3, R0
 	BGT done23
 	MOVD dArg+32(FP), R5
@@ -3494,13 +3384,15 @@ loop26:
 	ADD R8, R19, R21
 	ADD R6, R19, R22
 	FLDPQ -1024(R4), (F3, F4)
+	FLDPQ -1024(R4), (F5, F6)
 	MOVD $0, R23
 	CMP R5, R23
 	BGE end29
 loop28:
 	MUL R3, R23, R24
 	ADD R24, R20, R25
-	FLDPQ (R25), (F5, F6)
+	FLDPQ (R25), (F7, F8)
+	FLDPQ 32(R25), (F9, F10)
 	ADD $1, R23, R25
 	CMP R5, R25
 	BGE end31
@@ -3511,40 +3403,56 @@ loop30:
 	ADD R23, R26, R26
 	MUL R3, R26, R26
 	ADD R26, R22, R26
-	FLDPQ (R26), (F7, F8)
+	FLDPQ (R26), (F11, F12)
+	FLDPQ 32(R26), (F13, F14)
 	MUL R3, R25, R26
 	ADD R26, R20, R26
-	FLDPQ (R26), (F9, F10)
-	VFMLA V9.D2, V7.D2, V5.D2
-	VFMLA V10.D2, V8.D2, V6.D2
+	FLDPQ (R26), (F15, F16)
+	FLDPQ 32(R26), (F17, F18)
+	VFMLA V15.D2, V11.D2, V7.D2
+	VFMLA V16.D2, V12.D2, V8.D2
+	VFMLA V17.D2, V13.D2, V9.D2
+	VFMLA V18.D2, V14.D2, V10.D2
 	ADD $1, R25, R25
 	CMP R5, R25
 	BLT loop30
 end31:
 	ADD R24, R21, R24
-	FLDPQ (R24), (F7, F8)
-	VFDIV(7, 5, 7)
-	VFDIV(8, 6, 8)
-	VFMLA V5.D2, V7.D2, V3.D2
-	VFMLA V6.D2, V8.D2, V4.D2
+	FLDPQ (R24), (F11, F12)
+	FLDPQ 32(R24), (F13, F14)
+	VFDIV(11, 7, 11)
+	VFDIV(12, 8, 12)
+	VFDIV(13, 9, 13)
+	VFDIV(14, 10, 14)
+	VFMLA V7.D2, V11.D2, V3.D2
+	VFMLA V8.D2, V12.D2, V4.D2
+	VFMLA V9.D2, V13.D2, V5.D2
+	VFMLA V10.D2, V14.D2, V6.D2
 	ADD $1, R23, R23
 	CMP R5, R23
 	BLT loop28
 end29:
 	ADD R3, R19, R21
-	FLDPQ (R21), (F5, F6)
-	VFDIV(5, 3, 3)
-	VFDIV(6, 4, 4)
+	FLDPQ (R21), (F7, F8)
+	FLDPQ 32(R21), (F9, F10)
+	VFDIV(7, 3, 3)
+	VFDIV(8, 4, 4)
+	VFDIV(9, 5, 5)
+	VFDIV(10, 6, 6)
 	VFSQRT(3, 3)
 	VFSQRT(4, 4)
-	FLDPQ -1024(R4), (F5, F6)
+	VFSQRT(5, 5)
+	VFSQRT(6, 6)
+	FLDPQ -1024(R4), (F7, F8)
+	FLDPQ -1024(R4), (F9, F10)
 	MOVD $0, R21
 	CMP R5, R21
 	BGE end33
 loop32:
 	MUL R3, R21, R22
 	ADD R22, R20, R23
-	FLDPQ (R23), (F7, F8)
+	FLDPQ (R23), (F11, F12)
+	FLDPQ 32(R23), (F13, F14)
 	ADD $1, R21, R23
 	CMP R5, R23
 	BGE end35
@@ -3555,95 +3463,145 @@ loop34:
 	ADD R21, R24, R24
 	MUL R3, R24, R24
 	ADD R24, R15, R24
-	FLDPQ (R24), (F9, F10)
+	FLDPQ (R24), (F15, F16)
+	FLDPQ 32(R24), (F17, F18)
 	MUL R3, R23, R24
 	ADD R24, R20, R24
-	FLDPQ (R24), (F11, F12)
-	VFMLA V11.D2, V9.D2, V7.D2
-	VFMLA V12.D2, V10.D2, V8.D2
+	FLDPQ (R24), (F19, F20)
+	FLDPQ 32(R24), (F21, F22)
+	VFMLA V19.D2, V15.D2, V11.D2
+	VFMLA V20.D2, V16.D2, V12.D2
+	VFMLA V21.D2, V17.D2, V13.D2
+	VFMLA V22.D2, V18.D2, V14.D2
 	ADD $1, R23, R23
 	CMP R5, R23
 	BLT loop34
 end35:
 	ADD R22, R14, R22
-	FLDPQ (R22), (F9, F10)
-	VFDIV(9, 7, 9)
-	VFDIV(10, 8, 10)
-	VFMLA V7.D2, V9.D2, V5.D2
-	VFMLA V8.D2, V10.D2, V6.D2
+	FLDPQ (R22), (F15, F16)
+	FLDPQ 32(R22), (F17, F18)
+	VFDIV(15, 11, 15)
+	VFDIV(16, 12, 16)
+	VFDIV(17, 13, 17)
+	VFDIV(18, 14, 18)
+	VFMLA V11.D2, V15.D2, V7.D2
+	VFMLA V12.D2, V16.D2, V8.D2
+	VFMLA V13.D2, V17.D2, V9.D2
+	VFMLA V14.D2, V18.D2, V10.D2
 	ADD $1, R21, R21
 	CMP R5, R21
 	BLT loop32
 end33:
 	ADD R3, R12, R21
-	FLDPQ (R21), (F7, F8)
-	VFDIV(7, 5, 5)
-	VFDIV(8, 6, 6)
-	VFSQRT(5, 5)
-	VFSQRT(6, 6)
-	FLDPQ (R19), (F7, F8)
-	FMOVQ -1024(R4), F9
-	VFCMGT(9, 7, 7)
-	VFCMGT(9, 8, 8)
-	FLDPQ (R12), (F9, F10)
-	FMOVQ -1024(R4), F11
-	VFCMGT(11, 9, 9)
-	VFCMGT(11, 10, 10)
-	VAND V9.B16, V7.B16, V7.B16
-	VAND V10.B16, V8.B16, V8.B16
-	VFADD(5, 3, 9)
-	VFADD(6, 4, 10)
-	FMOVQ -1024(R4), F11
-	VFCMGT(11, 9, 9)
-	VFCMGT(11, 10, 10)
-	VAND V9.B16, V7.B16, V7.B16
-	VAND V10.B16, V8.B16, V8.B16
-	VORR V8.B16, V7.B16, V0.B16
+	FLDPQ (R21), (F11, F12)
+	FLDPQ 32(R21), (F13, F14)
+	VFDIV(11, 7, 7)
+	VFDIV(12, 8, 8)
+	VFDIV(13, 9, 9)
+	VFDIV(14, 10, 10)
+	VFSQRT(7, 7)
+	VFSQRT(8, 8)
+	VFSQRT(9, 9)
+	VFSQRT(10, 10)
+	FLDPQ (R19), (F11, F12)
+	FLDPQ 32(R19), (F13, F14)
+	FMOVQ -1024(R4), F15
+	VFCMGT(15, 11, 11)
+	VFCMGT(15, 12, 12)
+	VFCMGT(15, 13, 13)
+	VFCMGT(15, 14, 14)
+	FLDPQ (R12), (F15, F16)
+	FLDPQ 32(R12), (F17, F18)
+	FMOVQ -1024(R4), F19
+	VFCMGT(19, 15, 15)
+	VFCMGT(19, 16, 16)
+	VFCMGT(19, 17, 17)
+	VFCMGT(19, 18, 18)
+	VAND V15.B16, V11.B16, V11.B16
+	VAND V16.B16, V12.B16, V12.B16
+	VAND V17.B16, V13.B16, V13.B16
+	VAND V18.B16, V14.B16, V14.B16
+	VFADD(7, 3, 15)
+	VFADD(8, 4, 16)
+	VFADD(9, 5, 17)
+	VFADD(10, 6, 18)
+	FMOVQ -1024(R4), F19
+	VFCMGT(19, 15, 15)
+	VFCMGT(19, 16, 16)
+	VFCMGT(19, 17, 17)
+	VFCMGT(19, 18, 18)
+	VAND V15.B16, V11.B16, V11.B16
+	VAND V16.B16, V12.B16, V12.B16
+	VAND V17.B16, V13.B16, V13.B16
+	VAND V18.B16, V14.B16, V14.B16
+	VORR V12.B16, V11.B16, V0.B16
+	VORR V13.B16, V0.B16, V0.B16
+	VORR V14.B16, V0.B16, V0.B16
 	VADDP V0.D2, V0.D2, V0.D2
 	FMOVD F0, R0
 	CBZ R0, none36
-	VFADD(5, 3, 3)
-	VFADD(6, 4, 4)
-	VFDIV(3, 5, 5)
-	VFDIV(4, 6, 6)
+	VFADD(7, 3, 3)
+	VFADD(8, 4, 4)
+	VFADD(9, 5, 5)
+	VFADD(10, 6, 6)
+	VFDIV(3, 7, 7)
+	VFDIV(4, 8, 8)
+	VFDIV(5, 9, 9)
+	VFDIV(6, 10, 10)
 	FLDPQ -1024(R4), (F3, F4)
+	FLDPQ -1024(R4), (F5, F6)
 	MUL R3, R5, R19
 	MOVD $0, R21
 	CMP R19, R21
 	BGE end38
 loop37:
 	ADD R21, R20, R22
-	FLDPQ (R22), (F9, F10)
+	FLDPQ (R22), (F15, F16)
+	FLDPQ 32(R22), (F17, F18)
 	ADD R21, R20, R22
-	FLDPQ (R22), (F11, F12)
-	VFMLA V11.D2, V9.D2, V3.D2
-	VFMLA V12.D2, V10.D2, V4.D2
+	FLDPQ (R22), (F19, F20)
+	FLDPQ 32(R22), (F21, F22)
+	VFMLA V19.D2, V15.D2, V3.D2
+	VFMLA V20.D2, V16.D2, V4.D2
+	VFMLA V21.D2, V17.D2, V5.D2
+	VFMLA V22.D2, V18.D2, V6.D2
 	ADD R3, R21, R21
 	CMP R19, R21
 	BLT loop37
 end38:
-	FLDPQ -1024(R4), (F9, F10)
+	FLDPQ -1024(R4), (F15, F16)
+	FLDPQ -1024(R4), (F17, F18)
 	MUL R3, R5, R19
 	MOVD $0, R21
 	CMP R19, R21
 	BGE end40
 loop39:
 	ADD R21, R20, R22
-	FLDPQ (R22), (F11, F12)
+	FLDPQ (R22), (F19, F20)
+	FLDPQ 32(R22), (F21, F22)
 	ADD R21, R13, R22
-	FLDPQ (R22), (F13, F14)
-	VFMLA V13.D2, V11.D2, V9.D2
-	VFMLA V14.D2, V12.D2, V10.D2
+	FLDPQ (R22), (F23, F24)
+	FLDPQ 32(R22), (F25, F26)
+	VFMLA V23.D2, V19.D2, V15.D2
+	VFMLA V24.D2, V20.D2, V16.D2
+	VFMLA V25.D2, V21.D2, V17.D2
+	VFMLA V26.D2, V22.D2, V18.D2
 	ADD R3, R21, R21
 	CMP R19, R21
 	BLT loop39
 end40:
-	VFMLA V3.D2, V5.D2, V9.D2
-	VFMLA V4.D2, V6.D2, V10.D2
+	VFMLA V3.D2, V7.D2, V15.D2
+	VFMLA V4.D2, V8.D2, V16.D2
+	VFMLA V5.D2, V9.D2, V17.D2
+	VFMLA V6.D2, V10.D2, V18.D2
 	FLDPQ (R17), (F3, F4)
-	VBSL V3.B16, V9.B16, V7.B16
-	VBSL V4.B16, V10.B16, V8.B16
-	FSTPQ (F7, F8), (R17)
+	FLDPQ 32(R17), (F5, F6)
+	VBSL V3.B16, V15.B16, V11.B16
+	VBSL V4.B16, V16.B16, V12.B16
+	VBSL V5.B16, V17.B16, V13.B16
+	VBSL V6.B16, V18.B16, V14.B16
+	FSTPQ (F11, F12), (R17)
+	FSTPQ (F13, F14), 32(R17)
 none36:
 	ADD $1, R16, R16
 	CMP R10, R16
@@ -3654,13 +3612,12 @@ end27:
 	CMP R1, R10
 	BLT loop24
 end25:
-	ADD $32, R2
+	ADD $64, R2
 	B lanes22
 done23:
-narrow2:
-	// 1 × 1 lanes at a time
+	// 2 × 2 lanes at a time
 lanes41:
-	ADD $8, R2, R0
+	ADD $32, R2, R0
 	CMP R3, R0
 	BGT done42
 	MOVD dArg+32(FP), R5
@@ -3712,17 +3669,236 @@ loop45:
 	ADD R3, R17, R20
 	ADD R8, R19, R21
 	ADD R6, R19, R22
-	FMOVD -1024(R4), F3
+	FLDPQ -1024(R4), (F3, F4)
 	MOVD $0, R23
 	CMP R5, R23
 	BGE end48
 loop47:
 	MUL R3, R23, R24
-	FMOVD (R20)(R24), F4
+	ADD R24, R20, R25
+	FLDPQ (R25), (F5, F6)
 	ADD $1, R23, R25
 	CMP R5, R25
 	BGE end50
 loop49:
+	SUB $1, R25, R26
+	MUL R26, R25, R26
+	ASR $1, R26, R26
+	ADD R23, R26, R26
+	MUL R3, R26, R26
+	ADD R26, R22, R26
+	FLDPQ (R26), (F7, F8)
+	MUL R3, R25, R26
+	ADD R26, R20, R26
+	FLDPQ (R26), (F9, F10)
+	VFMLA V9.D2, V7.D2, V5.D2
+	VFMLA V10.D2, V8.D2, V6.D2
+	ADD $1, R25, R25
+	CMP R5, R25
+	BLT loop49
+end50:
+	ADD R24, R21, R24
+	FLDPQ (R24), (F7, F8)
+	VFDIV(7, 5, 7)
+	VFDIV(8, 6, 8)
+	VFMLA V5.D2, V7.D2, V3.D2
+	VFMLA V6.D2, V8.D2, V4.D2
+	ADD $1, R23, R23
+	CMP R5, R23
+	BLT loop47
+end48:
+	ADD R3, R19, R21
+	FLDPQ (R21), (F5, F6)
+	VFDIV(5, 3, 3)
+	VFDIV(6, 4, 4)
+	VFSQRT(3, 3)
+	VFSQRT(4, 4)
+	FLDPQ -1024(R4), (F5, F6)
+	MOVD $0, R21
+	CMP R5, R21
+	BGE end52
+loop51:
+	MUL R3, R21, R22
+	ADD R22, R20, R23
+	FLDPQ (R23), (F7, F8)
+	ADD $1, R21, R23
+	CMP R5, R23
+	BGE end54
+loop53:
+	SUB $1, R23, R24
+	MUL R24, R23, R24
+	ASR $1, R24, R24
+	ADD R21, R24, R24
+	MUL R3, R24, R24
+	ADD R24, R15, R24
+	FLDPQ (R24), (F9, F10)
+	MUL R3, R23, R24
+	ADD R24, R20, R24
+	FLDPQ (R24), (F11, F12)
+	VFMLA V11.D2, V9.D2, V7.D2
+	VFMLA V12.D2, V10.D2, V8.D2
+	ADD $1, R23, R23
+	CMP R5, R23
+	BLT loop53
+end54:
+	ADD R22, R14, R22
+	FLDPQ (R22), (F9, F10)
+	VFDIV(9, 7, 9)
+	VFDIV(10, 8, 10)
+	VFMLA V7.D2, V9.D2, V5.D2
+	VFMLA V8.D2, V10.D2, V6.D2
+	ADD $1, R21, R21
+	CMP R5, R21
+	BLT loop51
+end52:
+	ADD R3, R12, R21
+	FLDPQ (R21), (F7, F8)
+	VFDIV(7, 5, 5)
+	VFDIV(8, 6, 6)
+	VFSQRT(5, 5)
+	VFSQRT(6, 6)
+	FLDPQ (R19), (F7, F8)
+	FMOVQ -1024(R4), F9
+	VFCMGT(9, 7, 7)
+	VFCMGT(9, 8, 8)
+	FLDPQ (R12), (F9, F10)
+	FMOVQ -1024(R4), F11
+	VFCMGT(11, 9, 9)
+	VFCMGT(11, 10, 10)
+	VAND V9.B16, V7.B16, V7.B16
+	VAND V10.B16, V8.B16, V8.B16
+	VFADD(5, 3, 9)
+	VFADD(6, 4, 10)
+	FMOVQ -1024(R4), F11
+	VFCMGT(11, 9, 9)
+	VFCMGT(11, 10, 10)
+	VAND V9.B16, V7.B16, V7.B16
+	VAND V10.B16, V8.B16, V8.B16
+	VORR V8.B16, V7.B16, V0.B16
+	VADDP V0.D2, V0.D2, V0.D2
+	FMOVD F0, R0
+	CBZ R0, none55
+	VFADD(5, 3, 3)
+	VFADD(6, 4, 4)
+	VFDIV(3, 5, 5)
+	VFDIV(4, 6, 6)
+	FLDPQ -1024(R4), (F3, F4)
+	MUL R3, R5, R19
+	MOVD $0, R21
+	CMP R19, R21
+	BGE end57
+loop56:
+	ADD R21, R20, R22
+	FLDPQ (R22), (F9, F10)
+	ADD R21, R20, R22
+	FLDPQ (R22), (F11, F12)
+	VFMLA V11.D2, V9.D2, V3.D2
+	VFMLA V12.D2, V10.D2, V4.D2
+	ADD R3, R21, R21
+	CMP R19, R21
+	BLT loop56
+end57:
+	FLDPQ -1024(R4), (F9, F10)
+	MUL R3, R5, R19
+	MOVD $0, R21
+	CMP R19, R21
+	BGE end59
+loop58:
+	ADD R21, R20, R22
+	FLDPQ (R22), (F11, F12)
+	ADD R21, R13, R22
+	FLDPQ (R22), (F13, F14)
+	VFMLA V13.D2, V11.D2, V9.D2
+	VFMLA V14.D2, V12.D2, V10.D2
+	ADD R3, R21, R21
+	CMP R19, R21
+	BLT loop58
+end59:
+	VFMLA V3.D2, V5.D2, V9.D2
+	VFMLA V4.D2, V6.D2, V10.D2
+	FLDPQ (R17), (F3, F4)
+	VBSL V3.B16, V9.B16, V7.B16
+	VBSL V4.B16, V10.B16, V8.B16
+	FSTPQ (F7, F8), (R17)
+none55:
+	ADD $1, R16, R16
+	CMP R10, R16
+	BLT loop45
+end46:
+	ADD $1, R10, R10
+	MOVD 24(RSP), R1
+	CMP R1, R10
+	BLT loop43
+end44:
+	ADD $32, R2
+	B lanes41
+done42:
+narrow21:
+	// 1 × 1 lanes at a time
+lanes60:
+	ADD $8, R2, R0
+	CMP R3, R0
+	BGT done61
+	MOVD dArg+32(FP), R5
+	ADD $1, R5, R0
+	MOVD R0, 16(RSP)
+	LSL $1, R5, R6
+	ADD $2, R6, R6
+	SUB $1, R5, R7
+	MUL R7, R5, R7
+	ASR $1, R7, R7
+	ADD R7, R6, R7
+	ADD $2, R5, R8
+	MUL R3, R8, R8
+	MUL R3, R6, R6
+	MOVD regionsArg+24(FP), R0
+	MOVD R0, 24(RSP)
+	MOVD normalsArg+16(FP), R9
+	ADD R2, R9
+	MOVD planesArg+8(FP), R0
+	ADD R2, R0
+	MOVD R0, 32(RSP)
+	MOVD $1, R10
+	MOVD 24(RSP), R1
+	CMP R1, R10
+	BGE end63
+loop62:
+	SUB $1, R10, R11
+	MUL R11, R10, R11
+	ASR $1, R11, R11
+	MUL R7, R10, R12
+	MUL R3, R12, R12
+	ADD R12, R9, R12
+	ADD R3<<1, R12, R13
+	ADD R8, R12, R14
+	ADD R6, R12, R15
+	MOVD $0, R16
+	CMP R10, R16
+	BGE end65
+loop64:
+	ADD R16, R11, R17
+	MOVD 16(RSP), R1
+	MUL R1, R17, R17
+	MUL R3, R17, R17
+	MOVD 32(RSP), R0
+	ADD R17, R0, R17
+	MUL R7, R16, R19
+	MUL R3, R19, R19
+	ADD R19, R9, R19
+	ADD R3, R17, R20
+	ADD R8, R19, R21
+	ADD R6, R19, R22
+	FMOVD -1024(R4), F3
+	MOVD $0, R23
+	CMP R5, R23
+	BGE end67
+loop66:
+	MUL R3, R23, R24
+	FMOVD (R20)(R24), F4
+	ADD $1, R23, R25
+	CMP R5, R25
+	BGE end69
+loop68:
 	SUB $1, R25, R26
 	MUL R26, R25, R26
 	ASR $1, R26, R26
@@ -3734,29 +3910,29 @@ loop49:
 	FMADDD F6, F4, F5, F4
 	ADD $1, R25, R25
 	CMP R5, R25
-	BLT loop49
-end50:
+	BLT loop68
+end69:
 	FMOVD (R21)(R24), F5
 	FDIVD F5, F4, F5
 	FMADDD F4, F3, F5, F3
 	ADD $1, R23, R23
 	CMP R5, R23
-	BLT loop47
-end48:
+	BLT loop66
+end67:
 	FMOVD (R19)(R3), F4
 	FDIVD F4, F3, F3
 	FSQRTD F3, F3
 	FMOVD -1024(R4), F4
 	MOVD $0, R21
 	CMP R5, R21
-	BGE end52
-loop51:
+	BGE end71
+loop70:
 	MUL R3, R21, R22
 	FMOVD (R20)(R22), F5
 	ADD $1, R21, R23
 	CMP R5, R23
-	BGE end54
-loop53:
+	BGE end73
+loop72:
 	SUB $1, R23, R24
 	MUL R24, R23, R24
 	ASR $1, R24, R24
@@ -3768,15 +3944,15 @@ loop53:
 	FMADDD F7, F5, F6, F5
 	ADD $1, R23, R23
 	CMP R5, R23
-	BLT loop53
-end54:
+	BLT loop72
+end73:
 	FMOVD (R14)(R22), F6
 	FDIVD F6, F5, F6
 	FMADDD F5, F4, F6, F4
 	ADD $1, R21, R21
 	CMP R5, R21
-	BLT loop51
-end52:
+	BLT loop70
+end71:
 	FMOVD (R12)(R3), F5
 	FDIVD F5, F4, F4
 	FSQRTD F4, F4
@@ -3792,50 +3968,50 @@ end52:
 	VFCMGT(2, 6, 6)
 	VAND V6.B16, V5.B16, V5.B16
 	FMOVD F5, R0
-	CBZ R0, none55
+	CBZ R0, none74
 	FADDD F4, F3, F3
 	FDIVD F3, F4, F4
 	FMOVD -1024(R4), F3
 	MUL R3, R5, R19
 	MOVD $0, R21
 	CMP R19, R21
-	BGE end57
-loop56:
+	BGE end76
+loop75:
 	FMOVD (R20)(R21), F6
 	FMOVD (R20)(R21), F7
 	FMADDD F7, F3, F6, F3
 	ADD R3, R21, R21
 	CMP R19, R21
-	BLT loop56
-end57:
+	BLT loop75
+end76:
 	FMOVD -1024(R4), F6
 	MUL R3, R5, R19
 	MOVD $0, R21
 	CMP R19, R21
-	BGE end59
-loop58:
+	BGE end78
+loop77:
 	FMOVD (R20)(R21), F7
 	FMOVD (R13)(R21), F8
 	FMADDD F8, F6, F7, F6
 	ADD R3, R21, R21
 	CMP R19, R21
-	BLT loop58
-end59:
+	BLT loop77
+end78:
 	FMADDD F3, F6, F4, F4
 	FMOVD (R17), F3
 	VBSL V3.B16, V4.B16, V5.B16
 	FMOVD F5, (R17)
-none55:
+none74:
 	ADD $1, R16, R16
 	CMP R10, R16
-	BLT loop45
-end46:
+	BLT loop64
+end65:
 	ADD $1, R10, R10
 	MOVD 24(RSP), R1
 	CMP R1, R10
-	BLT loop43
-end44:
+	BLT loop62
+end63:
 	ADD $8, R2
-	B lanes41
-done42:
+	B lanes60
+done61:
 	RET

@@ -3,13 +3,13 @@
 package arm64
 
 //go:noescape
-func ChooseNEON(width int, choiceArg *float64, uArg *float64, hereArg *float64, lambdaArg *float64, betaArg float64, regionsArg int)
+func ProposeNEON(width int, candidateArg *float64, tripArg *float64, stateArg *float64, normalsArg *float64, lambdaArg *float64, betaArg float64, regionsArg int, dArg int)
 
 //go:noescape
-func HastingsNEON(width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int)
+func HastingsNEON(width int, stateArg *float64, candidateArg *float64, tripArg *float64, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int, dArg int)
 
 //go:noescape
-func ReweighNEON(width int, lambdaArg *float64, triesArg *float64, meanJumpsArg *float64, hereArg *float64, choiceArg *float64, jumpArg *float64, regionsArg int)
+func ReweighNEON(width int, lambdaArg *float64, triesArg *float64, meanJumpsArg *float64, withinArg *float64, withinLen int, tripArg *float64, acceptedArg *float64, jumpArg *float64)
 
 //go:noescape
-func SettleNEON(width int, weightsArg *float64, weightsLen int, hereArg *float64, thereArg *float64, acceptedArg *float64)
+func SettleNEON(width int, withinArg *float64, withinLen int, regionArg *float64)

@@ -12,8 +12,8 @@ CONSTANT(96, 0x3fefffffffffffff)
 CONSTANT(128, 0x40b0000000000000)
 CONSTANT(160, 0x40b4016ce68ec68d)
 CONSTANT(192, 0x000fffffffffffff)
-CONSTANT(224, 0xbfbfb45924f704ae)
-CONSTANT(256, 0x3f829d33f36734cd)
+CONSTANT(224, 0x3f829d33f36734cd)
+CONSTANT(256, 0xbfbfb45924f704ae)
 CONSTANT(288, 0x3fe7f28aa3939548)
 CONSTANT(320, 0xc0051c35038a036f)
 CONSTANT(352, 0x40180dc0dbc8311c)
@@ -23,13 +23,13 @@ CONSTANT(448, 0xc01c9e84d1368418)
 CONSTANT(480, 0x0000000000ffffff)
 CONSTANT(512, 0x41b0000000000001)
 CONSTANT(544, 0x41b0000000800000)
-CONSTANT(576, 0xbfe68859cc8336db)
-CONSTANT(608, 0x3fb746845914a55c)
+CONSTANT(576, 0x3fb746845914a55c)
+CONSTANT(608, 0xbfe68859cc8336db)
 CONSTANT(640, 0x400804fb54cdb0e1)
 CONSTANT(672, 0xc0185689c18d3a23)
 CONSTANT(704, 0x400d976f367c9168)
-CONSTANT(736, 0xbff917386e2f18c7)
-CONSTANT(768, 0x3fd08e1a17057a09)
+CONSTANT(736, 0x3fd08e1a17057a09)
+CONSTANT(768, 0xbff917386e2f18c7)
 CONSTANT(800, 0x40131d18c9312c33)
 CONSTANT(832, 0xc0173db89dfa2ff3)
 CONSTANT(864, 0x3ff2d6abd595f339)
@@ -41,15 +41,55 @@ TEXT ·RandomWordsNEON(SB), $0-32
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	MOVD stateArg+24(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	FMOVD 8(R5), F4
+	FMOVD 16(R5), F5
+	FMOVD 24(R5), F6
+	MOVD dstLen+16(FP), R6
+	LSL $3, R6, R6
+	MOVD dstArg+8(FP), R7
+	ADD R2, R7
+	MOVD $0, R8
+	CMP R6, R8
+	BGE end4
+loop3:
+	VADD V4.D2, V3.D2, V7.D2
+	VADD V6.D2, V7.D2, V7.D2
+	VMOV V7.B16, V8.B16
+	FMOVD F8, (R7)(R8)
+	FMOVD -992(R4), F2
+	VADD V2.D2, V6.D2, V6.D2
+	VUSHR $11, V4.D2, V8.D2
+	VEOR V8.B16, V4.B16, V3.B16
+	VSHL $3, V5.D2, V8.D2
+	VADD V8.D2, V5.D2, V4.D2
+	VSHL $24, V5.D2, V8.D2
+	VSRI $40, V5.D2, V8.D2
+	VADD V7.D2, V8.D2, V5.D2
+	ADD $8, R8, R8
+	CMP R6, R8
+	BLT loop3
+end4:
+	FMOVD F3, (R5)
+	FMOVD F4, 8(R5)
+	FMOVD F5, 16(R5)
+	FMOVD F6, 24(R5)
+	RET
+other2:
+wide1:
+general5:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow6
 	// 4 × 2 lanes at a time
-lanes3:
+lanes7:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done8
 	MOVD stateArg+24(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -69,8 +109,8 @@ lanes3:
 	ADD R2, R7
 	MOVD $0, R8
 	CMP R6, R8
-	BGE end6
-loop5:
+	BGE end10
+loop9:
 	VADD V7.D2, V3.D2, V19.D2
 	VADD V8.D2, V4.D2, V20.D2
 	VADD V9.D2, V5.D2, V21.D2
@@ -121,8 +161,8 @@ loop5:
 	VADD V22.D2, V26.D2, V14.D2
 	ADD R3, R8, R8
 	CMP R6, R8
-	BLT loop5
-end6:
+	BLT loop9
+end10:
 	FSTPQ (F3, F4), (R5)
 	FSTPQ (F5, F6), 32(R5)
 	ADD R3, R5, R5
@@ -135,13 +175,13 @@ end6:
 	FSTPQ (F15, F16), (R5)
 	FSTPQ (F17, F18), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes7
+done8:
 	// 2 × 2 lanes at a time
-lanes7:
+lanes11:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done12
 	MOVD stateArg+24(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -157,8 +197,8 @@ lanes7:
 	ADD R2, R7
 	MOVD $0, R8
 	CMP R6, R8
-	BGE end10
-loop9:
+	BGE end14
+loop13:
 	VADD V5.D2, V3.D2, V11.D2
 	VADD V6.D2, V4.D2, V12.D2
 	VADD V9.D2, V11.D2, V11.D2
@@ -186,8 +226,8 @@ loop9:
 	VADD V12.D2, V14.D2, V8.D2
 	ADD R3, R8, R8
 	CMP R6, R8
-	BLT loop9
-end10:
+	BLT loop13
+end14:
 	FSTPQ (F3, F4), (R5)
 	ADD R3, R5, R5
 	FSTPQ (F5, F6), (R5)
@@ -196,14 +236,14 @@ end10:
 	ADD R3, R5, R5
 	FSTPQ (F9, F10), (R5)
 	ADD $32, R2
-	B lanes7
-done8:
-narrow2:
+	B lanes11
+done12:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes11:
+lanes15:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done12
+	BGT done16
 	MOVD stateArg+24(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
@@ -218,8 +258,8 @@ lanes11:
 	ADD R2, R7
 	MOVD $0, R8
 	CMP R6, R8
-	BGE end14
-loop13:
+	BGE end18
+loop17:
 	VADD V4.D2, V3.D2, V7.D2
 	VADD V6.D2, V7.D2, V7.D2
 	VMOV V7.B16, V8.B16
@@ -235,8 +275,8 @@ loop13:
 	VADD V7.D2, V8.D2, V5.D2
 	ADD R3, R8, R8
 	CMP R6, R8
-	BLT loop13
-end14:
+	BLT loop17
+end18:
 	FMOVD F3, (R5)
 	FMOVD F4, (R5)(R3)
 	ADD R3<<1, R5, R5
@@ -244,8 +284,8 @@ end14:
 	ADD R3, R5, R5
 	FMOVD F6, (R5)
 	ADD $8, R2
-	B lanes11
-done12:
+	B lanes15
+done16:
 	RET
 
 TEXT ·ToUniformNEON(SB), $0-16
@@ -253,15 +293,29 @@ TEXT ·ToUniformNEON(SB), $0-16
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	MOVD xArg+8(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	VUSHR $12, V3.D2, V3.D2
+	FMOVD -960(R4), F2
+	VORR V2.B16, V3.B16, V3.B16
+	FMOVD -928(R4), F2
+	FSUBD F2, F3, F3
+	FMOVD F3, (R5)
+	RET
+other2:
+wide1:
+general3:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow4
 	// 4 × 2 lanes at a time
-lanes3:
+lanes5:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done6
 	MOVD xArg+8(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -283,13 +337,13 @@ lanes3:
 	FSTPQ (F3, F4), (R5)
 	FSTPQ (F5, F6), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes5
+done6:
 	// 2 × 2 lanes at a time
-lanes5:
+lanes7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done6
+	BGT done8
 	MOVD xArg+8(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -303,14 +357,14 @@ lanes5:
 	VFSUB(5, 4, 4)
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes5
-done6:
-narrow2:
+	B lanes7
+done8:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done10
 	MOVD xArg+8(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
@@ -321,8 +375,8 @@ lanes7:
 	FSUBD F2, F3, F3
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes7
-done8:
+	B lanes9
+done10:
 	RET
 
 TEXT ·ToNormalsNEON(SB), $0-24
@@ -330,15 +384,91 @@ TEXT ·ToNormalsNEON(SB), $0-24
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	MOVD xArg+8(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	VUSHR $11, V3.D2, V4.D2
+	FMOVD -960(R4), F2
+	VORR V2.B16, V4.B16, V4.B16
+	FMOVD -928(R4), F2
+	FSUBD F2, F4, F4
+	VUSHR $12, V4.D2, V5.D2
+	FMOVD -896(R4), F2
+	VORR V2.B16, V5.B16, V5.B16
+	FMOVD -864(R4), F1
+	FSUBD F5, F1, F5
+	FMOVD -832(R4), F2
+	VAND V2.B16, V4.B16, V4.B16
+	FMOVD -960(R4), F2
+	VORR V2.B16, V4.B16, V4.B16
+	FMOVD -800(R4), F1
+	FMOVD -768(R4), F0
+	FMADDD F4, F0, F1, F6
+	FMOVD -736(R4), F0
+	FMADDD F4, F0, F6, F6
+	FMOVD -704(R4), F0
+	FMADDD F4, F0, F6, F6
+	FMOVD -672(R4), F0
+	FMADDD F4, F0, F6, F6
+	FMOVD -640(R4), F0
+	FMADDD F4, F0, F6, F6
+	FMOVD -608(R4), F0
+	FMADDD F4, F0, F6, F6
+	FMOVD -576(R4), F0
+	FMADDD F4, F0, F6, F6
+	FMADDD F4, F5, F6, F6
+	FSQRTD F6, F6
+	FMOVD -544(R4), F2
+	VAND V2.B16, V3.B16, V4.B16
+	FMOVD -512(R4), F2
+	VORR V2.B16, V4.B16, V4.B16
+	FMOVD -480(R4), F2
+	FSUBD F2, F4, F4
+	FMULD F4, F4, F5
+	FMOVD -448(R4), F1
+	FMOVD -416(R4), F0
+	FMADDD F5, F0, F1, F7
+	FMOVD -384(R4), F0
+	FMADDD F5, F0, F7, F7
+	FMOVD -352(R4), F0
+	FMADDD F5, F0, F7, F7
+	FMOVD -320(R4), F0
+	FMADDD F5, F0, F7, F7
+	FMULD F7, F4, F4
+	FMOVD -288(R4), F1
+	FMOVD -256(R4), F0
+	FMADDD F5, F0, F1, F7
+	FMOVD -224(R4), F0
+	FMADDD F5, F0, F7, F7
+	FMOVD -192(R4), F0
+	FMADDD F5, F0, F7, F7
+	FMOVD -160(R4), F0
+	FMADDD F5, F0, F7, F7
+	FMOVD -128(R4), F2
+	VAND V2.B16, V3.B16, V3.B16
+	FMOVD -960(R4), F2
+	VORR V2.B16, V3.B16, V3.B16
+	FMULD F3, F6, F6
+	FMULD F7, F6, F7
+	FMULD F4, F6, F6
+	FMOVD F7, (R5)
+	MOVD yArg+16(FP), R5
+	ADD R2, R5
+	FMOVD F6, (R5)
+	RET
+other2:
+wide1:
+general3:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow4
 	// 4 × 2 lanes at a time
-lanes3:
+lanes5:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done6
 	MOVD xArg+8(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -381,9 +511,9 @@ lanes3:
 	VORR V14.B16, V8.B16, V8.B16
 	VORR V14.B16, V9.B16, V9.B16
 	VORR V14.B16, V10.B16, V10.B16
-	FLDPQ -800(R4), (F14, F16)
-	FLDPQ -800(R4), (F17, F18)
-	FMOVQ -768(R4), F19
+	FLDPQ -768(R4), (F14, F16)
+	FLDPQ -768(R4), (F17, F18)
+	FMOVQ -800(R4), F19
 	VFMLA V7.D2, V19.D2, V14.D2
 	VFMLA V8.D2, V19.D2, V16.D2
 	VFMLA V9.D2, V19.D2, V17.D2
@@ -451,9 +581,9 @@ lanes3:
 	VFMUL(9, 9, 16)
 	VFMUL(10, 10, 17)
 	VFMUL(7, 7, 18)
-	FLDPQ -448(R4), (F19, F20)
-	FLDPQ -448(R4), (F21, F22)
-	FMOVQ -416(R4), F23
+	FLDPQ -416(R4), (F19, F20)
+	FLDPQ -416(R4), (F21, F22)
+	FMOVQ -448(R4), F23
 	VFMLA V14.D2, V23.D2, V19.D2
 	VFMLA V16.D2, V23.D2, V20.D2
 	VFMLA V17.D2, V23.D2, V21.D2
@@ -480,9 +610,9 @@ lanes3:
 	VFMUL(24, 9, 9)
 	VFMUL(25, 10, 10)
 	VFMUL(26, 7, 7)
-	FLDPQ -288(R4), (F19, F20)
-	FLDPQ -288(R4), (F21, F22)
-	FMOVQ -256(R4), F23
+	FLDPQ -256(R4), (F19, F20)
+	FLDPQ -256(R4), (F21, F22)
+	FMOVQ -288(R4), F23
 	VFMLA V14.D2, V23.D2, V19.D2
 	VFMLA V16.D2, V23.D2, V20.D2
 	VFMLA V17.D2, V23.D2, V21.D2
@@ -534,13 +664,13 @@ lanes3:
 	FSTPQ (F11, F12), (R5)
 	FSTPQ (F13, F15), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes5
+done6:
 	// 2 × 2 lanes at a time
-lanes5:
+lanes7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done6
+	BGT done8
 	MOVD xArg+8(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -566,8 +696,8 @@ lanes5:
 	FMOVQ -960(R4), F8
 	VORR V8.B16, V5.B16, V5.B16
 	VORR V8.B16, V6.B16, V6.B16
-	FLDPQ -800(R4), (F8, F10)
-	FMOVQ -768(R4), F11
+	FLDPQ -768(R4), (F8, F10)
+	FMOVQ -800(R4), F11
 	VFMLA V5.D2, V11.D2, V8.D2
 	VFMLA V6.D2, V11.D2, V10.D2
 	FLDPQ -736(R4), (F11, F12)
@@ -603,8 +733,8 @@ lanes5:
 	VFSUB(8, 5, 5)
 	VFMUL(6, 6, 8)
 	VFMUL(5, 5, 10)
-	FLDPQ -448(R4), (F11, F12)
-	FMOVQ -416(R4), F13
+	FLDPQ -416(R4), (F11, F12)
+	FMOVQ -448(R4), F13
 	VFMLA V8.D2, V13.D2, V11.D2
 	VFMLA V10.D2, V13.D2, V12.D2
 	FLDPQ -384(R4), (F13, F14)
@@ -618,8 +748,8 @@ lanes5:
 	VFMLA V10.D2, V12.D2, V14.D2
 	VFMUL(13, 6, 6)
 	VFMUL(14, 5, 5)
-	FLDPQ -288(R4), (F11, F12)
-	FMOVQ -256(R4), F13
+	FLDPQ -256(R4), (F11, F12)
+	FMOVQ -288(R4), F13
 	VFMLA V8.D2, V13.D2, V11.D2
 	VFMLA V10.D2, V13.D2, V12.D2
 	FLDPQ -224(R4), (F13, F14)
@@ -648,14 +778,14 @@ lanes5:
 	ADD R2, R5
 	FSTPQ (F7, F9), (R5)
 	ADD $32, R2
-	B lanes5
-done6:
-narrow2:
+	B lanes7
+done8:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done10
 	MOVD xArg+8(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
@@ -673,8 +803,8 @@ lanes7:
 	VAND V2.B16, V4.B16, V4.B16
 	FMOVD -960(R4), F2
 	VORR V2.B16, V4.B16, V4.B16
-	FMOVD -768(R4), F1
-	FMOVD -800(R4), F0
+	FMOVD -800(R4), F1
+	FMOVD -768(R4), F0
 	FMADDD F4, F0, F1, F6
 	FMOVD -736(R4), F0
 	FMADDD F4, F0, F6, F6
@@ -697,8 +827,8 @@ lanes7:
 	FMOVD -480(R4), F2
 	FSUBD F2, F4, F4
 	FMULD F4, F4, F5
-	FMOVD -416(R4), F1
-	FMOVD -448(R4), F0
+	FMOVD -448(R4), F1
+	FMOVD -416(R4), F0
 	FMADDD F5, F0, F1, F7
 	FMOVD -384(R4), F0
 	FMADDD F5, F0, F7, F7
@@ -707,8 +837,8 @@ lanes7:
 	FMOVD -320(R4), F0
 	FMADDD F5, F0, F7, F7
 	FMULD F7, F4, F4
-	FMOVD -256(R4), F1
-	FMOVD -288(R4), F0
+	FMOVD -288(R4), F1
+	FMOVD -256(R4), F0
 	FMADDD F5, F0, F1, F7
 	FMOVD -224(R4), F0
 	FMADDD F5, F0, F7, F7
@@ -728,6 +858,6 @@ lanes7:
 	ADD R2, R5
 	FMOVD F6, (R5)
 	ADD $8, R2
-	B lanes7
-done8:
+	B lanes9
+done10:
 	RET

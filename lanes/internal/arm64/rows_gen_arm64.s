@@ -15,40 +15,34 @@ TEXT ·SpreadNEON(SB), $0-32
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT narrow2
-	// 4 × 2 lanes at a time
-lanes3:
-	ADD $64, R2, R0
-	CMP R3, R0
-	BGT done4
+	CMP $16, R3
+	BGE wide1
 	MOVD dstLen+16(FP), R5
 	MOVD columnArg+24(FP), R6
 	MOVD dstArg+8(FP), R7
 	ADD R2, R7
 	MOVD $0, R8
 	CMP R5, R8
-	BGE end6
-loop5:
+	BGE end4
+loop3:
 	LSL $3, R8, R9
-	ADD R9, R6, R9
-	VLD1R (R9), [V3.D2]
-	MUL R3, R8, R9
-	ADD R9, R7, R9
-	FSTPQ (F3, F3), (R9)
-	FSTPQ (F3, F3), 32(R9)
+	FMOVD (R6)(R9), F3
+	LSL $3, R8, R9
+	FMOVD F3, (R7)(R9)
 	ADD $1, R8, R8
 	CMP R5, R8
-	BLT loop5
-end6:
-	ADD $64, R2
-	B lanes3
-done4:
-	// 2 × 2 lanes at a time
-lanes7:
+	BLT loop3
+end4:
+	RET
+other2:
+wide1:
+general5:
 	ADD $32, R2, R0
+	CMP R3, R0
+	BGT narrow6
+	// 4 × 2 lanes at a time
+lanes7:
+	ADD $64, R2, R0
 	CMP R3, R0
 	BGT done8
 	MOVD dstLen+16(FP), R5
@@ -65,17 +59,17 @@ loop9:
 	MUL R3, R8, R9
 	ADD R9, R7, R9
 	FSTPQ (F3, F3), (R9)
+	FSTPQ (F3, F3), 32(R9)
 	ADD $1, R8, R8
 	CMP R5, R8
 	BLT loop9
 end10:
-	ADD $32, R2
+	ADD $64, R2
 	B lanes7
 done8:
-narrow2:
-	// 1 × 1 lanes at a time
+	// 2 × 2 lanes at a time
 lanes11:
-	ADD $8, R2, R0
+	ADD $32, R2, R0
 	CMP R3, R0
 	BGT done12
 	MOVD dstLen+16(FP), R5
@@ -87,16 +81,43 @@ lanes11:
 	BGE end14
 loop13:
 	LSL $3, R8, R9
+	ADD R9, R6, R9
+	VLD1R (R9), [V3.D2]
+	MUL R3, R8, R9
+	ADD R9, R7, R9
+	FSTPQ (F3, F3), (R9)
+	ADD $1, R8, R8
+	CMP R5, R8
+	BLT loop13
+end14:
+	ADD $32, R2
+	B lanes11
+done12:
+narrow6:
+	// 1 × 1 lanes at a time
+lanes15:
+	ADD $8, R2, R0
+	CMP R3, R0
+	BGT done16
+	MOVD dstLen+16(FP), R5
+	MOVD columnArg+24(FP), R6
+	MOVD dstArg+8(FP), R7
+	ADD R2, R7
+	MOVD $0, R8
+	CMP R5, R8
+	BGE end18
+loop17:
+	LSL $3, R8, R9
 	FMOVD (R6)(R9), F3
 	MUL R3, R8, R9
 	FMOVD F3, (R7)(R9)
 	ADD $1, R8, R8
 	CMP R5, R8
-	BLT loop13
-end14:
+	BLT loop17
+end18:
 	ADD $8, R2
-	B lanes11
-done12:
+	B lanes15
+done16:
 	RET
 
 TEXT ·TileNEON(SB), $0-32
@@ -104,15 +125,36 @@ TEXT ·TileNEON(SB), $0-32
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	MOVD dstLen+16(FP), R5
+	LSL $3, R5, R5
+	MOVD dstArg+8(FP), R6
+	ADD R2, R6
+	MOVD xArg+24(FP), R7
+	ADD R2, R7
+	FMOVD (R7), F3
+	MOVD $0, R7
+	CMP R5, R7
+	BGE end4
+loop3:
+	FMOVD F3, (R6)(R7)
+	ADD $8, R7, R7
+	CMP R5, R7
+	BLT loop3
+end4:
+	RET
+other2:
+wide1:
+general5:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow6
 	// 4 × 2 lanes at a time
-lanes3:
+lanes7:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done8
 	MOVD dstLen+16(FP), R5
 	MUL R3, R5, R5
 	MOVD dstArg+8(FP), R6
@@ -123,23 +165,23 @@ lanes3:
 	FLDPQ 32(R7), (F5, F6)
 	MOVD $0, R7
 	CMP R5, R7
-	BGE end6
-loop5:
+	BGE end10
+loop9:
 	ADD R7, R6, R8
 	FSTPQ (F3, F4), (R8)
 	FSTPQ (F5, F6), 32(R8)
 	ADD R3, R7, R7
 	CMP R5, R7
-	BLT loop5
-end6:
+	BLT loop9
+end10:
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes7
+done8:
 	// 2 × 2 lanes at a time
-lanes7:
+lanes11:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done12
 	MOVD dstLen+16(FP), R5
 	MUL R3, R5, R5
 	MOVD dstArg+8(FP), R6
@@ -149,23 +191,23 @@ lanes7:
 	FLDPQ (R7), (F3, F4)
 	MOVD $0, R7
 	CMP R5, R7
-	BGE end10
-loop9:
+	BGE end14
+loop13:
 	ADD R7, R6, R8
 	FSTPQ (F3, F4), (R8)
 	ADD R3, R7, R7
 	CMP R5, R7
-	BLT loop9
-end10:
+	BLT loop13
+end14:
 	ADD $32, R2
-	B lanes7
-done8:
-narrow2:
+	B lanes11
+done12:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes11:
+lanes15:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done12
+	BGT done16
 	MOVD dstLen+16(FP), R5
 	MUL R3, R5, R5
 	MOVD dstArg+8(FP), R6
@@ -175,16 +217,16 @@ lanes11:
 	FMOVD (R7), F3
 	MOVD $0, R7
 	CMP R5, R7
-	BGE end14
-loop13:
+	BGE end18
+loop17:
 	FMOVD F3, (R6)(R7)
 	ADD R3, R7, R7
 	CMP R5, R7
-	BLT loop13
-end14:
+	BLT loop17
+end18:
 	ADD $8, R2
-	B lanes11
-done12:
+	B lanes15
+done16:
 	RET
 
 TEXT ·AddOuterNEON(SB), $0-48
@@ -192,16 +234,11 @@ TEXT ·AddOuterNEON(SB), $0-48
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
+	CMP $16, R3
+	BGE wide1
 	MOVD dstLen+16(FP), R0
 	CMP $1, R0
 	BNE other2
-	CMP $32, R3
-	BGE wide3
-	// 1 × 1 lanes at a time
-lanes4:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done5
 	MOVD columnArg+32(FP), R5
 	FMOVD (R5), F3
 	MOVD xArg+40(FP), R5
@@ -214,16 +251,42 @@ lanes4:
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
 	FMOVD F3, (R5)
-	ADD $8, R2
-	B lanes4
-done5:
 	RET
-wide3:
+other2:
+	MOVD dstLen+16(FP), R5
+	MOVD columnArg+32(FP), R6
+	MOVD baseArg+24(FP), R7
+	ADD R2, R7
+	MOVD xArg+40(FP), R8
+	ADD R2, R8
+	FMOVD (R8), F3
+	MOVD dstArg+8(FP), R8
+	ADD R2, R8
+	MOVD $0, R9
+	CMP R5, R9
+	BGE end5
+loop4:
+	LSL $3, R9, R10
+	FMOVD (R6)(R10), F4
+	LSL $3, R9, R10
+	FMOVD (R7)(R10), F5
+	FMADDD F3, F5, F4, F4
+	FMOVD F4, (R8)(R10)
+	ADD $1, R9, R9
+	CMP R5, R9
+	BLT loop4
+end5:
+	RET
+other3:
+wide1:
+	MOVD dstLen+16(FP), R0
+	CMP $1, R0
+	BNE other7
 	// 2 × 2 lanes at a time
-lanes6:
+lanes8:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done7
+	BGT done9
 	MOVD columnArg+32(FP), R5
 	VLD1R (R5), [V3.D2]
 	MOVD xArg+40(FP), R5
@@ -238,19 +301,19 @@ lanes6:
 	ADD R2, R5
 	FSTPQ (F6, F7), (R5)
 	ADD $32, R2
-	B lanes6
-done7:
-	B general1
-other2:
-general1:
+	B lanes8
+done9:
+	B general6
+other7:
+general6:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow8
+	BGT narrow10
 	// 4 × 2 lanes at a time
-lanes9:
+lanes11:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done10
+	BGT done12
 	MOVD dstLen+16(FP), R5
 	MOVD columnArg+32(FP), R6
 	MOVD baseArg+24(FP), R7
@@ -263,8 +326,8 @@ lanes9:
 	ADD R2, R8
 	MOVD $0, R9
 	CMP R5, R9
-	BGE end12
-loop11:
+	BGE end14
+loop13:
 	LSL $3, R9, R10
 	ADD R10, R6, R10
 	VLD1R (R10), [V7.D2]
@@ -281,16 +344,16 @@ loop11:
 	FSTPQ (F10, F11), 32(R10)
 	ADD $1, R9, R9
 	CMP R5, R9
-	BLT loop11
-end12:
+	BLT loop13
+end14:
 	ADD $64, R2
-	B lanes9
-done10:
+	B lanes11
+done12:
 	// 2 × 2 lanes at a time
-lanes13:
+lanes15:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done14
+	BGT done16
 	MOVD dstLen+16(FP), R5
 	MOVD columnArg+32(FP), R6
 	MOVD baseArg+24(FP), R7
@@ -302,8 +365,8 @@ lanes13:
 	ADD R2, R8
 	MOVD $0, R9
 	CMP R5, R9
-	BGE end16
-loop15:
+	BGE end18
+loop17:
 	LSL $3, R9, R10
 	ADD R10, R6, R10
 	VLD1R (R10), [V5.D2]
@@ -316,17 +379,17 @@ loop15:
 	FSTPQ (F6, F7), (R10)
 	ADD $1, R9, R9
 	CMP R5, R9
-	BLT loop15
-end16:
+	BLT loop17
+end18:
 	ADD $32, R2
-	B lanes13
-done14:
-narrow8:
+	B lanes15
+done16:
+narrow10:
 	// 1 × 1 lanes at a time
-lanes17:
+lanes19:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done18
+	BGT done20
 	MOVD dstLen+16(FP), R5
 	MOVD columnArg+32(FP), R6
 	MOVD baseArg+24(FP), R7
@@ -338,8 +401,8 @@ lanes17:
 	ADD R2, R8
 	MOVD $0, R9
 	CMP R5, R9
-	BGE end20
-loop19:
+	BGE end22
+loop21:
 	LSL $3, R9, R10
 	FMOVD (R6)(R10), F4
 	MUL R3, R9, R10
@@ -348,11 +411,11 @@ loop19:
 	FMOVD F4, (R8)(R10)
 	ADD $1, R9, R9
 	CMP R5, R9
-	BLT loop19
-end20:
+	BLT loop21
+end22:
 	ADD $8, R2
-	B lanes17
-done18:
+	B lanes19
+done20:
 	RET
 
 TEXT ·AddProductsNEON(SB), $0-40
@@ -360,15 +423,41 @@ TEXT ·AddProductsNEON(SB), $0-40
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	MOVD sumArg+8(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	MOVD xLen+24(FP), R6
+	LSL $3, R6, R6
+	MOVD xArg+16(FP), R7
+	ADD R2, R7
+	MOVD yArg+32(FP), R8
+	ADD R2, R8
+	MOVD $0, R9
+	CMP R6, R9
+	BGE end4
+loop3:
+	FMOVD (R7)(R9), F4
+	FMOVD (R8)(R9), F5
+	FMADDD F5, F3, F4, F3
+	ADD $8, R9, R9
+	CMP R6, R9
+	BLT loop3
+end4:
+	FMOVD F3, (R5)
+	RET
+other2:
+wide1:
+general5:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow6
 	// 4 × 2 lanes at a time
-lanes3:
+lanes7:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done8
 	MOVD sumArg+8(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -381,8 +470,8 @@ lanes3:
 	ADD R2, R8
 	MOVD $0, R9
 	CMP R6, R9
-	BGE end6
-loop5:
+	BGE end10
+loop9:
 	ADD R9, R7, R10
 	FLDPQ (R10), (F7, F8)
 	FLDPQ 32(R10), (F9, F10)
@@ -395,18 +484,18 @@ loop5:
 	VFMLA V14.D2, V10.D2, V6.D2
 	ADD R3, R9, R9
 	CMP R6, R9
-	BLT loop5
-end6:
+	BLT loop9
+end10:
 	FSTPQ (F3, F4), (R5)
 	FSTPQ (F5, F6), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes7
+done8:
 	// 2 × 2 lanes at a time
-lanes7:
+lanes11:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done12
 	MOVD sumArg+8(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -418,8 +507,8 @@ lanes7:
 	ADD R2, R8
 	MOVD $0, R9
 	CMP R6, R9
-	BGE end10
-loop9:
+	BGE end14
+loop13:
 	ADD R9, R7, R10
 	FLDPQ (R10), (F5, F6)
 	ADD R9, R8, R10
@@ -428,18 +517,18 @@ loop9:
 	VFMLA V8.D2, V6.D2, V4.D2
 	ADD R3, R9, R9
 	CMP R6, R9
-	BLT loop9
-end10:
+	BLT loop13
+end14:
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes7
-done8:
-narrow2:
+	B lanes11
+done12:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes11:
+lanes15:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done12
+	BGT done16
 	MOVD sumArg+8(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
@@ -451,19 +540,19 @@ lanes11:
 	ADD R2, R8
 	MOVD $0, R9
 	CMP R6, R9
-	BGE end14
-loop13:
+	BGE end18
+loop17:
 	FMOVD (R7)(R9), F4
 	FMOVD (R8)(R9), F5
 	FMADDD F5, F3, F4, F3
 	ADD R3, R9, R9
 	CMP R6, R9
-	BLT loop13
-end14:
+	BLT loop17
+end18:
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes11
-done12:
+	B lanes15
+done16:
 	RET
 
 TEXT ·AddRowsNEON(SB), $0-32
@@ -471,49 +560,40 @@ TEXT ·AddRowsNEON(SB), $0-32
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT narrow2
-	// 4 × 2 lanes at a time
-lanes3:
-	ADD $64, R2, R0
-	CMP R3, R0
-	BGT done4
-	FLDPQ -1024(R4), (F3, F4)
-	FLDPQ -1024(R4), (F5, F6)
+	CMP $16, R3
+	BGE wide1
+	FMOVD -1024(R4), F3
 	MOVD xLen+24(FP), R5
-	MUL R3, R5, R5
+	LSL $3, R5, R5
 	MOVD xArg+16(FP), R6
 	ADD R2, R6
 	MOVD $0, R7
 	CMP R5, R7
-	BGE end6
-loop5:
-	ADD R7, R6, R8
-	FLDPQ (R8), (F7, F8)
-	FLDPQ 32(R8), (F9, F10)
-	VFADD(7, 3, 3)
-	VFADD(8, 4, 4)
-	VFADD(9, 5, 5)
-	VFADD(10, 6, 6)
-	ADD R3, R7, R7
+	BGE end4
+loop3:
+	FMOVD (R6)(R7), F4
+	FADDD F4, F3, F3
+	ADD $8, R7, R7
 	CMP R5, R7
-	BLT loop5
-end6:
+	BLT loop3
+end4:
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
-	FSTPQ (F3, F4), (R5)
-	FSTPQ (F5, F6), 32(R5)
-	ADD $64, R2
-	B lanes3
-done4:
-	// 2 × 2 lanes at a time
-lanes7:
+	FMOVD F3, (R5)
+	RET
+other2:
+wide1:
+general5:
 	ADD $32, R2, R0
+	CMP R3, R0
+	BGT narrow6
+	// 4 × 2 lanes at a time
+lanes7:
+	ADD $64, R2, R0
 	CMP R3, R0
 	BGT done8
 	FLDPQ -1024(R4), (F3, F4)
+	FLDPQ -1024(R4), (F5, F6)
 	MOVD xLen+24(FP), R5
 	MUL R3, R5, R5
 	MOVD xArg+16(FP), R6
@@ -523,9 +603,12 @@ lanes7:
 	BGE end10
 loop9:
 	ADD R7, R6, R8
-	FLDPQ (R8), (F5, F6)
-	VFADD(5, 3, 3)
-	VFADD(6, 4, 4)
+	FLDPQ (R8), (F7, F8)
+	FLDPQ 32(R8), (F9, F10)
+	VFADD(7, 3, 3)
+	VFADD(8, 4, 4)
+	VFADD(9, 5, 5)
+	VFADD(10, 6, 6)
 	ADD R3, R7, R7
 	CMP R5, R7
 	BLT loop9
@@ -533,16 +616,16 @@ end10:
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
-	ADD $32, R2
+	FSTPQ (F5, F6), 32(R5)
+	ADD $64, R2
 	B lanes7
 done8:
-narrow2:
-	// 1 × 1 lanes at a time
+	// 2 × 2 lanes at a time
 lanes11:
-	ADD $8, R2, R0
+	ADD $32, R2, R0
 	CMP R3, R0
 	BGT done12
-	FMOVD -1024(R4), F3
+	FLDPQ -1024(R4), (F3, F4)
 	MOVD xLen+24(FP), R5
 	MUL R3, R5, R5
 	MOVD xArg+16(FP), R6
@@ -551,18 +634,47 @@ lanes11:
 	CMP R5, R7
 	BGE end14
 loop13:
-	FMOVD (R6)(R7), F4
-	FADDD F4, F3, F3
+	ADD R7, R6, R8
+	FLDPQ (R8), (F5, F6)
+	VFADD(5, 3, 3)
+	VFADD(6, 4, 4)
 	ADD R3, R7, R7
 	CMP R5, R7
 	BLT loop13
 end14:
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
-	FMOVD F3, (R5)
-	ADD $8, R2
+	FSTPQ (F3, F4), (R5)
+	ADD $32, R2
 	B lanes11
 done12:
+narrow6:
+	// 1 × 1 lanes at a time
+lanes15:
+	ADD $8, R2, R0
+	CMP R3, R0
+	BGT done16
+	FMOVD -1024(R4), F3
+	MOVD xLen+24(FP), R5
+	MUL R3, R5, R5
+	MOVD xArg+16(FP), R6
+	ADD R2, R6
+	MOVD $0, R7
+	CMP R5, R7
+	BGE end18
+loop17:
+	FMOVD (R6)(R7), F4
+	FADDD F4, F3, F3
+	ADD R3, R7, R7
+	CMP R5, R7
+	BLT loop17
+end18:
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	ADD $8, R2
+	B lanes15
+done16:
 	RET
 
 TEXT ·MaxRowsNEON(SB), $0-32
@@ -570,15 +682,42 @@ TEXT ·MaxRowsNEON(SB), $0-32
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	MOVD topArg+8(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	MOVD xLen+24(FP), R6
+	LSL $3, R6, R6
+	MOVD xArg+16(FP), R7
+	ADD R2, R7
+	MOVD $0, R8
+	CMP R6, R8
+	BGE end4
+loop3:
+	FMOVD (R7)(R8), F4
+	FMOVD -992(R4), F2
+	VFCMGE(3, 2, 5)
+	VFCMGT(4, 3, 0)
+	VBIT V0.B16, V3.B16, V4.B16
+	VBIT V5.B16, V4.B16, V3.B16
+	ADD $8, R8, R8
+	CMP R6, R8
+	BLT loop3
+end4:
+	FMOVD F3, (R5)
+	RET
+other2:
+wide1:
+general5:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow6
 	// 4 × 2 lanes at a time
-lanes3:
+lanes7:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done8
 	MOVD topArg+8(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -589,8 +728,8 @@ lanes3:
 	ADD R2, R7
 	MOVD $0, R8
 	CMP R6, R8
-	BGE end6
-loop5:
+	BGE end10
+loop9:
 	ADD R8, R7, R9
 	FLDPQ (R9), (F7, F8)
 	FLDPQ 32(R9), (F9, F10)
@@ -613,18 +752,18 @@ loop5:
 	VBIT V11.B16, V10.B16, V6.B16
 	ADD R3, R8, R8
 	CMP R6, R8
-	BLT loop5
-end6:
+	BLT loop9
+end10:
 	FSTPQ (F3, F4), (R5)
 	FSTPQ (F5, F6), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes7
+done8:
 	// 2 × 2 lanes at a time
-lanes7:
+lanes11:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done12
 	MOVD topArg+8(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -634,8 +773,8 @@ lanes7:
 	ADD R2, R7
 	MOVD $0, R8
 	CMP R6, R8
-	BGE end10
-loop9:
+	BGE end14
+loop13:
 	ADD R8, R7, R9
 	FLDPQ (R9), (F5, F6)
 	FMOVQ -992(R4), F7
@@ -649,18 +788,18 @@ loop9:
 	VBIT V7.B16, V6.B16, V4.B16
 	ADD R3, R8, R8
 	CMP R6, R8
-	BLT loop9
-end10:
+	BLT loop13
+end14:
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes7
-done8:
-narrow2:
+	B lanes11
+done12:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes11:
+lanes15:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done12
+	BGT done16
 	MOVD topArg+8(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
@@ -670,8 +809,8 @@ lanes11:
 	ADD R2, R7
 	MOVD $0, R8
 	CMP R6, R8
-	BGE end14
-loop13:
+	BGE end18
+loop17:
 	FMOVD (R7)(R8), F4
 	FMOVD -992(R4), F2
 	VFCMGE(3, 2, 5)
@@ -680,12 +819,12 @@ loop13:
 	VBIT V5.B16, V4.B16, V3.B16
 	ADD R3, R8, R8
 	CMP R6, R8
-	BLT loop13
-end14:
+	BLT loop17
+end18:
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes11
-done12:
+	B lanes15
+done16:
 	RET
 
 TEXT ·RecurNEON(SB), $0-48
@@ -693,15 +832,45 @@ TEXT ·RecurNEON(SB), $0-48
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	MOVD lastArg+40(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	MOVD dstLen+16(FP), R6
+	LSL $3, R6, R6
+	MOVD factorArg+32(FP), R7
+	ADD R2, R7
+	MOVD xArg+24(FP), R8
+	ADD R2, R8
+	MOVD dstArg+8(FP), R9
+	ADD R2, R9
+	MOVD $0, R10
+	CMP R6, R10
+	BGE end4
+loop3:
+	FMOVD (R7)(R10), F4
+	FMOVD (R8)(R10), F5
+	FMADDD F3, F5, F4, F3
+	VMOV V3.B16, V4.B16
+	FMOVD F4, (R9)(R10)
+	ADD $8, R10, R10
+	CMP R6, R10
+	BLT loop3
+end4:
+	FMOVD F3, (R5)
+	RET
+other2:
+wide1:
+general5:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow6
 	// 4 × 2 lanes at a time
-lanes3:
+lanes7:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done8
 	MOVD lastArg+40(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -716,8 +885,8 @@ lanes3:
 	ADD R2, R9
 	MOVD $0, R10
 	CMP R6, R10
-	BGE end6
-loop5:
+	BGE end10
+loop9:
 	ADD R10, R7, R11
 	FLDPQ (R11), (F7, F8)
 	FLDPQ 32(R11), (F9, F10)
@@ -745,18 +914,18 @@ loop5:
 	FSTPQ (F9, F10), 32(R11)
 	ADD R3, R10, R10
 	CMP R6, R10
-	BLT loop5
-end6:
+	BLT loop9
+end10:
 	FSTPQ (F3, F4), (R5)
 	FSTPQ (F5, F6), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes7
+done8:
 	// 2 × 2 lanes at a time
-lanes7:
+lanes11:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done12
 	MOVD lastArg+40(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -770,8 +939,8 @@ lanes7:
 	ADD R2, R9
 	MOVD $0, R10
 	CMP R6, R10
-	BGE end10
-loop9:
+	BGE end14
+loop13:
 	ADD R10, R7, R11
 	FLDPQ (R11), (F5, F6)
 	ADD R10, R8, R11
@@ -788,18 +957,18 @@ loop9:
 	FSTPQ (F5, F6), (R11)
 	ADD R3, R10, R10
 	CMP R6, R10
-	BLT loop9
-end10:
+	BLT loop13
+end14:
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes7
-done8:
-narrow2:
+	B lanes11
+done12:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes11:
+lanes15:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done12
+	BGT done16
 	MOVD lastArg+40(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
@@ -813,8 +982,8 @@ lanes11:
 	ADD R2, R9
 	MOVD $0, R10
 	CMP R6, R10
-	BGE end14
-loop13:
+	BGE end18
+loop17:
 	FMOVD (R7)(R10), F4
 	FMOVD (R8)(R10), F5
 	FMADDD F3, F5, F4, F3
@@ -822,12 +991,12 @@ loop13:
 	FMOVD F4, (R9)(R10)
 	ADD R3, R10, R10
 	CMP R6, R10
-	BLT loop13
-end14:
+	BLT loop17
+end18:
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes11
-done12:
+	B lanes15
+done16:
 	RET
 
 TEXT ·FilterStatesNEON(SB), $0-88
@@ -835,15 +1004,8 @@ TEXT ·FilterStatesNEON(SB), $0-88
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT narrow2
-	// 4 × 2 lanes at a time
-lanes3:
-	ADD $64, R2, R0
-	CMP R3, R0
-	BGT done4
+	CMP $16, R3
+	BGE wide1
 	MOVD seenArg+72(FP), R5
 	MOVD dstLen+16(FP), R6
 	MOVD blockArg+80(FP), R7
@@ -862,133 +1024,94 @@ lanes3:
 	ADD R2, R14
 	MOVD $0, R15
 	CMP R6, R15
-	BGE end6
-loop5:
+	BGE end4
+loop3:
 	CMP R7, R5
-	BNE else7
+	BNE else5
 	MOVD $0, R5
-else7:
+else5:
 	CMP $0, R5
-	BNE else9
-	MUL R3, R8, R16
+	BNE else7
+	LSL $3, R8, R16
 	MOVD $0, R17
 	CMP R16, R17
+	BGE end10
+loop9:
+	FMOVD (R9)(R17), F3
+	FMOVD F3, (R10)(R17)
+	ADD $8, R17, R17
+	CMP R16, R17
+	BLT loop9
+end10:
+else7:
+	ADD $1, R5, R5
+	FMOVD -1024(R4), F3
+	MOVD $0, R16
+	CMP R8, R16
 	BGE end12
 loop11:
-	ADD R17, R9, R19
-	FLDPQ (R19), (F3, F4)
-	FLDPQ 32(R19), (F5, F6)
-	ADD R17, R10, R19
-	FSTPQ (F3, F4), (R19)
-	FSTPQ (F5, F6), 32(R19)
-	ADD R3, R17, R17
-	CMP R16, R17
+	LSL $3, R16, R17
+	FMOVD (R10)(R17), F4
+	MUL R6, R16, R19
+	ADD R15, R19, R19
+	LSL $3, R19, R19
+	FMOVD (R11)(R19), F5
+	FMULD F5, F4, F4
+	FMOVD F4, (R12)(R17)
+	FMOVD (R12)(R17), F4
+	FADDD F4, F3, F3
+	ADD $1, R16, R16
+	CMP R8, R16
 	BLT loop11
 end12:
-else9:
-	ADD $1, R5, R5
-	FLDPQ -1024(R4), (F3, F4)
-	FLDPQ -1024(R4), (F5, F6)
+	LSL $3, R15, R16
+	FMOVD F3, (R13)(R16)
+	FMOVD -1024(R4), F2
+	VFCMGT(2, 3, 4)
+	FMOVD -960(R4), F1
+	FDIVD F3, F1, F3
+	VAND V4.B16, V3.B16, V4.B16
 	MOVD $0, R16
 	CMP R8, R16
 	BGE end14
 loop13:
-	MUL R3, R16, R17
-	ADD R17, R10, R19
-	FLDPQ (R19), (F7, F8)
-	FLDPQ 32(R19), (F9, F10)
-	MUL R6, R16, R19
-	ADD R15, R19, R19
-	MUL R3, R19, R19
-	ADD R19, R11, R19
-	FLDPQ (R19), (F11, F12)
-	FLDPQ 32(R19), (F13, F14)
-	VFMUL(11, 7, 7)
-	VFMUL(12, 8, 8)
-	VFMUL(13, 9, 9)
-	VFMUL(14, 10, 10)
-	ADD R17, R12, R19
-	FSTPQ (F7, F8), (R19)
-	FSTPQ (F9, F10), 32(R19)
-	ADD R17, R12, R17
-	FLDPQ (R17), (F7, F8)
-	FLDPQ 32(R17), (F9, F10)
-	VFADD(7, 3, 3)
-	VFADD(8, 4, 4)
-	VFADD(9, 5, 5)
-	VFADD(10, 6, 6)
+	FMOVD -1024(R4), F3
+	MOVD $0, R17
+	CMP R8, R17
+	BGE end16
+loop15:
+	LSL $3, R17, R19
+	FMOVD (R12)(R19), F5
+	MUL R8, R17, R19
+	ADD R16, R19, R19
+	LSL $3, R19, R19
+	FMOVD (R14)(R19), F6
+	FMADDD F6, F3, F5, F3
+	ADD $1, R17, R17
+	CMP R8, R17
+	BLT loop15
+end16:
+	FMULD F4, F3, F3
+	LSL $3, R16, R17
+	FMOVD F3, (R10)(R17)
 	ADD $1, R16, R16
 	CMP R8, R16
 	BLT loop13
 end14:
-	MUL R3, R15, R16
-	ADD R16, R13, R16
-	FSTPQ (F3, F4), (R16)
-	FSTPQ (F5, F6), 32(R16)
-	FMOVQ -1024(R4), F7
-	VFCMGT(7, 3, 8)
-	VFCMGT(7, 4, 9)
-	VFCMGT(7, 5, 10)
-	VFCMGT(7, 6, 7)
-	FMOVQ -960(R4), F11
-	VFDIV(3, 11, 3)
-	VFDIV(4, 11, 4)
-	VFDIV(5, 11, 5)
-	VFDIV(6, 11, 11)
-	VAND V8.B16, V3.B16, V8.B16
-	VAND V9.B16, V4.B16, V9.B16
-	VAND V10.B16, V5.B16, V10.B16
-	VAND V7.B16, V11.B16, V7.B16
-	MOVD $0, R16
-	CMP R8, R16
-	BGE end16
-loop15:
-	FLDPQ -1024(R4), (F3, F4)
-	FLDPQ -1024(R4), (F5, F6)
-	MOVD $0, R17
-	CMP R8, R17
-	BGE end18
-loop17:
-	MUL R3, R17, R19
-	ADD R19, R12, R19
-	FLDPQ (R19), (F11, F12)
-	FLDPQ 32(R19), (F13, F14)
-	MUL R8, R17, R19
-	ADD R16, R19, R19
-	MUL R3, R19, R19
-	ADD R19, R14, R19
-	FLDPQ (R19), (F15, F16)
-	FLDPQ 32(R19), (F17, F18)
-	VFMLA V15.D2, V11.D2, V3.D2
-	VFMLA V16.D2, V12.D2, V4.D2
-	VFMLA V17.D2, V13.D2, V5.D2
-	VFMLA V18.D2, V14.D2, V6.D2
-	ADD $1, R17, R17
-	CMP R8, R17
-	BLT loop17
-end18:
-	VFMUL(8, 3, 3)
-	VFMUL(9, 4, 4)
-	VFMUL(10, 5, 5)
-	VFMUL(7, 6, 6)
-	MUL R3, R16, R17
-	ADD R17, R10, R17
-	FSTPQ (F3, F4), (R17)
-	FSTPQ (F5, F6), 32(R17)
-	ADD $1, R16, R16
-	CMP R8, R16
-	BLT loop15
-end16:
 	ADD $1, R15, R15
 	CMP R6, R15
-	BLT loop5
-end6:
-	ADD $64, R2
-	B lanes3
-done4:
-	// 2 × 2 lanes at a time
-lanes19:
+	BLT loop3
+end4:
+	RET
+other2:
+wide1:
+general17:
 	ADD $32, R2, R0
+	CMP R3, R0
+	BGT narrow18
+	// 4 × 2 lanes at a time
+lanes19:
+	ADD $64, R2, R0
 	CMP R3, R0
 	BGT done20
 	MOVD seenArg+72(FP), R5
@@ -1024,8 +1147,10 @@ else23:
 loop27:
 	ADD R17, R9, R19
 	FLDPQ (R19), (F3, F4)
+	FLDPQ 32(R19), (F5, F6)
 	ADD R17, R10, R19
 	FSTPQ (F3, F4), (R19)
+	FSTPQ (F5, F6), 32(R19)
 	ADD R3, R17, R17
 	CMP R16, R17
 	BLT loop27
@@ -1033,26 +1158,35 @@ end28:
 else25:
 	ADD $1, R5, R5
 	FLDPQ -1024(R4), (F3, F4)
+	FLDPQ -1024(R4), (F5, F6)
 	MOVD $0, R16
 	CMP R8, R16
 	BGE end30
 loop29:
 	MUL R3, R16, R17
 	ADD R17, R10, R19
-	FLDPQ (R19), (F5, F6)
+	FLDPQ (R19), (F7, F8)
+	FLDPQ 32(R19), (F9, F10)
 	MUL R6, R16, R19
 	ADD R15, R19, R19
 	MUL R3, R19, R19
 	ADD R19, R11, R19
-	FLDPQ (R19), (F7, F8)
-	VFMUL(7, 5, 5)
-	VFMUL(8, 6, 6)
+	FLDPQ (R19), (F11, F12)
+	FLDPQ 32(R19), (F13, F14)
+	VFMUL(11, 7, 7)
+	VFMUL(12, 8, 8)
+	VFMUL(13, 9, 9)
+	VFMUL(14, 10, 10)
 	ADD R17, R12, R19
-	FSTPQ (F5, F6), (R19)
+	FSTPQ (F7, F8), (R19)
+	FSTPQ (F9, F10), 32(R19)
 	ADD R17, R12, R17
-	FLDPQ (R17), (F5, F6)
-	VFADD(5, 3, 3)
-	VFADD(6, 4, 4)
+	FLDPQ (R17), (F7, F8)
+	FLDPQ 32(R17), (F9, F10)
+	VFADD(7, 3, 3)
+	VFADD(8, 4, 4)
+	VFADD(9, 5, 5)
+	VFADD(10, 6, 6)
 	ADD $1, R16, R16
 	CMP R8, R16
 	BLT loop29
@@ -1060,42 +1194,57 @@ end30:
 	MUL R3, R15, R16
 	ADD R16, R13, R16
 	FSTPQ (F3, F4), (R16)
-	FMOVQ -1024(R4), F5
-	VFCMGT(5, 3, 6)
-	VFCMGT(5, 4, 5)
-	FMOVQ -960(R4), F7
-	VFDIV(3, 7, 3)
-	VFDIV(4, 7, 7)
-	VAND V6.B16, V3.B16, V6.B16
-	VAND V5.B16, V7.B16, V5.B16
+	FSTPQ (F5, F6), 32(R16)
+	FMOVQ -1024(R4), F7
+	VFCMGT(7, 3, 8)
+	VFCMGT(7, 4, 9)
+	VFCMGT(7, 5, 10)
+	VFCMGT(7, 6, 7)
+	FMOVQ -960(R4), F11
+	VFDIV(3, 11, 3)
+	VFDIV(4, 11, 4)
+	VFDIV(5, 11, 5)
+	VFDIV(6, 11, 11)
+	VAND V8.B16, V3.B16, V8.B16
+	VAND V9.B16, V4.B16, V9.B16
+	VAND V10.B16, V5.B16, V10.B16
+	VAND V7.B16, V11.B16, V7.B16
 	MOVD $0, R16
 	CMP R8, R16
 	BGE end32
 loop31:
 	FLDPQ -1024(R4), (F3, F4)
+	FLDPQ -1024(R4), (F5, F6)
 	MOVD $0, R17
 	CMP R8, R17
 	BGE end34
 loop33:
 	MUL R3, R17, R19
 	ADD R19, R12, R19
-	FLDPQ (R19), (F7, F8)
+	FLDPQ (R19), (F11, F12)
+	FLDPQ 32(R19), (F13, F14)
 	MUL R8, R17, R19
 	ADD R16, R19, R19
 	MUL R3, R19, R19
 	ADD R19, R14, R19
-	FLDPQ (R19), (F9, F10)
-	VFMLA V9.D2, V7.D2, V3.D2
-	VFMLA V10.D2, V8.D2, V4.D2
+	FLDPQ (R19), (F15, F16)
+	FLDPQ 32(R19), (F17, F18)
+	VFMLA V15.D2, V11.D2, V3.D2
+	VFMLA V16.D2, V12.D2, V4.D2
+	VFMLA V17.D2, V13.D2, V5.D2
+	VFMLA V18.D2, V14.D2, V6.D2
 	ADD $1, R17, R17
 	CMP R8, R17
 	BLT loop33
 end34:
-	VFMUL(6, 3, 3)
-	VFMUL(5, 4, 4)
+	VFMUL(8, 3, 3)
+	VFMUL(9, 4, 4)
+	VFMUL(10, 5, 5)
+	VFMUL(7, 6, 6)
 	MUL R3, R16, R17
 	ADD R17, R10, R17
 	FSTPQ (F3, F4), (R17)
+	FSTPQ (F5, F6), 32(R17)
 	ADD $1, R16, R16
 	CMP R8, R16
 	BLT loop31
@@ -1104,13 +1253,12 @@ end32:
 	CMP R6, R15
 	BLT loop21
 end22:
-	ADD $32, R2
+	ADD $64, R2
 	B lanes19
 done20:
-narrow2:
-	// 1 × 1 lanes at a time
+	// 2 × 2 lanes at a time
 lanes35:
-	ADD $8, R2, R0
+	ADD $32, R2, R0
 	CMP R3, R0
 	BGT done36
 	MOVD seenArg+72(FP), R5
@@ -1144,19 +1292,141 @@ else39:
 	CMP R16, R17
 	BGE end44
 loop43:
-	FMOVD (R9)(R17), F3
-	FMOVD F3, (R10)(R17)
+	ADD R17, R9, R19
+	FLDPQ (R19), (F3, F4)
+	ADD R17, R10, R19
+	FSTPQ (F3, F4), (R19)
 	ADD R3, R17, R17
 	CMP R16, R17
 	BLT loop43
 end44:
 else41:
 	ADD $1, R5, R5
-	FMOVD -1024(R4), F3
+	FLDPQ -1024(R4), (F3, F4)
 	MOVD $0, R16
 	CMP R8, R16
 	BGE end46
 loop45:
+	MUL R3, R16, R17
+	ADD R17, R10, R19
+	FLDPQ (R19), (F5, F6)
+	MUL R6, R16, R19
+	ADD R15, R19, R19
+	MUL R3, R19, R19
+	ADD R19, R11, R19
+	FLDPQ (R19), (F7, F8)
+	VFMUL(7, 5, 5)
+	VFMUL(8, 6, 6)
+	ADD R17, R12, R19
+	FSTPQ (F5, F6), (R19)
+	ADD R17, R12, R17
+	FLDPQ (R17), (F5, F6)
+	VFADD(5, 3, 3)
+	VFADD(6, 4, 4)
+	ADD $1, R16, R16
+	CMP R8, R16
+	BLT loop45
+end46:
+	MUL R3, R15, R16
+	ADD R16, R13, R16
+	FSTPQ (F3, F4), (R16)
+	FMOVQ -1024(R4), F5
+	VFCMGT(5, 3, 6)
+	VFCMGT(5, 4, 5)
+	FMOVQ -960(R4), F7
+	VFDIV(3, 7, 3)
+	VFDIV(4, 7, 7)
+	VAND V6.B16, V3.B16, V6.B16
+	VAND V5.B16, V7.B16, V5.B16
+	MOVD $0, R16
+	CMP R8, R16
+	BGE end48
+loop47:
+	FLDPQ -1024(R4), (F3, F4)
+	MOVD $0, R17
+	CMP R8, R17
+	BGE end50
+loop49:
+	MUL R3, R17, R19
+	ADD R19, R12, R19
+	FLDPQ (R19), (F7, F8)
+	MUL R8, R17, R19
+	ADD R16, R19, R19
+	MUL R3, R19, R19
+	ADD R19, R14, R19
+	FLDPQ (R19), (F9, F10)
+	VFMLA V9.D2, V7.D2, V3.D2
+	VFMLA V10.D2, V8.D2, V4.D2
+	ADD $1, R17, R17
+	CMP R8, R17
+	BLT loop49
+end50:
+	VFMUL(6, 3, 3)
+	VFMUL(5, 4, 4)
+	MUL R3, R16, R17
+	ADD R17, R10, R17
+	FSTPQ (F3, F4), (R17)
+	ADD $1, R16, R16
+	CMP R8, R16
+	BLT loop47
+end48:
+	ADD $1, R15, R15
+	CMP R6, R15
+	BLT loop37
+end38:
+	ADD $32, R2
+	B lanes35
+done36:
+narrow18:
+	// 1 × 1 lanes at a time
+lanes51:
+	ADD $8, R2, R0
+	CMP R3, R0
+	BGT done52
+	MOVD seenArg+72(FP), R5
+	MOVD dstLen+16(FP), R6
+	MOVD blockArg+80(FP), R7
+	MOVD lawLen+32(FP), R8
+	MOVD startArg+56(FP), R9
+	ADD R2, R9
+	MOVD lawArg+24(FP), R10
+	ADD R2, R10
+	MOVD densitiesArg+40(FP), R11
+	ADD R2, R11
+	MOVD scratchArg+64(FP), R12
+	ADD R2, R12
+	MOVD dstArg+8(FP), R13
+	ADD R2, R13
+	MOVD transitionsArg+48(FP), R14
+	ADD R2, R14
+	MOVD $0, R15
+	CMP R6, R15
+	BGE end54
+loop53:
+	CMP R7, R5
+	BNE else55
+	MOVD $0, R5
+else55:
+	CMP $0, R5
+	BNE else57
+	MUL R3, R8, R16
+	MOVD $0, R17
+	CMP R16, R17
+	BGE end60
+loop59:
+	FMOVD (R9)(R17), F3
+	FMOVD F3, (R10)(R17)
+	ADD R3, R17, R17
+	CMP R16, R17
+	BLT loop59
+end60:
+else57:
+	ADD $1, R5, R5
+	FMOVD -1024(R4), F3
+	MOVD $0, R16
+	CMP R8, R16
+	BGE end62
+loop61:
 	MUL R3, R16, R17
 	FMOVD (R10)(R17), F4
 	MUL R6, R16, R19
@@ -1169,8 +1439,8 @@ loop45:
 	FADDD F4, F3, F3
 	ADD $1, R16, R16
 	CMP R8, R16
-	BLT loop45
-end46:
+	BLT loop61
+end62:
 	MUL R3, R15, R16
 	FMOVD F3, (R13)(R16)
 	FMOVD -1024(R4), F2
@@ -1180,13 +1450,13 @@ end46:
 	VAND V4.B16, V3.B16, V4.B16
 	MOVD $0, R16
 	CMP R8, R16
-	BGE end48
-loop47:
+	BGE end64
+loop63:
 	FMOVD -1024(R4), F3
 	MOVD $0, R17
 	CMP R8, R17
-	BGE end50
-loop49:
+	BGE end66
+loop65:
 	MUL R3, R17, R19
 	FMOVD (R12)(R19), F5
 	MUL R8, R17, R19
@@ -1196,22 +1466,22 @@ loop49:
 	FMADDD F6, F3, F5, F3
 	ADD $1, R17, R17
 	CMP R8, R17
-	BLT loop49
-end50:
+	BLT loop65
+end66:
 	FMULD F4, F3, F3
 	MUL R3, R16, R17
 	FMOVD F3, (R10)(R17)
 	ADD $1, R16, R16
 	CMP R8, R16
-	BLT loop47
-end48:
+	BLT loop63
+end64:
 	ADD $1, R15, R15
 	CMP R6, R15
-	BLT loop37
-end38:
+	BLT loop53
+end54:
 	ADD $8, R2
-	B lanes35
-done36:
+	B lanes51
+done52:
 	RET
 
 TEXT ·SumOfSquaresNEON(SB), $0-40
@@ -1219,16 +1489,11 @@ TEXT ·SumOfSquaresNEON(SB), $0-40
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
+	CMP $16, R3
+	BGE wide1
 	MOVD xLen+24(FP), R0
 	CMP $1, R0
 	BNE other2
-	CMP $32, R3
-	BGE wide3
-	// 1 × 1 lanes at a time
-lanes4:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done5
 	MOVD triangleArg+32(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
@@ -1241,16 +1506,309 @@ lanes4:
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
 	FMOVD F3, (R5)
-	ADD $8, R2
-	B lanes4
-done5:
 	RET
-wide3:
+other2:
+	MOVD xLen+24(FP), R0
+	CMP $2, R0
+	BNE other3
+	MOVD triangleArg+32(FP), R5
+	ADD R2, R5
+	FMOVD 8(R5), F3
+	MOVD xArg+16(FP), R6
+	ADD R2, R6
+	FMOVD 8(R6), F4
+	FMOVD (R6), F5
+	FMADDD F4, F5, F3, F3
+	FMOVD (R5), F4
+	FMULD F3, F4, F4
+	FMOVD -1024(R4), F0
+	FMADDD F3, F0, F4, F4
+	FMOVD 8(R6), F3
+	FMOVD 16(R5), F5
+	FMULD F3, F5, F5
+	FMADDD F3, F4, F5, F5
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F5, (R5)
+	RET
+other3:
+	MOVD xLen+24(FP), R0
+	CMP $3, R0
+	BNE other4
+	MOVD triangleArg+32(FP), R5
+	ADD R2, R5
+	FMOVD 8(R5), F3
+	MOVD xArg+16(FP), R6
+	ADD R2, R6
+	FMOVD 8(R6), F4
+	FMOVD (R6), F5
+	FMADDD F4, F5, F3, F3
+	FMOVD 16(R5), F4
+	FMOVD 16(R6), F5
+	FMADDD F5, F3, F4, F4
+	FMOVD (R5), F3
+	FMULD F4, F3, F3
+	FMOVD -1024(R4), F0
+	FMADDD F4, F0, F3, F3
+	FMOVD 8(R6), F4
+	FMOVD 32(R5), F5
+	FMOVD 16(R6), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD 24(R5), F4
+	FMULD F5, F4, F4
+	FMADDD F5, F3, F4, F4
+	FMOVD 16(R6), F3
+	FMOVD 40(R5), F5
+	FMULD F3, F5, F5
+	FMADDD F3, F4, F5, F5
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F5, (R5)
+	RET
+other4:
+	MOVD xLen+24(FP), R0
+	CMP $4, R0
+	BNE other5
+	MOVD triangleArg+32(FP), R5
+	ADD R2, R5
+	FMOVD 8(R5), F3
+	MOVD xArg+16(FP), R6
+	ADD R2, R6
+	FMOVD 8(R6), F4
+	FMOVD (R6), F5
+	FMADDD F4, F5, F3, F3
+	FMOVD 16(R5), F4
+	FMOVD 16(R6), F5
+	FMADDD F5, F3, F4, F4
+	FMOVD 24(R5), F3
+	FMOVD 24(R6), F5
+	FMADDD F5, F4, F3, F3
+	FMOVD (R5), F4
+	FMULD F3, F4, F4
+	FMOVD -1024(R4), F0
+	FMADDD F3, F0, F4, F4
+	FMOVD 8(R6), F3
+	FMOVD 40(R5), F5
+	FMOVD 16(R6), F6
+	FMADDD F6, F3, F5, F5
+	FMOVD 48(R5), F3
+	FMOVD 24(R6), F6
+	FMADDD F6, F5, F3, F3
+	FMOVD 32(R5), F5
+	FMULD F3, F5, F5
+	FMADDD F3, F4, F5, F5
+	FMOVD 16(R6), F3
+	FMOVD 64(R5), F4
+	FMOVD 24(R6), F6
+	FMADDD F6, F3, F4, F4
+	FMOVD 56(R5), F3
+	FMULD F4, F3, F3
+	FMADDD F4, F5, F3, F3
+	FMOVD 24(R6), F4
+	FMOVD 72(R5), F5
+	FMULD F4, F5, F5
+	FMADDD F4, F3, F5, F5
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F5, (R5)
+	RET
+other5:
+	MOVD xLen+24(FP), R0
+	CMP $5, R0
+	BNE other6
+	MOVD triangleArg+32(FP), R5
+	ADD R2, R5
+	FMOVD 8(R5), F3
+	MOVD xArg+16(FP), R6
+	ADD R2, R6
+	FMOVD 8(R6), F4
+	FMOVD (R6), F5
+	FMADDD F4, F5, F3, F3
+	FMOVD 16(R5), F4
+	FMOVD 16(R6), F5
+	FMADDD F5, F3, F4, F4
+	FMOVD 24(R5), F3
+	FMOVD 24(R6), F5
+	FMADDD F5, F4, F3, F3
+	FMOVD 32(R5), F4
+	FMOVD 32(R6), F5
+	FMADDD F5, F3, F4, F4
+	FMOVD (R5), F3
+	FMULD F4, F3, F3
+	FMOVD -1024(R4), F0
+	FMADDD F4, F0, F3, F3
+	FMOVD 8(R6), F4
+	FMOVD 48(R5), F5
+	FMOVD 16(R6), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD 56(R5), F4
+	FMOVD 24(R6), F6
+	FMADDD F6, F5, F4, F4
+	FMOVD 64(R5), F5
+	FMOVD 32(R6), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD 40(R5), F4
+	FMULD F5, F4, F4
+	FMADDD F5, F3, F4, F4
+	FMOVD 16(R6), F3
+	FMOVD 80(R5), F5
+	FMOVD 24(R6), F6
+	FMADDD F6, F3, F5, F5
+	FMOVD 88(R5), F3
+	FMOVD 32(R6), F6
+	FMADDD F6, F5, F3, F3
+	FMOVD 72(R5), F5
+	FMULD F3, F5, F5
+	FMADDD F3, F4, F5, F5
+	FMOVD 24(R6), F3
+	FMOVD 104(R5), F4
+	FMOVD 32(R6), F6
+	FMADDD F6, F3, F4, F4
+	FMOVD 96(R5), F3
+	FMULD F4, F3, F3
+	FMADDD F4, F5, F3, F3
+	FMOVD 32(R6), F4
+	FMOVD 112(R5), F5
+	FMULD F4, F5, F5
+	FMADDD F4, F3, F5, F5
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F5, (R5)
+	RET
+other6:
+	MOVD xLen+24(FP), R0
+	CMP $6, R0
+	BNE other7
+	MOVD triangleArg+32(FP), R5
+	ADD R2, R5
+	FMOVD 8(R5), F3
+	MOVD xArg+16(FP), R6
+	ADD R2, R6
+	FMOVD 8(R6), F4
+	FMOVD (R6), F5
+	FMADDD F4, F5, F3, F3
+	FMOVD 16(R5), F4
+	FMOVD 16(R6), F5
+	FMADDD F5, F3, F4, F4
+	FMOVD 24(R5), F3
+	FMOVD 24(R6), F5
+	FMADDD F5, F4, F3, F3
+	FMOVD 32(R5), F4
+	FMOVD 32(R6), F5
+	FMADDD F5, F3, F4, F4
+	FMOVD 40(R5), F3
+	FMOVD 40(R6), F5
+	FMADDD F5, F4, F3, F3
+	FMOVD (R5), F4
+	FMULD F3, F4, F4
+	FMOVD -1024(R4), F0
+	FMADDD F3, F0, F4, F4
+	FMOVD 8(R6), F3
+	FMOVD 56(R5), F5
+	FMOVD 16(R6), F6
+	FMADDD F6, F3, F5, F5
+	FMOVD 64(R5), F3
+	FMOVD 24(R6), F6
+	FMADDD F6, F5, F3, F3
+	FMOVD 72(R5), F5
+	FMOVD 32(R6), F6
+	FMADDD F6, F3, F5, F5
+	FMOVD 80(R5), F3
+	FMOVD 40(R6), F6
+	FMADDD F6, F5, F3, F3
+	FMOVD 48(R5), F5
+	FMULD F3, F5, F5
+	FMADDD F3, F4, F5, F5
+	FMOVD 16(R6), F3
+	FMOVD 96(R5), F4
+	FMOVD 24(R6), F6
+	FMADDD F6, F3, F4, F4
+	FMOVD 104(R5), F3
+	FMOVD 32(R6), F6
+	FMADDD F6, F4, F3, F3
+	FMOVD 112(R5), F4
+	FMOVD 40(R6), F6
+	FMADDD F6, F3, F4, F4
+	FMOVD 88(R5), F3
+	FMULD F4, F3, F3
+	FMADDD F4, F5, F3, F3
+	FMOVD 24(R6), F4
+	FMOVD 128(R5), F5
+	FMOVD 32(R6), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD 136(R5), F4
+	FMOVD 40(R6), F6
+	FMADDD F6, F5, F4, F4
+	FMOVD 120(R5), F5
+	FMULD F4, F5, F5
+	FMADDD F4, F3, F5, F5
+	FMOVD 32(R6), F3
+	FMOVD 152(R5), F4
+	FMOVD 40(R6), F6
+	FMADDD F6, F3, F4, F4
+	FMOVD 144(R5), F3
+	FMULD F4, F3, F3
+	FMADDD F4, F5, F3, F3
+	FMOVD 40(R6), F4
+	FMOVD 160(R5), F5
+	FMULD F4, F5, F5
+	FMADDD F4, F3, F5, F5
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F5, (R5)
+	RET
+other7:
+	FMOVD -1024(R4), F3
+	MOVD $0, R5
+	MOVD xLen+24(FP), R6
+	MOVD xArg+16(FP), R7
+	ADD R2, R7
+	MOVD triangleArg+32(FP), R8
+	ADD R2, R8
+	MOVD $0, R9
+	CMP R6, R9
+	BGE end10
+loop9:
+	LSL $3, R9, R10
+	FMOVD (R7)(R10), F4
+	LSL $3, R5, R11
+	ADD R11, R8, R11
+	ADD R10, R7, R10
+	SUB R9, R6, R12
+	MOVD $8, R13
+	LSL $3, R12, R14
+	CMP R14, R13
+	BGE end12
+loop11:
+	FMOVD (R11)(R13), F5
+	FMOVD (R10)(R13), F6
+	FMADDD F6, F4, F5, F4
+	ADD $8, R13, R13
+	CMP R14, R13
+	BLT loop11
+end12:
+	FMOVD (R11), F5
+	FMULD F4, F5, F5
+	FMADDD F4, F3, F5, F3
+	ADD R12, R5, R5
+	ADD $1, R9, R9
+	CMP R6, R9
+	BLT loop9
+end10:
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other8:
+wide1:
+	MOVD xLen+24(FP), R0
+	CMP $1, R0
+	BNE other14
 	// 2 × 2 lanes at a time
-lanes6:
+lanes15:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done7
+	BGT done16
 	MOVD triangleArg+32(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -1266,50 +1824,18 @@ lanes6:
 	ADD R2, R5
 	FSTPQ (F7, F8), (R5)
 	ADD $32, R2
-	B lanes6
-done7:
-	B general1
-other2:
+	B lanes15
+done16:
+	B general13
+other14:
 	MOVD xLen+24(FP), R0
 	CMP $2, R0
-	BNE other8
-	CMP $32, R3
-	BGE wide9
-	// 1 × 1 lanes at a time
-lanes10:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done11
-	MOVD triangleArg+32(FP), R5
-	ADD R2, R5
-	FMOVD (R5)(R3), F3
-	MOVD xArg+16(FP), R6
-	ADD R2, R6
-	FMOVD (R6)(R3), F4
-	FMOVD (R6), F5
-	FMADDD F4, F5, F3, F3
-	FMOVD (R5), F4
-	FMULD F3, F4, F4
-	FMOVD -1024(R4), F0
-	FMADDD F3, F0, F4, F4
-	FMOVD (R6)(R3), F3
-	ADD R3<<1, R5, R5
-	FMOVD (R5), F5
-	FMULD F3, F5, F5
-	FMADDD F3, F4, F5, F5
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
-	FMOVD F5, (R5)
-	ADD $8, R2
-	B lanes10
-done11:
-	RET
-wide9:
+	BNE other17
 	// 2 × 2 lanes at a time
-lanes12:
+lanes18:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done13
+	BGT done19
 	MOVD triangleArg+32(FP), R5
 	ADD R2, R5
 	ADD R3, R5, R6
@@ -1338,65 +1864,18 @@ lanes12:
 	ADD R2, R5
 	FSTPQ (F5, F6), (R5)
 	ADD $32, R2
-	B lanes12
-done13:
-	B general1
-other8:
+	B lanes18
+done19:
+	B general13
+other17:
 	MOVD xLen+24(FP), R0
 	CMP $3, R0
-	BNE other14
-	CMP $32, R3
-	BGE wide15
-	// 1 × 1 lanes at a time
-lanes16:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done17
-	MOVD triangleArg+32(FP), R5
-	ADD R2, R5
-	FMOVD (R5)(R3), F3
-	MOVD xArg+16(FP), R6
-	ADD R2, R6
-	FMOVD (R6)(R3), F4
-	FMOVD (R6), F5
-	FMADDD F4, F5, F3, F3
-	ADD R3<<1, R5, R7
-	FMOVD (R7), F4
-	ADD R3<<1, R6, R8
-	FMOVD (R8), F5
-	FMADDD F5, F3, F4, F4
-	FMOVD (R5), F3
-	FMULD F4, F3, F3
-	FMOVD -1024(R4), F0
-	FMADDD F4, F0, F3, F3
-	FMOVD (R6)(R3), F4
-	ADD R3<<1, R7, R7
-	FMOVD (R7), F5
-	FMOVD (R8), F6
-	FMADDD F6, F4, F5, F5
-	MOVD $3, R1
-	MADD R1, R5, R3, R5
-	FMOVD (R5), F4
-	FMULD F5, F4, F4
-	FMADDD F5, F3, F4, F4
-	FMOVD (R8), F3
-	ADD R3<<1, R5, R5
-	FMOVD (R5), F5
-	FMULD F3, F5, F5
-	FMADDD F3, F4, F5, F5
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
-	FMOVD F5, (R5)
-	ADD $8, R2
-	B lanes16
-done17:
-	RET
-wide15:
+	BNE other20
 	// 2 × 2 lanes at a time
-lanes18:
+lanes21:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done19
+	BGT done22
 	MOVD triangleArg+32(FP), R5
 	ADD R2, R5
 	ADD R3, R5, R6
@@ -1446,82 +1925,13 @@ lanes18:
 	ADD R2, R5
 	FSTPQ (F5, F6), (R5)
 	ADD $32, R2
-	B lanes18
-done19:
-	B general1
-other14:
+	B lanes21
+done22:
+	B general13
+other20:
 	MOVD xLen+24(FP), R0
 	CMP $4, R0
-	BNE other20
-	CMP $32, R3
-	BGE wide21
-	// 1 × 1 lanes at a time
-lanes22:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done23
-	MOVD triangleArg+32(FP), R5
-	ADD R2, R5
-	FMOVD (R5)(R3), F3
-	MOVD xArg+16(FP), R6
-	ADD R2, R6
-	FMOVD (R6)(R3), F4
-	FMOVD (R6), F5
-	FMADDD F4, F5, F3, F3
-	ADD R3<<1, R5, R7
-	FMOVD (R7), F4
-	ADD R3<<1, R6, R8
-	FMOVD (R8), F5
-	FMADDD F5, F3, F4, F4
-	ADD R3, R7, R7
-	FMOVD (R7), F3
-	ADD R3, R8, R8
-	FMOVD (R8), F5
-	FMADDD F5, F4, F3, F3
-	FMOVD (R5), F4
-	FMULD F3, F4, F4
-	FMOVD -1024(R4), F0
-	FMADDD F3, F0, F4, F4
-	FMOVD (R6)(R3), F3
-	ADD R3<<1, R7, R7
-	FMOVD (R7), F5
-	ADD R3<<1, R6, R8
-	FMOVD (R8), F6
-	FMADDD F6, F3, F5, F5
-	ADD R3, R7, R7
-	FMOVD (R7), F3
-	ADD R3, R8, R8
-	FMOVD (R8), F6
-	FMADDD F6, F5, F3, F3
-	ADD R3<<2, R5, R7
-	FMOVD (R7), F5
-	FMULD F3, F5, F5
-	FMADDD F3, F4, F5, F5
-	ADD R3<<1, R6, R6
-	FMOVD (R6), F3
-	ADD R3<<2, R7, R7
-	FMOVD (R7), F4
-	ADD R3, R6, R6
-	FMOVD (R6), F6
-	FMADDD F6, F3, F4, F4
-	MOVD $7, R1
-	MADD R1, R5, R3, R5
-	FMOVD (R5), F3
-	FMULD F4, F3, F3
-	FMADDD F4, F5, F3, F3
-	FMOVD (R6), F4
-	ADD R3<<1, R5, R5
-	FMOVD (R5), F5
-	FMULD F4, F5, F5
-	FMADDD F4, F3, F5, F5
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
-	FMOVD F5, (R5)
-	ADD $8, R2
-	B lanes22
-done23:
-	RET
-wide21:
+	BNE other23
 	// 2 × 2 lanes at a time
 lanes24:
 	ADD $32, R2, R0
@@ -1604,115 +2014,16 @@ lanes24:
 	ADD $32, R2
 	B lanes24
 done25:
-	B general1
-other20:
+	B general13
+other23:
 	MOVD xLen+24(FP), R0
 	CMP $5, R0
 	BNE other26
-	CMP $32, R3
-	BGE wide27
-	// 1 × 1 lanes at a time
-lanes28:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done29
-	MOVD triangleArg+32(FP), R5
-	ADD R2, R5
-	FMOVD (R5)(R3), F3
-	MOVD xArg+16(FP), R6
-	ADD R2, R6
-	FMOVD (R6)(R3), F4
-	FMOVD (R6), F5
-	FMADDD F4, F5, F3, F3
-	ADD R3<<1, R5, R7
-	FMOVD (R7), F4
-	ADD R3<<1, R6, R8
-	FMOVD (R8), F5
-	FMADDD F5, F3, F4, F4
-	ADD R3, R7, R7
-	FMOVD (R7), F3
-	ADD R3, R8, R8
-	FMOVD (R8), F5
-	FMADDD F5, F4, F3, F3
-	ADD R3, R7, R7
-	FMOVD (R7), F4
-	ADD R3, R8, R8
-	FMOVD (R8), F5
-	FMADDD F5, F3, F4, F4
-	FMOVD (R5), F3
-	FMULD F4, F3, F3
-	FMOVD -1024(R4), F0
-	FMADDD F4, F0, F3, F3
-	FMOVD (R6)(R3), F4
-	ADD R3<<1, R7, R7
-	FMOVD (R7), F5
-	ADD R3<<1, R6, R8
-	FMOVD (R8), F6
-	FMADDD F6, F4, F5, F5
-	ADD R3, R7, R7
-	FMOVD (R7), F4
-	ADD R3, R8, R8
-	FMOVD (R8), F6
-	FMADDD F6, F5, F4, F4
-	ADD R3, R7, R7
-	FMOVD (R7), F5
-	ADD R3, R8, R8
-	FMOVD (R8), F6
-	FMADDD F6, F4, F5, F5
-	MOVD $5, R1
-	MADD R1, R5, R3, R7
-	FMOVD (R7), F4
-	FMULD F5, F4, F4
-	FMADDD F5, F3, F4, F4
-	ADD R3<<1, R6, R7
-	FMOVD (R7), F3
-	MOVD $10, R1
-	MADD R1, R5, R3, R8
-	FMOVD (R8), F5
-	ADD R3, R7, R7
-	FMOVD (R7), F6
-	FMADDD F6, F3, F5, F5
-	ADD R3, R8, R8
-	FMOVD (R8), F3
-	ADD R3, R7, R7
-	FMOVD (R7), F6
-	FMADDD F6, F5, F3, F3
-	MOVD $9, R1
-	MADD R1, R5, R3, R7
-	FMOVD (R7), F5
-	FMULD F3, F5, F5
-	FMADDD F3, F4, F5, F5
-	MOVD $3, R1
-	MADD R1, R6, R3, R6
-	FMOVD (R6), F3
-	ADD R3<<2, R7, R7
-	FMOVD (R7), F4
-	ADD R3, R6, R6
-	FMOVD (R6), F6
-	FMADDD F6, F3, F4, F4
-	MOVD $12, R1
-	MADD R1, R5, R3, R5
-	FMOVD (R5), F3
-	FMULD F4, F3, F3
-	FMADDD F4, F5, F3, F3
-	FMOVD (R6), F4
-	ADD R3<<1, R5, R5
-	FMOVD (R5), F5
-	FMULD F4, F5, F5
-	FMADDD F4, F3, F5, F5
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
-	FMOVD F5, (R5)
-	ADD $8, R2
-	B lanes28
-done29:
-	RET
-wide27:
 	// 2 × 2 lanes at a time
-lanes30:
+lanes27:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done31
+	BGT done28
 	MOVD triangleArg+32(FP), R5
 	ADD R2, R5
 	ADD R3, R5, R6
@@ -1824,149 +2135,18 @@ lanes30:
 	ADD R2, R5
 	FSTPQ (F5, F6), (R5)
 	ADD $32, R2
-	B lanes30
-done31:
-	B general1
+	B lanes27
+done28:
+	B general13
 other26:
 	MOVD xLen+24(FP), R0
 	CMP $6, R0
-	BNE other32
-	CMP $32, R3
-	BGE wide33
-	// 1 × 1 lanes at a time
-lanes34:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done35
-	MOVD triangleArg+32(FP), R5
-	ADD R2, R5
-	FMOVD (R5)(R3), F3
-	MOVD xArg+16(FP), R6
-	ADD R2, R6
-	FMOVD (R6)(R3), F4
-	FMOVD (R6), F5
-	FMADDD F4, F5, F3, F3
-	ADD R3<<1, R5, R7
-	FMOVD (R7), F4
-	ADD R3<<1, R6, R8
-	FMOVD (R8), F5
-	FMADDD F5, F3, F4, F4
-	ADD R3, R7, R7
-	FMOVD (R7), F3
-	ADD R3, R8, R8
-	FMOVD (R8), F5
-	FMADDD F5, F4, F3, F3
-	ADD R3, R7, R7
-	FMOVD (R7), F4
-	ADD R3, R8, R8
-	FMOVD (R8), F5
-	FMADDD F5, F3, F4, F4
-	ADD R3, R7, R7
-	FMOVD (R7), F3
-	ADD R3, R8, R8
-	FMOVD (R8), F5
-	FMADDD F5, F4, F3, F3
-	FMOVD (R5), F4
-	FMULD F3, F4, F4
-	FMOVD -1024(R4), F0
-	FMADDD F3, F0, F4, F4
-	FMOVD (R6)(R3), F3
-	ADD R3<<1, R7, R7
-	FMOVD (R7), F5
-	ADD R3<<1, R6, R8
-	FMOVD (R8), F6
-	FMADDD F6, F3, F5, F5
-	ADD R3, R7, R7
-	FMOVD (R7), F3
-	ADD R3, R8, R8
-	FMOVD (R8), F6
-	FMADDD F6, F5, F3, F3
-	ADD R3, R7, R7
-	FMOVD (R7), F5
-	ADD R3, R8, R8
-	FMOVD (R8), F6
-	FMADDD F6, F3, F5, F5
-	ADD R3, R7, R7
-	FMOVD (R7), F3
-	ADD R3, R8, R8
-	FMOVD (R8), F6
-	FMADDD F6, F5, F3, F3
-	MOVD $6, R1
-	MADD R1, R5, R3, R7
-	FMOVD (R7), F5
-	FMULD F3, F5, F5
-	FMADDD F3, F4, F5, F5
-	ADD R3<<1, R6, R7
-	FMOVD (R7), F3
-	MOVD $12, R1
-	MADD R1, R5, R3, R8
-	FMOVD (R8), F4
-	ADD R3, R7, R7
-	FMOVD (R7), F6
-	FMADDD F6, F3, F4, F4
-	ADD R3, R8, R8
-	FMOVD (R8), F3
-	ADD R3, R7, R7
-	FMOVD (R7), F6
-	FMADDD F6, F4, F3, F3
-	ADD R3, R8, R8
-	FMOVD (R8), F4
-	ADD R3, R7, R7
-	FMOVD (R7), F6
-	FMADDD F6, F3, F4, F4
-	MOVD $11, R1
-	MADD R1, R5, R3, R7
-	FMOVD (R7), F3
-	FMULD F4, F3, F3
-	FMADDD F4, F5, F3, F3
-	MOVD $3, R1
-	MADD R1, R6, R3, R7
-	FMOVD (R7), F4
-	ADD R3<<4, R5, R8
-	FMOVD (R8), F5
-	ADD R3, R7, R7
-	FMOVD (R7), F6
-	FMADDD F6, F4, F5, F5
-	ADD R3, R8, R8
-	FMOVD (R8), F4
-	ADD R3, R7, R7
-	FMOVD (R7), F6
-	FMADDD F6, F5, F4, F4
-	MOVD $15, R1
-	MADD R1, R5, R3, R7
-	FMOVD (R7), F5
-	FMULD F4, F5, F5
-	FMADDD F4, F3, F5, F5
-	ADD R3<<2, R6, R6
-	FMOVD (R6), F3
-	ADD R3<<2, R7, R7
-	FMOVD (R7), F4
-	ADD R3, R6, R6
-	FMOVD (R6), F6
-	FMADDD F6, F3, F4, F4
-	MOVD $18, R1
-	MADD R1, R5, R3, R5
-	FMOVD (R5), F3
-	FMULD F4, F3, F3
-	FMADDD F4, F5, F3, F3
-	FMOVD (R6), F4
-	ADD R3<<1, R5, R5
-	FMOVD (R5), F5
-	FMULD F4, F5, F5
-	FMADDD F4, F3, F5, F5
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
-	FMOVD F5, (R5)
-	ADD $8, R2
-	B lanes34
-done35:
-	RET
-wide33:
+	BNE other29
 	// 2 × 2 lanes at a time
-lanes36:
+lanes30:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done37
+	BGT done31
 	MOVD triangleArg+32(FP), R5
 	ADD R2, R5
 	ADD R3, R5, R6
@@ -2117,19 +2297,19 @@ lanes36:
 	ADD R2, R5
 	FSTPQ (F5, F6), (R5)
 	ADD $32, R2
-	B lanes36
-done37:
-	B general1
-other32:
-general1:
+	B lanes30
+done31:
+	B general13
+other29:
+general13:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow38
+	BGT narrow32
 	// 4 × 2 lanes at a time
-lanes39:
+lanes33:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done40
+	BGT done34
 	FLDPQ -1024(R4), (F3, F4)
 	FLDPQ -1024(R4), (F5, F6)
 	MOVD $0, R5
@@ -2140,8 +2320,8 @@ lanes39:
 	ADD R2, R8
 	MOVD $0, R9
 	CMP R6, R9
-	BGE end42
-loop41:
+	BGE end36
+loop35:
 	MUL R3, R9, R10
 	ADD R10, R7, R11
 	FLDPQ (R11), (F7, F8)
@@ -2153,8 +2333,8 @@ loop41:
 	LSL $0, R3, R13
 	MUL R3, R12, R14
 	CMP R14, R13
-	BGE end44
-loop43:
+	BGE end38
+loop37:
 	ADD R13, R11, R15
 	FLDPQ (R15), (F11, F12)
 	FLDPQ 32(R15), (F13, F14)
@@ -2167,8 +2347,8 @@ loop43:
 	VFMLA V18.D2, V14.D2, V10.D2
 	ADD R3, R13, R13
 	CMP R14, R13
-	BLT loop43
-end44:
+	BLT loop37
+end38:
 	FLDPQ (R11), (F11, F12)
 	FLDPQ 32(R11), (F13, F14)
 	VFMUL(7, 11, 11)
@@ -2182,21 +2362,76 @@ end44:
 	ADD R12, R5, R5
 	ADD $1, R9, R9
 	CMP R6, R9
-	BLT loop41
-end42:
+	BLT loop35
+end36:
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	FSTPQ (F5, F6), 32(R5)
 	ADD $64, R2
-	B lanes39
-done40:
+	B lanes33
+done34:
 	// 2 × 2 lanes at a time
-lanes45:
+lanes39:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done46
+	BGT done40
 	FLDPQ -1024(R4), (F3, F4)
+	MOVD $0, R5
+	MOVD xLen+24(FP), R6
+	MOVD xArg+16(FP), R7
+	ADD R2, R7
+	MOVD triangleArg+32(FP), R8
+	ADD R2, R8
+	MOVD $0, R9
+	CMP R6, R9
+	BGE end42
+loop41:
+	MUL R3, R9, R10
+	ADD R10, R7, R11
+	FLDPQ (R11), (F5, F6)
+	MUL R3, R5, R11
+	ADD R11, R8, R11
+	ADD R10, R7, R10
+	SUB R9, R6, R12
+	LSL $0, R3, R13
+	MUL R3, R12, R14
+	CMP R14, R13
+	BGE end44
+loop43:
+	ADD R13, R11, R15
+	FLDPQ (R15), (F7, F8)
+	ADD R13, R10, R15
+	FLDPQ (R15), (F9, F10)
+	VFMLA V9.D2, V7.D2, V5.D2
+	VFMLA V10.D2, V8.D2, V6.D2
+	ADD R3, R13, R13
+	CMP R14, R13
+	BLT loop43
+end44:
+	FLDPQ (R11), (F7, F8)
+	VFMUL(5, 7, 7)
+	VFMUL(6, 8, 8)
+	VFMLA V5.D2, V7.D2, V3.D2
+	VFMLA V6.D2, V8.D2, V4.D2
+	ADD R12, R5, R5
+	ADD $1, R9, R9
+	CMP R6, R9
+	BLT loop41
+end42:
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FSTPQ (F3, F4), (R5)
+	ADD $32, R2
+	B lanes39
+done40:
+narrow32:
+	// 1 × 1 lanes at a time
+lanes45:
+	ADD $8, R2, R0
+	CMP R3, R0
+	BGT done46
+	FMOVD -1024(R4), F3
 	MOVD $0, R5
 	MOVD xLen+24(FP), R6
 	MOVD xArg+16(FP), R7
@@ -2208,8 +2443,7 @@ lanes45:
 	BGE end48
 loop47:
 	MUL R3, R9, R10
-	ADD R10, R7, R11
-	FLDPQ (R11), (F5, F6)
+	FMOVD (R7)(R10), F4
 	MUL R3, R5, R11
 	ADD R11, R8, R11
 	ADD R10, R7, R10
@@ -2219,21 +2453,16 @@ loop47:
 	CMP R14, R13
 	BGE end50
 loop49:
-	ADD R13, R11, R15
-	FLDPQ (R15), (F7, F8)
-	ADD R13, R10, R15
-	FLDPQ (R15), (F9, F10)
-	VFMLA V9.D2, V7.D2, V5.D2
-	VFMLA V10.D2, V8.D2, V6.D2
+	FMOVD (R11)(R13), F5
+	FMOVD (R10)(R13), F6
+	FMADDD F6, F4, F5, F4
 	ADD R3, R13, R13
 	CMP R14, R13
 	BLT loop49
 end50:
-	FLDPQ (R11), (F7, F8)
-	VFMUL(5, 7, 7)
-	VFMUL(6, 8, 8)
-	VFMLA V5.D2, V7.D2, V3.D2
-	VFMLA V6.D2, V8.D2, V4.D2
+	FMOVD (R11), F5
+	FMULD F4, F5, F5
+	FMADDD F4, F3, F5, F3
 	ADD R12, R5, R5
 	ADD $1, R9, R9
 	CMP R6, R9
@@ -2241,59 +2470,10 @@ end50:
 end48:
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
-	FSTPQ (F3, F4), (R5)
-	ADD $32, R2
-	B lanes45
-done46:
-narrow38:
-	// 1 × 1 lanes at a time
-lanes51:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done52
-	FMOVD -1024(R4), F3
-	MOVD $0, R5
-	MOVD xLen+24(FP), R6
-	MOVD xArg+16(FP), R7
-	ADD R2, R7
-	MOVD triangleArg+32(FP), R8
-	ADD R2, R8
-	MOVD $0, R9
-	CMP R6, R9
-	BGE end54
-loop53:
-	MUL R3, R9, R10
-	FMOVD (R7)(R10), F4
-	MUL R3, R5, R11
-	ADD R11, R8, R11
-	ADD R10, R7, R10
-	SUB R9, R6, R12
-	LSL $0, R3, R13
-	MUL R3, R12, R14
-	CMP R14, R13
-	BGE end56
-loop55:
-	FMOVD (R11)(R13), F5
-	FMOVD (R10)(R13), F6
-	FMADDD F6, F4, F5, F4
-	ADD R3, R13, R13
-	CMP R14, R13
-	BLT loop55
-end56:
-	FMOVD (R11), F5
-	FMULD F4, F5, F5
-	FMADDD F4, F3, F5, F3
-	ADD R12, R5, R5
-	ADD $1, R9, R9
-	CMP R6, R9
-	BLT loop53
-end54:
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes51
-done52:
+	B lanes45
+done46:
 	RET
 
 TEXT ·SumOfGroupSquaresNEON(SB), $0-56
@@ -2301,20 +2481,50 @@ TEXT ·SumOfGroupSquaresNEON(SB), $0-56
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
+	CMP $16, R3
+	BGE wide1
 	MOVD xLen+40(FP), R0
 	CMP $1, R0
 	BNE other2
-	CMP $32, R3
-	BGE wide3
-	// 1 × 1 lanes at a time
-lanes4:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done5
 	FMOVD -1024(R4), F3
 	MOVD $0, R5
 	MOVD headsLen+24(FP), R6
-	MUL R3, R6, R6
+	LSL $3, R6, R6
+	MOVD headsArg+16(FP), R7
+	ADD R2, R7
+	MOVD tableArg+48(FP), R8
+	MOVD xArg+32(FP), R9
+	ADD R2, R9
+	MOVD $0, R10
+	CMP R6, R10
+	BGE end4
+loop3:
+	FMOVD (R7)(R10), F4
+	LSL $3, R5, R11
+	ADD R11, R8, R11
+	FMOVD 8(R11), F5
+	FMOVD (R9), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD (R11), F4
+	FMULD F5, F4, F4
+	FMADDD F5, F3, F4, F3
+	ADD $2, R5, R5
+	ADD $8, R10, R10
+	CMP R6, R10
+	BLT loop3
+end4:
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other2:
+	MOVD xLen+40(FP), R0
+	CMP $2, R0
+	BNE other5
+	FMOVD -1024(R4), F3
+	MOVD $0, R5
+	MOVD headsLen+24(FP), R6
+	LSL $3, R6, R6
 	MOVD headsArg+16(FP), R7
 	ADD R2, R7
 	MOVD tableArg+48(FP), R8
@@ -2330,27 +2540,258 @@ loop6:
 	FMOVD 8(R11), F5
 	FMOVD (R9), F6
 	FMADDD F6, F4, F5, F5
-	FMOVD (R11), F4
-	FMULD F5, F4, F4
-	FMADDD F5, F3, F4, F3
-	ADD $2, R5, R5
-	ADD R3, R10, R10
+	FMOVD 16(R11), F4
+	FMOVD 8(R9), F6
+	FMADDD F6, F5, F4, F4
+	FMOVD (R11), F5
+	FMULD F4, F5, F5
+	FMADDD F4, F3, F5, F3
+	ADD $3, R5, R5
+	ADD $8, R10, R10
 	CMP R6, R10
 	BLT loop6
 end7:
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
 	FMOVD F3, (R5)
-	ADD $8, R2
-	B lanes4
-done5:
 	RET
-wide3:
+other5:
+	MOVD xLen+40(FP), R0
+	CMP $3, R0
+	BNE other8
+	FMOVD -1024(R4), F3
+	MOVD $0, R5
+	MOVD headsLen+24(FP), R6
+	LSL $3, R6, R6
+	MOVD headsArg+16(FP), R7
+	ADD R2, R7
+	MOVD tableArg+48(FP), R8
+	MOVD xArg+32(FP), R9
+	ADD R2, R9
+	MOVD $0, R10
+	CMP R6, R10
+	BGE end10
+loop9:
+	FMOVD (R7)(R10), F4
+	LSL $3, R5, R11
+	ADD R11, R8, R11
+	FMOVD 8(R11), F5
+	FMOVD (R9), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD 16(R11), F4
+	FMOVD 8(R9), F6
+	FMADDD F6, F5, F4, F4
+	FMOVD 24(R11), F5
+	FMOVD 16(R9), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD (R11), F4
+	FMULD F5, F4, F4
+	FMADDD F5, F3, F4, F3
+	ADD $4, R5, R5
+	ADD $8, R10, R10
+	CMP R6, R10
+	BLT loop9
+end10:
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other8:
+	MOVD xLen+40(FP), R0
+	CMP $4, R0
+	BNE other11
+	FMOVD -1024(R4), F3
+	MOVD $0, R5
+	MOVD headsLen+24(FP), R6
+	LSL $3, R6, R6
+	MOVD headsArg+16(FP), R7
+	ADD R2, R7
+	MOVD tableArg+48(FP), R8
+	MOVD xArg+32(FP), R9
+	ADD R2, R9
+	MOVD $0, R10
+	CMP R6, R10
+	BGE end13
+loop12:
+	FMOVD (R7)(R10), F4
+	LSL $3, R5, R11
+	ADD R11, R8, R11
+	FMOVD 8(R11), F5
+	FMOVD (R9), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD 16(R11), F4
+	FMOVD 8(R9), F6
+	FMADDD F6, F5, F4, F4
+	FMOVD 24(R11), F5
+	FMOVD 16(R9), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD 32(R11), F4
+	FMOVD 24(R9), F6
+	FMADDD F6, F5, F4, F4
+	FMOVD (R11), F5
+	FMULD F4, F5, F5
+	FMADDD F4, F3, F5, F3
+	ADD $5, R5, R5
+	ADD $8, R10, R10
+	CMP R6, R10
+	BLT loop12
+end13:
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other11:
+	MOVD xLen+40(FP), R0
+	CMP $5, R0
+	BNE other14
+	FMOVD -1024(R4), F3
+	MOVD $0, R5
+	MOVD headsLen+24(FP), R6
+	LSL $3, R6, R6
+	MOVD headsArg+16(FP), R7
+	ADD R2, R7
+	MOVD tableArg+48(FP), R8
+	MOVD xArg+32(FP), R9
+	ADD R2, R9
+	MOVD $0, R10
+	CMP R6, R10
+	BGE end16
+loop15:
+	FMOVD (R7)(R10), F4
+	LSL $3, R5, R11
+	ADD R11, R8, R11
+	FMOVD 8(R11), F5
+	FMOVD (R9), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD 16(R11), F4
+	FMOVD 8(R9), F6
+	FMADDD F6, F5, F4, F4
+	FMOVD 24(R11), F5
+	FMOVD 16(R9), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD 32(R11), F4
+	FMOVD 24(R9), F6
+	FMADDD F6, F5, F4, F4
+	FMOVD 40(R11), F5
+	FMOVD 32(R9), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD (R11), F4
+	FMULD F5, F4, F4
+	FMADDD F5, F3, F4, F3
+	ADD $6, R5, R5
+	ADD $8, R10, R10
+	CMP R6, R10
+	BLT loop15
+end16:
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other14:
+	MOVD xLen+40(FP), R0
+	CMP $6, R0
+	BNE other17
+	FMOVD -1024(R4), F3
+	MOVD $0, R5
+	MOVD headsLen+24(FP), R6
+	LSL $3, R6, R6
+	MOVD headsArg+16(FP), R7
+	ADD R2, R7
+	MOVD tableArg+48(FP), R8
+	MOVD xArg+32(FP), R9
+	ADD R2, R9
+	MOVD $0, R10
+	CMP R6, R10
+	BGE end19
+loop18:
+	FMOVD (R7)(R10), F4
+	LSL $3, R5, R11
+	ADD R11, R8, R11
+	FMOVD 8(R11), F5
+	FMOVD (R9), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD 16(R11), F4
+	FMOVD 8(R9), F6
+	FMADDD F6, F5, F4, F4
+	FMOVD 24(R11), F5
+	FMOVD 16(R9), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD 32(R11), F4
+	FMOVD 24(R9), F6
+	FMADDD F6, F5, F4, F4
+	FMOVD 40(R11), F5
+	FMOVD 32(R9), F6
+	FMADDD F6, F4, F5, F5
+	FMOVD 48(R11), F4
+	FMOVD 40(R9), F6
+	FMADDD F6, F5, F4, F4
+	FMOVD (R11), F5
+	FMULD F4, F5, F5
+	FMADDD F4, F3, F5, F3
+	ADD $7, R5, R5
+	ADD $8, R10, R10
+	CMP R6, R10
+	BLT loop18
+end19:
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other17:
+	MOVD xLen+40(FP), R5
+	ADD $1, R5, R6
+	FMOVD -1024(R4), F3
+	MOVD $0, R7
+	MOVD headsLen+24(FP), R8
+	LSL $3, R8, R8
+	MOVD headsArg+16(FP), R9
+	ADD R2, R9
+	MOVD tableArg+48(FP), R10
+	MOVD xArg+32(FP), R11
+	ADD R2, R11
+	MOVD $0, R12
+	CMP R8, R12
+	BGE end22
+loop21:
+	FMOVD (R9)(R12), F4
+	LSL $3, R7, R13
+	ADD R13, R10, R13
+	MOVD $0, R14
+	CMP R5, R14
+	BGE end24
+loop23:
+	ADD $1, R14, R15
+	LSL $3, R15, R15
+	FMOVD (R13)(R15), F5
+	LSL $3, R14, R15
+	FMOVD (R11)(R15), F6
+	FMADDD F6, F4, F5, F4
+	ADD $1, R14, R14
+	CMP R5, R14
+	BLT loop23
+end24:
+	FMOVD (R13), F5
+	FMULD F4, F5, F5
+	FMADDD F4, F3, F5, F3
+	ADD R6, R7, R7
+	ADD $8, R12, R12
+	CMP R8, R12
+	BLT loop21
+end22:
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	RET
+other20:
+wide1:
+	MOVD xLen+40(FP), R0
+	CMP $1, R0
+	BNE other26
 	// 2 × 2 lanes at a time
-lanes8:
+lanes27:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done9
+	BGT done28
 	FLDPQ -1024(R4), (F3, F4)
 	MOVD $0, R5
 	MOVD headsLen+24(FP), R6
@@ -2362,8 +2803,8 @@ lanes8:
 	ADD R2, R9
 	MOVD $0, R10
 	CMP R6, R10
-	BGE end11
-loop10:
+	BGE end30
+loop29:
 	ADD R10, R7, R11
 	FLDPQ (R11), (F5, F6)
 	LSL $3, R5, R11
@@ -2381,69 +2822,24 @@ loop10:
 	ADD $2, R5, R5
 	ADD R3, R10, R10
 	CMP R6, R10
-	BLT loop10
-end11:
+	BLT loop29
+end30:
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes8
-done9:
-	B general1
-other2:
+	B lanes27
+done28:
+	B general25
+other26:
 	MOVD xLen+40(FP), R0
 	CMP $2, R0
-	BNE other12
-	CMP $32, R3
-	BGE wide13
-	// 1 × 1 lanes at a time
-lanes14:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done15
-	FMOVD -1024(R4), F3
-	MOVD $0, R5
-	MOVD headsLen+24(FP), R6
-	MUL R3, R6, R6
-	MOVD headsArg+16(FP), R7
-	ADD R2, R7
-	MOVD tableArg+48(FP), R8
-	MOVD xArg+32(FP), R9
-	ADD R2, R9
-	MOVD $0, R10
-	CMP R6, R10
-	BGE end17
-loop16:
-	FMOVD (R7)(R10), F4
-	LSL $3, R5, R11
-	ADD R11, R8, R11
-	FMOVD 8(R11), F5
-	FMOVD (R9), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD 16(R11), F4
-	FMOVD (R9)(R3), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD (R11), F5
-	FMULD F4, F5, F5
-	FMADDD F4, F3, F5, F3
-	ADD $3, R5, R5
-	ADD R3, R10, R10
-	CMP R6, R10
-	BLT loop16
-end17:
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
-	FMOVD F3, (R5)
-	ADD $8, R2
-	B lanes14
-done15:
-	RET
-wide13:
+	BNE other31
 	// 2 × 2 lanes at a time
-lanes18:
+lanes32:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done19
+	BGT done33
 	FLDPQ -1024(R4), (F3, F4)
 	MOVD $0, R5
 	MOVD headsLen+24(FP), R6
@@ -2455,8 +2851,8 @@ lanes18:
 	ADD R2, R9
 	MOVD $0, R10
 	CMP R6, R10
-	BGE end21
-loop20:
+	BGE end35
+loop34:
 	ADD R10, R7, R11
 	FLDPQ (R11), (F5, F6)
 	LSL $3, R5, R11
@@ -2480,73 +2876,24 @@ loop20:
 	ADD $3, R5, R5
 	ADD R3, R10, R10
 	CMP R6, R10
-	BLT loop20
-end21:
+	BLT loop34
+end35:
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes18
-done19:
-	B general1
-other12:
+	B lanes32
+done33:
+	B general25
+other31:
 	MOVD xLen+40(FP), R0
 	CMP $3, R0
-	BNE other22
-	CMP $32, R3
-	BGE wide23
-	// 1 × 1 lanes at a time
-lanes24:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done25
-	FMOVD -1024(R4), F3
-	MOVD $0, R5
-	MOVD headsLen+24(FP), R6
-	MUL R3, R6, R6
-	MOVD headsArg+16(FP), R7
-	ADD R2, R7
-	MOVD tableArg+48(FP), R8
-	MOVD xArg+32(FP), R9
-	ADD R2, R9
-	MOVD $0, R10
-	CMP R6, R10
-	BGE end27
-loop26:
-	FMOVD (R7)(R10), F4
-	LSL $3, R5, R11
-	ADD R11, R8, R11
-	FMOVD 8(R11), F5
-	FMOVD (R9), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD 16(R11), F4
-	FMOVD (R9)(R3), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD 24(R11), F5
-	ADD R3<<1, R9, R12
-	FMOVD (R12), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD (R11), F4
-	FMULD F5, F4, F4
-	FMADDD F5, F3, F4, F3
-	ADD $4, R5, R5
-	ADD R3, R10, R10
-	CMP R6, R10
-	BLT loop26
-end27:
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
-	FMOVD F3, (R5)
-	ADD $8, R2
-	B lanes24
-done25:
-	RET
-wide23:
+	BNE other36
 	// 2 × 2 lanes at a time
-lanes28:
+lanes37:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done29
+	BGT done38
 	FLDPQ -1024(R4), (F3, F4)
 	MOVD $0, R5
 	MOVD headsLen+24(FP), R6
@@ -2558,8 +2905,8 @@ lanes28:
 	ADD R2, R9
 	MOVD $0, R10
 	CMP R6, R10
-	BGE end31
-loop30:
+	BGE end40
+loop39:
 	ADD R10, R7, R11
 	FLDPQ (R11), (F5, F6)
 	LSL $3, R5, R11
@@ -2589,77 +2936,24 @@ loop30:
 	ADD $4, R5, R5
 	ADD R3, R10, R10
 	CMP R6, R10
-	BLT loop30
-end31:
+	BLT loop39
+end40:
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes28
-done29:
-	B general1
-other22:
+	B lanes37
+done38:
+	B general25
+other36:
 	MOVD xLen+40(FP), R0
 	CMP $4, R0
-	BNE other32
-	CMP $32, R3
-	BGE wide33
-	// 1 × 1 lanes at a time
-lanes34:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done35
-	FMOVD -1024(R4), F3
-	MOVD $0, R5
-	MOVD headsLen+24(FP), R6
-	MUL R3, R6, R6
-	MOVD headsArg+16(FP), R7
-	ADD R2, R7
-	MOVD tableArg+48(FP), R8
-	MOVD xArg+32(FP), R9
-	ADD R2, R9
-	MOVD $0, R10
-	CMP R6, R10
-	BGE end37
-loop36:
-	FMOVD (R7)(R10), F4
-	LSL $3, R5, R11
-	ADD R11, R8, R11
-	FMOVD 8(R11), F5
-	FMOVD (R9), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD 16(R11), F4
-	FMOVD (R9)(R3), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD 24(R11), F5
-	ADD R3<<1, R9, R12
-	FMOVD (R12), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD 32(R11), F4
-	ADD R3, R12, R12
-	FMOVD (R12), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD (R11), F5
-	FMULD F4, F5, F5
-	FMADDD F4, F3, F5, F3
-	ADD $5, R5, R5
-	ADD R3, R10, R10
-	CMP R6, R10
-	BLT loop36
-end37:
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
-	FMOVD F3, (R5)
-	ADD $8, R2
-	B lanes34
-done35:
-	RET
-wide33:
+	BNE other41
 	// 2 × 2 lanes at a time
-lanes38:
+lanes42:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done39
+	BGT done43
 	FLDPQ -1024(R4), (F3, F4)
 	MOVD $0, R5
 	MOVD headsLen+24(FP), R6
@@ -2671,8 +2965,8 @@ lanes38:
 	ADD R2, R9
 	MOVD $0, R10
 	CMP R6, R10
-	BGE end41
-loop40:
+	BGE end45
+loop44:
 	ADD R10, R7, R11
 	FLDPQ (R11), (F5, F6)
 	LSL $3, R5, R11
@@ -2708,81 +3002,24 @@ loop40:
 	ADD $5, R5, R5
 	ADD R3, R10, R10
 	CMP R6, R10
-	BLT loop40
-end41:
+	BLT loop44
+end45:
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes38
-done39:
-	B general1
-other32:
+	B lanes42
+done43:
+	B general25
+other41:
 	MOVD xLen+40(FP), R0
 	CMP $5, R0
-	BNE other42
-	CMP $32, R3
-	BGE wide43
-	// 1 × 1 lanes at a time
-lanes44:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done45
-	FMOVD -1024(R4), F3
-	MOVD $0, R5
-	MOVD headsLen+24(FP), R6
-	MUL R3, R6, R6
-	MOVD headsArg+16(FP), R7
-	ADD R2, R7
-	MOVD tableArg+48(FP), R8
-	MOVD xArg+32(FP), R9
-	ADD R2, R9
-	MOVD $0, R10
-	CMP R6, R10
-	BGE end47
-loop46:
-	FMOVD (R7)(R10), F4
-	LSL $3, R5, R11
-	ADD R11, R8, R11
-	FMOVD 8(R11), F5
-	FMOVD (R9), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD 16(R11), F4
-	FMOVD (R9)(R3), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD 24(R11), F5
-	ADD R3<<1, R9, R12
-	FMOVD (R12), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD 32(R11), F4
-	ADD R3, R12, R12
-	FMOVD (R12), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD 40(R11), F5
-	ADD R3, R12, R12
-	FMOVD (R12), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD (R11), F4
-	FMULD F5, F4, F4
-	FMADDD F5, F3, F4, F3
-	ADD $6, R5, R5
-	ADD R3, R10, R10
-	CMP R6, R10
-	BLT loop46
-end47:
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
-	FMOVD F3, (R5)
-	ADD $8, R2
-	B lanes44
-done45:
-	RET
-wide43:
+	BNE other46
 	// 2 × 2 lanes at a time
-lanes48:
+lanes47:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done49
+	BGT done48
 	FLDPQ -1024(R4), (F3, F4)
 	MOVD $0, R5
 	MOVD headsLen+24(FP), R6
@@ -2794,8 +3031,8 @@ lanes48:
 	ADD R2, R9
 	MOVD $0, R10
 	CMP R6, R10
-	BGE end51
-loop50:
+	BGE end50
+loop49:
 	ADD R10, R7, R11
 	FLDPQ (R11), (F5, F6)
 	LSL $3, R5, R11
@@ -2837,85 +3074,24 @@ loop50:
 	ADD $6, R5, R5
 	ADD R3, R10, R10
 	CMP R6, R10
-	BLT loop50
-end51:
+	BLT loop49
+end50:
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes48
-done49:
-	B general1
-other42:
+	B lanes47
+done48:
+	B general25
+other46:
 	MOVD xLen+40(FP), R0
 	CMP $6, R0
-	BNE other52
-	CMP $32, R3
-	BGE wide53
-	// 1 × 1 lanes at a time
-lanes54:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done55
-	FMOVD -1024(R4), F3
-	MOVD $0, R5
-	MOVD headsLen+24(FP), R6
-	MUL R3, R6, R6
-	MOVD headsArg+16(FP), R7
-	ADD R2, R7
-	MOVD tableArg+48(FP), R8
-	MOVD xArg+32(FP), R9
-	ADD R2, R9
-	MOVD $0, R10
-	CMP R6, R10
-	BGE end57
-loop56:
-	FMOVD (R7)(R10), F4
-	LSL $3, R5, R11
-	ADD R11, R8, R11
-	FMOVD 8(R11), F5
-	FMOVD (R9), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD 16(R11), F4
-	FMOVD (R9)(R3), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD 24(R11), F5
-	ADD R3<<1, R9, R12
-	FMOVD (R12), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD 32(R11), F4
-	ADD R3, R12, R12
-	FMOVD (R12), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD 40(R11), F5
-	ADD R3, R12, R12
-	FMOVD (R12), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD 48(R11), F4
-	ADD R3, R12, R12
-	FMOVD (R12), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD (R11), F5
-	FMULD F4, F5, F5
-	FMADDD F4, F3, F5, F3
-	ADD $7, R5, R5
-	ADD R3, R10, R10
-	CMP R6, R10
-	BLT loop56
-end57:
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
-	FMOVD F3, (R5)
-	ADD $8, R2
-	B lanes54
-done55:
-	RET
-wide53:
+	BNE other51
 	// 2 × 2 lanes at a time
-lanes58:
+lanes52:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done59
+	BGT done53
 	FLDPQ -1024(R4), (F3, F4)
 	MOVD $0, R5
 	MOVD headsLen+24(FP), R6
@@ -2927,8 +3103,8 @@ lanes58:
 	ADD R2, R9
 	MOVD $0, R10
 	CMP R6, R10
-	BGE end61
-loop60:
+	BGE end55
+loop54:
 	ADD R10, R7, R11
 	FLDPQ (R11), (F5, F6)
 	LSL $3, R5, R11
@@ -2976,25 +3152,25 @@ loop60:
 	ADD $7, R5, R5
 	ADD R3, R10, R10
 	CMP R6, R10
-	BLT loop60
-end61:
+	BLT loop54
+end55:
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes58
-done59:
-	B general1
-other52:
-general1:
+	B lanes52
+done53:
+	B general25
+other51:
+general25:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow62
+	BGT narrow56
 	// 4 × 2 lanes at a time
-lanes63:
+lanes57:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done64
+	BGT done58
 	MOVD xLen+40(FP), R5
 	ADD $1, R5, R6
 	FLDPQ -1024(R4), (F3, F4)
@@ -3009,8 +3185,8 @@ lanes63:
 	ADD R2, R11
 	MOVD $0, R12
 	CMP R8, R12
-	BGE end66
-loop65:
+	BGE end60
+loop59:
 	ADD R12, R9, R13
 	FLDPQ (R13), (F7, F8)
 	FLDPQ 32(R13), (F9, F10)
@@ -3018,8 +3194,8 @@ loop65:
 	ADD R13, R10, R13
 	MOVD $0, R14
 	CMP R5, R14
-	BGE end68
-loop67:
+	BGE end62
+loop61:
 	ADD $1, R14, R15
 	LSL $3, R15, R15
 	ADD R15, R13, R15
@@ -3034,8 +3210,8 @@ loop67:
 	VFMLA V15.D2, V11.D2, V10.D2
 	ADD $1, R14, R14
 	CMP R5, R14
-	BLT loop67
-end68:
+	BLT loop61
+end62:
 	VLD1R (R13), [V11.D2]
 	VFMUL(7, 11, 12)
 	VFMUL(8, 11, 13)
@@ -3048,20 +3224,20 @@ end68:
 	ADD R6, R7, R7
 	ADD R3, R12, R12
 	CMP R8, R12
-	BLT loop65
-end66:
+	BLT loop59
+end60:
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	FSTPQ (F5, F6), 32(R5)
 	ADD $64, R2
-	B lanes63
-done64:
+	B lanes57
+done58:
 	// 2 × 2 lanes at a time
-lanes69:
+lanes63:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done70
+	BGT done64
 	MOVD xLen+40(FP), R5
 	ADD $1, R5, R6
 	FLDPQ -1024(R4), (F3, F4)
@@ -3075,16 +3251,16 @@ lanes69:
 	ADD R2, R11
 	MOVD $0, R12
 	CMP R8, R12
-	BGE end72
-loop71:
+	BGE end66
+loop65:
 	ADD R12, R9, R13
 	FLDPQ (R13), (F5, F6)
 	LSL $3, R7, R13
 	ADD R13, R10, R13
 	MOVD $0, R14
 	CMP R5, R14
-	BGE end74
-loop73:
+	BGE end68
+loop67:
 	ADD $1, R14, R15
 	LSL $3, R15, R15
 	ADD R15, R13, R15
@@ -3096,8 +3272,8 @@ loop73:
 	VFMLA V9.D2, V7.D2, V6.D2
 	ADD $1, R14, R14
 	CMP R5, R14
-	BLT loop73
-end74:
+	BLT loop67
+end68:
 	VLD1R (R13), [V7.D2]
 	VFMUL(5, 7, 8)
 	VFMUL(6, 7, 7)
@@ -3106,20 +3282,20 @@ end74:
 	ADD R6, R7, R7
 	ADD R3, R12, R12
 	CMP R8, R12
-	BLT loop71
-end72:
+	BLT loop65
+end66:
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes69
-done70:
-narrow62:
+	B lanes63
+done64:
+narrow56:
 	// 1 × 1 lanes at a time
-lanes75:
+lanes69:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done76
+	BGT done70
 	MOVD xLen+40(FP), R5
 	ADD $1, R5, R6
 	FMOVD -1024(R4), F3
@@ -3133,15 +3309,15 @@ lanes75:
 	ADD R2, R11
 	MOVD $0, R12
 	CMP R8, R12
-	BGE end78
-loop77:
+	BGE end72
+loop71:
 	FMOVD (R9)(R12), F4
 	LSL $3, R7, R13
 	ADD R13, R10, R13
 	MOVD $0, R14
 	CMP R5, R14
-	BGE end80
-loop79:
+	BGE end74
+loop73:
 	ADD $1, R14, R15
 	LSL $3, R15, R15
 	FMOVD (R13)(R15), F5
@@ -3150,20 +3326,20 @@ loop79:
 	FMADDD F6, F4, F5, F4
 	ADD $1, R14, R14
 	CMP R5, R14
-	BLT loop79
-end80:
+	BLT loop73
+end74:
 	FMOVD (R13), F5
 	FMULD F4, F5, F5
 	FMADDD F4, F3, F5, F3
 	ADD R6, R7, R7
 	ADD R3, R12, R12
 	CMP R8, R12
-	BLT loop77
-end78:
+	BLT loop71
+end72:
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes75
-done76:
+	B lanes69
+done70:
 	RET

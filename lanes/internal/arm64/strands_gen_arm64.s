@@ -12,8 +12,8 @@ CONSTANT(96, 0x3fefffffffffffff)
 CONSTANT(128, 0x40b0000000000000)
 CONSTANT(160, 0x40b4016ce68ec68d)
 CONSTANT(192, 0x000fffffffffffff)
-CONSTANT(224, 0xbfbfb45924f704ae)
-CONSTANT(256, 0x3f829d33f36734cd)
+CONSTANT(224, 0x3f829d33f36734cd)
+CONSTANT(256, 0xbfbfb45924f704ae)
 CONSTANT(288, 0x3fe7f28aa3939548)
 CONSTANT(320, 0xc0051c35038a036f)
 CONSTANT(352, 0x40180dc0dbc8311c)
@@ -23,13 +23,13 @@ CONSTANT(448, 0xc01c9e84d1368418)
 CONSTANT(480, 0x0000000000ffffff)
 CONSTANT(512, 0x41b0000000000001)
 CONSTANT(544, 0x41b0000000800000)
-CONSTANT(576, 0xbfe68859cc8336db)
-CONSTANT(608, 0x3fb746845914a55c)
+CONSTANT(576, 0x3fb746845914a55c)
+CONSTANT(608, 0xbfe68859cc8336db)
 CONSTANT(640, 0x400804fb54cdb0e1)
 CONSTANT(672, 0xc0185689c18d3a23)
 CONSTANT(704, 0x400d976f367c9168)
-CONSTANT(736, 0xbff917386e2f18c7)
-CONSTANT(768, 0x3fd08e1a17057a09)
+CONSTANT(736, 0x3fd08e1a17057a09)
+CONSTANT(768, 0xbff917386e2f18c7)
 CONSTANT(800, 0x40131d18c9312c33)
 CONSTANT(832, 0xc0173db89dfa2ff3)
 CONSTANT(864, 0x3ff2d6abd595f339)
@@ -41,15 +41,8 @@ TEXT ·StrandWordsNEON(SB), $0-40
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT narrow2
-	// 4 × 2 lanes at a time
-lanes3:
-	ADD $64, R2, R0
-	CMP R3, R0
-	BGT done4
+	CMP $16, R3
+	BGE wide1
 	MOVD statesLen+24(FP), R5
 	ASR $2, R5, R5
 	MOVD nArg+32(FP), R6
@@ -59,8 +52,71 @@ lanes3:
 	ADD R2, R8
 	MOVD $0, R9
 	CMP R5, R9
+	BGE end4
+loop3:
+	MUL R6, R9, R10
+	LSL $3, R10, R10
+	ADD R10, R7, R10
+	LSL $2, R9, R11
+	LSL $3, R11, R11
+	ADD R11, R8, R11
+	FMOVD (R11), F3
+	FMOVD 8(R11), F4
+	FMOVD 16(R11), F5
+	FMOVD 24(R11), F6
+	LSL $3, R6, R12
+	MOVD $0, R13
+	CMP R12, R13
 	BGE end6
 loop5:
+	VADD V4.D2, V3.D2, V7.D2
+	VADD V6.D2, V7.D2, V7.D2
+	VMOV V7.B16, V8.B16
+	FMOVD F8, (R10)(R13)
+	FMOVD -992(R4), F2
+	VADD V2.D2, V6.D2, V6.D2
+	VUSHR $11, V4.D2, V8.D2
+	VEOR V8.B16, V4.B16, V3.B16
+	VSHL $3, V5.D2, V8.D2
+	VADD V8.D2, V5.D2, V4.D2
+	VSHL $24, V5.D2, V8.D2
+	VSRI $40, V5.D2, V8.D2
+	VADD V7.D2, V8.D2, V5.D2
+	ADD $8, R13, R13
+	CMP R12, R13
+	BLT loop5
+end6:
+	FMOVD F3, (R11)
+	FMOVD F4, 8(R11)
+	FMOVD F5, 16(R11)
+	FMOVD F6, 24(R11)
+	ADD $1, R9, R9
+	CMP R5, R9
+	BLT loop3
+end4:
+	RET
+other2:
+wide1:
+general7:
+	ADD $32, R2, R0
+	CMP R3, R0
+	BGT narrow8
+	// 4 × 2 lanes at a time
+lanes9:
+	ADD $64, R2, R0
+	CMP R3, R0
+	BGT done10
+	MOVD statesLen+24(FP), R5
+	ASR $2, R5, R5
+	MOVD nArg+32(FP), R6
+	MOVD dstArg+8(FP), R7
+	ADD R2, R7
+	MOVD statesArg+16(FP), R8
+	ADD R2, R8
+	MOVD $0, R9
+	CMP R5, R9
+	BGE end12
+loop11:
 	MUL R6, R9, R10
 	MUL R3, R10, R10
 	ADD R10, R7, R10
@@ -81,8 +137,8 @@ loop5:
 	MUL R3, R6, R12
 	MOVD $0, R13
 	CMP R12, R13
-	BGE end8
-loop7:
+	BGE end14
+loop13:
 	VADD V7.D2, V3.D2, V19.D2
 	VADD V8.D2, V4.D2, V20.D2
 	VADD V9.D2, V5.D2, V21.D2
@@ -133,8 +189,8 @@ loop7:
 	VADD V22.D2, V26.D2, V14.D2
 	ADD R3, R13, R13
 	CMP R12, R13
-	BLT loop7
-end8:
+	BLT loop13
+end14:
 	FSTPQ (F3, F4), (R11)
 	FSTPQ (F5, F6), 32(R11)
 	ADD R3, R11, R11
@@ -148,16 +204,16 @@ end8:
 	FSTPQ (F17, F18), 32(R11)
 	ADD $1, R9, R9
 	CMP R5, R9
-	BLT loop5
-end6:
+	BLT loop11
+end12:
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes9
+done10:
 	// 2 × 2 lanes at a time
-lanes9:
+lanes15:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done10
+	BGT done16
 	MOVD statesLen+24(FP), R5
 	ASR $2, R5, R5
 	MOVD nArg+32(FP), R6
@@ -167,8 +223,8 @@ lanes9:
 	ADD R2, R8
 	MOVD $0, R9
 	CMP R5, R9
-	BGE end12
-loop11:
+	BGE end18
+loop17:
 	MUL R6, R9, R10
 	MUL R3, R10, R10
 	ADD R10, R7, R10
@@ -185,8 +241,8 @@ loop11:
 	MUL R3, R6, R12
 	MOVD $0, R13
 	CMP R12, R13
-	BGE end14
-loop13:
+	BGE end20
+loop19:
 	VADD V5.D2, V3.D2, V11.D2
 	VADD V6.D2, V4.D2, V12.D2
 	VADD V9.D2, V11.D2, V11.D2
@@ -214,8 +270,8 @@ loop13:
 	VADD V12.D2, V14.D2, V8.D2
 	ADD R3, R13, R13
 	CMP R12, R13
-	BLT loop13
-end14:
+	BLT loop19
+end20:
 	FSTPQ (F3, F4), (R11)
 	ADD R3, R11, R11
 	FSTPQ (F5, F6), (R11)
@@ -225,17 +281,17 @@ end14:
 	FSTPQ (F9, F10), (R11)
 	ADD $1, R9, R9
 	CMP R5, R9
-	BLT loop11
-end12:
+	BLT loop17
+end18:
 	ADD $32, R2
-	B lanes9
-done10:
-narrow2:
+	B lanes15
+done16:
+narrow8:
 	// 1 × 1 lanes at a time
-lanes15:
+lanes21:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done16
+	BGT done22
 	MOVD statesLen+24(FP), R5
 	ASR $2, R5, R5
 	MOVD nArg+32(FP), R6
@@ -245,8 +301,8 @@ lanes15:
 	ADD R2, R8
 	MOVD $0, R9
 	CMP R5, R9
-	BGE end18
-loop17:
+	BGE end24
+loop23:
 	MUL R6, R9, R10
 	MUL R3, R10, R10
 	ADD R10, R7, R10
@@ -262,8 +318,8 @@ loop17:
 	MUL R3, R6, R12
 	MOVD $0, R13
 	CMP R12, R13
-	BGE end20
-loop19:
+	BGE end26
+loop25:
 	VADD V4.D2, V3.D2, V7.D2
 	VADD V6.D2, V7.D2, V7.D2
 	VMOV V7.B16, V8.B16
@@ -279,8 +335,8 @@ loop19:
 	VADD V7.D2, V8.D2, V5.D2
 	ADD R3, R13, R13
 	CMP R12, R13
-	BLT loop19
-end20:
+	BLT loop25
+end26:
 	FMOVD F3, (R11)
 	FMOVD F4, (R11)(R3)
 	ADD R3<<1, R11, R11
@@ -289,11 +345,11 @@ end20:
 	FMOVD F6, (R11)
 	ADD $1, R9, R9
 	CMP R5, R9
-	BLT loop17
-end18:
+	BLT loop23
+end24:
 	ADD $8, R2
-	B lanes15
-done16:
+	B lanes21
+done22:
 	RET
 
 TEXT ·SurprisalsNEON(SB), $0-24
@@ -301,15 +357,56 @@ TEXT ·SurprisalsNEON(SB), $0-24
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	MOVD wordArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F3
+	VUSHR $11, V3.D2, V3.D2
+	FMOVD -960(R4), F2
+	VORR V2.B16, V3.B16, V3.B16
+	FMOVD -928(R4), F2
+	FSUBD F2, F3, F3
+	VUSHR $12, V3.D2, V4.D2
+	FMOVD -896(R4), F2
+	VORR V2.B16, V4.B16, V4.B16
+	FMOVD -864(R4), F1
+	FSUBD F4, F1, F4
+	FMOVD -832(R4), F2
+	VAND V2.B16, V3.B16, V3.B16
+	FMOVD -960(R4), F2
+	VORR V2.B16, V3.B16, V3.B16
+	FMOVD -800(R4), F1
+	FMOVD -768(R4), F0
+	FMADDD F3, F0, F1, F5
+	FMOVD -736(R4), F0
+	FMADDD F3, F0, F5, F5
+	FMOVD -704(R4), F0
+	FMADDD F3, F0, F5, F5
+	FMOVD -672(R4), F0
+	FMADDD F3, F0, F5, F5
+	FMOVD -640(R4), F0
+	FMADDD F3, F0, F5, F5
+	FMOVD -608(R4), F0
+	FMADDD F3, F0, F5, F5
+	FMOVD -576(R4), F0
+	FMADDD F3, F0, F5, F5
+	FMADDD F3, F4, F5, F5
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F5, (R5)
+	RET
+other2:
+wide1:
+general3:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow4
 	// 4 × 2 lanes at a time
-lanes3:
+lanes5:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done6
 	MOVD wordArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -352,9 +449,9 @@ lanes3:
 	VORR V10.B16, V4.B16, V4.B16
 	VORR V10.B16, V5.B16, V5.B16
 	VORR V10.B16, V6.B16, V6.B16
-	FLDPQ -800(R4), (F10, F12)
-	FLDPQ -800(R4), (F13, F14)
-	FMOVQ -768(R4), F15
+	FLDPQ -768(R4), (F10, F12)
+	FLDPQ -768(R4), (F13, F14)
+	FMOVQ -800(R4), F15
 	VFMLA V3.D2, V15.D2, V10.D2
 	VFMLA V4.D2, V15.D2, V12.D2
 	VFMLA V5.D2, V15.D2, V13.D2
@@ -404,13 +501,13 @@ lanes3:
 	FSTPQ (F7, F8), (R5)
 	FSTPQ (F9, F11), 32(R5)
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes5
+done6:
 	// 2 × 2 lanes at a time
-lanes5:
+lanes7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done6
+	BGT done8
 	MOVD wordArg+16(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
@@ -436,8 +533,8 @@ lanes5:
 	FMOVQ -960(R4), F6
 	VORR V6.B16, V3.B16, V3.B16
 	VORR V6.B16, V4.B16, V4.B16
-	FLDPQ -800(R4), (F6, F8)
-	FMOVQ -768(R4), F9
+	FLDPQ -768(R4), (F6, F8)
+	FMOVQ -800(R4), F9
 	VFMLA V3.D2, V9.D2, V6.D2
 	VFMLA V4.D2, V9.D2, V8.D2
 	FLDPQ -736(R4), (F9, F10)
@@ -464,14 +561,14 @@ lanes5:
 	ADD R2, R5
 	FSTPQ (F5, F7), (R5)
 	ADD $32, R2
-	B lanes5
-done6:
-narrow2:
+	B lanes7
+done8:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done10
 	MOVD wordArg+16(FP), R5
 	ADD R2, R5
 	FMOVD (R5), F3
@@ -489,8 +586,8 @@ lanes7:
 	VAND V2.B16, V3.B16, V3.B16
 	FMOVD -960(R4), F2
 	VORR V2.B16, V3.B16, V3.B16
-	FMOVD -768(R4), F1
-	FMOVD -800(R4), F0
+	FMOVD -800(R4), F1
+	FMOVD -768(R4), F0
 	FMADDD F3, F0, F1, F5
 	FMOVD -736(R4), F0
 	FMADDD F3, F0, F5, F5
@@ -509,8 +606,8 @@ lanes7:
 	ADD R2, R5
 	FMOVD F5, (R5)
 	ADD $8, R2
-	B lanes7
-done8:
+	B lanes9
+done10:
 	RET
 
 TEXT ·ToNormalsAroundNEON(SB), $0-48
@@ -518,15 +615,75 @@ TEXT ·ToNormalsAroundNEON(SB), $0-48
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
-general1:
+	CMP $16, R3
+	BGE wide1
+	FMOVD sdArg+40(FP), F3
+	MOVD xLen+16(FP), R5
+	LSL $3, R5, R5
+	MOVD xArg+8(FP), R6
+	ADD R2, R6
+	MOVD yArg+24(FP), R7
+	ADD R2, R7
+	MOVD meanArg+32(FP), R8
+	ADD R2, R8
+	FMOVD (R8), F4
+	MOVD $0, R8
+	CMP R5, R8
+	BGE end4
+loop3:
+	FMOVD (R6)(R8), F5
+	FMOVD (R7)(R8), F6
+	FSQRTD F6, F6
+	FMOVD -544(R4), F2
+	VAND V2.B16, V5.B16, V7.B16
+	FMOVD -512(R4), F2
+	VORR V2.B16, V7.B16, V7.B16
+	FMOVD -480(R4), F2
+	FSUBD F2, F7, F7
+	FMULD F7, F7, F8
+	FMOVD -448(R4), F1
+	FMOVD -416(R4), F0
+	FMADDD F8, F0, F1, F9
+	FMOVD -384(R4), F0
+	FMADDD F8, F0, F9, F9
+	FMOVD -352(R4), F0
+	FMADDD F8, F0, F9, F9
+	FMOVD -320(R4), F0
+	FMADDD F8, F0, F9, F9
+	FMULD F9, F7, F7
+	FMOVD -288(R4), F1
+	FMOVD -256(R4), F0
+	FMADDD F8, F0, F1, F9
+	FMOVD -224(R4), F0
+	FMADDD F8, F0, F9, F9
+	FMOVD -192(R4), F0
+	FMADDD F8, F0, F9, F9
+	FMOVD -160(R4), F0
+	FMADDD F8, F0, F9, F9
+	FMOVD -128(R4), F2
+	VAND V2.B16, V5.B16, V5.B16
+	VORR V3.B16, V5.B16, V5.B16
+	FMULD F5, F6, F6
+	FMADDD F6, F4, F9, F9
+	FMADDD F6, F4, F7, F7
+	FMOVD F9, (R6)(R8)
+	FMOVD F7, (R7)(R8)
+	ADD $8, R8, R8
+	CMP R5, R8
+	BLT loop3
+end4:
+	RET
+other2:
+wide1:
+general5:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow2
+	BGT narrow6
 	// 4 × 2 lanes at a time
-lanes3:
+lanes7:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done4
+	BGT done8
 	FMOVD sdArg+40(FP), F3
 	VDUP V3.D[0], V3.D2
 	MOVD xLen+16(FP), R5
@@ -541,8 +698,8 @@ lanes3:
 	FLDPQ 32(R8), (F6, F7)
 	MOVD $0, R8
 	CMP R5, R8
-	BGE end6
-loop5:
+	BGE end10
+loop9:
 	ADD R8, R6, R9
 	FLDPQ (R9), (F8, F9)
 	FLDPQ 32(R9), (F10, F11)
@@ -572,9 +729,9 @@ loop5:
 	VFMUL(18, 18, 21)
 	VFMUL(19, 19, 22)
 	VFMUL(16, 16, 23)
-	FLDPQ -448(R4), (F24, F25)
-	FLDPQ -448(R4), (F26, F27)
-	FMOVQ -416(R4), F28
+	FLDPQ -416(R4), (F24, F25)
+	FLDPQ -416(R4), (F26, F27)
+	FMOVQ -448(R4), F28
 	VFMLA V20.D2, V28.D2, V24.D2
 	VFMLA V21.D2, V28.D2, V25.D2
 	VFMLA V22.D2, V28.D2, V26.D2
@@ -601,9 +758,9 @@ loop5:
 	VFMUL(29, 18, 18)
 	VFMUL(30, 19, 19)
 	VFMUL(31, 16, 16)
-	FLDPQ -288(R4), (F24, F25)
-	FLDPQ -288(R4), (F26, F27)
-	FMOVQ -256(R4), F28
+	FLDPQ -256(R4), (F24, F25)
+	FLDPQ -256(R4), (F26, F27)
+	FMOVQ -288(R4), F28
 	VFMLA V20.D2, V28.D2, V24.D2
 	VFMLA V21.D2, V28.D2, V25.D2
 	VFMLA V22.D2, V28.D2, V26.D2
@@ -663,16 +820,16 @@ loop5:
 	FSTPQ (F22, F23), 32(R9)
 	ADD R3, R8, R8
 	CMP R5, R8
-	BLT loop5
-end6:
+	BLT loop9
+end10:
 	ADD $64, R2
-	B lanes3
-done4:
+	B lanes7
+done8:
 	// 2 × 2 lanes at a time
-lanes7:
+lanes11:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done12
 	FMOVD sdArg+40(FP), F3
 	VDUP V3.D[0], V3.D2
 	MOVD xLen+16(FP), R5
@@ -686,8 +843,8 @@ lanes7:
 	FLDPQ (R8), (F4, F5)
 	MOVD $0, R8
 	CMP R5, R8
-	BGE end10
-loop9:
+	BGE end14
+loop13:
 	ADD R8, R6, R9
 	FLDPQ (R9), (F6, F7)
 	ADD R8, R7, R9
@@ -705,8 +862,8 @@ loop9:
 	VFSUB(12, 10, 10)
 	VFMUL(11, 11, 12)
 	VFMUL(10, 10, 13)
-	FLDPQ -448(R4), (F14, F15)
-	FMOVQ -416(R4), F16
+	FLDPQ -416(R4), (F14, F15)
+	FMOVQ -448(R4), F16
 	VFMLA V12.D2, V16.D2, V14.D2
 	VFMLA V13.D2, V16.D2, V15.D2
 	FLDPQ -384(R4), (F16, F17)
@@ -720,8 +877,8 @@ loop9:
 	VFMLA V13.D2, V15.D2, V17.D2
 	VFMUL(16, 11, 11)
 	VFMUL(17, 10, 10)
-	FLDPQ -288(R4), (F14, F15)
-	FMOVQ -256(R4), F16
+	FLDPQ -256(R4), (F14, F15)
+	FMOVQ -288(R4), F16
 	VFMLA V12.D2, V16.D2, V14.D2
 	VFMLA V13.D2, V16.D2, V15.D2
 	FLDPQ -224(R4), (F16, F17)
@@ -754,17 +911,17 @@ loop9:
 	FSTPQ (F12, F13), (R9)
 	ADD R3, R8, R8
 	CMP R5, R8
-	BLT loop9
-end10:
+	BLT loop13
+end14:
 	ADD $32, R2
-	B lanes7
-done8:
-narrow2:
+	B lanes11
+done12:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes11:
+lanes15:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done12
+	BGT done16
 	FMOVD sdArg+40(FP), F3
 	MOVD xLen+16(FP), R5
 	MUL R3, R5, R5
@@ -777,8 +934,8 @@ lanes11:
 	FMOVD (R8), F4
 	MOVD $0, R8
 	CMP R5, R8
-	BGE end14
-loop13:
+	BGE end18
+loop17:
 	FMOVD (R6)(R8), F5
 	FMOVD (R7)(R8), F6
 	FSQRTD F6, F6
@@ -789,8 +946,8 @@ loop13:
 	FMOVD -480(R4), F2
 	FSUBD F2, F7, F7
 	FMULD F7, F7, F8
-	FMOVD -416(R4), F1
-	FMOVD -448(R4), F0
+	FMOVD -448(R4), F1
+	FMOVD -416(R4), F0
 	FMADDD F8, F0, F1, F9
 	FMOVD -384(R4), F0
 	FMADDD F8, F0, F9, F9
@@ -799,8 +956,8 @@ loop13:
 	FMOVD -320(R4), F0
 	FMADDD F8, F0, F9, F9
 	FMULD F9, F7, F7
-	FMOVD -256(R4), F1
-	FMOVD -288(R4), F0
+	FMOVD -288(R4), F1
+	FMOVD -256(R4), F0
 	FMADDD F8, F0, F1, F9
 	FMOVD -224(R4), F0
 	FMADDD F8, F0, F9, F9
@@ -818,9 +975,9 @@ loop13:
 	FMOVD F7, (R7)(R8)
 	ADD R3, R8, R8
 	CMP R5, R8
-	BLT loop13
-end14:
+	BLT loop17
+end18:
 	ADD $8, R2
-	B lanes11
-done12:
+	B lanes15
+done16:
 	RET

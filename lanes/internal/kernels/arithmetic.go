@@ -20,13 +20,6 @@ func Sqrt(dst *Lane, x Lane) { *dst = math.Sqrt(x) }
 // Affine sets dst = slope·x + intercept.
 func Affine(dst *Lane, x Lane, slope, intercept float64) { *dst = math.FMA(slope, x, intercept) }
 
-// Accumulate adds x - origin to sum, and its square to squares.
-func Accumulate(sum, squares *Lane, x, origin Lane) {
-	deviation := x - origin
-	*sum += deviation
-	*squares = math.FMA(deviation, deviation, *squares)
-}
-
 // Tally counts the rows of x that hold value.
 //
 //lanes:private
@@ -36,6 +29,15 @@ func Tally(count *Lane, x []Lane, value float64) {
 		sum += indicator(v == value)
 	}
 	*count = sum
+}
+
+// chosen returns rows[choice·apart], for a choice among count.
+func chosen(rows []float64, choice float64, count, apart int) float64 {
+	value := rows[0]
+	for k := 1; k < count; k++ {
+		value = pick(choice == float64(k), rows[k*apart], value)
+	}
+	return value
 }
 
 func indicator(condition bool) float64 { return pick(condition, 1.0, 0.0) }

@@ -144,37 +144,44 @@ func Heights(dst, normals []Lane, d int) {
 }
 
 // Walk sets y to x plus a step from the one of count normals that choice names,
-// whose mean it ignores. It takes standard normals z and overwrites them.
+// whose mean it ignores. It takes standard normals z, and y lies apart from both.
 func Walk(y, x, z, normals []Lane, choice Lane, count int) {
+	oftenSmall(len(y))
+	often(count, 1)
+	need(x, len(y))
+	need(z, len(y))
+	walk(y, x, z, normals, choice, count)
+}
+
+func walk(y, x, z, normals []float64, choice float64, count int) {
 	d := len(y)
-	oftenSmall(d)
-	often(count, 1, 3)
-	need(x, d)
-	need(z, d)
 	need(normals, count*NormalRows(d))
-	for i := range z {
-		chosen := 0.0
-		for k := range count {
-			normal := nth(normals, k, d)
-			_, precision, _ := parts(normal, d)
-			chosen += pick(choice == float64(k), precision[i]*normal[DivisorRow], 0)
-		}
-		z[i] *= inverseRoot(chosen)
+	divisor := chosen(normals[DivisorRow:], choice, count, NormalRows(d))
+	_, precisions, _ := parts(normals, d)
+	for i := range y {
+		y[i] = z[i] * inverseRoot(chosen(precisions[i:], choice, count, NormalRows(d))*divisor)
 	}
-	for k := range count {
-		if choice == float64(k) {
-			_, _, lower := parts(nth(normals, k, d), d)
-			y[0] = x[0] + z[0]
-			for pair := range d / 2 {
-				i, rowV, rowW := pairOfRows(lower, pair, d)
-				v := z[i]
-				w := math.FMA(rowW[i], v, z[i+1])
-				for j, e := range z[:i] {
+	// From the last row up, L can multiply y in place.
+	for done := range d / 2 {
+		pair := d/2 - 1 - done
+		i := 2*pair + odd(d)
+		var stepV, stepW float64
+		for k := range count {
+			if choice == float64(k) {
+				_, _, lower := parts(nth(normals, k, d), d)
+				_, rowV, rowW := pairOfRows(lower, pair, d)
+				v := y[i]
+				w := math.FMA(rowW[i], v, y[i+1])
+				for j, e := range y[:i] {
 					v = math.FMA(rowV[j], e, v)
 					w = math.FMA(rowW[j], e, w)
 				}
-				y[i], y[i+1] = x[i]+v, x[i+1]+w
+				stepV, stepW = v, w
 			}
 		}
+		y[i], y[i+1] = x[i]+stepV, x[i+1]+stepW
+	}
+	if odd(d) > 0 {
+		y[0] += x[0]
 	}
 }

@@ -72,24 +72,6 @@ func Affine(width int, dstArg *float64, xArg *float64, slopeArg float64, interce
 	}
 }
 
-func Accumulate(width int, sumArg *float64, squaresArg *float64, xArg *float64, originArg *float64) {
-	for lane := 0; lane < width; lane += 1 {
-		v0 := 8 * lane
-		v1 := *at(xArg, v0+0)
-		v2 := 8 * lane
-		v3 := *at(originArg, v2+0)
-		v4 := v1 - v3
-		v5 := 8 * lane
-		v6 := *at(sumArg, v5+0)
-		v7 := v6 + v4
-		*at(sumArg, v5+0) = v7
-		v8 := 8 * lane
-		v9 := *at(squaresArg, v8+0)
-		v10 := fma(v4, v4, v9)
-		*at(squaresArg, v8+0) = v10
-	}
-}
-
 func Tally(width int, countArg *float64, xArg *float64, xLen int, valueArg float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := float64(0)

@@ -39,347 +39,307 @@ func Odds(width int, dstArg *float64, atYArg *float64, atXArg *float64) {
 	}
 }
 
-func Accept(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64) {
-	if xLen == 1 {
-		version0Accept(width, xArg, xLen, atXArg, acceptedArg, jumpArg, yArg, atYArg, oddsArg, uArg)
+func Accept(width int, stateArg *float64, candidateArg *float64, dArg int) {
+	if dArg == 1 {
+		version0Accept(width, stateArg, candidateArg, dArg)
 		return
 	}
-	if xLen == 2 {
-		version1Accept(width, xArg, xLen, atXArg, acceptedArg, jumpArg, yArg, atYArg, oddsArg, uArg)
+	if dArg == 2 {
+		version1Accept(width, stateArg, candidateArg, dArg)
 		return
 	}
-	if xLen == 3 {
-		version2Accept(width, xArg, xLen, atXArg, acceptedArg, jumpArg, yArg, atYArg, oddsArg, uArg)
+	if dArg == 3 {
+		version2Accept(width, stateArg, candidateArg, dArg)
 		return
 	}
-	if xLen == 4 {
-		version3Accept(width, xArg, xLen, atXArg, acceptedArg, jumpArg, yArg, atYArg, oddsArg, uArg)
+	if dArg == 4 {
+		version3Accept(width, stateArg, candidateArg, dArg)
 		return
 	}
-	if xLen == 5 {
-		version4Accept(width, xArg, xLen, atXArg, acceptedArg, jumpArg, yArg, atYArg, oddsArg, uArg)
+	if dArg == 5 {
+		version4Accept(width, stateArg, candidateArg, dArg)
 		return
 	}
-	if xLen == 6 {
-		version5Accept(width, xArg, xLen, atXArg, acceptedArg, jumpArg, yArg, atYArg, oddsArg, uArg)
+	if dArg == 6 {
+		version5Accept(width, stateArg, candidateArg, dArg)
 		return
 	}
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
-		v1 := *at(uArg, v0+0)
-		v2 := 8 * lane
-		v3 := *at(oddsArg, v2+0)
-		v4 := v1 < v3
-		v5 := 8 * lane
-		v6 := *at(atYArg, v5+0)
-		v7 := 8 * lane
-		v8 := *at(atXArg, v7+0)
-		v9 := pickFloat(v4, v6, v8)
-		v10 := pickFloat(v4, float64(1), float64(0))
+		v1 := *at(candidateArg, v0+(24*width))
+		v2 := *at(candidateArg, v0+(8*width))
+		v3 := v1 < v2
+		v4 := 8 * lane
+		v5 := v4 + (24 * width)
+		v6 := v0 + (32 * width)
+		v7 := *at(candidateArg, v0+0)
+		v8 := *at(stateArg, v4+0)
+		v9 := pickFloat(v3, v7, v8)
+		*at(stateArg, v4+0) = v9
+		v10 := pickFloat(v3, float64(1), float64(0))
 		v11 := float64(0)
-		v12 := xLen
+		v12 := dArg
 		v13 := v12 * (8 * width)
-		v14 := 8 * lane
-		v15 := 8 * lane
-		for v16 := 0; v16 < v13; v16 += (8 * width) {
-			v17 := *at(xArg, v14+v16)
-			v18 := *at(yArg, v15+v16)
-			v19 := pickFloat(v4, v18, v17)
-			v20 := v19 - v17
-			v21 := v19 - v17
-			v11 = fma(v20, v21, v11)
-			*at(xArg, v14+v16) = v19
+		for v14 := 0; v14 < v13; v14 += (8 * width) {
+			v15 := *at(stateArg, v5+v14)
+			v16 := *at(candidateArg, v6+v14)
+			v17 := pickFloat(v3, v16, v15)
+			v18 := v17 - v15
+			v19 := v17 - v15
+			v11 = fma(v18, v19, v11)
+			*at(stateArg, v5+v14) = v17
 		}
-		*at(atXArg, v7+0) = v9
-		v22 := 8 * lane
-		*at(acceptedArg, v22+0) = v10
-		v23 := 8 * lane
-		*at(jumpArg, v23+0) = v11
+		*at(stateArg, v4+(8*width)) = v10
+		*at(stateArg, v4+(16*width)) = v11
 	}
 }
 
-func version0Accept(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64) {
+func version0Accept(width int, stateArg *float64, candidateArg *float64, dArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
-		v1 := *at(uArg, v0+0)
-		v2 := 8 * lane
-		v3 := *at(oddsArg, v2+0)
-		v4 := v1 < v3
+		v1 := *at(candidateArg, v0+(24*width))
+		v2 := *at(candidateArg, v0+(8*width))
+		v3 := v1 < v2
+		v4 := *at(candidateArg, v0+0)
 		v5 := 8 * lane
-		v6 := *at(atYArg, v5+0)
-		v7 := 8 * lane
-		v8 := *at(atXArg, v7+0)
-		v9 := pickFloat(v4, v6, v8)
-		v10 := pickFloat(v4, float64(1), float64(0))
-		v11 := 8 * lane
-		v12 := *at(yArg, v11+0)
-		v13 := 8 * lane
-		v14 := *at(xArg, v13+0)
-		v15 := pickFloat(v4, v12, v14)
-		v16 := v15 - v14
-		v17 := v15 - v14
-		v18 := fma(v16, v17, float64(0))
-		*at(xArg, v13+0) = v15
-		*at(atXArg, v7+0) = v9
-		v19 := 8 * lane
-		*at(acceptedArg, v19+0) = v10
-		v20 := 8 * lane
-		*at(jumpArg, v20+0) = v18
+		v6 := *at(stateArg, v5+0)
+		v7 := pickFloat(v3, v4, v6)
+		*at(stateArg, v5+0) = v7
+		v8 := pickFloat(v3, float64(1), float64(0))
+		v9 := *at(stateArg, v5+(24*width))
+		v10 := *at(candidateArg, v0+(32*width))
+		v11 := pickFloat(v3, v10, v9)
+		v12 := v11 - v9
+		v13 := v11 - v9
+		v14 := fma(v12, v13, float64(0))
+		*at(stateArg, v5+(24*width)) = v11
+		*at(stateArg, v5+(8*width)) = v8
+		*at(stateArg, v5+(16*width)) = v14
 	}
 }
 
-func version1Accept(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64) {
+func version1Accept(width int, stateArg *float64, candidateArg *float64, dArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
-		v1 := *at(uArg, v0+0)
-		v2 := 8 * lane
-		v3 := *at(oddsArg, v2+0)
-		v4 := v1 < v3
+		v1 := *at(candidateArg, v0+(24*width))
+		v2 := *at(candidateArg, v0+(8*width))
+		v3 := v1 < v2
+		v4 := *at(candidateArg, v0+0)
 		v5 := 8 * lane
-		v6 := *at(atYArg, v5+0)
-		v7 := 8 * lane
-		v8 := *at(atXArg, v7+0)
-		v9 := pickFloat(v4, v6, v8)
-		v10 := pickFloat(v4, float64(1), float64(0))
-		v11 := 8 * lane
-		v12 := *at(yArg, v11+0)
-		v13 := 8 * lane
-		v14 := *at(xArg, v13+0)
-		v15 := pickFloat(v4, v12, v14)
-		v16 := v15 - v14
-		v17 := v15 - v14
-		v18 := fma(v16, v17, float64(0))
-		*at(xArg, v13+0) = v15
-		v19 := *at(xArg, v13+(8*width))
-		v20 := *at(yArg, v11+(8*width))
-		v21 := pickFloat(v4, v20, v19)
-		v22 := v21 - v19
-		v23 := v21 - v19
-		v24 := fma(v22, v23, v18)
-		*at(xArg, v13+(8*width)) = v21
-		*at(atXArg, v7+0) = v9
-		v25 := 8 * lane
-		*at(acceptedArg, v25+0) = v10
-		v26 := 8 * lane
-		*at(jumpArg, v26+0) = v24
+		v6 := *at(stateArg, v5+0)
+		v7 := pickFloat(v3, v4, v6)
+		*at(stateArg, v5+0) = v7
+		v8 := pickFloat(v3, float64(1), float64(0))
+		v9 := *at(stateArg, v5+(24*width))
+		v10 := *at(candidateArg, v0+(32*width))
+		v11 := pickFloat(v3, v10, v9)
+		v12 := v11 - v9
+		v13 := v11 - v9
+		v14 := fma(v12, v13, float64(0))
+		*at(stateArg, v5+(24*width)) = v11
+		v15 := *at(stateArg, v5+(32*width))
+		v16 := *at(candidateArg, v0+(40*width))
+		v17 := pickFloat(v3, v16, v15)
+		v18 := v17 - v15
+		v19 := v17 - v15
+		v20 := fma(v18, v19, v14)
+		*at(stateArg, v5+(32*width)) = v17
+		*at(stateArg, v5+(8*width)) = v8
+		*at(stateArg, v5+(16*width)) = v20
 	}
 }
 
-func version2Accept(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64) {
+func version2Accept(width int, stateArg *float64, candidateArg *float64, dArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
-		v1 := *at(uArg, v0+0)
-		v2 := 8 * lane
-		v3 := *at(oddsArg, v2+0)
-		v4 := v1 < v3
+		v1 := *at(candidateArg, v0+(24*width))
+		v2 := *at(candidateArg, v0+(8*width))
+		v3 := v1 < v2
+		v4 := *at(candidateArg, v0+0)
 		v5 := 8 * lane
-		v6 := *at(atYArg, v5+0)
-		v7 := 8 * lane
-		v8 := *at(atXArg, v7+0)
-		v9 := pickFloat(v4, v6, v8)
-		v10 := pickFloat(v4, float64(1), float64(0))
-		v11 := 8 * lane
-		v12 := *at(yArg, v11+0)
-		v13 := 8 * lane
-		v14 := *at(xArg, v13+0)
-		v15 := pickFloat(v4, v12, v14)
-		v16 := v15 - v14
-		v17 := v15 - v14
-		v18 := fma(v16, v17, float64(0))
-		*at(xArg, v13+0) = v15
-		v19 := *at(xArg, v13+(8*width))
-		v20 := *at(yArg, v11+(8*width))
-		v21 := pickFloat(v4, v20, v19)
-		v22 := v21 - v19
-		v23 := v21 - v19
-		v24 := fma(v22, v23, v18)
-		*at(xArg, v13+(8*width)) = v21
-		v25 := *at(xArg, v13+(16*width))
-		v26 := *at(yArg, v11+(16*width))
-		v27 := pickFloat(v4, v26, v25)
-		v28 := v27 - v25
-		v29 := v27 - v25
-		v30 := fma(v28, v29, v24)
-		*at(xArg, v13+(16*width)) = v27
-		*at(atXArg, v7+0) = v9
-		v31 := 8 * lane
-		*at(acceptedArg, v31+0) = v10
-		v32 := 8 * lane
-		*at(jumpArg, v32+0) = v30
+		v6 := *at(stateArg, v5+0)
+		v7 := pickFloat(v3, v4, v6)
+		*at(stateArg, v5+0) = v7
+		v8 := pickFloat(v3, float64(1), float64(0))
+		v9 := *at(stateArg, v5+(24*width))
+		v10 := *at(candidateArg, v0+(32*width))
+		v11 := pickFloat(v3, v10, v9)
+		v12 := v11 - v9
+		v13 := v11 - v9
+		v14 := fma(v12, v13, float64(0))
+		*at(stateArg, v5+(24*width)) = v11
+		v15 := *at(stateArg, v5+(32*width))
+		v16 := *at(candidateArg, v0+(40*width))
+		v17 := pickFloat(v3, v16, v15)
+		v18 := v17 - v15
+		v19 := v17 - v15
+		v20 := fma(v18, v19, v14)
+		*at(stateArg, v5+(32*width)) = v17
+		v21 := *at(stateArg, v5+(40*width))
+		v22 := *at(candidateArg, v0+(48*width))
+		v23 := pickFloat(v3, v22, v21)
+		v24 := v23 - v21
+		v25 := v23 - v21
+		v26 := fma(v24, v25, v20)
+		*at(stateArg, v5+(40*width)) = v23
+		*at(stateArg, v5+(8*width)) = v8
+		*at(stateArg, v5+(16*width)) = v26
 	}
 }
 
-func version3Accept(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64) {
+func version3Accept(width int, stateArg *float64, candidateArg *float64, dArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
-		v1 := *at(uArg, v0+0)
-		v2 := 8 * lane
-		v3 := *at(oddsArg, v2+0)
-		v4 := v1 < v3
+		v1 := *at(candidateArg, v0+(24*width))
+		v2 := *at(candidateArg, v0+(8*width))
+		v3 := v1 < v2
+		v4 := *at(candidateArg, v0+0)
 		v5 := 8 * lane
-		v6 := *at(atYArg, v5+0)
-		v7 := 8 * lane
-		v8 := *at(atXArg, v7+0)
-		v9 := pickFloat(v4, v6, v8)
-		v10 := pickFloat(v4, float64(1), float64(0))
-		v11 := 8 * lane
-		v12 := *at(yArg, v11+0)
-		v13 := 8 * lane
-		v14 := *at(xArg, v13+0)
-		v15 := pickFloat(v4, v12, v14)
-		v16 := v15 - v14
-		v17 := v15 - v14
-		v18 := fma(v16, v17, float64(0))
-		*at(xArg, v13+0) = v15
-		v19 := *at(xArg, v13+(8*width))
-		v20 := *at(yArg, v11+(8*width))
-		v21 := pickFloat(v4, v20, v19)
-		v22 := v21 - v19
-		v23 := v21 - v19
-		v24 := fma(v22, v23, v18)
-		*at(xArg, v13+(8*width)) = v21
-		v25 := *at(xArg, v13+(16*width))
-		v26 := *at(yArg, v11+(16*width))
-		v27 := pickFloat(v4, v26, v25)
-		v28 := v27 - v25
-		v29 := v27 - v25
-		v30 := fma(v28, v29, v24)
-		*at(xArg, v13+(16*width)) = v27
-		v31 := *at(xArg, v13+(24*width))
-		v32 := *at(yArg, v11+(24*width))
-		v33 := pickFloat(v4, v32, v31)
-		v34 := v33 - v31
-		v35 := v33 - v31
-		v36 := fma(v34, v35, v30)
-		*at(xArg, v13+(24*width)) = v33
-		*at(atXArg, v7+0) = v9
-		v37 := 8 * lane
-		*at(acceptedArg, v37+0) = v10
-		v38 := 8 * lane
-		*at(jumpArg, v38+0) = v36
+		v6 := *at(stateArg, v5+0)
+		v7 := pickFloat(v3, v4, v6)
+		*at(stateArg, v5+0) = v7
+		v8 := pickFloat(v3, float64(1), float64(0))
+		v9 := *at(stateArg, v5+(24*width))
+		v10 := *at(candidateArg, v0+(32*width))
+		v11 := pickFloat(v3, v10, v9)
+		v12 := v11 - v9
+		v13 := v11 - v9
+		v14 := fma(v12, v13, float64(0))
+		*at(stateArg, v5+(24*width)) = v11
+		v15 := *at(stateArg, v5+(32*width))
+		v16 := *at(candidateArg, v0+(40*width))
+		v17 := pickFloat(v3, v16, v15)
+		v18 := v17 - v15
+		v19 := v17 - v15
+		v20 := fma(v18, v19, v14)
+		*at(stateArg, v5+(32*width)) = v17
+		v21 := *at(stateArg, v5+(40*width))
+		v22 := *at(candidateArg, v0+(48*width))
+		v23 := pickFloat(v3, v22, v21)
+		v24 := v23 - v21
+		v25 := v23 - v21
+		v26 := fma(v24, v25, v20)
+		*at(stateArg, v5+(40*width)) = v23
+		v27 := *at(stateArg, v5+(48*width))
+		v28 := *at(candidateArg, v0+(56*width))
+		v29 := pickFloat(v3, v28, v27)
+		v30 := v29 - v27
+		v31 := v29 - v27
+		v32 := fma(v30, v31, v26)
+		*at(stateArg, v5+(48*width)) = v29
+		*at(stateArg, v5+(8*width)) = v8
+		*at(stateArg, v5+(16*width)) = v32
 	}
 }
 
-func version4Accept(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64) {
+func version4Accept(width int, stateArg *float64, candidateArg *float64, dArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
-		v1 := *at(uArg, v0+0)
-		v2 := 8 * lane
-		v3 := *at(oddsArg, v2+0)
-		v4 := v1 < v3
+		v1 := *at(candidateArg, v0+(24*width))
+		v2 := *at(candidateArg, v0+(8*width))
+		v3 := v1 < v2
+		v4 := *at(candidateArg, v0+0)
 		v5 := 8 * lane
-		v6 := *at(atYArg, v5+0)
-		v7 := 8 * lane
-		v8 := *at(atXArg, v7+0)
-		v9 := pickFloat(v4, v6, v8)
-		v10 := pickFloat(v4, float64(1), float64(0))
-		v11 := 8 * lane
-		v12 := *at(yArg, v11+0)
-		v13 := 8 * lane
-		v14 := *at(xArg, v13+0)
-		v15 := pickFloat(v4, v12, v14)
-		v16 := v15 - v14
-		v17 := v15 - v14
-		v18 := fma(v16, v17, float64(0))
-		*at(xArg, v13+0) = v15
-		v19 := *at(xArg, v13+(8*width))
-		v20 := *at(yArg, v11+(8*width))
-		v21 := pickFloat(v4, v20, v19)
-		v22 := v21 - v19
-		v23 := v21 - v19
-		v24 := fma(v22, v23, v18)
-		*at(xArg, v13+(8*width)) = v21
-		v25 := *at(xArg, v13+(16*width))
-		v26 := *at(yArg, v11+(16*width))
-		v27 := pickFloat(v4, v26, v25)
-		v28 := v27 - v25
-		v29 := v27 - v25
-		v30 := fma(v28, v29, v24)
-		*at(xArg, v13+(16*width)) = v27
-		v31 := *at(xArg, v13+(24*width))
-		v32 := *at(yArg, v11+(24*width))
-		v33 := pickFloat(v4, v32, v31)
-		v34 := v33 - v31
-		v35 := v33 - v31
-		v36 := fma(v34, v35, v30)
-		*at(xArg, v13+(24*width)) = v33
-		v37 := *at(xArg, v13+(32*width))
-		v38 := *at(yArg, v11+(32*width))
-		v39 := pickFloat(v4, v38, v37)
-		v40 := v39 - v37
-		v41 := v39 - v37
-		v42 := fma(v40, v41, v36)
-		*at(xArg, v13+(32*width)) = v39
-		*at(atXArg, v7+0) = v9
-		v43 := 8 * lane
-		*at(acceptedArg, v43+0) = v10
-		v44 := 8 * lane
-		*at(jumpArg, v44+0) = v42
+		v6 := *at(stateArg, v5+0)
+		v7 := pickFloat(v3, v4, v6)
+		*at(stateArg, v5+0) = v7
+		v8 := pickFloat(v3, float64(1), float64(0))
+		v9 := *at(stateArg, v5+(24*width))
+		v10 := *at(candidateArg, v0+(32*width))
+		v11 := pickFloat(v3, v10, v9)
+		v12 := v11 - v9
+		v13 := v11 - v9
+		v14 := fma(v12, v13, float64(0))
+		*at(stateArg, v5+(24*width)) = v11
+		v15 := *at(stateArg, v5+(32*width))
+		v16 := *at(candidateArg, v0+(40*width))
+		v17 := pickFloat(v3, v16, v15)
+		v18 := v17 - v15
+		v19 := v17 - v15
+		v20 := fma(v18, v19, v14)
+		*at(stateArg, v5+(32*width)) = v17
+		v21 := *at(stateArg, v5+(40*width))
+		v22 := *at(candidateArg, v0+(48*width))
+		v23 := pickFloat(v3, v22, v21)
+		v24 := v23 - v21
+		v25 := v23 - v21
+		v26 := fma(v24, v25, v20)
+		*at(stateArg, v5+(40*width)) = v23
+		v27 := *at(stateArg, v5+(48*width))
+		v28 := *at(candidateArg, v0+(56*width))
+		v29 := pickFloat(v3, v28, v27)
+		v30 := v29 - v27
+		v31 := v29 - v27
+		v32 := fma(v30, v31, v26)
+		*at(stateArg, v5+(48*width)) = v29
+		v33 := *at(stateArg, v5+(56*width))
+		v34 := *at(candidateArg, v0+(64*width))
+		v35 := pickFloat(v3, v34, v33)
+		v36 := v35 - v33
+		v37 := v35 - v33
+		v38 := fma(v36, v37, v32)
+		*at(stateArg, v5+(56*width)) = v35
+		*at(stateArg, v5+(8*width)) = v8
+		*at(stateArg, v5+(16*width)) = v38
 	}
 }
 
-func version5Accept(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64) {
+func version5Accept(width int, stateArg *float64, candidateArg *float64, dArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
-		v1 := *at(uArg, v0+0)
-		v2 := 8 * lane
-		v3 := *at(oddsArg, v2+0)
-		v4 := v1 < v3
+		v1 := *at(candidateArg, v0+(24*width))
+		v2 := *at(candidateArg, v0+(8*width))
+		v3 := v1 < v2
+		v4 := *at(candidateArg, v0+0)
 		v5 := 8 * lane
-		v6 := *at(atYArg, v5+0)
-		v7 := 8 * lane
-		v8 := *at(atXArg, v7+0)
-		v9 := pickFloat(v4, v6, v8)
-		v10 := pickFloat(v4, float64(1), float64(0))
-		v11 := 8 * lane
-		v12 := *at(yArg, v11+0)
-		v13 := 8 * lane
-		v14 := *at(xArg, v13+0)
-		v15 := pickFloat(v4, v12, v14)
-		v16 := v15 - v14
-		v17 := v15 - v14
-		v18 := fma(v16, v17, float64(0))
-		*at(xArg, v13+0) = v15
-		v19 := *at(xArg, v13+(8*width))
-		v20 := *at(yArg, v11+(8*width))
-		v21 := pickFloat(v4, v20, v19)
-		v22 := v21 - v19
-		v23 := v21 - v19
-		v24 := fma(v22, v23, v18)
-		*at(xArg, v13+(8*width)) = v21
-		v25 := *at(xArg, v13+(16*width))
-		v26 := *at(yArg, v11+(16*width))
-		v27 := pickFloat(v4, v26, v25)
-		v28 := v27 - v25
-		v29 := v27 - v25
-		v30 := fma(v28, v29, v24)
-		*at(xArg, v13+(16*width)) = v27
-		v31 := *at(xArg, v13+(24*width))
-		v32 := *at(yArg, v11+(24*width))
-		v33 := pickFloat(v4, v32, v31)
-		v34 := v33 - v31
-		v35 := v33 - v31
-		v36 := fma(v34, v35, v30)
-		*at(xArg, v13+(24*width)) = v33
-		v37 := *at(xArg, v13+(32*width))
-		v38 := *at(yArg, v11+(32*width))
-		v39 := pickFloat(v4, v38, v37)
-		v40 := v39 - v37
-		v41 := v39 - v37
-		v42 := fma(v40, v41, v36)
-		*at(xArg, v13+(32*width)) = v39
-		v43 := *at(xArg, v13+(40*width))
-		v44 := *at(yArg, v11+(40*width))
-		v45 := pickFloat(v4, v44, v43)
-		v46 := v45 - v43
-		v47 := v45 - v43
-		v48 := fma(v46, v47, v42)
-		*at(xArg, v13+(40*width)) = v45
-		*at(atXArg, v7+0) = v9
-		v49 := 8 * lane
-		*at(acceptedArg, v49+0) = v10
-		v50 := 8 * lane
-		*at(jumpArg, v50+0) = v48
+		v6 := *at(stateArg, v5+0)
+		v7 := pickFloat(v3, v4, v6)
+		*at(stateArg, v5+0) = v7
+		v8 := pickFloat(v3, float64(1), float64(0))
+		v9 := *at(stateArg, v5+(24*width))
+		v10 := *at(candidateArg, v0+(32*width))
+		v11 := pickFloat(v3, v10, v9)
+		v12 := v11 - v9
+		v13 := v11 - v9
+		v14 := fma(v12, v13, float64(0))
+		*at(stateArg, v5+(24*width)) = v11
+		v15 := *at(stateArg, v5+(32*width))
+		v16 := *at(candidateArg, v0+(40*width))
+		v17 := pickFloat(v3, v16, v15)
+		v18 := v17 - v15
+		v19 := v17 - v15
+		v20 := fma(v18, v19, v14)
+		*at(stateArg, v5+(32*width)) = v17
+		v21 := *at(stateArg, v5+(40*width))
+		v22 := *at(candidateArg, v0+(48*width))
+		v23 := pickFloat(v3, v22, v21)
+		v24 := v23 - v21
+		v25 := v23 - v21
+		v26 := fma(v24, v25, v20)
+		*at(stateArg, v5+(40*width)) = v23
+		v27 := *at(stateArg, v5+(48*width))
+		v28 := *at(candidateArg, v0+(56*width))
+		v29 := pickFloat(v3, v28, v27)
+		v30 := v29 - v27
+		v31 := v29 - v27
+		v32 := fma(v30, v31, v26)
+		*at(stateArg, v5+(48*width)) = v29
+		v33 := *at(stateArg, v5+(56*width))
+		v34 := *at(candidateArg, v0+(64*width))
+		v35 := pickFloat(v3, v34, v33)
+		v36 := v35 - v33
+		v37 := v35 - v33
+		v38 := fma(v36, v37, v32)
+		*at(stateArg, v5+(56*width)) = v35
+		v39 := *at(stateArg, v5+(64*width))
+		v40 := *at(candidateArg, v0+(72*width))
+		v41 := pickFloat(v3, v40, v39)
+		v42 := v41 - v39
+		v43 := v41 - v39
+		v44 := fma(v42, v43, v38)
+		*at(stateArg, v5+(64*width)) = v41
+		*at(stateArg, v5+(8*width)) = v8
+		*at(stateArg, v5+(16*width)) = v44
 	}
 }
 
@@ -401,5 +361,358 @@ func Follow(width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64)
 		}
 		v11 := 8 * lane
 		*at(jumpArg, v11+0) = v0
+	}
+}
+
+func Accumulate(width int, totalsArg *float64, xArg *float64, xLen int, acceptedArg *float64, jumpArg *float64) {
+	if xLen == 1 {
+		version0Accumulate(width, totalsArg, xArg, xLen, acceptedArg, jumpArg)
+		return
+	}
+	if xLen == 2 {
+		version1Accumulate(width, totalsArg, xArg, xLen, acceptedArg, jumpArg)
+		return
+	}
+	if xLen == 3 {
+		version2Accumulate(width, totalsArg, xArg, xLen, acceptedArg, jumpArg)
+		return
+	}
+	if xLen == 4 {
+		version3Accumulate(width, totalsArg, xArg, xLen, acceptedArg, jumpArg)
+		return
+	}
+	if xLen == 5 {
+		version4Accumulate(width, totalsArg, xArg, xLen, acceptedArg, jumpArg)
+		return
+	}
+	if xLen == 6 {
+		version5Accumulate(width, totalsArg, xArg, xLen, acceptedArg, jumpArg)
+		return
+	}
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(totalsArg, v0+(8*width))
+		v2 := 8 * lane
+		v3 := *at(acceptedArg, v2+0)
+		v4 := v1 + v3
+		v5 := 8 * lane
+		v6 := *at(jumpArg, v5+0)
+		*at(totalsArg, v0+(8*width)) = v4
+		v7 := *at(totalsArg, v0+(16*width))
+		v8 := v7 + v6
+		*at(totalsArg, v0+(16*width)) = v8
+		v9 := v0 + (24 * width)
+		v10 := xLen
+		v11 := 3 + v10
+		v12 := v11 * (8 * width)
+		v13 := v0 + v12
+		v14 := 2 * v10
+		v15 := 3 + v14
+		v16 := v15 * (8 * width)
+		v17 := v0 + v16
+		v18 := v10 * (8 * width)
+		v19 := 8 * lane
+		for v20 := 0; v20 < v18; v20 += (8 * width) {
+			v21 := *at(xArg, v19+v20)
+			v22 := *at(totalsArg, v9+v20)
+			v23 := v21 - v22
+			v24 := *at(totalsArg, v13+v20)
+			v25 := v24 + v23
+			*at(totalsArg, v13+v20) = v25
+			v26 := *at(totalsArg, v17+v20)
+			v27 := fma(v23, v23, v26)
+			*at(totalsArg, v17+v20) = v27
+		}
+	}
+}
+
+func version0Accumulate(width int, totalsArg *float64, xArg *float64, xLen int, acceptedArg *float64, jumpArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(totalsArg, v0+(8*width))
+		v2 := 8 * lane
+		v3 := *at(acceptedArg, v2+0)
+		v4 := v1 + v3
+		v5 := 8 * lane
+		v6 := *at(jumpArg, v5+0)
+		*at(totalsArg, v0+(8*width)) = v4
+		v7 := *at(totalsArg, v0+(16*width))
+		v8 := v7 + v6
+		*at(totalsArg, v0+(16*width)) = v8
+		v9 := *at(totalsArg, v0+(24*width))
+		v10 := 8 * lane
+		v11 := *at(xArg, v10+0)
+		v12 := v11 - v9
+		v13 := *at(totalsArg, v0+(32*width))
+		v14 := v13 + v12
+		*at(totalsArg, v0+(32*width)) = v14
+		v15 := *at(totalsArg, v0+(40*width))
+		v16 := fma(v12, v12, v15)
+		*at(totalsArg, v0+(40*width)) = v16
+	}
+}
+
+func version1Accumulate(width int, totalsArg *float64, xArg *float64, xLen int, acceptedArg *float64, jumpArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(totalsArg, v0+(8*width))
+		v2 := 8 * lane
+		v3 := *at(acceptedArg, v2+0)
+		v4 := v1 + v3
+		v5 := 8 * lane
+		v6 := *at(jumpArg, v5+0)
+		*at(totalsArg, v0+(8*width)) = v4
+		v7 := *at(totalsArg, v0+(16*width))
+		v8 := v7 + v6
+		*at(totalsArg, v0+(16*width)) = v8
+		v9 := *at(totalsArg, v0+(24*width))
+		v10 := 8 * lane
+		v11 := *at(xArg, v10+0)
+		v12 := v11 - v9
+		v13 := *at(totalsArg, v0+(40*width))
+		v14 := v13 + v12
+		*at(totalsArg, v0+(40*width)) = v14
+		v15 := *at(totalsArg, v0+(56*width))
+		v16 := fma(v12, v12, v15)
+		*at(totalsArg, v0+(56*width)) = v16
+		v17 := *at(xArg, v10+(8*width))
+		v18 := *at(totalsArg, v0+(32*width))
+		v19 := v17 - v18
+		v20 := *at(totalsArg, v0+(48*width))
+		v21 := v20 + v19
+		*at(totalsArg, v0+(48*width)) = v21
+		v22 := *at(totalsArg, v0+(64*width))
+		v23 := fma(v19, v19, v22)
+		*at(totalsArg, v0+(64*width)) = v23
+	}
+}
+
+func version2Accumulate(width int, totalsArg *float64, xArg *float64, xLen int, acceptedArg *float64, jumpArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(totalsArg, v0+(8*width))
+		v2 := 8 * lane
+		v3 := *at(acceptedArg, v2+0)
+		v4 := v1 + v3
+		v5 := 8 * lane
+		v6 := *at(jumpArg, v5+0)
+		*at(totalsArg, v0+(8*width)) = v4
+		v7 := *at(totalsArg, v0+(16*width))
+		v8 := v7 + v6
+		*at(totalsArg, v0+(16*width)) = v8
+		v9 := *at(totalsArg, v0+(24*width))
+		v10 := 8 * lane
+		v11 := *at(xArg, v10+0)
+		v12 := v11 - v9
+		v13 := *at(totalsArg, v0+(48*width))
+		v14 := v13 + v12
+		*at(totalsArg, v0+(48*width)) = v14
+		v15 := *at(totalsArg, v0+(72*width))
+		v16 := fma(v12, v12, v15)
+		*at(totalsArg, v0+(72*width)) = v16
+		v17 := *at(xArg, v10+(8*width))
+		v18 := *at(totalsArg, v0+(32*width))
+		v19 := v17 - v18
+		v20 := *at(totalsArg, v0+(56*width))
+		v21 := v20 + v19
+		*at(totalsArg, v0+(56*width)) = v21
+		v22 := *at(totalsArg, v0+(80*width))
+		v23 := fma(v19, v19, v22)
+		*at(totalsArg, v0+(80*width)) = v23
+		v24 := *at(xArg, v10+(16*width))
+		v25 := *at(totalsArg, v0+(40*width))
+		v26 := v24 - v25
+		v27 := *at(totalsArg, v0+(64*width))
+		v28 := v27 + v26
+		*at(totalsArg, v0+(64*width)) = v28
+		v29 := *at(totalsArg, v0+(88*width))
+		v30 := fma(v26, v26, v29)
+		*at(totalsArg, v0+(88*width)) = v30
+	}
+}
+
+func version3Accumulate(width int, totalsArg *float64, xArg *float64, xLen int, acceptedArg *float64, jumpArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(totalsArg, v0+(8*width))
+		v2 := 8 * lane
+		v3 := *at(acceptedArg, v2+0)
+		v4 := v1 + v3
+		v5 := 8 * lane
+		v6 := *at(jumpArg, v5+0)
+		*at(totalsArg, v0+(8*width)) = v4
+		v7 := *at(totalsArg, v0+(16*width))
+		v8 := v7 + v6
+		*at(totalsArg, v0+(16*width)) = v8
+		v9 := *at(totalsArg, v0+(24*width))
+		v10 := 8 * lane
+		v11 := *at(xArg, v10+0)
+		v12 := v11 - v9
+		v13 := *at(totalsArg, v0+(56*width))
+		v14 := v13 + v12
+		*at(totalsArg, v0+(56*width)) = v14
+		v15 := *at(totalsArg, v0+(88*width))
+		v16 := fma(v12, v12, v15)
+		*at(totalsArg, v0+(88*width)) = v16
+		v17 := *at(xArg, v10+(8*width))
+		v18 := *at(totalsArg, v0+(32*width))
+		v19 := v17 - v18
+		v20 := *at(totalsArg, v0+(64*width))
+		v21 := v20 + v19
+		*at(totalsArg, v0+(64*width)) = v21
+		v22 := *at(totalsArg, v0+(96*width))
+		v23 := fma(v19, v19, v22)
+		*at(totalsArg, v0+(96*width)) = v23
+		v24 := *at(xArg, v10+(16*width))
+		v25 := *at(totalsArg, v0+(40*width))
+		v26 := v24 - v25
+		v27 := *at(totalsArg, v0+(72*width))
+		v28 := v27 + v26
+		*at(totalsArg, v0+(72*width)) = v28
+		v29 := *at(totalsArg, v0+(104*width))
+		v30 := fma(v26, v26, v29)
+		*at(totalsArg, v0+(104*width)) = v30
+		v31 := *at(xArg, v10+(24*width))
+		v32 := *at(totalsArg, v0+(48*width))
+		v33 := v31 - v32
+		v34 := *at(totalsArg, v0+(80*width))
+		v35 := v34 + v33
+		*at(totalsArg, v0+(80*width)) = v35
+		v36 := *at(totalsArg, v0+(112*width))
+		v37 := fma(v33, v33, v36)
+		*at(totalsArg, v0+(112*width)) = v37
+	}
+}
+
+func version4Accumulate(width int, totalsArg *float64, xArg *float64, xLen int, acceptedArg *float64, jumpArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(totalsArg, v0+(8*width))
+		v2 := 8 * lane
+		v3 := *at(acceptedArg, v2+0)
+		v4 := v1 + v3
+		v5 := 8 * lane
+		v6 := *at(jumpArg, v5+0)
+		*at(totalsArg, v0+(8*width)) = v4
+		v7 := *at(totalsArg, v0+(16*width))
+		v8 := v7 + v6
+		*at(totalsArg, v0+(16*width)) = v8
+		v9 := *at(totalsArg, v0+(24*width))
+		v10 := 8 * lane
+		v11 := *at(xArg, v10+0)
+		v12 := v11 - v9
+		v13 := *at(totalsArg, v0+(64*width))
+		v14 := v13 + v12
+		*at(totalsArg, v0+(64*width)) = v14
+		v15 := *at(totalsArg, v0+(104*width))
+		v16 := fma(v12, v12, v15)
+		*at(totalsArg, v0+(104*width)) = v16
+		v17 := *at(xArg, v10+(8*width))
+		v18 := *at(totalsArg, v0+(32*width))
+		v19 := v17 - v18
+		v20 := *at(totalsArg, v0+(72*width))
+		v21 := v20 + v19
+		*at(totalsArg, v0+(72*width)) = v21
+		v22 := *at(totalsArg, v0+(112*width))
+		v23 := fma(v19, v19, v22)
+		*at(totalsArg, v0+(112*width)) = v23
+		v24 := *at(xArg, v10+(16*width))
+		v25 := *at(totalsArg, v0+(40*width))
+		v26 := v24 - v25
+		v27 := *at(totalsArg, v0+(80*width))
+		v28 := v27 + v26
+		*at(totalsArg, v0+(80*width)) = v28
+		v29 := *at(totalsArg, v0+(120*width))
+		v30 := fma(v26, v26, v29)
+		*at(totalsArg, v0+(120*width)) = v30
+		v31 := *at(xArg, v10+(24*width))
+		v32 := *at(totalsArg, v0+(48*width))
+		v33 := v31 - v32
+		v34 := *at(totalsArg, v0+(88*width))
+		v35 := v34 + v33
+		*at(totalsArg, v0+(88*width)) = v35
+		v36 := *at(totalsArg, v0+(128*width))
+		v37 := fma(v33, v33, v36)
+		*at(totalsArg, v0+(128*width)) = v37
+		v38 := *at(xArg, v10+(32*width))
+		v39 := *at(totalsArg, v0+(56*width))
+		v40 := v38 - v39
+		v41 := *at(totalsArg, v0+(96*width))
+		v42 := v41 + v40
+		*at(totalsArg, v0+(96*width)) = v42
+		v43 := *at(totalsArg, v0+(136*width))
+		v44 := fma(v40, v40, v43)
+		*at(totalsArg, v0+(136*width)) = v44
+	}
+}
+
+func version5Accumulate(width int, totalsArg *float64, xArg *float64, xLen int, acceptedArg *float64, jumpArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(totalsArg, v0+(8*width))
+		v2 := 8 * lane
+		v3 := *at(acceptedArg, v2+0)
+		v4 := v1 + v3
+		v5 := 8 * lane
+		v6 := *at(jumpArg, v5+0)
+		*at(totalsArg, v0+(8*width)) = v4
+		v7 := *at(totalsArg, v0+(16*width))
+		v8 := v7 + v6
+		*at(totalsArg, v0+(16*width)) = v8
+		v9 := *at(totalsArg, v0+(24*width))
+		v10 := 8 * lane
+		v11 := *at(xArg, v10+0)
+		v12 := v11 - v9
+		v13 := *at(totalsArg, v0+(72*width))
+		v14 := v13 + v12
+		*at(totalsArg, v0+(72*width)) = v14
+		v15 := *at(totalsArg, v0+(120*width))
+		v16 := fma(v12, v12, v15)
+		*at(totalsArg, v0+(120*width)) = v16
+		v17 := *at(xArg, v10+(8*width))
+		v18 := *at(totalsArg, v0+(32*width))
+		v19 := v17 - v18
+		v20 := *at(totalsArg, v0+(80*width))
+		v21 := v20 + v19
+		*at(totalsArg, v0+(80*width)) = v21
+		v22 := *at(totalsArg, v0+(128*width))
+		v23 := fma(v19, v19, v22)
+		*at(totalsArg, v0+(128*width)) = v23
+		v24 := *at(xArg, v10+(16*width))
+		v25 := *at(totalsArg, v0+(40*width))
+		v26 := v24 - v25
+		v27 := *at(totalsArg, v0+(88*width))
+		v28 := v27 + v26
+		*at(totalsArg, v0+(88*width)) = v28
+		v29 := *at(totalsArg, v0+(136*width))
+		v30 := fma(v26, v26, v29)
+		*at(totalsArg, v0+(136*width)) = v30
+		v31 := *at(xArg, v10+(24*width))
+		v32 := *at(totalsArg, v0+(48*width))
+		v33 := v31 - v32
+		v34 := *at(totalsArg, v0+(96*width))
+		v35 := v34 + v33
+		*at(totalsArg, v0+(96*width)) = v35
+		v36 := *at(totalsArg, v0+(144*width))
+		v37 := fma(v33, v33, v36)
+		*at(totalsArg, v0+(144*width)) = v37
+		v38 := *at(xArg, v10+(32*width))
+		v39 := *at(totalsArg, v0+(56*width))
+		v40 := v38 - v39
+		v41 := *at(totalsArg, v0+(104*width))
+		v42 := v41 + v40
+		*at(totalsArg, v0+(104*width)) = v42
+		v43 := *at(totalsArg, v0+(152*width))
+		v44 := fma(v40, v40, v43)
+		*at(totalsArg, v0+(152*width)) = v44
+		v45 := *at(xArg, v10+(40*width))
+		v46 := *at(totalsArg, v0+(64*width))
+		v47 := v45 - v46
+		v48 := *at(totalsArg, v0+(112*width))
+		v49 := v48 + v47
+		*at(totalsArg, v0+(112*width)) = v49
+		v50 := *at(totalsArg, v0+(160*width))
+		v51 := fma(v47, v47, v50)
+		*at(totalsArg, v0+(160*width)) = v51
 	}
 }

@@ -693,48 +693,24 @@ func Walk(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, norm
 		version0Walk(width, yArg, yLen, xArg, zArg, normalsArg, choiceArg, countArg)
 		return
 	}
-	if yLen == 1 && countArg == 3 {
+	if yLen == 2 && countArg == 1 {
 		version1Walk(width, yArg, yLen, xArg, zArg, normalsArg, choiceArg, countArg)
 		return
 	}
-	if yLen == 2 && countArg == 1 {
+	if yLen == 3 && countArg == 1 {
 		version2Walk(width, yArg, yLen, xArg, zArg, normalsArg, choiceArg, countArg)
 		return
 	}
-	if yLen == 2 && countArg == 3 {
+	if yLen == 4 && countArg == 1 {
 		version3Walk(width, yArg, yLen, xArg, zArg, normalsArg, choiceArg, countArg)
 		return
 	}
-	if yLen == 3 && countArg == 1 {
+	if yLen == 5 && countArg == 1 {
 		version4Walk(width, yArg, yLen, xArg, zArg, normalsArg, choiceArg, countArg)
 		return
 	}
-	if yLen == 3 && countArg == 3 {
-		version5Walk(width, yArg, yLen, xArg, zArg, normalsArg, choiceArg, countArg)
-		return
-	}
-	if yLen == 4 && countArg == 1 {
-		version6Walk(width, yArg, yLen, xArg, zArg, normalsArg, choiceArg, countArg)
-		return
-	}
-	if yLen == 4 && countArg == 3 {
-		version7Walk(width, yArg, yLen, xArg, zArg, normalsArg, choiceArg, countArg)
-		return
-	}
-	if yLen == 5 && countArg == 1 {
-		version8Walk(width, yArg, yLen, xArg, zArg, normalsArg, choiceArg, countArg)
-		return
-	}
-	if yLen == 5 && countArg == 3 {
-		version9Walk(width, yArg, yLen, xArg, zArg, normalsArg, choiceArg, countArg)
-		return
-	}
 	if yLen == 6 && countArg == 1 {
-		version10Walk(width, yArg, yLen, xArg, zArg, normalsArg, choiceArg, countArg)
-		return
-	}
-	if yLen == 6 && countArg == 3 {
-		version11Walk(width, yArg, yLen, xArg, zArg, normalsArg, choiceArg, countArg)
+		version5Walk(width, yArg, yLen, xArg, zArg, normalsArg, choiceArg, countArg)
 		return
 	}
 	for lane := 0; lane < width; lane += 1 {
@@ -745,100 +721,116 @@ func Walk(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, norm
 		v4 := v0 * v3
 		v5 := v4 >> 1
 		v6 := v2 + v5
-		v7 := 2 + v0
-		v8 := v7 * (8 * width)
-		v9 := v2 * (8 * width)
-		v10 := v0 * (8 * width)
-		v11 := countArg
-		v12 := 8 * lane
-		v13 := 8 * lane
-		v14 := *at(choiceArg, v13+0)
-		v15 := 8 * lane
-		for v16 := 0; v16 < v10; v16 += (8 * width) {
-			v17 := float64(0)
-			for v18 := 0; v18 < v11; v18 += 1 {
-				v19 := v18 * v6
-				v20 := v19 * (8 * width)
-				v21 := v12 + v20
-				v22 := v21 + v8
-				v23 := float64(v18)
-				v24 := v14 == v23
-				v25 := *at(normalsArg, v22+v16)
-				v26 := *at(normalsArg, v21+(8*width))
-				v27 := float64(v25 * v26)
-				v28 := pickFloat(v24, v27, float64(0))
-				v17 = v17 + v28
-			}
-			v29 := *at(zArg, v15+v16)
-			v30 := toBits(v17)
-			v31 := v30 >> 1
-			v32 := uint64(0x5fe6eb50c7b537a9) - v31
-			v33 := fromBits(v32)
-			v34 := float64(v17 * v33)
-			v35 := fma(-v34, v33, float64(1))
-			v36 := float64(v33 * v35)
-			v37 := fma(float64(0.3125), v35, float64(0.375))
-			v38 := fma(v37, v35, float64(0.5))
-			v39 := fma(v36, v38, v33)
-			v40 := float64(v17 * v39)
-			v41 := fma(-v40, v39, float64(1))
-			v42 := float64(v39 * v41)
-			v43 := fma(float64(0.375), v41, float64(0.5))
-			v44 := fma(v42, v43, v39)
-			v45 := float64(v29 * v44)
-			*at(zArg, v15+v16) = v45
+		v7 := 8 * lane
+		v8 := v7 + (8 * width)
+		v9 := *at(normalsArg, v7+(8*width))
+		v10 := countArg
+		v11 := 8 * lane
+		v12 := *at(choiceArg, v11+0)
+		for v13 := 1; v13 < v10; v13 += 1 {
+			v14 := float64(v13)
+			v15 := v12 == v14
+			v16 := v13 * v6
+			v17 := v16 * (8 * width)
+			v18 := *at(normalsArg, v8+v17)
+			v9 = pickFloat(v15, v18, v9)
 		}
-		v46 := v0 >> 1
-		v47 := v46 * 2
-		v48 := v0 - v47
-		v49 := 8 * lane
-		v50 := 8 * lane
-		for v51 := 0; v51 < v11; v51 += 1 {
-			v52 := float64(v51)
-			v53 := v14 == v52
-			v54 := v51 * v6
-			v55 := v54 * (8 * width)
-			v56 := v12 + v55
-			v57 := v56 + v9
-			if v53 {
-				v58 := *at(xArg, v49+0)
-				v59 := *at(zArg, v15+0)
-				v60 := v58 + v59
-				*at(yArg, v50+0) = v60
-				for v61 := 0; v61 < v46; v61 += 1 {
-					v62 := 2 * v61
-					v63 := v62 + v48
-					v64 := v63 - 1
-					v65 := v63 * v64
-					v66 := v65 >> 1
-					v67 := v66 * (8 * width)
-					v68 := v57 + v67
-					v69 := v63 * (8 * width)
-					v70 := v68 + v69
-					v71 := *at(zArg, v15+v69)
-					v72 := *at(normalsArg, v70+v69)
-					v73 := v63 + 1
-					v74 := v73 * (8 * width)
-					v75 := *at(zArg, v15+v74)
-					v76 := fma(v72, v71, v75)
-					v77 := v71
-					v78 := v76
-					v79 := v63 * (8 * width)
-					for v80 := 0; v80 < v79; v80 += (8 * width) {
-						v81 := *at(zArg, v15+v80)
-						v82 := *at(normalsArg, v68+v80)
-						v77 = fma(v82, v81, v77)
-						v83 := *at(normalsArg, v70+v80)
-						v78 = fma(v83, v81, v78)
+		v19 := 2 + v0
+		v20 := v19 * (8 * width)
+		v21 := v7 + v20
+		v22 := v2 * (8 * width)
+		v23 := v0 * (8 * width)
+		v24 := 8 * lane
+		v25 := 8 * lane
+		for v26 := 0; v26 < v23; v26 += (8 * width) {
+			v27 := *at(zArg, v24+v26)
+			v28 := v21 + v26
+			v29 := *at(normalsArg, v28+0)
+			for v30 := 1; v30 < v10; v30 += 1 {
+				v31 := float64(v30)
+				v32 := v12 == v31
+				v33 := v30 * v6
+				v34 := v33 * (8 * width)
+				v35 := *at(normalsArg, v28+v34)
+				v29 = pickFloat(v32, v35, v29)
+			}
+			v36 := float64(v29 * v9)
+			v37 := toBits(v36)
+			v38 := v37 >> 1
+			v39 := uint64(0x5fe6eb50c7b537a9) - v38
+			v40 := fromBits(v39)
+			v41 := float64(v36 * v40)
+			v42 := fma(-v41, v40, float64(1))
+			v43 := float64(v40 * v42)
+			v44 := fma(float64(0.3125), v42, float64(0.375))
+			v45 := fma(v44, v42, float64(0.5))
+			v46 := fma(v43, v45, v40)
+			v47 := float64(v36 * v46)
+			v48 := fma(-v47, v46, float64(1))
+			v49 := float64(v46 * v48)
+			v50 := fma(float64(0.375), v48, float64(0.5))
+			v51 := fma(v49, v50, v46)
+			v52 := float64(v27 * v51)
+			*at(yArg, v25+v26) = v52
+		}
+		v53 := v0 >> 1
+		v54 := v53 - 1
+		v55 := v53 * 2
+		v56 := v0 - v55
+		v57 := 8 * lane
+		for v58 := 0; v58 < v53; v58 += 1 {
+			v59 := v54 - v58
+			v60 := 2 * v59
+			v61 := v60 + v56
+			v62 := float64(0)
+			v63 := float64(0)
+			v64 := v61 - 1
+			v65 := v61 * v64
+			v66 := v65 >> 1
+			v67 := v66 * (8 * width)
+			v68 := v61 * (8 * width)
+			v69 := v61 + 1
+			v70 := v69 * (8 * width)
+			for v71 := 0; v71 < v10; v71 += 1 {
+				v72 := float64(v71)
+				v73 := v12 == v72
+				v74 := v71 * v6
+				v75 := v74 * (8 * width)
+				v76 := v7 + v75
+				v77 := v76 + v22
+				v78 := v77 + v67
+				v79 := v78 + v68
+				if v73 {
+					v80 := *at(yArg, v25+v68)
+					v81 := *at(normalsArg, v79+v68)
+					v82 := *at(yArg, v25+v70)
+					v83 := fma(v81, v80, v82)
+					v84 := v80
+					v85 := v83
+					v86 := v61 * (8 * width)
+					for v87 := 0; v87 < v86; v87 += (8 * width) {
+						v88 := *at(yArg, v25+v87)
+						v89 := *at(normalsArg, v78+v87)
+						v84 = fma(v89, v88, v84)
+						v90 := *at(normalsArg, v79+v87)
+						v85 = fma(v90, v88, v85)
 					}
-					v84 := *at(xArg, v49+v69)
-					v85 := v84 + v77
-					v86 := *at(xArg, v49+v74)
-					v87 := v86 + v78
-					*at(yArg, v50+v69) = v85
-					*at(yArg, v50+v74) = v87
+					v62 = v84
+					v63 = v85
 				}
 			}
+			v91 := *at(xArg, v57+v68)
+			v92 := v91 + v62
+			v93 := *at(xArg, v57+v70)
+			v94 := v93 + v63
+			*at(yArg, v25+v68) = v92
+			*at(yArg, v25+v70) = v94
+		}
+		if v56 > 0 {
+			v95 := *at(yArg, v25+0)
+			v96 := *at(xArg, v57+0)
+			v97 := v95 + v96
+			*at(yArg, v25+0) = v97
 		}
 	}
 }
@@ -846,2179 +838,719 @@ func Walk(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, norm
 func version0Walk(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalsArg *float64, choiceArg *float64, countArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
-		v1 := *at(choiceArg, v0+0)
-		v2 := v1 == float64(0)
-		v3 := 8 * lane
-		v4 := *at(normalsArg, v3+(24*width))
-		v5 := *at(normalsArg, v3+(8*width))
-		v6 := float64(v4 * v5)
-		v7 := pickFloat(v2, v6, float64(0))
-		v8 := float64(0) + v7
-		v9 := toBits(v8)
-		v10 := v9 >> 1
-		v11 := uint64(0x5fe6eb50c7b537a9) - v10
-		v12 := fromBits(v11)
-		v13 := float64(v8 * v12)
-		v14 := fma(-v13, v12, float64(1))
-		v15 := float64(v12 * v14)
-		v16 := fma(float64(0.3125), v14, float64(0.375))
-		v17 := fma(v16, v14, float64(0.5))
-		v18 := fma(v15, v17, v12)
-		v19 := float64(v8 * v18)
-		v20 := fma(-v19, v18, float64(1))
-		v21 := float64(v18 * v20)
-		v22 := fma(float64(0.375), v20, float64(0.5))
-		v23 := fma(v21, v22, v18)
+		v1 := *at(normalsArg, v0+(8*width))
+		v2 := *at(normalsArg, v0+(24*width))
+		v3 := float64(v2 * v1)
+		v4 := toBits(v3)
+		v5 := v4 >> 1
+		v6 := uint64(0x5fe6eb50c7b537a9) - v5
+		v7 := fromBits(v6)
+		v8 := float64(v3 * v7)
+		v9 := fma(-v8, v7, float64(1))
+		v10 := float64(v7 * v9)
+		v11 := fma(float64(0.3125), v9, float64(0.375))
+		v12 := fma(v11, v9, float64(0.5))
+		v13 := fma(v10, v12, v7)
+		v14 := float64(v3 * v13)
+		v15 := fma(-v14, v13, float64(1))
+		v16 := float64(v13 * v15)
+		v17 := fma(float64(0.375), v15, float64(0.5))
+		v18 := fma(v16, v17, v13)
+		v19 := 8 * lane
+		v20 := *at(zArg, v19+0)
+		v21 := float64(v20 * v18)
+		v22 := 8 * lane
+		*at(yArg, v22+0) = v21
+		v23 := *at(yArg, v22+0)
 		v24 := 8 * lane
-		v25 := *at(zArg, v24+0)
-		v26 := float64(v25 * v23)
-		*at(zArg, v24+0) = v26
-		v27 := v1 == float64(0)
-		v28 := 8 * lane
-		v29 := 8 * lane
-		if v27 {
-			v30 := *at(xArg, v28+0)
-			v31 := *at(zArg, v24+0)
-			v32 := v30 + v31
-			*at(yArg, v29+0) = v32
-		}
+		v25 := *at(xArg, v24+0)
+		v26 := v23 + v25
+		*at(yArg, v22+0) = v26
 	}
 }
 
 func version1Walk(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalsArg *float64, choiceArg *float64, countArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
-		v1 := *at(choiceArg, v0+0)
-		v2 := v1 == float64(0)
-		v3 := 8 * lane
-		v4 := *at(normalsArg, v3+(24*width))
-		v5 := *at(normalsArg, v3+(8*width))
-		v6 := float64(v4 * v5)
-		v7 := pickFloat(v2, v6, float64(0))
-		v8 := float64(0) + v7
-		v9 := v1 == float64(1)
-		v10 := *at(normalsArg, v3+(56*width))
-		v11 := *at(normalsArg, v3+(40*width))
-		v12 := float64(v10 * v11)
-		v13 := pickFloat(v9, v12, float64(0))
-		v14 := v8 + v13
-		v15 := v1 == float64(2)
-		v16 := *at(normalsArg, v3+(88*width))
-		v17 := *at(normalsArg, v3+(72*width))
-		v18 := float64(v16 * v17)
-		v19 := pickFloat(v15, v18, float64(0))
-		v20 := v14 + v19
-		v21 := toBits(v20)
-		v22 := v21 >> 1
-		v23 := uint64(0x5fe6eb50c7b537a9) - v22
-		v24 := fromBits(v23)
-		v25 := float64(v20 * v24)
-		v26 := fma(-v25, v24, float64(1))
-		v27 := float64(v24 * v26)
-		v28 := fma(float64(0.3125), v26, float64(0.375))
-		v29 := fma(v28, v26, float64(0.5))
-		v30 := fma(v27, v29, v24)
-		v31 := float64(v20 * v30)
-		v32 := fma(-v31, v30, float64(1))
-		v33 := float64(v30 * v32)
-		v34 := fma(float64(0.375), v32, float64(0.5))
-		v35 := fma(v33, v34, v30)
-		v36 := 8 * lane
-		v37 := *at(zArg, v36+0)
-		v38 := float64(v37 * v35)
-		*at(zArg, v36+0) = v38
-		v39 := v1 == float64(0)
-		v40 := 8 * lane
-		v41 := 8 * lane
-		if v39 {
-			v42 := *at(xArg, v40+0)
-			v43 := *at(zArg, v36+0)
-			v44 := v42 + v43
-			*at(yArg, v41+0) = v44
+		v1 := *at(normalsArg, v0+(8*width))
+		v2 := *at(normalsArg, v0+(32*width))
+		v3 := float64(v2 * v1)
+		v4 := toBits(v3)
+		v5 := v4 >> 1
+		v6 := uint64(0x5fe6eb50c7b537a9) - v5
+		v7 := fromBits(v6)
+		v8 := float64(v3 * v7)
+		v9 := fma(-v8, v7, float64(1))
+		v10 := float64(v7 * v9)
+		v11 := fma(float64(0.3125), v9, float64(0.375))
+		v12 := fma(v11, v9, float64(0.5))
+		v13 := fma(v10, v12, v7)
+		v14 := float64(v3 * v13)
+		v15 := fma(-v14, v13, float64(1))
+		v16 := float64(v13 * v15)
+		v17 := fma(float64(0.375), v15, float64(0.5))
+		v18 := fma(v16, v17, v13)
+		v19 := 8 * lane
+		v20 := *at(zArg, v19+0)
+		v21 := float64(v20 * v18)
+		v22 := 8 * lane
+		v23 := 8 * lane
+		v24 := *at(choiceArg, v23+0)
+		*at(yArg, v22+0) = v21
+		v25 := *at(zArg, v19+(8*width))
+		v26 := *at(normalsArg, v0+(40*width))
+		v27 := float64(v26 * v1)
+		v28 := toBits(v27)
+		v29 := v28 >> 1
+		v30 := uint64(0x5fe6eb50c7b537a9) - v29
+		v31 := fromBits(v30)
+		v32 := float64(v27 * v31)
+		v33 := fma(-v32, v31, float64(1))
+		v34 := float64(v31 * v33)
+		v35 := fma(float64(0.3125), v33, float64(0.375))
+		v36 := fma(v35, v33, float64(0.5))
+		v37 := fma(v34, v36, v31)
+		v38 := float64(v27 * v37)
+		v39 := fma(-v38, v37, float64(1))
+		v40 := float64(v37 * v39)
+		v41 := fma(float64(0.375), v39, float64(0.5))
+		v42 := fma(v40, v41, v37)
+		v43 := float64(v25 * v42)
+		*at(yArg, v22+(8*width)) = v43
+		v44 := v24 == float64(0)
+		v45 := float64(0)
+		v46 := float64(0)
+		if v44 {
+			v47 := *at(yArg, v22+0)
+			v48 := *at(normalsArg, v0+(48*width))
+			v49 := *at(yArg, v22+(8*width))
+			v50 := fma(v48, v47, v49)
+			v45 = v47
+			v46 = v50
 		}
-		v45 := v1 == float64(1)
-		if v45 {
-			v46 := *at(xArg, v40+0)
-			v47 := *at(zArg, v36+0)
-			v48 := v46 + v47
-			*at(yArg, v41+0) = v48
-		}
-		v49 := v1 == float64(2)
-		if v49 {
-			v50 := *at(xArg, v40+0)
-			v51 := *at(zArg, v36+0)
-			v52 := v50 + v51
-			*at(yArg, v41+0) = v52
-		}
+		v51 := 8 * lane
+		v52 := *at(xArg, v51+0)
+		v53 := v52 + v45
+		v54 := *at(xArg, v51+(8*width))
+		v55 := v54 + v46
+		*at(yArg, v22+0) = v53
+		*at(yArg, v22+(8*width)) = v55
 	}
 }
 
 func version2Walk(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalsArg *float64, choiceArg *float64, countArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
-		v1 := *at(choiceArg, v0+0)
-		v2 := v1 == float64(0)
-		v3 := 8 * lane
-		v4 := *at(normalsArg, v3+(32*width))
-		v5 := *at(normalsArg, v3+(8*width))
-		v6 := float64(v4 * v5)
-		v7 := pickFloat(v2, v6, float64(0))
-		v8 := float64(0) + v7
-		v9 := toBits(v8)
-		v10 := v9 >> 1
-		v11 := uint64(0x5fe6eb50c7b537a9) - v10
-		v12 := fromBits(v11)
-		v13 := float64(v8 * v12)
-		v14 := fma(-v13, v12, float64(1))
-		v15 := float64(v12 * v14)
-		v16 := fma(float64(0.3125), v14, float64(0.375))
-		v17 := fma(v16, v14, float64(0.5))
-		v18 := fma(v15, v17, v12)
-		v19 := float64(v8 * v18)
-		v20 := fma(-v19, v18, float64(1))
-		v21 := float64(v18 * v20)
-		v22 := fma(float64(0.375), v20, float64(0.5))
-		v23 := fma(v21, v22, v18)
-		v24 := 8 * lane
-		v25 := *at(zArg, v24+0)
-		v26 := float64(v25 * v23)
-		*at(zArg, v24+0) = v26
-		v27 := v1 == float64(0)
-		v28 := *at(normalsArg, v3+(40*width))
-		v29 := *at(normalsArg, v3+(8*width))
-		v30 := float64(v28 * v29)
-		v31 := pickFloat(v27, v30, float64(0))
-		v32 := float64(0) + v31
-		v33 := *at(zArg, v24+(8*width))
-		v34 := toBits(v32)
-		v35 := v34 >> 1
-		v36 := uint64(0x5fe6eb50c7b537a9) - v35
-		v37 := fromBits(v36)
-		v38 := float64(v32 * v37)
+		v1 := *at(normalsArg, v0+(8*width))
+		v2 := *at(normalsArg, v0+(40*width))
+		v3 := float64(v2 * v1)
+		v4 := toBits(v3)
+		v5 := v4 >> 1
+		v6 := uint64(0x5fe6eb50c7b537a9) - v5
+		v7 := fromBits(v6)
+		v8 := float64(v3 * v7)
+		v9 := fma(-v8, v7, float64(1))
+		v10 := float64(v7 * v9)
+		v11 := fma(float64(0.3125), v9, float64(0.375))
+		v12 := fma(v11, v9, float64(0.5))
+		v13 := fma(v10, v12, v7)
+		v14 := float64(v3 * v13)
+		v15 := fma(-v14, v13, float64(1))
+		v16 := float64(v13 * v15)
+		v17 := fma(float64(0.375), v15, float64(0.5))
+		v18 := fma(v16, v17, v13)
+		v19 := 8 * lane
+		v20 := *at(zArg, v19+0)
+		v21 := float64(v20 * v18)
+		v22 := 8 * lane
+		v23 := 8 * lane
+		v24 := *at(choiceArg, v23+0)
+		*at(yArg, v22+0) = v21
+		v25 := *at(zArg, v19+(8*width))
+		v26 := *at(normalsArg, v0+(48*width))
+		v27 := float64(v26 * v1)
+		v28 := toBits(v27)
+		v29 := v28 >> 1
+		v30 := uint64(0x5fe6eb50c7b537a9) - v29
+		v31 := fromBits(v30)
+		v32 := float64(v27 * v31)
+		v33 := fma(-v32, v31, float64(1))
+		v34 := float64(v31 * v33)
+		v35 := fma(float64(0.3125), v33, float64(0.375))
+		v36 := fma(v35, v33, float64(0.5))
+		v37 := fma(v34, v36, v31)
+		v38 := float64(v27 * v37)
 		v39 := fma(-v38, v37, float64(1))
 		v40 := float64(v37 * v39)
-		v41 := fma(float64(0.3125), v39, float64(0.375))
-		v42 := fma(v41, v39, float64(0.5))
-		v43 := fma(v40, v42, v37)
-		v44 := float64(v32 * v43)
-		v45 := fma(-v44, v43, float64(1))
-		v46 := float64(v43 * v45)
-		v47 := fma(float64(0.375), v45, float64(0.5))
-		v48 := fma(v46, v47, v43)
-		v49 := float64(v33 * v48)
-		*at(zArg, v24+(8*width)) = v49
-		v50 := v1 == float64(0)
-		v51 := 8 * lane
-		v52 := 8 * lane
-		if v50 {
-			v53 := *at(xArg, v51+0)
-			v54 := *at(zArg, v24+0)
-			v55 := v53 + v54
-			*at(yArg, v52+0) = v55
-			v56 := *at(zArg, v24+0)
-			v57 := *at(normalsArg, v3+(48*width))
-			v58 := *at(zArg, v24+(8*width))
-			v59 := fma(v57, v56, v58)
-			v60 := *at(xArg, v51+0)
-			v61 := v60 + v56
-			v62 := *at(xArg, v51+(8*width))
-			v63 := v62 + v59
-			*at(yArg, v52+0) = v61
-			*at(yArg, v52+(8*width)) = v63
+		v41 := fma(float64(0.375), v39, float64(0.5))
+		v42 := fma(v40, v41, v37)
+		v43 := float64(v25 * v42)
+		*at(yArg, v22+(8*width)) = v43
+		v44 := *at(zArg, v19+(16*width))
+		v45 := *at(normalsArg, v0+(56*width))
+		v46 := float64(v45 * v1)
+		v47 := toBits(v46)
+		v48 := v47 >> 1
+		v49 := uint64(0x5fe6eb50c7b537a9) - v48
+		v50 := fromBits(v49)
+		v51 := float64(v46 * v50)
+		v52 := fma(-v51, v50, float64(1))
+		v53 := float64(v50 * v52)
+		v54 := fma(float64(0.3125), v52, float64(0.375))
+		v55 := fma(v54, v52, float64(0.5))
+		v56 := fma(v53, v55, v50)
+		v57 := float64(v46 * v56)
+		v58 := fma(-v57, v56, float64(1))
+		v59 := float64(v56 * v58)
+		v60 := fma(float64(0.375), v58, float64(0.5))
+		v61 := fma(v59, v60, v56)
+		v62 := float64(v44 * v61)
+		*at(yArg, v22+(16*width)) = v62
+		v63 := v24 == float64(0)
+		v64 := float64(0)
+		v65 := float64(0)
+		if v63 {
+			v66 := *at(yArg, v22+(8*width))
+			v67 := *at(normalsArg, v0+(80*width))
+			v68 := *at(yArg, v22+(16*width))
+			v69 := fma(v67, v66, v68)
+			v70 := *at(yArg, v22+0)
+			v71 := *at(normalsArg, v0+(64*width))
+			v72 := fma(v71, v70, v66)
+			v73 := *at(normalsArg, v0+(72*width))
+			v74 := fma(v73, v70, v69)
+			v64 = v72
+			v65 = v74
 		}
+		v75 := 8 * lane
+		v76 := *at(xArg, v75+(8*width))
+		v77 := v76 + v64
+		v78 := *at(xArg, v75+(16*width))
+		v79 := v78 + v65
+		*at(yArg, v22+(8*width)) = v77
+		*at(yArg, v22+(16*width)) = v79
+		v80 := *at(yArg, v22+0)
+		v81 := *at(xArg, v75+0)
+		v82 := v80 + v81
+		*at(yArg, v22+0) = v82
 	}
 }
 
 func version3Walk(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalsArg *float64, choiceArg *float64, countArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
-		v1 := *at(choiceArg, v0+0)
-		v2 := v1 == float64(0)
-		v3 := 8 * lane
-		v4 := *at(normalsArg, v3+(32*width))
-		v5 := *at(normalsArg, v3+(8*width))
-		v6 := float64(v4 * v5)
-		v7 := pickFloat(v2, v6, float64(0))
-		v8 := float64(0) + v7
-		v9 := v1 == float64(1)
-		v10 := *at(normalsArg, v3+(88*width))
-		v11 := *at(normalsArg, v3+(64*width))
-		v12 := float64(v10 * v11)
-		v13 := pickFloat(v9, v12, float64(0))
-		v14 := v8 + v13
-		v15 := v1 == float64(2)
-		v16 := *at(normalsArg, v3+(144*width))
-		v17 := *at(normalsArg, v3+(120*width))
-		v18 := float64(v16 * v17)
-		v19 := pickFloat(v15, v18, float64(0))
-		v20 := v14 + v19
-		v21 := toBits(v20)
-		v22 := v21 >> 1
-		v23 := uint64(0x5fe6eb50c7b537a9) - v22
-		v24 := fromBits(v23)
-		v25 := float64(v20 * v24)
-		v26 := fma(-v25, v24, float64(1))
-		v27 := float64(v24 * v26)
-		v28 := fma(float64(0.3125), v26, float64(0.375))
-		v29 := fma(v28, v26, float64(0.5))
-		v30 := fma(v27, v29, v24)
-		v31 := float64(v20 * v30)
-		v32 := fma(-v31, v30, float64(1))
-		v33 := float64(v30 * v32)
-		v34 := fma(float64(0.375), v32, float64(0.5))
-		v35 := fma(v33, v34, v30)
-		v36 := 8 * lane
-		v37 := *at(zArg, v36+0)
-		v38 := float64(v37 * v35)
-		*at(zArg, v36+0) = v38
-		v39 := v1 == float64(0)
-		v40 := *at(normalsArg, v3+(40*width))
-		v41 := *at(normalsArg, v3+(8*width))
-		v42 := float64(v40 * v41)
-		v43 := pickFloat(v39, v42, float64(0))
-		v44 := float64(0) + v43
-		v45 := v1 == float64(1)
-		v46 := *at(normalsArg, v3+(96*width))
-		v47 := *at(normalsArg, v3+(64*width))
-		v48 := float64(v46 * v47)
-		v49 := pickFloat(v45, v48, float64(0))
-		v50 := v44 + v49
-		v51 := v1 == float64(2)
-		v52 := *at(normalsArg, v3+(152*width))
-		v53 := *at(normalsArg, v3+(120*width))
-		v54 := float64(v52 * v53)
-		v55 := pickFloat(v51, v54, float64(0))
-		v56 := v50 + v55
-		v57 := *at(zArg, v36+(8*width))
-		v58 := toBits(v56)
-		v59 := v58 >> 1
-		v60 := uint64(0x5fe6eb50c7b537a9) - v59
-		v61 := fromBits(v60)
-		v62 := float64(v56 * v61)
-		v63 := fma(-v62, v61, float64(1))
-		v64 := float64(v61 * v63)
-		v65 := fma(float64(0.3125), v63, float64(0.375))
-		v66 := fma(v65, v63, float64(0.5))
-		v67 := fma(v64, v66, v61)
-		v68 := float64(v56 * v67)
-		v69 := fma(-v68, v67, float64(1))
-		v70 := float64(v67 * v69)
-		v71 := fma(float64(0.375), v69, float64(0.5))
-		v72 := fma(v70, v71, v67)
-		v73 := float64(v57 * v72)
-		*at(zArg, v36+(8*width)) = v73
-		v74 := v1 == float64(0)
-		v75 := 8 * lane
-		v76 := 8 * lane
-		if v74 {
-			v77 := *at(xArg, v75+0)
-			v78 := *at(zArg, v36+0)
-			v79 := v77 + v78
-			*at(yArg, v76+0) = v79
-			v80 := *at(zArg, v36+0)
-			v81 := *at(normalsArg, v3+(48*width))
-			v82 := *at(zArg, v36+(8*width))
-			v83 := fma(v81, v80, v82)
-			v84 := *at(xArg, v75+0)
-			v85 := v84 + v80
-			v86 := *at(xArg, v75+(8*width))
-			v87 := v86 + v83
-			*at(yArg, v76+0) = v85
-			*at(yArg, v76+(8*width)) = v87
+		v1 := *at(normalsArg, v0+(8*width))
+		v2 := *at(normalsArg, v0+(48*width))
+		v3 := float64(v2 * v1)
+		v4 := toBits(v3)
+		v5 := v4 >> 1
+		v6 := uint64(0x5fe6eb50c7b537a9) - v5
+		v7 := fromBits(v6)
+		v8 := float64(v3 * v7)
+		v9 := fma(-v8, v7, float64(1))
+		v10 := float64(v7 * v9)
+		v11 := fma(float64(0.3125), v9, float64(0.375))
+		v12 := fma(v11, v9, float64(0.5))
+		v13 := fma(v10, v12, v7)
+		v14 := float64(v3 * v13)
+		v15 := fma(-v14, v13, float64(1))
+		v16 := float64(v13 * v15)
+		v17 := fma(float64(0.375), v15, float64(0.5))
+		v18 := fma(v16, v17, v13)
+		v19 := 8 * lane
+		v20 := *at(zArg, v19+0)
+		v21 := float64(v20 * v18)
+		v22 := 8 * lane
+		v23 := 8 * lane
+		v24 := *at(choiceArg, v23+0)
+		*at(yArg, v22+0) = v21
+		v25 := *at(zArg, v19+(8*width))
+		v26 := *at(normalsArg, v0+(56*width))
+		v27 := float64(v26 * v1)
+		v28 := toBits(v27)
+		v29 := v28 >> 1
+		v30 := uint64(0x5fe6eb50c7b537a9) - v29
+		v31 := fromBits(v30)
+		v32 := float64(v27 * v31)
+		v33 := fma(-v32, v31, float64(1))
+		v34 := float64(v31 * v33)
+		v35 := fma(float64(0.3125), v33, float64(0.375))
+		v36 := fma(v35, v33, float64(0.5))
+		v37 := fma(v34, v36, v31)
+		v38 := float64(v27 * v37)
+		v39 := fma(-v38, v37, float64(1))
+		v40 := float64(v37 * v39)
+		v41 := fma(float64(0.375), v39, float64(0.5))
+		v42 := fma(v40, v41, v37)
+		v43 := float64(v25 * v42)
+		*at(yArg, v22+(8*width)) = v43
+		v44 := *at(zArg, v19+(16*width))
+		v45 := *at(normalsArg, v0+(64*width))
+		v46 := float64(v45 * v1)
+		v47 := toBits(v46)
+		v48 := v47 >> 1
+		v49 := uint64(0x5fe6eb50c7b537a9) - v48
+		v50 := fromBits(v49)
+		v51 := float64(v46 * v50)
+		v52 := fma(-v51, v50, float64(1))
+		v53 := float64(v50 * v52)
+		v54 := fma(float64(0.3125), v52, float64(0.375))
+		v55 := fma(v54, v52, float64(0.5))
+		v56 := fma(v53, v55, v50)
+		v57 := float64(v46 * v56)
+		v58 := fma(-v57, v56, float64(1))
+		v59 := float64(v56 * v58)
+		v60 := fma(float64(0.375), v58, float64(0.5))
+		v61 := fma(v59, v60, v56)
+		v62 := float64(v44 * v61)
+		*at(yArg, v22+(16*width)) = v62
+		v63 := *at(zArg, v19+(24*width))
+		v64 := *at(normalsArg, v0+(72*width))
+		v65 := float64(v64 * v1)
+		v66 := toBits(v65)
+		v67 := v66 >> 1
+		v68 := uint64(0x5fe6eb50c7b537a9) - v67
+		v69 := fromBits(v68)
+		v70 := float64(v65 * v69)
+		v71 := fma(-v70, v69, float64(1))
+		v72 := float64(v69 * v71)
+		v73 := fma(float64(0.3125), v71, float64(0.375))
+		v74 := fma(v73, v71, float64(0.5))
+		v75 := fma(v72, v74, v69)
+		v76 := float64(v65 * v75)
+		v77 := fma(-v76, v75, float64(1))
+		v78 := float64(v75 * v77)
+		v79 := fma(float64(0.375), v77, float64(0.5))
+		v80 := fma(v78, v79, v75)
+		v81 := float64(v63 * v80)
+		*at(yArg, v22+(24*width)) = v81
+		v82 := v24 == float64(0)
+		v83 := float64(0)
+		v84 := float64(0)
+		if v82 {
+			v85 := *at(yArg, v22+(16*width))
+			v86 := *at(normalsArg, v0+(120*width))
+			v87 := *at(yArg, v22+(24*width))
+			v88 := fma(v86, v85, v87)
+			v89 := *at(yArg, v22+0)
+			v90 := *at(normalsArg, v0+(88*width))
+			v91 := fma(v90, v89, v85)
+			v92 := *at(normalsArg, v0+(104*width))
+			v93 := fma(v92, v89, v88)
+			v94 := *at(yArg, v22+(8*width))
+			v95 := *at(normalsArg, v0+(96*width))
+			v96 := fma(v95, v94, v91)
+			v97 := *at(normalsArg, v0+(112*width))
+			v98 := fma(v97, v94, v93)
+			v83 = v96
+			v84 = v98
 		}
-		v88 := v1 == float64(1)
-		if v88 {
-			v89 := *at(xArg, v75+0)
-			v90 := *at(zArg, v36+0)
-			v91 := v89 + v90
-			*at(yArg, v76+0) = v91
-			v92 := *at(zArg, v36+0)
-			v93 := *at(normalsArg, v3+(104*width))
-			v94 := *at(zArg, v36+(8*width))
-			v95 := fma(v93, v92, v94)
-			v96 := *at(xArg, v75+0)
-			v97 := v96 + v92
-			v98 := *at(xArg, v75+(8*width))
-			v99 := v98 + v95
-			*at(yArg, v76+0) = v97
-			*at(yArg, v76+(8*width)) = v99
+		v99 := 8 * lane
+		v100 := *at(xArg, v99+(16*width))
+		v101 := v100 + v83
+		v102 := *at(xArg, v99+(24*width))
+		v103 := v102 + v84
+		*at(yArg, v22+(16*width)) = v101
+		*at(yArg, v22+(24*width)) = v103
+		v104 := v24 == float64(0)
+		v105 := float64(0)
+		v106 := float64(0)
+		if v104 {
+			v107 := *at(yArg, v22+0)
+			v108 := *at(normalsArg, v0+(80*width))
+			v109 := *at(yArg, v22+(8*width))
+			v110 := fma(v108, v107, v109)
+			v105 = v107
+			v106 = v110
 		}
-		v100 := v1 == float64(2)
-		if v100 {
-			v101 := *at(xArg, v75+0)
-			v102 := *at(zArg, v36+0)
-			v103 := v101 + v102
-			*at(yArg, v76+0) = v103
-			v104 := *at(zArg, v36+0)
-			v105 := *at(normalsArg, v3+(160*width))
-			v106 := *at(zArg, v36+(8*width))
-			v107 := fma(v105, v104, v106)
-			v108 := *at(xArg, v75+0)
-			v109 := v108 + v104
-			v110 := *at(xArg, v75+(8*width))
-			v111 := v110 + v107
-			*at(yArg, v76+0) = v109
-			*at(yArg, v76+(8*width)) = v111
-		}
+		v111 := *at(xArg, v99+0)
+		v112 := v111 + v105
+		v113 := *at(xArg, v99+(8*width))
+		v114 := v113 + v106
+		*at(yArg, v22+0) = v112
+		*at(yArg, v22+(8*width)) = v114
 	}
 }
 
 func version4Walk(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalsArg *float64, choiceArg *float64, countArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
-		v1 := *at(choiceArg, v0+0)
-		v2 := v1 == float64(0)
-		v3 := 8 * lane
-		v4 := *at(normalsArg, v3+(40*width))
-		v5 := *at(normalsArg, v3+(8*width))
-		v6 := float64(v4 * v5)
-		v7 := pickFloat(v2, v6, float64(0))
-		v8 := float64(0) + v7
-		v9 := toBits(v8)
-		v10 := v9 >> 1
-		v11 := uint64(0x5fe6eb50c7b537a9) - v10
-		v12 := fromBits(v11)
-		v13 := float64(v8 * v12)
-		v14 := fma(-v13, v12, float64(1))
-		v15 := float64(v12 * v14)
-		v16 := fma(float64(0.3125), v14, float64(0.375))
-		v17 := fma(v16, v14, float64(0.5))
-		v18 := fma(v15, v17, v12)
-		v19 := float64(v8 * v18)
-		v20 := fma(-v19, v18, float64(1))
-		v21 := float64(v18 * v20)
-		v22 := fma(float64(0.375), v20, float64(0.5))
-		v23 := fma(v21, v22, v18)
-		v24 := 8 * lane
-		v25 := *at(zArg, v24+0)
-		v26 := float64(v25 * v23)
-		*at(zArg, v24+0) = v26
-		v27 := v1 == float64(0)
-		v28 := *at(normalsArg, v3+(48*width))
-		v29 := *at(normalsArg, v3+(8*width))
-		v30 := float64(v28 * v29)
-		v31 := pickFloat(v27, v30, float64(0))
-		v32 := float64(0) + v31
-		v33 := *at(zArg, v24+(8*width))
-		v34 := toBits(v32)
-		v35 := v34 >> 1
-		v36 := uint64(0x5fe6eb50c7b537a9) - v35
-		v37 := fromBits(v36)
-		v38 := float64(v32 * v37)
+		v1 := *at(normalsArg, v0+(8*width))
+		v2 := *at(normalsArg, v0+(56*width))
+		v3 := float64(v2 * v1)
+		v4 := toBits(v3)
+		v5 := v4 >> 1
+		v6 := uint64(0x5fe6eb50c7b537a9) - v5
+		v7 := fromBits(v6)
+		v8 := float64(v3 * v7)
+		v9 := fma(-v8, v7, float64(1))
+		v10 := float64(v7 * v9)
+		v11 := fma(float64(0.3125), v9, float64(0.375))
+		v12 := fma(v11, v9, float64(0.5))
+		v13 := fma(v10, v12, v7)
+		v14 := float64(v3 * v13)
+		v15 := fma(-v14, v13, float64(1))
+		v16 := float64(v13 * v15)
+		v17 := fma(float64(0.375), v15, float64(0.5))
+		v18 := fma(v16, v17, v13)
+		v19 := 8 * lane
+		v20 := *at(zArg, v19+0)
+		v21 := float64(v20 * v18)
+		v22 := 8 * lane
+		v23 := 8 * lane
+		v24 := *at(choiceArg, v23+0)
+		*at(yArg, v22+0) = v21
+		v25 := *at(zArg, v19+(8*width))
+		v26 := *at(normalsArg, v0+(64*width))
+		v27 := float64(v26 * v1)
+		v28 := toBits(v27)
+		v29 := v28 >> 1
+		v30 := uint64(0x5fe6eb50c7b537a9) - v29
+		v31 := fromBits(v30)
+		v32 := float64(v27 * v31)
+		v33 := fma(-v32, v31, float64(1))
+		v34 := float64(v31 * v33)
+		v35 := fma(float64(0.3125), v33, float64(0.375))
+		v36 := fma(v35, v33, float64(0.5))
+		v37 := fma(v34, v36, v31)
+		v38 := float64(v27 * v37)
 		v39 := fma(-v38, v37, float64(1))
 		v40 := float64(v37 * v39)
-		v41 := fma(float64(0.3125), v39, float64(0.375))
-		v42 := fma(v41, v39, float64(0.5))
-		v43 := fma(v40, v42, v37)
-		v44 := float64(v32 * v43)
-		v45 := fma(-v44, v43, float64(1))
-		v46 := float64(v43 * v45)
-		v47 := fma(float64(0.375), v45, float64(0.5))
-		v48 := fma(v46, v47, v43)
-		v49 := float64(v33 * v48)
-		*at(zArg, v24+(8*width)) = v49
-		v50 := v1 == float64(0)
-		v51 := *at(normalsArg, v3+(56*width))
-		v52 := *at(normalsArg, v3+(8*width))
-		v53 := float64(v51 * v52)
-		v54 := pickFloat(v50, v53, float64(0))
-		v55 := float64(0) + v54
-		v56 := *at(zArg, v24+(16*width))
-		v57 := toBits(v55)
-		v58 := v57 >> 1
-		v59 := uint64(0x5fe6eb50c7b537a9) - v58
-		v60 := fromBits(v59)
-		v61 := float64(v55 * v60)
-		v62 := fma(-v61, v60, float64(1))
-		v63 := float64(v60 * v62)
-		v64 := fma(float64(0.3125), v62, float64(0.375))
-		v65 := fma(v64, v62, float64(0.5))
-		v66 := fma(v63, v65, v60)
-		v67 := float64(v55 * v66)
-		v68 := fma(-v67, v66, float64(1))
-		v69 := float64(v66 * v68)
-		v70 := fma(float64(0.375), v68, float64(0.5))
-		v71 := fma(v69, v70, v66)
-		v72 := float64(v56 * v71)
-		*at(zArg, v24+(16*width)) = v72
-		v73 := v1 == float64(0)
-		v74 := 8 * lane
-		v75 := 8 * lane
-		if v73 {
-			v76 := *at(xArg, v74+0)
-			v77 := *at(zArg, v24+0)
-			v78 := v76 + v77
-			*at(yArg, v75+0) = v78
-			v79 := *at(zArg, v24+(8*width))
-			v80 := *at(normalsArg, v3+(80*width))
-			v81 := *at(zArg, v24+(16*width))
-			v82 := fma(v80, v79, v81)
-			v83 := *at(zArg, v24+0)
-			v84 := *at(normalsArg, v3+(64*width))
-			v85 := fma(v84, v83, v79)
-			v86 := *at(normalsArg, v3+(72*width))
-			v87 := fma(v86, v83, v82)
-			v88 := *at(xArg, v74+(8*width))
-			v89 := v88 + v85
-			v90 := *at(xArg, v74+(16*width))
-			v91 := v90 + v87
-			*at(yArg, v75+(8*width)) = v89
-			*at(yArg, v75+(16*width)) = v91
+		v41 := fma(float64(0.375), v39, float64(0.5))
+		v42 := fma(v40, v41, v37)
+		v43 := float64(v25 * v42)
+		*at(yArg, v22+(8*width)) = v43
+		v44 := *at(zArg, v19+(16*width))
+		v45 := *at(normalsArg, v0+(72*width))
+		v46 := float64(v45 * v1)
+		v47 := toBits(v46)
+		v48 := v47 >> 1
+		v49 := uint64(0x5fe6eb50c7b537a9) - v48
+		v50 := fromBits(v49)
+		v51 := float64(v46 * v50)
+		v52 := fma(-v51, v50, float64(1))
+		v53 := float64(v50 * v52)
+		v54 := fma(float64(0.3125), v52, float64(0.375))
+		v55 := fma(v54, v52, float64(0.5))
+		v56 := fma(v53, v55, v50)
+		v57 := float64(v46 * v56)
+		v58 := fma(-v57, v56, float64(1))
+		v59 := float64(v56 * v58)
+		v60 := fma(float64(0.375), v58, float64(0.5))
+		v61 := fma(v59, v60, v56)
+		v62 := float64(v44 * v61)
+		*at(yArg, v22+(16*width)) = v62
+		v63 := *at(zArg, v19+(24*width))
+		v64 := *at(normalsArg, v0+(80*width))
+		v65 := float64(v64 * v1)
+		v66 := toBits(v65)
+		v67 := v66 >> 1
+		v68 := uint64(0x5fe6eb50c7b537a9) - v67
+		v69 := fromBits(v68)
+		v70 := float64(v65 * v69)
+		v71 := fma(-v70, v69, float64(1))
+		v72 := float64(v69 * v71)
+		v73 := fma(float64(0.3125), v71, float64(0.375))
+		v74 := fma(v73, v71, float64(0.5))
+		v75 := fma(v72, v74, v69)
+		v76 := float64(v65 * v75)
+		v77 := fma(-v76, v75, float64(1))
+		v78 := float64(v75 * v77)
+		v79 := fma(float64(0.375), v77, float64(0.5))
+		v80 := fma(v78, v79, v75)
+		v81 := float64(v63 * v80)
+		*at(yArg, v22+(24*width)) = v81
+		v82 := *at(zArg, v19+(32*width))
+		v83 := *at(normalsArg, v0+(88*width))
+		v84 := float64(v83 * v1)
+		v85 := toBits(v84)
+		v86 := v85 >> 1
+		v87 := uint64(0x5fe6eb50c7b537a9) - v86
+		v88 := fromBits(v87)
+		v89 := float64(v84 * v88)
+		v90 := fma(-v89, v88, float64(1))
+		v91 := float64(v88 * v90)
+		v92 := fma(float64(0.3125), v90, float64(0.375))
+		v93 := fma(v92, v90, float64(0.5))
+		v94 := fma(v91, v93, v88)
+		v95 := float64(v84 * v94)
+		v96 := fma(-v95, v94, float64(1))
+		v97 := float64(v94 * v96)
+		v98 := fma(float64(0.375), v96, float64(0.5))
+		v99 := fma(v97, v98, v94)
+		v100 := float64(v82 * v99)
+		*at(yArg, v22+(32*width)) = v100
+		v101 := v24 == float64(0)
+		v102 := float64(0)
+		v103 := float64(0)
+		if v101 {
+			v104 := *at(yArg, v22+(24*width))
+			v105 := *at(normalsArg, v0+(168*width))
+			v106 := *at(yArg, v22+(32*width))
+			v107 := fma(v105, v104, v106)
+			v108 := *at(yArg, v22+0)
+			v109 := *at(normalsArg, v0+(120*width))
+			v110 := fma(v109, v108, v104)
+			v111 := *at(normalsArg, v0+(144*width))
+			v112 := fma(v111, v108, v107)
+			v113 := *at(yArg, v22+(8*width))
+			v114 := *at(normalsArg, v0+(128*width))
+			v115 := fma(v114, v113, v110)
+			v116 := *at(normalsArg, v0+(152*width))
+			v117 := fma(v116, v113, v112)
+			v118 := *at(yArg, v22+(16*width))
+			v119 := *at(normalsArg, v0+(136*width))
+			v120 := fma(v119, v118, v115)
+			v121 := *at(normalsArg, v0+(160*width))
+			v122 := fma(v121, v118, v117)
+			v102 = v120
+			v103 = v122
 		}
+		v123 := 8 * lane
+		v124 := *at(xArg, v123+(24*width))
+		v125 := v124 + v102
+		v126 := *at(xArg, v123+(32*width))
+		v127 := v126 + v103
+		*at(yArg, v22+(24*width)) = v125
+		*at(yArg, v22+(32*width)) = v127
+		v128 := v24 == float64(0)
+		v129 := float64(0)
+		v130 := float64(0)
+		if v128 {
+			v131 := *at(yArg, v22+(8*width))
+			v132 := *at(normalsArg, v0+(112*width))
+			v133 := *at(yArg, v22+(16*width))
+			v134 := fma(v132, v131, v133)
+			v135 := *at(yArg, v22+0)
+			v136 := *at(normalsArg, v0+(96*width))
+			v137 := fma(v136, v135, v131)
+			v138 := *at(normalsArg, v0+(104*width))
+			v139 := fma(v138, v135, v134)
+			v129 = v137
+			v130 = v139
+		}
+		v140 := *at(xArg, v123+(8*width))
+		v141 := v140 + v129
+		v142 := *at(xArg, v123+(16*width))
+		v143 := v142 + v130
+		*at(yArg, v22+(8*width)) = v141
+		*at(yArg, v22+(16*width)) = v143
+		v144 := *at(yArg, v22+0)
+		v145 := *at(xArg, v123+0)
+		v146 := v144 + v145
+		*at(yArg, v22+0) = v146
 	}
 }
 
 func version5Walk(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalsArg *float64, choiceArg *float64, countArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
-		v1 := *at(choiceArg, v0+0)
-		v2 := v1 == float64(0)
-		v3 := 8 * lane
-		v4 := *at(normalsArg, v3+(40*width))
-		v5 := *at(normalsArg, v3+(8*width))
-		v6 := float64(v4 * v5)
-		v7 := pickFloat(v2, v6, float64(0))
-		v8 := float64(0) + v7
-		v9 := v1 == float64(1)
-		v10 := *at(normalsArg, v3+(128*width))
-		v11 := *at(normalsArg, v3+(96*width))
-		v12 := float64(v10 * v11)
-		v13 := pickFloat(v9, v12, float64(0))
-		v14 := v8 + v13
-		v15 := v1 == float64(2)
-		v16 := *at(normalsArg, v3+(216*width))
-		v17 := *at(normalsArg, v3+(184*width))
-		v18 := float64(v16 * v17)
-		v19 := pickFloat(v15, v18, float64(0))
-		v20 := v14 + v19
-		v21 := toBits(v20)
-		v22 := v21 >> 1
-		v23 := uint64(0x5fe6eb50c7b537a9) - v22
-		v24 := fromBits(v23)
-		v25 := float64(v20 * v24)
-		v26 := fma(-v25, v24, float64(1))
-		v27 := float64(v24 * v26)
-		v28 := fma(float64(0.3125), v26, float64(0.375))
-		v29 := fma(v28, v26, float64(0.5))
-		v30 := fma(v27, v29, v24)
-		v31 := float64(v20 * v30)
-		v32 := fma(-v31, v30, float64(1))
-		v33 := float64(v30 * v32)
-		v34 := fma(float64(0.375), v32, float64(0.5))
-		v35 := fma(v33, v34, v30)
-		v36 := 8 * lane
-		v37 := *at(zArg, v36+0)
-		v38 := float64(v37 * v35)
-		*at(zArg, v36+0) = v38
-		v39 := v1 == float64(0)
-		v40 := *at(normalsArg, v3+(48*width))
-		v41 := *at(normalsArg, v3+(8*width))
-		v42 := float64(v40 * v41)
-		v43 := pickFloat(v39, v42, float64(0))
-		v44 := float64(0) + v43
-		v45 := v1 == float64(1)
-		v46 := *at(normalsArg, v3+(136*width))
-		v47 := *at(normalsArg, v3+(96*width))
-		v48 := float64(v46 * v47)
-		v49 := pickFloat(v45, v48, float64(0))
-		v50 := v44 + v49
-		v51 := v1 == float64(2)
-		v52 := *at(normalsArg, v3+(224*width))
-		v53 := *at(normalsArg, v3+(184*width))
-		v54 := float64(v52 * v53)
-		v55 := pickFloat(v51, v54, float64(0))
-		v56 := v50 + v55
-		v57 := *at(zArg, v36+(8*width))
-		v58 := toBits(v56)
-		v59 := v58 >> 1
-		v60 := uint64(0x5fe6eb50c7b537a9) - v59
-		v61 := fromBits(v60)
-		v62 := float64(v56 * v61)
-		v63 := fma(-v62, v61, float64(1))
-		v64 := float64(v61 * v63)
-		v65 := fma(float64(0.3125), v63, float64(0.375))
-		v66 := fma(v65, v63, float64(0.5))
-		v67 := fma(v64, v66, v61)
-		v68 := float64(v56 * v67)
-		v69 := fma(-v68, v67, float64(1))
-		v70 := float64(v67 * v69)
-		v71 := fma(float64(0.375), v69, float64(0.5))
-		v72 := fma(v70, v71, v67)
-		v73 := float64(v57 * v72)
-		*at(zArg, v36+(8*width)) = v73
-		v74 := v1 == float64(0)
-		v75 := *at(normalsArg, v3+(56*width))
-		v76 := *at(normalsArg, v3+(8*width))
-		v77 := float64(v75 * v76)
-		v78 := pickFloat(v74, v77, float64(0))
-		v79 := float64(0) + v78
-		v80 := v1 == float64(1)
-		v81 := *at(normalsArg, v3+(144*width))
-		v82 := *at(normalsArg, v3+(96*width))
-		v83 := float64(v81 * v82)
-		v84 := pickFloat(v80, v83, float64(0))
-		v85 := v79 + v84
-		v86 := v1 == float64(2)
-		v87 := *at(normalsArg, v3+(232*width))
-		v88 := *at(normalsArg, v3+(184*width))
-		v89 := float64(v87 * v88)
-		v90 := pickFloat(v86, v89, float64(0))
-		v91 := v85 + v90
-		v92 := *at(zArg, v36+(16*width))
-		v93 := toBits(v91)
-		v94 := v93 >> 1
-		v95 := uint64(0x5fe6eb50c7b537a9) - v94
-		v96 := fromBits(v95)
-		v97 := float64(v91 * v96)
-		v98 := fma(-v97, v96, float64(1))
-		v99 := float64(v96 * v98)
-		v100 := fma(float64(0.3125), v98, float64(0.375))
-		v101 := fma(v100, v98, float64(0.5))
-		v102 := fma(v99, v101, v96)
-		v103 := float64(v91 * v102)
-		v104 := fma(-v103, v102, float64(1))
-		v105 := float64(v102 * v104)
-		v106 := fma(float64(0.375), v104, float64(0.5))
-		v107 := fma(v105, v106, v102)
-		v108 := float64(v92 * v107)
-		*at(zArg, v36+(16*width)) = v108
-		v109 := v1 == float64(0)
-		v110 := 8 * lane
-		v111 := 8 * lane
-		if v109 {
-			v112 := *at(xArg, v110+0)
-			v113 := *at(zArg, v36+0)
-			v114 := v112 + v113
-			*at(yArg, v111+0) = v114
-			v115 := *at(zArg, v36+(8*width))
-			v116 := *at(normalsArg, v3+(80*width))
-			v117 := *at(zArg, v36+(16*width))
-			v118 := fma(v116, v115, v117)
-			v119 := *at(zArg, v36+0)
-			v120 := *at(normalsArg, v3+(64*width))
-			v121 := fma(v120, v119, v115)
-			v122 := *at(normalsArg, v3+(72*width))
-			v123 := fma(v122, v119, v118)
-			v124 := *at(xArg, v110+(8*width))
-			v125 := v124 + v121
-			v126 := *at(xArg, v110+(16*width))
-			v127 := v126 + v123
-			*at(yArg, v111+(8*width)) = v125
-			*at(yArg, v111+(16*width)) = v127
-		}
-		v128 := v1 == float64(1)
-		if v128 {
-			v129 := *at(xArg, v110+0)
-			v130 := *at(zArg, v36+0)
-			v131 := v129 + v130
-			*at(yArg, v111+0) = v131
-			v132 := *at(zArg, v36+(8*width))
-			v133 := *at(normalsArg, v3+(168*width))
-			v134 := *at(zArg, v36+(16*width))
-			v135 := fma(v133, v132, v134)
-			v136 := *at(zArg, v36+0)
-			v137 := *at(normalsArg, v3+(152*width))
-			v138 := fma(v137, v136, v132)
-			v139 := *at(normalsArg, v3+(160*width))
-			v140 := fma(v139, v136, v135)
-			v141 := *at(xArg, v110+(8*width))
-			v142 := v141 + v138
-			v143 := *at(xArg, v110+(16*width))
-			v144 := v143 + v140
-			*at(yArg, v111+(8*width)) = v142
-			*at(yArg, v111+(16*width)) = v144
-		}
-		v145 := v1 == float64(2)
-		if v145 {
-			v146 := *at(xArg, v110+0)
-			v147 := *at(zArg, v36+0)
-			v148 := v146 + v147
-			*at(yArg, v111+0) = v148
-			v149 := *at(zArg, v36+(8*width))
-			v150 := *at(normalsArg, v3+(256*width))
-			v151 := *at(zArg, v36+(16*width))
-			v152 := fma(v150, v149, v151)
-			v153 := *at(zArg, v36+0)
-			v154 := *at(normalsArg, v3+(240*width))
-			v155 := fma(v154, v153, v149)
-			v156 := *at(normalsArg, v3+(248*width))
-			v157 := fma(v156, v153, v152)
-			v158 := *at(xArg, v110+(8*width))
-			v159 := v158 + v155
-			v160 := *at(xArg, v110+(16*width))
-			v161 := v160 + v157
-			*at(yArg, v111+(8*width)) = v159
-			*at(yArg, v111+(16*width)) = v161
-		}
-	}
-}
-
-func version6Walk(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalsArg *float64, choiceArg *float64, countArg int) {
-	for lane := 0; lane < width; lane += 1 {
-		v0 := 8 * lane
-		v1 := *at(choiceArg, v0+0)
-		v2 := v1 == float64(0)
-		v3 := 8 * lane
-		v4 := *at(normalsArg, v3+(48*width))
-		v5 := *at(normalsArg, v3+(8*width))
-		v6 := float64(v4 * v5)
-		v7 := pickFloat(v2, v6, float64(0))
-		v8 := float64(0) + v7
-		v9 := toBits(v8)
-		v10 := v9 >> 1
-		v11 := uint64(0x5fe6eb50c7b537a9) - v10
-		v12 := fromBits(v11)
-		v13 := float64(v8 * v12)
-		v14 := fma(-v13, v12, float64(1))
-		v15 := float64(v12 * v14)
-		v16 := fma(float64(0.3125), v14, float64(0.375))
-		v17 := fma(v16, v14, float64(0.5))
-		v18 := fma(v15, v17, v12)
-		v19 := float64(v8 * v18)
-		v20 := fma(-v19, v18, float64(1))
-		v21 := float64(v18 * v20)
-		v22 := fma(float64(0.375), v20, float64(0.5))
-		v23 := fma(v21, v22, v18)
-		v24 := 8 * lane
-		v25 := *at(zArg, v24+0)
-		v26 := float64(v25 * v23)
-		*at(zArg, v24+0) = v26
-		v27 := v1 == float64(0)
-		v28 := *at(normalsArg, v3+(56*width))
-		v29 := *at(normalsArg, v3+(8*width))
-		v30 := float64(v28 * v29)
-		v31 := pickFloat(v27, v30, float64(0))
-		v32 := float64(0) + v31
-		v33 := *at(zArg, v24+(8*width))
-		v34 := toBits(v32)
-		v35 := v34 >> 1
-		v36 := uint64(0x5fe6eb50c7b537a9) - v35
-		v37 := fromBits(v36)
-		v38 := float64(v32 * v37)
+		v1 := *at(normalsArg, v0+(8*width))
+		v2 := *at(normalsArg, v0+(64*width))
+		v3 := float64(v2 * v1)
+		v4 := toBits(v3)
+		v5 := v4 >> 1
+		v6 := uint64(0x5fe6eb50c7b537a9) - v5
+		v7 := fromBits(v6)
+		v8 := float64(v3 * v7)
+		v9 := fma(-v8, v7, float64(1))
+		v10 := float64(v7 * v9)
+		v11 := fma(float64(0.3125), v9, float64(0.375))
+		v12 := fma(v11, v9, float64(0.5))
+		v13 := fma(v10, v12, v7)
+		v14 := float64(v3 * v13)
+		v15 := fma(-v14, v13, float64(1))
+		v16 := float64(v13 * v15)
+		v17 := fma(float64(0.375), v15, float64(0.5))
+		v18 := fma(v16, v17, v13)
+		v19 := 8 * lane
+		v20 := *at(zArg, v19+0)
+		v21 := float64(v20 * v18)
+		v22 := 8 * lane
+		v23 := 8 * lane
+		v24 := *at(choiceArg, v23+0)
+		*at(yArg, v22+0) = v21
+		v25 := *at(zArg, v19+(8*width))
+		v26 := *at(normalsArg, v0+(72*width))
+		v27 := float64(v26 * v1)
+		v28 := toBits(v27)
+		v29 := v28 >> 1
+		v30 := uint64(0x5fe6eb50c7b537a9) - v29
+		v31 := fromBits(v30)
+		v32 := float64(v27 * v31)
+		v33 := fma(-v32, v31, float64(1))
+		v34 := float64(v31 * v33)
+		v35 := fma(float64(0.3125), v33, float64(0.375))
+		v36 := fma(v35, v33, float64(0.5))
+		v37 := fma(v34, v36, v31)
+		v38 := float64(v27 * v37)
 		v39 := fma(-v38, v37, float64(1))
 		v40 := float64(v37 * v39)
-		v41 := fma(float64(0.3125), v39, float64(0.375))
-		v42 := fma(v41, v39, float64(0.5))
-		v43 := fma(v40, v42, v37)
-		v44 := float64(v32 * v43)
-		v45 := fma(-v44, v43, float64(1))
-		v46 := float64(v43 * v45)
-		v47 := fma(float64(0.375), v45, float64(0.5))
-		v48 := fma(v46, v47, v43)
-		v49 := float64(v33 * v48)
-		*at(zArg, v24+(8*width)) = v49
-		v50 := v1 == float64(0)
-		v51 := *at(normalsArg, v3+(64*width))
-		v52 := *at(normalsArg, v3+(8*width))
-		v53 := float64(v51 * v52)
-		v54 := pickFloat(v50, v53, float64(0))
-		v55 := float64(0) + v54
-		v56 := *at(zArg, v24+(16*width))
-		v57 := toBits(v55)
-		v58 := v57 >> 1
-		v59 := uint64(0x5fe6eb50c7b537a9) - v58
-		v60 := fromBits(v59)
-		v61 := float64(v55 * v60)
-		v62 := fma(-v61, v60, float64(1))
-		v63 := float64(v60 * v62)
-		v64 := fma(float64(0.3125), v62, float64(0.375))
-		v65 := fma(v64, v62, float64(0.5))
-		v66 := fma(v63, v65, v60)
-		v67 := float64(v55 * v66)
-		v68 := fma(-v67, v66, float64(1))
-		v69 := float64(v66 * v68)
-		v70 := fma(float64(0.375), v68, float64(0.5))
-		v71 := fma(v69, v70, v66)
-		v72 := float64(v56 * v71)
-		*at(zArg, v24+(16*width)) = v72
-		v73 := v1 == float64(0)
-		v74 := *at(normalsArg, v3+(72*width))
-		v75 := *at(normalsArg, v3+(8*width))
-		v76 := float64(v74 * v75)
-		v77 := pickFloat(v73, v76, float64(0))
-		v78 := float64(0) + v77
-		v79 := *at(zArg, v24+(24*width))
-		v80 := toBits(v78)
-		v81 := v80 >> 1
-		v82 := uint64(0x5fe6eb50c7b537a9) - v81
-		v83 := fromBits(v82)
-		v84 := float64(v78 * v83)
-		v85 := fma(-v84, v83, float64(1))
-		v86 := float64(v83 * v85)
-		v87 := fma(float64(0.3125), v85, float64(0.375))
-		v88 := fma(v87, v85, float64(0.5))
-		v89 := fma(v86, v88, v83)
-		v90 := float64(v78 * v89)
-		v91 := fma(-v90, v89, float64(1))
-		v92 := float64(v89 * v91)
-		v93 := fma(float64(0.375), v91, float64(0.5))
-		v94 := fma(v92, v93, v89)
-		v95 := float64(v79 * v94)
-		*at(zArg, v24+(24*width)) = v95
-		v96 := v1 == float64(0)
-		v97 := 8 * lane
-		v98 := 8 * lane
-		if v96 {
-			v99 := *at(xArg, v97+0)
-			v100 := *at(zArg, v24+0)
-			v101 := v99 + v100
-			*at(yArg, v98+0) = v101
-			v102 := *at(zArg, v24+0)
-			v103 := *at(normalsArg, v3+(80*width))
-			v104 := *at(zArg, v24+(8*width))
-			v105 := fma(v103, v102, v104)
-			v106 := *at(xArg, v97+0)
-			v107 := v106 + v102
-			v108 := *at(xArg, v97+(8*width))
-			v109 := v108 + v105
-			*at(yArg, v98+0) = v107
-			*at(yArg, v98+(8*width)) = v109
-			v110 := *at(zArg, v24+(16*width))
-			v111 := *at(normalsArg, v3+(120*width))
-			v112 := *at(zArg, v24+(24*width))
-			v113 := fma(v111, v110, v112)
-			v114 := *at(zArg, v24+0)
-			v115 := *at(normalsArg, v3+(88*width))
-			v116 := fma(v115, v114, v110)
-			v117 := *at(normalsArg, v3+(104*width))
-			v118 := fma(v117, v114, v113)
-			v119 := *at(zArg, v24+(8*width))
-			v120 := *at(normalsArg, v3+(96*width))
-			v121 := fma(v120, v119, v116)
-			v122 := *at(normalsArg, v3+(112*width))
-			v123 := fma(v122, v119, v118)
-			v124 := *at(xArg, v97+(16*width))
-			v125 := v124 + v121
-			v126 := *at(xArg, v97+(24*width))
-			v127 := v126 + v123
-			*at(yArg, v98+(16*width)) = v125
-			*at(yArg, v98+(24*width)) = v127
-		}
-	}
-}
-
-func version7Walk(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalsArg *float64, choiceArg *float64, countArg int) {
-	for lane := 0; lane < width; lane += 1 {
-		v0 := 8 * lane
-		v1 := *at(choiceArg, v0+0)
-		v2 := v1 == float64(0)
-		v3 := 8 * lane
-		v4 := *at(normalsArg, v3+(48*width))
-		v5 := *at(normalsArg, v3+(8*width))
-		v6 := float64(v4 * v5)
-		v7 := pickFloat(v2, v6, float64(0))
-		v8 := float64(0) + v7
-		v9 := v1 == float64(1)
-		v10 := *at(normalsArg, v3+(176*width))
-		v11 := *at(normalsArg, v3+(136*width))
-		v12 := float64(v10 * v11)
-		v13 := pickFloat(v9, v12, float64(0))
-		v14 := v8 + v13
-		v15 := v1 == float64(2)
-		v16 := *at(normalsArg, v3+(304*width))
-		v17 := *at(normalsArg, v3+(264*width))
-		v18 := float64(v16 * v17)
-		v19 := pickFloat(v15, v18, float64(0))
-		v20 := v14 + v19
-		v21 := toBits(v20)
-		v22 := v21 >> 1
-		v23 := uint64(0x5fe6eb50c7b537a9) - v22
-		v24 := fromBits(v23)
-		v25 := float64(v20 * v24)
-		v26 := fma(-v25, v24, float64(1))
-		v27 := float64(v24 * v26)
-		v28 := fma(float64(0.3125), v26, float64(0.375))
-		v29 := fma(v28, v26, float64(0.5))
-		v30 := fma(v27, v29, v24)
-		v31 := float64(v20 * v30)
-		v32 := fma(-v31, v30, float64(1))
-		v33 := float64(v30 * v32)
-		v34 := fma(float64(0.375), v32, float64(0.5))
-		v35 := fma(v33, v34, v30)
-		v36 := 8 * lane
-		v37 := *at(zArg, v36+0)
-		v38 := float64(v37 * v35)
-		*at(zArg, v36+0) = v38
-		v39 := v1 == float64(0)
-		v40 := *at(normalsArg, v3+(56*width))
-		v41 := *at(normalsArg, v3+(8*width))
-		v42 := float64(v40 * v41)
-		v43 := pickFloat(v39, v42, float64(0))
-		v44 := float64(0) + v43
-		v45 := v1 == float64(1)
-		v46 := *at(normalsArg, v3+(184*width))
-		v47 := *at(normalsArg, v3+(136*width))
-		v48 := float64(v46 * v47)
-		v49 := pickFloat(v45, v48, float64(0))
-		v50 := v44 + v49
-		v51 := v1 == float64(2)
-		v52 := *at(normalsArg, v3+(312*width))
-		v53 := *at(normalsArg, v3+(264*width))
-		v54 := float64(v52 * v53)
-		v55 := pickFloat(v51, v54, float64(0))
-		v56 := v50 + v55
-		v57 := *at(zArg, v36+(8*width))
-		v58 := toBits(v56)
-		v59 := v58 >> 1
-		v60 := uint64(0x5fe6eb50c7b537a9) - v59
-		v61 := fromBits(v60)
-		v62 := float64(v56 * v61)
-		v63 := fma(-v62, v61, float64(1))
-		v64 := float64(v61 * v63)
-		v65 := fma(float64(0.3125), v63, float64(0.375))
-		v66 := fma(v65, v63, float64(0.5))
-		v67 := fma(v64, v66, v61)
-		v68 := float64(v56 * v67)
-		v69 := fma(-v68, v67, float64(1))
-		v70 := float64(v67 * v69)
-		v71 := fma(float64(0.375), v69, float64(0.5))
-		v72 := fma(v70, v71, v67)
-		v73 := float64(v57 * v72)
-		*at(zArg, v36+(8*width)) = v73
-		v74 := v1 == float64(0)
-		v75 := *at(normalsArg, v3+(64*width))
-		v76 := *at(normalsArg, v3+(8*width))
-		v77 := float64(v75 * v76)
-		v78 := pickFloat(v74, v77, float64(0))
-		v79 := float64(0) + v78
-		v80 := v1 == float64(1)
-		v81 := *at(normalsArg, v3+(192*width))
-		v82 := *at(normalsArg, v3+(136*width))
-		v83 := float64(v81 * v82)
-		v84 := pickFloat(v80, v83, float64(0))
-		v85 := v79 + v84
-		v86 := v1 == float64(2)
-		v87 := *at(normalsArg, v3+(320*width))
-		v88 := *at(normalsArg, v3+(264*width))
-		v89 := float64(v87 * v88)
-		v90 := pickFloat(v86, v89, float64(0))
-		v91 := v85 + v90
-		v92 := *at(zArg, v36+(16*width))
-		v93 := toBits(v91)
-		v94 := v93 >> 1
-		v95 := uint64(0x5fe6eb50c7b537a9) - v94
-		v96 := fromBits(v95)
-		v97 := float64(v91 * v96)
-		v98 := fma(-v97, v96, float64(1))
-		v99 := float64(v96 * v98)
-		v100 := fma(float64(0.3125), v98, float64(0.375))
-		v101 := fma(v100, v98, float64(0.5))
-		v102 := fma(v99, v101, v96)
-		v103 := float64(v91 * v102)
-		v104 := fma(-v103, v102, float64(1))
-		v105 := float64(v102 * v104)
-		v106 := fma(float64(0.375), v104, float64(0.5))
-		v107 := fma(v105, v106, v102)
-		v108 := float64(v92 * v107)
-		*at(zArg, v36+(16*width)) = v108
-		v109 := v1 == float64(0)
-		v110 := *at(normalsArg, v3+(72*width))
-		v111 := *at(normalsArg, v3+(8*width))
-		v112 := float64(v110 * v111)
-		v113 := pickFloat(v109, v112, float64(0))
-		v114 := float64(0) + v113
-		v115 := v1 == float64(1)
-		v116 := *at(normalsArg, v3+(200*width))
-		v117 := *at(normalsArg, v3+(136*width))
-		v118 := float64(v116 * v117)
-		v119 := pickFloat(v115, v118, float64(0))
-		v120 := v114 + v119
-		v121 := v1 == float64(2)
-		v122 := *at(normalsArg, v3+(328*width))
-		v123 := *at(normalsArg, v3+(264*width))
-		v124 := float64(v122 * v123)
-		v125 := pickFloat(v121, v124, float64(0))
-		v126 := v120 + v125
-		v127 := *at(zArg, v36+(24*width))
-		v128 := toBits(v126)
-		v129 := v128 >> 1
-		v130 := uint64(0x5fe6eb50c7b537a9) - v129
-		v131 := fromBits(v130)
-		v132 := float64(v126 * v131)
-		v133 := fma(-v132, v131, float64(1))
-		v134 := float64(v131 * v133)
-		v135 := fma(float64(0.3125), v133, float64(0.375))
-		v136 := fma(v135, v133, float64(0.5))
-		v137 := fma(v134, v136, v131)
-		v138 := float64(v126 * v137)
-		v139 := fma(-v138, v137, float64(1))
-		v140 := float64(v137 * v139)
-		v141 := fma(float64(0.375), v139, float64(0.5))
-		v142 := fma(v140, v141, v137)
-		v143 := float64(v127 * v142)
-		*at(zArg, v36+(24*width)) = v143
-		v144 := v1 == float64(0)
-		v145 := 8 * lane
-		v146 := 8 * lane
-		if v144 {
-			v147 := *at(xArg, v145+0)
-			v148 := *at(zArg, v36+0)
-			v149 := v147 + v148
-			*at(yArg, v146+0) = v149
-			v150 := *at(zArg, v36+0)
-			v151 := *at(normalsArg, v3+(80*width))
-			v152 := *at(zArg, v36+(8*width))
-			v153 := fma(v151, v150, v152)
-			v154 := *at(xArg, v145+0)
-			v155 := v154 + v150
-			v156 := *at(xArg, v145+(8*width))
-			v157 := v156 + v153
-			*at(yArg, v146+0) = v155
-			*at(yArg, v146+(8*width)) = v157
-			v158 := *at(zArg, v36+(16*width))
-			v159 := *at(normalsArg, v3+(120*width))
-			v160 := *at(zArg, v36+(24*width))
-			v161 := fma(v159, v158, v160)
-			v162 := *at(zArg, v36+0)
-			v163 := *at(normalsArg, v3+(88*width))
-			v164 := fma(v163, v162, v158)
-			v165 := *at(normalsArg, v3+(104*width))
-			v166 := fma(v165, v162, v161)
-			v167 := *at(zArg, v36+(8*width))
-			v168 := *at(normalsArg, v3+(96*width))
-			v169 := fma(v168, v167, v164)
-			v170 := *at(normalsArg, v3+(112*width))
-			v171 := fma(v170, v167, v166)
-			v172 := *at(xArg, v145+(16*width))
-			v173 := v172 + v169
-			v174 := *at(xArg, v145+(24*width))
-			v175 := v174 + v171
-			*at(yArg, v146+(16*width)) = v173
-			*at(yArg, v146+(24*width)) = v175
-		}
-		v176 := v1 == float64(1)
-		if v176 {
-			v177 := *at(xArg, v145+0)
-			v178 := *at(zArg, v36+0)
-			v179 := v177 + v178
-			*at(yArg, v146+0) = v179
-			v180 := *at(zArg, v36+0)
-			v181 := *at(normalsArg, v3+(208*width))
-			v182 := *at(zArg, v36+(8*width))
-			v183 := fma(v181, v180, v182)
-			v184 := *at(xArg, v145+0)
-			v185 := v184 + v180
-			v186 := *at(xArg, v145+(8*width))
-			v187 := v186 + v183
-			*at(yArg, v146+0) = v185
-			*at(yArg, v146+(8*width)) = v187
-			v188 := *at(zArg, v36+(16*width))
-			v189 := *at(normalsArg, v3+(248*width))
-			v190 := *at(zArg, v36+(24*width))
-			v191 := fma(v189, v188, v190)
-			v192 := *at(zArg, v36+0)
-			v193 := *at(normalsArg, v3+(216*width))
-			v194 := fma(v193, v192, v188)
-			v195 := *at(normalsArg, v3+(232*width))
-			v196 := fma(v195, v192, v191)
-			v197 := *at(zArg, v36+(8*width))
-			v198 := *at(normalsArg, v3+(224*width))
-			v199 := fma(v198, v197, v194)
-			v200 := *at(normalsArg, v3+(240*width))
-			v201 := fma(v200, v197, v196)
-			v202 := *at(xArg, v145+(16*width))
-			v203 := v202 + v199
-			v204 := *at(xArg, v145+(24*width))
-			v205 := v204 + v201
-			*at(yArg, v146+(16*width)) = v203
-			*at(yArg, v146+(24*width)) = v205
-		}
-		v206 := v1 == float64(2)
-		if v206 {
-			v207 := *at(xArg, v145+0)
-			v208 := *at(zArg, v36+0)
-			v209 := v207 + v208
-			*at(yArg, v146+0) = v209
-			v210 := *at(zArg, v36+0)
-			v211 := *at(normalsArg, v3+(336*width))
-			v212 := *at(zArg, v36+(8*width))
-			v213 := fma(v211, v210, v212)
-			v214 := *at(xArg, v145+0)
-			v215 := v214 + v210
-			v216 := *at(xArg, v145+(8*width))
-			v217 := v216 + v213
-			*at(yArg, v146+0) = v215
-			*at(yArg, v146+(8*width)) = v217
-			v218 := *at(zArg, v36+(16*width))
-			v219 := *at(normalsArg, v3+(376*width))
-			v220 := *at(zArg, v36+(24*width))
-			v221 := fma(v219, v218, v220)
-			v222 := *at(zArg, v36+0)
-			v223 := *at(normalsArg, v3+(344*width))
-			v224 := fma(v223, v222, v218)
-			v225 := *at(normalsArg, v3+(360*width))
-			v226 := fma(v225, v222, v221)
-			v227 := *at(zArg, v36+(8*width))
-			v228 := *at(normalsArg, v3+(352*width))
-			v229 := fma(v228, v227, v224)
-			v230 := *at(normalsArg, v3+(368*width))
-			v231 := fma(v230, v227, v226)
-			v232 := *at(xArg, v145+(16*width))
-			v233 := v232 + v229
-			v234 := *at(xArg, v145+(24*width))
-			v235 := v234 + v231
-			*at(yArg, v146+(16*width)) = v233
-			*at(yArg, v146+(24*width)) = v235
-		}
-	}
-}
-
-func version8Walk(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalsArg *float64, choiceArg *float64, countArg int) {
-	for lane := 0; lane < width; lane += 1 {
-		v0 := 8 * lane
-		v1 := *at(choiceArg, v0+0)
-		v2 := v1 == float64(0)
-		v3 := 8 * lane
-		v4 := *at(normalsArg, v3+(56*width))
-		v5 := *at(normalsArg, v3+(8*width))
-		v6 := float64(v4 * v5)
-		v7 := pickFloat(v2, v6, float64(0))
-		v8 := float64(0) + v7
-		v9 := toBits(v8)
-		v10 := v9 >> 1
-		v11 := uint64(0x5fe6eb50c7b537a9) - v10
-		v12 := fromBits(v11)
-		v13 := float64(v8 * v12)
-		v14 := fma(-v13, v12, float64(1))
-		v15 := float64(v12 * v14)
-		v16 := fma(float64(0.3125), v14, float64(0.375))
-		v17 := fma(v16, v14, float64(0.5))
-		v18 := fma(v15, v17, v12)
-		v19 := float64(v8 * v18)
-		v20 := fma(-v19, v18, float64(1))
-		v21 := float64(v18 * v20)
-		v22 := fma(float64(0.375), v20, float64(0.5))
-		v23 := fma(v21, v22, v18)
-		v24 := 8 * lane
-		v25 := *at(zArg, v24+0)
-		v26 := float64(v25 * v23)
-		*at(zArg, v24+0) = v26
-		v27 := v1 == float64(0)
-		v28 := *at(normalsArg, v3+(64*width))
-		v29 := *at(normalsArg, v3+(8*width))
-		v30 := float64(v28 * v29)
-		v31 := pickFloat(v27, v30, float64(0))
-		v32 := float64(0) + v31
-		v33 := *at(zArg, v24+(8*width))
-		v34 := toBits(v32)
-		v35 := v34 >> 1
-		v36 := uint64(0x5fe6eb50c7b537a9) - v35
-		v37 := fromBits(v36)
-		v38 := float64(v32 * v37)
-		v39 := fma(-v38, v37, float64(1))
-		v40 := float64(v37 * v39)
-		v41 := fma(float64(0.3125), v39, float64(0.375))
-		v42 := fma(v41, v39, float64(0.5))
-		v43 := fma(v40, v42, v37)
-		v44 := float64(v32 * v43)
-		v45 := fma(-v44, v43, float64(1))
-		v46 := float64(v43 * v45)
-		v47 := fma(float64(0.375), v45, float64(0.5))
-		v48 := fma(v46, v47, v43)
-		v49 := float64(v33 * v48)
-		*at(zArg, v24+(8*width)) = v49
-		v50 := v1 == float64(0)
-		v51 := *at(normalsArg, v3+(72*width))
-		v52 := *at(normalsArg, v3+(8*width))
-		v53 := float64(v51 * v52)
-		v54 := pickFloat(v50, v53, float64(0))
-		v55 := float64(0) + v54
-		v56 := *at(zArg, v24+(16*width))
-		v57 := toBits(v55)
-		v58 := v57 >> 1
-		v59 := uint64(0x5fe6eb50c7b537a9) - v58
-		v60 := fromBits(v59)
-		v61 := float64(v55 * v60)
-		v62 := fma(-v61, v60, float64(1))
-		v63 := float64(v60 * v62)
-		v64 := fma(float64(0.3125), v62, float64(0.375))
-		v65 := fma(v64, v62, float64(0.5))
-		v66 := fma(v63, v65, v60)
-		v67 := float64(v55 * v66)
-		v68 := fma(-v67, v66, float64(1))
-		v69 := float64(v66 * v68)
-		v70 := fma(float64(0.375), v68, float64(0.5))
-		v71 := fma(v69, v70, v66)
-		v72 := float64(v56 * v71)
-		*at(zArg, v24+(16*width)) = v72
-		v73 := v1 == float64(0)
-		v74 := *at(normalsArg, v3+(80*width))
-		v75 := *at(normalsArg, v3+(8*width))
-		v76 := float64(v74 * v75)
-		v77 := pickFloat(v73, v76, float64(0))
-		v78 := float64(0) + v77
-		v79 := *at(zArg, v24+(24*width))
-		v80 := toBits(v78)
-		v81 := v80 >> 1
-		v82 := uint64(0x5fe6eb50c7b537a9) - v81
-		v83 := fromBits(v82)
-		v84 := float64(v78 * v83)
-		v85 := fma(-v84, v83, float64(1))
-		v86 := float64(v83 * v85)
-		v87 := fma(float64(0.3125), v85, float64(0.375))
-		v88 := fma(v87, v85, float64(0.5))
-		v89 := fma(v86, v88, v83)
-		v90 := float64(v78 * v89)
-		v91 := fma(-v90, v89, float64(1))
-		v92 := float64(v89 * v91)
-		v93 := fma(float64(0.375), v91, float64(0.5))
-		v94 := fma(v92, v93, v89)
-		v95 := float64(v79 * v94)
-		*at(zArg, v24+(24*width)) = v95
-		v96 := v1 == float64(0)
-		v97 := *at(normalsArg, v3+(88*width))
-		v98 := *at(normalsArg, v3+(8*width))
-		v99 := float64(v97 * v98)
-		v100 := pickFloat(v96, v99, float64(0))
-		v101 := float64(0) + v100
-		v102 := *at(zArg, v24+(32*width))
-		v103 := toBits(v101)
-		v104 := v103 >> 1
-		v105 := uint64(0x5fe6eb50c7b537a9) - v104
-		v106 := fromBits(v105)
-		v107 := float64(v101 * v106)
-		v108 := fma(-v107, v106, float64(1))
-		v109 := float64(v106 * v108)
-		v110 := fma(float64(0.3125), v108, float64(0.375))
-		v111 := fma(v110, v108, float64(0.5))
-		v112 := fma(v109, v111, v106)
-		v113 := float64(v101 * v112)
-		v114 := fma(-v113, v112, float64(1))
-		v115 := float64(v112 * v114)
-		v116 := fma(float64(0.375), v114, float64(0.5))
-		v117 := fma(v115, v116, v112)
-		v118 := float64(v102 * v117)
-		*at(zArg, v24+(32*width)) = v118
-		v119 := v1 == float64(0)
-		v120 := 8 * lane
-		v121 := 8 * lane
-		if v119 {
-			v122 := *at(xArg, v120+0)
-			v123 := *at(zArg, v24+0)
-			v124 := v122 + v123
-			*at(yArg, v121+0) = v124
-			v125 := *at(zArg, v24+(8*width))
-			v126 := *at(normalsArg, v3+(112*width))
-			v127 := *at(zArg, v24+(16*width))
-			v128 := fma(v126, v125, v127)
-			v129 := *at(zArg, v24+0)
-			v130 := *at(normalsArg, v3+(96*width))
-			v131 := fma(v130, v129, v125)
-			v132 := *at(normalsArg, v3+(104*width))
-			v133 := fma(v132, v129, v128)
-			v134 := *at(xArg, v120+(8*width))
-			v135 := v134 + v131
-			v136 := *at(xArg, v120+(16*width))
-			v137 := v136 + v133
-			*at(yArg, v121+(8*width)) = v135
-			*at(yArg, v121+(16*width)) = v137
-			v138 := *at(zArg, v24+(24*width))
-			v139 := *at(normalsArg, v3+(168*width))
-			v140 := *at(zArg, v24+(32*width))
-			v141 := fma(v139, v138, v140)
-			v142 := *at(zArg, v24+0)
-			v143 := *at(normalsArg, v3+(120*width))
-			v144 := fma(v143, v142, v138)
-			v145 := *at(normalsArg, v3+(144*width))
+		v41 := fma(float64(0.375), v39, float64(0.5))
+		v42 := fma(v40, v41, v37)
+		v43 := float64(v25 * v42)
+		*at(yArg, v22+(8*width)) = v43
+		v44 := *at(zArg, v19+(16*width))
+		v45 := *at(normalsArg, v0+(80*width))
+		v46 := float64(v45 * v1)
+		v47 := toBits(v46)
+		v48 := v47 >> 1
+		v49 := uint64(0x5fe6eb50c7b537a9) - v48
+		v50 := fromBits(v49)
+		v51 := float64(v46 * v50)
+		v52 := fma(-v51, v50, float64(1))
+		v53 := float64(v50 * v52)
+		v54 := fma(float64(0.3125), v52, float64(0.375))
+		v55 := fma(v54, v52, float64(0.5))
+		v56 := fma(v53, v55, v50)
+		v57 := float64(v46 * v56)
+		v58 := fma(-v57, v56, float64(1))
+		v59 := float64(v56 * v58)
+		v60 := fma(float64(0.375), v58, float64(0.5))
+		v61 := fma(v59, v60, v56)
+		v62 := float64(v44 * v61)
+		*at(yArg, v22+(16*width)) = v62
+		v63 := *at(zArg, v19+(24*width))
+		v64 := *at(normalsArg, v0+(88*width))
+		v65 := float64(v64 * v1)
+		v66 := toBits(v65)
+		v67 := v66 >> 1
+		v68 := uint64(0x5fe6eb50c7b537a9) - v67
+		v69 := fromBits(v68)
+		v70 := float64(v65 * v69)
+		v71 := fma(-v70, v69, float64(1))
+		v72 := float64(v69 * v71)
+		v73 := fma(float64(0.3125), v71, float64(0.375))
+		v74 := fma(v73, v71, float64(0.5))
+		v75 := fma(v72, v74, v69)
+		v76 := float64(v65 * v75)
+		v77 := fma(-v76, v75, float64(1))
+		v78 := float64(v75 * v77)
+		v79 := fma(float64(0.375), v77, float64(0.5))
+		v80 := fma(v78, v79, v75)
+		v81 := float64(v63 * v80)
+		*at(yArg, v22+(24*width)) = v81
+		v82 := *at(zArg, v19+(32*width))
+		v83 := *at(normalsArg, v0+(96*width))
+		v84 := float64(v83 * v1)
+		v85 := toBits(v84)
+		v86 := v85 >> 1
+		v87 := uint64(0x5fe6eb50c7b537a9) - v86
+		v88 := fromBits(v87)
+		v89 := float64(v84 * v88)
+		v90 := fma(-v89, v88, float64(1))
+		v91 := float64(v88 * v90)
+		v92 := fma(float64(0.3125), v90, float64(0.375))
+		v93 := fma(v92, v90, float64(0.5))
+		v94 := fma(v91, v93, v88)
+		v95 := float64(v84 * v94)
+		v96 := fma(-v95, v94, float64(1))
+		v97 := float64(v94 * v96)
+		v98 := fma(float64(0.375), v96, float64(0.5))
+		v99 := fma(v97, v98, v94)
+		v100 := float64(v82 * v99)
+		*at(yArg, v22+(32*width)) = v100
+		v101 := *at(zArg, v19+(40*width))
+		v102 := *at(normalsArg, v0+(104*width))
+		v103 := float64(v102 * v1)
+		v104 := toBits(v103)
+		v105 := v104 >> 1
+		v106 := uint64(0x5fe6eb50c7b537a9) - v105
+		v107 := fromBits(v106)
+		v108 := float64(v103 * v107)
+		v109 := fma(-v108, v107, float64(1))
+		v110 := float64(v107 * v109)
+		v111 := fma(float64(0.3125), v109, float64(0.375))
+		v112 := fma(v111, v109, float64(0.5))
+		v113 := fma(v110, v112, v107)
+		v114 := float64(v103 * v113)
+		v115 := fma(-v114, v113, float64(1))
+		v116 := float64(v113 * v115)
+		v117 := fma(float64(0.375), v115, float64(0.5))
+		v118 := fma(v116, v117, v113)
+		v119 := float64(v101 * v118)
+		*at(yArg, v22+(40*width)) = v119
+		v120 := v24 == float64(0)
+		v121 := float64(0)
+		v122 := float64(0)
+		if v120 {
+			v123 := *at(yArg, v22+(32*width))
+			v124 := *at(normalsArg, v0+(224*width))
+			v125 := *at(yArg, v22+(40*width))
+			v126 := fma(v124, v123, v125)
+			v127 := *at(yArg, v22+0)
+			v128 := *at(normalsArg, v0+(160*width))
+			v129 := fma(v128, v127, v123)
+			v130 := *at(normalsArg, v0+(192*width))
+			v131 := fma(v130, v127, v126)
+			v132 := *at(yArg, v22+(8*width))
+			v133 := *at(normalsArg, v0+(168*width))
+			v134 := fma(v133, v132, v129)
+			v135 := *at(normalsArg, v0+(200*width))
+			v136 := fma(v135, v132, v131)
+			v137 := *at(yArg, v22+(16*width))
+			v138 := *at(normalsArg, v0+(176*width))
+			v139 := fma(v138, v137, v134)
+			v140 := *at(normalsArg, v0+(208*width))
+			v141 := fma(v140, v137, v136)
+			v142 := *at(yArg, v22+(24*width))
+			v143 := *at(normalsArg, v0+(184*width))
+			v144 := fma(v143, v142, v139)
+			v145 := *at(normalsArg, v0+(216*width))
 			v146 := fma(v145, v142, v141)
-			v147 := *at(zArg, v24+(8*width))
-			v148 := *at(normalsArg, v3+(128*width))
-			v149 := fma(v148, v147, v144)
-			v150 := *at(normalsArg, v3+(152*width))
-			v151 := fma(v150, v147, v146)
-			v152 := *at(zArg, v24+(16*width))
-			v153 := *at(normalsArg, v3+(136*width))
-			v154 := fma(v153, v152, v149)
-			v155 := *at(normalsArg, v3+(160*width))
-			v156 := fma(v155, v152, v151)
-			v157 := *at(xArg, v120+(24*width))
-			v158 := v157 + v154
-			v159 := *at(xArg, v120+(32*width))
-			v160 := v159 + v156
-			*at(yArg, v121+(24*width)) = v158
-			*at(yArg, v121+(32*width)) = v160
+			v121 = v144
+			v122 = v146
 		}
-	}
-}
-
-func version9Walk(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalsArg *float64, choiceArg *float64, countArg int) {
-	for lane := 0; lane < width; lane += 1 {
-		v0 := 8 * lane
-		v1 := *at(choiceArg, v0+0)
-		v2 := v1 == float64(0)
-		v3 := 8 * lane
-		v4 := *at(normalsArg, v3+(56*width))
-		v5 := *at(normalsArg, v3+(8*width))
-		v6 := float64(v4 * v5)
-		v7 := pickFloat(v2, v6, float64(0))
-		v8 := float64(0) + v7
-		v9 := v1 == float64(1)
-		v10 := *at(normalsArg, v3+(232*width))
-		v11 := *at(normalsArg, v3+(184*width))
-		v12 := float64(v10 * v11)
-		v13 := pickFloat(v9, v12, float64(0))
-		v14 := v8 + v13
-		v15 := v1 == float64(2)
-		v16 := *at(normalsArg, v3+(408*width))
-		v17 := *at(normalsArg, v3+(360*width))
-		v18 := float64(v16 * v17)
-		v19 := pickFloat(v15, v18, float64(0))
-		v20 := v14 + v19
-		v21 := toBits(v20)
-		v22 := v21 >> 1
-		v23 := uint64(0x5fe6eb50c7b537a9) - v22
-		v24 := fromBits(v23)
-		v25 := float64(v20 * v24)
-		v26 := fma(-v25, v24, float64(1))
-		v27 := float64(v24 * v26)
-		v28 := fma(float64(0.3125), v26, float64(0.375))
-		v29 := fma(v28, v26, float64(0.5))
-		v30 := fma(v27, v29, v24)
-		v31 := float64(v20 * v30)
-		v32 := fma(-v31, v30, float64(1))
-		v33 := float64(v30 * v32)
-		v34 := fma(float64(0.375), v32, float64(0.5))
-		v35 := fma(v33, v34, v30)
-		v36 := 8 * lane
-		v37 := *at(zArg, v36+0)
-		v38 := float64(v37 * v35)
-		*at(zArg, v36+0) = v38
-		v39 := v1 == float64(0)
-		v40 := *at(normalsArg, v3+(64*width))
-		v41 := *at(normalsArg, v3+(8*width))
-		v42 := float64(v40 * v41)
-		v43 := pickFloat(v39, v42, float64(0))
-		v44 := float64(0) + v43
-		v45 := v1 == float64(1)
-		v46 := *at(normalsArg, v3+(240*width))
-		v47 := *at(normalsArg, v3+(184*width))
-		v48 := float64(v46 * v47)
-		v49 := pickFloat(v45, v48, float64(0))
-		v50 := v44 + v49
-		v51 := v1 == float64(2)
-		v52 := *at(normalsArg, v3+(416*width))
-		v53 := *at(normalsArg, v3+(360*width))
-		v54 := float64(v52 * v53)
-		v55 := pickFloat(v51, v54, float64(0))
-		v56 := v50 + v55
-		v57 := *at(zArg, v36+(8*width))
-		v58 := toBits(v56)
-		v59 := v58 >> 1
-		v60 := uint64(0x5fe6eb50c7b537a9) - v59
-		v61 := fromBits(v60)
-		v62 := float64(v56 * v61)
-		v63 := fma(-v62, v61, float64(1))
-		v64 := float64(v61 * v63)
-		v65 := fma(float64(0.3125), v63, float64(0.375))
-		v66 := fma(v65, v63, float64(0.5))
-		v67 := fma(v64, v66, v61)
-		v68 := float64(v56 * v67)
-		v69 := fma(-v68, v67, float64(1))
-		v70 := float64(v67 * v69)
-		v71 := fma(float64(0.375), v69, float64(0.5))
-		v72 := fma(v70, v71, v67)
-		v73 := float64(v57 * v72)
-		*at(zArg, v36+(8*width)) = v73
-		v74 := v1 == float64(0)
-		v75 := *at(normalsArg, v3+(72*width))
-		v76 := *at(normalsArg, v3+(8*width))
-		v77 := float64(v75 * v76)
-		v78 := pickFloat(v74, v77, float64(0))
-		v79 := float64(0) + v78
-		v80 := v1 == float64(1)
-		v81 := *at(normalsArg, v3+(248*width))
-		v82 := *at(normalsArg, v3+(184*width))
-		v83 := float64(v81 * v82)
-		v84 := pickFloat(v80, v83, float64(0))
-		v85 := v79 + v84
-		v86 := v1 == float64(2)
-		v87 := *at(normalsArg, v3+(424*width))
-		v88 := *at(normalsArg, v3+(360*width))
-		v89 := float64(v87 * v88)
-		v90 := pickFloat(v86, v89, float64(0))
-		v91 := v85 + v90
-		v92 := *at(zArg, v36+(16*width))
-		v93 := toBits(v91)
-		v94 := v93 >> 1
-		v95 := uint64(0x5fe6eb50c7b537a9) - v94
-		v96 := fromBits(v95)
-		v97 := float64(v91 * v96)
-		v98 := fma(-v97, v96, float64(1))
-		v99 := float64(v96 * v98)
-		v100 := fma(float64(0.3125), v98, float64(0.375))
-		v101 := fma(v100, v98, float64(0.5))
-		v102 := fma(v99, v101, v96)
-		v103 := float64(v91 * v102)
-		v104 := fma(-v103, v102, float64(1))
-		v105 := float64(v102 * v104)
-		v106 := fma(float64(0.375), v104, float64(0.5))
-		v107 := fma(v105, v106, v102)
-		v108 := float64(v92 * v107)
-		*at(zArg, v36+(16*width)) = v108
-		v109 := v1 == float64(0)
-		v110 := *at(normalsArg, v3+(80*width))
-		v111 := *at(normalsArg, v3+(8*width))
-		v112 := float64(v110 * v111)
-		v113 := pickFloat(v109, v112, float64(0))
-		v114 := float64(0) + v113
-		v115 := v1 == float64(1)
-		v116 := *at(normalsArg, v3+(256*width))
-		v117 := *at(normalsArg, v3+(184*width))
-		v118 := float64(v116 * v117)
-		v119 := pickFloat(v115, v118, float64(0))
-		v120 := v114 + v119
-		v121 := v1 == float64(2)
-		v122 := *at(normalsArg, v3+(432*width))
-		v123 := *at(normalsArg, v3+(360*width))
-		v124 := float64(v122 * v123)
-		v125 := pickFloat(v121, v124, float64(0))
-		v126 := v120 + v125
-		v127 := *at(zArg, v36+(24*width))
-		v128 := toBits(v126)
-		v129 := v128 >> 1
-		v130 := uint64(0x5fe6eb50c7b537a9) - v129
-		v131 := fromBits(v130)
-		v132 := float64(v126 * v131)
-		v133 := fma(-v132, v131, float64(1))
-		v134 := float64(v131 * v133)
-		v135 := fma(float64(0.3125), v133, float64(0.375))
-		v136 := fma(v135, v133, float64(0.5))
-		v137 := fma(v134, v136, v131)
-		v138 := float64(v126 * v137)
-		v139 := fma(-v138, v137, float64(1))
-		v140 := float64(v137 * v139)
-		v141 := fma(float64(0.375), v139, float64(0.5))
-		v142 := fma(v140, v141, v137)
-		v143 := float64(v127 * v142)
-		*at(zArg, v36+(24*width)) = v143
-		v144 := v1 == float64(0)
-		v145 := *at(normalsArg, v3+(88*width))
-		v146 := *at(normalsArg, v3+(8*width))
-		v147 := float64(v145 * v146)
-		v148 := pickFloat(v144, v147, float64(0))
-		v149 := float64(0) + v148
-		v150 := v1 == float64(1)
-		v151 := *at(normalsArg, v3+(264*width))
-		v152 := *at(normalsArg, v3+(184*width))
-		v153 := float64(v151 * v152)
-		v154 := pickFloat(v150, v153, float64(0))
-		v155 := v149 + v154
-		v156 := v1 == float64(2)
-		v157 := *at(normalsArg, v3+(440*width))
-		v158 := *at(normalsArg, v3+(360*width))
-		v159 := float64(v157 * v158)
-		v160 := pickFloat(v156, v159, float64(0))
-		v161 := v155 + v160
-		v162 := *at(zArg, v36+(32*width))
-		v163 := toBits(v161)
-		v164 := v163 >> 1
-		v165 := uint64(0x5fe6eb50c7b537a9) - v164
-		v166 := fromBits(v165)
-		v167 := float64(v161 * v166)
-		v168 := fma(-v167, v166, float64(1))
-		v169 := float64(v166 * v168)
-		v170 := fma(float64(0.3125), v168, float64(0.375))
-		v171 := fma(v170, v168, float64(0.5))
-		v172 := fma(v169, v171, v166)
-		v173 := float64(v161 * v172)
-		v174 := fma(-v173, v172, float64(1))
-		v175 := float64(v172 * v174)
-		v176 := fma(float64(0.375), v174, float64(0.5))
-		v177 := fma(v175, v176, v172)
-		v178 := float64(v162 * v177)
-		*at(zArg, v36+(32*width)) = v178
-		v179 := v1 == float64(0)
-		v180 := 8 * lane
-		v181 := 8 * lane
-		if v179 {
-			v182 := *at(xArg, v180+0)
-			v183 := *at(zArg, v36+0)
-			v184 := v182 + v183
-			*at(yArg, v181+0) = v184
-			v185 := *at(zArg, v36+(8*width))
-			v186 := *at(normalsArg, v3+(112*width))
-			v187 := *at(zArg, v36+(16*width))
-			v188 := fma(v186, v185, v187)
-			v189 := *at(zArg, v36+0)
-			v190 := *at(normalsArg, v3+(96*width))
-			v191 := fma(v190, v189, v185)
-			v192 := *at(normalsArg, v3+(104*width))
-			v193 := fma(v192, v189, v188)
-			v194 := *at(xArg, v180+(8*width))
-			v195 := v194 + v191
-			v196 := *at(xArg, v180+(16*width))
-			v197 := v196 + v193
-			*at(yArg, v181+(8*width)) = v195
-			*at(yArg, v181+(16*width)) = v197
-			v198 := *at(zArg, v36+(24*width))
-			v199 := *at(normalsArg, v3+(168*width))
-			v200 := *at(zArg, v36+(32*width))
-			v201 := fma(v199, v198, v200)
-			v202 := *at(zArg, v36+0)
-			v203 := *at(normalsArg, v3+(120*width))
-			v204 := fma(v203, v202, v198)
-			v205 := *at(normalsArg, v3+(144*width))
-			v206 := fma(v205, v202, v201)
-			v207 := *at(zArg, v36+(8*width))
-			v208 := *at(normalsArg, v3+(128*width))
-			v209 := fma(v208, v207, v204)
-			v210 := *at(normalsArg, v3+(152*width))
-			v211 := fma(v210, v207, v206)
-			v212 := *at(zArg, v36+(16*width))
-			v213 := *at(normalsArg, v3+(136*width))
-			v214 := fma(v213, v212, v209)
-			v215 := *at(normalsArg, v3+(160*width))
-			v216 := fma(v215, v212, v211)
-			v217 := *at(xArg, v180+(24*width))
-			v218 := v217 + v214
-			v219 := *at(xArg, v180+(32*width))
-			v220 := v219 + v216
-			*at(yArg, v181+(24*width)) = v218
-			*at(yArg, v181+(32*width)) = v220
+		v147 := 8 * lane
+		v148 := *at(xArg, v147+(32*width))
+		v149 := v148 + v121
+		v150 := *at(xArg, v147+(40*width))
+		v151 := v150 + v122
+		*at(yArg, v22+(32*width)) = v149
+		*at(yArg, v22+(40*width)) = v151
+		v152 := v24 == float64(0)
+		v153 := float64(0)
+		v154 := float64(0)
+		if v152 {
+			v155 := *at(yArg, v22+(16*width))
+			v156 := *at(normalsArg, v0+(152*width))
+			v157 := *at(yArg, v22+(24*width))
+			v158 := fma(v156, v155, v157)
+			v159 := *at(yArg, v22+0)
+			v160 := *at(normalsArg, v0+(120*width))
+			v161 := fma(v160, v159, v155)
+			v162 := *at(normalsArg, v0+(136*width))
+			v163 := fma(v162, v159, v158)
+			v164 := *at(yArg, v22+(8*width))
+			v165 := *at(normalsArg, v0+(128*width))
+			v166 := fma(v165, v164, v161)
+			v167 := *at(normalsArg, v0+(144*width))
+			v168 := fma(v167, v164, v163)
+			v153 = v166
+			v154 = v168
 		}
-		v221 := v1 == float64(1)
-		if v221 {
-			v222 := *at(xArg, v180+0)
-			v223 := *at(zArg, v36+0)
-			v224 := v222 + v223
-			*at(yArg, v181+0) = v224
-			v225 := *at(zArg, v36+(8*width))
-			v226 := *at(normalsArg, v3+(288*width))
-			v227 := *at(zArg, v36+(16*width))
-			v228 := fma(v226, v225, v227)
-			v229 := *at(zArg, v36+0)
-			v230 := *at(normalsArg, v3+(272*width))
-			v231 := fma(v230, v229, v225)
-			v232 := *at(normalsArg, v3+(280*width))
-			v233 := fma(v232, v229, v228)
-			v234 := *at(xArg, v180+(8*width))
-			v235 := v234 + v231
-			v236 := *at(xArg, v180+(16*width))
-			v237 := v236 + v233
-			*at(yArg, v181+(8*width)) = v235
-			*at(yArg, v181+(16*width)) = v237
-			v238 := *at(zArg, v36+(24*width))
-			v239 := *at(normalsArg, v3+(344*width))
-			v240 := *at(zArg, v36+(32*width))
-			v241 := fma(v239, v238, v240)
-			v242 := *at(zArg, v36+0)
-			v243 := *at(normalsArg, v3+(296*width))
-			v244 := fma(v243, v242, v238)
-			v245 := *at(normalsArg, v3+(320*width))
-			v246 := fma(v245, v242, v241)
-			v247 := *at(zArg, v36+(8*width))
-			v248 := *at(normalsArg, v3+(304*width))
-			v249 := fma(v248, v247, v244)
-			v250 := *at(normalsArg, v3+(328*width))
-			v251 := fma(v250, v247, v246)
-			v252 := *at(zArg, v36+(16*width))
-			v253 := *at(normalsArg, v3+(312*width))
-			v254 := fma(v253, v252, v249)
-			v255 := *at(normalsArg, v3+(336*width))
-			v256 := fma(v255, v252, v251)
-			v257 := *at(xArg, v180+(24*width))
-			v258 := v257 + v254
-			v259 := *at(xArg, v180+(32*width))
-			v260 := v259 + v256
-			*at(yArg, v181+(24*width)) = v258
-			*at(yArg, v181+(32*width)) = v260
+		v169 := *at(xArg, v147+(16*width))
+		v170 := v169 + v153
+		v171 := *at(xArg, v147+(24*width))
+		v172 := v171 + v154
+		*at(yArg, v22+(16*width)) = v170
+		*at(yArg, v22+(24*width)) = v172
+		v173 := v24 == float64(0)
+		v174 := float64(0)
+		v175 := float64(0)
+		if v173 {
+			v176 := *at(yArg, v22+0)
+			v177 := *at(normalsArg, v0+(112*width))
+			v178 := *at(yArg, v22+(8*width))
+			v179 := fma(v177, v176, v178)
+			v174 = v176
+			v175 = v179
 		}
-		v261 := v1 == float64(2)
-		if v261 {
-			v262 := *at(xArg, v180+0)
-			v263 := *at(zArg, v36+0)
-			v264 := v262 + v263
-			*at(yArg, v181+0) = v264
-			v265 := *at(zArg, v36+(8*width))
-			v266 := *at(normalsArg, v3+(464*width))
-			v267 := *at(zArg, v36+(16*width))
-			v268 := fma(v266, v265, v267)
-			v269 := *at(zArg, v36+0)
-			v270 := *at(normalsArg, v3+(448*width))
-			v271 := fma(v270, v269, v265)
-			v272 := *at(normalsArg, v3+(456*width))
-			v273 := fma(v272, v269, v268)
-			v274 := *at(xArg, v180+(8*width))
-			v275 := v274 + v271
-			v276 := *at(xArg, v180+(16*width))
-			v277 := v276 + v273
-			*at(yArg, v181+(8*width)) = v275
-			*at(yArg, v181+(16*width)) = v277
-			v278 := *at(zArg, v36+(24*width))
-			v279 := *at(normalsArg, v3+(520*width))
-			v280 := *at(zArg, v36+(32*width))
-			v281 := fma(v279, v278, v280)
-			v282 := *at(zArg, v36+0)
-			v283 := *at(normalsArg, v3+(472*width))
-			v284 := fma(v283, v282, v278)
-			v285 := *at(normalsArg, v3+(496*width))
-			v286 := fma(v285, v282, v281)
-			v287 := *at(zArg, v36+(8*width))
-			v288 := *at(normalsArg, v3+(480*width))
-			v289 := fma(v288, v287, v284)
-			v290 := *at(normalsArg, v3+(504*width))
-			v291 := fma(v290, v287, v286)
-			v292 := *at(zArg, v36+(16*width))
-			v293 := *at(normalsArg, v3+(488*width))
-			v294 := fma(v293, v292, v289)
-			v295 := *at(normalsArg, v3+(512*width))
-			v296 := fma(v295, v292, v291)
-			v297 := *at(xArg, v180+(24*width))
-			v298 := v297 + v294
-			v299 := *at(xArg, v180+(32*width))
-			v300 := v299 + v296
-			*at(yArg, v181+(24*width)) = v298
-			*at(yArg, v181+(32*width)) = v300
-		}
-	}
-}
-
-func version10Walk(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalsArg *float64, choiceArg *float64, countArg int) {
-	for lane := 0; lane < width; lane += 1 {
-		v0 := 8 * lane
-		v1 := *at(choiceArg, v0+0)
-		v2 := v1 == float64(0)
-		v3 := 8 * lane
-		v4 := *at(normalsArg, v3+(64*width))
-		v5 := *at(normalsArg, v3+(8*width))
-		v6 := float64(v4 * v5)
-		v7 := pickFloat(v2, v6, float64(0))
-		v8 := float64(0) + v7
-		v9 := toBits(v8)
-		v10 := v9 >> 1
-		v11 := uint64(0x5fe6eb50c7b537a9) - v10
-		v12 := fromBits(v11)
-		v13 := float64(v8 * v12)
-		v14 := fma(-v13, v12, float64(1))
-		v15 := float64(v12 * v14)
-		v16 := fma(float64(0.3125), v14, float64(0.375))
-		v17 := fma(v16, v14, float64(0.5))
-		v18 := fma(v15, v17, v12)
-		v19 := float64(v8 * v18)
-		v20 := fma(-v19, v18, float64(1))
-		v21 := float64(v18 * v20)
-		v22 := fma(float64(0.375), v20, float64(0.5))
-		v23 := fma(v21, v22, v18)
-		v24 := 8 * lane
-		v25 := *at(zArg, v24+0)
-		v26 := float64(v25 * v23)
-		*at(zArg, v24+0) = v26
-		v27 := v1 == float64(0)
-		v28 := *at(normalsArg, v3+(72*width))
-		v29 := *at(normalsArg, v3+(8*width))
-		v30 := float64(v28 * v29)
-		v31 := pickFloat(v27, v30, float64(0))
-		v32 := float64(0) + v31
-		v33 := *at(zArg, v24+(8*width))
-		v34 := toBits(v32)
-		v35 := v34 >> 1
-		v36 := uint64(0x5fe6eb50c7b537a9) - v35
-		v37 := fromBits(v36)
-		v38 := float64(v32 * v37)
-		v39 := fma(-v38, v37, float64(1))
-		v40 := float64(v37 * v39)
-		v41 := fma(float64(0.3125), v39, float64(0.375))
-		v42 := fma(v41, v39, float64(0.5))
-		v43 := fma(v40, v42, v37)
-		v44 := float64(v32 * v43)
-		v45 := fma(-v44, v43, float64(1))
-		v46 := float64(v43 * v45)
-		v47 := fma(float64(0.375), v45, float64(0.5))
-		v48 := fma(v46, v47, v43)
-		v49 := float64(v33 * v48)
-		*at(zArg, v24+(8*width)) = v49
-		v50 := v1 == float64(0)
-		v51 := *at(normalsArg, v3+(80*width))
-		v52 := *at(normalsArg, v3+(8*width))
-		v53 := float64(v51 * v52)
-		v54 := pickFloat(v50, v53, float64(0))
-		v55 := float64(0) + v54
-		v56 := *at(zArg, v24+(16*width))
-		v57 := toBits(v55)
-		v58 := v57 >> 1
-		v59 := uint64(0x5fe6eb50c7b537a9) - v58
-		v60 := fromBits(v59)
-		v61 := float64(v55 * v60)
-		v62 := fma(-v61, v60, float64(1))
-		v63 := float64(v60 * v62)
-		v64 := fma(float64(0.3125), v62, float64(0.375))
-		v65 := fma(v64, v62, float64(0.5))
-		v66 := fma(v63, v65, v60)
-		v67 := float64(v55 * v66)
-		v68 := fma(-v67, v66, float64(1))
-		v69 := float64(v66 * v68)
-		v70 := fma(float64(0.375), v68, float64(0.5))
-		v71 := fma(v69, v70, v66)
-		v72 := float64(v56 * v71)
-		*at(zArg, v24+(16*width)) = v72
-		v73 := v1 == float64(0)
-		v74 := *at(normalsArg, v3+(88*width))
-		v75 := *at(normalsArg, v3+(8*width))
-		v76 := float64(v74 * v75)
-		v77 := pickFloat(v73, v76, float64(0))
-		v78 := float64(0) + v77
-		v79 := *at(zArg, v24+(24*width))
-		v80 := toBits(v78)
-		v81 := v80 >> 1
-		v82 := uint64(0x5fe6eb50c7b537a9) - v81
-		v83 := fromBits(v82)
-		v84 := float64(v78 * v83)
-		v85 := fma(-v84, v83, float64(1))
-		v86 := float64(v83 * v85)
-		v87 := fma(float64(0.3125), v85, float64(0.375))
-		v88 := fma(v87, v85, float64(0.5))
-		v89 := fma(v86, v88, v83)
-		v90 := float64(v78 * v89)
-		v91 := fma(-v90, v89, float64(1))
-		v92 := float64(v89 * v91)
-		v93 := fma(float64(0.375), v91, float64(0.5))
-		v94 := fma(v92, v93, v89)
-		v95 := float64(v79 * v94)
-		*at(zArg, v24+(24*width)) = v95
-		v96 := v1 == float64(0)
-		v97 := *at(normalsArg, v3+(96*width))
-		v98 := *at(normalsArg, v3+(8*width))
-		v99 := float64(v97 * v98)
-		v100 := pickFloat(v96, v99, float64(0))
-		v101 := float64(0) + v100
-		v102 := *at(zArg, v24+(32*width))
-		v103 := toBits(v101)
-		v104 := v103 >> 1
-		v105 := uint64(0x5fe6eb50c7b537a9) - v104
-		v106 := fromBits(v105)
-		v107 := float64(v101 * v106)
-		v108 := fma(-v107, v106, float64(1))
-		v109 := float64(v106 * v108)
-		v110 := fma(float64(0.3125), v108, float64(0.375))
-		v111 := fma(v110, v108, float64(0.5))
-		v112 := fma(v109, v111, v106)
-		v113 := float64(v101 * v112)
-		v114 := fma(-v113, v112, float64(1))
-		v115 := float64(v112 * v114)
-		v116 := fma(float64(0.375), v114, float64(0.5))
-		v117 := fma(v115, v116, v112)
-		v118 := float64(v102 * v117)
-		*at(zArg, v24+(32*width)) = v118
-		v119 := v1 == float64(0)
-		v120 := *at(normalsArg, v3+(104*width))
-		v121 := *at(normalsArg, v3+(8*width))
-		v122 := float64(v120 * v121)
-		v123 := pickFloat(v119, v122, float64(0))
-		v124 := float64(0) + v123
-		v125 := *at(zArg, v24+(40*width))
-		v126 := toBits(v124)
-		v127 := v126 >> 1
-		v128 := uint64(0x5fe6eb50c7b537a9) - v127
-		v129 := fromBits(v128)
-		v130 := float64(v124 * v129)
-		v131 := fma(-v130, v129, float64(1))
-		v132 := float64(v129 * v131)
-		v133 := fma(float64(0.3125), v131, float64(0.375))
-		v134 := fma(v133, v131, float64(0.5))
-		v135 := fma(v132, v134, v129)
-		v136 := float64(v124 * v135)
-		v137 := fma(-v136, v135, float64(1))
-		v138 := float64(v135 * v137)
-		v139 := fma(float64(0.375), v137, float64(0.5))
-		v140 := fma(v138, v139, v135)
-		v141 := float64(v125 * v140)
-		*at(zArg, v24+(40*width)) = v141
-		v142 := v1 == float64(0)
-		v143 := 8 * lane
-		v144 := 8 * lane
-		if v142 {
-			v145 := *at(xArg, v143+0)
-			v146 := *at(zArg, v24+0)
-			v147 := v145 + v146
-			*at(yArg, v144+0) = v147
-			v148 := *at(zArg, v24+0)
-			v149 := *at(normalsArg, v3+(112*width))
-			v150 := *at(zArg, v24+(8*width))
-			v151 := fma(v149, v148, v150)
-			v152 := *at(xArg, v143+0)
-			v153 := v152 + v148
-			v154 := *at(xArg, v143+(8*width))
-			v155 := v154 + v151
-			*at(yArg, v144+0) = v153
-			*at(yArg, v144+(8*width)) = v155
-			v156 := *at(zArg, v24+(16*width))
-			v157 := *at(normalsArg, v3+(152*width))
-			v158 := *at(zArg, v24+(24*width))
-			v159 := fma(v157, v156, v158)
-			v160 := *at(zArg, v24+0)
-			v161 := *at(normalsArg, v3+(120*width))
-			v162 := fma(v161, v160, v156)
-			v163 := *at(normalsArg, v3+(136*width))
-			v164 := fma(v163, v160, v159)
-			v165 := *at(zArg, v24+(8*width))
-			v166 := *at(normalsArg, v3+(128*width))
-			v167 := fma(v166, v165, v162)
-			v168 := *at(normalsArg, v3+(144*width))
-			v169 := fma(v168, v165, v164)
-			v170 := *at(xArg, v143+(16*width))
-			v171 := v170 + v167
-			v172 := *at(xArg, v143+(24*width))
-			v173 := v172 + v169
-			*at(yArg, v144+(16*width)) = v171
-			*at(yArg, v144+(24*width)) = v173
-			v174 := *at(zArg, v24+(32*width))
-			v175 := *at(normalsArg, v3+(224*width))
-			v176 := *at(zArg, v24+(40*width))
-			v177 := fma(v175, v174, v176)
-			v178 := *at(zArg, v24+0)
-			v179 := *at(normalsArg, v3+(160*width))
-			v180 := fma(v179, v178, v174)
-			v181 := *at(normalsArg, v3+(192*width))
-			v182 := fma(v181, v178, v177)
-			v183 := *at(zArg, v24+(8*width))
-			v184 := *at(normalsArg, v3+(168*width))
-			v185 := fma(v184, v183, v180)
-			v186 := *at(normalsArg, v3+(200*width))
-			v187 := fma(v186, v183, v182)
-			v188 := *at(zArg, v24+(16*width))
-			v189 := *at(normalsArg, v3+(176*width))
-			v190 := fma(v189, v188, v185)
-			v191 := *at(normalsArg, v3+(208*width))
-			v192 := fma(v191, v188, v187)
-			v193 := *at(zArg, v24+(24*width))
-			v194 := *at(normalsArg, v3+(184*width))
-			v195 := fma(v194, v193, v190)
-			v196 := *at(normalsArg, v3+(216*width))
-			v197 := fma(v196, v193, v192)
-			v198 := *at(xArg, v143+(32*width))
-			v199 := v198 + v195
-			v200 := *at(xArg, v143+(40*width))
-			v201 := v200 + v197
-			*at(yArg, v144+(32*width)) = v199
-			*at(yArg, v144+(40*width)) = v201
-		}
-	}
-}
-
-func version11Walk(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalsArg *float64, choiceArg *float64, countArg int) {
-	for lane := 0; lane < width; lane += 1 {
-		v0 := 8 * lane
-		v1 := *at(choiceArg, v0+0)
-		v2 := v1 == float64(0)
-		v3 := 8 * lane
-		v4 := *at(normalsArg, v3+(64*width))
-		v5 := *at(normalsArg, v3+(8*width))
-		v6 := float64(v4 * v5)
-		v7 := pickFloat(v2, v6, float64(0))
-		v8 := float64(0) + v7
-		v9 := v1 == float64(1)
-		v10 := *at(normalsArg, v3+(296*width))
-		v11 := *at(normalsArg, v3+(240*width))
-		v12 := float64(v10 * v11)
-		v13 := pickFloat(v9, v12, float64(0))
-		v14 := v8 + v13
-		v15 := v1 == float64(2)
-		v16 := *at(normalsArg, v3+(528*width))
-		v17 := *at(normalsArg, v3+(472*width))
-		v18 := float64(v16 * v17)
-		v19 := pickFloat(v15, v18, float64(0))
-		v20 := v14 + v19
-		v21 := toBits(v20)
-		v22 := v21 >> 1
-		v23 := uint64(0x5fe6eb50c7b537a9) - v22
-		v24 := fromBits(v23)
-		v25 := float64(v20 * v24)
-		v26 := fma(-v25, v24, float64(1))
-		v27 := float64(v24 * v26)
-		v28 := fma(float64(0.3125), v26, float64(0.375))
-		v29 := fma(v28, v26, float64(0.5))
-		v30 := fma(v27, v29, v24)
-		v31 := float64(v20 * v30)
-		v32 := fma(-v31, v30, float64(1))
-		v33 := float64(v30 * v32)
-		v34 := fma(float64(0.375), v32, float64(0.5))
-		v35 := fma(v33, v34, v30)
-		v36 := 8 * lane
-		v37 := *at(zArg, v36+0)
-		v38 := float64(v37 * v35)
-		*at(zArg, v36+0) = v38
-		v39 := v1 == float64(0)
-		v40 := *at(normalsArg, v3+(72*width))
-		v41 := *at(normalsArg, v3+(8*width))
-		v42 := float64(v40 * v41)
-		v43 := pickFloat(v39, v42, float64(0))
-		v44 := float64(0) + v43
-		v45 := v1 == float64(1)
-		v46 := *at(normalsArg, v3+(304*width))
-		v47 := *at(normalsArg, v3+(240*width))
-		v48 := float64(v46 * v47)
-		v49 := pickFloat(v45, v48, float64(0))
-		v50 := v44 + v49
-		v51 := v1 == float64(2)
-		v52 := *at(normalsArg, v3+(536*width))
-		v53 := *at(normalsArg, v3+(472*width))
-		v54 := float64(v52 * v53)
-		v55 := pickFloat(v51, v54, float64(0))
-		v56 := v50 + v55
-		v57 := *at(zArg, v36+(8*width))
-		v58 := toBits(v56)
-		v59 := v58 >> 1
-		v60 := uint64(0x5fe6eb50c7b537a9) - v59
-		v61 := fromBits(v60)
-		v62 := float64(v56 * v61)
-		v63 := fma(-v62, v61, float64(1))
-		v64 := float64(v61 * v63)
-		v65 := fma(float64(0.3125), v63, float64(0.375))
-		v66 := fma(v65, v63, float64(0.5))
-		v67 := fma(v64, v66, v61)
-		v68 := float64(v56 * v67)
-		v69 := fma(-v68, v67, float64(1))
-		v70 := float64(v67 * v69)
-		v71 := fma(float64(0.375), v69, float64(0.5))
-		v72 := fma(v70, v71, v67)
-		v73 := float64(v57 * v72)
-		*at(zArg, v36+(8*width)) = v73
-		v74 := v1 == float64(0)
-		v75 := *at(normalsArg, v3+(80*width))
-		v76 := *at(normalsArg, v3+(8*width))
-		v77 := float64(v75 * v76)
-		v78 := pickFloat(v74, v77, float64(0))
-		v79 := float64(0) + v78
-		v80 := v1 == float64(1)
-		v81 := *at(normalsArg, v3+(312*width))
-		v82 := *at(normalsArg, v3+(240*width))
-		v83 := float64(v81 * v82)
-		v84 := pickFloat(v80, v83, float64(0))
-		v85 := v79 + v84
-		v86 := v1 == float64(2)
-		v87 := *at(normalsArg, v3+(544*width))
-		v88 := *at(normalsArg, v3+(472*width))
-		v89 := float64(v87 * v88)
-		v90 := pickFloat(v86, v89, float64(0))
-		v91 := v85 + v90
-		v92 := *at(zArg, v36+(16*width))
-		v93 := toBits(v91)
-		v94 := v93 >> 1
-		v95 := uint64(0x5fe6eb50c7b537a9) - v94
-		v96 := fromBits(v95)
-		v97 := float64(v91 * v96)
-		v98 := fma(-v97, v96, float64(1))
-		v99 := float64(v96 * v98)
-		v100 := fma(float64(0.3125), v98, float64(0.375))
-		v101 := fma(v100, v98, float64(0.5))
-		v102 := fma(v99, v101, v96)
-		v103 := float64(v91 * v102)
-		v104 := fma(-v103, v102, float64(1))
-		v105 := float64(v102 * v104)
-		v106 := fma(float64(0.375), v104, float64(0.5))
-		v107 := fma(v105, v106, v102)
-		v108 := float64(v92 * v107)
-		*at(zArg, v36+(16*width)) = v108
-		v109 := v1 == float64(0)
-		v110 := *at(normalsArg, v3+(88*width))
-		v111 := *at(normalsArg, v3+(8*width))
-		v112 := float64(v110 * v111)
-		v113 := pickFloat(v109, v112, float64(0))
-		v114 := float64(0) + v113
-		v115 := v1 == float64(1)
-		v116 := *at(normalsArg, v3+(320*width))
-		v117 := *at(normalsArg, v3+(240*width))
-		v118 := float64(v116 * v117)
-		v119 := pickFloat(v115, v118, float64(0))
-		v120 := v114 + v119
-		v121 := v1 == float64(2)
-		v122 := *at(normalsArg, v3+(552*width))
-		v123 := *at(normalsArg, v3+(472*width))
-		v124 := float64(v122 * v123)
-		v125 := pickFloat(v121, v124, float64(0))
-		v126 := v120 + v125
-		v127 := *at(zArg, v36+(24*width))
-		v128 := toBits(v126)
-		v129 := v128 >> 1
-		v130 := uint64(0x5fe6eb50c7b537a9) - v129
-		v131 := fromBits(v130)
-		v132 := float64(v126 * v131)
-		v133 := fma(-v132, v131, float64(1))
-		v134 := float64(v131 * v133)
-		v135 := fma(float64(0.3125), v133, float64(0.375))
-		v136 := fma(v135, v133, float64(0.5))
-		v137 := fma(v134, v136, v131)
-		v138 := float64(v126 * v137)
-		v139 := fma(-v138, v137, float64(1))
-		v140 := float64(v137 * v139)
-		v141 := fma(float64(0.375), v139, float64(0.5))
-		v142 := fma(v140, v141, v137)
-		v143 := float64(v127 * v142)
-		*at(zArg, v36+(24*width)) = v143
-		v144 := v1 == float64(0)
-		v145 := *at(normalsArg, v3+(96*width))
-		v146 := *at(normalsArg, v3+(8*width))
-		v147 := float64(v145 * v146)
-		v148 := pickFloat(v144, v147, float64(0))
-		v149 := float64(0) + v148
-		v150 := v1 == float64(1)
-		v151 := *at(normalsArg, v3+(328*width))
-		v152 := *at(normalsArg, v3+(240*width))
-		v153 := float64(v151 * v152)
-		v154 := pickFloat(v150, v153, float64(0))
-		v155 := v149 + v154
-		v156 := v1 == float64(2)
-		v157 := *at(normalsArg, v3+(560*width))
-		v158 := *at(normalsArg, v3+(472*width))
-		v159 := float64(v157 * v158)
-		v160 := pickFloat(v156, v159, float64(0))
-		v161 := v155 + v160
-		v162 := *at(zArg, v36+(32*width))
-		v163 := toBits(v161)
-		v164 := v163 >> 1
-		v165 := uint64(0x5fe6eb50c7b537a9) - v164
-		v166 := fromBits(v165)
-		v167 := float64(v161 * v166)
-		v168 := fma(-v167, v166, float64(1))
-		v169 := float64(v166 * v168)
-		v170 := fma(float64(0.3125), v168, float64(0.375))
-		v171 := fma(v170, v168, float64(0.5))
-		v172 := fma(v169, v171, v166)
-		v173 := float64(v161 * v172)
-		v174 := fma(-v173, v172, float64(1))
-		v175 := float64(v172 * v174)
-		v176 := fma(float64(0.375), v174, float64(0.5))
-		v177 := fma(v175, v176, v172)
-		v178 := float64(v162 * v177)
-		*at(zArg, v36+(32*width)) = v178
-		v179 := v1 == float64(0)
-		v180 := *at(normalsArg, v3+(104*width))
-		v181 := *at(normalsArg, v3+(8*width))
-		v182 := float64(v180 * v181)
-		v183 := pickFloat(v179, v182, float64(0))
-		v184 := float64(0) + v183
-		v185 := v1 == float64(1)
-		v186 := *at(normalsArg, v3+(336*width))
-		v187 := *at(normalsArg, v3+(240*width))
-		v188 := float64(v186 * v187)
-		v189 := pickFloat(v185, v188, float64(0))
-		v190 := v184 + v189
-		v191 := v1 == float64(2)
-		v192 := *at(normalsArg, v3+(568*width))
-		v193 := *at(normalsArg, v3+(472*width))
-		v194 := float64(v192 * v193)
-		v195 := pickFloat(v191, v194, float64(0))
-		v196 := v190 + v195
-		v197 := *at(zArg, v36+(40*width))
-		v198 := toBits(v196)
-		v199 := v198 >> 1
-		v200 := uint64(0x5fe6eb50c7b537a9) - v199
-		v201 := fromBits(v200)
-		v202 := float64(v196 * v201)
-		v203 := fma(-v202, v201, float64(1))
-		v204 := float64(v201 * v203)
-		v205 := fma(float64(0.3125), v203, float64(0.375))
-		v206 := fma(v205, v203, float64(0.5))
-		v207 := fma(v204, v206, v201)
-		v208 := float64(v196 * v207)
-		v209 := fma(-v208, v207, float64(1))
-		v210 := float64(v207 * v209)
-		v211 := fma(float64(0.375), v209, float64(0.5))
-		v212 := fma(v210, v211, v207)
-		v213 := float64(v197 * v212)
-		*at(zArg, v36+(40*width)) = v213
-		v214 := v1 == float64(0)
-		v215 := 8 * lane
-		v216 := 8 * lane
-		if v214 {
-			v217 := *at(xArg, v215+0)
-			v218 := *at(zArg, v36+0)
-			v219 := v217 + v218
-			*at(yArg, v216+0) = v219
-			v220 := *at(zArg, v36+0)
-			v221 := *at(normalsArg, v3+(112*width))
-			v222 := *at(zArg, v36+(8*width))
-			v223 := fma(v221, v220, v222)
-			v224 := *at(xArg, v215+0)
-			v225 := v224 + v220
-			v226 := *at(xArg, v215+(8*width))
-			v227 := v226 + v223
-			*at(yArg, v216+0) = v225
-			*at(yArg, v216+(8*width)) = v227
-			v228 := *at(zArg, v36+(16*width))
-			v229 := *at(normalsArg, v3+(152*width))
-			v230 := *at(zArg, v36+(24*width))
-			v231 := fma(v229, v228, v230)
-			v232 := *at(zArg, v36+0)
-			v233 := *at(normalsArg, v3+(120*width))
-			v234 := fma(v233, v232, v228)
-			v235 := *at(normalsArg, v3+(136*width))
-			v236 := fma(v235, v232, v231)
-			v237 := *at(zArg, v36+(8*width))
-			v238 := *at(normalsArg, v3+(128*width))
-			v239 := fma(v238, v237, v234)
-			v240 := *at(normalsArg, v3+(144*width))
-			v241 := fma(v240, v237, v236)
-			v242 := *at(xArg, v215+(16*width))
-			v243 := v242 + v239
-			v244 := *at(xArg, v215+(24*width))
-			v245 := v244 + v241
-			*at(yArg, v216+(16*width)) = v243
-			*at(yArg, v216+(24*width)) = v245
-			v246 := *at(zArg, v36+(32*width))
-			v247 := *at(normalsArg, v3+(224*width))
-			v248 := *at(zArg, v36+(40*width))
-			v249 := fma(v247, v246, v248)
-			v250 := *at(zArg, v36+0)
-			v251 := *at(normalsArg, v3+(160*width))
-			v252 := fma(v251, v250, v246)
-			v253 := *at(normalsArg, v3+(192*width))
-			v254 := fma(v253, v250, v249)
-			v255 := *at(zArg, v36+(8*width))
-			v256 := *at(normalsArg, v3+(168*width))
-			v257 := fma(v256, v255, v252)
-			v258 := *at(normalsArg, v3+(200*width))
-			v259 := fma(v258, v255, v254)
-			v260 := *at(zArg, v36+(16*width))
-			v261 := *at(normalsArg, v3+(176*width))
-			v262 := fma(v261, v260, v257)
-			v263 := *at(normalsArg, v3+(208*width))
-			v264 := fma(v263, v260, v259)
-			v265 := *at(zArg, v36+(24*width))
-			v266 := *at(normalsArg, v3+(184*width))
-			v267 := fma(v266, v265, v262)
-			v268 := *at(normalsArg, v3+(216*width))
-			v269 := fma(v268, v265, v264)
-			v270 := *at(xArg, v215+(32*width))
-			v271 := v270 + v267
-			v272 := *at(xArg, v215+(40*width))
-			v273 := v272 + v269
-			*at(yArg, v216+(32*width)) = v271
-			*at(yArg, v216+(40*width)) = v273
-		}
-		v274 := v1 == float64(1)
-		if v274 {
-			v275 := *at(xArg, v215+0)
-			v276 := *at(zArg, v36+0)
-			v277 := v275 + v276
-			*at(yArg, v216+0) = v277
-			v278 := *at(zArg, v36+0)
-			v279 := *at(normalsArg, v3+(344*width))
-			v280 := *at(zArg, v36+(8*width))
-			v281 := fma(v279, v278, v280)
-			v282 := *at(xArg, v215+0)
-			v283 := v282 + v278
-			v284 := *at(xArg, v215+(8*width))
-			v285 := v284 + v281
-			*at(yArg, v216+0) = v283
-			*at(yArg, v216+(8*width)) = v285
-			v286 := *at(zArg, v36+(16*width))
-			v287 := *at(normalsArg, v3+(384*width))
-			v288 := *at(zArg, v36+(24*width))
-			v289 := fma(v287, v286, v288)
-			v290 := *at(zArg, v36+0)
-			v291 := *at(normalsArg, v3+(352*width))
-			v292 := fma(v291, v290, v286)
-			v293 := *at(normalsArg, v3+(368*width))
-			v294 := fma(v293, v290, v289)
-			v295 := *at(zArg, v36+(8*width))
-			v296 := *at(normalsArg, v3+(360*width))
-			v297 := fma(v296, v295, v292)
-			v298 := *at(normalsArg, v3+(376*width))
-			v299 := fma(v298, v295, v294)
-			v300 := *at(xArg, v215+(16*width))
-			v301 := v300 + v297
-			v302 := *at(xArg, v215+(24*width))
-			v303 := v302 + v299
-			*at(yArg, v216+(16*width)) = v301
-			*at(yArg, v216+(24*width)) = v303
-			v304 := *at(zArg, v36+(32*width))
-			v305 := *at(normalsArg, v3+(456*width))
-			v306 := *at(zArg, v36+(40*width))
-			v307 := fma(v305, v304, v306)
-			v308 := *at(zArg, v36+0)
-			v309 := *at(normalsArg, v3+(392*width))
-			v310 := fma(v309, v308, v304)
-			v311 := *at(normalsArg, v3+(424*width))
-			v312 := fma(v311, v308, v307)
-			v313 := *at(zArg, v36+(8*width))
-			v314 := *at(normalsArg, v3+(400*width))
-			v315 := fma(v314, v313, v310)
-			v316 := *at(normalsArg, v3+(432*width))
-			v317 := fma(v316, v313, v312)
-			v318 := *at(zArg, v36+(16*width))
-			v319 := *at(normalsArg, v3+(408*width))
-			v320 := fma(v319, v318, v315)
-			v321 := *at(normalsArg, v3+(440*width))
-			v322 := fma(v321, v318, v317)
-			v323 := *at(zArg, v36+(24*width))
-			v324 := *at(normalsArg, v3+(416*width))
-			v325 := fma(v324, v323, v320)
-			v326 := *at(normalsArg, v3+(448*width))
-			v327 := fma(v326, v323, v322)
-			v328 := *at(xArg, v215+(32*width))
-			v329 := v328 + v325
-			v330 := *at(xArg, v215+(40*width))
-			v331 := v330 + v327
-			*at(yArg, v216+(32*width)) = v329
-			*at(yArg, v216+(40*width)) = v331
-		}
-		v332 := v1 == float64(2)
-		if v332 {
-			v333 := *at(xArg, v215+0)
-			v334 := *at(zArg, v36+0)
-			v335 := v333 + v334
-			*at(yArg, v216+0) = v335
-			v336 := *at(zArg, v36+0)
-			v337 := *at(normalsArg, v3+(576*width))
-			v338 := *at(zArg, v36+(8*width))
-			v339 := fma(v337, v336, v338)
-			v340 := *at(xArg, v215+0)
-			v341 := v340 + v336
-			v342 := *at(xArg, v215+(8*width))
-			v343 := v342 + v339
-			*at(yArg, v216+0) = v341
-			*at(yArg, v216+(8*width)) = v343
-			v344 := *at(zArg, v36+(16*width))
-			v345 := *at(normalsArg, v3+(616*width))
-			v346 := *at(zArg, v36+(24*width))
-			v347 := fma(v345, v344, v346)
-			v348 := *at(zArg, v36+0)
-			v349 := *at(normalsArg, v3+(584*width))
-			v350 := fma(v349, v348, v344)
-			v351 := *at(normalsArg, v3+(600*width))
-			v352 := fma(v351, v348, v347)
-			v353 := *at(zArg, v36+(8*width))
-			v354 := *at(normalsArg, v3+(592*width))
-			v355 := fma(v354, v353, v350)
-			v356 := *at(normalsArg, v3+(608*width))
-			v357 := fma(v356, v353, v352)
-			v358 := *at(xArg, v215+(16*width))
-			v359 := v358 + v355
-			v360 := *at(xArg, v215+(24*width))
-			v361 := v360 + v357
-			*at(yArg, v216+(16*width)) = v359
-			*at(yArg, v216+(24*width)) = v361
-			v362 := *at(zArg, v36+(32*width))
-			v363 := *at(normalsArg, v3+(688*width))
-			v364 := *at(zArg, v36+(40*width))
-			v365 := fma(v363, v362, v364)
-			v366 := *at(zArg, v36+0)
-			v367 := *at(normalsArg, v3+(624*width))
-			v368 := fma(v367, v366, v362)
-			v369 := *at(normalsArg, v3+(656*width))
-			v370 := fma(v369, v366, v365)
-			v371 := *at(zArg, v36+(8*width))
-			v372 := *at(normalsArg, v3+(632*width))
-			v373 := fma(v372, v371, v368)
-			v374 := *at(normalsArg, v3+(664*width))
-			v375 := fma(v374, v371, v370)
-			v376 := *at(zArg, v36+(16*width))
-			v377 := *at(normalsArg, v3+(640*width))
-			v378 := fma(v377, v376, v373)
-			v379 := *at(normalsArg, v3+(672*width))
-			v380 := fma(v379, v376, v375)
-			v381 := *at(zArg, v36+(24*width))
-			v382 := *at(normalsArg, v3+(648*width))
-			v383 := fma(v382, v381, v378)
-			v384 := *at(normalsArg, v3+(680*width))
-			v385 := fma(v384, v381, v380)
-			v386 := *at(xArg, v215+(32*width))
-			v387 := v386 + v383
-			v388 := *at(xArg, v215+(40*width))
-			v389 := v388 + v385
-			*at(yArg, v216+(32*width)) = v387
-			*at(yArg, v216+(40*width)) = v389
-		}
+		v180 := *at(xArg, v147+0)
+		v181 := v180 + v174
+		v182 := *at(xArg, v147+(8*width))
+		v183 := v182 + v175
+		*at(yArg, v22+0) = v181
+		*at(yArg, v22+(8*width)) = v183
 	}
 }

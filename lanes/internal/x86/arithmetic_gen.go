@@ -39,12 +39,6 @@ func AffineAVX512(width int, dstArg *float64, xArg *float64, slopeArg float64, i
 func AffineAVX2(width int, dstArg *float64, xArg *float64, slopeArg float64, interceptArg float64)
 
 //go:noescape
-func AccumulateAVX512(width int, sumArg *float64, squaresArg *float64, xArg *float64, originArg *float64)
-
-//go:noescape
-func AccumulateAVX2(width int, sumArg *float64, squaresArg *float64, xArg *float64, originArg *float64)
-
-//go:noescape
 func TallyAVX512(width int, countArg *float64, xArg *float64, xLen int, valueArg float64)
 
 //go:noescape

@@ -135,20 +135,35 @@ done12:
 
 // func AddAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
 TEXT ·AddAVX2(SB), $0-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     yArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X3
+	VADDPD   X3, X2, X2
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X2, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done4
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -168,14 +183,14 @@ lanes3:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes3
+	JMP     lanes5
 
-done4:
+done6:
 	// 2 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done6
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -189,14 +204,14 @@ lanes5:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes5
+	JMP     lanes7
 
-done6:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done10
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -207,17 +222,17 @@ lanes7:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes7
+	JMP     lanes9
 
-done8:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done10
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -229,9 +244,9 @@ lanes9:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes9
+	JMP      lanes11
 
-done10:
+done12:
 	RET
 
 // func SubAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -355,20 +370,35 @@ done12:
 
 // func SubAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
 TEXT ·SubAVX2(SB), $0-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     yArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X3
+	VSUBPD   X3, X2, X2
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X2, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done4
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -388,14 +418,14 @@ lanes3:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes3
+	JMP     lanes5
 
-done4:
+done6:
 	// 2 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done6
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -409,14 +439,14 @@ lanes5:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes5
+	JMP     lanes7
 
-done6:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done10
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -427,17 +457,17 @@ lanes7:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes7
+	JMP     lanes9
 
-done8:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done10
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -449,9 +479,9 @@ lanes9:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes9
+	JMP      lanes11
 
-done10:
+done12:
 	RET
 
 // func MulAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -575,20 +605,35 @@ done12:
 
 // func MulAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
 TEXT ·MulAVX2(SB), $0-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     yArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X3
+	VMULPD   X3, X2, X2
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X2, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done4
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -608,14 +653,14 @@ lanes3:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes3
+	JMP     lanes5
 
-done4:
+done6:
 	// 2 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done6
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -629,14 +674,14 @@ lanes5:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes5
+	JMP     lanes7
 
-done6:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done10
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -647,17 +692,17 @@ lanes7:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes7
+	JMP     lanes9
 
-done8:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done10
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -669,9 +714,9 @@ lanes9:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes9
+	JMP      lanes11
 
-done10:
+done12:
 	RET
 
 // func DivAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -795,20 +840,35 @@ done12:
 
 // func DivAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
 TEXT ·DivAVX2(SB), $0-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     yArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X3
+	VDIVPD   X3, X2, X2
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X2, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done4
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -828,14 +888,14 @@ lanes3:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes3
+	JMP     lanes5
 
-done4:
+done6:
 	// 2 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done6
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -849,14 +909,14 @@ lanes5:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes5
+	JMP     lanes7
 
-done6:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done10
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -867,17 +927,17 @@ lanes7:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes7
+	JMP     lanes9
 
-done8:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done10
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -889,9 +949,9 @@ lanes9:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes9
+	JMP      lanes11
 
-done10:
+done12:
 	RET
 
 // func SqrtAVX512(width int, dstArg *float64, xArg *float64)
@@ -1004,20 +1064,32 @@ done12:
 
 // func SqrtAVX2(width int, dstArg *float64, xArg *float64)
 TEXT ·SqrtAVX2(SB), $0-24
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	VSQRTPD  X2, X2
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X2, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done4
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1035,14 +1107,14 @@ lanes3:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes3
+	JMP     lanes5
 
-done4:
+done6:
 	// 2 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done6
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1054,14 +1126,14 @@ lanes5:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes5
+	JMP     lanes7
 
-done6:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done10
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1070,17 +1142,17 @@ lanes7:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes7
+	JMP     lanes9
 
-done8:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done10
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -1089,9 +1161,9 @@ lanes9:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes9
+	JMP      lanes11
 
-done10:
+done12:
 	RET
 
 // func AffineAVX512(width int, dstArg *float64, xArg *float64, slopeArg float64, interceptArg float64)
@@ -1210,20 +1282,34 @@ done12:
 
 // func AffineAVX2(width int, dstArg *float64, xArg *float64, slopeArg float64, interceptArg float64)
 TEXT ·AffineAVX2(SB), $0-40
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	VMOVDDUP    slopeArg+24(FP), X2
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	VMOVDDUP    interceptArg+32(FP), X4
+	VFMADD132PD X3, X4, X2
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done6
 	VBROADCASTSD slopeArg+24(FP), Y2
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
@@ -1242,14 +1328,14 @@ lanes3:
 	VMOVUPD      Y5, 64(BX)
 	VMOVUPD      Y2, 96(BX)
 	ADDQ         $0x00000080, SI
-	JMP          lanes3
+	JMP          lanes5
 
-done4:
+done6:
 	// 2 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done6
+	JGT          done8
 	VBROADCASTSD slopeArg+24(FP), Y2
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
@@ -1262,14 +1348,14 @@ lanes5:
 	VMOVUPD      Y3, (BX)
 	VMOVUPD      Y2, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes5
+	JMP          lanes7
 
-done6:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done8
+	JGT          done10
 	VBROADCASTSD slopeArg+24(FP), Y2
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
@@ -1279,17 +1365,17 @@ lanes7:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes7
+	JMP          lanes9
 
-done8:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes11:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done10
+	JGT         done12
 	VMOVDDUP    slopeArg+24(FP), X2
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
@@ -1300,302 +1386,9 @@ lanes9:
 	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes9
-
-done10:
-	RET
-
-// func AccumulateAVX512(width int, sumArg *float64, squaresArg *float64, xArg *float64, originArg *float64)
-TEXT ·AccumulateAVX512(SB), $0-40
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-
-general1:
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow2
-
-	// 4 × 8 lanes at a time
-lanes3:
-	LEAQ        256(SI), AX
-	CMPQ        AX, DI
-	JGT         done4
-	MOVQ        xArg+24(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Z2
-	VMOVUPD     64(BX), Z3
-	VMOVUPD     128(BX), Z4
-	VMOVUPD     192(BX), Z5
-	MOVQ        originArg+32(FP), BX
-	ADDQ        SI, BX
-	VSUBPD      (BX), Z2, Z2
-	VSUBPD      64(BX), Z3, Z3
-	VSUBPD      128(BX), Z4, Z4
-	VSUBPD      192(BX), Z5, Z5
-	MOVQ        sumArg+8(FP), BX
-	ADDQ        SI, BX
-	VADDPD      (BX), Z2, Z6
-	VADDPD      64(BX), Z3, Z7
-	VADDPD      128(BX), Z4, Z8
-	VADDPD      192(BX), Z5, Z9
-	VMOVUPD     Z6, (BX)
-	VMOVUPD     Z7, 64(BX)
-	VMOVUPD     Z8, 128(BX)
-	VMOVUPD     Z9, 192(BX)
-	MOVQ        squaresArg+16(FP), BX
-	ADDQ        SI, BX
-	VFMADD213PD (BX), Z2, Z2
-	VFMADD213PD 64(BX), Z3, Z3
-	VFMADD213PD 128(BX), Z4, Z4
-	VFMADD213PD 192(BX), Z5, Z5
-	VMOVUPD     Z2, (BX)
-	VMOVUPD     Z3, 64(BX)
-	VMOVUPD     Z4, 128(BX)
-	VMOVUPD     Z5, 192(BX)
-	ADDQ        $0x00000100, SI
-	JMP         lanes3
-
-done4:
-	// 2 × 8 lanes at a time
-lanes5:
-	LEAQ        128(SI), AX
-	CMPQ        AX, DI
-	JGT         done6
-	MOVQ        xArg+24(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Z2
-	VMOVUPD     64(BX), Z3
-	MOVQ        originArg+32(FP), BX
-	ADDQ        SI, BX
-	VSUBPD      (BX), Z2, Z2
-	VSUBPD      64(BX), Z3, Z3
-	MOVQ        sumArg+8(FP), BX
-	ADDQ        SI, BX
-	VADDPD      (BX), Z2, Z4
-	VADDPD      64(BX), Z3, Z5
-	VMOVUPD     Z4, (BX)
-	VMOVUPD     Z5, 64(BX)
-	MOVQ        squaresArg+16(FP), BX
-	ADDQ        SI, BX
-	VFMADD213PD (BX), Z2, Z2
-	VFMADD213PD 64(BX), Z3, Z3
-	VMOVUPD     Z2, (BX)
-	VMOVUPD     Z3, 64(BX)
-	ADDQ        $0x00000080, SI
-	JMP         lanes5
-
-done6:
-	// 1 × 8 lanes at a time
-lanes7:
-	LEAQ        64(SI), AX
-	CMPQ        AX, DI
-	JGT         done8
-	MOVQ        xArg+24(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Z2
-	MOVQ        originArg+32(FP), BX
-	ADDQ        SI, BX
-	VSUBPD      (BX), Z2, Z2
-	MOVQ        sumArg+8(FP), BX
-	ADDQ        SI, BX
-	VADDPD      (BX), Z2, Z3
-	VMOVUPD     Z3, (BX)
-	MOVQ        squaresArg+16(FP), BX
-	ADDQ        SI, BX
-	VFMADD213PD (BX), Z2, Z2
-	VMOVUPD     Z2, (BX)
-	ADDQ        $0x00000040, SI
-	JMP         lanes7
-
-done8:
-	// 1 × 4 lanes at a time
-lanes9:
-	LEAQ        32(SI), AX
-	CMPQ        AX, DI
-	JGT         done10
-	MOVQ        xArg+24(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y2
-	MOVQ        originArg+32(FP), BX
-	ADDQ        SI, BX
-	VSUBPD      (BX), Y2, Y2
-	MOVQ        sumArg+8(FP), BX
-	ADDQ        SI, BX
-	VADDPD      (BX), Y2, Y3
-	VMOVUPD     Y3, (BX)
-	MOVQ        squaresArg+16(FP), BX
-	ADDQ        SI, BX
-	VFMADD213PD (BX), Y2, Y2
-	VMOVUPD     Y2, (BX)
-	ADDQ        $0x00000020, SI
-	JMP         lanes9
-
-done10:
-	VZEROUPPER
-
-narrow2:
-	// 1 × 1 lanes at a time
-lanes11:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done12
-	MOVQ        xArg+24(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X2
-	MOVQ        originArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X3
-	VSUBPD      X3, X2, X2
-	MOVQ        sumArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X3
-	VADDPD      X2, X3, X3
-	VMOVSD      X3, (BX)
-	MOVQ        squaresArg+16(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X3
-	VFMADD132PD X2, X3, X2
-	VMOVSD      X2, (BX)
-	ADDQ        $0x00000008, SI
 	JMP         lanes11
 
 done12:
-	RET
-
-// func AccumulateAVX2(width int, sumArg *float64, squaresArg *float64, xArg *float64, originArg *float64)
-TEXT ·AccumulateAVX2(SB), $0-40
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-
-general1:
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow2
-
-	// 4 × 4 lanes at a time
-lanes3:
-	LEAQ        128(SI), AX
-	CMPQ        AX, DI
-	JGT         done4
-	MOVQ        xArg+24(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y2
-	VMOVUPD     32(BX), Y3
-	VMOVUPD     64(BX), Y4
-	VMOVUPD     96(BX), Y5
-	MOVQ        originArg+32(FP), BX
-	ADDQ        SI, BX
-	VSUBPD      (BX), Y2, Y2
-	VSUBPD      32(BX), Y3, Y3
-	VSUBPD      64(BX), Y4, Y4
-	VSUBPD      96(BX), Y5, Y5
-	MOVQ        sumArg+8(FP), BX
-	ADDQ        SI, BX
-	VADDPD      (BX), Y2, Y6
-	VADDPD      32(BX), Y3, Y7
-	VADDPD      64(BX), Y4, Y8
-	VADDPD      96(BX), Y5, Y9
-	VMOVUPD     Y6, (BX)
-	VMOVUPD     Y7, 32(BX)
-	VMOVUPD     Y8, 64(BX)
-	VMOVUPD     Y9, 96(BX)
-	MOVQ        squaresArg+16(FP), BX
-	ADDQ        SI, BX
-	VFMADD213PD (BX), Y2, Y2
-	VFMADD213PD 32(BX), Y3, Y3
-	VFMADD213PD 64(BX), Y4, Y4
-	VFMADD213PD 96(BX), Y5, Y5
-	VMOVUPD     Y2, (BX)
-	VMOVUPD     Y3, 32(BX)
-	VMOVUPD     Y4, 64(BX)
-	VMOVUPD     Y5, 96(BX)
-	ADDQ        $0x00000080, SI
-	JMP         lanes3
-
-done4:
-	// 2 × 4 lanes at a time
-lanes5:
-	LEAQ        64(SI), AX
-	CMPQ        AX, DI
-	JGT         done6
-	MOVQ        xArg+24(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y2
-	VMOVUPD     32(BX), Y3
-	MOVQ        originArg+32(FP), BX
-	ADDQ        SI, BX
-	VSUBPD      (BX), Y2, Y2
-	VSUBPD      32(BX), Y3, Y3
-	MOVQ        sumArg+8(FP), BX
-	ADDQ        SI, BX
-	VADDPD      (BX), Y2, Y4
-	VADDPD      32(BX), Y3, Y5
-	VMOVUPD     Y4, (BX)
-	VMOVUPD     Y5, 32(BX)
-	MOVQ        squaresArg+16(FP), BX
-	ADDQ        SI, BX
-	VFMADD213PD (BX), Y2, Y2
-	VFMADD213PD 32(BX), Y3, Y3
-	VMOVUPD     Y2, (BX)
-	VMOVUPD     Y3, 32(BX)
-	ADDQ        $0x00000040, SI
-	JMP         lanes5
-
-done6:
-	// 1 × 4 lanes at a time
-lanes7:
-	LEAQ        32(SI), AX
-	CMPQ        AX, DI
-	JGT         done8
-	MOVQ        xArg+24(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y2
-	MOVQ        originArg+32(FP), BX
-	ADDQ        SI, BX
-	VSUBPD      (BX), Y2, Y2
-	MOVQ        sumArg+8(FP), BX
-	ADDQ        SI, BX
-	VADDPD      (BX), Y2, Y3
-	VMOVUPD     Y3, (BX)
-	MOVQ        squaresArg+16(FP), BX
-	ADDQ        SI, BX
-	VFMADD213PD (BX), Y2, Y2
-	VMOVUPD     Y2, (BX)
-	ADDQ        $0x00000020, SI
-	JMP         lanes7
-
-done8:
-	VZEROUPPER
-
-narrow2:
-	// 1 × 1 lanes at a time
-lanes9:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done10
-	MOVQ        xArg+24(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X2
-	MOVQ        originArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X3
-	VSUBPD      X3, X2, X2
-	MOVQ        sumArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X3
-	VADDPD      X2, X3, X3
-	VMOVSD      X3, (BX)
-	MOVQ        squaresArg+16(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X3
-	VFMADD132PD X2, X3, X2
-	VMOVSD      X2, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes9
-
-done10:
 	RET
 
 // func TallyAVX512(width int, countArg *float64, xArg *float64, xLen int, valueArg float64)
@@ -1807,20 +1600,48 @@ done20:
 
 // func TallyAVX2(width int, countArg *float64, xArg *float64, xLen int, valueArg float64)
 TEXT ·TallyAVX2(SB), $0-40
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     xLen+24(FP), BX
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     xArg+16(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP valueArg+32(FP), X3
+	MOVQ     $+0, R8
+	CMPQ     R8, BX
+	JGE      end4
 
-general1:
+loop3:
+	VMOVDDUP (DX)(R8*1), X4
+	VCMPPD   $0x00, X3, X4, X4
+	VANDPD   constants<>+32(SB), X4, X4
+	VADDPD   X4, X2, X2
+	ADDQ     $+8, R8
+	CMPQ     R8, BX
+	JLT      loop3
+
+end4:
+	MOVQ   countArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	RET
+
+other2:
+wide1:
+general5:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow6
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes7:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done8
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
@@ -1832,9 +1653,9 @@ lanes3:
 	VBROADCASTSD valueArg+32(FP), Y6
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end6
+	JGE          end10
 
-loop5:
+loop9:
 	VMOVUPD (DX)(R8*1), Y7
 	VMOVUPD 32(DX)(R8*1), Y8
 	VMOVUPD 64(DX)(R8*1), Y9
@@ -1853,9 +1674,9 @@ loop5:
 	VADDPD  Y10, Y5, Y5
 	ADDQ    DI, R8
 	CMPQ    R8, BX
-	JLT     loop5
+	JLT     loop9
 
-end6:
+end10:
 	MOVQ    countArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -1863,14 +1684,14 @@ end6:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes3
+	JMP     lanes7
 
-done4:
+done8:
 	// 2 × 4 lanes at a time
-lanes7:
+lanes11:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done8
+	JGT          done12
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         xLen+24(FP), BX
@@ -1880,9 +1701,9 @@ lanes7:
 	VBROADCASTSD valueArg+32(FP), Y4
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end10
+	JGE          end14
 
-loop9:
+loop13:
 	VMOVUPD (DX)(R8*1), Y5
 	VMOVUPD 32(DX)(R8*1), Y6
 	VCMPPD  $0x00, Y4, Y5, Y5
@@ -1893,22 +1714,22 @@ loop9:
 	VADDPD  Y6, Y3, Y3
 	ADDQ    DI, R8
 	CMPQ    R8, BX
-	JLT     loop9
+	JLT     loop13
 
-end10:
+end14:
 	MOVQ    countArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes7
+	JMP     lanes11
 
-done8:
+done12:
 	// 1 × 4 lanes at a time
-lanes11:
+lanes15:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done12
+	JGT          done16
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
@@ -1917,33 +1738,33 @@ lanes11:
 	VBROADCASTSD valueArg+32(FP), Y3
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end14
+	JGE          end18
 
-loop13:
+loop17:
 	VMOVUPD (DX)(R8*1), Y4
 	VCMPPD  $0x00, Y3, Y4, Y4
 	VANDPD  constants<>+32(SB), Y4, Y4
 	VADDPD  Y4, Y2, Y2
 	ADDQ    DI, R8
 	CMPQ    R8, BX
-	JLT     loop13
+	JLT     loop17
 
-end14:
+end18:
 	MOVQ    countArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes11
+	JMP     lanes15
 
-done12:
+done16:
 	VZEROUPPER
 
-narrow2:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes15:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done16
+	JGT      done20
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     xLen+24(FP), BX
 	IMULQ    DI, BX
@@ -1952,23 +1773,23 @@ lanes15:
 	VMOVDDUP valueArg+32(FP), X3
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
-	JGE      end18
+	JGE      end22
 
-loop17:
+loop21:
 	VMOVDDUP (DX)(R8*1), X4
 	VCMPPD   $0x00, X3, X4, X4
 	VANDPD   constants<>+32(SB), X4, X4
 	VADDPD   X4, X2, X2
 	ADDQ     DI, R8
 	CMPQ     R8, BX
-	JLT      loop17
+	JLT      loop21
 
-end18:
+end22:
 	MOVQ   countArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes15
+	JMP    lanes19
 
-done16:
+done20:
 	RET

@@ -1219,278 +1219,24 @@ done46:
 
 // func CoerceAVX2(width int, normalArg *float64, stepArg *float64, stepLen int, scratchArg *float64, oddsArg *float64, rateArg float64, goalArg float64)
 TEXT ·CoerceAVX2(SB), $48-64
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-
-general1:
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow2
-
-	// 1 × 4 lanes at a time
-lanes3:
-	LEAQ         32(SI), AX
-	CMPQ         AX, DI
-	JGT          done4
-	MOVQ         stepLen+24(FP), AX
-	MOVQ         AX, (SP)
-	IMUL3Q       $0x00000002, (SP), BX
-	LEAQ         2(BX), BX
-	MOVQ         normalArg+8(FP), DX
-	ADDQ         SI, DX
-	IMUL3Q       $0x00000002, DI, CX
-	LEAQ         (DX)(CX*1), AX
-	MOVQ         AX, 8(SP)
-	MOVQ         (SP), R8
-	ADDQ         $+2, R8
-	IMULQ        DI, R8
-	LEAQ         (R8)(DX*1), R8
-	IMULQ        DI, BX
-	LEAQ         (DX)(BX*1), AX
-	MOVQ         AX, 16(SP)
-	MOVQ         (SP), AX
-	SARQ         $0x01, AX
-	MOVQ         AX, 24(SP)
-	IMUL3Q       $0x00000002, 24(SP), BX
-	MOVQ         (SP), AX
-	SUBQ         BX, AX
-	MOVQ         AX, 32(SP)
-	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         stepArg+16(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 40(SP)
-	MOVQ         scratchArg+32(FP), BX
-	ADDQ         SI, BX
-	MOVQ         oddsArg+40(FP), R9
-	ADDQ         SI, R9
-	VMOVUPD      (R9), Y3
-	CMPQ         32(SP), $+0
-	JLE          else5
-	VMOVUPD      (DX)(DI*2), Y5
-	MOVQ         40(SP), AX
-	VMOVUPD      (AX), Y1
-	VSUBPD       Y5, Y1, Y4
-	VMOVUPD      Y4, (BX)
-	VMOVUPD      (R8), Y5
-	VMULPD       (BX), Y5, Y4
-	VMULPD       (BX), Y4, Y2
-
-else5:
-	MOVQ $+0, R9
-	CMPQ R9, 24(SP)
-	JGE  end8
-
-loop7:
-	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    32(SP), R10
-	MOVQ    R10, R11
-	SUBQ    $+1, R11
-	IMULQ   R10, R11
-	SARQ    $0x01, R11
-	IMULQ   DI, R11
-	ADDQ    16(SP), R11
-	MOVQ    R10, R12
-	IMULQ   DI, R12
-	LEAQ    (R11)(R12*1), R13
-	MOVQ    8(SP), AX
-	VMOVUPD (AX)(R12*1), Y5
-	MOVQ    40(SP), AX
-	VMOVUPD (AX)(R12*1), Y1
-	VSUBPD  Y5, Y1, Y4
-	LEAQ    1(R10), R14
-	IMULQ   DI, R14
-	MOVQ    8(SP), AX
-	VMOVUPD (AX)(R14*1), Y6
-	MOVQ    40(SP), AX
-	VMOVUPD (AX)(R14*1), Y1
-	VSUBPD  Y6, Y1, Y5
-	IMULQ   DI, R10
-	MOVQ    $+0, R15
-	CMPQ    R15, R10
-	JGE     end10
-
-loop9:
-	VMOVUPD      (BX)(R15*1), Y6
-	VFNMADD231PD (R11)(R15*1), Y6, Y4
-	VFNMADD231PD (R13)(R15*1), Y6, Y5
-	ADDQ         DI, R15
-	CMPQ         R15, R10
-	JLT          loop9
-
-end10:
-	VMOVUPD      (R13)(R12*1), Y6
-	VFNMADD132PD Y4, Y5, Y6
-	VMOVUPD      Y4, (BX)(R12*1)
-	VMOVUPD      Y6, (BX)(R14*1)
-	VMULPD       (R8)(R14*1), Y6, Y5
-	VMULPD       (R8)(R12*1), Y4, Y7
-	VFMADD132PD  Y4, Y2, Y7
-	VMOVUPD      Y5, Y2
-	VFMADD132PD  Y6, Y7, Y2
-	ADDQ         $+1, R9
-	CMPQ         R9, 24(SP)
-	JLT          loop7
-
-end8:
-	VMULPD       (DX)(DI*1), Y2, Y2
-	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y4
-	VMINPD       constants<>+32(SB), Y3, Y3
-	VANDPD       Y3, Y4, Y4
-	VBROADCASTSD goalArg+56(FP), Y3
-	VSUBPD       Y3, Y4, Y4
-	VBROADCASTSD rateArg+48(FP), Y3
-	VMULPD       Y4, Y3, Y3
-	VMULPD       (DX)(DI*1), Y3, Y3
-	VDIVPD       Y2, Y3, Y3
-	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
-	VANDPD       Y3, Y2, Y2
-	MOVQ         (SP), R9
-	IMULQ        DI, R9
-	LEAQ         (R9)(BX*1), R9
-	VBROADCASTSD constants<>+32(SB), Y3
-	CMPQ         32(SP), $+0
-	JLE          else11
-	VMOVUPD      (DX)(DI*2), Y4
-	MOVQ         40(SP), AX
-	VMOVUPD      (AX), Y1
-	VSUBPD       Y4, Y1, Y5
-	VFMADD231PD  constants<>+0(SB), Y5, Y4
-	VMOVUPD      Y4, (DX)(DI*2)
-	VMULPD       (R8), Y2, Y4
-	VMULPD       Y5, Y4, Y4
-	VMOVUPD      Y4, Y3
-	VFMADD213PD  constants<>+32(SB), Y5, Y3
-	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y3, Y1, Y6
-	VMULPD       Y6, Y4, Y4
-	VMULPD       (R8), Y6, Y7
-	VMOVUPD      Y5, (BX)
-	VMOVUPD      Y4, (R9)
-	VMOVUPD      Y7, (R8)
-
-else11:
-	MOVQ $+0, DX
-	CMPQ DX, 24(SP)
-	JGE  end14
-
-loop13:
-	IMUL3Q      $0x00000002, DX, R10
-	ADDQ        32(SP), R10
-	MOVQ        R10, R11
-	SUBQ        $+1, R11
-	IMULQ       R10, R11
-	SARQ        $0x01, R11
-	IMULQ       DI, R11
-	ADDQ        16(SP), R11
-	MOVQ        R10, R12
-	IMULQ       DI, R12
-	LEAQ        (R11)(R12*1), R13
-	MOVQ        8(SP), AX
-	VMOVUPD     (AX)(R12*1), Y4
-	MOVQ        40(SP), AX
-	VMOVUPD     (AX)(R12*1), Y1
-	VSUBPD      Y4, Y1, Y5
-	VFMADD231PD constants<>+0(SB), Y5, Y4
-	MOVQ        8(SP), AX
-	VMOVUPD     Y4, (AX)(R12*1)
-	LEAQ        1(R10), R14
-	IMULQ       DI, R14
-	MOVQ        8(SP), AX
-	VMOVUPD     (AX)(R14*1), Y4
-	MOVQ        40(SP), AX
-	VMOVUPD     (AX)(R14*1), Y1
-	VSUBPD      Y4, Y1, Y6
-	VFMADD231PD constants<>+0(SB), Y6, Y4
-	MOVQ        8(SP), AX
-	VMOVUPD     Y4, (AX)(R14*1)
-	IMULQ       DI, R10
-	MOVQ        $+0, R15
-	CMPQ        R15, R10
-	JGE         end16
-
-loop15:
-	VMOVUPD      (BX)(R15*1), Y4
-	VMOVUPD      (R9)(R15*1), Y7
-	VMOVUPD      (R11)(R15*1), Y8
-	VMOVUPD      Y8, Y9
-	VFNMADD132PD Y4, Y5, Y9
-	VFMADD231PD  Y7, Y9, Y8
-	VMOVUPD      Y8, (R11)(R15*1)
-	VMOVUPD      (R13)(R15*1), Y8
-	VFNMADD132PD Y8, Y6, Y4
-	VFMADD132PD  Y4, Y8, Y7
-	VMOVUPD      Y7, (R13)(R15*1)
-	VMOVUPD      Y9, Y5
-	VMOVUPD      Y4, Y6
-	ADDQ         DI, R15
-	CMPQ         R15, R10
-	JLT          loop15
-
-end16:
-	VMOVUPD      (R13)(R12*1), Y4
-	VFNMADD132PD Y5, Y6, Y4
-	VMULPD       (R8)(R12*1), Y2, Y6
-	VMULPD       Y5, Y6, Y6
-	VMULPD       (R8)(R14*1), Y2, Y7
-	VMULPD       Y4, Y7, Y7
-	VMOVUPD      Y6, Y8
-	VFMADD132PD  Y5, Y3, Y8
-	VMOVUPD      Y3, Y9
-	VMOVUPD      Y7, Y3
-	VFMADD132PD  Y4, Y8, Y3
-	VMULPD       Y3, Y8, Y10
-	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y10, Y1, Y10
-	VMULPD       Y3, Y10, Y11
-	VMULPD       Y8, Y10, Y10
-	VMULPD       Y11, Y6, Y6
-	VMULPD       (R8)(R12*1), Y9, Y12
-	VMULPD       Y11, Y12, Y12
-	VMOVUPD      Y5, (BX)(R12*1)
-	VMOVUPD      Y6, (R9)(R12*1)
-	VMOVUPD      Y12, (R8)(R12*1)
-	VMULPD       Y10, Y7, Y7
-	VMULPD       (R8)(R14*1), Y8, Y5
-	VMULPD       Y10, Y5, Y5
-	VMOVUPD      Y4, (BX)(R14*1)
-	VMOVUPD      Y7, (R9)(R14*1)
-	VMOVUPD      Y5, (R8)(R14*1)
-	VMOVUPD      (R13)(R12*1), Y6
-	VMOVUPD      (R9)(R12*1), Y5
-	VFMADD132PD  Y4, Y6, Y5
-	VMOVUPD      Y5, (R13)(R12*1)
-	ADDQ         $+1, DX
-	CMPQ         DX, 24(SP)
-	JLT          loop13
-
-end14:
-	ADDQ $0x00000020, SI
-	JMP  lanes3
-
-done4:
-	VZEROUPPER
-
-narrow2:
-	// 1 × 1 lanes at a time
-lanes17:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done18
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
 	MOVQ     stepLen+24(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
 	LEAQ     2(BX), BX
 	MOVQ     normalArg+8(FP), DX
 	ADDQ     SI, DX
-	IMUL3Q   $0x00000002, DI, CX
-	LEAQ     (DX)(CX*1), AX
+	LEAQ     16(DX), AX
 	MOVQ     AX, 8(SP)
 	MOVQ     (SP), R8
 	ADDQ     $+2, R8
-	IMULQ    DI, R8
+	IMUL3Q   $0x00000008, R8, R8
 	LEAQ     (R8)(DX*1), R8
-	IMULQ    DI, BX
+	IMUL3Q   $0x00000008, BX, BX
 	LEAQ     (DX)(BX*1), AX
 	MOVQ     AX, 16(SP)
 	MOVQ     (SP), AX
@@ -1510,10 +1256,10 @@ lanes17:
 	ADDQ     SI, R9
 	VMOVDDUP (R9), X3
 	CMPQ     32(SP), $+0
-	JLE      else19
+	JLE      else3
 	MOVQ     40(SP), AX
 	VMOVDDUP (AX), X4
-	VMOVDDUP (DX)(DI*2), X5
+	VMOVDDUP 16(DX), X5
 	VSUBPD   X5, X4, X4
 	VMOVSD   X4, (BX)
 	VMOVDDUP (BX), X4
@@ -1522,22 +1268,21 @@ lanes17:
 	VMOVDDUP (BX), X5
 	VMULPD   X5, X4, X2
 
-else19:
+else3:
 	MOVQ $+0, R9
 	CMPQ R9, 24(SP)
-	JGE  end22
+	JGE  end6
 
-loop21:
+loop5:
 	IMUL3Q   $0x00000002, R9, R10
 	ADDQ     32(SP), R10
 	MOVQ     R10, R11
 	SUBQ     $+1, R11
 	IMULQ    R10, R11
 	SARQ     $0x01, R11
-	IMULQ    DI, R11
+	IMUL3Q   $0x00000008, R11, R11
 	ADDQ     16(SP), R11
-	MOVQ     R10, R12
-	IMULQ    DI, R12
+	IMUL3Q   $0x00000008, R10, R12
 	LEAQ     (R11)(R12*1), R13
 	MOVQ     40(SP), AX
 	VMOVDDUP (AX)(R12*1), X4
@@ -1545,28 +1290,28 @@ loop21:
 	VMOVDDUP (AX)(R12*1), X5
 	VSUBPD   X5, X4, X4
 	LEAQ     1(R10), R14
-	IMULQ    DI, R14
+	IMUL3Q   $0x00000008, R14, R14
 	MOVQ     40(SP), AX
 	VMOVDDUP (AX)(R14*1), X5
 	MOVQ     8(SP), AX
 	VMOVDDUP (AX)(R14*1), X6
 	VSUBPD   X6, X5, X5
-	IMULQ    DI, R10
+	IMUL3Q   $0x00000008, R10, R10
 	MOVQ     $+0, R15
 	CMPQ     R15, R10
-	JGE      end24
+	JGE      end8
 
-loop23:
+loop7:
 	VMOVDDUP     (BX)(R15*1), X6
 	VMOVDDUP     (R11)(R15*1), X7
 	VFNMADD231PD X7, X6, X4
 	VMOVDDUP     (R13)(R15*1), X7
 	VFNMADD231PD X7, X6, X5
-	ADDQ         DI, R15
+	ADDQ         $+8, R15
 	CMPQ         R15, R10
-	JLT          loop23
+	JLT          loop7
 
-end24:
+end8:
 	VMOVDDUP     (R13)(R12*1), X6
 	VFNMADD132PD X4, X5, X6
 	VMOVSD       X4, (BX)(R12*1)
@@ -1580,10 +1325,10 @@ end24:
 	VFMADD132PD  X6, X7, X2
 	ADDQ         $+1, R9
 	CMPQ         R9, 24(SP)
-	JLT          loop21
+	JLT          loop5
 
-end22:
-	VMOVDDUP    (DX)(DI*1), X4
+end6:
+	VMOVDDUP    8(DX), X4
 	VMULPD      X4, X2, X2
 	VCMPPD      $0x1e, constants<>+0(SB), X3, X4
 	VMINPD      constants<>+32(SB), X3, X3
@@ -1592,23 +1337,22 @@ end22:
 	VSUBPD      X3, X4, X4
 	VMOVDDUP    rateArg+48(FP), X3
 	VMULPD      X4, X3, X3
-	VMOVDDUP    (DX)(DI*1), X4
+	VMOVDDUP    8(DX), X4
 	VMULPD      X4, X3, X3
 	VDIVPD      X2, X3, X3
 	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
 	VANDPD      X3, X2, X2
-	MOVQ        (SP), R9
-	IMULQ       DI, R9
+	IMUL3Q      $0x00000008, (SP), R9
 	LEAQ        (R9)(BX*1), R9
 	VMOVDDUP    constants<>+32(SB), X3
 	CMPQ        32(SP), $+0
-	JLE         else25
-	VMOVDDUP    (DX)(DI*2), X4
+	JLE         else9
+	VMOVDDUP    16(DX), X4
 	MOVQ        40(SP), AX
 	VMOVDDUP    (AX), X5
 	VSUBPD      X4, X5, X5
 	VFMADD231PD constants<>+0(SB), X5, X4
-	VMOVSD      X4, (DX)(DI*2)
+	VMOVSD      X4, 16(DX)
 	VMOVDDUP    (R8), X4
 	VMULPD      X4, X2, X4
 	VMULPD      X5, X4, X4
@@ -1623,22 +1367,21 @@ end22:
 	VMOVSD      X4, (R9)
 	VMOVSD      X7, (R8)
 
-else25:
+else9:
 	MOVQ $+0, DX
 	CMPQ DX, 24(SP)
-	JGE  end28
+	JGE  end12
 
-loop27:
+loop11:
 	IMUL3Q      $0x00000002, DX, R10
 	ADDQ        32(SP), R10
 	MOVQ        R10, R11
 	SUBQ        $+1, R11
 	IMULQ       R10, R11
 	SARQ        $0x01, R11
-	IMULQ       DI, R11
+	IMUL3Q      $0x00000008, R11, R11
 	ADDQ        16(SP), R11
-	MOVQ        R10, R12
-	IMULQ       DI, R12
+	IMUL3Q      $0x00000008, R10, R12
 	LEAQ        (R11)(R12*1), R13
 	MOVQ        8(SP), AX
 	VMOVDDUP    (AX)(R12*1), X4
@@ -1649,7 +1392,7 @@ loop27:
 	MOVQ        8(SP), AX
 	VMOVSD      X4, (AX)(R12*1)
 	LEAQ        1(R10), R14
-	IMULQ       DI, R14
+	IMUL3Q      $0x00000008, R14, R14
 	MOVQ        8(SP), AX
 	VMOVDDUP    (AX)(R14*1), X4
 	MOVQ        40(SP), AX
@@ -1658,12 +1401,12 @@ loop27:
 	VFMADD231PD constants<>+0(SB), X6, X4
 	MOVQ        8(SP), AX
 	VMOVSD      X4, (AX)(R14*1)
-	IMULQ       DI, R10
+	IMUL3Q      $0x00000008, R10, R10
 	MOVQ        $+0, R15
 	CMPQ        R15, R10
-	JGE         end30
+	JGE         end14
 
-loop29:
+loop13:
 	VMOVDDUP     (BX)(R15*1), X4
 	VMOVDDUP     (R9)(R15*1), X7
 	VMOVDDUP     (R11)(R15*1), X8
@@ -1677,11 +1420,11 @@ loop29:
 	VMOVSD       X7, (R13)(R15*1)
 	VMOVUPD      X9, X5
 	VMOVUPD      X4, X6
-	ADDQ         DI, R15
+	ADDQ         $+8, R15
 	CMPQ         R15, R10
-	JLT          loop29
+	JLT          loop13
 
-end30:
+end14:
 	VMOVDDUP     (R13)(R12*1), X4
 	VFNMADD132PD X5, X6, X4
 	VMOVDDUP     (R8)(R12*1), X6
@@ -1720,13 +1463,517 @@ end30:
 	VMOVSD       X5, (R13)(R12*1)
 	ADDQ         $+1, DX
 	CMPQ         DX, 24(SP)
+	JLT          loop11
+
+end12:
+	RET
+
+other2:
+wide1:
+general15:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow16
+
+	// 1 × 4 lanes at a time
+lanes17:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done18
+	MOVQ         stepLen+24(FP), AX
+	MOVQ         AX, (SP)
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         normalArg+8(FP), DX
+	ADDQ         SI, DX
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (DX)(CX*1), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         (SP), R8
+	ADDQ         $+2, R8
+	IMULQ        DI, R8
+	LEAQ         (R8)(DX*1), R8
+	IMULQ        DI, BX
+	LEAQ         (DX)(BX*1), AX
+	MOVQ         AX, 16(SP)
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 24(SP)
+	IMUL3Q       $0x00000002, 24(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
+	MOVQ         AX, 32(SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         stepArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 40(SP)
+	MOVQ         scratchArg+32(FP), BX
+	ADDQ         SI, BX
+	MOVQ         oddsArg+40(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Y3
+	CMPQ         32(SP), $+0
+	JLE          else19
+	VMOVUPD      (DX)(DI*2), Y5
+	MOVQ         40(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y5, Y1, Y4
+	VMOVUPD      Y4, (BX)
+	VMOVUPD      (R8), Y5
+	VMULPD       (BX), Y5, Y4
+	VMULPD       (BX), Y4, Y2
+
+else19:
+	MOVQ $+0, R9
+	CMPQ R9, 24(SP)
+	JGE  end22
+
+loop21:
+	IMUL3Q  $0x00000002, R9, R10
+	ADDQ    32(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	IMULQ   R10, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	ADDQ    16(SP), R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	LEAQ    (R11)(R12*1), R13
+	MOVQ    8(SP), AX
+	VMOVUPD (AX)(R12*1), Y5
+	MOVQ    40(SP), AX
+	VMOVUPD (AX)(R12*1), Y1
+	VSUBPD  Y5, Y1, Y4
+	LEAQ    1(R10), R14
+	IMULQ   DI, R14
+	MOVQ    8(SP), AX
+	VMOVUPD (AX)(R14*1), Y6
+	MOVQ    40(SP), AX
+	VMOVUPD (AX)(R14*1), Y1
+	VSUBPD  Y6, Y1, Y5
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end24
+
+loop23:
+	VMOVUPD      (BX)(R15*1), Y6
+	VFNMADD231PD (R11)(R15*1), Y6, Y4
+	VFNMADD231PD (R13)(R15*1), Y6, Y5
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop23
+
+end24:
+	VMOVUPD      (R13)(R12*1), Y6
+	VFNMADD132PD Y4, Y5, Y6
+	VMOVUPD      Y4, (BX)(R12*1)
+	VMOVUPD      Y6, (BX)(R14*1)
+	VMULPD       (R8)(R14*1), Y6, Y5
+	VMULPD       (R8)(R12*1), Y4, Y7
+	VFMADD132PD  Y4, Y2, Y7
+	VMOVUPD      Y5, Y2
+	VFMADD132PD  Y6, Y7, Y2
+	ADDQ         $+1, R9
+	CMPQ         R9, 24(SP)
+	JLT          loop21
+
+end22:
+	VMULPD       (DX)(DI*1), Y2, Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y4
+	VMINPD       constants<>+32(SB), Y3, Y3
+	VANDPD       Y3, Y4, Y4
+	VBROADCASTSD goalArg+56(FP), Y3
+	VSUBPD       Y3, Y4, Y4
+	VBROADCASTSD rateArg+48(FP), Y3
+	VMULPD       Y4, Y3, Y3
+	VMULPD       (DX)(DI*1), Y3, Y3
+	VDIVPD       Y2, Y3, Y3
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VANDPD       Y3, Y2, Y2
+	MOVQ         (SP), R9
+	IMULQ        DI, R9
+	LEAQ         (R9)(BX*1), R9
+	VBROADCASTSD constants<>+32(SB), Y3
+	CMPQ         32(SP), $+0
+	JLE          else25
+	VMOVUPD      (DX)(DI*2), Y4
+	MOVQ         40(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y4, Y1, Y5
+	VFMADD231PD  constants<>+0(SB), Y5, Y4
+	VMOVUPD      Y4, (DX)(DI*2)
+	VMULPD       (R8), Y2, Y4
+	VMULPD       Y5, Y4, Y4
+	VMOVUPD      Y4, Y3
+	VFMADD213PD  constants<>+32(SB), Y5, Y3
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y3, Y1, Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       (R8), Y6, Y7
+	VMOVUPD      Y5, (BX)
+	VMOVUPD      Y4, (R9)
+	VMOVUPD      Y7, (R8)
+
+else25:
+	MOVQ $+0, DX
+	CMPQ DX, 24(SP)
+	JGE  end28
+
+loop27:
+	IMUL3Q      $0x00000002, DX, R10
+	ADDQ        32(SP), R10
+	MOVQ        R10, R11
+	SUBQ        $+1, R11
+	IMULQ       R10, R11
+	SARQ        $0x01, R11
+	IMULQ       DI, R11
+	ADDQ        16(SP), R11
+	MOVQ        R10, R12
+	IMULQ       DI, R12
+	LEAQ        (R11)(R12*1), R13
+	MOVQ        8(SP), AX
+	VMOVUPD     (AX)(R12*1), Y4
+	MOVQ        40(SP), AX
+	VMOVUPD     (AX)(R12*1), Y1
+	VSUBPD      Y4, Y1, Y5
+	VFMADD231PD constants<>+0(SB), Y5, Y4
+	MOVQ        8(SP), AX
+	VMOVUPD     Y4, (AX)(R12*1)
+	LEAQ        1(R10), R14
+	IMULQ       DI, R14
+	MOVQ        8(SP), AX
+	VMOVUPD     (AX)(R14*1), Y4
+	MOVQ        40(SP), AX
+	VMOVUPD     (AX)(R14*1), Y1
+	VSUBPD      Y4, Y1, Y6
+	VFMADD231PD constants<>+0(SB), Y6, Y4
+	MOVQ        8(SP), AX
+	VMOVUPD     Y4, (AX)(R14*1)
+	IMULQ       DI, R10
+	MOVQ        $+0, R15
+	CMPQ        R15, R10
+	JGE         end30
+
+loop29:
+	VMOVUPD      (BX)(R15*1), Y4
+	VMOVUPD      (R9)(R15*1), Y7
+	VMOVUPD      (R11)(R15*1), Y8
+	VMOVUPD      Y8, Y9
+	VFNMADD132PD Y4, Y5, Y9
+	VFMADD231PD  Y7, Y9, Y8
+	VMOVUPD      Y8, (R11)(R15*1)
+	VMOVUPD      (R13)(R15*1), Y8
+	VFNMADD132PD Y8, Y6, Y4
+	VFMADD132PD  Y4, Y8, Y7
+	VMOVUPD      Y7, (R13)(R15*1)
+	VMOVUPD      Y9, Y5
+	VMOVUPD      Y4, Y6
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop29
+
+end30:
+	VMOVUPD      (R13)(R12*1), Y4
+	VFNMADD132PD Y5, Y6, Y4
+	VMULPD       (R8)(R12*1), Y2, Y6
+	VMULPD       Y5, Y6, Y6
+	VMULPD       (R8)(R14*1), Y2, Y7
+	VMULPD       Y4, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VFMADD132PD  Y5, Y3, Y8
+	VMOVUPD      Y3, Y9
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y4, Y8, Y3
+	VMULPD       Y3, Y8, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y10, Y1, Y10
+	VMULPD       Y3, Y10, Y11
+	VMULPD       Y8, Y10, Y10
+	VMULPD       Y11, Y6, Y6
+	VMULPD       (R8)(R12*1), Y9, Y12
+	VMULPD       Y11, Y12, Y12
+	VMOVUPD      Y5, (BX)(R12*1)
+	VMOVUPD      Y6, (R9)(R12*1)
+	VMOVUPD      Y12, (R8)(R12*1)
+	VMULPD       Y10, Y7, Y7
+	VMULPD       (R8)(R14*1), Y8, Y5
+	VMULPD       Y10, Y5, Y5
+	VMOVUPD      Y4, (BX)(R14*1)
+	VMOVUPD      Y7, (R9)(R14*1)
+	VMOVUPD      Y5, (R8)(R14*1)
+	VMOVUPD      (R13)(R12*1), Y6
+	VMOVUPD      (R9)(R12*1), Y5
+	VFMADD132PD  Y4, Y6, Y5
+	VMOVUPD      Y5, (R13)(R12*1)
+	ADDQ         $+1, DX
+	CMPQ         DX, 24(SP)
 	JLT          loop27
 
 end28:
-	ADDQ $0x00000008, SI
+	ADDQ $0x00000020, SI
 	JMP  lanes17
 
 done18:
+	VZEROUPPER
+
+narrow16:
+	// 1 × 1 lanes at a time
+lanes31:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done32
+	MOVQ     stepLen+24(FP), AX
+	MOVQ     AX, (SP)
+	IMUL3Q   $0x00000002, (SP), BX
+	LEAQ     2(BX), BX
+	MOVQ     normalArg+8(FP), DX
+	ADDQ     SI, DX
+	IMUL3Q   $0x00000002, DI, CX
+	LEAQ     (DX)(CX*1), AX
+	MOVQ     AX, 8(SP)
+	MOVQ     (SP), R8
+	ADDQ     $+2, R8
+	IMULQ    DI, R8
+	LEAQ     (R8)(DX*1), R8
+	IMULQ    DI, BX
+	LEAQ     (DX)(BX*1), AX
+	MOVQ     AX, 16(SP)
+	MOVQ     (SP), AX
+	SARQ     $0x01, AX
+	MOVQ     AX, 24(SP)
+	IMUL3Q   $0x00000002, 24(SP), BX
+	MOVQ     (SP), AX
+	SUBQ     BX, AX
+	MOVQ     AX, 32(SP)
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     stepArg+16(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 40(SP)
+	MOVQ     scratchArg+32(FP), BX
+	ADDQ     SI, BX
+	MOVQ     oddsArg+40(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X3
+	CMPQ     32(SP), $+0
+	JLE      else33
+	MOVQ     40(SP), AX
+	VMOVDDUP (AX), X4
+	VMOVDDUP (DX)(DI*2), X5
+	VSUBPD   X5, X4, X4
+	VMOVSD   X4, (BX)
+	VMOVDDUP (BX), X4
+	VMOVDDUP (R8), X5
+	VMULPD   X5, X4, X4
+	VMOVDDUP (BX), X5
+	VMULPD   X5, X4, X2
+
+else33:
+	MOVQ $+0, R9
+	CMPQ R9, 24(SP)
+	JGE  end36
+
+loop35:
+	IMUL3Q   $0x00000002, R9, R10
+	ADDQ     32(SP), R10
+	MOVQ     R10, R11
+	SUBQ     $+1, R11
+	IMULQ    R10, R11
+	SARQ     $0x01, R11
+	IMULQ    DI, R11
+	ADDQ     16(SP), R11
+	MOVQ     R10, R12
+	IMULQ    DI, R12
+	LEAQ     (R11)(R12*1), R13
+	MOVQ     40(SP), AX
+	VMOVDDUP (AX)(R12*1), X4
+	MOVQ     8(SP), AX
+	VMOVDDUP (AX)(R12*1), X5
+	VSUBPD   X5, X4, X4
+	LEAQ     1(R10), R14
+	IMULQ    DI, R14
+	MOVQ     40(SP), AX
+	VMOVDDUP (AX)(R14*1), X5
+	MOVQ     8(SP), AX
+	VMOVDDUP (AX)(R14*1), X6
+	VSUBPD   X6, X5, X5
+	IMULQ    DI, R10
+	MOVQ     $+0, R15
+	CMPQ     R15, R10
+	JGE      end38
+
+loop37:
+	VMOVDDUP     (BX)(R15*1), X6
+	VMOVDDUP     (R11)(R15*1), X7
+	VFNMADD231PD X7, X6, X4
+	VMOVDDUP     (R13)(R15*1), X7
+	VFNMADD231PD X7, X6, X5
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop37
+
+end38:
+	VMOVDDUP     (R13)(R12*1), X6
+	VFNMADD132PD X4, X5, X6
+	VMOVSD       X4, (BX)(R12*1)
+	VMOVSD       X6, (BX)(R14*1)
+	VMOVDDUP     (R8)(R14*1), X5
+	VMULPD       X5, X6, X5
+	VMOVDDUP     (R8)(R12*1), X7
+	VMULPD       X7, X4, X7
+	VFMADD132PD  X4, X2, X7
+	VMOVUPD      X5, X2
+	VFMADD132PD  X6, X7, X2
+	ADDQ         $+1, R9
+	CMPQ         R9, 24(SP)
+	JLT          loop35
+
+end36:
+	VMOVDDUP    (DX)(DI*1), X4
+	VMULPD      X4, X2, X2
+	VCMPPD      $0x1e, constants<>+0(SB), X3, X4
+	VMINPD      constants<>+32(SB), X3, X3
+	VANDPD      X3, X4, X4
+	VMOVDDUP    goalArg+56(FP), X3
+	VSUBPD      X3, X4, X4
+	VMOVDDUP    rateArg+48(FP), X3
+	VMULPD      X4, X3, X3
+	VMOVDDUP    (DX)(DI*1), X4
+	VMULPD      X4, X3, X3
+	VDIVPD      X2, X3, X3
+	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
+	VANDPD      X3, X2, X2
+	MOVQ        (SP), R9
+	IMULQ       DI, R9
+	LEAQ        (R9)(BX*1), R9
+	VMOVDDUP    constants<>+32(SB), X3
+	CMPQ        32(SP), $+0
+	JLE         else39
+	VMOVDDUP    (DX)(DI*2), X4
+	MOVQ        40(SP), AX
+	VMOVDDUP    (AX), X5
+	VSUBPD      X4, X5, X5
+	VFMADD231PD constants<>+0(SB), X5, X4
+	VMOVSD      X4, (DX)(DI*2)
+	VMOVDDUP    (R8), X4
+	VMULPD      X4, X2, X4
+	VMULPD      X5, X4, X4
+	VMOVUPD     X4, X3
+	VFMADD213PD constants<>+32(SB), X5, X3
+	VMOVDDUP    constants<>+32(SB), X1
+	VDIVPD      X3, X1, X6
+	VMULPD      X6, X4, X4
+	VMOVDDUP    (R8), X7
+	VMULPD      X6, X7, X7
+	VMOVSD      X5, (BX)
+	VMOVSD      X4, (R9)
+	VMOVSD      X7, (R8)
+
+else39:
+	MOVQ $+0, DX
+	CMPQ DX, 24(SP)
+	JGE  end42
+
+loop41:
+	IMUL3Q      $0x00000002, DX, R10
+	ADDQ        32(SP), R10
+	MOVQ        R10, R11
+	SUBQ        $+1, R11
+	IMULQ       R10, R11
+	SARQ        $0x01, R11
+	IMULQ       DI, R11
+	ADDQ        16(SP), R11
+	MOVQ        R10, R12
+	IMULQ       DI, R12
+	LEAQ        (R11)(R12*1), R13
+	MOVQ        8(SP), AX
+	VMOVDDUP    (AX)(R12*1), X4
+	MOVQ        40(SP), AX
+	VMOVDDUP    (AX)(R12*1), X5
+	VSUBPD      X4, X5, X5
+	VFMADD231PD constants<>+0(SB), X5, X4
+	MOVQ        8(SP), AX
+	VMOVSD      X4, (AX)(R12*1)
+	LEAQ        1(R10), R14
+	IMULQ       DI, R14
+	MOVQ        8(SP), AX
+	VMOVDDUP    (AX)(R14*1), X4
+	MOVQ        40(SP), AX
+	VMOVDDUP    (AX)(R14*1), X6
+	VSUBPD      X4, X6, X6
+	VFMADD231PD constants<>+0(SB), X6, X4
+	MOVQ        8(SP), AX
+	VMOVSD      X4, (AX)(R14*1)
+	IMULQ       DI, R10
+	MOVQ        $+0, R15
+	CMPQ        R15, R10
+	JGE         end44
+
+loop43:
+	VMOVDDUP     (BX)(R15*1), X4
+	VMOVDDUP     (R9)(R15*1), X7
+	VMOVDDUP     (R11)(R15*1), X8
+	VMOVUPD      X8, X9
+	VFNMADD132PD X4, X5, X9
+	VFMADD231PD  X7, X9, X8
+	VMOVSD       X8, (R11)(R15*1)
+	VMOVDDUP     (R13)(R15*1), X8
+	VFNMADD132PD X8, X6, X4
+	VFMADD132PD  X4, X8, X7
+	VMOVSD       X7, (R13)(R15*1)
+	VMOVUPD      X9, X5
+	VMOVUPD      X4, X6
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop43
+
+end44:
+	VMOVDDUP     (R13)(R12*1), X4
+	VFNMADD132PD X5, X6, X4
+	VMOVDDUP     (R8)(R12*1), X6
+	VMULPD       X6, X2, X6
+	VMULPD       X5, X6, X6
+	VMOVDDUP     (R8)(R14*1), X7
+	VMULPD       X7, X2, X7
+	VMULPD       X4, X7, X7
+	VMOVUPD      X6, X8
+	VFMADD132PD  X5, X3, X8
+	VMOVUPD      X3, X9
+	VMOVUPD      X7, X3
+	VFMADD132PD  X4, X8, X3
+	VMULPD       X3, X8, X10
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X10, X1, X10
+	VMULPD       X3, X10, X11
+	VMULPD       X8, X10, X10
+	VMULPD       X11, X6, X6
+	VMOVDDUP     (R8)(R12*1), X12
+	VMULPD       X9, X12, X12
+	VMULPD       X11, X12, X12
+	VMOVSD       X5, (BX)(R12*1)
+	VMOVSD       X6, (R9)(R12*1)
+	VMOVSD       X12, (R8)(R12*1)
+	VMULPD       X10, X7, X7
+	VMOVDDUP     (R8)(R14*1), X5
+	VMULPD       X8, X5, X5
+	VMULPD       X10, X5, X5
+	VMOVSD       X4, (BX)(R14*1)
+	VMOVSD       X7, (R9)(R14*1)
+	VMOVSD       X5, (R8)(R14*1)
+	VMOVDDUP     (R9)(R12*1), X5
+	VMOVDDUP     (R13)(R12*1), X6
+	VFMADD132PD  X4, X6, X5
+	VMOVSD       X5, (R13)(R12*1)
+	ADDQ         $+1, DX
+	CMPQ         DX, 24(SP)
+	JLT          loop41
+
+end42:
+	ADDQ $0x00000008, SI
+	JMP  lanes31
+
+done32:
 	RET
 
 // func DelayAVX512(width int, oddsArg *float64, atXArg *float64, atFirstArg *float64, atSecondArg *float64, z1Arg *float64, z1Len int, z2Arg *float64)
@@ -3037,20 +3284,176 @@ done28:
 
 // func DelayAVX2(width int, oddsArg *float64, atXArg *float64, atFirstArg *float64, atSecondArg *float64, z1Arg *float64, z1Len int, z2Arg *float64)
 TEXT ·DelayAVX2(SB), $64-64
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     z1Len+48(FP), BX
+	IMUL3Q   $0x00000008, BX, DX
+	MOVQ     z2Arg+56(FP), R8
+	ADDQ     SI, R8
+	MOVQ     $+0, R9
+	CMPQ     R9, DX
+	JGE      end4
 
-general1:
+loop3:
+	VMOVDDUP    (R8)(R9*1), X3
+	VMOVDDUP    (R8)(R9*1), X4
+	VFMADD231PD X3, X4, X2
+	ADDQ        $+8, R9
+	CMPQ        R9, DX
+	JLT         loop3
+
+end4:
+	VMOVDDUP constants<>+0(SB), X3
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     z1Arg+40(FP), DX
+	ADDQ     SI, DX
+	MOVQ     $+0, R9
+	CMPQ     R9, BX
+	JGE      end6
+
+loop5:
+	VMOVDDUP    (DX)(R9*1), X4
+	VMOVDDUP    (R8)(R9*1), X5
+	VFMADD231PD X4, X5, X3
+	ADDQ        $+8, R9
+	CMPQ        R9, BX
+	JLT         loop5
+
+end6:
+	VFMADD132PD constants<>+64(SB), X3, X2
+	MOVQ        atSecondArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        atXArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X4
+	VSUBPD      X4, X3, X5
+	VADDPD      X2, X5, X5
+	VCMPPD      $0x11, constants<>+96(SB), X5, X2
+	VMOVDDUP    constants<>+128(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+96(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+160(SB), X6
+	VFMADD213PD constants<>+192(SB), X5, X6
+	VMOVUPD     X6, X7
+	VPSLLQ      $0x34, X7, X7
+	VANDNPD     X7, X2, X2
+	VSUBPD      constants<>+192(SB), X6, X6
+	VFMADD231PD constants<>+224(SB), X6, X5
+	VFMADD132PD constants<>+256(SB), X5, X6
+	VMULPD      X6, X6, X5
+	VMOVDDUP    constants<>+288(SB), X7
+	VFMADD213PD constants<>+320(SB), X5, X7
+	VFMADD213PD constants<>+352(SB), X5, X7
+	VFMADD213PD constants<>+384(SB), X5, X7
+	VFMADD213PD constants<>+416(SB), X5, X7
+	VMOVDDUP    constants<>+448(SB), X8
+	VFMADD213PD constants<>+480(SB), X5, X8
+	VFMADD213PD constants<>+512(SB), X5, X8
+	VFMADD213PD constants<>+544(SB), X5, X8
+	VFMADD213PD constants<>+576(SB), X5, X8
+	VFMADD132PD X6, X7, X8
+	VADDPD      X6, X6, X6
+	VFMADD132PD X5, X6, X8
+	VADDPD      constants<>+608(SB), X8, X8
+	VMULPD      X2, X8, X8
+	MOVQ        atFirstArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VSUBPD      X3, X2, X3
+	VCMPPD      $0x11, constants<>+96(SB), X3, X5
+	VMOVDDUP    constants<>+128(SB), X1
+	VMINPD      X3, X1, X3
+	VMOVDDUP    constants<>+96(SB), X1
+	VMAXPD      X3, X1, X3
+	VMOVDDUP    constants<>+160(SB), X6
+	VFMADD213PD constants<>+192(SB), X3, X6
+	VMOVUPD     X6, X7
+	VPSLLQ      $0x34, X7, X7
+	VANDNPD     X7, X5, X5
+	VSUBPD      constants<>+192(SB), X6, X6
+	VFMADD231PD constants<>+224(SB), X6, X3
+	VFMADD132PD constants<>+256(SB), X3, X6
+	VMULPD      X6, X6, X3
+	VMOVDDUP    constants<>+288(SB), X7
+	VFMADD213PD constants<>+320(SB), X3, X7
+	VFMADD213PD constants<>+352(SB), X3, X7
+	VFMADD213PD constants<>+384(SB), X3, X7
+	VFMADD213PD constants<>+416(SB), X3, X7
+	VMOVDDUP    constants<>+448(SB), X9
+	VFMADD213PD constants<>+480(SB), X3, X9
+	VFMADD213PD constants<>+512(SB), X3, X9
+	VFMADD213PD constants<>+544(SB), X3, X9
+	VFMADD213PD constants<>+576(SB), X3, X9
+	VFMADD132PD X6, X7, X9
+	VADDPD      X6, X6, X6
+	VFMADD132PD X3, X6, X9
+	VADDPD      constants<>+608(SB), X9, X9
+	VMULPD      X5, X9, X9
+	VCMPPD      $0x1e, constants<>+0(SB), X9, X3
+	VMINPD      constants<>+32(SB), X9, X9
+	VANDPD      X9, X3, X3
+	VMOVDDUP    constants<>+32(SB), X1
+	VSUBPD      X3, X1, X3
+	VMULPD      X3, X8, X8
+	VSUBPD      X4, X2, X2
+	VCMPPD      $0x11, constants<>+96(SB), X2, X3
+	VMOVDDUP    constants<>+128(SB), X1
+	VMINPD      X2, X1, X2
+	VMOVDDUP    constants<>+96(SB), X1
+	VMAXPD      X2, X1, X2
+	VMOVDDUP    constants<>+160(SB), X4
+	VFMADD213PD constants<>+192(SB), X2, X4
+	VMOVUPD     X4, X5
+	VPSLLQ      $0x34, X5, X5
+	VANDNPD     X5, X3, X3
+	VSUBPD      constants<>+192(SB), X4, X4
+	VFMADD231PD constants<>+224(SB), X4, X2
+	VFMADD132PD constants<>+256(SB), X2, X4
+	VMULPD      X4, X4, X2
+	VMOVDDUP    constants<>+288(SB), X5
+	VFMADD213PD constants<>+320(SB), X2, X5
+	VFMADD213PD constants<>+352(SB), X2, X5
+	VFMADD213PD constants<>+384(SB), X2, X5
+	VFMADD213PD constants<>+416(SB), X2, X5
+	VMOVDDUP    constants<>+448(SB), X6
+	VFMADD213PD constants<>+480(SB), X2, X6
+	VFMADD213PD constants<>+512(SB), X2, X6
+	VFMADD213PD constants<>+544(SB), X2, X6
+	VFMADD213PD constants<>+576(SB), X2, X6
+	VFMADD132PD X4, X5, X6
+	VADDPD      X4, X4, X4
+	VFMADD132PD X2, X4, X6
+	VADDPD      constants<>+608(SB), X6, X6
+	VMULPD      X3, X6, X6
+	VCMPPD      $0x1e, constants<>+0(SB), X6, X2
+	VMINPD      constants<>+32(SB), X6, X6
+	VANDPD      X6, X2, X2
+	VMOVDDUP    constants<>+32(SB), X1
+	VSUBPD      X2, X1, X2
+	VDIVPD      X2, X8, X8
+	MOVQ        oddsArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X8, (BX)
+	RET
+
+other2:
+wide1:
+general7:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow8
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes9:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done10
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         z1Len+48(FP), BX
@@ -3060,18 +3463,18 @@ lanes3:
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
-	JGE          end6
+	JGE          end12
 
-loop5:
+loop11:
 	VMOVUPD     (R8)(R9*1), Y6
 	VMOVUPD     32(R8)(R9*1), Y7
 	VFMADD231PD (R8)(R9*1), Y6, Y2
 	VFMADD231PD 32(R8)(R9*1), Y7, Y3
 	ADDQ        DI, R9
 	CMPQ        R9, DX
-	JLT         loop5
+	JLT         loop11
 
-end6:
+end12:
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
 	IMULQ        DI, BX
@@ -3079,18 +3482,18 @@ end6:
 	ADDQ         SI, DX
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end8
+	JGE          end14
 
-loop7:
+loop13:
 	VMOVUPD     (R8)(R9*1), Y8
 	VMOVUPD     32(R8)(R9*1), Y9
 	VFMADD231PD (DX)(R9*1), Y8, Y4
 	VFMADD231PD 32(DX)(R9*1), Y9, Y5
 	ADDQ        DI, R9
 	CMPQ        R9, BX
-	JLT         loop7
+	JLT         loop13
 
-end8:
+end14:
 	VFMADD132PD  constants<>+64(SB), Y4, Y2
 	VFMADD132PD  constants<>+64(SB), Y5, Y3
 	MOVQ         atSecondArg+32(FP), BX
@@ -3318,14 +3721,14 @@ end8:
 	VMOVUPD      Y12, (BX)
 	VMOVUPD      Y13, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes3
+	JMP          lanes9
 
-done4:
+done10:
 	// 1 × 4 lanes at a time
-lanes9:
+lanes15:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done10
+	JGT          done16
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         z1Len+48(FP), BX
 	MOVQ         BX, DX
@@ -3334,32 +3737,32 @@ lanes9:
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
-	JGE          end12
+	JGE          end18
 
-loop11:
+loop17:
 	VMOVUPD     (R8)(R9*1), Y4
 	VFMADD231PD (R8)(R9*1), Y4, Y2
 	ADDQ        DI, R9
 	CMPQ        R9, DX
-	JLT         loop11
+	JLT         loop17
 
-end12:
+end18:
 	VBROADCASTSD constants<>+0(SB), Y3
 	IMULQ        DI, BX
 	MOVQ         z1Arg+40(FP), DX
 	ADDQ         SI, DX
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end14
+	JGE          end20
 
-loop13:
+loop19:
 	VMOVUPD     (R8)(R9*1), Y5
 	VFMADD231PD (DX)(R9*1), Y5, Y3
 	ADDQ        DI, R9
 	CMPQ        R9, BX
-	JLT         loop13
+	JLT         loop19
 
-end14:
+end20:
 	VFMADD132PD  constants<>+64(SB), Y3, Y2
 	MOVQ         atSecondArg+32(FP), BX
 	ADDQ         SI, BX
@@ -3477,17 +3880,17 @@ end14:
 	ADDQ         SI, BX
 	VMOVUPD      Y8, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes9
+	JMP          lanes15
 
-done10:
+done16:
 	VZEROUPPER
 
-narrow2:
+narrow8:
 	// 1 × 1 lanes at a time
-lanes15:
+lanes21:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done16
+	JGT      done22
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     z1Len+48(FP), BX
 	MOVQ     BX, DX
@@ -3496,34 +3899,34 @@ lanes15:
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, DX
-	JGE      end18
+	JGE      end24
 
-loop17:
+loop23:
 	VMOVDDUP    (R8)(R9*1), X3
 	VMOVDDUP    (R8)(R9*1), X4
 	VFMADD231PD X3, X4, X2
 	ADDQ        DI, R9
 	CMPQ        R9, DX
-	JLT         loop17
+	JLT         loop23
 
-end18:
+end24:
 	VMOVDDUP constants<>+0(SB), X3
 	IMULQ    DI, BX
 	MOVQ     z1Arg+40(FP), DX
 	ADDQ     SI, DX
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
-	JGE      end20
+	JGE      end26
 
-loop19:
+loop25:
 	VMOVDDUP    (DX)(R9*1), X4
 	VMOVDDUP    (R8)(R9*1), X5
 	VFMADD231PD X4, X5, X3
 	ADDQ        DI, R9
 	CMPQ        R9, BX
-	JLT         loop19
+	JLT         loop25
 
-end20:
+end26:
 	VFMADD132PD constants<>+64(SB), X3, X2
 	MOVQ        atSecondArg+32(FP), BX
 	ADDQ        SI, BX
@@ -3641,9 +4044,9 @@ end20:
 	ADDQ        SI, BX
 	VMOVSD      X8, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes15
+	JMP         lanes21
 
-done16:
+done22:
 	RET
 
 // func WithdrawAVX512(width int, xArg *float64, xLen int, countArg *float64, flagArg *float64)
@@ -3885,20 +4288,51 @@ done20:
 
 // func WithdrawAVX2(width int, xArg *float64, xLen int, countArg *float64, flagArg *float64)
 TEXT ·WithdrawAVX2(SB), $0-40
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     countArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     flagArg+32(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP (DX), X3
+	VSUBPD   X3, X2, X2
+	VMOVSD   X2, (BX)
+	MOVQ     xLen+16(FP), BX
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     xArg+8(FP), DX
+	ADDQ     SI, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, BX
+	JGE      end4
 
-general1:
+loop3:
+	VMOVDDUP  (DX)(R8*1), X2
+	VCMPPD    $0x1e, constants<>+0(SB), X3, X4
+	VBLENDVPD X4, constants<>+640(SB), X2, X4
+	VMOVSD    X4, (DX)(R8*1)
+	ADDQ      $+8, R8
+	CMPQ      R8, BX
+	JLT       loop3
+
+end4:
+	RET
+
+other2:
+wide1:
+general5:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow6
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes7:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done4
+	JGT     done8
 	MOVQ    countArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -3925,9 +4359,9 @@ lanes3:
 	ADDQ    SI, DX
 	MOVQ    $+0, R8
 	CMPQ    R8, BX
-	JGE     end6
+	JGE     end10
 
-loop5:
+loop9:
 	VMOVUPD   (DX)(R8*1), Y2
 	VMOVUPD   32(DX)(R8*1), Y3
 	VMOVUPD   64(DX)(R8*1), Y4
@@ -3946,18 +4380,18 @@ loop5:
 	VMOVUPD   Y13, 96(DX)(R8*1)
 	ADDQ      DI, R8
 	CMPQ      R8, BX
-	JLT       loop5
+	JLT       loop9
 
-end6:
+end10:
 	ADDQ $0x00000080, SI
-	JMP  lanes3
+	JMP  lanes7
 
-done4:
+done8:
 	// 2 × 4 lanes at a time
-lanes7:
+lanes11:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done12
 	MOVQ    countArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -3976,9 +4410,9 @@ lanes7:
 	ADDQ    SI, DX
 	MOVQ    $+0, R8
 	CMPQ    R8, BX
-	JGE     end10
+	JGE     end14
 
-loop9:
+loop13:
 	VMOVUPD   (DX)(R8*1), Y2
 	VMOVUPD   32(DX)(R8*1), Y3
 	VCMPPD    $0x1e, constants<>+0(SB), Y4, Y6
@@ -3989,18 +4423,18 @@ loop9:
 	VMOVUPD   Y7, 32(DX)(R8*1)
 	ADDQ      DI, R8
 	CMPQ      R8, BX
-	JLT       loop9
+	JLT       loop13
 
-end10:
+end14:
 	ADDQ $0x00000040, SI
-	JMP  lanes7
+	JMP  lanes11
 
-done8:
+done12:
 	// 1 × 4 lanes at a time
-lanes11:
+lanes15:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done12
+	JGT     done16
 	MOVQ    countArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -4015,30 +4449,30 @@ lanes11:
 	ADDQ    SI, DX
 	MOVQ    $+0, R8
 	CMPQ    R8, BX
-	JGE     end14
+	JGE     end18
 
-loop13:
+loop17:
 	VMOVUPD   (DX)(R8*1), Y2
 	VCMPPD    $0x1e, constants<>+0(SB), Y3, Y4
 	VBLENDVPD Y4, constants<>+640(SB), Y2, Y4
 	VMOVUPD   Y4, (DX)(R8*1)
 	ADDQ      DI, R8
 	CMPQ      R8, BX
-	JLT       loop13
+	JLT       loop17
 
-end14:
+end18:
 	ADDQ $0x00000020, SI
-	JMP  lanes11
+	JMP  lanes15
 
-done12:
+done16:
 	VZEROUPPER
 
-narrow2:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes15:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done16
+	JGT      done20
 	MOVQ     countArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -4053,22 +4487,22 @@ lanes15:
 	ADDQ     SI, DX
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
-	JGE      end18
+	JGE      end22
 
-loop17:
+loop21:
 	VMOVDDUP  (DX)(R8*1), X2
 	VCMPPD    $0x1e, constants<>+0(SB), X3, X4
 	VBLENDVPD X4, constants<>+640(SB), X2, X4
 	VMOVSD    X4, (DX)(R8*1)
 	ADDQ      DI, R8
 	CMPQ      R8, BX
-	JLT       loop17
+	JLT       loop21
 
-end18:
+end22:
 	ADDQ $0x00000008, SI
-	JMP  lanes15
+	JMP  lanes19
 
-done16:
+done20:
 	RET
 
 // func TemperedOddsAVX512(width int, oddsArg *float64, atXArg *float64, atYArg *float64, xArg *float64, xLen int, yArg *float64, referenceArg *float64, scratchArg *float64, betaArg *float64)
@@ -5663,20 +6097,254 @@ done60:
 
 // func TemperedOddsAVX2(width int, oddsArg *float64, atXArg *float64, atYArg *float64, xArg *float64, xLen int, yArg *float64, referenceArg *float64, scratchArg *float64, betaArg *float64)
 TEXT ·TemperedOddsAVX2(SB), $168-80
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     xLen+40(FP), BX
+	IMUL3Q   $0x00000002, BX, DX
+	LEAQ     2(DX), DX
+	MOVQ     referenceArg+56(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, (SP)
+	MOVQ     (SP), AX
+	ADDQ     $+16, AX
+	MOVQ     AX, 8(SP)
+	LEAQ     2(BX), R8
+	IMUL3Q   $0x00000008, R8, R8
+	ADDQ     (SP), R8
+	IMUL3Q   $0x00000008, DX, DX
+	MOVQ     (SP), AX
+	ADDQ     DX, AX
+	MOVQ     AX, 16(SP)
+	MOVQ     BX, AX
+	SARQ     $0x01, AX
+	MOVQ     AX, 24(SP)
+	IMUL3Q   $0x00000002, 24(SP), DX
+	MOVQ     BX, AX
+	SUBQ     DX, AX
+	MOVQ     AX, 32(SP)
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     xArg+32(FP), BX
+	ADDQ     SI, BX
+	MOVQ     scratchArg+64(FP), DX
+	ADDQ     SI, DX
+	MOVQ     atXArg+16(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X3
+	MOVQ     atYArg+24(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X4
+	MOVQ     betaArg+72(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X5
+	CMPQ     32(SP), $+0
+	JLE      else3
+	VMOVDDUP (BX), X6
+	MOVQ     (SP), AX
+	VMOVDDUP 16(AX), X7
+	VSUBPD   X7, X6, X6
+	VMOVSD   X6, (DX)
+	VMOVDDUP (DX), X6
+	VMOVDDUP (R8), X7
+	VMULPD   X7, X6, X6
+	VMOVDDUP (DX), X7
+	VMULPD   X7, X6, X2
 
-general1:
+else3:
+	MOVQ $+0, R9
+	CMPQ R9, 24(SP)
+	JGE  end6
+
+loop5:
+	IMUL3Q   $0x00000002, R9, R10
+	ADDQ     32(SP), R10
+	MOVQ     R10, R11
+	SUBQ     $+1, R11
+	IMULQ    R10, R11
+	SARQ     $0x01, R11
+	IMUL3Q   $0x00000008, R11, R11
+	ADDQ     16(SP), R11
+	IMUL3Q   $0x00000008, R10, R12
+	LEAQ     (R11)(R12*1), R13
+	VMOVDDUP (BX)(R12*1), X6
+	MOVQ     8(SP), AX
+	VMOVDDUP (AX)(R12*1), X7
+	VSUBPD   X7, X6, X6
+	LEAQ     1(R10), R14
+	IMUL3Q   $0x00000008, R14, R14
+	VMOVDDUP (BX)(R14*1), X7
+	MOVQ     8(SP), AX
+	VMOVDDUP (AX)(R14*1), X8
+	VSUBPD   X8, X7, X7
+	IMUL3Q   $0x00000008, R10, R10
+	MOVQ     $+0, R15
+	CMPQ     R15, R10
+	JGE      end8
+
+loop7:
+	VMOVDDUP     (DX)(R15*1), X8
+	VMOVDDUP     (R11)(R15*1), X9
+	VFNMADD231PD X9, X8, X6
+	VMOVDDUP     (R13)(R15*1), X9
+	VFNMADD231PD X9, X8, X7
+	ADDQ         $+8, R15
+	CMPQ         R15, R10
+	JLT          loop7
+
+end8:
+	VMOVDDUP     (R13)(R12*1), X8
+	VFNMADD132PD X6, X7, X8
+	VMOVSD       X6, (DX)(R12*1)
+	VMOVSD       X8, (DX)(R14*1)
+	VMOVDDUP     (R8)(R14*1), X7
+	VMULPD       X7, X8, X7
+	VMOVDDUP     (R8)(R12*1), X9
+	VMULPD       X9, X6, X9
+	VFMADD132PD  X6, X2, X9
+	VMOVUPD      X7, X2
+	VFMADD132PD  X8, X9, X2
+	ADDQ         $+1, R9
+	CMPQ         R9, 24(SP)
+	JLT          loop5
+
+end6:
+	MOVQ     (SP), AX
+	VMOVDDUP 8(AX), X6
+	VMULPD   X6, X2, X2
+	VMOVDDUP constants<>+0(SB), X6
+	MOVQ     yArg+48(FP), BX
+	ADDQ     SI, BX
+	CMPQ     32(SP), $+0
+	JLE      else9
+	VMOVDDUP (BX), X7
+	MOVQ     (SP), AX
+	VMOVDDUP 16(AX), X8
+	VSUBPD   X8, X7, X7
+	VMOVSD   X7, (DX)
+	VMOVDDUP (DX), X7
+	VMOVDDUP (R8), X8
+	VMULPD   X8, X7, X7
+	VMOVDDUP (DX), X8
+	VMULPD   X8, X7, X6
+
+else9:
+	MOVQ $+0, R9
+	CMPQ R9, 24(SP)
+	JGE  end12
+
+loop11:
+	IMUL3Q   $0x00000002, R9, R10
+	ADDQ     32(SP), R10
+	MOVQ     R10, R11
+	SUBQ     $+1, R11
+	IMULQ    R10, R11
+	SARQ     $0x01, R11
+	IMUL3Q   $0x00000008, R11, R11
+	ADDQ     16(SP), R11
+	IMUL3Q   $0x00000008, R10, R12
+	LEAQ     (R11)(R12*1), R13
+	VMOVDDUP (BX)(R12*1), X7
+	MOVQ     8(SP), AX
+	VMOVDDUP (AX)(R12*1), X8
+	VSUBPD   X8, X7, X7
+	LEAQ     1(R10), R14
+	IMUL3Q   $0x00000008, R14, R14
+	VMOVDDUP (BX)(R14*1), X8
+	MOVQ     8(SP), AX
+	VMOVDDUP (AX)(R14*1), X9
+	VSUBPD   X9, X8, X8
+	IMUL3Q   $0x00000008, R10, R10
+	MOVQ     $+0, R15
+	CMPQ     R15, R10
+	JGE      end14
+
+loop13:
+	VMOVDDUP     (DX)(R15*1), X9
+	VMOVDDUP     (R11)(R15*1), X10
+	VFNMADD231PD X10, X9, X7
+	VMOVDDUP     (R13)(R15*1), X10
+	VFNMADD231PD X10, X9, X8
+	ADDQ         $+8, R15
+	CMPQ         R15, R10
+	JLT          loop13
+
+end14:
+	VMOVDDUP     (R13)(R12*1), X9
+	VFNMADD132PD X7, X8, X9
+	VMOVSD       X7, (DX)(R12*1)
+	VMOVSD       X9, (DX)(R14*1)
+	VMOVDDUP     (R8)(R14*1), X8
+	VMULPD       X8, X9, X8
+	VMOVDDUP     (R8)(R12*1), X10
+	VMULPD       X10, X7, X10
+	VFMADD132PD  X7, X6, X10
+	VMOVUPD      X8, X6
+	VFMADD132PD  X9, X10, X6
+	ADDQ         $+1, R9
+	CMPQ         R9, 24(SP)
+	JLT          loop11
+
+end12:
+	MOVQ        (SP), AX
+	VMOVDDUP    8(AX), X7
+	VMULPD      X7, X6, X6
+	VSUBPD      X6, X2, X2
+	VMULPD      constants<>+672(SB), X2, X2
+	VSUBPD      X3, X4, X4
+	VCMPPD      $0x1e, constants<>+0(SB), X5, X3
+	VMOVDDUP    constants<>+32(SB), X1
+	VSUBPD      X5, X1, X6
+	VMULPD      X2, X6, X6
+	VANDPD      X6, X3, X3
+	VFMADD132PD X4, X3, X5
+	VCMPPD      $0x11, constants<>+96(SB), X5, X2
+	VMOVDDUP    constants<>+128(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+96(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+160(SB), X3
+	VFMADD213PD constants<>+192(SB), X5, X3
+	VMOVUPD     X3, X4
+	VPSLLQ      $0x34, X4, X4
+	VANDNPD     X4, X2, X2
+	VSUBPD      constants<>+192(SB), X3, X3
+	VFMADD231PD constants<>+224(SB), X3, X5
+	VFMADD132PD constants<>+256(SB), X5, X3
+	VMULPD      X3, X3, X4
+	VMOVDDUP    constants<>+288(SB), X5
+	VFMADD213PD constants<>+320(SB), X4, X5
+	VFMADD213PD constants<>+352(SB), X4, X5
+	VFMADD213PD constants<>+384(SB), X4, X5
+	VFMADD213PD constants<>+416(SB), X4, X5
+	VMOVDDUP    constants<>+448(SB), X6
+	VFMADD213PD constants<>+480(SB), X4, X6
+	VFMADD213PD constants<>+512(SB), X4, X6
+	VFMADD213PD constants<>+544(SB), X4, X6
+	VFMADD213PD constants<>+576(SB), X4, X6
+	VFMADD132PD X3, X5, X6
+	VADDPD      X3, X3, X3
+	VFMADD132PD X4, X3, X6
+	VADDPD      constants<>+608(SB), X6, X6
+	VMULPD      X2, X6, X6
+	MOVQ        oddsArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X6, (BX)
+	RET
+
+other2:
+wide1:
+general15:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow16
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes17:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done18
 	MOVQ         xLen+40(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -5724,7 +6392,7 @@ lanes3:
 	VMOVUPD      (R9), Y4
 	VMOVUPD      32(R9), Y5
 	CMPQ         32(SP), $+0
-	JLE          else5
+	JLE          else19
 	MOVQ         (SP), AX
 	VMOVUPD      (AX)(DI*2), Y8
 	MOVQ         (SP), AX
@@ -5742,12 +6410,12 @@ lanes3:
 	VMULPD       (DX), Y6, Y2
 	VMULPD       32(DX), Y7, Y3
 
-else5:
+else19:
 	MOVQ $+0, R9
 	CMPQ R9, 24(SP)
-	JGE  end8
+	JGE  end22
 
-loop7:
+loop21:
 	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    32(SP), R10
 	MOVQ    R10, R11
@@ -5780,9 +6448,9 @@ loop7:
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end10
+	JGE     end24
 
-loop9:
+loop23:
 	VMOVUPD      (DX)(R15*1), Y10
 	VMOVUPD      32(DX)(R15*1), Y11
 	VFNMADD231PD (R11)(R15*1), Y10, Y6
@@ -5791,9 +6459,9 @@ loop9:
 	VFNMADD231PD 32(R13)(R15*1), Y11, Y9
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop9
+	JLT          loop23
 
-end10:
+end24:
 	VMOVUPD      (R13)(R12*1), Y10
 	VFNMADD132PD Y6, Y8, Y10
 	VMOVUPD      32(R13)(R12*1), Y11
@@ -5814,9 +6482,9 @@ end10:
 	VFMADD132PD  Y11, Y13, Y3
 	ADDQ         $+1, R9
 	CMPQ         R9, 24(SP)
-	JLT          loop7
+	JLT          loop21
 
-end8:
+end22:
 	MOVQ         (SP), AX
 	VMULPD       (AX)(DI*1), Y2, Y2
 	MOVQ         (SP), AX
@@ -5826,7 +6494,7 @@ end8:
 	MOVQ         yArg+48(FP), BX
 	ADDQ         SI, BX
 	CMPQ         32(SP), $+0
-	JLE          else11
+	JLE          else25
 	MOVQ         (SP), AX
 	VMOVUPD      (AX)(DI*2), Y10
 	MOVQ         (SP), AX
@@ -5844,12 +6512,12 @@ end8:
 	VMULPD       (DX), Y8, Y6
 	VMULPD       32(DX), Y9, Y7
 
-else11:
+else25:
 	MOVQ $+0, R9
 	CMPQ R9, 24(SP)
-	JGE  end14
+	JGE  end28
 
-loop13:
+loop27:
 	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    32(SP), R10
 	MOVQ    R10, R11
@@ -5882,9 +6550,9 @@ loop13:
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end16
+	JGE     end30
 
-loop15:
+loop29:
 	VMOVUPD      (DX)(R15*1), Y12
 	VMOVUPD      32(DX)(R15*1), Y13
 	VFNMADD231PD (R11)(R15*1), Y12, Y8
@@ -5893,9 +6561,9 @@ loop15:
 	VFNMADD231PD 32(R13)(R15*1), Y13, Y11
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop15
+	JLT          loop29
 
-end16:
+end30:
 	VMOVUPD      (R13)(R12*1), Y12
 	VFNMADD132PD Y8, Y10, Y12
 	VMOVUPD      32(R13)(R12*1), Y13
@@ -5916,9 +6584,9 @@ end16:
 	VFMADD132PD  Y13, Y15, Y7
 	ADDQ         $+1, R9
 	CMPQ         R9, 24(SP)
-	JLT          loop13
+	JLT          loop27
 
-end14:
+end28:
 	MOVQ         (SP), AX
 	VMULPD       (AX)(DI*1), Y6, Y6
 	MOVQ         (SP), AX
@@ -6006,14 +6674,14 @@ end14:
 	VMOVUPD      Y10, (BX)
 	VMOVUPD      Y11, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes3
+	JMP          lanes17
 
-done4:
+done18:
 	// 1 × 4 lanes at a time
-lanes17:
+lanes31:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done18
+	JGT          done32
 	MOVQ         xLen+40(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -6053,7 +6721,7 @@ lanes17:
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Y5
 	CMPQ         32(SP), $+0
-	JLE          else19
+	JLE          else33
 	MOVQ         (SP), AX
 	VMOVUPD      (AX)(DI*2), Y7
 	VMOVUPD      (BX), Y1
@@ -6063,12 +6731,12 @@ lanes17:
 	VMULPD       (DX), Y7, Y6
 	VMULPD       (DX), Y6, Y2
 
-else19:
+else33:
 	MOVQ $+0, R9
 	CMPQ R9, 24(SP)
-	JGE  end22
+	JGE  end36
 
-loop21:
+loop35:
 	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    32(SP), R10
 	MOVQ    R10, R11
@@ -6093,17 +6761,17 @@ loop21:
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end24
+	JGE     end38
 
-loop23:
+loop37:
 	VMOVUPD      (DX)(R15*1), Y8
 	VFNMADD231PD (R11)(R15*1), Y8, Y6
 	VFNMADD231PD (R13)(R15*1), Y8, Y7
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop23
+	JLT          loop37
 
-end24:
+end38:
 	VMOVUPD      (R13)(R12*1), Y8
 	VFNMADD132PD Y6, Y7, Y8
 	VMOVUPD      Y6, (DX)(R12*1)
@@ -6115,16 +6783,16 @@ end24:
 	VFMADD132PD  Y8, Y9, Y2
 	ADDQ         $+1, R9
 	CMPQ         R9, 24(SP)
-	JLT          loop21
+	JLT          loop35
 
-end22:
+end36:
 	MOVQ         (SP), AX
 	VMULPD       (AX)(DI*1), Y2, Y2
 	VBROADCASTSD constants<>+0(SB), Y6
 	MOVQ         yArg+48(FP), BX
 	ADDQ         SI, BX
 	CMPQ         32(SP), $+0
-	JLE          else25
+	JLE          else39
 	MOVQ         (SP), AX
 	VMOVUPD      (AX)(DI*2), Y8
 	VMOVUPD      (BX), Y1
@@ -6134,12 +6802,12 @@ end22:
 	VMULPD       (DX), Y8, Y7
 	VMULPD       (DX), Y7, Y6
 
-else25:
+else39:
 	MOVQ $+0, R9
 	CMPQ R9, 24(SP)
-	JGE  end28
+	JGE  end42
 
-loop27:
+loop41:
 	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    32(SP), R10
 	MOVQ    R10, R11
@@ -6164,17 +6832,17 @@ loop27:
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end30
+	JGE     end44
 
-loop29:
+loop43:
 	VMOVUPD      (DX)(R15*1), Y9
 	VFNMADD231PD (R11)(R15*1), Y9, Y7
 	VFNMADD231PD (R13)(R15*1), Y9, Y8
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop29
+	JLT          loop43
 
-end30:
+end44:
 	VMOVUPD      (R13)(R12*1), Y9
 	VFNMADD132PD Y7, Y8, Y9
 	VMOVUPD      Y7, (DX)(R12*1)
@@ -6186,9 +6854,9 @@ end30:
 	VFMADD132PD  Y9, Y10, Y6
 	ADDQ         $+1, R9
 	CMPQ         R9, 24(SP)
-	JLT          loop27
+	JLT          loop41
 
-end28:
+end42:
 	MOVQ         (SP), AX
 	VMULPD       (AX)(DI*1), Y6, Y6
 	VSUBPD       Y6, Y2, Y2
@@ -6233,17 +6901,17 @@ end28:
 	ADDQ         SI, BX
 	VMOVUPD      Y6, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes17
+	JMP          lanes31
 
-done18:
+done32:
 	VZEROUPPER
 
-narrow2:
+narrow16:
 	// 1 × 1 lanes at a time
-lanes31:
+lanes45:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done32
+	JGT      done46
 	MOVQ     xLen+40(FP), BX
 	IMUL3Q   $0x00000002, BX, DX
 	LEAQ     2(DX), DX
@@ -6283,7 +6951,7 @@ lanes31:
 	ADDQ     SI, R9
 	VMOVDDUP (R9), X5
 	CMPQ     32(SP), $+0
-	JLE      else33
+	JLE      else47
 	VMOVDDUP (BX), X6
 	MOVQ     (SP), AX
 	VMOVDDUP (AX)(DI*2), X7
@@ -6295,12 +6963,12 @@ lanes31:
 	VMOVDDUP (DX), X7
 	VMULPD   X7, X6, X2
 
-else33:
+else47:
 	MOVQ $+0, R9
 	CMPQ R9, 24(SP)
-	JGE  end36
+	JGE  end50
 
-loop35:
+loop49:
 	IMUL3Q   $0x00000002, R9, R10
 	ADDQ     32(SP), R10
 	MOVQ     R10, R11
@@ -6325,9 +6993,9 @@ loop35:
 	IMULQ    DI, R10
 	MOVQ     $+0, R15
 	CMPQ     R15, R10
-	JGE      end38
+	JGE      end52
 
-loop37:
+loop51:
 	VMOVDDUP     (DX)(R15*1), X8
 	VMOVDDUP     (R11)(R15*1), X9
 	VFNMADD231PD X9, X8, X6
@@ -6335,9 +7003,9 @@ loop37:
 	VFNMADD231PD X9, X8, X7
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop37
+	JLT          loop51
 
-end38:
+end52:
 	VMOVDDUP     (R13)(R12*1), X8
 	VFNMADD132PD X6, X7, X8
 	VMOVSD       X6, (DX)(R12*1)
@@ -6351,9 +7019,9 @@ end38:
 	VFMADD132PD  X8, X9, X2
 	ADDQ         $+1, R9
 	CMPQ         R9, 24(SP)
-	JLT          loop35
+	JLT          loop49
 
-end36:
+end50:
 	MOVQ     (SP), AX
 	VMOVDDUP (AX)(DI*1), X6
 	VMULPD   X6, X2, X2
@@ -6361,7 +7029,7 @@ end36:
 	MOVQ     yArg+48(FP), BX
 	ADDQ     SI, BX
 	CMPQ     32(SP), $+0
-	JLE      else39
+	JLE      else53
 	VMOVDDUP (BX), X7
 	MOVQ     (SP), AX
 	VMOVDDUP (AX)(DI*2), X8
@@ -6373,12 +7041,12 @@ end36:
 	VMOVDDUP (DX), X8
 	VMULPD   X8, X7, X6
 
-else39:
+else53:
 	MOVQ $+0, R9
 	CMPQ R9, 24(SP)
-	JGE  end42
+	JGE  end56
 
-loop41:
+loop55:
 	IMUL3Q   $0x00000002, R9, R10
 	ADDQ     32(SP), R10
 	MOVQ     R10, R11
@@ -6403,9 +7071,9 @@ loop41:
 	IMULQ    DI, R10
 	MOVQ     $+0, R15
 	CMPQ     R15, R10
-	JGE      end44
+	JGE      end58
 
-loop43:
+loop57:
 	VMOVDDUP     (DX)(R15*1), X9
 	VMOVDDUP     (R11)(R15*1), X10
 	VFNMADD231PD X10, X9, X7
@@ -6413,9 +7081,9 @@ loop43:
 	VFNMADD231PD X10, X9, X8
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop43
+	JLT          loop57
 
-end44:
+end58:
 	VMOVDDUP     (R13)(R12*1), X9
 	VFNMADD132PD X7, X8, X9
 	VMOVSD       X7, (DX)(R12*1)
@@ -6429,9 +7097,9 @@ end44:
 	VFMADD132PD  X9, X10, X6
 	ADDQ         $+1, R9
 	CMPQ         R9, 24(SP)
-	JLT          loop41
+	JLT          loop55
 
-end42:
+end56:
 	MOVQ        (SP), AX
 	VMOVDDUP    (AX)(DI*1), X7
 	VMULPD      X7, X6, X6
@@ -6477,9 +7145,9 @@ end42:
 	ADDQ        SI, BX
 	VMOVSD      X6, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes31
+	JMP         lanes45
 
-done32:
+done46:
 	RET
 
 // func SwapRungsAVX512(width int, xArg *float64, xLen int, yArg *float64, atXArg *float64, atYArg *float64, refusalsArg *float64, referenceArg *float64, scratchArg *float64, betaXArg *float64, betaYArg *float64, uArg *float64)
@@ -8457,20 +9125,306 @@ done68:
 
 // func SwapRungsAVX2(width int, xArg *float64, xLen int, yArg *float64, atXArg *float64, atYArg *float64, refusalsArg *float64, referenceArg *float64, scratchArg *float64, betaXArg *float64, betaYArg *float64, uArg *float64)
 TEXT ·SwapRungsAVX2(SB), $200-96
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     betaXArg+72(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     betaYArg+80(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X3
+	VSUBPD   X3, X2, X2
+	MOVQ     atYArg+40(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, (SP)
+	MOVQ     (SP), AX
+	VMOVDDUP (AX), X3
+	MOVQ     atXArg+32(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 8(SP)
+	MOVQ     8(SP), AX
+	VMOVDDUP (AX), X4
+	VSUBPD   X4, X3, X3
+	MOVQ     xLen+16(FP), AX
+	MOVQ     AX, 16(SP)
+	IMUL3Q   $0x00000002, 16(SP), BX
+	LEAQ     2(BX), BX
+	MOVQ     referenceArg+56(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 24(SP)
+	MOVQ     24(SP), AX
+	ADDQ     $+16, AX
+	MOVQ     AX, 32(SP)
+	MOVQ     16(SP), DX
+	ADDQ     $+2, DX
+	IMUL3Q   $0x00000008, DX, DX
+	ADDQ     24(SP), DX
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     24(SP), AX
+	ADDQ     BX, AX
+	MOVQ     AX, 40(SP)
+	MOVQ     16(SP), AX
+	SARQ     $0x01, AX
+	MOVQ     AX, 48(SP)
+	IMUL3Q   $0x00000002, 48(SP), BX
+	MOVQ     16(SP), AX
+	SUBQ     BX, AX
+	MOVQ     AX, 56(SP)
+	VMOVDDUP constants<>+0(SB), X4
+	MOVQ     xArg+8(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 64(SP)
+	MOVQ     scratchArg+64(FP), BX
+	ADDQ     SI, BX
+	MOVQ     uArg+88(FP), R8
+	ADDQ     SI, R8
+	VMOVDDUP (R8), X5
+	CMPQ     56(SP), $+0
+	JLE      else3
+	MOVQ     64(SP), AX
+	VMOVDDUP (AX), X6
+	MOVQ     24(SP), AX
+	VMOVDDUP 16(AX), X7
+	VSUBPD   X7, X6, X6
+	VMOVSD   X6, (BX)
+	VMOVDDUP (BX), X6
+	VMOVDDUP (DX), X7
+	VMULPD   X7, X6, X6
+	VMOVDDUP (BX), X7
+	VMULPD   X7, X6, X4
 
-general1:
+else3:
+	MOVQ $+0, R8
+	CMPQ R8, 48(SP)
+	JGE  end6
+
+loop5:
+	IMUL3Q   $0x00000002, R8, R9
+	ADDQ     56(SP), R9
+	MOVQ     R9, R10
+	SUBQ     $+1, R10
+	IMULQ    R9, R10
+	SARQ     $0x01, R10
+	IMUL3Q   $0x00000008, R10, R10
+	ADDQ     40(SP), R10
+	IMUL3Q   $0x00000008, R9, R11
+	LEAQ     (R10)(R11*1), R12
+	MOVQ     64(SP), AX
+	VMOVDDUP (AX)(R11*1), X6
+	MOVQ     32(SP), AX
+	VMOVDDUP (AX)(R11*1), X7
+	VSUBPD   X7, X6, X6
+	LEAQ     1(R9), R13
+	IMUL3Q   $0x00000008, R13, R13
+	MOVQ     64(SP), AX
+	VMOVDDUP (AX)(R13*1), X7
+	MOVQ     32(SP), AX
+	VMOVDDUP (AX)(R13*1), X8
+	VSUBPD   X8, X7, X7
+	IMUL3Q   $0x00000008, R9, R9
+	MOVQ     $+0, R14
+	CMPQ     R14, R9
+	JGE      end8
+
+loop7:
+	VMOVDDUP     (BX)(R14*1), X8
+	VMOVDDUP     (R10)(R14*1), X9
+	VFNMADD231PD X9, X8, X6
+	VMOVDDUP     (R12)(R14*1), X9
+	VFNMADD231PD X9, X8, X7
+	ADDQ         $+8, R14
+	CMPQ         R14, R9
+	JLT          loop7
+
+end8:
+	VMOVDDUP     (R12)(R11*1), X8
+	VFNMADD132PD X6, X7, X8
+	VMOVSD       X6, (BX)(R11*1)
+	VMOVSD       X8, (BX)(R13*1)
+	VMOVDDUP     (DX)(R13*1), X7
+	VMULPD       X7, X8, X7
+	VMOVDDUP     (DX)(R11*1), X9
+	VMULPD       X9, X6, X9
+	VFMADD132PD  X6, X4, X9
+	VMOVUPD      X7, X4
+	VFMADD132PD  X8, X9, X4
+	ADDQ         $+1, R8
+	CMPQ         R8, 48(SP)
+	JLT          loop5
+
+end6:
+	MOVQ     24(SP), AX
+	VMOVDDUP 8(AX), X6
+	VMULPD   X6, X4, X4
+	VMOVDDUP constants<>+0(SB), X6
+	MOVQ     yArg+24(FP), R8
+	ADDQ     SI, R8
+	CMPQ     56(SP), $+0
+	JLE      else9
+	VMOVDDUP (R8), X7
+	MOVQ     24(SP), AX
+	VMOVDDUP 16(AX), X8
+	VSUBPD   X8, X7, X7
+	VMOVSD   X7, (BX)
+	VMOVDDUP (BX), X7
+	VMOVDDUP (DX), X8
+	VMULPD   X8, X7, X7
+	VMOVDDUP (BX), X8
+	VMULPD   X8, X7, X6
+
+else9:
+	MOVQ $+0, R9
+	CMPQ R9, 48(SP)
+	JGE  end12
+
+loop11:
+	IMUL3Q   $0x00000002, R9, R10
+	ADDQ     56(SP), R10
+	MOVQ     R10, R11
+	SUBQ     $+1, R11
+	IMULQ    R10, R11
+	SARQ     $0x01, R11
+	IMUL3Q   $0x00000008, R11, R11
+	ADDQ     40(SP), R11
+	IMUL3Q   $0x00000008, R10, R12
+	LEAQ     (R11)(R12*1), R13
+	VMOVDDUP (R8)(R12*1), X7
+	MOVQ     32(SP), AX
+	VMOVDDUP (AX)(R12*1), X8
+	VSUBPD   X8, X7, X7
+	LEAQ     1(R10), R14
+	IMUL3Q   $0x00000008, R14, R14
+	VMOVDDUP (R8)(R14*1), X8
+	MOVQ     32(SP), AX
+	VMOVDDUP (AX)(R14*1), X9
+	VSUBPD   X9, X8, X8
+	IMUL3Q   $0x00000008, R10, R10
+	MOVQ     $+0, R15
+	CMPQ     R15, R10
+	JGE      end14
+
+loop13:
+	VMOVDDUP     (BX)(R15*1), X9
+	VMOVDDUP     (R11)(R15*1), X10
+	VFNMADD231PD X10, X9, X7
+	VMOVDDUP     (R13)(R15*1), X10
+	VFNMADD231PD X10, X9, X8
+	ADDQ         $+8, R15
+	CMPQ         R15, R10
+	JLT          loop13
+
+end14:
+	VMOVDDUP     (R13)(R12*1), X9
+	VFNMADD132PD X7, X8, X9
+	VMOVSD       X7, (BX)(R12*1)
+	VMOVSD       X9, (BX)(R14*1)
+	VMOVDDUP     (DX)(R14*1), X8
+	VMULPD       X8, X9, X8
+	VMOVDDUP     (DX)(R12*1), X10
+	VMULPD       X10, X7, X10
+	VFMADD132PD  X7, X6, X10
+	VMOVUPD      X8, X6
+	VFMADD132PD  X9, X10, X6
+	ADDQ         $+1, R9
+	CMPQ         R9, 48(SP)
+	JLT          loop11
+
+end12:
+	MOVQ        24(SP), AX
+	VMOVDDUP    8(AX), X7
+	VMULPD      X7, X6, X6
+	VSUBPD      X6, X4, X4
+	VMULPD      constants<>+672(SB), X4, X4
+	VSUBPD      X4, X3, X3
+	VMULPD      X3, X2, X2
+	VCMPPD      $0x11, constants<>+96(SB), X2, X3
+	VMOVDDUP    constants<>+128(SB), X1
+	VMINPD      X2, X1, X2
+	VMOVDDUP    constants<>+96(SB), X1
+	VMAXPD      X2, X1, X2
+	VMOVDDUP    constants<>+160(SB), X4
+	VFMADD213PD constants<>+192(SB), X2, X4
+	VMOVUPD     X4, X6
+	VPSLLQ      $0x34, X6, X6
+	VANDNPD     X6, X3, X3
+	VSUBPD      constants<>+192(SB), X4, X4
+	VFMADD231PD constants<>+224(SB), X4, X2
+	VFMADD132PD constants<>+256(SB), X2, X4
+	VMULPD      X4, X4, X2
+	VMOVDDUP    constants<>+288(SB), X6
+	VFMADD213PD constants<>+320(SB), X2, X6
+	VFMADD213PD constants<>+352(SB), X2, X6
+	VFMADD213PD constants<>+384(SB), X2, X6
+	VFMADD213PD constants<>+416(SB), X2, X6
+	VMOVDDUP    constants<>+448(SB), X7
+	VFMADD213PD constants<>+480(SB), X2, X7
+	VFMADD213PD constants<>+512(SB), X2, X7
+	VFMADD213PD constants<>+544(SB), X2, X7
+	VFMADD213PD constants<>+576(SB), X2, X7
+	VFMADD132PD X4, X6, X7
+	VADDPD      X4, X4, X4
+	VFMADD132PD X2, X4, X7
+	VADDPD      constants<>+608(SB), X7, X7
+	VMULPD      X3, X7, X7
+	VCMPPD      $0x1e, constants<>+0(SB), X7, X2
+	VMINPD      constants<>+32(SB), X7, X3
+	VANDPD      X3, X2, X2
+	VMOVDDUP    constants<>+32(SB), X1
+	VSUBPD      X2, X1, X2
+	MOVQ        refusalsArg+48(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	VADDPD      X2, X3, X3
+	VMOVSD      X3, (BX)
+	VCMPPD      $0x11, X7, X5, X5
+	IMUL3Q      $0x00000008, 16(SP), BX
+	MOVQ        $+0, DX
+	CMPQ        DX, BX
+	JGE         end16
+
+loop15:
+	MOVQ      64(SP), AX
+	VMOVDDUP  (AX)(DX*1), X2
+	VMOVDDUP  (R8)(DX*1), X3
+	VBLENDVPD X5, X3, X2, X4
+	VBLENDVPD X5, X2, X3, X2
+	MOVQ      64(SP), AX
+	VMOVSD    X4, (AX)(DX*1)
+	VMOVSD    X2, (R8)(DX*1)
+	ADDQ      $+8, DX
+	CMPQ      DX, BX
+	JLT       loop15
+
+end16:
+	MOVQ      (SP), AX
+	VMOVDDUP  (AX), X2
+	MOVQ      8(SP), AX
+	VMOVDDUP  (AX), X3
+	VBLENDVPD X5, X2, X3, X2
+	MOVQ      8(SP), AX
+	VMOVSD    X2, (AX)
+	MOVQ      (SP), AX
+	VMOVDDUP  (AX), X2
+	VBLENDVPD X5, X3, X2, X5
+	MOVQ      (SP), AX
+	VMOVSD    X5, (AX)
+	RET
+
+other2:
+wide1:
+general17:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow18
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes19:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done20
 	MOVQ         betaXArg+72(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -8535,7 +9489,7 @@ lanes3:
 	VMOVUPD      32(R8), Y0
 	VMOVUPD      Y0, 168(SP)
 	CMPQ         120(SP), $+0
-	JLE          else5
+	JLE          else21
 	MOVQ         88(SP), AX
 	VMOVUPD      (AX)(DI*2), Y8
 	MOVQ         88(SP), AX
@@ -8555,12 +9509,12 @@ lanes3:
 	VMULPD       (BX), Y6, Y4
 	VMULPD       32(BX), Y7, Y5
 
-else5:
+else21:
 	MOVQ $+0, R8
 	CMPQ R8, 112(SP)
-	JGE  end8
+	JGE  end24
 
-loop7:
+loop23:
 	IMUL3Q  $0x00000002, R8, R9
 	ADDQ    120(SP), R9
 	MOVQ    R9, R10
@@ -8597,9 +9551,9 @@ loop7:
 	IMULQ   DI, R9
 	MOVQ    $+0, R14
 	CMPQ    R14, R9
-	JGE     end10
+	JGE     end26
 
-loop9:
+loop25:
 	VMOVUPD      (BX)(R14*1), Y10
 	VMOVUPD      32(BX)(R14*1), Y11
 	VFNMADD231PD (R10)(R14*1), Y10, Y6
@@ -8608,9 +9562,9 @@ loop9:
 	VFNMADD231PD 32(R12)(R14*1), Y11, Y9
 	ADDQ         DI, R14
 	CMPQ         R14, R9
-	JLT          loop9
+	JLT          loop25
 
-end10:
+end26:
 	VMOVUPD      (R12)(R11*1), Y10
 	VFNMADD132PD Y6, Y8, Y10
 	VMOVUPD      32(R12)(R11*1), Y11
@@ -8631,9 +9585,9 @@ end10:
 	VFMADD132PD  Y11, Y13, Y5
 	ADDQ         $+1, R8
 	CMPQ         R8, 112(SP)
-	JLT          loop7
+	JLT          loop23
 
-end8:
+end24:
 	MOVQ         88(SP), AX
 	VMULPD       (AX)(DI*1), Y4, Y4
 	MOVQ         88(SP), AX
@@ -8643,7 +9597,7 @@ end8:
 	MOVQ         yArg+24(FP), R8
 	ADDQ         SI, R8
 	CMPQ         120(SP), $+0
-	JLE          else11
+	JLE          else27
 	MOVQ         88(SP), AX
 	VMOVUPD      (AX)(DI*2), Y10
 	MOVQ         88(SP), AX
@@ -8661,12 +9615,12 @@ end8:
 	VMULPD       (BX), Y8, Y6
 	VMULPD       32(BX), Y9, Y7
 
-else11:
+else27:
 	MOVQ $+0, R9
 	CMPQ R9, 112(SP)
-	JGE  end14
+	JGE  end30
 
-loop13:
+loop29:
 	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    120(SP), R10
 	MOVQ    R10, R11
@@ -8699,9 +9653,9 @@ loop13:
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end16
+	JGE     end32
 
-loop15:
+loop31:
 	VMOVUPD      (BX)(R15*1), Y12
 	VMOVUPD      32(BX)(R15*1), Y13
 	VFNMADD231PD (R11)(R15*1), Y12, Y8
@@ -8710,9 +9664,9 @@ loop15:
 	VFNMADD231PD 32(R13)(R15*1), Y13, Y11
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop15
+	JLT          loop31
 
-end16:
+end32:
 	VMOVUPD      (R13)(R12*1), Y12
 	VFNMADD132PD Y8, Y10, Y12
 	VMOVUPD      32(R13)(R12*1), Y13
@@ -8733,9 +9687,9 @@ end16:
 	VFMADD132PD  Y13, Y15, Y7
 	ADDQ         $+1, R9
 	CMPQ         R9, 112(SP)
-	JLT          loop13
+	JLT          loop29
 
-end14:
+end30:
 	MOVQ         88(SP), AX
 	VMULPD       (AX)(DI*1), Y6, Y6
 	MOVQ         88(SP), AX
@@ -8830,9 +9784,9 @@ end14:
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end18
+	JGE          end34
 
-loop17:
+loop33:
 	MOVQ      128(SP), AX
 	VMOVUPD   (AX)(DX*1), Y2
 	MOVQ      128(SP), AX
@@ -8851,9 +9805,9 @@ loop17:
 	VMOVUPD   Y3, 32(R8)(DX*1)
 	ADDQ      DI, DX
 	CMPQ      DX, BX
-	JLT       loop17
+	JLT       loop33
 
-end18:
+end34:
 	MOVQ      64(SP), AX
 	VMOVUPD   (AX), Y2
 	MOVQ      64(SP), AX
@@ -8879,14 +9833,14 @@ end18:
 	MOVQ      64(SP), AX
 	VMOVUPD   Y11, 32(AX)
 	ADDQ      $0x00000040, SI
-	JMP       lanes3
+	JMP       lanes19
 
-done4:
+done20:
 	// 1 × 4 lanes at a time
-lanes19:
+lanes35:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done20
+	JGT          done36
 	MOVQ         betaXArg+72(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -8939,7 +9893,7 @@ lanes19:
 	ADDQ         SI, R8
 	VMOVUPD      (R8), Y5
 	CMPQ         56(SP), $+0
-	JLE          else21
+	JLE          else37
 	MOVQ         24(SP), AX
 	VMOVUPD      (AX)(DI*2), Y7
 	MOVQ         64(SP), AX
@@ -8950,12 +9904,12 @@ lanes19:
 	VMULPD       (BX), Y7, Y6
 	VMULPD       (BX), Y6, Y4
 
-else21:
+else37:
 	MOVQ $+0, R8
 	CMPQ R8, 48(SP)
-	JGE  end24
+	JGE  end40
 
-loop23:
+loop39:
 	IMUL3Q  $0x00000002, R8, R9
 	ADDQ    56(SP), R9
 	MOVQ    R9, R10
@@ -8982,17 +9936,17 @@ loop23:
 	IMULQ   DI, R9
 	MOVQ    $+0, R14
 	CMPQ    R14, R9
-	JGE     end26
+	JGE     end42
 
-loop25:
+loop41:
 	VMOVUPD      (BX)(R14*1), Y8
 	VFNMADD231PD (R10)(R14*1), Y8, Y6
 	VFNMADD231PD (R12)(R14*1), Y8, Y7
 	ADDQ         DI, R14
 	CMPQ         R14, R9
-	JLT          loop25
+	JLT          loop41
 
-end26:
+end42:
 	VMOVUPD      (R12)(R11*1), Y8
 	VFNMADD132PD Y6, Y7, Y8
 	VMOVUPD      Y6, (BX)(R11*1)
@@ -9004,16 +9958,16 @@ end26:
 	VFMADD132PD  Y8, Y9, Y4
 	ADDQ         $+1, R8
 	CMPQ         R8, 48(SP)
-	JLT          loop23
+	JLT          loop39
 
-end24:
+end40:
 	MOVQ         24(SP), AX
 	VMULPD       (AX)(DI*1), Y4, Y4
 	VBROADCASTSD constants<>+0(SB), Y6
 	MOVQ         yArg+24(FP), R8
 	ADDQ         SI, R8
 	CMPQ         56(SP), $+0
-	JLE          else27
+	JLE          else43
 	MOVQ         24(SP), AX
 	VMOVUPD      (AX)(DI*2), Y8
 	VMOVUPD      (R8), Y1
@@ -9023,12 +9977,12 @@ end24:
 	VMULPD       (BX), Y8, Y7
 	VMULPD       (BX), Y7, Y6
 
-else27:
+else43:
 	MOVQ $+0, R9
 	CMPQ R9, 48(SP)
-	JGE  end30
+	JGE  end46
 
-loop29:
+loop45:
 	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    56(SP), R10
 	MOVQ    R10, R11
@@ -9053,17 +10007,17 @@ loop29:
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end32
+	JGE     end48
 
-loop31:
+loop47:
 	VMOVUPD      (BX)(R15*1), Y9
 	VFNMADD231PD (R11)(R15*1), Y9, Y7
 	VFNMADD231PD (R13)(R15*1), Y9, Y8
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop31
+	JLT          loop47
 
-end32:
+end48:
 	VMOVUPD      (R13)(R12*1), Y9
 	VFNMADD132PD Y7, Y8, Y9
 	VMOVUPD      Y7, (BX)(R12*1)
@@ -9075,9 +10029,9 @@ end32:
 	VFMADD132PD  Y9, Y10, Y6
 	ADDQ         $+1, R9
 	CMPQ         R9, 48(SP)
-	JLT          loop29
+	JLT          loop45
 
-end30:
+end46:
 	MOVQ         24(SP), AX
 	VMULPD       (AX)(DI*1), Y6, Y6
 	VSUBPD       Y6, Y4, Y4
@@ -9127,9 +10081,9 @@ end30:
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end34
+	JGE          end50
 
-loop33:
+loop49:
 	MOVQ      64(SP), AX
 	VMOVUPD   (AX)(DX*1), Y2
 	VMOVUPD   (R8)(DX*1), Y3
@@ -9140,9 +10094,9 @@ loop33:
 	VMOVUPD   Y2, (R8)(DX*1)
 	ADDQ      DI, DX
 	CMPQ      DX, BX
-	JLT       loop33
+	JLT       loop49
 
-end34:
+end50:
 	MOVQ      (SP), AX
 	VMOVUPD   (AX), Y2
 	MOVQ      8(SP), AX
@@ -9156,17 +10110,17 @@ end34:
 	MOVQ      (SP), AX
 	VMOVUPD   Y5, (AX)
 	ADDQ      $0x00000020, SI
-	JMP       lanes19
+	JMP       lanes35
 
-done20:
+done36:
 	VZEROUPPER
 
-narrow2:
+narrow18:
 	// 1 × 1 lanes at a time
-lanes35:
+lanes51:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done36
+	JGT      done52
 	MOVQ     betaXArg+72(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -9221,7 +10175,7 @@ lanes35:
 	ADDQ     SI, R8
 	VMOVDDUP (R8), X5
 	CMPQ     56(SP), $+0
-	JLE      else37
+	JLE      else53
 	MOVQ     64(SP), AX
 	VMOVDDUP (AX), X6
 	MOVQ     24(SP), AX
@@ -9234,12 +10188,12 @@ lanes35:
 	VMOVDDUP (BX), X7
 	VMULPD   X7, X6, X4
 
-else37:
+else53:
 	MOVQ $+0, R8
 	CMPQ R8, 48(SP)
-	JGE  end40
+	JGE  end56
 
-loop39:
+loop55:
 	IMUL3Q   $0x00000002, R8, R9
 	ADDQ     56(SP), R9
 	MOVQ     R9, R10
@@ -9266,9 +10220,9 @@ loop39:
 	IMULQ    DI, R9
 	MOVQ     $+0, R14
 	CMPQ     R14, R9
-	JGE      end42
+	JGE      end58
 
-loop41:
+loop57:
 	VMOVDDUP     (BX)(R14*1), X8
 	VMOVDDUP     (R10)(R14*1), X9
 	VFNMADD231PD X9, X8, X6
@@ -9276,9 +10230,9 @@ loop41:
 	VFNMADD231PD X9, X8, X7
 	ADDQ         DI, R14
 	CMPQ         R14, R9
-	JLT          loop41
+	JLT          loop57
 
-end42:
+end58:
 	VMOVDDUP     (R12)(R11*1), X8
 	VFNMADD132PD X6, X7, X8
 	VMOVSD       X6, (BX)(R11*1)
@@ -9292,9 +10246,9 @@ end42:
 	VFMADD132PD  X8, X9, X4
 	ADDQ         $+1, R8
 	CMPQ         R8, 48(SP)
-	JLT          loop39
+	JLT          loop55
 
-end40:
+end56:
 	MOVQ     24(SP), AX
 	VMOVDDUP (AX)(DI*1), X6
 	VMULPD   X6, X4, X4
@@ -9302,7 +10256,7 @@ end40:
 	MOVQ     yArg+24(FP), R8
 	ADDQ     SI, R8
 	CMPQ     56(SP), $+0
-	JLE      else43
+	JLE      else59
 	VMOVDDUP (R8), X7
 	MOVQ     24(SP), AX
 	VMOVDDUP (AX)(DI*2), X8
@@ -9314,12 +10268,12 @@ end40:
 	VMOVDDUP (BX), X8
 	VMULPD   X8, X7, X6
 
-else43:
+else59:
 	MOVQ $+0, R9
 	CMPQ R9, 48(SP)
-	JGE  end46
+	JGE  end62
 
-loop45:
+loop61:
 	IMUL3Q   $0x00000002, R9, R10
 	ADDQ     56(SP), R10
 	MOVQ     R10, R11
@@ -9344,9 +10298,9 @@ loop45:
 	IMULQ    DI, R10
 	MOVQ     $+0, R15
 	CMPQ     R15, R10
-	JGE      end48
+	JGE      end64
 
-loop47:
+loop63:
 	VMOVDDUP     (BX)(R15*1), X9
 	VMOVDDUP     (R11)(R15*1), X10
 	VFNMADD231PD X10, X9, X7
@@ -9354,9 +10308,9 @@ loop47:
 	VFNMADD231PD X10, X9, X8
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop47
+	JLT          loop63
 
-end48:
+end64:
 	VMOVDDUP     (R13)(R12*1), X9
 	VFNMADD132PD X7, X8, X9
 	VMOVSD       X7, (BX)(R12*1)
@@ -9370,9 +10324,9 @@ end48:
 	VFMADD132PD  X9, X10, X6
 	ADDQ         $+1, R9
 	CMPQ         R9, 48(SP)
-	JLT          loop45
+	JLT          loop61
 
-end46:
+end62:
 	MOVQ        24(SP), AX
 	VMOVDDUP    (AX)(DI*1), X7
 	VMULPD      X7, X6, X6
@@ -9424,9 +10378,9 @@ end46:
 	IMULQ       DI, BX
 	MOVQ        $+0, DX
 	CMPQ        DX, BX
-	JGE         end50
+	JGE         end66
 
-loop49:
+loop65:
 	MOVQ      64(SP), AX
 	VMOVDDUP  (AX)(DX*1), X2
 	VMOVDDUP  (R8)(DX*1), X3
@@ -9437,9 +10391,9 @@ loop49:
 	VMOVSD    X2, (R8)(DX*1)
 	ADDQ      DI, DX
 	CMPQ      DX, BX
-	JLT       loop49
+	JLT       loop65
 
-end50:
+end66:
 	MOVQ      (SP), AX
 	VMOVDDUP  (AX), X2
 	MOVQ      8(SP), AX
@@ -9453,7 +10407,7 @@ end50:
 	MOVQ      (SP), AX
 	VMOVSD    X5, (AX)
 	ADDQ      $0x00000008, SI
-	JMP       lanes35
+	JMP       lanes51
 
-done36:
+done52:
 	RET

@@ -2637,20 +2637,316 @@ done48:
 
 // func ApportionAVX2(width int, weightsArg *float64, heightsArg *float64, normalsArg *float64, defenceArg float64, heavyArg *float64, logGammaArg float64, heavySpreadArg float64, countArg int, dArg int)
 TEXT ·ApportionAVX2(SB), $320-80
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ       SI, SI
+	MOVQ       width+0(FP), DI
+	SHLQ       $0x03, DI
+	CMPQ       DI, $+16
+	JGE        wide1
+	MOVQ       dArg+72(FP), BX
+	IMUL3Q     $0x00000002, BX, DX
+	LEAQ       2(DX), DX
+	MOVQ       BX, R8
+	SUBQ       $+1, R8
+	IMULQ      BX, R8
+	SARQ       $0x01, R8
+	LEAQ       (DX)(R8*1), AX
+	MOVQ       AX, (SP)
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ BX, X1, X1
+	VMOVDDUP   X1, X2
+	VMULPD     constants<>+32(SB), X2, X2
+	VMOVDDUP   heavySpreadArg+56(FP), X3
+	VDIVPD     constants<>+64(SB), X3, X3
+	VMOVUPD    X3, X4
+	VPADDQ     constants<>+96(SB), X4, X4
+	VPSRLQ     $0x34, X4, X5
+	VORPD      constants<>+128(SB), X5, X5
+	VSUBPD     constants<>+128(SB), X5, X5
+	VSUBPD     constants<>+160(SB), X5, X5
+	VANDPD     constants<>+192(SB), X4, X4
+	VPADDQ     constants<>+224(SB), X4, X4
+	VSUBPD     constants<>+256(SB), X4, X4
+	VCMPPD     $0x1d, constants<>+288(SB), X3, X6
+	VCMPPD     $0x12, constants<>+320(SB), X3, X7
+	VANDPD     X7, X6, X6
+	VXORPD     constants<>+352(SB), X6, X6
+	VCMPPD     $0x11, constants<>+288(SB), X3, X8
+	VMULPD     constants<>+384(SB), X3, X9
+	VBLENDVPD  X8, X9, X3, X9
+	VPADDQ     constants<>+96(SB), X9, X9
+	VPSRLQ     $0x34, X9, X10
+	VORPD      constants<>+128(SB), X10, X10
+	VSUBPD     constants<>+128(SB), X10, X10
+	VSUBPD     constants<>+160(SB), X10, X10
+	VANDPD     constants<>+192(SB), X9, X9
+	VPADDQ     constants<>+224(SB), X9, X9
+	VSUBPD     constants<>+256(SB), X9, X9
+	VCMPPD     $0x00, constants<>+0(SB), X3, X11
+	VCMPPD     $0x11, constants<>+0(SB), X3, X12
+	VTESTPD    X6, X6
+	JEQ        none3
+	VMOVUPD    X10, X5
+	VMOVUPD    X9, X4
+	VSUBPD     constants<>+416(SB), X5, X6
+	VBLENDVPD  X8, X6, X5, X5
+	VBLENDVPD  X7, X5, X3, X7
+	VBLENDVPD  X12, constants<>+448(SB), X7, X12
+	VBLENDVPD  X11, constants<>+480(SB), X12, X5
 
-general1:
+none3:
+	VADDPD       constants<>+64(SB), X4, X3
+	VDIVPD       X3, X4, X3
+	VMULPD       X3, X3, X6
+	VMOVDDUP     constants<>+512(SB), X7
+	VFMADD213PD  constants<>+544(SB), X6, X7
+	VFMADD213PD  constants<>+576(SB), X6, X7
+	VFMADD213PD  constants<>+608(SB), X6, X7
+	VFMADD213PD  constants<>+640(SB), X6, X7
+	VFMADD213PD  constants<>+672(SB), X6, X7
+	VFMADD213PD  constants<>+704(SB), X6, X7
+	VFNMADD132PD X7, X4, X6
+	VMULPD       constants<>+736(SB), X5, X7
+	VFNMADD132PD X6, X7, X3
+	VADDPD       X3, X4, X4
+	VFMADD132PD  constants<>+768(SB), X4, X5
+	VMOVDDUP     logGammaArg+48(FP), X3
+	VFMADD132PD  X5, X3, X2
+	VMOVDDUP     defenceArg+32(FP), X3
+	VMOVDDUP     constants<>+256(SB), X1
+	VSUBPD       X3, X1, X4
+	MOVQ         countArg+64(FP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         8(SP), AX
+	SUBQ         $+1, AX
+	MOVQ         AX, 16(SP)
+	LEAQ         2(BX), DX
+	IMUL3Q       $0x00000008, DX, AX
+	MOVQ         AX, 24(SP)
+	IMUL3Q       $0x000003ff, BX, DX
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
+	VMOVDDUP     X1, X5
+	MOVQ         normalsArg+24(FP), DX
+	ADDQ         SI, DX
+	MOVQ         heavyArg+40(FP), R8
+	ADDQ         SI, R8
+	VMOVDDUP     (R8), X6
+	MOVQ         weightsArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         heightsArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, 8(SP)
+	JGE          end5
+
+loop4:
+	MOVQ     R10, R11
+	IMULQ    (SP), R11
+	IMUL3Q   $0x00000008, R11, R11
+	LEAQ     (R11)(DX*1), R11
+	VMOVDDUP (R11), X7
+	VMULPD   X7, X4, X7
+	VMOVUPD  X6, X8
+	CMPQ     R10, 16(SP)
+	JNE      else6
+	VMOVUPD  X3, X7
+	VMOVDDUP constants<>+256(SB), X8
+
+else6:
+	VMOVDDUP constants<>+256(SB), X1
+	VSUBPD   X8, X1, X9
+	VMULPD   X9, X7, X9
+	VMULPD   X8, X7, X7
+	IMUL3Q   $0x00000002, R10, R12
+	IMUL3Q   $0x00000008, R12, R13
+	VMOVSD   X9, (R8)(R13*1)
+	LEAQ     1(R12), R12
+	IMUL3Q   $0x00000008, R12, R12
+	VMOVSD   X7, (R8)(R12*1)
+	MOVQ     R11, R14
+	ADDQ     24(SP), R14
+	VMOVDDUP 8(R11), X7
+	VMOVDDUP constants<>+0(SB), X8
+	VMOVDDUP constants<>+256(SB), X9
+	IMUL3Q   $0x00000008, BX, R11
+	MOVQ     $+0, R15
+	CMPQ     R15, R11
+	JGE      end9
+
+loop8:
+	VMOVDDUP (R14)(R15*1), X10
+	VMULPD   X7, X10, X10
+	VMULPD   X10, X9, X10
+	VPSRLQ   $0x34, X10, X11
+	VPADDQ   X11, X8, X8
+	VANDPD   constants<>+192(SB), X10, X10
+	VORPD    constants<>+256(SB), X10, X10
+	VMOVUPD  X10, X9
+	ADDQ     $+8, R15
+	CMPQ     R15, R11
+	JLT      loop8
+
+end9:
+	VORPD        constants<>+128(SB), X8, X8
+	VSUBPD       constants<>+128(SB), X8, X8
+	VSUBPD       X5, X8, X8
+	VPADDQ       constants<>+96(SB), X9, X9
+	VPSRLQ       $0x34, X9, X7
+	VORPD        constants<>+128(SB), X7, X7
+	VSUBPD       constants<>+128(SB), X7, X7
+	VSUBPD       constants<>+160(SB), X7, X7
+	VANDPD       constants<>+192(SB), X9, X9
+	VPADDQ       constants<>+224(SB), X9, X9
+	VSUBPD       constants<>+256(SB), X9, X9
+	VADDPD       X7, X8, X8
+	VADDPD       constants<>+64(SB), X9, X7
+	VDIVPD       X7, X9, X7
+	VMULPD       X7, X7, X10
+	VMOVDDUP     constants<>+512(SB), X11
+	VFMADD213PD  constants<>+544(SB), X10, X11
+	VFMADD213PD  constants<>+576(SB), X10, X11
+	VFMADD213PD  constants<>+608(SB), X10, X11
+	VFMADD213PD  constants<>+640(SB), X10, X11
+	VFMADD213PD  constants<>+672(SB), X10, X11
+	VFMADD213PD  constants<>+704(SB), X10, X11
+	VFNMADD132PD X11, X9, X10
+	VMULPD       constants<>+736(SB), X8, X11
+	VFNMADD132PD X10, X11, X7
+	VADDPD       X7, X9, X9
+	VFMADD132PD  constants<>+768(SB), X9, X8
+	VMULPD       constants<>+800(SB), X8, X8
+	VMOVDDUP     (R8)(R13*1), X7
+	VMOVUPD      X7, X9
+	VPADDQ       constants<>+96(SB), X9, X9
+	VPSRLQ       $0x34, X9, X10
+	VORPD        constants<>+128(SB), X10, X10
+	VSUBPD       constants<>+128(SB), X10, X10
+	VSUBPD       constants<>+160(SB), X10, X10
+	VANDPD       constants<>+192(SB), X9, X9
+	VPADDQ       constants<>+224(SB), X9, X9
+	VSUBPD       constants<>+256(SB), X9, X9
+	VCMPPD       $0x1d, constants<>+288(SB), X7, X11
+	VCMPPD       $0x12, constants<>+320(SB), X7, X12
+	VANDPD       X12, X11, X11
+	VXORPD       constants<>+352(SB), X11, X11
+	VTESTPD      X11, X11
+	JEQ          none10
+	VCMPPD       $0x11, constants<>+288(SB), X7, X11
+	VMULPD       constants<>+384(SB), X7, X12
+	VBLENDVPD    X11, X12, X7, X12
+	VPADDQ       constants<>+96(SB), X12, X12
+	VPSRLQ       $0x34, X12, X13
+	VORPD        constants<>+128(SB), X13, X13
+	VSUBPD       constants<>+128(SB), X13, X13
+	VSUBPD       constants<>+160(SB), X13, X13
+	VANDPD       constants<>+192(SB), X12, X12
+	VPADDQ       constants<>+224(SB), X12, X12
+	VSUBPD       constants<>+256(SB), X12, X12
+	VMOVUPD      X13, X10
+	VMOVUPD      X12, X9
+	VSUBPD       constants<>+416(SB), X10, X12
+	VBLENDVPD    X11, X12, X10, X10
+	VCMPPD       $0x00, constants<>+0(SB), X7, X11
+	VCMPPD       $0x11, constants<>+0(SB), X7, X12
+	VCMPPD       $0x12, constants<>+320(SB), X7, X13
+	VBLENDVPD    X13, X10, X7, X13
+	VBLENDVPD    X12, constants<>+448(SB), X13, X12
+	VBLENDVPD    X11, constants<>+480(SB), X12, X10
+
+none10:
+	VADDPD       constants<>+64(SB), X9, X7
+	VDIVPD       X7, X9, X7
+	VMULPD       X7, X7, X11
+	VMOVDDUP     constants<>+512(SB), X12
+	VFMADD213PD  constants<>+544(SB), X11, X12
+	VFMADD213PD  constants<>+576(SB), X11, X12
+	VFMADD213PD  constants<>+608(SB), X11, X12
+	VFMADD213PD  constants<>+640(SB), X11, X12
+	VFMADD213PD  constants<>+672(SB), X11, X12
+	VFMADD213PD  constants<>+704(SB), X11, X12
+	VFNMADD132PD X12, X9, X11
+	VMULPD       constants<>+736(SB), X10, X12
+	VFNMADD132PD X11, X12, X7
+	VADDPD       X7, X9, X9
+	VFMADD132PD  constants<>+768(SB), X9, X10
+	VADDPD       X10, X8, X10
+	VADDPD       X2, X8, X8
+	VMOVDDUP     (R8)(R12*1), X7
+	VMOVUPD      X7, X9
+	VPADDQ       constants<>+96(SB), X9, X9
+	VPSRLQ       $0x34, X9, X11
+	VORPD        constants<>+128(SB), X11, X11
+	VSUBPD       constants<>+128(SB), X11, X11
+	VSUBPD       constants<>+160(SB), X11, X11
+	VANDPD       constants<>+192(SB), X9, X9
+	VPADDQ       constants<>+224(SB), X9, X9
+	VSUBPD       constants<>+256(SB), X9, X9
+	VCMPPD       $0x1d, constants<>+288(SB), X7, X12
+	VCMPPD       $0x12, constants<>+320(SB), X7, X13
+	VANDPD       X13, X12, X12
+	VXORPD       constants<>+352(SB), X12, X12
+	VTESTPD      X12, X12
+	JEQ          none11
+	VCMPPD       $0x11, constants<>+288(SB), X7, X12
+	VMULPD       constants<>+384(SB), X7, X13
+	VBLENDVPD    X12, X13, X7, X13
+	VPADDQ       constants<>+96(SB), X13, X13
+	VPSRLQ       $0x34, X13, X14
+	VORPD        constants<>+128(SB), X14, X14
+	VSUBPD       constants<>+128(SB), X14, X14
+	VSUBPD       constants<>+160(SB), X14, X14
+	VANDPD       constants<>+192(SB), X13, X13
+	VPADDQ       constants<>+224(SB), X13, X13
+	VSUBPD       constants<>+256(SB), X13, X13
+	VMOVUPD      X14, X11
+	VMOVUPD      X13, X9
+	VSUBPD       constants<>+416(SB), X11, X13
+	VBLENDVPD    X12, X13, X11, X11
+	VCMPPD       $0x00, constants<>+0(SB), X7, X12
+	VCMPPD       $0x11, constants<>+0(SB), X7, X13
+	VCMPPD       $0x12, constants<>+320(SB), X7, X14
+	VBLENDVPD    X14, X11, X7, X14
+	VBLENDVPD    X13, constants<>+448(SB), X14, X13
+	VBLENDVPD    X12, constants<>+480(SB), X13, X11
+
+none11:
+	VADDPD       constants<>+64(SB), X9, X7
+	VDIVPD       X7, X9, X7
+	VMULPD       X7, X7, X12
+	VMOVDDUP     constants<>+512(SB), X13
+	VFMADD213PD  constants<>+544(SB), X12, X13
+	VFMADD213PD  constants<>+576(SB), X12, X13
+	VFMADD213PD  constants<>+608(SB), X12, X13
+	VFMADD213PD  constants<>+640(SB), X12, X13
+	VFMADD213PD  constants<>+672(SB), X12, X13
+	VFMADD213PD  constants<>+704(SB), X12, X13
+	VFNMADD132PD X13, X9, X12
+	VMULPD       constants<>+736(SB), X11, X13
+	VFNMADD132PD X12, X13, X7
+	VADDPD       X7, X9, X9
+	VFMADD132PD  constants<>+768(SB), X9, X11
+	VADDPD       X11, X8, X8
+	VMOVSD       X10, (R9)(R13*1)
+	VMOVSD       X8, (R9)(R12*1)
+	ADDQ         $+1, R10
+	CMPQ         R10, 8(SP)
+	JLT          loop4
+
+end5:
+	RET
+
+other2:
+wide1:
+general12:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow13
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes14:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done15
 	MOVQ         dArg+72(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -2696,7 +2992,7 @@ lanes3:
 	VCMPPD       $0x11, constants<>+0(SB), Y3, Y14
 	VORPD        Y6, Y6, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none5
+	JEQ          none16
 	VMOVUPD      Y12, Y8
 	VMOVUPD      Y12, Y5
 	VMOVUPD      Y11, Y9
@@ -2712,7 +3008,7 @@ lanes3:
 	VBLENDVPD    Y13, constants<>+480(SB), Y6, Y8
 	VBLENDVPD    Y13, constants<>+480(SB), Y14, Y5
 
-none5:
+none16:
 	VADDPD       constants<>+64(SB), Y9, Y3
 	VADDPD       constants<>+64(SB), Y4, Y6
 	VDIVPD       Y3, Y9, Y3
@@ -2783,9 +3079,9 @@ none5:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, 136(SP)
-	JGE          end7
+	JGE          end18
 
-loop6:
+loop17:
 	MOVQ         R10, R11
 	IMULQ        (SP), R11
 	IMULQ        DI, R11
@@ -2797,13 +3093,13 @@ loop6:
 	VMOVUPD      192(SP), Y4
 	VMOVUPD      224(SP), Y5
 	CMPQ         R10, 144(SP)
-	JNE          else8
+	JNE          else19
 	VMOVUPD      72(SP), Y2
 	VMOVUPD      72(SP), Y3
 	VBROADCASTSD constants<>+256(SB), Y4
 	VBROADCASTSD constants<>+256(SB), Y5
 
-else8:
+else19:
 	VBROADCASTSD constants<>+256(SB), Y1
 	VSUBPD       Y4, Y1, Y6
 	VBROADCASTSD constants<>+256(SB), Y1
@@ -2833,9 +3129,9 @@ else8:
 	IMULQ        DI, R11
 	MOVQ         $+0, R15
 	CMPQ         R15, R11
-	JGE          end11
+	JGE          end22
 
-loop10:
+loop21:
 	VMULPD  (R14)(R15*1), Y2, Y8
 	VMULPD  32(R14)(R15*1), Y3, Y9
 	VMULPD  Y8, Y6, Y8
@@ -2852,9 +3148,9 @@ loop10:
 	VMOVUPD Y9, Y7
 	ADDQ    DI, R15
 	CMPQ    R15, R11
-	JLT     loop10
+	JLT     loop21
 
-end11:
+end22:
 	VORPD        constants<>+128(SB), Y4, Y4
 	VORPD        constants<>+128(SB), Y5, Y5
 	VSUBPD       constants<>+128(SB), Y4, Y4
@@ -2941,7 +3237,7 @@ end11:
 	VXORPD       constants<>+352(SB), Y11, Y11
 	VORPD        Y11, Y10, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none12
+	JEQ          none23
 	VCMPPD       $0x11, constants<>+288(SB), Y2, Y10
 	VCMPPD       $0x11, constants<>+288(SB), Y3, Y11
 	VMULPD       constants<>+384(SB), Y2, Y12
@@ -2985,7 +3281,7 @@ end11:
 	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y8
 	VBLENDVPD    Y11, constants<>+480(SB), Y13, Y9
 
-none12:
+none23:
 	VADDPD       constants<>+64(SB), Y6, Y2
 	VADDPD       constants<>+64(SB), Y7, Y3
 	VDIVPD       Y2, Y6, Y2
@@ -3052,7 +3348,7 @@ none12:
 	VXORPD       constants<>+352(SB), Y11, Y11
 	VORPD        Y11, Y10, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none13
+	JEQ          none24
 	VCMPPD       $0x11, constants<>+288(SB), Y2, Y10
 	VCMPPD       $0x11, constants<>+288(SB), Y3, Y11
 	VMULPD       constants<>+384(SB), Y2, Y12
@@ -3096,7 +3392,7 @@ none12:
 	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y8
 	VBLENDVPD    Y11, constants<>+480(SB), Y13, Y9
 
-none13:
+none24:
 	VADDPD       constants<>+64(SB), Y6, Y2
 	VADDPD       constants<>+64(SB), Y7, Y3
 	VDIVPD       Y2, Y6, Y2
@@ -3137,18 +3433,18 @@ none13:
 	VMOVUPD      Y5, 32(R9)(R12*1)
 	ADDQ         $+1, R10
 	CMPQ         R10, 136(SP)
-	JLT          loop6
+	JLT          loop17
 
-end7:
+end18:
 	ADDQ $0x00000040, SI
-	JMP  lanes3
+	JMP  lanes14
 
-done4:
+done15:
 	// 1 × 4 lanes at a time
-lanes14:
+lanes25:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done15
+	JGT          done26
 	MOVQ         dArg+72(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -3191,7 +3487,7 @@ lanes14:
 	VCMPPD       $0x00, constants<>+0(SB), Y3, Y11
 	VCMPPD       $0x11, constants<>+0(SB), Y3, Y12
 	VTESTPD      Y6, Y6
-	JEQ          none16
+	JEQ          none27
 	VMOVUPD      Y10, Y5
 	VMOVUPD      Y9, Y4
 	VSUBPD       constants<>+416(SB), Y5, Y6
@@ -3200,7 +3496,7 @@ lanes14:
 	VBLENDVPD    Y12, constants<>+448(SB), Y7, Y12
 	VBLENDVPD    Y11, constants<>+480(SB), Y12, Y5
 
-none16:
+none27:
 	VADDPD       constants<>+64(SB), Y4, Y3
 	VDIVPD       Y3, Y4, Y3
 	VMULPD       Y3, Y3, Y6
@@ -3245,9 +3541,9 @@ none16:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, 8(SP)
-	JGE          end18
+	JGE          end29
 
-loop17:
+loop28:
 	MOVQ         R10, R11
 	IMULQ        (SP), R11
 	IMULQ        DI, R11
@@ -3255,11 +3551,11 @@ loop17:
 	VMULPD       (R11), Y4, Y7
 	VMOVUPD      Y6, Y8
 	CMPQ         R10, 16(SP)
-	JNE          else19
+	JNE          else30
 	VMOVUPD      Y3, Y7
 	VBROADCASTSD constants<>+256(SB), Y8
 
-else19:
+else30:
 	VBROADCASTSD constants<>+256(SB), Y1
 	VSUBPD       Y8, Y1, Y9
 	VMULPD       Y9, Y7, Y9
@@ -3280,9 +3576,9 @@ else19:
 	IMULQ        DI, R11
 	MOVQ         $+0, R15
 	CMPQ         R15, R11
-	JGE          end22
+	JGE          end33
 
-loop21:
+loop32:
 	VMULPD  (R14)(R15*1), Y7, Y10
 	VMULPD  Y10, Y9, Y10
 	VPSRLQ  $0x34, Y10, Y11
@@ -3292,9 +3588,9 @@ loop21:
 	VMOVUPD Y10, Y9
 	ADDQ    DI, R15
 	CMPQ    R15, R11
-	JLT     loop21
+	JLT     loop32
 
-end22:
+end33:
 	VORPD        constants<>+128(SB), Y8, Y8
 	VSUBPD       constants<>+128(SB), Y8, Y8
 	VSUBPD       Y5, Y8, Y8
@@ -3338,7 +3634,7 @@ end22:
 	VANDPD       Y12, Y11, Y11
 	VXORPD       constants<>+352(SB), Y11, Y11
 	VTESTPD      Y11, Y11
-	JEQ          none23
+	JEQ          none34
 	VCMPPD       $0x11, constants<>+288(SB), Y7, Y11
 	VMULPD       constants<>+384(SB), Y7, Y12
 	VBLENDVPD    Y11, Y12, Y7, Y12
@@ -3361,7 +3657,7 @@ end22:
 	VBLENDVPD    Y12, constants<>+448(SB), Y13, Y12
 	VBLENDVPD    Y11, constants<>+480(SB), Y12, Y10
 
-none23:
+none34:
 	VADDPD       constants<>+64(SB), Y9, Y7
 	VDIVPD       Y7, Y9, Y7
 	VMULPD       Y7, Y7, Y11
@@ -3394,7 +3690,7 @@ none23:
 	VANDPD       Y13, Y12, Y12
 	VXORPD       constants<>+352(SB), Y12, Y12
 	VTESTPD      Y12, Y12
-	JEQ          none24
+	JEQ          none35
 	VCMPPD       $0x11, constants<>+288(SB), Y7, Y12
 	VMULPD       constants<>+384(SB), Y7, Y13
 	VBLENDVPD    Y12, Y13, Y7, Y13
@@ -3417,7 +3713,7 @@ none23:
 	VBLENDVPD    Y13, constants<>+448(SB), Y14, Y13
 	VBLENDVPD    Y12, constants<>+480(SB), Y13, Y11
 
-none24:
+none35:
 	VADDPD       constants<>+64(SB), Y9, Y7
 	VDIVPD       Y7, Y9, Y7
 	VMULPD       Y7, Y7, Y12
@@ -3438,21 +3734,21 @@ none24:
 	VMOVUPD      Y8, (R9)(R12*1)
 	ADDQ         $+1, R10
 	CMPQ         R10, 8(SP)
-	JLT          loop17
+	JLT          loop28
 
-end18:
+end29:
 	ADDQ $0x00000020, SI
-	JMP  lanes14
+	JMP  lanes25
 
-done15:
+done26:
 	VZEROUPPER
 
-narrow2:
+narrow13:
 	// 1 × 1 lanes at a time
-lanes25:
+lanes36:
 	LEAQ       8(SI), AX
 	CMPQ       AX, DI
-	JGT        done26
+	JGT        done37
 	MOVQ       dArg+72(FP), BX
 	IMUL3Q     $0x00000002, BX, DX
 	LEAQ       2(DX), DX
@@ -3495,7 +3791,7 @@ lanes25:
 	VCMPPD     $0x00, constants<>+0(SB), X3, X11
 	VCMPPD     $0x11, constants<>+0(SB), X3, X12
 	VTESTPD    X6, X6
-	JEQ        none27
+	JEQ        none38
 	VMOVUPD    X10, X5
 	VMOVUPD    X9, X4
 	VSUBPD     constants<>+416(SB), X5, X6
@@ -3504,7 +3800,7 @@ lanes25:
 	VBLENDVPD  X12, constants<>+448(SB), X7, X12
 	VBLENDVPD  X11, constants<>+480(SB), X12, X5
 
-none27:
+none38:
 	VADDPD       constants<>+64(SB), X4, X3
 	VDIVPD       X3, X4, X3
 	VMULPD       X3, X3, X6
@@ -3549,9 +3845,9 @@ none27:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, 8(SP)
-	JGE          end29
+	JGE          end40
 
-loop28:
+loop39:
 	MOVQ     R10, R11
 	IMULQ    (SP), R11
 	IMULQ    DI, R11
@@ -3560,11 +3856,11 @@ loop28:
 	VMULPD   X7, X4, X7
 	VMOVUPD  X6, X8
 	CMPQ     R10, 16(SP)
-	JNE      else30
+	JNE      else41
 	VMOVUPD  X3, X7
 	VMOVDDUP constants<>+256(SB), X8
 
-else30:
+else41:
 	VMOVDDUP constants<>+256(SB), X1
 	VSUBPD   X8, X1, X9
 	VMULPD   X9, X7, X9
@@ -3585,9 +3881,9 @@ else30:
 	IMULQ    DI, R11
 	MOVQ     $+0, R15
 	CMPQ     R15, R11
-	JGE      end33
+	JGE      end44
 
-loop32:
+loop43:
 	VMOVDDUP (R14)(R15*1), X10
 	VMULPD   X7, X10, X10
 	VMULPD   X10, X9, X10
@@ -3598,9 +3894,9 @@ loop32:
 	VMOVUPD  X10, X9
 	ADDQ     DI, R15
 	CMPQ     R15, R11
-	JLT      loop32
+	JLT      loop43
 
-end33:
+end44:
 	VORPD        constants<>+128(SB), X8, X8
 	VSUBPD       constants<>+128(SB), X8, X8
 	VSUBPD       X5, X8, X8
@@ -3644,7 +3940,7 @@ end33:
 	VANDPD       X12, X11, X11
 	VXORPD       constants<>+352(SB), X11, X11
 	VTESTPD      X11, X11
-	JEQ          none34
+	JEQ          none45
 	VCMPPD       $0x11, constants<>+288(SB), X7, X11
 	VMULPD       constants<>+384(SB), X7, X12
 	VBLENDVPD    X11, X12, X7, X12
@@ -3667,7 +3963,7 @@ end33:
 	VBLENDVPD    X12, constants<>+448(SB), X13, X12
 	VBLENDVPD    X11, constants<>+480(SB), X12, X10
 
-none34:
+none45:
 	VADDPD       constants<>+64(SB), X9, X7
 	VDIVPD       X7, X9, X7
 	VMULPD       X7, X7, X11
@@ -3700,7 +3996,7 @@ none34:
 	VANDPD       X13, X12, X12
 	VXORPD       constants<>+352(SB), X12, X12
 	VTESTPD      X12, X12
-	JEQ          none35
+	JEQ          none46
 	VCMPPD       $0x11, constants<>+288(SB), X7, X12
 	VMULPD       constants<>+384(SB), X7, X13
 	VBLENDVPD    X12, X13, X7, X13
@@ -3723,7 +4019,7 @@ none34:
 	VBLENDVPD    X13, constants<>+448(SB), X14, X13
 	VBLENDVPD    X12, constants<>+480(SB), X13, X11
 
-none35:
+none46:
 	VADDPD       constants<>+64(SB), X9, X7
 	VDIVPD       X7, X9, X7
 	VMULPD       X7, X7, X12
@@ -3744,13 +4040,13 @@ none35:
 	VMOVSD       X8, (R9)(R12*1)
 	ADDQ         $+1, R10
 	CMPQ         R10, 8(SP)
-	JLT          loop28
+	JLT          loop39
 
-end29:
+end40:
 	ADDQ $0x00000008, SI
-	JMP  lanes25
+	JMP  lanes36
 
-done26:
+done37:
 	RET
 
 // func SurveyAVX512(width int, logDensityArg *float64, sharesArg *float64, residualsArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heavySpreadArg float64, countArg int)
@@ -6572,589 +6868,389 @@ done76:
 
 // func SurveyAVX2(width int, logDensityArg *float64, sharesArg *float64, residualsArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heavySpreadArg float64, countArg int)
 TEXT ·SurveyAVX2(SB), $192-80
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ       SI, SI
+	MOVQ       width+0(FP), DI
+	SHLQ       $0x03, DI
+	CMPQ       DI, $+16
+	JGE        wide1
+	MOVQ       countArg+72(FP), AX
+	MOVQ       AX, (SP)
+	IMUL3Q     $0x00000002, (SP), AX
+	MOVQ       AX, 8(SP)
+	MOVQ       xLen+40(FP), AX
+	MOVQ       AX, 16(SP)
+	IMUL3Q     $0x00000002, 16(SP), BX
+	LEAQ       2(BX), BX
+	MOVQ       16(SP), DX
+	SUBQ       $+1, DX
+	IMULQ      16(SP), DX
+	SARQ       $0x01, DX
+	LEAQ       (BX)(DX*1), AX
+	MOVQ       AX, 24(SP)
+	MOVQ       16(SP), DX
+	ADDQ       $+2, DX
+	IMUL3Q     $0x00000008, DX, AX
+	MOVQ       AX, 32(SP)
+	IMUL3Q     $0x00000008, BX, AX
+	MOVQ       AX, 40(SP)
+	MOVQ       16(SP), AX
+	SARQ       $0x01, AX
+	MOVQ       AX, 48(SP)
+	IMUL3Q     $0x00000002, 48(SP), BX
+	MOVQ       16(SP), AX
+	SUBQ       BX, AX
+	MOVQ       AX, 56(SP)
+	MOVQ       16(SP), BX
+	ADDQ       $+4, BX
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ BX, X1, X1
+	VMOVDDUP   X1, X2
+	VMULPD     constants<>+32(SB), X2, X2
+	VMOVDDUP   heavySpreadArg+64(FP), X3
+	VMOVDDUP   constants<>+256(SB), X1
+	VDIVPD     X3, X1, X3
+	MOVQ       normalsArg+48(FP), AX
+	ADDQ       SI, AX
+	MOVQ       AX, 64(SP)
+	MOVQ       residualsArg+24(FP), AX
+	ADDQ       SI, AX
+	MOVQ       AX, 72(SP)
+	MOVQ       xArg+32(FP), AX
+	ADDQ       SI, AX
+	MOVQ       AX, 80(SP)
+	MOVQ       heightsArg+56(FP), AX
+	ADDQ       SI, AX
+	MOVQ       AX, 88(SP)
+	MOVQ       sharesArg+16(FP), AX
+	ADDQ       SI, AX
+	MOVQ       AX, 96(SP)
+	MOVQ       $+0, 104(SP)
+	MOVQ       104(SP), AX
+	CMPQ       AX, (SP)
+	JGE        end4
 
-general1:
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow2
+loop3:
+	MOVQ     104(SP), BX
+	IMULQ    24(SP), BX
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     64(SP), AX
+	ADDQ     BX, AX
+	MOVQ     AX, 112(SP)
+	MOVQ     112(SP), BX
+	ADDQ     $+16, BX
+	MOVQ     104(SP), DX
+	IMULQ    16(SP), DX
+	IMUL3Q   $0x00000008, DX, DX
+	ADDQ     72(SP), DX
+	MOVQ     112(SP), R8
+	ADDQ     32(SP), R8
+	MOVQ     112(SP), AX
+	ADDQ     40(SP), AX
+	MOVQ     AX, 120(SP)
+	VMOVDDUP constants<>+0(SB), X4
+	CMPQ     56(SP), $+0
+	JLE      else5
+	MOVQ     80(SP), AX
+	VMOVDDUP (AX), X5
+	MOVQ     112(SP), AX
+	VMOVDDUP 16(AX), X6
+	VSUBPD   X6, X5, X5
+	VMOVSD   X5, (DX)
+	VMOVDDUP (DX), X5
+	VMOVDDUP (R8), X6
+	VMULPD   X6, X5, X5
+	VMOVDDUP (DX), X6
+	VMULPD   X6, X5, X4
 
-	// 2 × 4 lanes at a time
-lanes3:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done4
-	MOVQ         countArg+72(FP), AX
-	MOVQ         AX, (SP)
-	IMUL3Q       $0x00000002, (SP), AX
-	MOVQ         AX, 8(SP)
-	MOVQ         xLen+40(FP), AX
-	MOVQ         AX, 16(SP)
-	IMUL3Q       $0x00000002, 16(SP), BX
-	LEAQ         2(BX), BX
-	MOVQ         16(SP), DX
-	SUBQ         $+1, DX
-	IMULQ        16(SP), DX
-	SARQ         $0x01, DX
-	LEAQ         (BX)(DX*1), AX
-	MOVQ         AX, 24(SP)
-	MOVQ         16(SP), DX
-	ADDQ         $+2, DX
-	MOVQ         DX, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 32(SP)
-	MOVQ         BX, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 40(SP)
-	MOVQ         16(SP), AX
-	SARQ         $0x01, AX
-	MOVQ         AX, 48(SP)
-	IMUL3Q       $0x00000002, 48(SP), BX
-	MOVQ         16(SP), AX
-	SUBQ         BX, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         16(SP), BX
-	ADDQ         $+4, BX
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   BX, X1, X1
-	VBROADCASTSD X1, Y2
-	VMULPD       constants<>+32(SB), Y2, Y2
-	VBROADCASTSD heavySpreadArg+64(FP), Y3
-	VBROADCASTSD constants<>+256(SB), Y1
-	VDIVPD       Y3, Y1, Y3
-	MOVQ         normalsArg+48(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
-	MOVQ         residualsArg+24(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         xArg+32(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         heightsArg+56(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         sharesArg+16(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 96(SP)
-	MOVQ         $+0, 104(SP)
-	MOVQ         104(SP), AX
-	CMPQ         AX, (SP)
-	JGE          end6
-
-loop5:
-	MOVQ         104(SP), BX
-	IMULQ        24(SP), BX
-	IMULQ        DI, BX
-	MOVQ         64(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, 112(SP)
-	IMUL3Q       $0x00000002, DI, CX
-	MOVQ         112(SP), BX
-	ADDQ         CX, BX
-	MOVQ         104(SP), DX
-	IMULQ        16(SP), DX
-	IMULQ        DI, DX
-	ADDQ         72(SP), DX
-	MOVQ         112(SP), R8
-	ADDQ         32(SP), R8
-	MOVQ         112(SP), AX
-	ADDQ         40(SP), AX
-	MOVQ         AX, 120(SP)
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	CMPQ         56(SP), $+0
-	JLE          else7
-	MOVQ         112(SP), AX
-	VMOVUPD      (AX)(DI*2), Y8
-	MOVQ         112(SP), AX
-	VMOVUPD      32(AX)(DI*2), Y9
-	MOVQ         80(SP), AX
-	VMOVUPD      (AX), Y1
-	VSUBPD       Y8, Y1, Y6
-	MOVQ         80(SP), AX
-	VMOVUPD      32(AX), Y1
-	VSUBPD       Y9, Y1, Y7
-	VMOVUPD      Y6, (DX)
-	VMOVUPD      Y7, 32(DX)
-	VMOVUPD      (R8), Y8
-	VMOVUPD      32(R8), Y9
-	VMULPD       (DX), Y8, Y6
-	VMULPD       32(DX), Y9, Y7
-	VMULPD       (DX), Y6, Y4
-	VMULPD       32(DX), Y7, Y5
-
-else7:
+else5:
 	MOVQ $+0, R9
 	CMPQ R9, 48(SP)
-	JGE  end10
+	JGE  end8
+
+loop7:
+	IMUL3Q   $0x00000002, R9, R10
+	ADDQ     56(SP), R10
+	MOVQ     R10, R11
+	SUBQ     $+1, R11
+	IMULQ    R10, R11
+	SARQ     $0x01, R11
+	IMUL3Q   $0x00000008, R11, R11
+	ADDQ     120(SP), R11
+	IMUL3Q   $0x00000008, R10, R12
+	LEAQ     (R11)(R12*1), R13
+	MOVQ     80(SP), AX
+	VMOVDDUP (AX)(R12*1), X5
+	VMOVDDUP (BX)(R12*1), X6
+	VSUBPD   X6, X5, X5
+	LEAQ     1(R10), R14
+	IMUL3Q   $0x00000008, R14, R14
+	MOVQ     80(SP), AX
+	VMOVDDUP (AX)(R14*1), X6
+	VMOVDDUP (BX)(R14*1), X7
+	VSUBPD   X7, X6, X6
+	IMUL3Q   $0x00000008, R10, R10
+	MOVQ     $+0, R15
+	CMPQ     R15, R10
+	JGE      end10
 
 loop9:
-	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    56(SP), R10
-	MOVQ    R10, R11
-	SUBQ    $+1, R11
-	IMULQ   R10, R11
-	SARQ    $0x01, R11
-	IMULQ   DI, R11
-	ADDQ    120(SP), R11
-	MOVQ    R10, R12
-	IMULQ   DI, R12
-	LEAQ    (R11)(R12*1), R13
-	VMOVUPD (BX)(R12*1), Y8
-	VMOVUPD 32(BX)(R12*1), Y9
-	MOVQ    80(SP), AX
-	VMOVUPD (AX)(R12*1), Y1
-	VSUBPD  Y8, Y1, Y6
-	MOVQ    80(SP), AX
-	VMOVUPD 32(AX)(R12*1), Y1
-	VSUBPD  Y9, Y1, Y7
-	LEAQ    1(R10), R14
-	IMULQ   DI, R14
-	VMOVUPD (BX)(R14*1), Y10
-	VMOVUPD 32(BX)(R14*1), Y11
-	MOVQ    80(SP), AX
-	VMOVUPD (AX)(R14*1), Y1
-	VSUBPD  Y10, Y1, Y8
-	MOVQ    80(SP), AX
-	VMOVUPD 32(AX)(R14*1), Y1
-	VSUBPD  Y11, Y1, Y9
-	IMULQ   DI, R10
-	MOVQ    $+0, R15
-	CMPQ    R15, R10
-	JGE     end12
-
-loop11:
-	VMOVUPD      (DX)(R15*1), Y10
-	VMOVUPD      32(DX)(R15*1), Y11
-	VFNMADD231PD (R11)(R15*1), Y10, Y6
-	VFNMADD231PD 32(R11)(R15*1), Y11, Y7
-	VFNMADD231PD (R13)(R15*1), Y10, Y8
-	VFNMADD231PD 32(R13)(R15*1), Y11, Y9
-	ADDQ         DI, R15
+	VMOVDDUP     (DX)(R15*1), X7
+	VMOVDDUP     (R11)(R15*1), X8
+	VFNMADD231PD X8, X7, X5
+	VMOVDDUP     (R13)(R15*1), X8
+	VFNMADD231PD X8, X7, X6
+	ADDQ         $+8, R15
 	CMPQ         R15, R10
-	JLT          loop11
-
-end12:
-	VMOVUPD      (R13)(R12*1), Y10
-	VFNMADD132PD Y6, Y8, Y10
-	VMOVUPD      32(R13)(R12*1), Y11
-	VFNMADD132PD Y7, Y9, Y11
-	VMOVUPD      Y6, (DX)(R12*1)
-	VMOVUPD      Y7, 32(DX)(R12*1)
-	VMOVUPD      Y10, (DX)(R14*1)
-	VMOVUPD      Y11, 32(DX)(R14*1)
-	VMULPD       (R8)(R14*1), Y10, Y8
-	VMULPD       32(R8)(R14*1), Y11, Y9
-	VMULPD       (R8)(R12*1), Y6, Y12
-	VMULPD       32(R8)(R12*1), Y7, Y13
-	VFMADD132PD  Y6, Y4, Y12
-	VFMADD132PD  Y7, Y5, Y13
-	VMOVUPD      Y8, Y4
-	VFMADD132PD  Y10, Y12, Y4
-	VMOVUPD      Y9, Y5
-	VFMADD132PD  Y11, Y13, Y5
-	ADDQ         $+1, R9
-	CMPQ         R9, 48(SP)
 	JLT          loop9
 
 end10:
-	MOVQ         112(SP), AX
-	VMULPD       (AX)(DI*1), Y4, Y4
-	MOVQ         112(SP), AX
-	VMULPD       32(AX)(DI*1), Y5, Y5
-	IMUL3Q       $0x00000002, 104(SP), BX
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         88(SP), AX
-	VBROADCASTSD constants<>+32(SB), Y6
-	VFMADD213PD  (AX)(DX*1), Y4, Y6
-	MOVQ         88(SP), AX
-	VBROADCASTSD constants<>+32(SB), Y7
-	VFMADD213PD  32(AX)(DX*1), Y5, Y7
-	MOVQ         96(SP), AX
-	VMOVUPD      Y6, (AX)(DX*1)
-	MOVQ         96(SP), AX
-	VMOVUPD      Y7, 32(AX)(DX*1)
-	VFMADD213PD  constants<>+256(SB), Y3, Y4
-	VFMADD213PD  constants<>+256(SB), Y3, Y5
-	VMOVUPD      Y4, Y6
-	VMOVUPD      Y5, Y7
-	VPADDQ       constants<>+96(SB), Y6, Y6
-	VPADDQ       constants<>+96(SB), Y7, Y7
-	VPSRLQ       $0x34, Y6, Y8
-	VPSRLQ       $0x34, Y7, Y9
-	VORPD        constants<>+128(SB), Y8, Y8
-	VORPD        constants<>+128(SB), Y9, Y9
-	VSUBPD       constants<>+128(SB), Y8, Y8
-	VSUBPD       constants<>+128(SB), Y9, Y9
-	VSUBPD       constants<>+160(SB), Y8, Y8
-	VSUBPD       constants<>+160(SB), Y9, Y9
-	VANDPD       constants<>+192(SB), Y6, Y6
-	VANDPD       constants<>+192(SB), Y7, Y7
-	VPADDQ       constants<>+224(SB), Y6, Y6
-	VPADDQ       constants<>+224(SB), Y7, Y7
-	VSUBPD       constants<>+256(SB), Y6, Y6
-	VSUBPD       constants<>+256(SB), Y7, Y7
-	VCMPPD       $0x1d, constants<>+288(SB), Y4, Y10
-	VCMPPD       $0x1d, constants<>+288(SB), Y5, Y11
-	VCMPPD       $0x12, constants<>+320(SB), Y4, Y12
-	VCMPPD       $0x12, constants<>+320(SB), Y5, Y13
-	VANDPD       Y12, Y10, Y10
-	VANDPD       Y13, Y11, Y11
-	VXORPD       constants<>+352(SB), Y10, Y10
-	VXORPD       constants<>+352(SB), Y11, Y11
-	VORPD        Y11, Y10, Y0
-	VTESTPD      Y0, Y0
-	JEQ          none13
-	VCMPPD       $0x11, constants<>+288(SB), Y4, Y10
-	VCMPPD       $0x11, constants<>+288(SB), Y5, Y11
-	VMULPD       constants<>+384(SB), Y4, Y12
-	VMULPD       constants<>+384(SB), Y5, Y13
-	VBLENDVPD    Y10, Y12, Y4, Y12
-	VBLENDVPD    Y11, Y13, Y5, Y13
-	VPADDQ       constants<>+96(SB), Y12, Y12
-	VPADDQ       constants<>+96(SB), Y13, Y13
-	VPSRLQ       $0x34, Y12, Y14
-	VPSRLQ       $0x34, Y13, Y15
-	VORPD        constants<>+128(SB), Y14, Y14
-	VORPD        constants<>+128(SB), Y15, Y15
-	VSUBPD       constants<>+128(SB), Y14, Y14
-	VSUBPD       constants<>+128(SB), Y15, Y15
-	VSUBPD       constants<>+160(SB), Y14, Y14
-	VSUBPD       constants<>+160(SB), Y15, Y15
-	VANDPD       constants<>+192(SB), Y12, Y12
-	VANDPD       constants<>+192(SB), Y13, Y13
-	VPADDQ       constants<>+224(SB), Y12, Y12
-	VPADDQ       constants<>+224(SB), Y13, Y13
-	VSUBPD       constants<>+256(SB), Y12, Y12
-	VSUBPD       constants<>+256(SB), Y13, Y13
-	VMOVUPD      Y14, Y8
-	VMOVUPD      Y15, Y9
-	VMOVUPD      Y12, Y6
-	VMOVUPD      Y13, Y7
-	VSUBPD       constants<>+416(SB), Y8, Y12
-	VSUBPD       constants<>+416(SB), Y9, Y13
-	VBLENDVPD    Y10, Y12, Y8, Y8
-	VBLENDVPD    Y11, Y13, Y9, Y9
-	VCMPPD       $0x00, constants<>+0(SB), Y4, Y10
-	VCMPPD       $0x00, constants<>+0(SB), Y5, Y11
-	VCMPPD       $0x11, constants<>+0(SB), Y4, Y12
-	VCMPPD       $0x11, constants<>+0(SB), Y5, Y13
-	VCMPPD       $0x12, constants<>+320(SB), Y4, Y14
-	VCMPPD       $0x12, constants<>+320(SB), Y5, Y15
-	VBLENDVPD    Y14, Y8, Y4, Y14
-	VBLENDVPD    Y15, Y9, Y5, Y15
-	VBLENDVPD    Y12, constants<>+448(SB), Y14, Y12
-	VBLENDVPD    Y13, constants<>+448(SB), Y15, Y13
-	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y8
-	VBLENDVPD    Y11, constants<>+480(SB), Y13, Y9
+	VMOVDDUP     (R13)(R12*1), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVSD       X5, (DX)(R12*1)
+	VMOVSD       X7, (DX)(R14*1)
+	VMOVDDUP     (R8)(R14*1), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     (R8)(R12*1), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+	ADDQ         $+1, R9
+	CMPQ         R9, 48(SP)
+	JLT          loop7
 
-none13:
-	VADDPD       constants<>+64(SB), Y6, Y4
-	VADDPD       constants<>+64(SB), Y7, Y5
-	VDIVPD       Y4, Y6, Y4
-	VDIVPD       Y5, Y7, Y5
-	VMULPD       Y4, Y4, Y10
-	VMULPD       Y5, Y5, Y11
-	VBROADCASTSD constants<>+512(SB), Y12
-	VFMADD213PD  constants<>+544(SB), Y10, Y12
-	VBROADCASTSD constants<>+512(SB), Y13
-	VFMADD213PD  constants<>+544(SB), Y11, Y13
-	VFMADD213PD  constants<>+576(SB), Y10, Y12
-	VFMADD213PD  constants<>+576(SB), Y11, Y13
-	VFMADD213PD  constants<>+608(SB), Y10, Y12
-	VFMADD213PD  constants<>+608(SB), Y11, Y13
-	VFMADD213PD  constants<>+640(SB), Y10, Y12
-	VFMADD213PD  constants<>+640(SB), Y11, Y13
-	VFMADD213PD  constants<>+672(SB), Y10, Y12
-	VFMADD213PD  constants<>+672(SB), Y11, Y13
-	VFMADD213PD  constants<>+704(SB), Y10, Y12
-	VFMADD213PD  constants<>+704(SB), Y11, Y13
-	VFNMADD132PD Y12, Y6, Y10
-	VFNMADD132PD Y13, Y7, Y11
-	VMULPD       constants<>+736(SB), Y8, Y12
-	VMULPD       constants<>+736(SB), Y9, Y13
-	VFNMADD132PD Y10, Y12, Y4
-	VFNMADD132PD Y11, Y13, Y5
-	VADDPD       Y4, Y6, Y6
-	VADDPD       Y5, Y7, Y7
-	VFMADD132PD  constants<>+768(SB), Y6, Y8
-	VFMADD132PD  constants<>+768(SB), Y7, Y9
+end8:
+	MOVQ        112(SP), AX
+	VMOVDDUP    8(AX), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000002, 104(SP), BX
+	IMUL3Q      $0x00000008, BX, DX
+	MOVQ        88(SP), AX
+	VMOVDDUP    (AX)(DX*1), X5
+	VFMADD231PD constants<>+32(SB), X4, X5
+	MOVQ        96(SP), AX
+	VMOVSD      X5, (AX)(DX*1)
+	VFMADD213PD constants<>+256(SB), X3, X4
+	VMOVUPD     X4, X5
+	VPADDQ      constants<>+96(SB), X5, X5
+	VPSRLQ      $0x34, X5, X6
+	VORPD       constants<>+128(SB), X6, X6
+	VSUBPD      constants<>+128(SB), X6, X6
+	VSUBPD      constants<>+160(SB), X6, X6
+	VANDPD      constants<>+192(SB), X5, X5
+	VPADDQ      constants<>+224(SB), X5, X5
+	VSUBPD      constants<>+256(SB), X5, X5
+	VCMPPD      $0x1d, constants<>+288(SB), X4, X7
+	VCMPPD      $0x12, constants<>+320(SB), X4, X8
+	VANDPD      X8, X7, X7
+	VXORPD      constants<>+352(SB), X7, X7
+	VTESTPD     X7, X7
+	JEQ         none11
+	VCMPPD      $0x11, constants<>+288(SB), X4, X7
+	VMULPD      constants<>+384(SB), X4, X8
+	VBLENDVPD   X7, X8, X4, X8
+	VPADDQ      constants<>+96(SB), X8, X8
+	VPSRLQ      $0x34, X8, X9
+	VORPD       constants<>+128(SB), X9, X9
+	VSUBPD      constants<>+128(SB), X9, X9
+	VSUBPD      constants<>+160(SB), X9, X9
+	VANDPD      constants<>+192(SB), X8, X8
+	VPADDQ      constants<>+224(SB), X8, X8
+	VSUBPD      constants<>+256(SB), X8, X8
+	VMOVUPD     X9, X6
+	VMOVUPD     X8, X5
+	VSUBPD      constants<>+416(SB), X6, X8
+	VBLENDVPD   X7, X8, X6, X6
+	VCMPPD      $0x00, constants<>+0(SB), X4, X7
+	VCMPPD      $0x11, constants<>+0(SB), X4, X8
+	VCMPPD      $0x12, constants<>+320(SB), X4, X9
+	VBLENDVPD   X9, X6, X4, X9
+	VBLENDVPD   X8, constants<>+448(SB), X9, X8
+	VBLENDVPD   X7, constants<>+480(SB), X8, X6
+
+none11:
+	VADDPD       constants<>+64(SB), X5, X4
+	VDIVPD       X4, X5, X4
+	VMULPD       X4, X4, X7
+	VMOVDDUP     constants<>+512(SB), X8
+	VFMADD213PD  constants<>+544(SB), X7, X8
+	VFMADD213PD  constants<>+576(SB), X7, X8
+	VFMADD213PD  constants<>+608(SB), X7, X8
+	VFMADD213PD  constants<>+640(SB), X7, X8
+	VFMADD213PD  constants<>+672(SB), X7, X8
+	VFMADD213PD  constants<>+704(SB), X7, X8
+	VFNMADD132PD X8, X5, X7
+	VMULPD       constants<>+736(SB), X6, X8
+	VFNMADD132PD X7, X8, X4
+	VADDPD       X4, X5, X5
+	VFMADD132PD  constants<>+768(SB), X5, X6
 	LEAQ         1(BX), BX
-	IMULQ        DI, BX
+	IMUL3Q       $0x00000008, BX, BX
 	MOVQ         88(SP), AX
-	VFMADD213PD  (AX)(BX*1), Y2, Y8
-	MOVQ         88(SP), AX
-	VFMADD213PD  32(AX)(BX*1), Y2, Y9
+	VMOVDDUP     (AX)(BX*1), X4
+	VFMADD132PD  X2, X4, X6
 	MOVQ         96(SP), AX
-	VMOVUPD      Y8, (AX)(BX*1)
-	MOVQ         96(SP), AX
-	VMOVUPD      Y9, 32(AX)(BX*1)
+	VMOVSD       X6, (AX)(BX*1)
 	ADDQ         $+1, 104(SP)
 	MOVQ         104(SP), AX
 	CMPQ         AX, (SP)
-	JLT          loop5
+	JLT          loop3
 
-end6:
-	VBROADCASTSD constants<>+480(SB), Y0
-	VMOVUPD      Y0, 128(SP)
-	VBROADCASTSD constants<>+480(SB), Y0
-	VMOVUPD      Y0, 160(SP)
-	MOVQ         8(SP), BX
-	IMULQ        DI, BX
-	MOVQ         $+0, DX
-	CMPQ         DX, BX
-	JGE          end15
+end4:
+	VMOVDDUP constants<>+480(SB), X2
+	IMUL3Q   $0x00000008, 8(SP), BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end13
+
+loop12:
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX)(DX*1), X3
+	VMAXPD   X2, X3, X2
+	ADDQ     $+8, DX
+	CMPQ     DX, BX
+	JLT      loop12
+
+end13:
+	VMOVDDUP constants<>+0(SB), X3
+	IMUL3Q   $0x00000008, 8(SP), BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end15
 
 loop14:
-	MOVQ    96(SP), AX
-	VMOVUPD (AX)(DX*1), Y2
-	MOVQ    96(SP), AX
-	VMOVUPD 32(AX)(DX*1), Y3
-	VMAXPD  128(SP), Y2, Y0
-	VMOVUPD Y0, 128(SP)
-	VMAXPD  160(SP), Y3, Y0
-	VMOVUPD Y0, 160(SP)
-	ADDQ    DI, DX
-	CMPQ    DX, BX
-	JLT     loop14
+	MOVQ        96(SP), AX
+	VMOVDDUP    (AX)(DX*1), X4
+	VSUBPD      X2, X4, X5
+	VCMPPD      $0x1e, constants<>+832(SB), X5, X5
+	VSUBPD      X2, X4, X4
+	VCMPPD      $0x11, constants<>+864(SB), X4, X6
+	VMOVDDUP    constants<>+896(SB), X1
+	VMINPD      X4, X1, X4
+	VMOVDDUP    constants<>+864(SB), X1
+	VMAXPD      X4, X1, X4
+	VMOVDDUP    constants<>+928(SB), X7
+	VFMADD213PD constants<>+960(SB), X4, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+960(SB), X7, X7
+	VFMADD231PD constants<>+992(SB), X7, X4
+	VFMADD132PD constants<>+1024(SB), X4, X7
+	VMULPD      X7, X7, X4
+	VMOVDDUP    constants<>+1056(SB), X8
+	VFMADD213PD constants<>+1088(SB), X4, X8
+	VFMADD213PD constants<>+1120(SB), X4, X8
+	VFMADD213PD constants<>+1152(SB), X4, X8
+	VFMADD213PD constants<>+1184(SB), X4, X8
+	VMOVDDUP    constants<>+1216(SB), X9
+	VFMADD213PD constants<>+1248(SB), X4, X9
+	VFMADD213PD constants<>+1280(SB), X4, X9
+	VFMADD213PD constants<>+1312(SB), X4, X9
+	VFMADD213PD constants<>+1344(SB), X4, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X4, X7, X9
+	VADDPD      constants<>+64(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VANDPD      X9, X5, X5
+	MOVQ        96(SP), AX
+	VMOVSD      X5, (AX)(DX*1)
+	MOVQ        96(SP), AX
+	VMOVDDUP    (AX)(DX*1), X4
+	VADDPD      X4, X3, X3
+	ADDQ        $+8, DX
+	CMPQ        DX, BX
+	JLT         loop14
 
 end15:
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         8(SP), BX
-	IMULQ        DI, BX
-	MOVQ         $+0, DX
-	CMPQ         DX, BX
-	JGE          end17
+	VMOVDDUP constants<>+256(SB), X1
+	VDIVPD   X3, X1, X4
+	IMUL3Q   $0x00000008, 8(SP), BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end17
 
 loop16:
-	MOVQ         96(SP), AX
-	VMOVUPD      (AX)(DX*1), Y4
-	MOVQ         96(SP), AX
-	VMOVUPD      32(AX)(DX*1), Y5
-	VSUBPD       128(SP), Y4, Y6
-	VSUBPD       160(SP), Y5, Y7
-	VCMPPD       $0x1e, constants<>+832(SB), Y6, Y6
-	VCMPPD       $0x1e, constants<>+832(SB), Y7, Y7
-	VSUBPD       128(SP), Y4, Y4
-	VSUBPD       160(SP), Y5, Y5
-	VCMPPD       $0x11, constants<>+864(SB), Y4, Y8
-	VCMPPD       $0x11, constants<>+864(SB), Y5, Y9
-	VBROADCASTSD constants<>+896(SB), Y1
-	VMINPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+896(SB), Y1
-	VMINPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+864(SB), Y1
-	VMAXPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VMAXPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+928(SB), Y10
-	VFMADD213PD  constants<>+960(SB), Y4, Y10
-	VBROADCASTSD constants<>+928(SB), Y11
-	VFMADD213PD  constants<>+960(SB), Y5, Y11
-	VMOVUPD      Y10, Y12
-	VMOVUPD      Y11, Y13
-	VPSLLQ       $0x34, Y12, Y12
-	VPSLLQ       $0x34, Y13, Y13
-	VANDNPD      Y12, Y8, Y8
-	VANDNPD      Y13, Y9, Y9
-	VSUBPD       constants<>+960(SB), Y10, Y10
-	VSUBPD       constants<>+960(SB), Y11, Y11
-	VFMADD231PD  constants<>+992(SB), Y10, Y4
-	VFMADD231PD  constants<>+992(SB), Y11, Y5
-	VFMADD132PD  constants<>+1024(SB), Y4, Y10
-	VFMADD132PD  constants<>+1024(SB), Y5, Y11
-	VMULPD       Y10, Y10, Y4
-	VMULPD       Y11, Y11, Y5
-	VBROADCASTSD constants<>+1056(SB), Y12
-	VFMADD213PD  constants<>+1088(SB), Y4, Y12
-	VBROADCASTSD constants<>+1056(SB), Y13
-	VFMADD213PD  constants<>+1088(SB), Y5, Y13
-	VFMADD213PD  constants<>+1120(SB), Y4, Y12
-	VFMADD213PD  constants<>+1120(SB), Y5, Y13
-	VFMADD213PD  constants<>+1152(SB), Y4, Y12
-	VFMADD213PD  constants<>+1152(SB), Y5, Y13
-	VFMADD213PD  constants<>+1184(SB), Y4, Y12
-	VFMADD213PD  constants<>+1184(SB), Y5, Y13
-	VBROADCASTSD constants<>+1216(SB), Y14
-	VFMADD213PD  constants<>+1248(SB), Y4, Y14
-	VBROADCASTSD constants<>+1216(SB), Y15
-	VFMADD213PD  constants<>+1248(SB), Y5, Y15
-	VFMADD213PD  constants<>+1280(SB), Y4, Y14
-	VFMADD213PD  constants<>+1280(SB), Y5, Y15
-	VFMADD213PD  constants<>+1312(SB), Y4, Y14
-	VFMADD213PD  constants<>+1312(SB), Y5, Y15
-	VFMADD213PD  constants<>+1344(SB), Y4, Y14
-	VFMADD213PD  constants<>+1344(SB), Y5, Y15
-	VFMADD132PD  Y10, Y12, Y14
-	VFMADD132PD  Y11, Y13, Y15
-	VADDPD       Y10, Y10, Y10
-	VADDPD       Y11, Y11, Y11
-	VFMADD132PD  Y4, Y10, Y14
-	VFMADD132PD  Y5, Y11, Y15
-	VADDPD       constants<>+64(SB), Y14, Y14
-	VADDPD       constants<>+64(SB), Y15, Y15
-	VMULPD       Y8, Y14, Y14
-	VMULPD       Y9, Y15, Y15
-	VANDPD       Y14, Y6, Y6
-	VANDPD       Y15, Y7, Y7
-	MOVQ         96(SP), AX
-	VMOVUPD      Y6, (AX)(DX*1)
-	MOVQ         96(SP), AX
-	VMOVUPD      Y7, 32(AX)(DX*1)
-	MOVQ         96(SP), AX
-	VADDPD       (AX)(DX*1), Y2, Y2
-	MOVQ         96(SP), AX
-	VADDPD       32(AX)(DX*1), Y3, Y3
-	ADDQ         DI, DX
-	CMPQ         DX, BX
-	JLT          loop16
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX)(DX*1), X5
+	VMULPD   X4, X5, X5
+	MOVQ     96(SP), AX
+	VMOVSD   X5, (AX)(DX*1)
+	ADDQ     $+8, DX
+	CMPQ     DX, BX
+	JLT      loop16
 
 end17:
-	VBROADCASTSD constants<>+256(SB), Y1
-	VDIVPD       Y2, Y1, Y4
-	VBROADCASTSD constants<>+256(SB), Y1
-	VDIVPD       Y3, Y1, Y5
-	MOVQ         8(SP), BX
-	IMULQ        DI, BX
-	MOVQ         $+0, DX
-	CMPQ         DX, BX
-	JGE          end19
+	VMOVUPD   X3, X4
+	VPADDQ    constants<>+96(SB), X4, X4
+	VPSRLQ    $0x34, X4, X5
+	VORPD     constants<>+128(SB), X5, X5
+	VSUBPD    constants<>+128(SB), X5, X5
+	VSUBPD    constants<>+160(SB), X5, X5
+	VANDPD    constants<>+192(SB), X4, X4
+	VPADDQ    constants<>+224(SB), X4, X4
+	VSUBPD    constants<>+256(SB), X4, X4
+	VCMPPD    $0x1d, constants<>+288(SB), X3, X6
+	VCMPPD    $0x12, constants<>+320(SB), X3, X7
+	VANDPD    X7, X6, X6
+	VXORPD    constants<>+352(SB), X6, X6
+	VTESTPD   X6, X6
+	JEQ       none18
+	VCMPPD    $0x11, constants<>+288(SB), X3, X6
+	VMULPD    constants<>+384(SB), X3, X7
+	VBLENDVPD X6, X7, X3, X7
+	VPADDQ    constants<>+96(SB), X7, X7
+	VPSRLQ    $0x34, X7, X8
+	VORPD     constants<>+128(SB), X8, X8
+	VSUBPD    constants<>+128(SB), X8, X8
+	VSUBPD    constants<>+160(SB), X8, X8
+	VANDPD    constants<>+192(SB), X7, X7
+	VPADDQ    constants<>+224(SB), X7, X7
+	VSUBPD    constants<>+256(SB), X7, X7
+	VMOVUPD   X8, X5
+	VMOVUPD   X7, X4
+	VSUBPD    constants<>+416(SB), X5, X7
+	VBLENDVPD X6, X7, X5, X5
+	VCMPPD    $0x00, constants<>+0(SB), X3, X6
+	VCMPPD    $0x11, constants<>+0(SB), X3, X7
+	VCMPPD    $0x12, constants<>+320(SB), X3, X8
+	VBLENDVPD X8, X5, X3, X8
+	VBLENDVPD X7, constants<>+448(SB), X8, X7
+	VBLENDVPD X6, constants<>+480(SB), X7, X5
 
-loop18:
-	MOVQ    96(SP), AX
-	VMULPD  (AX)(DX*1), Y4, Y6
-	MOVQ    96(SP), AX
-	VMULPD  32(AX)(DX*1), Y5, Y7
-	MOVQ    96(SP), AX
-	VMOVUPD Y6, (AX)(DX*1)
-	MOVQ    96(SP), AX
-	VMOVUPD Y7, 32(AX)(DX*1)
-	ADDQ    DI, DX
-	CMPQ    DX, BX
-	JLT     loop18
-
-end19:
-	VMOVUPD   Y2, Y4
-	VMOVUPD   Y3, Y5
-	VPADDQ    constants<>+96(SB), Y4, Y4
-	VPADDQ    constants<>+96(SB), Y5, Y5
-	VPSRLQ    $0x34, Y4, Y6
-	VPSRLQ    $0x34, Y5, Y7
-	VORPD     constants<>+128(SB), Y6, Y6
-	VORPD     constants<>+128(SB), Y7, Y7
-	VSUBPD    constants<>+128(SB), Y6, Y6
-	VSUBPD    constants<>+128(SB), Y7, Y7
-	VSUBPD    constants<>+160(SB), Y6, Y6
-	VSUBPD    constants<>+160(SB), Y7, Y7
-	VANDPD    constants<>+192(SB), Y4, Y4
-	VANDPD    constants<>+192(SB), Y5, Y5
-	VPADDQ    constants<>+224(SB), Y4, Y4
-	VPADDQ    constants<>+224(SB), Y5, Y5
-	VSUBPD    constants<>+256(SB), Y4, Y4
-	VSUBPD    constants<>+256(SB), Y5, Y5
-	VCMPPD    $0x1d, constants<>+288(SB), Y2, Y8
-	VCMPPD    $0x1d, constants<>+288(SB), Y3, Y9
-	VCMPPD    $0x12, constants<>+320(SB), Y2, Y10
-	VCMPPD    $0x12, constants<>+320(SB), Y3, Y11
-	VANDPD    Y10, Y8, Y8
-	VANDPD    Y11, Y9, Y9
-	VXORPD    constants<>+352(SB), Y8, Y8
-	VXORPD    constants<>+352(SB), Y9, Y9
-	VORPD     Y9, Y8, Y0
-	VTESTPD   Y0, Y0
-	JEQ       none20
-	VCMPPD    $0x11, constants<>+288(SB), Y2, Y8
-	VCMPPD    $0x11, constants<>+288(SB), Y3, Y9
-	VMULPD    constants<>+384(SB), Y2, Y10
-	VMULPD    constants<>+384(SB), Y3, Y11
-	VBLENDVPD Y8, Y10, Y2, Y10
-	VBLENDVPD Y9, Y11, Y3, Y11
-	VPADDQ    constants<>+96(SB), Y10, Y10
-	VPADDQ    constants<>+96(SB), Y11, Y11
-	VPSRLQ    $0x34, Y10, Y12
-	VPSRLQ    $0x34, Y11, Y13
-	VORPD     constants<>+128(SB), Y12, Y12
-	VORPD     constants<>+128(SB), Y13, Y13
-	VSUBPD    constants<>+128(SB), Y12, Y12
-	VSUBPD    constants<>+128(SB), Y13, Y13
-	VSUBPD    constants<>+160(SB), Y12, Y12
-	VSUBPD    constants<>+160(SB), Y13, Y13
-	VANDPD    constants<>+192(SB), Y10, Y10
-	VANDPD    constants<>+192(SB), Y11, Y11
-	VPADDQ    constants<>+224(SB), Y10, Y10
-	VPADDQ    constants<>+224(SB), Y11, Y11
-	VSUBPD    constants<>+256(SB), Y10, Y10
-	VSUBPD    constants<>+256(SB), Y11, Y11
-	VMOVUPD   Y12, Y6
-	VMOVUPD   Y13, Y7
-	VMOVUPD   Y10, Y4
-	VMOVUPD   Y11, Y5
-	VSUBPD    constants<>+416(SB), Y6, Y10
-	VSUBPD    constants<>+416(SB), Y7, Y11
-	VBLENDVPD Y8, Y10, Y6, Y6
-	VBLENDVPD Y9, Y11, Y7, Y7
-	VCMPPD    $0x00, constants<>+0(SB), Y2, Y8
-	VCMPPD    $0x00, constants<>+0(SB), Y3, Y9
-	VCMPPD    $0x11, constants<>+0(SB), Y2, Y10
-	VCMPPD    $0x11, constants<>+0(SB), Y3, Y11
-	VCMPPD    $0x12, constants<>+320(SB), Y2, Y12
-	VCMPPD    $0x12, constants<>+320(SB), Y3, Y13
-	VBLENDVPD Y12, Y6, Y2, Y12
-	VBLENDVPD Y13, Y7, Y3, Y13
-	VBLENDVPD Y10, constants<>+448(SB), Y12, Y10
-	VBLENDVPD Y11, constants<>+448(SB), Y13, Y11
-	VBLENDVPD Y8, constants<>+480(SB), Y10, Y6
-	VBLENDVPD Y9, constants<>+480(SB), Y11, Y7
-
-none20:
-	VADDPD       constants<>+64(SB), Y4, Y2
-	VADDPD       constants<>+64(SB), Y5, Y3
-	VDIVPD       Y2, Y4, Y2
-	VDIVPD       Y3, Y5, Y3
-	VMULPD       Y2, Y2, Y8
-	VMULPD       Y3, Y3, Y9
-	VBROADCASTSD constants<>+512(SB), Y10
-	VFMADD213PD  constants<>+544(SB), Y8, Y10
-	VBROADCASTSD constants<>+512(SB), Y11
-	VFMADD213PD  constants<>+544(SB), Y9, Y11
-	VFMADD213PD  constants<>+576(SB), Y8, Y10
-	VFMADD213PD  constants<>+576(SB), Y9, Y11
-	VFMADD213PD  constants<>+608(SB), Y8, Y10
-	VFMADD213PD  constants<>+608(SB), Y9, Y11
-	VFMADD213PD  constants<>+640(SB), Y8, Y10
-	VFMADD213PD  constants<>+640(SB), Y9, Y11
-	VFMADD213PD  constants<>+672(SB), Y8, Y10
-	VFMADD213PD  constants<>+672(SB), Y9, Y11
-	VFMADD213PD  constants<>+704(SB), Y8, Y10
-	VFMADD213PD  constants<>+704(SB), Y9, Y11
-	VFNMADD132PD Y10, Y4, Y8
-	VFNMADD132PD Y11, Y5, Y9
-	VMULPD       constants<>+736(SB), Y6, Y10
-	VMULPD       constants<>+736(SB), Y7, Y11
-	VFNMADD132PD Y8, Y10, Y2
-	VFNMADD132PD Y9, Y11, Y3
-	VADDPD       Y2, Y4, Y4
-	VADDPD       Y3, Y5, Y5
-	VFMADD132PD  constants<>+768(SB), Y4, Y6
-	VFMADD132PD  constants<>+768(SB), Y5, Y7
-	VADDPD       128(SP), Y6, Y6
-	VADDPD       160(SP), Y7, Y7
+none18:
+	VADDPD       constants<>+64(SB), X4, X3
+	VDIVPD       X3, X4, X3
+	VMULPD       X3, X3, X6
+	VMOVDDUP     constants<>+512(SB), X7
+	VFMADD213PD  constants<>+544(SB), X6, X7
+	VFMADD213PD  constants<>+576(SB), X6, X7
+	VFMADD213PD  constants<>+608(SB), X6, X7
+	VFMADD213PD  constants<>+640(SB), X6, X7
+	VFMADD213PD  constants<>+672(SB), X6, X7
+	VFMADD213PD  constants<>+704(SB), X6, X7
+	VFNMADD132PD X7, X4, X6
+	VMULPD       constants<>+736(SB), X5, X7
+	VFNMADD132PD X6, X7, X3
+	VADDPD       X3, X4, X4
+	VFMADD132PD  constants<>+768(SB), X4, X5
+	VADDPD       X5, X2, X2
 	MOVQ         logDensityArg+8(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      Y6, (BX)
-	VMOVUPD      Y7, 32(BX)
-	ADDQ         $0x00000040, SI
-	JMP          lanes3
+	VMOVSD       X2, (BX)
+	RET
 
-done4:
-	// 1 × 4 lanes at a time
+other2:
+wide1:
+general19:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow20
+
+	// 2 × 4 lanes at a time
 lanes21:
-	LEAQ         32(SI), AX
+	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done22
 	MOVQ         countArg+72(FP), AX
@@ -7235,8 +7331,579 @@ loop23:
 	ADDQ         40(SP), AX
 	MOVQ         AX, 120(SP)
 	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
 	CMPQ         56(SP), $+0
 	JLE          else25
+	MOVQ         112(SP), AX
+	VMOVUPD      (AX)(DI*2), Y8
+	MOVQ         112(SP), AX
+	VMOVUPD      32(AX)(DI*2), Y9
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y8, Y1, Y6
+	MOVQ         80(SP), AX
+	VMOVUPD      32(AX), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      Y6, (DX)
+	VMOVUPD      Y7, 32(DX)
+	VMOVUPD      (R8), Y8
+	VMOVUPD      32(R8), Y9
+	VMULPD       (DX), Y8, Y6
+	VMULPD       32(DX), Y9, Y7
+	VMULPD       (DX), Y6, Y4
+	VMULPD       32(DX), Y7, Y5
+
+else25:
+	MOVQ $+0, R9
+	CMPQ R9, 48(SP)
+	JGE  end28
+
+loop27:
+	IMUL3Q  $0x00000002, R9, R10
+	ADDQ    56(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	IMULQ   R10, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	ADDQ    120(SP), R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	LEAQ    (R11)(R12*1), R13
+	VMOVUPD (BX)(R12*1), Y8
+	VMOVUPD 32(BX)(R12*1), Y9
+	MOVQ    80(SP), AX
+	VMOVUPD (AX)(R12*1), Y1
+	VSUBPD  Y8, Y1, Y6
+	MOVQ    80(SP), AX
+	VMOVUPD 32(AX)(R12*1), Y1
+	VSUBPD  Y9, Y1, Y7
+	LEAQ    1(R10), R14
+	IMULQ   DI, R14
+	VMOVUPD (BX)(R14*1), Y10
+	VMOVUPD 32(BX)(R14*1), Y11
+	MOVQ    80(SP), AX
+	VMOVUPD (AX)(R14*1), Y1
+	VSUBPD  Y10, Y1, Y8
+	MOVQ    80(SP), AX
+	VMOVUPD 32(AX)(R14*1), Y1
+	VSUBPD  Y11, Y1, Y9
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end30
+
+loop29:
+	VMOVUPD      (DX)(R15*1), Y10
+	VMOVUPD      32(DX)(R15*1), Y11
+	VFNMADD231PD (R11)(R15*1), Y10, Y6
+	VFNMADD231PD 32(R11)(R15*1), Y11, Y7
+	VFNMADD231PD (R13)(R15*1), Y10, Y8
+	VFNMADD231PD 32(R13)(R15*1), Y11, Y9
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop29
+
+end30:
+	VMOVUPD      (R13)(R12*1), Y10
+	VFNMADD132PD Y6, Y8, Y10
+	VMOVUPD      32(R13)(R12*1), Y11
+	VFNMADD132PD Y7, Y9, Y11
+	VMOVUPD      Y6, (DX)(R12*1)
+	VMOVUPD      Y7, 32(DX)(R12*1)
+	VMOVUPD      Y10, (DX)(R14*1)
+	VMOVUPD      Y11, 32(DX)(R14*1)
+	VMULPD       (R8)(R14*1), Y10, Y8
+	VMULPD       32(R8)(R14*1), Y11, Y9
+	VMULPD       (R8)(R12*1), Y6, Y12
+	VMULPD       32(R8)(R12*1), Y7, Y13
+	VFMADD132PD  Y6, Y4, Y12
+	VFMADD132PD  Y7, Y5, Y13
+	VMOVUPD      Y8, Y4
+	VFMADD132PD  Y10, Y12, Y4
+	VMOVUPD      Y9, Y5
+	VFMADD132PD  Y11, Y13, Y5
+	ADDQ         $+1, R9
+	CMPQ         R9, 48(SP)
+	JLT          loop27
+
+end28:
+	MOVQ         112(SP), AX
+	VMULPD       (AX)(DI*1), Y4, Y4
+	MOVQ         112(SP), AX
+	VMULPD       32(AX)(DI*1), Y5, Y5
+	IMUL3Q       $0x00000002, 104(SP), BX
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         88(SP), AX
+	VBROADCASTSD constants<>+32(SB), Y6
+	VFMADD213PD  (AX)(DX*1), Y4, Y6
+	MOVQ         88(SP), AX
+	VBROADCASTSD constants<>+32(SB), Y7
+	VFMADD213PD  32(AX)(DX*1), Y5, Y7
+	MOVQ         96(SP), AX
+	VMOVUPD      Y6, (AX)(DX*1)
+	MOVQ         96(SP), AX
+	VMOVUPD      Y7, 32(AX)(DX*1)
+	VFMADD213PD  constants<>+256(SB), Y3, Y4
+	VFMADD213PD  constants<>+256(SB), Y3, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPADDQ       constants<>+96(SB), Y6, Y6
+	VPADDQ       constants<>+96(SB), Y7, Y7
+	VPSRLQ       $0x34, Y6, Y8
+	VPSRLQ       $0x34, Y7, Y9
+	VORPD        constants<>+128(SB), Y8, Y8
+	VORPD        constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+128(SB), Y8, Y8
+	VSUBPD       constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+160(SB), Y8, Y8
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VANDPD       constants<>+192(SB), Y6, Y6
+	VANDPD       constants<>+192(SB), Y7, Y7
+	VPADDQ       constants<>+224(SB), Y6, Y6
+	VPADDQ       constants<>+224(SB), Y7, Y7
+	VSUBPD       constants<>+256(SB), Y6, Y6
+	VSUBPD       constants<>+256(SB), Y7, Y7
+	VCMPPD       $0x1d, constants<>+288(SB), Y4, Y10
+	VCMPPD       $0x1d, constants<>+288(SB), Y5, Y11
+	VCMPPD       $0x12, constants<>+320(SB), Y4, Y12
+	VCMPPD       $0x12, constants<>+320(SB), Y5, Y13
+	VANDPD       Y12, Y10, Y10
+	VANDPD       Y13, Y11, Y11
+	VXORPD       constants<>+352(SB), Y10, Y10
+	VXORPD       constants<>+352(SB), Y11, Y11
+	VORPD        Y11, Y10, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none31
+	VCMPPD       $0x11, constants<>+288(SB), Y4, Y10
+	VCMPPD       $0x11, constants<>+288(SB), Y5, Y11
+	VMULPD       constants<>+384(SB), Y4, Y12
+	VMULPD       constants<>+384(SB), Y5, Y13
+	VBLENDVPD    Y10, Y12, Y4, Y12
+	VBLENDVPD    Y11, Y13, Y5, Y13
+	VPADDQ       constants<>+96(SB), Y12, Y12
+	VPADDQ       constants<>+96(SB), Y13, Y13
+	VPSRLQ       $0x34, Y12, Y14
+	VPSRLQ       $0x34, Y13, Y15
+	VORPD        constants<>+128(SB), Y14, Y14
+	VORPD        constants<>+128(SB), Y15, Y15
+	VSUBPD       constants<>+128(SB), Y14, Y14
+	VSUBPD       constants<>+128(SB), Y15, Y15
+	VSUBPD       constants<>+160(SB), Y14, Y14
+	VSUBPD       constants<>+160(SB), Y15, Y15
+	VANDPD       constants<>+192(SB), Y12, Y12
+	VANDPD       constants<>+192(SB), Y13, Y13
+	VPADDQ       constants<>+224(SB), Y12, Y12
+	VPADDQ       constants<>+224(SB), Y13, Y13
+	VSUBPD       constants<>+256(SB), Y12, Y12
+	VSUBPD       constants<>+256(SB), Y13, Y13
+	VMOVUPD      Y14, Y8
+	VMOVUPD      Y15, Y9
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VSUBPD       constants<>+416(SB), Y8, Y12
+	VSUBPD       constants<>+416(SB), Y9, Y13
+	VBLENDVPD    Y10, Y12, Y8, Y8
+	VBLENDVPD    Y11, Y13, Y9, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y4, Y10
+	VCMPPD       $0x00, constants<>+0(SB), Y5, Y11
+	VCMPPD       $0x11, constants<>+0(SB), Y4, Y12
+	VCMPPD       $0x11, constants<>+0(SB), Y5, Y13
+	VCMPPD       $0x12, constants<>+320(SB), Y4, Y14
+	VCMPPD       $0x12, constants<>+320(SB), Y5, Y15
+	VBLENDVPD    Y14, Y8, Y4, Y14
+	VBLENDVPD    Y15, Y9, Y5, Y15
+	VBLENDVPD    Y12, constants<>+448(SB), Y14, Y12
+	VBLENDVPD    Y13, constants<>+448(SB), Y15, Y13
+	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y8
+	VBLENDVPD    Y11, constants<>+480(SB), Y13, Y9
+
+none31:
+	VADDPD       constants<>+64(SB), Y6, Y4
+	VADDPD       constants<>+64(SB), Y7, Y5
+	VDIVPD       Y4, Y6, Y4
+	VDIVPD       Y5, Y7, Y5
+	VMULPD       Y4, Y4, Y10
+	VMULPD       Y5, Y5, Y11
+	VBROADCASTSD constants<>+512(SB), Y12
+	VFMADD213PD  constants<>+544(SB), Y10, Y12
+	VBROADCASTSD constants<>+512(SB), Y13
+	VFMADD213PD  constants<>+544(SB), Y11, Y13
+	VFMADD213PD  constants<>+576(SB), Y10, Y12
+	VFMADD213PD  constants<>+576(SB), Y11, Y13
+	VFMADD213PD  constants<>+608(SB), Y10, Y12
+	VFMADD213PD  constants<>+608(SB), Y11, Y13
+	VFMADD213PD  constants<>+640(SB), Y10, Y12
+	VFMADD213PD  constants<>+640(SB), Y11, Y13
+	VFMADD213PD  constants<>+672(SB), Y10, Y12
+	VFMADD213PD  constants<>+672(SB), Y11, Y13
+	VFMADD213PD  constants<>+704(SB), Y10, Y12
+	VFMADD213PD  constants<>+704(SB), Y11, Y13
+	VFNMADD132PD Y12, Y6, Y10
+	VFNMADD132PD Y13, Y7, Y11
+	VMULPD       constants<>+736(SB), Y8, Y12
+	VMULPD       constants<>+736(SB), Y9, Y13
+	VFNMADD132PD Y10, Y12, Y4
+	VFNMADD132PD Y11, Y13, Y5
+	VADDPD       Y4, Y6, Y6
+	VADDPD       Y5, Y7, Y7
+	VFMADD132PD  constants<>+768(SB), Y6, Y8
+	VFMADD132PD  constants<>+768(SB), Y7, Y9
+	LEAQ         1(BX), BX
+	IMULQ        DI, BX
+	MOVQ         88(SP), AX
+	VFMADD213PD  (AX)(BX*1), Y2, Y8
+	MOVQ         88(SP), AX
+	VFMADD213PD  32(AX)(BX*1), Y2, Y9
+	MOVQ         96(SP), AX
+	VMOVUPD      Y8, (AX)(BX*1)
+	MOVQ         96(SP), AX
+	VMOVUPD      Y9, 32(AX)(BX*1)
+	ADDQ         $+1, 104(SP)
+	MOVQ         104(SP), AX
+	CMPQ         AX, (SP)
+	JLT          loop23
+
+end24:
+	VBROADCASTSD constants<>+480(SB), Y0
+	VMOVUPD      Y0, 128(SP)
+	VBROADCASTSD constants<>+480(SB), Y0
+	VMOVUPD      Y0, 160(SP)
+	MOVQ         8(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end33
+
+loop32:
+	MOVQ    96(SP), AX
+	VMOVUPD (AX)(DX*1), Y2
+	MOVQ    96(SP), AX
+	VMOVUPD 32(AX)(DX*1), Y3
+	VMAXPD  128(SP), Y2, Y0
+	VMOVUPD Y0, 128(SP)
+	VMAXPD  160(SP), Y3, Y0
+	VMOVUPD Y0, 160(SP)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop32
+
+end33:
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         8(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end35
+
+loop34:
+	MOVQ         96(SP), AX
+	VMOVUPD      (AX)(DX*1), Y4
+	MOVQ         96(SP), AX
+	VMOVUPD      32(AX)(DX*1), Y5
+	VSUBPD       128(SP), Y4, Y6
+	VSUBPD       160(SP), Y5, Y7
+	VCMPPD       $0x1e, constants<>+832(SB), Y6, Y6
+	VCMPPD       $0x1e, constants<>+832(SB), Y7, Y7
+	VSUBPD       128(SP), Y4, Y4
+	VSUBPD       160(SP), Y5, Y5
+	VCMPPD       $0x11, constants<>+864(SB), Y4, Y8
+	VCMPPD       $0x11, constants<>+864(SB), Y5, Y9
+	VBROADCASTSD constants<>+896(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+896(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+864(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+928(SB), Y10
+	VFMADD213PD  constants<>+960(SB), Y4, Y10
+	VBROADCASTSD constants<>+928(SB), Y11
+	VFMADD213PD  constants<>+960(SB), Y5, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y8, Y8
+	VANDNPD      Y13, Y9, Y9
+	VSUBPD       constants<>+960(SB), Y10, Y10
+	VSUBPD       constants<>+960(SB), Y11, Y11
+	VFMADD231PD  constants<>+992(SB), Y10, Y4
+	VFMADD231PD  constants<>+992(SB), Y11, Y5
+	VFMADD132PD  constants<>+1024(SB), Y4, Y10
+	VFMADD132PD  constants<>+1024(SB), Y5, Y11
+	VMULPD       Y10, Y10, Y4
+	VMULPD       Y11, Y11, Y5
+	VBROADCASTSD constants<>+1056(SB), Y12
+	VFMADD213PD  constants<>+1088(SB), Y4, Y12
+	VBROADCASTSD constants<>+1056(SB), Y13
+	VFMADD213PD  constants<>+1088(SB), Y5, Y13
+	VFMADD213PD  constants<>+1120(SB), Y4, Y12
+	VFMADD213PD  constants<>+1120(SB), Y5, Y13
+	VFMADD213PD  constants<>+1152(SB), Y4, Y12
+	VFMADD213PD  constants<>+1152(SB), Y5, Y13
+	VFMADD213PD  constants<>+1184(SB), Y4, Y12
+	VFMADD213PD  constants<>+1184(SB), Y5, Y13
+	VBROADCASTSD constants<>+1216(SB), Y14
+	VFMADD213PD  constants<>+1248(SB), Y4, Y14
+	VBROADCASTSD constants<>+1216(SB), Y15
+	VFMADD213PD  constants<>+1248(SB), Y5, Y15
+	VFMADD213PD  constants<>+1280(SB), Y4, Y14
+	VFMADD213PD  constants<>+1280(SB), Y5, Y15
+	VFMADD213PD  constants<>+1312(SB), Y4, Y14
+	VFMADD213PD  constants<>+1312(SB), Y5, Y15
+	VFMADD213PD  constants<>+1344(SB), Y4, Y14
+	VFMADD213PD  constants<>+1344(SB), Y5, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y4, Y10, Y14
+	VFMADD132PD  Y5, Y11, Y15
+	VADDPD       constants<>+64(SB), Y14, Y14
+	VADDPD       constants<>+64(SB), Y15, Y15
+	VMULPD       Y8, Y14, Y14
+	VMULPD       Y9, Y15, Y15
+	VANDPD       Y14, Y6, Y6
+	VANDPD       Y15, Y7, Y7
+	MOVQ         96(SP), AX
+	VMOVUPD      Y6, (AX)(DX*1)
+	MOVQ         96(SP), AX
+	VMOVUPD      Y7, 32(AX)(DX*1)
+	MOVQ         96(SP), AX
+	VADDPD       (AX)(DX*1), Y2, Y2
+	MOVQ         96(SP), AX
+	VADDPD       32(AX)(DX*1), Y3, Y3
+	ADDQ         DI, DX
+	CMPQ         DX, BX
+	JLT          loop34
+
+end35:
+	VBROADCASTSD constants<>+256(SB), Y1
+	VDIVPD       Y2, Y1, Y4
+	VBROADCASTSD constants<>+256(SB), Y1
+	VDIVPD       Y3, Y1, Y5
+	MOVQ         8(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end37
+
+loop36:
+	MOVQ    96(SP), AX
+	VMULPD  (AX)(DX*1), Y4, Y6
+	MOVQ    96(SP), AX
+	VMULPD  32(AX)(DX*1), Y5, Y7
+	MOVQ    96(SP), AX
+	VMOVUPD Y6, (AX)(DX*1)
+	MOVQ    96(SP), AX
+	VMOVUPD Y7, 32(AX)(DX*1)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop36
+
+end37:
+	VMOVUPD   Y2, Y4
+	VMOVUPD   Y3, Y5
+	VPADDQ    constants<>+96(SB), Y4, Y4
+	VPADDQ    constants<>+96(SB), Y5, Y5
+	VPSRLQ    $0x34, Y4, Y6
+	VPSRLQ    $0x34, Y5, Y7
+	VORPD     constants<>+128(SB), Y6, Y6
+	VORPD     constants<>+128(SB), Y7, Y7
+	VSUBPD    constants<>+128(SB), Y6, Y6
+	VSUBPD    constants<>+128(SB), Y7, Y7
+	VSUBPD    constants<>+160(SB), Y6, Y6
+	VSUBPD    constants<>+160(SB), Y7, Y7
+	VANDPD    constants<>+192(SB), Y4, Y4
+	VANDPD    constants<>+192(SB), Y5, Y5
+	VPADDQ    constants<>+224(SB), Y4, Y4
+	VPADDQ    constants<>+224(SB), Y5, Y5
+	VSUBPD    constants<>+256(SB), Y4, Y4
+	VSUBPD    constants<>+256(SB), Y5, Y5
+	VCMPPD    $0x1d, constants<>+288(SB), Y2, Y8
+	VCMPPD    $0x1d, constants<>+288(SB), Y3, Y9
+	VCMPPD    $0x12, constants<>+320(SB), Y2, Y10
+	VCMPPD    $0x12, constants<>+320(SB), Y3, Y11
+	VANDPD    Y10, Y8, Y8
+	VANDPD    Y11, Y9, Y9
+	VXORPD    constants<>+352(SB), Y8, Y8
+	VXORPD    constants<>+352(SB), Y9, Y9
+	VORPD     Y9, Y8, Y0
+	VTESTPD   Y0, Y0
+	JEQ       none38
+	VCMPPD    $0x11, constants<>+288(SB), Y2, Y8
+	VCMPPD    $0x11, constants<>+288(SB), Y3, Y9
+	VMULPD    constants<>+384(SB), Y2, Y10
+	VMULPD    constants<>+384(SB), Y3, Y11
+	VBLENDVPD Y8, Y10, Y2, Y10
+	VBLENDVPD Y9, Y11, Y3, Y11
+	VPADDQ    constants<>+96(SB), Y10, Y10
+	VPADDQ    constants<>+96(SB), Y11, Y11
+	VPSRLQ    $0x34, Y10, Y12
+	VPSRLQ    $0x34, Y11, Y13
+	VORPD     constants<>+128(SB), Y12, Y12
+	VORPD     constants<>+128(SB), Y13, Y13
+	VSUBPD    constants<>+128(SB), Y12, Y12
+	VSUBPD    constants<>+128(SB), Y13, Y13
+	VSUBPD    constants<>+160(SB), Y12, Y12
+	VSUBPD    constants<>+160(SB), Y13, Y13
+	VANDPD    constants<>+192(SB), Y10, Y10
+	VANDPD    constants<>+192(SB), Y11, Y11
+	VPADDQ    constants<>+224(SB), Y10, Y10
+	VPADDQ    constants<>+224(SB), Y11, Y11
+	VSUBPD    constants<>+256(SB), Y10, Y10
+	VSUBPD    constants<>+256(SB), Y11, Y11
+	VMOVUPD   Y12, Y6
+	VMOVUPD   Y13, Y7
+	VMOVUPD   Y10, Y4
+	VMOVUPD   Y11, Y5
+	VSUBPD    constants<>+416(SB), Y6, Y10
+	VSUBPD    constants<>+416(SB), Y7, Y11
+	VBLENDVPD Y8, Y10, Y6, Y6
+	VBLENDVPD Y9, Y11, Y7, Y7
+	VCMPPD    $0x00, constants<>+0(SB), Y2, Y8
+	VCMPPD    $0x00, constants<>+0(SB), Y3, Y9
+	VCMPPD    $0x11, constants<>+0(SB), Y2, Y10
+	VCMPPD    $0x11, constants<>+0(SB), Y3, Y11
+	VCMPPD    $0x12, constants<>+320(SB), Y2, Y12
+	VCMPPD    $0x12, constants<>+320(SB), Y3, Y13
+	VBLENDVPD Y12, Y6, Y2, Y12
+	VBLENDVPD Y13, Y7, Y3, Y13
+	VBLENDVPD Y10, constants<>+448(SB), Y12, Y10
+	VBLENDVPD Y11, constants<>+448(SB), Y13, Y11
+	VBLENDVPD Y8, constants<>+480(SB), Y10, Y6
+	VBLENDVPD Y9, constants<>+480(SB), Y11, Y7
+
+none38:
+	VADDPD       constants<>+64(SB), Y4, Y2
+	VADDPD       constants<>+64(SB), Y5, Y3
+	VDIVPD       Y2, Y4, Y2
+	VDIVPD       Y3, Y5, Y3
+	VMULPD       Y2, Y2, Y8
+	VMULPD       Y3, Y3, Y9
+	VBROADCASTSD constants<>+512(SB), Y10
+	VFMADD213PD  constants<>+544(SB), Y8, Y10
+	VBROADCASTSD constants<>+512(SB), Y11
+	VFMADD213PD  constants<>+544(SB), Y9, Y11
+	VFMADD213PD  constants<>+576(SB), Y8, Y10
+	VFMADD213PD  constants<>+576(SB), Y9, Y11
+	VFMADD213PD  constants<>+608(SB), Y8, Y10
+	VFMADD213PD  constants<>+608(SB), Y9, Y11
+	VFMADD213PD  constants<>+640(SB), Y8, Y10
+	VFMADD213PD  constants<>+640(SB), Y9, Y11
+	VFMADD213PD  constants<>+672(SB), Y8, Y10
+	VFMADD213PD  constants<>+672(SB), Y9, Y11
+	VFMADD213PD  constants<>+704(SB), Y8, Y10
+	VFMADD213PD  constants<>+704(SB), Y9, Y11
+	VFNMADD132PD Y10, Y4, Y8
+	VFNMADD132PD Y11, Y5, Y9
+	VMULPD       constants<>+736(SB), Y6, Y10
+	VMULPD       constants<>+736(SB), Y7, Y11
+	VFNMADD132PD Y8, Y10, Y2
+	VFNMADD132PD Y9, Y11, Y3
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y3, Y5, Y5
+	VFMADD132PD  constants<>+768(SB), Y4, Y6
+	VFMADD132PD  constants<>+768(SB), Y5, Y7
+	VADDPD       128(SP), Y6, Y6
+	VADDPD       160(SP), Y7, Y7
+	MOVQ         logDensityArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y6, (BX)
+	VMOVUPD      Y7, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes21
+
+done22:
+	// 1 × 4 lanes at a time
+lanes39:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done40
+	MOVQ         countArg+72(FP), AX
+	MOVQ         AX, (SP)
+	IMUL3Q       $0x00000002, (SP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         xLen+40(FP), AX
+	MOVQ         AX, 16(SP)
+	IMUL3Q       $0x00000002, 16(SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         16(SP), DX
+	SUBQ         $+1, DX
+	IMULQ        16(SP), DX
+	SARQ         $0x01, DX
+	LEAQ         (BX)(DX*1), AX
+	MOVQ         AX, 24(SP)
+	MOVQ         16(SP), DX
+	ADDQ         $+2, DX
+	MOVQ         DX, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         BX, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 40(SP)
+	MOVQ         16(SP), AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 48(SP)
+	IMUL3Q       $0x00000002, 48(SP), BX
+	MOVQ         16(SP), AX
+	SUBQ         BX, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         16(SP), BX
+	ADDQ         $+4, BX
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
+	VBROADCASTSD X1, Y2
+	VMULPD       constants<>+32(SB), Y2, Y2
+	VBROADCASTSD heavySpreadArg+64(FP), Y3
+	VBROADCASTSD constants<>+256(SB), Y1
+	VDIVPD       Y3, Y1, Y3
+	MOVQ         normalsArg+48(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         residualsArg+24(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 72(SP)
+	MOVQ         xArg+32(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 80(SP)
+	MOVQ         heightsArg+56(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 88(SP)
+	MOVQ         sharesArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 96(SP)
+	MOVQ         $+0, 104(SP)
+	MOVQ         104(SP), AX
+	CMPQ         AX, (SP)
+	JGE          end42
+
+loop41:
+	MOVQ         104(SP), BX
+	IMULQ        24(SP), BX
+	IMULQ        DI, BX
+	MOVQ         64(SP), AX
+	ADDQ         BX, AX
+	MOVQ         AX, 112(SP)
+	IMUL3Q       $0x00000002, DI, CX
+	MOVQ         112(SP), BX
+	ADDQ         CX, BX
+	MOVQ         104(SP), DX
+	IMULQ        16(SP), DX
+	IMULQ        DI, DX
+	ADDQ         72(SP), DX
+	MOVQ         112(SP), R8
+	ADDQ         32(SP), R8
+	MOVQ         112(SP), AX
+	ADDQ         40(SP), AX
+	MOVQ         AX, 120(SP)
+	VBROADCASTSD constants<>+0(SB), Y4
+	CMPQ         56(SP), $+0
+	JLE          else43
 	MOVQ         112(SP), AX
 	VMOVUPD      (AX)(DI*2), Y6
 	MOVQ         80(SP), AX
@@ -7247,12 +7914,12 @@ loop23:
 	VMULPD       (DX), Y6, Y5
 	VMULPD       (DX), Y5, Y4
 
-else25:
+else43:
 	MOVQ $+0, R9
 	CMPQ R9, 48(SP)
-	JGE  end28
+	JGE  end46
 
-loop27:
+loop45:
 	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    56(SP), R10
 	MOVQ    R10, R11
@@ -7277,17 +7944,17 @@ loop27:
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end30
+	JGE     end48
 
-loop29:
+loop47:
 	VMOVUPD      (DX)(R15*1), Y7
 	VFNMADD231PD (R11)(R15*1), Y7, Y5
 	VFNMADD231PD (R13)(R15*1), Y7, Y6
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop29
+	JLT          loop47
 
-end30:
+end48:
 	VMOVUPD      (R13)(R12*1), Y7
 	VFNMADD132PD Y5, Y6, Y7
 	VMOVUPD      Y5, (DX)(R12*1)
@@ -7299,9 +7966,9 @@ end30:
 	VFMADD132PD  Y7, Y8, Y4
 	ADDQ         $+1, R9
 	CMPQ         R9, 48(SP)
-	JLT          loop27
+	JLT          loop45
 
-end28:
+end46:
 	MOVQ         112(SP), AX
 	VMULPD       (AX)(DI*1), Y4, Y4
 	IMUL3Q       $0x00000002, 104(SP), BX
@@ -7327,7 +7994,7 @@ end28:
 	VANDPD       Y8, Y7, Y7
 	VXORPD       constants<>+352(SB), Y7, Y7
 	VTESTPD      Y7, Y7
-	JEQ          none31
+	JEQ          none49
 	VCMPPD       $0x11, constants<>+288(SB), Y4, Y7
 	VMULPD       constants<>+384(SB), Y4, Y8
 	VBLENDVPD    Y7, Y8, Y4, Y8
@@ -7350,7 +8017,7 @@ end28:
 	VBLENDVPD    Y8, constants<>+448(SB), Y9, Y8
 	VBLENDVPD    Y7, constants<>+480(SB), Y8, Y6
 
-none31:
+none49:
 	VADDPD       constants<>+64(SB), Y5, Y4
 	VDIVPD       Y4, Y5, Y4
 	VMULPD       Y4, Y4, Y7
@@ -7375,33 +8042,33 @@ none31:
 	ADDQ         $+1, 104(SP)
 	MOVQ         104(SP), AX
 	CMPQ         AX, (SP)
-	JLT          loop23
+	JLT          loop41
 
-end24:
+end42:
 	VBROADCASTSD constants<>+480(SB), Y2
 	MOVQ         8(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end33
+	JGE          end51
 
-loop32:
+loop50:
 	MOVQ    96(SP), AX
 	VMOVUPD (AX)(DX*1), Y3
 	VMAXPD  Y2, Y3, Y2
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop32
+	JLT     loop50
 
-end33:
+end51:
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         8(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end35
+	JGE          end53
 
-loop34:
+loop52:
 	MOVQ         96(SP), AX
 	VMOVUPD      (AX)(DX*1), Y4
 	VSUBPD       Y2, Y4, Y5
@@ -7443,27 +8110,27 @@ loop34:
 	VADDPD       (AX)(DX*1), Y3, Y3
 	ADDQ         DI, DX
 	CMPQ         DX, BX
-	JLT          loop34
+	JLT          loop52
 
-end35:
+end53:
 	VBROADCASTSD constants<>+256(SB), Y1
 	VDIVPD       Y3, Y1, Y4
 	MOVQ         8(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end37
+	JGE          end55
 
-loop36:
+loop54:
 	MOVQ    96(SP), AX
 	VMULPD  (AX)(DX*1), Y4, Y5
 	MOVQ    96(SP), AX
 	VMOVUPD Y5, (AX)(DX*1)
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop36
+	JLT     loop54
 
-end37:
+end55:
 	VMOVUPD   Y3, Y4
 	VPADDQ    constants<>+96(SB), Y4, Y4
 	VPSRLQ    $0x34, Y4, Y5
@@ -7478,7 +8145,7 @@ end37:
 	VANDPD    Y7, Y6, Y6
 	VXORPD    constants<>+352(SB), Y6, Y6
 	VTESTPD   Y6, Y6
-	JEQ       none38
+	JEQ       none56
 	VCMPPD    $0x11, constants<>+288(SB), Y3, Y6
 	VMULPD    constants<>+384(SB), Y3, Y7
 	VBLENDVPD Y6, Y7, Y3, Y7
@@ -7501,7 +8168,7 @@ end37:
 	VBLENDVPD Y7, constants<>+448(SB), Y8, Y7
 	VBLENDVPD Y6, constants<>+480(SB), Y7, Y5
 
-none38:
+none56:
 	VADDPD       constants<>+64(SB), Y4, Y3
 	VDIVPD       Y3, Y4, Y3
 	VMULPD       Y3, Y3, Y6
@@ -7522,17 +8189,17 @@ none38:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes21
+	JMP          lanes39
 
-done22:
+done40:
 	VZEROUPPER
 
-narrow2:
+narrow20:
 	// 1 × 1 lanes at a time
-lanes39:
+lanes57:
 	LEAQ       8(SI), AX
 	CMPQ       AX, DI
-	JGT        done40
+	JGT        done58
 	MOVQ       countArg+72(FP), AX
 	MOVQ       AX, (SP)
 	IMUL3Q     $0x00000002, (SP), AX
@@ -7589,9 +8256,9 @@ lanes39:
 	MOVQ       $+0, 104(SP)
 	MOVQ       104(SP), AX
 	CMPQ       AX, (SP)
-	JGE        end42
+	JGE        end60
 
-loop41:
+loop59:
 	MOVQ     104(SP), BX
 	IMULQ    24(SP), BX
 	IMULQ    DI, BX
@@ -7612,7 +8279,7 @@ loop41:
 	MOVQ     AX, 120(SP)
 	VMOVDDUP constants<>+0(SB), X4
 	CMPQ     56(SP), $+0
-	JLE      else43
+	JLE      else61
 	MOVQ     80(SP), AX
 	VMOVDDUP (AX), X5
 	MOVQ     112(SP), AX
@@ -7625,12 +8292,12 @@ loop41:
 	VMOVDDUP (DX), X6
 	VMULPD   X6, X5, X4
 
-else43:
+else61:
 	MOVQ $+0, R9
 	CMPQ R9, 48(SP)
-	JGE  end46
+	JGE  end64
 
-loop45:
+loop63:
 	IMUL3Q   $0x00000002, R9, R10
 	ADDQ     56(SP), R10
 	MOVQ     R10, R11
@@ -7655,9 +8322,9 @@ loop45:
 	IMULQ    DI, R10
 	MOVQ     $+0, R15
 	CMPQ     R15, R10
-	JGE      end48
+	JGE      end66
 
-loop47:
+loop65:
 	VMOVDDUP     (DX)(R15*1), X7
 	VMOVDDUP     (R11)(R15*1), X8
 	VFNMADD231PD X8, X7, X5
@@ -7665,9 +8332,9 @@ loop47:
 	VFNMADD231PD X8, X7, X6
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop47
+	JLT          loop65
 
-end48:
+end66:
 	VMOVDDUP     (R13)(R12*1), X7
 	VFNMADD132PD X5, X6, X7
 	VMOVSD       X5, (DX)(R12*1)
@@ -7681,9 +8348,9 @@ end48:
 	VFMADD132PD  X7, X8, X4
 	ADDQ         $+1, R9
 	CMPQ         R9, 48(SP)
-	JLT          loop45
+	JLT          loop63
 
-end46:
+end64:
 	MOVQ        112(SP), AX
 	VMOVDDUP    (AX)(DI*1), X5
 	VMULPD      X5, X4, X4
@@ -7710,7 +8377,7 @@ end46:
 	VANDPD      X8, X7, X7
 	VXORPD      constants<>+352(SB), X7, X7
 	VTESTPD     X7, X7
-	JEQ         none49
+	JEQ         none67
 	VCMPPD      $0x11, constants<>+288(SB), X4, X7
 	VMULPD      constants<>+384(SB), X4, X8
 	VBLENDVPD   X7, X8, X4, X8
@@ -7733,7 +8400,7 @@ end46:
 	VBLENDVPD   X8, constants<>+448(SB), X9, X8
 	VBLENDVPD   X7, constants<>+480(SB), X8, X6
 
-none49:
+none67:
 	VADDPD       constants<>+64(SB), X5, X4
 	VDIVPD       X4, X5, X4
 	VMULPD       X4, X4, X7
@@ -7759,33 +8426,33 @@ none49:
 	ADDQ         $+1, 104(SP)
 	MOVQ         104(SP), AX
 	CMPQ         AX, (SP)
-	JLT          loop41
+	JLT          loop59
 
-end42:
+end60:
 	VMOVDDUP constants<>+480(SB), X2
 	MOVQ     8(SP), BX
 	IMULQ    DI, BX
 	MOVQ     $+0, DX
 	CMPQ     DX, BX
-	JGE      end51
+	JGE      end69
 
-loop50:
+loop68:
 	MOVQ     96(SP), AX
 	VMOVDDUP (AX)(DX*1), X3
 	VMAXPD   X2, X3, X2
 	ADDQ     DI, DX
 	CMPQ     DX, BX
-	JLT      loop50
+	JLT      loop68
 
-end51:
+end69:
 	VMOVDDUP constants<>+0(SB), X3
 	MOVQ     8(SP), BX
 	IMULQ    DI, BX
 	MOVQ     $+0, DX
 	CMPQ     DX, BX
-	JGE      end53
+	JGE      end71
 
-loop52:
+loop70:
 	MOVQ        96(SP), AX
 	VMOVDDUP    (AX)(DX*1), X4
 	VSUBPD      X2, X4, X5
@@ -7828,18 +8495,18 @@ loop52:
 	VADDPD      X4, X3, X3
 	ADDQ        DI, DX
 	CMPQ        DX, BX
-	JLT         loop52
+	JLT         loop70
 
-end53:
+end71:
 	VMOVDDUP constants<>+256(SB), X1
 	VDIVPD   X3, X1, X4
 	MOVQ     8(SP), BX
 	IMULQ    DI, BX
 	MOVQ     $+0, DX
 	CMPQ     DX, BX
-	JGE      end55
+	JGE      end73
 
-loop54:
+loop72:
 	MOVQ     96(SP), AX
 	VMOVDDUP (AX)(DX*1), X5
 	VMULPD   X4, X5, X5
@@ -7847,9 +8514,9 @@ loop54:
 	VMOVSD   X5, (AX)(DX*1)
 	ADDQ     DI, DX
 	CMPQ     DX, BX
-	JLT      loop54
+	JLT      loop72
 
-end55:
+end73:
 	VMOVUPD   X3, X4
 	VPADDQ    constants<>+96(SB), X4, X4
 	VPSRLQ    $0x34, X4, X5
@@ -7864,7 +8531,7 @@ end55:
 	VANDPD    X7, X6, X6
 	VXORPD    constants<>+352(SB), X6, X6
 	VTESTPD   X6, X6
-	JEQ       none56
+	JEQ       none74
 	VCMPPD    $0x11, constants<>+288(SB), X3, X6
 	VMULPD    constants<>+384(SB), X3, X7
 	VBLENDVPD X6, X7, X3, X7
@@ -7887,7 +8554,7 @@ end55:
 	VBLENDVPD X7, constants<>+448(SB), X8, X7
 	VBLENDVPD X6, constants<>+480(SB), X7, X5
 
-none56:
+none74:
 	VADDPD       constants<>+64(SB), X4, X3
 	VDIVPD       X3, X4, X3
 	VMULPD       X3, X3, X6
@@ -7908,9 +8575,9 @@ none56:
 	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes39
+	JMP          lanes57
 
-done40:
+done58:
 	RET
 
 // func ChoosePartsAVX512(width int, fromArg *float64, toArg *float64, localArg *float64, sharesArg *float64, sharesLen int, weightsArg *float64, uArg *float64)
@@ -8540,20 +9207,108 @@ done36:
 
 // func ChoosePartsAVX2(width int, fromArg *float64, toArg *float64, localArg *float64, sharesArg *float64, sharesLen int, weightsArg *float64, uArg *float64)
 TEXT ·ChoosePartsAVX2(SB), $0-64
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     sharesLen+40(FP), BX
+	MOVQ     BX, DX
+	SUBQ     $+1, DX
+	VMOVDDUP constants<>+0(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	IMUL3Q   $0x00000008, DX, R8
+	MOVQ     sharesArg+32(FP), R9
+	ADDQ     SI, R9
+	MOVQ     uArg+56(FP), R10
+	ADDQ     SI, R10
+	VMOVDDUP (R10), X4
+	MOVQ     $+0, R11
+	CMPQ     R11, R8
+	JGE      end4
 
-general1:
+loop3:
+	VMOVDDUP (R9)(R11*1), X5
+	VADDPD   X5, X2, X2
+	VCMPPD   $0x1d, X2, X4, X5
+	VANDPD   constants<>+256(SB), X5, X5
+	VADDPD   X5, X3, X3
+	ADDQ     $+8, R11
+	CMPQ     R11, R8
+	JLT      loop3
+
+end4:
+	VMOVDDUP    8(R10), X2
+	VMOVDDUP    constants<>+800(SB), X1
+	VFMADD213PD constants<>+1376(SB), X1, X2
+	MOVQ        weightsArg+48(FP), R8
+	ADDQ        SI, R8
+	MOVQ        $+0, R9
+	CMPQ        R9, BX
+	JGE         end6
+
+loop5:
+	IMUL3Q      $0x00000008, R9, R11
+	VMOVDDUP    (R8)(R11*1), X4
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R9, X1, X1
+	VMOVDDUP    X1, X5
+	VCMPPD      $0x00, X3, X5, X6
+	VMOVDDUP    16(R10), X7
+	VCMPPD      $0x11, X3, X5, X5
+	VANDPD      constants<>+256(SB), X5, X5
+	VBLENDVPD   X6, X7, X5, X6
+	VFMADD231PD X4, X6, X2
+	ADDQ        $+1, R9
+	CMPQ        R9, BX
+	JLT         loop5
+
+end6:
+	MOVQ     localArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X4
+	VCMPPD   $0x1e, constants<>+0(SB), X4, X4
+	VROUNDPD $0x09, X2, X5
+	VSUBPD   X5, X2, X2
+	VMOVDDUP constants<>+0(SB), X5
+	VMOVDDUP constants<>+0(SB), X6
+	IMUL3Q   $0x00000008, DX, DX
+	MOVQ     $+0, BX
+	CMPQ     BX, DX
+	JGE      end8
+
+loop7:
+	VMOVDDUP (R8)(BX*1), X7
+	VADDPD   X7, X5, X5
+	VCMPPD   $0x1d, X5, X2, X7
+	VANDPD   constants<>+256(SB), X7, X7
+	VADDPD   X7, X6, X6
+	ADDQ     $+8, BX
+	CMPQ     BX, DX
+	JLT      loop7
+
+end8:
+	VBLENDVPD X4, X3, X6, X4
+	MOVQ      fromArg+8(FP), BX
+	ADDQ      SI, BX
+	VMOVSD    X3, (BX)
+	MOVQ      toArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVSD    X4, (BX)
+	RET
+
+other2:
+wide1:
+general9:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow10
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes11:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done12
 	MOVQ         sharesLen+40(FP), BX
 	MOVQ         BX, DX
 	SUBQ         $+1, DX
@@ -8571,9 +9326,9 @@ lanes3:
 	VMOVUPD      32(R10), Y7
 	MOVQ         $+0, R11
 	CMPQ         R11, R8
-	JGE          end6
+	JGE          end14
 
-loop5:
+loop13:
 	VADDPD (R9)(R11*1), Y2, Y2
 	VADDPD 32(R9)(R11*1), Y3, Y3
 	VCMPPD $0x1d, Y2, Y6, Y8
@@ -8584,9 +9339,9 @@ loop5:
 	VADDPD Y9, Y5, Y5
 	ADDQ   DI, R11
 	CMPQ   R11, R8
-	JLT    loop5
+	JLT    loop13
 
-end6:
+end14:
 	VMOVUPD      (R10)(DI*1), Y2
 	VBROADCASTSD constants<>+800(SB), Y1
 	VFMADD213PD  constants<>+1376(SB), Y1, Y2
@@ -8597,9 +9352,9 @@ end6:
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end8
+	JGE          end16
 
-loop7:
+loop15:
 	MOVQ         R9, R11
 	IMULQ        DI, R11
 	VXORPD       X1, X1, X1
@@ -8619,9 +9374,9 @@ loop7:
 	VFMADD231PD  32(R8)(R11*1), Y10, Y3
 	ADDQ         $+1, R9
 	CMPQ         R9, BX
-	JLT          loop7
+	JLT          loop15
 
-end8:
+end16:
 	MOVQ         localArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y6
@@ -8639,9 +9394,9 @@ end8:
 	IMULQ        DI, DX
 	MOVQ         $+0, BX
 	CMPQ         BX, DX
-	JGE          end10
+	JGE          end18
 
-loop9:
+loop17:
 	VADDPD (R8)(BX*1), Y8, Y8
 	VADDPD 32(R8)(BX*1), Y9, Y9
 	VCMPPD $0x1d, Y8, Y2, Y12
@@ -8652,9 +9407,9 @@ loop9:
 	VADDPD Y13, Y11, Y11
 	ADDQ   DI, BX
 	CMPQ   BX, DX
-	JLT    loop9
+	JLT    loop17
 
-end10:
+end18:
 	VBLENDVPD Y6, Y4, Y10, Y6
 	VBLENDVPD Y7, Y5, Y11, Y7
 	MOVQ      fromArg+8(FP), BX
@@ -8666,14 +9421,14 @@ end10:
 	VMOVUPD   Y6, (BX)
 	VMOVUPD   Y7, 32(BX)
 	ADDQ      $0x00000040, SI
-	JMP       lanes3
+	JMP       lanes11
 
-done4:
+done12:
 	// 1 × 4 lanes at a time
-lanes11:
+lanes19:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done12
+	JGT          done20
 	MOVQ         sharesLen+40(FP), BX
 	MOVQ         BX, DX
 	SUBQ         $+1, DX
@@ -8688,18 +9443,18 @@ lanes11:
 	VMOVUPD      (R10), Y4
 	MOVQ         $+0, R11
 	CMPQ         R11, R8
-	JGE          end14
+	JGE          end22
 
-loop13:
+loop21:
 	VADDPD (R9)(R11*1), Y2, Y2
 	VCMPPD $0x1d, Y2, Y4, Y5
 	VANDPD constants<>+256(SB), Y5, Y5
 	VADDPD Y5, Y3, Y3
 	ADDQ   DI, R11
 	CMPQ   R11, R8
-	JLT    loop13
+	JLT    loop21
 
-end14:
+end22:
 	VMOVUPD      (R10)(DI*1), Y2
 	VBROADCASTSD constants<>+800(SB), Y1
 	VFMADD213PD  constants<>+1376(SB), Y1, Y2
@@ -8707,9 +9462,9 @@ end14:
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end16
+	JGE          end24
 
-loop15:
+loop23:
 	MOVQ         R9, R11
 	IMULQ        DI, R11
 	VXORPD       X1, X1, X1
@@ -8723,9 +9478,9 @@ loop15:
 	VFMADD231PD  (R8)(R11*1), Y6, Y2
 	ADDQ         $+1, R9
 	CMPQ         R9, BX
-	JLT          loop15
+	JLT          loop23
 
-end16:
+end24:
 	MOVQ         localArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y4
@@ -8737,18 +9492,18 @@ end16:
 	IMULQ        DI, DX
 	MOVQ         $+0, BX
 	CMPQ         BX, DX
-	JGE          end18
+	JGE          end26
 
-loop17:
+loop25:
 	VADDPD (R8)(BX*1), Y5, Y5
 	VCMPPD $0x1d, Y5, Y2, Y7
 	VANDPD constants<>+256(SB), Y7, Y7
 	VADDPD Y7, Y6, Y6
 	ADDQ   DI, BX
 	CMPQ   BX, DX
-	JLT    loop17
+	JLT    loop25
 
-end18:
+end26:
 	VBLENDVPD Y4, Y3, Y6, Y4
 	MOVQ      fromArg+8(FP), BX
 	ADDQ      SI, BX
@@ -8757,17 +9512,17 @@ end18:
 	ADDQ      SI, BX
 	VMOVUPD   Y4, (BX)
 	ADDQ      $0x00000020, SI
-	JMP       lanes11
+	JMP       lanes19
 
-done12:
+done20:
 	VZEROUPPER
 
-narrow2:
+narrow10:
 	// 1 × 1 lanes at a time
-lanes19:
+lanes27:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done20
+	JGT      done28
 	MOVQ     sharesLen+40(FP), BX
 	MOVQ     BX, DX
 	SUBQ     $+1, DX
@@ -8782,9 +9537,9 @@ lanes19:
 	VMOVDDUP (R10), X4
 	MOVQ     $+0, R11
 	CMPQ     R11, R8
-	JGE      end22
+	JGE      end30
 
-loop21:
+loop29:
 	VMOVDDUP (R9)(R11*1), X5
 	VADDPD   X5, X2, X2
 	VCMPPD   $0x1d, X2, X4, X5
@@ -8792,9 +9547,9 @@ loop21:
 	VADDPD   X5, X3, X3
 	ADDQ     DI, R11
 	CMPQ     R11, R8
-	JLT      loop21
+	JLT      loop29
 
-end22:
+end30:
 	VMOVDDUP    (R10)(DI*1), X2
 	VMOVDDUP    constants<>+800(SB), X1
 	VFMADD213PD constants<>+1376(SB), X1, X2
@@ -8802,9 +9557,9 @@ end22:
 	ADDQ        SI, R8
 	MOVQ        $+0, R9
 	CMPQ        R9, BX
-	JGE         end24
+	JGE         end32
 
-loop23:
+loop31:
 	MOVQ        R9, R11
 	IMULQ       DI, R11
 	VMOVDDUP    (R8)(R11*1), X4
@@ -8819,9 +9574,9 @@ loop23:
 	VFMADD231PD X4, X6, X2
 	ADDQ        $+1, R9
 	CMPQ        R9, BX
-	JLT         loop23
+	JLT         loop31
 
-end24:
+end32:
 	MOVQ     localArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X4
@@ -8833,9 +9588,9 @@ end24:
 	IMULQ    DI, DX
 	MOVQ     $+0, BX
 	CMPQ     BX, DX
-	JGE      end26
+	JGE      end34
 
-loop25:
+loop33:
 	VMOVDDUP (R8)(BX*1), X7
 	VADDPD   X7, X5, X5
 	VCMPPD   $0x1d, X5, X2, X7
@@ -8843,9 +9598,9 @@ loop25:
 	VADDPD   X7, X6, X6
 	ADDQ     DI, BX
 	CMPQ     BX, DX
-	JLT      loop25
+	JLT      loop33
 
-end26:
+end34:
 	VBLENDVPD X4, X3, X6, X4
 	MOVQ      fromArg+8(FP), BX
 	ADDQ      SI, BX
@@ -8854,9 +9609,9 @@ end26:
 	ADDQ      SI, BX
 	VMOVSD    X4, (BX)
 	ADDQ      $0x00000008, SI
-	JMP       lanes19
+	JMP       lanes27
 
-done20:
+done28:
 	RET
 
 // func CarryAVX512(width int, centreArg *float64, zArg *float64, zLen int, choiceArg *float64, fromArg *float64, toArg *float64, localArg *float64, stepArg *float64, residualsArg *float64, normalsArg *float64, chiArg *float64, uArg *float64, scratchArg *float64, recoilArg float64, heavySpreadArg float64, countArg int)
@@ -9837,20 +10592,228 @@ done34:
 
 // func CarryAVX2(width int, centreArg *float64, zArg *float64, zLen int, choiceArg *float64, fromArg *float64, toArg *float64, localArg *float64, stepArg *float64, residualsArg *float64, normalsArg *float64, chiArg *float64, uArg *float64, scratchArg *float64, recoilArg float64, heavySpreadArg float64, countArg int)
 TEXT ·CarryAVX2(SB), $40-136
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     zLen+24(FP), AX
+	MOVQ     AX, (SP)
+	IMUL3Q   $0x00000002, (SP), BX
+	LEAQ     2(BX), BX
+	MOVQ     (SP), DX
+	SUBQ     $+1, DX
+	IMULQ    (SP), DX
+	SARQ     $0x01, DX
+	LEAQ     (BX)(DX*1), BX
+	MOVQ     (SP), AX
+	ADDQ     $+4, AX
+	MOVQ     AX, 8(SP)
+	MOVQ     fromArg+40(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP (DX), X2
+	VMULPD   constants<>+800(SB), X2, X3
+	VROUNDPD $0x09, X3, X3
+	MOVQ     toArg+48(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP (DX), X4
+	VMULPD   constants<>+800(SB), X4, X5
+	VROUNDPD $0x09, X5, X5
+	VMOVDDUP constants<>+0(SB), X6
+	MOVQ     (SP), AX
+	ADDQ     $+2, AX
+	MOVQ     AX, 16(SP)
+	MOVQ     countArg+128(FP), DX
+	MOVQ     normalsArg+80(FP), R8
+	ADDQ     SI, R8
+	MOVQ     residualsArg+72(FP), R9
+	ADDQ     SI, R9
+	MOVQ     centreArg+8(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 24(SP)
+	MOVQ     localArg+56(FP), R10
+	ADDQ     SI, R10
+	VMOVDDUP (R10), X7
+	MOVQ     stepArg+64(FP), R10
+	ADDQ     SI, R10
+	VMOVDDUP (R10), X8
+	MOVQ     scratchArg+104(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 32(SP)
+	MOVQ     $+0, R10
+	CMPQ     R10, (SP)
+	JGE      end4
 
-general1:
+loop3:
+	VMOVDDUP constants<>+0(SB), X9
+	VMOVDDUP constants<>+0(SB), X10
+	VMOVDDUP constants<>+0(SB), X11
+	MOVQ     16(SP), R11
+	ADDQ     R10, R11
+	IMUL3Q   $0x00000008, R11, R11
+	LEAQ     2(R10), R12
+	IMUL3Q   $0x00000008, R12, R12
+	MOVQ     $+0, R13
+	CMPQ     R13, DX
+	JGE      end6
+
+loop5:
+	MOVQ       R13, R14
+	IMULQ      BX, R14
+	IMUL3Q     $0x00000008, R14, R14
+	LEAQ       (R14)(R8*1), R14
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R13, X1, X1
+	VMOVDDUP   X1, X12
+	VCMPPD     $0x00, X12, X3, X13
+	MOVQ       R13, R15
+	IMULQ      (SP), R15
+	LEAQ       (R15)(R10*1), R15
+	IMUL3Q     $0x00000008, R15, R15
+	VMOVDDUP   (R9)(R15*1), X14
+	VBLENDVPD  X13, X14, X9, X9
+	VCMPPD     $0x00, X12, X3, X13
+	VMOVDDUP   (R14)(R11*1), X14
+	VMOVDDUP   8(R14), X15
+	VMULPD     X15, X14, X14
+	VBLENDVPD  X13, X14, X10, X10
+	VCMPPD     $0x00, X12, X5, X12
+	VMOVDDUP   (R14)(R12*1), X13
+	VBLENDVPD  X12, X13, X11, X11
+	ADDQ       $+1, R13
+	CMPQ       R13, DX
+	JLT        loop5
+
+end6:
+	VSQRTPD     X10, X10
+	VMULPD      X10, X9, X9
+	IMUL3Q      $0x00000008, R10, R11
+	MOVQ        24(SP), AX
+	VMOVSD      X11, (AX)(R11*1)
+	MOVQ        32(SP), AX
+	VMOVSD      X9, (AX)(R11*1)
+	MOVQ        32(SP), AX
+	VMOVDDUP    (AX)(R11*1), X9
+	MOVQ        32(SP), AX
+	VMOVDDUP    (AX)(R11*1), X10
+	VFMADD231PD X9, X10, X6
+	ADDQ        $+1, R10
+	CMPQ        R10, (SP)
+	JLT         loop3
+
+end4:
+	VMULPD   constants<>+64(SB), X3, X3
+	VCMPPD   $0x1e, X3, X2, X2
+	VMOVDDUP heavySpreadArg+120(FP), X3
+	VADDPD   X6, X3, X6
+	VMOVDDUP constants<>+0(SB), X9
+	IMUL3Q   $0x00000008, 8(SP), BX
+	MOVQ     chiArg+88(FP), DX
+	ADDQ     SI, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, BX
+	JGE      end8
+
+loop7:
+	VMOVDDUP    (DX)(R8*1), X10
+	VMOVDDUP    (DX)(R8*1), X11
+	VFMADD231PD X10, X11, X9
+	ADDQ        $+8, R8
+	CMPQ        R8, BX
+	JLT         loop7
+
+end8:
+	VDIVPD       X9, X6, X6
+	VMOVDDUP     constants<>+256(SB), X1
+	VBLENDVPD    X2, X6, X1, X2
+	VMULPD       constants<>+64(SB), X5, X6
+	VCMPPD       $0x1e, X6, X4, X4
+	VMULPD       constants<>+32(SB), X3, X3
+	MOVQ         uArg+96(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     24(BX), X6
+	VMOVDDUP     32(BX), X9
+	VMULPD       X9, X6, X6
+	VPADDQ       constants<>+96(SB), X6, X6
+	VPSRLQ       $0x34, X6, X9
+	VORPD        constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+160(SB), X9, X9
+	VANDPD       constants<>+192(SB), X6, X6
+	VPADDQ       constants<>+224(SB), X6, X6
+	VSUBPD       constants<>+256(SB), X6, X6
+	VADDPD       constants<>+64(SB), X6, X10
+	VDIVPD       X10, X6, X10
+	VMULPD       X10, X10, X11
+	VMOVDDUP     constants<>+512(SB), X12
+	VFMADD213PD  constants<>+544(SB), X11, X12
+	VFMADD213PD  constants<>+576(SB), X11, X12
+	VFMADD213PD  constants<>+608(SB), X11, X12
+	VFMADD213PD  constants<>+640(SB), X11, X12
+	VFMADD213PD  constants<>+672(SB), X11, X12
+	VFMADD213PD  constants<>+704(SB), X11, X12
+	VFNMADD132PD X12, X6, X11
+	VMULPD       constants<>+736(SB), X9, X12
+	VFNMADD132PD X11, X12, X10
+	VADDPD       X10, X6, X6
+	VFMADD132PD  constants<>+768(SB), X6, X9
+	VDIVPD       X9, X3, X3
+	VMOVDDUP     constants<>+256(SB), X1
+	VBLENDVPD    X4, X3, X1, X4
+	VCMPPD       $0x1e, constants<>+0(SB), X7, X3
+	VBLENDVPD    X3, X2, X4, X3
+	VCMPPD       $0x1e, constants<>+0(SB), X7, X4
+	VMULPD       X8, X8, X8
+	VMOVDDUP     recoilArg+112(FP), X6
+	VFNMADD213PD constants<>+256(SB), X6, X6
+	VBLENDVPD    X4, X8, X6, X4
+	VMOVDDUP     constants<>+256(SB), X1
+	VSUBPD       X4, X1, X6
+	VMULPD       X3, X6, X6
+	VDIVPD       X2, X6, X6
+	VSQRTPD      X6, X6
+	VCMPPD       $0x1e, constants<>+0(SB), X7, X7
+	VMOVDDUP     constants<>+1408(SB), X1
+	VBLENDVPD    X7, constants<>+256(SB), X1, X7
+	VMULPD       X7, X6, X6
+	VMULPD       X3, X4, X4
+	VSQRTPD      X4, X4
+	IMUL3Q       $0x00000008, (SP), BX
+	MOVQ         zArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
+	JGE          end10
+
+loop9:
+	MOVQ        32(SP), AX
+	VMOVDDUP    (AX)(R8*1), X2
+	VMOVDDUP    (DX)(R8*1), X3
+	VMULPD      X3, X4, X3
+	VFMADD132PD X6, X3, X2
+	VMOVSD      X2, (DX)(R8*1)
+	ADDQ        $+8, R8
+	CMPQ        R8, BX
+	JLT         loop9
+
+end10:
+	MOVQ   choiceArg+32(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X5, (BX)
+	RET
+
+other2:
+wide1:
+general11:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow12
 
 	// 1 × 4 lanes at a time
-lanes3:
+lanes13:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done14
 	MOVQ         zLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -9896,9 +10859,9 @@ lanes3:
 	MOVQ         AX, 32(SP)
 	MOVQ         $+0, R10
 	CMPQ         R10, (SP)
-	JGE          end6
+	JGE          end16
 
-loop5:
+loop15:
 	VBROADCASTSD constants<>+0(SB), Y9
 	VBROADCASTSD constants<>+0(SB), Y10
 	VBROADCASTSD constants<>+0(SB), Y11
@@ -9909,9 +10872,9 @@ loop5:
 	IMULQ        DI, R12
 	MOVQ         $+0, R13
 	CMPQ         R13, DX
-	JGE          end8
+	JGE          end18
 
-loop7:
+loop17:
 	MOVQ         R13, R14
 	IMULQ        BX, R14
 	IMULQ        DI, R14
@@ -9935,9 +10898,9 @@ loop7:
 	VBLENDVPD    Y12, Y13, Y11, Y11
 	ADDQ         $+1, R13
 	CMPQ         R13, DX
-	JLT          loop7
+	JLT          loop17
 
-end8:
+end18:
 	VSQRTPD     Y10, Y10
 	VMULPD      Y10, Y9, Y9
 	MOVQ        R10, R11
@@ -9952,9 +10915,9 @@ end8:
 	VFMADD231PD (AX)(R11*1), Y10, Y6
 	ADDQ        $+1, R10
 	CMPQ        R10, (SP)
-	JLT         loop5
+	JLT         loop15
 
-end6:
+end16:
 	VMULPD       constants<>+64(SB), Y3, Y3
 	VCMPPD       $0x1e, Y3, Y2, Y2
 	VBROADCASTSD heavySpreadArg+120(FP), Y3
@@ -9966,16 +10929,16 @@ end6:
 	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end10
+	JGE          end20
 
-loop9:
+loop19:
 	VMOVUPD     (DX)(R8*1), Y11
 	VFMADD231PD (DX)(R8*1), Y11, Y9
 	ADDQ        DI, R8
 	CMPQ        R8, BX
-	JLT         loop9
+	JLT         loop19
 
-end10:
+end20:
 	VDIVPD       Y9, Y6, Y6
 	VBROADCASTSD constants<>+256(SB), Y1
 	VBLENDVPD    Y2, Y6, Y1, Y2
@@ -10037,9 +11000,9 @@ end10:
 	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end12
+	JGE          end22
 
-loop11:
+loop21:
 	VMULPD      (DX)(R8*1), Y4, Y3
 	MOVQ        32(SP), AX
 	VMOVUPD     (AX)(R8*1), Y2
@@ -10047,24 +11010,24 @@ loop11:
 	VMOVUPD     Y2, (DX)(R8*1)
 	ADDQ        DI, R8
 	CMPQ        R8, BX
-	JLT         loop11
+	JLT         loop21
 
-end12:
+end22:
 	MOVQ    choiceArg+32(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y5, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes3
+	JMP     lanes13
 
-done4:
+done14:
 	VZEROUPPER
 
-narrow2:
+narrow12:
 	// 1 × 1 lanes at a time
-lanes13:
+lanes23:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done14
+	JGT      done24
 	MOVQ     zLen+24(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
@@ -10110,9 +11073,9 @@ lanes13:
 	MOVQ     AX, 32(SP)
 	MOVQ     $+0, R10
 	CMPQ     R10, (SP)
-	JGE      end16
+	JGE      end26
 
-loop15:
+loop25:
 	VMOVDDUP constants<>+0(SB), X9
 	VMOVDDUP constants<>+0(SB), X10
 	VMOVDDUP constants<>+0(SB), X11
@@ -10123,9 +11086,9 @@ loop15:
 	IMULQ    DI, R12
 	MOVQ     $+0, R13
 	CMPQ     R13, DX
-	JGE      end18
+	JGE      end28
 
-loop17:
+loop27:
 	MOVQ       R13, R14
 	IMULQ      BX, R14
 	IMULQ      DI, R14
@@ -10150,9 +11113,9 @@ loop17:
 	VBLENDVPD  X12, X13, X11, X11
 	ADDQ       $+1, R13
 	CMPQ       R13, DX
-	JLT        loop17
+	JLT        loop27
 
-end18:
+end28:
 	VSQRTPD     X10, X10
 	VMULPD      X10, X9, X9
 	MOVQ        R10, R11
@@ -10168,9 +11131,9 @@ end18:
 	VFMADD231PD X9, X10, X6
 	ADDQ        $+1, R10
 	CMPQ        R10, (SP)
-	JLT         loop15
+	JLT         loop25
 
-end16:
+end26:
 	VMULPD   constants<>+64(SB), X3, X3
 	VCMPPD   $0x1e, X3, X2, X2
 	VMOVDDUP heavySpreadArg+120(FP), X3
@@ -10182,17 +11145,17 @@ end16:
 	ADDQ     SI, DX
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
-	JGE      end20
+	JGE      end30
 
-loop19:
+loop29:
 	VMOVDDUP    (DX)(R8*1), X10
 	VMOVDDUP    (DX)(R8*1), X11
 	VFMADD231PD X10, X11, X9
 	ADDQ        DI, R8
 	CMPQ        R8, BX
-	JLT         loop19
+	JLT         loop29
 
-end20:
+end30:
 	VDIVPD       X9, X6, X6
 	VMOVDDUP     constants<>+256(SB), X1
 	VBLENDVPD    X2, X6, X1, X2
@@ -10255,9 +11218,9 @@ end20:
 	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end22
+	JGE          end32
 
-loop21:
+loop31:
 	MOVQ        32(SP), AX
 	VMOVDDUP    (AX)(R8*1), X2
 	VMOVDDUP    (DX)(R8*1), X3
@@ -10266,16 +11229,16 @@ loop21:
 	VMOVSD      X2, (DX)(R8*1)
 	ADDQ        DI, R8
 	CMPQ        R8, BX
-	JLT         loop21
+	JLT         loop31
 
-end22:
+end32:
 	MOVQ   choiceArg+32(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X5, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes13
+	JMP    lanes23
 
-done14:
+done24:
 	RET
 
 // func BelowAVX512(width int, dstArg *float64, xArg *float64, limitArg *float64)
@@ -10423,20 +11386,36 @@ done12:
 
 // func BelowAVX2(width int, dstArg *float64, xArg *float64, limitArg *float64)
 TEXT ·BelowAVX2(SB), $0-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     limitArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X3
+	VCMPPD   $0x11, X3, X2, X2
+	VANDPD   constants<>+256(SB), X2, X2
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X2, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done4
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -10464,14 +11443,14 @@ lanes3:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes3
+	JMP     lanes5
 
-done4:
+done6:
 	// 2 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done6
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -10489,14 +11468,14 @@ lanes5:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes5
+	JMP     lanes7
 
-done6:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done10
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -10509,17 +11488,17 @@ lanes7:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes7
+	JMP     lanes9
 
-done8:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done10
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -10532,9 +11511,9 @@ lanes9:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes9
+	JMP      lanes11
 
-done10:
+done12:
 	RET
 
 // func CorrectedOddsAVX512(width int, dstArg *float64, targetAtYArg *float64, targetAtXArg *float64, proposalAtYArg *float64, proposalAtXArg *float64)
@@ -10974,20 +11953,72 @@ done12:
 
 // func CorrectedOddsAVX2(width int, dstArg *float64, targetAtYArg *float64, targetAtXArg *float64, proposalAtYArg *float64, proposalAtXArg *float64)
 TEXT ·CorrectedOddsAVX2(SB), $0-48
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	MOVQ        targetAtYArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	MOVQ        targetAtXArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	VSUBPD      X3, X2, X2
+	MOVQ        proposalAtYArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        proposalAtXArg+40(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X4
+	VSUBPD      X4, X3, X3
+	VSUBPD      X3, X2, X2
+	VCMPPD      $0x11, constants<>+864(SB), X2, X3
+	VMOVDDUP    constants<>+896(SB), X1
+	VMINPD      X2, X1, X2
+	VMOVDDUP    constants<>+864(SB), X1
+	VMAXPD      X2, X1, X2
+	VMOVDDUP    constants<>+928(SB), X4
+	VFMADD213PD constants<>+960(SB), X2, X4
+	VMOVUPD     X4, X5
+	VPSLLQ      $0x34, X5, X5
+	VANDNPD     X5, X3, X3
+	VSUBPD      constants<>+960(SB), X4, X4
+	VFMADD231PD constants<>+992(SB), X4, X2
+	VFMADD132PD constants<>+1024(SB), X2, X4
+	VMULPD      X4, X4, X2
+	VMOVDDUP    constants<>+1056(SB), X5
+	VFMADD213PD constants<>+1088(SB), X2, X5
+	VFMADD213PD constants<>+1120(SB), X2, X5
+	VFMADD213PD constants<>+1152(SB), X2, X5
+	VFMADD213PD constants<>+1184(SB), X2, X5
+	VMOVDDUP    constants<>+1216(SB), X6
+	VFMADD213PD constants<>+1248(SB), X2, X6
+	VFMADD213PD constants<>+1280(SB), X2, X6
+	VFMADD213PD constants<>+1312(SB), X2, X6
+	VFMADD213PD constants<>+1344(SB), X2, X6
+	VFMADD132PD X4, X5, X6
+	VADDPD      X4, X4, X4
+	VFMADD132PD X2, X4, X6
+	VADDPD      constants<>+64(SB), X6, X6
+	VMULPD      X3, X6, X6
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X6, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done6
 	MOVQ         targetAtYArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -11069,14 +12100,14 @@ lanes3:
 	VMOVUPD      Y10, (BX)
 	VMOVUPD      Y11, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes3
+	JMP          lanes5
 
-done4:
+done6:
 	// 1 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done6
+	JGT          done8
 	MOVQ         targetAtYArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -11123,17 +12154,17 @@ lanes5:
 	ADDQ         SI, BX
 	VMOVUPD      Y6, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes5
+	JMP          lanes7
 
-done6:
+done8:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done8
+	JGT         done10
 	MOVQ        targetAtYArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -11182,9 +12213,9 @@ lanes7:
 	ADDQ        SI, BX
 	VMOVSD      X6, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes7
+	JMP         lanes9
 
-done8:
+done10:
 	RET
 
 // func CopyWhereAVX512(width int, dstArg *float64, dstLen int, srcArg *float64, flagArg *float64)
@@ -11439,20 +12470,53 @@ done24:
 
 // func CopyWhereAVX2(width int, dstArg *float64, dstLen int, srcArg *float64, flagArg *float64)
 TEXT ·CopyWhereAVX2(SB), $0-40
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     flagArg+32(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	VCMPPD   $0x1e, constants<>+0(SB), X2, X3
+	MOVQ     dstLen+16(FP), BX
+	MOVQ     srcArg+24(FP), DX
+	ADDQ     SI, DX
+	MOVQ     dstArg+8(FP), R8
+	ADDQ     SI, R8
+	VTESTPD  X3, X3
+	JEQ      none3
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     $+0, R9
+	CMPQ     R9, BX
+	JGE      end5
 
-general1:
+loop4:
+	VCMPPD    $0x1e, constants<>+0(SB), X2, X3
+	VMOVDDUP  (DX)(R9*1), X4
+	VMOVDDUP  (R8)(R9*1), X5
+	VBLENDVPD X3, X4, X5, X3
+	VMOVSD    X3, (R8)(R9*1)
+	ADDQ      $+8, R9
+	CMPQ      R9, BX
+	JLT       loop4
+
+end5:
+none3:
+	RET
+
+other2:
+wide1:
+general6:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow7
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes8:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done4
+	JGT     done9
 	MOVQ    flagArg+32(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -11466,13 +12530,13 @@ lanes3:
 	ADDQ    SI, R8
 	VORPD   Y5, Y4, Y0
 	VTESTPD Y0, Y0
-	JEQ     none5
+	JEQ     none10
 	IMULQ   DI, BX
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end7
+	JGE     end12
 
-loop6:
+loop11:
 	VCMPPD    $0x1e, constants<>+0(SB), Y2, Y4
 	VCMPPD    $0x1e, constants<>+0(SB), Y3, Y5
 	VMOVUPD   (DX)(R9*1), Y6
@@ -11485,19 +12549,19 @@ loop6:
 	VMOVUPD   Y5, 32(R8)(R9*1)
 	ADDQ      DI, R9
 	CMPQ      R9, BX
-	JLT       loop6
+	JLT       loop11
 
-end7:
-none5:
+end12:
+none10:
 	ADDQ $0x00000040, SI
-	JMP  lanes3
+	JMP  lanes8
 
-done4:
+done9:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes13:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done9
+	JGT     done14
 	MOVQ    flagArg+32(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -11508,13 +12572,13 @@ lanes8:
 	MOVQ    dstArg+8(FP), R8
 	ADDQ    SI, R8
 	VTESTPD Y3, Y3
-	JEQ     none10
+	JEQ     none15
 	IMULQ   DI, BX
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end12
+	JGE     end17
 
-loop11:
+loop16:
 	VCMPPD    $0x1e, constants<>+0(SB), Y2, Y3
 	VMOVUPD   (DX)(R9*1), Y4
 	VMOVUPD   (R8)(R9*1), Y5
@@ -11522,22 +12586,22 @@ loop11:
 	VMOVUPD   Y3, (R8)(R9*1)
 	ADDQ      DI, R9
 	CMPQ      R9, BX
-	JLT       loop11
+	JLT       loop16
 
-end12:
-none10:
+end17:
+none15:
 	ADDQ $0x00000020, SI
-	JMP  lanes8
+	JMP  lanes13
 
-done9:
+done14:
 	VZEROUPPER
 
-narrow2:
+narrow7:
 	// 1 × 1 lanes at a time
-lanes13:
+lanes18:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done14
+	JGT      done19
 	MOVQ     flagArg+32(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -11548,13 +12612,13 @@ lanes13:
 	MOVQ     dstArg+8(FP), R8
 	ADDQ     SI, R8
 	VTESTPD  X3, X3
-	JEQ      none15
+	JEQ      none20
 	IMULQ    DI, BX
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
-	JGE      end17
+	JGE      end22
 
-loop16:
+loop21:
 	VCMPPD    $0x1e, constants<>+0(SB), X2, X3
 	VMOVDDUP  (DX)(R9*1), X4
 	VMOVDDUP  (R8)(R9*1), X5
@@ -11562,14 +12626,14 @@ loop16:
 	VMOVSD    X3, (R8)(R9*1)
 	ADDQ      DI, R9
 	CMPQ      R9, BX
-	JLT       loop16
+	JLT       loop21
 
-end17:
-none15:
+end22:
+none20:
 	ADDQ $0x00000008, SI
-	JMP  lanes13
+	JMP  lanes18
 
-done14:
+done19:
 	RET
 
 // func PaceAVX512(width int, jumpChanceArg *float64, stepArg *float64, localMovesArg *float64, localArg *float64, oddsArg *float64, rateArg float64, goalArg float64)
@@ -12241,20 +13305,95 @@ done16:
 
 // func PaceAVX2(width int, jumpChanceArg *float64, stepArg *float64, localMovesArg *float64, localArg *float64, oddsArg *float64, rateArg float64, goalArg float64)
 TEXT ·PaceAVX2(SB), $0-64
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	MOVQ        oddsArg+40(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VCMPPD      $0x1e, constants<>+0(SB), X2, X3
+	VMINPD      constants<>+256(SB), X2, X2
+	VANDPD      X2, X3, X3
+	MOVQ        localArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VMOVDDUP    constants<>+256(SB), X1
+	VSUBPD      X2, X1, X4
+	VMOVDDUP    rateArg+48(FP), X5
+	VMULPD      X5, X4, X4
+	MOVQ        jumpChanceArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X5
+	VSUBPD      X5, X3, X5
+	VMOVDDUP    (BX), X6
+	VFMADD132PD X5, X6, X4
+	VMOVSD      X4, (BX)
+	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
+	MOVQ        localMovesArg+24(FP), BX
+	ADDQ        SI, BX
+	MOVQ        stepArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    goalArg+56(FP), X4
+	VTESTPD     X2, X2
+	JEQ         none3
+	VMOVDDUP    (BX), X2
+	VADDPD      constants<>+256(SB), X2, X2
+	VMOVSD      X2, (BX)
+	VMOVDDUP    (DX), X2
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    (BX), X4
+	VSQRTPD     X4, X4
+	VDIVPD      X4, X3, X3
+	VCMPPD      $0x11, constants<>+864(SB), X3, X4
+	VMOVDDUP    constants<>+896(SB), X1
+	VMINPD      X3, X1, X3
+	VMOVDDUP    constants<>+864(SB), X1
+	VMAXPD      X3, X1, X3
+	VMOVDDUP    constants<>+928(SB), X5
+	VFMADD213PD constants<>+960(SB), X3, X5
+	VMOVUPD     X5, X6
+	VPSLLQ      $0x34, X6, X6
+	VANDNPD     X6, X4, X4
+	VSUBPD      constants<>+960(SB), X5, X5
+	VFMADD231PD constants<>+992(SB), X5, X3
+	VFMADD132PD constants<>+1024(SB), X3, X5
+	VMULPD      X5, X5, X3
+	VMOVDDUP    constants<>+1056(SB), X6
+	VFMADD213PD constants<>+1088(SB), X3, X6
+	VFMADD213PD constants<>+1120(SB), X3, X6
+	VFMADD213PD constants<>+1152(SB), X3, X6
+	VFMADD213PD constants<>+1184(SB), X3, X6
+	VMOVDDUP    constants<>+1216(SB), X7
+	VFMADD213PD constants<>+1248(SB), X3, X7
+	VFMADD213PD constants<>+1280(SB), X3, X7
+	VFMADD213PD constants<>+1312(SB), X3, X7
+	VFMADD213PD constants<>+1344(SB), X3, X7
+	VFMADD132PD X5, X6, X7
+	VADDPD      X5, X5, X5
+	VFMADD132PD X3, X5, X7
+	VADDPD      constants<>+64(SB), X7, X7
+	VMULPD      X4, X7, X7
+	VMULPD      X7, X2, X2
+	VMINPD      constants<>+256(SB), X2, X2
+	VMOVSD      X2, (DX)
 
-general1:
+none3:
+	RET
+
+other2:
+wide1:
+general4:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow5
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes6:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done7
 	MOVQ         oddsArg+40(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -12293,7 +13432,7 @@ lanes3:
 	VBROADCASTSD goalArg+56(FP), Y6
 	VORPD        Y3, Y2, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none5
+	JEQ          none8
 	VBROADCASTSD constants<>+256(SB), Y1
 	VADDPD       (BX), Y1, Y7
 	VBROADCASTSD constants<>+256(SB), Y1
@@ -12381,16 +13520,16 @@ lanes3:
 	VMOVUPD      Y2, (DX)
 	VMOVUPD      Y3, 32(DX)
 
-none5:
+none8:
 	ADDQ $0x00000040, SI
-	JMP  lanes3
+	JMP  lanes6
 
-done4:
+done7:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes9:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done10
 	MOVQ         oddsArg+40(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -12416,7 +13555,7 @@ lanes6:
 	ADDQ         SI, DX
 	VBROADCASTSD goalArg+56(FP), Y4
 	VTESTPD      Y2, Y2
-	JEQ          none8
+	JEQ          none11
 	VBROADCASTSD constants<>+256(SB), Y1
 	VADDPD       (BX), Y1, Y5
 	VMOVUPD      (BX), Y6
@@ -12461,19 +13600,19 @@ lanes6:
 	VBLENDVPD    Y2, Y5, Y3, Y2
 	VMOVUPD      Y2, (DX)
 
-none8:
+none11:
 	ADDQ $0x00000020, SI
-	JMP  lanes6
+	JMP  lanes9
 
-done7:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow5:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes12:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done10
+	JGT         done13
 	MOVQ        oddsArg+40(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -12501,7 +13640,7 @@ lanes9:
 	ADDQ        SI, DX
 	VMOVDDUP    goalArg+56(FP), X4
 	VTESTPD     X2, X2
-	JEQ         none11
+	JEQ         none14
 	VMOVDDUP    (BX), X5
 	VADDPD      constants<>+256(SB), X5, X5
 	VMOVDDUP    (BX), X6
@@ -12547,11 +13686,11 @@ lanes9:
 	VBLENDVPD   X2, X5, X3, X2
 	VMOVSD      X2, (DX)
 
-none11:
+none14:
 	ADDQ $0x00000008, SI
-	JMP  lanes9
+	JMP  lanes12
 
-done10:
+done13:
 	RET
 
 // func DrawnAVX512(width int, dstArg *float64, logDensityArg *float64, localArg *float64, stepArg *float64, dArg float64)
@@ -13236,20 +14375,94 @@ done16:
 
 // func DrawnAVX2(width int, dstArg *float64, logDensityArg *float64, localArg *float64, stepArg *float64, dArg float64)
 TEXT ·DrawnAVX2(SB), $0-48
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ      SI, SI
+	MOVQ      width+0(FP), DI
+	SHLQ      $0x03, DI
+	CMPQ      DI, $+16
+	JGE       wide1
+	VMOVDDUP  dArg+40(FP), X2
+	VXORPD    constants<>+1440(SB), X2, X2
+	MOVQ      localArg+24(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X3
+	VMULPD    X3, X2, X2
+	MOVQ      stepArg+32(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X3
+	VMOVUPD   X3, X4
+	VPADDQ    constants<>+96(SB), X4, X4
+	VPSRLQ    $0x34, X4, X5
+	VORPD     constants<>+128(SB), X5, X5
+	VSUBPD    constants<>+128(SB), X5, X5
+	VSUBPD    constants<>+160(SB), X5, X5
+	VANDPD    constants<>+192(SB), X4, X4
+	VPADDQ    constants<>+224(SB), X4, X4
+	VSUBPD    constants<>+256(SB), X4, X4
+	VCMPPD    $0x1d, constants<>+288(SB), X3, X6
+	VCMPPD    $0x12, constants<>+320(SB), X3, X7
+	VANDPD    X7, X6, X6
+	VXORPD    constants<>+352(SB), X6, X6
+	VTESTPD   X6, X6
+	JEQ       none3
+	VCMPPD    $0x11, constants<>+288(SB), X3, X6
+	VMULPD    constants<>+384(SB), X3, X7
+	VBLENDVPD X6, X7, X3, X7
+	VPADDQ    constants<>+96(SB), X7, X7
+	VPSRLQ    $0x34, X7, X8
+	VORPD     constants<>+128(SB), X8, X8
+	VSUBPD    constants<>+128(SB), X8, X8
+	VSUBPD    constants<>+160(SB), X8, X8
+	VANDPD    constants<>+192(SB), X7, X7
+	VPADDQ    constants<>+224(SB), X7, X7
+	VSUBPD    constants<>+256(SB), X7, X7
+	VMOVUPD   X8, X5
+	VMOVUPD   X7, X4
+	VSUBPD    constants<>+416(SB), X5, X7
+	VBLENDVPD X6, X7, X5, X5
+	VCMPPD    $0x00, constants<>+0(SB), X3, X6
+	VCMPPD    $0x11, constants<>+0(SB), X3, X7
+	VCMPPD    $0x12, constants<>+320(SB), X3, X8
+	VBLENDVPD X8, X5, X3, X8
+	VBLENDVPD X7, constants<>+448(SB), X8, X7
+	VBLENDVPD X6, constants<>+480(SB), X7, X5
 
-general1:
+none3:
+	VADDPD       constants<>+64(SB), X4, X3
+	VDIVPD       X3, X4, X3
+	VMULPD       X3, X3, X6
+	VMOVDDUP     constants<>+512(SB), X7
+	VFMADD213PD  constants<>+544(SB), X6, X7
+	VFMADD213PD  constants<>+576(SB), X6, X7
+	VFMADD213PD  constants<>+608(SB), X6, X7
+	VFMADD213PD  constants<>+640(SB), X6, X7
+	VFMADD213PD  constants<>+672(SB), X6, X7
+	VFMADD213PD  constants<>+704(SB), X6, X7
+	VFNMADD132PD X7, X4, X6
+	VMULPD       constants<>+736(SB), X5, X7
+	VFNMADD132PD X6, X7, X3
+	VADDPD       X3, X4, X4
+	VFMADD132PD  constants<>+768(SB), X4, X5
+	MOVQ         logDensityArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X3
+	VFMADD132PD  X5, X3, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	RET
+
+other2:
+wide1:
+general4:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow5
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes6:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done7
 	VBROADCASTSD dArg+40(FP), Y2
 	VXORPD       constants<>+1440(SB), Y2, Y2
 	MOVQ         localArg+24(FP), BX
@@ -13288,7 +14501,7 @@ lanes3:
 	VXORPD       constants<>+352(SB), Y11, Y11
 	VORPD        Y11, Y10, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none5
+	JEQ          none8
 	VCMPPD       $0x11, constants<>+288(SB), Y4, Y10
 	VCMPPD       $0x11, constants<>+288(SB), Y5, Y11
 	VMULPD       constants<>+384(SB), Y4, Y12
@@ -13332,7 +14545,7 @@ lanes3:
 	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y8
 	VBLENDVPD    Y11, constants<>+480(SB), Y13, Y9
 
-none5:
+none8:
 	VADDPD       constants<>+64(SB), Y6, Y4
 	VADDPD       constants<>+64(SB), Y7, Y5
 	VDIVPD       Y4, Y6, Y4
@@ -13372,14 +14585,14 @@ none5:
 	VMOVUPD      Y3, (BX)
 	VMOVUPD      Y2, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes3
+	JMP          lanes6
 
-done4:
+done7:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes9:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done10
 	VBROADCASTSD dArg+40(FP), Y2
 	VXORPD       constants<>+1440(SB), Y2, Y2
 	MOVQ         localArg+24(FP), BX
@@ -13402,7 +14615,7 @@ lanes6:
 	VANDPD       Y7, Y6, Y6
 	VXORPD       constants<>+352(SB), Y6, Y6
 	VTESTPD      Y6, Y6
-	JEQ          none8
+	JEQ          none11
 	VCMPPD       $0x11, constants<>+288(SB), Y3, Y6
 	VMULPD       constants<>+384(SB), Y3, Y7
 	VBLENDVPD    Y6, Y7, Y3, Y7
@@ -13425,7 +14638,7 @@ lanes6:
 	VBLENDVPD    Y7, constants<>+448(SB), Y8, Y7
 	VBLENDVPD    Y6, constants<>+480(SB), Y7, Y5
 
-none8:
+none11:
 	VADDPD       constants<>+64(SB), Y4, Y3
 	VDIVPD       Y3, Y4, Y3
 	VMULPD       Y3, Y3, Y6
@@ -13448,17 +14661,17 @@ none8:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes6
+	JMP          lanes9
 
-done7:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow5:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes12:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done10
+	JGT       done13
 	VMOVDDUP  dArg+40(FP), X2
 	VXORPD    constants<>+1440(SB), X2, X2
 	MOVQ      localArg+24(FP), BX
@@ -13482,7 +14695,7 @@ lanes9:
 	VANDPD    X7, X6, X6
 	VXORPD    constants<>+352(SB), X6, X6
 	VTESTPD   X6, X6
-	JEQ       none11
+	JEQ       none14
 	VCMPPD    $0x11, constants<>+288(SB), X3, X6
 	VMULPD    constants<>+384(SB), X3, X7
 	VBLENDVPD X6, X7, X3, X7
@@ -13505,7 +14718,7 @@ lanes9:
 	VBLENDVPD X7, constants<>+448(SB), X8, X7
 	VBLENDVPD X6, constants<>+480(SB), X7, X5
 
-none11:
+none14:
 	VADDPD       constants<>+64(SB), X4, X3
 	VDIVPD       X3, X4, X3
 	VMULPD       X3, X3, X6
@@ -13529,7 +14742,7 @@ none11:
 	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes9
+	JMP          lanes12
 
-done10:
+done13:
 	RET

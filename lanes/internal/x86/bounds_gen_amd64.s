@@ -1120,20 +1120,199 @@ done31:
 
 // func BindAVX2(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, lowerArg float64, upperArg float64, orderedArg int)
 TEXT ·BindAVX2(SB), $0-64
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     logJacobianArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	VMOVDDUP lowerArg+40(FP), X3
+	VMOVDDUP upperArg+48(FP), X4
+	VCMPPD   $0x11, constants<>+32(SB), X4, X5
+	MOVQ     xLen+16(FP), DX
+	IMUL3Q   $0x00000008, DX, DX
+	MOVQ     uArg+32(FP), R8
+	ADDQ     SI, R8
+	MOVQ     xArg+8(FP), R9
+	ADDQ     SI, R9
+	MOVQ     orderedArg+56(FP), R10
+	MOVQ     $+0, R11
+	CMPQ     R11, DX
+	JGE      end4
 
-general1:
+loop3:
+	VMOVDDUP    (R8)(R11*1), X6
+	VCMPPD      $0x1e, constants<>+64(SB), X3, X7
+	VXORPD      X5, X7, X8
+	VMOVUPD     X6, X9
+	VMOVDDUP    constants<>+0(SB), X10
+	VTESTPD     X8, X8
+	JEQ         none5
+	VCMPPD      $0x11, constants<>+96(SB), X6, X8
+	VMOVDDUP    constants<>+128(SB), X1
+	VMINPD      X6, X1, X11
+	VMOVDDUP    constants<>+96(SB), X1
+	VMAXPD      X11, X1, X11
+	VMOVDDUP    constants<>+160(SB), X12
+	VFMADD213PD constants<>+192(SB), X11, X12
+	VMOVUPD     X12, X13
+	VPSLLQ      $0x34, X13, X13
+	VANDNPD     X13, X8, X8
+	VSUBPD      constants<>+192(SB), X12, X12
+	VFMADD231PD constants<>+224(SB), X12, X11
+	VFMADD132PD constants<>+256(SB), X11, X12
+	VMULPD      X12, X12, X11
+	VMOVDDUP    constants<>+288(SB), X13
+	VFMADD213PD constants<>+320(SB), X11, X13
+	VFMADD213PD constants<>+352(SB), X11, X13
+	VFMADD213PD constants<>+384(SB), X11, X13
+	VFMADD213PD constants<>+416(SB), X11, X13
+	VMOVDDUP    constants<>+448(SB), X14
+	VFMADD213PD constants<>+480(SB), X11, X14
+	VFMADD213PD constants<>+512(SB), X11, X14
+	VFMADD213PD constants<>+544(SB), X11, X14
+	VFMADD213PD constants<>+576(SB), X11, X14
+	VFMADD132PD X12, X13, X14
+	VADDPD      X12, X12, X12
+	VFMADD132PD X11, X12, X14
+	VADDPD      constants<>+608(SB), X14, X14
+	VMULPD      X8, X14, X14
+	VADDPD      X14, X3, X8
+	VSUBPD      X14, X4, X14
+	VBLENDVPD   X7, X8, X14, X9
+	VMOVUPD     X6, X10
+
+none5:
+	VANDPD      X5, X7, X7
+	VTESTPD     X7, X7
+	JEQ         none6
+	VANDPD      constants<>+640(SB), X6, X7
+	VXORPD      constants<>+672(SB), X7, X7
+	VCMPPD      $0x11, constants<>+96(SB), X7, X8
+	VMOVDDUP    constants<>+128(SB), X1
+	VMINPD      X7, X1, X7
+	VMOVDDUP    constants<>+96(SB), X1
+	VMAXPD      X7, X1, X7
+	VMOVDDUP    constants<>+160(SB), X11
+	VFMADD213PD constants<>+192(SB), X7, X11
+	VMOVUPD     X11, X12
+	VPSLLQ      $0x34, X12, X12
+	VANDNPD     X12, X8, X8
+	VSUBPD      constants<>+192(SB), X11, X11
+	VFMADD231PD constants<>+224(SB), X11, X7
+	VFMADD132PD constants<>+256(SB), X7, X11
+	VMULPD      X11, X11, X7
+	VMOVDDUP    constants<>+288(SB), X12
+	VFMADD213PD constants<>+320(SB), X7, X12
+	VFMADD213PD constants<>+352(SB), X7, X12
+	VFMADD213PD constants<>+384(SB), X7, X12
+	VFMADD213PD constants<>+416(SB), X7, X12
+	VMOVDDUP    constants<>+448(SB), X13
+	VFMADD213PD constants<>+480(SB), X7, X13
+	VFMADD213PD constants<>+512(SB), X7, X13
+	VFMADD213PD constants<>+544(SB), X7, X13
+	VFMADD213PD constants<>+576(SB), X7, X13
+	VFMADD132PD X11, X12, X13
+	VADDPD      X11, X11, X11
+	VFMADD132PD X7, X11, X13
+	VADDPD      constants<>+608(SB), X13, X13
+	VMULPD      X8, X13, X13
+	VSUBPD      X3, X4, X7
+	VADDPD      constants<>+704(SB), X13, X8
+	VDIVPD      X8, X13, X8
+	VMULPD      X8, X7, X7
+	VCMPPD      $0x1e, constants<>+0(SB), X6, X6
+	VSUBPD      X7, X4, X8
+	VADDPD      X7, X3, X11
+	VBLENDVPD   X6, X8, X11, X6
+	VADDPD      constants<>+704(SB), X13, X13
+	VDIVPD      X13, X7, X7
+	VMOVUPD     X7, X8
+	VPADDQ      constants<>+736(SB), X8, X8
+	VPSRLQ      $0x34, X8, X11
+	VORPD       constants<>+768(SB), X11, X11
+	VSUBPD      constants<>+768(SB), X11, X11
+	VSUBPD      constants<>+800(SB), X11, X11
+	VANDPD      constants<>+832(SB), X8, X8
+	VPADDQ      constants<>+864(SB), X8, X8
+	VSUBPD      constants<>+704(SB), X8, X8
+	VCMPPD      $0x1d, constants<>+896(SB), X7, X12
+	VCMPPD      $0x12, constants<>+928(SB), X7, X13
+	VANDPD      X13, X12, X12
+	VXORPD      constants<>+960(SB), X12, X12
+	VTESTPD     X12, X12
+	JEQ         none7
+	VCMPPD      $0x11, constants<>+896(SB), X7, X12
+	VMULPD      constants<>+992(SB), X7, X13
+	VBLENDVPD   X12, X13, X7, X13
+	VPADDQ      constants<>+736(SB), X13, X13
+	VPSRLQ      $0x34, X13, X14
+	VORPD       constants<>+768(SB), X14, X14
+	VSUBPD      constants<>+768(SB), X14, X14
+	VSUBPD      constants<>+800(SB), X14, X14
+	VANDPD      constants<>+832(SB), X13, X13
+	VPADDQ      constants<>+864(SB), X13, X13
+	VSUBPD      constants<>+704(SB), X13, X13
+	VMOVUPD     X14, X11
+	VMOVUPD     X13, X8
+	VSUBPD      constants<>+1024(SB), X11, X13
+	VBLENDVPD   X12, X13, X11, X11
+	VCMPPD      $0x00, constants<>+0(SB), X7, X12
+	VCMPPD      $0x11, constants<>+0(SB), X7, X13
+	VCMPPD      $0x12, constants<>+928(SB), X7, X14
+	VBLENDVPD   X14, X11, X7, X14
+	VBLENDVPD   X13, constants<>+1056(SB), X14, X13
+	VBLENDVPD   X12, constants<>+64(SB), X13, X11
+
+none7:
+	VADDPD       constants<>+608(SB), X8, X7
+	VDIVPD       X7, X8, X7
+	VMULPD       X7, X7, X12
+	VMOVDDUP     constants<>+1088(SB), X13
+	VFMADD213PD  constants<>+1120(SB), X12, X13
+	VFMADD213PD  constants<>+1152(SB), X12, X13
+	VFMADD213PD  constants<>+1184(SB), X12, X13
+	VFMADD213PD  constants<>+1216(SB), X12, X13
+	VFMADD213PD  constants<>+1248(SB), X12, X13
+	VFMADD213PD  constants<>+1280(SB), X12, X13
+	VFNMADD132PD X13, X8, X12
+	VMULPD       constants<>+1312(SB), X11, X13
+	VFNMADD132PD X12, X13, X7
+	VADDPD       X7, X8, X8
+	VFMADD132PD  constants<>+1344(SB), X8, X11
+	VMOVUPD      X6, X9
+	VMOVUPD      X11, X10
+
+none6:
+	VMOVSD  X9, (R9)(R11*1)
+	VADDPD  X10, X2, X2
+	CMPQ    R10, $+0
+	JLE     else8
+	VMOVUPD X9, X3
+
+else8:
+	ADDQ $+8, R11
+	CMPQ R11, DX
+	JLT  loop3
+
+end4:
+	VMOVSD X2, (BX)
+	RET
+
+other2:
+wide1:
+general10:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow11
 
 	// 1 × 4 lanes at a time
-lanes3:
+lanes12:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done13
 	MOVQ         logJacobianArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -1149,16 +1328,16 @@ lanes3:
 	MOVQ         orderedArg+56(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, DX
-	JGE          end6
+	JGE          end15
 
-loop5:
+loop14:
 	VMOVUPD      (R8)(R11*1), Y6
 	VCMPPD       $0x1e, constants<>+64(SB), Y3, Y7
 	VXORPD       Y5, Y7, Y8
 	VMOVUPD      Y6, Y9
 	VBROADCASTSD constants<>+0(SB), Y10
 	VTESTPD      Y8, Y8
-	JEQ          none7
+	JEQ          none16
 	VCMPPD       $0x11, constants<>+96(SB), Y6, Y11
 	VBROADCASTSD constants<>+128(SB), Y1
 	VMINPD       Y6, Y1, Y12
@@ -1194,10 +1373,10 @@ loop5:
 	VBLENDVPD    Y8, Y11, Y9, Y9
 	VBLENDVPD    Y8, Y6, Y10, Y10
 
-none7:
+none16:
 	VANDPD       Y5, Y7, Y7
 	VTESTPD      Y7, Y7
-	JEQ          none8
+	JEQ          none17
 	VANDPD       constants<>+640(SB), Y6, Y8
 	VXORPD       constants<>+672(SB), Y8, Y8
 	VCMPPD       $0x11, constants<>+96(SB), Y8, Y11
@@ -1253,7 +1432,7 @@ none7:
 	VANDPD       Y14, Y13, Y13
 	VXORPD       constants<>+960(SB), Y13, Y13
 	VTESTPD      Y13, Y13
-	JEQ          none9
+	JEQ          none18
 	VCMPPD       $0x11, constants<>+896(SB), Y8, Y13
 	VMULPD       constants<>+992(SB), Y8, Y14
 	VBLENDVPD    Y13, Y14, Y8, Y14
@@ -1276,7 +1455,7 @@ none7:
 	VBLENDVPD    Y14, constants<>+1056(SB), Y15, Y14
 	VBLENDVPD    Y13, constants<>+64(SB), Y14, Y12
 
-none9:
+none18:
 	VADDPD       constants<>+608(SB), Y11, Y8
 	VDIVPD       Y8, Y11, Y8
 	VMULPD       Y8, Y8, Y13
@@ -1295,32 +1474,32 @@ none9:
 	VBLENDVPD    Y7, Y6, Y9, Y9
 	VBLENDVPD    Y7, Y12, Y10, Y10
 
-none8:
+none17:
 	VMOVUPD Y9, (R9)(R11*1)
 	VADDPD  Y10, Y2, Y2
 	CMPQ    R10, $+0
-	JLE     else10
+	JLE     else19
 	VMOVUPD Y9, Y3
 
-else10:
+else19:
 	ADDQ DI, R11
 	CMPQ R11, DX
-	JLT  loop5
+	JLT  loop14
 
-end6:
+end15:
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes3
+	JMP     lanes12
 
-done4:
+done13:
 	VZEROUPPER
 
-narrow2:
+narrow11:
 	// 1 × 1 lanes at a time
-lanes12:
+lanes21:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done13
+	JGT      done22
 	MOVQ     logJacobianArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -1336,16 +1515,16 @@ lanes12:
 	MOVQ     orderedArg+56(FP), R10
 	MOVQ     $+0, R11
 	CMPQ     R11, DX
-	JGE      end15
+	JGE      end24
 
-loop14:
+loop23:
 	VMOVDDUP    (R8)(R11*1), X6
 	VCMPPD      $0x1e, constants<>+64(SB), X3, X7
 	VXORPD      X5, X7, X8
 	VMOVUPD     X6, X9
 	VMOVDDUP    constants<>+0(SB), X10
 	VTESTPD     X8, X8
-	JEQ         none16
+	JEQ         none25
 	VCMPPD      $0x11, constants<>+96(SB), X6, X11
 	VMOVDDUP    constants<>+128(SB), X1
 	VMINPD      X6, X1, X12
@@ -1381,10 +1560,10 @@ loop14:
 	VBLENDVPD   X8, X11, X9, X9
 	VBLENDVPD   X8, X6, X10, X10
 
-none16:
+none25:
 	VANDPD      X5, X7, X7
 	VTESTPD     X7, X7
-	JEQ         none17
+	JEQ         none26
 	VANDPD      constants<>+640(SB), X6, X8
 	VXORPD      constants<>+672(SB), X8, X8
 	VCMPPD      $0x11, constants<>+96(SB), X8, X11
@@ -1440,7 +1619,7 @@ none16:
 	VANDPD      X14, X13, X13
 	VXORPD      constants<>+960(SB), X13, X13
 	VTESTPD     X13, X13
-	JEQ         none18
+	JEQ         none27
 	VCMPPD      $0x11, constants<>+896(SB), X8, X13
 	VMULPD      constants<>+992(SB), X8, X14
 	VBLENDVPD   X13, X14, X8, X14
@@ -1463,7 +1642,7 @@ none16:
 	VBLENDVPD   X14, constants<>+1056(SB), X15, X14
 	VBLENDVPD   X13, constants<>+64(SB), X14, X12
 
-none18:
+none27:
 	VADDPD       constants<>+608(SB), X11, X8
 	VDIVPD       X8, X11, X8
 	VMULPD       X8, X8, X13
@@ -1482,24 +1661,24 @@ none18:
 	VBLENDVPD    X7, X6, X9, X9
 	VBLENDVPD    X7, X12, X10, X10
 
-none17:
+none26:
 	VMOVSD  X9, (R9)(R11*1)
 	VADDPD  X10, X2, X2
 	CMPQ    R10, $+0
-	JLE     else19
+	JLE     else28
 	VMOVUPD X9, X3
 
-else19:
+else28:
 	ADDQ DI, R11
 	CMPQ R11, DX
-	JLT  loop14
+	JLT  loop23
 
-end15:
+end24:
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes12
+	JMP    lanes21
 
-done13:
+done22:
 	RET
 
 // func UnbindAVX512(width int, uArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
@@ -2370,128 +2549,16 @@ done32:
 
 // func UnbindAVX2(width int, uArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
 TEXT ·UnbindAVX2(SB), $0-56
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-
-general1:
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow2
-
-	// 1 × 4 lanes at a time
-lanes3:
-	LEAQ         32(SI), AX
-	CMPQ         AX, DI
-	JGT          done4
-	VBROADCASTSD lowerArg+32(FP), Y2
-	VBROADCASTSD upperArg+40(FP), Y3
-	VCMPPD       $0x11, constants<>+32(SB), Y3, Y4
-	MOVQ         xLen+24(FP), BX
-	IMULQ        DI, BX
-	MOVQ         xArg+16(FP), DX
-	ADDQ         SI, DX
-	MOVQ         uArg+8(FP), R8
-	ADDQ         SI, R8
-	MOVQ         orderedArg+48(FP), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, BX
-	JGE          end6
-
-loop5:
-	VMOVUPD      (DX)(R10*1), Y5
-	VCMPPD       $0x1e, constants<>+64(SB), Y2, Y6
-	VORPD        Y4, Y6, Y7
-	VSUBPD       Y2, Y5, Y8
-	VSUBPD       Y5, Y3, Y9
-	VBLENDVPD    Y6, Y8, Y9, Y8
-	VANDPD       Y4, Y6, Y6
-	VSUBPD       Y5, Y3, Y9
-	VBROADCASTSD constants<>+704(SB), Y1
-	VBLENDVPD    Y6, Y9, Y1, Y6
-	VDIVPD       Y6, Y8, Y8
-	VMOVUPD      Y8, Y6
-	VPADDQ       constants<>+736(SB), Y6, Y6
-	VPSRLQ       $0x34, Y6, Y9
-	VORPD        constants<>+768(SB), Y9, Y9
-	VSUBPD       constants<>+768(SB), Y9, Y9
-	VSUBPD       constants<>+800(SB), Y9, Y9
-	VANDPD       constants<>+832(SB), Y6, Y6
-	VPADDQ       constants<>+864(SB), Y6, Y6
-	VSUBPD       constants<>+704(SB), Y6, Y6
-	VCMPPD       $0x1d, constants<>+896(SB), Y8, Y10
-	VCMPPD       $0x12, constants<>+928(SB), Y8, Y11
-	VANDPD       Y11, Y10, Y10
-	VXORPD       constants<>+960(SB), Y10, Y10
-	VTESTPD      Y10, Y10
-	JEQ          none7
-	VCMPPD       $0x11, constants<>+896(SB), Y8, Y10
-	VMULPD       constants<>+992(SB), Y8, Y11
-	VBLENDVPD    Y10, Y11, Y8, Y11
-	VPADDQ       constants<>+736(SB), Y11, Y11
-	VPSRLQ       $0x34, Y11, Y12
-	VORPD        constants<>+768(SB), Y12, Y12
-	VSUBPD       constants<>+768(SB), Y12, Y12
-	VSUBPD       constants<>+800(SB), Y12, Y12
-	VANDPD       constants<>+832(SB), Y11, Y11
-	VPADDQ       constants<>+864(SB), Y11, Y11
-	VSUBPD       constants<>+704(SB), Y11, Y11
-	VMOVUPD      Y12, Y9
-	VMOVUPD      Y11, Y6
-	VSUBPD       constants<>+1024(SB), Y9, Y11
-	VBLENDVPD    Y10, Y11, Y9, Y9
-	VCMPPD       $0x00, constants<>+0(SB), Y8, Y10
-	VCMPPD       $0x11, constants<>+0(SB), Y8, Y11
-	VCMPPD       $0x12, constants<>+928(SB), Y8, Y12
-	VBLENDVPD    Y12, Y9, Y8, Y12
-	VBLENDVPD    Y11, constants<>+1056(SB), Y12, Y11
-	VBLENDVPD    Y10, constants<>+64(SB), Y11, Y9
-
-none7:
-	VADDPD       constants<>+608(SB), Y6, Y8
-	VDIVPD       Y8, Y6, Y8
-	VMULPD       Y8, Y8, Y10
-	VBROADCASTSD constants<>+1088(SB), Y11
-	VFMADD213PD  constants<>+1120(SB), Y10, Y11
-	VFMADD213PD  constants<>+1152(SB), Y10, Y11
-	VFMADD213PD  constants<>+1184(SB), Y10, Y11
-	VFMADD213PD  constants<>+1216(SB), Y10, Y11
-	VFMADD213PD  constants<>+1248(SB), Y10, Y11
-	VFMADD213PD  constants<>+1280(SB), Y10, Y11
-	VFNMADD132PD Y11, Y6, Y10
-	VMULPD       constants<>+1312(SB), Y9, Y11
-	VFNMADD132PD Y10, Y11, Y8
-	VADDPD       Y8, Y6, Y6
-	VFMADD132PD  constants<>+1344(SB), Y6, Y9
-	VBLENDVPD    Y7, Y9, Y5, Y7
-	VMOVUPD      Y7, (R8)(R10*1)
-	CMPQ         R9, $+0
-	JLE          else8
-	VMOVUPD      Y5, Y2
-
-else8:
-	ADDQ DI, R10
-	CMPQ R10, BX
-	JLT  loop5
-
-end6:
-	ADDQ $0x00000020, SI
-	JMP  lanes3
-
-done4:
-	VZEROUPPER
-
-narrow2:
-	// 1 × 1 lanes at a time
-lanes10:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done11
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
 	VMOVDDUP lowerArg+32(FP), X2
 	VMOVDDUP upperArg+40(FP), X3
 	VCMPPD   $0x11, constants<>+32(SB), X3, X4
 	MOVQ     xLen+24(FP), BX
-	IMULQ    DI, BX
+	IMUL3Q   $0x00000008, BX, BX
 	MOVQ     xArg+16(FP), DX
 	ADDQ     SI, DX
 	MOVQ     uArg+8(FP), R8
@@ -2499,9 +2566,9 @@ lanes10:
 	MOVQ     orderedArg+48(FP), R9
 	MOVQ     $+0, R10
 	CMPQ     R10, BX
-	JGE      end13
+	JGE      end4
 
-loop12:
+loop3:
 	VMOVDDUP  (DX)(R10*1), X5
 	VCMPPD    $0x1e, constants<>+64(SB), X2, X6
 	VORPD     X4, X6, X7
@@ -2527,7 +2594,7 @@ loop12:
 	VANDPD    X11, X10, X10
 	VXORPD    constants<>+960(SB), X10, X10
 	VTESTPD   X10, X10
-	JEQ       none14
+	JEQ       none5
 	VCMPPD    $0x11, constants<>+896(SB), X8, X10
 	VMULPD    constants<>+992(SB), X8, X11
 	VBLENDVPD X10, X11, X8, X11
@@ -2550,7 +2617,7 @@ loop12:
 	VBLENDVPD X11, constants<>+1056(SB), X12, X11
 	VBLENDVPD X10, constants<>+64(SB), X11, X9
 
-none14:
+none5:
 	VADDPD       constants<>+608(SB), X6, X8
 	VDIVPD       X8, X6, X8
 	VMULPD       X8, X8, X10
@@ -2569,8 +2636,113 @@ none14:
 	VBLENDVPD    X7, X9, X5, X7
 	VMOVSD       X7, (R8)(R10*1)
 	CMPQ         R9, $+0
-	JLE          else15
+	JLE          else6
 	VMOVUPD      X5, X2
+
+else6:
+	ADDQ $+8, R10
+	CMPQ R10, BX
+	JLT  loop3
+
+end4:
+	RET
+
+other2:
+wide1:
+general8:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow9
+
+	// 1 × 4 lanes at a time
+lanes10:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done11
+	VBROADCASTSD lowerArg+32(FP), Y2
+	VBROADCASTSD upperArg+40(FP), Y3
+	VCMPPD       $0x11, constants<>+32(SB), Y3, Y4
+	MOVQ         xLen+24(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         uArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         orderedArg+48(FP), R9
+	MOVQ         $+0, R10
+	CMPQ         R10, BX
+	JGE          end13
+
+loop12:
+	VMOVUPD      (DX)(R10*1), Y5
+	VCMPPD       $0x1e, constants<>+64(SB), Y2, Y6
+	VORPD        Y4, Y6, Y7
+	VSUBPD       Y2, Y5, Y8
+	VSUBPD       Y5, Y3, Y9
+	VBLENDVPD    Y6, Y8, Y9, Y8
+	VANDPD       Y4, Y6, Y6
+	VSUBPD       Y5, Y3, Y9
+	VBROADCASTSD constants<>+704(SB), Y1
+	VBLENDVPD    Y6, Y9, Y1, Y6
+	VDIVPD       Y6, Y8, Y8
+	VMOVUPD      Y8, Y6
+	VPADDQ       constants<>+736(SB), Y6, Y6
+	VPSRLQ       $0x34, Y6, Y9
+	VORPD        constants<>+768(SB), Y9, Y9
+	VSUBPD       constants<>+768(SB), Y9, Y9
+	VSUBPD       constants<>+800(SB), Y9, Y9
+	VANDPD       constants<>+832(SB), Y6, Y6
+	VPADDQ       constants<>+864(SB), Y6, Y6
+	VSUBPD       constants<>+704(SB), Y6, Y6
+	VCMPPD       $0x1d, constants<>+896(SB), Y8, Y10
+	VCMPPD       $0x12, constants<>+928(SB), Y8, Y11
+	VANDPD       Y11, Y10, Y10
+	VXORPD       constants<>+960(SB), Y10, Y10
+	VTESTPD      Y10, Y10
+	JEQ          none14
+	VCMPPD       $0x11, constants<>+896(SB), Y8, Y10
+	VMULPD       constants<>+992(SB), Y8, Y11
+	VBLENDVPD    Y10, Y11, Y8, Y11
+	VPADDQ       constants<>+736(SB), Y11, Y11
+	VPSRLQ       $0x34, Y11, Y12
+	VORPD        constants<>+768(SB), Y12, Y12
+	VSUBPD       constants<>+768(SB), Y12, Y12
+	VSUBPD       constants<>+800(SB), Y12, Y12
+	VANDPD       constants<>+832(SB), Y11, Y11
+	VPADDQ       constants<>+864(SB), Y11, Y11
+	VSUBPD       constants<>+704(SB), Y11, Y11
+	VMOVUPD      Y12, Y9
+	VMOVUPD      Y11, Y6
+	VSUBPD       constants<>+1024(SB), Y9, Y11
+	VBLENDVPD    Y10, Y11, Y9, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y8, Y10
+	VCMPPD       $0x11, constants<>+0(SB), Y8, Y11
+	VCMPPD       $0x12, constants<>+928(SB), Y8, Y12
+	VBLENDVPD    Y12, Y9, Y8, Y12
+	VBLENDVPD    Y11, constants<>+1056(SB), Y12, Y11
+	VBLENDVPD    Y10, constants<>+64(SB), Y11, Y9
+
+none14:
+	VADDPD       constants<>+608(SB), Y6, Y8
+	VDIVPD       Y8, Y6, Y8
+	VMULPD       Y8, Y8, Y10
+	VBROADCASTSD constants<>+1088(SB), Y11
+	VFMADD213PD  constants<>+1120(SB), Y10, Y11
+	VFMADD213PD  constants<>+1152(SB), Y10, Y11
+	VFMADD213PD  constants<>+1184(SB), Y10, Y11
+	VFMADD213PD  constants<>+1216(SB), Y10, Y11
+	VFMADD213PD  constants<>+1248(SB), Y10, Y11
+	VFMADD213PD  constants<>+1280(SB), Y10, Y11
+	VFNMADD132PD Y11, Y6, Y10
+	VMULPD       constants<>+1312(SB), Y9, Y11
+	VFNMADD132PD Y10, Y11, Y8
+	VADDPD       Y8, Y6, Y6
+	VFMADD132PD  constants<>+1344(SB), Y6, Y9
+	VBLENDVPD    Y7, Y9, Y5, Y7
+	VMOVUPD      Y7, (R8)(R10*1)
+	CMPQ         R9, $+0
+	JLE          else15
+	VMOVUPD      Y5, Y2
 
 else15:
 	ADDQ DI, R10
@@ -2578,10 +2750,113 @@ else15:
 	JLT  loop12
 
 end13:
-	ADDQ $0x00000008, SI
+	ADDQ $0x00000020, SI
 	JMP  lanes10
 
 done11:
+	VZEROUPPER
+
+narrow9:
+	// 1 × 1 lanes at a time
+lanes17:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done18
+	VMOVDDUP lowerArg+32(FP), X2
+	VMOVDDUP upperArg+40(FP), X3
+	VCMPPD   $0x11, constants<>+32(SB), X3, X4
+	MOVQ     xLen+24(FP), BX
+	IMULQ    DI, BX
+	MOVQ     xArg+16(FP), DX
+	ADDQ     SI, DX
+	MOVQ     uArg+8(FP), R8
+	ADDQ     SI, R8
+	MOVQ     orderedArg+48(FP), R9
+	MOVQ     $+0, R10
+	CMPQ     R10, BX
+	JGE      end20
+
+loop19:
+	VMOVDDUP  (DX)(R10*1), X5
+	VCMPPD    $0x1e, constants<>+64(SB), X2, X6
+	VORPD     X4, X6, X7
+	VSUBPD    X2, X5, X8
+	VSUBPD    X5, X3, X9
+	VBLENDVPD X6, X8, X9, X8
+	VANDPD    X4, X6, X6
+	VSUBPD    X5, X3, X9
+	VMOVDDUP  constants<>+704(SB), X1
+	VBLENDVPD X6, X9, X1, X6
+	VDIVPD    X6, X8, X8
+	VMOVUPD   X8, X6
+	VPADDQ    constants<>+736(SB), X6, X6
+	VPSRLQ    $0x34, X6, X9
+	VORPD     constants<>+768(SB), X9, X9
+	VSUBPD    constants<>+768(SB), X9, X9
+	VSUBPD    constants<>+800(SB), X9, X9
+	VANDPD    constants<>+832(SB), X6, X6
+	VPADDQ    constants<>+864(SB), X6, X6
+	VSUBPD    constants<>+704(SB), X6, X6
+	VCMPPD    $0x1d, constants<>+896(SB), X8, X10
+	VCMPPD    $0x12, constants<>+928(SB), X8, X11
+	VANDPD    X11, X10, X10
+	VXORPD    constants<>+960(SB), X10, X10
+	VTESTPD   X10, X10
+	JEQ       none21
+	VCMPPD    $0x11, constants<>+896(SB), X8, X10
+	VMULPD    constants<>+992(SB), X8, X11
+	VBLENDVPD X10, X11, X8, X11
+	VPADDQ    constants<>+736(SB), X11, X11
+	VPSRLQ    $0x34, X11, X12
+	VORPD     constants<>+768(SB), X12, X12
+	VSUBPD    constants<>+768(SB), X12, X12
+	VSUBPD    constants<>+800(SB), X12, X12
+	VANDPD    constants<>+832(SB), X11, X11
+	VPADDQ    constants<>+864(SB), X11, X11
+	VSUBPD    constants<>+704(SB), X11, X11
+	VMOVUPD   X12, X9
+	VMOVUPD   X11, X6
+	VSUBPD    constants<>+1024(SB), X9, X11
+	VBLENDVPD X10, X11, X9, X9
+	VCMPPD    $0x00, constants<>+0(SB), X8, X10
+	VCMPPD    $0x11, constants<>+0(SB), X8, X11
+	VCMPPD    $0x12, constants<>+928(SB), X8, X12
+	VBLENDVPD X12, X9, X8, X12
+	VBLENDVPD X11, constants<>+1056(SB), X12, X11
+	VBLENDVPD X10, constants<>+64(SB), X11, X9
+
+none21:
+	VADDPD       constants<>+608(SB), X6, X8
+	VDIVPD       X8, X6, X8
+	VMULPD       X8, X8, X10
+	VMOVDDUP     constants<>+1088(SB), X11
+	VFMADD213PD  constants<>+1120(SB), X10, X11
+	VFMADD213PD  constants<>+1152(SB), X10, X11
+	VFMADD213PD  constants<>+1184(SB), X10, X11
+	VFMADD213PD  constants<>+1216(SB), X10, X11
+	VFMADD213PD  constants<>+1248(SB), X10, X11
+	VFMADD213PD  constants<>+1280(SB), X10, X11
+	VFNMADD132PD X11, X6, X10
+	VMULPD       constants<>+1312(SB), X9, X11
+	VFNMADD132PD X10, X11, X8
+	VADDPD       X8, X6, X6
+	VFMADD132PD  constants<>+1344(SB), X6, X9
+	VBLENDVPD    X7, X9, X5, X7
+	VMOVSD       X7, (R8)(R10*1)
+	CMPQ         R9, $+0
+	JLE          else22
+	VMOVUPD      X5, X2
+
+else22:
+	ADDQ DI, R10
+	CMPQ R10, BX
+	JLT  loop19
+
+end20:
+	ADDQ $0x00000008, SI
+	JMP  lanes17
+
+done18:
 	RET
 
 // func BindSimplexAVX512(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int)
@@ -4161,20 +4436,202 @@ done40:
 
 // func BindSimplexAVX2(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int)
 TEXT ·BindSimplexAVX2(SB), $0-40
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     uLen+32(FP), BX
+	LEAQ     1(BX), DX
+	VMOVDDUP constants<>+0(SB), X2
+	IMUL3Q   $0x00000008, BX, R8
+	MOVQ     uArg+24(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, R8
+	JGE      end4
 
-general1:
+loop3:
+	VMOVDDUP (R9)(R10*1), X3
+	VMAXPD   X2, X3, X2
+	ADDQ     $+8, R10
+	CMPQ     R10, R8
+	JLT      loop3
+
+end4:
+	VXORPD      constants<>+672(SB), X2, X3
+	VCMPPD      $0x11, constants<>+96(SB), X3, X4
+	VMOVDDUP    constants<>+128(SB), X1
+	VMINPD      X3, X1, X3
+	VMOVDDUP    constants<>+96(SB), X1
+	VMAXPD      X3, X1, X3
+	VMOVDDUP    constants<>+160(SB), X5
+	VFMADD213PD constants<>+192(SB), X3, X5
+	VMOVUPD     X5, X6
+	VPSLLQ      $0x34, X6, X6
+	VANDNPD     X6, X4, X4
+	VSUBPD      constants<>+192(SB), X5, X5
+	VFMADD231PD constants<>+224(SB), X5, X3
+	VFMADD132PD constants<>+256(SB), X3, X5
+	VMULPD      X5, X5, X3
+	VMOVDDUP    constants<>+288(SB), X6
+	VFMADD213PD constants<>+320(SB), X3, X6
+	VFMADD213PD constants<>+352(SB), X3, X6
+	VFMADD213PD constants<>+384(SB), X3, X6
+	VFMADD213PD constants<>+416(SB), X3, X6
+	VMOVDDUP    constants<>+448(SB), X7
+	VFMADD213PD constants<>+480(SB), X3, X7
+	VFMADD213PD constants<>+512(SB), X3, X7
+	VFMADD213PD constants<>+544(SB), X3, X7
+	VFMADD213PD constants<>+576(SB), X3, X7
+	VFMADD132PD X5, X6, X7
+	VADDPD      X5, X5, X5
+	VFMADD132PD X3, X5, X7
+	VADDPD      constants<>+608(SB), X7, X7
+	VMULPD      X4, X7, X7
+	IMUL3Q      $0x00000008, BX, R8
+	MOVQ        xArg+8(FP), R10
+	ADDQ        SI, R10
+	VMOVSD      X7, (R10)(R8*1)
+	VMOVDDUP    (R10)(R8*1), X3
+	VXORPD      constants<>+672(SB), X2, X4
+	IMUL3Q      $0x00000008, BX, BX
+	MOVQ        $+0, R8
+	CMPQ        R8, BX
+	JGE         end6
+
+loop5:
+	VMOVDDUP    (R9)(R8*1), X5
+	VSUBPD      X2, X5, X6
+	VCMPPD      $0x11, constants<>+96(SB), X6, X7
+	VMOVDDUP    constants<>+128(SB), X1
+	VMINPD      X6, X1, X6
+	VMOVDDUP    constants<>+96(SB), X1
+	VMAXPD      X6, X1, X6
+	VMOVDDUP    constants<>+160(SB), X8
+	VFMADD213PD constants<>+192(SB), X6, X8
+	VMOVUPD     X8, X9
+	VPSLLQ      $0x34, X9, X9
+	VANDNPD     X9, X7, X7
+	VSUBPD      constants<>+192(SB), X8, X8
+	VFMADD231PD constants<>+224(SB), X8, X6
+	VFMADD132PD constants<>+256(SB), X6, X8
+	VMULPD      X8, X8, X6
+	VMOVDDUP    constants<>+288(SB), X9
+	VFMADD213PD constants<>+320(SB), X6, X9
+	VFMADD213PD constants<>+352(SB), X6, X9
+	VFMADD213PD constants<>+384(SB), X6, X9
+	VFMADD213PD constants<>+416(SB), X6, X9
+	VMOVDDUP    constants<>+448(SB), X10
+	VFMADD213PD constants<>+480(SB), X6, X10
+	VFMADD213PD constants<>+512(SB), X6, X10
+	VFMADD213PD constants<>+544(SB), X6, X10
+	VFMADD213PD constants<>+576(SB), X6, X10
+	VFMADD132PD X8, X9, X10
+	VADDPD      X8, X8, X8
+	VFMADD132PD X6, X8, X10
+	VADDPD      constants<>+608(SB), X10, X10
+	VMULPD      X7, X10, X10
+	VMOVSD      X10, (R10)(R8*1)
+	VMOVDDUP    (R10)(R8*1), X6
+	VADDPD      X6, X3, X3
+	VSUBPD      X2, X5, X5
+	VADDPD      X5, X4, X4
+	ADDQ        $+8, R8
+	CMPQ        R8, BX
+	JLT         loop5
+
+end6:
+	IMUL3Q $0x00000008, DX, BX
+	MOVQ   $+0, R8
+	CMPQ   R8, BX
+	JGE    end8
+
+loop7:
+	VMOVDDUP (R10)(R8*1), X2
+	VDIVPD   X3, X2, X2
+	VMOVSD   X2, (R10)(R8*1)
+	ADDQ     $+8, R8
+	CMPQ     R8, BX
+	JLT      loop7
+
+end8:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ DX, X1, X1
+	VMOVDDUP   X1, X2
+	VMOVUPD    X3, X5
+	VPADDQ     constants<>+736(SB), X5, X5
+	VPSRLQ     $0x34, X5, X6
+	VORPD      constants<>+768(SB), X6, X6
+	VSUBPD     constants<>+768(SB), X6, X6
+	VSUBPD     constants<>+800(SB), X6, X6
+	VANDPD     constants<>+832(SB), X5, X5
+	VPADDQ     constants<>+864(SB), X5, X5
+	VSUBPD     constants<>+704(SB), X5, X5
+	VCMPPD     $0x1d, constants<>+896(SB), X3, X7
+	VCMPPD     $0x12, constants<>+928(SB), X3, X8
+	VANDPD     X8, X7, X7
+	VXORPD     constants<>+960(SB), X7, X7
+	VTESTPD    X7, X7
+	JEQ        none9
+	VCMPPD     $0x11, constants<>+896(SB), X3, X7
+	VMULPD     constants<>+992(SB), X3, X8
+	VBLENDVPD  X7, X8, X3, X8
+	VPADDQ     constants<>+736(SB), X8, X8
+	VPSRLQ     $0x34, X8, X9
+	VORPD      constants<>+768(SB), X9, X9
+	VSUBPD     constants<>+768(SB), X9, X9
+	VSUBPD     constants<>+800(SB), X9, X9
+	VANDPD     constants<>+832(SB), X8, X8
+	VPADDQ     constants<>+864(SB), X8, X8
+	VSUBPD     constants<>+704(SB), X8, X8
+	VMOVUPD    X9, X6
+	VMOVUPD    X8, X5
+	VSUBPD     constants<>+1024(SB), X6, X8
+	VBLENDVPD  X7, X8, X6, X6
+	VCMPPD     $0x00, constants<>+0(SB), X3, X7
+	VCMPPD     $0x11, constants<>+0(SB), X3, X8
+	VCMPPD     $0x12, constants<>+928(SB), X3, X9
+	VBLENDVPD  X9, X6, X3, X9
+	VBLENDVPD  X8, constants<>+1056(SB), X9, X8
+	VBLENDVPD  X7, constants<>+64(SB), X8, X6
+
+none9:
+	VADDPD       constants<>+608(SB), X5, X3
+	VDIVPD       X3, X5, X3
+	VMULPD       X3, X3, X7
+	VMOVDDUP     constants<>+1088(SB), X8
+	VFMADD213PD  constants<>+1120(SB), X7, X8
+	VFMADD213PD  constants<>+1152(SB), X7, X8
+	VFMADD213PD  constants<>+1184(SB), X7, X8
+	VFMADD213PD  constants<>+1216(SB), X7, X8
+	VFMADD213PD  constants<>+1248(SB), X7, X8
+	VFMADD213PD  constants<>+1280(SB), X7, X8
+	VFNMADD132PD X8, X5, X7
+	VMULPD       constants<>+1312(SB), X6, X8
+	VFNMADD132PD X7, X8, X3
+	VADDPD       X3, X5, X5
+	VFMADD132PD  constants<>+1344(SB), X5, X6
+	VFNMADD132PD X6, X4, X2
+	MOVQ         logJacobianArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X3
+	VADDPD       X2, X3, X3
+	VMOVSD       X3, (BX)
+	RET
+
+other2:
+wide1:
+general10:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow11
 
 	// 1 × 4 lanes at a time
-lanes3:
+lanes12:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done13
 	MOVQ         uLen+32(FP), BX
 	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Y2
@@ -4184,16 +4641,16 @@ lanes3:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R8
-	JGE          end6
+	JGE          end15
 
-loop5:
+loop14:
 	VMOVUPD (R9)(R10*1), Y3
 	VMAXPD  Y2, Y3, Y2
 	ADDQ    DI, R10
 	CMPQ    R10, R8
-	JLT     loop5
+	JLT     loop14
 
-end6:
+end15:
 	VXORPD       constants<>+672(SB), Y2, Y3
 	VCMPPD       $0x11, constants<>+96(SB), Y3, Y4
 	VBROADCASTSD constants<>+128(SB), Y1
@@ -4234,9 +4691,9 @@ end6:
 	IMULQ        DI, BX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end8
+	JGE          end17
 
-loop7:
+loop16:
 	VMOVUPD      (R9)(R8*1), Y5
 	VSUBPD       Y2, Y5, Y6
 	VCMPPD       $0x11, constants<>+96(SB), Y6, Y7
@@ -4274,24 +4731,24 @@ loop7:
 	VADDPD       Y5, Y4, Y4
 	ADDQ         DI, R8
 	CMPQ         R8, BX
-	JLT          loop7
+	JLT          loop16
 
-end8:
+end17:
 	MOVQ  DX, BX
 	IMULQ DI, BX
 	MOVQ  $+0, R8
 	CMPQ  R8, BX
-	JGE   end10
+	JGE   end19
 
-loop9:
+loop18:
 	VMOVUPD (R10)(R8*1), Y1
 	VDIVPD  Y3, Y1, Y2
 	VMOVUPD Y2, (R10)(R8*1)
 	ADDQ    DI, R8
 	CMPQ    R8, BX
-	JLT     loop9
+	JLT     loop18
 
-end10:
+end19:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Y2
@@ -4309,7 +4766,7 @@ end10:
 	VANDPD       Y8, Y7, Y7
 	VXORPD       constants<>+960(SB), Y7, Y7
 	VTESTPD      Y7, Y7
-	JEQ          none11
+	JEQ          none20
 	VCMPPD       $0x11, constants<>+896(SB), Y3, Y7
 	VMULPD       constants<>+992(SB), Y3, Y8
 	VBLENDVPD    Y7, Y8, Y3, Y8
@@ -4332,7 +4789,7 @@ end10:
 	VBLENDVPD    Y8, constants<>+1056(SB), Y9, Y8
 	VBLENDVPD    Y7, constants<>+64(SB), Y8, Y6
 
-none11:
+none20:
 	VADDPD       constants<>+608(SB), Y5, Y3
 	VDIVPD       Y3, Y5, Y3
 	VMULPD       Y3, Y3, Y7
@@ -4354,17 +4811,17 @@ none11:
 	VADDPD       (BX), Y2, Y3
 	VMOVUPD      Y3, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes3
+	JMP          lanes12
 
-done4:
+done13:
 	VZEROUPPER
 
-narrow2:
+narrow11:
 	// 1 × 1 lanes at a time
-lanes12:
+lanes21:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done13
+	JGT      done22
 	MOVQ     uLen+32(FP), BX
 	LEAQ     1(BX), DX
 	VMOVDDUP constants<>+0(SB), X2
@@ -4374,16 +4831,16 @@ lanes12:
 	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, R8
-	JGE      end15
+	JGE      end24
 
-loop14:
+loop23:
 	VMOVDDUP (R9)(R10*1), X3
 	VMAXPD   X2, X3, X2
 	ADDQ     DI, R10
 	CMPQ     R10, R8
-	JLT      loop14
+	JLT      loop23
 
-end15:
+end24:
 	VXORPD      constants<>+672(SB), X2, X3
 	VCMPPD      $0x11, constants<>+96(SB), X3, X4
 	VMOVDDUP    constants<>+128(SB), X1
@@ -4424,9 +4881,9 @@ end15:
 	IMULQ       DI, BX
 	MOVQ        $+0, R8
 	CMPQ        R8, BX
-	JGE         end17
+	JGE         end26
 
-loop16:
+loop25:
 	VMOVDDUP    (R9)(R8*1), X5
 	VSUBPD      X2, X5, X6
 	VCMPPD      $0x11, constants<>+96(SB), X6, X7
@@ -4465,24 +4922,24 @@ loop16:
 	VADDPD      X5, X4, X4
 	ADDQ        DI, R8
 	CMPQ        R8, BX
-	JLT         loop16
+	JLT         loop25
 
-end17:
+end26:
 	MOVQ  DX, BX
 	IMULQ DI, BX
 	MOVQ  $+0, R8
 	CMPQ  R8, BX
-	JGE   end19
+	JGE   end28
 
-loop18:
+loop27:
 	VMOVDDUP (R10)(R8*1), X2
 	VDIVPD   X3, X2, X2
 	VMOVSD   X2, (R10)(R8*1)
 	ADDQ     DI, R8
 	CMPQ     R8, BX
-	JLT      loop18
+	JLT      loop27
 
-end19:
+end28:
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ DX, X1, X1
 	VMOVDDUP   X1, X2
@@ -4500,7 +4957,7 @@ end19:
 	VANDPD     X8, X7, X7
 	VXORPD     constants<>+960(SB), X7, X7
 	VTESTPD    X7, X7
-	JEQ        none20
+	JEQ        none29
 	VCMPPD     $0x11, constants<>+896(SB), X3, X7
 	VMULPD     constants<>+992(SB), X3, X8
 	VBLENDVPD  X7, X8, X3, X8
@@ -4523,7 +4980,7 @@ end19:
 	VBLENDVPD  X8, constants<>+1056(SB), X9, X8
 	VBLENDVPD  X7, constants<>+64(SB), X8, X6
 
-none20:
+none29:
 	VADDPD       constants<>+608(SB), X5, X3
 	VDIVPD       X3, X5, X3
 	VMULPD       X3, X3, X7
@@ -4546,9 +5003,9 @@ none20:
 	VADDPD       X2, X3, X3
 	VMOVSD       X3, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes12
+	JMP          lanes21
 
-done13:
+done22:
 	RET
 
 // func UnbindSimplexAVX512(width int, uArg *float64, uLen int, xArg *float64)
@@ -5271,20 +5728,99 @@ done24:
 
 // func UnbindSimplexAVX2(width int, uArg *float64, uLen int, xArg *float64)
 TEXT ·UnbindSimplexAVX2(SB), $0-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ   SI, SI
+	MOVQ   width+0(FP), DI
+	SHLQ   $0x03, DI
+	CMPQ   DI, $+16
+	JGE    wide1
+	MOVQ   uLen+16(FP), BX
+	IMUL3Q $0x00000008, BX, DX
+	IMUL3Q $0x00000008, BX, BX
+	MOVQ   xArg+24(FP), R8
+	ADDQ   SI, R8
+	MOVQ   uArg+8(FP), R9
+	ADDQ   SI, R9
+	MOVQ   $+0, R10
+	CMPQ   R10, BX
+	JGE    end4
 
-general1:
+loop3:
+	VMOVDDUP  (R8)(R10*1), X2
+	VMOVDDUP  (R8)(DX*1), X3
+	VDIVPD    X3, X2, X2
+	VMOVUPD   X2, X3
+	VPADDQ    constants<>+736(SB), X3, X3
+	VPSRLQ    $0x34, X3, X4
+	VORPD     constants<>+768(SB), X4, X4
+	VSUBPD    constants<>+768(SB), X4, X4
+	VSUBPD    constants<>+800(SB), X4, X4
+	VANDPD    constants<>+832(SB), X3, X3
+	VPADDQ    constants<>+864(SB), X3, X3
+	VSUBPD    constants<>+704(SB), X3, X3
+	VCMPPD    $0x1d, constants<>+896(SB), X2, X5
+	VCMPPD    $0x12, constants<>+928(SB), X2, X6
+	VANDPD    X6, X5, X5
+	VXORPD    constants<>+960(SB), X5, X5
+	VTESTPD   X5, X5
+	JEQ       none5
+	VCMPPD    $0x11, constants<>+896(SB), X2, X5
+	VMULPD    constants<>+992(SB), X2, X6
+	VBLENDVPD X5, X6, X2, X6
+	VPADDQ    constants<>+736(SB), X6, X6
+	VPSRLQ    $0x34, X6, X7
+	VORPD     constants<>+768(SB), X7, X7
+	VSUBPD    constants<>+768(SB), X7, X7
+	VSUBPD    constants<>+800(SB), X7, X7
+	VANDPD    constants<>+832(SB), X6, X6
+	VPADDQ    constants<>+864(SB), X6, X6
+	VSUBPD    constants<>+704(SB), X6, X6
+	VMOVUPD   X7, X4
+	VMOVUPD   X6, X3
+	VSUBPD    constants<>+1024(SB), X4, X6
+	VBLENDVPD X5, X6, X4, X4
+	VCMPPD    $0x00, constants<>+0(SB), X2, X5
+	VCMPPD    $0x11, constants<>+0(SB), X2, X6
+	VCMPPD    $0x12, constants<>+928(SB), X2, X7
+	VBLENDVPD X7, X4, X2, X7
+	VBLENDVPD X6, constants<>+1056(SB), X7, X6
+	VBLENDVPD X5, constants<>+64(SB), X6, X4
+
+none5:
+	VADDPD       constants<>+608(SB), X3, X2
+	VDIVPD       X2, X3, X2
+	VMULPD       X2, X2, X5
+	VMOVDDUP     constants<>+1088(SB), X6
+	VFMADD213PD  constants<>+1120(SB), X5, X6
+	VFMADD213PD  constants<>+1152(SB), X5, X6
+	VFMADD213PD  constants<>+1184(SB), X5, X6
+	VFMADD213PD  constants<>+1216(SB), X5, X6
+	VFMADD213PD  constants<>+1248(SB), X5, X6
+	VFMADD213PD  constants<>+1280(SB), X5, X6
+	VFNMADD132PD X6, X3, X5
+	VMULPD       constants<>+1312(SB), X4, X6
+	VFNMADD132PD X5, X6, X2
+	VADDPD       X2, X3, X3
+	VFMADD132PD  constants<>+1344(SB), X3, X4
+	VMOVSD       X4, (R9)(R10*1)
+	ADDQ         $+8, R10
+	CMPQ         R10, BX
+	JLT          loop3
+
+end4:
+	RET
+
+other2:
+wide1:
+general6:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow7
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes8:
 	LEAQ  64(SI), AX
 	CMPQ  AX, DI
-	JGT   done4
+	JGT   done9
 	MOVQ  uLen+16(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
@@ -5295,9 +5831,9 @@ lanes3:
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, BX
-	JGE   end6
+	JGE   end11
 
-loop5:
+loop10:
 	VMOVUPD   (R8)(DX*1), Y4
 	VMOVUPD   32(R8)(DX*1), Y5
 	VMOVUPD   (R8)(R10*1), Y1
@@ -5332,7 +5868,7 @@ loop5:
 	VXORPD    constants<>+960(SB), Y9, Y9
 	VORPD     Y9, Y8, Y0
 	VTESTPD   Y0, Y0
-	JEQ       none7
+	JEQ       none12
 	VCMPPD    $0x11, constants<>+896(SB), Y2, Y8
 	VCMPPD    $0x11, constants<>+896(SB), Y3, Y9
 	VMULPD    constants<>+992(SB), Y2, Y10
@@ -5376,7 +5912,7 @@ loop5:
 	VBLENDVPD Y8, constants<>+64(SB), Y10, Y6
 	VBLENDVPD Y9, constants<>+64(SB), Y11, Y7
 
-none7:
+none12:
 	VADDPD       constants<>+608(SB), Y4, Y2
 	VADDPD       constants<>+608(SB), Y5, Y3
 	VDIVPD       Y2, Y4, Y2
@@ -5411,18 +5947,18 @@ none7:
 	VMOVUPD      Y7, 32(R9)(R10*1)
 	ADDQ         DI, R10
 	CMPQ         R10, BX
-	JLT          loop5
+	JLT          loop10
 
-end6:
+end11:
 	ADDQ $0x00000040, SI
-	JMP  lanes3
+	JMP  lanes8
 
-done4:
+done9:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes13:
 	LEAQ  32(SI), AX
 	CMPQ  AX, DI
-	JGT   done9
+	JGT   done14
 	MOVQ  uLen+16(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
@@ -5433,9 +5969,9 @@ lanes8:
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, BX
-	JGE   end11
+	JGE   end16
 
-loop10:
+loop15:
 	VMOVUPD   (R8)(DX*1), Y3
 	VMOVUPD   (R8)(R10*1), Y1
 	VDIVPD    Y3, Y1, Y2
@@ -5453,7 +5989,7 @@ loop10:
 	VANDPD    Y6, Y5, Y5
 	VXORPD    constants<>+960(SB), Y5, Y5
 	VTESTPD   Y5, Y5
-	JEQ       none12
+	JEQ       none17
 	VCMPPD    $0x11, constants<>+896(SB), Y2, Y5
 	VMULPD    constants<>+992(SB), Y2, Y6
 	VBLENDVPD Y5, Y6, Y2, Y6
@@ -5476,7 +6012,7 @@ loop10:
 	VBLENDVPD Y6, constants<>+1056(SB), Y7, Y6
 	VBLENDVPD Y5, constants<>+64(SB), Y6, Y4
 
-none12:
+none17:
 	VADDPD       constants<>+608(SB), Y3, Y2
 	VDIVPD       Y2, Y3, Y2
 	VMULPD       Y2, Y2, Y5
@@ -5495,21 +6031,21 @@ none12:
 	VMOVUPD      Y4, (R9)(R10*1)
 	ADDQ         DI, R10
 	CMPQ         R10, BX
-	JLT          loop10
+	JLT          loop15
 
-end11:
+end16:
 	ADDQ $0x00000020, SI
-	JMP  lanes8
+	JMP  lanes13
 
-done9:
+done14:
 	VZEROUPPER
 
-narrow2:
+narrow7:
 	// 1 × 1 lanes at a time
-lanes13:
+lanes18:
 	LEAQ  8(SI), AX
 	CMPQ  AX, DI
-	JGT   done14
+	JGT   done19
 	MOVQ  uLen+16(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
@@ -5520,9 +6056,9 @@ lanes13:
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, BX
-	JGE   end16
+	JGE   end21
 
-loop15:
+loop20:
 	VMOVDDUP  (R8)(R10*1), X2
 	VMOVDDUP  (R8)(DX*1), X3
 	VDIVPD    X3, X2, X2
@@ -5540,7 +6076,7 @@ loop15:
 	VANDPD    X6, X5, X5
 	VXORPD    constants<>+960(SB), X5, X5
 	VTESTPD   X5, X5
-	JEQ       none17
+	JEQ       none22
 	VCMPPD    $0x11, constants<>+896(SB), X2, X5
 	VMULPD    constants<>+992(SB), X2, X6
 	VBLENDVPD X5, X6, X2, X6
@@ -5563,7 +6099,7 @@ loop15:
 	VBLENDVPD X6, constants<>+1056(SB), X7, X6
 	VBLENDVPD X5, constants<>+64(SB), X6, X4
 
-none17:
+none22:
 	VADDPD       constants<>+608(SB), X3, X2
 	VDIVPD       X2, X3, X2
 	VMULPD       X2, X2, X5
@@ -5582,13 +6118,13 @@ none17:
 	VMOVSD       X4, (R9)(R10*1)
 	ADDQ         DI, R10
 	CMPQ         R10, BX
-	JLT          loop15
+	JLT          loop20
 
-end16:
+end21:
 	ADDQ $0x00000008, SI
-	JMP  lanes13
+	JMP  lanes18
 
-done14:
+done19:
 	RET
 
 // func CompleteSimplexAVX512(width int, xArg *float64, xLen int)
@@ -5767,20 +6303,45 @@ done20:
 
 // func CompleteSimplexAVX2(width int, xArg *float64, xLen int)
 TEXT ·CompleteSimplexAVX2(SB), $0-24
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     xLen+16(FP), BX
+	SUBQ     $+1, BX
+	VMOVDDUP constants<>+704(SB), X2
+	IMUL3Q   $0x00000008, BX, DX
+	MOVQ     xArg+8(FP), R8
+	ADDQ     SI, R8
+	MOVQ     $+0, R9
+	CMPQ     R9, DX
+	JGE      end4
 
-general1:
+loop3:
+	VMOVDDUP (R8)(R9*1), X3
+	VSUBPD   X3, X2, X2
+	ADDQ     $+8, R9
+	CMPQ     R9, DX
+	JLT      loop3
+
+end4:
+	IMUL3Q $0x00000008, BX, BX
+	VMOVSD X2, (R8)(BX*1)
+	RET
+
+other2:
+wide1:
+general5:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow6
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes7:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done8
 	MOVQ         xLen+16(FP), BX
 	SUBQ         $+1, BX
 	VBROADCASTSD constants<>+704(SB), Y2
@@ -5793,32 +6354,32 @@ lanes3:
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
-	JGE          end6
+	JGE          end10
 
-loop5:
+loop9:
 	VSUBPD (R8)(R9*1), Y2, Y2
 	VSUBPD 32(R8)(R9*1), Y3, Y3
 	VSUBPD 64(R8)(R9*1), Y4, Y4
 	VSUBPD 96(R8)(R9*1), Y5, Y5
 	ADDQ   DI, R9
 	CMPQ   R9, DX
-	JLT    loop5
+	JLT    loop9
 
-end6:
+end10:
 	IMULQ   DI, BX
 	VMOVUPD Y2, (R8)(BX*1)
 	VMOVUPD Y3, 32(R8)(BX*1)
 	VMOVUPD Y4, 64(R8)(BX*1)
 	VMOVUPD Y5, 96(R8)(BX*1)
 	ADDQ    $0x00000080, SI
-	JMP     lanes3
+	JMP     lanes7
 
-done4:
+done8:
 	// 2 × 4 lanes at a time
-lanes7:
+lanes11:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done8
+	JGT          done12
 	MOVQ         xLen+16(FP), BX
 	SUBQ         $+1, BX
 	VBROADCASTSD constants<>+704(SB), Y2
@@ -5829,28 +6390,28 @@ lanes7:
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
-	JGE          end10
+	JGE          end14
 
-loop9:
+loop13:
 	VSUBPD (R8)(R9*1), Y2, Y2
 	VSUBPD 32(R8)(R9*1), Y3, Y3
 	ADDQ   DI, R9
 	CMPQ   R9, DX
-	JLT    loop9
+	JLT    loop13
 
-end10:
+end14:
 	IMULQ   DI, BX
 	VMOVUPD Y2, (R8)(BX*1)
 	VMOVUPD Y3, 32(R8)(BX*1)
 	ADDQ    $0x00000040, SI
-	JMP     lanes7
+	JMP     lanes11
 
-done8:
+done12:
 	// 1 × 4 lanes at a time
-lanes11:
+lanes15:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done12
+	JGT          done16
 	MOVQ         xLen+16(FP), BX
 	SUBQ         $+1, BX
 	VBROADCASTSD constants<>+704(SB), Y2
@@ -5860,29 +6421,29 @@ lanes11:
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
-	JGE          end14
+	JGE          end18
 
-loop13:
+loop17:
 	VSUBPD (R8)(R9*1), Y2, Y2
 	ADDQ   DI, R9
 	CMPQ   R9, DX
-	JLT    loop13
+	JLT    loop17
 
-end14:
+end18:
 	IMULQ   DI, BX
 	VMOVUPD Y2, (R8)(BX*1)
 	ADDQ    $0x00000020, SI
-	JMP     lanes11
+	JMP     lanes15
 
-done12:
+done16:
 	VZEROUPPER
 
-narrow2:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes15:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done16
+	JGT      done20
 	MOVQ     xLen+16(FP), BX
 	SUBQ     $+1, BX
 	VMOVDDUP constants<>+704(SB), X2
@@ -5892,22 +6453,22 @@ lanes15:
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, DX
-	JGE      end18
+	JGE      end22
 
-loop17:
+loop21:
 	VMOVDDUP (R8)(R9*1), X3
 	VSUBPD   X3, X2, X2
 	ADDQ     DI, R9
 	CMPQ     R9, DX
-	JLT      loop17
+	JLT      loop21
 
-end18:
+end22:
 	IMULQ  DI, BX
 	VMOVSD X2, (R8)(BX*1)
 	ADDQ   $0x00000008, SI
-	JMP    lanes15
+	JMP    lanes19
 
-done16:
+done20:
 	RET
 
 // func ConfineAVX512(width int, logJacobianArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
@@ -6198,20 +6759,59 @@ done28:
 
 // func ConfineAVX2(width int, logJacobianArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
 TEXT ·ConfineAVX2(SB), $0-56
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	VMOVDDUP constants<>+960(SB), X2
+	VMOVDDUP lowerArg+32(FP), X3
+	MOVQ     xLen+24(FP), BX
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     xArg+16(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP upperArg+40(FP), X4
+	MOVQ     orderedArg+48(FP), R8
+	MOVQ     $+0, R9
+	CMPQ     R9, BX
+	JGE      end4
 
-general1:
+loop3:
+	VMOVDDUP (DX)(R9*1), X5
+	VCMPPD   $0x1e, X3, X5, X6
+	VANDPD   X6, X2, X6
+	VCMPPD   $0x11, X4, X5, X7
+	VANDPD   X7, X6, X2
+	CMPQ     R8, $+0
+	JLE      else5
+	VMOVUPD  X5, X3
+
+else5:
+	ADDQ $+8, R9
+	CMPQ R9, BX
+	JLT  loop3
+
+end4:
+	MOVQ      logJacobianArg+8(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X3
+	VMOVDDUP  constants<>+64(SB), X1
+	VBLENDVPD X2, X3, X1, X2
+	VMOVSD    X2, (BX)
+	RET
+
+other2:
+wide1:
+general7:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow8
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes9:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done10
 	VBROADCASTSD constants<>+960(SB), Y2
 	VBROADCASTSD constants<>+960(SB), Y3
 	VBROADCASTSD lowerArg+32(FP), Y4
@@ -6224,9 +6824,9 @@ lanes3:
 	MOVQ         orderedArg+48(FP), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end6
+	JGE          end12
 
-loop5:
+loop11:
 	VMOVUPD (DX)(R9*1), Y7
 	VMOVUPD 32(DX)(R9*1), Y8
 	VCMPPD  $0x1e, Y5, Y7, Y9
@@ -6238,16 +6838,16 @@ loop5:
 	VANDPD  Y11, Y9, Y2
 	VANDPD  Y12, Y10, Y3
 	CMPQ    R8, $+0
-	JLE     else7
+	JLE     else13
 	VMOVUPD Y7, Y5
 	VMOVUPD Y8, Y4
 
-else7:
+else13:
 	ADDQ DI, R9
 	CMPQ R9, BX
-	JLT  loop5
+	JLT  loop11
 
-end6:
+end12:
 	MOVQ         logJacobianArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y4
@@ -6259,14 +6859,14 @@ end6:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes3
+	JMP          lanes9
 
-done4:
+done10:
 	// 1 × 4 lanes at a time
-lanes9:
+lanes15:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done10
+	JGT          done16
 	VBROADCASTSD constants<>+960(SB), Y2
 	VBROADCASTSD lowerArg+32(FP), Y3
 	MOVQ         xLen+24(FP), BX
@@ -6277,24 +6877,24 @@ lanes9:
 	MOVQ         orderedArg+48(FP), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end12
+	JGE          end18
 
-loop11:
+loop17:
 	VMOVUPD (DX)(R9*1), Y5
 	VCMPPD  $0x1e, Y3, Y5, Y6
 	VANDPD  Y6, Y2, Y6
 	VCMPPD  $0x11, Y4, Y5, Y7
 	VANDPD  Y7, Y6, Y2
 	CMPQ    R8, $+0
-	JLE     else13
+	JLE     else19
 	VMOVUPD Y5, Y3
 
-else13:
+else19:
 	ADDQ DI, R9
 	CMPQ R9, BX
-	JLT  loop11
+	JLT  loop17
 
-end12:
+end18:
 	MOVQ         logJacobianArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y3
@@ -6302,17 +6902,17 @@ end12:
 	VBLENDVPD    Y2, Y3, Y1, Y2
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes9
+	JMP          lanes15
 
-done10:
+done16:
 	VZEROUPPER
 
-narrow2:
+narrow8:
 	// 1 × 1 lanes at a time
-lanes15:
+lanes21:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done16
+	JGT      done22
 	VMOVDDUP constants<>+960(SB), X2
 	VMOVDDUP lowerArg+32(FP), X3
 	MOVQ     xLen+24(FP), BX
@@ -6323,24 +6923,24 @@ lanes15:
 	MOVQ     orderedArg+48(FP), R8
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
-	JGE      end18
+	JGE      end24
 
-loop17:
+loop23:
 	VMOVDDUP (DX)(R9*1), X5
 	VCMPPD   $0x1e, X3, X5, X6
 	VANDPD   X6, X2, X6
 	VCMPPD   $0x11, X4, X5, X7
 	VANDPD   X7, X6, X2
 	CMPQ     R8, $+0
-	JLE      else19
+	JLE      else25
 	VMOVUPD  X5, X3
 
-else19:
+else25:
 	ADDQ DI, R9
 	CMPQ R9, BX
-	JLT  loop17
+	JLT  loop23
 
-end18:
+end24:
 	MOVQ      logJacobianArg+8(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X3
@@ -6348,9 +6948,9 @@ end18:
 	VBLENDVPD X2, X3, X1, X2
 	VMOVSD    X2, (BX)
 	ADDQ      $0x00000008, SI
-	JMP       lanes15
+	JMP       lanes21
 
-done16:
+done22:
 	RET
 
 // func WithholdAVX512(width int, xArg *float64, xLen int, logJacobianArg *float64)
@@ -6570,20 +7170,49 @@ done24:
 
 // func WithholdAVX2(width int, xArg *float64, xLen int, logJacobianArg *float64)
 TEXT ·WithholdAVX2(SB), $0-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     logJacobianArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	VCMPPD   $0x00, constants<>+64(SB), X2, X2
+	MOVQ     xLen+16(FP), BX
+	MOVQ     xArg+8(FP), DX
+	ADDQ     SI, DX
+	VTESTPD  X2, X2
+	JEQ      none3
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     $+0, R8
+	CMPQ     R8, BX
+	JGE      end5
 
-general1:
+loop4:
+	VMOVDDUP  (DX)(R8*1), X3
+	VBLENDVPD X2, constants<>+1056(SB), X3, X3
+	VMOVSD    X3, (DX)(R8*1)
+	ADDQ      $+8, R8
+	CMPQ      R8, BX
+	JLT       loop4
+
+end5:
+none3:
+	RET
+
+other2:
+wide1:
+general6:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow7
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes8:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done4
+	JGT     done9
 	MOVQ    logJacobianArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -6601,13 +7230,13 @@ lanes3:
 	VORPD   Y4, Y0, Y0
 	VORPD   Y5, Y0, Y0
 	VTESTPD Y0, Y0
-	JEQ     none5
+	JEQ     none10
 	IMULQ   DI, BX
 	MOVQ    $+0, R8
 	CMPQ    R8, BX
-	JGE     end7
+	JGE     end12
 
-loop6:
+loop11:
 	VMOVUPD   (DX)(R8*1), Y6
 	VMOVUPD   32(DX)(R8*1), Y7
 	VMOVUPD   64(DX)(R8*1), Y8
@@ -6622,19 +7251,19 @@ loop6:
 	VMOVUPD   Y9, 96(DX)(R8*1)
 	ADDQ      DI, R8
 	CMPQ      R8, BX
-	JLT       loop6
+	JLT       loop11
 
-end7:
-none5:
+end12:
+none10:
 	ADDQ $0x00000080, SI
-	JMP  lanes3
+	JMP  lanes8
 
-done4:
+done9:
 	// 2 × 4 lanes at a time
-lanes8:
+lanes13:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done9
+	JGT     done14
 	MOVQ    logJacobianArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -6646,13 +7275,13 @@ lanes8:
 	ADDQ    SI, DX
 	VORPD   Y3, Y2, Y0
 	VTESTPD Y0, Y0
-	JEQ     none10
+	JEQ     none15
 	IMULQ   DI, BX
 	MOVQ    $+0, R8
 	CMPQ    R8, BX
-	JGE     end12
+	JGE     end17
 
-loop11:
+loop16:
 	VMOVUPD   (DX)(R8*1), Y4
 	VMOVUPD   32(DX)(R8*1), Y5
 	VBLENDVPD Y2, constants<>+1056(SB), Y4, Y4
@@ -6661,19 +7290,19 @@ loop11:
 	VMOVUPD   Y5, 32(DX)(R8*1)
 	ADDQ      DI, R8
 	CMPQ      R8, BX
-	JLT       loop11
+	JLT       loop16
 
-end12:
-none10:
+end17:
+none15:
 	ADDQ $0x00000040, SI
-	JMP  lanes8
+	JMP  lanes13
 
-done9:
+done14:
 	// 1 × 4 lanes at a time
-lanes13:
+lanes18:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done14
+	JGT     done19
 	MOVQ    logJacobianArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -6682,34 +7311,34 @@ lanes13:
 	MOVQ    xArg+8(FP), DX
 	ADDQ    SI, DX
 	VTESTPD Y2, Y2
-	JEQ     none15
+	JEQ     none20
 	IMULQ   DI, BX
 	MOVQ    $+0, R8
 	CMPQ    R8, BX
-	JGE     end17
+	JGE     end22
 
-loop16:
+loop21:
 	VMOVUPD   (DX)(R8*1), Y3
 	VBLENDVPD Y2, constants<>+1056(SB), Y3, Y3
 	VMOVUPD   Y3, (DX)(R8*1)
 	ADDQ      DI, R8
 	CMPQ      R8, BX
-	JLT       loop16
+	JLT       loop21
 
-end17:
-none15:
+end22:
+none20:
 	ADDQ $0x00000020, SI
-	JMP  lanes13
+	JMP  lanes18
 
-done14:
+done19:
 	VZEROUPPER
 
-narrow2:
+narrow7:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes23:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done19
+	JGT      done24
 	MOVQ     logJacobianArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -6718,26 +7347,26 @@ lanes18:
 	MOVQ     xArg+8(FP), DX
 	ADDQ     SI, DX
 	VTESTPD  X2, X2
-	JEQ      none20
+	JEQ      none25
 	IMULQ    DI, BX
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
-	JGE      end22
+	JGE      end27
 
-loop21:
+loop26:
 	VMOVDDUP  (DX)(R8*1), X3
 	VBLENDVPD X2, constants<>+1056(SB), X3, X3
 	VMOVSD    X3, (DX)(R8*1)
 	ADDQ      DI, R8
 	CMPQ      R8, BX
-	JLT       loop21
+	JLT       loop26
 
-end22:
-none20:
+end27:
+none25:
 	ADDQ $0x00000008, SI
-	JMP  lanes18
+	JMP  lanes23
 
-done19:
+done24:
 	RET
 
 // func AddJacobianAVX512(width int, logDensityArg *float64, logJacobianArg *float64)
@@ -6876,20 +7505,35 @@ done12:
 
 // func AddJacobianAVX2(width int, logDensityArg *float64, logJacobianArg *float64)
 TEXT ·AddJacobianAVX2(SB), $0-24
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ      SI, SI
+	MOVQ      width+0(FP), DI
+	SHLQ      $0x03, DI
+	CMPQ      DI, $+16
+	JGE       wide1
+	MOVQ      logJacobianArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VCMPPD    $0x00, constants<>+64(SB), X2, X3
+	MOVQ      logDensityArg+8(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X4
+	VADDPD    X2, X4, X4
+	VBLENDVPD X3, X2, X4, X3
+	VMOVSD    X3, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ      128(SI), AX
 	CMPQ      AX, DI
-	JGT       done4
+	JGT       done6
 	MOVQ      logJacobianArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -6915,14 +7559,14 @@ lanes3:
 	VMOVUPD   Y8, 64(BX)
 	VMOVUPD   Y9, 96(BX)
 	ADDQ      $0x00000080, SI
-	JMP       lanes3
+	JMP       lanes5
 
-done4:
+done6:
 	// 2 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ      64(SI), AX
 	CMPQ      AX, DI
-	JGT       done6
+	JGT       done8
 	MOVQ      logJacobianArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -6938,14 +7582,14 @@ lanes5:
 	VMOVUPD   Y4, (BX)
 	VMOVUPD   Y5, 32(BX)
 	ADDQ      $0x00000040, SI
-	JMP       lanes5
+	JMP       lanes7
 
-done6:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done8
+	JGT       done10
 	MOVQ      logJacobianArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -6956,17 +7600,17 @@ lanes7:
 	VBLENDVPD Y3, Y2, Y4, Y3
 	VMOVUPD   Y3, (BX)
 	ADDQ      $0x00000020, SI
-	JMP       lanes7
+	JMP       lanes9
 
-done8:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes11:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done10
+	JGT       done12
 	MOVQ      logJacobianArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -6978,7 +7622,7 @@ lanes9:
 	VBLENDVPD X3, X2, X4, X3
 	VMOVSD    X3, (BX)
 	ADDQ      $0x00000008, SI
-	JMP       lanes9
+	JMP       lanes11
 
-done10:
+done12:
 	RET

@@ -1133,20 +1133,93 @@ done16:
 
 // func Log1pAVX2(width int, dstArg *float64, xArg *float64)
 TEXT ·Log1pAVX2(SB), $0-24
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ      SI, SI
+	MOVQ      width+0(FP), DI
+	SHLQ      $0x03, DI
+	CMPQ      DI, $+16
+	JGE       wide1
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VADDPD    constants<>+32(SB), X2, X3
+	VMOVUPD   X3, X4
+	VPADDQ    constants<>+64(SB), X4, X4
+	VPSRLQ    $0x34, X4, X5
+	VORPD     constants<>+96(SB), X5, X5
+	VSUBPD    constants<>+96(SB), X5, X5
+	VSUBPD    constants<>+128(SB), X5, X5
+	VANDPD    constants<>+160(SB), X4, X4
+	VPADDQ    constants<>+192(SB), X4, X4
+	VSUBPD    constants<>+32(SB), X4, X4
+	VCMPPD    $0x1d, constants<>+224(SB), X3, X6
+	VCMPPD    $0x12, constants<>+256(SB), X3, X7
+	VANDPD    X7, X6, X6
+	VXORPD    constants<>+288(SB), X6, X6
+	VTESTPD   X6, X6
+	JEQ       none3
+	VCMPPD    $0x11, constants<>+224(SB), X3, X6
+	VMULPD    constants<>+320(SB), X3, X7
+	VBLENDVPD X6, X7, X3, X7
+	VPADDQ    constants<>+64(SB), X7, X7
+	VPSRLQ    $0x34, X7, X8
+	VORPD     constants<>+96(SB), X8, X8
+	VSUBPD    constants<>+96(SB), X8, X8
+	VSUBPD    constants<>+128(SB), X8, X8
+	VANDPD    constants<>+160(SB), X7, X7
+	VPADDQ    constants<>+192(SB), X7, X7
+	VSUBPD    constants<>+32(SB), X7, X7
+	VMOVUPD   X8, X5
+	VMOVUPD   X7, X4
+	VSUBPD    constants<>+352(SB), X5, X7
+	VBLENDVPD X6, X7, X5, X5
+	VCMPPD    $0x00, constants<>+0(SB), X3, X6
+	VCMPPD    $0x11, constants<>+0(SB), X3, X7
+	VCMPPD    $0x12, constants<>+256(SB), X3, X8
+	VBLENDVPD X8, X5, X3, X8
+	VBLENDVPD X7, constants<>+384(SB), X8, X7
+	VBLENDVPD X6, constants<>+416(SB), X7, X5
 
-general1:
+none3:
+	VADDPD       constants<>+448(SB), X4, X6
+	VDIVPD       X6, X4, X6
+	VMULPD       X6, X6, X7
+	VMOVDDUP     constants<>+480(SB), X8
+	VFMADD213PD  constants<>+512(SB), X7, X8
+	VFMADD213PD  constants<>+544(SB), X7, X8
+	VFMADD213PD  constants<>+576(SB), X7, X8
+	VFMADD213PD  constants<>+608(SB), X7, X8
+	VFMADD213PD  constants<>+640(SB), X7, X8
+	VFMADD213PD  constants<>+672(SB), X7, X8
+	VFNMADD132PD X8, X4, X7
+	VMULPD       constants<>+704(SB), X5, X8
+	VFNMADD132PD X7, X8, X6
+	VADDPD       X6, X4, X4
+	VFMADD132PD  constants<>+736(SB), X4, X5
+	VCMPPD       $0x1e, constants<>+0(SB), X3, X4
+	VCMPPD       $0x12, constants<>+256(SB), X3, X6
+	VANDPD       X6, X4, X4
+	VSUBPD       constants<>+32(SB), X3, X6
+	VSUBPD       X6, X2, X2
+	VDIVPD       X3, X2, X2
+	VANDPD       X2, X4, X4
+	VADDPD       X4, X5, X5
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X5, (BX)
+	RET
+
+other2:
+wide1:
+general4:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow5
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes6:
 	LEAQ      64(SI), AX
 	CMPQ      AX, DI
-	JGT       done4
+	JGT       done7
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1181,7 +1254,7 @@ lanes3:
 	VXORPD    constants<>+288(SB), Y11, Y11
 	VORPD     Y11, Y10, Y0
 	VTESTPD   Y0, Y0
-	JEQ       none5
+	JEQ       none8
 	VCMPPD    $0x11, constants<>+224(SB), Y4, Y10
 	VCMPPD    $0x11, constants<>+224(SB), Y5, Y11
 	VMULPD    constants<>+320(SB), Y4, Y12
@@ -1225,7 +1298,7 @@ lanes3:
 	VBLENDVPD Y10, constants<>+416(SB), Y12, Y8
 	VBLENDVPD Y11, constants<>+416(SB), Y13, Y9
 
-none5:
+none8:
 	VADDPD       constants<>+448(SB), Y6, Y10
 	VADDPD       constants<>+448(SB), Y7, Y11
 	VDIVPD       Y10, Y6, Y10
@@ -1277,14 +1350,14 @@ none5:
 	VMOVUPD      Y8, (BX)
 	VMOVUPD      Y9, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes3
+	JMP          lanes6
 
-done4:
+done7:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes9:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done7
+	JGT       done10
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1303,7 +1376,7 @@ lanes6:
 	VANDPD    Y7, Y6, Y6
 	VXORPD    constants<>+288(SB), Y6, Y6
 	VTESTPD   Y6, Y6
-	JEQ       none8
+	JEQ       none11
 	VCMPPD    $0x11, constants<>+224(SB), Y3, Y6
 	VMULPD    constants<>+320(SB), Y3, Y7
 	VBLENDVPD Y6, Y7, Y3, Y7
@@ -1326,7 +1399,7 @@ lanes6:
 	VBLENDVPD Y7, constants<>+384(SB), Y8, Y7
 	VBLENDVPD Y6, constants<>+416(SB), Y7, Y5
 
-none8:
+none11:
 	VADDPD       constants<>+448(SB), Y4, Y6
 	VDIVPD       Y6, Y4, Y6
 	VMULPD       Y6, Y6, Y7
@@ -1354,17 +1427,17 @@ none8:
 	ADDQ         SI, BX
 	VMOVUPD      Y5, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes6
+	JMP          lanes9
 
-done7:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow5:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes12:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done10
+	JGT       done13
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -1383,7 +1456,7 @@ lanes9:
 	VANDPD    X7, X6, X6
 	VXORPD    constants<>+288(SB), X6, X6
 	VTESTPD   X6, X6
-	JEQ       none11
+	JEQ       none14
 	VCMPPD    $0x11, constants<>+224(SB), X3, X6
 	VMULPD    constants<>+320(SB), X3, X7
 	VBLENDVPD X6, X7, X3, X7
@@ -1406,7 +1479,7 @@ lanes9:
 	VBLENDVPD X7, constants<>+384(SB), X8, X7
 	VBLENDVPD X6, constants<>+416(SB), X7, X5
 
-none11:
+none14:
 	VADDPD       constants<>+448(SB), X4, X6
 	VDIVPD       X6, X4, X6
 	VMULPD       X6, X6, X7
@@ -1434,9 +1507,9 @@ none11:
 	ADDQ         SI, BX
 	VMOVSD       X5, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes9
+	JMP          lanes12
 
-done10:
+done13:
 	RET
 
 // func Expm1AVX512(width int, dstArg *float64, xArg *float64)
@@ -1995,20 +2068,80 @@ done12:
 
 // func Expm1AVX2(width int, dstArg *float64, xArg *float64)
 TEXT ·Expm1AVX2(SB), $0-24
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VMOVDDUP    constants<>+768(SB), X3
+	VFMADD213PD constants<>+800(SB), X2, X3
+	VFMADD213PD constants<>+832(SB), X2, X3
+	VFMADD213PD constants<>+864(SB), X2, X3
+	VFMADD213PD constants<>+896(SB), X2, X3
+	VFMADD213PD constants<>+928(SB), X2, X3
+	VFMADD213PD constants<>+960(SB), X2, X3
+	VFMADD213PD constants<>+992(SB), X2, X3
+	VFMADD213PD constants<>+1024(SB), X2, X3
+	VFMADD213PD constants<>+1056(SB), X2, X3
+	VFMADD213PD constants<>+1088(SB), X2, X3
+	VFMADD213PD constants<>+1120(SB), X2, X3
+	VFMADD213PD constants<>+1152(SB), X2, X3
+	VFMADD213PD constants<>+1184(SB), X2, X3
+	VANDPD      constants<>+1216(SB), X2, X4
+	VCMPPD      $0x11, constants<>+1184(SB), X4, X4
+	VMULPD      X2, X2, X5
+	VFMADD132PD X3, X2, X5
+	VCMPPD      $0x11, constants<>+1248(SB), X2, X3
+	VMOVDDUP    constants<>+1280(SB), X1
+	VMINPD      X2, X1, X2
+	VMOVDDUP    constants<>+1248(SB), X1
+	VMAXPD      X2, X1, X2
+	VMOVDDUP    constants<>+1312(SB), X6
+	VFMADD213PD constants<>+1344(SB), X2, X6
+	VMOVUPD     X6, X7
+	VPSLLQ      $0x34, X7, X7
+	VANDNPD     X7, X3, X3
+	VSUBPD      constants<>+1344(SB), X6, X6
+	VFMADD231PD constants<>+1376(SB), X6, X2
+	VFMADD132PD constants<>+1408(SB), X2, X6
+	VMULPD      X6, X6, X2
+	VMOVDDUP    constants<>+1440(SB), X7
+	VFMADD213PD constants<>+1472(SB), X2, X7
+	VFMADD213PD constants<>+1504(SB), X2, X7
+	VFMADD213PD constants<>+1536(SB), X2, X7
+	VFMADD213PD constants<>+1568(SB), X2, X7
+	VMOVDDUP    constants<>+1600(SB), X8
+	VFMADD213PD constants<>+1632(SB), X2, X8
+	VFMADD213PD constants<>+1664(SB), X2, X8
+	VFMADD213PD constants<>+1696(SB), X2, X8
+	VFMADD213PD constants<>+1728(SB), X2, X8
+	VFMADD132PD X6, X7, X8
+	VADDPD      X6, X6, X6
+	VFMADD132PD X2, X6, X8
+	VADDPD      constants<>+448(SB), X8, X8
+	VMULPD      X3, X8, X8
+	VSUBPD      constants<>+32(SB), X8, X8
+	VBLENDVPD   X4, X5, X8, X4
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X4, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done6
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -2116,14 +2249,14 @@ lanes3:
 	VMOVUPD      Y6, (BX)
 	VMOVUPD      Y7, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes3
+	JMP          lanes5
 
-done4:
+done6:
 	// 1 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done6
+	JGT          done8
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -2180,17 +2313,17 @@ lanes5:
 	ADDQ         SI, BX
 	VMOVUPD      Y4, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes5
+	JMP          lanes7
 
-done6:
+done8:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done8
+	JGT         done10
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -2247,9 +2380,9 @@ lanes7:
 	ADDQ        SI, BX
 	VMOVSD      X4, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes7
+	JMP         lanes9
 
-done8:
+done10:
 	RET
 
 // func LogAddExpAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -2982,20 +3115,100 @@ done12:
 
 // func LogAddExpAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
 TEXT ·LogAddExpAVX2(SB), $64-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ         SI, SI
+	MOVQ         width+0(FP), DI
+	SHLQ         $0x03, DI
+	CMPQ         DI, $+16
+	JGE          wide1
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X3
+	VCMPPD       $0x00, X3, X2, X4
+	VSUBPD       X3, X2, X5
+	VANDPD       constants<>+1216(SB), X5, X5
+	VXORPD       constants<>+1760(SB), X5, X5
+	VANDNPD      X5, X4, X4
+	VCMPPD       $0x11, constants<>+1248(SB), X4, X5
+	VMOVDDUP     constants<>+1280(SB), X1
+	VMINPD       X4, X1, X4
+	VMOVDDUP     constants<>+1248(SB), X1
+	VMAXPD       X4, X1, X4
+	VMOVDDUP     constants<>+1312(SB), X6
+	VFMADD213PD  constants<>+1344(SB), X4, X6
+	VMOVUPD      X6, X7
+	VPSLLQ       $0x34, X7, X7
+	VANDNPD      X7, X5, X5
+	VSUBPD       constants<>+1344(SB), X6, X6
+	VFMADD231PD  constants<>+1376(SB), X6, X4
+	VFMADD132PD  constants<>+1408(SB), X4, X6
+	VMULPD       X6, X6, X4
+	VMOVDDUP     constants<>+1440(SB), X7
+	VFMADD213PD  constants<>+1472(SB), X4, X7
+	VFMADD213PD  constants<>+1504(SB), X4, X7
+	VFMADD213PD  constants<>+1536(SB), X4, X7
+	VFMADD213PD  constants<>+1568(SB), X4, X7
+	VMOVDDUP     constants<>+1600(SB), X8
+	VFMADD213PD  constants<>+1632(SB), X4, X8
+	VFMADD213PD  constants<>+1664(SB), X4, X8
+	VFMADD213PD  constants<>+1696(SB), X4, X8
+	VFMADD213PD  constants<>+1728(SB), X4, X8
+	VFMADD132PD  X6, X7, X8
+	VADDPD       X6, X6, X6
+	VFMADD132PD  X4, X6, X8
+	VADDPD       constants<>+448(SB), X8, X8
+	VMULPD       X5, X8, X8
+	VADDPD       constants<>+32(SB), X8, X4
+	VMAXPD       X3, X2, X2
+	VSUBPD       constants<>+32(SB), X4, X3
+	VSUBPD       X3, X8, X8
+	VMOVDDUP     constants<>+1792(SB), X3
+	VFMADD213PD  constants<>+1824(SB), X4, X3
+	VMINPD       constants<>+448(SB), X4, X4
+	VPADDQ       constants<>+64(SB), X4, X4
+	VPSRLQ       $0x34, X4, X5
+	VORPD        constants<>+96(SB), X5, X5
+	VSUBPD       constants<>+96(SB), X5, X5
+	VSUBPD       constants<>+128(SB), X5, X5
+	VANDPD       constants<>+160(SB), X4, X4
+	VPADDQ       constants<>+192(SB), X4, X4
+	VSUBPD       constants<>+32(SB), X4, X4
+	VADDPD       constants<>+448(SB), X4, X6
+	VDIVPD       X6, X4, X6
+	VMULPD       X6, X6, X7
+	VMOVDDUP     constants<>+480(SB), X9
+	VFMADD213PD  constants<>+512(SB), X7, X9
+	VFMADD213PD  constants<>+544(SB), X7, X9
+	VFMADD213PD  constants<>+576(SB), X7, X9
+	VFMADD213PD  constants<>+608(SB), X7, X9
+	VFMADD213PD  constants<>+640(SB), X7, X9
+	VFMADD213PD  constants<>+672(SB), X7, X9
+	VFNMADD132PD X9, X4, X7
+	VMULPD       constants<>+704(SB), X5, X9
+	VFNMADD132PD X7, X9, X6
+	VADDPD       X6, X4, X4
+	VFMADD132PD  constants<>+736(SB), X4, X5
+	VFMADD132PD  X3, X5, X8
+	VADDPD       X8, X2, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done6
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -3143,14 +3356,14 @@ lanes3:
 	VMOVUPD      Y14, (BX)
 	VMOVUPD      Y15, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes3
+	JMP          lanes5
 
-done4:
+done6:
 	// 1 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done6
+	JGT          done8
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -3227,17 +3440,17 @@ lanes5:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes5
+	JMP          lanes7
 
-done6:
+done8:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	LEAQ         8(SI), AX
 	CMPQ         AX, DI
-	JGT          done8
+	JGT          done10
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVDDUP     (BX), X2
@@ -3314,9 +3527,9 @@ lanes7:
 	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes7
+	JMP          lanes9
 
-done8:
+done10:
 	RET
 
 // func PowAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -4546,20 +4759,144 @@ done16:
 
 // func PowAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
 TEXT ·PowAVX2(SB), $0-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ      SI, SI
+	MOVQ      width+0(FP), DI
+	SHLQ      $0x03, DI
+	CMPQ      DI, $+16
+	JGE       wide1
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VANDPD    constants<>+1216(SB), X2, X3
+	VMOVUPD   X3, X4
+	VPADDQ    constants<>+64(SB), X4, X4
+	VPSRLQ    $0x34, X4, X5
+	VORPD     constants<>+96(SB), X5, X5
+	VSUBPD    constants<>+96(SB), X5, X5
+	VSUBPD    constants<>+128(SB), X5, X5
+	VANDPD    constants<>+160(SB), X4, X4
+	VPADDQ    constants<>+192(SB), X4, X4
+	VSUBPD    constants<>+32(SB), X4, X4
+	VCMPPD    $0x1d, constants<>+224(SB), X3, X6
+	VCMPPD    $0x12, constants<>+256(SB), X3, X7
+	VANDPD    X7, X6, X6
+	VXORPD    constants<>+288(SB), X6, X6
+	VTESTPD   X6, X6
+	JEQ       none3
+	VCMPPD    $0x11, constants<>+224(SB), X3, X6
+	VMULPD    constants<>+320(SB), X3, X7
+	VBLENDVPD X6, X7, X3, X7
+	VPADDQ    constants<>+64(SB), X7, X7
+	VPSRLQ    $0x34, X7, X8
+	VORPD     constants<>+96(SB), X8, X8
+	VSUBPD    constants<>+96(SB), X8, X8
+	VSUBPD    constants<>+128(SB), X8, X8
+	VANDPD    constants<>+160(SB), X7, X7
+	VPADDQ    constants<>+192(SB), X7, X7
+	VSUBPD    constants<>+32(SB), X7, X7
+	VMOVUPD   X8, X5
+	VMOVUPD   X7, X4
+	VSUBPD    constants<>+352(SB), X5, X7
+	VBLENDVPD X6, X7, X5, X5
+	VCMPPD    $0x00, constants<>+0(SB), X3, X6
+	VCMPPD    $0x11, constants<>+0(SB), X3, X7
+	VCMPPD    $0x12, constants<>+256(SB), X3, X8
+	VBLENDVPD X8, X5, X3, X8
+	VBLENDVPD X7, constants<>+384(SB), X8, X7
+	VBLENDVPD X6, constants<>+416(SB), X7, X5
 
-general1:
+none3:
+	VADDPD       constants<>+448(SB), X4, X3
+	VDIVPD       X3, X4, X3
+	VMULPD       X3, X3, X6
+	VMOVDDUP     constants<>+480(SB), X7
+	VFMADD213PD  constants<>+512(SB), X6, X7
+	VFMADD213PD  constants<>+544(SB), X6, X7
+	VFMADD213PD  constants<>+576(SB), X6, X7
+	VFMADD213PD  constants<>+608(SB), X6, X7
+	VFMADD213PD  constants<>+640(SB), X6, X7
+	VFMADD213PD  constants<>+672(SB), X6, X7
+	VFNMADD132PD X7, X4, X6
+	VMULPD       constants<>+704(SB), X5, X7
+	VFNMADD132PD X6, X7, X3
+	VADDPD       X3, X4, X4
+	VFMADD132PD  constants<>+736(SB), X4, X5
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X3
+	VMULPD       X5, X3, X5
+	VCMPPD       $0x11, constants<>+1248(SB), X5, X4
+	VMOVDDUP     constants<>+1280(SB), X1
+	VMINPD       X5, X1, X5
+	VMOVDDUP     constants<>+1248(SB), X1
+	VMAXPD       X5, X1, X5
+	VMOVDDUP     constants<>+1312(SB), X6
+	VFMADD213PD  constants<>+1344(SB), X5, X6
+	VMOVUPD      X6, X7
+	VPSLLQ       $0x34, X7, X7
+	VANDNPD      X7, X4, X4
+	VSUBPD       constants<>+1344(SB), X6, X6
+	VFMADD231PD  constants<>+1376(SB), X6, X5
+	VFMADD132PD  constants<>+1408(SB), X5, X6
+	VMULPD       X6, X6, X5
+	VMOVDDUP     constants<>+1440(SB), X7
+	VFMADD213PD  constants<>+1472(SB), X5, X7
+	VFMADD213PD  constants<>+1504(SB), X5, X7
+	VFMADD213PD  constants<>+1536(SB), X5, X7
+	VFMADD213PD  constants<>+1568(SB), X5, X7
+	VMOVDDUP     constants<>+1600(SB), X8
+	VFMADD213PD  constants<>+1632(SB), X5, X8
+	VFMADD213PD  constants<>+1664(SB), X5, X8
+	VFMADD213PD  constants<>+1696(SB), X5, X8
+	VFMADD213PD  constants<>+1728(SB), X5, X8
+	VFMADD132PD  X6, X7, X8
+	VADDPD       X6, X6, X6
+	VFMADD132PD  X5, X6, X8
+	VADDPD       constants<>+448(SB), X8, X8
+	VMULPD       X4, X8, X8
+	VROUNDPD     $0x09, X3, X4
+	VCMPPD       $0x00, X4, X3, X4
+	VCMPPD       $0x1e, constants<>+0(SB), X3, X5
+	VANDPD       X5, X4, X5
+	VROUNDPD     $0x09, X2, X6
+	VCMPPD       $0x00, X6, X2, X6
+	VANDPD       X6, X5, X5
+	VCMPPD       $0x11, constants<>+1856(SB), X8, X6
+	VANDPD       X6, X5, X5
+	VADDPD       constants<>+1184(SB), X8, X6
+	VROUNDPD     $0x09, X6, X6
+	VBLENDVPD    X5, X6, X8, X5
+	VMULPD       constants<>+1184(SB), X3, X6
+	VMULPD       constants<>+1184(SB), X3, X7
+	VROUNDPD     $0x09, X7, X7
+	VCMPPD       $0x00, X7, X6, X6
+	VXORPD       constants<>+1760(SB), X5, X7
+	VBLENDVPD    X6, X5, X7, X6
+	VMOVDDUP     constants<>+384(SB), X1
+	VBLENDVPD    X4, X6, X1, X4
+	VCMPPD       $0x00, constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+32(SB), X2, X6
+	VORPD        X6, X3, X3
+	VCMPPD       $0x11, constants<>+0(SB), X2, X2
+	VBLENDVPD    X2, X4, X5, X2
+	VBLENDVPD    X3, constants<>+32(SB), X2, X3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X3, (BX)
+	RET
+
+other2:
+wide1:
+general4:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow5
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes6:
 	LEAQ      64(SI), AX
 	CMPQ      AX, DI
-	JGT       done4
+	JGT       done7
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -4594,7 +4931,7 @@ lanes3:
 	VXORPD    constants<>+288(SB), Y11, Y11
 	VORPD     Y11, Y10, Y0
 	VTESTPD   Y0, Y0
-	JEQ       none5
+	JEQ       none8
 	VCMPPD    $0x11, constants<>+224(SB), Y4, Y10
 	VCMPPD    $0x11, constants<>+224(SB), Y5, Y11
 	VMULPD    constants<>+320(SB), Y4, Y12
@@ -4638,7 +4975,7 @@ lanes3:
 	VBLENDVPD Y10, constants<>+416(SB), Y12, Y8
 	VBLENDVPD Y11, constants<>+416(SB), Y13, Y9
 
-none5:
+none8:
 	VADDPD       constants<>+448(SB), Y6, Y4
 	VADDPD       constants<>+448(SB), Y7, Y5
 	VDIVPD       Y4, Y6, Y4
@@ -4790,14 +5127,14 @@ none5:
 	VMOVUPD      Y4, (BX)
 	VMOVUPD      Y5, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes3
+	JMP          lanes6
 
-done4:
+done7:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes9:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done7
+	JGT       done10
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -4816,7 +5153,7 @@ lanes6:
 	VANDPD    Y7, Y6, Y6
 	VXORPD    constants<>+288(SB), Y6, Y6
 	VTESTPD   Y6, Y6
-	JEQ       none8
+	JEQ       none11
 	VCMPPD    $0x11, constants<>+224(SB), Y3, Y6
 	VMULPD    constants<>+320(SB), Y3, Y7
 	VBLENDVPD Y6, Y7, Y3, Y7
@@ -4839,7 +5176,7 @@ lanes6:
 	VBLENDVPD Y7, constants<>+384(SB), Y8, Y7
 	VBLENDVPD Y6, constants<>+416(SB), Y7, Y5
 
-none8:
+none11:
 	VADDPD       constants<>+448(SB), Y4, Y3
 	VDIVPD       Y3, Y4, Y3
 	VMULPD       Y3, Y3, Y6
@@ -4918,17 +5255,17 @@ none8:
 	ADDQ         SI, BX
 	VMOVUPD      Y3, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes6
+	JMP          lanes9
 
-done7:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow5:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes12:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done10
+	JGT       done13
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -4947,7 +5284,7 @@ lanes9:
 	VANDPD    X7, X6, X6
 	VXORPD    constants<>+288(SB), X6, X6
 	VTESTPD   X6, X6
-	JEQ       none11
+	JEQ       none14
 	VCMPPD    $0x11, constants<>+224(SB), X3, X6
 	VMULPD    constants<>+320(SB), X3, X7
 	VBLENDVPD X6, X7, X3, X7
@@ -4970,7 +5307,7 @@ lanes9:
 	VBLENDVPD X7, constants<>+384(SB), X8, X7
 	VBLENDVPD X6, constants<>+416(SB), X7, X5
 
-none11:
+none14:
 	VADDPD       constants<>+448(SB), X4, X3
 	VDIVPD       X3, X4, X3
 	VMULPD       X3, X3, X6
@@ -5049,9 +5386,9 @@ none11:
 	ADDQ         SI, BX
 	VMOVSD       X3, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes9
+	JMP          lanes12
 
-done10:
+done13:
 	RET
 
 // func SinAVX512(width int, dstArg *float64, xArg *float64)
@@ -5554,20 +5891,73 @@ done12:
 
 // func SinAVX2(width int, dstArg *float64, xArg *float64)
 TEXT ·SinAVX2(SB), $0-24
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VMOVDDUP    constants<>+1888(SB), X3
+	VFMADD213PD constants<>+1184(SB), X2, X3
+	VROUNDPD    $0x09, X3, X3
+	VMOVDDUP    constants<>+1920(SB), X4
+	VFMADD132PD X3, X2, X4
+	VFMADD231PD constants<>+1952(SB), X3, X4
+	VFMADD231PD constants<>+1984(SB), X3, X4
+	VMULPD      X4, X4, X5
+	VMULPD      X5, X4, X6
+	VMOVDDUP    constants<>+2016(SB), X7
+	VFMADD213PD constants<>+2048(SB), X5, X7
+	VFMADD213PD constants<>+832(SB), X5, X7
+	VFMADD213PD constants<>+2080(SB), X5, X7
+	VFMADD213PD constants<>+960(SB), X5, X7
+	VFMADD213PD constants<>+2112(SB), X5, X7
+	VFMADD213PD constants<>+1088(SB), X5, X7
+	VFMADD213PD constants<>+2144(SB), X5, X7
+	VFMADD132PD X7, X4, X6
+	VMOVDDUP    constants<>+2176(SB), X4
+	VFMADD213PD constants<>+2208(SB), X5, X4
+	VFMADD213PD constants<>+864(SB), X5, X4
+	VFMADD213PD constants<>+2240(SB), X5, X4
+	VFMADD213PD constants<>+992(SB), X5, X4
+	VFMADD213PD constants<>+2272(SB), X5, X4
+	VFMADD213PD constants<>+1120(SB), X5, X4
+	VFMADD213PD constants<>+1792(SB), X5, X4
+	VFMADD213PD constants<>+32(SB), X5, X4
+	VADDPD      constants<>+0(SB), X3, X3
+	VMULPD      constants<>+2304(SB), X3, X5
+	VROUNDPD    $0x09, X5, X5
+	VFMADD132PD constants<>+2336(SB), X3, X5
+	VCMPPD      $0x00, constants<>+32(SB), X5, X3
+	VCMPPD      $0x00, constants<>+2368(SB), X5, X7
+	VORPD       X7, X3, X3
+	VBLENDVPD   X3, X4, X6, X3
+	VANDPD      constants<>+1216(SB), X2, X2
+	VCMPPD      $0x12, constants<>+2400(SB), X2, X2
+	VCMPPD      $0x11, constants<>+448(SB), X5, X5
+	VXORPD      constants<>+1760(SB), X3, X4
+	VBLENDVPD   X5, X3, X4, X5
+	VMOVDDUP    constants<>+384(SB), X1
+	VBLENDVPD   X2, X5, X1, X2
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done6
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -5661,14 +6051,14 @@ lanes3:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes3
+	JMP          lanes5
 
-done4:
+done6:
 	// 1 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done6
+	JGT          done8
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -5718,17 +6108,17 @@ lanes5:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes5
+	JMP          lanes7
 
-done6:
+done8:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done8
+	JGT         done10
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -5778,9 +6168,9 @@ lanes7:
 	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes7
+	JMP         lanes9
 
-done8:
+done10:
 	RET
 
 // func CosAVX512(width int, dstArg *float64, xArg *float64)
@@ -6283,20 +6673,73 @@ done12:
 
 // func CosAVX2(width int, dstArg *float64, xArg *float64)
 TEXT ·CosAVX2(SB), $0-24
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VMOVDDUP    constants<>+1888(SB), X3
+	VFMADD213PD constants<>+1184(SB), X2, X3
+	VROUNDPD    $0x09, X3, X3
+	VMOVDDUP    constants<>+1920(SB), X4
+	VFMADD132PD X3, X2, X4
+	VFMADD231PD constants<>+1952(SB), X3, X4
+	VFMADD231PD constants<>+1984(SB), X3, X4
+	VMULPD      X4, X4, X5
+	VMULPD      X5, X4, X6
+	VMOVDDUP    constants<>+2016(SB), X7
+	VFMADD213PD constants<>+2048(SB), X5, X7
+	VFMADD213PD constants<>+832(SB), X5, X7
+	VFMADD213PD constants<>+2080(SB), X5, X7
+	VFMADD213PD constants<>+960(SB), X5, X7
+	VFMADD213PD constants<>+2112(SB), X5, X7
+	VFMADD213PD constants<>+1088(SB), X5, X7
+	VFMADD213PD constants<>+2144(SB), X5, X7
+	VFMADD132PD X7, X4, X6
+	VMOVDDUP    constants<>+2176(SB), X4
+	VFMADD213PD constants<>+2208(SB), X5, X4
+	VFMADD213PD constants<>+864(SB), X5, X4
+	VFMADD213PD constants<>+2240(SB), X5, X4
+	VFMADD213PD constants<>+992(SB), X5, X4
+	VFMADD213PD constants<>+2272(SB), X5, X4
+	VFMADD213PD constants<>+1120(SB), X5, X4
+	VFMADD213PD constants<>+1792(SB), X5, X4
+	VFMADD213PD constants<>+32(SB), X5, X4
+	VADDPD      constants<>+32(SB), X3, X3
+	VMULPD      constants<>+2304(SB), X3, X5
+	VROUNDPD    $0x09, X5, X5
+	VFMADD132PD constants<>+2336(SB), X3, X5
+	VCMPPD      $0x00, constants<>+32(SB), X5, X3
+	VCMPPD      $0x00, constants<>+2368(SB), X5, X7
+	VORPD       X7, X3, X3
+	VBLENDVPD   X3, X4, X6, X3
+	VANDPD      constants<>+1216(SB), X2, X2
+	VCMPPD      $0x12, constants<>+2400(SB), X2, X2
+	VCMPPD      $0x11, constants<>+448(SB), X5, X5
+	VXORPD      constants<>+1760(SB), X3, X4
+	VBLENDVPD   X5, X3, X4, X5
+	VMOVDDUP    constants<>+384(SB), X1
+	VBLENDVPD   X2, X5, X1, X2
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done6
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -6390,14 +6833,14 @@ lanes3:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes3
+	JMP          lanes5
 
-done4:
+done6:
 	// 1 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done6
+	JGT          done8
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -6447,17 +6890,17 @@ lanes5:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes5
+	JMP          lanes7
 
-done6:
+done8:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done8
+	JGT         done10
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -6507,9 +6950,9 @@ lanes7:
 	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes7
+	JMP         lanes9
 
-done8:
+done10:
 	RET
 
 // func AtanAVX512(width int, dstArg *float64, xArg *float64)
@@ -6985,20 +7428,70 @@ done12:
 
 // func AtanAVX2(width int, dstArg *float64, xArg *float64)
 TEXT ·AtanAVX2(SB), $0-24
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VANDPD      constants<>+1216(SB), X2, X3
+	VCMPPD      $0x11, constants<>+2432(SB), X3, X4
+	VCMPPD      $0x1e, constants<>+2464(SB), X3, X5
+	VSUBPD      constants<>+32(SB), X3, X6
+	VBLENDVPD   X5, constants<>+2496(SB), X6, X6
+	VBLENDVPD   X4, X3, X6, X6
+	VADDPD      constants<>+32(SB), X3, X7
+	VBLENDVPD   X5, X3, X7, X3
+	VBLENDVPD   X4, constants<>+32(SB), X3, X3
+	VDIVPD      X3, X6, X6
+	VMULPD      X6, X6, X3
+	VMOVDDUP    constants<>+2528(SB), X7
+	VFMADD213PD constants<>+2560(SB), X3, X7
+	VFMADD213PD constants<>+2592(SB), X3, X7
+	VFMADD213PD constants<>+2624(SB), X3, X7
+	VFMADD213PD constants<>+2656(SB), X3, X7
+	VFMADD213PD constants<>+2688(SB), X3, X7
+	VFMADD213PD constants<>+2720(SB), X3, X7
+	VFMADD213PD constants<>+2752(SB), X3, X7
+	VFMADD213PD constants<>+2784(SB), X3, X7
+	VFMADD213PD constants<>+2816(SB), X3, X7
+	VFMADD213PD constants<>+2848(SB), X3, X7
+	VFMADD213PD constants<>+2880(SB), X3, X7
+	VFMADD213PD constants<>+2912(SB), X3, X7
+	VFMADD213PD constants<>+2944(SB), X3, X7
+	VFMADD213PD constants<>+2976(SB), X3, X7
+	VFMADD213PD constants<>+3008(SB), X3, X7
+	VFMADD213PD constants<>+3040(SB), X3, X7
+	VFMADD213PD constants<>+3072(SB), X3, X7
+	VFMADD213PD constants<>+3104(SB), X3, X7
+	VMOVDDUP    constants<>+3136(SB), X1
+	VBLENDVPD   X5, constants<>+3168(SB), X1, X5
+	VANDNPD     X5, X4, X4
+	VMULPD      X3, X6, X3
+	VFMADD132PD X7, X6, X3
+	VADDPD      X3, X4, X4
+	VCMPPD      $0x11, constants<>+0(SB), X2, X2
+	VXORPD      constants<>+1760(SB), X4, X3
+	VBLENDVPD   X2, X3, X4, X2
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done6
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -7086,14 +7579,14 @@ lanes3:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes3
+	JMP          lanes5
 
-done4:
+done6:
 	// 1 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done6
+	JGT          done8
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -7140,17 +7633,17 @@ lanes5:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes5
+	JMP          lanes7
 
-done6:
+done8:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done8
+	JGT         done10
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -7197,7 +7690,7 @@ lanes7:
 	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes7
+	JMP         lanes9
 
-done8:
+done10:
 	RET

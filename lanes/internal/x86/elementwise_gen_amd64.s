@@ -162,20 +162,38 @@ done12:
 
 // func MulAddAVX2(width int, dstArg *float64, xArg *float64, yArg *float64, zArg *float64)
 TEXT ·MulAddAVX2(SB), $0-40
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	MOVQ        yArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        zArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X4
+	VFMADD132PD X3, X4, X2
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
-	JGT         done4
+	JGT         done6
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y2
@@ -201,14 +219,14 @@ lanes3:
 	VMOVUPD     Y4, 64(BX)
 	VMOVUPD     Y5, 96(BX)
 	ADDQ        $0x00000080, SI
-	JMP         lanes3
+	JMP         lanes5
 
-done4:
+done6:
 	// 2 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done6
+	JGT         done8
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y2
@@ -226,14 +244,14 @@ lanes5:
 	VMOVUPD     Y2, (BX)
 	VMOVUPD     Y3, 32(BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes5
+	JMP         lanes7
 
-done6:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ        32(SI), AX
 	CMPQ        AX, DI
-	JGT         done8
+	JGT         done10
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y2
@@ -247,17 +265,17 @@ lanes7:
 	ADDQ        SI, BX
 	VMOVUPD     Y2, (BX)
 	ADDQ        $0x00000020, SI
-	JMP         lanes7
+	JMP         lanes9
 
-done8:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes11:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done10
+	JGT         done12
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -272,9 +290,9 @@ lanes9:
 	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes9
+	JMP         lanes11
 
-done10:
+done12:
 	RET
 
 // func WeighAVX512(width int, dstArg *float64, weightArg *float64, xArg *float64)
@@ -423,20 +441,37 @@ done12:
 
 // func WeighAVX2(width int, dstArg *float64, weightArg *float64, xArg *float64)
 TEXT ·WeighAVX2(SB), $0-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     weightArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	VCMPPD   $0x00, constants<>+0(SB), X2, X3
+	MOVQ     xArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X4
+	VMULPD   X4, X2, X2
+	VANDNPD  X2, X3, X3
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X3, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done4
+	JGT     done6
 	MOVQ    weightArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -464,14 +499,14 @@ lanes3:
 	VMOVUPD Y8, 64(BX)
 	VMOVUPD Y9, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes3
+	JMP     lanes5
 
-done4:
+done6:
 	// 2 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done6
+	JGT     done8
 	MOVQ    weightArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -489,14 +524,14 @@ lanes5:
 	VMOVUPD Y4, (BX)
 	VMOVUPD Y5, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes5
+	JMP     lanes7
 
-done6:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done10
 	MOVQ    weightArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -509,17 +544,17 @@ lanes7:
 	ADDQ    SI, BX
 	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes7
+	JMP     lanes9
 
-done8:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done10
+	JGT      done12
 	MOVQ     weightArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -533,9 +568,9 @@ lanes9:
 	ADDQ     SI, BX
 	VMOVSD   X3, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes9
+	JMP      lanes11
 
-done10:
+done12:
 	RET
 
 // func LessAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -683,20 +718,36 @@ done12:
 
 // func LessAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
 TEXT ·LessAVX2(SB), $0-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     yArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X3
+	VCMPPD   $0x11, X3, X2, X2
+	VANDPD   constants<>+32(SB), X2, X2
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X2, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done4
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -724,14 +775,14 @@ lanes3:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes3
+	JMP     lanes5
 
-done4:
+done6:
 	// 2 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done6
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -749,14 +800,14 @@ lanes5:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes5
+	JMP     lanes7
 
-done6:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done10
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -769,17 +820,17 @@ lanes7:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes7
+	JMP     lanes9
 
-done8:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done10
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -792,9 +843,9 @@ lanes9:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes9
+	JMP      lanes11
 
-done10:
+done12:
 	RET
 
 // func AtMostAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -942,20 +993,36 @@ done12:
 
 // func AtMostAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
 TEXT ·AtMostAVX2(SB), $0-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     yArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X3
+	VCMPPD   $0x12, X3, X2, X2
+	VANDPD   constants<>+32(SB), X2, X2
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X2, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done4
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -983,14 +1050,14 @@ lanes3:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes3
+	JMP     lanes5
 
-done4:
+done6:
 	// 2 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done6
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1008,14 +1075,14 @@ lanes5:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes5
+	JMP     lanes7
 
-done6:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done10
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1028,17 +1095,17 @@ lanes7:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes7
+	JMP     lanes9
 
-done8:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done10
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -1051,9 +1118,9 @@ lanes9:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes9
+	JMP      lanes11
 
-done10:
+done12:
 	RET
 
 // func EqualAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -1201,20 +1268,36 @@ done12:
 
 // func EqualAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
 TEXT ·EqualAVX2(SB), $0-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     yArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X3
+	VCMPPD   $0x00, X3, X2, X2
+	VANDPD   constants<>+32(SB), X2, X2
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X2, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done4
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1242,14 +1325,14 @@ lanes3:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes3
+	JMP     lanes5
 
-done4:
+done6:
 	// 2 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done6
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1267,14 +1350,14 @@ lanes5:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes5
+	JMP     lanes7
 
-done6:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done10
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1287,17 +1370,17 @@ lanes7:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes7
+	JMP     lanes9
 
-done8:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done10
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -1310,9 +1393,9 @@ lanes9:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes9
+	JMP      lanes11
 
-done10:
+done12:
 	RET
 
 // func EitherAVX512(width int, dstArg *float64, conditionArg *float64, yesArg *float64, noArg *float64)
@@ -1479,20 +1562,39 @@ done12:
 
 // func EitherAVX2(width int, dstArg *float64, conditionArg *float64, yesArg *float64, noArg *float64)
 TEXT ·EitherAVX2(SB), $0-40
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ      SI, SI
+	MOVQ      width+0(FP), DI
+	SHLQ      $0x03, DI
+	CMPQ      DI, $+16
+	JGE       wide1
+	MOVQ      conditionArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VCMPPD    $0x00, constants<>+0(SB), X2, X2
+	MOVQ      noArg+32(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X3
+	MOVQ      yesArg+24(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X4
+	VBLENDVPD X2, X3, X4, X2
+	MOVQ      dstArg+8(FP), BX
+	ADDQ      SI, BX
+	VMOVSD    X2, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ      128(SI), AX
 	CMPQ      AX, DI
-	JGT       done4
+	JGT       done6
 	MOVQ      conditionArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1526,14 +1628,14 @@ lanes3:
 	VMOVUPD   Y4, 64(BX)
 	VMOVUPD   Y5, 96(BX)
 	ADDQ      $0x00000080, SI
-	JMP       lanes3
+	JMP       lanes5
 
-done4:
+done6:
 	// 2 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ      64(SI), AX
 	CMPQ      AX, DI
-	JGT       done6
+	JGT       done8
 	MOVQ      conditionArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1555,14 +1657,14 @@ lanes5:
 	VMOVUPD   Y2, (BX)
 	VMOVUPD   Y3, 32(BX)
 	ADDQ      $0x00000040, SI
-	JMP       lanes5
+	JMP       lanes7
 
-done6:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done8
+	JGT       done10
 	MOVQ      conditionArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1578,17 +1680,17 @@ lanes7:
 	ADDQ      SI, BX
 	VMOVUPD   Y2, (BX)
 	ADDQ      $0x00000020, SI
-	JMP       lanes7
+	JMP       lanes9
 
-done8:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes11:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done10
+	JGT       done12
 	MOVQ      conditionArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -1604,9 +1706,9 @@ lanes9:
 	ADDQ      SI, BX
 	VMOVSD    X2, (BX)
 	ADDQ      $0x00000008, SI
-	JMP       lanes9
+	JMP       lanes11
 
-done10:
+done12:
 	RET
 
 // func MaxAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -1763,20 +1865,37 @@ done12:
 
 // func MaxAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
 TEXT ·MaxAVX2(SB), $0-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ      SI, SI
+	MOVQ      width+0(FP), DI
+	SHLQ      $0x03, DI
+	CMPQ      DI, $+16
+	JGE       wide1
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VCMPPD    $0x12, constants<>+64(SB), X2, X3
+	MOVQ      yArg+24(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X4
+	VMAXPD    X4, X2, X4
+	VBLENDVPD X3, X4, X2, X3
+	MOVQ      dstArg+8(FP), BX
+	ADDQ      SI, BX
+	VMOVSD    X3, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ      128(SI), AX
 	CMPQ      AX, DI
-	JGT       done4
+	JGT       done6
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1808,14 +1927,14 @@ lanes3:
 	VMOVUPD   Y8, 64(BX)
 	VMOVUPD   Y9, 96(BX)
 	ADDQ      $0x00000080, SI
-	JMP       lanes3
+	JMP       lanes5
 
-done4:
+done6:
 	// 2 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ      64(SI), AX
 	CMPQ      AX, DI
-	JGT       done6
+	JGT       done8
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1835,14 +1954,14 @@ lanes5:
 	VMOVUPD   Y4, (BX)
 	VMOVUPD   Y5, 32(BX)
 	ADDQ      $0x00000040, SI
-	JMP       lanes5
+	JMP       lanes7
 
-done6:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done8
+	JGT       done10
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1856,17 +1975,17 @@ lanes7:
 	ADDQ      SI, BX
 	VMOVUPD   Y3, (BX)
 	ADDQ      $0x00000020, SI
-	JMP       lanes7
+	JMP       lanes9
 
-done8:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes11:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done10
+	JGT       done12
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -1880,9 +1999,9 @@ lanes9:
 	ADDQ      SI, BX
 	VMOVSD    X3, (BX)
 	ADDQ      $0x00000008, SI
-	JMP       lanes9
+	JMP       lanes11
 
-done10:
+done12:
 	RET
 
 // func AbsAVX512(width int, dstArg *float64, xArg *float64)
@@ -1995,20 +2114,32 @@ done12:
 
 // func AbsAVX2(width int, dstArg *float64, xArg *float64)
 TEXT ·AbsAVX2(SB), $0-24
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	VANDPD   constants<>+96(SB), X2, X2
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X2, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done4
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -2026,14 +2157,14 @@ lanes3:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes3
+	JMP     lanes5
 
-done4:
+done6:
 	// 2 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done6
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -2045,14 +2176,14 @@ lanes5:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes5
+	JMP     lanes7
 
-done6:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done10
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -2061,17 +2192,17 @@ lanes7:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes7
+	JMP     lanes9
 
-done8:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done10
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -2080,9 +2211,9 @@ lanes9:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes9
+	JMP      lanes11
 
-done10:
+done12:
 	RET
 
 // func FloorAVX512(width int, dstArg *float64, xArg *float64)
@@ -2195,20 +2326,32 @@ done12:
 
 // func FloorAVX2(width int, dstArg *float64, xArg *float64)
 TEXT ·FloorAVX2(SB), $0-24
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	VROUNDPD $0x09, X2, X2
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X2, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ     128(SI), AX
 	CMPQ     AX, DI
-	JGT      done4
+	JGT      done6
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVUPD  (BX), Y2
@@ -2226,14 +2369,14 @@ lanes3:
 	VMOVUPD  Y4, 64(BX)
 	VMOVUPD  Y5, 96(BX)
 	ADDQ     $0x00000080, SI
-	JMP      lanes3
+	JMP      lanes5
 
-done4:
+done6:
 	// 2 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ     64(SI), AX
 	CMPQ     AX, DI
-	JGT      done6
+	JGT      done8
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVUPD  (BX), Y2
@@ -2245,14 +2388,14 @@ lanes5:
 	VMOVUPD  Y2, (BX)
 	VMOVUPD  Y3, 32(BX)
 	ADDQ     $0x00000040, SI
-	JMP      lanes5
+	JMP      lanes7
 
-done6:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ     32(SI), AX
 	CMPQ     AX, DI
-	JGT      done8
+	JGT      done10
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVUPD  (BX), Y2
@@ -2261,17 +2404,17 @@ lanes7:
 	ADDQ     SI, BX
 	VMOVUPD  Y2, (BX)
 	ADDQ     $0x00000020, SI
-	JMP      lanes7
+	JMP      lanes9
 
-done8:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done10
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -2280,7 +2423,7 @@ lanes9:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes9
+	JMP      lanes11
 
-done10:
+done12:
 	RET

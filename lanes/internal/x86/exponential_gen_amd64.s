@@ -535,20 +535,60 @@ done12:
 
 // func ExpAVX2(width int, dstArg *float64, xArg *float64)
 TEXT ·ExpAVX2(SB), $0-24
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VCMPPD      $0x11, constants<>+32(SB), X2, X3
+	VMOVDDUP    constants<>+64(SB), X1
+	VMINPD      X2, X1, X2
+	VMOVDDUP    constants<>+32(SB), X1
+	VMAXPD      X2, X1, X2
+	VMOVDDUP    constants<>+96(SB), X4
+	VFMADD213PD constants<>+128(SB), X2, X4
+	VMOVUPD     X4, X5
+	VPSLLQ      $0x34, X5, X5
+	VANDNPD     X5, X3, X3
+	VSUBPD      constants<>+128(SB), X4, X4
+	VFMADD231PD constants<>+160(SB), X4, X2
+	VFMADD132PD constants<>+192(SB), X2, X4
+	VMULPD      X4, X4, X2
+	VMOVDDUP    constants<>+224(SB), X5
+	VFMADD213PD constants<>+256(SB), X2, X5
+	VFMADD213PD constants<>+288(SB), X2, X5
+	VFMADD213PD constants<>+320(SB), X2, X5
+	VFMADD213PD constants<>+352(SB), X2, X5
+	VMOVDDUP    constants<>+384(SB), X6
+	VFMADD213PD constants<>+416(SB), X2, X6
+	VFMADD213PD constants<>+448(SB), X2, X6
+	VFMADD213PD constants<>+480(SB), X2, X6
+	VFMADD213PD constants<>+512(SB), X2, X6
+	VFMADD132PD X4, X5, X6
+	VADDPD      X4, X4, X4
+	VFMADD132PD X2, X4, X6
+	VADDPD      constants<>+544(SB), X6, X6
+	VMULPD      X3, X6, X6
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X6, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done6
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -616,14 +656,14 @@ lanes3:
 	VMOVUPD      Y10, (BX)
 	VMOVUPD      Y11, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes3
+	JMP          lanes5
 
-done4:
+done6:
 	// 1 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done6
+	JGT          done8
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -660,17 +700,17 @@ lanes5:
 	ADDQ         SI, BX
 	VMOVUPD      Y6, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes5
+	JMP          lanes7
 
-done6:
+done8:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done8
+	JGT         done10
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -707,9 +747,9 @@ lanes7:
 	ADDQ        SI, BX
 	VMOVSD      X6, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes7
+	JMP         lanes9
 
-done8:
+done10:
 	RET
 
 // func LogAVX512(width int, dstArg *float64, xArg *float64)
@@ -1344,20 +1384,84 @@ done16:
 
 // func LogAVX2(width int, dstArg *float64, xArg *float64)
 TEXT ·LogAVX2(SB), $0-24
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ      SI, SI
+	MOVQ      width+0(FP), DI
+	SHLQ      $0x03, DI
+	CMPQ      DI, $+16
+	JGE       wide1
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VMOVUPD   X2, X3
+	VPADDQ    constants<>+576(SB), X3, X3
+	VPSRLQ    $0x34, X3, X4
+	VORPD     constants<>+608(SB), X4, X4
+	VSUBPD    constants<>+608(SB), X4, X4
+	VSUBPD    constants<>+640(SB), X4, X4
+	VANDPD    constants<>+672(SB), X3, X3
+	VPADDQ    constants<>+704(SB), X3, X3
+	VSUBPD    constants<>+736(SB), X3, X3
+	VCMPPD    $0x1d, constants<>+768(SB), X2, X5
+	VCMPPD    $0x12, constants<>+800(SB), X2, X6
+	VANDPD    X6, X5, X5
+	VXORPD    constants<>+832(SB), X5, X5
+	VTESTPD   X5, X5
+	JEQ       none3
+	VCMPPD    $0x11, constants<>+768(SB), X2, X5
+	VMULPD    constants<>+864(SB), X2, X6
+	VBLENDVPD X5, X6, X2, X6
+	VPADDQ    constants<>+576(SB), X6, X6
+	VPSRLQ    $0x34, X6, X7
+	VORPD     constants<>+608(SB), X7, X7
+	VSUBPD    constants<>+608(SB), X7, X7
+	VSUBPD    constants<>+640(SB), X7, X7
+	VANDPD    constants<>+672(SB), X6, X6
+	VPADDQ    constants<>+704(SB), X6, X6
+	VSUBPD    constants<>+736(SB), X6, X6
+	VMOVUPD   X7, X4
+	VMOVUPD   X6, X3
+	VSUBPD    constants<>+896(SB), X4, X6
+	VBLENDVPD X5, X6, X4, X4
+	VCMPPD    $0x00, constants<>+0(SB), X2, X5
+	VCMPPD    $0x11, constants<>+0(SB), X2, X6
+	VCMPPD    $0x12, constants<>+800(SB), X2, X7
+	VBLENDVPD X7, X4, X2, X7
+	VBLENDVPD X6, constants<>+928(SB), X7, X6
+	VBLENDVPD X5, constants<>+960(SB), X6, X4
 
-general1:
+none3:
+	VADDPD       constants<>+544(SB), X3, X2
+	VDIVPD       X2, X3, X2
+	VMULPD       X2, X2, X5
+	VMOVDDUP     constants<>+992(SB), X6
+	VFMADD213PD  constants<>+1024(SB), X5, X6
+	VFMADD213PD  constants<>+1056(SB), X5, X6
+	VFMADD213PD  constants<>+1088(SB), X5, X6
+	VFMADD213PD  constants<>+1120(SB), X5, X6
+	VFMADD213PD  constants<>+1152(SB), X5, X6
+	VFMADD213PD  constants<>+1184(SB), X5, X6
+	VFNMADD132PD X6, X3, X5
+	VMULPD       constants<>+1216(SB), X4, X6
+	VFNMADD132PD X5, X6, X2
+	VADDPD       X2, X3, X3
+	VFMADD132PD  constants<>+1248(SB), X3, X4
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X4, (BX)
+	RET
+
+other2:
+wide1:
+general4:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow5
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes6:
 	LEAQ      64(SI), AX
 	CMPQ      AX, DI
-	JGT       done4
+	JGT       done7
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1390,7 +1494,7 @@ lanes3:
 	VXORPD    constants<>+832(SB), Y9, Y9
 	VORPD     Y9, Y8, Y0
 	VTESTPD   Y0, Y0
-	JEQ       none5
+	JEQ       none8
 	VCMPPD    $0x11, constants<>+768(SB), Y2, Y8
 	VCMPPD    $0x11, constants<>+768(SB), Y3, Y9
 	VMULPD    constants<>+864(SB), Y2, Y10
@@ -1434,7 +1538,7 @@ lanes3:
 	VBLENDVPD Y8, constants<>+960(SB), Y10, Y6
 	VBLENDVPD Y9, constants<>+960(SB), Y11, Y7
 
-none5:
+none8:
 	VADDPD       constants<>+544(SB), Y4, Y2
 	VADDPD       constants<>+544(SB), Y5, Y3
 	VDIVPD       Y2, Y4, Y2
@@ -1470,14 +1574,14 @@ none5:
 	VMOVUPD      Y6, (BX)
 	VMOVUPD      Y7, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes3
+	JMP          lanes6
 
-done4:
+done7:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes9:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done7
+	JGT       done10
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1495,7 +1599,7 @@ lanes6:
 	VANDPD    Y6, Y5, Y5
 	VXORPD    constants<>+832(SB), Y5, Y5
 	VTESTPD   Y5, Y5
-	JEQ       none8
+	JEQ       none11
 	VCMPPD    $0x11, constants<>+768(SB), Y2, Y5
 	VMULPD    constants<>+864(SB), Y2, Y6
 	VBLENDVPD Y5, Y6, Y2, Y6
@@ -1518,7 +1622,7 @@ lanes6:
 	VBLENDVPD Y6, constants<>+928(SB), Y7, Y6
 	VBLENDVPD Y5, constants<>+960(SB), Y6, Y4
 
-none8:
+none11:
 	VADDPD       constants<>+544(SB), Y3, Y2
 	VDIVPD       Y2, Y3, Y2
 	VMULPD       Y2, Y2, Y5
@@ -1538,17 +1642,17 @@ none8:
 	ADDQ         SI, BX
 	VMOVUPD      Y4, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes6
+	JMP          lanes9
 
-done7:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow5:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes12:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done10
+	JGT       done13
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -1566,7 +1670,7 @@ lanes9:
 	VANDPD    X6, X5, X5
 	VXORPD    constants<>+832(SB), X5, X5
 	VTESTPD   X5, X5
-	JEQ       none11
+	JEQ       none14
 	VCMPPD    $0x11, constants<>+768(SB), X2, X5
 	VMULPD    constants<>+864(SB), X2, X6
 	VBLENDVPD X5, X6, X2, X6
@@ -1589,7 +1693,7 @@ lanes9:
 	VBLENDVPD X6, constants<>+928(SB), X7, X6
 	VBLENDVPD X5, constants<>+960(SB), X6, X4
 
-none11:
+none14:
 	VADDPD       constants<>+544(SB), X3, X2
 	VDIVPD       X2, X3, X2
 	VMULPD       X2, X2, X5
@@ -1609,7 +1713,7 @@ none11:
 	ADDQ         SI, BX
 	VMOVSD       X4, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes9
+	JMP          lanes12
 
-done10:
+done13:
 	RET

@@ -727,86 +727,69 @@ done28:
 
 // func WhitenedSquareAVX2(width int, dstArg *float64, xArg *float64, xLen int, lowerArg *float64)
 TEXT ·WhitenedSquareAVX2(SB), $0-40
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, BX
+	MOVQ     xLen+24(FP), DX
+	MOVQ     lowerArg+32(FP), R8
+	MOVQ     xArg+16(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, DX
+	JGE      end4
 
-general1:
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow2
-
-	// 4 × 4 lanes at a time
-lanes3:
-	LEAQ         128(SI), AX
-	CMPQ         AX, DI
-	JGT          done4
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         $+0, BX
-	MOVQ         xLen+24(FP), DX
-	MOVQ         lowerArg+32(FP), R8
-	MOVQ         xArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
-	JGE          end6
+loop3:
+	IMUL3Q   $0x00000008, BX, R11
+	LEAQ     (R11)(R8*1), R11
+	LEAQ     1(R10), R12
+	VMOVDDUP constants<>+0(SB), X3
+	MOVQ     $+0, R13
+	CMPQ     R13, R12
+	JGE      end6
 
 loop5:
-	IMUL3Q       $0x00000008, BX, R11
-	LEAQ         (R11)(R8*1), R11
-	LEAQ         1(R10), R12
-	VBROADCASTSD constants<>+0(SB), Y6
-	VBROADCASTSD constants<>+0(SB), Y7
-	VBROADCASTSD constants<>+0(SB), Y8
-	VBROADCASTSD constants<>+0(SB), Y9
-	MOVQ         $+0, R13
-	CMPQ         R13, R12
-	JGE          end8
-
-loop7:
-	IMUL3Q       $0x00000008, R13, R14
-	VBROADCASTSD (R11)(R14*1), Y10
-	MOVQ         R13, R14
-	IMULQ        DI, R14
-	VFMADD231PD  (R9)(R14*1), Y10, Y6
-	VFMADD231PD  32(R9)(R14*1), Y10, Y7
-	VFMADD231PD  64(R9)(R14*1), Y10, Y8
-	VFMADD231PD  96(R9)(R14*1), Y10, Y9
-	ADDQ         $+1, R13
-	CMPQ         R13, R12
-	JLT          loop7
-
-end8:
-	VFMADD231PD Y6, Y6, Y2
-	VFMADD231PD Y7, Y7, Y3
-	VFMADD231PD Y8, Y8, Y4
-	VFMADD231PD Y9, Y9, Y5
-	LEAQ        (BX)(R12*1), BX
-	ADDQ        $+1, R10
-	CMPQ        R10, DX
+	IMUL3Q      $0x00000008, R13, R14
+	VMOVDDUP    (R11)(R14*1), X4
+	IMUL3Q      $0x00000008, R13, R14
+	VMOVDDUP    (R9)(R14*1), X5
+	VFMADD231PD X4, X5, X3
+	ADDQ        $+1, R13
+	CMPQ        R13, R12
 	JLT         loop5
 
 end6:
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y2, (BX)
-	VMOVUPD Y3, 32(BX)
-	VMOVUPD Y4, 64(BX)
-	VMOVUPD Y5, 96(BX)
-	ADDQ    $0x00000080, SI
-	JMP     lanes3
+	VFMADD231PD X3, X3, X2
+	LEAQ        (BX)(R12*1), BX
+	ADDQ        $+1, R10
+	CMPQ        R10, DX
+	JLT         loop3
 
-done4:
-	// 2 × 4 lanes at a time
+end4:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	RET
+
+other2:
+wide1:
+general7:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow8
+
+	// 4 × 4 lanes at a time
 lanes9:
-	LEAQ         64(SI), AX
+	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done10
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, BX
 	MOVQ         xLen+24(FP), DX
 	MOVQ         lowerArg+32(FP), R8
@@ -820,26 +803,32 @@ loop11:
 	IMUL3Q       $0x00000008, BX, R11
 	LEAQ         (R11)(R8*1), R11
 	LEAQ         1(R10), R12
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	VBROADCASTSD constants<>+0(SB), Y8
+	VBROADCASTSD constants<>+0(SB), Y9
 	MOVQ         $+0, R13
 	CMPQ         R13, R12
 	JGE          end14
 
 loop13:
 	IMUL3Q       $0x00000008, R13, R14
-	VBROADCASTSD (R11)(R14*1), Y6
+	VBROADCASTSD (R11)(R14*1), Y10
 	MOVQ         R13, R14
 	IMULQ        DI, R14
-	VFMADD231PD  (R9)(R14*1), Y6, Y4
-	VFMADD231PD  32(R9)(R14*1), Y6, Y5
+	VFMADD231PD  (R9)(R14*1), Y10, Y6
+	VFMADD231PD  32(R9)(R14*1), Y10, Y7
+	VFMADD231PD  64(R9)(R14*1), Y10, Y8
+	VFMADD231PD  96(R9)(R14*1), Y10, Y9
 	ADDQ         $+1, R13
 	CMPQ         R13, R12
 	JLT          loop13
 
 end14:
-	VFMADD231PD Y4, Y4, Y2
-	VFMADD231PD Y5, Y5, Y3
+	VFMADD231PD Y6, Y6, Y2
+	VFMADD231PD Y7, Y7, Y3
+	VFMADD231PD Y8, Y8, Y4
+	VFMADD231PD Y9, Y9, Y5
 	LEAQ        (BX)(R12*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
@@ -850,16 +839,19 @@ end12:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
-	ADDQ    $0x00000040, SI
+	VMOVUPD Y4, 64(BX)
+	VMOVUPD Y5, 96(BX)
+	ADDQ    $0x00000080, SI
 	JMP     lanes9
 
 done10:
-	// 1 × 4 lanes at a time
+	// 2 × 4 lanes at a time
 lanes15:
-	LEAQ         32(SI), AX
+	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done16
 	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, BX
 	MOVQ         xLen+24(FP), DX
 	MOVQ         lowerArg+32(FP), R8
@@ -873,23 +865,26 @@ loop17:
 	IMUL3Q       $0x00000008, BX, R11
 	LEAQ         (R11)(R8*1), R11
 	LEAQ         1(R10), R12
-	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, R13
 	CMPQ         R13, R12
 	JGE          end20
 
 loop19:
 	IMUL3Q       $0x00000008, R13, R14
-	VBROADCASTSD (R11)(R14*1), Y4
+	VBROADCASTSD (R11)(R14*1), Y6
 	MOVQ         R13, R14
 	IMULQ        DI, R14
-	VFMADD231PD  (R9)(R14*1), Y4, Y3
+	VFMADD231PD  (R9)(R14*1), Y6, Y4
+	VFMADD231PD  32(R9)(R14*1), Y6, Y5
 	ADDQ         $+1, R13
 	CMPQ         R13, R12
 	JLT          loop19
 
 end20:
-	VFMADD231PD Y3, Y3, Y2
+	VFMADD231PD Y4, Y4, Y2
+	VFMADD231PD Y5, Y5, Y3
 	LEAQ        (BX)(R12*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
@@ -899,18 +894,68 @@ end18:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
-	ADDQ    $0x00000020, SI
+	VMOVUPD Y3, 32(BX)
+	ADDQ    $0x00000040, SI
 	JMP     lanes15
 
 done16:
+	// 1 × 4 lanes at a time
+lanes21:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done22
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         $+0, BX
+	MOVQ         xLen+24(FP), DX
+	MOVQ         lowerArg+32(FP), R8
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
+	JGE          end24
+
+loop23:
+	IMUL3Q       $0x00000008, BX, R11
+	LEAQ         (R11)(R8*1), R11
+	LEAQ         1(R10), R12
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         $+0, R13
+	CMPQ         R13, R12
+	JGE          end26
+
+loop25:
+	IMUL3Q       $0x00000008, R13, R14
+	VBROADCASTSD (R11)(R14*1), Y4
+	MOVQ         R13, R14
+	IMULQ        DI, R14
+	VFMADD231PD  (R9)(R14*1), Y4, Y3
+	ADDQ         $+1, R13
+	CMPQ         R13, R12
+	JLT          loop25
+
+end26:
+	VFMADD231PD Y3, Y3, Y2
+	LEAQ        (BX)(R12*1), BX
+	ADDQ        $+1, R10
+	CMPQ        R10, DX
+	JLT         loop23
+
+end24:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes21
+
+done22:
 	VZEROUPPER
 
-narrow2:
+narrow8:
 	// 1 × 1 lanes at a time
-lanes21:
+lanes27:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done22
+	JGT      done28
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, BX
 	MOVQ     xLen+24(FP), DX
@@ -919,18 +964,18 @@ lanes21:
 	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, DX
-	JGE      end24
+	JGE      end30
 
-loop23:
+loop29:
 	IMUL3Q   $0x00000008, BX, R11
 	LEAQ     (R11)(R8*1), R11
 	LEAQ     1(R10), R12
 	VMOVDDUP constants<>+0(SB), X3
 	MOVQ     $+0, R13
 	CMPQ     R13, R12
-	JGE      end26
+	JGE      end32
 
-loop25:
+loop31:
 	IMUL3Q      $0x00000008, R13, R14
 	VMOVDDUP    (R11)(R14*1), X4
 	MOVQ        R13, R14
@@ -939,21 +984,21 @@ loop25:
 	VFMADD231PD X4, X5, X3
 	ADDQ        $+1, R13
 	CMPQ        R13, R12
-	JLT         loop25
+	JLT         loop31
 
-end26:
+end32:
 	VFMADD231PD X3, X3, X2
 	LEAQ        (BX)(R12*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop23
+	JLT         loop29
 
-end24:
+end30:
 	MOVQ   dstArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes21
+	JMP    lanes27
 
-done22:
+done28:
 	RET

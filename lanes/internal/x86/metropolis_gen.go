@@ -9,13 +9,19 @@ func OddsAVX512(width int, dstArg *float64, atYArg *float64, atXArg *float64)
 func OddsAVX2(width int, dstArg *float64, atYArg *float64, atXArg *float64)
 
 //go:noescape
-func AcceptAVX512(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64)
+func AcceptAVX512(width int, stateArg *float64, candidateArg *float64, dArg int)
 
 //go:noescape
-func AcceptAVX2(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64)
+func AcceptAVX2(width int, stateArg *float64, candidateArg *float64, dArg int)
 
 //go:noescape
 func FollowAVX512(width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64)
 
 //go:noescape
 func FollowAVX2(width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64)
+
+//go:noescape
+func AccumulateAVX512(width int, totalsArg *float64, xArg *float64, xLen int, acceptedArg *float64, jumpArg *float64)
+
+//go:noescape
+func AccumulateAVX2(width int, totalsArg *float64, xArg *float64, xLen int, acceptedArg *float64, jumpArg *float64)

@@ -475,20 +475,64 @@ done12:
 
 // func OddsAVX2(width int, dstArg *float64, atYArg *float64, atXArg *float64)
 TEXT ·OddsAVX2(SB), $0-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	MOVQ        atYArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	MOVQ        atXArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	VSUBPD      X3, X2, X2
+	VCMPPD      $0x11, constants<>+32(SB), X2, X3
+	VMOVDDUP    constants<>+64(SB), X1
+	VMINPD      X2, X1, X2
+	VMOVDDUP    constants<>+32(SB), X1
+	VMAXPD      X2, X1, X2
+	VMOVDDUP    constants<>+96(SB), X4
+	VFMADD213PD constants<>+128(SB), X2, X4
+	VMOVUPD     X4, X5
+	VPSLLQ      $0x34, X5, X5
+	VANDNPD     X5, X3, X3
+	VSUBPD      constants<>+128(SB), X4, X4
+	VFMADD231PD constants<>+160(SB), X4, X2
+	VFMADD132PD constants<>+192(SB), X2, X4
+	VMULPD      X4, X4, X2
+	VMOVDDUP    constants<>+224(SB), X5
+	VFMADD213PD constants<>+256(SB), X2, X5
+	VFMADD213PD constants<>+288(SB), X2, X5
+	VFMADD213PD constants<>+320(SB), X2, X5
+	VFMADD213PD constants<>+352(SB), X2, X5
+	VMOVDDUP    constants<>+384(SB), X6
+	VFMADD213PD constants<>+416(SB), X2, X6
+	VFMADD213PD constants<>+448(SB), X2, X6
+	VFMADD213PD constants<>+480(SB), X2, X6
+	VFMADD213PD constants<>+512(SB), X2, X6
+	VFMADD132PD X4, X5, X6
+	VADDPD      X4, X4, X4
+	VFMADD132PD X2, X4, X6
+	VADDPD      constants<>+544(SB), X6, X6
+	VMULPD      X3, X6, X6
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X6, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done6
 	MOVQ         atYArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -560,14 +604,14 @@ lanes3:
 	VMOVUPD      Y10, (BX)
 	VMOVUPD      Y11, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes3
+	JMP          lanes5
 
-done4:
+done6:
 	// 1 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done6
+	JGT          done8
 	MOVQ         atYArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -607,17 +651,17 @@ lanes5:
 	ADDQ         SI, BX
 	VMOVUPD      Y6, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes5
+	JMP          lanes7
 
-done6:
+done8:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes7:
+lanes9:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done8
+	JGT         done10
 	MOVQ        atYArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -658,17 +702,17 @@ lanes7:
 	ADDQ        SI, BX
 	VMOVSD      X6, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes7
+	JMP         lanes9
 
-done8:
+done10:
 	RET
 
-// func AcceptAVX512(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64)
-TEXT ·AcceptAVX512(SB), $0-80
+// func AcceptAVX512(width int, stateArg *float64, candidateArg *float64, dArg int)
+TEXT ·AcceptAVX512(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	CMPQ xLen+16(FP), $+1
+	CMPQ dArg+24(FP), $+1
 	JNE  other2
 
 	// 2 × 8 lanes at a time
@@ -676,58 +720,47 @@ lanes3:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
 	JGT              done4
-	MOVQ             uArg+72(FP), BX
+	MOVQ             candidateArg+16(FP), BX
 	ADDQ             SI, BX
-	VMOVUPD          (BX), Z2
-	VMOVUPD          64(BX), Z3
-	MOVQ             oddsArg+64(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX), Z4
-	VMOVUPD          64(BX), Z5
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (BX)(CX*1), Z2
+	VMOVUPD          64(BX)(CX*1), Z3
+	VMOVUPD          (BX)(DI*1), Z4
+	VMOVUPD          64(BX)(DI*1), Z5
 	VCMPPD           $0x11, Z4, Z2, K1
 	VPMOVM2Q         K1, Z2
 	VCMPPD           $0x11, Z5, Z3, K1
 	VPMOVM2Q         K1, Z3
-	MOVQ             atYArg+56(FP), BX
-	ADDQ             SI, BX
 	VMOVUPD          (BX), Z4
 	VMOVUPD          64(BX), Z5
-	MOVQ             atXArg+24(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX), Z6
-	VMOVUPD          64(BX), Z7
+	MOVQ             stateArg+8(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z6
+	VMOVUPD          64(DX), Z7
 	VPTERNLOGQ       $0xe2, Z6, Z2, Z4
 	VPTERNLOGQ       $0xe2, Z7, Z3, Z5
-	VANDPD.BCST      constants<>+576(SB), Z2, Z6
-	VANDPD.BCST      constants<>+576(SB), Z3, Z7
-	MOVQ             yArg+48(FP), DX
-	ADDQ             SI, DX
-	VMOVUPD          (DX), Z8
-	VMOVUPD          64(DX), Z9
-	MOVQ             xArg+8(FP), DX
-	ADDQ             SI, DX
-	VMOVUPD          (DX), Z10
-	VMOVUPD          64(DX), Z11
-	VPTERNLOGQ       $0xca, Z10, Z8, Z2
-	VPTERNLOGQ       $0xca, Z11, Z9, Z3
-	VSUBPD           Z10, Z2, Z8
-	VSUBPD           Z11, Z3, Z9
-	VSUBPD           Z10, Z2, Z10
-	VSUBPD           Z11, Z3, Z11
-	VFMADD213PD.BCST constants<>+0(SB), Z10, Z8
-	VFMADD213PD.BCST constants<>+0(SB), Z11, Z9
-	VMOVUPD          Z2, (DX)
-	VMOVUPD          Z3, 64(DX)
-	VMOVUPD          Z4, (BX)
-	VMOVUPD          Z5, 64(BX)
-	MOVQ             acceptedArg+32(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z6, (BX)
-	VMOVUPD          Z7, 64(BX)
-	MOVQ             jumpArg+40(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z8, (BX)
-	VMOVUPD          Z9, 64(BX)
+	VMOVUPD          Z4, (DX)
+	VMOVUPD          Z5, 64(DX)
+	VANDPD.BCST      constants<>+576(SB), Z2, Z4
+	VANDPD.BCST      constants<>+576(SB), Z3, Z5
+	VMOVUPD          (DX)(CX*1), Z6
+	VMOVUPD          64(DX)(CX*1), Z7
+	VMOVUPD          (BX)(DI*4), Z8
+	VMOVUPD          64(BX)(DI*4), Z9
+	VPTERNLOGQ       $0xca, Z6, Z8, Z2
+	VPTERNLOGQ       $0xca, Z7, Z9, Z3
+	VSUBPD           Z6, Z2, Z8
+	VSUBPD           Z7, Z3, Z9
+	VSUBPD           Z6, Z2, Z6
+	VSUBPD           Z7, Z3, Z7
+	VFMADD213PD.BCST constants<>+0(SB), Z6, Z8
+	VFMADD213PD.BCST constants<>+0(SB), Z7, Z9
+	VMOVUPD          Z2, (DX)(CX*1)
+	VMOVUPD          Z3, 64(DX)(CX*1)
+	VMOVUPD          Z4, (DX)(DI*1)
+	VMOVUPD          Z5, 64(DX)(DI*1)
+	VMOVUPD          Z8, (DX)(DI*2)
+	VMOVUPD          Z9, 64(DX)(DI*2)
 	ADDQ             $0x00000080, SI
 	JMP              lanes3
 
@@ -736,7 +769,7 @@ done4:
 	JMP general1
 
 other2:
-	CMPQ xLen+16(FP), $+2
+	CMPQ dArg+24(FP), $+2
 	JNE  other5
 
 	// 2 × 8 lanes at a time
@@ -744,72 +777,62 @@ lanes6:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
 	JGT              done7
-	MOVQ             uArg+72(FP), BX
+	MOVQ             candidateArg+16(FP), BX
 	ADDQ             SI, BX
-	VMOVUPD          (BX), Z2
-	VMOVUPD          64(BX), Z3
-	MOVQ             oddsArg+64(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX), Z4
-	VMOVUPD          64(BX), Z5
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (BX)(CX*1), Z2
+	VMOVUPD          64(BX)(CX*1), Z3
+	VMOVUPD          (BX)(DI*1), Z4
+	VMOVUPD          64(BX)(DI*1), Z5
 	VCMPPD           $0x11, Z4, Z2, K1
 	VPMOVM2Q         K1, Z2
 	VCMPPD           $0x11, Z5, Z3, K1
 	VPMOVM2Q         K1, Z3
-	MOVQ             atYArg+56(FP), BX
-	ADDQ             SI, BX
 	VMOVUPD          (BX), Z4
 	VMOVUPD          64(BX), Z5
-	MOVQ             atXArg+24(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX), Z6
-	VMOVUPD          64(BX), Z7
+	MOVQ             stateArg+8(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z6
+	VMOVUPD          64(DX), Z7
 	VPTERNLOGQ       $0xe2, Z6, Z2, Z4
 	VPTERNLOGQ       $0xe2, Z7, Z3, Z5
-	VANDPD.BCST      constants<>+576(SB), Z2, Z6
-	VANDPD.BCST      constants<>+576(SB), Z3, Z7
-	MOVQ             yArg+48(FP), DX
-	ADDQ             SI, DX
-	VMOVUPD          (DX), Z8
-	VMOVUPD          64(DX), Z9
-	MOVQ             xArg+8(FP), R8
-	ADDQ             SI, R8
-	VMOVUPD          (R8), Z10
-	VMOVUPD          64(R8), Z11
-	VPTERNLOGQ       $0xe2, Z10, Z2, Z8
-	VPTERNLOGQ       $0xe2, Z11, Z3, Z9
-	VSUBPD           Z10, Z8, Z12
-	VSUBPD           Z11, Z9, Z13
-	VSUBPD           Z10, Z8, Z10
-	VSUBPD           Z11, Z9, Z11
-	VFMADD213PD.BCST constants<>+0(SB), Z10, Z12
-	VFMADD213PD.BCST constants<>+0(SB), Z11, Z13
-	VMOVUPD          Z8, (R8)
-	VMOVUPD          Z9, 64(R8)
-	VMOVUPD          (R8)(DI*1), Z8
-	VMOVUPD          64(R8)(DI*1), Z9
-	VMOVUPD          (DX)(DI*1), Z10
-	VMOVUPD          64(DX)(DI*1), Z11
-	VPTERNLOGQ       $0xca, Z8, Z10, Z2
-	VPTERNLOGQ       $0xca, Z9, Z11, Z3
-	VSUBPD           Z8, Z2, Z10
-	VSUBPD           Z9, Z3, Z11
-	VSUBPD           Z8, Z2, Z8
-	VSUBPD           Z9, Z3, Z9
-	VFMADD132PD      Z8, Z12, Z10
-	VFMADD132PD      Z9, Z13, Z11
-	VMOVUPD          Z2, (R8)(DI*1)
-	VMOVUPD          Z3, 64(R8)(DI*1)
-	VMOVUPD          Z4, (BX)
-	VMOVUPD          Z5, 64(BX)
-	MOVQ             acceptedArg+32(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z6, (BX)
-	VMOVUPD          Z7, 64(BX)
-	MOVQ             jumpArg+40(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z10, (BX)
-	VMOVUPD          Z11, 64(BX)
+	VMOVUPD          Z4, (DX)
+	VMOVUPD          Z5, 64(DX)
+	VANDPD.BCST      constants<>+576(SB), Z2, Z4
+	VANDPD.BCST      constants<>+576(SB), Z3, Z5
+	VMOVUPD          (DX)(CX*1), Z6
+	VMOVUPD          64(DX)(CX*1), Z7
+	VMOVUPD          (BX)(DI*4), Z8
+	VMOVUPD          64(BX)(DI*4), Z9
+	VPTERNLOGQ       $0xe2, Z6, Z2, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z3, Z9
+	VSUBPD           Z6, Z8, Z10
+	VSUBPD           Z7, Z9, Z11
+	VSUBPD           Z6, Z8, Z6
+	VSUBPD           Z7, Z9, Z7
+	VFMADD213PD.BCST constants<>+0(SB), Z6, Z10
+	VFMADD213PD.BCST constants<>+0(SB), Z7, Z11
+	VMOVUPD          Z8, (DX)(CX*1)
+	VMOVUPD          Z9, 64(DX)(CX*1)
+	VMOVUPD          (DX)(DI*4), Z6
+	VMOVUPD          64(DX)(DI*4), Z7
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VPTERNLOGQ       $0xca, Z6, Z8, Z2
+	VPTERNLOGQ       $0xca, Z7, Z9, Z3
+	VSUBPD           Z6, Z2, Z8
+	VSUBPD           Z7, Z3, Z9
+	VSUBPD           Z6, Z2, Z6
+	VSUBPD           Z7, Z3, Z7
+	VFMADD132PD      Z6, Z10, Z8
+	VFMADD132PD      Z7, Z11, Z9
+	VMOVUPD          Z2, (DX)(DI*4)
+	VMOVUPD          Z3, 64(DX)(DI*4)
+	VMOVUPD          Z4, (DX)(DI*1)
+	VMOVUPD          Z5, 64(DX)(DI*1)
+	VMOVUPD          Z8, (DX)(DI*2)
+	VMOVUPD          Z9, 64(DX)(DI*2)
 	ADDQ             $0x00000080, SI
 	JMP              lanes6
 
@@ -818,7 +841,7 @@ done7:
 	JMP general1
 
 other5:
-	CMPQ xLen+16(FP), $+3
+	CMPQ dArg+24(FP), $+3
 	JNE  other8
 
 	// 2 × 8 lanes at a time
@@ -826,86 +849,78 @@ lanes9:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
 	JGT              done10
-	MOVQ             uArg+72(FP), BX
+	MOVQ             candidateArg+16(FP), BX
 	ADDQ             SI, BX
-	VMOVUPD          (BX), Z2
-	VMOVUPD          64(BX), Z3
-	MOVQ             oddsArg+64(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX), Z4
-	VMOVUPD          64(BX), Z5
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (BX)(CX*1), Z2
+	VMOVUPD          64(BX)(CX*1), Z3
+	VMOVUPD          (BX)(DI*1), Z4
+	VMOVUPD          64(BX)(DI*1), Z5
 	VCMPPD           $0x11, Z4, Z2, K1
 	VPMOVM2Q         K1, Z2
 	VCMPPD           $0x11, Z5, Z3, K1
 	VPMOVM2Q         K1, Z3
-	MOVQ             atYArg+56(FP), BX
-	ADDQ             SI, BX
 	VMOVUPD          (BX), Z4
 	VMOVUPD          64(BX), Z5
-	MOVQ             atXArg+24(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX), Z6
-	VMOVUPD          64(BX), Z7
+	MOVQ             stateArg+8(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z6
+	VMOVUPD          64(DX), Z7
 	VPTERNLOGQ       $0xe2, Z6, Z2, Z4
 	VPTERNLOGQ       $0xe2, Z7, Z3, Z5
-	VANDPD.BCST      constants<>+576(SB), Z2, Z6
-	VANDPD.BCST      constants<>+576(SB), Z3, Z7
-	MOVQ             yArg+48(FP), DX
-	ADDQ             SI, DX
-	VMOVUPD          (DX), Z8
-	VMOVUPD          64(DX), Z9
-	MOVQ             xArg+8(FP), R8
-	ADDQ             SI, R8
-	VMOVUPD          (R8), Z10
-	VMOVUPD          64(R8), Z11
-	VPTERNLOGQ       $0xe2, Z10, Z2, Z8
-	VPTERNLOGQ       $0xe2, Z11, Z3, Z9
-	VSUBPD           Z10, Z8, Z12
-	VSUBPD           Z11, Z9, Z13
-	VSUBPD           Z10, Z8, Z10
-	VSUBPD           Z11, Z9, Z11
-	VFMADD213PD.BCST constants<>+0(SB), Z10, Z12
-	VFMADD213PD.BCST constants<>+0(SB), Z11, Z13
-	VMOVUPD          Z8, (R8)
-	VMOVUPD          Z9, 64(R8)
-	VMOVUPD          (R8)(DI*1), Z8
-	VMOVUPD          64(R8)(DI*1), Z9
-	VMOVUPD          (DX)(DI*1), Z10
-	VMOVUPD          64(DX)(DI*1), Z11
-	VPTERNLOGQ       $0xe2, Z8, Z2, Z10
-	VPTERNLOGQ       $0xe2, Z9, Z3, Z11
-	VSUBPD           Z8, Z10, Z14
-	VSUBPD           Z9, Z11, Z15
-	VSUBPD           Z8, Z10, Z8
-	VSUBPD           Z9, Z11, Z9
-	VFMADD132PD      Z8, Z12, Z14
-	VFMADD132PD      Z9, Z13, Z15
-	VMOVUPD          Z10, (R8)(DI*1)
-	VMOVUPD          Z11, 64(R8)(DI*1)
-	VMOVUPD          (R8)(DI*2), Z8
-	VMOVUPD          64(R8)(DI*2), Z9
-	VMOVUPD          (DX)(DI*2), Z10
-	VMOVUPD          64(DX)(DI*2), Z11
-	VPTERNLOGQ       $0xca, Z8, Z10, Z2
-	VPTERNLOGQ       $0xca, Z9, Z11, Z3
-	VSUBPD           Z8, Z2, Z10
-	VSUBPD           Z9, Z3, Z11
-	VSUBPD           Z8, Z2, Z8
-	VSUBPD           Z9, Z3, Z9
-	VFMADD132PD      Z8, Z14, Z10
-	VFMADD132PD      Z9, Z15, Z11
-	VMOVUPD          Z2, (R8)(DI*2)
-	VMOVUPD          Z3, 64(R8)(DI*2)
-	VMOVUPD          Z4, (BX)
-	VMOVUPD          Z5, 64(BX)
-	MOVQ             acceptedArg+32(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z6, (BX)
-	VMOVUPD          Z7, 64(BX)
-	MOVQ             jumpArg+40(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z10, (BX)
-	VMOVUPD          Z11, 64(BX)
+	VMOVUPD          Z4, (DX)
+	VMOVUPD          Z5, 64(DX)
+	VANDPD.BCST      constants<>+576(SB), Z2, Z4
+	VANDPD.BCST      constants<>+576(SB), Z3, Z5
+	VMOVUPD          (DX)(CX*1), Z6
+	VMOVUPD          64(DX)(CX*1), Z7
+	VMOVUPD          (BX)(DI*4), Z8
+	VMOVUPD          64(BX)(DI*4), Z9
+	VPTERNLOGQ       $0xe2, Z6, Z2, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z3, Z9
+	VSUBPD           Z6, Z8, Z10
+	VSUBPD           Z7, Z9, Z11
+	VSUBPD           Z6, Z8, Z6
+	VSUBPD           Z7, Z9, Z7
+	VFMADD213PD.BCST constants<>+0(SB), Z6, Z10
+	VFMADD213PD.BCST constants<>+0(SB), Z7, Z11
+	VMOVUPD          Z8, (DX)(CX*1)
+	VMOVUPD          Z9, 64(DX)(CX*1)
+	VMOVUPD          (DX)(DI*4), Z6
+	VMOVUPD          64(DX)(DI*4), Z7
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VPTERNLOGQ       $0xe2, Z6, Z2, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z3, Z9
+	VSUBPD           Z6, Z8, Z12
+	VSUBPD           Z7, Z9, Z13
+	VSUBPD           Z6, Z8, Z6
+	VSUBPD           Z7, Z9, Z7
+	VFMADD132PD      Z6, Z10, Z12
+	VFMADD132PD      Z7, Z11, Z13
+	VMOVUPD          Z8, (DX)(DI*4)
+	VMOVUPD          Z9, 64(DX)(DI*4)
+	VMOVUPD          (DX)(CX*1), Z6
+	VMOVUPD          64(DX)(CX*1), Z7
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VPTERNLOGQ       $0xca, Z6, Z8, Z2
+	VPTERNLOGQ       $0xca, Z7, Z9, Z3
+	VSUBPD           Z6, Z2, Z8
+	VSUBPD           Z7, Z3, Z9
+	VSUBPD           Z6, Z2, Z6
+	VSUBPD           Z7, Z3, Z7
+	VFMADD132PD      Z6, Z12, Z8
+	VFMADD132PD      Z7, Z13, Z9
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          Z2, (DX)(CX*1)
+	VMOVUPD          Z3, 64(DX)(CX*1)
+	VMOVUPD          Z4, (DX)(DI*1)
+	VMOVUPD          Z5, 64(DX)(DI*1)
+	VMOVUPD          Z8, (DX)(DI*2)
+	VMOVUPD          Z9, 64(DX)(DI*2)
 	ADDQ             $0x00000080, SI
 	JMP              lanes9
 
@@ -914,7 +929,7 @@ done10:
 	JMP general1
 
 other8:
-	CMPQ xLen+16(FP), $+4
+	CMPQ dArg+24(FP), $+4
 	JNE  other11
 
 	// 2 × 8 lanes at a time
@@ -922,101 +937,95 @@ lanes12:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
 	JGT              done13
-	MOVQ             uArg+72(FP), BX
+	MOVQ             candidateArg+16(FP), BX
 	ADDQ             SI, BX
-	VMOVUPD          (BX), Z2
-	VMOVUPD          64(BX), Z3
-	MOVQ             oddsArg+64(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX), Z4
-	VMOVUPD          64(BX), Z5
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (BX)(CX*1), Z2
+	VMOVUPD          64(BX)(CX*1), Z3
+	VMOVUPD          (BX)(DI*1), Z4
+	VMOVUPD          64(BX)(DI*1), Z5
 	VCMPPD           $0x11, Z4, Z2, K1
 	VPMOVM2Q         K1, Z2
 	VCMPPD           $0x11, Z5, Z3, K1
 	VPMOVM2Q         K1, Z3
-	MOVQ             atYArg+56(FP), BX
-	ADDQ             SI, BX
 	VMOVUPD          (BX), Z4
 	VMOVUPD          64(BX), Z5
-	MOVQ             atXArg+24(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX), Z6
-	VMOVUPD          64(BX), Z7
+	MOVQ             stateArg+8(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z6
+	VMOVUPD          64(DX), Z7
 	VPTERNLOGQ       $0xe2, Z6, Z2, Z4
 	VPTERNLOGQ       $0xe2, Z7, Z3, Z5
-	VANDPD.BCST      constants<>+576(SB), Z2, Z6
-	VANDPD.BCST      constants<>+576(SB), Z3, Z7
-	MOVQ             yArg+48(FP), DX
-	ADDQ             SI, DX
-	VMOVUPD          (DX), Z8
-	VMOVUPD          64(DX), Z9
-	MOVQ             xArg+8(FP), R8
-	ADDQ             SI, R8
-	VMOVUPD          (R8), Z10
-	VMOVUPD          64(R8), Z11
-	VPTERNLOGQ       $0xe2, Z10, Z2, Z8
-	VPTERNLOGQ       $0xe2, Z11, Z3, Z9
-	VSUBPD           Z10, Z8, Z12
-	VSUBPD           Z11, Z9, Z13
-	VSUBPD           Z10, Z8, Z10
-	VSUBPD           Z11, Z9, Z11
-	VFMADD213PD.BCST constants<>+0(SB), Z10, Z12
-	VFMADD213PD.BCST constants<>+0(SB), Z11, Z13
-	VMOVUPD          Z8, (R8)
-	VMOVUPD          Z9, 64(R8)
-	VMOVUPD          (R8)(DI*1), Z8
-	VMOVUPD          64(R8)(DI*1), Z9
-	VMOVUPD          (DX)(DI*1), Z10
-	VMOVUPD          64(DX)(DI*1), Z11
-	VPTERNLOGQ       $0xe2, Z8, Z2, Z10
-	VPTERNLOGQ       $0xe2, Z9, Z3, Z11
-	VSUBPD           Z8, Z10, Z14
-	VSUBPD           Z9, Z11, Z15
-	VSUBPD           Z8, Z10, Z8
-	VSUBPD           Z9, Z11, Z9
-	VFMADD132PD      Z8, Z12, Z14
-	VFMADD132PD      Z9, Z13, Z15
-	VMOVUPD          Z10, (R8)(DI*1)
-	VMOVUPD          Z11, 64(R8)(DI*1)
-	VMOVUPD          (R8)(DI*2), Z8
-	VMOVUPD          64(R8)(DI*2), Z9
-	VMOVUPD          (DX)(DI*2), Z10
-	VMOVUPD          64(DX)(DI*2), Z11
-	VPTERNLOGQ       $0xe2, Z8, Z2, Z10
-	VPTERNLOGQ       $0xe2, Z9, Z3, Z11
-	VSUBPD           Z8, Z10, Z12
-	VSUBPD           Z9, Z11, Z13
-	VSUBPD           Z8, Z10, Z8
-	VSUBPD           Z9, Z11, Z9
-	VFMADD132PD      Z8, Z14, Z12
-	VFMADD132PD      Z9, Z15, Z13
-	VMOVUPD          Z10, (R8)(DI*2)
-	VMOVUPD          Z11, 64(R8)(DI*2)
-	IMUL3Q           $0x00000003, DI, CX
-	VMOVUPD          (R8)(CX*1), Z8
-	VMOVUPD          64(R8)(CX*1), Z9
-	VMOVUPD          (DX)(CX*1), Z10
-	VMOVUPD          64(DX)(CX*1), Z11
-	VPTERNLOGQ       $0xca, Z8, Z10, Z2
-	VPTERNLOGQ       $0xca, Z9, Z11, Z3
-	VSUBPD           Z8, Z2, Z10
-	VSUBPD           Z9, Z3, Z11
-	VSUBPD           Z8, Z2, Z8
-	VSUBPD           Z9, Z3, Z9
-	VFMADD132PD      Z8, Z12, Z10
-	VFMADD132PD      Z9, Z13, Z11
-	VMOVUPD          Z2, (R8)(CX*1)
-	VMOVUPD          Z3, 64(R8)(CX*1)
-	VMOVUPD          Z4, (BX)
-	VMOVUPD          Z5, 64(BX)
-	MOVQ             acceptedArg+32(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z6, (BX)
-	VMOVUPD          Z7, 64(BX)
-	MOVQ             jumpArg+40(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z10, (BX)
-	VMOVUPD          Z11, 64(BX)
+	VMOVUPD          Z4, (DX)
+	VMOVUPD          Z5, 64(DX)
+	VANDPD.BCST      constants<>+576(SB), Z2, Z4
+	VANDPD.BCST      constants<>+576(SB), Z3, Z5
+	VMOVUPD          (DX)(CX*1), Z6
+	VMOVUPD          64(DX)(CX*1), Z7
+	VMOVUPD          (BX)(DI*4), Z8
+	VMOVUPD          64(BX)(DI*4), Z9
+	VPTERNLOGQ       $0xe2, Z6, Z2, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z3, Z9
+	VSUBPD           Z6, Z8, Z10
+	VSUBPD           Z7, Z9, Z11
+	VSUBPD           Z6, Z8, Z6
+	VSUBPD           Z7, Z9, Z7
+	VFMADD213PD.BCST constants<>+0(SB), Z6, Z10
+	VFMADD213PD.BCST constants<>+0(SB), Z7, Z11
+	VMOVUPD          Z8, (DX)(CX*1)
+	VMOVUPD          Z9, 64(DX)(CX*1)
+	VMOVUPD          (DX)(DI*4), Z6
+	VMOVUPD          64(DX)(DI*4), Z7
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VPTERNLOGQ       $0xe2, Z6, Z2, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z3, Z9
+	VSUBPD           Z6, Z8, Z12
+	VSUBPD           Z7, Z9, Z13
+	VSUBPD           Z6, Z8, Z6
+	VSUBPD           Z7, Z9, Z7
+	VFMADD132PD      Z6, Z10, Z12
+	VFMADD132PD      Z7, Z11, Z13
+	VMOVUPD          Z8, (DX)(DI*4)
+	VMOVUPD          Z9, 64(DX)(DI*4)
+	VMOVUPD          (DX)(CX*1), Z6
+	VMOVUPD          64(DX)(CX*1), Z7
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VPTERNLOGQ       $0xe2, Z6, Z2, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z3, Z9
+	VSUBPD           Z6, Z8, Z10
+	VSUBPD           Z7, Z9, Z11
+	VSUBPD           Z6, Z8, Z6
+	VSUBPD           Z7, Z9, Z7
+	VFMADD132PD      Z6, Z12, Z10
+	VFMADD132PD      Z7, Z13, Z11
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          Z8, (DX)(CX*1)
+	VMOVUPD          Z9, 64(DX)(CX*1)
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (DX)(CX*1), Z6
+	VMOVUPD          64(DX)(CX*1), Z7
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VPTERNLOGQ       $0xca, Z6, Z8, Z2
+	VPTERNLOGQ       $0xca, Z7, Z9, Z3
+	VSUBPD           Z6, Z2, Z8
+	VSUBPD           Z7, Z3, Z9
+	VSUBPD           Z6, Z2, Z6
+	VSUBPD           Z7, Z3, Z7
+	VFMADD132PD      Z6, Z10, Z8
+	VFMADD132PD      Z7, Z11, Z9
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          Z2, (DX)(CX*1)
+	VMOVUPD          Z3, 64(DX)(CX*1)
+	VMOVUPD          Z4, (DX)(DI*1)
+	VMOVUPD          Z5, 64(DX)(DI*1)
+	VMOVUPD          Z8, (DX)(DI*2)
+	VMOVUPD          Z9, 64(DX)(DI*2)
 	ADDQ             $0x00000080, SI
 	JMP              lanes12
 
@@ -1025,7 +1034,7 @@ done13:
 	JMP general1
 
 other11:
-	CMPQ xLen+16(FP), $+5
+	CMPQ dArg+24(FP), $+5
 	JNE  other14
 
 	// 2 × 8 lanes at a time
@@ -1033,115 +1042,110 @@ lanes15:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
 	JGT              done16
-	MOVQ             uArg+72(FP), BX
+	MOVQ             candidateArg+16(FP), BX
 	ADDQ             SI, BX
-	VMOVUPD          (BX), Z2
-	VMOVUPD          64(BX), Z3
-	MOVQ             oddsArg+64(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX), Z4
-	VMOVUPD          64(BX), Z5
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (BX)(CX*1), Z2
+	VMOVUPD          64(BX)(CX*1), Z3
+	VMOVUPD          (BX)(DI*1), Z4
+	VMOVUPD          64(BX)(DI*1), Z5
 	VCMPPD           $0x11, Z4, Z2, K1
 	VPMOVM2Q         K1, Z2
 	VCMPPD           $0x11, Z5, Z3, K1
 	VPMOVM2Q         K1, Z3
-	MOVQ             atYArg+56(FP), BX
-	ADDQ             SI, BX
 	VMOVUPD          (BX), Z4
 	VMOVUPD          64(BX), Z5
-	MOVQ             atXArg+24(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX), Z6
-	VMOVUPD          64(BX), Z7
+	MOVQ             stateArg+8(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z6
+	VMOVUPD          64(DX), Z7
 	VPTERNLOGQ       $0xe2, Z6, Z2, Z4
 	VPTERNLOGQ       $0xe2, Z7, Z3, Z5
-	VANDPD.BCST      constants<>+576(SB), Z2, Z6
-	VANDPD.BCST      constants<>+576(SB), Z3, Z7
-	MOVQ             yArg+48(FP), DX
-	ADDQ             SI, DX
-	VMOVUPD          (DX), Z8
-	VMOVUPD          64(DX), Z9
-	MOVQ             xArg+8(FP), R8
-	ADDQ             SI, R8
-	VMOVUPD          (R8), Z10
-	VMOVUPD          64(R8), Z11
-	VPTERNLOGQ       $0xe2, Z10, Z2, Z8
-	VPTERNLOGQ       $0xe2, Z11, Z3, Z9
-	VSUBPD           Z10, Z8, Z12
-	VSUBPD           Z11, Z9, Z13
-	VSUBPD           Z10, Z8, Z10
-	VSUBPD           Z11, Z9, Z11
-	VFMADD213PD.BCST constants<>+0(SB), Z10, Z12
-	VFMADD213PD.BCST constants<>+0(SB), Z11, Z13
-	VMOVUPD          Z8, (R8)
-	VMOVUPD          Z9, 64(R8)
-	VMOVUPD          (R8)(DI*1), Z8
-	VMOVUPD          64(R8)(DI*1), Z9
-	VMOVUPD          (DX)(DI*1), Z10
-	VMOVUPD          64(DX)(DI*1), Z11
-	VPTERNLOGQ       $0xe2, Z8, Z2, Z10
-	VPTERNLOGQ       $0xe2, Z9, Z3, Z11
-	VSUBPD           Z8, Z10, Z14
-	VSUBPD           Z9, Z11, Z15
-	VSUBPD           Z8, Z10, Z8
-	VSUBPD           Z9, Z11, Z9
-	VFMADD132PD      Z8, Z12, Z14
-	VFMADD132PD      Z9, Z13, Z15
-	VMOVUPD          Z10, (R8)(DI*1)
-	VMOVUPD          Z11, 64(R8)(DI*1)
-	VMOVUPD          (R8)(DI*2), Z8
-	VMOVUPD          64(R8)(DI*2), Z9
-	VMOVUPD          (DX)(DI*2), Z10
-	VMOVUPD          64(DX)(DI*2), Z11
-	VPTERNLOGQ       $0xe2, Z8, Z2, Z10
-	VPTERNLOGQ       $0xe2, Z9, Z3, Z11
-	VSUBPD           Z8, Z10, Z12
-	VSUBPD           Z9, Z11, Z13
-	VSUBPD           Z8, Z10, Z8
-	VSUBPD           Z9, Z11, Z9
-	VFMADD132PD      Z8, Z14, Z12
-	VFMADD132PD      Z9, Z15, Z13
-	VMOVUPD          Z10, (R8)(DI*2)
-	VMOVUPD          Z11, 64(R8)(DI*2)
-	IMUL3Q           $0x00000003, DI, CX
-	VMOVUPD          (R8)(CX*1), Z8
-	VMOVUPD          64(R8)(CX*1), Z9
-	VMOVUPD          (DX)(CX*1), Z10
-	VMOVUPD          64(DX)(CX*1), Z11
-	VPTERNLOGQ       $0xe2, Z8, Z2, Z10
-	VPTERNLOGQ       $0xe2, Z9, Z3, Z11
-	VSUBPD           Z8, Z10, Z14
-	VSUBPD           Z9, Z11, Z15
-	VSUBPD           Z8, Z10, Z8
-	VSUBPD           Z9, Z11, Z9
-	VFMADD132PD      Z8, Z12, Z14
-	VFMADD132PD      Z9, Z13, Z15
-	VMOVUPD          Z10, (R8)(CX*1)
-	VMOVUPD          Z11, 64(R8)(CX*1)
-	VMOVUPD          (R8)(DI*4), Z8
-	VMOVUPD          64(R8)(DI*4), Z9
-	VMOVUPD          (DX)(DI*4), Z10
-	VMOVUPD          64(DX)(DI*4), Z11
-	VPTERNLOGQ       $0xca, Z8, Z10, Z2
-	VPTERNLOGQ       $0xca, Z9, Z11, Z3
-	VSUBPD           Z8, Z2, Z10
-	VSUBPD           Z9, Z3, Z11
-	VSUBPD           Z8, Z2, Z8
-	VSUBPD           Z9, Z3, Z9
-	VFMADD132PD      Z8, Z14, Z10
-	VFMADD132PD      Z9, Z15, Z11
-	VMOVUPD          Z2, (R8)(DI*4)
-	VMOVUPD          Z3, 64(R8)(DI*4)
-	VMOVUPD          Z4, (BX)
-	VMOVUPD          Z5, 64(BX)
-	MOVQ             acceptedArg+32(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z6, (BX)
-	VMOVUPD          Z7, 64(BX)
-	MOVQ             jumpArg+40(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z10, (BX)
-	VMOVUPD          Z11, 64(BX)
+	VMOVUPD          Z4, (DX)
+	VMOVUPD          Z5, 64(DX)
+	VANDPD.BCST      constants<>+576(SB), Z2, Z4
+	VANDPD.BCST      constants<>+576(SB), Z3, Z5
+	VMOVUPD          (DX)(CX*1), Z6
+	VMOVUPD          64(DX)(CX*1), Z7
+	VMOVUPD          (BX)(DI*4), Z8
+	VMOVUPD          64(BX)(DI*4), Z9
+	VPTERNLOGQ       $0xe2, Z6, Z2, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z3, Z9
+	VSUBPD           Z6, Z8, Z10
+	VSUBPD           Z7, Z9, Z11
+	VSUBPD           Z6, Z8, Z6
+	VSUBPD           Z7, Z9, Z7
+	VFMADD213PD.BCST constants<>+0(SB), Z6, Z10
+	VFMADD213PD.BCST constants<>+0(SB), Z7, Z11
+	VMOVUPD          Z8, (DX)(CX*1)
+	VMOVUPD          Z9, 64(DX)(CX*1)
+	VMOVUPD          (DX)(DI*4), Z6
+	VMOVUPD          64(DX)(DI*4), Z7
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VPTERNLOGQ       $0xe2, Z6, Z2, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z3, Z9
+	VSUBPD           Z6, Z8, Z12
+	VSUBPD           Z7, Z9, Z13
+	VSUBPD           Z6, Z8, Z6
+	VSUBPD           Z7, Z9, Z7
+	VFMADD132PD      Z6, Z10, Z12
+	VFMADD132PD      Z7, Z11, Z13
+	VMOVUPD          Z8, (DX)(DI*4)
+	VMOVUPD          Z9, 64(DX)(DI*4)
+	VMOVUPD          (DX)(CX*1), Z6
+	VMOVUPD          64(DX)(CX*1), Z7
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VPTERNLOGQ       $0xe2, Z6, Z2, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z3, Z9
+	VSUBPD           Z6, Z8, Z10
+	VSUBPD           Z7, Z9, Z11
+	VSUBPD           Z6, Z8, Z6
+	VSUBPD           Z7, Z9, Z7
+	VFMADD132PD      Z6, Z12, Z10
+	VFMADD132PD      Z7, Z13, Z11
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          Z8, (DX)(CX*1)
+	VMOVUPD          Z9, 64(DX)(CX*1)
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (DX)(CX*1), Z6
+	VMOVUPD          64(DX)(CX*1), Z7
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VPTERNLOGQ       $0xe2, Z6, Z2, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z3, Z9
+	VSUBPD           Z6, Z8, Z12
+	VSUBPD           Z7, Z9, Z13
+	VSUBPD           Z6, Z8, Z6
+	VSUBPD           Z7, Z9, Z7
+	VFMADD132PD      Z6, Z10, Z12
+	VFMADD132PD      Z7, Z11, Z13
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          Z8, (DX)(CX*1)
+	VMOVUPD          Z9, 64(DX)(CX*1)
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          (DX)(CX*1), Z6
+	VMOVUPD          64(DX)(CX*1), Z7
+	VMOVUPD          (BX)(DI*8), Z8
+	VMOVUPD          64(BX)(DI*8), Z9
+	VPTERNLOGQ       $0xca, Z6, Z8, Z2
+	VPTERNLOGQ       $0xca, Z7, Z9, Z3
+	VSUBPD           Z6, Z2, Z8
+	VSUBPD           Z7, Z3, Z9
+	VSUBPD           Z6, Z2, Z6
+	VSUBPD           Z7, Z3, Z7
+	VFMADD132PD      Z6, Z12, Z8
+	VFMADD132PD      Z7, Z13, Z9
+	VMOVUPD          Z2, (DX)(CX*1)
+	VMOVUPD          Z3, 64(DX)(CX*1)
+	VMOVUPD          Z4, (DX)(DI*1)
+	VMOVUPD          Z5, 64(DX)(DI*1)
+	VMOVUPD          Z8, (DX)(DI*2)
+	VMOVUPD          Z9, 64(DX)(DI*2)
 	ADDQ             $0x00000080, SI
 	JMP              lanes15
 
@@ -1150,7 +1154,7 @@ done16:
 	JMP general1
 
 other14:
-	CMPQ xLen+16(FP), $+6
+	CMPQ dArg+24(FP), $+6
 	JNE  other17
 
 	// 2 × 8 lanes at a time
@@ -1158,130 +1162,125 @@ lanes18:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
 	JGT              done19
-	MOVQ             uArg+72(FP), BX
+	MOVQ             candidateArg+16(FP), BX
 	ADDQ             SI, BX
-	VMOVUPD          (BX), Z2
-	VMOVUPD          64(BX), Z3
-	MOVQ             oddsArg+64(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX), Z4
-	VMOVUPD          64(BX), Z5
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (BX)(CX*1), Z2
+	VMOVUPD          64(BX)(CX*1), Z3
+	VMOVUPD          (BX)(DI*1), Z4
+	VMOVUPD          64(BX)(DI*1), Z5
 	VCMPPD           $0x11, Z4, Z2, K1
 	VPMOVM2Q         K1, Z2
 	VCMPPD           $0x11, Z5, Z3, K1
 	VPMOVM2Q         K1, Z3
-	MOVQ             atYArg+56(FP), BX
-	ADDQ             SI, BX
 	VMOVUPD          (BX), Z4
 	VMOVUPD          64(BX), Z5
-	MOVQ             atXArg+24(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX), Z6
-	VMOVUPD          64(BX), Z7
+	MOVQ             stateArg+8(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z6
+	VMOVUPD          64(DX), Z7
 	VPTERNLOGQ       $0xe2, Z6, Z2, Z4
 	VPTERNLOGQ       $0xe2, Z7, Z3, Z5
-	VANDPD.BCST      constants<>+576(SB), Z2, Z6
-	VANDPD.BCST      constants<>+576(SB), Z3, Z7
-	MOVQ             yArg+48(FP), DX
-	ADDQ             SI, DX
-	VMOVUPD          (DX), Z8
-	VMOVUPD          64(DX), Z9
-	MOVQ             xArg+8(FP), R8
-	ADDQ             SI, R8
-	VMOVUPD          (R8), Z10
-	VMOVUPD          64(R8), Z11
-	VPTERNLOGQ       $0xe2, Z10, Z2, Z8
-	VPTERNLOGQ       $0xe2, Z11, Z3, Z9
-	VSUBPD           Z10, Z8, Z12
-	VSUBPD           Z11, Z9, Z13
-	VSUBPD           Z10, Z8, Z10
-	VSUBPD           Z11, Z9, Z11
-	VFMADD213PD.BCST constants<>+0(SB), Z10, Z12
-	VFMADD213PD.BCST constants<>+0(SB), Z11, Z13
-	VMOVUPD          Z8, (R8)
-	VMOVUPD          Z9, 64(R8)
-	VMOVUPD          (R8)(DI*1), Z8
-	VMOVUPD          64(R8)(DI*1), Z9
-	VMOVUPD          (DX)(DI*1), Z10
-	VMOVUPD          64(DX)(DI*1), Z11
-	VPTERNLOGQ       $0xe2, Z8, Z2, Z10
-	VPTERNLOGQ       $0xe2, Z9, Z3, Z11
-	VSUBPD           Z8, Z10, Z14
-	VSUBPD           Z9, Z11, Z15
-	VSUBPD           Z8, Z10, Z8
-	VSUBPD           Z9, Z11, Z9
-	VFMADD132PD      Z8, Z12, Z14
-	VFMADD132PD      Z9, Z13, Z15
-	VMOVUPD          Z10, (R8)(DI*1)
-	VMOVUPD          Z11, 64(R8)(DI*1)
-	VMOVUPD          (R8)(DI*2), Z8
-	VMOVUPD          64(R8)(DI*2), Z9
-	VMOVUPD          (DX)(DI*2), Z10
-	VMOVUPD          64(DX)(DI*2), Z11
-	VPTERNLOGQ       $0xe2, Z8, Z2, Z10
-	VPTERNLOGQ       $0xe2, Z9, Z3, Z11
-	VSUBPD           Z8, Z10, Z12
-	VSUBPD           Z9, Z11, Z13
-	VSUBPD           Z8, Z10, Z8
-	VSUBPD           Z9, Z11, Z9
-	VFMADD132PD      Z8, Z14, Z12
-	VFMADD132PD      Z9, Z15, Z13
-	VMOVUPD          Z10, (R8)(DI*2)
-	VMOVUPD          Z11, 64(R8)(DI*2)
-	IMUL3Q           $0x00000003, DI, CX
-	VMOVUPD          (R8)(CX*1), Z8
-	VMOVUPD          64(R8)(CX*1), Z9
-	VMOVUPD          (DX)(CX*1), Z10
-	VMOVUPD          64(DX)(CX*1), Z11
-	VPTERNLOGQ       $0xe2, Z8, Z2, Z10
-	VPTERNLOGQ       $0xe2, Z9, Z3, Z11
-	VSUBPD           Z8, Z10, Z14
-	VSUBPD           Z9, Z11, Z15
-	VSUBPD           Z8, Z10, Z8
-	VSUBPD           Z9, Z11, Z9
-	VFMADD132PD      Z8, Z12, Z14
-	VFMADD132PD      Z9, Z13, Z15
-	VMOVUPD          Z10, (R8)(CX*1)
-	VMOVUPD          Z11, 64(R8)(CX*1)
-	VMOVUPD          (R8)(DI*4), Z8
-	VMOVUPD          64(R8)(DI*4), Z9
-	VMOVUPD          (DX)(DI*4), Z10
-	VMOVUPD          64(DX)(DI*4), Z11
-	VPTERNLOGQ       $0xe2, Z8, Z2, Z10
-	VPTERNLOGQ       $0xe2, Z9, Z3, Z11
-	VSUBPD           Z8, Z10, Z12
-	VSUBPD           Z9, Z11, Z13
-	VSUBPD           Z8, Z10, Z8
-	VSUBPD           Z9, Z11, Z9
-	VFMADD132PD      Z8, Z14, Z12
-	VFMADD132PD      Z9, Z15, Z13
-	VMOVUPD          Z10, (R8)(DI*4)
-	VMOVUPD          Z11, 64(R8)(DI*4)
+	VMOVUPD          Z4, (DX)
+	VMOVUPD          Z5, 64(DX)
+	VANDPD.BCST      constants<>+576(SB), Z2, Z4
+	VANDPD.BCST      constants<>+576(SB), Z3, Z5
+	VMOVUPD          (DX)(CX*1), Z6
+	VMOVUPD          64(DX)(CX*1), Z7
+	VMOVUPD          (BX)(DI*4), Z8
+	VMOVUPD          64(BX)(DI*4), Z9
+	VPTERNLOGQ       $0xe2, Z6, Z2, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z3, Z9
+	VSUBPD           Z6, Z8, Z10
+	VSUBPD           Z7, Z9, Z11
+	VSUBPD           Z6, Z8, Z6
+	VSUBPD           Z7, Z9, Z7
+	VFMADD213PD.BCST constants<>+0(SB), Z6, Z10
+	VFMADD213PD.BCST constants<>+0(SB), Z7, Z11
+	VMOVUPD          Z8, (DX)(CX*1)
+	VMOVUPD          Z9, 64(DX)(CX*1)
+	VMOVUPD          (DX)(DI*4), Z6
+	VMOVUPD          64(DX)(DI*4), Z7
 	IMUL3Q           $0x00000005, DI, CX
-	VMOVUPD          (R8)(CX*1), Z8
-	VMOVUPD          64(R8)(CX*1), Z9
-	VMOVUPD          (DX)(CX*1), Z10
-	VMOVUPD          64(DX)(CX*1), Z11
-	VPTERNLOGQ       $0xca, Z8, Z10, Z2
-	VPTERNLOGQ       $0xca, Z9, Z11, Z3
-	VSUBPD           Z8, Z2, Z10
-	VSUBPD           Z9, Z3, Z11
-	VSUBPD           Z8, Z2, Z8
-	VSUBPD           Z9, Z3, Z9
-	VFMADD132PD      Z8, Z12, Z10
-	VFMADD132PD      Z9, Z13, Z11
-	VMOVUPD          Z2, (R8)(CX*1)
-	VMOVUPD          Z3, 64(R8)(CX*1)
-	VMOVUPD          Z4, (BX)
-	VMOVUPD          Z5, 64(BX)
-	MOVQ             acceptedArg+32(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z6, (BX)
-	VMOVUPD          Z7, 64(BX)
-	MOVQ             jumpArg+40(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z10, (BX)
-	VMOVUPD          Z11, 64(BX)
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VPTERNLOGQ       $0xe2, Z6, Z2, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z3, Z9
+	VSUBPD           Z6, Z8, Z12
+	VSUBPD           Z7, Z9, Z13
+	VSUBPD           Z6, Z8, Z6
+	VSUBPD           Z7, Z9, Z7
+	VFMADD132PD      Z6, Z10, Z12
+	VFMADD132PD      Z7, Z11, Z13
+	VMOVUPD          Z8, (DX)(DI*4)
+	VMOVUPD          Z9, 64(DX)(DI*4)
+	VMOVUPD          (DX)(CX*1), Z6
+	VMOVUPD          64(DX)(CX*1), Z7
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VPTERNLOGQ       $0xe2, Z6, Z2, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z3, Z9
+	VSUBPD           Z6, Z8, Z10
+	VSUBPD           Z7, Z9, Z11
+	VSUBPD           Z6, Z8, Z6
+	VSUBPD           Z7, Z9, Z7
+	VFMADD132PD      Z6, Z12, Z10
+	VFMADD132PD      Z7, Z13, Z11
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          Z8, (DX)(CX*1)
+	VMOVUPD          Z9, 64(DX)(CX*1)
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (DX)(CX*1), Z6
+	VMOVUPD          64(DX)(CX*1), Z7
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VPTERNLOGQ       $0xe2, Z6, Z2, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z3, Z9
+	VSUBPD           Z6, Z8, Z12
+	VSUBPD           Z7, Z9, Z13
+	VSUBPD           Z6, Z8, Z6
+	VSUBPD           Z7, Z9, Z7
+	VFMADD132PD      Z6, Z10, Z12
+	VFMADD132PD      Z7, Z11, Z13
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          Z8, (DX)(CX*1)
+	VMOVUPD          Z9, 64(DX)(CX*1)
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          (DX)(CX*1), Z6
+	VMOVUPD          64(DX)(CX*1), Z7
+	VMOVUPD          (BX)(DI*8), Z8
+	VMOVUPD          64(BX)(DI*8), Z9
+	VPTERNLOGQ       $0xe2, Z6, Z2, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z3, Z9
+	VSUBPD           Z6, Z8, Z10
+	VSUBPD           Z7, Z9, Z11
+	VSUBPD           Z6, Z8, Z6
+	VSUBPD           Z7, Z9, Z7
+	VFMADD132PD      Z6, Z12, Z10
+	VFMADD132PD      Z7, Z13, Z11
+	VMOVUPD          Z8, (DX)(CX*1)
+	VMOVUPD          Z9, 64(DX)(CX*1)
+	VMOVUPD          (DX)(DI*8), Z6
+	VMOVUPD          64(DX)(DI*8), Z7
+	IMUL3Q           $0x00000009, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VPTERNLOGQ       $0xca, Z6, Z8, Z2
+	VPTERNLOGQ       $0xca, Z7, Z9, Z3
+	VSUBPD           Z6, Z2, Z8
+	VSUBPD           Z7, Z3, Z9
+	VSUBPD           Z6, Z2, Z6
+	VSUBPD           Z7, Z3, Z7
+	VFMADD132PD      Z6, Z10, Z8
+	VFMADD132PD      Z7, Z11, Z9
+	VMOVUPD          Z2, (DX)(DI*8)
+	VMOVUPD          Z3, 64(DX)(DI*8)
+	VMOVUPD          Z4, (DX)(DI*1)
+	VMOVUPD          Z5, 64(DX)(DI*1)
+	VMOVUPD          Z8, (DX)(DI*2)
+	VMOVUPD          Z9, 64(DX)(DI*2)
 	ADDQ             $0x00000080, SI
 	JMP              lanes18
 
@@ -1300,18 +1299,17 @@ lanes21:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done22
-	MOVQ         uArg+72(FP), BX
+	MOVQ         candidateArg+16(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Z2
-	VMOVUPD      64(BX), Z3
-	VMOVUPD      128(BX), Z4
-	VMOVUPD      192(BX), Z5
-	MOVQ         oddsArg+64(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Z6
-	VMOVUPD      64(BX), Z7
-	VMOVUPD      128(BX), Z8
-	VMOVUPD      192(BX), Z9
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Z2
+	VMOVUPD      64(BX)(CX*1), Z3
+	VMOVUPD      128(BX)(CX*1), Z4
+	VMOVUPD      192(BX)(CX*1), Z5
+	VMOVUPD      (BX)(DI*1), Z6
+	VMOVUPD      64(BX)(DI*1), Z7
+	VMOVUPD      128(BX)(DI*1), Z8
+	VMOVUPD      192(BX)(DI*1), Z9
 	VCMPPD       $0x11, Z6, Z2, K1
 	VPMOVM2Q     K1, Z2
 	VCMPPD       $0x11, Z7, Z3, K1
@@ -1320,90 +1318,83 @@ lanes21:
 	VPMOVM2Q     K1, Z4
 	VCMPPD       $0x11, Z9, Z5, K1
 	VPMOVM2Q     K1, Z5
-	MOVQ         atYArg+56(FP), BX
-	ADDQ         SI, BX
+	MOVQ         stateArg+8(FP), DX
+	ADDQ         SI, DX
+	LEAQ         (DX)(CX*1), R8
+	IMUL3Q       $0x00000004, DI, CX
+	LEAQ         (BX)(CX*1), R9
 	VMOVUPD      (BX), Z6
 	VMOVUPD      64(BX), Z7
 	VMOVUPD      128(BX), Z8
 	VMOVUPD      192(BX), Z9
-	MOVQ         atXArg+24(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Z10
-	VMOVUPD      64(BX), Z11
-	VMOVUPD      128(BX), Z12
-	VMOVUPD      192(BX), Z13
+	VMOVUPD      (DX), Z10
+	VMOVUPD      64(DX), Z11
+	VMOVUPD      128(DX), Z12
+	VMOVUPD      192(DX), Z13
 	VPTERNLOGQ   $0xe2, Z10, Z2, Z6
 	VPTERNLOGQ   $0xe2, Z11, Z3, Z7
 	VPTERNLOGQ   $0xe2, Z12, Z4, Z8
 	VPTERNLOGQ   $0xe2, Z13, Z5, Z9
-	VANDPD.BCST  constants<>+576(SB), Z2, Z10
-	VANDPD.BCST  constants<>+576(SB), Z3, Z11
-	VANDPD.BCST  constants<>+576(SB), Z4, Z12
-	VANDPD.BCST  constants<>+576(SB), Z5, Z13
-	VBROADCASTSD constants<>+0(SB), Z14
-	VBROADCASTSD constants<>+0(SB), Z15
-	VBROADCASTSD constants<>+0(SB), Z16
-	VBROADCASTSD constants<>+0(SB), Z17
-	MOVQ         xLen+16(FP), DX
-	IMULQ        DI, DX
-	MOVQ         xArg+8(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+48(FP), R9
-	ADDQ         SI, R9
+	VMOVUPD      Z6, (DX)
+	VMOVUPD      Z7, 64(DX)
+	VMOVUPD      Z8, 128(DX)
+	VMOVUPD      Z9, 192(DX)
+	VANDPD.BCST  constants<>+576(SB), Z2, Z6
+	VANDPD.BCST  constants<>+576(SB), Z3, Z7
+	VANDPD.BCST  constants<>+576(SB), Z4, Z8
+	VANDPD.BCST  constants<>+576(SB), Z5, Z9
+	VBROADCASTSD constants<>+0(SB), Z10
+	VBROADCASTSD constants<>+0(SB), Z11
+	VBROADCASTSD constants<>+0(SB), Z12
+	VBROADCASTSD constants<>+0(SB), Z13
+	MOVQ         dArg+24(FP), BX
+	IMULQ        DI, BX
 	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	CMPQ         R10, BX
 	JGE          end24
 
 loop23:
-	VMOVUPD     (R8)(R10*1), Z18
-	VMOVUPD     64(R8)(R10*1), Z19
-	VMOVUPD     128(R8)(R10*1), Z20
-	VMOVUPD     192(R8)(R10*1), Z21
-	VMOVUPD     (R9)(R10*1), Z22
-	VMOVUPD     64(R9)(R10*1), Z23
-	VMOVUPD     128(R9)(R10*1), Z24
-	VMOVUPD     192(R9)(R10*1), Z25
-	VPTERNLOGQ  $0xe2, Z18, Z2, Z22
-	VPTERNLOGQ  $0xe2, Z19, Z3, Z23
-	VPTERNLOGQ  $0xe2, Z20, Z4, Z24
-	VPTERNLOGQ  $0xe2, Z21, Z5, Z25
-	VSUBPD      Z18, Z22, Z26
-	VSUBPD      Z19, Z23, Z27
-	VSUBPD      Z20, Z24, Z28
-	VSUBPD      Z21, Z25, Z29
-	VSUBPD      Z18, Z22, Z18
-	VSUBPD      Z19, Z23, Z19
-	VSUBPD      Z20, Z24, Z20
-	VSUBPD      Z21, Z25, Z21
-	VFMADD231PD Z26, Z18, Z14
-	VFMADD231PD Z27, Z19, Z15
-	VFMADD231PD Z28, Z20, Z16
-	VFMADD231PD Z29, Z21, Z17
-	VMOVUPD     Z22, (R8)(R10*1)
-	VMOVUPD     Z23, 64(R8)(R10*1)
-	VMOVUPD     Z24, 128(R8)(R10*1)
-	VMOVUPD     Z25, 192(R8)(R10*1)
+	VMOVUPD     (R8)(R10*1), Z14
+	VMOVUPD     64(R8)(R10*1), Z15
+	VMOVUPD     128(R8)(R10*1), Z16
+	VMOVUPD     192(R8)(R10*1), Z17
+	VMOVUPD     (R9)(R10*1), Z18
+	VMOVUPD     64(R9)(R10*1), Z19
+	VMOVUPD     128(R9)(R10*1), Z20
+	VMOVUPD     192(R9)(R10*1), Z21
+	VPTERNLOGQ  $0xe2, Z14, Z2, Z18
+	VPTERNLOGQ  $0xe2, Z15, Z3, Z19
+	VPTERNLOGQ  $0xe2, Z16, Z4, Z20
+	VPTERNLOGQ  $0xe2, Z17, Z5, Z21
+	VSUBPD      Z14, Z18, Z22
+	VSUBPD      Z15, Z19, Z23
+	VSUBPD      Z16, Z20, Z24
+	VSUBPD      Z17, Z21, Z25
+	VSUBPD      Z14, Z18, Z14
+	VSUBPD      Z15, Z19, Z15
+	VSUBPD      Z16, Z20, Z16
+	VSUBPD      Z17, Z21, Z17
+	VFMADD231PD Z22, Z14, Z10
+	VFMADD231PD Z23, Z15, Z11
+	VFMADD231PD Z24, Z16, Z12
+	VFMADD231PD Z25, Z17, Z13
+	VMOVUPD     Z18, (R8)(R10*1)
+	VMOVUPD     Z19, 64(R8)(R10*1)
+	VMOVUPD     Z20, 128(R8)(R10*1)
+	VMOVUPD     Z21, 192(R8)(R10*1)
 	ADDQ        DI, R10
-	CMPQ        R10, DX
+	CMPQ        R10, BX
 	JLT         loop23
 
 end24:
-	VMOVUPD Z6, (BX)
-	VMOVUPD Z7, 64(BX)
-	VMOVUPD Z8, 128(BX)
-	VMOVUPD Z9, 192(BX)
-	MOVQ    acceptedArg+32(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Z10, (BX)
-	VMOVUPD Z11, 64(BX)
-	VMOVUPD Z12, 128(BX)
-	VMOVUPD Z13, 192(BX)
-	MOVQ    jumpArg+40(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Z14, (BX)
-	VMOVUPD Z15, 64(BX)
-	VMOVUPD Z16, 128(BX)
-	VMOVUPD Z17, 192(BX)
+	VMOVUPD Z6, (DX)(DI*1)
+	VMOVUPD Z7, 64(DX)(DI*1)
+	VMOVUPD Z8, 128(DX)(DI*1)
+	VMOVUPD Z9, 192(DX)(DI*1)
+	VMOVUPD Z10, (DX)(DI*2)
+	VMOVUPD Z11, 64(DX)(DI*2)
+	VMOVUPD Z12, 128(DX)(DI*2)
+	VMOVUPD Z13, 192(DX)(DI*2)
 	ADDQ    $0x00000100, SI
 	JMP     lanes21
 
@@ -1413,72 +1404,64 @@ lanes25:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done26
-	MOVQ         uArg+72(FP), BX
+	MOVQ         candidateArg+16(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Z2
-	VMOVUPD      64(BX), Z3
-	MOVQ         oddsArg+64(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Z4
-	VMOVUPD      64(BX), Z5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Z2
+	VMOVUPD      64(BX)(CX*1), Z3
+	VMOVUPD      (BX)(DI*1), Z4
+	VMOVUPD      64(BX)(DI*1), Z5
 	VCMPPD       $0x11, Z4, Z2, K1
 	VPMOVM2Q     K1, Z2
 	VCMPPD       $0x11, Z5, Z3, K1
 	VPMOVM2Q     K1, Z3
-	MOVQ         atYArg+56(FP), BX
-	ADDQ         SI, BX
+	MOVQ         stateArg+8(FP), DX
+	ADDQ         SI, DX
+	LEAQ         (DX)(CX*1), R8
+	IMUL3Q       $0x00000004, DI, CX
+	LEAQ         (BX)(CX*1), R9
 	VMOVUPD      (BX), Z4
 	VMOVUPD      64(BX), Z5
-	MOVQ         atXArg+24(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Z6
-	VMOVUPD      64(BX), Z7
+	VMOVUPD      (DX), Z6
+	VMOVUPD      64(DX), Z7
 	VPTERNLOGQ   $0xe2, Z6, Z2, Z4
 	VPTERNLOGQ   $0xe2, Z7, Z3, Z5
-	VANDPD.BCST  constants<>+576(SB), Z2, Z6
-	VANDPD.BCST  constants<>+576(SB), Z3, Z7
-	VBROADCASTSD constants<>+0(SB), Z8
-	VBROADCASTSD constants<>+0(SB), Z9
-	MOVQ         xLen+16(FP), DX
-	IMULQ        DI, DX
-	MOVQ         xArg+8(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+48(FP), R9
-	ADDQ         SI, R9
+	VMOVUPD      Z4, (DX)
+	VMOVUPD      Z5, 64(DX)
+	VANDPD.BCST  constants<>+576(SB), Z2, Z4
+	VANDPD.BCST  constants<>+576(SB), Z3, Z5
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	MOVQ         dArg+24(FP), BX
+	IMULQ        DI, BX
 	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	CMPQ         R10, BX
 	JGE          end28
 
 loop27:
-	VMOVUPD     (R8)(R10*1), Z10
-	VMOVUPD     64(R8)(R10*1), Z11
-	VMOVUPD     (R9)(R10*1), Z12
-	VMOVUPD     64(R9)(R10*1), Z13
-	VPTERNLOGQ  $0xe2, Z10, Z2, Z12
-	VPTERNLOGQ  $0xe2, Z11, Z3, Z13
-	VSUBPD      Z10, Z12, Z14
-	VSUBPD      Z11, Z13, Z15
-	VSUBPD      Z10, Z12, Z10
-	VSUBPD      Z11, Z13, Z11
-	VFMADD231PD Z14, Z10, Z8
-	VFMADD231PD Z15, Z11, Z9
-	VMOVUPD     Z12, (R8)(R10*1)
-	VMOVUPD     Z13, 64(R8)(R10*1)
+	VMOVUPD     (R8)(R10*1), Z8
+	VMOVUPD     64(R8)(R10*1), Z9
+	VMOVUPD     (R9)(R10*1), Z10
+	VMOVUPD     64(R9)(R10*1), Z11
+	VPTERNLOGQ  $0xe2, Z8, Z2, Z10
+	VPTERNLOGQ  $0xe2, Z9, Z3, Z11
+	VSUBPD      Z8, Z10, Z12
+	VSUBPD      Z9, Z11, Z13
+	VSUBPD      Z8, Z10, Z8
+	VSUBPD      Z9, Z11, Z9
+	VFMADD231PD Z12, Z8, Z6
+	VFMADD231PD Z13, Z9, Z7
+	VMOVUPD     Z10, (R8)(R10*1)
+	VMOVUPD     Z11, 64(R8)(R10*1)
 	ADDQ        DI, R10
-	CMPQ        R10, DX
+	CMPQ        R10, BX
 	JLT         loop27
 
 end28:
-	VMOVUPD Z4, (BX)
-	VMOVUPD Z5, 64(BX)
-	MOVQ    acceptedArg+32(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Z6, (BX)
-	VMOVUPD Z7, 64(BX)
-	MOVQ    jumpArg+40(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Z8, (BX)
-	VMOVUPD Z9, 64(BX)
+	VMOVUPD Z4, (DX)(DI*1)
+	VMOVUPD Z5, 64(DX)(DI*1)
+	VMOVUPD Z6, (DX)(DI*2)
+	VMOVUPD Z7, 64(DX)(DI*2)
 	ADDQ    $0x00000080, SI
 	JMP     lanes25
 
@@ -1488,53 +1471,45 @@ lanes29:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done30
-	MOVQ         uArg+72(FP), BX
+	MOVQ         candidateArg+16(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Z2
-	MOVQ         oddsArg+64(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Z3
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Z2
+	VMOVUPD      (BX)(DI*1), Z3
 	VCMPPD       $0x11, Z3, Z2, K1
 	VPMOVM2Q     K1, Z2
-	MOVQ         atYArg+56(FP), BX
-	ADDQ         SI, BX
+	MOVQ         stateArg+8(FP), DX
+	ADDQ         SI, DX
+	LEAQ         (DX)(CX*1), R8
+	IMUL3Q       $0x00000004, DI, CX
+	LEAQ         (BX)(CX*1), R9
 	VMOVUPD      (BX), Z3
-	MOVQ         atXArg+24(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Z4
+	VMOVUPD      (DX), Z4
 	VPTERNLOGQ   $0xe2, Z4, Z2, Z3
-	VANDPD.BCST  constants<>+576(SB), Z2, Z4
-	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         xLen+16(FP), DX
-	IMULQ        DI, DX
-	MOVQ         xArg+8(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+48(FP), R9
-	ADDQ         SI, R9
+	VMOVUPD      Z3, (DX)
+	VANDPD.BCST  constants<>+576(SB), Z2, Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	MOVQ         dArg+24(FP), BX
+	IMULQ        DI, BX
 	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	CMPQ         R10, BX
 	JGE          end32
 
 loop31:
-	VMOVUPD     (R8)(R10*1), Z6
-	VMOVUPD     (R9)(R10*1), Z7
-	VPTERNLOGQ  $0xe2, Z6, Z2, Z7
-	VSUBPD      Z6, Z7, Z8
-	VSUBPD      Z6, Z7, Z6
-	VFMADD231PD Z8, Z6, Z5
-	VMOVUPD     Z7, (R8)(R10*1)
+	VMOVUPD     (R8)(R10*1), Z5
+	VMOVUPD     (R9)(R10*1), Z6
+	VPTERNLOGQ  $0xe2, Z5, Z2, Z6
+	VSUBPD      Z5, Z6, Z7
+	VSUBPD      Z5, Z6, Z5
+	VFMADD231PD Z7, Z5, Z4
+	VMOVUPD     Z6, (R8)(R10*1)
 	ADDQ        DI, R10
-	CMPQ        R10, DX
+	CMPQ        R10, BX
 	JLT         loop31
 
 end32:
-	VMOVUPD Z3, (BX)
-	MOVQ    acceptedArg+32(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Z4, (BX)
-	MOVQ    jumpArg+40(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Z5, (BX)
+	VMOVUPD Z3, (DX)(DI*1)
+	VMOVUPD Z4, (DX)(DI*2)
 	ADDQ    $0x00000040, SI
 	JMP     lanes29
 
@@ -1544,52 +1519,44 @@ lanes33:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done34
-	MOVQ         uArg+72(FP), BX
+	MOVQ         candidateArg+16(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Y2
-	MOVQ         oddsArg+64(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y3
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y2
+	VMOVUPD      (BX)(DI*1), Y3
 	VCMPPD       $0x11, Y3, Y2, Y2
-	MOVQ         atYArg+56(FP), BX
-	ADDQ         SI, BX
+	MOVQ         stateArg+8(FP), DX
+	ADDQ         SI, DX
+	LEAQ         (DX)(CX*1), R8
+	IMUL3Q       $0x00000004, DI, CX
+	LEAQ         (BX)(CX*1), R9
 	VMOVUPD      (BX), Y3
-	MOVQ         atXArg+24(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y4
+	VMOVUPD      (DX), Y4
 	VBLENDVPD    Y2, Y3, Y4, Y3
-	VANDPD       constants<>+576(SB), Y2, Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         xLen+16(FP), DX
-	IMULQ        DI, DX
-	MOVQ         xArg+8(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+48(FP), R9
-	ADDQ         SI, R9
+	VMOVUPD      Y3, (DX)
+	VANDPD       constants<>+576(SB), Y2, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	MOVQ         dArg+24(FP), BX
+	IMULQ        DI, BX
 	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	CMPQ         R10, BX
 	JGE          end36
 
 loop35:
-	VMOVUPD     (R8)(R10*1), Y6
-	VMOVUPD     (R9)(R10*1), Y7
-	VBLENDVPD   Y2, Y7, Y6, Y7
-	VSUBPD      Y6, Y7, Y8
-	VSUBPD      Y6, Y7, Y6
-	VFMADD231PD Y8, Y6, Y5
-	VMOVUPD     Y7, (R8)(R10*1)
+	VMOVUPD     (R8)(R10*1), Y5
+	VMOVUPD     (R9)(R10*1), Y6
+	VBLENDVPD   Y2, Y6, Y5, Y6
+	VSUBPD      Y5, Y6, Y7
+	VSUBPD      Y5, Y6, Y5
+	VFMADD231PD Y7, Y5, Y4
+	VMOVUPD     Y6, (R8)(R10*1)
 	ADDQ        DI, R10
-	CMPQ        R10, DX
+	CMPQ        R10, BX
 	JLT         loop35
 
 end36:
-	VMOVUPD Y3, (BX)
-	MOVQ    acceptedArg+32(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y4, (BX)
-	MOVQ    jumpArg+40(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y5, (BX)
+	VMOVUPD Y3, (DX)(DI*1)
+	VMOVUPD Y4, (DX)(DI*2)
 	ADDQ    $0x00000020, SI
 	JMP     lanes33
 
@@ -1602,1255 +1569,1090 @@ lanes37:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
 	JGT       done38
-	MOVQ      uArg+72(FP), BX
+	MOVQ      candidateArg+16(FP), BX
 	ADDQ      SI, BX
-	VMOVDDUP  (BX), X2
-	MOVQ      oddsArg+64(FP), BX
-	ADDQ      SI, BX
-	VMOVDDUP  (BX), X3
+	IMUL3Q    $0x00000003, DI, CX
+	VMOVDDUP  (BX)(CX*1), X2
+	VMOVDDUP  (BX)(DI*1), X3
 	VCMPPD    $0x11, X3, X2, X2
-	MOVQ      atYArg+56(FP), BX
-	ADDQ      SI, BX
+	MOVQ      stateArg+8(FP), DX
+	ADDQ      SI, DX
+	LEAQ      (DX)(CX*1), R8
+	IMUL3Q    $0x00000004, DI, CX
+	LEAQ      (BX)(CX*1), R9
 	VMOVDDUP  (BX), X3
-	MOVQ      atXArg+24(FP), BX
-	ADDQ      SI, BX
-	VMOVDDUP  (BX), X4
+	VMOVDDUP  (DX), X4
 	VBLENDVPD X2, X3, X4, X3
-	VANDPD    constants<>+576(SB), X2, X4
-	VMOVDDUP  constants<>+0(SB), X5
-	MOVQ      xLen+16(FP), DX
-	IMULQ     DI, DX
-	MOVQ      xArg+8(FP), R8
-	ADDQ      SI, R8
-	MOVQ      yArg+48(FP), R9
-	ADDQ      SI, R9
+	VMOVSD    X3, (DX)
+	VANDPD    constants<>+576(SB), X2, X3
+	VMOVDDUP  constants<>+0(SB), X4
+	MOVQ      dArg+24(FP), BX
+	IMULQ     DI, BX
 	MOVQ      $+0, R10
-	CMPQ      R10, DX
+	CMPQ      R10, BX
 	JGE       end40
 
 loop39:
-	VMOVDDUP    (R8)(R10*1), X6
-	VMOVDDUP    (R9)(R10*1), X7
-	VBLENDVPD   X2, X7, X6, X7
-	VSUBPD      X6, X7, X8
-	VSUBPD      X6, X7, X6
-	VFMADD231PD X8, X6, X5
-	VMOVSD      X7, (R8)(R10*1)
+	VMOVDDUP    (R8)(R10*1), X5
+	VMOVDDUP    (R9)(R10*1), X6
+	VBLENDVPD   X2, X6, X5, X6
+	VSUBPD      X5, X6, X7
+	VSUBPD      X5, X6, X5
+	VFMADD231PD X7, X5, X4
+	VMOVSD      X6, (R8)(R10*1)
 	ADDQ        DI, R10
-	CMPQ        R10, DX
+	CMPQ        R10, BX
 	JLT         loop39
 
 end40:
-	VMOVSD X3, (BX)
-	MOVQ   acceptedArg+32(FP), BX
-	ADDQ   SI, BX
-	VMOVSD X4, (BX)
-	MOVQ   jumpArg+40(FP), BX
-	ADDQ   SI, BX
-	VMOVSD X5, (BX)
+	VMOVSD X3, (DX)(DI*1)
+	VMOVSD X4, (DX)(DI*2)
 	ADDQ   $0x00000008, SI
 	JMP    lanes37
 
 done38:
 	RET
 
-// func AcceptAVX2(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64)
-TEXT ·AcceptAVX2(SB), $0-80
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-	CMPQ xLen+16(FP), $+1
-	JNE  other2
-	CMPQ DI, $+32
-	JGE  wide3
-
-	// 1 × 1 lanes at a time
-lanes4:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done5
-	MOVQ        uArg+72(FP), BX
+// func AcceptAVX2(width int, stateArg *float64, candidateArg *float64, dArg int)
+TEXT ·AcceptAVX2(SB), $0-32
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	CMPQ        dArg+24(FP), $+1
+	JNE         other2
+	MOVQ        candidateArg+16(FP), BX
 	ADDQ        SI, BX
-	VMOVDDUP    (BX), X2
-	MOVQ        oddsArg+64(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X3
+	VMOVDDUP    24(BX), X2
+	VMOVDDUP    8(BX), X3
 	VCMPPD      $0x11, X3, X2, X2
-	MOVQ        atYArg+56(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
-	MOVQ        atXArg+24(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X4
+	MOVQ        stateArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X4
 	VBLENDVPD   X2, X3, X4, X3
-	VANDPD      constants<>+576(SB), X2, X4
-	MOVQ        yArg+48(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX), X5
-	MOVQ        xArg+8(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX), X6
-	VBLENDVPD   X2, X5, X6, X2
-	VSUBPD      X6, X2, X5
-	VSUBPD      X6, X2, X6
-	VFMADD213PD constants<>+0(SB), X6, X5
-	VMOVSD      X2, (DX)
-	VMOVSD      X3, (BX)
-	MOVQ        acceptedArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X4, (BX)
-	MOVQ        jumpArg+40(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X5, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes4
-
-done5:
+	VMOVSD      X3, (DX)
+	VANDPD      constants<>+576(SB), X2, X3
+	VMOVDDUP    24(DX), X4
+	VMOVDDUP    32(BX), X5
+	VBLENDVPD   X2, X5, X4, X2
+	VSUBPD      X4, X2, X5
+	VSUBPD      X4, X2, X4
+	VFMADD213PD constants<>+0(SB), X4, X5
+	VMOVSD      X2, 24(DX)
+	VMOVSD      X3, 8(DX)
+	VMOVSD      X5, 16(DX)
 	RET
-
-wide3:
-	// 2 × 4 lanes at a time
-lanes6:
-	LEAQ        64(SI), AX
-	CMPQ        AX, DI
-	JGT         done7
-	MOVQ        uArg+72(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y2
-	VMOVUPD     32(BX), Y3
-	MOVQ        oddsArg+64(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y4
-	VMOVUPD     32(BX), Y5
-	VCMPPD      $0x11, Y4, Y2, Y2
-	VCMPPD      $0x11, Y5, Y3, Y3
-	MOVQ        atYArg+56(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y4
-	VMOVUPD     32(BX), Y5
-	MOVQ        atXArg+24(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y6
-	VMOVUPD     32(BX), Y7
-	VBLENDVPD   Y2, Y4, Y6, Y4
-	VBLENDVPD   Y3, Y5, Y7, Y5
-	VANDPD      constants<>+576(SB), Y2, Y6
-	VANDPD      constants<>+576(SB), Y3, Y7
-	MOVQ        yArg+48(FP), DX
-	ADDQ        SI, DX
-	VMOVUPD     (DX), Y8
-	VMOVUPD     32(DX), Y9
-	MOVQ        xArg+8(FP), DX
-	ADDQ        SI, DX
-	VMOVUPD     (DX), Y10
-	VMOVUPD     32(DX), Y11
-	VBLENDVPD   Y2, Y8, Y10, Y2
-	VBLENDVPD   Y3, Y9, Y11, Y3
-	VSUBPD      Y10, Y2, Y8
-	VSUBPD      Y11, Y3, Y9
-	VSUBPD      Y10, Y2, Y10
-	VSUBPD      Y11, Y3, Y11
-	VFMADD213PD constants<>+0(SB), Y10, Y8
-	VFMADD213PD constants<>+0(SB), Y11, Y9
-	VMOVUPD     Y2, (DX)
-	VMOVUPD     Y3, 32(DX)
-	VMOVUPD     Y4, (BX)
-	VMOVUPD     Y5, 32(BX)
-	MOVQ        acceptedArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Y6, (BX)
-	VMOVUPD     Y7, 32(BX)
-	MOVQ        jumpArg+40(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Y8, (BX)
-	VMOVUPD     Y9, 32(BX)
-	ADDQ        $0x00000040, SI
-	JMP         lanes6
-
-done7:
-	VZEROUPPER
-	JMP general1
 
 other2:
-	CMPQ xLen+16(FP), $+2
-	JNE  other8
-	CMPQ DI, $+32
-	JGE  wide9
-
-	// 1 × 1 lanes at a time
-lanes10:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done11
-	MOVQ        uArg+72(FP), BX
+	CMPQ        dArg+24(FP), $+2
+	JNE         other3
+	MOVQ        candidateArg+16(FP), BX
 	ADDQ        SI, BX
-	VMOVDDUP    (BX), X2
-	MOVQ        oddsArg+64(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X3
+	VMOVDDUP    24(BX), X2
+	VMOVDDUP    8(BX), X3
 	VCMPPD      $0x11, X3, X2, X2
-	MOVQ        atYArg+56(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
-	MOVQ        atXArg+24(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X4
-	VBLENDVPD   X2, X3, X4, X3
-	VANDPD      constants<>+576(SB), X2, X4
-	MOVQ        yArg+48(FP), DX
+	MOVQ        stateArg+8(FP), DX
 	ADDQ        SI, DX
-	VMOVDDUP    (DX), X5
-	MOVQ        xArg+8(FP), R8
-	ADDQ        SI, R8
-	VMOVDDUP    (R8), X6
-	VBLENDVPD   X2, X5, X6, X5
-	VSUBPD      X6, X5, X7
-	VSUBPD      X6, X5, X6
-	VFMADD213PD constants<>+0(SB), X6, X7
-	VMOVSD      X5, (R8)
-	VMOVDDUP    (R8)(DI*1), X5
-	VMOVDDUP    (DX)(DI*1), X6
-	VBLENDVPD   X2, X6, X5, X2
-	VSUBPD      X5, X2, X6
-	VSUBPD      X5, X2, X5
-	VFMADD132PD X5, X7, X6
-	VMOVSD      X2, (R8)(DI*1)
-	VMOVSD      X3, (BX)
-	MOVQ        acceptedArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X4, (BX)
-	MOVQ        jumpArg+40(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X6, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes10
-
-done11:
+	VMOVDDUP    (DX), X4
+	VBLENDVPD   X2, X3, X4, X3
+	VMOVSD      X3, (DX)
+	VANDPD      constants<>+576(SB), X2, X3
+	VMOVDDUP    24(DX), X4
+	VMOVDDUP    32(BX), X5
+	VBLENDVPD   X2, X5, X4, X5
+	VSUBPD      X4, X5, X6
+	VSUBPD      X4, X5, X4
+	VFMADD213PD constants<>+0(SB), X4, X6
+	VMOVSD      X5, 24(DX)
+	VMOVDDUP    32(DX), X4
+	VMOVDDUP    40(BX), X5
+	VBLENDVPD   X2, X5, X4, X2
+	VSUBPD      X4, X2, X5
+	VSUBPD      X4, X2, X4
+	VFMADD132PD X4, X6, X5
+	VMOVSD      X2, 32(DX)
+	VMOVSD      X3, 8(DX)
+	VMOVSD      X5, 16(DX)
 	RET
 
-wide9:
-	// 2 × 4 lanes at a time
-lanes12:
-	LEAQ        64(SI), AX
-	CMPQ        AX, DI
-	JGT         done13
-	MOVQ        uArg+72(FP), BX
+other3:
+	CMPQ        dArg+24(FP), $+3
+	JNE         other4
+	MOVQ        candidateArg+16(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Y2
-	VMOVUPD     32(BX), Y3
-	MOVQ        oddsArg+64(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y4
-	VMOVUPD     32(BX), Y5
-	VCMPPD      $0x11, Y4, Y2, Y2
-	VCMPPD      $0x11, Y5, Y3, Y3
-	MOVQ        atYArg+56(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y4
-	VMOVUPD     32(BX), Y5
-	MOVQ        atXArg+24(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y6
-	VMOVUPD     32(BX), Y7
-	VBLENDVPD   Y2, Y4, Y6, Y4
-	VBLENDVPD   Y3, Y5, Y7, Y5
-	VANDPD      constants<>+576(SB), Y2, Y6
-	VANDPD      constants<>+576(SB), Y3, Y7
-	MOVQ        yArg+48(FP), DX
+	VMOVDDUP    24(BX), X2
+	VMOVDDUP    8(BX), X3
+	VCMPPD      $0x11, X3, X2, X2
+	VMOVDDUP    (BX), X3
+	MOVQ        stateArg+8(FP), DX
 	ADDQ        SI, DX
-	VMOVUPD     (DX), Y8
-	VMOVUPD     32(DX), Y9
-	MOVQ        xArg+8(FP), R8
-	ADDQ        SI, R8
-	VMOVUPD     (R8), Y10
-	VMOVUPD     32(R8), Y11
-	VBLENDVPD   Y2, Y8, Y10, Y8
-	VBLENDVPD   Y3, Y9, Y11, Y9
-	VSUBPD      Y10, Y8, Y12
-	VSUBPD      Y11, Y9, Y13
-	VSUBPD      Y10, Y8, Y10
-	VSUBPD      Y11, Y9, Y11
-	VFMADD213PD constants<>+0(SB), Y10, Y12
-	VFMADD213PD constants<>+0(SB), Y11, Y13
-	VMOVUPD     Y8, (R8)
-	VMOVUPD     Y9, 32(R8)
-	VMOVUPD     (R8)(DI*1), Y8
-	VMOVUPD     32(R8)(DI*1), Y9
-	VMOVUPD     (DX)(DI*1), Y10
-	VMOVUPD     32(DX)(DI*1), Y11
-	VBLENDVPD   Y2, Y10, Y8, Y2
-	VBLENDVPD   Y3, Y11, Y9, Y3
-	VSUBPD      Y8, Y2, Y10
-	VSUBPD      Y9, Y3, Y11
-	VSUBPD      Y8, Y2, Y8
-	VSUBPD      Y9, Y3, Y9
-	VFMADD132PD Y8, Y12, Y10
-	VFMADD132PD Y9, Y13, Y11
-	VMOVUPD     Y2, (R8)(DI*1)
-	VMOVUPD     Y3, 32(R8)(DI*1)
-	VMOVUPD     Y4, (BX)
-	VMOVUPD     Y5, 32(BX)
-	MOVQ        acceptedArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Y6, (BX)
-	VMOVUPD     Y7, 32(BX)
-	MOVQ        jumpArg+40(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Y10, (BX)
-	VMOVUPD     Y11, 32(BX)
-	ADDQ        $0x00000040, SI
-	JMP         lanes12
+	VMOVDDUP    (DX), X4
+	VBLENDVPD   X2, X3, X4, X3
+	VMOVSD      X3, (DX)
+	VANDPD      constants<>+576(SB), X2, X3
+	VMOVDDUP    24(DX), X4
+	VMOVDDUP    32(BX), X5
+	VBLENDVPD   X2, X5, X4, X5
+	VSUBPD      X4, X5, X6
+	VSUBPD      X4, X5, X4
+	VFMADD213PD constants<>+0(SB), X4, X6
+	VMOVSD      X5, 24(DX)
+	VMOVDDUP    32(DX), X4
+	VMOVDDUP    40(BX), X5
+	VBLENDVPD   X2, X5, X4, X5
+	VSUBPD      X4, X5, X7
+	VSUBPD      X4, X5, X4
+	VFMADD132PD X4, X6, X7
+	VMOVSD      X5, 32(DX)
+	VMOVDDUP    40(DX), X4
+	VMOVDDUP    48(BX), X5
+	VBLENDVPD   X2, X5, X4, X2
+	VSUBPD      X4, X2, X5
+	VSUBPD      X4, X2, X4
+	VFMADD132PD X4, X7, X5
+	VMOVSD      X2, 40(DX)
+	VMOVSD      X3, 8(DX)
+	VMOVSD      X5, 16(DX)
+	RET
 
-done13:
-	VZEROUPPER
-	JMP general1
+other4:
+	CMPQ        dArg+24(FP), $+4
+	JNE         other5
+	MOVQ        candidateArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    24(BX), X2
+	VMOVDDUP    8(BX), X3
+	VCMPPD      $0x11, X3, X2, X2
+	VMOVDDUP    (BX), X3
+	MOVQ        stateArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X4
+	VBLENDVPD   X2, X3, X4, X3
+	VMOVSD      X3, (DX)
+	VANDPD      constants<>+576(SB), X2, X3
+	VMOVDDUP    24(DX), X4
+	VMOVDDUP    32(BX), X5
+	VBLENDVPD   X2, X5, X4, X5
+	VSUBPD      X4, X5, X6
+	VSUBPD      X4, X5, X4
+	VFMADD213PD constants<>+0(SB), X4, X6
+	VMOVSD      X5, 24(DX)
+	VMOVDDUP    32(DX), X4
+	VMOVDDUP    40(BX), X5
+	VBLENDVPD   X2, X5, X4, X5
+	VSUBPD      X4, X5, X7
+	VSUBPD      X4, X5, X4
+	VFMADD132PD X4, X6, X7
+	VMOVSD      X5, 32(DX)
+	VMOVDDUP    40(DX), X4
+	VMOVDDUP    48(BX), X5
+	VBLENDVPD   X2, X5, X4, X5
+	VSUBPD      X4, X5, X6
+	VSUBPD      X4, X5, X4
+	VFMADD132PD X4, X7, X6
+	VMOVSD      X5, 40(DX)
+	VMOVDDUP    48(DX), X4
+	VMOVDDUP    56(BX), X5
+	VBLENDVPD   X2, X5, X4, X2
+	VSUBPD      X4, X2, X5
+	VSUBPD      X4, X2, X4
+	VFMADD132PD X4, X6, X5
+	VMOVSD      X2, 48(DX)
+	VMOVSD      X3, 8(DX)
+	VMOVSD      X5, 16(DX)
+	RET
+
+other5:
+	CMPQ        dArg+24(FP), $+5
+	JNE         other6
+	MOVQ        candidateArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    24(BX), X2
+	VMOVDDUP    8(BX), X3
+	VCMPPD      $0x11, X3, X2, X2
+	VMOVDDUP    (BX), X3
+	MOVQ        stateArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X4
+	VBLENDVPD   X2, X3, X4, X3
+	VMOVSD      X3, (DX)
+	VANDPD      constants<>+576(SB), X2, X3
+	VMOVDDUP    24(DX), X4
+	VMOVDDUP    32(BX), X5
+	VBLENDVPD   X2, X5, X4, X5
+	VSUBPD      X4, X5, X6
+	VSUBPD      X4, X5, X4
+	VFMADD213PD constants<>+0(SB), X4, X6
+	VMOVSD      X5, 24(DX)
+	VMOVDDUP    32(DX), X4
+	VMOVDDUP    40(BX), X5
+	VBLENDVPD   X2, X5, X4, X5
+	VSUBPD      X4, X5, X7
+	VSUBPD      X4, X5, X4
+	VFMADD132PD X4, X6, X7
+	VMOVSD      X5, 32(DX)
+	VMOVDDUP    40(DX), X4
+	VMOVDDUP    48(BX), X5
+	VBLENDVPD   X2, X5, X4, X5
+	VSUBPD      X4, X5, X6
+	VSUBPD      X4, X5, X4
+	VFMADD132PD X4, X7, X6
+	VMOVSD      X5, 40(DX)
+	VMOVDDUP    48(DX), X4
+	VMOVDDUP    56(BX), X5
+	VBLENDVPD   X2, X5, X4, X5
+	VSUBPD      X4, X5, X7
+	VSUBPD      X4, X5, X4
+	VFMADD132PD X4, X6, X7
+	VMOVSD      X5, 48(DX)
+	VMOVDDUP    56(DX), X4
+	VMOVDDUP    64(BX), X5
+	VBLENDVPD   X2, X5, X4, X2
+	VSUBPD      X4, X2, X5
+	VSUBPD      X4, X2, X4
+	VFMADD132PD X4, X7, X5
+	VMOVSD      X2, 56(DX)
+	VMOVSD      X3, 8(DX)
+	VMOVSD      X5, 16(DX)
+	RET
+
+other6:
+	CMPQ        dArg+24(FP), $+6
+	JNE         other7
+	MOVQ        candidateArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    24(BX), X2
+	VMOVDDUP    8(BX), X3
+	VCMPPD      $0x11, X3, X2, X2
+	VMOVDDUP    (BX), X3
+	MOVQ        stateArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X4
+	VBLENDVPD   X2, X3, X4, X3
+	VMOVSD      X3, (DX)
+	VANDPD      constants<>+576(SB), X2, X3
+	VMOVDDUP    24(DX), X4
+	VMOVDDUP    32(BX), X5
+	VBLENDVPD   X2, X5, X4, X5
+	VSUBPD      X4, X5, X6
+	VSUBPD      X4, X5, X4
+	VFMADD213PD constants<>+0(SB), X4, X6
+	VMOVSD      X5, 24(DX)
+	VMOVDDUP    32(DX), X4
+	VMOVDDUP    40(BX), X5
+	VBLENDVPD   X2, X5, X4, X5
+	VSUBPD      X4, X5, X7
+	VSUBPD      X4, X5, X4
+	VFMADD132PD X4, X6, X7
+	VMOVSD      X5, 32(DX)
+	VMOVDDUP    40(DX), X4
+	VMOVDDUP    48(BX), X5
+	VBLENDVPD   X2, X5, X4, X5
+	VSUBPD      X4, X5, X6
+	VSUBPD      X4, X5, X4
+	VFMADD132PD X4, X7, X6
+	VMOVSD      X5, 40(DX)
+	VMOVDDUP    48(DX), X4
+	VMOVDDUP    56(BX), X5
+	VBLENDVPD   X2, X5, X4, X5
+	VSUBPD      X4, X5, X7
+	VSUBPD      X4, X5, X4
+	VFMADD132PD X4, X6, X7
+	VMOVSD      X5, 48(DX)
+	VMOVDDUP    56(DX), X4
+	VMOVDDUP    64(BX), X5
+	VBLENDVPD   X2, X5, X4, X5
+	VSUBPD      X4, X5, X6
+	VSUBPD      X4, X5, X4
+	VFMADD132PD X4, X7, X6
+	VMOVSD      X5, 56(DX)
+	VMOVDDUP    64(DX), X4
+	VMOVDDUP    72(BX), X5
+	VBLENDVPD   X2, X5, X4, X2
+	VSUBPD      X4, X2, X5
+	VSUBPD      X4, X2, X4
+	VFMADD132PD X4, X6, X5
+	VMOVSD      X2, 64(DX)
+	VMOVSD      X3, 8(DX)
+	VMOVSD      X5, 16(DX)
+	RET
+
+other7:
+	MOVQ      candidateArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  24(BX), X2
+	VMOVDDUP  8(BX), X3
+	VCMPPD    $0x11, X3, X2, X2
+	MOVQ      stateArg+8(FP), DX
+	ADDQ      SI, DX
+	LEAQ      24(DX), R8
+	LEAQ      32(BX), R9
+	VMOVDDUP  (BX), X3
+	VMOVDDUP  (DX), X4
+	VBLENDVPD X2, X3, X4, X3
+	VMOVSD    X3, (DX)
+	VANDPD    constants<>+576(SB), X2, X3
+	VMOVDDUP  constants<>+0(SB), X4
+	MOVQ      dArg+24(FP), BX
+	IMUL3Q    $0x00000008, BX, BX
+	MOVQ      $+0, R10
+	CMPQ      R10, BX
+	JGE       end10
+
+loop9:
+	VMOVDDUP    (R8)(R10*1), X5
+	VMOVDDUP    (R9)(R10*1), X6
+	VBLENDVPD   X2, X6, X5, X6
+	VSUBPD      X5, X6, X7
+	VSUBPD      X5, X6, X5
+	VFMADD231PD X7, X5, X4
+	VMOVSD      X6, (R8)(R10*1)
+	ADDQ        $+8, R10
+	CMPQ        R10, BX
+	JLT         loop9
+
+end10:
+	VMOVSD X3, 8(DX)
+	VMOVSD X4, 16(DX)
+	RET
 
 other8:
-	CMPQ xLen+16(FP), $+3
-	JNE  other14
-	CMPQ DI, $+32
-	JGE  wide15
+wide1:
+	CMPQ dArg+24(FP), $+1
+	JNE  other12
 
-	// 1 × 1 lanes at a time
+	// 2 × 4 lanes at a time
+lanes13:
+	LEAQ        64(SI), AX
+	CMPQ        AX, DI
+	JGT         done14
+	MOVQ        candidateArg+16(FP), BX
+	ADDQ        SI, BX
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (BX)(CX*1), Y2
+	VMOVUPD     32(BX)(CX*1), Y3
+	VMOVUPD     (BX)(DI*1), Y4
+	VMOVUPD     32(BX)(DI*1), Y5
+	VCMPPD      $0x11, Y4, Y2, Y2
+	VCMPPD      $0x11, Y5, Y3, Y3
+	VMOVUPD     (BX), Y4
+	VMOVUPD     32(BX), Y5
+	MOVQ        stateArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y6
+	VMOVUPD     32(DX), Y7
+	VBLENDVPD   Y2, Y4, Y6, Y4
+	VBLENDVPD   Y3, Y5, Y7, Y5
+	VMOVUPD     Y4, (DX)
+	VMOVUPD     Y5, 32(DX)
+	VANDPD      constants<>+576(SB), Y2, Y4
+	VANDPD      constants<>+576(SB), Y3, Y5
+	VMOVUPD     (DX)(CX*1), Y6
+	VMOVUPD     32(DX)(CX*1), Y7
+	VMOVUPD     (BX)(DI*4), Y8
+	VMOVUPD     32(BX)(DI*4), Y9
+	VBLENDVPD   Y2, Y8, Y6, Y2
+	VBLENDVPD   Y3, Y9, Y7, Y3
+	VSUBPD      Y6, Y2, Y8
+	VSUBPD      Y7, Y3, Y9
+	VSUBPD      Y6, Y2, Y6
+	VSUBPD      Y7, Y3, Y7
+	VFMADD213PD constants<>+0(SB), Y6, Y8
+	VFMADD213PD constants<>+0(SB), Y7, Y9
+	VMOVUPD     Y2, (DX)(CX*1)
+	VMOVUPD     Y3, 32(DX)(CX*1)
+	VMOVUPD     Y4, (DX)(DI*1)
+	VMOVUPD     Y5, 32(DX)(DI*1)
+	VMOVUPD     Y8, (DX)(DI*2)
+	VMOVUPD     Y9, 32(DX)(DI*2)
+	ADDQ        $0x00000040, SI
+	JMP         lanes13
+
+done14:
+	VZEROUPPER
+	JMP general11
+
+other12:
+	CMPQ dArg+24(FP), $+2
+	JNE  other15
+
+	// 2 × 4 lanes at a time
 lanes16:
-	LEAQ        8(SI), AX
+	LEAQ        64(SI), AX
 	CMPQ        AX, DI
 	JGT         done17
-	MOVQ        uArg+72(FP), BX
+	MOVQ        candidateArg+16(FP), BX
 	ADDQ        SI, BX
-	VMOVDDUP    (BX), X2
-	MOVQ        oddsArg+64(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X3
-	VCMPPD      $0x11, X3, X2, X2
-	MOVQ        atYArg+56(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X3
-	MOVQ        atXArg+24(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X4
-	VBLENDVPD   X2, X3, X4, X3
-	VANDPD      constants<>+576(SB), X2, X4
-	MOVQ        yArg+48(FP), DX
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (BX)(CX*1), Y2
+	VMOVUPD     32(BX)(CX*1), Y3
+	VMOVUPD     (BX)(DI*1), Y4
+	VMOVUPD     32(BX)(DI*1), Y5
+	VCMPPD      $0x11, Y4, Y2, Y2
+	VCMPPD      $0x11, Y5, Y3, Y3
+	VMOVUPD     (BX), Y4
+	VMOVUPD     32(BX), Y5
+	MOVQ        stateArg+8(FP), DX
 	ADDQ        SI, DX
-	VMOVDDUP    (DX), X5
-	MOVQ        xArg+8(FP), R8
-	ADDQ        SI, R8
-	VMOVDDUP    (R8), X6
-	VBLENDVPD   X2, X5, X6, X5
-	VSUBPD      X6, X5, X7
-	VSUBPD      X6, X5, X6
-	VFMADD213PD constants<>+0(SB), X6, X7
-	VMOVSD      X5, (R8)
-	VMOVDDUP    (R8)(DI*1), X5
-	VMOVDDUP    (DX)(DI*1), X6
-	VBLENDVPD   X2, X6, X5, X6
-	VSUBPD      X5, X6, X8
-	VSUBPD      X5, X6, X5
-	VFMADD132PD X5, X7, X8
-	VMOVSD      X6, (R8)(DI*1)
-	VMOVDDUP    (R8)(DI*2), X5
-	VMOVDDUP    (DX)(DI*2), X6
-	VBLENDVPD   X2, X6, X5, X2
-	VSUBPD      X5, X2, X6
-	VSUBPD      X5, X2, X5
-	VFMADD132PD X5, X8, X6
-	VMOVSD      X2, (R8)(DI*2)
-	VMOVSD      X3, (BX)
-	MOVQ        acceptedArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X4, (BX)
-	MOVQ        jumpArg+40(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X6, (BX)
-	ADDQ        $0x00000008, SI
+	VMOVUPD     (DX), Y6
+	VMOVUPD     32(DX), Y7
+	VBLENDVPD   Y2, Y4, Y6, Y4
+	VBLENDVPD   Y3, Y5, Y7, Y5
+	VMOVUPD     Y4, (DX)
+	VMOVUPD     Y5, 32(DX)
+	VANDPD      constants<>+576(SB), Y2, Y4
+	VANDPD      constants<>+576(SB), Y3, Y5
+	VMOVUPD     (DX)(CX*1), Y6
+	VMOVUPD     32(DX)(CX*1), Y7
+	VMOVUPD     (BX)(DI*4), Y8
+	VMOVUPD     32(BX)(DI*4), Y9
+	VBLENDVPD   Y2, Y8, Y6, Y8
+	VBLENDVPD   Y3, Y9, Y7, Y9
+	VSUBPD      Y6, Y8, Y10
+	VSUBPD      Y7, Y9, Y11
+	VSUBPD      Y6, Y8, Y6
+	VSUBPD      Y7, Y9, Y7
+	VFMADD213PD constants<>+0(SB), Y6, Y10
+	VFMADD213PD constants<>+0(SB), Y7, Y11
+	VMOVUPD     Y8, (DX)(CX*1)
+	VMOVUPD     Y9, 32(DX)(CX*1)
+	VMOVUPD     (DX)(DI*4), Y6
+	VMOVUPD     32(DX)(DI*4), Y7
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VBLENDVPD   Y2, Y8, Y6, Y2
+	VBLENDVPD   Y3, Y9, Y7, Y3
+	VSUBPD      Y6, Y2, Y8
+	VSUBPD      Y7, Y3, Y9
+	VSUBPD      Y6, Y2, Y6
+	VSUBPD      Y7, Y3, Y7
+	VFMADD132PD Y6, Y10, Y8
+	VFMADD132PD Y7, Y11, Y9
+	VMOVUPD     Y2, (DX)(DI*4)
+	VMOVUPD     Y3, 32(DX)(DI*4)
+	VMOVUPD     Y4, (DX)(DI*1)
+	VMOVUPD     Y5, 32(DX)(DI*1)
+	VMOVUPD     Y8, (DX)(DI*2)
+	VMOVUPD     Y9, 32(DX)(DI*2)
+	ADDQ        $0x00000040, SI
 	JMP         lanes16
 
 done17:
-	RET
+	VZEROUPPER
+	JMP general11
 
-wide15:
+other15:
+	CMPQ dArg+24(FP), $+3
+	JNE  other18
+
 	// 2 × 4 lanes at a time
-lanes18:
+lanes19:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done19
-	MOVQ        uArg+72(FP), BX
+	JGT         done20
+	MOVQ        candidateArg+16(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Y2
-	VMOVUPD     32(BX), Y3
-	MOVQ        oddsArg+64(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y4
-	VMOVUPD     32(BX), Y5
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (BX)(CX*1), Y2
+	VMOVUPD     32(BX)(CX*1), Y3
+	VMOVUPD     (BX)(DI*1), Y4
+	VMOVUPD     32(BX)(DI*1), Y5
 	VCMPPD      $0x11, Y4, Y2, Y2
 	VCMPPD      $0x11, Y5, Y3, Y3
-	MOVQ        atYArg+56(FP), BX
-	ADDQ        SI, BX
 	VMOVUPD     (BX), Y4
 	VMOVUPD     32(BX), Y5
-	MOVQ        atXArg+24(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y6
-	VMOVUPD     32(BX), Y7
+	MOVQ        stateArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y6
+	VMOVUPD     32(DX), Y7
 	VBLENDVPD   Y2, Y4, Y6, Y4
 	VBLENDVPD   Y3, Y5, Y7, Y5
-	VANDPD      constants<>+576(SB), Y2, Y6
-	VANDPD      constants<>+576(SB), Y3, Y7
-	MOVQ        yArg+48(FP), DX
-	ADDQ        SI, DX
-	VMOVUPD     (DX), Y8
-	VMOVUPD     32(DX), Y9
-	MOVQ        xArg+8(FP), R8
-	ADDQ        SI, R8
-	VMOVUPD     (R8), Y10
-	VMOVUPD     32(R8), Y11
-	VBLENDVPD   Y2, Y8, Y10, Y8
-	VBLENDVPD   Y3, Y9, Y11, Y9
-	VSUBPD      Y10, Y8, Y12
-	VSUBPD      Y11, Y9, Y13
-	VSUBPD      Y10, Y8, Y10
-	VSUBPD      Y11, Y9, Y11
-	VFMADD213PD constants<>+0(SB), Y10, Y12
-	VFMADD213PD constants<>+0(SB), Y11, Y13
-	VMOVUPD     Y8, (R8)
-	VMOVUPD     Y9, 32(R8)
-	VMOVUPD     (R8)(DI*1), Y8
-	VMOVUPD     32(R8)(DI*1), Y9
-	VMOVUPD     (DX)(DI*1), Y10
-	VMOVUPD     32(DX)(DI*1), Y11
-	VBLENDVPD   Y2, Y10, Y8, Y10
-	VBLENDVPD   Y3, Y11, Y9, Y11
-	VSUBPD      Y8, Y10, Y14
-	VSUBPD      Y9, Y11, Y15
-	VSUBPD      Y8, Y10, Y8
-	VSUBPD      Y9, Y11, Y9
-	VFMADD132PD Y8, Y12, Y14
-	VFMADD132PD Y9, Y13, Y15
-	VMOVUPD     Y10, (R8)(DI*1)
-	VMOVUPD     Y11, 32(R8)(DI*1)
-	VMOVUPD     (R8)(DI*2), Y8
-	VMOVUPD     32(R8)(DI*2), Y9
-	VMOVUPD     (DX)(DI*2), Y10
-	VMOVUPD     32(DX)(DI*2), Y11
-	VBLENDVPD   Y2, Y10, Y8, Y2
-	VBLENDVPD   Y3, Y11, Y9, Y3
-	VSUBPD      Y8, Y2, Y10
-	VSUBPD      Y9, Y3, Y11
-	VSUBPD      Y8, Y2, Y8
-	VSUBPD      Y9, Y3, Y9
-	VFMADD132PD Y8, Y14, Y10
-	VFMADD132PD Y9, Y15, Y11
-	VMOVUPD     Y2, (R8)(DI*2)
-	VMOVUPD     Y3, 32(R8)(DI*2)
-	VMOVUPD     Y4, (BX)
-	VMOVUPD     Y5, 32(BX)
-	MOVQ        acceptedArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Y6, (BX)
-	VMOVUPD     Y7, 32(BX)
-	MOVQ        jumpArg+40(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Y10, (BX)
-	VMOVUPD     Y11, 32(BX)
+	VMOVUPD     Y4, (DX)
+	VMOVUPD     Y5, 32(DX)
+	VANDPD      constants<>+576(SB), Y2, Y4
+	VANDPD      constants<>+576(SB), Y3, Y5
+	VMOVUPD     (DX)(CX*1), Y6
+	VMOVUPD     32(DX)(CX*1), Y7
+	VMOVUPD     (BX)(DI*4), Y8
+	VMOVUPD     32(BX)(DI*4), Y9
+	VBLENDVPD   Y2, Y8, Y6, Y8
+	VBLENDVPD   Y3, Y9, Y7, Y9
+	VSUBPD      Y6, Y8, Y10
+	VSUBPD      Y7, Y9, Y11
+	VSUBPD      Y6, Y8, Y6
+	VSUBPD      Y7, Y9, Y7
+	VFMADD213PD constants<>+0(SB), Y6, Y10
+	VFMADD213PD constants<>+0(SB), Y7, Y11
+	VMOVUPD     Y8, (DX)(CX*1)
+	VMOVUPD     Y9, 32(DX)(CX*1)
+	VMOVUPD     (DX)(DI*4), Y6
+	VMOVUPD     32(DX)(DI*4), Y7
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VBLENDVPD   Y2, Y8, Y6, Y8
+	VBLENDVPD   Y3, Y9, Y7, Y9
+	VSUBPD      Y6, Y8, Y12
+	VSUBPD      Y7, Y9, Y13
+	VSUBPD      Y6, Y8, Y6
+	VSUBPD      Y7, Y9, Y7
+	VFMADD132PD Y6, Y10, Y12
+	VFMADD132PD Y7, Y11, Y13
+	VMOVUPD     Y8, (DX)(DI*4)
+	VMOVUPD     Y9, 32(DX)(DI*4)
+	VMOVUPD     (DX)(CX*1), Y6
+	VMOVUPD     32(DX)(CX*1), Y7
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VBLENDVPD   Y2, Y8, Y6, Y2
+	VBLENDVPD   Y3, Y9, Y7, Y3
+	VSUBPD      Y6, Y2, Y8
+	VSUBPD      Y7, Y3, Y9
+	VSUBPD      Y6, Y2, Y6
+	VSUBPD      Y7, Y3, Y7
+	VFMADD132PD Y6, Y12, Y8
+	VFMADD132PD Y7, Y13, Y9
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     Y2, (DX)(CX*1)
+	VMOVUPD     Y3, 32(DX)(CX*1)
+	VMOVUPD     Y4, (DX)(DI*1)
+	VMOVUPD     Y5, 32(DX)(DI*1)
+	VMOVUPD     Y8, (DX)(DI*2)
+	VMOVUPD     Y9, 32(DX)(DI*2)
 	ADDQ        $0x00000040, SI
-	JMP         lanes18
+	JMP         lanes19
 
-done19:
+done20:
 	VZEROUPPER
-	JMP general1
+	JMP general11
 
-other14:
-	CMPQ xLen+16(FP), $+4
-	JNE  other20
-	CMPQ DI, $+32
-	JGE  wide21
+other18:
+	CMPQ dArg+24(FP), $+4
+	JNE  other21
 
-	// 1 × 1 lanes at a time
+	// 2 × 4 lanes at a time
 lanes22:
-	LEAQ        8(SI), AX
+	LEAQ        64(SI), AX
 	CMPQ        AX, DI
 	JGT         done23
-	MOVQ        uArg+72(FP), BX
+	MOVQ        candidateArg+16(FP), BX
 	ADDQ        SI, BX
-	VMOVDDUP    (BX), X2
-	MOVQ        oddsArg+64(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X3
-	VCMPPD      $0x11, X3, X2, X2
-	MOVQ        atYArg+56(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X3
-	MOVQ        atXArg+24(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X4
-	VBLENDVPD   X2, X3, X4, X3
-	VANDPD      constants<>+576(SB), X2, X4
-	MOVQ        yArg+48(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX), X5
-	MOVQ        xArg+8(FP), R8
-	ADDQ        SI, R8
-	VMOVDDUP    (R8), X6
-	VBLENDVPD   X2, X5, X6, X5
-	VSUBPD      X6, X5, X7
-	VSUBPD      X6, X5, X6
-	VFMADD213PD constants<>+0(SB), X6, X7
-	VMOVSD      X5, (R8)
-	VMOVDDUP    (R8)(DI*1), X5
-	VMOVDDUP    (DX)(DI*1), X6
-	VBLENDVPD   X2, X6, X5, X6
-	VSUBPD      X5, X6, X8
-	VSUBPD      X5, X6, X5
-	VFMADD132PD X5, X7, X8
-	VMOVSD      X6, (R8)(DI*1)
-	VMOVDDUP    (R8)(DI*2), X5
-	VMOVDDUP    (DX)(DI*2), X6
-	VBLENDVPD   X2, X6, X5, X6
-	VSUBPD      X5, X6, X7
-	VSUBPD      X5, X6, X5
-	VFMADD132PD X5, X8, X7
-	VMOVSD      X6, (R8)(DI*2)
 	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (R8)(CX*1), X5
-	VMOVDDUP    (DX)(CX*1), X6
-	VBLENDVPD   X2, X6, X5, X2
-	VSUBPD      X5, X2, X6
-	VSUBPD      X5, X2, X5
-	VFMADD132PD X5, X7, X6
-	VMOVSD      X2, (R8)(CX*1)
-	VMOVSD      X3, (BX)
-	MOVQ        acceptedArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X4, (BX)
-	MOVQ        jumpArg+40(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X6, (BX)
-	ADDQ        $0x00000008, SI
+	VMOVUPD     (BX)(CX*1), Y2
+	VMOVUPD     32(BX)(CX*1), Y3
+	VMOVUPD     (BX)(DI*1), Y4
+	VMOVUPD     32(BX)(DI*1), Y5
+	VCMPPD      $0x11, Y4, Y2, Y2
+	VCMPPD      $0x11, Y5, Y3, Y3
+	VMOVUPD     (BX), Y4
+	VMOVUPD     32(BX), Y5
+	MOVQ        stateArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y6
+	VMOVUPD     32(DX), Y7
+	VBLENDVPD   Y2, Y4, Y6, Y4
+	VBLENDVPD   Y3, Y5, Y7, Y5
+	VMOVUPD     Y4, (DX)
+	VMOVUPD     Y5, 32(DX)
+	VANDPD      constants<>+576(SB), Y2, Y4
+	VANDPD      constants<>+576(SB), Y3, Y5
+	VMOVUPD     (DX)(CX*1), Y6
+	VMOVUPD     32(DX)(CX*1), Y7
+	VMOVUPD     (BX)(DI*4), Y8
+	VMOVUPD     32(BX)(DI*4), Y9
+	VBLENDVPD   Y2, Y8, Y6, Y8
+	VBLENDVPD   Y3, Y9, Y7, Y9
+	VSUBPD      Y6, Y8, Y10
+	VSUBPD      Y7, Y9, Y11
+	VSUBPD      Y6, Y8, Y6
+	VSUBPD      Y7, Y9, Y7
+	VFMADD213PD constants<>+0(SB), Y6, Y10
+	VFMADD213PD constants<>+0(SB), Y7, Y11
+	VMOVUPD     Y8, (DX)(CX*1)
+	VMOVUPD     Y9, 32(DX)(CX*1)
+	VMOVUPD     (DX)(DI*4), Y6
+	VMOVUPD     32(DX)(DI*4), Y7
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VBLENDVPD   Y2, Y8, Y6, Y8
+	VBLENDVPD   Y3, Y9, Y7, Y9
+	VSUBPD      Y6, Y8, Y12
+	VSUBPD      Y7, Y9, Y13
+	VSUBPD      Y6, Y8, Y6
+	VSUBPD      Y7, Y9, Y7
+	VFMADD132PD Y6, Y10, Y12
+	VFMADD132PD Y7, Y11, Y13
+	VMOVUPD     Y8, (DX)(DI*4)
+	VMOVUPD     Y9, 32(DX)(DI*4)
+	VMOVUPD     (DX)(CX*1), Y6
+	VMOVUPD     32(DX)(CX*1), Y7
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VBLENDVPD   Y2, Y8, Y6, Y8
+	VBLENDVPD   Y3, Y9, Y7, Y9
+	VSUBPD      Y6, Y8, Y10
+	VSUBPD      Y7, Y9, Y11
+	VSUBPD      Y6, Y8, Y6
+	VSUBPD      Y7, Y9, Y7
+	VFMADD132PD Y6, Y12, Y10
+	VFMADD132PD Y7, Y13, Y11
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     Y8, (DX)(CX*1)
+	VMOVUPD     Y9, 32(DX)(CX*1)
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (DX)(CX*1), Y6
+	VMOVUPD     32(DX)(CX*1), Y7
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VBLENDVPD   Y2, Y8, Y6, Y2
+	VBLENDVPD   Y3, Y9, Y7, Y3
+	VSUBPD      Y6, Y2, Y8
+	VSUBPD      Y7, Y3, Y9
+	VSUBPD      Y6, Y2, Y6
+	VSUBPD      Y7, Y3, Y7
+	VFMADD132PD Y6, Y10, Y8
+	VFMADD132PD Y7, Y11, Y9
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     Y2, (DX)(CX*1)
+	VMOVUPD     Y3, 32(DX)(CX*1)
+	VMOVUPD     Y4, (DX)(DI*1)
+	VMOVUPD     Y5, 32(DX)(DI*1)
+	VMOVUPD     Y8, (DX)(DI*2)
+	VMOVUPD     Y9, 32(DX)(DI*2)
+	ADDQ        $0x00000040, SI
 	JMP         lanes22
 
 done23:
-	RET
+	VZEROUPPER
+	JMP general11
 
-wide21:
+other21:
+	CMPQ dArg+24(FP), $+5
+	JNE  other24
+
 	// 2 × 4 lanes at a time
-lanes24:
+lanes25:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done25
-	MOVQ        uArg+72(FP), BX
+	JGT         done26
+	MOVQ        candidateArg+16(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Y2
-	VMOVUPD     32(BX), Y3
-	MOVQ        oddsArg+64(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y4
-	VMOVUPD     32(BX), Y5
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (BX)(CX*1), Y2
+	VMOVUPD     32(BX)(CX*1), Y3
+	VMOVUPD     (BX)(DI*1), Y4
+	VMOVUPD     32(BX)(DI*1), Y5
 	VCMPPD      $0x11, Y4, Y2, Y2
 	VCMPPD      $0x11, Y5, Y3, Y3
-	MOVQ        atYArg+56(FP), BX
-	ADDQ        SI, BX
 	VMOVUPD     (BX), Y4
 	VMOVUPD     32(BX), Y5
-	MOVQ        atXArg+24(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y6
-	VMOVUPD     32(BX), Y7
+	MOVQ        stateArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y6
+	VMOVUPD     32(DX), Y7
 	VBLENDVPD   Y2, Y4, Y6, Y4
 	VBLENDVPD   Y3, Y5, Y7, Y5
-	VANDPD      constants<>+576(SB), Y2, Y6
-	VANDPD      constants<>+576(SB), Y3, Y7
-	MOVQ        yArg+48(FP), DX
-	ADDQ        SI, DX
-	VMOVUPD     (DX), Y8
-	VMOVUPD     32(DX), Y9
-	MOVQ        xArg+8(FP), R8
-	ADDQ        SI, R8
-	VMOVUPD     (R8), Y10
-	VMOVUPD     32(R8), Y11
-	VBLENDVPD   Y2, Y8, Y10, Y8
-	VBLENDVPD   Y3, Y9, Y11, Y9
-	VSUBPD      Y10, Y8, Y12
-	VSUBPD      Y11, Y9, Y13
-	VSUBPD      Y10, Y8, Y10
-	VSUBPD      Y11, Y9, Y11
-	VFMADD213PD constants<>+0(SB), Y10, Y12
-	VFMADD213PD constants<>+0(SB), Y11, Y13
-	VMOVUPD     Y8, (R8)
-	VMOVUPD     Y9, 32(R8)
-	VMOVUPD     (R8)(DI*1), Y8
-	VMOVUPD     32(R8)(DI*1), Y9
-	VMOVUPD     (DX)(DI*1), Y10
-	VMOVUPD     32(DX)(DI*1), Y11
-	VBLENDVPD   Y2, Y10, Y8, Y10
-	VBLENDVPD   Y3, Y11, Y9, Y11
-	VSUBPD      Y8, Y10, Y14
-	VSUBPD      Y9, Y11, Y15
-	VSUBPD      Y8, Y10, Y8
-	VSUBPD      Y9, Y11, Y9
-	VFMADD132PD Y8, Y12, Y14
-	VFMADD132PD Y9, Y13, Y15
-	VMOVUPD     Y10, (R8)(DI*1)
-	VMOVUPD     Y11, 32(R8)(DI*1)
-	VMOVUPD     (R8)(DI*2), Y8
-	VMOVUPD     32(R8)(DI*2), Y9
-	VMOVUPD     (DX)(DI*2), Y10
-	VMOVUPD     32(DX)(DI*2), Y11
-	VBLENDVPD   Y2, Y10, Y8, Y10
-	VBLENDVPD   Y3, Y11, Y9, Y11
-	VSUBPD      Y8, Y10, Y12
-	VSUBPD      Y9, Y11, Y13
-	VSUBPD      Y8, Y10, Y8
-	VSUBPD      Y9, Y11, Y9
-	VFMADD132PD Y8, Y14, Y12
-	VFMADD132PD Y9, Y15, Y13
-	VMOVUPD     Y10, (R8)(DI*2)
-	VMOVUPD     Y11, 32(R8)(DI*2)
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (R8)(CX*1), Y8
-	VMOVUPD     32(R8)(CX*1), Y9
-	VMOVUPD     (DX)(CX*1), Y10
-	VMOVUPD     32(DX)(CX*1), Y11
-	VBLENDVPD   Y2, Y10, Y8, Y2
-	VBLENDVPD   Y3, Y11, Y9, Y3
-	VSUBPD      Y8, Y2, Y10
-	VSUBPD      Y9, Y3, Y11
-	VSUBPD      Y8, Y2, Y8
-	VSUBPD      Y9, Y3, Y9
-	VFMADD132PD Y8, Y12, Y10
-	VFMADD132PD Y9, Y13, Y11
-	VMOVUPD     Y2, (R8)(CX*1)
-	VMOVUPD     Y3, 32(R8)(CX*1)
-	VMOVUPD     Y4, (BX)
-	VMOVUPD     Y5, 32(BX)
-	MOVQ        acceptedArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Y6, (BX)
-	VMOVUPD     Y7, 32(BX)
-	MOVQ        jumpArg+40(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Y10, (BX)
-	VMOVUPD     Y11, 32(BX)
+	VMOVUPD     Y4, (DX)
+	VMOVUPD     Y5, 32(DX)
+	VANDPD      constants<>+576(SB), Y2, Y4
+	VANDPD      constants<>+576(SB), Y3, Y5
+	VMOVUPD     (DX)(CX*1), Y6
+	VMOVUPD     32(DX)(CX*1), Y7
+	VMOVUPD     (BX)(DI*4), Y8
+	VMOVUPD     32(BX)(DI*4), Y9
+	VBLENDVPD   Y2, Y8, Y6, Y8
+	VBLENDVPD   Y3, Y9, Y7, Y9
+	VSUBPD      Y6, Y8, Y10
+	VSUBPD      Y7, Y9, Y11
+	VSUBPD      Y6, Y8, Y6
+	VSUBPD      Y7, Y9, Y7
+	VFMADD213PD constants<>+0(SB), Y6, Y10
+	VFMADD213PD constants<>+0(SB), Y7, Y11
+	VMOVUPD     Y8, (DX)(CX*1)
+	VMOVUPD     Y9, 32(DX)(CX*1)
+	VMOVUPD     (DX)(DI*4), Y6
+	VMOVUPD     32(DX)(DI*4), Y7
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VBLENDVPD   Y2, Y8, Y6, Y8
+	VBLENDVPD   Y3, Y9, Y7, Y9
+	VSUBPD      Y6, Y8, Y12
+	VSUBPD      Y7, Y9, Y13
+	VSUBPD      Y6, Y8, Y6
+	VSUBPD      Y7, Y9, Y7
+	VFMADD132PD Y6, Y10, Y12
+	VFMADD132PD Y7, Y11, Y13
+	VMOVUPD     Y8, (DX)(DI*4)
+	VMOVUPD     Y9, 32(DX)(DI*4)
+	VMOVUPD     (DX)(CX*1), Y6
+	VMOVUPD     32(DX)(CX*1), Y7
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VBLENDVPD   Y2, Y8, Y6, Y8
+	VBLENDVPD   Y3, Y9, Y7, Y9
+	VSUBPD      Y6, Y8, Y10
+	VSUBPD      Y7, Y9, Y11
+	VSUBPD      Y6, Y8, Y6
+	VSUBPD      Y7, Y9, Y7
+	VFMADD132PD Y6, Y12, Y10
+	VFMADD132PD Y7, Y13, Y11
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     Y8, (DX)(CX*1)
+	VMOVUPD     Y9, 32(DX)(CX*1)
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (DX)(CX*1), Y6
+	VMOVUPD     32(DX)(CX*1), Y7
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VBLENDVPD   Y2, Y8, Y6, Y8
+	VBLENDVPD   Y3, Y9, Y7, Y9
+	VSUBPD      Y6, Y8, Y12
+	VSUBPD      Y7, Y9, Y13
+	VSUBPD      Y6, Y8, Y6
+	VSUBPD      Y7, Y9, Y7
+	VFMADD132PD Y6, Y10, Y12
+	VFMADD132PD Y7, Y11, Y13
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     Y8, (DX)(CX*1)
+	VMOVUPD     Y9, 32(DX)(CX*1)
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (DX)(CX*1), Y6
+	VMOVUPD     32(DX)(CX*1), Y7
+	VMOVUPD     (BX)(DI*8), Y8
+	VMOVUPD     32(BX)(DI*8), Y9
+	VBLENDVPD   Y2, Y8, Y6, Y2
+	VBLENDVPD   Y3, Y9, Y7, Y3
+	VSUBPD      Y6, Y2, Y8
+	VSUBPD      Y7, Y3, Y9
+	VSUBPD      Y6, Y2, Y6
+	VSUBPD      Y7, Y3, Y7
+	VFMADD132PD Y6, Y12, Y8
+	VFMADD132PD Y7, Y13, Y9
+	VMOVUPD     Y2, (DX)(CX*1)
+	VMOVUPD     Y3, 32(DX)(CX*1)
+	VMOVUPD     Y4, (DX)(DI*1)
+	VMOVUPD     Y5, 32(DX)(DI*1)
+	VMOVUPD     Y8, (DX)(DI*2)
+	VMOVUPD     Y9, 32(DX)(DI*2)
 	ADDQ        $0x00000040, SI
-	JMP         lanes24
+	JMP         lanes25
 
-done25:
+done26:
 	VZEROUPPER
-	JMP general1
+	JMP general11
 
-other20:
-	CMPQ xLen+16(FP), $+5
-	JNE  other26
-	CMPQ DI, $+32
-	JGE  wide27
+other24:
+	CMPQ dArg+24(FP), $+6
+	JNE  other27
 
-	// 1 × 1 lanes at a time
+	// 2 × 4 lanes at a time
 lanes28:
-	LEAQ        8(SI), AX
+	LEAQ        64(SI), AX
 	CMPQ        AX, DI
 	JGT         done29
-	MOVQ        uArg+72(FP), BX
+	MOVQ        candidateArg+16(FP), BX
 	ADDQ        SI, BX
-	VMOVDDUP    (BX), X2
-	MOVQ        oddsArg+64(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X3
-	VCMPPD      $0x11, X3, X2, X2
-	MOVQ        atYArg+56(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X3
-	MOVQ        atXArg+24(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X4
-	VBLENDVPD   X2, X3, X4, X3
-	VANDPD      constants<>+576(SB), X2, X4
-	MOVQ        yArg+48(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX), X5
-	MOVQ        xArg+8(FP), R8
-	ADDQ        SI, R8
-	VMOVDDUP    (R8), X6
-	VBLENDVPD   X2, X5, X6, X5
-	VSUBPD      X6, X5, X7
-	VSUBPD      X6, X5, X6
-	VFMADD213PD constants<>+0(SB), X6, X7
-	VMOVSD      X5, (R8)
-	VMOVDDUP    (R8)(DI*1), X5
-	VMOVDDUP    (DX)(DI*1), X6
-	VBLENDVPD   X2, X6, X5, X6
-	VSUBPD      X5, X6, X8
-	VSUBPD      X5, X6, X5
-	VFMADD132PD X5, X7, X8
-	VMOVSD      X6, (R8)(DI*1)
-	VMOVDDUP    (R8)(DI*2), X5
-	VMOVDDUP    (DX)(DI*2), X6
-	VBLENDVPD   X2, X6, X5, X6
-	VSUBPD      X5, X6, X7
-	VSUBPD      X5, X6, X5
-	VFMADD132PD X5, X8, X7
-	VMOVSD      X6, (R8)(DI*2)
 	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (R8)(CX*1), X5
-	VMOVDDUP    (DX)(CX*1), X6
-	VBLENDVPD   X2, X6, X5, X6
-	VSUBPD      X5, X6, X8
-	VSUBPD      X5, X6, X5
-	VFMADD132PD X5, X7, X8
-	VMOVSD      X6, (R8)(CX*1)
-	VMOVDDUP    (R8)(DI*4), X5
-	VMOVDDUP    (DX)(DI*4), X6
-	VBLENDVPD   X2, X6, X5, X2
-	VSUBPD      X5, X2, X6
-	VSUBPD      X5, X2, X5
-	VFMADD132PD X5, X8, X6
-	VMOVSD      X2, (R8)(DI*4)
-	VMOVSD      X3, (BX)
-	MOVQ        acceptedArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X4, (BX)
-	MOVQ        jumpArg+40(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X6, (BX)
-	ADDQ        $0x00000008, SI
+	VMOVUPD     (BX)(CX*1), Y2
+	VMOVUPD     32(BX)(CX*1), Y3
+	VMOVUPD     (BX)(DI*1), Y4
+	VMOVUPD     32(BX)(DI*1), Y5
+	VCMPPD      $0x11, Y4, Y2, Y2
+	VCMPPD      $0x11, Y5, Y3, Y3
+	VMOVUPD     (BX), Y4
+	VMOVUPD     32(BX), Y5
+	MOVQ        stateArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y6
+	VMOVUPD     32(DX), Y7
+	VBLENDVPD   Y2, Y4, Y6, Y4
+	VBLENDVPD   Y3, Y5, Y7, Y5
+	VMOVUPD     Y4, (DX)
+	VMOVUPD     Y5, 32(DX)
+	VANDPD      constants<>+576(SB), Y2, Y4
+	VANDPD      constants<>+576(SB), Y3, Y5
+	VMOVUPD     (DX)(CX*1), Y6
+	VMOVUPD     32(DX)(CX*1), Y7
+	VMOVUPD     (BX)(DI*4), Y8
+	VMOVUPD     32(BX)(DI*4), Y9
+	VBLENDVPD   Y2, Y8, Y6, Y8
+	VBLENDVPD   Y3, Y9, Y7, Y9
+	VSUBPD      Y6, Y8, Y10
+	VSUBPD      Y7, Y9, Y11
+	VSUBPD      Y6, Y8, Y6
+	VSUBPD      Y7, Y9, Y7
+	VFMADD213PD constants<>+0(SB), Y6, Y10
+	VFMADD213PD constants<>+0(SB), Y7, Y11
+	VMOVUPD     Y8, (DX)(CX*1)
+	VMOVUPD     Y9, 32(DX)(CX*1)
+	VMOVUPD     (DX)(DI*4), Y6
+	VMOVUPD     32(DX)(DI*4), Y7
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VBLENDVPD   Y2, Y8, Y6, Y8
+	VBLENDVPD   Y3, Y9, Y7, Y9
+	VSUBPD      Y6, Y8, Y12
+	VSUBPD      Y7, Y9, Y13
+	VSUBPD      Y6, Y8, Y6
+	VSUBPD      Y7, Y9, Y7
+	VFMADD132PD Y6, Y10, Y12
+	VFMADD132PD Y7, Y11, Y13
+	VMOVUPD     Y8, (DX)(DI*4)
+	VMOVUPD     Y9, 32(DX)(DI*4)
+	VMOVUPD     (DX)(CX*1), Y6
+	VMOVUPD     32(DX)(CX*1), Y7
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VBLENDVPD   Y2, Y8, Y6, Y8
+	VBLENDVPD   Y3, Y9, Y7, Y9
+	VSUBPD      Y6, Y8, Y10
+	VSUBPD      Y7, Y9, Y11
+	VSUBPD      Y6, Y8, Y6
+	VSUBPD      Y7, Y9, Y7
+	VFMADD132PD Y6, Y12, Y10
+	VFMADD132PD Y7, Y13, Y11
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     Y8, (DX)(CX*1)
+	VMOVUPD     Y9, 32(DX)(CX*1)
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (DX)(CX*1), Y6
+	VMOVUPD     32(DX)(CX*1), Y7
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VBLENDVPD   Y2, Y8, Y6, Y8
+	VBLENDVPD   Y3, Y9, Y7, Y9
+	VSUBPD      Y6, Y8, Y12
+	VSUBPD      Y7, Y9, Y13
+	VSUBPD      Y6, Y8, Y6
+	VSUBPD      Y7, Y9, Y7
+	VFMADD132PD Y6, Y10, Y12
+	VFMADD132PD Y7, Y11, Y13
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     Y8, (DX)(CX*1)
+	VMOVUPD     Y9, 32(DX)(CX*1)
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (DX)(CX*1), Y6
+	VMOVUPD     32(DX)(CX*1), Y7
+	VMOVUPD     (BX)(DI*8), Y8
+	VMOVUPD     32(BX)(DI*8), Y9
+	VBLENDVPD   Y2, Y8, Y6, Y8
+	VBLENDVPD   Y3, Y9, Y7, Y9
+	VSUBPD      Y6, Y8, Y10
+	VSUBPD      Y7, Y9, Y11
+	VSUBPD      Y6, Y8, Y6
+	VSUBPD      Y7, Y9, Y7
+	VFMADD132PD Y6, Y12, Y10
+	VFMADD132PD Y7, Y13, Y11
+	VMOVUPD     Y8, (DX)(CX*1)
+	VMOVUPD     Y9, 32(DX)(CX*1)
+	VMOVUPD     (DX)(DI*8), Y6
+	VMOVUPD     32(DX)(DI*8), Y7
+	IMUL3Q      $0x00000009, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VBLENDVPD   Y2, Y8, Y6, Y2
+	VBLENDVPD   Y3, Y9, Y7, Y3
+	VSUBPD      Y6, Y2, Y8
+	VSUBPD      Y7, Y3, Y9
+	VSUBPD      Y6, Y2, Y6
+	VSUBPD      Y7, Y3, Y7
+	VFMADD132PD Y6, Y10, Y8
+	VFMADD132PD Y7, Y11, Y9
+	VMOVUPD     Y2, (DX)(DI*8)
+	VMOVUPD     Y3, 32(DX)(DI*8)
+	VMOVUPD     Y4, (DX)(DI*1)
+	VMOVUPD     Y5, 32(DX)(DI*1)
+	VMOVUPD     Y8, (DX)(DI*2)
+	VMOVUPD     Y9, 32(DX)(DI*2)
+	ADDQ        $0x00000040, SI
 	JMP         lanes28
 
 done29:
-	RET
-
-wide27:
-	// 2 × 4 lanes at a time
-lanes30:
-	LEAQ        64(SI), AX
-	CMPQ        AX, DI
-	JGT         done31
-	MOVQ        uArg+72(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y2
-	VMOVUPD     32(BX), Y3
-	MOVQ        oddsArg+64(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y4
-	VMOVUPD     32(BX), Y5
-	VCMPPD      $0x11, Y4, Y2, Y2
-	VCMPPD      $0x11, Y5, Y3, Y3
-	MOVQ        atYArg+56(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y4
-	VMOVUPD     32(BX), Y5
-	MOVQ        atXArg+24(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y6
-	VMOVUPD     32(BX), Y7
-	VBLENDVPD   Y2, Y4, Y6, Y4
-	VBLENDVPD   Y3, Y5, Y7, Y5
-	VANDPD      constants<>+576(SB), Y2, Y6
-	VANDPD      constants<>+576(SB), Y3, Y7
-	MOVQ        yArg+48(FP), DX
-	ADDQ        SI, DX
-	VMOVUPD     (DX), Y8
-	VMOVUPD     32(DX), Y9
-	MOVQ        xArg+8(FP), R8
-	ADDQ        SI, R8
-	VMOVUPD     (R8), Y10
-	VMOVUPD     32(R8), Y11
-	VBLENDVPD   Y2, Y8, Y10, Y8
-	VBLENDVPD   Y3, Y9, Y11, Y9
-	VSUBPD      Y10, Y8, Y12
-	VSUBPD      Y11, Y9, Y13
-	VSUBPD      Y10, Y8, Y10
-	VSUBPD      Y11, Y9, Y11
-	VFMADD213PD constants<>+0(SB), Y10, Y12
-	VFMADD213PD constants<>+0(SB), Y11, Y13
-	VMOVUPD     Y8, (R8)
-	VMOVUPD     Y9, 32(R8)
-	VMOVUPD     (R8)(DI*1), Y8
-	VMOVUPD     32(R8)(DI*1), Y9
-	VMOVUPD     (DX)(DI*1), Y10
-	VMOVUPD     32(DX)(DI*1), Y11
-	VBLENDVPD   Y2, Y10, Y8, Y10
-	VBLENDVPD   Y3, Y11, Y9, Y11
-	VSUBPD      Y8, Y10, Y14
-	VSUBPD      Y9, Y11, Y15
-	VSUBPD      Y8, Y10, Y8
-	VSUBPD      Y9, Y11, Y9
-	VFMADD132PD Y8, Y12, Y14
-	VFMADD132PD Y9, Y13, Y15
-	VMOVUPD     Y10, (R8)(DI*1)
-	VMOVUPD     Y11, 32(R8)(DI*1)
-	VMOVUPD     (R8)(DI*2), Y8
-	VMOVUPD     32(R8)(DI*2), Y9
-	VMOVUPD     (DX)(DI*2), Y10
-	VMOVUPD     32(DX)(DI*2), Y11
-	VBLENDVPD   Y2, Y10, Y8, Y10
-	VBLENDVPD   Y3, Y11, Y9, Y11
-	VSUBPD      Y8, Y10, Y12
-	VSUBPD      Y9, Y11, Y13
-	VSUBPD      Y8, Y10, Y8
-	VSUBPD      Y9, Y11, Y9
-	VFMADD132PD Y8, Y14, Y12
-	VFMADD132PD Y9, Y15, Y13
-	VMOVUPD     Y10, (R8)(DI*2)
-	VMOVUPD     Y11, 32(R8)(DI*2)
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (R8)(CX*1), Y8
-	VMOVUPD     32(R8)(CX*1), Y9
-	VMOVUPD     (DX)(CX*1), Y10
-	VMOVUPD     32(DX)(CX*1), Y11
-	VBLENDVPD   Y2, Y10, Y8, Y10
-	VBLENDVPD   Y3, Y11, Y9, Y11
-	VSUBPD      Y8, Y10, Y14
-	VSUBPD      Y9, Y11, Y15
-	VSUBPD      Y8, Y10, Y8
-	VSUBPD      Y9, Y11, Y9
-	VFMADD132PD Y8, Y12, Y14
-	VFMADD132PD Y9, Y13, Y15
-	VMOVUPD     Y10, (R8)(CX*1)
-	VMOVUPD     Y11, 32(R8)(CX*1)
-	VMOVUPD     (R8)(DI*4), Y8
-	VMOVUPD     32(R8)(DI*4), Y9
-	VMOVUPD     (DX)(DI*4), Y10
-	VMOVUPD     32(DX)(DI*4), Y11
-	VBLENDVPD   Y2, Y10, Y8, Y2
-	VBLENDVPD   Y3, Y11, Y9, Y3
-	VSUBPD      Y8, Y2, Y10
-	VSUBPD      Y9, Y3, Y11
-	VSUBPD      Y8, Y2, Y8
-	VSUBPD      Y9, Y3, Y9
-	VFMADD132PD Y8, Y14, Y10
-	VFMADD132PD Y9, Y15, Y11
-	VMOVUPD     Y2, (R8)(DI*4)
-	VMOVUPD     Y3, 32(R8)(DI*4)
-	VMOVUPD     Y4, (BX)
-	VMOVUPD     Y5, 32(BX)
-	MOVQ        acceptedArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Y6, (BX)
-	VMOVUPD     Y7, 32(BX)
-	MOVQ        jumpArg+40(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Y10, (BX)
-	VMOVUPD     Y11, 32(BX)
-	ADDQ        $0x00000040, SI
-	JMP         lanes30
-
-done31:
 	VZEROUPPER
-	JMP general1
+	JMP general11
 
-other26:
-	CMPQ xLen+16(FP), $+6
-	JNE  other32
-	CMPQ DI, $+32
-	JGE  wide33
-
-	// 1 × 1 lanes at a time
-lanes34:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done35
-	MOVQ        uArg+72(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X2
-	MOVQ        oddsArg+64(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X3
-	VCMPPD      $0x11, X3, X2, X2
-	MOVQ        atYArg+56(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X3
-	MOVQ        atXArg+24(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X4
-	VBLENDVPD   X2, X3, X4, X3
-	VANDPD      constants<>+576(SB), X2, X4
-	MOVQ        yArg+48(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX), X5
-	MOVQ        xArg+8(FP), R8
-	ADDQ        SI, R8
-	VMOVDDUP    (R8), X6
-	VBLENDVPD   X2, X5, X6, X5
-	VSUBPD      X6, X5, X7
-	VSUBPD      X6, X5, X6
-	VFMADD213PD constants<>+0(SB), X6, X7
-	VMOVSD      X5, (R8)
-	VMOVDDUP    (R8)(DI*1), X5
-	VMOVDDUP    (DX)(DI*1), X6
-	VBLENDVPD   X2, X6, X5, X6
-	VSUBPD      X5, X6, X8
-	VSUBPD      X5, X6, X5
-	VFMADD132PD X5, X7, X8
-	VMOVSD      X6, (R8)(DI*1)
-	VMOVDDUP    (R8)(DI*2), X5
-	VMOVDDUP    (DX)(DI*2), X6
-	VBLENDVPD   X2, X6, X5, X6
-	VSUBPD      X5, X6, X7
-	VSUBPD      X5, X6, X5
-	VFMADD132PD X5, X8, X7
-	VMOVSD      X6, (R8)(DI*2)
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (R8)(CX*1), X5
-	VMOVDDUP    (DX)(CX*1), X6
-	VBLENDVPD   X2, X6, X5, X6
-	VSUBPD      X5, X6, X8
-	VSUBPD      X5, X6, X5
-	VFMADD132PD X5, X7, X8
-	VMOVSD      X6, (R8)(CX*1)
-	VMOVDDUP    (R8)(DI*4), X5
-	VMOVDDUP    (DX)(DI*4), X6
-	VBLENDVPD   X2, X6, X5, X6
-	VSUBPD      X5, X6, X7
-	VSUBPD      X5, X6, X5
-	VFMADD132PD X5, X8, X7
-	VMOVSD      X6, (R8)(DI*4)
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (R8)(CX*1), X5
-	VMOVDDUP    (DX)(CX*1), X6
-	VBLENDVPD   X2, X6, X5, X2
-	VSUBPD      X5, X2, X6
-	VSUBPD      X5, X2, X5
-	VFMADD132PD X5, X7, X6
-	VMOVSD      X2, (R8)(CX*1)
-	VMOVSD      X3, (BX)
-	MOVQ        acceptedArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X4, (BX)
-	MOVQ        jumpArg+40(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X6, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes34
-
-done35:
-	RET
-
-wide33:
-	// 2 × 4 lanes at a time
-lanes36:
-	LEAQ        64(SI), AX
-	CMPQ        AX, DI
-	JGT         done37
-	MOVQ        uArg+72(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y2
-	VMOVUPD     32(BX), Y3
-	MOVQ        oddsArg+64(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y4
-	VMOVUPD     32(BX), Y5
-	VCMPPD      $0x11, Y4, Y2, Y2
-	VCMPPD      $0x11, Y5, Y3, Y3
-	MOVQ        atYArg+56(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y4
-	VMOVUPD     32(BX), Y5
-	MOVQ        atXArg+24(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y6
-	VMOVUPD     32(BX), Y7
-	VBLENDVPD   Y2, Y4, Y6, Y4
-	VBLENDVPD   Y3, Y5, Y7, Y5
-	VANDPD      constants<>+576(SB), Y2, Y6
-	VANDPD      constants<>+576(SB), Y3, Y7
-	MOVQ        yArg+48(FP), DX
-	ADDQ        SI, DX
-	VMOVUPD     (DX), Y8
-	VMOVUPD     32(DX), Y9
-	MOVQ        xArg+8(FP), R8
-	ADDQ        SI, R8
-	VMOVUPD     (R8), Y10
-	VMOVUPD     32(R8), Y11
-	VBLENDVPD   Y2, Y8, Y10, Y8
-	VBLENDVPD   Y3, Y9, Y11, Y9
-	VSUBPD      Y10, Y8, Y12
-	VSUBPD      Y11, Y9, Y13
-	VSUBPD      Y10, Y8, Y10
-	VSUBPD      Y11, Y9, Y11
-	VFMADD213PD constants<>+0(SB), Y10, Y12
-	VFMADD213PD constants<>+0(SB), Y11, Y13
-	VMOVUPD     Y8, (R8)
-	VMOVUPD     Y9, 32(R8)
-	VMOVUPD     (R8)(DI*1), Y8
-	VMOVUPD     32(R8)(DI*1), Y9
-	VMOVUPD     (DX)(DI*1), Y10
-	VMOVUPD     32(DX)(DI*1), Y11
-	VBLENDVPD   Y2, Y10, Y8, Y10
-	VBLENDVPD   Y3, Y11, Y9, Y11
-	VSUBPD      Y8, Y10, Y14
-	VSUBPD      Y9, Y11, Y15
-	VSUBPD      Y8, Y10, Y8
-	VSUBPD      Y9, Y11, Y9
-	VFMADD132PD Y8, Y12, Y14
-	VFMADD132PD Y9, Y13, Y15
-	VMOVUPD     Y10, (R8)(DI*1)
-	VMOVUPD     Y11, 32(R8)(DI*1)
-	VMOVUPD     (R8)(DI*2), Y8
-	VMOVUPD     32(R8)(DI*2), Y9
-	VMOVUPD     (DX)(DI*2), Y10
-	VMOVUPD     32(DX)(DI*2), Y11
-	VBLENDVPD   Y2, Y10, Y8, Y10
-	VBLENDVPD   Y3, Y11, Y9, Y11
-	VSUBPD      Y8, Y10, Y12
-	VSUBPD      Y9, Y11, Y13
-	VSUBPD      Y8, Y10, Y8
-	VSUBPD      Y9, Y11, Y9
-	VFMADD132PD Y8, Y14, Y12
-	VFMADD132PD Y9, Y15, Y13
-	VMOVUPD     Y10, (R8)(DI*2)
-	VMOVUPD     Y11, 32(R8)(DI*2)
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (R8)(CX*1), Y8
-	VMOVUPD     32(R8)(CX*1), Y9
-	VMOVUPD     (DX)(CX*1), Y10
-	VMOVUPD     32(DX)(CX*1), Y11
-	VBLENDVPD   Y2, Y10, Y8, Y10
-	VBLENDVPD   Y3, Y11, Y9, Y11
-	VSUBPD      Y8, Y10, Y14
-	VSUBPD      Y9, Y11, Y15
-	VSUBPD      Y8, Y10, Y8
-	VSUBPD      Y9, Y11, Y9
-	VFMADD132PD Y8, Y12, Y14
-	VFMADD132PD Y9, Y13, Y15
-	VMOVUPD     Y10, (R8)(CX*1)
-	VMOVUPD     Y11, 32(R8)(CX*1)
-	VMOVUPD     (R8)(DI*4), Y8
-	VMOVUPD     32(R8)(DI*4), Y9
-	VMOVUPD     (DX)(DI*4), Y10
-	VMOVUPD     32(DX)(DI*4), Y11
-	VBLENDVPD   Y2, Y10, Y8, Y10
-	VBLENDVPD   Y3, Y11, Y9, Y11
-	VSUBPD      Y8, Y10, Y12
-	VSUBPD      Y9, Y11, Y13
-	VSUBPD      Y8, Y10, Y8
-	VSUBPD      Y9, Y11, Y9
-	VFMADD132PD Y8, Y14, Y12
-	VFMADD132PD Y9, Y15, Y13
-	VMOVUPD     Y10, (R8)(DI*4)
-	VMOVUPD     Y11, 32(R8)(DI*4)
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVUPD     (R8)(CX*1), Y8
-	VMOVUPD     32(R8)(CX*1), Y9
-	VMOVUPD     (DX)(CX*1), Y10
-	VMOVUPD     32(DX)(CX*1), Y11
-	VBLENDVPD   Y2, Y10, Y8, Y2
-	VBLENDVPD   Y3, Y11, Y9, Y3
-	VSUBPD      Y8, Y2, Y10
-	VSUBPD      Y9, Y3, Y11
-	VSUBPD      Y8, Y2, Y8
-	VSUBPD      Y9, Y3, Y9
-	VFMADD132PD Y8, Y12, Y10
-	VFMADD132PD Y9, Y13, Y11
-	VMOVUPD     Y2, (R8)(CX*1)
-	VMOVUPD     Y3, 32(R8)(CX*1)
-	VMOVUPD     Y4, (BX)
-	VMOVUPD     Y5, 32(BX)
-	MOVQ        acceptedArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Y6, (BX)
-	VMOVUPD     Y7, 32(BX)
-	MOVQ        jumpArg+40(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Y10, (BX)
-	VMOVUPD     Y11, 32(BX)
-	ADDQ        $0x00000040, SI
-	JMP         lanes36
-
-done37:
-	VZEROUPPER
-	JMP general1
-
-other32:
-general1:
+other27:
+general11:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow38
+	JGT  narrow30
 
 	// 2 × 4 lanes at a time
-lanes39:
+lanes31:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done40
-	MOVQ         uArg+72(FP), BX
+	JGT          done32
+	MOVQ         candidateArg+16(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	MOVQ         oddsArg+64(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y4
-	VMOVUPD      32(BX), Y5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y2
+	VMOVUPD      32(BX)(CX*1), Y3
+	VMOVUPD      (BX)(DI*1), Y4
+	VMOVUPD      32(BX)(DI*1), Y5
 	VCMPPD       $0x11, Y4, Y2, Y2
 	VCMPPD       $0x11, Y5, Y3, Y3
-	MOVQ         atYArg+56(FP), BX
-	ADDQ         SI, BX
+	MOVQ         stateArg+8(FP), DX
+	ADDQ         SI, DX
+	LEAQ         (DX)(CX*1), R8
+	IMUL3Q       $0x00000004, DI, CX
+	LEAQ         (BX)(CX*1), R9
 	VMOVUPD      (BX), Y4
 	VMOVUPD      32(BX), Y5
-	MOVQ         atXArg+24(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y6
-	VMOVUPD      32(BX), Y7
+	VMOVUPD      (DX), Y6
+	VMOVUPD      32(DX), Y7
 	VBLENDVPD    Y2, Y4, Y6, Y4
 	VBLENDVPD    Y3, Y5, Y7, Y5
-	VANDPD       constants<>+576(SB), Y2, Y6
-	VANDPD       constants<>+576(SB), Y3, Y7
-	VBROADCASTSD constants<>+0(SB), Y8
-	VBROADCASTSD constants<>+0(SB), Y9
-	MOVQ         xLen+16(FP), DX
-	IMULQ        DI, DX
-	MOVQ         xArg+8(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+48(FP), R9
-	ADDQ         SI, R9
+	VMOVUPD      Y4, (DX)
+	VMOVUPD      Y5, 32(DX)
+	VANDPD       constants<>+576(SB), Y2, Y4
+	VANDPD       constants<>+576(SB), Y3, Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	MOVQ         dArg+24(FP), BX
+	IMULQ        DI, BX
 	MOVQ         $+0, R10
-	CMPQ         R10, DX
-	JGE          end42
+	CMPQ         R10, BX
+	JGE          end34
+
+loop33:
+	VMOVUPD     (R8)(R10*1), Y8
+	VMOVUPD     32(R8)(R10*1), Y9
+	VMOVUPD     (R9)(R10*1), Y10
+	VMOVUPD     32(R9)(R10*1), Y11
+	VBLENDVPD   Y2, Y10, Y8, Y10
+	VBLENDVPD   Y3, Y11, Y9, Y11
+	VSUBPD      Y8, Y10, Y12
+	VSUBPD      Y9, Y11, Y13
+	VSUBPD      Y8, Y10, Y8
+	VSUBPD      Y9, Y11, Y9
+	VFMADD231PD Y12, Y8, Y6
+	VFMADD231PD Y13, Y9, Y7
+	VMOVUPD     Y10, (R8)(R10*1)
+	VMOVUPD     Y11, 32(R8)(R10*1)
+	ADDQ        DI, R10
+	CMPQ        R10, BX
+	JLT         loop33
+
+end34:
+	VMOVUPD Y4, (DX)(DI*1)
+	VMOVUPD Y5, 32(DX)(DI*1)
+	VMOVUPD Y6, (DX)(DI*2)
+	VMOVUPD Y7, 32(DX)(DI*2)
+	ADDQ    $0x00000040, SI
+	JMP     lanes31
+
+done32:
+	// 1 × 4 lanes at a time
+lanes35:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done36
+	MOVQ         candidateArg+16(FP), BX
+	ADDQ         SI, BX
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y2
+	VMOVUPD      (BX)(DI*1), Y3
+	VCMPPD       $0x11, Y3, Y2, Y2
+	MOVQ         stateArg+8(FP), DX
+	ADDQ         SI, DX
+	LEAQ         (DX)(CX*1), R8
+	IMUL3Q       $0x00000004, DI, CX
+	LEAQ         (BX)(CX*1), R9
+	VMOVUPD      (BX), Y3
+	VMOVUPD      (DX), Y4
+	VBLENDVPD    Y2, Y3, Y4, Y3
+	VMOVUPD      Y3, (DX)
+	VANDPD       constants<>+576(SB), Y2, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	MOVQ         dArg+24(FP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, R10
+	CMPQ         R10, BX
+	JGE          end38
+
+loop37:
+	VMOVUPD     (R8)(R10*1), Y5
+	VMOVUPD     (R9)(R10*1), Y6
+	VBLENDVPD   Y2, Y6, Y5, Y6
+	VSUBPD      Y5, Y6, Y7
+	VSUBPD      Y5, Y6, Y5
+	VFMADD231PD Y7, Y5, Y4
+	VMOVUPD     Y6, (R8)(R10*1)
+	ADDQ        DI, R10
+	CMPQ        R10, BX
+	JLT         loop37
+
+end38:
+	VMOVUPD Y3, (DX)(DI*1)
+	VMOVUPD Y4, (DX)(DI*2)
+	ADDQ    $0x00000020, SI
+	JMP     lanes35
+
+done36:
+	VZEROUPPER
+
+narrow30:
+	// 1 × 1 lanes at a time
+lanes39:
+	LEAQ      8(SI), AX
+	CMPQ      AX, DI
+	JGT       done40
+	MOVQ      candidateArg+16(FP), BX
+	ADDQ      SI, BX
+	IMUL3Q    $0x00000003, DI, CX
+	VMOVDDUP  (BX)(CX*1), X2
+	VMOVDDUP  (BX)(DI*1), X3
+	VCMPPD    $0x11, X3, X2, X2
+	MOVQ      stateArg+8(FP), DX
+	ADDQ      SI, DX
+	LEAQ      (DX)(CX*1), R8
+	IMUL3Q    $0x00000004, DI, CX
+	LEAQ      (BX)(CX*1), R9
+	VMOVDDUP  (BX), X3
+	VMOVDDUP  (DX), X4
+	VBLENDVPD X2, X3, X4, X3
+	VMOVSD    X3, (DX)
+	VANDPD    constants<>+576(SB), X2, X3
+	VMOVDDUP  constants<>+0(SB), X4
+	MOVQ      dArg+24(FP), BX
+	IMULQ     DI, BX
+	MOVQ      $+0, R10
+	CMPQ      R10, BX
+	JGE       end42
 
 loop41:
-	VMOVUPD     (R8)(R10*1), Y10
-	VMOVUPD     32(R8)(R10*1), Y11
-	VMOVUPD     (R9)(R10*1), Y12
-	VMOVUPD     32(R9)(R10*1), Y13
-	VBLENDVPD   Y2, Y12, Y10, Y12
-	VBLENDVPD   Y3, Y13, Y11, Y13
-	VSUBPD      Y10, Y12, Y14
-	VSUBPD      Y11, Y13, Y15
-	VSUBPD      Y10, Y12, Y10
-	VSUBPD      Y11, Y13, Y11
-	VFMADD231PD Y14, Y10, Y8
-	VFMADD231PD Y15, Y11, Y9
-	VMOVUPD     Y12, (R8)(R10*1)
-	VMOVUPD     Y13, 32(R8)(R10*1)
+	VMOVDDUP    (R8)(R10*1), X5
+	VMOVDDUP    (R9)(R10*1), X6
+	VBLENDVPD   X2, X6, X5, X6
+	VSUBPD      X5, X6, X7
+	VSUBPD      X5, X6, X5
+	VFMADD231PD X7, X5, X4
+	VMOVSD      X6, (R8)(R10*1)
 	ADDQ        DI, R10
-	CMPQ        R10, DX
+	CMPQ        R10, BX
 	JLT         loop41
 
 end42:
-	VMOVUPD Y4, (BX)
-	VMOVUPD Y5, 32(BX)
-	MOVQ    acceptedArg+32(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y6, (BX)
-	VMOVUPD Y7, 32(BX)
-	MOVQ    jumpArg+40(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y8, (BX)
-	VMOVUPD Y9, 32(BX)
-	ADDQ    $0x00000040, SI
-	JMP     lanes39
+	VMOVSD X3, (DX)(DI*1)
+	VMOVSD X4, (DX)(DI*2)
+	ADDQ   $0x00000008, SI
+	JMP    lanes39
 
 done40:
-	// 1 × 4 lanes at a time
-lanes43:
-	LEAQ         32(SI), AX
-	CMPQ         AX, DI
-	JGT          done44
-	MOVQ         uArg+72(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y2
-	MOVQ         oddsArg+64(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y3
-	VCMPPD       $0x11, Y3, Y2, Y2
-	MOVQ         atYArg+56(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y3
-	MOVQ         atXArg+24(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y4
-	VBLENDVPD    Y2, Y3, Y4, Y3
-	VANDPD       constants<>+576(SB), Y2, Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         xLen+16(FP), DX
-	IMULQ        DI, DX
-	MOVQ         xArg+8(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+48(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
-	JGE          end46
-
-loop45:
-	VMOVUPD     (R8)(R10*1), Y6
-	VMOVUPD     (R9)(R10*1), Y7
-	VBLENDVPD   Y2, Y7, Y6, Y7
-	VSUBPD      Y6, Y7, Y8
-	VSUBPD      Y6, Y7, Y6
-	VFMADD231PD Y8, Y6, Y5
-	VMOVUPD     Y7, (R8)(R10*1)
-	ADDQ        DI, R10
-	CMPQ        R10, DX
-	JLT         loop45
-
-end46:
-	VMOVUPD Y3, (BX)
-	MOVQ    acceptedArg+32(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y4, (BX)
-	MOVQ    jumpArg+40(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y5, (BX)
-	ADDQ    $0x00000020, SI
-	JMP     lanes43
-
-done44:
-	VZEROUPPER
-
-narrow38:
-	// 1 × 1 lanes at a time
-lanes47:
-	LEAQ      8(SI), AX
-	CMPQ      AX, DI
-	JGT       done48
-	MOVQ      uArg+72(FP), BX
-	ADDQ      SI, BX
-	VMOVDDUP  (BX), X2
-	MOVQ      oddsArg+64(FP), BX
-	ADDQ      SI, BX
-	VMOVDDUP  (BX), X3
-	VCMPPD    $0x11, X3, X2, X2
-	MOVQ      atYArg+56(FP), BX
-	ADDQ      SI, BX
-	VMOVDDUP  (BX), X3
-	MOVQ      atXArg+24(FP), BX
-	ADDQ      SI, BX
-	VMOVDDUP  (BX), X4
-	VBLENDVPD X2, X3, X4, X3
-	VANDPD    constants<>+576(SB), X2, X4
-	VMOVDDUP  constants<>+0(SB), X5
-	MOVQ      xLen+16(FP), DX
-	IMULQ     DI, DX
-	MOVQ      xArg+8(FP), R8
-	ADDQ      SI, R8
-	MOVQ      yArg+48(FP), R9
-	ADDQ      SI, R9
-	MOVQ      $+0, R10
-	CMPQ      R10, DX
-	JGE       end50
-
-loop49:
-	VMOVDDUP    (R8)(R10*1), X6
-	VMOVDDUP    (R9)(R10*1), X7
-	VBLENDVPD   X2, X7, X6, X7
-	VSUBPD      X6, X7, X8
-	VSUBPD      X6, X7, X6
-	VFMADD231PD X8, X6, X5
-	VMOVSD      X7, (R8)(R10*1)
-	ADDQ        DI, R10
-	CMPQ        R10, DX
-	JLT         loop49
-
-end50:
-	VMOVSD X3, (BX)
-	MOVQ   acceptedArg+32(FP), BX
-	ADDQ   SI, BX
-	VMOVSD X4, (BX)
-	MOVQ   jumpArg+40(FP), BX
-	ADDQ   SI, BX
-	VMOVSD X5, (BX)
-	ADDQ   $0x00000008, SI
-	JMP    lanes47
-
-done48:
 	RET
 
 // func FollowAVX512(width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64)
@@ -3096,20 +2898,53 @@ done20:
 
 // func FollowAVX2(width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64)
 TEXT ·FollowAVX2(SB), $0-40
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     xLen+16(FP), BX
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     xArg+8(FP), DX
+	ADDQ     SI, DX
+	MOVQ     yArg+32(FP), R8
+	ADDQ     SI, R8
+	MOVQ     $+0, R9
+	CMPQ     R9, BX
+	JGE      end4
 
-general1:
+loop3:
+	VMOVDDUP    (DX)(R9*1), X3
+	VMOVDDUP    (R8)(R9*1), X4
+	VMOVDDUP    constants<>+608(SB), X0
+	VBLENDVPD   X0, X4, X3, X4
+	VSUBPD      X3, X4, X5
+	VSUBPD      X3, X4, X3
+	VFMADD231PD X5, X3, X2
+	VMOVSD      X4, (DX)(R9*1)
+	ADDQ        $+8, R9
+	CMPQ        R9, BX
+	JLT         loop3
+
+end4:
+	MOVQ   jumpArg+24(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	RET
+
+other2:
+wide1:
+general5:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow6
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes7:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done8
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         xLen+16(FP), BX
@@ -3120,9 +2955,9 @@ lanes3:
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end6
+	JGE          end10
 
-loop5:
+loop9:
 	VMOVUPD      (DX)(R9*1), Y4
 	VMOVUPD      32(DX)(R9*1), Y5
 	VMOVUPD      (R8)(R9*1), Y6
@@ -3141,22 +2976,22 @@ loop5:
 	VMOVUPD      Y7, 32(DX)(R9*1)
 	ADDQ         DI, R9
 	CMPQ         R9, BX
-	JLT          loop5
+	JLT          loop9
 
-end6:
+end10:
 	MOVQ    jumpArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes3
+	JMP     lanes7
 
-done4:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes11:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done8
+	JGT          done12
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         xLen+16(FP), BX
 	IMULQ        DI, BX
@@ -3166,9 +3001,9 @@ lanes7:
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end10
+	JGE          end14
 
-loop9:
+loop13:
 	VMOVUPD      (DX)(R9*1), Y3
 	VMOVUPD      (R8)(R9*1), Y4
 	VBROADCASTSD constants<>+608(SB), Y0
@@ -3179,24 +3014,24 @@ loop9:
 	VMOVUPD      Y4, (DX)(R9*1)
 	ADDQ         DI, R9
 	CMPQ         R9, BX
-	JLT          loop9
+	JLT          loop13
 
-end10:
+end14:
 	MOVQ    jumpArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes7
+	JMP     lanes11
 
-done8:
+done12:
 	VZEROUPPER
 
-narrow2:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes11:
+lanes15:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done12
+	JGT      done16
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     xLen+16(FP), BX
 	IMULQ    DI, BX
@@ -3206,9 +3041,9 @@ lanes11:
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
-	JGE      end14
+	JGE      end18
 
-loop13:
+loop17:
 	VMOVDDUP    (DX)(R9*1), X3
 	VMOVDDUP    (R8)(R9*1), X4
 	VMOVDDUP    constants<>+608(SB), X0
@@ -3219,14 +3054,2113 @@ loop13:
 	VMOVSD      X4, (DX)(R9*1)
 	ADDQ        DI, R9
 	CMPQ        R9, BX
-	JLT         loop13
+	JLT         loop17
 
-end14:
+end18:
 	MOVQ   jumpArg+24(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes11
+	JMP    lanes15
 
-done12:
+done16:
+	RET
+
+// func AccumulateAVX512(width int, totalsArg *float64, xArg *float64, xLen int, acceptedArg *float64, jumpArg *float64)
+TEXT ·AccumulateAVX512(SB), $0-48
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+	CMPQ xLen+24(FP), $+1
+	JNE  other2
+
+	// 2 × 8 lanes at a time
+lanes3:
+	LEAQ        128(SI), AX
+	CMPQ        AX, DI
+	JGT         done4
+	MOVQ        totalsArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX)(DI*1), Z2
+	VMOVUPD     64(BX)(DI*1), Z3
+	MOVQ        acceptedArg+32(FP), DX
+	ADDQ        SI, DX
+	VADDPD      (DX), Z2, Z2
+	VADDPD      64(DX), Z3, Z3
+	MOVQ        jumpArg+40(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Z4
+	VMOVUPD     64(DX), Z5
+	VMOVUPD     Z2, (BX)(DI*1)
+	VMOVUPD     Z3, 64(BX)(DI*1)
+	VADDPD      (BX)(DI*2), Z4, Z2
+	VADDPD      64(BX)(DI*2), Z5, Z3
+	VMOVUPD     Z2, (BX)(DI*2)
+	VMOVUPD     Z3, 64(BX)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (BX)(CX*1), Z2
+	VMOVUPD     64(BX)(CX*1), Z3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Z1
+	VSUBPD      Z2, Z1, Z4
+	VMOVUPD     64(DX), Z1
+	VSUBPD      Z3, Z1, Z5
+	VADDPD      (BX)(DI*4), Z4, Z2
+	VADDPD      64(BX)(DI*4), Z5, Z3
+	VMOVUPD     Z2, (BX)(DI*4)
+	VMOVUPD     Z3, 64(BX)(DI*4)
+	IMUL3Q      $0x00000005, DI, CX
+	VFMADD213PD (BX)(CX*1), Z4, Z4
+	VFMADD213PD 64(BX)(CX*1), Z5, Z5
+	VMOVUPD     Z4, (BX)(CX*1)
+	VMOVUPD     Z5, 64(BX)(CX*1)
+	ADDQ        $0x00000080, SI
+	JMP         lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ xLen+24(FP), $+2
+	JNE  other5
+
+	// 2 × 8 lanes at a time
+lanes6:
+	LEAQ        128(SI), AX
+	CMPQ        AX, DI
+	JGT         done7
+	MOVQ        totalsArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX)(DI*1), Z2
+	VMOVUPD     64(BX)(DI*1), Z3
+	MOVQ        acceptedArg+32(FP), DX
+	ADDQ        SI, DX
+	VADDPD      (DX), Z2, Z2
+	VADDPD      64(DX), Z3, Z3
+	MOVQ        jumpArg+40(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Z4
+	VMOVUPD     64(DX), Z5
+	VMOVUPD     Z2, (BX)(DI*1)
+	VMOVUPD     Z3, 64(BX)(DI*1)
+	VADDPD      (BX)(DI*2), Z4, Z2
+	VADDPD      64(BX)(DI*2), Z5, Z3
+	VMOVUPD     Z2, (BX)(DI*2)
+	VMOVUPD     Z3, 64(BX)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (BX)(CX*1), Z2
+	VMOVUPD     64(BX)(CX*1), Z3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Z1
+	VSUBPD      Z2, Z1, Z4
+	VMOVUPD     64(DX), Z1
+	VSUBPD      Z3, Z1, Z5
+	IMUL3Q      $0x00000005, DI, CX
+	VADDPD      (BX)(CX*1), Z4, Z2
+	VADDPD      64(BX)(CX*1), Z5, Z3
+	VMOVUPD     Z2, (BX)(CX*1)
+	VMOVUPD     Z3, 64(BX)(CX*1)
+	IMUL3Q      $0x00000007, DI, CX
+	VFMADD213PD (BX)(CX*1), Z4, Z4
+	VFMADD213PD 64(BX)(CX*1), Z5, Z5
+	VMOVUPD     Z4, (BX)(CX*1)
+	VMOVUPD     Z5, 64(BX)(CX*1)
+	VMOVUPD     (BX)(DI*4), Z4
+	VMOVUPD     64(BX)(DI*4), Z5
+	VMOVUPD     (DX)(DI*1), Z1
+	VSUBPD      Z4, Z1, Z2
+	VMOVUPD     64(DX)(DI*1), Z1
+	VSUBPD      Z5, Z1, Z3
+	IMUL3Q      $0x00000006, DI, CX
+	VADDPD      (BX)(CX*1), Z2, Z4
+	VADDPD      64(BX)(CX*1), Z3, Z5
+	VMOVUPD     Z4, (BX)(CX*1)
+	VMOVUPD     Z5, 64(BX)(CX*1)
+	VFMADD213PD (BX)(DI*8), Z2, Z2
+	VFMADD213PD 64(BX)(DI*8), Z3, Z3
+	VMOVUPD     Z2, (BX)(DI*8)
+	VMOVUPD     Z3, 64(BX)(DI*8)
+	ADDQ        $0x00000080, SI
+	JMP         lanes6
+
+done7:
+	VZEROUPPER
+	JMP general1
+
+other5:
+	CMPQ xLen+24(FP), $+3
+	JNE  other8
+
+	// 2 × 8 lanes at a time
+lanes9:
+	LEAQ        128(SI), AX
+	CMPQ        AX, DI
+	JGT         done10
+	MOVQ        totalsArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX)(DI*1), Z2
+	VMOVUPD     64(BX)(DI*1), Z3
+	MOVQ        acceptedArg+32(FP), DX
+	ADDQ        SI, DX
+	VADDPD      (DX), Z2, Z2
+	VADDPD      64(DX), Z3, Z3
+	MOVQ        jumpArg+40(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Z4
+	VMOVUPD     64(DX), Z5
+	VMOVUPD     Z2, (BX)(DI*1)
+	VMOVUPD     Z3, 64(BX)(DI*1)
+	VADDPD      (BX)(DI*2), Z4, Z2
+	VADDPD      64(BX)(DI*2), Z5, Z3
+	VMOVUPD     Z2, (BX)(DI*2)
+	VMOVUPD     Z3, 64(BX)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (BX)(CX*1), Z2
+	VMOVUPD     64(BX)(CX*1), Z3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Z1
+	VSUBPD      Z2, Z1, Z4
+	VMOVUPD     64(DX), Z1
+	VSUBPD      Z3, Z1, Z5
+	IMUL3Q      $0x00000006, DI, CX
+	VADDPD      (BX)(CX*1), Z4, Z2
+	VADDPD      64(BX)(CX*1), Z5, Z3
+	VMOVUPD     Z2, (BX)(CX*1)
+	VMOVUPD     Z3, 64(BX)(CX*1)
+	IMUL3Q      $0x00000009, DI, CX
+	VFMADD213PD (BX)(CX*1), Z4, Z4
+	VFMADD213PD 64(BX)(CX*1), Z5, Z5
+	VMOVUPD     Z4, (BX)(CX*1)
+	VMOVUPD     Z5, 64(BX)(CX*1)
+	VMOVUPD     (BX)(DI*4), Z4
+	VMOVUPD     64(BX)(DI*4), Z5
+	VMOVUPD     (DX)(DI*1), Z1
+	VSUBPD      Z4, Z1, Z2
+	VMOVUPD     64(DX)(DI*1), Z1
+	VSUBPD      Z5, Z1, Z3
+	IMUL3Q      $0x00000007, DI, CX
+	VADDPD      (BX)(CX*1), Z2, Z4
+	VADDPD      64(BX)(CX*1), Z3, Z5
+	VMOVUPD     Z4, (BX)(CX*1)
+	VMOVUPD     Z5, 64(BX)(CX*1)
+	IMUL3Q      $0x0000000a, DI, CX
+	VFMADD213PD (BX)(CX*1), Z2, Z2
+	VFMADD213PD 64(BX)(CX*1), Z3, Z3
+	VMOVUPD     Z2, (BX)(CX*1)
+	VMOVUPD     Z3, 64(BX)(CX*1)
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (BX)(CX*1), Z4
+	VMOVUPD     64(BX)(CX*1), Z5
+	VMOVUPD     (DX)(DI*2), Z1
+	VSUBPD      Z4, Z1, Z2
+	VMOVUPD     64(DX)(DI*2), Z1
+	VSUBPD      Z5, Z1, Z3
+	VADDPD      (BX)(DI*8), Z2, Z4
+	VADDPD      64(BX)(DI*8), Z3, Z5
+	VMOVUPD     Z4, (BX)(DI*8)
+	VMOVUPD     Z5, 64(BX)(DI*8)
+	IMUL3Q      $0x0000000b, DI, CX
+	VFMADD213PD (BX)(CX*1), Z2, Z2
+	VFMADD213PD 64(BX)(CX*1), Z3, Z3
+	VMOVUPD     Z2, (BX)(CX*1)
+	VMOVUPD     Z3, 64(BX)(CX*1)
+	ADDQ        $0x00000080, SI
+	JMP         lanes9
+
+done10:
+	VZEROUPPER
+	JMP general1
+
+other8:
+	CMPQ xLen+24(FP), $+4
+	JNE  other11
+
+	// 2 × 8 lanes at a time
+lanes12:
+	LEAQ        128(SI), AX
+	CMPQ        AX, DI
+	JGT         done13
+	MOVQ        totalsArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX)(DI*1), Z2
+	VMOVUPD     64(BX)(DI*1), Z3
+	MOVQ        acceptedArg+32(FP), DX
+	ADDQ        SI, DX
+	VADDPD      (DX), Z2, Z2
+	VADDPD      64(DX), Z3, Z3
+	MOVQ        jumpArg+40(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Z4
+	VMOVUPD     64(DX), Z5
+	VMOVUPD     Z2, (BX)(DI*1)
+	VMOVUPD     Z3, 64(BX)(DI*1)
+	VADDPD      (BX)(DI*2), Z4, Z2
+	VADDPD      64(BX)(DI*2), Z5, Z3
+	VMOVUPD     Z2, (BX)(DI*2)
+	VMOVUPD     Z3, 64(BX)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (BX)(CX*1), Z2
+	VMOVUPD     64(BX)(CX*1), Z3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Z1
+	VSUBPD      Z2, Z1, Z4
+	VMOVUPD     64(DX), Z1
+	VSUBPD      Z3, Z1, Z5
+	IMUL3Q      $0x00000007, DI, CX
+	VADDPD      (BX)(CX*1), Z4, Z2
+	VADDPD      64(BX)(CX*1), Z5, Z3
+	VMOVUPD     Z2, (BX)(CX*1)
+	VMOVUPD     Z3, 64(BX)(CX*1)
+	IMUL3Q      $0x0000000b, DI, CX
+	VFMADD213PD (BX)(CX*1), Z4, Z4
+	VFMADD213PD 64(BX)(CX*1), Z5, Z5
+	VMOVUPD     Z4, (BX)(CX*1)
+	VMOVUPD     Z5, 64(BX)(CX*1)
+	VMOVUPD     (BX)(DI*4), Z4
+	VMOVUPD     64(BX)(DI*4), Z5
+	VMOVUPD     (DX)(DI*1), Z1
+	VSUBPD      Z4, Z1, Z2
+	VMOVUPD     64(DX)(DI*1), Z1
+	VSUBPD      Z5, Z1, Z3
+	VADDPD      (BX)(DI*8), Z2, Z4
+	VADDPD      64(BX)(DI*8), Z3, Z5
+	VMOVUPD     Z4, (BX)(DI*8)
+	VMOVUPD     Z5, 64(BX)(DI*8)
+	IMUL3Q      $0x0000000c, DI, CX
+	VFMADD213PD (BX)(CX*1), Z2, Z2
+	VFMADD213PD 64(BX)(CX*1), Z3, Z3
+	VMOVUPD     Z2, (BX)(CX*1)
+	VMOVUPD     Z3, 64(BX)(CX*1)
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (BX)(CX*1), Z4
+	VMOVUPD     64(BX)(CX*1), Z5
+	VMOVUPD     (DX)(DI*2), Z1
+	VSUBPD      Z4, Z1, Z2
+	VMOVUPD     64(DX)(DI*2), Z1
+	VSUBPD      Z5, Z1, Z3
+	IMUL3Q      $0x00000009, DI, CX
+	VADDPD      (BX)(CX*1), Z2, Z4
+	VADDPD      64(BX)(CX*1), Z3, Z5
+	VMOVUPD     Z4, (BX)(CX*1)
+	VMOVUPD     Z5, 64(BX)(CX*1)
+	IMUL3Q      $0x0000000d, DI, CX
+	VFMADD213PD (BX)(CX*1), Z2, Z2
+	VFMADD213PD 64(BX)(CX*1), Z3, Z3
+	VMOVUPD     Z2, (BX)(CX*1)
+	VMOVUPD     Z3, 64(BX)(CX*1)
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (BX)(CX*1), Z4
+	VMOVUPD     64(BX)(CX*1), Z5
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Z1
+	VSUBPD      Z4, Z1, Z2
+	VMOVUPD     64(DX)(CX*1), Z1
+	VSUBPD      Z5, Z1, Z3
+	IMUL3Q      $0x0000000a, DI, CX
+	VADDPD      (BX)(CX*1), Z2, Z4
+	VADDPD      64(BX)(CX*1), Z3, Z5
+	VMOVUPD     Z4, (BX)(CX*1)
+	VMOVUPD     Z5, 64(BX)(CX*1)
+	IMUL3Q      $0x0000000e, DI, CX
+	VFMADD213PD (BX)(CX*1), Z2, Z2
+	VFMADD213PD 64(BX)(CX*1), Z3, Z3
+	VMOVUPD     Z2, (BX)(CX*1)
+	VMOVUPD     Z3, 64(BX)(CX*1)
+	ADDQ        $0x00000080, SI
+	JMP         lanes12
+
+done13:
+	VZEROUPPER
+	JMP general1
+
+other11:
+	CMPQ xLen+24(FP), $+5
+	JNE  other14
+
+	// 2 × 8 lanes at a time
+lanes15:
+	LEAQ        128(SI), AX
+	CMPQ        AX, DI
+	JGT         done16
+	MOVQ        totalsArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX)(DI*1), Z2
+	VMOVUPD     64(BX)(DI*1), Z3
+	MOVQ        acceptedArg+32(FP), DX
+	ADDQ        SI, DX
+	VADDPD      (DX), Z2, Z2
+	VADDPD      64(DX), Z3, Z3
+	MOVQ        jumpArg+40(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Z4
+	VMOVUPD     64(DX), Z5
+	VMOVUPD     Z2, (BX)(DI*1)
+	VMOVUPD     Z3, 64(BX)(DI*1)
+	VADDPD      (BX)(DI*2), Z4, Z2
+	VADDPD      64(BX)(DI*2), Z5, Z3
+	VMOVUPD     Z2, (BX)(DI*2)
+	VMOVUPD     Z3, 64(BX)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (BX)(CX*1), Z2
+	VMOVUPD     64(BX)(CX*1), Z3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Z1
+	VSUBPD      Z2, Z1, Z4
+	VMOVUPD     64(DX), Z1
+	VSUBPD      Z3, Z1, Z5
+	VADDPD      (BX)(DI*8), Z4, Z2
+	VADDPD      64(BX)(DI*8), Z5, Z3
+	VMOVUPD     Z2, (BX)(DI*8)
+	VMOVUPD     Z3, 64(BX)(DI*8)
+	IMUL3Q      $0x0000000d, DI, CX
+	VFMADD213PD (BX)(CX*1), Z4, Z4
+	VFMADD213PD 64(BX)(CX*1), Z5, Z5
+	VMOVUPD     Z4, (BX)(CX*1)
+	VMOVUPD     Z5, 64(BX)(CX*1)
+	VMOVUPD     (BX)(DI*4), Z4
+	VMOVUPD     64(BX)(DI*4), Z5
+	VMOVUPD     (DX)(DI*1), Z1
+	VSUBPD      Z4, Z1, Z2
+	VMOVUPD     64(DX)(DI*1), Z1
+	VSUBPD      Z5, Z1, Z3
+	IMUL3Q      $0x00000009, DI, CX
+	VADDPD      (BX)(CX*1), Z2, Z4
+	VADDPD      64(BX)(CX*1), Z3, Z5
+	VMOVUPD     Z4, (BX)(CX*1)
+	VMOVUPD     Z5, 64(BX)(CX*1)
+	IMUL3Q      $0x0000000e, DI, CX
+	VFMADD213PD (BX)(CX*1), Z2, Z2
+	VFMADD213PD 64(BX)(CX*1), Z3, Z3
+	VMOVUPD     Z2, (BX)(CX*1)
+	VMOVUPD     Z3, 64(BX)(CX*1)
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (BX)(CX*1), Z4
+	VMOVUPD     64(BX)(CX*1), Z5
+	VMOVUPD     (DX)(DI*2), Z1
+	VSUBPD      Z4, Z1, Z2
+	VMOVUPD     64(DX)(DI*2), Z1
+	VSUBPD      Z5, Z1, Z3
+	IMUL3Q      $0x0000000a, DI, CX
+	VADDPD      (BX)(CX*1), Z2, Z4
+	VADDPD      64(BX)(CX*1), Z3, Z5
+	VMOVUPD     Z4, (BX)(CX*1)
+	VMOVUPD     Z5, 64(BX)(CX*1)
+	IMUL3Q      $0x0000000f, DI, CX
+	VFMADD213PD (BX)(CX*1), Z2, Z2
+	VFMADD213PD 64(BX)(CX*1), Z3, Z3
+	VMOVUPD     Z2, (BX)(CX*1)
+	VMOVUPD     Z3, 64(BX)(CX*1)
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (BX)(CX*1), Z4
+	VMOVUPD     64(BX)(CX*1), Z5
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Z1
+	VSUBPD      Z4, Z1, Z2
+	VMOVUPD     64(DX)(CX*1), Z1
+	VSUBPD      Z5, Z1, Z3
+	IMUL3Q      $0x0000000b, DI, CX
+	VADDPD      (BX)(CX*1), Z2, Z4
+	VADDPD      64(BX)(CX*1), Z3, Z5
+	VMOVUPD     Z4, (BX)(CX*1)
+	VMOVUPD     Z5, 64(BX)(CX*1)
+	IMUL3Q      $0x00000010, DI, CX
+	VFMADD213PD (BX)(CX*1), Z2, Z2
+	VFMADD213PD 64(BX)(CX*1), Z3, Z3
+	VMOVUPD     Z2, (BX)(CX*1)
+	VMOVUPD     Z3, 64(BX)(CX*1)
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (BX)(CX*1), Z4
+	VMOVUPD     64(BX)(CX*1), Z5
+	VMOVUPD     (DX)(DI*4), Z1
+	VSUBPD      Z4, Z1, Z2
+	VMOVUPD     64(DX)(DI*4), Z1
+	VSUBPD      Z5, Z1, Z3
+	IMUL3Q      $0x0000000c, DI, CX
+	VADDPD      (BX)(CX*1), Z2, Z4
+	VADDPD      64(BX)(CX*1), Z3, Z5
+	VMOVUPD     Z4, (BX)(CX*1)
+	VMOVUPD     Z5, 64(BX)(CX*1)
+	IMUL3Q      $0x00000011, DI, CX
+	VFMADD213PD (BX)(CX*1), Z2, Z2
+	VFMADD213PD 64(BX)(CX*1), Z3, Z3
+	VMOVUPD     Z2, (BX)(CX*1)
+	VMOVUPD     Z3, 64(BX)(CX*1)
+	ADDQ        $0x00000080, SI
+	JMP         lanes15
+
+done16:
+	VZEROUPPER
+	JMP general1
+
+other14:
+	CMPQ xLen+24(FP), $+6
+	JNE  other17
+
+	// 2 × 8 lanes at a time
+lanes18:
+	LEAQ        128(SI), AX
+	CMPQ        AX, DI
+	JGT         done19
+	MOVQ        totalsArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX)(DI*1), Z2
+	VMOVUPD     64(BX)(DI*1), Z3
+	MOVQ        acceptedArg+32(FP), DX
+	ADDQ        SI, DX
+	VADDPD      (DX), Z2, Z2
+	VADDPD      64(DX), Z3, Z3
+	MOVQ        jumpArg+40(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Z4
+	VMOVUPD     64(DX), Z5
+	VMOVUPD     Z2, (BX)(DI*1)
+	VMOVUPD     Z3, 64(BX)(DI*1)
+	VADDPD      (BX)(DI*2), Z4, Z2
+	VADDPD      64(BX)(DI*2), Z5, Z3
+	VMOVUPD     Z2, (BX)(DI*2)
+	VMOVUPD     Z3, 64(BX)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (BX)(CX*1), Z2
+	VMOVUPD     64(BX)(CX*1), Z3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Z1
+	VSUBPD      Z2, Z1, Z4
+	VMOVUPD     64(DX), Z1
+	VSUBPD      Z3, Z1, Z5
+	IMUL3Q      $0x00000009, DI, CX
+	VADDPD      (BX)(CX*1), Z4, Z2
+	VADDPD      64(BX)(CX*1), Z5, Z3
+	VMOVUPD     Z2, (BX)(CX*1)
+	VMOVUPD     Z3, 64(BX)(CX*1)
+	IMUL3Q      $0x0000000f, DI, CX
+	VFMADD213PD (BX)(CX*1), Z4, Z4
+	VFMADD213PD 64(BX)(CX*1), Z5, Z5
+	VMOVUPD     Z4, (BX)(CX*1)
+	VMOVUPD     Z5, 64(BX)(CX*1)
+	VMOVUPD     (BX)(DI*4), Z4
+	VMOVUPD     64(BX)(DI*4), Z5
+	VMOVUPD     (DX)(DI*1), Z1
+	VSUBPD      Z4, Z1, Z2
+	VMOVUPD     64(DX)(DI*1), Z1
+	VSUBPD      Z5, Z1, Z3
+	IMUL3Q      $0x0000000a, DI, CX
+	VADDPD      (BX)(CX*1), Z2, Z4
+	VADDPD      64(BX)(CX*1), Z3, Z5
+	VMOVUPD     Z4, (BX)(CX*1)
+	VMOVUPD     Z5, 64(BX)(CX*1)
+	IMUL3Q      $0x00000010, DI, CX
+	VFMADD213PD (BX)(CX*1), Z2, Z2
+	VFMADD213PD 64(BX)(CX*1), Z3, Z3
+	VMOVUPD     Z2, (BX)(CX*1)
+	VMOVUPD     Z3, 64(BX)(CX*1)
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (BX)(CX*1), Z4
+	VMOVUPD     64(BX)(CX*1), Z5
+	VMOVUPD     (DX)(DI*2), Z1
+	VSUBPD      Z4, Z1, Z2
+	VMOVUPD     64(DX)(DI*2), Z1
+	VSUBPD      Z5, Z1, Z3
+	IMUL3Q      $0x0000000b, DI, CX
+	VADDPD      (BX)(CX*1), Z2, Z4
+	VADDPD      64(BX)(CX*1), Z3, Z5
+	VMOVUPD     Z4, (BX)(CX*1)
+	VMOVUPD     Z5, 64(BX)(CX*1)
+	IMUL3Q      $0x00000011, DI, CX
+	VFMADD213PD (BX)(CX*1), Z2, Z2
+	VFMADD213PD 64(BX)(CX*1), Z3, Z3
+	VMOVUPD     Z2, (BX)(CX*1)
+	VMOVUPD     Z3, 64(BX)(CX*1)
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (BX)(CX*1), Z4
+	VMOVUPD     64(BX)(CX*1), Z5
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Z1
+	VSUBPD      Z4, Z1, Z2
+	VMOVUPD     64(DX)(CX*1), Z1
+	VSUBPD      Z5, Z1, Z3
+	IMUL3Q      $0x0000000c, DI, CX
+	VADDPD      (BX)(CX*1), Z2, Z4
+	VADDPD      64(BX)(CX*1), Z3, Z5
+	VMOVUPD     Z4, (BX)(CX*1)
+	VMOVUPD     Z5, 64(BX)(CX*1)
+	IMUL3Q      $0x00000012, DI, CX
+	VFMADD213PD (BX)(CX*1), Z2, Z2
+	VFMADD213PD 64(BX)(CX*1), Z3, Z3
+	VMOVUPD     Z2, (BX)(CX*1)
+	VMOVUPD     Z3, 64(BX)(CX*1)
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (BX)(CX*1), Z4
+	VMOVUPD     64(BX)(CX*1), Z5
+	VMOVUPD     (DX)(DI*4), Z1
+	VSUBPD      Z4, Z1, Z2
+	VMOVUPD     64(DX)(DI*4), Z1
+	VSUBPD      Z5, Z1, Z3
+	IMUL3Q      $0x0000000d, DI, CX
+	VADDPD      (BX)(CX*1), Z2, Z4
+	VADDPD      64(BX)(CX*1), Z3, Z5
+	VMOVUPD     Z4, (BX)(CX*1)
+	VMOVUPD     Z5, 64(BX)(CX*1)
+	IMUL3Q      $0x00000013, DI, CX
+	VFMADD213PD (BX)(CX*1), Z2, Z2
+	VFMADD213PD 64(BX)(CX*1), Z3, Z3
+	VMOVUPD     Z2, (BX)(CX*1)
+	VMOVUPD     Z3, 64(BX)(CX*1)
+	VMOVUPD     (BX)(DI*8), Z4
+	VMOVUPD     64(BX)(DI*8), Z5
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (DX)(CX*1), Z1
+	VSUBPD      Z4, Z1, Z2
+	VMOVUPD     64(DX)(CX*1), Z1
+	VSUBPD      Z5, Z1, Z3
+	IMUL3Q      $0x0000000e, DI, CX
+	VADDPD      (BX)(CX*1), Z2, Z4
+	VADDPD      64(BX)(CX*1), Z3, Z5
+	VMOVUPD     Z4, (BX)(CX*1)
+	VMOVUPD     Z5, 64(BX)(CX*1)
+	IMUL3Q      $0x00000014, DI, CX
+	VFMADD213PD (BX)(CX*1), Z2, Z2
+	VFMADD213PD 64(BX)(CX*1), Z3, Z3
+	VMOVUPD     Z2, (BX)(CX*1)
+	VMOVUPD     Z3, 64(BX)(CX*1)
+	ADDQ        $0x00000080, SI
+	JMP         lanes18
+
+done19:
+	VZEROUPPER
+	JMP general1
+
+other17:
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow20
+
+	// 4 × 8 lanes at a time
+lanes21:
+	LEAQ    256(SI), AX
+	CMPQ    AX, DI
+	JGT     done22
+	MOVQ    totalsArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX)(DI*1), Z2
+	VMOVUPD 64(BX)(DI*1), Z3
+	VMOVUPD 128(BX)(DI*1), Z4
+	VMOVUPD 192(BX)(DI*1), Z5
+	MOVQ    acceptedArg+32(FP), DX
+	ADDQ    SI, DX
+	VADDPD  (DX), Z2, Z2
+	VADDPD  64(DX), Z3, Z3
+	VADDPD  128(DX), Z4, Z4
+	VADDPD  192(DX), Z5, Z5
+	MOVQ    jumpArg+40(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Z6
+	VMOVUPD 64(DX), Z7
+	VMOVUPD 128(DX), Z8
+	VMOVUPD 192(DX), Z9
+	VMOVUPD Z2, (BX)(DI*1)
+	VMOVUPD Z3, 64(BX)(DI*1)
+	VMOVUPD Z4, 128(BX)(DI*1)
+	VMOVUPD Z5, 192(BX)(DI*1)
+	VADDPD  (BX)(DI*2), Z6, Z2
+	VADDPD  64(BX)(DI*2), Z7, Z3
+	VADDPD  128(BX)(DI*2), Z8, Z4
+	VADDPD  192(BX)(DI*2), Z9, Z5
+	VMOVUPD Z2, (BX)(DI*2)
+	VMOVUPD Z3, 64(BX)(DI*2)
+	VMOVUPD Z4, 128(BX)(DI*2)
+	VMOVUPD Z5, 192(BX)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	LEAQ    (BX)(CX*1), DX
+	MOVQ    xLen+24(FP), R8
+	LEAQ    3(R8), R9
+	IMULQ   DI, R9
+	LEAQ    (R9)(BX*1), R9
+	IMUL3Q  $0x00000002, R8, R10
+	LEAQ    3(R10), R10
+	IMULQ   DI, R10
+	LEAQ    (BX)(R10*1), BX
+	IMULQ   DI, R8
+	MOVQ    xArg+16(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, R8
+	JGE     end24
+
+loop23:
+	VMOVUPD     (DX)(R11*1), Z6
+	VMOVUPD     64(DX)(R11*1), Z7
+	VMOVUPD     128(DX)(R11*1), Z8
+	VMOVUPD     192(DX)(R11*1), Z9
+	VMOVUPD     (R10)(R11*1), Z1
+	VSUBPD      Z6, Z1, Z2
+	VMOVUPD     64(R10)(R11*1), Z1
+	VSUBPD      Z7, Z1, Z3
+	VMOVUPD     128(R10)(R11*1), Z1
+	VSUBPD      Z8, Z1, Z4
+	VMOVUPD     192(R10)(R11*1), Z1
+	VSUBPD      Z9, Z1, Z5
+	VADDPD      (R9)(R11*1), Z2, Z6
+	VADDPD      64(R9)(R11*1), Z3, Z7
+	VADDPD      128(R9)(R11*1), Z4, Z8
+	VADDPD      192(R9)(R11*1), Z5, Z9
+	VMOVUPD     Z6, (R9)(R11*1)
+	VMOVUPD     Z7, 64(R9)(R11*1)
+	VMOVUPD     Z8, 128(R9)(R11*1)
+	VMOVUPD     Z9, 192(R9)(R11*1)
+	VFMADD213PD (BX)(R11*1), Z2, Z2
+	VFMADD213PD 64(BX)(R11*1), Z3, Z3
+	VFMADD213PD 128(BX)(R11*1), Z4, Z4
+	VFMADD213PD 192(BX)(R11*1), Z5, Z5
+	VMOVUPD     Z2, (BX)(R11*1)
+	VMOVUPD     Z3, 64(BX)(R11*1)
+	VMOVUPD     Z4, 128(BX)(R11*1)
+	VMOVUPD     Z5, 192(BX)(R11*1)
+	ADDQ        DI, R11
+	CMPQ        R11, R8
+	JLT         loop23
+
+end24:
+	ADDQ $0x00000100, SI
+	JMP  lanes21
+
+done22:
+	// 2 × 8 lanes at a time
+lanes25:
+	LEAQ    128(SI), AX
+	CMPQ    AX, DI
+	JGT     done26
+	MOVQ    totalsArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX)(DI*1), Z2
+	VMOVUPD 64(BX)(DI*1), Z3
+	MOVQ    acceptedArg+32(FP), DX
+	ADDQ    SI, DX
+	VADDPD  (DX), Z2, Z2
+	VADDPD  64(DX), Z3, Z3
+	MOVQ    jumpArg+40(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Z4
+	VMOVUPD 64(DX), Z5
+	VMOVUPD Z2, (BX)(DI*1)
+	VMOVUPD Z3, 64(BX)(DI*1)
+	VADDPD  (BX)(DI*2), Z4, Z2
+	VADDPD  64(BX)(DI*2), Z5, Z3
+	VMOVUPD Z2, (BX)(DI*2)
+	VMOVUPD Z3, 64(BX)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	LEAQ    (BX)(CX*1), DX
+	MOVQ    xLen+24(FP), R8
+	LEAQ    3(R8), R9
+	IMULQ   DI, R9
+	LEAQ    (R9)(BX*1), R9
+	IMUL3Q  $0x00000002, R8, R10
+	LEAQ    3(R10), R10
+	IMULQ   DI, R10
+	LEAQ    (BX)(R10*1), BX
+	IMULQ   DI, R8
+	MOVQ    xArg+16(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, R8
+	JGE     end28
+
+loop27:
+	VMOVUPD     (DX)(R11*1), Z4
+	VMOVUPD     64(DX)(R11*1), Z5
+	VMOVUPD     (R10)(R11*1), Z1
+	VSUBPD      Z4, Z1, Z2
+	VMOVUPD     64(R10)(R11*1), Z1
+	VSUBPD      Z5, Z1, Z3
+	VADDPD      (R9)(R11*1), Z2, Z4
+	VADDPD      64(R9)(R11*1), Z3, Z5
+	VMOVUPD     Z4, (R9)(R11*1)
+	VMOVUPD     Z5, 64(R9)(R11*1)
+	VFMADD213PD (BX)(R11*1), Z2, Z2
+	VFMADD213PD 64(BX)(R11*1), Z3, Z3
+	VMOVUPD     Z2, (BX)(R11*1)
+	VMOVUPD     Z3, 64(BX)(R11*1)
+	ADDQ        DI, R11
+	CMPQ        R11, R8
+	JLT         loop27
+
+end28:
+	ADDQ $0x00000080, SI
+	JMP  lanes25
+
+done26:
+	// 1 × 8 lanes at a time
+lanes29:
+	LEAQ    64(SI), AX
+	CMPQ    AX, DI
+	JGT     done30
+	MOVQ    totalsArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX)(DI*1), Z2
+	MOVQ    acceptedArg+32(FP), DX
+	ADDQ    SI, DX
+	VADDPD  (DX), Z2, Z2
+	MOVQ    jumpArg+40(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Z3
+	VMOVUPD Z2, (BX)(DI*1)
+	VADDPD  (BX)(DI*2), Z3, Z2
+	VMOVUPD Z2, (BX)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	LEAQ    (BX)(CX*1), DX
+	MOVQ    xLen+24(FP), R8
+	LEAQ    3(R8), R9
+	IMULQ   DI, R9
+	LEAQ    (R9)(BX*1), R9
+	IMUL3Q  $0x00000002, R8, R10
+	LEAQ    3(R10), R10
+	IMULQ   DI, R10
+	LEAQ    (BX)(R10*1), BX
+	IMULQ   DI, R8
+	MOVQ    xArg+16(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, R8
+	JGE     end32
+
+loop31:
+	VMOVUPD     (DX)(R11*1), Z3
+	VMOVUPD     (R10)(R11*1), Z1
+	VSUBPD      Z3, Z1, Z2
+	VADDPD      (R9)(R11*1), Z2, Z3
+	VMOVUPD     Z3, (R9)(R11*1)
+	VFMADD213PD (BX)(R11*1), Z2, Z2
+	VMOVUPD     Z2, (BX)(R11*1)
+	ADDQ        DI, R11
+	CMPQ        R11, R8
+	JLT         loop31
+
+end32:
+	ADDQ $0x00000040, SI
+	JMP  lanes29
+
+done30:
+	// 1 × 4 lanes at a time
+lanes33:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done34
+	MOVQ    totalsArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX)(DI*1), Y2
+	MOVQ    acceptedArg+32(FP), DX
+	ADDQ    SI, DX
+	VADDPD  (DX), Y2, Y2
+	MOVQ    jumpArg+40(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Y3
+	VMOVUPD Y2, (BX)(DI*1)
+	VADDPD  (BX)(DI*2), Y3, Y2
+	VMOVUPD Y2, (BX)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	LEAQ    (BX)(CX*1), DX
+	MOVQ    xLen+24(FP), R8
+	LEAQ    3(R8), R9
+	IMULQ   DI, R9
+	LEAQ    (R9)(BX*1), R9
+	IMUL3Q  $0x00000002, R8, R10
+	LEAQ    3(R10), R10
+	IMULQ   DI, R10
+	LEAQ    (BX)(R10*1), BX
+	IMULQ   DI, R8
+	MOVQ    xArg+16(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, R8
+	JGE     end36
+
+loop35:
+	VMOVUPD     (DX)(R11*1), Y3
+	VMOVUPD     (R10)(R11*1), Y1
+	VSUBPD      Y3, Y1, Y2
+	VADDPD      (R9)(R11*1), Y2, Y3
+	VMOVUPD     Y3, (R9)(R11*1)
+	VFMADD213PD (BX)(R11*1), Y2, Y2
+	VMOVUPD     Y2, (BX)(R11*1)
+	ADDQ        DI, R11
+	CMPQ        R11, R8
+	JLT         loop35
+
+end36:
+	ADDQ $0x00000020, SI
+	JMP  lanes33
+
+done34:
+	VZEROUPPER
+
+narrow20:
+	// 1 × 1 lanes at a time
+lanes37:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done38
+	MOVQ     totalsArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX)(DI*1), X2
+	MOVQ     acceptedArg+32(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP (DX), X3
+	VADDPD   X3, X2, X2
+	MOVQ     jumpArg+40(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP (DX), X3
+	VMOVSD   X2, (BX)(DI*1)
+	VMOVDDUP (BX)(DI*2), X2
+	VADDPD   X3, X2, X2
+	VMOVSD   X2, (BX)(DI*2)
+	IMUL3Q   $0x00000003, DI, CX
+	LEAQ     (BX)(CX*1), DX
+	MOVQ     xLen+24(FP), R8
+	LEAQ     3(R8), R9
+	IMULQ    DI, R9
+	LEAQ     (R9)(BX*1), R9
+	IMUL3Q   $0x00000002, R8, R10
+	LEAQ     3(R10), R10
+	IMULQ    DI, R10
+	LEAQ     (BX)(R10*1), BX
+	IMULQ    DI, R8
+	MOVQ     xArg+16(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, R8
+	JGE      end40
+
+loop39:
+	VMOVDDUP    (R10)(R11*1), X2
+	VMOVDDUP    (DX)(R11*1), X3
+	VSUBPD      X3, X2, X2
+	VMOVDDUP    (R9)(R11*1), X3
+	VADDPD      X2, X3, X3
+	VMOVSD      X3, (R9)(R11*1)
+	VMOVDDUP    (BX)(R11*1), X3
+	VFMADD132PD X2, X3, X2
+	VMOVSD      X2, (BX)(R11*1)
+	ADDQ        DI, R11
+	CMPQ        R11, R8
+	JLT         loop39
+
+end40:
+	ADDQ $0x00000008, SI
+	JMP  lanes37
+
+done38:
+	RET
+
+// func AccumulateAVX2(width int, totalsArg *float64, xArg *float64, xLen int, acceptedArg *float64, jumpArg *float64)
+TEXT ·AccumulateAVX2(SB), $0-48
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	CMPQ        xLen+24(FP), $+1
+	JNE         other2
+	MOVQ        totalsArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    8(BX), X2
+	MOVQ        acceptedArg+32(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X3
+	VADDPD      X3, X2, X2
+	MOVQ        jumpArg+40(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X3
+	VMOVSD      X2, 8(BX)
+	VMOVDDUP    16(BX), X2
+	VADDPD      X3, X2, X2
+	VMOVSD      X2, 16(BX)
+	VMOVDDUP    24(BX), X2
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X3
+	VSUBPD      X2, X3, X3
+	VMOVDDUP    32(BX), X2
+	VADDPD      X3, X2, X2
+	VMOVSD      X2, 32(BX)
+	VMOVDDUP    40(BX), X2
+	VFMADD132PD X3, X2, X3
+	VMOVSD      X3, 40(BX)
+	RET
+
+other2:
+	CMPQ        xLen+24(FP), $+2
+	JNE         other3
+	MOVQ        totalsArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    8(BX), X2
+	MOVQ        acceptedArg+32(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X3
+	VADDPD      X3, X2, X2
+	MOVQ        jumpArg+40(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X3
+	VMOVSD      X2, 8(BX)
+	VMOVDDUP    16(BX), X2
+	VADDPD      X3, X2, X2
+	VMOVSD      X2, 16(BX)
+	VMOVDDUP    24(BX), X2
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X3
+	VSUBPD      X2, X3, X3
+	VMOVDDUP    40(BX), X2
+	VADDPD      X3, X2, X2
+	VMOVSD      X2, 40(BX)
+	VMOVDDUP    56(BX), X2
+	VFMADD132PD X3, X2, X3
+	VMOVSD      X3, 56(BX)
+	VMOVDDUP    8(DX), X2
+	VMOVDDUP    32(BX), X3
+	VSUBPD      X3, X2, X2
+	VMOVDDUP    48(BX), X3
+	VADDPD      X2, X3, X3
+	VMOVSD      X3, 48(BX)
+	VMOVDDUP    64(BX), X3
+	VFMADD132PD X2, X3, X2
+	VMOVSD      X2, 64(BX)
+	RET
+
+other3:
+	CMPQ        xLen+24(FP), $+3
+	JNE         other4
+	MOVQ        totalsArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    8(BX), X2
+	MOVQ        acceptedArg+32(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X3
+	VADDPD      X3, X2, X2
+	MOVQ        jumpArg+40(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X3
+	VMOVSD      X2, 8(BX)
+	VMOVDDUP    16(BX), X2
+	VADDPD      X3, X2, X2
+	VMOVSD      X2, 16(BX)
+	VMOVDDUP    24(BX), X2
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X3
+	VSUBPD      X2, X3, X3
+	VMOVDDUP    48(BX), X2
+	VADDPD      X3, X2, X2
+	VMOVSD      X2, 48(BX)
+	VMOVDDUP    72(BX), X2
+	VFMADD132PD X3, X2, X3
+	VMOVSD      X3, 72(BX)
+	VMOVDDUP    8(DX), X2
+	VMOVDDUP    32(BX), X3
+	VSUBPD      X3, X2, X2
+	VMOVDDUP    56(BX), X3
+	VADDPD      X2, X3, X3
+	VMOVSD      X3, 56(BX)
+	VMOVDDUP    80(BX), X3
+	VFMADD132PD X2, X3, X2
+	VMOVSD      X2, 80(BX)
+	VMOVDDUP    16(DX), X2
+	VMOVDDUP    40(BX), X3
+	VSUBPD      X3, X2, X2
+	VMOVDDUP    64(BX), X3
+	VADDPD      X2, X3, X3
+	VMOVSD      X3, 64(BX)
+	VMOVDDUP    88(BX), X3
+	VFMADD132PD X2, X3, X2
+	VMOVSD      X2, 88(BX)
+	RET
+
+other4:
+	CMPQ        xLen+24(FP), $+4
+	JNE         other5
+	MOVQ        totalsArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    8(BX), X2
+	MOVQ        acceptedArg+32(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X3
+	VADDPD      X3, X2, X2
+	MOVQ        jumpArg+40(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X3
+	VMOVSD      X2, 8(BX)
+	VMOVDDUP    16(BX), X2
+	VADDPD      X3, X2, X2
+	VMOVSD      X2, 16(BX)
+	VMOVDDUP    24(BX), X2
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X3
+	VSUBPD      X2, X3, X3
+	VMOVDDUP    56(BX), X2
+	VADDPD      X3, X2, X2
+	VMOVSD      X2, 56(BX)
+	VMOVDDUP    88(BX), X2
+	VFMADD132PD X3, X2, X3
+	VMOVSD      X3, 88(BX)
+	VMOVDDUP    8(DX), X2
+	VMOVDDUP    32(BX), X3
+	VSUBPD      X3, X2, X2
+	VMOVDDUP    64(BX), X3
+	VADDPD      X2, X3, X3
+	VMOVSD      X3, 64(BX)
+	VMOVDDUP    96(BX), X3
+	VFMADD132PD X2, X3, X2
+	VMOVSD      X2, 96(BX)
+	VMOVDDUP    16(DX), X2
+	VMOVDDUP    40(BX), X3
+	VSUBPD      X3, X2, X2
+	VMOVDDUP    72(BX), X3
+	VADDPD      X2, X3, X3
+	VMOVSD      X3, 72(BX)
+	VMOVDDUP    104(BX), X3
+	VFMADD132PD X2, X3, X2
+	VMOVSD      X2, 104(BX)
+	VMOVDDUP    24(DX), X2
+	VMOVDDUP    48(BX), X3
+	VSUBPD      X3, X2, X2
+	VMOVDDUP    80(BX), X3
+	VADDPD      X2, X3, X3
+	VMOVSD      X3, 80(BX)
+	VMOVDDUP    112(BX), X3
+	VFMADD132PD X2, X3, X2
+	VMOVSD      X2, 112(BX)
+	RET
+
+other5:
+	CMPQ        xLen+24(FP), $+5
+	JNE         other6
+	MOVQ        totalsArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    8(BX), X2
+	MOVQ        acceptedArg+32(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X3
+	VADDPD      X3, X2, X2
+	MOVQ        jumpArg+40(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X3
+	VMOVSD      X2, 8(BX)
+	VMOVDDUP    16(BX), X2
+	VADDPD      X3, X2, X2
+	VMOVSD      X2, 16(BX)
+	VMOVDDUP    24(BX), X2
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X3
+	VSUBPD      X2, X3, X3
+	VMOVDDUP    64(BX), X2
+	VADDPD      X3, X2, X2
+	VMOVSD      X2, 64(BX)
+	VMOVDDUP    104(BX), X2
+	VFMADD132PD X3, X2, X3
+	VMOVSD      X3, 104(BX)
+	VMOVDDUP    8(DX), X2
+	VMOVDDUP    32(BX), X3
+	VSUBPD      X3, X2, X2
+	VMOVDDUP    72(BX), X3
+	VADDPD      X2, X3, X3
+	VMOVSD      X3, 72(BX)
+	VMOVDDUP    112(BX), X3
+	VFMADD132PD X2, X3, X2
+	VMOVSD      X2, 112(BX)
+	VMOVDDUP    16(DX), X2
+	VMOVDDUP    40(BX), X3
+	VSUBPD      X3, X2, X2
+	VMOVDDUP    80(BX), X3
+	VADDPD      X2, X3, X3
+	VMOVSD      X3, 80(BX)
+	VMOVDDUP    120(BX), X3
+	VFMADD132PD X2, X3, X2
+	VMOVSD      X2, 120(BX)
+	VMOVDDUP    24(DX), X2
+	VMOVDDUP    48(BX), X3
+	VSUBPD      X3, X2, X2
+	VMOVDDUP    88(BX), X3
+	VADDPD      X2, X3, X3
+	VMOVSD      X3, 88(BX)
+	VMOVDDUP    128(BX), X3
+	VFMADD132PD X2, X3, X2
+	VMOVSD      X2, 128(BX)
+	VMOVDDUP    32(DX), X2
+	VMOVDDUP    56(BX), X3
+	VSUBPD      X3, X2, X2
+	VMOVDDUP    96(BX), X3
+	VADDPD      X2, X3, X3
+	VMOVSD      X3, 96(BX)
+	VMOVDDUP    136(BX), X3
+	VFMADD132PD X2, X3, X2
+	VMOVSD      X2, 136(BX)
+	RET
+
+other6:
+	CMPQ        xLen+24(FP), $+6
+	JNE         other7
+	MOVQ        totalsArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    8(BX), X2
+	MOVQ        acceptedArg+32(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X3
+	VADDPD      X3, X2, X2
+	MOVQ        jumpArg+40(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X3
+	VMOVSD      X2, 8(BX)
+	VMOVDDUP    16(BX), X2
+	VADDPD      X3, X2, X2
+	VMOVSD      X2, 16(BX)
+	VMOVDDUP    24(BX), X2
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X3
+	VSUBPD      X2, X3, X3
+	VMOVDDUP    72(BX), X2
+	VADDPD      X3, X2, X2
+	VMOVSD      X2, 72(BX)
+	VMOVDDUP    120(BX), X2
+	VFMADD132PD X3, X2, X3
+	VMOVSD      X3, 120(BX)
+	VMOVDDUP    8(DX), X2
+	VMOVDDUP    32(BX), X3
+	VSUBPD      X3, X2, X2
+	VMOVDDUP    80(BX), X3
+	VADDPD      X2, X3, X3
+	VMOVSD      X3, 80(BX)
+	VMOVDDUP    128(BX), X3
+	VFMADD132PD X2, X3, X2
+	VMOVSD      X2, 128(BX)
+	VMOVDDUP    16(DX), X2
+	VMOVDDUP    40(BX), X3
+	VSUBPD      X3, X2, X2
+	VMOVDDUP    88(BX), X3
+	VADDPD      X2, X3, X3
+	VMOVSD      X3, 88(BX)
+	VMOVDDUP    136(BX), X3
+	VFMADD132PD X2, X3, X2
+	VMOVSD      X2, 136(BX)
+	VMOVDDUP    24(DX), X2
+	VMOVDDUP    48(BX), X3
+	VSUBPD      X3, X2, X2
+	VMOVDDUP    96(BX), X3
+	VADDPD      X2, X3, X3
+	VMOVSD      X3, 96(BX)
+	VMOVDDUP    144(BX), X3
+	VFMADD132PD X2, X3, X2
+	VMOVSD      X2, 144(BX)
+	VMOVDDUP    32(DX), X2
+	VMOVDDUP    56(BX), X3
+	VSUBPD      X3, X2, X2
+	VMOVDDUP    104(BX), X3
+	VADDPD      X2, X3, X3
+	VMOVSD      X3, 104(BX)
+	VMOVDDUP    152(BX), X3
+	VFMADD132PD X2, X3, X2
+	VMOVSD      X2, 152(BX)
+	VMOVDDUP    40(DX), X2
+	VMOVDDUP    64(BX), X3
+	VSUBPD      X3, X2, X2
+	VMOVDDUP    112(BX), X3
+	VADDPD      X2, X3, X3
+	VMOVSD      X3, 112(BX)
+	VMOVDDUP    160(BX), X3
+	VFMADD132PD X2, X3, X2
+	VMOVSD      X2, 160(BX)
+	RET
+
+other7:
+	MOVQ     totalsArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP 8(BX), X2
+	MOVQ     acceptedArg+32(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP (DX), X3
+	VADDPD   X3, X2, X2
+	MOVQ     jumpArg+40(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP (DX), X3
+	VMOVSD   X2, 8(BX)
+	VMOVDDUP 16(BX), X2
+	VADDPD   X3, X2, X2
+	VMOVSD   X2, 16(BX)
+	LEAQ     24(BX), DX
+	MOVQ     xLen+24(FP), R8
+	LEAQ     3(R8), R9
+	IMUL3Q   $0x00000008, R9, R9
+	LEAQ     (R9)(BX*1), R9
+	IMUL3Q   $0x00000002, R8, R10
+	LEAQ     3(R10), R10
+	IMUL3Q   $0x00000008, R10, R10
+	LEAQ     (BX)(R10*1), BX
+	IMUL3Q   $0x00000008, R8, R8
+	MOVQ     xArg+16(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, R8
+	JGE      end10
+
+loop9:
+	VMOVDDUP    (R10)(R11*1), X2
+	VMOVDDUP    (DX)(R11*1), X3
+	VSUBPD      X3, X2, X2
+	VMOVDDUP    (R9)(R11*1), X3
+	VADDPD      X2, X3, X3
+	VMOVSD      X3, (R9)(R11*1)
+	VMOVDDUP    (BX)(R11*1), X3
+	VFMADD132PD X2, X3, X2
+	VMOVSD      X2, (BX)(R11*1)
+	ADDQ        $+8, R11
+	CMPQ        R11, R8
+	JLT         loop9
+
+end10:
+	RET
+
+other8:
+wide1:
+	CMPQ xLen+24(FP), $+1
+	JNE  other12
+
+	// 2 × 4 lanes at a time
+lanes13:
+	LEAQ        64(SI), AX
+	CMPQ        AX, DI
+	JGT         done14
+	MOVQ        totalsArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX)(DI*1), Y2
+	VMOVUPD     32(BX)(DI*1), Y3
+	MOVQ        acceptedArg+32(FP), DX
+	ADDQ        SI, DX
+	VADDPD      (DX), Y2, Y2
+	VADDPD      32(DX), Y3, Y3
+	MOVQ        jumpArg+40(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y4
+	VMOVUPD     32(DX), Y5
+	VMOVUPD     Y2, (BX)(DI*1)
+	VMOVUPD     Y3, 32(BX)(DI*1)
+	VADDPD      (BX)(DI*2), Y4, Y2
+	VADDPD      32(BX)(DI*2), Y5, Y3
+	VMOVUPD     Y2, (BX)(DI*2)
+	VMOVUPD     Y3, 32(BX)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (BX)(CX*1), Y2
+	VMOVUPD     32(BX)(CX*1), Y3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y1
+	VSUBPD      Y2, Y1, Y4
+	VMOVUPD     32(DX), Y1
+	VSUBPD      Y3, Y1, Y5
+	VADDPD      (BX)(DI*4), Y4, Y2
+	VADDPD      32(BX)(DI*4), Y5, Y3
+	VMOVUPD     Y2, (BX)(DI*4)
+	VMOVUPD     Y3, 32(BX)(DI*4)
+	IMUL3Q      $0x00000005, DI, CX
+	VFMADD213PD (BX)(CX*1), Y4, Y4
+	VFMADD213PD 32(BX)(CX*1), Y5, Y5
+	VMOVUPD     Y4, (BX)(CX*1)
+	VMOVUPD     Y5, 32(BX)(CX*1)
+	ADDQ        $0x00000040, SI
+	JMP         lanes13
+
+done14:
+	VZEROUPPER
+	JMP general11
+
+other12:
+	CMPQ xLen+24(FP), $+2
+	JNE  other15
+
+	// 2 × 4 lanes at a time
+lanes16:
+	LEAQ        64(SI), AX
+	CMPQ        AX, DI
+	JGT         done17
+	MOVQ        totalsArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX)(DI*1), Y2
+	VMOVUPD     32(BX)(DI*1), Y3
+	MOVQ        acceptedArg+32(FP), DX
+	ADDQ        SI, DX
+	VADDPD      (DX), Y2, Y2
+	VADDPD      32(DX), Y3, Y3
+	MOVQ        jumpArg+40(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y4
+	VMOVUPD     32(DX), Y5
+	VMOVUPD     Y2, (BX)(DI*1)
+	VMOVUPD     Y3, 32(BX)(DI*1)
+	VADDPD      (BX)(DI*2), Y4, Y2
+	VADDPD      32(BX)(DI*2), Y5, Y3
+	VMOVUPD     Y2, (BX)(DI*2)
+	VMOVUPD     Y3, 32(BX)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (BX)(CX*1), Y2
+	VMOVUPD     32(BX)(CX*1), Y3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y1
+	VSUBPD      Y2, Y1, Y4
+	VMOVUPD     32(DX), Y1
+	VSUBPD      Y3, Y1, Y5
+	IMUL3Q      $0x00000005, DI, CX
+	VADDPD      (BX)(CX*1), Y4, Y2
+	VADDPD      32(BX)(CX*1), Y5, Y3
+	VMOVUPD     Y2, (BX)(CX*1)
+	VMOVUPD     Y3, 32(BX)(CX*1)
+	IMUL3Q      $0x00000007, DI, CX
+	VFMADD213PD (BX)(CX*1), Y4, Y4
+	VFMADD213PD 32(BX)(CX*1), Y5, Y5
+	VMOVUPD     Y4, (BX)(CX*1)
+	VMOVUPD     Y5, 32(BX)(CX*1)
+	VMOVUPD     (BX)(DI*4), Y4
+	VMOVUPD     32(BX)(DI*4), Y5
+	VMOVUPD     (DX)(DI*1), Y1
+	VSUBPD      Y4, Y1, Y2
+	VMOVUPD     32(DX)(DI*1), Y1
+	VSUBPD      Y5, Y1, Y3
+	IMUL3Q      $0x00000006, DI, CX
+	VADDPD      (BX)(CX*1), Y2, Y4
+	VADDPD      32(BX)(CX*1), Y3, Y5
+	VMOVUPD     Y4, (BX)(CX*1)
+	VMOVUPD     Y5, 32(BX)(CX*1)
+	VFMADD213PD (BX)(DI*8), Y2, Y2
+	VFMADD213PD 32(BX)(DI*8), Y3, Y3
+	VMOVUPD     Y2, (BX)(DI*8)
+	VMOVUPD     Y3, 32(BX)(DI*8)
+	ADDQ        $0x00000040, SI
+	JMP         lanes16
+
+done17:
+	VZEROUPPER
+	JMP general11
+
+other15:
+	CMPQ xLen+24(FP), $+3
+	JNE  other18
+
+	// 2 × 4 lanes at a time
+lanes19:
+	LEAQ        64(SI), AX
+	CMPQ        AX, DI
+	JGT         done20
+	MOVQ        totalsArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX)(DI*1), Y2
+	VMOVUPD     32(BX)(DI*1), Y3
+	MOVQ        acceptedArg+32(FP), DX
+	ADDQ        SI, DX
+	VADDPD      (DX), Y2, Y2
+	VADDPD      32(DX), Y3, Y3
+	MOVQ        jumpArg+40(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y4
+	VMOVUPD     32(DX), Y5
+	VMOVUPD     Y2, (BX)(DI*1)
+	VMOVUPD     Y3, 32(BX)(DI*1)
+	VADDPD      (BX)(DI*2), Y4, Y2
+	VADDPD      32(BX)(DI*2), Y5, Y3
+	VMOVUPD     Y2, (BX)(DI*2)
+	VMOVUPD     Y3, 32(BX)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (BX)(CX*1), Y2
+	VMOVUPD     32(BX)(CX*1), Y3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y1
+	VSUBPD      Y2, Y1, Y4
+	VMOVUPD     32(DX), Y1
+	VSUBPD      Y3, Y1, Y5
+	IMUL3Q      $0x00000006, DI, CX
+	VADDPD      (BX)(CX*1), Y4, Y2
+	VADDPD      32(BX)(CX*1), Y5, Y3
+	VMOVUPD     Y2, (BX)(CX*1)
+	VMOVUPD     Y3, 32(BX)(CX*1)
+	IMUL3Q      $0x00000009, DI, CX
+	VFMADD213PD (BX)(CX*1), Y4, Y4
+	VFMADD213PD 32(BX)(CX*1), Y5, Y5
+	VMOVUPD     Y4, (BX)(CX*1)
+	VMOVUPD     Y5, 32(BX)(CX*1)
+	VMOVUPD     (BX)(DI*4), Y4
+	VMOVUPD     32(BX)(DI*4), Y5
+	VMOVUPD     (DX)(DI*1), Y1
+	VSUBPD      Y4, Y1, Y2
+	VMOVUPD     32(DX)(DI*1), Y1
+	VSUBPD      Y5, Y1, Y3
+	IMUL3Q      $0x00000007, DI, CX
+	VADDPD      (BX)(CX*1), Y2, Y4
+	VADDPD      32(BX)(CX*1), Y3, Y5
+	VMOVUPD     Y4, (BX)(CX*1)
+	VMOVUPD     Y5, 32(BX)(CX*1)
+	IMUL3Q      $0x0000000a, DI, CX
+	VFMADD213PD (BX)(CX*1), Y2, Y2
+	VFMADD213PD 32(BX)(CX*1), Y3, Y3
+	VMOVUPD     Y2, (BX)(CX*1)
+	VMOVUPD     Y3, 32(BX)(CX*1)
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (BX)(CX*1), Y4
+	VMOVUPD     32(BX)(CX*1), Y5
+	VMOVUPD     (DX)(DI*2), Y1
+	VSUBPD      Y4, Y1, Y2
+	VMOVUPD     32(DX)(DI*2), Y1
+	VSUBPD      Y5, Y1, Y3
+	VADDPD      (BX)(DI*8), Y2, Y4
+	VADDPD      32(BX)(DI*8), Y3, Y5
+	VMOVUPD     Y4, (BX)(DI*8)
+	VMOVUPD     Y5, 32(BX)(DI*8)
+	IMUL3Q      $0x0000000b, DI, CX
+	VFMADD213PD (BX)(CX*1), Y2, Y2
+	VFMADD213PD 32(BX)(CX*1), Y3, Y3
+	VMOVUPD     Y2, (BX)(CX*1)
+	VMOVUPD     Y3, 32(BX)(CX*1)
+	ADDQ        $0x00000040, SI
+	JMP         lanes19
+
+done20:
+	VZEROUPPER
+	JMP general11
+
+other18:
+	CMPQ xLen+24(FP), $+4
+	JNE  other21
+
+	// 2 × 4 lanes at a time
+lanes22:
+	LEAQ        64(SI), AX
+	CMPQ        AX, DI
+	JGT         done23
+	MOVQ        totalsArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX)(DI*1), Y2
+	VMOVUPD     32(BX)(DI*1), Y3
+	MOVQ        acceptedArg+32(FP), DX
+	ADDQ        SI, DX
+	VADDPD      (DX), Y2, Y2
+	VADDPD      32(DX), Y3, Y3
+	MOVQ        jumpArg+40(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y4
+	VMOVUPD     32(DX), Y5
+	VMOVUPD     Y2, (BX)(DI*1)
+	VMOVUPD     Y3, 32(BX)(DI*1)
+	VADDPD      (BX)(DI*2), Y4, Y2
+	VADDPD      32(BX)(DI*2), Y5, Y3
+	VMOVUPD     Y2, (BX)(DI*2)
+	VMOVUPD     Y3, 32(BX)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (BX)(CX*1), Y2
+	VMOVUPD     32(BX)(CX*1), Y3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y1
+	VSUBPD      Y2, Y1, Y4
+	VMOVUPD     32(DX), Y1
+	VSUBPD      Y3, Y1, Y5
+	IMUL3Q      $0x00000007, DI, CX
+	VADDPD      (BX)(CX*1), Y4, Y2
+	VADDPD      32(BX)(CX*1), Y5, Y3
+	VMOVUPD     Y2, (BX)(CX*1)
+	VMOVUPD     Y3, 32(BX)(CX*1)
+	IMUL3Q      $0x0000000b, DI, CX
+	VFMADD213PD (BX)(CX*1), Y4, Y4
+	VFMADD213PD 32(BX)(CX*1), Y5, Y5
+	VMOVUPD     Y4, (BX)(CX*1)
+	VMOVUPD     Y5, 32(BX)(CX*1)
+	VMOVUPD     (BX)(DI*4), Y4
+	VMOVUPD     32(BX)(DI*4), Y5
+	VMOVUPD     (DX)(DI*1), Y1
+	VSUBPD      Y4, Y1, Y2
+	VMOVUPD     32(DX)(DI*1), Y1
+	VSUBPD      Y5, Y1, Y3
+	VADDPD      (BX)(DI*8), Y2, Y4
+	VADDPD      32(BX)(DI*8), Y3, Y5
+	VMOVUPD     Y4, (BX)(DI*8)
+	VMOVUPD     Y5, 32(BX)(DI*8)
+	IMUL3Q      $0x0000000c, DI, CX
+	VFMADD213PD (BX)(CX*1), Y2, Y2
+	VFMADD213PD 32(BX)(CX*1), Y3, Y3
+	VMOVUPD     Y2, (BX)(CX*1)
+	VMOVUPD     Y3, 32(BX)(CX*1)
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (BX)(CX*1), Y4
+	VMOVUPD     32(BX)(CX*1), Y5
+	VMOVUPD     (DX)(DI*2), Y1
+	VSUBPD      Y4, Y1, Y2
+	VMOVUPD     32(DX)(DI*2), Y1
+	VSUBPD      Y5, Y1, Y3
+	IMUL3Q      $0x00000009, DI, CX
+	VADDPD      (BX)(CX*1), Y2, Y4
+	VADDPD      32(BX)(CX*1), Y3, Y5
+	VMOVUPD     Y4, (BX)(CX*1)
+	VMOVUPD     Y5, 32(BX)(CX*1)
+	IMUL3Q      $0x0000000d, DI, CX
+	VFMADD213PD (BX)(CX*1), Y2, Y2
+	VFMADD213PD 32(BX)(CX*1), Y3, Y3
+	VMOVUPD     Y2, (BX)(CX*1)
+	VMOVUPD     Y3, 32(BX)(CX*1)
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (BX)(CX*1), Y4
+	VMOVUPD     32(BX)(CX*1), Y5
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Y1
+	VSUBPD      Y4, Y1, Y2
+	VMOVUPD     32(DX)(CX*1), Y1
+	VSUBPD      Y5, Y1, Y3
+	IMUL3Q      $0x0000000a, DI, CX
+	VADDPD      (BX)(CX*1), Y2, Y4
+	VADDPD      32(BX)(CX*1), Y3, Y5
+	VMOVUPD     Y4, (BX)(CX*1)
+	VMOVUPD     Y5, 32(BX)(CX*1)
+	IMUL3Q      $0x0000000e, DI, CX
+	VFMADD213PD (BX)(CX*1), Y2, Y2
+	VFMADD213PD 32(BX)(CX*1), Y3, Y3
+	VMOVUPD     Y2, (BX)(CX*1)
+	VMOVUPD     Y3, 32(BX)(CX*1)
+	ADDQ        $0x00000040, SI
+	JMP         lanes22
+
+done23:
+	VZEROUPPER
+	JMP general11
+
+other21:
+	CMPQ xLen+24(FP), $+5
+	JNE  other24
+
+	// 2 × 4 lanes at a time
+lanes25:
+	LEAQ        64(SI), AX
+	CMPQ        AX, DI
+	JGT         done26
+	MOVQ        totalsArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX)(DI*1), Y2
+	VMOVUPD     32(BX)(DI*1), Y3
+	MOVQ        acceptedArg+32(FP), DX
+	ADDQ        SI, DX
+	VADDPD      (DX), Y2, Y2
+	VADDPD      32(DX), Y3, Y3
+	MOVQ        jumpArg+40(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y4
+	VMOVUPD     32(DX), Y5
+	VMOVUPD     Y2, (BX)(DI*1)
+	VMOVUPD     Y3, 32(BX)(DI*1)
+	VADDPD      (BX)(DI*2), Y4, Y2
+	VADDPD      32(BX)(DI*2), Y5, Y3
+	VMOVUPD     Y2, (BX)(DI*2)
+	VMOVUPD     Y3, 32(BX)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (BX)(CX*1), Y2
+	VMOVUPD     32(BX)(CX*1), Y3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y1
+	VSUBPD      Y2, Y1, Y4
+	VMOVUPD     32(DX), Y1
+	VSUBPD      Y3, Y1, Y5
+	VADDPD      (BX)(DI*8), Y4, Y2
+	VADDPD      32(BX)(DI*8), Y5, Y3
+	VMOVUPD     Y2, (BX)(DI*8)
+	VMOVUPD     Y3, 32(BX)(DI*8)
+	IMUL3Q      $0x0000000d, DI, CX
+	VFMADD213PD (BX)(CX*1), Y4, Y4
+	VFMADD213PD 32(BX)(CX*1), Y5, Y5
+	VMOVUPD     Y4, (BX)(CX*1)
+	VMOVUPD     Y5, 32(BX)(CX*1)
+	VMOVUPD     (BX)(DI*4), Y4
+	VMOVUPD     32(BX)(DI*4), Y5
+	VMOVUPD     (DX)(DI*1), Y1
+	VSUBPD      Y4, Y1, Y2
+	VMOVUPD     32(DX)(DI*1), Y1
+	VSUBPD      Y5, Y1, Y3
+	IMUL3Q      $0x00000009, DI, CX
+	VADDPD      (BX)(CX*1), Y2, Y4
+	VADDPD      32(BX)(CX*1), Y3, Y5
+	VMOVUPD     Y4, (BX)(CX*1)
+	VMOVUPD     Y5, 32(BX)(CX*1)
+	IMUL3Q      $0x0000000e, DI, CX
+	VFMADD213PD (BX)(CX*1), Y2, Y2
+	VFMADD213PD 32(BX)(CX*1), Y3, Y3
+	VMOVUPD     Y2, (BX)(CX*1)
+	VMOVUPD     Y3, 32(BX)(CX*1)
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (BX)(CX*1), Y4
+	VMOVUPD     32(BX)(CX*1), Y5
+	VMOVUPD     (DX)(DI*2), Y1
+	VSUBPD      Y4, Y1, Y2
+	VMOVUPD     32(DX)(DI*2), Y1
+	VSUBPD      Y5, Y1, Y3
+	IMUL3Q      $0x0000000a, DI, CX
+	VADDPD      (BX)(CX*1), Y2, Y4
+	VADDPD      32(BX)(CX*1), Y3, Y5
+	VMOVUPD     Y4, (BX)(CX*1)
+	VMOVUPD     Y5, 32(BX)(CX*1)
+	IMUL3Q      $0x0000000f, DI, CX
+	VFMADD213PD (BX)(CX*1), Y2, Y2
+	VFMADD213PD 32(BX)(CX*1), Y3, Y3
+	VMOVUPD     Y2, (BX)(CX*1)
+	VMOVUPD     Y3, 32(BX)(CX*1)
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (BX)(CX*1), Y4
+	VMOVUPD     32(BX)(CX*1), Y5
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Y1
+	VSUBPD      Y4, Y1, Y2
+	VMOVUPD     32(DX)(CX*1), Y1
+	VSUBPD      Y5, Y1, Y3
+	IMUL3Q      $0x0000000b, DI, CX
+	VADDPD      (BX)(CX*1), Y2, Y4
+	VADDPD      32(BX)(CX*1), Y3, Y5
+	VMOVUPD     Y4, (BX)(CX*1)
+	VMOVUPD     Y5, 32(BX)(CX*1)
+	IMUL3Q      $0x00000010, DI, CX
+	VFMADD213PD (BX)(CX*1), Y2, Y2
+	VFMADD213PD 32(BX)(CX*1), Y3, Y3
+	VMOVUPD     Y2, (BX)(CX*1)
+	VMOVUPD     Y3, 32(BX)(CX*1)
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (BX)(CX*1), Y4
+	VMOVUPD     32(BX)(CX*1), Y5
+	VMOVUPD     (DX)(DI*4), Y1
+	VSUBPD      Y4, Y1, Y2
+	VMOVUPD     32(DX)(DI*4), Y1
+	VSUBPD      Y5, Y1, Y3
+	IMUL3Q      $0x0000000c, DI, CX
+	VADDPD      (BX)(CX*1), Y2, Y4
+	VADDPD      32(BX)(CX*1), Y3, Y5
+	VMOVUPD     Y4, (BX)(CX*1)
+	VMOVUPD     Y5, 32(BX)(CX*1)
+	IMUL3Q      $0x00000011, DI, CX
+	VFMADD213PD (BX)(CX*1), Y2, Y2
+	VFMADD213PD 32(BX)(CX*1), Y3, Y3
+	VMOVUPD     Y2, (BX)(CX*1)
+	VMOVUPD     Y3, 32(BX)(CX*1)
+	ADDQ        $0x00000040, SI
+	JMP         lanes25
+
+done26:
+	VZEROUPPER
+	JMP general11
+
+other24:
+	CMPQ xLen+24(FP), $+6
+	JNE  other27
+
+	// 2 × 4 lanes at a time
+lanes28:
+	LEAQ        64(SI), AX
+	CMPQ        AX, DI
+	JGT         done29
+	MOVQ        totalsArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX)(DI*1), Y2
+	VMOVUPD     32(BX)(DI*1), Y3
+	MOVQ        acceptedArg+32(FP), DX
+	ADDQ        SI, DX
+	VADDPD      (DX), Y2, Y2
+	VADDPD      32(DX), Y3, Y3
+	MOVQ        jumpArg+40(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y4
+	VMOVUPD     32(DX), Y5
+	VMOVUPD     Y2, (BX)(DI*1)
+	VMOVUPD     Y3, 32(BX)(DI*1)
+	VADDPD      (BX)(DI*2), Y4, Y2
+	VADDPD      32(BX)(DI*2), Y5, Y3
+	VMOVUPD     Y2, (BX)(DI*2)
+	VMOVUPD     Y3, 32(BX)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (BX)(CX*1), Y2
+	VMOVUPD     32(BX)(CX*1), Y3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y1
+	VSUBPD      Y2, Y1, Y4
+	VMOVUPD     32(DX), Y1
+	VSUBPD      Y3, Y1, Y5
+	IMUL3Q      $0x00000009, DI, CX
+	VADDPD      (BX)(CX*1), Y4, Y2
+	VADDPD      32(BX)(CX*1), Y5, Y3
+	VMOVUPD     Y2, (BX)(CX*1)
+	VMOVUPD     Y3, 32(BX)(CX*1)
+	IMUL3Q      $0x0000000f, DI, CX
+	VFMADD213PD (BX)(CX*1), Y4, Y4
+	VFMADD213PD 32(BX)(CX*1), Y5, Y5
+	VMOVUPD     Y4, (BX)(CX*1)
+	VMOVUPD     Y5, 32(BX)(CX*1)
+	VMOVUPD     (BX)(DI*4), Y4
+	VMOVUPD     32(BX)(DI*4), Y5
+	VMOVUPD     (DX)(DI*1), Y1
+	VSUBPD      Y4, Y1, Y2
+	VMOVUPD     32(DX)(DI*1), Y1
+	VSUBPD      Y5, Y1, Y3
+	IMUL3Q      $0x0000000a, DI, CX
+	VADDPD      (BX)(CX*1), Y2, Y4
+	VADDPD      32(BX)(CX*1), Y3, Y5
+	VMOVUPD     Y4, (BX)(CX*1)
+	VMOVUPD     Y5, 32(BX)(CX*1)
+	IMUL3Q      $0x00000010, DI, CX
+	VFMADD213PD (BX)(CX*1), Y2, Y2
+	VFMADD213PD 32(BX)(CX*1), Y3, Y3
+	VMOVUPD     Y2, (BX)(CX*1)
+	VMOVUPD     Y3, 32(BX)(CX*1)
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (BX)(CX*1), Y4
+	VMOVUPD     32(BX)(CX*1), Y5
+	VMOVUPD     (DX)(DI*2), Y1
+	VSUBPD      Y4, Y1, Y2
+	VMOVUPD     32(DX)(DI*2), Y1
+	VSUBPD      Y5, Y1, Y3
+	IMUL3Q      $0x0000000b, DI, CX
+	VADDPD      (BX)(CX*1), Y2, Y4
+	VADDPD      32(BX)(CX*1), Y3, Y5
+	VMOVUPD     Y4, (BX)(CX*1)
+	VMOVUPD     Y5, 32(BX)(CX*1)
+	IMUL3Q      $0x00000011, DI, CX
+	VFMADD213PD (BX)(CX*1), Y2, Y2
+	VFMADD213PD 32(BX)(CX*1), Y3, Y3
+	VMOVUPD     Y2, (BX)(CX*1)
+	VMOVUPD     Y3, 32(BX)(CX*1)
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (BX)(CX*1), Y4
+	VMOVUPD     32(BX)(CX*1), Y5
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Y1
+	VSUBPD      Y4, Y1, Y2
+	VMOVUPD     32(DX)(CX*1), Y1
+	VSUBPD      Y5, Y1, Y3
+	IMUL3Q      $0x0000000c, DI, CX
+	VADDPD      (BX)(CX*1), Y2, Y4
+	VADDPD      32(BX)(CX*1), Y3, Y5
+	VMOVUPD     Y4, (BX)(CX*1)
+	VMOVUPD     Y5, 32(BX)(CX*1)
+	IMUL3Q      $0x00000012, DI, CX
+	VFMADD213PD (BX)(CX*1), Y2, Y2
+	VFMADD213PD 32(BX)(CX*1), Y3, Y3
+	VMOVUPD     Y2, (BX)(CX*1)
+	VMOVUPD     Y3, 32(BX)(CX*1)
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (BX)(CX*1), Y4
+	VMOVUPD     32(BX)(CX*1), Y5
+	VMOVUPD     (DX)(DI*4), Y1
+	VSUBPD      Y4, Y1, Y2
+	VMOVUPD     32(DX)(DI*4), Y1
+	VSUBPD      Y5, Y1, Y3
+	IMUL3Q      $0x0000000d, DI, CX
+	VADDPD      (BX)(CX*1), Y2, Y4
+	VADDPD      32(BX)(CX*1), Y3, Y5
+	VMOVUPD     Y4, (BX)(CX*1)
+	VMOVUPD     Y5, 32(BX)(CX*1)
+	IMUL3Q      $0x00000013, DI, CX
+	VFMADD213PD (BX)(CX*1), Y2, Y2
+	VFMADD213PD 32(BX)(CX*1), Y3, Y3
+	VMOVUPD     Y2, (BX)(CX*1)
+	VMOVUPD     Y3, 32(BX)(CX*1)
+	VMOVUPD     (BX)(DI*8), Y4
+	VMOVUPD     32(BX)(DI*8), Y5
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (DX)(CX*1), Y1
+	VSUBPD      Y4, Y1, Y2
+	VMOVUPD     32(DX)(CX*1), Y1
+	VSUBPD      Y5, Y1, Y3
+	IMUL3Q      $0x0000000e, DI, CX
+	VADDPD      (BX)(CX*1), Y2, Y4
+	VADDPD      32(BX)(CX*1), Y3, Y5
+	VMOVUPD     Y4, (BX)(CX*1)
+	VMOVUPD     Y5, 32(BX)(CX*1)
+	IMUL3Q      $0x00000014, DI, CX
+	VFMADD213PD (BX)(CX*1), Y2, Y2
+	VFMADD213PD 32(BX)(CX*1), Y3, Y3
+	VMOVUPD     Y2, (BX)(CX*1)
+	VMOVUPD     Y3, 32(BX)(CX*1)
+	ADDQ        $0x00000040, SI
+	JMP         lanes28
+
+done29:
+	VZEROUPPER
+	JMP general11
+
+other27:
+general11:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow30
+
+	// 4 × 4 lanes at a time
+lanes31:
+	LEAQ    128(SI), AX
+	CMPQ    AX, DI
+	JGT     done32
+	MOVQ    totalsArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX)(DI*1), Y2
+	VMOVUPD 32(BX)(DI*1), Y3
+	VMOVUPD 64(BX)(DI*1), Y4
+	VMOVUPD 96(BX)(DI*1), Y5
+	MOVQ    acceptedArg+32(FP), DX
+	ADDQ    SI, DX
+	VADDPD  (DX), Y2, Y2
+	VADDPD  32(DX), Y3, Y3
+	VADDPD  64(DX), Y4, Y4
+	VADDPD  96(DX), Y5, Y5
+	MOVQ    jumpArg+40(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Y6
+	VMOVUPD 32(DX), Y7
+	VMOVUPD 64(DX), Y8
+	VMOVUPD 96(DX), Y9
+	VMOVUPD Y2, (BX)(DI*1)
+	VMOVUPD Y3, 32(BX)(DI*1)
+	VMOVUPD Y4, 64(BX)(DI*1)
+	VMOVUPD Y5, 96(BX)(DI*1)
+	VADDPD  (BX)(DI*2), Y6, Y2
+	VADDPD  32(BX)(DI*2), Y7, Y3
+	VADDPD  64(BX)(DI*2), Y8, Y4
+	VADDPD  96(BX)(DI*2), Y9, Y5
+	VMOVUPD Y2, (BX)(DI*2)
+	VMOVUPD Y3, 32(BX)(DI*2)
+	VMOVUPD Y4, 64(BX)(DI*2)
+	VMOVUPD Y5, 96(BX)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	LEAQ    (BX)(CX*1), DX
+	MOVQ    xLen+24(FP), R8
+	LEAQ    3(R8), R9
+	IMULQ   DI, R9
+	LEAQ    (R9)(BX*1), R9
+	IMUL3Q  $0x00000002, R8, R10
+	LEAQ    3(R10), R10
+	IMULQ   DI, R10
+	LEAQ    (BX)(R10*1), BX
+	IMULQ   DI, R8
+	MOVQ    xArg+16(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, R8
+	JGE     end34
+
+loop33:
+	VMOVUPD     (DX)(R11*1), Y6
+	VMOVUPD     32(DX)(R11*1), Y7
+	VMOVUPD     64(DX)(R11*1), Y8
+	VMOVUPD     96(DX)(R11*1), Y9
+	VMOVUPD     (R10)(R11*1), Y1
+	VSUBPD      Y6, Y1, Y2
+	VMOVUPD     32(R10)(R11*1), Y1
+	VSUBPD      Y7, Y1, Y3
+	VMOVUPD     64(R10)(R11*1), Y1
+	VSUBPD      Y8, Y1, Y4
+	VMOVUPD     96(R10)(R11*1), Y1
+	VSUBPD      Y9, Y1, Y5
+	VADDPD      (R9)(R11*1), Y2, Y6
+	VADDPD      32(R9)(R11*1), Y3, Y7
+	VADDPD      64(R9)(R11*1), Y4, Y8
+	VADDPD      96(R9)(R11*1), Y5, Y9
+	VMOVUPD     Y6, (R9)(R11*1)
+	VMOVUPD     Y7, 32(R9)(R11*1)
+	VMOVUPD     Y8, 64(R9)(R11*1)
+	VMOVUPD     Y9, 96(R9)(R11*1)
+	VFMADD213PD (BX)(R11*1), Y2, Y2
+	VFMADD213PD 32(BX)(R11*1), Y3, Y3
+	VFMADD213PD 64(BX)(R11*1), Y4, Y4
+	VFMADD213PD 96(BX)(R11*1), Y5, Y5
+	VMOVUPD     Y2, (BX)(R11*1)
+	VMOVUPD     Y3, 32(BX)(R11*1)
+	VMOVUPD     Y4, 64(BX)(R11*1)
+	VMOVUPD     Y5, 96(BX)(R11*1)
+	ADDQ        DI, R11
+	CMPQ        R11, R8
+	JLT         loop33
+
+end34:
+	ADDQ $0x00000080, SI
+	JMP  lanes31
+
+done32:
+	// 2 × 4 lanes at a time
+lanes35:
+	LEAQ    64(SI), AX
+	CMPQ    AX, DI
+	JGT     done36
+	MOVQ    totalsArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX)(DI*1), Y2
+	VMOVUPD 32(BX)(DI*1), Y3
+	MOVQ    acceptedArg+32(FP), DX
+	ADDQ    SI, DX
+	VADDPD  (DX), Y2, Y2
+	VADDPD  32(DX), Y3, Y3
+	MOVQ    jumpArg+40(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Y4
+	VMOVUPD 32(DX), Y5
+	VMOVUPD Y2, (BX)(DI*1)
+	VMOVUPD Y3, 32(BX)(DI*1)
+	VADDPD  (BX)(DI*2), Y4, Y2
+	VADDPD  32(BX)(DI*2), Y5, Y3
+	VMOVUPD Y2, (BX)(DI*2)
+	VMOVUPD Y3, 32(BX)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	LEAQ    (BX)(CX*1), DX
+	MOVQ    xLen+24(FP), R8
+	LEAQ    3(R8), R9
+	IMULQ   DI, R9
+	LEAQ    (R9)(BX*1), R9
+	IMUL3Q  $0x00000002, R8, R10
+	LEAQ    3(R10), R10
+	IMULQ   DI, R10
+	LEAQ    (BX)(R10*1), BX
+	IMULQ   DI, R8
+	MOVQ    xArg+16(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, R8
+	JGE     end38
+
+loop37:
+	VMOVUPD     (DX)(R11*1), Y4
+	VMOVUPD     32(DX)(R11*1), Y5
+	VMOVUPD     (R10)(R11*1), Y1
+	VSUBPD      Y4, Y1, Y2
+	VMOVUPD     32(R10)(R11*1), Y1
+	VSUBPD      Y5, Y1, Y3
+	VADDPD      (R9)(R11*1), Y2, Y4
+	VADDPD      32(R9)(R11*1), Y3, Y5
+	VMOVUPD     Y4, (R9)(R11*1)
+	VMOVUPD     Y5, 32(R9)(R11*1)
+	VFMADD213PD (BX)(R11*1), Y2, Y2
+	VFMADD213PD 32(BX)(R11*1), Y3, Y3
+	VMOVUPD     Y2, (BX)(R11*1)
+	VMOVUPD     Y3, 32(BX)(R11*1)
+	ADDQ        DI, R11
+	CMPQ        R11, R8
+	JLT         loop37
+
+end38:
+	ADDQ $0x00000040, SI
+	JMP  lanes35
+
+done36:
+	// 1 × 4 lanes at a time
+lanes39:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done40
+	MOVQ    totalsArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX)(DI*1), Y2
+	MOVQ    acceptedArg+32(FP), DX
+	ADDQ    SI, DX
+	VADDPD  (DX), Y2, Y2
+	MOVQ    jumpArg+40(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Y3
+	VMOVUPD Y2, (BX)(DI*1)
+	VADDPD  (BX)(DI*2), Y3, Y2
+	VMOVUPD Y2, (BX)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	LEAQ    (BX)(CX*1), DX
+	MOVQ    xLen+24(FP), R8
+	LEAQ    3(R8), R9
+	IMULQ   DI, R9
+	LEAQ    (R9)(BX*1), R9
+	IMUL3Q  $0x00000002, R8, R10
+	LEAQ    3(R10), R10
+	IMULQ   DI, R10
+	LEAQ    (BX)(R10*1), BX
+	IMULQ   DI, R8
+	MOVQ    xArg+16(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, R8
+	JGE     end42
+
+loop41:
+	VMOVUPD     (DX)(R11*1), Y3
+	VMOVUPD     (R10)(R11*1), Y1
+	VSUBPD      Y3, Y1, Y2
+	VADDPD      (R9)(R11*1), Y2, Y3
+	VMOVUPD     Y3, (R9)(R11*1)
+	VFMADD213PD (BX)(R11*1), Y2, Y2
+	VMOVUPD     Y2, (BX)(R11*1)
+	ADDQ        DI, R11
+	CMPQ        R11, R8
+	JLT         loop41
+
+end42:
+	ADDQ $0x00000020, SI
+	JMP  lanes39
+
+done40:
+	VZEROUPPER
+
+narrow30:
+	// 1 × 1 lanes at a time
+lanes43:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done44
+	MOVQ     totalsArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX)(DI*1), X2
+	MOVQ     acceptedArg+32(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP (DX), X3
+	VADDPD   X3, X2, X2
+	MOVQ     jumpArg+40(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP (DX), X3
+	VMOVSD   X2, (BX)(DI*1)
+	VMOVDDUP (BX)(DI*2), X2
+	VADDPD   X3, X2, X2
+	VMOVSD   X2, (BX)(DI*2)
+	IMUL3Q   $0x00000003, DI, CX
+	LEAQ     (BX)(CX*1), DX
+	MOVQ     xLen+24(FP), R8
+	LEAQ     3(R8), R9
+	IMULQ    DI, R9
+	LEAQ     (R9)(BX*1), R9
+	IMUL3Q   $0x00000002, R8, R10
+	LEAQ     3(R10), R10
+	IMULQ    DI, R10
+	LEAQ     (BX)(R10*1), BX
+	IMULQ    DI, R8
+	MOVQ     xArg+16(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, R8
+	JGE      end46
+
+loop45:
+	VMOVDDUP    (R10)(R11*1), X2
+	VMOVDDUP    (DX)(R11*1), X3
+	VSUBPD      X3, X2, X2
+	VMOVDDUP    (R9)(R11*1), X3
+	VADDPD      X2, X3, X3
+	VMOVSD      X3, (R9)(R11*1)
+	VMOVDDUP    (BX)(R11*1), X3
+	VFMADD132PD X2, X3, X2
+	VMOVSD      X2, (BX)(R11*1)
+	ADDQ        DI, R11
+	CMPQ        R11, R8
+	JLT         loop45
+
+end46:
+	ADDQ $0x00000008, SI
+	JMP  lanes43
+
+done44:
 	RET

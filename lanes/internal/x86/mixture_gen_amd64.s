@@ -5011,35 +5011,29 @@ done154:
 
 // func LogMixtureAVX2(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
 TEXT ·LogMixtureAVX2(SB), $1448-72
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-	CMPQ xLen+24(FP), $+1
-	JNE  other2
-	CMPQ DI, $+32
-	JGE  wide3
-
-	// 1 × 1 lanes at a time
-lanes4:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done5
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	CMPQ        xLen+24(FP), $+1
+	JNE         other2
 	VMOVDDUP    constants<>+0(SB), X2
 	MOVQ        correlatedArg+64(FP), BX
 	MOVQ        xArg+16(FP), DX
 	ADDQ        SI, DX
 	MOVQ        normalsArg+40(FP), R8
 	CMPQ        BX, $+0
-	JNE         else6
+	JNE         else3
 	VMOVDDUP    (DX), X3
 	VMOVDDUP    16(R8), X4
 	VSUBPD      X4, X3, X3
 	VMOVDDUP    24(R8), X4
 	VMULPD      X4, X3, X4
 	VFMADD231PD X4, X3, X2
-	JMP         end7
+	JMP         end4
 
-else6:
+else3:
 	VMOVDDUP (DX), X3
 	VMOVDDUP 16(R8), X4
 	VSUBPD   X4, X3, X3
@@ -5047,7 +5041,7 @@ else6:
 	VMULPD   X4, X3, X4
 	VMULPD   X3, X4, X2
 
-end7:
+end4:
 	VMOVDDUP    8(R8), X3
 	VMULPD      X3, X2, X2
 	MOVQ        heightsArg+48(FP), R9
@@ -5057,24 +5051,24 @@ end7:
 	MOVQ        heightsLen+56(FP), R10
 	MOVQ        $+1, R11
 	CMPQ        R11, R10
-	JGE         end9
+	JGE         end6
 
-loop8:
+loop5:
 	IMUL3Q      $0x00000004, R11, R12
 	IMUL3Q      $0x00000008, R12, R12
 	LEAQ        (R12)(R8*1), R12
 	VMOVDDUP    constants<>+0(SB), X4
 	CMPQ        BX, $+0
-	JNE         else10
+	JNE         else7
 	VMOVDDUP    (DX), X5
 	VMOVDDUP    16(R12), X6
 	VSUBPD      X6, X5, X5
 	VMOVDDUP    24(R12), X6
 	VMULPD      X6, X5, X6
 	VFMADD231PD X6, X5, X4
-	JMP         end11
+	JMP         end8
 
-else10:
+else7:
 	VMOVDDUP (DX), X5
 	VMOVDDUP 16(R12), X6
 	VSUBPD   X6, X5, X5
@@ -5082,7 +5076,7 @@ else10:
 	VMULPD   X6, X5, X6
 	VMULPD   X5, X6, X4
 
-end11:
+end8:
 	VMOVDDUP    8(R12), X5
 	VMULPD      X5, X4, X4
 	IMUL3Q      $0x00000008, R11, R12
@@ -5130,9 +5124,9 @@ end11:
 	VMOVUPD     X6, X3
 	ADDQ        $+1, R11
 	CMPQ        R11, R10
-	JLT         loop8
+	JLT         loop5
 
-end9:
+end6:
 	VMINPD       constants<>+704(SB), X3, X3
 	VPADDQ       constants<>+736(SB), X3, X3
 	VPSRLQ       $0x34, X3, X4
@@ -5161,294 +5155,37 @@ end9:
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes4
-
-done5:
 	RET
 
-wide3:
-	// 2 × 4 lanes at a time
-lanes12:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done13
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         correlatedArg+64(FP), BX
-	MOVQ         xArg+16(FP), DX
-	ADDQ         SI, DX
-	MOVQ         normalsArg+40(FP), R8
-	CMPQ         BX, $+0
-	JNE          else14
-	VBROADCASTSD 16(R8), Y6
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 24(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	JMP          end15
-
-else14:
-	VBROADCASTSD 16(R8), Y6
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 24(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VMULPD       Y4, Y7, Y2
-	VMULPD       Y5, Y6, Y3
-
-end15:
-	VBROADCASTSD 8(R8), Y4
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y4, Y3, Y3
-	MOVQ         heightsArg+48(FP), R9
-	VBROADCASTSD (R9), Y4
-	VFMADD132PD  constants<>+32(SB), Y4, Y2
-	VFMADD132PD  constants<>+32(SB), Y4, Y3
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, (SP)
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 32(SP)
-	MOVQ         heightsLen+56(FP), R10
-	MOVQ         $+1, R11
-	CMPQ         R11, R10
-	JGE          end17
-
-loop16:
-	IMUL3Q       $0x00000004, R11, R12
-	IMUL3Q       $0x00000008, R12, R12
-	LEAQ         (R12)(R8*1), R12
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	CMPQ         BX, $+0
-	JNE          else18
-	VBROADCASTSD 16(R12), Y8
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 24(R12), Y8
-	VMULPD       Y8, Y6, Y9
-	VMULPD       Y8, Y7, Y8
-	VFMADD231PD  Y9, Y6, Y4
-	VFMADD231PD  Y8, Y7, Y5
-	JMP          end19
-
-else18:
-	VBROADCASTSD 16(R12), Y8
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 24(R12), Y8
-	VMULPD       Y8, Y6, Y9
-	VMULPD       Y8, Y7, Y8
-	VMULPD       Y6, Y9, Y4
-	VMULPD       Y7, Y8, Y5
-
-end19:
-	VBROADCASTSD 8(R12), Y6
-	VMULPD       Y6, Y4, Y4
-	VMULPD       Y6, Y5, Y5
-	IMUL3Q       $0x00000008, R11, R12
-	VBROADCASTSD (R9)(R12*1), Y6
-	VFMADD132PD  constants<>+32(SB), Y6, Y4
-	VFMADD132PD  constants<>+32(SB), Y6, Y5
-	VSUBPD       Y2, Y4, Y6
-	VSUBPD       Y3, Y5, Y7
-	VANDPD       constants<>+96(SB), Y6, Y6
-	VANDPD       constants<>+96(SB), Y7, Y7
-	VXORPD       constants<>+128(SB), Y6, Y6
-	VXORPD       constants<>+128(SB), Y7, Y7
-	VCMPPD       $0x11, constants<>+160(SB), Y6, Y8
-	VCMPPD       $0x11, constants<>+160(SB), Y7, Y9
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+224(SB), Y10
-	VFMADD213PD  constants<>+256(SB), Y6, Y10
-	VBROADCASTSD constants<>+224(SB), Y11
-	VFMADD213PD  constants<>+256(SB), Y7, Y11
-	VMOVUPD      Y10, Y12
-	VMOVUPD      Y11, Y13
-	VPSLLQ       $0x34, Y12, Y12
-	VPSLLQ       $0x34, Y13, Y13
-	VANDNPD      Y12, Y8, Y8
-	VANDNPD      Y13, Y9, Y9
-	VSUBPD       constants<>+256(SB), Y10, Y10
-	VSUBPD       constants<>+256(SB), Y11, Y11
-	VFMADD231PD  constants<>+288(SB), Y10, Y6
-	VFMADD231PD  constants<>+288(SB), Y11, Y7
-	VFMADD132PD  constants<>+320(SB), Y6, Y10
-	VFMADD132PD  constants<>+320(SB), Y7, Y11
-	VMULPD       Y10, Y10, Y6
-	VMULPD       Y11, Y11, Y7
-	VBROADCASTSD constants<>+352(SB), Y12
-	VFMADD213PD  constants<>+384(SB), Y6, Y12
-	VBROADCASTSD constants<>+352(SB), Y13
-	VFMADD213PD  constants<>+384(SB), Y7, Y13
-	VFMADD213PD  constants<>+416(SB), Y6, Y12
-	VFMADD213PD  constants<>+416(SB), Y7, Y13
-	VFMADD213PD  constants<>+448(SB), Y6, Y12
-	VFMADD213PD  constants<>+448(SB), Y7, Y13
-	VFMADD213PD  constants<>+480(SB), Y6, Y12
-	VFMADD213PD  constants<>+480(SB), Y7, Y13
-	VBROADCASTSD constants<>+512(SB), Y14
-	VFMADD213PD  constants<>+544(SB), Y6, Y14
-	VBROADCASTSD constants<>+512(SB), Y15
-	VFMADD213PD  constants<>+544(SB), Y7, Y15
-	VFMADD213PD  constants<>+576(SB), Y6, Y14
-	VFMADD213PD  constants<>+576(SB), Y7, Y15
-	VFMADD213PD  constants<>+608(SB), Y6, Y14
-	VFMADD213PD  constants<>+608(SB), Y7, Y15
-	VFMADD213PD  constants<>+640(SB), Y6, Y14
-	VFMADD213PD  constants<>+640(SB), Y7, Y15
-	VFMADD132PD  Y10, Y12, Y14
-	VFMADD132PD  Y11, Y13, Y15
-	VADDPD       Y10, Y10, Y10
-	VADDPD       Y11, Y11, Y11
-	VFMADD132PD  Y6, Y10, Y14
-	VFMADD132PD  Y7, Y11, Y15
-	VADDPD       constants<>+672(SB), Y14, Y14
-	VADDPD       constants<>+672(SB), Y15, Y15
-	VMULPD       Y8, Y14, Y14
-	VMULPD       Y9, Y15, Y15
-	VCMPPD       $0x1e, Y2, Y4, Y6
-	VCMPPD       $0x1e, Y3, Y5, Y7
-	VMAXPD       Y2, Y4, Y4
-	VMAXPD       Y3, Y5, Y5
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y6, Y14, Y1, Y8
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y7, Y15, Y1, Y9
-	VBLENDVPD    Y6, constants<>+64(SB), Y14, Y6
-	VBLENDVPD    Y7, constants<>+64(SB), Y15, Y7
-	VFMADD132PD  (SP), Y6, Y8
-	VFMADD132PD  32(SP), Y7, Y9
-	VMOVUPD      Y4, Y2
-	VMOVUPD      Y5, Y3
-	VMOVUPD      Y8, Y0
-	VMOVUPD      Y0, (SP)
-	VMOVUPD      Y9, Y0
-	VMOVUPD      Y0, 32(SP)
-	ADDQ         $+1, R11
-	CMPQ         R11, R10
-	JLT          loop16
-
-end17:
-	VMOVUPD      (SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y4
-	VMOVUPD      32(SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y5
-	VPADDQ       constants<>+736(SB), Y4, Y4
-	VPADDQ       constants<>+736(SB), Y5, Y5
-	VPSRLQ       $0x34, Y4, Y6
-	VPSRLQ       $0x34, Y5, Y7
-	VORPD        constants<>+768(SB), Y6, Y6
-	VORPD        constants<>+768(SB), Y7, Y7
-	VSUBPD       constants<>+768(SB), Y6, Y6
-	VSUBPD       constants<>+768(SB), Y7, Y7
-	VSUBPD       constants<>+800(SB), Y6, Y6
-	VSUBPD       constants<>+800(SB), Y7, Y7
-	VANDPD       constants<>+832(SB), Y4, Y4
-	VANDPD       constants<>+832(SB), Y5, Y5
-	VPADDQ       constants<>+864(SB), Y4, Y4
-	VPADDQ       constants<>+864(SB), Y5, Y5
-	VSUBPD       constants<>+64(SB), Y4, Y4
-	VSUBPD       constants<>+64(SB), Y5, Y5
-	VADDPD       constants<>+672(SB), Y4, Y8
-	VADDPD       constants<>+672(SB), Y5, Y9
-	VDIVPD       Y8, Y4, Y8
-	VDIVPD       Y9, Y5, Y9
-	VMULPD       Y8, Y8, Y10
-	VMULPD       Y9, Y9, Y11
-	VBROADCASTSD constants<>+896(SB), Y12
-	VFMADD213PD  constants<>+928(SB), Y10, Y12
-	VBROADCASTSD constants<>+896(SB), Y13
-	VFMADD213PD  constants<>+928(SB), Y11, Y13
-	VFMADD213PD  constants<>+960(SB), Y10, Y12
-	VFMADD213PD  constants<>+960(SB), Y11, Y13
-	VFMADD213PD  constants<>+992(SB), Y10, Y12
-	VFMADD213PD  constants<>+992(SB), Y11, Y13
-	VFMADD213PD  constants<>+1024(SB), Y10, Y12
-	VFMADD213PD  constants<>+1024(SB), Y11, Y13
-	VFMADD213PD  constants<>+1056(SB), Y10, Y12
-	VFMADD213PD  constants<>+1056(SB), Y11, Y13
-	VFMADD213PD  constants<>+1088(SB), Y10, Y12
-	VFMADD213PD  constants<>+1088(SB), Y11, Y13
-	VFNMADD132PD Y12, Y4, Y10
-	VFNMADD132PD Y13, Y5, Y11
-	VMULPD       constants<>+1120(SB), Y6, Y12
-	VMULPD       constants<>+1120(SB), Y7, Y13
-	VFNMADD132PD Y10, Y12, Y8
-	VFNMADD132PD Y11, Y13, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	VFMADD132PD  constants<>+1152(SB), Y4, Y6
-	VFMADD132PD  constants<>+1152(SB), Y5, Y7
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y7, Y3, Y3
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y2, (BX)
-	VMOVUPD      Y3, 32(BX)
-	ADDQ         $0x00000040, SI
-	JMP          lanes12
-
-done13:
-	VZEROUPPER
-	JMP general1
-
 other2:
-	CMPQ xLen+24(FP), $+2
-	JNE  other20
-	CMPQ DI, $+32
-	JGE  wide21
-
-	// 1 × 1 lanes at a time
-lanes22:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done23
+	CMPQ        xLen+24(FP), $+2
+	JNE         other9
 	VMOVDDUP    constants<>+0(SB), X2
 	MOVQ        correlatedArg+64(FP), BX
 	MOVQ        xArg+16(FP), DX
 	ADDQ        SI, DX
 	MOVQ        normalsArg+40(FP), R8
 	CMPQ        BX, $+0
-	JNE         else24
+	JNE         else10
 	VMOVDDUP    (DX), X3
 	VMOVDDUP    16(R8), X4
 	VSUBPD      X4, X3, X3
 	VMOVDDUP    32(R8), X4
 	VMULPD      X4, X3, X4
 	VFMADD231PD X4, X3, X2
-	VMOVDDUP    (DX)(DI*1), X3
+	VMOVDDUP    8(DX), X3
 	VMOVDDUP    24(R8), X4
 	VSUBPD      X4, X3, X3
 	VMOVDDUP    40(R8), X4
 	VMULPD      X4, X3, X4
 	VFMADD231PD X4, X3, X2
-	JMP         end25
+	JMP         end11
 
-else24:
+else10:
 	VMOVDDUP     (DX), X3
 	VMOVDDUP     16(R8), X4
 	VSUBPD       X4, X3, X3
-	VMOVDDUP     (DX)(DI*1), X4
+	VMOVDDUP     8(DX), X4
 	VMOVDDUP     24(R8), X5
 	VSUBPD       X5, X4, X4
 	VMOVDDUP     48(R8), X5
@@ -5460,6 +5197,417 @@ else24:
 	VFMADD132PD  X3, X2, X6
 	VMOVUPD      X4, X2
 	VFMADD132PD  X5, X6, X2
+
+end11:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+64(SB), X3
+	MOVQ        heightsLen+56(FP), R10
+	MOVQ        $+1, R11
+	CMPQ        R11, R10
+	JGE         end13
+
+loop12:
+	IMUL3Q      $0x00000007, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(R8*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        BX, $+0
+	JNE         else14
+	VMOVDDUP    (DX), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    32(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    8(DX), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    40(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end15
+
+else14:
+	VMOVDDUP     (DX), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     8(DX), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     48(R12), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     40(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     32(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+
+end15:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R9)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VSUBPD      X2, X4, X5
+	VANDPD      constants<>+96(SB), X5, X5
+	VXORPD      constants<>+128(SB), X5, X5
+	VCMPPD      $0x11, constants<>+160(SB), X5, X6
+	VMOVDDUP    constants<>+192(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+160(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+224(SB), X7
+	VFMADD213PD constants<>+256(SB), X5, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+256(SB), X7, X7
+	VFMADD231PD constants<>+288(SB), X7, X5
+	VFMADD132PD constants<>+320(SB), X5, X7
+	VMULPD      X7, X7, X5
+	VMOVDDUP    constants<>+352(SB), X8
+	VFMADD213PD constants<>+384(SB), X5, X8
+	VFMADD213PD constants<>+416(SB), X5, X8
+	VFMADD213PD constants<>+448(SB), X5, X8
+	VFMADD213PD constants<>+480(SB), X5, X8
+	VMOVDDUP    constants<>+512(SB), X9
+	VFMADD213PD constants<>+544(SB), X5, X9
+	VFMADD213PD constants<>+576(SB), X5, X9
+	VFMADD213PD constants<>+608(SB), X5, X9
+	VFMADD213PD constants<>+640(SB), X5, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X5, X7, X9
+	VADDPD      constants<>+672(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VCMPPD      $0x1e, X2, X4, X5
+	VMAXPD      X2, X4, X4
+	VMOVDDUP    constants<>+64(SB), X1
+	VBLENDVPD   X5, X9, X1, X6
+	VBLENDVPD   X5, constants<>+64(SB), X9, X5
+	VFMADD132PD X3, X5, X6
+	VMOVUPD     X4, X2
+	VMOVUPD     X6, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
+	JLT         loop12
+
+end13:
+	VMINPD       constants<>+704(SB), X3, X3
+	VPADDQ       constants<>+736(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X3, X3
+	VPADDQ       constants<>+864(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       constants<>+672(SB), X3, X5
+	VDIVPD       X5, X3, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X3, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X3, X3
+	VFMADD132PD  constants<>+1152(SB), X3, X4
+	VADDPD       X4, X2, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	RET
+
+other9:
+	CMPQ        xLen+24(FP), $+3
+	JNE         other16
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else17
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    40(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    48(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    16(DX), X3
+	VMOVDDUP    32(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    56(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end18
+
+else17:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     40(R8), X4
+	VMULPD       X4, X3, X4
+	VMULPD       X3, X4, X2
+	VMOVDDUP     8(DX), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     16(DX), X5
+	VMOVDDUP     32(R8), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     64(R8), X6
+	VFNMADD132PD X3, X4, X6
+	VMOVDDUP     72(R8), X4
+	VFNMADD132PD X3, X5, X4
+	VMOVDDUP     80(R8), X3
+	VFNMADD132PD X6, X4, X3
+	VMOVDDUP     56(R8), X4
+	VMULPD       X4, X3, X4
+	VMOVDDUP     48(R8), X5
+	VMULPD       X5, X6, X5
+	VFMADD132PD  X6, X2, X5
+	VMOVUPD      X4, X2
+	VFMADD132PD  X3, X5, X2
+
+end18:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+64(SB), X3
+	MOVQ        heightsLen+56(FP), R10
+	MOVQ        $+1, R11
+	CMPQ        R11, R10
+	JGE         end20
+
+loop19:
+	IMUL3Q      $0x0000000b, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(R8*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        BX, $+0
+	JNE         else21
+	VMOVDDUP    (DX), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    40(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    8(DX), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    48(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    16(DX), X5
+	VMOVDDUP    32(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    56(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end22
+
+else21:
+	VMOVDDUP     (DX), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     40(R12), X6
+	VMULPD       X6, X5, X6
+	VMULPD       X5, X6, X4
+	VMOVDDUP     8(DX), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     16(DX), X7
+	VMOVDDUP     32(R12), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     64(R12), X8
+	VFNMADD132PD X5, X6, X8
+	VMOVDDUP     72(R12), X6
+	VFNMADD132PD X5, X7, X6
+	VMOVDDUP     80(R12), X5
+	VFNMADD132PD X8, X6, X5
+	VMOVDDUP     56(R12), X6
+	VMULPD       X6, X5, X6
+	VMOVDDUP     48(R12), X7
+	VMULPD       X7, X8, X7
+	VFMADD132PD  X8, X4, X7
+	VMOVUPD      X6, X4
+	VFMADD132PD  X5, X7, X4
+
+end22:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R9)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VSUBPD      X2, X4, X5
+	VANDPD      constants<>+96(SB), X5, X5
+	VXORPD      constants<>+128(SB), X5, X5
+	VCMPPD      $0x11, constants<>+160(SB), X5, X6
+	VMOVDDUP    constants<>+192(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+160(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+224(SB), X7
+	VFMADD213PD constants<>+256(SB), X5, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+256(SB), X7, X7
+	VFMADD231PD constants<>+288(SB), X7, X5
+	VFMADD132PD constants<>+320(SB), X5, X7
+	VMULPD      X7, X7, X5
+	VMOVDDUP    constants<>+352(SB), X8
+	VFMADD213PD constants<>+384(SB), X5, X8
+	VFMADD213PD constants<>+416(SB), X5, X8
+	VFMADD213PD constants<>+448(SB), X5, X8
+	VFMADD213PD constants<>+480(SB), X5, X8
+	VMOVDDUP    constants<>+512(SB), X9
+	VFMADD213PD constants<>+544(SB), X5, X9
+	VFMADD213PD constants<>+576(SB), X5, X9
+	VFMADD213PD constants<>+608(SB), X5, X9
+	VFMADD213PD constants<>+640(SB), X5, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X5, X7, X9
+	VADDPD      constants<>+672(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VCMPPD      $0x1e, X2, X4, X5
+	VMAXPD      X2, X4, X4
+	VMOVDDUP    constants<>+64(SB), X1
+	VBLENDVPD   X5, X9, X1, X6
+	VBLENDVPD   X5, constants<>+64(SB), X9, X5
+	VFMADD132PD X3, X5, X6
+	VMOVUPD     X4, X2
+	VMOVUPD     X6, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
+	JLT         loop19
+
+end20:
+	VMINPD       constants<>+704(SB), X3, X3
+	VPADDQ       constants<>+736(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X3, X3
+	VPADDQ       constants<>+864(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       constants<>+672(SB), X3, X5
+	VDIVPD       X5, X3, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X3, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X3, X3
+	VFMADD132PD  constants<>+1152(SB), X3, X4
+	VADDPD       X4, X2, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	RET
+
+other16:
+	CMPQ        xLen+24(FP), $+4
+	JNE         other23
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else24
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    48(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    56(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    16(DX), X3
+	VMOVDDUP    32(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    64(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    24(DX), X3
+	VMOVDDUP    40(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    72(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end25
+
+else24:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     8(DX), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     80(R8), X5
+	VFNMADD132PD X3, X4, X5
+	VMOVDDUP     56(R8), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     48(R8), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X6, X2
+	VMOVDDUP     16(DX), X4
+	VMOVDDUP     32(R8), X6
+	VSUBPD       X6, X4, X4
+	VMOVDDUP     24(DX), X6
+	VMOVDDUP     40(R8), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     88(R8), X7
+	VFNMADD132PD X3, X4, X7
+	VMOVDDUP     104(R8), X4
+	VFNMADD132PD X3, X6, X4
+	VMOVDDUP     96(R8), X3
+	VFNMADD132PD X5, X7, X3
+	VMOVDDUP     112(R8), X6
+	VFNMADD132PD X5, X4, X6
+	VMOVDDUP     120(R8), X4
+	VFNMADD132PD X3, X6, X4
+	VMOVDDUP     72(R8), X5
+	VMULPD       X5, X4, X5
+	VMOVDDUP     64(R8), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X5, X2
+	VFMADD132PD  X4, X6, X2
 
 end25:
 	VMOVDDUP    8(R8), X3
@@ -5474,7 +5622,7 @@ end25:
 	JGE         end27
 
 loop26:
-	IMUL3Q      $0x00000007, R11, R12
+	IMUL3Q      $0x00000010, R11, R12
 	IMUL3Q      $0x00000008, R12, R12
 	LEAQ        (R12)(R8*1), R12
 	VMOVDDUP    constants<>+0(SB), X4
@@ -5483,13 +5631,25 @@ loop26:
 	VMOVDDUP    (DX), X5
 	VMOVDDUP    16(R12), X6
 	VSUBPD      X6, X5, X5
-	VMOVDDUP    32(R12), X6
+	VMOVDDUP    48(R12), X6
 	VMULPD      X6, X5, X6
 	VFMADD231PD X6, X5, X4
-	VMOVDDUP    (DX)(DI*1), X5
+	VMOVDDUP    8(DX), X5
 	VMOVDDUP    24(R12), X6
 	VSUBPD      X6, X5, X5
+	VMOVDDUP    56(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    16(DX), X5
+	VMOVDDUP    32(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    64(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    24(DX), X5
 	VMOVDDUP    40(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    72(R12), X6
 	VMULPD      X6, X5, X6
 	VFMADD231PD X6, X5, X4
 	JMP         end29
@@ -5498,18 +5658,41 @@ else28:
 	VMOVDDUP     (DX), X5
 	VMOVDDUP     16(R12), X6
 	VSUBPD       X6, X5, X5
-	VMOVDDUP     (DX)(DI*1), X6
+	VMOVDDUP     8(DX), X6
 	VMOVDDUP     24(R12), X7
 	VSUBPD       X7, X6, X6
-	VMOVDDUP     48(R12), X7
+	VMOVDDUP     80(R12), X7
 	VFNMADD132PD X5, X6, X7
-	VMOVDDUP     40(R12), X6
+	VMOVDDUP     56(R12), X6
 	VMULPD       X6, X7, X6
-	VMOVDDUP     32(R12), X8
+	VMOVDDUP     48(R12), X8
 	VMULPD       X8, X5, X8
 	VFMADD132PD  X5, X4, X8
 	VMOVUPD      X6, X4
 	VFMADD132PD  X7, X8, X4
+	VMOVDDUP     16(DX), X6
+	VMOVDDUP     32(R12), X8
+	VSUBPD       X8, X6, X6
+	VMOVDDUP     24(DX), X8
+	VMOVDDUP     40(R12), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     88(R12), X9
+	VFNMADD132PD X5, X6, X9
+	VMOVDDUP     104(R12), X6
+	VFNMADD132PD X5, X8, X6
+	VMOVDDUP     96(R12), X5
+	VFNMADD132PD X7, X9, X5
+	VMOVDDUP     112(R12), X8
+	VFNMADD132PD X7, X6, X8
+	VMOVDDUP     120(R12), X6
+	VFNMADD132PD X5, X8, X6
+	VMOVDDUP     72(R12), X7
+	VMULPD       X7, X6, X7
+	VMOVDDUP     64(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X7, X4
+	VFMADD132PD  X6, X8, X4
 
 end29:
 	VMOVDDUP    8(R12), X5
@@ -5590,18 +5773,1014 @@ end27:
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes22
-
-done23:
 	RET
 
-wide21:
+other23:
+	CMPQ        xLen+24(FP), $+5
+	JNE         other30
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else31
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    56(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    64(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    16(DX), X3
+	VMOVDDUP    32(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    72(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    24(DX), X3
+	VMOVDDUP    40(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    80(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    32(DX), X3
+	VMOVDDUP    48(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    88(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end32
+
+else31:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     56(R8), X4
+	VMULPD       X4, X3, X4
+	VMULPD       X3, X4, X2
+	VMOVDDUP     8(DX), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     16(DX), X5
+	VMOVDDUP     32(R8), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     96(R8), X6
+	VFNMADD132PD X3, X4, X6
+	VMOVDDUP     104(R8), X4
+	VFNMADD132PD X3, X5, X4
+	VMOVDDUP     112(R8), X5
+	VFNMADD132PD X6, X4, X5
+	VMOVDDUP     72(R8), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     64(R8), X7
+	VMULPD       X7, X6, X7
+	VFMADD132PD  X6, X2, X7
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X7, X2
+	VMOVDDUP     24(DX), X4
+	VMOVDDUP     40(R8), X7
+	VSUBPD       X7, X4, X4
+	VMOVDDUP     32(DX), X7
+	VMOVDDUP     48(R8), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     120(R8), X8
+	VFNMADD132PD X3, X4, X8
+	VMOVDDUP     144(R8), X4
+	VFNMADD132PD X3, X7, X4
+	VMOVDDUP     128(R8), X3
+	VFNMADD132PD X6, X8, X3
+	VMOVDDUP     152(R8), X7
+	VFNMADD132PD X6, X4, X7
+	VMOVDDUP     136(R8), X4
+	VFNMADD132PD X5, X3, X4
+	VMOVDDUP     160(R8), X3
+	VFNMADD132PD X5, X7, X3
+	VMOVDDUP     168(R8), X5
+	VFNMADD132PD X4, X3, X5
+	VMOVDDUP     88(R8), X3
+	VMULPD       X3, X5, X3
+	VMOVDDUP     80(R8), X6
+	VMULPD       X6, X4, X6
+	VFMADD132PD  X4, X2, X6
+	VMOVUPD      X3, X2
+	VFMADD132PD  X5, X6, X2
+
+end32:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+64(SB), X3
+	MOVQ        heightsLen+56(FP), R10
+	MOVQ        $+1, R11
+	CMPQ        R11, R10
+	JGE         end34
+
+loop33:
+	IMUL3Q      $0x00000016, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(R8*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        BX, $+0
+	JNE         else35
+	VMOVDDUP    (DX), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    56(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    8(DX), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    64(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    16(DX), X5
+	VMOVDDUP    32(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    72(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    24(DX), X5
+	VMOVDDUP    40(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    80(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    32(DX), X5
+	VMOVDDUP    48(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    88(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end36
+
+else35:
+	VMOVDDUP     (DX), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     56(R12), X6
+	VMULPD       X6, X5, X6
+	VMULPD       X5, X6, X4
+	VMOVDDUP     8(DX), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     16(DX), X7
+	VMOVDDUP     32(R12), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     96(R12), X8
+	VFNMADD132PD X5, X6, X8
+	VMOVDDUP     104(R12), X6
+	VFNMADD132PD X5, X7, X6
+	VMOVDDUP     112(R12), X7
+	VFNMADD132PD X8, X6, X7
+	VMOVDDUP     72(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     64(R12), X9
+	VMULPD       X9, X8, X9
+	VFMADD132PD  X8, X4, X9
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X9, X4
+	VMOVDDUP     24(DX), X6
+	VMOVDDUP     40(R12), X9
+	VSUBPD       X9, X6, X6
+	VMOVDDUP     32(DX), X9
+	VMOVDDUP     48(R12), X10
+	VSUBPD       X10, X9, X9
+	VMOVDDUP     120(R12), X10
+	VFNMADD132PD X5, X6, X10
+	VMOVDDUP     144(R12), X6
+	VFNMADD132PD X5, X9, X6
+	VMOVDDUP     128(R12), X5
+	VFNMADD132PD X8, X10, X5
+	VMOVDDUP     152(R12), X9
+	VFNMADD132PD X8, X6, X9
+	VMOVDDUP     136(R12), X6
+	VFNMADD132PD X7, X5, X6
+	VMOVDDUP     160(R12), X5
+	VFNMADD132PD X7, X9, X5
+	VMOVDDUP     168(R12), X7
+	VFNMADD132PD X6, X5, X7
+	VMOVDDUP     88(R12), X5
+	VMULPD       X5, X7, X5
+	VMOVDDUP     80(R12), X8
+	VMULPD       X8, X6, X8
+	VFMADD132PD  X6, X4, X8
+	VMOVUPD      X5, X4
+	VFMADD132PD  X7, X8, X4
+
+end36:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R9)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VSUBPD      X2, X4, X5
+	VANDPD      constants<>+96(SB), X5, X5
+	VXORPD      constants<>+128(SB), X5, X5
+	VCMPPD      $0x11, constants<>+160(SB), X5, X6
+	VMOVDDUP    constants<>+192(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+160(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+224(SB), X7
+	VFMADD213PD constants<>+256(SB), X5, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+256(SB), X7, X7
+	VFMADD231PD constants<>+288(SB), X7, X5
+	VFMADD132PD constants<>+320(SB), X5, X7
+	VMULPD      X7, X7, X5
+	VMOVDDUP    constants<>+352(SB), X8
+	VFMADD213PD constants<>+384(SB), X5, X8
+	VFMADD213PD constants<>+416(SB), X5, X8
+	VFMADD213PD constants<>+448(SB), X5, X8
+	VFMADD213PD constants<>+480(SB), X5, X8
+	VMOVDDUP    constants<>+512(SB), X9
+	VFMADD213PD constants<>+544(SB), X5, X9
+	VFMADD213PD constants<>+576(SB), X5, X9
+	VFMADD213PD constants<>+608(SB), X5, X9
+	VFMADD213PD constants<>+640(SB), X5, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X5, X7, X9
+	VADDPD      constants<>+672(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VCMPPD      $0x1e, X2, X4, X5
+	VMAXPD      X2, X4, X4
+	VMOVDDUP    constants<>+64(SB), X1
+	VBLENDVPD   X5, X9, X1, X6
+	VBLENDVPD   X5, constants<>+64(SB), X9, X5
+	VFMADD132PD X3, X5, X6
+	VMOVUPD     X4, X2
+	VMOVUPD     X6, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
+	JLT         loop33
+
+end34:
+	VMINPD       constants<>+704(SB), X3, X3
+	VPADDQ       constants<>+736(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X3, X3
+	VPADDQ       constants<>+864(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       constants<>+672(SB), X3, X5
+	VDIVPD       X5, X3, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X3, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X3, X3
+	VFMADD132PD  constants<>+1152(SB), X3, X4
+	VADDPD       X4, X2, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	RET
+
+other30:
+	CMPQ        xLen+24(FP), $+6
+	JNE         other37
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else38
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    64(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    72(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    16(DX), X3
+	VMOVDDUP    32(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    80(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    24(DX), X3
+	VMOVDDUP    40(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    88(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    32(DX), X3
+	VMOVDDUP    48(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    96(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    40(DX), X3
+	VMOVDDUP    56(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    104(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end39
+
+else38:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     8(DX), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     112(R8), X5
+	VFNMADD132PD X3, X4, X5
+	VMOVDDUP     72(R8), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     64(R8), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X6, X2
+	VMOVDDUP     16(DX), X4
+	VMOVDDUP     32(R8), X6
+	VSUBPD       X6, X4, X4
+	VMOVDDUP     24(DX), X6
+	VMOVDDUP     40(R8), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     120(R8), X7
+	VFNMADD132PD X3, X4, X7
+	VMOVDDUP     136(R8), X4
+	VFNMADD132PD X3, X6, X4
+	VMOVDDUP     128(R8), X6
+	VFNMADD132PD X5, X7, X6
+	VMOVDDUP     144(R8), X7
+	VFNMADD132PD X5, X4, X7
+	VMOVDDUP     152(R8), X4
+	VFNMADD132PD X6, X7, X4
+	VMOVDDUP     88(R8), X7
+	VMULPD       X7, X4, X7
+	VMOVDDUP     80(R8), X8
+	VMULPD       X8, X6, X8
+	VFMADD132PD  X6, X2, X8
+	VMOVUPD      X7, X2
+	VFMADD132PD  X4, X8, X2
+	VMOVDDUP     32(DX), X7
+	VMOVDDUP     48(R8), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     40(DX), X8
+	VMOVDDUP     56(R8), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     160(R8), X9
+	VFNMADD132PD X3, X7, X9
+	VMOVDDUP     192(R8), X7
+	VFNMADD132PD X3, X8, X7
+	VMOVDDUP     168(R8), X3
+	VFNMADD132PD X5, X9, X3
+	VMOVDDUP     200(R8), X8
+	VFNMADD132PD X5, X7, X8
+	VMOVDDUP     176(R8), X5
+	VFNMADD132PD X6, X3, X5
+	VMOVDDUP     208(R8), X3
+	VFNMADD132PD X6, X8, X3
+	VMOVDDUP     184(R8), X6
+	VFNMADD132PD X4, X5, X6
+	VMOVDDUP     216(R8), X5
+	VFNMADD132PD X4, X3, X5
+	VMOVDDUP     224(R8), X3
+	VFNMADD132PD X6, X5, X3
+	VMOVDDUP     104(R8), X4
+	VMULPD       X4, X3, X4
+	VMOVDDUP     96(R8), X5
+	VMULPD       X5, X6, X5
+	VFMADD132PD  X6, X2, X5
+	VMOVUPD      X4, X2
+	VFMADD132PD  X3, X5, X2
+
+end39:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+64(SB), X3
+	MOVQ        heightsLen+56(FP), R10
+	MOVQ        $+1, R11
+	CMPQ        R11, R10
+	JGE         end41
+
+loop40:
+	IMUL3Q      $0x0000001d, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(R8*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        BX, $+0
+	JNE         else42
+	VMOVDDUP    (DX), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    64(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    8(DX), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    72(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    16(DX), X5
+	VMOVDDUP    32(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    80(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    24(DX), X5
+	VMOVDDUP    40(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    88(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    32(DX), X5
+	VMOVDDUP    48(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    96(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    40(DX), X5
+	VMOVDDUP    56(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    104(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end43
+
+else42:
+	VMOVDDUP     (DX), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     8(DX), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     112(R12), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     72(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     64(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+	VMOVDDUP     16(DX), X6
+	VMOVDDUP     32(R12), X8
+	VSUBPD       X8, X6, X6
+	VMOVDDUP     24(DX), X8
+	VMOVDDUP     40(R12), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     120(R12), X9
+	VFNMADD132PD X5, X6, X9
+	VMOVDDUP     136(R12), X6
+	VFNMADD132PD X5, X8, X6
+	VMOVDDUP     128(R12), X8
+	VFNMADD132PD X7, X9, X8
+	VMOVDDUP     144(R12), X9
+	VFNMADD132PD X7, X6, X9
+	VMOVDDUP     152(R12), X6
+	VFNMADD132PD X8, X9, X6
+	VMOVDDUP     88(R12), X9
+	VMULPD       X9, X6, X9
+	VMOVDDUP     80(R12), X10
+	VMULPD       X10, X8, X10
+	VFMADD132PD  X8, X4, X10
+	VMOVUPD      X9, X4
+	VFMADD132PD  X6, X10, X4
+	VMOVDDUP     32(DX), X9
+	VMOVDDUP     48(R12), X10
+	VSUBPD       X10, X9, X9
+	VMOVDDUP     40(DX), X10
+	VMOVDDUP     56(R12), X11
+	VSUBPD       X11, X10, X10
+	VMOVDDUP     160(R12), X11
+	VFNMADD132PD X5, X9, X11
+	VMOVDDUP     192(R12), X9
+	VFNMADD132PD X5, X10, X9
+	VMOVDDUP     168(R12), X5
+	VFNMADD132PD X7, X11, X5
+	VMOVDDUP     200(R12), X10
+	VFNMADD132PD X7, X9, X10
+	VMOVDDUP     176(R12), X7
+	VFNMADD132PD X8, X5, X7
+	VMOVDDUP     208(R12), X5
+	VFNMADD132PD X8, X10, X5
+	VMOVDDUP     184(R12), X8
+	VFNMADD132PD X6, X7, X8
+	VMOVDDUP     216(R12), X7
+	VFNMADD132PD X6, X5, X7
+	VMOVDDUP     224(R12), X5
+	VFNMADD132PD X8, X7, X5
+	VMOVDDUP     104(R12), X6
+	VMULPD       X6, X5, X6
+	VMOVDDUP     96(R12), X7
+	VMULPD       X7, X8, X7
+	VFMADD132PD  X8, X4, X7
+	VMOVUPD      X6, X4
+	VFMADD132PD  X5, X7, X4
+
+end43:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R9)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VSUBPD      X2, X4, X5
+	VANDPD      constants<>+96(SB), X5, X5
+	VXORPD      constants<>+128(SB), X5, X5
+	VCMPPD      $0x11, constants<>+160(SB), X5, X6
+	VMOVDDUP    constants<>+192(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+160(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+224(SB), X7
+	VFMADD213PD constants<>+256(SB), X5, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+256(SB), X7, X7
+	VFMADD231PD constants<>+288(SB), X7, X5
+	VFMADD132PD constants<>+320(SB), X5, X7
+	VMULPD      X7, X7, X5
+	VMOVDDUP    constants<>+352(SB), X8
+	VFMADD213PD constants<>+384(SB), X5, X8
+	VFMADD213PD constants<>+416(SB), X5, X8
+	VFMADD213PD constants<>+448(SB), X5, X8
+	VFMADD213PD constants<>+480(SB), X5, X8
+	VMOVDDUP    constants<>+512(SB), X9
+	VFMADD213PD constants<>+544(SB), X5, X9
+	VFMADD213PD constants<>+576(SB), X5, X9
+	VFMADD213PD constants<>+608(SB), X5, X9
+	VFMADD213PD constants<>+640(SB), X5, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X5, X7, X9
+	VADDPD      constants<>+672(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VCMPPD      $0x1e, X2, X4, X5
+	VMAXPD      X2, X4, X4
+	VMOVDDUP    constants<>+64(SB), X1
+	VBLENDVPD   X5, X9, X1, X6
+	VBLENDVPD   X5, constants<>+64(SB), X9, X5
+	VFMADD132PD X3, X5, X6
+	VMOVUPD     X4, X2
+	VMOVUPD     X6, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
+	JLT         loop40
+
+end41:
+	VMINPD       constants<>+704(SB), X3, X3
+	VPADDQ       constants<>+736(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X3, X3
+	VPADDQ       constants<>+864(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       constants<>+672(SB), X3, X5
+	VDIVPD       X5, X3, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X3, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X3, X3
+	VFMADD132PD  constants<>+1152(SB), X3, X4
+	VADDPD       X4, X2, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	RET
+
+other37:
+	MOVQ     xLen+24(FP), AX
+	MOVQ     AX, (SP)
+	IMUL3Q   $0x00000002, (SP), BX
+	LEAQ     2(BX), BX
+	MOVQ     (SP), DX
+	SUBQ     $+1, DX
+	IMULQ    (SP), DX
+	SARQ     $0x01, DX
+	LEAQ     (BX)(DX*1), AX
+	MOVQ     AX, 8(SP)
+	MOVQ     normalsArg+40(FP), AX
+	MOVQ     AX, 16(SP)
+	MOVQ     16(SP), AX
+	ADDQ     $+16, AX
+	MOVQ     AX, 24(SP)
+	MOVQ     (SP), DX
+	ADDQ     $+2, DX
+	IMUL3Q   $0x00000008, DX, AX
+	MOVQ     AX, 32(SP)
+	MOVQ     16(SP), AX
+	ADDQ     32(SP), AX
+	MOVQ     AX, 40(SP)
+	IMUL3Q   $0x00000008, BX, AX
+	MOVQ     AX, 48(SP)
+	MOVQ     16(SP), AX
+	ADDQ     48(SP), AX
+	MOVQ     AX, 56(SP)
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     (SP), AX
+	SARQ     $0x01, AX
+	MOVQ     AX, 64(SP)
+	IMUL3Q   $0x00000002, 64(SP), BX
+	MOVQ     (SP), AX
+	SUBQ     BX, AX
+	MOVQ     AX, 72(SP)
+	MOVQ     correlatedArg+64(FP), AX
+	MOVQ     AX, 80(SP)
+	MOVQ     xArg+16(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 88(SP)
+	MOVQ     scratchArg+32(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 96(SP)
+	CMPQ     80(SP), $+0
+	JNE      else45
+	MOVQ     $+0, BX
+	CMPQ     BX, (SP)
+	JGE      end48
+
+loop47:
+	IMUL3Q      $0x00000008, BX, DX
+	MOVQ        88(SP), AX
+	VMOVDDUP    (AX)(DX*1), X3
+	IMUL3Q      $0x00000008, BX, DX
+	MOVQ        24(SP), AX
+	VMOVDDUP    (AX)(DX*1), X4
+	VSUBPD      X4, X3, X3
+	MOVQ        40(SP), AX
+	VMOVDDUP    (AX)(DX*1), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	ADDQ        $+1, BX
+	CMPQ        BX, (SP)
+	JLT         loop47
+
+end48:
+	JMP end46
+
+else45:
+	CMPQ     72(SP), $+0
+	JLE      else49
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX), X3
+	MOVQ     16(SP), AX
+	VMOVDDUP 16(AX), X4
+	VSUBPD   X4, X3, X3
+	MOVQ     96(SP), AX
+	VMOVSD   X3, (AX)
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX), X3
+	MOVQ     40(SP), AX
+	VMOVDDUP (AX), X4
+	VMULPD   X4, X3, X3
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX), X4
+	VMULPD   X4, X3, X2
+
+else49:
+	MOVQ $+0, BX
+	CMPQ BX, 64(SP)
+	JGE  end52
+
+loop51:
+	IMUL3Q   $0x00000002, BX, DX
+	ADDQ     72(SP), DX
+	MOVQ     DX, R8
+	SUBQ     $+1, R8
+	IMULQ    DX, R8
+	SARQ     $0x01, R8
+	IMUL3Q   $0x00000008, R8, R8
+	ADDQ     56(SP), R8
+	IMUL3Q   $0x00000008, DX, R9
+	LEAQ     (R8)(R9*1), R10
+	IMUL3Q   $0x00000008, DX, R11
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(R11*1), X3
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX)(R9*1), X4
+	VSUBPD   X4, X3, X3
+	LEAQ     1(DX), R12
+	IMUL3Q   $0x00000008, R12, R13
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(R13*1), X4
+	IMUL3Q   $0x00000008, R12, R12
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX)(R12*1), X5
+	VSUBPD   X5, X4, X4
+	MOVQ     $+0, R14
+	CMPQ     R14, DX
+	JGE      end54
+
+loop53:
+	IMUL3Q       $0x00000008, R14, R15
+	MOVQ         96(SP), AX
+	VMOVDDUP     (AX)(R15*1), X5
+	IMUL3Q       $0x00000008, R14, R15
+	VMOVDDUP     (R8)(R15*1), X6
+	VFNMADD231PD X6, X5, X3
+	VMOVDDUP     (R10)(R15*1), X6
+	VFNMADD231PD X6, X5, X4
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop53
+
+end54:
+	VMOVDDUP     (R10)(R9*1), X5
+	VFNMADD132PD X3, X4, X5
+	MOVQ         96(SP), AX
+	VMOVSD       X3, (AX)(R11*1)
+	MOVQ         96(SP), AX
+	VMOVSD       X5, (AX)(R13*1)
+	MOVQ         40(SP), AX
+	VMOVDDUP     (AX)(R12*1), X4
+	VMULPD       X4, X5, X4
+	MOVQ         40(SP), AX
+	VMOVDDUP     (AX)(R9*1), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X6, X2
+	ADDQ         $+1, BX
+	CMPQ         BX, 64(SP)
+	JLT          loop51
+
+end52:
+end46:
+	MOVQ        16(SP), AX
+	VMOVDDUP    8(AX), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), AX
+	MOVQ        AX, 104(SP)
+	MOVQ        104(SP), AX
+	VMOVDDUP    (AX), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+64(SB), X3
+	MOVQ        heightsLen+56(FP), AX
+	MOVQ        AX, 112(SP)
+	MOVQ        $+1, 120(SP)
+	MOVQ        120(SP), AX
+	CMPQ        AX, 112(SP)
+	JGE         end56
+
+loop55:
+	MOVQ     120(SP), BX
+	IMULQ    8(SP), BX
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     16(SP), AX
+	ADDQ     BX, AX
+	MOVQ     AX, 128(SP)
+	MOVQ     128(SP), AX
+	ADDQ     $+16, AX
+	MOVQ     AX, 136(SP)
+	MOVQ     128(SP), AX
+	ADDQ     32(SP), AX
+	MOVQ     AX, 144(SP)
+	MOVQ     128(SP), AX
+	ADDQ     48(SP), AX
+	MOVQ     AX, 152(SP)
+	VMOVDDUP constants<>+0(SB), X4
+	CMPQ     80(SP), $+0
+	JNE      else57
+	MOVQ     $+0, BX
+	CMPQ     BX, (SP)
+	JGE      end60
+
+loop59:
+	IMUL3Q      $0x00000008, BX, DX
+	MOVQ        88(SP), AX
+	VMOVDDUP    (AX)(DX*1), X5
+	IMUL3Q      $0x00000008, BX, DX
+	MOVQ        136(SP), AX
+	VMOVDDUP    (AX)(DX*1), X6
+	VSUBPD      X6, X5, X5
+	MOVQ        144(SP), AX
+	VMOVDDUP    (AX)(DX*1), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	ADDQ        $+1, BX
+	CMPQ        BX, (SP)
+	JLT         loop59
+
+end60:
+	JMP end58
+
+else57:
+	CMPQ     72(SP), $+0
+	JLE      else61
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX), X5
+	MOVQ     128(SP), AX
+	VMOVDDUP 16(AX), X6
+	VSUBPD   X6, X5, X5
+	MOVQ     96(SP), AX
+	VMOVSD   X5, (AX)
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX), X5
+	MOVQ     144(SP), AX
+	VMOVDDUP (AX), X6
+	VMULPD   X6, X5, X5
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX), X6
+	VMULPD   X6, X5, X4
+
+else61:
+	MOVQ $+0, BX
+	CMPQ BX, 64(SP)
+	JGE  end64
+
+loop63:
+	IMUL3Q   $0x00000002, BX, DX
+	ADDQ     72(SP), DX
+	MOVQ     DX, R8
+	SUBQ     $+1, R8
+	IMULQ    DX, R8
+	SARQ     $0x01, R8
+	IMUL3Q   $0x00000008, R8, R8
+	ADDQ     152(SP), R8
+	IMUL3Q   $0x00000008, DX, R9
+	LEAQ     (R8)(R9*1), R10
+	IMUL3Q   $0x00000008, DX, R11
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(R11*1), X5
+	MOVQ     136(SP), AX
+	VMOVDDUP (AX)(R9*1), X6
+	VSUBPD   X6, X5, X5
+	LEAQ     1(DX), R12
+	IMUL3Q   $0x00000008, R12, R13
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(R13*1), X6
+	IMUL3Q   $0x00000008, R12, R12
+	MOVQ     136(SP), AX
+	VMOVDDUP (AX)(R12*1), X7
+	VSUBPD   X7, X6, X6
+	MOVQ     $+0, R14
+	CMPQ     R14, DX
+	JGE      end66
+
+loop65:
+	IMUL3Q       $0x00000008, R14, R15
+	MOVQ         96(SP), AX
+	VMOVDDUP     (AX)(R15*1), X7
+	IMUL3Q       $0x00000008, R14, R15
+	VMOVDDUP     (R8)(R15*1), X8
+	VFNMADD231PD X8, X7, X5
+	VMOVDDUP     (R10)(R15*1), X8
+	VFNMADD231PD X8, X7, X6
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop65
+
+end66:
+	VMOVDDUP     (R10)(R9*1), X7
+	VFNMADD132PD X5, X6, X7
+	MOVQ         96(SP), AX
+	VMOVSD       X5, (AX)(R11*1)
+	MOVQ         96(SP), AX
+	VMOVSD       X7, (AX)(R13*1)
+	MOVQ         144(SP), AX
+	VMOVDDUP     (AX)(R12*1), X6
+	VMULPD       X6, X7, X6
+	MOVQ         144(SP), AX
+	VMOVDDUP     (AX)(R9*1), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+	ADDQ         $+1, BX
+	CMPQ         BX, 64(SP)
+	JLT          loop63
+
+end64:
+end58:
+	MOVQ        128(SP), AX
+	VMOVDDUP    8(AX), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, 120(SP), BX
+	MOVQ        104(SP), AX
+	VMOVDDUP    (AX)(BX*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VSUBPD      X2, X4, X5
+	VANDPD      constants<>+96(SB), X5, X5
+	VXORPD      constants<>+128(SB), X5, X5
+	VCMPPD      $0x11, constants<>+160(SB), X5, X6
+	VMOVDDUP    constants<>+192(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+160(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+224(SB), X7
+	VFMADD213PD constants<>+256(SB), X5, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+256(SB), X7, X7
+	VFMADD231PD constants<>+288(SB), X7, X5
+	VFMADD132PD constants<>+320(SB), X5, X7
+	VMULPD      X7, X7, X5
+	VMOVDDUP    constants<>+352(SB), X8
+	VFMADD213PD constants<>+384(SB), X5, X8
+	VFMADD213PD constants<>+416(SB), X5, X8
+	VFMADD213PD constants<>+448(SB), X5, X8
+	VFMADD213PD constants<>+480(SB), X5, X8
+	VMOVDDUP    constants<>+512(SB), X9
+	VFMADD213PD constants<>+544(SB), X5, X9
+	VFMADD213PD constants<>+576(SB), X5, X9
+	VFMADD213PD constants<>+608(SB), X5, X9
+	VFMADD213PD constants<>+640(SB), X5, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X5, X7, X9
+	VADDPD      constants<>+672(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VCMPPD      $0x1e, X2, X4, X5
+	VMAXPD      X2, X4, X4
+	VMOVDDUP    constants<>+64(SB), X1
+	VBLENDVPD   X5, X9, X1, X6
+	VBLENDVPD   X5, constants<>+64(SB), X9, X5
+	VFMADD132PD X3, X5, X6
+	VMOVUPD     X4, X2
+	VMOVUPD     X6, X3
+	ADDQ        $+1, 120(SP)
+	MOVQ        120(SP), AX
+	CMPQ        AX, 112(SP)
+	JLT         loop55
+
+end56:
+	VMINPD       constants<>+704(SB), X3, X3
+	VPADDQ       constants<>+736(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X3, X3
+	VPADDQ       constants<>+864(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       constants<>+672(SB), X3, X5
+	VDIVPD       X5, X3, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X3, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X3, X3
+	VFMADD132PD  constants<>+1152(SB), X3, X4
+	VADDPD       X4, X2, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	RET
+
+other44:
+wide1:
+	CMPQ xLen+24(FP), $+1
+	JNE  other68
+
 	// 2 × 4 lanes at a time
-lanes30:
+lanes69:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done31
+	JGT          done70
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         correlatedArg+64(FP), BX
@@ -5609,57 +6788,32 @@ lanes30:
 	ADDQ         SI, DX
 	MOVQ         normalsArg+40(FP), R8
 	CMPQ         BX, $+0
-	JNE          else32
+	JNE          else71
 	VBROADCASTSD 16(R8), Y6
 	VMOVUPD      (DX), Y1
 	VSUBPD       Y6, Y1, Y4
 	VMOVUPD      32(DX), Y1
 	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 32(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
 	VBROADCASTSD 24(R8), Y6
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 40(R8), Y6
 	VMULPD       Y6, Y4, Y7
 	VMULPD       Y6, Y5, Y6
 	VFMADD231PD  Y7, Y4, Y2
 	VFMADD231PD  Y6, Y5, Y3
-	JMP          end33
+	JMP          end72
 
-else32:
+else71:
 	VBROADCASTSD 16(R8), Y6
 	VMOVUPD      (DX), Y1
 	VSUBPD       Y6, Y1, Y4
 	VMOVUPD      32(DX), Y1
 	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 24(R8), Y8
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 48(R8), Y8
-	VFNMADD231PD Y8, Y4, Y6
-	VFNMADD132PD Y5, Y7, Y8
-	VBROADCASTSD 40(R8), Y7
-	VMULPD       Y7, Y6, Y9
-	VMULPD       Y7, Y8, Y7
-	VBROADCASTSD 32(R8), Y10
-	VMULPD       Y10, Y4, Y11
-	VMULPD       Y10, Y5, Y10
-	VFMADD132PD  Y4, Y2, Y11
-	VFMADD132PD  Y5, Y3, Y10
-	VMOVUPD      Y9, Y2
-	VFMADD132PD  Y6, Y11, Y2
-	VMOVUPD      Y7, Y3
-	VFMADD132PD  Y8, Y10, Y3
+	VBROADCASTSD 24(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VMULPD       Y4, Y7, Y2
+	VMULPD       Y5, Y6, Y3
 
-end33:
+end72:
 	VBROADCASTSD 8(R8), Y4
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y4, Y3, Y3
@@ -5674,66 +6828,41 @@ end33:
 	MOVQ         heightsLen+56(FP), R10
 	MOVQ         $+1, R11
 	CMPQ         R11, R10
-	JGE          end35
+	JGE          end74
 
-loop34:
-	IMUL3Q       $0x00000007, R11, R12
+loop73:
+	IMUL3Q       $0x00000004, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(R8*1), R12
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
 	CMPQ         BX, $+0
-	JNE          else36
+	JNE          else75
 	VBROADCASTSD 16(R12), Y8
 	VMOVUPD      (DX), Y1
 	VSUBPD       Y8, Y1, Y6
 	VMOVUPD      32(DX), Y1
 	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 32(R12), Y8
-	VMULPD       Y8, Y6, Y9
-	VMULPD       Y8, Y7, Y8
-	VFMADD231PD  Y9, Y6, Y4
-	VFMADD231PD  Y8, Y7, Y5
 	VBROADCASTSD 24(R12), Y8
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 40(R12), Y8
 	VMULPD       Y8, Y6, Y9
 	VMULPD       Y8, Y7, Y8
 	VFMADD231PD  Y9, Y6, Y4
 	VFMADD231PD  Y8, Y7, Y5
-	JMP          end37
+	JMP          end76
 
-else36:
+else75:
 	VBROADCASTSD 16(R12), Y8
 	VMOVUPD      (DX), Y1
 	VSUBPD       Y8, Y1, Y6
 	VMOVUPD      32(DX), Y1
 	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 24(R12), Y10
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y10, Y1, Y8
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y10, Y1, Y9
-	VBROADCASTSD 48(R12), Y10
-	VFNMADD231PD Y10, Y6, Y8
-	VFNMADD132PD Y7, Y9, Y10
-	VBROADCASTSD 40(R12), Y9
-	VMULPD       Y9, Y8, Y11
-	VMULPD       Y9, Y10, Y9
-	VBROADCASTSD 32(R12), Y12
-	VMULPD       Y12, Y6, Y13
-	VMULPD       Y12, Y7, Y12
-	VFMADD132PD  Y6, Y4, Y13
-	VFMADD132PD  Y7, Y5, Y12
-	VMOVUPD      Y11, Y4
-	VFMADD132PD  Y8, Y13, Y4
-	VMOVUPD      Y9, Y5
-	VFMADD132PD  Y10, Y12, Y5
+	VBROADCASTSD 24(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VMULPD       Y6, Y9, Y4
+	VMULPD       Y7, Y8, Y5
 
-end37:
+end76:
 	VBROADCASTSD 8(R12), Y6
 	VMULPD       Y6, Y4, Y4
 	VMULPD       Y6, Y5, Y5
@@ -5825,9 +6954,9 @@ end37:
 	VMOVUPD      Y0, 32(SP)
 	ADDQ         $+1, R11
 	CMPQ         R11, R10
-	JLT          loop34
+	JLT          loop73
 
-end35:
+end74:
 	VMOVUPD      (SP), Y1
 	VMINPD       constants<>+704(SB), Y1, Y4
 	VMOVUPD      32(SP), Y1
@@ -5885,234 +7014,21 @@ end35:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes30
+	JMP          lanes69
 
-done31:
+done70:
 	VZEROUPPER
-	JMP general1
+	JMP general67
 
-other20:
-	CMPQ xLen+24(FP), $+3
-	JNE  other38
-	CMPQ DI, $+32
-	JGE  wide39
+other68:
+	CMPQ xLen+24(FP), $+2
+	JNE  other77
 
-	// 1 × 1 lanes at a time
-lanes40:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done41
-	VMOVDDUP    constants<>+0(SB), X2
-	MOVQ        correlatedArg+64(FP), BX
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	MOVQ        normalsArg+40(FP), R8
-	CMPQ        BX, $+0
-	JNE         else42
-	VMOVDDUP    (DX), X3
-	VMOVDDUP    16(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    40(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    (DX)(DI*1), X3
-	VMOVDDUP    24(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    48(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    (DX)(DI*2), X3
-	VMOVDDUP    32(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    56(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	JMP         end43
-
-else42:
-	VMOVDDUP     (DX), X3
-	VMOVDDUP     16(R8), X4
-	VSUBPD       X4, X3, X3
-	VMOVDDUP     40(R8), X4
-	VMULPD       X4, X3, X4
-	VMULPD       X3, X4, X2
-	VMOVDDUP     (DX)(DI*1), X4
-	VMOVDDUP     24(R8), X5
-	VSUBPD       X5, X4, X4
-	VMOVDDUP     (DX)(DI*2), X5
-	VMOVDDUP     32(R8), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     64(R8), X6
-	VFNMADD132PD X3, X4, X6
-	VMOVDDUP     72(R8), X4
-	VFNMADD132PD X3, X5, X4
-	VMOVDDUP     80(R8), X3
-	VFNMADD132PD X6, X4, X3
-	VMOVDDUP     56(R8), X4
-	VMULPD       X4, X3, X4
-	VMOVDDUP     48(R8), X5
-	VMULPD       X5, X6, X5
-	VFMADD132PD  X6, X2, X5
-	VMOVUPD      X4, X2
-	VFMADD132PD  X3, X5, X2
-
-end43:
-	VMOVDDUP    8(R8), X3
-	VMULPD      X3, X2, X2
-	MOVQ        heightsArg+48(FP), R9
-	VMOVDDUP    (R9), X3
-	VFMADD132PD constants<>+32(SB), X3, X2
-	VMOVDDUP    constants<>+64(SB), X3
-	MOVQ        heightsLen+56(FP), R10
-	MOVQ        $+1, R11
-	CMPQ        R11, R10
-	JGE         end45
-
-loop44:
-	IMUL3Q      $0x0000000b, R11, R12
-	IMUL3Q      $0x00000008, R12, R12
-	LEAQ        (R12)(R8*1), R12
-	VMOVDDUP    constants<>+0(SB), X4
-	CMPQ        BX, $+0
-	JNE         else46
-	VMOVDDUP    (DX), X5
-	VMOVDDUP    16(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    40(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    (DX)(DI*1), X5
-	VMOVDDUP    24(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    48(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    (DX)(DI*2), X5
-	VMOVDDUP    32(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    56(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	JMP         end47
-
-else46:
-	VMOVDDUP     (DX), X5
-	VMOVDDUP     16(R12), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     40(R12), X6
-	VMULPD       X6, X5, X6
-	VMULPD       X5, X6, X4
-	VMOVDDUP     (DX)(DI*1), X6
-	VMOVDDUP     24(R12), X7
-	VSUBPD       X7, X6, X6
-	VMOVDDUP     (DX)(DI*2), X7
-	VMOVDDUP     32(R12), X8
-	VSUBPD       X8, X7, X7
-	VMOVDDUP     64(R12), X8
-	VFNMADD132PD X5, X6, X8
-	VMOVDDUP     72(R12), X6
-	VFNMADD132PD X5, X7, X6
-	VMOVDDUP     80(R12), X5
-	VFNMADD132PD X8, X6, X5
-	VMOVDDUP     56(R12), X6
-	VMULPD       X6, X5, X6
-	VMOVDDUP     48(R12), X7
-	VMULPD       X7, X8, X7
-	VFMADD132PD  X8, X4, X7
-	VMOVUPD      X6, X4
-	VFMADD132PD  X5, X7, X4
-
-end47:
-	VMOVDDUP    8(R12), X5
-	VMULPD      X5, X4, X4
-	IMUL3Q      $0x00000008, R11, R12
-	VMOVDDUP    (R9)(R12*1), X5
-	VFMADD132PD constants<>+32(SB), X5, X4
-	VSUBPD      X2, X4, X5
-	VANDPD      constants<>+96(SB), X5, X5
-	VXORPD      constants<>+128(SB), X5, X5
-	VCMPPD      $0x11, constants<>+160(SB), X5, X6
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X5, X1, X5
-	VMOVDDUP    constants<>+160(SB), X1
-	VMAXPD      X5, X1, X5
-	VMOVDDUP    constants<>+224(SB), X7
-	VFMADD213PD constants<>+256(SB), X5, X7
-	VMOVUPD     X7, X8
-	VPSLLQ      $0x34, X8, X8
-	VANDNPD     X8, X6, X6
-	VSUBPD      constants<>+256(SB), X7, X7
-	VFMADD231PD constants<>+288(SB), X7, X5
-	VFMADD132PD constants<>+320(SB), X5, X7
-	VMULPD      X7, X7, X5
-	VMOVDDUP    constants<>+352(SB), X8
-	VFMADD213PD constants<>+384(SB), X5, X8
-	VFMADD213PD constants<>+416(SB), X5, X8
-	VFMADD213PD constants<>+448(SB), X5, X8
-	VFMADD213PD constants<>+480(SB), X5, X8
-	VMOVDDUP    constants<>+512(SB), X9
-	VFMADD213PD constants<>+544(SB), X5, X9
-	VFMADD213PD constants<>+576(SB), X5, X9
-	VFMADD213PD constants<>+608(SB), X5, X9
-	VFMADD213PD constants<>+640(SB), X5, X9
-	VFMADD132PD X7, X8, X9
-	VADDPD      X7, X7, X7
-	VFMADD132PD X5, X7, X9
-	VADDPD      constants<>+672(SB), X9, X9
-	VMULPD      X6, X9, X9
-	VCMPPD      $0x1e, X2, X4, X5
-	VMAXPD      X2, X4, X4
-	VMOVDDUP    constants<>+64(SB), X1
-	VBLENDVPD   X5, X9, X1, X6
-	VBLENDVPD   X5, constants<>+64(SB), X9, X5
-	VFMADD132PD X3, X5, X6
-	VMOVUPD     X4, X2
-	VMOVUPD     X6, X3
-	ADDQ        $+1, R11
-	CMPQ        R11, R10
-	JLT         loop44
-
-end45:
-	VMINPD       constants<>+704(SB), X3, X3
-	VPADDQ       constants<>+736(SB), X3, X3
-	VPSRLQ       $0x34, X3, X4
-	VORPD        constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+800(SB), X4, X4
-	VANDPD       constants<>+832(SB), X3, X3
-	VPADDQ       constants<>+864(SB), X3, X3
-	VSUBPD       constants<>+64(SB), X3, X3
-	VADDPD       constants<>+672(SB), X3, X5
-	VDIVPD       X5, X3, X5
-	VMULPD       X5, X5, X6
-	VMOVDDUP     constants<>+896(SB), X7
-	VFMADD213PD  constants<>+928(SB), X6, X7
-	VFMADD213PD  constants<>+960(SB), X6, X7
-	VFMADD213PD  constants<>+992(SB), X6, X7
-	VFMADD213PD  constants<>+1024(SB), X6, X7
-	VFMADD213PD  constants<>+1056(SB), X6, X7
-	VFMADD213PD  constants<>+1088(SB), X6, X7
-	VFNMADD132PD X7, X3, X6
-	VMULPD       constants<>+1120(SB), X4, X7
-	VFNMADD132PD X6, X7, X5
-	VADDPD       X5, X3, X3
-	VFMADD132PD  constants<>+1152(SB), X3, X4
-	VADDPD       X4, X2, X2
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVSD       X2, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes40
-
-done41:
-	RET
-
-wide39:
 	// 2 × 4 lanes at a time
-lanes48:
+lanes78:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done49
+	JGT          done79
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         correlatedArg+64(FP), BX
@@ -6120,7 +7036,305 @@ lanes48:
 	ADDQ         SI, DX
 	MOVQ         normalsArg+40(FP), R8
 	CMPQ         BX, $+0
-	JNE          else50
+	JNE          else80
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 32(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 40(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end81
+
+else80:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 48(R8), Y8
+	VFNMADD231PD Y8, Y4, Y6
+	VFNMADD132PD Y5, Y7, Y8
+	VBROADCASTSD 40(R8), Y7
+	VMULPD       Y7, Y6, Y9
+	VMULPD       Y7, Y8, Y7
+	VBROADCASTSD 32(R8), Y10
+	VMULPD       Y10, Y4, Y11
+	VMULPD       Y10, Y5, Y10
+	VFMADD132PD  Y4, Y2, Y11
+	VFMADD132PD  Y5, Y3, Y10
+	VMOVUPD      Y9, Y2
+	VFMADD132PD  Y6, Y11, Y2
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y8, Y10, Y3
+
+end81:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 32(SP)
+	MOVQ         heightsLen+56(FP), R10
+	MOVQ         $+1, R11
+	CMPQ         R11, R10
+	JGE          end83
+
+loop82:
+	IMUL3Q       $0x00000007, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	CMPQ         BX, $+0
+	JNE          else84
+	VBROADCASTSD 16(R12), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 32(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	VBROADCASTSD 24(R12), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 40(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	JMP          end85
+
+else84:
+	VBROADCASTSD 16(R12), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 24(R12), Y10
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 48(R12), Y10
+	VFNMADD231PD Y10, Y6, Y8
+	VFNMADD132PD Y7, Y9, Y10
+	VBROADCASTSD 40(R12), Y9
+	VMULPD       Y9, Y8, Y11
+	VMULPD       Y9, Y10, Y9
+	VBROADCASTSD 32(R12), Y12
+	VMULPD       Y12, Y6, Y13
+	VMULPD       Y12, Y7, Y12
+	VFMADD132PD  Y6, Y4, Y13
+	VFMADD132PD  Y7, Y5, Y12
+	VMOVUPD      Y11, Y4
+	VFMADD132PD  Y8, Y13, Y4
+	VMOVUPD      Y9, Y5
+	VFMADD132PD  Y10, Y12, Y5
+
+end85:
+	VBROADCASTSD 8(R12), Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	IMUL3Q       $0x00000008, R11, R12
+	VBROADCASTSD (R9)(R12*1), Y6
+	VFMADD132PD  constants<>+32(SB), Y6, Y4
+	VFMADD132PD  constants<>+32(SB), Y6, Y5
+	VSUBPD       Y2, Y4, Y6
+	VSUBPD       Y3, Y5, Y7
+	VANDPD       constants<>+96(SB), Y6, Y6
+	VANDPD       constants<>+96(SB), Y7, Y7
+	VXORPD       constants<>+128(SB), Y6, Y6
+	VXORPD       constants<>+128(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+160(SB), Y6, Y8
+	VCMPPD       $0x11, constants<>+160(SB), Y7, Y9
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+224(SB), Y10
+	VFMADD213PD  constants<>+256(SB), Y6, Y10
+	VBROADCASTSD constants<>+224(SB), Y11
+	VFMADD213PD  constants<>+256(SB), Y7, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y8, Y8
+	VANDNPD      Y13, Y9, Y9
+	VSUBPD       constants<>+256(SB), Y10, Y10
+	VSUBPD       constants<>+256(SB), Y11, Y11
+	VFMADD231PD  constants<>+288(SB), Y10, Y6
+	VFMADD231PD  constants<>+288(SB), Y11, Y7
+	VFMADD132PD  constants<>+320(SB), Y6, Y10
+	VFMADD132PD  constants<>+320(SB), Y7, Y11
+	VMULPD       Y10, Y10, Y6
+	VMULPD       Y11, Y11, Y7
+	VBROADCASTSD constants<>+352(SB), Y12
+	VFMADD213PD  constants<>+384(SB), Y6, Y12
+	VBROADCASTSD constants<>+352(SB), Y13
+	VFMADD213PD  constants<>+384(SB), Y7, Y13
+	VFMADD213PD  constants<>+416(SB), Y6, Y12
+	VFMADD213PD  constants<>+416(SB), Y7, Y13
+	VFMADD213PD  constants<>+448(SB), Y6, Y12
+	VFMADD213PD  constants<>+448(SB), Y7, Y13
+	VFMADD213PD  constants<>+480(SB), Y6, Y12
+	VFMADD213PD  constants<>+480(SB), Y7, Y13
+	VBROADCASTSD constants<>+512(SB), Y14
+	VFMADD213PD  constants<>+544(SB), Y6, Y14
+	VBROADCASTSD constants<>+512(SB), Y15
+	VFMADD213PD  constants<>+544(SB), Y7, Y15
+	VFMADD213PD  constants<>+576(SB), Y6, Y14
+	VFMADD213PD  constants<>+576(SB), Y7, Y15
+	VFMADD213PD  constants<>+608(SB), Y6, Y14
+	VFMADD213PD  constants<>+608(SB), Y7, Y15
+	VFMADD213PD  constants<>+640(SB), Y6, Y14
+	VFMADD213PD  constants<>+640(SB), Y7, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y6, Y10, Y14
+	VFMADD132PD  Y7, Y11, Y15
+	VADDPD       constants<>+672(SB), Y14, Y14
+	VADDPD       constants<>+672(SB), Y15, Y15
+	VMULPD       Y8, Y14, Y14
+	VMULPD       Y9, Y15, Y15
+	VCMPPD       $0x1e, Y2, Y4, Y6
+	VCMPPD       $0x1e, Y3, Y5, Y7
+	VMAXPD       Y2, Y4, Y4
+	VMAXPD       Y3, Y5, Y5
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y6, Y14, Y1, Y8
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y7, Y15, Y1, Y9
+	VBLENDVPD    Y6, constants<>+64(SB), Y14, Y6
+	VBLENDVPD    Y7, constants<>+64(SB), Y15, Y7
+	VFMADD132PD  (SP), Y6, Y8
+	VFMADD132PD  32(SP), Y7, Y9
+	VMOVUPD      Y4, Y2
+	VMOVUPD      Y5, Y3
+	VMOVUPD      Y8, Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      Y9, Y0
+	VMOVUPD      Y0, 32(SP)
+	ADDQ         $+1, R11
+	CMPQ         R11, R10
+	JLT          loop82
+
+end83:
+	VMOVUPD      (SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y4
+	VMOVUPD      32(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y5
+	VPADDQ       constants<>+736(SB), Y4, Y4
+	VPADDQ       constants<>+736(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VORPD        constants<>+768(SB), Y6, Y6
+	VORPD        constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VANDPD       constants<>+832(SB), Y4, Y4
+	VANDPD       constants<>+832(SB), Y5, Y5
+	VPADDQ       constants<>+864(SB), Y4, Y4
+	VPADDQ       constants<>+864(SB), Y5, Y5
+	VSUBPD       constants<>+64(SB), Y4, Y4
+	VSUBPD       constants<>+64(SB), Y5, Y5
+	VADDPD       constants<>+672(SB), Y4, Y8
+	VADDPD       constants<>+672(SB), Y5, Y9
+	VDIVPD       Y8, Y4, Y8
+	VDIVPD       Y9, Y5, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+896(SB), Y12
+	VFMADD213PD  constants<>+928(SB), Y10, Y12
+	VBROADCASTSD constants<>+896(SB), Y13
+	VFMADD213PD  constants<>+928(SB), Y11, Y13
+	VFMADD213PD  constants<>+960(SB), Y10, Y12
+	VFMADD213PD  constants<>+960(SB), Y11, Y13
+	VFMADD213PD  constants<>+992(SB), Y10, Y12
+	VFMADD213PD  constants<>+992(SB), Y11, Y13
+	VFMADD213PD  constants<>+1024(SB), Y10, Y12
+	VFMADD213PD  constants<>+1024(SB), Y11, Y13
+	VFMADD213PD  constants<>+1056(SB), Y10, Y12
+	VFMADD213PD  constants<>+1056(SB), Y11, Y13
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFNMADD132PD Y12, Y4, Y10
+	VFNMADD132PD Y13, Y5, Y11
+	VMULPD       constants<>+1120(SB), Y6, Y12
+	VMULPD       constants<>+1120(SB), Y7, Y13
+	VFNMADD132PD Y10, Y12, Y8
+	VFNMADD132PD Y11, Y13, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD132PD  constants<>+1152(SB), Y4, Y6
+	VFMADD132PD  constants<>+1152(SB), Y5, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes78
+
+done79:
+	VZEROUPPER
+	JMP general67
+
+other77:
+	CMPQ xLen+24(FP), $+3
+	JNE  other86
+
+	// 2 × 4 lanes at a time
+lanes87:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done88
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else89
 	VBROADCASTSD 16(R8), Y6
 	VMOVUPD      (DX), Y1
 	VSUBPD       Y6, Y1, Y4
@@ -6151,9 +7365,9 @@ lanes48:
 	VMULPD       Y6, Y5, Y6
 	VFMADD231PD  Y7, Y4, Y2
 	VFMADD231PD  Y6, Y5, Y3
-	JMP          end51
+	JMP          end90
 
-else50:
+else89:
 	VBROADCASTSD 16(R8), Y6
 	VMOVUPD      (DX), Y1
 	VSUBPD       Y6, Y1, Y4
@@ -6196,7 +7410,7 @@ else50:
 	VMOVUPD      Y7, Y3
 	VFMADD132PD  Y5, Y9, Y3
 
-end51:
+end90:
 	VBROADCASTSD 8(R8), Y4
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y4, Y3, Y3
@@ -6211,16 +7425,16 @@ end51:
 	MOVQ         heightsLen+56(FP), R10
 	MOVQ         $+1, R11
 	CMPQ         R11, R10
-	JGE          end53
+	JGE          end92
 
-loop52:
+loop91:
 	IMUL3Q       $0x0000000b, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(R8*1), R12
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
 	CMPQ         BX, $+0
-	JNE          else54
+	JNE          else93
 	VBROADCASTSD 16(R12), Y8
 	VMOVUPD      (DX), Y1
 	VSUBPD       Y8, Y1, Y6
@@ -6251,9 +7465,9 @@ loop52:
 	VMULPD       Y8, Y7, Y8
 	VFMADD231PD  Y9, Y6, Y4
 	VFMADD231PD  Y8, Y7, Y5
-	JMP          end55
+	JMP          end94
 
-else54:
+else93:
 	VBROADCASTSD 16(R12), Y8
 	VMOVUPD      (DX), Y1
 	VSUBPD       Y8, Y1, Y6
@@ -6296,7 +7510,7 @@ else54:
 	VMOVUPD      Y9, Y5
 	VFMADD132PD  Y7, Y11, Y5
 
-end55:
+end94:
 	VBROADCASTSD 8(R12), Y6
 	VMULPD       Y6, Y4, Y4
 	VMULPD       Y6, Y5, Y5
@@ -6388,9 +7602,9 @@ end55:
 	VMOVUPD      Y0, 32(SP)
 	ADDQ         $+1, R11
 	CMPQ         R11, R10
-	JLT          loop52
+	JLT          loop91
 
-end53:
+end92:
 	VMOVUPD      (SP), Y1
 	VMINPD       constants<>+704(SB), Y1, Y4
 	VMOVUPD      32(SP), Y1
@@ -6448,276 +7662,21 @@ end53:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes48
+	JMP          lanes87
 
-done49:
+done88:
 	VZEROUPPER
-	JMP general1
+	JMP general67
 
-other38:
+other86:
 	CMPQ xLen+24(FP), $+4
-	JNE  other56
-	CMPQ DI, $+32
-	JGE  wide57
+	JNE  other95
 
-	// 1 × 1 lanes at a time
-lanes58:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done59
-	VMOVDDUP    constants<>+0(SB), X2
-	MOVQ        correlatedArg+64(FP), BX
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	MOVQ        normalsArg+40(FP), R8
-	CMPQ        BX, $+0
-	JNE         else60
-	VMOVDDUP    (DX), X3
-	VMOVDDUP    16(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    48(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    (DX)(DI*1), X3
-	VMOVDDUP    24(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    56(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    (DX)(DI*2), X3
-	VMOVDDUP    32(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    64(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (DX)(CX*1), X3
-	VMOVDDUP    40(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    72(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	JMP         end61
-
-else60:
-	VMOVDDUP     (DX), X3
-	VMOVDDUP     16(R8), X4
-	VSUBPD       X4, X3, X3
-	VMOVDDUP     (DX)(DI*1), X4
-	VMOVDDUP     24(R8), X5
-	VSUBPD       X5, X4, X4
-	VMOVDDUP     80(R8), X5
-	VFNMADD132PD X3, X4, X5
-	VMOVDDUP     56(R8), X4
-	VMULPD       X4, X5, X4
-	VMOVDDUP     48(R8), X6
-	VMULPD       X6, X3, X6
-	VFMADD132PD  X3, X2, X6
-	VMOVUPD      X4, X2
-	VFMADD132PD  X5, X6, X2
-	VMOVDDUP     (DX)(DI*2), X4
-	VMOVDDUP     32(R8), X6
-	VSUBPD       X6, X4, X4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (DX)(CX*1), X6
-	VMOVDDUP     40(R8), X7
-	VSUBPD       X7, X6, X6
-	VMOVDDUP     88(R8), X7
-	VFNMADD132PD X3, X4, X7
-	VMOVDDUP     104(R8), X4
-	VFNMADD132PD X3, X6, X4
-	VMOVDDUP     96(R8), X3
-	VFNMADD132PD X5, X7, X3
-	VMOVDDUP     112(R8), X6
-	VFNMADD132PD X5, X4, X6
-	VMOVDDUP     120(R8), X4
-	VFNMADD132PD X3, X6, X4
-	VMOVDDUP     72(R8), X5
-	VMULPD       X5, X4, X5
-	VMOVDDUP     64(R8), X6
-	VMULPD       X6, X3, X6
-	VFMADD132PD  X3, X2, X6
-	VMOVUPD      X5, X2
-	VFMADD132PD  X4, X6, X2
-
-end61:
-	VMOVDDUP    8(R8), X3
-	VMULPD      X3, X2, X2
-	MOVQ        heightsArg+48(FP), R9
-	VMOVDDUP    (R9), X3
-	VFMADD132PD constants<>+32(SB), X3, X2
-	VMOVDDUP    constants<>+64(SB), X3
-	MOVQ        heightsLen+56(FP), R10
-	MOVQ        $+1, R11
-	CMPQ        R11, R10
-	JGE         end63
-
-loop62:
-	IMUL3Q      $0x00000010, R11, R12
-	IMUL3Q      $0x00000008, R12, R12
-	LEAQ        (R12)(R8*1), R12
-	VMOVDDUP    constants<>+0(SB), X4
-	CMPQ        BX, $+0
-	JNE         else64
-	VMOVDDUP    (DX), X5
-	VMOVDDUP    16(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    48(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    (DX)(DI*1), X5
-	VMOVDDUP    24(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    56(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    (DX)(DI*2), X5
-	VMOVDDUP    32(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    64(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (DX)(CX*1), X5
-	VMOVDDUP    40(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    72(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	JMP         end65
-
-else64:
-	VMOVDDUP     (DX), X5
-	VMOVDDUP     16(R12), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     (DX)(DI*1), X6
-	VMOVDDUP     24(R12), X7
-	VSUBPD       X7, X6, X6
-	VMOVDDUP     80(R12), X7
-	VFNMADD132PD X5, X6, X7
-	VMOVDDUP     56(R12), X6
-	VMULPD       X6, X7, X6
-	VMOVDDUP     48(R12), X8
-	VMULPD       X8, X5, X8
-	VFMADD132PD  X5, X4, X8
-	VMOVUPD      X6, X4
-	VFMADD132PD  X7, X8, X4
-	VMOVDDUP     (DX)(DI*2), X6
-	VMOVDDUP     32(R12), X8
-	VSUBPD       X8, X6, X6
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (DX)(CX*1), X8
-	VMOVDDUP     40(R12), X9
-	VSUBPD       X9, X8, X8
-	VMOVDDUP     88(R12), X9
-	VFNMADD132PD X5, X6, X9
-	VMOVDDUP     104(R12), X6
-	VFNMADD132PD X5, X8, X6
-	VMOVDDUP     96(R12), X5
-	VFNMADD132PD X7, X9, X5
-	VMOVDDUP     112(R12), X8
-	VFNMADD132PD X7, X6, X8
-	VMOVDDUP     120(R12), X6
-	VFNMADD132PD X5, X8, X6
-	VMOVDDUP     72(R12), X7
-	VMULPD       X7, X6, X7
-	VMOVDDUP     64(R12), X8
-	VMULPD       X8, X5, X8
-	VFMADD132PD  X5, X4, X8
-	VMOVUPD      X7, X4
-	VFMADD132PD  X6, X8, X4
-
-end65:
-	VMOVDDUP    8(R12), X5
-	VMULPD      X5, X4, X4
-	IMUL3Q      $0x00000008, R11, R12
-	VMOVDDUP    (R9)(R12*1), X5
-	VFMADD132PD constants<>+32(SB), X5, X4
-	VSUBPD      X2, X4, X5
-	VANDPD      constants<>+96(SB), X5, X5
-	VXORPD      constants<>+128(SB), X5, X5
-	VCMPPD      $0x11, constants<>+160(SB), X5, X6
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X5, X1, X5
-	VMOVDDUP    constants<>+160(SB), X1
-	VMAXPD      X5, X1, X5
-	VMOVDDUP    constants<>+224(SB), X7
-	VFMADD213PD constants<>+256(SB), X5, X7
-	VMOVUPD     X7, X8
-	VPSLLQ      $0x34, X8, X8
-	VANDNPD     X8, X6, X6
-	VSUBPD      constants<>+256(SB), X7, X7
-	VFMADD231PD constants<>+288(SB), X7, X5
-	VFMADD132PD constants<>+320(SB), X5, X7
-	VMULPD      X7, X7, X5
-	VMOVDDUP    constants<>+352(SB), X8
-	VFMADD213PD constants<>+384(SB), X5, X8
-	VFMADD213PD constants<>+416(SB), X5, X8
-	VFMADD213PD constants<>+448(SB), X5, X8
-	VFMADD213PD constants<>+480(SB), X5, X8
-	VMOVDDUP    constants<>+512(SB), X9
-	VFMADD213PD constants<>+544(SB), X5, X9
-	VFMADD213PD constants<>+576(SB), X5, X9
-	VFMADD213PD constants<>+608(SB), X5, X9
-	VFMADD213PD constants<>+640(SB), X5, X9
-	VFMADD132PD X7, X8, X9
-	VADDPD      X7, X7, X7
-	VFMADD132PD X5, X7, X9
-	VADDPD      constants<>+672(SB), X9, X9
-	VMULPD      X6, X9, X9
-	VCMPPD      $0x1e, X2, X4, X5
-	VMAXPD      X2, X4, X4
-	VMOVDDUP    constants<>+64(SB), X1
-	VBLENDVPD   X5, X9, X1, X6
-	VBLENDVPD   X5, constants<>+64(SB), X9, X5
-	VFMADD132PD X3, X5, X6
-	VMOVUPD     X4, X2
-	VMOVUPD     X6, X3
-	ADDQ        $+1, R11
-	CMPQ        R11, R10
-	JLT         loop62
-
-end63:
-	VMINPD       constants<>+704(SB), X3, X3
-	VPADDQ       constants<>+736(SB), X3, X3
-	VPSRLQ       $0x34, X3, X4
-	VORPD        constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+800(SB), X4, X4
-	VANDPD       constants<>+832(SB), X3, X3
-	VPADDQ       constants<>+864(SB), X3, X3
-	VSUBPD       constants<>+64(SB), X3, X3
-	VADDPD       constants<>+672(SB), X3, X5
-	VDIVPD       X5, X3, X5
-	VMULPD       X5, X5, X6
-	VMOVDDUP     constants<>+896(SB), X7
-	VFMADD213PD  constants<>+928(SB), X6, X7
-	VFMADD213PD  constants<>+960(SB), X6, X7
-	VFMADD213PD  constants<>+992(SB), X6, X7
-	VFMADD213PD  constants<>+1024(SB), X6, X7
-	VFMADD213PD  constants<>+1056(SB), X6, X7
-	VFMADD213PD  constants<>+1088(SB), X6, X7
-	VFNMADD132PD X7, X3, X6
-	VMULPD       constants<>+1120(SB), X4, X7
-	VFNMADD132PD X6, X7, X5
-	VADDPD       X5, X3, X3
-	VFMADD132PD  constants<>+1152(SB), X3, X4
-	VADDPD       X4, X2, X2
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVSD       X2, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes58
-
-done59:
-	RET
-
-wide57:
 	// 2 × 4 lanes at a time
-lanes66:
+lanes96:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done67
+	JGT          done97
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         correlatedArg+64(FP), BX
@@ -6725,7 +7684,7 @@ lanes66:
 	ADDQ         SI, DX
 	MOVQ         normalsArg+40(FP), R8
 	CMPQ         BX, $+0
-	JNE          else68
+	JNE          else98
 	VBROADCASTSD 16(R8), Y6
 	VMOVUPD      (DX), Y1
 	VSUBPD       Y6, Y1, Y4
@@ -6767,9 +7726,9 @@ lanes66:
 	VMULPD       Y6, Y5, Y6
 	VFMADD231PD  Y7, Y4, Y2
 	VFMADD231PD  Y6, Y5, Y3
-	JMP          end69
+	JMP          end99
 
-else68:
+else98:
 	VBROADCASTSD 16(R8), Y6
 	VMOVUPD      (DX), Y1
 	VSUBPD       Y6, Y1, Y4
@@ -6834,7 +7793,7 @@ else68:
 	VMOVUPD      Y8, Y3
 	VFMADD132PD  Y4, Y10, Y3
 
-end69:
+end99:
 	VBROADCASTSD 8(R8), Y4
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y4, Y3, Y3
@@ -6849,16 +7808,16 @@ end69:
 	MOVQ         heightsLen+56(FP), R10
 	MOVQ         $+1, R11
 	CMPQ         R11, R10
-	JGE          end71
+	JGE          end101
 
-loop70:
+loop100:
 	IMUL3Q       $0x00000010, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(R8*1), R12
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
 	CMPQ         BX, $+0
-	JNE          else72
+	JNE          else102
 	VBROADCASTSD 16(R12), Y8
 	VMOVUPD      (DX), Y1
 	VSUBPD       Y8, Y1, Y6
@@ -6900,9 +7859,9 @@ loop70:
 	VMULPD       Y8, Y7, Y8
 	VFMADD231PD  Y9, Y6, Y4
 	VFMADD231PD  Y8, Y7, Y5
-	JMP          end73
+	JMP          end103
 
-else72:
+else102:
 	VBROADCASTSD 16(R12), Y8
 	VMOVUPD      (DX), Y1
 	VSUBPD       Y8, Y1, Y6
@@ -6967,7 +7926,7 @@ else72:
 	VMOVUPD      Y10, Y5
 	VFMADD132PD  Y6, Y12, Y5
 
-end73:
+end103:
 	VBROADCASTSD 8(R12), Y6
 	VMULPD       Y6, Y4, Y4
 	VMULPD       Y6, Y5, Y5
@@ -7059,9 +8018,9 @@ end73:
 	VMOVUPD      Y0, 32(SP)
 	ADDQ         $+1, R11
 	CMPQ         R11, R10
-	JLT          loop70
+	JLT          loop100
 
-end71:
+end101:
 	VMOVUPD      (SP), Y1
 	VMINPD       constants<>+704(SB), Y1, Y4
 	VMOVUPD      32(SP), Y1
@@ -7119,316 +8078,21 @@ end71:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes66
+	JMP          lanes96
 
-done67:
+done97:
 	VZEROUPPER
-	JMP general1
+	JMP general67
 
-other56:
+other95:
 	CMPQ xLen+24(FP), $+5
-	JNE  other74
-	CMPQ DI, $+32
-	JGE  wide75
+	JNE  other104
 
-	// 1 × 1 lanes at a time
-lanes76:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done77
-	VMOVDDUP    constants<>+0(SB), X2
-	MOVQ        correlatedArg+64(FP), BX
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	MOVQ        normalsArg+40(FP), R8
-	CMPQ        BX, $+0
-	JNE         else78
-	VMOVDDUP    (DX), X3
-	VMOVDDUP    16(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    56(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    (DX)(DI*1), X3
-	VMOVDDUP    24(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    64(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    (DX)(DI*2), X3
-	VMOVDDUP    32(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    72(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (DX)(CX*1), X3
-	VMOVDDUP    40(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    80(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    (DX)(DI*4), X3
-	VMOVDDUP    48(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    88(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	JMP         end79
-
-else78:
-	VMOVDDUP     (DX), X3
-	VMOVDDUP     16(R8), X4
-	VSUBPD       X4, X3, X3
-	VMOVDDUP     56(R8), X4
-	VMULPD       X4, X3, X4
-	VMULPD       X3, X4, X2
-	VMOVDDUP     (DX)(DI*1), X4
-	VMOVDDUP     24(R8), X5
-	VSUBPD       X5, X4, X4
-	VMOVDDUP     (DX)(DI*2), X5
-	VMOVDDUP     32(R8), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     96(R8), X6
-	VFNMADD132PD X3, X4, X6
-	VMOVDDUP     104(R8), X4
-	VFNMADD132PD X3, X5, X4
-	VMOVDDUP     112(R8), X5
-	VFNMADD132PD X6, X4, X5
-	VMOVDDUP     72(R8), X4
-	VMULPD       X4, X5, X4
-	VMOVDDUP     64(R8), X7
-	VMULPD       X7, X6, X7
-	VFMADD132PD  X6, X2, X7
-	VMOVUPD      X4, X2
-	VFMADD132PD  X5, X7, X2
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (DX)(CX*1), X4
-	VMOVDDUP     40(R8), X7
-	VSUBPD       X7, X4, X4
-	VMOVDDUP     (DX)(DI*4), X7
-	VMOVDDUP     48(R8), X8
-	VSUBPD       X8, X7, X7
-	VMOVDDUP     120(R8), X8
-	VFNMADD132PD X3, X4, X8
-	VMOVDDUP     144(R8), X4
-	VFNMADD132PD X3, X7, X4
-	VMOVDDUP     128(R8), X3
-	VFNMADD132PD X6, X8, X3
-	VMOVDDUP     152(R8), X7
-	VFNMADD132PD X6, X4, X7
-	VMOVDDUP     136(R8), X4
-	VFNMADD132PD X5, X3, X4
-	VMOVDDUP     160(R8), X3
-	VFNMADD132PD X5, X7, X3
-	VMOVDDUP     168(R8), X5
-	VFNMADD132PD X4, X3, X5
-	VMOVDDUP     88(R8), X3
-	VMULPD       X3, X5, X3
-	VMOVDDUP     80(R8), X6
-	VMULPD       X6, X4, X6
-	VFMADD132PD  X4, X2, X6
-	VMOVUPD      X3, X2
-	VFMADD132PD  X5, X6, X2
-
-end79:
-	VMOVDDUP    8(R8), X3
-	VMULPD      X3, X2, X2
-	MOVQ        heightsArg+48(FP), R9
-	VMOVDDUP    (R9), X3
-	VFMADD132PD constants<>+32(SB), X3, X2
-	VMOVDDUP    constants<>+64(SB), X3
-	MOVQ        heightsLen+56(FP), R10
-	MOVQ        $+1, R11
-	CMPQ        R11, R10
-	JGE         end81
-
-loop80:
-	IMUL3Q      $0x00000016, R11, R12
-	IMUL3Q      $0x00000008, R12, R12
-	LEAQ        (R12)(R8*1), R12
-	VMOVDDUP    constants<>+0(SB), X4
-	CMPQ        BX, $+0
-	JNE         else82
-	VMOVDDUP    (DX), X5
-	VMOVDDUP    16(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    56(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    (DX)(DI*1), X5
-	VMOVDDUP    24(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    64(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    (DX)(DI*2), X5
-	VMOVDDUP    32(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    72(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (DX)(CX*1), X5
-	VMOVDDUP    40(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    80(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    (DX)(DI*4), X5
-	VMOVDDUP    48(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    88(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	JMP         end83
-
-else82:
-	VMOVDDUP     (DX), X5
-	VMOVDDUP     16(R12), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     56(R12), X6
-	VMULPD       X6, X5, X6
-	VMULPD       X5, X6, X4
-	VMOVDDUP     (DX)(DI*1), X6
-	VMOVDDUP     24(R12), X7
-	VSUBPD       X7, X6, X6
-	VMOVDDUP     (DX)(DI*2), X7
-	VMOVDDUP     32(R12), X8
-	VSUBPD       X8, X7, X7
-	VMOVDDUP     96(R12), X8
-	VFNMADD132PD X5, X6, X8
-	VMOVDDUP     104(R12), X6
-	VFNMADD132PD X5, X7, X6
-	VMOVDDUP     112(R12), X7
-	VFNMADD132PD X8, X6, X7
-	VMOVDDUP     72(R12), X6
-	VMULPD       X6, X7, X6
-	VMOVDDUP     64(R12), X9
-	VMULPD       X9, X8, X9
-	VFMADD132PD  X8, X4, X9
-	VMOVUPD      X6, X4
-	VFMADD132PD  X7, X9, X4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (DX)(CX*1), X6
-	VMOVDDUP     40(R12), X9
-	VSUBPD       X9, X6, X6
-	VMOVDDUP     (DX)(DI*4), X9
-	VMOVDDUP     48(R12), X10
-	VSUBPD       X10, X9, X9
-	VMOVDDUP     120(R12), X10
-	VFNMADD132PD X5, X6, X10
-	VMOVDDUP     144(R12), X6
-	VFNMADD132PD X5, X9, X6
-	VMOVDDUP     128(R12), X5
-	VFNMADD132PD X8, X10, X5
-	VMOVDDUP     152(R12), X9
-	VFNMADD132PD X8, X6, X9
-	VMOVDDUP     136(R12), X6
-	VFNMADD132PD X7, X5, X6
-	VMOVDDUP     160(R12), X5
-	VFNMADD132PD X7, X9, X5
-	VMOVDDUP     168(R12), X7
-	VFNMADD132PD X6, X5, X7
-	VMOVDDUP     88(R12), X5
-	VMULPD       X5, X7, X5
-	VMOVDDUP     80(R12), X8
-	VMULPD       X8, X6, X8
-	VFMADD132PD  X6, X4, X8
-	VMOVUPD      X5, X4
-	VFMADD132PD  X7, X8, X4
-
-end83:
-	VMOVDDUP    8(R12), X5
-	VMULPD      X5, X4, X4
-	IMUL3Q      $0x00000008, R11, R12
-	VMOVDDUP    (R9)(R12*1), X5
-	VFMADD132PD constants<>+32(SB), X5, X4
-	VSUBPD      X2, X4, X5
-	VANDPD      constants<>+96(SB), X5, X5
-	VXORPD      constants<>+128(SB), X5, X5
-	VCMPPD      $0x11, constants<>+160(SB), X5, X6
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X5, X1, X5
-	VMOVDDUP    constants<>+160(SB), X1
-	VMAXPD      X5, X1, X5
-	VMOVDDUP    constants<>+224(SB), X7
-	VFMADD213PD constants<>+256(SB), X5, X7
-	VMOVUPD     X7, X8
-	VPSLLQ      $0x34, X8, X8
-	VANDNPD     X8, X6, X6
-	VSUBPD      constants<>+256(SB), X7, X7
-	VFMADD231PD constants<>+288(SB), X7, X5
-	VFMADD132PD constants<>+320(SB), X5, X7
-	VMULPD      X7, X7, X5
-	VMOVDDUP    constants<>+352(SB), X8
-	VFMADD213PD constants<>+384(SB), X5, X8
-	VFMADD213PD constants<>+416(SB), X5, X8
-	VFMADD213PD constants<>+448(SB), X5, X8
-	VFMADD213PD constants<>+480(SB), X5, X8
-	VMOVDDUP    constants<>+512(SB), X9
-	VFMADD213PD constants<>+544(SB), X5, X9
-	VFMADD213PD constants<>+576(SB), X5, X9
-	VFMADD213PD constants<>+608(SB), X5, X9
-	VFMADD213PD constants<>+640(SB), X5, X9
-	VFMADD132PD X7, X8, X9
-	VADDPD      X7, X7, X7
-	VFMADD132PD X5, X7, X9
-	VADDPD      constants<>+672(SB), X9, X9
-	VMULPD      X6, X9, X9
-	VCMPPD      $0x1e, X2, X4, X5
-	VMAXPD      X2, X4, X4
-	VMOVDDUP    constants<>+64(SB), X1
-	VBLENDVPD   X5, X9, X1, X6
-	VBLENDVPD   X5, constants<>+64(SB), X9, X5
-	VFMADD132PD X3, X5, X6
-	VMOVUPD     X4, X2
-	VMOVUPD     X6, X3
-	ADDQ        $+1, R11
-	CMPQ        R11, R10
-	JLT         loop80
-
-end81:
-	VMINPD       constants<>+704(SB), X3, X3
-	VPADDQ       constants<>+736(SB), X3, X3
-	VPSRLQ       $0x34, X3, X4
-	VORPD        constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+800(SB), X4, X4
-	VANDPD       constants<>+832(SB), X3, X3
-	VPADDQ       constants<>+864(SB), X3, X3
-	VSUBPD       constants<>+64(SB), X3, X3
-	VADDPD       constants<>+672(SB), X3, X5
-	VDIVPD       X5, X3, X5
-	VMULPD       X5, X5, X6
-	VMOVDDUP     constants<>+896(SB), X7
-	VFMADD213PD  constants<>+928(SB), X6, X7
-	VFMADD213PD  constants<>+960(SB), X6, X7
-	VFMADD213PD  constants<>+992(SB), X6, X7
-	VFMADD213PD  constants<>+1024(SB), X6, X7
-	VFMADD213PD  constants<>+1056(SB), X6, X7
-	VFMADD213PD  constants<>+1088(SB), X6, X7
-	VFNMADD132PD X7, X3, X6
-	VMULPD       constants<>+1120(SB), X4, X7
-	VFNMADD132PD X6, X7, X5
-	VADDPD       X5, X3, X3
-	VFMADD132PD  constants<>+1152(SB), X3, X4
-	VADDPD       X4, X2, X2
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVSD       X2, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes76
-
-done77:
-	RET
-
-wide75:
 	// 2 × 4 lanes at a time
-lanes84:
+lanes105:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done85
+	JGT          done106
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         correlatedArg+64(FP), BX
@@ -7436,7 +8100,7 @@ lanes84:
 	ADDQ         SI, DX
 	MOVQ         normalsArg+40(FP), R8
 	CMPQ         BX, $+0
-	JNE          else86
+	JNE          else107
 	VBROADCASTSD 16(R8), Y6
 	VMOVUPD      (DX), Y1
 	VSUBPD       Y6, Y1, Y4
@@ -7488,9 +8152,9 @@ lanes84:
 	VMULPD       Y6, Y5, Y6
 	VFMADD231PD  Y7, Y4, Y2
 	VFMADD231PD  Y6, Y5, Y3
-	JMP          end87
+	JMP          end108
 
-else86:
+else107:
 	VBROADCASTSD 16(R8), Y6
 	VMOVUPD      (DX), Y1
 	VSUBPD       Y6, Y1, Y4
@@ -7577,7 +8241,7 @@ else86:
 	VMOVUPD      Y5, Y3
 	VFMADD132PD  Y6, Y10, Y3
 
-end87:
+end108:
 	VBROADCASTSD 8(R8), Y4
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y4, Y3, Y3
@@ -7594,16 +8258,16 @@ end87:
 	MOVQ         heightsLen+56(FP), R10
 	MOVQ         $+1, R11
 	CMPQ         R11, R10
-	JGE          end89
+	JGE          end110
 
-loop88:
+loop109:
 	IMUL3Q       $0x00000016, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(R8*1), R12
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
 	CMPQ         BX, $+0
-	JNE          else90
+	JNE          else111
 	VBROADCASTSD 16(R12), Y7
 	VMOVUPD      (DX), Y1
 	VSUBPD       Y7, Y1, Y5
@@ -7655,9 +8319,9 @@ loop88:
 	VMULPD       Y7, Y6, Y7
 	VFMADD231PD  Y8, Y5, Y3
 	VFMADD231PD  Y7, Y6, Y4
-	JMP          end91
+	JMP          end112
 
-else90:
+else111:
 	VBROADCASTSD 16(R12), Y7
 	VMOVUPD      (DX), Y1
 	VSUBPD       Y7, Y1, Y5
@@ -7744,7 +8408,7 @@ else90:
 	VMOVUPD      Y6, Y4
 	VFMADD132PD  Y7, Y11, Y4
 
-end91:
+end112:
 	VBROADCASTSD 8(R12), Y5
 	VMULPD       Y5, Y3, Y3
 	VMULPD       Y5, Y4, Y4
@@ -7837,9 +8501,9 @@ end91:
 	VMOVUPD      Y0, 64(SP)
 	ADDQ         $+1, R11
 	CMPQ         R11, R10
-	JLT          loop88
+	JLT          loop109
 
-end89:
+end110:
 	VMOVUPD      32(SP), Y1
 	VMINPD       constants<>+704(SB), Y1, Y3
 	VMOVUPD      64(SP), Y1
@@ -7897,366 +8561,21 @@ end89:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y6, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes84
+	JMP          lanes105
 
-done85:
+done106:
 	VZEROUPPER
-	JMP general1
+	JMP general67
 
-other74:
+other104:
 	CMPQ xLen+24(FP), $+6
-	JNE  other92
-	CMPQ DI, $+32
-	JGE  wide93
+	JNE  other113
 
-	// 1 × 1 lanes at a time
-lanes94:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done95
-	VMOVDDUP    constants<>+0(SB), X2
-	MOVQ        correlatedArg+64(FP), BX
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	MOVQ        normalsArg+40(FP), R8
-	CMPQ        BX, $+0
-	JNE         else96
-	VMOVDDUP    (DX), X3
-	VMOVDDUP    16(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    64(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    (DX)(DI*1), X3
-	VMOVDDUP    24(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    72(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    (DX)(DI*2), X3
-	VMOVDDUP    32(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    80(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (DX)(CX*1), X3
-	VMOVDDUP    40(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    88(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    (DX)(DI*4), X3
-	VMOVDDUP    48(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    96(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (DX)(CX*1), X3
-	VMOVDDUP    56(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    104(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	JMP         end97
-
-else96:
-	VMOVDDUP     (DX), X3
-	VMOVDDUP     16(R8), X4
-	VSUBPD       X4, X3, X3
-	VMOVDDUP     (DX)(DI*1), X4
-	VMOVDDUP     24(R8), X5
-	VSUBPD       X5, X4, X4
-	VMOVDDUP     112(R8), X5
-	VFNMADD132PD X3, X4, X5
-	VMOVDDUP     72(R8), X4
-	VMULPD       X4, X5, X4
-	VMOVDDUP     64(R8), X6
-	VMULPD       X6, X3, X6
-	VFMADD132PD  X3, X2, X6
-	VMOVUPD      X4, X2
-	VFMADD132PD  X5, X6, X2
-	VMOVDDUP     (DX)(DI*2), X4
-	VMOVDDUP     32(R8), X6
-	VSUBPD       X6, X4, X4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (DX)(CX*1), X6
-	VMOVDDUP     40(R8), X7
-	VSUBPD       X7, X6, X6
-	VMOVDDUP     120(R8), X7
-	VFNMADD132PD X3, X4, X7
-	VMOVDDUP     136(R8), X4
-	VFNMADD132PD X3, X6, X4
-	VMOVDDUP     128(R8), X6
-	VFNMADD132PD X5, X7, X6
-	VMOVDDUP     144(R8), X7
-	VFNMADD132PD X5, X4, X7
-	VMOVDDUP     152(R8), X4
-	VFNMADD132PD X6, X7, X4
-	VMOVDDUP     88(R8), X7
-	VMULPD       X7, X4, X7
-	VMOVDDUP     80(R8), X8
-	VMULPD       X8, X6, X8
-	VFMADD132PD  X6, X2, X8
-	VMOVUPD      X7, X2
-	VFMADD132PD  X4, X8, X2
-	VMOVDDUP     (DX)(DI*4), X7
-	VMOVDDUP     48(R8), X8
-	VSUBPD       X8, X7, X7
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (DX)(CX*1), X8
-	VMOVDDUP     56(R8), X9
-	VSUBPD       X9, X8, X8
-	VMOVDDUP     160(R8), X9
-	VFNMADD132PD X3, X7, X9
-	VMOVDDUP     192(R8), X7
-	VFNMADD132PD X3, X8, X7
-	VMOVDDUP     168(R8), X3
-	VFNMADD132PD X5, X9, X3
-	VMOVDDUP     200(R8), X8
-	VFNMADD132PD X5, X7, X8
-	VMOVDDUP     176(R8), X5
-	VFNMADD132PD X6, X3, X5
-	VMOVDDUP     208(R8), X3
-	VFNMADD132PD X6, X8, X3
-	VMOVDDUP     184(R8), X6
-	VFNMADD132PD X4, X5, X6
-	VMOVDDUP     216(R8), X5
-	VFNMADD132PD X4, X3, X5
-	VMOVDDUP     224(R8), X3
-	VFNMADD132PD X6, X5, X3
-	VMOVDDUP     104(R8), X4
-	VMULPD       X4, X3, X4
-	VMOVDDUP     96(R8), X5
-	VMULPD       X5, X6, X5
-	VFMADD132PD  X6, X2, X5
-	VMOVUPD      X4, X2
-	VFMADD132PD  X3, X5, X2
-
-end97:
-	VMOVDDUP    8(R8), X3
-	VMULPD      X3, X2, X2
-	MOVQ        heightsArg+48(FP), R9
-	VMOVDDUP    (R9), X3
-	VFMADD132PD constants<>+32(SB), X3, X2
-	VMOVDDUP    constants<>+64(SB), X3
-	MOVQ        heightsLen+56(FP), R10
-	MOVQ        $+1, R11
-	CMPQ        R11, R10
-	JGE         end99
-
-loop98:
-	IMUL3Q      $0x0000001d, R11, R12
-	IMUL3Q      $0x00000008, R12, R12
-	LEAQ        (R12)(R8*1), R12
-	VMOVDDUP    constants<>+0(SB), X4
-	CMPQ        BX, $+0
-	JNE         else100
-	VMOVDDUP    (DX), X5
-	VMOVDDUP    16(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    64(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    (DX)(DI*1), X5
-	VMOVDDUP    24(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    72(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    (DX)(DI*2), X5
-	VMOVDDUP    32(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    80(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (DX)(CX*1), X5
-	VMOVDDUP    40(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    88(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    (DX)(DI*4), X5
-	VMOVDDUP    48(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    96(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (DX)(CX*1), X5
-	VMOVDDUP    56(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    104(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	JMP         end101
-
-else100:
-	VMOVDDUP     (DX), X5
-	VMOVDDUP     16(R12), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     (DX)(DI*1), X6
-	VMOVDDUP     24(R12), X7
-	VSUBPD       X7, X6, X6
-	VMOVDDUP     112(R12), X7
-	VFNMADD132PD X5, X6, X7
-	VMOVDDUP     72(R12), X6
-	VMULPD       X6, X7, X6
-	VMOVDDUP     64(R12), X8
-	VMULPD       X8, X5, X8
-	VFMADD132PD  X5, X4, X8
-	VMOVUPD      X6, X4
-	VFMADD132PD  X7, X8, X4
-	VMOVDDUP     (DX)(DI*2), X6
-	VMOVDDUP     32(R12), X8
-	VSUBPD       X8, X6, X6
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (DX)(CX*1), X8
-	VMOVDDUP     40(R12), X9
-	VSUBPD       X9, X8, X8
-	VMOVDDUP     120(R12), X9
-	VFNMADD132PD X5, X6, X9
-	VMOVDDUP     136(R12), X6
-	VFNMADD132PD X5, X8, X6
-	VMOVDDUP     128(R12), X8
-	VFNMADD132PD X7, X9, X8
-	VMOVDDUP     144(R12), X9
-	VFNMADD132PD X7, X6, X9
-	VMOVDDUP     152(R12), X6
-	VFNMADD132PD X8, X9, X6
-	VMOVDDUP     88(R12), X9
-	VMULPD       X9, X6, X9
-	VMOVDDUP     80(R12), X10
-	VMULPD       X10, X8, X10
-	VFMADD132PD  X8, X4, X10
-	VMOVUPD      X9, X4
-	VFMADD132PD  X6, X10, X4
-	VMOVDDUP     (DX)(DI*4), X9
-	VMOVDDUP     48(R12), X10
-	VSUBPD       X10, X9, X9
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (DX)(CX*1), X10
-	VMOVDDUP     56(R12), X11
-	VSUBPD       X11, X10, X10
-	VMOVDDUP     160(R12), X11
-	VFNMADD132PD X5, X9, X11
-	VMOVDDUP     192(R12), X9
-	VFNMADD132PD X5, X10, X9
-	VMOVDDUP     168(R12), X5
-	VFNMADD132PD X7, X11, X5
-	VMOVDDUP     200(R12), X10
-	VFNMADD132PD X7, X9, X10
-	VMOVDDUP     176(R12), X7
-	VFNMADD132PD X8, X5, X7
-	VMOVDDUP     208(R12), X5
-	VFNMADD132PD X8, X10, X5
-	VMOVDDUP     184(R12), X8
-	VFNMADD132PD X6, X7, X8
-	VMOVDDUP     216(R12), X7
-	VFNMADD132PD X6, X5, X7
-	VMOVDDUP     224(R12), X5
-	VFNMADD132PD X8, X7, X5
-	VMOVDDUP     104(R12), X6
-	VMULPD       X6, X5, X6
-	VMOVDDUP     96(R12), X7
-	VMULPD       X7, X8, X7
-	VFMADD132PD  X8, X4, X7
-	VMOVUPD      X6, X4
-	VFMADD132PD  X5, X7, X4
-
-end101:
-	VMOVDDUP    8(R12), X5
-	VMULPD      X5, X4, X4
-	IMUL3Q      $0x00000008, R11, R12
-	VMOVDDUP    (R9)(R12*1), X5
-	VFMADD132PD constants<>+32(SB), X5, X4
-	VSUBPD      X2, X4, X5
-	VANDPD      constants<>+96(SB), X5, X5
-	VXORPD      constants<>+128(SB), X5, X5
-	VCMPPD      $0x11, constants<>+160(SB), X5, X6
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X5, X1, X5
-	VMOVDDUP    constants<>+160(SB), X1
-	VMAXPD      X5, X1, X5
-	VMOVDDUP    constants<>+224(SB), X7
-	VFMADD213PD constants<>+256(SB), X5, X7
-	VMOVUPD     X7, X8
-	VPSLLQ      $0x34, X8, X8
-	VANDNPD     X8, X6, X6
-	VSUBPD      constants<>+256(SB), X7, X7
-	VFMADD231PD constants<>+288(SB), X7, X5
-	VFMADD132PD constants<>+320(SB), X5, X7
-	VMULPD      X7, X7, X5
-	VMOVDDUP    constants<>+352(SB), X8
-	VFMADD213PD constants<>+384(SB), X5, X8
-	VFMADD213PD constants<>+416(SB), X5, X8
-	VFMADD213PD constants<>+448(SB), X5, X8
-	VFMADD213PD constants<>+480(SB), X5, X8
-	VMOVDDUP    constants<>+512(SB), X9
-	VFMADD213PD constants<>+544(SB), X5, X9
-	VFMADD213PD constants<>+576(SB), X5, X9
-	VFMADD213PD constants<>+608(SB), X5, X9
-	VFMADD213PD constants<>+640(SB), X5, X9
-	VFMADD132PD X7, X8, X9
-	VADDPD      X7, X7, X7
-	VFMADD132PD X5, X7, X9
-	VADDPD      constants<>+672(SB), X9, X9
-	VMULPD      X6, X9, X9
-	VCMPPD      $0x1e, X2, X4, X5
-	VMAXPD      X2, X4, X4
-	VMOVDDUP    constants<>+64(SB), X1
-	VBLENDVPD   X5, X9, X1, X6
-	VBLENDVPD   X5, constants<>+64(SB), X9, X5
-	VFMADD132PD X3, X5, X6
-	VMOVUPD     X4, X2
-	VMOVUPD     X6, X3
-	ADDQ        $+1, R11
-	CMPQ        R11, R10
-	JLT         loop98
-
-end99:
-	VMINPD       constants<>+704(SB), X3, X3
-	VPADDQ       constants<>+736(SB), X3, X3
-	VPSRLQ       $0x34, X3, X4
-	VORPD        constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+800(SB), X4, X4
-	VANDPD       constants<>+832(SB), X3, X3
-	VPADDQ       constants<>+864(SB), X3, X3
-	VSUBPD       constants<>+64(SB), X3, X3
-	VADDPD       constants<>+672(SB), X3, X5
-	VDIVPD       X5, X3, X5
-	VMULPD       X5, X5, X6
-	VMOVDDUP     constants<>+896(SB), X7
-	VFMADD213PD  constants<>+928(SB), X6, X7
-	VFMADD213PD  constants<>+960(SB), X6, X7
-	VFMADD213PD  constants<>+992(SB), X6, X7
-	VFMADD213PD  constants<>+1024(SB), X6, X7
-	VFMADD213PD  constants<>+1056(SB), X6, X7
-	VFMADD213PD  constants<>+1088(SB), X6, X7
-	VFNMADD132PD X7, X3, X6
-	VMULPD       constants<>+1120(SB), X4, X7
-	VFNMADD132PD X6, X7, X5
-	VADDPD       X5, X3, X3
-	VFMADD132PD  constants<>+1152(SB), X3, X4
-	VADDPD       X4, X2, X2
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVSD       X2, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes94
-
-done95:
-	RET
-
-wide93:
 	// 2 × 4 lanes at a time
-lanes102:
+lanes114:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done103
+	JGT          done115
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         correlatedArg+64(FP), BX
@@ -8264,7 +8583,7 @@ lanes102:
 	ADDQ         SI, DX
 	MOVQ         normalsArg+40(FP), R8
 	CMPQ         BX, $+0
-	JNE          else104
+	JNE          else116
 	VBROADCASTSD 16(R8), Y6
 	VMOVUPD      (DX), Y1
 	VSUBPD       Y6, Y1, Y4
@@ -8327,9 +8646,9 @@ lanes102:
 	VMULPD       Y6, Y5, Y6
 	VFMADD231PD  Y7, Y4, Y2
 	VFMADD231PD  Y6, Y5, Y3
-	JMP          end105
+	JMP          end117
 
-else104:
+else116:
 	VBROADCASTSD 16(R8), Y6
 	VMOVUPD      (DX), Y1
 	VSUBPD       Y6, Y1, Y4
@@ -8446,7 +8765,7 @@ else104:
 	VMOVUPD      Y4, Y3
 	VFMADD132PD  Y5, Y8, Y3
 
-end105:
+end117:
 	VBROADCASTSD 8(R8), Y4
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y4, Y3, Y3
@@ -8465,16 +8784,16 @@ end105:
 	MOVQ         heightsLen+56(FP), R10
 	MOVQ         $+1, R11
 	CMPQ         R11, R10
-	JGE          end107
+	JGE          end119
 
-loop106:
+loop118:
 	IMUL3Q       $0x0000001d, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(R8*1), R12
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	CMPQ         BX, $+0
-	JNE          else108
+	JNE          else120
 	VBROADCASTSD 16(R12), Y6
 	VMOVUPD      (DX), Y1
 	VSUBPD       Y6, Y1, Y4
@@ -8537,9 +8856,9 @@ loop106:
 	VMULPD       Y6, Y5, Y6
 	VFMADD231PD  Y7, Y4, Y2
 	VFMADD231PD  Y6, Y5, Y3
-	JMP          end109
+	JMP          end121
 
-else108:
+else120:
 	VBROADCASTSD 16(R12), Y6
 	VMOVUPD      (DX), Y1
 	VSUBPD       Y6, Y1, Y4
@@ -8656,7 +8975,7 @@ else108:
 	VMOVUPD      Y4, Y3
 	VFMADD132PD  Y5, Y8, Y3
 
-end109:
+end121:
 	VBROADCASTSD 8(R12), Y4
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y4, Y3, Y3
@@ -8750,9 +9069,9 @@ end109:
 	VMOVUPD      Y0, 128(SP)
 	ADDQ         $+1, R11
 	CMPQ         R11, R10
-	JLT          loop106
+	JLT          loop118
 
-end107:
+end119:
 	VMOVUPD      96(SP), Y1
 	VMINPD       constants<>+704(SB), Y1, Y2
 	VMOVUPD      128(SP), Y1
@@ -8810,23 +9129,23 @@ end107:
 	VMOVUPD      Y4, (BX)
 	VMOVUPD      Y5, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes102
+	JMP          lanes114
 
-done103:
+done115:
 	VZEROUPPER
-	JMP general1
+	JMP general67
 
-other92:
-general1:
+other113:
+general67:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow110
+	JGT  narrow122
 
 	// 4 × 4 lanes at a time
-lanes111:
+lanes123:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done112
+	JGT          done124
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -8877,12 +9196,12 @@ lanes111:
 	MOVQ         scratchArg+32(FP), BX
 	ADDQ         SI, BX
 	CMPQ         208(SP), $+0
-	JNE          else113
+	JNE          else125
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end116
+	JGE          end128
 
-loop115:
+loop127:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         216(SP), AX
@@ -8920,14 +9239,14 @@ loop115:
 	VMOVUPD      Y0, 160(SP)
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop115
+	JLT          loop127
 
-end116:
-	JMP end114
+end128:
+	JMP end126
 
-else113:
+else125:
 	CMPQ         200(SP), $+0
-	JLE          else117
+	JLE          else129
 	MOVQ         16(SP), AX
 	VBROADCASTSD 16(AX), Y6
 	MOVQ         216(SP), AX
@@ -8961,13 +9280,13 @@ else113:
 	VMULPD       96(BX), Y5, Y0
 	VMOVUPD      Y0, 160(SP)
 
-else117:
+else129:
 	MOVQ $+0, 224(SP)
 	MOVQ 224(SP), AX
 	CMPQ AX, 192(SP)
-	JGE  end120
+	JGE  end132
 
-loop119:
+loop131:
 	IMUL3Q       $0x00000002, 224(SP), DX
 	ADDQ         200(SP), DX
 	MOVQ         DX, R8
@@ -9014,9 +9333,9 @@ loop119:
 	VSUBPD       Y10, Y9, Y9
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end122
+	JGE          end134
 
-loop121:
+loop133:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Y10
@@ -9036,9 +9355,9 @@ loop121:
 	VFNMADD231PD Y14, Y13, Y9
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop121
+	JLT          loop133
 
-end122:
+end134:
 	VBROADCASTSD (R10)(R9*1), Y10
 	VFNMADD231PD Y10, Y2, Y6
 	VFNMADD231PD Y10, Y3, Y7
@@ -9085,10 +9404,10 @@ end122:
 	ADDQ         $+1, 224(SP)
 	MOVQ         224(SP), AX
 	CMPQ         AX, 192(SP)
-	JLT          loop119
+	JLT          loop131
 
-end120:
-end114:
+end132:
+end126:
 	MOVQ         16(SP), AX
 	VBROADCASTSD 8(AX), Y2
 	VMULPD       64(SP), Y2, Y3
@@ -9124,9 +9443,9 @@ end114:
 	MOVQ         $+1, 568(SP)
 	MOVQ         568(SP), AX
 	CMPQ         AX, 560(SP)
-	JGE          end124
+	JGE          end136
 
-loop123:
+loop135:
 	MOVQ         568(SP), DX
 	IMULQ        8(SP), DX
 	IMUL3Q       $0x00000008, DX, DX
@@ -9151,12 +9470,12 @@ loop123:
 	VBROADCASTSD constants<>+0(SB), Y0
 	VMOVUPD      Y0, 704(SP)
 	CMPQ         208(SP), $+0
-	JNE          else125
+	JNE          else137
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end128
+	JGE          end140
 
-loop127:
+loop139:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         216(SP), AX
@@ -9194,14 +9513,14 @@ loop127:
 	VMOVUPD      Y0, 704(SP)
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop127
+	JLT          loop139
 
-end128:
-	JMP end126
+end140:
+	JMP end138
 
-else125:
+else137:
 	CMPQ         200(SP), $+0
-	JLE          else129
+	JLE          else141
 	MOVQ         576(SP), AX
 	VBROADCASTSD 16(AX), Y6
 	MOVQ         216(SP), AX
@@ -9235,13 +9554,13 @@ else125:
 	VMULPD       96(BX), Y5, Y0
 	VMOVUPD      Y0, 704(SP)
 
-else129:
+else141:
 	MOVQ $+0, 736(SP)
 	MOVQ 736(SP), AX
 	CMPQ AX, 192(SP)
-	JGE  end132
+	JGE  end144
 
-loop131:
+loop143:
 	IMUL3Q       $0x00000002, 736(SP), DX
 	ADDQ         200(SP), DX
 	MOVQ         DX, R8
@@ -9288,9 +9607,9 @@ loop131:
 	VSUBPD       Y10, Y9, Y9
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end134
+	JGE          end146
 
-loop133:
+loop145:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Y10
@@ -9310,9 +9629,9 @@ loop133:
 	VFNMADD231PD Y14, Y13, Y9
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop133
+	JLT          loop145
 
-end134:
+end146:
 	VBROADCASTSD (R10)(R9*1), Y10
 	VFNMADD231PD Y10, Y2, Y6
 	VFNMADD231PD Y10, Y3, Y7
@@ -9359,10 +9678,10 @@ end134:
 	ADDQ         $+1, 736(SP)
 	MOVQ         736(SP), AX
 	CMPQ         AX, 192(SP)
-	JLT          loop131
+	JLT          loop143
 
-end132:
-end126:
+end144:
+end138:
 	MOVQ         576(SP), AX
 	VBROADCASTSD 8(AX), Y2
 	VMULPD       608(SP), Y2, Y3
@@ -9581,9 +9900,9 @@ end126:
 	ADDQ         $+1, 568(SP)
 	MOVQ         568(SP), AX
 	CMPQ         AX, 560(SP)
-	JLT          loop123
+	JLT          loop135
 
-end124:
+end136:
 	VMOVUPD      432(SP), Y1
 	VMINPD       constants<>+704(SB), Y1, Y2
 	VMOVUPD      464(SP), Y1
@@ -9713,14 +10032,14 @@ end124:
 	VMOVUPD      Y6, 64(BX)
 	VMOVUPD      Y7, 96(BX)
 	ADDQ         $0x00000080, SI
-	JMP          lanes111
+	JMP          lanes123
 
-done112:
+done124:
 	// 2 × 4 lanes at a time
-lanes135:
+lanes147:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done136
+	JGT          done148
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -9765,12 +10084,12 @@ lanes135:
 	MOVQ         scratchArg+32(FP), BX
 	ADDQ         SI, BX
 	CMPQ         80(SP), $+0
-	JNE          else137
+	JNE          else149
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end140
+	JGE          end152
 
-loop139:
+loop151:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         88(SP), AX
@@ -9790,14 +10109,14 @@ loop139:
 	VFMADD231PD  Y6, Y5, Y3
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop139
+	JLT          loop151
 
-end140:
-	JMP end138
+end152:
+	JMP end150
 
-else137:
+else149:
 	CMPQ         72(SP), $+0
-	JLE          else141
+	JLE          else153
 	MOVQ         16(SP), AX
 	VBROADCASTSD 16(AX), Y6
 	MOVQ         88(SP), AX
@@ -9815,13 +10134,13 @@ else137:
 	VMULPD       (BX), Y4, Y2
 	VMULPD       32(BX), Y5, Y3
 
-else141:
+else153:
 	MOVQ $+0, 96(SP)
 	MOVQ 96(SP), AX
 	CMPQ AX, 64(SP)
-	JGE  end144
+	JGE  end156
 
-loop143:
+loop155:
 	IMUL3Q       $0x00000002, 96(SP), DX
 	ADDQ         72(SP), DX
 	MOVQ         DX, R8
@@ -9856,9 +10175,9 @@ loop143:
 	VSUBPD       Y8, Y7, Y7
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end146
+	JGE          end158
 
-loop145:
+loop157:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Y8
@@ -9872,9 +10191,9 @@ loop145:
 	VFNMADD231PD Y10, Y9, Y7
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop145
+	JLT          loop157
 
-end146:
+end158:
 	VBROADCASTSD (R10)(R9*1), Y8
 	VFNMADD231PD Y8, Y4, Y6
 	VFNMADD132PD Y5, Y7, Y8
@@ -9899,10 +10218,10 @@ end146:
 	ADDQ         $+1, 96(SP)
 	MOVQ         96(SP), AX
 	CMPQ         AX, 64(SP)
-	JLT          loop143
+	JLT          loop155
 
-end144:
-end138:
+end156:
+end150:
 	MOVQ         16(SP), AX
 	VBROADCASTSD 8(AX), Y4
 	VMULPD       Y4, Y2, Y2
@@ -9922,9 +10241,9 @@ end138:
 	MOVQ         $+1, 184(SP)
 	MOVQ         184(SP), AX
 	CMPQ         AX, 176(SP)
-	JGE          end148
+	JGE          end160
 
-loop147:
+loop159:
 	MOVQ         184(SP), DX
 	IMULQ        8(SP), DX
 	IMUL3Q       $0x00000008, DX, DX
@@ -9943,12 +10262,12 @@ loop147:
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
 	CMPQ         80(SP), $+0
-	JNE          else149
+	JNE          else161
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end152
+	JGE          end164
 
-loop151:
+loop163:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         88(SP), AX
@@ -9968,14 +10287,14 @@ loop151:
 	VFMADD231PD  Y8, Y7, Y5
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop151
+	JLT          loop163
 
-end152:
-	JMP end150
+end164:
+	JMP end162
 
-else149:
+else161:
 	CMPQ         72(SP), $+0
-	JLE          else153
+	JLE          else165
 	MOVQ         192(SP), AX
 	VBROADCASTSD 16(AX), Y8
 	MOVQ         88(SP), AX
@@ -9993,13 +10312,13 @@ else149:
 	VMULPD       (BX), Y6, Y4
 	VMULPD       32(BX), Y7, Y5
 
-else153:
+else165:
 	MOVQ $+0, 224(SP)
 	MOVQ 224(SP), AX
 	CMPQ AX, 64(SP)
-	JGE  end156
+	JGE  end168
 
-loop155:
+loop167:
 	IMUL3Q       $0x00000002, 224(SP), DX
 	ADDQ         72(SP), DX
 	MOVQ         DX, R8
@@ -10034,9 +10353,9 @@ loop155:
 	VSUBPD       Y10, Y9, Y9
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end158
+	JGE          end170
 
-loop157:
+loop169:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Y10
@@ -10050,9 +10369,9 @@ loop157:
 	VFNMADD231PD Y12, Y11, Y9
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop157
+	JLT          loop169
 
-end158:
+end170:
 	VBROADCASTSD (R10)(R9*1), Y10
 	VFNMADD231PD Y10, Y6, Y8
 	VFNMADD132PD Y7, Y9, Y10
@@ -10077,10 +10396,10 @@ end158:
 	ADDQ         $+1, 224(SP)
 	MOVQ         224(SP), AX
 	CMPQ         AX, 64(SP)
-	JLT          loop155
+	JLT          loop167
 
-end156:
-end150:
+end168:
+end162:
 	MOVQ         192(SP), AX
 	VBROADCASTSD 8(AX), Y6
 	VMULPD       Y6, Y4, Y4
@@ -10175,9 +10494,9 @@ end150:
 	ADDQ         $+1, 184(SP)
 	MOVQ         184(SP), AX
 	CMPQ         AX, 176(SP)
-	JLT          loop147
+	JLT          loop159
 
-end148:
+end160:
 	VMOVUPD      112(SP), Y1
 	VMINPD       constants<>+704(SB), Y1, Y4
 	VMOVUPD      144(SP), Y1
@@ -10235,14 +10554,14 @@ end148:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes135
+	JMP          lanes147
 
-done136:
+done148:
 	// 1 × 4 lanes at a time
-lanes159:
+lanes171:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done160
+	JGT          done172
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -10286,12 +10605,12 @@ lanes159:
 	MOVQ         scratchArg+32(FP), BX
 	ADDQ         SI, BX
 	CMPQ         80(SP), $+0
-	JNE          else161
+	JNE          else173
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end164
+	JGE          end176
 
-loop163:
+loop175:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         88(SP), AX
@@ -10306,14 +10625,14 @@ loop163:
 	VFMADD231PD  Y4, Y3, Y2
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop163
+	JLT          loop175
 
-end164:
-	JMP end162
+end176:
+	JMP end174
 
-else161:
+else173:
 	CMPQ         72(SP), $+0
-	JLE          else165
+	JLE          else177
 	MOVQ         16(SP), AX
 	VBROADCASTSD 16(AX), Y4
 	MOVQ         88(SP), AX
@@ -10325,13 +10644,13 @@ else161:
 	VMULPD       (BX), Y4, Y3
 	VMULPD       (BX), Y3, Y2
 
-else165:
+else177:
 	MOVQ $+0, 96(SP)
 	MOVQ 96(SP), AX
 	CMPQ AX, 64(SP)
-	JGE  end168
+	JGE  end180
 
-loop167:
+loop179:
 	IMUL3Q       $0x00000002, 96(SP), DX
 	ADDQ         72(SP), DX
 	MOVQ         DX, R8
@@ -10360,9 +10679,9 @@ loop167:
 	VSUBPD       Y5, Y4, Y4
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end170
+	JGE          end182
 
-loop169:
+loop181:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Y5
@@ -10373,9 +10692,9 @@ loop169:
 	VFNMADD231PD Y6, Y5, Y4
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop169
+	JLT          loop181
 
-end170:
+end182:
 	VBROADCASTSD (R10)(R9*1), Y5
 	VFNMADD132PD Y3, Y4, Y5
 	VMOVUPD      Y3, (BX)(R11*1)
@@ -10392,10 +10711,10 @@ end170:
 	ADDQ         $+1, 96(SP)
 	MOVQ         96(SP), AX
 	CMPQ         AX, 64(SP)
-	JLT          loop167
+	JLT          loop179
 
-end168:
-end162:
+end180:
+end174:
 	MOVQ         16(SP), AX
 	VBROADCASTSD 8(AX), Y3
 	VMULPD       Y3, Y2, Y2
@@ -10410,9 +10729,9 @@ end162:
 	MOVQ         $+1, 120(SP)
 	MOVQ         120(SP), AX
 	CMPQ         AX, 112(SP)
-	JGE          end172
+	JGE          end184
 
-loop171:
+loop183:
 	MOVQ         120(SP), DX
 	IMULQ        8(SP), DX
 	IMUL3Q       $0x00000008, DX, DX
@@ -10430,12 +10749,12 @@ loop171:
 	MOVQ         AX, 152(SP)
 	VBROADCASTSD constants<>+0(SB), Y4
 	CMPQ         80(SP), $+0
-	JNE          else173
+	JNE          else185
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end176
+	JGE          end188
 
-loop175:
+loop187:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         88(SP), AX
@@ -10450,14 +10769,14 @@ loop175:
 	VFMADD231PD  Y6, Y5, Y4
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop175
+	JLT          loop187
 
-end176:
-	JMP end174
+end188:
+	JMP end186
 
-else173:
+else185:
 	CMPQ         72(SP), $+0
-	JLE          else177
+	JLE          else189
 	MOVQ         128(SP), AX
 	VBROADCASTSD 16(AX), Y6
 	MOVQ         88(SP), AX
@@ -10469,13 +10788,13 @@ else173:
 	VMULPD       (BX), Y6, Y5
 	VMULPD       (BX), Y5, Y4
 
-else177:
+else189:
 	MOVQ $+0, 160(SP)
 	MOVQ 160(SP), AX
 	CMPQ AX, 64(SP)
-	JGE  end180
+	JGE  end192
 
-loop179:
+loop191:
 	IMUL3Q       $0x00000002, 160(SP), DX
 	ADDQ         72(SP), DX
 	MOVQ         DX, R8
@@ -10504,9 +10823,9 @@ loop179:
 	VSUBPD       Y7, Y6, Y6
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end182
+	JGE          end194
 
-loop181:
+loop193:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Y7
@@ -10517,9 +10836,9 @@ loop181:
 	VFNMADD231PD Y8, Y7, Y6
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop181
+	JLT          loop193
 
-end182:
+end194:
 	VBROADCASTSD (R10)(R9*1), Y7
 	VFNMADD132PD Y5, Y6, Y7
 	VMOVUPD      Y5, (BX)(R11*1)
@@ -10536,10 +10855,10 @@ end182:
 	ADDQ         $+1, 160(SP)
 	MOVQ         160(SP), AX
 	CMPQ         AX, 64(SP)
-	JLT          loop179
+	JLT          loop191
 
-end180:
-end174:
+end192:
+end186:
 	MOVQ         128(SP), AX
 	VBROADCASTSD 8(AX), Y5
 	VMULPD       Y5, Y4, Y4
@@ -10590,9 +10909,9 @@ end174:
 	ADDQ         $+1, 120(SP)
 	MOVQ         120(SP), AX
 	CMPQ         AX, 112(SP)
-	JLT          loop171
+	JLT          loop183
 
-end172:
+end184:
 	VMINPD       constants<>+704(SB), Y3, Y3
 	VPADDQ       constants<>+736(SB), Y3, Y3
 	VPSRLQ       $0x34, Y3, Y4
@@ -10622,17 +10941,17 @@ end172:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes159
+	JMP          lanes171
 
-done160:
+done172:
 	VZEROUPPER
 
-narrow110:
+narrow122:
 	// 1 × 1 lanes at a time
-lanes183:
+lanes195:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done184
+	JGT      done196
 	MOVQ     xLen+24(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
@@ -10676,12 +10995,12 @@ lanes183:
 	MOVQ     scratchArg+32(FP), BX
 	ADDQ     SI, BX
 	CMPQ     80(SP), $+0
-	JNE      else185
+	JNE      else197
 	MOVQ     $+0, DX
 	CMPQ     DX, (SP)
-	JGE      end188
+	JGE      end200
 
-loop187:
+loop199:
 	MOVQ        DX, R8
 	IMULQ       DI, R8
 	MOVQ        88(SP), AX
@@ -10696,14 +11015,14 @@ loop187:
 	VFMADD231PD X4, X3, X2
 	ADDQ        $+1, DX
 	CMPQ        DX, (SP)
-	JLT         loop187
+	JLT         loop199
 
-end188:
-	JMP end186
+end200:
+	JMP end198
 
-else185:
+else197:
 	CMPQ     72(SP), $+0
-	JLE      else189
+	JLE      else201
 	MOVQ     88(SP), AX
 	VMOVDDUP (AX), X3
 	MOVQ     16(SP), AX
@@ -10717,13 +11036,13 @@ else185:
 	VMOVDDUP (BX), X4
 	VMULPD   X4, X3, X2
 
-else189:
+else201:
 	MOVQ $+0, 96(SP)
 	MOVQ 96(SP), AX
 	CMPQ AX, 64(SP)
-	JGE  end192
+	JGE  end204
 
-loop191:
+loop203:
 	IMUL3Q   $0x00000002, 96(SP), DX
 	ADDQ     72(SP), DX
 	MOVQ     DX, R8
@@ -10752,9 +11071,9 @@ loop191:
 	VSUBPD   X5, X4, X4
 	MOVQ     $+0, R14
 	CMPQ     R14, DX
-	JGE      end194
+	JGE      end206
 
-loop193:
+loop205:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVDDUP     (BX)(R15*1), X5
@@ -10765,9 +11084,9 @@ loop193:
 	VFNMADD231PD X6, X5, X4
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop193
+	JLT          loop205
 
-end194:
+end206:
 	VMOVDDUP     (R10)(R9*1), X5
 	VFNMADD132PD X3, X4, X5
 	VMOVSD       X3, (BX)(R11*1)
@@ -10784,10 +11103,10 @@ end194:
 	ADDQ         $+1, 96(SP)
 	MOVQ         96(SP), AX
 	CMPQ         AX, 64(SP)
-	JLT          loop191
+	JLT          loop203
 
-end192:
-end186:
+end204:
+end198:
 	MOVQ        16(SP), AX
 	VMOVDDUP    8(AX), X3
 	VMULPD      X3, X2, X2
@@ -10802,9 +11121,9 @@ end186:
 	MOVQ        $+1, 120(SP)
 	MOVQ        120(SP), AX
 	CMPQ        AX, 112(SP)
-	JGE         end196
+	JGE         end208
 
-loop195:
+loop207:
 	MOVQ     120(SP), DX
 	IMULQ    8(SP), DX
 	IMUL3Q   $0x00000008, DX, DX
@@ -10822,12 +11141,12 @@ loop195:
 	MOVQ     AX, 152(SP)
 	VMOVDDUP constants<>+0(SB), X4
 	CMPQ     80(SP), $+0
-	JNE      else197
+	JNE      else209
 	MOVQ     $+0, DX
 	CMPQ     DX, (SP)
-	JGE      end200
+	JGE      end212
 
-loop199:
+loop211:
 	MOVQ        DX, R8
 	IMULQ       DI, R8
 	MOVQ        88(SP), AX
@@ -10842,14 +11161,14 @@ loop199:
 	VFMADD231PD X6, X5, X4
 	ADDQ        $+1, DX
 	CMPQ        DX, (SP)
-	JLT         loop199
+	JLT         loop211
 
-end200:
-	JMP end198
+end212:
+	JMP end210
 
-else197:
+else209:
 	CMPQ     72(SP), $+0
-	JLE      else201
+	JLE      else213
 	MOVQ     88(SP), AX
 	VMOVDDUP (AX), X5
 	MOVQ     128(SP), AX
@@ -10863,13 +11182,13 @@ else197:
 	VMOVDDUP (BX), X6
 	VMULPD   X6, X5, X4
 
-else201:
+else213:
 	MOVQ $+0, 160(SP)
 	MOVQ 160(SP), AX
 	CMPQ AX, 64(SP)
-	JGE  end204
+	JGE  end216
 
-loop203:
+loop215:
 	IMUL3Q   $0x00000002, 160(SP), DX
 	ADDQ     72(SP), DX
 	MOVQ     DX, R8
@@ -10898,9 +11217,9 @@ loop203:
 	VSUBPD   X7, X6, X6
 	MOVQ     $+0, R14
 	CMPQ     R14, DX
-	JGE      end206
+	JGE      end218
 
-loop205:
+loop217:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVDDUP     (BX)(R15*1), X7
@@ -10911,9 +11230,9 @@ loop205:
 	VFNMADD231PD X8, X7, X6
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop205
+	JLT          loop217
 
-end206:
+end218:
 	VMOVDDUP     (R10)(R9*1), X7
 	VFNMADD132PD X5, X6, X7
 	VMOVSD       X5, (BX)(R11*1)
@@ -10930,10 +11249,10 @@ end206:
 	ADDQ         $+1, 160(SP)
 	MOVQ         160(SP), AX
 	CMPQ         AX, 64(SP)
-	JLT          loop203
+	JLT          loop215
 
-end204:
-end198:
+end216:
+end210:
 	MOVQ        128(SP), AX
 	VMOVDDUP    8(AX), X5
 	VMULPD      X5, X4, X4
@@ -10984,9 +11303,9 @@ end198:
 	ADDQ        $+1, 120(SP)
 	MOVQ        120(SP), AX
 	CMPQ        AX, 112(SP)
-	JLT         loop195
+	JLT         loop207
 
-end196:
+end208:
 	VMINPD       constants<>+704(SB), X3, X3
 	VPADDQ       constants<>+736(SB), X3, X3
 	VPSRLQ       $0x34, X3, X4
@@ -11016,9 +11335,9 @@ end196:
 	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes183
+	JMP          lanes195
 
-done184:
+done196:
 	RET
 
 // func LikeliestAVX512(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
@@ -13223,19 +13542,13 @@ done102:
 
 // func LikeliestAVX2(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
 TEXT ·LikeliestAVX2(SB), $584-72
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-	CMPQ xLen+24(FP), $+1
-	JNE  other2
-	CMPQ DI, $+32
-	JGE  wide3
-
-	// 1 × 1 lanes at a time
-lanes4:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done5
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	CMPQ     xLen+24(FP), $+1
+	JNE      other2
 	VMOVDDUP constants<>+1184(SB), X2
 	VMOVDDUP constants<>+0(SB), X3
 	MOVQ     heightsLen+56(FP), BX
@@ -13246,24 +13559,24 @@ lanes4:
 	MOVQ     heightsArg+48(FP), R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
-	JGE      end7
+	JGE      end4
 
-loop6:
+loop3:
 	IMUL3Q      $0x00000004, R11, R12
 	IMUL3Q      $0x00000008, R12, R12
 	LEAQ        (R12)(DX*1), R12
 	VMOVDDUP    constants<>+0(SB), X4
 	CMPQ        R8, $+0
-	JNE         else8
+	JNE         else5
 	VMOVDDUP    (R9), X5
 	VMOVDDUP    16(R12), X6
 	VSUBPD      X6, X5, X5
 	VMOVDDUP    24(R12), X6
 	VMULPD      X6, X5, X6
 	VFMADD231PD X6, X5, X4
-	JMP         end9
+	JMP         end6
 
-else8:
+else5:
 	VMOVDDUP (R9), X5
 	VMOVDDUP 16(R12), X6
 	VSUBPD   X6, X5, X5
@@ -13271,7 +13584,7 @@ else8:
 	VMULPD   X6, X5, X6
 	VMULPD   X5, X6, X4
 
-end9:
+end6:
 	VMOVDDUP    8(R12), X5
 	VMULPD      X5, X4, X4
 	IMUL3Q      $0x00000008, R11, R12
@@ -13287,24 +13600,790 @@ end9:
 	VMOVUPD     X4, X3
 	ADDQ        $+1, R11
 	CMPQ        R11, BX
-	JLT         loop6
+	JLT         loop3
 
-end7:
+end4:
 	MOVQ   regionArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X3, (BX)
-	ADDQ   $0x00000008, SI
-	JMP    lanes4
-
-done5:
 	RET
 
-wide3:
+other2:
+	CMPQ     xLen+24(FP), $+2
+	JNE      other7
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	MOVQ     correlatedArg+64(FP), R8
+	MOVQ     xArg+16(FP), R9
+	ADDQ     SI, R9
+	MOVQ     heightsArg+48(FP), R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end9
+
+loop8:
+	IMUL3Q      $0x00000007, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(DX*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        R8, $+0
+	JNE         else10
+	VMOVDDUP    (R9), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    32(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    8(R9), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    40(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end11
+
+else10:
+	VMOVDDUP     (R9), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     8(R9), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     48(R12), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     40(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     32(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+
+end11:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R10)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VMAXPD      X2, X4, X5
+	VCMPPD      $0x1e, X2, X4, X4
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R11, X1, X1
+	VMOVDDUP    X1, X6
+	VBLENDVPD   X4, X6, X3, X4
+	VMOVUPD     X5, X2
+	VMOVUPD     X4, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, BX
+	JLT         loop8
+
+end9:
+	MOVQ   regionArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	RET
+
+other7:
+	CMPQ     xLen+24(FP), $+3
+	JNE      other12
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	MOVQ     correlatedArg+64(FP), R8
+	MOVQ     xArg+16(FP), R9
+	ADDQ     SI, R9
+	MOVQ     heightsArg+48(FP), R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end14
+
+loop13:
+	IMUL3Q      $0x0000000b, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(DX*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        R8, $+0
+	JNE         else15
+	VMOVDDUP    (R9), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    40(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    8(R9), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    48(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    16(R9), X5
+	VMOVDDUP    32(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    56(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end16
+
+else15:
+	VMOVDDUP     (R9), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     40(R12), X6
+	VMULPD       X6, X5, X6
+	VMULPD       X5, X6, X4
+	VMOVDDUP     8(R9), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     16(R9), X7
+	VMOVDDUP     32(R12), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     64(R12), X8
+	VFNMADD132PD X5, X6, X8
+	VMOVDDUP     72(R12), X6
+	VFNMADD132PD X5, X7, X6
+	VMOVDDUP     80(R12), X5
+	VFNMADD132PD X8, X6, X5
+	VMOVDDUP     56(R12), X6
+	VMULPD       X6, X5, X6
+	VMOVDDUP     48(R12), X7
+	VMULPD       X7, X8, X7
+	VFMADD132PD  X8, X4, X7
+	VMOVUPD      X6, X4
+	VFMADD132PD  X5, X7, X4
+
+end16:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R10)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VMAXPD      X2, X4, X5
+	VCMPPD      $0x1e, X2, X4, X4
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R11, X1, X1
+	VMOVDDUP    X1, X6
+	VBLENDVPD   X4, X6, X3, X4
+	VMOVUPD     X5, X2
+	VMOVUPD     X4, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, BX
+	JLT         loop13
+
+end14:
+	MOVQ   regionArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	RET
+
+other12:
+	CMPQ     xLen+24(FP), $+4
+	JNE      other17
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	MOVQ     correlatedArg+64(FP), R8
+	MOVQ     xArg+16(FP), R9
+	ADDQ     SI, R9
+	MOVQ     heightsArg+48(FP), R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end19
+
+loop18:
+	IMUL3Q      $0x00000010, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(DX*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        R8, $+0
+	JNE         else20
+	VMOVDDUP    (R9), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    48(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    8(R9), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    56(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    16(R9), X5
+	VMOVDDUP    32(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    64(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    24(R9), X5
+	VMOVDDUP    40(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    72(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end21
+
+else20:
+	VMOVDDUP     (R9), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     8(R9), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     80(R12), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     56(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     48(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+	VMOVDDUP     16(R9), X6
+	VMOVDDUP     32(R12), X8
+	VSUBPD       X8, X6, X6
+	VMOVDDUP     24(R9), X8
+	VMOVDDUP     40(R12), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     88(R12), X9
+	VFNMADD132PD X5, X6, X9
+	VMOVDDUP     104(R12), X6
+	VFNMADD132PD X5, X8, X6
+	VMOVDDUP     96(R12), X5
+	VFNMADD132PD X7, X9, X5
+	VMOVDDUP     112(R12), X8
+	VFNMADD132PD X7, X6, X8
+	VMOVDDUP     120(R12), X6
+	VFNMADD132PD X5, X8, X6
+	VMOVDDUP     72(R12), X7
+	VMULPD       X7, X6, X7
+	VMOVDDUP     64(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X7, X4
+	VFMADD132PD  X6, X8, X4
+
+end21:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R10)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VMAXPD      X2, X4, X5
+	VCMPPD      $0x1e, X2, X4, X4
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R11, X1, X1
+	VMOVDDUP    X1, X6
+	VBLENDVPD   X4, X6, X3, X4
+	VMOVUPD     X5, X2
+	VMOVUPD     X4, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, BX
+	JLT         loop18
+
+end19:
+	MOVQ   regionArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	RET
+
+other17:
+	CMPQ     xLen+24(FP), $+5
+	JNE      other22
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	MOVQ     correlatedArg+64(FP), R8
+	MOVQ     xArg+16(FP), R9
+	ADDQ     SI, R9
+	MOVQ     heightsArg+48(FP), R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end24
+
+loop23:
+	IMUL3Q      $0x00000016, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(DX*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        R8, $+0
+	JNE         else25
+	VMOVDDUP    (R9), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    56(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    8(R9), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    64(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    16(R9), X5
+	VMOVDDUP    32(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    72(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    24(R9), X5
+	VMOVDDUP    40(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    80(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    32(R9), X5
+	VMOVDDUP    48(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    88(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end26
+
+else25:
+	VMOVDDUP     (R9), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     56(R12), X6
+	VMULPD       X6, X5, X6
+	VMULPD       X5, X6, X4
+	VMOVDDUP     8(R9), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     16(R9), X7
+	VMOVDDUP     32(R12), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     96(R12), X8
+	VFNMADD132PD X5, X6, X8
+	VMOVDDUP     104(R12), X6
+	VFNMADD132PD X5, X7, X6
+	VMOVDDUP     112(R12), X7
+	VFNMADD132PD X8, X6, X7
+	VMOVDDUP     72(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     64(R12), X9
+	VMULPD       X9, X8, X9
+	VFMADD132PD  X8, X4, X9
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X9, X4
+	VMOVDDUP     24(R9), X6
+	VMOVDDUP     40(R12), X9
+	VSUBPD       X9, X6, X6
+	VMOVDDUP     32(R9), X9
+	VMOVDDUP     48(R12), X10
+	VSUBPD       X10, X9, X9
+	VMOVDDUP     120(R12), X10
+	VFNMADD132PD X5, X6, X10
+	VMOVDDUP     144(R12), X6
+	VFNMADD132PD X5, X9, X6
+	VMOVDDUP     128(R12), X5
+	VFNMADD132PD X8, X10, X5
+	VMOVDDUP     152(R12), X9
+	VFNMADD132PD X8, X6, X9
+	VMOVDDUP     136(R12), X6
+	VFNMADD132PD X7, X5, X6
+	VMOVDDUP     160(R12), X5
+	VFNMADD132PD X7, X9, X5
+	VMOVDDUP     168(R12), X7
+	VFNMADD132PD X6, X5, X7
+	VMOVDDUP     88(R12), X5
+	VMULPD       X5, X7, X5
+	VMOVDDUP     80(R12), X8
+	VMULPD       X8, X6, X8
+	VFMADD132PD  X6, X4, X8
+	VMOVUPD      X5, X4
+	VFMADD132PD  X7, X8, X4
+
+end26:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R10)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VMAXPD      X2, X4, X5
+	VCMPPD      $0x1e, X2, X4, X4
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R11, X1, X1
+	VMOVDDUP    X1, X6
+	VBLENDVPD   X4, X6, X3, X4
+	VMOVUPD     X5, X2
+	VMOVUPD     X4, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, BX
+	JLT         loop23
+
+end24:
+	MOVQ   regionArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	RET
+
+other22:
+	CMPQ     xLen+24(FP), $+6
+	JNE      other27
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	MOVQ     correlatedArg+64(FP), R8
+	MOVQ     xArg+16(FP), R9
+	ADDQ     SI, R9
+	MOVQ     heightsArg+48(FP), R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end29
+
+loop28:
+	IMUL3Q      $0x0000001d, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(DX*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        R8, $+0
+	JNE         else30
+	VMOVDDUP    (R9), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    64(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    8(R9), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    72(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    16(R9), X5
+	VMOVDDUP    32(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    80(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    24(R9), X5
+	VMOVDDUP    40(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    88(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    32(R9), X5
+	VMOVDDUP    48(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    96(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    40(R9), X5
+	VMOVDDUP    56(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    104(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end31
+
+else30:
+	VMOVDDUP     (R9), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     8(R9), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     112(R12), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     72(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     64(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+	VMOVDDUP     16(R9), X6
+	VMOVDDUP     32(R12), X8
+	VSUBPD       X8, X6, X6
+	VMOVDDUP     24(R9), X8
+	VMOVDDUP     40(R12), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     120(R12), X9
+	VFNMADD132PD X5, X6, X9
+	VMOVDDUP     136(R12), X6
+	VFNMADD132PD X5, X8, X6
+	VMOVDDUP     128(R12), X8
+	VFNMADD132PD X7, X9, X8
+	VMOVDDUP     144(R12), X9
+	VFNMADD132PD X7, X6, X9
+	VMOVDDUP     152(R12), X6
+	VFNMADD132PD X8, X9, X6
+	VMOVDDUP     88(R12), X9
+	VMULPD       X9, X6, X9
+	VMOVDDUP     80(R12), X10
+	VMULPD       X10, X8, X10
+	VFMADD132PD  X8, X4, X10
+	VMOVUPD      X9, X4
+	VFMADD132PD  X6, X10, X4
+	VMOVDDUP     32(R9), X9
+	VMOVDDUP     48(R12), X10
+	VSUBPD       X10, X9, X9
+	VMOVDDUP     40(R9), X10
+	VMOVDDUP     56(R12), X11
+	VSUBPD       X11, X10, X10
+	VMOVDDUP     160(R12), X11
+	VFNMADD132PD X5, X9, X11
+	VMOVDDUP     192(R12), X9
+	VFNMADD132PD X5, X10, X9
+	VMOVDDUP     168(R12), X5
+	VFNMADD132PD X7, X11, X5
+	VMOVDDUP     200(R12), X10
+	VFNMADD132PD X7, X9, X10
+	VMOVDDUP     176(R12), X7
+	VFNMADD132PD X8, X5, X7
+	VMOVDDUP     208(R12), X5
+	VFNMADD132PD X8, X10, X5
+	VMOVDDUP     184(R12), X8
+	VFNMADD132PD X6, X7, X8
+	VMOVDDUP     216(R12), X7
+	VFNMADD132PD X6, X5, X7
+	VMOVDDUP     224(R12), X5
+	VFNMADD132PD X8, X7, X5
+	VMOVDDUP     104(R12), X6
+	VMULPD       X6, X5, X6
+	VMOVDDUP     96(R12), X7
+	VMULPD       X7, X8, X7
+	VFMADD132PD  X8, X4, X7
+	VMOVUPD      X6, X4
+	VFMADD132PD  X5, X7, X4
+
+end31:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R10)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VMAXPD      X2, X4, X5
+	VCMPPD      $0x1e, X2, X4, X4
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R11, X1, X1
+	VMOVDDUP    X1, X6
+	VBLENDVPD   X4, X6, X3, X4
+	VMOVUPD     X5, X2
+	VMOVUPD     X4, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, BX
+	JLT         loop28
+
+end29:
+	MOVQ   regionArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	RET
+
+other27:
+	MOVQ     xLen+24(FP), AX
+	MOVQ     AX, (SP)
+	IMUL3Q   $0x00000002, (SP), BX
+	LEAQ     2(BX), BX
+	MOVQ     (SP), DX
+	SUBQ     $+1, DX
+	IMULQ    (SP), DX
+	SARQ     $0x01, DX
+	LEAQ     (BX)(DX*1), AX
+	MOVQ     AX, 8(SP)
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	MOVQ     (SP), DX
+	ADDQ     $+2, DX
+	IMUL3Q   $0x00000008, DX, AX
+	MOVQ     AX, 16(SP)
+	IMUL3Q   $0x00000008, BX, AX
+	MOVQ     AX, 24(SP)
+	MOVQ     (SP), AX
+	SARQ     $0x01, AX
+	MOVQ     AX, 32(SP)
+	IMUL3Q   $0x00000002, 32(SP), BX
+	MOVQ     (SP), AX
+	SUBQ     BX, AX
+	MOVQ     AX, 40(SP)
+	MOVQ     heightsLen+56(FP), AX
+	MOVQ     AX, 48(SP)
+	MOVQ     normalsArg+40(FP), AX
+	MOVQ     AX, 56(SP)
+	MOVQ     correlatedArg+64(FP), AX
+	MOVQ     AX, 64(SP)
+	MOVQ     xArg+16(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 72(SP)
+	MOVQ     scratchArg+32(FP), BX
+	ADDQ     SI, BX
+	MOVQ     heightsArg+48(FP), AX
+	MOVQ     AX, 80(SP)
+	MOVQ     $+0, 88(SP)
+	MOVQ     88(SP), AX
+	CMPQ     AX, 48(SP)
+	JGE      end34
+
+loop33:
+	MOVQ     88(SP), DX
+	IMULQ    8(SP), DX
+	IMUL3Q   $0x00000008, DX, DX
+	MOVQ     56(SP), AX
+	ADDQ     DX, AX
+	MOVQ     AX, 96(SP)
+	MOVQ     96(SP), AX
+	ADDQ     $+16, AX
+	MOVQ     AX, 104(SP)
+	MOVQ     96(SP), AX
+	ADDQ     16(SP), AX
+	MOVQ     AX, 112(SP)
+	MOVQ     96(SP), AX
+	ADDQ     24(SP), AX
+	MOVQ     AX, 120(SP)
+	VMOVDDUP constants<>+0(SB), X4
+	CMPQ     64(SP), $+0
+	JNE      else35
+	MOVQ     $+0, DX
+	CMPQ     DX, (SP)
+	JGE      end38
+
+loop37:
+	IMUL3Q      $0x00000008, DX, R8
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(R8*1), X5
+	IMUL3Q      $0x00000008, DX, R8
+	MOVQ        104(SP), AX
+	VMOVDDUP    (AX)(R8*1), X6
+	VSUBPD      X6, X5, X5
+	MOVQ        112(SP), AX
+	VMOVDDUP    (AX)(R8*1), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	ADDQ        $+1, DX
+	CMPQ        DX, (SP)
+	JLT         loop37
+
+end38:
+	JMP end36
+
+else35:
+	CMPQ     40(SP), $+0
+	JLE      else39
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX), X5
+	MOVQ     96(SP), AX
+	VMOVDDUP 16(AX), X6
+	VSUBPD   X6, X5, X5
+	VMOVSD   X5, (BX)
+	VMOVDDUP (BX), X5
+	MOVQ     112(SP), AX
+	VMOVDDUP (AX), X6
+	VMULPD   X6, X5, X5
+	VMOVDDUP (BX), X6
+	VMULPD   X6, X5, X4
+
+else39:
+	MOVQ $+0, 128(SP)
+	MOVQ 128(SP), AX
+	CMPQ AX, 32(SP)
+	JGE  end42
+
+loop41:
+	IMUL3Q   $0x00000002, 128(SP), DX
+	ADDQ     40(SP), DX
+	MOVQ     DX, R8
+	SUBQ     $+1, R8
+	IMULQ    DX, R8
+	SARQ     $0x01, R8
+	IMUL3Q   $0x00000008, R8, R8
+	ADDQ     120(SP), R8
+	IMUL3Q   $0x00000008, DX, R9
+	LEAQ     (R8)(R9*1), R10
+	IMUL3Q   $0x00000008, DX, R11
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(R11*1), X5
+	MOVQ     104(SP), AX
+	VMOVDDUP (AX)(R9*1), X6
+	VSUBPD   X6, X5, X5
+	LEAQ     1(DX), R12
+	IMUL3Q   $0x00000008, R12, R13
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(R13*1), X6
+	IMUL3Q   $0x00000008, R12, R12
+	MOVQ     104(SP), AX
+	VMOVDDUP (AX)(R12*1), X7
+	VSUBPD   X7, X6, X6
+	MOVQ     $+0, R14
+	CMPQ     R14, DX
+	JGE      end44
+
+loop43:
+	IMUL3Q       $0x00000008, R14, R15
+	VMOVDDUP     (BX)(R15*1), X7
+	IMUL3Q       $0x00000008, R14, R15
+	VMOVDDUP     (R8)(R15*1), X8
+	VFNMADD231PD X8, X7, X5
+	VMOVDDUP     (R10)(R15*1), X8
+	VFNMADD231PD X8, X7, X6
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop43
+
+end44:
+	VMOVDDUP     (R10)(R9*1), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVSD       X5, (BX)(R11*1)
+	VMOVSD       X7, (BX)(R13*1)
+	MOVQ         112(SP), AX
+	VMOVDDUP     (AX)(R12*1), X6
+	VMULPD       X6, X7, X6
+	MOVQ         112(SP), AX
+	VMOVDDUP     (AX)(R9*1), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+	ADDQ         $+1, 128(SP)
+	MOVQ         128(SP), AX
+	CMPQ         AX, 32(SP)
+	JLT          loop41
+
+end42:
+end36:
+	MOVQ        96(SP), AX
+	VMOVDDUP    8(AX), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, 88(SP), DX
+	MOVQ        80(SP), AX
+	VMOVDDUP    (AX)(DX*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VMAXPD      X2, X4, X5
+	VCMPPD      $0x1e, X2, X4, X4
+	VXORPD      X1, X1, X1
+	MOVQ        88(SP), AX
+	VCVTSI2SDQ  AX, X1, X1
+	VMOVDDUP    X1, X6
+	VBLENDVPD   X4, X6, X3, X4
+	VMOVUPD     X5, X2
+	VMOVUPD     X4, X3
+	ADDQ        $+1, 88(SP)
+	MOVQ        88(SP), AX
+	CMPQ        AX, 48(SP)
+	JLT         loop33
+
+end34:
+	MOVQ   regionArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	RET
+
+other32:
+wide1:
+	CMPQ xLen+24(FP), $+1
+	JNE  other46
+
 	// 2 × 4 lanes at a time
-lanes10:
+lanes47:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
+	JGT          done48
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+1184(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
@@ -13317,16 +14396,16 @@ lanes10:
 	MOVQ         heightsArg+48(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end13
+	JGE          end50
 
-loop12:
+loop49:
 	IMUL3Q       $0x00000004, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(DX*1), R12
 	VBROADCASTSD constants<>+0(SB), Y6
 	VBROADCASTSD constants<>+0(SB), Y7
 	CMPQ         R8, $+0
-	JNE          else14
+	JNE          else51
 	VBROADCASTSD 16(R12), Y10
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y10, Y1, Y8
@@ -13337,9 +14416,9 @@ loop12:
 	VMULPD       Y10, Y9, Y10
 	VFMADD231PD  Y11, Y8, Y6
 	VFMADD231PD  Y10, Y9, Y7
-	JMP          end15
+	JMP          end52
 
-else14:
+else51:
 	VBROADCASTSD 16(R12), Y10
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y10, Y1, Y8
@@ -13351,7 +14430,7 @@ else14:
 	VMULPD       Y8, Y11, Y6
 	VMULPD       Y9, Y10, Y7
 
-end15:
+end52:
 	VBROADCASTSD 8(R12), Y8
 	VMULPD       Y8, Y6, Y6
 	VMULPD       Y8, Y7, Y7
@@ -13374,115 +14453,29 @@ end15:
 	VMOVUPD      Y7, Y5
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop12
+	JLT          loop49
 
-end13:
+end50:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	VMOVUPD Y5, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes10
+	JMP     lanes47
 
-done11:
+done48:
 	VZEROUPPER
-	JMP general1
+	JMP general45
 
-other2:
+other46:
 	CMPQ xLen+24(FP), $+2
-	JNE  other16
-	CMPQ DI, $+32
-	JGE  wide17
+	JNE  other53
 
-	// 1 × 1 lanes at a time
-lanes18:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done19
-	VMOVDDUP constants<>+1184(SB), X2
-	VMOVDDUP constants<>+0(SB), X3
-	MOVQ     heightsLen+56(FP), BX
-	MOVQ     normalsArg+40(FP), DX
-	MOVQ     correlatedArg+64(FP), R8
-	MOVQ     xArg+16(FP), R9
-	ADDQ     SI, R9
-	MOVQ     heightsArg+48(FP), R10
-	MOVQ     $+0, R11
-	CMPQ     R11, BX
-	JGE      end21
-
-loop20:
-	IMUL3Q      $0x00000007, R11, R12
-	IMUL3Q      $0x00000008, R12, R12
-	LEAQ        (R12)(DX*1), R12
-	VMOVDDUP    constants<>+0(SB), X4
-	CMPQ        R8, $+0
-	JNE         else22
-	VMOVDDUP    (R9), X5
-	VMOVDDUP    16(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    32(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    (R9)(DI*1), X5
-	VMOVDDUP    24(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    40(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	JMP         end23
-
-else22:
-	VMOVDDUP     (R9), X5
-	VMOVDDUP     16(R12), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     (R9)(DI*1), X6
-	VMOVDDUP     24(R12), X7
-	VSUBPD       X7, X6, X6
-	VMOVDDUP     48(R12), X7
-	VFNMADD132PD X5, X6, X7
-	VMOVDDUP     40(R12), X6
-	VMULPD       X6, X7, X6
-	VMOVDDUP     32(R12), X8
-	VMULPD       X8, X5, X8
-	VFMADD132PD  X5, X4, X8
-	VMOVUPD      X6, X4
-	VFMADD132PD  X7, X8, X4
-
-end23:
-	VMOVDDUP    8(R12), X5
-	VMULPD      X5, X4, X4
-	IMUL3Q      $0x00000008, R11, R12
-	VMOVDDUP    (R10)(R12*1), X5
-	VFMADD132PD constants<>+32(SB), X5, X4
-	VMAXPD      X2, X4, X5
-	VCMPPD      $0x1e, X2, X4, X4
-	VXORPD      X1, X1, X1
-	VCVTSI2SDQ  R11, X1, X1
-	VMOVDDUP    X1, X6
-	VBLENDVPD   X4, X6, X3, X4
-	VMOVUPD     X5, X2
-	VMOVUPD     X4, X3
-	ADDQ        $+1, R11
-	CMPQ        R11, BX
-	JLT         loop20
-
-end21:
-	MOVQ   regionArg+8(FP), BX
-	ADDQ   SI, BX
-	VMOVSD X3, (BX)
-	ADDQ   $0x00000008, SI
-	JMP    lanes18
-
-done19:
-	RET
-
-wide17:
 	// 2 × 4 lanes at a time
-lanes24:
+lanes54:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done25
+	JGT          done55
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+1184(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
@@ -13495,16 +14488,16 @@ lanes24:
 	MOVQ         heightsArg+48(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end27
+	JGE          end57
 
-loop26:
+loop56:
 	IMUL3Q       $0x00000007, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(DX*1), R12
 	VBROADCASTSD constants<>+0(SB), Y6
 	VBROADCASTSD constants<>+0(SB), Y7
 	CMPQ         R8, $+0
-	JNE          else28
+	JNE          else58
 	VBROADCASTSD 16(R12), Y10
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y10, Y1, Y8
@@ -13525,9 +14518,9 @@ loop26:
 	VMULPD       Y10, Y9, Y10
 	VFMADD231PD  Y11, Y8, Y6
 	VFMADD231PD  Y10, Y9, Y7
-	JMP          end29
+	JMP          end59
 
-else28:
+else58:
 	VBROADCASTSD 16(R12), Y10
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y10, Y1, Y8
@@ -13554,7 +14547,7 @@ else28:
 	VMOVUPD      Y11, Y7
 	VFMADD132PD  Y12, Y14, Y7
 
-end29:
+end59:
 	VBROADCASTSD 8(R12), Y8
 	VMULPD       Y8, Y6, Y6
 	VMULPD       Y8, Y7, Y7
@@ -13577,131 +14570,29 @@ end29:
 	VMOVUPD      Y7, Y5
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop26
+	JLT          loop56
 
-end27:
+end57:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	VMOVUPD Y5, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes24
+	JMP     lanes54
 
-done25:
+done55:
 	VZEROUPPER
-	JMP general1
+	JMP general45
 
-other16:
+other53:
 	CMPQ xLen+24(FP), $+3
-	JNE  other30
-	CMPQ DI, $+32
-	JGE  wide31
+	JNE  other60
 
-	// 1 × 1 lanes at a time
-lanes32:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done33
-	VMOVDDUP constants<>+1184(SB), X2
-	VMOVDDUP constants<>+0(SB), X3
-	MOVQ     heightsLen+56(FP), BX
-	MOVQ     normalsArg+40(FP), DX
-	MOVQ     correlatedArg+64(FP), R8
-	MOVQ     xArg+16(FP), R9
-	ADDQ     SI, R9
-	MOVQ     heightsArg+48(FP), R10
-	MOVQ     $+0, R11
-	CMPQ     R11, BX
-	JGE      end35
-
-loop34:
-	IMUL3Q      $0x0000000b, R11, R12
-	IMUL3Q      $0x00000008, R12, R12
-	LEAQ        (R12)(DX*1), R12
-	VMOVDDUP    constants<>+0(SB), X4
-	CMPQ        R8, $+0
-	JNE         else36
-	VMOVDDUP    (R9), X5
-	VMOVDDUP    16(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    40(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    (R9)(DI*1), X5
-	VMOVDDUP    24(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    48(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    (R9)(DI*2), X5
-	VMOVDDUP    32(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    56(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	JMP         end37
-
-else36:
-	VMOVDDUP     (R9), X5
-	VMOVDDUP     16(R12), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     40(R12), X6
-	VMULPD       X6, X5, X6
-	VMULPD       X5, X6, X4
-	VMOVDDUP     (R9)(DI*1), X6
-	VMOVDDUP     24(R12), X7
-	VSUBPD       X7, X6, X6
-	VMOVDDUP     (R9)(DI*2), X7
-	VMOVDDUP     32(R12), X8
-	VSUBPD       X8, X7, X7
-	VMOVDDUP     64(R12), X8
-	VFNMADD132PD X5, X6, X8
-	VMOVDDUP     72(R12), X6
-	VFNMADD132PD X5, X7, X6
-	VMOVDDUP     80(R12), X5
-	VFNMADD132PD X8, X6, X5
-	VMOVDDUP     56(R12), X6
-	VMULPD       X6, X5, X6
-	VMOVDDUP     48(R12), X7
-	VMULPD       X7, X8, X7
-	VFMADD132PD  X8, X4, X7
-	VMOVUPD      X6, X4
-	VFMADD132PD  X5, X7, X4
-
-end37:
-	VMOVDDUP    8(R12), X5
-	VMULPD      X5, X4, X4
-	IMUL3Q      $0x00000008, R11, R12
-	VMOVDDUP    (R10)(R12*1), X5
-	VFMADD132PD constants<>+32(SB), X5, X4
-	VMAXPD      X2, X4, X5
-	VCMPPD      $0x1e, X2, X4, X4
-	VXORPD      X1, X1, X1
-	VCVTSI2SDQ  R11, X1, X1
-	VMOVDDUP    X1, X6
-	VBLENDVPD   X4, X6, X3, X4
-	VMOVUPD     X5, X2
-	VMOVUPD     X4, X3
-	ADDQ        $+1, R11
-	CMPQ        R11, BX
-	JLT         loop34
-
-end35:
-	MOVQ   regionArg+8(FP), BX
-	ADDQ   SI, BX
-	VMOVSD X3, (BX)
-	ADDQ   $0x00000008, SI
-	JMP    lanes32
-
-done33:
-	RET
-
-wide31:
 	// 2 × 4 lanes at a time
-lanes38:
+lanes61:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done39
+	JGT          done62
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+1184(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
@@ -13714,16 +14605,16 @@ lanes38:
 	MOVQ         heightsArg+48(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end41
+	JGE          end64
 
-loop40:
+loop63:
 	IMUL3Q       $0x0000000b, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(DX*1), R12
 	VBROADCASTSD constants<>+0(SB), Y6
 	VBROADCASTSD constants<>+0(SB), Y7
 	CMPQ         R8, $+0
-	JNE          else42
+	JNE          else65
 	VBROADCASTSD 16(R12), Y10
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y10, Y1, Y8
@@ -13754,9 +14645,9 @@ loop40:
 	VMULPD       Y10, Y9, Y10
 	VFMADD231PD  Y11, Y8, Y6
 	VFMADD231PD  Y10, Y9, Y7
-	JMP          end43
+	JMP          end66
 
-else42:
+else65:
 	VBROADCASTSD 16(R12), Y10
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y10, Y1, Y8
@@ -13799,7 +14690,7 @@ else42:
 	VMOVUPD      Y11, Y7
 	VFMADD132PD  Y9, Y13, Y7
 
-end43:
+end66:
 	VBROADCASTSD 8(R12), Y8
 	VMULPD       Y8, Y6, Y6
 	VMULPD       Y8, Y7, Y7
@@ -13822,152 +14713,29 @@ end43:
 	VMOVUPD      Y7, Y5
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop40
+	JLT          loop63
 
-end41:
+end64:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	VMOVUPD Y5, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes38
+	JMP     lanes61
 
-done39:
+done62:
 	VZEROUPPER
-	JMP general1
+	JMP general45
 
-other30:
+other60:
 	CMPQ xLen+24(FP), $+4
-	JNE  other44
-	CMPQ DI, $+32
-	JGE  wide45
+	JNE  other67
 
-	// 1 × 1 lanes at a time
-lanes46:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done47
-	VMOVDDUP constants<>+1184(SB), X2
-	VMOVDDUP constants<>+0(SB), X3
-	MOVQ     heightsLen+56(FP), BX
-	MOVQ     normalsArg+40(FP), DX
-	MOVQ     correlatedArg+64(FP), R8
-	MOVQ     xArg+16(FP), R9
-	ADDQ     SI, R9
-	MOVQ     heightsArg+48(FP), R10
-	MOVQ     $+0, R11
-	CMPQ     R11, BX
-	JGE      end49
-
-loop48:
-	IMUL3Q      $0x00000010, R11, R12
-	IMUL3Q      $0x00000008, R12, R12
-	LEAQ        (R12)(DX*1), R12
-	VMOVDDUP    constants<>+0(SB), X4
-	CMPQ        R8, $+0
-	JNE         else50
-	VMOVDDUP    (R9), X5
-	VMOVDDUP    16(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    48(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    (R9)(DI*1), X5
-	VMOVDDUP    24(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    56(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    (R9)(DI*2), X5
-	VMOVDDUP    32(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    64(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (R9)(CX*1), X5
-	VMOVDDUP    40(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    72(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	JMP         end51
-
-else50:
-	VMOVDDUP     (R9), X5
-	VMOVDDUP     16(R12), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     (R9)(DI*1), X6
-	VMOVDDUP     24(R12), X7
-	VSUBPD       X7, X6, X6
-	VMOVDDUP     80(R12), X7
-	VFNMADD132PD X5, X6, X7
-	VMOVDDUP     56(R12), X6
-	VMULPD       X6, X7, X6
-	VMOVDDUP     48(R12), X8
-	VMULPD       X8, X5, X8
-	VFMADD132PD  X5, X4, X8
-	VMOVUPD      X6, X4
-	VFMADD132PD  X7, X8, X4
-	VMOVDDUP     (R9)(DI*2), X6
-	VMOVDDUP     32(R12), X8
-	VSUBPD       X8, X6, X6
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R9)(CX*1), X8
-	VMOVDDUP     40(R12), X9
-	VSUBPD       X9, X8, X8
-	VMOVDDUP     88(R12), X9
-	VFNMADD132PD X5, X6, X9
-	VMOVDDUP     104(R12), X6
-	VFNMADD132PD X5, X8, X6
-	VMOVDDUP     96(R12), X5
-	VFNMADD132PD X7, X9, X5
-	VMOVDDUP     112(R12), X8
-	VFNMADD132PD X7, X6, X8
-	VMOVDDUP     120(R12), X6
-	VFNMADD132PD X5, X8, X6
-	VMOVDDUP     72(R12), X7
-	VMULPD       X7, X6, X7
-	VMOVDDUP     64(R12), X8
-	VMULPD       X8, X5, X8
-	VFMADD132PD  X5, X4, X8
-	VMOVUPD      X7, X4
-	VFMADD132PD  X6, X8, X4
-
-end51:
-	VMOVDDUP    8(R12), X5
-	VMULPD      X5, X4, X4
-	IMUL3Q      $0x00000008, R11, R12
-	VMOVDDUP    (R10)(R12*1), X5
-	VFMADD132PD constants<>+32(SB), X5, X4
-	VMAXPD      X2, X4, X5
-	VCMPPD      $0x1e, X2, X4, X4
-	VXORPD      X1, X1, X1
-	VCVTSI2SDQ  R11, X1, X1
-	VMOVDDUP    X1, X6
-	VBLENDVPD   X4, X6, X3, X4
-	VMOVUPD     X5, X2
-	VMOVUPD     X4, X3
-	ADDQ        $+1, R11
-	CMPQ        R11, BX
-	JLT         loop48
-
-end49:
-	MOVQ   regionArg+8(FP), BX
-	ADDQ   SI, BX
-	VMOVSD X3, (BX)
-	ADDQ   $0x00000008, SI
-	JMP    lanes46
-
-done47:
-	RET
-
-wide45:
 	// 2 × 4 lanes at a time
-lanes52:
+lanes68:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done53
+	JGT          done69
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+1184(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
@@ -13981,16 +14749,16 @@ lanes52:
 	MOVQ         heightsArg+48(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end55
+	JGE          end71
 
-loop54:
+loop70:
 	IMUL3Q       $0x00000010, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(DX*1), R12
 	VBROADCASTSD constants<>+0(SB), Y5
 	VBROADCASTSD constants<>+0(SB), Y6
 	CMPQ         R8, $+0
-	JNE          else56
+	JNE          else72
 	VBROADCASTSD 16(R12), Y9
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y9, Y1, Y7
@@ -14032,9 +14800,9 @@ loop54:
 	VMULPD       Y9, Y8, Y9
 	VFMADD231PD  Y10, Y7, Y5
 	VFMADD231PD  Y9, Y8, Y6
-	JMP          end57
+	JMP          end73
 
-else56:
+else72:
 	VBROADCASTSD 16(R12), Y9
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y9, Y1, Y7
@@ -14099,7 +14867,7 @@ else56:
 	VMOVUPD      Y11, Y6
 	VFMADD132PD  Y7, Y13, Y6
 
-end57:
+end73:
 	VBROADCASTSD 8(R12), Y7
 	VMULPD       Y7, Y5, Y5
 	VMULPD       Y7, Y6, Y6
@@ -14124,173 +14892,30 @@ end57:
 	VMOVUPD      Y0, (SP)
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop54
+	JLT          loop70
 
-end55:
+end71:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	VMOVUPD (SP), Y0
 	VMOVUPD Y0, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes52
+	JMP     lanes68
 
-done53:
+done69:
 	VZEROUPPER
-	JMP general1
+	JMP general45
 
-other44:
+other67:
 	CMPQ xLen+24(FP), $+5
-	JNE  other58
-	CMPQ DI, $+32
-	JGE  wide59
+	JNE  other74
 
-	// 1 × 1 lanes at a time
-lanes60:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done61
-	VMOVDDUP constants<>+1184(SB), X2
-	VMOVDDUP constants<>+0(SB), X3
-	MOVQ     heightsLen+56(FP), BX
-	MOVQ     normalsArg+40(FP), DX
-	MOVQ     correlatedArg+64(FP), R8
-	MOVQ     xArg+16(FP), R9
-	ADDQ     SI, R9
-	MOVQ     heightsArg+48(FP), R10
-	MOVQ     $+0, R11
-	CMPQ     R11, BX
-	JGE      end63
-
-loop62:
-	IMUL3Q      $0x00000016, R11, R12
-	IMUL3Q      $0x00000008, R12, R12
-	LEAQ        (R12)(DX*1), R12
-	VMOVDDUP    constants<>+0(SB), X4
-	CMPQ        R8, $+0
-	JNE         else64
-	VMOVDDUP    (R9), X5
-	VMOVDDUP    16(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    56(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    (R9)(DI*1), X5
-	VMOVDDUP    24(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    64(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    (R9)(DI*2), X5
-	VMOVDDUP    32(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    72(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (R9)(CX*1), X5
-	VMOVDDUP    40(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    80(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    (R9)(DI*4), X5
-	VMOVDDUP    48(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    88(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	JMP         end65
-
-else64:
-	VMOVDDUP     (R9), X5
-	VMOVDDUP     16(R12), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     56(R12), X6
-	VMULPD       X6, X5, X6
-	VMULPD       X5, X6, X4
-	VMOVDDUP     (R9)(DI*1), X6
-	VMOVDDUP     24(R12), X7
-	VSUBPD       X7, X6, X6
-	VMOVDDUP     (R9)(DI*2), X7
-	VMOVDDUP     32(R12), X8
-	VSUBPD       X8, X7, X7
-	VMOVDDUP     96(R12), X8
-	VFNMADD132PD X5, X6, X8
-	VMOVDDUP     104(R12), X6
-	VFNMADD132PD X5, X7, X6
-	VMOVDDUP     112(R12), X7
-	VFNMADD132PD X8, X6, X7
-	VMOVDDUP     72(R12), X6
-	VMULPD       X6, X7, X6
-	VMOVDDUP     64(R12), X9
-	VMULPD       X9, X8, X9
-	VFMADD132PD  X8, X4, X9
-	VMOVUPD      X6, X4
-	VFMADD132PD  X7, X9, X4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R9)(CX*1), X6
-	VMOVDDUP     40(R12), X9
-	VSUBPD       X9, X6, X6
-	VMOVDDUP     (R9)(DI*4), X9
-	VMOVDDUP     48(R12), X10
-	VSUBPD       X10, X9, X9
-	VMOVDDUP     120(R12), X10
-	VFNMADD132PD X5, X6, X10
-	VMOVDDUP     144(R12), X6
-	VFNMADD132PD X5, X9, X6
-	VMOVDDUP     128(R12), X5
-	VFNMADD132PD X8, X10, X5
-	VMOVDDUP     152(R12), X9
-	VFNMADD132PD X8, X6, X9
-	VMOVDDUP     136(R12), X6
-	VFNMADD132PD X7, X5, X6
-	VMOVDDUP     160(R12), X5
-	VFNMADD132PD X7, X9, X5
-	VMOVDDUP     168(R12), X7
-	VFNMADD132PD X6, X5, X7
-	VMOVDDUP     88(R12), X5
-	VMULPD       X5, X7, X5
-	VMOVDDUP     80(R12), X8
-	VMULPD       X8, X6, X8
-	VFMADD132PD  X6, X4, X8
-	VMOVUPD      X5, X4
-	VFMADD132PD  X7, X8, X4
-
-end65:
-	VMOVDDUP    8(R12), X5
-	VMULPD      X5, X4, X4
-	IMUL3Q      $0x00000008, R11, R12
-	VMOVDDUP    (R10)(R12*1), X5
-	VFMADD132PD constants<>+32(SB), X5, X4
-	VMAXPD      X2, X4, X5
-	VCMPPD      $0x1e, X2, X4, X4
-	VXORPD      X1, X1, X1
-	VCVTSI2SDQ  R11, X1, X1
-	VMOVDDUP    X1, X6
-	VBLENDVPD   X4, X6, X3, X4
-	VMOVUPD     X5, X2
-	VMOVUPD     X4, X3
-	ADDQ        $+1, R11
-	CMPQ        R11, BX
-	JLT         loop62
-
-end63:
-	MOVQ   regionArg+8(FP), BX
-	ADDQ   SI, BX
-	VMOVSD X3, (BX)
-	ADDQ   $0x00000008, SI
-	JMP    lanes60
-
-done61:
-	RET
-
-wide59:
 	// 2 × 4 lanes at a time
-lanes66:
+lanes75:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done67
+	JGT          done76
 	VBROADCASTSD constants<>+1184(SB), Y0
 	VMOVUPD      Y0, (SP)
 	VBROADCASTSD constants<>+1184(SB), Y2
@@ -14306,16 +14931,16 @@ lanes66:
 	MOVQ         heightsArg+48(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end69
+	JGE          end78
 
-loop68:
+loop77:
 	IMUL3Q       $0x00000016, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(DX*1), R12
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
 	CMPQ         R8, $+0
-	JNE          else70
+	JNE          else79
 	VBROADCASTSD 16(R12), Y7
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y7, Y1, Y5
@@ -14367,9 +14992,9 @@ loop68:
 	VMULPD       Y7, Y6, Y7
 	VFMADD231PD  Y8, Y5, Y3
 	VFMADD231PD  Y7, Y6, Y4
-	JMP          end71
+	JMP          end80
 
-else70:
+else79:
 	VBROADCASTSD 16(R12), Y7
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y7, Y1, Y5
@@ -14456,7 +15081,7 @@ else70:
 	VMOVUPD      Y6, Y4
 	VFMADD132PD  Y7, Y11, Y4
 
-end71:
+end80:
 	VBROADCASTSD 8(R12), Y5
 	VMULPD       Y5, Y3, Y3
 	VMULPD       Y5, Y4, Y4
@@ -14484,9 +15109,9 @@ end71:
 	VMOVUPD      Y0, 64(SP)
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop68
+	JLT          loop77
 
-end69:
+end78:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD 32(SP), Y0
@@ -14494,189 +15119,21 @@ end69:
 	VMOVUPD 64(SP), Y0
 	VMOVUPD Y0, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes66
+	JMP     lanes75
 
-done67:
+done76:
 	VZEROUPPER
-	JMP general1
+	JMP general45
 
-other58:
+other74:
 	CMPQ xLen+24(FP), $+6
-	JNE  other72
-	CMPQ DI, $+32
-	JGE  wide73
+	JNE  other81
 
-	// 1 × 1 lanes at a time
-lanes74:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done75
-	VMOVDDUP constants<>+1184(SB), X2
-	VMOVDDUP constants<>+0(SB), X3
-	MOVQ     heightsLen+56(FP), BX
-	MOVQ     normalsArg+40(FP), DX
-	MOVQ     correlatedArg+64(FP), R8
-	MOVQ     xArg+16(FP), R9
-	ADDQ     SI, R9
-	MOVQ     heightsArg+48(FP), R10
-	MOVQ     $+0, R11
-	CMPQ     R11, BX
-	JGE      end77
-
-loop76:
-	IMUL3Q      $0x0000001d, R11, R12
-	IMUL3Q      $0x00000008, R12, R12
-	LEAQ        (R12)(DX*1), R12
-	VMOVDDUP    constants<>+0(SB), X4
-	CMPQ        R8, $+0
-	JNE         else78
-	VMOVDDUP    (R9), X5
-	VMOVDDUP    16(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    64(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    (R9)(DI*1), X5
-	VMOVDDUP    24(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    72(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    (R9)(DI*2), X5
-	VMOVDDUP    32(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    80(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (R9)(CX*1), X5
-	VMOVDDUP    40(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    88(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    (R9)(DI*4), X5
-	VMOVDDUP    48(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    96(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (R9)(CX*1), X5
-	VMOVDDUP    56(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    104(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	JMP         end79
-
-else78:
-	VMOVDDUP     (R9), X5
-	VMOVDDUP     16(R12), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     (R9)(DI*1), X6
-	VMOVDDUP     24(R12), X7
-	VSUBPD       X7, X6, X6
-	VMOVDDUP     112(R12), X7
-	VFNMADD132PD X5, X6, X7
-	VMOVDDUP     72(R12), X6
-	VMULPD       X6, X7, X6
-	VMOVDDUP     64(R12), X8
-	VMULPD       X8, X5, X8
-	VFMADD132PD  X5, X4, X8
-	VMOVUPD      X6, X4
-	VFMADD132PD  X7, X8, X4
-	VMOVDDUP     (R9)(DI*2), X6
-	VMOVDDUP     32(R12), X8
-	VSUBPD       X8, X6, X6
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R9)(CX*1), X8
-	VMOVDDUP     40(R12), X9
-	VSUBPD       X9, X8, X8
-	VMOVDDUP     120(R12), X9
-	VFNMADD132PD X5, X6, X9
-	VMOVDDUP     136(R12), X6
-	VFNMADD132PD X5, X8, X6
-	VMOVDDUP     128(R12), X8
-	VFNMADD132PD X7, X9, X8
-	VMOVDDUP     144(R12), X9
-	VFNMADD132PD X7, X6, X9
-	VMOVDDUP     152(R12), X6
-	VFNMADD132PD X8, X9, X6
-	VMOVDDUP     88(R12), X9
-	VMULPD       X9, X6, X9
-	VMOVDDUP     80(R12), X10
-	VMULPD       X10, X8, X10
-	VFMADD132PD  X8, X4, X10
-	VMOVUPD      X9, X4
-	VFMADD132PD  X6, X10, X4
-	VMOVDDUP     (R9)(DI*4), X9
-	VMOVDDUP     48(R12), X10
-	VSUBPD       X10, X9, X9
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R9)(CX*1), X10
-	VMOVDDUP     56(R12), X11
-	VSUBPD       X11, X10, X10
-	VMOVDDUP     160(R12), X11
-	VFNMADD132PD X5, X9, X11
-	VMOVDDUP     192(R12), X9
-	VFNMADD132PD X5, X10, X9
-	VMOVDDUP     168(R12), X5
-	VFNMADD132PD X7, X11, X5
-	VMOVDDUP     200(R12), X10
-	VFNMADD132PD X7, X9, X10
-	VMOVDDUP     176(R12), X7
-	VFNMADD132PD X8, X5, X7
-	VMOVDDUP     208(R12), X5
-	VFNMADD132PD X8, X10, X5
-	VMOVDDUP     184(R12), X8
-	VFNMADD132PD X6, X7, X8
-	VMOVDDUP     216(R12), X7
-	VFNMADD132PD X6, X5, X7
-	VMOVDDUP     224(R12), X5
-	VFNMADD132PD X8, X7, X5
-	VMOVDDUP     104(R12), X6
-	VMULPD       X6, X5, X6
-	VMOVDDUP     96(R12), X7
-	VMULPD       X7, X8, X7
-	VFMADD132PD  X8, X4, X7
-	VMOVUPD      X6, X4
-	VFMADD132PD  X5, X7, X4
-
-end79:
-	VMOVDDUP    8(R12), X5
-	VMULPD      X5, X4, X4
-	IMUL3Q      $0x00000008, R11, R12
-	VMOVDDUP    (R10)(R12*1), X5
-	VFMADD132PD constants<>+32(SB), X5, X4
-	VMAXPD      X2, X4, X5
-	VCMPPD      $0x1e, X2, X4, X4
-	VXORPD      X1, X1, X1
-	VCVTSI2SDQ  R11, X1, X1
-	VMOVDDUP    X1, X6
-	VBLENDVPD   X4, X6, X3, X4
-	VMOVUPD     X5, X2
-	VMOVUPD     X4, X3
-	ADDQ        $+1, R11
-	CMPQ        R11, BX
-	JLT         loop76
-
-end77:
-	MOVQ   regionArg+8(FP), BX
-	ADDQ   SI, BX
-	VMOVSD X3, (BX)
-	ADDQ   $0x00000008, SI
-	JMP    lanes74
-
-done75:
-	RET
-
-wide73:
 	// 2 × 4 lanes at a time
-lanes80:
+lanes82:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done81
+	JGT          done83
 	VBROADCASTSD constants<>+1184(SB), Y0
 	VMOVUPD      Y0, (SP)
 	VBROADCASTSD constants<>+1184(SB), Y0
@@ -14693,16 +15150,16 @@ lanes80:
 	MOVQ         heightsArg+48(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end83
+	JGE          end85
 
-loop82:
+loop84:
 	IMUL3Q       $0x0000001d, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(DX*1), R12
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	CMPQ         R8, $+0
-	JNE          else84
+	JNE          else86
 	VBROADCASTSD 16(R12), Y6
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y6, Y1, Y4
@@ -14765,9 +15222,9 @@ loop82:
 	VMULPD       Y6, Y5, Y6
 	VFMADD231PD  Y7, Y4, Y2
 	VFMADD231PD  Y6, Y5, Y3
-	JMP          end85
+	JMP          end87
 
-else84:
+else86:
 	VBROADCASTSD 16(R12), Y6
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y6, Y1, Y4
@@ -14884,7 +15341,7 @@ else84:
 	VMOVUPD      Y4, Y3
 	VFMADD132PD  Y5, Y8, Y3
 
-end85:
+end87:
 	VBROADCASTSD 8(R12), Y4
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y4, Y3, Y3
@@ -14913,9 +15370,9 @@ end85:
 	VMOVUPD      Y0, 96(SP)
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop82
+	JLT          loop84
 
-end83:
+end85:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD 64(SP), Y0
@@ -14923,23 +15380,23 @@ end83:
 	VMOVUPD 96(SP), Y0
 	VMOVUPD Y0, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes80
+	JMP     lanes82
 
-done81:
+done83:
 	VZEROUPPER
-	JMP general1
+	JMP general45
 
-other72:
-general1:
+other81:
+general45:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow86
+	JGT  narrow88
 
 	// 4 × 4 lanes at a time
-lanes87:
+lanes89:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done88
+	JGT          done90
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -14995,9 +15452,9 @@ lanes87:
 	MOVQ         $+0, 344(SP)
 	MOVQ         344(SP), AX
 	CMPQ         AX, 304(SP)
-	JGE          end90
+	JGE          end92
 
-loop89:
+loop91:
 	MOVQ         344(SP), DX
 	IMULQ        8(SP), DX
 	IMUL3Q       $0x00000008, DX, DX
@@ -15022,12 +15479,12 @@ loop89:
 	VBROADCASTSD constants<>+0(SB), Y0
 	VMOVUPD      Y0, 480(SP)
 	CMPQ         320(SP), $+0
-	JNE          else91
+	JNE          else93
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end94
+	JGE          end96
 
-loop93:
+loop95:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         328(SP), AX
@@ -15065,14 +15522,14 @@ loop93:
 	VMOVUPD      Y0, 480(SP)
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop93
+	JLT          loop95
 
-end94:
-	JMP end92
+end96:
+	JMP end94
 
-else91:
+else93:
 	CMPQ         296(SP), $+0
-	JLE          else95
+	JLE          else97
 	MOVQ         352(SP), AX
 	VBROADCASTSD 16(AX), Y6
 	MOVQ         328(SP), AX
@@ -15106,13 +15563,13 @@ else91:
 	VMULPD       96(BX), Y5, Y0
 	VMOVUPD      Y0, 480(SP)
 
-else95:
+else97:
 	MOVQ $+0, 512(SP)
 	MOVQ 512(SP), AX
 	CMPQ AX, 288(SP)
-	JGE  end98
+	JGE  end100
 
-loop97:
+loop99:
 	IMUL3Q       $0x00000002, 512(SP), DX
 	ADDQ         296(SP), DX
 	MOVQ         DX, R8
@@ -15159,9 +15616,9 @@ loop97:
 	VSUBPD       Y10, Y9, Y9
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end100
+	JGE          end102
 
-loop99:
+loop101:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Y10
@@ -15181,9 +15638,9 @@ loop99:
 	VFNMADD231PD Y14, Y13, Y9
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop99
+	JLT          loop101
 
-end100:
+end102:
 	VBROADCASTSD (R10)(R9*1), Y10
 	VFNMADD231PD Y10, Y2, Y6
 	VFNMADD231PD Y10, Y3, Y7
@@ -15230,10 +15687,10 @@ end100:
 	ADDQ         $+1, 512(SP)
 	MOVQ         512(SP), AX
 	CMPQ         AX, 288(SP)
-	JLT          loop97
+	JLT          loop99
 
-end98:
-end92:
+end100:
+end94:
 	MOVQ         352(SP), AX
 	VBROADCASTSD 8(AX), Y2
 	VMULPD       384(SP), Y2, Y3
@@ -15286,9 +15743,9 @@ end92:
 	ADDQ         $+1, 344(SP)
 	MOVQ         344(SP), AX
 	CMPQ         AX, 304(SP)
-	JLT          loop89
+	JLT          loop91
 
-end90:
+end92:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD 144(SP), Y0
@@ -15300,14 +15757,14 @@ end90:
 	VMOVUPD 240(SP), Y0
 	VMOVUPD Y0, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes87
+	JMP     lanes89
 
-done88:
+done90:
 	// 2 × 4 lanes at a time
-lanes101:
+lanes103:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done102
+	JGT          done104
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -15351,9 +15808,9 @@ lanes101:
 	MOVQ         $+0, 88(SP)
 	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
-	JGE          end104
+	JGE          end106
 
-loop103:
+loop105:
 	MOVQ         88(SP), DX
 	IMULQ        8(SP), DX
 	IMUL3Q       $0x00000008, DX, DX
@@ -15372,12 +15829,12 @@ loop103:
 	VBROADCASTSD constants<>+0(SB), Y6
 	VBROADCASTSD constants<>+0(SB), Y7
 	CMPQ         64(SP), $+0
-	JNE          else105
+	JNE          else107
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end108
+	JGE          end110
 
-loop107:
+loop109:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         72(SP), AX
@@ -15397,14 +15854,14 @@ loop107:
 	VFMADD231PD  Y10, Y9, Y7
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop107
+	JLT          loop109
 
-end108:
-	JMP end106
+end110:
+	JMP end108
 
-else105:
+else107:
 	CMPQ         40(SP), $+0
-	JLE          else109
+	JLE          else111
 	MOVQ         96(SP), AX
 	VBROADCASTSD 16(AX), Y10
 	MOVQ         72(SP), AX
@@ -15422,13 +15879,13 @@ else105:
 	VMULPD       (BX), Y8, Y6
 	VMULPD       32(BX), Y9, Y7
 
-else109:
+else111:
 	MOVQ $+0, 128(SP)
 	MOVQ 128(SP), AX
 	CMPQ AX, 32(SP)
-	JGE  end112
+	JGE  end114
 
-loop111:
+loop113:
 	IMUL3Q       $0x00000002, 128(SP), DX
 	ADDQ         40(SP), DX
 	MOVQ         DX, R8
@@ -15463,9 +15920,9 @@ loop111:
 	VSUBPD       Y12, Y11, Y11
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end114
+	JGE          end116
 
-loop113:
+loop115:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Y12
@@ -15479,9 +15936,9 @@ loop113:
 	VFNMADD231PD Y14, Y13, Y11
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop113
+	JLT          loop115
 
-end114:
+end116:
 	VBROADCASTSD (R10)(R9*1), Y12
 	VFNMADD231PD Y12, Y8, Y10
 	VFNMADD132PD Y9, Y11, Y12
@@ -15506,10 +15963,10 @@ end114:
 	ADDQ         $+1, 128(SP)
 	MOVQ         128(SP), AX
 	CMPQ         AX, 32(SP)
-	JLT          loop111
+	JLT          loop113
 
-end112:
-end106:
+end114:
+end108:
 	MOVQ         96(SP), AX
 	VBROADCASTSD 8(AX), Y8
 	VMULPD       Y8, Y6, Y6
@@ -15536,22 +15993,22 @@ end106:
 	ADDQ         $+1, 88(SP)
 	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
-	JLT          loop103
+	JLT          loop105
 
-end104:
+end106:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	VMOVUPD Y5, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes101
+	JMP     lanes103
 
-done102:
+done104:
 	// 1 × 4 lanes at a time
-lanes115:
+lanes117:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done116
+	JGT          done118
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -15593,9 +16050,9 @@ lanes115:
 	MOVQ         $+0, 88(SP)
 	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
-	JGE          end118
+	JGE          end120
 
-loop117:
+loop119:
 	MOVQ         88(SP), DX
 	IMULQ        8(SP), DX
 	IMUL3Q       $0x00000008, DX, DX
@@ -15613,12 +16070,12 @@ loop117:
 	MOVQ         AX, 120(SP)
 	VBROADCASTSD constants<>+0(SB), Y4
 	CMPQ         64(SP), $+0
-	JNE          else119
+	JNE          else121
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end122
+	JGE          end124
 
-loop121:
+loop123:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         72(SP), AX
@@ -15633,14 +16090,14 @@ loop121:
 	VFMADD231PD  Y6, Y5, Y4
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop121
+	JLT          loop123
 
-end122:
-	JMP end120
+end124:
+	JMP end122
 
-else119:
+else121:
 	CMPQ         40(SP), $+0
-	JLE          else123
+	JLE          else125
 	MOVQ         96(SP), AX
 	VBROADCASTSD 16(AX), Y6
 	MOVQ         72(SP), AX
@@ -15652,13 +16109,13 @@ else119:
 	VMULPD       (BX), Y6, Y5
 	VMULPD       (BX), Y5, Y4
 
-else123:
+else125:
 	MOVQ $+0, 128(SP)
 	MOVQ 128(SP), AX
 	CMPQ AX, 32(SP)
-	JGE  end126
+	JGE  end128
 
-loop125:
+loop127:
 	IMUL3Q       $0x00000002, 128(SP), DX
 	ADDQ         40(SP), DX
 	MOVQ         DX, R8
@@ -15687,9 +16144,9 @@ loop125:
 	VSUBPD       Y7, Y6, Y6
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end128
+	JGE          end130
 
-loop127:
+loop129:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Y7
@@ -15700,9 +16157,9 @@ loop127:
 	VFNMADD231PD Y8, Y7, Y6
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop127
+	JLT          loop129
 
-end128:
+end130:
 	VBROADCASTSD (R10)(R9*1), Y7
 	VFNMADD132PD Y5, Y6, Y7
 	VMOVUPD      Y5, (BX)(R11*1)
@@ -15719,10 +16176,10 @@ end128:
 	ADDQ         $+1, 128(SP)
 	MOVQ         128(SP), AX
 	CMPQ         AX, 32(SP)
-	JLT          loop125
+	JLT          loop127
 
-end126:
-end120:
+end128:
+end122:
 	MOVQ         96(SP), AX
 	VBROADCASTSD 8(AX), Y5
 	VMULPD       Y5, Y4, Y4
@@ -15742,24 +16199,24 @@ end120:
 	ADDQ         $+1, 88(SP)
 	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
-	JLT          loop117
+	JLT          loop119
 
-end118:
+end120:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes115
+	JMP     lanes117
 
-done116:
+done118:
 	VZEROUPPER
 
-narrow86:
+narrow88:
 	// 1 × 1 lanes at a time
-lanes129:
+lanes131:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done130
+	JGT      done132
 	MOVQ     xLen+24(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
@@ -15801,9 +16258,9 @@ lanes129:
 	MOVQ     $+0, 88(SP)
 	MOVQ     88(SP), AX
 	CMPQ     AX, 48(SP)
-	JGE      end132
+	JGE      end134
 
-loop131:
+loop133:
 	MOVQ     88(SP), DX
 	IMULQ    8(SP), DX
 	IMUL3Q   $0x00000008, DX, DX
@@ -15821,12 +16278,12 @@ loop131:
 	MOVQ     AX, 120(SP)
 	VMOVDDUP constants<>+0(SB), X4
 	CMPQ     64(SP), $+0
-	JNE      else133
+	JNE      else135
 	MOVQ     $+0, DX
 	CMPQ     DX, (SP)
-	JGE      end136
+	JGE      end138
 
-loop135:
+loop137:
 	MOVQ        DX, R8
 	IMULQ       DI, R8
 	MOVQ        72(SP), AX
@@ -15841,14 +16298,14 @@ loop135:
 	VFMADD231PD X6, X5, X4
 	ADDQ        $+1, DX
 	CMPQ        DX, (SP)
-	JLT         loop135
+	JLT         loop137
 
-end136:
-	JMP end134
+end138:
+	JMP end136
 
-else133:
+else135:
 	CMPQ     40(SP), $+0
-	JLE      else137
+	JLE      else139
 	MOVQ     72(SP), AX
 	VMOVDDUP (AX), X5
 	MOVQ     96(SP), AX
@@ -15862,13 +16319,13 @@ else133:
 	VMOVDDUP (BX), X6
 	VMULPD   X6, X5, X4
 
-else137:
+else139:
 	MOVQ $+0, 128(SP)
 	MOVQ 128(SP), AX
 	CMPQ AX, 32(SP)
-	JGE  end140
+	JGE  end142
 
-loop139:
+loop141:
 	IMUL3Q   $0x00000002, 128(SP), DX
 	ADDQ     40(SP), DX
 	MOVQ     DX, R8
@@ -15897,9 +16354,9 @@ loop139:
 	VSUBPD   X7, X6, X6
 	MOVQ     $+0, R14
 	CMPQ     R14, DX
-	JGE      end142
+	JGE      end144
 
-loop141:
+loop143:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVDDUP     (BX)(R15*1), X7
@@ -15910,9 +16367,9 @@ loop141:
 	VFNMADD231PD X8, X7, X6
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop141
+	JLT          loop143
 
-end142:
+end144:
 	VMOVDDUP     (R10)(R9*1), X7
 	VFNMADD132PD X5, X6, X7
 	VMOVSD       X5, (BX)(R11*1)
@@ -15929,10 +16386,10 @@ end142:
 	ADDQ         $+1, 128(SP)
 	MOVQ         128(SP), AX
 	CMPQ         AX, 32(SP)
-	JLT          loop139
+	JLT          loop141
 
-end140:
-end134:
+end142:
+end136:
 	MOVQ        96(SP), AX
 	VMOVDDUP    8(AX), X5
 	VMULPD      X5, X4, X4
@@ -15952,16 +16409,16 @@ end134:
 	ADDQ        $+1, 88(SP)
 	MOVQ        88(SP), AX
 	CMPQ        AX, 48(SP)
-	JLT         loop131
+	JLT         loop133
 
-end132:
+end134:
 	MOVQ   regionArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes129
+	JMP    lanes131
 
-done130:
+done132:
 	RET
 
 // func ComponentsAVX512(width int, logsArg *float64, regionArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, narrowingArg float64)
@@ -17863,19 +18320,68 @@ done74:
 
 // func ComponentsAVX2(width int, logsArg *float64, regionArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, narrowingArg float64)
 TEXT ·ComponentsAVX2(SB), $136-80
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-	CMPQ xLen+32(FP), $+1
-	JNE  other2
-	CMPQ DI, $+32
-	JGE  wide3
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	CMPQ     xLen+32(FP), $+1
+	JNE      other2
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	VMOVDDUP narrowingArg+72(FP), X4
+	VMULPD   constants<>+32(SB), X4, X4
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	ADDQ     SI, DX
+	MOVQ     xArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     heightsArg+48(FP), R9
+	ADDQ     SI, R9
+	MOVQ     logsArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end4
 
-	// 1 × 1 lanes at a time
-lanes4:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done5
+loop3:
+	IMUL3Q      $0x00000004, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(DX*1), R12
+	VMOVDDUP    (R8), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    24(R12), X6
+	VMULPD      X6, X5, X6
+	VMULPD      X5, X6, X6
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X6, X6
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R9)(R12*1), X5
+	VFMADD132PD X4, X5, X6
+	VMOVSD      X6, (R10)(R12*1)
+	VMOVDDUP    (R10)(R12*1), X5
+	VMAXPD      X2, X5, X6
+	VCMPPD      $0x1e, X2, X5, X5
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R11, X1, X1
+	VMOVDDUP    X1, X7
+	VBLENDVPD   X5, X7, X3, X5
+	VMOVUPD     X6, X2
+	VMOVUPD     X5, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, BX
+	JLT         loop3
+
+end4:
+	MOVQ   regionArg+16(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	RET
+
+other2:
+	CMPQ     xLen+32(FP), $+2
+	JNE      other5
 	VMOVDDUP constants<>+1184(SB), X2
 	VMOVDDUP constants<>+0(SB), X3
 	VMOVDDUP narrowingArg+72(FP), X4
@@ -17894,52 +18400,595 @@ lanes4:
 	JGE      end7
 
 loop6:
-	IMUL3Q      $0x00000004, R11, R12
-	IMULQ       DI, R12
-	LEAQ        (R12)(DX*1), R12
-	VMOVDDUP    (R8), X5
-	VMOVDDUP    (R12)(DI*2), X6
-	VSUBPD      X6, X5, X5
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (R12)(CX*1), X6
-	VMULPD      X6, X5, X6
-	VMULPD      X5, X6, X6
-	VMOVDDUP    (R12)(DI*1), X5
-	VMULPD      X5, X6, X6
-	MOVQ        R11, R12
-	IMULQ       DI, R12
-	VMOVDDUP    (R9)(R12*1), X5
-	VFMADD132PD X4, X5, X6
-	VMOVSD      X6, (R10)(R12*1)
-	VMOVDDUP    (R10)(R12*1), X5
-	VMAXPD      X2, X5, X6
-	VCMPPD      $0x1e, X2, X5, X5
-	VXORPD      X1, X1, X1
-	VCVTSI2SDQ  R11, X1, X1
-	VMOVDDUP    X1, X7
-	VBLENDVPD   X5, X7, X3, X5
-	VMOVUPD     X6, X2
-	VMOVUPD     X5, X3
-	ADDQ        $+1, R11
-	CMPQ        R11, BX
-	JLT         loop6
+	IMUL3Q       $0x00000007, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVDDUP     (R8), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     8(R8), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     48(R12), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     40(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     32(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD213PD  constants<>+0(SB), X5, X8
+	VFMADD132PD  X7, X8, X6
+	VMOVDDUP     8(R12), X5
+	VMULPD       X5, X6, X6
+	IMUL3Q       $0x00000008, R11, R12
+	VMOVDDUP     (R9)(R12*1), X5
+	VFMADD132PD  X4, X5, X6
+	VMOVSD       X6, (R10)(R12*1)
+	VMOVDDUP     (R10)(R12*1), X5
+	VMAXPD       X2, X5, X6
+	VCMPPD       $0x1e, X2, X5, X5
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VMOVDDUP     X1, X7
+	VBLENDVPD    X5, X7, X3, X5
+	VMOVUPD      X6, X2
+	VMOVUPD      X5, X3
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop6
 
 end7:
 	MOVQ   regionArg+16(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X3, (BX)
-	ADDQ   $0x00000008, SI
-	JMP    lanes4
-
-done5:
 	RET
 
-wide3:
+other5:
+	CMPQ     xLen+32(FP), $+3
+	JNE      other8
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	VMOVDDUP narrowingArg+72(FP), X4
+	VMULPD   constants<>+32(SB), X4, X4
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	ADDQ     SI, DX
+	MOVQ     xArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     heightsArg+48(FP), R9
+	ADDQ     SI, R9
+	MOVQ     logsArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end10
+
+loop9:
+	IMUL3Q       $0x0000000b, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVDDUP     (R8), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     40(R12), X6
+	VMULPD       X6, X5, X6
+	VMULPD       X5, X6, X6
+	VMOVDDUP     8(R8), X7
+	VMOVDDUP     24(R12), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     16(R8), X8
+	VMOVDDUP     32(R12), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     64(R12), X9
+	VFNMADD132PD X5, X7, X9
+	VMOVDDUP     72(R12), X7
+	VFNMADD132PD X5, X8, X7
+	VMOVDDUP     80(R12), X5
+	VFNMADD132PD X9, X7, X5
+	VMOVDDUP     56(R12), X7
+	VMULPD       X7, X5, X7
+	VMOVDDUP     48(R12), X8
+	VMULPD       X8, X9, X8
+	VFMADD132PD  X9, X6, X8
+	VFMADD132PD  X5, X8, X7
+	VMOVDDUP     8(R12), X5
+	VMULPD       X5, X7, X7
+	IMUL3Q       $0x00000008, R11, R12
+	VMOVDDUP     (R9)(R12*1), X5
+	VFMADD132PD  X4, X5, X7
+	VMOVSD       X7, (R10)(R12*1)
+	VMOVDDUP     (R10)(R12*1), X5
+	VMAXPD       X2, X5, X6
+	VCMPPD       $0x1e, X2, X5, X5
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VMOVDDUP     X1, X7
+	VBLENDVPD    X5, X7, X3, X5
+	VMOVUPD      X6, X2
+	VMOVUPD      X5, X3
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop9
+
+end10:
+	MOVQ   regionArg+16(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	RET
+
+other8:
+	CMPQ     xLen+32(FP), $+4
+	JNE      other11
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	VMOVDDUP narrowingArg+72(FP), X4
+	VMULPD   constants<>+32(SB), X4, X4
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	ADDQ     SI, DX
+	MOVQ     xArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     heightsArg+48(FP), R9
+	ADDQ     SI, R9
+	MOVQ     logsArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end13
+
+loop12:
+	IMUL3Q       $0x00000010, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVDDUP     (R8), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     8(R8), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     80(R12), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     56(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     48(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD213PD  constants<>+0(SB), X5, X8
+	VFMADD132PD  X7, X8, X6
+	VMOVDDUP     16(R8), X8
+	VMOVDDUP     32(R12), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     24(R8), X9
+	VMOVDDUP     40(R12), X10
+	VSUBPD       X10, X9, X9
+	VMOVDDUP     88(R12), X10
+	VFNMADD132PD X5, X8, X10
+	VMOVDDUP     104(R12), X8
+	VFNMADD132PD X5, X9, X8
+	VMOVDDUP     96(R12), X5
+	VFNMADD132PD X7, X10, X5
+	VMOVDDUP     112(R12), X9
+	VFNMADD132PD X7, X8, X9
+	VMOVDDUP     120(R12), X7
+	VFNMADD132PD X5, X9, X7
+	VMOVDDUP     72(R12), X8
+	VMULPD       X8, X7, X8
+	VMOVDDUP     64(R12), X9
+	VMULPD       X9, X5, X9
+	VFMADD132PD  X5, X6, X9
+	VFMADD132PD  X7, X9, X8
+	VMOVDDUP     8(R12), X5
+	VMULPD       X5, X8, X8
+	IMUL3Q       $0x00000008, R11, R12
+	VMOVDDUP     (R9)(R12*1), X5
+	VFMADD132PD  X4, X5, X8
+	VMOVSD       X8, (R10)(R12*1)
+	VMOVDDUP     (R10)(R12*1), X5
+	VMAXPD       X2, X5, X6
+	VCMPPD       $0x1e, X2, X5, X5
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VMOVDDUP     X1, X7
+	VBLENDVPD    X5, X7, X3, X5
+	VMOVUPD      X6, X2
+	VMOVUPD      X5, X3
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop12
+
+end13:
+	MOVQ   regionArg+16(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	RET
+
+other11:
+	CMPQ     xLen+32(FP), $+5
+	JNE      other14
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	VMOVDDUP narrowingArg+72(FP), X4
+	VMULPD   constants<>+32(SB), X4, X4
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	ADDQ     SI, DX
+	MOVQ     xArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     heightsArg+48(FP), R9
+	ADDQ     SI, R9
+	MOVQ     logsArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end16
+
+loop15:
+	IMUL3Q       $0x00000016, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVDDUP     (R8), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     56(R12), X6
+	VMULPD       X6, X5, X6
+	VMULPD       X5, X6, X6
+	VMOVDDUP     8(R8), X7
+	VMOVDDUP     24(R12), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     16(R8), X8
+	VMOVDDUP     32(R12), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     96(R12), X9
+	VFNMADD132PD X5, X7, X9
+	VMOVDDUP     104(R12), X7
+	VFNMADD132PD X5, X8, X7
+	VMOVDDUP     112(R12), X8
+	VFNMADD132PD X9, X7, X8
+	VMOVDDUP     72(R12), X7
+	VMULPD       X7, X8, X7
+	VMOVDDUP     64(R12), X10
+	VMULPD       X10, X9, X10
+	VFMADD132PD  X9, X6, X10
+	VFMADD132PD  X8, X10, X7
+	VMOVDDUP     24(R8), X6
+	VMOVDDUP     40(R12), X10
+	VSUBPD       X10, X6, X6
+	VMOVDDUP     32(R8), X10
+	VMOVDDUP     48(R12), X11
+	VSUBPD       X11, X10, X10
+	VMOVDDUP     120(R12), X11
+	VFNMADD132PD X5, X6, X11
+	VMOVDDUP     144(R12), X6
+	VFNMADD132PD X5, X10, X6
+	VMOVDDUP     128(R12), X5
+	VFNMADD132PD X9, X11, X5
+	VMOVDDUP     152(R12), X10
+	VFNMADD132PD X9, X6, X10
+	VMOVDDUP     136(R12), X6
+	VFNMADD132PD X8, X5, X6
+	VMOVDDUP     160(R12), X5
+	VFNMADD132PD X8, X10, X5
+	VMOVDDUP     168(R12), X8
+	VFNMADD132PD X6, X5, X8
+	VMOVDDUP     88(R12), X5
+	VMULPD       X5, X8, X5
+	VMOVDDUP     80(R12), X9
+	VMULPD       X9, X6, X9
+	VFMADD132PD  X6, X7, X9
+	VFMADD132PD  X8, X9, X5
+	VMOVDDUP     8(R12), X6
+	VMULPD       X6, X5, X5
+	IMUL3Q       $0x00000008, R11, R12
+	VMOVDDUP     (R9)(R12*1), X6
+	VFMADD132PD  X4, X6, X5
+	VMOVSD       X5, (R10)(R12*1)
+	VMOVDDUP     (R10)(R12*1), X5
+	VMAXPD       X2, X5, X6
+	VCMPPD       $0x1e, X2, X5, X5
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VMOVDDUP     X1, X7
+	VBLENDVPD    X5, X7, X3, X5
+	VMOVUPD      X6, X2
+	VMOVUPD      X5, X3
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop15
+
+end16:
+	MOVQ   regionArg+16(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	RET
+
+other14:
+	CMPQ     xLen+32(FP), $+6
+	JNE      other17
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	VMOVDDUP narrowingArg+72(FP), X4
+	VMULPD   constants<>+32(SB), X4, X4
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	ADDQ     SI, DX
+	MOVQ     xArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     heightsArg+48(FP), R9
+	ADDQ     SI, R9
+	MOVQ     logsArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end19
+
+loop18:
+	IMUL3Q       $0x0000001d, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVDDUP     (R8), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     8(R8), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     112(R12), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     72(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     64(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD213PD  constants<>+0(SB), X5, X8
+	VFMADD132PD  X7, X8, X6
+	VMOVDDUP     16(R8), X8
+	VMOVDDUP     32(R12), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     24(R8), X9
+	VMOVDDUP     40(R12), X10
+	VSUBPD       X10, X9, X9
+	VMOVDDUP     120(R12), X10
+	VFNMADD132PD X5, X8, X10
+	VMOVDDUP     136(R12), X8
+	VFNMADD132PD X5, X9, X8
+	VMOVDDUP     128(R12), X9
+	VFNMADD132PD X7, X10, X9
+	VMOVDDUP     144(R12), X10
+	VFNMADD132PD X7, X8, X10
+	VMOVDDUP     152(R12), X8
+	VFNMADD132PD X9, X10, X8
+	VMOVDDUP     88(R12), X10
+	VMULPD       X10, X8, X10
+	VMOVDDUP     80(R12), X11
+	VMULPD       X11, X9, X11
+	VFMADD132PD  X9, X6, X11
+	VFMADD132PD  X8, X11, X10
+	VMOVDDUP     32(R8), X6
+	VMOVDDUP     48(R12), X11
+	VSUBPD       X11, X6, X6
+	VMOVDDUP     40(R8), X11
+	VMOVDDUP     56(R12), X12
+	VSUBPD       X12, X11, X11
+	VMOVDDUP     160(R12), X12
+	VFNMADD132PD X5, X6, X12
+	VMOVDDUP     192(R12), X6
+	VFNMADD132PD X5, X11, X6
+	VMOVDDUP     168(R12), X5
+	VFNMADD132PD X7, X12, X5
+	VMOVDDUP     200(R12), X11
+	VFNMADD132PD X7, X6, X11
+	VMOVDDUP     176(R12), X6
+	VFNMADD132PD X9, X5, X6
+	VMOVDDUP     208(R12), X5
+	VFNMADD132PD X9, X11, X5
+	VMOVDDUP     184(R12), X7
+	VFNMADD132PD X8, X6, X7
+	VMOVDDUP     216(R12), X6
+	VFNMADD132PD X8, X5, X6
+	VMOVDDUP     224(R12), X5
+	VFNMADD132PD X7, X6, X5
+	VMOVDDUP     104(R12), X6
+	VMULPD       X6, X5, X6
+	VMOVDDUP     96(R12), X8
+	VMULPD       X8, X7, X8
+	VFMADD132PD  X7, X10, X8
+	VFMADD132PD  X5, X8, X6
+	VMOVDDUP     8(R12), X5
+	VMULPD       X5, X6, X6
+	IMUL3Q       $0x00000008, R11, R12
+	VMOVDDUP     (R9)(R12*1), X5
+	VFMADD132PD  X4, X5, X6
+	VMOVSD       X6, (R10)(R12*1)
+	VMOVDDUP     (R10)(R12*1), X5
+	VMAXPD       X2, X5, X6
+	VCMPPD       $0x1e, X2, X5, X5
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VMOVDDUP     X1, X7
+	VBLENDVPD    X5, X7, X3, X5
+	VMOVUPD      X6, X2
+	VMOVUPD      X5, X3
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop18
+
+end19:
+	MOVQ   regionArg+16(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	RET
+
+other17:
+	MOVQ     xLen+32(FP), BX
+	IMUL3Q   $0x00000002, BX, DX
+	LEAQ     2(DX), DX
+	MOVQ     BX, R8
+	SUBQ     $+1, R8
+	IMULQ    BX, R8
+	SARQ     $0x01, R8
+	LEAQ     (DX)(R8*1), AX
+	MOVQ     AX, (SP)
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	VMOVDDUP narrowingArg+72(FP), X4
+	VMULPD   constants<>+32(SB), X4, X4
+	LEAQ     2(BX), R8
+	IMUL3Q   $0x00000008, R8, AX
+	MOVQ     AX, 8(SP)
+	IMUL3Q   $0x00000008, DX, AX
+	MOVQ     AX, 16(SP)
+	MOVQ     BX, AX
+	SARQ     $0x01, AX
+	MOVQ     AX, 24(SP)
+	IMUL3Q   $0x00000002, 24(SP), DX
+	MOVQ     BX, AX
+	SUBQ     DX, AX
+	MOVQ     AX, 32(SP)
+	MOVQ     heightsLen+56(FP), AX
+	MOVQ     AX, 40(SP)
+	MOVQ     normalsArg+40(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 48(SP)
+	MOVQ     xArg+24(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 56(SP)
+	MOVQ     scratchArg+64(FP), BX
+	ADDQ     SI, BX
+	MOVQ     heightsArg+48(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 64(SP)
+	MOVQ     logsArg+8(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 72(SP)
+	MOVQ     $+0, 80(SP)
+	MOVQ     80(SP), AX
+	CMPQ     AX, 40(SP)
+	JGE      end22
+
+loop21:
+	MOVQ     80(SP), DX
+	IMULQ    (SP), DX
+	IMUL3Q   $0x00000008, DX, DX
+	MOVQ     48(SP), AX
+	ADDQ     DX, AX
+	MOVQ     AX, 88(SP)
+	MOVQ     88(SP), DX
+	ADDQ     $+16, DX
+	MOVQ     88(SP), R8
+	ADDQ     8(SP), R8
+	MOVQ     88(SP), AX
+	ADDQ     16(SP), AX
+	MOVQ     AX, 96(SP)
+	VMOVDDUP constants<>+0(SB), X5
+	CMPQ     32(SP), $+0
+	JLE      else23
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX), X6
+	MOVQ     88(SP), AX
+	VMOVDDUP 16(AX), X7
+	VSUBPD   X7, X6, X6
+	VMOVSD   X6, (BX)
+	VMOVDDUP (BX), X6
+	VMOVDDUP (R8), X7
+	VMULPD   X7, X6, X6
+	VMOVDDUP (BX), X7
+	VMULPD   X7, X6, X5
+
+else23:
+	MOVQ $+0, R9
+	CMPQ R9, 24(SP)
+	JGE  end26
+
+loop25:
+	IMUL3Q   $0x00000002, R9, R10
+	ADDQ     32(SP), R10
+	MOVQ     R10, R11
+	SUBQ     $+1, R11
+	IMULQ    R10, R11
+	SARQ     $0x01, R11
+	IMUL3Q   $0x00000008, R11, R11
+	ADDQ     96(SP), R11
+	IMUL3Q   $0x00000008, R10, R12
+	LEAQ     (R11)(R12*1), R13
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX)(R12*1), X6
+	VMOVDDUP (DX)(R12*1), X7
+	VSUBPD   X7, X6, X6
+	LEAQ     1(R10), R14
+	IMUL3Q   $0x00000008, R14, R14
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX)(R14*1), X7
+	VMOVDDUP (DX)(R14*1), X8
+	VSUBPD   X8, X7, X7
+	IMUL3Q   $0x00000008, R10, R10
+	MOVQ     $+0, R15
+	CMPQ     R15, R10
+	JGE      end28
+
+loop27:
+	VMOVDDUP     (BX)(R15*1), X8
+	VMOVDDUP     (R11)(R15*1), X9
+	VFNMADD231PD X9, X8, X6
+	VMOVDDUP     (R13)(R15*1), X9
+	VFNMADD231PD X9, X8, X7
+	ADDQ         $+8, R15
+	CMPQ         R15, R10
+	JLT          loop27
+
+end28:
+	VMOVDDUP     (R13)(R12*1), X8
+	VFNMADD132PD X6, X7, X8
+	VMOVSD       X6, (BX)(R12*1)
+	VMOVSD       X8, (BX)(R14*1)
+	VMOVDDUP     (R8)(R14*1), X7
+	VMULPD       X7, X8, X7
+	VMOVDDUP     (R8)(R12*1), X9
+	VMULPD       X9, X6, X9
+	VFMADD132PD  X6, X5, X9
+	VMOVUPD      X7, X5
+	VFMADD132PD  X8, X9, X5
+	ADDQ         $+1, R9
+	CMPQ         R9, 24(SP)
+	JLT          loop25
+
+end26:
+	MOVQ        88(SP), AX
+	VMOVDDUP    8(AX), X6
+	VMULPD      X6, X5, X5
+	IMUL3Q      $0x00000008, 80(SP), DX
+	MOVQ        64(SP), AX
+	VMOVDDUP    (AX)(DX*1), X6
+	VFMADD132PD X4, X6, X5
+	MOVQ        72(SP), AX
+	VMOVSD      X5, (AX)(DX*1)
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(DX*1), X5
+	VMAXPD      X2, X5, X6
+	VCMPPD      $0x1e, X2, X5, X5
+	VXORPD      X1, X1, X1
+	MOVQ        80(SP), AX
+	VCVTSI2SDQ  AX, X1, X1
+	VMOVDDUP    X1, X7
+	VBLENDVPD   X5, X7, X3, X5
+	VMOVUPD     X6, X2
+	VMOVUPD     X5, X3
+	ADDQ        $+1, 80(SP)
+	MOVQ        80(SP), AX
+	CMPQ        AX, 40(SP)
+	JLT         loop21
+
+end22:
+	MOVQ   regionArg+16(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	RET
+
+other20:
+wide1:
+	CMPQ xLen+32(FP), $+1
+	JNE  other30
+
 	// 2 × 4 lanes at a time
-lanes8:
+lanes31:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done32
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+1184(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
@@ -17957,9 +19006,9 @@ lanes8:
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end11
+	JGE          end34
 
-loop10:
+loop33:
 	IMUL3Q       $0x00000004, R11, R12
 	IMULQ        DI, R12
 	LEAQ         (R12)(DX*1), R12
@@ -17999,105 +19048,29 @@ loop10:
 	VMOVUPD      Y8, Y5
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop10
+	JLT          loop33
 
-end11:
+end34:
 	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	VMOVUPD Y5, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes8
+	JMP     lanes31
 
-done9:
+done32:
 	VZEROUPPER
-	JMP general1
+	JMP general29
 
-other2:
+other30:
 	CMPQ xLen+32(FP), $+2
-	JNE  other12
-	CMPQ DI, $+32
-	JGE  wide13
+	JNE  other35
 
-	// 1 × 1 lanes at a time
-lanes14:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done15
-	VMOVDDUP constants<>+1184(SB), X2
-	VMOVDDUP constants<>+0(SB), X3
-	VMOVDDUP narrowingArg+72(FP), X4
-	VMULPD   constants<>+32(SB), X4, X4
-	MOVQ     heightsLen+56(FP), BX
-	MOVQ     normalsArg+40(FP), DX
-	ADDQ     SI, DX
-	MOVQ     xArg+24(FP), R8
-	ADDQ     SI, R8
-	MOVQ     heightsArg+48(FP), R9
-	ADDQ     SI, R9
-	MOVQ     logsArg+8(FP), R10
-	ADDQ     SI, R10
-	MOVQ     $+0, R11
-	CMPQ     R11, BX
-	JGE      end17
-
-loop16:
-	IMUL3Q       $0x00000007, R11, R12
-	IMULQ        DI, R12
-	LEAQ         (R12)(DX*1), R12
-	VMOVDDUP     (R8), X5
-	VMOVDDUP     (R12)(DI*2), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     (R8)(DI*1), X6
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VSUBPD       X7, X6, X6
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VFNMADD132PD X5, X6, X7
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VMULPD       X6, X7, X6
-	VMOVDDUP     (R12)(DI*4), X8
-	VMULPD       X8, X5, X8
-	VFMADD213PD  constants<>+0(SB), X5, X8
-	VFMADD132PD  X7, X8, X6
-	VMOVDDUP     (R12)(DI*1), X5
-	VMULPD       X5, X6, X6
-	MOVQ         R11, R12
-	IMULQ        DI, R12
-	VMOVDDUP     (R9)(R12*1), X5
-	VFMADD132PD  X4, X5, X6
-	VMOVSD       X6, (R10)(R12*1)
-	VMOVDDUP     (R10)(R12*1), X5
-	VMAXPD       X2, X5, X6
-	VCMPPD       $0x1e, X2, X5, X5
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R11, X1, X1
-	VMOVDDUP     X1, X7
-	VBLENDVPD    X5, X7, X3, X5
-	VMOVUPD      X6, X2
-	VMOVUPD      X5, X3
-	ADDQ         $+1, R11
-	CMPQ         R11, BX
-	JLT          loop16
-
-end17:
-	MOVQ   regionArg+16(FP), BX
-	ADDQ   SI, BX
-	VMOVSD X3, (BX)
-	ADDQ   $0x00000008, SI
-	JMP    lanes14
-
-done15:
-	RET
-
-wide13:
 	// 2 × 4 lanes at a time
-lanes18:
+lanes36:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done19
+	JGT          done37
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+1184(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
@@ -18115,9 +19088,9 @@ lanes18:
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end21
+	JGE          end39
 
-loop20:
+loop38:
 	IMUL3Q       $0x00000007, R11, R12
 	IMULQ        DI, R12
 	LEAQ         (R12)(DX*1), R12
@@ -18173,118 +19146,29 @@ loop20:
 	VMOVUPD      Y8, Y5
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop20
+	JLT          loop38
 
-end21:
+end39:
 	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	VMOVUPD Y5, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes18
+	JMP     lanes36
 
-done19:
+done37:
 	VZEROUPPER
-	JMP general1
+	JMP general29
 
-other12:
+other35:
 	CMPQ xLen+32(FP), $+3
-	JNE  other22
-	CMPQ DI, $+32
-	JGE  wide23
+	JNE  other40
 
-	// 1 × 1 lanes at a time
-lanes24:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done25
-	VMOVDDUP constants<>+1184(SB), X2
-	VMOVDDUP constants<>+0(SB), X3
-	VMOVDDUP narrowingArg+72(FP), X4
-	VMULPD   constants<>+32(SB), X4, X4
-	MOVQ     heightsLen+56(FP), BX
-	MOVQ     normalsArg+40(FP), DX
-	ADDQ     SI, DX
-	MOVQ     xArg+24(FP), R8
-	ADDQ     SI, R8
-	MOVQ     heightsArg+48(FP), R9
-	ADDQ     SI, R9
-	MOVQ     logsArg+8(FP), R10
-	ADDQ     SI, R10
-	MOVQ     $+0, R11
-	CMPQ     R11, BX
-	JGE      end27
-
-loop26:
-	IMUL3Q       $0x0000000b, R11, R12
-	IMULQ        DI, R12
-	LEAQ         (R12)(DX*1), R12
-	VMOVDDUP     (R8), X5
-	VMOVDDUP     (R12)(DI*2), X6
-	VSUBPD       X6, X5, X5
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VMULPD       X6, X5, X6
-	VMULPD       X5, X6, X6
-	VMOVDDUP     (R8)(DI*1), X7
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VSUBPD       X8, X7, X7
-	VMOVDDUP     (R8)(DI*2), X8
-	VMOVDDUP     (R12)(DI*4), X9
-	VSUBPD       X9, X8, X8
-	VMOVDDUP     (R12)(DI*8), X9
-	VFNMADD132PD X5, X7, X9
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VFNMADD132PD X5, X8, X7
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VFNMADD132PD X9, X7, X5
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VMULPD       X7, X5, X7
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VMULPD       X8, X9, X8
-	VFMADD132PD  X9, X6, X8
-	VFMADD132PD  X5, X8, X7
-	VMOVDDUP     (R12)(DI*1), X5
-	VMULPD       X5, X7, X7
-	MOVQ         R11, R12
-	IMULQ        DI, R12
-	VMOVDDUP     (R9)(R12*1), X5
-	VFMADD132PD  X4, X5, X7
-	VMOVSD       X7, (R10)(R12*1)
-	VMOVDDUP     (R10)(R12*1), X5
-	VMAXPD       X2, X5, X6
-	VCMPPD       $0x1e, X2, X5, X5
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R11, X1, X1
-	VMOVDDUP     X1, X7
-	VBLENDVPD    X5, X7, X3, X5
-	VMOVUPD      X6, X2
-	VMOVUPD      X5, X3
-	ADDQ         $+1, R11
-	CMPQ         R11, BX
-	JLT          loop26
-
-end27:
-	MOVQ   regionArg+16(FP), BX
-	ADDQ   SI, BX
-	VMOVSD X3, (BX)
-	ADDQ   $0x00000008, SI
-	JMP    lanes24
-
-done25:
-	RET
-
-wide23:
 	// 2 × 4 lanes at a time
-lanes28:
+lanes41:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done29
+	JGT          done42
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+1184(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
@@ -18303,9 +19187,9 @@ lanes28:
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end31
+	JGE          end44
 
-loop30:
+loop43:
 	IMUL3Q       $0x0000000b, R11, R12
 	IMULQ        DI, R12
 	LEAQ         (R12)(DX*1), R12
@@ -18384,136 +19268,29 @@ loop30:
 	VMOVUPD      Y7, Y5
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop30
+	JLT          loop43
 
-end31:
+end44:
 	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	VMOVUPD Y5, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes28
+	JMP     lanes41
 
-done29:
+done42:
 	VZEROUPPER
-	JMP general1
+	JMP general29
 
-other22:
+other40:
 	CMPQ xLen+32(FP), $+4
-	JNE  other32
-	CMPQ DI, $+32
-	JGE  wide33
+	JNE  other45
 
-	// 1 × 1 lanes at a time
-lanes34:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done35
-	VMOVDDUP constants<>+1184(SB), X2
-	VMOVDDUP constants<>+0(SB), X3
-	VMOVDDUP narrowingArg+72(FP), X4
-	VMULPD   constants<>+32(SB), X4, X4
-	MOVQ     heightsLen+56(FP), BX
-	MOVQ     normalsArg+40(FP), DX
-	ADDQ     SI, DX
-	MOVQ     xArg+24(FP), R8
-	ADDQ     SI, R8
-	MOVQ     heightsArg+48(FP), R9
-	ADDQ     SI, R9
-	MOVQ     logsArg+8(FP), R10
-	ADDQ     SI, R10
-	MOVQ     $+0, R11
-	CMPQ     R11, BX
-	JGE      end37
-
-loop36:
-	IMUL3Q       $0x00000010, R11, R12
-	IMULQ        DI, R12
-	LEAQ         (R12)(DX*1), R12
-	VMOVDDUP     (R8), X5
-	VMOVDDUP     (R12)(DI*2), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     (R8)(DI*1), X6
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VSUBPD       X7, X6, X6
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VFNMADD132PD X5, X6, X7
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VMULPD       X6, X7, X6
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VMULPD       X8, X5, X8
-	VFMADD213PD  constants<>+0(SB), X5, X8
-	VFMADD132PD  X7, X8, X6
-	VMOVDDUP     (R8)(DI*2), X8
-	VMOVDDUP     (R12)(DI*4), X9
-	VSUBPD       X9, X8, X8
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R8)(CX*1), X9
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R12)(CX*1), X10
-	VSUBPD       X10, X9, X9
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVDDUP     (R12)(CX*1), X10
-	VFNMADD132PD X5, X8, X10
-	IMUL3Q       $0x0000000d, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VFNMADD132PD X5, X9, X8
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VFNMADD132PD X7, X10, X5
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVDDUP     (R12)(CX*1), X9
-	VFNMADD132PD X7, X8, X9
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VFNMADD132PD X5, X9, X7
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VMULPD       X8, X7, X8
-	VMOVDDUP     (R12)(DI*8), X9
-	VMULPD       X9, X5, X9
-	VFMADD132PD  X5, X6, X9
-	VFMADD132PD  X7, X9, X8
-	VMOVDDUP     (R12)(DI*1), X5
-	VMULPD       X5, X8, X8
-	MOVQ         R11, R12
-	IMULQ        DI, R12
-	VMOVDDUP     (R9)(R12*1), X5
-	VFMADD132PD  X4, X5, X8
-	VMOVSD       X8, (R10)(R12*1)
-	VMOVDDUP     (R10)(R12*1), X5
-	VMAXPD       X2, X5, X6
-	VCMPPD       $0x1e, X2, X5, X5
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R11, X1, X1
-	VMOVDDUP     X1, X7
-	VBLENDVPD    X5, X7, X3, X5
-	VMOVUPD      X6, X2
-	VMOVUPD      X5, X3
-	ADDQ         $+1, R11
-	CMPQ         R11, BX
-	JLT          loop36
-
-end37:
-	MOVQ   regionArg+16(FP), BX
-	ADDQ   SI, BX
-	VMOVSD X3, (BX)
-	ADDQ   $0x00000008, SI
-	JMP    lanes34
-
-done35:
-	RET
-
-wide33:
 	// 2 × 4 lanes at a time
-lanes38:
+lanes46:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done39
+	JGT          done47
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+1184(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y0
@@ -18534,9 +19311,9 @@ lanes38:
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end41
+	JGE          end49
 
-loop40:
+loop48:
 	IMUL3Q       $0x00000010, R11, R12
 	IMULQ        DI, R12
 	LEAQ         (R12)(DX*1), R12
@@ -18647,9 +19424,9 @@ loop40:
 	VMOVUPD      Y0, 32(SP)
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop40
+	JLT          loop48
 
-end41:
+end49:
 	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (SP), Y0
@@ -18657,148 +19434,21 @@ end41:
 	VMOVUPD 32(SP), Y0
 	VMOVUPD Y0, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes38
+	JMP     lanes46
 
-done39:
+done47:
 	VZEROUPPER
-	JMP general1
+	JMP general29
 
-other32:
+other45:
 	CMPQ xLen+32(FP), $+5
-	JNE  other42
-	CMPQ DI, $+32
-	JGE  wide43
+	JNE  other50
 
-	// 1 × 1 lanes at a time
-lanes44:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done45
-	VMOVDDUP constants<>+1184(SB), X2
-	VMOVDDUP constants<>+0(SB), X3
-	VMOVDDUP narrowingArg+72(FP), X4
-	VMULPD   constants<>+32(SB), X4, X4
-	MOVQ     heightsLen+56(FP), BX
-	MOVQ     normalsArg+40(FP), DX
-	ADDQ     SI, DX
-	MOVQ     xArg+24(FP), R8
-	ADDQ     SI, R8
-	MOVQ     heightsArg+48(FP), R9
-	ADDQ     SI, R9
-	MOVQ     logsArg+8(FP), R10
-	ADDQ     SI, R10
-	MOVQ     $+0, R11
-	CMPQ     R11, BX
-	JGE      end47
-
-loop46:
-	IMUL3Q       $0x00000016, R11, R12
-	IMULQ        DI, R12
-	LEAQ         (R12)(DX*1), R12
-	VMOVDDUP     (R8), X5
-	VMOVDDUP     (R12)(DI*2), X6
-	VSUBPD       X6, X5, X5
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VMULPD       X6, X5, X6
-	VMULPD       X5, X6, X6
-	VMOVDDUP     (R8)(DI*1), X7
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VSUBPD       X8, X7, X7
-	VMOVDDUP     (R8)(DI*2), X8
-	VMOVDDUP     (R12)(DI*4), X9
-	VSUBPD       X9, X8, X8
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVDDUP     (R12)(CX*1), X9
-	VFNMADD132PD X5, X7, X9
-	IMUL3Q       $0x0000000d, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VFNMADD132PD X5, X8, X7
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VFNMADD132PD X9, X7, X8
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VMULPD       X7, X8, X7
-	VMOVDDUP     (R12)(DI*8), X10
-	VMULPD       X10, X9, X10
-	VFMADD132PD  X9, X6, X10
-	VFMADD132PD  X8, X10, X7
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R8)(CX*1), X6
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R12)(CX*1), X10
-	VSUBPD       X10, X6, X6
-	VMOVDDUP     (R8)(DI*4), X10
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (R12)(CX*1), X11
-	VSUBPD       X11, X10, X10
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVDDUP     (R12)(CX*1), X11
-	VFNMADD132PD X5, X6, X11
-	IMUL3Q       $0x00000012, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VFNMADD132PD X5, X10, X6
-	IMUL3Q       $0x00000010, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VFNMADD132PD X9, X11, X5
-	IMUL3Q       $0x00000013, DI, CX
-	VMOVDDUP     (R12)(CX*1), X10
-	VFNMADD132PD X9, X6, X10
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VFNMADD132PD X8, X5, X6
-	IMUL3Q       $0x00000014, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VFNMADD132PD X8, X10, X5
-	IMUL3Q       $0x00000015, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VFNMADD132PD X6, X5, X8
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VMULPD       X5, X8, X5
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (R12)(CX*1), X9
-	VMULPD       X9, X6, X9
-	VFMADD132PD  X6, X7, X9
-	VFMADD132PD  X8, X9, X5
-	VMOVDDUP     (R12)(DI*1), X6
-	VMULPD       X6, X5, X5
-	MOVQ         R11, R12
-	IMULQ        DI, R12
-	VMOVDDUP     (R9)(R12*1), X6
-	VFMADD132PD  X4, X6, X5
-	VMOVSD       X5, (R10)(R12*1)
-	VMOVDDUP     (R10)(R12*1), X5
-	VMAXPD       X2, X5, X6
-	VCMPPD       $0x1e, X2, X5, X5
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R11, X1, X1
-	VMOVDDUP     X1, X7
-	VBLENDVPD    X5, X7, X3, X5
-	VMOVUPD      X6, X2
-	VMOVUPD      X5, X3
-	ADDQ         $+1, R11
-	CMPQ         R11, BX
-	JLT          loop46
-
-end47:
-	MOVQ   regionArg+16(FP), BX
-	ADDQ   SI, BX
-	VMOVSD X3, (BX)
-	ADDQ   $0x00000008, SI
-	JMP    lanes44
-
-done45:
-	RET
-
-wide43:
 	// 1 × 4 lanes at a time
-lanes48:
+lanes51:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done49
+	JGT          done52
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD narrowingArg+72(FP), Y4
@@ -18814,9 +19464,9 @@ lanes48:
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end51
+	JGE          end54
 
-loop50:
+loop53:
 	IMUL3Q       $0x00000016, R11, R12
 	IMULQ        DI, R12
 	LEAQ         (R12)(DX*1), R12
@@ -18899,179 +19549,28 @@ loop50:
 	VMOVUPD      Y5, Y3
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop50
+	JLT          loop53
 
-end51:
+end54:
 	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes48
+	JMP     lanes51
 
-done49:
+done52:
 	VZEROUPPER
-	JMP general1
+	JMP general29
 
-other42:
+other50:
 	CMPQ xLen+32(FP), $+6
-	JNE  other52
-	CMPQ DI, $+32
-	JGE  wide53
+	JNE  other55
 
-	// 1 × 1 lanes at a time
-lanes54:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done55
-	VMOVDDUP constants<>+1184(SB), X2
-	VMOVDDUP constants<>+0(SB), X3
-	VMOVDDUP narrowingArg+72(FP), X4
-	VMULPD   constants<>+32(SB), X4, X4
-	MOVQ     heightsLen+56(FP), BX
-	MOVQ     normalsArg+40(FP), DX
-	ADDQ     SI, DX
-	MOVQ     xArg+24(FP), R8
-	ADDQ     SI, R8
-	MOVQ     heightsArg+48(FP), R9
-	ADDQ     SI, R9
-	MOVQ     logsArg+8(FP), R10
-	ADDQ     SI, R10
-	MOVQ     $+0, R11
-	CMPQ     R11, BX
-	JGE      end57
-
-loop56:
-	IMUL3Q       $0x0000001d, R11, R12
-	IMULQ        DI, R12
-	LEAQ         (R12)(DX*1), R12
-	VMOVDDUP     (R8), X5
-	VMOVDDUP     (R12)(DI*2), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     (R8)(DI*1), X6
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VSUBPD       X7, X6, X6
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VFNMADD132PD X5, X6, X7
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VMULPD       X6, X7, X6
-	VMOVDDUP     (R12)(DI*8), X8
-	VMULPD       X8, X5, X8
-	VFMADD213PD  constants<>+0(SB), X5, X8
-	VFMADD132PD  X7, X8, X6
-	VMOVDDUP     (R8)(DI*2), X8
-	VMOVDDUP     (R12)(DI*4), X9
-	VSUBPD       X9, X8, X8
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R8)(CX*1), X9
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R12)(CX*1), X10
-	VSUBPD       X10, X9, X9
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVDDUP     (R12)(CX*1), X10
-	VFNMADD132PD X5, X8, X10
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VFNMADD132PD X5, X9, X8
-	IMUL3Q       $0x00000010, DI, CX
-	VMOVDDUP     (R12)(CX*1), X9
-	VFNMADD132PD X7, X10, X9
-	IMUL3Q       $0x00000012, DI, CX
-	VMOVDDUP     (R12)(CX*1), X10
-	VFNMADD132PD X7, X8, X10
-	IMUL3Q       $0x00000013, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VFNMADD132PD X9, X10, X8
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVDDUP     (R12)(CX*1), X10
-	VMULPD       X10, X8, X10
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (R12)(CX*1), X11
-	VMULPD       X11, X9, X11
-	VFMADD132PD  X9, X6, X11
-	VFMADD132PD  X8, X11, X10
-	VMOVDDUP     (R8)(DI*4), X6
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (R12)(CX*1), X11
-	VSUBPD       X11, X6, X6
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R8)(CX*1), X11
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (R12)(CX*1), X12
-	VSUBPD       X12, X11, X11
-	IMUL3Q       $0x00000014, DI, CX
-	VMOVDDUP     (R12)(CX*1), X12
-	VFNMADD132PD X5, X6, X12
-	IMUL3Q       $0x00000018, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VFNMADD132PD X5, X11, X6
-	IMUL3Q       $0x00000015, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VFNMADD132PD X7, X12, X5
-	IMUL3Q       $0x00000019, DI, CX
-	VMOVDDUP     (R12)(CX*1), X11
-	VFNMADD132PD X7, X6, X11
-	IMUL3Q       $0x00000016, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VFNMADD132PD X9, X5, X6
-	IMUL3Q       $0x0000001a, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VFNMADD132PD X9, X11, X5
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VFNMADD132PD X8, X6, X7
-	IMUL3Q       $0x0000001b, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VFNMADD132PD X8, X5, X6
-	IMUL3Q       $0x0000001c, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VFNMADD132PD X7, X6, X5
-	IMUL3Q       $0x0000000d, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VMULPD       X6, X5, X6
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VMULPD       X8, X7, X8
-	VFMADD132PD  X7, X10, X8
-	VFMADD132PD  X5, X8, X6
-	VMOVDDUP     (R12)(DI*1), X5
-	VMULPD       X5, X6, X6
-	MOVQ         R11, R12
-	IMULQ        DI, R12
-	VMOVDDUP     (R9)(R12*1), X5
-	VFMADD132PD  X4, X5, X6
-	VMOVSD       X6, (R10)(R12*1)
-	VMOVDDUP     (R10)(R12*1), X5
-	VMAXPD       X2, X5, X6
-	VCMPPD       $0x1e, X2, X5, X5
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R11, X1, X1
-	VMOVDDUP     X1, X7
-	VBLENDVPD    X5, X7, X3, X5
-	VMOVUPD      X6, X2
-	VMOVUPD      X5, X3
-	ADDQ         $+1, R11
-	CMPQ         R11, BX
-	JLT          loop56
-
-end57:
-	MOVQ   regionArg+16(FP), BX
-	ADDQ   SI, BX
-	VMOVSD X3, (BX)
-	ADDQ   $0x00000008, SI
-	JMP    lanes54
-
-done55:
-	RET
-
-wide53:
 	// 1 × 4 lanes at a time
-lanes58:
+lanes56:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done59
+	JGT          done57
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD narrowingArg+72(FP), Y4
@@ -19087,9 +19586,9 @@ lanes58:
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end61
+	JGE          end59
 
-loop60:
+loop58:
 	IMUL3Q       $0x0000001d, R11, R12
 	IMULQ        DI, R12
 	LEAQ         (R12)(DX*1), R12
@@ -19195,30 +19694,30 @@ loop60:
 	VMOVUPD      Y5, Y3
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop60
+	JLT          loop58
 
-end61:
+end59:
 	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes58
+	JMP     lanes56
 
-done59:
+done57:
 	VZEROUPPER
-	JMP general1
+	JMP general29
 
-other52:
-general1:
+other55:
+general29:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow62
+	JGT  narrow60
 
 	// 2 × 4 lanes at a time
-lanes63:
+lanes61:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done64
+	JGT          done62
 	MOVQ         xLen+32(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -19268,9 +19767,9 @@ lanes63:
 	MOVQ         $+0, 112(SP)
 	MOVQ         112(SP), AX
 	CMPQ         AX, 72(SP)
-	JGE          end66
+	JGE          end64
 
-loop65:
+loop63:
 	MOVQ         112(SP), DX
 	IMULQ        (SP), DX
 	IMULQ        DI, DX
@@ -19288,7 +19787,7 @@ loop65:
 	VBROADCASTSD constants<>+0(SB), Y6
 	VBROADCASTSD constants<>+0(SB), Y7
 	CMPQ         64(SP), $+0
-	JLE          else67
+	JLE          else65
 	MOVQ         120(SP), AX
 	VMOVUPD      (AX)(DI*2), Y10
 	MOVQ         120(SP), AX
@@ -19308,12 +19807,12 @@ loop65:
 	VMULPD       (BX), Y8, Y6
 	VMULPD       32(BX), Y9, Y7
 
-else67:
+else65:
 	MOVQ $+0, R9
 	CMPQ R9, 56(SP)
-	JGE  end70
+	JGE  end68
 
-loop69:
+loop67:
 	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    64(SP), R10
 	MOVQ    R10, R11
@@ -19346,9 +19845,9 @@ loop69:
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end72
+	JGE     end70
 
-loop71:
+loop69:
 	VMOVUPD      (BX)(R15*1), Y12
 	VMOVUPD      32(BX)(R15*1), Y13
 	VFNMADD231PD (R11)(R15*1), Y12, Y8
@@ -19357,9 +19856,9 @@ loop71:
 	VFNMADD231PD 32(R13)(R15*1), Y13, Y11
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop71
+	JLT          loop69
 
-end72:
+end70:
 	VMOVUPD      (R13)(R12*1), Y12
 	VFNMADD132PD Y8, Y10, Y12
 	VMOVUPD      32(R13)(R12*1), Y13
@@ -19380,9 +19879,9 @@ end72:
 	VFMADD132PD  Y13, Y15, Y7
 	ADDQ         $+1, R9
 	CMPQ         R9, 56(SP)
-	JLT          loop69
+	JLT          loop67
 
-end70:
+end68:
 	MOVQ         120(SP), AX
 	VMULPD       (AX)(DI*1), Y6, Y6
 	MOVQ         120(SP), AX
@@ -19420,23 +19919,23 @@ end70:
 	ADDQ         $+1, 112(SP)
 	MOVQ         112(SP), AX
 	CMPQ         AX, 72(SP)
-	JLT          loop65
+	JLT          loop63
 
-end66:
+end64:
 	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	VMOVUPD 8(SP), Y0
 	VMOVUPD Y0, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes63
+	JMP     lanes61
 
-done64:
+done62:
 	// 1 × 4 lanes at a time
-lanes73:
+lanes71:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done74
+	JGT          done72
 	MOVQ         xLen+32(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -19483,9 +19982,9 @@ lanes73:
 	MOVQ         $+0, 80(SP)
 	MOVQ         80(SP), AX
 	CMPQ         AX, 40(SP)
-	JGE          end76
+	JGE          end74
 
-loop75:
+loop73:
 	MOVQ         80(SP), DX
 	IMULQ        (SP), DX
 	IMULQ        DI, DX
@@ -19502,7 +20001,7 @@ loop75:
 	MOVQ         AX, 96(SP)
 	VBROADCASTSD constants<>+0(SB), Y5
 	CMPQ         32(SP), $+0
-	JLE          else77
+	JLE          else75
 	MOVQ         88(SP), AX
 	VMOVUPD      (AX)(DI*2), Y7
 	MOVQ         56(SP), AX
@@ -19513,12 +20012,12 @@ loop75:
 	VMULPD       (BX), Y7, Y6
 	VMULPD       (BX), Y6, Y5
 
-else77:
+else75:
 	MOVQ $+0, R9
 	CMPQ R9, 24(SP)
-	JGE  end80
+	JGE  end78
 
-loop79:
+loop77:
 	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    32(SP), R10
 	MOVQ    R10, R11
@@ -19543,17 +20042,17 @@ loop79:
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end82
+	JGE     end80
 
-loop81:
+loop79:
 	VMOVUPD      (BX)(R15*1), Y8
 	VFNMADD231PD (R11)(R15*1), Y8, Y6
 	VFNMADD231PD (R13)(R15*1), Y8, Y7
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop81
+	JLT          loop79
 
-end82:
+end80:
 	VMOVUPD      (R13)(R12*1), Y8
 	VFNMADD132PD Y6, Y7, Y8
 	VMOVUPD      Y6, (BX)(R12*1)
@@ -19565,9 +20064,9 @@ end82:
 	VFMADD132PD  Y8, Y9, Y5
 	ADDQ         $+1, R9
 	CMPQ         R9, 24(SP)
-	JLT          loop79
+	JLT          loop77
 
-end80:
+end78:
 	MOVQ         88(SP), AX
 	VMULPD       (AX)(DI*1), Y5, Y5
 	MOVQ         80(SP), DX
@@ -19590,24 +20089,24 @@ end80:
 	ADDQ         $+1, 80(SP)
 	MOVQ         80(SP), AX
 	CMPQ         AX, 40(SP)
-	JLT          loop75
+	JLT          loop73
 
-end76:
+end74:
 	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes73
+	JMP     lanes71
 
-done74:
+done72:
 	VZEROUPPER
 
-narrow62:
+narrow60:
 	// 1 × 1 lanes at a time
-lanes83:
+lanes81:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done84
+	JGT      done82
 	MOVQ     xLen+32(FP), BX
 	IMUL3Q   $0x00000002, BX, DX
 	LEAQ     2(DX), DX
@@ -19654,9 +20153,9 @@ lanes83:
 	MOVQ     $+0, 80(SP)
 	MOVQ     80(SP), AX
 	CMPQ     AX, 40(SP)
-	JGE      end86
+	JGE      end84
 
-loop85:
+loop83:
 	MOVQ     80(SP), DX
 	IMULQ    (SP), DX
 	IMULQ    DI, DX
@@ -19673,7 +20172,7 @@ loop85:
 	MOVQ     AX, 96(SP)
 	VMOVDDUP constants<>+0(SB), X5
 	CMPQ     32(SP), $+0
-	JLE      else87
+	JLE      else85
 	MOVQ     56(SP), AX
 	VMOVDDUP (AX), X6
 	MOVQ     88(SP), AX
@@ -19686,12 +20185,12 @@ loop85:
 	VMOVDDUP (BX), X7
 	VMULPD   X7, X6, X5
 
-else87:
+else85:
 	MOVQ $+0, R9
 	CMPQ R9, 24(SP)
-	JGE  end90
+	JGE  end88
 
-loop89:
+loop87:
 	IMUL3Q   $0x00000002, R9, R10
 	ADDQ     32(SP), R10
 	MOVQ     R10, R11
@@ -19716,9 +20215,9 @@ loop89:
 	IMULQ    DI, R10
 	MOVQ     $+0, R15
 	CMPQ     R15, R10
-	JGE      end92
+	JGE      end90
 
-loop91:
+loop89:
 	VMOVDDUP     (BX)(R15*1), X8
 	VMOVDDUP     (R11)(R15*1), X9
 	VFNMADD231PD X9, X8, X6
@@ -19726,9 +20225,9 @@ loop91:
 	VFNMADD231PD X9, X8, X7
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop91
+	JLT          loop89
 
-end92:
+end90:
 	VMOVDDUP     (R13)(R12*1), X8
 	VFNMADD132PD X6, X7, X8
 	VMOVSD       X6, (BX)(R12*1)
@@ -19742,9 +20241,9 @@ end92:
 	VFMADD132PD  X8, X9, X5
 	ADDQ         $+1, R9
 	CMPQ         R9, 24(SP)
-	JLT          loop89
+	JLT          loop87
 
-end90:
+end88:
 	MOVQ        88(SP), AX
 	VMOVDDUP    (AX)(DI*1), X6
 	VMULPD      X6, X5, X5
@@ -19769,16 +20268,16 @@ end90:
 	ADDQ        $+1, 80(SP)
 	MOVQ        80(SP), AX
 	CMPQ        AX, 40(SP)
-	JLT         loop85
+	JLT         loop83
 
-end86:
+end84:
 	MOVQ   regionArg+16(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes83
+	JMP    lanes81
 
-done84:
+done82:
 	RET
 
 // func ResponsibilitiesAVX512(width int, atXArg *float64, atXLen int, atYArg *float64, acceptedArg *float64, normalsArg *float64, priorArg float64, dArg int)
@@ -20920,19 +21419,13 @@ done39:
 
 // func ResponsibilitiesAVX2(width int, atXArg *float64, atXLen int, atYArg *float64, acceptedArg *float64, normalsArg *float64, priorArg float64, dArg int)
 TEXT ·ResponsibilitiesAVX2(SB), $160-64
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-	CMPQ atXLen+16(FP), $+2
-	JNE  other2
-	CMPQ DI, $+32
-	JGE  wide3
-
-	// 1 × 1 lanes at a time
-lanes4:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done5
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	CMPQ        atXLen+16(FP), $+2
+	JNE         other2
 	MOVQ        dArg+56(FP), BX
 	IMUL3Q      $0x00000002, BX, DX
 	LEAQ        2(DX), DX
@@ -20958,8 +21451,8 @@ lanes4:
 	VMOVDDUP    priorArg+48(FP), X5
 	VADDPD      X5, X4, X4
 	VMOVSD      X4, (R8)
-	VMOVDDUP    (BX)(DI*1), X4
-	VMOVDDUP    (R8)(DI*1), X6
+	VMOVDDUP    8(BX), X4
+	VMOVDDUP    8(R8), X6
 	VBLENDVPD   X2, X4, X6, X2
 	VSUBPD      X3, X2, X4
 	VANDPD      constants<>+96(SB), X4, X4
@@ -21001,13 +21494,13 @@ lanes4:
 	VMULPD      X3, X4, X4
 	VMOVDDUP    (R8), X6
 	VMOVSD      X4, (R8)
-	IMULQ       DI, DX
+	IMUL3Q      $0x00000008, DX, DX
 	LEAQ        (R9)(DX*1), R9
 	VMOVDDUP    (R9), X4
 	VADDPD      X5, X4, X4
 	VMULPD      X4, X2, X2
-	VMOVSD      X2, (R8)(DI*1)
-	VMOVDDUP    (R8)(DI*1), X2
+	VMOVSD      X2, 8(R8)
+	VMOVDDUP    8(R8), X2
 	VFMADD132PD X3, X2, X6
 	VMOVDDUP    constants<>+64(SB), X1
 	VDIVPD      X6, X1, X6
@@ -21016,23 +21509,148 @@ lanes4:
 	VCMPPD      $0x1e, constants<>+1216(SB), X2, X3
 	VANDPD      X2, X3, X3
 	VMOVSD      X3, (R8)
-	VMOVDDUP    (R8)(DI*1), X2
+	VMOVDDUP    8(R8), X2
 	VMULPD      X6, X2, X2
 	VCMPPD      $0x1e, constants<>+1216(SB), X2, X3
 	VANDPD      X2, X3, X3
-	VMOVSD      X3, (R8)(DI*1)
-	ADDQ        $0x00000008, SI
-	JMP         lanes4
-
-done5:
+	VMOVSD      X3, 8(R8)
 	RET
 
-wide3:
+other2:
+	MOVQ      dArg+56(FP), BX
+	IMUL3Q    $0x00000002, BX, DX
+	LEAQ      2(DX), DX
+	MOVQ      BX, R8
+	SUBQ      $+1, R8
+	IMULQ     R8, BX
+	SARQ      $0x01, BX
+	LEAQ      (DX)(BX*1), DX
+	MOVQ      acceptedArg+32(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VCMPPD    $0x1e, constants<>+0(SB), X2, X2
+	MOVQ      atYArg+24(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X3
+	MOVQ      atXArg+8(FP), R8
+	ADDQ      SI, R8
+	VMOVDDUP  (R8), X4
+	VBLENDVPD X2, X3, X4, X3
+	MOVQ      normalsArg+40(FP), R9
+	ADDQ      SI, R9
+	VMOVDDUP  (R9), X4
+	VMOVDDUP  priorArg+48(FP), X5
+	VADDPD    X5, X4, X4
+	VMOVSD    X4, (R8)
+	VMOVDDUP  (R8), X4
+	MOVQ      atXLen+16(FP), R10
+	MOVQ      $+1, R11
+	CMPQ      R11, R10
+	JGE       end5
+
+loop4:
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (BX)(R12*1), X6
+	VMOVDDUP    (R8)(R12*1), X7
+	VBLENDVPD   X2, X6, X7, X6
+	VSUBPD      X3, X6, X7
+	VANDPD      constants<>+96(SB), X7, X7
+	VXORPD      constants<>+128(SB), X7, X7
+	VCMPPD      $0x11, constants<>+160(SB), X7, X8
+	VMOVDDUP    constants<>+192(SB), X1
+	VMINPD      X7, X1, X7
+	VMOVDDUP    constants<>+160(SB), X1
+	VMAXPD      X7, X1, X7
+	VMOVDDUP    constants<>+224(SB), X9
+	VFMADD213PD constants<>+256(SB), X7, X9
+	VMOVUPD     X9, X10
+	VPSLLQ      $0x34, X10, X10
+	VANDNPD     X10, X8, X8
+	VSUBPD      constants<>+256(SB), X9, X9
+	VFMADD231PD constants<>+288(SB), X9, X7
+	VFMADD132PD constants<>+320(SB), X7, X9
+	VMULPD      X9, X9, X7
+	VMOVDDUP    constants<>+352(SB), X10
+	VFMADD213PD constants<>+384(SB), X7, X10
+	VFMADD213PD constants<>+416(SB), X7, X10
+	VFMADD213PD constants<>+448(SB), X7, X10
+	VFMADD213PD constants<>+480(SB), X7, X10
+	VMOVDDUP    constants<>+512(SB), X11
+	VFMADD213PD constants<>+544(SB), X7, X11
+	VFMADD213PD constants<>+576(SB), X7, X11
+	VFMADD213PD constants<>+608(SB), X7, X11
+	VFMADD213PD constants<>+640(SB), X7, X11
+	VFMADD132PD X9, X10, X11
+	VADDPD      X9, X9, X9
+	VFMADD132PD X7, X9, X11
+	VADDPD      constants<>+672(SB), X11, X11
+	VMULPD      X8, X11, X11
+	VCMPPD      $0x1e, X3, X6, X7
+	VMAXPD      X3, X6, X6
+	VMOVDDUP    constants<>+64(SB), X1
+	VBLENDVPD   X7, X11, X1, X8
+	VBLENDVPD   X7, constants<>+64(SB), X11, X7
+	IMUL3Q      $0x00000008, R11, R13
+	MOVQ        $+0, R14
+	CMPQ        R14, R13
+	JGE         end7
+
+loop6:
+	VMOVDDUP (R8)(R14*1), X9
+	VMULPD   X8, X9, X9
+	VMOVSD   X9, (R8)(R14*1)
+	ADDQ     $+8, R14
+	CMPQ     R14, R13
+	JLT      loop6
+
+end7:
+	MOVQ        R11, R13
+	IMULQ       DX, R13
+	IMUL3Q      $0x00000008, R13, R13
+	LEAQ        (R13)(R9*1), R13
+	VMOVDDUP    (R13), X9
+	VADDPD      X5, X9, X9
+	VMULPD      X9, X7, X7
+	VMOVSD      X7, (R8)(R12*1)
+	VMOVDDUP    (R8)(R12*1), X7
+	VFMADD132PD X4, X7, X8
+	VMOVUPD     X6, X3
+	VMOVUPD     X8, X4
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
+	JLT         loop4
+
+end5:
+	VMOVDDUP constants<>+64(SB), X1
+	VDIVPD   X4, X1, X4
+	IMUL3Q   $0x00000008, R10, R10
+	MOVQ     $+0, BX
+	CMPQ     BX, R10
+	JGE      end9
+
+loop8:
+	VMOVDDUP (R8)(BX*1), X2
+	VMULPD   X4, X2, X2
+	VCMPPD   $0x1e, constants<>+1216(SB), X2, X3
+	VANDPD   X2, X3, X3
+	VMOVSD   X3, (R8)(BX*1)
+	ADDQ     $+8, BX
+	CMPQ     BX, R10
+	JLT      loop8
+
+end9:
+	RET
+
+other3:
+wide1:
+	CMPQ atXLen+16(FP), $+2
+	JNE  other11
+
 	// 2 × 4 lanes at a time
-lanes6:
+lanes12:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done13
 	MOVQ         dArg+56(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -21180,23 +21798,23 @@ lanes6:
 	VMOVUPD      Y4, (R8)(DI*1)
 	VMOVUPD      Y5, 32(R8)(DI*1)
 	ADDQ         $0x00000040, SI
-	JMP          lanes6
+	JMP          lanes12
 
-done7:
+done13:
 	VZEROUPPER
-	JMP general1
+	JMP general10
 
-other2:
-general1:
+other11:
+general10:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow8
+	JGT  narrow14
 
 	// 2 × 4 lanes at a time
-lanes9:
+lanes15:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done10
+	JGT          done16
 	MOVQ         dArg+56(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -21242,9 +21860,9 @@ lanes9:
 	MOVQ         atXLen+16(FP), R10
 	MOVQ         $+1, R11
 	CMPQ         R11, R10
-	JGE          end12
+	JGE          end18
 
-loop11:
+loop17:
 	MOVQ         R11, R12
 	IMULQ        DI, R12
 	VMOVUPD      (BX)(R12*1), Y4
@@ -21333,18 +21951,18 @@ loop11:
 	IMULQ        DI, R13
 	MOVQ         $+0, R14
 	CMPQ         R14, R13
-	JGE          end14
+	JGE          end20
 
-loop13:
+loop19:
 	VMULPD  (R8)(R14*1), Y8, Y10
 	VMULPD  32(R8)(R14*1), Y9, Y11
 	VMOVUPD Y10, (R8)(R14*1)
 	VMOVUPD Y11, 32(R8)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop13
+	JLT     loop19
 
-end14:
+end20:
 	MOVQ        R11, R13
 	IMULQ       DX, R13
 	IMULQ       DI, R13
@@ -21369,9 +21987,9 @@ end14:
 	VMOVUPD     Y0, 128(SP)
 	ADDQ        $+1, R11
 	CMPQ        R11, R10
-	JLT         loop11
+	JLT         loop17
 
-end12:
+end18:
 	VBROADCASTSD constants<>+64(SB), Y1
 	VDIVPD       96(SP), Y1, Y2
 	VBROADCASTSD constants<>+64(SB), Y1
@@ -21379,9 +21997,9 @@ end12:
 	IMULQ        DI, R10
 	MOVQ         $+0, BX
 	CMPQ         BX, R10
-	JGE          end16
+	JGE          end22
 
-loop15:
+loop21:
 	VMULPD  (R8)(BX*1), Y2, Y4
 	VMULPD  32(R8)(BX*1), Y3, Y5
 	VCMPPD  $0x1e, constants<>+1216(SB), Y4, Y6
@@ -21392,18 +22010,18 @@ loop15:
 	VMOVUPD Y7, 32(R8)(BX*1)
 	ADDQ    DI, BX
 	CMPQ    BX, R10
-	JLT     loop15
+	JLT     loop21
 
-end16:
+end22:
 	ADDQ $0x00000040, SI
-	JMP  lanes9
+	JMP  lanes15
 
-done10:
+done16:
 	// 1 × 4 lanes at a time
-lanes17:
+lanes23:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done18
+	JGT          done24
 	MOVQ         dArg+56(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -21432,9 +22050,9 @@ lanes17:
 	MOVQ         atXLen+16(FP), R10
 	MOVQ         $+1, R11
 	CMPQ         R11, R10
-	JGE          end20
+	JGE          end26
 
-loop19:
+loop25:
 	MOVQ         R11, R12
 	IMULQ        DI, R12
 	VMOVUPD      (BX)(R12*1), Y6
@@ -21481,16 +22099,16 @@ loop19:
 	IMULQ        DI, R13
 	MOVQ         $+0, R14
 	CMPQ         R14, R13
-	JGE          end22
+	JGE          end28
 
-loop21:
+loop27:
 	VMULPD  (R8)(R14*1), Y8, Y9
 	VMOVUPD Y9, (R8)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop21
+	JLT     loop27
 
-end22:
+end28:
 	MOVQ        R11, R13
 	IMULQ       DX, R13
 	IMULQ       DI, R13
@@ -21503,38 +22121,38 @@ end22:
 	VMOVUPD     Y8, Y4
 	ADDQ        $+1, R11
 	CMPQ        R11, R10
-	JLT         loop19
+	JLT         loop25
 
-end20:
+end26:
 	VBROADCASTSD constants<>+64(SB), Y1
 	VDIVPD       Y4, Y1, Y4
 	IMULQ        DI, R10
 	MOVQ         $+0, BX
 	CMPQ         BX, R10
-	JGE          end24
+	JGE          end30
 
-loop23:
+loop29:
 	VMULPD  (R8)(BX*1), Y4, Y2
 	VCMPPD  $0x1e, constants<>+1216(SB), Y2, Y3
 	VANDPD  Y2, Y3, Y3
 	VMOVUPD Y3, (R8)(BX*1)
 	ADDQ    DI, BX
 	CMPQ    BX, R10
-	JLT     loop23
+	JLT     loop29
 
-end24:
+end30:
 	ADDQ $0x00000020, SI
-	JMP  lanes17
+	JMP  lanes23
 
-done18:
+done24:
 	VZEROUPPER
 
-narrow8:
+narrow14:
 	// 1 × 1 lanes at a time
-lanes25:
+lanes31:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done26
+	JGT       done32
 	MOVQ      dArg+56(FP), BX
 	IMUL3Q    $0x00000002, BX, DX
 	LEAQ      2(DX), DX
@@ -21564,9 +22182,9 @@ lanes25:
 	MOVQ      atXLen+16(FP), R10
 	MOVQ      $+1, R11
 	CMPQ      R11, R10
-	JGE       end28
+	JGE       end34
 
-loop27:
+loop33:
 	MOVQ        R11, R12
 	IMULQ       DI, R12
 	VMOVDDUP    (BX)(R12*1), X6
@@ -21613,17 +22231,17 @@ loop27:
 	IMULQ       DI, R13
 	MOVQ        $+0, R14
 	CMPQ        R14, R13
-	JGE         end30
+	JGE         end36
 
-loop29:
+loop35:
 	VMOVDDUP (R8)(R14*1), X9
 	VMULPD   X8, X9, X9
 	VMOVSD   X9, (R8)(R14*1)
 	ADDQ     DI, R14
 	CMPQ     R14, R13
-	JLT      loop29
+	JLT      loop35
 
-end30:
+end36:
 	MOVQ        R11, R13
 	IMULQ       DX, R13
 	IMULQ       DI, R13
@@ -21638,17 +22256,17 @@ end30:
 	VMOVUPD     X8, X4
 	ADDQ        $+1, R11
 	CMPQ        R11, R10
-	JLT         loop27
+	JLT         loop33
 
-end28:
+end34:
 	VMOVDDUP constants<>+64(SB), X1
 	VDIVPD   X4, X1, X4
 	IMULQ    DI, R10
 	MOVQ     $+0, BX
 	CMPQ     BX, R10
-	JGE      end32
+	JGE      end38
 
-loop31:
+loop37:
 	VMOVDDUP (R8)(BX*1), X2
 	VMULPD   X4, X2, X2
 	VCMPPD   $0x1e, constants<>+1216(SB), X2, X3
@@ -21656,11 +22274,11 @@ loop31:
 	VMOVSD   X3, (R8)(BX*1)
 	ADDQ     DI, BX
 	CMPQ     BX, R10
-	JLT      loop31
+	JLT      loop37
 
-end32:
+end38:
 	ADDQ $0x00000008, SI
-	JMP  lanes25
+	JMP  lanes31
 
-done26:
+done32:
 	RET

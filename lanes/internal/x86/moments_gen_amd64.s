@@ -3097,19 +3097,13 @@ done84:
 
 // func AbsorbAVX2(width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, scratchArg *float64, lostArg *float64, lostLen int, priorArg float64, scaleArg float64)
 TEXT ·AbsorbAVX2(SB), $488-80
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-	CMPQ xLen+24(FP), $+1
-	JNE  other2
-	CMPQ DI, $+32
-	JGE  wide3
-
-	// 1 × 1 lanes at a time
-lanes4:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done5
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	CMPQ     xLen+24(FP), $+1
+	JNE      other2
 	VMOVDDUP scaleArg+72(FP), X2
 	VMOVDDUP constants<>+32(SB), X1
 	VDIVPD   X2, X1, X2
@@ -3124,19 +3118,18 @@ lanes4:
 	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
-	JGE      end7
+	JGE      end4
 
-loop6:
-	MOVQ        R11, R12
-	IMULQ       DI, R12
+loop3:
+	IMUL3Q      $0x00000008, R11, R12
 	VMOVDDUP    (DX)(R12*1), X4
 	VCMPPD      $0x1e, constants<>+0(SB), X4, X5
 	IMUL3Q      $0x00000004, R11, R12
-	IMULQ       DI, R12
+	IMUL3Q      $0x00000008, R12, R12
 	LEAQ        (R12)(R8*1), R12
 	IMUL3Q      $0x00000008, R11, R13
 	VTESTPD     X5, X5
-	JEQ         none8
+	JEQ         none5
 	VMOVDDUP    (R12), X5
 	VADDPD      X4, X5, X6
 	VMAXPD      constants<>+64(SB), X6, X7
@@ -3148,44 +3141,1009 @@ loop6:
 	VMAXPD      constants<>+0(SB), X6, X6
 	VADDPD      X6, X3, X6
 	VMULPD      X2, X6, X6
-	VMOVDDUP    (R12)(DI*1), X8
+	VMOVDDUP    8(R12), X8
 	VBLENDVPD   X4, X6, X8, X4
-	VMOVSD      X4, (R12)(DI*1)
+	VMOVSD      X4, 8(R12)
 	VMULPD      X7, X5, X5
-	VMOVDDUP    (R12)(DI*2), X4
+	VMOVDDUP    16(R12), X4
 	VMOVDDUP    (R10), X6
 	VSUBPD      X4, X6, X6
 	VFMADD132PD X6, X4, X7
-	VMOVSD      X7, (R12)(DI*2)
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (R12)(CX*1), X4
+	VMOVSD      X7, 16(R12)
+	VMOVDDUP    24(R12), X4
 	VMULPD      X4, X5, X5
 	VMULPD      X6, X5, X5
 	VFMADD213PD constants<>+32(SB), X6, X5
 	VMOVDDUP    constants<>+32(SB), X1
 	VDIVPD      X5, X1, X5
-	VMOVDDUP    (R12)(CX*1), X4
+	VMOVDDUP    24(R12), X4
 	VMULPD      X5, X4, X4
-	VMOVSD      X4, (R12)(CX*1)
+	VMOVSD      X4, 24(R12)
 
-none8:
+none5:
 	ADDQ $+1, R11
 	CMPQ R11, BX
-	JLT  loop6
+	JLT  loop3
 
-end7:
-	ADDQ $0x00000008, SI
-	JMP  lanes4
-
-done5:
+end4:
 	RET
 
-wide3:
+other2:
+	CMPQ     xLen+24(FP), $+2
+	JNE      other6
+	VMOVDDUP scaleArg+72(FP), X2
+	VMOVDDUP constants<>+32(SB), X1
+	VDIVPD   X2, X1, X2
+	MOVQ     lostLen+56(FP), BX
+	MOVQ     weightsArg+32(FP), DX
+	ADDQ     SI, DX
+	MOVQ     normalsArg+8(FP), R8
+	ADDQ     SI, R8
+	MOVQ     lostArg+48(FP), R9
+	VMOVDDUP priorArg+64(FP), X3
+	MOVQ     xArg+16(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end8
+
+loop7:
+	IMUL3Q       $0x00000008, R11, R12
+	VMOVDDUP     (DX)(R12*1), X4
+	VCMPPD       $0x1e, constants<>+0(SB), X4, X5
+	IMUL3Q       $0x00000007, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	IMUL3Q       $0x00000008, R11, R13
+	VTESTPD      X5, X5
+	JEQ          none9
+	VMOVDDUP     (R12), X5
+	VADDPD       X4, X5, X6
+	VMAXPD       constants<>+64(SB), X6, X7
+	VDIVPD       X7, X4, X7
+	VMOVSD       X6, (R12)
+	VCMPPD       $0x1e, constants<>+0(SB), X4, X4
+	VMOVDDUP     (R9)(R13*1), X8
+	VSUBPD       X8, X6, X6
+	VMAXPD       constants<>+0(SB), X6, X6
+	VADDPD       X6, X3, X6
+	VMULPD       X2, X6, X6
+	VMOVDDUP     8(R12), X8
+	VBLENDVPD    X4, X6, X8, X4
+	VMOVSD       X4, 8(R12)
+	VMULPD       X7, X5, X5
+	VMOVDDUP     16(R12), X4
+	VMOVDDUP     (R10), X6
+	VSUBPD       X4, X6, X6
+	VFMADD231PD  X7, X6, X4
+	VMOVSD       X4, 16(R12)
+	VMOVDDUP     24(R12), X4
+	VMOVDDUP     8(R10), X8
+	VSUBPD       X4, X8, X8
+	VFMADD132PD  X8, X4, X7
+	VMOVSD       X7, 24(R12)
+	VMOVDDUP     48(R12), X4
+	VFNMADD132PD X6, X8, X4
+	VMOVDDUP     32(R12), X7
+	VMULPD       X7, X5, X7
+	VMULPD       X6, X7, X7
+	VMOVDDUP     40(R12), X8
+	VMULPD       X8, X5, X5
+	VMULPD       X4, X5, X5
+	VFMADD213PD  constants<>+32(SB), X7, X6
+	VFMADD132PD  X4, X6, X5
+	VMULPD       X5, X6, X8
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X8, X1, X8
+	VMULPD       X5, X8, X5
+	VMULPD       X6, X8, X8
+	VMULPD       X5, X7, X7
+	VMOVDDUP     32(R12), X9
+	VMULPD       constants<>+32(SB), X9, X9
+	VMULPD       X5, X9, X9
+	VMOVSD       X9, 32(R12)
+	VMOVDDUP     40(R12), X5
+	VMULPD       X6, X5, X5
+	VMULPD       X8, X5, X5
+	VMOVSD       X5, 40(R12)
+	VMOVDDUP     48(R12), X5
+	VFMADD132PD  X4, X5, X7
+	VMOVSD       X7, 48(R12)
+
+none9:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop7
+
+end8:
+	RET
+
+other6:
+	CMPQ     xLen+24(FP), $+3
+	JNE      other10
+	VMOVDDUP scaleArg+72(FP), X2
+	VMOVDDUP constants<>+32(SB), X1
+	VDIVPD   X2, X1, X2
+	MOVQ     lostLen+56(FP), BX
+	MOVQ     weightsArg+32(FP), DX
+	ADDQ     SI, DX
+	MOVQ     normalsArg+8(FP), R8
+	ADDQ     SI, R8
+	MOVQ     lostArg+48(FP), R9
+	VMOVDDUP priorArg+64(FP), X3
+	MOVQ     xArg+16(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end12
+
+loop11:
+	IMUL3Q       $0x00000008, R11, R12
+	VMOVDDUP     (DX)(R12*1), X4
+	VCMPPD       $0x1e, constants<>+0(SB), X4, X5
+	IMUL3Q       $0x0000000b, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	IMUL3Q       $0x00000008, R11, R13
+	VTESTPD      X5, X5
+	JEQ          none13
+	VMOVDDUP     (R12), X5
+	VADDPD       X4, X5, X6
+	VMAXPD       constants<>+64(SB), X6, X7
+	VDIVPD       X7, X4, X7
+	VMOVSD       X6, (R12)
+	VCMPPD       $0x1e, constants<>+0(SB), X4, X4
+	VMOVDDUP     (R9)(R13*1), X8
+	VSUBPD       X8, X6, X6
+	VMAXPD       constants<>+0(SB), X6, X6
+	VADDPD       X6, X3, X6
+	VMULPD       X2, X6, X6
+	VMOVDDUP     8(R12), X8
+	VBLENDVPD    X4, X6, X8, X4
+	VMOVSD       X4, 8(R12)
+	VMULPD       X7, X5, X5
+	VMOVDDUP     16(R12), X4
+	VMOVDDUP     (R10), X6
+	VSUBPD       X4, X6, X6
+	VFMADD231PD  X7, X6, X4
+	VMOVSD       X4, 16(R12)
+	VMOVDDUP     40(R12), X4
+	VMULPD       X4, X5, X4
+	VMULPD       X6, X4, X4
+	VMOVUPD      X4, X8
+	VFMADD213PD  constants<>+32(SB), X6, X8
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X8, X1, X9
+	VMULPD       X9, X4, X4
+	VMOVDDUP     40(R12), X10
+	VMULPD       X9, X10, X10
+	VMOVSD       X10, 40(R12)
+	VMOVDDUP     24(R12), X9
+	VMOVDDUP     8(R10), X10
+	VSUBPD       X9, X10, X10
+	VFMADD231PD  X7, X10, X9
+	VMOVSD       X9, 24(R12)
+	VMOVDDUP     32(R12), X9
+	VMOVDDUP     16(R10), X11
+	VSUBPD       X9, X11, X11
+	VFMADD132PD  X11, X9, X7
+	VMOVSD       X7, 32(R12)
+	VMOVDDUP     64(R12), X7
+	VFNMADD231PD X7, X6, X10
+	VFMADD231PD  X4, X10, X7
+	VMOVSD       X7, 64(R12)
+	VMOVDDUP     72(R12), X7
+	VFNMADD132PD X7, X11, X6
+	VFMADD132PD  X6, X7, X4
+	VMOVSD       X4, 72(R12)
+	VMOVDDUP     80(R12), X4
+	VFNMADD132PD X10, X6, X4
+	VMOVDDUP     48(R12), X6
+	VMULPD       X6, X5, X6
+	VMULPD       X10, X6, X6
+	VMOVDDUP     56(R12), X7
+	VMULPD       X7, X5, X5
+	VMULPD       X4, X5, X5
+	VFMADD132PD  X6, X8, X10
+	VFMADD132PD  X4, X10, X5
+	VMULPD       X5, X10, X7
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X7, X1, X7
+	VMULPD       X5, X7, X5
+	VMULPD       X10, X7, X7
+	VMULPD       X5, X6, X6
+	VMOVDDUP     48(R12), X9
+	VMULPD       X8, X9, X9
+	VMULPD       X5, X9, X9
+	VMOVSD       X9, 48(R12)
+	VMOVDDUP     56(R12), X5
+	VMULPD       X10, X5, X5
+	VMULPD       X7, X5, X5
+	VMOVSD       X5, 56(R12)
+	VMOVDDUP     80(R12), X5
+	VFMADD132PD  X4, X5, X6
+	VMOVSD       X6, 80(R12)
+
+none13:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop11
+
+end12:
+	RET
+
+other10:
+	CMPQ     xLen+24(FP), $+4
+	JNE      other14
+	VMOVDDUP scaleArg+72(FP), X2
+	VMOVDDUP constants<>+32(SB), X1
+	VDIVPD   X2, X1, X2
+	MOVQ     lostLen+56(FP), BX
+	MOVQ     weightsArg+32(FP), DX
+	ADDQ     SI, DX
+	MOVQ     normalsArg+8(FP), R8
+	ADDQ     SI, R8
+	MOVQ     lostArg+48(FP), R9
+	VMOVDDUP priorArg+64(FP), X3
+	MOVQ     xArg+16(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end16
+
+loop15:
+	IMUL3Q       $0x00000008, R11, R12
+	VMOVDDUP     (DX)(R12*1), X4
+	VCMPPD       $0x1e, constants<>+0(SB), X4, X5
+	IMUL3Q       $0x00000010, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	IMUL3Q       $0x00000008, R11, R13
+	VTESTPD      X5, X5
+	JEQ          none17
+	VMOVDDUP     (R12), X5
+	VADDPD       X4, X5, X6
+	VMAXPD       constants<>+64(SB), X6, X7
+	VDIVPD       X7, X4, X7
+	VMOVSD       X6, (R12)
+	VCMPPD       $0x1e, constants<>+0(SB), X4, X4
+	VMOVDDUP     (R9)(R13*1), X8
+	VSUBPD       X8, X6, X6
+	VMAXPD       constants<>+0(SB), X6, X6
+	VADDPD       X6, X3, X6
+	VMULPD       X2, X6, X6
+	VMOVDDUP     8(R12), X8
+	VBLENDVPD    X4, X6, X8, X4
+	VMOVSD       X4, 8(R12)
+	VMULPD       X7, X5, X5
+	VMOVDDUP     16(R12), X4
+	VMOVDDUP     (R10), X6
+	VSUBPD       X4, X6, X6
+	VFMADD231PD  X7, X6, X4
+	VMOVSD       X4, 16(R12)
+	VMOVDDUP     24(R12), X4
+	VMOVDDUP     8(R10), X8
+	VSUBPD       X4, X8, X8
+	VFMADD231PD  X7, X8, X4
+	VMOVSD       X4, 24(R12)
+	VMOVDDUP     80(R12), X4
+	VFNMADD132PD X6, X8, X4
+	VMOVDDUP     48(R12), X8
+	VMULPD       X8, X5, X8
+	VMULPD       X6, X8, X8
+	VMOVDDUP     56(R12), X9
+	VMULPD       X9, X5, X9
+	VMULPD       X4, X9, X9
+	VMOVUPD      X8, X10
+	VFMADD213PD  constants<>+32(SB), X6, X10
+	VMOVUPD      X9, X11
+	VFMADD132PD  X4, X10, X11
+	VMULPD       X11, X10, X12
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X12, X1, X12
+	VMULPD       X11, X12, X13
+	VMULPD       X10, X12, X12
+	VMULPD       X13, X8, X8
+	VMOVDDUP     48(R12), X14
+	VMULPD       constants<>+32(SB), X14, X14
+	VMULPD       X13, X14, X14
+	VMOVSD       X14, 48(R12)
+	VMULPD       X12, X9, X9
+	VMOVDDUP     56(R12), X13
+	VMULPD       X10, X13, X13
+	VMULPD       X12, X13, X13
+	VMOVSD       X13, 56(R12)
+	VMOVDDUP     80(R12), X10
+	VFMADD231PD  X8, X4, X10
+	VMOVSD       X10, 80(R12)
+	VMOVDDUP     32(R12), X10
+	VMOVDDUP     16(R10), X12
+	VSUBPD       X10, X12, X12
+	VFMADD231PD  X7, X12, X10
+	VMOVSD       X10, 32(R12)
+	VMOVDDUP     40(R12), X10
+	VMOVDDUP     24(R10), X13
+	VSUBPD       X10, X13, X13
+	VFMADD132PD  X13, X10, X7
+	VMOVSD       X7, 40(R12)
+	VMOVDDUP     88(R12), X7
+	VFNMADD231PD X7, X6, X12
+	VFMADD231PD  X8, X12, X7
+	VMOVSD       X7, 88(R12)
+	VMOVDDUP     104(R12), X7
+	VFNMADD132PD X7, X13, X6
+	VFMADD132PD  X6, X7, X8
+	VMOVSD       X8, 104(R12)
+	VMOVDDUP     96(R12), X7
+	VFNMADD231PD X7, X4, X12
+	VFMADD231PD  X9, X12, X7
+	VMOVSD       X7, 96(R12)
+	VMOVDDUP     112(R12), X7
+	VFNMADD132PD X7, X6, X4
+	VFMADD132PD  X4, X7, X9
+	VMOVSD       X9, 112(R12)
+	VMOVDDUP     120(R12), X6
+	VFNMADD132PD X12, X4, X6
+	VMOVDDUP     64(R12), X4
+	VMULPD       X4, X5, X4
+	VMULPD       X12, X4, X4
+	VMOVDDUP     72(R12), X7
+	VMULPD       X7, X5, X5
+	VMULPD       X6, X5, X5
+	VFMADD132PD  X4, X11, X12
+	VFMADD132PD  X6, X12, X5
+	VMULPD       X5, X12, X7
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X7, X1, X7
+	VMULPD       X5, X7, X5
+	VMULPD       X12, X7, X7
+	VMULPD       X5, X4, X4
+	VMOVDDUP     64(R12), X8
+	VMULPD       X11, X8, X8
+	VMULPD       X5, X8, X8
+	VMOVSD       X8, 64(R12)
+	VMOVDDUP     72(R12), X5
+	VMULPD       X12, X5, X5
+	VMULPD       X7, X5, X5
+	VMOVSD       X5, 72(R12)
+	VMOVDDUP     120(R12), X5
+	VFMADD132PD  X6, X5, X4
+	VMOVSD       X4, 120(R12)
+
+none17:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop15
+
+end16:
+	RET
+
+other14:
+	CMPQ     xLen+24(FP), $+5
+	JNE      other18
+	VMOVDDUP scaleArg+72(FP), X2
+	VMOVDDUP constants<>+32(SB), X1
+	VDIVPD   X2, X1, X0
+	VMOVUPD  X0, (SP)
+	MOVQ     lostLen+56(FP), BX
+	MOVQ     weightsArg+32(FP), DX
+	ADDQ     SI, DX
+	MOVQ     normalsArg+8(FP), R8
+	ADDQ     SI, R8
+	MOVQ     lostArg+48(FP), R9
+	VMOVDDUP priorArg+64(FP), X0
+	VMOVUPD  X0, 16(SP)
+	MOVQ     xArg+16(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end20
+
+loop19:
+	IMUL3Q       $0x00000008, R11, R12
+	VMOVDDUP     (DX)(R12*1), X2
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x00000016, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	IMUL3Q       $0x00000008, R11, R13
+	VTESTPD      X3, X3
+	JEQ          none21
+	VMOVDDUP     (R12), X3
+	VADDPD       X2, X3, X4
+	VMAXPD       constants<>+64(SB), X4, X5
+	VDIVPD       X5, X2, X5
+	VMOVSD       X4, (R12)
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
+	VMOVDDUP     (R9)(R13*1), X6
+	VSUBPD       X6, X4, X4
+	VMAXPD       constants<>+0(SB), X4, X4
+	VADDPD       16(SP), X4, X4
+	VMULPD       (SP), X4, X4
+	VMOVDDUP     8(R12), X6
+	VBLENDVPD    X2, X4, X6, X2
+	VMOVSD       X2, 8(R12)
+	VMULPD       X5, X3, X3
+	VMOVDDUP     16(R12), X2
+	VMOVDDUP     (R10), X4
+	VSUBPD       X2, X4, X4
+	VFMADD231PD  X5, X4, X2
+	VMOVSD       X2, 16(R12)
+	VMOVDDUP     56(R12), X2
+	VMULPD       X2, X3, X2
+	VMULPD       X4, X2, X2
+	VMOVUPD      X2, X6
+	VFMADD213PD  constants<>+32(SB), X4, X6
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X6, X1, X7
+	VMULPD       X7, X2, X2
+	VMOVDDUP     56(R12), X8
+	VMULPD       X7, X8, X8
+	VMOVSD       X8, 56(R12)
+	VMOVDDUP     24(R12), X7
+	VMOVDDUP     8(R10), X8
+	VSUBPD       X7, X8, X8
+	VFMADD231PD  X5, X8, X7
+	VMOVSD       X7, 24(R12)
+	VMOVDDUP     32(R12), X7
+	VMOVDDUP     16(R10), X9
+	VSUBPD       X7, X9, X9
+	VFMADD231PD  X5, X9, X7
+	VMOVSD       X7, 32(R12)
+	VMOVDDUP     96(R12), X7
+	VFNMADD231PD X7, X4, X8
+	VFMADD231PD  X2, X8, X7
+	VMOVSD       X7, 96(R12)
+	VMOVDDUP     104(R12), X7
+	VFNMADD231PD X7, X4, X9
+	VFMADD231PD  X2, X9, X7
+	VMOVSD       X7, 104(R12)
+	VMOVDDUP     112(R12), X7
+	VFNMADD132PD X8, X9, X7
+	VMOVDDUP     64(R12), X9
+	VMULPD       X9, X3, X9
+	VMULPD       X8, X9, X9
+	VMOVDDUP     72(R12), X10
+	VMULPD       X10, X3, X10
+	VMULPD       X7, X10, X10
+	VMOVUPD      X9, X11
+	VFMADD132PD  X8, X6, X11
+	VMOVUPD      X10, X12
+	VFMADD132PD  X7, X11, X12
+	VMULPD       X12, X11, X13
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X13, X1, X13
+	VMULPD       X12, X13, X14
+	VMULPD       X11, X13, X13
+	VMULPD       X14, X9, X9
+	VMOVDDUP     64(R12), X15
+	VMULPD       X6, X15, X15
+	VMULPD       X14, X15, X15
+	VMOVSD       X15, 64(R12)
+	VMULPD       X13, X10, X10
+	VMOVDDUP     72(R12), X6
+	VMULPD       X11, X6, X6
+	VMULPD       X13, X6, X6
+	VMOVSD       X6, 72(R12)
+	VMOVDDUP     112(R12), X6
+	VFMADD231PD  X9, X7, X6
+	VMOVSD       X6, 112(R12)
+	VMOVDDUP     40(R12), X6
+	VMOVDDUP     24(R10), X11
+	VSUBPD       X6, X11, X11
+	VFMADD231PD  X5, X11, X6
+	VMOVSD       X6, 40(R12)
+	VMOVDDUP     48(R12), X6
+	VMOVDDUP     32(R10), X13
+	VSUBPD       X6, X13, X13
+	VFMADD132PD  X13, X6, X5
+	VMOVSD       X5, 48(R12)
+	VMOVDDUP     120(R12), X5
+	VFNMADD231PD X5, X4, X11
+	VFMADD231PD  X2, X11, X5
+	VMOVSD       X5, 120(R12)
+	VMOVDDUP     144(R12), X5
+	VFNMADD132PD X5, X13, X4
+	VFMADD132PD  X4, X5, X2
+	VMOVSD       X2, 144(R12)
+	VMOVDDUP     128(R12), X2
+	VFNMADD231PD X2, X8, X11
+	VFMADD231PD  X9, X11, X2
+	VMOVSD       X2, 128(R12)
+	VMOVDDUP     152(R12), X2
+	VFNMADD132PD X2, X4, X8
+	VFMADD132PD  X8, X2, X9
+	VMOVSD       X9, 152(R12)
+	VMOVDDUP     136(R12), X2
+	VFNMADD231PD X2, X7, X11
+	VFMADD231PD  X10, X11, X2
+	VMOVSD       X2, 136(R12)
+	VMOVDDUP     160(R12), X2
+	VFNMADD132PD X2, X8, X7
+	VFMADD132PD  X7, X2, X10
+	VMOVSD       X10, 160(R12)
+	VMOVDDUP     168(R12), X2
+	VFNMADD132PD X11, X7, X2
+	VMOVDDUP     80(R12), X4
+	VMULPD       X4, X3, X4
+	VMULPD       X11, X4, X4
+	VMOVDDUP     88(R12), X5
+	VMULPD       X5, X3, X3
+	VMULPD       X2, X3, X3
+	VFMADD132PD  X4, X12, X11
+	VFMADD132PD  X2, X11, X3
+	VMULPD       X3, X11, X5
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X5, X1, X5
+	VMULPD       X3, X5, X3
+	VMULPD       X11, X5, X5
+	VMULPD       X3, X4, X4
+	VMOVDDUP     80(R12), X6
+	VMULPD       X12, X6, X6
+	VMULPD       X3, X6, X6
+	VMOVSD       X6, 80(R12)
+	VMOVDDUP     88(R12), X3
+	VMULPD       X11, X3, X3
+	VMULPD       X5, X3, X3
+	VMOVSD       X3, 88(R12)
+	VMOVDDUP     168(R12), X3
+	VFMADD132PD  X2, X3, X4
+	VMOVSD       X4, 168(R12)
+
+none21:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop19
+
+end20:
+	RET
+
+other18:
+	CMPQ     xLen+24(FP), $+6
+	JNE      other22
+	VMOVDDUP scaleArg+72(FP), X2
+	VMOVDDUP constants<>+32(SB), X1
+	VDIVPD   X2, X1, X0
+	VMOVUPD  X0, (SP)
+	MOVQ     lostLen+56(FP), BX
+	MOVQ     weightsArg+32(FP), DX
+	ADDQ     SI, DX
+	MOVQ     normalsArg+8(FP), R8
+	ADDQ     SI, R8
+	MOVQ     lostArg+48(FP), R9
+	VMOVDDUP priorArg+64(FP), X0
+	VMOVUPD  X0, 16(SP)
+	MOVQ     xArg+16(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end24
+
+loop23:
+	IMUL3Q       $0x00000008, R11, R12
+	VMOVDDUP     (DX)(R12*1), X2
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x0000001d, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	IMUL3Q       $0x00000008, R11, R13
+	VTESTPD      X3, X3
+	JEQ          none25
+	VMOVDDUP     (R12), X3
+	VADDPD       X2, X3, X4
+	VMAXPD       constants<>+64(SB), X4, X5
+	VDIVPD       X5, X2, X5
+	VMOVSD       X4, (R12)
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
+	VMOVDDUP     (R9)(R13*1), X6
+	VSUBPD       X6, X4, X4
+	VMAXPD       constants<>+0(SB), X4, X4
+	VADDPD       16(SP), X4, X4
+	VMULPD       (SP), X4, X4
+	VMOVDDUP     8(R12), X6
+	VBLENDVPD    X2, X4, X6, X2
+	VMOVSD       X2, 8(R12)
+	VMULPD       X5, X3, X0
+	VMOVUPD      X0, 32(SP)
+	VMOVDDUP     16(R12), X2
+	VMOVDDUP     (R10), X3
+	VSUBPD       X2, X3, X3
+	VFMADD231PD  X5, X3, X2
+	VMOVSD       X2, 16(R12)
+	VMOVDDUP     24(R12), X2
+	VMOVDDUP     8(R10), X4
+	VSUBPD       X2, X4, X4
+	VFMADD231PD  X5, X4, X2
+	VMOVSD       X2, 24(R12)
+	VMOVDDUP     112(R12), X2
+	VFNMADD132PD X3, X4, X2
+	VMOVDDUP     64(R12), X4
+	VMULPD       32(SP), X4, X4
+	VMULPD       X3, X4, X4
+	VMOVDDUP     72(R12), X6
+	VMULPD       32(SP), X6, X6
+	VMULPD       X2, X6, X6
+	VMOVUPD      X4, X7
+	VFMADD213PD  constants<>+32(SB), X3, X7
+	VMOVUPD      X6, X8
+	VFMADD132PD  X2, X7, X8
+	VMULPD       X8, X7, X9
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X9, X1, X9
+	VMULPD       X8, X9, X10
+	VMULPD       X7, X9, X9
+	VMULPD       X10, X4, X4
+	VMOVDDUP     64(R12), X11
+	VMULPD       constants<>+32(SB), X11, X11
+	VMULPD       X10, X11, X11
+	VMOVSD       X11, 64(R12)
+	VMULPD       X9, X6, X0
+	VMOVUPD      X0, 48(SP)
+	VMOVDDUP     72(R12), X6
+	VMULPD       X7, X6, X6
+	VMULPD       X9, X6, X6
+	VMOVSD       X6, 72(R12)
+	VMOVDDUP     112(R12), X6
+	VFMADD231PD  X4, X2, X6
+	VMOVSD       X6, 112(R12)
+	VMOVDDUP     32(R12), X6
+	VMOVDDUP     16(R10), X7
+	VSUBPD       X6, X7, X7
+	VFMADD231PD  X5, X7, X6
+	VMOVSD       X6, 32(R12)
+	VMOVDDUP     40(R12), X6
+	VMOVDDUP     24(R10), X9
+	VSUBPD       X6, X9, X9
+	VFMADD231PD  X5, X9, X6
+	VMOVSD       X6, 40(R12)
+	VMOVDDUP     120(R12), X6
+	VFNMADD231PD X6, X3, X7
+	VFMADD231PD  X4, X7, X6
+	VMOVSD       X6, 120(R12)
+	VMOVDDUP     136(R12), X6
+	VFNMADD231PD X6, X3, X9
+	VFMADD231PD  X4, X9, X6
+	VMOVSD       X6, 136(R12)
+	VMOVDDUP     128(R12), X6
+	VFNMADD231PD X6, X2, X7
+	VFMADD231PD  48(SP), X7, X6
+	VMOVSD       X6, 128(R12)
+	VMOVDDUP     144(R12), X6
+	VFNMADD231PD X6, X2, X9
+	VFMADD231PD  48(SP), X9, X6
+	VMOVSD       X6, 144(R12)
+	VMOVDDUP     152(R12), X6
+	VFNMADD132PD X7, X9, X6
+	VMOVDDUP     80(R12), X9
+	VMULPD       32(SP), X9, X9
+	VMULPD       X7, X9, X9
+	VMOVDDUP     88(R12), X10
+	VMULPD       32(SP), X10, X10
+	VMULPD       X6, X10, X10
+	VMOVUPD      X9, X11
+	VFMADD132PD  X7, X8, X11
+	VMOVUPD      X10, X12
+	VFMADD132PD  X6, X11, X12
+	VMULPD       X12, X11, X13
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X13, X1, X13
+	VMULPD       X12, X13, X14
+	VMULPD       X11, X13, X13
+	VMULPD       X14, X9, X9
+	VMOVDDUP     80(R12), X15
+	VMULPD       X8, X15, X15
+	VMULPD       X14, X15, X15
+	VMOVSD       X15, 80(R12)
+	VMULPD       X13, X10, X10
+	VMOVDDUP     88(R12), X8
+	VMULPD       X11, X8, X8
+	VMULPD       X13, X8, X8
+	VMOVSD       X8, 88(R12)
+	VMOVDDUP     152(R12), X8
+	VFMADD231PD  X9, X6, X8
+	VMOVSD       X8, 152(R12)
+	VMOVDDUP     48(R12), X8
+	VMOVDDUP     32(R10), X11
+	VSUBPD       X8, X11, X11
+	VFMADD231PD  X5, X11, X8
+	VMOVSD       X8, 48(R12)
+	VMOVDDUP     56(R12), X8
+	VMOVDDUP     40(R10), X13
+	VSUBPD       X8, X13, X13
+	VFMADD132PD  X13, X8, X5
+	VMOVSD       X5, 56(R12)
+	VMOVDDUP     160(R12), X5
+	VFNMADD231PD X5, X3, X11
+	VFMADD231PD  X4, X11, X5
+	VMOVSD       X5, 160(R12)
+	VMOVDDUP     192(R12), X5
+	VFNMADD132PD X5, X13, X3
+	VFMADD132PD  X3, X5, X4
+	VMOVSD       X4, 192(R12)
+	VMOVDDUP     168(R12), X4
+	VFNMADD231PD X4, X2, X11
+	VFMADD231PD  48(SP), X11, X4
+	VMOVSD       X4, 168(R12)
+	VMOVDDUP     200(R12), X4
+	VFNMADD132PD X4, X3, X2
+	VFMADD231PD  48(SP), X2, X4
+	VMOVSD       X4, 200(R12)
+	VMOVDDUP     176(R12), X3
+	VFNMADD231PD X3, X7, X11
+	VFMADD231PD  X9, X11, X3
+	VMOVSD       X3, 176(R12)
+	VMOVDDUP     208(R12), X3
+	VFNMADD132PD X3, X2, X7
+	VFMADD132PD  X7, X3, X9
+	VMOVSD       X9, 208(R12)
+	VMOVDDUP     184(R12), X2
+	VFNMADD231PD X2, X6, X11
+	VFMADD231PD  X10, X11, X2
+	VMOVSD       X2, 184(R12)
+	VMOVDDUP     216(R12), X2
+	VFNMADD132PD X2, X7, X6
+	VFMADD132PD  X6, X2, X10
+	VMOVSD       X10, 216(R12)
+	VMOVDDUP     224(R12), X2
+	VFNMADD132PD X11, X6, X2
+	VMOVDDUP     96(R12), X3
+	VMULPD       32(SP), X3, X3
+	VMULPD       X11, X3, X3
+	VMOVDDUP     104(R12), X4
+	VMULPD       32(SP), X4, X4
+	VMULPD       X2, X4, X4
+	VFMADD132PD  X3, X12, X11
+	VFMADD132PD  X2, X11, X4
+	VMULPD       X4, X11, X5
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X5, X1, X5
+	VMULPD       X4, X5, X4
+	VMULPD       X11, X5, X5
+	VMULPD       X4, X3, X3
+	VMOVDDUP     96(R12), X6
+	VMULPD       X12, X6, X6
+	VMULPD       X4, X6, X6
+	VMOVSD       X6, 96(R12)
+	VMOVDDUP     104(R12), X4
+	VMULPD       X11, X4, X4
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, 104(R12)
+	VMOVDDUP     224(R12), X4
+	VFMADD132PD  X2, X4, X3
+	VMOVSD       X3, 224(R12)
+
+none25:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop23
+
+end24:
+	RET
+
+other22:
+	MOVQ     xLen+24(FP), BX
+	IMUL3Q   $0x00000002, BX, DX
+	LEAQ     2(DX), DX
+	MOVQ     BX, R8
+	SUBQ     $+1, R8
+	IMULQ    BX, R8
+	SARQ     $0x01, R8
+	LEAQ     (DX)(R8*1), AX
+	MOVQ     AX, (SP)
+	VMOVDDUP scaleArg+72(FP), X2
+	VMOVDDUP constants<>+32(SB), X1
+	VDIVPD   X2, X1, X2
+	LEAQ     2(BX), R8
+	IMUL3Q   $0x00000008, R8, AX
+	MOVQ     AX, 8(SP)
+	IMUL3Q   $0x00000008, DX, AX
+	MOVQ     AX, 16(SP)
+	IMUL3Q   $0x00000008, BX, DX
+	MOVQ     scratchArg+40(FP), R8
+	ADDQ     SI, R8
+	LEAQ     (DX)(R8*1), DX
+	MOVQ     BX, AX
+	SARQ     $0x01, AX
+	MOVQ     AX, 24(SP)
+	IMUL3Q   $0x00000002, 24(SP), R9
+	MOVQ     BX, AX
+	SUBQ     R9, AX
+	MOVQ     AX, 32(SP)
+	MOVQ     lostLen+56(FP), AX
+	MOVQ     AX, 40(SP)
+	MOVQ     weightsArg+32(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 48(SP)
+	MOVQ     normalsArg+8(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 56(SP)
+	MOVQ     lostArg+48(FP), AX
+	MOVQ     AX, 64(SP)
+	VMOVDDUP priorArg+64(FP), X3
+	MOVQ     xArg+16(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 72(SP)
+	MOVQ     $+0, 80(SP)
+	MOVQ     80(SP), AX
+	CMPQ     AX, 40(SP)
+	JGE      end28
+
+loop27:
+	IMUL3Q      $0x00000008, 80(SP), BX
+	MOVQ        48(SP), AX
+	VMOVDDUP    (AX)(BX*1), X4
+	VCMPPD      $0x1e, constants<>+0(SB), X4, X5
+	MOVQ        80(SP), BX
+	IMULQ       (SP), BX
+	IMUL3Q      $0x00000008, BX, BX
+	ADDQ        56(SP), BX
+	IMUL3Q      $0x00000008, 80(SP), R9
+	LEAQ        16(BX), AX
+	MOVQ        AX, 88(SP)
+	MOVQ        BX, R10
+	ADDQ        8(SP), R10
+	MOVQ        BX, AX
+	ADDQ        16(SP), AX
+	MOVQ        AX, 96(SP)
+	VTESTPD     X5, X5
+	JEQ         none29
+	VMOVDDUP    (BX), X5
+	VADDPD      X4, X5, X6
+	VMAXPD      constants<>+64(SB), X6, X7
+	VDIVPD      X7, X4, X7
+	VMOVSD      X6, (BX)
+	VCMPPD      $0x1e, constants<>+0(SB), X4, X4
+	MOVQ        64(SP), AX
+	VMOVDDUP    (AX)(R9*1), X8
+	VSUBPD      X8, X6, X6
+	VMAXPD      constants<>+0(SB), X6, X6
+	VADDPD      X6, X3, X6
+	VMULPD      X2, X6, X6
+	VMOVDDUP    8(BX), X8
+	VBLENDVPD   X4, X6, X8, X4
+	VMOVSD      X4, 8(BX)
+	VMULPD      X7, X5, X5
+	VMOVDDUP    constants<>+32(SB), X4
+	CMPQ        32(SP), $+0
+	JLE         else30
+	VMOVDDUP    16(BX), X6
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX), X8
+	VSUBPD      X6, X8, X8
+	VFMADD231PD X7, X8, X6
+	VMOVSD      X6, 16(BX)
+	VMOVDDUP    (R10), X6
+	VMULPD      X6, X5, X6
+	VMULPD      X8, X6, X6
+	VMOVUPD     X6, X4
+	VFMADD213PD constants<>+32(SB), X8, X4
+	VMOVDDUP    constants<>+32(SB), X1
+	VDIVPD      X4, X1, X9
+	VMULPD      X9, X6, X6
+	VMOVDDUP    (R10), X10
+	VMULPD      X9, X10, X10
+	VMOVSD      X8, (R8)
+	VMOVSD      X6, (DX)
+	VMOVSD      X10, (R10)
+
+else30:
+	MOVQ $+0, BX
+	CMPQ BX, 24(SP)
+	JGE  end33
+
+loop32:
+	IMUL3Q      $0x00000002, BX, R9
+	ADDQ        32(SP), R9
+	MOVQ        R9, R11
+	SUBQ        $+1, R11
+	IMULQ       R9, R11
+	SARQ        $0x01, R11
+	IMUL3Q      $0x00000008, R11, R11
+	ADDQ        96(SP), R11
+	IMUL3Q      $0x00000008, R9, R12
+	LEAQ        (R11)(R12*1), R13
+	MOVQ        88(SP), AX
+	VMOVDDUP    (AX)(R12*1), X6
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(R12*1), X8
+	VSUBPD      X6, X8, X8
+	VFMADD231PD X7, X8, X6
+	MOVQ        88(SP), AX
+	VMOVSD      X6, (AX)(R12*1)
+	LEAQ        1(R9), R14
+	IMUL3Q      $0x00000008, R14, R14
+	MOVQ        88(SP), AX
+	VMOVDDUP    (AX)(R14*1), X6
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(R14*1), X9
+	VSUBPD      X6, X9, X9
+	VFMADD231PD X7, X9, X6
+	MOVQ        88(SP), AX
+	VMOVSD      X6, (AX)(R14*1)
+	IMUL3Q      $0x00000008, R9, R9
+	MOVQ        $+0, R15
+	CMPQ        R15, R9
+	JGE         end35
+
+loop34:
+	VMOVDDUP     (R8)(R15*1), X6
+	VMOVDDUP     (DX)(R15*1), X10
+	VMOVDDUP     (R11)(R15*1), X11
+	VMOVUPD      X11, X12
+	VFNMADD132PD X6, X8, X12
+	VFMADD231PD  X10, X12, X11
+	VMOVSD       X11, (R11)(R15*1)
+	VMOVDDUP     (R13)(R15*1), X11
+	VFNMADD132PD X11, X9, X6
+	VFMADD132PD  X6, X11, X10
+	VMOVSD       X10, (R13)(R15*1)
+	VMOVUPD      X12, X8
+	VMOVUPD      X6, X9
+	ADDQ         $+8, R15
+	CMPQ         R15, R9
+	JLT          loop34
+
+end35:
+	VMOVDDUP     (R13)(R12*1), X6
+	VFNMADD132PD X8, X9, X6
+	VMOVDDUP     (R10)(R12*1), X9
+	VMULPD       X9, X5, X9
+	VMULPD       X8, X9, X9
+	VMOVDDUP     (R10)(R14*1), X10
+	VMULPD       X10, X5, X10
+	VMULPD       X6, X10, X10
+	VMOVUPD      X9, X11
+	VFMADD132PD  X8, X4, X11
+	VMOVUPD      X4, X12
+	VMOVUPD      X10, X4
+	VFMADD132PD  X6, X11, X4
+	VMULPD       X4, X11, X13
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X13, X1, X13
+	VMULPD       X4, X13, X14
+	VMULPD       X11, X13, X13
+	VMULPD       X14, X9, X9
+	VMOVDDUP     (R10)(R12*1), X15
+	VMULPD       X12, X15, X15
+	VMULPD       X14, X15, X15
+	VMOVSD       X8, (R8)(R12*1)
+	VMOVSD       X9, (DX)(R12*1)
+	VMOVSD       X15, (R10)(R12*1)
+	VMULPD       X13, X10, X10
+	VMOVDDUP     (R10)(R14*1), X8
+	VMULPD       X11, X8, X8
+	VMULPD       X13, X8, X8
+	VMOVSD       X6, (R8)(R14*1)
+	VMOVSD       X10, (DX)(R14*1)
+	VMOVSD       X8, (R10)(R14*1)
+	VMOVDDUP     (DX)(R12*1), X8
+	VMOVDDUP     (R13)(R12*1), X9
+	VFMADD132PD  X6, X9, X8
+	VMOVSD       X8, (R13)(R12*1)
+	ADDQ         $+1, BX
+	CMPQ         BX, 24(SP)
+	JLT          loop32
+
+end33:
+none29:
+	ADDQ $+1, 80(SP)
+	MOVQ 80(SP), AX
+	CMPQ AX, 40(SP)
+	JLT  loop27
+
+end28:
+	RET
+
+other26:
+wide1:
+	CMPQ xLen+24(FP), $+1
+	JNE  other37
+
 	// 2 × 4 lanes at a time
-lanes9:
+lanes38:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done10
+	JGT          done39
 	VBROADCASTSD scaleArg+72(FP), Y2
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y2, Y1, Y2
@@ -3200,9 +4158,9 @@ lanes9:
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end12
+	JGE          end41
 
-loop11:
+loop40:
 	MOVQ         R11, R12
 	IMULQ        DI, R12
 	VMOVUPD      (DX)(R12*1), Y4
@@ -3215,7 +4173,7 @@ loop11:
 	IMUL3Q       $0x00000008, R11, R13
 	VORPD        Y7, Y6, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none13
+	JEQ          none42
 	VMOVUPD      (R12), Y6
 	VMOVUPD      32(R12), Y7
 	VADDPD       Y4, Y6, Y8
@@ -3271,132 +4229,28 @@ loop11:
 	VMOVUPD      Y4, (R12)(CX*1)
 	VMOVUPD      Y5, 32(R12)(CX*1)
 
-none13:
+none42:
 	ADDQ $+1, R11
 	CMPQ R11, BX
-	JLT  loop11
+	JLT  loop40
 
-end12:
+end41:
 	ADDQ $0x00000040, SI
-	JMP  lanes9
+	JMP  lanes38
 
-done10:
+done39:
 	VZEROUPPER
-	JMP general1
+	JMP general36
 
-other2:
+other37:
 	CMPQ xLen+24(FP), $+2
-	JNE  other14
-	CMPQ DI, $+32
-	JGE  wide15
+	JNE  other43
 
-	// 1 × 1 lanes at a time
-lanes16:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done17
-	VMOVDDUP scaleArg+72(FP), X2
-	VMOVDDUP constants<>+32(SB), X1
-	VDIVPD   X2, X1, X2
-	MOVQ     lostLen+56(FP), BX
-	MOVQ     weightsArg+32(FP), DX
-	ADDQ     SI, DX
-	MOVQ     normalsArg+8(FP), R8
-	ADDQ     SI, R8
-	MOVQ     lostArg+48(FP), R9
-	VMOVDDUP priorArg+64(FP), X3
-	MOVQ     xArg+16(FP), R10
-	ADDQ     SI, R10
-	MOVQ     $+0, R11
-	CMPQ     R11, BX
-	JGE      end19
-
-loop18:
-	MOVQ         R11, R12
-	IMULQ        DI, R12
-	VMOVDDUP     (DX)(R12*1), X4
-	VCMPPD       $0x1e, constants<>+0(SB), X4, X5
-	IMUL3Q       $0x00000007, R11, R12
-	IMULQ        DI, R12
-	LEAQ         (R12)(R8*1), R12
-	IMUL3Q       $0x00000008, R11, R13
-	VTESTPD      X5, X5
-	JEQ          none20
-	VMOVDDUP     (R12), X5
-	VADDPD       X4, X5, X6
-	VMAXPD       constants<>+64(SB), X6, X7
-	VDIVPD       X7, X4, X7
-	VMOVSD       X6, (R12)
-	VCMPPD       $0x1e, constants<>+0(SB), X4, X4
-	VMOVDDUP     (R9)(R13*1), X8
-	VSUBPD       X8, X6, X6
-	VMAXPD       constants<>+0(SB), X6, X6
-	VADDPD       X6, X3, X6
-	VMULPD       X2, X6, X6
-	VMOVDDUP     (R12)(DI*1), X8
-	VBLENDVPD    X4, X6, X8, X4
-	VMOVSD       X4, (R12)(DI*1)
-	VMULPD       X7, X5, X5
-	VMOVDDUP     (R12)(DI*2), X4
-	VMOVDDUP     (R10), X6
-	VSUBPD       X4, X6, X6
-	VFMADD231PD  X7, X6, X4
-	VMOVSD       X4, (R12)(DI*2)
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VMOVDDUP     (R10)(DI*1), X8
-	VSUBPD       X4, X8, X8
-	VFMADD132PD  X8, X4, X7
-	VMOVSD       X7, (R12)(CX*1)
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VFNMADD132PD X6, X8, X4
-	VMOVDDUP     (R12)(DI*4), X7
-	VMULPD       X7, X5, X7
-	VMULPD       X6, X7, X7
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VMULPD       X8, X5, X5
-	VMULPD       X4, X5, X5
-	VFMADD213PD  constants<>+32(SB), X7, X6
-	VFMADD132PD  X4, X6, X5
-	VMULPD       X5, X6, X8
-	VMOVDDUP     constants<>+32(SB), X1
-	VDIVPD       X8, X1, X8
-	VMULPD       X5, X8, X5
-	VMULPD       X6, X8, X8
-	VMULPD       X5, X7, X7
-	VMOVDDUP     (R12)(DI*4), X9
-	VMULPD       constants<>+32(SB), X9, X9
-	VMULPD       X5, X9, X9
-	VMOVSD       X9, (R12)(DI*4)
-	VMOVDDUP     (R12)(CX*1), X5
-	VMULPD       X6, X5, X5
-	VMULPD       X8, X5, X5
-	VMOVSD       X5, (R12)(CX*1)
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VFMADD132PD  X4, X5, X7
-	VMOVSD       X7, (R12)(CX*1)
-
-none20:
-	ADDQ $+1, R11
-	CMPQ R11, BX
-	JLT  loop18
-
-end19:
-	ADDQ $0x00000008, SI
-	JMP  lanes16
-
-done17:
-	RET
-
-wide15:
 	// 2 × 4 lanes at a time
-lanes21:
+lanes44:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done22
+	JGT          done45
 	VBROADCASTSD scaleArg+72(FP), Y2
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y2, Y1, Y2
@@ -3411,9 +4265,9 @@ lanes21:
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end24
+	JGE          end47
 
-loop23:
+loop46:
 	MOVQ         R11, R12
 	IMULQ        DI, R12
 	VMOVUPD      (DX)(R12*1), Y4
@@ -3426,7 +4280,7 @@ loop23:
 	IMUL3Q       $0x00000008, R11, R13
 	VORPD        Y7, Y6, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none25
+	JEQ          none48
 	VMOVUPD      (R12), Y6
 	VMOVUPD      32(R12), Y7
 	VADDPD       Y4, Y6, Y8
@@ -3527,161 +4381,28 @@ loop23:
 	VMOVUPD      Y10, (R12)(CX*1)
 	VMOVUPD      Y11, 32(R12)(CX*1)
 
-none25:
+none48:
 	ADDQ $+1, R11
 	CMPQ R11, BX
-	JLT  loop23
+	JLT  loop46
 
-end24:
+end47:
 	ADDQ $0x00000040, SI
-	JMP  lanes21
+	JMP  lanes44
 
-done22:
+done45:
 	VZEROUPPER
-	JMP general1
+	JMP general36
 
-other14:
+other43:
 	CMPQ xLen+24(FP), $+3
-	JNE  other26
-	CMPQ DI, $+32
-	JGE  wide27
+	JNE  other49
 
-	// 1 × 1 lanes at a time
-lanes28:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done29
-	VMOVDDUP scaleArg+72(FP), X2
-	VMOVDDUP constants<>+32(SB), X1
-	VDIVPD   X2, X1, X2
-	MOVQ     lostLen+56(FP), BX
-	MOVQ     weightsArg+32(FP), DX
-	ADDQ     SI, DX
-	MOVQ     normalsArg+8(FP), R8
-	ADDQ     SI, R8
-	MOVQ     lostArg+48(FP), R9
-	VMOVDDUP priorArg+64(FP), X3
-	MOVQ     xArg+16(FP), R10
-	ADDQ     SI, R10
-	MOVQ     $+0, R11
-	CMPQ     R11, BX
-	JGE      end31
-
-loop30:
-	MOVQ         R11, R12
-	IMULQ        DI, R12
-	VMOVDDUP     (DX)(R12*1), X4
-	VCMPPD       $0x1e, constants<>+0(SB), X4, X5
-	IMUL3Q       $0x0000000b, R11, R12
-	IMULQ        DI, R12
-	LEAQ         (R12)(R8*1), R12
-	IMUL3Q       $0x00000008, R11, R13
-	VTESTPD      X5, X5
-	JEQ          none32
-	VMOVDDUP     (R12), X5
-	VADDPD       X4, X5, X6
-	VMAXPD       constants<>+64(SB), X6, X7
-	VDIVPD       X7, X4, X7
-	VMOVSD       X6, (R12)
-	VCMPPD       $0x1e, constants<>+0(SB), X4, X4
-	VMOVDDUP     (R9)(R13*1), X8
-	VSUBPD       X8, X6, X6
-	VMAXPD       constants<>+0(SB), X6, X6
-	VADDPD       X6, X3, X6
-	VMULPD       X2, X6, X6
-	VMOVDDUP     (R12)(DI*1), X8
-	VBLENDVPD    X4, X6, X8, X4
-	VMOVSD       X4, (R12)(DI*1)
-	VMULPD       X7, X5, X5
-	VMOVDDUP     (R12)(DI*2), X4
-	VMOVDDUP     (R10), X6
-	VSUBPD       X4, X6, X6
-	VFMADD231PD  X7, X6, X4
-	VMOVSD       X4, (R12)(DI*2)
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VMULPD       X4, X5, X4
-	VMULPD       X6, X4, X4
-	VMOVUPD      X4, X8
-	VFMADD213PD  constants<>+32(SB), X6, X8
-	VMOVDDUP     constants<>+32(SB), X1
-	VDIVPD       X8, X1, X9
-	VMULPD       X9, X4, X4
-	VMOVDDUP     (R12)(CX*1), X10
-	VMULPD       X9, X10, X10
-	VMOVSD       X10, (R12)(CX*1)
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R12)(CX*1), X9
-	VMOVDDUP     (R10)(DI*1), X10
-	VSUBPD       X9, X10, X10
-	VFMADD231PD  X7, X10, X9
-	VMOVSD       X9, (R12)(CX*1)
-	VMOVDDUP     (R12)(DI*4), X9
-	VMOVDDUP     (R10)(DI*2), X11
-	VSUBPD       X9, X11, X11
-	VFMADD132PD  X11, X9, X7
-	VMOVSD       X7, (R12)(DI*4)
-	VMOVDDUP     (R12)(DI*8), X7
-	VFNMADD231PD X7, X6, X10
-	VFMADD231PD  X4, X10, X7
-	VMOVSD       X7, (R12)(DI*8)
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VFNMADD132PD X7, X11, X6
-	VFMADD132PD  X6, X7, X4
-	VMOVSD       X4, (R12)(CX*1)
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VFNMADD132PD X10, X6, X4
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VMULPD       X6, X5, X6
-	VMULPD       X10, X6, X6
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VMULPD       X7, X5, X5
-	VMULPD       X4, X5, X5
-	VFMADD132PD  X6, X8, X10
-	VFMADD132PD  X4, X10, X5
-	VMULPD       X5, X10, X7
-	VMOVDDUP     constants<>+32(SB), X1
-	VDIVPD       X7, X1, X7
-	VMULPD       X5, X7, X5
-	VMULPD       X10, X7, X7
-	VMULPD       X5, X6, X6
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (R12)(CX*1), X9
-	VMULPD       X8, X9, X9
-	VMULPD       X5, X9, X9
-	VMOVSD       X9, (R12)(CX*1)
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VMULPD       X10, X5, X5
-	VMULPD       X7, X5, X5
-	VMOVSD       X5, (R12)(CX*1)
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VFMADD132PD  X4, X5, X6
-	VMOVSD       X6, (R12)(CX*1)
-
-none32:
-	ADDQ $+1, R11
-	CMPQ R11, BX
-	JLT  loop30
-
-end31:
-	ADDQ $0x00000008, SI
-	JMP  lanes28
-
-done29:
-	RET
-
-wide27:
 	// 2 × 4 lanes at a time
-lanes33:
+lanes50:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done34
+	JGT          done51
 	VBROADCASTSD scaleArg+72(FP), Y2
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y2, Y1, Y0
@@ -3698,9 +4419,9 @@ lanes33:
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end36
+	JGE          end53
 
-loop35:
+loop52:
 	MOVQ         R11, R12
 	IMULQ        DI, R12
 	VMOVUPD      (DX)(R12*1), Y2
@@ -3713,7 +4434,7 @@ loop35:
 	IMUL3Q       $0x00000008, R11, R13
 	VORPD        Y5, Y4, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none37
+	JEQ          none54
 	VMOVUPD      (R12), Y4
 	VMOVUPD      32(R12), Y5
 	VADDPD       Y2, Y4, Y6
@@ -3865,201 +4586,28 @@ loop35:
 	VMOVUPD      Y6, (R12)(CX*1)
 	VMOVUPD      Y7, 32(R12)(CX*1)
 
-none37:
+none54:
 	ADDQ $+1, R11
 	CMPQ R11, BX
-	JLT  loop35
+	JLT  loop52
 
-end36:
+end53:
 	ADDQ $0x00000040, SI
-	JMP  lanes33
+	JMP  lanes50
 
-done34:
+done51:
 	VZEROUPPER
-	JMP general1
+	JMP general36
 
-other26:
+other49:
 	CMPQ xLen+24(FP), $+4
-	JNE  other38
-	CMPQ DI, $+32
-	JGE  wide39
+	JNE  other55
 
-	// 1 × 1 lanes at a time
-lanes40:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done41
-	VMOVDDUP scaleArg+72(FP), X2
-	VMOVDDUP constants<>+32(SB), X1
-	VDIVPD   X2, X1, X2
-	MOVQ     lostLen+56(FP), BX
-	MOVQ     weightsArg+32(FP), DX
-	ADDQ     SI, DX
-	MOVQ     normalsArg+8(FP), R8
-	ADDQ     SI, R8
-	MOVQ     lostArg+48(FP), R9
-	VMOVDDUP priorArg+64(FP), X3
-	MOVQ     xArg+16(FP), R10
-	ADDQ     SI, R10
-	MOVQ     $+0, R11
-	CMPQ     R11, BX
-	JGE      end43
-
-loop42:
-	MOVQ         R11, R12
-	IMULQ        DI, R12
-	VMOVDDUP     (DX)(R12*1), X4
-	VCMPPD       $0x1e, constants<>+0(SB), X4, X5
-	IMUL3Q       $0x00000010, R11, R12
-	IMULQ        DI, R12
-	LEAQ         (R12)(R8*1), R12
-	IMUL3Q       $0x00000008, R11, R13
-	VTESTPD      X5, X5
-	JEQ          none44
-	VMOVDDUP     (R12), X5
-	VADDPD       X4, X5, X6
-	VMAXPD       constants<>+64(SB), X6, X7
-	VDIVPD       X7, X4, X7
-	VMOVSD       X6, (R12)
-	VCMPPD       $0x1e, constants<>+0(SB), X4, X4
-	VMOVDDUP     (R9)(R13*1), X8
-	VSUBPD       X8, X6, X6
-	VMAXPD       constants<>+0(SB), X6, X6
-	VADDPD       X6, X3, X6
-	VMULPD       X2, X6, X6
-	VMOVDDUP     (R12)(DI*1), X8
-	VBLENDVPD    X4, X6, X8, X4
-	VMOVSD       X4, (R12)(DI*1)
-	VMULPD       X7, X5, X5
-	VMOVDDUP     (R12)(DI*2), X4
-	VMOVDDUP     (R10), X6
-	VSUBPD       X4, X6, X6
-	VFMADD231PD  X7, X6, X4
-	VMOVSD       X4, (R12)(DI*2)
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VMOVDDUP     (R10)(DI*1), X8
-	VSUBPD       X4, X8, X8
-	VFMADD231PD  X7, X8, X4
-	VMOVSD       X4, (R12)(CX*1)
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VFNMADD132PD X6, X8, X4
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VMULPD       X8, X5, X8
-	VMULPD       X6, X8, X8
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (R12)(CX*1), X9
-	VMULPD       X9, X5, X9
-	VMULPD       X4, X9, X9
-	VMOVUPD      X8, X10
-	VFMADD213PD  constants<>+32(SB), X6, X10
-	VMOVUPD      X9, X11
-	VFMADD132PD  X4, X10, X11
-	VMULPD       X11, X10, X12
-	VMOVDDUP     constants<>+32(SB), X1
-	VDIVPD       X12, X1, X12
-	VMULPD       X11, X12, X13
-	VMULPD       X10, X12, X12
-	VMULPD       X13, X8, X8
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (R12)(CX*1), X14
-	VMULPD       constants<>+32(SB), X14, X14
-	VMULPD       X13, X14, X14
-	VMOVSD       X14, (R12)(CX*1)
-	VMULPD       X12, X9, X9
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (R12)(CX*1), X13
-	VMULPD       X10, X13, X13
-	VMULPD       X12, X13, X13
-	VMOVSD       X13, (R12)(CX*1)
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (R12)(CX*1), X10
-	VFMADD231PD  X8, X4, X10
-	VMOVSD       X10, (R12)(CX*1)
-	VMOVDDUP     (R12)(DI*4), X10
-	VMOVDDUP     (R10)(DI*2), X12
-	VSUBPD       X10, X12, X12
-	VFMADD231PD  X7, X12, X10
-	VMOVSD       X10, (R12)(DI*4)
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R12)(CX*1), X10
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R10)(CX*1), X13
-	VSUBPD       X10, X13, X13
-	VFMADD132PD  X13, X10, X7
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVSD       X7, (R12)(CX*1)
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VFNMADD231PD X7, X6, X12
-	VFMADD231PD  X8, X12, X7
-	VMOVSD       X7, (R12)(CX*1)
-	IMUL3Q       $0x0000000d, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VFNMADD132PD X7, X13, X6
-	VFMADD132PD  X6, X7, X8
-	VMOVSD       X8, (R12)(CX*1)
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VFNMADD231PD X7, X4, X12
-	VFMADD231PD  X9, X12, X7
-	VMOVSD       X7, (R12)(CX*1)
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VFNMADD132PD X7, X6, X4
-	VFMADD132PD  X4, X7, X9
-	VMOVSD       X9, (R12)(CX*1)
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VFNMADD132PD X12, X4, X6
-	VMOVDDUP     (R12)(DI*8), X4
-	VMULPD       X4, X5, X4
-	VMULPD       X12, X4, X4
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VMULPD       X7, X5, X5
-	VMULPD       X6, X5, X5
-	VFMADD132PD  X4, X11, X12
-	VFMADD132PD  X6, X12, X5
-	VMULPD       X5, X12, X7
-	VMOVDDUP     constants<>+32(SB), X1
-	VDIVPD       X7, X1, X7
-	VMULPD       X5, X7, X5
-	VMULPD       X12, X7, X7
-	VMULPD       X5, X4, X4
-	VMOVDDUP     (R12)(DI*8), X8
-	VMULPD       X11, X8, X8
-	VMULPD       X5, X8, X8
-	VMOVSD       X8, (R12)(DI*8)
-	VMOVDDUP     (R12)(CX*1), X5
-	VMULPD       X12, X5, X5
-	VMULPD       X7, X5, X5
-	VMOVSD       X5, (R12)(CX*1)
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VFMADD132PD  X6, X5, X4
-	VMOVSD       X4, (R12)(CX*1)
-
-none44:
-	ADDQ $+1, R11
-	CMPQ R11, BX
-	JLT  loop42
-
-end43:
-	ADDQ $0x00000008, SI
-	JMP  lanes40
-
-done41:
-	RET
-
-wide39:
 	// 1 × 4 lanes at a time
-lanes45:
+lanes56:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done46
+	JGT          done57
 	VBROADCASTSD scaleArg+72(FP), Y2
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y2, Y1, Y2
@@ -4074,9 +4622,9 @@ lanes45:
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end48
+	JGE          end59
 
-loop47:
+loop58:
 	MOVQ         R11, R12
 	IMULQ        DI, R12
 	VMOVUPD      (DX)(R12*1), Y4
@@ -4086,7 +4634,7 @@ loop47:
 	LEAQ         (R12)(R8*1), R12
 	IMUL3Q       $0x00000008, R11, R13
 	VTESTPD      Y5, Y5
-	JEQ          none49
+	JEQ          none60
 	VMOVUPD      (R12), Y5
 	VADDPD       Y4, Y5, Y6
 	VMAXPD       constants<>+64(SB), Y6, Y7
@@ -4205,241 +4753,28 @@ loop47:
 	VFMADD213PD  (R12)(CX*1), Y6, Y4
 	VMOVUPD      Y4, (R12)(CX*1)
 
-none49:
+none60:
 	ADDQ $+1, R11
 	CMPQ R11, BX
-	JLT  loop47
+	JLT  loop58
 
-end48:
+end59:
 	ADDQ $0x00000020, SI
-	JMP  lanes45
+	JMP  lanes56
 
-done46:
+done57:
 	VZEROUPPER
-	JMP general1
+	JMP general36
 
-other38:
+other55:
 	CMPQ xLen+24(FP), $+5
-	JNE  other50
-	CMPQ DI, $+32
-	JGE  wide51
+	JNE  other61
 
-	// 1 × 1 lanes at a time
-lanes52:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done53
-	VMOVDDUP scaleArg+72(FP), X2
-	VMOVDDUP constants<>+32(SB), X1
-	VDIVPD   X2, X1, X0
-	VMOVUPD  X0, (SP)
-	MOVQ     lostLen+56(FP), BX
-	MOVQ     weightsArg+32(FP), DX
-	ADDQ     SI, DX
-	MOVQ     normalsArg+8(FP), R8
-	ADDQ     SI, R8
-	MOVQ     lostArg+48(FP), R9
-	VMOVDDUP priorArg+64(FP), X0
-	VMOVUPD  X0, 16(SP)
-	MOVQ     xArg+16(FP), R10
-	ADDQ     SI, R10
-	MOVQ     $+0, R11
-	CMPQ     R11, BX
-	JGE      end55
-
-loop54:
-	MOVQ         R11, R12
-	IMULQ        DI, R12
-	VMOVDDUP     (DX)(R12*1), X2
-	VCMPPD       $0x1e, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x00000016, R11, R12
-	IMULQ        DI, R12
-	LEAQ         (R12)(R8*1), R12
-	IMUL3Q       $0x00000008, R11, R13
-	VTESTPD      X3, X3
-	JEQ          none56
-	VMOVDDUP     (R12), X3
-	VADDPD       X2, X3, X4
-	VMAXPD       constants<>+64(SB), X4, X5
-	VDIVPD       X5, X2, X5
-	VMOVSD       X4, (R12)
-	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
-	VMOVDDUP     (R9)(R13*1), X6
-	VSUBPD       X6, X4, X4
-	VMAXPD       constants<>+0(SB), X4, X4
-	VADDPD       16(SP), X4, X4
-	VMULPD       (SP), X4, X4
-	VMOVDDUP     (R12)(DI*1), X6
-	VBLENDVPD    X2, X4, X6, X2
-	VMOVSD       X2, (R12)(DI*1)
-	VMULPD       X5, X3, X3
-	VMOVDDUP     (R12)(DI*2), X2
-	VMOVDDUP     (R10), X4
-	VSUBPD       X2, X4, X4
-	VFMADD231PD  X5, X4, X2
-	VMOVSD       X2, (R12)(DI*2)
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (R12)(CX*1), X2
-	VMULPD       X2, X3, X2
-	VMULPD       X4, X2, X2
-	VMOVUPD      X2, X6
-	VFMADD213PD  constants<>+32(SB), X4, X6
-	VMOVDDUP     constants<>+32(SB), X1
-	VDIVPD       X6, X1, X7
-	VMULPD       X7, X2, X2
-	VMOVDDUP     (R12)(CX*1), X8
-	VMULPD       X7, X8, X8
-	VMOVSD       X8, (R12)(CX*1)
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VMOVDDUP     (R10)(DI*1), X8
-	VSUBPD       X7, X8, X8
-	VFMADD231PD  X5, X8, X7
-	VMOVSD       X7, (R12)(CX*1)
-	VMOVDDUP     (R12)(DI*4), X7
-	VMOVDDUP     (R10)(DI*2), X9
-	VSUBPD       X7, X9, X9
-	VFMADD231PD  X5, X9, X7
-	VMOVSD       X7, (R12)(DI*4)
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VFNMADD231PD X7, X4, X8
-	VFMADD231PD  X2, X8, X7
-	VMOVSD       X7, (R12)(CX*1)
-	IMUL3Q       $0x0000000d, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VFNMADD231PD X7, X4, X9
-	VFMADD231PD  X2, X9, X7
-	VMOVSD       X7, (R12)(CX*1)
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VFNMADD132PD X8, X9, X7
-	VMOVDDUP     (R12)(DI*8), X9
-	VMULPD       X9, X3, X9
-	VMULPD       X8, X9, X9
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (R12)(CX*1), X10
-	VMULPD       X10, X3, X10
-	VMULPD       X7, X10, X10
-	VMOVUPD      X9, X11
-	VFMADD132PD  X8, X6, X11
-	VMOVUPD      X10, X12
-	VFMADD132PD  X7, X11, X12
-	VMULPD       X12, X11, X13
-	VMOVDDUP     constants<>+32(SB), X1
-	VDIVPD       X13, X1, X13
-	VMULPD       X12, X13, X14
-	VMULPD       X11, X13, X13
-	VMULPD       X14, X9, X9
-	VMOVDDUP     (R12)(DI*8), X15
-	VMULPD       X6, X15, X15
-	VMULPD       X14, X15, X15
-	VMOVSD       X15, (R12)(DI*8)
-	VMULPD       X13, X10, X10
-	VMOVDDUP     (R12)(CX*1), X6
-	VMULPD       X11, X6, X6
-	VMULPD       X13, X6, X6
-	VMOVSD       X6, (R12)(CX*1)
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VFMADD231PD  X9, X7, X6
-	VMOVSD       X6, (R12)(CX*1)
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R10)(CX*1), X11
-	VSUBPD       X6, X11, X11
-	VFMADD231PD  X5, X11, X6
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVSD       X6, (R12)(CX*1)
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VMOVDDUP     (R10)(DI*4), X13
-	VSUBPD       X6, X13, X13
-	VFMADD132PD  X13, X6, X5
-	VMOVSD       X5, (R12)(CX*1)
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VFNMADD231PD X5, X4, X11
-	VFMADD231PD  X2, X11, X5
-	VMOVSD       X5, (R12)(CX*1)
-	IMUL3Q       $0x00000012, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VFNMADD132PD X5, X13, X4
-	VFMADD132PD  X4, X5, X2
-	VMOVSD       X2, (R12)(CX*1)
-	IMUL3Q       $0x00000010, DI, CX
-	VMOVDDUP     (R12)(CX*1), X2
-	VFNMADD231PD X2, X8, X11
-	VFMADD231PD  X9, X11, X2
-	VMOVSD       X2, (R12)(CX*1)
-	IMUL3Q       $0x00000013, DI, CX
-	VMOVDDUP     (R12)(CX*1), X2
-	VFNMADD132PD X2, X4, X8
-	VFMADD132PD  X8, X2, X9
-	VMOVSD       X9, (R12)(CX*1)
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVDDUP     (R12)(CX*1), X2
-	VFNMADD231PD X2, X7, X11
-	VFMADD231PD  X10, X11, X2
-	VMOVSD       X2, (R12)(CX*1)
-	IMUL3Q       $0x00000014, DI, CX
-	VMOVDDUP     (R12)(CX*1), X2
-	VFNMADD132PD X2, X8, X7
-	VFMADD132PD  X7, X2, X10
-	VMOVSD       X10, (R12)(CX*1)
-	IMUL3Q       $0x00000015, DI, CX
-	VMOVDDUP     (R12)(CX*1), X2
-	VFNMADD132PD X11, X7, X2
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VMULPD       X4, X3, X4
-	VMULPD       X11, X4, X4
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VMULPD       X5, X3, X3
-	VMULPD       X2, X3, X3
-	VFMADD132PD  X4, X12, X11
-	VFMADD132PD  X2, X11, X3
-	VMULPD       X3, X11, X5
-	VMOVDDUP     constants<>+32(SB), X1
-	VDIVPD       X5, X1, X5
-	VMULPD       X3, X5, X3
-	VMULPD       X11, X5, X5
-	VMULPD       X3, X4, X4
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VMULPD       X12, X6, X6
-	VMULPD       X3, X6, X6
-	VMOVSD       X6, (R12)(CX*1)
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVDDUP     (R12)(CX*1), X3
-	VMULPD       X11, X3, X3
-	VMULPD       X5, X3, X3
-	VMOVSD       X3, (R12)(CX*1)
-	IMUL3Q       $0x00000015, DI, CX
-	VMOVDDUP     (R12)(CX*1), X3
-	VFMADD132PD  X2, X3, X4
-	VMOVSD       X4, (R12)(CX*1)
-
-none56:
-	ADDQ $+1, R11
-	CMPQ R11, BX
-	JLT  loop54
-
-end55:
-	ADDQ $0x00000008, SI
-	JMP  lanes52
-
-done53:
-	RET
-
-wide51:
 	// 1 × 4 lanes at a time
-lanes57:
+lanes62:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done58
+	JGT          done63
 	VBROADCASTSD scaleArg+72(FP), Y2
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y2, Y1, Y0
@@ -4456,9 +4791,9 @@ lanes57:
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end60
+	JGE          end65
 
-loop59:
+loop64:
 	MOVQ         R11, R12
 	IMULQ        DI, R12
 	VMOVUPD      (DX)(R12*1), Y2
@@ -4468,7 +4803,7 @@ loop59:
 	LEAQ         (R12)(R8*1), R12
 	IMUL3Q       $0x00000008, R11, R13
 	VTESTPD      Y3, Y3
-	JEQ          none61
+	JEQ          none66
 	VMOVUPD      (R12), Y3
 	VADDPD       Y2, Y3, Y4
 	VMAXPD       constants<>+64(SB), Y4, Y5
@@ -4622,295 +4957,28 @@ loop59:
 	VFMADD213PD  (R12)(CX*1), Y2, Y4
 	VMOVUPD      Y4, (R12)(CX*1)
 
-none61:
+none66:
 	ADDQ $+1, R11
 	CMPQ R11, BX
-	JLT  loop59
+	JLT  loop64
 
-end60:
+end65:
 	ADDQ $0x00000020, SI
-	JMP  lanes57
+	JMP  lanes62
 
-done58:
+done63:
 	VZEROUPPER
-	JMP general1
+	JMP general36
 
-other50:
+other61:
 	CMPQ xLen+24(FP), $+6
-	JNE  other62
-	CMPQ DI, $+32
-	JGE  wide63
+	JNE  other67
 
-	// 1 × 1 lanes at a time
-lanes64:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done65
-	VMOVDDUP scaleArg+72(FP), X2
-	VMOVDDUP constants<>+32(SB), X1
-	VDIVPD   X2, X1, X0
-	VMOVUPD  X0, (SP)
-	MOVQ     lostLen+56(FP), BX
-	MOVQ     weightsArg+32(FP), DX
-	ADDQ     SI, DX
-	MOVQ     normalsArg+8(FP), R8
-	ADDQ     SI, R8
-	MOVQ     lostArg+48(FP), R9
-	VMOVDDUP priorArg+64(FP), X0
-	VMOVUPD  X0, 16(SP)
-	MOVQ     xArg+16(FP), R10
-	ADDQ     SI, R10
-	MOVQ     $+0, R11
-	CMPQ     R11, BX
-	JGE      end67
-
-loop66:
-	MOVQ         R11, R12
-	IMULQ        DI, R12
-	VMOVDDUP     (DX)(R12*1), X2
-	VCMPPD       $0x1e, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x0000001d, R11, R12
-	IMULQ        DI, R12
-	LEAQ         (R12)(R8*1), R12
-	IMUL3Q       $0x00000008, R11, R13
-	VTESTPD      X3, X3
-	JEQ          none68
-	VMOVDDUP     (R12), X3
-	VADDPD       X2, X3, X4
-	VMAXPD       constants<>+64(SB), X4, X5
-	VDIVPD       X5, X2, X5
-	VMOVSD       X4, (R12)
-	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
-	VMOVDDUP     (R9)(R13*1), X6
-	VSUBPD       X6, X4, X4
-	VMAXPD       constants<>+0(SB), X4, X4
-	VADDPD       16(SP), X4, X4
-	VMULPD       (SP), X4, X4
-	VMOVDDUP     (R12)(DI*1), X6
-	VBLENDVPD    X2, X4, X6, X2
-	VMOVSD       X2, (R12)(DI*1)
-	VMULPD       X5, X3, X0
-	VMOVUPD      X0, 32(SP)
-	VMOVDDUP     (R12)(DI*2), X2
-	VMOVDDUP     (R10), X3
-	VSUBPD       X2, X3, X3
-	VFMADD231PD  X5, X3, X2
-	VMOVSD       X2, (R12)(DI*2)
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R12)(CX*1), X2
-	VMOVDDUP     (R10)(DI*1), X4
-	VSUBPD       X2, X4, X4
-	VFMADD231PD  X5, X4, X2
-	VMOVSD       X2, (R12)(CX*1)
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVDDUP     (R12)(CX*1), X2
-	VFNMADD132PD X3, X4, X2
-	VMOVDDUP     (R12)(DI*8), X4
-	VMULPD       32(SP), X4, X4
-	VMULPD       X3, X4, X4
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VMULPD       32(SP), X6, X6
-	VMULPD       X2, X6, X6
-	VMOVUPD      X4, X7
-	VFMADD213PD  constants<>+32(SB), X3, X7
-	VMOVUPD      X6, X8
-	VFMADD132PD  X2, X7, X8
-	VMULPD       X8, X7, X9
-	VMOVDDUP     constants<>+32(SB), X1
-	VDIVPD       X9, X1, X9
-	VMULPD       X8, X9, X10
-	VMULPD       X7, X9, X9
-	VMULPD       X10, X4, X4
-	VMOVDDUP     (R12)(DI*8), X11
-	VMULPD       constants<>+32(SB), X11, X11
-	VMULPD       X10, X11, X11
-	VMOVSD       X11, (R12)(DI*8)
-	VMULPD       X9, X6, X0
-	VMOVUPD      X0, 48(SP)
-	VMOVDDUP     (R12)(CX*1), X6
-	VMULPD       X7, X6, X6
-	VMULPD       X9, X6, X6
-	VMOVSD       X6, (R12)(CX*1)
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VFMADD231PD  X4, X2, X6
-	VMOVSD       X6, (R12)(CX*1)
-	VMOVDDUP     (R12)(DI*4), X6
-	VMOVDDUP     (R10)(DI*2), X7
-	VSUBPD       X6, X7, X7
-	VFMADD231PD  X5, X7, X6
-	VMOVSD       X6, (R12)(DI*4)
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R10)(CX*1), X9
-	VSUBPD       X6, X9, X9
-	VFMADD231PD  X5, X9, X6
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVSD       X6, (R12)(CX*1)
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VFNMADD231PD X6, X3, X7
-	VFMADD231PD  X4, X7, X6
-	VMOVSD       X6, (R12)(CX*1)
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VFNMADD231PD X6, X3, X9
-	VFMADD231PD  X4, X9, X6
-	VMOVSD       X6, (R12)(CX*1)
-	IMUL3Q       $0x00000010, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VFNMADD231PD X6, X2, X7
-	VFMADD231PD  48(SP), X7, X6
-	VMOVSD       X6, (R12)(CX*1)
-	IMUL3Q       $0x00000012, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VFNMADD231PD X6, X2, X9
-	VFMADD231PD  48(SP), X9, X6
-	VMOVSD       X6, (R12)(CX*1)
-	IMUL3Q       $0x00000013, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VFNMADD132PD X7, X9, X6
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (R12)(CX*1), X9
-	VMULPD       32(SP), X9, X9
-	VMULPD       X7, X9, X9
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVDDUP     (R12)(CX*1), X10
-	VMULPD       32(SP), X10, X10
-	VMULPD       X6, X10, X10
-	VMOVUPD      X9, X11
-	VFMADD132PD  X7, X8, X11
-	VMOVUPD      X10, X12
-	VFMADD132PD  X6, X11, X12
-	VMULPD       X12, X11, X13
-	VMOVDDUP     constants<>+32(SB), X1
-	VDIVPD       X13, X1, X13
-	VMULPD       X12, X13, X14
-	VMULPD       X11, X13, X13
-	VMULPD       X14, X9, X9
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (R12)(CX*1), X15
-	VMULPD       X8, X15, X15
-	VMULPD       X14, X15, X15
-	VMOVSD       X15, (R12)(CX*1)
-	VMULPD       X13, X10, X10
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VMULPD       X11, X8, X8
-	VMULPD       X13, X8, X8
-	VMOVSD       X8, (R12)(CX*1)
-	IMUL3Q       $0x00000013, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VFMADD231PD  X9, X6, X8
-	VMOVSD       X8, (R12)(CX*1)
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VMOVDDUP     (R10)(DI*4), X11
-	VSUBPD       X8, X11, X11
-	VFMADD231PD  X5, X11, X8
-	VMOVSD       X8, (R12)(CX*1)
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R10)(CX*1), X13
-	VSUBPD       X8, X13, X13
-	VFMADD132PD  X13, X8, X5
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVSD       X5, (R12)(CX*1)
-	IMUL3Q       $0x00000014, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VFNMADD231PD X5, X3, X11
-	VFMADD231PD  X4, X11, X5
-	VMOVSD       X5, (R12)(CX*1)
-	IMUL3Q       $0x00000018, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VFNMADD132PD X5, X13, X3
-	VFMADD132PD  X3, X5, X4
-	VMOVSD       X4, (R12)(CX*1)
-	IMUL3Q       $0x00000015, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VFNMADD231PD X4, X2, X11
-	VFMADD231PD  48(SP), X11, X4
-	VMOVSD       X4, (R12)(CX*1)
-	IMUL3Q       $0x00000019, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VFNMADD132PD X4, X3, X2
-	VFMADD231PD  48(SP), X2, X4
-	VMOVSD       X4, (R12)(CX*1)
-	IMUL3Q       $0x00000016, DI, CX
-	VMOVDDUP     (R12)(CX*1), X3
-	VFNMADD231PD X3, X7, X11
-	VFMADD231PD  X9, X11, X3
-	VMOVSD       X3, (R12)(CX*1)
-	IMUL3Q       $0x0000001a, DI, CX
-	VMOVDDUP     (R12)(CX*1), X3
-	VFNMADD132PD X3, X2, X7
-	VFMADD132PD  X7, X3, X9
-	VMOVSD       X9, (R12)(CX*1)
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVDDUP     (R12)(CX*1), X2
-	VFNMADD231PD X2, X6, X11
-	VFMADD231PD  X10, X11, X2
-	VMOVSD       X2, (R12)(CX*1)
-	IMUL3Q       $0x0000001b, DI, CX
-	VMOVDDUP     (R12)(CX*1), X2
-	VFNMADD132PD X2, X7, X6
-	VFMADD132PD  X6, X2, X10
-	VMOVSD       X10, (R12)(CX*1)
-	IMUL3Q       $0x0000001c, DI, CX
-	VMOVDDUP     (R12)(CX*1), X2
-	VFNMADD132PD X11, X6, X2
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVDDUP     (R12)(CX*1), X3
-	VMULPD       32(SP), X3, X3
-	VMULPD       X11, X3, X3
-	IMUL3Q       $0x0000000d, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VMULPD       32(SP), X4, X4
-	VMULPD       X2, X4, X4
-	VFMADD132PD  X3, X12, X11
-	VFMADD132PD  X2, X11, X4
-	VMULPD       X4, X11, X5
-	VMOVDDUP     constants<>+32(SB), X1
-	VDIVPD       X5, X1, X5
-	VMULPD       X4, X5, X4
-	VMULPD       X11, X5, X5
-	VMULPD       X4, X3, X3
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VMULPD       X12, X6, X6
-	VMULPD       X4, X6, X6
-	VMOVSD       X6, (R12)(CX*1)
-	IMUL3Q       $0x0000000d, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VMULPD       X11, X4, X4
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (R12)(CX*1)
-	IMUL3Q       $0x0000001c, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VFMADD132PD  X2, X4, X3
-	VMOVSD       X3, (R12)(CX*1)
-
-none68:
-	ADDQ $+1, R11
-	CMPQ R11, BX
-	JLT  loop66
-
-end67:
-	ADDQ $0x00000008, SI
-	JMP  lanes64
-
-done65:
-	RET
-
-wide63:
 	// 1 × 4 lanes at a time
-lanes69:
+lanes68:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done70
+	JGT          done69
 	VBROADCASTSD scaleArg+72(FP), Y2
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y2, Y1, Y0
@@ -4927,9 +4995,9 @@ lanes69:
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end72
+	JGE          end71
 
-loop71:
+loop70:
 	MOVQ         R11, R12
 	IMULQ        DI, R12
 	VMOVUPD      (DX)(R12*1), Y2
@@ -4939,7 +5007,7 @@ loop71:
 	LEAQ         (R12)(R8*1), R12
 	IMUL3Q       $0x00000008, R11, R13
 	VTESTPD      Y3, Y3
-	JEQ          none73
+	JEQ          none72
 	VMOVUPD      (R12), Y3
 	VADDPD       Y2, Y3, Y4
 	VMAXPD       constants<>+64(SB), Y4, Y5
@@ -5152,30 +5220,30 @@ loop71:
 	VFMADD213PD  (R12)(CX*1), Y2, Y3
 	VMOVUPD      Y3, (R12)(CX*1)
 
-none73:
+none72:
 	ADDQ $+1, R11
 	CMPQ R11, BX
-	JLT  loop71
+	JLT  loop70
 
-end72:
+end71:
 	ADDQ $0x00000020, SI
-	JMP  lanes69
+	JMP  lanes68
 
-done70:
+done69:
 	VZEROUPPER
-	JMP general1
+	JMP general36
 
-other62:
-general1:
+other67:
+general36:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow74
+	JGT  narrow73
 
 	// 2 × 4 lanes at a time
-lanes75:
+lanes74:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done76
+	JGT          done75
 	MOVQ         xLen+24(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -5226,9 +5294,9 @@ lanes75:
 	MOVQ         $+0, 144(SP)
 	MOVQ         144(SP), AX
 	CMPQ         AX, 72(SP)
-	JGE          end78
+	JGE          end77
 
-loop77:
+loop76:
 	MOVQ         144(SP), BX
 	IMULQ        DI, BX
 	MOVQ         80(SP), AX
@@ -5251,7 +5319,7 @@ loop77:
 	MOVQ         AX, 152(SP)
 	VORPD        Y5, Y4, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none79
+	JEQ          none78
 	VMOVUPD      (BX), Y4
 	VMOVUPD      32(BX), Y5
 	VADDPD       Y2, Y4, Y6
@@ -5289,7 +5357,7 @@ loop77:
 	VBROADCASTSD constants<>+32(SB), Y2
 	VBROADCASTSD constants<>+32(SB), Y3
 	CMPQ         64(SP), $+0
-	JLE          else80
+	JLE          else79
 	VMOVUPD      (BX)(DI*2), Y4
 	VMOVUPD      32(BX)(DI*2), Y5
 	MOVQ         136(SP), AX
@@ -5327,7 +5395,7 @@ loop77:
 	VMOVUPD      Y10, (R11)
 	VMOVUPD      Y11, 32(R11)
 
-else80:
+else79:
 	VMOVUPD Y2, Y0
 	VMOVUPD Y0, 288(SP)
 	VMOVUPD Y3, Y0
@@ -5335,9 +5403,9 @@ else80:
 	MOVQ    $+0, 352(SP)
 	MOVQ    352(SP), AX
 	CMPQ    AX, 56(SP)
-	JGE     end83
+	JGE     end82
 
-loop82:
+loop81:
 	IMUL3Q      $0x00000002, 352(SP), BX
 	ADDQ        64(SP), BX
 	MOVQ        BX, R9
@@ -5378,9 +5446,9 @@ loop82:
 	IMULQ       DI, BX
 	MOVQ        $+0, R15
 	CMPQ        R15, BX
-	JGE         end85
+	JGE         end84
 
-loop84:
+loop83:
 	VMOVUPD      (R8)(R15*1), Y2
 	VMOVUPD      32(R8)(R15*1), Y3
 	VMOVUPD      (DX)(R15*1), Y8
@@ -5409,9 +5477,9 @@ loop84:
 	VMOVUPD      Y3, Y7
 	ADDQ         DI, R15
 	CMPQ         R15, BX
-	JLT          loop84
+	JLT          loop83
 
-end85:
+end84:
 	VMOVUPD      (R13)(R12*1), Y0
 	VFNMADD132PD Y4, Y6, Y0
 	VMOVUPD      Y0, 360(SP)
@@ -5491,25 +5559,25 @@ end85:
 	ADDQ         $+1, 352(SP)
 	MOVQ         352(SP), AX
 	CMPQ         AX, 56(SP)
-	JLT          loop82
+	JLT          loop81
 
-end83:
-none79:
+end82:
+none78:
 	ADDQ $+1, 144(SP)
 	MOVQ 144(SP), AX
 	CMPQ AX, 72(SP)
-	JLT  loop77
+	JLT  loop76
 
-end78:
+end77:
 	ADDQ $0x00000040, SI
-	JMP  lanes75
+	JMP  lanes74
 
-done76:
+done75:
 	// 1 × 4 lanes at a time
-lanes86:
+lanes85:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done87
+	JGT          done86
 	MOVQ         xLen+24(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -5558,9 +5626,9 @@ lanes86:
 	MOVQ         $+0, 80(SP)
 	MOVQ         80(SP), AX
 	CMPQ         AX, 40(SP)
-	JGE          end89
+	JGE          end88
 
-loop88:
+loop87:
 	MOVQ         80(SP), BX
 	IMULQ        DI, BX
 	MOVQ         48(SP), AX
@@ -5580,7 +5648,7 @@ loop88:
 	ADDQ         16(SP), AX
 	MOVQ         AX, 96(SP)
 	VTESTPD      Y5, Y5
-	JEQ          none90
+	JEQ          none89
 	VMOVUPD      (BX), Y5
 	VADDPD       Y4, Y5, Y6
 	VMAXPD       constants<>+64(SB), Y6, Y7
@@ -5599,7 +5667,7 @@ loop88:
 	VMULPD       Y7, Y5, Y5
 	VBROADCASTSD constants<>+32(SB), Y4
 	CMPQ         32(SP), $+0
-	JLE          else91
+	JLE          else90
 	VMOVUPD      (BX)(DI*2), Y6
 	MOVQ         72(SP), AX
 	VMOVUPD      (AX), Y1
@@ -5618,12 +5686,12 @@ loop88:
 	VMOVUPD      Y6, (DX)
 	VMOVUPD      Y10, (R10)
 
-else91:
+else90:
 	MOVQ $+0, BX
 	CMPQ BX, 24(SP)
-	JGE  end94
+	JGE  end93
 
-loop93:
+loop92:
 	IMUL3Q      $0x00000002, BX, R9
 	ADDQ        32(SP), R9
 	MOVQ        R9, R11
@@ -5656,9 +5724,9 @@ loop93:
 	IMULQ       DI, R9
 	MOVQ        $+0, R15
 	CMPQ        R15, R9
-	JGE         end96
+	JGE         end95
 
-loop95:
+loop94:
 	VMOVUPD      (R8)(R15*1), Y6
 	VMOVUPD      (DX)(R15*1), Y10
 	VMOVUPD      (R11)(R15*1), Y11
@@ -5674,9 +5742,9 @@ loop95:
 	VMOVUPD      Y6, Y9
 	ADDQ         DI, R15
 	CMPQ         R15, R9
-	JLT          loop95
+	JLT          loop94
 
-end96:
+end95:
 	VMOVUPD      (R13)(R12*1), Y6
 	VFNMADD132PD Y8, Y9, Y6
 	VMULPD       (R10)(R12*1), Y5, Y9
@@ -5711,28 +5779,28 @@ end96:
 	VMOVUPD      Y8, (R13)(R12*1)
 	ADDQ         $+1, BX
 	CMPQ         BX, 24(SP)
-	JLT          loop93
+	JLT          loop92
 
-end94:
-none90:
+end93:
+none89:
 	ADDQ $+1, 80(SP)
 	MOVQ 80(SP), AX
 	CMPQ AX, 40(SP)
-	JLT  loop88
+	JLT  loop87
 
-end89:
+end88:
 	ADDQ $0x00000020, SI
-	JMP  lanes86
+	JMP  lanes85
 
-done87:
+done86:
 	VZEROUPPER
 
-narrow74:
+narrow73:
 	// 1 × 1 lanes at a time
-lanes97:
+lanes96:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done98
+	JGT      done97
 	MOVQ     xLen+24(FP), BX
 	IMUL3Q   $0x00000002, BX, DX
 	LEAQ     2(DX), DX
@@ -5781,9 +5849,9 @@ lanes97:
 	MOVQ     $+0, 80(SP)
 	MOVQ     80(SP), AX
 	CMPQ     AX, 40(SP)
-	JGE      end100
+	JGE      end99
 
-loop99:
+loop98:
 	MOVQ        80(SP), BX
 	IMULQ       DI, BX
 	MOVQ        48(SP), AX
@@ -5803,7 +5871,7 @@ loop99:
 	ADDQ        16(SP), AX
 	MOVQ        AX, 96(SP)
 	VTESTPD     X5, X5
-	JEQ         none101
+	JEQ         none100
 	VMOVDDUP    (BX), X5
 	VADDPD      X4, X5, X6
 	VMAXPD      constants<>+64(SB), X6, X7
@@ -5822,7 +5890,7 @@ loop99:
 	VMULPD      X7, X5, X5
 	VMOVDDUP    constants<>+32(SB), X4
 	CMPQ        32(SP), $+0
-	JLE         else102
+	JLE         else101
 	VMOVDDUP    (BX)(DI*2), X6
 	MOVQ        72(SP), AX
 	VMOVDDUP    (AX), X8
@@ -5843,12 +5911,12 @@ loop99:
 	VMOVSD      X6, (DX)
 	VMOVSD      X10, (R10)
 
-else102:
+else101:
 	MOVQ $+0, BX
 	CMPQ BX, 24(SP)
-	JGE  end105
+	JGE  end104
 
-loop104:
+loop103:
 	IMUL3Q      $0x00000002, BX, R9
 	ADDQ        32(SP), R9
 	MOVQ        R9, R11
@@ -5881,9 +5949,9 @@ loop104:
 	IMULQ       DI, R9
 	MOVQ        $+0, R15
 	CMPQ        R15, R9
-	JGE         end107
+	JGE         end106
 
-loop106:
+loop105:
 	VMOVDDUP     (R8)(R15*1), X6
 	VMOVDDUP     (DX)(R15*1), X10
 	VMOVDDUP     (R11)(R15*1), X11
@@ -5899,9 +5967,9 @@ loop106:
 	VMOVUPD      X6, X9
 	ADDQ         DI, R15
 	CMPQ         R15, R9
-	JLT          loop106
+	JLT          loop105
 
-end107:
+end106:
 	VMOVDDUP     (R13)(R12*1), X6
 	VFNMADD132PD X8, X9, X6
 	VMOVDDUP     (R10)(R12*1), X9
@@ -5940,18 +6008,18 @@ end107:
 	VMOVSD       X8, (R13)(R12*1)
 	ADDQ         $+1, BX
 	CMPQ         BX, 24(SP)
-	JLT          loop104
+	JLT          loop103
 
-end105:
-none101:
+end104:
+none100:
 	ADDQ $+1, 80(SP)
 	MOVQ 80(SP), AX
 	CMPQ AX, 40(SP)
-	JLT  loop99
+	JLT  loop98
 
-end100:
+end99:
 	ADDQ $0x00000008, SI
-	JMP  lanes97
+	JMP  lanes96
 
-done98:
+done97:
 	RET

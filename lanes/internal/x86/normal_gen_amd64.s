@@ -769,188 +769,123 @@ done44:
 
 // func FactorAVX2(width int, normalArg *float64, covarianceArg *float64, dArg int)
 TEXT ·FactorAVX2(SB), $16-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-
-general1:
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow2
-
-	// 4 × 4 lanes at a time
-lanes3:
-	LEAQ   128(SI), AX
-	CMPQ   AX, DI
-	JGT    done4
+	XORQ   SI, SI
+	MOVQ   width+0(FP), DI
+	SHLQ   $0x03, DI
+	CMPQ   DI, $+16
+	JGE    wide1
 	MOVQ   dArg+24(FP), AX
 	MOVQ   AX, (SP)
 	IMUL3Q $0x00000002, (SP), BX
 	LEAQ   2(BX), BX
 	MOVQ   (SP), DX
 	ADDQ   $+2, DX
-	IMULQ  DI, DX
+	IMUL3Q $0x00000008, DX, DX
 	MOVQ   normalArg+8(FP), AX
 	ADDQ   SI, AX
 	MOVQ   AX, 8(SP)
 	ADDQ   8(SP), DX
-	IMULQ  DI, BX
+	IMUL3Q $0x00000008, BX, BX
 	ADDQ   8(SP), BX
 	MOVQ   covarianceArg+16(FP), R8
 	ADDQ   SI, R8
 	MOVQ   $+0, R9
 	CMPQ   R9, (SP)
+	JGE    end4
+
+loop3:
+	MOVQ   R9, R10
+	SUBQ   $+1, R10
+	IMULQ  R9, R10
+	SARQ   $0x01, R10
+	IMUL3Q $0x00000008, R10, R10
+	LEAQ   (R10)(BX*1), R10
+	MOVQ   R9, R11
+	IMULQ  (SP), R11
+	MOVQ   $+0, R12
+	CMPQ   R12, R9
 	JGE    end6
 
 loop5:
-	MOVQ  R9, R10
-	SUBQ  $+1, R10
-	IMULQ R9, R10
-	SARQ  $0x01, R10
-	IMULQ DI, R10
-	LEAQ  (R10)(BX*1), R10
-	MOVQ  R9, R11
-	IMULQ (SP), R11
-	MOVQ  $+0, R12
-	CMPQ  R12, R9
-	JGE   end8
+	LEAQ     (R11)(R12*1), R13
+	IMUL3Q   $0x00000008, R13, R13
+	VMOVDDUP (R8)(R13*1), X2
+	MOVQ     R12, R13
+	SUBQ     $+1, R13
+	IMULQ    R12, R13
+	SARQ     $0x01, R13
+	IMUL3Q   $0x00000008, R13, R13
+	LEAQ     (R13)(BX*1), R13
+	IMUL3Q   $0x00000008, R12, R14
+	MOVQ     $+0, R15
+	CMPQ     R15, R14
+	JGE      end8
 
 loop7:
-	LEAQ    (R11)(R12*1), R13
-	IMULQ   DI, R13
-	VMOVUPD (R8)(R13*1), Y2
-	VMOVUPD 32(R8)(R13*1), Y3
-	VMOVUPD 64(R8)(R13*1), Y4
-	VMOVUPD 96(R8)(R13*1), Y5
-	MOVQ    R12, R13
-	SUBQ    $+1, R13
-	IMULQ   R12, R13
-	SARQ    $0x01, R13
-	IMULQ   DI, R13
-	LEAQ    (R13)(BX*1), R13
-	MOVQ    R12, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end10
+	VMOVDDUP     (R13)(R15*1), X3
+	VMOVDDUP     (R10)(R15*1), X4
+	VFNMADD231PD X4, X3, X2
+	ADDQ         $+8, R15
+	CMPQ         R15, R14
+	JLT          loop7
+
+end8:
+	IMUL3Q $0x00000008, R12, R13
+	VMOVSD X2, (R10)(R13*1)
+	ADDQ   $+1, R12
+	CMPQ   R12, R9
+	JLT    loop5
+
+end6:
+	LEAQ     (R11)(R9*1), R11
+	IMUL3Q   $0x00000008, R11, R11
+	VMOVDDUP (R8)(R11*1), X2
+	IMUL3Q   $0x00000008, R9, R12
+	MOVQ     $+0, R13
+	CMPQ     R13, R12
+	JGE      end10
 
 loop9:
-	VMOVUPD      (R10)(R15*1), Y10
-	VMOVUPD      32(R10)(R15*1), Y11
-	VMOVUPD      64(R10)(R15*1), Y12
-	VMOVUPD      96(R10)(R15*1), Y13
-	VFNMADD231PD (R13)(R15*1), Y10, Y2
-	VFNMADD231PD 32(R13)(R15*1), Y11, Y3
-	VFNMADD231PD 64(R13)(R15*1), Y12, Y4
-	VFNMADD231PD 96(R13)(R15*1), Y13, Y5
-	ADDQ         DI, R15
-	CMPQ         R15, R14
+	VMOVDDUP     (R10)(R13*1), X3
+	VMOVDDUP     (DX)(R13*1), X4
+	VMULPD       X4, X3, X4
+	VMOVSD       X4, (R10)(R13*1)
+	VMOVDDUP     (R10)(R13*1), X4
+	VFNMADD231PD X3, X4, X2
+	ADDQ         $+8, R13
+	CMPQ         R13, R12
 	JLT          loop9
 
 end10:
-	MOVQ    R12, R13
-	IMULQ   DI, R13
-	VMOVUPD Y2, (R10)(R13*1)
-	VMOVUPD Y3, 32(R10)(R13*1)
-	VMOVUPD Y4, 64(R10)(R13*1)
-	VMOVUPD Y5, 96(R10)(R13*1)
-	ADDQ    $+1, R12
-	CMPQ    R12, R9
-	JLT     loop7
+	VMOVDDUP  (R8)(R11*1), X3
+	VMULPD    constants<>+32(SB), X3, X3
+	VCMPPD    $0x1e, X3, X2, X3
+	VMOVDDUP  constants<>+64(SB), X1
+	VDIVPD    X2, X1, X2
+	VMOVDDUP  constants<>+96(SB), X1
+	VBLENDVPD X3, X2, X1, X3
+	IMUL3Q    $0x00000008, R9, R10
+	VMOVSD    X3, (DX)(R10*1)
+	ADDQ      $+1, R9
+	CMPQ      R9, (SP)
+	JLT       loop3
 
-end8:
-	LEAQ    (R11)(R9*1), R11
-	IMULQ   DI, R11
-	VMOVUPD (R8)(R11*1), Y2
-	VMOVUPD 32(R8)(R11*1), Y3
-	VMOVUPD 64(R8)(R11*1), Y4
-	VMOVUPD 96(R8)(R11*1), Y5
-	MOVQ    R9, R12
-	IMULQ   DI, R12
-	MOVQ    $+0, R13
-	CMPQ    R13, R12
-	JGE     end12
+end4:
+	VMOVDDUP constants<>+64(SB), X0
+	MOVQ     8(SP), AX
+	VMOVSD   X0, 8(AX)
+	RET
 
-loop11:
-	VMOVUPD      (R10)(R13*1), Y6
-	VMOVUPD      32(R10)(R13*1), Y7
-	VMOVUPD      64(R10)(R13*1), Y8
-	VMOVUPD      96(R10)(R13*1), Y9
-	VMULPD       (DX)(R13*1), Y6, Y10
-	VMULPD       32(DX)(R13*1), Y7, Y11
-	VMULPD       64(DX)(R13*1), Y8, Y12
-	VMULPD       96(DX)(R13*1), Y9, Y13
-	VMOVUPD      Y10, (R10)(R13*1)
-	VMOVUPD      Y11, 32(R10)(R13*1)
-	VMOVUPD      Y12, 64(R10)(R13*1)
-	VMOVUPD      Y13, 96(R10)(R13*1)
-	VFNMADD231PD (R10)(R13*1), Y6, Y2
-	VFNMADD231PD 32(R10)(R13*1), Y7, Y3
-	VFNMADD231PD 64(R10)(R13*1), Y8, Y4
-	VFNMADD231PD 96(R10)(R13*1), Y9, Y5
-	ADDQ         DI, R13
-	CMPQ         R13, R12
-	JLT          loop11
+other2:
+wide1:
+general11:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow12
 
-end12:
-	VMOVUPD      (R8)(R11*1), Y1
-	VMULPD       constants<>+32(SB), Y1, Y6
-	VMOVUPD      32(R8)(R11*1), Y1
-	VMULPD       constants<>+32(SB), Y1, Y7
-	VMOVUPD      64(R8)(R11*1), Y1
-	VMULPD       constants<>+32(SB), Y1, Y8
-	VMOVUPD      96(R8)(R11*1), Y1
-	VMULPD       constants<>+32(SB), Y1, Y9
-	VCMPPD       $0x1e, Y6, Y2, Y6
-	VCMPPD       $0x1e, Y7, Y3, Y7
-	VCMPPD       $0x1e, Y8, Y4, Y8
-	VCMPPD       $0x1e, Y9, Y5, Y9
-	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y3, Y1, Y3
-	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+96(SB), Y1
-	VBLENDVPD    Y6, Y2, Y1, Y6
-	VBROADCASTSD constants<>+96(SB), Y1
-	VBLENDVPD    Y7, Y3, Y1, Y7
-	VBROADCASTSD constants<>+96(SB), Y1
-	VBLENDVPD    Y8, Y4, Y1, Y8
-	VBROADCASTSD constants<>+96(SB), Y1
-	VBLENDVPD    Y9, Y5, Y1, Y9
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	VMOVUPD      Y6, (DX)(R10*1)
-	VMOVUPD      Y7, 32(DX)(R10*1)
-	VMOVUPD      Y8, 64(DX)(R10*1)
-	VMOVUPD      Y9, 96(DX)(R10*1)
-	ADDQ         $+1, R9
-	CMPQ         R9, (SP)
-	JLT          loop5
-
-end6:
-	VBROADCASTSD constants<>+64(SB), Y0
-	MOVQ         8(SP), AX
-	VMOVUPD      Y0, (AX)(DI*1)
-	VBROADCASTSD constants<>+64(SB), Y0
-	MOVQ         8(SP), AX
-	VMOVUPD      Y0, 32(AX)(DI*1)
-	VBROADCASTSD constants<>+64(SB), Y0
-	MOVQ         8(SP), AX
-	VMOVUPD      Y0, 64(AX)(DI*1)
-	VBROADCASTSD constants<>+64(SB), Y0
-	MOVQ         8(SP), AX
-	VMOVUPD      Y0, 96(AX)(DI*1)
-	ADDQ         $0x00000080, SI
-	JMP          lanes3
-
-done4:
-	// 2 × 4 lanes at a time
+	// 4 × 4 lanes at a time
 lanes13:
-	LEAQ   64(SI), AX
+	LEAQ   128(SI), AX
 	CMPQ   AX, DI
 	JGT    done14
 	MOVQ   dArg+24(FP), AX
@@ -990,6 +925,8 @@ loop17:
 	IMULQ   DI, R13
 	VMOVUPD (R8)(R13*1), Y2
 	VMOVUPD 32(R8)(R13*1), Y3
+	VMOVUPD 64(R8)(R13*1), Y4
+	VMOVUPD 96(R8)(R13*1), Y5
 	MOVQ    R12, R13
 	SUBQ    $+1, R13
 	IMULQ   R12, R13
@@ -1003,10 +940,14 @@ loop17:
 	JGE     end20
 
 loop19:
-	VMOVUPD      (R10)(R15*1), Y6
-	VMOVUPD      32(R10)(R15*1), Y7
-	VFNMADD231PD (R13)(R15*1), Y6, Y2
-	VFNMADD231PD 32(R13)(R15*1), Y7, Y3
+	VMOVUPD      (R10)(R15*1), Y10
+	VMOVUPD      32(R10)(R15*1), Y11
+	VMOVUPD      64(R10)(R15*1), Y12
+	VMOVUPD      96(R10)(R15*1), Y13
+	VFNMADD231PD (R13)(R15*1), Y10, Y2
+	VFNMADD231PD 32(R13)(R15*1), Y11, Y3
+	VFNMADD231PD 64(R13)(R15*1), Y12, Y4
+	VFNMADD231PD 96(R13)(R15*1), Y13, Y5
 	ADDQ         DI, R15
 	CMPQ         R15, R14
 	JLT          loop19
@@ -1016,6 +957,8 @@ end20:
 	IMULQ   DI, R13
 	VMOVUPD Y2, (R10)(R13*1)
 	VMOVUPD Y3, 32(R10)(R13*1)
+	VMOVUPD Y4, 64(R10)(R13*1)
+	VMOVUPD Y5, 96(R10)(R13*1)
 	ADDQ    $+1, R12
 	CMPQ    R12, R9
 	JLT     loop17
@@ -1025,6 +968,8 @@ end18:
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Y2
 	VMOVUPD 32(R8)(R11*1), Y3
+	VMOVUPD 64(R8)(R11*1), Y4
+	VMOVUPD 96(R8)(R11*1), Y5
 	MOVQ    R9, R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
@@ -1032,37 +977,61 @@ end18:
 	JGE     end22
 
 loop21:
-	VMOVUPD      (R10)(R13*1), Y4
-	VMOVUPD      32(R10)(R13*1), Y5
-	VMULPD       (DX)(R13*1), Y4, Y6
-	VMULPD       32(DX)(R13*1), Y5, Y7
-	VMOVUPD      Y6, (R10)(R13*1)
-	VMOVUPD      Y7, 32(R10)(R13*1)
-	VFNMADD231PD (R10)(R13*1), Y4, Y2
-	VFNMADD231PD 32(R10)(R13*1), Y5, Y3
+	VMOVUPD      (R10)(R13*1), Y6
+	VMOVUPD      32(R10)(R13*1), Y7
+	VMOVUPD      64(R10)(R13*1), Y8
+	VMOVUPD      96(R10)(R13*1), Y9
+	VMULPD       (DX)(R13*1), Y6, Y10
+	VMULPD       32(DX)(R13*1), Y7, Y11
+	VMULPD       64(DX)(R13*1), Y8, Y12
+	VMULPD       96(DX)(R13*1), Y9, Y13
+	VMOVUPD      Y10, (R10)(R13*1)
+	VMOVUPD      Y11, 32(R10)(R13*1)
+	VMOVUPD      Y12, 64(R10)(R13*1)
+	VMOVUPD      Y13, 96(R10)(R13*1)
+	VFNMADD231PD (R10)(R13*1), Y6, Y2
+	VFNMADD231PD 32(R10)(R13*1), Y7, Y3
+	VFNMADD231PD 64(R10)(R13*1), Y8, Y4
+	VFNMADD231PD 96(R10)(R13*1), Y9, Y5
 	ADDQ         DI, R13
 	CMPQ         R13, R12
 	JLT          loop21
 
 end22:
 	VMOVUPD      (R8)(R11*1), Y1
-	VMULPD       constants<>+32(SB), Y1, Y4
+	VMULPD       constants<>+32(SB), Y1, Y6
 	VMOVUPD      32(R8)(R11*1), Y1
-	VMULPD       constants<>+32(SB), Y1, Y5
-	VCMPPD       $0x1e, Y4, Y2, Y4
-	VCMPPD       $0x1e, Y5, Y3, Y5
+	VMULPD       constants<>+32(SB), Y1, Y7
+	VMOVUPD      64(R8)(R11*1), Y1
+	VMULPD       constants<>+32(SB), Y1, Y8
+	VMOVUPD      96(R8)(R11*1), Y1
+	VMULPD       constants<>+32(SB), Y1, Y9
+	VCMPPD       $0x1e, Y6, Y2, Y6
+	VCMPPD       $0x1e, Y7, Y3, Y7
+	VCMPPD       $0x1e, Y8, Y4, Y8
+	VCMPPD       $0x1e, Y9, Y5, Y9
 	VBROADCASTSD constants<>+64(SB), Y1
 	VDIVPD       Y2, Y1, Y2
 	VBROADCASTSD constants<>+64(SB), Y1
 	VDIVPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+64(SB), Y1
+	VDIVPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+64(SB), Y1
+	VDIVPD       Y5, Y1, Y5
 	VBROADCASTSD constants<>+96(SB), Y1
-	VBLENDVPD    Y4, Y2, Y1, Y4
+	VBLENDVPD    Y6, Y2, Y1, Y6
 	VBROADCASTSD constants<>+96(SB), Y1
-	VBLENDVPD    Y5, Y3, Y1, Y5
+	VBLENDVPD    Y7, Y3, Y1, Y7
+	VBROADCASTSD constants<>+96(SB), Y1
+	VBLENDVPD    Y8, Y4, Y1, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VBLENDVPD    Y9, Y5, Y1, Y9
 	MOVQ         R9, R10
 	IMULQ        DI, R10
-	VMOVUPD      Y4, (DX)(R10*1)
-	VMOVUPD      Y5, 32(DX)(R10*1)
+	VMOVUPD      Y6, (DX)(R10*1)
+	VMOVUPD      Y7, 32(DX)(R10*1)
+	VMOVUPD      Y8, 64(DX)(R10*1)
+	VMOVUPD      Y9, 96(DX)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop15
@@ -1074,13 +1043,19 @@ end16:
 	VBROADCASTSD constants<>+64(SB), Y0
 	MOVQ         8(SP), AX
 	VMOVUPD      Y0, 32(AX)(DI*1)
-	ADDQ         $0x00000040, SI
+	VBROADCASTSD constants<>+64(SB), Y0
+	MOVQ         8(SP), AX
+	VMOVUPD      Y0, 64(AX)(DI*1)
+	VBROADCASTSD constants<>+64(SB), Y0
+	MOVQ         8(SP), AX
+	VMOVUPD      Y0, 96(AX)(DI*1)
+	ADDQ         $0x00000080, SI
 	JMP          lanes13
 
 done14:
-	// 1 × 4 lanes at a time
+	// 2 × 4 lanes at a time
 lanes23:
-	LEAQ   32(SI), AX
+	LEAQ   64(SI), AX
 	CMPQ   AX, DI
 	JGT    done24
 	MOVQ   dArg+24(FP), AX
@@ -1119,6 +1094,7 @@ loop27:
 	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD (R8)(R13*1), Y2
+	VMOVUPD 32(R8)(R13*1), Y3
 	MOVQ    R12, R13
 	SUBQ    $+1, R13
 	IMULQ   R12, R13
@@ -1132,8 +1108,10 @@ loop27:
 	JGE     end30
 
 loop29:
-	VMOVUPD      (R10)(R15*1), Y4
-	VFNMADD231PD (R13)(R15*1), Y4, Y2
+	VMOVUPD      (R10)(R15*1), Y6
+	VMOVUPD      32(R10)(R15*1), Y7
+	VFNMADD231PD (R13)(R15*1), Y6, Y2
+	VFNMADD231PD 32(R13)(R15*1), Y7, Y3
 	ADDQ         DI, R15
 	CMPQ         R15, R14
 	JLT          loop29
@@ -1142,6 +1120,7 @@ end30:
 	MOVQ    R12, R13
 	IMULQ   DI, R13
 	VMOVUPD Y2, (R10)(R13*1)
+	VMOVUPD Y3, 32(R10)(R13*1)
 	ADDQ    $+1, R12
 	CMPQ    R12, R9
 	JLT     loop27
@@ -1150,6 +1129,7 @@ end28:
 	LEAQ    (R11)(R9*1), R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Y2
+	VMOVUPD 32(R8)(R11*1), Y3
 	MOVQ    R9, R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
@@ -1157,25 +1137,37 @@ end28:
 	JGE     end32
 
 loop31:
-	VMOVUPD      (R10)(R13*1), Y3
-	VMULPD       (DX)(R13*1), Y3, Y4
-	VMOVUPD      Y4, (R10)(R13*1)
-	VFNMADD231PD (R10)(R13*1), Y3, Y2
+	VMOVUPD      (R10)(R13*1), Y4
+	VMOVUPD      32(R10)(R13*1), Y5
+	VMULPD       (DX)(R13*1), Y4, Y6
+	VMULPD       32(DX)(R13*1), Y5, Y7
+	VMOVUPD      Y6, (R10)(R13*1)
+	VMOVUPD      Y7, 32(R10)(R13*1)
+	VFNMADD231PD (R10)(R13*1), Y4, Y2
+	VFNMADD231PD 32(R10)(R13*1), Y5, Y3
 	ADDQ         DI, R13
 	CMPQ         R13, R12
 	JLT          loop31
 
 end32:
 	VMOVUPD      (R8)(R11*1), Y1
-	VMULPD       constants<>+32(SB), Y1, Y3
-	VCMPPD       $0x1e, Y3, Y2, Y3
+	VMULPD       constants<>+32(SB), Y1, Y4
+	VMOVUPD      32(R8)(R11*1), Y1
+	VMULPD       constants<>+32(SB), Y1, Y5
+	VCMPPD       $0x1e, Y4, Y2, Y4
+	VCMPPD       $0x1e, Y5, Y3, Y5
 	VBROADCASTSD constants<>+64(SB), Y1
 	VDIVPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+64(SB), Y1
+	VDIVPD       Y3, Y1, Y3
 	VBROADCASTSD constants<>+96(SB), Y1
-	VBLENDVPD    Y3, Y2, Y1, Y3
+	VBLENDVPD    Y4, Y2, Y1, Y4
+	VBROADCASTSD constants<>+96(SB), Y1
+	VBLENDVPD    Y5, Y3, Y1, Y5
 	MOVQ         R9, R10
 	IMULQ        DI, R10
-	VMOVUPD      Y3, (DX)(R10*1)
+	VMOVUPD      Y4, (DX)(R10*1)
+	VMOVUPD      Y5, 32(DX)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop25
@@ -1184,16 +1176,16 @@ end26:
 	VBROADCASTSD constants<>+64(SB), Y0
 	MOVQ         8(SP), AX
 	VMOVUPD      Y0, (AX)(DI*1)
-	ADDQ         $0x00000020, SI
+	VBROADCASTSD constants<>+64(SB), Y0
+	MOVQ         8(SP), AX
+	VMOVUPD      Y0, 32(AX)(DI*1)
+	ADDQ         $0x00000040, SI
 	JMP          lanes23
 
 done24:
-	VZEROUPPER
-
-narrow2:
-	// 1 × 1 lanes at a time
+	// 1 × 4 lanes at a time
 lanes33:
-	LEAQ   8(SI), AX
+	LEAQ   32(SI), AX
 	CMPQ   AX, DI
 	JGT    done34
 	MOVQ   dArg+24(FP), AX
@@ -1229,6 +1221,119 @@ loop35:
 	JGE   end38
 
 loop37:
+	LEAQ    (R11)(R12*1), R13
+	IMULQ   DI, R13
+	VMOVUPD (R8)(R13*1), Y2
+	MOVQ    R12, R13
+	SUBQ    $+1, R13
+	IMULQ   R12, R13
+	SARQ    $0x01, R13
+	IMULQ   DI, R13
+	LEAQ    (R13)(BX*1), R13
+	MOVQ    R12, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
+	JGE     end40
+
+loop39:
+	VMOVUPD      (R10)(R15*1), Y4
+	VFNMADD231PD (R13)(R15*1), Y4, Y2
+	ADDQ         DI, R15
+	CMPQ         R15, R14
+	JLT          loop39
+
+end40:
+	MOVQ    R12, R13
+	IMULQ   DI, R13
+	VMOVUPD Y2, (R10)(R13*1)
+	ADDQ    $+1, R12
+	CMPQ    R12, R9
+	JLT     loop37
+
+end38:
+	LEAQ    (R11)(R9*1), R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Y2
+	MOVQ    R9, R12
+	IMULQ   DI, R12
+	MOVQ    $+0, R13
+	CMPQ    R13, R12
+	JGE     end42
+
+loop41:
+	VMOVUPD      (R10)(R13*1), Y3
+	VMULPD       (DX)(R13*1), Y3, Y4
+	VMOVUPD      Y4, (R10)(R13*1)
+	VFNMADD231PD (R10)(R13*1), Y3, Y2
+	ADDQ         DI, R13
+	CMPQ         R13, R12
+	JLT          loop41
+
+end42:
+	VMOVUPD      (R8)(R11*1), Y1
+	VMULPD       constants<>+32(SB), Y1, Y3
+	VCMPPD       $0x1e, Y3, Y2, Y3
+	VBROADCASTSD constants<>+64(SB), Y1
+	VDIVPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+96(SB), Y1
+	VBLENDVPD    Y3, Y2, Y1, Y3
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      Y3, (DX)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, (SP)
+	JLT          loop35
+
+end36:
+	VBROADCASTSD constants<>+64(SB), Y0
+	MOVQ         8(SP), AX
+	VMOVUPD      Y0, (AX)(DI*1)
+	ADDQ         $0x00000020, SI
+	JMP          lanes33
+
+done34:
+	VZEROUPPER
+
+narrow12:
+	// 1 × 1 lanes at a time
+lanes43:
+	LEAQ   8(SI), AX
+	CMPQ   AX, DI
+	JGT    done44
+	MOVQ   dArg+24(FP), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	ADDQ   $+2, DX
+	IMULQ  DI, DX
+	MOVQ   normalArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 8(SP)
+	ADDQ   8(SP), DX
+	IMULQ  DI, BX
+	ADDQ   8(SP), BX
+	MOVQ   covarianceArg+16(FP), R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	CMPQ   R9, (SP)
+	JGE    end46
+
+loop45:
+	MOVQ  R9, R10
+	SUBQ  $+1, R10
+	IMULQ R9, R10
+	SARQ  $0x01, R10
+	IMULQ DI, R10
+	LEAQ  (R10)(BX*1), R10
+	MOVQ  R9, R11
+	IMULQ (SP), R11
+	MOVQ  $+0, R12
+	CMPQ  R12, R9
+	JGE   end48
+
+loop47:
 	LEAQ     (R11)(R12*1), R13
 	IMULQ    DI, R13
 	VMOVDDUP (R8)(R13*1), X2
@@ -1242,25 +1347,25 @@ loop37:
 	IMULQ    DI, R14
 	MOVQ     $+0, R15
 	CMPQ     R15, R14
-	JGE      end40
+	JGE      end50
 
-loop39:
+loop49:
 	VMOVDDUP     (R13)(R15*1), X3
 	VMOVDDUP     (R10)(R15*1), X4
 	VFNMADD231PD X4, X3, X2
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop39
+	JLT          loop49
 
-end40:
+end50:
 	MOVQ   R12, R13
 	IMULQ  DI, R13
 	VMOVSD X2, (R10)(R13*1)
 	ADDQ   $+1, R12
 	CMPQ   R12, R9
-	JLT    loop37
+	JLT    loop47
 
-end38:
+end48:
 	LEAQ     (R11)(R9*1), R11
 	IMULQ    DI, R11
 	VMOVDDUP (R8)(R11*1), X2
@@ -1268,9 +1373,9 @@ end38:
 	IMULQ    DI, R12
 	MOVQ     $+0, R13
 	CMPQ     R13, R12
-	JGE      end42
+	JGE      end52
 
-loop41:
+loop51:
 	VMOVDDUP     (R10)(R13*1), X3
 	VMOVDDUP     (DX)(R13*1), X4
 	VMULPD       X4, X3, X4
@@ -1279,9 +1384,9 @@ loop41:
 	VFNMADD231PD X3, X4, X2
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop41
+	JLT          loop51
 
-end42:
+end52:
 	VMOVDDUP  (R8)(R11*1), X3
 	VMULPD    constants<>+32(SB), X3, X3
 	VCMPPD    $0x1e, X3, X2, X3
@@ -1294,16 +1399,16 @@ end42:
 	VMOVSD    X3, (DX)(R10*1)
 	ADDQ      $+1, R9
 	CMPQ      R9, (SP)
-	JLT       loop35
+	JLT       loop45
 
-end36:
+end46:
 	VMOVDDUP constants<>+64(SB), X0
 	MOVQ     8(SP), AX
 	VMOVSD   X0, (AX)(DI*1)
 	ADDQ     $0x00000008, SI
-	JMP      lanes33
+	JMP      lanes43
 
-done34:
+done44:
 	RET
 
 // func UnfactorAVX512(width int, covarianceArg *float64, normalArg *float64, dArg int)
@@ -1841,20 +1946,113 @@ done44:
 
 // func UnfactorAVX2(width int, covarianceArg *float64, normalArg *float64, dArg int)
 TEXT ·UnfactorAVX2(SB), $24-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ   SI, SI
+	MOVQ   width+0(FP), DI
+	SHLQ   $0x03, DI
+	CMPQ   DI, $+16
+	JGE    wide1
+	MOVQ   dArg+24(FP), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	ADDQ   $+2, DX
+	IMUL3Q $0x00000008, DX, DX
+	MOVQ   normalArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 8(SP)
+	ADDQ   8(SP), DX
+	IMUL3Q $0x00000008, BX, BX
+	ADDQ   8(SP), BX
+	MOVQ   covarianceArg+8(FP), R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	CMPQ   R9, (SP)
+	JGE    end4
 
-general1:
+loop3:
+	MOVQ   R9, R10
+	SUBQ   $+1, R10
+	IMULQ  R9, R10
+	SARQ   $0x01, R10
+	IMUL3Q $0x00000008, R10, R10
+	LEAQ   (R10)(BX*1), R10
+	LEAQ   1(R9), AX
+	MOVQ   AX, 16(SP)
+	MOVQ   R9, R11
+	IMULQ  (SP), R11
+	MOVQ   $+0, R12
+	CMPQ   R12, 16(SP)
+	JGE    end6
+
+loop5:
+	IMUL3Q   $0x00000008, R12, R13
+	VMOVDDUP (DX)(R13*1), X2
+	VMOVDDUP constants<>+64(SB), X1
+	VDIVPD   X2, X1, X2
+	CMPQ     R12, R9
+	JGE      else7
+	VMOVDDUP (R10)(R13*1), X3
+	VMULPD   X3, X2, X2
+
+else7:
+	MOVQ   R12, R13
+	SUBQ   $+1, R13
+	IMULQ  R12, R13
+	SARQ   $0x01, R13
+	IMUL3Q $0x00000008, R13, R13
+	LEAQ   (R13)(BX*1), R13
+	IMUL3Q $0x00000008, R12, R14
+	MOVQ   $+0, R15
+	CMPQ   R15, R14
+	JGE    end10
+
+loop9:
+	VMOVDDUP    (R13)(R15*1), X3
+	VMOVDDUP    (R10)(R15*1), X4
+	VMOVDDUP    (DX)(R15*1), X5
+	VDIVPD      X5, X4, X4
+	VFMADD231PD X4, X3, X2
+	ADDQ        $+8, R15
+	CMPQ        R15, R14
+	JLT         loop9
+
+end10:
+	MOVQ     8(SP), AX
+	VMOVDDUP 8(AX), X3
+	VDIVPD   X3, X2, X2
+	LEAQ     (R11)(R12*1), R13
+	IMUL3Q   $0x00000008, R13, R13
+	VMOVSD   X2, (R8)(R13*1)
+	MOVQ     R12, R13
+	IMULQ    (SP), R13
+	LEAQ     (R13)(R9*1), R13
+	IMUL3Q   $0x00000008, R13, R13
+	VMOVSD   X2, (R8)(R13*1)
+	ADDQ     $+1, R12
+	CMPQ     R12, 16(SP)
+	JLT      loop5
+
+end6:
+	ADDQ $+1, R9
+	CMPQ R9, (SP)
+	JLT  loop3
+
+end4:
+	RET
+
+other2:
+wide1:
+general11:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow12
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes13:
 	LEAQ   64(SI), AX
 	CMPQ   AX, DI
-	JGT    done4
+	JGT    done14
 	MOVQ   dArg+24(FP), AX
 	MOVQ   AX, (SP)
 	IMUL3Q $0x00000002, (SP), BX
@@ -1872,9 +2070,9 @@ lanes3:
 	ADDQ   SI, BX
 	MOVQ   $+0, R9
 	CMPQ   R9, (SP)
-	JGE    end6
+	JGE    end16
 
-loop5:
+loop15:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
 	IMULQ R9, R10
@@ -1887,9 +2085,9 @@ loop5:
 	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, 16(SP)
-	JGE   end8
+	JGE   end18
 
-loop7:
+loop17:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	VBROADCASTSD constants<>+64(SB), Y1
@@ -1897,11 +2095,11 @@ loop7:
 	VBROADCASTSD constants<>+64(SB), Y1
 	VDIVPD       32(DX)(R13*1), Y1, Y3
 	CMPQ         R12, R9
-	JGE          else9
+	JGE          else19
 	VMULPD       (R10)(R13*1), Y2, Y2
 	VMULPD       32(R10)(R13*1), Y3, Y3
 
-else9:
+else19:
 	MOVQ  R12, R13
 	SUBQ  $+1, R13
 	IMULQ R12, R13
@@ -1912,9 +2110,9 @@ else9:
 	IMULQ DI, R14
 	MOVQ  $+0, R15
 	CMPQ  R15, R14
-	JGE   end12
+	JGE   end22
 
-loop11:
+loop21:
 	VMOVUPD     (DX)(R15*1), Y8
 	VMOVUPD     32(DX)(R15*1), Y9
 	VMOVUPD     (R10)(R15*1), Y1
@@ -1925,9 +2123,9 @@ loop11:
 	VFMADD231PD 32(R13)(R15*1), Y7, Y3
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop11
+	JLT         loop21
 
-end12:
+end22:
 	VDIVPD  (R8)(DI*1), Y2, Y2
 	VDIVPD  32(R8)(DI*1), Y3, Y3
 	LEAQ    (R11)(R12*1), R13
@@ -1942,101 +2140,6 @@ end12:
 	VMOVUPD Y3, 32(BX)(R13*1)
 	ADDQ    $+1, R12
 	CMPQ    R12, 16(SP)
-	JLT     loop7
-
-end8:
-	ADDQ $+1, R9
-	CMPQ R9, (SP)
-	JLT  loop5
-
-end6:
-	ADDQ $0x00000040, SI
-	JMP  lanes3
-
-done4:
-	// 1 × 4 lanes at a time
-lanes13:
-	LEAQ   32(SI), AX
-	CMPQ   AX, DI
-	JGT    done14
-	MOVQ   dArg+24(FP), AX
-	MOVQ   AX, (SP)
-	IMUL3Q $0x00000002, (SP), BX
-	LEAQ   2(BX), BX
-	MOVQ   (SP), DX
-	ADDQ   $+2, DX
-	IMULQ  DI, DX
-	MOVQ   normalArg+16(FP), AX
-	ADDQ   SI, AX
-	MOVQ   AX, 8(SP)
-	ADDQ   8(SP), DX
-	IMULQ  DI, BX
-	ADDQ   8(SP), BX
-	MOVQ   covarianceArg+8(FP), R8
-	ADDQ   SI, R8
-	MOVQ   $+0, R9
-	CMPQ   R9, (SP)
-	JGE    end16
-
-loop15:
-	MOVQ  R9, R10
-	SUBQ  $+1, R10
-	IMULQ R9, R10
-	SARQ  $0x01, R10
-	IMULQ DI, R10
-	LEAQ  (R10)(BX*1), R10
-	LEAQ  1(R9), AX
-	MOVQ  AX, 16(SP)
-	MOVQ  R9, R11
-	IMULQ (SP), R11
-	MOVQ  $+0, R12
-	CMPQ  R12, 16(SP)
-	JGE   end18
-
-loop17:
-	MOVQ         R12, R13
-	IMULQ        DI, R13
-	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       (DX)(R13*1), Y1, Y2
-	CMPQ         R12, R9
-	JGE          else19
-	VMULPD       (R10)(R13*1), Y2, Y2
-
-else19:
-	MOVQ  R12, R13
-	SUBQ  $+1, R13
-	IMULQ R12, R13
-	SARQ  $0x01, R13
-	IMULQ DI, R13
-	LEAQ  (R13)(BX*1), R13
-	MOVQ  R12, R14
-	IMULQ DI, R14
-	MOVQ  $+0, R15
-	CMPQ  R15, R14
-	JGE   end22
-
-loop21:
-	VMOVUPD     (DX)(R15*1), Y5
-	VMOVUPD     (R10)(R15*1), Y1
-	VDIVPD      Y5, Y1, Y4
-	VFMADD231PD (R13)(R15*1), Y4, Y2
-	ADDQ        DI, R15
-	CMPQ        R15, R14
-	JLT         loop21
-
-end22:
-	MOVQ    8(SP), AX
-	VDIVPD  (AX)(DI*1), Y2, Y2
-	LEAQ    (R11)(R12*1), R13
-	IMULQ   DI, R13
-	VMOVUPD Y2, (R8)(R13*1)
-	MOVQ    R12, R13
-	IMULQ   (SP), R13
-	LEAQ    (R13)(R9*1), R13
-	IMULQ   DI, R13
-	VMOVUPD Y2, (R8)(R13*1)
-	ADDQ    $+1, R12
-	CMPQ    R12, 16(SP)
 	JLT     loop17
 
 end18:
@@ -2045,16 +2148,13 @@ end18:
 	JLT  loop15
 
 end16:
-	ADDQ $0x00000020, SI
+	ADDQ $0x00000040, SI
 	JMP  lanes13
 
 done14:
-	VZEROUPPER
-
-narrow2:
-	// 1 × 1 lanes at a time
+	// 1 × 4 lanes at a time
 lanes23:
-	LEAQ   8(SI), AX
+	LEAQ   32(SI), AX
 	CMPQ   AX, DI
 	JGT    done24
 	MOVQ   dArg+24(FP), AX
@@ -2092,15 +2192,13 @@ loop25:
 	JGE   end28
 
 loop27:
-	MOVQ     R12, R13
-	IMULQ    DI, R13
-	VMOVDDUP (DX)(R13*1), X2
-	VMOVDDUP constants<>+64(SB), X1
-	VDIVPD   X2, X1, X2
-	CMPQ     R12, R9
-	JGE      else29
-	VMOVDDUP (R10)(R13*1), X3
-	VMULPD   X3, X2, X2
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	VBROADCASTSD constants<>+64(SB), Y1
+	VDIVPD       (DX)(R13*1), Y1, Y2
+	CMPQ         R12, R9
+	JGE          else29
+	VMULPD       (R10)(R13*1), Y2, Y2
 
 else29:
 	MOVQ  R12, R13
@@ -2116,6 +2214,106 @@ else29:
 	JGE   end32
 
 loop31:
+	VMOVUPD     (DX)(R15*1), Y5
+	VMOVUPD     (R10)(R15*1), Y1
+	VDIVPD      Y5, Y1, Y4
+	VFMADD231PD (R13)(R15*1), Y4, Y2
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop31
+
+end32:
+	MOVQ    8(SP), AX
+	VDIVPD  (AX)(DI*1), Y2, Y2
+	LEAQ    (R11)(R12*1), R13
+	IMULQ   DI, R13
+	VMOVUPD Y2, (R8)(R13*1)
+	MOVQ    R12, R13
+	IMULQ   (SP), R13
+	LEAQ    (R13)(R9*1), R13
+	IMULQ   DI, R13
+	VMOVUPD Y2, (R8)(R13*1)
+	ADDQ    $+1, R12
+	CMPQ    R12, 16(SP)
+	JLT     loop27
+
+end28:
+	ADDQ $+1, R9
+	CMPQ R9, (SP)
+	JLT  loop25
+
+end26:
+	ADDQ $0x00000020, SI
+	JMP  lanes23
+
+done24:
+	VZEROUPPER
+
+narrow12:
+	// 1 × 1 lanes at a time
+lanes33:
+	LEAQ   8(SI), AX
+	CMPQ   AX, DI
+	JGT    done34
+	MOVQ   dArg+24(FP), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	ADDQ   $+2, DX
+	IMULQ  DI, DX
+	MOVQ   normalArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 8(SP)
+	ADDQ   8(SP), DX
+	IMULQ  DI, BX
+	ADDQ   8(SP), BX
+	MOVQ   covarianceArg+8(FP), R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	CMPQ   R9, (SP)
+	JGE    end36
+
+loop35:
+	MOVQ  R9, R10
+	SUBQ  $+1, R10
+	IMULQ R9, R10
+	SARQ  $0x01, R10
+	IMULQ DI, R10
+	LEAQ  (R10)(BX*1), R10
+	LEAQ  1(R9), AX
+	MOVQ  AX, 16(SP)
+	MOVQ  R9, R11
+	IMULQ (SP), R11
+	MOVQ  $+0, R12
+	CMPQ  R12, 16(SP)
+	JGE   end38
+
+loop37:
+	MOVQ     R12, R13
+	IMULQ    DI, R13
+	VMOVDDUP (DX)(R13*1), X2
+	VMOVDDUP constants<>+64(SB), X1
+	VDIVPD   X2, X1, X2
+	CMPQ     R12, R9
+	JGE      else39
+	VMOVDDUP (R10)(R13*1), X3
+	VMULPD   X3, X2, X2
+
+else39:
+	MOVQ  R12, R13
+	SUBQ  $+1, R13
+	IMULQ R12, R13
+	SARQ  $0x01, R13
+	IMULQ DI, R13
+	LEAQ  (R13)(BX*1), R13
+	MOVQ  R12, R14
+	IMULQ DI, R14
+	MOVQ  $+0, R15
+	CMPQ  R15, R14
+	JGE   end42
+
+loop41:
 	VMOVDDUP    (R13)(R15*1), X3
 	VMOVDDUP    (R10)(R15*1), X4
 	VMOVDDUP    (DX)(R15*1), X5
@@ -2123,9 +2321,9 @@ loop31:
 	VFMADD231PD X4, X3, X2
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop31
+	JLT         loop41
 
-end32:
+end42:
 	MOVQ     8(SP), AX
 	VMOVDDUP (AX)(DI*1), X3
 	VDIVPD   X3, X2, X2
@@ -2139,18 +2337,18 @@ end32:
 	VMOVSD   X2, (R8)(R13*1)
 	ADDQ     $+1, R12
 	CMPQ     R12, 16(SP)
-	JLT      loop27
+	JLT      loop37
 
-end28:
+end38:
 	ADDQ $+1, R9
 	CMPQ R9, (SP)
-	JLT  loop25
+	JLT  loop35
 
-end26:
+end36:
 	ADDQ $0x00000008, SI
-	JMP  lanes23
+	JMP  lanes33
 
-done24:
+done34:
 	RET
 
 // func HeightsAVX512(width int, dstArg *float64, dstLen int, normalsArg *float64, dArg int)
@@ -3655,16 +3853,10 @@ TEXT ·HeightsAVX2(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+	CMPQ DI, $+16
+	JGE  wide1
 	CMPQ dArg+32(FP), $+1
 	JNE  other2
-	CMPQ DI, $+32
-	JGE  wide3
-
-	// 1 × 1 lanes at a time
-lanes4:
-	LEAQ 8(SI), AX
-	CMPQ AX, DI
-	JGT  done5
 	MOVQ dstLen+16(FP), BX
 	MOVQ normalsArg+24(FP), DX
 	ADDQ SI, DX
@@ -3672,15 +3864,14 @@ lanes4:
 	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
-	JGE  end7
+	JGE  end4
 
-loop6:
+loop3:
 	IMUL3Q       $0x00000004, R9, R10
-	IMULQ        DI, R10
+	IMUL3Q       $0x00000008, R10, R10
 	LEAQ         (R10)(DX*1), R10
-	VMOVDDUP     (R10)(DI*1), X2
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R10)(CX*1), X3
+	VMOVDDUP     8(R10), X2
+	VMOVDDUP     24(R10), X3
 	VMULPD       X2, X3, X3
 	VMULPD       constants<>+64(SB), X3, X3
 	VPSRLQ       $0x34, X3, X2
@@ -3715,26 +3906,18 @@ loop6:
 	VADDPD       X4, X3, X3
 	VFMADD132PD  constants<>+576(SB), X3, X2
 	VMULPD       constants<>+608(SB), X2, X2
-	MOVQ         R9, R10
-	IMULQ        DI, R10
+	IMUL3Q       $0x00000008, R9, R10
 	VMOVSD       X2, (R8)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, BX
-	JLT          loop6
+	JLT          loop3
 
-end7:
-	ADDQ $0x00000008, SI
-	JMP  lanes4
-
-done5:
+end4:
 	RET
 
-wide3:
-	// 2 × 4 lanes at a time
-lanes8:
-	LEAQ 64(SI), AX
-	CMPQ AX, DI
-	JGT  done9
+other2:
+	CMPQ dArg+32(FP), $+2
+	JNE  other5
 	MOVQ dstLen+16(FP), BX
 	MOVQ normalsArg+24(FP), DX
 	ADDQ SI, DX
@@ -3742,9 +3925,515 @@ lanes8:
 	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
-	JGE  end11
+	JGE  end7
 
-loop10:
+loop6:
+	IMUL3Q       $0x00000007, R9, R10
+	IMUL3Q       $0x00000008, R10, R10
+	LEAQ         (R10)(DX*1), R10
+	VMOVDDUP     8(R10), X2
+	VMOVDDUP     32(R10), X3
+	VMULPD       X2, X3, X3
+	VMULPD       constants<>+64(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VPADDQ       constants<>+0(SB), X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VMOVDDUP     40(R10), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VPADDQ       X2, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VORPD        constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+640(SB), X4, X4
+	VPADDQ       constants<>+224(SB), X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VORPD        constants<>+160(SB), X2, X2
+	VSUBPD       constants<>+160(SB), X2, X2
+	VSUBPD       constants<>+192(SB), X2, X2
+	VANDPD       constants<>+128(SB), X3, X3
+	VPADDQ       constants<>+256(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       X2, X4, X4
+	VADDPD       constants<>+288(SB), X3, X2
+	VDIVPD       X2, X3, X2
+	VMULPD       X2, X2, X5
+	VMOVDDUP     constants<>+320(SB), X6
+	VFMADD213PD  constants<>+352(SB), X5, X6
+	VFMADD213PD  constants<>+384(SB), X5, X6
+	VFMADD213PD  constants<>+416(SB), X5, X6
+	VFMADD213PD  constants<>+448(SB), X5, X6
+	VFMADD213PD  constants<>+480(SB), X5, X6
+	VFMADD213PD  constants<>+512(SB), X5, X6
+	VFNMADD132PD X6, X3, X5
+	VMULPD       constants<>+544(SB), X4, X6
+	VFNMADD132PD X5, X6, X2
+	VADDPD       X2, X3, X3
+	VFMADD132PD  constants<>+576(SB), X3, X4
+	VMULPD       constants<>+608(SB), X4, X4
+	IMUL3Q       $0x00000008, R9, R10
+	VMOVSD       X4, (R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop6
+
+end7:
+	RET
+
+other5:
+	CMPQ dArg+32(FP), $+3
+	JNE  other8
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end10
+
+loop9:
+	IMUL3Q       $0x0000000b, R9, R10
+	IMUL3Q       $0x00000008, R10, R10
+	LEAQ         (R10)(DX*1), R10
+	VMOVDDUP     8(R10), X2
+	VMOVDDUP     40(R10), X3
+	VMULPD       X2, X3, X3
+	VMULPD       constants<>+64(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VPADDQ       constants<>+0(SB), X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VMOVDDUP     48(R10), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X5
+	VPADDQ       X5, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VMOVDDUP     56(R10), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VPADDQ       X2, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VORPD        constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+672(SB), X4, X4
+	VPADDQ       constants<>+224(SB), X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VORPD        constants<>+160(SB), X2, X2
+	VSUBPD       constants<>+160(SB), X2, X2
+	VSUBPD       constants<>+192(SB), X2, X2
+	VANDPD       constants<>+128(SB), X3, X3
+	VPADDQ       constants<>+256(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       X2, X4, X4
+	VADDPD       constants<>+288(SB), X3, X2
+	VDIVPD       X2, X3, X2
+	VMULPD       X2, X2, X5
+	VMOVDDUP     constants<>+320(SB), X6
+	VFMADD213PD  constants<>+352(SB), X5, X6
+	VFMADD213PD  constants<>+384(SB), X5, X6
+	VFMADD213PD  constants<>+416(SB), X5, X6
+	VFMADD213PD  constants<>+448(SB), X5, X6
+	VFMADD213PD  constants<>+480(SB), X5, X6
+	VFMADD213PD  constants<>+512(SB), X5, X6
+	VFNMADD132PD X6, X3, X5
+	VMULPD       constants<>+544(SB), X4, X6
+	VFNMADD132PD X5, X6, X2
+	VADDPD       X2, X3, X3
+	VFMADD132PD  constants<>+576(SB), X3, X4
+	VMULPD       constants<>+608(SB), X4, X4
+	IMUL3Q       $0x00000008, R9, R10
+	VMOVSD       X4, (R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop9
+
+end10:
+	RET
+
+other8:
+	CMPQ dArg+32(FP), $+4
+	JNE  other11
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end13
+
+loop12:
+	IMUL3Q       $0x00000010, R9, R10
+	IMUL3Q       $0x00000008, R10, R10
+	LEAQ         (R10)(DX*1), R10
+	VMOVDDUP     8(R10), X2
+	VMOVDDUP     48(R10), X3
+	VMULPD       X2, X3, X3
+	VMULPD       constants<>+64(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VPADDQ       constants<>+0(SB), X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VMOVDDUP     56(R10), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X5
+	VPADDQ       X5, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VMOVDDUP     64(R10), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X5
+	VPADDQ       X5, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VMOVDDUP     72(R10), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VPADDQ       X2, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VORPD        constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+704(SB), X4, X4
+	VPADDQ       constants<>+224(SB), X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VORPD        constants<>+160(SB), X2, X2
+	VSUBPD       constants<>+160(SB), X2, X2
+	VSUBPD       constants<>+192(SB), X2, X2
+	VANDPD       constants<>+128(SB), X3, X3
+	VPADDQ       constants<>+256(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       X2, X4, X4
+	VADDPD       constants<>+288(SB), X3, X2
+	VDIVPD       X2, X3, X2
+	VMULPD       X2, X2, X5
+	VMOVDDUP     constants<>+320(SB), X6
+	VFMADD213PD  constants<>+352(SB), X5, X6
+	VFMADD213PD  constants<>+384(SB), X5, X6
+	VFMADD213PD  constants<>+416(SB), X5, X6
+	VFMADD213PD  constants<>+448(SB), X5, X6
+	VFMADD213PD  constants<>+480(SB), X5, X6
+	VFMADD213PD  constants<>+512(SB), X5, X6
+	VFNMADD132PD X6, X3, X5
+	VMULPD       constants<>+544(SB), X4, X6
+	VFNMADD132PD X5, X6, X2
+	VADDPD       X2, X3, X3
+	VFMADD132PD  constants<>+576(SB), X3, X4
+	VMULPD       constants<>+608(SB), X4, X4
+	IMUL3Q       $0x00000008, R9, R10
+	VMOVSD       X4, (R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop12
+
+end13:
+	RET
+
+other11:
+	CMPQ dArg+32(FP), $+5
+	JNE  other14
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end16
+
+loop15:
+	IMUL3Q       $0x00000016, R9, R10
+	IMUL3Q       $0x00000008, R10, R10
+	LEAQ         (R10)(DX*1), R10
+	VMOVDDUP     8(R10), X2
+	VMOVDDUP     56(R10), X3
+	VMULPD       X2, X3, X3
+	VMULPD       constants<>+64(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VPADDQ       constants<>+0(SB), X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VMOVDDUP     64(R10), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X5
+	VPADDQ       X5, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VMOVDDUP     72(R10), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X5
+	VPADDQ       X5, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VMOVDDUP     80(R10), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X5
+	VPADDQ       X5, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VMOVDDUP     88(R10), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VPADDQ       X2, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VORPD        constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+736(SB), X4, X4
+	VPADDQ       constants<>+224(SB), X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VORPD        constants<>+160(SB), X2, X2
+	VSUBPD       constants<>+160(SB), X2, X2
+	VSUBPD       constants<>+192(SB), X2, X2
+	VANDPD       constants<>+128(SB), X3, X3
+	VPADDQ       constants<>+256(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       X2, X4, X4
+	VADDPD       constants<>+288(SB), X3, X2
+	VDIVPD       X2, X3, X2
+	VMULPD       X2, X2, X5
+	VMOVDDUP     constants<>+320(SB), X6
+	VFMADD213PD  constants<>+352(SB), X5, X6
+	VFMADD213PD  constants<>+384(SB), X5, X6
+	VFMADD213PD  constants<>+416(SB), X5, X6
+	VFMADD213PD  constants<>+448(SB), X5, X6
+	VFMADD213PD  constants<>+480(SB), X5, X6
+	VFMADD213PD  constants<>+512(SB), X5, X6
+	VFNMADD132PD X6, X3, X5
+	VMULPD       constants<>+544(SB), X4, X6
+	VFNMADD132PD X5, X6, X2
+	VADDPD       X2, X3, X3
+	VFMADD132PD  constants<>+576(SB), X3, X4
+	VMULPD       constants<>+608(SB), X4, X4
+	IMUL3Q       $0x00000008, R9, R10
+	VMOVSD       X4, (R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop15
+
+end16:
+	RET
+
+other14:
+	CMPQ dArg+32(FP), $+6
+	JNE  other17
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end19
+
+loop18:
+	IMUL3Q       $0x0000001d, R9, R10
+	IMUL3Q       $0x00000008, R10, R10
+	LEAQ         (R10)(DX*1), R10
+	VMOVDDUP     8(R10), X2
+	VMOVDDUP     64(R10), X3
+	VMULPD       X2, X3, X3
+	VMULPD       constants<>+64(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VPADDQ       constants<>+0(SB), X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VMOVDDUP     72(R10), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X5
+	VPADDQ       X5, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VMOVDDUP     80(R10), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X5
+	VPADDQ       X5, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VMOVDDUP     88(R10), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X5
+	VPADDQ       X5, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VMOVDDUP     96(R10), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X5
+	VPADDQ       X5, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VMOVDDUP     104(R10), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VPADDQ       X2, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VORPD        constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VPADDQ       constants<>+224(SB), X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VORPD        constants<>+160(SB), X2, X2
+	VSUBPD       constants<>+160(SB), X2, X2
+	VSUBPD       constants<>+192(SB), X2, X2
+	VANDPD       constants<>+128(SB), X3, X3
+	VPADDQ       constants<>+256(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       X2, X4, X4
+	VADDPD       constants<>+288(SB), X3, X2
+	VDIVPD       X2, X3, X2
+	VMULPD       X2, X2, X5
+	VMOVDDUP     constants<>+320(SB), X6
+	VFMADD213PD  constants<>+352(SB), X5, X6
+	VFMADD213PD  constants<>+384(SB), X5, X6
+	VFMADD213PD  constants<>+416(SB), X5, X6
+	VFMADD213PD  constants<>+448(SB), X5, X6
+	VFMADD213PD  constants<>+480(SB), X5, X6
+	VFMADD213PD  constants<>+512(SB), X5, X6
+	VFNMADD132PD X6, X3, X5
+	VMULPD       constants<>+544(SB), X4, X6
+	VFNMADD132PD X5, X6, X2
+	VADDPD       X2, X3, X3
+	VFMADD132PD  constants<>+576(SB), X3, X4
+	VMULPD       constants<>+608(SB), X4, X4
+	IMUL3Q       $0x00000008, R9, R10
+	VMOVSD       X4, (R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop18
+
+end19:
+	RET
+
+other17:
+	MOVQ       dArg+32(FP), BX
+	IMUL3Q     $0x00000002, BX, DX
+	LEAQ       2(DX), DX
+	MOVQ       BX, R8
+	SUBQ       $+1, R8
+	IMULQ      BX, R8
+	SARQ       $0x01, R8
+	LEAQ       (DX)(R8*1), DX
+	LEAQ       2(BX), R8
+	IMUL3Q     $0x00000008, R8, R8
+	IMUL3Q     $0x000003ff, BX, R9
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R9, X1, X1
+	VMOVDDUP   X1, X2
+	MOVQ       dstLen+16(FP), R9
+	MOVQ       normalsArg+24(FP), R10
+	ADDQ       SI, R10
+	MOVQ       dstArg+8(FP), R11
+	ADDQ       SI, R11
+	MOVQ       $+0, R12
+	CMPQ       R12, R9
+	JGE        end22
+
+loop21:
+	MOVQ     R12, R13
+	IMULQ    DX, R13
+	IMUL3Q   $0x00000008, R13, R13
+	LEAQ     (R13)(R10*1), R13
+	LEAQ     (R13)(R8*1), R14
+	VMOVDDUP 8(R13), X3
+	VMOVDDUP constants<>+0(SB), X4
+	VMOVDDUP constants<>+64(SB), X5
+	IMUL3Q   $0x00000008, BX, R13
+	MOVQ     $+0, R15
+	CMPQ     R15, R13
+	JGE      end24
+
+loop23:
+	VMOVDDUP (R14)(R15*1), X6
+	VMULPD   X3, X6, X6
+	VMULPD   X6, X5, X6
+	VPSRLQ   $0x34, X6, X7
+	VPADDQ   X7, X4, X4
+	VANDPD   constants<>+128(SB), X6, X6
+	VORPD    constants<>+64(SB), X6, X6
+	VMOVUPD  X6, X5
+	ADDQ     $+8, R15
+	CMPQ     R15, R13
+	JLT      loop23
+
+end24:
+	VORPD        constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+160(SB), X4, X4
+	VSUBPD       X2, X4, X4
+	VPADDQ       constants<>+224(SB), X5, X5
+	VPSRLQ       $0x34, X5, X3
+	VORPD        constants<>+160(SB), X3, X3
+	VSUBPD       constants<>+160(SB), X3, X3
+	VSUBPD       constants<>+192(SB), X3, X3
+	VANDPD       constants<>+128(SB), X5, X5
+	VPADDQ       constants<>+256(SB), X5, X5
+	VSUBPD       constants<>+64(SB), X5, X5
+	VADDPD       X3, X4, X4
+	VADDPD       constants<>+288(SB), X5, X3
+	VDIVPD       X3, X5, X3
+	VMULPD       X3, X3, X6
+	VMOVDDUP     constants<>+320(SB), X7
+	VFMADD213PD  constants<>+352(SB), X6, X7
+	VFMADD213PD  constants<>+384(SB), X6, X7
+	VFMADD213PD  constants<>+416(SB), X6, X7
+	VFMADD213PD  constants<>+448(SB), X6, X7
+	VFMADD213PD  constants<>+480(SB), X6, X7
+	VFMADD213PD  constants<>+512(SB), X6, X7
+	VFNMADD132PD X7, X5, X6
+	VMULPD       constants<>+544(SB), X4, X7
+	VFNMADD132PD X6, X7, X3
+	VADDPD       X3, X5, X5
+	VFMADD132PD  constants<>+576(SB), X5, X4
+	VMULPD       constants<>+608(SB), X4, X4
+	IMUL3Q       $0x00000008, R12, R13
+	VMOVSD       X4, (R11)(R13*1)
+	ADDQ         $+1, R12
+	CMPQ         R12, R9
+	JLT          loop21
+
+end22:
+	RET
+
+other20:
+wide1:
+	CMPQ dArg+32(FP), $+1
+	JNE  other26
+
+	// 2 × 4 lanes at a time
+lanes27:
+	LEAQ 64(SI), AX
+	CMPQ AX, DI
+	JGT  done28
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end30
+
+loop29:
 	IMUL3Q       $0x00000004, R9, R10
 	IMULQ        DI, R10
 	LEAQ         (R10)(DX*1), R10
@@ -3825,104 +4514,25 @@ loop10:
 	VMOVUPD      Y3, 32(R8)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, BX
-	JLT          loop10
+	JLT          loop29
 
-end11:
+end30:
 	ADDQ $0x00000040, SI
-	JMP  lanes8
+	JMP  lanes27
 
-done9:
+done28:
 	VZEROUPPER
-	JMP general1
+	JMP general25
 
-other2:
+other26:
 	CMPQ dArg+32(FP), $+2
-	JNE  other12
-	CMPQ DI, $+32
-	JGE  wide13
+	JNE  other31
 
-	// 1 × 1 lanes at a time
-lanes14:
-	LEAQ 8(SI), AX
-	CMPQ AX, DI
-	JGT  done15
-	MOVQ dstLen+16(FP), BX
-	MOVQ normalsArg+24(FP), DX
-	ADDQ SI, DX
-	MOVQ dstArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ $+0, R9
-	CMPQ R9, BX
-	JGE  end17
-
-loop16:
-	IMUL3Q       $0x00000007, R9, R10
-	IMULQ        DI, R10
-	LEAQ         (R10)(DX*1), R10
-	VMOVDDUP     (R10)(DI*1), X2
-	VMOVDDUP     (R10)(DI*4), X3
-	VMULPD       X2, X3, X3
-	VMULPD       constants<>+64(SB), X3, X3
-	VPSRLQ       $0x34, X3, X4
-	VPADDQ       constants<>+0(SB), X4, X4
-	VANDPD       constants<>+128(SB), X3, X3
-	VORPD        constants<>+64(SB), X3, X3
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R10)(CX*1), X5
-	VMULPD       X2, X5, X5
-	VMULPD       X5, X3, X3
-	VPSRLQ       $0x34, X3, X2
-	VPADDQ       X2, X4, X4
-	VANDPD       constants<>+128(SB), X3, X3
-	VORPD        constants<>+64(SB), X3, X3
-	VORPD        constants<>+160(SB), X4, X4
-	VSUBPD       constants<>+160(SB), X4, X4
-	VSUBPD       constants<>+640(SB), X4, X4
-	VPADDQ       constants<>+224(SB), X3, X3
-	VPSRLQ       $0x34, X3, X2
-	VORPD        constants<>+160(SB), X2, X2
-	VSUBPD       constants<>+160(SB), X2, X2
-	VSUBPD       constants<>+192(SB), X2, X2
-	VANDPD       constants<>+128(SB), X3, X3
-	VPADDQ       constants<>+256(SB), X3, X3
-	VSUBPD       constants<>+64(SB), X3, X3
-	VADDPD       X2, X4, X4
-	VADDPD       constants<>+288(SB), X3, X2
-	VDIVPD       X2, X3, X2
-	VMULPD       X2, X2, X5
-	VMOVDDUP     constants<>+320(SB), X6
-	VFMADD213PD  constants<>+352(SB), X5, X6
-	VFMADD213PD  constants<>+384(SB), X5, X6
-	VFMADD213PD  constants<>+416(SB), X5, X6
-	VFMADD213PD  constants<>+448(SB), X5, X6
-	VFMADD213PD  constants<>+480(SB), X5, X6
-	VFMADD213PD  constants<>+512(SB), X5, X6
-	VFNMADD132PD X6, X3, X5
-	VMULPD       constants<>+544(SB), X4, X6
-	VFNMADD132PD X5, X6, X2
-	VADDPD       X2, X3, X3
-	VFMADD132PD  constants<>+576(SB), X3, X4
-	VMULPD       constants<>+608(SB), X4, X4
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	VMOVSD       X4, (R8)(R10*1)
-	ADDQ         $+1, R9
-	CMPQ         R9, BX
-	JLT          loop16
-
-end17:
-	ADDQ $0x00000008, SI
-	JMP  lanes14
-
-done15:
-	RET
-
-wide13:
 	// 2 × 4 lanes at a time
-lanes18:
+lanes32:
 	LEAQ 64(SI), AX
 	CMPQ AX, DI
-	JGT  done19
+	JGT  done33
 	MOVQ dstLen+16(FP), BX
 	MOVQ normalsArg+24(FP), DX
 	ADDQ SI, DX
@@ -3930,9 +4540,9 @@ lanes18:
 	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
-	JGE  end21
+	JGE  end35
 
-loop20:
+loop34:
 	IMUL3Q       $0x00000007, R9, R10
 	IMULQ        DI, R10
 	LEAQ         (R10)(DX*1), R10
@@ -4025,113 +4635,25 @@ loop20:
 	VMOVUPD      Y7, 32(R8)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, BX
-	JLT          loop20
+	JLT          loop34
 
-end21:
+end35:
 	ADDQ $0x00000040, SI
-	JMP  lanes18
+	JMP  lanes32
 
-done19:
+done33:
 	VZEROUPPER
-	JMP general1
+	JMP general25
 
-other12:
+other31:
 	CMPQ dArg+32(FP), $+3
-	JNE  other22
-	CMPQ DI, $+32
-	JGE  wide23
+	JNE  other36
 
-	// 1 × 1 lanes at a time
-lanes24:
-	LEAQ 8(SI), AX
-	CMPQ AX, DI
-	JGT  done25
-	MOVQ dstLen+16(FP), BX
-	MOVQ normalsArg+24(FP), DX
-	ADDQ SI, DX
-	MOVQ dstArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ $+0, R9
-	CMPQ R9, BX
-	JGE  end27
-
-loop26:
-	IMUL3Q       $0x0000000b, R9, R10
-	IMULQ        DI, R10
-	LEAQ         (R10)(DX*1), R10
-	VMOVDDUP     (R10)(DI*1), X2
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R10)(CX*1), X3
-	VMULPD       X2, X3, X3
-	VMULPD       constants<>+64(SB), X3, X3
-	VPSRLQ       $0x34, X3, X4
-	VPADDQ       constants<>+0(SB), X4, X4
-	VANDPD       constants<>+128(SB), X3, X3
-	VORPD        constants<>+64(SB), X3, X3
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (R10)(CX*1), X5
-	VMULPD       X2, X5, X5
-	VMULPD       X5, X3, X3
-	VPSRLQ       $0x34, X3, X5
-	VPADDQ       X5, X4, X4
-	VANDPD       constants<>+128(SB), X3, X3
-	VORPD        constants<>+64(SB), X3, X3
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (R10)(CX*1), X5
-	VMULPD       X2, X5, X5
-	VMULPD       X5, X3, X3
-	VPSRLQ       $0x34, X3, X2
-	VPADDQ       X2, X4, X4
-	VANDPD       constants<>+128(SB), X3, X3
-	VORPD        constants<>+64(SB), X3, X3
-	VORPD        constants<>+160(SB), X4, X4
-	VSUBPD       constants<>+160(SB), X4, X4
-	VSUBPD       constants<>+672(SB), X4, X4
-	VPADDQ       constants<>+224(SB), X3, X3
-	VPSRLQ       $0x34, X3, X2
-	VORPD        constants<>+160(SB), X2, X2
-	VSUBPD       constants<>+160(SB), X2, X2
-	VSUBPD       constants<>+192(SB), X2, X2
-	VANDPD       constants<>+128(SB), X3, X3
-	VPADDQ       constants<>+256(SB), X3, X3
-	VSUBPD       constants<>+64(SB), X3, X3
-	VADDPD       X2, X4, X4
-	VADDPD       constants<>+288(SB), X3, X2
-	VDIVPD       X2, X3, X2
-	VMULPD       X2, X2, X5
-	VMOVDDUP     constants<>+320(SB), X6
-	VFMADD213PD  constants<>+352(SB), X5, X6
-	VFMADD213PD  constants<>+384(SB), X5, X6
-	VFMADD213PD  constants<>+416(SB), X5, X6
-	VFMADD213PD  constants<>+448(SB), X5, X6
-	VFMADD213PD  constants<>+480(SB), X5, X6
-	VFMADD213PD  constants<>+512(SB), X5, X6
-	VFNMADD132PD X6, X3, X5
-	VMULPD       constants<>+544(SB), X4, X6
-	VFNMADD132PD X5, X6, X2
-	VADDPD       X2, X3, X3
-	VFMADD132PD  constants<>+576(SB), X3, X4
-	VMULPD       constants<>+608(SB), X4, X4
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	VMOVSD       X4, (R8)(R10*1)
-	ADDQ         $+1, R9
-	CMPQ         R9, BX
-	JLT          loop26
-
-end27:
-	ADDQ $0x00000008, SI
-	JMP  lanes24
-
-done25:
-	RET
-
-wide23:
 	// 2 × 4 lanes at a time
-lanes28:
+lanes37:
 	LEAQ 64(SI), AX
 	CMPQ AX, DI
-	JGT  done29
+	JGT  done38
 	MOVQ dstLen+16(FP), BX
 	MOVQ normalsArg+24(FP), DX
 	ADDQ SI, DX
@@ -4139,9 +4661,9 @@ lanes28:
 	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
-	JGE  end31
+	JGE  end40
 
-loop30:
+loop39:
 	IMUL3Q       $0x0000000b, R9, R10
 	IMULQ        DI, R10
 	LEAQ         (R10)(DX*1), R10
@@ -4248,120 +4770,25 @@ loop30:
 	VMOVUPD      Y7, 32(R8)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, BX
-	JLT          loop30
+	JLT          loop39
 
-end31:
+end40:
 	ADDQ $0x00000040, SI
-	JMP  lanes28
+	JMP  lanes37
 
-done29:
+done38:
 	VZEROUPPER
-	JMP general1
+	JMP general25
 
-other22:
+other36:
 	CMPQ dArg+32(FP), $+4
-	JNE  other32
-	CMPQ DI, $+32
-	JGE  wide33
+	JNE  other41
 
-	// 1 × 1 lanes at a time
-lanes34:
-	LEAQ 8(SI), AX
-	CMPQ AX, DI
-	JGT  done35
-	MOVQ dstLen+16(FP), BX
-	MOVQ normalsArg+24(FP), DX
-	ADDQ SI, DX
-	MOVQ dstArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ $+0, R9
-	CMPQ R9, BX
-	JGE  end37
-
-loop36:
-	IMUL3Q       $0x00000010, R9, R10
-	IMULQ        DI, R10
-	LEAQ         (R10)(DX*1), R10
-	VMOVDDUP     (R10)(DI*1), X2
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (R10)(CX*1), X3
-	VMULPD       X2, X3, X3
-	VMULPD       constants<>+64(SB), X3, X3
-	VPSRLQ       $0x34, X3, X4
-	VPADDQ       constants<>+0(SB), X4, X4
-	VANDPD       constants<>+128(SB), X3, X3
-	VORPD        constants<>+64(SB), X3, X3
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (R10)(CX*1), X5
-	VMULPD       X2, X5, X5
-	VMULPD       X5, X3, X3
-	VPSRLQ       $0x34, X3, X5
-	VPADDQ       X5, X4, X4
-	VANDPD       constants<>+128(SB), X3, X3
-	VORPD        constants<>+64(SB), X3, X3
-	VMOVDDUP     (R10)(DI*8), X5
-	VMULPD       X2, X5, X5
-	VMULPD       X5, X3, X3
-	VPSRLQ       $0x34, X3, X5
-	VPADDQ       X5, X4, X4
-	VANDPD       constants<>+128(SB), X3, X3
-	VORPD        constants<>+64(SB), X3, X3
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (R10)(CX*1), X5
-	VMULPD       X2, X5, X5
-	VMULPD       X5, X3, X3
-	VPSRLQ       $0x34, X3, X2
-	VPADDQ       X2, X4, X4
-	VANDPD       constants<>+128(SB), X3, X3
-	VORPD        constants<>+64(SB), X3, X3
-	VORPD        constants<>+160(SB), X4, X4
-	VSUBPD       constants<>+160(SB), X4, X4
-	VSUBPD       constants<>+704(SB), X4, X4
-	VPADDQ       constants<>+224(SB), X3, X3
-	VPSRLQ       $0x34, X3, X2
-	VORPD        constants<>+160(SB), X2, X2
-	VSUBPD       constants<>+160(SB), X2, X2
-	VSUBPD       constants<>+192(SB), X2, X2
-	VANDPD       constants<>+128(SB), X3, X3
-	VPADDQ       constants<>+256(SB), X3, X3
-	VSUBPD       constants<>+64(SB), X3, X3
-	VADDPD       X2, X4, X4
-	VADDPD       constants<>+288(SB), X3, X2
-	VDIVPD       X2, X3, X2
-	VMULPD       X2, X2, X5
-	VMOVDDUP     constants<>+320(SB), X6
-	VFMADD213PD  constants<>+352(SB), X5, X6
-	VFMADD213PD  constants<>+384(SB), X5, X6
-	VFMADD213PD  constants<>+416(SB), X5, X6
-	VFMADD213PD  constants<>+448(SB), X5, X6
-	VFMADD213PD  constants<>+480(SB), X5, X6
-	VFMADD213PD  constants<>+512(SB), X5, X6
-	VFNMADD132PD X6, X3, X5
-	VMULPD       constants<>+544(SB), X4, X6
-	VFNMADD132PD X5, X6, X2
-	VADDPD       X2, X3, X3
-	VFMADD132PD  constants<>+576(SB), X3, X4
-	VMULPD       constants<>+608(SB), X4, X4
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	VMOVSD       X4, (R8)(R10*1)
-	ADDQ         $+1, R9
-	CMPQ         R9, BX
-	JLT          loop36
-
-end37:
-	ADDQ $0x00000008, SI
-	JMP  lanes34
-
-done35:
-	RET
-
-wide33:
 	// 2 × 4 lanes at a time
-lanes38:
+lanes42:
 	LEAQ 64(SI), AX
 	CMPQ AX, DI
-	JGT  done39
+	JGT  done43
 	MOVQ dstLen+16(FP), BX
 	MOVQ normalsArg+24(FP), DX
 	ADDQ SI, DX
@@ -4369,9 +4796,9 @@ lanes38:
 	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
-	JGE  end41
+	JGE  end45
 
-loop40:
+loop44:
 	IMUL3Q       $0x00000010, R9, R10
 	IMULQ        DI, R10
 	LEAQ         (R10)(DX*1), R10
@@ -4490,128 +4917,25 @@ loop40:
 	VMOVUPD      Y7, 32(R8)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, BX
-	JLT          loop40
+	JLT          loop44
 
-end41:
+end45:
 	ADDQ $0x00000040, SI
-	JMP  lanes38
+	JMP  lanes42
 
-done39:
+done43:
 	VZEROUPPER
-	JMP general1
+	JMP general25
 
-other32:
+other41:
 	CMPQ dArg+32(FP), $+5
-	JNE  other42
-	CMPQ DI, $+32
-	JGE  wide43
+	JNE  other46
 
-	// 1 × 1 lanes at a time
-lanes44:
-	LEAQ 8(SI), AX
-	CMPQ AX, DI
-	JGT  done45
-	MOVQ dstLen+16(FP), BX
-	MOVQ normalsArg+24(FP), DX
-	ADDQ SI, DX
-	MOVQ dstArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ $+0, R9
-	CMPQ R9, BX
-	JGE  end47
-
-loop46:
-	IMUL3Q       $0x00000016, R9, R10
-	IMULQ        DI, R10
-	LEAQ         (R10)(DX*1), R10
-	VMOVDDUP     (R10)(DI*1), X2
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (R10)(CX*1), X3
-	VMULPD       X2, X3, X3
-	VMULPD       constants<>+64(SB), X3, X3
-	VPSRLQ       $0x34, X3, X4
-	VPADDQ       constants<>+0(SB), X4, X4
-	VANDPD       constants<>+128(SB), X3, X3
-	VORPD        constants<>+64(SB), X3, X3
-	VMOVDDUP     (R10)(DI*8), X5
-	VMULPD       X2, X5, X5
-	VMULPD       X5, X3, X3
-	VPSRLQ       $0x34, X3, X5
-	VPADDQ       X5, X4, X4
-	VANDPD       constants<>+128(SB), X3, X3
-	VORPD        constants<>+64(SB), X3, X3
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (R10)(CX*1), X5
-	VMULPD       X2, X5, X5
-	VMULPD       X5, X3, X3
-	VPSRLQ       $0x34, X3, X5
-	VPADDQ       X5, X4, X4
-	VANDPD       constants<>+128(SB), X3, X3
-	VORPD        constants<>+64(SB), X3, X3
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (R10)(CX*1), X5
-	VMULPD       X2, X5, X5
-	VMULPD       X5, X3, X3
-	VPSRLQ       $0x34, X3, X5
-	VPADDQ       X5, X4, X4
-	VANDPD       constants<>+128(SB), X3, X3
-	VORPD        constants<>+64(SB), X3, X3
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVDDUP     (R10)(CX*1), X5
-	VMULPD       X2, X5, X5
-	VMULPD       X5, X3, X3
-	VPSRLQ       $0x34, X3, X2
-	VPADDQ       X2, X4, X4
-	VANDPD       constants<>+128(SB), X3, X3
-	VORPD        constants<>+64(SB), X3, X3
-	VORPD        constants<>+160(SB), X4, X4
-	VSUBPD       constants<>+160(SB), X4, X4
-	VSUBPD       constants<>+736(SB), X4, X4
-	VPADDQ       constants<>+224(SB), X3, X3
-	VPSRLQ       $0x34, X3, X2
-	VORPD        constants<>+160(SB), X2, X2
-	VSUBPD       constants<>+160(SB), X2, X2
-	VSUBPD       constants<>+192(SB), X2, X2
-	VANDPD       constants<>+128(SB), X3, X3
-	VPADDQ       constants<>+256(SB), X3, X3
-	VSUBPD       constants<>+64(SB), X3, X3
-	VADDPD       X2, X4, X4
-	VADDPD       constants<>+288(SB), X3, X2
-	VDIVPD       X2, X3, X2
-	VMULPD       X2, X2, X5
-	VMOVDDUP     constants<>+320(SB), X6
-	VFMADD213PD  constants<>+352(SB), X5, X6
-	VFMADD213PD  constants<>+384(SB), X5, X6
-	VFMADD213PD  constants<>+416(SB), X5, X6
-	VFMADD213PD  constants<>+448(SB), X5, X6
-	VFMADD213PD  constants<>+480(SB), X5, X6
-	VFMADD213PD  constants<>+512(SB), X5, X6
-	VFNMADD132PD X6, X3, X5
-	VMULPD       constants<>+544(SB), X4, X6
-	VFNMADD132PD X5, X6, X2
-	VADDPD       X2, X3, X3
-	VFMADD132PD  constants<>+576(SB), X3, X4
-	VMULPD       constants<>+608(SB), X4, X4
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	VMOVSD       X4, (R8)(R10*1)
-	ADDQ         $+1, R9
-	CMPQ         R9, BX
-	JLT          loop46
-
-end47:
-	ADDQ $0x00000008, SI
-	JMP  lanes44
-
-done45:
-	RET
-
-wide43:
 	// 2 × 4 lanes at a time
-lanes48:
+lanes47:
 	LEAQ 64(SI), AX
 	CMPQ AX, DI
-	JGT  done49
+	JGT  done48
 	MOVQ dstLen+16(FP), BX
 	MOVQ normalsArg+24(FP), DX
 	ADDQ SI, DX
@@ -4619,9 +4943,9 @@ lanes48:
 	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
-	JGE  end51
+	JGE  end50
 
-loop50:
+loop49:
 	IMUL3Q       $0x00000016, R9, R10
 	IMULQ        DI, R10
 	LEAQ         (R10)(DX*1), R10
@@ -4753,136 +5077,25 @@ loop50:
 	VMOVUPD      Y7, 32(R8)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, BX
-	JLT          loop50
+	JLT          loop49
 
-end51:
+end50:
 	ADDQ $0x00000040, SI
-	JMP  lanes48
+	JMP  lanes47
 
-done49:
+done48:
 	VZEROUPPER
-	JMP general1
+	JMP general25
 
-other42:
+other46:
 	CMPQ dArg+32(FP), $+6
-	JNE  other52
-	CMPQ DI, $+32
-	JGE  wide53
+	JNE  other51
 
-	// 1 × 1 lanes at a time
-lanes54:
-	LEAQ 8(SI), AX
-	CMPQ AX, DI
-	JGT  done55
-	MOVQ dstLen+16(FP), BX
-	MOVQ normalsArg+24(FP), DX
-	ADDQ SI, DX
-	MOVQ dstArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ $+0, R9
-	CMPQ R9, BX
-	JGE  end57
-
-loop56:
-	IMUL3Q       $0x0000001d, R9, R10
-	IMULQ        DI, R10
-	LEAQ         (R10)(DX*1), R10
-	VMOVDDUP     (R10)(DI*1), X2
-	VMOVDDUP     (R10)(DI*8), X3
-	VMULPD       X2, X3, X3
-	VMULPD       constants<>+64(SB), X3, X3
-	VPSRLQ       $0x34, X3, X4
-	VPADDQ       constants<>+0(SB), X4, X4
-	VANDPD       constants<>+128(SB), X3, X3
-	VORPD        constants<>+64(SB), X3, X3
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (R10)(CX*1), X5
-	VMULPD       X2, X5, X5
-	VMULPD       X5, X3, X3
-	VPSRLQ       $0x34, X3, X5
-	VPADDQ       X5, X4, X4
-	VANDPD       constants<>+128(SB), X3, X3
-	VORPD        constants<>+64(SB), X3, X3
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (R10)(CX*1), X5
-	VMULPD       X2, X5, X5
-	VMULPD       X5, X3, X3
-	VPSRLQ       $0x34, X3, X5
-	VPADDQ       X5, X4, X4
-	VANDPD       constants<>+128(SB), X3, X3
-	VORPD        constants<>+64(SB), X3, X3
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVDDUP     (R10)(CX*1), X5
-	VMULPD       X2, X5, X5
-	VMULPD       X5, X3, X3
-	VPSRLQ       $0x34, X3, X5
-	VPADDQ       X5, X4, X4
-	VANDPD       constants<>+128(SB), X3, X3
-	VORPD        constants<>+64(SB), X3, X3
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVDDUP     (R10)(CX*1), X5
-	VMULPD       X2, X5, X5
-	VMULPD       X5, X3, X3
-	VPSRLQ       $0x34, X3, X5
-	VPADDQ       X5, X4, X4
-	VANDPD       constants<>+128(SB), X3, X3
-	VORPD        constants<>+64(SB), X3, X3
-	IMUL3Q       $0x0000000d, DI, CX
-	VMOVDDUP     (R10)(CX*1), X5
-	VMULPD       X2, X5, X5
-	VMULPD       X5, X3, X3
-	VPSRLQ       $0x34, X3, X2
-	VPADDQ       X2, X4, X4
-	VANDPD       constants<>+128(SB), X3, X3
-	VORPD        constants<>+64(SB), X3, X3
-	VORPD        constants<>+160(SB), X4, X4
-	VSUBPD       constants<>+160(SB), X4, X4
-	VSUBPD       constants<>+768(SB), X4, X4
-	VPADDQ       constants<>+224(SB), X3, X3
-	VPSRLQ       $0x34, X3, X2
-	VORPD        constants<>+160(SB), X2, X2
-	VSUBPD       constants<>+160(SB), X2, X2
-	VSUBPD       constants<>+192(SB), X2, X2
-	VANDPD       constants<>+128(SB), X3, X3
-	VPADDQ       constants<>+256(SB), X3, X3
-	VSUBPD       constants<>+64(SB), X3, X3
-	VADDPD       X2, X4, X4
-	VADDPD       constants<>+288(SB), X3, X2
-	VDIVPD       X2, X3, X2
-	VMULPD       X2, X2, X5
-	VMOVDDUP     constants<>+320(SB), X6
-	VFMADD213PD  constants<>+352(SB), X5, X6
-	VFMADD213PD  constants<>+384(SB), X5, X6
-	VFMADD213PD  constants<>+416(SB), X5, X6
-	VFMADD213PD  constants<>+448(SB), X5, X6
-	VFMADD213PD  constants<>+480(SB), X5, X6
-	VFMADD213PD  constants<>+512(SB), X5, X6
-	VFNMADD132PD X6, X3, X5
-	VMULPD       constants<>+544(SB), X4, X6
-	VFNMADD132PD X5, X6, X2
-	VADDPD       X2, X3, X3
-	VFMADD132PD  constants<>+576(SB), X3, X4
-	VMULPD       constants<>+608(SB), X4, X4
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	VMOVSD       X4, (R8)(R10*1)
-	ADDQ         $+1, R9
-	CMPQ         R9, BX
-	JLT          loop56
-
-end57:
-	ADDQ $0x00000008, SI
-	JMP  lanes54
-
-done55:
-	RET
-
-wide53:
 	// 2 × 4 lanes at a time
-lanes58:
+lanes52:
 	LEAQ 64(SI), AX
 	CMPQ AX, DI
-	JGT  done59
+	JGT  done53
 	MOVQ dstLen+16(FP), BX
 	MOVQ normalsArg+24(FP), DX
 	ADDQ SI, DX
@@ -4890,9 +5103,9 @@ lanes58:
 	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
-	JGE  end61
+	JGE  end55
 
-loop60:
+loop54:
 	IMUL3Q       $0x0000001d, R9, R10
 	IMULQ        DI, R10
 	LEAQ         (R10)(DX*1), R10
@@ -5037,27 +5250,27 @@ loop60:
 	VMOVUPD      Y7, 32(R8)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, BX
-	JLT          loop60
+	JLT          loop54
 
-end61:
+end55:
 	ADDQ $0x00000040, SI
-	JMP  lanes58
+	JMP  lanes52
 
-done59:
+done53:
 	VZEROUPPER
-	JMP general1
+	JMP general25
 
-other52:
-general1:
+other51:
+general25:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow62
+	JGT  narrow56
 
 	// 2 × 4 lanes at a time
-lanes63:
+lanes57:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done64
+	JGT          done58
 	MOVQ         dArg+32(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -5079,9 +5292,9 @@ lanes63:
 	ADDQ         SI, R11
 	MOVQ         $+0, R12
 	CMPQ         R12, R9
-	JGE          end66
+	JGE          end60
 
-loop65:
+loop59:
 	MOVQ         R12, R13
 	IMULQ        DX, R13
 	IMULQ        DI, R13
@@ -5097,9 +5310,9 @@ loop65:
 	IMULQ        DI, R13
 	MOVQ         $+0, R15
 	CMPQ         R15, R13
-	JGE          end68
+	JGE          end62
 
-loop67:
+loop61:
 	VMULPD  (R14)(R15*1), Y3, Y9
 	VMULPD  32(R14)(R15*1), Y4, Y10
 	VMULPD  Y9, Y7, Y9
@@ -5116,9 +5329,9 @@ loop67:
 	VMOVUPD Y10, Y8
 	ADDQ    DI, R15
 	CMPQ    R15, R13
-	JLT     loop67
+	JLT     loop61
 
-end68:
+end62:
 	VORPD        constants<>+160(SB), Y5, Y5
 	VORPD        constants<>+160(SB), Y6, Y6
 	VSUBPD       constants<>+160(SB), Y5, Y5
@@ -5181,18 +5394,18 @@ end68:
 	VMOVUPD      Y6, 32(R11)(R13*1)
 	ADDQ         $+1, R12
 	CMPQ         R12, R9
-	JLT          loop65
+	JLT          loop59
 
-end66:
+end60:
 	ADDQ $0x00000040, SI
-	JMP  lanes63
+	JMP  lanes57
 
-done64:
+done58:
 	// 1 × 4 lanes at a time
-lanes69:
+lanes63:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done70
+	JGT          done64
 	MOVQ         dArg+32(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -5214,9 +5427,9 @@ lanes69:
 	ADDQ         SI, R11
 	MOVQ         $+0, R12
 	CMPQ         R12, R9
-	JGE          end72
+	JGE          end66
 
-loop71:
+loop65:
 	MOVQ         R12, R13
 	IMULQ        DX, R13
 	IMULQ        DI, R13
@@ -5229,9 +5442,9 @@ loop71:
 	IMULQ        DI, R13
 	MOVQ         $+0, R15
 	CMPQ         R15, R13
-	JGE          end74
+	JGE          end68
 
-loop73:
+loop67:
 	VMULPD  (R14)(R15*1), Y3, Y6
 	VMULPD  Y6, Y5, Y6
 	VPSRLQ  $0x34, Y6, Y7
@@ -5241,9 +5454,9 @@ loop73:
 	VMOVUPD Y6, Y5
 	ADDQ    DI, R15
 	CMPQ    R15, R13
-	JLT     loop73
+	JLT     loop67
 
-end74:
+end68:
 	VORPD        constants<>+160(SB), Y4, Y4
 	VSUBPD       constants<>+160(SB), Y4, Y4
 	VSUBPD       Y2, Y4, Y4
@@ -5277,21 +5490,21 @@ end74:
 	VMOVUPD      Y4, (R11)(R13*1)
 	ADDQ         $+1, R12
 	CMPQ         R12, R9
-	JLT          loop71
+	JLT          loop65
 
-end72:
+end66:
 	ADDQ $0x00000020, SI
-	JMP  lanes69
+	JMP  lanes63
 
-done70:
+done64:
 	VZEROUPPER
 
-narrow62:
+narrow56:
 	// 1 × 1 lanes at a time
-lanes75:
+lanes69:
 	LEAQ       8(SI), AX
 	CMPQ       AX, DI
-	JGT        done76
+	JGT        done70
 	MOVQ       dArg+32(FP), BX
 	IMUL3Q     $0x00000002, BX, DX
 	LEAQ       2(DX), DX
@@ -5313,9 +5526,9 @@ lanes75:
 	ADDQ       SI, R11
 	MOVQ       $+0, R12
 	CMPQ       R12, R9
-	JGE        end78
+	JGE        end72
 
-loop77:
+loop71:
 	MOVQ     R12, R13
 	IMULQ    DX, R13
 	IMULQ    DI, R13
@@ -5328,9 +5541,9 @@ loop77:
 	IMULQ    DI, R13
 	MOVQ     $+0, R15
 	CMPQ     R15, R13
-	JGE      end80
+	JGE      end74
 
-loop79:
+loop73:
 	VMOVDDUP (R14)(R15*1), X6
 	VMULPD   X3, X6, X6
 	VMULPD   X6, X5, X6
@@ -5341,9 +5554,9 @@ loop79:
 	VMOVUPD  X6, X5
 	ADDQ     DI, R15
 	CMPQ     R15, R13
-	JLT      loop79
+	JLT      loop73
 
-end80:
+end74:
 	VORPD        constants<>+160(SB), X4, X4
 	VSUBPD       constants<>+160(SB), X4, X4
 	VSUBPD       X2, X4, X4
@@ -5377,17 +5590,17 @@ end80:
 	VMOVSD       X4, (R11)(R13*1)
 	ADDQ         $+1, R12
 	CMPQ         R12, R9
-	JLT          loop77
+	JLT          loop71
 
-end78:
+end72:
 	ADDQ $0x00000008, SI
-	JMP  lanes75
+	JMP  lanes69
 
-done76:
+done70:
 	RET
 
 // func WalkAVX512(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalsArg *float64, choiceArg *float64, countArg int)
-TEXT ·WalkAVX512(SB), $64-64
+TEXT ·WalkAVX512(SB), $200-64
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -5401,83 +5614,63 @@ lanes3:
 	LEAQ              128(SI), AX
 	CMPQ              AX, DI
 	JGT               done4
-	MOVQ              choiceArg+48(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z2
-	VMOVUPD           64(BX), Z3
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
 	MOVQ              normalsArg+40(FP), BX
 	ADDQ              SI, BX
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
 	IMUL3Q            $0x00000003, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VMOVUPD           Z4, Z6
-	VMOVUPD           Z5, Z7
-	VPSRLQ            $0x01, Z6, Z6
-	VPSRLQ            $0x01, Z7, Z7
+	VMOVUPD           (BX)(CX*1), Z4
+	VMOVUPD           64(BX)(CX*1), Z5
+	VMULPD            (BX)(DI*1), Z4, Z4
+	VMULPD            64(BX)(DI*1), Z5, Z5
+	VMOVUPD           Z4, Z2
+	VMOVUPD           Z5, Z3
+	VPSRLQ            $0x01, Z2, Z2
+	VPSRLQ            $0x01, Z3, Z3
 	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z6, Z1, Z6
+	VPSUBQ            Z2, Z1, Z2
 	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z7, Z1, Z7
-	VMULPD            Z6, Z4, Z8
-	VMULPD            Z7, Z5, Z9
-	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z8
-	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z9
-	VMULPD            Z8, Z6, Z10
-	VMULPD            Z9, Z7, Z11
-	VBROADCASTSD      constants<>+832(SB), Z12
-	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z12
-	VBROADCASTSD      constants<>+832(SB), Z13
-	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z13
-	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z12
-	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z13
-	VFMADD132PD       Z12, Z6, Z10
-	VFMADD132PD       Z13, Z7, Z11
-	VMULPD            Z10, Z4, Z4
-	VMULPD            Z11, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z5
-	VMULPD            Z4, Z10, Z6
-	VMULPD            Z5, Z11, Z7
+	VPSUBQ            Z3, Z1, Z3
+	VMULPD            Z2, Z4, Z6
+	VMULPD            Z3, Z5, Z7
+	VFNMADD213PD.BCST constants<>+64(SB), Z2, Z6
+	VFNMADD213PD.BCST constants<>+64(SB), Z3, Z7
+	VMULPD            Z6, Z2, Z8
+	VMULPD            Z7, Z3, Z9
+	VBROADCASTSD      constants<>+832(SB), Z10
+	VFMADD213PD.BCST  constants<>+864(SB), Z6, Z10
+	VBROADCASTSD      constants<>+832(SB), Z11
+	VFMADD213PD.BCST  constants<>+864(SB), Z7, Z11
+	VFMADD213PD.BCST  constants<>+608(SB), Z6, Z10
+	VFMADD213PD.BCST  constants<>+608(SB), Z7, Z11
+	VFMADD132PD       Z10, Z2, Z8
+	VFMADD132PD       Z11, Z3, Z9
+	VMULPD            Z8, Z4, Z4
+	VMULPD            Z9, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z5
+	VMULPD            Z4, Z8, Z2
+	VMULPD            Z5, Z9, Z3
 	VBROADCASTSD      constants<>+864(SB), Z1
 	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
 	VBROADCASTSD      constants<>+864(SB), Z1
 	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z10, Z6
-	VFMADD132PD       Z5, Z11, Z7
+	VFMADD132PD       Z4, Z8, Z2
+	VFMADD132PD       Z5, Z9, Z3
 	MOVQ              zArg+32(FP), BX
 	ADDQ              SI, BX
-	VMULPD            (BX), Z6, Z4
-	VMULPD            64(BX), Z7, Z5
+	VMULPD            (BX), Z2, Z4
+	VMULPD            64(BX), Z3, Z5
+	MOVQ              yArg+8(FP), BX
+	ADDQ              SI, BX
 	VMOVUPD           Z4, (BX)
 	VMOVUPD           Z5, 64(BX)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z2
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z3
+	VMOVUPD           (BX), Z2
+	VMOVUPD           64(BX), Z3
 	MOVQ              xArg+24(FP), DX
 	ADDQ              SI, DX
-	MOVQ              yArg+8(FP), R8
-	ADDQ              SI, R8
-	VMOVUPD           (BX), Z6
-	VMOVUPD           64(BX), Z7
-	VADDPD            (DX), Z6, Z4
-	VADDPD            64(DX), Z7, Z5
-	VMOVUPD           (R8), Z6
-	VMOVUPD           64(R8), Z7
-	VPTERNLOGQ        $0xca, Z6, Z4, Z2
-	VPTERNLOGQ        $0xca, Z7, Z5, Z3
-	VMOVUPD           Z2, (R8)
-	VMOVUPD           Z3, 64(R8)
+	VADDPD            (DX), Z2, Z2
+	VADDPD            64(DX), Z3, Z3
+	VMOVUPD           Z2, (BX)
+	VMOVUPD           Z3, 64(BX)
 	ADDQ              $0x00000080, SI
 	JMP               lanes3
 
@@ -5486,9 +5679,9 @@ done4:
 	JMP general1
 
 other2:
-	CMPQ yLen+16(FP), $+1
+	CMPQ yLen+16(FP), $+2
 	JNE  other5
-	CMPQ countArg+56(FP), $+3
+	CMPQ countArg+56(FP), $+1
 	JNE  other5
 
 	// 2 × 8 lanes at a time
@@ -5496,53 +5689,12 @@ lanes6:
 	LEAQ              128(SI), AX
 	CMPQ              AX, DI
 	JGT               done7
-	MOVQ              choiceArg+48(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z2
-	VMOVUPD           64(BX), Z3
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
 	MOVQ              normalsArg+40(FP), BX
 	ADDQ              SI, BX
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x00000003, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x00000005, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000007, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x00000009, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x0000000b, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
+	VMOVUPD           (BX)(DI*1), Z2
+	VMOVUPD           64(BX)(DI*1), Z3
+	VMULPD            (BX)(DI*4), Z2, Z4
+	VMULPD            64(BX)(DI*4), Z3, Z5
 	VMOVUPD           Z4, Z6
 	VMOVUPD           Z5, Z7
 	VPSRLQ            $0x01, Z6, Z6
@@ -5577,58 +5729,90 @@ lanes6:
 	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
 	VFMADD132PD       Z4, Z10, Z6
 	VFMADD132PD       Z5, Z11, Z7
-	MOVQ              zArg+32(FP), BX
-	ADDQ              SI, BX
-	VMULPD            (BX), Z6, Z4
-	VMULPD            64(BX), Z7, Z5
-	VMOVUPD           Z4, (BX)
-	VMOVUPD           Z5, 64(BX)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	MOVQ              xArg+24(FP), DX
+	MOVQ              zArg+32(FP), DX
 	ADDQ              SI, DX
+	VMULPD            (DX), Z6, Z4
+	VMULPD            64(DX), Z7, Z5
 	MOVQ              yArg+8(FP), R8
 	ADDQ              SI, R8
-	VMOVUPD           (BX), Z8
-	VMOVUPD           64(BX), Z9
-	VADDPD            (DX), Z8, Z6
-	VADDPD            64(DX), Z9, Z7
-	VMOVUPD           (R8), Z8
-	VMOVUPD           64(R8), Z9
-	VPTERNLOGQ        $0xca, Z8, Z6, Z4
-	VPTERNLOGQ        $0xca, Z9, Z7, Z5
+	MOVQ              choiceArg+48(FP), R9
+	ADDQ              SI, R9
+	VMOVUPD           (R9), Z6
+	VMOVUPD           64(R9), Z7
 	VMOVUPD           Z4, (R8)
 	VMOVUPD           Z5, 64(R8)
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX), Z8
-	VMOVUPD           64(BX), Z9
-	VADDPD            (DX), Z8, Z6
-	VADDPD            64(DX), Z9, Z7
+	IMUL3Q            $0x00000005, DI, CX
+	VMULPD            (BX)(CX*1), Z2, Z8
+	VMULPD            64(BX)(CX*1), Z3, Z9
+	VMOVUPD           Z8, Z2
+	VMOVUPD           Z9, Z3
+	VPSRLQ            $0x01, Z2, Z2
+	VPSRLQ            $0x01, Z3, Z3
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z2, Z1, Z2
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z3, Z1, Z3
+	VMULPD            Z2, Z8, Z10
+	VMULPD            Z3, Z9, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z2, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z3, Z11
+	VMULPD            Z10, Z2, Z12
+	VMULPD            Z11, Z3, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z2, Z12
+	VFMADD132PD       Z15, Z3, Z13
+	VMULPD            Z12, Z8, Z8
+	VMULPD            Z13, Z9, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z9
+	VMULPD            Z8, Z12, Z2
+	VMULPD            Z9, Z13, Z3
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z8
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z9
+	VFMADD132PD       Z8, Z12, Z2
+	VFMADD132PD       Z9, Z13, Z3
+	VMULPD            (DX)(DI*1), Z2, Z4
+	VMULPD            64(DX)(DI*1), Z3, Z5
+	VMOVUPD           Z4, (R8)(DI*1)
+	VMOVUPD           Z5, 64(R8)(DI*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z6, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z7, K1
+	VPMOVM2Q          K1, Z7
+	VBROADCASTSD      constants<>+0(SB), Z2
+	VBROADCASTSD      constants<>+0(SB), Z3
+	VBROADCASTSD      constants<>+0(SB), Z4
+	VBROADCASTSD      constants<>+0(SB), Z5
 	VMOVUPD           (R8), Z8
 	VMOVUPD           64(R8), Z9
-	VPTERNLOGQ        $0xca, Z8, Z6, Z4
-	VPTERNLOGQ        $0xca, Z9, Z7, Z5
-	VMOVUPD           Z4, (R8)
-	VMOVUPD           Z5, 64(R8)
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q          K1, Z2
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q          K1, Z3
-	VMOVUPD           (BX), Z6
-	VMOVUPD           64(BX), Z7
-	VADDPD            (DX), Z6, Z4
-	VADDPD            64(DX), Z7, Z5
-	VMOVUPD           (R8), Z6
-	VMOVUPD           64(R8), Z7
-	VPTERNLOGQ        $0xca, Z6, Z4, Z2
-	VPTERNLOGQ        $0xca, Z7, Z5, Z3
-	VMOVUPD           Z2, (R8)
-	VMOVUPD           Z3, 64(R8)
+	VMOVUPD           (R8)(DI*1), Z12
+	VMOVUPD           64(R8)(DI*1), Z13
+	IMUL3Q            $0x00000006, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VFMADD132PD       Z8, Z12, Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	VFMADD132PD       Z9, Z13, Z11
+	VPTERNLOGQ        $0xb8, Z8, Z6, Z2
+	VPTERNLOGQ        $0xb8, Z9, Z7, Z3
+	VPTERNLOGQ        $0xb8, Z10, Z6, Z4
+	VPTERNLOGQ        $0xb8, Z11, Z7, Z5
+	MOVQ              xArg+24(FP), BX
+	ADDQ              SI, BX
+	VADDPD            (BX), Z2, Z6
+	VADDPD            64(BX), Z3, Z7
+	VADDPD            (BX)(DI*1), Z4, Z2
+	VADDPD            64(BX)(DI*1), Z5, Z3
+	VMOVUPD           Z6, (R8)
+	VMOVUPD           Z7, 64(R8)
+	VMOVUPD           Z2, (R8)(DI*1)
+	VMOVUPD           Z3, 64(R8)(DI*1)
 	ADDQ              $0x00000080, SI
 	JMP               lanes6
 
@@ -5637,7 +5821,7 @@ done7:
 	JMP general1
 
 other5:
-	CMPQ yLen+16(FP), $+2
+	CMPQ yLen+16(FP), $+3
 	JNE  other8
 	CMPQ countArg+56(FP), $+1
 	JNE  other8
@@ -5647,24 +5831,13 @@ lanes9:
 	LEAQ              128(SI), AX
 	CMPQ              AX, DI
 	JGT               done10
-	MOVQ              choiceArg+48(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z2
-	VMOVUPD           64(BX), Z3
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
 	MOVQ              normalsArg+40(FP), BX
 	ADDQ              SI, BX
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	VMULPD            (BX)(DI*4), Z8, Z6
-	VMULPD            64(BX)(DI*4), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMOVUPD           (BX)(DI*1), Z2
+	VMOVUPD           64(BX)(DI*1), Z3
+	IMUL3Q            $0x00000005, DI, CX
+	VMULPD            (BX)(CX*1), Z2, Z4
+	VMULPD            64(BX)(CX*1), Z3, Z5
 	VMOVUPD           Z4, Z6
 	VMOVUPD           Z5, Z7
 	VPSRLQ            $0x01, Z6, Z6
@@ -5703,1141 +5876,169 @@ lanes9:
 	ADDQ              SI, DX
 	VMULPD            (DX), Z6, Z4
 	VMULPD            64(DX), Z7, Z5
-	VMOVUPD           Z4, (DX)
-	VMOVUPD           Z5, 64(DX)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x00000005, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
+	MOVQ              yArg+8(FP), R8
+	ADDQ              SI, R8
+	MOVQ              choiceArg+48(FP), R9
+	ADDQ              SI, R9
+	VMOVUPD           (R9), Z6
+	VMOVUPD           64(R9), Z7
+	VMOVUPD           Z4, (R8)
+	VMOVUPD           Z5, 64(R8)
+	IMUL3Q            $0x00000006, DI, CX
+	VMULPD            (BX)(CX*1), Z2, Z8
+	VMULPD            64(BX)(CX*1), Z3, Z9
+	VMOVUPD           Z8, Z10
+	VMOVUPD           Z9, Z11
+	VPSRLQ            $0x01, Z10, Z10
+	VPSRLQ            $0x01, Z11, Z11
 	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
+	VPSUBQ            Z10, Z1, Z10
 	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VPSUBQ            Z11, Z1, Z11
 	VMULPD            Z10, Z8, Z12
 	VMULPD            Z11, Z9, Z13
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z12
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z13
+	VMULPD            Z12, Z10, Z14
+	VMULPD            Z13, Z11, Z15
+	VBROADCASTSD      constants<>+832(SB), Z16
+	VFMADD213PD.BCST  constants<>+864(SB), Z12, Z16
+	VBROADCASTSD      constants<>+832(SB), Z17
+	VFMADD213PD.BCST  constants<>+864(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+608(SB), Z12, Z16
+	VFMADD213PD.BCST  constants<>+608(SB), Z13, Z17
+	VFMADD132PD       Z16, Z10, Z14
+	VFMADD132PD       Z17, Z11, Z15
+	VMULPD            Z14, Z8, Z8
+	VMULPD            Z15, Z9, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z14, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z15, Z9
+	VMULPD            Z8, Z14, Z10
+	VMULPD            Z9, Z15, Z11
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z8
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z9
+	VFMADD132PD       Z8, Z14, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VMULPD            (DX)(DI*1), Z10, Z4
+	VMULPD            64(DX)(DI*1), Z11, Z5
+	VMOVUPD           Z4, (R8)(DI*1)
+	VMOVUPD           Z5, 64(R8)(DI*1)
+	IMUL3Q            $0x00000007, DI, CX
+	VMULPD            (BX)(CX*1), Z2, Z8
+	VMULPD            64(BX)(CX*1), Z3, Z9
+	VMOVUPD           Z8, Z2
+	VMOVUPD           Z9, Z3
+	VPSRLQ            $0x01, Z2, Z2
+	VPSRLQ            $0x01, Z3, Z3
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z2, Z1, Z2
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z3, Z1, Z3
+	VMULPD            Z2, Z8, Z10
+	VMULPD            Z3, Z9, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z2, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z3, Z11
+	VMULPD            Z10, Z2, Z12
+	VMULPD            Z11, Z3, Z13
 	VBROADCASTSD      constants<>+832(SB), Z14
 	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
 	VBROADCASTSD      constants<>+832(SB), Z15
 	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
 	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
 	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
+	VFMADD132PD       Z14, Z2, Z12
+	VFMADD132PD       Z15, Z3, Z13
+	VMULPD            Z12, Z8, Z8
+	VMULPD            Z13, Z9, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z9
+	VMULPD            Z8, Z12, Z2
+	VMULPD            Z9, Z13, Z3
 	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z8
 	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (DX)(DI*1), Z8, Z6
-	VMULPD            64(DX)(DI*1), Z9, Z7
-	VMOVUPD           Z6, (DX)(DI*1)
-	VMOVUPD           Z7, 64(DX)(DI*1)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z2
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z3
-	MOVQ              xArg+24(FP), R8
-	ADDQ              SI, R8
-	MOVQ              yArg+8(FP), R9
-	ADDQ              SI, R9
-	VORPD             Z3, Z2, Z0
-	VPMOVQ2M          Z0, K1
-	KORTESTB          K1, K1
-	JEQ               none11
-	VMOVUPD           (DX), Z6
-	VMOVUPD           64(DX), Z7
-	VADDPD            (R8), Z6, Z4
-	VADDPD            64(R8), Z7, Z5
-	VMOVUPD           (R9), Z6
-	VMOVUPD           64(R9), Z7
-	VPTERNLOGQ        $0xe2, Z6, Z2, Z4
-	VPTERNLOGQ        $0xe2, Z7, Z3, Z5
-	VMOVUPD           Z4, (R9)
-	VMOVUPD           Z5, 64(R9)
-	VMOVUPD           (DX), Z4
-	VMOVUPD           64(DX), Z5
-	VMOVUPD           (DX)(DI*1), Z8
-	VMOVUPD           64(DX)(DI*1), Z9
-	IMUL3Q            $0x00000006, DI, CX
-	VMOVUPD           (BX)(CX*1), Z6
-	VFMADD132PD       Z4, Z8, Z6
-	VMOVUPD           64(BX)(CX*1), Z7
-	VFMADD132PD       Z5, Z9, Z7
-	VADDPD            (R8), Z4, Z8
-	VADDPD            64(R8), Z5, Z9
-	VADDPD            (R8)(DI*1), Z6, Z4
-	VADDPD            64(R8)(DI*1), Z7, Z5
-	VMOVUPD           (R9), Z6
-	VMOVUPD           64(R9), Z7
-	VPTERNLOGQ        $0xe2, Z6, Z2, Z8
-	VPTERNLOGQ        $0xe2, Z7, Z3, Z9
-	VMOVUPD           Z8, (R9)
-	VMOVUPD           Z9, 64(R9)
-	VMOVUPD           (R9)(DI*1), Z6
-	VMOVUPD           64(R9)(DI*1), Z7
-	VPTERNLOGQ        $0xca, Z6, Z4, Z2
-	VPTERNLOGQ        $0xca, Z7, Z5, Z3
-	VMOVUPD           Z2, (R9)(DI*1)
-	VMOVUPD           Z3, 64(R9)(DI*1)
-
-none11:
-	ADDQ $0x00000080, SI
-	JMP  lanes9
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z9
+	VFMADD132PD       Z8, Z12, Z2
+	VFMADD132PD       Z9, Z13, Z3
+	VMULPD            (DX)(DI*2), Z2, Z4
+	VMULPD            64(DX)(DI*2), Z3, Z5
+	VMOVUPD           Z4, (R8)(DI*2)
+	VMOVUPD           Z5, 64(R8)(DI*2)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z6, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z7, K1
+	VPMOVM2Q          K1, Z7
+	VBROADCASTSD      constants<>+0(SB), Z2
+	VBROADCASTSD      constants<>+0(SB), Z3
+	VBROADCASTSD      constants<>+0(SB), Z4
+	VBROADCASTSD      constants<>+0(SB), Z5
+	VMOVUPD           (R8)(DI*1), Z8
+	VMOVUPD           64(R8)(DI*1), Z9
+	VMOVUPD           (R8)(DI*2), Z12
+	VMOVUPD           64(R8)(DI*2), Z13
+	IMUL3Q            $0x0000000a, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VFMADD132PD       Z8, Z12, Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	VFMADD132PD       Z9, Z13, Z11
+	VMOVUPD           (R8), Z12
+	VMOVUPD           64(R8), Z13
+	VMOVUPD           (BX)(DI*8), Z14
+	VFMADD132PD       Z12, Z8, Z14
+	VMOVUPD           64(BX)(DI*8), Z15
+	VFMADD132PD       Z13, Z9, Z15
+	IMUL3Q            $0x00000009, DI, CX
+	VMOVUPD           (BX)(CX*1), Z8
+	VFMADD132PD       Z12, Z10, Z8
+	VMOVUPD           64(BX)(CX*1), Z9
+	VFMADD132PD       Z13, Z11, Z9
+	VPTERNLOGQ        $0xb8, Z14, Z6, Z2
+	VPTERNLOGQ        $0xb8, Z15, Z7, Z3
+	VPTERNLOGQ        $0xb8, Z8, Z6, Z4
+	VPTERNLOGQ        $0xb8, Z9, Z7, Z5
+	MOVQ              xArg+24(FP), BX
+	ADDQ              SI, BX
+	VADDPD            (BX)(DI*1), Z2, Z6
+	VADDPD            64(BX)(DI*1), Z3, Z7
+	VADDPD            (BX)(DI*2), Z4, Z2
+	VADDPD            64(BX)(DI*2), Z5, Z3
+	VMOVUPD           Z6, (R8)(DI*1)
+	VMOVUPD           Z7, 64(R8)(DI*1)
+	VMOVUPD           Z2, (R8)(DI*2)
+	VMOVUPD           Z3, 64(R8)(DI*2)
+	VMOVUPD           (BX), Z4
+	VMOVUPD           64(BX), Z5
+	VADDPD            (R8), Z4, Z2
+	VADDPD            64(R8), Z5, Z3
+	VMOVUPD           Z2, (R8)
+	VMOVUPD           Z3, 64(R8)
+	ADDQ              $0x00000080, SI
+	JMP               lanes9
 
 done10:
 	VZEROUPPER
 	JMP general1
 
 other8:
-	CMPQ yLen+16(FP), $+2
-	JNE  other12
-	CMPQ countArg+56(FP), $+3
-	JNE  other12
-
-	// 2 × 8 lanes at a time
-lanes13:
-	LEAQ              128(SI), AX
-	CMPQ              AX, DI
-	JGT               done14
-	MOVQ              choiceArg+48(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z2
-	VMOVUPD           64(BX), Z3
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	MOVQ              normalsArg+40(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	VMULPD            (BX)(DI*4), Z8, Z6
-	VMULPD            64(BX)(DI*4), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	VMOVUPD           (BX)(DI*8), Z10
-	VMOVUPD           64(BX)(DI*8), Z11
-	IMUL3Q            $0x0000000b, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x0000000f, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000012, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VMOVUPD           Z4, Z6
-	VMOVUPD           Z5, Z7
-	VPSRLQ            $0x01, Z6, Z6
-	VPSRLQ            $0x01, Z7, Z7
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z6, Z1, Z6
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z7, Z1, Z7
-	VMULPD            Z6, Z4, Z8
-	VMULPD            Z7, Z5, Z9
-	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z8
-	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z9
-	VMULPD            Z8, Z6, Z10
-	VMULPD            Z9, Z7, Z11
-	VBROADCASTSD      constants<>+832(SB), Z12
-	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z12
-	VBROADCASTSD      constants<>+832(SB), Z13
-	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z13
-	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z12
-	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z13
-	VFMADD132PD       Z12, Z6, Z10
-	VFMADD132PD       Z13, Z7, Z11
-	VMULPD            Z10, Z4, Z4
-	VMULPD            Z11, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z5
-	VMULPD            Z4, Z10, Z6
-	VMULPD            Z5, Z11, Z7
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z10, Z6
-	VFMADD132PD       Z5, Z11, Z7
-	MOVQ              zArg+32(FP), DX
-	ADDQ              SI, DX
-	VMULPD            (DX), Z6, Z4
-	VMULPD            64(DX), Z7, Z5
-	VMOVUPD           Z4, (DX)
-	VMOVUPD           Z5, 64(DX)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x00000005, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	VMOVUPD           (BX)(DI*8), Z10
-	VMOVUPD           64(BX)(DI*8), Z11
-	IMUL3Q            $0x0000000c, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x0000000f, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000013, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (DX)(DI*1), Z8, Z6
-	VMULPD            64(DX)(DI*1), Z9, Z7
-	VMOVUPD           Z6, (DX)(DI*1)
-	VMOVUPD           Z7, 64(DX)(DI*1)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	MOVQ              xArg+24(FP), R8
-	ADDQ              SI, R8
-	MOVQ              yArg+8(FP), R9
-	ADDQ              SI, R9
-	VORPD             Z5, Z4, Z0
-	VPMOVQ2M          Z0, K1
-	KORTESTB          K1, K1
-	JEQ               none15
-	VMOVUPD           (DX), Z8
-	VMOVUPD           64(DX), Z9
-	VADDPD            (R8), Z8, Z6
-	VADDPD            64(R8), Z9, Z7
-	VMOVUPD           (R9), Z8
-	VMOVUPD           64(R9), Z9
-	VPTERNLOGQ        $0xe2, Z8, Z4, Z6
-	VPTERNLOGQ        $0xe2, Z9, Z5, Z7
-	VMOVUPD           Z6, (R9)
-	VMOVUPD           Z7, 64(R9)
-	VMOVUPD           (DX), Z6
-	VMOVUPD           64(DX), Z7
-	VMOVUPD           (DX)(DI*1), Z10
-	VMOVUPD           64(DX)(DI*1), Z11
-	IMUL3Q            $0x00000006, DI, CX
-	VMOVUPD           (BX)(CX*1), Z8
-	VFMADD132PD       Z6, Z10, Z8
-	VMOVUPD           64(BX)(CX*1), Z9
-	VFMADD132PD       Z7, Z11, Z9
-	VADDPD            (R8), Z6, Z10
-	VADDPD            64(R8), Z7, Z11
-	VADDPD            (R8)(DI*1), Z8, Z6
-	VADDPD            64(R8)(DI*1), Z9, Z7
-	VMOVUPD           (R9), Z8
-	VMOVUPD           64(R9), Z9
-	VPTERNLOGQ        $0xe2, Z8, Z4, Z10
-	VPTERNLOGQ        $0xe2, Z9, Z5, Z11
-	VMOVUPD           Z10, (R9)
-	VMOVUPD           Z11, 64(R9)
-	VMOVUPD           (R9)(DI*1), Z8
-	VMOVUPD           64(R9)(DI*1), Z9
-	VPTERNLOGQ        $0xca, Z8, Z6, Z4
-	VPTERNLOGQ        $0xca, Z9, Z7, Z5
-	VMOVUPD           Z4, (R9)(DI*1)
-	VMOVUPD           Z5, 64(R9)(DI*1)
-
-none15:
-	VCMPPD.BCST $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q    K1, Z4
-	VCMPPD.BCST $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q    K1, Z5
-	VORPD       Z5, Z4, Z0
-	VPMOVQ2M    Z0, K1
-	KORTESTB    K1, K1
-	JEQ         none16
-	VMOVUPD     (DX), Z8
-	VMOVUPD     64(DX), Z9
-	VADDPD      (R8), Z8, Z6
-	VADDPD      64(R8), Z9, Z7
-	VMOVUPD     (R9), Z8
-	VMOVUPD     64(R9), Z9
-	VPTERNLOGQ  $0xe2, Z8, Z4, Z6
-	VPTERNLOGQ  $0xe2, Z9, Z5, Z7
-	VMOVUPD     Z6, (R9)
-	VMOVUPD     Z7, 64(R9)
-	VMOVUPD     (DX), Z6
-	VMOVUPD     64(DX), Z7
-	VMOVUPD     (DX)(DI*1), Z10
-	VMOVUPD     64(DX)(DI*1), Z11
-	IMUL3Q      $0x0000000d, DI, CX
-	VMOVUPD     (BX)(CX*1), Z8
-	VFMADD132PD Z6, Z10, Z8
-	VMOVUPD     64(BX)(CX*1), Z9
-	VFMADD132PD Z7, Z11, Z9
-	VADDPD      (R8), Z6, Z10
-	VADDPD      64(R8), Z7, Z11
-	VADDPD      (R8)(DI*1), Z8, Z6
-	VADDPD      64(R8)(DI*1), Z9, Z7
-	VMOVUPD     (R9), Z8
-	VMOVUPD     64(R9), Z9
-	VPTERNLOGQ  $0xe2, Z8, Z4, Z10
-	VPTERNLOGQ  $0xe2, Z9, Z5, Z11
-	VMOVUPD     Z10, (R9)
-	VMOVUPD     Z11, 64(R9)
-	VMOVUPD     (R9)(DI*1), Z8
-	VMOVUPD     64(R9)(DI*1), Z9
-	VPTERNLOGQ  $0xca, Z8, Z6, Z4
-	VPTERNLOGQ  $0xca, Z9, Z7, Z5
-	VMOVUPD     Z4, (R9)(DI*1)
-	VMOVUPD     Z5, 64(R9)(DI*1)
-
-none16:
-	VCMPPD.BCST $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q    K1, Z2
-	VCMPPD.BCST $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q    K1, Z3
-	VORPD       Z3, Z2, Z0
-	VPMOVQ2M    Z0, K1
-	KORTESTB    K1, K1
-	JEQ         none17
-	VMOVUPD     (DX), Z6
-	VMOVUPD     64(DX), Z7
-	VADDPD      (R8), Z6, Z4
-	VADDPD      64(R8), Z7, Z5
-	VMOVUPD     (R9), Z6
-	VMOVUPD     64(R9), Z7
-	VPTERNLOGQ  $0xe2, Z6, Z2, Z4
-	VPTERNLOGQ  $0xe2, Z7, Z3, Z5
-	VMOVUPD     Z4, (R9)
-	VMOVUPD     Z5, 64(R9)
-	VMOVUPD     (DX), Z4
-	VMOVUPD     64(DX), Z5
-	VMOVUPD     (DX)(DI*1), Z8
-	VMOVUPD     64(DX)(DI*1), Z9
-	IMUL3Q      $0x00000014, DI, CX
-	VMOVUPD     (BX)(CX*1), Z6
-	VFMADD132PD Z4, Z8, Z6
-	VMOVUPD     64(BX)(CX*1), Z7
-	VFMADD132PD Z5, Z9, Z7
-	VADDPD      (R8), Z4, Z8
-	VADDPD      64(R8), Z5, Z9
-	VADDPD      (R8)(DI*1), Z6, Z4
-	VADDPD      64(R8)(DI*1), Z7, Z5
-	VMOVUPD     (R9), Z6
-	VMOVUPD     64(R9), Z7
-	VPTERNLOGQ  $0xe2, Z6, Z2, Z8
-	VPTERNLOGQ  $0xe2, Z7, Z3, Z9
-	VMOVUPD     Z8, (R9)
-	VMOVUPD     Z9, 64(R9)
-	VMOVUPD     (R9)(DI*1), Z6
-	VMOVUPD     64(R9)(DI*1), Z7
-	VPTERNLOGQ  $0xca, Z6, Z4, Z2
-	VPTERNLOGQ  $0xca, Z7, Z5, Z3
-	VMOVUPD     Z2, (R9)(DI*1)
-	VMOVUPD     Z3, 64(R9)(DI*1)
-
-none17:
-	ADDQ $0x00000080, SI
-	JMP  lanes13
-
-done14:
-	VZEROUPPER
-	JMP general1
-
-other12:
-	CMPQ yLen+16(FP), $+3
-	JNE  other18
-	CMPQ countArg+56(FP), $+1
-	JNE  other18
-
-	// 2 × 8 lanes at a time
-lanes19:
-	LEAQ              128(SI), AX
-	CMPQ              AX, DI
-	JGT               done20
-	MOVQ              choiceArg+48(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z2
-	VMOVUPD           64(BX), Z3
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	MOVQ              normalsArg+40(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x00000005, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VMOVUPD           Z4, Z6
-	VMOVUPD           Z5, Z7
-	VPSRLQ            $0x01, Z6, Z6
-	VPSRLQ            $0x01, Z7, Z7
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z6, Z1, Z6
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z7, Z1, Z7
-	VMULPD            Z6, Z4, Z8
-	VMULPD            Z7, Z5, Z9
-	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z8
-	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z9
-	VMULPD            Z8, Z6, Z10
-	VMULPD            Z9, Z7, Z11
-	VBROADCASTSD      constants<>+832(SB), Z12
-	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z12
-	VBROADCASTSD      constants<>+832(SB), Z13
-	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z13
-	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z12
-	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z13
-	VFMADD132PD       Z12, Z6, Z10
-	VFMADD132PD       Z13, Z7, Z11
-	VMULPD            Z10, Z4, Z4
-	VMULPD            Z11, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z5
-	VMULPD            Z4, Z10, Z6
-	VMULPD            Z5, Z11, Z7
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z10, Z6
-	VFMADD132PD       Z5, Z11, Z7
-	MOVQ              zArg+32(FP), DX
-	ADDQ              SI, DX
-	VMULPD            (DX), Z6, Z4
-	VMULPD            64(DX), Z7, Z5
-	VMOVUPD           Z4, (DX)
-	VMOVUPD           Z5, 64(DX)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x00000006, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (DX)(DI*1), Z8, Z6
-	VMULPD            64(DX)(DI*1), Z9, Z7
-	VMOVUPD           Z6, (DX)(DI*1)
-	VMOVUPD           Z7, 64(DX)(DI*1)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x00000007, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (DX)(DI*2), Z8, Z6
-	VMULPD            64(DX)(DI*2), Z9, Z7
-	VMOVUPD           Z6, (DX)(DI*2)
-	VMOVUPD           Z7, 64(DX)(DI*2)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z2
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z3
-	MOVQ              xArg+24(FP), R8
-	ADDQ              SI, R8
-	MOVQ              yArg+8(FP), R9
-	ADDQ              SI, R9
-	VORPD             Z3, Z2, Z0
-	VPMOVQ2M          Z0, K1
-	KORTESTB          K1, K1
-	JEQ               none21
-	VMOVUPD           (DX), Z6
-	VMOVUPD           64(DX), Z7
-	VADDPD            (R8), Z6, Z4
-	VADDPD            64(R8), Z7, Z5
-	VMOVUPD           (R9), Z6
-	VMOVUPD           64(R9), Z7
-	VPTERNLOGQ        $0xe2, Z6, Z2, Z4
-	VPTERNLOGQ        $0xe2, Z7, Z3, Z5
-	VMOVUPD           Z4, (R9)
-	VMOVUPD           Z5, 64(R9)
-	VMOVUPD           (DX)(DI*1), Z4
-	VMOVUPD           64(DX)(DI*1), Z5
-	VMOVUPD           (DX)(DI*2), Z8
-	VMOVUPD           64(DX)(DI*2), Z9
-	IMUL3Q            $0x0000000a, DI, CX
-	VMOVUPD           (BX)(CX*1), Z6
-	VFMADD132PD       Z4, Z8, Z6
-	VMOVUPD           64(BX)(CX*1), Z7
-	VFMADD132PD       Z5, Z9, Z7
-	VMOVUPD           (DX), Z8
-	VMOVUPD           64(DX), Z9
-	VMOVUPD           (BX)(DI*8), Z10
-	VFMADD132PD       Z8, Z4, Z10
-	VMOVUPD           64(BX)(DI*8), Z11
-	VFMADD132PD       Z9, Z5, Z11
-	IMUL3Q            $0x00000009, DI, CX
-	VMOVUPD           (BX)(CX*1), Z4
-	VFMADD132PD       Z8, Z6, Z4
-	VMOVUPD           64(BX)(CX*1), Z5
-	VFMADD132PD       Z9, Z7, Z5
-	VADDPD            (R8)(DI*1), Z10, Z6
-	VADDPD            64(R8)(DI*1), Z11, Z7
-	VADDPD            (R8)(DI*2), Z4, Z8
-	VADDPD            64(R8)(DI*2), Z5, Z9
-	VMOVUPD           (R9)(DI*1), Z4
-	VMOVUPD           64(R9)(DI*1), Z5
-	VPTERNLOGQ        $0xe2, Z4, Z2, Z6
-	VPTERNLOGQ        $0xe2, Z5, Z3, Z7
-	VMOVUPD           Z6, (R9)(DI*1)
-	VMOVUPD           Z7, 64(R9)(DI*1)
-	VMOVUPD           (R9)(DI*2), Z4
-	VMOVUPD           64(R9)(DI*2), Z5
-	VPTERNLOGQ        $0xca, Z4, Z8, Z2
-	VPTERNLOGQ        $0xca, Z5, Z9, Z3
-	VMOVUPD           Z2, (R9)(DI*2)
-	VMOVUPD           Z3, 64(R9)(DI*2)
-
-none21:
-	ADDQ $0x00000080, SI
-	JMP  lanes19
-
-done20:
-	VZEROUPPER
-	JMP general1
-
-other18:
-	CMPQ yLen+16(FP), $+3
-	JNE  other22
-	CMPQ countArg+56(FP), $+3
-	JNE  other22
-
-	// 2 × 8 lanes at a time
-lanes23:
-	LEAQ              128(SI), AX
-	CMPQ              AX, DI
-	JGT               done24
-	MOVQ              choiceArg+48(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z2
-	VMOVUPD           64(BX), Z3
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	MOVQ              normalsArg+40(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x00000005, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x0000000c, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000010, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x00000017, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x0000001b, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VMOVUPD           Z4, Z6
-	VMOVUPD           Z5, Z7
-	VPSRLQ            $0x01, Z6, Z6
-	VPSRLQ            $0x01, Z7, Z7
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z6, Z1, Z6
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z7, Z1, Z7
-	VMULPD            Z6, Z4, Z8
-	VMULPD            Z7, Z5, Z9
-	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z8
-	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z9
-	VMULPD            Z8, Z6, Z10
-	VMULPD            Z9, Z7, Z11
-	VBROADCASTSD      constants<>+832(SB), Z12
-	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z12
-	VBROADCASTSD      constants<>+832(SB), Z13
-	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z13
-	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z12
-	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z13
-	VFMADD132PD       Z12, Z6, Z10
-	VFMADD132PD       Z13, Z7, Z11
-	VMULPD            Z10, Z4, Z4
-	VMULPD            Z11, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z5
-	VMULPD            Z4, Z10, Z6
-	VMULPD            Z5, Z11, Z7
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z10, Z6
-	VFMADD132PD       Z5, Z11, Z7
-	MOVQ              zArg+32(FP), DX
-	ADDQ              SI, DX
-	VMULPD            (DX), Z6, Z4
-	VMULPD            64(DX), Z7, Z5
-	VMOVUPD           Z4, (DX)
-	VMOVUPD           Z5, 64(DX)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x00000006, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x0000000c, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000011, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x00000017, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x0000001c, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (DX)(DI*1), Z8, Z6
-	VMULPD            64(DX)(DI*1), Z9, Z7
-	VMOVUPD           Z6, (DX)(DI*1)
-	VMOVUPD           Z7, 64(DX)(DI*1)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x00000007, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x0000000c, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000012, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x00000017, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x0000001d, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (DX)(DI*2), Z8, Z6
-	VMULPD            64(DX)(DI*2), Z9, Z7
-	VMOVUPD           Z6, (DX)(DI*2)
-	VMOVUPD           Z7, 64(DX)(DI*2)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	MOVQ              xArg+24(FP), R8
-	ADDQ              SI, R8
-	MOVQ              yArg+8(FP), R9
-	ADDQ              SI, R9
-	VORPD             Z5, Z4, Z0
-	VPMOVQ2M          Z0, K1
-	KORTESTB          K1, K1
-	JEQ               none25
-	VMOVUPD           (DX), Z8
-	VMOVUPD           64(DX), Z9
-	VADDPD            (R8), Z8, Z6
-	VADDPD            64(R8), Z9, Z7
-	VMOVUPD           (R9), Z8
-	VMOVUPD           64(R9), Z9
-	VPTERNLOGQ        $0xe2, Z8, Z4, Z6
-	VPTERNLOGQ        $0xe2, Z9, Z5, Z7
-	VMOVUPD           Z6, (R9)
-	VMOVUPD           Z7, 64(R9)
-	VMOVUPD           (DX)(DI*1), Z6
-	VMOVUPD           64(DX)(DI*1), Z7
-	VMOVUPD           (DX)(DI*2), Z10
-	VMOVUPD           64(DX)(DI*2), Z11
-	IMUL3Q            $0x0000000a, DI, CX
-	VMOVUPD           (BX)(CX*1), Z8
-	VFMADD132PD       Z6, Z10, Z8
-	VMOVUPD           64(BX)(CX*1), Z9
-	VFMADD132PD       Z7, Z11, Z9
-	VMOVUPD           (DX), Z10
-	VMOVUPD           64(DX), Z11
-	VMOVUPD           (BX)(DI*8), Z12
-	VFMADD132PD       Z10, Z6, Z12
-	VMOVUPD           64(BX)(DI*8), Z13
-	VFMADD132PD       Z11, Z7, Z13
-	IMUL3Q            $0x00000009, DI, CX
-	VMOVUPD           (BX)(CX*1), Z6
-	VFMADD132PD       Z10, Z8, Z6
-	VMOVUPD           64(BX)(CX*1), Z7
-	VFMADD132PD       Z11, Z9, Z7
-	VADDPD            (R8)(DI*1), Z12, Z8
-	VADDPD            64(R8)(DI*1), Z13, Z9
-	VADDPD            (R8)(DI*2), Z6, Z10
-	VADDPD            64(R8)(DI*2), Z7, Z11
-	VMOVUPD           (R9)(DI*1), Z6
-	VMOVUPD           64(R9)(DI*1), Z7
-	VPTERNLOGQ        $0xe2, Z6, Z4, Z8
-	VPTERNLOGQ        $0xe2, Z7, Z5, Z9
-	VMOVUPD           Z8, (R9)(DI*1)
-	VMOVUPD           Z9, 64(R9)(DI*1)
-	VMOVUPD           (R9)(DI*2), Z6
-	VMOVUPD           64(R9)(DI*2), Z7
-	VPTERNLOGQ        $0xca, Z6, Z10, Z4
-	VPTERNLOGQ        $0xca, Z7, Z11, Z5
-	VMOVUPD           Z4, (R9)(DI*2)
-	VMOVUPD           Z5, 64(R9)(DI*2)
-
-none25:
-	VCMPPD.BCST $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q    K1, Z4
-	VCMPPD.BCST $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q    K1, Z5
-	VORPD       Z5, Z4, Z0
-	VPMOVQ2M    Z0, K1
-	KORTESTB    K1, K1
-	JEQ         none26
-	VMOVUPD     (DX), Z8
-	VMOVUPD     64(DX), Z9
-	VADDPD      (R8), Z8, Z6
-	VADDPD      64(R8), Z9, Z7
-	VMOVUPD     (R9), Z8
-	VMOVUPD     64(R9), Z9
-	VPTERNLOGQ  $0xe2, Z8, Z4, Z6
-	VPTERNLOGQ  $0xe2, Z9, Z5, Z7
-	VMOVUPD     Z6, (R9)
-	VMOVUPD     Z7, 64(R9)
-	VMOVUPD     (DX)(DI*1), Z6
-	VMOVUPD     64(DX)(DI*1), Z7
-	VMOVUPD     (DX)(DI*2), Z10
-	VMOVUPD     64(DX)(DI*2), Z11
-	IMUL3Q      $0x00000015, DI, CX
-	VMOVUPD     (BX)(CX*1), Z8
-	VFMADD132PD Z6, Z10, Z8
-	VMOVUPD     64(BX)(CX*1), Z9
-	VFMADD132PD Z7, Z11, Z9
-	VMOVUPD     (DX), Z10
-	VMOVUPD     64(DX), Z11
-	IMUL3Q      $0x00000013, DI, CX
-	VMOVUPD     (BX)(CX*1), Z12
-	VFMADD132PD Z10, Z6, Z12
-	VMOVUPD     64(BX)(CX*1), Z13
-	VFMADD132PD Z11, Z7, Z13
-	IMUL3Q      $0x00000014, DI, CX
-	VMOVUPD     (BX)(CX*1), Z6
-	VFMADD132PD Z10, Z8, Z6
-	VMOVUPD     64(BX)(CX*1), Z7
-	VFMADD132PD Z11, Z9, Z7
-	VADDPD      (R8)(DI*1), Z12, Z8
-	VADDPD      64(R8)(DI*1), Z13, Z9
-	VADDPD      (R8)(DI*2), Z6, Z10
-	VADDPD      64(R8)(DI*2), Z7, Z11
-	VMOVUPD     (R9)(DI*1), Z6
-	VMOVUPD     64(R9)(DI*1), Z7
-	VPTERNLOGQ  $0xe2, Z6, Z4, Z8
-	VPTERNLOGQ  $0xe2, Z7, Z5, Z9
-	VMOVUPD     Z8, (R9)(DI*1)
-	VMOVUPD     Z9, 64(R9)(DI*1)
-	VMOVUPD     (R9)(DI*2), Z6
-	VMOVUPD     64(R9)(DI*2), Z7
-	VPTERNLOGQ  $0xca, Z6, Z10, Z4
-	VPTERNLOGQ  $0xca, Z7, Z11, Z5
-	VMOVUPD     Z4, (R9)(DI*2)
-	VMOVUPD     Z5, 64(R9)(DI*2)
-
-none26:
-	VCMPPD.BCST $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q    K1, Z2
-	VCMPPD.BCST $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q    K1, Z3
-	VORPD       Z3, Z2, Z0
-	VPMOVQ2M    Z0, K1
-	KORTESTB    K1, K1
-	JEQ         none27
-	VMOVUPD     (DX), Z6
-	VMOVUPD     64(DX), Z7
-	VADDPD      (R8), Z6, Z4
-	VADDPD      64(R8), Z7, Z5
-	VMOVUPD     (R9), Z6
-	VMOVUPD     64(R9), Z7
-	VPTERNLOGQ  $0xe2, Z6, Z2, Z4
-	VPTERNLOGQ  $0xe2, Z7, Z3, Z5
-	VMOVUPD     Z4, (R9)
-	VMOVUPD     Z5, 64(R9)
-	VMOVUPD     (DX)(DI*1), Z4
-	VMOVUPD     64(DX)(DI*1), Z5
-	VMOVUPD     (DX)(DI*2), Z8
-	VMOVUPD     64(DX)(DI*2), Z9
-	IMUL3Q      $0x00000020, DI, CX
-	VMOVUPD     (BX)(CX*1), Z6
-	VFMADD132PD Z4, Z8, Z6
-	VMOVUPD     64(BX)(CX*1), Z7
-	VFMADD132PD Z5, Z9, Z7
-	VMOVUPD     (DX), Z8
-	VMOVUPD     64(DX), Z9
-	IMUL3Q      $0x0000001e, DI, CX
-	VMOVUPD     (BX)(CX*1), Z10
-	VFMADD132PD Z8, Z4, Z10
-	VMOVUPD     64(BX)(CX*1), Z11
-	VFMADD132PD Z9, Z5, Z11
-	IMUL3Q      $0x0000001f, DI, CX
-	VMOVUPD     (BX)(CX*1), Z4
-	VFMADD132PD Z8, Z6, Z4
-	VMOVUPD     64(BX)(CX*1), Z5
-	VFMADD132PD Z9, Z7, Z5
-	VADDPD      (R8)(DI*1), Z10, Z6
-	VADDPD      64(R8)(DI*1), Z11, Z7
-	VADDPD      (R8)(DI*2), Z4, Z8
-	VADDPD      64(R8)(DI*2), Z5, Z9
-	VMOVUPD     (R9)(DI*1), Z4
-	VMOVUPD     64(R9)(DI*1), Z5
-	VPTERNLOGQ  $0xe2, Z4, Z2, Z6
-	VPTERNLOGQ  $0xe2, Z5, Z3, Z7
-	VMOVUPD     Z6, (R9)(DI*1)
-	VMOVUPD     Z7, 64(R9)(DI*1)
-	VMOVUPD     (R9)(DI*2), Z4
-	VMOVUPD     64(R9)(DI*2), Z5
-	VPTERNLOGQ  $0xca, Z4, Z8, Z2
-	VPTERNLOGQ  $0xca, Z5, Z9, Z3
-	VMOVUPD     Z2, (R9)(DI*2)
-	VMOVUPD     Z3, 64(R9)(DI*2)
-
-none27:
-	ADDQ $0x00000080, SI
-	JMP  lanes23
-
-done24:
-	VZEROUPPER
-	JMP general1
-
-other22:
 	CMPQ yLen+16(FP), $+4
-	JNE  other28
+	JNE  other11
 	CMPQ countArg+56(FP), $+1
-	JNE  other28
+	JNE  other11
 
 	// 2 × 8 lanes at a time
-lanes29:
+lanes12:
 	LEAQ              128(SI), AX
 	CMPQ              AX, DI
-	JGT               done30
-	MOVQ              choiceArg+48(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z2
-	VMOVUPD           64(BX), Z3
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
+	JGT               done13
 	MOVQ              normalsArg+40(FP), BX
 	ADDQ              SI, BX
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
+	VMOVUPD           (BX)(DI*1), Z2
+	VMOVUPD           64(BX)(DI*1), Z3
 	IMUL3Q            $0x00000006, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMULPD            (BX)(CX*1), Z2, Z4
+	VMULPD            64(BX)(CX*1), Z3, Z5
 	VMOVUPD           Z4, Z6
 	VMOVUPD           Z5, Z7
 	VPSRLQ            $0x01, Z6, Z6
@@ -6876,932 +6077,253 @@ lanes29:
 	ADDQ              SI, DX
 	VMULPD            (DX), Z6, Z4
 	VMULPD            64(DX), Z7, Z5
-	VMOVUPD           Z4, (DX)
-	VMOVUPD           Z5, 64(DX)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x00000007, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (DX)(DI*1), Z8, Z6
-	VMULPD            64(DX)(DI*1), Z9, Z7
-	VMOVUPD           Z6, (DX)(DI*1)
-	VMOVUPD           Z7, 64(DX)(DI*1)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	VMULPD            (BX)(DI*8), Z8, Z6
-	VMULPD            64(BX)(DI*8), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (DX)(DI*2), Z8, Z6
-	VMULPD            64(DX)(DI*2), Z9, Z7
-	VMOVUPD           Z6, (DX)(DI*2)
-	VMOVUPD           Z7, 64(DX)(DI*2)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x00000009, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	IMUL3Q            $0x00000003, DI, CX
-	VMULPD            (DX)(CX*1), Z8, Z6
-	VMULPD            64(DX)(CX*1), Z9, Z7
-	VMOVUPD           Z6, (DX)(CX*1)
-	VMOVUPD           Z7, 64(DX)(CX*1)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z2
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z3
-	MOVQ              xArg+24(FP), R8
+	MOVQ              yArg+8(FP), R8
 	ADDQ              SI, R8
-	MOVQ              yArg+8(FP), R9
+	MOVQ              choiceArg+48(FP), R9
 	ADDQ              SI, R9
+	VMOVUPD           (R9), Z6
+	VMOVUPD           64(R9), Z7
+	VMOVUPD           Z4, (R8)
+	VMOVUPD           Z5, 64(R8)
+	IMUL3Q            $0x00000007, DI, CX
+	VMULPD            (BX)(CX*1), Z2, Z8
+	VMULPD            64(BX)(CX*1), Z3, Z9
+	VMOVUPD           Z8, Z10
+	VMOVUPD           Z9, Z11
+	VPSRLQ            $0x01, Z10, Z10
+	VPSRLQ            $0x01, Z11, Z11
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z10, Z1, Z10
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z12
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z13
+	VMULPD            Z12, Z10, Z14
+	VMULPD            Z13, Z11, Z15
+	VBROADCASTSD      constants<>+832(SB), Z16
+	VFMADD213PD.BCST  constants<>+864(SB), Z12, Z16
+	VBROADCASTSD      constants<>+832(SB), Z17
+	VFMADD213PD.BCST  constants<>+864(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+608(SB), Z12, Z16
+	VFMADD213PD.BCST  constants<>+608(SB), Z13, Z17
+	VFMADD132PD       Z16, Z10, Z14
+	VFMADD132PD       Z17, Z11, Z15
+	VMULPD            Z14, Z8, Z8
+	VMULPD            Z15, Z9, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z14, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z15, Z9
+	VMULPD            Z8, Z14, Z10
+	VMULPD            Z9, Z15, Z11
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z8
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z9
+	VFMADD132PD       Z8, Z14, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VMULPD            (DX)(DI*1), Z10, Z4
+	VMULPD            64(DX)(DI*1), Z11, Z5
+	VMOVUPD           Z4, (R8)(DI*1)
+	VMOVUPD           Z5, 64(R8)(DI*1)
+	VMULPD            (BX)(DI*8), Z2, Z8
+	VMULPD            64(BX)(DI*8), Z3, Z9
+	VMOVUPD           Z8, Z10
+	VMOVUPD           Z9, Z11
+	VPSRLQ            $0x01, Z10, Z10
+	VPSRLQ            $0x01, Z11, Z11
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z10, Z1, Z10
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z12
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z13
+	VMULPD            Z12, Z10, Z14
+	VMULPD            Z13, Z11, Z15
+	VBROADCASTSD      constants<>+832(SB), Z16
+	VFMADD213PD.BCST  constants<>+864(SB), Z12, Z16
+	VBROADCASTSD      constants<>+832(SB), Z17
+	VFMADD213PD.BCST  constants<>+864(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+608(SB), Z12, Z16
+	VFMADD213PD.BCST  constants<>+608(SB), Z13, Z17
+	VFMADD132PD       Z16, Z10, Z14
+	VFMADD132PD       Z17, Z11, Z15
+	VMULPD            Z14, Z8, Z8
+	VMULPD            Z15, Z9, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z14, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z15, Z9
+	VMULPD            Z8, Z14, Z10
+	VMULPD            Z9, Z15, Z11
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z8
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z9
+	VFMADD132PD       Z8, Z14, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VMULPD            (DX)(DI*2), Z10, Z4
+	VMULPD            64(DX)(DI*2), Z11, Z5
+	VMOVUPD           Z4, (R8)(DI*2)
+	VMOVUPD           Z5, 64(R8)(DI*2)
+	IMUL3Q            $0x00000009, DI, CX
+	VMULPD            (BX)(CX*1), Z2, Z8
+	VMULPD            64(BX)(CX*1), Z3, Z9
+	VMOVUPD           Z8, Z2
+	VMOVUPD           Z9, Z3
+	VPSRLQ            $0x01, Z2, Z2
+	VPSRLQ            $0x01, Z3, Z3
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z2, Z1, Z2
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z3, Z1, Z3
+	VMULPD            Z2, Z8, Z10
+	VMULPD            Z3, Z9, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z2, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z3, Z11
+	VMULPD            Z10, Z2, Z12
+	VMULPD            Z11, Z3, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z2, Z12
+	VFMADD132PD       Z15, Z3, Z13
+	VMULPD            Z12, Z8, Z8
+	VMULPD            Z13, Z9, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z9
+	VMULPD            Z8, Z12, Z2
+	VMULPD            Z9, Z13, Z3
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z8
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z9
+	VFMADD132PD       Z8, Z12, Z2
+	VFMADD132PD       Z9, Z13, Z3
+	IMUL3Q            $0x00000003, DI, CX
+	VMULPD            (DX)(CX*1), Z2, Z4
+	VMULPD            64(DX)(CX*1), Z3, Z5
+	VMOVUPD           Z4, (R8)(CX*1)
+	VMOVUPD           Z5, 64(R8)(CX*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z6, K1
+	VPMOVM2Q          K1, Z2
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z7, K1
+	VPMOVM2Q          K1, Z3
+	VBROADCASTSD      constants<>+0(SB), Z4
+	VBROADCASTSD      constants<>+0(SB), Z5
+	VBROADCASTSD      constants<>+0(SB), Z8
+	VBROADCASTSD      constants<>+0(SB), Z9
 	VORPD             Z3, Z2, Z0
 	VPMOVQ2M          Z0, K1
 	KORTESTB          K1, K1
-	JEQ               none31
-	VMOVUPD           (DX), Z6
-	VMOVUPD           64(DX), Z7
-	VADDPD            (R8), Z6, Z4
-	VADDPD            64(R8), Z7, Z5
-	VMOVUPD           (R9), Z6
-	VMOVUPD           64(R9), Z7
-	VPTERNLOGQ        $0xe2, Z6, Z2, Z4
-	VPTERNLOGQ        $0xe2, Z7, Z3, Z5
-	VMOVUPD           Z4, (R9)
-	VMOVUPD           Z5, 64(R9)
-	VMOVUPD           (DX), Z4
-	VMOVUPD           64(DX), Z5
-	VMOVUPD           (DX)(DI*1), Z8
-	VMOVUPD           64(DX)(DI*1), Z9
-	IMUL3Q            $0x0000000a, DI, CX
-	VMOVUPD           (BX)(CX*1), Z6
-	VFMADD132PD       Z4, Z8, Z6
-	VMOVUPD           64(BX)(CX*1), Z7
-	VFMADD132PD       Z5, Z9, Z7
-	VADDPD            (R8), Z4, Z8
-	VADDPD            64(R8), Z5, Z9
-	VADDPD            (R8)(DI*1), Z6, Z4
-	VADDPD            64(R8)(DI*1), Z7, Z5
-	VMOVUPD           (R9), Z6
-	VMOVUPD           64(R9), Z7
-	VPTERNLOGQ        $0xe2, Z6, Z2, Z8
-	VPTERNLOGQ        $0xe2, Z7, Z3, Z9
-	VMOVUPD           Z8, (R9)
-	VMOVUPD           Z9, 64(R9)
-	VMOVUPD           (R9)(DI*1), Z6
-	VMOVUPD           64(R9)(DI*1), Z7
-	VPTERNLOGQ        $0xe2, Z6, Z2, Z4
-	VPTERNLOGQ        $0xe2, Z7, Z3, Z5
-	VMOVUPD           Z4, (R9)(DI*1)
-	VMOVUPD           Z5, 64(R9)(DI*1)
-	VMOVUPD           (DX)(DI*2), Z4
-	VMOVUPD           64(DX)(DI*2), Z5
-	IMUL3Q            $0x00000003, DI, CX
-	VMOVUPD           (DX)(CX*1), Z8
-	VMOVUPD           64(DX)(CX*1), Z9
+	JEQ               none14
+	VMOVUPD           (R8)(DI*2), Z10
+	VMOVUPD           64(R8)(DI*2), Z11
+	VMOVUPD           (R8)(CX*1), Z14
+	VMOVUPD           64(R8)(CX*1), Z15
 	IMUL3Q            $0x0000000f, DI, CX
-	VMOVUPD           (BX)(CX*1), Z6
-	VFMADD132PD       Z4, Z8, Z6
-	VMOVUPD           64(BX)(CX*1), Z7
-	VFMADD132PD       Z5, Z9, Z7
-	VMOVUPD           (DX), Z8
-	VMOVUPD           64(DX), Z9
+	VMOVUPD           (BX)(CX*1), Z12
+	VFMADD132PD       Z10, Z14, Z12
+	VMOVUPD           64(BX)(CX*1), Z13
+	VFMADD132PD       Z11, Z15, Z13
+	VMOVUPD           (R8), Z14
+	VMOVUPD           64(R8), Z15
 	IMUL3Q            $0x0000000b, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VFMADD132PD       Z8, Z4, Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	VFMADD132PD       Z9, Z5, Z11
+	VMOVUPD           (BX)(CX*1), Z16
+	VFMADD132PD       Z14, Z10, Z16
+	VMOVUPD           64(BX)(CX*1), Z17
+	VFMADD132PD       Z15, Z11, Z17
 	IMUL3Q            $0x0000000d, DI, CX
-	VMOVUPD           (BX)(CX*1), Z4
-	VFMADD132PD       Z8, Z6, Z4
-	VMOVUPD           64(BX)(CX*1), Z5
-	VFMADD132PD       Z9, Z7, Z5
-	VMOVUPD           (DX)(DI*1), Z6
-	VMOVUPD           64(DX)(DI*1), Z7
-	IMUL3Q            $0x0000000c, DI, CX
-	VMOVUPD           (BX)(CX*1), Z8
-	VFMADD132PD       Z6, Z10, Z8
-	VMOVUPD           64(BX)(CX*1), Z9
-	VFMADD132PD       Z7, Z11, Z9
-	IMUL3Q            $0x0000000e, DI, CX
 	VMOVUPD           (BX)(CX*1), Z10
-	VFMADD132PD       Z6, Z4, Z10
+	VFMADD132PD       Z14, Z12, Z10
 	VMOVUPD           64(BX)(CX*1), Z11
-	VFMADD132PD       Z7, Z5, Z11
-	VADDPD            (R8)(DI*2), Z8, Z4
-	VADDPD            64(R8)(DI*2), Z9, Z5
-	IMUL3Q            $0x00000003, DI, CX
-	VADDPD            (R8)(CX*1), Z10, Z6
-	VADDPD            64(R8)(CX*1), Z11, Z7
-	VMOVUPD           (R9)(DI*2), Z8
-	VMOVUPD           64(R9)(DI*2), Z9
-	VPTERNLOGQ        $0xe2, Z8, Z2, Z4
-	VPTERNLOGQ        $0xe2, Z9, Z3, Z5
-	VMOVUPD           Z4, (R9)(DI*2)
-	VMOVUPD           Z5, 64(R9)(DI*2)
-	VMOVUPD           (R9)(CX*1), Z4
-	VMOVUPD           64(R9)(CX*1), Z5
-	VPTERNLOGQ        $0xca, Z4, Z6, Z2
-	VPTERNLOGQ        $0xca, Z5, Z7, Z3
-	VMOVUPD           Z2, (R9)(CX*1)
-	VMOVUPD           Z3, 64(R9)(CX*1)
+	VFMADD132PD       Z15, Z13, Z11
+	VMOVUPD           (R8)(DI*1), Z12
+	VMOVUPD           64(R8)(DI*1), Z13
+	IMUL3Q            $0x0000000c, DI, CX
+	VMOVUPD           (BX)(CX*1), Z14
+	VFMADD132PD       Z12, Z16, Z14
+	VMOVUPD           64(BX)(CX*1), Z15
+	VFMADD132PD       Z13, Z17, Z15
+	IMUL3Q            $0x0000000e, DI, CX
+	VMOVUPD           (BX)(CX*1), Z16
+	VFMADD132PD       Z12, Z10, Z16
+	VMOVUPD           64(BX)(CX*1), Z17
+	VFMADD132PD       Z13, Z11, Z17
+	VPTERNLOGQ        $0xb8, Z14, Z2, Z4
+	VPTERNLOGQ        $0xb8, Z15, Z3, Z5
+	VPTERNLOGQ        $0xb8, Z16, Z2, Z8
+	VPTERNLOGQ        $0xb8, Z17, Z3, Z9
 
-none31:
-	ADDQ $0x00000080, SI
-	JMP  lanes29
+none14:
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	VADDPD       (DX)(DI*2), Z4, Z2
+	VADDPD       64(DX)(DI*2), Z5, Z3
+	IMUL3Q       $0x00000003, DI, CX
+	VADDPD       (DX)(CX*1), Z8, Z4
+	VADDPD       64(DX)(CX*1), Z9, Z5
+	VMOVUPD      Z2, (R8)(DI*2)
+	VMOVUPD      Z3, 64(R8)(DI*2)
+	VMOVUPD      Z4, (R8)(CX*1)
+	VMOVUPD      Z5, 64(R8)(CX*1)
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z6, K1
+	VPMOVM2Q     K1, Z6
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z7, K1
+	VPMOVM2Q     K1, Z7
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	VMOVUPD      (R8), Z8
+	VMOVUPD      64(R8), Z9
+	VMOVUPD      (R8)(DI*1), Z12
+	VMOVUPD      64(R8)(DI*1), Z13
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (BX)(CX*1), Z10
+	VFMADD132PD  Z8, Z12, Z10
+	VMOVUPD      64(BX)(CX*1), Z11
+	VFMADD132PD  Z9, Z13, Z11
+	VPTERNLOGQ   $0xb8, Z8, Z6, Z2
+	VPTERNLOGQ   $0xb8, Z9, Z7, Z3
+	VPTERNLOGQ   $0xb8, Z10, Z6, Z4
+	VPTERNLOGQ   $0xb8, Z11, Z7, Z5
+	VADDPD       (DX), Z2, Z6
+	VADDPD       64(DX), Z3, Z7
+	VADDPD       (DX)(DI*1), Z4, Z2
+	VADDPD       64(DX)(DI*1), Z5, Z3
+	VMOVUPD      Z6, (R8)
+	VMOVUPD      Z7, 64(R8)
+	VMOVUPD      Z2, (R8)(DI*1)
+	VMOVUPD      Z3, 64(R8)(DI*1)
+	ADDQ         $0x00000080, SI
+	JMP          lanes12
 
-done30:
+done13:
 	VZEROUPPER
 	JMP general1
 
-other28:
-	CMPQ yLen+16(FP), $+4
-	JNE  other32
-	CMPQ countArg+56(FP), $+3
-	JNE  other32
-
-	// 2 × 8 lanes at a time
-lanes33:
-	LEAQ              128(SI), AX
-	CMPQ              AX, DI
-	JGT               done34
-	MOVQ              choiceArg+48(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z2
-	VMOVUPD           64(BX), Z3
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	MOVQ              normalsArg+40(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x00000006, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x00000011, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000016, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x00000021, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000026, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VMOVUPD           Z4, Z6
-	VMOVUPD           Z5, Z7
-	VPSRLQ            $0x01, Z6, Z6
-	VPSRLQ            $0x01, Z7, Z7
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z6, Z1, Z6
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z7, Z1, Z7
-	VMULPD            Z6, Z4, Z8
-	VMULPD            Z7, Z5, Z9
-	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z8
-	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z9
-	VMULPD            Z8, Z6, Z10
-	VMULPD            Z9, Z7, Z11
-	VBROADCASTSD      constants<>+832(SB), Z12
-	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z12
-	VBROADCASTSD      constants<>+832(SB), Z13
-	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z13
-	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z12
-	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z13
-	VFMADD132PD       Z12, Z6, Z10
-	VFMADD132PD       Z13, Z7, Z11
-	VMULPD            Z10, Z4, Z4
-	VMULPD            Z11, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z5
-	VMULPD            Z4, Z10, Z6
-	VMULPD            Z5, Z11, Z7
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z10, Z6
-	VFMADD132PD       Z5, Z11, Z7
-	MOVQ              zArg+32(FP), DX
-	ADDQ              SI, DX
-	VMULPD            (DX), Z6, Z4
-	VMULPD            64(DX), Z7, Z5
-	VMOVUPD           Z4, (DX)
-	VMOVUPD           Z5, 64(DX)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x00000007, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x00000011, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000017, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x00000021, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000027, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (DX)(DI*1), Z8, Z6
-	VMULPD            64(DX)(DI*1), Z9, Z7
-	VMOVUPD           Z6, (DX)(DI*1)
-	VMOVUPD           Z7, 64(DX)(DI*1)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	VMULPD            (BX)(DI*8), Z8, Z6
-	VMULPD            64(BX)(DI*8), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x00000011, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000018, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x00000021, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000028, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (DX)(DI*2), Z8, Z6
-	VMULPD            64(DX)(DI*2), Z9, Z7
-	VMOVUPD           Z6, (DX)(DI*2)
-	VMOVUPD           Z7, 64(DX)(DI*2)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x00000009, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x00000011, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000019, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x00000021, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000029, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	IMUL3Q            $0x00000003, DI, CX
-	VMULPD            (DX)(CX*1), Z8, Z6
-	VMULPD            64(DX)(CX*1), Z9, Z7
-	VMOVUPD           Z6, (DX)(CX*1)
-	VMOVUPD           Z7, 64(DX)(CX*1)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	MOVQ              xArg+24(FP), R8
-	ADDQ              SI, R8
-	MOVQ              yArg+8(FP), R9
-	ADDQ              SI, R9
-	VORPD             Z5, Z4, Z0
-	VPMOVQ2M          Z0, K1
-	KORTESTB          K1, K1
-	JEQ               none35
-	VMOVUPD           (DX), Z8
-	VMOVUPD           64(DX), Z9
-	VADDPD            (R8), Z8, Z6
-	VADDPD            64(R8), Z9, Z7
-	VMOVUPD           (R9), Z8
-	VMOVUPD           64(R9), Z9
-	VPTERNLOGQ        $0xe2, Z8, Z4, Z6
-	VPTERNLOGQ        $0xe2, Z9, Z5, Z7
-	VMOVUPD           Z6, (R9)
-	VMOVUPD           Z7, 64(R9)
-	VMOVUPD           (DX), Z6
-	VMOVUPD           64(DX), Z7
-	VMOVUPD           (DX)(DI*1), Z10
-	VMOVUPD           64(DX)(DI*1), Z11
-	IMUL3Q            $0x0000000a, DI, CX
-	VMOVUPD           (BX)(CX*1), Z8
-	VFMADD132PD       Z6, Z10, Z8
-	VMOVUPD           64(BX)(CX*1), Z9
-	VFMADD132PD       Z7, Z11, Z9
-	VADDPD            (R8), Z6, Z10
-	VADDPD            64(R8), Z7, Z11
-	VADDPD            (R8)(DI*1), Z8, Z6
-	VADDPD            64(R8)(DI*1), Z9, Z7
-	VMOVUPD           (R9), Z8
-	VMOVUPD           64(R9), Z9
-	VPTERNLOGQ        $0xe2, Z8, Z4, Z10
-	VPTERNLOGQ        $0xe2, Z9, Z5, Z11
-	VMOVUPD           Z10, (R9)
-	VMOVUPD           Z11, 64(R9)
-	VMOVUPD           (R9)(DI*1), Z8
-	VMOVUPD           64(R9)(DI*1), Z9
-	VPTERNLOGQ        $0xe2, Z8, Z4, Z6
-	VPTERNLOGQ        $0xe2, Z9, Z5, Z7
-	VMOVUPD           Z6, (R9)(DI*1)
-	VMOVUPD           Z7, 64(R9)(DI*1)
-	VMOVUPD           (DX)(DI*2), Z6
-	VMOVUPD           64(DX)(DI*2), Z7
-	IMUL3Q            $0x00000003, DI, CX
-	VMOVUPD           (DX)(CX*1), Z10
-	VMOVUPD           64(DX)(CX*1), Z11
-	IMUL3Q            $0x0000000f, DI, CX
-	VMOVUPD           (BX)(CX*1), Z8
-	VFMADD132PD       Z6, Z10, Z8
-	VMOVUPD           64(BX)(CX*1), Z9
-	VFMADD132PD       Z7, Z11, Z9
-	VMOVUPD           (DX), Z10
-	VMOVUPD           64(DX), Z11
-	IMUL3Q            $0x0000000b, DI, CX
-	VMOVUPD           (BX)(CX*1), Z12
-	VFMADD132PD       Z10, Z6, Z12
-	VMOVUPD           64(BX)(CX*1), Z13
-	VFMADD132PD       Z11, Z7, Z13
-	IMUL3Q            $0x0000000d, DI, CX
-	VMOVUPD           (BX)(CX*1), Z6
-	VFMADD132PD       Z10, Z8, Z6
-	VMOVUPD           64(BX)(CX*1), Z7
-	VFMADD132PD       Z11, Z9, Z7
-	VMOVUPD           (DX)(DI*1), Z8
-	VMOVUPD           64(DX)(DI*1), Z9
-	IMUL3Q            $0x0000000c, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VFMADD132PD       Z8, Z12, Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	VFMADD132PD       Z9, Z13, Z11
-	IMUL3Q            $0x0000000e, DI, CX
-	VMOVUPD           (BX)(CX*1), Z12
-	VFMADD132PD       Z8, Z6, Z12
-	VMOVUPD           64(BX)(CX*1), Z13
-	VFMADD132PD       Z9, Z7, Z13
-	VADDPD            (R8)(DI*2), Z10, Z6
-	VADDPD            64(R8)(DI*2), Z11, Z7
-	IMUL3Q            $0x00000003, DI, CX
-	VADDPD            (R8)(CX*1), Z12, Z8
-	VADDPD            64(R8)(CX*1), Z13, Z9
-	VMOVUPD           (R9)(DI*2), Z10
-	VMOVUPD           64(R9)(DI*2), Z11
-	VPTERNLOGQ        $0xe2, Z10, Z4, Z6
-	VPTERNLOGQ        $0xe2, Z11, Z5, Z7
-	VMOVUPD           Z6, (R9)(DI*2)
-	VMOVUPD           Z7, 64(R9)(DI*2)
-	VMOVUPD           (R9)(CX*1), Z6
-	VMOVUPD           64(R9)(CX*1), Z7
-	VPTERNLOGQ        $0xca, Z6, Z8, Z4
-	VPTERNLOGQ        $0xca, Z7, Z9, Z5
-	VMOVUPD           Z4, (R9)(CX*1)
-	VMOVUPD           Z5, 64(R9)(CX*1)
-
-none35:
-	VCMPPD.BCST $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q    K1, Z4
-	VCMPPD.BCST $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q    K1, Z5
-	VORPD       Z5, Z4, Z0
-	VPMOVQ2M    Z0, K1
-	KORTESTB    K1, K1
-	JEQ         none36
-	VMOVUPD     (DX), Z8
-	VMOVUPD     64(DX), Z9
-	VADDPD      (R8), Z8, Z6
-	VADDPD      64(R8), Z9, Z7
-	VMOVUPD     (R9), Z8
-	VMOVUPD     64(R9), Z9
-	VPTERNLOGQ  $0xe2, Z8, Z4, Z6
-	VPTERNLOGQ  $0xe2, Z9, Z5, Z7
-	VMOVUPD     Z6, (R9)
-	VMOVUPD     Z7, 64(R9)
-	VMOVUPD     (DX), Z6
-	VMOVUPD     64(DX), Z7
-	VMOVUPD     (DX)(DI*1), Z10
-	VMOVUPD     64(DX)(DI*1), Z11
-	IMUL3Q      $0x0000001a, DI, CX
-	VMOVUPD     (BX)(CX*1), Z8
-	VFMADD132PD Z6, Z10, Z8
-	VMOVUPD     64(BX)(CX*1), Z9
-	VFMADD132PD Z7, Z11, Z9
-	VADDPD      (R8), Z6, Z10
-	VADDPD      64(R8), Z7, Z11
-	VADDPD      (R8)(DI*1), Z8, Z6
-	VADDPD      64(R8)(DI*1), Z9, Z7
-	VMOVUPD     (R9), Z8
-	VMOVUPD     64(R9), Z9
-	VPTERNLOGQ  $0xe2, Z8, Z4, Z10
-	VPTERNLOGQ  $0xe2, Z9, Z5, Z11
-	VMOVUPD     Z10, (R9)
-	VMOVUPD     Z11, 64(R9)
-	VMOVUPD     (R9)(DI*1), Z8
-	VMOVUPD     64(R9)(DI*1), Z9
-	VPTERNLOGQ  $0xe2, Z8, Z4, Z6
-	VPTERNLOGQ  $0xe2, Z9, Z5, Z7
-	VMOVUPD     Z6, (R9)(DI*1)
-	VMOVUPD     Z7, 64(R9)(DI*1)
-	VMOVUPD     (DX)(DI*2), Z6
-	VMOVUPD     64(DX)(DI*2), Z7
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Z10
-	VMOVUPD     64(DX)(CX*1), Z11
-	IMUL3Q      $0x0000001f, DI, CX
-	VMOVUPD     (BX)(CX*1), Z8
-	VFMADD132PD Z6, Z10, Z8
-	VMOVUPD     64(BX)(CX*1), Z9
-	VFMADD132PD Z7, Z11, Z9
-	VMOVUPD     (DX), Z10
-	VMOVUPD     64(DX), Z11
-	IMUL3Q      $0x0000001b, DI, CX
-	VMOVUPD     (BX)(CX*1), Z12
-	VFMADD132PD Z10, Z6, Z12
-	VMOVUPD     64(BX)(CX*1), Z13
-	VFMADD132PD Z11, Z7, Z13
-	IMUL3Q      $0x0000001d, DI, CX
-	VMOVUPD     (BX)(CX*1), Z6
-	VFMADD132PD Z10, Z8, Z6
-	VMOVUPD     64(BX)(CX*1), Z7
-	VFMADD132PD Z11, Z9, Z7
-	VMOVUPD     (DX)(DI*1), Z8
-	VMOVUPD     64(DX)(DI*1), Z9
-	IMUL3Q      $0x0000001c, DI, CX
-	VMOVUPD     (BX)(CX*1), Z10
-	VFMADD132PD Z8, Z12, Z10
-	VMOVUPD     64(BX)(CX*1), Z11
-	VFMADD132PD Z9, Z13, Z11
-	IMUL3Q      $0x0000001e, DI, CX
-	VMOVUPD     (BX)(CX*1), Z12
-	VFMADD132PD Z8, Z6, Z12
-	VMOVUPD     64(BX)(CX*1), Z13
-	VFMADD132PD Z9, Z7, Z13
-	VADDPD      (R8)(DI*2), Z10, Z6
-	VADDPD      64(R8)(DI*2), Z11, Z7
-	IMUL3Q      $0x00000003, DI, CX
-	VADDPD      (R8)(CX*1), Z12, Z8
-	VADDPD      64(R8)(CX*1), Z13, Z9
-	VMOVUPD     (R9)(DI*2), Z10
-	VMOVUPD     64(R9)(DI*2), Z11
-	VPTERNLOGQ  $0xe2, Z10, Z4, Z6
-	VPTERNLOGQ  $0xe2, Z11, Z5, Z7
-	VMOVUPD     Z6, (R9)(DI*2)
-	VMOVUPD     Z7, 64(R9)(DI*2)
-	VMOVUPD     (R9)(CX*1), Z6
-	VMOVUPD     64(R9)(CX*1), Z7
-	VPTERNLOGQ  $0xca, Z6, Z8, Z4
-	VPTERNLOGQ  $0xca, Z7, Z9, Z5
-	VMOVUPD     Z4, (R9)(CX*1)
-	VMOVUPD     Z5, 64(R9)(CX*1)
-
-none36:
-	VCMPPD.BCST $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q    K1, Z2
-	VCMPPD.BCST $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q    K1, Z3
-	VORPD       Z3, Z2, Z0
-	VPMOVQ2M    Z0, K1
-	KORTESTB    K1, K1
-	JEQ         none37
-	VMOVUPD     (DX), Z6
-	VMOVUPD     64(DX), Z7
-	VADDPD      (R8), Z6, Z4
-	VADDPD      64(R8), Z7, Z5
-	VMOVUPD     (R9), Z6
-	VMOVUPD     64(R9), Z7
-	VPTERNLOGQ  $0xe2, Z6, Z2, Z4
-	VPTERNLOGQ  $0xe2, Z7, Z3, Z5
-	VMOVUPD     Z4, (R9)
-	VMOVUPD     Z5, 64(R9)
-	VMOVUPD     (DX), Z4
-	VMOVUPD     64(DX), Z5
-	VMOVUPD     (DX)(DI*1), Z8
-	VMOVUPD     64(DX)(DI*1), Z9
-	IMUL3Q      $0x0000002a, DI, CX
-	VMOVUPD     (BX)(CX*1), Z6
-	VFMADD132PD Z4, Z8, Z6
-	VMOVUPD     64(BX)(CX*1), Z7
-	VFMADD132PD Z5, Z9, Z7
-	VADDPD      (R8), Z4, Z8
-	VADDPD      64(R8), Z5, Z9
-	VADDPD      (R8)(DI*1), Z6, Z4
-	VADDPD      64(R8)(DI*1), Z7, Z5
-	VMOVUPD     (R9), Z6
-	VMOVUPD     64(R9), Z7
-	VPTERNLOGQ  $0xe2, Z6, Z2, Z8
-	VPTERNLOGQ  $0xe2, Z7, Z3, Z9
-	VMOVUPD     Z8, (R9)
-	VMOVUPD     Z9, 64(R9)
-	VMOVUPD     (R9)(DI*1), Z6
-	VMOVUPD     64(R9)(DI*1), Z7
-	VPTERNLOGQ  $0xe2, Z6, Z2, Z4
-	VPTERNLOGQ  $0xe2, Z7, Z3, Z5
-	VMOVUPD     Z4, (R9)(DI*1)
-	VMOVUPD     Z5, 64(R9)(DI*1)
-	VMOVUPD     (DX)(DI*2), Z4
-	VMOVUPD     64(DX)(DI*2), Z5
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Z8
-	VMOVUPD     64(DX)(CX*1), Z9
-	IMUL3Q      $0x0000002f, DI, CX
-	VMOVUPD     (BX)(CX*1), Z6
-	VFMADD132PD Z4, Z8, Z6
-	VMOVUPD     64(BX)(CX*1), Z7
-	VFMADD132PD Z5, Z9, Z7
-	VMOVUPD     (DX), Z8
-	VMOVUPD     64(DX), Z9
-	IMUL3Q      $0x0000002b, DI, CX
-	VMOVUPD     (BX)(CX*1), Z10
-	VFMADD132PD Z8, Z4, Z10
-	VMOVUPD     64(BX)(CX*1), Z11
-	VFMADD132PD Z9, Z5, Z11
-	IMUL3Q      $0x0000002d, DI, CX
-	VMOVUPD     (BX)(CX*1), Z4
-	VFMADD132PD Z8, Z6, Z4
-	VMOVUPD     64(BX)(CX*1), Z5
-	VFMADD132PD Z9, Z7, Z5
-	VMOVUPD     (DX)(DI*1), Z6
-	VMOVUPD     64(DX)(DI*1), Z7
-	IMUL3Q      $0x0000002c, DI, CX
-	VMOVUPD     (BX)(CX*1), Z8
-	VFMADD132PD Z6, Z10, Z8
-	VMOVUPD     64(BX)(CX*1), Z9
-	VFMADD132PD Z7, Z11, Z9
-	IMUL3Q      $0x0000002e, DI, CX
-	VMOVUPD     (BX)(CX*1), Z10
-	VFMADD132PD Z6, Z4, Z10
-	VMOVUPD     64(BX)(CX*1), Z11
-	VFMADD132PD Z7, Z5, Z11
-	VADDPD      (R8)(DI*2), Z8, Z4
-	VADDPD      64(R8)(DI*2), Z9, Z5
-	IMUL3Q      $0x00000003, DI, CX
-	VADDPD      (R8)(CX*1), Z10, Z6
-	VADDPD      64(R8)(CX*1), Z11, Z7
-	VMOVUPD     (R9)(DI*2), Z8
-	VMOVUPD     64(R9)(DI*2), Z9
-	VPTERNLOGQ  $0xe2, Z8, Z2, Z4
-	VPTERNLOGQ  $0xe2, Z9, Z3, Z5
-	VMOVUPD     Z4, (R9)(DI*2)
-	VMOVUPD     Z5, 64(R9)(DI*2)
-	VMOVUPD     (R9)(CX*1), Z4
-	VMOVUPD     64(R9)(CX*1), Z5
-	VPTERNLOGQ  $0xca, Z4, Z6, Z2
-	VPTERNLOGQ  $0xca, Z5, Z7, Z3
-	VMOVUPD     Z2, (R9)(CX*1)
-	VMOVUPD     Z3, 64(R9)(CX*1)
-
-none37:
-	ADDQ $0x00000080, SI
-	JMP  lanes33
-
-done34:
-	VZEROUPPER
-	JMP general1
-
-other32:
+other11:
 	CMPQ yLen+16(FP), $+5
-	JNE  other38
+	JNE  other15
 	CMPQ countArg+56(FP), $+1
-	JNE  other38
+	JNE  other15
 
 	// 2 × 8 lanes at a time
-lanes39:
+lanes16:
 	LEAQ              128(SI), AX
 	CMPQ              AX, DI
-	JGT               done40
-	MOVQ              choiceArg+48(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z2
-	VMOVUPD           64(BX), Z3
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
+	JGT               done17
 	MOVQ              normalsArg+40(FP), BX
 	ADDQ              SI, BX
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
+	VMOVUPD           (BX)(DI*1), Z2
+	VMOVUPD           64(BX)(DI*1), Z3
 	IMUL3Q            $0x00000007, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMULPD            (BX)(CX*1), Z2, Z4
+	VMULPD            64(BX)(CX*1), Z3, Z5
 	VMOVUPD           Z4, Z6
 	VMOVUPD           Z5, Z7
 	VPSRLQ            $0x01, Z6, Z6
@@ -7840,2667 +6362,1440 @@ lanes39:
 	ADDQ              SI, DX
 	VMULPD            (DX), Z6, Z4
 	VMULPD            64(DX), Z7, Z5
-	VMOVUPD           Z4, (DX)
-	VMOVUPD           Z5, 64(DX)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	VMULPD            (BX)(DI*8), Z8, Z6
-	VMULPD            64(BX)(DI*8), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (DX)(DI*1), Z8, Z6
-	VMULPD            64(DX)(DI*1), Z9, Z7
-	VMOVUPD           Z6, (DX)(DI*1)
-	VMOVUPD           Z7, 64(DX)(DI*1)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x00000009, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (DX)(DI*2), Z8, Z6
-	VMULPD            64(DX)(DI*2), Z9, Z7
-	VMOVUPD           Z6, (DX)(DI*2)
-	VMOVUPD           Z7, 64(DX)(DI*2)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x0000000a, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	IMUL3Q            $0x00000003, DI, CX
-	VMULPD            (DX)(CX*1), Z8, Z6
-	VMULPD            64(DX)(CX*1), Z9, Z7
-	VMOVUPD           Z6, (DX)(CX*1)
-	VMOVUPD           Z7, 64(DX)(CX*1)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x0000000b, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (DX)(DI*4), Z8, Z6
-	VMULPD            64(DX)(DI*4), Z9, Z7
-	VMOVUPD           Z6, (DX)(DI*4)
-	VMOVUPD           Z7, 64(DX)(DI*4)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z2
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z3
-	MOVQ              xArg+24(FP), R8
+	MOVQ              yArg+8(FP), R8
 	ADDQ              SI, R8
-	MOVQ              yArg+8(FP), R9
+	MOVQ              choiceArg+48(FP), R9
 	ADDQ              SI, R9
+	VMOVUPD           (R9), Z6
+	VMOVUPD           64(R9), Z7
+	VMOVUPD           Z4, (R8)
+	VMOVUPD           Z5, 64(R8)
+	VMULPD            (BX)(DI*8), Z2, Z8
+	VMULPD            64(BX)(DI*8), Z3, Z9
+	VMOVUPD           Z8, Z10
+	VMOVUPD           Z9, Z11
+	VPSRLQ            $0x01, Z10, Z10
+	VPSRLQ            $0x01, Z11, Z11
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z10, Z1, Z10
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z12
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z13
+	VMULPD            Z12, Z10, Z14
+	VMULPD            Z13, Z11, Z15
+	VBROADCASTSD      constants<>+832(SB), Z16
+	VFMADD213PD.BCST  constants<>+864(SB), Z12, Z16
+	VBROADCASTSD      constants<>+832(SB), Z17
+	VFMADD213PD.BCST  constants<>+864(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+608(SB), Z12, Z16
+	VFMADD213PD.BCST  constants<>+608(SB), Z13, Z17
+	VFMADD132PD       Z16, Z10, Z14
+	VFMADD132PD       Z17, Z11, Z15
+	VMULPD            Z14, Z8, Z8
+	VMULPD            Z15, Z9, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z14, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z15, Z9
+	VMULPD            Z8, Z14, Z10
+	VMULPD            Z9, Z15, Z11
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z8
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z9
+	VFMADD132PD       Z8, Z14, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VMULPD            (DX)(DI*1), Z10, Z4
+	VMULPD            64(DX)(DI*1), Z11, Z5
+	VMOVUPD           Z4, (R8)(DI*1)
+	VMOVUPD           Z5, 64(R8)(DI*1)
+	IMUL3Q            $0x00000009, DI, CX
+	VMULPD            (BX)(CX*1), Z2, Z8
+	VMULPD            64(BX)(CX*1), Z3, Z9
+	VMOVUPD           Z8, Z10
+	VMOVUPD           Z9, Z11
+	VPSRLQ            $0x01, Z10, Z10
+	VPSRLQ            $0x01, Z11, Z11
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z10, Z1, Z10
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z12
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z13
+	VMULPD            Z12, Z10, Z14
+	VMULPD            Z13, Z11, Z15
+	VBROADCASTSD      constants<>+832(SB), Z16
+	VFMADD213PD.BCST  constants<>+864(SB), Z12, Z16
+	VBROADCASTSD      constants<>+832(SB), Z17
+	VFMADD213PD.BCST  constants<>+864(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+608(SB), Z12, Z16
+	VFMADD213PD.BCST  constants<>+608(SB), Z13, Z17
+	VFMADD132PD       Z16, Z10, Z14
+	VFMADD132PD       Z17, Z11, Z15
+	VMULPD            Z14, Z8, Z8
+	VMULPD            Z15, Z9, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z14, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z15, Z9
+	VMULPD            Z8, Z14, Z10
+	VMULPD            Z9, Z15, Z11
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z8
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z9
+	VFMADD132PD       Z8, Z14, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VMULPD            (DX)(DI*2), Z10, Z4
+	VMULPD            64(DX)(DI*2), Z11, Z5
+	VMOVUPD           Z4, (R8)(DI*2)
+	VMOVUPD           Z5, 64(R8)(DI*2)
+	IMUL3Q            $0x0000000a, DI, CX
+	VMULPD            (BX)(CX*1), Z2, Z8
+	VMULPD            64(BX)(CX*1), Z3, Z9
+	VMOVUPD           Z8, Z10
+	VMOVUPD           Z9, Z11
+	VPSRLQ            $0x01, Z10, Z10
+	VPSRLQ            $0x01, Z11, Z11
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z10, Z1, Z10
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z12
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z13
+	VMULPD            Z12, Z10, Z14
+	VMULPD            Z13, Z11, Z15
+	VBROADCASTSD      constants<>+832(SB), Z16
+	VFMADD213PD.BCST  constants<>+864(SB), Z12, Z16
+	VBROADCASTSD      constants<>+832(SB), Z17
+	VFMADD213PD.BCST  constants<>+864(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+608(SB), Z12, Z16
+	VFMADD213PD.BCST  constants<>+608(SB), Z13, Z17
+	VFMADD132PD       Z16, Z10, Z14
+	VFMADD132PD       Z17, Z11, Z15
+	VMULPD            Z14, Z8, Z8
+	VMULPD            Z15, Z9, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z14, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z15, Z9
+	VMULPD            Z8, Z14, Z10
+	VMULPD            Z9, Z15, Z11
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z8
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z9
+	VFMADD132PD       Z8, Z14, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	IMUL3Q            $0x00000003, DI, CX
+	VMULPD            (DX)(CX*1), Z10, Z4
+	VMULPD            64(DX)(CX*1), Z11, Z5
+	VMOVUPD           Z4, (R8)(CX*1)
+	VMOVUPD           Z5, 64(R8)(CX*1)
+	IMUL3Q            $0x0000000b, DI, CX
+	VMULPD            (BX)(CX*1), Z2, Z8
+	VMULPD            64(BX)(CX*1), Z3, Z9
+	VMOVUPD           Z8, Z2
+	VMOVUPD           Z9, Z3
+	VPSRLQ            $0x01, Z2, Z2
+	VPSRLQ            $0x01, Z3, Z3
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z2, Z1, Z2
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z3, Z1, Z3
+	VMULPD            Z2, Z8, Z10
+	VMULPD            Z3, Z9, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z2, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z3, Z11
+	VMULPD            Z10, Z2, Z12
+	VMULPD            Z11, Z3, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z2, Z12
+	VFMADD132PD       Z15, Z3, Z13
+	VMULPD            Z12, Z8, Z8
+	VMULPD            Z13, Z9, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z9
+	VMULPD            Z8, Z12, Z2
+	VMULPD            Z9, Z13, Z3
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z8
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z9
+	VFMADD132PD       Z8, Z12, Z2
+	VFMADD132PD       Z9, Z13, Z3
+	VMULPD            (DX)(DI*4), Z2, Z4
+	VMULPD            64(DX)(DI*4), Z3, Z5
+	VMOVUPD           Z4, (R8)(DI*4)
+	VMOVUPD           Z5, 64(R8)(DI*4)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z6, K1
+	VPMOVM2Q          K1, Z2
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z7, K1
+	VPMOVM2Q          K1, Z3
+	VBROADCASTSD      constants<>+0(SB), Z4
+	VBROADCASTSD      constants<>+0(SB), Z5
+	VBROADCASTSD      constants<>+0(SB), Z8
+	VBROADCASTSD      constants<>+0(SB), Z9
 	VORPD             Z3, Z2, Z0
 	VPMOVQ2M          Z0, K1
 	KORTESTB          K1, K1
-	JEQ               none41
-	VMOVUPD           (DX), Z6
-	VMOVUPD           64(DX), Z7
-	VADDPD            (R8), Z6, Z4
-	VADDPD            64(R8), Z7, Z5
+	JEQ               none18
+	IMUL3Q            $0x00000003, DI, CX
+	VMOVUPD           (R8)(CX*1), Z10
+	VMOVUPD           64(R8)(CX*1), Z11
+	VMOVUPD           (R8)(DI*4), Z14
+	VMOVUPD           64(R8)(DI*4), Z15
+	IMUL3Q            $0x00000015, DI, CX
+	VMOVUPD           (BX)(CX*1), Z12
+	VFMADD132PD       Z10, Z14, Z12
+	VMOVUPD           64(BX)(CX*1), Z13
+	VFMADD132PD       Z11, Z15, Z13
+	VMOVUPD           (R8), Z14
+	VMOVUPD           64(R8), Z15
+	IMUL3Q            $0x0000000f, DI, CX
+	VMOVUPD           (BX)(CX*1), Z16
+	VFMADD132PD       Z14, Z10, Z16
+	VMOVUPD           64(BX)(CX*1), Z17
+	VFMADD132PD       Z15, Z11, Z17
+	IMUL3Q            $0x00000012, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VFMADD132PD       Z14, Z12, Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	VFMADD132PD       Z15, Z13, Z11
+	VMOVUPD           (R8)(DI*1), Z12
+	VMOVUPD           64(R8)(DI*1), Z13
+	IMUL3Q            $0x00000010, DI, CX
+	VMOVUPD           (BX)(CX*1), Z14
+	VFMADD132PD       Z12, Z16, Z14
+	VMOVUPD           64(BX)(CX*1), Z15
+	VFMADD132PD       Z13, Z17, Z15
+	IMUL3Q            $0x00000013, DI, CX
+	VMOVUPD           (BX)(CX*1), Z16
+	VFMADD132PD       Z12, Z10, Z16
+	VMOVUPD           64(BX)(CX*1), Z17
+	VFMADD132PD       Z13, Z11, Z17
+	VMOVUPD           (R8)(DI*2), Z10
+	VMOVUPD           64(R8)(DI*2), Z11
+	IMUL3Q            $0x00000011, DI, CX
+	VMOVUPD           (BX)(CX*1), Z12
+	VFMADD132PD       Z10, Z14, Z12
+	VMOVUPD           64(BX)(CX*1), Z13
+	VFMADD132PD       Z11, Z15, Z13
+	IMUL3Q            $0x00000014, DI, CX
+	VMOVUPD           (BX)(CX*1), Z14
+	VFMADD132PD       Z10, Z16, Z14
+	VMOVUPD           64(BX)(CX*1), Z15
+	VFMADD132PD       Z11, Z17, Z15
+	VPTERNLOGQ        $0xb8, Z12, Z2, Z4
+	VPTERNLOGQ        $0xb8, Z13, Z3, Z5
+	VPTERNLOGQ        $0xb8, Z14, Z2, Z8
+	VPTERNLOGQ        $0xb8, Z15, Z3, Z9
+
+none18:
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	IMUL3Q       $0x00000003, DI, CX
+	VADDPD       (DX)(CX*1), Z4, Z2
+	VADDPD       64(DX)(CX*1), Z5, Z3
+	VADDPD       (DX)(DI*4), Z8, Z4
+	VADDPD       64(DX)(DI*4), Z9, Z5
+	VMOVUPD      Z2, (R8)(CX*1)
+	VMOVUPD      Z3, 64(R8)(CX*1)
+	VMOVUPD      Z4, (R8)(DI*4)
+	VMOVUPD      Z5, 64(R8)(DI*4)
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z6, K1
+	VPMOVM2Q     K1, Z6
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z7, K1
+	VPMOVM2Q     K1, Z7
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	VMOVUPD      (R8)(DI*1), Z8
+	VMOVUPD      64(R8)(DI*1), Z9
+	VMOVUPD      (R8)(DI*2), Z12
+	VMOVUPD      64(R8)(DI*2), Z13
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (BX)(CX*1), Z10
+	VFMADD132PD  Z8, Z12, Z10
+	VMOVUPD      64(BX)(CX*1), Z11
+	VFMADD132PD  Z9, Z13, Z11
+	VMOVUPD      (R8), Z12
+	VMOVUPD      64(R8), Z13
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (BX)(CX*1), Z14
+	VFMADD132PD  Z12, Z8, Z14
+	VMOVUPD      64(BX)(CX*1), Z15
+	VFMADD132PD  Z13, Z9, Z15
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (BX)(CX*1), Z8
+	VFMADD132PD  Z12, Z10, Z8
+	VMOVUPD      64(BX)(CX*1), Z9
+	VFMADD132PD  Z13, Z11, Z9
+	VPTERNLOGQ   $0xb8, Z14, Z6, Z2
+	VPTERNLOGQ   $0xb8, Z15, Z7, Z3
+	VPTERNLOGQ   $0xb8, Z8, Z6, Z4
+	VPTERNLOGQ   $0xb8, Z9, Z7, Z5
+	VADDPD       (DX)(DI*1), Z2, Z6
+	VADDPD       64(DX)(DI*1), Z3, Z7
+	VADDPD       (DX)(DI*2), Z4, Z2
+	VADDPD       64(DX)(DI*2), Z5, Z3
+	VMOVUPD      Z6, (R8)(DI*1)
+	VMOVUPD      Z7, 64(R8)(DI*1)
+	VMOVUPD      Z2, (R8)(DI*2)
+	VMOVUPD      Z3, 64(R8)(DI*2)
+	VMOVUPD      (DX), Z4
+	VMOVUPD      64(DX), Z5
+	VADDPD       (R8), Z4, Z2
+	VADDPD       64(R8), Z5, Z3
+	VMOVUPD      Z2, (R8)
+	VMOVUPD      Z3, 64(R8)
+	ADDQ         $0x00000080, SI
+	JMP          lanes16
+
+done17:
+	VZEROUPPER
+	JMP general1
+
+other15:
+	CMPQ yLen+16(FP), $+6
+	JNE  other19
+	CMPQ countArg+56(FP), $+1
+	JNE  other19
+
+	// 2 × 8 lanes at a time
+lanes20:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done21
+	MOVQ              normalsArg+40(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX)(DI*1), Z2
+	VMOVUPD           64(BX)(DI*1), Z3
+	VMULPD            (BX)(DI*8), Z2, Z4
+	VMULPD            64(BX)(DI*8), Z3, Z5
+	VMOVUPD           Z4, Z6
+	VMOVUPD           Z5, Z7
+	VPSRLQ            $0x01, Z6, Z6
+	VPSRLQ            $0x01, Z7, Z7
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z7, Z1, Z7
+	VMULPD            Z6, Z4, Z8
+	VMULPD            Z7, Z5, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z9
+	VMULPD            Z8, Z6, Z10
+	VMULPD            Z9, Z7, Z11
+	VBROADCASTSD      constants<>+832(SB), Z12
+	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z12
+	VBROADCASTSD      constants<>+832(SB), Z13
+	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z13
+	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z12
+	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z13
+	VFMADD132PD       Z12, Z6, Z10
+	VFMADD132PD       Z13, Z7, Z11
+	VMULPD            Z10, Z4, Z4
+	VMULPD            Z11, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z5
+	VMULPD            Z4, Z10, Z6
+	VMULPD            Z5, Z11, Z7
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z10, Z6
+	VFMADD132PD       Z5, Z11, Z7
+	MOVQ              zArg+32(FP), DX
+	ADDQ              SI, DX
+	VMULPD            (DX), Z6, Z4
+	VMULPD            64(DX), Z7, Z5
+	MOVQ              yArg+8(FP), R8
+	ADDQ              SI, R8
+	MOVQ              choiceArg+48(FP), R9
+	ADDQ              SI, R9
 	VMOVUPD           (R9), Z6
 	VMOVUPD           64(R9), Z7
-	VPTERNLOGQ        $0xe2, Z6, Z2, Z4
-	VPTERNLOGQ        $0xe2, Z7, Z3, Z5
-	VMOVUPD           Z4, (R9)
-	VMOVUPD           Z5, 64(R9)
-	VMOVUPD           (DX)(DI*1), Z4
-	VMOVUPD           64(DX)(DI*1), Z5
-	VMOVUPD           (DX)(DI*2), Z8
-	VMOVUPD           64(DX)(DI*2), Z9
-	IMUL3Q            $0x0000000e, DI, CX
-	VMOVUPD           (BX)(CX*1), Z6
-	VFMADD132PD       Z4, Z8, Z6
-	VMOVUPD           64(BX)(CX*1), Z7
-	VFMADD132PD       Z5, Z9, Z7
-	VMOVUPD           (DX), Z8
-	VMOVUPD           64(DX), Z9
-	IMUL3Q            $0x0000000c, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VFMADD132PD       Z8, Z4, Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	VFMADD132PD       Z9, Z5, Z11
-	IMUL3Q            $0x0000000d, DI, CX
-	VMOVUPD           (BX)(CX*1), Z4
-	VFMADD132PD       Z8, Z6, Z4
-	VMOVUPD           64(BX)(CX*1), Z5
-	VFMADD132PD       Z9, Z7, Z5
-	VADDPD            (R8)(DI*1), Z10, Z6
-	VADDPD            64(R8)(DI*1), Z11, Z7
-	VADDPD            (R8)(DI*2), Z4, Z8
-	VADDPD            64(R8)(DI*2), Z5, Z9
-	VMOVUPD           (R9)(DI*1), Z4
-	VMOVUPD           64(R9)(DI*1), Z5
-	VPTERNLOGQ        $0xe2, Z4, Z2, Z6
-	VPTERNLOGQ        $0xe2, Z5, Z3, Z7
-	VMOVUPD           Z6, (R9)(DI*1)
-	VMOVUPD           Z7, 64(R9)(DI*1)
-	VMOVUPD           (R9)(DI*2), Z4
-	VMOVUPD           64(R9)(DI*2), Z5
-	VPTERNLOGQ        $0xe2, Z4, Z2, Z8
-	VPTERNLOGQ        $0xe2, Z5, Z3, Z9
-	VMOVUPD           Z8, (R9)(DI*2)
-	VMOVUPD           Z9, 64(R9)(DI*2)
-	IMUL3Q            $0x00000003, DI, CX
-	VMOVUPD           (DX)(CX*1), Z4
-	VMOVUPD           64(DX)(CX*1), Z5
-	VMOVUPD           (DX)(DI*4), Z8
-	VMOVUPD           64(DX)(DI*4), Z9
-	IMUL3Q            $0x00000015, DI, CX
-	VMOVUPD           (BX)(CX*1), Z6
-	VFMADD132PD       Z4, Z8, Z6
-	VMOVUPD           64(BX)(CX*1), Z7
-	VFMADD132PD       Z5, Z9, Z7
-	VMOVUPD           (DX), Z8
-	VMOVUPD           64(DX), Z9
-	IMUL3Q            $0x0000000f, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VFMADD132PD       Z8, Z4, Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	VFMADD132PD       Z9, Z5, Z11
-	IMUL3Q            $0x00000012, DI, CX
-	VMOVUPD           (BX)(CX*1), Z4
-	VFMADD132PD       Z8, Z6, Z4
-	VMOVUPD           64(BX)(CX*1), Z5
-	VFMADD132PD       Z9, Z7, Z5
-	VMOVUPD           (DX)(DI*1), Z6
-	VMOVUPD           64(DX)(DI*1), Z7
-	IMUL3Q            $0x00000010, DI, CX
-	VMOVUPD           (BX)(CX*1), Z8
-	VFMADD132PD       Z6, Z10, Z8
-	VMOVUPD           64(BX)(CX*1), Z9
-	VFMADD132PD       Z7, Z11, Z9
-	IMUL3Q            $0x00000013, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VFMADD132PD       Z6, Z4, Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	VFMADD132PD       Z7, Z5, Z11
-	VMOVUPD           (DX)(DI*2), Z4
-	VMOVUPD           64(DX)(DI*2), Z5
-	IMUL3Q            $0x00000011, DI, CX
-	VMOVUPD           (BX)(CX*1), Z6
-	VFMADD132PD       Z4, Z8, Z6
-	VMOVUPD           64(BX)(CX*1), Z7
-	VFMADD132PD       Z5, Z9, Z7
-	IMUL3Q            $0x00000014, DI, CX
-	VMOVUPD           (BX)(CX*1), Z8
-	VFMADD132PD       Z4, Z10, Z8
-	VMOVUPD           64(BX)(CX*1), Z9
-	VFMADD132PD       Z5, Z11, Z9
-	IMUL3Q            $0x00000003, DI, CX
-	VADDPD            (R8)(CX*1), Z6, Z4
-	VADDPD            64(R8)(CX*1), Z7, Z5
-	VADDPD            (R8)(DI*4), Z8, Z6
-	VADDPD            64(R8)(DI*4), Z9, Z7
-	VMOVUPD           (R9)(CX*1), Z8
-	VMOVUPD           64(R9)(CX*1), Z9
-	VPTERNLOGQ        $0xe2, Z8, Z2, Z4
-	VPTERNLOGQ        $0xe2, Z9, Z3, Z5
-	VMOVUPD           Z4, (R9)(CX*1)
-	VMOVUPD           Z5, 64(R9)(CX*1)
-	VMOVUPD           (R9)(DI*4), Z4
-	VMOVUPD           64(R9)(DI*4), Z5
-	VPTERNLOGQ        $0xca, Z4, Z6, Z2
-	VPTERNLOGQ        $0xca, Z5, Z7, Z3
-	VMOVUPD           Z2, (R9)(DI*4)
-	VMOVUPD           Z3, 64(R9)(DI*4)
-
-none41:
-	ADDQ $0x00000080, SI
-	JMP  lanes39
-
-done40:
-	VZEROUPPER
-	JMP general1
-
-other38:
-	CMPQ yLen+16(FP), $+5
-	JNE  other42
-	CMPQ countArg+56(FP), $+3
-	JNE  other42
-
-	// 2 × 8 lanes at a time
-lanes43:
-	LEAQ              128(SI), AX
-	CMPQ              AX, DI
-	JGT               done44
-	MOVQ              choiceArg+48(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z2
-	VMOVUPD           64(BX), Z3
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	MOVQ              normalsArg+40(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x00000007, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x00000017, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x0000001d, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x0000002d, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000033, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VMOVUPD           Z4, Z6
-	VMOVUPD           Z5, Z7
-	VPSRLQ            $0x01, Z6, Z6
-	VPSRLQ            $0x01, Z7, Z7
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z6, Z1, Z6
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z7, Z1, Z7
-	VMULPD            Z6, Z4, Z8
-	VMULPD            Z7, Z5, Z9
-	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z8
-	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z9
-	VMULPD            Z8, Z6, Z10
-	VMULPD            Z9, Z7, Z11
-	VBROADCASTSD      constants<>+832(SB), Z12
-	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z12
-	VBROADCASTSD      constants<>+832(SB), Z13
-	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z13
-	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z12
-	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z13
-	VFMADD132PD       Z12, Z6, Z10
-	VFMADD132PD       Z13, Z7, Z11
-	VMULPD            Z10, Z4, Z4
-	VMULPD            Z11, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z5
-	VMULPD            Z4, Z10, Z6
-	VMULPD            Z5, Z11, Z7
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z10, Z6
-	VFMADD132PD       Z5, Z11, Z7
-	MOVQ              zArg+32(FP), DX
-	ADDQ              SI, DX
-	VMULPD            (DX), Z6, Z4
-	VMULPD            64(DX), Z7, Z5
-	VMOVUPD           Z4, (DX)
-	VMOVUPD           Z5, 64(DX)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	VMULPD            (BX)(DI*8), Z8, Z6
-	VMULPD            64(BX)(DI*8), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x00000017, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x0000001e, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x0000002d, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000034, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (DX)(DI*1), Z8, Z6
-	VMULPD            64(DX)(DI*1), Z9, Z7
-	VMOVUPD           Z6, (DX)(DI*1)
-	VMOVUPD           Z7, 64(DX)(DI*1)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
+	VMOVUPD           Z4, (R8)
+	VMOVUPD           Z5, 64(R8)
 	IMUL3Q            $0x00000009, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x00000017, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x0000001f, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x0000002d, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000035, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
+	VMULPD            (BX)(CX*1), Z2, Z8
+	VMULPD            64(BX)(CX*1), Z3, Z9
+	VMOVUPD           Z8, Z10
+	VMOVUPD           Z9, Z11
+	VPSRLQ            $0x01, Z10, Z10
+	VPSRLQ            $0x01, Z11, Z11
 	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
+	VPSUBQ            Z10, Z1, Z10
 	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VPSUBQ            Z11, Z1, Z11
 	VMULPD            Z10, Z8, Z12
 	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z12
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z13
+	VMULPD            Z12, Z10, Z14
+	VMULPD            Z13, Z11, Z15
+	VBROADCASTSD      constants<>+832(SB), Z16
+	VFMADD213PD.BCST  constants<>+864(SB), Z12, Z16
+	VBROADCASTSD      constants<>+832(SB), Z17
+	VFMADD213PD.BCST  constants<>+864(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+608(SB), Z12, Z16
+	VFMADD213PD.BCST  constants<>+608(SB), Z13, Z17
+	VFMADD132PD       Z16, Z10, Z14
+	VFMADD132PD       Z17, Z11, Z15
+	VMULPD            Z14, Z8, Z8
+	VMULPD            Z15, Z9, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z14, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z15, Z9
+	VMULPD            Z8, Z14, Z10
+	VMULPD            Z9, Z15, Z11
 	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z8
 	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (DX)(DI*2), Z8, Z6
-	VMULPD            64(DX)(DI*2), Z9, Z7
-	VMOVUPD           Z6, (DX)(DI*2)
-	VMOVUPD           Z7, 64(DX)(DI*2)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z9
+	VFMADD132PD       Z8, Z14, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VMULPD            (DX)(DI*1), Z10, Z4
+	VMULPD            64(DX)(DI*1), Z11, Z5
+	VMOVUPD           Z4, (R8)(DI*1)
+	VMOVUPD           Z5, 64(R8)(DI*1)
 	IMUL3Q            $0x0000000a, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x00000017, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000020, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x0000002d, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000036, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
+	VMULPD            (BX)(CX*1), Z2, Z8
+	VMULPD            64(BX)(CX*1), Z3, Z9
+	VMOVUPD           Z8, Z10
+	VMOVUPD           Z9, Z11
+	VPSRLQ            $0x01, Z10, Z10
+	VPSRLQ            $0x01, Z11, Z11
 	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
+	VPSUBQ            Z10, Z1, Z10
 	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VPSUBQ            Z11, Z1, Z11
 	VMULPD            Z10, Z8, Z12
 	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z12
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z13
+	VMULPD            Z12, Z10, Z14
+	VMULPD            Z13, Z11, Z15
+	VBROADCASTSD      constants<>+832(SB), Z16
+	VFMADD213PD.BCST  constants<>+864(SB), Z12, Z16
+	VBROADCASTSD      constants<>+832(SB), Z17
+	VFMADD213PD.BCST  constants<>+864(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+608(SB), Z12, Z16
+	VFMADD213PD.BCST  constants<>+608(SB), Z13, Z17
+	VFMADD132PD       Z16, Z10, Z14
+	VFMADD132PD       Z17, Z11, Z15
+	VMULPD            Z14, Z8, Z8
+	VMULPD            Z15, Z9, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z14, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z15, Z9
+	VMULPD            Z8, Z14, Z10
+	VMULPD            Z9, Z15, Z11
 	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z8
 	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	IMUL3Q            $0x00000003, DI, CX
-	VMULPD            (DX)(CX*1), Z8, Z6
-	VMULPD            64(DX)(CX*1), Z9, Z7
-	VMOVUPD           Z6, (DX)(CX*1)
-	VMOVUPD           Z7, 64(DX)(CX*1)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z9
+	VFMADD132PD       Z8, Z14, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VMULPD            (DX)(DI*2), Z10, Z4
+	VMULPD            64(DX)(DI*2), Z11, Z5
+	VMOVUPD           Z4, (R8)(DI*2)
+	VMOVUPD           Z5, 64(R8)(DI*2)
 	IMUL3Q            $0x0000000b, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x00000017, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000021, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x0000002d, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000037, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
+	VMULPD            (BX)(CX*1), Z2, Z8
+	VMULPD            64(BX)(CX*1), Z3, Z9
+	VMOVUPD           Z8, Z10
+	VMOVUPD           Z9, Z11
+	VPSRLQ            $0x01, Z10, Z10
+	VPSRLQ            $0x01, Z11, Z11
 	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
+	VPSUBQ            Z10, Z1, Z10
 	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VPSUBQ            Z11, Z1, Z11
 	VMULPD            Z10, Z8, Z12
 	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z12
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z13
+	VMULPD            Z12, Z10, Z14
+	VMULPD            Z13, Z11, Z15
+	VBROADCASTSD      constants<>+832(SB), Z16
+	VFMADD213PD.BCST  constants<>+864(SB), Z12, Z16
+	VBROADCASTSD      constants<>+832(SB), Z17
+	VFMADD213PD.BCST  constants<>+864(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+608(SB), Z12, Z16
+	VFMADD213PD.BCST  constants<>+608(SB), Z13, Z17
+	VFMADD132PD       Z16, Z10, Z14
+	VFMADD132PD       Z17, Z11, Z15
+	VMULPD            Z14, Z8, Z8
+	VMULPD            Z15, Z9, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z14, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z15, Z9
+	VMULPD            Z8, Z14, Z10
+	VMULPD            Z9, Z15, Z11
 	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z8
 	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (DX)(DI*4), Z8, Z6
-	VMULPD            64(DX)(DI*4), Z9, Z7
-	VMOVUPD           Z6, (DX)(DI*4)
-	VMOVUPD           Z7, 64(DX)(DI*4)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	MOVQ              xArg+24(FP), R8
-	ADDQ              SI, R8
-	MOVQ              yArg+8(FP), R9
-	ADDQ              SI, R9
-	VORPD             Z5, Z4, Z0
-	VPMOVQ2M          Z0, K1
-	KORTESTB          K1, K1
-	JEQ               none45
-	VMOVUPD           (DX), Z8
-	VMOVUPD           64(DX), Z9
-	VADDPD            (R8), Z8, Z6
-	VADDPD            64(R8), Z9, Z7
-	VMOVUPD           (R9), Z8
-	VMOVUPD           64(R9), Z9
-	VPTERNLOGQ        $0xe2, Z8, Z4, Z6
-	VPTERNLOGQ        $0xe2, Z9, Z5, Z7
-	VMOVUPD           Z6, (R9)
-	VMOVUPD           Z7, 64(R9)
-	VMOVUPD           (DX)(DI*1), Z6
-	VMOVUPD           64(DX)(DI*1), Z7
-	VMOVUPD           (DX)(DI*2), Z10
-	VMOVUPD           64(DX)(DI*2), Z11
-	IMUL3Q            $0x0000000e, DI, CX
-	VMOVUPD           (BX)(CX*1), Z8
-	VFMADD132PD       Z6, Z10, Z8
-	VMOVUPD           64(BX)(CX*1), Z9
-	VFMADD132PD       Z7, Z11, Z9
-	VMOVUPD           (DX), Z10
-	VMOVUPD           64(DX), Z11
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z9
+	VFMADD132PD       Z8, Z14, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	IMUL3Q            $0x00000003, DI, CX
+	VMULPD            (DX)(CX*1), Z10, Z4
+	VMULPD            64(DX)(CX*1), Z11, Z5
+	VMOVUPD           Z4, (R8)(CX*1)
+	VMOVUPD           Z5, 64(R8)(CX*1)
 	IMUL3Q            $0x0000000c, DI, CX
-	VMOVUPD           (BX)(CX*1), Z12
-	VFMADD132PD       Z10, Z6, Z12
-	VMOVUPD           64(BX)(CX*1), Z13
-	VFMADD132PD       Z11, Z7, Z13
+	VMULPD            (BX)(CX*1), Z2, Z8
+	VMULPD            64(BX)(CX*1), Z3, Z9
+	VMOVUPD           Z8, Z10
+	VMOVUPD           Z9, Z11
+	VPSRLQ            $0x01, Z10, Z10
+	VPSRLQ            $0x01, Z11, Z11
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z10, Z1, Z10
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z12
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z13
+	VMULPD            Z12, Z10, Z14
+	VMULPD            Z13, Z11, Z15
+	VBROADCASTSD      constants<>+832(SB), Z16
+	VFMADD213PD.BCST  constants<>+864(SB), Z12, Z16
+	VBROADCASTSD      constants<>+832(SB), Z17
+	VFMADD213PD.BCST  constants<>+864(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+608(SB), Z12, Z16
+	VFMADD213PD.BCST  constants<>+608(SB), Z13, Z17
+	VFMADD132PD       Z16, Z10, Z14
+	VFMADD132PD       Z17, Z11, Z15
+	VMULPD            Z14, Z8, Z8
+	VMULPD            Z15, Z9, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z14, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z15, Z9
+	VMULPD            Z8, Z14, Z10
+	VMULPD            Z9, Z15, Z11
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z8
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z9
+	VFMADD132PD       Z8, Z14, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VMULPD            (DX)(DI*4), Z10, Z4
+	VMULPD            64(DX)(DI*4), Z11, Z5
+	VMOVUPD           Z4, (R8)(DI*4)
+	VMOVUPD           Z5, 64(R8)(DI*4)
 	IMUL3Q            $0x0000000d, DI, CX
-	VMOVUPD           (BX)(CX*1), Z6
-	VFMADD132PD       Z10, Z8, Z6
-	VMOVUPD           64(BX)(CX*1), Z7
-	VFMADD132PD       Z11, Z9, Z7
-	VADDPD            (R8)(DI*1), Z12, Z8
-	VADDPD            64(R8)(DI*1), Z13, Z9
-	VADDPD            (R8)(DI*2), Z6, Z10
-	VADDPD            64(R8)(DI*2), Z7, Z11
-	VMOVUPD           (R9)(DI*1), Z6
-	VMOVUPD           64(R9)(DI*1), Z7
-	VPTERNLOGQ        $0xe2, Z6, Z4, Z8
-	VPTERNLOGQ        $0xe2, Z7, Z5, Z9
-	VMOVUPD           Z8, (R9)(DI*1)
-	VMOVUPD           Z9, 64(R9)(DI*1)
-	VMOVUPD           (R9)(DI*2), Z6
-	VMOVUPD           64(R9)(DI*2), Z7
-	VPTERNLOGQ        $0xe2, Z6, Z4, Z10
-	VPTERNLOGQ        $0xe2, Z7, Z5, Z11
-	VMOVUPD           Z10, (R9)(DI*2)
-	VMOVUPD           Z11, 64(R9)(DI*2)
-	IMUL3Q            $0x00000003, DI, CX
-	VMOVUPD           (DX)(CX*1), Z6
-	VMOVUPD           64(DX)(CX*1), Z7
-	VMOVUPD           (DX)(DI*4), Z10
-	VMOVUPD           64(DX)(DI*4), Z11
-	IMUL3Q            $0x00000015, DI, CX
-	VMOVUPD           (BX)(CX*1), Z8
-	VFMADD132PD       Z6, Z10, Z8
-	VMOVUPD           64(BX)(CX*1), Z9
-	VFMADD132PD       Z7, Z11, Z9
-	VMOVUPD           (DX), Z10
-	VMOVUPD           64(DX), Z11
-	IMUL3Q            $0x0000000f, DI, CX
-	VMOVUPD           (BX)(CX*1), Z12
-	VFMADD132PD       Z10, Z6, Z12
-	VMOVUPD           64(BX)(CX*1), Z13
-	VFMADD132PD       Z11, Z7, Z13
-	IMUL3Q            $0x00000012, DI, CX
-	VMOVUPD           (BX)(CX*1), Z6
-	VFMADD132PD       Z10, Z8, Z6
-	VMOVUPD           64(BX)(CX*1), Z7
-	VFMADD132PD       Z11, Z9, Z7
-	VMOVUPD           (DX)(DI*1), Z8
-	VMOVUPD           64(DX)(DI*1), Z9
-	IMUL3Q            $0x00000010, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VFMADD132PD       Z8, Z12, Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	VFMADD132PD       Z9, Z13, Z11
-	IMUL3Q            $0x00000013, DI, CX
-	VMOVUPD           (BX)(CX*1), Z12
-	VFMADD132PD       Z8, Z6, Z12
-	VMOVUPD           64(BX)(CX*1), Z13
-	VFMADD132PD       Z9, Z7, Z13
-	VMOVUPD           (DX)(DI*2), Z6
-	VMOVUPD           64(DX)(DI*2), Z7
-	IMUL3Q            $0x00000011, DI, CX
-	VMOVUPD           (BX)(CX*1), Z8
-	VFMADD132PD       Z6, Z10, Z8
-	VMOVUPD           64(BX)(CX*1), Z9
-	VFMADD132PD       Z7, Z11, Z9
-	IMUL3Q            $0x00000014, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VFMADD132PD       Z6, Z12, Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	VFMADD132PD       Z7, Z13, Z11
-	IMUL3Q            $0x00000003, DI, CX
-	VADDPD            (R8)(CX*1), Z8, Z6
-	VADDPD            64(R8)(CX*1), Z9, Z7
-	VADDPD            (R8)(DI*4), Z10, Z8
-	VADDPD            64(R8)(DI*4), Z11, Z9
-	VMOVUPD           (R9)(CX*1), Z10
-	VMOVUPD           64(R9)(CX*1), Z11
-	VPTERNLOGQ        $0xe2, Z10, Z4, Z6
-	VPTERNLOGQ        $0xe2, Z11, Z5, Z7
-	VMOVUPD           Z6, (R9)(CX*1)
-	VMOVUPD           Z7, 64(R9)(CX*1)
-	VMOVUPD           (R9)(DI*4), Z6
-	VMOVUPD           64(R9)(DI*4), Z7
-	VPTERNLOGQ        $0xca, Z6, Z8, Z4
-	VPTERNLOGQ        $0xca, Z7, Z9, Z5
-	VMOVUPD           Z4, (R9)(DI*4)
-	VMOVUPD           Z5, 64(R9)(DI*4)
-
-none45:
-	VCMPPD.BCST $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q    K1, Z4
-	VCMPPD.BCST $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q    K1, Z5
-	VORPD       Z5, Z4, Z0
-	VPMOVQ2M    Z0, K1
-	KORTESTB    K1, K1
-	JEQ         none46
-	VMOVUPD     (DX), Z8
-	VMOVUPD     64(DX), Z9
-	VADDPD      (R8), Z8, Z6
-	VADDPD      64(R8), Z9, Z7
-	VMOVUPD     (R9), Z8
-	VMOVUPD     64(R9), Z9
-	VPTERNLOGQ  $0xe2, Z8, Z4, Z6
-	VPTERNLOGQ  $0xe2, Z9, Z5, Z7
-	VMOVUPD     Z6, (R9)
-	VMOVUPD     Z7, 64(R9)
-	VMOVUPD     (DX)(DI*1), Z6
-	VMOVUPD     64(DX)(DI*1), Z7
-	VMOVUPD     (DX)(DI*2), Z10
-	VMOVUPD     64(DX)(DI*2), Z11
-	IMUL3Q      $0x00000024, DI, CX
-	VMOVUPD     (BX)(CX*1), Z8
-	VFMADD132PD Z6, Z10, Z8
-	VMOVUPD     64(BX)(CX*1), Z9
-	VFMADD132PD Z7, Z11, Z9
-	VMOVUPD     (DX), Z10
-	VMOVUPD     64(DX), Z11
-	IMUL3Q      $0x00000022, DI, CX
-	VMOVUPD     (BX)(CX*1), Z12
-	VFMADD132PD Z10, Z6, Z12
-	VMOVUPD     64(BX)(CX*1), Z13
-	VFMADD132PD Z11, Z7, Z13
-	IMUL3Q      $0x00000023, DI, CX
-	VMOVUPD     (BX)(CX*1), Z6
-	VFMADD132PD Z10, Z8, Z6
-	VMOVUPD     64(BX)(CX*1), Z7
-	VFMADD132PD Z11, Z9, Z7
-	VADDPD      (R8)(DI*1), Z12, Z8
-	VADDPD      64(R8)(DI*1), Z13, Z9
-	VADDPD      (R8)(DI*2), Z6, Z10
-	VADDPD      64(R8)(DI*2), Z7, Z11
-	VMOVUPD     (R9)(DI*1), Z6
-	VMOVUPD     64(R9)(DI*1), Z7
-	VPTERNLOGQ  $0xe2, Z6, Z4, Z8
-	VPTERNLOGQ  $0xe2, Z7, Z5, Z9
-	VMOVUPD     Z8, (R9)(DI*1)
-	VMOVUPD     Z9, 64(R9)(DI*1)
-	VMOVUPD     (R9)(DI*2), Z6
-	VMOVUPD     64(R9)(DI*2), Z7
-	VPTERNLOGQ  $0xe2, Z6, Z4, Z10
-	VPTERNLOGQ  $0xe2, Z7, Z5, Z11
-	VMOVUPD     Z10, (R9)(DI*2)
-	VMOVUPD     Z11, 64(R9)(DI*2)
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Z6
-	VMOVUPD     64(DX)(CX*1), Z7
-	VMOVUPD     (DX)(DI*4), Z10
-	VMOVUPD     64(DX)(DI*4), Z11
-	IMUL3Q      $0x0000002b, DI, CX
-	VMOVUPD     (BX)(CX*1), Z8
-	VFMADD132PD Z6, Z10, Z8
-	VMOVUPD     64(BX)(CX*1), Z9
-	VFMADD132PD Z7, Z11, Z9
-	VMOVUPD     (DX), Z10
-	VMOVUPD     64(DX), Z11
-	IMUL3Q      $0x00000025, DI, CX
-	VMOVUPD     (BX)(CX*1), Z12
-	VFMADD132PD Z10, Z6, Z12
-	VMOVUPD     64(BX)(CX*1), Z13
-	VFMADD132PD Z11, Z7, Z13
-	IMUL3Q      $0x00000028, DI, CX
-	VMOVUPD     (BX)(CX*1), Z6
-	VFMADD132PD Z10, Z8, Z6
-	VMOVUPD     64(BX)(CX*1), Z7
-	VFMADD132PD Z11, Z9, Z7
-	VMOVUPD     (DX)(DI*1), Z8
-	VMOVUPD     64(DX)(DI*1), Z9
-	IMUL3Q      $0x00000026, DI, CX
-	VMOVUPD     (BX)(CX*1), Z10
-	VFMADD132PD Z8, Z12, Z10
-	VMOVUPD     64(BX)(CX*1), Z11
-	VFMADD132PD Z9, Z13, Z11
-	IMUL3Q      $0x00000029, DI, CX
-	VMOVUPD     (BX)(CX*1), Z12
-	VFMADD132PD Z8, Z6, Z12
-	VMOVUPD     64(BX)(CX*1), Z13
-	VFMADD132PD Z9, Z7, Z13
-	VMOVUPD     (DX)(DI*2), Z6
-	VMOVUPD     64(DX)(DI*2), Z7
-	IMUL3Q      $0x00000027, DI, CX
-	VMOVUPD     (BX)(CX*1), Z8
-	VFMADD132PD Z6, Z10, Z8
-	VMOVUPD     64(BX)(CX*1), Z9
-	VFMADD132PD Z7, Z11, Z9
-	IMUL3Q      $0x0000002a, DI, CX
-	VMOVUPD     (BX)(CX*1), Z10
-	VFMADD132PD Z6, Z12, Z10
-	VMOVUPD     64(BX)(CX*1), Z11
-	VFMADD132PD Z7, Z13, Z11
-	IMUL3Q      $0x00000003, DI, CX
-	VADDPD      (R8)(CX*1), Z8, Z6
-	VADDPD      64(R8)(CX*1), Z9, Z7
-	VADDPD      (R8)(DI*4), Z10, Z8
-	VADDPD      64(R8)(DI*4), Z11, Z9
-	VMOVUPD     (R9)(CX*1), Z10
-	VMOVUPD     64(R9)(CX*1), Z11
-	VPTERNLOGQ  $0xe2, Z10, Z4, Z6
-	VPTERNLOGQ  $0xe2, Z11, Z5, Z7
-	VMOVUPD     Z6, (R9)(CX*1)
-	VMOVUPD     Z7, 64(R9)(CX*1)
-	VMOVUPD     (R9)(DI*4), Z6
-	VMOVUPD     64(R9)(DI*4), Z7
-	VPTERNLOGQ  $0xca, Z6, Z8, Z4
-	VPTERNLOGQ  $0xca, Z7, Z9, Z5
-	VMOVUPD     Z4, (R9)(DI*4)
-	VMOVUPD     Z5, 64(R9)(DI*4)
-
-none46:
-	VCMPPD.BCST $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q    K1, Z2
-	VCMPPD.BCST $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q    K1, Z3
-	VORPD       Z3, Z2, Z0
-	VPMOVQ2M    Z0, K1
-	KORTESTB    K1, K1
-	JEQ         none47
-	VMOVUPD     (DX), Z6
-	VMOVUPD     64(DX), Z7
-	VADDPD      (R8), Z6, Z4
-	VADDPD      64(R8), Z7, Z5
-	VMOVUPD     (R9), Z6
-	VMOVUPD     64(R9), Z7
-	VPTERNLOGQ  $0xe2, Z6, Z2, Z4
-	VPTERNLOGQ  $0xe2, Z7, Z3, Z5
-	VMOVUPD     Z4, (R9)
-	VMOVUPD     Z5, 64(R9)
-	VMOVUPD     (DX)(DI*1), Z4
-	VMOVUPD     64(DX)(DI*1), Z5
-	VMOVUPD     (DX)(DI*2), Z8
-	VMOVUPD     64(DX)(DI*2), Z9
-	IMUL3Q      $0x0000003a, DI, CX
-	VMOVUPD     (BX)(CX*1), Z6
-	VFMADD132PD Z4, Z8, Z6
-	VMOVUPD     64(BX)(CX*1), Z7
-	VFMADD132PD Z5, Z9, Z7
-	VMOVUPD     (DX), Z8
-	VMOVUPD     64(DX), Z9
-	IMUL3Q      $0x00000038, DI, CX
-	VMOVUPD     (BX)(CX*1), Z10
-	VFMADD132PD Z8, Z4, Z10
-	VMOVUPD     64(BX)(CX*1), Z11
-	VFMADD132PD Z9, Z5, Z11
-	IMUL3Q      $0x00000039, DI, CX
-	VMOVUPD     (BX)(CX*1), Z4
-	VFMADD132PD Z8, Z6, Z4
-	VMOVUPD     64(BX)(CX*1), Z5
-	VFMADD132PD Z9, Z7, Z5
-	VADDPD      (R8)(DI*1), Z10, Z6
-	VADDPD      64(R8)(DI*1), Z11, Z7
-	VADDPD      (R8)(DI*2), Z4, Z8
-	VADDPD      64(R8)(DI*2), Z5, Z9
-	VMOVUPD     (R9)(DI*1), Z4
-	VMOVUPD     64(R9)(DI*1), Z5
-	VPTERNLOGQ  $0xe2, Z4, Z2, Z6
-	VPTERNLOGQ  $0xe2, Z5, Z3, Z7
-	VMOVUPD     Z6, (R9)(DI*1)
-	VMOVUPD     Z7, 64(R9)(DI*1)
-	VMOVUPD     (R9)(DI*2), Z4
-	VMOVUPD     64(R9)(DI*2), Z5
-	VPTERNLOGQ  $0xe2, Z4, Z2, Z8
-	VPTERNLOGQ  $0xe2, Z5, Z3, Z9
-	VMOVUPD     Z8, (R9)(DI*2)
-	VMOVUPD     Z9, 64(R9)(DI*2)
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Z4
-	VMOVUPD     64(DX)(CX*1), Z5
-	VMOVUPD     (DX)(DI*4), Z8
-	VMOVUPD     64(DX)(DI*4), Z9
-	IMUL3Q      $0x00000041, DI, CX
-	VMOVUPD     (BX)(CX*1), Z6
-	VFMADD132PD Z4, Z8, Z6
-	VMOVUPD     64(BX)(CX*1), Z7
-	VFMADD132PD Z5, Z9, Z7
-	VMOVUPD     (DX), Z8
-	VMOVUPD     64(DX), Z9
-	IMUL3Q      $0x0000003b, DI, CX
-	VMOVUPD     (BX)(CX*1), Z10
-	VFMADD132PD Z8, Z4, Z10
-	VMOVUPD     64(BX)(CX*1), Z11
-	VFMADD132PD Z9, Z5, Z11
-	IMUL3Q      $0x0000003e, DI, CX
-	VMOVUPD     (BX)(CX*1), Z4
-	VFMADD132PD Z8, Z6, Z4
-	VMOVUPD     64(BX)(CX*1), Z5
-	VFMADD132PD Z9, Z7, Z5
-	VMOVUPD     (DX)(DI*1), Z6
-	VMOVUPD     64(DX)(DI*1), Z7
-	IMUL3Q      $0x0000003c, DI, CX
-	VMOVUPD     (BX)(CX*1), Z8
-	VFMADD132PD Z6, Z10, Z8
-	VMOVUPD     64(BX)(CX*1), Z9
-	VFMADD132PD Z7, Z11, Z9
-	IMUL3Q      $0x0000003f, DI, CX
-	VMOVUPD     (BX)(CX*1), Z10
-	VFMADD132PD Z6, Z4, Z10
-	VMOVUPD     64(BX)(CX*1), Z11
-	VFMADD132PD Z7, Z5, Z11
-	VMOVUPD     (DX)(DI*2), Z4
-	VMOVUPD     64(DX)(DI*2), Z5
-	IMUL3Q      $0x0000003d, DI, CX
-	VMOVUPD     (BX)(CX*1), Z6
-	VFMADD132PD Z4, Z8, Z6
-	VMOVUPD     64(BX)(CX*1), Z7
-	VFMADD132PD Z5, Z9, Z7
-	IMUL3Q      $0x00000040, DI, CX
-	VMOVUPD     (BX)(CX*1), Z8
-	VFMADD132PD Z4, Z10, Z8
-	VMOVUPD     64(BX)(CX*1), Z9
-	VFMADD132PD Z5, Z11, Z9
-	IMUL3Q      $0x00000003, DI, CX
-	VADDPD      (R8)(CX*1), Z6, Z4
-	VADDPD      64(R8)(CX*1), Z7, Z5
-	VADDPD      (R8)(DI*4), Z8, Z6
-	VADDPD      64(R8)(DI*4), Z9, Z7
-	VMOVUPD     (R9)(CX*1), Z8
-	VMOVUPD     64(R9)(CX*1), Z9
-	VPTERNLOGQ  $0xe2, Z8, Z2, Z4
-	VPTERNLOGQ  $0xe2, Z9, Z3, Z5
-	VMOVUPD     Z4, (R9)(CX*1)
-	VMOVUPD     Z5, 64(R9)(CX*1)
-	VMOVUPD     (R9)(DI*4), Z4
-	VMOVUPD     64(R9)(DI*4), Z5
-	VPTERNLOGQ  $0xca, Z4, Z6, Z2
-	VPTERNLOGQ  $0xca, Z5, Z7, Z3
-	VMOVUPD     Z2, (R9)(DI*4)
-	VMOVUPD     Z3, 64(R9)(DI*4)
-
-none47:
-	ADDQ $0x00000080, SI
-	JMP  lanes43
-
-done44:
-	VZEROUPPER
-	JMP general1
-
-other42:
-	CMPQ yLen+16(FP), $+6
-	JNE  other48
-	CMPQ countArg+56(FP), $+1
-	JNE  other48
-
-	// 2 × 8 lanes at a time
-lanes49:
-	LEAQ              128(SI), AX
-	CMPQ              AX, DI
-	JGT               done50
-	MOVQ              choiceArg+48(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z2
-	VMOVUPD           64(BX), Z3
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	MOVQ              normalsArg+40(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	VMULPD            (BX)(DI*8), Z8, Z6
-	VMULPD            64(BX)(DI*8), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VMOVUPD           Z4, Z6
-	VMOVUPD           Z5, Z7
-	VPSRLQ            $0x01, Z6, Z6
-	VPSRLQ            $0x01, Z7, Z7
+	VMULPD            (BX)(CX*1), Z2, Z8
+	VMULPD            64(BX)(CX*1), Z3, Z9
+	VMOVUPD           Z8, Z2
+	VMOVUPD           Z9, Z3
+	VPSRLQ            $0x01, Z2, Z2
+	VPSRLQ            $0x01, Z3, Z3
 	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z6, Z1, Z6
+	VPSUBQ            Z2, Z1, Z2
 	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z7, Z1, Z7
-	VMULPD            Z6, Z4, Z8
-	VMULPD            Z7, Z5, Z9
-	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z8
-	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z9
-	VMULPD            Z8, Z6, Z10
-	VMULPD            Z9, Z7, Z11
-	VBROADCASTSD      constants<>+832(SB), Z12
-	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z12
-	VBROADCASTSD      constants<>+832(SB), Z13
-	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z13
-	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z12
-	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z13
-	VFMADD132PD       Z12, Z6, Z10
-	VFMADD132PD       Z13, Z7, Z11
-	VMULPD            Z10, Z4, Z4
-	VMULPD            Z11, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z5
-	VMULPD            Z4, Z10, Z6
-	VMULPD            Z5, Z11, Z7
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z10, Z6
-	VFMADD132PD       Z5, Z11, Z7
-	MOVQ              zArg+32(FP), DX
-	ADDQ              SI, DX
-	VMULPD            (DX), Z6, Z4
-	VMULPD            64(DX), Z7, Z5
-	VMOVUPD           Z4, (DX)
-	VMOVUPD           Z5, 64(DX)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x00000009, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
+	VPSUBQ            Z3, Z1, Z3
+	VMULPD            Z2, Z8, Z10
+	VMULPD            Z3, Z9, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z2, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z3, Z11
+	VMULPD            Z10, Z2, Z12
+	VMULPD            Z11, Z3, Z13
 	VBROADCASTSD      constants<>+832(SB), Z14
 	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
 	VBROADCASTSD      constants<>+832(SB), Z15
 	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
 	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
 	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
+	VFMADD132PD       Z14, Z2, Z12
+	VFMADD132PD       Z15, Z3, Z13
+	VMULPD            Z12, Z8, Z8
+	VMULPD            Z13, Z9, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z9
+	VMULPD            Z8, Z12, Z2
+	VMULPD            Z9, Z13, Z3
 	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z8
 	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (DX)(DI*1), Z8, Z6
-	VMULPD            64(DX)(DI*1), Z9, Z7
-	VMOVUPD           Z6, (DX)(DI*1)
-	VMOVUPD           Z7, 64(DX)(DI*1)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x0000000a, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (DX)(DI*2), Z8, Z6
-	VMULPD            64(DX)(DI*2), Z9, Z7
-	VMOVUPD           Z6, (DX)(DI*2)
-	VMOVUPD           Z7, 64(DX)(DI*2)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x0000000b, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	IMUL3Q            $0x00000003, DI, CX
-	VMULPD            (DX)(CX*1), Z8, Z6
-	VMULPD            64(DX)(CX*1), Z9, Z7
-	VMOVUPD           Z6, (DX)(CX*1)
-	VMOVUPD           Z7, 64(DX)(CX*1)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x0000000c, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (DX)(DI*4), Z8, Z6
-	VMULPD            64(DX)(DI*4), Z9, Z7
-	VMOVUPD           Z6, (DX)(DI*4)
-	VMOVUPD           Z7, 64(DX)(DI*4)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x0000000d, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z9
+	VFMADD132PD       Z8, Z12, Z2
+	VFMADD132PD       Z9, Z13, Z3
 	IMUL3Q            $0x00000005, DI, CX
-	VMULPD            (DX)(CX*1), Z8, Z6
-	VMULPD            64(DX)(CX*1), Z9, Z7
-	VMOVUPD           Z6, (DX)(CX*1)
-	VMOVUPD           Z7, 64(DX)(CX*1)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VMULPD            (DX)(CX*1), Z2, Z4
+	VMULPD            64(DX)(CX*1), Z3, Z5
+	VMOVUPD           Z4, (R8)(CX*1)
+	VMOVUPD           Z5, 64(R8)(CX*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z6, K1
 	VPMOVM2Q          K1, Z2
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z7, K1
 	VPMOVM2Q          K1, Z3
-	MOVQ              xArg+24(FP), R8
-	ADDQ              SI, R8
-	MOVQ              yArg+8(FP), R9
-	ADDQ              SI, R9
+	VBROADCASTSD      constants<>+0(SB), Z4
+	VBROADCASTSD      constants<>+0(SB), Z5
+	VBROADCASTSD      constants<>+0(SB), Z8
+	VBROADCASTSD      constants<>+0(SB), Z9
 	VORPD             Z3, Z2, Z0
 	VPMOVQ2M          Z0, K1
 	KORTESTB          K1, K1
-	JEQ               none51
-	VMOVUPD           (DX), Z6
-	VMOVUPD           64(DX), Z7
-	VADDPD            (R8), Z6, Z4
-	VADDPD            64(R8), Z7, Z5
-	VMOVUPD           (R9), Z6
-	VMOVUPD           64(R9), Z7
-	VPTERNLOGQ        $0xe2, Z6, Z2, Z4
-	VPTERNLOGQ        $0xe2, Z7, Z3, Z5
-	VMOVUPD           Z4, (R9)
-	VMOVUPD           Z5, 64(R9)
-	VMOVUPD           (DX), Z4
-	VMOVUPD           64(DX), Z5
-	VMOVUPD           (DX)(DI*1), Z8
-	VMOVUPD           64(DX)(DI*1), Z9
-	IMUL3Q            $0x0000000e, DI, CX
-	VMOVUPD           (BX)(CX*1), Z6
-	VFMADD132PD       Z4, Z8, Z6
-	VMOVUPD           64(BX)(CX*1), Z7
-	VFMADD132PD       Z5, Z9, Z7
-	VADDPD            (R8), Z4, Z8
-	VADDPD            64(R8), Z5, Z9
-	VADDPD            (R8)(DI*1), Z6, Z4
-	VADDPD            64(R8)(DI*1), Z7, Z5
-	VMOVUPD           (R9), Z6
-	VMOVUPD           64(R9), Z7
-	VPTERNLOGQ        $0xe2, Z6, Z2, Z8
-	VPTERNLOGQ        $0xe2, Z7, Z3, Z9
-	VMOVUPD           Z8, (R9)
-	VMOVUPD           Z9, 64(R9)
-	VMOVUPD           (R9)(DI*1), Z6
-	VMOVUPD           64(R9)(DI*1), Z7
-	VPTERNLOGQ        $0xe2, Z6, Z2, Z4
-	VPTERNLOGQ        $0xe2, Z7, Z3, Z5
-	VMOVUPD           Z4, (R9)(DI*1)
-	VMOVUPD           Z5, 64(R9)(DI*1)
-	VMOVUPD           (DX)(DI*2), Z4
-	VMOVUPD           64(DX)(DI*2), Z5
-	IMUL3Q            $0x00000003, DI, CX
-	VMOVUPD           (DX)(CX*1), Z8
-	VMOVUPD           64(DX)(CX*1), Z9
-	IMUL3Q            $0x00000013, DI, CX
-	VMOVUPD           (BX)(CX*1), Z6
-	VFMADD132PD       Z4, Z8, Z6
-	VMOVUPD           64(BX)(CX*1), Z7
-	VFMADD132PD       Z5, Z9, Z7
-	VMOVUPD           (DX), Z8
-	VMOVUPD           64(DX), Z9
-	IMUL3Q            $0x0000000f, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VFMADD132PD       Z8, Z4, Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	VFMADD132PD       Z9, Z5, Z11
-	IMUL3Q            $0x00000011, DI, CX
-	VMOVUPD           (BX)(CX*1), Z4
-	VFMADD132PD       Z8, Z6, Z4
-	VMOVUPD           64(BX)(CX*1), Z5
-	VFMADD132PD       Z9, Z7, Z5
-	VMOVUPD           (DX)(DI*1), Z6
-	VMOVUPD           64(DX)(DI*1), Z7
-	IMUL3Q            $0x00000010, DI, CX
-	VMOVUPD           (BX)(CX*1), Z8
-	VFMADD132PD       Z6, Z10, Z8
-	VMOVUPD           64(BX)(CX*1), Z9
-	VFMADD132PD       Z7, Z11, Z9
-	IMUL3Q            $0x00000012, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VFMADD132PD       Z6, Z4, Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	VFMADD132PD       Z7, Z5, Z11
-	VADDPD            (R8)(DI*2), Z8, Z4
-	VADDPD            64(R8)(DI*2), Z9, Z5
-	IMUL3Q            $0x00000003, DI, CX
-	VADDPD            (R8)(CX*1), Z10, Z6
-	VADDPD            64(R8)(CX*1), Z11, Z7
-	VMOVUPD           (R9)(DI*2), Z8
-	VMOVUPD           64(R9)(DI*2), Z9
-	VPTERNLOGQ        $0xe2, Z8, Z2, Z4
-	VPTERNLOGQ        $0xe2, Z9, Z3, Z5
-	VMOVUPD           Z4, (R9)(DI*2)
-	VMOVUPD           Z5, 64(R9)(DI*2)
-	VMOVUPD           (R9)(CX*1), Z4
-	VMOVUPD           64(R9)(CX*1), Z5
-	VPTERNLOGQ        $0xe2, Z4, Z2, Z6
-	VPTERNLOGQ        $0xe2, Z5, Z3, Z7
-	VMOVUPD           Z6, (R9)(CX*1)
-	VMOVUPD           Z7, 64(R9)(CX*1)
-	VMOVUPD           (DX)(DI*4), Z4
-	VMOVUPD           64(DX)(DI*4), Z5
-	IMUL3Q            $0x00000005, DI, CX
-	VMOVUPD           (DX)(CX*1), Z8
-	VMOVUPD           64(DX)(CX*1), Z9
+	JEQ               none22
+	VMOVUPD           (R8)(DI*4), Z10
+	VMOVUPD           64(R8)(DI*4), Z11
+	VMOVUPD           (R8)(CX*1), Z14
+	VMOVUPD           64(R8)(CX*1), Z15
 	IMUL3Q            $0x0000001c, DI, CX
-	VMOVUPD           (BX)(CX*1), Z6
-	VFMADD132PD       Z4, Z8, Z6
-	VMOVUPD           64(BX)(CX*1), Z7
-	VFMADD132PD       Z5, Z9, Z7
-	VMOVUPD           (DX), Z8
-	VMOVUPD           64(DX), Z9
+	VMOVUPD           (BX)(CX*1), Z12
+	VFMADD132PD       Z10, Z14, Z12
+	VMOVUPD           64(BX)(CX*1), Z13
+	VFMADD132PD       Z11, Z15, Z13
+	VMOVUPD           (R8), Z14
+	VMOVUPD           64(R8), Z15
 	IMUL3Q            $0x00000014, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VFMADD132PD       Z8, Z4, Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	VFMADD132PD       Z9, Z5, Z11
+	VMOVUPD           (BX)(CX*1), Z16
+	VFMADD132PD       Z14, Z10, Z16
+	VMOVUPD           64(BX)(CX*1), Z17
+	VFMADD132PD       Z15, Z11, Z17
 	IMUL3Q            $0x00000018, DI, CX
-	VMOVUPD           (BX)(CX*1), Z4
-	VFMADD132PD       Z8, Z6, Z4
-	VMOVUPD           64(BX)(CX*1), Z5
-	VFMADD132PD       Z9, Z7, Z5
-	VMOVUPD           (DX)(DI*1), Z6
-	VMOVUPD           64(DX)(DI*1), Z7
+	VMOVUPD           (BX)(CX*1), Z10
+	VFMADD132PD       Z14, Z12, Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	VFMADD132PD       Z15, Z13, Z11
+	VMOVUPD           (R8)(DI*1), Z12
+	VMOVUPD           64(R8)(DI*1), Z13
 	IMUL3Q            $0x00000015, DI, CX
-	VMOVUPD           (BX)(CX*1), Z8
-	VFMADD132PD       Z6, Z10, Z8
-	VMOVUPD           64(BX)(CX*1), Z9
-	VFMADD132PD       Z7, Z11, Z9
+	VMOVUPD           (BX)(CX*1), Z14
+	VFMADD132PD       Z12, Z16, Z14
+	VMOVUPD           64(BX)(CX*1), Z15
+	VFMADD132PD       Z13, Z17, Z15
 	IMUL3Q            $0x00000019, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VFMADD132PD       Z6, Z4, Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	VFMADD132PD       Z7, Z5, Z11
-	VMOVUPD           (DX)(DI*2), Z4
-	VMOVUPD           64(DX)(DI*2), Z5
+	VMOVUPD           (BX)(CX*1), Z16
+	VFMADD132PD       Z12, Z10, Z16
+	VMOVUPD           64(BX)(CX*1), Z17
+	VFMADD132PD       Z13, Z11, Z17
+	VMOVUPD           (R8)(DI*2), Z10
+	VMOVUPD           64(R8)(DI*2), Z11
 	IMUL3Q            $0x00000016, DI, CX
-	VMOVUPD           (BX)(CX*1), Z6
-	VFMADD132PD       Z4, Z8, Z6
-	VMOVUPD           64(BX)(CX*1), Z7
-	VFMADD132PD       Z5, Z9, Z7
+	VMOVUPD           (BX)(CX*1), Z12
+	VFMADD132PD       Z10, Z14, Z12
+	VMOVUPD           64(BX)(CX*1), Z13
+	VFMADD132PD       Z11, Z15, Z13
 	IMUL3Q            $0x0000001a, DI, CX
-	VMOVUPD           (BX)(CX*1), Z8
-	VFMADD132PD       Z4, Z10, Z8
-	VMOVUPD           64(BX)(CX*1), Z9
-	VFMADD132PD       Z5, Z11, Z9
+	VMOVUPD           (BX)(CX*1), Z14
+	VFMADD132PD       Z10, Z16, Z14
+	VMOVUPD           64(BX)(CX*1), Z15
+	VFMADD132PD       Z11, Z17, Z15
 	IMUL3Q            $0x00000003, DI, CX
-	VMOVUPD           (DX)(CX*1), Z4
-	VMOVUPD           64(DX)(CX*1), Z5
+	VMOVUPD           (R8)(CX*1), Z10
+	VMOVUPD           64(R8)(CX*1), Z11
 	IMUL3Q            $0x00000017, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VFMADD132PD       Z4, Z6, Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	VFMADD132PD       Z5, Z7, Z11
+	VMOVUPD           (BX)(CX*1), Z16
+	VFMADD132PD       Z10, Z12, Z16
+	VMOVUPD           64(BX)(CX*1), Z17
+	VFMADD132PD       Z11, Z13, Z17
 	IMUL3Q            $0x0000001b, DI, CX
-	VMOVUPD           (BX)(CX*1), Z6
-	VFMADD132PD       Z4, Z8, Z6
-	VMOVUPD           64(BX)(CX*1), Z7
-	VFMADD132PD       Z5, Z9, Z7
-	VADDPD            (R8)(DI*4), Z10, Z4
-	VADDPD            64(R8)(DI*4), Z11, Z5
-	IMUL3Q            $0x00000005, DI, CX
-	VADDPD            (R8)(CX*1), Z6, Z8
-	VADDPD            64(R8)(CX*1), Z7, Z9
-	VMOVUPD           (R9)(DI*4), Z6
-	VMOVUPD           64(R9)(DI*4), Z7
-	VPTERNLOGQ        $0xe2, Z6, Z2, Z4
-	VPTERNLOGQ        $0xe2, Z7, Z3, Z5
-	VMOVUPD           Z4, (R9)(DI*4)
-	VMOVUPD           Z5, 64(R9)(DI*4)
-	VMOVUPD           (R9)(CX*1), Z4
-	VMOVUPD           64(R9)(CX*1), Z5
-	VPTERNLOGQ        $0xca, Z4, Z8, Z2
-	VPTERNLOGQ        $0xca, Z5, Z9, Z3
-	VMOVUPD           Z2, (R9)(CX*1)
-	VMOVUPD           Z3, 64(R9)(CX*1)
+	VMOVUPD           (BX)(CX*1), Z12
+	VFMADD132PD       Z10, Z14, Z12
+	VMOVUPD           64(BX)(CX*1), Z13
+	VFMADD132PD       Z11, Z15, Z13
+	VPTERNLOGQ        $0xb8, Z16, Z2, Z4
+	VPTERNLOGQ        $0xb8, Z17, Z3, Z5
+	VPTERNLOGQ        $0xb8, Z12, Z2, Z8
+	VPTERNLOGQ        $0xb8, Z13, Z3, Z9
 
-none51:
-	ADDQ $0x00000080, SI
-	JMP  lanes49
+none22:
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	VADDPD       (DX)(DI*4), Z4, Z2
+	VADDPD       64(DX)(DI*4), Z5, Z3
+	IMUL3Q       $0x00000005, DI, CX
+	VADDPD       (DX)(CX*1), Z8, Z4
+	VADDPD       64(DX)(CX*1), Z9, Z5
+	VMOVUPD      Z2, (R8)(DI*4)
+	VMOVUPD      Z3, 64(R8)(DI*4)
+	VMOVUPD      Z4, (R8)(CX*1)
+	VMOVUPD      Z5, 64(R8)(CX*1)
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z6, K1
+	VPMOVM2Q     K1, Z2
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z7, K1
+	VPMOVM2Q     K1, Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	VBROADCASTSD constants<>+0(SB), Z8
+	VBROADCASTSD constants<>+0(SB), Z9
+	VORPD        Z3, Z2, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none23
+	VMOVUPD      (R8)(DI*2), Z10
+	VMOVUPD      64(R8)(DI*2), Z11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R8)(CX*1), Z14
+	VMOVUPD      64(R8)(CX*1), Z15
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (BX)(CX*1), Z12
+	VFMADD132PD  Z10, Z14, Z12
+	VMOVUPD      64(BX)(CX*1), Z13
+	VFMADD132PD  Z11, Z15, Z13
+	VMOVUPD      (R8), Z14
+	VMOVUPD      64(R8), Z15
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (BX)(CX*1), Z16
+	VFMADD132PD  Z14, Z10, Z16
+	VMOVUPD      64(BX)(CX*1), Z17
+	VFMADD132PD  Z15, Z11, Z17
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (BX)(CX*1), Z10
+	VFMADD132PD  Z14, Z12, Z10
+	VMOVUPD      64(BX)(CX*1), Z11
+	VFMADD132PD  Z15, Z13, Z11
+	VMOVUPD      (R8)(DI*1), Z12
+	VMOVUPD      64(R8)(DI*1), Z13
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (BX)(CX*1), Z14
+	VFMADD132PD  Z12, Z16, Z14
+	VMOVUPD      64(BX)(CX*1), Z15
+	VFMADD132PD  Z13, Z17, Z15
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (BX)(CX*1), Z16
+	VFMADD132PD  Z12, Z10, Z16
+	VMOVUPD      64(BX)(CX*1), Z17
+	VFMADD132PD  Z13, Z11, Z17
+	VPTERNLOGQ   $0xb8, Z14, Z2, Z4
+	VPTERNLOGQ   $0xb8, Z15, Z3, Z5
+	VPTERNLOGQ   $0xb8, Z16, Z2, Z8
+	VPTERNLOGQ   $0xb8, Z17, Z3, Z9
 
-done50:
+none23:
+	VADDPD       (DX)(DI*2), Z4, Z2
+	VADDPD       64(DX)(DI*2), Z5, Z3
+	IMUL3Q       $0x00000003, DI, CX
+	VADDPD       (DX)(CX*1), Z8, Z4
+	VADDPD       64(DX)(CX*1), Z9, Z5
+	VMOVUPD      Z2, (R8)(DI*2)
+	VMOVUPD      Z3, 64(R8)(DI*2)
+	VMOVUPD      Z4, (R8)(CX*1)
+	VMOVUPD      Z5, 64(R8)(CX*1)
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z6, K1
+	VPMOVM2Q     K1, Z6
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z7, K1
+	VPMOVM2Q     K1, Z7
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	VMOVUPD      (R8), Z8
+	VMOVUPD      64(R8), Z9
+	VMOVUPD      (R8)(DI*1), Z12
+	VMOVUPD      64(R8)(DI*1), Z13
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (BX)(CX*1), Z10
+	VFMADD132PD  Z8, Z12, Z10
+	VMOVUPD      64(BX)(CX*1), Z11
+	VFMADD132PD  Z9, Z13, Z11
+	VPTERNLOGQ   $0xb8, Z8, Z6, Z2
+	VPTERNLOGQ   $0xb8, Z9, Z7, Z3
+	VPTERNLOGQ   $0xb8, Z10, Z6, Z4
+	VPTERNLOGQ   $0xb8, Z11, Z7, Z5
+	VADDPD       (DX), Z2, Z6
+	VADDPD       64(DX), Z3, Z7
+	VADDPD       (DX)(DI*1), Z4, Z2
+	VADDPD       64(DX)(DI*1), Z5, Z3
+	VMOVUPD      Z6, (R8)
+	VMOVUPD      Z7, 64(R8)
+	VMOVUPD      Z2, (R8)(DI*1)
+	VMOVUPD      Z3, 64(R8)(DI*1)
+	ADDQ         $0x00000080, SI
+	JMP          lanes20
+
+done21:
 	VZEROUPPER
 	JMP general1
 
-other48:
-	CMPQ yLen+16(FP), $+6
-	JNE  other52
-	CMPQ countArg+56(FP), $+3
-	JNE  other52
-
-	// 2 × 8 lanes at a time
-lanes53:
-	LEAQ              128(SI), AX
-	CMPQ              AX, DI
-	JGT               done54
-	MOVQ              choiceArg+48(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z2
-	VMOVUPD           64(BX), Z3
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	MOVQ              normalsArg+40(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	VMULPD            (BX)(DI*8), Z8, Z6
-	VMULPD            64(BX)(DI*8), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x0000001e, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000025, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x0000003b, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000042, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VMOVUPD           Z4, Z6
-	VMOVUPD           Z5, Z7
-	VPSRLQ            $0x01, Z6, Z6
-	VPSRLQ            $0x01, Z7, Z7
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z6, Z1, Z6
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z7, Z1, Z7
-	VMULPD            Z6, Z4, Z8
-	VMULPD            Z7, Z5, Z9
-	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z8
-	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z9
-	VMULPD            Z8, Z6, Z10
-	VMULPD            Z9, Z7, Z11
-	VBROADCASTSD      constants<>+832(SB), Z12
-	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z12
-	VBROADCASTSD      constants<>+832(SB), Z13
-	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z13
-	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z12
-	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z13
-	VFMADD132PD       Z12, Z6, Z10
-	VFMADD132PD       Z13, Z7, Z11
-	VMULPD            Z10, Z4, Z4
-	VMULPD            Z11, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z5
-	VMULPD            Z4, Z10, Z6
-	VMULPD            Z5, Z11, Z7
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z10, Z6
-	VFMADD132PD       Z5, Z11, Z7
-	MOVQ              zArg+32(FP), DX
-	ADDQ              SI, DX
-	VMULPD            (DX), Z6, Z4
-	VMULPD            64(DX), Z7, Z5
-	VMOVUPD           Z4, (DX)
-	VMOVUPD           Z5, 64(DX)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x00000009, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x0000001e, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000026, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x0000003b, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000043, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (DX)(DI*1), Z8, Z6
-	VMULPD            64(DX)(DI*1), Z9, Z7
-	VMOVUPD           Z6, (DX)(DI*1)
-	VMOVUPD           Z7, 64(DX)(DI*1)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x0000000a, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x0000001e, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000027, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x0000003b, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000044, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (DX)(DI*2), Z8, Z6
-	VMULPD            64(DX)(DI*2), Z9, Z7
-	VMOVUPD           Z6, (DX)(DI*2)
-	VMOVUPD           Z7, 64(DX)(DI*2)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x0000000b, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x0000001e, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000028, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x0000003b, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000045, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	IMUL3Q            $0x00000003, DI, CX
-	VMULPD            (DX)(CX*1), Z8, Z6
-	VMULPD            64(DX)(CX*1), Z9, Z7
-	VMOVUPD           Z6, (DX)(CX*1)
-	VMOVUPD           Z7, 64(DX)(CX*1)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x0000000c, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x0000001e, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000029, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x0000003b, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000046, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (DX)(DI*4), Z8, Z6
-	VMULPD            64(DX)(DI*4), Z9, Z7
-	VMOVUPD           Z6, (DX)(DI*4)
-	VMOVUPD           Z7, 64(DX)(DI*4)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	VMOVUPD           (BX)(DI*1), Z8
-	VMOVUPD           64(BX)(DI*1), Z9
-	IMUL3Q            $0x0000000d, DI, CX
-	VMULPD            (BX)(CX*1), Z8, Z6
-	VMULPD            64(BX)(CX*1), Z9, Z7
-	VANDPD            Z6, Z4, Z4
-	VANDPD            Z7, Z5, Z5
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x0000001e, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x0000002a, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q          K1, Z7
-	IMUL3Q            $0x0000003b, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	IMUL3Q            $0x00000047, DI, CX
-	VMULPD            (BX)(CX*1), Z10, Z8
-	VMULPD            64(BX)(CX*1), Z11, Z9
-	VANDPD            Z8, Z6, Z6
-	VANDPD            Z9, Z7, Z7
-	VADDPD            Z6, Z4, Z4
-	VADDPD            Z7, Z5, Z5
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	IMUL3Q            $0x00000005, DI, CX
-	VMULPD            (DX)(CX*1), Z8, Z6
-	VMULPD            64(DX)(CX*1), Z9, Z7
-	VMOVUPD           Z6, (DX)(CX*1)
-	VMOVUPD           Z7, 64(DX)(CX*1)
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q          K1, Z5
-	MOVQ              xArg+24(FP), R8
-	ADDQ              SI, R8
-	MOVQ              yArg+8(FP), R9
-	ADDQ              SI, R9
-	VORPD             Z5, Z4, Z0
-	VPMOVQ2M          Z0, K1
-	KORTESTB          K1, K1
-	JEQ               none55
-	VMOVUPD           (DX), Z8
-	VMOVUPD           64(DX), Z9
-	VADDPD            (R8), Z8, Z6
-	VADDPD            64(R8), Z9, Z7
-	VMOVUPD           (R9), Z8
-	VMOVUPD           64(R9), Z9
-	VPTERNLOGQ        $0xe2, Z8, Z4, Z6
-	VPTERNLOGQ        $0xe2, Z9, Z5, Z7
-	VMOVUPD           Z6, (R9)
-	VMOVUPD           Z7, 64(R9)
-	VMOVUPD           (DX), Z6
-	VMOVUPD           64(DX), Z7
-	VMOVUPD           (DX)(DI*1), Z10
-	VMOVUPD           64(DX)(DI*1), Z11
-	IMUL3Q            $0x0000000e, DI, CX
-	VMOVUPD           (BX)(CX*1), Z8
-	VFMADD132PD       Z6, Z10, Z8
-	VMOVUPD           64(BX)(CX*1), Z9
-	VFMADD132PD       Z7, Z11, Z9
-	VADDPD            (R8), Z6, Z10
-	VADDPD            64(R8), Z7, Z11
-	VADDPD            (R8)(DI*1), Z8, Z6
-	VADDPD            64(R8)(DI*1), Z9, Z7
-	VMOVUPD           (R9), Z8
-	VMOVUPD           64(R9), Z9
-	VPTERNLOGQ        $0xe2, Z8, Z4, Z10
-	VPTERNLOGQ        $0xe2, Z9, Z5, Z11
-	VMOVUPD           Z10, (R9)
-	VMOVUPD           Z11, 64(R9)
-	VMOVUPD           (R9)(DI*1), Z8
-	VMOVUPD           64(R9)(DI*1), Z9
-	VPTERNLOGQ        $0xe2, Z8, Z4, Z6
-	VPTERNLOGQ        $0xe2, Z9, Z5, Z7
-	VMOVUPD           Z6, (R9)(DI*1)
-	VMOVUPD           Z7, 64(R9)(DI*1)
-	VMOVUPD           (DX)(DI*2), Z6
-	VMOVUPD           64(DX)(DI*2), Z7
-	IMUL3Q            $0x00000003, DI, CX
-	VMOVUPD           (DX)(CX*1), Z10
-	VMOVUPD           64(DX)(CX*1), Z11
-	IMUL3Q            $0x00000013, DI, CX
-	VMOVUPD           (BX)(CX*1), Z8
-	VFMADD132PD       Z6, Z10, Z8
-	VMOVUPD           64(BX)(CX*1), Z9
-	VFMADD132PD       Z7, Z11, Z9
-	VMOVUPD           (DX), Z10
-	VMOVUPD           64(DX), Z11
-	IMUL3Q            $0x0000000f, DI, CX
-	VMOVUPD           (BX)(CX*1), Z12
-	VFMADD132PD       Z10, Z6, Z12
-	VMOVUPD           64(BX)(CX*1), Z13
-	VFMADD132PD       Z11, Z7, Z13
-	IMUL3Q            $0x00000011, DI, CX
-	VMOVUPD           (BX)(CX*1), Z6
-	VFMADD132PD       Z10, Z8, Z6
-	VMOVUPD           64(BX)(CX*1), Z7
-	VFMADD132PD       Z11, Z9, Z7
-	VMOVUPD           (DX)(DI*1), Z8
-	VMOVUPD           64(DX)(DI*1), Z9
-	IMUL3Q            $0x00000010, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VFMADD132PD       Z8, Z12, Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	VFMADD132PD       Z9, Z13, Z11
-	IMUL3Q            $0x00000012, DI, CX
-	VMOVUPD           (BX)(CX*1), Z12
-	VFMADD132PD       Z8, Z6, Z12
-	VMOVUPD           64(BX)(CX*1), Z13
-	VFMADD132PD       Z9, Z7, Z13
-	VADDPD            (R8)(DI*2), Z10, Z6
-	VADDPD            64(R8)(DI*2), Z11, Z7
-	IMUL3Q            $0x00000003, DI, CX
-	VADDPD            (R8)(CX*1), Z12, Z8
-	VADDPD            64(R8)(CX*1), Z13, Z9
-	VMOVUPD           (R9)(DI*2), Z10
-	VMOVUPD           64(R9)(DI*2), Z11
-	VPTERNLOGQ        $0xe2, Z10, Z4, Z6
-	VPTERNLOGQ        $0xe2, Z11, Z5, Z7
-	VMOVUPD           Z6, (R9)(DI*2)
-	VMOVUPD           Z7, 64(R9)(DI*2)
-	VMOVUPD           (R9)(CX*1), Z6
-	VMOVUPD           64(R9)(CX*1), Z7
-	VPTERNLOGQ        $0xe2, Z6, Z4, Z8
-	VPTERNLOGQ        $0xe2, Z7, Z5, Z9
-	VMOVUPD           Z8, (R9)(CX*1)
-	VMOVUPD           Z9, 64(R9)(CX*1)
-	VMOVUPD           (DX)(DI*4), Z6
-	VMOVUPD           64(DX)(DI*4), Z7
-	IMUL3Q            $0x00000005, DI, CX
-	VMOVUPD           (DX)(CX*1), Z10
-	VMOVUPD           64(DX)(CX*1), Z11
-	IMUL3Q            $0x0000001c, DI, CX
-	VMOVUPD           (BX)(CX*1), Z8
-	VFMADD132PD       Z6, Z10, Z8
-	VMOVUPD           64(BX)(CX*1), Z9
-	VFMADD132PD       Z7, Z11, Z9
-	VMOVUPD           (DX), Z10
-	VMOVUPD           64(DX), Z11
-	IMUL3Q            $0x00000014, DI, CX
-	VMOVUPD           (BX)(CX*1), Z12
-	VFMADD132PD       Z10, Z6, Z12
-	VMOVUPD           64(BX)(CX*1), Z13
-	VFMADD132PD       Z11, Z7, Z13
-	IMUL3Q            $0x00000018, DI, CX
-	VMOVUPD           (BX)(CX*1), Z6
-	VFMADD132PD       Z10, Z8, Z6
-	VMOVUPD           64(BX)(CX*1), Z7
-	VFMADD132PD       Z11, Z9, Z7
-	VMOVUPD           (DX)(DI*1), Z8
-	VMOVUPD           64(DX)(DI*1), Z9
-	IMUL3Q            $0x00000015, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VFMADD132PD       Z8, Z12, Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	VFMADD132PD       Z9, Z13, Z11
-	IMUL3Q            $0x00000019, DI, CX
-	VMOVUPD           (BX)(CX*1), Z12
-	VFMADD132PD       Z8, Z6, Z12
-	VMOVUPD           64(BX)(CX*1), Z13
-	VFMADD132PD       Z9, Z7, Z13
-	VMOVUPD           (DX)(DI*2), Z6
-	VMOVUPD           64(DX)(DI*2), Z7
-	IMUL3Q            $0x00000016, DI, CX
-	VMOVUPD           (BX)(CX*1), Z8
-	VFMADD132PD       Z6, Z10, Z8
-	VMOVUPD           64(BX)(CX*1), Z9
-	VFMADD132PD       Z7, Z11, Z9
-	IMUL3Q            $0x0000001a, DI, CX
-	VMOVUPD           (BX)(CX*1), Z10
-	VFMADD132PD       Z6, Z12, Z10
-	VMOVUPD           64(BX)(CX*1), Z11
-	VFMADD132PD       Z7, Z13, Z11
-	IMUL3Q            $0x00000003, DI, CX
-	VMOVUPD           (DX)(CX*1), Z6
-	VMOVUPD           64(DX)(CX*1), Z7
-	IMUL3Q            $0x00000017, DI, CX
-	VMOVUPD           (BX)(CX*1), Z12
-	VFMADD132PD       Z6, Z8, Z12
-	VMOVUPD           64(BX)(CX*1), Z13
-	VFMADD132PD       Z7, Z9, Z13
-	IMUL3Q            $0x0000001b, DI, CX
-	VMOVUPD           (BX)(CX*1), Z8
-	VFMADD132PD       Z6, Z10, Z8
-	VMOVUPD           64(BX)(CX*1), Z9
-	VFMADD132PD       Z7, Z11, Z9
-	VADDPD            (R8)(DI*4), Z12, Z6
-	VADDPD            64(R8)(DI*4), Z13, Z7
-	IMUL3Q            $0x00000005, DI, CX
-	VADDPD            (R8)(CX*1), Z8, Z10
-	VADDPD            64(R8)(CX*1), Z9, Z11
-	VMOVUPD           (R9)(DI*4), Z8
-	VMOVUPD           64(R9)(DI*4), Z9
-	VPTERNLOGQ        $0xe2, Z8, Z4, Z6
-	VPTERNLOGQ        $0xe2, Z9, Z5, Z7
-	VMOVUPD           Z6, (R9)(DI*4)
-	VMOVUPD           Z7, 64(R9)(DI*4)
-	VMOVUPD           (R9)(CX*1), Z6
-	VMOVUPD           64(R9)(CX*1), Z7
-	VPTERNLOGQ        $0xca, Z6, Z10, Z4
-	VPTERNLOGQ        $0xca, Z7, Z11, Z5
-	VMOVUPD           Z4, (R9)(CX*1)
-	VMOVUPD           Z5, 64(R9)(CX*1)
-
-none55:
-	VCMPPD.BCST $0x00, constants<>+64(SB), Z2, K1
-	VPMOVM2Q    K1, Z4
-	VCMPPD.BCST $0x00, constants<>+64(SB), Z3, K1
-	VPMOVM2Q    K1, Z5
-	VORPD       Z5, Z4, Z0
-	VPMOVQ2M    Z0, K1
-	KORTESTB    K1, K1
-	JEQ         none56
-	VMOVUPD     (DX), Z8
-	VMOVUPD     64(DX), Z9
-	VADDPD      (R8), Z8, Z6
-	VADDPD      64(R8), Z9, Z7
-	VMOVUPD     (R9), Z8
-	VMOVUPD     64(R9), Z9
-	VPTERNLOGQ  $0xe2, Z8, Z4, Z6
-	VPTERNLOGQ  $0xe2, Z9, Z5, Z7
-	VMOVUPD     Z6, (R9)
-	VMOVUPD     Z7, 64(R9)
-	VMOVUPD     (DX), Z6
-	VMOVUPD     64(DX), Z7
-	VMOVUPD     (DX)(DI*1), Z10
-	VMOVUPD     64(DX)(DI*1), Z11
-	IMUL3Q      $0x0000002b, DI, CX
-	VMOVUPD     (BX)(CX*1), Z8
-	VFMADD132PD Z6, Z10, Z8
-	VMOVUPD     64(BX)(CX*1), Z9
-	VFMADD132PD Z7, Z11, Z9
-	VADDPD      (R8), Z6, Z10
-	VADDPD      64(R8), Z7, Z11
-	VADDPD      (R8)(DI*1), Z8, Z6
-	VADDPD      64(R8)(DI*1), Z9, Z7
-	VMOVUPD     (R9), Z8
-	VMOVUPD     64(R9), Z9
-	VPTERNLOGQ  $0xe2, Z8, Z4, Z10
-	VPTERNLOGQ  $0xe2, Z9, Z5, Z11
-	VMOVUPD     Z10, (R9)
-	VMOVUPD     Z11, 64(R9)
-	VMOVUPD     (R9)(DI*1), Z8
-	VMOVUPD     64(R9)(DI*1), Z9
-	VPTERNLOGQ  $0xe2, Z8, Z4, Z6
-	VPTERNLOGQ  $0xe2, Z9, Z5, Z7
-	VMOVUPD     Z6, (R9)(DI*1)
-	VMOVUPD     Z7, 64(R9)(DI*1)
-	VMOVUPD     (DX)(DI*2), Z6
-	VMOVUPD     64(DX)(DI*2), Z7
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Z10
-	VMOVUPD     64(DX)(CX*1), Z11
-	IMUL3Q      $0x00000030, DI, CX
-	VMOVUPD     (BX)(CX*1), Z8
-	VFMADD132PD Z6, Z10, Z8
-	VMOVUPD     64(BX)(CX*1), Z9
-	VFMADD132PD Z7, Z11, Z9
-	VMOVUPD     (DX), Z10
-	VMOVUPD     64(DX), Z11
-	IMUL3Q      $0x0000002c, DI, CX
-	VMOVUPD     (BX)(CX*1), Z12
-	VFMADD132PD Z10, Z6, Z12
-	VMOVUPD     64(BX)(CX*1), Z13
-	VFMADD132PD Z11, Z7, Z13
-	IMUL3Q      $0x0000002e, DI, CX
-	VMOVUPD     (BX)(CX*1), Z6
-	VFMADD132PD Z10, Z8, Z6
-	VMOVUPD     64(BX)(CX*1), Z7
-	VFMADD132PD Z11, Z9, Z7
-	VMOVUPD     (DX)(DI*1), Z8
-	VMOVUPD     64(DX)(DI*1), Z9
-	IMUL3Q      $0x0000002d, DI, CX
-	VMOVUPD     (BX)(CX*1), Z10
-	VFMADD132PD Z8, Z12, Z10
-	VMOVUPD     64(BX)(CX*1), Z11
-	VFMADD132PD Z9, Z13, Z11
-	IMUL3Q      $0x0000002f, DI, CX
-	VMOVUPD     (BX)(CX*1), Z12
-	VFMADD132PD Z8, Z6, Z12
-	VMOVUPD     64(BX)(CX*1), Z13
-	VFMADD132PD Z9, Z7, Z13
-	VADDPD      (R8)(DI*2), Z10, Z6
-	VADDPD      64(R8)(DI*2), Z11, Z7
-	IMUL3Q      $0x00000003, DI, CX
-	VADDPD      (R8)(CX*1), Z12, Z8
-	VADDPD      64(R8)(CX*1), Z13, Z9
-	VMOVUPD     (R9)(DI*2), Z10
-	VMOVUPD     64(R9)(DI*2), Z11
-	VPTERNLOGQ  $0xe2, Z10, Z4, Z6
-	VPTERNLOGQ  $0xe2, Z11, Z5, Z7
-	VMOVUPD     Z6, (R9)(DI*2)
-	VMOVUPD     Z7, 64(R9)(DI*2)
-	VMOVUPD     (R9)(CX*1), Z6
-	VMOVUPD     64(R9)(CX*1), Z7
-	VPTERNLOGQ  $0xe2, Z6, Z4, Z8
-	VPTERNLOGQ  $0xe2, Z7, Z5, Z9
-	VMOVUPD     Z8, (R9)(CX*1)
-	VMOVUPD     Z9, 64(R9)(CX*1)
-	VMOVUPD     (DX)(DI*4), Z6
-	VMOVUPD     64(DX)(DI*4), Z7
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVUPD     (DX)(CX*1), Z10
-	VMOVUPD     64(DX)(CX*1), Z11
-	IMUL3Q      $0x00000039, DI, CX
-	VMOVUPD     (BX)(CX*1), Z8
-	VFMADD132PD Z6, Z10, Z8
-	VMOVUPD     64(BX)(CX*1), Z9
-	VFMADD132PD Z7, Z11, Z9
-	VMOVUPD     (DX), Z10
-	VMOVUPD     64(DX), Z11
-	IMUL3Q      $0x00000031, DI, CX
-	VMOVUPD     (BX)(CX*1), Z12
-	VFMADD132PD Z10, Z6, Z12
-	VMOVUPD     64(BX)(CX*1), Z13
-	VFMADD132PD Z11, Z7, Z13
-	IMUL3Q      $0x00000035, DI, CX
-	VMOVUPD     (BX)(CX*1), Z6
-	VFMADD132PD Z10, Z8, Z6
-	VMOVUPD     64(BX)(CX*1), Z7
-	VFMADD132PD Z11, Z9, Z7
-	VMOVUPD     (DX)(DI*1), Z8
-	VMOVUPD     64(DX)(DI*1), Z9
-	IMUL3Q      $0x00000032, DI, CX
-	VMOVUPD     (BX)(CX*1), Z10
-	VFMADD132PD Z8, Z12, Z10
-	VMOVUPD     64(BX)(CX*1), Z11
-	VFMADD132PD Z9, Z13, Z11
-	IMUL3Q      $0x00000036, DI, CX
-	VMOVUPD     (BX)(CX*1), Z12
-	VFMADD132PD Z8, Z6, Z12
-	VMOVUPD     64(BX)(CX*1), Z13
-	VFMADD132PD Z9, Z7, Z13
-	VMOVUPD     (DX)(DI*2), Z6
-	VMOVUPD     64(DX)(DI*2), Z7
-	IMUL3Q      $0x00000033, DI, CX
-	VMOVUPD     (BX)(CX*1), Z8
-	VFMADD132PD Z6, Z10, Z8
-	VMOVUPD     64(BX)(CX*1), Z9
-	VFMADD132PD Z7, Z11, Z9
-	IMUL3Q      $0x00000037, DI, CX
-	VMOVUPD     (BX)(CX*1), Z10
-	VFMADD132PD Z6, Z12, Z10
-	VMOVUPD     64(BX)(CX*1), Z11
-	VFMADD132PD Z7, Z13, Z11
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Z6
-	VMOVUPD     64(DX)(CX*1), Z7
-	IMUL3Q      $0x00000034, DI, CX
-	VMOVUPD     (BX)(CX*1), Z12
-	VFMADD132PD Z6, Z8, Z12
-	VMOVUPD     64(BX)(CX*1), Z13
-	VFMADD132PD Z7, Z9, Z13
-	IMUL3Q      $0x00000038, DI, CX
-	VMOVUPD     (BX)(CX*1), Z8
-	VFMADD132PD Z6, Z10, Z8
-	VMOVUPD     64(BX)(CX*1), Z9
-	VFMADD132PD Z7, Z11, Z9
-	VADDPD      (R8)(DI*4), Z12, Z6
-	VADDPD      64(R8)(DI*4), Z13, Z7
-	IMUL3Q      $0x00000005, DI, CX
-	VADDPD      (R8)(CX*1), Z8, Z10
-	VADDPD      64(R8)(CX*1), Z9, Z11
-	VMOVUPD     (R9)(DI*4), Z8
-	VMOVUPD     64(R9)(DI*4), Z9
-	VPTERNLOGQ  $0xe2, Z8, Z4, Z6
-	VPTERNLOGQ  $0xe2, Z9, Z5, Z7
-	VMOVUPD     Z6, (R9)(DI*4)
-	VMOVUPD     Z7, 64(R9)(DI*4)
-	VMOVUPD     (R9)(CX*1), Z6
-	VMOVUPD     64(R9)(CX*1), Z7
-	VPTERNLOGQ  $0xca, Z6, Z10, Z4
-	VPTERNLOGQ  $0xca, Z7, Z11, Z5
-	VMOVUPD     Z4, (R9)(CX*1)
-	VMOVUPD     Z5, 64(R9)(CX*1)
-
-none56:
-	VCMPPD.BCST $0x00, constants<>+288(SB), Z2, K1
-	VPMOVM2Q    K1, Z2
-	VCMPPD.BCST $0x00, constants<>+288(SB), Z3, K1
-	VPMOVM2Q    K1, Z3
-	VORPD       Z3, Z2, Z0
-	VPMOVQ2M    Z0, K1
-	KORTESTB    K1, K1
-	JEQ         none57
-	VMOVUPD     (DX), Z6
-	VMOVUPD     64(DX), Z7
-	VADDPD      (R8), Z6, Z4
-	VADDPD      64(R8), Z7, Z5
-	VMOVUPD     (R9), Z6
-	VMOVUPD     64(R9), Z7
-	VPTERNLOGQ  $0xe2, Z6, Z2, Z4
-	VPTERNLOGQ  $0xe2, Z7, Z3, Z5
-	VMOVUPD     Z4, (R9)
-	VMOVUPD     Z5, 64(R9)
-	VMOVUPD     (DX), Z4
-	VMOVUPD     64(DX), Z5
-	VMOVUPD     (DX)(DI*1), Z8
-	VMOVUPD     64(DX)(DI*1), Z9
-	IMUL3Q      $0x00000048, DI, CX
-	VMOVUPD     (BX)(CX*1), Z6
-	VFMADD132PD Z4, Z8, Z6
-	VMOVUPD     64(BX)(CX*1), Z7
-	VFMADD132PD Z5, Z9, Z7
-	VADDPD      (R8), Z4, Z8
-	VADDPD      64(R8), Z5, Z9
-	VADDPD      (R8)(DI*1), Z6, Z4
-	VADDPD      64(R8)(DI*1), Z7, Z5
-	VMOVUPD     (R9), Z6
-	VMOVUPD     64(R9), Z7
-	VPTERNLOGQ  $0xe2, Z6, Z2, Z8
-	VPTERNLOGQ  $0xe2, Z7, Z3, Z9
-	VMOVUPD     Z8, (R9)
-	VMOVUPD     Z9, 64(R9)
-	VMOVUPD     (R9)(DI*1), Z6
-	VMOVUPD     64(R9)(DI*1), Z7
-	VPTERNLOGQ  $0xe2, Z6, Z2, Z4
-	VPTERNLOGQ  $0xe2, Z7, Z3, Z5
-	VMOVUPD     Z4, (R9)(DI*1)
-	VMOVUPD     Z5, 64(R9)(DI*1)
-	VMOVUPD     (DX)(DI*2), Z4
-	VMOVUPD     64(DX)(DI*2), Z5
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Z8
-	VMOVUPD     64(DX)(CX*1), Z9
-	IMUL3Q      $0x0000004d, DI, CX
-	VMOVUPD     (BX)(CX*1), Z6
-	VFMADD132PD Z4, Z8, Z6
-	VMOVUPD     64(BX)(CX*1), Z7
-	VFMADD132PD Z5, Z9, Z7
-	VMOVUPD     (DX), Z8
-	VMOVUPD     64(DX), Z9
-	IMUL3Q      $0x00000049, DI, CX
-	VMOVUPD     (BX)(CX*1), Z10
-	VFMADD132PD Z8, Z4, Z10
-	VMOVUPD     64(BX)(CX*1), Z11
-	VFMADD132PD Z9, Z5, Z11
-	IMUL3Q      $0x0000004b, DI, CX
-	VMOVUPD     (BX)(CX*1), Z4
-	VFMADD132PD Z8, Z6, Z4
-	VMOVUPD     64(BX)(CX*1), Z5
-	VFMADD132PD Z9, Z7, Z5
-	VMOVUPD     (DX)(DI*1), Z6
-	VMOVUPD     64(DX)(DI*1), Z7
-	IMUL3Q      $0x0000004a, DI, CX
-	VMOVUPD     (BX)(CX*1), Z8
-	VFMADD132PD Z6, Z10, Z8
-	VMOVUPD     64(BX)(CX*1), Z9
-	VFMADD132PD Z7, Z11, Z9
-	IMUL3Q      $0x0000004c, DI, CX
-	VMOVUPD     (BX)(CX*1), Z10
-	VFMADD132PD Z6, Z4, Z10
-	VMOVUPD     64(BX)(CX*1), Z11
-	VFMADD132PD Z7, Z5, Z11
-	VADDPD      (R8)(DI*2), Z8, Z4
-	VADDPD      64(R8)(DI*2), Z9, Z5
-	IMUL3Q      $0x00000003, DI, CX
-	VADDPD      (R8)(CX*1), Z10, Z6
-	VADDPD      64(R8)(CX*1), Z11, Z7
-	VMOVUPD     (R9)(DI*2), Z8
-	VMOVUPD     64(R9)(DI*2), Z9
-	VPTERNLOGQ  $0xe2, Z8, Z2, Z4
-	VPTERNLOGQ  $0xe2, Z9, Z3, Z5
-	VMOVUPD     Z4, (R9)(DI*2)
-	VMOVUPD     Z5, 64(R9)(DI*2)
-	VMOVUPD     (R9)(CX*1), Z4
-	VMOVUPD     64(R9)(CX*1), Z5
-	VPTERNLOGQ  $0xe2, Z4, Z2, Z6
-	VPTERNLOGQ  $0xe2, Z5, Z3, Z7
-	VMOVUPD     Z6, (R9)(CX*1)
-	VMOVUPD     Z7, 64(R9)(CX*1)
-	VMOVUPD     (DX)(DI*4), Z4
-	VMOVUPD     64(DX)(DI*4), Z5
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVUPD     (DX)(CX*1), Z8
-	VMOVUPD     64(DX)(CX*1), Z9
-	IMUL3Q      $0x00000056, DI, CX
-	VMOVUPD     (BX)(CX*1), Z6
-	VFMADD132PD Z4, Z8, Z6
-	VMOVUPD     64(BX)(CX*1), Z7
-	VFMADD132PD Z5, Z9, Z7
-	VMOVUPD     (DX), Z8
-	VMOVUPD     64(DX), Z9
-	IMUL3Q      $0x0000004e, DI, CX
-	VMOVUPD     (BX)(CX*1), Z10
-	VFMADD132PD Z8, Z4, Z10
-	VMOVUPD     64(BX)(CX*1), Z11
-	VFMADD132PD Z9, Z5, Z11
-	IMUL3Q      $0x00000052, DI, CX
-	VMOVUPD     (BX)(CX*1), Z4
-	VFMADD132PD Z8, Z6, Z4
-	VMOVUPD     64(BX)(CX*1), Z5
-	VFMADD132PD Z9, Z7, Z5
-	VMOVUPD     (DX)(DI*1), Z6
-	VMOVUPD     64(DX)(DI*1), Z7
-	IMUL3Q      $0x0000004f, DI, CX
-	VMOVUPD     (BX)(CX*1), Z8
-	VFMADD132PD Z6, Z10, Z8
-	VMOVUPD     64(BX)(CX*1), Z9
-	VFMADD132PD Z7, Z11, Z9
-	IMUL3Q      $0x00000053, DI, CX
-	VMOVUPD     (BX)(CX*1), Z10
-	VFMADD132PD Z6, Z4, Z10
-	VMOVUPD     64(BX)(CX*1), Z11
-	VFMADD132PD Z7, Z5, Z11
-	VMOVUPD     (DX)(DI*2), Z4
-	VMOVUPD     64(DX)(DI*2), Z5
-	IMUL3Q      $0x00000050, DI, CX
-	VMOVUPD     (BX)(CX*1), Z6
-	VFMADD132PD Z4, Z8, Z6
-	VMOVUPD     64(BX)(CX*1), Z7
-	VFMADD132PD Z5, Z9, Z7
-	IMUL3Q      $0x00000054, DI, CX
-	VMOVUPD     (BX)(CX*1), Z8
-	VFMADD132PD Z4, Z10, Z8
-	VMOVUPD     64(BX)(CX*1), Z9
-	VFMADD132PD Z5, Z11, Z9
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Z4
-	VMOVUPD     64(DX)(CX*1), Z5
-	IMUL3Q      $0x00000051, DI, CX
-	VMOVUPD     (BX)(CX*1), Z10
-	VFMADD132PD Z4, Z6, Z10
-	VMOVUPD     64(BX)(CX*1), Z11
-	VFMADD132PD Z5, Z7, Z11
-	IMUL3Q      $0x00000055, DI, CX
-	VMOVUPD     (BX)(CX*1), Z6
-	VFMADD132PD Z4, Z8, Z6
-	VMOVUPD     64(BX)(CX*1), Z7
-	VFMADD132PD Z5, Z9, Z7
-	VADDPD      (R8)(DI*4), Z10, Z4
-	VADDPD      64(R8)(DI*4), Z11, Z5
-	IMUL3Q      $0x00000005, DI, CX
-	VADDPD      (R8)(CX*1), Z6, Z8
-	VADDPD      64(R8)(CX*1), Z7, Z9
-	VMOVUPD     (R9)(DI*4), Z6
-	VMOVUPD     64(R9)(DI*4), Z7
-	VPTERNLOGQ  $0xe2, Z6, Z2, Z4
-	VPTERNLOGQ  $0xe2, Z7, Z3, Z5
-	VMOVUPD     Z4, (R9)(DI*4)
-	VMOVUPD     Z5, 64(R9)(DI*4)
-	VMOVUPD     (R9)(CX*1), Z4
-	VMOVUPD     64(R9)(CX*1), Z5
-	VPTERNLOGQ  $0xca, Z4, Z8, Z2
-	VPTERNLOGQ  $0xca, Z5, Z9, Z3
-	VMOVUPD     Z2, (R9)(CX*1)
-	VMOVUPD     Z3, 64(R9)(CX*1)
-
-none57:
-	ADDQ $0x00000080, SI
-	JMP  lanes53
-
-done54:
-	VZEROUPPER
-	JMP general1
-
-other52:
+other19:
 general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow58
+	JGT  narrow24
 
 	// 4 × 8 lanes at a time
-lanes59:
+lanes25:
 	LEAQ    256(SI), AX
+	CMPQ    AX, DI
+	JGT     done26
+	MOVQ    yLen+16(FP), BX
+	IMUL3Q  $0x00000002, BX, DX
+	LEAQ    2(DX), DX
+	MOVQ    BX, R8
+	SUBQ    $+1, R8
+	IMULQ   BX, R8
+	SARQ    $0x01, R8
+	LEAQ    (DX)(R8*1), AX
+	MOVQ    AX, (SP)
+	MOVQ    normalsArg+40(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    8(SP), AX
+	VMOVUPD (AX)(DI*1), Z2
+	MOVQ    8(SP), AX
+	VMOVUPD 64(AX)(DI*1), Z3
+	MOVQ    8(SP), AX
+	VMOVUPD 128(AX)(DI*1), Z4
+	MOVQ    8(SP), AX
+	VMOVUPD 192(AX)(DI*1), Z5
+	MOVQ    countArg+56(FP), AX
+	MOVQ    AX, 16(SP)
+	MOVQ    choiceArg+48(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Z0
+	VMOVUPD Z0, 24(SP)
+	VMOVUPD 64(R9), Z0
+	VMOVUPD Z0, 88(SP)
+	VMOVUPD 128(R9), Z6
+	VMOVUPD 192(R9), Z7
+	MOVQ    $+1, R9
+	CMPQ    R9, 16(SP)
+	JGE     end28
+
+loop27:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Z8
+	VMOVUPD      24(SP), Z1
+	VCMPPD       $0x00, Z8, Z1, K1
+	VPMOVM2Q     K1, Z9
+	VMOVUPD      88(SP), Z1
+	VCMPPD       $0x00, Z8, Z1, K1
+	VPMOVM2Q     K1, Z10
+	VCMPPD       $0x00, Z8, Z6, K1
+	VPMOVM2Q     K1, Z11
+	VCMPPD       $0x00, Z8, Z7, K1
+	VPMOVM2Q     K1, Z8
+	MOVQ         R9, R10
+	IMULQ        (SP), R10
+	IMULQ        DI, R10
+	VMOVUPD      (R8)(R10*1), Z12
+	VMOVUPD      64(R8)(R10*1), Z13
+	VMOVUPD      128(R8)(R10*1), Z14
+	VMOVUPD      192(R8)(R10*1), Z15
+	VPTERNLOGQ   $0xb8, Z12, Z9, Z2
+	VPTERNLOGQ   $0xb8, Z13, Z10, Z3
+	VPTERNLOGQ   $0xb8, Z14, Z11, Z4
+	VPTERNLOGQ   $0xb8, Z15, Z8, Z5
+	ADDQ         $+1, R9
+	CMPQ         R9, 16(SP)
+	JLT          loop27
+
+end28:
+	LEAQ  2(BX), R8
+	IMULQ DI, R8
+	ADDQ  8(SP), R8
+	MOVQ  DX, AX
+	IMULQ DI, AX
+	MOVQ  AX, 152(SP)
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  zArg+32(FP), R9
+	ADDQ  SI, R9
+	MOVQ  yArg+8(FP), R10
+	ADDQ  SI, R10
+	MOVQ  $+0, R11
+	CMPQ  R11, DX
+	JGE   end30
+
+loop29:
+	VMOVUPD (R9)(R11*1), Z8
+	VMOVUPD 64(R9)(R11*1), Z9
+	VMOVUPD 128(R9)(R11*1), Z10
+	VMOVUPD 192(R9)(R11*1), Z11
+	LEAQ    (R8)(R11*1), R12
+	VMOVUPD (R12), Z12
+	VMOVUPD 64(R12), Z13
+	VMOVUPD 128(R12), Z14
+	VMOVUPD 192(R12), Z15
+	MOVQ    $+1, R13
+	CMPQ    R13, 16(SP)
+	JGE     end32
+
+loop31:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R13, X1, X1
+	VBROADCASTSD X1, Z16
+	VMOVUPD      24(SP), Z1
+	VCMPPD       $0x00, Z16, Z1, K1
+	VPMOVM2Q     K1, Z17
+	VMOVUPD      88(SP), Z1
+	VCMPPD       $0x00, Z16, Z1, K1
+	VPMOVM2Q     K1, Z18
+	VCMPPD       $0x00, Z16, Z6, K1
+	VPMOVM2Q     K1, Z19
+	VCMPPD       $0x00, Z16, Z7, K1
+	VPMOVM2Q     K1, Z16
+	MOVQ         R13, R14
+	IMULQ        (SP), R14
+	IMULQ        DI, R14
+	VMOVUPD      (R12)(R14*1), Z20
+	VMOVUPD      64(R12)(R14*1), Z21
+	VMOVUPD      128(R12)(R14*1), Z22
+	VMOVUPD      192(R12)(R14*1), Z23
+	VPTERNLOGQ   $0xb8, Z20, Z17, Z12
+	VPTERNLOGQ   $0xb8, Z21, Z18, Z13
+	VPTERNLOGQ   $0xb8, Z22, Z19, Z14
+	VPTERNLOGQ   $0xb8, Z23, Z16, Z15
+	ADDQ         $+1, R13
+	CMPQ         R13, 16(SP)
+	JLT          loop31
+
+end32:
+	VMULPD            Z2, Z12, Z12
+	VMULPD            Z3, Z13, Z13
+	VMULPD            Z4, Z14, Z14
+	VMULPD            Z5, Z15, Z15
+	VMOVUPD           Z12, Z16
+	VMOVUPD           Z13, Z17
+	VMOVUPD           Z14, Z18
+	VMOVUPD           Z15, Z19
+	VPSRLQ            $0x01, Z16, Z16
+	VPSRLQ            $0x01, Z17, Z17
+	VPSRLQ            $0x01, Z18, Z18
+	VPSRLQ            $0x01, Z19, Z19
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z16, Z1, Z16
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z17, Z1, Z17
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z18, Z1, Z18
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z19, Z1, Z19
+	VMULPD            Z16, Z12, Z20
+	VMULPD            Z17, Z13, Z21
+	VMULPD            Z18, Z14, Z22
+	VMULPD            Z19, Z15, Z23
+	VFNMADD213PD.BCST constants<>+64(SB), Z16, Z20
+	VFNMADD213PD.BCST constants<>+64(SB), Z17, Z21
+	VFNMADD213PD.BCST constants<>+64(SB), Z18, Z22
+	VFNMADD213PD.BCST constants<>+64(SB), Z19, Z23
+	VMULPD            Z20, Z16, Z24
+	VMULPD            Z21, Z17, Z25
+	VMULPD            Z22, Z18, Z26
+	VMULPD            Z23, Z19, Z27
+	VBROADCASTSD      constants<>+832(SB), Z28
+	VFMADD213PD.BCST  constants<>+864(SB), Z20, Z28
+	VBROADCASTSD      constants<>+832(SB), Z29
+	VFMADD213PD.BCST  constants<>+864(SB), Z21, Z29
+	VBROADCASTSD      constants<>+832(SB), Z30
+	VFMADD213PD.BCST  constants<>+864(SB), Z22, Z30
+	VBROADCASTSD      constants<>+832(SB), Z31
+	VFMADD213PD.BCST  constants<>+864(SB), Z23, Z31
+	VFMADD213PD.BCST  constants<>+608(SB), Z20, Z28
+	VFMADD213PD.BCST  constants<>+608(SB), Z21, Z29
+	VFMADD213PD.BCST  constants<>+608(SB), Z22, Z30
+	VFMADD213PD.BCST  constants<>+608(SB), Z23, Z31
+	VFMADD132PD       Z28, Z16, Z24
+	VFMADD132PD       Z29, Z17, Z25
+	VFMADD132PD       Z30, Z18, Z26
+	VFMADD132PD       Z31, Z19, Z27
+	VMULPD            Z24, Z12, Z12
+	VMULPD            Z25, Z13, Z13
+	VMULPD            Z26, Z14, Z14
+	VMULPD            Z27, Z15, Z15
+	VFNMADD213PD.BCST constants<>+64(SB), Z24, Z12
+	VFNMADD213PD.BCST constants<>+64(SB), Z25, Z13
+	VFNMADD213PD.BCST constants<>+64(SB), Z26, Z14
+	VFNMADD213PD.BCST constants<>+64(SB), Z27, Z15
+	VMULPD            Z12, Z24, Z16
+	VMULPD            Z13, Z25, Z17
+	VMULPD            Z14, Z26, Z18
+	VMULPD            Z15, Z27, Z19
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z12
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z13
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z14
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z15
+	VFMADD132PD       Z12, Z24, Z16
+	VFMADD132PD       Z13, Z25, Z17
+	VFMADD132PD       Z14, Z26, Z18
+	VFMADD132PD       Z15, Z27, Z19
+	VMULPD            Z16, Z8, Z8
+	VMULPD            Z17, Z9, Z9
+	VMULPD            Z18, Z10, Z10
+	VMULPD            Z19, Z11, Z11
+	VMOVUPD           Z8, (R10)(R11*1)
+	VMOVUPD           Z9, 64(R10)(R11*1)
+	VMOVUPD           Z10, 128(R10)(R11*1)
+	VMOVUPD           Z11, 192(R10)(R11*1)
+	ADDQ              DI, R11
+	CMPQ              R11, DX
+	JLT               loop29
+
+end30:
+	MOVQ   BX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 160(SP)
+	MOVQ   160(SP), AX
+	SUBQ   $+1, AX
+	MOVQ   AX, 168(SP)
+	IMUL3Q $0x00000002, 160(SP), DX
+	MOVQ   BX, AX
+	SUBQ   DX, AX
+	MOVQ   AX, 176(SP)
+	MOVQ   xArg+24(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 184(SP)
+	MOVQ   $+0, 192(SP)
+	MOVQ   192(SP), AX
+	CMPQ   AX, 160(SP)
+	JGE    end34
+
+loop33:
+	MOVQ         168(SP), BX
+	SUBQ         192(SP), BX
+	IMUL3Q       $0x00000002, BX, BX
+	ADDQ         176(SP), BX
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	VBROADCASTSD constants<>+0(SB), Z8
+	VBROADCASTSD constants<>+0(SB), Z9
+	VBROADCASTSD constants<>+0(SB), Z10
+	VBROADCASTSD constants<>+0(SB), Z11
+	MOVQ         BX, DX
+	SUBQ         $+1, DX
+	IMULQ        BX, DX
+	SARQ         $0x01, DX
+	IMULQ        DI, DX
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	LEAQ         1(BX), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R11
+	CMPQ         R11, 16(SP)
+	JGE          end36
+
+loop35:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Z12
+	VMOVUPD      24(SP), Z1
+	VCMPPD       $0x00, Z12, Z1, K1
+	VPMOVM2Q     K1, Z13
+	VMOVUPD      88(SP), Z1
+	VCMPPD       $0x00, Z12, Z1, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD       $0x00, Z12, Z6, K1
+	VPMOVM2Q     K1, Z15
+	VCMPPD       $0x00, Z12, Z7, K1
+	VPMOVM2Q     K1, Z12
+	MOVQ         R11, R12
+	IMULQ        (SP), R12
+	IMULQ        DI, R12
+	ADDQ         8(SP), R12
+	ADDQ         152(SP), R12
+	LEAQ         (R12)(DX*1), R12
+	LEAQ         (R12)(R8*1), R13
+	VORPD        Z14, Z13, Z0
+	VORPD        Z15, Z0, Z0
+	VORPD        Z12, Z0, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none37
+	VMOVUPD      (R10)(R8*1), Z16
+	VMOVUPD      64(R10)(R8*1), Z17
+	VMOVUPD      128(R10)(R8*1), Z18
+	VMOVUPD      192(R10)(R8*1), Z19
+	VMOVUPD      (R10)(R9*1), Z24
+	VMOVUPD      64(R10)(R9*1), Z25
+	VMOVUPD      128(R10)(R9*1), Z26
+	VMOVUPD      192(R10)(R9*1), Z27
+	VMOVUPD      (R13)(R8*1), Z20
+	VFMADD132PD  Z16, Z24, Z20
+	VMOVUPD      64(R13)(R8*1), Z21
+	VFMADD132PD  Z17, Z25, Z21
+	VMOVUPD      128(R13)(R8*1), Z22
+	VFMADD132PD  Z18, Z26, Z22
+	VMOVUPD      192(R13)(R8*1), Z23
+	VFMADD132PD  Z19, Z27, Z23
+	MOVQ         BX, R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
+	JGE          end39
+
+loop38:
+	VMOVUPD     (R10)(R15*1), Z24
+	VMOVUPD     64(R10)(R15*1), Z25
+	VMOVUPD     128(R10)(R15*1), Z26
+	VMOVUPD     192(R10)(R15*1), Z27
+	VFMADD231PD (R12)(R15*1), Z24, Z16
+	VFMADD231PD 64(R12)(R15*1), Z25, Z17
+	VFMADD231PD 128(R12)(R15*1), Z26, Z18
+	VFMADD231PD 192(R12)(R15*1), Z27, Z19
+	VFMADD231PD (R13)(R15*1), Z24, Z20
+	VFMADD231PD 64(R13)(R15*1), Z25, Z21
+	VFMADD231PD 128(R13)(R15*1), Z26, Z22
+	VFMADD231PD 192(R13)(R15*1), Z27, Z23
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop38
+
+end39:
+	VPTERNLOGQ $0xb8, Z16, Z13, Z2
+	VPTERNLOGQ $0xb8, Z17, Z14, Z3
+	VPTERNLOGQ $0xb8, Z18, Z15, Z4
+	VPTERNLOGQ $0xb8, Z19, Z12, Z5
+	VPTERNLOGQ $0xb8, Z20, Z13, Z8
+	VPTERNLOGQ $0xb8, Z21, Z14, Z9
+	VPTERNLOGQ $0xb8, Z22, Z15, Z10
+	VPTERNLOGQ $0xb8, Z23, Z12, Z11
+
+none37:
+	ADDQ $+1, R11
+	CMPQ R11, 16(SP)
+	JLT  loop35
+
+end36:
+	MOVQ    184(SP), AX
+	VADDPD  (AX)(R8*1), Z2, Z12
+	MOVQ    184(SP), AX
+	VADDPD  64(AX)(R8*1), Z3, Z13
+	MOVQ    184(SP), AX
+	VADDPD  128(AX)(R8*1), Z4, Z14
+	MOVQ    184(SP), AX
+	VADDPD  192(AX)(R8*1), Z5, Z15
+	MOVQ    184(SP), AX
+	VADDPD  (AX)(R9*1), Z8, Z2
+	MOVQ    184(SP), AX
+	VADDPD  64(AX)(R9*1), Z9, Z3
+	MOVQ    184(SP), AX
+	VADDPD  128(AX)(R9*1), Z10, Z4
+	MOVQ    184(SP), AX
+	VADDPD  192(AX)(R9*1), Z11, Z5
+	VMOVUPD Z12, (R10)(R8*1)
+	VMOVUPD Z13, 64(R10)(R8*1)
+	VMOVUPD Z14, 128(R10)(R8*1)
+	VMOVUPD Z15, 192(R10)(R8*1)
+	VMOVUPD Z2, (R10)(R9*1)
+	VMOVUPD Z3, 64(R10)(R9*1)
+	VMOVUPD Z4, 128(R10)(R9*1)
+	VMOVUPD Z5, 192(R10)(R9*1)
+	ADDQ    $+1, 192(SP)
+	MOVQ    192(SP), AX
+	CMPQ    AX, 160(SP)
+	JLT     loop33
+
+end34:
+	CMPQ    176(SP), $+0
+	JLE     else40
+	MOVQ    184(SP), AX
+	VMOVUPD (AX), Z6
+	MOVQ    184(SP), AX
+	VMOVUPD 64(AX), Z7
+	MOVQ    184(SP), AX
+	VMOVUPD 128(AX), Z8
+	MOVQ    184(SP), AX
+	VMOVUPD 192(AX), Z9
+	VADDPD  (R10), Z6, Z2
+	VADDPD  64(R10), Z7, Z3
+	VADDPD  128(R10), Z8, Z4
+	VADDPD  192(R10), Z9, Z5
+	VMOVUPD Z2, (R10)
+	VMOVUPD Z3, 64(R10)
+	VMOVUPD Z4, 128(R10)
+	VMOVUPD Z5, 192(R10)
+
+else40:
+	ADDQ $0x00000100, SI
+	JMP  lanes25
+
+done26:
+	// 2 × 8 lanes at a time
+lanes42:
+	LEAQ    128(SI), AX
+	CMPQ    AX, DI
+	JGT     done43
+	MOVQ    yLen+16(FP), BX
+	IMUL3Q  $0x00000002, BX, DX
+	LEAQ    2(DX), DX
+	MOVQ    BX, R8
+	SUBQ    $+1, R8
+	IMULQ   BX, R8
+	SARQ    $0x01, R8
+	LEAQ    (DX)(R8*1), AX
+	MOVQ    AX, (SP)
+	MOVQ    normalsArg+40(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    8(SP), AX
+	VMOVUPD (AX)(DI*1), Z2
+	MOVQ    8(SP), AX
+	VMOVUPD 64(AX)(DI*1), Z3
+	MOVQ    countArg+56(FP), AX
+	MOVQ    AX, 16(SP)
+	MOVQ    choiceArg+48(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Z4
+	VMOVUPD 64(R9), Z5
+	MOVQ    $+1, R9
+	CMPQ    R9, 16(SP)
+	JGE     end45
+
+loop44:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Z6
+	VCMPPD       $0x00, Z6, Z4, K1
+	VPMOVM2Q     K1, Z7
+	VCMPPD       $0x00, Z6, Z5, K1
+	VPMOVM2Q     K1, Z6
+	MOVQ         R9, R10
+	IMULQ        (SP), R10
+	IMULQ        DI, R10
+	VMOVUPD      (R8)(R10*1), Z8
+	VMOVUPD      64(R8)(R10*1), Z9
+	VPTERNLOGQ   $0xb8, Z8, Z7, Z2
+	VPTERNLOGQ   $0xb8, Z9, Z6, Z3
+	ADDQ         $+1, R9
+	CMPQ         R9, 16(SP)
+	JLT          loop44
+
+end45:
+	LEAQ  2(BX), R8
+	IMULQ DI, R8
+	ADDQ  8(SP), R8
+	MOVQ  DX, AX
+	IMULQ DI, AX
+	MOVQ  AX, 24(SP)
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  zArg+32(FP), R9
+	ADDQ  SI, R9
+	MOVQ  yArg+8(FP), R10
+	ADDQ  SI, R10
+	MOVQ  $+0, R11
+	CMPQ  R11, DX
+	JGE   end47
+
+loop46:
+	VMOVUPD (R9)(R11*1), Z6
+	VMOVUPD 64(R9)(R11*1), Z7
+	LEAQ    (R8)(R11*1), R12
+	VMOVUPD (R12), Z8
+	VMOVUPD 64(R12), Z9
+	MOVQ    $+1, R13
+	CMPQ    R13, 16(SP)
+	JGE     end49
+
+loop48:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R13, X1, X1
+	VBROADCASTSD X1, Z10
+	VCMPPD       $0x00, Z10, Z4, K1
+	VPMOVM2Q     K1, Z11
+	VCMPPD       $0x00, Z10, Z5, K1
+	VPMOVM2Q     K1, Z10
+	MOVQ         R13, R14
+	IMULQ        (SP), R14
+	IMULQ        DI, R14
+	VMOVUPD      (R12)(R14*1), Z12
+	VMOVUPD      64(R12)(R14*1), Z13
+	VPTERNLOGQ   $0xb8, Z12, Z11, Z8
+	VPTERNLOGQ   $0xb8, Z13, Z10, Z9
+	ADDQ         $+1, R13
+	CMPQ         R13, 16(SP)
+	JLT          loop48
+
+end49:
+	VMULPD            Z2, Z8, Z8
+	VMULPD            Z3, Z9, Z9
+	VMOVUPD           Z8, Z10
+	VMOVUPD           Z9, Z11
+	VPSRLQ            $0x01, Z10, Z10
+	VPSRLQ            $0x01, Z11, Z11
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z10, Z1, Z10
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z12
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z13
+	VMULPD            Z12, Z10, Z14
+	VMULPD            Z13, Z11, Z15
+	VBROADCASTSD      constants<>+832(SB), Z16
+	VFMADD213PD.BCST  constants<>+864(SB), Z12, Z16
+	VBROADCASTSD      constants<>+832(SB), Z17
+	VFMADD213PD.BCST  constants<>+864(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+608(SB), Z12, Z16
+	VFMADD213PD.BCST  constants<>+608(SB), Z13, Z17
+	VFMADD132PD       Z16, Z10, Z14
+	VFMADD132PD       Z17, Z11, Z15
+	VMULPD            Z14, Z8, Z8
+	VMULPD            Z15, Z9, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z14, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z15, Z9
+	VMULPD            Z8, Z14, Z10
+	VMULPD            Z9, Z15, Z11
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z8
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z9
+	VFMADD132PD       Z8, Z14, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VMULPD            Z10, Z6, Z6
+	VMULPD            Z11, Z7, Z7
+	VMOVUPD           Z6, (R10)(R11*1)
+	VMOVUPD           Z7, 64(R10)(R11*1)
+	ADDQ              DI, R11
+	CMPQ              R11, DX
+	JLT               loop46
+
+end47:
+	MOVQ   BX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 32(SP)
+	MOVQ   32(SP), AX
+	SUBQ   $+1, AX
+	MOVQ   AX, 40(SP)
+	IMUL3Q $0x00000002, 32(SP), DX
+	MOVQ   BX, AX
+	SUBQ   DX, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   xArg+24(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+0, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 32(SP)
+	JGE    end51
+
+loop50:
+	MOVQ         40(SP), BX
+	SUBQ         64(SP), BX
+	IMUL3Q       $0x00000002, BX, BX
+	ADDQ         48(SP), BX
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	MOVQ         BX, DX
+	SUBQ         $+1, DX
+	IMULQ        BX, DX
+	SARQ         $0x01, DX
+	IMULQ        DI, DX
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	LEAQ         1(BX), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R11
+	CMPQ         R11, 16(SP)
+	JGE          end53
+
+loop52:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Z8
+	VCMPPD       $0x00, Z8, Z4, K1
+	VPMOVM2Q     K1, Z9
+	VCMPPD       $0x00, Z8, Z5, K1
+	VPMOVM2Q     K1, Z8
+	MOVQ         R11, R12
+	IMULQ        (SP), R12
+	IMULQ        DI, R12
+	ADDQ         8(SP), R12
+	ADDQ         24(SP), R12
+	LEAQ         (R12)(DX*1), R12
+	LEAQ         (R12)(R8*1), R13
+	VORPD        Z8, Z9, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none54
+	VMOVUPD      (R10)(R8*1), Z10
+	VMOVUPD      64(R10)(R8*1), Z11
+	VMOVUPD      (R10)(R9*1), Z14
+	VMOVUPD      64(R10)(R9*1), Z15
+	VMOVUPD      (R13)(R8*1), Z12
+	VFMADD132PD  Z10, Z14, Z12
+	VMOVUPD      64(R13)(R8*1), Z13
+	VFMADD132PD  Z11, Z15, Z13
+	MOVQ         BX, R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
+	JGE          end56
+
+loop55:
+	VMOVUPD     (R10)(R15*1), Z14
+	VMOVUPD     64(R10)(R15*1), Z15
+	VFMADD231PD (R12)(R15*1), Z14, Z10
+	VFMADD231PD 64(R12)(R15*1), Z15, Z11
+	VFMADD231PD (R13)(R15*1), Z14, Z12
+	VFMADD231PD 64(R13)(R15*1), Z15, Z13
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop55
+
+end56:
+	VPTERNLOGQ $0xb8, Z10, Z9, Z2
+	VPTERNLOGQ $0xb8, Z11, Z8, Z3
+	VPTERNLOGQ $0xb8, Z12, Z9, Z6
+	VPTERNLOGQ $0xb8, Z13, Z8, Z7
+
+none54:
+	ADDQ $+1, R11
+	CMPQ R11, 16(SP)
+	JLT  loop52
+
+end53:
+	MOVQ    56(SP), AX
+	VADDPD  (AX)(R8*1), Z2, Z8
+	MOVQ    56(SP), AX
+	VADDPD  64(AX)(R8*1), Z3, Z9
+	MOVQ    56(SP), AX
+	VADDPD  (AX)(R9*1), Z6, Z2
+	MOVQ    56(SP), AX
+	VADDPD  64(AX)(R9*1), Z7, Z3
+	VMOVUPD Z8, (R10)(R8*1)
+	VMOVUPD Z9, 64(R10)(R8*1)
+	VMOVUPD Z2, (R10)(R9*1)
+	VMOVUPD Z3, 64(R10)(R9*1)
+	ADDQ    $+1, 64(SP)
+	MOVQ    64(SP), AX
+	CMPQ    AX, 32(SP)
+	JLT     loop50
+
+end51:
+	CMPQ    48(SP), $+0
+	JLE     else57
+	MOVQ    56(SP), AX
+	VMOVUPD (AX), Z4
+	MOVQ    56(SP), AX
+	VMOVUPD 64(AX), Z5
+	VADDPD  (R10), Z4, Z2
+	VADDPD  64(R10), Z5, Z3
+	VMOVUPD Z2, (R10)
+	VMOVUPD Z3, 64(R10)
+
+else57:
+	ADDQ $0x00000080, SI
+	JMP  lanes42
+
+done43:
+	// 1 × 8 lanes at a time
+lanes59:
+	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done60
 	MOVQ    yLen+16(FP), BX
@@ -10512,9166 +7807,3483 @@ lanes59:
 	SARQ    $0x01, R8
 	LEAQ    (DX)(R8*1), AX
 	MOVQ    AX, (SP)
-	LEAQ    2(BX), R8
-	IMULQ   DI, R8
-	MOVQ    DX, AX
-	IMULQ   DI, AX
-	MOVQ    AX, 8(SP)
-	MOVQ    BX, DX
-	IMULQ   DI, DX
-	MOVQ    countArg+56(FP), AX
-	MOVQ    AX, 16(SP)
 	MOVQ    normalsArg+40(FP), AX
 	ADDQ    SI, AX
-	MOVQ    AX, 24(SP)
+	MOVQ    AX, 8(SP)
+	MOVQ    8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    8(SP), AX
+	VMOVUPD (AX)(DI*1), Z2
+	MOVQ    countArg+56(FP), AX
+	MOVQ    AX, 16(SP)
 	MOVQ    choiceArg+48(FP), R9
 	ADDQ    SI, R9
-	VMOVUPD (R9), Z2
-	VMOVUPD 64(R9), Z3
-	VMOVUPD 128(R9), Z4
-	VMOVUPD 192(R9), Z5
-	MOVQ    zArg+32(FP), R9
-	ADDQ    SI, R9
-	MOVQ    $+0, R10
-	CMPQ    R10, DX
+	VMOVUPD (R9), Z3
+	MOVQ    $+1, R9
+	CMPQ    R9, 16(SP)
 	JGE     end62
 
 loop61:
-	VBROADCASTSD constants<>+0(SB), Z6
-	VBROADCASTSD constants<>+0(SB), Z7
-	VBROADCASTSD constants<>+0(SB), Z8
-	VBROADCASTSD constants<>+0(SB), Z9
-	MOVQ         $+0, R11
-	CMPQ         R11, 16(SP)
-	JGE          end64
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Z4
+	VCMPPD       $0x00, Z4, Z3, K1
+	VPMOVM2Q     K1, Z4
+	MOVQ         R9, R10
+	IMULQ        (SP), R10
+	IMULQ        DI, R10
+	VMOVUPD      (R8)(R10*1), Z5
+	VPTERNLOGQ   $0xb8, Z5, Z4, Z2
+	ADDQ         $+1, R9
+	CMPQ         R9, 16(SP)
+	JLT          loop61
+
+end62:
+	LEAQ  2(BX), R8
+	IMULQ DI, R8
+	ADDQ  8(SP), R8
+	MOVQ  DX, AX
+	IMULQ DI, AX
+	MOVQ  AX, 24(SP)
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  zArg+32(FP), R9
+	ADDQ  SI, R9
+	MOVQ  yArg+8(FP), R10
+	ADDQ  SI, R10
+	MOVQ  $+0, R11
+	CMPQ  R11, DX
+	JGE   end64
 
 loop63:
+	VMOVUPD (R9)(R11*1), Z4
+	LEAQ    (R8)(R11*1), R12
+	VMOVUPD (R12), Z5
+	MOVQ    $+1, R13
+	CMPQ    R13, 16(SP)
+	JGE     end66
+
+loop65:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R13, X1, X1
+	VBROADCASTSD X1, Z6
+	VCMPPD       $0x00, Z6, Z3, K1
+	VPMOVM2Q     K1, Z6
+	MOVQ         R13, R14
+	IMULQ        (SP), R14
+	IMULQ        DI, R14
+	VMOVUPD      (R12)(R14*1), Z7
+	VPTERNLOGQ   $0xb8, Z7, Z6, Z5
+	ADDQ         $+1, R13
+	CMPQ         R13, 16(SP)
+	JLT          loop65
+
+end66:
+	VMULPD            Z2, Z5, Z5
+	VMOVUPD           Z5, Z6
+	VPSRLQ            $0x01, Z6, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VMULPD            Z6, Z5, Z7
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z7
+	VMULPD            Z7, Z6, Z8
+	VBROADCASTSD      constants<>+832(SB), Z9
+	VFMADD213PD.BCST  constants<>+864(SB), Z7, Z9
+	VFMADD213PD.BCST  constants<>+608(SB), Z7, Z9
+	VFMADD132PD       Z9, Z6, Z8
+	VMULPD            Z8, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z5
+	VMULPD            Z5, Z8, Z6
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z5, Z8, Z6
+	VMULPD            Z6, Z4, Z4
+	VMOVUPD           Z4, (R10)(R11*1)
+	ADDQ              DI, R11
+	CMPQ              R11, DX
+	JLT               loop63
+
+end64:
+	MOVQ   BX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 32(SP)
+	MOVQ   32(SP), AX
+	SUBQ   $+1, AX
+	MOVQ   AX, 40(SP)
+	IMUL3Q $0x00000002, 32(SP), DX
+	MOVQ   BX, AX
+	SUBQ   DX, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   xArg+24(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+0, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 32(SP)
+	JGE    end68
+
+loop67:
+	MOVQ         40(SP), BX
+	SUBQ         64(SP), BX
+	IMUL3Q       $0x00000002, BX, BX
+	ADDQ         48(SP), BX
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z4
+	MOVQ         BX, DX
+	SUBQ         $+1, DX
+	IMULQ        BX, DX
+	SARQ         $0x01, DX
+	IMULQ        DI, DX
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	LEAQ         1(BX), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R11
+	CMPQ         R11, 16(SP)
+	JGE          end70
+
+loop69:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Z5
+	VCMPPD       $0x00, Z5, Z3, K1
+	VPMOVM2Q     K1, Z5
 	MOVQ         R11, R12
 	IMULQ        (SP), R12
 	IMULQ        DI, R12
+	ADDQ         8(SP), R12
 	ADDQ         24(SP), R12
+	LEAQ         (R12)(DX*1), R12
 	LEAQ         (R12)(R8*1), R13
+	VPMOVQ2M     Z5, K1
+	KORTESTB     K1, K1
+	JEQ          none71
+	VMOVUPD      (R10)(R8*1), Z6
+	VMOVUPD      (R10)(R9*1), Z8
+	VMOVUPD      (R13)(R8*1), Z7
+	VFMADD132PD  Z6, Z8, Z7
+	MOVQ         BX, R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
+	JGE          end73
+
+loop72:
+	VMOVUPD     (R10)(R15*1), Z8
+	VFMADD231PD (R12)(R15*1), Z8, Z6
+	VFMADD231PD (R13)(R15*1), Z8, Z7
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop72
+
+end73:
+	VPTERNLOGQ $0xb8, Z6, Z5, Z2
+	VPTERNLOGQ $0xb8, Z7, Z5, Z4
+
+none71:
+	ADDQ $+1, R11
+	CMPQ R11, 16(SP)
+	JLT  loop69
+
+end70:
+	MOVQ    56(SP), AX
+	VADDPD  (AX)(R8*1), Z2, Z5
+	MOVQ    56(SP), AX
+	VADDPD  (AX)(R9*1), Z4, Z2
+	VMOVUPD Z5, (R10)(R8*1)
+	VMOVUPD Z2, (R10)(R9*1)
+	ADDQ    $+1, 64(SP)
+	MOVQ    64(SP), AX
+	CMPQ    AX, 32(SP)
+	JLT     loop67
+
+end68:
+	CMPQ    48(SP), $+0
+	JLE     else74
+	MOVQ    56(SP), AX
+	VMOVUPD (AX), Z3
+	VADDPD  (R10), Z3, Z2
+	VMOVUPD Z2, (R10)
+
+else74:
+	ADDQ $0x00000040, SI
+	JMP  lanes59
+
+done60:
+	// 1 × 4 lanes at a time
+lanes76:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done77
+	MOVQ    yLen+16(FP), BX
+	IMUL3Q  $0x00000002, BX, DX
+	LEAQ    2(DX), DX
+	MOVQ    BX, R8
+	SUBQ    $+1, R8
+	IMULQ   BX, R8
+	SARQ    $0x01, R8
+	LEAQ    (DX)(R8*1), AX
+	MOVQ    AX, (SP)
+	MOVQ    normalsArg+40(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    8(SP), AX
+	VMOVUPD (AX)(DI*1), Y2
+	MOVQ    countArg+56(FP), AX
+	MOVQ    AX, 16(SP)
+	MOVQ    choiceArg+48(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Y3
+	MOVQ    $+1, R9
+	CMPQ    R9, 16(SP)
+	JGE     end79
+
+loop78:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Y4
+	VCMPPD       $0x00, Y4, Y3, Y4
+	MOVQ         R9, R10
+	IMULQ        (SP), R10
+	IMULQ        DI, R10
+	VMOVUPD      (R8)(R10*1), Y5
+	VBLENDVPD    Y4, Y5, Y2, Y2
+	ADDQ         $+1, R9
+	CMPQ         R9, 16(SP)
+	JLT          loop78
+
+end79:
+	LEAQ  2(BX), R8
+	IMULQ DI, R8
+	ADDQ  8(SP), R8
+	MOVQ  DX, AX
+	IMULQ DI, AX
+	MOVQ  AX, 24(SP)
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  zArg+32(FP), R9
+	ADDQ  SI, R9
+	MOVQ  yArg+8(FP), R10
+	ADDQ  SI, R10
+	MOVQ  $+0, R11
+	CMPQ  R11, DX
+	JGE   end81
+
+loop80:
+	VMOVUPD (R9)(R11*1), Y4
+	LEAQ    (R8)(R11*1), R12
+	VMOVUPD (R12), Y5
+	MOVQ    $+1, R13
+	CMPQ    R13, 16(SP)
+	JGE     end83
+
+loop82:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R13, X1, X1
+	VBROADCASTSD X1, Y6
+	VCMPPD       $0x00, Y6, Y3, Y6
+	MOVQ         R13, R14
+	IMULQ        (SP), R14
+	IMULQ        DI, R14
+	VMOVUPD      (R12)(R14*1), Y7
+	VBLENDVPD    Y6, Y7, Y5, Y5
+	ADDQ         $+1, R13
+	CMPQ         R13, 16(SP)
+	JLT          loop82
+
+end83:
+	VMULPD       Y2, Y5, Y5
+	VMOVUPD      Y5, Y6
+	VPSRLQ       $0x01, Y6, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VMULPD       Y6, Y5, Y7
+	VFNMADD213PD constants<>+64(SB), Y6, Y7
+	VMULPD       Y7, Y6, Y8
+	VBROADCASTSD constants<>+832(SB), Y9
+	VFMADD213PD  constants<>+864(SB), Y7, Y9
+	VFMADD213PD  constants<>+608(SB), Y7, Y9
+	VFMADD132PD  Y9, Y6, Y8
+	VMULPD       Y8, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y8, Y5
+	VMULPD       Y5, Y8, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y5, Y8, Y6
+	VMULPD       Y6, Y4, Y4
+	VMOVUPD      Y4, (R10)(R11*1)
+	ADDQ         DI, R11
+	CMPQ         R11, DX
+	JLT          loop80
+
+end81:
+	MOVQ   BX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 32(SP)
+	MOVQ   32(SP), AX
+	SUBQ   $+1, AX
+	MOVQ   AX, 40(SP)
+	IMUL3Q $0x00000002, 32(SP), DX
+	MOVQ   BX, AX
+	SUBQ   DX, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   xArg+24(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+0, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 32(SP)
+	JGE    end85
+
+loop84:
+	MOVQ         40(SP), BX
+	SUBQ         64(SP), BX
+	IMUL3Q       $0x00000002, BX, BX
+	ADDQ         48(SP), BX
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y4
+	MOVQ         BX, DX
+	SUBQ         $+1, DX
+	IMULQ        BX, DX
+	SARQ         $0x01, DX
+	IMULQ        DI, DX
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	LEAQ         1(BX), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R11
+	CMPQ         R11, 16(SP)
+	JGE          end87
+
+loop86:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
-	VBROADCASTSD X1, Z10
-	VCMPPD       $0x00, Z10, Z2, K1
-	VPMOVM2Q     K1, Z11
-	VCMPPD       $0x00, Z10, Z3, K1
-	VPMOVM2Q     K1, Z12
-	VCMPPD       $0x00, Z10, Z4, K1
-	VPMOVM2Q     K1, Z13
-	VCMPPD       $0x00, Z10, Z5, K1
-	VPMOVM2Q     K1, Z10
-	VMOVUPD      (R12)(DI*1), Z18
-	VMOVUPD      64(R12)(DI*1), Z19
-	VMOVUPD      128(R12)(DI*1), Z20
-	VMOVUPD      192(R12)(DI*1), Z21
-	VMULPD       (R13)(R10*1), Z18, Z14
-	VMULPD       64(R13)(R10*1), Z19, Z15
-	VMULPD       128(R13)(R10*1), Z20, Z16
-	VMULPD       192(R13)(R10*1), Z21, Z17
-	VANDPD       Z14, Z11, Z11
-	VANDPD       Z15, Z12, Z12
-	VANDPD       Z16, Z13, Z13
-	VANDPD       Z17, Z10, Z10
-	VADDPD       Z11, Z6, Z6
-	VADDPD       Z12, Z7, Z7
-	VADDPD       Z13, Z8, Z8
-	VADDPD       Z10, Z9, Z9
-	ADDQ         $+1, R11
-	CMPQ         R11, 16(SP)
+	VBROADCASTSD X1, Y5
+	VCMPPD       $0x00, Y5, Y3, Y5
+	MOVQ         R11, R12
+	IMULQ        (SP), R12
+	IMULQ        DI, R12
+	ADDQ         8(SP), R12
+	ADDQ         24(SP), R12
+	LEAQ         (R12)(DX*1), R12
+	LEAQ         (R12)(R8*1), R13
+	VTESTPD      Y5, Y5
+	JEQ          none88
+	VMOVUPD      (R10)(R8*1), Y6
+	VMOVUPD      (R10)(R9*1), Y8
+	VMOVUPD      (R13)(R8*1), Y7
+	VFMADD132PD  Y6, Y8, Y7
+	MOVQ         BX, R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
+	JGE          end90
+
+loop89:
+	VMOVUPD     (R10)(R15*1), Y8
+	VFMADD231PD (R12)(R15*1), Y8, Y6
+	VFMADD231PD (R13)(R15*1), Y8, Y7
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop89
+
+end90:
+	VBLENDVPD Y5, Y6, Y2, Y2
+	VBLENDVPD Y5, Y7, Y4, Y4
+
+none88:
+	ADDQ $+1, R11
+	CMPQ R11, 16(SP)
+	JLT  loop86
+
+end87:
+	MOVQ    56(SP), AX
+	VADDPD  (AX)(R8*1), Y2, Y5
+	MOVQ    56(SP), AX
+	VADDPD  (AX)(R9*1), Y4, Y2
+	VMOVUPD Y5, (R10)(R8*1)
+	VMOVUPD Y2, (R10)(R9*1)
+	ADDQ    $+1, 64(SP)
+	MOVQ    64(SP), AX
+	CMPQ    AX, 32(SP)
+	JLT     loop84
+
+end85:
+	CMPQ    48(SP), $+0
+	JLE     else91
+	MOVQ    56(SP), AX
+	VMOVUPD (AX), Y3
+	VADDPD  (R10), Y3, Y2
+	VMOVUPD Y2, (R10)
+
+else91:
+	ADDQ $0x00000020, SI
+	JMP  lanes76
+
+done77:
+	VZEROUPPER
+
+narrow24:
+	// 1 × 1 lanes at a time
+lanes93:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done94
+	MOVQ     yLen+16(FP), BX
+	IMUL3Q   $0x00000002, BX, DX
+	LEAQ     2(DX), DX
+	MOVQ     BX, R8
+	SUBQ     $+1, R8
+	IMULQ    BX, R8
+	SARQ     $0x01, R8
+	LEAQ     (DX)(R8*1), AX
+	MOVQ     AX, (SP)
+	MOVQ     normalsArg+40(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 8(SP)
+	MOVQ     8(SP), R8
+	ADDQ     DI, R8
+	MOVQ     8(SP), AX
+	VMOVDDUP (AX)(DI*1), X2
+	MOVQ     countArg+56(FP), AX
+	MOVQ     AX, 16(SP)
+	MOVQ     choiceArg+48(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X3
+	MOVQ     $+1, R9
+	CMPQ     R9, 16(SP)
+	JGE      end96
+
+loop95:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R9, X1, X1
+	VMOVDDUP   X1, X4
+	VCMPPD     $0x00, X4, X3, X4
+	MOVQ       R9, R10
+	IMULQ      (SP), R10
+	IMULQ      DI, R10
+	VMOVDDUP   (R8)(R10*1), X5
+	VBLENDVPD  X4, X5, X2, X2
+	ADDQ       $+1, R9
+	CMPQ       R9, 16(SP)
+	JLT        loop95
+
+end96:
+	LEAQ  2(BX), R8
+	IMULQ DI, R8
+	ADDQ  8(SP), R8
+	MOVQ  DX, AX
+	IMULQ DI, AX
+	MOVQ  AX, 24(SP)
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  zArg+32(FP), R9
+	ADDQ  SI, R9
+	MOVQ  yArg+8(FP), R10
+	ADDQ  SI, R10
+	MOVQ  $+0, R11
+	CMPQ  R11, DX
+	JGE   end98
+
+loop97:
+	VMOVDDUP (R9)(R11*1), X4
+	LEAQ     (R8)(R11*1), R12
+	VMOVDDUP (R12), X5
+	MOVQ     $+1, R13
+	CMPQ     R13, 16(SP)
+	JGE      end100
+
+loop99:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R13, X1, X1
+	VMOVDDUP   X1, X6
+	VCMPPD     $0x00, X6, X3, X6
+	MOVQ       R13, R14
+	IMULQ      (SP), R14
+	IMULQ      DI, R14
+	VMOVDDUP   (R12)(R14*1), X7
+	VBLENDVPD  X6, X7, X5, X5
+	ADDQ       $+1, R13
+	CMPQ       R13, 16(SP)
+	JLT        loop99
+
+end100:
+	VMULPD       X2, X5, X5
+	VMOVUPD      X5, X6
+	VPSRLQ       $0x01, X6, X6
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X6, X1, X6
+	VMULPD       X6, X5, X7
+	VFNMADD213PD constants<>+64(SB), X6, X7
+	VMULPD       X7, X6, X8
+	VMOVDDUP     constants<>+832(SB), X9
+	VFMADD213PD  constants<>+864(SB), X7, X9
+	VFMADD213PD  constants<>+608(SB), X7, X9
+	VFMADD132PD  X9, X6, X8
+	VMULPD       X8, X5, X5
+	VFNMADD213PD constants<>+64(SB), X8, X5
+	VMULPD       X5, X8, X6
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X5
+	VFMADD132PD  X5, X8, X6
+	VMULPD       X6, X4, X4
+	VMOVSD       X4, (R10)(R11*1)
+	ADDQ         DI, R11
+	CMPQ         R11, DX
+	JLT          loop97
+
+end98:
+	MOVQ   BX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 32(SP)
+	MOVQ   32(SP), AX
+	SUBQ   $+1, AX
+	MOVQ   AX, 40(SP)
+	IMUL3Q $0x00000002, 32(SP), DX
+	MOVQ   BX, AX
+	SUBQ   DX, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   xArg+24(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+0, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 32(SP)
+	JGE    end102
+
+loop101:
+	MOVQ     40(SP), BX
+	SUBQ     64(SP), BX
+	IMUL3Q   $0x00000002, BX, BX
+	ADDQ     48(SP), BX
+	VMOVDDUP constants<>+0(SB), X2
+	VMOVDDUP constants<>+0(SB), X4
+	MOVQ     BX, DX
+	SUBQ     $+1, DX
+	IMULQ    BX, DX
+	SARQ     $0x01, DX
+	IMULQ    DI, DX
+	MOVQ     BX, R8
+	IMULQ    DI, R8
+	LEAQ     1(BX), R9
+	IMULQ    DI, R9
+	MOVQ     $+0, R11
+	CMPQ     R11, 16(SP)
+	JGE      end104
+
+loop103:
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R11, X1, X1
+	VMOVDDUP    X1, X5
+	VCMPPD      $0x00, X5, X3, X5
+	MOVQ        R11, R12
+	IMULQ       (SP), R12
+	IMULQ       DI, R12
+	ADDQ        8(SP), R12
+	ADDQ        24(SP), R12
+	LEAQ        (R12)(DX*1), R12
+	LEAQ        (R12)(R8*1), R13
+	VTESTPD     X5, X5
+	JEQ         none105
+	VMOVDDUP    (R10)(R8*1), X6
+	VMOVDDUP    (R13)(R8*1), X7
+	VMOVDDUP    (R10)(R9*1), X8
+	VFMADD132PD X6, X8, X7
+	MOVQ        BX, R14
+	IMULQ       DI, R14
+	MOVQ        $+0, R15
+	CMPQ        R15, R14
+	JGE         end107
+
+loop106:
+	VMOVDDUP    (R10)(R15*1), X8
+	VMOVDDUP    (R12)(R15*1), X9
+	VFMADD231PD X9, X8, X6
+	VMOVDDUP    (R13)(R15*1), X9
+	VFMADD231PD X9, X8, X7
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop106
+
+end107:
+	VBLENDVPD X5, X6, X2, X2
+	VBLENDVPD X5, X7, X4, X4
+
+none105:
+	ADDQ $+1, R11
+	CMPQ R11, 16(SP)
+	JLT  loop103
+
+end104:
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX)(R8*1), X5
+	VADDPD   X2, X5, X5
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX)(R9*1), X2
+	VADDPD   X4, X2, X2
+	VMOVSD   X5, (R10)(R8*1)
+	VMOVSD   X2, (R10)(R9*1)
+	ADDQ     $+1, 64(SP)
+	MOVQ     64(SP), AX
+	CMPQ     AX, 32(SP)
+	JLT      loop101
+
+end102:
+	CMPQ     48(SP), $+0
+	JLE      else108
+	VMOVDDUP (R10), X2
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX), X3
+	VADDPD   X3, X2, X2
+	VMOVSD   X2, (R10)
+
+else108:
+	ADDQ $0x00000008, SI
+	JMP  lanes93
+
+done94:
+	RET
+
+// func WalkAVX2(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalsArg *float64, choiceArg *float64, countArg int)
+TEXT ·WalkAVX2(SB), $136-64
+	XORQ         SI, SI
+	MOVQ         width+0(FP), DI
+	SHLQ         $0x03, DI
+	CMPQ         DI, $+16
+	JGE          wide1
+	CMPQ         yLen+16(FP), $+1
+	JNE          other2
+	CMPQ         countArg+56(FP), $+1
+	JNE          other2
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     8(BX), X2
+	VMOVDDUP     24(BX), X3
+	VMULPD       X2, X3, X3
+	VMOVUPD      X3, X2
+	VPSRLQ       $0x01, X2, X2
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X2, X1, X2
+	VMULPD       X2, X3, X4
+	VFNMADD213PD constants<>+64(SB), X2, X4
+	VMULPD       X4, X2, X5
+	VMOVDDUP     constants<>+832(SB), X6
+	VFMADD213PD  constants<>+864(SB), X4, X6
+	VFMADD213PD  constants<>+608(SB), X4, X6
+	VFMADD132PD  X6, X2, X5
+	VMULPD       X5, X3, X3
+	VFNMADD213PD constants<>+64(SB), X5, X3
+	VMULPD       X3, X5, X2
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X5, X2
+	MOVQ         zArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X3
+	VMULPD       X2, X3, X3
+	MOVQ         yArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X3, (BX)
+	VMOVDDUP     (BX), X2
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX), X3
+	VADDPD       X3, X2, X2
+	VMOVSD       X2, (BX)
+	RET
+
+other2:
+	CMPQ         yLen+16(FP), $+2
+	JNE          other3
+	CMPQ         countArg+56(FP), $+1
+	JNE          other3
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     8(BX), X2
+	VMOVDDUP     32(BX), X3
+	VMULPD       X2, X3, X3
+	VMOVUPD      X3, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X3, X5
+	VFNMADD213PD constants<>+64(SB), X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMULPD       X6, X3, X3
+	VFNMADD213PD constants<>+64(SB), X6, X3
+	VMULPD       X3, X6, X4
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X6, X4
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX), X3
+	VMULPD       X4, X3, X3
+	MOVQ         yArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         choiceArg+48(FP), R9
+	ADDQ         SI, R9
+	VMOVDDUP     (R9), X4
+	VMOVSD       X3, (R8)
+	VMOVDDUP     8(DX), X3
+	VMOVDDUP     40(BX), X5
+	VMULPD       X2, X5, X5
+	VMOVUPD      X5, X2
+	VPSRLQ       $0x01, X2, X2
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X2, X1, X2
+	VMULPD       X2, X5, X6
+	VFNMADD213PD constants<>+64(SB), X2, X6
+	VMULPD       X6, X2, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X2, X7
+	VMULPD       X7, X5, X5
+	VFNMADD213PD constants<>+64(SB), X7, X5
+	VMULPD       X5, X7, X2
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X5
+	VFMADD132PD  X5, X7, X2
+	VMULPD       X2, X3, X3
+	VMOVSD       X3, 8(R8)
+	VCMPPD       $0x00, constants<>+0(SB), X4, X4
+	VMOVDDUP     constants<>+0(SB), X2
+	VMOVDDUP     constants<>+0(SB), X3
+	VTESTPD      X4, X4
+	JEQ          none4
+	VMOVDDUP     (R8), X4
+	VMOVDDUP     48(BX), X5
+	VMOVDDUP     8(R8), X6
+	VFMADD132PD  X4, X6, X5
+	VMOVUPD      X4, X2
+	VMOVUPD      X5, X3
+
+none4:
+	MOVQ     xArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X4
+	VADDPD   X2, X4, X4
+	VMOVDDUP 8(BX), X2
+	VADDPD   X3, X2, X2
+	VMOVSD   X4, (R8)
+	VMOVSD   X2, 8(R8)
+	RET
+
+other3:
+	CMPQ         yLen+16(FP), $+3
+	JNE          other5
+	CMPQ         countArg+56(FP), $+1
+	JNE          other5
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     8(BX), X2
+	VMOVDDUP     40(BX), X3
+	VMULPD       X2, X3, X3
+	VMOVUPD      X3, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X3, X5
+	VFNMADD213PD constants<>+64(SB), X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMULPD       X6, X3, X3
+	VFNMADD213PD constants<>+64(SB), X6, X3
+	VMULPD       X3, X6, X4
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X6, X4
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX), X3
+	VMULPD       X4, X3, X3
+	MOVQ         yArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         choiceArg+48(FP), R9
+	ADDQ         SI, R9
+	VMOVDDUP     (R9), X4
+	VMOVSD       X3, (R8)
+	VMOVDDUP     8(DX), X3
+	VMOVDDUP     48(BX), X5
+	VMULPD       X2, X5, X5
+	VMOVUPD      X5, X6
+	VPSRLQ       $0x01, X6, X6
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X6, X1, X6
+	VMULPD       X6, X5, X7
+	VFNMADD213PD constants<>+64(SB), X6, X7
+	VMULPD       X7, X6, X8
+	VMOVDDUP     constants<>+832(SB), X9
+	VFMADD213PD  constants<>+864(SB), X7, X9
+	VFMADD213PD  constants<>+608(SB), X7, X9
+	VFMADD132PD  X9, X6, X8
+	VMULPD       X8, X5, X5
+	VFNMADD213PD constants<>+64(SB), X8, X5
+	VMULPD       X5, X8, X6
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X5
+	VFMADD132PD  X5, X8, X6
+	VMULPD       X6, X3, X3
+	VMOVSD       X3, 8(R8)
+	VMOVDDUP     16(DX), X3
+	VMOVDDUP     56(BX), X5
+	VMULPD       X2, X5, X5
+	VMOVUPD      X5, X2
+	VPSRLQ       $0x01, X2, X2
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X2, X1, X2
+	VMULPD       X2, X5, X6
+	VFNMADD213PD constants<>+64(SB), X2, X6
+	VMULPD       X6, X2, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X2, X7
+	VMULPD       X7, X5, X5
+	VFNMADD213PD constants<>+64(SB), X7, X5
+	VMULPD       X5, X7, X2
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X5
+	VFMADD132PD  X5, X7, X2
+	VMULPD       X2, X3, X3
+	VMOVSD       X3, 16(R8)
+	VCMPPD       $0x00, constants<>+0(SB), X4, X4
+	VMOVDDUP     constants<>+0(SB), X2
+	VMOVDDUP     constants<>+0(SB), X3
+	VTESTPD      X4, X4
+	JEQ          none6
+	VMOVDDUP     8(R8), X4
+	VMOVDDUP     80(BX), X5
+	VMOVDDUP     16(R8), X6
+	VFMADD132PD  X4, X6, X5
+	VMOVDDUP     (R8), X6
+	VMOVDDUP     64(BX), X7
+	VFMADD132PD  X6, X4, X7
+	VMOVDDUP     72(BX), X4
+	VFMADD132PD  X6, X5, X4
+	VMOVUPD      X7, X2
+	VMOVUPD      X4, X3
+
+none6:
+	MOVQ     xArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP 8(BX), X4
+	VADDPD   X2, X4, X4
+	VMOVDDUP 16(BX), X2
+	VADDPD   X3, X2, X2
+	VMOVSD   X4, 8(R8)
+	VMOVSD   X2, 16(R8)
+	VMOVDDUP (R8), X2
+	VMOVDDUP (BX), X3
+	VADDPD   X3, X2, X2
+	VMOVSD   X2, (R8)
+	RET
+
+other5:
+	CMPQ         yLen+16(FP), $+4
+	JNE          other7
+	CMPQ         countArg+56(FP), $+1
+	JNE          other7
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     8(BX), X2
+	VMOVDDUP     48(BX), X3
+	VMULPD       X2, X3, X3
+	VMOVUPD      X3, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X3, X5
+	VFNMADD213PD constants<>+64(SB), X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMULPD       X6, X3, X3
+	VFNMADD213PD constants<>+64(SB), X6, X3
+	VMULPD       X3, X6, X4
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X6, X4
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX), X3
+	VMULPD       X4, X3, X3
+	MOVQ         yArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         choiceArg+48(FP), R9
+	ADDQ         SI, R9
+	VMOVDDUP     (R9), X4
+	VMOVSD       X3, (R8)
+	VMOVDDUP     8(DX), X3
+	VMOVDDUP     56(BX), X5
+	VMULPD       X2, X5, X5
+	VMOVUPD      X5, X6
+	VPSRLQ       $0x01, X6, X6
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X6, X1, X6
+	VMULPD       X6, X5, X7
+	VFNMADD213PD constants<>+64(SB), X6, X7
+	VMULPD       X7, X6, X8
+	VMOVDDUP     constants<>+832(SB), X9
+	VFMADD213PD  constants<>+864(SB), X7, X9
+	VFMADD213PD  constants<>+608(SB), X7, X9
+	VFMADD132PD  X9, X6, X8
+	VMULPD       X8, X5, X5
+	VFNMADD213PD constants<>+64(SB), X8, X5
+	VMULPD       X5, X8, X6
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X5
+	VFMADD132PD  X5, X8, X6
+	VMULPD       X6, X3, X3
+	VMOVSD       X3, 8(R8)
+	VMOVDDUP     16(DX), X3
+	VMOVDDUP     64(BX), X5
+	VMULPD       X2, X5, X5
+	VMOVUPD      X5, X6
+	VPSRLQ       $0x01, X6, X6
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X6, X1, X6
+	VMULPD       X6, X5, X7
+	VFNMADD213PD constants<>+64(SB), X6, X7
+	VMULPD       X7, X6, X8
+	VMOVDDUP     constants<>+832(SB), X9
+	VFMADD213PD  constants<>+864(SB), X7, X9
+	VFMADD213PD  constants<>+608(SB), X7, X9
+	VFMADD132PD  X9, X6, X8
+	VMULPD       X8, X5, X5
+	VFNMADD213PD constants<>+64(SB), X8, X5
+	VMULPD       X5, X8, X6
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X5
+	VFMADD132PD  X5, X8, X6
+	VMULPD       X6, X3, X3
+	VMOVSD       X3, 16(R8)
+	VMOVDDUP     24(DX), X3
+	VMOVDDUP     72(BX), X5
+	VMULPD       X2, X5, X5
+	VMOVUPD      X5, X2
+	VPSRLQ       $0x01, X2, X2
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X2, X1, X2
+	VMULPD       X2, X5, X6
+	VFNMADD213PD constants<>+64(SB), X2, X6
+	VMULPD       X6, X2, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X2, X7
+	VMULPD       X7, X5, X5
+	VFNMADD213PD constants<>+64(SB), X7, X5
+	VMULPD       X5, X7, X2
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X5
+	VFMADD132PD  X5, X7, X2
+	VMULPD       X2, X3, X3
+	VMOVSD       X3, 24(R8)
+	VCMPPD       $0x00, constants<>+0(SB), X4, X2
+	VMOVDDUP     constants<>+0(SB), X3
+	VMOVDDUP     constants<>+0(SB), X5
+	VTESTPD      X2, X2
+	JEQ          none8
+	VMOVDDUP     16(R8), X2
+	VMOVDDUP     120(BX), X6
+	VMOVDDUP     24(R8), X7
+	VFMADD132PD  X2, X7, X6
+	VMOVDDUP     (R8), X7
+	VMOVDDUP     88(BX), X8
+	VFMADD132PD  X7, X2, X8
+	VMOVDDUP     104(BX), X2
+	VFMADD132PD  X7, X6, X2
+	VMOVDDUP     8(R8), X6
+	VMOVDDUP     96(BX), X7
+	VFMADD132PD  X6, X8, X7
+	VMOVDDUP     112(BX), X8
+	VFMADD132PD  X6, X2, X8
+	VMOVUPD      X7, X3
+	VMOVUPD      X8, X5
+
+none8:
+	MOVQ        xArg+24(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    16(DX), X2
+	VADDPD      X3, X2, X2
+	VMOVDDUP    24(DX), X3
+	VADDPD      X5, X3, X3
+	VMOVSD      X2, 16(R8)
+	VMOVSD      X3, 24(R8)
+	VCMPPD      $0x00, constants<>+0(SB), X4, X4
+	VMOVDDUP    constants<>+0(SB), X2
+	VMOVDDUP    constants<>+0(SB), X3
+	VTESTPD     X4, X4
+	JEQ         none9
+	VMOVDDUP    (R8), X4
+	VMOVDDUP    80(BX), X5
+	VMOVDDUP    8(R8), X6
+	VFMADD132PD X4, X6, X5
+	VMOVUPD     X4, X2
+	VMOVUPD     X5, X3
+
+none9:
+	VMOVDDUP (DX), X4
+	VADDPD   X2, X4, X4
+	VMOVDDUP 8(DX), X2
+	VADDPD   X3, X2, X2
+	VMOVSD   X4, (R8)
+	VMOVSD   X2, 8(R8)
+	RET
+
+other7:
+	CMPQ         yLen+16(FP), $+5
+	JNE          other10
+	CMPQ         countArg+56(FP), $+1
+	JNE          other10
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     8(BX), X2
+	VMOVDDUP     56(BX), X3
+	VMULPD       X2, X3, X3
+	VMOVUPD      X3, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X3, X5
+	VFNMADD213PD constants<>+64(SB), X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMULPD       X6, X3, X3
+	VFNMADD213PD constants<>+64(SB), X6, X3
+	VMULPD       X3, X6, X4
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X6, X4
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX), X3
+	VMULPD       X4, X3, X3
+	MOVQ         yArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         choiceArg+48(FP), R9
+	ADDQ         SI, R9
+	VMOVDDUP     (R9), X4
+	VMOVSD       X3, (R8)
+	VMOVDDUP     8(DX), X3
+	VMOVDDUP     64(BX), X5
+	VMULPD       X2, X5, X5
+	VMOVUPD      X5, X6
+	VPSRLQ       $0x01, X6, X6
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X6, X1, X6
+	VMULPD       X6, X5, X7
+	VFNMADD213PD constants<>+64(SB), X6, X7
+	VMULPD       X7, X6, X8
+	VMOVDDUP     constants<>+832(SB), X9
+	VFMADD213PD  constants<>+864(SB), X7, X9
+	VFMADD213PD  constants<>+608(SB), X7, X9
+	VFMADD132PD  X9, X6, X8
+	VMULPD       X8, X5, X5
+	VFNMADD213PD constants<>+64(SB), X8, X5
+	VMULPD       X5, X8, X6
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X5
+	VFMADD132PD  X5, X8, X6
+	VMULPD       X6, X3, X3
+	VMOVSD       X3, 8(R8)
+	VMOVDDUP     16(DX), X3
+	VMOVDDUP     72(BX), X5
+	VMULPD       X2, X5, X5
+	VMOVUPD      X5, X6
+	VPSRLQ       $0x01, X6, X6
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X6, X1, X6
+	VMULPD       X6, X5, X7
+	VFNMADD213PD constants<>+64(SB), X6, X7
+	VMULPD       X7, X6, X8
+	VMOVDDUP     constants<>+832(SB), X9
+	VFMADD213PD  constants<>+864(SB), X7, X9
+	VFMADD213PD  constants<>+608(SB), X7, X9
+	VFMADD132PD  X9, X6, X8
+	VMULPD       X8, X5, X5
+	VFNMADD213PD constants<>+64(SB), X8, X5
+	VMULPD       X5, X8, X6
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X5
+	VFMADD132PD  X5, X8, X6
+	VMULPD       X6, X3, X3
+	VMOVSD       X3, 16(R8)
+	VMOVDDUP     24(DX), X3
+	VMOVDDUP     80(BX), X5
+	VMULPD       X2, X5, X5
+	VMOVUPD      X5, X6
+	VPSRLQ       $0x01, X6, X6
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X6, X1, X6
+	VMULPD       X6, X5, X7
+	VFNMADD213PD constants<>+64(SB), X6, X7
+	VMULPD       X7, X6, X8
+	VMOVDDUP     constants<>+832(SB), X9
+	VFMADD213PD  constants<>+864(SB), X7, X9
+	VFMADD213PD  constants<>+608(SB), X7, X9
+	VFMADD132PD  X9, X6, X8
+	VMULPD       X8, X5, X5
+	VFNMADD213PD constants<>+64(SB), X8, X5
+	VMULPD       X5, X8, X6
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X5
+	VFMADD132PD  X5, X8, X6
+	VMULPD       X6, X3, X3
+	VMOVSD       X3, 24(R8)
+	VMOVDDUP     32(DX), X3
+	VMOVDDUP     88(BX), X5
+	VMULPD       X2, X5, X5
+	VMOVUPD      X5, X2
+	VPSRLQ       $0x01, X2, X2
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X2, X1, X2
+	VMULPD       X2, X5, X6
+	VFNMADD213PD constants<>+64(SB), X2, X6
+	VMULPD       X6, X2, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X2, X7
+	VMULPD       X7, X5, X5
+	VFNMADD213PD constants<>+64(SB), X7, X5
+	VMULPD       X5, X7, X2
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X5
+	VFMADD132PD  X5, X7, X2
+	VMULPD       X2, X3, X3
+	VMOVSD       X3, 32(R8)
+	VCMPPD       $0x00, constants<>+0(SB), X4, X2
+	VMOVDDUP     constants<>+0(SB), X3
+	VMOVDDUP     constants<>+0(SB), X5
+	VTESTPD      X2, X2
+	JEQ          none11
+	VMOVDDUP     24(R8), X2
+	VMOVDDUP     168(BX), X6
+	VMOVDDUP     32(R8), X7
+	VFMADD132PD  X2, X7, X6
+	VMOVDDUP     (R8), X7
+	VMOVDDUP     120(BX), X8
+	VFMADD132PD  X7, X2, X8
+	VMOVDDUP     144(BX), X2
+	VFMADD132PD  X7, X6, X2
+	VMOVDDUP     8(R8), X6
+	VMOVDDUP     128(BX), X7
+	VFMADD132PD  X6, X8, X7
+	VMOVDDUP     152(BX), X8
+	VFMADD132PD  X6, X2, X8
+	VMOVDDUP     16(R8), X2
+	VMOVDDUP     136(BX), X6
+	VFMADD132PD  X2, X7, X6
+	VMOVDDUP     160(BX), X7
+	VFMADD132PD  X2, X8, X7
+	VMOVUPD      X6, X3
+	VMOVUPD      X7, X5
+
+none11:
+	MOVQ        xArg+24(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    24(DX), X2
+	VADDPD      X3, X2, X2
+	VMOVDDUP    32(DX), X3
+	VADDPD      X5, X3, X3
+	VMOVSD      X2, 24(R8)
+	VMOVSD      X3, 32(R8)
+	VCMPPD      $0x00, constants<>+0(SB), X4, X4
+	VMOVDDUP    constants<>+0(SB), X2
+	VMOVDDUP    constants<>+0(SB), X3
+	VTESTPD     X4, X4
+	JEQ         none12
+	VMOVDDUP    8(R8), X4
+	VMOVDDUP    112(BX), X5
+	VMOVDDUP    16(R8), X6
+	VFMADD132PD X4, X6, X5
+	VMOVDDUP    (R8), X6
+	VMOVDDUP    96(BX), X7
+	VFMADD132PD X6, X4, X7
+	VMOVDDUP    104(BX), X4
+	VFMADD132PD X6, X5, X4
+	VMOVUPD     X7, X2
+	VMOVUPD     X4, X3
+
+none12:
+	VMOVDDUP 8(DX), X4
+	VADDPD   X2, X4, X4
+	VMOVDDUP 16(DX), X2
+	VADDPD   X3, X2, X2
+	VMOVSD   X4, 8(R8)
+	VMOVSD   X2, 16(R8)
+	VMOVDDUP (R8), X2
+	VMOVDDUP (DX), X3
+	VADDPD   X3, X2, X2
+	VMOVSD   X2, (R8)
+	RET
+
+other10:
+	CMPQ         yLen+16(FP), $+6
+	JNE          other13
+	CMPQ         countArg+56(FP), $+1
+	JNE          other13
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     8(BX), X2
+	VMOVDDUP     64(BX), X3
+	VMULPD       X2, X3, X3
+	VMOVUPD      X3, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X3, X5
+	VFNMADD213PD constants<>+64(SB), X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMULPD       X6, X3, X3
+	VFNMADD213PD constants<>+64(SB), X6, X3
+	VMULPD       X3, X6, X4
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X6, X4
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX), X3
+	VMULPD       X4, X3, X3
+	MOVQ         yArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         choiceArg+48(FP), R9
+	ADDQ         SI, R9
+	VMOVDDUP     (R9), X4
+	VMOVSD       X3, (R8)
+	VMOVDDUP     8(DX), X3
+	VMOVDDUP     72(BX), X5
+	VMULPD       X2, X5, X5
+	VMOVUPD      X5, X6
+	VPSRLQ       $0x01, X6, X6
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X6, X1, X6
+	VMULPD       X6, X5, X7
+	VFNMADD213PD constants<>+64(SB), X6, X7
+	VMULPD       X7, X6, X8
+	VMOVDDUP     constants<>+832(SB), X9
+	VFMADD213PD  constants<>+864(SB), X7, X9
+	VFMADD213PD  constants<>+608(SB), X7, X9
+	VFMADD132PD  X9, X6, X8
+	VMULPD       X8, X5, X5
+	VFNMADD213PD constants<>+64(SB), X8, X5
+	VMULPD       X5, X8, X6
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X5
+	VFMADD132PD  X5, X8, X6
+	VMULPD       X6, X3, X3
+	VMOVSD       X3, 8(R8)
+	VMOVDDUP     16(DX), X3
+	VMOVDDUP     80(BX), X5
+	VMULPD       X2, X5, X5
+	VMOVUPD      X5, X6
+	VPSRLQ       $0x01, X6, X6
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X6, X1, X6
+	VMULPD       X6, X5, X7
+	VFNMADD213PD constants<>+64(SB), X6, X7
+	VMULPD       X7, X6, X8
+	VMOVDDUP     constants<>+832(SB), X9
+	VFMADD213PD  constants<>+864(SB), X7, X9
+	VFMADD213PD  constants<>+608(SB), X7, X9
+	VFMADD132PD  X9, X6, X8
+	VMULPD       X8, X5, X5
+	VFNMADD213PD constants<>+64(SB), X8, X5
+	VMULPD       X5, X8, X6
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X5
+	VFMADD132PD  X5, X8, X6
+	VMULPD       X6, X3, X3
+	VMOVSD       X3, 16(R8)
+	VMOVDDUP     24(DX), X3
+	VMOVDDUP     88(BX), X5
+	VMULPD       X2, X5, X5
+	VMOVUPD      X5, X6
+	VPSRLQ       $0x01, X6, X6
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X6, X1, X6
+	VMULPD       X6, X5, X7
+	VFNMADD213PD constants<>+64(SB), X6, X7
+	VMULPD       X7, X6, X8
+	VMOVDDUP     constants<>+832(SB), X9
+	VFMADD213PD  constants<>+864(SB), X7, X9
+	VFMADD213PD  constants<>+608(SB), X7, X9
+	VFMADD132PD  X9, X6, X8
+	VMULPD       X8, X5, X5
+	VFNMADD213PD constants<>+64(SB), X8, X5
+	VMULPD       X5, X8, X6
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X5
+	VFMADD132PD  X5, X8, X6
+	VMULPD       X6, X3, X3
+	VMOVSD       X3, 24(R8)
+	VMOVDDUP     32(DX), X3
+	VMOVDDUP     96(BX), X5
+	VMULPD       X2, X5, X5
+	VMOVUPD      X5, X6
+	VPSRLQ       $0x01, X6, X6
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X6, X1, X6
+	VMULPD       X6, X5, X7
+	VFNMADD213PD constants<>+64(SB), X6, X7
+	VMULPD       X7, X6, X8
+	VMOVDDUP     constants<>+832(SB), X9
+	VFMADD213PD  constants<>+864(SB), X7, X9
+	VFMADD213PD  constants<>+608(SB), X7, X9
+	VFMADD132PD  X9, X6, X8
+	VMULPD       X8, X5, X5
+	VFNMADD213PD constants<>+64(SB), X8, X5
+	VMULPD       X5, X8, X6
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X5
+	VFMADD132PD  X5, X8, X6
+	VMULPD       X6, X3, X3
+	VMOVSD       X3, 32(R8)
+	VMOVDDUP     40(DX), X3
+	VMOVDDUP     104(BX), X5
+	VMULPD       X2, X5, X5
+	VMOVUPD      X5, X2
+	VPSRLQ       $0x01, X2, X2
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X2, X1, X2
+	VMULPD       X2, X5, X6
+	VFNMADD213PD constants<>+64(SB), X2, X6
+	VMULPD       X6, X2, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X2, X7
+	VMULPD       X7, X5, X5
+	VFNMADD213PD constants<>+64(SB), X7, X5
+	VMULPD       X5, X7, X2
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X5
+	VFMADD132PD  X5, X7, X2
+	VMULPD       X2, X3, X3
+	VMOVSD       X3, 40(R8)
+	VCMPPD       $0x00, constants<>+0(SB), X4, X2
+	VMOVDDUP     constants<>+0(SB), X3
+	VMOVDDUP     constants<>+0(SB), X5
+	VTESTPD      X2, X2
+	JEQ          none14
+	VMOVDDUP     32(R8), X2
+	VMOVDDUP     224(BX), X6
+	VMOVDDUP     40(R8), X7
+	VFMADD132PD  X2, X7, X6
+	VMOVDDUP     (R8), X7
+	VMOVDDUP     160(BX), X8
+	VFMADD132PD  X7, X2, X8
+	VMOVDDUP     192(BX), X2
+	VFMADD132PD  X7, X6, X2
+	VMOVDDUP     8(R8), X6
+	VMOVDDUP     168(BX), X7
+	VFMADD132PD  X6, X8, X7
+	VMOVDDUP     200(BX), X8
+	VFMADD132PD  X6, X2, X8
+	VMOVDDUP     16(R8), X2
+	VMOVDDUP     176(BX), X6
+	VFMADD132PD  X2, X7, X6
+	VMOVDDUP     208(BX), X7
+	VFMADD132PD  X2, X8, X7
+	VMOVDDUP     24(R8), X2
+	VMOVDDUP     184(BX), X8
+	VFMADD132PD  X2, X6, X8
+	VMOVDDUP     216(BX), X6
+	VFMADD132PD  X2, X7, X6
+	VMOVUPD      X8, X3
+	VMOVUPD      X6, X5
+
+none14:
+	MOVQ        xArg+24(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    32(DX), X2
+	VADDPD      X3, X2, X2
+	VMOVDDUP    40(DX), X3
+	VADDPD      X5, X3, X3
+	VMOVSD      X2, 32(R8)
+	VMOVSD      X3, 40(R8)
+	VCMPPD      $0x00, constants<>+0(SB), X4, X2
+	VMOVDDUP    constants<>+0(SB), X3
+	VMOVDDUP    constants<>+0(SB), X5
+	VTESTPD     X2, X2
+	JEQ         none15
+	VMOVDDUP    16(R8), X2
+	VMOVDDUP    152(BX), X6
+	VMOVDDUP    24(R8), X7
+	VFMADD132PD X2, X7, X6
+	VMOVDDUP    (R8), X7
+	VMOVDDUP    120(BX), X8
+	VFMADD132PD X7, X2, X8
+	VMOVDDUP    136(BX), X2
+	VFMADD132PD X7, X6, X2
+	VMOVDDUP    8(R8), X6
+	VMOVDDUP    128(BX), X7
+	VFMADD132PD X6, X8, X7
+	VMOVDDUP    144(BX), X8
+	VFMADD132PD X6, X2, X8
+	VMOVUPD     X7, X3
+	VMOVUPD     X8, X5
+
+none15:
+	VMOVDDUP    16(DX), X2
+	VADDPD      X3, X2, X2
+	VMOVDDUP    24(DX), X3
+	VADDPD      X5, X3, X3
+	VMOVSD      X2, 16(R8)
+	VMOVSD      X3, 24(R8)
+	VCMPPD      $0x00, constants<>+0(SB), X4, X4
+	VMOVDDUP    constants<>+0(SB), X2
+	VMOVDDUP    constants<>+0(SB), X3
+	VTESTPD     X4, X4
+	JEQ         none16
+	VMOVDDUP    (R8), X4
+	VMOVDDUP    112(BX), X5
+	VMOVDDUP    8(R8), X6
+	VFMADD132PD X4, X6, X5
+	VMOVUPD     X4, X2
+	VMOVUPD     X5, X3
+
+none16:
+	VMOVDDUP (DX), X4
+	VADDPD   X2, X4, X4
+	VMOVDDUP 8(DX), X2
+	VADDPD   X3, X2, X2
+	VMOVSD   X4, (R8)
+	VMOVSD   X2, 8(R8)
+	RET
+
+other13:
+	MOVQ     yLen+16(FP), BX
+	IMUL3Q   $0x00000002, BX, DX
+	LEAQ     2(DX), DX
+	MOVQ     BX, R8
+	SUBQ     $+1, R8
+	IMULQ    BX, R8
+	SARQ     $0x01, R8
+	LEAQ     (DX)(R8*1), AX
+	MOVQ     AX, (SP)
+	MOVQ     normalsArg+40(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 8(SP)
+	MOVQ     8(SP), R8
+	ADDQ     $+8, R8
+	MOVQ     8(SP), AX
+	VMOVDDUP 8(AX), X2
+	MOVQ     countArg+56(FP), AX
+	MOVQ     AX, 16(SP)
+	MOVQ     choiceArg+48(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X3
+	MOVQ     $+1, R9
+	CMPQ     R9, 16(SP)
+	JGE      end19
+
+loop18:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R9, X1, X1
+	VMOVDDUP   X1, X4
+	VCMPPD     $0x00, X4, X3, X4
+	MOVQ       R9, R10
+	IMULQ      (SP), R10
+	IMUL3Q     $0x00000008, R10, R10
+	VMOVDDUP   (R8)(R10*1), X5
+	VBLENDVPD  X4, X5, X2, X2
+	ADDQ       $+1, R9
+	CMPQ       R9, 16(SP)
+	JLT        loop18
+
+end19:
+	LEAQ   2(BX), R8
+	IMUL3Q $0x00000008, R8, R8
+	ADDQ   8(SP), R8
+	IMUL3Q $0x00000008, DX, AX
+	MOVQ   AX, 24(SP)
+	IMUL3Q $0x00000008, BX, DX
+	MOVQ   zArg+32(FP), R9
+	ADDQ   SI, R9
+	MOVQ   yArg+8(FP), R10
+	ADDQ   SI, R10
+	MOVQ   $+0, R11
+	CMPQ   R11, DX
+	JGE    end21
+
+loop20:
+	VMOVDDUP (R9)(R11*1), X4
+	LEAQ     (R8)(R11*1), R12
+	VMOVDDUP (R12), X5
+	MOVQ     $+1, R13
+	CMPQ     R13, 16(SP)
+	JGE      end23
+
+loop22:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R13, X1, X1
+	VMOVDDUP   X1, X6
+	VCMPPD     $0x00, X6, X3, X6
+	MOVQ       R13, R14
+	IMULQ      (SP), R14
+	IMUL3Q     $0x00000008, R14, R14
+	VMOVDDUP   (R12)(R14*1), X7
+	VBLENDVPD  X6, X7, X5, X5
+	ADDQ       $+1, R13
+	CMPQ       R13, 16(SP)
+	JLT        loop22
+
+end23:
+	VMULPD       X2, X5, X5
+	VMOVUPD      X5, X6
+	VPSRLQ       $0x01, X6, X6
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X6, X1, X6
+	VMULPD       X6, X5, X7
+	VFNMADD213PD constants<>+64(SB), X6, X7
+	VMULPD       X7, X6, X8
+	VMOVDDUP     constants<>+832(SB), X9
+	VFMADD213PD  constants<>+864(SB), X7, X9
+	VFMADD213PD  constants<>+608(SB), X7, X9
+	VFMADD132PD  X9, X6, X8
+	VMULPD       X8, X5, X5
+	VFNMADD213PD constants<>+64(SB), X8, X5
+	VMULPD       X5, X8, X6
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X5
+	VFMADD132PD  X5, X8, X6
+	VMULPD       X6, X4, X4
+	VMOVSD       X4, (R10)(R11*1)
+	ADDQ         $+8, R11
+	CMPQ         R11, DX
+	JLT          loop20
+
+end21:
+	MOVQ   BX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 32(SP)
+	MOVQ   32(SP), AX
+	SUBQ   $+1, AX
+	MOVQ   AX, 40(SP)
+	IMUL3Q $0x00000002, 32(SP), DX
+	MOVQ   BX, AX
+	SUBQ   DX, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   xArg+24(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+0, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 32(SP)
+	JGE    end25
+
+loop24:
+	MOVQ     40(SP), BX
+	SUBQ     64(SP), BX
+	IMUL3Q   $0x00000002, BX, BX
+	ADDQ     48(SP), BX
+	VMOVDDUP constants<>+0(SB), X2
+	VMOVDDUP constants<>+0(SB), X4
+	MOVQ     BX, DX
+	SUBQ     $+1, DX
+	IMULQ    BX, DX
+	SARQ     $0x01, DX
+	IMUL3Q   $0x00000008, DX, DX
+	IMUL3Q   $0x00000008, BX, R8
+	LEAQ     1(BX), R9
+	IMUL3Q   $0x00000008, R9, R9
+	MOVQ     $+0, R11
+	CMPQ     R11, 16(SP)
+	JGE      end27
+
+loop26:
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R11, X1, X1
+	VMOVDDUP    X1, X5
+	VCMPPD      $0x00, X5, X3, X5
+	MOVQ        R11, R12
+	IMULQ       (SP), R12
+	IMUL3Q      $0x00000008, R12, R12
+	ADDQ        8(SP), R12
+	ADDQ        24(SP), R12
+	LEAQ        (R12)(DX*1), R12
+	LEAQ        (R12)(R8*1), R13
+	VTESTPD     X5, X5
+	JEQ         none28
+	VMOVDDUP    (R10)(R8*1), X5
+	VMOVDDUP    (R13)(R8*1), X6
+	VMOVDDUP    (R10)(R9*1), X7
+	VFMADD132PD X5, X7, X6
+	IMUL3Q      $0x00000008, BX, R14
+	MOVQ        $+0, R15
+	CMPQ        R15, R14
+	JGE         end30
+
+loop29:
+	VMOVDDUP    (R10)(R15*1), X7
+	VMOVDDUP    (R12)(R15*1), X8
+	VFMADD231PD X8, X7, X5
+	VMOVDDUP    (R13)(R15*1), X8
+	VFMADD231PD X8, X7, X6
+	ADDQ        $+8, R15
+	CMPQ        R15, R14
+	JLT         loop29
+
+end30:
+	VMOVUPD X5, X2
+	VMOVUPD X6, X4
+
+none28:
+	ADDQ $+1, R11
+	CMPQ R11, 16(SP)
+	JLT  loop26
+
+end27:
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX)(R8*1), X5
+	VADDPD   X2, X5, X5
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX)(R9*1), X2
+	VADDPD   X4, X2, X2
+	VMOVSD   X5, (R10)(R8*1)
+	VMOVSD   X2, (R10)(R9*1)
+	ADDQ     $+1, 64(SP)
+	MOVQ     64(SP), AX
+	CMPQ     AX, 32(SP)
+	JLT      loop24
+
+end25:
+	CMPQ     48(SP), $+0
+	JLE      else31
+	VMOVDDUP (R10), X2
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX), X3
+	VADDPD   X3, X2, X2
+	VMOVSD   X2, (R10)
+
+else31:
+	RET
+
+other17:
+wide1:
+	CMPQ yLen+16(FP), $+1
+	JNE  other34
+	CMPQ countArg+56(FP), $+1
+	JNE  other34
+
+	// 2 × 4 lanes at a time
+lanes35:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done36
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	VMULPD       (BX)(DI*1), Y4, Y4
+	VMULPD       32(BX)(DI*1), Y5, Y5
+	VMOVUPD      Y4, Y2
+	VMOVUPD      Y5, Y3
+	VPSRLQ       $0x01, Y2, Y2
+	VPSRLQ       $0x01, Y3, Y3
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y2, Y1, Y2
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y3, Y1, Y3
+	VMULPD       Y2, Y4, Y6
+	VMULPD       Y3, Y5, Y7
+	VFNMADD213PD constants<>+64(SB), Y2, Y6
+	VFNMADD213PD constants<>+64(SB), Y3, Y7
+	VMULPD       Y6, Y2, Y8
+	VMULPD       Y7, Y3, Y9
+	VBROADCASTSD constants<>+832(SB), Y10
+	VFMADD213PD  constants<>+864(SB), Y6, Y10
+	VBROADCASTSD constants<>+832(SB), Y11
+	VFMADD213PD  constants<>+864(SB), Y7, Y11
+	VFMADD213PD  constants<>+608(SB), Y6, Y10
+	VFMADD213PD  constants<>+608(SB), Y7, Y11
+	VFMADD132PD  Y10, Y2, Y8
+	VFMADD132PD  Y11, Y3, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y8, Y4
+	VFNMADD213PD constants<>+64(SB), Y9, Y5
+	VMULPD       Y4, Y8, Y2
+	VMULPD       Y5, Y9, Y3
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y8, Y2
+	VFMADD132PD  Y5, Y9, Y3
+	MOVQ         zArg+32(FP), BX
+	ADDQ         SI, BX
+	VMULPD       (BX), Y2, Y4
+	VMULPD       32(BX), Y3, Y5
+	MOVQ         yArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y4, (BX)
+	VMOVUPD      Y5, 32(BX)
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	VADDPD       (DX), Y2, Y2
+	VADDPD       32(DX), Y3, Y3
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes35
+
+done36:
+	VZEROUPPER
+	JMP general33
+
+other34:
+	CMPQ yLen+16(FP), $+2
+	JNE  other37
+	CMPQ countArg+56(FP), $+1
+	JNE  other37
+
+	// 2 × 4 lanes at a time
+lanes38:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done39
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y2
+	VMOVUPD      32(BX)(DI*1), Y3
+	VMULPD       (BX)(DI*4), Y2, Y4
+	VMULPD       32(BX)(DI*4), Y3, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPSRLQ       $0x01, Y6, Y6
+	VPSRLQ       $0x01, Y7, Y7
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y7, Y1, Y7
+	VMULPD       Y6, Y4, Y8
+	VMULPD       Y7, Y5, Y9
+	VFNMADD213PD constants<>+64(SB), Y6, Y8
+	VFNMADD213PD constants<>+64(SB), Y7, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y8, Y12
+	VBROADCASTSD constants<>+832(SB), Y13
+	VFMADD213PD  constants<>+864(SB), Y9, Y13
+	VFMADD213PD  constants<>+608(SB), Y8, Y12
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD132PD  Y12, Y6, Y10
+	VFMADD132PD  Y13, Y7, Y11
+	VMULPD       Y10, Y4, Y4
+	VMULPD       Y11, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y10, Y4
+	VFNMADD213PD constants<>+64(SB), Y11, Y5
+	VMULPD       Y4, Y10, Y6
+	VMULPD       Y5, Y11, Y7
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y10, Y6
+	VFMADD132PD  Y5, Y11, Y7
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMULPD       (DX), Y6, Y4
+	VMULPD       32(DX), Y7, Y5
+	MOVQ         yArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         choiceArg+48(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Y6
+	VMOVUPD      32(R9), Y7
+	VMOVUPD      Y4, (R8)
+	VMOVUPD      Y5, 32(R8)
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (BX)(CX*1), Y2, Y8
+	VMULPD       32(BX)(CX*1), Y3, Y9
+	VMOVUPD      Y8, Y2
+	VMOVUPD      Y9, Y3
+	VPSRLQ       $0x01, Y2, Y2
+	VPSRLQ       $0x01, Y3, Y3
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y2, Y1, Y2
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y3, Y1, Y3
+	VMULPD       Y2, Y8, Y10
+	VMULPD       Y3, Y9, Y11
+	VFNMADD213PD constants<>+64(SB), Y2, Y10
+	VFNMADD213PD constants<>+64(SB), Y3, Y11
+	VMULPD       Y10, Y2, Y12
+	VMULPD       Y11, Y3, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y2, Y12
+	VFMADD132PD  Y15, Y3, Y13
+	VMULPD       Y12, Y8, Y8
+	VMULPD       Y13, Y9, Y9
+	VFNMADD213PD constants<>+64(SB), Y12, Y8
+	VFNMADD213PD constants<>+64(SB), Y13, Y9
+	VMULPD       Y8, Y12, Y2
+	VMULPD       Y9, Y13, Y3
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y8
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y9
+	VFMADD132PD  Y8, Y12, Y2
+	VFMADD132PD  Y9, Y13, Y3
+	VMULPD       (DX)(DI*1), Y2, Y4
+	VMULPD       32(DX)(DI*1), Y3, Y5
+	VMOVUPD      Y4, (R8)(DI*1)
+	VMOVUPD      Y5, 32(R8)(DI*1)
+	VCMPPD       $0x00, constants<>+0(SB), Y6, Y6
+	VCMPPD       $0x00, constants<>+0(SB), Y7, Y7
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VMOVUPD      (R8), Y8
+	VMOVUPD      32(R8), Y9
+	VMOVUPD      (R8)(DI*1), Y12
+	VMOVUPD      32(R8)(DI*1), Y13
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VBLENDVPD    Y6, Y8, Y2, Y2
+	VBLENDVPD    Y7, Y9, Y3, Y3
+	VBLENDVPD    Y6, Y10, Y4, Y4
+	VBLENDVPD    Y7, Y11, Y5, Y5
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	VADDPD       (BX), Y2, Y6
+	VADDPD       32(BX), Y3, Y7
+	VADDPD       (BX)(DI*1), Y4, Y2
+	VADDPD       32(BX)(DI*1), Y5, Y3
+	VMOVUPD      Y6, (R8)
+	VMOVUPD      Y7, 32(R8)
+	VMOVUPD      Y2, (R8)(DI*1)
+	VMOVUPD      Y3, 32(R8)(DI*1)
+	ADDQ         $0x00000040, SI
+	JMP          lanes38
+
+done39:
+	VZEROUPPER
+	JMP general33
+
+other37:
+	CMPQ yLen+16(FP), $+3
+	JNE  other40
+	CMPQ countArg+56(FP), $+1
+	JNE  other40
+
+	// 2 × 4 lanes at a time
+lanes41:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done42
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y2
+	VMOVUPD      32(BX)(DI*1), Y3
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (BX)(CX*1), Y2, Y4
+	VMULPD       32(BX)(CX*1), Y3, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPSRLQ       $0x01, Y6, Y6
+	VPSRLQ       $0x01, Y7, Y7
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y7, Y1, Y7
+	VMULPD       Y6, Y4, Y8
+	VMULPD       Y7, Y5, Y9
+	VFNMADD213PD constants<>+64(SB), Y6, Y8
+	VFNMADD213PD constants<>+64(SB), Y7, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y8, Y12
+	VBROADCASTSD constants<>+832(SB), Y13
+	VFMADD213PD  constants<>+864(SB), Y9, Y13
+	VFMADD213PD  constants<>+608(SB), Y8, Y12
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD132PD  Y12, Y6, Y10
+	VFMADD132PD  Y13, Y7, Y11
+	VMULPD       Y10, Y4, Y4
+	VMULPD       Y11, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y10, Y4
+	VFNMADD213PD constants<>+64(SB), Y11, Y5
+	VMULPD       Y4, Y10, Y6
+	VMULPD       Y5, Y11, Y7
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y10, Y6
+	VFMADD132PD  Y5, Y11, Y7
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMULPD       (DX), Y6, Y4
+	VMULPD       32(DX), Y7, Y5
+	MOVQ         yArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         choiceArg+48(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      32(R9), Y0
+	VMOVUPD      Y0, 32(SP)
+	VMOVUPD      Y4, (R8)
+	VMOVUPD      Y5, 32(R8)
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (BX)(CX*1), Y2, Y6
+	VMULPD       32(BX)(CX*1), Y3, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+64(SB), Y12, Y6
+	VFNMADD213PD constants<>+64(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	VMULPD       (DX)(DI*1), Y8, Y4
+	VMULPD       32(DX)(DI*1), Y9, Y5
+	VMOVUPD      Y4, (R8)(DI*1)
+	VMOVUPD      Y5, 32(R8)(DI*1)
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (BX)(CX*1), Y2, Y6
+	VMULPD       32(BX)(CX*1), Y3, Y7
+	VMOVUPD      Y6, Y2
+	VMOVUPD      Y7, Y3
+	VPSRLQ       $0x01, Y2, Y2
+	VPSRLQ       $0x01, Y3, Y3
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y2, Y1, Y2
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y3, Y1, Y3
+	VMULPD       Y2, Y6, Y8
+	VMULPD       Y3, Y7, Y9
+	VFNMADD213PD constants<>+64(SB), Y2, Y8
+	VFNMADD213PD constants<>+64(SB), Y3, Y9
+	VMULPD       Y8, Y2, Y10
+	VMULPD       Y9, Y3, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y8, Y12
+	VBROADCASTSD constants<>+832(SB), Y13
+	VFMADD213PD  constants<>+864(SB), Y9, Y13
+	VFMADD213PD  constants<>+608(SB), Y8, Y12
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD132PD  Y12, Y2, Y10
+	VFMADD132PD  Y13, Y3, Y11
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y11, Y7, Y7
+	VFNMADD213PD constants<>+64(SB), Y10, Y6
+	VFNMADD213PD constants<>+64(SB), Y11, Y7
+	VMULPD       Y6, Y10, Y2
+	VMULPD       Y7, Y11, Y3
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y7
+	VFMADD132PD  Y6, Y10, Y2
+	VFMADD132PD  Y7, Y11, Y3
+	VMULPD       (DX)(DI*2), Y2, Y4
+	VMULPD       32(DX)(DI*2), Y3, Y5
+	VMOVUPD      Y4, (R8)(DI*2)
+	VMOVUPD      Y5, 32(R8)(DI*2)
+	VMOVUPD      (SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	VMOVUPD      (R8)(DI*1), Y8
+	VMOVUPD      32(R8)(DI*1), Y9
+	VMOVUPD      (R8)(DI*2), Y12
+	VMOVUPD      32(R8)(DI*2), Y13
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VMOVUPD      (R8), Y12
+	VMOVUPD      32(R8), Y13
+	VMOVUPD      (BX)(DI*8), Y14
+	VFMADD132PD  Y12, Y8, Y14
+	VMOVUPD      32(BX)(DI*8), Y15
+	VFMADD132PD  Y13, Y9, Y15
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y12, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y13, Y11, Y9
+	VBLENDVPD    Y2, Y14, Y4, Y4
+	VBLENDVPD    Y3, Y15, Y5, Y5
+	VBLENDVPD    Y2, Y8, Y6, Y6
+	VBLENDVPD    Y3, Y9, Y7, Y7
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	VADDPD       (BX)(DI*1), Y4, Y2
+	VADDPD       32(BX)(DI*1), Y5, Y3
+	VADDPD       (BX)(DI*2), Y6, Y4
+	VADDPD       32(BX)(DI*2), Y7, Y5
+	VMOVUPD      Y2, (R8)(DI*1)
+	VMOVUPD      Y3, 32(R8)(DI*1)
+	VMOVUPD      Y4, (R8)(DI*2)
+	VMOVUPD      Y5, 32(R8)(DI*2)
+	VMOVUPD      (BX), Y4
+	VMOVUPD      32(BX), Y5
+	VADDPD       (R8), Y4, Y2
+	VADDPD       32(R8), Y5, Y3
+	VMOVUPD      Y2, (R8)
+	VMOVUPD      Y3, 32(R8)
+	ADDQ         $0x00000040, SI
+	JMP          lanes41
+
+done42:
+	VZEROUPPER
+	JMP general33
+
+other40:
+	CMPQ yLen+16(FP), $+4
+	JNE  other43
+	CMPQ countArg+56(FP), $+1
+	JNE  other43
+
+	// 2 × 4 lanes at a time
+lanes44:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done45
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y2
+	VMOVUPD      32(BX)(DI*1), Y3
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (BX)(CX*1), Y2, Y4
+	VMULPD       32(BX)(CX*1), Y3, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPSRLQ       $0x01, Y6, Y6
+	VPSRLQ       $0x01, Y7, Y7
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y7, Y1, Y7
+	VMULPD       Y6, Y4, Y8
+	VMULPD       Y7, Y5, Y9
+	VFNMADD213PD constants<>+64(SB), Y6, Y8
+	VFNMADD213PD constants<>+64(SB), Y7, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y8, Y12
+	VBROADCASTSD constants<>+832(SB), Y13
+	VFMADD213PD  constants<>+864(SB), Y9, Y13
+	VFMADD213PD  constants<>+608(SB), Y8, Y12
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD132PD  Y12, Y6, Y10
+	VFMADD132PD  Y13, Y7, Y11
+	VMULPD       Y10, Y4, Y4
+	VMULPD       Y11, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y10, Y4
+	VFNMADD213PD constants<>+64(SB), Y11, Y5
+	VMULPD       Y4, Y10, Y6
+	VMULPD       Y5, Y11, Y7
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y10, Y6
+	VFMADD132PD  Y5, Y11, Y7
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMULPD       (DX), Y6, Y4
+	VMULPD       32(DX), Y7, Y5
+	MOVQ         yArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         choiceArg+48(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      32(R9), Y0
+	VMOVUPD      Y0, 32(SP)
+	VMOVUPD      Y4, (R8)
+	VMOVUPD      Y5, 32(R8)
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (BX)(CX*1), Y2, Y6
+	VMULPD       32(BX)(CX*1), Y3, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+64(SB), Y12, Y6
+	VFNMADD213PD constants<>+64(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	VMULPD       (DX)(DI*1), Y8, Y4
+	VMULPD       32(DX)(DI*1), Y9, Y5
+	VMOVUPD      Y4, (R8)(DI*1)
+	VMOVUPD      Y5, 32(R8)(DI*1)
+	VMULPD       (BX)(DI*8), Y2, Y6
+	VMULPD       32(BX)(DI*8), Y3, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+64(SB), Y12, Y6
+	VFNMADD213PD constants<>+64(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	VMULPD       (DX)(DI*2), Y8, Y4
+	VMULPD       32(DX)(DI*2), Y9, Y5
+	VMOVUPD      Y4, (R8)(DI*2)
+	VMOVUPD      Y5, 32(R8)(DI*2)
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (BX)(CX*1), Y2, Y6
+	VMULPD       32(BX)(CX*1), Y3, Y7
+	VMOVUPD      Y6, Y2
+	VMOVUPD      Y7, Y3
+	VPSRLQ       $0x01, Y2, Y2
+	VPSRLQ       $0x01, Y3, Y3
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y2, Y1, Y2
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y3, Y1, Y3
+	VMULPD       Y2, Y6, Y8
+	VMULPD       Y3, Y7, Y9
+	VFNMADD213PD constants<>+64(SB), Y2, Y8
+	VFNMADD213PD constants<>+64(SB), Y3, Y9
+	VMULPD       Y8, Y2, Y10
+	VMULPD       Y9, Y3, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y8, Y12
+	VBROADCASTSD constants<>+832(SB), Y13
+	VFMADD213PD  constants<>+864(SB), Y9, Y13
+	VFMADD213PD  constants<>+608(SB), Y8, Y12
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD132PD  Y12, Y2, Y10
+	VFMADD132PD  Y13, Y3, Y11
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y11, Y7, Y7
+	VFNMADD213PD constants<>+64(SB), Y10, Y6
+	VFNMADD213PD constants<>+64(SB), Y11, Y7
+	VMULPD       Y6, Y10, Y2
+	VMULPD       Y7, Y11, Y3
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y7
+	VFMADD132PD  Y6, Y10, Y2
+	VFMADD132PD  Y7, Y11, Y3
+	IMUL3Q       $0x00000003, DI, CX
+	VMULPD       (DX)(CX*1), Y2, Y4
+	VMULPD       32(DX)(CX*1), Y3, Y5
+	VMOVUPD      Y4, (R8)(CX*1)
+	VMOVUPD      Y5, 32(R8)(CX*1)
+	VMOVUPD      (SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	VORPD        Y3, Y2, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none46
+	VMOVUPD      (R8)(DI*2), Y8
+	VMOVUPD      32(R8)(DI*2), Y9
+	VMOVUPD      (R8)(CX*1), Y12
+	VMOVUPD      32(R8)(CX*1), Y13
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VMOVUPD      (R8), Y12
+	VMOVUPD      32(R8), Y13
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVUPD      (BX)(CX*1), Y14
+	VFMADD132PD  Y12, Y8, Y14
+	VMOVUPD      32(BX)(CX*1), Y15
+	VFMADD132PD  Y13, Y9, Y15
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y12, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y13, Y11, Y9
+	VMOVUPD      (R8)(DI*1), Y10
+	VMOVUPD      32(R8)(DI*1), Y11
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (BX)(CX*1), Y12
+	VFMADD132PD  Y10, Y14, Y12
+	VMOVUPD      32(BX)(CX*1), Y13
+	VFMADD132PD  Y11, Y15, Y13
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (BX)(CX*1), Y14
+	VFMADD132PD  Y10, Y8, Y14
+	VMOVUPD      32(BX)(CX*1), Y15
+	VFMADD132PD  Y11, Y9, Y15
+	VBLENDVPD    Y2, Y12, Y4, Y4
+	VBLENDVPD    Y3, Y13, Y5, Y5
+	VBLENDVPD    Y2, Y14, Y6, Y6
+	VBLENDVPD    Y3, Y15, Y7, Y7
+
+none46:
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	VADDPD       (DX)(DI*2), Y4, Y2
+	VADDPD       32(DX)(DI*2), Y5, Y3
+	IMUL3Q       $0x00000003, DI, CX
+	VADDPD       (DX)(CX*1), Y6, Y4
+	VADDPD       32(DX)(CX*1), Y7, Y5
+	VMOVUPD      Y2, (R8)(DI*2)
+	VMOVUPD      Y3, 32(R8)(DI*2)
+	VMOVUPD      Y4, (R8)(CX*1)
+	VMOVUPD      Y5, 32(R8)(CX*1)
+	VMOVUPD      (SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	VMOVUPD      (R8), Y8
+	VMOVUPD      32(R8), Y9
+	VMOVUPD      (R8)(DI*1), Y12
+	VMOVUPD      32(R8)(DI*1), Y13
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VBLENDVPD    Y2, Y8, Y4, Y4
+	VBLENDVPD    Y3, Y9, Y5, Y5
+	VBLENDVPD    Y2, Y10, Y6, Y6
+	VBLENDVPD    Y3, Y11, Y7, Y7
+	VADDPD       (DX), Y4, Y2
+	VADDPD       32(DX), Y5, Y3
+	VADDPD       (DX)(DI*1), Y6, Y4
+	VADDPD       32(DX)(DI*1), Y7, Y5
+	VMOVUPD      Y2, (R8)
+	VMOVUPD      Y3, 32(R8)
+	VMOVUPD      Y4, (R8)(DI*1)
+	VMOVUPD      Y5, 32(R8)(DI*1)
+	ADDQ         $0x00000040, SI
+	JMP          lanes44
+
+done45:
+	VZEROUPPER
+	JMP general33
+
+other43:
+	CMPQ yLen+16(FP), $+5
+	JNE  other47
+	CMPQ countArg+56(FP), $+1
+	JNE  other47
+
+	// 2 × 4 lanes at a time
+lanes48:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done49
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y2
+	VMOVUPD      32(BX)(DI*1), Y3
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (BX)(CX*1), Y2, Y4
+	VMULPD       32(BX)(CX*1), Y3, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPSRLQ       $0x01, Y6, Y6
+	VPSRLQ       $0x01, Y7, Y7
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y7, Y1, Y7
+	VMULPD       Y6, Y4, Y8
+	VMULPD       Y7, Y5, Y9
+	VFNMADD213PD constants<>+64(SB), Y6, Y8
+	VFNMADD213PD constants<>+64(SB), Y7, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y8, Y12
+	VBROADCASTSD constants<>+832(SB), Y13
+	VFMADD213PD  constants<>+864(SB), Y9, Y13
+	VFMADD213PD  constants<>+608(SB), Y8, Y12
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD132PD  Y12, Y6, Y10
+	VFMADD132PD  Y13, Y7, Y11
+	VMULPD       Y10, Y4, Y4
+	VMULPD       Y11, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y10, Y4
+	VFNMADD213PD constants<>+64(SB), Y11, Y5
+	VMULPD       Y4, Y10, Y6
+	VMULPD       Y5, Y11, Y7
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y10, Y6
+	VFMADD132PD  Y5, Y11, Y7
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMULPD       (DX), Y6, Y4
+	VMULPD       32(DX), Y7, Y5
+	MOVQ         yArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         choiceArg+48(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      32(R9), Y0
+	VMOVUPD      Y0, 32(SP)
+	VMOVUPD      Y4, (R8)
+	VMOVUPD      Y5, 32(R8)
+	VMULPD       (BX)(DI*8), Y2, Y6
+	VMULPD       32(BX)(DI*8), Y3, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+64(SB), Y12, Y6
+	VFNMADD213PD constants<>+64(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	VMULPD       (DX)(DI*1), Y8, Y4
+	VMULPD       32(DX)(DI*1), Y9, Y5
+	VMOVUPD      Y4, (R8)(DI*1)
+	VMOVUPD      Y5, 32(R8)(DI*1)
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (BX)(CX*1), Y2, Y6
+	VMULPD       32(BX)(CX*1), Y3, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+64(SB), Y12, Y6
+	VFNMADD213PD constants<>+64(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	VMULPD       (DX)(DI*2), Y8, Y4
+	VMULPD       32(DX)(DI*2), Y9, Y5
+	VMOVUPD      Y4, (R8)(DI*2)
+	VMOVUPD      Y5, 32(R8)(DI*2)
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (BX)(CX*1), Y2, Y6
+	VMULPD       32(BX)(CX*1), Y3, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+64(SB), Y12, Y6
+	VFNMADD213PD constants<>+64(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VMULPD       (DX)(CX*1), Y8, Y4
+	VMULPD       32(DX)(CX*1), Y9, Y5
+	VMOVUPD      Y4, (R8)(CX*1)
+	VMOVUPD      Y5, 32(R8)(CX*1)
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (BX)(CX*1), Y2, Y6
+	VMULPD       32(BX)(CX*1), Y3, Y7
+	VMOVUPD      Y6, Y2
+	VMOVUPD      Y7, Y3
+	VPSRLQ       $0x01, Y2, Y2
+	VPSRLQ       $0x01, Y3, Y3
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y2, Y1, Y2
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y3, Y1, Y3
+	VMULPD       Y2, Y6, Y8
+	VMULPD       Y3, Y7, Y9
+	VFNMADD213PD constants<>+64(SB), Y2, Y8
+	VFNMADD213PD constants<>+64(SB), Y3, Y9
+	VMULPD       Y8, Y2, Y10
+	VMULPD       Y9, Y3, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y8, Y12
+	VBROADCASTSD constants<>+832(SB), Y13
+	VFMADD213PD  constants<>+864(SB), Y9, Y13
+	VFMADD213PD  constants<>+608(SB), Y8, Y12
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD132PD  Y12, Y2, Y10
+	VFMADD132PD  Y13, Y3, Y11
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y11, Y7, Y7
+	VFNMADD213PD constants<>+64(SB), Y10, Y6
+	VFNMADD213PD constants<>+64(SB), Y11, Y7
+	VMULPD       Y6, Y10, Y2
+	VMULPD       Y7, Y11, Y3
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y7
+	VFMADD132PD  Y6, Y10, Y2
+	VFMADD132PD  Y7, Y11, Y3
+	VMULPD       (DX)(DI*4), Y2, Y4
+	VMULPD       32(DX)(DI*4), Y3, Y5
+	VMOVUPD      Y4, (R8)(DI*4)
+	VMOVUPD      Y5, 32(R8)(DI*4)
+	VMOVUPD      (SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	VORPD        Y3, Y2, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none50
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R8)(CX*1), Y8
+	VMOVUPD      32(R8)(CX*1), Y9
+	VMOVUPD      (R8)(DI*4), Y12
+	VMOVUPD      32(R8)(DI*4), Y13
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VMOVUPD      (R8), Y12
+	VMOVUPD      32(R8), Y13
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (BX)(CX*1), Y14
+	VFMADD132PD  Y12, Y8, Y14
+	VMOVUPD      32(BX)(CX*1), Y15
+	VFMADD132PD  Y13, Y9, Y15
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y12, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y13, Y11, Y9
+	VMOVUPD      (R8)(DI*1), Y10
+	VMOVUPD      32(R8)(DI*1), Y11
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (BX)(CX*1), Y12
+	VFMADD132PD  Y10, Y14, Y12
+	VMOVUPD      32(BX)(CX*1), Y13
+	VFMADD132PD  Y11, Y15, Y13
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (BX)(CX*1), Y14
+	VFMADD132PD  Y10, Y8, Y14
+	VMOVUPD      32(BX)(CX*1), Y15
+	VFMADD132PD  Y11, Y9, Y15
+	VMOVUPD      (R8)(DI*2), Y8
+	VMOVUPD      32(R8)(DI*2), Y9
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (BX)(CX*1), Y12
+	VFMADD132PD  Y8, Y14, Y12
+	VMOVUPD      32(BX)(CX*1), Y13
+	VFMADD132PD  Y9, Y15, Y13
+	VBLENDVPD    Y2, Y10, Y4, Y4
+	VBLENDVPD    Y3, Y11, Y5, Y5
+	VBLENDVPD    Y2, Y12, Y6, Y6
+	VBLENDVPD    Y3, Y13, Y7, Y7
+
+none50:
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	IMUL3Q       $0x00000003, DI, CX
+	VADDPD       (DX)(CX*1), Y4, Y2
+	VADDPD       32(DX)(CX*1), Y5, Y3
+	VADDPD       (DX)(DI*4), Y6, Y4
+	VADDPD       32(DX)(DI*4), Y7, Y5
+	VMOVUPD      Y2, (R8)(CX*1)
+	VMOVUPD      Y3, 32(R8)(CX*1)
+	VMOVUPD      Y4, (R8)(DI*4)
+	VMOVUPD      Y5, 32(R8)(DI*4)
+	VMOVUPD      (SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	VMOVUPD      (R8)(DI*1), Y8
+	VMOVUPD      32(R8)(DI*1), Y9
+	VMOVUPD      (R8)(DI*2), Y12
+	VMOVUPD      32(R8)(DI*2), Y13
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VMOVUPD      (R8), Y12
+	VMOVUPD      32(R8), Y13
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (BX)(CX*1), Y14
+	VFMADD132PD  Y12, Y8, Y14
+	VMOVUPD      32(BX)(CX*1), Y15
+	VFMADD132PD  Y13, Y9, Y15
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y12, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y13, Y11, Y9
+	VBLENDVPD    Y2, Y14, Y4, Y4
+	VBLENDVPD    Y3, Y15, Y5, Y5
+	VBLENDVPD    Y2, Y8, Y6, Y6
+	VBLENDVPD    Y3, Y9, Y7, Y7
+	VADDPD       (DX)(DI*1), Y4, Y2
+	VADDPD       32(DX)(DI*1), Y5, Y3
+	VADDPD       (DX)(DI*2), Y6, Y4
+	VADDPD       32(DX)(DI*2), Y7, Y5
+	VMOVUPD      Y2, (R8)(DI*1)
+	VMOVUPD      Y3, 32(R8)(DI*1)
+	VMOVUPD      Y4, (R8)(DI*2)
+	VMOVUPD      Y5, 32(R8)(DI*2)
+	VMOVUPD      (DX), Y4
+	VMOVUPD      32(DX), Y5
+	VADDPD       (R8), Y4, Y2
+	VADDPD       32(R8), Y5, Y3
+	VMOVUPD      Y2, (R8)
+	VMOVUPD      Y3, 32(R8)
+	ADDQ         $0x00000040, SI
+	JMP          lanes48
+
+done49:
+	VZEROUPPER
+	JMP general33
+
+other47:
+	CMPQ yLen+16(FP), $+6
+	JNE  other51
+	CMPQ countArg+56(FP), $+1
+	JNE  other51
+
+	// 2 × 4 lanes at a time
+lanes52:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done53
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y2
+	VMOVUPD      32(BX)(DI*1), Y3
+	VMULPD       (BX)(DI*8), Y2, Y4
+	VMULPD       32(BX)(DI*8), Y3, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPSRLQ       $0x01, Y6, Y6
+	VPSRLQ       $0x01, Y7, Y7
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y7, Y1, Y7
+	VMULPD       Y6, Y4, Y8
+	VMULPD       Y7, Y5, Y9
+	VFNMADD213PD constants<>+64(SB), Y6, Y8
+	VFNMADD213PD constants<>+64(SB), Y7, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y8, Y12
+	VBROADCASTSD constants<>+832(SB), Y13
+	VFMADD213PD  constants<>+864(SB), Y9, Y13
+	VFMADD213PD  constants<>+608(SB), Y8, Y12
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD132PD  Y12, Y6, Y10
+	VFMADD132PD  Y13, Y7, Y11
+	VMULPD       Y10, Y4, Y4
+	VMULPD       Y11, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y10, Y4
+	VFNMADD213PD constants<>+64(SB), Y11, Y5
+	VMULPD       Y4, Y10, Y6
+	VMULPD       Y5, Y11, Y7
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y10, Y6
+	VFMADD132PD  Y5, Y11, Y7
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMULPD       (DX), Y6, Y4
+	VMULPD       32(DX), Y7, Y5
+	MOVQ         yArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         choiceArg+48(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      32(R9), Y0
+	VMOVUPD      Y0, 32(SP)
+	VMOVUPD      Y4, (R8)
+	VMOVUPD      Y5, 32(R8)
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (BX)(CX*1), Y2, Y6
+	VMULPD       32(BX)(CX*1), Y3, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+64(SB), Y12, Y6
+	VFNMADD213PD constants<>+64(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	VMULPD       (DX)(DI*1), Y8, Y4
+	VMULPD       32(DX)(DI*1), Y9, Y5
+	VMOVUPD      Y4, (R8)(DI*1)
+	VMOVUPD      Y5, 32(R8)(DI*1)
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (BX)(CX*1), Y2, Y6
+	VMULPD       32(BX)(CX*1), Y3, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+64(SB), Y12, Y6
+	VFNMADD213PD constants<>+64(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	VMULPD       (DX)(DI*2), Y8, Y4
+	VMULPD       32(DX)(DI*2), Y9, Y5
+	VMOVUPD      Y4, (R8)(DI*2)
+	VMOVUPD      Y5, 32(R8)(DI*2)
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (BX)(CX*1), Y2, Y6
+	VMULPD       32(BX)(CX*1), Y3, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+64(SB), Y12, Y6
+	VFNMADD213PD constants<>+64(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VMULPD       (DX)(CX*1), Y8, Y4
+	VMULPD       32(DX)(CX*1), Y9, Y5
+	VMOVUPD      Y4, (R8)(CX*1)
+	VMOVUPD      Y5, 32(R8)(CX*1)
+	IMUL3Q       $0x0000000c, DI, CX
+	VMULPD       (BX)(CX*1), Y2, Y6
+	VMULPD       32(BX)(CX*1), Y3, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+64(SB), Y12, Y6
+	VFNMADD213PD constants<>+64(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	VMULPD       (DX)(DI*4), Y8, Y4
+	VMULPD       32(DX)(DI*4), Y9, Y5
+	VMOVUPD      Y4, (R8)(DI*4)
+	VMOVUPD      Y5, 32(R8)(DI*4)
+	IMUL3Q       $0x0000000d, DI, CX
+	VMULPD       (BX)(CX*1), Y2, Y6
+	VMULPD       32(BX)(CX*1), Y3, Y7
+	VMOVUPD      Y6, Y2
+	VMOVUPD      Y7, Y3
+	VPSRLQ       $0x01, Y2, Y2
+	VPSRLQ       $0x01, Y3, Y3
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y2, Y1, Y2
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y3, Y1, Y3
+	VMULPD       Y2, Y6, Y8
+	VMULPD       Y3, Y7, Y9
+	VFNMADD213PD constants<>+64(SB), Y2, Y8
+	VFNMADD213PD constants<>+64(SB), Y3, Y9
+	VMULPD       Y8, Y2, Y10
+	VMULPD       Y9, Y3, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y8, Y12
+	VBROADCASTSD constants<>+832(SB), Y13
+	VFMADD213PD  constants<>+864(SB), Y9, Y13
+	VFMADD213PD  constants<>+608(SB), Y8, Y12
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD132PD  Y12, Y2, Y10
+	VFMADD132PD  Y13, Y3, Y11
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y11, Y7, Y7
+	VFNMADD213PD constants<>+64(SB), Y10, Y6
+	VFNMADD213PD constants<>+64(SB), Y11, Y7
+	VMULPD       Y6, Y10, Y2
+	VMULPD       Y7, Y11, Y3
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y7
+	VFMADD132PD  Y6, Y10, Y2
+	VFMADD132PD  Y7, Y11, Y3
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (DX)(CX*1), Y2, Y4
+	VMULPD       32(DX)(CX*1), Y3, Y5
+	VMOVUPD      Y4, (R8)(CX*1)
+	VMOVUPD      Y5, 32(R8)(CX*1)
+	VMOVUPD      (SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	VORPD        Y3, Y2, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none54
+	VMOVUPD      (R8)(DI*4), Y8
+	VMOVUPD      32(R8)(DI*4), Y9
+	VMOVUPD      (R8)(CX*1), Y12
+	VMOVUPD      32(R8)(CX*1), Y13
+	IMUL3Q       $0x0000001c, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VMOVUPD      (R8), Y12
+	VMOVUPD      32(R8), Y13
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (BX)(CX*1), Y14
+	VFMADD132PD  Y12, Y8, Y14
+	VMOVUPD      32(BX)(CX*1), Y15
+	VFMADD132PD  Y13, Y9, Y15
+	IMUL3Q       $0x00000018, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y12, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y13, Y11, Y9
+	VMOVUPD      (R8)(DI*1), Y10
+	VMOVUPD      32(R8)(DI*1), Y11
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVUPD      (BX)(CX*1), Y12
+	VFMADD132PD  Y10, Y14, Y12
+	VMOVUPD      32(BX)(CX*1), Y13
+	VFMADD132PD  Y11, Y15, Y13
+	IMUL3Q       $0x00000019, DI, CX
+	VMOVUPD      (BX)(CX*1), Y14
+	VFMADD132PD  Y10, Y8, Y14
+	VMOVUPD      32(BX)(CX*1), Y15
+	VFMADD132PD  Y11, Y9, Y15
+	VMOVUPD      (R8)(DI*2), Y8
+	VMOVUPD      32(R8)(DI*2), Y9
+	IMUL3Q       $0x00000016, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	IMUL3Q       $0x0000001a, DI, CX
+	VMOVUPD      (BX)(CX*1), Y12
+	VFMADD132PD  Y8, Y14, Y12
+	VMOVUPD      32(BX)(CX*1), Y13
+	VFMADD132PD  Y9, Y15, Y13
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R8)(CX*1), Y8
+	VMOVUPD      32(R8)(CX*1), Y9
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVUPD      (BX)(CX*1), Y14
+	VFMADD132PD  Y8, Y10, Y14
+	VMOVUPD      32(BX)(CX*1), Y15
+	VFMADD132PD  Y9, Y11, Y15
+	IMUL3Q       $0x0000001b, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VBLENDVPD    Y2, Y14, Y4, Y4
+	VBLENDVPD    Y3, Y15, Y5, Y5
+	VBLENDVPD    Y2, Y10, Y6, Y6
+	VBLENDVPD    Y3, Y11, Y7, Y7
+
+none54:
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	VADDPD       (DX)(DI*4), Y4, Y2
+	VADDPD       32(DX)(DI*4), Y5, Y3
+	IMUL3Q       $0x00000005, DI, CX
+	VADDPD       (DX)(CX*1), Y6, Y4
+	VADDPD       32(DX)(CX*1), Y7, Y5
+	VMOVUPD      Y2, (R8)(DI*4)
+	VMOVUPD      Y3, 32(R8)(DI*4)
+	VMOVUPD      Y4, (R8)(CX*1)
+	VMOVUPD      Y5, 32(R8)(CX*1)
+	VMOVUPD      (SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	VORPD        Y3, Y2, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none55
+	VMOVUPD      (R8)(DI*2), Y8
+	VMOVUPD      32(R8)(DI*2), Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R8)(CX*1), Y12
+	VMOVUPD      32(R8)(CX*1), Y13
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VMOVUPD      (R8), Y12
+	VMOVUPD      32(R8), Y13
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (BX)(CX*1), Y14
+	VFMADD132PD  Y12, Y8, Y14
+	VMOVUPD      32(BX)(CX*1), Y15
+	VFMADD132PD  Y13, Y9, Y15
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y12, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y13, Y11, Y9
+	VMOVUPD      (R8)(DI*1), Y10
+	VMOVUPD      32(R8)(DI*1), Y11
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (BX)(CX*1), Y12
+	VFMADD132PD  Y10, Y14, Y12
+	VMOVUPD      32(BX)(CX*1), Y13
+	VFMADD132PD  Y11, Y15, Y13
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (BX)(CX*1), Y14
+	VFMADD132PD  Y10, Y8, Y14
+	VMOVUPD      32(BX)(CX*1), Y15
+	VFMADD132PD  Y11, Y9, Y15
+	VBLENDVPD    Y2, Y12, Y4, Y4
+	VBLENDVPD    Y3, Y13, Y5, Y5
+	VBLENDVPD    Y2, Y14, Y6, Y6
+	VBLENDVPD    Y3, Y15, Y7, Y7
+
+none55:
+	VADDPD       (DX)(DI*2), Y4, Y2
+	VADDPD       32(DX)(DI*2), Y5, Y3
+	IMUL3Q       $0x00000003, DI, CX
+	VADDPD       (DX)(CX*1), Y6, Y4
+	VADDPD       32(DX)(CX*1), Y7, Y5
+	VMOVUPD      Y2, (R8)(DI*2)
+	VMOVUPD      Y3, 32(R8)(DI*2)
+	VMOVUPD      Y4, (R8)(CX*1)
+	VMOVUPD      Y5, 32(R8)(CX*1)
+	VMOVUPD      (SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	VMOVUPD      (R8), Y8
+	VMOVUPD      32(R8), Y9
+	VMOVUPD      (R8)(DI*1), Y12
+	VMOVUPD      32(R8)(DI*1), Y13
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VBLENDVPD    Y2, Y8, Y4, Y4
+	VBLENDVPD    Y3, Y9, Y5, Y5
+	VBLENDVPD    Y2, Y10, Y6, Y6
+	VBLENDVPD    Y3, Y11, Y7, Y7
+	VADDPD       (DX), Y4, Y2
+	VADDPD       32(DX), Y5, Y3
+	VADDPD       (DX)(DI*1), Y6, Y4
+	VADDPD       32(DX)(DI*1), Y7, Y5
+	VMOVUPD      Y2, (R8)
+	VMOVUPD      Y3, 32(R8)
+	VMOVUPD      Y4, (R8)(DI*1)
+	VMOVUPD      Y5, 32(R8)(DI*1)
+	ADDQ         $0x00000040, SI
+	JMP          lanes52
+
+done53:
+	VZEROUPPER
+	JMP general33
+
+other51:
+general33:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow56
+
+	// 2 × 4 lanes at a time
+lanes57:
+	LEAQ    64(SI), AX
+	CMPQ    AX, DI
+	JGT     done58
+	MOVQ    yLen+16(FP), BX
+	IMUL3Q  $0x00000002, BX, DX
+	LEAQ    2(DX), DX
+	MOVQ    BX, R8
+	SUBQ    $+1, R8
+	IMULQ   BX, R8
+	SARQ    $0x01, R8
+	LEAQ    (DX)(R8*1), AX
+	MOVQ    AX, (SP)
+	MOVQ    normalsArg+40(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    8(SP), AX
+	VMOVUPD (AX)(DI*1), Y2
+	MOVQ    8(SP), AX
+	VMOVUPD 32(AX)(DI*1), Y3
+	MOVQ    countArg+56(FP), AX
+	MOVQ    AX, 16(SP)
+	MOVQ    choiceArg+48(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Y0
+	VMOVUPD Y0, 24(SP)
+	VMOVUPD 32(R9), Y0
+	VMOVUPD Y0, 56(SP)
+	MOVQ    $+1, R9
+	CMPQ    R9, 16(SP)
+	JGE     end60
+
+loop59:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Y4
+	VMOVUPD      24(SP), Y1
+	VCMPPD       $0x00, Y4, Y1, Y5
+	VMOVUPD      56(SP), Y1
+	VCMPPD       $0x00, Y4, Y1, Y4
+	MOVQ         R9, R10
+	IMULQ        (SP), R10
+	IMULQ        DI, R10
+	VMOVUPD      (R8)(R10*1), Y6
+	VMOVUPD      32(R8)(R10*1), Y7
+	VBLENDVPD    Y5, Y6, Y2, Y2
+	VBLENDVPD    Y4, Y7, Y3, Y3
+	ADDQ         $+1, R9
+	CMPQ         R9, 16(SP)
+	JLT          loop59
+
+end60:
+	LEAQ  2(BX), R8
+	IMULQ DI, R8
+	ADDQ  8(SP), R8
+	MOVQ  DX, AX
+	IMULQ DI, AX
+	MOVQ  AX, 88(SP)
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  zArg+32(FP), R9
+	ADDQ  SI, R9
+	MOVQ  yArg+8(FP), R10
+	ADDQ  SI, R10
+	MOVQ  $+0, R11
+	CMPQ  R11, DX
+	JGE   end62
+
+loop61:
+	VMOVUPD (R9)(R11*1), Y4
+	VMOVUPD 32(R9)(R11*1), Y5
+	LEAQ    (R8)(R11*1), R12
+	VMOVUPD (R12), Y6
+	VMOVUPD 32(R12), Y7
+	MOVQ    $+1, R13
+	CMPQ    R13, 16(SP)
+	JGE     end64
+
+loop63:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R13, X1, X1
+	VBROADCASTSD X1, Y8
+	VMOVUPD      24(SP), Y1
+	VCMPPD       $0x00, Y8, Y1, Y9
+	VMOVUPD      56(SP), Y1
+	VCMPPD       $0x00, Y8, Y1, Y8
+	MOVQ         R13, R14
+	IMULQ        (SP), R14
+	IMULQ        DI, R14
+	VMOVUPD      (R12)(R14*1), Y10
+	VMOVUPD      32(R12)(R14*1), Y11
+	VBLENDVPD    Y9, Y10, Y6, Y6
+	VBLENDVPD    Y8, Y11, Y7, Y7
+	ADDQ         $+1, R13
+	CMPQ         R13, 16(SP)
 	JLT          loop63
 
 end64:
-	VMOVUPD           Z6, Z14
-	VMOVUPD           Z7, Z15
-	VMOVUPD           Z8, Z16
-	VMOVUPD           Z9, Z17
-	VPSRLQ            $0x01, Z14, Z14
-	VPSRLQ            $0x01, Z15, Z15
-	VPSRLQ            $0x01, Z16, Z16
-	VPSRLQ            $0x01, Z17, Z17
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z14, Z1, Z14
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z15, Z1, Z15
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z16, Z1, Z16
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z17, Z1, Z17
-	VMULPD            Z14, Z6, Z18
-	VMULPD            Z15, Z7, Z19
-	VMULPD            Z16, Z8, Z20
-	VMULPD            Z17, Z9, Z21
-	VFNMADD213PD.BCST constants<>+64(SB), Z14, Z18
-	VFNMADD213PD.BCST constants<>+64(SB), Z15, Z19
-	VFNMADD213PD.BCST constants<>+64(SB), Z16, Z20
-	VFNMADD213PD.BCST constants<>+64(SB), Z17, Z21
-	VMULPD            Z18, Z14, Z22
-	VMULPD            Z19, Z15, Z23
-	VMULPD            Z20, Z16, Z24
-	VMULPD            Z21, Z17, Z25
-	VBROADCASTSD      constants<>+832(SB), Z26
-	VFMADD213PD.BCST  constants<>+864(SB), Z18, Z26
-	VBROADCASTSD      constants<>+832(SB), Z27
-	VFMADD213PD.BCST  constants<>+864(SB), Z19, Z27
-	VBROADCASTSD      constants<>+832(SB), Z28
-	VFMADD213PD.BCST  constants<>+864(SB), Z20, Z28
-	VBROADCASTSD      constants<>+832(SB), Z29
-	VFMADD213PD.BCST  constants<>+864(SB), Z21, Z29
-	VFMADD213PD.BCST  constants<>+608(SB), Z18, Z26
-	VFMADD213PD.BCST  constants<>+608(SB), Z19, Z27
-	VFMADD213PD.BCST  constants<>+608(SB), Z20, Z28
-	VFMADD213PD.BCST  constants<>+608(SB), Z21, Z29
-	VFMADD132PD       Z26, Z14, Z22
-	VFMADD132PD       Z27, Z15, Z23
-	VFMADD132PD       Z28, Z16, Z24
-	VFMADD132PD       Z29, Z17, Z25
-	VMULPD            Z22, Z6, Z6
-	VMULPD            Z23, Z7, Z7
-	VMULPD            Z24, Z8, Z8
-	VMULPD            Z25, Z9, Z9
-	VFNMADD213PD.BCST constants<>+64(SB), Z22, Z6
-	VFNMADD213PD.BCST constants<>+64(SB), Z23, Z7
-	VFNMADD213PD.BCST constants<>+64(SB), Z24, Z8
-	VFNMADD213PD.BCST constants<>+64(SB), Z25, Z9
-	VMULPD            Z6, Z22, Z14
-	VMULPD            Z7, Z23, Z15
-	VMULPD            Z8, Z24, Z16
-	VMULPD            Z9, Z25, Z17
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z6
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z7
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z8
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z9
-	VFMADD132PD       Z6, Z22, Z14
-	VFMADD132PD       Z7, Z23, Z15
-	VFMADD132PD       Z8, Z24, Z16
-	VFMADD132PD       Z9, Z25, Z17
-	VMULPD            (R9)(R10*1), Z14, Z10
-	VMULPD            64(R9)(R10*1), Z15, Z11
-	VMULPD            128(R9)(R10*1), Z16, Z12
-	VMULPD            192(R9)(R10*1), Z17, Z13
-	VMOVUPD           Z10, (R9)(R10*1)
-	VMOVUPD           Z11, 64(R9)(R10*1)
-	VMOVUPD           Z12, 128(R9)(R10*1)
-	VMOVUPD           Z13, 192(R9)(R10*1)
-	ADDQ              DI, R10
-	CMPQ              R10, DX
-	JLT               loop61
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+64(SB), Y12, Y6
+	VFNMADD213PD constants<>+64(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VMOVUPD      Y4, (R10)(R11*1)
+	VMOVUPD      Y5, 32(R10)(R11*1)
+	ADDQ         DI, R11
+	CMPQ         R11, DX
+	JLT          loop61
 
 end62:
 	MOVQ   BX, AX
 	SARQ   $0x01, AX
-	MOVQ   AX, 32(SP)
-	IMUL3Q $0x00000002, 32(SP), DX
+	MOVQ   AX, 96(SP)
+	MOVQ   96(SP), AX
+	SUBQ   $+1, AX
+	MOVQ   AX, 104(SP)
+	IMUL3Q $0x00000002, 96(SP), DX
 	MOVQ   BX, AX
 	SUBQ   DX, AX
-	MOVQ   AX, 40(SP)
-	MOVQ   xArg+24(FP), BX
-	ADDQ   SI, BX
-	MOVQ   yArg+8(FP), DX
-	ADDQ   SI, DX
-	MOVQ   $+0, 48(SP)
-	MOVQ   48(SP), AX
-	CMPQ   AX, 16(SP)
+	MOVQ   AX, 112(SP)
+	MOVQ   xArg+24(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 120(SP)
+	MOVQ   $+0, 128(SP)
+	MOVQ   128(SP), AX
+	CMPQ   AX, 96(SP)
 	JGE    end66
 
 loop65:
-	VXORPD       X1, X1, X1
-	MOVQ         48(SP), AX
-	VCVTSI2SDQ   AX, X1, X1
-	VBROADCASTSD X1, Z6
-	VCMPPD       $0x00, Z6, Z2, K1
-	VPMOVM2Q     K1, Z7
-	VCMPPD       $0x00, Z6, Z3, K1
-	VPMOVM2Q     K1, Z8
-	VCMPPD       $0x00, Z6, Z4, K1
-	VPMOVM2Q     K1, Z9
-	VCMPPD       $0x00, Z6, Z5, K1
-	VPMOVM2Q     K1, Z6
-	MOVQ         48(SP), R8
-	IMULQ        (SP), R8
-	IMULQ        DI, R8
-	ADDQ         24(SP), R8
-	MOVQ         R8, AX
-	ADDQ         8(SP), AX
-	MOVQ         AX, 56(SP)
-	VORPD        Z8, Z7, Z0
-	VORPD        Z9, Z0, Z0
-	VORPD        Z6, Z0, Z0
-	VPMOVQ2M     Z0, K1
-	KORTESTB     K1, K1
-	JEQ          none67
-	VMOVUPD      (R9), Z14
-	VMOVUPD      64(R9), Z15
-	VMOVUPD      128(R9), Z16
-	VMOVUPD      192(R9), Z17
-	VADDPD       (BX), Z14, Z10
-	VADDPD       64(BX), Z15, Z11
-	VADDPD       128(BX), Z16, Z12
-	VADDPD       192(BX), Z17, Z13
-	VMOVUPD      (DX), Z14
-	VMOVUPD      64(DX), Z15
-	VMOVUPD      128(DX), Z16
-	VMOVUPD      192(DX), Z17
-	VPTERNLOGQ   $0xe2, Z14, Z7, Z10
-	VPTERNLOGQ   $0xe2, Z15, Z8, Z11
-	VPTERNLOGQ   $0xe2, Z16, Z9, Z12
-	VPTERNLOGQ   $0xe2, Z17, Z6, Z13
-	VMOVUPD      Z10, (DX)
-	VMOVUPD      Z11, 64(DX)
-	VMOVUPD      Z12, 128(DX)
-	VMOVUPD      Z13, 192(DX)
-	MOVQ         $+0, R8
-	CMPQ         R8, 32(SP)
-	JGE          end69
-
-loop68:
-	IMUL3Q      $0x00000002, R8, R10
-	ADDQ        40(SP), R10
-	MOVQ        R10, R11
-	SUBQ        $+1, R11
-	IMULQ       R10, R11
-	SARQ        $0x01, R11
-	IMULQ       DI, R11
-	ADDQ        56(SP), R11
-	MOVQ        R10, R12
-	IMULQ       DI, R12
-	LEAQ        (R11)(R12*1), R13
-	VMOVUPD     (R9)(R12*1), Z10
-	VMOVUPD     64(R9)(R12*1), Z11
-	VMOVUPD     128(R9)(R12*1), Z12
-	VMOVUPD     192(R9)(R12*1), Z13
-	VMOVUPD     (R13)(R12*1), Z14
-	VMOVUPD     64(R13)(R12*1), Z15
-	VMOVUPD     128(R13)(R12*1), Z16
-	VMOVUPD     192(R13)(R12*1), Z17
-	LEAQ        1(R10), R14
-	IMULQ       DI, R14
-	VFMADD213PD (R9)(R14*1), Z10, Z14
-	VFMADD213PD 64(R9)(R14*1), Z11, Z15
-	VFMADD213PD 128(R9)(R14*1), Z12, Z16
-	VFMADD213PD 192(R9)(R14*1), Z13, Z17
-	IMULQ       DI, R10
-	MOVQ        $+0, R15
-	CMPQ        R15, R10
-	JGE         end71
-
-loop70:
-	VMOVUPD     (R9)(R15*1), Z18
-	VMOVUPD     64(R9)(R15*1), Z19
-	VMOVUPD     128(R9)(R15*1), Z20
-	VMOVUPD     192(R9)(R15*1), Z21
-	VFMADD231PD (R11)(R15*1), Z18, Z10
-	VFMADD231PD 64(R11)(R15*1), Z19, Z11
-	VFMADD231PD 128(R11)(R15*1), Z20, Z12
-	VFMADD231PD 192(R11)(R15*1), Z21, Z13
-	VFMADD231PD (R13)(R15*1), Z18, Z14
-	VFMADD231PD 64(R13)(R15*1), Z19, Z15
-	VFMADD231PD 128(R13)(R15*1), Z20, Z16
-	VFMADD231PD 192(R13)(R15*1), Z21, Z17
-	ADDQ        DI, R15
-	CMPQ        R15, R10
-	JLT         loop70
-
-end71:
-	VADDPD     (BX)(R12*1), Z10, Z18
-	VADDPD     64(BX)(R12*1), Z11, Z19
-	VADDPD     128(BX)(R12*1), Z12, Z20
-	VADDPD     192(BX)(R12*1), Z13, Z21
-	VADDPD     (BX)(R14*1), Z14, Z10
-	VADDPD     64(BX)(R14*1), Z15, Z11
-	VADDPD     128(BX)(R14*1), Z16, Z12
-	VADDPD     192(BX)(R14*1), Z17, Z13
-	VMOVUPD    (DX)(R12*1), Z14
-	VMOVUPD    64(DX)(R12*1), Z15
-	VMOVUPD    128(DX)(R12*1), Z16
-	VMOVUPD    192(DX)(R12*1), Z17
-	VPTERNLOGQ $0xe2, Z14, Z7, Z18
-	VPTERNLOGQ $0xe2, Z15, Z8, Z19
-	VPTERNLOGQ $0xe2, Z16, Z9, Z20
-	VPTERNLOGQ $0xe2, Z17, Z6, Z21
-	VMOVUPD    Z18, (DX)(R12*1)
-	VMOVUPD    Z19, 64(DX)(R12*1)
-	VMOVUPD    Z20, 128(DX)(R12*1)
-	VMOVUPD    Z21, 192(DX)(R12*1)
-	VMOVUPD    (DX)(R14*1), Z14
-	VMOVUPD    64(DX)(R14*1), Z15
-	VMOVUPD    128(DX)(R14*1), Z16
-	VMOVUPD    192(DX)(R14*1), Z17
-	VPTERNLOGQ $0xe2, Z14, Z7, Z10
-	VPTERNLOGQ $0xe2, Z15, Z8, Z11
-	VPTERNLOGQ $0xe2, Z16, Z9, Z12
-	VPTERNLOGQ $0xe2, Z17, Z6, Z13
-	VMOVUPD    Z10, (DX)(R14*1)
-	VMOVUPD    Z11, 64(DX)(R14*1)
-	VMOVUPD    Z12, 128(DX)(R14*1)
-	VMOVUPD    Z13, 192(DX)(R14*1)
-	ADDQ       $+1, R8
-	CMPQ       R8, 32(SP)
-	JLT        loop68
-
-end69:
-none67:
-	ADDQ $+1, 48(SP)
-	MOVQ 48(SP), AX
-	CMPQ AX, 16(SP)
-	JLT  loop65
-
-end66:
-	ADDQ $0x00000100, SI
-	JMP  lanes59
-
-done60:
-	// 2 × 8 lanes at a time
-lanes72:
-	LEAQ    128(SI), AX
-	CMPQ    AX, DI
-	JGT     done73
-	MOVQ    yLen+16(FP), BX
-	IMUL3Q  $0x00000002, BX, DX
-	LEAQ    2(DX), DX
-	MOVQ    BX, R8
-	SUBQ    $+1, R8
-	IMULQ   BX, R8
-	SARQ    $0x01, R8
-	LEAQ    (DX)(R8*1), AX
-	MOVQ    AX, (SP)
-	LEAQ    2(BX), R8
-	IMULQ   DI, R8
-	MOVQ    DX, AX
-	IMULQ   DI, AX
-	MOVQ    AX, 8(SP)
-	MOVQ    BX, DX
-	IMULQ   DI, DX
-	MOVQ    countArg+56(FP), AX
-	MOVQ    AX, 16(SP)
-	MOVQ    normalsArg+40(FP), AX
-	ADDQ    SI, AX
-	MOVQ    AX, 24(SP)
-	MOVQ    choiceArg+48(FP), R9
-	ADDQ    SI, R9
-	VMOVUPD (R9), Z2
-	VMOVUPD 64(R9), Z3
-	MOVQ    zArg+32(FP), R9
-	ADDQ    SI, R9
-	MOVQ    $+0, R10
-	CMPQ    R10, DX
-	JGE     end75
-
-loop74:
-	VBROADCASTSD constants<>+0(SB), Z4
-	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         $+0, R11
-	CMPQ         R11, 16(SP)
-	JGE          end77
-
-loop76:
-	MOVQ         R11, R12
-	IMULQ        (SP), R12
-	IMULQ        DI, R12
-	ADDQ         24(SP), R12
-	LEAQ         (R12)(R8*1), R13
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R11, X1, X1
-	VBROADCASTSD X1, Z6
-	VCMPPD       $0x00, Z6, Z2, K1
-	VPMOVM2Q     K1, Z7
-	VCMPPD       $0x00, Z6, Z3, K1
-	VPMOVM2Q     K1, Z6
-	VMOVUPD      (R12)(DI*1), Z10
-	VMOVUPD      64(R12)(DI*1), Z11
-	VMULPD       (R13)(R10*1), Z10, Z8
-	VMULPD       64(R13)(R10*1), Z11, Z9
-	VANDPD       Z8, Z7, Z7
-	VANDPD       Z9, Z6, Z6
-	VADDPD       Z7, Z4, Z4
-	VADDPD       Z6, Z5, Z5
-	ADDQ         $+1, R11
-	CMPQ         R11, 16(SP)
-	JLT          loop76
-
-end77:
-	VMOVUPD           Z4, Z8
-	VMOVUPD           Z5, Z9
-	VPSRLQ            $0x01, Z8, Z8
-	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z4, Z10
-	VMULPD            Z9, Z5, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
-	VMULPD            Z10, Z8, Z12
-	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
-	VBROADCASTSD      constants<>+832(SB), Z15
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
-	VFMADD132PD       Z14, Z8, Z12
-	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z4, Z4
-	VMULPD            Z13, Z5, Z5
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
-	VMULPD            Z4, Z12, Z8
-	VMULPD            Z5, Z13, Z9
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
-	VFMADD132PD       Z4, Z12, Z8
-	VFMADD132PD       Z5, Z13, Z9
-	VMULPD            (R9)(R10*1), Z8, Z6
-	VMULPD            64(R9)(R10*1), Z9, Z7
-	VMOVUPD           Z6, (R9)(R10*1)
-	VMOVUPD           Z7, 64(R9)(R10*1)
-	ADDQ              DI, R10
-	CMPQ              R10, DX
-	JLT               loop74
-
-end75:
-	MOVQ   BX, AX
-	SARQ   $0x01, AX
-	MOVQ   AX, 32(SP)
-	IMUL3Q $0x00000002, 32(SP), DX
-	MOVQ   BX, AX
-	SUBQ   DX, AX
-	MOVQ   AX, 40(SP)
-	MOVQ   xArg+24(FP), BX
-	ADDQ   SI, BX
-	MOVQ   yArg+8(FP), DX
-	ADDQ   SI, DX
-	MOVQ   $+0, 48(SP)
-	MOVQ   48(SP), AX
-	CMPQ   AX, 16(SP)
-	JGE    end79
-
-loop78:
-	VXORPD       X1, X1, X1
-	MOVQ         48(SP), AX
-	VCVTSI2SDQ   AX, X1, X1
-	VBROADCASTSD X1, Z4
-	VCMPPD       $0x00, Z4, Z2, K1
-	VPMOVM2Q     K1, Z5
-	VCMPPD       $0x00, Z4, Z3, K1
-	VPMOVM2Q     K1, Z4
-	MOVQ         48(SP), R8
-	IMULQ        (SP), R8
-	IMULQ        DI, R8
-	ADDQ         24(SP), R8
-	MOVQ         R8, AX
-	ADDQ         8(SP), AX
-	MOVQ         AX, 56(SP)
-	VORPD        Z4, Z5, Z0
-	VPMOVQ2M     Z0, K1
-	KORTESTB     K1, K1
-	JEQ          none80
-	VMOVUPD      (R9), Z8
-	VMOVUPD      64(R9), Z9
-	VADDPD       (BX), Z8, Z6
-	VADDPD       64(BX), Z9, Z7
-	VMOVUPD      (DX), Z8
-	VMOVUPD      64(DX), Z9
-	VPTERNLOGQ   $0xe2, Z8, Z5, Z6
-	VPTERNLOGQ   $0xe2, Z9, Z4, Z7
-	VMOVUPD      Z6, (DX)
-	VMOVUPD      Z7, 64(DX)
-	MOVQ         $+0, R8
-	CMPQ         R8, 32(SP)
-	JGE          end82
-
-loop81:
-	IMUL3Q      $0x00000002, R8, R10
-	ADDQ        40(SP), R10
-	MOVQ        R10, R11
-	SUBQ        $+1, R11
-	IMULQ       R10, R11
-	SARQ        $0x01, R11
-	IMULQ       DI, R11
-	ADDQ        56(SP), R11
-	MOVQ        R10, R12
-	IMULQ       DI, R12
-	LEAQ        (R11)(R12*1), R13
-	VMOVUPD     (R9)(R12*1), Z6
-	VMOVUPD     64(R9)(R12*1), Z7
-	VMOVUPD     (R13)(R12*1), Z8
-	VMOVUPD     64(R13)(R12*1), Z9
-	LEAQ        1(R10), R14
-	IMULQ       DI, R14
-	VFMADD213PD (R9)(R14*1), Z6, Z8
-	VFMADD213PD 64(R9)(R14*1), Z7, Z9
-	IMULQ       DI, R10
-	MOVQ        $+0, R15
-	CMPQ        R15, R10
-	JGE         end84
-
-loop83:
-	VMOVUPD     (R9)(R15*1), Z10
-	VMOVUPD     64(R9)(R15*1), Z11
-	VFMADD231PD (R11)(R15*1), Z10, Z6
-	VFMADD231PD 64(R11)(R15*1), Z11, Z7
-	VFMADD231PD (R13)(R15*1), Z10, Z8
-	VFMADD231PD 64(R13)(R15*1), Z11, Z9
-	ADDQ        DI, R15
-	CMPQ        R15, R10
-	JLT         loop83
-
-end84:
-	VADDPD     (BX)(R12*1), Z6, Z10
-	VADDPD     64(BX)(R12*1), Z7, Z11
-	VADDPD     (BX)(R14*1), Z8, Z6
-	VADDPD     64(BX)(R14*1), Z9, Z7
-	VMOVUPD    (DX)(R12*1), Z8
-	VMOVUPD    64(DX)(R12*1), Z9
-	VPTERNLOGQ $0xe2, Z8, Z5, Z10
-	VPTERNLOGQ $0xe2, Z9, Z4, Z11
-	VMOVUPD    Z10, (DX)(R12*1)
-	VMOVUPD    Z11, 64(DX)(R12*1)
-	VMOVUPD    (DX)(R14*1), Z8
-	VMOVUPD    64(DX)(R14*1), Z9
-	VPTERNLOGQ $0xe2, Z8, Z5, Z6
-	VPTERNLOGQ $0xe2, Z9, Z4, Z7
-	VMOVUPD    Z6, (DX)(R14*1)
-	VMOVUPD    Z7, 64(DX)(R14*1)
-	ADDQ       $+1, R8
-	CMPQ       R8, 32(SP)
-	JLT        loop81
-
-end82:
-none80:
-	ADDQ $+1, 48(SP)
-	MOVQ 48(SP), AX
-	CMPQ AX, 16(SP)
-	JLT  loop78
-
-end79:
-	ADDQ $0x00000080, SI
-	JMP  lanes72
-
-done73:
-	// 1 × 8 lanes at a time
-lanes85:
-	LEAQ    64(SI), AX
-	CMPQ    AX, DI
-	JGT     done86
-	MOVQ    yLen+16(FP), BX
-	IMUL3Q  $0x00000002, BX, DX
-	LEAQ    2(DX), DX
-	MOVQ    BX, R8
-	SUBQ    $+1, R8
-	IMULQ   BX, R8
-	SARQ    $0x01, R8
-	LEAQ    (DX)(R8*1), AX
-	MOVQ    AX, (SP)
-	LEAQ    2(BX), R8
-	IMULQ   DI, R8
-	MOVQ    DX, AX
-	IMULQ   DI, AX
-	MOVQ    AX, 8(SP)
-	MOVQ    BX, DX
-	IMULQ   DI, DX
-	MOVQ    countArg+56(FP), AX
-	MOVQ    AX, 16(SP)
-	MOVQ    normalsArg+40(FP), AX
-	ADDQ    SI, AX
-	MOVQ    AX, 24(SP)
-	MOVQ    choiceArg+48(FP), R9
-	ADDQ    SI, R9
-	VMOVUPD (R9), Z2
-	MOVQ    zArg+32(FP), R9
-	ADDQ    SI, R9
-	MOVQ    $+0, R10
-	CMPQ    R10, DX
-	JGE     end88
-
-loop87:
-	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         $+0, R11
-	CMPQ         R11, 16(SP)
-	JGE          end90
-
-loop89:
-	MOVQ         R11, R12
-	IMULQ        (SP), R12
-	IMULQ        DI, R12
-	ADDQ         24(SP), R12
-	LEAQ         (R12)(R8*1), R13
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R11, X1, X1
-	VBROADCASTSD X1, Z4
-	VCMPPD       $0x00, Z4, Z2, K1
-	VPMOVM2Q     K1, Z4
-	VMOVUPD      (R12)(DI*1), Z6
-	VMULPD       (R13)(R10*1), Z6, Z5
-	VANDPD       Z5, Z4, Z4
-	VADDPD       Z4, Z3, Z3
-	ADDQ         $+1, R11
-	CMPQ         R11, 16(SP)
-	JLT          loop89
-
-end90:
-	VMOVUPD           Z3, Z5
-	VPSRLQ            $0x01, Z5, Z5
-	VBROADCASTSD      constants<>+800(SB), Z1
-	VPSUBQ            Z5, Z1, Z5
-	VMULPD            Z5, Z3, Z6
-	VFNMADD213PD.BCST constants<>+64(SB), Z5, Z6
-	VMULPD            Z6, Z5, Z7
-	VBROADCASTSD      constants<>+832(SB), Z8
-	VFMADD213PD.BCST  constants<>+864(SB), Z6, Z8
-	VFMADD213PD.BCST  constants<>+608(SB), Z6, Z8
-	VFMADD132PD       Z8, Z5, Z7
-	VMULPD            Z7, Z3, Z3
-	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z3
-	VMULPD            Z3, Z7, Z5
-	VBROADCASTSD      constants<>+864(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z3
-	VFMADD132PD       Z3, Z7, Z5
-	VMULPD            (R9)(R10*1), Z5, Z4
-	VMOVUPD           Z4, (R9)(R10*1)
-	ADDQ              DI, R10
-	CMPQ              R10, DX
-	JLT               loop87
-
-end88:
-	MOVQ   BX, AX
-	SARQ   $0x01, AX
-	MOVQ   AX, 32(SP)
-	IMUL3Q $0x00000002, 32(SP), DX
-	MOVQ   BX, AX
-	SUBQ   DX, AX
-	MOVQ   AX, 40(SP)
-	MOVQ   xArg+24(FP), BX
-	ADDQ   SI, BX
-	MOVQ   yArg+8(FP), DX
-	ADDQ   SI, DX
-	MOVQ   $+0, 48(SP)
-	MOVQ   48(SP), AX
-	CMPQ   AX, 16(SP)
-	JGE    end92
-
-loop91:
-	VXORPD       X1, X1, X1
-	MOVQ         48(SP), AX
-	VCVTSI2SDQ   AX, X1, X1
-	VBROADCASTSD X1, Z3
-	VCMPPD       $0x00, Z3, Z2, K1
-	VPMOVM2Q     K1, Z3
-	MOVQ         48(SP), R8
-	IMULQ        (SP), R8
-	IMULQ        DI, R8
-	ADDQ         24(SP), R8
-	MOVQ         R8, AX
-	ADDQ         8(SP), AX
-	MOVQ         AX, 56(SP)
-	VPMOVQ2M     Z3, K1
-	KORTESTB     K1, K1
-	JEQ          none93
-	VMOVUPD      (R9), Z5
-	VADDPD       (BX), Z5, Z4
-	VMOVUPD      (DX), Z5
-	VPTERNLOGQ   $0xe2, Z5, Z3, Z4
-	VMOVUPD      Z4, (DX)
-	MOVQ         $+0, R8
-	CMPQ         R8, 32(SP)
-	JGE          end95
-
-loop94:
-	IMUL3Q      $0x00000002, R8, R10
-	ADDQ        40(SP), R10
-	MOVQ        R10, R11
-	SUBQ        $+1, R11
-	IMULQ       R10, R11
-	SARQ        $0x01, R11
-	IMULQ       DI, R11
-	ADDQ        56(SP), R11
-	MOVQ        R10, R12
-	IMULQ       DI, R12
-	LEAQ        (R11)(R12*1), R13
-	VMOVUPD     (R9)(R12*1), Z4
-	VMOVUPD     (R13)(R12*1), Z5
-	LEAQ        1(R10), R14
-	IMULQ       DI, R14
-	VFMADD213PD (R9)(R14*1), Z4, Z5
-	IMULQ       DI, R10
-	MOVQ        $+0, R15
-	CMPQ        R15, R10
-	JGE         end97
-
-loop96:
-	VMOVUPD     (R9)(R15*1), Z6
-	VFMADD231PD (R11)(R15*1), Z6, Z4
-	VFMADD231PD (R13)(R15*1), Z6, Z5
-	ADDQ        DI, R15
-	CMPQ        R15, R10
-	JLT         loop96
-
-end97:
-	VADDPD     (BX)(R12*1), Z4, Z6
-	VADDPD     (BX)(R14*1), Z5, Z4
-	VMOVUPD    (DX)(R12*1), Z5
-	VPTERNLOGQ $0xe2, Z5, Z3, Z6
-	VMOVUPD    Z6, (DX)(R12*1)
-	VMOVUPD    (DX)(R14*1), Z5
-	VPTERNLOGQ $0xe2, Z5, Z3, Z4
-	VMOVUPD    Z4, (DX)(R14*1)
-	ADDQ       $+1, R8
-	CMPQ       R8, 32(SP)
-	JLT        loop94
-
-end95:
-none93:
-	ADDQ $+1, 48(SP)
-	MOVQ 48(SP), AX
-	CMPQ AX, 16(SP)
-	JLT  loop91
-
-end92:
-	ADDQ $0x00000040, SI
-	JMP  lanes85
-
-done86:
-	// 1 × 4 lanes at a time
-lanes98:
-	LEAQ    32(SI), AX
-	CMPQ    AX, DI
-	JGT     done99
-	MOVQ    yLen+16(FP), BX
-	IMUL3Q  $0x00000002, BX, DX
-	LEAQ    2(DX), DX
-	MOVQ    BX, R8
-	SUBQ    $+1, R8
-	IMULQ   BX, R8
-	SARQ    $0x01, R8
-	LEAQ    (DX)(R8*1), AX
-	MOVQ    AX, (SP)
-	LEAQ    2(BX), R8
-	IMULQ   DI, R8
-	MOVQ    DX, AX
-	IMULQ   DI, AX
-	MOVQ    AX, 8(SP)
-	MOVQ    BX, DX
-	IMULQ   DI, DX
-	MOVQ    countArg+56(FP), AX
-	MOVQ    AX, 16(SP)
-	MOVQ    normalsArg+40(FP), AX
-	ADDQ    SI, AX
-	MOVQ    AX, 24(SP)
-	MOVQ    choiceArg+48(FP), R9
-	ADDQ    SI, R9
-	VMOVUPD (R9), Y2
-	MOVQ    zArg+32(FP), R9
-	ADDQ    SI, R9
-	MOVQ    $+0, R10
-	CMPQ    R10, DX
-	JGE     end101
-
-loop100:
+	MOVQ         104(SP), BX
+	SUBQ         128(SP), BX
+	IMUL3Q       $0x00000002, BX, BX
+	ADDQ         112(SP), BX
+	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         $+0, R11
-	CMPQ         R11, 16(SP)
-	JGE          end103
-
-loop102:
-	MOVQ         R11, R12
-	IMULQ        (SP), R12
-	IMULQ        DI, R12
-	ADDQ         24(SP), R12
-	LEAQ         (R12)(R8*1), R13
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R11, X1, X1
-	VBROADCASTSD X1, Y4
-	VCMPPD       $0x00, Y4, Y2, Y4
-	VMOVUPD      (R12)(DI*1), Y6
-	VMULPD       (R13)(R10*1), Y6, Y5
-	VANDPD       Y5, Y4, Y4
-	VADDPD       Y4, Y3, Y3
-	ADDQ         $+1, R11
-	CMPQ         R11, 16(SP)
-	JLT          loop102
-
-end103:
-	VMOVUPD      Y3, Y5
-	VPSRLQ       $0x01, Y5, Y5
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y5, Y1, Y5
-	VMULPD       Y5, Y3, Y6
-	VFNMADD213PD constants<>+64(SB), Y5, Y6
-	VMULPD       Y6, Y5, Y7
-	VBROADCASTSD constants<>+832(SB), Y8
-	VFMADD213PD  constants<>+864(SB), Y6, Y8
-	VFMADD213PD  constants<>+608(SB), Y6, Y8
-	VFMADD132PD  Y8, Y5, Y7
-	VMULPD       Y7, Y3, Y3
-	VFNMADD213PD constants<>+64(SB), Y7, Y3
-	VMULPD       Y3, Y7, Y5
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y3
-	VFMADD132PD  Y3, Y7, Y5
-	VMULPD       (R9)(R10*1), Y5, Y4
-	VMOVUPD      Y4, (R9)(R10*1)
-	ADDQ         DI, R10
-	CMPQ         R10, DX
-	JLT          loop100
-
-end101:
-	MOVQ   BX, AX
-	SARQ   $0x01, AX
-	MOVQ   AX, 32(SP)
-	IMUL3Q $0x00000002, 32(SP), DX
-	MOVQ   BX, AX
-	SUBQ   DX, AX
-	MOVQ   AX, 40(SP)
-	MOVQ   xArg+24(FP), BX
-	ADDQ   SI, BX
-	MOVQ   yArg+8(FP), DX
-	ADDQ   SI, DX
-	MOVQ   $+0, 48(SP)
-	MOVQ   48(SP), AX
-	CMPQ   AX, 16(SP)
-	JGE    end105
-
-loop104:
-	VXORPD       X1, X1, X1
-	MOVQ         48(SP), AX
-	VCVTSI2SDQ   AX, X1, X1
-	VBROADCASTSD X1, Y3
-	VCMPPD       $0x00, Y3, Y2, Y3
-	MOVQ         48(SP), R8
-	IMULQ        (SP), R8
-	IMULQ        DI, R8
-	ADDQ         24(SP), R8
-	MOVQ         R8, AX
-	ADDQ         8(SP), AX
-	MOVQ         AX, 56(SP)
-	VTESTPD      Y3, Y3
-	JEQ          none106
-	VMOVUPD      (R9), Y5
-	VADDPD       (BX), Y5, Y4
-	VMOVUPD      (DX), Y5
-	VBLENDVPD    Y3, Y4, Y5, Y4
-	VMOVUPD      Y4, (DX)
-	MOVQ         $+0, R8
-	CMPQ         R8, 32(SP)
-	JGE          end108
-
-loop107:
-	IMUL3Q      $0x00000002, R8, R10
-	ADDQ        40(SP), R10
-	MOVQ        R10, R11
-	SUBQ        $+1, R11
-	IMULQ       R10, R11
-	SARQ        $0x01, R11
-	IMULQ       DI, R11
-	ADDQ        56(SP), R11
-	MOVQ        R10, R12
-	IMULQ       DI, R12
-	LEAQ        (R11)(R12*1), R13
-	VMOVUPD     (R9)(R12*1), Y4
-	VMOVUPD     (R13)(R12*1), Y5
-	LEAQ        1(R10), R14
-	IMULQ       DI, R14
-	VFMADD213PD (R9)(R14*1), Y4, Y5
-	IMULQ       DI, R10
-	MOVQ        $+0, R15
-	CMPQ        R15, R10
-	JGE         end110
-
-loop109:
-	VMOVUPD     (R9)(R15*1), Y6
-	VFMADD231PD (R11)(R15*1), Y6, Y4
-	VFMADD231PD (R13)(R15*1), Y6, Y5
-	ADDQ        DI, R15
-	CMPQ        R15, R10
-	JLT         loop109
-
-end110:
-	VADDPD    (BX)(R12*1), Y4, Y6
-	VADDPD    (BX)(R14*1), Y5, Y4
-	VMOVUPD   (DX)(R12*1), Y5
-	VBLENDVPD Y3, Y6, Y5, Y6
-	VMOVUPD   Y6, (DX)(R12*1)
-	VMOVUPD   (DX)(R14*1), Y5
-	VBLENDVPD Y3, Y4, Y5, Y4
-	VMOVUPD   Y4, (DX)(R14*1)
-	ADDQ      $+1, R8
-	CMPQ      R8, 32(SP)
-	JLT       loop107
-
-end108:
-none106:
-	ADDQ $+1, 48(SP)
-	MOVQ 48(SP), AX
-	CMPQ AX, 16(SP)
-	JLT  loop104
-
-end105:
-	ADDQ $0x00000020, SI
-	JMP  lanes98
-
-done99:
-	VZEROUPPER
-
-narrow58:
-	// 1 × 1 lanes at a time
-lanes111:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done112
-	MOVQ     yLen+16(FP), BX
-	IMUL3Q   $0x00000002, BX, DX
-	LEAQ     2(DX), DX
-	MOVQ     BX, R8
-	SUBQ     $+1, R8
-	IMULQ    BX, R8
-	SARQ     $0x01, R8
-	LEAQ     (DX)(R8*1), AX
-	MOVQ     AX, (SP)
-	LEAQ     2(BX), R8
-	IMULQ    DI, R8
-	MOVQ     DX, AX
-	IMULQ    DI, AX
-	MOVQ     AX, 8(SP)
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     countArg+56(FP), AX
-	MOVQ     AX, 16(SP)
-	MOVQ     normalsArg+40(FP), AX
-	ADDQ     SI, AX
-	MOVQ     AX, 24(SP)
-	MOVQ     choiceArg+48(FP), R9
-	ADDQ     SI, R9
-	VMOVDDUP (R9), X2
-	MOVQ     zArg+32(FP), R9
-	ADDQ     SI, R9
-	MOVQ     $+0, R10
-	CMPQ     R10, DX
-	JGE      end114
-
-loop113:
-	VMOVDDUP constants<>+0(SB), X3
-	MOVQ     $+0, R11
-	CMPQ     R11, 16(SP)
-	JGE      end116
-
-loop115:
-	MOVQ       R11, R12
-	IMULQ      (SP), R12
-	IMULQ      DI, R12
-	ADDQ       24(SP), R12
-	LEAQ       (R12)(R8*1), R13
-	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R11, X1, X1
-	VMOVDDUP   X1, X4
-	VCMPPD     $0x00, X4, X2, X4
-	VMOVDDUP   (R13)(R10*1), X5
-	VMOVDDUP   (R12)(DI*1), X6
-	VMULPD     X6, X5, X5
-	VANDPD     X5, X4, X4
-	VADDPD     X4, X3, X3
-	ADDQ       $+1, R11
-	CMPQ       R11, 16(SP)
-	JLT        loop115
-
-end116:
-	VMOVDDUP     (R9)(R10*1), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (R9)(R10*1)
-	ADDQ         DI, R10
-	CMPQ         R10, DX
-	JLT          loop113
-
-end114:
-	MOVQ   BX, AX
-	SARQ   $0x01, AX
-	MOVQ   AX, 32(SP)
-	IMUL3Q $0x00000002, 32(SP), DX
-	MOVQ   BX, AX
-	SUBQ   DX, AX
-	MOVQ   AX, 40(SP)
-	MOVQ   xArg+24(FP), BX
-	ADDQ   SI, BX
-	MOVQ   yArg+8(FP), DX
-	ADDQ   SI, DX
-	MOVQ   $+0, 48(SP)
-	MOVQ   48(SP), AX
-	CMPQ   AX, 16(SP)
-	JGE    end118
-
-loop117:
-	VXORPD     X1, X1, X1
-	MOVQ       48(SP), AX
-	VCVTSI2SDQ AX, X1, X1
-	VMOVDDUP   X1, X3
-	VCMPPD     $0x00, X3, X2, X3
-	MOVQ       48(SP), R8
-	IMULQ      (SP), R8
-	IMULQ      DI, R8
-	ADDQ       24(SP), R8
-	MOVQ       R8, AX
-	ADDQ       8(SP), AX
-	MOVQ       AX, 56(SP)
-	VTESTPD    X3, X3
-	JEQ        none119
-	VMOVDDUP   (BX), X4
-	VMOVDDUP   (R9), X5
-	VADDPD     X5, X4, X4
-	VMOVDDUP   (DX), X5
-	VBLENDVPD  X3, X4, X5, X4
-	VMOVSD     X4, (DX)
-	MOVQ       $+0, R8
-	CMPQ       R8, 32(SP)
-	JGE        end121
-
-loop120:
-	IMUL3Q      $0x00000002, R8, R10
-	ADDQ        40(SP), R10
-	MOVQ        R10, R11
-	SUBQ        $+1, R11
-	IMULQ       R10, R11
-	SARQ        $0x01, R11
-	IMULQ       DI, R11
-	ADDQ        56(SP), R11
-	MOVQ        R10, R12
-	IMULQ       DI, R12
-	LEAQ        (R11)(R12*1), R13
-	VMOVDDUP    (R9)(R12*1), X4
-	VMOVDDUP    (R13)(R12*1), X5
-	LEAQ        1(R10), R14
-	IMULQ       DI, R14
-	VMOVDDUP    (R9)(R14*1), X6
-	VFMADD132PD X4, X6, X5
-	IMULQ       DI, R10
-	MOVQ        $+0, R15
-	CMPQ        R15, R10
-	JGE         end123
-
-loop122:
-	VMOVDDUP    (R9)(R15*1), X6
-	VMOVDDUP    (R11)(R15*1), X7
-	VFMADD231PD X7, X6, X4
-	VMOVDDUP    (R13)(R15*1), X7
-	VFMADD231PD X7, X6, X5
-	ADDQ        DI, R15
-	CMPQ        R15, R10
-	JLT         loop122
-
-end123:
-	VMOVDDUP  (BX)(R12*1), X6
-	VADDPD    X4, X6, X6
-	VMOVDDUP  (BX)(R14*1), X4
-	VADDPD    X5, X4, X4
-	VMOVDDUP  (DX)(R12*1), X5
-	VBLENDVPD X3, X6, X5, X6
-	VMOVSD    X6, (DX)(R12*1)
-	VMOVDDUP  (DX)(R14*1), X5
-	VBLENDVPD X3, X4, X5, X4
-	VMOVSD    X4, (DX)(R14*1)
-	ADDQ      $+1, R8
-	CMPQ      R8, 32(SP)
-	JLT       loop120
-
-end121:
-none119:
-	ADDQ $+1, 48(SP)
-	MOVQ 48(SP), AX
-	CMPQ AX, 16(SP)
-	JLT  loop117
-
-end118:
-	ADDQ $0x00000008, SI
-	JMP  lanes111
-
-done112:
-	RET
-
-// func WalkAVX2(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalsArg *float64, choiceArg *float64, countArg int)
-TEXT ·WalkAVX2(SB), $64-64
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-	CMPQ yLen+16(FP), $+1
-	JNE  other2
-	CMPQ countArg+56(FP), $+1
-	JNE  other2
-	CMPQ DI, $+32
-	JGE  wide3
-
-	// 1 × 1 lanes at a time
-lanes4:
-	LEAQ         8(SI), AX
-	CMPQ         AX, DI
-	JGT          done5
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX), X2
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VMOVUPD      X3, X4
-	VPSRLQ       $0x01, X4, X4
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X4, X1, X4
-	VMULPD       X4, X3, X5
-	VFNMADD213PD constants<>+64(SB), X4, X5
-	VMULPD       X5, X4, X6
-	VMOVDDUP     constants<>+832(SB), X7
-	VFMADD213PD  constants<>+864(SB), X5, X7
-	VFMADD213PD  constants<>+608(SB), X5, X7
-	VFMADD132PD  X7, X4, X6
-	VMULPD       X6, X3, X3
-	VFNMADD213PD constants<>+64(SB), X6, X3
-	VMULPD       X3, X6, X4
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X6, X4
-	MOVQ         zArg+32(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX), X3
-	VMULPD       X4, X3, X3
-	VMOVSD       X3, (BX)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X2
-	MOVQ         xArg+24(FP), DX
-	ADDQ         SI, DX
-	MOVQ         yArg+8(FP), R8
-	ADDQ         SI, R8
-	VMOVDDUP     (DX), X3
-	VMOVDDUP     (BX), X4
-	VADDPD       X4, X3, X3
-	VMOVDDUP     (R8), X4
-	VBLENDVPD    X2, X3, X4, X2
-	VMOVSD       X2, (R8)
-	ADDQ         $0x00000008, SI
-	JMP          lanes4
-
-done5:
-	RET
-
-wide3:
-	// 2 × 4 lanes at a time
-lanes6:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done7
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x00000003, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VMOVUPD      Y4, Y6
-	VMOVUPD      Y5, Y7
-	VPSRLQ       $0x01, Y6, Y6
-	VPSRLQ       $0x01, Y7, Y7
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y6, Y1, Y6
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y7, Y1, Y7
-	VMULPD       Y6, Y4, Y8
-	VMULPD       Y7, Y5, Y9
-	VFNMADD213PD constants<>+64(SB), Y6, Y8
-	VFNMADD213PD constants<>+64(SB), Y7, Y9
-	VMULPD       Y8, Y6, Y10
-	VMULPD       Y9, Y7, Y11
-	VBROADCASTSD constants<>+832(SB), Y12
-	VFMADD213PD  constants<>+864(SB), Y8, Y12
-	VBROADCASTSD constants<>+832(SB), Y13
-	VFMADD213PD  constants<>+864(SB), Y9, Y13
-	VFMADD213PD  constants<>+608(SB), Y8, Y12
-	VFMADD213PD  constants<>+608(SB), Y9, Y13
-	VFMADD132PD  Y12, Y6, Y10
-	VFMADD132PD  Y13, Y7, Y11
-	VMULPD       Y10, Y4, Y4
-	VMULPD       Y11, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y10, Y4
-	VFNMADD213PD constants<>+64(SB), Y11, Y5
-	VMULPD       Y4, Y10, Y6
-	VMULPD       Y5, Y11, Y7
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y10, Y6
-	VFMADD132PD  Y5, Y11, Y7
-	MOVQ         zArg+32(FP), BX
-	ADDQ         SI, BX
-	VMULPD       (BX), Y6, Y4
-	VMULPD       32(BX), Y7, Y5
-	VMOVUPD      Y4, (BX)
-	VMOVUPD      Y5, 32(BX)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y2
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y3
-	MOVQ         xArg+24(FP), DX
-	ADDQ         SI, DX
-	MOVQ         yArg+8(FP), R8
-	ADDQ         SI, R8
-	VMOVUPD      (BX), Y6
-	VMOVUPD      32(BX), Y7
-	VADDPD       (DX), Y6, Y4
-	VADDPD       32(DX), Y7, Y5
-	VMOVUPD      (R8), Y6
-	VMOVUPD      32(R8), Y7
-	VBLENDVPD    Y2, Y4, Y6, Y2
-	VBLENDVPD    Y3, Y5, Y7, Y3
-	VMOVUPD      Y2, (R8)
-	VMOVUPD      Y3, 32(R8)
-	ADDQ         $0x00000040, SI
-	JMP          lanes6
-
-done7:
-	VZEROUPPER
-	JMP general1
-
-other2:
-	CMPQ yLen+16(FP), $+1
-	JNE  other8
-	CMPQ countArg+56(FP), $+3
-	JNE  other8
-	CMPQ DI, $+32
-	JGE  wide9
-
-	// 1 × 1 lanes at a time
-lanes10:
-	LEAQ         8(SI), AX
-	CMPQ         AX, DI
-	JGT          done11
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX), X2
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+64(SB), X2, X4
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VCMPPD       $0x00, constants<>+288(SB), X2, X4
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VMOVUPD      X3, X4
-	VPSRLQ       $0x01, X4, X4
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X4, X1, X4
-	VMULPD       X4, X3, X5
-	VFNMADD213PD constants<>+64(SB), X4, X5
-	VMULPD       X5, X4, X6
-	VMOVDDUP     constants<>+832(SB), X7
-	VFMADD213PD  constants<>+864(SB), X5, X7
-	VFMADD213PD  constants<>+608(SB), X5, X7
-	VFMADD132PD  X7, X4, X6
-	VMULPD       X6, X3, X3
-	VFNMADD213PD constants<>+64(SB), X6, X3
-	VMULPD       X3, X6, X4
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X6, X4
-	MOVQ         zArg+32(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX), X3
-	VMULPD       X4, X3, X3
-	VMOVSD       X3, (BX)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	MOVQ         xArg+24(FP), DX
-	ADDQ         SI, DX
-	MOVQ         yArg+8(FP), R8
-	ADDQ         SI, R8
-	VMOVDDUP     (DX), X4
-	VMOVDDUP     (BX), X5
-	VADDPD       X5, X4, X4
-	VMOVDDUP     (R8), X5
-	VBLENDVPD    X3, X4, X5, X3
-	VMOVSD       X3, (R8)
-	VCMPPD       $0x00, constants<>+64(SB), X2, X3
-	VMOVDDUP     (DX), X4
-	VMOVDDUP     (BX), X5
-	VADDPD       X5, X4, X4
-	VMOVDDUP     (R8), X5
-	VBLENDVPD    X3, X4, X5, X3
-	VMOVSD       X3, (R8)
-	VCMPPD       $0x00, constants<>+288(SB), X2, X2
-	VMOVDDUP     (DX), X3
-	VMOVDDUP     (BX), X4
-	VADDPD       X4, X3, X3
-	VMOVDDUP     (R8), X4
-	VBLENDVPD    X2, X3, X4, X2
-	VMOVSD       X2, (R8)
-	ADDQ         $0x00000008, SI
-	JMP          lanes10
-
-done11:
-	RET
-
-wide9:
-	// 2 × 4 lanes at a time
-lanes12:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done13
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x00000003, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000007, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x0000000b, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VMOVUPD      Y4, Y6
-	VMOVUPD      Y5, Y7
-	VPSRLQ       $0x01, Y6, Y6
-	VPSRLQ       $0x01, Y7, Y7
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y6, Y1, Y6
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y7, Y1, Y7
-	VMULPD       Y6, Y4, Y8
-	VMULPD       Y7, Y5, Y9
-	VFNMADD213PD constants<>+64(SB), Y6, Y8
-	VFNMADD213PD constants<>+64(SB), Y7, Y9
-	VMULPD       Y8, Y6, Y10
-	VMULPD       Y9, Y7, Y11
-	VBROADCASTSD constants<>+832(SB), Y12
-	VFMADD213PD  constants<>+864(SB), Y8, Y12
-	VBROADCASTSD constants<>+832(SB), Y13
-	VFMADD213PD  constants<>+864(SB), Y9, Y13
-	VFMADD213PD  constants<>+608(SB), Y8, Y12
-	VFMADD213PD  constants<>+608(SB), Y9, Y13
-	VFMADD132PD  Y12, Y6, Y10
-	VFMADD132PD  Y13, Y7, Y11
-	VMULPD       Y10, Y4, Y4
-	VMULPD       Y11, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y10, Y4
-	VFNMADD213PD constants<>+64(SB), Y11, Y5
-	VMULPD       Y4, Y10, Y6
-	VMULPD       Y5, Y11, Y7
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y10, Y6
-	VFMADD132PD  Y5, Y11, Y7
-	MOVQ         zArg+32(FP), BX
-	ADDQ         SI, BX
-	VMULPD       (BX), Y6, Y4
-	VMULPD       32(BX), Y7, Y5
-	VMOVUPD      Y4, (BX)
-	VMOVUPD      Y5, 32(BX)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	MOVQ         xArg+24(FP), DX
-	ADDQ         SI, DX
-	MOVQ         yArg+8(FP), R8
-	ADDQ         SI, R8
-	VMOVUPD      (BX), Y8
-	VMOVUPD      32(BX), Y9
-	VADDPD       (DX), Y8, Y6
-	VADDPD       32(DX), Y9, Y7
-	VMOVUPD      (R8), Y8
-	VMOVUPD      32(R8), Y9
-	VBLENDVPD    Y4, Y6, Y8, Y4
-	VBLENDVPD    Y5, Y7, Y9, Y5
-	VMOVUPD      Y4, (R8)
-	VMOVUPD      Y5, 32(R8)
-	VCMPPD       $0x00, constants<>+64(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+64(SB), Y3, Y5
-	VMOVUPD      (BX), Y8
-	VMOVUPD      32(BX), Y9
-	VADDPD       (DX), Y8, Y6
-	VADDPD       32(DX), Y9, Y7
-	VMOVUPD      (R8), Y8
-	VMOVUPD      32(R8), Y9
-	VBLENDVPD    Y4, Y6, Y8, Y4
-	VBLENDVPD    Y5, Y7, Y9, Y5
-	VMOVUPD      Y4, (R8)
-	VMOVUPD      Y5, 32(R8)
-	VCMPPD       $0x00, constants<>+288(SB), Y2, Y2
-	VCMPPD       $0x00, constants<>+288(SB), Y3, Y3
-	VMOVUPD      (BX), Y6
-	VMOVUPD      32(BX), Y7
-	VADDPD       (DX), Y6, Y4
-	VADDPD       32(DX), Y7, Y5
-	VMOVUPD      (R8), Y6
-	VMOVUPD      32(R8), Y7
-	VBLENDVPD    Y2, Y4, Y6, Y2
-	VBLENDVPD    Y3, Y5, Y7, Y3
-	VMOVUPD      Y2, (R8)
-	VMOVUPD      Y3, 32(R8)
-	ADDQ         $0x00000040, SI
-	JMP          lanes12
-
-done13:
-	VZEROUPPER
-	JMP general1
-
-other8:
-	CMPQ yLen+16(FP), $+2
-	JNE  other14
-	CMPQ countArg+56(FP), $+1
-	JNE  other14
-	CMPQ DI, $+32
-	JGE  wide15
-
-	// 1 × 1 lanes at a time
-lanes16:
-	LEAQ         8(SI), AX
-	CMPQ         AX, DI
-	JGT          done17
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX), X2
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX)(DI*4), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VMOVUPD      X3, X4
-	VPSRLQ       $0x01, X4, X4
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X4, X1, X4
-	VMULPD       X4, X3, X5
-	VFNMADD213PD constants<>+64(SB), X4, X5
-	VMULPD       X5, X4, X6
-	VMOVDDUP     constants<>+832(SB), X7
-	VFMADD213PD  constants<>+864(SB), X5, X7
-	VFMADD213PD  constants<>+608(SB), X5, X7
-	VFMADD132PD  X7, X4, X6
-	VMULPD       X6, X3, X3
-	VFNMADD213PD constants<>+64(SB), X6, X3
-	VMULPD       X3, X6, X4
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X6, X4
-	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
-	VMOVDDUP     (DX), X3
-	VMULPD       X4, X3, X3
-	VMOVSD       X3, (DX)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VMOVDDUP     (DX)(DI*1), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(DI*1)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X2
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+8(FP), R9
-	ADDQ         SI, R9
-	VTESTPD      X2, X2
-	JEQ          none18
-	VMOVDDUP     (R8), X3
-	VMOVDDUP     (DX), X4
-	VADDPD       X4, X3, X3
-	VMOVDDUP     (R9), X4
-	VBLENDVPD    X2, X3, X4, X3
-	VMOVSD       X3, (R9)
-	VMOVDDUP     (DX), X3
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (DX)(DI*1), X5
-	VFMADD132PD  X3, X5, X4
-	VMOVDDUP     (R8), X5
-	VADDPD       X3, X5, X5
-	VMOVDDUP     (R8)(DI*1), X3
-	VADDPD       X4, X3, X3
-	VMOVDDUP     (R9), X4
-	VBLENDVPD    X2, X5, X4, X5
-	VMOVSD       X5, (R9)
-	VMOVDDUP     (R9)(DI*1), X4
-	VBLENDVPD    X2, X3, X4, X2
-	VMOVSD       X2, (R9)(DI*1)
-
-none18:
-	ADDQ $0x00000008, SI
-	JMP  lanes16
-
-done17:
-	RET
-
-wide15:
-	// 2 × 4 lanes at a time
-lanes19:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done20
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	VMULPD       (BX)(DI*4), Y8, Y6
-	VMULPD       32(BX)(DI*4), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VMOVUPD      Y4, Y6
-	VMOVUPD      Y5, Y7
-	VPSRLQ       $0x01, Y6, Y6
-	VPSRLQ       $0x01, Y7, Y7
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y6, Y1, Y6
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y7, Y1, Y7
-	VMULPD       Y6, Y4, Y8
-	VMULPD       Y7, Y5, Y9
-	VFNMADD213PD constants<>+64(SB), Y6, Y8
-	VFNMADD213PD constants<>+64(SB), Y7, Y9
-	VMULPD       Y8, Y6, Y10
-	VMULPD       Y9, Y7, Y11
-	VBROADCASTSD constants<>+832(SB), Y12
-	VFMADD213PD  constants<>+864(SB), Y8, Y12
-	VBROADCASTSD constants<>+832(SB), Y13
-	VFMADD213PD  constants<>+864(SB), Y9, Y13
-	VFMADD213PD  constants<>+608(SB), Y8, Y12
-	VFMADD213PD  constants<>+608(SB), Y9, Y13
-	VFMADD132PD  Y12, Y6, Y10
-	VFMADD132PD  Y13, Y7, Y11
-	VMULPD       Y10, Y4, Y4
-	VMULPD       Y11, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y10, Y4
-	VFNMADD213PD constants<>+64(SB), Y11, Y5
-	VMULPD       Y4, Y10, Y6
-	VMULPD       Y5, Y11, Y7
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y10, Y6
-	VFMADD132PD  Y5, Y11, Y7
-	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
-	VMULPD       (DX), Y6, Y4
-	VMULPD       32(DX), Y7, Y5
-	VMOVUPD      Y4, (DX)
-	VMOVUPD      Y5, 32(DX)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x00000005, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (DX)(DI*1), Y8, Y6
-	VMULPD       32(DX)(DI*1), Y9, Y7
-	VMOVUPD      Y6, (DX)(DI*1)
-	VMOVUPD      Y7, 32(DX)(DI*1)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y2
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y3
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+8(FP), R9
-	ADDQ         SI, R9
-	VORPD        Y3, Y2, Y0
-	VTESTPD      Y0, Y0
-	JEQ          none21
-	VMOVUPD      (DX), Y6
-	VMOVUPD      32(DX), Y7
-	VADDPD       (R8), Y6, Y4
-	VADDPD       32(R8), Y7, Y5
-	VMOVUPD      (R9), Y6
-	VMOVUPD      32(R9), Y7
-	VBLENDVPD    Y2, Y4, Y6, Y4
-	VBLENDVPD    Y3, Y5, Y7, Y5
-	VMOVUPD      Y4, (R9)
-	VMOVUPD      Y5, 32(R9)
-	VMOVUPD      (DX), Y4
-	VMOVUPD      32(DX), Y5
-	VMOVUPD      (DX)(DI*1), Y8
-	VMOVUPD      32(DX)(DI*1), Y9
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVUPD      (BX)(CX*1), Y6
-	VFMADD132PD  Y4, Y8, Y6
-	VMOVUPD      32(BX)(CX*1), Y7
-	VFMADD132PD  Y5, Y9, Y7
-	VADDPD       (R8), Y4, Y8
-	VADDPD       32(R8), Y5, Y9
-	VADDPD       (R8)(DI*1), Y6, Y4
-	VADDPD       32(R8)(DI*1), Y7, Y5
-	VMOVUPD      (R9), Y6
-	VMOVUPD      32(R9), Y7
-	VBLENDVPD    Y2, Y8, Y6, Y8
-	VBLENDVPD    Y3, Y9, Y7, Y9
-	VMOVUPD      Y8, (R9)
-	VMOVUPD      Y9, 32(R9)
-	VMOVUPD      (R9)(DI*1), Y6
-	VMOVUPD      32(R9)(DI*1), Y7
-	VBLENDVPD    Y2, Y4, Y6, Y2
-	VBLENDVPD    Y3, Y5, Y7, Y3
-	VMOVUPD      Y2, (R9)(DI*1)
-	VMOVUPD      Y3, 32(R9)(DI*1)
-
-none21:
-	ADDQ $0x00000040, SI
-	JMP  lanes19
-
-done20:
-	VZEROUPPER
-	JMP general1
-
-other14:
-	CMPQ yLen+16(FP), $+2
-	JNE  other22
-	CMPQ countArg+56(FP), $+3
-	JNE  other22
-	CMPQ DI, $+32
-	JGE  wide23
-
-	// 1 × 1 lanes at a time
-lanes24:
-	LEAQ         8(SI), AX
-	CMPQ         AX, DI
-	JGT          done25
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX), X2
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX)(DI*4), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+64(SB), X2, X4
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	VMOVDDUP     (BX)(DI*8), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VCMPPD       $0x00, constants<>+288(SB), X2, X4
-	IMUL3Q       $0x00000012, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VMOVUPD      X3, X4
-	VPSRLQ       $0x01, X4, X4
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X4, X1, X4
-	VMULPD       X4, X3, X5
-	VFNMADD213PD constants<>+64(SB), X4, X5
-	VMULPD       X5, X4, X6
-	VMOVDDUP     constants<>+832(SB), X7
-	VFMADD213PD  constants<>+864(SB), X5, X7
-	VFMADD213PD  constants<>+608(SB), X5, X7
-	VFMADD132PD  X7, X4, X6
-	VMULPD       X6, X3, X3
-	VFNMADD213PD constants<>+64(SB), X6, X3
-	VMULPD       X3, X6, X4
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X6, X4
-	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
-	VMOVDDUP     (DX), X3
-	VMULPD       X4, X3, X3
-	VMOVSD       X3, (DX)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+64(SB), X2, X4
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	VMOVDDUP     (BX)(DI*8), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VCMPPD       $0x00, constants<>+288(SB), X2, X4
-	IMUL3Q       $0x00000013, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VMOVDDUP     (DX)(DI*1), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(DI*1)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+8(FP), R9
-	ADDQ         SI, R9
-	VTESTPD      X3, X3
-	JEQ          none26
-	VMOVDDUP     (R8), X4
-	VMOVDDUP     (DX), X5
-	VADDPD       X5, X4, X4
-	VMOVDDUP     (R9), X5
-	VBLENDVPD    X3, X4, X5, X4
-	VMOVSD       X4, (R9)
-	VMOVDDUP     (DX), X4
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	VMOVDDUP     (DX)(DI*1), X6
-	VFMADD132PD  X4, X6, X5
-	VMOVDDUP     (R8), X6
-	VADDPD       X4, X6, X6
-	VMOVDDUP     (R8)(DI*1), X4
-	VADDPD       X5, X4, X4
-	VMOVDDUP     (R9), X5
-	VBLENDVPD    X3, X6, X5, X6
-	VMOVSD       X6, (R9)
-	VMOVDDUP     (R9)(DI*1), X5
-	VBLENDVPD    X3, X4, X5, X3
-	VMOVSD       X3, (R9)(DI*1)
-
-none26:
-	VCMPPD      $0x00, constants<>+64(SB), X2, X3
-	VTESTPD     X3, X3
-	JEQ         none27
-	VMOVDDUP    (R8), X4
-	VMOVDDUP    (DX), X5
-	VADDPD      X5, X4, X4
-	VMOVDDUP    (R9), X5
-	VBLENDVPD   X3, X4, X5, X4
-	VMOVSD      X4, (R9)
-	VMOVDDUP    (DX), X4
-	IMUL3Q      $0x0000000d, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VMOVDDUP    (DX)(DI*1), X6
-	VFMADD132PD X4, X6, X5
-	VMOVDDUP    (R8), X6
-	VADDPD      X4, X6, X6
-	VMOVDDUP    (R8)(DI*1), X4
-	VADDPD      X5, X4, X4
-	VMOVDDUP    (R9), X5
-	VBLENDVPD   X3, X6, X5, X6
-	VMOVSD      X6, (R9)
-	VMOVDDUP    (R9)(DI*1), X5
-	VBLENDVPD   X3, X4, X5, X3
-	VMOVSD      X3, (R9)(DI*1)
-
-none27:
-	VCMPPD      $0x00, constants<>+288(SB), X2, X2
-	VTESTPD     X2, X2
-	JEQ         none28
-	VMOVDDUP    (R8), X3
-	VMOVDDUP    (DX), X4
-	VADDPD      X4, X3, X3
-	VMOVDDUP    (R9), X4
-	VBLENDVPD   X2, X3, X4, X3
-	VMOVSD      X3, (R9)
-	VMOVDDUP    (DX), X3
-	IMUL3Q      $0x00000014, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VMOVDDUP    (DX)(DI*1), X5
-	VFMADD132PD X3, X5, X4
-	VMOVDDUP    (R8), X5
-	VADDPD      X3, X5, X5
-	VMOVDDUP    (R8)(DI*1), X3
-	VADDPD      X4, X3, X3
-	VMOVDDUP    (R9), X4
-	VBLENDVPD   X2, X5, X4, X5
-	VMOVSD      X5, (R9)
-	VMOVDDUP    (R9)(DI*1), X4
-	VBLENDVPD   X2, X3, X4, X2
-	VMOVSD      X2, (R9)(DI*1)
-
-none28:
-	ADDQ $0x00000008, SI
-	JMP  lanes24
-
-done25:
-	RET
-
-wide23:
-	// 2 × 4 lanes at a time
-lanes29:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done30
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	VMULPD       (BX)(DI*4), Y8, Y6
-	VMULPD       32(BX)(DI*4), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
-	VMOVUPD      (BX)(DI*8), Y10
-	VMOVUPD      32(BX)(DI*8), Y11
-	IMUL3Q       $0x0000000b, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000012, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VMOVUPD      Y4, Y6
-	VMOVUPD      Y5, Y7
-	VPSRLQ       $0x01, Y6, Y6
-	VPSRLQ       $0x01, Y7, Y7
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y6, Y1, Y6
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y7, Y1, Y7
-	VMULPD       Y6, Y4, Y8
-	VMULPD       Y7, Y5, Y9
-	VFNMADD213PD constants<>+64(SB), Y6, Y8
-	VFNMADD213PD constants<>+64(SB), Y7, Y9
-	VMULPD       Y8, Y6, Y10
-	VMULPD       Y9, Y7, Y11
-	VBROADCASTSD constants<>+832(SB), Y12
-	VFMADD213PD  constants<>+864(SB), Y8, Y12
-	VBROADCASTSD constants<>+832(SB), Y13
-	VFMADD213PD  constants<>+864(SB), Y9, Y13
-	VFMADD213PD  constants<>+608(SB), Y8, Y12
-	VFMADD213PD  constants<>+608(SB), Y9, Y13
-	VFMADD132PD  Y12, Y6, Y10
-	VFMADD132PD  Y13, Y7, Y11
-	VMULPD       Y10, Y4, Y4
-	VMULPD       Y11, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y10, Y4
-	VFNMADD213PD constants<>+64(SB), Y11, Y5
-	VMULPD       Y4, Y10, Y6
-	VMULPD       Y5, Y11, Y7
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y10, Y6
-	VFMADD132PD  Y5, Y11, Y7
-	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
-	VMULPD       (DX), Y6, Y4
-	VMULPD       32(DX), Y7, Y5
-	VMOVUPD      Y4, (DX)
-	VMOVUPD      Y5, 32(DX)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x00000005, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
-	VMOVUPD      (BX)(DI*8), Y10
-	VMOVUPD      32(BX)(DI*8), Y11
-	IMUL3Q       $0x0000000c, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000013, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (DX)(DI*1), Y8, Y6
-	VMULPD       32(DX)(DI*1), Y9, Y7
-	VMOVUPD      Y6, (DX)(DI*1)
-	VMOVUPD      Y7, 32(DX)(DI*1)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+8(FP), R9
-	ADDQ         SI, R9
-	VORPD        Y5, Y4, Y0
-	VTESTPD      Y0, Y0
-	JEQ          none31
-	VMOVUPD      (DX), Y8
-	VMOVUPD      32(DX), Y9
-	VADDPD       (R8), Y8, Y6
-	VADDPD       32(R8), Y9, Y7
-	VMOVUPD      (R9), Y8
-	VMOVUPD      32(R9), Y9
-	VBLENDVPD    Y4, Y6, Y8, Y6
-	VBLENDVPD    Y5, Y7, Y9, Y7
-	VMOVUPD      Y6, (R9)
-	VMOVUPD      Y7, 32(R9)
-	VMOVUPD      (DX), Y6
-	VMOVUPD      32(DX), Y7
-	VMOVUPD      (DX)(DI*1), Y10
-	VMOVUPD      32(DX)(DI*1), Y11
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVUPD      (BX)(CX*1), Y8
-	VFMADD132PD  Y6, Y10, Y8
-	VMOVUPD      32(BX)(CX*1), Y9
-	VFMADD132PD  Y7, Y11, Y9
-	VADDPD       (R8), Y6, Y10
-	VADDPD       32(R8), Y7, Y11
-	VADDPD       (R8)(DI*1), Y8, Y6
-	VADDPD       32(R8)(DI*1), Y9, Y7
-	VMOVUPD      (R9), Y8
-	VMOVUPD      32(R9), Y9
-	VBLENDVPD    Y4, Y10, Y8, Y10
-	VBLENDVPD    Y5, Y11, Y9, Y11
-	VMOVUPD      Y10, (R9)
-	VMOVUPD      Y11, 32(R9)
-	VMOVUPD      (R9)(DI*1), Y8
-	VMOVUPD      32(R9)(DI*1), Y9
-	VBLENDVPD    Y4, Y6, Y8, Y4
-	VBLENDVPD    Y5, Y7, Y9, Y5
-	VMOVUPD      Y4, (R9)(DI*1)
-	VMOVUPD      Y5, 32(R9)(DI*1)
-
-none31:
-	VCMPPD      $0x00, constants<>+64(SB), Y2, Y4
-	VCMPPD      $0x00, constants<>+64(SB), Y3, Y5
-	VORPD       Y5, Y4, Y0
-	VTESTPD     Y0, Y0
-	JEQ         none32
-	VMOVUPD     (DX), Y8
-	VMOVUPD     32(DX), Y9
-	VADDPD      (R8), Y8, Y6
-	VADDPD      32(R8), Y9, Y7
-	VMOVUPD     (R9), Y8
-	VMOVUPD     32(R9), Y9
-	VBLENDVPD   Y4, Y6, Y8, Y6
-	VBLENDVPD   Y5, Y7, Y9, Y7
-	VMOVUPD     Y6, (R9)
-	VMOVUPD     Y7, 32(R9)
-	VMOVUPD     (DX), Y6
-	VMOVUPD     32(DX), Y7
-	VMOVUPD     (DX)(DI*1), Y10
-	VMOVUPD     32(DX)(DI*1), Y11
-	IMUL3Q      $0x0000000d, DI, CX
-	VMOVUPD     (BX)(CX*1), Y8
-	VFMADD132PD Y6, Y10, Y8
-	VMOVUPD     32(BX)(CX*1), Y9
-	VFMADD132PD Y7, Y11, Y9
-	VADDPD      (R8), Y6, Y10
-	VADDPD      32(R8), Y7, Y11
-	VADDPD      (R8)(DI*1), Y8, Y6
-	VADDPD      32(R8)(DI*1), Y9, Y7
-	VMOVUPD     (R9), Y8
-	VMOVUPD     32(R9), Y9
-	VBLENDVPD   Y4, Y10, Y8, Y10
-	VBLENDVPD   Y5, Y11, Y9, Y11
-	VMOVUPD     Y10, (R9)
-	VMOVUPD     Y11, 32(R9)
-	VMOVUPD     (R9)(DI*1), Y8
-	VMOVUPD     32(R9)(DI*1), Y9
-	VBLENDVPD   Y4, Y6, Y8, Y4
-	VBLENDVPD   Y5, Y7, Y9, Y5
-	VMOVUPD     Y4, (R9)(DI*1)
-	VMOVUPD     Y5, 32(R9)(DI*1)
-
-none32:
-	VCMPPD      $0x00, constants<>+288(SB), Y2, Y2
-	VCMPPD      $0x00, constants<>+288(SB), Y3, Y3
-	VORPD       Y3, Y2, Y0
-	VTESTPD     Y0, Y0
-	JEQ         none33
-	VMOVUPD     (DX), Y6
-	VMOVUPD     32(DX), Y7
-	VADDPD      (R8), Y6, Y4
-	VADDPD      32(R8), Y7, Y5
-	VMOVUPD     (R9), Y6
-	VMOVUPD     32(R9), Y7
-	VBLENDVPD   Y2, Y4, Y6, Y4
-	VBLENDVPD   Y3, Y5, Y7, Y5
-	VMOVUPD     Y4, (R9)
-	VMOVUPD     Y5, 32(R9)
-	VMOVUPD     (DX), Y4
-	VMOVUPD     32(DX), Y5
-	VMOVUPD     (DX)(DI*1), Y8
-	VMOVUPD     32(DX)(DI*1), Y9
-	IMUL3Q      $0x00000014, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VFMADD132PD Y4, Y8, Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VFMADD132PD Y5, Y9, Y7
-	VADDPD      (R8), Y4, Y8
-	VADDPD      32(R8), Y5, Y9
-	VADDPD      (R8)(DI*1), Y6, Y4
-	VADDPD      32(R8)(DI*1), Y7, Y5
-	VMOVUPD     (R9), Y6
-	VMOVUPD     32(R9), Y7
-	VBLENDVPD   Y2, Y8, Y6, Y8
-	VBLENDVPD   Y3, Y9, Y7, Y9
-	VMOVUPD     Y8, (R9)
-	VMOVUPD     Y9, 32(R9)
-	VMOVUPD     (R9)(DI*1), Y6
-	VMOVUPD     32(R9)(DI*1), Y7
-	VBLENDVPD   Y2, Y4, Y6, Y2
-	VBLENDVPD   Y3, Y5, Y7, Y3
-	VMOVUPD     Y2, (R9)(DI*1)
-	VMOVUPD     Y3, 32(R9)(DI*1)
-
-none33:
-	ADDQ $0x00000040, SI
-	JMP  lanes29
-
-done30:
-	VZEROUPPER
-	JMP general1
-
-other22:
-	CMPQ yLen+16(FP), $+3
-	JNE  other34
-	CMPQ countArg+56(FP), $+1
-	JNE  other34
-	CMPQ DI, $+32
-	JGE  wide35
-
-	// 1 × 1 lanes at a time
-lanes36:
-	LEAQ         8(SI), AX
-	CMPQ         AX, DI
-	JGT          done37
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX), X2
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VMOVUPD      X3, X4
-	VPSRLQ       $0x01, X4, X4
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X4, X1, X4
-	VMULPD       X4, X3, X5
-	VFNMADD213PD constants<>+64(SB), X4, X5
-	VMULPD       X5, X4, X6
-	VMOVDDUP     constants<>+832(SB), X7
-	VFMADD213PD  constants<>+864(SB), X5, X7
-	VFMADD213PD  constants<>+608(SB), X5, X7
-	VFMADD132PD  X7, X4, X6
-	VMULPD       X6, X3, X3
-	VFNMADD213PD constants<>+64(SB), X6, X3
-	VMULPD       X3, X6, X4
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X6, X4
-	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
-	VMOVDDUP     (DX), X3
-	VMULPD       X4, X3, X3
-	VMOVSD       X3, (DX)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VMOVDDUP     (DX)(DI*1), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(DI*1)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VMOVDDUP     (DX)(DI*2), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(DI*2)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X2
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+8(FP), R9
-	ADDQ         SI, R9
-	VTESTPD      X2, X2
-	JEQ          none38
-	VMOVDDUP     (R8), X3
-	VMOVDDUP     (DX), X4
-	VADDPD       X4, X3, X3
-	VMOVDDUP     (R9), X4
-	VBLENDVPD    X2, X3, X4, X3
-	VMOVSD       X3, (R9)
-	VMOVDDUP     (DX)(DI*1), X3
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (DX)(DI*2), X5
-	VFMADD132PD  X3, X5, X4
-	VMOVDDUP     (DX), X5
-	VMOVDDUP     (BX)(DI*8), X6
-	VFMADD132PD  X5, X3, X6
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (BX)(CX*1), X3
-	VFMADD132PD  X5, X4, X3
-	VMOVDDUP     (R8)(DI*1), X4
-	VADDPD       X6, X4, X4
-	VMOVDDUP     (R8)(DI*2), X5
-	VADDPD       X3, X5, X5
-	VMOVDDUP     (R9)(DI*1), X3
-	VBLENDVPD    X2, X4, X3, X4
-	VMOVSD       X4, (R9)(DI*1)
-	VMOVDDUP     (R9)(DI*2), X3
-	VBLENDVPD    X2, X5, X3, X2
-	VMOVSD       X2, (R9)(DI*2)
-
-none38:
-	ADDQ $0x00000008, SI
-	JMP  lanes36
-
-done37:
-	RET
-
-wide35:
-	// 2 × 4 lanes at a time
-lanes39:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done40
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x00000005, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VMOVUPD      Y4, Y6
-	VMOVUPD      Y5, Y7
-	VPSRLQ       $0x01, Y6, Y6
-	VPSRLQ       $0x01, Y7, Y7
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y6, Y1, Y6
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y7, Y1, Y7
-	VMULPD       Y6, Y4, Y8
-	VMULPD       Y7, Y5, Y9
-	VFNMADD213PD constants<>+64(SB), Y6, Y8
-	VFNMADD213PD constants<>+64(SB), Y7, Y9
-	VMULPD       Y8, Y6, Y10
-	VMULPD       Y9, Y7, Y11
-	VBROADCASTSD constants<>+832(SB), Y12
-	VFMADD213PD  constants<>+864(SB), Y8, Y12
-	VBROADCASTSD constants<>+832(SB), Y13
-	VFMADD213PD  constants<>+864(SB), Y9, Y13
-	VFMADD213PD  constants<>+608(SB), Y8, Y12
-	VFMADD213PD  constants<>+608(SB), Y9, Y13
-	VFMADD132PD  Y12, Y6, Y10
-	VFMADD132PD  Y13, Y7, Y11
-	VMULPD       Y10, Y4, Y4
-	VMULPD       Y11, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y10, Y4
-	VFNMADD213PD constants<>+64(SB), Y11, Y5
-	VMULPD       Y4, Y10, Y6
-	VMULPD       Y5, Y11, Y7
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y10, Y6
-	VFMADD132PD  Y5, Y11, Y7
-	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
-	VMULPD       (DX), Y6, Y4
-	VMULPD       32(DX), Y7, Y5
-	VMOVUPD      Y4, (DX)
-	VMOVUPD      Y5, 32(DX)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x00000006, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (DX)(DI*1), Y8, Y6
-	VMULPD       32(DX)(DI*1), Y9, Y7
-	VMOVUPD      Y6, (DX)(DI*1)
-	VMOVUPD      Y7, 32(DX)(DI*1)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x00000007, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (DX)(DI*2), Y8, Y6
-	VMULPD       32(DX)(DI*2), Y9, Y7
-	VMOVUPD      Y6, (DX)(DI*2)
-	VMOVUPD      Y7, 32(DX)(DI*2)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y2
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y3
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+8(FP), R9
-	ADDQ         SI, R9
-	VORPD        Y3, Y2, Y0
-	VTESTPD      Y0, Y0
-	JEQ          none41
-	VMOVUPD      (DX), Y6
-	VMOVUPD      32(DX), Y7
-	VADDPD       (R8), Y6, Y4
-	VADDPD       32(R8), Y7, Y5
-	VMOVUPD      (R9), Y6
-	VMOVUPD      32(R9), Y7
-	VBLENDVPD    Y2, Y4, Y6, Y4
-	VBLENDVPD    Y3, Y5, Y7, Y5
-	VMOVUPD      Y4, (R9)
-	VMOVUPD      Y5, 32(R9)
-	VMOVUPD      (DX)(DI*1), Y4
-	VMOVUPD      32(DX)(DI*1), Y5
-	VMOVUPD      (DX)(DI*2), Y8
-	VMOVUPD      32(DX)(DI*2), Y9
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVUPD      (BX)(CX*1), Y6
-	VFMADD132PD  Y4, Y8, Y6
-	VMOVUPD      32(BX)(CX*1), Y7
-	VFMADD132PD  Y5, Y9, Y7
-	VMOVUPD      (DX), Y8
-	VMOVUPD      32(DX), Y9
-	VMOVUPD      (BX)(DI*8), Y10
-	VFMADD132PD  Y8, Y4, Y10
-	VMOVUPD      32(BX)(DI*8), Y11
-	VFMADD132PD  Y9, Y5, Y11
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVUPD      (BX)(CX*1), Y4
-	VFMADD132PD  Y8, Y6, Y4
-	VMOVUPD      32(BX)(CX*1), Y5
-	VFMADD132PD  Y9, Y7, Y5
-	VADDPD       (R8)(DI*1), Y10, Y6
-	VADDPD       32(R8)(DI*1), Y11, Y7
-	VADDPD       (R8)(DI*2), Y4, Y8
-	VADDPD       32(R8)(DI*2), Y5, Y9
-	VMOVUPD      (R9)(DI*1), Y4
-	VMOVUPD      32(R9)(DI*1), Y5
-	VBLENDVPD    Y2, Y6, Y4, Y6
-	VBLENDVPD    Y3, Y7, Y5, Y7
-	VMOVUPD      Y6, (R9)(DI*1)
-	VMOVUPD      Y7, 32(R9)(DI*1)
-	VMOVUPD      (R9)(DI*2), Y4
-	VMOVUPD      32(R9)(DI*2), Y5
-	VBLENDVPD    Y2, Y8, Y4, Y2
-	VBLENDVPD    Y3, Y9, Y5, Y3
-	VMOVUPD      Y2, (R9)(DI*2)
-	VMOVUPD      Y3, 32(R9)(DI*2)
-
-none41:
-	ADDQ $0x00000040, SI
-	JMP  lanes39
-
-done40:
-	VZEROUPPER
-	JMP general1
-
-other34:
-	CMPQ yLen+16(FP), $+3
-	JNE  other42
-	CMPQ countArg+56(FP), $+3
-	JNE  other42
-	CMPQ DI, $+32
-	JGE  wide43
-
-	// 1 × 1 lanes at a time
-lanes44:
-	LEAQ         8(SI), AX
-	CMPQ         AX, DI
-	JGT          done45
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX), X2
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+64(SB), X2, X4
-	IMUL3Q       $0x00000010, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VCMPPD       $0x00, constants<>+288(SB), X2, X4
-	IMUL3Q       $0x0000001b, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VMOVUPD      X3, X4
-	VPSRLQ       $0x01, X4, X4
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X4, X1, X4
-	VMULPD       X4, X3, X5
-	VFNMADD213PD constants<>+64(SB), X4, X5
-	VMULPD       X5, X4, X6
-	VMOVDDUP     constants<>+832(SB), X7
-	VFMADD213PD  constants<>+864(SB), X5, X7
-	VFMADD213PD  constants<>+608(SB), X5, X7
-	VFMADD132PD  X7, X4, X6
-	VMULPD       X6, X3, X3
-	VFNMADD213PD constants<>+64(SB), X6, X3
-	VMULPD       X3, X6, X4
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X6, X4
-	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
-	VMOVDDUP     (DX), X3
-	VMULPD       X4, X3, X3
-	VMOVSD       X3, (DX)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+64(SB), X2, X4
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VCMPPD       $0x00, constants<>+288(SB), X2, X4
-	IMUL3Q       $0x0000001c, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VMOVDDUP     (DX)(DI*1), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(DI*1)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+64(SB), X2, X4
-	IMUL3Q       $0x00000012, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VCMPPD       $0x00, constants<>+288(SB), X2, X4
-	IMUL3Q       $0x0000001d, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VMOVDDUP     (DX)(DI*2), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(DI*2)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+8(FP), R9
-	ADDQ         SI, R9
-	VTESTPD      X3, X3
-	JEQ          none46
-	VMOVDDUP     (R8), X4
-	VMOVDDUP     (DX), X5
-	VADDPD       X5, X4, X4
-	VMOVDDUP     (R9), X5
-	VBLENDVPD    X3, X4, X5, X4
-	VMOVSD       X4, (R9)
-	VMOVDDUP     (DX)(DI*1), X4
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	VMOVDDUP     (DX)(DI*2), X6
-	VFMADD132PD  X4, X6, X5
-	VMOVDDUP     (DX), X6
-	VMOVDDUP     (BX)(DI*8), X7
-	VFMADD132PD  X6, X4, X7
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VFMADD132PD  X6, X5, X4
-	VMOVDDUP     (R8)(DI*1), X5
-	VADDPD       X7, X5, X5
-	VMOVDDUP     (R8)(DI*2), X6
-	VADDPD       X4, X6, X6
-	VMOVDDUP     (R9)(DI*1), X4
-	VBLENDVPD    X3, X5, X4, X5
-	VMOVSD       X5, (R9)(DI*1)
-	VMOVDDUP     (R9)(DI*2), X4
-	VBLENDVPD    X3, X6, X4, X3
-	VMOVSD       X3, (R9)(DI*2)
-
-none46:
-	VCMPPD      $0x00, constants<>+64(SB), X2, X3
-	VTESTPD     X3, X3
-	JEQ         none47
-	VMOVDDUP    (R8), X4
-	VMOVDDUP    (DX), X5
-	VADDPD      X5, X4, X4
-	VMOVDDUP    (R9), X5
-	VBLENDVPD   X3, X4, X5, X4
-	VMOVSD      X4, (R9)
-	VMOVDDUP    (DX)(DI*1), X4
-	IMUL3Q      $0x00000015, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VMOVDDUP    (DX)(DI*2), X6
-	VFMADD132PD X4, X6, X5
-	VMOVDDUP    (DX), X6
-	IMUL3Q      $0x00000013, DI, CX
-	VMOVDDUP    (BX)(CX*1), X7
-	VFMADD132PD X6, X4, X7
-	IMUL3Q      $0x00000014, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VFMADD132PD X6, X5, X4
-	VMOVDDUP    (R8)(DI*1), X5
-	VADDPD      X7, X5, X5
-	VMOVDDUP    (R8)(DI*2), X6
-	VADDPD      X4, X6, X6
-	VMOVDDUP    (R9)(DI*1), X4
-	VBLENDVPD   X3, X5, X4, X5
-	VMOVSD      X5, (R9)(DI*1)
-	VMOVDDUP    (R9)(DI*2), X4
-	VBLENDVPD   X3, X6, X4, X3
-	VMOVSD      X3, (R9)(DI*2)
-
-none47:
-	VCMPPD      $0x00, constants<>+288(SB), X2, X2
-	VTESTPD     X2, X2
-	JEQ         none48
-	VMOVDDUP    (R8), X3
-	VMOVDDUP    (DX), X4
-	VADDPD      X4, X3, X3
-	VMOVDDUP    (R9), X4
-	VBLENDVPD   X2, X3, X4, X3
-	VMOVSD      X3, (R9)
-	VMOVDDUP    (DX)(DI*1), X3
-	IMUL3Q      $0x00000020, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VMOVDDUP    (DX)(DI*2), X5
-	VFMADD132PD X3, X5, X4
-	VMOVDDUP    (DX), X5
-	IMUL3Q      $0x0000001e, DI, CX
-	VMOVDDUP    (BX)(CX*1), X6
-	VFMADD132PD X5, X3, X6
-	IMUL3Q      $0x0000001f, DI, CX
-	VMOVDDUP    (BX)(CX*1), X3
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (R8)(DI*1), X4
-	VADDPD      X6, X4, X4
-	VMOVDDUP    (R8)(DI*2), X5
-	VADDPD      X3, X5, X5
-	VMOVDDUP    (R9)(DI*1), X3
-	VBLENDVPD   X2, X4, X3, X4
-	VMOVSD      X4, (R9)(DI*1)
-	VMOVDDUP    (R9)(DI*2), X3
-	VBLENDVPD   X2, X5, X3, X2
-	VMOVSD      X2, (R9)(DI*2)
-
-none48:
-	ADDQ $0x00000008, SI
-	JMP  lanes44
-
-done45:
-	RET
-
-wide43:
-	// 2 × 4 lanes at a time
-lanes49:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done50
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x00000005, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000010, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x0000001b, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VMOVUPD      Y4, Y6
-	VMOVUPD      Y5, Y7
-	VPSRLQ       $0x01, Y6, Y6
-	VPSRLQ       $0x01, Y7, Y7
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y6, Y1, Y6
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y7, Y1, Y7
-	VMULPD       Y6, Y4, Y8
-	VMULPD       Y7, Y5, Y9
-	VFNMADD213PD constants<>+64(SB), Y6, Y8
-	VFNMADD213PD constants<>+64(SB), Y7, Y9
-	VMULPD       Y8, Y6, Y10
-	VMULPD       Y9, Y7, Y11
-	VBROADCASTSD constants<>+832(SB), Y12
-	VFMADD213PD  constants<>+864(SB), Y8, Y12
-	VBROADCASTSD constants<>+832(SB), Y13
-	VFMADD213PD  constants<>+864(SB), Y9, Y13
-	VFMADD213PD  constants<>+608(SB), Y8, Y12
-	VFMADD213PD  constants<>+608(SB), Y9, Y13
-	VFMADD132PD  Y12, Y6, Y10
-	VFMADD132PD  Y13, Y7, Y11
-	VMULPD       Y10, Y4, Y4
-	VMULPD       Y11, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y10, Y4
-	VFNMADD213PD constants<>+64(SB), Y11, Y5
-	VMULPD       Y4, Y10, Y6
-	VMULPD       Y5, Y11, Y7
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y10, Y6
-	VFMADD132PD  Y5, Y11, Y7
-	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
-	VMULPD       (DX), Y6, Y4
-	VMULPD       32(DX), Y7, Y5
-	VMOVUPD      Y4, (DX)
-	VMOVUPD      Y5, 32(DX)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x00000006, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000011, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x0000001c, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (DX)(DI*1), Y8, Y6
-	VMULPD       32(DX)(DI*1), Y9, Y7
-	VMOVUPD      Y6, (DX)(DI*1)
-	VMOVUPD      Y7, 32(DX)(DI*1)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x00000007, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000012, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x0000001d, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (DX)(DI*2), Y8, Y6
-	VMULPD       32(DX)(DI*2), Y9, Y7
-	VMOVUPD      Y6, (DX)(DI*2)
-	VMOVUPD      Y7, 32(DX)(DI*2)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+8(FP), R9
-	ADDQ         SI, R9
-	VORPD        Y5, Y4, Y0
-	VTESTPD      Y0, Y0
-	JEQ          none51
-	VMOVUPD      (DX), Y8
-	VMOVUPD      32(DX), Y9
-	VADDPD       (R8), Y8, Y6
-	VADDPD       32(R8), Y9, Y7
-	VMOVUPD      (R9), Y8
-	VMOVUPD      32(R9), Y9
-	VBLENDVPD    Y4, Y6, Y8, Y6
-	VBLENDVPD    Y5, Y7, Y9, Y7
-	VMOVUPD      Y6, (R9)
-	VMOVUPD      Y7, 32(R9)
-	VMOVUPD      (DX)(DI*1), Y6
-	VMOVUPD      32(DX)(DI*1), Y7
-	VMOVUPD      (DX)(DI*2), Y10
-	VMOVUPD      32(DX)(DI*2), Y11
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVUPD      (BX)(CX*1), Y8
-	VFMADD132PD  Y6, Y10, Y8
-	VMOVUPD      32(BX)(CX*1), Y9
-	VFMADD132PD  Y7, Y11, Y9
-	VMOVUPD      (DX), Y10
-	VMOVUPD      32(DX), Y11
-	VMOVUPD      (BX)(DI*8), Y12
-	VFMADD132PD  Y10, Y6, Y12
-	VMOVUPD      32(BX)(DI*8), Y13
-	VFMADD132PD  Y11, Y7, Y13
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVUPD      (BX)(CX*1), Y6
-	VFMADD132PD  Y10, Y8, Y6
-	VMOVUPD      32(BX)(CX*1), Y7
-	VFMADD132PD  Y11, Y9, Y7
-	VADDPD       (R8)(DI*1), Y12, Y8
-	VADDPD       32(R8)(DI*1), Y13, Y9
-	VADDPD       (R8)(DI*2), Y6, Y10
-	VADDPD       32(R8)(DI*2), Y7, Y11
-	VMOVUPD      (R9)(DI*1), Y6
-	VMOVUPD      32(R9)(DI*1), Y7
-	VBLENDVPD    Y4, Y8, Y6, Y8
-	VBLENDVPD    Y5, Y9, Y7, Y9
-	VMOVUPD      Y8, (R9)(DI*1)
-	VMOVUPD      Y9, 32(R9)(DI*1)
-	VMOVUPD      (R9)(DI*2), Y6
-	VMOVUPD      32(R9)(DI*2), Y7
-	VBLENDVPD    Y4, Y10, Y6, Y4
-	VBLENDVPD    Y5, Y11, Y7, Y5
-	VMOVUPD      Y4, (R9)(DI*2)
-	VMOVUPD      Y5, 32(R9)(DI*2)
-
-none51:
-	VCMPPD      $0x00, constants<>+64(SB), Y2, Y4
-	VCMPPD      $0x00, constants<>+64(SB), Y3, Y5
-	VORPD       Y5, Y4, Y0
-	VTESTPD     Y0, Y0
-	JEQ         none52
-	VMOVUPD     (DX), Y8
-	VMOVUPD     32(DX), Y9
-	VADDPD      (R8), Y8, Y6
-	VADDPD      32(R8), Y9, Y7
-	VMOVUPD     (R9), Y8
-	VMOVUPD     32(R9), Y9
-	VBLENDVPD   Y4, Y6, Y8, Y6
-	VBLENDVPD   Y5, Y7, Y9, Y7
-	VMOVUPD     Y6, (R9)
-	VMOVUPD     Y7, 32(R9)
-	VMOVUPD     (DX)(DI*1), Y6
-	VMOVUPD     32(DX)(DI*1), Y7
-	VMOVUPD     (DX)(DI*2), Y10
-	VMOVUPD     32(DX)(DI*2), Y11
-	IMUL3Q      $0x00000015, DI, CX
-	VMOVUPD     (BX)(CX*1), Y8
-	VFMADD132PD Y6, Y10, Y8
-	VMOVUPD     32(BX)(CX*1), Y9
-	VFMADD132PD Y7, Y11, Y9
-	VMOVUPD     (DX), Y10
-	VMOVUPD     32(DX), Y11
-	IMUL3Q      $0x00000013, DI, CX
-	VMOVUPD     (BX)(CX*1), Y12
-	VFMADD132PD Y10, Y6, Y12
-	VMOVUPD     32(BX)(CX*1), Y13
-	VFMADD132PD Y11, Y7, Y13
-	IMUL3Q      $0x00000014, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VFMADD132PD Y10, Y8, Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VFMADD132PD Y11, Y9, Y7
-	VADDPD      (R8)(DI*1), Y12, Y8
-	VADDPD      32(R8)(DI*1), Y13, Y9
-	VADDPD      (R8)(DI*2), Y6, Y10
-	VADDPD      32(R8)(DI*2), Y7, Y11
-	VMOVUPD     (R9)(DI*1), Y6
-	VMOVUPD     32(R9)(DI*1), Y7
-	VBLENDVPD   Y4, Y8, Y6, Y8
-	VBLENDVPD   Y5, Y9, Y7, Y9
-	VMOVUPD     Y8, (R9)(DI*1)
-	VMOVUPD     Y9, 32(R9)(DI*1)
-	VMOVUPD     (R9)(DI*2), Y6
-	VMOVUPD     32(R9)(DI*2), Y7
-	VBLENDVPD   Y4, Y10, Y6, Y4
-	VBLENDVPD   Y5, Y11, Y7, Y5
-	VMOVUPD     Y4, (R9)(DI*2)
-	VMOVUPD     Y5, 32(R9)(DI*2)
-
-none52:
-	VCMPPD      $0x00, constants<>+288(SB), Y2, Y2
-	VCMPPD      $0x00, constants<>+288(SB), Y3, Y3
-	VORPD       Y3, Y2, Y0
-	VTESTPD     Y0, Y0
-	JEQ         none53
-	VMOVUPD     (DX), Y6
-	VMOVUPD     32(DX), Y7
-	VADDPD      (R8), Y6, Y4
-	VADDPD      32(R8), Y7, Y5
-	VMOVUPD     (R9), Y6
-	VMOVUPD     32(R9), Y7
-	VBLENDVPD   Y2, Y4, Y6, Y4
-	VBLENDVPD   Y3, Y5, Y7, Y5
-	VMOVUPD     Y4, (R9)
-	VMOVUPD     Y5, 32(R9)
-	VMOVUPD     (DX)(DI*1), Y4
-	VMOVUPD     32(DX)(DI*1), Y5
-	VMOVUPD     (DX)(DI*2), Y8
-	VMOVUPD     32(DX)(DI*2), Y9
-	IMUL3Q      $0x00000020, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VFMADD132PD Y4, Y8, Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VFMADD132PD Y5, Y9, Y7
-	VMOVUPD     (DX), Y8
-	VMOVUPD     32(DX), Y9
-	IMUL3Q      $0x0000001e, DI, CX
-	VMOVUPD     (BX)(CX*1), Y10
-	VFMADD132PD Y8, Y4, Y10
-	VMOVUPD     32(BX)(CX*1), Y11
-	VFMADD132PD Y9, Y5, Y11
-	IMUL3Q      $0x0000001f, DI, CX
-	VMOVUPD     (BX)(CX*1), Y4
-	VFMADD132PD Y8, Y6, Y4
-	VMOVUPD     32(BX)(CX*1), Y5
-	VFMADD132PD Y9, Y7, Y5
-	VADDPD      (R8)(DI*1), Y10, Y6
-	VADDPD      32(R8)(DI*1), Y11, Y7
-	VADDPD      (R8)(DI*2), Y4, Y8
-	VADDPD      32(R8)(DI*2), Y5, Y9
-	VMOVUPD     (R9)(DI*1), Y4
-	VMOVUPD     32(R9)(DI*1), Y5
-	VBLENDVPD   Y2, Y6, Y4, Y6
-	VBLENDVPD   Y3, Y7, Y5, Y7
-	VMOVUPD     Y6, (R9)(DI*1)
-	VMOVUPD     Y7, 32(R9)(DI*1)
-	VMOVUPD     (R9)(DI*2), Y4
-	VMOVUPD     32(R9)(DI*2), Y5
-	VBLENDVPD   Y2, Y8, Y4, Y2
-	VBLENDVPD   Y3, Y9, Y5, Y3
-	VMOVUPD     Y2, (R9)(DI*2)
-	VMOVUPD     Y3, 32(R9)(DI*2)
-
-none53:
-	ADDQ $0x00000040, SI
-	JMP  lanes49
-
-done50:
-	VZEROUPPER
-	JMP general1
-
-other42:
-	CMPQ yLen+16(FP), $+4
-	JNE  other54
-	CMPQ countArg+56(FP), $+1
-	JNE  other54
-	CMPQ DI, $+32
-	JGE  wide55
-
-	// 1 × 1 lanes at a time
-lanes56:
-	LEAQ         8(SI), AX
-	CMPQ         AX, DI
-	JGT          done57
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX), X2
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VMOVUPD      X3, X4
-	VPSRLQ       $0x01, X4, X4
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X4, X1, X4
-	VMULPD       X4, X3, X5
-	VFNMADD213PD constants<>+64(SB), X4, X5
-	VMULPD       X5, X4, X6
-	VMOVDDUP     constants<>+832(SB), X7
-	VFMADD213PD  constants<>+864(SB), X5, X7
-	VFMADD213PD  constants<>+608(SB), X5, X7
-	VFMADD132PD  X7, X4, X6
-	VMULPD       X6, X3, X3
-	VFNMADD213PD constants<>+64(SB), X6, X3
-	VMULPD       X3, X6, X4
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X6, X4
-	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
-	VMOVDDUP     (DX), X3
-	VMULPD       X4, X3, X3
-	VMOVSD       X3, (DX)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VMOVDDUP     (DX)(DI*1), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(DI*1)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	VMOVDDUP     (BX)(DI*8), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VMOVDDUP     (DX)(DI*2), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(DI*2)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (DX)(CX*1), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(CX*1)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X2
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+8(FP), R9
-	ADDQ         SI, R9
-	VTESTPD      X2, X2
-	JEQ          none58
-	VMOVDDUP     (R8), X3
-	VMOVDDUP     (DX), X4
-	VADDPD       X4, X3, X3
-	VMOVDDUP     (R9), X4
-	VBLENDVPD    X2, X3, X4, X3
-	VMOVSD       X3, (R9)
-	VMOVDDUP     (DX), X3
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (DX)(DI*1), X5
-	VFMADD132PD  X3, X5, X4
-	VMOVDDUP     (R8), X5
-	VADDPD       X3, X5, X5
-	VMOVDDUP     (R8)(DI*1), X3
-	VADDPD       X4, X3, X3
-	VMOVDDUP     (R9), X4
-	VBLENDVPD    X2, X5, X4, X5
-	VMOVSD       X5, (R9)
-	VMOVDDUP     (R9)(DI*1), X4
-	VBLENDVPD    X2, X3, X4, X3
-	VMOVSD       X3, (R9)(DI*1)
-	VMOVDDUP     (DX)(DI*2), X3
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (DX)(CX*1), X5
-	VFMADD132PD  X3, X5, X4
-	VMOVDDUP     (DX), X5
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VFMADD132PD  X5, X3, X6
-	IMUL3Q       $0x0000000d, DI, CX
-	VMOVDDUP     (BX)(CX*1), X3
-	VFMADD132PD  X5, X4, X3
-	VMOVDDUP     (DX)(DI*1), X4
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	VFMADD132PD  X4, X6, X5
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VFMADD132PD  X4, X3, X6
-	VMOVDDUP     (R8)(DI*2), X3
-	VADDPD       X5, X3, X3
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R8)(CX*1), X4
-	VADDPD       X6, X4, X4
-	VMOVDDUP     (R9)(DI*2), X5
-	VBLENDVPD    X2, X3, X5, X3
-	VMOVSD       X3, (R9)(DI*2)
-	VMOVDDUP     (R9)(CX*1), X3
-	VBLENDVPD    X2, X4, X3, X2
-	VMOVSD       X2, (R9)(CX*1)
-
-none58:
-	ADDQ $0x00000008, SI
-	JMP  lanes56
-
-done57:
-	RET
-
-wide55:
-	// 2 × 4 lanes at a time
-lanes59:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done60
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x00000006, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VMOVUPD      Y4, Y6
-	VMOVUPD      Y5, Y7
-	VPSRLQ       $0x01, Y6, Y6
-	VPSRLQ       $0x01, Y7, Y7
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y6, Y1, Y6
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y7, Y1, Y7
-	VMULPD       Y6, Y4, Y8
-	VMULPD       Y7, Y5, Y9
-	VFNMADD213PD constants<>+64(SB), Y6, Y8
-	VFNMADD213PD constants<>+64(SB), Y7, Y9
-	VMULPD       Y8, Y6, Y10
-	VMULPD       Y9, Y7, Y11
-	VBROADCASTSD constants<>+832(SB), Y12
-	VFMADD213PD  constants<>+864(SB), Y8, Y12
-	VBROADCASTSD constants<>+832(SB), Y13
-	VFMADD213PD  constants<>+864(SB), Y9, Y13
-	VFMADD213PD  constants<>+608(SB), Y8, Y12
-	VFMADD213PD  constants<>+608(SB), Y9, Y13
-	VFMADD132PD  Y12, Y6, Y10
-	VFMADD132PD  Y13, Y7, Y11
-	VMULPD       Y10, Y4, Y4
-	VMULPD       Y11, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y10, Y4
-	VFNMADD213PD constants<>+64(SB), Y11, Y5
-	VMULPD       Y4, Y10, Y6
-	VMULPD       Y5, Y11, Y7
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y10, Y6
-	VFMADD132PD  Y5, Y11, Y7
-	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
-	VMULPD       (DX), Y6, Y4
-	VMULPD       32(DX), Y7, Y5
-	VMOVUPD      Y4, (DX)
-	VMOVUPD      Y5, 32(DX)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x00000007, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (DX)(DI*1), Y8, Y6
-	VMULPD       32(DX)(DI*1), Y9, Y7
-	VMOVUPD      Y6, (DX)(DI*1)
-	VMOVUPD      Y7, 32(DX)(DI*1)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	VMULPD       (BX)(DI*8), Y8, Y6
-	VMULPD       32(BX)(DI*8), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (DX)(DI*2), Y8, Y6
-	VMULPD       32(DX)(DI*2), Y9, Y7
-	VMOVUPD      Y6, (DX)(DI*2)
-	VMOVUPD      Y7, 32(DX)(DI*2)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x00000009, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	IMUL3Q       $0x00000003, DI, CX
-	VMULPD       (DX)(CX*1), Y8, Y6
-	VMULPD       32(DX)(CX*1), Y9, Y7
-	VMOVUPD      Y6, (DX)(CX*1)
-	VMOVUPD      Y7, 32(DX)(CX*1)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y2
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y3
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+8(FP), R9
-	ADDQ         SI, R9
-	VORPD        Y3, Y2, Y0
-	VTESTPD      Y0, Y0
-	JEQ          none61
-	VMOVUPD      (DX), Y6
-	VMOVUPD      32(DX), Y7
-	VADDPD       (R8), Y6, Y4
-	VADDPD       32(R8), Y7, Y5
-	VMOVUPD      (R9), Y6
-	VMOVUPD      32(R9), Y7
-	VBLENDVPD    Y2, Y4, Y6, Y4
-	VBLENDVPD    Y3, Y5, Y7, Y5
-	VMOVUPD      Y4, (R9)
-	VMOVUPD      Y5, 32(R9)
-	VMOVUPD      (DX), Y4
-	VMOVUPD      32(DX), Y5
-	VMOVUPD      (DX)(DI*1), Y8
-	VMOVUPD      32(DX)(DI*1), Y9
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVUPD      (BX)(CX*1), Y6
-	VFMADD132PD  Y4, Y8, Y6
-	VMOVUPD      32(BX)(CX*1), Y7
-	VFMADD132PD  Y5, Y9, Y7
-	VADDPD       (R8), Y4, Y8
-	VADDPD       32(R8), Y5, Y9
-	VADDPD       (R8)(DI*1), Y6, Y4
-	VADDPD       32(R8)(DI*1), Y7, Y5
-	VMOVUPD      (R9), Y6
-	VMOVUPD      32(R9), Y7
-	VBLENDVPD    Y2, Y8, Y6, Y8
-	VBLENDVPD    Y3, Y9, Y7, Y9
-	VMOVUPD      Y8, (R9)
-	VMOVUPD      Y9, 32(R9)
-	VMOVUPD      (R9)(DI*1), Y6
-	VMOVUPD      32(R9)(DI*1), Y7
-	VBLENDVPD    Y2, Y4, Y6, Y4
-	VBLENDVPD    Y3, Y5, Y7, Y5
-	VMOVUPD      Y4, (R9)(DI*1)
-	VMOVUPD      Y5, 32(R9)(DI*1)
-	VMOVUPD      (DX)(DI*2), Y4
-	VMOVUPD      32(DX)(DI*2), Y5
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y8
-	VMOVUPD      32(DX)(CX*1), Y9
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVUPD      (BX)(CX*1), Y6
-	VFMADD132PD  Y4, Y8, Y6
-	VMOVUPD      32(BX)(CX*1), Y7
-	VFMADD132PD  Y5, Y9, Y7
-	VMOVUPD      (DX), Y8
-	VMOVUPD      32(DX), Y9
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VFMADD132PD  Y8, Y4, Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	VFMADD132PD  Y9, Y5, Y11
-	IMUL3Q       $0x0000000d, DI, CX
-	VMOVUPD      (BX)(CX*1), Y4
-	VFMADD132PD  Y8, Y6, Y4
-	VMOVUPD      32(BX)(CX*1), Y5
-	VFMADD132PD  Y9, Y7, Y5
-	VMOVUPD      (DX)(DI*1), Y6
-	VMOVUPD      32(DX)(DI*1), Y7
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVUPD      (BX)(CX*1), Y8
-	VFMADD132PD  Y6, Y10, Y8
-	VMOVUPD      32(BX)(CX*1), Y9
-	VFMADD132PD  Y7, Y11, Y9
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VFMADD132PD  Y6, Y4, Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	VFMADD132PD  Y7, Y5, Y11
-	VADDPD       (R8)(DI*2), Y8, Y4
-	VADDPD       32(R8)(DI*2), Y9, Y5
-	IMUL3Q       $0x00000003, DI, CX
-	VADDPD       (R8)(CX*1), Y10, Y6
-	VADDPD       32(R8)(CX*1), Y11, Y7
-	VMOVUPD      (R9)(DI*2), Y8
-	VMOVUPD      32(R9)(DI*2), Y9
-	VBLENDVPD    Y2, Y4, Y8, Y4
-	VBLENDVPD    Y3, Y5, Y9, Y5
-	VMOVUPD      Y4, (R9)(DI*2)
-	VMOVUPD      Y5, 32(R9)(DI*2)
-	VMOVUPD      (R9)(CX*1), Y4
-	VMOVUPD      32(R9)(CX*1), Y5
-	VBLENDVPD    Y2, Y6, Y4, Y2
-	VBLENDVPD    Y3, Y7, Y5, Y3
-	VMOVUPD      Y2, (R9)(CX*1)
-	VMOVUPD      Y3, 32(R9)(CX*1)
-
-none61:
-	ADDQ $0x00000040, SI
-	JMP  lanes59
-
-done60:
-	VZEROUPPER
-	JMP general1
-
-other54:
-	CMPQ yLen+16(FP), $+4
-	JNE  other62
-	CMPQ countArg+56(FP), $+3
-	JNE  other62
-	CMPQ DI, $+32
-	JGE  wide63
-
-	// 1 × 1 lanes at a time
-lanes64:
-	LEAQ         8(SI), AX
-	CMPQ         AX, DI
-	JGT          done65
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX), X2
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+64(SB), X2, X4
-	IMUL3Q       $0x00000016, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VCMPPD       $0x00, constants<>+288(SB), X2, X4
-	IMUL3Q       $0x00000026, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x00000021, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VMOVUPD      X3, X4
-	VPSRLQ       $0x01, X4, X4
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X4, X1, X4
-	VMULPD       X4, X3, X5
-	VFNMADD213PD constants<>+64(SB), X4, X5
-	VMULPD       X5, X4, X6
-	VMOVDDUP     constants<>+832(SB), X7
-	VFMADD213PD  constants<>+864(SB), X5, X7
-	VFMADD213PD  constants<>+608(SB), X5, X7
-	VFMADD132PD  X7, X4, X6
-	VMULPD       X6, X3, X3
-	VFNMADD213PD constants<>+64(SB), X6, X3
-	VMULPD       X3, X6, X4
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X6, X4
-	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
-	VMOVDDUP     (DX), X3
-	VMULPD       X4, X3, X3
-	VMOVSD       X3, (DX)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+64(SB), X2, X4
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VCMPPD       $0x00, constants<>+288(SB), X2, X4
-	IMUL3Q       $0x00000027, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x00000021, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VMOVDDUP     (DX)(DI*1), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(DI*1)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	VMOVDDUP     (BX)(DI*8), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+64(SB), X2, X4
-	IMUL3Q       $0x00000018, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VCMPPD       $0x00, constants<>+288(SB), X2, X4
-	IMUL3Q       $0x00000028, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x00000021, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VMOVDDUP     (DX)(DI*2), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(DI*2)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+64(SB), X2, X4
-	IMUL3Q       $0x00000019, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VCMPPD       $0x00, constants<>+288(SB), X2, X4
-	IMUL3Q       $0x00000029, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x00000021, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (DX)(CX*1), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(CX*1)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+8(FP), R9
-	ADDQ         SI, R9
-	VTESTPD      X3, X3
-	JEQ          none66
-	VMOVDDUP     (R8), X4
-	VMOVDDUP     (DX), X5
-	VADDPD       X5, X4, X4
-	VMOVDDUP     (R9), X5
-	VBLENDVPD    X3, X4, X5, X4
-	VMOVSD       X4, (R9)
-	VMOVDDUP     (DX), X4
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	VMOVDDUP     (DX)(DI*1), X6
-	VFMADD132PD  X4, X6, X5
-	VMOVDDUP     (R8), X6
-	VADDPD       X4, X6, X6
-	VMOVDDUP     (R8)(DI*1), X4
-	VADDPD       X5, X4, X4
-	VMOVDDUP     (R9), X5
-	VBLENDVPD    X3, X6, X5, X6
-	VMOVSD       X6, (R9)
-	VMOVDDUP     (R9)(DI*1), X5
-	VBLENDVPD    X3, X4, X5, X4
-	VMOVSD       X4, (R9)(DI*1)
-	VMOVDDUP     (DX)(DI*2), X4
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (DX)(CX*1), X6
-	VFMADD132PD  X4, X6, X5
-	VMOVDDUP     (DX), X6
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVDDUP     (BX)(CX*1), X7
-	VFMADD132PD  X6, X4, X7
-	IMUL3Q       $0x0000000d, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VFMADD132PD  X6, X5, X4
-	VMOVDDUP     (DX)(DI*1), X5
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VFMADD132PD  X5, X7, X6
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVDDUP     (BX)(CX*1), X7
-	VFMADD132PD  X5, X4, X7
-	VMOVDDUP     (R8)(DI*2), X4
-	VADDPD       X6, X4, X4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R8)(CX*1), X5
-	VADDPD       X7, X5, X5
-	VMOVDDUP     (R9)(DI*2), X6
-	VBLENDVPD    X3, X4, X6, X4
-	VMOVSD       X4, (R9)(DI*2)
-	VMOVDDUP     (R9)(CX*1), X4
-	VBLENDVPD    X3, X5, X4, X3
-	VMOVSD       X3, (R9)(CX*1)
-
-none66:
-	VCMPPD      $0x00, constants<>+64(SB), X2, X3
-	VTESTPD     X3, X3
-	JEQ         none67
-	VMOVDDUP    (R8), X4
-	VMOVDDUP    (DX), X5
-	VADDPD      X5, X4, X4
-	VMOVDDUP    (R9), X5
-	VBLENDVPD   X3, X4, X5, X4
-	VMOVSD      X4, (R9)
-	VMOVDDUP    (DX), X4
-	IMUL3Q      $0x0000001a, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VMOVDDUP    (DX)(DI*1), X6
-	VFMADD132PD X4, X6, X5
-	VMOVDDUP    (R8), X6
-	VADDPD      X4, X6, X6
-	VMOVDDUP    (R8)(DI*1), X4
-	VADDPD      X5, X4, X4
-	VMOVDDUP    (R9), X5
-	VBLENDVPD   X3, X6, X5, X6
-	VMOVSD      X6, (R9)
-	VMOVDDUP    (R9)(DI*1), X5
-	VBLENDVPD   X3, X4, X5, X4
-	VMOVSD      X4, (R9)(DI*1)
-	VMOVDDUP    (DX)(DI*2), X4
-	IMUL3Q      $0x0000001f, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (DX)(CX*1), X6
-	VFMADD132PD X4, X6, X5
-	VMOVDDUP    (DX), X6
-	IMUL3Q      $0x0000001b, DI, CX
-	VMOVDDUP    (BX)(CX*1), X7
-	VFMADD132PD X6, X4, X7
-	IMUL3Q      $0x0000001d, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VFMADD132PD X6, X5, X4
-	VMOVDDUP    (DX)(DI*1), X5
-	IMUL3Q      $0x0000001c, DI, CX
-	VMOVDDUP    (BX)(CX*1), X6
-	VFMADD132PD X5, X7, X6
-	IMUL3Q      $0x0000001e, DI, CX
-	VMOVDDUP    (BX)(CX*1), X7
-	VFMADD132PD X5, X4, X7
-	VMOVDDUP    (R8)(DI*2), X4
-	VADDPD      X6, X4, X4
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (R8)(CX*1), X5
-	VADDPD      X7, X5, X5
-	VMOVDDUP    (R9)(DI*2), X6
-	VBLENDVPD   X3, X4, X6, X4
-	VMOVSD      X4, (R9)(DI*2)
-	VMOVDDUP    (R9)(CX*1), X4
-	VBLENDVPD   X3, X5, X4, X3
-	VMOVSD      X3, (R9)(CX*1)
-
-none67:
-	VCMPPD      $0x00, constants<>+288(SB), X2, X2
-	VTESTPD     X2, X2
-	JEQ         none68
-	VMOVDDUP    (R8), X3
-	VMOVDDUP    (DX), X4
-	VADDPD      X4, X3, X3
-	VMOVDDUP    (R9), X4
-	VBLENDVPD   X2, X3, X4, X3
-	VMOVSD      X3, (R9)
-	VMOVDDUP    (DX), X3
-	IMUL3Q      $0x0000002a, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VMOVDDUP    (DX)(DI*1), X5
-	VFMADD132PD X3, X5, X4
-	VMOVDDUP    (R8), X5
-	VADDPD      X3, X5, X5
-	VMOVDDUP    (R8)(DI*1), X3
-	VADDPD      X4, X3, X3
-	VMOVDDUP    (R9), X4
-	VBLENDVPD   X2, X5, X4, X5
-	VMOVSD      X5, (R9)
-	VMOVDDUP    (R9)(DI*1), X4
-	VBLENDVPD   X2, X3, X4, X3
-	VMOVSD      X3, (R9)(DI*1)
-	VMOVDDUP    (DX)(DI*2), X3
-	IMUL3Q      $0x0000002f, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (DX)(CX*1), X5
-	VFMADD132PD X3, X5, X4
-	VMOVDDUP    (DX), X5
-	IMUL3Q      $0x0000002b, DI, CX
-	VMOVDDUP    (BX)(CX*1), X6
-	VFMADD132PD X5, X3, X6
-	IMUL3Q      $0x0000002d, DI, CX
-	VMOVDDUP    (BX)(CX*1), X3
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (DX)(DI*1), X4
-	IMUL3Q      $0x0000002c, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VFMADD132PD X4, X6, X5
-	IMUL3Q      $0x0000002e, DI, CX
-	VMOVDDUP    (BX)(CX*1), X6
-	VFMADD132PD X4, X3, X6
-	VMOVDDUP    (R8)(DI*2), X3
-	VADDPD      X5, X3, X3
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (R8)(CX*1), X4
-	VADDPD      X6, X4, X4
-	VMOVDDUP    (R9)(DI*2), X5
-	VBLENDVPD   X2, X3, X5, X3
-	VMOVSD      X3, (R9)(DI*2)
-	VMOVDDUP    (R9)(CX*1), X3
-	VBLENDVPD   X2, X4, X3, X2
-	VMOVSD      X2, (R9)(CX*1)
-
-none68:
-	ADDQ $0x00000008, SI
-	JMP  lanes64
-
-done65:
-	RET
-
-wide63:
-	// 2 × 4 lanes at a time
-lanes69:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done70
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x00000006, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000016, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
-	IMUL3Q       $0x00000021, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000026, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VMOVUPD      Y4, Y6
-	VMOVUPD      Y5, Y7
-	VPSRLQ       $0x01, Y6, Y6
-	VPSRLQ       $0x01, Y7, Y7
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y6, Y1, Y6
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y7, Y1, Y7
-	VMULPD       Y6, Y4, Y8
-	VMULPD       Y7, Y5, Y9
-	VFNMADD213PD constants<>+64(SB), Y6, Y8
-	VFNMADD213PD constants<>+64(SB), Y7, Y9
-	VMULPD       Y8, Y6, Y10
-	VMULPD       Y9, Y7, Y11
-	VBROADCASTSD constants<>+832(SB), Y12
-	VFMADD213PD  constants<>+864(SB), Y8, Y12
-	VBROADCASTSD constants<>+832(SB), Y13
-	VFMADD213PD  constants<>+864(SB), Y9, Y13
-	VFMADD213PD  constants<>+608(SB), Y8, Y12
-	VFMADD213PD  constants<>+608(SB), Y9, Y13
-	VFMADD132PD  Y12, Y6, Y10
-	VFMADD132PD  Y13, Y7, Y11
-	VMULPD       Y10, Y4, Y4
-	VMULPD       Y11, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y10, Y4
-	VFNMADD213PD constants<>+64(SB), Y11, Y5
-	VMULPD       Y4, Y10, Y6
-	VMULPD       Y5, Y11, Y7
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y10, Y6
-	VFMADD132PD  Y5, Y11, Y7
-	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
-	VMULPD       (DX), Y6, Y4
-	VMULPD       32(DX), Y7, Y5
-	VMOVUPD      Y4, (DX)
-	VMOVUPD      Y5, 32(DX)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x00000007, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000017, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
-	IMUL3Q       $0x00000021, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000027, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (DX)(DI*1), Y8, Y6
-	VMULPD       32(DX)(DI*1), Y9, Y7
-	VMOVUPD      Y6, (DX)(DI*1)
-	VMOVUPD      Y7, 32(DX)(DI*1)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	VMULPD       (BX)(DI*8), Y8, Y6
-	VMULPD       32(BX)(DI*8), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000018, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
-	IMUL3Q       $0x00000021, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000028, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (DX)(DI*2), Y8, Y6
-	VMULPD       32(DX)(DI*2), Y9, Y7
-	VMOVUPD      Y6, (DX)(DI*2)
-	VMOVUPD      Y7, 32(DX)(DI*2)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x00000009, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000019, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
-	IMUL3Q       $0x00000021, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000029, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	IMUL3Q       $0x00000003, DI, CX
-	VMULPD       (DX)(CX*1), Y8, Y6
-	VMULPD       32(DX)(CX*1), Y9, Y7
-	VMOVUPD      Y6, (DX)(CX*1)
-	VMOVUPD      Y7, 32(DX)(CX*1)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+8(FP), R9
-	ADDQ         SI, R9
-	VORPD        Y5, Y4, Y0
-	VTESTPD      Y0, Y0
-	JEQ          none71
-	VMOVUPD      (DX), Y8
-	VMOVUPD      32(DX), Y9
-	VADDPD       (R8), Y8, Y6
-	VADDPD       32(R8), Y9, Y7
-	VMOVUPD      (R9), Y8
-	VMOVUPD      32(R9), Y9
-	VBLENDVPD    Y4, Y6, Y8, Y6
-	VBLENDVPD    Y5, Y7, Y9, Y7
-	VMOVUPD      Y6, (R9)
-	VMOVUPD      Y7, 32(R9)
-	VMOVUPD      (DX), Y6
-	VMOVUPD      32(DX), Y7
-	VMOVUPD      (DX)(DI*1), Y10
-	VMOVUPD      32(DX)(DI*1), Y11
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVUPD      (BX)(CX*1), Y8
-	VFMADD132PD  Y6, Y10, Y8
-	VMOVUPD      32(BX)(CX*1), Y9
-	VFMADD132PD  Y7, Y11, Y9
-	VADDPD       (R8), Y6, Y10
-	VADDPD       32(R8), Y7, Y11
-	VADDPD       (R8)(DI*1), Y8, Y6
-	VADDPD       32(R8)(DI*1), Y9, Y7
-	VMOVUPD      (R9), Y8
-	VMOVUPD      32(R9), Y9
-	VBLENDVPD    Y4, Y10, Y8, Y10
-	VBLENDVPD    Y5, Y11, Y9, Y11
-	VMOVUPD      Y10, (R9)
-	VMOVUPD      Y11, 32(R9)
-	VMOVUPD      (R9)(DI*1), Y8
-	VMOVUPD      32(R9)(DI*1), Y9
-	VBLENDVPD    Y4, Y6, Y8, Y6
-	VBLENDVPD    Y5, Y7, Y9, Y7
-	VMOVUPD      Y6, (R9)(DI*1)
-	VMOVUPD      Y7, 32(R9)(DI*1)
-	VMOVUPD      (DX)(DI*2), Y6
-	VMOVUPD      32(DX)(DI*2), Y7
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y10
-	VMOVUPD      32(DX)(CX*1), Y11
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVUPD      (BX)(CX*1), Y8
-	VFMADD132PD  Y6, Y10, Y8
-	VMOVUPD      32(BX)(CX*1), Y9
-	VFMADD132PD  Y7, Y11, Y9
-	VMOVUPD      (DX), Y10
-	VMOVUPD      32(DX), Y11
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVUPD      (BX)(CX*1), Y12
-	VFMADD132PD  Y10, Y6, Y12
-	VMOVUPD      32(BX)(CX*1), Y13
-	VFMADD132PD  Y11, Y7, Y13
-	IMUL3Q       $0x0000000d, DI, CX
-	VMOVUPD      (BX)(CX*1), Y6
-	VFMADD132PD  Y10, Y8, Y6
-	VMOVUPD      32(BX)(CX*1), Y7
-	VFMADD132PD  Y11, Y9, Y7
-	VMOVUPD      (DX)(DI*1), Y8
-	VMOVUPD      32(DX)(DI*1), Y9
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VFMADD132PD  Y8, Y12, Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	VFMADD132PD  Y9, Y13, Y11
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVUPD      (BX)(CX*1), Y12
-	VFMADD132PD  Y8, Y6, Y12
-	VMOVUPD      32(BX)(CX*1), Y13
-	VFMADD132PD  Y9, Y7, Y13
-	VADDPD       (R8)(DI*2), Y10, Y6
-	VADDPD       32(R8)(DI*2), Y11, Y7
-	IMUL3Q       $0x00000003, DI, CX
-	VADDPD       (R8)(CX*1), Y12, Y8
-	VADDPD       32(R8)(CX*1), Y13, Y9
-	VMOVUPD      (R9)(DI*2), Y10
-	VMOVUPD      32(R9)(DI*2), Y11
-	VBLENDVPD    Y4, Y6, Y10, Y6
-	VBLENDVPD    Y5, Y7, Y11, Y7
-	VMOVUPD      Y6, (R9)(DI*2)
-	VMOVUPD      Y7, 32(R9)(DI*2)
-	VMOVUPD      (R9)(CX*1), Y6
-	VMOVUPD      32(R9)(CX*1), Y7
-	VBLENDVPD    Y4, Y8, Y6, Y4
-	VBLENDVPD    Y5, Y9, Y7, Y5
-	VMOVUPD      Y4, (R9)(CX*1)
-	VMOVUPD      Y5, 32(R9)(CX*1)
-
-none71:
-	VCMPPD      $0x00, constants<>+64(SB), Y2, Y4
-	VCMPPD      $0x00, constants<>+64(SB), Y3, Y5
-	VORPD       Y5, Y4, Y0
-	VTESTPD     Y0, Y0
-	JEQ         none72
-	VMOVUPD     (DX), Y8
-	VMOVUPD     32(DX), Y9
-	VADDPD      (R8), Y8, Y6
-	VADDPD      32(R8), Y9, Y7
-	VMOVUPD     (R9), Y8
-	VMOVUPD     32(R9), Y9
-	VBLENDVPD   Y4, Y6, Y8, Y6
-	VBLENDVPD   Y5, Y7, Y9, Y7
-	VMOVUPD     Y6, (R9)
-	VMOVUPD     Y7, 32(R9)
-	VMOVUPD     (DX), Y6
-	VMOVUPD     32(DX), Y7
-	VMOVUPD     (DX)(DI*1), Y10
-	VMOVUPD     32(DX)(DI*1), Y11
-	IMUL3Q      $0x0000001a, DI, CX
-	VMOVUPD     (BX)(CX*1), Y8
-	VFMADD132PD Y6, Y10, Y8
-	VMOVUPD     32(BX)(CX*1), Y9
-	VFMADD132PD Y7, Y11, Y9
-	VADDPD      (R8), Y6, Y10
-	VADDPD      32(R8), Y7, Y11
-	VADDPD      (R8)(DI*1), Y8, Y6
-	VADDPD      32(R8)(DI*1), Y9, Y7
-	VMOVUPD     (R9), Y8
-	VMOVUPD     32(R9), Y9
-	VBLENDVPD   Y4, Y10, Y8, Y10
-	VBLENDVPD   Y5, Y11, Y9, Y11
-	VMOVUPD     Y10, (R9)
-	VMOVUPD     Y11, 32(R9)
-	VMOVUPD     (R9)(DI*1), Y8
-	VMOVUPD     32(R9)(DI*1), Y9
-	VBLENDVPD   Y4, Y6, Y8, Y6
-	VBLENDVPD   Y5, Y7, Y9, Y7
-	VMOVUPD     Y6, (R9)(DI*1)
-	VMOVUPD     Y7, 32(R9)(DI*1)
-	VMOVUPD     (DX)(DI*2), Y6
-	VMOVUPD     32(DX)(DI*2), Y7
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Y10
-	VMOVUPD     32(DX)(CX*1), Y11
-	IMUL3Q      $0x0000001f, DI, CX
-	VMOVUPD     (BX)(CX*1), Y8
-	VFMADD132PD Y6, Y10, Y8
-	VMOVUPD     32(BX)(CX*1), Y9
-	VFMADD132PD Y7, Y11, Y9
-	VMOVUPD     (DX), Y10
-	VMOVUPD     32(DX), Y11
-	IMUL3Q      $0x0000001b, DI, CX
-	VMOVUPD     (BX)(CX*1), Y12
-	VFMADD132PD Y10, Y6, Y12
-	VMOVUPD     32(BX)(CX*1), Y13
-	VFMADD132PD Y11, Y7, Y13
-	IMUL3Q      $0x0000001d, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VFMADD132PD Y10, Y8, Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VFMADD132PD Y11, Y9, Y7
-	VMOVUPD     (DX)(DI*1), Y8
-	VMOVUPD     32(DX)(DI*1), Y9
-	IMUL3Q      $0x0000001c, DI, CX
-	VMOVUPD     (BX)(CX*1), Y10
-	VFMADD132PD Y8, Y12, Y10
-	VMOVUPD     32(BX)(CX*1), Y11
-	VFMADD132PD Y9, Y13, Y11
-	IMUL3Q      $0x0000001e, DI, CX
-	VMOVUPD     (BX)(CX*1), Y12
-	VFMADD132PD Y8, Y6, Y12
-	VMOVUPD     32(BX)(CX*1), Y13
-	VFMADD132PD Y9, Y7, Y13
-	VADDPD      (R8)(DI*2), Y10, Y6
-	VADDPD      32(R8)(DI*2), Y11, Y7
-	IMUL3Q      $0x00000003, DI, CX
-	VADDPD      (R8)(CX*1), Y12, Y8
-	VADDPD      32(R8)(CX*1), Y13, Y9
-	VMOVUPD     (R9)(DI*2), Y10
-	VMOVUPD     32(R9)(DI*2), Y11
-	VBLENDVPD   Y4, Y6, Y10, Y6
-	VBLENDVPD   Y5, Y7, Y11, Y7
-	VMOVUPD     Y6, (R9)(DI*2)
-	VMOVUPD     Y7, 32(R9)(DI*2)
-	VMOVUPD     (R9)(CX*1), Y6
-	VMOVUPD     32(R9)(CX*1), Y7
-	VBLENDVPD   Y4, Y8, Y6, Y4
-	VBLENDVPD   Y5, Y9, Y7, Y5
-	VMOVUPD     Y4, (R9)(CX*1)
-	VMOVUPD     Y5, 32(R9)(CX*1)
-
-none72:
-	VCMPPD      $0x00, constants<>+288(SB), Y2, Y2
-	VCMPPD      $0x00, constants<>+288(SB), Y3, Y3
-	VORPD       Y3, Y2, Y0
-	VTESTPD     Y0, Y0
-	JEQ         none73
-	VMOVUPD     (DX), Y6
-	VMOVUPD     32(DX), Y7
-	VADDPD      (R8), Y6, Y4
-	VADDPD      32(R8), Y7, Y5
-	VMOVUPD     (R9), Y6
-	VMOVUPD     32(R9), Y7
-	VBLENDVPD   Y2, Y4, Y6, Y4
-	VBLENDVPD   Y3, Y5, Y7, Y5
-	VMOVUPD     Y4, (R9)
-	VMOVUPD     Y5, 32(R9)
-	VMOVUPD     (DX), Y4
-	VMOVUPD     32(DX), Y5
-	VMOVUPD     (DX)(DI*1), Y8
-	VMOVUPD     32(DX)(DI*1), Y9
-	IMUL3Q      $0x0000002a, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VFMADD132PD Y4, Y8, Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VFMADD132PD Y5, Y9, Y7
-	VADDPD      (R8), Y4, Y8
-	VADDPD      32(R8), Y5, Y9
-	VADDPD      (R8)(DI*1), Y6, Y4
-	VADDPD      32(R8)(DI*1), Y7, Y5
-	VMOVUPD     (R9), Y6
-	VMOVUPD     32(R9), Y7
-	VBLENDVPD   Y2, Y8, Y6, Y8
-	VBLENDVPD   Y3, Y9, Y7, Y9
-	VMOVUPD     Y8, (R9)
-	VMOVUPD     Y9, 32(R9)
-	VMOVUPD     (R9)(DI*1), Y6
-	VMOVUPD     32(R9)(DI*1), Y7
-	VBLENDVPD   Y2, Y4, Y6, Y4
-	VBLENDVPD   Y3, Y5, Y7, Y5
-	VMOVUPD     Y4, (R9)(DI*1)
-	VMOVUPD     Y5, 32(R9)(DI*1)
-	VMOVUPD     (DX)(DI*2), Y4
-	VMOVUPD     32(DX)(DI*2), Y5
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Y8
-	VMOVUPD     32(DX)(CX*1), Y9
-	IMUL3Q      $0x0000002f, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VFMADD132PD Y4, Y8, Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VFMADD132PD Y5, Y9, Y7
-	VMOVUPD     (DX), Y8
-	VMOVUPD     32(DX), Y9
-	IMUL3Q      $0x0000002b, DI, CX
-	VMOVUPD     (BX)(CX*1), Y10
-	VFMADD132PD Y8, Y4, Y10
-	VMOVUPD     32(BX)(CX*1), Y11
-	VFMADD132PD Y9, Y5, Y11
-	IMUL3Q      $0x0000002d, DI, CX
-	VMOVUPD     (BX)(CX*1), Y4
-	VFMADD132PD Y8, Y6, Y4
-	VMOVUPD     32(BX)(CX*1), Y5
-	VFMADD132PD Y9, Y7, Y5
-	VMOVUPD     (DX)(DI*1), Y6
-	VMOVUPD     32(DX)(DI*1), Y7
-	IMUL3Q      $0x0000002c, DI, CX
-	VMOVUPD     (BX)(CX*1), Y8
-	VFMADD132PD Y6, Y10, Y8
-	VMOVUPD     32(BX)(CX*1), Y9
-	VFMADD132PD Y7, Y11, Y9
-	IMUL3Q      $0x0000002e, DI, CX
-	VMOVUPD     (BX)(CX*1), Y10
-	VFMADD132PD Y6, Y4, Y10
-	VMOVUPD     32(BX)(CX*1), Y11
-	VFMADD132PD Y7, Y5, Y11
-	VADDPD      (R8)(DI*2), Y8, Y4
-	VADDPD      32(R8)(DI*2), Y9, Y5
-	IMUL3Q      $0x00000003, DI, CX
-	VADDPD      (R8)(CX*1), Y10, Y6
-	VADDPD      32(R8)(CX*1), Y11, Y7
-	VMOVUPD     (R9)(DI*2), Y8
-	VMOVUPD     32(R9)(DI*2), Y9
-	VBLENDVPD   Y2, Y4, Y8, Y4
-	VBLENDVPD   Y3, Y5, Y9, Y5
-	VMOVUPD     Y4, (R9)(DI*2)
-	VMOVUPD     Y5, 32(R9)(DI*2)
-	VMOVUPD     (R9)(CX*1), Y4
-	VMOVUPD     32(R9)(CX*1), Y5
-	VBLENDVPD   Y2, Y6, Y4, Y2
-	VBLENDVPD   Y3, Y7, Y5, Y3
-	VMOVUPD     Y2, (R9)(CX*1)
-	VMOVUPD     Y3, 32(R9)(CX*1)
-
-none73:
-	ADDQ $0x00000040, SI
-	JMP  lanes69
-
-done70:
-	VZEROUPPER
-	JMP general1
-
-other62:
-	CMPQ yLen+16(FP), $+5
-	JNE  other74
-	CMPQ countArg+56(FP), $+1
-	JNE  other74
-	CMPQ DI, $+32
-	JGE  wide75
-
-	// 1 × 1 lanes at a time
-lanes76:
-	LEAQ         8(SI), AX
-	CMPQ         AX, DI
-	JGT          done77
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX), X2
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VMOVUPD      X3, X4
-	VPSRLQ       $0x01, X4, X4
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X4, X1, X4
-	VMULPD       X4, X3, X5
-	VFNMADD213PD constants<>+64(SB), X4, X5
-	VMULPD       X5, X4, X6
-	VMOVDDUP     constants<>+832(SB), X7
-	VFMADD213PD  constants<>+864(SB), X5, X7
-	VFMADD213PD  constants<>+608(SB), X5, X7
-	VFMADD132PD  X7, X4, X6
-	VMULPD       X6, X3, X3
-	VFNMADD213PD constants<>+64(SB), X6, X3
-	VMULPD       X3, X6, X4
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X6, X4
-	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
-	VMOVDDUP     (DX), X3
-	VMULPD       X4, X3, X3
-	VMOVSD       X3, (DX)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	VMOVDDUP     (BX)(DI*8), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VMOVDDUP     (DX)(DI*1), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(DI*1)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VMOVDDUP     (DX)(DI*2), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(DI*2)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (DX)(CX*1), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(CX*1)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VMOVDDUP     (DX)(DI*4), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(DI*4)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X2
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+8(FP), R9
-	ADDQ         SI, R9
-	VTESTPD      X2, X2
-	JEQ          none78
-	VMOVDDUP     (R8), X3
-	VMOVDDUP     (DX), X4
-	VADDPD       X4, X3, X3
-	VMOVDDUP     (R9), X4
-	VBLENDVPD    X2, X3, X4, X3
-	VMOVSD       X3, (R9)
-	VMOVDDUP     (DX)(DI*1), X3
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (DX)(DI*2), X5
-	VFMADD132PD  X3, X5, X4
-	VMOVDDUP     (DX), X5
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VFMADD132PD  X5, X3, X6
-	IMUL3Q       $0x0000000d, DI, CX
-	VMOVDDUP     (BX)(CX*1), X3
-	VFMADD132PD  X5, X4, X3
-	VMOVDDUP     (R8)(DI*1), X4
-	VADDPD       X6, X4, X4
-	VMOVDDUP     (R8)(DI*2), X5
-	VADDPD       X3, X5, X5
-	VMOVDDUP     (R9)(DI*1), X3
-	VBLENDVPD    X2, X4, X3, X4
-	VMOVSD       X4, (R9)(DI*1)
-	VMOVDDUP     (R9)(DI*2), X3
-	VBLENDVPD    X2, X5, X3, X5
-	VMOVSD       X5, (R9)(DI*2)
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (DX)(CX*1), X3
-	IMUL3Q       $0x00000015, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (DX)(DI*4), X5
-	VFMADD132PD  X3, X5, X4
-	VMOVDDUP     (DX), X5
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VFMADD132PD  X5, X3, X6
-	IMUL3Q       $0x00000012, DI, CX
-	VMOVDDUP     (BX)(CX*1), X3
-	VFMADD132PD  X5, X4, X3
-	VMOVDDUP     (DX)(DI*1), X4
-	IMUL3Q       $0x00000010, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	VFMADD132PD  X4, X6, X5
-	IMUL3Q       $0x00000013, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VFMADD132PD  X4, X3, X6
-	VMOVDDUP     (DX)(DI*2), X3
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VFMADD132PD  X3, X5, X4
-	IMUL3Q       $0x00000014, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	VFMADD132PD  X3, X6, X5
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R8)(CX*1), X3
-	VADDPD       X4, X3, X3
-	VMOVDDUP     (R8)(DI*4), X4
-	VADDPD       X5, X4, X4
-	VMOVDDUP     (R9)(CX*1), X5
-	VBLENDVPD    X2, X3, X5, X3
-	VMOVSD       X3, (R9)(CX*1)
-	VMOVDDUP     (R9)(DI*4), X3
-	VBLENDVPD    X2, X4, X3, X2
-	VMOVSD       X2, (R9)(DI*4)
-
-none78:
-	ADDQ $0x00000008, SI
-	JMP  lanes76
-
-done77:
-	RET
-
-wide75:
-	// 2 × 4 lanes at a time
-lanes79:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done80
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x00000007, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VMOVUPD      Y4, Y6
-	VMOVUPD      Y5, Y7
-	VPSRLQ       $0x01, Y6, Y6
-	VPSRLQ       $0x01, Y7, Y7
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y6, Y1, Y6
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y7, Y1, Y7
-	VMULPD       Y6, Y4, Y8
-	VMULPD       Y7, Y5, Y9
-	VFNMADD213PD constants<>+64(SB), Y6, Y8
-	VFNMADD213PD constants<>+64(SB), Y7, Y9
-	VMULPD       Y8, Y6, Y10
-	VMULPD       Y9, Y7, Y11
-	VBROADCASTSD constants<>+832(SB), Y12
-	VFMADD213PD  constants<>+864(SB), Y8, Y12
-	VBROADCASTSD constants<>+832(SB), Y13
-	VFMADD213PD  constants<>+864(SB), Y9, Y13
-	VFMADD213PD  constants<>+608(SB), Y8, Y12
-	VFMADD213PD  constants<>+608(SB), Y9, Y13
-	VFMADD132PD  Y12, Y6, Y10
-	VFMADD132PD  Y13, Y7, Y11
-	VMULPD       Y10, Y4, Y4
-	VMULPD       Y11, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y10, Y4
-	VFNMADD213PD constants<>+64(SB), Y11, Y5
-	VMULPD       Y4, Y10, Y6
-	VMULPD       Y5, Y11, Y7
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y10, Y6
-	VFMADD132PD  Y5, Y11, Y7
-	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
-	VMULPD       (DX), Y6, Y4
-	VMULPD       32(DX), Y7, Y5
-	VMOVUPD      Y4, (DX)
-	VMOVUPD      Y5, 32(DX)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	VMULPD       (BX)(DI*8), Y8, Y6
-	VMULPD       32(BX)(DI*8), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (DX)(DI*1), Y8, Y6
-	VMULPD       32(DX)(DI*1), Y9, Y7
-	VMOVUPD      Y6, (DX)(DI*1)
-	VMOVUPD      Y7, 32(DX)(DI*1)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x00000009, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (DX)(DI*2), Y8, Y6
-	VMULPD       32(DX)(DI*2), Y9, Y7
-	VMOVUPD      Y6, (DX)(DI*2)
-	VMOVUPD      Y7, 32(DX)(DI*2)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x0000000a, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	IMUL3Q       $0x00000003, DI, CX
-	VMULPD       (DX)(CX*1), Y8, Y6
-	VMULPD       32(DX)(CX*1), Y9, Y7
-	VMOVUPD      Y6, (DX)(CX*1)
-	VMOVUPD      Y7, 32(DX)(CX*1)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x0000000b, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (DX)(DI*4), Y8, Y6
-	VMULPD       32(DX)(DI*4), Y9, Y7
-	VMOVUPD      Y6, (DX)(DI*4)
-	VMOVUPD      Y7, 32(DX)(DI*4)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y2
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y3
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+8(FP), R9
-	ADDQ         SI, R9
-	VORPD        Y3, Y2, Y0
-	VTESTPD      Y0, Y0
-	JEQ          none81
-	VMOVUPD      (DX), Y6
-	VMOVUPD      32(DX), Y7
-	VADDPD       (R8), Y6, Y4
-	VADDPD       32(R8), Y7, Y5
-	VMOVUPD      (R9), Y6
-	VMOVUPD      32(R9), Y7
-	VBLENDVPD    Y2, Y4, Y6, Y4
-	VBLENDVPD    Y3, Y5, Y7, Y5
-	VMOVUPD      Y4, (R9)
-	VMOVUPD      Y5, 32(R9)
-	VMOVUPD      (DX)(DI*1), Y4
-	VMOVUPD      32(DX)(DI*1), Y5
-	VMOVUPD      (DX)(DI*2), Y8
-	VMOVUPD      32(DX)(DI*2), Y9
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVUPD      (BX)(CX*1), Y6
-	VFMADD132PD  Y4, Y8, Y6
-	VMOVUPD      32(BX)(CX*1), Y7
-	VFMADD132PD  Y5, Y9, Y7
-	VMOVUPD      (DX), Y8
-	VMOVUPD      32(DX), Y9
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VFMADD132PD  Y8, Y4, Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	VFMADD132PD  Y9, Y5, Y11
-	IMUL3Q       $0x0000000d, DI, CX
-	VMOVUPD      (BX)(CX*1), Y4
-	VFMADD132PD  Y8, Y6, Y4
-	VMOVUPD      32(BX)(CX*1), Y5
-	VFMADD132PD  Y9, Y7, Y5
-	VADDPD       (R8)(DI*1), Y10, Y6
-	VADDPD       32(R8)(DI*1), Y11, Y7
-	VADDPD       (R8)(DI*2), Y4, Y8
-	VADDPD       32(R8)(DI*2), Y5, Y9
-	VMOVUPD      (R9)(DI*1), Y4
-	VMOVUPD      32(R9)(DI*1), Y5
-	VBLENDVPD    Y2, Y6, Y4, Y6
-	VBLENDVPD    Y3, Y7, Y5, Y7
-	VMOVUPD      Y6, (R9)(DI*1)
-	VMOVUPD      Y7, 32(R9)(DI*1)
-	VMOVUPD      (R9)(DI*2), Y4
-	VMOVUPD      32(R9)(DI*2), Y5
-	VBLENDVPD    Y2, Y8, Y4, Y8
-	VBLENDVPD    Y3, Y9, Y5, Y9
-	VMOVUPD      Y8, (R9)(DI*2)
-	VMOVUPD      Y9, 32(R9)(DI*2)
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y4
-	VMOVUPD      32(DX)(CX*1), Y5
-	VMOVUPD      (DX)(DI*4), Y8
-	VMOVUPD      32(DX)(DI*4), Y9
-	IMUL3Q       $0x00000015, DI, CX
-	VMOVUPD      (BX)(CX*1), Y6
-	VFMADD132PD  Y4, Y8, Y6
-	VMOVUPD      32(BX)(CX*1), Y7
-	VFMADD132PD  Y5, Y9, Y7
-	VMOVUPD      (DX), Y8
-	VMOVUPD      32(DX), Y9
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VFMADD132PD  Y8, Y4, Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	VFMADD132PD  Y9, Y5, Y11
-	IMUL3Q       $0x00000012, DI, CX
-	VMOVUPD      (BX)(CX*1), Y4
-	VFMADD132PD  Y8, Y6, Y4
-	VMOVUPD      32(BX)(CX*1), Y5
-	VFMADD132PD  Y9, Y7, Y5
-	VMOVUPD      (DX)(DI*1), Y6
-	VMOVUPD      32(DX)(DI*1), Y7
-	IMUL3Q       $0x00000010, DI, CX
-	VMOVUPD      (BX)(CX*1), Y8
-	VFMADD132PD  Y6, Y10, Y8
-	VMOVUPD      32(BX)(CX*1), Y9
-	VFMADD132PD  Y7, Y11, Y9
-	IMUL3Q       $0x00000013, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VFMADD132PD  Y6, Y4, Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	VFMADD132PD  Y7, Y5, Y11
-	VMOVUPD      (DX)(DI*2), Y4
-	VMOVUPD      32(DX)(DI*2), Y5
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVUPD      (BX)(CX*1), Y6
-	VFMADD132PD  Y4, Y8, Y6
-	VMOVUPD      32(BX)(CX*1), Y7
-	VFMADD132PD  Y5, Y9, Y7
-	IMUL3Q       $0x00000014, DI, CX
-	VMOVUPD      (BX)(CX*1), Y8
-	VFMADD132PD  Y4, Y10, Y8
-	VMOVUPD      32(BX)(CX*1), Y9
-	VFMADD132PD  Y5, Y11, Y9
-	IMUL3Q       $0x00000003, DI, CX
-	VADDPD       (R8)(CX*1), Y6, Y4
-	VADDPD       32(R8)(CX*1), Y7, Y5
-	VADDPD       (R8)(DI*4), Y8, Y6
-	VADDPD       32(R8)(DI*4), Y9, Y7
-	VMOVUPD      (R9)(CX*1), Y8
-	VMOVUPD      32(R9)(CX*1), Y9
-	VBLENDVPD    Y2, Y4, Y8, Y4
-	VBLENDVPD    Y3, Y5, Y9, Y5
-	VMOVUPD      Y4, (R9)(CX*1)
-	VMOVUPD      Y5, 32(R9)(CX*1)
-	VMOVUPD      (R9)(DI*4), Y4
-	VMOVUPD      32(R9)(DI*4), Y5
-	VBLENDVPD    Y2, Y6, Y4, Y2
-	VBLENDVPD    Y3, Y7, Y5, Y3
-	VMOVUPD      Y2, (R9)(DI*4)
-	VMOVUPD      Y3, 32(R9)(DI*4)
-
-none81:
-	ADDQ $0x00000040, SI
-	JMP  lanes79
-
-done80:
-	VZEROUPPER
-	JMP general1
-
-other74:
-	CMPQ yLen+16(FP), $+5
-	JNE  other82
-	CMPQ countArg+56(FP), $+3
-	JNE  other82
-	CMPQ DI, $+32
-	JGE  wide83
-
-	// 1 × 1 lanes at a time
-lanes84:
-	LEAQ         8(SI), AX
-	CMPQ         AX, DI
-	JGT          done85
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX), X2
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+64(SB), X2, X4
-	IMUL3Q       $0x0000001d, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VCMPPD       $0x00, constants<>+288(SB), X2, X4
-	IMUL3Q       $0x00000033, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x0000002d, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VMOVUPD      X3, X4
-	VPSRLQ       $0x01, X4, X4
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X4, X1, X4
-	VMULPD       X4, X3, X5
-	VFNMADD213PD constants<>+64(SB), X4, X5
-	VMULPD       X5, X4, X6
-	VMOVDDUP     constants<>+832(SB), X7
-	VFMADD213PD  constants<>+864(SB), X5, X7
-	VFMADD213PD  constants<>+608(SB), X5, X7
-	VFMADD132PD  X7, X4, X6
-	VMULPD       X6, X3, X3
-	VFNMADD213PD constants<>+64(SB), X6, X3
-	VMULPD       X3, X6, X4
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X6, X4
-	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
-	VMOVDDUP     (DX), X3
-	VMULPD       X4, X3, X3
-	VMOVSD       X3, (DX)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	VMOVDDUP     (BX)(DI*8), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+64(SB), X2, X4
-	IMUL3Q       $0x0000001e, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VCMPPD       $0x00, constants<>+288(SB), X2, X4
-	IMUL3Q       $0x00000034, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x0000002d, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VMOVDDUP     (DX)(DI*1), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(DI*1)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+64(SB), X2, X4
-	IMUL3Q       $0x0000001f, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VCMPPD       $0x00, constants<>+288(SB), X2, X4
-	IMUL3Q       $0x00000035, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x0000002d, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VMOVDDUP     (DX)(DI*2), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(DI*2)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+64(SB), X2, X4
-	IMUL3Q       $0x00000020, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VCMPPD       $0x00, constants<>+288(SB), X2, X4
-	IMUL3Q       $0x00000036, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x0000002d, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (DX)(CX*1), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(CX*1)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+64(SB), X2, X4
-	IMUL3Q       $0x00000021, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VCMPPD       $0x00, constants<>+288(SB), X2, X4
-	IMUL3Q       $0x00000037, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x0000002d, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VMOVDDUP     (DX)(DI*4), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(DI*4)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+8(FP), R9
-	ADDQ         SI, R9
-	VTESTPD      X3, X3
-	JEQ          none86
-	VMOVDDUP     (R8), X4
-	VMOVDDUP     (DX), X5
-	VADDPD       X5, X4, X4
-	VMOVDDUP     (R9), X5
-	VBLENDVPD    X3, X4, X5, X4
-	VMOVSD       X4, (R9)
-	VMOVDDUP     (DX)(DI*1), X4
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	VMOVDDUP     (DX)(DI*2), X6
-	VFMADD132PD  X4, X6, X5
-	VMOVDDUP     (DX), X6
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVDDUP     (BX)(CX*1), X7
-	VFMADD132PD  X6, X4, X7
-	IMUL3Q       $0x0000000d, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VFMADD132PD  X6, X5, X4
-	VMOVDDUP     (R8)(DI*1), X5
-	VADDPD       X7, X5, X5
-	VMOVDDUP     (R8)(DI*2), X6
-	VADDPD       X4, X6, X6
-	VMOVDDUP     (R9)(DI*1), X4
-	VBLENDVPD    X3, X5, X4, X5
-	VMOVSD       X5, (R9)(DI*1)
-	VMOVDDUP     (R9)(DI*2), X4
-	VBLENDVPD    X3, X6, X4, X6
-	VMOVSD       X6, (R9)(DI*2)
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (DX)(CX*1), X4
-	IMUL3Q       $0x00000015, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	VMOVDDUP     (DX)(DI*4), X6
-	VFMADD132PD  X4, X6, X5
-	VMOVDDUP     (DX), X6
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVDDUP     (BX)(CX*1), X7
-	VFMADD132PD  X6, X4, X7
-	IMUL3Q       $0x00000012, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VFMADD132PD  X6, X5, X4
-	VMOVDDUP     (DX)(DI*1), X5
-	IMUL3Q       $0x00000010, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VFMADD132PD  X5, X7, X6
-	IMUL3Q       $0x00000013, DI, CX
-	VMOVDDUP     (BX)(CX*1), X7
-	VFMADD132PD  X5, X4, X7
-	VMOVDDUP     (DX)(DI*2), X4
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	VFMADD132PD  X4, X6, X5
-	IMUL3Q       $0x00000014, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VFMADD132PD  X4, X7, X6
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R8)(CX*1), X4
-	VADDPD       X5, X4, X4
-	VMOVDDUP     (R8)(DI*4), X5
-	VADDPD       X6, X5, X5
-	VMOVDDUP     (R9)(CX*1), X6
-	VBLENDVPD    X3, X4, X6, X4
-	VMOVSD       X4, (R9)(CX*1)
-	VMOVDDUP     (R9)(DI*4), X4
-	VBLENDVPD    X3, X5, X4, X3
-	VMOVSD       X3, (R9)(DI*4)
-
-none86:
-	VCMPPD      $0x00, constants<>+64(SB), X2, X3
-	VTESTPD     X3, X3
-	JEQ         none87
-	VMOVDDUP    (R8), X4
-	VMOVDDUP    (DX), X5
-	VADDPD      X5, X4, X4
-	VMOVDDUP    (R9), X5
-	VBLENDVPD   X3, X4, X5, X4
-	VMOVSD      X4, (R9)
-	VMOVDDUP    (DX)(DI*1), X4
-	IMUL3Q      $0x00000024, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VMOVDDUP    (DX)(DI*2), X6
-	VFMADD132PD X4, X6, X5
-	VMOVDDUP    (DX), X6
-	IMUL3Q      $0x00000022, DI, CX
-	VMOVDDUP    (BX)(CX*1), X7
-	VFMADD132PD X6, X4, X7
-	IMUL3Q      $0x00000023, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VFMADD132PD X6, X5, X4
-	VMOVDDUP    (R8)(DI*1), X5
-	VADDPD      X7, X5, X5
-	VMOVDDUP    (R8)(DI*2), X6
-	VADDPD      X4, X6, X6
-	VMOVDDUP    (R9)(DI*1), X4
-	VBLENDVPD   X3, X5, X4, X5
-	VMOVSD      X5, (R9)(DI*1)
-	VMOVDDUP    (R9)(DI*2), X4
-	VBLENDVPD   X3, X6, X4, X6
-	VMOVSD      X6, (R9)(DI*2)
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (DX)(CX*1), X4
-	IMUL3Q      $0x0000002b, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VMOVDDUP    (DX)(DI*4), X6
-	VFMADD132PD X4, X6, X5
-	VMOVDDUP    (DX), X6
-	IMUL3Q      $0x00000025, DI, CX
-	VMOVDDUP    (BX)(CX*1), X7
-	VFMADD132PD X6, X4, X7
-	IMUL3Q      $0x00000028, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VFMADD132PD X6, X5, X4
-	VMOVDDUP    (DX)(DI*1), X5
-	IMUL3Q      $0x00000026, DI, CX
-	VMOVDDUP    (BX)(CX*1), X6
-	VFMADD132PD X5, X7, X6
-	IMUL3Q      $0x00000029, DI, CX
-	VMOVDDUP    (BX)(CX*1), X7
-	VFMADD132PD X5, X4, X7
-	VMOVDDUP    (DX)(DI*2), X4
-	IMUL3Q      $0x00000027, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VFMADD132PD X4, X6, X5
-	IMUL3Q      $0x0000002a, DI, CX
-	VMOVDDUP    (BX)(CX*1), X6
-	VFMADD132PD X4, X7, X6
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (R8)(CX*1), X4
-	VADDPD      X5, X4, X4
-	VMOVDDUP    (R8)(DI*4), X5
-	VADDPD      X6, X5, X5
-	VMOVDDUP    (R9)(CX*1), X6
-	VBLENDVPD   X3, X4, X6, X4
-	VMOVSD      X4, (R9)(CX*1)
-	VMOVDDUP    (R9)(DI*4), X4
-	VBLENDVPD   X3, X5, X4, X3
-	VMOVSD      X3, (R9)(DI*4)
-
-none87:
-	VCMPPD      $0x00, constants<>+288(SB), X2, X2
-	VTESTPD     X2, X2
-	JEQ         none88
-	VMOVDDUP    (R8), X3
-	VMOVDDUP    (DX), X4
-	VADDPD      X4, X3, X3
-	VMOVDDUP    (R9), X4
-	VBLENDVPD   X2, X3, X4, X3
-	VMOVSD      X3, (R9)
-	VMOVDDUP    (DX)(DI*1), X3
-	IMUL3Q      $0x0000003a, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VMOVDDUP    (DX)(DI*2), X5
-	VFMADD132PD X3, X5, X4
-	VMOVDDUP    (DX), X5
-	IMUL3Q      $0x00000038, DI, CX
-	VMOVDDUP    (BX)(CX*1), X6
-	VFMADD132PD X5, X3, X6
-	IMUL3Q      $0x00000039, DI, CX
-	VMOVDDUP    (BX)(CX*1), X3
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (R8)(DI*1), X4
-	VADDPD      X6, X4, X4
-	VMOVDDUP    (R8)(DI*2), X5
-	VADDPD      X3, X5, X5
-	VMOVDDUP    (R9)(DI*1), X3
-	VBLENDVPD   X2, X4, X3, X4
-	VMOVSD      X4, (R9)(DI*1)
-	VMOVDDUP    (R9)(DI*2), X3
-	VBLENDVPD   X2, X5, X3, X5
-	VMOVSD      X5, (R9)(DI*2)
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (DX)(CX*1), X3
-	IMUL3Q      $0x00000041, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VMOVDDUP    (DX)(DI*4), X5
-	VFMADD132PD X3, X5, X4
-	VMOVDDUP    (DX), X5
-	IMUL3Q      $0x0000003b, DI, CX
-	VMOVDDUP    (BX)(CX*1), X6
-	VFMADD132PD X5, X3, X6
-	IMUL3Q      $0x0000003e, DI, CX
-	VMOVDDUP    (BX)(CX*1), X3
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (DX)(DI*1), X4
-	IMUL3Q      $0x0000003c, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VFMADD132PD X4, X6, X5
-	IMUL3Q      $0x0000003f, DI, CX
-	VMOVDDUP    (BX)(CX*1), X6
-	VFMADD132PD X4, X3, X6
-	VMOVDDUP    (DX)(DI*2), X3
-	IMUL3Q      $0x0000003d, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VFMADD132PD X3, X5, X4
-	IMUL3Q      $0x00000040, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VFMADD132PD X3, X6, X5
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (R8)(CX*1), X3
-	VADDPD      X4, X3, X3
-	VMOVDDUP    (R8)(DI*4), X4
-	VADDPD      X5, X4, X4
-	VMOVDDUP    (R9)(CX*1), X5
-	VBLENDVPD   X2, X3, X5, X3
-	VMOVSD      X3, (R9)(CX*1)
-	VMOVDDUP    (R9)(DI*4), X3
-	VBLENDVPD   X2, X4, X3, X2
-	VMOVSD      X2, (R9)(DI*4)
-
-none88:
-	ADDQ $0x00000008, SI
-	JMP  lanes84
-
-done85:
-	RET
-
-wide83:
-	// 2 × 4 lanes at a time
-lanes89:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done90
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x00000007, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x0000001d, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
-	IMUL3Q       $0x0000002d, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000033, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VMOVUPD      Y4, Y6
-	VMOVUPD      Y5, Y7
-	VPSRLQ       $0x01, Y6, Y6
-	VPSRLQ       $0x01, Y7, Y7
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y6, Y1, Y6
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y7, Y1, Y7
-	VMULPD       Y6, Y4, Y8
-	VMULPD       Y7, Y5, Y9
-	VFNMADD213PD constants<>+64(SB), Y6, Y8
-	VFNMADD213PD constants<>+64(SB), Y7, Y9
-	VMULPD       Y8, Y6, Y10
-	VMULPD       Y9, Y7, Y11
-	VBROADCASTSD constants<>+832(SB), Y12
-	VFMADD213PD  constants<>+864(SB), Y8, Y12
-	VBROADCASTSD constants<>+832(SB), Y13
-	VFMADD213PD  constants<>+864(SB), Y9, Y13
-	VFMADD213PD  constants<>+608(SB), Y8, Y12
-	VFMADD213PD  constants<>+608(SB), Y9, Y13
-	VFMADD132PD  Y12, Y6, Y10
-	VFMADD132PD  Y13, Y7, Y11
-	VMULPD       Y10, Y4, Y4
-	VMULPD       Y11, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y10, Y4
-	VFNMADD213PD constants<>+64(SB), Y11, Y5
-	VMULPD       Y4, Y10, Y6
-	VMULPD       Y5, Y11, Y7
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y10, Y6
-	VFMADD132PD  Y5, Y11, Y7
-	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
-	VMULPD       (DX), Y6, Y4
-	VMULPD       32(DX), Y7, Y5
-	VMOVUPD      Y4, (DX)
-	VMOVUPD      Y5, 32(DX)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	VMULPD       (BX)(DI*8), Y8, Y6
-	VMULPD       32(BX)(DI*8), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x0000001e, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
-	IMUL3Q       $0x0000002d, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000034, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (DX)(DI*1), Y8, Y6
-	VMULPD       32(DX)(DI*1), Y9, Y7
-	VMOVUPD      Y6, (DX)(DI*1)
-	VMOVUPD      Y7, 32(DX)(DI*1)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x00000009, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x0000001f, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
-	IMUL3Q       $0x0000002d, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000035, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (DX)(DI*2), Y8, Y6
-	VMULPD       32(DX)(DI*2), Y9, Y7
-	VMOVUPD      Y6, (DX)(DI*2)
-	VMOVUPD      Y7, 32(DX)(DI*2)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x0000000a, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000020, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
-	IMUL3Q       $0x0000002d, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000036, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	IMUL3Q       $0x00000003, DI, CX
-	VMULPD       (DX)(CX*1), Y8, Y6
-	VMULPD       32(DX)(CX*1), Y9, Y7
-	VMOVUPD      Y6, (DX)(CX*1)
-	VMOVUPD      Y7, 32(DX)(CX*1)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x0000000b, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000021, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
-	IMUL3Q       $0x0000002d, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000037, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (DX)(DI*4), Y8, Y6
-	VMULPD       32(DX)(DI*4), Y9, Y7
-	VMOVUPD      Y6, (DX)(DI*4)
-	VMOVUPD      Y7, 32(DX)(DI*4)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+8(FP), R9
-	ADDQ         SI, R9
-	VORPD        Y5, Y4, Y0
-	VTESTPD      Y0, Y0
-	JEQ          none91
-	VMOVUPD      (DX), Y8
-	VMOVUPD      32(DX), Y9
-	VADDPD       (R8), Y8, Y6
-	VADDPD       32(R8), Y9, Y7
-	VMOVUPD      (R9), Y8
-	VMOVUPD      32(R9), Y9
-	VBLENDVPD    Y4, Y6, Y8, Y6
-	VBLENDVPD    Y5, Y7, Y9, Y7
-	VMOVUPD      Y6, (R9)
-	VMOVUPD      Y7, 32(R9)
-	VMOVUPD      (DX)(DI*1), Y6
-	VMOVUPD      32(DX)(DI*1), Y7
-	VMOVUPD      (DX)(DI*2), Y10
-	VMOVUPD      32(DX)(DI*2), Y11
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVUPD      (BX)(CX*1), Y8
-	VFMADD132PD  Y6, Y10, Y8
-	VMOVUPD      32(BX)(CX*1), Y9
-	VFMADD132PD  Y7, Y11, Y9
-	VMOVUPD      (DX), Y10
-	VMOVUPD      32(DX), Y11
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVUPD      (BX)(CX*1), Y12
-	VFMADD132PD  Y10, Y6, Y12
-	VMOVUPD      32(BX)(CX*1), Y13
-	VFMADD132PD  Y11, Y7, Y13
-	IMUL3Q       $0x0000000d, DI, CX
-	VMOVUPD      (BX)(CX*1), Y6
-	VFMADD132PD  Y10, Y8, Y6
-	VMOVUPD      32(BX)(CX*1), Y7
-	VFMADD132PD  Y11, Y9, Y7
-	VADDPD       (R8)(DI*1), Y12, Y8
-	VADDPD       32(R8)(DI*1), Y13, Y9
-	VADDPD       (R8)(DI*2), Y6, Y10
-	VADDPD       32(R8)(DI*2), Y7, Y11
-	VMOVUPD      (R9)(DI*1), Y6
-	VMOVUPD      32(R9)(DI*1), Y7
-	VBLENDVPD    Y4, Y8, Y6, Y8
-	VBLENDVPD    Y5, Y9, Y7, Y9
-	VMOVUPD      Y8, (R9)(DI*1)
-	VMOVUPD      Y9, 32(R9)(DI*1)
-	VMOVUPD      (R9)(DI*2), Y6
-	VMOVUPD      32(R9)(DI*2), Y7
-	VBLENDVPD    Y4, Y10, Y6, Y10
-	VBLENDVPD    Y5, Y11, Y7, Y11
-	VMOVUPD      Y10, (R9)(DI*2)
-	VMOVUPD      Y11, 32(R9)(DI*2)
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y6
-	VMOVUPD      32(DX)(CX*1), Y7
-	VMOVUPD      (DX)(DI*4), Y10
-	VMOVUPD      32(DX)(DI*4), Y11
-	IMUL3Q       $0x00000015, DI, CX
-	VMOVUPD      (BX)(CX*1), Y8
-	VFMADD132PD  Y6, Y10, Y8
-	VMOVUPD      32(BX)(CX*1), Y9
-	VFMADD132PD  Y7, Y11, Y9
-	VMOVUPD      (DX), Y10
-	VMOVUPD      32(DX), Y11
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVUPD      (BX)(CX*1), Y12
-	VFMADD132PD  Y10, Y6, Y12
-	VMOVUPD      32(BX)(CX*1), Y13
-	VFMADD132PD  Y11, Y7, Y13
-	IMUL3Q       $0x00000012, DI, CX
-	VMOVUPD      (BX)(CX*1), Y6
-	VFMADD132PD  Y10, Y8, Y6
-	VMOVUPD      32(BX)(CX*1), Y7
-	VFMADD132PD  Y11, Y9, Y7
-	VMOVUPD      (DX)(DI*1), Y8
-	VMOVUPD      32(DX)(DI*1), Y9
-	IMUL3Q       $0x00000010, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VFMADD132PD  Y8, Y12, Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	VFMADD132PD  Y9, Y13, Y11
-	IMUL3Q       $0x00000013, DI, CX
-	VMOVUPD      (BX)(CX*1), Y12
-	VFMADD132PD  Y8, Y6, Y12
-	VMOVUPD      32(BX)(CX*1), Y13
-	VFMADD132PD  Y9, Y7, Y13
-	VMOVUPD      (DX)(DI*2), Y6
-	VMOVUPD      32(DX)(DI*2), Y7
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVUPD      (BX)(CX*1), Y8
-	VFMADD132PD  Y6, Y10, Y8
-	VMOVUPD      32(BX)(CX*1), Y9
-	VFMADD132PD  Y7, Y11, Y9
-	IMUL3Q       $0x00000014, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VFMADD132PD  Y6, Y12, Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	VFMADD132PD  Y7, Y13, Y11
-	IMUL3Q       $0x00000003, DI, CX
-	VADDPD       (R8)(CX*1), Y8, Y6
-	VADDPD       32(R8)(CX*1), Y9, Y7
-	VADDPD       (R8)(DI*4), Y10, Y8
-	VADDPD       32(R8)(DI*4), Y11, Y9
-	VMOVUPD      (R9)(CX*1), Y10
-	VMOVUPD      32(R9)(CX*1), Y11
-	VBLENDVPD    Y4, Y6, Y10, Y6
-	VBLENDVPD    Y5, Y7, Y11, Y7
-	VMOVUPD      Y6, (R9)(CX*1)
-	VMOVUPD      Y7, 32(R9)(CX*1)
-	VMOVUPD      (R9)(DI*4), Y6
-	VMOVUPD      32(R9)(DI*4), Y7
-	VBLENDVPD    Y4, Y8, Y6, Y4
-	VBLENDVPD    Y5, Y9, Y7, Y5
-	VMOVUPD      Y4, (R9)(DI*4)
-	VMOVUPD      Y5, 32(R9)(DI*4)
-
-none91:
-	VCMPPD      $0x00, constants<>+64(SB), Y2, Y4
-	VCMPPD      $0x00, constants<>+64(SB), Y3, Y5
-	VORPD       Y5, Y4, Y0
-	VTESTPD     Y0, Y0
-	JEQ         none92
-	VMOVUPD     (DX), Y8
-	VMOVUPD     32(DX), Y9
-	VADDPD      (R8), Y8, Y6
-	VADDPD      32(R8), Y9, Y7
-	VMOVUPD     (R9), Y8
-	VMOVUPD     32(R9), Y9
-	VBLENDVPD   Y4, Y6, Y8, Y6
-	VBLENDVPD   Y5, Y7, Y9, Y7
-	VMOVUPD     Y6, (R9)
-	VMOVUPD     Y7, 32(R9)
-	VMOVUPD     (DX)(DI*1), Y6
-	VMOVUPD     32(DX)(DI*1), Y7
-	VMOVUPD     (DX)(DI*2), Y10
-	VMOVUPD     32(DX)(DI*2), Y11
-	IMUL3Q      $0x00000024, DI, CX
-	VMOVUPD     (BX)(CX*1), Y8
-	VFMADD132PD Y6, Y10, Y8
-	VMOVUPD     32(BX)(CX*1), Y9
-	VFMADD132PD Y7, Y11, Y9
-	VMOVUPD     (DX), Y10
-	VMOVUPD     32(DX), Y11
-	IMUL3Q      $0x00000022, DI, CX
-	VMOVUPD     (BX)(CX*1), Y12
-	VFMADD132PD Y10, Y6, Y12
-	VMOVUPD     32(BX)(CX*1), Y13
-	VFMADD132PD Y11, Y7, Y13
-	IMUL3Q      $0x00000023, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VFMADD132PD Y10, Y8, Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VFMADD132PD Y11, Y9, Y7
-	VADDPD      (R8)(DI*1), Y12, Y8
-	VADDPD      32(R8)(DI*1), Y13, Y9
-	VADDPD      (R8)(DI*2), Y6, Y10
-	VADDPD      32(R8)(DI*2), Y7, Y11
-	VMOVUPD     (R9)(DI*1), Y6
-	VMOVUPD     32(R9)(DI*1), Y7
-	VBLENDVPD   Y4, Y8, Y6, Y8
-	VBLENDVPD   Y5, Y9, Y7, Y9
-	VMOVUPD     Y8, (R9)(DI*1)
-	VMOVUPD     Y9, 32(R9)(DI*1)
-	VMOVUPD     (R9)(DI*2), Y6
-	VMOVUPD     32(R9)(DI*2), Y7
-	VBLENDVPD   Y4, Y10, Y6, Y10
-	VBLENDVPD   Y5, Y11, Y7, Y11
-	VMOVUPD     Y10, (R9)(DI*2)
-	VMOVUPD     Y11, 32(R9)(DI*2)
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Y6
-	VMOVUPD     32(DX)(CX*1), Y7
-	VMOVUPD     (DX)(DI*4), Y10
-	VMOVUPD     32(DX)(DI*4), Y11
-	IMUL3Q      $0x0000002b, DI, CX
-	VMOVUPD     (BX)(CX*1), Y8
-	VFMADD132PD Y6, Y10, Y8
-	VMOVUPD     32(BX)(CX*1), Y9
-	VFMADD132PD Y7, Y11, Y9
-	VMOVUPD     (DX), Y10
-	VMOVUPD     32(DX), Y11
-	IMUL3Q      $0x00000025, DI, CX
-	VMOVUPD     (BX)(CX*1), Y12
-	VFMADD132PD Y10, Y6, Y12
-	VMOVUPD     32(BX)(CX*1), Y13
-	VFMADD132PD Y11, Y7, Y13
-	IMUL3Q      $0x00000028, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VFMADD132PD Y10, Y8, Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VFMADD132PD Y11, Y9, Y7
-	VMOVUPD     (DX)(DI*1), Y8
-	VMOVUPD     32(DX)(DI*1), Y9
-	IMUL3Q      $0x00000026, DI, CX
-	VMOVUPD     (BX)(CX*1), Y10
-	VFMADD132PD Y8, Y12, Y10
-	VMOVUPD     32(BX)(CX*1), Y11
-	VFMADD132PD Y9, Y13, Y11
-	IMUL3Q      $0x00000029, DI, CX
-	VMOVUPD     (BX)(CX*1), Y12
-	VFMADD132PD Y8, Y6, Y12
-	VMOVUPD     32(BX)(CX*1), Y13
-	VFMADD132PD Y9, Y7, Y13
-	VMOVUPD     (DX)(DI*2), Y6
-	VMOVUPD     32(DX)(DI*2), Y7
-	IMUL3Q      $0x00000027, DI, CX
-	VMOVUPD     (BX)(CX*1), Y8
-	VFMADD132PD Y6, Y10, Y8
-	VMOVUPD     32(BX)(CX*1), Y9
-	VFMADD132PD Y7, Y11, Y9
-	IMUL3Q      $0x0000002a, DI, CX
-	VMOVUPD     (BX)(CX*1), Y10
-	VFMADD132PD Y6, Y12, Y10
-	VMOVUPD     32(BX)(CX*1), Y11
-	VFMADD132PD Y7, Y13, Y11
-	IMUL3Q      $0x00000003, DI, CX
-	VADDPD      (R8)(CX*1), Y8, Y6
-	VADDPD      32(R8)(CX*1), Y9, Y7
-	VADDPD      (R8)(DI*4), Y10, Y8
-	VADDPD      32(R8)(DI*4), Y11, Y9
-	VMOVUPD     (R9)(CX*1), Y10
-	VMOVUPD     32(R9)(CX*1), Y11
-	VBLENDVPD   Y4, Y6, Y10, Y6
-	VBLENDVPD   Y5, Y7, Y11, Y7
-	VMOVUPD     Y6, (R9)(CX*1)
-	VMOVUPD     Y7, 32(R9)(CX*1)
-	VMOVUPD     (R9)(DI*4), Y6
-	VMOVUPD     32(R9)(DI*4), Y7
-	VBLENDVPD   Y4, Y8, Y6, Y4
-	VBLENDVPD   Y5, Y9, Y7, Y5
-	VMOVUPD     Y4, (R9)(DI*4)
-	VMOVUPD     Y5, 32(R9)(DI*4)
-
-none92:
-	VCMPPD      $0x00, constants<>+288(SB), Y2, Y2
-	VCMPPD      $0x00, constants<>+288(SB), Y3, Y3
-	VORPD       Y3, Y2, Y0
-	VTESTPD     Y0, Y0
-	JEQ         none93
-	VMOVUPD     (DX), Y6
-	VMOVUPD     32(DX), Y7
-	VADDPD      (R8), Y6, Y4
-	VADDPD      32(R8), Y7, Y5
-	VMOVUPD     (R9), Y6
-	VMOVUPD     32(R9), Y7
-	VBLENDVPD   Y2, Y4, Y6, Y4
-	VBLENDVPD   Y3, Y5, Y7, Y5
-	VMOVUPD     Y4, (R9)
-	VMOVUPD     Y5, 32(R9)
-	VMOVUPD     (DX)(DI*1), Y4
-	VMOVUPD     32(DX)(DI*1), Y5
-	VMOVUPD     (DX)(DI*2), Y8
-	VMOVUPD     32(DX)(DI*2), Y9
-	IMUL3Q      $0x0000003a, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VFMADD132PD Y4, Y8, Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VFMADD132PD Y5, Y9, Y7
-	VMOVUPD     (DX), Y8
-	VMOVUPD     32(DX), Y9
-	IMUL3Q      $0x00000038, DI, CX
-	VMOVUPD     (BX)(CX*1), Y10
-	VFMADD132PD Y8, Y4, Y10
-	VMOVUPD     32(BX)(CX*1), Y11
-	VFMADD132PD Y9, Y5, Y11
-	IMUL3Q      $0x00000039, DI, CX
-	VMOVUPD     (BX)(CX*1), Y4
-	VFMADD132PD Y8, Y6, Y4
-	VMOVUPD     32(BX)(CX*1), Y5
-	VFMADD132PD Y9, Y7, Y5
-	VADDPD      (R8)(DI*1), Y10, Y6
-	VADDPD      32(R8)(DI*1), Y11, Y7
-	VADDPD      (R8)(DI*2), Y4, Y8
-	VADDPD      32(R8)(DI*2), Y5, Y9
-	VMOVUPD     (R9)(DI*1), Y4
-	VMOVUPD     32(R9)(DI*1), Y5
-	VBLENDVPD   Y2, Y6, Y4, Y6
-	VBLENDVPD   Y3, Y7, Y5, Y7
-	VMOVUPD     Y6, (R9)(DI*1)
-	VMOVUPD     Y7, 32(R9)(DI*1)
-	VMOVUPD     (R9)(DI*2), Y4
-	VMOVUPD     32(R9)(DI*2), Y5
-	VBLENDVPD   Y2, Y8, Y4, Y8
-	VBLENDVPD   Y3, Y9, Y5, Y9
-	VMOVUPD     Y8, (R9)(DI*2)
-	VMOVUPD     Y9, 32(R9)(DI*2)
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Y4
-	VMOVUPD     32(DX)(CX*1), Y5
-	VMOVUPD     (DX)(DI*4), Y8
-	VMOVUPD     32(DX)(DI*4), Y9
-	IMUL3Q      $0x00000041, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VFMADD132PD Y4, Y8, Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VFMADD132PD Y5, Y9, Y7
-	VMOVUPD     (DX), Y8
-	VMOVUPD     32(DX), Y9
-	IMUL3Q      $0x0000003b, DI, CX
-	VMOVUPD     (BX)(CX*1), Y10
-	VFMADD132PD Y8, Y4, Y10
-	VMOVUPD     32(BX)(CX*1), Y11
-	VFMADD132PD Y9, Y5, Y11
-	IMUL3Q      $0x0000003e, DI, CX
-	VMOVUPD     (BX)(CX*1), Y4
-	VFMADD132PD Y8, Y6, Y4
-	VMOVUPD     32(BX)(CX*1), Y5
-	VFMADD132PD Y9, Y7, Y5
-	VMOVUPD     (DX)(DI*1), Y6
-	VMOVUPD     32(DX)(DI*1), Y7
-	IMUL3Q      $0x0000003c, DI, CX
-	VMOVUPD     (BX)(CX*1), Y8
-	VFMADD132PD Y6, Y10, Y8
-	VMOVUPD     32(BX)(CX*1), Y9
-	VFMADD132PD Y7, Y11, Y9
-	IMUL3Q      $0x0000003f, DI, CX
-	VMOVUPD     (BX)(CX*1), Y10
-	VFMADD132PD Y6, Y4, Y10
-	VMOVUPD     32(BX)(CX*1), Y11
-	VFMADD132PD Y7, Y5, Y11
-	VMOVUPD     (DX)(DI*2), Y4
-	VMOVUPD     32(DX)(DI*2), Y5
-	IMUL3Q      $0x0000003d, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VFMADD132PD Y4, Y8, Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VFMADD132PD Y5, Y9, Y7
-	IMUL3Q      $0x00000040, DI, CX
-	VMOVUPD     (BX)(CX*1), Y8
-	VFMADD132PD Y4, Y10, Y8
-	VMOVUPD     32(BX)(CX*1), Y9
-	VFMADD132PD Y5, Y11, Y9
-	IMUL3Q      $0x00000003, DI, CX
-	VADDPD      (R8)(CX*1), Y6, Y4
-	VADDPD      32(R8)(CX*1), Y7, Y5
-	VADDPD      (R8)(DI*4), Y8, Y6
-	VADDPD      32(R8)(DI*4), Y9, Y7
-	VMOVUPD     (R9)(CX*1), Y8
-	VMOVUPD     32(R9)(CX*1), Y9
-	VBLENDVPD   Y2, Y4, Y8, Y4
-	VBLENDVPD   Y3, Y5, Y9, Y5
-	VMOVUPD     Y4, (R9)(CX*1)
-	VMOVUPD     Y5, 32(R9)(CX*1)
-	VMOVUPD     (R9)(DI*4), Y4
-	VMOVUPD     32(R9)(DI*4), Y5
-	VBLENDVPD   Y2, Y6, Y4, Y2
-	VBLENDVPD   Y3, Y7, Y5, Y3
-	VMOVUPD     Y2, (R9)(DI*4)
-	VMOVUPD     Y3, 32(R9)(DI*4)
-
-none93:
-	ADDQ $0x00000040, SI
-	JMP  lanes89
-
-done90:
-	VZEROUPPER
-	JMP general1
-
-other82:
-	CMPQ yLen+16(FP), $+6
-	JNE  other94
-	CMPQ countArg+56(FP), $+1
-	JNE  other94
-	CMPQ DI, $+32
-	JGE  wide95
-
-	// 1 × 1 lanes at a time
-lanes96:
-	LEAQ         8(SI), AX
-	CMPQ         AX, DI
-	JGT          done97
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX), X2
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX)(DI*8), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VMOVUPD      X3, X4
-	VPSRLQ       $0x01, X4, X4
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X4, X1, X4
-	VMULPD       X4, X3, X5
-	VFNMADD213PD constants<>+64(SB), X4, X5
-	VMULPD       X5, X4, X6
-	VMOVDDUP     constants<>+832(SB), X7
-	VFMADD213PD  constants<>+864(SB), X5, X7
-	VFMADD213PD  constants<>+608(SB), X5, X7
-	VFMADD132PD  X7, X4, X6
-	VMULPD       X6, X3, X3
-	VFNMADD213PD constants<>+64(SB), X6, X3
-	VMULPD       X3, X6, X4
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X6, X4
-	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
-	VMOVDDUP     (DX), X3
-	VMULPD       X4, X3, X3
-	VMOVSD       X3, (DX)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VMOVDDUP     (DX)(DI*1), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(DI*1)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VMOVDDUP     (DX)(DI*2), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(DI*2)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (DX)(CX*1), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(CX*1)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VMOVDDUP     (DX)(DI*4), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(DI*4)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x0000000d, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (DX)(CX*1), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(CX*1)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X2
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+8(FP), R9
-	ADDQ         SI, R9
-	VTESTPD      X2, X2
-	JEQ          none98
-	VMOVDDUP     (R8), X3
-	VMOVDDUP     (DX), X4
-	VADDPD       X4, X3, X3
-	VMOVDDUP     (R9), X4
-	VBLENDVPD    X2, X3, X4, X3
-	VMOVSD       X3, (R9)
-	VMOVDDUP     (DX), X3
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (DX)(DI*1), X5
-	VFMADD132PD  X3, X5, X4
-	VMOVDDUP     (R8), X5
-	VADDPD       X3, X5, X5
-	VMOVDDUP     (R8)(DI*1), X3
-	VADDPD       X4, X3, X3
-	VMOVDDUP     (R9), X4
-	VBLENDVPD    X2, X5, X4, X5
-	VMOVSD       X5, (R9)
-	VMOVDDUP     (R9)(DI*1), X4
-	VBLENDVPD    X2, X3, X4, X3
-	VMOVSD       X3, (R9)(DI*1)
-	VMOVDDUP     (DX)(DI*2), X3
-	IMUL3Q       $0x00000013, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (DX)(CX*1), X5
-	VFMADD132PD  X3, X5, X4
-	VMOVDDUP     (DX), X5
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VFMADD132PD  X5, X3, X6
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVDDUP     (BX)(CX*1), X3
-	VFMADD132PD  X5, X4, X3
-	VMOVDDUP     (DX)(DI*1), X4
-	IMUL3Q       $0x00000010, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	VFMADD132PD  X4, X6, X5
-	IMUL3Q       $0x00000012, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VFMADD132PD  X4, X3, X6
-	VMOVDDUP     (R8)(DI*2), X3
-	VADDPD       X5, X3, X3
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R8)(CX*1), X4
-	VADDPD       X6, X4, X4
-	VMOVDDUP     (R9)(DI*2), X5
-	VBLENDVPD    X2, X3, X5, X3
-	VMOVSD       X3, (R9)(DI*2)
-	VMOVDDUP     (R9)(CX*1), X3
-	VBLENDVPD    X2, X4, X3, X4
-	VMOVSD       X4, (R9)(CX*1)
-	VMOVDDUP     (DX)(DI*4), X3
-	IMUL3Q       $0x0000001c, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (DX)(CX*1), X5
-	VFMADD132PD  X3, X5, X4
-	VMOVDDUP     (DX), X5
-	IMUL3Q       $0x00000014, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VFMADD132PD  X5, X3, X6
-	IMUL3Q       $0x00000018, DI, CX
-	VMOVDDUP     (BX)(CX*1), X3
-	VFMADD132PD  X5, X4, X3
-	VMOVDDUP     (DX)(DI*1), X4
-	IMUL3Q       $0x00000015, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	VFMADD132PD  X4, X6, X5
-	IMUL3Q       $0x00000019, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VFMADD132PD  X4, X3, X6
-	VMOVDDUP     (DX)(DI*2), X3
-	IMUL3Q       $0x00000016, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VFMADD132PD  X3, X5, X4
-	IMUL3Q       $0x0000001a, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	VFMADD132PD  X3, X6, X5
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (DX)(CX*1), X3
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VFMADD132PD  X3, X4, X6
-	IMUL3Q       $0x0000001b, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VFMADD132PD  X3, X5, X4
-	VMOVDDUP     (R8)(DI*4), X3
-	VADDPD       X6, X3, X3
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R8)(CX*1), X5
-	VADDPD       X4, X5, X5
-	VMOVDDUP     (R9)(DI*4), X4
-	VBLENDVPD    X2, X3, X4, X3
-	VMOVSD       X3, (R9)(DI*4)
-	VMOVDDUP     (R9)(CX*1), X3
-	VBLENDVPD    X2, X5, X3, X2
-	VMOVSD       X2, (R9)(CX*1)
-
-none98:
-	ADDQ $0x00000008, SI
-	JMP  lanes96
-
-done97:
-	RET
-
-wide95:
-	// 2 × 4 lanes at a time
-lanes99:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done100
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	VMULPD       (BX)(DI*8), Y8, Y6
-	VMULPD       32(BX)(DI*8), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VMOVUPD      Y4, Y6
-	VMOVUPD      Y5, Y7
-	VPSRLQ       $0x01, Y6, Y6
-	VPSRLQ       $0x01, Y7, Y7
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y6, Y1, Y6
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y7, Y1, Y7
-	VMULPD       Y6, Y4, Y8
-	VMULPD       Y7, Y5, Y9
-	VFNMADD213PD constants<>+64(SB), Y6, Y8
-	VFNMADD213PD constants<>+64(SB), Y7, Y9
-	VMULPD       Y8, Y6, Y10
-	VMULPD       Y9, Y7, Y11
-	VBROADCASTSD constants<>+832(SB), Y12
-	VFMADD213PD  constants<>+864(SB), Y8, Y12
-	VBROADCASTSD constants<>+832(SB), Y13
-	VFMADD213PD  constants<>+864(SB), Y9, Y13
-	VFMADD213PD  constants<>+608(SB), Y8, Y12
-	VFMADD213PD  constants<>+608(SB), Y9, Y13
-	VFMADD132PD  Y12, Y6, Y10
-	VFMADD132PD  Y13, Y7, Y11
-	VMULPD       Y10, Y4, Y4
-	VMULPD       Y11, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y10, Y4
-	VFNMADD213PD constants<>+64(SB), Y11, Y5
-	VMULPD       Y4, Y10, Y6
-	VMULPD       Y5, Y11, Y7
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y10, Y6
-	VFMADD132PD  Y5, Y11, Y7
-	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
-	VMULPD       (DX), Y6, Y4
-	VMULPD       32(DX), Y7, Y5
-	VMOVUPD      Y4, (DX)
-	VMOVUPD      Y5, 32(DX)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x00000009, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (DX)(DI*1), Y8, Y6
-	VMULPD       32(DX)(DI*1), Y9, Y7
-	VMOVUPD      Y6, (DX)(DI*1)
-	VMOVUPD      Y7, 32(DX)(DI*1)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x0000000a, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (DX)(DI*2), Y8, Y6
-	VMULPD       32(DX)(DI*2), Y9, Y7
-	VMOVUPD      Y6, (DX)(DI*2)
-	VMOVUPD      Y7, 32(DX)(DI*2)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x0000000b, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	IMUL3Q       $0x00000003, DI, CX
-	VMULPD       (DX)(CX*1), Y8, Y6
-	VMULPD       32(DX)(CX*1), Y9, Y7
-	VMOVUPD      Y6, (DX)(CX*1)
-	VMOVUPD      Y7, 32(DX)(CX*1)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x0000000c, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (DX)(DI*4), Y8, Y6
-	VMULPD       32(DX)(DI*4), Y9, Y7
-	VMOVUPD      Y6, (DX)(DI*4)
-	VMOVUPD      Y7, 32(DX)(DI*4)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x0000000d, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	IMUL3Q       $0x00000005, DI, CX
-	VMULPD       (DX)(CX*1), Y8, Y6
-	VMULPD       32(DX)(CX*1), Y9, Y7
-	VMOVUPD      Y6, (DX)(CX*1)
-	VMOVUPD      Y7, 32(DX)(CX*1)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y2
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y3
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+8(FP), R9
-	ADDQ         SI, R9
-	VORPD        Y3, Y2, Y0
-	VTESTPD      Y0, Y0
-	JEQ          none101
-	VMOVUPD      (DX), Y6
-	VMOVUPD      32(DX), Y7
-	VADDPD       (R8), Y6, Y4
-	VADDPD       32(R8), Y7, Y5
-	VMOVUPD      (R9), Y6
-	VMOVUPD      32(R9), Y7
-	VBLENDVPD    Y2, Y4, Y6, Y4
-	VBLENDVPD    Y3, Y5, Y7, Y5
-	VMOVUPD      Y4, (R9)
-	VMOVUPD      Y5, 32(R9)
-	VMOVUPD      (DX), Y4
-	VMOVUPD      32(DX), Y5
-	VMOVUPD      (DX)(DI*1), Y8
-	VMOVUPD      32(DX)(DI*1), Y9
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVUPD      (BX)(CX*1), Y6
-	VFMADD132PD  Y4, Y8, Y6
-	VMOVUPD      32(BX)(CX*1), Y7
-	VFMADD132PD  Y5, Y9, Y7
-	VADDPD       (R8), Y4, Y8
-	VADDPD       32(R8), Y5, Y9
-	VADDPD       (R8)(DI*1), Y6, Y4
-	VADDPD       32(R8)(DI*1), Y7, Y5
-	VMOVUPD      (R9), Y6
-	VMOVUPD      32(R9), Y7
-	VBLENDVPD    Y2, Y8, Y6, Y8
-	VBLENDVPD    Y3, Y9, Y7, Y9
-	VMOVUPD      Y8, (R9)
-	VMOVUPD      Y9, 32(R9)
-	VMOVUPD      (R9)(DI*1), Y6
-	VMOVUPD      32(R9)(DI*1), Y7
-	VBLENDVPD    Y2, Y4, Y6, Y4
-	VBLENDVPD    Y3, Y5, Y7, Y5
-	VMOVUPD      Y4, (R9)(DI*1)
-	VMOVUPD      Y5, 32(R9)(DI*1)
-	VMOVUPD      (DX)(DI*2), Y4
-	VMOVUPD      32(DX)(DI*2), Y5
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y8
-	VMOVUPD      32(DX)(CX*1), Y9
-	IMUL3Q       $0x00000013, DI, CX
-	VMOVUPD      (BX)(CX*1), Y6
-	VFMADD132PD  Y4, Y8, Y6
-	VMOVUPD      32(BX)(CX*1), Y7
-	VFMADD132PD  Y5, Y9, Y7
-	VMOVUPD      (DX), Y8
-	VMOVUPD      32(DX), Y9
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VFMADD132PD  Y8, Y4, Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	VFMADD132PD  Y9, Y5, Y11
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVUPD      (BX)(CX*1), Y4
-	VFMADD132PD  Y8, Y6, Y4
-	VMOVUPD      32(BX)(CX*1), Y5
-	VFMADD132PD  Y9, Y7, Y5
-	VMOVUPD      (DX)(DI*1), Y6
-	VMOVUPD      32(DX)(DI*1), Y7
-	IMUL3Q       $0x00000010, DI, CX
-	VMOVUPD      (BX)(CX*1), Y8
-	VFMADD132PD  Y6, Y10, Y8
-	VMOVUPD      32(BX)(CX*1), Y9
-	VFMADD132PD  Y7, Y11, Y9
-	IMUL3Q       $0x00000012, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VFMADD132PD  Y6, Y4, Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	VFMADD132PD  Y7, Y5, Y11
-	VADDPD       (R8)(DI*2), Y8, Y4
-	VADDPD       32(R8)(DI*2), Y9, Y5
-	IMUL3Q       $0x00000003, DI, CX
-	VADDPD       (R8)(CX*1), Y10, Y6
-	VADDPD       32(R8)(CX*1), Y11, Y7
-	VMOVUPD      (R9)(DI*2), Y8
-	VMOVUPD      32(R9)(DI*2), Y9
-	VBLENDVPD    Y2, Y4, Y8, Y4
-	VBLENDVPD    Y3, Y5, Y9, Y5
-	VMOVUPD      Y4, (R9)(DI*2)
-	VMOVUPD      Y5, 32(R9)(DI*2)
-	VMOVUPD      (R9)(CX*1), Y4
-	VMOVUPD      32(R9)(CX*1), Y5
-	VBLENDVPD    Y2, Y6, Y4, Y6
-	VBLENDVPD    Y3, Y7, Y5, Y7
-	VMOVUPD      Y6, (R9)(CX*1)
-	VMOVUPD      Y7, 32(R9)(CX*1)
-	VMOVUPD      (DX)(DI*4), Y4
-	VMOVUPD      32(DX)(DI*4), Y5
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVUPD      (DX)(CX*1), Y8
-	VMOVUPD      32(DX)(CX*1), Y9
-	IMUL3Q       $0x0000001c, DI, CX
-	VMOVUPD      (BX)(CX*1), Y6
-	VFMADD132PD  Y4, Y8, Y6
-	VMOVUPD      32(BX)(CX*1), Y7
-	VFMADD132PD  Y5, Y9, Y7
-	VMOVUPD      (DX), Y8
-	VMOVUPD      32(DX), Y9
-	IMUL3Q       $0x00000014, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VFMADD132PD  Y8, Y4, Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	VFMADD132PD  Y9, Y5, Y11
-	IMUL3Q       $0x00000018, DI, CX
-	VMOVUPD      (BX)(CX*1), Y4
-	VFMADD132PD  Y8, Y6, Y4
-	VMOVUPD      32(BX)(CX*1), Y5
-	VFMADD132PD  Y9, Y7, Y5
-	VMOVUPD      (DX)(DI*1), Y6
-	VMOVUPD      32(DX)(DI*1), Y7
-	IMUL3Q       $0x00000015, DI, CX
-	VMOVUPD      (BX)(CX*1), Y8
-	VFMADD132PD  Y6, Y10, Y8
-	VMOVUPD      32(BX)(CX*1), Y9
-	VFMADD132PD  Y7, Y11, Y9
-	IMUL3Q       $0x00000019, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VFMADD132PD  Y6, Y4, Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	VFMADD132PD  Y7, Y5, Y11
-	VMOVUPD      (DX)(DI*2), Y4
-	VMOVUPD      32(DX)(DI*2), Y5
-	IMUL3Q       $0x00000016, DI, CX
-	VMOVUPD      (BX)(CX*1), Y6
-	VFMADD132PD  Y4, Y8, Y6
-	VMOVUPD      32(BX)(CX*1), Y7
-	VFMADD132PD  Y5, Y9, Y7
-	IMUL3Q       $0x0000001a, DI, CX
-	VMOVUPD      (BX)(CX*1), Y8
-	VFMADD132PD  Y4, Y10, Y8
-	VMOVUPD      32(BX)(CX*1), Y9
-	VFMADD132PD  Y5, Y11, Y9
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y4
-	VMOVUPD      32(DX)(CX*1), Y5
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VFMADD132PD  Y4, Y6, Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	VFMADD132PD  Y5, Y7, Y11
-	IMUL3Q       $0x0000001b, DI, CX
-	VMOVUPD      (BX)(CX*1), Y6
-	VFMADD132PD  Y4, Y8, Y6
-	VMOVUPD      32(BX)(CX*1), Y7
-	VFMADD132PD  Y5, Y9, Y7
-	VADDPD       (R8)(DI*4), Y10, Y4
-	VADDPD       32(R8)(DI*4), Y11, Y5
-	IMUL3Q       $0x00000005, DI, CX
-	VADDPD       (R8)(CX*1), Y6, Y8
-	VADDPD       32(R8)(CX*1), Y7, Y9
-	VMOVUPD      (R9)(DI*4), Y6
-	VMOVUPD      32(R9)(DI*4), Y7
-	VBLENDVPD    Y2, Y4, Y6, Y4
-	VBLENDVPD    Y3, Y5, Y7, Y5
-	VMOVUPD      Y4, (R9)(DI*4)
-	VMOVUPD      Y5, 32(R9)(DI*4)
-	VMOVUPD      (R9)(CX*1), Y4
-	VMOVUPD      32(R9)(CX*1), Y5
-	VBLENDVPD    Y2, Y8, Y4, Y2
-	VBLENDVPD    Y3, Y9, Y5, Y3
-	VMOVUPD      Y2, (R9)(CX*1)
-	VMOVUPD      Y3, 32(R9)(CX*1)
-
-none101:
-	ADDQ $0x00000040, SI
-	JMP  lanes99
-
-done100:
-	VZEROUPPER
-	JMP general1
-
-other94:
-	CMPQ yLen+16(FP), $+6
-	JNE  other102
-	CMPQ countArg+56(FP), $+3
-	JNE  other102
-	CMPQ DI, $+32
-	JGE  wide103
-
-	// 1 × 1 lanes at a time
-lanes104:
-	LEAQ         8(SI), AX
-	CMPQ         AX, DI
-	JGT          done105
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX), X2
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX)(DI*8), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+64(SB), X2, X4
-	IMUL3Q       $0x00000025, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x0000001e, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VCMPPD       $0x00, constants<>+288(SB), X2, X4
-	IMUL3Q       $0x00000042, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x0000003b, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VMOVUPD      X3, X4
-	VPSRLQ       $0x01, X4, X4
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X4, X1, X4
-	VMULPD       X4, X3, X5
-	VFNMADD213PD constants<>+64(SB), X4, X5
-	VMULPD       X5, X4, X6
-	VMOVDDUP     constants<>+832(SB), X7
-	VFMADD213PD  constants<>+864(SB), X5, X7
-	VFMADD213PD  constants<>+608(SB), X5, X7
-	VFMADD132PD  X7, X4, X6
-	VMULPD       X6, X3, X3
-	VFNMADD213PD constants<>+64(SB), X6, X3
-	VMULPD       X3, X6, X4
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X6, X4
-	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
-	VMOVDDUP     (DX), X3
-	VMULPD       X4, X3, X3
-	VMOVSD       X3, (DX)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+64(SB), X2, X4
-	IMUL3Q       $0x00000026, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x0000001e, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VCMPPD       $0x00, constants<>+288(SB), X2, X4
-	IMUL3Q       $0x00000043, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x0000003b, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VMOVDDUP     (DX)(DI*1), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(DI*1)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+64(SB), X2, X4
-	IMUL3Q       $0x00000027, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x0000001e, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VCMPPD       $0x00, constants<>+288(SB), X2, X4
-	IMUL3Q       $0x00000044, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x0000003b, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VMOVDDUP     (DX)(DI*2), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(DI*2)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+64(SB), X2, X4
-	IMUL3Q       $0x00000028, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x0000001e, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VCMPPD       $0x00, constants<>+288(SB), X2, X4
-	IMUL3Q       $0x00000045, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x0000003b, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (DX)(CX*1), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(CX*1)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+64(SB), X2, X4
-	IMUL3Q       $0x00000029, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x0000001e, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VCMPPD       $0x00, constants<>+288(SB), X2, X4
-	IMUL3Q       $0x00000046, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x0000003b, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VMOVDDUP     (DX)(DI*4), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(DI*4)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	IMUL3Q       $0x0000000d, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VMOVDDUP     (BX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	VANDPD       X4, X3, X3
-	VADDPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+64(SB), X2, X4
-	IMUL3Q       $0x0000002a, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x0000001e, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	VCMPPD       $0x00, constants<>+288(SB), X2, X4
-	IMUL3Q       $0x00000047, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x0000003b, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VMULPD       X6, X5, X5
-	VANDPD       X5, X4, X4
-	VADDPD       X4, X3, X3
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (DX)(CX*1), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
-	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
-	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (DX)(CX*1)
-	VCMPPD       $0x00, constants<>+0(SB), X2, X3
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+8(FP), R9
-	ADDQ         SI, R9
-	VTESTPD      X3, X3
-	JEQ          none106
-	VMOVDDUP     (R8), X4
-	VMOVDDUP     (DX), X5
-	VADDPD       X5, X4, X4
-	VMOVDDUP     (R9), X5
-	VBLENDVPD    X3, X4, X5, X4
-	VMOVSD       X4, (R9)
-	VMOVDDUP     (DX), X4
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	VMOVDDUP     (DX)(DI*1), X6
-	VFMADD132PD  X4, X6, X5
-	VMOVDDUP     (R8), X6
-	VADDPD       X4, X6, X6
-	VMOVDDUP     (R8)(DI*1), X4
-	VADDPD       X5, X4, X4
-	VMOVDDUP     (R9), X5
-	VBLENDVPD    X3, X6, X5, X6
-	VMOVSD       X6, (R9)
-	VMOVDDUP     (R9)(DI*1), X5
-	VBLENDVPD    X3, X4, X5, X4
-	VMOVSD       X4, (R9)(DI*1)
-	VMOVDDUP     (DX)(DI*2), X4
-	IMUL3Q       $0x00000013, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (DX)(CX*1), X6
-	VFMADD132PD  X4, X6, X5
-	VMOVDDUP     (DX), X6
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVDDUP     (BX)(CX*1), X7
-	VFMADD132PD  X6, X4, X7
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VFMADD132PD  X6, X5, X4
-	VMOVDDUP     (DX)(DI*1), X5
-	IMUL3Q       $0x00000010, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VFMADD132PD  X5, X7, X6
-	IMUL3Q       $0x00000012, DI, CX
-	VMOVDDUP     (BX)(CX*1), X7
-	VFMADD132PD  X5, X4, X7
-	VMOVDDUP     (R8)(DI*2), X4
-	VADDPD       X6, X4, X4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R8)(CX*1), X5
-	VADDPD       X7, X5, X5
-	VMOVDDUP     (R9)(DI*2), X6
-	VBLENDVPD    X3, X4, X6, X4
-	VMOVSD       X4, (R9)(DI*2)
-	VMOVDDUP     (R9)(CX*1), X4
-	VBLENDVPD    X3, X5, X4, X5
-	VMOVSD       X5, (R9)(CX*1)
-	VMOVDDUP     (DX)(DI*4), X4
-	IMUL3Q       $0x0000001c, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (DX)(CX*1), X6
-	VFMADD132PD  X4, X6, X5
-	VMOVDDUP     (DX), X6
-	IMUL3Q       $0x00000014, DI, CX
-	VMOVDDUP     (BX)(CX*1), X7
-	VFMADD132PD  X6, X4, X7
-	IMUL3Q       $0x00000018, DI, CX
-	VMOVDDUP     (BX)(CX*1), X4
-	VFMADD132PD  X6, X5, X4
-	VMOVDDUP     (DX)(DI*1), X5
-	IMUL3Q       $0x00000015, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VFMADD132PD  X5, X7, X6
-	IMUL3Q       $0x00000019, DI, CX
-	VMOVDDUP     (BX)(CX*1), X7
-	VFMADD132PD  X5, X4, X7
-	VMOVDDUP     (DX)(DI*2), X4
-	IMUL3Q       $0x00000016, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	VFMADD132PD  X4, X6, X5
-	IMUL3Q       $0x0000001a, DI, CX
-	VMOVDDUP     (BX)(CX*1), X6
-	VFMADD132PD  X4, X7, X6
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (DX)(CX*1), X4
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVDDUP     (BX)(CX*1), X7
-	VFMADD132PD  X4, X5, X7
-	IMUL3Q       $0x0000001b, DI, CX
-	VMOVDDUP     (BX)(CX*1), X5
-	VFMADD132PD  X4, X6, X5
-	VMOVDDUP     (R8)(DI*4), X4
-	VADDPD       X7, X4, X4
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R8)(CX*1), X6
-	VADDPD       X5, X6, X6
-	VMOVDDUP     (R9)(DI*4), X5
-	VBLENDVPD    X3, X4, X5, X4
-	VMOVSD       X4, (R9)(DI*4)
-	VMOVDDUP     (R9)(CX*1), X4
-	VBLENDVPD    X3, X6, X4, X3
-	VMOVSD       X3, (R9)(CX*1)
-
-none106:
-	VCMPPD      $0x00, constants<>+64(SB), X2, X3
-	VTESTPD     X3, X3
-	JEQ         none107
-	VMOVDDUP    (R8), X4
-	VMOVDDUP    (DX), X5
-	VADDPD      X5, X4, X4
-	VMOVDDUP    (R9), X5
-	VBLENDVPD   X3, X4, X5, X4
-	VMOVSD      X4, (R9)
-	VMOVDDUP    (DX), X4
-	IMUL3Q      $0x0000002b, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VMOVDDUP    (DX)(DI*1), X6
-	VFMADD132PD X4, X6, X5
-	VMOVDDUP    (R8), X6
-	VADDPD      X4, X6, X6
-	VMOVDDUP    (R8)(DI*1), X4
-	VADDPD      X5, X4, X4
-	VMOVDDUP    (R9), X5
-	VBLENDVPD   X3, X6, X5, X6
-	VMOVSD      X6, (R9)
-	VMOVDDUP    (R9)(DI*1), X5
-	VBLENDVPD   X3, X4, X5, X4
-	VMOVSD      X4, (R9)(DI*1)
-	VMOVDDUP    (DX)(DI*2), X4
-	IMUL3Q      $0x00000030, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (DX)(CX*1), X6
-	VFMADD132PD X4, X6, X5
-	VMOVDDUP    (DX), X6
-	IMUL3Q      $0x0000002c, DI, CX
-	VMOVDDUP    (BX)(CX*1), X7
-	VFMADD132PD X6, X4, X7
-	IMUL3Q      $0x0000002e, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VFMADD132PD X6, X5, X4
-	VMOVDDUP    (DX)(DI*1), X5
-	IMUL3Q      $0x0000002d, DI, CX
-	VMOVDDUP    (BX)(CX*1), X6
-	VFMADD132PD X5, X7, X6
-	IMUL3Q      $0x0000002f, DI, CX
-	VMOVDDUP    (BX)(CX*1), X7
-	VFMADD132PD X5, X4, X7
-	VMOVDDUP    (R8)(DI*2), X4
-	VADDPD      X6, X4, X4
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (R8)(CX*1), X5
-	VADDPD      X7, X5, X5
-	VMOVDDUP    (R9)(DI*2), X6
-	VBLENDVPD   X3, X4, X6, X4
-	VMOVSD      X4, (R9)(DI*2)
-	VMOVDDUP    (R9)(CX*1), X4
-	VBLENDVPD   X3, X5, X4, X5
-	VMOVSD      X5, (R9)(CX*1)
-	VMOVDDUP    (DX)(DI*4), X4
-	IMUL3Q      $0x00000039, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (DX)(CX*1), X6
-	VFMADD132PD X4, X6, X5
-	VMOVDDUP    (DX), X6
-	IMUL3Q      $0x00000031, DI, CX
-	VMOVDDUP    (BX)(CX*1), X7
-	VFMADD132PD X6, X4, X7
-	IMUL3Q      $0x00000035, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VFMADD132PD X6, X5, X4
-	VMOVDDUP    (DX)(DI*1), X5
-	IMUL3Q      $0x00000032, DI, CX
-	VMOVDDUP    (BX)(CX*1), X6
-	VFMADD132PD X5, X7, X6
-	IMUL3Q      $0x00000036, DI, CX
-	VMOVDDUP    (BX)(CX*1), X7
-	VFMADD132PD X5, X4, X7
-	VMOVDDUP    (DX)(DI*2), X4
-	IMUL3Q      $0x00000033, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VFMADD132PD X4, X6, X5
-	IMUL3Q      $0x00000037, DI, CX
-	VMOVDDUP    (BX)(CX*1), X6
-	VFMADD132PD X4, X7, X6
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (DX)(CX*1), X4
-	IMUL3Q      $0x00000034, DI, CX
-	VMOVDDUP    (BX)(CX*1), X7
-	VFMADD132PD X4, X5, X7
-	IMUL3Q      $0x00000038, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VFMADD132PD X4, X6, X5
-	VMOVDDUP    (R8)(DI*4), X4
-	VADDPD      X7, X4, X4
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (R8)(CX*1), X6
-	VADDPD      X5, X6, X6
-	VMOVDDUP    (R9)(DI*4), X5
-	VBLENDVPD   X3, X4, X5, X4
-	VMOVSD      X4, (R9)(DI*4)
-	VMOVDDUP    (R9)(CX*1), X4
-	VBLENDVPD   X3, X6, X4, X3
-	VMOVSD      X3, (R9)(CX*1)
-
-none107:
-	VCMPPD      $0x00, constants<>+288(SB), X2, X2
-	VTESTPD     X2, X2
-	JEQ         none108
-	VMOVDDUP    (R8), X3
-	VMOVDDUP    (DX), X4
-	VADDPD      X4, X3, X3
-	VMOVDDUP    (R9), X4
-	VBLENDVPD   X2, X3, X4, X3
-	VMOVSD      X3, (R9)
-	VMOVDDUP    (DX), X3
-	IMUL3Q      $0x00000048, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VMOVDDUP    (DX)(DI*1), X5
-	VFMADD132PD X3, X5, X4
-	VMOVDDUP    (R8), X5
-	VADDPD      X3, X5, X5
-	VMOVDDUP    (R8)(DI*1), X3
-	VADDPD      X4, X3, X3
-	VMOVDDUP    (R9), X4
-	VBLENDVPD   X2, X5, X4, X5
-	VMOVSD      X5, (R9)
-	VMOVDDUP    (R9)(DI*1), X4
-	VBLENDVPD   X2, X3, X4, X3
-	VMOVSD      X3, (R9)(DI*1)
-	VMOVDDUP    (DX)(DI*2), X3
-	IMUL3Q      $0x0000004d, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (DX)(CX*1), X5
-	VFMADD132PD X3, X5, X4
-	VMOVDDUP    (DX), X5
-	IMUL3Q      $0x00000049, DI, CX
-	VMOVDDUP    (BX)(CX*1), X6
-	VFMADD132PD X5, X3, X6
-	IMUL3Q      $0x0000004b, DI, CX
-	VMOVDDUP    (BX)(CX*1), X3
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (DX)(DI*1), X4
-	IMUL3Q      $0x0000004a, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VFMADD132PD X4, X6, X5
-	IMUL3Q      $0x0000004c, DI, CX
-	VMOVDDUP    (BX)(CX*1), X6
-	VFMADD132PD X4, X3, X6
-	VMOVDDUP    (R8)(DI*2), X3
-	VADDPD      X5, X3, X3
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (R8)(CX*1), X4
-	VADDPD      X6, X4, X4
-	VMOVDDUP    (R9)(DI*2), X5
-	VBLENDVPD   X2, X3, X5, X3
-	VMOVSD      X3, (R9)(DI*2)
-	VMOVDDUP    (R9)(CX*1), X3
-	VBLENDVPD   X2, X4, X3, X4
-	VMOVSD      X4, (R9)(CX*1)
-	VMOVDDUP    (DX)(DI*4), X3
-	IMUL3Q      $0x00000056, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (DX)(CX*1), X5
-	VFMADD132PD X3, X5, X4
-	VMOVDDUP    (DX), X5
-	IMUL3Q      $0x0000004e, DI, CX
-	VMOVDDUP    (BX)(CX*1), X6
-	VFMADD132PD X5, X3, X6
-	IMUL3Q      $0x00000052, DI, CX
-	VMOVDDUP    (BX)(CX*1), X3
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (DX)(DI*1), X4
-	IMUL3Q      $0x0000004f, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VFMADD132PD X4, X6, X5
-	IMUL3Q      $0x00000053, DI, CX
-	VMOVDDUP    (BX)(CX*1), X6
-	VFMADD132PD X4, X3, X6
-	VMOVDDUP    (DX)(DI*2), X3
-	IMUL3Q      $0x00000050, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VFMADD132PD X3, X5, X4
-	IMUL3Q      $0x00000054, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VFMADD132PD X3, X6, X5
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (DX)(CX*1), X3
-	IMUL3Q      $0x00000051, DI, CX
-	VMOVDDUP    (BX)(CX*1), X6
-	VFMADD132PD X3, X4, X6
-	IMUL3Q      $0x00000055, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VFMADD132PD X3, X5, X4
-	VMOVDDUP    (R8)(DI*4), X3
-	VADDPD      X6, X3, X3
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (R8)(CX*1), X5
-	VADDPD      X4, X5, X5
-	VMOVDDUP    (R9)(DI*4), X4
-	VBLENDVPD   X2, X3, X4, X3
-	VMOVSD      X3, (R9)(DI*4)
-	VMOVDDUP    (R9)(CX*1), X3
-	VBLENDVPD   X2, X5, X3, X2
-	VMOVSD      X2, (R9)(CX*1)
-
-none108:
-	ADDQ $0x00000008, SI
-	JMP  lanes104
-
-done105:
-	RET
-
-wide103:
-	// 2 × 4 lanes at a time
-lanes109:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done110
-	MOVQ         choiceArg+48(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	VMULPD       (BX)(DI*8), Y8, Y6
-	VMULPD       32(BX)(DI*8), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
-	IMUL3Q       $0x0000001e, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000025, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
-	IMUL3Q       $0x0000003b, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000042, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VMOVUPD      Y4, Y6
-	VMOVUPD      Y5, Y7
-	VPSRLQ       $0x01, Y6, Y6
-	VPSRLQ       $0x01, Y7, Y7
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y6, Y1, Y6
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y7, Y1, Y7
-	VMULPD       Y6, Y4, Y8
-	VMULPD       Y7, Y5, Y9
-	VFNMADD213PD constants<>+64(SB), Y6, Y8
-	VFNMADD213PD constants<>+64(SB), Y7, Y9
-	VMULPD       Y8, Y6, Y10
-	VMULPD       Y9, Y7, Y11
-	VBROADCASTSD constants<>+832(SB), Y12
-	VFMADD213PD  constants<>+864(SB), Y8, Y12
-	VBROADCASTSD constants<>+832(SB), Y13
-	VFMADD213PD  constants<>+864(SB), Y9, Y13
-	VFMADD213PD  constants<>+608(SB), Y8, Y12
-	VFMADD213PD  constants<>+608(SB), Y9, Y13
-	VFMADD132PD  Y12, Y6, Y10
-	VFMADD132PD  Y13, Y7, Y11
-	VMULPD       Y10, Y4, Y4
-	VMULPD       Y11, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y10, Y4
-	VFNMADD213PD constants<>+64(SB), Y11, Y5
-	VMULPD       Y4, Y10, Y6
-	VMULPD       Y5, Y11, Y7
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y10, Y6
-	VFMADD132PD  Y5, Y11, Y7
-	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
-	VMULPD       (DX), Y6, Y4
-	VMULPD       32(DX), Y7, Y5
-	VMOVUPD      Y4, (DX)
-	VMOVUPD      Y5, 32(DX)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x00000009, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
-	IMUL3Q       $0x0000001e, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000026, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
-	IMUL3Q       $0x0000003b, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000043, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (DX)(DI*1), Y8, Y6
-	VMULPD       32(DX)(DI*1), Y9, Y7
-	VMOVUPD      Y6, (DX)(DI*1)
-	VMOVUPD      Y7, 32(DX)(DI*1)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x0000000a, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
-	IMUL3Q       $0x0000001e, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000027, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
-	IMUL3Q       $0x0000003b, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000044, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (DX)(DI*2), Y8, Y6
-	VMULPD       32(DX)(DI*2), Y9, Y7
-	VMOVUPD      Y6, (DX)(DI*2)
-	VMOVUPD      Y7, 32(DX)(DI*2)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x0000000b, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
-	IMUL3Q       $0x0000001e, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000028, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
-	IMUL3Q       $0x0000003b, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000045, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	IMUL3Q       $0x00000003, DI, CX
-	VMULPD       (DX)(CX*1), Y8, Y6
-	VMULPD       32(DX)(CX*1), Y9, Y7
-	VMOVUPD      Y6, (DX)(CX*1)
-	VMOVUPD      Y7, 32(DX)(CX*1)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x0000000c, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
-	IMUL3Q       $0x0000001e, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000029, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
-	IMUL3Q       $0x0000003b, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000046, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (DX)(DI*4), Y8, Y6
-	VMULPD       32(DX)(DI*4), Y9, Y7
-	VMOVUPD      Y6, (DX)(DI*4)
-	VMOVUPD      Y7, 32(DX)(DI*4)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	IMUL3Q       $0x0000000d, DI, CX
-	VMULPD       (BX)(CX*1), Y8, Y6
-	VMULPD       32(BX)(CX*1), Y9, Y7
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y7, Y5, Y5
-	VADDPD       constants<>+0(SB), Y4, Y4
-	VADDPD       constants<>+0(SB), Y5, Y5
-	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
-	IMUL3Q       $0x0000001e, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x0000002a, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
-	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
-	IMUL3Q       $0x0000003b, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	IMUL3Q       $0x00000047, DI, CX
-	VMULPD       (BX)(CX*1), Y10, Y8
-	VMULPD       32(BX)(CX*1), Y11, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	IMUL3Q       $0x00000005, DI, CX
-	VMULPD       (DX)(CX*1), Y8, Y6
-	VMULPD       32(DX)(CX*1), Y9, Y7
-	VMOVUPD      Y6, (DX)(CX*1)
-	VMOVUPD      Y7, 32(DX)(CX*1)
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+8(FP), R9
-	ADDQ         SI, R9
-	VORPD        Y5, Y4, Y0
-	VTESTPD      Y0, Y0
-	JEQ          none111
-	VMOVUPD      (DX), Y8
-	VMOVUPD      32(DX), Y9
-	VADDPD       (R8), Y8, Y6
-	VADDPD       32(R8), Y9, Y7
-	VMOVUPD      (R9), Y8
-	VMOVUPD      32(R9), Y9
-	VBLENDVPD    Y4, Y6, Y8, Y6
-	VBLENDVPD    Y5, Y7, Y9, Y7
-	VMOVUPD      Y6, (R9)
-	VMOVUPD      Y7, 32(R9)
-	VMOVUPD      (DX), Y6
-	VMOVUPD      32(DX), Y7
-	VMOVUPD      (DX)(DI*1), Y10
-	VMOVUPD      32(DX)(DI*1), Y11
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVUPD      (BX)(CX*1), Y8
-	VFMADD132PD  Y6, Y10, Y8
-	VMOVUPD      32(BX)(CX*1), Y9
-	VFMADD132PD  Y7, Y11, Y9
-	VADDPD       (R8), Y6, Y10
-	VADDPD       32(R8), Y7, Y11
-	VADDPD       (R8)(DI*1), Y8, Y6
-	VADDPD       32(R8)(DI*1), Y9, Y7
-	VMOVUPD      (R9), Y8
-	VMOVUPD      32(R9), Y9
-	VBLENDVPD    Y4, Y10, Y8, Y10
-	VBLENDVPD    Y5, Y11, Y9, Y11
-	VMOVUPD      Y10, (R9)
-	VMOVUPD      Y11, 32(R9)
-	VMOVUPD      (R9)(DI*1), Y8
-	VMOVUPD      32(R9)(DI*1), Y9
-	VBLENDVPD    Y4, Y6, Y8, Y6
-	VBLENDVPD    Y5, Y7, Y9, Y7
-	VMOVUPD      Y6, (R9)(DI*1)
-	VMOVUPD      Y7, 32(R9)(DI*1)
-	VMOVUPD      (DX)(DI*2), Y6
-	VMOVUPD      32(DX)(DI*2), Y7
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y10
-	VMOVUPD      32(DX)(CX*1), Y11
-	IMUL3Q       $0x00000013, DI, CX
-	VMOVUPD      (BX)(CX*1), Y8
-	VFMADD132PD  Y6, Y10, Y8
-	VMOVUPD      32(BX)(CX*1), Y9
-	VFMADD132PD  Y7, Y11, Y9
-	VMOVUPD      (DX), Y10
-	VMOVUPD      32(DX), Y11
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVUPD      (BX)(CX*1), Y12
-	VFMADD132PD  Y10, Y6, Y12
-	VMOVUPD      32(BX)(CX*1), Y13
-	VFMADD132PD  Y11, Y7, Y13
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVUPD      (BX)(CX*1), Y6
-	VFMADD132PD  Y10, Y8, Y6
-	VMOVUPD      32(BX)(CX*1), Y7
-	VFMADD132PD  Y11, Y9, Y7
-	VMOVUPD      (DX)(DI*1), Y8
-	VMOVUPD      32(DX)(DI*1), Y9
-	IMUL3Q       $0x00000010, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VFMADD132PD  Y8, Y12, Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	VFMADD132PD  Y9, Y13, Y11
-	IMUL3Q       $0x00000012, DI, CX
-	VMOVUPD      (BX)(CX*1), Y12
-	VFMADD132PD  Y8, Y6, Y12
-	VMOVUPD      32(BX)(CX*1), Y13
-	VFMADD132PD  Y9, Y7, Y13
-	VADDPD       (R8)(DI*2), Y10, Y6
-	VADDPD       32(R8)(DI*2), Y11, Y7
-	IMUL3Q       $0x00000003, DI, CX
-	VADDPD       (R8)(CX*1), Y12, Y8
-	VADDPD       32(R8)(CX*1), Y13, Y9
-	VMOVUPD      (R9)(DI*2), Y10
-	VMOVUPD      32(R9)(DI*2), Y11
-	VBLENDVPD    Y4, Y6, Y10, Y6
-	VBLENDVPD    Y5, Y7, Y11, Y7
-	VMOVUPD      Y6, (R9)(DI*2)
-	VMOVUPD      Y7, 32(R9)(DI*2)
-	VMOVUPD      (R9)(CX*1), Y6
-	VMOVUPD      32(R9)(CX*1), Y7
-	VBLENDVPD    Y4, Y8, Y6, Y8
-	VBLENDVPD    Y5, Y9, Y7, Y9
-	VMOVUPD      Y8, (R9)(CX*1)
-	VMOVUPD      Y9, 32(R9)(CX*1)
-	VMOVUPD      (DX)(DI*4), Y6
-	VMOVUPD      32(DX)(DI*4), Y7
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVUPD      (DX)(CX*1), Y10
-	VMOVUPD      32(DX)(CX*1), Y11
-	IMUL3Q       $0x0000001c, DI, CX
-	VMOVUPD      (BX)(CX*1), Y8
-	VFMADD132PD  Y6, Y10, Y8
-	VMOVUPD      32(BX)(CX*1), Y9
-	VFMADD132PD  Y7, Y11, Y9
-	VMOVUPD      (DX), Y10
-	VMOVUPD      32(DX), Y11
-	IMUL3Q       $0x00000014, DI, CX
-	VMOVUPD      (BX)(CX*1), Y12
-	VFMADD132PD  Y10, Y6, Y12
-	VMOVUPD      32(BX)(CX*1), Y13
-	VFMADD132PD  Y11, Y7, Y13
-	IMUL3Q       $0x00000018, DI, CX
-	VMOVUPD      (BX)(CX*1), Y6
-	VFMADD132PD  Y10, Y8, Y6
-	VMOVUPD      32(BX)(CX*1), Y7
-	VFMADD132PD  Y11, Y9, Y7
-	VMOVUPD      (DX)(DI*1), Y8
-	VMOVUPD      32(DX)(DI*1), Y9
-	IMUL3Q       $0x00000015, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VFMADD132PD  Y8, Y12, Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	VFMADD132PD  Y9, Y13, Y11
-	IMUL3Q       $0x00000019, DI, CX
-	VMOVUPD      (BX)(CX*1), Y12
-	VFMADD132PD  Y8, Y6, Y12
-	VMOVUPD      32(BX)(CX*1), Y13
-	VFMADD132PD  Y9, Y7, Y13
-	VMOVUPD      (DX)(DI*2), Y6
-	VMOVUPD      32(DX)(DI*2), Y7
-	IMUL3Q       $0x00000016, DI, CX
-	VMOVUPD      (BX)(CX*1), Y8
-	VFMADD132PD  Y6, Y10, Y8
-	VMOVUPD      32(BX)(CX*1), Y9
-	VFMADD132PD  Y7, Y11, Y9
-	IMUL3Q       $0x0000001a, DI, CX
-	VMOVUPD      (BX)(CX*1), Y10
-	VFMADD132PD  Y6, Y12, Y10
-	VMOVUPD      32(BX)(CX*1), Y11
-	VFMADD132PD  Y7, Y13, Y11
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y6
-	VMOVUPD      32(DX)(CX*1), Y7
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVUPD      (BX)(CX*1), Y12
-	VFMADD132PD  Y6, Y8, Y12
-	VMOVUPD      32(BX)(CX*1), Y13
-	VFMADD132PD  Y7, Y9, Y13
-	IMUL3Q       $0x0000001b, DI, CX
-	VMOVUPD      (BX)(CX*1), Y8
-	VFMADD132PD  Y6, Y10, Y8
-	VMOVUPD      32(BX)(CX*1), Y9
-	VFMADD132PD  Y7, Y11, Y9
-	VADDPD       (R8)(DI*4), Y12, Y6
-	VADDPD       32(R8)(DI*4), Y13, Y7
-	IMUL3Q       $0x00000005, DI, CX
-	VADDPD       (R8)(CX*1), Y8, Y10
-	VADDPD       32(R8)(CX*1), Y9, Y11
-	VMOVUPD      (R9)(DI*4), Y8
-	VMOVUPD      32(R9)(DI*4), Y9
-	VBLENDVPD    Y4, Y6, Y8, Y6
-	VBLENDVPD    Y5, Y7, Y9, Y7
-	VMOVUPD      Y6, (R9)(DI*4)
-	VMOVUPD      Y7, 32(R9)(DI*4)
-	VMOVUPD      (R9)(CX*1), Y6
-	VMOVUPD      32(R9)(CX*1), Y7
-	VBLENDVPD    Y4, Y10, Y6, Y4
-	VBLENDVPD    Y5, Y11, Y7, Y5
-	VMOVUPD      Y4, (R9)(CX*1)
-	VMOVUPD      Y5, 32(R9)(CX*1)
-
-none111:
-	VCMPPD      $0x00, constants<>+64(SB), Y2, Y4
-	VCMPPD      $0x00, constants<>+64(SB), Y3, Y5
-	VORPD       Y5, Y4, Y0
-	VTESTPD     Y0, Y0
-	JEQ         none112
-	VMOVUPD     (DX), Y8
-	VMOVUPD     32(DX), Y9
-	VADDPD      (R8), Y8, Y6
-	VADDPD      32(R8), Y9, Y7
-	VMOVUPD     (R9), Y8
-	VMOVUPD     32(R9), Y9
-	VBLENDVPD   Y4, Y6, Y8, Y6
-	VBLENDVPD   Y5, Y7, Y9, Y7
-	VMOVUPD     Y6, (R9)
-	VMOVUPD     Y7, 32(R9)
-	VMOVUPD     (DX), Y6
-	VMOVUPD     32(DX), Y7
-	VMOVUPD     (DX)(DI*1), Y10
-	VMOVUPD     32(DX)(DI*1), Y11
-	IMUL3Q      $0x0000002b, DI, CX
-	VMOVUPD     (BX)(CX*1), Y8
-	VFMADD132PD Y6, Y10, Y8
-	VMOVUPD     32(BX)(CX*1), Y9
-	VFMADD132PD Y7, Y11, Y9
-	VADDPD      (R8), Y6, Y10
-	VADDPD      32(R8), Y7, Y11
-	VADDPD      (R8)(DI*1), Y8, Y6
-	VADDPD      32(R8)(DI*1), Y9, Y7
-	VMOVUPD     (R9), Y8
-	VMOVUPD     32(R9), Y9
-	VBLENDVPD   Y4, Y10, Y8, Y10
-	VBLENDVPD   Y5, Y11, Y9, Y11
-	VMOVUPD     Y10, (R9)
-	VMOVUPD     Y11, 32(R9)
-	VMOVUPD     (R9)(DI*1), Y8
-	VMOVUPD     32(R9)(DI*1), Y9
-	VBLENDVPD   Y4, Y6, Y8, Y6
-	VBLENDVPD   Y5, Y7, Y9, Y7
-	VMOVUPD     Y6, (R9)(DI*1)
-	VMOVUPD     Y7, 32(R9)(DI*1)
-	VMOVUPD     (DX)(DI*2), Y6
-	VMOVUPD     32(DX)(DI*2), Y7
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Y10
-	VMOVUPD     32(DX)(CX*1), Y11
-	IMUL3Q      $0x00000030, DI, CX
-	VMOVUPD     (BX)(CX*1), Y8
-	VFMADD132PD Y6, Y10, Y8
-	VMOVUPD     32(BX)(CX*1), Y9
-	VFMADD132PD Y7, Y11, Y9
-	VMOVUPD     (DX), Y10
-	VMOVUPD     32(DX), Y11
-	IMUL3Q      $0x0000002c, DI, CX
-	VMOVUPD     (BX)(CX*1), Y12
-	VFMADD132PD Y10, Y6, Y12
-	VMOVUPD     32(BX)(CX*1), Y13
-	VFMADD132PD Y11, Y7, Y13
-	IMUL3Q      $0x0000002e, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VFMADD132PD Y10, Y8, Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VFMADD132PD Y11, Y9, Y7
-	VMOVUPD     (DX)(DI*1), Y8
-	VMOVUPD     32(DX)(DI*1), Y9
-	IMUL3Q      $0x0000002d, DI, CX
-	VMOVUPD     (BX)(CX*1), Y10
-	VFMADD132PD Y8, Y12, Y10
-	VMOVUPD     32(BX)(CX*1), Y11
-	VFMADD132PD Y9, Y13, Y11
-	IMUL3Q      $0x0000002f, DI, CX
-	VMOVUPD     (BX)(CX*1), Y12
-	VFMADD132PD Y8, Y6, Y12
-	VMOVUPD     32(BX)(CX*1), Y13
-	VFMADD132PD Y9, Y7, Y13
-	VADDPD      (R8)(DI*2), Y10, Y6
-	VADDPD      32(R8)(DI*2), Y11, Y7
-	IMUL3Q      $0x00000003, DI, CX
-	VADDPD      (R8)(CX*1), Y12, Y8
-	VADDPD      32(R8)(CX*1), Y13, Y9
-	VMOVUPD     (R9)(DI*2), Y10
-	VMOVUPD     32(R9)(DI*2), Y11
-	VBLENDVPD   Y4, Y6, Y10, Y6
-	VBLENDVPD   Y5, Y7, Y11, Y7
-	VMOVUPD     Y6, (R9)(DI*2)
-	VMOVUPD     Y7, 32(R9)(DI*2)
-	VMOVUPD     (R9)(CX*1), Y6
-	VMOVUPD     32(R9)(CX*1), Y7
-	VBLENDVPD   Y4, Y8, Y6, Y8
-	VBLENDVPD   Y5, Y9, Y7, Y9
-	VMOVUPD     Y8, (R9)(CX*1)
-	VMOVUPD     Y9, 32(R9)(CX*1)
-	VMOVUPD     (DX)(DI*4), Y6
-	VMOVUPD     32(DX)(DI*4), Y7
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVUPD     (DX)(CX*1), Y10
-	VMOVUPD     32(DX)(CX*1), Y11
-	IMUL3Q      $0x00000039, DI, CX
-	VMOVUPD     (BX)(CX*1), Y8
-	VFMADD132PD Y6, Y10, Y8
-	VMOVUPD     32(BX)(CX*1), Y9
-	VFMADD132PD Y7, Y11, Y9
-	VMOVUPD     (DX), Y10
-	VMOVUPD     32(DX), Y11
-	IMUL3Q      $0x00000031, DI, CX
-	VMOVUPD     (BX)(CX*1), Y12
-	VFMADD132PD Y10, Y6, Y12
-	VMOVUPD     32(BX)(CX*1), Y13
-	VFMADD132PD Y11, Y7, Y13
-	IMUL3Q      $0x00000035, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VFMADD132PD Y10, Y8, Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VFMADD132PD Y11, Y9, Y7
-	VMOVUPD     (DX)(DI*1), Y8
-	VMOVUPD     32(DX)(DI*1), Y9
-	IMUL3Q      $0x00000032, DI, CX
-	VMOVUPD     (BX)(CX*1), Y10
-	VFMADD132PD Y8, Y12, Y10
-	VMOVUPD     32(BX)(CX*1), Y11
-	VFMADD132PD Y9, Y13, Y11
-	IMUL3Q      $0x00000036, DI, CX
-	VMOVUPD     (BX)(CX*1), Y12
-	VFMADD132PD Y8, Y6, Y12
-	VMOVUPD     32(BX)(CX*1), Y13
-	VFMADD132PD Y9, Y7, Y13
-	VMOVUPD     (DX)(DI*2), Y6
-	VMOVUPD     32(DX)(DI*2), Y7
-	IMUL3Q      $0x00000033, DI, CX
-	VMOVUPD     (BX)(CX*1), Y8
-	VFMADD132PD Y6, Y10, Y8
-	VMOVUPD     32(BX)(CX*1), Y9
-	VFMADD132PD Y7, Y11, Y9
-	IMUL3Q      $0x00000037, DI, CX
-	VMOVUPD     (BX)(CX*1), Y10
-	VFMADD132PD Y6, Y12, Y10
-	VMOVUPD     32(BX)(CX*1), Y11
-	VFMADD132PD Y7, Y13, Y11
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Y6
-	VMOVUPD     32(DX)(CX*1), Y7
-	IMUL3Q      $0x00000034, DI, CX
-	VMOVUPD     (BX)(CX*1), Y12
-	VFMADD132PD Y6, Y8, Y12
-	VMOVUPD     32(BX)(CX*1), Y13
-	VFMADD132PD Y7, Y9, Y13
-	IMUL3Q      $0x00000038, DI, CX
-	VMOVUPD     (BX)(CX*1), Y8
-	VFMADD132PD Y6, Y10, Y8
-	VMOVUPD     32(BX)(CX*1), Y9
-	VFMADD132PD Y7, Y11, Y9
-	VADDPD      (R8)(DI*4), Y12, Y6
-	VADDPD      32(R8)(DI*4), Y13, Y7
-	IMUL3Q      $0x00000005, DI, CX
-	VADDPD      (R8)(CX*1), Y8, Y10
-	VADDPD      32(R8)(CX*1), Y9, Y11
-	VMOVUPD     (R9)(DI*4), Y8
-	VMOVUPD     32(R9)(DI*4), Y9
-	VBLENDVPD   Y4, Y6, Y8, Y6
-	VBLENDVPD   Y5, Y7, Y9, Y7
-	VMOVUPD     Y6, (R9)(DI*4)
-	VMOVUPD     Y7, 32(R9)(DI*4)
-	VMOVUPD     (R9)(CX*1), Y6
-	VMOVUPD     32(R9)(CX*1), Y7
-	VBLENDVPD   Y4, Y10, Y6, Y4
-	VBLENDVPD   Y5, Y11, Y7, Y5
-	VMOVUPD     Y4, (R9)(CX*1)
-	VMOVUPD     Y5, 32(R9)(CX*1)
-
-none112:
-	VCMPPD      $0x00, constants<>+288(SB), Y2, Y2
-	VCMPPD      $0x00, constants<>+288(SB), Y3, Y3
-	VORPD       Y3, Y2, Y0
-	VTESTPD     Y0, Y0
-	JEQ         none113
-	VMOVUPD     (DX), Y6
-	VMOVUPD     32(DX), Y7
-	VADDPD      (R8), Y6, Y4
-	VADDPD      32(R8), Y7, Y5
-	VMOVUPD     (R9), Y6
-	VMOVUPD     32(R9), Y7
-	VBLENDVPD   Y2, Y4, Y6, Y4
-	VBLENDVPD   Y3, Y5, Y7, Y5
-	VMOVUPD     Y4, (R9)
-	VMOVUPD     Y5, 32(R9)
-	VMOVUPD     (DX), Y4
-	VMOVUPD     32(DX), Y5
-	VMOVUPD     (DX)(DI*1), Y8
-	VMOVUPD     32(DX)(DI*1), Y9
-	IMUL3Q      $0x00000048, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VFMADD132PD Y4, Y8, Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VFMADD132PD Y5, Y9, Y7
-	VADDPD      (R8), Y4, Y8
-	VADDPD      32(R8), Y5, Y9
-	VADDPD      (R8)(DI*1), Y6, Y4
-	VADDPD      32(R8)(DI*1), Y7, Y5
-	VMOVUPD     (R9), Y6
-	VMOVUPD     32(R9), Y7
-	VBLENDVPD   Y2, Y8, Y6, Y8
-	VBLENDVPD   Y3, Y9, Y7, Y9
-	VMOVUPD     Y8, (R9)
-	VMOVUPD     Y9, 32(R9)
-	VMOVUPD     (R9)(DI*1), Y6
-	VMOVUPD     32(R9)(DI*1), Y7
-	VBLENDVPD   Y2, Y4, Y6, Y4
-	VBLENDVPD   Y3, Y5, Y7, Y5
-	VMOVUPD     Y4, (R9)(DI*1)
-	VMOVUPD     Y5, 32(R9)(DI*1)
-	VMOVUPD     (DX)(DI*2), Y4
-	VMOVUPD     32(DX)(DI*2), Y5
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Y8
-	VMOVUPD     32(DX)(CX*1), Y9
-	IMUL3Q      $0x0000004d, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VFMADD132PD Y4, Y8, Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VFMADD132PD Y5, Y9, Y7
-	VMOVUPD     (DX), Y8
-	VMOVUPD     32(DX), Y9
-	IMUL3Q      $0x00000049, DI, CX
-	VMOVUPD     (BX)(CX*1), Y10
-	VFMADD132PD Y8, Y4, Y10
-	VMOVUPD     32(BX)(CX*1), Y11
-	VFMADD132PD Y9, Y5, Y11
-	IMUL3Q      $0x0000004b, DI, CX
-	VMOVUPD     (BX)(CX*1), Y4
-	VFMADD132PD Y8, Y6, Y4
-	VMOVUPD     32(BX)(CX*1), Y5
-	VFMADD132PD Y9, Y7, Y5
-	VMOVUPD     (DX)(DI*1), Y6
-	VMOVUPD     32(DX)(DI*1), Y7
-	IMUL3Q      $0x0000004a, DI, CX
-	VMOVUPD     (BX)(CX*1), Y8
-	VFMADD132PD Y6, Y10, Y8
-	VMOVUPD     32(BX)(CX*1), Y9
-	VFMADD132PD Y7, Y11, Y9
-	IMUL3Q      $0x0000004c, DI, CX
-	VMOVUPD     (BX)(CX*1), Y10
-	VFMADD132PD Y6, Y4, Y10
-	VMOVUPD     32(BX)(CX*1), Y11
-	VFMADD132PD Y7, Y5, Y11
-	VADDPD      (R8)(DI*2), Y8, Y4
-	VADDPD      32(R8)(DI*2), Y9, Y5
-	IMUL3Q      $0x00000003, DI, CX
-	VADDPD      (R8)(CX*1), Y10, Y6
-	VADDPD      32(R8)(CX*1), Y11, Y7
-	VMOVUPD     (R9)(DI*2), Y8
-	VMOVUPD     32(R9)(DI*2), Y9
-	VBLENDVPD   Y2, Y4, Y8, Y4
-	VBLENDVPD   Y3, Y5, Y9, Y5
-	VMOVUPD     Y4, (R9)(DI*2)
-	VMOVUPD     Y5, 32(R9)(DI*2)
-	VMOVUPD     (R9)(CX*1), Y4
-	VMOVUPD     32(R9)(CX*1), Y5
-	VBLENDVPD   Y2, Y6, Y4, Y6
-	VBLENDVPD   Y3, Y7, Y5, Y7
-	VMOVUPD     Y6, (R9)(CX*1)
-	VMOVUPD     Y7, 32(R9)(CX*1)
-	VMOVUPD     (DX)(DI*4), Y4
-	VMOVUPD     32(DX)(DI*4), Y5
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVUPD     (DX)(CX*1), Y8
-	VMOVUPD     32(DX)(CX*1), Y9
-	IMUL3Q      $0x00000056, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VFMADD132PD Y4, Y8, Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VFMADD132PD Y5, Y9, Y7
-	VMOVUPD     (DX), Y8
-	VMOVUPD     32(DX), Y9
-	IMUL3Q      $0x0000004e, DI, CX
-	VMOVUPD     (BX)(CX*1), Y10
-	VFMADD132PD Y8, Y4, Y10
-	VMOVUPD     32(BX)(CX*1), Y11
-	VFMADD132PD Y9, Y5, Y11
-	IMUL3Q      $0x00000052, DI, CX
-	VMOVUPD     (BX)(CX*1), Y4
-	VFMADD132PD Y8, Y6, Y4
-	VMOVUPD     32(BX)(CX*1), Y5
-	VFMADD132PD Y9, Y7, Y5
-	VMOVUPD     (DX)(DI*1), Y6
-	VMOVUPD     32(DX)(DI*1), Y7
-	IMUL3Q      $0x0000004f, DI, CX
-	VMOVUPD     (BX)(CX*1), Y8
-	VFMADD132PD Y6, Y10, Y8
-	VMOVUPD     32(BX)(CX*1), Y9
-	VFMADD132PD Y7, Y11, Y9
-	IMUL3Q      $0x00000053, DI, CX
-	VMOVUPD     (BX)(CX*1), Y10
-	VFMADD132PD Y6, Y4, Y10
-	VMOVUPD     32(BX)(CX*1), Y11
-	VFMADD132PD Y7, Y5, Y11
-	VMOVUPD     (DX)(DI*2), Y4
-	VMOVUPD     32(DX)(DI*2), Y5
-	IMUL3Q      $0x00000050, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VFMADD132PD Y4, Y8, Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VFMADD132PD Y5, Y9, Y7
-	IMUL3Q      $0x00000054, DI, CX
-	VMOVUPD     (BX)(CX*1), Y8
-	VFMADD132PD Y4, Y10, Y8
-	VMOVUPD     32(BX)(CX*1), Y9
-	VFMADD132PD Y5, Y11, Y9
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Y4
-	VMOVUPD     32(DX)(CX*1), Y5
-	IMUL3Q      $0x00000051, DI, CX
-	VMOVUPD     (BX)(CX*1), Y10
-	VFMADD132PD Y4, Y6, Y10
-	VMOVUPD     32(BX)(CX*1), Y11
-	VFMADD132PD Y5, Y7, Y11
-	IMUL3Q      $0x00000055, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VFMADD132PD Y4, Y8, Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VFMADD132PD Y5, Y9, Y7
-	VADDPD      (R8)(DI*4), Y10, Y4
-	VADDPD      32(R8)(DI*4), Y11, Y5
-	IMUL3Q      $0x00000005, DI, CX
-	VADDPD      (R8)(CX*1), Y6, Y8
-	VADDPD      32(R8)(CX*1), Y7, Y9
-	VMOVUPD     (R9)(DI*4), Y6
-	VMOVUPD     32(R9)(DI*4), Y7
-	VBLENDVPD   Y2, Y4, Y6, Y4
-	VBLENDVPD   Y3, Y5, Y7, Y5
-	VMOVUPD     Y4, (R9)(DI*4)
-	VMOVUPD     Y5, 32(R9)(DI*4)
-	VMOVUPD     (R9)(CX*1), Y4
-	VMOVUPD     32(R9)(CX*1), Y5
-	VBLENDVPD   Y2, Y8, Y4, Y2
-	VBLENDVPD   Y3, Y9, Y5, Y3
-	VMOVUPD     Y2, (R9)(CX*1)
-	VMOVUPD     Y3, 32(R9)(CX*1)
-
-none113:
-	ADDQ $0x00000040, SI
-	JMP  lanes109
-
-done110:
-	VZEROUPPER
-	JMP general1
-
-other102:
-general1:
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow114
-
-	// 2 × 4 lanes at a time
-lanes115:
-	LEAQ    64(SI), AX
-	CMPQ    AX, DI
-	JGT     done116
-	MOVQ    yLen+16(FP), BX
-	IMUL3Q  $0x00000002, BX, DX
-	LEAQ    2(DX), DX
-	MOVQ    BX, R8
-	SUBQ    $+1, R8
-	IMULQ   BX, R8
-	SARQ    $0x01, R8
-	LEAQ    (DX)(R8*1), AX
-	MOVQ    AX, (SP)
-	LEAQ    2(BX), R8
-	IMULQ   DI, R8
-	MOVQ    DX, AX
-	IMULQ   DI, AX
-	MOVQ    AX, 8(SP)
-	MOVQ    BX, DX
-	IMULQ   DI, DX
-	MOVQ    countArg+56(FP), AX
-	MOVQ    AX, 16(SP)
-	MOVQ    normalsArg+40(FP), AX
-	ADDQ    SI, AX
-	MOVQ    AX, 24(SP)
-	MOVQ    choiceArg+48(FP), R9
-	ADDQ    SI, R9
-	VMOVUPD (R9), Y2
-	VMOVUPD 32(R9), Y3
-	MOVQ    zArg+32(FP), R9
-	ADDQ    SI, R9
-	MOVQ    $+0, R10
-	CMPQ    R10, DX
-	JGE     end118
-
-loop117:
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         BX, DX
+	SUBQ         $+1, DX
+	IMULQ        BX, DX
+	SARQ         $0x01, DX
+	IMULQ        DI, DX
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	LEAQ         1(BX), R9
+	IMULQ        DI, R9
 	MOVQ         $+0, R11
 	CMPQ         R11, 16(SP)
-	JGE          end120
+	JGE          end68
 
-loop119:
-	MOVQ         R11, R12
-	IMULQ        (SP), R12
-	IMULQ        DI, R12
-	ADDQ         24(SP), R12
-	LEAQ         (R12)(R8*1), R13
+loop67:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Y6
-	VCMPPD       $0x00, Y6, Y2, Y7
-	VCMPPD       $0x00, Y6, Y3, Y6
-	VMOVUPD      (R12)(DI*1), Y10
-	VMOVUPD      32(R12)(DI*1), Y11
-	VMULPD       (R13)(R10*1), Y10, Y8
-	VMULPD       32(R13)(R10*1), Y11, Y9
-	VANDPD       Y8, Y7, Y7
-	VANDPD       Y9, Y6, Y6
-	VADDPD       Y7, Y4, Y4
-	VADDPD       Y6, Y5, Y5
-	ADDQ         $+1, R11
-	CMPQ         R11, 16(SP)
-	JLT          loop119
-
-end120:
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	VPSRLQ       $0x01, Y8, Y8
-	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y9, Y5, Y11
-	VFNMADD213PD constants<>+64(SB), Y8, Y10
-	VFNMADD213PD constants<>+64(SB), Y9, Y11
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VBROADCASTSD constants<>+832(SB), Y15
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD132PD  Y14, Y8, Y12
-	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VFNMADD213PD constants<>+64(SB), Y12, Y4
-	VFNMADD213PD constants<>+64(SB), Y13, Y5
-	VMULPD       Y4, Y12, Y8
-	VMULPD       Y5, Y13, Y9
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y5
-	VFMADD132PD  Y4, Y12, Y8
-	VFMADD132PD  Y5, Y13, Y9
-	VMULPD       (R9)(R10*1), Y8, Y6
-	VMULPD       32(R9)(R10*1), Y9, Y7
-	VMOVUPD      Y6, (R9)(R10*1)
-	VMOVUPD      Y7, 32(R9)(R10*1)
-	ADDQ         DI, R10
-	CMPQ         R10, DX
-	JLT          loop117
-
-end118:
-	MOVQ   BX, AX
-	SARQ   $0x01, AX
-	MOVQ   AX, 32(SP)
-	IMUL3Q $0x00000002, 32(SP), DX
-	MOVQ   BX, AX
-	SUBQ   DX, AX
-	MOVQ   AX, 40(SP)
-	MOVQ   xArg+24(FP), BX
-	ADDQ   SI, BX
-	MOVQ   yArg+8(FP), DX
-	ADDQ   SI, DX
-	MOVQ   $+0, 48(SP)
-	MOVQ   48(SP), AX
-	CMPQ   AX, 16(SP)
-	JGE    end122
-
-loop121:
-	VXORPD       X1, X1, X1
-	MOVQ         48(SP), AX
-	VCVTSI2SDQ   AX, X1, X1
-	VBROADCASTSD X1, Y4
-	VCMPPD       $0x00, Y4, Y2, Y5
-	VCMPPD       $0x00, Y4, Y3, Y4
-	MOVQ         48(SP), R8
-	IMULQ        (SP), R8
-	IMULQ        DI, R8
-	ADDQ         24(SP), R8
-	MOVQ         R8, AX
-	ADDQ         8(SP), AX
-	MOVQ         AX, 56(SP)
-	VORPD        Y4, Y5, Y0
+	VMOVUPD      24(SP), Y1
+	VCMPPD       $0x00, Y6, Y1, Y7
+	VMOVUPD      56(SP), Y1
+	VCMPPD       $0x00, Y6, Y1, Y6
+	MOVQ         R11, R12
+	IMULQ        (SP), R12
+	IMULQ        DI, R12
+	ADDQ         8(SP), R12
+	ADDQ         88(SP), R12
+	LEAQ         (R12)(DX*1), R12
+	LEAQ         (R12)(R8*1), R13
+	VORPD        Y6, Y7, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none123
-	VMOVUPD      (R9), Y8
-	VMOVUPD      32(R9), Y9
-	VADDPD       (BX), Y8, Y6
-	VADDPD       32(BX), Y9, Y7
-	VMOVUPD      (DX), Y8
-	VMOVUPD      32(DX), Y9
-	VBLENDVPD    Y5, Y6, Y8, Y6
-	VBLENDVPD    Y4, Y7, Y9, Y7
-	VMOVUPD      Y6, (DX)
-	VMOVUPD      Y7, 32(DX)
-	MOVQ         $+0, R8
-	CMPQ         R8, 32(SP)
-	JGE          end125
+	JEQ          none69
+	VMOVUPD      (R10)(R8*1), Y8
+	VMOVUPD      32(R10)(R8*1), Y9
+	VMOVUPD      (R10)(R9*1), Y12
+	VMOVUPD      32(R10)(R9*1), Y13
+	VMOVUPD      (R13)(R8*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(R13)(R8*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	MOVQ         BX, R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
+	JGE          end71
 
-loop124:
-	IMUL3Q      $0x00000002, R8, R10
-	ADDQ        40(SP), R10
-	MOVQ        R10, R11
-	SUBQ        $+1, R11
-	IMULQ       R10, R11
-	SARQ        $0x01, R11
-	IMULQ       DI, R11
-	ADDQ        56(SP), R11
-	MOVQ        R10, R12
-	IMULQ       DI, R12
-	LEAQ        (R11)(R12*1), R13
-	VMOVUPD     (R9)(R12*1), Y6
-	VMOVUPD     32(R9)(R12*1), Y7
-	VMOVUPD     (R13)(R12*1), Y8
-	VMOVUPD     32(R13)(R12*1), Y9
-	LEAQ        1(R10), R14
-	IMULQ       DI, R14
-	VFMADD213PD (R9)(R14*1), Y6, Y8
-	VFMADD213PD 32(R9)(R14*1), Y7, Y9
-	IMULQ       DI, R10
-	MOVQ        $+0, R15
-	CMPQ        R15, R10
-	JGE         end127
-
-loop126:
-	VMOVUPD     (R9)(R15*1), Y10
-	VMOVUPD     32(R9)(R15*1), Y11
-	VFMADD231PD (R11)(R15*1), Y10, Y6
-	VFMADD231PD 32(R11)(R15*1), Y11, Y7
-	VFMADD231PD (R13)(R15*1), Y10, Y8
-	VFMADD231PD 32(R13)(R15*1), Y11, Y9
+loop70:
+	VMOVUPD     (R10)(R15*1), Y12
+	VMOVUPD     32(R10)(R15*1), Y13
+	VFMADD231PD (R12)(R15*1), Y12, Y8
+	VFMADD231PD 32(R12)(R15*1), Y13, Y9
+	VFMADD231PD (R13)(R15*1), Y12, Y10
+	VFMADD231PD 32(R13)(R15*1), Y13, Y11
 	ADDQ        DI, R15
-	CMPQ        R15, R10
-	JLT         loop126
+	CMPQ        R15, R14
+	JLT         loop70
 
-end127:
-	VADDPD    (BX)(R12*1), Y6, Y10
-	VADDPD    32(BX)(R12*1), Y7, Y11
-	VADDPD    (BX)(R14*1), Y8, Y6
-	VADDPD    32(BX)(R14*1), Y9, Y7
-	VMOVUPD   (DX)(R12*1), Y8
-	VMOVUPD   32(DX)(R12*1), Y9
-	VBLENDVPD Y5, Y10, Y8, Y10
-	VBLENDVPD Y4, Y11, Y9, Y11
-	VMOVUPD   Y10, (DX)(R12*1)
-	VMOVUPD   Y11, 32(DX)(R12*1)
-	VMOVUPD   (DX)(R14*1), Y8
-	VMOVUPD   32(DX)(R14*1), Y9
-	VBLENDVPD Y5, Y6, Y8, Y6
-	VBLENDVPD Y4, Y7, Y9, Y7
-	VMOVUPD   Y6, (DX)(R14*1)
-	VMOVUPD   Y7, 32(DX)(R14*1)
-	ADDQ      $+1, R8
-	CMPQ      R8, 32(SP)
-	JLT       loop124
+end71:
+	VBLENDVPD Y7, Y8, Y2, Y2
+	VBLENDVPD Y6, Y9, Y3, Y3
+	VBLENDVPD Y7, Y10, Y4, Y4
+	VBLENDVPD Y6, Y11, Y5, Y5
 
-end125:
-none123:
-	ADDQ $+1, 48(SP)
-	MOVQ 48(SP), AX
-	CMPQ AX, 16(SP)
-	JLT  loop121
+none69:
+	ADDQ $+1, R11
+	CMPQ R11, 16(SP)
+	JLT  loop67
 
-end122:
+end68:
+	MOVQ    120(SP), AX
+	VADDPD  (AX)(R8*1), Y2, Y6
+	MOVQ    120(SP), AX
+	VADDPD  32(AX)(R8*1), Y3, Y7
+	MOVQ    120(SP), AX
+	VADDPD  (AX)(R9*1), Y4, Y2
+	MOVQ    120(SP), AX
+	VADDPD  32(AX)(R9*1), Y5, Y3
+	VMOVUPD Y6, (R10)(R8*1)
+	VMOVUPD Y7, 32(R10)(R8*1)
+	VMOVUPD Y2, (R10)(R9*1)
+	VMOVUPD Y3, 32(R10)(R9*1)
+	ADDQ    $+1, 128(SP)
+	MOVQ    128(SP), AX
+	CMPQ    AX, 96(SP)
+	JLT     loop65
+
+end66:
+	CMPQ    112(SP), $+0
+	JLE     else72
+	MOVQ    120(SP), AX
+	VMOVUPD (AX), Y4
+	MOVQ    120(SP), AX
+	VMOVUPD 32(AX), Y5
+	VADDPD  (R10), Y4, Y2
+	VADDPD  32(R10), Y5, Y3
+	VMOVUPD Y2, (R10)
+	VMOVUPD Y3, 32(R10)
+
+else72:
 	ADDQ $0x00000040, SI
-	JMP  lanes115
+	JMP  lanes57
 
-done116:
+done58:
 	// 1 × 4 lanes at a time
-lanes128:
+lanes74:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done129
+	JGT     done75
 	MOVQ    yLen+16(FP), BX
 	IMUL3Q  $0x00000002, BX, DX
 	LEAQ    2(DX), DX
@@ -19681,179 +11293,213 @@ lanes128:
 	SARQ    $0x01, R8
 	LEAQ    (DX)(R8*1), AX
 	MOVQ    AX, (SP)
-	LEAQ    2(BX), R8
-	IMULQ   DI, R8
-	MOVQ    DX, AX
-	IMULQ   DI, AX
-	MOVQ    AX, 8(SP)
-	MOVQ    BX, DX
-	IMULQ   DI, DX
-	MOVQ    countArg+56(FP), AX
-	MOVQ    AX, 16(SP)
 	MOVQ    normalsArg+40(FP), AX
 	ADDQ    SI, AX
-	MOVQ    AX, 24(SP)
+	MOVQ    AX, 8(SP)
+	MOVQ    8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    8(SP), AX
+	VMOVUPD (AX)(DI*1), Y2
+	MOVQ    countArg+56(FP), AX
+	MOVQ    AX, 16(SP)
 	MOVQ    choiceArg+48(FP), R9
 	ADDQ    SI, R9
-	VMOVUPD (R9), Y2
-	MOVQ    zArg+32(FP), R9
-	ADDQ    SI, R9
-	MOVQ    $+0, R10
-	CMPQ    R10, DX
-	JGE     end131
+	VMOVUPD (R9), Y3
+	MOVQ    $+1, R9
+	CMPQ    R9, 16(SP)
+	JGE     end77
 
-loop130:
-	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         $+0, R11
-	CMPQ         R11, 16(SP)
-	JGE          end133
-
-loop132:
-	MOVQ         R11, R12
-	IMULQ        (SP), R12
-	IMULQ        DI, R12
-	ADDQ         24(SP), R12
-	LEAQ         (R12)(R8*1), R13
+loop76:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R11, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y4
-	VCMPPD       $0x00, Y4, Y2, Y4
-	VMOVUPD      (R12)(DI*1), Y6
-	VMULPD       (R13)(R10*1), Y6, Y5
-	VANDPD       Y5, Y4, Y4
-	VADDPD       Y4, Y3, Y3
-	ADDQ         $+1, R11
-	CMPQ         R11, 16(SP)
-	JLT          loop132
+	VCMPPD       $0x00, Y4, Y3, Y4
+	MOVQ         R9, R10
+	IMULQ        (SP), R10
+	IMULQ        DI, R10
+	VMOVUPD      (R8)(R10*1), Y5
+	VBLENDVPD    Y4, Y5, Y2, Y2
+	ADDQ         $+1, R9
+	CMPQ         R9, 16(SP)
+	JLT          loop76
 
-end133:
-	VMOVUPD      Y3, Y5
-	VPSRLQ       $0x01, Y5, Y5
+end77:
+	LEAQ  2(BX), R8
+	IMULQ DI, R8
+	ADDQ  8(SP), R8
+	MOVQ  DX, AX
+	IMULQ DI, AX
+	MOVQ  AX, 24(SP)
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  zArg+32(FP), R9
+	ADDQ  SI, R9
+	MOVQ  yArg+8(FP), R10
+	ADDQ  SI, R10
+	MOVQ  $+0, R11
+	CMPQ  R11, DX
+	JGE   end79
+
+loop78:
+	VMOVUPD (R9)(R11*1), Y4
+	LEAQ    (R8)(R11*1), R12
+	VMOVUPD (R12), Y5
+	MOVQ    $+1, R13
+	CMPQ    R13, 16(SP)
+	JGE     end81
+
+loop80:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R13, X1, X1
+	VBROADCASTSD X1, Y6
+	VCMPPD       $0x00, Y6, Y3, Y6
+	MOVQ         R13, R14
+	IMULQ        (SP), R14
+	IMULQ        DI, R14
+	VMOVUPD      (R12)(R14*1), Y7
+	VBLENDVPD    Y6, Y7, Y5, Y5
+	ADDQ         $+1, R13
+	CMPQ         R13, 16(SP)
+	JLT          loop80
+
+end81:
+	VMULPD       Y2, Y5, Y5
+	VMOVUPD      Y5, Y6
+	VPSRLQ       $0x01, Y6, Y6
 	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y5, Y1, Y5
-	VMULPD       Y5, Y3, Y6
-	VFNMADD213PD constants<>+64(SB), Y5, Y6
+	VPSUBQ       Y6, Y1, Y6
 	VMULPD       Y6, Y5, Y7
-	VBROADCASTSD constants<>+832(SB), Y8
-	VFMADD213PD  constants<>+864(SB), Y6, Y8
-	VFMADD213PD  constants<>+608(SB), Y6, Y8
-	VFMADD132PD  Y8, Y5, Y7
-	VMULPD       Y7, Y3, Y3
-	VFNMADD213PD constants<>+64(SB), Y7, Y3
-	VMULPD       Y3, Y7, Y5
+	VFNMADD213PD constants<>+64(SB), Y6, Y7
+	VMULPD       Y7, Y6, Y8
+	VBROADCASTSD constants<>+832(SB), Y9
+	VFMADD213PD  constants<>+864(SB), Y7, Y9
+	VFMADD213PD  constants<>+608(SB), Y7, Y9
+	VFMADD132PD  Y9, Y6, Y8
+	VMULPD       Y8, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y8, Y5
+	VMULPD       Y5, Y8, Y6
 	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y3
-	VFMADD132PD  Y3, Y7, Y5
-	VMULPD       (R9)(R10*1), Y5, Y4
-	VMOVUPD      Y4, (R9)(R10*1)
-	ADDQ         DI, R10
-	CMPQ         R10, DX
-	JLT          loop130
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y5, Y8, Y6
+	VMULPD       Y6, Y4, Y4
+	VMOVUPD      Y4, (R10)(R11*1)
+	ADDQ         DI, R11
+	CMPQ         R11, DX
+	JLT          loop78
 
-end131:
+end79:
 	MOVQ   BX, AX
 	SARQ   $0x01, AX
 	MOVQ   AX, 32(SP)
+	MOVQ   32(SP), AX
+	SUBQ   $+1, AX
+	MOVQ   AX, 40(SP)
 	IMUL3Q $0x00000002, 32(SP), DX
 	MOVQ   BX, AX
 	SUBQ   DX, AX
-	MOVQ   AX, 40(SP)
-	MOVQ   xArg+24(FP), BX
-	ADDQ   SI, BX
-	MOVQ   yArg+8(FP), DX
-	ADDQ   SI, DX
-	MOVQ   $+0, 48(SP)
-	MOVQ   48(SP), AX
-	CMPQ   AX, 16(SP)
-	JGE    end135
+	MOVQ   AX, 48(SP)
+	MOVQ   xArg+24(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+0, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 32(SP)
+	JGE    end83
 
-loop134:
-	VXORPD       X1, X1, X1
-	MOVQ         48(SP), AX
-	VCVTSI2SDQ   AX, X1, X1
-	VBROADCASTSD X1, Y3
-	VCMPPD       $0x00, Y3, Y2, Y3
-	MOVQ         48(SP), R8
-	IMULQ        (SP), R8
+loop82:
+	MOVQ         40(SP), BX
+	SUBQ         64(SP), BX
+	IMUL3Q       $0x00000002, BX, BX
+	ADDQ         48(SP), BX
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y4
+	MOVQ         BX, DX
+	SUBQ         $+1, DX
+	IMULQ        BX, DX
+	SARQ         $0x01, DX
+	IMULQ        DI, DX
+	MOVQ         BX, R8
 	IMULQ        DI, R8
-	ADDQ         24(SP), R8
-	MOVQ         R8, AX
-	ADDQ         8(SP), AX
-	MOVQ         AX, 56(SP)
-	VTESTPD      Y3, Y3
-	JEQ          none136
-	VMOVUPD      (R9), Y5
-	VADDPD       (BX), Y5, Y4
-	VMOVUPD      (DX), Y5
-	VBLENDVPD    Y3, Y4, Y5, Y4
-	VMOVUPD      Y4, (DX)
-	MOVQ         $+0, R8
-	CMPQ         R8, 32(SP)
-	JGE          end138
+	LEAQ         1(BX), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R11
+	CMPQ         R11, 16(SP)
+	JGE          end85
 
-loop137:
-	IMUL3Q      $0x00000002, R8, R10
-	ADDQ        40(SP), R10
-	MOVQ        R10, R11
-	SUBQ        $+1, R11
-	IMULQ       R10, R11
-	SARQ        $0x01, R11
-	IMULQ       DI, R11
-	ADDQ        56(SP), R11
-	MOVQ        R10, R12
-	IMULQ       DI, R12
-	LEAQ        (R11)(R12*1), R13
-	VMOVUPD     (R9)(R12*1), Y4
-	VMOVUPD     (R13)(R12*1), Y5
-	LEAQ        1(R10), R14
-	IMULQ       DI, R14
-	VFMADD213PD (R9)(R14*1), Y4, Y5
-	IMULQ       DI, R10
-	MOVQ        $+0, R15
-	CMPQ        R15, R10
-	JGE         end140
+loop84:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y5
+	VCMPPD       $0x00, Y5, Y3, Y5
+	MOVQ         R11, R12
+	IMULQ        (SP), R12
+	IMULQ        DI, R12
+	ADDQ         8(SP), R12
+	ADDQ         24(SP), R12
+	LEAQ         (R12)(DX*1), R12
+	LEAQ         (R12)(R8*1), R13
+	VTESTPD      Y5, Y5
+	JEQ          none86
+	VMOVUPD      (R10)(R8*1), Y6
+	VMOVUPD      (R10)(R9*1), Y8
+	VMOVUPD      (R13)(R8*1), Y7
+	VFMADD132PD  Y6, Y8, Y7
+	MOVQ         BX, R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
+	JGE          end88
 
-loop139:
-	VMOVUPD     (R9)(R15*1), Y6
-	VFMADD231PD (R11)(R15*1), Y6, Y4
-	VFMADD231PD (R13)(R15*1), Y6, Y5
+loop87:
+	VMOVUPD     (R10)(R15*1), Y8
+	VFMADD231PD (R12)(R15*1), Y8, Y6
+	VFMADD231PD (R13)(R15*1), Y8, Y7
 	ADDQ        DI, R15
-	CMPQ        R15, R10
-	JLT         loop139
+	CMPQ        R15, R14
+	JLT         loop87
 
-end140:
-	VADDPD    (BX)(R12*1), Y4, Y6
-	VADDPD    (BX)(R14*1), Y5, Y4
-	VMOVUPD   (DX)(R12*1), Y5
-	VBLENDVPD Y3, Y6, Y5, Y6
-	VMOVUPD   Y6, (DX)(R12*1)
-	VMOVUPD   (DX)(R14*1), Y5
-	VBLENDVPD Y3, Y4, Y5, Y4
-	VMOVUPD   Y4, (DX)(R14*1)
-	ADDQ      $+1, R8
-	CMPQ      R8, 32(SP)
-	JLT       loop137
+end88:
+	VBLENDVPD Y5, Y6, Y2, Y2
+	VBLENDVPD Y5, Y7, Y4, Y4
 
-end138:
-none136:
-	ADDQ $+1, 48(SP)
-	MOVQ 48(SP), AX
-	CMPQ AX, 16(SP)
-	JLT  loop134
+none86:
+	ADDQ $+1, R11
+	CMPQ R11, 16(SP)
+	JLT  loop84
 
-end135:
+end85:
+	MOVQ    56(SP), AX
+	VADDPD  (AX)(R8*1), Y2, Y5
+	MOVQ    56(SP), AX
+	VADDPD  (AX)(R9*1), Y4, Y2
+	VMOVUPD Y5, (R10)(R8*1)
+	VMOVUPD Y2, (R10)(R9*1)
+	ADDQ    $+1, 64(SP)
+	MOVQ    64(SP), AX
+	CMPQ    AX, 32(SP)
+	JLT     loop82
+
+end83:
+	CMPQ    48(SP), $+0
+	JLE     else89
+	MOVQ    56(SP), AX
+	VMOVUPD (AX), Y3
+	VADDPD  (R10), Y3, Y2
+	VMOVUPD Y2, (R10)
+
+else89:
 	ADDQ $0x00000020, SI
-	JMP  lanes128
+	JMP  lanes74
 
-done129:
+done75:
 	VZEROUPPER
 
-narrow114:
+narrow56:
 	// 1 × 1 lanes at a time
-lanes141:
+lanes91:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done142
+	JGT      done92
 	MOVQ     yLen+16(FP), BX
 	IMUL3Q   $0x00000002, BX, DX
 	LEAQ     2(DX), DX
@@ -19863,177 +11509,208 @@ lanes141:
 	SARQ     $0x01, R8
 	LEAQ     (DX)(R8*1), AX
 	MOVQ     AX, (SP)
-	LEAQ     2(BX), R8
-	IMULQ    DI, R8
-	MOVQ     DX, AX
-	IMULQ    DI, AX
-	MOVQ     AX, 8(SP)
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     countArg+56(FP), AX
-	MOVQ     AX, 16(SP)
 	MOVQ     normalsArg+40(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 24(SP)
+	MOVQ     AX, 8(SP)
+	MOVQ     8(SP), R8
+	ADDQ     DI, R8
+	MOVQ     8(SP), AX
+	VMOVDDUP (AX)(DI*1), X2
+	MOVQ     countArg+56(FP), AX
+	MOVQ     AX, 16(SP)
 	MOVQ     choiceArg+48(FP), R9
 	ADDQ     SI, R9
-	VMOVDDUP (R9), X2
-	MOVQ     zArg+32(FP), R9
-	ADDQ     SI, R9
-	MOVQ     $+0, R10
-	CMPQ     R10, DX
-	JGE      end144
+	VMOVDDUP (R9), X3
+	MOVQ     $+1, R9
+	CMPQ     R9, 16(SP)
+	JGE      end94
 
-loop143:
-	VMOVDDUP constants<>+0(SB), X3
-	MOVQ     $+0, R11
-	CMPQ     R11, 16(SP)
-	JGE      end146
-
-loop145:
-	MOVQ       R11, R12
-	IMULQ      (SP), R12
-	IMULQ      DI, R12
-	ADDQ       24(SP), R12
-	LEAQ       (R12)(R8*1), R13
+loop93:
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R11, X1, X1
+	VCVTSI2SDQ R9, X1, X1
 	VMOVDDUP   X1, X4
-	VCMPPD     $0x00, X4, X2, X4
-	VMOVDDUP   (R13)(R10*1), X5
-	VMOVDDUP   (R12)(DI*1), X6
-	VMULPD     X6, X5, X5
-	VANDPD     X5, X4, X4
-	VADDPD     X4, X3, X3
-	ADDQ       $+1, R11
-	CMPQ       R11, 16(SP)
-	JLT        loop145
+	VCMPPD     $0x00, X4, X3, X4
+	MOVQ       R9, R10
+	IMULQ      (SP), R10
+	IMULQ      DI, R10
+	VMOVDDUP   (R8)(R10*1), X5
+	VBLENDVPD  X4, X5, X2, X2
+	ADDQ       $+1, R9
+	CMPQ       R9, 16(SP)
+	JLT        loop93
 
-end146:
-	VMOVDDUP     (R9)(R10*1), X4
-	VMOVUPD      X3, X5
-	VPSRLQ       $0x01, X5, X5
+end94:
+	LEAQ  2(BX), R8
+	IMULQ DI, R8
+	ADDQ  8(SP), R8
+	MOVQ  DX, AX
+	IMULQ DI, AX
+	MOVQ  AX, 24(SP)
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  zArg+32(FP), R9
+	ADDQ  SI, R9
+	MOVQ  yArg+8(FP), R10
+	ADDQ  SI, R10
+	MOVQ  $+0, R11
+	CMPQ  R11, DX
+	JGE   end96
+
+loop95:
+	VMOVDDUP (R9)(R11*1), X4
+	LEAQ     (R8)(R11*1), R12
+	VMOVDDUP (R12), X5
+	MOVQ     $+1, R13
+	CMPQ     R13, 16(SP)
+	JGE      end98
+
+loop97:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R13, X1, X1
+	VMOVDDUP   X1, X6
+	VCMPPD     $0x00, X6, X3, X6
+	MOVQ       R13, R14
+	IMULQ      (SP), R14
+	IMULQ      DI, R14
+	VMOVDDUP   (R12)(R14*1), X7
+	VBLENDVPD  X6, X7, X5, X5
+	ADDQ       $+1, R13
+	CMPQ       R13, 16(SP)
+	JLT        loop97
+
+end98:
+	VMULPD       X2, X5, X5
+	VMOVUPD      X5, X6
+	VPSRLQ       $0x01, X6, X6
 	VMOVDDUP     constants<>+800(SB), X1
-	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X3, X6
-	VFNMADD213PD constants<>+64(SB), X5, X6
+	VPSUBQ       X6, X1, X6
 	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD213PD  constants<>+864(SB), X6, X8
-	VFMADD213PD  constants<>+608(SB), X6, X8
-	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X3, X3
-	VFNMADD213PD constants<>+64(SB), X7, X3
-	VMULPD       X3, X7, X5
+	VFNMADD213PD constants<>+64(SB), X6, X7
+	VMULPD       X7, X6, X8
+	VMOVDDUP     constants<>+832(SB), X9
+	VFMADD213PD  constants<>+864(SB), X7, X9
+	VFMADD213PD  constants<>+608(SB), X7, X9
+	VFMADD132PD  X9, X6, X8
+	VMULPD       X8, X5, X5
+	VFNMADD213PD constants<>+64(SB), X8, X5
+	VMULPD       X5, X8, X6
 	VMOVDDUP     constants<>+864(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X3
-	VFMADD132PD  X3, X7, X5
-	VMULPD       X5, X4, X4
-	VMOVSD       X4, (R9)(R10*1)
-	ADDQ         DI, R10
-	CMPQ         R10, DX
-	JLT          loop143
+	VFMADD213PD  constants<>+608(SB), X1, X5
+	VFMADD132PD  X5, X8, X6
+	VMULPD       X6, X4, X4
+	VMOVSD       X4, (R10)(R11*1)
+	ADDQ         DI, R11
+	CMPQ         R11, DX
+	JLT          loop95
 
-end144:
+end96:
 	MOVQ   BX, AX
 	SARQ   $0x01, AX
 	MOVQ   AX, 32(SP)
+	MOVQ   32(SP), AX
+	SUBQ   $+1, AX
+	MOVQ   AX, 40(SP)
 	IMUL3Q $0x00000002, 32(SP), DX
 	MOVQ   BX, AX
 	SUBQ   DX, AX
-	MOVQ   AX, 40(SP)
-	MOVQ   xArg+24(FP), BX
-	ADDQ   SI, BX
-	MOVQ   yArg+8(FP), DX
-	ADDQ   SI, DX
-	MOVQ   $+0, 48(SP)
-	MOVQ   48(SP), AX
-	CMPQ   AX, 16(SP)
-	JGE    end148
+	MOVQ   AX, 48(SP)
+	MOVQ   xArg+24(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+0, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 32(SP)
+	JGE    end100
 
-loop147:
-	VXORPD     X1, X1, X1
-	MOVQ       48(SP), AX
-	VCVTSI2SDQ AX, X1, X1
-	VMOVDDUP   X1, X3
-	VCMPPD     $0x00, X3, X2, X3
-	MOVQ       48(SP), R8
-	IMULQ      (SP), R8
-	IMULQ      DI, R8
-	ADDQ       24(SP), R8
-	MOVQ       R8, AX
-	ADDQ       8(SP), AX
-	MOVQ       AX, 56(SP)
-	VTESTPD    X3, X3
-	JEQ        none149
-	VMOVDDUP   (BX), X4
-	VMOVDDUP   (R9), X5
-	VADDPD     X5, X4, X4
-	VMOVDDUP   (DX), X5
-	VBLENDVPD  X3, X4, X5, X4
-	VMOVSD     X4, (DX)
-	MOVQ       $+0, R8
-	CMPQ       R8, 32(SP)
-	JGE        end151
+loop99:
+	MOVQ     40(SP), BX
+	SUBQ     64(SP), BX
+	IMUL3Q   $0x00000002, BX, BX
+	ADDQ     48(SP), BX
+	VMOVDDUP constants<>+0(SB), X2
+	VMOVDDUP constants<>+0(SB), X4
+	MOVQ     BX, DX
+	SUBQ     $+1, DX
+	IMULQ    BX, DX
+	SARQ     $0x01, DX
+	IMULQ    DI, DX
+	MOVQ     BX, R8
+	IMULQ    DI, R8
+	LEAQ     1(BX), R9
+	IMULQ    DI, R9
+	MOVQ     $+0, R11
+	CMPQ     R11, 16(SP)
+	JGE      end102
 
-loop150:
-	IMUL3Q      $0x00000002, R8, R10
-	ADDQ        40(SP), R10
-	MOVQ        R10, R11
-	SUBQ        $+1, R11
-	IMULQ       R10, R11
-	SARQ        $0x01, R11
-	IMULQ       DI, R11
-	ADDQ        56(SP), R11
-	MOVQ        R10, R12
+loop101:
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R11, X1, X1
+	VMOVDDUP    X1, X5
+	VCMPPD      $0x00, X5, X3, X5
+	MOVQ        R11, R12
+	IMULQ       (SP), R12
 	IMULQ       DI, R12
-	LEAQ        (R11)(R12*1), R13
-	VMOVDDUP    (R9)(R12*1), X4
-	VMOVDDUP    (R13)(R12*1), X5
-	LEAQ        1(R10), R14
+	ADDQ        8(SP), R12
+	ADDQ        24(SP), R12
+	LEAQ        (R12)(DX*1), R12
+	LEAQ        (R12)(R8*1), R13
+	VTESTPD     X5, X5
+	JEQ         none103
+	VMOVDDUP    (R10)(R8*1), X6
+	VMOVDDUP    (R13)(R8*1), X7
+	VMOVDDUP    (R10)(R9*1), X8
+	VFMADD132PD X6, X8, X7
+	MOVQ        BX, R14
 	IMULQ       DI, R14
-	VMOVDDUP    (R9)(R14*1), X6
-	VFMADD132PD X4, X6, X5
-	IMULQ       DI, R10
 	MOVQ        $+0, R15
-	CMPQ        R15, R10
-	JGE         end153
+	CMPQ        R15, R14
+	JGE         end105
 
-loop152:
-	VMOVDDUP    (R9)(R15*1), X6
-	VMOVDDUP    (R11)(R15*1), X7
-	VFMADD231PD X7, X6, X4
-	VMOVDDUP    (R13)(R15*1), X7
-	VFMADD231PD X7, X6, X5
+loop104:
+	VMOVDDUP    (R10)(R15*1), X8
+	VMOVDDUP    (R12)(R15*1), X9
+	VFMADD231PD X9, X8, X6
+	VMOVDDUP    (R13)(R15*1), X9
+	VFMADD231PD X9, X8, X7
 	ADDQ        DI, R15
-	CMPQ        R15, R10
-	JLT         loop152
+	CMPQ        R15, R14
+	JLT         loop104
 
-end153:
-	VMOVDDUP  (BX)(R12*1), X6
-	VADDPD    X4, X6, X6
-	VMOVDDUP  (BX)(R14*1), X4
-	VADDPD    X5, X4, X4
-	VMOVDDUP  (DX)(R12*1), X5
-	VBLENDVPD X3, X6, X5, X6
-	VMOVSD    X6, (DX)(R12*1)
-	VMOVDDUP  (DX)(R14*1), X5
-	VBLENDVPD X3, X4, X5, X4
-	VMOVSD    X4, (DX)(R14*1)
-	ADDQ      $+1, R8
-	CMPQ      R8, 32(SP)
-	JLT       loop150
+end105:
+	VBLENDVPD X5, X6, X2, X2
+	VBLENDVPD X5, X7, X4, X4
 
-end151:
-none149:
-	ADDQ $+1, 48(SP)
-	MOVQ 48(SP), AX
-	CMPQ AX, 16(SP)
-	JLT  loop147
+none103:
+	ADDQ $+1, R11
+	CMPQ R11, 16(SP)
+	JLT  loop101
 
-end148:
+end102:
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX)(R8*1), X5
+	VADDPD   X2, X5, X5
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX)(R9*1), X2
+	VADDPD   X4, X2, X2
+	VMOVSD   X5, (R10)(R8*1)
+	VMOVSD   X2, (R10)(R9*1)
+	ADDQ     $+1, 64(SP)
+	MOVQ     64(SP), AX
+	CMPQ     AX, 32(SP)
+	JLT      loop99
+
+end100:
+	CMPQ     48(SP), $+0
+	JLE      else106
+	VMOVDDUP (R10), X2
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX), X3
+	VADDPD   X3, X2, X2
+	VMOVSD   X2, (R10)
+
+else106:
 	ADDQ $0x00000008, SI
-	JMP  lanes141
+	JMP  lanes91
 
-done142:
+done92:
 	RET

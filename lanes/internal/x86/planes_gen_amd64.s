@@ -853,26 +853,20 @@ done54:
 
 // func SideAVX2(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
 TEXT ·SideAVX2(SB), $240-48
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-	CMPQ xLen+24(FP), $+1
-	JNE  other2
-	CMPQ regionsArg+40(FP), $+2
-	JNE  other2
-	CMPQ DI, $+32
-	JGE  wide3
-
-	// 1 × 1 lanes at a time
-lanes4:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done5
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	CMPQ        xLen+24(FP), $+1
+	JNE         other2
+	CMPQ        regionsArg+40(FP), $+2
+	JNE         other2
 	VMOVDDUP    constants<>+0(SB), X1
 	VCMPPD      $0x00, constants<>+0(SB), X1, X2
 	MOVQ        planesArg+32(FP), BX
 	ADDQ        SI, BX
-	VMOVDDUP    (BX)(DI*1), X3
+	VMOVDDUP    8(BX), X3
 	MOVQ        xArg+16(FP), DX
 	ADDQ        SI, DX
 	VMOVDDUP    (DX), X4
@@ -884,18 +878,251 @@ lanes4:
 	MOVQ        regionArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes4
-
-done5:
 	RET
 
-wide3:
+other2:
+	CMPQ        xLen+24(FP), $+2
+	JNE         other3
+	CMPQ        regionsArg+40(FP), $+2
+	JNE         other3
+	VMOVDDUP    constants<>+0(SB), X1
+	VCMPPD      $0x00, constants<>+0(SB), X1, X2
+	MOVQ        planesArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    8(BX), X3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X4
+	VFMADD213PD constants<>+0(SB), X3, X4
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    16(BX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (BX), X4
+	VCMPPD      $0x11, X4, X3, X3
+	VANDPD      X3, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	MOVQ        regionArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	RET
+
+other3:
+	CMPQ        xLen+24(FP), $+3
+	JNE         other4
+	CMPQ        regionsArg+40(FP), $+2
+	JNE         other4
+	VMOVDDUP    constants<>+0(SB), X1
+	VCMPPD      $0x00, constants<>+0(SB), X1, X2
+	MOVQ        planesArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    8(BX), X3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X4
+	VFMADD213PD constants<>+0(SB), X3, X4
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    16(BX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    16(DX), X4
+	VMOVDDUP    24(BX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (BX), X3
+	VCMPPD      $0x11, X3, X4, X4
+	VANDPD      X4, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	MOVQ        regionArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	RET
+
+other4:
+	CMPQ        xLen+24(FP), $+4
+	JNE         other5
+	CMPQ        regionsArg+40(FP), $+2
+	JNE         other5
+	VMOVDDUP    constants<>+0(SB), X1
+	VCMPPD      $0x00, constants<>+0(SB), X1, X2
+	MOVQ        planesArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    8(BX), X3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X4
+	VFMADD213PD constants<>+0(SB), X3, X4
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    16(BX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    16(DX), X4
+	VMOVDDUP    24(BX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    24(DX), X3
+	VMOVDDUP    32(BX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (BX), X4
+	VCMPPD      $0x11, X4, X3, X3
+	VANDPD      X3, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	MOVQ        regionArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	RET
+
+other5:
+	CMPQ        xLen+24(FP), $+5
+	JNE         other6
+	CMPQ        regionsArg+40(FP), $+2
+	JNE         other6
+	VMOVDDUP    constants<>+0(SB), X1
+	VCMPPD      $0x00, constants<>+0(SB), X1, X2
+	MOVQ        planesArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    8(BX), X3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X4
+	VFMADD213PD constants<>+0(SB), X3, X4
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    16(BX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    16(DX), X4
+	VMOVDDUP    24(BX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    24(DX), X3
+	VMOVDDUP    32(BX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    32(DX), X4
+	VMOVDDUP    40(BX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (BX), X3
+	VCMPPD      $0x11, X3, X4, X4
+	VANDPD      X4, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	MOVQ        regionArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	RET
+
+other6:
+	CMPQ        xLen+24(FP), $+6
+	JNE         other7
+	CMPQ        regionsArg+40(FP), $+2
+	JNE         other7
+	VMOVDDUP    constants<>+0(SB), X1
+	VCMPPD      $0x00, constants<>+0(SB), X1, X2
+	MOVQ        planesArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    8(BX), X3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X4
+	VFMADD213PD constants<>+0(SB), X3, X4
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    16(BX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    16(DX), X4
+	VMOVDDUP    24(BX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    24(DX), X3
+	VMOVDDUP    32(BX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    32(DX), X4
+	VMOVDDUP    40(BX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    40(DX), X3
+	VMOVDDUP    48(BX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (BX), X4
+	VCMPPD      $0x11, X4, X3, X3
+	VANDPD      X3, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	MOVQ        regionArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	RET
+
+other7:
+	MOVQ     xLen+24(FP), BX
+	LEAQ     1(BX), AX
+	MOVQ     AX, (SP)
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     regionsArg+40(FP), AX
+	MOVQ     AX, 8(SP)
+	MOVQ     planesArg+32(FP), DX
+	ADDQ     SI, DX
+	MOVQ     xArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     $+1, R9
+	CMPQ     R9, 8(SP)
+	JGE      end10
+
+loop9:
+	MOVQ       R9, R10
+	SUBQ       $+1, R10
+	IMULQ      R9, R10
+	SARQ       $0x01, R10
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R9, X1, X1
+	VMOVDDUP   X1, X3
+	MOVQ       $+0, R11
+	CMPQ       R11, R9
+	JGE        end12
+
+loop11:
+	LEAQ       (R10)(R11*1), R12
+	IMULQ      (SP), R12
+	IMUL3Q     $0x00000008, R12, R12
+	LEAQ       (R12)(DX*1), R12
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R11, X1, X1
+	VMOVDDUP   X1, X4
+	VCMPPD     $0x00, X4, X2, X4
+	LEAQ       8(R12), R13
+	VMOVDDUP   constants<>+0(SB), X5
+	IMUL3Q     $0x00000008, BX, R14
+	MOVQ       $+0, R15
+	CMPQ       R15, R14
+	JGE        end14
+
+loop13:
+	VMOVDDUP    (R8)(R15*1), X6
+	VMOVDDUP    (R13)(R15*1), X7
+	VFMADD231PD X6, X7, X5
+	ADDQ        $+8, R15
+	CMPQ        R15, R14
+	JLT         loop13
+
+end14:
+	VMOVDDUP  (R12), X6
+	VCMPPD    $0x11, X6, X5, X5
+	VANDPD    X5, X4, X4
+	VBLENDVPD X4, X3, X2, X2
+	ADDQ      $+1, R11
+	CMPQ      R11, R9
+	JLT       loop11
+
+end12:
+	ADDQ $+1, R9
+	CMPQ R9, 8(SP)
+	JLT  loop9
+
+end10:
+	MOVQ   regionArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	RET
+
+other8:
+wide1:
+	CMPQ xLen+24(FP), $+1
+	JNE  other16
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other16
+
 	// 2 × 4 lanes at a time
-lanes6:
+lanes17:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done18
 	VBROADCASTSD constants<>+0(SB), Y1
 	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
 	MOVQ         planesArg+32(FP), BX
@@ -921,56 +1148,23 @@ lanes6:
 	VMOVUPD      Y5, (BX)
 	VMOVUPD      Y2, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes6
+	JMP          lanes17
 
-done7:
+done18:
 	VZEROUPPER
-	JMP general1
+	JMP general15
 
-other2:
+other16:
 	CMPQ xLen+24(FP), $+2
-	JNE  other8
+	JNE  other19
 	CMPQ regionsArg+40(FP), $+2
-	JNE  other8
-	CMPQ DI, $+32
-	JGE  wide9
+	JNE  other19
 
-	// 1 × 1 lanes at a time
-lanes10:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done11
-	VMOVDDUP    constants<>+0(SB), X1
-	VCMPPD      $0x00, constants<>+0(SB), X1, X2
-	MOVQ        planesArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX)(DI*1), X3
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX), X4
-	VFMADD213PD constants<>+0(SB), X3, X4
-	VMOVDDUP    (DX)(DI*1), X3
-	VMOVDDUP    (BX)(DI*2), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (BX), X4
-	VCMPPD      $0x11, X4, X3, X3
-	VANDPD      X3, X2, X2
-	VANDPD      constants<>+32(SB), X2, X2
-	MOVQ        regionArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X2, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes10
-
-done11:
-	RET
-
-wide9:
 	// 2 × 4 lanes at a time
-lanes12:
+lanes20:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done13
+	JGT          done21
 	VBROADCASTSD constants<>+0(SB), Y1
 	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
 	MOVQ         planesArg+32(FP), BX
@@ -1002,60 +1196,23 @@ lanes12:
 	VMOVUPD      Y3, (BX)
 	VMOVUPD      Y2, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes12
+	JMP          lanes20
 
-done13:
+done21:
 	VZEROUPPER
-	JMP general1
+	JMP general15
 
-other8:
+other19:
 	CMPQ xLen+24(FP), $+3
-	JNE  other14
+	JNE  other22
 	CMPQ regionsArg+40(FP), $+2
-	JNE  other14
-	CMPQ DI, $+32
-	JGE  wide15
+	JNE  other22
 
-	// 1 × 1 lanes at a time
-lanes16:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done17
-	VMOVDDUP    constants<>+0(SB), X1
-	VCMPPD      $0x00, constants<>+0(SB), X1, X2
-	MOVQ        planesArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX)(DI*1), X3
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX), X4
-	VFMADD213PD constants<>+0(SB), X3, X4
-	VMOVDDUP    (DX)(DI*1), X3
-	VMOVDDUP    (BX)(DI*2), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (DX)(DI*2), X4
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (BX), X3
-	VCMPPD      $0x11, X3, X4, X4
-	VANDPD      X4, X2, X2
-	VANDPD      constants<>+32(SB), X2, X2
-	MOVQ        regionArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X2, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes16
-
-done17:
-	RET
-
-wide15:
 	// 2 × 4 lanes at a time
-lanes18:
+lanes23:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done19
+	JGT          done24
 	VBROADCASTSD constants<>+0(SB), Y1
 	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
 	MOVQ         planesArg+32(FP), BX
@@ -1094,63 +1251,23 @@ lanes18:
 	VMOVUPD      Y5, (BX)
 	VMOVUPD      Y2, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes18
+	JMP          lanes23
 
-done19:
+done24:
 	VZEROUPPER
-	JMP general1
+	JMP general15
 
-other14:
+other22:
 	CMPQ xLen+24(FP), $+4
-	JNE  other20
+	JNE  other25
 	CMPQ regionsArg+40(FP), $+2
-	JNE  other20
-	CMPQ DI, $+32
-	JGE  wide21
+	JNE  other25
 
-	// 1 × 1 lanes at a time
-lanes22:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done23
-	VMOVDDUP    constants<>+0(SB), X1
-	VCMPPD      $0x00, constants<>+0(SB), X1, X2
-	MOVQ        planesArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX)(DI*1), X3
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX), X4
-	VFMADD213PD constants<>+0(SB), X3, X4
-	VMOVDDUP    (DX)(DI*1), X3
-	VMOVDDUP    (BX)(DI*2), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (DX)(DI*2), X4
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (DX)(CX*1), X3
-	VMOVDDUP    (BX)(DI*4), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (BX), X4
-	VCMPPD      $0x11, X4, X3, X3
-	VANDPD      X3, X2, X2
-	VANDPD      constants<>+32(SB), X2, X2
-	MOVQ        regionArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X2, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes22
-
-done23:
-	RET
-
-wide21:
 	// 2 × 4 lanes at a time
-lanes24:
+lanes26:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done25
+	JGT          done27
 	VBROADCASTSD constants<>+0(SB), Y1
 	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
 	MOVQ         planesArg+32(FP), BX
@@ -1195,67 +1312,23 @@ lanes24:
 	VMOVUPD      Y3, (BX)
 	VMOVUPD      Y2, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes24
+	JMP          lanes26
 
-done25:
+done27:
 	VZEROUPPER
-	JMP general1
+	JMP general15
 
-other20:
+other25:
 	CMPQ xLen+24(FP), $+5
-	JNE  other26
+	JNE  other28
 	CMPQ regionsArg+40(FP), $+2
-	JNE  other26
-	CMPQ DI, $+32
-	JGE  wide27
+	JNE  other28
 
-	// 1 × 1 lanes at a time
-lanes28:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done29
-	VMOVDDUP    constants<>+0(SB), X1
-	VCMPPD      $0x00, constants<>+0(SB), X1, X2
-	MOVQ        planesArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX)(DI*1), X3
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX), X4
-	VFMADD213PD constants<>+0(SB), X3, X4
-	VMOVDDUP    (DX)(DI*1), X3
-	VMOVDDUP    (BX)(DI*2), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (DX)(DI*2), X4
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (DX)(CX*1), X3
-	VMOVDDUP    (BX)(DI*4), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (DX)(DI*4), X4
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (BX), X3
-	VCMPPD      $0x11, X3, X4, X4
-	VANDPD      X4, X2, X2
-	VANDPD      constants<>+32(SB), X2, X2
-	MOVQ        regionArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X2, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes28
-
-done29:
-	RET
-
-wide27:
 	// 2 × 4 lanes at a time
-lanes30:
+lanes29:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done31
+	JGT          done30
 	VBROADCASTSD constants<>+0(SB), Y1
 	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
 	MOVQ         planesArg+32(FP), BX
@@ -1307,71 +1380,23 @@ lanes30:
 	VMOVUPD      Y5, (BX)
 	VMOVUPD      Y2, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes30
+	JMP          lanes29
 
-done31:
+done30:
 	VZEROUPPER
-	JMP general1
+	JMP general15
 
-other26:
+other28:
 	CMPQ xLen+24(FP), $+6
-	JNE  other32
+	JNE  other31
 	CMPQ regionsArg+40(FP), $+2
-	JNE  other32
-	CMPQ DI, $+32
-	JGE  wide33
+	JNE  other31
 
-	// 1 × 1 lanes at a time
-lanes34:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done35
-	VMOVDDUP    constants<>+0(SB), X1
-	VCMPPD      $0x00, constants<>+0(SB), X1, X2
-	MOVQ        planesArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX)(DI*1), X3
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX), X4
-	VFMADD213PD constants<>+0(SB), X3, X4
-	VMOVDDUP    (DX)(DI*1), X3
-	VMOVDDUP    (BX)(DI*2), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (DX)(DI*2), X4
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (DX)(CX*1), X3
-	VMOVDDUP    (BX)(DI*4), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (DX)(DI*4), X4
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (DX)(CX*1), X3
-	IMUL3Q      $0x00000006, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (BX), X4
-	VCMPPD      $0x11, X4, X3, X3
-	VANDPD      X3, X2, X2
-	VANDPD      constants<>+32(SB), X2, X2
-	MOVQ        regionArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X2, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes34
-
-done35:
-	RET
-
-wide33:
 	// 2 × 4 lanes at a time
-lanes36:
+lanes32:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done37
+	JGT          done33
 	VBROADCASTSD constants<>+0(SB), Y1
 	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
 	MOVQ         planesArg+32(FP), BX
@@ -1431,23 +1456,23 @@ lanes36:
 	VMOVUPD      Y3, (BX)
 	VMOVUPD      Y2, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes36
+	JMP          lanes32
 
-done37:
+done33:
 	VZEROUPPER
-	JMP general1
+	JMP general15
 
-other32:
-general1:
+other31:
+general15:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow38
+	JGT  narrow34
 
 	// 4 × 4 lanes at a time
-lanes39:
+lanes35:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done40
+	JGT          done36
 	MOVQ         xLen+24(FP), BX
 	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Y0
@@ -1467,9 +1492,9 @@ lanes39:
 	MOVQ         $+1, 136(SP)
 	MOVQ         136(SP), AX
 	CMPQ         AX, 128(SP)
-	JGE          end42
+	JGE          end38
 
-loop41:
+loop37:
 	MOVQ         136(SP), R10
 	SUBQ         $+1, R10
 	IMULQ        136(SP), R10
@@ -1480,9 +1505,9 @@ loop41:
 	VBROADCASTSD X1, Y2
 	MOVQ         $+0, R11
 	CMPQ         R11, 136(SP)
-	JGE          end44
+	JGE          end40
 
-loop43:
+loop39:
 	LEAQ         (R10)(R11*1), R12
 	IMULQ        DX, R12
 	IMULQ        DI, R12
@@ -1510,9 +1535,9 @@ loop43:
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end46
+	JGE          end42
 
-loop45:
+loop41:
 	VMOVUPD     (R13)(R15*1), Y12
 	VMOVUPD     32(R13)(R15*1), Y13
 	VMOVUPD     64(R13)(R15*1), Y14
@@ -1523,9 +1548,9 @@ loop45:
 	VFMADD231PD 96(R9)(R15*1), Y15, Y7
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop45
+	JLT         loop41
 
-end46:
+end42:
 	VMOVUPD   (R12), Y8
 	VMOVUPD   32(R12), Y9
 	VMOVUPD   64(R12), Y10
@@ -1552,15 +1577,15 @@ end46:
 	VMOVUPD   Y0, 96(SP)
 	ADDQ      $+1, R11
 	CMPQ      R11, 136(SP)
-	JLT       loop43
+	JLT       loop39
 
-end44:
+end40:
 	ADDQ $+1, 136(SP)
 	MOVQ 136(SP), AX
 	CMPQ AX, 128(SP)
-	JLT  loop41
+	JLT  loop37
 
-end42:
+end38:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (SP), Y0
@@ -1572,14 +1597,14 @@ end42:
 	VMOVUPD 96(SP), Y0
 	VMOVUPD Y0, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes39
+	JMP     lanes35
 
-done40:
+done36:
 	// 2 × 4 lanes at a time
-lanes47:
+lanes43:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done48
+	JGT          done44
 	MOVQ         xLen+24(FP), BX
 	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Y2
@@ -1593,9 +1618,9 @@ lanes47:
 	MOVQ         $+1, 8(SP)
 	MOVQ         8(SP), AX
 	CMPQ         AX, (SP)
-	JGE          end50
+	JGE          end46
 
-loop49:
+loop45:
 	MOVQ         8(SP), R10
 	SUBQ         $+1, R10
 	IMULQ        8(SP), R10
@@ -1606,9 +1631,9 @@ loop49:
 	VBROADCASTSD X1, Y4
 	MOVQ         $+0, R11
 	CMPQ         R11, 8(SP)
-	JGE          end52
+	JGE          end48
 
-loop51:
+loop47:
 	LEAQ         (R10)(R11*1), R12
 	IMULQ        DX, R12
 	IMULQ        DI, R12
@@ -1625,18 +1650,18 @@ loop51:
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end54
+	JGE          end50
 
-loop53:
+loop49:
 	VMOVUPD     (R13)(R15*1), Y11
 	VMOVUPD     32(R13)(R15*1), Y12
 	VFMADD231PD (R9)(R15*1), Y11, Y7
 	VFMADD231PD 32(R9)(R15*1), Y12, Y8
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop53
+	JLT         loop49
 
-end54:
+end50:
 	VMOVUPD   (R12), Y9
 	VMOVUPD   32(R12), Y10
 	VCMPPD    $0x11, Y9, Y7, Y7
@@ -1647,28 +1672,28 @@ end54:
 	VBLENDVPD Y5, Y4, Y3, Y3
 	ADDQ      $+1, R11
 	CMPQ      R11, 8(SP)
-	JLT       loop51
+	JLT       loop47
 
-end52:
+end48:
 	ADDQ $+1, 8(SP)
 	MOVQ 8(SP), AX
 	CMPQ AX, (SP)
-	JLT  loop49
+	JLT  loop45
 
-end50:
+end46:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes47
+	JMP     lanes43
 
-done48:
+done44:
 	// 1 × 4 lanes at a time
-lanes55:
+lanes51:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done56
+	JGT          done52
 	MOVQ         xLen+24(FP), BX
 	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Y2
@@ -1681,9 +1706,9 @@ lanes55:
 	MOVQ         $+1, 8(SP)
 	MOVQ         8(SP), AX
 	CMPQ         AX, (SP)
-	JGE          end58
+	JGE          end54
 
-loop57:
+loop53:
 	MOVQ         8(SP), R10
 	SUBQ         $+1, R10
 	IMULQ        8(SP), R10
@@ -1694,9 +1719,9 @@ loop57:
 	VBROADCASTSD X1, Y3
 	MOVQ         $+0, R11
 	CMPQ         R11, 8(SP)
-	JGE          end60
+	JGE          end56
 
-loop59:
+loop55:
 	LEAQ         (R10)(R11*1), R12
 	IMULQ        DX, R12
 	IMULQ        DI, R12
@@ -1711,46 +1736,46 @@ loop59:
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end62
+	JGE          end58
 
-loop61:
+loop57:
 	VMOVUPD     (R13)(R15*1), Y7
 	VFMADD231PD (R9)(R15*1), Y7, Y5
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop61
+	JLT         loop57
 
-end62:
+end58:
 	VMOVUPD   (R12), Y6
 	VCMPPD    $0x11, Y6, Y5, Y5
 	VANDPD    Y5, Y4, Y4
 	VBLENDVPD Y4, Y3, Y2, Y2
 	ADDQ      $+1, R11
 	CMPQ      R11, 8(SP)
-	JLT       loop59
+	JLT       loop55
 
-end60:
+end56:
 	ADDQ $+1, 8(SP)
 	MOVQ 8(SP), AX
 	CMPQ AX, (SP)
-	JLT  loop57
+	JLT  loop53
 
-end58:
+end54:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes55
+	JMP     lanes51
 
-done56:
+done52:
 	VZEROUPPER
 
-narrow38:
+narrow34:
 	// 1 × 1 lanes at a time
-lanes63:
+lanes59:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done64
+	JGT      done60
 	MOVQ     xLen+24(FP), BX
 	LEAQ     1(BX), DX
 	VMOVDDUP constants<>+0(SB), X2
@@ -1763,9 +1788,9 @@ lanes63:
 	MOVQ     $+1, 8(SP)
 	MOVQ     8(SP), AX
 	CMPQ     AX, (SP)
-	JGE      end66
+	JGE      end62
 
-loop65:
+loop61:
 	MOVQ       8(SP), R10
 	SUBQ       $+1, R10
 	IMULQ      8(SP), R10
@@ -1776,9 +1801,9 @@ loop65:
 	VMOVDDUP   X1, X3
 	MOVQ       $+0, R11
 	CMPQ       R11, 8(SP)
-	JGE        end68
+	JGE        end64
 
-loop67:
+loop63:
 	LEAQ       (R10)(R11*1), R12
 	IMULQ      DX, R12
 	IMULQ      DI, R12
@@ -1793,39 +1818,39 @@ loop67:
 	IMULQ      DI, R14
 	MOVQ       $+0, R15
 	CMPQ       R15, R14
-	JGE        end70
+	JGE        end66
 
-loop69:
+loop65:
 	VMOVDDUP    (R9)(R15*1), X6
 	VMOVDDUP    (R13)(R15*1), X7
 	VFMADD231PD X6, X7, X5
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop69
+	JLT         loop65
 
-end70:
+end66:
 	VMOVDDUP  (R12), X6
 	VCMPPD    $0x11, X6, X5, X5
 	VANDPD    X5, X4, X4
 	VBLENDVPD X4, X3, X2, X2
 	ADDQ      $+1, R11
 	CMPQ      R11, 8(SP)
-	JLT       loop67
+	JLT       loop63
 
-end68:
+end64:
 	ADDQ $+1, 8(SP)
 	MOVQ 8(SP), AX
 	CMPQ AX, (SP)
-	JLT  loop65
+	JLT  loop61
 
-end66:
+end62:
 	MOVQ   regionArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes63
+	JMP    lanes59
 
-done64:
+done60:
 	RET
 
 // func SideOfSharedAVX512(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
@@ -2626,21 +2651,15 @@ done54:
 
 // func SideOfSharedAVX2(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
 TEXT ·SideOfSharedAVX2(SB), $144-48
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-	CMPQ xLen+24(FP), $+1
-	JNE  other2
-	CMPQ regionsArg+40(FP), $+2
-	JNE  other2
-	CMPQ DI, $+32
-	JGE  wide3
-
-	// 1 × 1 lanes at a time
-lanes4:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done5
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	CMPQ        xLen+24(FP), $+1
+	JNE         other2
+	CMPQ        regionsArg+40(FP), $+2
+	JNE         other2
 	VMOVDDUP    constants<>+0(SB), X1
 	VCMPPD      $0x00, constants<>+0(SB), X1, X2
 	MOVQ        xArg+16(FP), BX
@@ -2656,18 +2675,246 @@ lanes4:
 	MOVQ        regionArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes4
-
-done5:
 	RET
 
-wide3:
+other2:
+	CMPQ        xLen+24(FP), $+2
+	JNE         other3
+	CMPQ        regionsArg+40(FP), $+2
+	JNE         other3
+	VMOVDDUP    constants<>+0(SB), X1
+	VCMPPD      $0x00, constants<>+0(SB), X1, X2
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        planesArg+32(FP), DX
+	VMOVDDUP    8(DX), X4
+	VFMADD213PD constants<>+0(SB), X4, X3
+	VMOVDDUP    8(BX), X4
+	VMOVDDUP    16(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (DX), X3
+	VCMPPD      $0x11, X3, X4, X4
+	VANDPD      X4, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	MOVQ        regionArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	RET
+
+other3:
+	CMPQ        xLen+24(FP), $+3
+	JNE         other4
+	CMPQ        regionsArg+40(FP), $+2
+	JNE         other4
+	VMOVDDUP    constants<>+0(SB), X1
+	VCMPPD      $0x00, constants<>+0(SB), X1, X2
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        planesArg+32(FP), DX
+	VMOVDDUP    8(DX), X4
+	VFMADD213PD constants<>+0(SB), X4, X3
+	VMOVDDUP    8(BX), X4
+	VMOVDDUP    16(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    16(BX), X3
+	VMOVDDUP    24(DX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (DX), X4
+	VCMPPD      $0x11, X4, X3, X3
+	VANDPD      X3, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	MOVQ        regionArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	RET
+
+other4:
+	CMPQ        xLen+24(FP), $+4
+	JNE         other5
+	CMPQ        regionsArg+40(FP), $+2
+	JNE         other5
+	VMOVDDUP    constants<>+0(SB), X1
+	VCMPPD      $0x00, constants<>+0(SB), X1, X2
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        planesArg+32(FP), DX
+	VMOVDDUP    8(DX), X4
+	VFMADD213PD constants<>+0(SB), X4, X3
+	VMOVDDUP    8(BX), X4
+	VMOVDDUP    16(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    16(BX), X3
+	VMOVDDUP    24(DX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    24(BX), X4
+	VMOVDDUP    32(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (DX), X3
+	VCMPPD      $0x11, X3, X4, X4
+	VANDPD      X4, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	MOVQ        regionArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	RET
+
+other5:
+	CMPQ        xLen+24(FP), $+5
+	JNE         other6
+	CMPQ        regionsArg+40(FP), $+2
+	JNE         other6
+	VMOVDDUP    constants<>+0(SB), X1
+	VCMPPD      $0x00, constants<>+0(SB), X1, X2
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        planesArg+32(FP), DX
+	VMOVDDUP    8(DX), X4
+	VFMADD213PD constants<>+0(SB), X4, X3
+	VMOVDDUP    8(BX), X4
+	VMOVDDUP    16(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    16(BX), X3
+	VMOVDDUP    24(DX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    24(BX), X4
+	VMOVDDUP    32(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    32(BX), X3
+	VMOVDDUP    40(DX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (DX), X4
+	VCMPPD      $0x11, X4, X3, X3
+	VANDPD      X3, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	MOVQ        regionArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	RET
+
+other6:
+	CMPQ        xLen+24(FP), $+6
+	JNE         other7
+	CMPQ        regionsArg+40(FP), $+2
+	JNE         other7
+	VMOVDDUP    constants<>+0(SB), X1
+	VCMPPD      $0x00, constants<>+0(SB), X1, X2
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        planesArg+32(FP), DX
+	VMOVDDUP    8(DX), X4
+	VFMADD213PD constants<>+0(SB), X4, X3
+	VMOVDDUP    8(BX), X4
+	VMOVDDUP    16(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    16(BX), X3
+	VMOVDDUP    24(DX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    24(BX), X4
+	VMOVDDUP    32(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    32(BX), X3
+	VMOVDDUP    40(DX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    40(BX), X4
+	VMOVDDUP    48(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (DX), X3
+	VCMPPD      $0x11, X3, X4, X4
+	VANDPD      X4, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	MOVQ        regionArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	RET
+
+other7:
+	MOVQ     xLen+24(FP), BX
+	LEAQ     1(BX), AX
+	MOVQ     AX, (SP)
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     regionsArg+40(FP), AX
+	MOVQ     AX, 8(SP)
+	MOVQ     planesArg+32(FP), DX
+	MOVQ     xArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     $+1, R9
+	CMPQ     R9, 8(SP)
+	JGE      end10
+
+loop9:
+	MOVQ       R9, R10
+	SUBQ       $+1, R10
+	IMULQ      R9, R10
+	SARQ       $0x01, R10
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R9, X1, X1
+	VMOVDDUP   X1, X3
+	MOVQ       $+0, R11
+	CMPQ       R11, R9
+	JGE        end12
+
+loop11:
+	LEAQ       (R10)(R11*1), R12
+	IMULQ      (SP), R12
+	IMUL3Q     $0x00000008, R12, R12
+	LEAQ       (R12)(DX*1), R12
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R11, X1, X1
+	VMOVDDUP   X1, X4
+	VCMPPD     $0x00, X4, X2, X4
+	LEAQ       8(R12), R13
+	VMOVDDUP   constants<>+0(SB), X5
+	MOVQ       $+0, R14
+	CMPQ       R14, BX
+	JGE        end14
+
+loop13:
+	IMUL3Q      $0x00000008, R14, R15
+	VMOVDDUP    (R8)(R15*1), X6
+	IMUL3Q      $0x00000008, R14, R15
+	VMOVDDUP    (R13)(R15*1), X7
+	VFMADD231PD X6, X7, X5
+	ADDQ        $+1, R14
+	CMPQ        R14, BX
+	JLT         loop13
+
+end14:
+	VMOVDDUP  (R12), X6
+	VCMPPD    $0x11, X6, X5, X5
+	VANDPD    X5, X4, X4
+	VBLENDVPD X4, X3, X2, X2
+	ADDQ      $+1, R11
+	CMPQ      R11, R9
+	JLT       loop11
+
+end12:
+	ADDQ $+1, R9
+	CMPQ R9, 8(SP)
+	JLT  loop9
+
+end10:
+	MOVQ   regionArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	RET
+
+other8:
+wide1:
+	CMPQ xLen+24(FP), $+1
+	JNE  other16
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other16
+
 	// 2 × 4 lanes at a time
-lanes6:
+lanes17:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done18
 	VBROADCASTSD constants<>+0(SB), Y1
 	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
 	MOVQ         xArg+16(FP), BX
@@ -2690,55 +2937,23 @@ lanes6:
 	VMOVUPD      Y3, (BX)
 	VMOVUPD      Y2, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes6
+	JMP          lanes17
 
-done7:
+done18:
 	VZEROUPPER
-	JMP general1
+	JMP general15
 
-other2:
+other16:
 	CMPQ xLen+24(FP), $+2
-	JNE  other8
+	JNE  other19
 	CMPQ regionsArg+40(FP), $+2
-	JNE  other8
-	CMPQ DI, $+32
-	JGE  wide9
+	JNE  other19
 
-	// 1 × 1 lanes at a time
-lanes10:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done11
-	VMOVDDUP    constants<>+0(SB), X1
-	VCMPPD      $0x00, constants<>+0(SB), X1, X2
-	MOVQ        xArg+16(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X3
-	MOVQ        planesArg+32(FP), DX
-	VMOVDDUP    8(DX), X4
-	VFMADD213PD constants<>+0(SB), X4, X3
-	VMOVDDUP    (BX)(DI*1), X4
-	VMOVDDUP    16(DX), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (DX), X3
-	VCMPPD      $0x11, X3, X4, X4
-	VANDPD      X4, X2, X2
-	VANDPD      constants<>+32(SB), X2, X2
-	MOVQ        regionArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X2, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes10
-
-done11:
-	RET
-
-wide9:
 	// 2 × 4 lanes at a time
-lanes12:
+lanes20:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done13
+	JGT          done21
 	VBROADCASTSD constants<>+0(SB), Y1
 	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
 	MOVQ         xArg+16(FP), BX
@@ -2766,58 +2981,23 @@ lanes12:
 	VMOVUPD      Y5, (BX)
 	VMOVUPD      Y2, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes12
+	JMP          lanes20
 
-done13:
+done21:
 	VZEROUPPER
-	JMP general1
+	JMP general15
 
-other8:
+other19:
 	CMPQ xLen+24(FP), $+3
-	JNE  other14
+	JNE  other22
 	CMPQ regionsArg+40(FP), $+2
-	JNE  other14
-	CMPQ DI, $+32
-	JGE  wide15
+	JNE  other22
 
-	// 1 × 1 lanes at a time
-lanes16:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done17
-	VMOVDDUP    constants<>+0(SB), X1
-	VCMPPD      $0x00, constants<>+0(SB), X1, X2
-	MOVQ        xArg+16(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X3
-	MOVQ        planesArg+32(FP), DX
-	VMOVDDUP    8(DX), X4
-	VFMADD213PD constants<>+0(SB), X4, X3
-	VMOVDDUP    (BX)(DI*1), X4
-	VMOVDDUP    16(DX), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (BX)(DI*2), X3
-	VMOVDDUP    24(DX), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (DX), X4
-	VCMPPD      $0x11, X4, X3, X3
-	VANDPD      X3, X2, X2
-	VANDPD      constants<>+32(SB), X2, X2
-	MOVQ        regionArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X2, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes16
-
-done17:
-	RET
-
-wide15:
 	// 2 × 4 lanes at a time
-lanes18:
+lanes23:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done19
+	JGT          done24
 	VBROADCASTSD constants<>+0(SB), Y1
 	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
 	MOVQ         xArg+16(FP), BX
@@ -2850,62 +3030,23 @@ lanes18:
 	VMOVUPD      Y3, (BX)
 	VMOVUPD      Y2, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes18
+	JMP          lanes23
 
-done19:
+done24:
 	VZEROUPPER
-	JMP general1
+	JMP general15
 
-other14:
+other22:
 	CMPQ xLen+24(FP), $+4
-	JNE  other20
+	JNE  other25
 	CMPQ regionsArg+40(FP), $+2
-	JNE  other20
-	CMPQ DI, $+32
-	JGE  wide21
+	JNE  other25
 
-	// 1 × 1 lanes at a time
-lanes22:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done23
-	VMOVDDUP    constants<>+0(SB), X1
-	VCMPPD      $0x00, constants<>+0(SB), X1, X2
-	MOVQ        xArg+16(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X3
-	MOVQ        planesArg+32(FP), DX
-	VMOVDDUP    8(DX), X4
-	VFMADD213PD constants<>+0(SB), X4, X3
-	VMOVDDUP    (BX)(DI*1), X4
-	VMOVDDUP    16(DX), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (BX)(DI*2), X3
-	VMOVDDUP    24(DX), X5
-	VFMADD132PD X5, X4, X3
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VMOVDDUP    32(DX), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (DX), X3
-	VCMPPD      $0x11, X3, X4, X4
-	VANDPD      X4, X2, X2
-	VANDPD      constants<>+32(SB), X2, X2
-	MOVQ        regionArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X2, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes22
-
-done23:
-	RET
-
-wide21:
 	// 2 × 4 lanes at a time
-lanes24:
+lanes26:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done25
+	JGT          done27
 	VBROADCASTSD constants<>+0(SB), Y1
 	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
 	MOVQ         xArg+16(FP), BX
@@ -2944,65 +3085,23 @@ lanes24:
 	VMOVUPD      Y5, (BX)
 	VMOVUPD      Y2, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes24
+	JMP          lanes26
 
-done25:
+done27:
 	VZEROUPPER
-	JMP general1
+	JMP general15
 
-other20:
+other25:
 	CMPQ xLen+24(FP), $+5
-	JNE  other26
+	JNE  other28
 	CMPQ regionsArg+40(FP), $+2
-	JNE  other26
-	CMPQ DI, $+32
-	JGE  wide27
+	JNE  other28
 
-	// 1 × 1 lanes at a time
-lanes28:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done29
-	VMOVDDUP    constants<>+0(SB), X1
-	VCMPPD      $0x00, constants<>+0(SB), X1, X2
-	MOVQ        xArg+16(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X3
-	MOVQ        planesArg+32(FP), DX
-	VMOVDDUP    8(DX), X4
-	VFMADD213PD constants<>+0(SB), X4, X3
-	VMOVDDUP    (BX)(DI*1), X4
-	VMOVDDUP    16(DX), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (BX)(DI*2), X3
-	VMOVDDUP    24(DX), X5
-	VFMADD132PD X5, X4, X3
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VMOVDDUP    32(DX), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (BX)(DI*4), X3
-	VMOVDDUP    40(DX), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (DX), X4
-	VCMPPD      $0x11, X4, X3, X3
-	VANDPD      X3, X2, X2
-	VANDPD      constants<>+32(SB), X2, X2
-	MOVQ        regionArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X2, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes28
-
-done29:
-	RET
-
-wide27:
 	// 2 × 4 lanes at a time
-lanes30:
+lanes29:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done31
+	JGT          done30
 	VBROADCASTSD constants<>+0(SB), Y1
 	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
 	MOVQ         xArg+16(FP), BX
@@ -3046,69 +3145,23 @@ lanes30:
 	VMOVUPD      Y3, (BX)
 	VMOVUPD      Y2, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes30
+	JMP          lanes29
 
-done31:
+done30:
 	VZEROUPPER
-	JMP general1
+	JMP general15
 
-other26:
+other28:
 	CMPQ xLen+24(FP), $+6
-	JNE  other32
+	JNE  other31
 	CMPQ regionsArg+40(FP), $+2
-	JNE  other32
-	CMPQ DI, $+32
-	JGE  wide33
+	JNE  other31
 
-	// 1 × 1 lanes at a time
-lanes34:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done35
-	VMOVDDUP    constants<>+0(SB), X1
-	VCMPPD      $0x00, constants<>+0(SB), X1, X2
-	MOVQ        xArg+16(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X3
-	MOVQ        planesArg+32(FP), DX
-	VMOVDDUP    8(DX), X4
-	VFMADD213PD constants<>+0(SB), X4, X3
-	VMOVDDUP    (BX)(DI*1), X4
-	VMOVDDUP    16(DX), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (BX)(DI*2), X3
-	VMOVDDUP    24(DX), X5
-	VFMADD132PD X5, X4, X3
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VMOVDDUP    32(DX), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (BX)(DI*4), X3
-	VMOVDDUP    40(DX), X5
-	VFMADD132PD X5, X4, X3
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VMOVDDUP    48(DX), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (DX), X3
-	VCMPPD      $0x11, X3, X4, X4
-	VANDPD      X4, X2, X2
-	VANDPD      constants<>+32(SB), X2, X2
-	MOVQ        regionArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X2, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes34
-
-done35:
-	RET
-
-wide33:
 	// 2 × 4 lanes at a time
-lanes36:
+lanes32:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done37
+	JGT          done33
 	VBROADCASTSD constants<>+0(SB), Y1
 	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
 	MOVQ         xArg+16(FP), BX
@@ -3158,23 +3211,23 @@ lanes36:
 	VMOVUPD      Y5, (BX)
 	VMOVUPD      Y2, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes36
+	JMP          lanes32
 
-done37:
+done33:
 	VZEROUPPER
-	JMP general1
+	JMP general15
 
-other32:
-general1:
+other31:
+general15:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow38
+	JGT  narrow34
 
 	// 4 × 4 lanes at a time
-lanes39:
+lanes35:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done40
+	JGT          done36
 	MOVQ         xLen+24(FP), BX
 	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Y0
@@ -3193,9 +3246,9 @@ lanes39:
 	MOVQ         $+1, 136(SP)
 	MOVQ         136(SP), AX
 	CMPQ         AX, 128(SP)
-	JGE          end42
+	JGE          end38
 
-loop41:
+loop37:
 	MOVQ         136(SP), R10
 	SUBQ         $+1, R10
 	IMULQ        136(SP), R10
@@ -3206,9 +3259,9 @@ loop41:
 	VBROADCASTSD X1, Y2
 	MOVQ         $+0, R11
 	CMPQ         R11, 136(SP)
-	JGE          end44
+	JGE          end40
 
-loop43:
+loop39:
 	LEAQ         (R10)(R11*1), R12
 	IMULQ        DX, R12
 	IMUL3Q       $0x00000008, R12, R12
@@ -3231,9 +3284,9 @@ loop43:
 	VBROADCASTSD constants<>+0(SB), Y10
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end46
+	JGE          end42
 
-loop45:
+loop41:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (R9)(R15*1), Y11
@@ -3248,9 +3301,9 @@ loop45:
 	VFMADD231PD  Y14, Y15, Y10
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop45
+	JLT          loop41
 
-end46:
+end42:
 	VBROADCASTSD (R12), Y11
 	VCMPPD       $0x11, Y11, Y7, Y7
 	VCMPPD       $0x11, Y11, Y8, Y8
@@ -3274,15 +3327,15 @@ end46:
 	VMOVUPD      Y0, 96(SP)
 	ADDQ         $+1, R11
 	CMPQ         R11, 136(SP)
-	JLT          loop43
+	JLT          loop39
 
-end44:
+end40:
 	ADDQ $+1, 136(SP)
 	MOVQ 136(SP), AX
 	CMPQ AX, 128(SP)
-	JLT  loop41
+	JLT  loop37
 
-end42:
+end38:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (SP), Y0
@@ -3294,14 +3347,14 @@ end42:
 	VMOVUPD 96(SP), Y0
 	VMOVUPD Y0, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes39
+	JMP     lanes35
 
-done40:
+done36:
 	// 2 × 4 lanes at a time
-lanes47:
+lanes43:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done48
+	JGT          done44
 	MOVQ         xLen+24(FP), BX
 	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Y2
@@ -3314,9 +3367,9 @@ lanes47:
 	MOVQ         $+1, 8(SP)
 	MOVQ         8(SP), AX
 	CMPQ         AX, (SP)
-	JGE          end50
+	JGE          end46
 
-loop49:
+loop45:
 	MOVQ         8(SP), R10
 	SUBQ         $+1, R10
 	IMULQ        8(SP), R10
@@ -3327,9 +3380,9 @@ loop49:
 	VBROADCASTSD X1, Y4
 	MOVQ         $+0, R11
 	CMPQ         R11, 8(SP)
-	JGE          end52
+	JGE          end48
 
-loop51:
+loop47:
 	LEAQ         (R10)(R11*1), R12
 	IMULQ        DX, R12
 	IMUL3Q       $0x00000008, R12, R12
@@ -3344,9 +3397,9 @@ loop51:
 	VBROADCASTSD constants<>+0(SB), Y8
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end54
+	JGE          end50
 
-loop53:
+loop49:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (R9)(R15*1), Y9
@@ -3357,9 +3410,9 @@ loop53:
 	VFMADD231PD  Y10, Y11, Y8
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop53
+	JLT          loop49
 
-end54:
+end50:
 	VBROADCASTSD (R12), Y9
 	VCMPPD       $0x11, Y9, Y7, Y7
 	VCMPPD       $0x11, Y9, Y8, Y8
@@ -3369,28 +3422,28 @@ end54:
 	VBLENDVPD    Y5, Y4, Y3, Y3
 	ADDQ         $+1, R11
 	CMPQ         R11, 8(SP)
-	JLT          loop51
+	JLT          loop47
 
-end52:
+end48:
 	ADDQ $+1, 8(SP)
 	MOVQ 8(SP), AX
 	CMPQ AX, (SP)
-	JLT  loop49
+	JLT  loop45
 
-end50:
+end46:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes47
+	JMP     lanes43
 
-done48:
+done44:
 	// 1 × 4 lanes at a time
-lanes55:
+lanes51:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done56
+	JGT          done52
 	MOVQ         xLen+24(FP), BX
 	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Y2
@@ -3402,9 +3455,9 @@ lanes55:
 	MOVQ         $+1, 8(SP)
 	MOVQ         8(SP), AX
 	CMPQ         AX, (SP)
-	JGE          end58
+	JGE          end54
 
-loop57:
+loop53:
 	MOVQ         8(SP), R10
 	SUBQ         $+1, R10
 	IMULQ        8(SP), R10
@@ -3415,9 +3468,9 @@ loop57:
 	VBROADCASTSD X1, Y3
 	MOVQ         $+0, R11
 	CMPQ         R11, 8(SP)
-	JGE          end60
+	JGE          end56
 
-loop59:
+loop55:
 	LEAQ         (R10)(R11*1), R12
 	IMULQ        DX, R12
 	IMUL3Q       $0x00000008, R12, R12
@@ -3430,9 +3483,9 @@ loop59:
 	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end62
+	JGE          end58
 
-loop61:
+loop57:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (R9)(R15*1), Y6
@@ -3441,39 +3494,39 @@ loop61:
 	VFMADD231PD  Y6, Y7, Y5
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop61
+	JLT          loop57
 
-end62:
+end58:
 	VBROADCASTSD (R12), Y6
 	VCMPPD       $0x11, Y6, Y5, Y5
 	VANDPD       Y5, Y4, Y4
 	VBLENDVPD    Y4, Y3, Y2, Y2
 	ADDQ         $+1, R11
 	CMPQ         R11, 8(SP)
-	JLT          loop59
+	JLT          loop55
 
-end60:
+end56:
 	ADDQ $+1, 8(SP)
 	MOVQ 8(SP), AX
 	CMPQ AX, (SP)
-	JLT  loop57
+	JLT  loop53
 
-end58:
+end54:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes55
+	JMP     lanes51
 
-done56:
+done52:
 	VZEROUPPER
 
-narrow38:
+narrow34:
 	// 1 × 1 lanes at a time
-lanes63:
+lanes59:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done64
+	JGT      done60
 	MOVQ     xLen+24(FP), BX
 	LEAQ     1(BX), DX
 	VMOVDDUP constants<>+0(SB), X2
@@ -3485,9 +3538,9 @@ lanes63:
 	MOVQ     $+1, 8(SP)
 	MOVQ     8(SP), AX
 	CMPQ     AX, (SP)
-	JGE      end66
+	JGE      end62
 
-loop65:
+loop61:
 	MOVQ       8(SP), R10
 	SUBQ       $+1, R10
 	IMULQ      8(SP), R10
@@ -3498,9 +3551,9 @@ loop65:
 	VMOVDDUP   X1, X3
 	MOVQ       $+0, R11
 	CMPQ       R11, 8(SP)
-	JGE        end68
+	JGE        end64
 
-loop67:
+loop63:
 	LEAQ       (R10)(R11*1), R12
 	IMULQ      DX, R12
 	IMUL3Q     $0x00000008, R12, R12
@@ -3513,9 +3566,9 @@ loop67:
 	VMOVDDUP   constants<>+0(SB), X5
 	MOVQ       $+0, R14
 	CMPQ       R14, BX
-	JGE        end70
+	JGE        end66
 
-loop69:
+loop65:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVDDUP    (R9)(R15*1), X6
@@ -3524,31 +3577,31 @@ loop69:
 	VFMADD231PD X6, X7, X5
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop69
+	JLT         loop65
 
-end70:
+end66:
 	VMOVDDUP  (R12), X6
 	VCMPPD    $0x11, X6, X5, X5
 	VANDPD    X5, X4, X4
 	VBLENDVPD X4, X3, X2, X2
 	ADDQ      $+1, R11
 	CMPQ      R11, 8(SP)
-	JLT       loop67
+	JLT       loop63
 
-end68:
+end64:
 	ADDQ $+1, 8(SP)
 	MOVQ 8(SP), AX
 	CMPQ AX, (SP)
-	JLT  loop65
+	JLT  loop61
 
-end66:
+end62:
 	MOVQ   regionArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes63
+	JMP    lanes59
 
-done64:
+done60:
 	RET
 
 // func BisectAVX512(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
@@ -4886,55 +4939,447 @@ done54:
 
 // func BisectAVX2(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
 TEXT ·BisectAVX2(SB), $48-40
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-	CMPQ dArg+32(FP), $+1
-	JNE  other2
-	CMPQ regionsArg+24(FP), $+2
-	JNE  other2
-	CMPQ DI, $+32
-	JGE  wide3
-
-	// 1 × 1 lanes at a time
-lanes4:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done5
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	CMPQ        dArg+32(FP), $+1
+	JNE         other2
+	CMPQ        regionsArg+24(FP), $+2
+	JNE         other2
 	MOVQ        normalsArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
-	VMOVDDUP    (BX)(DI*4), X3
+	VMOVDDUP    32(BX), X3
 	VCMPPD      $0x1e, constants<>+0(SB), X3, X3
-	VMOVDDUP    (BX)(DI*2), X4
-	IMUL3Q      $0x00000006, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
+	VMOVDDUP    16(BX), X4
+	VMOVDDUP    48(BX), X5
 	VANDPD      X3, X2, X6
 	VSUBPD      X5, X4, X7
 	VMOVDDUP    constants<>+32(SB), X1
 	VBLENDVPD   X6, X7, X1, X6
 	MOVQ        planesArg+8(FP), BX
 	ADDQ        SI, BX
-	VMOVSD      X6, (BX)(DI*1)
+	VMOVSD      X6, 8(BX)
 	VBLENDVPD   X2, X4, X5, X2
 	VBLENDVPD   X3, X5, X4, X3
 	VADDPD      X3, X2, X2
 	VFMADD213PD constants<>+0(SB), X2, X6
 	VMULPD      constants<>+64(SB), X6, X6
 	VMOVSD      X6, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes4
-
-done5:
 	RET
 
-wide3:
+other2:
+	CMPQ        dArg+32(FP), $+2
+	JNE         other3
+	CMPQ        regionsArg+24(FP), $+2
+	JNE         other3
+	MOVQ        normalsArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
+	VMOVDDUP    56(BX), X3
+	VCMPPD      $0x1e, constants<>+0(SB), X3, X3
+	VMOVDDUP    16(BX), X4
+	VMOVDDUP    72(BX), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X7
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X7, X1, X6
+	MOVQ        planesArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVSD      X6, 8(DX)
+	VBLENDVPD   X2, X4, X5, X7
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X7, X7
+	VFMADD213PD constants<>+0(SB), X7, X6
+	VMOVDDUP    24(BX), X4
+	VMOVDDUP    80(BX), X5
+	VANDPD      X3, X2, X7
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X7, X8, X1, X7
+	VMOVSD      X7, 16(DX)
+	VBLENDVPD   X2, X4, X5, X2
+	VBLENDVPD   X3, X5, X4, X3
+	VADDPD      X3, X2, X2
+	VFMADD132PD X2, X6, X7
+	VMULPD      constants<>+64(SB), X7, X7
+	VMOVSD      X7, (DX)
+	RET
+
+other3:
+	CMPQ        dArg+32(FP), $+3
+	JNE         other4
+	CMPQ        regionsArg+24(FP), $+2
+	JNE         other4
+	MOVQ        normalsArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
+	VMOVDDUP    88(BX), X3
+	VCMPPD      $0x1e, constants<>+0(SB), X3, X3
+	VMOVDDUP    16(BX), X4
+	VMOVDDUP    104(BX), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X7
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X7, X1, X6
+	MOVQ        planesArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVSD      X6, 8(DX)
+	VBLENDVPD   X2, X4, X5, X7
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X7, X7
+	VFMADD213PD constants<>+0(SB), X7, X6
+	VMOVDDUP    24(BX), X4
+	VMOVDDUP    112(BX), X5
+	VANDPD      X3, X2, X7
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X7, X8, X1, X7
+	VMOVSD      X7, 16(DX)
+	VBLENDVPD   X2, X4, X5, X8
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X8, X8
+	VFMADD132PD X8, X6, X7
+	VMOVDDUP    32(BX), X4
+	VMOVDDUP    120(BX), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X8, X1, X6
+	VMOVSD      X6, 24(DX)
+	VBLENDVPD   X2, X4, X5, X2
+	VBLENDVPD   X3, X5, X4, X3
+	VADDPD      X3, X2, X2
+	VFMADD132PD X2, X7, X6
+	VMULPD      constants<>+64(SB), X6, X6
+	VMOVSD      X6, (DX)
+	RET
+
+other4:
+	CMPQ        dArg+32(FP), $+4
+	JNE         other5
+	CMPQ        regionsArg+24(FP), $+2
+	JNE         other5
+	MOVQ        normalsArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
+	VMOVDDUP    128(BX), X3
+	VCMPPD      $0x1e, constants<>+0(SB), X3, X3
+	VMOVDDUP    16(BX), X4
+	VMOVDDUP    144(BX), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X7
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X7, X1, X6
+	MOVQ        planesArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVSD      X6, 8(DX)
+	VBLENDVPD   X2, X4, X5, X7
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X7, X7
+	VFMADD213PD constants<>+0(SB), X7, X6
+	VMOVDDUP    24(BX), X4
+	VMOVDDUP    152(BX), X5
+	VANDPD      X3, X2, X7
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X7, X8, X1, X7
+	VMOVSD      X7, 16(DX)
+	VBLENDVPD   X2, X4, X5, X8
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X8, X8
+	VFMADD132PD X8, X6, X7
+	VMOVDDUP    32(BX), X4
+	VMOVDDUP    160(BX), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X8, X1, X6
+	VMOVSD      X6, 24(DX)
+	VBLENDVPD   X2, X4, X5, X8
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X8, X8
+	VFMADD132PD X8, X7, X6
+	VMOVDDUP    40(BX), X4
+	VMOVDDUP    168(BX), X5
+	VANDPD      X3, X2, X7
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X7, X8, X1, X7
+	VMOVSD      X7, 32(DX)
+	VBLENDVPD   X2, X4, X5, X2
+	VBLENDVPD   X3, X5, X4, X3
+	VADDPD      X3, X2, X2
+	VFMADD132PD X2, X6, X7
+	VMULPD      constants<>+64(SB), X7, X7
+	VMOVSD      X7, (DX)
+	RET
+
+other5:
+	CMPQ        dArg+32(FP), $+5
+	JNE         other6
+	CMPQ        regionsArg+24(FP), $+2
+	JNE         other6
+	MOVQ        normalsArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
+	VMOVDDUP    176(BX), X3
+	VCMPPD      $0x1e, constants<>+0(SB), X3, X3
+	VMOVDDUP    16(BX), X4
+	VMOVDDUP    192(BX), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X7
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X7, X1, X6
+	MOVQ        planesArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVSD      X6, 8(DX)
+	VBLENDVPD   X2, X4, X5, X7
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X7, X7
+	VFMADD213PD constants<>+0(SB), X7, X6
+	VMOVDDUP    24(BX), X4
+	VMOVDDUP    200(BX), X5
+	VANDPD      X3, X2, X7
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X7, X8, X1, X7
+	VMOVSD      X7, 16(DX)
+	VBLENDVPD   X2, X4, X5, X8
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X8, X8
+	VFMADD132PD X8, X6, X7
+	VMOVDDUP    32(BX), X4
+	VMOVDDUP    208(BX), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X8, X1, X6
+	VMOVSD      X6, 24(DX)
+	VBLENDVPD   X2, X4, X5, X8
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X8, X8
+	VFMADD132PD X8, X7, X6
+	VMOVDDUP    40(BX), X4
+	VMOVDDUP    216(BX), X5
+	VANDPD      X3, X2, X7
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X7, X8, X1, X7
+	VMOVSD      X7, 32(DX)
+	VBLENDVPD   X2, X4, X5, X8
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X8, X8
+	VFMADD132PD X8, X6, X7
+	VMOVDDUP    48(BX), X4
+	VMOVDDUP    224(BX), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X8, X1, X6
+	VMOVSD      X6, 40(DX)
+	VBLENDVPD   X2, X4, X5, X2
+	VBLENDVPD   X3, X5, X4, X3
+	VADDPD      X3, X2, X2
+	VFMADD132PD X2, X7, X6
+	VMULPD      constants<>+64(SB), X6, X6
+	VMOVSD      X6, (DX)
+	RET
+
+other6:
+	CMPQ        dArg+32(FP), $+6
+	JNE         other7
+	CMPQ        regionsArg+24(FP), $+2
+	JNE         other7
+	MOVQ        normalsArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
+	VMOVDDUP    232(BX), X3
+	VCMPPD      $0x1e, constants<>+0(SB), X3, X3
+	VMOVDDUP    16(BX), X4
+	VMOVDDUP    248(BX), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X7
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X7, X1, X6
+	MOVQ        planesArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVSD      X6, 8(DX)
+	VBLENDVPD   X2, X4, X5, X7
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X7, X7
+	VFMADD213PD constants<>+0(SB), X7, X6
+	VMOVDDUP    24(BX), X4
+	VMOVDDUP    256(BX), X5
+	VANDPD      X3, X2, X7
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X7, X8, X1, X7
+	VMOVSD      X7, 16(DX)
+	VBLENDVPD   X2, X4, X5, X8
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X8, X8
+	VFMADD132PD X8, X6, X7
+	VMOVDDUP    32(BX), X4
+	VMOVDDUP    264(BX), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X8, X1, X6
+	VMOVSD      X6, 24(DX)
+	VBLENDVPD   X2, X4, X5, X8
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X8, X8
+	VFMADD132PD X8, X7, X6
+	VMOVDDUP    40(BX), X4
+	VMOVDDUP    272(BX), X5
+	VANDPD      X3, X2, X7
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X7, X8, X1, X7
+	VMOVSD      X7, 32(DX)
+	VBLENDVPD   X2, X4, X5, X8
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X8, X8
+	VFMADD132PD X8, X6, X7
+	VMOVDDUP    48(BX), X4
+	VMOVDDUP    280(BX), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X8, X1, X6
+	VMOVSD      X6, 40(DX)
+	VBLENDVPD   X2, X4, X5, X8
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X8, X8
+	VFMADD132PD X8, X7, X6
+	VMOVDDUP    56(BX), X4
+	VMOVDDUP    288(BX), X5
+	VANDPD      X3, X2, X7
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X7, X8, X1, X7
+	VMOVSD      X7, 48(DX)
+	VBLENDVPD   X2, X4, X5, X2
+	VBLENDVPD   X3, X5, X4, X3
+	VADDPD      X3, X2, X2
+	VFMADD132PD X2, X6, X7
+	VMULPD      constants<>+64(SB), X7, X7
+	VMOVSD      X7, (DX)
+	RET
+
+other7:
+	MOVQ   dArg+32(FP), AX
+	MOVQ   AX, (SP)
+	MOVQ   (SP), AX
+	ADDQ   $+1, AX
+	MOVQ   AX, 8(SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	SUBQ   $+1, DX
+	IMULQ  (SP), DX
+	SARQ   $0x01, DX
+	LEAQ   (BX)(DX*1), AX
+	MOVQ   AX, 16(SP)
+	MOVQ   regionsArg+24(FP), AX
+	MOVQ   AX, 24(SP)
+	MOVQ   normalsArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 32(SP)
+	MOVQ   planesArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 40(SP)
+	MOVQ   $+1, BX
+	CMPQ   BX, 24(SP)
+	JGE    end10
+
+loop9:
+	MOVQ   BX, DX
+	SUBQ   $+1, DX
+	IMULQ  BX, DX
+	SARQ   $0x01, DX
+	MOVQ   BX, R8
+	IMULQ  16(SP), R8
+	IMUL3Q $0x00000008, R8, R8
+	ADDQ   32(SP), R8
+	LEAQ   16(R8), R9
+	MOVQ   $+0, R10
+	CMPQ   R10, BX
+	JGE    end12
+
+loop11:
+	LEAQ     (DX)(R10*1), R11
+	IMULQ    8(SP), R11
+	IMUL3Q   $0x00000008, R11, R11
+	ADDQ     40(SP), R11
+	MOVQ     R10, R12
+	IMULQ    16(SP), R12
+	IMUL3Q   $0x00000008, R12, R12
+	ADDQ     32(SP), R12
+	VMOVDDUP (R12), X2
+	VCMPPD   $0x1e, constants<>+0(SB), X2, X2
+	VMOVDDUP (R8), X3
+	VCMPPD   $0x1e, constants<>+0(SB), X3, X3
+	VMOVDDUP constants<>+0(SB), X4
+	LEAQ     16(R12), R12
+	LEAQ     8(R11), R13
+	IMUL3Q   $0x00000008, (SP), R14
+	MOVQ     $+0, R15
+	CMPQ     R15, R14
+	JGE      end14
+
+loop13:
+	VMOVDDUP    (R12)(R15*1), X5
+	VMOVDDUP    (R9)(R15*1), X6
+	VANDPD      X3, X2, X7
+	VSUBPD      X6, X5, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X7, X8, X1, X7
+	VMOVSD      X7, (R13)(R15*1)
+	VBLENDVPD   X2, X5, X6, X8
+	VBLENDVPD   X3, X6, X5, X6
+	VADDPD      X6, X8, X8
+	VFMADD231PD X7, X8, X4
+	ADDQ        $+8, R15
+	CMPQ        R15, R14
+	JLT         loop13
+
+end14:
+	VMULPD constants<>+64(SB), X4, X4
+	VMOVSD X4, (R11)
+	ADDQ   $+1, R10
+	CMPQ   R10, BX
+	JLT    loop11
+
+end12:
+	ADDQ $+1, BX
+	CMPQ BX, 24(SP)
+	JLT  loop9
+
+end10:
+	RET
+
+other8:
+wide1:
+	CMPQ dArg+32(FP), $+1
+	JNE  other16
+	CMPQ regionsArg+24(FP), $+2
+	JNE  other16
+
 	// 2 × 4 lanes at a time
-lanes6:
+lanes17:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done18
 	MOVQ         normalsArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -4975,73 +5420,23 @@ lanes6:
 	VMOVUPD      Y10, (BX)
 	VMOVUPD      Y11, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes6
+	JMP          lanes17
 
-done7:
+done18:
 	VZEROUPPER
-	JMP general1
+	JMP general15
 
-other2:
+other16:
 	CMPQ dArg+32(FP), $+2
-	JNE  other8
+	JNE  other19
 	CMPQ regionsArg+24(FP), $+2
-	JNE  other8
-	CMPQ DI, $+32
-	JGE  wide9
+	JNE  other19
 
-	// 1 × 1 lanes at a time
-lanes10:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done11
-	MOVQ        normalsArg+16(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X2
-	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
-	IMUL3Q      $0x00000007, DI, CX
-	VMOVDDUP    (BX)(CX*1), X3
-	VCMPPD      $0x1e, constants<>+0(SB), X3, X3
-	VMOVDDUP    (BX)(DI*2), X4
-	IMUL3Q      $0x00000009, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VANDPD      X3, X2, X6
-	VSUBPD      X5, X4, X7
-	VMOVDDUP    constants<>+32(SB), X1
-	VBLENDVPD   X6, X7, X1, X6
-	MOVQ        planesArg+8(FP), DX
-	ADDQ        SI, DX
-	VMOVSD      X6, (DX)(DI*1)
-	VBLENDVPD   X2, X4, X5, X7
-	VBLENDVPD   X3, X5, X4, X5
-	VADDPD      X5, X7, X7
-	VFMADD213PD constants<>+0(SB), X7, X6
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	IMUL3Q      $0x0000000a, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VANDPD      X3, X2, X7
-	VSUBPD      X5, X4, X8
-	VMOVDDUP    constants<>+32(SB), X1
-	VBLENDVPD   X7, X8, X1, X7
-	VMOVSD      X7, (DX)(DI*2)
-	VBLENDVPD   X2, X4, X5, X2
-	VBLENDVPD   X3, X5, X4, X3
-	VADDPD      X3, X2, X2
-	VFMADD132PD X2, X6, X7
-	VMULPD      constants<>+64(SB), X7, X7
-	VMOVSD      X7, (DX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes10
-
-done11:
-	RET
-
-wide9:
 	// 2 × 4 lanes at a time
-lanes12:
+lanes20:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done13
+	JGT          done21
 	MOVQ         normalsArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -5107,86 +5502,23 @@ lanes12:
 	VMOVUPD      Y12, (DX)
 	VMOVUPD      Y13, 32(DX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes12
+	JMP          lanes20
 
-done13:
+done21:
 	VZEROUPPER
-	JMP general1
+	JMP general15
 
-other8:
+other19:
 	CMPQ dArg+32(FP), $+3
-	JNE  other14
+	JNE  other22
 	CMPQ regionsArg+24(FP), $+2
-	JNE  other14
-	CMPQ DI, $+32
-	JGE  wide15
+	JNE  other22
 
-	// 1 × 1 lanes at a time
-lanes16:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done17
-	MOVQ        normalsArg+16(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X2
-	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
-	IMUL3Q      $0x0000000b, DI, CX
-	VMOVDDUP    (BX)(CX*1), X3
-	VCMPPD      $0x1e, constants<>+0(SB), X3, X3
-	VMOVDDUP    (BX)(DI*2), X4
-	IMUL3Q      $0x0000000d, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VANDPD      X3, X2, X6
-	VSUBPD      X5, X4, X7
-	VMOVDDUP    constants<>+32(SB), X1
-	VBLENDVPD   X6, X7, X1, X6
-	MOVQ        planesArg+8(FP), DX
-	ADDQ        SI, DX
-	VMOVSD      X6, (DX)(DI*1)
-	VBLENDVPD   X2, X4, X5, X7
-	VBLENDVPD   X3, X5, X4, X5
-	VADDPD      X5, X7, X7
-	VFMADD213PD constants<>+0(SB), X7, X6
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	IMUL3Q      $0x0000000e, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VANDPD      X3, X2, X7
-	VSUBPD      X5, X4, X8
-	VMOVDDUP    constants<>+32(SB), X1
-	VBLENDVPD   X7, X8, X1, X7
-	VMOVSD      X7, (DX)(DI*2)
-	VBLENDVPD   X2, X4, X5, X8
-	VBLENDVPD   X3, X5, X4, X5
-	VADDPD      X5, X8, X8
-	VFMADD132PD X8, X6, X7
-	VMOVDDUP    (BX)(DI*4), X4
-	IMUL3Q      $0x0000000f, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VANDPD      X3, X2, X6
-	VSUBPD      X5, X4, X8
-	VMOVDDUP    constants<>+32(SB), X1
-	VBLENDVPD   X6, X8, X1, X6
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVSD      X6, (DX)(CX*1)
-	VBLENDVPD   X2, X4, X5, X2
-	VBLENDVPD   X3, X5, X4, X3
-	VADDPD      X3, X2, X2
-	VFMADD132PD X2, X7, X6
-	VMULPD      constants<>+64(SB), X6, X6
-	VMOVSD      X6, (DX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes16
-
-done17:
-	RET
-
-wide15:
 	// 2 × 4 lanes at a time
-lanes18:
+lanes23:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done19
+	JGT          done24
 	MOVQ         normalsArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -5276,99 +5608,23 @@ lanes18:
 	VMOVUPD      Y10, (DX)
 	VMOVUPD      Y11, 32(DX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes18
+	JMP          lanes23
 
-done19:
+done24:
 	VZEROUPPER
-	JMP general1
+	JMP general15
 
-other14:
+other22:
 	CMPQ dArg+32(FP), $+4
-	JNE  other20
+	JNE  other25
 	CMPQ regionsArg+24(FP), $+2
-	JNE  other20
-	CMPQ DI, $+32
-	JGE  wide21
+	JNE  other25
 
-	// 1 × 1 lanes at a time
-lanes22:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done23
-	MOVQ        normalsArg+16(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X2
-	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
-	IMUL3Q      $0x00000010, DI, CX
-	VMOVDDUP    (BX)(CX*1), X3
-	VCMPPD      $0x1e, constants<>+0(SB), X3, X3
-	VMOVDDUP    (BX)(DI*2), X4
-	IMUL3Q      $0x00000012, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VANDPD      X3, X2, X6
-	VSUBPD      X5, X4, X7
-	VMOVDDUP    constants<>+32(SB), X1
-	VBLENDVPD   X6, X7, X1, X6
-	MOVQ        planesArg+8(FP), DX
-	ADDQ        SI, DX
-	VMOVSD      X6, (DX)(DI*1)
-	VBLENDVPD   X2, X4, X5, X7
-	VBLENDVPD   X3, X5, X4, X5
-	VADDPD      X5, X7, X7
-	VFMADD213PD constants<>+0(SB), X7, X6
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	IMUL3Q      $0x00000013, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VANDPD      X3, X2, X7
-	VSUBPD      X5, X4, X8
-	VMOVDDUP    constants<>+32(SB), X1
-	VBLENDVPD   X7, X8, X1, X7
-	VMOVSD      X7, (DX)(DI*2)
-	VBLENDVPD   X2, X4, X5, X8
-	VBLENDVPD   X3, X5, X4, X5
-	VADDPD      X5, X8, X8
-	VFMADD132PD X8, X6, X7
-	VMOVDDUP    (BX)(DI*4), X4
-	IMUL3Q      $0x00000014, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VANDPD      X3, X2, X6
-	VSUBPD      X5, X4, X8
-	VMOVDDUP    constants<>+32(SB), X1
-	VBLENDVPD   X6, X8, X1, X6
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVSD      X6, (DX)(CX*1)
-	VBLENDVPD   X2, X4, X5, X8
-	VBLENDVPD   X3, X5, X4, X5
-	VADDPD      X5, X8, X8
-	VFMADD132PD X8, X7, X6
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	IMUL3Q      $0x00000015, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VANDPD      X3, X2, X7
-	VSUBPD      X5, X4, X8
-	VMOVDDUP    constants<>+32(SB), X1
-	VBLENDVPD   X7, X8, X1, X7
-	VMOVSD      X7, (DX)(DI*4)
-	VBLENDVPD   X2, X4, X5, X2
-	VBLENDVPD   X3, X5, X4, X3
-	VADDPD      X3, X2, X2
-	VFMADD132PD X2, X6, X7
-	VMULPD      constants<>+64(SB), X7, X7
-	VMOVSD      X7, (DX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes22
-
-done23:
-	RET
-
-wide21:
 	// 2 × 4 lanes at a time
-lanes24:
+lanes26:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done25
+	JGT          done27
 	MOVQ         normalsArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -5482,113 +5738,23 @@ lanes24:
 	VMOVUPD      Y12, (DX)
 	VMOVUPD      Y13, 32(DX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes24
+	JMP          lanes26
 
-done25:
+done27:
 	VZEROUPPER
-	JMP general1
+	JMP general15
 
-other20:
+other25:
 	CMPQ dArg+32(FP), $+5
-	JNE  other26
+	JNE  other28
 	CMPQ regionsArg+24(FP), $+2
-	JNE  other26
-	CMPQ DI, $+32
-	JGE  wide27
+	JNE  other28
 
-	// 1 × 1 lanes at a time
-lanes28:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done29
-	MOVQ        normalsArg+16(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X2
-	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
-	IMUL3Q      $0x00000016, DI, CX
-	VMOVDDUP    (BX)(CX*1), X3
-	VCMPPD      $0x1e, constants<>+0(SB), X3, X3
-	VMOVDDUP    (BX)(DI*2), X4
-	IMUL3Q      $0x00000018, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VANDPD      X3, X2, X6
-	VSUBPD      X5, X4, X7
-	VMOVDDUP    constants<>+32(SB), X1
-	VBLENDVPD   X6, X7, X1, X6
-	MOVQ        planesArg+8(FP), DX
-	ADDQ        SI, DX
-	VMOVSD      X6, (DX)(DI*1)
-	VBLENDVPD   X2, X4, X5, X7
-	VBLENDVPD   X3, X5, X4, X5
-	VADDPD      X5, X7, X7
-	VFMADD213PD constants<>+0(SB), X7, X6
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	IMUL3Q      $0x00000019, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VANDPD      X3, X2, X7
-	VSUBPD      X5, X4, X8
-	VMOVDDUP    constants<>+32(SB), X1
-	VBLENDVPD   X7, X8, X1, X7
-	VMOVSD      X7, (DX)(DI*2)
-	VBLENDVPD   X2, X4, X5, X8
-	VBLENDVPD   X3, X5, X4, X5
-	VADDPD      X5, X8, X8
-	VFMADD132PD X8, X6, X7
-	VMOVDDUP    (BX)(DI*4), X4
-	IMUL3Q      $0x0000001a, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VANDPD      X3, X2, X6
-	VSUBPD      X5, X4, X8
-	VMOVDDUP    constants<>+32(SB), X1
-	VBLENDVPD   X6, X8, X1, X6
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVSD      X6, (DX)(CX*1)
-	VBLENDVPD   X2, X4, X5, X8
-	VBLENDVPD   X3, X5, X4, X5
-	VADDPD      X5, X8, X8
-	VFMADD132PD X8, X7, X6
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	IMUL3Q      $0x0000001b, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VANDPD      X3, X2, X7
-	VSUBPD      X5, X4, X8
-	VMOVDDUP    constants<>+32(SB), X1
-	VBLENDVPD   X7, X8, X1, X7
-	VMOVSD      X7, (DX)(DI*4)
-	VBLENDVPD   X2, X4, X5, X8
-	VBLENDVPD   X3, X5, X4, X5
-	VADDPD      X5, X8, X8
-	VFMADD132PD X8, X6, X7
-	IMUL3Q      $0x00000006, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	IMUL3Q      $0x0000001c, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VANDPD      X3, X2, X6
-	VSUBPD      X5, X4, X8
-	VMOVDDUP    constants<>+32(SB), X1
-	VBLENDVPD   X6, X8, X1, X6
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVSD      X6, (DX)(CX*1)
-	VBLENDVPD   X2, X4, X5, X2
-	VBLENDVPD   X3, X5, X4, X3
-	VADDPD      X3, X2, X2
-	VFMADD132PD X2, X7, X6
-	VMULPD      constants<>+64(SB), X6, X6
-	VMOVSD      X6, (DX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes28
-
-done29:
-	RET
-
-wide27:
 	// 2 × 4 lanes at a time
-lanes30:
+lanes29:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done31
+	JGT          done30
 	MOVQ         normalsArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -5727,127 +5893,23 @@ lanes30:
 	VMOVUPD      Y10, (DX)
 	VMOVUPD      Y11, 32(DX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes30
+	JMP          lanes29
 
-done31:
+done30:
 	VZEROUPPER
-	JMP general1
+	JMP general15
 
-other26:
+other28:
 	CMPQ dArg+32(FP), $+6
-	JNE  other32
+	JNE  other31
 	CMPQ regionsArg+24(FP), $+2
-	JNE  other32
-	CMPQ DI, $+32
-	JGE  wide33
+	JNE  other31
 
-	// 1 × 1 lanes at a time
-lanes34:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done35
-	MOVQ        normalsArg+16(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX), X2
-	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
-	IMUL3Q      $0x0000001d, DI, CX
-	VMOVDDUP    (BX)(CX*1), X3
-	VCMPPD      $0x1e, constants<>+0(SB), X3, X3
-	VMOVDDUP    (BX)(DI*2), X4
-	IMUL3Q      $0x0000001f, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VANDPD      X3, X2, X6
-	VSUBPD      X5, X4, X7
-	VMOVDDUP    constants<>+32(SB), X1
-	VBLENDVPD   X6, X7, X1, X6
-	MOVQ        planesArg+8(FP), DX
-	ADDQ        SI, DX
-	VMOVSD      X6, (DX)(DI*1)
-	VBLENDVPD   X2, X4, X5, X7
-	VBLENDVPD   X3, X5, X4, X5
-	VADDPD      X5, X7, X7
-	VFMADD213PD constants<>+0(SB), X7, X6
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	IMUL3Q      $0x00000020, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VANDPD      X3, X2, X7
-	VSUBPD      X5, X4, X8
-	VMOVDDUP    constants<>+32(SB), X1
-	VBLENDVPD   X7, X8, X1, X7
-	VMOVSD      X7, (DX)(DI*2)
-	VBLENDVPD   X2, X4, X5, X8
-	VBLENDVPD   X3, X5, X4, X5
-	VADDPD      X5, X8, X8
-	VFMADD132PD X8, X6, X7
-	VMOVDDUP    (BX)(DI*4), X4
-	IMUL3Q      $0x00000021, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VANDPD      X3, X2, X6
-	VSUBPD      X5, X4, X8
-	VMOVDDUP    constants<>+32(SB), X1
-	VBLENDVPD   X6, X8, X1, X6
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVSD      X6, (DX)(CX*1)
-	VBLENDVPD   X2, X4, X5, X8
-	VBLENDVPD   X3, X5, X4, X5
-	VADDPD      X5, X8, X8
-	VFMADD132PD X8, X7, X6
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	IMUL3Q      $0x00000022, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VANDPD      X3, X2, X7
-	VSUBPD      X5, X4, X8
-	VMOVDDUP    constants<>+32(SB), X1
-	VBLENDVPD   X7, X8, X1, X7
-	VMOVSD      X7, (DX)(DI*4)
-	VBLENDVPD   X2, X4, X5, X8
-	VBLENDVPD   X3, X5, X4, X5
-	VADDPD      X5, X8, X8
-	VFMADD132PD X8, X6, X7
-	IMUL3Q      $0x00000006, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	IMUL3Q      $0x00000023, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VANDPD      X3, X2, X6
-	VSUBPD      X5, X4, X8
-	VMOVDDUP    constants<>+32(SB), X1
-	VBLENDVPD   X6, X8, X1, X6
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVSD      X6, (DX)(CX*1)
-	VBLENDVPD   X2, X4, X5, X8
-	VBLENDVPD   X3, X5, X4, X5
-	VADDPD      X5, X8, X8
-	VFMADD132PD X8, X7, X6
-	IMUL3Q      $0x00000007, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	IMUL3Q      $0x00000024, DI, CX
-	VMOVDDUP    (BX)(CX*1), X5
-	VANDPD      X3, X2, X7
-	VSUBPD      X5, X4, X8
-	VMOVDDUP    constants<>+32(SB), X1
-	VBLENDVPD   X7, X8, X1, X7
-	IMUL3Q      $0x00000006, DI, CX
-	VMOVSD      X7, (DX)(CX*1)
-	VBLENDVPD   X2, X4, X5, X2
-	VBLENDVPD   X3, X5, X4, X3
-	VADDPD      X3, X2, X2
-	VFMADD132PD X2, X6, X7
-	VMULPD      constants<>+64(SB), X7, X7
-	VMOVSD      X7, (DX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes34
-
-done35:
-	RET
-
-wide33:
 	// 2 × 4 lanes at a time
-lanes36:
+lanes32:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done37
+	JGT          done33
 	MOVQ         normalsArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -6011,23 +6073,23 @@ lanes36:
 	VMOVUPD      Y12, (DX)
 	VMOVUPD      Y13, 32(DX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes36
+	JMP          lanes32
 
-done37:
+done33:
 	VZEROUPPER
-	JMP general1
+	JMP general15
 
-other32:
-general1:
+other31:
+general15:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow38
+	JGT  narrow34
 
 	// 2 × 4 lanes at a time
-lanes39:
+lanes35:
 	LEAQ   64(SI), AX
 	CMPQ   AX, DI
-	JGT    done40
+	JGT    done36
 	MOVQ   dArg+32(FP), AX
 	MOVQ   AX, (SP)
 	MOVQ   (SP), AX
@@ -6051,9 +6113,9 @@ lanes39:
 	MOVQ   $+1, 40(SP)
 	MOVQ   40(SP), AX
 	CMPQ   AX, 24(SP)
-	JGE    end42
+	JGE    end38
 
-loop41:
+loop37:
 	MOVQ   40(SP), DX
 	SUBQ   $+1, DX
 	IMULQ  40(SP), DX
@@ -6066,9 +6128,9 @@ loop41:
 	LEAQ   (R8)(CX*1), R9
 	MOVQ   $+0, R10
 	CMPQ   R10, 40(SP)
-	JGE    end44
+	JGE    end40
 
-loop43:
+loop39:
 	LEAQ         (DX)(R10*1), R11
 	IMULQ        8(SP), R11
 	IMULQ        DI, R11
@@ -6094,9 +6156,9 @@ loop43:
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end46
+	JGE          end42
 
-loop45:
+loop41:
 	VMOVUPD      (R12)(R15*1), Y8
 	VMOVUPD      32(R12)(R15*1), Y9
 	VMOVUPD      (R9)(R15*1), Y10
@@ -6121,33 +6183,33 @@ loop45:
 	VFMADD231PD  Y13, Y15, Y7
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop45
+	JLT          loop41
 
-end46:
+end42:
 	VMULPD  constants<>+64(SB), Y6, Y6
 	VMULPD  constants<>+64(SB), Y7, Y7
 	VMOVUPD Y6, (R11)
 	VMOVUPD Y7, 32(R11)
 	ADDQ    $+1, R10
 	CMPQ    R10, 40(SP)
-	JLT     loop43
+	JLT     loop39
 
-end44:
+end40:
 	ADDQ $+1, 40(SP)
 	MOVQ 40(SP), AX
 	CMPQ AX, 24(SP)
-	JLT  loop41
+	JLT  loop37
 
-end42:
+end38:
 	ADDQ $0x00000040, SI
-	JMP  lanes39
+	JMP  lanes35
 
-done40:
+done36:
 	// 1 × 4 lanes at a time
-lanes47:
+lanes43:
 	LEAQ   32(SI), AX
 	CMPQ   AX, DI
-	JGT    done48
+	JGT    done44
 	MOVQ   dArg+32(FP), AX
 	MOVQ   AX, (SP)
 	MOVQ   (SP), AX
@@ -6171,9 +6233,9 @@ lanes47:
 	MOVQ   $+1, 40(SP)
 	MOVQ   40(SP), AX
 	CMPQ   AX, 24(SP)
-	JGE    end50
+	JGE    end46
 
-loop49:
+loop45:
 	MOVQ   40(SP), DX
 	SUBQ   $+1, DX
 	IMULQ  40(SP), DX
@@ -6186,9 +6248,9 @@ loop49:
 	LEAQ   (R8)(CX*1), R9
 	MOVQ   $+0, R10
 	CMPQ   R10, 40(SP)
-	JGE    end52
+	JGE    end48
 
-loop51:
+loop47:
 	LEAQ         (DX)(R10*1), R11
 	IMULQ        8(SP), R11
 	IMULQ        DI, R11
@@ -6209,9 +6271,9 @@ loop51:
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end54
+	JGE          end50
 
-loop53:
+loop49:
 	VMOVUPD      (R12)(R15*1), Y5
 	VMOVUPD      (R9)(R15*1), Y6
 	VANDPD       Y3, Y2, Y7
@@ -6225,34 +6287,34 @@ loop53:
 	VFMADD231PD  Y7, Y8, Y4
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop53
+	JLT          loop49
 
-end54:
+end50:
 	VMULPD  constants<>+64(SB), Y4, Y4
 	VMOVUPD Y4, (R11)
 	ADDQ    $+1, R10
 	CMPQ    R10, 40(SP)
-	JLT     loop51
+	JLT     loop47
 
-end52:
+end48:
 	ADDQ $+1, 40(SP)
 	MOVQ 40(SP), AX
 	CMPQ AX, 24(SP)
-	JLT  loop49
+	JLT  loop45
 
-end50:
+end46:
 	ADDQ $0x00000020, SI
-	JMP  lanes47
+	JMP  lanes43
 
-done48:
+done44:
 	VZEROUPPER
 
-narrow38:
+narrow34:
 	// 1 × 1 lanes at a time
-lanes55:
+lanes51:
 	LEAQ   8(SI), AX
 	CMPQ   AX, DI
-	JGT    done56
+	JGT    done52
 	MOVQ   dArg+32(FP), AX
 	MOVQ   AX, (SP)
 	MOVQ   (SP), AX
@@ -6276,9 +6338,9 @@ lanes55:
 	MOVQ   $+1, 40(SP)
 	MOVQ   40(SP), AX
 	CMPQ   AX, 24(SP)
-	JGE    end58
+	JGE    end54
 
-loop57:
+loop53:
 	MOVQ   40(SP), DX
 	SUBQ   $+1, DX
 	IMULQ  40(SP), DX
@@ -6291,9 +6353,9 @@ loop57:
 	LEAQ   (R8)(CX*1), R9
 	MOVQ   $+0, R10
 	CMPQ   R10, 40(SP)
-	JGE    end60
+	JGE    end56
 
-loop59:
+loop55:
 	LEAQ     (DX)(R10*1), R11
 	IMULQ    8(SP), R11
 	IMULQ    DI, R11
@@ -6314,9 +6376,9 @@ loop59:
 	IMULQ    DI, R14
 	MOVQ     $+0, R15
 	CMPQ     R15, R14
-	JGE      end62
+	JGE      end58
 
-loop61:
+loop57:
 	VMOVDDUP    (R12)(R15*1), X5
 	VMOVDDUP    (R9)(R15*1), X6
 	VANDPD      X3, X2, X7
@@ -6330,26 +6392,26 @@ loop61:
 	VFMADD231PD X7, X8, X4
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop61
+	JLT         loop57
 
-end62:
+end58:
 	VMULPD constants<>+64(SB), X4, X4
 	VMOVSD X4, (R11)
 	ADDQ   $+1, R10
 	CMPQ   R10, 40(SP)
-	JLT    loop59
+	JLT    loop55
 
-end60:
+end56:
 	ADDQ $+1, 40(SP)
 	MOVQ 40(SP), AX
 	CMPQ AX, 24(SP)
-	JLT  loop57
+	JLT  loop53
 
-end58:
+end54:
 	ADDQ $0x00000008, SI
-	JMP  lanes55
+	JMP  lanes51
 
-done56:
+done52:
 	RET
 
 // func BalanceAVX512(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
@@ -7714,20 +7776,11 @@ done80:
 
 // func BalanceAVX2(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
 TEXT ·BalanceAVX2(SB), $112-40
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-
-general1:
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow2
-
-	// 2 × 4 lanes at a time
-lanes3:
-	LEAQ   64(SI), AX
-	CMPQ   AX, DI
-	JGT    done4
+	XORQ   SI, SI
+	MOVQ   width+0(FP), DI
+	SHLQ   $0x03, DI
+	CMPQ   DI, $+16
+	JGE    wide1
 	MOVQ   dArg+32(FP), BX
 	LEAQ   1(BX), AX
 	MOVQ   AX, (SP)
@@ -7740,11 +7793,9 @@ lanes3:
 	LEAQ   (DX)(R8*1), AX
 	MOVQ   AX, 8(SP)
 	LEAQ   2(BX), R8
-	MOVQ   R8, AX
-	IMULQ  DI, AX
+	IMUL3Q $0x00000008, R8, AX
 	MOVQ   AX, 16(SP)
-	MOVQ   DX, AX
-	IMULQ  DI, AX
+	IMUL3Q $0x00000008, DX, AX
 	MOVQ   AX, 24(SP)
 	MOVQ   regionsArg+24(FP), AX
 	MOVQ   AX, 32(SP)
@@ -7757,9 +7808,9 @@ lanes3:
 	MOVQ   $+1, 56(SP)
 	MOVQ   56(SP), AX
 	CMPQ   AX, 32(SP)
-	JGE    end6
+	JGE    end4
 
-loop5:
+loop3:
 	MOVQ   56(SP), DX
 	SUBQ   $+1, DX
 	IMULQ  56(SP), DX
@@ -7768,13 +7819,12 @@ loop5:
 	MOVQ   AX, 64(SP)
 	MOVQ   56(SP), DX
 	IMULQ  8(SP), DX
-	IMULQ  DI, DX
+	IMUL3Q $0x00000008, DX, DX
 	MOVQ   40(SP), AX
 	ADDQ   DX, AX
 	MOVQ   AX, 72(SP)
-	IMUL3Q $0x00000002, DI, CX
 	MOVQ   72(SP), AX
-	ADDQ   CX, AX
+	ADDQ   $+16, AX
 	MOVQ   AX, 80(SP)
 	MOVQ   72(SP), AX
 	ADDQ   16(SP), AX
@@ -7784,218 +7834,179 @@ loop5:
 	MOVQ   $+0, 96(SP)
 	MOVQ   96(SP), AX
 	CMPQ   AX, 56(SP)
-	JGE    end8
+	JGE    end6
+
+loop5:
+	MOVQ     64(SP), R8
+	ADDQ     96(SP), R8
+	IMULQ    (SP), R8
+	IMUL3Q   $0x00000008, R8, R8
+	MOVQ     48(SP), AX
+	ADDQ     R8, AX
+	MOVQ     AX, 104(SP)
+	MOVQ     96(SP), R8
+	IMULQ    8(SP), R8
+	IMUL3Q   $0x00000008, R8, R8
+	ADDQ     40(SP), R8
+	MOVQ     104(SP), R9
+	ADDQ     $+8, R9
+	MOVQ     R8, R10
+	ADDQ     16(SP), R10
+	MOVQ     R8, R11
+	ADDQ     24(SP), R11
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, R12
+	CMPQ     R12, BX
+	JGE      end8
 
 loop7:
-	MOVQ         64(SP), R8
-	ADDQ         96(SP), R8
-	IMULQ        (SP), R8
-	IMULQ        DI, R8
-	MOVQ         48(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, 104(SP)
-	MOVQ         96(SP), R8
-	IMULQ        8(SP), R8
-	IMULQ        DI, R8
-	ADDQ         40(SP), R8
-	MOVQ         104(SP), R9
-	ADDQ         DI, R9
-	MOVQ         R8, R10
-	ADDQ         16(SP), R10
-	MOVQ         R8, R11
-	ADDQ         24(SP), R11
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         $+0, R12
-	CMPQ         R12, BX
-	JGE          end10
+	IMUL3Q   $0x00000008, R12, R13
+	VMOVDDUP (R9)(R13*1), X3
+	LEAQ     1(R12), R14
+	CMPQ     R14, BX
+	JGE      end10
 
 loop9:
-	MOVQ    R12, R13
-	IMULQ   DI, R13
-	VMOVUPD (R9)(R13*1), Y4
-	VMOVUPD 32(R9)(R13*1), Y5
-	LEAQ    1(R12), R14
-	CMPQ    R14, BX
-	JGE     end12
-
-loop11:
 	MOVQ        R14, R15
 	SUBQ        $+1, R15
 	IMULQ       R14, R15
 	SARQ        $0x01, R15
 	LEAQ        (R15)(R12*1), R15
-	IMULQ       DI, R15
-	VMOVUPD     (R11)(R15*1), Y6
-	VMOVUPD     32(R11)(R15*1), Y7
-	MOVQ        R14, R15
-	IMULQ       DI, R15
-	VFMADD231PD (R9)(R15*1), Y6, Y4
-	VFMADD231PD 32(R9)(R15*1), Y7, Y5
+	IMUL3Q      $0x00000008, R15, R15
+	VMOVDDUP    (R11)(R15*1), X4
+	IMUL3Q      $0x00000008, R14, R15
+	VMOVDDUP    (R9)(R15*1), X5
+	VFMADD231PD X4, X5, X3
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop11
-
-end12:
-	VDIVPD      (R10)(R13*1), Y4, Y6
-	VDIVPD      32(R10)(R13*1), Y5, Y7
-	VFMADD231PD Y6, Y4, Y2
-	VFMADD231PD Y7, Y5, Y3
-	ADDQ        $+1, R12
-	CMPQ        R12, BX
 	JLT         loop9
 
 end10:
-	VDIVPD       (R8)(DI*1), Y2, Y2
-	VDIVPD       32(R8)(DI*1), Y3, Y3
-	VSQRTPD      Y2, Y2
-	VSQRTPD      Y3, Y3
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         $+0, R10
-	CMPQ         R10, BX
-	JGE          end14
+	VMOVDDUP    (R10)(R13*1), X4
+	VDIVPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	ADDQ        $+1, R12
+	CMPQ        R12, BX
+	JLT         loop7
+
+end8:
+	VMOVDDUP 8(R8), X3
+	VDIVPD   X3, X2, X2
+	VSQRTPD  X2, X2
+	VMOVDDUP constants<>+0(SB), X3
+	MOVQ     $+0, R10
+	CMPQ     R10, BX
+	JGE      end12
+
+loop11:
+	IMUL3Q   $0x00000008, R10, R11
+	VMOVDDUP (R9)(R11*1), X4
+	LEAQ     1(R10), R12
+	CMPQ     R12, BX
+	JGE      end14
 
 loop13:
-	MOVQ    R10, R11
-	IMULQ   DI, R11
-	VMOVUPD (R9)(R11*1), Y6
-	VMOVUPD 32(R9)(R11*1), Y7
-	LEAQ    1(R10), R12
-	CMPQ    R12, BX
-	JGE     end16
-
-loop15:
 	MOVQ        R12, R13
 	SUBQ        $+1, R13
 	IMULQ       R12, R13
 	SARQ        $0x01, R13
 	LEAQ        (R13)(R10*1), R13
-	IMULQ       DI, R13
-	VMOVUPD     (DX)(R13*1), Y8
-	VMOVUPD     32(DX)(R13*1), Y9
-	MOVQ        R12, R13
-	IMULQ       DI, R13
-	VFMADD231PD (R9)(R13*1), Y8, Y6
-	VFMADD231PD 32(R9)(R13*1), Y9, Y7
+	IMUL3Q      $0x00000008, R13, R13
+	VMOVDDUP    (DX)(R13*1), X5
+	IMUL3Q      $0x00000008, R12, R13
+	VMOVDDUP    (R9)(R13*1), X6
+	VFMADD231PD X5, X6, X4
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
-	JLT         loop15
-
-end16:
-	MOVQ        88(SP), AX
-	VDIVPD      (AX)(R11*1), Y6, Y8
-	MOVQ        88(SP), AX
-	VDIVPD      32(AX)(R11*1), Y7, Y9
-	VFMADD231PD Y8, Y6, Y4
-	VFMADD231PD Y9, Y7, Y5
-	ADDQ        $+1, R10
-	CMPQ        R10, BX
 	JLT         loop13
 
 end14:
-	MOVQ         72(SP), AX
-	VDIVPD       (AX)(DI*1), Y4, Y4
-	MOVQ         72(SP), AX
-	VDIVPD       32(AX)(DI*1), Y5, Y5
-	VSQRTPD      Y4, Y4
-	VSQRTPD      Y5, Y5
-	VMOVUPD      (R8), Y6
-	VMOVUPD      32(R8), Y7
-	VCMPPD       $0x1e, constants<>+0(SB), Y6, Y6
-	VCMPPD       $0x1e, constants<>+0(SB), Y7, Y7
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX), Y8
-	MOVQ         72(SP), AX
-	VMOVUPD      32(AX), Y9
-	VCMPPD       $0x1e, constants<>+0(SB), Y8, Y8
-	VCMPPD       $0x1e, constants<>+0(SB), Y9, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VADDPD       Y4, Y2, Y8
-	VADDPD       Y5, Y3, Y9
-	VCMPPD       $0x1e, constants<>+0(SB), Y8, Y8
-	VCMPPD       $0x1e, constants<>+0(SB), Y9, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VORPD        Y7, Y6, Y0
-	VTESTPD      Y0, Y0
-	JEQ          none17
-	VADDPD       Y4, Y2, Y2
-	VADDPD       Y5, Y3, Y3
-	VDIVPD       Y2, Y4, Y4
-	VDIVPD       Y3, Y5, Y5
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	MOVQ         $+0, R10
-	CMPQ         R10, R8
-	JGE          end19
+	MOVQ        88(SP), AX
+	VMOVDDUP    (AX)(R11*1), X5
+	VDIVPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	ADDQ        $+1, R10
+	CMPQ        R10, BX
+	JLT         loop11
+
+end12:
+	MOVQ     72(SP), AX
+	VMOVDDUP 8(AX), X4
+	VDIVPD   X4, X3, X3
+	VSQRTPD  X3, X3
+	VMOVDDUP (R8), X4
+	VCMPPD   $0x1e, constants<>+0(SB), X4, X4
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX), X5
+	VCMPPD   $0x1e, constants<>+0(SB), X5, X5
+	VANDPD   X5, X4, X4
+	VADDPD   X3, X2, X5
+	VCMPPD   $0x1e, constants<>+0(SB), X5, X5
+	VANDPD   X5, X4, X4
+	VTESTPD  X4, X4
+	JEQ      none15
+	VADDPD   X3, X2, X2
+	VDIVPD   X2, X3, X3
+	VMOVDDUP constants<>+0(SB), X2
+	IMUL3Q   $0x00000008, BX, R8
+	MOVQ     $+0, R10
+	CMPQ     R10, R8
+	JGE      end17
+
+loop16:
+	VMOVDDUP    (R9)(R10*1), X4
+	VMOVDDUP    (R9)(R10*1), X5
+	VFMADD231PD X4, X5, X2
+	ADDQ        $+8, R10
+	CMPQ        R10, R8
+	JLT         loop16
+
+end17:
+	VMOVDDUP constants<>+0(SB), X4
+	IMUL3Q   $0x00000008, BX, R8
+	MOVQ     $+0, R10
+	CMPQ     R10, R8
+	JGE      end19
 
 loop18:
-	VMOVUPD     (R9)(R10*1), Y10
-	VMOVUPD     32(R9)(R10*1), Y11
-	VFMADD231PD (R9)(R10*1), Y10, Y2
-	VFMADD231PD 32(R9)(R10*1), Y11, Y3
-	ADDQ        DI, R10
+	VMOVDDUP    (R9)(R10*1), X5
+	MOVQ        80(SP), AX
+	VMOVDDUP    (AX)(R10*1), X6
+	VFMADD231PD X5, X6, X4
+	ADDQ        $+8, R10
 	CMPQ        R10, R8
 	JLT         loop18
 
 end19:
-	VBROADCASTSD constants<>+0(SB), Y8
-	VBROADCASTSD constants<>+0(SB), Y9
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	MOVQ         $+0, R10
-	CMPQ         R10, R8
-	JGE          end21
+	VFMADD132PD X2, X4, X3
+	MOVQ        104(SP), AX
+	VMOVSD      X3, (AX)
 
-loop20:
-	MOVQ        80(SP), AX
-	VMOVUPD     (AX)(R10*1), Y12
-	MOVQ        80(SP), AX
-	VMOVUPD     32(AX)(R10*1), Y13
-	VFMADD231PD (R9)(R10*1), Y12, Y8
-	VFMADD231PD 32(R9)(R10*1), Y13, Y9
-	ADDQ        DI, R10
-	CMPQ        R10, R8
-	JLT         loop20
-
-end21:
-	VFMADD132PD Y2, Y8, Y4
-	VFMADD132PD Y3, Y9, Y5
-	MOVQ        104(SP), AX
-	VMOVUPD     (AX), Y2
-	MOVQ        104(SP), AX
-	VMOVUPD     32(AX), Y3
-	VBLENDVPD   Y6, Y4, Y2, Y6
-	VBLENDVPD   Y7, Y5, Y3, Y7
-	MOVQ        104(SP), AX
-	VMOVUPD     Y6, (AX)
-	MOVQ        104(SP), AX
-	VMOVUPD     Y7, 32(AX)
-
-none17:
+none15:
 	ADDQ $+1, 96(SP)
 	MOVQ 96(SP), AX
 	CMPQ AX, 56(SP)
-	JLT  loop7
-
-end8:
-	ADDQ $+1, 56(SP)
-	MOVQ 56(SP), AX
-	CMPQ AX, 32(SP)
 	JLT  loop5
 
 end6:
-	ADDQ $0x00000040, SI
-	JMP  lanes3
+	ADDQ $+1, 56(SP)
+	MOVQ 56(SP), AX
+	CMPQ AX, 32(SP)
+	JLT  loop3
 
-done4:
-	// 1 × 4 lanes at a time
+end4:
+	RET
+
+other2:
+wide1:
+general20:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow21
+
+	// 2 × 4 lanes at a time
 lanes22:
-	LEAQ   32(SI), AX
+	LEAQ   64(SI), AX
 	CMPQ   AX, DI
 	JGT    done23
 	MOVQ   dArg+32(FP), BX
@@ -8075,6 +8086,7 @@ loop26:
 	MOVQ         R8, R11
 	ADDQ         24(SP), R11
 	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, R12
 	CMPQ         R12, BX
 	JGE          end29
@@ -8082,7 +8094,8 @@ loop26:
 loop28:
 	MOVQ    R12, R13
 	IMULQ   DI, R13
-	VMOVUPD (R9)(R13*1), Y3
+	VMOVUPD (R9)(R13*1), Y4
+	VMOVUPD 32(R9)(R13*1), Y5
 	LEAQ    1(R12), R14
 	CMPQ    R14, BX
 	JGE     end31
@@ -8094,25 +8107,32 @@ loop30:
 	SARQ        $0x01, R15
 	LEAQ        (R15)(R12*1), R15
 	IMULQ       DI, R15
-	VMOVUPD     (R11)(R15*1), Y4
+	VMOVUPD     (R11)(R15*1), Y6
+	VMOVUPD     32(R11)(R15*1), Y7
 	MOVQ        R14, R15
 	IMULQ       DI, R15
-	VFMADD231PD (R9)(R15*1), Y4, Y3
+	VFMADD231PD (R9)(R15*1), Y6, Y4
+	VFMADD231PD 32(R9)(R15*1), Y7, Y5
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
 	JLT         loop30
 
 end31:
-	VDIVPD      (R10)(R13*1), Y3, Y4
-	VFMADD231PD Y4, Y3, Y2
+	VDIVPD      (R10)(R13*1), Y4, Y6
+	VDIVPD      32(R10)(R13*1), Y5, Y7
+	VFMADD231PD Y6, Y4, Y2
+	VFMADD231PD Y7, Y5, Y3
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop28
 
 end29:
 	VDIVPD       (R8)(DI*1), Y2, Y2
+	VDIVPD       32(R8)(DI*1), Y3, Y3
 	VSQRTPD      Y2, Y2
-	VBROADCASTSD constants<>+0(SB), Y3
+	VSQRTPD      Y3, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, R10
 	CMPQ         R10, BX
 	JGE          end33
@@ -8120,7 +8140,8 @@ end29:
 loop32:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
-	VMOVUPD (R9)(R11*1), Y4
+	VMOVUPD (R9)(R11*1), Y6
+	VMOVUPD 32(R9)(R11*1), Y7
 	LEAQ    1(R10), R12
 	CMPQ    R12, BX
 	JGE     end35
@@ -8132,40 +8153,61 @@ loop34:
 	SARQ        $0x01, R13
 	LEAQ        (R13)(R10*1), R13
 	IMULQ       DI, R13
-	VMOVUPD     (DX)(R13*1), Y5
+	VMOVUPD     (DX)(R13*1), Y8
+	VMOVUPD     32(DX)(R13*1), Y9
 	MOVQ        R12, R13
 	IMULQ       DI, R13
-	VFMADD231PD (R9)(R13*1), Y5, Y4
+	VFMADD231PD (R9)(R13*1), Y8, Y6
+	VFMADD231PD 32(R9)(R13*1), Y9, Y7
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop34
 
 end35:
 	MOVQ        88(SP), AX
-	VDIVPD      (AX)(R11*1), Y4, Y5
-	VFMADD231PD Y5, Y4, Y3
+	VDIVPD      (AX)(R11*1), Y6, Y8
+	MOVQ        88(SP), AX
+	VDIVPD      32(AX)(R11*1), Y7, Y9
+	VFMADD231PD Y8, Y6, Y4
+	VFMADD231PD Y9, Y7, Y5
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
 	JLT         loop32
 
 end33:
 	MOVQ         72(SP), AX
-	VDIVPD       (AX)(DI*1), Y3, Y3
-	VSQRTPD      Y3, Y3
-	VMOVUPD      (R8), Y4
-	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
+	VDIVPD       (AX)(DI*1), Y4, Y4
 	MOVQ         72(SP), AX
-	VMOVUPD      (AX), Y5
-	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
-	VANDPD       Y5, Y4, Y4
-	VADDPD       Y3, Y2, Y5
-	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
-	VANDPD       Y5, Y4, Y4
-	VTESTPD      Y4, Y4
+	VDIVPD       32(AX)(DI*1), Y5, Y5
+	VSQRTPD      Y4, Y4
+	VSQRTPD      Y5, Y5
+	VMOVUPD      (R8), Y6
+	VMOVUPD      32(R8), Y7
+	VCMPPD       $0x1e, constants<>+0(SB), Y6, Y6
+	VCMPPD       $0x1e, constants<>+0(SB), Y7, Y7
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX), Y8
+	MOVQ         72(SP), AX
+	VMOVUPD      32(AX), Y9
+	VCMPPD       $0x1e, constants<>+0(SB), Y8, Y8
+	VCMPPD       $0x1e, constants<>+0(SB), Y9, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y4, Y2, Y8
+	VADDPD       Y5, Y3, Y9
+	VCMPPD       $0x1e, constants<>+0(SB), Y8, Y8
+	VCMPPD       $0x1e, constants<>+0(SB), Y9, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VORPD        Y7, Y6, Y0
+	VTESTPD      Y0, Y0
 	JEQ          none36
-	VADDPD       Y3, Y2, Y2
-	VDIVPD       Y2, Y3, Y3
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y5, Y3, Y3
+	VDIVPD       Y2, Y4, Y4
+	VDIVPD       Y3, Y5, Y5
 	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         BX, R8
 	IMULQ        DI, R8
 	MOVQ         $+0, R10
@@ -8173,14 +8215,17 @@ end33:
 	JGE          end38
 
 loop37:
-	VMOVUPD     (R9)(R10*1), Y6
-	VFMADD231PD (R9)(R10*1), Y6, Y2
+	VMOVUPD     (R9)(R10*1), Y10
+	VMOVUPD     32(R9)(R10*1), Y11
+	VFMADD231PD (R9)(R10*1), Y10, Y2
+	VFMADD231PD 32(R9)(R10*1), Y11, Y3
 	ADDQ        DI, R10
 	CMPQ        R10, R8
 	JLT         loop37
 
 end38:
-	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y8
+	VBROADCASTSD constants<>+0(SB), Y9
 	MOVQ         BX, R8
 	IMULQ        DI, R8
 	MOVQ         $+0, R10
@@ -8189,19 +8234,28 @@ end38:
 
 loop39:
 	MOVQ        80(SP), AX
-	VMOVUPD     (AX)(R10*1), Y7
-	VFMADD231PD (R9)(R10*1), Y7, Y5
+	VMOVUPD     (AX)(R10*1), Y12
+	MOVQ        80(SP), AX
+	VMOVUPD     32(AX)(R10*1), Y13
+	VFMADD231PD (R9)(R10*1), Y12, Y8
+	VFMADD231PD 32(R9)(R10*1), Y13, Y9
 	ADDQ        DI, R10
 	CMPQ        R10, R8
 	JLT         loop39
 
 end40:
-	VFMADD132PD Y2, Y5, Y3
+	VFMADD132PD Y2, Y8, Y4
+	VFMADD132PD Y3, Y9, Y5
 	MOVQ        104(SP), AX
 	VMOVUPD     (AX), Y2
-	VBLENDVPD   Y4, Y3, Y2, Y4
 	MOVQ        104(SP), AX
-	VMOVUPD     Y4, (AX)
+	VMOVUPD     32(AX), Y3
+	VBLENDVPD   Y6, Y4, Y2, Y6
+	VBLENDVPD   Y7, Y5, Y3, Y7
+	MOVQ        104(SP), AX
+	VMOVUPD     Y6, (AX)
+	MOVQ        104(SP), AX
+	VMOVUPD     Y7, 32(AX)
 
 none36:
 	ADDQ $+1, 96(SP)
@@ -8216,16 +8270,13 @@ end27:
 	JLT  loop24
 
 end25:
-	ADDQ $0x00000020, SI
+	ADDQ $0x00000040, SI
 	JMP  lanes22
 
 done23:
-	VZEROUPPER
-
-narrow2:
-	// 1 × 1 lanes at a time
+	// 1 × 4 lanes at a time
 lanes41:
-	LEAQ   8(SI), AX
+	LEAQ   32(SI), AX
 	CMPQ   AX, DI
 	JGT    done42
 	MOVQ   dArg+32(FP), BX
@@ -8287,6 +8338,236 @@ loop43:
 	JGE    end46
 
 loop45:
+	MOVQ         64(SP), R8
+	ADDQ         96(SP), R8
+	IMULQ        (SP), R8
+	IMULQ        DI, R8
+	MOVQ         48(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, 104(SP)
+	MOVQ         96(SP), R8
+	IMULQ        8(SP), R8
+	IMULQ        DI, R8
+	ADDQ         40(SP), R8
+	MOVQ         104(SP), R9
+	ADDQ         DI, R9
+	MOVQ         R8, R10
+	ADDQ         16(SP), R10
+	MOVQ         R8, R11
+	ADDQ         24(SP), R11
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         $+0, R12
+	CMPQ         R12, BX
+	JGE          end48
+
+loop47:
+	MOVQ    R12, R13
+	IMULQ   DI, R13
+	VMOVUPD (R9)(R13*1), Y3
+	LEAQ    1(R12), R14
+	CMPQ    R14, BX
+	JGE     end50
+
+loop49:
+	MOVQ        R14, R15
+	SUBQ        $+1, R15
+	IMULQ       R14, R15
+	SARQ        $0x01, R15
+	LEAQ        (R15)(R12*1), R15
+	IMULQ       DI, R15
+	VMOVUPD     (R11)(R15*1), Y4
+	MOVQ        R14, R15
+	IMULQ       DI, R15
+	VFMADD231PD (R9)(R15*1), Y4, Y3
+	ADDQ        $+1, R14
+	CMPQ        R14, BX
+	JLT         loop49
+
+end50:
+	VDIVPD      (R10)(R13*1), Y3, Y4
+	VFMADD231PD Y4, Y3, Y2
+	ADDQ        $+1, R12
+	CMPQ        R12, BX
+	JLT         loop47
+
+end48:
+	VDIVPD       (R8)(DI*1), Y2, Y2
+	VSQRTPD      Y2, Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         $+0, R10
+	CMPQ         R10, BX
+	JGE          end52
+
+loop51:
+	MOVQ    R10, R11
+	IMULQ   DI, R11
+	VMOVUPD (R9)(R11*1), Y4
+	LEAQ    1(R10), R12
+	CMPQ    R12, BX
+	JGE     end54
+
+loop53:
+	MOVQ        R12, R13
+	SUBQ        $+1, R13
+	IMULQ       R12, R13
+	SARQ        $0x01, R13
+	LEAQ        (R13)(R10*1), R13
+	IMULQ       DI, R13
+	VMOVUPD     (DX)(R13*1), Y5
+	MOVQ        R12, R13
+	IMULQ       DI, R13
+	VFMADD231PD (R9)(R13*1), Y5, Y4
+	ADDQ        $+1, R12
+	CMPQ        R12, BX
+	JLT         loop53
+
+end54:
+	MOVQ        88(SP), AX
+	VDIVPD      (AX)(R11*1), Y4, Y5
+	VFMADD231PD Y5, Y4, Y3
+	ADDQ        $+1, R10
+	CMPQ        R10, BX
+	JLT         loop51
+
+end52:
+	MOVQ         72(SP), AX
+	VDIVPD       (AX)(DI*1), Y3, Y3
+	VSQRTPD      Y3, Y3
+	VMOVUPD      (R8), Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX), Y5
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
+	VANDPD       Y5, Y4, Y4
+	VADDPD       Y3, Y2, Y5
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
+	VANDPD       Y5, Y4, Y4
+	VTESTPD      Y4, Y4
+	JEQ          none55
+	VADDPD       Y3, Y2, Y2
+	VDIVPD       Y2, Y3, Y3
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         $+0, R10
+	CMPQ         R10, R8
+	JGE          end57
+
+loop56:
+	VMOVUPD     (R9)(R10*1), Y6
+	VFMADD231PD (R9)(R10*1), Y6, Y2
+	ADDQ        DI, R10
+	CMPQ        R10, R8
+	JLT         loop56
+
+end57:
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         $+0, R10
+	CMPQ         R10, R8
+	JGE          end59
+
+loop58:
+	MOVQ        80(SP), AX
+	VMOVUPD     (AX)(R10*1), Y7
+	VFMADD231PD (R9)(R10*1), Y7, Y5
+	ADDQ        DI, R10
+	CMPQ        R10, R8
+	JLT         loop58
+
+end59:
+	VFMADD132PD Y2, Y5, Y3
+	MOVQ        104(SP), AX
+	VMOVUPD     (AX), Y2
+	VBLENDVPD   Y4, Y3, Y2, Y4
+	MOVQ        104(SP), AX
+	VMOVUPD     Y4, (AX)
+
+none55:
+	ADDQ $+1, 96(SP)
+	MOVQ 96(SP), AX
+	CMPQ AX, 56(SP)
+	JLT  loop45
+
+end46:
+	ADDQ $+1, 56(SP)
+	MOVQ 56(SP), AX
+	CMPQ AX, 32(SP)
+	JLT  loop43
+
+end44:
+	ADDQ $0x00000020, SI
+	JMP  lanes41
+
+done42:
+	VZEROUPPER
+
+narrow21:
+	// 1 × 1 lanes at a time
+lanes60:
+	LEAQ   8(SI), AX
+	CMPQ   AX, DI
+	JGT    done61
+	MOVQ   dArg+32(FP), BX
+	LEAQ   1(BX), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, BX, DX
+	LEAQ   2(DX), DX
+	MOVQ   BX, R8
+	SUBQ   $+1, R8
+	IMULQ  BX, R8
+	SARQ   $0x01, R8
+	LEAQ   (DX)(R8*1), AX
+	MOVQ   AX, 8(SP)
+	LEAQ   2(BX), R8
+	MOVQ   R8, AX
+	IMULQ  DI, AX
+	MOVQ   AX, 16(SP)
+	MOVQ   DX, AX
+	IMULQ  DI, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   regionsArg+24(FP), AX
+	MOVQ   AX, 32(SP)
+	MOVQ   normalsArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 40(SP)
+	MOVQ   planesArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   $+1, 56(SP)
+	MOVQ   56(SP), AX
+	CMPQ   AX, 32(SP)
+	JGE    end63
+
+loop62:
+	MOVQ   56(SP), DX
+	SUBQ   $+1, DX
+	IMULQ  56(SP), DX
+	MOVQ   DX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 64(SP)
+	MOVQ   56(SP), DX
+	IMULQ  8(SP), DX
+	IMULQ  DI, DX
+	MOVQ   40(SP), AX
+	ADDQ   DX, AX
+	MOVQ   AX, 72(SP)
+	IMUL3Q $0x00000002, DI, CX
+	MOVQ   72(SP), AX
+	ADDQ   CX, AX
+	MOVQ   AX, 80(SP)
+	MOVQ   72(SP), AX
+	ADDQ   16(SP), AX
+	MOVQ   AX, 88(SP)
+	MOVQ   72(SP), DX
+	ADDQ   24(SP), DX
+	MOVQ   $+0, 96(SP)
+	MOVQ   96(SP), AX
+	CMPQ   AX, 56(SP)
+	JGE    end65
+
+loop64:
 	MOVQ     64(SP), R8
 	ADDQ     96(SP), R8
 	IMULQ    (SP), R8
@@ -8307,17 +8588,17 @@ loop45:
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, R12
 	CMPQ     R12, BX
-	JGE      end48
+	JGE      end67
 
-loop47:
+loop66:
 	MOVQ     R12, R13
 	IMULQ    DI, R13
 	VMOVDDUP (R9)(R13*1), X3
 	LEAQ     1(R12), R14
 	CMPQ     R14, BX
-	JGE      end50
+	JGE      end69
 
-loop49:
+loop68:
 	MOVQ        R14, R15
 	SUBQ        $+1, R15
 	IMULQ       R14, R15
@@ -8331,34 +8612,34 @@ loop49:
 	VFMADD231PD X4, X5, X3
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop49
+	JLT         loop68
 
-end50:
+end69:
 	VMOVDDUP    (R10)(R13*1), X4
 	VDIVPD      X4, X3, X4
 	VFMADD231PD X4, X3, X2
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
-	JLT         loop47
+	JLT         loop66
 
-end48:
+end67:
 	VMOVDDUP (R8)(DI*1), X3
 	VDIVPD   X3, X2, X2
 	VSQRTPD  X2, X2
 	VMOVDDUP constants<>+0(SB), X3
 	MOVQ     $+0, R10
 	CMPQ     R10, BX
-	JGE      end52
+	JGE      end71
 
-loop51:
+loop70:
 	MOVQ     R10, R11
 	IMULQ    DI, R11
 	VMOVDDUP (R9)(R11*1), X4
 	LEAQ     1(R10), R12
 	CMPQ     R12, BX
-	JGE      end54
+	JGE      end73
 
-loop53:
+loop72:
 	MOVQ        R12, R13
 	SUBQ        $+1, R13
 	IMULQ       R12, R13
@@ -8372,18 +8653,18 @@ loop53:
 	VFMADD231PD X5, X6, X4
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
-	JLT         loop53
+	JLT         loop72
 
-end54:
+end73:
 	MOVQ        88(SP), AX
 	VMOVDDUP    (AX)(R11*1), X5
 	VDIVPD      X5, X4, X5
 	VFMADD231PD X5, X4, X3
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop51
+	JLT         loop70
 
-end52:
+end71:
 	MOVQ     72(SP), AX
 	VMOVDDUP (AX)(DI*1), X4
 	VDIVPD   X4, X3, X3
@@ -8398,7 +8679,7 @@ end52:
 	VCMPPD   $0x1e, constants<>+0(SB), X5, X5
 	VANDPD   X5, X4, X4
 	VTESTPD  X4, X4
-	JEQ      none55
+	JEQ      none74
 	VADDPD   X3, X2, X2
 	VDIVPD   X2, X3, X3
 	VMOVDDUP constants<>+0(SB), X2
@@ -8406,34 +8687,34 @@ end52:
 	IMULQ    DI, R8
 	MOVQ     $+0, R10
 	CMPQ     R10, R8
-	JGE      end57
+	JGE      end76
 
-loop56:
+loop75:
 	VMOVDDUP    (R9)(R10*1), X5
 	VMOVDDUP    (R9)(R10*1), X6
 	VFMADD231PD X5, X6, X2
 	ADDQ        DI, R10
 	CMPQ        R10, R8
-	JLT         loop56
+	JLT         loop75
 
-end57:
+end76:
 	VMOVDDUP constants<>+0(SB), X5
 	MOVQ     BX, R8
 	IMULQ    DI, R8
 	MOVQ     $+0, R10
 	CMPQ     R10, R8
-	JGE      end59
+	JGE      end78
 
-loop58:
+loop77:
 	VMOVDDUP    (R9)(R10*1), X6
 	MOVQ        80(SP), AX
 	VMOVDDUP    (AX)(R10*1), X7
 	VFMADD231PD X6, X7, X5
 	ADDQ        DI, R10
 	CMPQ        R10, R8
-	JLT         loop58
+	JLT         loop77
 
-end59:
+end78:
 	VFMADD132PD X2, X5, X3
 	MOVQ        104(SP), AX
 	VMOVDDUP    (AX), X2
@@ -8441,21 +8722,21 @@ end59:
 	MOVQ        104(SP), AX
 	VMOVSD      X4, (AX)
 
-none55:
+none74:
 	ADDQ $+1, 96(SP)
 	MOVQ 96(SP), AX
 	CMPQ AX, 56(SP)
-	JLT  loop45
+	JLT  loop64
 
-end46:
+end65:
 	ADDQ $+1, 56(SP)
 	MOVQ 56(SP), AX
 	CMPQ AX, 32(SP)
-	JLT  loop43
+	JLT  loop62
 
-end44:
+end63:
 	ADDQ $0x00000008, SI
-	JMP  lanes41
+	JMP  lanes60
 
-done42:
+done61:
 	RET

@@ -3,25 +3,25 @@
 package x86
 
 //go:noescape
-func ChooseAVX512(width int, choiceArg *float64, uArg *float64, hereArg *float64, lambdaArg *float64, betaArg float64, regionsArg int)
+func ProposeAVX512(width int, candidateArg *float64, tripArg *float64, stateArg *float64, normalsArg *float64, lambdaArg *float64, betaArg float64, regionsArg int, dArg int)
 
 //go:noescape
-func ChooseAVX2(width int, choiceArg *float64, uArg *float64, hereArg *float64, lambdaArg *float64, betaArg float64, regionsArg int)
+func ProposeAVX2(width int, candidateArg *float64, tripArg *float64, stateArg *float64, normalsArg *float64, lambdaArg *float64, betaArg float64, regionsArg int, dArg int)
 
 //go:noescape
-func HastingsAVX512(width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int)
+func HastingsAVX512(width int, stateArg *float64, candidateArg *float64, tripArg *float64, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int, dArg int)
 
 //go:noescape
-func HastingsAVX2(width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int)
+func HastingsAVX2(width int, stateArg *float64, candidateArg *float64, tripArg *float64, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int, dArg int)
 
 //go:noescape
-func ReweighAVX512(width int, lambdaArg *float64, triesArg *float64, meanJumpsArg *float64, hereArg *float64, choiceArg *float64, jumpArg *float64, regionsArg int)
+func ReweighAVX512(width int, lambdaArg *float64, triesArg *float64, meanJumpsArg *float64, withinArg *float64, withinLen int, tripArg *float64, acceptedArg *float64, jumpArg *float64)
 
 //go:noescape
-func ReweighAVX2(width int, lambdaArg *float64, triesArg *float64, meanJumpsArg *float64, hereArg *float64, choiceArg *float64, jumpArg *float64, regionsArg int)
+func ReweighAVX2(width int, lambdaArg *float64, triesArg *float64, meanJumpsArg *float64, withinArg *float64, withinLen int, tripArg *float64, acceptedArg *float64, jumpArg *float64)
 
 //go:noescape
-func SettleAVX512(width int, weightsArg *float64, weightsLen int, hereArg *float64, thereArg *float64, acceptedArg *float64)
+func SettleAVX512(width int, withinArg *float64, withinLen int, regionArg *float64)
 
 //go:noescape
-func SettleAVX2(width int, weightsArg *float64, weightsLen int, hereArg *float64, thereArg *float64, acceptedArg *float64)
+func SettleAVX2(width int, withinArg *float64, withinLen int, regionArg *float64)

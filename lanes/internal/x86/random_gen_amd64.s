@@ -450,20 +450,62 @@ done20:
 
 // func RandomWordsAVX2(width int, dstArg *float64, dstLen int, stateArg *float64)
 TEXT ·RandomWordsAVX2(SB), $0-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     stateArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	VMOVDDUP 8(BX), X3
+	VMOVDDUP 16(BX), X4
+	VMOVDDUP 24(BX), X5
+	MOVQ     dstLen+16(FP), DX
+	IMUL3Q   $0x00000008, DX, DX
+	MOVQ     dstArg+8(FP), R8
+	ADDQ     SI, R8
+	MOVQ     $+0, R9
+	CMPQ     R9, DX
+	JGE      end4
 
-general1:
+loop3:
+	VPADDQ  X3, X2, X6
+	VPADDQ  X5, X6, X6
+	VMOVUPD X6, X7
+	VMOVSD  X7, (R8)(R9*1)
+	VPADDQ  constants<>+32(SB), X5, X5
+	VPSRLQ  $0x0b, X3, X7
+	VXORPD  X7, X3, X2
+	VPSLLQ  $0x03, X4, X7
+	VPADDQ  X7, X4, X3
+	VPSRLQ  $0x28, X4, X1
+	VPSLLQ  $0x18, X4, X7
+	VPOR    X1, X7, X7
+	VPADDQ  X6, X7, X4
+	ADDQ    $+8, R9
+	CMPQ    R9, DX
+	JLT     loop3
+
+end4:
+	VMOVSD X2, (BX)
+	VMOVSD X3, 8(BX)
+	VMOVSD X4, 16(BX)
+	VMOVSD X5, 24(BX)
+	RET
+
+other2:
+wide1:
+general5:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow6
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done4
+	JGT     done8
 	MOVQ    stateArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -481,9 +523,9 @@ lanes3:
 	ADDQ    SI, R8
 	MOVQ    $+0, R9
 	CMPQ    R9, DX
-	JGE     end6
+	JGE     end10
 
-loop5:
+loop9:
 	VPADDQ  Y4, Y2, Y10
 	VPADDQ  Y5, Y3, Y11
 	VPADDQ  Y8, Y10, Y10
@@ -512,9 +554,9 @@ loop5:
 	VPADDQ  Y11, Y13, Y7
 	ADDQ    DI, R9
 	CMPQ    R9, DX
-	JLT     loop5
+	JLT     loop9
 
-end6:
+end10:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	VMOVUPD Y4, (BX)(DI*1)
@@ -525,14 +567,14 @@ end6:
 	VMOVUPD Y8, (BX)(CX*1)
 	VMOVUPD Y9, 32(BX)(CX*1)
 	ADDQ    $0x00000040, SI
-	JMP     lanes3
+	JMP     lanes7
 
-done4:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes11:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done12
 	MOVQ    stateArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -546,9 +588,9 @@ lanes7:
 	ADDQ    SI, R8
 	MOVQ    $+0, R9
 	CMPQ    R9, DX
-	JGE     end10
+	JGE     end14
 
-loop9:
+loop13:
 	VPADDQ  Y3, Y2, Y6
 	VPADDQ  Y5, Y6, Y6
 	VMOVUPD Y6, Y7
@@ -564,26 +606,26 @@ loop9:
 	VPADDQ  Y6, Y7, Y4
 	ADDQ    DI, R9
 	CMPQ    R9, DX
-	JLT     loop9
+	JLT     loop13
 
-end10:
+end14:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, (BX)(DI*1)
 	VMOVUPD Y4, (BX)(DI*2)
 	IMUL3Q  $0x00000003, DI, CX
 	VMOVUPD Y5, (BX)(CX*1)
 	ADDQ    $0x00000020, SI
-	JMP     lanes7
+	JMP     lanes11
 
-done8:
+done12:
 	VZEROUPPER
 
-narrow2:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes11:
+lanes15:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done12
+	JGT      done16
 	MOVQ     stateArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -597,9 +639,9 @@ lanes11:
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, DX
-	JGE      end14
+	JGE      end18
 
-loop13:
+loop17:
 	VPADDQ  X3, X2, X6
 	VPADDQ  X5, X6, X6
 	VMOVUPD X6, X7
@@ -615,18 +657,18 @@ loop13:
 	VPADDQ  X6, X7, X4
 	ADDQ    DI, R9
 	CMPQ    R9, DX
-	JLT     loop13
+	JLT     loop17
 
-end14:
+end18:
 	VMOVSD X2, (BX)
 	VMOVSD X3, (BX)(DI*1)
 	VMOVSD X4, (BX)(DI*2)
 	IMUL3Q $0x00000003, DI, CX
 	VMOVSD X5, (BX)(CX*1)
 	ADDQ   $0x00000008, SI
-	JMP    lanes11
+	JMP    lanes15
 
-done12:
+done16:
 	RET
 
 // func ToUniformAVX512(width int, xArg *float64)
@@ -747,20 +789,32 @@ done12:
 
 // func ToUniformAVX2(width int, xArg *float64)
 TEXT ·ToUniformAVX2(SB), $0-16
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     xArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	VPSRLQ   $0x0c, X2, X2
+	VORPD    constants<>+64(SB), X2, X2
+	VSUBPD   constants<>+96(SB), X2, X2
+	VMOVSD   X2, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done4
+	JGT     done6
 	MOVQ    xArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -784,14 +838,14 @@ lanes3:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes3
+	JMP     lanes5
 
-done4:
+done6:
 	// 2 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done6
+	JGT     done8
 	MOVQ    xArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -805,14 +859,14 @@ lanes5:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes5
+	JMP     lanes7
 
-done6:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done10
 	MOVQ    xArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -821,17 +875,17 @@ lanes7:
 	VSUBPD  constants<>+96(SB), Y2, Y2
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes7
+	JMP     lanes9
 
-done8:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done10
+	JGT      done12
 	MOVQ     xArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -840,9 +894,9 @@ lanes9:
 	VSUBPD   constants<>+96(SB), X2, X2
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes9
+	JMP      lanes11
 
-done10:
+done12:
 	RET
 
 // func ToNormalsAVX512(width int, xArg *float64, yArg *float64)
@@ -1306,20 +1360,71 @@ done12:
 
 // func ToNormalsAVX2(width int, xArg *float64, yArg *float64)
 TEXT ·ToNormalsAVX2(SB), $192-24
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	MOVQ        xArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VPSRLQ      $0x0b, X2, X3
+	VORPD       constants<>+64(SB), X3, X3
+	VSUBPD      constants<>+96(SB), X3, X3
+	VPSRLQ      $0x0c, X3, X4
+	VORPD       constants<>+128(SB), X4, X4
+	VMOVDDUP    constants<>+160(SB), X1
+	VSUBPD      X4, X1, X4
+	VANDPD      constants<>+192(SB), X3, X3
+	VORPD       constants<>+64(SB), X3, X3
+	VMOVDDUP    constants<>+224(SB), X5
+	VFMADD213PD constants<>+256(SB), X3, X5
+	VFMADD213PD constants<>+288(SB), X3, X5
+	VFMADD213PD constants<>+320(SB), X3, X5
+	VFMADD213PD constants<>+352(SB), X3, X5
+	VFMADD213PD constants<>+384(SB), X3, X5
+	VFMADD213PD constants<>+416(SB), X3, X5
+	VFMADD213PD constants<>+448(SB), X3, X5
+	VFMADD132PD X3, X4, X5
+	VSQRTPD     X5, X5
+	VANDPD      constants<>+480(SB), X2, X3
+	VORPD       constants<>+512(SB), X3, X3
+	VSUBPD      constants<>+544(SB), X3, X3
+	VMULPD      X3, X3, X4
+	VMOVDDUP    constants<>+576(SB), X6
+	VFMADD213PD constants<>+608(SB), X4, X6
+	VFMADD213PD constants<>+640(SB), X4, X6
+	VFMADD213PD constants<>+672(SB), X4, X6
+	VFMADD213PD constants<>+704(SB), X4, X6
+	VMULPD      X6, X3, X3
+	VMOVDDUP    constants<>+736(SB), X6
+	VFMADD213PD constants<>+768(SB), X4, X6
+	VFMADD213PD constants<>+800(SB), X4, X6
+	VFMADD213PD constants<>+832(SB), X4, X6
+	VFMADD213PD constants<>+864(SB), X4, X6
+	VANDPD      constants<>+896(SB), X2, X2
+	VORPD       constants<>+64(SB), X2, X2
+	VMULPD      X2, X5, X5
+	VMULPD      X6, X5, X6
+	VMULPD      X3, X5, X5
+	VMOVSD      X6, (BX)
+	MOVQ        yArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X5, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done6
 	MOVQ         xArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -1507,14 +1612,14 @@ lanes3:
 	VMOVUPD      Y8, 64(BX)
 	VMOVUPD      Y9, 96(BX)
 	ADDQ         $0x00000080, SI
-	JMP          lanes3
+	JMP          lanes5
 
-done4:
+done6:
 	// 2 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done6
+	JGT          done8
 	MOVQ         xArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -1604,14 +1709,14 @@ lanes5:
 	VMOVUPD      Y8, (BX)
 	VMOVUPD      Y9, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes5
+	JMP          lanes7
 
-done6:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done8
+	JGT          done10
 	MOVQ         xArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -1659,17 +1764,17 @@ lanes7:
 	ADDQ         SI, BX
 	VMOVUPD      Y5, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes7
+	JMP          lanes9
 
-done8:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes11:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done10
+	JGT         done12
 	MOVQ        xArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -1717,7 +1822,7 @@ lanes9:
 	ADDQ        SI, BX
 	VMOVSD      X5, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes9
+	JMP         lanes11
 
-done10:
+done12:
 	RET

@@ -5366,19 +5366,13 @@ done144:
 
 // func AttributeAVX2(width int, sharesArg *float64, fitWeightArg *float64, yArg *float64, yLen int, logGArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, limitArg float64)
 TEXT ·AttributeAVX2(SB), $232-88
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-	CMPQ yLen+32(FP), $+1
-	JNE  other2
-	CMPQ DI, $+32
-	JGE  wide3
-
-	// 1 × 1 lanes at a time
-lanes4:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done5
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	CMPQ     yLen+32(FP), $+1
+	JNE      other2
 	MOVQ     heightsLen+64(FP), BX
 	MOVQ     normalsArg+48(FP), DX
 	ADDQ     SI, DX
@@ -5393,54 +5387,50 @@ lanes4:
 	VMOVDDUP (R11), X2
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
-	JGE      end7
+	JGE      end4
 
-loop6:
+loop3:
 	IMUL3Q      $0x00000004, R11, R12
-	IMULQ       DI, R12
+	IMUL3Q      $0x00000008, R12, R12
 	LEAQ        (R12)(DX*1), R12
 	VMOVDDUP    (R8), X3
-	VMOVDDUP    (R12)(DI*2), X4
+	VMOVDDUP    16(R12), X4
 	VSUBPD      X4, X3, X3
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (R12)(CX*1), X4
+	VMOVDDUP    24(R12), X4
 	VMULPD      X4, X3, X4
 	VMULPD      X3, X4, X4
-	VMOVDDUP    (R12)(DI*1), X3
+	VMOVDDUP    8(R12), X3
 	VMULPD      X3, X4, X4
-	MOVQ        R11, R12
-	IMULQ       DI, R12
+	IMUL3Q      $0x00000008, R11, R12
 	VMOVDDUP    (R9)(R12*1), X3
 	VFMADD132PD constants<>+32(SB), X3, X4
 	VMOVSD      X4, (R10)(R12*1)
 	ADDQ        $+1, R11
 	CMPQ        R11, BX
-	JLT         loop6
+	JLT         loop3
 
-end7:
+end4:
 	VMOVDDUP constants<>+64(SB), X3
-	MOVQ     BX, DX
-	IMULQ    DI, DX
+	IMUL3Q   $0x00000008, BX, DX
 	MOVQ     $+0, R8
 	CMPQ     R8, DX
-	JGE      end9
+	JGE      end6
 
-loop8:
+loop5:
 	VMOVDDUP (R10)(R8*1), X4
 	VMAXPD   X3, X4, X3
-	ADDQ     DI, R8
+	ADDQ     $+8, R8
 	CMPQ     R8, DX
-	JLT      loop8
+	JLT      loop5
 
-end9:
+end6:
 	VMOVDDUP constants<>+0(SB), X4
-	MOVQ     BX, DX
-	IMULQ    DI, DX
+	IMUL3Q   $0x00000008, BX, DX
 	MOVQ     $+0, R8
 	CMPQ     R8, DX
-	JGE      end11
+	JGE      end8
 
-loop10:
+loop7:
 	VMOVDDUP    (R10)(R8*1), X5
 	VSUBPD      X3, X5, X6
 	VCMPPD      $0x1e, constants<>+96(SB), X6, X6
@@ -5478,27 +5468,27 @@ loop10:
 	VMOVSD      X6, (R10)(R8*1)
 	VMOVDDUP    (R10)(R8*1), X5
 	VADDPD      X5, X4, X4
-	ADDQ        DI, R8
+	ADDQ        $+8, R8
 	CMPQ        R8, DX
-	JLT         loop10
+	JLT         loop7
 
-end11:
+end8:
 	VMOVDDUP constants<>+672(SB), X1
 	VDIVPD   X4, X1, X5
-	IMULQ    DI, BX
+	IMUL3Q   $0x00000008, BX, BX
 	MOVQ     $+0, DX
 	CMPQ     DX, BX
-	JGE      end13
+	JGE      end10
 
-loop12:
+loop9:
 	VMOVDDUP (R10)(DX*1), X6
 	VMULPD   X5, X6, X6
 	VMOVSD   X6, (R10)(DX*1)
-	ADDQ     DI, DX
+	ADDQ     $+8, DX
 	CMPQ     DX, BX
-	JLT      loop12
+	JLT      loop9
 
-end13:
+end10:
 	VMOVUPD   X4, X5
 	VPADDQ    constants<>+704(SB), X5, X5
 	VPSRLQ    $0x34, X5, X6
@@ -5513,7 +5503,7 @@ end13:
 	VANDPD    X8, X7, X7
 	VXORPD    constants<>+928(SB), X7, X7
 	VTESTPD   X7, X7
-	JEQ       none14
+	JEQ       none11
 	VCMPPD    $0x11, constants<>+864(SB), X4, X7
 	VMULPD    constants<>+960(SB), X4, X8
 	VBLENDVPD X7, X8, X4, X8
@@ -5536,7 +5526,7 @@ end13:
 	VBLENDVPD X8, constants<>+1024(SB), X9, X8
 	VBLENDVPD X7, constants<>+64(SB), X8, X6
 
-none14:
+none11:
 	VADDPD       constants<>+640(SB), X5, X4
 	VDIVPD       X4, X5, X4
 	VMULPD       X4, X4, X7
@@ -5590,18 +5580,1564 @@ none14:
 	MOVQ         fitWeightArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes4
-
-done5:
 	RET
 
-wide3:
+other2:
+	CMPQ     yLen+32(FP), $+2
+	JNE      other12
+	MOVQ     heightsLen+64(FP), BX
+	MOVQ     normalsArg+48(FP), DX
+	ADDQ     SI, DX
+	MOVQ     yArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     heightsArg+56(FP), R9
+	ADDQ     SI, R9
+	MOVQ     sharesArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     logGArg+40(FP), R11
+	ADDQ     SI, R11
+	VMOVDDUP (R11), X2
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end14
+
+loop13:
+	IMUL3Q       $0x00000007, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVDDUP     (R8), X3
+	VMOVDDUP     16(R12), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     8(R8), X4
+	VMOVDDUP     24(R12), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     48(R12), X5
+	VFNMADD132PD X3, X4, X5
+	VMOVDDUP     40(R12), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     32(R12), X6
+	VMULPD       X6, X3, X6
+	VFMADD213PD  constants<>+0(SB), X3, X6
+	VFMADD132PD  X5, X6, X4
+	VMOVDDUP     8(R12), X3
+	VMULPD       X3, X4, X4
+	IMUL3Q       $0x00000008, R11, R12
+	VMOVDDUP     (R9)(R12*1), X3
+	VFMADD132PD  constants<>+32(SB), X3, X4
+	VMOVSD       X4, (R10)(R12*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop13
+
+end14:
+	VMOVDDUP constants<>+64(SB), X3
+	IMUL3Q   $0x00000008, BX, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end16
+
+loop15:
+	VMOVDDUP (R10)(R8*1), X4
+	VMAXPD   X3, X4, X3
+	ADDQ     $+8, R8
+	CMPQ     R8, DX
+	JLT      loop15
+
+end16:
+	VMOVDDUP constants<>+0(SB), X4
+	IMUL3Q   $0x00000008, BX, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end18
+
+loop17:
+	VMOVDDUP    (R10)(R8*1), X5
+	VSUBPD      X3, X5, X6
+	VCMPPD      $0x1e, constants<>+96(SB), X6, X6
+	VSUBPD      X3, X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X7
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+192(SB), X8
+	VFMADD213PD constants<>+224(SB), X5, X8
+	VMOVUPD     X8, X9
+	VPSLLQ      $0x34, X9, X9
+	VANDNPD     X9, X7, X7
+	VSUBPD      constants<>+224(SB), X8, X8
+	VFMADD231PD constants<>+256(SB), X8, X5
+	VFMADD132PD constants<>+288(SB), X5, X8
+	VMULPD      X8, X8, X5
+	VMOVDDUP    constants<>+320(SB), X9
+	VFMADD213PD constants<>+352(SB), X5, X9
+	VFMADD213PD constants<>+384(SB), X5, X9
+	VFMADD213PD constants<>+416(SB), X5, X9
+	VFMADD213PD constants<>+448(SB), X5, X9
+	VMOVDDUP    constants<>+480(SB), X10
+	VFMADD213PD constants<>+512(SB), X5, X10
+	VFMADD213PD constants<>+544(SB), X5, X10
+	VFMADD213PD constants<>+576(SB), X5, X10
+	VFMADD213PD constants<>+608(SB), X5, X10
+	VFMADD132PD X8, X9, X10
+	VADDPD      X8, X8, X8
+	VFMADD132PD X5, X8, X10
+	VADDPD      constants<>+640(SB), X10, X10
+	VMULPD      X7, X10, X10
+	VANDPD      X10, X6, X6
+	VMOVSD      X6, (R10)(R8*1)
+	VMOVDDUP    (R10)(R8*1), X5
+	VADDPD      X5, X4, X4
+	ADDQ        $+8, R8
+	CMPQ        R8, DX
+	JLT         loop17
+
+end18:
+	VMOVDDUP constants<>+672(SB), X1
+	VDIVPD   X4, X1, X5
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end20
+
+loop19:
+	VMOVDDUP (R10)(DX*1), X6
+	VMULPD   X5, X6, X6
+	VMOVSD   X6, (R10)(DX*1)
+	ADDQ     $+8, DX
+	CMPQ     DX, BX
+	JLT      loop19
+
+end20:
+	VMOVUPD   X4, X5
+	VPADDQ    constants<>+704(SB), X5, X5
+	VPSRLQ    $0x34, X5, X6
+	VORPD     constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+768(SB), X6, X6
+	VANDPD    constants<>+800(SB), X5, X5
+	VPADDQ    constants<>+832(SB), X5, X5
+	VSUBPD    constants<>+672(SB), X5, X5
+	VCMPPD    $0x1d, constants<>+864(SB), X4, X7
+	VCMPPD    $0x12, constants<>+896(SB), X4, X8
+	VANDPD    X8, X7, X7
+	VXORPD    constants<>+928(SB), X7, X7
+	VTESTPD   X7, X7
+	JEQ       none21
+	VCMPPD    $0x11, constants<>+864(SB), X4, X7
+	VMULPD    constants<>+960(SB), X4, X8
+	VBLENDVPD X7, X8, X4, X8
+	VPADDQ    constants<>+704(SB), X8, X8
+	VPSRLQ    $0x34, X8, X9
+	VORPD     constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+768(SB), X9, X9
+	VANDPD    constants<>+800(SB), X8, X8
+	VPADDQ    constants<>+832(SB), X8, X8
+	VSUBPD    constants<>+672(SB), X8, X8
+	VMOVUPD   X9, X6
+	VMOVUPD   X8, X5
+	VSUBPD    constants<>+992(SB), X6, X8
+	VBLENDVPD X7, X8, X6, X6
+	VCMPPD    $0x00, constants<>+0(SB), X4, X7
+	VCMPPD    $0x11, constants<>+0(SB), X4, X8
+	VCMPPD    $0x12, constants<>+896(SB), X4, X9
+	VBLENDVPD X9, X6, X4, X9
+	VBLENDVPD X8, constants<>+1024(SB), X9, X8
+	VBLENDVPD X7, constants<>+64(SB), X8, X6
+
+none21:
+	VADDPD       constants<>+640(SB), X5, X4
+	VDIVPD       X4, X5, X4
+	VMULPD       X4, X4, X7
+	VMOVDDUP     constants<>+1056(SB), X8
+	VFMADD213PD  constants<>+1088(SB), X7, X8
+	VFMADD213PD  constants<>+1120(SB), X7, X8
+	VFMADD213PD  constants<>+1152(SB), X7, X8
+	VFMADD213PD  constants<>+1184(SB), X7, X8
+	VFMADD213PD  constants<>+1216(SB), X7, X8
+	VFMADD213PD  constants<>+1248(SB), X7, X8
+	VFNMADD132PD X8, X5, X7
+	VMULPD       constants<>+1280(SB), X6, X8
+	VFNMADD132PD X7, X8, X4
+	VADDPD       X4, X5, X5
+	VFMADD132PD  constants<>+1312(SB), X5, X6
+	VADDPD       X6, X3, X3
+	VSUBPD       X2, X3, X3
+	VCMPPD       $0x11, constants<>+128(SB), X3, X2
+	VMOVDDUP     constants<>+160(SB), X1
+	VMINPD       X3, X1, X3
+	VMOVDDUP     constants<>+128(SB), X1
+	VMAXPD       X3, X1, X3
+	VMOVDDUP     constants<>+192(SB), X4
+	VFMADD213PD  constants<>+224(SB), X3, X4
+	VMOVUPD      X4, X5
+	VPSLLQ       $0x34, X5, X5
+	VANDNPD      X5, X2, X2
+	VSUBPD       constants<>+224(SB), X4, X4
+	VFMADD231PD  constants<>+256(SB), X4, X3
+	VFMADD132PD  constants<>+288(SB), X3, X4
+	VMULPD       X4, X4, X3
+	VMOVDDUP     constants<>+320(SB), X5
+	VFMADD213PD  constants<>+352(SB), X3, X5
+	VFMADD213PD  constants<>+384(SB), X3, X5
+	VFMADD213PD  constants<>+416(SB), X3, X5
+	VFMADD213PD  constants<>+448(SB), X3, X5
+	VMOVDDUP     constants<>+480(SB), X6
+	VFMADD213PD  constants<>+512(SB), X3, X6
+	VFMADD213PD  constants<>+544(SB), X3, X6
+	VFMADD213PD  constants<>+576(SB), X3, X6
+	VFMADD213PD  constants<>+608(SB), X3, X6
+	VFMADD132PD  X4, X5, X6
+	VADDPD       X4, X4, X4
+	VFMADD132PD  X3, X4, X6
+	VADDPD       constants<>+640(SB), X6, X6
+	VMULPD       X2, X6, X6
+	VCMPPD       $0x1e, constants<>+1344(SB), X6, X2
+	VMOVDDUP     limitArg+80(FP), X3
+	VMINPD       X3, X6, X6
+	VANDPD       X6, X2, X2
+	MOVQ         fitWeightArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	RET
+
+other12:
+	CMPQ     yLen+32(FP), $+3
+	JNE      other22
+	MOVQ     heightsLen+64(FP), BX
+	MOVQ     normalsArg+48(FP), DX
+	ADDQ     SI, DX
+	MOVQ     yArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     heightsArg+56(FP), R9
+	ADDQ     SI, R9
+	MOVQ     sharesArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     logGArg+40(FP), R11
+	ADDQ     SI, R11
+	VMOVDDUP (R11), X2
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end24
+
+loop23:
+	IMUL3Q       $0x0000000b, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVDDUP     (R8), X3
+	VMOVDDUP     16(R12), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     40(R12), X4
+	VMULPD       X4, X3, X4
+	VMULPD       X3, X4, X4
+	VMOVDDUP     8(R8), X5
+	VMOVDDUP     24(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     16(R8), X6
+	VMOVDDUP     32(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     64(R12), X7
+	VFNMADD132PD X3, X5, X7
+	VMOVDDUP     72(R12), X5
+	VFNMADD132PD X3, X6, X5
+	VMOVDDUP     80(R12), X3
+	VFNMADD132PD X7, X5, X3
+	VMOVDDUP     56(R12), X5
+	VMULPD       X5, X3, X5
+	VMOVDDUP     48(R12), X6
+	VMULPD       X6, X7, X6
+	VFMADD132PD  X7, X4, X6
+	VFMADD132PD  X3, X6, X5
+	VMOVDDUP     8(R12), X3
+	VMULPD       X3, X5, X5
+	IMUL3Q       $0x00000008, R11, R12
+	VMOVDDUP     (R9)(R12*1), X3
+	VFMADD132PD  constants<>+32(SB), X3, X5
+	VMOVSD       X5, (R10)(R12*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop23
+
+end24:
+	VMOVDDUP constants<>+64(SB), X3
+	IMUL3Q   $0x00000008, BX, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end26
+
+loop25:
+	VMOVDDUP (R10)(R8*1), X4
+	VMAXPD   X3, X4, X3
+	ADDQ     $+8, R8
+	CMPQ     R8, DX
+	JLT      loop25
+
+end26:
+	VMOVDDUP constants<>+0(SB), X4
+	IMUL3Q   $0x00000008, BX, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end28
+
+loop27:
+	VMOVDDUP    (R10)(R8*1), X5
+	VSUBPD      X3, X5, X6
+	VCMPPD      $0x1e, constants<>+96(SB), X6, X6
+	VSUBPD      X3, X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X7
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+192(SB), X8
+	VFMADD213PD constants<>+224(SB), X5, X8
+	VMOVUPD     X8, X9
+	VPSLLQ      $0x34, X9, X9
+	VANDNPD     X9, X7, X7
+	VSUBPD      constants<>+224(SB), X8, X8
+	VFMADD231PD constants<>+256(SB), X8, X5
+	VFMADD132PD constants<>+288(SB), X5, X8
+	VMULPD      X8, X8, X5
+	VMOVDDUP    constants<>+320(SB), X9
+	VFMADD213PD constants<>+352(SB), X5, X9
+	VFMADD213PD constants<>+384(SB), X5, X9
+	VFMADD213PD constants<>+416(SB), X5, X9
+	VFMADD213PD constants<>+448(SB), X5, X9
+	VMOVDDUP    constants<>+480(SB), X10
+	VFMADD213PD constants<>+512(SB), X5, X10
+	VFMADD213PD constants<>+544(SB), X5, X10
+	VFMADD213PD constants<>+576(SB), X5, X10
+	VFMADD213PD constants<>+608(SB), X5, X10
+	VFMADD132PD X8, X9, X10
+	VADDPD      X8, X8, X8
+	VFMADD132PD X5, X8, X10
+	VADDPD      constants<>+640(SB), X10, X10
+	VMULPD      X7, X10, X10
+	VANDPD      X10, X6, X6
+	VMOVSD      X6, (R10)(R8*1)
+	VMOVDDUP    (R10)(R8*1), X5
+	VADDPD      X5, X4, X4
+	ADDQ        $+8, R8
+	CMPQ        R8, DX
+	JLT         loop27
+
+end28:
+	VMOVDDUP constants<>+672(SB), X1
+	VDIVPD   X4, X1, X5
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end30
+
+loop29:
+	VMOVDDUP (R10)(DX*1), X6
+	VMULPD   X5, X6, X6
+	VMOVSD   X6, (R10)(DX*1)
+	ADDQ     $+8, DX
+	CMPQ     DX, BX
+	JLT      loop29
+
+end30:
+	VMOVUPD   X4, X5
+	VPADDQ    constants<>+704(SB), X5, X5
+	VPSRLQ    $0x34, X5, X6
+	VORPD     constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+768(SB), X6, X6
+	VANDPD    constants<>+800(SB), X5, X5
+	VPADDQ    constants<>+832(SB), X5, X5
+	VSUBPD    constants<>+672(SB), X5, X5
+	VCMPPD    $0x1d, constants<>+864(SB), X4, X7
+	VCMPPD    $0x12, constants<>+896(SB), X4, X8
+	VANDPD    X8, X7, X7
+	VXORPD    constants<>+928(SB), X7, X7
+	VTESTPD   X7, X7
+	JEQ       none31
+	VCMPPD    $0x11, constants<>+864(SB), X4, X7
+	VMULPD    constants<>+960(SB), X4, X8
+	VBLENDVPD X7, X8, X4, X8
+	VPADDQ    constants<>+704(SB), X8, X8
+	VPSRLQ    $0x34, X8, X9
+	VORPD     constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+768(SB), X9, X9
+	VANDPD    constants<>+800(SB), X8, X8
+	VPADDQ    constants<>+832(SB), X8, X8
+	VSUBPD    constants<>+672(SB), X8, X8
+	VMOVUPD   X9, X6
+	VMOVUPD   X8, X5
+	VSUBPD    constants<>+992(SB), X6, X8
+	VBLENDVPD X7, X8, X6, X6
+	VCMPPD    $0x00, constants<>+0(SB), X4, X7
+	VCMPPD    $0x11, constants<>+0(SB), X4, X8
+	VCMPPD    $0x12, constants<>+896(SB), X4, X9
+	VBLENDVPD X9, X6, X4, X9
+	VBLENDVPD X8, constants<>+1024(SB), X9, X8
+	VBLENDVPD X7, constants<>+64(SB), X8, X6
+
+none31:
+	VADDPD       constants<>+640(SB), X5, X4
+	VDIVPD       X4, X5, X4
+	VMULPD       X4, X4, X7
+	VMOVDDUP     constants<>+1056(SB), X8
+	VFMADD213PD  constants<>+1088(SB), X7, X8
+	VFMADD213PD  constants<>+1120(SB), X7, X8
+	VFMADD213PD  constants<>+1152(SB), X7, X8
+	VFMADD213PD  constants<>+1184(SB), X7, X8
+	VFMADD213PD  constants<>+1216(SB), X7, X8
+	VFMADD213PD  constants<>+1248(SB), X7, X8
+	VFNMADD132PD X8, X5, X7
+	VMULPD       constants<>+1280(SB), X6, X8
+	VFNMADD132PD X7, X8, X4
+	VADDPD       X4, X5, X5
+	VFMADD132PD  constants<>+1312(SB), X5, X6
+	VADDPD       X6, X3, X3
+	VSUBPD       X2, X3, X3
+	VCMPPD       $0x11, constants<>+128(SB), X3, X2
+	VMOVDDUP     constants<>+160(SB), X1
+	VMINPD       X3, X1, X3
+	VMOVDDUP     constants<>+128(SB), X1
+	VMAXPD       X3, X1, X3
+	VMOVDDUP     constants<>+192(SB), X4
+	VFMADD213PD  constants<>+224(SB), X3, X4
+	VMOVUPD      X4, X5
+	VPSLLQ       $0x34, X5, X5
+	VANDNPD      X5, X2, X2
+	VSUBPD       constants<>+224(SB), X4, X4
+	VFMADD231PD  constants<>+256(SB), X4, X3
+	VFMADD132PD  constants<>+288(SB), X3, X4
+	VMULPD       X4, X4, X3
+	VMOVDDUP     constants<>+320(SB), X5
+	VFMADD213PD  constants<>+352(SB), X3, X5
+	VFMADD213PD  constants<>+384(SB), X3, X5
+	VFMADD213PD  constants<>+416(SB), X3, X5
+	VFMADD213PD  constants<>+448(SB), X3, X5
+	VMOVDDUP     constants<>+480(SB), X6
+	VFMADD213PD  constants<>+512(SB), X3, X6
+	VFMADD213PD  constants<>+544(SB), X3, X6
+	VFMADD213PD  constants<>+576(SB), X3, X6
+	VFMADD213PD  constants<>+608(SB), X3, X6
+	VFMADD132PD  X4, X5, X6
+	VADDPD       X4, X4, X4
+	VFMADD132PD  X3, X4, X6
+	VADDPD       constants<>+640(SB), X6, X6
+	VMULPD       X2, X6, X6
+	VCMPPD       $0x1e, constants<>+1344(SB), X6, X2
+	VMOVDDUP     limitArg+80(FP), X3
+	VMINPD       X3, X6, X6
+	VANDPD       X6, X2, X2
+	MOVQ         fitWeightArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	RET
+
+other22:
+	CMPQ     yLen+32(FP), $+4
+	JNE      other32
+	MOVQ     heightsLen+64(FP), BX
+	MOVQ     normalsArg+48(FP), DX
+	ADDQ     SI, DX
+	MOVQ     yArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     heightsArg+56(FP), R9
+	ADDQ     SI, R9
+	MOVQ     sharesArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     logGArg+40(FP), R11
+	ADDQ     SI, R11
+	VMOVDDUP (R11), X2
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end34
+
+loop33:
+	IMUL3Q       $0x00000010, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVDDUP     (R8), X3
+	VMOVDDUP     16(R12), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     8(R8), X4
+	VMOVDDUP     24(R12), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     80(R12), X5
+	VFNMADD132PD X3, X4, X5
+	VMOVDDUP     56(R12), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     48(R12), X6
+	VMULPD       X6, X3, X6
+	VFMADD213PD  constants<>+0(SB), X3, X6
+	VFMADD132PD  X5, X6, X4
+	VMOVDDUP     16(R8), X6
+	VMOVDDUP     32(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     24(R8), X7
+	VMOVDDUP     40(R12), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     88(R12), X8
+	VFNMADD132PD X3, X6, X8
+	VMOVDDUP     104(R12), X6
+	VFNMADD132PD X3, X7, X6
+	VMOVDDUP     96(R12), X3
+	VFNMADD132PD X5, X8, X3
+	VMOVDDUP     112(R12), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     120(R12), X5
+	VFNMADD132PD X3, X7, X5
+	VMOVDDUP     72(R12), X6
+	VMULPD       X6, X5, X6
+	VMOVDDUP     64(R12), X7
+	VMULPD       X7, X3, X7
+	VFMADD132PD  X3, X4, X7
+	VFMADD132PD  X5, X7, X6
+	VMOVDDUP     8(R12), X3
+	VMULPD       X3, X6, X6
+	IMUL3Q       $0x00000008, R11, R12
+	VMOVDDUP     (R9)(R12*1), X3
+	VFMADD132PD  constants<>+32(SB), X3, X6
+	VMOVSD       X6, (R10)(R12*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop33
+
+end34:
+	VMOVDDUP constants<>+64(SB), X3
+	IMUL3Q   $0x00000008, BX, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end36
+
+loop35:
+	VMOVDDUP (R10)(R8*1), X4
+	VMAXPD   X3, X4, X3
+	ADDQ     $+8, R8
+	CMPQ     R8, DX
+	JLT      loop35
+
+end36:
+	VMOVDDUP constants<>+0(SB), X4
+	IMUL3Q   $0x00000008, BX, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end38
+
+loop37:
+	VMOVDDUP    (R10)(R8*1), X5
+	VSUBPD      X3, X5, X6
+	VCMPPD      $0x1e, constants<>+96(SB), X6, X6
+	VSUBPD      X3, X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X7
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+192(SB), X8
+	VFMADD213PD constants<>+224(SB), X5, X8
+	VMOVUPD     X8, X9
+	VPSLLQ      $0x34, X9, X9
+	VANDNPD     X9, X7, X7
+	VSUBPD      constants<>+224(SB), X8, X8
+	VFMADD231PD constants<>+256(SB), X8, X5
+	VFMADD132PD constants<>+288(SB), X5, X8
+	VMULPD      X8, X8, X5
+	VMOVDDUP    constants<>+320(SB), X9
+	VFMADD213PD constants<>+352(SB), X5, X9
+	VFMADD213PD constants<>+384(SB), X5, X9
+	VFMADD213PD constants<>+416(SB), X5, X9
+	VFMADD213PD constants<>+448(SB), X5, X9
+	VMOVDDUP    constants<>+480(SB), X10
+	VFMADD213PD constants<>+512(SB), X5, X10
+	VFMADD213PD constants<>+544(SB), X5, X10
+	VFMADD213PD constants<>+576(SB), X5, X10
+	VFMADD213PD constants<>+608(SB), X5, X10
+	VFMADD132PD X8, X9, X10
+	VADDPD      X8, X8, X8
+	VFMADD132PD X5, X8, X10
+	VADDPD      constants<>+640(SB), X10, X10
+	VMULPD      X7, X10, X10
+	VANDPD      X10, X6, X6
+	VMOVSD      X6, (R10)(R8*1)
+	VMOVDDUP    (R10)(R8*1), X5
+	VADDPD      X5, X4, X4
+	ADDQ        $+8, R8
+	CMPQ        R8, DX
+	JLT         loop37
+
+end38:
+	VMOVDDUP constants<>+672(SB), X1
+	VDIVPD   X4, X1, X5
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end40
+
+loop39:
+	VMOVDDUP (R10)(DX*1), X6
+	VMULPD   X5, X6, X6
+	VMOVSD   X6, (R10)(DX*1)
+	ADDQ     $+8, DX
+	CMPQ     DX, BX
+	JLT      loop39
+
+end40:
+	VMOVUPD   X4, X5
+	VPADDQ    constants<>+704(SB), X5, X5
+	VPSRLQ    $0x34, X5, X6
+	VORPD     constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+768(SB), X6, X6
+	VANDPD    constants<>+800(SB), X5, X5
+	VPADDQ    constants<>+832(SB), X5, X5
+	VSUBPD    constants<>+672(SB), X5, X5
+	VCMPPD    $0x1d, constants<>+864(SB), X4, X7
+	VCMPPD    $0x12, constants<>+896(SB), X4, X8
+	VANDPD    X8, X7, X7
+	VXORPD    constants<>+928(SB), X7, X7
+	VTESTPD   X7, X7
+	JEQ       none41
+	VCMPPD    $0x11, constants<>+864(SB), X4, X7
+	VMULPD    constants<>+960(SB), X4, X8
+	VBLENDVPD X7, X8, X4, X8
+	VPADDQ    constants<>+704(SB), X8, X8
+	VPSRLQ    $0x34, X8, X9
+	VORPD     constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+768(SB), X9, X9
+	VANDPD    constants<>+800(SB), X8, X8
+	VPADDQ    constants<>+832(SB), X8, X8
+	VSUBPD    constants<>+672(SB), X8, X8
+	VMOVUPD   X9, X6
+	VMOVUPD   X8, X5
+	VSUBPD    constants<>+992(SB), X6, X8
+	VBLENDVPD X7, X8, X6, X6
+	VCMPPD    $0x00, constants<>+0(SB), X4, X7
+	VCMPPD    $0x11, constants<>+0(SB), X4, X8
+	VCMPPD    $0x12, constants<>+896(SB), X4, X9
+	VBLENDVPD X9, X6, X4, X9
+	VBLENDVPD X8, constants<>+1024(SB), X9, X8
+	VBLENDVPD X7, constants<>+64(SB), X8, X6
+
+none41:
+	VADDPD       constants<>+640(SB), X5, X4
+	VDIVPD       X4, X5, X4
+	VMULPD       X4, X4, X7
+	VMOVDDUP     constants<>+1056(SB), X8
+	VFMADD213PD  constants<>+1088(SB), X7, X8
+	VFMADD213PD  constants<>+1120(SB), X7, X8
+	VFMADD213PD  constants<>+1152(SB), X7, X8
+	VFMADD213PD  constants<>+1184(SB), X7, X8
+	VFMADD213PD  constants<>+1216(SB), X7, X8
+	VFMADD213PD  constants<>+1248(SB), X7, X8
+	VFNMADD132PD X8, X5, X7
+	VMULPD       constants<>+1280(SB), X6, X8
+	VFNMADD132PD X7, X8, X4
+	VADDPD       X4, X5, X5
+	VFMADD132PD  constants<>+1312(SB), X5, X6
+	VADDPD       X6, X3, X3
+	VSUBPD       X2, X3, X3
+	VCMPPD       $0x11, constants<>+128(SB), X3, X2
+	VMOVDDUP     constants<>+160(SB), X1
+	VMINPD       X3, X1, X3
+	VMOVDDUP     constants<>+128(SB), X1
+	VMAXPD       X3, X1, X3
+	VMOVDDUP     constants<>+192(SB), X4
+	VFMADD213PD  constants<>+224(SB), X3, X4
+	VMOVUPD      X4, X5
+	VPSLLQ       $0x34, X5, X5
+	VANDNPD      X5, X2, X2
+	VSUBPD       constants<>+224(SB), X4, X4
+	VFMADD231PD  constants<>+256(SB), X4, X3
+	VFMADD132PD  constants<>+288(SB), X3, X4
+	VMULPD       X4, X4, X3
+	VMOVDDUP     constants<>+320(SB), X5
+	VFMADD213PD  constants<>+352(SB), X3, X5
+	VFMADD213PD  constants<>+384(SB), X3, X5
+	VFMADD213PD  constants<>+416(SB), X3, X5
+	VFMADD213PD  constants<>+448(SB), X3, X5
+	VMOVDDUP     constants<>+480(SB), X6
+	VFMADD213PD  constants<>+512(SB), X3, X6
+	VFMADD213PD  constants<>+544(SB), X3, X6
+	VFMADD213PD  constants<>+576(SB), X3, X6
+	VFMADD213PD  constants<>+608(SB), X3, X6
+	VFMADD132PD  X4, X5, X6
+	VADDPD       X4, X4, X4
+	VFMADD132PD  X3, X4, X6
+	VADDPD       constants<>+640(SB), X6, X6
+	VMULPD       X2, X6, X6
+	VCMPPD       $0x1e, constants<>+1344(SB), X6, X2
+	VMOVDDUP     limitArg+80(FP), X3
+	VMINPD       X3, X6, X6
+	VANDPD       X6, X2, X2
+	MOVQ         fitWeightArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	RET
+
+other32:
+	CMPQ     yLen+32(FP), $+5
+	JNE      other42
+	MOVQ     heightsLen+64(FP), BX
+	MOVQ     normalsArg+48(FP), DX
+	ADDQ     SI, DX
+	MOVQ     yArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     heightsArg+56(FP), R9
+	ADDQ     SI, R9
+	MOVQ     sharesArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     logGArg+40(FP), R11
+	ADDQ     SI, R11
+	VMOVDDUP (R11), X2
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end44
+
+loop43:
+	IMUL3Q       $0x00000016, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVDDUP     (R8), X3
+	VMOVDDUP     16(R12), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     56(R12), X4
+	VMULPD       X4, X3, X4
+	VMULPD       X3, X4, X4
+	VMOVDDUP     8(R8), X5
+	VMOVDDUP     24(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     16(R8), X6
+	VMOVDDUP     32(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     96(R12), X7
+	VFNMADD132PD X3, X5, X7
+	VMOVDDUP     104(R12), X5
+	VFNMADD132PD X3, X6, X5
+	VMOVDDUP     112(R12), X6
+	VFNMADD132PD X7, X5, X6
+	VMOVDDUP     72(R12), X5
+	VMULPD       X5, X6, X5
+	VMOVDDUP     64(R12), X8
+	VMULPD       X8, X7, X8
+	VFMADD132PD  X7, X4, X8
+	VFMADD132PD  X6, X8, X5
+	VMOVDDUP     24(R8), X4
+	VMOVDDUP     40(R12), X8
+	VSUBPD       X8, X4, X4
+	VMOVDDUP     32(R8), X8
+	VMOVDDUP     48(R12), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     120(R12), X9
+	VFNMADD132PD X3, X4, X9
+	VMOVDDUP     144(R12), X4
+	VFNMADD132PD X3, X8, X4
+	VMOVDDUP     128(R12), X3
+	VFNMADD132PD X7, X9, X3
+	VMOVDDUP     152(R12), X8
+	VFNMADD132PD X7, X4, X8
+	VMOVDDUP     136(R12), X4
+	VFNMADD132PD X6, X3, X4
+	VMOVDDUP     160(R12), X3
+	VFNMADD132PD X6, X8, X3
+	VMOVDDUP     168(R12), X6
+	VFNMADD132PD X4, X3, X6
+	VMOVDDUP     88(R12), X3
+	VMULPD       X3, X6, X3
+	VMOVDDUP     80(R12), X7
+	VMULPD       X7, X4, X7
+	VFMADD132PD  X4, X5, X7
+	VFMADD132PD  X6, X7, X3
+	VMOVDDUP     8(R12), X4
+	VMULPD       X4, X3, X3
+	IMUL3Q       $0x00000008, R11, R12
+	VMOVDDUP     (R9)(R12*1), X4
+	VFMADD132PD  constants<>+32(SB), X4, X3
+	VMOVSD       X3, (R10)(R12*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop43
+
+end44:
+	VMOVDDUP constants<>+64(SB), X3
+	IMUL3Q   $0x00000008, BX, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end46
+
+loop45:
+	VMOVDDUP (R10)(R8*1), X4
+	VMAXPD   X3, X4, X3
+	ADDQ     $+8, R8
+	CMPQ     R8, DX
+	JLT      loop45
+
+end46:
+	VMOVDDUP constants<>+0(SB), X4
+	IMUL3Q   $0x00000008, BX, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end48
+
+loop47:
+	VMOVDDUP    (R10)(R8*1), X5
+	VSUBPD      X3, X5, X6
+	VCMPPD      $0x1e, constants<>+96(SB), X6, X6
+	VSUBPD      X3, X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X7
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+192(SB), X8
+	VFMADD213PD constants<>+224(SB), X5, X8
+	VMOVUPD     X8, X9
+	VPSLLQ      $0x34, X9, X9
+	VANDNPD     X9, X7, X7
+	VSUBPD      constants<>+224(SB), X8, X8
+	VFMADD231PD constants<>+256(SB), X8, X5
+	VFMADD132PD constants<>+288(SB), X5, X8
+	VMULPD      X8, X8, X5
+	VMOVDDUP    constants<>+320(SB), X9
+	VFMADD213PD constants<>+352(SB), X5, X9
+	VFMADD213PD constants<>+384(SB), X5, X9
+	VFMADD213PD constants<>+416(SB), X5, X9
+	VFMADD213PD constants<>+448(SB), X5, X9
+	VMOVDDUP    constants<>+480(SB), X10
+	VFMADD213PD constants<>+512(SB), X5, X10
+	VFMADD213PD constants<>+544(SB), X5, X10
+	VFMADD213PD constants<>+576(SB), X5, X10
+	VFMADD213PD constants<>+608(SB), X5, X10
+	VFMADD132PD X8, X9, X10
+	VADDPD      X8, X8, X8
+	VFMADD132PD X5, X8, X10
+	VADDPD      constants<>+640(SB), X10, X10
+	VMULPD      X7, X10, X10
+	VANDPD      X10, X6, X6
+	VMOVSD      X6, (R10)(R8*1)
+	VMOVDDUP    (R10)(R8*1), X5
+	VADDPD      X5, X4, X4
+	ADDQ        $+8, R8
+	CMPQ        R8, DX
+	JLT         loop47
+
+end48:
+	VMOVDDUP constants<>+672(SB), X1
+	VDIVPD   X4, X1, X5
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end50
+
+loop49:
+	VMOVDDUP (R10)(DX*1), X6
+	VMULPD   X5, X6, X6
+	VMOVSD   X6, (R10)(DX*1)
+	ADDQ     $+8, DX
+	CMPQ     DX, BX
+	JLT      loop49
+
+end50:
+	VMOVUPD   X4, X5
+	VPADDQ    constants<>+704(SB), X5, X5
+	VPSRLQ    $0x34, X5, X6
+	VORPD     constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+768(SB), X6, X6
+	VANDPD    constants<>+800(SB), X5, X5
+	VPADDQ    constants<>+832(SB), X5, X5
+	VSUBPD    constants<>+672(SB), X5, X5
+	VCMPPD    $0x1d, constants<>+864(SB), X4, X7
+	VCMPPD    $0x12, constants<>+896(SB), X4, X8
+	VANDPD    X8, X7, X7
+	VXORPD    constants<>+928(SB), X7, X7
+	VTESTPD   X7, X7
+	JEQ       none51
+	VCMPPD    $0x11, constants<>+864(SB), X4, X7
+	VMULPD    constants<>+960(SB), X4, X8
+	VBLENDVPD X7, X8, X4, X8
+	VPADDQ    constants<>+704(SB), X8, X8
+	VPSRLQ    $0x34, X8, X9
+	VORPD     constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+768(SB), X9, X9
+	VANDPD    constants<>+800(SB), X8, X8
+	VPADDQ    constants<>+832(SB), X8, X8
+	VSUBPD    constants<>+672(SB), X8, X8
+	VMOVUPD   X9, X6
+	VMOVUPD   X8, X5
+	VSUBPD    constants<>+992(SB), X6, X8
+	VBLENDVPD X7, X8, X6, X6
+	VCMPPD    $0x00, constants<>+0(SB), X4, X7
+	VCMPPD    $0x11, constants<>+0(SB), X4, X8
+	VCMPPD    $0x12, constants<>+896(SB), X4, X9
+	VBLENDVPD X9, X6, X4, X9
+	VBLENDVPD X8, constants<>+1024(SB), X9, X8
+	VBLENDVPD X7, constants<>+64(SB), X8, X6
+
+none51:
+	VADDPD       constants<>+640(SB), X5, X4
+	VDIVPD       X4, X5, X4
+	VMULPD       X4, X4, X7
+	VMOVDDUP     constants<>+1056(SB), X8
+	VFMADD213PD  constants<>+1088(SB), X7, X8
+	VFMADD213PD  constants<>+1120(SB), X7, X8
+	VFMADD213PD  constants<>+1152(SB), X7, X8
+	VFMADD213PD  constants<>+1184(SB), X7, X8
+	VFMADD213PD  constants<>+1216(SB), X7, X8
+	VFMADD213PD  constants<>+1248(SB), X7, X8
+	VFNMADD132PD X8, X5, X7
+	VMULPD       constants<>+1280(SB), X6, X8
+	VFNMADD132PD X7, X8, X4
+	VADDPD       X4, X5, X5
+	VFMADD132PD  constants<>+1312(SB), X5, X6
+	VADDPD       X6, X3, X3
+	VSUBPD       X2, X3, X3
+	VCMPPD       $0x11, constants<>+128(SB), X3, X2
+	VMOVDDUP     constants<>+160(SB), X1
+	VMINPD       X3, X1, X3
+	VMOVDDUP     constants<>+128(SB), X1
+	VMAXPD       X3, X1, X3
+	VMOVDDUP     constants<>+192(SB), X4
+	VFMADD213PD  constants<>+224(SB), X3, X4
+	VMOVUPD      X4, X5
+	VPSLLQ       $0x34, X5, X5
+	VANDNPD      X5, X2, X2
+	VSUBPD       constants<>+224(SB), X4, X4
+	VFMADD231PD  constants<>+256(SB), X4, X3
+	VFMADD132PD  constants<>+288(SB), X3, X4
+	VMULPD       X4, X4, X3
+	VMOVDDUP     constants<>+320(SB), X5
+	VFMADD213PD  constants<>+352(SB), X3, X5
+	VFMADD213PD  constants<>+384(SB), X3, X5
+	VFMADD213PD  constants<>+416(SB), X3, X5
+	VFMADD213PD  constants<>+448(SB), X3, X5
+	VMOVDDUP     constants<>+480(SB), X6
+	VFMADD213PD  constants<>+512(SB), X3, X6
+	VFMADD213PD  constants<>+544(SB), X3, X6
+	VFMADD213PD  constants<>+576(SB), X3, X6
+	VFMADD213PD  constants<>+608(SB), X3, X6
+	VFMADD132PD  X4, X5, X6
+	VADDPD       X4, X4, X4
+	VFMADD132PD  X3, X4, X6
+	VADDPD       constants<>+640(SB), X6, X6
+	VMULPD       X2, X6, X6
+	VCMPPD       $0x1e, constants<>+1344(SB), X6, X2
+	VMOVDDUP     limitArg+80(FP), X3
+	VMINPD       X3, X6, X6
+	VANDPD       X6, X2, X2
+	MOVQ         fitWeightArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	RET
+
+other42:
+	CMPQ     yLen+32(FP), $+6
+	JNE      other52
+	MOVQ     heightsLen+64(FP), BX
+	MOVQ     normalsArg+48(FP), DX
+	ADDQ     SI, DX
+	MOVQ     yArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     heightsArg+56(FP), R9
+	ADDQ     SI, R9
+	MOVQ     sharesArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     logGArg+40(FP), R11
+	ADDQ     SI, R11
+	VMOVDDUP (R11), X2
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end54
+
+loop53:
+	IMUL3Q       $0x0000001d, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVDDUP     (R8), X3
+	VMOVDDUP     16(R12), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     8(R8), X4
+	VMOVDDUP     24(R12), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     112(R12), X5
+	VFNMADD132PD X3, X4, X5
+	VMOVDDUP     72(R12), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     64(R12), X6
+	VMULPD       X6, X3, X6
+	VFMADD213PD  constants<>+0(SB), X3, X6
+	VFMADD132PD  X5, X6, X4
+	VMOVDDUP     16(R8), X6
+	VMOVDDUP     32(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     24(R8), X7
+	VMOVDDUP     40(R12), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     120(R12), X8
+	VFNMADD132PD X3, X6, X8
+	VMOVDDUP     136(R12), X6
+	VFNMADD132PD X3, X7, X6
+	VMOVDDUP     128(R12), X7
+	VFNMADD132PD X5, X8, X7
+	VMOVDDUP     144(R12), X8
+	VFNMADD132PD X5, X6, X8
+	VMOVDDUP     152(R12), X6
+	VFNMADD132PD X7, X8, X6
+	VMOVDDUP     88(R12), X8
+	VMULPD       X8, X6, X8
+	VMOVDDUP     80(R12), X9
+	VMULPD       X9, X7, X9
+	VFMADD132PD  X7, X4, X9
+	VFMADD132PD  X6, X9, X8
+	VMOVDDUP     32(R8), X4
+	VMOVDDUP     48(R12), X9
+	VSUBPD       X9, X4, X4
+	VMOVDDUP     40(R8), X9
+	VMOVDDUP     56(R12), X10
+	VSUBPD       X10, X9, X9
+	VMOVDDUP     160(R12), X10
+	VFNMADD132PD X3, X4, X10
+	VMOVDDUP     192(R12), X4
+	VFNMADD132PD X3, X9, X4
+	VMOVDDUP     168(R12), X3
+	VFNMADD132PD X5, X10, X3
+	VMOVDDUP     200(R12), X9
+	VFNMADD132PD X5, X4, X9
+	VMOVDDUP     176(R12), X4
+	VFNMADD132PD X7, X3, X4
+	VMOVDDUP     208(R12), X3
+	VFNMADD132PD X7, X9, X3
+	VMOVDDUP     184(R12), X5
+	VFNMADD132PD X6, X4, X5
+	VMOVDDUP     216(R12), X4
+	VFNMADD132PD X6, X3, X4
+	VMOVDDUP     224(R12), X3
+	VFNMADD132PD X5, X4, X3
+	VMOVDDUP     104(R12), X4
+	VMULPD       X4, X3, X4
+	VMOVDDUP     96(R12), X6
+	VMULPD       X6, X5, X6
+	VFMADD132PD  X5, X8, X6
+	VFMADD132PD  X3, X6, X4
+	VMOVDDUP     8(R12), X3
+	VMULPD       X3, X4, X4
+	IMUL3Q       $0x00000008, R11, R12
+	VMOVDDUP     (R9)(R12*1), X3
+	VFMADD132PD  constants<>+32(SB), X3, X4
+	VMOVSD       X4, (R10)(R12*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop53
+
+end54:
+	VMOVDDUP constants<>+64(SB), X3
+	IMUL3Q   $0x00000008, BX, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end56
+
+loop55:
+	VMOVDDUP (R10)(R8*1), X4
+	VMAXPD   X3, X4, X3
+	ADDQ     $+8, R8
+	CMPQ     R8, DX
+	JLT      loop55
+
+end56:
+	VMOVDDUP constants<>+0(SB), X4
+	IMUL3Q   $0x00000008, BX, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end58
+
+loop57:
+	VMOVDDUP    (R10)(R8*1), X5
+	VSUBPD      X3, X5, X6
+	VCMPPD      $0x1e, constants<>+96(SB), X6, X6
+	VSUBPD      X3, X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X7
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+192(SB), X8
+	VFMADD213PD constants<>+224(SB), X5, X8
+	VMOVUPD     X8, X9
+	VPSLLQ      $0x34, X9, X9
+	VANDNPD     X9, X7, X7
+	VSUBPD      constants<>+224(SB), X8, X8
+	VFMADD231PD constants<>+256(SB), X8, X5
+	VFMADD132PD constants<>+288(SB), X5, X8
+	VMULPD      X8, X8, X5
+	VMOVDDUP    constants<>+320(SB), X9
+	VFMADD213PD constants<>+352(SB), X5, X9
+	VFMADD213PD constants<>+384(SB), X5, X9
+	VFMADD213PD constants<>+416(SB), X5, X9
+	VFMADD213PD constants<>+448(SB), X5, X9
+	VMOVDDUP    constants<>+480(SB), X10
+	VFMADD213PD constants<>+512(SB), X5, X10
+	VFMADD213PD constants<>+544(SB), X5, X10
+	VFMADD213PD constants<>+576(SB), X5, X10
+	VFMADD213PD constants<>+608(SB), X5, X10
+	VFMADD132PD X8, X9, X10
+	VADDPD      X8, X8, X8
+	VFMADD132PD X5, X8, X10
+	VADDPD      constants<>+640(SB), X10, X10
+	VMULPD      X7, X10, X10
+	VANDPD      X10, X6, X6
+	VMOVSD      X6, (R10)(R8*1)
+	VMOVDDUP    (R10)(R8*1), X5
+	VADDPD      X5, X4, X4
+	ADDQ        $+8, R8
+	CMPQ        R8, DX
+	JLT         loop57
+
+end58:
+	VMOVDDUP constants<>+672(SB), X1
+	VDIVPD   X4, X1, X5
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end60
+
+loop59:
+	VMOVDDUP (R10)(DX*1), X6
+	VMULPD   X5, X6, X6
+	VMOVSD   X6, (R10)(DX*1)
+	ADDQ     $+8, DX
+	CMPQ     DX, BX
+	JLT      loop59
+
+end60:
+	VMOVUPD   X4, X5
+	VPADDQ    constants<>+704(SB), X5, X5
+	VPSRLQ    $0x34, X5, X6
+	VORPD     constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+768(SB), X6, X6
+	VANDPD    constants<>+800(SB), X5, X5
+	VPADDQ    constants<>+832(SB), X5, X5
+	VSUBPD    constants<>+672(SB), X5, X5
+	VCMPPD    $0x1d, constants<>+864(SB), X4, X7
+	VCMPPD    $0x12, constants<>+896(SB), X4, X8
+	VANDPD    X8, X7, X7
+	VXORPD    constants<>+928(SB), X7, X7
+	VTESTPD   X7, X7
+	JEQ       none61
+	VCMPPD    $0x11, constants<>+864(SB), X4, X7
+	VMULPD    constants<>+960(SB), X4, X8
+	VBLENDVPD X7, X8, X4, X8
+	VPADDQ    constants<>+704(SB), X8, X8
+	VPSRLQ    $0x34, X8, X9
+	VORPD     constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+768(SB), X9, X9
+	VANDPD    constants<>+800(SB), X8, X8
+	VPADDQ    constants<>+832(SB), X8, X8
+	VSUBPD    constants<>+672(SB), X8, X8
+	VMOVUPD   X9, X6
+	VMOVUPD   X8, X5
+	VSUBPD    constants<>+992(SB), X6, X8
+	VBLENDVPD X7, X8, X6, X6
+	VCMPPD    $0x00, constants<>+0(SB), X4, X7
+	VCMPPD    $0x11, constants<>+0(SB), X4, X8
+	VCMPPD    $0x12, constants<>+896(SB), X4, X9
+	VBLENDVPD X9, X6, X4, X9
+	VBLENDVPD X8, constants<>+1024(SB), X9, X8
+	VBLENDVPD X7, constants<>+64(SB), X8, X6
+
+none61:
+	VADDPD       constants<>+640(SB), X5, X4
+	VDIVPD       X4, X5, X4
+	VMULPD       X4, X4, X7
+	VMOVDDUP     constants<>+1056(SB), X8
+	VFMADD213PD  constants<>+1088(SB), X7, X8
+	VFMADD213PD  constants<>+1120(SB), X7, X8
+	VFMADD213PD  constants<>+1152(SB), X7, X8
+	VFMADD213PD  constants<>+1184(SB), X7, X8
+	VFMADD213PD  constants<>+1216(SB), X7, X8
+	VFMADD213PD  constants<>+1248(SB), X7, X8
+	VFNMADD132PD X8, X5, X7
+	VMULPD       constants<>+1280(SB), X6, X8
+	VFNMADD132PD X7, X8, X4
+	VADDPD       X4, X5, X5
+	VFMADD132PD  constants<>+1312(SB), X5, X6
+	VADDPD       X6, X3, X3
+	VSUBPD       X2, X3, X3
+	VCMPPD       $0x11, constants<>+128(SB), X3, X2
+	VMOVDDUP     constants<>+160(SB), X1
+	VMINPD       X3, X1, X3
+	VMOVDDUP     constants<>+128(SB), X1
+	VMAXPD       X3, X1, X3
+	VMOVDDUP     constants<>+192(SB), X4
+	VFMADD213PD  constants<>+224(SB), X3, X4
+	VMOVUPD      X4, X5
+	VPSLLQ       $0x34, X5, X5
+	VANDNPD      X5, X2, X2
+	VSUBPD       constants<>+224(SB), X4, X4
+	VFMADD231PD  constants<>+256(SB), X4, X3
+	VFMADD132PD  constants<>+288(SB), X3, X4
+	VMULPD       X4, X4, X3
+	VMOVDDUP     constants<>+320(SB), X5
+	VFMADD213PD  constants<>+352(SB), X3, X5
+	VFMADD213PD  constants<>+384(SB), X3, X5
+	VFMADD213PD  constants<>+416(SB), X3, X5
+	VFMADD213PD  constants<>+448(SB), X3, X5
+	VMOVDDUP     constants<>+480(SB), X6
+	VFMADD213PD  constants<>+512(SB), X3, X6
+	VFMADD213PD  constants<>+544(SB), X3, X6
+	VFMADD213PD  constants<>+576(SB), X3, X6
+	VFMADD213PD  constants<>+608(SB), X3, X6
+	VFMADD132PD  X4, X5, X6
+	VADDPD       X4, X4, X4
+	VFMADD132PD  X3, X4, X6
+	VADDPD       constants<>+640(SB), X6, X6
+	VMULPD       X2, X6, X6
+	VCMPPD       $0x1e, constants<>+1344(SB), X6, X2
+	VMOVDDUP     limitArg+80(FP), X3
+	VMINPD       X3, X6, X6
+	VANDPD       X6, X2, X2
+	MOVQ         fitWeightArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	RET
+
+other52:
+	MOVQ     yLen+32(FP), BX
+	IMUL3Q   $0x00000002, BX, DX
+	LEAQ     2(DX), DX
+	MOVQ     BX, R8
+	SUBQ     $+1, R8
+	IMULQ    BX, R8
+	SARQ     $0x01, R8
+	LEAQ     (DX)(R8*1), AX
+	MOVQ     AX, (SP)
+	LEAQ     2(BX), R8
+	IMUL3Q   $0x00000008, R8, AX
+	MOVQ     AX, 8(SP)
+	IMUL3Q   $0x00000008, DX, AX
+	MOVQ     AX, 16(SP)
+	MOVQ     BX, AX
+	SARQ     $0x01, AX
+	MOVQ     AX, 24(SP)
+	IMUL3Q   $0x00000002, 24(SP), DX
+	MOVQ     BX, AX
+	SUBQ     DX, AX
+	MOVQ     AX, 32(SP)
+	MOVQ     heightsLen+64(FP), AX
+	MOVQ     AX, 40(SP)
+	MOVQ     normalsArg+48(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 48(SP)
+	MOVQ     yArg+24(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 56(SP)
+	MOVQ     scratchArg+72(FP), BX
+	ADDQ     SI, BX
+	MOVQ     logGArg+40(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP (DX), X2
+	MOVQ     heightsArg+56(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 64(SP)
+	MOVQ     sharesArg+8(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 72(SP)
+	MOVQ     $+0, 80(SP)
+	MOVQ     80(SP), AX
+	CMPQ     AX, 40(SP)
+	JGE      end64
+
+loop63:
+	MOVQ     80(SP), DX
+	IMULQ    (SP), DX
+	IMUL3Q   $0x00000008, DX, DX
+	MOVQ     48(SP), AX
+	ADDQ     DX, AX
+	MOVQ     AX, 88(SP)
+	MOVQ     88(SP), DX
+	ADDQ     $+16, DX
+	MOVQ     88(SP), R8
+	ADDQ     8(SP), R8
+	MOVQ     88(SP), AX
+	ADDQ     16(SP), AX
+	MOVQ     AX, 96(SP)
+	VMOVDDUP constants<>+0(SB), X3
+	CMPQ     32(SP), $+0
+	JLE      else65
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX), X4
+	MOVQ     88(SP), AX
+	VMOVDDUP 16(AX), X5
+	VSUBPD   X5, X4, X4
+	VMOVSD   X4, (BX)
+	VMOVDDUP (BX), X4
+	VMOVDDUP (R8), X5
+	VMULPD   X5, X4, X4
+	VMOVDDUP (BX), X5
+	VMULPD   X5, X4, X3
+
+else65:
+	MOVQ $+0, R9
+	CMPQ R9, 24(SP)
+	JGE  end68
+
+loop67:
+	IMUL3Q   $0x00000002, R9, R10
+	ADDQ     32(SP), R10
+	MOVQ     R10, R11
+	SUBQ     $+1, R11
+	IMULQ    R10, R11
+	SARQ     $0x01, R11
+	IMUL3Q   $0x00000008, R11, R11
+	ADDQ     96(SP), R11
+	IMUL3Q   $0x00000008, R10, R12
+	LEAQ     (R11)(R12*1), R13
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX)(R12*1), X4
+	VMOVDDUP (DX)(R12*1), X5
+	VSUBPD   X5, X4, X4
+	LEAQ     1(R10), R14
+	IMUL3Q   $0x00000008, R14, R14
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX)(R14*1), X5
+	VMOVDDUP (DX)(R14*1), X6
+	VSUBPD   X6, X5, X5
+	IMUL3Q   $0x00000008, R10, R10
+	MOVQ     $+0, R15
+	CMPQ     R15, R10
+	JGE      end70
+
+loop69:
+	VMOVDDUP     (BX)(R15*1), X6
+	VMOVDDUP     (R11)(R15*1), X7
+	VFNMADD231PD X7, X6, X4
+	VMOVDDUP     (R13)(R15*1), X7
+	VFNMADD231PD X7, X6, X5
+	ADDQ         $+8, R15
+	CMPQ         R15, R10
+	JLT          loop69
+
+end70:
+	VMOVDDUP     (R13)(R12*1), X6
+	VFNMADD132PD X4, X5, X6
+	VMOVSD       X4, (BX)(R12*1)
+	VMOVSD       X6, (BX)(R14*1)
+	VMOVDDUP     (R8)(R14*1), X5
+	VMULPD       X5, X6, X5
+	VMOVDDUP     (R8)(R12*1), X7
+	VMULPD       X7, X4, X7
+	VFMADD132PD  X4, X3, X7
+	VMOVUPD      X5, X3
+	VFMADD132PD  X6, X7, X3
+	ADDQ         $+1, R9
+	CMPQ         R9, 24(SP)
+	JLT          loop67
+
+end68:
+	MOVQ        88(SP), AX
+	VMOVDDUP    8(AX), X4
+	VMULPD      X4, X3, X3
+	IMUL3Q      $0x00000008, 80(SP), DX
+	MOVQ        64(SP), AX
+	VMOVDDUP    (AX)(DX*1), X4
+	VFMADD132PD constants<>+32(SB), X4, X3
+	MOVQ        72(SP), AX
+	VMOVSD      X3, (AX)(DX*1)
+	ADDQ        $+1, 80(SP)
+	MOVQ        80(SP), AX
+	CMPQ        AX, 40(SP)
+	JLT         loop63
+
+end64:
+	VMOVDDUP constants<>+64(SB), X3
+	IMUL3Q   $0x00000008, 40(SP), BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end72
+
+loop71:
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(DX*1), X4
+	VMAXPD   X3, X4, X3
+	ADDQ     $+8, DX
+	CMPQ     DX, BX
+	JLT      loop71
+
+end72:
+	VMOVDDUP constants<>+0(SB), X4
+	IMUL3Q   $0x00000008, 40(SP), BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end74
+
+loop73:
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(DX*1), X5
+	VSUBPD      X3, X5, X6
+	VCMPPD      $0x1e, constants<>+96(SB), X6, X6
+	VSUBPD      X3, X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X7
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+192(SB), X8
+	VFMADD213PD constants<>+224(SB), X5, X8
+	VMOVUPD     X8, X9
+	VPSLLQ      $0x34, X9, X9
+	VANDNPD     X9, X7, X7
+	VSUBPD      constants<>+224(SB), X8, X8
+	VFMADD231PD constants<>+256(SB), X8, X5
+	VFMADD132PD constants<>+288(SB), X5, X8
+	VMULPD      X8, X8, X5
+	VMOVDDUP    constants<>+320(SB), X9
+	VFMADD213PD constants<>+352(SB), X5, X9
+	VFMADD213PD constants<>+384(SB), X5, X9
+	VFMADD213PD constants<>+416(SB), X5, X9
+	VFMADD213PD constants<>+448(SB), X5, X9
+	VMOVDDUP    constants<>+480(SB), X10
+	VFMADD213PD constants<>+512(SB), X5, X10
+	VFMADD213PD constants<>+544(SB), X5, X10
+	VFMADD213PD constants<>+576(SB), X5, X10
+	VFMADD213PD constants<>+608(SB), X5, X10
+	VFMADD132PD X8, X9, X10
+	VADDPD      X8, X8, X8
+	VFMADD132PD X5, X8, X10
+	VADDPD      constants<>+640(SB), X10, X10
+	VMULPD      X7, X10, X10
+	VANDPD      X10, X6, X6
+	MOVQ        72(SP), AX
+	VMOVSD      X6, (AX)(DX*1)
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(DX*1), X5
+	VADDPD      X5, X4, X4
+	ADDQ        $+8, DX
+	CMPQ        DX, BX
+	JLT         loop73
+
+end74:
+	VMOVDDUP constants<>+672(SB), X1
+	VDIVPD   X4, X1, X5
+	IMUL3Q   $0x00000008, 40(SP), BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end76
+
+loop75:
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(DX*1), X6
+	VMULPD   X5, X6, X6
+	MOVQ     72(SP), AX
+	VMOVSD   X6, (AX)(DX*1)
+	ADDQ     $+8, DX
+	CMPQ     DX, BX
+	JLT      loop75
+
+end76:
+	VMOVUPD   X4, X5
+	VPADDQ    constants<>+704(SB), X5, X5
+	VPSRLQ    $0x34, X5, X6
+	VORPD     constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+768(SB), X6, X6
+	VANDPD    constants<>+800(SB), X5, X5
+	VPADDQ    constants<>+832(SB), X5, X5
+	VSUBPD    constants<>+672(SB), X5, X5
+	VCMPPD    $0x1d, constants<>+864(SB), X4, X7
+	VCMPPD    $0x12, constants<>+896(SB), X4, X8
+	VANDPD    X8, X7, X7
+	VXORPD    constants<>+928(SB), X7, X7
+	VTESTPD   X7, X7
+	JEQ       none77
+	VCMPPD    $0x11, constants<>+864(SB), X4, X7
+	VMULPD    constants<>+960(SB), X4, X8
+	VBLENDVPD X7, X8, X4, X8
+	VPADDQ    constants<>+704(SB), X8, X8
+	VPSRLQ    $0x34, X8, X9
+	VORPD     constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+768(SB), X9, X9
+	VANDPD    constants<>+800(SB), X8, X8
+	VPADDQ    constants<>+832(SB), X8, X8
+	VSUBPD    constants<>+672(SB), X8, X8
+	VMOVUPD   X9, X6
+	VMOVUPD   X8, X5
+	VSUBPD    constants<>+992(SB), X6, X8
+	VBLENDVPD X7, X8, X6, X6
+	VCMPPD    $0x00, constants<>+0(SB), X4, X7
+	VCMPPD    $0x11, constants<>+0(SB), X4, X8
+	VCMPPD    $0x12, constants<>+896(SB), X4, X9
+	VBLENDVPD X9, X6, X4, X9
+	VBLENDVPD X8, constants<>+1024(SB), X9, X8
+	VBLENDVPD X7, constants<>+64(SB), X8, X6
+
+none77:
+	VADDPD       constants<>+640(SB), X5, X4
+	VDIVPD       X4, X5, X4
+	VMULPD       X4, X4, X7
+	VMOVDDUP     constants<>+1056(SB), X8
+	VFMADD213PD  constants<>+1088(SB), X7, X8
+	VFMADD213PD  constants<>+1120(SB), X7, X8
+	VFMADD213PD  constants<>+1152(SB), X7, X8
+	VFMADD213PD  constants<>+1184(SB), X7, X8
+	VFMADD213PD  constants<>+1216(SB), X7, X8
+	VFMADD213PD  constants<>+1248(SB), X7, X8
+	VFNMADD132PD X8, X5, X7
+	VMULPD       constants<>+1280(SB), X6, X8
+	VFNMADD132PD X7, X8, X4
+	VADDPD       X4, X5, X5
+	VFMADD132PD  constants<>+1312(SB), X5, X6
+	VADDPD       X6, X3, X3
+	VSUBPD       X2, X3, X3
+	VCMPPD       $0x11, constants<>+128(SB), X3, X2
+	VMOVDDUP     constants<>+160(SB), X1
+	VMINPD       X3, X1, X3
+	VMOVDDUP     constants<>+128(SB), X1
+	VMAXPD       X3, X1, X3
+	VMOVDDUP     constants<>+192(SB), X4
+	VFMADD213PD  constants<>+224(SB), X3, X4
+	VMOVUPD      X4, X5
+	VPSLLQ       $0x34, X5, X5
+	VANDNPD      X5, X2, X2
+	VSUBPD       constants<>+224(SB), X4, X4
+	VFMADD231PD  constants<>+256(SB), X4, X3
+	VFMADD132PD  constants<>+288(SB), X3, X4
+	VMULPD       X4, X4, X3
+	VMOVDDUP     constants<>+320(SB), X5
+	VFMADD213PD  constants<>+352(SB), X3, X5
+	VFMADD213PD  constants<>+384(SB), X3, X5
+	VFMADD213PD  constants<>+416(SB), X3, X5
+	VFMADD213PD  constants<>+448(SB), X3, X5
+	VMOVDDUP     constants<>+480(SB), X6
+	VFMADD213PD  constants<>+512(SB), X3, X6
+	VFMADD213PD  constants<>+544(SB), X3, X6
+	VFMADD213PD  constants<>+576(SB), X3, X6
+	VFMADD213PD  constants<>+608(SB), X3, X6
+	VFMADD132PD  X4, X5, X6
+	VADDPD       X4, X4, X4
+	VFMADD132PD  X3, X4, X6
+	VADDPD       constants<>+640(SB), X6, X6
+	VMULPD       X2, X6, X6
+	VCMPPD       $0x1e, constants<>+1344(SB), X6, X2
+	VMOVDDUP     limitArg+80(FP), X3
+	VMINPD       X3, X6, X6
+	VANDPD       X6, X2, X2
+	MOVQ         fitWeightArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	RET
+
+other62:
+wide1:
+	CMPQ yLen+32(FP), $+1
+	JNE  other79
+
 	// 2 × 4 lanes at a time
-lanes15:
+lanes80:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done16
+	JGT     done81
 	MOVQ    heightsLen+64(FP), BX
 	MOVQ    normalsArg+48(FP), DX
 	ADDQ    SI, DX
@@ -5619,9 +7155,9 @@ lanes15:
 	VMOVUPD Y0, 32(SP)
 	MOVQ    $+0, R11
 	CMPQ    R11, BX
-	JGE     end18
+	JGE     end83
 
-loop17:
+loop82:
 	IMUL3Q       $0x00000004, R11, R12
 	IMULQ        DI, R12
 	LEAQ         (R12)(DX*1), R12
@@ -5648,9 +7184,9 @@ loop17:
 	VMOVUPD      Y5, 32(R10)(R12*1)
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop17
+	JLT          loop82
 
-end18:
+end83:
 	VBROADCASTSD constants<>+64(SB), Y0
 	VMOVUPD      Y0, 64(SP)
 	VBROADCASTSD constants<>+64(SB), Y0
@@ -5659,9 +7195,9 @@ end18:
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end20
+	JGE          end85
 
-loop19:
+loop84:
 	VMOVUPD (R10)(R8*1), Y2
 	VMOVUPD 32(R10)(R8*1), Y3
 	VMAXPD  64(SP), Y2, Y0
@@ -5670,18 +7206,18 @@ loop19:
 	VMOVUPD Y0, 96(SP)
 	ADDQ    DI, R8
 	CMPQ    R8, DX
-	JLT     loop19
+	JLT     loop84
 
-end20:
+end85:
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         BX, DX
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end22
+	JGE          end87
 
-loop21:
+loop86:
 	VMOVUPD      (R10)(R8*1), Y4
 	VMOVUPD      32(R10)(R8*1), Y5
 	VSUBPD       64(SP), Y4, Y6
@@ -5756,9 +7292,9 @@ loop21:
 	VADDPD       32(R10)(R8*1), Y3, Y3
 	ADDQ         DI, R8
 	CMPQ         R8, DX
-	JLT          loop21
+	JLT          loop86
 
-end22:
+end87:
 	VBROADCASTSD constants<>+672(SB), Y1
 	VDIVPD       Y2, Y1, Y4
 	VBROADCASTSD constants<>+672(SB), Y1
@@ -5766,18 +7302,18 @@ end22:
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end24
+	JGE          end89
 
-loop23:
+loop88:
 	VMULPD  (R10)(DX*1), Y4, Y6
 	VMULPD  32(R10)(DX*1), Y5, Y7
 	VMOVUPD Y6, (R10)(DX*1)
 	VMOVUPD Y7, 32(R10)(DX*1)
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop23
+	JLT     loop88
 
-end24:
+end89:
 	VMOVUPD   Y2, Y4
 	VMOVUPD   Y3, Y5
 	VPADDQ    constants<>+704(SB), Y4, Y4
@@ -5806,7 +7342,7 @@ end24:
 	VXORPD    constants<>+928(SB), Y9, Y9
 	VORPD     Y9, Y8, Y0
 	VTESTPD   Y0, Y0
-	JEQ       none25
+	JEQ       none90
 	VCMPPD    $0x11, constants<>+864(SB), Y2, Y8
 	VCMPPD    $0x11, constants<>+864(SB), Y3, Y9
 	VMULPD    constants<>+960(SB), Y2, Y10
@@ -5850,7 +7386,7 @@ end24:
 	VBLENDVPD Y8, constants<>+64(SB), Y10, Y6
 	VBLENDVPD Y9, constants<>+64(SB), Y11, Y7
 
-none25:
+none90:
 	VADDPD       constants<>+640(SB), Y4, Y2
 	VADDPD       constants<>+640(SB), Y5, Y3
 	VDIVPD       Y2, Y4, Y2
@@ -5955,256 +7491,21 @@ none25:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes15
+	JMP          lanes80
 
-done16:
+done81:
 	VZEROUPPER
-	JMP general1
+	JMP general78
 
-other2:
+other79:
 	CMPQ yLen+32(FP), $+2
-	JNE  other26
-	CMPQ DI, $+32
-	JGE  wide27
+	JNE  other91
 
-	// 1 × 1 lanes at a time
-lanes28:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done29
-	MOVQ     heightsLen+64(FP), BX
-	MOVQ     normalsArg+48(FP), DX
-	ADDQ     SI, DX
-	MOVQ     yArg+24(FP), R8
-	ADDQ     SI, R8
-	MOVQ     heightsArg+56(FP), R9
-	ADDQ     SI, R9
-	MOVQ     sharesArg+8(FP), R10
-	ADDQ     SI, R10
-	MOVQ     logGArg+40(FP), R11
-	ADDQ     SI, R11
-	VMOVDDUP (R11), X2
-	MOVQ     $+0, R11
-	CMPQ     R11, BX
-	JGE      end31
-
-loop30:
-	IMUL3Q       $0x00000007, R11, R12
-	IMULQ        DI, R12
-	LEAQ         (R12)(DX*1), R12
-	VMOVDDUP     (R8), X3
-	VMOVDDUP     (R12)(DI*2), X4
-	VSUBPD       X4, X3, X3
-	VMOVDDUP     (R8)(DI*1), X4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VSUBPD       X5, X4, X4
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VFNMADD132PD X3, X4, X5
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VMULPD       X4, X5, X4
-	VMOVDDUP     (R12)(DI*4), X6
-	VMULPD       X6, X3, X6
-	VFMADD213PD  constants<>+0(SB), X3, X6
-	VFMADD132PD  X5, X6, X4
-	VMOVDDUP     (R12)(DI*1), X3
-	VMULPD       X3, X4, X4
-	MOVQ         R11, R12
-	IMULQ        DI, R12
-	VMOVDDUP     (R9)(R12*1), X3
-	VFMADD132PD  constants<>+32(SB), X3, X4
-	VMOVSD       X4, (R10)(R12*1)
-	ADDQ         $+1, R11
-	CMPQ         R11, BX
-	JLT          loop30
-
-end31:
-	VMOVDDUP constants<>+64(SB), X3
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     $+0, R8
-	CMPQ     R8, DX
-	JGE      end33
-
-loop32:
-	VMOVDDUP (R10)(R8*1), X4
-	VMAXPD   X3, X4, X3
-	ADDQ     DI, R8
-	CMPQ     R8, DX
-	JLT      loop32
-
-end33:
-	VMOVDDUP constants<>+0(SB), X4
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     $+0, R8
-	CMPQ     R8, DX
-	JGE      end35
-
-loop34:
-	VMOVDDUP    (R10)(R8*1), X5
-	VSUBPD      X3, X5, X6
-	VCMPPD      $0x1e, constants<>+96(SB), X6, X6
-	VSUBPD      X3, X5, X5
-	VCMPPD      $0x11, constants<>+128(SB), X5, X7
-	VMOVDDUP    constants<>+160(SB), X1
-	VMINPD      X5, X1, X5
-	VMOVDDUP    constants<>+128(SB), X1
-	VMAXPD      X5, X1, X5
-	VMOVDDUP    constants<>+192(SB), X8
-	VFMADD213PD constants<>+224(SB), X5, X8
-	VMOVUPD     X8, X9
-	VPSLLQ      $0x34, X9, X9
-	VANDNPD     X9, X7, X7
-	VSUBPD      constants<>+224(SB), X8, X8
-	VFMADD231PD constants<>+256(SB), X8, X5
-	VFMADD132PD constants<>+288(SB), X5, X8
-	VMULPD      X8, X8, X5
-	VMOVDDUP    constants<>+320(SB), X9
-	VFMADD213PD constants<>+352(SB), X5, X9
-	VFMADD213PD constants<>+384(SB), X5, X9
-	VFMADD213PD constants<>+416(SB), X5, X9
-	VFMADD213PD constants<>+448(SB), X5, X9
-	VMOVDDUP    constants<>+480(SB), X10
-	VFMADD213PD constants<>+512(SB), X5, X10
-	VFMADD213PD constants<>+544(SB), X5, X10
-	VFMADD213PD constants<>+576(SB), X5, X10
-	VFMADD213PD constants<>+608(SB), X5, X10
-	VFMADD132PD X8, X9, X10
-	VADDPD      X8, X8, X8
-	VFMADD132PD X5, X8, X10
-	VADDPD      constants<>+640(SB), X10, X10
-	VMULPD      X7, X10, X10
-	VANDPD      X10, X6, X6
-	VMOVSD      X6, (R10)(R8*1)
-	VMOVDDUP    (R10)(R8*1), X5
-	VADDPD      X5, X4, X4
-	ADDQ        DI, R8
-	CMPQ        R8, DX
-	JLT         loop34
-
-end35:
-	VMOVDDUP constants<>+672(SB), X1
-	VDIVPD   X4, X1, X5
-	IMULQ    DI, BX
-	MOVQ     $+0, DX
-	CMPQ     DX, BX
-	JGE      end37
-
-loop36:
-	VMOVDDUP (R10)(DX*1), X6
-	VMULPD   X5, X6, X6
-	VMOVSD   X6, (R10)(DX*1)
-	ADDQ     DI, DX
-	CMPQ     DX, BX
-	JLT      loop36
-
-end37:
-	VMOVUPD   X4, X5
-	VPADDQ    constants<>+704(SB), X5, X5
-	VPSRLQ    $0x34, X5, X6
-	VORPD     constants<>+736(SB), X6, X6
-	VSUBPD    constants<>+736(SB), X6, X6
-	VSUBPD    constants<>+768(SB), X6, X6
-	VANDPD    constants<>+800(SB), X5, X5
-	VPADDQ    constants<>+832(SB), X5, X5
-	VSUBPD    constants<>+672(SB), X5, X5
-	VCMPPD    $0x1d, constants<>+864(SB), X4, X7
-	VCMPPD    $0x12, constants<>+896(SB), X4, X8
-	VANDPD    X8, X7, X7
-	VXORPD    constants<>+928(SB), X7, X7
-	VTESTPD   X7, X7
-	JEQ       none38
-	VCMPPD    $0x11, constants<>+864(SB), X4, X7
-	VMULPD    constants<>+960(SB), X4, X8
-	VBLENDVPD X7, X8, X4, X8
-	VPADDQ    constants<>+704(SB), X8, X8
-	VPSRLQ    $0x34, X8, X9
-	VORPD     constants<>+736(SB), X9, X9
-	VSUBPD    constants<>+736(SB), X9, X9
-	VSUBPD    constants<>+768(SB), X9, X9
-	VANDPD    constants<>+800(SB), X8, X8
-	VPADDQ    constants<>+832(SB), X8, X8
-	VSUBPD    constants<>+672(SB), X8, X8
-	VMOVUPD   X9, X6
-	VMOVUPD   X8, X5
-	VSUBPD    constants<>+992(SB), X6, X8
-	VBLENDVPD X7, X8, X6, X6
-	VCMPPD    $0x00, constants<>+0(SB), X4, X7
-	VCMPPD    $0x11, constants<>+0(SB), X4, X8
-	VCMPPD    $0x12, constants<>+896(SB), X4, X9
-	VBLENDVPD X9, X6, X4, X9
-	VBLENDVPD X8, constants<>+1024(SB), X9, X8
-	VBLENDVPD X7, constants<>+64(SB), X8, X6
-
-none38:
-	VADDPD       constants<>+640(SB), X5, X4
-	VDIVPD       X4, X5, X4
-	VMULPD       X4, X4, X7
-	VMOVDDUP     constants<>+1056(SB), X8
-	VFMADD213PD  constants<>+1088(SB), X7, X8
-	VFMADD213PD  constants<>+1120(SB), X7, X8
-	VFMADD213PD  constants<>+1152(SB), X7, X8
-	VFMADD213PD  constants<>+1184(SB), X7, X8
-	VFMADD213PD  constants<>+1216(SB), X7, X8
-	VFMADD213PD  constants<>+1248(SB), X7, X8
-	VFNMADD132PD X8, X5, X7
-	VMULPD       constants<>+1280(SB), X6, X8
-	VFNMADD132PD X7, X8, X4
-	VADDPD       X4, X5, X5
-	VFMADD132PD  constants<>+1312(SB), X5, X6
-	VADDPD       X6, X3, X3
-	VSUBPD       X2, X3, X3
-	VCMPPD       $0x11, constants<>+128(SB), X3, X2
-	VMOVDDUP     constants<>+160(SB), X1
-	VMINPD       X3, X1, X3
-	VMOVDDUP     constants<>+128(SB), X1
-	VMAXPD       X3, X1, X3
-	VMOVDDUP     constants<>+192(SB), X4
-	VFMADD213PD  constants<>+224(SB), X3, X4
-	VMOVUPD      X4, X5
-	VPSLLQ       $0x34, X5, X5
-	VANDNPD      X5, X2, X2
-	VSUBPD       constants<>+224(SB), X4, X4
-	VFMADD231PD  constants<>+256(SB), X4, X3
-	VFMADD132PD  constants<>+288(SB), X3, X4
-	VMULPD       X4, X4, X3
-	VMOVDDUP     constants<>+320(SB), X5
-	VFMADD213PD  constants<>+352(SB), X3, X5
-	VFMADD213PD  constants<>+384(SB), X3, X5
-	VFMADD213PD  constants<>+416(SB), X3, X5
-	VFMADD213PD  constants<>+448(SB), X3, X5
-	VMOVDDUP     constants<>+480(SB), X6
-	VFMADD213PD  constants<>+512(SB), X3, X6
-	VFMADD213PD  constants<>+544(SB), X3, X6
-	VFMADD213PD  constants<>+576(SB), X3, X6
-	VFMADD213PD  constants<>+608(SB), X3, X6
-	VFMADD132PD  X4, X5, X6
-	VADDPD       X4, X4, X4
-	VFMADD132PD  X3, X4, X6
-	VADDPD       constants<>+640(SB), X6, X6
-	VMULPD       X2, X6, X6
-	VCMPPD       $0x1e, constants<>+1344(SB), X6, X2
-	VMOVDDUP     limitArg+80(FP), X3
-	VMINPD       X3, X6, X6
-	VANDPD       X6, X2, X2
-	MOVQ         fitWeightArg+16(FP), BX
-	ADDQ         SI, BX
-	VMOVSD       X2, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes28
-
-done29:
-	RET
-
-wide27:
 	// 2 × 4 lanes at a time
-lanes39:
+lanes92:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done40
+	JGT     done93
 	MOVQ    heightsLen+64(FP), BX
 	MOVQ    normalsArg+48(FP), DX
 	ADDQ    SI, DX
@@ -6222,9 +7523,9 @@ lanes39:
 	VMOVUPD Y0, 32(SP)
 	MOVQ    $+0, R11
 	CMPQ    R11, BX
-	JGE     end42
+	JGE     end95
 
-loop41:
+loop94:
 	IMUL3Q       $0x00000007, R11, R12
 	IMULQ        DI, R12
 	LEAQ         (R12)(DX*1), R12
@@ -6267,9 +7568,9 @@ loop41:
 	VMOVUPD      Y5, 32(R10)(R12*1)
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop41
+	JLT          loop94
 
-end42:
+end95:
 	VBROADCASTSD constants<>+64(SB), Y0
 	VMOVUPD      Y0, 64(SP)
 	VBROADCASTSD constants<>+64(SB), Y0
@@ -6278,9 +7579,9 @@ end42:
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end44
+	JGE          end97
 
-loop43:
+loop96:
 	VMOVUPD (R10)(R8*1), Y2
 	VMOVUPD 32(R10)(R8*1), Y3
 	VMAXPD  64(SP), Y2, Y0
@@ -6289,18 +7590,18 @@ loop43:
 	VMOVUPD Y0, 96(SP)
 	ADDQ    DI, R8
 	CMPQ    R8, DX
-	JLT     loop43
+	JLT     loop96
 
-end44:
+end97:
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         BX, DX
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end46
+	JGE          end99
 
-loop45:
+loop98:
 	VMOVUPD      (R10)(R8*1), Y4
 	VMOVUPD      32(R10)(R8*1), Y5
 	VSUBPD       64(SP), Y4, Y6
@@ -6375,9 +7676,9 @@ loop45:
 	VADDPD       32(R10)(R8*1), Y3, Y3
 	ADDQ         DI, R8
 	CMPQ         R8, DX
-	JLT          loop45
+	JLT          loop98
 
-end46:
+end99:
 	VBROADCASTSD constants<>+672(SB), Y1
 	VDIVPD       Y2, Y1, Y4
 	VBROADCASTSD constants<>+672(SB), Y1
@@ -6385,18 +7686,18 @@ end46:
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end48
+	JGE          end101
 
-loop47:
+loop100:
 	VMULPD  (R10)(DX*1), Y4, Y6
 	VMULPD  32(R10)(DX*1), Y5, Y7
 	VMOVUPD Y6, (R10)(DX*1)
 	VMOVUPD Y7, 32(R10)(DX*1)
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop47
+	JLT     loop100
 
-end48:
+end101:
 	VMOVUPD   Y2, Y4
 	VMOVUPD   Y3, Y5
 	VPADDQ    constants<>+704(SB), Y4, Y4
@@ -6425,7 +7726,7 @@ end48:
 	VXORPD    constants<>+928(SB), Y9, Y9
 	VORPD     Y9, Y8, Y0
 	VTESTPD   Y0, Y0
-	JEQ       none49
+	JEQ       none102
 	VCMPPD    $0x11, constants<>+864(SB), Y2, Y8
 	VCMPPD    $0x11, constants<>+864(SB), Y3, Y9
 	VMULPD    constants<>+960(SB), Y2, Y10
@@ -6469,7 +7770,7 @@ end48:
 	VBLENDVPD Y8, constants<>+64(SB), Y10, Y6
 	VBLENDVPD Y9, constants<>+64(SB), Y11, Y7
 
-none49:
+none102:
 	VADDPD       constants<>+640(SB), Y4, Y2
 	VADDPD       constants<>+640(SB), Y5, Y3
 	VDIVPD       Y2, Y4, Y2
@@ -6574,269 +7875,21 @@ none49:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes39
+	JMP          lanes92
 
-done40:
+done93:
 	VZEROUPPER
-	JMP general1
+	JMP general78
 
-other26:
+other91:
 	CMPQ yLen+32(FP), $+3
-	JNE  other50
-	CMPQ DI, $+32
-	JGE  wide51
+	JNE  other103
 
-	// 1 × 1 lanes at a time
-lanes52:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done53
-	MOVQ     heightsLen+64(FP), BX
-	MOVQ     normalsArg+48(FP), DX
-	ADDQ     SI, DX
-	MOVQ     yArg+24(FP), R8
-	ADDQ     SI, R8
-	MOVQ     heightsArg+56(FP), R9
-	ADDQ     SI, R9
-	MOVQ     sharesArg+8(FP), R10
-	ADDQ     SI, R10
-	MOVQ     logGArg+40(FP), R11
-	ADDQ     SI, R11
-	VMOVDDUP (R11), X2
-	MOVQ     $+0, R11
-	CMPQ     R11, BX
-	JGE      end55
-
-loop54:
-	IMUL3Q       $0x0000000b, R11, R12
-	IMULQ        DI, R12
-	LEAQ         (R12)(DX*1), R12
-	VMOVDDUP     (R8), X3
-	VMOVDDUP     (R12)(DI*2), X4
-	VSUBPD       X4, X3, X3
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VMULPD       X4, X3, X4
-	VMULPD       X3, X4, X4
-	VMOVDDUP     (R8)(DI*1), X5
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     (R8)(DI*2), X6
-	VMOVDDUP     (R12)(DI*4), X7
-	VSUBPD       X7, X6, X6
-	VMOVDDUP     (R12)(DI*8), X7
-	VFNMADD132PD X3, X5, X7
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VFNMADD132PD X3, X6, X5
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (R12)(CX*1), X3
-	VFNMADD132PD X7, X5, X3
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VMULPD       X5, X3, X5
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VMULPD       X6, X7, X6
-	VFMADD132PD  X7, X4, X6
-	VFMADD132PD  X3, X6, X5
-	VMOVDDUP     (R12)(DI*1), X3
-	VMULPD       X3, X5, X5
-	MOVQ         R11, R12
-	IMULQ        DI, R12
-	VMOVDDUP     (R9)(R12*1), X3
-	VFMADD132PD  constants<>+32(SB), X3, X5
-	VMOVSD       X5, (R10)(R12*1)
-	ADDQ         $+1, R11
-	CMPQ         R11, BX
-	JLT          loop54
-
-end55:
-	VMOVDDUP constants<>+64(SB), X3
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     $+0, R8
-	CMPQ     R8, DX
-	JGE      end57
-
-loop56:
-	VMOVDDUP (R10)(R8*1), X4
-	VMAXPD   X3, X4, X3
-	ADDQ     DI, R8
-	CMPQ     R8, DX
-	JLT      loop56
-
-end57:
-	VMOVDDUP constants<>+0(SB), X4
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     $+0, R8
-	CMPQ     R8, DX
-	JGE      end59
-
-loop58:
-	VMOVDDUP    (R10)(R8*1), X5
-	VSUBPD      X3, X5, X6
-	VCMPPD      $0x1e, constants<>+96(SB), X6, X6
-	VSUBPD      X3, X5, X5
-	VCMPPD      $0x11, constants<>+128(SB), X5, X7
-	VMOVDDUP    constants<>+160(SB), X1
-	VMINPD      X5, X1, X5
-	VMOVDDUP    constants<>+128(SB), X1
-	VMAXPD      X5, X1, X5
-	VMOVDDUP    constants<>+192(SB), X8
-	VFMADD213PD constants<>+224(SB), X5, X8
-	VMOVUPD     X8, X9
-	VPSLLQ      $0x34, X9, X9
-	VANDNPD     X9, X7, X7
-	VSUBPD      constants<>+224(SB), X8, X8
-	VFMADD231PD constants<>+256(SB), X8, X5
-	VFMADD132PD constants<>+288(SB), X5, X8
-	VMULPD      X8, X8, X5
-	VMOVDDUP    constants<>+320(SB), X9
-	VFMADD213PD constants<>+352(SB), X5, X9
-	VFMADD213PD constants<>+384(SB), X5, X9
-	VFMADD213PD constants<>+416(SB), X5, X9
-	VFMADD213PD constants<>+448(SB), X5, X9
-	VMOVDDUP    constants<>+480(SB), X10
-	VFMADD213PD constants<>+512(SB), X5, X10
-	VFMADD213PD constants<>+544(SB), X5, X10
-	VFMADD213PD constants<>+576(SB), X5, X10
-	VFMADD213PD constants<>+608(SB), X5, X10
-	VFMADD132PD X8, X9, X10
-	VADDPD      X8, X8, X8
-	VFMADD132PD X5, X8, X10
-	VADDPD      constants<>+640(SB), X10, X10
-	VMULPD      X7, X10, X10
-	VANDPD      X10, X6, X6
-	VMOVSD      X6, (R10)(R8*1)
-	VMOVDDUP    (R10)(R8*1), X5
-	VADDPD      X5, X4, X4
-	ADDQ        DI, R8
-	CMPQ        R8, DX
-	JLT         loop58
-
-end59:
-	VMOVDDUP constants<>+672(SB), X1
-	VDIVPD   X4, X1, X5
-	IMULQ    DI, BX
-	MOVQ     $+0, DX
-	CMPQ     DX, BX
-	JGE      end61
-
-loop60:
-	VMOVDDUP (R10)(DX*1), X6
-	VMULPD   X5, X6, X6
-	VMOVSD   X6, (R10)(DX*1)
-	ADDQ     DI, DX
-	CMPQ     DX, BX
-	JLT      loop60
-
-end61:
-	VMOVUPD   X4, X5
-	VPADDQ    constants<>+704(SB), X5, X5
-	VPSRLQ    $0x34, X5, X6
-	VORPD     constants<>+736(SB), X6, X6
-	VSUBPD    constants<>+736(SB), X6, X6
-	VSUBPD    constants<>+768(SB), X6, X6
-	VANDPD    constants<>+800(SB), X5, X5
-	VPADDQ    constants<>+832(SB), X5, X5
-	VSUBPD    constants<>+672(SB), X5, X5
-	VCMPPD    $0x1d, constants<>+864(SB), X4, X7
-	VCMPPD    $0x12, constants<>+896(SB), X4, X8
-	VANDPD    X8, X7, X7
-	VXORPD    constants<>+928(SB), X7, X7
-	VTESTPD   X7, X7
-	JEQ       none62
-	VCMPPD    $0x11, constants<>+864(SB), X4, X7
-	VMULPD    constants<>+960(SB), X4, X8
-	VBLENDVPD X7, X8, X4, X8
-	VPADDQ    constants<>+704(SB), X8, X8
-	VPSRLQ    $0x34, X8, X9
-	VORPD     constants<>+736(SB), X9, X9
-	VSUBPD    constants<>+736(SB), X9, X9
-	VSUBPD    constants<>+768(SB), X9, X9
-	VANDPD    constants<>+800(SB), X8, X8
-	VPADDQ    constants<>+832(SB), X8, X8
-	VSUBPD    constants<>+672(SB), X8, X8
-	VMOVUPD   X9, X6
-	VMOVUPD   X8, X5
-	VSUBPD    constants<>+992(SB), X6, X8
-	VBLENDVPD X7, X8, X6, X6
-	VCMPPD    $0x00, constants<>+0(SB), X4, X7
-	VCMPPD    $0x11, constants<>+0(SB), X4, X8
-	VCMPPD    $0x12, constants<>+896(SB), X4, X9
-	VBLENDVPD X9, X6, X4, X9
-	VBLENDVPD X8, constants<>+1024(SB), X9, X8
-	VBLENDVPD X7, constants<>+64(SB), X8, X6
-
-none62:
-	VADDPD       constants<>+640(SB), X5, X4
-	VDIVPD       X4, X5, X4
-	VMULPD       X4, X4, X7
-	VMOVDDUP     constants<>+1056(SB), X8
-	VFMADD213PD  constants<>+1088(SB), X7, X8
-	VFMADD213PD  constants<>+1120(SB), X7, X8
-	VFMADD213PD  constants<>+1152(SB), X7, X8
-	VFMADD213PD  constants<>+1184(SB), X7, X8
-	VFMADD213PD  constants<>+1216(SB), X7, X8
-	VFMADD213PD  constants<>+1248(SB), X7, X8
-	VFNMADD132PD X8, X5, X7
-	VMULPD       constants<>+1280(SB), X6, X8
-	VFNMADD132PD X7, X8, X4
-	VADDPD       X4, X5, X5
-	VFMADD132PD  constants<>+1312(SB), X5, X6
-	VADDPD       X6, X3, X3
-	VSUBPD       X2, X3, X3
-	VCMPPD       $0x11, constants<>+128(SB), X3, X2
-	VMOVDDUP     constants<>+160(SB), X1
-	VMINPD       X3, X1, X3
-	VMOVDDUP     constants<>+128(SB), X1
-	VMAXPD       X3, X1, X3
-	VMOVDDUP     constants<>+192(SB), X4
-	VFMADD213PD  constants<>+224(SB), X3, X4
-	VMOVUPD      X4, X5
-	VPSLLQ       $0x34, X5, X5
-	VANDNPD      X5, X2, X2
-	VSUBPD       constants<>+224(SB), X4, X4
-	VFMADD231PD  constants<>+256(SB), X4, X3
-	VFMADD132PD  constants<>+288(SB), X3, X4
-	VMULPD       X4, X4, X3
-	VMOVDDUP     constants<>+320(SB), X5
-	VFMADD213PD  constants<>+352(SB), X3, X5
-	VFMADD213PD  constants<>+384(SB), X3, X5
-	VFMADD213PD  constants<>+416(SB), X3, X5
-	VFMADD213PD  constants<>+448(SB), X3, X5
-	VMOVDDUP     constants<>+480(SB), X6
-	VFMADD213PD  constants<>+512(SB), X3, X6
-	VFMADD213PD  constants<>+544(SB), X3, X6
-	VFMADD213PD  constants<>+576(SB), X3, X6
-	VFMADD213PD  constants<>+608(SB), X3, X6
-	VFMADD132PD  X4, X5, X6
-	VADDPD       X4, X4, X4
-	VFMADD132PD  X3, X4, X6
-	VADDPD       constants<>+640(SB), X6, X6
-	VMULPD       X2, X6, X6
-	VCMPPD       $0x1e, constants<>+1344(SB), X6, X2
-	VMOVDDUP     limitArg+80(FP), X3
-	VMINPD       X3, X6, X6
-	VANDPD       X6, X2, X2
-	MOVQ         fitWeightArg+16(FP), BX
-	ADDQ         SI, BX
-	VMOVSD       X2, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes52
-
-done53:
-	RET
-
-wide51:
 	// 2 × 4 lanes at a time
-lanes63:
+lanes104:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done64
+	JGT     done105
 	MOVQ    heightsLen+64(FP), BX
 	MOVQ    normalsArg+48(FP), DX
 	ADDQ    SI, DX
@@ -6854,9 +7907,9 @@ lanes63:
 	VMOVUPD Y0, 32(SP)
 	MOVQ    $+0, R11
 	CMPQ    R11, BX
-	JGE     end66
+	JGE     end107
 
-loop65:
+loop106:
 	IMUL3Q       $0x0000000b, R11, R12
 	IMULQ        DI, R12
 	LEAQ         (R12)(DX*1), R12
@@ -6920,9 +7973,9 @@ loop65:
 	VMOVUPD      Y7, 32(R10)(R12*1)
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop65
+	JLT          loop106
 
-end66:
+end107:
 	VBROADCASTSD constants<>+64(SB), Y0
 	VMOVUPD      Y0, 64(SP)
 	VBROADCASTSD constants<>+64(SB), Y0
@@ -6931,9 +7984,9 @@ end66:
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end68
+	JGE          end109
 
-loop67:
+loop108:
 	VMOVUPD (R10)(R8*1), Y2
 	VMOVUPD 32(R10)(R8*1), Y3
 	VMAXPD  64(SP), Y2, Y0
@@ -6942,18 +7995,18 @@ loop67:
 	VMOVUPD Y0, 96(SP)
 	ADDQ    DI, R8
 	CMPQ    R8, DX
-	JLT     loop67
+	JLT     loop108
 
-end68:
+end109:
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         BX, DX
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end70
+	JGE          end111
 
-loop69:
+loop110:
 	VMOVUPD      (R10)(R8*1), Y4
 	VMOVUPD      32(R10)(R8*1), Y5
 	VSUBPD       64(SP), Y4, Y6
@@ -7028,9 +8081,9 @@ loop69:
 	VADDPD       32(R10)(R8*1), Y3, Y3
 	ADDQ         DI, R8
 	CMPQ         R8, DX
-	JLT          loop69
+	JLT          loop110
 
-end70:
+end111:
 	VBROADCASTSD constants<>+672(SB), Y1
 	VDIVPD       Y2, Y1, Y4
 	VBROADCASTSD constants<>+672(SB), Y1
@@ -7038,18 +8091,18 @@ end70:
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end72
+	JGE          end113
 
-loop71:
+loop112:
 	VMULPD  (R10)(DX*1), Y4, Y6
 	VMULPD  32(R10)(DX*1), Y5, Y7
 	VMOVUPD Y6, (R10)(DX*1)
 	VMOVUPD Y7, 32(R10)(DX*1)
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop71
+	JLT     loop112
 
-end72:
+end113:
 	VMOVUPD   Y2, Y4
 	VMOVUPD   Y3, Y5
 	VPADDQ    constants<>+704(SB), Y4, Y4
@@ -7078,7 +8131,7 @@ end72:
 	VXORPD    constants<>+928(SB), Y9, Y9
 	VORPD     Y9, Y8, Y0
 	VTESTPD   Y0, Y0
-	JEQ       none73
+	JEQ       none114
 	VCMPPD    $0x11, constants<>+864(SB), Y2, Y8
 	VCMPPD    $0x11, constants<>+864(SB), Y3, Y9
 	VMULPD    constants<>+960(SB), Y2, Y10
@@ -7122,7 +8175,7 @@ end72:
 	VBLENDVPD Y8, constants<>+64(SB), Y10, Y6
 	VBLENDVPD Y9, constants<>+64(SB), Y11, Y7
 
-none73:
+none114:
 	VADDPD       constants<>+640(SB), Y4, Y2
 	VADDPD       constants<>+640(SB), Y5, Y3
 	VDIVPD       Y2, Y4, Y2
@@ -7227,287 +8280,21 @@ none73:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes63
+	JMP          lanes104
 
-done64:
+done105:
 	VZEROUPPER
-	JMP general1
+	JMP general78
 
-other50:
+other103:
 	CMPQ yLen+32(FP), $+4
-	JNE  other74
-	CMPQ DI, $+32
-	JGE  wide75
+	JNE  other115
 
-	// 1 × 1 lanes at a time
-lanes76:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done77
-	MOVQ     heightsLen+64(FP), BX
-	MOVQ     normalsArg+48(FP), DX
-	ADDQ     SI, DX
-	MOVQ     yArg+24(FP), R8
-	ADDQ     SI, R8
-	MOVQ     heightsArg+56(FP), R9
-	ADDQ     SI, R9
-	MOVQ     sharesArg+8(FP), R10
-	ADDQ     SI, R10
-	MOVQ     logGArg+40(FP), R11
-	ADDQ     SI, R11
-	VMOVDDUP (R11), X2
-	MOVQ     $+0, R11
-	CMPQ     R11, BX
-	JGE      end79
-
-loop78:
-	IMUL3Q       $0x00000010, R11, R12
-	IMULQ        DI, R12
-	LEAQ         (R12)(DX*1), R12
-	VMOVDDUP     (R8), X3
-	VMOVDDUP     (R12)(DI*2), X4
-	VSUBPD       X4, X3, X3
-	VMOVDDUP     (R8)(DI*1), X4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VSUBPD       X5, X4, X4
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VFNMADD132PD X3, X4, X5
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VMULPD       X4, X5, X4
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VMULPD       X6, X3, X6
-	VFMADD213PD  constants<>+0(SB), X3, X6
-	VFMADD132PD  X5, X6, X4
-	VMOVDDUP     (R8)(DI*2), X6
-	VMOVDDUP     (R12)(DI*4), X7
-	VSUBPD       X7, X6, X6
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R8)(CX*1), X7
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VSUBPD       X8, X7, X7
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VFNMADD132PD X3, X6, X8
-	IMUL3Q       $0x0000000d, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VFNMADD132PD X3, X7, X6
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVDDUP     (R12)(CX*1), X3
-	VFNMADD132PD X5, X8, X3
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VFNMADD132PD X5, X6, X7
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VFNMADD132PD X3, X7, X5
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VMULPD       X6, X5, X6
-	VMOVDDUP     (R12)(DI*8), X7
-	VMULPD       X7, X3, X7
-	VFMADD132PD  X3, X4, X7
-	VFMADD132PD  X5, X7, X6
-	VMOVDDUP     (R12)(DI*1), X3
-	VMULPD       X3, X6, X6
-	MOVQ         R11, R12
-	IMULQ        DI, R12
-	VMOVDDUP     (R9)(R12*1), X3
-	VFMADD132PD  constants<>+32(SB), X3, X6
-	VMOVSD       X6, (R10)(R12*1)
-	ADDQ         $+1, R11
-	CMPQ         R11, BX
-	JLT          loop78
-
-end79:
-	VMOVDDUP constants<>+64(SB), X3
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     $+0, R8
-	CMPQ     R8, DX
-	JGE      end81
-
-loop80:
-	VMOVDDUP (R10)(R8*1), X4
-	VMAXPD   X3, X4, X3
-	ADDQ     DI, R8
-	CMPQ     R8, DX
-	JLT      loop80
-
-end81:
-	VMOVDDUP constants<>+0(SB), X4
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     $+0, R8
-	CMPQ     R8, DX
-	JGE      end83
-
-loop82:
-	VMOVDDUP    (R10)(R8*1), X5
-	VSUBPD      X3, X5, X6
-	VCMPPD      $0x1e, constants<>+96(SB), X6, X6
-	VSUBPD      X3, X5, X5
-	VCMPPD      $0x11, constants<>+128(SB), X5, X7
-	VMOVDDUP    constants<>+160(SB), X1
-	VMINPD      X5, X1, X5
-	VMOVDDUP    constants<>+128(SB), X1
-	VMAXPD      X5, X1, X5
-	VMOVDDUP    constants<>+192(SB), X8
-	VFMADD213PD constants<>+224(SB), X5, X8
-	VMOVUPD     X8, X9
-	VPSLLQ      $0x34, X9, X9
-	VANDNPD     X9, X7, X7
-	VSUBPD      constants<>+224(SB), X8, X8
-	VFMADD231PD constants<>+256(SB), X8, X5
-	VFMADD132PD constants<>+288(SB), X5, X8
-	VMULPD      X8, X8, X5
-	VMOVDDUP    constants<>+320(SB), X9
-	VFMADD213PD constants<>+352(SB), X5, X9
-	VFMADD213PD constants<>+384(SB), X5, X9
-	VFMADD213PD constants<>+416(SB), X5, X9
-	VFMADD213PD constants<>+448(SB), X5, X9
-	VMOVDDUP    constants<>+480(SB), X10
-	VFMADD213PD constants<>+512(SB), X5, X10
-	VFMADD213PD constants<>+544(SB), X5, X10
-	VFMADD213PD constants<>+576(SB), X5, X10
-	VFMADD213PD constants<>+608(SB), X5, X10
-	VFMADD132PD X8, X9, X10
-	VADDPD      X8, X8, X8
-	VFMADD132PD X5, X8, X10
-	VADDPD      constants<>+640(SB), X10, X10
-	VMULPD      X7, X10, X10
-	VANDPD      X10, X6, X6
-	VMOVSD      X6, (R10)(R8*1)
-	VMOVDDUP    (R10)(R8*1), X5
-	VADDPD      X5, X4, X4
-	ADDQ        DI, R8
-	CMPQ        R8, DX
-	JLT         loop82
-
-end83:
-	VMOVDDUP constants<>+672(SB), X1
-	VDIVPD   X4, X1, X5
-	IMULQ    DI, BX
-	MOVQ     $+0, DX
-	CMPQ     DX, BX
-	JGE      end85
-
-loop84:
-	VMOVDDUP (R10)(DX*1), X6
-	VMULPD   X5, X6, X6
-	VMOVSD   X6, (R10)(DX*1)
-	ADDQ     DI, DX
-	CMPQ     DX, BX
-	JLT      loop84
-
-end85:
-	VMOVUPD   X4, X5
-	VPADDQ    constants<>+704(SB), X5, X5
-	VPSRLQ    $0x34, X5, X6
-	VORPD     constants<>+736(SB), X6, X6
-	VSUBPD    constants<>+736(SB), X6, X6
-	VSUBPD    constants<>+768(SB), X6, X6
-	VANDPD    constants<>+800(SB), X5, X5
-	VPADDQ    constants<>+832(SB), X5, X5
-	VSUBPD    constants<>+672(SB), X5, X5
-	VCMPPD    $0x1d, constants<>+864(SB), X4, X7
-	VCMPPD    $0x12, constants<>+896(SB), X4, X8
-	VANDPD    X8, X7, X7
-	VXORPD    constants<>+928(SB), X7, X7
-	VTESTPD   X7, X7
-	JEQ       none86
-	VCMPPD    $0x11, constants<>+864(SB), X4, X7
-	VMULPD    constants<>+960(SB), X4, X8
-	VBLENDVPD X7, X8, X4, X8
-	VPADDQ    constants<>+704(SB), X8, X8
-	VPSRLQ    $0x34, X8, X9
-	VORPD     constants<>+736(SB), X9, X9
-	VSUBPD    constants<>+736(SB), X9, X9
-	VSUBPD    constants<>+768(SB), X9, X9
-	VANDPD    constants<>+800(SB), X8, X8
-	VPADDQ    constants<>+832(SB), X8, X8
-	VSUBPD    constants<>+672(SB), X8, X8
-	VMOVUPD   X9, X6
-	VMOVUPD   X8, X5
-	VSUBPD    constants<>+992(SB), X6, X8
-	VBLENDVPD X7, X8, X6, X6
-	VCMPPD    $0x00, constants<>+0(SB), X4, X7
-	VCMPPD    $0x11, constants<>+0(SB), X4, X8
-	VCMPPD    $0x12, constants<>+896(SB), X4, X9
-	VBLENDVPD X9, X6, X4, X9
-	VBLENDVPD X8, constants<>+1024(SB), X9, X8
-	VBLENDVPD X7, constants<>+64(SB), X8, X6
-
-none86:
-	VADDPD       constants<>+640(SB), X5, X4
-	VDIVPD       X4, X5, X4
-	VMULPD       X4, X4, X7
-	VMOVDDUP     constants<>+1056(SB), X8
-	VFMADD213PD  constants<>+1088(SB), X7, X8
-	VFMADD213PD  constants<>+1120(SB), X7, X8
-	VFMADD213PD  constants<>+1152(SB), X7, X8
-	VFMADD213PD  constants<>+1184(SB), X7, X8
-	VFMADD213PD  constants<>+1216(SB), X7, X8
-	VFMADD213PD  constants<>+1248(SB), X7, X8
-	VFNMADD132PD X8, X5, X7
-	VMULPD       constants<>+1280(SB), X6, X8
-	VFNMADD132PD X7, X8, X4
-	VADDPD       X4, X5, X5
-	VFMADD132PD  constants<>+1312(SB), X5, X6
-	VADDPD       X6, X3, X3
-	VSUBPD       X2, X3, X3
-	VCMPPD       $0x11, constants<>+128(SB), X3, X2
-	VMOVDDUP     constants<>+160(SB), X1
-	VMINPD       X3, X1, X3
-	VMOVDDUP     constants<>+128(SB), X1
-	VMAXPD       X3, X1, X3
-	VMOVDDUP     constants<>+192(SB), X4
-	VFMADD213PD  constants<>+224(SB), X3, X4
-	VMOVUPD      X4, X5
-	VPSLLQ       $0x34, X5, X5
-	VANDNPD      X5, X2, X2
-	VSUBPD       constants<>+224(SB), X4, X4
-	VFMADD231PD  constants<>+256(SB), X4, X3
-	VFMADD132PD  constants<>+288(SB), X3, X4
-	VMULPD       X4, X4, X3
-	VMOVDDUP     constants<>+320(SB), X5
-	VFMADD213PD  constants<>+352(SB), X3, X5
-	VFMADD213PD  constants<>+384(SB), X3, X5
-	VFMADD213PD  constants<>+416(SB), X3, X5
-	VFMADD213PD  constants<>+448(SB), X3, X5
-	VMOVDDUP     constants<>+480(SB), X6
-	VFMADD213PD  constants<>+512(SB), X3, X6
-	VFMADD213PD  constants<>+544(SB), X3, X6
-	VFMADD213PD  constants<>+576(SB), X3, X6
-	VFMADD213PD  constants<>+608(SB), X3, X6
-	VFMADD132PD  X4, X5, X6
-	VADDPD       X4, X4, X4
-	VFMADD132PD  X3, X4, X6
-	VADDPD       constants<>+640(SB), X6, X6
-	VMULPD       X2, X6, X6
-	VCMPPD       $0x1e, constants<>+1344(SB), X6, X2
-	VMOVDDUP     limitArg+80(FP), X3
-	VMINPD       X3, X6, X6
-	VANDPD       X6, X2, X2
-	MOVQ         fitWeightArg+16(FP), BX
-	ADDQ         SI, BX
-	VMOVSD       X2, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes76
-
-done77:
-	RET
-
-wide75:
 	// 2 × 4 lanes at a time
-lanes87:
+lanes116:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done88
+	JGT     done117
 	MOVQ    heightsLen+64(FP), BX
 	MOVQ    normalsArg+48(FP), DX
 	ADDQ    SI, DX
@@ -7525,9 +8312,9 @@ lanes87:
 	VMOVUPD Y0, 32(SP)
 	MOVQ    $+0, R11
 	CMPQ    R11, BX
-	JGE     end90
+	JGE     end119
 
-loop89:
+loop118:
 	IMUL3Q       $0x00000010, R11, R12
 	IMULQ        DI, R12
 	LEAQ         (R12)(DX*1), R12
@@ -7619,9 +8406,9 @@ loop89:
 	VMOVUPD      Y9, 32(R10)(R12*1)
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop89
+	JLT          loop118
 
-end90:
+end119:
 	VBROADCASTSD constants<>+64(SB), Y0
 	VMOVUPD      Y0, 64(SP)
 	VBROADCASTSD constants<>+64(SB), Y0
@@ -7630,9 +8417,9 @@ end90:
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end92
+	JGE          end121
 
-loop91:
+loop120:
 	VMOVUPD (R10)(R8*1), Y2
 	VMOVUPD 32(R10)(R8*1), Y3
 	VMAXPD  64(SP), Y2, Y0
@@ -7641,18 +8428,18 @@ loop91:
 	VMOVUPD Y0, 96(SP)
 	ADDQ    DI, R8
 	CMPQ    R8, DX
-	JLT     loop91
+	JLT     loop120
 
-end92:
+end121:
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         BX, DX
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end94
+	JGE          end123
 
-loop93:
+loop122:
 	VMOVUPD      (R10)(R8*1), Y4
 	VMOVUPD      32(R10)(R8*1), Y5
 	VSUBPD       64(SP), Y4, Y6
@@ -7727,9 +8514,9 @@ loop93:
 	VADDPD       32(R10)(R8*1), Y3, Y3
 	ADDQ         DI, R8
 	CMPQ         R8, DX
-	JLT          loop93
+	JLT          loop122
 
-end94:
+end123:
 	VBROADCASTSD constants<>+672(SB), Y1
 	VDIVPD       Y2, Y1, Y4
 	VBROADCASTSD constants<>+672(SB), Y1
@@ -7737,18 +8524,18 @@ end94:
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end96
+	JGE          end125
 
-loop95:
+loop124:
 	VMULPD  (R10)(DX*1), Y4, Y6
 	VMULPD  32(R10)(DX*1), Y5, Y7
 	VMOVUPD Y6, (R10)(DX*1)
 	VMOVUPD Y7, 32(R10)(DX*1)
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop95
+	JLT     loop124
 
-end96:
+end125:
 	VMOVUPD   Y2, Y4
 	VMOVUPD   Y3, Y5
 	VPADDQ    constants<>+704(SB), Y4, Y4
@@ -7777,7 +8564,7 @@ end96:
 	VXORPD    constants<>+928(SB), Y9, Y9
 	VORPD     Y9, Y8, Y0
 	VTESTPD   Y0, Y0
-	JEQ       none97
+	JEQ       none126
 	VCMPPD    $0x11, constants<>+864(SB), Y2, Y8
 	VCMPPD    $0x11, constants<>+864(SB), Y3, Y9
 	VMULPD    constants<>+960(SB), Y2, Y10
@@ -7821,7 +8608,7 @@ end96:
 	VBLENDVPD Y8, constants<>+64(SB), Y10, Y6
 	VBLENDVPD Y9, constants<>+64(SB), Y11, Y7
 
-none97:
+none126:
 	VADDPD       constants<>+640(SB), Y4, Y2
 	VADDPD       constants<>+640(SB), Y5, Y3
 	VDIVPD       Y2, Y4, Y2
@@ -7926,307 +8713,21 @@ none97:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes87
+	JMP          lanes116
 
-done88:
+done117:
 	VZEROUPPER
-	JMP general1
+	JMP general78
 
-other74:
+other115:
 	CMPQ yLen+32(FP), $+5
-	JNE  other98
-	CMPQ DI, $+32
-	JGE  wide99
+	JNE  other127
 
-	// 1 × 1 lanes at a time
-lanes100:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done101
-	MOVQ     heightsLen+64(FP), BX
-	MOVQ     normalsArg+48(FP), DX
-	ADDQ     SI, DX
-	MOVQ     yArg+24(FP), R8
-	ADDQ     SI, R8
-	MOVQ     heightsArg+56(FP), R9
-	ADDQ     SI, R9
-	MOVQ     sharesArg+8(FP), R10
-	ADDQ     SI, R10
-	MOVQ     logGArg+40(FP), R11
-	ADDQ     SI, R11
-	VMOVDDUP (R11), X2
-	MOVQ     $+0, R11
-	CMPQ     R11, BX
-	JGE      end103
-
-loop102:
-	IMUL3Q       $0x00000016, R11, R12
-	IMULQ        DI, R12
-	LEAQ         (R12)(DX*1), R12
-	VMOVDDUP     (R8), X3
-	VMOVDDUP     (R12)(DI*2), X4
-	VSUBPD       X4, X3, X3
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VMULPD       X4, X3, X4
-	VMULPD       X3, X4, X4
-	VMOVDDUP     (R8)(DI*1), X5
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     (R8)(DI*2), X6
-	VMOVDDUP     (R12)(DI*4), X7
-	VSUBPD       X7, X6, X6
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VFNMADD132PD X3, X5, X7
-	IMUL3Q       $0x0000000d, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VFNMADD132PD X3, X6, X5
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VFNMADD132PD X7, X5, X6
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VMULPD       X5, X6, X5
-	VMOVDDUP     (R12)(DI*8), X8
-	VMULPD       X8, X7, X8
-	VFMADD132PD  X7, X4, X8
-	VFMADD132PD  X6, X8, X5
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R8)(CX*1), X4
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VSUBPD       X8, X4, X4
-	VMOVDDUP     (R8)(DI*4), X8
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (R12)(CX*1), X9
-	VSUBPD       X9, X8, X8
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVDDUP     (R12)(CX*1), X9
-	VFNMADD132PD X3, X4, X9
-	IMUL3Q       $0x00000012, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VFNMADD132PD X3, X8, X4
-	IMUL3Q       $0x00000010, DI, CX
-	VMOVDDUP     (R12)(CX*1), X3
-	VFNMADD132PD X7, X9, X3
-	IMUL3Q       $0x00000013, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VFNMADD132PD X7, X4, X8
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VFNMADD132PD X6, X3, X4
-	IMUL3Q       $0x00000014, DI, CX
-	VMOVDDUP     (R12)(CX*1), X3
-	VFNMADD132PD X6, X8, X3
-	IMUL3Q       $0x00000015, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VFNMADD132PD X4, X3, X6
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVDDUP     (R12)(CX*1), X3
-	VMULPD       X3, X6, X3
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VMULPD       X7, X4, X7
-	VFMADD132PD  X4, X5, X7
-	VFMADD132PD  X6, X7, X3
-	VMOVDDUP     (R12)(DI*1), X4
-	VMULPD       X4, X3, X3
-	MOVQ         R11, R12
-	IMULQ        DI, R12
-	VMOVDDUP     (R9)(R12*1), X4
-	VFMADD132PD  constants<>+32(SB), X4, X3
-	VMOVSD       X3, (R10)(R12*1)
-	ADDQ         $+1, R11
-	CMPQ         R11, BX
-	JLT          loop102
-
-end103:
-	VMOVDDUP constants<>+64(SB), X3
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     $+0, R8
-	CMPQ     R8, DX
-	JGE      end105
-
-loop104:
-	VMOVDDUP (R10)(R8*1), X4
-	VMAXPD   X3, X4, X3
-	ADDQ     DI, R8
-	CMPQ     R8, DX
-	JLT      loop104
-
-end105:
-	VMOVDDUP constants<>+0(SB), X4
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     $+0, R8
-	CMPQ     R8, DX
-	JGE      end107
-
-loop106:
-	VMOVDDUP    (R10)(R8*1), X5
-	VSUBPD      X3, X5, X6
-	VCMPPD      $0x1e, constants<>+96(SB), X6, X6
-	VSUBPD      X3, X5, X5
-	VCMPPD      $0x11, constants<>+128(SB), X5, X7
-	VMOVDDUP    constants<>+160(SB), X1
-	VMINPD      X5, X1, X5
-	VMOVDDUP    constants<>+128(SB), X1
-	VMAXPD      X5, X1, X5
-	VMOVDDUP    constants<>+192(SB), X8
-	VFMADD213PD constants<>+224(SB), X5, X8
-	VMOVUPD     X8, X9
-	VPSLLQ      $0x34, X9, X9
-	VANDNPD     X9, X7, X7
-	VSUBPD      constants<>+224(SB), X8, X8
-	VFMADD231PD constants<>+256(SB), X8, X5
-	VFMADD132PD constants<>+288(SB), X5, X8
-	VMULPD      X8, X8, X5
-	VMOVDDUP    constants<>+320(SB), X9
-	VFMADD213PD constants<>+352(SB), X5, X9
-	VFMADD213PD constants<>+384(SB), X5, X9
-	VFMADD213PD constants<>+416(SB), X5, X9
-	VFMADD213PD constants<>+448(SB), X5, X9
-	VMOVDDUP    constants<>+480(SB), X10
-	VFMADD213PD constants<>+512(SB), X5, X10
-	VFMADD213PD constants<>+544(SB), X5, X10
-	VFMADD213PD constants<>+576(SB), X5, X10
-	VFMADD213PD constants<>+608(SB), X5, X10
-	VFMADD132PD X8, X9, X10
-	VADDPD      X8, X8, X8
-	VFMADD132PD X5, X8, X10
-	VADDPD      constants<>+640(SB), X10, X10
-	VMULPD      X7, X10, X10
-	VANDPD      X10, X6, X6
-	VMOVSD      X6, (R10)(R8*1)
-	VMOVDDUP    (R10)(R8*1), X5
-	VADDPD      X5, X4, X4
-	ADDQ        DI, R8
-	CMPQ        R8, DX
-	JLT         loop106
-
-end107:
-	VMOVDDUP constants<>+672(SB), X1
-	VDIVPD   X4, X1, X5
-	IMULQ    DI, BX
-	MOVQ     $+0, DX
-	CMPQ     DX, BX
-	JGE      end109
-
-loop108:
-	VMOVDDUP (R10)(DX*1), X6
-	VMULPD   X5, X6, X6
-	VMOVSD   X6, (R10)(DX*1)
-	ADDQ     DI, DX
-	CMPQ     DX, BX
-	JLT      loop108
-
-end109:
-	VMOVUPD   X4, X5
-	VPADDQ    constants<>+704(SB), X5, X5
-	VPSRLQ    $0x34, X5, X6
-	VORPD     constants<>+736(SB), X6, X6
-	VSUBPD    constants<>+736(SB), X6, X6
-	VSUBPD    constants<>+768(SB), X6, X6
-	VANDPD    constants<>+800(SB), X5, X5
-	VPADDQ    constants<>+832(SB), X5, X5
-	VSUBPD    constants<>+672(SB), X5, X5
-	VCMPPD    $0x1d, constants<>+864(SB), X4, X7
-	VCMPPD    $0x12, constants<>+896(SB), X4, X8
-	VANDPD    X8, X7, X7
-	VXORPD    constants<>+928(SB), X7, X7
-	VTESTPD   X7, X7
-	JEQ       none110
-	VCMPPD    $0x11, constants<>+864(SB), X4, X7
-	VMULPD    constants<>+960(SB), X4, X8
-	VBLENDVPD X7, X8, X4, X8
-	VPADDQ    constants<>+704(SB), X8, X8
-	VPSRLQ    $0x34, X8, X9
-	VORPD     constants<>+736(SB), X9, X9
-	VSUBPD    constants<>+736(SB), X9, X9
-	VSUBPD    constants<>+768(SB), X9, X9
-	VANDPD    constants<>+800(SB), X8, X8
-	VPADDQ    constants<>+832(SB), X8, X8
-	VSUBPD    constants<>+672(SB), X8, X8
-	VMOVUPD   X9, X6
-	VMOVUPD   X8, X5
-	VSUBPD    constants<>+992(SB), X6, X8
-	VBLENDVPD X7, X8, X6, X6
-	VCMPPD    $0x00, constants<>+0(SB), X4, X7
-	VCMPPD    $0x11, constants<>+0(SB), X4, X8
-	VCMPPD    $0x12, constants<>+896(SB), X4, X9
-	VBLENDVPD X9, X6, X4, X9
-	VBLENDVPD X8, constants<>+1024(SB), X9, X8
-	VBLENDVPD X7, constants<>+64(SB), X8, X6
-
-none110:
-	VADDPD       constants<>+640(SB), X5, X4
-	VDIVPD       X4, X5, X4
-	VMULPD       X4, X4, X7
-	VMOVDDUP     constants<>+1056(SB), X8
-	VFMADD213PD  constants<>+1088(SB), X7, X8
-	VFMADD213PD  constants<>+1120(SB), X7, X8
-	VFMADD213PD  constants<>+1152(SB), X7, X8
-	VFMADD213PD  constants<>+1184(SB), X7, X8
-	VFMADD213PD  constants<>+1216(SB), X7, X8
-	VFMADD213PD  constants<>+1248(SB), X7, X8
-	VFNMADD132PD X8, X5, X7
-	VMULPD       constants<>+1280(SB), X6, X8
-	VFNMADD132PD X7, X8, X4
-	VADDPD       X4, X5, X5
-	VFMADD132PD  constants<>+1312(SB), X5, X6
-	VADDPD       X6, X3, X3
-	VSUBPD       X2, X3, X3
-	VCMPPD       $0x11, constants<>+128(SB), X3, X2
-	VMOVDDUP     constants<>+160(SB), X1
-	VMINPD       X3, X1, X3
-	VMOVDDUP     constants<>+128(SB), X1
-	VMAXPD       X3, X1, X3
-	VMOVDDUP     constants<>+192(SB), X4
-	VFMADD213PD  constants<>+224(SB), X3, X4
-	VMOVUPD      X4, X5
-	VPSLLQ       $0x34, X5, X5
-	VANDNPD      X5, X2, X2
-	VSUBPD       constants<>+224(SB), X4, X4
-	VFMADD231PD  constants<>+256(SB), X4, X3
-	VFMADD132PD  constants<>+288(SB), X3, X4
-	VMULPD       X4, X4, X3
-	VMOVDDUP     constants<>+320(SB), X5
-	VFMADD213PD  constants<>+352(SB), X3, X5
-	VFMADD213PD  constants<>+384(SB), X3, X5
-	VFMADD213PD  constants<>+416(SB), X3, X5
-	VFMADD213PD  constants<>+448(SB), X3, X5
-	VMOVDDUP     constants<>+480(SB), X6
-	VFMADD213PD  constants<>+512(SB), X3, X6
-	VFMADD213PD  constants<>+544(SB), X3, X6
-	VFMADD213PD  constants<>+576(SB), X3, X6
-	VFMADD213PD  constants<>+608(SB), X3, X6
-	VFMADD132PD  X4, X5, X6
-	VADDPD       X4, X4, X4
-	VFMADD132PD  X3, X4, X6
-	VADDPD       constants<>+640(SB), X6, X6
-	VMULPD       X2, X6, X6
-	VCMPPD       $0x1e, constants<>+1344(SB), X6, X2
-	VMOVDDUP     limitArg+80(FP), X3
-	VMINPD       X3, X6, X6
-	VANDPD       X6, X2, X2
-	MOVQ         fitWeightArg+16(FP), BX
-	ADDQ         SI, BX
-	VMOVSD       X2, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes100
-
-done101:
-	RET
-
-wide99:
 	// 2 × 4 lanes at a time
-lanes111:
+lanes128:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done112
+	JGT     done129
 	MOVQ    heightsLen+64(FP), BX
 	MOVQ    normalsArg+48(FP), DX
 	ADDQ    SI, DX
@@ -8244,9 +8745,9 @@ lanes111:
 	VMOVUPD Y0, 32(SP)
 	MOVQ    $+0, R11
 	CMPQ    R11, BX
-	JGE     end114
+	JGE     end131
 
-loop113:
+loop130:
 	IMUL3Q       $0x00000016, R11, R12
 	IMULQ        DI, R12
 	LEAQ         (R12)(DX*1), R12
@@ -8370,9 +8871,9 @@ loop113:
 	VMOVUPD      Y3, 32(R10)(R12*1)
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop113
+	JLT          loop130
 
-end114:
+end131:
 	VBROADCASTSD constants<>+64(SB), Y0
 	VMOVUPD      Y0, 64(SP)
 	VBROADCASTSD constants<>+64(SB), Y0
@@ -8381,9 +8882,9 @@ end114:
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end116
+	JGE          end133
 
-loop115:
+loop132:
 	VMOVUPD (R10)(R8*1), Y2
 	VMOVUPD 32(R10)(R8*1), Y3
 	VMAXPD  64(SP), Y2, Y0
@@ -8392,18 +8893,18 @@ loop115:
 	VMOVUPD Y0, 96(SP)
 	ADDQ    DI, R8
 	CMPQ    R8, DX
-	JLT     loop115
+	JLT     loop132
 
-end116:
+end133:
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         BX, DX
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end118
+	JGE          end135
 
-loop117:
+loop134:
 	VMOVUPD      (R10)(R8*1), Y4
 	VMOVUPD      32(R10)(R8*1), Y5
 	VSUBPD       64(SP), Y4, Y6
@@ -8478,9 +8979,9 @@ loop117:
 	VADDPD       32(R10)(R8*1), Y3, Y3
 	ADDQ         DI, R8
 	CMPQ         R8, DX
-	JLT          loop117
+	JLT          loop134
 
-end118:
+end135:
 	VBROADCASTSD constants<>+672(SB), Y1
 	VDIVPD       Y2, Y1, Y4
 	VBROADCASTSD constants<>+672(SB), Y1
@@ -8488,18 +8989,18 @@ end118:
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end120
+	JGE          end137
 
-loop119:
+loop136:
 	VMULPD  (R10)(DX*1), Y4, Y6
 	VMULPD  32(R10)(DX*1), Y5, Y7
 	VMOVUPD Y6, (R10)(DX*1)
 	VMOVUPD Y7, 32(R10)(DX*1)
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop119
+	JLT     loop136
 
-end120:
+end137:
 	VMOVUPD   Y2, Y4
 	VMOVUPD   Y3, Y5
 	VPADDQ    constants<>+704(SB), Y4, Y4
@@ -8528,7 +9029,7 @@ end120:
 	VXORPD    constants<>+928(SB), Y9, Y9
 	VORPD     Y9, Y8, Y0
 	VTESTPD   Y0, Y0
-	JEQ       none121
+	JEQ       none138
 	VCMPPD    $0x11, constants<>+864(SB), Y2, Y8
 	VCMPPD    $0x11, constants<>+864(SB), Y3, Y9
 	VMULPD    constants<>+960(SB), Y2, Y10
@@ -8572,7 +9073,7 @@ end120:
 	VBLENDVPD Y8, constants<>+64(SB), Y10, Y6
 	VBLENDVPD Y9, constants<>+64(SB), Y11, Y7
 
-none121:
+none138:
 	VADDPD       constants<>+640(SB), Y4, Y2
 	VADDPD       constants<>+640(SB), Y5, Y3
 	VDIVPD       Y2, Y4, Y2
@@ -8677,331 +9178,21 @@ none121:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes111
+	JMP          lanes128
 
-done112:
+done129:
 	VZEROUPPER
-	JMP general1
+	JMP general78
 
-other98:
+other127:
 	CMPQ yLen+32(FP), $+6
-	JNE  other122
-	CMPQ DI, $+32
-	JGE  wide123
+	JNE  other139
 
-	// 1 × 1 lanes at a time
-lanes124:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done125
-	MOVQ     heightsLen+64(FP), BX
-	MOVQ     normalsArg+48(FP), DX
-	ADDQ     SI, DX
-	MOVQ     yArg+24(FP), R8
-	ADDQ     SI, R8
-	MOVQ     heightsArg+56(FP), R9
-	ADDQ     SI, R9
-	MOVQ     sharesArg+8(FP), R10
-	ADDQ     SI, R10
-	MOVQ     logGArg+40(FP), R11
-	ADDQ     SI, R11
-	VMOVDDUP (R11), X2
-	MOVQ     $+0, R11
-	CMPQ     R11, BX
-	JGE      end127
-
-loop126:
-	IMUL3Q       $0x0000001d, R11, R12
-	IMULQ        DI, R12
-	LEAQ         (R12)(DX*1), R12
-	VMOVDDUP     (R8), X3
-	VMOVDDUP     (R12)(DI*2), X4
-	VSUBPD       X4, X3, X3
-	VMOVDDUP     (R8)(DI*1), X4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VSUBPD       X5, X4, X4
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VFNMADD132PD X3, X4, X5
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VMULPD       X4, X5, X4
-	VMOVDDUP     (R12)(DI*8), X6
-	VMULPD       X6, X3, X6
-	VFMADD213PD  constants<>+0(SB), X3, X6
-	VFMADD132PD  X5, X6, X4
-	VMOVDDUP     (R8)(DI*2), X6
-	VMOVDDUP     (R12)(DI*4), X7
-	VSUBPD       X7, X6, X6
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVDDUP     (R8)(CX*1), X7
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VSUBPD       X8, X7, X7
-	IMUL3Q       $0x0000000f, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VFNMADD132PD X3, X6, X8
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VFNMADD132PD X3, X7, X6
-	IMUL3Q       $0x00000010, DI, CX
-	VMOVDDUP     (R12)(CX*1), X7
-	VFNMADD132PD X5, X8, X7
-	IMUL3Q       $0x00000012, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VFNMADD132PD X5, X6, X8
-	IMUL3Q       $0x00000013, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VFNMADD132PD X7, X8, X6
-	IMUL3Q       $0x0000000b, DI, CX
-	VMOVDDUP     (R12)(CX*1), X8
-	VMULPD       X8, X6, X8
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVDDUP     (R12)(CX*1), X9
-	VMULPD       X9, X7, X9
-	VFMADD132PD  X7, X4, X9
-	VFMADD132PD  X6, X9, X8
-	VMOVDDUP     (R8)(DI*4), X4
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVDDUP     (R12)(CX*1), X9
-	VSUBPD       X9, X4, X4
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVDDUP     (R8)(CX*1), X9
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVDDUP     (R12)(CX*1), X10
-	VSUBPD       X10, X9, X9
-	IMUL3Q       $0x00000014, DI, CX
-	VMOVDDUP     (R12)(CX*1), X10
-	VFNMADD132PD X3, X4, X10
-	IMUL3Q       $0x00000018, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VFNMADD132PD X3, X9, X4
-	IMUL3Q       $0x00000015, DI, CX
-	VMOVDDUP     (R12)(CX*1), X3
-	VFNMADD132PD X5, X10, X3
-	IMUL3Q       $0x00000019, DI, CX
-	VMOVDDUP     (R12)(CX*1), X9
-	VFNMADD132PD X5, X4, X9
-	IMUL3Q       $0x00000016, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VFNMADD132PD X7, X3, X4
-	IMUL3Q       $0x0000001a, DI, CX
-	VMOVDDUP     (R12)(CX*1), X3
-	VFNMADD132PD X7, X9, X3
-	IMUL3Q       $0x00000017, DI, CX
-	VMOVDDUP     (R12)(CX*1), X5
-	VFNMADD132PD X6, X4, X5
-	IMUL3Q       $0x0000001b, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VFNMADD132PD X6, X3, X4
-	IMUL3Q       $0x0000001c, DI, CX
-	VMOVDDUP     (R12)(CX*1), X3
-	VFNMADD132PD X5, X4, X3
-	IMUL3Q       $0x0000000d, DI, CX
-	VMOVDDUP     (R12)(CX*1), X4
-	VMULPD       X4, X3, X4
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVDDUP     (R12)(CX*1), X6
-	VMULPD       X6, X5, X6
-	VFMADD132PD  X5, X8, X6
-	VFMADD132PD  X3, X6, X4
-	VMOVDDUP     (R12)(DI*1), X3
-	VMULPD       X3, X4, X4
-	MOVQ         R11, R12
-	IMULQ        DI, R12
-	VMOVDDUP     (R9)(R12*1), X3
-	VFMADD132PD  constants<>+32(SB), X3, X4
-	VMOVSD       X4, (R10)(R12*1)
-	ADDQ         $+1, R11
-	CMPQ         R11, BX
-	JLT          loop126
-
-end127:
-	VMOVDDUP constants<>+64(SB), X3
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     $+0, R8
-	CMPQ     R8, DX
-	JGE      end129
-
-loop128:
-	VMOVDDUP (R10)(R8*1), X4
-	VMAXPD   X3, X4, X3
-	ADDQ     DI, R8
-	CMPQ     R8, DX
-	JLT      loop128
-
-end129:
-	VMOVDDUP constants<>+0(SB), X4
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     $+0, R8
-	CMPQ     R8, DX
-	JGE      end131
-
-loop130:
-	VMOVDDUP    (R10)(R8*1), X5
-	VSUBPD      X3, X5, X6
-	VCMPPD      $0x1e, constants<>+96(SB), X6, X6
-	VSUBPD      X3, X5, X5
-	VCMPPD      $0x11, constants<>+128(SB), X5, X7
-	VMOVDDUP    constants<>+160(SB), X1
-	VMINPD      X5, X1, X5
-	VMOVDDUP    constants<>+128(SB), X1
-	VMAXPD      X5, X1, X5
-	VMOVDDUP    constants<>+192(SB), X8
-	VFMADD213PD constants<>+224(SB), X5, X8
-	VMOVUPD     X8, X9
-	VPSLLQ      $0x34, X9, X9
-	VANDNPD     X9, X7, X7
-	VSUBPD      constants<>+224(SB), X8, X8
-	VFMADD231PD constants<>+256(SB), X8, X5
-	VFMADD132PD constants<>+288(SB), X5, X8
-	VMULPD      X8, X8, X5
-	VMOVDDUP    constants<>+320(SB), X9
-	VFMADD213PD constants<>+352(SB), X5, X9
-	VFMADD213PD constants<>+384(SB), X5, X9
-	VFMADD213PD constants<>+416(SB), X5, X9
-	VFMADD213PD constants<>+448(SB), X5, X9
-	VMOVDDUP    constants<>+480(SB), X10
-	VFMADD213PD constants<>+512(SB), X5, X10
-	VFMADD213PD constants<>+544(SB), X5, X10
-	VFMADD213PD constants<>+576(SB), X5, X10
-	VFMADD213PD constants<>+608(SB), X5, X10
-	VFMADD132PD X8, X9, X10
-	VADDPD      X8, X8, X8
-	VFMADD132PD X5, X8, X10
-	VADDPD      constants<>+640(SB), X10, X10
-	VMULPD      X7, X10, X10
-	VANDPD      X10, X6, X6
-	VMOVSD      X6, (R10)(R8*1)
-	VMOVDDUP    (R10)(R8*1), X5
-	VADDPD      X5, X4, X4
-	ADDQ        DI, R8
-	CMPQ        R8, DX
-	JLT         loop130
-
-end131:
-	VMOVDDUP constants<>+672(SB), X1
-	VDIVPD   X4, X1, X5
-	IMULQ    DI, BX
-	MOVQ     $+0, DX
-	CMPQ     DX, BX
-	JGE      end133
-
-loop132:
-	VMOVDDUP (R10)(DX*1), X6
-	VMULPD   X5, X6, X6
-	VMOVSD   X6, (R10)(DX*1)
-	ADDQ     DI, DX
-	CMPQ     DX, BX
-	JLT      loop132
-
-end133:
-	VMOVUPD   X4, X5
-	VPADDQ    constants<>+704(SB), X5, X5
-	VPSRLQ    $0x34, X5, X6
-	VORPD     constants<>+736(SB), X6, X6
-	VSUBPD    constants<>+736(SB), X6, X6
-	VSUBPD    constants<>+768(SB), X6, X6
-	VANDPD    constants<>+800(SB), X5, X5
-	VPADDQ    constants<>+832(SB), X5, X5
-	VSUBPD    constants<>+672(SB), X5, X5
-	VCMPPD    $0x1d, constants<>+864(SB), X4, X7
-	VCMPPD    $0x12, constants<>+896(SB), X4, X8
-	VANDPD    X8, X7, X7
-	VXORPD    constants<>+928(SB), X7, X7
-	VTESTPD   X7, X7
-	JEQ       none134
-	VCMPPD    $0x11, constants<>+864(SB), X4, X7
-	VMULPD    constants<>+960(SB), X4, X8
-	VBLENDVPD X7, X8, X4, X8
-	VPADDQ    constants<>+704(SB), X8, X8
-	VPSRLQ    $0x34, X8, X9
-	VORPD     constants<>+736(SB), X9, X9
-	VSUBPD    constants<>+736(SB), X9, X9
-	VSUBPD    constants<>+768(SB), X9, X9
-	VANDPD    constants<>+800(SB), X8, X8
-	VPADDQ    constants<>+832(SB), X8, X8
-	VSUBPD    constants<>+672(SB), X8, X8
-	VMOVUPD   X9, X6
-	VMOVUPD   X8, X5
-	VSUBPD    constants<>+992(SB), X6, X8
-	VBLENDVPD X7, X8, X6, X6
-	VCMPPD    $0x00, constants<>+0(SB), X4, X7
-	VCMPPD    $0x11, constants<>+0(SB), X4, X8
-	VCMPPD    $0x12, constants<>+896(SB), X4, X9
-	VBLENDVPD X9, X6, X4, X9
-	VBLENDVPD X8, constants<>+1024(SB), X9, X8
-	VBLENDVPD X7, constants<>+64(SB), X8, X6
-
-none134:
-	VADDPD       constants<>+640(SB), X5, X4
-	VDIVPD       X4, X5, X4
-	VMULPD       X4, X4, X7
-	VMOVDDUP     constants<>+1056(SB), X8
-	VFMADD213PD  constants<>+1088(SB), X7, X8
-	VFMADD213PD  constants<>+1120(SB), X7, X8
-	VFMADD213PD  constants<>+1152(SB), X7, X8
-	VFMADD213PD  constants<>+1184(SB), X7, X8
-	VFMADD213PD  constants<>+1216(SB), X7, X8
-	VFMADD213PD  constants<>+1248(SB), X7, X8
-	VFNMADD132PD X8, X5, X7
-	VMULPD       constants<>+1280(SB), X6, X8
-	VFNMADD132PD X7, X8, X4
-	VADDPD       X4, X5, X5
-	VFMADD132PD  constants<>+1312(SB), X5, X6
-	VADDPD       X6, X3, X3
-	VSUBPD       X2, X3, X3
-	VCMPPD       $0x11, constants<>+128(SB), X3, X2
-	VMOVDDUP     constants<>+160(SB), X1
-	VMINPD       X3, X1, X3
-	VMOVDDUP     constants<>+128(SB), X1
-	VMAXPD       X3, X1, X3
-	VMOVDDUP     constants<>+192(SB), X4
-	VFMADD213PD  constants<>+224(SB), X3, X4
-	VMOVUPD      X4, X5
-	VPSLLQ       $0x34, X5, X5
-	VANDNPD      X5, X2, X2
-	VSUBPD       constants<>+224(SB), X4, X4
-	VFMADD231PD  constants<>+256(SB), X4, X3
-	VFMADD132PD  constants<>+288(SB), X3, X4
-	VMULPD       X4, X4, X3
-	VMOVDDUP     constants<>+320(SB), X5
-	VFMADD213PD  constants<>+352(SB), X3, X5
-	VFMADD213PD  constants<>+384(SB), X3, X5
-	VFMADD213PD  constants<>+416(SB), X3, X5
-	VFMADD213PD  constants<>+448(SB), X3, X5
-	VMOVDDUP     constants<>+480(SB), X6
-	VFMADD213PD  constants<>+512(SB), X3, X6
-	VFMADD213PD  constants<>+544(SB), X3, X6
-	VFMADD213PD  constants<>+576(SB), X3, X6
-	VFMADD213PD  constants<>+608(SB), X3, X6
-	VFMADD132PD  X4, X5, X6
-	VADDPD       X4, X4, X4
-	VFMADD132PD  X3, X4, X6
-	VADDPD       constants<>+640(SB), X6, X6
-	VMULPD       X2, X6, X6
-	VCMPPD       $0x1e, constants<>+1344(SB), X6, X2
-	VMOVDDUP     limitArg+80(FP), X3
-	VMINPD       X3, X6, X6
-	VANDPD       X6, X2, X2
-	MOVQ         fitWeightArg+16(FP), BX
-	ADDQ         SI, BX
-	VMOVSD       X2, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes124
-
-done125:
-	RET
-
-wide123:
 	// 2 × 4 lanes at a time
-lanes135:
+lanes140:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done136
+	JGT     done141
 	MOVQ    heightsLen+64(FP), BX
 	MOVQ    normalsArg+48(FP), DX
 	ADDQ    SI, DX
@@ -9019,9 +9210,9 @@ lanes135:
 	VMOVUPD Y0, 32(SP)
 	MOVQ    $+0, R11
 	CMPQ    R11, BX
-	JGE     end138
+	JGE     end143
 
-loop137:
+loop142:
 	IMUL3Q       $0x0000001d, R11, R12
 	IMULQ        DI, R12
 	LEAQ         (R12)(DX*1), R12
@@ -9187,9 +9378,9 @@ loop137:
 	VMOVUPD      Y5, 32(R10)(R12*1)
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop137
+	JLT          loop142
 
-end138:
+end143:
 	VBROADCASTSD constants<>+64(SB), Y0
 	VMOVUPD      Y0, 128(SP)
 	VBROADCASTSD constants<>+64(SB), Y0
@@ -9198,9 +9389,9 @@ end138:
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end140
+	JGE          end145
 
-loop139:
+loop144:
 	VMOVUPD (R10)(R8*1), Y2
 	VMOVUPD 32(R10)(R8*1), Y3
 	VMAXPD  128(SP), Y2, Y0
@@ -9209,18 +9400,18 @@ loop139:
 	VMOVUPD Y0, 160(SP)
 	ADDQ    DI, R8
 	CMPQ    R8, DX
-	JLT     loop139
+	JLT     loop144
 
-end140:
+end145:
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         BX, DX
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end142
+	JGE          end147
 
-loop141:
+loop146:
 	VMOVUPD      (R10)(R8*1), Y4
 	VMOVUPD      32(R10)(R8*1), Y5
 	VSUBPD       128(SP), Y4, Y6
@@ -9295,9 +9486,9 @@ loop141:
 	VADDPD       32(R10)(R8*1), Y3, Y3
 	ADDQ         DI, R8
 	CMPQ         R8, DX
-	JLT          loop141
+	JLT          loop146
 
-end142:
+end147:
 	VBROADCASTSD constants<>+672(SB), Y1
 	VDIVPD       Y2, Y1, Y4
 	VBROADCASTSD constants<>+672(SB), Y1
@@ -9305,18 +9496,18 @@ end142:
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end144
+	JGE          end149
 
-loop143:
+loop148:
 	VMULPD  (R10)(DX*1), Y4, Y6
 	VMULPD  32(R10)(DX*1), Y5, Y7
 	VMOVUPD Y6, (R10)(DX*1)
 	VMOVUPD Y7, 32(R10)(DX*1)
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop143
+	JLT     loop148
 
-end144:
+end149:
 	VMOVUPD   Y2, Y4
 	VMOVUPD   Y3, Y5
 	VPADDQ    constants<>+704(SB), Y4, Y4
@@ -9345,7 +9536,7 @@ end144:
 	VXORPD    constants<>+928(SB), Y9, Y9
 	VORPD     Y9, Y8, Y0
 	VTESTPD   Y0, Y0
-	JEQ       none145
+	JEQ       none150
 	VCMPPD    $0x11, constants<>+864(SB), Y2, Y8
 	VCMPPD    $0x11, constants<>+864(SB), Y3, Y9
 	VMULPD    constants<>+960(SB), Y2, Y10
@@ -9389,7 +9580,7 @@ end144:
 	VBLENDVPD Y8, constants<>+64(SB), Y10, Y6
 	VBLENDVPD Y9, constants<>+64(SB), Y11, Y7
 
-none145:
+none150:
 	VADDPD       constants<>+640(SB), Y4, Y2
 	VADDPD       constants<>+640(SB), Y5, Y3
 	VDIVPD       Y2, Y4, Y2
@@ -9494,23 +9685,23 @@ none145:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes135
+	JMP          lanes140
 
-done136:
+done141:
 	VZEROUPPER
-	JMP general1
+	JMP general78
 
-other122:
-general1:
+other139:
+general78:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow146
+	JGT  narrow151
 
 	// 2 × 4 lanes at a time
-lanes147:
+lanes152:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done148
+	JGT     done153
 	MOVQ    yLen+32(FP), BX
 	IMUL3Q  $0x00000002, BX, DX
 	LEAQ    2(DX), DX
@@ -9559,9 +9750,9 @@ lanes147:
 	MOVQ    $+0, 144(SP)
 	MOVQ    144(SP), AX
 	CMPQ    AX, 40(SP)
-	JGE     end150
+	JGE     end155
 
-loop149:
+loop154:
 	MOVQ         144(SP), DX
 	IMULQ        (SP), DX
 	IMULQ        DI, DX
@@ -9579,7 +9770,7 @@ loop149:
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	CMPQ         32(SP), $+0
-	JLE          else151
+	JLE          else156
 	MOVQ         152(SP), AX
 	VMOVUPD      (AX)(DI*2), Y6
 	MOVQ         152(SP), AX
@@ -9599,12 +9790,12 @@ loop149:
 	VMULPD       (BX), Y4, Y2
 	VMULPD       32(BX), Y5, Y3
 
-else151:
+else156:
 	MOVQ $+0, R9
 	CMPQ R9, 24(SP)
-	JGE  end154
+	JGE  end159
 
-loop153:
+loop158:
 	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    32(SP), R10
 	MOVQ    R10, R11
@@ -9637,9 +9828,9 @@ loop153:
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end156
+	JGE     end161
 
-loop155:
+loop160:
 	VMOVUPD      (BX)(R15*1), Y8
 	VMOVUPD      32(BX)(R15*1), Y9
 	VFNMADD231PD (R11)(R15*1), Y8, Y4
@@ -9648,9 +9839,9 @@ loop155:
 	VFNMADD231PD 32(R13)(R15*1), Y9, Y7
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop155
+	JLT          loop160
 
-end156:
+end161:
 	VMOVUPD      (R13)(R12*1), Y8
 	VFNMADD132PD Y4, Y6, Y8
 	VMOVUPD      32(R13)(R12*1), Y9
@@ -9671,9 +9862,9 @@ end156:
 	VFMADD132PD  Y9, Y11, Y3
 	ADDQ         $+1, R9
 	CMPQ         R9, 24(SP)
-	JLT          loop153
+	JLT          loop158
 
-end154:
+end159:
 	MOVQ         152(SP), AX
 	VMULPD       (AX)(DI*1), Y2, Y2
 	MOVQ         152(SP), AX
@@ -9693,18 +9884,18 @@ end154:
 	ADDQ         $+1, 144(SP)
 	MOVQ         144(SP), AX
 	CMPQ         AX, 40(SP)
-	JLT          loop149
+	JLT          loop154
 
-end150:
+end155:
 	VBROADCASTSD constants<>+64(SB), Y2
 	VBROADCASTSD constants<>+64(SB), Y3
 	MOVQ         40(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end158
+	JGE          end163
 
-loop157:
+loop162:
 	MOVQ    136(SP), AX
 	VMOVUPD (AX)(DX*1), Y4
 	MOVQ    136(SP), AX
@@ -9713,9 +9904,9 @@ loop157:
 	VMAXPD  Y3, Y5, Y3
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop157
+	JLT     loop162
 
-end158:
+end163:
 	VBROADCASTSD constants<>+0(SB), Y0
 	VMOVUPD      Y0, 168(SP)
 	VBROADCASTSD constants<>+0(SB), Y0
@@ -9724,9 +9915,9 @@ end158:
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end160
+	JGE          end165
 
-loop159:
+loop164:
 	MOVQ         136(SP), AX
 	VMOVUPD      (AX)(DX*1), Y4
 	MOVQ         136(SP), AX
@@ -9811,9 +10002,9 @@ loop159:
 	VMOVUPD      Y0, 200(SP)
 	ADDQ         DI, DX
 	CMPQ         DX, BX
-	JLT          loop159
+	JLT          loop164
 
-end160:
+end165:
 	VBROADCASTSD constants<>+672(SB), Y1
 	VDIVPD       168(SP), Y1, Y4
 	VBROADCASTSD constants<>+672(SB), Y1
@@ -9822,9 +10013,9 @@ end160:
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end162
+	JGE          end167
 
-loop161:
+loop166:
 	MOVQ    136(SP), AX
 	VMULPD  (AX)(DX*1), Y4, Y6
 	MOVQ    136(SP), AX
@@ -9835,9 +10026,9 @@ loop161:
 	VMOVUPD Y7, 32(AX)(DX*1)
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop161
+	JLT     loop166
 
-end162:
+end167:
 	VMOVUPD      168(SP), Y4
 	VMOVUPD      200(SP), Y5
 	VPADDQ       constants<>+704(SB), Y4, Y4
@@ -9870,7 +10061,7 @@ end162:
 	VXORPD       constants<>+928(SB), Y9, Y9
 	VORPD        Y9, Y8, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none163
+	JEQ          none168
 	VMOVUPD      168(SP), Y1
 	VCMPPD       $0x11, constants<>+864(SB), Y1, Y8
 	VMOVUPD      200(SP), Y1
@@ -9928,7 +10119,7 @@ end162:
 	VBLENDVPD    Y8, constants<>+64(SB), Y10, Y6
 	VBLENDVPD    Y9, constants<>+64(SB), Y11, Y7
 
-none163:
+none168:
 	VADDPD       constants<>+640(SB), Y4, Y8
 	VADDPD       constants<>+640(SB), Y5, Y9
 	VDIVPD       Y8, Y4, Y8
@@ -10033,14 +10224,14 @@ none163:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes147
+	JMP          lanes152
 
-done148:
+done153:
 	// 1 × 4 lanes at a time
-lanes164:
+lanes169:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done165
+	JGT     done170
 	MOVQ    yLen+32(FP), BX
 	IMUL3Q  $0x00000002, BX, DX
 	LEAQ    2(DX), DX
@@ -10086,9 +10277,9 @@ lanes164:
 	MOVQ    $+0, 80(SP)
 	MOVQ    80(SP), AX
 	CMPQ    AX, 40(SP)
-	JGE     end167
+	JGE     end172
 
-loop166:
+loop171:
 	MOVQ         80(SP), DX
 	IMULQ        (SP), DX
 	IMULQ        DI, DX
@@ -10105,7 +10296,7 @@ loop166:
 	MOVQ         AX, 96(SP)
 	VBROADCASTSD constants<>+0(SB), Y3
 	CMPQ         32(SP), $+0
-	JLE          else168
+	JLE          else173
 	MOVQ         88(SP), AX
 	VMOVUPD      (AX)(DI*2), Y5
 	MOVQ         56(SP), AX
@@ -10116,12 +10307,12 @@ loop166:
 	VMULPD       (BX), Y5, Y4
 	VMULPD       (BX), Y4, Y3
 
-else168:
+else173:
 	MOVQ $+0, R9
 	CMPQ R9, 24(SP)
-	JGE  end171
+	JGE  end176
 
-loop170:
+loop175:
 	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    32(SP), R10
 	MOVQ    R10, R11
@@ -10146,17 +10337,17 @@ loop170:
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end173
+	JGE     end178
 
-loop172:
+loop177:
 	VMOVUPD      (BX)(R15*1), Y6
 	VFNMADD231PD (R11)(R15*1), Y6, Y4
 	VFNMADD231PD (R13)(R15*1), Y6, Y5
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop172
+	JLT          loop177
 
-end173:
+end178:
 	VMOVUPD      (R13)(R12*1), Y6
 	VFNMADD132PD Y4, Y5, Y6
 	VMOVUPD      Y4, (BX)(R12*1)
@@ -10168,9 +10359,9 @@ end173:
 	VFMADD132PD  Y6, Y7, Y3
 	ADDQ         $+1, R9
 	CMPQ         R9, 24(SP)
-	JLT          loop170
+	JLT          loop175
 
-end171:
+end176:
 	MOVQ         88(SP), AX
 	VMULPD       (AX)(DI*1), Y3, Y3
 	MOVQ         80(SP), DX
@@ -10183,33 +10374,33 @@ end171:
 	ADDQ         $+1, 80(SP)
 	MOVQ         80(SP), AX
 	CMPQ         AX, 40(SP)
-	JLT          loop166
+	JLT          loop171
 
-end167:
+end172:
 	VBROADCASTSD constants<>+64(SB), Y3
 	MOVQ         40(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end175
+	JGE          end180
 
-loop174:
+loop179:
 	MOVQ    72(SP), AX
 	VMOVUPD (AX)(DX*1), Y4
 	VMAXPD  Y3, Y4, Y3
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop174
+	JLT     loop179
 
-end175:
+end180:
 	VBROADCASTSD constants<>+0(SB), Y4
 	MOVQ         40(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end177
+	JGE          end182
 
-loop176:
+loop181:
 	MOVQ         72(SP), AX
 	VMOVUPD      (AX)(DX*1), Y5
 	VSUBPD       Y3, Y5, Y6
@@ -10251,27 +10442,27 @@ loop176:
 	VADDPD       (AX)(DX*1), Y4, Y4
 	ADDQ         DI, DX
 	CMPQ         DX, BX
-	JLT          loop176
+	JLT          loop181
 
-end177:
+end182:
 	VBROADCASTSD constants<>+672(SB), Y1
 	VDIVPD       Y4, Y1, Y5
 	MOVQ         40(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end179
+	JGE          end184
 
-loop178:
+loop183:
 	MOVQ    72(SP), AX
 	VMULPD  (AX)(DX*1), Y5, Y6
 	MOVQ    72(SP), AX
 	VMOVUPD Y6, (AX)(DX*1)
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop178
+	JLT     loop183
 
-end179:
+end184:
 	VMOVUPD   Y4, Y5
 	VPADDQ    constants<>+704(SB), Y5, Y5
 	VPSRLQ    $0x34, Y5, Y6
@@ -10286,7 +10477,7 @@ end179:
 	VANDPD    Y8, Y7, Y7
 	VXORPD    constants<>+928(SB), Y7, Y7
 	VTESTPD   Y7, Y7
-	JEQ       none180
+	JEQ       none185
 	VCMPPD    $0x11, constants<>+864(SB), Y4, Y7
 	VMULPD    constants<>+960(SB), Y4, Y8
 	VBLENDVPD Y7, Y8, Y4, Y8
@@ -10309,7 +10500,7 @@ end179:
 	VBLENDVPD Y8, constants<>+1024(SB), Y9, Y8
 	VBLENDVPD Y7, constants<>+64(SB), Y8, Y6
 
-none180:
+none185:
 	VADDPD       constants<>+640(SB), Y5, Y4
 	VDIVPD       Y4, Y5, Y4
 	VMULPD       Y4, Y4, Y7
@@ -10364,17 +10555,17 @@ none180:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes164
+	JMP          lanes169
 
-done165:
+done170:
 	VZEROUPPER
 
-narrow146:
+narrow151:
 	// 1 × 1 lanes at a time
-lanes181:
+lanes186:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done182
+	JGT      done187
 	MOVQ     yLen+32(FP), BX
 	IMUL3Q   $0x00000002, BX, DX
 	LEAQ     2(DX), DX
@@ -10420,9 +10611,9 @@ lanes181:
 	MOVQ     $+0, 80(SP)
 	MOVQ     80(SP), AX
 	CMPQ     AX, 40(SP)
-	JGE      end184
+	JGE      end189
 
-loop183:
+loop188:
 	MOVQ     80(SP), DX
 	IMULQ    (SP), DX
 	IMULQ    DI, DX
@@ -10439,7 +10630,7 @@ loop183:
 	MOVQ     AX, 96(SP)
 	VMOVDDUP constants<>+0(SB), X3
 	CMPQ     32(SP), $+0
-	JLE      else185
+	JLE      else190
 	MOVQ     56(SP), AX
 	VMOVDDUP (AX), X4
 	MOVQ     88(SP), AX
@@ -10452,12 +10643,12 @@ loop183:
 	VMOVDDUP (BX), X5
 	VMULPD   X5, X4, X3
 
-else185:
+else190:
 	MOVQ $+0, R9
 	CMPQ R9, 24(SP)
-	JGE  end188
+	JGE  end193
 
-loop187:
+loop192:
 	IMUL3Q   $0x00000002, R9, R10
 	ADDQ     32(SP), R10
 	MOVQ     R10, R11
@@ -10482,9 +10673,9 @@ loop187:
 	IMULQ    DI, R10
 	MOVQ     $+0, R15
 	CMPQ     R15, R10
-	JGE      end190
+	JGE      end195
 
-loop189:
+loop194:
 	VMOVDDUP     (BX)(R15*1), X6
 	VMOVDDUP     (R11)(R15*1), X7
 	VFNMADD231PD X7, X6, X4
@@ -10492,9 +10683,9 @@ loop189:
 	VFNMADD231PD X7, X6, X5
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop189
+	JLT          loop194
 
-end190:
+end195:
 	VMOVDDUP     (R13)(R12*1), X6
 	VFNMADD132PD X4, X5, X6
 	VMOVSD       X4, (BX)(R12*1)
@@ -10508,9 +10699,9 @@ end190:
 	VFMADD132PD  X6, X7, X3
 	ADDQ         $+1, R9
 	CMPQ         R9, 24(SP)
-	JLT          loop187
+	JLT          loop192
 
-end188:
+end193:
 	MOVQ        88(SP), AX
 	VMOVDDUP    (AX)(DI*1), X4
 	VMULPD      X4, X3, X3
@@ -10524,33 +10715,33 @@ end188:
 	ADDQ        $+1, 80(SP)
 	MOVQ        80(SP), AX
 	CMPQ        AX, 40(SP)
-	JLT         loop183
+	JLT         loop188
 
-end184:
+end189:
 	VMOVDDUP constants<>+64(SB), X3
 	MOVQ     40(SP), BX
 	IMULQ    DI, BX
 	MOVQ     $+0, DX
 	CMPQ     DX, BX
-	JGE      end192
+	JGE      end197
 
-loop191:
+loop196:
 	MOVQ     72(SP), AX
 	VMOVDDUP (AX)(DX*1), X4
 	VMAXPD   X3, X4, X3
 	ADDQ     DI, DX
 	CMPQ     DX, BX
-	JLT      loop191
+	JLT      loop196
 
-end192:
+end197:
 	VMOVDDUP constants<>+0(SB), X4
 	MOVQ     40(SP), BX
 	IMULQ    DI, BX
 	MOVQ     $+0, DX
 	CMPQ     DX, BX
-	JGE      end194
+	JGE      end199
 
-loop193:
+loop198:
 	MOVQ        72(SP), AX
 	VMOVDDUP    (AX)(DX*1), X5
 	VSUBPD      X3, X5, X6
@@ -10593,18 +10784,18 @@ loop193:
 	VADDPD      X5, X4, X4
 	ADDQ        DI, DX
 	CMPQ        DX, BX
-	JLT         loop193
+	JLT         loop198
 
-end194:
+end199:
 	VMOVDDUP constants<>+672(SB), X1
 	VDIVPD   X4, X1, X5
 	MOVQ     40(SP), BX
 	IMULQ    DI, BX
 	MOVQ     $+0, DX
 	CMPQ     DX, BX
-	JGE      end196
+	JGE      end201
 
-loop195:
+loop200:
 	MOVQ     72(SP), AX
 	VMOVDDUP (AX)(DX*1), X6
 	VMULPD   X5, X6, X6
@@ -10612,9 +10803,9 @@ loop195:
 	VMOVSD   X6, (AX)(DX*1)
 	ADDQ     DI, DX
 	CMPQ     DX, BX
-	JLT      loop195
+	JLT      loop200
 
-end196:
+end201:
 	VMOVUPD   X4, X5
 	VPADDQ    constants<>+704(SB), X5, X5
 	VPSRLQ    $0x34, X5, X6
@@ -10629,7 +10820,7 @@ end196:
 	VANDPD    X8, X7, X7
 	VXORPD    constants<>+928(SB), X7, X7
 	VTESTPD   X7, X7
-	JEQ       none197
+	JEQ       none202
 	VCMPPD    $0x11, constants<>+864(SB), X4, X7
 	VMULPD    constants<>+960(SB), X4, X8
 	VBLENDVPD X7, X8, X4, X8
@@ -10652,7 +10843,7 @@ end196:
 	VBLENDVPD X8, constants<>+1024(SB), X9, X8
 	VBLENDVPD X7, constants<>+64(SB), X8, X6
 
-none197:
+none202:
 	VADDPD       constants<>+640(SB), X5, X4
 	VDIVPD       X4, X5, X4
 	VMULPD       X4, X4, X7
@@ -10707,9 +10898,9 @@ none197:
 	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes181
+	JMP          lanes186
 
-done182:
+done187:
 	RET
 
 // func LevelAVX512(width int, bArg *float64, bLen int, distanceArg *float64, squaresArg *float64, aArg *float64, logRatiosArg *float64, limitArg float64)
@@ -12424,20 +12615,232 @@ done52:
 
 // func LevelAVX2(width int, bArg *float64, bLen int, distanceArg *float64, squaresArg *float64, aArg *float64, logRatiosArg *float64, limitArg float64)
 TEXT ·LevelAVX2(SB), $96-64
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	VMOVDDUP constants<>+64(SB), X2
+	VMOVDDUP constants<>+864(SB), X3
+	MOVQ     bLen+16(FP), BX
+	IMUL3Q   $0x00000008, BX, DX
+	MOVQ     logRatiosArg+48(FP), R8
+	ADDQ     SI, R8
+	MOVQ     aArg+40(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, DX
+	JGE      end4
 
-general1:
+loop3:
+	VMOVDDUP (R8)(R10*1), X4
+	VMAXPD   X2, X4, X4
+	VMOVDDUP (R9)(R10*1), X5
+	VADDPD   X5, X3, X5
+	VMOVUPD  X4, X2
+	VMOVUPD  X5, X3
+	ADDQ     $+8, R10
+	CMPQ     R10, DX
+	JLT      loop3
+
+end4:
+	IMUL3Q $0x00000008, BX, DX
+	MOVQ   bArg+8(FP), R10
+	ADDQ   SI, R10
+	MOVQ   $+0, R11
+	CMPQ   R11, DX
+	JGE    end6
+
+loop5:
+	VMOVDDUP    (R8)(R11*1), X4
+	VSUBPD      X2, X4, X5
+	VCMPPD      $0x1e, constants<>+1376(SB), X5, X5
+	VSUBPD      X2, X4, X4
+	VCMPPD      $0x11, constants<>+128(SB), X4, X6
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X4, X1, X4
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X4, X1, X4
+	VMOVDDUP    constants<>+192(SB), X7
+	VFMADD213PD constants<>+224(SB), X4, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+224(SB), X7, X7
+	VFMADD231PD constants<>+256(SB), X7, X4
+	VFMADD132PD constants<>+288(SB), X4, X7
+	VMULPD      X7, X7, X4
+	VMOVDDUP    constants<>+320(SB), X8
+	VFMADD213PD constants<>+352(SB), X4, X8
+	VFMADD213PD constants<>+384(SB), X4, X8
+	VFMADD213PD constants<>+416(SB), X4, X8
+	VFMADD213PD constants<>+448(SB), X4, X8
+	VMOVDDUP    constants<>+480(SB), X9
+	VFMADD213PD constants<>+512(SB), X4, X9
+	VFMADD213PD constants<>+544(SB), X4, X9
+	VFMADD213PD constants<>+576(SB), X4, X9
+	VFMADD213PD constants<>+608(SB), X4, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X4, X7, X9
+	VADDPD      constants<>+640(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VANDPD      X9, X5, X5
+	VMOVSD      X5, (R10)(R11*1)
+	ADDQ        $+8, R11
+	CMPQ        R11, DX
+	JLT         loop5
+
+end6:
+	VMOVDDUP constants<>+1408(SB), X2
+	VMOVDDUP constants<>+1440(SB), X4
+	VMOVDDUP limitArg+56(FP), X5
+	MOVQ     $+0, DX
+	CMPQ     DX, $+14
+	JGE      end8
+
+loop7:
+	VCMPPD      $0x11, constants<>+128(SB), X2, X6
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X2, X1, X7
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X7, X1, X7
+	VMOVDDUP    constants<>+192(SB), X8
+	VFMADD213PD constants<>+224(SB), X7, X8
+	VMOVUPD     X8, X9
+	VPSLLQ      $0x34, X9, X9
+	VANDNPD     X9, X6, X6
+	VSUBPD      constants<>+224(SB), X8, X8
+	VFMADD231PD constants<>+256(SB), X8, X7
+	VFMADD132PD constants<>+288(SB), X7, X8
+	VMULPD      X8, X8, X7
+	VMOVDDUP    constants<>+320(SB), X9
+	VFMADD213PD constants<>+352(SB), X7, X9
+	VFMADD213PD constants<>+384(SB), X7, X9
+	VFMADD213PD constants<>+416(SB), X7, X9
+	VFMADD213PD constants<>+448(SB), X7, X9
+	VMOVDDUP    constants<>+480(SB), X10
+	VFMADD213PD constants<>+512(SB), X7, X10
+	VFMADD213PD constants<>+544(SB), X7, X10
+	VFMADD213PD constants<>+576(SB), X7, X10
+	VFMADD213PD constants<>+608(SB), X7, X10
+	VFMADD132PD X8, X9, X10
+	VADDPD      X8, X8, X8
+	VFMADD132PD X7, X8, X10
+	VADDPD      constants<>+640(SB), X10, X10
+	VMULPD      X6, X10, X10
+	VMOVDDUP    constants<>+0(SB), X6
+	IMUL3Q      $0x00000008, BX, R8
+	MOVQ        $+0, R11
+	CMPQ        R11, R8
+	JGE         end10
+
+loop9:
+	VMOVDDUP (R10)(R11*1), X7
+	VMULPD   X7, X10, X7
+	VMINPD   X5, X7, X7
+	VADDPD   X7, X6, X6
+	ADDQ     $+8, R11
+	CMPQ     R11, R8
+	JLT      loop9
+
+end10:
+	VCMPPD    $0x11, X3, X6, X6
+	VXORPD    constants<>+1472(SB), X4, X7
+	VBLENDVPD X6, X4, X7, X6
+	VADDPD    X6, X2, X2
+	VMULPD    constants<>+1504(SB), X4, X4
+	ADDQ      $+1, DX
+	CMPQ      DX, $+14
+	JLT       loop7
+
+end8:
+	VCMPPD      $0x11, constants<>+128(SB), X2, X4
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X2, X1, X2
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X2, X1, X2
+	VMOVDDUP    constants<>+192(SB), X6
+	VFMADD213PD constants<>+224(SB), X2, X6
+	VMOVUPD     X6, X7
+	VPSLLQ      $0x34, X7, X7
+	VANDNPD     X7, X4, X4
+	VSUBPD      constants<>+224(SB), X6, X6
+	VFMADD231PD constants<>+256(SB), X6, X2
+	VFMADD132PD constants<>+288(SB), X2, X6
+	VMULPD      X6, X6, X2
+	VMOVDDUP    constants<>+320(SB), X7
+	VFMADD213PD constants<>+352(SB), X2, X7
+	VFMADD213PD constants<>+384(SB), X2, X7
+	VFMADD213PD constants<>+416(SB), X2, X7
+	VFMADD213PD constants<>+448(SB), X2, X7
+	VMOVDDUP    constants<>+480(SB), X8
+	VFMADD213PD constants<>+512(SB), X2, X8
+	VFMADD213PD constants<>+544(SB), X2, X8
+	VFMADD213PD constants<>+576(SB), X2, X8
+	VFMADD213PD constants<>+608(SB), X2, X8
+	VFMADD132PD X6, X7, X8
+	VADDPD      X6, X6, X6
+	VFMADD132PD X2, X6, X8
+	VADDPD      constants<>+640(SB), X8, X8
+	VMULPD      X4, X8, X8
+	VMOVDDUP    constants<>+0(SB), X2
+	VMOVDDUP    constants<>+0(SB), X4
+	IMUL3Q      $0x00000008, BX, BX
+	MOVQ        $+0, DX
+	CMPQ        DX, BX
+	JGE         end12
+
+loop11:
+	VMOVDDUP    (R10)(DX*1), X6
+	VMULPD      X6, X8, X7
+	VCMPPD      $0x1e, constants<>+1344(SB), X7, X7
+	VMULPD      X6, X8, X6
+	VMINPD      X5, X6, X6
+	VANDPD      X6, X7, X7
+	VMOVSD      X7, (R10)(DX*1)
+	VMOVDDUP    (R10)(DX*1), X6
+	VMOVDDUP    (R9)(DX*1), X7
+	VSUBPD      X7, X6, X6
+	VANDPD      constants<>+1536(SB), X6, X6
+	VADDPD      X6, X2, X2
+	VMOVDDUP    (R10)(DX*1), X6
+	VMOVDDUP    (R9)(DX*1), X7
+	VSUBPD      X7, X6, X6
+	VMOVDDUP    (R10)(DX*1), X7
+	VMOVDDUP    (R9)(DX*1), X9
+	VSUBPD      X9, X7, X7
+	VFMADD231PD X6, X7, X4
+	ADDQ        $+8, DX
+	CMPQ        DX, BX
+	JLT         loop11
+
+end12:
+	VMULPD constants<>+1504(SB), X2, X2
+	VDIVPD X3, X2, X2
+	VMINPD constants<>+672(SB), X2, X2
+	VDIVPD X3, X4, X4
+	VMINPD X5, X4, X4
+	MOVQ   distanceArg+24(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	MOVQ   squaresArg+32(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X4, (BX)
+	RET
+
+other2:
+wide1:
+general13:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow14
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes15:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done16
 	VBROADCASTSD constants<>+64(SB), Y2
 	VBROADCASTSD constants<>+64(SB), Y3
 	VBROADCASTSD constants<>+864(SB), Y0
@@ -12453,9 +12856,9 @@ lanes3:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end6
+	JGE          end18
 
-loop5:
+loop17:
 	VMOVUPD (R8)(R10*1), Y4
 	VMOVUPD 32(R8)(R10*1), Y5
 	VMAXPD  Y2, Y4, Y4
@@ -12472,18 +12875,18 @@ loop5:
 	VMOVUPD Y0, 32(SP)
 	ADDQ    DI, R10
 	CMPQ    R10, DX
-	JLT     loop5
+	JLT     loop17
 
-end6:
+end18:
 	MOVQ  BX, DX
 	IMULQ DI, DX
 	MOVQ  bArg+8(FP), R10
 	ADDQ  SI, R10
 	MOVQ  $+0, R11
 	CMPQ  R11, DX
-	JGE   end8
+	JGE   end20
 
-loop7:
+loop19:
 	VMOVUPD      (R8)(R11*1), Y4
 	VMOVUPD      32(R8)(R11*1), Y5
 	VSUBPD       Y2, Y4, Y6
@@ -12556,9 +12959,9 @@ loop7:
 	VMOVUPD      Y7, 32(R10)(R11*1)
 	ADDQ         DI, R11
 	CMPQ         R11, DX
-	JLT          loop7
+	JLT          loop19
 
-end8:
+end20:
 	VBROADCASTSD constants<>+1408(SB), Y2
 	VBROADCASTSD constants<>+1408(SB), Y3
 	VBROADCASTSD constants<>+1440(SB), Y0
@@ -12567,9 +12970,9 @@ end8:
 	VBROADCASTSD limitArg+56(FP), Y5
 	MOVQ         $+0, DX
 	CMPQ         DX, $+14
-	JGE          end10
+	JGE          end22
 
-loop9:
+loop21:
 	VCMPPD       $0x11, constants<>+128(SB), Y2, Y6
 	VCMPPD       $0x11, constants<>+128(SB), Y3, Y7
 	VBROADCASTSD constants<>+160(SB), Y1
@@ -12634,9 +13037,9 @@ loop9:
 	IMULQ        DI, R8
 	MOVQ         $+0, R11
 	CMPQ         R11, R8
-	JGE          end12
+	JGE          end24
 
-loop11:
+loop23:
 	VMULPD (R10)(R11*1), Y14, Y8
 	VMULPD 32(R10)(R11*1), Y15, Y9
 	VMINPD Y5, Y8, Y8
@@ -12645,9 +13048,9 @@ loop11:
 	VADDPD Y9, Y7, Y7
 	ADDQ   DI, R11
 	CMPQ   R11, R8
-	JLT    loop11
+	JLT    loop23
 
-end12:
+end24:
 	VCMPPD       $0x11, (SP), Y6, Y6
 	VCMPPD       $0x11, 32(SP), Y7, Y7
 	VBROADCASTSD constants<>+1472(SB), Y1
@@ -12663,9 +13066,9 @@ end12:
 	VMULPD       constants<>+1504(SB), Y4, Y4
 	ADDQ         $+1, DX
 	CMPQ         DX, $+14
-	JLT          loop9
+	JLT          loop21
 
-end10:
+end22:
 	VCMPPD       $0x11, constants<>+128(SB), Y2, Y4
 	VCMPPD       $0x11, constants<>+128(SB), Y3, Y6
 	VBROADCASTSD constants<>+160(SB), Y1
@@ -12731,9 +13134,9 @@ end10:
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end14
+	JGE          end26
 
-loop13:
+loop25:
 	VMOVUPD     (R10)(DX*1), Y7
 	VMOVUPD     32(R10)(DX*1), Y8
 	VMULPD      Y7, Y11, Y9
@@ -12774,9 +13177,9 @@ loop13:
 	VFMADD231PD Y8, Y10, Y6
 	ADDQ        DI, DX
 	CMPQ        DX, BX
-	JLT         loop13
+	JLT         loop25
 
-end14:
+end26:
 	VMULPD  constants<>+1504(SB), Y2, Y2
 	VMULPD  constants<>+1504(SB), Y3, Y3
 	VDIVPD  (SP), Y2, Y2
@@ -12796,14 +13199,14 @@ end14:
 	VMOVUPD Y4, (BX)
 	VMOVUPD Y6, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes3
+	JMP     lanes15
 
-done4:
+done16:
 	// 1 × 4 lanes at a time
-lanes15:
+lanes27:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done16
+	JGT          done28
 	VBROADCASTSD constants<>+64(SB), Y2
 	VBROADCASTSD constants<>+864(SB), Y3
 	MOVQ         bLen+16(FP), BX
@@ -12815,9 +13218,9 @@ lanes15:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end18
+	JGE          end30
 
-loop17:
+loop29:
 	VMOVUPD (R8)(R10*1), Y4
 	VMAXPD  Y2, Y4, Y4
 	VADDPD  (R9)(R10*1), Y3, Y5
@@ -12825,18 +13228,18 @@ loop17:
 	VMOVUPD Y5, Y3
 	ADDQ    DI, R10
 	CMPQ    R10, DX
-	JLT     loop17
+	JLT     loop29
 
-end18:
+end30:
 	MOVQ  BX, DX
 	IMULQ DI, DX
 	MOVQ  bArg+8(FP), R10
 	ADDQ  SI, R10
 	MOVQ  $+0, R11
 	CMPQ  R11, DX
-	JGE   end20
+	JGE   end32
 
-loop19:
+loop31:
 	VMOVUPD      (R8)(R11*1), Y4
 	VSUBPD       Y2, Y4, Y5
 	VCMPPD       $0x1e, constants<>+1376(SB), Y5, Y5
@@ -12874,17 +13277,17 @@ loop19:
 	VMOVUPD      Y5, (R10)(R11*1)
 	ADDQ         DI, R11
 	CMPQ         R11, DX
-	JLT          loop19
+	JLT          loop31
 
-end20:
+end32:
 	VBROADCASTSD constants<>+1408(SB), Y2
 	VBROADCASTSD constants<>+1440(SB), Y4
 	VBROADCASTSD limitArg+56(FP), Y5
 	MOVQ         $+0, DX
 	CMPQ         DX, $+14
-	JGE          end22
+	JGE          end34
 
-loop21:
+loop33:
 	VCMPPD       $0x11, constants<>+128(SB), Y2, Y6
 	VBROADCASTSD constants<>+160(SB), Y1
 	VMINPD       Y2, Y1, Y7
@@ -12919,17 +13322,17 @@ loop21:
 	IMULQ        DI, R8
 	MOVQ         $+0, R11
 	CMPQ         R11, R8
-	JGE          end24
+	JGE          end36
 
-loop23:
+loop35:
 	VMULPD (R10)(R11*1), Y10, Y7
 	VMINPD Y5, Y7, Y7
 	VADDPD Y7, Y6, Y6
 	ADDQ   DI, R11
 	CMPQ   R11, R8
-	JLT    loop23
+	JLT    loop35
 
-end24:
+end36:
 	VCMPPD    $0x11, Y3, Y6, Y6
 	VXORPD    constants<>+1472(SB), Y4, Y7
 	VBLENDVPD Y6, Y4, Y7, Y6
@@ -12937,9 +13340,9 @@ end24:
 	VMULPD    constants<>+1504(SB), Y4, Y4
 	ADDQ      $+1, DX
 	CMPQ      DX, $+14
-	JLT       loop21
+	JLT       loop33
 
-end22:
+end34:
 	VCMPPD       $0x11, constants<>+128(SB), Y2, Y4
 	VBROADCASTSD constants<>+160(SB), Y1
 	VMINPD       Y2, Y1, Y2
@@ -12974,9 +13377,9 @@ end22:
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end26
+	JGE          end38
 
-loop25:
+loop37:
 	VMOVUPD     (R10)(DX*1), Y6
 	VMULPD      Y6, Y8, Y7
 	VCMPPD      $0x1e, constants<>+1344(SB), Y7, Y7
@@ -12998,9 +13401,9 @@ loop25:
 	VFMADD231PD Y6, Y7, Y4
 	ADDQ        DI, DX
 	CMPQ        DX, BX
-	JLT         loop25
+	JLT         loop37
 
-end26:
+end38:
 	VMULPD  constants<>+1504(SB), Y2, Y2
 	VDIVPD  Y3, Y2, Y2
 	VMINPD  constants<>+672(SB), Y2, Y2
@@ -13013,17 +13416,17 @@ end26:
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes15
+	JMP     lanes27
 
-done16:
+done28:
 	VZEROUPPER
 
-narrow2:
+narrow14:
 	// 1 × 1 lanes at a time
-lanes27:
+lanes39:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done28
+	JGT      done40
 	VMOVDDUP constants<>+64(SB), X2
 	VMOVDDUP constants<>+864(SB), X3
 	MOVQ     bLen+16(FP), BX
@@ -13035,9 +13438,9 @@ lanes27:
 	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, DX
-	JGE      end30
+	JGE      end42
 
-loop29:
+loop41:
 	VMOVDDUP (R8)(R10*1), X4
 	VMAXPD   X2, X4, X4
 	VMOVDDUP (R9)(R10*1), X5
@@ -13046,18 +13449,18 @@ loop29:
 	VMOVUPD  X5, X3
 	ADDQ     DI, R10
 	CMPQ     R10, DX
-	JLT      loop29
+	JLT      loop41
 
-end30:
+end42:
 	MOVQ  BX, DX
 	IMULQ DI, DX
 	MOVQ  bArg+8(FP), R10
 	ADDQ  SI, R10
 	MOVQ  $+0, R11
 	CMPQ  R11, DX
-	JGE   end32
+	JGE   end44
 
-loop31:
+loop43:
 	VMOVDDUP    (R8)(R11*1), X4
 	VSUBPD      X2, X4, X5
 	VCMPPD      $0x1e, constants<>+1376(SB), X5, X5
@@ -13095,17 +13498,17 @@ loop31:
 	VMOVSD      X5, (R10)(R11*1)
 	ADDQ        DI, R11
 	CMPQ        R11, DX
-	JLT         loop31
+	JLT         loop43
 
-end32:
+end44:
 	VMOVDDUP constants<>+1408(SB), X2
 	VMOVDDUP constants<>+1440(SB), X4
 	VMOVDDUP limitArg+56(FP), X5
 	MOVQ     $+0, DX
 	CMPQ     DX, $+14
-	JGE      end34
+	JGE      end46
 
-loop33:
+loop45:
 	VCMPPD      $0x11, constants<>+128(SB), X2, X6
 	VMOVDDUP    constants<>+160(SB), X1
 	VMINPD      X2, X1, X7
@@ -13140,18 +13543,18 @@ loop33:
 	IMULQ       DI, R8
 	MOVQ        $+0, R11
 	CMPQ        R11, R8
-	JGE         end36
+	JGE         end48
 
-loop35:
+loop47:
 	VMOVDDUP (R10)(R11*1), X7
 	VMULPD   X7, X10, X7
 	VMINPD   X5, X7, X7
 	VADDPD   X7, X6, X6
 	ADDQ     DI, R11
 	CMPQ     R11, R8
-	JLT      loop35
+	JLT      loop47
 
-end36:
+end48:
 	VCMPPD    $0x11, X3, X6, X6
 	VXORPD    constants<>+1472(SB), X4, X7
 	VBLENDVPD X6, X4, X7, X6
@@ -13159,9 +13562,9 @@ end36:
 	VMULPD    constants<>+1504(SB), X4, X4
 	ADDQ      $+1, DX
 	CMPQ      DX, $+14
-	JLT       loop33
+	JLT       loop45
 
-end34:
+end46:
 	VCMPPD      $0x11, constants<>+128(SB), X2, X4
 	VMOVDDUP    constants<>+160(SB), X1
 	VMINPD      X2, X1, X2
@@ -13196,9 +13599,9 @@ end34:
 	IMULQ       DI, BX
 	MOVQ        $+0, DX
 	CMPQ        DX, BX
-	JGE         end38
+	JGE         end50
 
-loop37:
+loop49:
 	VMOVDDUP    (R10)(DX*1), X6
 	VMULPD      X6, X8, X7
 	VCMPPD      $0x1e, constants<>+1344(SB), X7, X7
@@ -13220,9 +13623,9 @@ loop37:
 	VFMADD231PD X6, X7, X4
 	ADDQ        DI, DX
 	CMPQ        DX, BX
-	JLT         loop37
+	JLT         loop49
 
-end38:
+end50:
 	VMULPD constants<>+1504(SB), X2, X2
 	VDIVPD X3, X2, X2
 	VMINPD constants<>+672(SB), X2, X2
@@ -13235,9 +13638,9 @@ end38:
 	ADDQ   SI, BX
 	VMOVSD X4, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes27
+	JMP    lanes39
 
-done28:
+done40:
 	RET
 
 // func SplitAVX512(width int, dstArg *float64, sharesArg *float64, sharesLen int, aArg *float64, bArg *float64)
@@ -13481,20 +13884,54 @@ done20:
 
 // func SplitAVX2(width int, dstArg *float64, sharesArg *float64, sharesLen int, aArg *float64, bArg *float64)
 TEXT ·SplitAVX2(SB), $0-48
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     sharesLen+24(FP), BX
+	MOVQ     sharesArg+16(FP), DX
+	ADDQ     SI, DX
+	MOVQ     aArg+32(FP), R8
+	ADDQ     SI, R8
+	VMOVDDUP (R8), X2
+	MOVQ     bArg+40(FP), R8
+	ADDQ     SI, R8
+	VMOVDDUP (R8), X3
+	MOVQ     dstArg+8(FP), R8
+	ADDQ     SI, R8
+	MOVQ     $+0, R9
+	CMPQ     R9, BX
+	JGE      end4
 
-general1:
+loop3:
+	IMUL3Q   $0x00000008, R9, R10
+	VMOVDDUP (DX)(R10*1), X4
+	VMULPD   X4, X2, X5
+	VMULPD   X4, X3, X4
+	VMOVSD   X5, (R8)(R10*1)
+	LEAQ     (BX)(R9*1), R10
+	IMUL3Q   $0x00000008, R10, R10
+	VMOVSD   X4, (R8)(R10*1)
+	ADDQ     $+1, R9
+	CMPQ     R9, BX
+	JLT      loop3
+
+end4:
+	RET
+
+other2:
+wide1:
+general5:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow6
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done4
+	JGT     done8
 	MOVQ    sharesLen+24(FP), BX
 	MOVQ    sharesArg+16(FP), DX
 	ADDQ    SI, DX
@@ -13510,9 +13947,9 @@ lanes3:
 	ADDQ    SI, R8
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end6
+	JGE     end10
 
-loop5:
+loop9:
 	MOVQ    R9, R10
 	IMULQ   DI, R10
 	VMOVUPD (DX)(R10*1), Y6
@@ -13529,18 +13966,18 @@ loop5:
 	VMOVUPD Y7, 32(R8)(R10*1)
 	ADDQ    $+1, R9
 	CMPQ    R9, BX
-	JLT     loop5
+	JLT     loop9
 
-end6:
+end10:
 	ADDQ $0x00000040, SI
-	JMP  lanes3
+	JMP  lanes7
 
-done4:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes11:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done12
 	MOVQ    sharesLen+24(FP), BX
 	MOVQ    sharesArg+16(FP), DX
 	ADDQ    SI, DX
@@ -13554,9 +13991,9 @@ lanes7:
 	ADDQ    SI, R8
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end10
+	JGE     end14
 
-loop9:
+loop13:
 	MOVQ    R9, R10
 	IMULQ   DI, R10
 	VMOVUPD (DX)(R10*1), Y4
@@ -13568,21 +14005,21 @@ loop9:
 	VMOVUPD Y4, (R8)(R10*1)
 	ADDQ    $+1, R9
 	CMPQ    R9, BX
-	JLT     loop9
+	JLT     loop13
 
-end10:
+end14:
 	ADDQ $0x00000020, SI
-	JMP  lanes7
+	JMP  lanes11
 
-done8:
+done12:
 	VZEROUPPER
 
-narrow2:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes11:
+lanes15:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done12
+	JGT      done16
 	MOVQ     sharesLen+24(FP), BX
 	MOVQ     sharesArg+16(FP), DX
 	ADDQ     SI, DX
@@ -13596,9 +14033,9 @@ lanes11:
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
-	JGE      end14
+	JGE      end18
 
-loop13:
+loop17:
 	MOVQ     R9, R10
 	IMULQ    DI, R10
 	VMOVDDUP (DX)(R10*1), X4
@@ -13610,13 +14047,13 @@ loop13:
 	VMOVSD   X4, (R8)(R10*1)
 	ADDQ     $+1, R9
 	CMPQ     R9, BX
-	JLT      loop13
+	JLT      loop17
 
-end14:
+end18:
 	ADDQ $0x00000008, SI
-	JMP  lanes11
+	JMP  lanes15
 
-done12:
+done16:
 	RET
 
 // func AnchorAVX512(width int, normalArg *float64, countArg *float64, dArg int)
@@ -13841,20 +14278,52 @@ done20:
 
 // func AnchorAVX2(width int, normalArg *float64, countArg *float64, dArg int)
 TEXT ·AnchorAVX2(SB), $0-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     dArg+24(FP), BX
+	LEAQ     2(BX), DX
+	IMUL3Q   $0x00000008, DX, DX
+	MOVQ     normalArg+8(FP), R8
+	ADDQ     SI, R8
+	LEAQ     (DX)(R8*1), DX
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     countArg+16(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X2
+	MOVQ     $+0, R9
+	CMPQ     R9, BX
+	JGE      end4
 
-general1:
+loop3:
+	VMOVDDUP (DX)(R9*1), X3
+	VMOVDDUP 8(R8), X4
+	VDIVPD   X2, X4, X4
+	VMULPD   X4, X3, X3
+	VMOVSD   X3, (DX)(R9*1)
+	ADDQ     $+8, R9
+	CMPQ     R9, BX
+	JLT      loop3
+
+end4:
+	VMOVSD X2, (R8)
+	VMOVSD X2, 8(R8)
+	RET
+
+other2:
+wide1:
+general5:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow6
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes7:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done4
+	JGT     done8
 	MOVQ    dArg+24(FP), BX
 	LEAQ    2(BX), DX
 	IMULQ   DI, DX
@@ -13870,9 +14339,9 @@ lanes3:
 	VMOVUPD 96(R9), Y5
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end6
+	JGE     end10
 
-loop5:
+loop9:
 	VMOVUPD (R8)(DI*1), Y1
 	VDIVPD  Y2, Y1, Y10
 	VMOVUPD 32(R8)(DI*1), Y1
@@ -13891,9 +14360,9 @@ loop5:
 	VMOVUPD Y9, 96(DX)(R9*1)
 	ADDQ    DI, R9
 	CMPQ    R9, BX
-	JLT     loop5
+	JLT     loop9
 
-end6:
+end10:
 	VMOVUPD Y2, (R8)
 	VMOVUPD Y3, 32(R8)
 	VMOVUPD Y4, 64(R8)
@@ -13903,14 +14372,14 @@ end6:
 	VMOVUPD Y4, 64(R8)(DI*1)
 	VMOVUPD Y5, 96(R8)(DI*1)
 	ADDQ    $0x00000080, SI
-	JMP     lanes3
+	JMP     lanes7
 
-done4:
+done8:
 	// 2 × 4 lanes at a time
-lanes7:
+lanes11:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done12
 	MOVQ    dArg+24(FP), BX
 	LEAQ    2(BX), DX
 	IMULQ   DI, DX
@@ -13924,9 +14393,9 @@ lanes7:
 	VMOVUPD 32(R9), Y3
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end10
+	JGE     end14
 
-loop9:
+loop13:
 	VMOVUPD (R8)(DI*1), Y1
 	VDIVPD  Y2, Y1, Y6
 	VMOVUPD 32(R8)(DI*1), Y1
@@ -13937,22 +14406,22 @@ loop9:
 	VMOVUPD Y5, 32(DX)(R9*1)
 	ADDQ    DI, R9
 	CMPQ    R9, BX
-	JLT     loop9
+	JLT     loop13
 
-end10:
+end14:
 	VMOVUPD Y2, (R8)
 	VMOVUPD Y3, 32(R8)
 	VMOVUPD Y2, (R8)(DI*1)
 	VMOVUPD Y3, 32(R8)(DI*1)
 	ADDQ    $0x00000040, SI
-	JMP     lanes7
+	JMP     lanes11
 
-done8:
+done12:
 	// 1 × 4 lanes at a time
-lanes11:
+lanes15:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done12
+	JGT     done16
 	MOVQ    dArg+24(FP), BX
 	LEAQ    2(BX), DX
 	IMULQ   DI, DX
@@ -13965,32 +14434,32 @@ lanes11:
 	VMOVUPD (R9), Y2
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end14
+	JGE     end18
 
-loop13:
+loop17:
 	VMOVUPD (R8)(DI*1), Y1
 	VDIVPD  Y2, Y1, Y4
 	VMULPD  (DX)(R9*1), Y4, Y3
 	VMOVUPD Y3, (DX)(R9*1)
 	ADDQ    DI, R9
 	CMPQ    R9, BX
-	JLT     loop13
+	JLT     loop17
 
-end14:
+end18:
 	VMOVUPD Y2, (R8)
 	VMOVUPD Y2, (R8)(DI*1)
 	ADDQ    $0x00000020, SI
-	JMP     lanes11
+	JMP     lanes15
 
-done12:
+done16:
 	VZEROUPPER
 
-narrow2:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes15:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done16
+	JGT      done20
 	MOVQ     dArg+24(FP), BX
 	LEAQ     2(BX), DX
 	IMULQ    DI, DX
@@ -14003,9 +14472,9 @@ lanes15:
 	VMOVDDUP (R9), X2
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
-	JGE      end18
+	JGE      end22
 
-loop17:
+loop21:
 	VMOVDDUP (DX)(R9*1), X3
 	VMOVDDUP (R8)(DI*1), X4
 	VDIVPD   X2, X4, X4
@@ -14013,15 +14482,15 @@ loop17:
 	VMOVSD   X3, (DX)(R9*1)
 	ADDQ     DI, R9
 	CMPQ     R9, BX
-	JLT      loop17
+	JLT      loop21
 
-end18:
+end22:
 	VMOVSD X2, (R8)
 	VMOVSD X2, (R8)(DI*1)
 	ADDQ   $0x00000008, SI
-	JMP    lanes15
+	JMP    lanes19
 
-done16:
+done20:
 	RET
 
 // func TransportAVX512(width int, normalArg *float64, aArg *float64, bArg *float64, scratchArg *float64, anchorArg *float64, scaleAnchorArg *float64, meanAnchorArg float64, weightAnchorArg float64, leastWeightArg float64, dArg int)
@@ -15414,20 +15883,235 @@ done68:
 
 // func TransportAVX2(width int, normalArg *float64, aArg *float64, bArg *float64, scratchArg *float64, anchorArg *float64, scaleAnchorArg *float64, meanAnchorArg float64, weightAnchorArg float64, leastWeightArg float64, dArg int)
 TEXT ·TransportAVX2(SB), $880-88
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     dArg+80(FP), AX
+	MOVQ     AX, (SP)
+	IMUL3Q   $0x00000002, (SP), BX
+	LEAQ     2(BX), BX
+	MOVQ     normalArg+8(FP), DX
+	ADDQ     SI, DX
+	LEAQ     16(DX), R8
+	MOVQ     (SP), R9
+	ADDQ     $+2, R9
+	IMUL3Q   $0x00000008, R9, R9
+	LEAQ     (DX)(R9*1), R10
+	IMUL3Q   $0x00000008, BX, BX
+	LEAQ     (DX)(BX*1), AX
+	MOVQ     AX, 8(SP)
+	MOVQ     aArg+16(FP), R11
+	ADDQ     SI, R11
+	LEAQ     16(R11), AX
+	MOVQ     AX, 16(SP)
+	LEAQ     (R11)(R9*1), AX
+	MOVQ     AX, 24(SP)
+	LEAQ     (R11)(BX*1), R12
+	MOVQ     bArg+24(FP), R13
+	ADDQ     SI, R13
+	LEAQ     16(R13), AX
+	MOVQ     AX, 32(SP)
+	LEAQ     (R9)(R13*1), R9
+	LEAQ     (BX)(R13*1), BX
+	VMOVDDUP (R11), X2
+	MOVQ     anchorArg+40(FP), R14
+	ADDQ     SI, R14
+	VMOVDDUP (R14), X3
+	VSUBPD   X3, X2, X2
+	VMOVDDUP (R13), X4
+	VSUBPD   X3, X4, X4
+	VMOVDDUP weightAnchorArg+64(FP), X5
+	VADDPD   X5, X4, X6
+	VMOVDDUP (DX), X7
+	VMULPD   X6, X7, X7
+	VADDPD   X5, X2, X5
+	VDIVPD   X5, X7, X7
+	VMOVDDUP leastWeightArg+72(FP), X5
+	VMAXPD   X5, X7, X7
+	MOVQ     scaleAnchorArg+48(FP), R14
+	ADDQ     SI, R14
+	VMOVDDUP (R14), X5
+	VMOVSD   X7, (DX)
+	VMOVDDUP meanAnchorArg+56(FP), X6
+	VADDPD   X6, X2, X7
+	VMOVDDUP (R11), X8
+	VDIVPD   X7, X8, X8
+	VADDPD   X6, X4, X6
+	VMOVDDUP (R13), X7
+	VDIVPD   X6, X7, X7
+	IMUL3Q   $0x00000008, (SP), R14
+	MOVQ     $+0, R15
+	CMPQ     R15, R14
+	JGE      end4
 
-general1:
+loop3:
+	VMOVDDUP    (R8)(R15*1), X6
+	MOVQ        32(SP), AX
+	VMOVDDUP    (AX)(R15*1), X9
+	VMOVDDUP    (R8)(R15*1), X10
+	VSUBPD      X10, X9, X9
+	VMOVDDUP    (R8)(R15*1), X10
+	MOVQ        16(SP), AX
+	VMOVDDUP    (AX)(R15*1), X11
+	VSUBPD      X11, X10, X10
+	VMULPD      X10, X8, X10
+	VFMADD132PD X7, X10, X9
+	VADDPD      X9, X6, X6
+	VMOVSD      X6, (R8)(R15*1)
+	VMOVDDUP    (R10)(R15*1), X6
+	VMOVDDUP    8(DX), X9
+	VMULPD      X9, X6, X6
+	MOVQ        24(SP), AX
+	VMOVDDUP    (AX)(R15*1), X9
+	VDIVPD      X9, X6, X9
+	VMOVDDUP    (R9)(R15*1), X10
+	VDIVPD      X10, X6, X6
+	VMOVDDUP    8(R11), X10
+	VMULPD      X10, X6, X10
+	VMOVDDUP    8(R13), X11
+	VMULPD      X11, X9, X11
+	VDIVPD      X11, X10, X10
+	VSQRTPD     X10, X10
+	VMOVSD      X10, (R9)(R15*1)
+	VMOVDDUP    (R10)(R15*1), X10
+	VSUBPD      X3, X9, X9
+	VADDPD      X5, X9, X9
+	VADDPD      X5, X4, X11
+	VMULPD      X11, X9, X9
+	VSUBPD      X3, X6, X6
+	VADDPD      X5, X6, X6
+	VADDPD      X5, X2, X11
+	VMULPD      X11, X6, X6
+	VDIVPD      X6, X9, X9
+	VMULPD      X9, X10, X10
+	VMOVSD      X10, (R10)(R15*1)
+	ADDQ        $+8, R15
+	CMPQ        R15, R14
+	JLT         loop3
+
+end4:
+	MOVQ scratchArg+32(FP), DX
+	ADDQ SI, DX
+	MOVQ $+0, R8
+	CMPQ R8, (SP)
+	JGE  end6
+
+loop5:
+	IMUL3Q   $0x00000008, R8, R10
+	VMOVDDUP constants<>+672(SB), X0
+	VMOVSD   X0, (DX)(R10*1)
+	LEAQ     1(R8), AX
+	MOVQ     AX, 40(SP)
+	MOVQ     40(SP), R11
+	CMPQ     R11, (SP)
+	JGE      end8
+
+loop7:
+	MOVQ     R11, R13
+	SUBQ     $+1, R13
+	IMULQ    R11, R13
+	SARQ     $0x01, R13
+	LEAQ     (R13)(R8*1), R14
+	IMUL3Q   $0x00000008, R14, R14
+	MOVQ     8(SP), AX
+	VMOVDDUP (AX)(R14*1), X2
+	MOVQ     R8, R14
+	CMPQ     R14, R11
+	JGE      end10
+
+loop9:
+	LEAQ         (R13)(R14*1), R15
+	IMUL3Q       $0x00000008, R15, R15
+	VMOVDDUP     (R12)(R15*1), X3
+	IMUL3Q       $0x00000008, R14, R15
+	VMOVDDUP     (DX)(R15*1), X4
+	VFNMADD231PD X3, X4, X2
+	ADDQ         $+1, R14
+	CMPQ         R14, R11
+	JLT          loop9
+
+end10:
+	IMUL3Q $0x00000008, R11, R13
+	VMOVSD X2, (DX)(R13*1)
+	ADDQ   $+1, R11
+	CMPQ   R11, (SP)
+	JLT    loop7
+
+end8:
+	IMUL3Q $0x00000008, R8, R11
+	IMUL3Q $0x00000008, (SP), R13
+	CMPQ   R11, R13
+	JGE    end12
+
+loop11:
+	VMOVDDUP (DX)(R11*1), X2
+	VMOVDDUP (R9)(R11*1), X3
+	VMOVDDUP (R9)(R10*1), X4
+	VDIVPD   X4, X3, X3
+	VMULPD   X3, X2, X2
+	VMOVSD   X2, (DX)(R11*1)
+	ADDQ     $+8, R11
+	CMPQ     R11, R13
+	JLT      loop11
+
+end12:
+	MOVQ 40(SP), R10
+	CMPQ R10, (SP)
+	JGE  end14
+
+loop13:
+	MOVQ     R10, R11
+	SUBQ     $+1, R11
+	IMULQ    R10, R11
+	SARQ     $0x01, R11
+	IMUL3Q   $0x00000008, R10, R13
+	VMOVDDUP (DX)(R13*1), X2
+	MOVQ     R8, R13
+	CMPQ     R13, R10
+	JGE      end16
+
+loop15:
+	LEAQ        (R11)(R13*1), R14
+	IMUL3Q      $0x00000008, R14, R14
+	VMOVDDUP    (BX)(R14*1), X3
+	IMUL3Q      $0x00000008, R13, R14
+	VMOVDDUP    (DX)(R14*1), X4
+	VFMADD231PD X3, X4, X2
+	ADDQ        $+1, R13
+	CMPQ        R13, R10
+	JLT         loop15
+
+end16:
+	LEAQ   (R11)(R8*1), R11
+	IMUL3Q $0x00000008, R11, R11
+	MOVQ   8(SP), AX
+	VMOVSD X2, (AX)(R11*1)
+	ADDQ   $+1, R10
+	CMPQ   R10, (SP)
+	JLT    loop13
+
+end14:
+	ADDQ $+1, R8
+	CMPQ R8, (SP)
+	JLT  loop5
+
+end6:
+	RET
+
+other2:
+wide1:
+general17:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow18
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes19:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done20
 	MOVQ         dArg+80(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -15563,9 +16247,9 @@ lanes3:
 	MOVQ         AX, 800(SP)
 	MOVQ         $+0, R15
 	CMPQ         R15, 800(SP)
-	JGE          end6
+	JGE          end22
 
-loop5:
+loop21:
 	VMOVUPD     (R8)(R15*1), Y8
 	VMOVUPD     32(R8)(R15*1), Y9
 	VMOVUPD     64(R8)(R15*1), Y10
@@ -15710,16 +16394,16 @@ loop5:
 	VMOVUPD     Y9, 96(R10)(R15*1)
 	ADDQ        DI, R15
 	CMPQ        R15, 800(SP)
-	JLT         loop5
+	JLT         loop21
 
-end6:
+end22:
 	MOVQ scratchArg+32(FP), DX
 	ADDQ SI, DX
 	MOVQ $+0, R8
 	CMPQ R8, (SP)
-	JGE  end8
+	JGE  end24
 
-loop7:
+loop23:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	VBROADCASTSD constants<>+672(SB), Y0
@@ -15734,9 +16418,9 @@ loop7:
 	MOVQ         AX, 872(SP)
 	MOVQ         872(SP), R11
 	CMPQ         R11, (SP)
-	JGE          end10
+	JGE          end26
 
-loop9:
+loop25:
 	MOVQ    R11, R13
 	SUBQ    $+1, R13
 	IMULQ   R11, R13
@@ -15753,9 +16437,9 @@ loop9:
 	VMOVUPD 96(AX)(R14*1), Y5
 	MOVQ    R8, R14
 	CMPQ    R14, R11
-	JGE     end12
+	JGE     end28
 
-loop11:
+loop27:
 	LEAQ         (R13)(R14*1), R15
 	IMULQ        DI, R15
 	VMOVUPD      (R12)(R15*1), Y6
@@ -15770,9 +16454,9 @@ loop11:
 	VFNMADD231PD 96(DX)(R15*1), Y9, Y5
 	ADDQ         $+1, R14
 	CMPQ         R14, R11
-	JLT          loop11
+	JLT          loop27
 
-end12:
+end28:
 	MOVQ    R11, R13
 	IMULQ   DI, R13
 	VMOVUPD Y2, (DX)(R13*1)
@@ -15781,17 +16465,17 @@ end12:
 	VMOVUPD Y5, 96(DX)(R13*1)
 	ADDQ    $+1, R11
 	CMPQ    R11, (SP)
-	JLT     loop9
+	JLT     loop25
 
-end10:
+end26:
 	MOVQ  R8, R11
 	IMULQ DI, R11
 	MOVQ  (SP), R13
 	IMULQ DI, R13
 	CMPQ  R11, R13
-	JGE   end14
+	JGE   end30
 
-loop13:
+loop29:
 	VMOVUPD (R9)(R10*1), Y10
 	VMOVUPD 32(R9)(R10*1), Y11
 	VMOVUPD 64(R9)(R10*1), Y12
@@ -15814,14 +16498,14 @@ loop13:
 	VMOVUPD Y5, 96(DX)(R11*1)
 	ADDQ    DI, R11
 	CMPQ    R11, R13
-	JLT     loop13
+	JLT     loop29
 
-end14:
+end30:
 	MOVQ 872(SP), R10
 	CMPQ R10, (SP)
-	JGE  end16
+	JGE  end32
 
-loop15:
+loop31:
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
@@ -15834,9 +16518,9 @@ loop15:
 	VMOVUPD 96(DX)(R13*1), Y5
 	MOVQ    R8, R13
 	CMPQ    R13, R10
-	JGE     end18
+	JGE     end34
 
-loop17:
+loop33:
 	LEAQ        (R11)(R13*1), R14
 	IMULQ       DI, R14
 	VMOVUPD     (BX)(R14*1), Y6
@@ -15851,9 +16535,9 @@ loop17:
 	VFMADD231PD 96(DX)(R14*1), Y9, Y5
 	ADDQ        $+1, R13
 	CMPQ        R13, R10
-	JLT         loop17
+	JLT         loop33
 
-end18:
+end34:
 	LEAQ    (R11)(R8*1), R11
 	IMULQ   DI, R11
 	MOVQ    8(SP), AX
@@ -15866,23 +16550,23 @@ end18:
 	VMOVUPD Y5, 96(AX)(R11*1)
 	ADDQ    $+1, R10
 	CMPQ    R10, (SP)
-	JLT     loop15
+	JLT     loop31
 
-end16:
+end32:
 	ADDQ $+1, R8
 	CMPQ R8, (SP)
-	JLT  loop7
+	JLT  loop23
 
-end8:
+end24:
 	ADDQ $0x00000080, SI
-	JMP  lanes3
+	JMP  lanes19
 
-done4:
+done20:
 	// 2 × 4 lanes at a time
-lanes19:
+lanes35:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done20
+	JGT          done36
 	MOVQ         dArg+80(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -15964,9 +16648,9 @@ lanes19:
 	MOVQ         AX, 224(SP)
 	MOVQ         $+0, R15
 	CMPQ         R15, 224(SP)
-	JGE          end22
+	JGE          end38
 
-loop21:
+loop37:
 	VMOVUPD     (R8)(R15*1), Y12
 	VMOVUPD     32(R8)(R15*1), Y13
 	VMOVUPD     (R14)(R15*1), Y1
@@ -16033,16 +16717,16 @@ loop21:
 	VMOVUPD     Y13, 32(R10)(R15*1)
 	ADDQ        DI, R15
 	CMPQ        R15, 224(SP)
-	JLT         loop21
+	JLT         loop37
 
-end22:
+end38:
 	MOVQ scratchArg+32(FP), DX
 	ADDQ SI, DX
 	MOVQ $+0, R8
 	CMPQ R8, (SP)
-	JGE  end24
+	JGE  end40
 
-loop23:
+loop39:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	VBROADCASTSD constants<>+672(SB), Y0
@@ -16053,9 +16737,9 @@ loop23:
 	MOVQ         AX, 232(SP)
 	MOVQ         232(SP), R11
 	CMPQ         R11, (SP)
-	JGE          end26
+	JGE          end42
 
-loop25:
+loop41:
 	MOVQ    R11, R13
 	SUBQ    $+1, R13
 	IMULQ   R11, R13
@@ -16068,9 +16752,9 @@ loop25:
 	VMOVUPD 32(AX)(R14*1), Y3
 	MOVQ    R8, R14
 	CMPQ    R14, R11
-	JGE     end28
+	JGE     end44
 
-loop27:
+loop43:
 	LEAQ         (R13)(R14*1), R15
 	IMULQ        DI, R15
 	VMOVUPD      (R12)(R15*1), Y4
@@ -16081,26 +16765,26 @@ loop27:
 	VFNMADD231PD 32(DX)(R15*1), Y5, Y3
 	ADDQ         $+1, R14
 	CMPQ         R14, R11
-	JLT          loop27
+	JLT          loop43
 
-end28:
+end44:
 	MOVQ    R11, R13
 	IMULQ   DI, R13
 	VMOVUPD Y2, (DX)(R13*1)
 	VMOVUPD Y3, 32(DX)(R13*1)
 	ADDQ    $+1, R11
 	CMPQ    R11, (SP)
-	JLT     loop25
+	JLT     loop41
 
-end26:
+end42:
 	MOVQ  R8, R11
 	IMULQ DI, R11
 	MOVQ  (SP), R13
 	IMULQ DI, R13
 	CMPQ  R11, R13
-	JGE   end30
+	JGE   end46
 
-loop29:
+loop45:
 	VMOVUPD (R9)(R10*1), Y6
 	VMOVUPD 32(R9)(R10*1), Y7
 	VMOVUPD (R9)(R11*1), Y1
@@ -16113,14 +16797,14 @@ loop29:
 	VMOVUPD Y3, 32(DX)(R11*1)
 	ADDQ    DI, R11
 	CMPQ    R11, R13
-	JLT     loop29
+	JLT     loop45
 
-end30:
+end46:
 	MOVQ 232(SP), R10
 	CMPQ R10, (SP)
-	JGE  end32
+	JGE  end48
 
-loop31:
+loop47:
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
@@ -16131,9 +16815,9 @@ loop31:
 	VMOVUPD 32(DX)(R13*1), Y3
 	MOVQ    R8, R13
 	CMPQ    R13, R10
-	JGE     end34
+	JGE     end50
 
-loop33:
+loop49:
 	LEAQ        (R11)(R13*1), R14
 	IMULQ       DI, R14
 	VMOVUPD     (BX)(R14*1), Y4
@@ -16144,9 +16828,9 @@ loop33:
 	VFMADD231PD 32(DX)(R14*1), Y5, Y3
 	ADDQ        $+1, R13
 	CMPQ        R13, R10
-	JLT         loop33
+	JLT         loop49
 
-end34:
+end50:
 	LEAQ    (R11)(R8*1), R11
 	IMULQ   DI, R11
 	MOVQ    8(SP), AX
@@ -16155,23 +16839,23 @@ end34:
 	VMOVUPD Y3, 32(AX)(R11*1)
 	ADDQ    $+1, R10
 	CMPQ    R10, (SP)
-	JLT     loop31
+	JLT     loop47
 
-end32:
+end48:
 	ADDQ $+1, R8
 	CMPQ R8, (SP)
-	JLT  loop23
+	JLT  loop39
 
-end24:
+end40:
 	ADDQ $0x00000040, SI
-	JMP  lanes19
+	JMP  lanes35
 
-done20:
+done36:
 	// 1 × 4 lanes at a time
-lanes35:
+lanes51:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done36
+	JGT          done52
 	MOVQ         dArg+80(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -16229,9 +16913,9 @@ lanes35:
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end38
+	JGE          end54
 
-loop37:
+loop53:
 	VMOVUPD     (R8)(R15*1), Y10
 	MOVQ        32(SP), AX
 	VMOVUPD     (AX)(R15*1), Y1
@@ -16267,16 +16951,16 @@ loop37:
 	VMOVUPD     Y10, (R10)(R15*1)
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop37
+	JLT         loop53
 
-end38:
+end54:
 	MOVQ scratchArg+32(FP), DX
 	ADDQ SI, DX
 	MOVQ $+0, R8
 	CMPQ R8, (SP)
-	JGE  end40
+	JGE  end56
 
-loop39:
+loop55:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	VBROADCASTSD constants<>+672(SB), Y0
@@ -16285,9 +16969,9 @@ loop39:
 	MOVQ         AX, 40(SP)
 	MOVQ         40(SP), R11
 	CMPQ         R11, (SP)
-	JGE          end42
+	JGE          end58
 
-loop41:
+loop57:
 	MOVQ    R11, R13
 	SUBQ    $+1, R13
 	IMULQ   R11, R13
@@ -16298,9 +16982,9 @@ loop41:
 	VMOVUPD (AX)(R14*1), Y2
 	MOVQ    R8, R14
 	CMPQ    R14, R11
-	JGE     end44
+	JGE     end60
 
-loop43:
+loop59:
 	LEAQ         (R13)(R14*1), R15
 	IMULQ        DI, R15
 	VMOVUPD      (R12)(R15*1), Y3
@@ -16309,25 +16993,25 @@ loop43:
 	VFNMADD231PD (DX)(R15*1), Y3, Y2
 	ADDQ         $+1, R14
 	CMPQ         R14, R11
-	JLT          loop43
+	JLT          loop59
 
-end44:
+end60:
 	MOVQ    R11, R13
 	IMULQ   DI, R13
 	VMOVUPD Y2, (DX)(R13*1)
 	ADDQ    $+1, R11
 	CMPQ    R11, (SP)
-	JLT     loop41
+	JLT     loop57
 
-end42:
+end58:
 	MOVQ  R8, R11
 	IMULQ DI, R11
 	MOVQ  (SP), R13
 	IMULQ DI, R13
 	CMPQ  R11, R13
-	JGE   end46
+	JGE   end62
 
-loop45:
+loop61:
 	VMOVUPD (R9)(R10*1), Y4
 	VMOVUPD (R9)(R11*1), Y1
 	VDIVPD  Y4, Y1, Y3
@@ -16335,14 +17019,14 @@ loop45:
 	VMOVUPD Y2, (DX)(R11*1)
 	ADDQ    DI, R11
 	CMPQ    R11, R13
-	JLT     loop45
+	JLT     loop61
 
-end46:
+end62:
 	MOVQ 40(SP), R10
 	CMPQ R10, (SP)
-	JGE  end48
+	JGE  end64
 
-loop47:
+loop63:
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
@@ -16352,9 +17036,9 @@ loop47:
 	VMOVUPD (DX)(R13*1), Y2
 	MOVQ    R8, R13
 	CMPQ    R13, R10
-	JGE     end50
+	JGE     end66
 
-loop49:
+loop65:
 	LEAQ        (R11)(R13*1), R14
 	IMULQ       DI, R14
 	VMOVUPD     (BX)(R14*1), Y3
@@ -16363,35 +17047,35 @@ loop49:
 	VFMADD231PD (DX)(R14*1), Y3, Y2
 	ADDQ        $+1, R13
 	CMPQ        R13, R10
-	JLT         loop49
+	JLT         loop65
 
-end50:
+end66:
 	LEAQ    (R11)(R8*1), R11
 	IMULQ   DI, R11
 	MOVQ    8(SP), AX
 	VMOVUPD Y2, (AX)(R11*1)
 	ADDQ    $+1, R10
 	CMPQ    R10, (SP)
-	JLT     loop47
+	JLT     loop63
 
-end48:
+end64:
 	ADDQ $+1, R8
 	CMPQ R8, (SP)
-	JLT  loop39
+	JLT  loop55
 
-end40:
+end56:
 	ADDQ $0x00000020, SI
-	JMP  lanes35
+	JMP  lanes51
 
-done36:
+done52:
 	VZEROUPPER
 
-narrow2:
+narrow18:
 	// 1 × 1 lanes at a time
-lanes51:
+lanes67:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done52
+	JGT      done68
 	MOVQ     dArg+80(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
@@ -16450,9 +17134,9 @@ lanes51:
 	IMULQ    DI, R14
 	MOVQ     $+0, R15
 	CMPQ     R15, R14
-	JGE      end54
+	JGE      end70
 
-loop53:
+loop69:
 	VMOVDDUP    (R8)(R15*1), X6
 	MOVQ        32(SP), AX
 	VMOVDDUP    (AX)(R15*1), X9
@@ -16495,16 +17179,16 @@ loop53:
 	VMOVSD      X10, (R10)(R15*1)
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop53
+	JLT         loop69
 
-end54:
+end70:
 	MOVQ scratchArg+32(FP), DX
 	ADDQ SI, DX
 	MOVQ $+0, R8
 	CMPQ R8, (SP)
-	JGE  end56
+	JGE  end72
 
-loop55:
+loop71:
 	MOVQ     R8, R10
 	IMULQ    DI, R10
 	VMOVDDUP constants<>+672(SB), X0
@@ -16513,9 +17197,9 @@ loop55:
 	MOVQ     AX, 40(SP)
 	MOVQ     40(SP), R11
 	CMPQ     R11, (SP)
-	JGE      end58
+	JGE      end74
 
-loop57:
+loop73:
 	MOVQ     R11, R13
 	SUBQ     $+1, R13
 	IMULQ    R11, R13
@@ -16526,9 +17210,9 @@ loop57:
 	VMOVDDUP (AX)(R14*1), X2
 	MOVQ     R8, R14
 	CMPQ     R14, R11
-	JGE      end60
+	JGE      end76
 
-loop59:
+loop75:
 	LEAQ         (R13)(R14*1), R15
 	IMULQ        DI, R15
 	VMOVDDUP     (R12)(R15*1), X3
@@ -16538,25 +17222,25 @@ loop59:
 	VFNMADD231PD X3, X4, X2
 	ADDQ         $+1, R14
 	CMPQ         R14, R11
-	JLT          loop59
+	JLT          loop75
 
-end60:
+end76:
 	MOVQ   R11, R13
 	IMULQ  DI, R13
 	VMOVSD X2, (DX)(R13*1)
 	ADDQ   $+1, R11
 	CMPQ   R11, (SP)
-	JLT    loop57
+	JLT    loop73
 
-end58:
+end74:
 	MOVQ  R8, R11
 	IMULQ DI, R11
 	MOVQ  (SP), R13
 	IMULQ DI, R13
 	CMPQ  R11, R13
-	JGE   end62
+	JGE   end78
 
-loop61:
+loop77:
 	VMOVDDUP (DX)(R11*1), X2
 	VMOVDDUP (R9)(R11*1), X3
 	VMOVDDUP (R9)(R10*1), X4
@@ -16565,14 +17249,14 @@ loop61:
 	VMOVSD   X2, (DX)(R11*1)
 	ADDQ     DI, R11
 	CMPQ     R11, R13
-	JLT      loop61
+	JLT      loop77
 
-end62:
+end78:
 	MOVQ 40(SP), R10
 	CMPQ R10, (SP)
-	JGE  end64
+	JGE  end80
 
-loop63:
+loop79:
 	MOVQ     R10, R11
 	SUBQ     $+1, R11
 	IMULQ    R10, R11
@@ -16582,9 +17266,9 @@ loop63:
 	VMOVDDUP (DX)(R13*1), X2
 	MOVQ     R8, R13
 	CMPQ     R13, R10
-	JGE      end66
+	JGE      end82
 
-loop65:
+loop81:
 	LEAQ        (R11)(R13*1), R14
 	IMULQ       DI, R14
 	VMOVDDUP    (BX)(R14*1), X3
@@ -16594,25 +17278,25 @@ loop65:
 	VFMADD231PD X3, X4, X2
 	ADDQ        $+1, R13
 	CMPQ        R13, R10
-	JLT         loop65
+	JLT         loop81
 
-end66:
+end82:
 	LEAQ   (R11)(R8*1), R11
 	IMULQ  DI, R11
 	MOVQ   8(SP), AX
 	VMOVSD X2, (AX)(R11*1)
 	ADDQ   $+1, R10
 	CMPQ   R10, (SP)
-	JLT    loop63
+	JLT    loop79
 
-end64:
+end80:
 	ADDQ $+1, R8
 	CMPQ R8, (SP)
-	JLT  loop55
+	JLT  loop71
 
-end56:
+end72:
 	ADDQ $0x00000008, SI
-	JMP  lanes51
+	JMP  lanes67
 
-done52:
+done68:
 	RET

@@ -183,46 +183,38 @@ TEXT ·SpreadAVX2(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-
-general1:
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow2
-
-	// 4 × 4 lanes at a time
-lanes3:
-	LEAQ 128(SI), AX
-	CMPQ AX, DI
-	JGT  done4
+	CMPQ DI, $+16
+	JGE  wide1
 	MOVQ dstLen+16(FP), BX
 	MOVQ columnArg+24(FP), DX
 	MOVQ dstArg+8(FP), R8
 	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
-	JGE  end6
+	JGE  end4
 
-loop5:
-	IMUL3Q       $0x00000008, R9, R10
-	VBROADCASTSD (DX)(R10*1), Y2
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	VMOVUPD      Y2, (R8)(R10*1)
-	VMOVUPD      Y2, 32(R8)(R10*1)
-	VMOVUPD      Y2, 64(R8)(R10*1)
-	VMOVUPD      Y2, 96(R8)(R10*1)
-	ADDQ         $+1, R9
-	CMPQ         R9, BX
-	JLT          loop5
+loop3:
+	IMUL3Q   $0x00000008, R9, R10
+	VMOVDDUP (DX)(R10*1), X2
+	IMUL3Q   $0x00000008, R9, R10
+	VMOVSD   X2, (R8)(R10*1)
+	ADDQ     $+1, R9
+	CMPQ     R9, BX
+	JLT      loop3
 
-end6:
-	ADDQ $0x00000080, SI
-	JMP  lanes3
+end4:
+	RET
 
-done4:
-	// 2 × 4 lanes at a time
+other2:
+wide1:
+general5:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow6
+
+	// 4 × 4 lanes at a time
 lanes7:
-	LEAQ 64(SI), AX
+	LEAQ 128(SI), AX
 	CMPQ AX, DI
 	JGT  done8
 	MOVQ dstLen+16(FP), BX
@@ -240,18 +232,20 @@ loop9:
 	IMULQ        DI, R10
 	VMOVUPD      Y2, (R8)(R10*1)
 	VMOVUPD      Y2, 32(R8)(R10*1)
+	VMOVUPD      Y2, 64(R8)(R10*1)
+	VMOVUPD      Y2, 96(R8)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, BX
 	JLT          loop9
 
 end10:
-	ADDQ $0x00000040, SI
+	ADDQ $0x00000080, SI
 	JMP  lanes7
 
 done8:
-	// 1 × 4 lanes at a time
+	// 2 × 4 lanes at a time
 lanes11:
-	LEAQ 32(SI), AX
+	LEAQ 64(SI), AX
 	CMPQ AX, DI
 	JGT  done12
 	MOVQ dstLen+16(FP), BX
@@ -268,21 +262,19 @@ loop13:
 	MOVQ         R9, R10
 	IMULQ        DI, R10
 	VMOVUPD      Y2, (R8)(R10*1)
+	VMOVUPD      Y2, 32(R8)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, BX
 	JLT          loop13
 
 end14:
-	ADDQ $0x00000020, SI
+	ADDQ $0x00000040, SI
 	JMP  lanes11
 
 done12:
-	VZEROUPPER
-
-narrow2:
-	// 1 × 1 lanes at a time
+	// 1 × 4 lanes at a time
 lanes15:
-	LEAQ 8(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  done16
 	MOVQ dstLen+16(FP), BX
@@ -294,6 +286,37 @@ lanes15:
 	JGE  end18
 
 loop17:
+	IMUL3Q       $0x00000008, R9, R10
+	VBROADCASTSD (DX)(R10*1), Y2
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      Y2, (R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop17
+
+end18:
+	ADDQ $0x00000020, SI
+	JMP  lanes15
+
+done16:
+	VZEROUPPER
+
+narrow6:
+	// 1 × 1 lanes at a time
+lanes19:
+	LEAQ 8(SI), AX
+	CMPQ AX, DI
+	JGT  done20
+	MOVQ dstLen+16(FP), BX
+	MOVQ columnArg+24(FP), DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end22
+
+loop21:
 	IMUL3Q   $0x00000008, R9, R10
 	VMOVDDUP (DX)(R10*1), X2
 	MOVQ     R9, R10
@@ -301,13 +324,13 @@ loop17:
 	VMOVSD   X2, (R8)(R10*1)
 	ADDQ     $+1, R9
 	CMPQ     R9, BX
-	JLT      loop17
+	JLT      loop21
 
-end18:
+end22:
 	ADDQ $0x00000008, SI
-	JMP  lanes15
+	JMP  lanes19
 
-done16:
+done20:
 	RET
 
 // func TileAVX512(width int, dstArg *float64, dstLen int, xArg *float64)
@@ -471,20 +494,43 @@ done20:
 
 // func TileAVX2(width int, dstArg *float64, dstLen int, xArg *float64)
 TEXT ·TileAVX2(SB), $0-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     dstLen+16(FP), BX
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     dstArg+8(FP), DX
+	ADDQ     SI, DX
+	MOVQ     xArg+24(FP), R8
+	ADDQ     SI, R8
+	VMOVDDUP (R8), X2
+	MOVQ     $+0, R8
+	CMPQ     R8, BX
+	JGE      end4
 
-general1:
+loop3:
+	VMOVSD X2, (DX)(R8*1)
+	ADDQ   $+8, R8
+	CMPQ   R8, BX
+	JLT    loop3
+
+end4:
+	RET
+
+other2:
+wide1:
+general5:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow6
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes7:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done4
+	JGT     done8
 	MOVQ    dstLen+16(FP), BX
 	IMULQ   DI, BX
 	MOVQ    dstArg+8(FP), DX
@@ -497,27 +543,27 @@ lanes3:
 	VMOVUPD 96(R8), Y5
 	MOVQ    $+0, R8
 	CMPQ    R8, BX
-	JGE     end6
+	JGE     end10
 
-loop5:
+loop9:
 	VMOVUPD Y2, (DX)(R8*1)
 	VMOVUPD Y3, 32(DX)(R8*1)
 	VMOVUPD Y4, 64(DX)(R8*1)
 	VMOVUPD Y5, 96(DX)(R8*1)
 	ADDQ    DI, R8
 	CMPQ    R8, BX
-	JLT     loop5
+	JLT     loop9
 
-end6:
+end10:
 	ADDQ $0x00000080, SI
-	JMP  lanes3
+	JMP  lanes7
 
-done4:
+done8:
 	// 2 × 4 lanes at a time
-lanes7:
+lanes11:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done12
 	MOVQ    dstLen+16(FP), BX
 	IMULQ   DI, BX
 	MOVQ    dstArg+8(FP), DX
@@ -528,25 +574,25 @@ lanes7:
 	VMOVUPD 32(R8), Y3
 	MOVQ    $+0, R8
 	CMPQ    R8, BX
-	JGE     end10
+	JGE     end14
 
-loop9:
+loop13:
 	VMOVUPD Y2, (DX)(R8*1)
 	VMOVUPD Y3, 32(DX)(R8*1)
 	ADDQ    DI, R8
 	CMPQ    R8, BX
-	JLT     loop9
+	JLT     loop13
 
-end10:
+end14:
 	ADDQ $0x00000040, SI
-	JMP  lanes7
+	JMP  lanes11
 
-done8:
+done12:
 	// 1 × 4 lanes at a time
-lanes11:
+lanes15:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done12
+	JGT     done16
 	MOVQ    dstLen+16(FP), BX
 	IMULQ   DI, BX
 	MOVQ    dstArg+8(FP), DX
@@ -556,27 +602,27 @@ lanes11:
 	VMOVUPD (R8), Y2
 	MOVQ    $+0, R8
 	CMPQ    R8, BX
-	JGE     end14
+	JGE     end18
 
-loop13:
+loop17:
 	VMOVUPD Y2, (DX)(R8*1)
 	ADDQ    DI, R8
 	CMPQ    R8, BX
-	JLT     loop13
+	JLT     loop17
 
-end14:
+end18:
 	ADDQ $0x00000020, SI
-	JMP  lanes11
+	JMP  lanes15
 
-done12:
+done16:
 	VZEROUPPER
 
-narrow2:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes15:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done16
+	JGT      done20
 	MOVQ     dstLen+16(FP), BX
 	IMULQ    DI, BX
 	MOVQ     dstArg+8(FP), DX
@@ -586,19 +632,19 @@ lanes15:
 	VMOVDDUP (R8), X2
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
-	JGE      end18
+	JGE      end22
 
-loop17:
+loop21:
 	VMOVSD X2, (DX)(R8*1)
 	ADDQ   DI, R8
 	CMPQ   R8, BX
-	JLT    loop17
+	JLT    loop21
 
-end18:
+end22:
 	ADDQ $0x00000008, SI
-	JMP  lanes15
+	JMP  lanes19
 
-done16:
+done20:
 	RET
 
 // func AddOuterAVX512(width int, dstArg *float64, dstLen int, baseArg *float64, columnArg *float64, xArg *float64)
@@ -835,19 +881,13 @@ done23:
 
 // func AddOuterAVX2(width int, dstArg *float64, dstLen int, baseArg *float64, columnArg *float64, xArg *float64)
 TEXT ·AddOuterAVX2(SB), $0-48
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-	CMPQ dstLen+16(FP), $+1
-	JNE  other2
-	CMPQ DI, $+32
-	JGE  wide3
-
-	// 1 × 1 lanes at a time
-lanes4:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done5
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	CMPQ        dstLen+16(FP), $+1
+	JNE         other2
 	MOVQ        columnArg+32(FP), BX
 	VMOVDDUP    (BX), X2
 	MOVQ        xArg+40(FP), BX
@@ -860,18 +900,46 @@ lanes4:
 	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes4
-
-done5:
 	RET
 
-wide3:
+other2:
+	MOVQ     dstLen+16(FP), BX
+	MOVQ     columnArg+32(FP), DX
+	MOVQ     baseArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     xArg+40(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X2
+	MOVQ     dstArg+8(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, BX
+	JGE      end5
+
+loop4:
+	IMUL3Q      $0x00000008, R10, R11
+	VMOVDDUP    (DX)(R11*1), X3
+	IMUL3Q      $0x00000008, R10, R11
+	VMOVDDUP    (R8)(R11*1), X4
+	VFMADD132PD X2, X4, X3
+	VMOVSD      X3, (R9)(R11*1)
+	ADDQ        $+1, R10
+	CMPQ        R10, BX
+	JLT         loop4
+
+end5:
+	RET
+
+other3:
+wide1:
+	CMPQ dstLen+16(FP), $+1
+	JNE  other7
+
 	// 2 × 4 lanes at a time
-lanes6:
+lanes8:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done9
 	MOVQ         columnArg+32(FP), BX
 	VBROADCASTSD (BX), Y2
 	MOVQ         xArg+40(FP), BX
@@ -887,23 +955,23 @@ lanes6:
 	VMOVUPD      Y3, (BX)
 	VMOVUPD      Y2, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes6
+	JMP          lanes8
 
-done7:
+done9:
 	VZEROUPPER
-	JMP general1
+	JMP general6
 
-other2:
-general1:
+other7:
+general6:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow8
+	JGT  narrow10
 
 	// 4 × 4 lanes at a time
-lanes9:
+lanes11:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done10
+	JGT     done12
 	MOVQ    dstLen+16(FP), BX
 	MOVQ    columnArg+32(FP), DX
 	MOVQ    baseArg+24(FP), R8
@@ -918,9 +986,9 @@ lanes9:
 	ADDQ    SI, R9
 	MOVQ    $+0, R10
 	CMPQ    R10, BX
-	JGE     end12
+	JGE     end14
 
-loop11:
+loop13:
 	IMUL3Q       $0x00000008, R10, R11
 	VBROADCASTSD (DX)(R11*1), Y6
 	MOVQ         R10, R11
@@ -938,18 +1006,18 @@ loop11:
 	VMOVUPD      Y6, 96(R9)(R11*1)
 	ADDQ         $+1, R10
 	CMPQ         R10, BX
-	JLT          loop11
+	JLT          loop13
 
-end12:
+end14:
 	ADDQ $0x00000080, SI
-	JMP  lanes9
+	JMP  lanes11
 
-done10:
+done12:
 	// 2 × 4 lanes at a time
-lanes13:
+lanes15:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done14
+	JGT     done16
 	MOVQ    dstLen+16(FP), BX
 	MOVQ    columnArg+32(FP), DX
 	MOVQ    baseArg+24(FP), R8
@@ -962,9 +1030,9 @@ lanes13:
 	ADDQ    SI, R9
 	MOVQ    $+0, R10
 	CMPQ    R10, BX
-	JGE     end16
+	JGE     end18
 
-loop15:
+loop17:
 	IMUL3Q       $0x00000008, R10, R11
 	VBROADCASTSD (DX)(R11*1), Y4
 	MOVQ         R10, R11
@@ -976,18 +1044,18 @@ loop15:
 	VMOVUPD      Y4, 32(R9)(R11*1)
 	ADDQ         $+1, R10
 	CMPQ         R10, BX
-	JLT          loop15
+	JLT          loop17
 
-end16:
+end18:
 	ADDQ $0x00000040, SI
-	JMP  lanes13
+	JMP  lanes15
 
-done14:
+done16:
 	// 1 × 4 lanes at a time
-lanes17:
+lanes19:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done18
+	JGT     done20
 	MOVQ    dstLen+16(FP), BX
 	MOVQ    columnArg+32(FP), DX
 	MOVQ    baseArg+24(FP), R8
@@ -999,9 +1067,9 @@ lanes17:
 	ADDQ    SI, R9
 	MOVQ    $+0, R10
 	CMPQ    R10, BX
-	JGE     end20
+	JGE     end22
 
-loop19:
+loop21:
 	IMUL3Q       $0x00000008, R10, R11
 	VBROADCASTSD (DX)(R11*1), Y3
 	MOVQ         R10, R11
@@ -1010,21 +1078,21 @@ loop19:
 	VMOVUPD      Y3, (R9)(R11*1)
 	ADDQ         $+1, R10
 	CMPQ         R10, BX
-	JLT          loop19
+	JLT          loop21
 
-end20:
+end22:
 	ADDQ $0x00000020, SI
-	JMP  lanes17
+	JMP  lanes19
 
-done18:
+done20:
 	VZEROUPPER
 
-narrow8:
+narrow10:
 	// 1 × 1 lanes at a time
-lanes21:
+lanes23:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done22
+	JGT      done24
 	MOVQ     dstLen+16(FP), BX
 	MOVQ     columnArg+32(FP), DX
 	MOVQ     baseArg+24(FP), R8
@@ -1036,9 +1104,9 @@ lanes21:
 	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, BX
-	JGE      end24
+	JGE      end26
 
-loop23:
+loop25:
 	IMUL3Q      $0x00000008, R10, R11
 	VMOVDDUP    (DX)(R11*1), X3
 	MOVQ        R10, R11
@@ -1048,13 +1116,13 @@ loop23:
 	VMOVSD      X3, (R9)(R11*1)
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop23
+	JLT         loop25
 
-end24:
+end26:
 	ADDQ $0x00000008, SI
-	JMP  lanes21
+	JMP  lanes23
 
-done22:
+done24:
 	RET
 
 // func AddProductsAVX512(width int, sumArg *float64, xArg *float64, xLen int, yArg *float64)
@@ -1247,20 +1315,48 @@ done20:
 
 // func AddProductsAVX2(width int, sumArg *float64, xArg *float64, xLen int, yArg *float64)
 TEXT ·AddProductsAVX2(SB), $0-40
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     sumArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     xLen+24(FP), DX
+	IMUL3Q   $0x00000008, DX, DX
+	MOVQ     xArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     yArg+32(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, DX
+	JGE      end4
 
-general1:
+loop3:
+	VMOVDDUP    (R8)(R10*1), X3
+	VMOVDDUP    (R9)(R10*1), X4
+	VFMADD231PD X3, X4, X2
+	ADDQ        $+8, R10
+	CMPQ        R10, DX
+	JLT         loop3
+
+end4:
+	VMOVSD X2, (BX)
+	RET
+
+other2:
+wide1:
+general5:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow6
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes7:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done4
+	JGT     done8
 	MOVQ    sumArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1275,9 +1371,9 @@ lanes3:
 	ADDQ    SI, R9
 	MOVQ    $+0, R10
 	CMPQ    R10, DX
-	JGE     end6
+	JGE     end10
 
-loop5:
+loop9:
 	VMOVUPD     (R9)(R10*1), Y10
 	VMOVUPD     32(R9)(R10*1), Y11
 	VMOVUPD     64(R9)(R10*1), Y12
@@ -1288,22 +1384,22 @@ loop5:
 	VFMADD231PD 96(R8)(R10*1), Y13, Y5
 	ADDQ        DI, R10
 	CMPQ        R10, DX
-	JLT         loop5
+	JLT         loop9
 
-end6:
+end10:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes3
+	JMP     lanes7
 
-done4:
+done8:
 	// 2 × 4 lanes at a time
-lanes7:
+lanes11:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done12
 	MOVQ    sumArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1316,29 +1412,29 @@ lanes7:
 	ADDQ    SI, R9
 	MOVQ    $+0, R10
 	CMPQ    R10, DX
-	JGE     end10
+	JGE     end14
 
-loop9:
+loop13:
 	VMOVUPD     (R9)(R10*1), Y6
 	VMOVUPD     32(R9)(R10*1), Y7
 	VFMADD231PD (R8)(R10*1), Y6, Y2
 	VFMADD231PD 32(R8)(R10*1), Y7, Y3
 	ADDQ        DI, R10
 	CMPQ        R10, DX
-	JLT         loop9
+	JLT         loop13
 
-end10:
+end14:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes7
+	JMP     lanes11
 
-done8:
+done12:
 	// 1 × 4 lanes at a time
-lanes11:
+lanes15:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done12
+	JGT     done16
 	MOVQ    sumArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1350,29 +1446,29 @@ lanes11:
 	ADDQ    SI, R9
 	MOVQ    $+0, R10
 	CMPQ    R10, DX
-	JGE     end14
+	JGE     end18
 
-loop13:
+loop17:
 	VMOVUPD     (R9)(R10*1), Y4
 	VFMADD231PD (R8)(R10*1), Y4, Y2
 	ADDQ        DI, R10
 	CMPQ        R10, DX
-	JLT         loop13
+	JLT         loop17
 
-end14:
+end18:
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes11
+	JMP     lanes15
 
-done12:
+done16:
 	VZEROUPPER
 
-narrow2:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes15:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done16
+	JGT      done20
 	MOVQ     sumArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -1384,22 +1480,22 @@ lanes15:
 	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, DX
-	JGE      end18
+	JGE      end22
 
-loop17:
+loop21:
 	VMOVDDUP    (R8)(R10*1), X3
 	VMOVDDUP    (R9)(R10*1), X4
 	VFMADD231PD X3, X4, X2
 	ADDQ        DI, R10
 	CMPQ        R10, DX
-	JLT         loop17
+	JLT         loop21
 
-end18:
+end22:
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes15
+	JMP    lanes19
 
-done16:
+done20:
 	RET
 
 // func AddRowsAVX512(width int, dstArg *float64, xArg *float64, xLen int)
@@ -1573,59 +1669,49 @@ done20:
 
 // func AddRowsAVX2(width int, dstArg *float64, xArg *float64, xLen int)
 TEXT ·AddRowsAVX2(SB), $0-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     xLen+24(FP), BX
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     xArg+16(FP), DX
+	ADDQ     SI, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, BX
+	JGE      end4
 
-general1:
+loop3:
+	VMOVDDUP (DX)(R8*1), X3
+	VADDPD   X3, X2, X2
+	ADDQ     $+8, R8
+	CMPQ     R8, BX
+	JLT      loop3
+
+end4:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	RET
+
+other2:
+wide1:
+general5:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow6
 
 	// 4 × 4 lanes at a time
-lanes3:
-	LEAQ         128(SI), AX
-	CMPQ         AX, DI
-	JGT          done4
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         xLen+24(FP), BX
-	IMULQ        DI, BX
-	MOVQ         xArg+16(FP), DX
-	ADDQ         SI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, BX
-	JGE          end6
-
-loop5:
-	VADDPD (DX)(R8*1), Y2, Y2
-	VADDPD 32(DX)(R8*1), Y3, Y3
-	VADDPD 64(DX)(R8*1), Y4, Y4
-	VADDPD 96(DX)(R8*1), Y5, Y5
-	ADDQ   DI, R8
-	CMPQ   R8, BX
-	JLT    loop5
-
-end6:
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y2, (BX)
-	VMOVUPD Y3, 32(BX)
-	VMOVUPD Y4, 64(BX)
-	VMOVUPD Y5, 96(BX)
-	ADDQ    $0x00000080, SI
-	JMP     lanes3
-
-done4:
-	// 2 × 4 lanes at a time
 lanes7:
-	LEAQ         64(SI), AX
+	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done8
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
 	MOVQ         xArg+16(FP), DX
@@ -1637,6 +1723,8 @@ lanes7:
 loop9:
 	VADDPD (DX)(R8*1), Y2, Y2
 	VADDPD 32(DX)(R8*1), Y3, Y3
+	VADDPD 64(DX)(R8*1), Y4, Y4
+	VADDPD 96(DX)(R8*1), Y5, Y5
 	ADDQ   DI, R8
 	CMPQ   R8, BX
 	JLT    loop9
@@ -1646,16 +1734,19 @@ end10:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
-	ADDQ    $0x00000040, SI
+	VMOVUPD Y4, 64(BX)
+	VMOVUPD Y5, 96(BX)
+	ADDQ    $0x00000080, SI
 	JMP     lanes7
 
 done8:
-	// 1 × 4 lanes at a time
+	// 2 × 4 lanes at a time
 lanes11:
-	LEAQ         32(SI), AX
+	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done12
 	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
 	MOVQ         xArg+16(FP), DX
@@ -1666,6 +1757,7 @@ lanes11:
 
 loop13:
 	VADDPD (DX)(R8*1), Y2, Y2
+	VADDPD 32(DX)(R8*1), Y3, Y3
 	ADDQ   DI, R8
 	CMPQ   R8, BX
 	JLT    loop13
@@ -1674,18 +1766,47 @@ end14:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
-	ADDQ    $0x00000020, SI
+	VMOVUPD Y3, 32(BX)
+	ADDQ    $0x00000040, SI
 	JMP     lanes11
 
 done12:
+	// 1 × 4 lanes at a time
+lanes15:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done16
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         xLen+24(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
+	JGE          end18
+
+loop17:
+	VADDPD (DX)(R8*1), Y2, Y2
+	ADDQ   DI, R8
+	CMPQ   R8, BX
+	JLT    loop17
+
+end18:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes15
+
+done16:
 	VZEROUPPER
 
-narrow2:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes15:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done16
+	JGT      done20
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     xLen+24(FP), BX
 	IMULQ    DI, BX
@@ -1693,23 +1814,23 @@ lanes15:
 	ADDQ     SI, DX
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
-	JGE      end18
+	JGE      end22
 
-loop17:
+loop21:
 	VMOVDDUP (DX)(R8*1), X3
 	VADDPD   X3, X2, X2
 	ADDQ     DI, R8
 	CMPQ     R8, BX
-	JLT      loop17
+	JLT      loop21
 
-end18:
+end22:
 	MOVQ   dstArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes15
+	JMP    lanes19
 
-done16:
+done20:
 	RET
 
 // func MaxRowsAVX512(width int, topArg *float64, xArg *float64, xLen int)
@@ -1916,20 +2037,47 @@ done20:
 
 // func MaxRowsAVX2(width int, topArg *float64, xArg *float64, xLen int)
 TEXT ·MaxRowsAVX2(SB), $0-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     topArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     xLen+24(FP), DX
+	IMUL3Q   $0x00000008, DX, DX
+	MOVQ     xArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     $+0, R9
+	CMPQ     R9, DX
+	JGE      end4
 
-general1:
+loop3:
+	VMOVDDUP  (R8)(R9*1), X3
+	VCMPPD    $0x12, constants<>+32(SB), X2, X4
+	VMAXPD    X3, X2, X3
+	VBLENDVPD X4, X3, X2, X2
+	ADDQ      $+8, R9
+	CMPQ      R9, DX
+	JLT       loop3
+
+end4:
+	VMOVSD X2, (BX)
+	RET
+
+other2:
+wide1:
+general5:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow6
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes7:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done4
+	JGT     done8
 	MOVQ    topArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1942,9 +2090,9 @@ lanes3:
 	ADDQ    SI, R8
 	MOVQ    $+0, R9
 	CMPQ    R9, DX
-	JGE     end6
+	JGE     end10
 
-loop5:
+loop9:
 	VMOVUPD   (R8)(R9*1), Y6
 	VMOVUPD   32(R8)(R9*1), Y7
 	VMOVUPD   64(R8)(R9*1), Y8
@@ -1963,22 +2111,22 @@ loop5:
 	VBLENDVPD Y13, Y9, Y5, Y5
 	ADDQ      DI, R9
 	CMPQ      R9, DX
-	JLT       loop5
+	JLT       loop9
 
-end6:
+end10:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes3
+	JMP     lanes7
 
-done4:
+done8:
 	// 2 × 4 lanes at a time
-lanes7:
+lanes11:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done12
 	MOVQ    topArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1989,9 +2137,9 @@ lanes7:
 	ADDQ    SI, R8
 	MOVQ    $+0, R9
 	CMPQ    R9, DX
-	JGE     end10
+	JGE     end14
 
-loop9:
+loop13:
 	VMOVUPD   (R8)(R9*1), Y4
 	VMOVUPD   32(R8)(R9*1), Y5
 	VCMPPD    $0x12, constants<>+32(SB), Y2, Y6
@@ -2002,20 +2150,20 @@ loop9:
 	VBLENDVPD Y7, Y5, Y3, Y3
 	ADDQ      DI, R9
 	CMPQ      R9, DX
-	JLT       loop9
+	JLT       loop13
 
-end10:
+end14:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes7
+	JMP     lanes11
 
-done8:
+done12:
 	// 1 × 4 lanes at a time
-lanes11:
+lanes15:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done12
+	JGT     done16
 	MOVQ    topArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -2025,31 +2173,31 @@ lanes11:
 	ADDQ    SI, R8
 	MOVQ    $+0, R9
 	CMPQ    R9, DX
-	JGE     end14
+	JGE     end18
 
-loop13:
+loop17:
 	VMOVUPD   (R8)(R9*1), Y3
 	VCMPPD    $0x12, constants<>+32(SB), Y2, Y4
 	VMAXPD    Y3, Y2, Y3
 	VBLENDVPD Y4, Y3, Y2, Y2
 	ADDQ      DI, R9
 	CMPQ      R9, DX
-	JLT       loop13
+	JLT       loop17
 
-end14:
+end18:
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes11
+	JMP     lanes15
 
-done12:
+done16:
 	VZEROUPPER
 
-narrow2:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes15:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done16
+	JGT      done20
 	MOVQ     topArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -2059,23 +2207,23 @@ lanes15:
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, DX
-	JGE      end18
+	JGE      end22
 
-loop17:
+loop21:
 	VMOVDDUP  (R8)(R9*1), X3
 	VCMPPD    $0x12, constants<>+32(SB), X2, X4
 	VMAXPD    X3, X2, X3
 	VBLENDVPD X4, X3, X2, X2
 	ADDQ      DI, R9
 	CMPQ      R9, DX
-	JLT       loop17
+	JLT       loop21
 
-end18:
+end22:
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes15
+	JMP    lanes19
 
-done16:
+done20:
 	RET
 
 // func RecurAVX512(width int, dstArg *float64, dstLen int, xArg *float64, factorArg *float64, lastArg *float64)
@@ -2296,20 +2444,52 @@ done20:
 
 // func RecurAVX2(width int, dstArg *float64, dstLen int, xArg *float64, factorArg *float64, lastArg *float64)
 TEXT ·RecurAVX2(SB), $0-48
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     lastArg+40(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     dstLen+16(FP), DX
+	IMUL3Q   $0x00000008, DX, DX
+	MOVQ     factorArg+32(FP), R8
+	ADDQ     SI, R8
+	MOVQ     xArg+24(FP), R9
+	ADDQ     SI, R9
+	MOVQ     dstArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, DX
+	JGE      end4
 
-general1:
+loop3:
+	VMOVDDUP    (R8)(R11*1), X3
+	VMOVDDUP    (R9)(R11*1), X4
+	VFMADD132PD X3, X4, X2
+	VMOVUPD     X2, X3
+	VMOVSD      X3, (R10)(R11*1)
+	ADDQ        $+8, R11
+	CMPQ        R11, DX
+	JLT         loop3
+
+end4:
+	VMOVSD X2, (BX)
+	RET
+
+other2:
+wide1:
+general5:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow6
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes7:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done4
+	JGT     done8
 	MOVQ    lastArg+40(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -2326,9 +2506,9 @@ lanes3:
 	ADDQ    SI, R10
 	MOVQ    $+0, R11
 	CMPQ    R11, DX
-	JGE     end6
+	JGE     end10
 
-loop5:
+loop9:
 	VMOVUPD     (R9)(R11*1), Y10
 	VMOVUPD     32(R9)(R11*1), Y11
 	VMOVUPD     64(R9)(R11*1), Y12
@@ -2347,22 +2527,22 @@ loop5:
 	VMOVUPD     Y9, 96(R10)(R11*1)
 	ADDQ        DI, R11
 	CMPQ        R11, DX
-	JLT         loop5
+	JLT         loop9
 
-end6:
+end10:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes3
+	JMP     lanes7
 
-done4:
+done8:
 	// 2 × 4 lanes at a time
-lanes7:
+lanes11:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done12
 	MOVQ    lastArg+40(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -2377,9 +2557,9 @@ lanes7:
 	ADDQ    SI, R10
 	MOVQ    $+0, R11
 	CMPQ    R11, DX
-	JGE     end10
+	JGE     end14
 
-loop9:
+loop13:
 	VMOVUPD     (R9)(R11*1), Y6
 	VMOVUPD     32(R9)(R11*1), Y7
 	VFMADD132PD (R8)(R11*1), Y6, Y2
@@ -2390,20 +2570,20 @@ loop9:
 	VMOVUPD     Y5, 32(R10)(R11*1)
 	ADDQ        DI, R11
 	CMPQ        R11, DX
-	JLT         loop9
+	JLT         loop13
 
-end10:
+end14:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes7
+	JMP     lanes11
 
-done8:
+done12:
 	// 1 × 4 lanes at a time
-lanes11:
+lanes15:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done12
+	JGT     done16
 	MOVQ    lastArg+40(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -2417,31 +2597,31 @@ lanes11:
 	ADDQ    SI, R10
 	MOVQ    $+0, R11
 	CMPQ    R11, DX
-	JGE     end14
+	JGE     end18
 
-loop13:
+loop17:
 	VMOVUPD     (R9)(R11*1), Y4
 	VFMADD132PD (R8)(R11*1), Y4, Y2
 	VMOVUPD     Y2, Y3
 	VMOVUPD     Y3, (R10)(R11*1)
 	ADDQ        DI, R11
 	CMPQ        R11, DX
-	JLT         loop13
+	JLT         loop17
 
-end14:
+end18:
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes11
+	JMP     lanes15
 
-done12:
+done16:
 	VZEROUPPER
 
-narrow2:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes15:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done16
+	JGT      done20
 	MOVQ     lastArg+40(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -2455,9 +2635,9 @@ lanes15:
 	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, DX
-	JGE      end18
+	JGE      end22
 
-loop17:
+loop21:
 	VMOVDDUP    (R8)(R11*1), X3
 	VMOVDDUP    (R9)(R11*1), X4
 	VFMADD132PD X3, X4, X2
@@ -2465,14 +2645,14 @@ loop17:
 	VMOVSD      X3, (R10)(R11*1)
 	ADDQ        DI, R11
 	CMPQ        R11, DX
-	JLT         loop17
+	JLT         loop21
 
-end18:
+end22:
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes15
+	JMP    lanes19
 
-done16:
+done20:
 	RET
 
 // func FilterStatesAVX512(width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int)
@@ -3216,26 +3396,17 @@ TEXT ·FilterStatesAVX2(SB), $96-88
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-
-general1:
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow2
-
-	// 4 × 4 lanes at a time
-lanes3:
-	LEAQ 128(SI), AX
-	CMPQ AX, DI
-	JGT  done4
+	CMPQ DI, $+16
+	JGE  wide1
 	MOVQ seenArg+72(FP), AX
 	MOVQ AX, (SP)
-	MOVQ dstLen+16(FP), AX
-	MOVQ AX, 8(SP)
+	MOVQ dstLen+16(FP), BX
 	MOVQ blockArg+80(FP), AX
+	MOVQ AX, 8(SP)
+	MOVQ lawLen+32(FP), DX
+	MOVQ startArg+56(FP), AX
+	ADDQ SI, AX
 	MOVQ AX, 16(SP)
-	MOVQ lawLen+32(FP), BX
-	MOVQ startArg+56(FP), DX
-	ADDQ SI, DX
 	MOVQ lawArg+24(FP), R8
 	ADDQ SI, R8
 	MOVQ densitiesArg+40(FP), R9
@@ -3248,166 +3419,114 @@ lanes3:
 	MOVQ transitionsArg+48(FP), R11
 	ADDQ SI, R11
 	MOVQ $+0, R12
-	CMPQ R12, 8(SP)
-	JGE  end6
+	CMPQ R12, BX
+	JGE  end4
 
-loop5:
+loop3:
 	MOVQ (SP), AX
-	CMPQ AX, 16(SP)
-	JNE  else7
+	CMPQ AX, 8(SP)
+	JNE  else5
 	MOVQ $+0, (SP)
 
+else5:
+	CMPQ   (SP), $+0
+	JNE    else7
+	IMUL3Q $0x00000008, DX, R13
+	MOVQ   $+0, R14
+	CMPQ   R14, R13
+	JGE    end10
+
+loop9:
+	MOVQ     16(SP), AX
+	VMOVDDUP (AX)(R14*1), X2
+	VMOVSD   X2, (R8)(R14*1)
+	ADDQ     $+8, R14
+	CMPQ     R14, R13
+	JLT      loop9
+
+end10:
 else7:
-	CMPQ  (SP), $+0
-	JNE   else9
-	MOVQ  BX, R13
-	IMULQ DI, R13
-	MOVQ  $+0, R14
-	CMPQ  R14, R13
-	JGE   end12
+	MOVQ     (SP), AX
+	ADDQ     $+1, AX
+	MOVQ     AX, (SP)
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, R13
+	CMPQ     R13, DX
+	JGE      end12
 
 loop11:
-	VMOVUPD (DX)(R14*1), Y2
-	VMOVUPD 32(DX)(R14*1), Y3
-	VMOVUPD 64(DX)(R14*1), Y4
-	VMOVUPD 96(DX)(R14*1), Y5
-	VMOVUPD Y2, (R8)(R14*1)
-	VMOVUPD Y3, 32(R8)(R14*1)
-	VMOVUPD Y4, 64(R8)(R14*1)
-	VMOVUPD Y5, 96(R8)(R14*1)
-	ADDQ    DI, R14
-	CMPQ    R14, R13
-	JLT     loop11
+	IMUL3Q   $0x00000008, R13, R14
+	VMOVDDUP (R8)(R14*1), X3
+	MOVQ     R13, R15
+	IMULQ    BX, R15
+	LEAQ     (R15)(R12*1), R15
+	IMUL3Q   $0x00000008, R15, R15
+	VMOVDDUP (R9)(R15*1), X4
+	VMULPD   X4, X3, X3
+	VMOVSD   X3, (R10)(R14*1)
+	VMOVDDUP (R10)(R14*1), X3
+	VADDPD   X3, X2, X2
+	ADDQ     $+1, R13
+	CMPQ     R13, DX
+	JLT      loop11
 
 end12:
-else9:
-	MOVQ         (SP), AX
-	ADDQ         $+1, AX
-	MOVQ         AX, (SP)
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         $+0, R13
-	CMPQ         R13, BX
-	JGE          end14
+	IMUL3Q   $0x00000008, R12, R13
+	MOVQ     24(SP), AX
+	VMOVSD   X2, (AX)(R13*1)
+	VCMPPD   $0x1e, constants<>+0(SB), X2, X3
+	VMOVDDUP constants<>+64(SB), X1
+	VDIVPD   X2, X1, X2
+	VANDPD   X2, X3, X3
+	MOVQ     $+0, R13
+	CMPQ     R13, DX
+	JGE      end14
 
 loop13:
-	MOVQ    R13, R14
-	IMULQ   DI, R14
-	VMOVUPD (R8)(R14*1), Y6
-	VMOVUPD 32(R8)(R14*1), Y7
-	VMOVUPD 64(R8)(R14*1), Y8
-	VMOVUPD 96(R8)(R14*1), Y9
-	MOVQ    R13, R15
-	IMULQ   8(SP), R15
-	LEAQ    (R15)(R12*1), R15
-	IMULQ   DI, R15
-	VMULPD  (R9)(R15*1), Y6, Y6
-	VMULPD  32(R9)(R15*1), Y7, Y7
-	VMULPD  64(R9)(R15*1), Y8, Y8
-	VMULPD  96(R9)(R15*1), Y9, Y9
-	VMOVUPD Y6, (R10)(R14*1)
-	VMOVUPD Y7, 32(R10)(R14*1)
-	VMOVUPD Y8, 64(R10)(R14*1)
-	VMOVUPD Y9, 96(R10)(R14*1)
-	VADDPD  (R10)(R14*1), Y2, Y2
-	VADDPD  32(R10)(R14*1), Y3, Y3
-	VADDPD  64(R10)(R14*1), Y4, Y4
-	VADDPD  96(R10)(R14*1), Y5, Y5
-	ADDQ    $+1, R13
-	CMPQ    R13, BX
-	JLT     loop13
-
-end14:
-	MOVQ         R12, R13
-	IMULQ        DI, R13
-	MOVQ         24(SP), AX
-	VMOVUPD      Y2, (AX)(R13*1)
-	MOVQ         24(SP), AX
-	VMOVUPD      Y3, 32(AX)(R13*1)
-	MOVQ         24(SP), AX
-	VMOVUPD      Y4, 64(AX)(R13*1)
-	MOVQ         24(SP), AX
-	VMOVUPD      Y5, 96(AX)(R13*1)
-	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y6
-	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y7
-	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y8
-	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y9
-	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y3, Y1, Y3
-	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y5, Y1, Y5
-	VANDPD       Y2, Y6, Y0
-	VMOVUPD      Y0, 32(SP)
-	VANDPD       Y3, Y7, Y0
-	VMOVUPD      Y0, 64(SP)
-	VANDPD       Y4, Y8, Y8
-	VANDPD       Y5, Y9, Y9
-	MOVQ         $+0, R13
-	CMPQ         R13, BX
-	JGE          end16
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, R14
+	CMPQ     R14, DX
+	JGE      end16
 
 loop15:
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
-	JGE          end18
-
-loop17:
+	IMUL3Q      $0x00000008, R14, R15
+	VMOVDDUP    (R10)(R15*1), X4
 	MOVQ        R14, R15
-	IMULQ       DI, R15
-	VMOVUPD     (R10)(R15*1), Y6
-	VMOVUPD     32(R10)(R15*1), Y7
-	VMOVUPD     64(R10)(R15*1), Y10
-	VMOVUPD     96(R10)(R15*1), Y11
-	MOVQ        R14, R15
-	IMULQ       BX, R15
+	IMULQ       DX, R15
 	LEAQ        (R15)(R13*1), R15
-	IMULQ       DI, R15
-	VFMADD231PD (R11)(R15*1), Y6, Y2
-	VFMADD231PD 32(R11)(R15*1), Y7, Y3
-	VFMADD231PD 64(R11)(R15*1), Y10, Y4
-	VFMADD231PD 96(R11)(R15*1), Y11, Y5
+	IMUL3Q      $0x00000008, R15, R15
+	VMOVDDUP    (R11)(R15*1), X5
+	VFMADD231PD X4, X5, X2
 	ADDQ        $+1, R14
-	CMPQ        R14, BX
-	JLT         loop17
-
-end18:
-	VMULPD  32(SP), Y2, Y2
-	VMULPD  64(SP), Y3, Y3
-	VMULPD  Y8, Y4, Y4
-	VMULPD  Y9, Y5, Y5
-	MOVQ    R13, R14
-	IMULQ   DI, R14
-	VMOVUPD Y2, (R8)(R14*1)
-	VMOVUPD Y3, 32(R8)(R14*1)
-	VMOVUPD Y4, 64(R8)(R14*1)
-	VMOVUPD Y5, 96(R8)(R14*1)
-	ADDQ    $+1, R13
-	CMPQ    R13, BX
-	JLT     loop15
+	CMPQ        R14, DX
+	JLT         loop15
 
 end16:
+	VMULPD X3, X2, X2
+	IMUL3Q $0x00000008, R13, R14
+	VMOVSD X2, (R8)(R14*1)
+	ADDQ   $+1, R13
+	CMPQ   R13, DX
+	JLT    loop13
+
+end14:
 	ADDQ $+1, R12
-	CMPQ R12, 8(SP)
-	JLT  loop5
+	CMPQ R12, BX
+	JLT  loop3
 
-end6:
-	ADDQ $0x00000080, SI
-	JMP  lanes3
+end4:
+	RET
 
-done4:
-	// 2 × 4 lanes at a time
+other2:
+wide1:
+general17:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow18
+
+	// 4 × 4 lanes at a time
 lanes19:
-	LEAQ 64(SI), AX
+	LEAQ 128(SI), AX
 	CMPQ AX, DI
 	JGT  done20
 	MOVQ seenArg+72(FP), AX
@@ -3452,8 +3571,12 @@ else23:
 loop27:
 	VMOVUPD (DX)(R14*1), Y2
 	VMOVUPD 32(DX)(R14*1), Y3
+	VMOVUPD 64(DX)(R14*1), Y4
+	VMOVUPD 96(DX)(R14*1), Y5
 	VMOVUPD Y2, (R8)(R14*1)
 	VMOVUPD Y3, 32(R8)(R14*1)
+	VMOVUPD Y4, 64(R8)(R14*1)
+	VMOVUPD Y5, 96(R8)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
 	JLT     loop27
@@ -3465,11 +3588,190 @@ else25:
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
 	JGE          end30
 
 loop29:
+	MOVQ    R13, R14
+	IMULQ   DI, R14
+	VMOVUPD (R8)(R14*1), Y6
+	VMOVUPD 32(R8)(R14*1), Y7
+	VMOVUPD 64(R8)(R14*1), Y8
+	VMOVUPD 96(R8)(R14*1), Y9
+	MOVQ    R13, R15
+	IMULQ   8(SP), R15
+	LEAQ    (R15)(R12*1), R15
+	IMULQ   DI, R15
+	VMULPD  (R9)(R15*1), Y6, Y6
+	VMULPD  32(R9)(R15*1), Y7, Y7
+	VMULPD  64(R9)(R15*1), Y8, Y8
+	VMULPD  96(R9)(R15*1), Y9, Y9
+	VMOVUPD Y6, (R10)(R14*1)
+	VMOVUPD Y7, 32(R10)(R14*1)
+	VMOVUPD Y8, 64(R10)(R14*1)
+	VMOVUPD Y9, 96(R10)(R14*1)
+	VADDPD  (R10)(R14*1), Y2, Y2
+	VADDPD  32(R10)(R14*1), Y3, Y3
+	VADDPD  64(R10)(R14*1), Y4, Y4
+	VADDPD  96(R10)(R14*1), Y5, Y5
+	ADDQ    $+1, R13
+	CMPQ    R13, BX
+	JLT     loop29
+
+end30:
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         24(SP), AX
+	VMOVUPD      Y2, (AX)(R13*1)
+	MOVQ         24(SP), AX
+	VMOVUPD      Y3, 32(AX)(R13*1)
+	MOVQ         24(SP), AX
+	VMOVUPD      Y4, 64(AX)(R13*1)
+	MOVQ         24(SP), AX
+	VMOVUPD      Y5, 96(AX)(R13*1)
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y6
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y7
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y8
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y9
+	VBROADCASTSD constants<>+64(SB), Y1
+	VDIVPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+64(SB), Y1
+	VDIVPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+64(SB), Y1
+	VDIVPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+64(SB), Y1
+	VDIVPD       Y5, Y1, Y5
+	VANDPD       Y2, Y6, Y0
+	VMOVUPD      Y0, 32(SP)
+	VANDPD       Y3, Y7, Y0
+	VMOVUPD      Y0, 64(SP)
+	VANDPD       Y4, Y8, Y8
+	VANDPD       Y5, Y9, Y9
+	MOVQ         $+0, R13
+	CMPQ         R13, BX
+	JGE          end32
+
+loop31:
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         $+0, R14
+	CMPQ         R14, BX
+	JGE          end34
+
+loop33:
+	MOVQ        R14, R15
+	IMULQ       DI, R15
+	VMOVUPD     (R10)(R15*1), Y6
+	VMOVUPD     32(R10)(R15*1), Y7
+	VMOVUPD     64(R10)(R15*1), Y10
+	VMOVUPD     96(R10)(R15*1), Y11
+	MOVQ        R14, R15
+	IMULQ       BX, R15
+	LEAQ        (R15)(R13*1), R15
+	IMULQ       DI, R15
+	VFMADD231PD (R11)(R15*1), Y6, Y2
+	VFMADD231PD 32(R11)(R15*1), Y7, Y3
+	VFMADD231PD 64(R11)(R15*1), Y10, Y4
+	VFMADD231PD 96(R11)(R15*1), Y11, Y5
+	ADDQ        $+1, R14
+	CMPQ        R14, BX
+	JLT         loop33
+
+end34:
+	VMULPD  32(SP), Y2, Y2
+	VMULPD  64(SP), Y3, Y3
+	VMULPD  Y8, Y4, Y4
+	VMULPD  Y9, Y5, Y5
+	MOVQ    R13, R14
+	IMULQ   DI, R14
+	VMOVUPD Y2, (R8)(R14*1)
+	VMOVUPD Y3, 32(R8)(R14*1)
+	VMOVUPD Y4, 64(R8)(R14*1)
+	VMOVUPD Y5, 96(R8)(R14*1)
+	ADDQ    $+1, R13
+	CMPQ    R13, BX
+	JLT     loop31
+
+end32:
+	ADDQ $+1, R12
+	CMPQ R12, 8(SP)
+	JLT  loop21
+
+end22:
+	ADDQ $0x00000080, SI
+	JMP  lanes19
+
+done20:
+	// 2 × 4 lanes at a time
+lanes35:
+	LEAQ 64(SI), AX
+	CMPQ AX, DI
+	JGT  done36
+	MOVQ seenArg+72(FP), AX
+	MOVQ AX, (SP)
+	MOVQ dstLen+16(FP), AX
+	MOVQ AX, 8(SP)
+	MOVQ blockArg+80(FP), AX
+	MOVQ AX, 16(SP)
+	MOVQ lawLen+32(FP), BX
+	MOVQ startArg+56(FP), DX
+	ADDQ SI, DX
+	MOVQ lawArg+24(FP), R8
+	ADDQ SI, R8
+	MOVQ densitiesArg+40(FP), R9
+	ADDQ SI, R9
+	MOVQ scratchArg+64(FP), R10
+	ADDQ SI, R10
+	MOVQ dstArg+8(FP), AX
+	ADDQ SI, AX
+	MOVQ AX, 24(SP)
+	MOVQ transitionsArg+48(FP), R11
+	ADDQ SI, R11
+	MOVQ $+0, R12
+	CMPQ R12, 8(SP)
+	JGE  end38
+
+loop37:
+	MOVQ (SP), AX
+	CMPQ AX, 16(SP)
+	JNE  else39
+	MOVQ $+0, (SP)
+
+else39:
+	CMPQ  (SP), $+0
+	JNE   else41
+	MOVQ  BX, R13
+	IMULQ DI, R13
+	MOVQ  $+0, R14
+	CMPQ  R14, R13
+	JGE   end44
+
+loop43:
+	VMOVUPD (DX)(R14*1), Y2
+	VMOVUPD 32(DX)(R14*1), Y3
+	VMOVUPD Y2, (R8)(R14*1)
+	VMOVUPD Y3, 32(R8)(R14*1)
+	ADDQ    DI, R14
+	CMPQ    R14, R13
+	JLT     loop43
+
+end44:
+else41:
+	MOVQ         (SP), AX
+	ADDQ         $+1, AX
+	MOVQ         AX, (SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         $+0, R13
+	CMPQ         R13, BX
+	JGE          end46
+
+loop45:
 	MOVQ    R13, R14
 	IMULQ   DI, R14
 	VMOVUPD (R8)(R14*1), Y4
@@ -3486,9 +3788,9 @@ loop29:
 	VADDPD  32(R10)(R14*1), Y3, Y3
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
-	JLT     loop29
+	JLT     loop45
 
-end30:
+end46:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         24(SP), AX
@@ -3505,16 +3807,16 @@ end30:
 	VANDPD       Y3, Y5, Y5
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
-	JGE          end32
+	JGE          end48
 
-loop31:
+loop47:
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end34
+	JGE          end50
 
-loop33:
+loop49:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVUPD     (R10)(R15*1), Y6
@@ -3527,9 +3829,9 @@ loop33:
 	VFMADD231PD 32(R11)(R15*1), Y7, Y3
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop33
+	JLT         loop49
 
-end34:
+end50:
 	VMULPD  Y4, Y2, Y2
 	VMULPD  Y5, Y3, Y3
 	MOVQ    R13, R14
@@ -3538,152 +3840,21 @@ end34:
 	VMOVUPD Y3, 32(R8)(R14*1)
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
-	JLT     loop31
-
-end32:
-	ADDQ $+1, R12
-	CMPQ R12, 8(SP)
-	JLT  loop21
-
-end22:
-	ADDQ $0x00000040, SI
-	JMP  lanes19
-
-done20:
-	// 1 × 4 lanes at a time
-lanes35:
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  done36
-	MOVQ seenArg+72(FP), AX
-	MOVQ AX, (SP)
-	MOVQ dstLen+16(FP), BX
-	MOVQ blockArg+80(FP), AX
-	MOVQ AX, 8(SP)
-	MOVQ lawLen+32(FP), DX
-	MOVQ startArg+56(FP), AX
-	ADDQ SI, AX
-	MOVQ AX, 16(SP)
-	MOVQ lawArg+24(FP), R8
-	ADDQ SI, R8
-	MOVQ densitiesArg+40(FP), R9
-	ADDQ SI, R9
-	MOVQ scratchArg+64(FP), R10
-	ADDQ SI, R10
-	MOVQ dstArg+8(FP), AX
-	ADDQ SI, AX
-	MOVQ AX, 24(SP)
-	MOVQ transitionsArg+48(FP), R11
-	ADDQ SI, R11
-	MOVQ $+0, R12
-	CMPQ R12, BX
-	JGE  end38
-
-loop37:
-	MOVQ (SP), AX
-	CMPQ AX, 8(SP)
-	JNE  else39
-	MOVQ $+0, (SP)
-
-else39:
-	CMPQ  (SP), $+0
-	JNE   else41
-	MOVQ  DX, R13
-	IMULQ DI, R13
-	MOVQ  $+0, R14
-	CMPQ  R14, R13
-	JGE   end44
-
-loop43:
-	MOVQ    16(SP), AX
-	VMOVUPD (AX)(R14*1), Y2
-	VMOVUPD Y2, (R8)(R14*1)
-	ADDQ    DI, R14
-	CMPQ    R14, R13
-	JLT     loop43
-
-end44:
-else41:
-	MOVQ         (SP), AX
-	ADDQ         $+1, AX
-	MOVQ         AX, (SP)
-	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         $+0, R13
-	CMPQ         R13, DX
-	JGE          end46
-
-loop45:
-	MOVQ    R13, R14
-	IMULQ   DI, R14
-	VMOVUPD (R8)(R14*1), Y3
-	MOVQ    R13, R15
-	IMULQ   BX, R15
-	LEAQ    (R15)(R12*1), R15
-	IMULQ   DI, R15
-	VMULPD  (R9)(R15*1), Y3, Y3
-	VMOVUPD Y3, (R10)(R14*1)
-	VADDPD  (R10)(R14*1), Y2, Y2
-	ADDQ    $+1, R13
-	CMPQ    R13, DX
-	JLT     loop45
-
-end46:
-	MOVQ         R12, R13
-	IMULQ        DI, R13
-	MOVQ         24(SP), AX
-	VMOVUPD      Y2, (AX)(R13*1)
-	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y3
-	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y2, Y1, Y2
-	VANDPD       Y2, Y3, Y3
-	MOVQ         $+0, R13
-	CMPQ         R13, DX
-	JGE          end48
-
-loop47:
-	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         $+0, R14
-	CMPQ         R14, DX
-	JGE          end50
-
-loop49:
-	MOVQ        R14, R15
-	IMULQ       DI, R15
-	VMOVUPD     (R10)(R15*1), Y4
-	MOVQ        R14, R15
-	IMULQ       DX, R15
-	LEAQ        (R15)(R13*1), R15
-	IMULQ       DI, R15
-	VFMADD231PD (R11)(R15*1), Y4, Y2
-	ADDQ        $+1, R14
-	CMPQ        R14, DX
-	JLT         loop49
-
-end50:
-	VMULPD  Y3, Y2, Y2
-	MOVQ    R13, R14
-	IMULQ   DI, R14
-	VMOVUPD Y2, (R8)(R14*1)
-	ADDQ    $+1, R13
-	CMPQ    R13, DX
 	JLT     loop47
 
 end48:
 	ADDQ $+1, R12
-	CMPQ R12, BX
+	CMPQ R12, 8(SP)
 	JLT  loop37
 
 end38:
-	ADDQ $0x00000020, SI
+	ADDQ $0x00000040, SI
 	JMP  lanes35
 
 done36:
-	VZEROUPPER
-
-narrow2:
-	// 1 × 1 lanes at a time
+	// 1 × 4 lanes at a time
 lanes51:
-	LEAQ 8(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  done52
 	MOVQ seenArg+72(FP), AX
@@ -3726,24 +3897,155 @@ else55:
 	JGE   end60
 
 loop59:
+	MOVQ    16(SP), AX
+	VMOVUPD (AX)(R14*1), Y2
+	VMOVUPD Y2, (R8)(R14*1)
+	ADDQ    DI, R14
+	CMPQ    R14, R13
+	JLT     loop59
+
+end60:
+else57:
+	MOVQ         (SP), AX
+	ADDQ         $+1, AX
+	MOVQ         AX, (SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         $+0, R13
+	CMPQ         R13, DX
+	JGE          end62
+
+loop61:
+	MOVQ    R13, R14
+	IMULQ   DI, R14
+	VMOVUPD (R8)(R14*1), Y3
+	MOVQ    R13, R15
+	IMULQ   BX, R15
+	LEAQ    (R15)(R12*1), R15
+	IMULQ   DI, R15
+	VMULPD  (R9)(R15*1), Y3, Y3
+	VMOVUPD Y3, (R10)(R14*1)
+	VADDPD  (R10)(R14*1), Y2, Y2
+	ADDQ    $+1, R13
+	CMPQ    R13, DX
+	JLT     loop61
+
+end62:
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         24(SP), AX
+	VMOVUPD      Y2, (AX)(R13*1)
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y3
+	VBROADCASTSD constants<>+64(SB), Y1
+	VDIVPD       Y2, Y1, Y2
+	VANDPD       Y2, Y3, Y3
+	MOVQ         $+0, R13
+	CMPQ         R13, DX
+	JGE          end64
+
+loop63:
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end66
+
+loop65:
+	MOVQ        R14, R15
+	IMULQ       DI, R15
+	VMOVUPD     (R10)(R15*1), Y4
+	MOVQ        R14, R15
+	IMULQ       DX, R15
+	LEAQ        (R15)(R13*1), R15
+	IMULQ       DI, R15
+	VFMADD231PD (R11)(R15*1), Y4, Y2
+	ADDQ        $+1, R14
+	CMPQ        R14, DX
+	JLT         loop65
+
+end66:
+	VMULPD  Y3, Y2, Y2
+	MOVQ    R13, R14
+	IMULQ   DI, R14
+	VMOVUPD Y2, (R8)(R14*1)
+	ADDQ    $+1, R13
+	CMPQ    R13, DX
+	JLT     loop63
+
+end64:
+	ADDQ $+1, R12
+	CMPQ R12, BX
+	JLT  loop53
+
+end54:
+	ADDQ $0x00000020, SI
+	JMP  lanes51
+
+done52:
+	VZEROUPPER
+
+narrow18:
+	// 1 × 1 lanes at a time
+lanes67:
+	LEAQ 8(SI), AX
+	CMPQ AX, DI
+	JGT  done68
+	MOVQ seenArg+72(FP), AX
+	MOVQ AX, (SP)
+	MOVQ dstLen+16(FP), BX
+	MOVQ blockArg+80(FP), AX
+	MOVQ AX, 8(SP)
+	MOVQ lawLen+32(FP), DX
+	MOVQ startArg+56(FP), AX
+	ADDQ SI, AX
+	MOVQ AX, 16(SP)
+	MOVQ lawArg+24(FP), R8
+	ADDQ SI, R8
+	MOVQ densitiesArg+40(FP), R9
+	ADDQ SI, R9
+	MOVQ scratchArg+64(FP), R10
+	ADDQ SI, R10
+	MOVQ dstArg+8(FP), AX
+	ADDQ SI, AX
+	MOVQ AX, 24(SP)
+	MOVQ transitionsArg+48(FP), R11
+	ADDQ SI, R11
+	MOVQ $+0, R12
+	CMPQ R12, BX
+	JGE  end70
+
+loop69:
+	MOVQ (SP), AX
+	CMPQ AX, 8(SP)
+	JNE  else71
+	MOVQ $+0, (SP)
+
+else71:
+	CMPQ  (SP), $+0
+	JNE   else73
+	MOVQ  DX, R13
+	IMULQ DI, R13
+	MOVQ  $+0, R14
+	CMPQ  R14, R13
+	JGE   end76
+
+loop75:
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX)(R14*1), X2
 	VMOVSD   X2, (R8)(R14*1)
 	ADDQ     DI, R14
 	CMPQ     R14, R13
-	JLT      loop59
+	JLT      loop75
 
-end60:
-else57:
+end76:
+else73:
 	MOVQ     (SP), AX
 	ADDQ     $+1, AX
 	MOVQ     AX, (SP)
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, R13
 	CMPQ     R13, DX
-	JGE      end62
+	JGE      end78
 
-loop61:
+loop77:
 	MOVQ     R13, R14
 	IMULQ    DI, R14
 	VMOVDDUP (R8)(R14*1), X3
@@ -3758,9 +4060,9 @@ loop61:
 	VADDPD   X3, X2, X2
 	ADDQ     $+1, R13
 	CMPQ     R13, DX
-	JLT      loop61
+	JLT      loop77
 
-end62:
+end78:
 	MOVQ     R12, R13
 	IMULQ    DI, R13
 	MOVQ     24(SP), AX
@@ -3771,15 +4073,15 @@ end62:
 	VANDPD   X2, X3, X3
 	MOVQ     $+0, R13
 	CMPQ     R13, DX
-	JGE      end64
+	JGE      end80
 
-loop63:
+loop79:
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, R14
 	CMPQ     R14, DX
-	JGE      end66
+	JGE      end82
 
-loop65:
+loop81:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVDDUP    (R10)(R15*1), X4
@@ -3791,27 +4093,27 @@ loop65:
 	VFMADD231PD X4, X5, X2
 	ADDQ        $+1, R14
 	CMPQ        R14, DX
-	JLT         loop65
+	JLT         loop81
 
-end66:
+end82:
 	VMULPD X3, X2, X2
 	MOVQ   R13, R14
 	IMULQ  DI, R14
 	VMOVSD X2, (R8)(R14*1)
 	ADDQ   $+1, R13
 	CMPQ   R13, DX
-	JLT    loop63
+	JLT    loop79
 
-end64:
+end80:
 	ADDQ $+1, R12
 	CMPQ R12, BX
-	JLT  loop53
+	JLT  loop69
 
-end54:
+end70:
 	ADDQ $0x00000008, SI
-	JMP  lanes51
+	JMP  lanes67
 
-done52:
+done68:
 	RET
 
 // func SumOfSquaresAVX512(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64)
@@ -4635,19 +4937,13 @@ done46:
 
 // func SumOfSquaresAVX2(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64)
 TEXT ·SumOfSquaresAVX2(SB), $64-40
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-	CMPQ xLen+24(FP), $+1
-	JNE  other2
-	CMPQ DI, $+32
-	JGE  wide3
-
-	// 1 × 1 lanes at a time
-lanes4:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done5
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	CMPQ        xLen+24(FP), $+1
+	JNE         other2
 	MOVQ        triangleArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -4659,18 +4955,311 @@ lanes4:
 	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes4
-
-done5:
 	RET
 
-wide3:
+other2:
+	CMPQ        xLen+24(FP), $+2
+	JNE         other3
+	MOVQ        triangleArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    8(BX), X2
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    (DX), X4
+	VFMADD132PD X3, X4, X2
+	VMOVDDUP    (BX), X3
+	VMULPD      X2, X3, X3
+	VFMADD213PD constants<>+0(SB), X2, X3
+	VMOVDDUP    8(DX), X2
+	VMOVDDUP    16(BX), X4
+	VMULPD      X2, X4, X4
+	VFMADD132PD X2, X3, X4
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X4, (BX)
+	RET
+
+other3:
+	CMPQ        xLen+24(FP), $+3
+	JNE         other4
+	MOVQ        triangleArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    8(BX), X2
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    (DX), X4
+	VFMADD132PD X3, X4, X2
+	VMOVDDUP    16(BX), X3
+	VMOVDDUP    16(DX), X4
+	VFMADD132PD X4, X2, X3
+	VMOVDDUP    (BX), X2
+	VMULPD      X3, X2, X2
+	VFMADD213PD constants<>+0(SB), X3, X2
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    32(BX), X4
+	VMOVDDUP    16(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    24(BX), X3
+	VMULPD      X4, X3, X3
+	VFMADD132PD X4, X2, X3
+	VMOVDDUP    16(DX), X2
+	VMOVDDUP    40(BX), X4
+	VMULPD      X2, X4, X4
+	VFMADD132PD X2, X3, X4
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X4, (BX)
+	RET
+
+other4:
+	CMPQ        xLen+24(FP), $+4
+	JNE         other5
+	MOVQ        triangleArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    8(BX), X2
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    (DX), X4
+	VFMADD132PD X3, X4, X2
+	VMOVDDUP    16(BX), X3
+	VMOVDDUP    16(DX), X4
+	VFMADD132PD X4, X2, X3
+	VMOVDDUP    24(BX), X2
+	VMOVDDUP    24(DX), X4
+	VFMADD132PD X4, X3, X2
+	VMOVDDUP    (BX), X3
+	VMULPD      X2, X3, X3
+	VFMADD213PD constants<>+0(SB), X2, X3
+	VMOVDDUP    8(DX), X2
+	VMOVDDUP    40(BX), X4
+	VMOVDDUP    16(DX), X5
+	VFMADD132PD X5, X2, X4
+	VMOVDDUP    48(BX), X2
+	VMOVDDUP    24(DX), X5
+	VFMADD132PD X5, X4, X2
+	VMOVDDUP    32(BX), X4
+	VMULPD      X2, X4, X4
+	VFMADD132PD X2, X3, X4
+	VMOVDDUP    16(DX), X2
+	VMOVDDUP    64(BX), X3
+	VMOVDDUP    24(DX), X5
+	VFMADD132PD X5, X2, X3
+	VMOVDDUP    56(BX), X2
+	VMULPD      X3, X2, X2
+	VFMADD132PD X3, X4, X2
+	VMOVDDUP    24(DX), X3
+	VMOVDDUP    72(BX), X4
+	VMULPD      X3, X4, X4
+	VFMADD132PD X3, X2, X4
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X4, (BX)
+	RET
+
+other5:
+	CMPQ        xLen+24(FP), $+5
+	JNE         other6
+	MOVQ        triangleArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    8(BX), X2
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    (DX), X4
+	VFMADD132PD X3, X4, X2
+	VMOVDDUP    16(BX), X3
+	VMOVDDUP    16(DX), X4
+	VFMADD132PD X4, X2, X3
+	VMOVDDUP    24(BX), X2
+	VMOVDDUP    24(DX), X4
+	VFMADD132PD X4, X3, X2
+	VMOVDDUP    32(BX), X3
+	VMOVDDUP    32(DX), X4
+	VFMADD132PD X4, X2, X3
+	VMOVDDUP    (BX), X2
+	VMULPD      X3, X2, X2
+	VFMADD213PD constants<>+0(SB), X3, X2
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    48(BX), X4
+	VMOVDDUP    16(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    56(BX), X3
+	VMOVDDUP    24(DX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    64(BX), X4
+	VMOVDDUP    32(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    40(BX), X3
+	VMULPD      X4, X3, X3
+	VFMADD132PD X4, X2, X3
+	VMOVDDUP    16(DX), X2
+	VMOVDDUP    80(BX), X4
+	VMOVDDUP    24(DX), X5
+	VFMADD132PD X5, X2, X4
+	VMOVDDUP    88(BX), X2
+	VMOVDDUP    32(DX), X5
+	VFMADD132PD X5, X4, X2
+	VMOVDDUP    72(BX), X4
+	VMULPD      X2, X4, X4
+	VFMADD132PD X2, X3, X4
+	VMOVDDUP    24(DX), X2
+	VMOVDDUP    104(BX), X3
+	VMOVDDUP    32(DX), X5
+	VFMADD132PD X5, X2, X3
+	VMOVDDUP    96(BX), X2
+	VMULPD      X3, X2, X2
+	VFMADD132PD X3, X4, X2
+	VMOVDDUP    32(DX), X3
+	VMOVDDUP    112(BX), X4
+	VMULPD      X3, X4, X4
+	VFMADD132PD X3, X2, X4
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X4, (BX)
+	RET
+
+other6:
+	CMPQ        xLen+24(FP), $+6
+	JNE         other7
+	MOVQ        triangleArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    8(BX), X2
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    (DX), X4
+	VFMADD132PD X3, X4, X2
+	VMOVDDUP    16(BX), X3
+	VMOVDDUP    16(DX), X4
+	VFMADD132PD X4, X2, X3
+	VMOVDDUP    24(BX), X2
+	VMOVDDUP    24(DX), X4
+	VFMADD132PD X4, X3, X2
+	VMOVDDUP    32(BX), X3
+	VMOVDDUP    32(DX), X4
+	VFMADD132PD X4, X2, X3
+	VMOVDDUP    40(BX), X2
+	VMOVDDUP    40(DX), X4
+	VFMADD132PD X4, X3, X2
+	VMOVDDUP    (BX), X3
+	VMULPD      X2, X3, X3
+	VFMADD213PD constants<>+0(SB), X2, X3
+	VMOVDDUP    8(DX), X2
+	VMOVDDUP    56(BX), X4
+	VMOVDDUP    16(DX), X5
+	VFMADD132PD X5, X2, X4
+	VMOVDDUP    64(BX), X2
+	VMOVDDUP    24(DX), X5
+	VFMADD132PD X5, X4, X2
+	VMOVDDUP    72(BX), X4
+	VMOVDDUP    32(DX), X5
+	VFMADD132PD X5, X2, X4
+	VMOVDDUP    80(BX), X2
+	VMOVDDUP    40(DX), X5
+	VFMADD132PD X5, X4, X2
+	VMOVDDUP    48(BX), X4
+	VMULPD      X2, X4, X4
+	VFMADD132PD X2, X3, X4
+	VMOVDDUP    16(DX), X2
+	VMOVDDUP    96(BX), X3
+	VMOVDDUP    24(DX), X5
+	VFMADD132PD X5, X2, X3
+	VMOVDDUP    104(BX), X2
+	VMOVDDUP    32(DX), X5
+	VFMADD132PD X5, X3, X2
+	VMOVDDUP    112(BX), X3
+	VMOVDDUP    40(DX), X5
+	VFMADD132PD X5, X2, X3
+	VMOVDDUP    88(BX), X2
+	VMULPD      X3, X2, X2
+	VFMADD132PD X3, X4, X2
+	VMOVDDUP    24(DX), X3
+	VMOVDDUP    128(BX), X4
+	VMOVDDUP    32(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    136(BX), X3
+	VMOVDDUP    40(DX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    120(BX), X4
+	VMULPD      X3, X4, X4
+	VFMADD132PD X3, X2, X4
+	VMOVDDUP    32(DX), X2
+	VMOVDDUP    152(BX), X3
+	VMOVDDUP    40(DX), X5
+	VFMADD132PD X5, X2, X3
+	VMOVDDUP    144(BX), X2
+	VMULPD      X3, X2, X2
+	VFMADD132PD X3, X4, X2
+	VMOVDDUP    40(DX), X3
+	VMOVDDUP    160(BX), X4
+	VMULPD      X3, X4, X4
+	VFMADD132PD X3, X2, X4
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X4, (BX)
+	RET
+
+other7:
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, BX
+	MOVQ     xLen+24(FP), DX
+	MOVQ     xArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     triangleArg+32(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, DX
+	JGE      end10
+
+loop9:
+	IMUL3Q   $0x00000008, R10, R11
+	VMOVDDUP (R8)(R11*1), X3
+	IMUL3Q   $0x00000008, BX, R12
+	LEAQ     (R12)(R9*1), R12
+	LEAQ     (R11)(R8*1), R11
+	MOVQ     DX, R13
+	SUBQ     R10, R13
+	MOVQ     $+8, R14
+	IMUL3Q   $0x00000008, R13, R15
+	CMPQ     R14, R15
+	JGE      end12
+
+loop11:
+	VMOVDDUP    (R12)(R14*1), X4
+	VMOVDDUP    (R11)(R14*1), X5
+	VFMADD231PD X4, X5, X3
+	ADDQ        $+8, R14
+	CMPQ        R14, R15
+	JLT         loop11
+
+end12:
+	VMOVDDUP    (R12), X4
+	VMULPD      X3, X4, X4
+	VFMADD231PD X4, X3, X2
+	LEAQ        (BX)(R13*1), BX
+	ADDQ        $+1, R10
+	CMPQ        R10, DX
+	JLT         loop9
+
+end10:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	RET
+
+other8:
+wide1:
+	CMPQ xLen+24(FP), $+1
+	JNE  other14
+
 	// 2 × 4 lanes at a time
-lanes6:
+lanes15:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done7
+	JGT         done16
 	MOVQ        triangleArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y2
@@ -4688,53 +5277,21 @@ lanes6:
 	VMOVUPD     Y2, (BX)
 	VMOVUPD     Y3, 32(BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes6
+	JMP         lanes15
 
-done7:
+done16:
 	VZEROUPPER
-	JMP general1
+	JMP general13
 
-other2:
+other14:
 	CMPQ xLen+24(FP), $+2
-	JNE  other8
-	CMPQ DI, $+32
-	JGE  wide9
+	JNE  other17
 
-	// 1 × 1 lanes at a time
-lanes10:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done11
-	MOVQ        triangleArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX)(DI*1), X2
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX)(DI*1), X3
-	VMOVDDUP    (DX), X4
-	VFMADD132PD X3, X4, X2
-	VMOVDDUP    (BX), X3
-	VMULPD      X2, X3, X3
-	VFMADD213PD constants<>+0(SB), X2, X3
-	VMOVDDUP    (DX)(DI*1), X2
-	VMOVDDUP    (BX)(DI*2), X4
-	VMULPD      X2, X4, X4
-	VFMADD132PD X2, X3, X4
-	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X4, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes10
-
-done11:
-	RET
-
-wide9:
 	// 2 × 4 lanes at a time
-lanes12:
+lanes18:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done13
+	JGT         done19
 	MOVQ        triangleArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX)(DI*1), Y2
@@ -4760,65 +5317,21 @@ lanes12:
 	VMOVUPD     Y6, (BX)
 	VMOVUPD     Y7, 32(BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes12
+	JMP         lanes18
 
-done13:
+done19:
 	VZEROUPPER
-	JMP general1
+	JMP general13
 
-other8:
+other17:
 	CMPQ xLen+24(FP), $+3
-	JNE  other14
-	CMPQ DI, $+32
-	JGE  wide15
+	JNE  other20
 
-	// 1 × 1 lanes at a time
-lanes16:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done17
-	MOVQ        triangleArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX)(DI*1), X2
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX)(DI*1), X3
-	VMOVDDUP    (DX), X4
-	VFMADD132PD X3, X4, X2
-	VMOVDDUP    (BX)(DI*2), X3
-	VMOVDDUP    (DX)(DI*2), X4
-	VFMADD132PD X4, X2, X3
-	VMOVDDUP    (BX), X2
-	VMULPD      X3, X2, X2
-	VFMADD213PD constants<>+0(SB), X3, X2
-	VMOVDDUP    (DX)(DI*1), X3
-	VMOVDDUP    (BX)(DI*4), X4
-	VMOVDDUP    (DX)(DI*2), X5
-	VFMADD132PD X5, X3, X4
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (BX)(CX*1), X3
-	VMULPD      X4, X3, X3
-	VFMADD132PD X4, X2, X3
-	VMOVDDUP    (DX)(DI*2), X2
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VMULPD      X2, X4, X4
-	VFMADD132PD X2, X3, X4
-	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X4, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes16
-
-done17:
-	RET
-
-wide15:
 	// 2 × 4 lanes at a time
-lanes18:
+lanes21:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done19
+	JGT         done22
 	MOVQ        triangleArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX)(DI*1), Y2
@@ -4862,78 +5375,16 @@ lanes18:
 	VMOVUPD     Y6, (BX)
 	VMOVUPD     Y7, 32(BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes18
+	JMP         lanes21
 
-done19:
+done22:
 	VZEROUPPER
-	JMP general1
+	JMP general13
 
-other14:
+other20:
 	CMPQ xLen+24(FP), $+4
-	JNE  other20
-	CMPQ DI, $+32
-	JGE  wide21
+	JNE  other23
 
-	// 1 × 1 lanes at a time
-lanes22:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done23
-	MOVQ        triangleArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX)(DI*1), X2
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX)(DI*1), X3
-	VMOVDDUP    (DX), X4
-	VFMADD132PD X3, X4, X2
-	VMOVDDUP    (BX)(DI*2), X3
-	VMOVDDUP    (DX)(DI*2), X4
-	VFMADD132PD X4, X2, X3
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (BX)(CX*1), X2
-	VMOVDDUP    (DX)(CX*1), X4
-	VFMADD132PD X4, X3, X2
-	VMOVDDUP    (BX), X3
-	VMULPD      X2, X3, X3
-	VFMADD213PD constants<>+0(SB), X2, X3
-	VMOVDDUP    (DX)(DI*1), X2
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VMOVDDUP    (DX)(DI*2), X5
-	VFMADD132PD X5, X2, X4
-	IMUL3Q      $0x00000006, DI, CX
-	VMOVDDUP    (BX)(CX*1), X2
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (DX)(CX*1), X5
-	VFMADD132PD X5, X4, X2
-	VMOVDDUP    (BX)(DI*4), X4
-	VMULPD      X2, X4, X4
-	VFMADD132PD X2, X3, X4
-	VMOVDDUP    (DX)(DI*2), X2
-	VMOVDDUP    (BX)(DI*8), X3
-	VMOVDDUP    (DX)(CX*1), X5
-	VFMADD132PD X5, X2, X3
-	IMUL3Q      $0x00000007, DI, CX
-	VMOVDDUP    (BX)(CX*1), X2
-	VMULPD      X3, X2, X2
-	VFMADD132PD X3, X4, X2
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (DX)(CX*1), X3
-	IMUL3Q      $0x00000009, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VMULPD      X3, X4, X4
-	VFMADD132PD X3, X2, X4
-	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X4, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes22
-
-done23:
-	RET
-
-wide21:
 	// 2 × 4 lanes at a time
 lanes24:
 	LEAQ        64(SI), AX
@@ -5014,101 +5465,17 @@ lanes24:
 
 done25:
 	VZEROUPPER
-	JMP general1
+	JMP general13
 
-other20:
+other23:
 	CMPQ xLen+24(FP), $+5
 	JNE  other26
-	CMPQ DI, $+32
-	JGE  wide27
 
-	// 1 × 1 lanes at a time
-lanes28:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done29
-	MOVQ        triangleArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX)(DI*1), X2
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX)(DI*1), X3
-	VMOVDDUP    (DX), X4
-	VFMADD132PD X3, X4, X2
-	VMOVDDUP    (BX)(DI*2), X3
-	VMOVDDUP    (DX)(DI*2), X4
-	VFMADD132PD X4, X2, X3
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (BX)(CX*1), X2
-	VMOVDDUP    (DX)(CX*1), X4
-	VFMADD132PD X4, X3, X2
-	VMOVDDUP    (BX)(DI*4), X3
-	VMOVDDUP    (DX)(DI*4), X4
-	VFMADD132PD X4, X2, X3
-	VMOVDDUP    (BX), X2
-	VMULPD      X3, X2, X2
-	VFMADD213PD constants<>+0(SB), X3, X2
-	VMOVDDUP    (DX)(DI*1), X3
-	IMUL3Q      $0x00000006, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VMOVDDUP    (DX)(DI*2), X5
-	VFMADD132PD X5, X3, X4
-	IMUL3Q      $0x00000007, DI, CX
-	VMOVDDUP    (BX)(CX*1), X3
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (DX)(CX*1), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (BX)(DI*8), X4
-	VMOVDDUP    (DX)(DI*4), X5
-	VFMADD132PD X5, X3, X4
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (BX)(CX*1), X3
-	VMULPD      X4, X3, X3
-	VFMADD132PD X4, X2, X3
-	VMOVDDUP    (DX)(DI*2), X2
-	IMUL3Q      $0x0000000a, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (DX)(CX*1), X5
-	VFMADD132PD X5, X2, X4
-	IMUL3Q      $0x0000000b, DI, CX
-	VMOVDDUP    (BX)(CX*1), X2
-	VMOVDDUP    (DX)(DI*4), X5
-	VFMADD132PD X5, X4, X2
-	IMUL3Q      $0x00000009, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VMULPD      X2, X4, X4
-	VFMADD132PD X2, X3, X4
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (DX)(CX*1), X2
-	IMUL3Q      $0x0000000d, DI, CX
-	VMOVDDUP    (BX)(CX*1), X3
-	VMOVDDUP    (DX)(DI*4), X5
-	VFMADD132PD X5, X2, X3
-	IMUL3Q      $0x0000000c, DI, CX
-	VMOVDDUP    (BX)(CX*1), X2
-	VMULPD      X3, X2, X2
-	VFMADD132PD X3, X4, X2
-	VMOVDDUP    (DX)(DI*4), X3
-	IMUL3Q      $0x0000000e, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VMULPD      X3, X4, X4
-	VFMADD132PD X3, X2, X4
-	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X4, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes28
-
-done29:
-	RET
-
-wide27:
 	// 2 × 4 lanes at a time
-lanes30:
+lanes27:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done31
+	JGT         done28
 	MOVQ        triangleArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX)(DI*1), Y2
@@ -5213,135 +5580,21 @@ lanes30:
 	VMOVUPD     Y6, (BX)
 	VMOVUPD     Y7, 32(BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes30
+	JMP         lanes27
 
-done31:
+done28:
 	VZEROUPPER
-	JMP general1
+	JMP general13
 
 other26:
 	CMPQ xLen+24(FP), $+6
-	JNE  other32
-	CMPQ DI, $+32
-	JGE  wide33
+	JNE  other29
 
-	// 1 × 1 lanes at a time
-lanes34:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done35
-	MOVQ        triangleArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    (BX)(DI*1), X2
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX)(DI*1), X3
-	VMOVDDUP    (DX), X4
-	VFMADD132PD X3, X4, X2
-	VMOVDDUP    (BX)(DI*2), X3
-	VMOVDDUP    (DX)(DI*2), X4
-	VFMADD132PD X4, X2, X3
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (BX)(CX*1), X2
-	VMOVDDUP    (DX)(CX*1), X4
-	VFMADD132PD X4, X3, X2
-	VMOVDDUP    (BX)(DI*4), X3
-	VMOVDDUP    (DX)(DI*4), X4
-	VFMADD132PD X4, X2, X3
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (BX)(CX*1), X2
-	VMOVDDUP    (DX)(CX*1), X4
-	VFMADD132PD X4, X3, X2
-	VMOVDDUP    (BX), X3
-	VMULPD      X2, X3, X3
-	VFMADD213PD constants<>+0(SB), X2, X3
-	VMOVDDUP    (DX)(DI*1), X2
-	IMUL3Q      $0x00000007, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VMOVDDUP    (DX)(DI*2), X5
-	VFMADD132PD X5, X2, X4
-	VMOVDDUP    (BX)(DI*8), X2
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (DX)(CX*1), X5
-	VFMADD132PD X5, X4, X2
-	IMUL3Q      $0x00000009, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VMOVDDUP    (DX)(DI*4), X5
-	VFMADD132PD X5, X2, X4
-	IMUL3Q      $0x0000000a, DI, CX
-	VMOVDDUP    (BX)(CX*1), X2
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (DX)(CX*1), X5
-	VFMADD132PD X5, X4, X2
-	IMUL3Q      $0x00000006, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VMULPD      X2, X4, X4
-	VFMADD132PD X2, X3, X4
-	VMOVDDUP    (DX)(DI*2), X2
-	IMUL3Q      $0x0000000c, DI, CX
-	VMOVDDUP    (BX)(CX*1), X3
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (DX)(CX*1), X5
-	VFMADD132PD X5, X2, X3
-	IMUL3Q      $0x0000000d, DI, CX
-	VMOVDDUP    (BX)(CX*1), X2
-	VMOVDDUP    (DX)(DI*4), X5
-	VFMADD132PD X5, X3, X2
-	IMUL3Q      $0x0000000e, DI, CX
-	VMOVDDUP    (BX)(CX*1), X3
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (DX)(CX*1), X5
-	VFMADD132PD X5, X2, X3
-	IMUL3Q      $0x0000000b, DI, CX
-	VMOVDDUP    (BX)(CX*1), X2
-	VMULPD      X3, X2, X2
-	VFMADD132PD X3, X4, X2
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (DX)(CX*1), X3
-	IMUL3Q      $0x00000010, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VMOVDDUP    (DX)(DI*4), X5
-	VFMADD132PD X5, X3, X4
-	IMUL3Q      $0x00000011, DI, CX
-	VMOVDDUP    (BX)(CX*1), X3
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (DX)(CX*1), X5
-	VFMADD132PD X5, X4, X3
-	IMUL3Q      $0x0000000f, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VMULPD      X3, X4, X4
-	VFMADD132PD X3, X2, X4
-	VMOVDDUP    (DX)(DI*4), X2
-	IMUL3Q      $0x00000013, DI, CX
-	VMOVDDUP    (BX)(CX*1), X3
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (DX)(CX*1), X5
-	VFMADD132PD X5, X2, X3
-	IMUL3Q      $0x00000012, DI, CX
-	VMOVDDUP    (BX)(CX*1), X2
-	VMULPD      X3, X2, X2
-	VFMADD132PD X3, X4, X2
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (DX)(CX*1), X3
-	IMUL3Q      $0x00000014, DI, CX
-	VMOVDDUP    (BX)(CX*1), X4
-	VMULPD      X3, X4, X4
-	VFMADD132PD X3, X2, X4
-	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X4, (BX)
-	ADDQ        $0x00000008, SI
-	JMP         lanes34
-
-done35:
-	RET
-
-wide33:
 	// 2 × 4 lanes at a time
-lanes36:
+lanes30:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done37
+	JGT         done31
 	MOVQ        triangleArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX)(DI*1), Y2
@@ -5491,23 +5744,23 @@ lanes36:
 	VMOVUPD     Y6, (BX)
 	VMOVUPD     Y7, 32(BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes36
+	JMP         lanes30
 
-done37:
+done31:
 	VZEROUPPER
-	JMP general1
+	JMP general13
 
-other32:
-general1:
+other29:
+general13:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow38
+	JGT  narrow32
 
 	// 4 × 4 lanes at a time
-lanes39:
+lanes33:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done40
+	JGT          done34
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y0
@@ -5522,9 +5775,9 @@ lanes39:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end42
+	JGE          end36
 
-loop41:
+loop35:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Y4
@@ -5541,9 +5794,9 @@ loop41:
 	MOVQ    R13, R15
 	IMULQ   DI, R15
 	CMPQ    R14, R15
-	JGE     end44
+	JGE     end38
 
-loop43:
+loop37:
 	VMOVUPD     (R11)(R14*1), Y12
 	VMOVUPD     32(R11)(R14*1), Y13
 	VMOVUPD     64(R11)(R14*1), Y14
@@ -5554,9 +5807,9 @@ loop43:
 	VFMADD231PD 96(R12)(R14*1), Y15, Y7
 	ADDQ        DI, R14
 	CMPQ        R14, R15
-	JLT         loop43
+	JLT         loop37
 
-end44:
+end38:
 	VMULPD      (R12), Y4, Y8
 	VMULPD      32(R12), Y5, Y9
 	VMULPD      64(R12), Y6, Y10
@@ -5572,9 +5825,9 @@ end44:
 	LEAQ        (BX)(R13*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop41
+	JLT         loop35
 
-end42:
+end36:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -5584,14 +5837,14 @@ end42:
 	VMOVUPD 32(SP), Y0
 	VMOVUPD Y0, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes39
+	JMP     lanes33
 
-done40:
+done34:
 	// 2 × 4 lanes at a time
-lanes45:
+lanes39:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done46
+	JGT          done40
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, BX
@@ -5602,9 +5855,9 @@ lanes45:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end48
+	JGE          end42
 
-loop47:
+loop41:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Y4
@@ -5619,18 +5872,18 @@ loop47:
 	MOVQ    R13, R15
 	IMULQ   DI, R15
 	CMPQ    R14, R15
-	JGE     end50
+	JGE     end44
 
-loop49:
+loop43:
 	VMOVUPD     (R11)(R14*1), Y8
 	VMOVUPD     32(R11)(R14*1), Y9
 	VFMADD231PD (R12)(R14*1), Y8, Y4
 	VFMADD231PD 32(R12)(R14*1), Y9, Y5
 	ADDQ        DI, R14
 	CMPQ        R14, R15
-	JLT         loop49
+	JLT         loop43
 
-end50:
+end44:
 	VMULPD      (R12), Y4, Y6
 	VMULPD      32(R12), Y5, Y7
 	VFMADD231PD Y6, Y4, Y2
@@ -5638,22 +5891,22 @@ end50:
 	LEAQ        (BX)(R13*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop47
+	JLT         loop41
 
-end48:
+end42:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes45
+	JMP     lanes39
 
-done46:
+done40:
 	// 1 × 4 lanes at a time
-lanes51:
+lanes45:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done52
+	JGT          done46
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         $+0, BX
 	MOVQ         xLen+24(FP), DX
@@ -5663,9 +5916,9 @@ lanes51:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end54
+	JGE          end48
 
-loop53:
+loop47:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Y3
@@ -5679,39 +5932,39 @@ loop53:
 	MOVQ    R13, R15
 	IMULQ   DI, R15
 	CMPQ    R14, R15
-	JGE     end56
+	JGE     end50
 
-loop55:
+loop49:
 	VMOVUPD     (R11)(R14*1), Y5
 	VFMADD231PD (R12)(R14*1), Y5, Y3
 	ADDQ        DI, R14
 	CMPQ        R14, R15
-	JLT         loop55
+	JLT         loop49
 
-end56:
+end50:
 	VMULPD      (R12), Y3, Y4
 	VFMADD231PD Y4, Y3, Y2
 	LEAQ        (BX)(R13*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop53
+	JLT         loop47
 
-end54:
+end48:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes51
+	JMP     lanes45
 
-done52:
+done46:
 	VZEROUPPER
 
-narrow38:
+narrow32:
 	// 1 × 1 lanes at a time
-lanes57:
+lanes51:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done58
+	JGT      done52
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, BX
 	MOVQ     xLen+24(FP), DX
@@ -5721,9 +5974,9 @@ lanes57:
 	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, DX
-	JGE      end60
+	JGE      end54
 
-loop59:
+loop53:
 	MOVQ     R10, R11
 	IMULQ    DI, R11
 	VMOVDDUP (R8)(R11*1), X3
@@ -5737,33 +5990,33 @@ loop59:
 	MOVQ     R13, R15
 	IMULQ    DI, R15
 	CMPQ     R14, R15
-	JGE      end62
+	JGE      end56
 
-loop61:
+loop55:
 	VMOVDDUP    (R12)(R14*1), X4
 	VMOVDDUP    (R11)(R14*1), X5
 	VFMADD231PD X4, X5, X3
 	ADDQ        DI, R14
 	CMPQ        R14, R15
-	JLT         loop61
+	JLT         loop55
 
-end62:
+end56:
 	VMOVDDUP    (R12), X4
 	VMULPD      X3, X4, X4
 	VFMADD231PD X4, X3, X2
 	LEAQ        (BX)(R13*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop59
+	JLT         loop53
 
-end60:
+end54:
 	MOVQ   dstArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes57
+	JMP    lanes51
 
-done58:
+done52:
 	RET
 
 // func SumOfGroupSquaresAVX512(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, tableArg *float64)
@@ -6486,23 +6739,54 @@ done58:
 
 // func SumOfGroupSquaresAVX2(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, tableArg *float64)
 TEXT ·SumOfGroupSquaresAVX2(SB), $8-56
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-	CMPQ xLen+40(FP), $+1
-	JNE  other2
-	CMPQ DI, $+32
-	JGE  wide3
-
-	// 1 × 1 lanes at a time
-lanes4:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done5
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	CMPQ     xLen+40(FP), $+1
+	JNE      other2
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, BX
 	MOVQ     headsLen+24(FP), DX
-	IMULQ    DI, DX
+	IMUL3Q   $0x00000008, DX, DX
+	MOVQ     headsArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     tableArg+48(FP), R9
+	MOVQ     xArg+32(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, DX
+	JGE      end4
+
+loop3:
+	VMOVDDUP    (R8)(R11*1), X3
+	IMUL3Q      $0x00000008, BX, R12
+	LEAQ        (R12)(R9*1), R12
+	VMOVDDUP    8(R12), X4
+	VMOVDDUP    (R10), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (R12), X3
+	VMULPD      X4, X3, X3
+	VFMADD231PD X3, X4, X2
+	LEAQ        2(BX), BX
+	ADDQ        $+8, R11
+	CMPQ        R11, DX
+	JLT         loop3
+
+end4:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	RET
+
+other2:
+	CMPQ     xLen+40(FP), $+2
+	JNE      other5
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, BX
+	MOVQ     headsLen+24(FP), DX
+	IMUL3Q   $0x00000008, DX, DX
 	MOVQ     headsArg+16(FP), R8
 	ADDQ     SI, R8
 	MOVQ     tableArg+48(FP), R9
@@ -6519,11 +6803,14 @@ loop6:
 	VMOVDDUP    8(R12), X4
 	VMOVDDUP    (R10), X5
 	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (R12), X3
-	VMULPD      X4, X3, X3
-	VFMADD231PD X3, X4, X2
-	LEAQ        2(BX), BX
-	ADDQ        DI, R11
+	VMOVDDUP    16(R12), X3
+	VMOVDDUP    8(R10), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (R12), X4
+	VMULPD      X3, X4, X4
+	VFMADD231PD X4, X3, X2
+	LEAQ        3(BX), BX
+	ADDQ        $+8, R11
 	CMPQ        R11, DX
 	JLT         loop6
 
@@ -6531,18 +6818,259 @@ end7:
 	MOVQ   dstArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
-	ADDQ   $0x00000008, SI
-	JMP    lanes4
-
-done5:
 	RET
 
-wide3:
+other5:
+	CMPQ     xLen+40(FP), $+3
+	JNE      other8
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, BX
+	MOVQ     headsLen+24(FP), DX
+	IMUL3Q   $0x00000008, DX, DX
+	MOVQ     headsArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     tableArg+48(FP), R9
+	MOVQ     xArg+32(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, DX
+	JGE      end10
+
+loop9:
+	VMOVDDUP    (R8)(R11*1), X3
+	IMUL3Q      $0x00000008, BX, R12
+	LEAQ        (R12)(R9*1), R12
+	VMOVDDUP    8(R12), X4
+	VMOVDDUP    (R10), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    16(R12), X3
+	VMOVDDUP    8(R10), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    24(R12), X4
+	VMOVDDUP    16(R10), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (R12), X3
+	VMULPD      X4, X3, X3
+	VFMADD231PD X3, X4, X2
+	LEAQ        4(BX), BX
+	ADDQ        $+8, R11
+	CMPQ        R11, DX
+	JLT         loop9
+
+end10:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	RET
+
+other8:
+	CMPQ     xLen+40(FP), $+4
+	JNE      other11
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, BX
+	MOVQ     headsLen+24(FP), DX
+	IMUL3Q   $0x00000008, DX, DX
+	MOVQ     headsArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     tableArg+48(FP), R9
+	MOVQ     xArg+32(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, DX
+	JGE      end13
+
+loop12:
+	VMOVDDUP    (R8)(R11*1), X3
+	IMUL3Q      $0x00000008, BX, R12
+	LEAQ        (R12)(R9*1), R12
+	VMOVDDUP    8(R12), X4
+	VMOVDDUP    (R10), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    16(R12), X3
+	VMOVDDUP    8(R10), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    24(R12), X4
+	VMOVDDUP    16(R10), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    32(R12), X3
+	VMOVDDUP    24(R10), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (R12), X4
+	VMULPD      X3, X4, X4
+	VFMADD231PD X4, X3, X2
+	LEAQ        5(BX), BX
+	ADDQ        $+8, R11
+	CMPQ        R11, DX
+	JLT         loop12
+
+end13:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	RET
+
+other11:
+	CMPQ     xLen+40(FP), $+5
+	JNE      other14
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, BX
+	MOVQ     headsLen+24(FP), DX
+	IMUL3Q   $0x00000008, DX, DX
+	MOVQ     headsArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     tableArg+48(FP), R9
+	MOVQ     xArg+32(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, DX
+	JGE      end16
+
+loop15:
+	VMOVDDUP    (R8)(R11*1), X3
+	IMUL3Q      $0x00000008, BX, R12
+	LEAQ        (R12)(R9*1), R12
+	VMOVDDUP    8(R12), X4
+	VMOVDDUP    (R10), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    16(R12), X3
+	VMOVDDUP    8(R10), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    24(R12), X4
+	VMOVDDUP    16(R10), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    32(R12), X3
+	VMOVDDUP    24(R10), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    40(R12), X4
+	VMOVDDUP    32(R10), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (R12), X3
+	VMULPD      X4, X3, X3
+	VFMADD231PD X3, X4, X2
+	LEAQ        6(BX), BX
+	ADDQ        $+8, R11
+	CMPQ        R11, DX
+	JLT         loop15
+
+end16:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	RET
+
+other14:
+	CMPQ     xLen+40(FP), $+6
+	JNE      other17
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, BX
+	MOVQ     headsLen+24(FP), DX
+	IMUL3Q   $0x00000008, DX, DX
+	MOVQ     headsArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     tableArg+48(FP), R9
+	MOVQ     xArg+32(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, DX
+	JGE      end19
+
+loop18:
+	VMOVDDUP    (R8)(R11*1), X3
+	IMUL3Q      $0x00000008, BX, R12
+	LEAQ        (R12)(R9*1), R12
+	VMOVDDUP    8(R12), X4
+	VMOVDDUP    (R10), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    16(R12), X3
+	VMOVDDUP    8(R10), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    24(R12), X4
+	VMOVDDUP    16(R10), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    32(R12), X3
+	VMOVDDUP    24(R10), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    40(R12), X4
+	VMOVDDUP    32(R10), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    48(R12), X3
+	VMOVDDUP    40(R10), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (R12), X4
+	VMULPD      X3, X4, X4
+	VFMADD231PD X4, X3, X2
+	LEAQ        7(BX), BX
+	ADDQ        $+8, R11
+	CMPQ        R11, DX
+	JLT         loop18
+
+end19:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	RET
+
+other17:
+	MOVQ     xLen+40(FP), BX
+	LEAQ     1(BX), DX
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, R8
+	MOVQ     headsLen+24(FP), R9
+	IMUL3Q   $0x00000008, R9, AX
+	MOVQ     AX, (SP)
+	MOVQ     headsArg+16(FP), R9
+	ADDQ     SI, R9
+	MOVQ     tableArg+48(FP), R10
+	MOVQ     xArg+32(FP), R11
+	ADDQ     SI, R11
+	MOVQ     $+0, R12
+	CMPQ     R12, (SP)
+	JGE      end22
+
+loop21:
+	VMOVDDUP (R9)(R12*1), X3
+	IMUL3Q   $0x00000008, R8, R13
+	LEAQ     (R13)(R10*1), R13
+	MOVQ     $+0, R14
+	CMPQ     R14, BX
+	JGE      end24
+
+loop23:
+	LEAQ        1(R14), R15
+	IMUL3Q      $0x00000008, R15, R15
+	VMOVDDUP    (R13)(R15*1), X4
+	IMUL3Q      $0x00000008, R14, R15
+	VMOVDDUP    (R11)(R15*1), X5
+	VFMADD231PD X4, X5, X3
+	ADDQ        $+1, R14
+	CMPQ        R14, BX
+	JLT         loop23
+
+end24:
+	VMOVDDUP    (R13), X4
+	VMULPD      X3, X4, X4
+	VFMADD231PD X4, X3, X2
+	LEAQ        (R8)(DX*1), R8
+	ADDQ        $+8, R12
+	CMPQ        R12, (SP)
+	JLT         loop21
+
+end22:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	RET
+
+other20:
+wide1:
+	CMPQ xLen+40(FP), $+1
+	JNE  other26
+
 	// 2 × 4 lanes at a time
-lanes8:
+lanes27:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done28
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, BX
@@ -6555,9 +7083,9 @@ lanes8:
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, DX
-	JGE          end11
+	JGE          end30
 
-loop10:
+loop29:
 	VMOVUPD      (R8)(R11*1), Y4
 	VMOVUPD      32(R8)(R11*1), Y5
 	IMUL3Q       $0x00000008, BX, R12
@@ -6574,78 +7102,29 @@ loop10:
 	LEAQ         2(BX), BX
 	ADDQ         DI, R11
 	CMPQ         R11, DX
-	JLT          loop10
+	JLT          loop29
 
-end11:
+end30:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes8
+	JMP     lanes27
 
-done9:
+done28:
 	VZEROUPPER
-	JMP general1
+	JMP general25
 
-other2:
+other26:
 	CMPQ xLen+40(FP), $+2
-	JNE  other12
-	CMPQ DI, $+32
-	JGE  wide13
+	JNE  other31
 
-	// 1 × 1 lanes at a time
-lanes14:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done15
-	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     $+0, BX
-	MOVQ     headsLen+24(FP), DX
-	IMULQ    DI, DX
-	MOVQ     headsArg+16(FP), R8
-	ADDQ     SI, R8
-	MOVQ     tableArg+48(FP), R9
-	MOVQ     xArg+32(FP), R10
-	ADDQ     SI, R10
-	MOVQ     $+0, R11
-	CMPQ     R11, DX
-	JGE      end17
-
-loop16:
-	VMOVDDUP    (R8)(R11*1), X3
-	IMUL3Q      $0x00000008, BX, R12
-	LEAQ        (R12)(R9*1), R12
-	VMOVDDUP    8(R12), X4
-	VMOVDDUP    (R10), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    16(R12), X3
-	VMOVDDUP    (R10)(DI*1), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (R12), X4
-	VMULPD      X3, X4, X4
-	VFMADD231PD X4, X3, X2
-	LEAQ        3(BX), BX
-	ADDQ        DI, R11
-	CMPQ        R11, DX
-	JLT         loop16
-
-end17:
-	MOVQ   dstArg+8(FP), BX
-	ADDQ   SI, BX
-	VMOVSD X2, (BX)
-	ADDQ   $0x00000008, SI
-	JMP    lanes14
-
-done15:
-	RET
-
-wide13:
 	// 2 × 4 lanes at a time
-lanes18:
+lanes32:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done19
+	JGT          done33
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, BX
@@ -6658,9 +7137,9 @@ lanes18:
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, DX
-	JGE          end21
+	JGE          end35
 
-loop20:
+loop34:
 	VMOVUPD      (R8)(R11*1), Y4
 	VMOVUPD      32(R8)(R11*1), Y5
 	IMUL3Q       $0x00000008, BX, R12
@@ -6681,81 +7160,29 @@ loop20:
 	LEAQ         3(BX), BX
 	ADDQ         DI, R11
 	CMPQ         R11, DX
-	JLT          loop20
+	JLT          loop34
 
-end21:
+end35:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes18
+	JMP     lanes32
 
-done19:
+done33:
 	VZEROUPPER
-	JMP general1
+	JMP general25
 
-other12:
+other31:
 	CMPQ xLen+40(FP), $+3
-	JNE  other22
-	CMPQ DI, $+32
-	JGE  wide23
+	JNE  other36
 
-	// 1 × 1 lanes at a time
-lanes24:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done25
-	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     $+0, BX
-	MOVQ     headsLen+24(FP), DX
-	IMULQ    DI, DX
-	MOVQ     headsArg+16(FP), R8
-	ADDQ     SI, R8
-	MOVQ     tableArg+48(FP), R9
-	MOVQ     xArg+32(FP), R10
-	ADDQ     SI, R10
-	MOVQ     $+0, R11
-	CMPQ     R11, DX
-	JGE      end27
-
-loop26:
-	VMOVDDUP    (R8)(R11*1), X3
-	IMUL3Q      $0x00000008, BX, R12
-	LEAQ        (R12)(R9*1), R12
-	VMOVDDUP    8(R12), X4
-	VMOVDDUP    (R10), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    16(R12), X3
-	VMOVDDUP    (R10)(DI*1), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    24(R12), X4
-	VMOVDDUP    (R10)(DI*2), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (R12), X3
-	VMULPD      X4, X3, X3
-	VFMADD231PD X3, X4, X2
-	LEAQ        4(BX), BX
-	ADDQ        DI, R11
-	CMPQ        R11, DX
-	JLT         loop26
-
-end27:
-	MOVQ   dstArg+8(FP), BX
-	ADDQ   SI, BX
-	VMOVSD X2, (BX)
-	ADDQ   $0x00000008, SI
-	JMP    lanes24
-
-done25:
-	RET
-
-wide23:
 	// 2 × 4 lanes at a time
-lanes28:
+lanes37:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done29
+	JGT          done38
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, BX
@@ -6768,9 +7195,9 @@ lanes28:
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, DX
-	JGE          end31
+	JGE          end40
 
-loop30:
+loop39:
 	VMOVUPD      (R8)(R11*1), Y4
 	VMOVUPD      32(R8)(R11*1), Y5
 	IMUL3Q       $0x00000008, BX, R12
@@ -6795,85 +7222,29 @@ loop30:
 	LEAQ         4(BX), BX
 	ADDQ         DI, R11
 	CMPQ         R11, DX
-	JLT          loop30
+	JLT          loop39
 
-end31:
+end40:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes28
+	JMP     lanes37
 
-done29:
+done38:
 	VZEROUPPER
-	JMP general1
+	JMP general25
 
-other22:
+other36:
 	CMPQ xLen+40(FP), $+4
-	JNE  other32
-	CMPQ DI, $+32
-	JGE  wide33
+	JNE  other41
 
-	// 1 × 1 lanes at a time
-lanes34:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done35
-	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     $+0, BX
-	MOVQ     headsLen+24(FP), DX
-	IMULQ    DI, DX
-	MOVQ     headsArg+16(FP), R8
-	ADDQ     SI, R8
-	MOVQ     tableArg+48(FP), R9
-	MOVQ     xArg+32(FP), R10
-	ADDQ     SI, R10
-	MOVQ     $+0, R11
-	CMPQ     R11, DX
-	JGE      end37
-
-loop36:
-	VMOVDDUP    (R8)(R11*1), X3
-	IMUL3Q      $0x00000008, BX, R12
-	LEAQ        (R12)(R9*1), R12
-	VMOVDDUP    8(R12), X4
-	VMOVDDUP    (R10), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    16(R12), X3
-	VMOVDDUP    (R10)(DI*1), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    24(R12), X4
-	VMOVDDUP    (R10)(DI*2), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    32(R12), X3
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (R10)(CX*1), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (R12), X4
-	VMULPD      X3, X4, X4
-	VFMADD231PD X4, X3, X2
-	LEAQ        5(BX), BX
-	ADDQ        DI, R11
-	CMPQ        R11, DX
-	JLT         loop36
-
-end37:
-	MOVQ   dstArg+8(FP), BX
-	ADDQ   SI, BX
-	VMOVSD X2, (BX)
-	ADDQ   $0x00000008, SI
-	JMP    lanes34
-
-done35:
-	RET
-
-wide33:
 	// 2 × 4 lanes at a time
-lanes38:
+lanes42:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done39
+	JGT          done43
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, BX
@@ -6886,9 +7257,9 @@ lanes38:
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, DX
-	JGE          end41
+	JGE          end45
 
-loop40:
+loop44:
 	VMOVUPD      (R8)(R11*1), Y4
 	VMOVUPD      32(R8)(R11*1), Y5
 	IMUL3Q       $0x00000008, BX, R12
@@ -6918,88 +7289,29 @@ loop40:
 	LEAQ         5(BX), BX
 	ADDQ         DI, R11
 	CMPQ         R11, DX
-	JLT          loop40
+	JLT          loop44
 
-end41:
+end45:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes38
+	JMP     lanes42
 
-done39:
+done43:
 	VZEROUPPER
-	JMP general1
+	JMP general25
 
-other32:
+other41:
 	CMPQ xLen+40(FP), $+5
-	JNE  other42
-	CMPQ DI, $+32
-	JGE  wide43
+	JNE  other46
 
-	// 1 × 1 lanes at a time
-lanes44:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done45
-	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     $+0, BX
-	MOVQ     headsLen+24(FP), DX
-	IMULQ    DI, DX
-	MOVQ     headsArg+16(FP), R8
-	ADDQ     SI, R8
-	MOVQ     tableArg+48(FP), R9
-	MOVQ     xArg+32(FP), R10
-	ADDQ     SI, R10
-	MOVQ     $+0, R11
-	CMPQ     R11, DX
-	JGE      end47
-
-loop46:
-	VMOVDDUP    (R8)(R11*1), X3
-	IMUL3Q      $0x00000008, BX, R12
-	LEAQ        (R12)(R9*1), R12
-	VMOVDDUP    8(R12), X4
-	VMOVDDUP    (R10), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    16(R12), X3
-	VMOVDDUP    (R10)(DI*1), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    24(R12), X4
-	VMOVDDUP    (R10)(DI*2), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    32(R12), X3
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (R10)(CX*1), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    40(R12), X4
-	VMOVDDUP    (R10)(DI*4), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (R12), X3
-	VMULPD      X4, X3, X3
-	VFMADD231PD X3, X4, X2
-	LEAQ        6(BX), BX
-	ADDQ        DI, R11
-	CMPQ        R11, DX
-	JLT         loop46
-
-end47:
-	MOVQ   dstArg+8(FP), BX
-	ADDQ   SI, BX
-	VMOVSD X2, (BX)
-	ADDQ   $0x00000008, SI
-	JMP    lanes44
-
-done45:
-	RET
-
-wide43:
 	// 2 × 4 lanes at a time
-lanes48:
+lanes47:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done49
+	JGT          done48
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, BX
@@ -7012,9 +7324,9 @@ lanes48:
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, DX
-	JGE          end51
+	JGE          end50
 
-loop50:
+loop49:
 	VMOVUPD      (R8)(R11*1), Y4
 	VMOVUPD      32(R8)(R11*1), Y5
 	IMUL3Q       $0x00000008, BX, R12
@@ -7048,92 +7360,29 @@ loop50:
 	LEAQ         6(BX), BX
 	ADDQ         DI, R11
 	CMPQ         R11, DX
-	JLT          loop50
+	JLT          loop49
 
-end51:
+end50:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes48
+	JMP     lanes47
 
-done49:
+done48:
 	VZEROUPPER
-	JMP general1
+	JMP general25
 
-other42:
+other46:
 	CMPQ xLen+40(FP), $+6
-	JNE  other52
-	CMPQ DI, $+32
-	JGE  wide53
+	JNE  other51
 
-	// 1 × 1 lanes at a time
-lanes54:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done55
-	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     $+0, BX
-	MOVQ     headsLen+24(FP), DX
-	IMULQ    DI, DX
-	MOVQ     headsArg+16(FP), R8
-	ADDQ     SI, R8
-	MOVQ     tableArg+48(FP), R9
-	MOVQ     xArg+32(FP), R10
-	ADDQ     SI, R10
-	MOVQ     $+0, R11
-	CMPQ     R11, DX
-	JGE      end57
-
-loop56:
-	VMOVDDUP    (R8)(R11*1), X3
-	IMUL3Q      $0x00000008, BX, R12
-	LEAQ        (R12)(R9*1), R12
-	VMOVDDUP    8(R12), X4
-	VMOVDDUP    (R10), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    16(R12), X3
-	VMOVDDUP    (R10)(DI*1), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    24(R12), X4
-	VMOVDDUP    (R10)(DI*2), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    32(R12), X3
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVDDUP    (R10)(CX*1), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    40(R12), X4
-	VMOVDDUP    (R10)(DI*4), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    48(R12), X3
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVDDUP    (R10)(CX*1), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (R12), X4
-	VMULPD      X3, X4, X4
-	VFMADD231PD X4, X3, X2
-	LEAQ        7(BX), BX
-	ADDQ        DI, R11
-	CMPQ        R11, DX
-	JLT         loop56
-
-end57:
-	MOVQ   dstArg+8(FP), BX
-	ADDQ   SI, BX
-	VMOVSD X2, (BX)
-	ADDQ   $0x00000008, SI
-	JMP    lanes54
-
-done55:
-	RET
-
-wide53:
 	// 2 × 4 lanes at a time
-lanes58:
+lanes52:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done59
+	JGT          done53
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, BX
@@ -7146,9 +7395,9 @@ lanes58:
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, DX
-	JGE          end61
+	JGE          end55
 
-loop60:
+loop54:
 	VMOVUPD      (R8)(R11*1), Y4
 	VMOVUPD      32(R8)(R11*1), Y5
 	IMUL3Q       $0x00000008, BX, R12
@@ -7187,31 +7436,31 @@ loop60:
 	LEAQ         7(BX), BX
 	ADDQ         DI, R11
 	CMPQ         R11, DX
-	JLT          loop60
+	JLT          loop54
 
-end61:
+end55:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes58
+	JMP     lanes52
 
-done59:
+done53:
 	VZEROUPPER
-	JMP general1
+	JMP general25
 
-other52:
-general1:
+other51:
+general25:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow62
+	JGT  narrow56
 
 	// 4 × 4 lanes at a time
-lanes63:
+lanes57:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done64
+	JGT          done58
 	MOVQ         xLen+40(FP), BX
 	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Y2
@@ -7230,9 +7479,9 @@ lanes63:
 	ADDQ         SI, R11
 	MOVQ         $+0, R12
 	CMPQ         R12, (SP)
-	JGE          end66
+	JGE          end60
 
-loop65:
+loop59:
 	VMOVUPD (R9)(R12*1), Y6
 	VMOVUPD 32(R9)(R12*1), Y7
 	VMOVUPD 64(R9)(R12*1), Y8
@@ -7241,9 +7490,9 @@ loop65:
 	LEAQ    (R13)(R10*1), R13
 	MOVQ    $+0, R14
 	CMPQ    R14, BX
-	JGE     end68
+	JGE     end62
 
-loop67:
+loop61:
 	LEAQ         1(R14), R15
 	IMUL3Q       $0x00000008, R15, R15
 	VBROADCASTSD (R13)(R15*1), Y10
@@ -7255,9 +7504,9 @@ loop67:
 	VFMADD231PD  96(R11)(R15*1), Y10, Y9
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop67
+	JLT          loop61
 
-end68:
+end62:
 	VBROADCASTSD (R13), Y10
 	VMULPD       Y6, Y10, Y11
 	VMULPD       Y7, Y10, Y12
@@ -7270,9 +7519,9 @@ end68:
 	LEAQ         (R8)(DX*1), R8
 	ADDQ         DI, R12
 	CMPQ         R12, (SP)
-	JLT          loop65
+	JLT          loop59
 
-end66:
+end60:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -7280,14 +7529,14 @@ end66:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes63
+	JMP     lanes57
 
-done64:
+done58:
 	// 2 × 4 lanes at a time
-lanes69:
+lanes63:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done70
+	JGT          done64
 	MOVQ         xLen+40(FP), BX
 	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Y2
@@ -7304,18 +7553,18 @@ lanes69:
 	ADDQ         SI, R11
 	MOVQ         $+0, R12
 	CMPQ         R12, (SP)
-	JGE          end72
+	JGE          end66
 
-loop71:
+loop65:
 	VMOVUPD (R9)(R12*1), Y4
 	VMOVUPD 32(R9)(R12*1), Y5
 	IMUL3Q  $0x00000008, R8, R13
 	LEAQ    (R13)(R10*1), R13
 	MOVQ    $+0, R14
 	CMPQ    R14, BX
-	JGE     end74
+	JGE     end68
 
-loop73:
+loop67:
 	LEAQ         1(R14), R15
 	IMUL3Q       $0x00000008, R15, R15
 	VBROADCASTSD (R13)(R15*1), Y6
@@ -7325,9 +7574,9 @@ loop73:
 	VFMADD231PD  32(R11)(R15*1), Y6, Y5
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop73
+	JLT          loop67
 
-end74:
+end68:
 	VBROADCASTSD (R13), Y6
 	VMULPD       Y4, Y6, Y7
 	VMULPD       Y5, Y6, Y6
@@ -7336,22 +7585,22 @@ end74:
 	LEAQ         (R8)(DX*1), R8
 	ADDQ         DI, R12
 	CMPQ         R12, (SP)
-	JLT          loop71
+	JLT          loop65
 
-end72:
+end66:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes69
+	JMP     lanes63
 
-done70:
+done64:
 	// 1 × 4 lanes at a time
-lanes75:
+lanes69:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done76
+	JGT          done70
 	MOVQ         xLen+40(FP), BX
 	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Y2
@@ -7367,17 +7616,17 @@ lanes75:
 	ADDQ         SI, R11
 	MOVQ         $+0, R12
 	CMPQ         R12, (SP)
-	JGE          end78
+	JGE          end72
 
-loop77:
+loop71:
 	VMOVUPD (R9)(R12*1), Y3
 	IMUL3Q  $0x00000008, R8, R13
 	LEAQ    (R13)(R10*1), R13
 	MOVQ    $+0, R14
 	CMPQ    R14, BX
-	JGE     end80
+	JGE     end74
 
-loop79:
+loop73:
 	LEAQ         1(R14), R15
 	IMUL3Q       $0x00000008, R15, R15
 	VBROADCASTSD (R13)(R15*1), Y4
@@ -7386,33 +7635,33 @@ loop79:
 	VFMADD231PD  (R11)(R15*1), Y4, Y3
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop79
+	JLT          loop73
 
-end80:
+end74:
 	VBROADCASTSD (R13), Y4
 	VMULPD       Y3, Y4, Y4
 	VFMADD231PD  Y4, Y3, Y2
 	LEAQ         (R8)(DX*1), R8
 	ADDQ         DI, R12
 	CMPQ         R12, (SP)
-	JLT          loop77
+	JLT          loop71
 
-end78:
+end72:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes75
+	JMP     lanes69
 
-done76:
+done70:
 	VZEROUPPER
 
-narrow62:
+narrow56:
 	// 1 × 1 lanes at a time
-lanes81:
+lanes75:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done82
+	JGT      done76
 	MOVQ     xLen+40(FP), BX
 	LEAQ     1(BX), DX
 	VMOVDDUP constants<>+0(SB), X2
@@ -7428,17 +7677,17 @@ lanes81:
 	ADDQ     SI, R11
 	MOVQ     $+0, R12
 	CMPQ     R12, (SP)
-	JGE      end84
+	JGE      end78
 
-loop83:
+loop77:
 	VMOVDDUP (R9)(R12*1), X3
 	IMUL3Q   $0x00000008, R8, R13
 	LEAQ     (R13)(R10*1), R13
 	MOVQ     $+0, R14
 	CMPQ     R14, BX
-	JGE      end86
+	JGE      end80
 
-loop85:
+loop79:
 	LEAQ        1(R14), R15
 	IMUL3Q      $0x00000008, R15, R15
 	VMOVDDUP    (R13)(R15*1), X4
@@ -7448,23 +7697,23 @@ loop85:
 	VFMADD231PD X4, X5, X3
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop85
+	JLT         loop79
 
-end86:
+end80:
 	VMOVDDUP    (R13), X4
 	VMULPD      X3, X4, X4
 	VFMADD231PD X4, X3, X2
 	LEAQ        (R8)(DX*1), R8
 	ADDQ        DI, R12
 	CMPQ        R12, (SP)
-	JLT         loop83
+	JLT         loop77
 
-end84:
+end78:
 	MOVQ   dstArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes81
+	JMP    lanes75
 
-done82:
+done76:
 	RET

@@ -1901,20 +1901,175 @@ done24:
 
 // func LgammaAVX2(width int, dstArg *float64, xArg *float64)
 TEXT ·LgammaAVX2(SB), $128-24
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ      SI, SI
+	MOVQ      width+0(FP), DI
+	SHLQ      $0x03, DI
+	CMPQ      DI, $+16
+	JGE       wide1
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VCMPPD    $0x11, constants<>+32(SB), X2, X3
+	VADDPD    constants<>+32(SB), X2, X4
+	VBLENDVPD X3, X4, X2, X4
+	VSUBPD    constants<>+64(SB), X4, X5
+	VMOVUPD   X4, X6
+	VPADDQ    constants<>+96(SB), X6, X6
+	VPSRLQ    $0x34, X6, X7
+	VORPD     constants<>+128(SB), X7, X7
+	VSUBPD    constants<>+128(SB), X7, X7
+	VSUBPD    constants<>+160(SB), X7, X7
+	VANDPD    constants<>+192(SB), X6, X6
+	VPADDQ    constants<>+224(SB), X6, X6
+	VSUBPD    constants<>+256(SB), X6, X6
+	VCMPPD    $0x1d, constants<>+288(SB), X4, X8
+	VCMPPD    $0x12, constants<>+320(SB), X4, X9
+	VANDPD    X9, X8, X8
+	VXORPD    constants<>+352(SB), X8, X8
+	VTESTPD   X8, X8
+	JEQ       none3
+	VCMPPD    $0x11, constants<>+288(SB), X4, X8
+	VMULPD    constants<>+384(SB), X4, X9
+	VBLENDVPD X8, X9, X4, X9
+	VPADDQ    constants<>+96(SB), X9, X9
+	VPSRLQ    $0x34, X9, X10
+	VORPD     constants<>+128(SB), X10, X10
+	VSUBPD    constants<>+128(SB), X10, X10
+	VSUBPD    constants<>+160(SB), X10, X10
+	VANDPD    constants<>+192(SB), X9, X9
+	VPADDQ    constants<>+224(SB), X9, X9
+	VSUBPD    constants<>+256(SB), X9, X9
+	VMOVUPD   X10, X7
+	VMOVUPD   X9, X6
+	VSUBPD    constants<>+416(SB), X7, X9
+	VBLENDVPD X8, X9, X7, X7
+	VCMPPD    $0x00, constants<>+0(SB), X4, X8
+	VCMPPD    $0x11, constants<>+0(SB), X4, X9
+	VCMPPD    $0x12, constants<>+320(SB), X4, X10
+	VBLENDVPD X10, X7, X4, X10
+	VBLENDVPD X9, constants<>+448(SB), X10, X9
+	VBLENDVPD X8, constants<>+480(SB), X9, X7
 
-general1:
+none3:
+	VADDPD       constants<>+512(SB), X6, X8
+	VDIVPD       X8, X6, X8
+	VMULPD       X8, X8, X9
+	VMOVDDUP     constants<>+544(SB), X10
+	VFMADD213PD  constants<>+576(SB), X9, X10
+	VFMADD213PD  constants<>+608(SB), X9, X10
+	VFMADD213PD  constants<>+640(SB), X9, X10
+	VFMADD213PD  constants<>+672(SB), X9, X10
+	VFMADD213PD  constants<>+704(SB), X9, X10
+	VFMADD213PD  constants<>+736(SB), X9, X10
+	VFNMADD132PD X10, X6, X9
+	VMULPD       constants<>+768(SB), X7, X10
+	VFNMADD132PD X9, X10, X8
+	VADDPD       X8, X6, X6
+	VFMADD132PD  constants<>+800(SB), X6, X7
+	VSUBPD       constants<>+256(SB), X7, X7
+	VMOVDDUP     constants<>+256(SB), X1
+	VDIVPD       X4, X1, X4
+	VMULPD       X4, X4, X6
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+896(SB), X6, X8
+	VFMADD213PD  constants<>+928(SB), X6, X8
+	VFMADD213PD  constants<>+960(SB), X6, X8
+	VFMADD213PD  constants<>+992(SB), X6, X8
+	VFMADD213PD  constants<>+1024(SB), X6, X8
+	VFMADD213PD  constants<>+1056(SB), X6, X8
+	VMULPD       X8, X4, X4
+	VADDPD       constants<>+1088(SB), X4, X4
+	VFMADD132PD  X7, X4, X5
+	VTESTPD      X3, X3
+	JEQ          none4
+	VADDPD       constants<>+1120(SB), X2, X3
+	VMULPD       X3, X2, X3
+	VADDPD       constants<>+1152(SB), X3, X4
+	VMULPD       X4, X3, X4
+	VADDPD       constants<>+1184(SB), X3, X6
+	VADDPD       constants<>+1216(SB), X3, X3
+	VMULPD       X3, X6, X6
+	VMULPD       X6, X4, X4
+	VMOVUPD      X4, X3
+	VPADDQ       constants<>+96(SB), X3, X3
+	VPSRLQ       $0x34, X3, X6
+	VORPD        constants<>+128(SB), X6, X6
+	VSUBPD       constants<>+128(SB), X6, X6
+	VSUBPD       constants<>+160(SB), X6, X6
+	VANDPD       constants<>+192(SB), X3, X3
+	VPADDQ       constants<>+224(SB), X3, X3
+	VSUBPD       constants<>+256(SB), X3, X3
+	VCMPPD       $0x1d, constants<>+288(SB), X4, X7
+	VCMPPD       $0x12, constants<>+320(SB), X4, X8
+	VANDPD       X8, X7, X7
+	VXORPD       constants<>+352(SB), X7, X7
+	VTESTPD      X7, X7
+	JEQ          none5
+	VCMPPD       $0x11, constants<>+288(SB), X4, X7
+	VMULPD       constants<>+384(SB), X4, X8
+	VBLENDVPD    X7, X8, X4, X8
+	VPADDQ       constants<>+96(SB), X8, X8
+	VPSRLQ       $0x34, X8, X9
+	VORPD        constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+160(SB), X9, X9
+	VANDPD       constants<>+192(SB), X8, X8
+	VPADDQ       constants<>+224(SB), X8, X8
+	VSUBPD       constants<>+256(SB), X8, X8
+	VMOVUPD      X9, X6
+	VMOVUPD      X8, X3
+	VSUBPD       constants<>+416(SB), X6, X8
+	VBLENDVPD    X7, X8, X6, X6
+	VCMPPD       $0x00, constants<>+0(SB), X4, X7
+	VCMPPD       $0x11, constants<>+0(SB), X4, X8
+	VCMPPD       $0x12, constants<>+320(SB), X4, X9
+	VBLENDVPD    X9, X6, X4, X9
+	VBLENDVPD    X8, constants<>+448(SB), X9, X8
+	VBLENDVPD    X7, constants<>+480(SB), X8, X6
+
+none5:
+	VADDPD       constants<>+512(SB), X3, X4
+	VDIVPD       X4, X3, X4
+	VMULPD       X4, X4, X7
+	VMOVDDUP     constants<>+544(SB), X8
+	VFMADD213PD  constants<>+576(SB), X7, X8
+	VFMADD213PD  constants<>+608(SB), X7, X8
+	VFMADD213PD  constants<>+640(SB), X7, X8
+	VFMADD213PD  constants<>+672(SB), X7, X8
+	VFMADD213PD  constants<>+704(SB), X7, X8
+	VFMADD213PD  constants<>+736(SB), X7, X8
+	VFNMADD132PD X8, X3, X7
+	VMULPD       constants<>+768(SB), X6, X8
+	VFNMADD132PD X7, X8, X4
+	VADDPD       X4, X3, X3
+	VFMADD132PD  constants<>+800(SB), X3, X6
+	VSUBPD       X6, X5, X5
+
+none4:
+	VCMPPD    $0x00, constants<>+256(SB), X2, X3
+	VCMPPD    $0x00, constants<>+512(SB), X2, X4
+	VORPD     X4, X3, X3
+	VCMPPD    $0x11, constants<>+0(SB), X2, X2
+	VBLENDVPD X2, constants<>+448(SB), X5, X2
+	VANDNPD   X2, X3, X3
+	MOVQ      dstArg+8(FP), BX
+	ADDQ      SI, BX
+	VMOVSD    X3, (BX)
+	RET
+
+other2:
+wide1:
+general6:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow7
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes8:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done9
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y0
@@ -1967,7 +2122,7 @@ lanes3:
 	VXORPD       constants<>+352(SB), Y11, Y11
 	VORPD        Y11, Y10, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none5
+	JEQ          none10
 	VCMPPD       $0x11, constants<>+288(SB), Y2, Y10
 	VCMPPD       $0x11, constants<>+288(SB), Y3, Y11
 	VMULPD       constants<>+384(SB), Y2, Y12
@@ -2011,7 +2166,7 @@ lanes3:
 	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y8
 	VBLENDVPD    Y11, constants<>+480(SB), Y13, Y9
 
-none5:
+none10:
 	VADDPD       constants<>+512(SB), Y6, Y10
 	VADDPD       constants<>+512(SB), Y7, Y11
 	VDIVPD       Y10, Y6, Y10
@@ -2075,7 +2230,7 @@ none5:
 	VMOVUPD      64(SP), Y0
 	VORPD        96(SP), Y0, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none6
+	JEQ          none11
 	VBROADCASTSD constants<>+1120(SB), Y1
 	VADDPD       (SP), Y1, Y2
 	VBROADCASTSD constants<>+1120(SB), Y1
@@ -2122,7 +2277,7 @@ none5:
 	VXORPD       constants<>+352(SB), Y11, Y11
 	VORPD        Y11, Y10, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none7
+	JEQ          none12
 	VCMPPD       $0x11, constants<>+288(SB), Y6, Y10
 	VCMPPD       $0x11, constants<>+288(SB), Y7, Y11
 	VMULPD       constants<>+384(SB), Y6, Y12
@@ -2166,7 +2321,7 @@ none5:
 	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y8
 	VBLENDVPD    Y11, constants<>+480(SB), Y13, Y9
 
-none7:
+none12:
 	VADDPD       constants<>+512(SB), Y2, Y6
 	VADDPD       constants<>+512(SB), Y3, Y7
 	VDIVPD       Y6, Y2, Y6
@@ -2204,7 +2359,7 @@ none7:
 	VMOVUPD      96(SP), Y0
 	VBLENDVPD    Y0, Y9, Y5, Y5
 
-none6:
+none11:
 	VMOVUPD   (SP), Y1
 	VCMPPD    $0x00, constants<>+256(SB), Y1, Y2
 	VMOVUPD   32(SP), Y1
@@ -2228,14 +2383,14 @@ none6:
 	VMOVUPD   Y2, (BX)
 	VMOVUPD   Y3, 32(BX)
 	ADDQ      $0x00000040, SI
-	JMP       lanes3
+	JMP       lanes8
 
-done4:
+done9:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes13:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done9
+	JGT       done14
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -2257,7 +2412,7 @@ lanes8:
 	VANDPD    Y9, Y8, Y8
 	VXORPD    constants<>+352(SB), Y8, Y8
 	VTESTPD   Y8, Y8
-	JEQ       none10
+	JEQ       none15
 	VCMPPD    $0x11, constants<>+288(SB), Y4, Y8
 	VMULPD    constants<>+384(SB), Y4, Y9
 	VBLENDVPD Y8, Y9, Y4, Y9
@@ -2280,7 +2435,7 @@ lanes8:
 	VBLENDVPD Y9, constants<>+448(SB), Y10, Y9
 	VBLENDVPD Y8, constants<>+480(SB), Y9, Y7
 
-none10:
+none15:
 	VADDPD       constants<>+512(SB), Y6, Y8
 	VDIVPD       Y8, Y6, Y8
 	VMULPD       Y8, Y8, Y9
@@ -2312,7 +2467,7 @@ none10:
 	VADDPD       constants<>+1088(SB), Y4, Y4
 	VFMADD132PD  Y7, Y4, Y5
 	VTESTPD      Y3, Y3
-	JEQ          none11
+	JEQ          none16
 	VADDPD       constants<>+1120(SB), Y2, Y4
 	VMULPD       Y4, Y2, Y4
 	VADDPD       constants<>+1152(SB), Y4, Y6
@@ -2335,7 +2490,7 @@ none10:
 	VANDPD       Y9, Y8, Y8
 	VXORPD       constants<>+352(SB), Y8, Y8
 	VTESTPD      Y8, Y8
-	JEQ          none12
+	JEQ          none17
 	VCMPPD       $0x11, constants<>+288(SB), Y6, Y8
 	VMULPD       constants<>+384(SB), Y6, Y9
 	VBLENDVPD    Y8, Y9, Y6, Y9
@@ -2358,7 +2513,7 @@ none10:
 	VBLENDVPD    Y9, constants<>+448(SB), Y10, Y9
 	VBLENDVPD    Y8, constants<>+480(SB), Y9, Y7
 
-none12:
+none17:
 	VADDPD       constants<>+512(SB), Y4, Y6
 	VDIVPD       Y6, Y4, Y6
 	VMULPD       Y6, Y6, Y8
@@ -2377,7 +2532,7 @@ none12:
 	VSUBPD       Y7, Y5, Y7
 	VBLENDVPD    Y3, Y7, Y5, Y5
 
-none11:
+none16:
 	VCMPPD    $0x00, constants<>+256(SB), Y2, Y3
 	VCMPPD    $0x00, constants<>+512(SB), Y2, Y4
 	VORPD     Y4, Y3, Y3
@@ -2388,17 +2543,17 @@ none11:
 	ADDQ      SI, BX
 	VMOVUPD   Y3, (BX)
 	ADDQ      $0x00000020, SI
-	JMP       lanes8
+	JMP       lanes13
 
-done9:
+done14:
 	VZEROUPPER
 
-narrow2:
+narrow7:
 	// 1 × 1 lanes at a time
-lanes13:
+lanes18:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done14
+	JGT       done19
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -2420,7 +2575,7 @@ lanes13:
 	VANDPD    X9, X8, X8
 	VXORPD    constants<>+352(SB), X8, X8
 	VTESTPD   X8, X8
-	JEQ       none15
+	JEQ       none20
 	VCMPPD    $0x11, constants<>+288(SB), X4, X8
 	VMULPD    constants<>+384(SB), X4, X9
 	VBLENDVPD X8, X9, X4, X9
@@ -2443,7 +2598,7 @@ lanes13:
 	VBLENDVPD X9, constants<>+448(SB), X10, X9
 	VBLENDVPD X8, constants<>+480(SB), X9, X7
 
-none15:
+none20:
 	VADDPD       constants<>+512(SB), X6, X8
 	VDIVPD       X8, X6, X8
 	VMULPD       X8, X8, X9
@@ -2475,7 +2630,7 @@ none15:
 	VADDPD       constants<>+1088(SB), X4, X4
 	VFMADD132PD  X7, X4, X5
 	VTESTPD      X3, X3
-	JEQ          none16
+	JEQ          none21
 	VADDPD       constants<>+1120(SB), X2, X4
 	VMULPD       X4, X2, X4
 	VADDPD       constants<>+1152(SB), X4, X6
@@ -2498,7 +2653,7 @@ none15:
 	VANDPD       X9, X8, X8
 	VXORPD       constants<>+352(SB), X8, X8
 	VTESTPD      X8, X8
-	JEQ          none17
+	JEQ          none22
 	VCMPPD       $0x11, constants<>+288(SB), X6, X8
 	VMULPD       constants<>+384(SB), X6, X9
 	VBLENDVPD    X8, X9, X6, X9
@@ -2521,7 +2676,7 @@ none15:
 	VBLENDVPD    X9, constants<>+448(SB), X10, X9
 	VBLENDVPD    X8, constants<>+480(SB), X9, X7
 
-none17:
+none22:
 	VADDPD       constants<>+512(SB), X4, X6
 	VDIVPD       X6, X4, X6
 	VMULPD       X6, X6, X8
@@ -2540,7 +2695,7 @@ none17:
 	VSUBPD       X7, X5, X7
 	VBLENDVPD    X3, X7, X5, X5
 
-none16:
+none21:
 	VCMPPD    $0x00, constants<>+256(SB), X2, X3
 	VCMPPD    $0x00, constants<>+512(SB), X2, X4
 	VORPD     X4, X3, X3
@@ -2551,9 +2706,9 @@ none16:
 	ADDQ      SI, BX
 	VMOVSD    X3, (BX)
 	ADDQ      $0x00000008, SI
-	JMP       lanes13
+	JMP       lanes18
 
-done14:
+done19:
 	RET
 
 // func LogRisingAVX512(width int, dstArg *float64, aArg *float64, xArg *float64)
@@ -4968,269 +5123,11 @@ done28:
 
 // func LogRisingAVX2(width int, dstArg *float64, aArg *float64, xArg *float64)
 TEXT ·LogRisingAVX2(SB), $0-32
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-
-general1:
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow2
-
-	// 1 × 4 lanes at a time
-lanes3:
-	LEAQ         32(SI), AX
-	CMPQ         AX, DI
-	JGT          done4
-	MOVQ         aArg+16(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y2
-	VCMPPD       $0x11, constants<>+32(SB), Y2, Y3
-	VADDPD       constants<>+32(SB), Y2, Y4
-	VBLENDVPD    Y3, Y4, Y2, Y4
-	MOVQ         xArg+24(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y5
-	VADDPD       Y5, Y4, Y6
-	VBROADCASTSD constants<>+256(SB), Y1
-	VDIVPD       Y4, Y1, Y7
-	VBROADCASTSD constants<>+256(SB), Y1
-	VDIVPD       Y6, Y1, Y8
-	VMULPD       Y8, Y8, Y9
-	VBROADCASTSD constants<>+832(SB), Y10
-	VFMADD213PD  constants<>+864(SB), Y9, Y10
-	VFMADD213PD  constants<>+896(SB), Y9, Y10
-	VFMADD213PD  constants<>+928(SB), Y9, Y10
-	VFMADD213PD  constants<>+960(SB), Y9, Y10
-	VFMADD213PD  constants<>+992(SB), Y9, Y10
-	VFMADD213PD  constants<>+1024(SB), Y9, Y10
-	VFMADD213PD  constants<>+1056(SB), Y9, Y10
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y7, Y7, Y9
-	VBROADCASTSD constants<>+832(SB), Y10
-	VFMADD213PD  constants<>+864(SB), Y9, Y10
-	VFMADD213PD  constants<>+896(SB), Y9, Y10
-	VFMADD213PD  constants<>+928(SB), Y9, Y10
-	VFMADD213PD  constants<>+960(SB), Y9, Y10
-	VFMADD213PD  constants<>+992(SB), Y9, Y10
-	VFMADD213PD  constants<>+1024(SB), Y9, Y10
-	VFMADD213PD  constants<>+1056(SB), Y9, Y10
-	VMULPD       Y10, Y7, Y10
-	VSUBPD       Y10, Y8, Y8
-	VSUBPD       constants<>+64(SB), Y4, Y4
-	VMULPD       Y7, Y5, Y7
-	VADDPD       constants<>+256(SB), Y7, Y9
-	VMOVUPD      Y9, Y10
-	VPADDQ       constants<>+96(SB), Y10, Y10
-	VPSRLQ       $0x34, Y10, Y11
-	VORPD        constants<>+128(SB), Y11, Y11
-	VSUBPD       constants<>+128(SB), Y11, Y11
-	VSUBPD       constants<>+160(SB), Y11, Y11
-	VANDPD       constants<>+192(SB), Y10, Y10
-	VPADDQ       constants<>+224(SB), Y10, Y10
-	VSUBPD       constants<>+256(SB), Y10, Y10
-	VCMPPD       $0x1d, constants<>+288(SB), Y9, Y12
-	VCMPPD       $0x12, constants<>+320(SB), Y9, Y13
-	VANDPD       Y13, Y12, Y12
-	VXORPD       constants<>+352(SB), Y12, Y12
-	VTESTPD      Y12, Y12
-	JEQ          none5
-	VCMPPD       $0x11, constants<>+288(SB), Y9, Y12
-	VMULPD       constants<>+384(SB), Y9, Y13
-	VBLENDVPD    Y12, Y13, Y9, Y13
-	VPADDQ       constants<>+96(SB), Y13, Y13
-	VPSRLQ       $0x34, Y13, Y14
-	VORPD        constants<>+128(SB), Y14, Y14
-	VSUBPD       constants<>+128(SB), Y14, Y14
-	VSUBPD       constants<>+160(SB), Y14, Y14
-	VANDPD       constants<>+192(SB), Y13, Y13
-	VPADDQ       constants<>+224(SB), Y13, Y13
-	VSUBPD       constants<>+256(SB), Y13, Y13
-	VMOVUPD      Y14, Y11
-	VMOVUPD      Y13, Y10
-	VSUBPD       constants<>+416(SB), Y11, Y13
-	VBLENDVPD    Y12, Y13, Y11, Y11
-	VCMPPD       $0x00, constants<>+0(SB), Y9, Y12
-	VCMPPD       $0x11, constants<>+0(SB), Y9, Y13
-	VCMPPD       $0x12, constants<>+320(SB), Y9, Y14
-	VBLENDVPD    Y14, Y11, Y9, Y14
-	VBLENDVPD    Y13, constants<>+448(SB), Y14, Y13
-	VBLENDVPD    Y12, constants<>+480(SB), Y13, Y11
-
-none5:
-	VADDPD       constants<>+512(SB), Y10, Y12
-	VDIVPD       Y12, Y10, Y12
-	VMULPD       Y12, Y12, Y13
-	VBROADCASTSD constants<>+544(SB), Y14
-	VFMADD213PD  constants<>+576(SB), Y13, Y14
-	VFMADD213PD  constants<>+608(SB), Y13, Y14
-	VFMADD213PD  constants<>+640(SB), Y13, Y14
-	VFMADD213PD  constants<>+672(SB), Y13, Y14
-	VFMADD213PD  constants<>+704(SB), Y13, Y14
-	VFMADD213PD  constants<>+736(SB), Y13, Y14
-	VFNMADD132PD Y14, Y10, Y13
-	VMULPD       constants<>+768(SB), Y11, Y14
-	VFNMADD132PD Y13, Y14, Y12
-	VADDPD       Y12, Y10, Y10
-	VFMADD132PD  constants<>+800(SB), Y10, Y11
-	VCMPPD       $0x1e, constants<>+0(SB), Y9, Y10
-	VCMPPD       $0x12, constants<>+320(SB), Y9, Y12
-	VANDPD       Y12, Y10, Y10
-	VSUBPD       constants<>+256(SB), Y9, Y12
-	VSUBPD       Y12, Y7, Y7
-	VDIVPD       Y9, Y7, Y7
-	VANDPD       Y7, Y10, Y10
-	VADDPD       Y10, Y11, Y11
-	VMOVUPD      Y6, Y7
-	VPADDQ       constants<>+96(SB), Y7, Y7
-	VPSRLQ       $0x34, Y7, Y9
-	VORPD        constants<>+128(SB), Y9, Y9
-	VSUBPD       constants<>+128(SB), Y9, Y9
-	VSUBPD       constants<>+160(SB), Y9, Y9
-	VANDPD       constants<>+192(SB), Y7, Y7
-	VPADDQ       constants<>+224(SB), Y7, Y7
-	VSUBPD       constants<>+256(SB), Y7, Y7
-	VCMPPD       $0x1d, constants<>+288(SB), Y6, Y10
-	VCMPPD       $0x12, constants<>+320(SB), Y6, Y12
-	VANDPD       Y12, Y10, Y10
-	VXORPD       constants<>+352(SB), Y10, Y10
-	VTESTPD      Y10, Y10
-	JEQ          none6
-	VCMPPD       $0x11, constants<>+288(SB), Y6, Y10
-	VMULPD       constants<>+384(SB), Y6, Y12
-	VBLENDVPD    Y10, Y12, Y6, Y12
-	VPADDQ       constants<>+96(SB), Y12, Y12
-	VPSRLQ       $0x34, Y12, Y13
-	VORPD        constants<>+128(SB), Y13, Y13
-	VSUBPD       constants<>+128(SB), Y13, Y13
-	VSUBPD       constants<>+160(SB), Y13, Y13
-	VANDPD       constants<>+192(SB), Y12, Y12
-	VPADDQ       constants<>+224(SB), Y12, Y12
-	VSUBPD       constants<>+256(SB), Y12, Y12
-	VMOVUPD      Y13, Y9
-	VMOVUPD      Y12, Y7
-	VSUBPD       constants<>+416(SB), Y9, Y12
-	VBLENDVPD    Y10, Y12, Y9, Y9
-	VCMPPD       $0x00, constants<>+0(SB), Y6, Y10
-	VCMPPD       $0x11, constants<>+0(SB), Y6, Y12
-	VCMPPD       $0x12, constants<>+320(SB), Y6, Y13
-	VBLENDVPD    Y13, Y9, Y6, Y13
-	VBLENDVPD    Y12, constants<>+448(SB), Y13, Y12
-	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y9
-
-none6:
-	VADDPD       constants<>+512(SB), Y7, Y6
-	VDIVPD       Y6, Y7, Y6
-	VMULPD       Y6, Y6, Y10
-	VBROADCASTSD constants<>+544(SB), Y12
-	VFMADD213PD  constants<>+576(SB), Y10, Y12
-	VFMADD213PD  constants<>+608(SB), Y10, Y12
-	VFMADD213PD  constants<>+640(SB), Y10, Y12
-	VFMADD213PD  constants<>+672(SB), Y10, Y12
-	VFMADD213PD  constants<>+704(SB), Y10, Y12
-	VFMADD213PD  constants<>+736(SB), Y10, Y12
-	VFNMADD132PD Y12, Y7, Y10
-	VMULPD       constants<>+768(SB), Y9, Y12
-	VFNMADD132PD Y10, Y12, Y6
-	VADDPD       Y6, Y7, Y7
-	VFMADD132PD  constants<>+800(SB), Y7, Y9
-	VSUBPD       constants<>+256(SB), Y9, Y9
-	VFMADD132PD  Y5, Y8, Y9
-	VFMADD132PD  Y11, Y9, Y4
-	VTESTPD      Y3, Y3
-	JEQ          none7
-	VADDPD       Y5, Y2, Y6
-	VADDPD       constants<>+1120(SB), Y6, Y7
-	VMULPD       Y7, Y6, Y6
-	VADDPD       constants<>+1152(SB), Y6, Y7
-	VMULPD       Y7, Y6, Y7
-	VADDPD       constants<>+1184(SB), Y6, Y8
-	VADDPD       constants<>+1216(SB), Y6, Y6
-	VMULPD       Y6, Y8, Y8
-	VMULPD       Y8, Y7, Y7
-	VADDPD       constants<>+1120(SB), Y2, Y6
-	VMULPD       Y6, Y2, Y2
-	VADDPD       constants<>+1152(SB), Y2, Y6
-	VMULPD       Y6, Y2, Y6
-	VADDPD       constants<>+1184(SB), Y2, Y8
-	VADDPD       constants<>+1216(SB), Y2, Y2
-	VMULPD       Y2, Y8, Y8
-	VMULPD       Y8, Y6, Y6
-	VDIVPD       Y6, Y7, Y7
-	VMOVUPD      Y7, Y2
-	VPADDQ       constants<>+96(SB), Y2, Y2
-	VPSRLQ       $0x34, Y2, Y6
-	VORPD        constants<>+128(SB), Y6, Y6
-	VSUBPD       constants<>+128(SB), Y6, Y6
-	VSUBPD       constants<>+160(SB), Y6, Y6
-	VANDPD       constants<>+192(SB), Y2, Y2
-	VPADDQ       constants<>+224(SB), Y2, Y2
-	VSUBPD       constants<>+256(SB), Y2, Y2
-	VCMPPD       $0x1d, constants<>+288(SB), Y7, Y8
-	VCMPPD       $0x12, constants<>+320(SB), Y7, Y9
-	VANDPD       Y9, Y8, Y8
-	VXORPD       constants<>+352(SB), Y8, Y8
-	VTESTPD      Y8, Y8
-	JEQ          none8
-	VCMPPD       $0x11, constants<>+288(SB), Y7, Y8
-	VMULPD       constants<>+384(SB), Y7, Y9
-	VBLENDVPD    Y8, Y9, Y7, Y9
-	VPADDQ       constants<>+96(SB), Y9, Y9
-	VPSRLQ       $0x34, Y9, Y10
-	VORPD        constants<>+128(SB), Y10, Y10
-	VSUBPD       constants<>+128(SB), Y10, Y10
-	VSUBPD       constants<>+160(SB), Y10, Y10
-	VANDPD       constants<>+192(SB), Y9, Y9
-	VPADDQ       constants<>+224(SB), Y9, Y9
-	VSUBPD       constants<>+256(SB), Y9, Y9
-	VMOVUPD      Y10, Y6
-	VMOVUPD      Y9, Y2
-	VSUBPD       constants<>+416(SB), Y6, Y9
-	VBLENDVPD    Y8, Y9, Y6, Y6
-	VCMPPD       $0x00, constants<>+0(SB), Y7, Y8
-	VCMPPD       $0x11, constants<>+0(SB), Y7, Y9
-	VCMPPD       $0x12, constants<>+320(SB), Y7, Y10
-	VBLENDVPD    Y10, Y6, Y7, Y10
-	VBLENDVPD    Y9, constants<>+448(SB), Y10, Y9
-	VBLENDVPD    Y8, constants<>+480(SB), Y9, Y6
-
-none8:
-	VADDPD       constants<>+512(SB), Y2, Y7
-	VDIVPD       Y7, Y2, Y7
-	VMULPD       Y7, Y7, Y8
-	VBROADCASTSD constants<>+544(SB), Y9
-	VFMADD213PD  constants<>+576(SB), Y8, Y9
-	VFMADD213PD  constants<>+608(SB), Y8, Y9
-	VFMADD213PD  constants<>+640(SB), Y8, Y9
-	VFMADD213PD  constants<>+672(SB), Y8, Y9
-	VFMADD213PD  constants<>+704(SB), Y8, Y9
-	VFMADD213PD  constants<>+736(SB), Y8, Y9
-	VFNMADD132PD Y9, Y2, Y8
-	VMULPD       constants<>+768(SB), Y6, Y9
-	VFNMADD132PD Y8, Y9, Y7
-	VADDPD       Y7, Y2, Y2
-	VFMADD132PD  constants<>+800(SB), Y2, Y6
-	VSUBPD       Y6, Y4, Y6
-	VBLENDVPD    Y3, Y6, Y4, Y4
-
-none7:
-	VCMPPD  $0x00, constants<>+0(SB), Y5, Y5
-	VANDNPD Y4, Y5, Y5
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y5, (BX)
-	ADDQ    $0x00000020, SI
-	JMP     lanes3
-
-done4:
-	VZEROUPPER
-
-narrow2:
-	// 1 × 1 lanes at a time
-lanes9:
-	LEAQ        8(SI), AX
-	CMPQ        AX, DI
-	JGT         done10
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
 	MOVQ        aArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -5283,7 +5180,7 @@ lanes9:
 	VANDPD      X13, X12, X12
 	VXORPD      constants<>+352(SB), X12, X12
 	VTESTPD     X12, X12
-	JEQ         none11
+	JEQ         none3
 	VCMPPD      $0x11, constants<>+288(SB), X9, X12
 	VMULPD      constants<>+384(SB), X9, X13
 	VBLENDVPD   X12, X13, X9, X13
@@ -5306,7 +5203,7 @@ lanes9:
 	VBLENDVPD   X13, constants<>+448(SB), X14, X13
 	VBLENDVPD   X12, constants<>+480(SB), X13, X11
 
-none11:
+none3:
 	VADDPD       constants<>+512(SB), X10, X12
 	VDIVPD       X12, X10, X12
 	VMULPD       X12, X12, X13
@@ -5344,7 +5241,7 @@ none11:
 	VANDPD       X12, X10, X10
 	VXORPD       constants<>+352(SB), X10, X10
 	VTESTPD      X10, X10
-	JEQ          none12
+	JEQ          none4
 	VCMPPD       $0x11, constants<>+288(SB), X6, X10
 	VMULPD       constants<>+384(SB), X6, X12
 	VBLENDVPD    X10, X12, X6, X12
@@ -5367,7 +5264,7 @@ none11:
 	VBLENDVPD    X12, constants<>+448(SB), X13, X12
 	VBLENDVPD    X10, constants<>+480(SB), X12, X9
 
-none12:
+none4:
 	VADDPD       constants<>+512(SB), X7, X6
 	VDIVPD       X6, X7, X6
 	VMULPD       X6, X6, X10
@@ -5387,7 +5284,506 @@ none12:
 	VFMADD132PD  X5, X8, X9
 	VFMADD132PD  X11, X9, X4
 	VTESTPD      X3, X3
+	JEQ          none5
+	VADDPD       X5, X2, X3
+	VADDPD       constants<>+1120(SB), X3, X6
+	VMULPD       X6, X3, X3
+	VADDPD       constants<>+1152(SB), X3, X6
+	VMULPD       X6, X3, X6
+	VADDPD       constants<>+1184(SB), X3, X7
+	VADDPD       constants<>+1216(SB), X3, X3
+	VMULPD       X3, X7, X7
+	VMULPD       X7, X6, X6
+	VADDPD       constants<>+1120(SB), X2, X3
+	VMULPD       X3, X2, X2
+	VADDPD       constants<>+1152(SB), X2, X3
+	VMULPD       X3, X2, X3
+	VADDPD       constants<>+1184(SB), X2, X7
+	VADDPD       constants<>+1216(SB), X2, X2
+	VMULPD       X2, X7, X7
+	VMULPD       X7, X3, X3
+	VDIVPD       X3, X6, X6
+	VMOVUPD      X6, X2
+	VPADDQ       constants<>+96(SB), X2, X2
+	VPSRLQ       $0x34, X2, X3
+	VORPD        constants<>+128(SB), X3, X3
+	VSUBPD       constants<>+128(SB), X3, X3
+	VSUBPD       constants<>+160(SB), X3, X3
+	VANDPD       constants<>+192(SB), X2, X2
+	VPADDQ       constants<>+224(SB), X2, X2
+	VSUBPD       constants<>+256(SB), X2, X2
+	VCMPPD       $0x1d, constants<>+288(SB), X6, X7
+	VCMPPD       $0x12, constants<>+320(SB), X6, X8
+	VANDPD       X8, X7, X7
+	VXORPD       constants<>+352(SB), X7, X7
+	VTESTPD      X7, X7
+	JEQ          none6
+	VCMPPD       $0x11, constants<>+288(SB), X6, X7
+	VMULPD       constants<>+384(SB), X6, X8
+	VBLENDVPD    X7, X8, X6, X8
+	VPADDQ       constants<>+96(SB), X8, X8
+	VPSRLQ       $0x34, X8, X9
+	VORPD        constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+160(SB), X9, X9
+	VANDPD       constants<>+192(SB), X8, X8
+	VPADDQ       constants<>+224(SB), X8, X8
+	VSUBPD       constants<>+256(SB), X8, X8
+	VMOVUPD      X9, X3
+	VMOVUPD      X8, X2
+	VSUBPD       constants<>+416(SB), X3, X8
+	VBLENDVPD    X7, X8, X3, X3
+	VCMPPD       $0x00, constants<>+0(SB), X6, X7
+	VCMPPD       $0x11, constants<>+0(SB), X6, X8
+	VCMPPD       $0x12, constants<>+320(SB), X6, X9
+	VBLENDVPD    X9, X3, X6, X9
+	VBLENDVPD    X8, constants<>+448(SB), X9, X8
+	VBLENDVPD    X7, constants<>+480(SB), X8, X3
+
+none6:
+	VADDPD       constants<>+512(SB), X2, X6
+	VDIVPD       X6, X2, X6
+	VMULPD       X6, X6, X7
+	VMOVDDUP     constants<>+544(SB), X8
+	VFMADD213PD  constants<>+576(SB), X7, X8
+	VFMADD213PD  constants<>+608(SB), X7, X8
+	VFMADD213PD  constants<>+640(SB), X7, X8
+	VFMADD213PD  constants<>+672(SB), X7, X8
+	VFMADD213PD  constants<>+704(SB), X7, X8
+	VFMADD213PD  constants<>+736(SB), X7, X8
+	VFNMADD132PD X8, X2, X7
+	VMULPD       constants<>+768(SB), X3, X8
+	VFNMADD132PD X7, X8, X6
+	VADDPD       X6, X2, X2
+	VFMADD132PD  constants<>+800(SB), X2, X3
+	VSUBPD       X3, X4, X4
+
+none5:
+	VCMPPD  $0x00, constants<>+0(SB), X5, X5
+	VANDNPD X4, X5, X5
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVSD  X5, (BX)
+	RET
+
+other2:
+wide1:
+general7:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow8
+
+	// 1 × 4 lanes at a time
+lanes9:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done10
+	MOVQ         aArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VCMPPD       $0x11, constants<>+32(SB), Y2, Y3
+	VADDPD       constants<>+32(SB), Y2, Y4
+	VBLENDVPD    Y3, Y4, Y2, Y4
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y5
+	VADDPD       Y5, Y4, Y6
+	VBROADCASTSD constants<>+256(SB), Y1
+	VDIVPD       Y4, Y1, Y7
+	VBROADCASTSD constants<>+256(SB), Y1
+	VDIVPD       Y6, Y1, Y8
+	VMULPD       Y8, Y8, Y9
+	VBROADCASTSD constants<>+832(SB), Y10
+	VFMADD213PD  constants<>+864(SB), Y9, Y10
+	VFMADD213PD  constants<>+896(SB), Y9, Y10
+	VFMADD213PD  constants<>+928(SB), Y9, Y10
+	VFMADD213PD  constants<>+960(SB), Y9, Y10
+	VFMADD213PD  constants<>+992(SB), Y9, Y10
+	VFMADD213PD  constants<>+1024(SB), Y9, Y10
+	VFMADD213PD  constants<>+1056(SB), Y9, Y10
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y7, Y7, Y9
+	VBROADCASTSD constants<>+832(SB), Y10
+	VFMADD213PD  constants<>+864(SB), Y9, Y10
+	VFMADD213PD  constants<>+896(SB), Y9, Y10
+	VFMADD213PD  constants<>+928(SB), Y9, Y10
+	VFMADD213PD  constants<>+960(SB), Y9, Y10
+	VFMADD213PD  constants<>+992(SB), Y9, Y10
+	VFMADD213PD  constants<>+1024(SB), Y9, Y10
+	VFMADD213PD  constants<>+1056(SB), Y9, Y10
+	VMULPD       Y10, Y7, Y10
+	VSUBPD       Y10, Y8, Y8
+	VSUBPD       constants<>+64(SB), Y4, Y4
+	VMULPD       Y7, Y5, Y7
+	VADDPD       constants<>+256(SB), Y7, Y9
+	VMOVUPD      Y9, Y10
+	VPADDQ       constants<>+96(SB), Y10, Y10
+	VPSRLQ       $0x34, Y10, Y11
+	VORPD        constants<>+128(SB), Y11, Y11
+	VSUBPD       constants<>+128(SB), Y11, Y11
+	VSUBPD       constants<>+160(SB), Y11, Y11
+	VANDPD       constants<>+192(SB), Y10, Y10
+	VPADDQ       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+256(SB), Y10, Y10
+	VCMPPD       $0x1d, constants<>+288(SB), Y9, Y12
+	VCMPPD       $0x12, constants<>+320(SB), Y9, Y13
+	VANDPD       Y13, Y12, Y12
+	VXORPD       constants<>+352(SB), Y12, Y12
+	VTESTPD      Y12, Y12
+	JEQ          none11
+	VCMPPD       $0x11, constants<>+288(SB), Y9, Y12
+	VMULPD       constants<>+384(SB), Y9, Y13
+	VBLENDVPD    Y12, Y13, Y9, Y13
+	VPADDQ       constants<>+96(SB), Y13, Y13
+	VPSRLQ       $0x34, Y13, Y14
+	VORPD        constants<>+128(SB), Y14, Y14
+	VSUBPD       constants<>+128(SB), Y14, Y14
+	VSUBPD       constants<>+160(SB), Y14, Y14
+	VANDPD       constants<>+192(SB), Y13, Y13
+	VPADDQ       constants<>+224(SB), Y13, Y13
+	VSUBPD       constants<>+256(SB), Y13, Y13
+	VMOVUPD      Y14, Y11
+	VMOVUPD      Y13, Y10
+	VSUBPD       constants<>+416(SB), Y11, Y13
+	VBLENDVPD    Y12, Y13, Y11, Y11
+	VCMPPD       $0x00, constants<>+0(SB), Y9, Y12
+	VCMPPD       $0x11, constants<>+0(SB), Y9, Y13
+	VCMPPD       $0x12, constants<>+320(SB), Y9, Y14
+	VBLENDVPD    Y14, Y11, Y9, Y14
+	VBLENDVPD    Y13, constants<>+448(SB), Y14, Y13
+	VBLENDVPD    Y12, constants<>+480(SB), Y13, Y11
+
+none11:
+	VADDPD       constants<>+512(SB), Y10, Y12
+	VDIVPD       Y12, Y10, Y12
+	VMULPD       Y12, Y12, Y13
+	VBROADCASTSD constants<>+544(SB), Y14
+	VFMADD213PD  constants<>+576(SB), Y13, Y14
+	VFMADD213PD  constants<>+608(SB), Y13, Y14
+	VFMADD213PD  constants<>+640(SB), Y13, Y14
+	VFMADD213PD  constants<>+672(SB), Y13, Y14
+	VFMADD213PD  constants<>+704(SB), Y13, Y14
+	VFMADD213PD  constants<>+736(SB), Y13, Y14
+	VFNMADD132PD Y14, Y10, Y13
+	VMULPD       constants<>+768(SB), Y11, Y14
+	VFNMADD132PD Y13, Y14, Y12
+	VADDPD       Y12, Y10, Y10
+	VFMADD132PD  constants<>+800(SB), Y10, Y11
+	VCMPPD       $0x1e, constants<>+0(SB), Y9, Y10
+	VCMPPD       $0x12, constants<>+320(SB), Y9, Y12
+	VANDPD       Y12, Y10, Y10
+	VSUBPD       constants<>+256(SB), Y9, Y12
+	VSUBPD       Y12, Y7, Y7
+	VDIVPD       Y9, Y7, Y7
+	VANDPD       Y7, Y10, Y10
+	VADDPD       Y10, Y11, Y11
+	VMOVUPD      Y6, Y7
+	VPADDQ       constants<>+96(SB), Y7, Y7
+	VPSRLQ       $0x34, Y7, Y9
+	VORPD        constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VANDPD       constants<>+192(SB), Y7, Y7
+	VPADDQ       constants<>+224(SB), Y7, Y7
+	VSUBPD       constants<>+256(SB), Y7, Y7
+	VCMPPD       $0x1d, constants<>+288(SB), Y6, Y10
+	VCMPPD       $0x12, constants<>+320(SB), Y6, Y12
+	VANDPD       Y12, Y10, Y10
+	VXORPD       constants<>+352(SB), Y10, Y10
+	VTESTPD      Y10, Y10
+	JEQ          none12
+	VCMPPD       $0x11, constants<>+288(SB), Y6, Y10
+	VMULPD       constants<>+384(SB), Y6, Y12
+	VBLENDVPD    Y10, Y12, Y6, Y12
+	VPADDQ       constants<>+96(SB), Y12, Y12
+	VPSRLQ       $0x34, Y12, Y13
+	VORPD        constants<>+128(SB), Y13, Y13
+	VSUBPD       constants<>+128(SB), Y13, Y13
+	VSUBPD       constants<>+160(SB), Y13, Y13
+	VANDPD       constants<>+192(SB), Y12, Y12
+	VPADDQ       constants<>+224(SB), Y12, Y12
+	VSUBPD       constants<>+256(SB), Y12, Y12
+	VMOVUPD      Y13, Y9
+	VMOVUPD      Y12, Y7
+	VSUBPD       constants<>+416(SB), Y9, Y12
+	VBLENDVPD    Y10, Y12, Y9, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y6, Y10
+	VCMPPD       $0x11, constants<>+0(SB), Y6, Y12
+	VCMPPD       $0x12, constants<>+320(SB), Y6, Y13
+	VBLENDVPD    Y13, Y9, Y6, Y13
+	VBLENDVPD    Y12, constants<>+448(SB), Y13, Y12
+	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y9
+
+none12:
+	VADDPD       constants<>+512(SB), Y7, Y6
+	VDIVPD       Y6, Y7, Y6
+	VMULPD       Y6, Y6, Y10
+	VBROADCASTSD constants<>+544(SB), Y12
+	VFMADD213PD  constants<>+576(SB), Y10, Y12
+	VFMADD213PD  constants<>+608(SB), Y10, Y12
+	VFMADD213PD  constants<>+640(SB), Y10, Y12
+	VFMADD213PD  constants<>+672(SB), Y10, Y12
+	VFMADD213PD  constants<>+704(SB), Y10, Y12
+	VFMADD213PD  constants<>+736(SB), Y10, Y12
+	VFNMADD132PD Y12, Y7, Y10
+	VMULPD       constants<>+768(SB), Y9, Y12
+	VFNMADD132PD Y10, Y12, Y6
+	VADDPD       Y6, Y7, Y7
+	VFMADD132PD  constants<>+800(SB), Y7, Y9
+	VSUBPD       constants<>+256(SB), Y9, Y9
+	VFMADD132PD  Y5, Y8, Y9
+	VFMADD132PD  Y11, Y9, Y4
+	VTESTPD      Y3, Y3
 	JEQ          none13
+	VADDPD       Y5, Y2, Y6
+	VADDPD       constants<>+1120(SB), Y6, Y7
+	VMULPD       Y7, Y6, Y6
+	VADDPD       constants<>+1152(SB), Y6, Y7
+	VMULPD       Y7, Y6, Y7
+	VADDPD       constants<>+1184(SB), Y6, Y8
+	VADDPD       constants<>+1216(SB), Y6, Y6
+	VMULPD       Y6, Y8, Y8
+	VMULPD       Y8, Y7, Y7
+	VADDPD       constants<>+1120(SB), Y2, Y6
+	VMULPD       Y6, Y2, Y2
+	VADDPD       constants<>+1152(SB), Y2, Y6
+	VMULPD       Y6, Y2, Y6
+	VADDPD       constants<>+1184(SB), Y2, Y8
+	VADDPD       constants<>+1216(SB), Y2, Y2
+	VMULPD       Y2, Y8, Y8
+	VMULPD       Y8, Y6, Y6
+	VDIVPD       Y6, Y7, Y7
+	VMOVUPD      Y7, Y2
+	VPADDQ       constants<>+96(SB), Y2, Y2
+	VPSRLQ       $0x34, Y2, Y6
+	VORPD        constants<>+128(SB), Y6, Y6
+	VSUBPD       constants<>+128(SB), Y6, Y6
+	VSUBPD       constants<>+160(SB), Y6, Y6
+	VANDPD       constants<>+192(SB), Y2, Y2
+	VPADDQ       constants<>+224(SB), Y2, Y2
+	VSUBPD       constants<>+256(SB), Y2, Y2
+	VCMPPD       $0x1d, constants<>+288(SB), Y7, Y8
+	VCMPPD       $0x12, constants<>+320(SB), Y7, Y9
+	VANDPD       Y9, Y8, Y8
+	VXORPD       constants<>+352(SB), Y8, Y8
+	VTESTPD      Y8, Y8
+	JEQ          none14
+	VCMPPD       $0x11, constants<>+288(SB), Y7, Y8
+	VMULPD       constants<>+384(SB), Y7, Y9
+	VBLENDVPD    Y8, Y9, Y7, Y9
+	VPADDQ       constants<>+96(SB), Y9, Y9
+	VPSRLQ       $0x34, Y9, Y10
+	VORPD        constants<>+128(SB), Y10, Y10
+	VSUBPD       constants<>+128(SB), Y10, Y10
+	VSUBPD       constants<>+160(SB), Y10, Y10
+	VANDPD       constants<>+192(SB), Y9, Y9
+	VPADDQ       constants<>+224(SB), Y9, Y9
+	VSUBPD       constants<>+256(SB), Y9, Y9
+	VMOVUPD      Y10, Y6
+	VMOVUPD      Y9, Y2
+	VSUBPD       constants<>+416(SB), Y6, Y9
+	VBLENDVPD    Y8, Y9, Y6, Y6
+	VCMPPD       $0x00, constants<>+0(SB), Y7, Y8
+	VCMPPD       $0x11, constants<>+0(SB), Y7, Y9
+	VCMPPD       $0x12, constants<>+320(SB), Y7, Y10
+	VBLENDVPD    Y10, Y6, Y7, Y10
+	VBLENDVPD    Y9, constants<>+448(SB), Y10, Y9
+	VBLENDVPD    Y8, constants<>+480(SB), Y9, Y6
+
+none14:
+	VADDPD       constants<>+512(SB), Y2, Y7
+	VDIVPD       Y7, Y2, Y7
+	VMULPD       Y7, Y7, Y8
+	VBROADCASTSD constants<>+544(SB), Y9
+	VFMADD213PD  constants<>+576(SB), Y8, Y9
+	VFMADD213PD  constants<>+608(SB), Y8, Y9
+	VFMADD213PD  constants<>+640(SB), Y8, Y9
+	VFMADD213PD  constants<>+672(SB), Y8, Y9
+	VFMADD213PD  constants<>+704(SB), Y8, Y9
+	VFMADD213PD  constants<>+736(SB), Y8, Y9
+	VFNMADD132PD Y9, Y2, Y8
+	VMULPD       constants<>+768(SB), Y6, Y9
+	VFNMADD132PD Y8, Y9, Y7
+	VADDPD       Y7, Y2, Y2
+	VFMADD132PD  constants<>+800(SB), Y2, Y6
+	VSUBPD       Y6, Y4, Y6
+	VBLENDVPD    Y3, Y6, Y4, Y4
+
+none13:
+	VCMPPD  $0x00, constants<>+0(SB), Y5, Y5
+	VANDNPD Y4, Y5, Y5
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y5, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes9
+
+done10:
+	VZEROUPPER
+
+narrow8:
+	// 1 × 1 lanes at a time
+lanes15:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done16
+	MOVQ        aArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VCMPPD      $0x11, constants<>+32(SB), X2, X3
+	VADDPD      constants<>+32(SB), X2, X4
+	VBLENDVPD   X3, X4, X2, X4
+	MOVQ        xArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X5
+	VADDPD      X5, X4, X6
+	VMOVDDUP    constants<>+256(SB), X1
+	VDIVPD      X4, X1, X7
+	VMOVDDUP    constants<>+256(SB), X1
+	VDIVPD      X6, X1, X8
+	VMULPD      X8, X8, X9
+	VMOVDDUP    constants<>+832(SB), X10
+	VFMADD213PD constants<>+864(SB), X9, X10
+	VFMADD213PD constants<>+896(SB), X9, X10
+	VFMADD213PD constants<>+928(SB), X9, X10
+	VFMADD213PD constants<>+960(SB), X9, X10
+	VFMADD213PD constants<>+992(SB), X9, X10
+	VFMADD213PD constants<>+1024(SB), X9, X10
+	VFMADD213PD constants<>+1056(SB), X9, X10
+	VMULPD      X10, X8, X8
+	VMULPD      X7, X7, X9
+	VMOVDDUP    constants<>+832(SB), X10
+	VFMADD213PD constants<>+864(SB), X9, X10
+	VFMADD213PD constants<>+896(SB), X9, X10
+	VFMADD213PD constants<>+928(SB), X9, X10
+	VFMADD213PD constants<>+960(SB), X9, X10
+	VFMADD213PD constants<>+992(SB), X9, X10
+	VFMADD213PD constants<>+1024(SB), X9, X10
+	VFMADD213PD constants<>+1056(SB), X9, X10
+	VMULPD      X10, X7, X10
+	VSUBPD      X10, X8, X8
+	VSUBPD      constants<>+64(SB), X4, X4
+	VMULPD      X7, X5, X7
+	VADDPD      constants<>+256(SB), X7, X9
+	VMOVUPD     X9, X10
+	VPADDQ      constants<>+96(SB), X10, X10
+	VPSRLQ      $0x34, X10, X11
+	VORPD       constants<>+128(SB), X11, X11
+	VSUBPD      constants<>+128(SB), X11, X11
+	VSUBPD      constants<>+160(SB), X11, X11
+	VANDPD      constants<>+192(SB), X10, X10
+	VPADDQ      constants<>+224(SB), X10, X10
+	VSUBPD      constants<>+256(SB), X10, X10
+	VCMPPD      $0x1d, constants<>+288(SB), X9, X12
+	VCMPPD      $0x12, constants<>+320(SB), X9, X13
+	VANDPD      X13, X12, X12
+	VXORPD      constants<>+352(SB), X12, X12
+	VTESTPD     X12, X12
+	JEQ         none17
+	VCMPPD      $0x11, constants<>+288(SB), X9, X12
+	VMULPD      constants<>+384(SB), X9, X13
+	VBLENDVPD   X12, X13, X9, X13
+	VPADDQ      constants<>+96(SB), X13, X13
+	VPSRLQ      $0x34, X13, X14
+	VORPD       constants<>+128(SB), X14, X14
+	VSUBPD      constants<>+128(SB), X14, X14
+	VSUBPD      constants<>+160(SB), X14, X14
+	VANDPD      constants<>+192(SB), X13, X13
+	VPADDQ      constants<>+224(SB), X13, X13
+	VSUBPD      constants<>+256(SB), X13, X13
+	VMOVUPD     X14, X11
+	VMOVUPD     X13, X10
+	VSUBPD      constants<>+416(SB), X11, X13
+	VBLENDVPD   X12, X13, X11, X11
+	VCMPPD      $0x00, constants<>+0(SB), X9, X12
+	VCMPPD      $0x11, constants<>+0(SB), X9, X13
+	VCMPPD      $0x12, constants<>+320(SB), X9, X14
+	VBLENDVPD   X14, X11, X9, X14
+	VBLENDVPD   X13, constants<>+448(SB), X14, X13
+	VBLENDVPD   X12, constants<>+480(SB), X13, X11
+
+none17:
+	VADDPD       constants<>+512(SB), X10, X12
+	VDIVPD       X12, X10, X12
+	VMULPD       X12, X12, X13
+	VMOVDDUP     constants<>+544(SB), X14
+	VFMADD213PD  constants<>+576(SB), X13, X14
+	VFMADD213PD  constants<>+608(SB), X13, X14
+	VFMADD213PD  constants<>+640(SB), X13, X14
+	VFMADD213PD  constants<>+672(SB), X13, X14
+	VFMADD213PD  constants<>+704(SB), X13, X14
+	VFMADD213PD  constants<>+736(SB), X13, X14
+	VFNMADD132PD X14, X10, X13
+	VMULPD       constants<>+768(SB), X11, X14
+	VFNMADD132PD X13, X14, X12
+	VADDPD       X12, X10, X10
+	VFMADD132PD  constants<>+800(SB), X10, X11
+	VCMPPD       $0x1e, constants<>+0(SB), X9, X10
+	VCMPPD       $0x12, constants<>+320(SB), X9, X12
+	VANDPD       X12, X10, X10
+	VSUBPD       constants<>+256(SB), X9, X12
+	VSUBPD       X12, X7, X7
+	VDIVPD       X9, X7, X7
+	VANDPD       X7, X10, X10
+	VADDPD       X10, X11, X11
+	VMOVUPD      X6, X7
+	VPADDQ       constants<>+96(SB), X7, X7
+	VPSRLQ       $0x34, X7, X9
+	VORPD        constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+160(SB), X9, X9
+	VANDPD       constants<>+192(SB), X7, X7
+	VPADDQ       constants<>+224(SB), X7, X7
+	VSUBPD       constants<>+256(SB), X7, X7
+	VCMPPD       $0x1d, constants<>+288(SB), X6, X10
+	VCMPPD       $0x12, constants<>+320(SB), X6, X12
+	VANDPD       X12, X10, X10
+	VXORPD       constants<>+352(SB), X10, X10
+	VTESTPD      X10, X10
+	JEQ          none18
+	VCMPPD       $0x11, constants<>+288(SB), X6, X10
+	VMULPD       constants<>+384(SB), X6, X12
+	VBLENDVPD    X10, X12, X6, X12
+	VPADDQ       constants<>+96(SB), X12, X12
+	VPSRLQ       $0x34, X12, X13
+	VORPD        constants<>+128(SB), X13, X13
+	VSUBPD       constants<>+128(SB), X13, X13
+	VSUBPD       constants<>+160(SB), X13, X13
+	VANDPD       constants<>+192(SB), X12, X12
+	VPADDQ       constants<>+224(SB), X12, X12
+	VSUBPD       constants<>+256(SB), X12, X12
+	VMOVUPD      X13, X9
+	VMOVUPD      X12, X7
+	VSUBPD       constants<>+416(SB), X9, X12
+	VBLENDVPD    X10, X12, X9, X9
+	VCMPPD       $0x00, constants<>+0(SB), X6, X10
+	VCMPPD       $0x11, constants<>+0(SB), X6, X12
+	VCMPPD       $0x12, constants<>+320(SB), X6, X13
+	VBLENDVPD    X13, X9, X6, X13
+	VBLENDVPD    X12, constants<>+448(SB), X13, X12
+	VBLENDVPD    X10, constants<>+480(SB), X12, X9
+
+none18:
+	VADDPD       constants<>+512(SB), X7, X6
+	VDIVPD       X6, X7, X6
+	VMULPD       X6, X6, X10
+	VMOVDDUP     constants<>+544(SB), X12
+	VFMADD213PD  constants<>+576(SB), X10, X12
+	VFMADD213PD  constants<>+608(SB), X10, X12
+	VFMADD213PD  constants<>+640(SB), X10, X12
+	VFMADD213PD  constants<>+672(SB), X10, X12
+	VFMADD213PD  constants<>+704(SB), X10, X12
+	VFMADD213PD  constants<>+736(SB), X10, X12
+	VFNMADD132PD X12, X7, X10
+	VMULPD       constants<>+768(SB), X9, X12
+	VFNMADD132PD X10, X12, X6
+	VADDPD       X6, X7, X7
+	VFMADD132PD  constants<>+800(SB), X7, X9
+	VSUBPD       constants<>+256(SB), X9, X9
+	VFMADD132PD  X5, X8, X9
+	VFMADD132PD  X11, X9, X4
+	VTESTPD      X3, X3
+	JEQ          none19
 	VADDPD       X5, X2, X6
 	VADDPD       constants<>+1120(SB), X6, X7
 	VMULPD       X7, X6, X6
@@ -5420,7 +5816,7 @@ none12:
 	VANDPD       X9, X8, X8
 	VXORPD       constants<>+352(SB), X8, X8
 	VTESTPD      X8, X8
-	JEQ          none14
+	JEQ          none20
 	VCMPPD       $0x11, constants<>+288(SB), X7, X8
 	VMULPD       constants<>+384(SB), X7, X9
 	VBLENDVPD    X8, X9, X7, X9
@@ -5443,7 +5839,7 @@ none12:
 	VBLENDVPD    X9, constants<>+448(SB), X10, X9
 	VBLENDVPD    X8, constants<>+480(SB), X9, X6
 
-none14:
+none20:
 	VADDPD       constants<>+512(SB), X2, X7
 	VDIVPD       X7, X2, X7
 	VMULPD       X7, X7, X8
@@ -5462,16 +5858,16 @@ none14:
 	VSUBPD       X6, X4, X6
 	VBLENDVPD    X3, X6, X4, X4
 
-none13:
+none19:
 	VCMPPD  $0x00, constants<>+0(SB), X5, X5
 	VANDNPD X4, X5, X5
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVSD  X5, (BX)
 	ADDQ    $0x00000008, SI
-	JMP     lanes9
+	JMP     lanes15
 
-done10:
+done16:
 	RET
 
 // func LogPhiAVX512(width int, dstArg *float64, xArg *float64)
@@ -7357,20 +7753,212 @@ done24:
 
 // func LogPhiAVX2(width int, dstArg *float64, xArg *float64)
 TEXT ·LogPhiAVX2(SB), $192-24
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VANDPD      constants<>+1248(SB), X2, X3
+	VADDPD      constants<>+1280(SB), X3, X3
+	VMOVDDUP    constants<>+1280(SB), X1
+	VDIVPD      X3, X1, X3
+	VMOVDDUP    constants<>+512(SB), X4
+	VFMADD213PD constants<>+1312(SB), X3, X4
+	VMOVDDUP    constants<>+1344(SB), X5
+	VFMADD213PD constants<>+1376(SB), X4, X5
+	VFMADD213PD constants<>+1408(SB), X4, X5
+	VFMADD213PD constants<>+1440(SB), X4, X5
+	VFMADD213PD constants<>+1472(SB), X4, X5
+	VFMADD213PD constants<>+1504(SB), X4, X5
+	VFMADD213PD constants<>+1536(SB), X4, X5
+	VFMADD213PD constants<>+1568(SB), X4, X5
+	VFMADD213PD constants<>+1600(SB), X4, X5
+	VFMADD213PD constants<>+1632(SB), X4, X5
+	VFMADD213PD constants<>+1664(SB), X4, X5
+	VFMADD213PD constants<>+1696(SB), X4, X5
+	VFMADD213PD constants<>+1728(SB), X4, X5
+	VFMADD213PD constants<>+1760(SB), X4, X5
+	VFMADD213PD constants<>+1792(SB), X4, X5
+	VFMADD213PD constants<>+1824(SB), X4, X5
+	VFMADD213PD constants<>+1856(SB), X4, X5
+	VFMADD213PD constants<>+1888(SB), X4, X5
+	VFMADD213PD constants<>+1920(SB), X4, X5
+	VFMADD213PD constants<>+1952(SB), X4, X5
+	VFMADD213PD constants<>+1984(SB), X4, X5
+	VFMADD213PD constants<>+2016(SB), X4, X5
+	VMULPD      constants<>+2048(SB), X2, X4
+	VMULPD      X5, X3, X3
+	VMOVUPD     X3, X5
+	VPADDQ      constants<>+96(SB), X5, X5
+	VPSRLQ      $0x34, X5, X6
+	VORPD       constants<>+128(SB), X6, X6
+	VSUBPD      constants<>+128(SB), X6, X6
+	VSUBPD      constants<>+160(SB), X6, X6
+	VANDPD      constants<>+192(SB), X5, X5
+	VPADDQ      constants<>+224(SB), X5, X5
+	VSUBPD      constants<>+256(SB), X5, X5
+	VCMPPD      $0x1d, constants<>+288(SB), X3, X7
+	VCMPPD      $0x12, constants<>+320(SB), X3, X8
+	VANDPD      X8, X7, X7
+	VXORPD      constants<>+352(SB), X7, X7
+	VTESTPD     X7, X7
+	JEQ         none3
+	VCMPPD      $0x11, constants<>+288(SB), X3, X7
+	VMULPD      constants<>+384(SB), X3, X8
+	VBLENDVPD   X7, X8, X3, X8
+	VPADDQ      constants<>+96(SB), X8, X8
+	VPSRLQ      $0x34, X8, X9
+	VORPD       constants<>+128(SB), X9, X9
+	VSUBPD      constants<>+128(SB), X9, X9
+	VSUBPD      constants<>+160(SB), X9, X9
+	VANDPD      constants<>+192(SB), X8, X8
+	VPADDQ      constants<>+224(SB), X8, X8
+	VSUBPD      constants<>+256(SB), X8, X8
+	VMOVUPD     X9, X6
+	VMOVUPD     X8, X5
+	VSUBPD      constants<>+416(SB), X6, X8
+	VBLENDVPD   X7, X8, X6, X6
+	VCMPPD      $0x00, constants<>+0(SB), X3, X7
+	VCMPPD      $0x11, constants<>+0(SB), X3, X8
+	VCMPPD      $0x12, constants<>+320(SB), X3, X9
+	VBLENDVPD   X9, X6, X3, X9
+	VBLENDVPD   X8, constants<>+448(SB), X9, X8
+	VBLENDVPD   X7, constants<>+480(SB), X8, X6
 
-general1:
+none3:
+	VADDPD       constants<>+512(SB), X5, X3
+	VDIVPD       X3, X5, X3
+	VMULPD       X3, X3, X7
+	VMOVDDUP     constants<>+544(SB), X8
+	VFMADD213PD  constants<>+576(SB), X7, X8
+	VFMADD213PD  constants<>+608(SB), X7, X8
+	VFMADD213PD  constants<>+640(SB), X7, X8
+	VFMADD213PD  constants<>+672(SB), X7, X8
+	VFMADD213PD  constants<>+704(SB), X7, X8
+	VFMADD213PD  constants<>+736(SB), X7, X8
+	VFNMADD132PD X8, X5, X7
+	VMULPD       constants<>+768(SB), X6, X8
+	VFNMADD132PD X7, X8, X3
+	VADDPD       X3, X5, X5
+	VFMADD132PD  constants<>+800(SB), X5, X6
+	VFMADD132PD  X2, X6, X4
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
+	VTESTPD      X2, X2
+	JEQ          none4
+	VCMPPD       $0x11, constants<>+2080(SB), X4, X2
+	VMOVDDUP     constants<>+2112(SB), X1
+	VMINPD       X4, X1, X3
+	VMOVDDUP     constants<>+2080(SB), X1
+	VMAXPD       X3, X1, X3
+	VMOVDDUP     constants<>+2144(SB), X5
+	VFMADD213PD  constants<>+2176(SB), X3, X5
+	VMOVUPD      X5, X6
+	VPSLLQ       $0x34, X6, X6
+	VANDNPD      X6, X2, X2
+	VSUBPD       constants<>+2176(SB), X5, X5
+	VFMADD231PD  constants<>+2208(SB), X5, X3
+	VFMADD132PD  constants<>+2240(SB), X3, X5
+	VMULPD       X5, X5, X3
+	VMOVDDUP     constants<>+2272(SB), X6
+	VFMADD213PD  constants<>+2304(SB), X3, X6
+	VFMADD213PD  constants<>+2336(SB), X3, X6
+	VFMADD213PD  constants<>+2368(SB), X3, X6
+	VFMADD213PD  constants<>+2400(SB), X3, X6
+	VMOVDDUP     constants<>+2432(SB), X7
+	VFMADD213PD  constants<>+2464(SB), X3, X7
+	VFMADD213PD  constants<>+2496(SB), X3, X7
+	VFMADD213PD  constants<>+2528(SB), X3, X7
+	VFMADD213PD  constants<>+2560(SB), X3, X7
+	VFMADD132PD  X5, X6, X7
+	VADDPD       X5, X5, X5
+	VFMADD132PD  X3, X5, X7
+	VADDPD       constants<>+512(SB), X7, X7
+	VMULPD       X2, X7, X7
+	VXORPD       constants<>+2592(SB), X7, X7
+	VADDPD       constants<>+256(SB), X7, X2
+	VMOVUPD      X2, X3
+	VPADDQ       constants<>+96(SB), X3, X3
+	VPSRLQ       $0x34, X3, X5
+	VORPD        constants<>+128(SB), X5, X5
+	VSUBPD       constants<>+128(SB), X5, X5
+	VSUBPD       constants<>+160(SB), X5, X5
+	VANDPD       constants<>+192(SB), X3, X3
+	VPADDQ       constants<>+224(SB), X3, X3
+	VSUBPD       constants<>+256(SB), X3, X3
+	VCMPPD       $0x1d, constants<>+288(SB), X2, X6
+	VCMPPD       $0x12, constants<>+320(SB), X2, X8
+	VANDPD       X8, X6, X6
+	VXORPD       constants<>+352(SB), X6, X6
+	VTESTPD      X6, X6
+	JEQ          none5
+	VCMPPD       $0x11, constants<>+288(SB), X2, X6
+	VMULPD       constants<>+384(SB), X2, X8
+	VBLENDVPD    X6, X8, X2, X8
+	VPADDQ       constants<>+96(SB), X8, X8
+	VPSRLQ       $0x34, X8, X9
+	VORPD        constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+160(SB), X9, X9
+	VANDPD       constants<>+192(SB), X8, X8
+	VPADDQ       constants<>+224(SB), X8, X8
+	VSUBPD       constants<>+256(SB), X8, X8
+	VMOVUPD      X9, X5
+	VMOVUPD      X8, X3
+	VSUBPD       constants<>+416(SB), X5, X8
+	VBLENDVPD    X6, X8, X5, X5
+	VCMPPD       $0x00, constants<>+0(SB), X2, X6
+	VCMPPD       $0x11, constants<>+0(SB), X2, X8
+	VCMPPD       $0x12, constants<>+320(SB), X2, X9
+	VBLENDVPD    X9, X5, X2, X9
+	VBLENDVPD    X8, constants<>+448(SB), X9, X8
+	VBLENDVPD    X6, constants<>+480(SB), X8, X5
+
+none5:
+	VADDPD       constants<>+512(SB), X3, X6
+	VDIVPD       X6, X3, X6
+	VMULPD       X6, X6, X8
+	VMOVDDUP     constants<>+544(SB), X9
+	VFMADD213PD  constants<>+576(SB), X8, X9
+	VFMADD213PD  constants<>+608(SB), X8, X9
+	VFMADD213PD  constants<>+640(SB), X8, X9
+	VFMADD213PD  constants<>+672(SB), X8, X9
+	VFMADD213PD  constants<>+704(SB), X8, X9
+	VFMADD213PD  constants<>+736(SB), X8, X9
+	VFNMADD132PD X9, X3, X8
+	VMULPD       constants<>+768(SB), X5, X9
+	VFNMADD132PD X8, X9, X6
+	VADDPD       X6, X3, X3
+	VFMADD132PD  constants<>+800(SB), X3, X5
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X3
+	VCMPPD       $0x12, constants<>+320(SB), X2, X6
+	VANDPD       X6, X3, X3
+	VSUBPD       constants<>+256(SB), X2, X6
+	VSUBPD       X6, X7, X7
+	VDIVPD       X2, X7, X7
+	VANDPD       X7, X3, X3
+	VADDPD       X3, X5, X4
+
+none4:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X4, (BX)
+	RET
+
+other2:
+wide1:
+general6:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow7
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes8:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done9
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -7465,7 +8053,7 @@ lanes3:
 	VXORPD       constants<>+352(SB), Y11, Y11
 	VORPD        Y11, Y10, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none5
+	JEQ          none10
 	VCMPPD       $0x11, constants<>+288(SB), Y4, Y10
 	VCMPPD       $0x11, constants<>+288(SB), Y5, Y11
 	VMULPD       constants<>+384(SB), Y4, Y12
@@ -7509,7 +8097,7 @@ lanes3:
 	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y8
 	VBLENDVPD    Y11, constants<>+480(SB), Y13, Y9
 
-none5:
+none10:
 	VADDPD       constants<>+512(SB), Y6, Y4
 	VADDPD       constants<>+512(SB), Y7, Y5
 	VDIVPD       Y4, Y6, Y4
@@ -7549,7 +8137,7 @@ none5:
 	VMOVUPD      64(SP), Y0
 	VORPD        96(SP), Y0, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none6
+	JEQ          none11
 	VCMPPD       $0x11, constants<>+2080(SB), Y8, Y2
 	VCMPPD       $0x11, constants<>+2080(SB), Y9, Y3
 	VBROADCASTSD constants<>+2112(SB), Y1
@@ -7644,7 +8232,7 @@ none5:
 	VXORPD       constants<>+352(SB), Y11, Y11
 	VORPD        Y11, Y10, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none7
+	JEQ          none12
 	VCMPPD       $0x11, constants<>+288(SB), Y2, Y10
 	VCMPPD       $0x11, constants<>+288(SB), Y3, Y11
 	VMULPD       constants<>+384(SB), Y2, Y12
@@ -7688,7 +8276,7 @@ none5:
 	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y6
 	VBLENDVPD    Y11, constants<>+480(SB), Y13, Y7
 
-none7:
+none12:
 	VADDPD       constants<>+512(SB), Y4, Y10
 	VADDPD       constants<>+512(SB), Y5, Y11
 	VDIVPD       Y10, Y4, Y10
@@ -7742,20 +8330,20 @@ none7:
 	VMOVUPD      96(SP), Y0
 	VBLENDVPD    Y0, Y7, Y9, Y9
 
-none6:
+none11:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y8, (BX)
 	VMOVUPD Y9, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes3
+	JMP     lanes8
 
-done4:
+done9:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes13:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done14
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -7803,7 +8391,7 @@ lanes8:
 	VANDPD       Y8, Y7, Y7
 	VXORPD       constants<>+352(SB), Y7, Y7
 	VTESTPD      Y7, Y7
-	JEQ          none10
+	JEQ          none15
 	VCMPPD       $0x11, constants<>+288(SB), Y3, Y7
 	VMULPD       constants<>+384(SB), Y3, Y8
 	VBLENDVPD    Y7, Y8, Y3, Y8
@@ -7826,7 +8414,7 @@ lanes8:
 	VBLENDVPD    Y8, constants<>+448(SB), Y9, Y8
 	VBLENDVPD    Y7, constants<>+480(SB), Y8, Y6
 
-none10:
+none15:
 	VADDPD       constants<>+512(SB), Y5, Y3
 	VDIVPD       Y3, Y5, Y3
 	VMULPD       Y3, Y3, Y7
@@ -7845,7 +8433,7 @@ none10:
 	VFMADD132PD  Y2, Y6, Y4
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
 	VTESTPD      Y2, Y2
-	JEQ          none11
+	JEQ          none16
 	VCMPPD       $0x11, constants<>+2080(SB), Y4, Y3
 	VBROADCASTSD constants<>+2112(SB), Y1
 	VMINPD       Y4, Y1, Y5
@@ -7891,7 +8479,7 @@ none10:
 	VANDPD       Y9, Y7, Y7
 	VXORPD       constants<>+352(SB), Y7, Y7
 	VTESTPD      Y7, Y7
-	JEQ          none12
+	JEQ          none17
 	VCMPPD       $0x11, constants<>+288(SB), Y3, Y7
 	VMULPD       constants<>+384(SB), Y3, Y9
 	VBLENDVPD    Y7, Y9, Y3, Y9
@@ -7914,7 +8502,7 @@ none10:
 	VBLENDVPD    Y9, constants<>+448(SB), Y10, Y9
 	VBLENDVPD    Y7, constants<>+480(SB), Y9, Y6
 
-none12:
+none17:
 	VADDPD       constants<>+512(SB), Y5, Y7
 	VDIVPD       Y7, Y5, Y7
 	VMULPD       Y7, Y7, Y9
@@ -7940,22 +8528,22 @@ none12:
 	VADDPD       Y5, Y6, Y6
 	VBLENDVPD    Y2, Y6, Y4, Y4
 
-none11:
+none16:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes8
+	JMP     lanes13
 
-done9:
+done14:
 	VZEROUPPER
 
-narrow2:
+narrow7:
 	// 1 × 1 lanes at a time
-lanes13:
+lanes18:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done14
+	JGT         done19
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -8003,7 +8591,7 @@ lanes13:
 	VANDPD      X8, X7, X7
 	VXORPD      constants<>+352(SB), X7, X7
 	VTESTPD     X7, X7
-	JEQ         none15
+	JEQ         none20
 	VCMPPD      $0x11, constants<>+288(SB), X3, X7
 	VMULPD      constants<>+384(SB), X3, X8
 	VBLENDVPD   X7, X8, X3, X8
@@ -8026,7 +8614,7 @@ lanes13:
 	VBLENDVPD   X8, constants<>+448(SB), X9, X8
 	VBLENDVPD   X7, constants<>+480(SB), X8, X6
 
-none15:
+none20:
 	VADDPD       constants<>+512(SB), X5, X3
 	VDIVPD       X3, X5, X3
 	VMULPD       X3, X3, X7
@@ -8045,7 +8633,7 @@ none15:
 	VFMADD132PD  X2, X6, X4
 	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
 	VTESTPD      X2, X2
-	JEQ          none16
+	JEQ          none21
 	VCMPPD       $0x11, constants<>+2080(SB), X4, X3
 	VMOVDDUP     constants<>+2112(SB), X1
 	VMINPD       X4, X1, X5
@@ -8091,7 +8679,7 @@ none15:
 	VANDPD       X9, X7, X7
 	VXORPD       constants<>+352(SB), X7, X7
 	VTESTPD      X7, X7
-	JEQ          none17
+	JEQ          none22
 	VCMPPD       $0x11, constants<>+288(SB), X3, X7
 	VMULPD       constants<>+384(SB), X3, X9
 	VBLENDVPD    X7, X9, X3, X9
@@ -8114,7 +8702,7 @@ none15:
 	VBLENDVPD    X9, constants<>+448(SB), X10, X9
 	VBLENDVPD    X7, constants<>+480(SB), X9, X6
 
-none17:
+none22:
 	VADDPD       constants<>+512(SB), X5, X7
 	VDIVPD       X7, X5, X7
 	VMULPD       X7, X7, X9
@@ -8140,12 +8728,12 @@ none17:
 	VADDPD       X5, X6, X6
 	VBLENDVPD    X2, X6, X4, X4
 
-none16:
+none21:
 	MOVQ   dstArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X4, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes13
+	JMP    lanes18
 
-done14:
+done19:
 	RET

@@ -553,17 +553,8 @@ TEXT ·StrandWordsAVX2(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-
-general1:
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow2
-
-	// 2 × 4 lanes at a time
-lanes3:
-	LEAQ 64(SI), AX
-	CMPQ AX, DI
-	JGT  done4
+	CMPQ DI, $+16
+	JGE  wide1
 	MOVQ statesLen+24(FP), BX
 	SARQ $0x02, BX
 	MOVQ nArg+32(FP), DX
@@ -573,9 +564,79 @@ lanes3:
 	ADDQ SI, R9
 	MOVQ $+0, R10
 	CMPQ R10, BX
-	JGE  end6
+	JGE  end4
+
+loop3:
+	MOVQ     R10, R11
+	IMULQ    DX, R11
+	IMUL3Q   $0x00000008, R11, R11
+	LEAQ     (R11)(R8*1), R11
+	IMUL3Q   $0x00000004, R10, R12
+	IMUL3Q   $0x00000008, R12, R12
+	LEAQ     (R12)(R9*1), R12
+	VMOVDDUP (R12), X2
+	VMOVDDUP 8(R12), X3
+	VMOVDDUP 16(R12), X4
+	VMOVDDUP 24(R12), X5
+	IMUL3Q   $0x00000008, DX, R13
+	MOVQ     $+0, R14
+	CMPQ     R14, R13
+	JGE      end6
 
 loop5:
+	VPADDQ  X3, X2, X6
+	VPADDQ  X5, X6, X6
+	VMOVUPD X6, X7
+	VMOVSD  X7, (R11)(R14*1)
+	VPADDQ  constants<>+32(SB), X5, X5
+	VPSRLQ  $0x0b, X3, X7
+	VXORPD  X7, X3, X2
+	VPSLLQ  $0x03, X4, X7
+	VPADDQ  X7, X4, X3
+	VPSRLQ  $0x28, X4, X1
+	VPSLLQ  $0x18, X4, X7
+	VPOR    X1, X7, X7
+	VPADDQ  X6, X7, X4
+	ADDQ    $+8, R14
+	CMPQ    R14, R13
+	JLT     loop5
+
+end6:
+	VMOVSD X2, (R12)
+	VMOVSD X3, 8(R12)
+	VMOVSD X4, 16(R12)
+	VMOVSD X5, 24(R12)
+	ADDQ   $+1, R10
+	CMPQ   R10, BX
+	JLT    loop3
+
+end4:
+	RET
+
+other2:
+wide1:
+general7:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow8
+
+	// 2 × 4 lanes at a time
+lanes9:
+	LEAQ 64(SI), AX
+	CMPQ AX, DI
+	JGT  done10
+	MOVQ statesLen+24(FP), BX
+	SARQ $0x02, BX
+	MOVQ nArg+32(FP), DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ statesArg+16(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end12
+
+loop11:
 	MOVQ    R10, R11
 	IMULQ   DX, R11
 	IMULQ   DI, R11
@@ -596,9 +657,9 @@ loop5:
 	IMULQ   DI, R13
 	MOVQ    $+0, R14
 	CMPQ    R14, R13
-	JGE     end8
+	JGE     end14
 
-loop7:
+loop13:
 	VPADDQ  Y4, Y2, Y10
 	VPADDQ  Y5, Y3, Y11
 	VPADDQ  Y8, Y10, Y10
@@ -627,9 +688,9 @@ loop7:
 	VPADDQ  Y11, Y13, Y7
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop7
+	JLT     loop13
 
-end8:
+end14:
 	VMOVUPD Y2, (R12)
 	VMOVUPD Y3, 32(R12)
 	VMOVUPD Y4, (R12)(DI*1)
@@ -641,18 +702,18 @@ end8:
 	VMOVUPD Y9, 32(R12)(CX*1)
 	ADDQ    $+1, R10
 	CMPQ    R10, BX
-	JLT     loop5
+	JLT     loop11
 
-end6:
+end12:
 	ADDQ $0x00000040, SI
-	JMP  lanes3
+	JMP  lanes9
 
-done4:
+done10:
 	// 1 × 4 lanes at a time
-lanes9:
+lanes15:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  done10
+	JGT  done16
 	MOVQ statesLen+24(FP), BX
 	SARQ $0x02, BX
 	MOVQ nArg+32(FP), DX
@@ -662,9 +723,9 @@ lanes9:
 	ADDQ SI, R9
 	MOVQ $+0, R10
 	CMPQ R10, BX
-	JGE  end12
+	JGE  end18
 
-loop11:
+loop17:
 	MOVQ    R10, R11
 	IMULQ   DX, R11
 	IMULQ   DI, R11
@@ -681,9 +742,9 @@ loop11:
 	IMULQ   DI, R13
 	MOVQ    $+0, R14
 	CMPQ    R14, R13
-	JGE     end14
+	JGE     end20
 
-loop13:
+loop19:
 	VPADDQ  Y3, Y2, Y6
 	VPADDQ  Y5, Y6, Y6
 	VMOVUPD Y6, Y7
@@ -699,9 +760,9 @@ loop13:
 	VPADDQ  Y6, Y7, Y4
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop13
+	JLT     loop19
 
-end14:
+end20:
 	VMOVUPD Y2, (R12)
 	VMOVUPD Y3, (R12)(DI*1)
 	VMOVUPD Y4, (R12)(DI*2)
@@ -709,21 +770,21 @@ end14:
 	VMOVUPD Y5, (R12)(CX*1)
 	ADDQ    $+1, R10
 	CMPQ    R10, BX
-	JLT     loop11
+	JLT     loop17
 
-end12:
+end18:
 	ADDQ $0x00000020, SI
-	JMP  lanes9
+	JMP  lanes15
 
-done10:
+done16:
 	VZEROUPPER
 
-narrow2:
+narrow8:
 	// 1 × 1 lanes at a time
-lanes15:
+lanes21:
 	LEAQ 8(SI), AX
 	CMPQ AX, DI
-	JGT  done16
+	JGT  done22
 	MOVQ statesLen+24(FP), BX
 	SARQ $0x02, BX
 	MOVQ nArg+32(FP), DX
@@ -733,9 +794,9 @@ lanes15:
 	ADDQ SI, R9
 	MOVQ $+0, R10
 	CMPQ R10, BX
-	JGE  end18
+	JGE  end24
 
-loop17:
+loop23:
 	MOVQ     R10, R11
 	IMULQ    DX, R11
 	IMULQ    DI, R11
@@ -752,9 +813,9 @@ loop17:
 	IMULQ    DI, R13
 	MOVQ     $+0, R14
 	CMPQ     R14, R13
-	JGE      end20
+	JGE      end26
 
-loop19:
+loop25:
 	VPADDQ  X3, X2, X6
 	VPADDQ  X5, X6, X6
 	VMOVUPD X6, X7
@@ -770,9 +831,9 @@ loop19:
 	VPADDQ  X6, X7, X4
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop19
+	JLT     loop25
 
-end20:
+end26:
 	VMOVSD X2, (R12)
 	VMOVSD X3, (R12)(DI*1)
 	VMOVSD X4, (R12)(DI*2)
@@ -780,13 +841,13 @@ end20:
 	VMOVSD X5, (R12)(CX*1)
 	ADDQ   $+1, R10
 	CMPQ   R10, BX
-	JLT    loop17
+	JLT    loop23
 
-end18:
+end24:
 	ADDQ $0x00000008, SI
-	JMP  lanes15
+	JMP  lanes21
 
-done16:
+done22:
 	RET
 
 // func SurprisalsAVX512(width int, dstArg *float64, wordArg *float64)
@@ -1052,20 +1113,49 @@ done12:
 
 // func SurprisalsAVX2(width int, dstArg *float64, wordArg *float64)
 TEXT ·SurprisalsAVX2(SB), $0-24
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	MOVQ        wordArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VPSRLQ      $0x0b, X2, X2
+	VORPD       constants<>+64(SB), X2, X2
+	VSUBPD      constants<>+96(SB), X2, X2
+	VPSRLQ      $0x0c, X2, X3
+	VORPD       constants<>+128(SB), X3, X3
+	VMOVDDUP    constants<>+160(SB), X1
+	VSUBPD      X3, X1, X3
+	VANDPD      constants<>+192(SB), X2, X2
+	VORPD       constants<>+64(SB), X2, X2
+	VMOVDDUP    constants<>+224(SB), X4
+	VFMADD213PD constants<>+256(SB), X2, X4
+	VFMADD213PD constants<>+288(SB), X2, X4
+	VFMADD213PD constants<>+320(SB), X2, X4
+	VFMADD213PD constants<>+352(SB), X2, X4
+	VFMADD213PD constants<>+384(SB), X2, X4
+	VFMADD213PD constants<>+416(SB), X2, X4
+	VFMADD213PD constants<>+448(SB), X2, X4
+	VFMADD132PD X2, X3, X4
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X4, (BX)
+	RET
 
-general1:
+other2:
+wide1:
+general3:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow4
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes5:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done6
 	MOVQ         wordArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -1151,14 +1241,14 @@ lanes3:
 	VMOVUPD      Y12, 64(BX)
 	VMOVUPD      Y13, 96(BX)
 	ADDQ         $0x00000080, SI
-	JMP          lanes3
+	JMP          lanes5
 
-done4:
+done6:
 	// 2 × 4 lanes at a time
-lanes5:
+lanes7:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done6
+	JGT          done8
 	MOVQ         wordArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -1204,14 +1294,14 @@ lanes5:
 	VMOVUPD      Y6, (BX)
 	VMOVUPD      Y7, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes5
+	JMP          lanes7
 
-done6:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done8
+	JGT          done10
 	MOVQ         wordArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -1237,17 +1327,17 @@ lanes7:
 	ADDQ         SI, BX
 	VMOVUPD      Y4, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes7
+	JMP          lanes9
 
-done8:
+done10:
 	VZEROUPPER
 
-narrow2:
+narrow4:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes11:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done10
+	JGT         done12
 	MOVQ        wordArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -1273,9 +1363,9 @@ lanes9:
 	ADDQ        SI, BX
 	VMOVSD      X4, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes9
+	JMP         lanes11
 
-done10:
+done12:
 	RET
 
 // func ToNormalsAroundAVX512(width int, xArg *float64, xLen int, yArg *float64, meanArg *float64, sdArg float64)
@@ -1670,20 +1760,70 @@ done20:
 
 // func ToNormalsAroundAVX2(width int, xArg *float64, xLen int, yArg *float64, meanArg *float64, sdArg float64)
 TEXT ·ToNormalsAroundAVX2(SB), $0-48
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	VMOVDDUP sdArg+40(FP), X2
+	MOVQ     xLen+16(FP), BX
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     xArg+8(FP), DX
+	ADDQ     SI, DX
+	MOVQ     yArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     meanArg+32(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X3
+	MOVQ     $+0, R9
+	CMPQ     R9, BX
+	JGE      end4
 
-general1:
+loop3:
+	VMOVDDUP    (DX)(R9*1), X4
+	VMOVDDUP    (R8)(R9*1), X5
+	VSQRTPD     X5, X5
+	VANDPD      constants<>+480(SB), X4, X6
+	VORPD       constants<>+512(SB), X6, X6
+	VSUBPD      constants<>+544(SB), X6, X6
+	VMULPD      X6, X6, X7
+	VMOVDDUP    constants<>+576(SB), X8
+	VFMADD213PD constants<>+608(SB), X7, X8
+	VFMADD213PD constants<>+640(SB), X7, X8
+	VFMADD213PD constants<>+672(SB), X7, X8
+	VFMADD213PD constants<>+704(SB), X7, X8
+	VMULPD      X8, X6, X6
+	VMOVDDUP    constants<>+736(SB), X8
+	VFMADD213PD constants<>+768(SB), X7, X8
+	VFMADD213PD constants<>+800(SB), X7, X8
+	VFMADD213PD constants<>+832(SB), X7, X8
+	VFMADD213PD constants<>+864(SB), X7, X8
+	VANDPD      constants<>+896(SB), X4, X4
+	VORPD       X2, X4, X4
+	VMULPD      X4, X5, X5
+	VFMADD132PD X5, X3, X8
+	VFMADD132PD X5, X3, X6
+	VMOVSD      X8, (DX)(R9*1)
+	VMOVSD      X6, (R8)(R9*1)
+	ADDQ        $+8, R9
+	CMPQ        R9, BX
+	JLT         loop3
+
+end4:
+	RET
+
+other2:
+wide1:
+general5:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow6
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes7:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done8
 	VBROADCASTSD sdArg+40(FP), Y2
 	MOVQ         xLen+16(FP), BX
 	IMULQ        DI, BX
@@ -1697,9 +1837,9 @@ lanes3:
 	VMOVUPD      32(R9), Y4
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end6
+	JGE          end10
 
-loop5:
+loop9:
 	VMOVUPD      (DX)(R9*1), Y5
 	VMOVUPD      32(DX)(R9*1), Y6
 	VMOVUPD      (R8)(R9*1), Y7
@@ -1752,18 +1892,18 @@ loop5:
 	VMOVUPD      Y10, 32(R8)(R9*1)
 	ADDQ         DI, R9
 	CMPQ         R9, BX
-	JLT          loop5
+	JLT          loop9
 
-end6:
+end10:
 	ADDQ $0x00000040, SI
-	JMP  lanes3
+	JMP  lanes7
 
-done4:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes11:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done8
+	JGT          done12
 	VBROADCASTSD sdArg+40(FP), Y2
 	MOVQ         xLen+16(FP), BX
 	IMULQ        DI, BX
@@ -1776,9 +1916,9 @@ lanes7:
 	VMOVUPD      (R9), Y3
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end10
+	JGE          end14
 
-loop9:
+loop13:
 	VMOVUPD      (DX)(R9*1), Y4
 	VMOVUPD      (R8)(R9*1), Y5
 	VSQRTPD      Y5, Y5
@@ -1806,21 +1946,21 @@ loop9:
 	VMOVUPD      Y6, (R8)(R9*1)
 	ADDQ         DI, R9
 	CMPQ         R9, BX
-	JLT          loop9
+	JLT          loop13
 
-end10:
+end14:
 	ADDQ $0x00000020, SI
-	JMP  lanes7
+	JMP  lanes11
 
-done8:
+done12:
 	VZEROUPPER
 
-narrow2:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes11:
+lanes15:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done12
+	JGT      done16
 	VMOVDDUP sdArg+40(FP), X2
 	MOVQ     xLen+16(FP), BX
 	IMULQ    DI, BX
@@ -1833,9 +1973,9 @@ lanes11:
 	VMOVDDUP (R9), X3
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
-	JGE      end14
+	JGE      end18
 
-loop13:
+loop17:
 	VMOVDDUP    (DX)(R9*1), X4
 	VMOVDDUP    (R8)(R9*1), X5
 	VSQRTPD     X5, X5
@@ -1863,11 +2003,11 @@ loop13:
 	VMOVSD      X6, (R8)(R9*1)
 	ADDQ        DI, R9
 	CMPQ        R9, BX
-	JLT         loop13
+	JLT         loop17
 
-end14:
+end18:
 	ADDQ $0x00000008, SI
-	JMP  lanes11
+	JMP  lanes15
 
-done12:
+done16:
 	RET

@@ -468,20 +468,63 @@ done20:
 
 // func BananaAVX2(width int, dstArg *float64, xArg *float64, xLen int, bArg float64, varianceArg float64, constantArg float64)
 TEXT ·BananaAVX2(SB), $64-56
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VMOVDDUP    (BX), X3
+	VMULPD      X3, X2, X2
+	VMOVDDUP    varianceArg+40(FP), X3
+	VSUBPD      X3, X2, X4
+	VMOVDDUP    8(BX), X5
+	VMOVDDUP    bArg+32(FP), X6
+	VFMADD132PD X4, X5, X6
+	VMOVDDUP    constants<>+32(SB), X1
+	VDIVPD      X3, X1, X3
+	VMULPD      X3, X2, X2
+	VFMADD132PD X6, X2, X6
+	LEAQ        16(BX), BX
+	MOVQ        xLen+24(FP), DX
+	SUBQ        $+2, DX
+	VMOVDDUP    constants<>+0(SB), X2
+	IMUL3Q      $0x00000008, DX, DX
+	MOVQ        $+0, R8
+	CMPQ        R8, DX
+	JGE         end4
 
-general1:
+loop3:
+	VMOVDDUP    (BX)(R8*1), X3
+	VMOVDDUP    (BX)(R8*1), X4
+	VFMADD231PD X3, X4, X2
+	ADDQ        $+8, R8
+	CMPQ        R8, DX
+	JLT         loop3
+
+end4:
+	VADDPD      X2, X6, X6
+	VMOVDDUP    constantArg+48(FP), X2
+	VFMADD132PD constants<>+64(SB), X2, X6
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X6, (BX)
+	RET
+
+other2:
+wide1:
+general5:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow6
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes7:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done8
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y6
@@ -527,9 +570,9 @@ lanes3:
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end6
+	JGE          end10
 
-loop5:
+loop9:
 	VMOVUPD     (BX)(R8*1), Y12
 	VMOVUPD     32(BX)(R8*1), Y13
 	VMOVUPD     64(BX)(R8*1), Y14
@@ -540,9 +583,9 @@ loop5:
 	VFMADD231PD 96(BX)(R8*1), Y15, Y5
 	ADDQ        DI, R8
 	CMPQ        R8, DX
-	JLT         loop5
+	JLT         loop9
 
-end6:
+end10:
 	VADDPD       Y2, Y7, Y7
 	VADDPD       Y3, Y8, Y8
 	VADDPD       (SP), Y4, Y4
@@ -559,14 +602,14 @@ end6:
 	VMOVUPD      Y4, 64(BX)
 	VMOVUPD      Y5, 96(BX)
 	ADDQ         $0x00000080, SI
-	JMP          lanes3
+	JMP          lanes7
 
-done4:
+done8:
 	// 2 × 4 lanes at a time
-lanes7:
+lanes11:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done8
+	JGT          done12
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y4
@@ -594,18 +637,18 @@ lanes7:
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end10
+	JGE          end14
 
-loop9:
+loop13:
 	VMOVUPD     (BX)(R8*1), Y7
 	VMOVUPD     32(BX)(R8*1), Y8
 	VFMADD231PD (BX)(R8*1), Y7, Y2
 	VFMADD231PD 32(BX)(R8*1), Y8, Y3
 	ADDQ        DI, R8
 	CMPQ        R8, DX
-	JLT         loop9
+	JLT         loop13
 
-end10:
+end14:
 	VADDPD       Y2, Y5, Y5
 	VADDPD       Y3, Y9, Y9
 	VBROADCASTSD constantArg+48(FP), Y2
@@ -616,14 +659,14 @@ end10:
 	VMOVUPD      Y5, (BX)
 	VMOVUPD      Y9, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes7
+	JMP          lanes11
 
-done8:
+done12:
 	// 1 × 4 lanes at a time
-lanes11:
+lanes15:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done12
+	JGT          done16
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y3
@@ -644,16 +687,16 @@ lanes11:
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end14
+	JGE          end18
 
-loop13:
+loop17:
 	VMOVUPD     (BX)(R8*1), Y4
 	VFMADD231PD (BX)(R8*1), Y4, Y2
 	ADDQ        DI, R8
 	CMPQ        R8, DX
-	JLT         loop13
+	JLT         loop17
 
-end14:
+end18:
 	VADDPD       Y2, Y6, Y6
 	VBROADCASTSD constantArg+48(FP), Y2
 	VFMADD132PD  constants<>+64(SB), Y2, Y6
@@ -661,17 +704,17 @@ end14:
 	ADDQ         SI, BX
 	VMOVUPD      Y6, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes11
+	JMP          lanes15
 
-done12:
+done16:
 	VZEROUPPER
 
-narrow2:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes15:
+lanes19:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done16
+	JGT         done20
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -694,17 +737,17 @@ lanes15:
 	IMULQ       DI, DX
 	MOVQ        $+0, R8
 	CMPQ        R8, DX
-	JGE         end18
+	JGE         end22
 
-loop17:
+loop21:
 	VMOVDDUP    (BX)(R8*1), X3
 	VMOVDDUP    (BX)(R8*1), X4
 	VFMADD231PD X3, X4, X2
 	ADDQ        DI, R8
 	CMPQ        R8, DX
-	JLT         loop17
+	JLT         loop21
 
-end18:
+end22:
 	VADDPD      X2, X6, X6
 	VMOVDDUP    constantArg+48(FP), X2
 	VFMADD132PD constants<>+64(SB), X2, X6
@@ -712,9 +755,9 @@ end18:
 	ADDQ        SI, BX
 	VMOVSD      X6, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes15
+	JMP         lanes19
 
-done16:
+done20:
 	RET
 
 // func FunnelAVX512(width int, dstArg *float64, xArg *float64, xLen int, varianceArg float64, constantArg float64)
@@ -1273,20 +1316,90 @@ done20:
 
 // func FunnelAVX2(width int, dstArg *float64, xArg *float64, xLen int, varianceArg float64, constantArg float64)
 TEXT ·FunnelAVX2(SB), $0-48
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	LEAQ     8(BX), DX
+	MOVQ     xLen+24(FP), R8
+	SUBQ     $+1, R8
+	VMOVDDUP constants<>+0(SB), X2
+	IMUL3Q   $0x00000008, R8, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, R9
+	JGE      end4
 
-general1:
+loop3:
+	VMOVDDUP    (DX)(R10*1), X3
+	VMOVDDUP    (DX)(R10*1), X4
+	VFMADD231PD X3, X4, X2
+	ADDQ        $+8, R10
+	CMPQ        R10, R9
+	JLT         loop3
+
+end4:
+	VMOVDDUP    (BX), X3
+	VXORPD      constants<>+96(SB), X3, X4
+	VCMPPD      $0x11, constants<>+128(SB), X4, X5
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X4, X1, X4
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X4, X1, X4
+	VMOVDDUP    constants<>+192(SB), X6
+	VFMADD213PD constants<>+224(SB), X4, X6
+	VMOVUPD     X6, X7
+	VPSLLQ      $0x34, X7, X7
+	VANDNPD     X7, X5, X5
+	VSUBPD      constants<>+224(SB), X6, X6
+	VFMADD231PD constants<>+256(SB), X6, X4
+	VFMADD132PD constants<>+288(SB), X4, X6
+	VMULPD      X6, X6, X4
+	VMOVDDUP    constants<>+320(SB), X7
+	VFMADD213PD constants<>+352(SB), X4, X7
+	VFMADD213PD constants<>+384(SB), X4, X7
+	VFMADD213PD constants<>+416(SB), X4, X7
+	VFMADD213PD constants<>+448(SB), X4, X7
+	VMOVDDUP    constants<>+480(SB), X8
+	VFMADD213PD constants<>+512(SB), X4, X8
+	VFMADD213PD constants<>+544(SB), X4, X8
+	VFMADD213PD constants<>+576(SB), X4, X8
+	VFMADD213PD constants<>+608(SB), X4, X8
+	VFMADD132PD X6, X7, X8
+	VADDPD      X6, X6, X6
+	VFMADD132PD X4, X6, X8
+	VADDPD      constants<>+640(SB), X8, X8
+	VMULPD      X5, X8, X8
+	VMOVDDUP    varianceArg+32(FP), X4
+	VMOVDDUP    constants<>+32(SB), X1
+	VDIVPD      X4, X1, X4
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R8, X1, X1
+	VMOVDDUP    X1, X5
+	VFMADD132PD X3, X5, X4
+	VMULPD      X4, X3, X3
+	VFMADD132PD X8, X3, X2
+	VMOVDDUP    constantArg+40(FP), X3
+	VFMADD132PD constants<>+64(SB), X3, X2
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	RET
+
+other2:
+wide1:
+general5:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow6
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes7:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done8
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	LEAQ         (BX)(DI*1), DX
@@ -1298,18 +1411,18 @@ lanes3:
 	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
-	JGE          end6
+	JGE          end10
 
-loop5:
+loop9:
 	VMOVUPD     (DX)(R10*1), Y6
 	VMOVUPD     32(DX)(R10*1), Y7
 	VFMADD231PD (DX)(R10*1), Y6, Y2
 	VFMADD231PD 32(DX)(R10*1), Y7, Y3
 	ADDQ        DI, R10
 	CMPQ        R10, R9
-	JLT         loop5
+	JLT         loop9
 
-end6:
+end10:
 	VMOVUPD      (BX), Y4
 	VMOVUPD      32(BX), Y5
 	VXORPD       constants<>+96(SB), Y4, Y6
@@ -1393,14 +1506,14 @@ end6:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes3
+	JMP          lanes7
 
-done4:
+done8:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes11:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done8
+	JGT          done12
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	LEAQ         (BX)(DI*1), DX
@@ -1411,16 +1524,16 @@ lanes7:
 	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
-	JGE          end10
+	JGE          end14
 
-loop9:
+loop13:
 	VMOVUPD     (DX)(R10*1), Y4
 	VFMADD231PD (DX)(R10*1), Y4, Y2
 	ADDQ        DI, R10
 	CMPQ        R10, R9
-	JLT         loop9
+	JLT         loop13
 
-end10:
+end14:
 	VMOVUPD      (BX), Y3
 	VXORPD       constants<>+96(SB), Y3, Y4
 	VCMPPD       $0x11, constants<>+128(SB), Y4, Y5
@@ -1467,17 +1580,17 @@ end10:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes7
+	JMP          lanes11
 
-done8:
+done12:
 	VZEROUPPER
 
-narrow2:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes11:
+lanes15:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done12
+	JGT      done16
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	LEAQ     (BX)(DI*1), DX
@@ -1488,17 +1601,17 @@ lanes11:
 	IMULQ    DI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, R9
-	JGE      end14
+	JGE      end18
 
-loop13:
+loop17:
 	VMOVDDUP    (DX)(R10*1), X3
 	VMOVDDUP    (DX)(R10*1), X4
 	VFMADD231PD X3, X4, X2
 	ADDQ        DI, R10
 	CMPQ        R10, R9
-	JLT         loop13
+	JLT         loop17
 
-end14:
+end18:
 	VMOVDDUP    (BX), X3
 	VXORPD      constants<>+96(SB), X3, X4
 	VCMPPD      $0x11, constants<>+128(SB), X4, X5
@@ -1545,9 +1658,9 @@ end14:
 	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes11
+	JMP         lanes15
 
-done12:
+done16:
 	RET
 
 // func StudentTAVX512(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalArg *float64, dfArg float64, constantArg float64)
@@ -2913,20 +3026,210 @@ done40:
 
 // func StudentTAVX2(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalArg *float64, dfArg float64, constantArg float64)
 TEXT ·StudentTAVX2(SB), $72-64
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     xLen+24(FP), AX
+	MOVQ     AX, (SP)
+	IMUL3Q   $0x00000002, (SP), BX
+	LEAQ     2(BX), BX
+	MOVQ     normalArg+40(FP), AX
+	MOVQ     AX, 8(SP)
+	MOVQ     8(SP), AX
+	ADDQ     $+16, AX
+	MOVQ     AX, 16(SP)
+	MOVQ     (SP), DX
+	ADDQ     $+2, DX
+	IMUL3Q   $0x00000008, DX, DX
+	MOVQ     8(SP), AX
+	ADDQ     DX, AX
+	MOVQ     AX, 24(SP)
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     8(SP), AX
+	ADDQ     BX, AX
+	MOVQ     AX, 32(SP)
+	MOVQ     (SP), AX
+	SARQ     $0x01, AX
+	MOVQ     AX, 40(SP)
+	IMUL3Q   $0x00000002, 40(SP), BX
+	MOVQ     (SP), AX
+	SUBQ     BX, AX
+	MOVQ     AX, 48(SP)
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     xArg+16(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 56(SP)
+	MOVQ     scratchArg+32(FP), BX
+	ADDQ     SI, BX
+	CMPQ     48(SP), $+0
+	JLE      else3
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX), X3
+	MOVQ     8(SP), AX
+	VMOVDDUP 16(AX), X4
+	VSUBPD   X4, X3, X3
+	VMOVSD   X3, (BX)
+	VMOVDDUP (BX), X3
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX), X4
+	VMULPD   X4, X3, X3
+	VMOVDDUP (BX), X4
+	VMULPD   X4, X3, X2
 
-general1:
+else3:
+	MOVQ $+0, 64(SP)
+	MOVQ 64(SP), AX
+	CMPQ AX, 40(SP)
+	JGE  end6
+
+loop5:
+	IMUL3Q   $0x00000002, 64(SP), DX
+	ADDQ     48(SP), DX
+	MOVQ     DX, R8
+	SUBQ     $+1, R8
+	IMULQ    DX, R8
+	SARQ     $0x01, R8
+	IMUL3Q   $0x00000008, R8, R8
+	ADDQ     32(SP), R8
+	IMUL3Q   $0x00000008, DX, R9
+	LEAQ     (R8)(R9*1), R10
+	IMUL3Q   $0x00000008, DX, R11
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX)(R11*1), X3
+	MOVQ     16(SP), AX
+	VMOVDDUP (AX)(R9*1), X4
+	VSUBPD   X4, X3, X3
+	LEAQ     1(DX), R12
+	IMUL3Q   $0x00000008, R12, R13
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX)(R13*1), X4
+	IMUL3Q   $0x00000008, R12, R12
+	MOVQ     16(SP), AX
+	VMOVDDUP (AX)(R12*1), X5
+	VSUBPD   X5, X4, X4
+	MOVQ     $+0, R14
+	CMPQ     R14, DX
+	JGE      end8
+
+loop7:
+	IMUL3Q       $0x00000008, R14, R15
+	VMOVDDUP     (BX)(R15*1), X5
+	IMUL3Q       $0x00000008, R14, R15
+	VMOVDDUP     (R8)(R15*1), X6
+	VFNMADD231PD X6, X5, X3
+	VMOVDDUP     (R10)(R15*1), X6
+	VFNMADD231PD X6, X5, X4
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop7
+
+end8:
+	VMOVDDUP     (R10)(R9*1), X5
+	VFNMADD132PD X3, X4, X5
+	VMOVSD       X3, (BX)(R11*1)
+	VMOVSD       X5, (BX)(R13*1)
+	MOVQ         24(SP), AX
+	VMOVDDUP     (AX)(R12*1), X4
+	VMULPD       X4, X5, X4
+	MOVQ         24(SP), AX
+	VMOVDDUP     (AX)(R9*1), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X6, X2
+	ADDQ         $+1, 64(SP)
+	MOVQ         64(SP), AX
+	CMPQ         AX, 40(SP)
+	JLT          loop5
+
+end6:
+	MOVQ        8(SP), AX
+	VMOVDDUP    8(AX), X3
+	VMULPD      X3, X2, X2
+	VXORPD      X1, X1, X1
+	MOVQ        (SP), AX
+	VCVTSI2SDQ  AX, X1, X1
+	VMOVDDUP    X1, X3
+	VMOVDDUP    dfArg+48(FP), X4
+	VADDPD      X3, X4, X3
+	VMULPD      constants<>+64(SB), X3, X3
+	VMOVDDUP    constants<>+32(SB), X1
+	VDIVPD      X4, X1, X4
+	VFMADD213PD constants<>+32(SB), X4, X2
+	VMOVUPD     X2, X4
+	VPADDQ      constants<>+672(SB), X4, X4
+	VPSRLQ      $0x34, X4, X5
+	VORPD       constants<>+704(SB), X5, X5
+	VSUBPD      constants<>+704(SB), X5, X5
+	VSUBPD      constants<>+736(SB), X5, X5
+	VANDPD      constants<>+768(SB), X4, X4
+	VPADDQ      constants<>+800(SB), X4, X4
+	VSUBPD      constants<>+32(SB), X4, X4
+	VCMPPD      $0x1d, constants<>+832(SB), X2, X6
+	VCMPPD      $0x12, constants<>+864(SB), X2, X7
+	VANDPD      X7, X6, X6
+	VXORPD      constants<>+896(SB), X6, X6
+	VTESTPD     X6, X6
+	JEQ         none9
+	VCMPPD      $0x11, constants<>+832(SB), X2, X6
+	VMULPD      constants<>+928(SB), X2, X7
+	VBLENDVPD   X6, X7, X2, X7
+	VPADDQ      constants<>+672(SB), X7, X7
+	VPSRLQ      $0x34, X7, X8
+	VORPD       constants<>+704(SB), X8, X8
+	VSUBPD      constants<>+704(SB), X8, X8
+	VSUBPD      constants<>+736(SB), X8, X8
+	VANDPD      constants<>+768(SB), X7, X7
+	VPADDQ      constants<>+800(SB), X7, X7
+	VSUBPD      constants<>+32(SB), X7, X7
+	VMOVUPD     X8, X5
+	VMOVUPD     X7, X4
+	VSUBPD      constants<>+960(SB), X5, X7
+	VBLENDVPD   X6, X7, X5, X5
+	VCMPPD      $0x00, constants<>+0(SB), X2, X6
+	VCMPPD      $0x11, constants<>+0(SB), X2, X7
+	VCMPPD      $0x12, constants<>+864(SB), X2, X8
+	VBLENDVPD   X8, X5, X2, X8
+	VBLENDVPD   X7, constants<>+992(SB), X8, X7
+	VBLENDVPD   X6, constants<>+1024(SB), X7, X5
+
+none9:
+	VADDPD       constants<>+640(SB), X4, X2
+	VDIVPD       X2, X4, X2
+	VMULPD       X2, X2, X6
+	VMOVDDUP     constants<>+1056(SB), X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFMADD213PD  constants<>+1120(SB), X6, X7
+	VFMADD213PD  constants<>+1152(SB), X6, X7
+	VFMADD213PD  constants<>+1184(SB), X6, X7
+	VFMADD213PD  constants<>+1216(SB), X6, X7
+	VFMADD213PD  constants<>+1248(SB), X6, X7
+	VFNMADD132PD X7, X4, X6
+	VMULPD       constants<>+1280(SB), X5, X7
+	VFNMADD132PD X6, X7, X2
+	VADDPD       X2, X4, X4
+	VFMADD132PD  constants<>+1312(SB), X4, X5
+	VMOVDDUP     constantArg+56(FP), X2
+	VFMADD132PD  X5, X2, X3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X3, (BX)
+	RET
+
+other2:
+wide1:
+general10:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow11
 
 	// 2 × 4 lanes at a time
-lanes3:
+lanes12:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done13
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -2961,7 +3264,7 @@ lanes3:
 	MOVQ         scratchArg+32(FP), BX
 	ADDQ         SI, BX
 	CMPQ         48(SP), $+0
-	JLE          else5
+	JLE          else14
 	MOVQ         8(SP), AX
 	VBROADCASTSD 16(AX), Y6
 	MOVQ         56(SP), AX
@@ -2979,13 +3282,13 @@ lanes3:
 	VMULPD       (BX), Y4, Y2
 	VMULPD       32(BX), Y5, Y3
 
-else5:
+else14:
 	MOVQ $+0, 64(SP)
 	MOVQ 64(SP), AX
 	CMPQ AX, 40(SP)
-	JGE  end8
+	JGE  end17
 
-loop7:
+loop16:
 	IMUL3Q       $0x00000002, 64(SP), DX
 	ADDQ         48(SP), DX
 	MOVQ         DX, R8
@@ -3020,9 +3323,9 @@ loop7:
 	VSUBPD       Y8, Y7, Y7
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end10
+	JGE          end19
 
-loop9:
+loop18:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Y8
@@ -3036,9 +3339,9 @@ loop9:
 	VFNMADD231PD Y10, Y9, Y7
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop9
+	JLT          loop18
 
-end10:
+end19:
 	VBROADCASTSD (R10)(R9*1), Y8
 	VFNMADD231PD Y8, Y4, Y6
 	VFNMADD132PD Y5, Y7, Y8
@@ -3063,9 +3366,9 @@ end10:
 	ADDQ         $+1, 64(SP)
 	MOVQ         64(SP), AX
 	CMPQ         AX, 40(SP)
-	JLT          loop7
+	JLT          loop16
 
-end8:
+end17:
 	MOVQ         8(SP), AX
 	VBROADCASTSD 8(AX), Y4
 	VMULPD       Y4, Y2, Y2
@@ -3109,7 +3412,7 @@ end8:
 	VXORPD       constants<>+896(SB), Y10, Y10
 	VORPD        Y10, Y9, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none11
+	JEQ          none20
 	VCMPPD       $0x11, constants<>+832(SB), Y2, Y9
 	VCMPPD       $0x11, constants<>+832(SB), Y3, Y10
 	VMULPD       constants<>+928(SB), Y2, Y11
@@ -3153,7 +3456,7 @@ end8:
 	VBLENDVPD    Y9, constants<>+1024(SB), Y11, Y7
 	VBLENDVPD    Y10, constants<>+1024(SB), Y12, Y8
 
-none11:
+none20:
 	VADDPD       constants<>+640(SB), Y5, Y2
 	VADDPD       constants<>+640(SB), Y6, Y3
 	VDIVPD       Y2, Y5, Y2
@@ -3192,14 +3495,14 @@ none11:
 	VMOVUPD      Y7, (BX)
 	VMOVUPD      Y4, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes3
+	JMP          lanes12
 
-done4:
+done13:
 	// 1 × 4 lanes at a time
-lanes12:
+lanes21:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done13
+	JGT          done22
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -3233,7 +3536,7 @@ lanes12:
 	MOVQ         scratchArg+32(FP), BX
 	ADDQ         SI, BX
 	CMPQ         48(SP), $+0
-	JLE          else14
+	JLE          else23
 	MOVQ         8(SP), AX
 	VBROADCASTSD 16(AX), Y4
 	MOVQ         56(SP), AX
@@ -3245,13 +3548,13 @@ lanes12:
 	VMULPD       (BX), Y4, Y3
 	VMULPD       (BX), Y3, Y2
 
-else14:
+else23:
 	MOVQ $+0, 64(SP)
 	MOVQ 64(SP), AX
 	CMPQ AX, 40(SP)
-	JGE  end17
+	JGE  end26
 
-loop16:
+loop25:
 	IMUL3Q       $0x00000002, 64(SP), DX
 	ADDQ         48(SP), DX
 	MOVQ         DX, R8
@@ -3280,9 +3583,9 @@ loop16:
 	VSUBPD       Y5, Y4, Y4
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end19
+	JGE          end28
 
-loop18:
+loop27:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Y5
@@ -3293,9 +3596,9 @@ loop18:
 	VFNMADD231PD Y6, Y5, Y4
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop18
+	JLT          loop27
 
-end19:
+end28:
 	VBROADCASTSD (R10)(R9*1), Y5
 	VFNMADD132PD Y3, Y4, Y5
 	VMOVUPD      Y3, (BX)(R11*1)
@@ -3312,9 +3615,9 @@ end19:
 	ADDQ         $+1, 64(SP)
 	MOVQ         64(SP), AX
 	CMPQ         AX, 40(SP)
-	JLT          loop16
+	JLT          loop25
 
-end17:
+end26:
 	MOVQ         8(SP), AX
 	VBROADCASTSD 8(AX), Y3
 	VMULPD       Y3, Y2, Y2
@@ -3342,7 +3645,7 @@ end17:
 	VANDPD       Y7, Y6, Y6
 	VXORPD       constants<>+896(SB), Y6, Y6
 	VTESTPD      Y6, Y6
-	JEQ          none20
+	JEQ          none29
 	VCMPPD       $0x11, constants<>+832(SB), Y2, Y6
 	VMULPD       constants<>+928(SB), Y2, Y7
 	VBLENDVPD    Y6, Y7, Y2, Y7
@@ -3365,7 +3668,7 @@ end17:
 	VBLENDVPD    Y7, constants<>+992(SB), Y8, Y7
 	VBLENDVPD    Y6, constants<>+1024(SB), Y7, Y5
 
-none20:
+none29:
 	VADDPD       constants<>+640(SB), Y4, Y2
 	VDIVPD       Y2, Y4, Y2
 	VMULPD       Y2, Y2, Y6
@@ -3387,17 +3690,17 @@ none20:
 	ADDQ         SI, BX
 	VMOVUPD      Y3, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes12
+	JMP          lanes21
 
-done13:
+done22:
 	VZEROUPPER
 
-narrow2:
+narrow11:
 	// 1 × 1 lanes at a time
-lanes21:
+lanes30:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done22
+	JGT      done31
 	MOVQ     xLen+24(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
@@ -3431,7 +3734,7 @@ lanes21:
 	MOVQ     scratchArg+32(FP), BX
 	ADDQ     SI, BX
 	CMPQ     48(SP), $+0
-	JLE      else23
+	JLE      else32
 	MOVQ     56(SP), AX
 	VMOVDDUP (AX), X3
 	MOVQ     8(SP), AX
@@ -3445,13 +3748,13 @@ lanes21:
 	VMOVDDUP (BX), X4
 	VMULPD   X4, X3, X2
 
-else23:
+else32:
 	MOVQ $+0, 64(SP)
 	MOVQ 64(SP), AX
 	CMPQ AX, 40(SP)
-	JGE  end26
+	JGE  end35
 
-loop25:
+loop34:
 	IMUL3Q   $0x00000002, 64(SP), DX
 	ADDQ     48(SP), DX
 	MOVQ     DX, R8
@@ -3480,9 +3783,9 @@ loop25:
 	VSUBPD   X5, X4, X4
 	MOVQ     $+0, R14
 	CMPQ     R14, DX
-	JGE      end28
+	JGE      end37
 
-loop27:
+loop36:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVDDUP     (BX)(R15*1), X5
@@ -3493,9 +3796,9 @@ loop27:
 	VFNMADD231PD X6, X5, X4
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop27
+	JLT          loop36
 
-end28:
+end37:
 	VMOVDDUP     (R10)(R9*1), X5
 	VFNMADD132PD X3, X4, X5
 	VMOVSD       X3, (BX)(R11*1)
@@ -3512,9 +3815,9 @@ end28:
 	ADDQ         $+1, 64(SP)
 	MOVQ         64(SP), AX
 	CMPQ         AX, 40(SP)
-	JLT          loop25
+	JLT          loop34
 
-end26:
+end35:
 	MOVQ        8(SP), AX
 	VMOVDDUP    8(AX), X3
 	VMULPD      X3, X2, X2
@@ -3542,7 +3845,7 @@ end26:
 	VANDPD      X7, X6, X6
 	VXORPD      constants<>+896(SB), X6, X6
 	VTESTPD     X6, X6
-	JEQ         none29
+	JEQ         none38
 	VCMPPD      $0x11, constants<>+832(SB), X2, X6
 	VMULPD      constants<>+928(SB), X2, X7
 	VBLENDVPD   X6, X7, X2, X7
@@ -3565,7 +3868,7 @@ end26:
 	VBLENDVPD   X7, constants<>+992(SB), X8, X7
 	VBLENDVPD   X6, constants<>+1024(SB), X7, X5
 
-none29:
+none38:
 	VADDPD       constants<>+640(SB), X4, X2
 	VDIVPD       X2, X4, X2
 	VMULPD       X2, X2, X6
@@ -3587,7 +3890,7 @@ none29:
 	ADDQ         SI, BX
 	VMOVSD       X3, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes21
+	JMP          lanes30
 
-done22:
+done31:
 	RET

@@ -16,8 +16,6 @@ type block struct {
 	worker     *worker
 	replicates Range
 	sampler    samplers.Sampler
-	// states holds each chain on the user's scale, as observe last saw it.
-	states []samplers.Observation
 
 	totals    *totals
 	recorders *recorders
@@ -95,7 +93,7 @@ func (b *block) start() error {
 		return b.failed(err)
 	}
 	b.annealing = newAnnealLog(b)
-	b.totals, b.recorders = newTotals(started, len(w.variables), w.Kept()), newRecorders(w, subject)
+	b.totals, b.recorders = &totals{halfway: w.Kept() / 2}, newRecorders(w, subject)
 	if kept := b.replicates.Below(w.Keep.Replicates); kept > 0 {
 		if w.Keep.Draws {
 			b.keepers = append(b.keepers, newDrawKeeper(b, kept))
@@ -118,9 +116,9 @@ func (b *block) step(ctx context.Context) error {
 		return b.failed(err)
 	}
 	if b.Iteration > b.worker.BurnIn {
-		b.observe()
-		b.totals.record(b.states)
-		if err := b.recorders.record(b.states); err != nil {
+		states := b.Observe()
+		b.totals.record(states)
+		if err := b.recorders.record(states); err != nil {
 			return err
 		}
 	}
@@ -134,13 +132,6 @@ func (b *block) step(ctx context.Context) error {
 		}
 	}
 	return b.keep()
-}
-
-func (b *block) observe() {
-	b.states = b.states[:0]
-	for i := range b.Chains {
-		b.states = append(b.states, b.Observe(i))
-	}
 }
 
 func (b *block) keep() error {
@@ -157,11 +148,10 @@ func (b *block) snapshot(ctx context.Context, outcomes []Outcome) error {
 	if err := b.RunOff(); err != nil {
 		return b.failed(err)
 	}
-	b.observe()
 	regional, hasRegions := b.sampler.(samplers.Regional)
 	for lane := range outcomes {
 		s := Snapshot{Summary: b.totals.summary(lane)}
-		s.Replicate, s.Evaluations, s.Last = b.replicates.First+lane, float64(b.Evaluations(lane)), b.states[0].Variables.Column(nil, lane)
+		s.Replicate, s.Evaluations, s.Last = b.replicates.First+lane, float64(b.Evaluations(lane)), b.Observe()[0].Variables.Column(nil, lane)
 		if b.annealing != nil {
 			s.Estimate = b.annealing.Estimate(b.Block, lane)
 		}

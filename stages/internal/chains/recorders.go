@@ -61,9 +61,9 @@ func (r *recorders) record(chains []samplers.Observation) error {
 			recorder.Record(chains)
 		}
 	}
-	for _, chain := range chains {
+	for i := range chains {
 		for _, v := range r.variables {
-			if err := r.spool.Write(chain.Variables.Row(v)); err != nil {
+			if err := r.spool.Write(chains[i].Variables.Row(v)); err != nil {
 				return err
 			}
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/roadrunner/roadrunner/stages/metrics"
 )
 
-// totals sums the kept steps of a block, in three kernel calls for each chain and step.
+// totals sums the kept steps of a block.
 type totals struct {
 	chains []chainTotals
 	// steps counts the steps so far, and halfway those in the first half of all.
@@ -19,54 +19,45 @@ type totals struct {
 }
 
 type chainTotals struct {
-	// origin is the first kept state. Sums about it lose no digits far from 0.
-	origin         *lanes.Mat
-	all, firstHalf sums
-	accepted, jump lanes.Vec
+	lanes.Totals
+	firstHalf sums
 }
 
 // sums holds Σ(x - origin) and Σ(x - origin)².
 type sums struct{ values, squares *lanes.Mat }
 
-func newTotals(b *samplers.Block, variables, kept int) *totals {
-	t := &totals{chains: make([]chainTotals, len(b.Chains)), halfway: kept / 2}
-	for i := range t.chains {
-		t.chains[i] = chainTotals{all: sums{b.Mat(variables), b.Mat(variables)}, accepted: b.Vec(), jump: b.Vec()}
-	}
-	return t
-}
+func (c *chainTotals) all() sums { return sums{c.Sums, c.Squares} }
 
 func (t *totals) record(chains []samplers.Observation) {
-	t.steps++
-	for i, chain := range chains {
-		c := &t.chains[i]
-		if t.steps == 1 {
-			c.origin = chain.Variables.Clone()
+	if t.steps++; t.steps == 1 {
+		for _, chain := range chains {
+			t.chains = append(t.chains, chainTotals{Totals: lanes.NewTotals(chain.Variables)})
 		}
-		lanes.Accumulate(c.all.values.Flat(), c.all.squares.Flat(), chain.Variables.Flat(), c.origin.Flat())
-		lanes.Add(c.accepted, c.accepted, chain.Accepted)
-		lanes.Add(c.jump, c.jump, chain.Jump)
+	}
+	for i := range chains {
+		chain, c := &chains[i], &t.chains[i]
+		lanes.Accumulate(c.Record, chain.Variables, chain.Accepted, chain.Jump)
 		if t.steps == t.halfway {
-			c.firstHalf = sums{c.all.values.Clone(), c.all.squares.Clone()}
+			c.firstHalf = sums{c.Sums.Clone(), c.Squares.Clone()}
 		}
 	}
 }
 
 // summary pools the chains of one lane.
 func (t *totals) summary(lane int) metrics.Summary {
-	d := t.chains[0].origin.Rows()
+	d := t.chains[0].Origin.Rows()
 	s := metrics.Summary{Estimate: make([]float64, d), Variance: make([]float64, d)}
 	for v := range d {
 		var pooled stats.Moments
 		for _, c := range t.chains {
-			sum, squares := c.all.at(v, lane)
-			pooled.Merge(moments(t.steps, c.origin.Row(v)[lane], sum, squares))
+			sum, squares := c.all().at(v, lane)
+			pooled.Merge(moments(t.steps, c.Origin.Row(v)[lane], sum, squares))
 		}
 		s.Estimate[v], s.Variance[v] = pooled.Mean, pooled.Variance()
 	}
 	for _, c := range t.chains {
-		s.Acceptance += c.accepted[lane]
-		s.Jump += c.jump[lane]
+		s.Acceptance += c.Accepted[lane]
+		s.Jump += c.Jump[lane]
 	}
 	moves := float64(t.steps * len(t.chains))
 	s.Acceptance, s.Jump = s.Acceptance/moves, s.Jump/moves
@@ -74,8 +65,8 @@ func (t *totals) summary(lane int) metrics.Summary {
 }
 
 func (t *totals) lowestAcceptance(lane int) float64 {
-	lowest := slices.MinFunc(t.chains, func(a, b chainTotals) int { return int(a.accepted[lane] - b.accepted[lane]) })
-	return lowest.accepted[lane] / float64(t.steps)
+	lowest := slices.MinFunc(t.chains, func(a, b chainTotals) int { return int(a.Accepted[lane] - b.Accepted[lane]) })
+	return lowest.Accepted[lane] / float64(t.steps)
 }
 
 // splitRhat is the largest R-hat of any variable, with each half of a chain as a chain.
@@ -84,7 +75,7 @@ func (t *totals) splitRhat(lane int) float64 {
 	if t.halfway == 0 {
 		return largest
 	}
-	for v := range t.chains[0].origin.Rows() {
+	for v := range t.chains[0].Origin.Rows() {
 		var halves stats.Groups
 		for half := range t.halves(v, lane) {
 			halves.Add(half)
@@ -115,8 +106,8 @@ func (t *totals) spreadRatio(lane, parameters int) (largest float64) {
 func (t *totals) halves(v, lane int) iter.Seq[stats.Moments] {
 	return func(yield func(stats.Moments) bool) {
 		for _, c := range t.chains {
-			origin := c.origin.Row(v)[lane]
-			sum, squares := c.all.at(v, lane)
+			origin := c.Origin.Row(v)[lane]
+			sum, squares := c.all().at(v, lane)
 			firstSum, firstSquares := c.firstHalf.at(v, lane)
 			if !yield(moments(t.halfway, origin, firstSum, firstSquares)) ||
 				!yield(moments(t.steps-t.halfway, origin, sum-firstSum, squares-firstSquares)) {

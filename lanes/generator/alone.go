@@ -1,0 +1,32 @@
+package main
+
+// alone returns code for a block of one lane. That takes a branch or leaves it, so it
+// needs no masks, and its rows are adjacent, so their offsets are constants.
+func alone(code []*instr) []*instr {
+	return coalesce(rewrite(code, func(in *instr) []*instr {
+		if in.op == opWhere {
+			return unmasked(in)
+		}
+		args := in.args
+		in.args = nil
+		for _, v := range args {
+			if v.rows > 0 {
+				v = intConstant(8 * v.rows)
+			}
+			in.args = append(in.args, v)
+		}
+		if in.op == opMul && fold(opMul, in.args[0], in.args[1]) != nil {
+			in.op, in.args = opMove, []*value{fold(opMul, in.args[0], in.args[1])}
+		}
+		return []*instr{in}
+	}))
+}
+
+func unmasked(where *instr) []*instr {
+	taken := &instr{op: opIfSome, args: where.args, body: where.body}
+	if where.orElse == nil {
+		return []*instr{taken}
+	}
+	negation := &instr{op: opXor, dst: &value{kind: mask}, args: []*value{where.args[0], constantOf(mask, allBits)}}
+	return []*instr{negation, taken, {op: opIfSome, args: []*value{negation.dst}, body: where.orElse}}
+}
