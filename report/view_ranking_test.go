@@ -10,7 +10,7 @@ import (
 
 func TestSamplersAreRankedByErrorTimesWork(t *testing.T) {
 	run := &results.Folder{}
-	run.Experiment.Stages = []results.Stage{{Name: "summary", From: []string{"metrics"}}, {Name: "metrics", From: []string{"sample"}}}
+	run.Experiment.Stages = []results.Stage{{Name: "metrics", From: []string{"sample"}}, {Name: "summary", From: []string{"metrics"}}}
 	run.Times = []results.Time{
 		{Group: "sample", Account: "quick", Seconds: 1, Steps: 1e8},
 		{Group: "sample", Account: "careful", Seconds: 40, Steps: 1e8},

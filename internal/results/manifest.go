@@ -101,8 +101,10 @@ func (e Experiment) Stage(name string) Stage {
 func (e Experiment) Upstream(name string) map[string]bool {
 	upstream := map[string]bool{name: true}
 	for _, s := range slices.Backward(e.Stages) {
-		for i := 0; upstream[s.Name] && i < len(s.From); i++ {
-			upstream[s.From[i]] = true
+		if upstream[s.Name] {
+			for _, input := range s.From {
+				upstream[input] = true
+			}
 		}
 	}
 	return upstream
