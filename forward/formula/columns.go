@@ -16,6 +16,10 @@ import (
 
 func init() {
 	functions["column"] = function{"name", 1, 1, (*compiler).namedColumn}
+	functions["columns"] = function{"first, last", 2, 2, (*compiler).columnsBetween}
+	functions["levels"] = function{"labels", 1, 1, func(c *compiler, _ ast.Node, args []value) value {
+		return value{node: c.g.Number(c.groups(args[0]).Bounds.High)}
+	}}
 	functions["group"] = function{"labels", 1, 1, func(c *compiler, _ ast.Node, args []value) value {
 		return value{node: c.groups(args[0])}
 	}}
@@ -44,6 +48,24 @@ func (c *compiler) namedColumn(at ast.Node, args []value) value {
 		panic(c.mistakef(at, "%v", err))
 	}
 	return c.column(column)
+}
+
+// columnsBetween lists two columns and those that lie between them in the file.
+func (c *compiler) columnsBetween(at ast.Node, args []value) (list value) {
+	var ends [2]int
+	for i, v := range args {
+		if v.column == nil || v.picked != nil {
+			panic(c.mistakef(v.at, "columns takes two columns of the data file, as in columns(x1, x20)"))
+		}
+		ends[i] = slices.Index(c.table.Columns, v.column)
+	}
+	if ends[0] > ends[1] {
+		panic(c.mistakef(at, "%s comes after %s in the file; give the first column first", spell(args[0].at), spell(args[1].at)))
+	}
+	for _, column := range c.table.Columns[ends[0] : ends[1]+1] {
+		list.items = append(list.items, value{column: column, at: at})
+	}
+	return list
 }
 
 // rowsOf lists the rows of the file that a value of cells holds.

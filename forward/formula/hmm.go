@@ -10,12 +10,30 @@ import (
 	"github.com/roadrunner/roadrunner/forward/formula/internal/graph"
 )
 
-func init() { laws["hmm"] = newHMM }
+func init() {
+	const signature = "[[1 - p, p], [q, 1 - q]], first(...), second(...)"
+	laws["hmm"] = func(c *compiler, at ast.Node, arguments []ast.Node) law {
+		if len(arguments) < 2 {
+			panic(c.miscounted(at, "hmm", signature))
+		}
+		h := c.hmm(at, arguments)
+		h.start.nodes = stationary(c.g, h.transitions)
+		if slices.ContainsFunc(h.start.nodes, func(p *graph.Node) bool { return p.Level == graph.Constant && math.IsNaN(p.Values[0]) }) {
+			panic(c.mistakef(arguments[0], "every state of the transition matrix must lead, in some steps, to the first; or give the first state's probabilities to hmm_from"))
+		}
+		return h
+	}
+	laws["hmm_from"] = func(c *compiler, at ast.Node, arguments []ast.Node) law {
+		if len(arguments) < 3 {
+			panic(c.miscounted(at, "hmm_from", "[start1, start2], "+signature))
+		}
+		h := c.hmm(at, arguments[1:])
+		h.start = c.stateLaw(c.compile(arguments[0]), len(h.transitions), "the probabilities of hmm_from's first state")
+		return h
+	}
+}
 
-// mostStates bounds a hidden Markov model, whose stationary law costs the cube of its states.
-const mostStates = 32
-
-// hmm is the law of a series whose components are chosen by a stationary Markov chain.
+// hmm is the law of a series whose components are chosen by a Markov chain.
 type hmm struct {
 	components
 	// transitions holds the law of the next state for each state.
@@ -25,29 +43,24 @@ type hmm struct {
 	state int
 }
 
-func newHMM(c *compiler, at ast.Node, arguments []ast.Node) law {
-	if len(arguments) < 2 {
-		panic(c.miscounted(at, "hmm", "[[1 - p, p], [q, 1 - q]], first(...), second(...)"))
-	}
+// hmm reads a transition matrix and the components.
+func (c *compiler) hmm(at ast.Node, arguments []ast.Node) *hmm {
 	matrix := c.compile(arguments[0])
-	states := c.length(matrix)
-	if states > mostStates {
-		panic(c.mistakef(matrix.at, "the transition matrix has %d rows, past the limit of %d states", states, mostStates))
-	}
+	states := len(c.square(matrix, "the transition matrix"))
 	h := &hmm{components: c.components(at, arguments[1:], states, "rows in the transition matrix")}
 	for _, row := range c.items(matrix) {
-		w := c.weights(row, "the probabilities in a row of hmm's transition matrix")
-		if len(w.nodes) != states || graph.Longest(w.nodes...) > 1 {
-			panic(c.mistakef(matrix.at, "the transition matrix must be a list of %d rows of %[1]d single numbers, as in [[1 - p, p], [q, 1 - q]]", states))
-		}
-		h.transitions = append(h.transitions, w)
-	}
-	h.start.nodes = stationary(c.g, h.transitions)
-	if slices.ContainsFunc(h.start.nodes, func(p *graph.Node) bool { return p.Level == graph.Constant && math.IsNaN(p.Values[0]) }) {
-		panic(c.mistakef(matrix.at, "every state of the transition matrix must lead, in some steps, to the first"))
+		h.transitions = append(h.transitions, c.stateLaw(row, states, "the probabilities in a row of hmm's transition matrix"))
 	}
 	c.hidden = true
 	return h
+}
+
+func (c *compiler) stateLaw(v value, states int, subject string) weights {
+	w := c.weights(v, subject)
+	if len(w.nodes) != states || graph.Longest(w.nodes...) > 1 {
+		panic(c.mistakef(v.at, "%s must be %d single numbers", subject, states))
+	}
+	return w
 }
 
 // stationary returns a chain's stationary law by the elimination of Grassmann,
@@ -93,6 +106,7 @@ func (h *hmm) score(c *compiler, x value) score {
 		top = g.Apply(graph.Max, top, density)
 	}
 	var transitions []*graph.Node
+	s.invalid = append(s.invalid, h.start.faults...)
 	for k, row := range h.transitions {
 		densities[k] = g.Repeat(g.Apply(graph.Exp, g.Sub(densities[k], top)), s.rows)
 		transitions, s.invalid = append(transitions, row.nodes...), append(s.invalid, row.faults...)

@@ -26,6 +26,8 @@ var laws = map[string]func(c *compiler, at ast.Node, arguments []ast.Node) law{}
 type score struct {
 	density *graph.Node
 	rows    int
+	// joint is set if the entries of the value are variables, and not rows.
+	joint bool
 	// outside are the faults of the value, and invalid those of the arguments.
 	outside, invalid []fault
 	// support is set for a whole line with a law.
@@ -45,6 +47,9 @@ func (c *compiler) law(node ast.Node) law {
 	if choice, ok := node.(*ast.ConditionalNode); ok {
 		return c.law([]ast.Node{choice.Exp2, choice.Exp1}[c.whole(c.compile(choice.Cond), "a condition that chooses a distribution", 0, 1)])
 	}
+	if list, ok := node.(*ast.ArrayNode); ok && len(list.Nodes) > 0 {
+		return independent{joint{c, node}, c.lawsOf(list.Nodes)}
+	}
 	name, arguments, ok := expression.Call(node)
 	if !ok {
 		panic(c.mistakef(node, "a distribution is needed here, such as normal(mu, sigma), or mixture([w, 1 - w], first(...), second(...)) for a weighted sum of them"))
@@ -53,6 +58,13 @@ func (c *compiler) law(node ast.Node) law {
 		panic(c.mistakef(node, "unknown distribution %q; %s", name, hint(name, slices.Sorted(maps.Keys(laws)))))
 	}
 	return laws[name](c, node, arguments)
+}
+
+func (c *compiler) lawsOf(nodes []ast.Node) (all []law) {
+	for _, node := range nodes {
+		all = append(all, c.law(node))
+	}
+	return all
 }
 
 // logDensity compiles log_density(x, law), which has a number for each row.
@@ -148,5 +160,5 @@ const sumSlack = 1e-6
 // summingToOne returns the fault of a total that is not 1.
 func (c *compiler) summingToOne(total *graph.Node, v value, subject string) fault {
 	g := c.g
-	return fault{g.Less(g.Number(sumSlack), g.Apply(graph.Abs, g.Sub(total, g.Number(1)))), value{items: []value{}, at: v.at}, subject + " must sum to 1"}
+	return fault{g.Less(g.Number(sumSlack), g.Apply(graph.Abs, g.Sub(total, g.Number(1)))), asWritten(v), subject + " must sum to 1"}
 }

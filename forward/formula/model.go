@@ -4,12 +4,12 @@
 package formula
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/datafile"
 	"github.com/roadrunner/roadrunner/internal/expression"
 	"github.com/roadrunner/roadrunner/internal/setting"
 )
@@ -21,9 +21,8 @@ func init() {
 
 // Model is the settings of a formula.
 type Model struct {
-	Data       setting.File                  `json:"data,omitempty" help:"A CSV or Parquet file, whose columns the formula uses by name."`
-	Rows       int                           `json:"rows,omitempty" min:"1" max:"10000000" help:"The sample size: how many rows to simulate, or to take from the top of the file."`
-	Parameters forward.Parameters            `json:"parameters" required:"true" help:"The unknowns, such as mu: {} or sigma: {lower: 0}."`
+	Sample
+	Parameters forward.Parameters            `json:"parameters" required:"true" help:"The unknowns, such as mu: {} or sigma: {lower: 0}. A size or a bound may come from the data, as in size: levels(county)."`
 	Let        setting.Named[Expression]     `json:"let,omitempty" help:"Names for expressions. They are not recorded."`
 	Density    []Line                        `json:"density" required:"true" min:"1" help:"Lines such as y ~ normal(mu, sigma), and bare terms, which add up to the log density."`
 	Derived    setting.Named[Expression]     `json:"derived,omitempty" help:"Expressions that are recorded like the parameters."`
@@ -34,6 +33,15 @@ type Model struct {
 	Partial bool `json:"-"`
 	// Case holds the values of the case, which expressions may use by name.
 	Case setting.Named[CaseValue] `json:",omitempty"`
+
+	// sized keeps the table from which sizes were taken, so that it is read only once.
+	sized *datafile.Table
+}
+
+// Sample is the settings that give a formula its rows.
+type Sample struct {
+	Data setting.File `json:"data,omitempty" help:"A CSV or Parquet file, whose columns the formula uses by name."`
+	Rows int          `json:"rows,omitempty" min:"1" max:"10000000" help:"The sample size: how many rows to simulate, or to take from the top of the file."`
 }
 
 // A CaseValue is a number or, if Text is set, a word.
@@ -50,17 +58,12 @@ func (m *Model) Files() []setting.File {
 	return []setting.File{m.Data}
 }
 
-const parameterAdvice = "Parameters are written as mu: {} or z: {size: 8, lower: 0}, with numbers; " +
-	"a bound that depends on data or other parameters is a line of the density, such as a + b < 1"
-
 // DecodeConfig implements config.Decoder. It keeps the case's values for the expressions.
 func (m *Model) DecodeConfig(node config.Node, values config.Values) error {
 	m.Case = CaseOf(values)
-	if parameters := node.Get("parameters"); parameters.Given() {
-		if err, ok := errors.AsType[*config.Error](parameters.Decode(new(forward.Parameters), values)); ok {
-			err.Message += ". " + parameterAdvice
-			return err
-		}
+	node, err := m.fillParameters(node, values)
+	if err != nil {
+		return err
 	}
 	type plain Model
 	return node.Decode((*plain)(m), values)

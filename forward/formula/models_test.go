@@ -79,6 +79,21 @@ var twins = []twin{
 		y := d[t][colY]
 		return math.Log(p/2*(math.Exp(logNormal(y, v[0], s))+math.Exp(logNormal(y, v[1]*d[t][colX], 1))) + (1-p)*distuv.Exponential{Rate: s}.Prob(y))
 	}},
+	{"y ~ mixture([p / 2, p / 2, 1 - p], normal(v, s))", func(d [][]float64, t int, v []float64, p, s float64) float64 {
+		y := d[t][colY]
+		return math.Log(p/2*(math.Exp(logNormal(y, v[0], s))+math.Exp(logNormal(y, v[1], s))) + (1-p)*math.Exp(logNormal(y, v[2], s)))
+	}},
+	{"[y, x] ~ multi_normal([v[1], v[2] * u], [[s^2, p * s], [s * p, 1]])", func(d [][]float64, t int, v []float64, p, s float64) float64 {
+		return logBivariate(d[t][colY], d[t][colX], v[0], v[1]*d[t][colU], s*s, p*s, 1)
+	}},
+	{"columns(y, x) ~ mixture(p, multi_normal(0, [[u, 0.1], [0.1, s]]), [normal(v[1], s), normal(v[2], 1)])", func(d [][]float64, t int, v []float64, p, s float64) float64 {
+		y, x := d[t][colY], d[t][colX]
+		return math.Log(p*math.Exp(logBivariate(y, x, 0, 0, d[t][colU], 0.1, s)) + (1-p)*math.Exp(logNormal(y, v[0], s)+logNormal(x, v[1], 1)))
+	}},
+	{"[k, g, 2] ~ multinomial([p / 2, p / 2, 1 - p])", func(d [][]float64, t int, _ []float64, p, _ float64) float64 {
+		k, g := d[t][colCount], d[t][colGroup]
+		return distuv.Binomial{N: k + g + 2, P: p}.LogProb(k+g) + distuv.Binomial{N: k + g, P: 0.5}.LogProb(k)
+	}},
 	{"u * log_density(y, normal(x > 0 ? v[1] : -v[2], s)) - abs(x - max(v)) / 2", func(d [][]float64, t int, v []float64, _, s float64) float64 {
 		mu := map[bool]float64{true: v[0], false: -v[1]}[d[t][colX] > 0]
 		return d[t][colU]*logNormal(d[t][colY], mu, s) - math.Abs(d[t][colX]-slices.Max(v))/2

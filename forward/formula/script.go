@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/expr-lang/expr/ast"
 
@@ -33,85 +30,26 @@ type script struct {
 	roles map[string]string
 }
 
-// A line is value ~ law, or a bare term, which has no law.
-type line struct {
-	text       string
-	value, law ast.Node
-}
-
-// A source is the place of an expression: key and item lead to a setting, in whose text it starts at offset.
-type source struct {
-	key, item string
-	offset    int
-}
-
-// blame places an error at an offset in the expression.
-func (s source) blame(offset int, message string) error {
-	return setting.At(s.key, setting.At(s.item, &expression.Error{Offset: s.offset + offset, Message: message}))
-}
-
-// parse reads an expression, and notes the source of each of its nodes.
-func (s *script) parse(text string, from source) (ast.Node, error) {
-	from.offset += len(text) - len(strings.TrimLeft(text, " "))
-	text = strings.Trim(text, " ")
-	if err := checkHabits(text, from); err != nil {
-		return nil, err
-	}
-	parsed, err := expression.Parse(text)
-	if syntax, ok := errors.AsType[*expression.Error](err); ok {
-		if strings.Contains(syntax.Message, "unexpected token Identifier") {
-			syntax.Message += "; put an operator before it, or a column's whole name in backticks, as in `mom iq`"
-		}
-		return nil, from.blame(syntax.Offset, syntax.Message)
-	}
-	ast.Walk(&parsed.Root, backticks(text))
-	ast.Find(parsed.Root, func(node ast.Node) bool {
-		s.sources[node] = from
-		return false
-	})
-	return parsed.Root, nil
-}
-
-// backticks turns each text that an expression has in backticks into a name, as R and SQL do.
-type backticks []rune
-
-func (source backticks) Visit(node *ast.Node) {
-	if text, ok := (*node).(*ast.StringNode); ok && source[text.Location().From] == '`' {
-		ast.Patch(node, &ast.IdentifierNode{Value: text.Value})
-	}
-}
-
-// beforeTilde matches up to the first ~ that is not in quotes.
-var beforeTilde = regexp.MustCompile("^(?:[^~\"'`]|" + inQuotes + ")*~")
-
-func (s *script) parseLine(text, item string) (l line, err error) {
-	l.text = text
-	left := beforeTilde.FindString(text)
-	if left == "" {
-		l.value, err = s.parse(text, source{"density", item, 0})
-		return l, err
-	}
-	if both := len(left) + len(beforeTilde.FindString(text[len(left):])); both > len(left) {
-		return l, source{"density", item, 0}.blame(utf8.RuneCountInString(text[:both-1]), "this is a second ~; make each line an item of its own, starting with `- `")
-	}
-	if l.value, err = s.parse(strings.TrimSuffix(left, "~"), source{"density", item, 0}); err == nil {
-		l.law, err = s.parse(text[len(left):], source{"density", item, utf8.RuneCountInString(left)})
-	}
-	return l, err
-}
-
 func (m *Model) read() (*script, error) {
 	space, err := forward.NewSpace(m.Parameters)
 	if err != nil {
 		return nil, setting.At("parameters", err)
 	}
-	s := &script{Model: m, space: space, rows: m.Rows, named: map[string]ast.Node{}, sources: map[ast.Node]source{}, roles: map[string]string{}}
-	for _, step := range []func() error{s.readData, s.declareAll, s.readLines} {
-		if err := step(); err != nil {
-			return nil, err
-		}
+	s, err := m.readNames()
+	if err != nil {
+		return nil, err
 	}
-	return s, nil
+	s.space = space
+	return s, s.readLines()
+}
+
+// readNames reads the data, and all else that gives a name its meaning.
+func (m *Model) readNames() (*script, error) {
+	s := &script{Model: m, rows: m.Rows, named: map[string]ast.Node{}, sources: map[ast.Node]source{}, roles: map[string]string{}}
+	if err := s.readData(); err != nil {
+		return nil, err
+	}
+	return s, s.declareAll()
 }
 
 func (s *script) readData() (err error) {
@@ -173,7 +111,7 @@ func (s *script) define(key string, expressions setting.Named[Expression]) (err 
 		if err := s.declare(e.Name, "defined in "+key); err != nil {
 			return setting.At(key, setting.At(e.Name, err))
 		}
-		if s.named[e.Name], err = s.parse(string(e.Value), source{key, e.Name, 0}); err != nil {
+		if s.named[e.Name], err = s.parse(string(e.Value), source{path: []string{key, e.Name}}); err != nil {
 			return err
 		}
 	}
@@ -182,7 +120,7 @@ func (s *script) define(key string, expressions setting.Named[Expression]) (err 
 
 func (s *script) readLines() error {
 	for i, text := range s.Density {
-		l, err := s.parseLine(string(text), strconv.Itoa(i+1))
+		l, err := s.parseLine(string(text), source{path: []string{"density", strconv.Itoa(i + 1)}})
 		if err != nil {
 			return err
 		}

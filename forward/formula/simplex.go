@@ -76,7 +76,7 @@ func (l *dirichlet) score(c *compiler, x value) score {
 	l.shapes = c.g.Repeat(nodes[1], nodes[0].Length)
 	// The vector is a single row, so each fault is counted over its entries.
 	anywhere := func(f fault) fault {
-		f.where, f.culprit = c.g.Sum(f.where, f.where.Length), value{items: []value{}, at: f.culprit.at}
+		f.where, f.culprit = c.g.Sum(f.where, f.where.Length), asWritten(f.culprit)
 		return f
 	}
 	return score{

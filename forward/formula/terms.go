@@ -67,11 +67,17 @@ func (c *compiler) score(l line) (s score, observed bool) {
 	if l.law == nil {
 		return c.bare(x), c.readsData
 	}
-	observed = c.readsData
-	if !c.labelled(x) {
-		observed = observed || c.numbers(x).Level < graph.PerRun
-		c.finite(x)
+	parts, level := x.items, graph.Constant
+	if parts == nil {
+		parts = []value{x}
 	}
+	for _, part := range parts {
+		if !c.labelled(part) {
+			level = max(level, c.numbers(part).Level)
+			c.finite(part)
+		}
+	}
+	observed = c.readsData || level < graph.PerRun
 	law := c.law(l.law)
 	s = law.score(c, x)
 	s.support = supportOf(law)

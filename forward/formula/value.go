@@ -95,16 +95,22 @@ func (c *compiler) aligned(at ast.Node, values ...value) []*graph.Node {
 	return nodes
 }
 
-// whole returns a value that must be a whole number from low to high, known before the chains run.
-func (c *compiler) whole(v value, what string, low, high int) int {
+// constant returns a value that must be a single number, known before the chains run.
+func (c *compiler) constant(v value, what string) float64 {
 	x := c.numbers(v)
 	if x.Level != graph.Constant || !x.Scalar() {
-		panic(c.mistakef(v.at, "%s must be a single number that depends on no parameter", what))
+		panic(c.mistakef(v.at, "%s must be a single number that depends on no parameter or simulated value", what))
 	}
-	if n := x.Values[0]; n != math.Trunc(n) || n < float64(low) || n > float64(high) {
+	return x.Values[0]
+}
+
+// whole returns a constant that must be a whole number from low to high.
+func (c *compiler) whole(v value, what string, low, high int) int {
+	n := c.constant(v, what)
+	if n != math.Trunc(n) || n < float64(low) || n > float64(high) {
 		panic(c.mistakef(v.at, "%s is %v; give a whole number from %d to %d", what, expression.Number(n), low, high))
 	}
-	return int(x.Values[0])
+	return int(n)
 }
 
 // finite refuses data that a function has taken out of the numbers, such as the log of 0.
@@ -130,3 +136,24 @@ func (c *compiler) describe(v value, row int) string {
 
 // spell shows the start of an expression in a message.
 func spell(node ast.Node) string { return fmt.Sprintf("`%.60s`", node) }
+
+// asWritten returns a culprit that a message shows as it is written, with no row.
+func asWritten(v value) value { return value{items: []value{}, at: v.at} }
+
+// mostRows bounds a matrix, whose factor or stationary law costs the cube of its rows.
+const mostRows = 32
+
+// square returns the entries of a square matrix, which is a list of its rows.
+func (c *compiler) square(v value, subject string) (rows [][]value) {
+	n := c.length(v)
+	if n > mostRows {
+		panic(c.mistakef(v.at, "%s has %d rows, past the limit of %d", subject, n, mostRows))
+	}
+	for _, row := range c.items(v) {
+		if c.length(row) != n {
+			panic(c.mistakef(v.at, "%s must be a list of %d rows of %[2]d single numbers, as in [[a, b], [c, d]]", subject, n))
+		}
+		rows = append(rows, c.items(row))
+	}
+	return rows
+}

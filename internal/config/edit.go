@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/roadrunner/roadrunner/internal/expression"
 	"github.com/roadrunner/roadrunner/internal/spelling"
 )
 
@@ -138,4 +139,9 @@ func (n Node) item(position string) (Node, bool) {
 
 func newEntry(key, value *tree) Entry {
 	return Entry{Key: key.text, KeyNode: Node{value: key}, Value: Node{value: value, key: key}}
+}
+
+// WithNumber returns a scalar that holds x, and that errors place where the node is.
+func (n Node) WithNumber(x float64) Node {
+	return Node{&tree{position: n.value.position, shape: scalar, text: expression.Number(x).String()}, n.key, n.inList}
 }
