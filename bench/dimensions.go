@@ -4,7 +4,7 @@ import "fmt"
 
 func init() {
 	register("dimensions", "Road Runner with 64 replicates in 10 and 50 dimensions", func(b *bench) error {
-		for _, m := range []mixture{{10, 64, 50_000}, {50, 64, 5_000}} {
+		for _, m := range []mixture{{"roadrunner", 10, 64, 50_000}, {"roadrunner", 50, 64, 5_000}} {
 			speedup, err := m.speedup(b)
 			if err != nil {
 				return err

@@ -2,7 +2,7 @@ package main
 
 func init() {
 	register("draws", "writing 10 million draws in 5 dimensions", func(b *bench) error {
-		many, err := mixture{5, 1000, 10_100}.ours(b, "sample.keep={draws: true}")
+		many, err := mixture{"roadrunner", 5, 1000, 10_100}.ours(b, "sample.keep={draws: true}")
 		if err != nil {
 			return err
 		}

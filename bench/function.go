@@ -10,16 +10,12 @@ import (
 	"strings"
 
 	"github.com/roadrunner/roadrunner/cli"
-	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/stats"
 )
 
 func init() {
-	forward.RegisterFunc("function", "A standard normal, as a user would write it.", 2, standardNormal)
 	register("function", "Random-walk Metropolis on a plain Go function, through the Go API", compareFunction)
 }
-
-func standardNormal(x []float64) float64 { return -(x[0]*x[0] + x[1]*x[1]) / 2 }
 
 const functionReplicates, functionIterations = 2000, 1000
 
@@ -41,7 +37,7 @@ func compareFunction(b *bench) (err error) {
 		return err
 	}
 	labels := []string{"the function, in a Metropolis loop of its own", "the function, in a whole run", "the built-in normal, in a whole run"}
-	sides := []func() float64{func() float64 { return metropolisLoop(standardNormal) }, command("function"), command("{kind: normal, dimension: 2}")}
+	sides := []func() float64{func() float64 { return metropolisLoop(standardNormal) }, command("{kind: function, dimension: 2}"), command("{kind: normal, dimension: 2}")}
 	times := make([][]float64, len(sides))
 	for range b.repeats {
 		for i, side := range sides {

@@ -36,6 +36,7 @@ func register(name, about string, run func(*bench) error) {
 var errAbsent = errors.New("skipped")
 
 func main() {
+	standIn()
 	repeats := flag.Uint("repeats", 3, "runs of each process")
 	names := slices.Sorted(maps.Keys(comparisons))
 	flag.Usage = func() {

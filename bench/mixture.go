@@ -8,18 +8,26 @@ import (
 //go:embed mixture.yaml
 var mixtureExperiment string
 
-// A mixture is work that both the runner and table.cpp can do: Road Runner on one of the table's targets.
-type mixture struct{ dimension, replicates, iterations int }
-
-func (m mixture) ours(b *bench, settings ...string) (process, error) {
-	p := b.runner(fmt.Sprintf("runner, d = %d", m.dimension), "mixture.yaml", append(settings,
-		fmt.Sprintf("targets.cases=[{d: %d, m: 0.5, s: 4}]", m.dimension),
-		fmt.Sprint("sample.replicates=", m.replicates), fmt.Sprint("sample.iterations=", m.iterations))...)
-	return p, b.write("mixture.yaml", mixtureExperiment)
+// A mixture is work that both the runner and table.cpp can do: a sampler on one of the table's targets.
+type mixture struct {
+	sampler                           string
+	dimension, replicates, iterations int
 }
 
-func (m mixture) peer(b *bench, sampler string) (process, error) {
-	return b.peer("table", "samplers="+sampler, fmt.Sprintf("targets=%d:0.5:4", m.dimension),
+// settings turn mixture.yaml into m.
+func (m mixture) settings() []string {
+	return []string{
+		fmt.Sprintf("targets.cases=[{d: %d, m: 0.5, s: 4}]", m.dimension), "sample.samplers=[" + m.sampler + "]",
+		fmt.Sprint("sample.replicates=", m.replicates), fmt.Sprint("sample.iterations=", m.iterations),
+	}
+}
+
+func (m mixture) ours(b *bench, settings ...string) (process, error) {
+	return b.runner(fmt.Sprintf("runner, d = %d", m.dimension), "mixture.yaml", append(m.settings(), settings...)...), b.write("mixture.yaml", mixtureExperiment)
+}
+
+func (m mixture) peer(b *bench) (process, error) {
+	return b.peer("table", "samplers="+m.sampler, fmt.Sprintf("targets=%d:0.5:4", m.dimension),
 		fmt.Sprint("replicates=", m.replicates), fmt.Sprint("iterations=", m.iterations))
 }
 
@@ -29,7 +37,7 @@ func (m mixture) speedup(b *bench) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	peer, err := m.peer(b, "roadrunner")
+	peer, err := m.peer(b)
 	if err != nil {
 		return 0, err
 	}

@@ -15,7 +15,7 @@ stages:
     replicates: 1000
     iterations: 1000
     burn_in: 100
-    starts: [0]
+    starts: ["pad([0])"]
     tuning:
       covariance: "d == 2 ? 50 : 10"
       region_covariances: [0.1, s / 10]

@@ -7,15 +7,14 @@ import (
 
 func init() {
 	register("cases", "a grid of 10,000 cases, beside one of 1,000", func(b *bench) error {
-		base, err := mixture{2, 16, 1000}.ours(b)
+		base, err := mixture{"roadrunner", 2, 16, 1000}.ours(b)
 		if err != nil {
 			return err
 		}
-		grid := func(label string, means int) process {
-			return base.with(label, "--set", "targets.cases=null",
-				"--set", fmt.Sprintf("targets.grid={d: [2], m: %s, s: %s}", hundredths(means), hundredths(100)))
+		cases := func(label string, means int) process {
+			return base.with(label, "--set", "targets.cases=null", "--set", grid(means))
 		}
-		return tenfold(b, grid("1,000 cases", 10), grid("10,000 cases", 100))
+		return tenfold(b, cases("1,000 cases", 10), cases("10,000 cases", 100))
 	})
 	register("replicates", "the table at 100,000 replicates, beside 10,000, once", func(b *bench) error {
 		table := b.runner("", "table").with("", "--jobs", "2")
@@ -25,6 +24,11 @@ func init() {
 			table.with("10,000 replicates", "--set", "sample.replicates=1e4"),
 			table.with("100,000 replicates", "--set", "sample.replicates=1e5"))
 	})
+}
+
+// grid is the setting that gives mixture.yaml a hundred cases for each mean.
+func grid(means int) string {
+	return fmt.Sprintf("targets.grid={d: [2], m: %s, s: %s}", hundredths(means), hundredths(100))
 }
 
 // hundredths is the list [1.01, 1.02, ...] of n numbers.

@@ -3,134 +3,119 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"maps"
+	"net/http/httptest"
+	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/roadrunner/roadrunner/internal/setting"
-	"github.com/roadrunner/roadrunner/lanes"
-	"github.com/roadrunner/roadrunner/samplers"
 )
 
 func init() {
-	register("shapes", "every sampler, built-in target, size and CPU path, with the widest gaps first", shapes)
+	register("shapes", "every sampler, model, stage kind, size and CPU path, once, with the widest gaps first", survey)
 }
 
-// A shape is one run of the survey. Each differs from usual in one or two ways.
+// A shape is one run of the survey: mixture.yaml with some settings changed.
 type shape struct {
-	sampler, model        string
-	dimension, replicates int
-	draws                 bool
-	path                  lanes.Path
-}
-
-// models are the built-in targets. Only the first is the peer's.
-var models = map[string]string{
-	"mixture":   "",
-	"normal":    "{kind: normal, dimension: d, correlation: 0.5}",
-	"student_t": "{kind: student_t, dimension: d, correlation: 0.5}",
-	"banana":    "{kind: banana, dimension: d}",
-	"funnel":    "{kind: funnel, dimension: d, scale: 1}",
+	label    string
+	settings []string
+	// added, if set, names a stage. A run without it comes first, and is not timed.
+	added string
+	// The run does so many units of work, each of which takes at least least.
+	units float64
+	unit  string
+	least work
+	// library runs it in a program with Go functions of its own, not in the runner.
+	library bool
+	// env picks the CPU path, if that is not the default.
+	env []string
+	// peer, if set, is the same work for table.cpp.
+	peer *mixture
 }
 
 func allShapes() (all []shape) {
-	usual := shape{"roadrunner", "mixture", 5, 1000, false, lanes.Current()}
-	vary := func(change func(*shape)) {
-		s := usual
-		if change(&s); !slices.Contains(all, s) {
-			all = append(all, s)
-		}
+	for _, c := range allChains() {
+		all = append(all, c.shape())
 	}
-	for _, d := range []int{2, 5, 17, 50} {
-		for _, replicates := range []int{1, 8, 1000, 100_000} {
-			vary(func(s *shape) { s.dimension, s.replicates = d, replicates })
-		}
-		vary(func(s *shape) { s.dimension, s.draws = d, true })
-		for _, kind := range new(setting.Choice[samplers.Algorithm]).Kinds() {
-			vary(func(s *shape) { s.dimension, s.sampler = d, kind.Name })
-		}
-	}
-	for _, model := range slices.Sorted(maps.Keys(models)) {
-		vary(func(s *shape) { s.model = model })
-	}
-	for _, path := range lanes.Paths() {
-		vary(func(s *shape) { s.path = path })
-	}
-	// Nothing was tuned on these: they fill no vector evenly.
-	for _, size := range [][2]int{{3, 3}, {3, 13}, {10, 7}, {10, 77}} {
-		vary(func(s *shape) { s.dimension, s.replicates = size[0], size[1] })
-	}
-	return all
+	return append(all, stageShapes()...)
 }
 
-func (s shape) String() string {
-	label := fmt.Sprintf("%s, %s, d=%d × %d", s.sampler, s.model, s.dimension, s.replicates)
-	if s.draws {
-		label += ", draws"
-	}
-	if s.path != lanes.Current() {
-		label += ", " + s.path.String()
-	}
-	return label
-}
-
-// iterations gives each shape a few tenths of a second, and at least the steps to adapt in.
-func (s shape) iterations() int {
-	steps := 4e8 / (50 + 5*s.dimension + s.dimension*s.dimension/2)
-	return max(steps/max(s.replicates, 8), 120)
-}
-
-// processes returns the runner and, where it can do the same work, the peer.
-func (s shape) processes(b *bench) ([]process, error) {
-	settings := []string{fmt.Sprint("sample.keep.draws=", s.draws)}
-	if models[s.model] != "" {
-		settings = append(settings, "targets.model="+models[s.model])
-	}
-	ours, err := mixture{s.dimension, s.replicates, s.iterations()}.ours(b, append(settings, "sample.samplers=["+s.sampler+"]")...)
-	ours.label, ours.env = s.String(), []string{fmt.Sprint("RUNNER_CPU=", s.path)}
-	peerCan := s.model == "mixture" && !s.draws && s.dimension != 17 && slices.Contains(strings.Fields("rwm am rapt roadrunner raptor"), s.sampler)
-	if err != nil || !peerCan {
-		return []process{ours}, err
-	}
-	// The peer's time for a step does not depend on the number of replicates.
-	peer, err := mixture{s.dimension, min(s.replicates, peerReplicates), s.iterations()}.peer(b, s.sampler)
-	return []process{ours, peer}, err
-}
-
-const peerReplicates = 1000
-
-// A gap is what a step of a shape costs, in ns, and how many times faster than the peer's that is, or 0.
+// A gap is the seconds that a shape takes for each unit, and those that its peer or the machine would.
 type gap struct {
 	shape
-	step, speedup float64
+	ours, best float64
 }
 
-func shapes(b *bench) error {
-	var gaps []gap
+func survey(b *bench) error {
+	server := httptest.NewServer(umbridgeServer())
+	defer server.Close()
+	if err := b.writeShapeFiles(); err != nil {
+		return err
+	}
+	machine, err := b.measureMachine()
+	if err != nil {
+		return err
+	}
+	var withPeer, without []gap
 	for _, s := range allShapes() {
-		processes, err := s.processes(b)
+		g, err := b.gapOf(s.at(server.URL), machine)
 		if err != nil {
 			return err
+		} else if s.peer != nil {
+			withPeer = append(withPeer, g)
+		} else {
+			without = append(without, g)
 		}
-		used, err := b.medians(processes)
-		if err != nil {
-			return err
-		}
-		g := gap{shape: s, step: 1e9 * used[0].cpu / float64(s.replicates*s.iterations())}
-		if len(used) > 1 {
-			g.speedup = 1e9 * used[1].cpu / float64(min(s.replicates, peerReplicates)*s.iterations()) / g.step
-		}
-		gaps = append(gaps, g)
 	}
-	// Without a peer, the dearest step for each number of the state comes first.
-	slices.SortStableFunc(gaps, func(a, b gap) int {
-		return cmp.Or(cmp.Compare(cmp.Or(a.speedup, 1e9), cmp.Or(b.speedup, 1e9)), cmp.Compare(b.step/float64(b.dimension), a.step/float64(a.dimension)))
-	})
-	for _, g := range gaps {
-		if fmt.Printf("  %-*v %8.0f ns a step", labelWidth, g.shape, g.step); g.speedup > 0 {
-			fmt.Printf("   peer's / ours %.2f", g.speedup)
-		}
-		fmt.Println()
-	}
+	rank("the peer's", withPeer)
+	fmt.Printf("  The machine's limit is %v.\n", machine)
+	rank("the limit", without)
 	return nil
+}
+
+// at fills in where the stand-ins for outside models are.
+func (s shape) at(url string) shape {
+	places := strings.NewReplacer("$URL", url, "$BENCH", self)
+	s.settings = slices.Clone(s.settings)
+	for i, setting := range s.settings {
+		s.settings[i] = places.Replace(setting)
+	}
+	return s
+}
+
+func (b *bench) gapOf(s shape, m machine) (gap, error) {
+	ours := b.runner(s.label, "mixture.yaml", s.settings...)
+	ours.env = s.env
+	if s.library {
+		ours.args = slices.Concat([]string{self, asRunner}, ours.args[1:])
+	}
+	if ours.resume = s.added != ""; ours.resume {
+		before := ours.with("", "--set", s.added+"=null")
+		before.resume = false
+		if _, err := b.once(before); err != nil {
+			return gap{}, err
+		}
+	}
+	used, err := b.once(ours)
+	if err != nil {
+		return gap{}, err
+	}
+	g := gap{shape: s, ours: used.cpu / s.units}
+	if s.peer == nil {
+		bytes, err := tableBytes(filepath.Join(b.folder, "outputs", "mixture"), s.added)
+		g.best = m.seconds(s.least) + (m.start+bytes*m.byte)/s.units
+		return g, err
+	}
+	peer, err := s.peer.peer(b)
+	if err != nil {
+		return g, err
+	}
+	used, err = b.once(peer)
+	g.best = used.cpu / float64(s.peer.replicates*s.peer.iterations)
+	return g, err
+}
+
+func rank(beside string, gaps []gap) {
+	slices.SortStableFunc(gaps, func(a, b gap) int { return cmp.Compare(b.ours/b.best, a.ours/a.best) })
+	for _, g := range gaps {
+		fmt.Printf("  %-*s %10.0f ns a %-10s %7.2f times %s\n", labelWidth+10, g.label, 1e9*g.ours, g.unit, g.ours/g.best, beside)
+	}
 }

@@ -5,7 +5,7 @@ import "fmt"
 func init() {
 	register("single", "Road Runner with one replicate of 2 million steps", func(b *bench) error {
 		for _, dimension := range []int{2, 5} {
-			speedup, err := mixture{dimension, 1, 2_000_000}.speedup(b)
+			speedup, err := mixture{"roadrunner", dimension, 1, 2_000_000}.speedup(b)
 			if err != nil {
 				return err
 			}
