@@ -1,10 +1,11 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/lanes"
@@ -23,19 +24,24 @@ func (m machine) String() string {
 }
 
 func (b *bench) measureMachine() (m machine, err error) {
-	const rows, width, bytes = 16, 64, 1 << 26
-	x, random := lanes.NewMat(rows, width), lanes.Replicates{Count: width}.Streams("bench", 0)
-	each := func(call func()) float64 {
-		return 1e-9 * nanoseconds(func() float64 { call(); return 0 }) / (rows * width)
+	const rows, width, bytes, tries = 16, 64, 1 << 24, 9
+	fastest := func(things float64, call func()) float64 {
+		least := math.Inf(1)
+		for range tries {
+			least = min(least, nanoseconds(func() float64 { call(); return 0 }))
+		}
+		return 1e-9 * least / things
 	}
-	m.normal = each(func() { random.Normals(x) })
-	sums := x.Clone().Flat()
-	m.operation = each(func() { lanes.Add(sums, sums, x.Flat()) })
-	data, start := make([]byte, bytes), time.Now()
-	if err := os.WriteFile(filepath.Join(b.folder, "zeros"), data, 0o666); err != nil {
+	x, random := lanes.NewMat(rows, width), lanes.Replicates{Count: width}.Streams("bench", 0)
+	m.normal = fastest(rows*width, func() { random.Normals(x) })
+	// A sum in memory stores one vector a cycle, and a processor has two arithmetic units.
+	sums, data := x.Clone().Flat(), make([]byte, bytes)
+	m.operation = fastest(2*rows*width, func() { lanes.Add(sums, sums, x.Flat()) })
+	file := filepath.Join(b.folder, "zeros")
+	m.byte = fastest(bytes, func() { err = errors.Join(err, os.WriteFile(file, data, 0o666), os.Remove(file)) })
+	if err != nil {
 		return m, err
 	}
-	m.byte = time.Since(start).Seconds() / bytes
 	used, err := b.once(process{args: []string{b.binary, "--version"}})
 	m.start = used.cpu
 	return m, err
