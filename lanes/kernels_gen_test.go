@@ -75,6 +75,7 @@ var described = []description{
 	{"Bisect", "planes normals regions d", Bisect, kernels.Bisect, 1},
 	{"Balance", "planes normals regions d", Balance, kernels.Balance, 1},
 	{"Propose", "candidate trip state normals lambda beta regions d", Propose, kernels.Propose, 1},
+	{"ProposeAcross", "candidate trip state normals lambda planes beta regions d", ProposeAcross, kernels.ProposeAcross, 1},
 	{"Hastings", "state candidate trip normals lambda scratch beta regions d", Hastings, kernels.Hastings, 1},
 	{"Reweigh", "lambda tries meanJumps within trip accepted jump", Reweigh, kernels.Reweigh, 1},
 	{"Settle", "within region", Settle, kernels.Settle, 1},

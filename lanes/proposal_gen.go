@@ -62,6 +62,75 @@ func Propose(candidate *Mat, trip *Mat, state *Mat, normals *Mat, lambda *Mat, b
 	}
 }
 
+// ProposeAcross is [Propose] between planes, which give it the regions of x and y.
+func ProposeAcross(candidate *Mat, trip *Mat, state *Mat, normals *Mat, lambda *Mat, planes *Mat, beta float64, regions int, d int) {
+	laneCount := candidate.width
+	if trip.width != laneCount || state.width != laneCount || normals.width != laneCount || lambda.width != laneCount || planes.width != laneCount {
+		panic("lanes: the arguments of ProposeAcross differ in width")
+	}
+	v0 := candidate.rows
+	v1 := trip.rows
+	v2 := state.rows
+	v3 := normals.rows
+	v4 := lambda.rows
+	v5 := planes.rows
+	v6 := regions
+	v7 := d
+	v8 := 3 + v7
+	if v2 != v8 {
+		panic(misshapen("ProposeAcross", "state", v2, v8))
+	}
+	v9 := 2 * v7
+	v10 := 4 + v9
+	if v0 != v10 {
+		panic(misshapen("ProposeAcross", "candidate", v0, v10))
+	}
+	v11 := v6 - 1
+	v12 := v6 * v11
+	v13 := v12 >> 1
+	v14 := 1 + v7
+	v15 := v13 * v14
+	if v5 != v15 {
+		panic(misshapen("ProposeAcross", "planes", v5, v15))
+	}
+	if v8 != v8 {
+		panic(misshapen("ProposeAcross", "state", v8, v8))
+	}
+	if v10 != v10 {
+		panic(misshapen("ProposeAcross", "candidate", v10, v10))
+	}
+	if v1 != 3 {
+		panic(misshapen("ProposeAcross", "trip", v1, 3))
+	}
+	v16 := v6 * v6
+	if v4 != v16 {
+		panic(misshapen("ProposeAcross", "lambda", v4, v16))
+	}
+	v17 := v6 + 1
+	v18 := 2 + v9
+	v19 := v7 - 1
+	v20 := v7 * v19
+	v21 := v20 >> 1
+	v22 := v18 + v21
+	v23 := v17 * v22
+	if v3 != v23 {
+		panic(misshapen("ProposeAcross", "normals", v3, v23))
+	}
+	if v15 != v15 {
+		panic(misshapen("ProposeAcross", "planes", v15, v15))
+	}
+	switch {
+	case hasNEON && current == NEON:
+		arm64.ProposeAcrossNEON(laneCount, unsafe.SliceData(candidate.data), unsafe.SliceData(trip.data), unsafe.SliceData(state.data), unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(planes.data), beta, regions, d)
+	case !hasX86 || current == Portable:
+		portable.ProposeAcross(laneCount, unsafe.SliceData(candidate.data), unsafe.SliceData(trip.data), unsafe.SliceData(state.data), unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(planes.data), beta, regions, d)
+	case current == AVX2 || laneCount < 8:
+		x86.ProposeAcrossAVX2(laneCount, unsafe.SliceData(candidate.data), unsafe.SliceData(trip.data), unsafe.SliceData(state.data), unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(planes.data), beta, regions, d)
+	default:
+		x86.ProposeAcrossAVX512(laneCount, unsafe.SliceData(candidate.data), unsafe.SliceData(trip.data), unsafe.SliceData(state.data), unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(planes.data), beta, regions, d)
+	}
+}
+
 // Hastings moves a state to the candidate with probability min(1, π(y)q(y,x) / π(x)q(x,y)).
 // Both proposals mix the same densities, so their ratio lies between the least and the
 // greatest ratio of their weights, and most lanes are decided without a density.

@@ -88,9 +88,9 @@ func (a *RAPT) planes(regions *lanes.Normals) (*lanes.Mat, error) {
 func (s *rapt) Move(b *Block) {
 	for i, c := range b.Chains {
 		t := &s.trips[i]
-		lanes.Side(t.Here, c.X, s.planes, s.regions)
-		s.propose(b, c, t)
-		lanes.Side(t.There, s.y.Y, s.planes, s.regions)
+		// Propose y ~ q(x, ·), the mixture for the side of the planes that x is on.
+		s.y.Draw(c)
+		lanes.ProposeAcross(s.y.Record, t.Record, c.Record, s.normals.Mat, s.lambda, s.planes, s.beta, s.regions, b.Dimension)
 		s.decide(b, c, t)
 	}
 }

@@ -60,8 +60,10 @@ func (a *RAPTOR) start(b *Block, g *Guess) (*raptor, error) {
 func (s *raptor) Move(b *Block) {
 	for i, c := range b.Chains {
 		t := &s.trips[i]
+		// Propose y ~ q(x, ·). A point's region is that of its likeliest component.
 		lanes.Components(s.atX[i], t.Here, c.X, s.components.Mat, s.heights, s.scratch, s.narrowing)
-		s.propose(b, c, t)
+		s.y.Draw(c)
+		lanes.Propose(s.y.Record, t.Record, c.Record, s.normals.Mat, s.lambda, s.beta, s.regions, b.Dimension)
 		lanes.Components(s.atY[i], t.There, s.y.Y, s.components.Mat, s.heights, s.scratch, s.narrowing)
 		s.decide(b, c, t)
 	}

@@ -103,13 +103,7 @@ func (a *Regions) newWalk(b *Block, initial *lanes.Normals) *regionalWalk {
 	return w
 }
 
-// propose draws y ~ q(x, ·), given the region of x.
-func (w *regionalWalk) propose(b *Block, c *Chain, t *lanes.Trip) {
-	w.y.Draw(c)
-	lanes.Propose(w.y.Record, t.Record, c.Record, w.normals.Mat, w.lambda, w.beta, w.regions, b.Dimension)
-}
-
-// decide accepts with probability min(1, π(y)q(y,x) / π(x)q(x,y)), given the region of y.
+// decide accepts with probability min(1, π(y)q(y,x) / π(x)q(x,y)), given the regions of x and y.
 func (w *regionalWalk) decide(b *Block, c *Chain, t *lanes.Trip) {
 	b.Evaluate(w.y.LogDensity, w.y.Y)
 	hastings(c.Record, w.y.Record, t.Record, w.normals.Mat, w.lambda, w.scratch, w.beta, w.regions, b.Dimension)

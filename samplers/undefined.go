@@ -10,18 +10,22 @@ import (
 // that are NaN themselves were not asked about, and get -Inf with no note.
 func (b *Block) rejectUndefined(logDensity lanes.Vec, x *lanes.Mat) {
 	for lane, first := range x.Flat()[:len(logDensity)] {
-		if !math.IsNaN(first) && !math.IsNaN(logDensity[lane]) {
-			continue
-		}
-		if logDensity[lane] = math.Inf(-1); !math.IsNaN(first) {
-			b.noteUndefined(x, lane)
+		// If either is NaN, so is their difference, and one test is cheaper than two.
+		if math.IsNaN(logDensity[lane] - first) {
+			b.rejectIfUndefined(logDensity, x, lane)
 		}
 	}
 }
 
-func (b *Block) noteUndefined(x *lanes.Mat, lane int) {
-	if b.undefined[lane]++; b.undefined[lane] == 1 {
-		b.firstUndefined.SetColumn(lane, x.Column(nil, lane))
+func (b *Block) rejectIfUndefined(logDensity lanes.Vec, x *lanes.Mat, lane int) {
+	switch {
+	case math.IsNaN(x.Row(0)[lane]):
+		logDensity[lane] = math.Inf(-1)
+	case math.IsNaN(logDensity[lane]):
+		logDensity[lane] = math.Inf(-1)
+		if b.undefined[lane]++; b.undefined[lane] == 1 {
+			b.firstUndefined.SetColumn(lane, x.Column(nil, lane))
+		}
 	}
 }
 

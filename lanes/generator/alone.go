@@ -7,6 +7,10 @@ func alone(code []*instr) []*instr {
 		if in.op == opWhere {
 			return unmasked(in)
 		}
+		if in.op == opArgument && in.param.perLane() {
+			// With no lane to find, the address is the argument itself, as a table's is.
+			in.param = &param{in.param.name, table}
+		}
 		args := in.args
 		in.args = nil
 		for _, v := range args {

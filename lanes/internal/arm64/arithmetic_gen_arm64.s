@@ -17,14 +17,11 @@ TEXT ·AddNEON(SB), $0-32
 	CMP $16, R3
 	BGE wide1
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	MOVD yArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	FADDD F4, F3, F3
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
@@ -105,14 +102,11 @@ TEXT ·SubNEON(SB), $0-32
 	CMP $16, R3
 	BGE wide1
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	MOVD yArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	FSUBD F4, F3, F3
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
@@ -193,14 +187,11 @@ TEXT ·MulNEON(SB), $0-32
 	CMP $16, R3
 	BGE wide1
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	MOVD yArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	FMULD F4, F3, F3
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
@@ -281,14 +272,11 @@ TEXT ·DivNEON(SB), $0-32
 	CMP $16, R3
 	BGE wide1
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	MOVD yArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	FDIVD F4, F3, F3
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
@@ -369,11 +357,9 @@ TEXT ·SqrtNEON(SB), $0-24
 	CMP $16, R3
 	BGE wide1
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FSQRTD F3, F3
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
@@ -445,12 +431,10 @@ TEXT ·AffineNEON(SB), $0-40
 	BGE wide1
 	FMOVD slopeArg+24(FP), F3
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	FMOVD interceptArg+32(FP), F5
 	FMADDD F4, F5, F3, F3
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
@@ -538,7 +522,6 @@ TEXT ·TallyNEON(SB), $0-40
 	MOVD xLen+24(FP), R5
 	LSL $3, R5, R5
 	MOVD xArg+16(FP), R6
-	ADD R2, R6
 	FMOVD valueArg+32(FP), F4
 	MOVD $0, R7
 	CMP R5, R7
@@ -554,7 +537,6 @@ loop3:
 	BLT loop3
 end4:
 	MOVD countArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:

@@ -40,7 +40,6 @@ TEXT ·CoerceNEON(SB), $0-64
 	LSL $1, R5, R6
 	ADD $2, R6, R6
 	MOVD normalArg+8(FP), R7
-	ADD R2, R7
 	ADD $16, R7, R8
 	ADD $2, R5, R9
 	LSL $3, R9, R9
@@ -52,11 +51,8 @@ TEXT ·CoerceNEON(SB), $0-64
 	SUB R11, R5, R11
 	FMOVD -1024(R4), F3
 	MOVD stepArg+16(FP), R12
-	ADD R2, R12
 	MOVD scratchArg+32(FP), R13
-	ADD R2, R13
 	MOVD oddsArg+40(FP), R14
-	ADD R2, R14
 	FMOVD (R14), F4
 	CMP $0, R11
 	BLE else3
@@ -826,7 +822,6 @@ TEXT ·DelayNEON(SB), $120-64
 	MOVD z1Len+48(FP), R5
 	LSL $3, R5, R6
 	MOVD z2Arg+56(FP), R7
-	ADD R2, R7
 	MOVD $0, R8
 	CMP R6, R8
 	BGE end4
@@ -841,7 +836,6 @@ end4:
 	FMOVD -1024(R4), F4
 	LSL $3, R5, R5
 	MOVD z1Arg+40(FP), R6
-	ADD R2, R6
 	MOVD $0, R8
 	CMP R5, R8
 	BGE end6
@@ -856,10 +850,8 @@ end6:
 	FMOVD -960(R4), F1
 	FMADDD F3, F4, F1, F3
 	MOVD atSecondArg+32(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	MOVD atXArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F5
 	FSUBD F5, F4, F6
 	FADDD F3, F6, F6
@@ -909,7 +901,6 @@ end6:
 	FADDD F2, F9, F9
 	FMULD F3, F9, F9
 	MOVD atFirstArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FSUBD F4, F3, F4
 	FMOVD -928(R4), F2
@@ -1022,7 +1013,6 @@ end6:
 	FSUBD F3, F1, F3
 	FDIVD F3, F9, F9
 	MOVD oddsArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F9, (R5)
 	RET
 other2:
@@ -2125,17 +2115,14 @@ TEXT ·WithdrawNEON(SB), $0-40
 	CMP $16, R3
 	BGE wide1
 	MOVD countArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	MOVD flagArg+32(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FSUBD F4, F3, F3
 	FMOVD F3, (R5)
 	MOVD xLen+16(FP), R5
 	LSL $3, R5, R5
 	MOVD xArg+8(FP), R6
-	ADD R2, R6
 	MOVD $0, R7
 	CMP R5, R7
 	BGE end4
@@ -2294,7 +2281,6 @@ TEXT ·TemperedOddsNEON(SB), $184-80
 	LSL $1, R5, R6
 	ADD $2, R6, R6
 	MOVD referenceArg+56(FP), R7
-	ADD R2, R7
 	ADD $16, R7, R8
 	ADD $2, R5, R9
 	LSL $3, R9, R9
@@ -2306,17 +2292,12 @@ TEXT ·TemperedOddsNEON(SB), $184-80
 	SUB R11, R5, R5
 	FMOVD -1024(R4), F3
 	MOVD xArg+32(FP), R11
-	ADD R2, R11
 	MOVD scratchArg+64(FP), R12
-	ADD R2, R12
 	MOVD atXArg+16(FP), R13
-	ADD R2, R13
 	FMOVD (R13), F4
 	MOVD atYArg+24(FP), R13
-	ADD R2, R13
 	FMOVD (R13), F5
 	MOVD betaArg+72(FP), R13
-	ADD R2, R13
 	FMOVD (R13), F6
 	CMP $0, R5
 	BLE else3
@@ -2383,7 +2364,6 @@ end6:
 	FMULD F7, F3, F3
 	FMOVD -1024(R4), F7
 	MOVD yArg+48(FP), R11
-	ADD R2, R11
 	CMP $0, R5
 	BLE else9
 	FMOVD (R11), F8
@@ -2504,7 +2484,6 @@ end12:
 	FADDD F2, F7, F7
 	FMULD F3, F7, F7
 	MOVD oddsArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F7, (R5)
 	RET
 other2:
@@ -3605,24 +3584,19 @@ TEXT ·SwapRungsNEON(SB), $184-96
 	CMP $16, R3
 	BGE wide1
 	MOVD betaXArg+72(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	MOVD betaYArg+80(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	FSUBD F4, F3, F3
 	MOVD atYArg+40(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	MOVD atXArg+32(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F5
 	FSUBD F5, F4, F4
 	MOVD xLen+16(FP), R7
 	LSL $1, R7, R8
 	ADD $2, R8, R8
 	MOVD referenceArg+56(FP), R9
-	ADD R2, R9
 	ADD $16, R9, R10
 	ADD $2, R7, R11
 	LSL $3, R11, R11
@@ -3634,11 +3608,8 @@ TEXT ·SwapRungsNEON(SB), $184-96
 	SUB R13, R7, R13
 	FMOVD -1024(R4), F5
 	MOVD xArg+8(FP), R14
-	ADD R2, R14
 	MOVD scratchArg+64(FP), R15
-	ADD R2, R15
 	MOVD uArg+88(FP), R16
-	ADD R2, R16
 	FMOVD (R16), F6
 	CMP $0, R13
 	BLE else3
@@ -3705,7 +3676,6 @@ end6:
 	FMULD F7, F5, F5
 	FMOVD -1024(R4), F7
 	MOVD yArg+24(FP), R16
-	ADD R2, R16
 	CMP $0, R13
 	BLE else9
 	FMOVD (R16), F8
@@ -3828,7 +3798,6 @@ end12:
 	FMOVD -992(R4), F1
 	FSUBD F3, F1, F3
 	MOVD refusalsArg+48(FP), R8
-	ADD R2, R8
 	FMOVD (R8), F4
 	FADDD F3, F4, F4
 	FMOVD F4, (R8)

@@ -171,14 +171,10 @@ none3:
 	MUL R1, R5, R10
 	SCVTFD R10, F6
 	MOVD normalsArg+24(FP), R10
-	ADD R2, R10
 	MOVD heavyArg+40(FP), R11
-	ADD R2, R11
 	FMOVD (R11), F7
 	MOVD weightsArg+8(FP), R11
-	ADD R2, R11
 	MOVD heightsArg+16(FP), R12
-	ADD R2, R12
 	MOVD $0, R13
 	CMP R7, R13
 	BGE end5
@@ -2548,15 +2544,10 @@ TEXT ·SurveyNEON(SB), $168-80
 	FMOVD -768(R4), F1
 	FDIVD F4, F1, F4
 	MOVD normalsArg+48(FP), R8
-	ADD R2, R8
 	MOVD residualsArg+24(FP), R9
-	ADD R2, R9
 	MOVD xArg+32(FP), R10
-	ADD R2, R10
 	MOVD heightsArg+56(FP), R11
-	ADD R2, R11
 	MOVD sharesArg+16(FP), R12
-	ADD R2, R12
 	MOVD $0, R13
 	MOVD 16(RSP), R1
 	CMP R1, R13
@@ -2926,7 +2917,6 @@ none18:
 	FMADDD F2, F5, F6, F6
 	FADDD F6, F3, F3
 	MOVD logDensityArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
@@ -5017,9 +5007,7 @@ TEXT ·ChoosePartsNEON(SB), $0-64
 	FMOVD -1024(R4), F4
 	LSL $3, R6, R7
 	MOVD sharesArg+32(FP), R8
-	ADD R2, R8
 	MOVD uArg+56(FP), R9
-	ADD R2, R9
 	FMOVD (R9), F5
 	MOVD $0, R10
 	CMP R7, R10
@@ -5040,7 +5028,6 @@ end4:
 	FMOVD 352(R4), F0
 	FMADDD F3, F0, F1, F3
 	MOVD weightsArg+48(FP), R7
-	ADD R2, R7
 	MOVD $0, R8
 	CMP R5, R8
 	BGE end6
@@ -5060,7 +5047,6 @@ loop5:
 	BLT loop5
 end6:
 	MOVD localArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F5
 	FMOVD -1024(R4), F2
 	VFCMGT(2, 5, 5)
@@ -5085,10 +5071,8 @@ loop7:
 end8:
 	VBSL V7.B16, V4.B16, V5.B16
 	MOVD fromArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F4, (R5)
 	MOVD toArg+16(FP), R5
-	ADD R2, R5
 	FMOVD F5, (R5)
 	RET
 other2:
@@ -5476,13 +5460,11 @@ TEXT ·CarryNEON(SB), $0-136
 	ADD R7, R6, R6
 	ADD $4, R5, R7
 	MOVD fromArg+40(FP), R8
-	ADD R2, R8
 	FMOVD (R8), F3
 	FMOVD -224(R4), F1
 	FMULD F3, F1, F4
 	FRINTMD F4, F4
 	MOVD toArg+48(FP), R8
-	ADD R2, R8
 	FMOVD (R8), F5
 	FMOVD -224(R4), F1
 	FMULD F5, F1, F6
@@ -5491,19 +5473,13 @@ TEXT ·CarryNEON(SB), $0-136
 	ADD $2, R5, R8
 	MOVD countArg+128(FP), R9
 	MOVD normalsArg+80(FP), R10
-	ADD R2, R10
 	MOVD residualsArg+72(FP), R11
-	ADD R2, R11
 	MOVD centreArg+8(FP), R12
-	ADD R2, R12
 	MOVD localArg+56(FP), R13
-	ADD R2, R13
 	FMOVD (R13), F8
 	MOVD stepArg+64(FP), R13
-	ADD R2, R13
 	FMOVD (R13), F9
 	MOVD scratchArg+104(FP), R13
-	ADD R2, R13
 	MOVD $0, R14
 	CMP R5, R14
 	BGE end4
@@ -5561,7 +5537,6 @@ end4:
 	FMOVD -1024(R4), F10
 	LSL $3, R7, R7
 	MOVD chiArg+88(FP), R6
-	ADD R2, R6
 	MOVD $0, R8
 	CMP R7, R8
 	BGE end8
@@ -5582,7 +5557,6 @@ end8:
 	FMOVD -992(R4), F1
 	FMULD F4, F1, F4
 	MOVD uArg+96(FP), R6
-	ADD R2, R6
 	FMOVD 24(R6), F7
 	FMOVD 32(R6), F10
 	FMULD F10, F7, F7
@@ -5653,7 +5627,6 @@ end8:
 	FSQRTD F5, F5
 	LSL $3, R5, R5
 	MOVD zArg+16(FP), R6
-	ADD R2, R6
 	MOVD $0, R7
 	CMP R5, R7
 	BGE end10
@@ -5668,7 +5641,6 @@ loop9:
 	BLT loop9
 end10:
 	MOVD choiceArg+32(FP), R5
-	ADD R2, R5
 	FMOVD F6, (R5)
 	RET
 other2:
@@ -6197,16 +6169,13 @@ TEXT ·BelowNEON(SB), $0-32
 	CMP $16, R3
 	BGE wide1
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	MOVD limitArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	VFCMGT(3, 4, 3)
 	FMOVD -768(R4), F2
 	VAND V3.B16, V2.B16, V3.B16
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
@@ -6297,17 +6266,13 @@ TEXT ·CorrectedOddsNEON(SB), $0-48
 	CMP $16, R3
 	BGE wide1
 	MOVD targetAtYArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	MOVD targetAtXArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	FSUBD F4, F3, F3
 	MOVD proposalAtYArg+32(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	MOVD proposalAtXArg+40(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F5
 	FSUBD F5, F4, F4
 	FSUBD F4, F3, F3
@@ -6357,7 +6322,6 @@ TEXT ·CorrectedOddsNEON(SB), $0-48
 	FADDD F2, F7, F7
 	FMULD F4, F7, F7
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F7, (R5)
 	RET
 other2:
@@ -6720,15 +6684,12 @@ TEXT ·CopyWhereNEON(SB), $0-40
 	CMP $16, R3
 	BGE wide1
 	MOVD flagArg+32(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD -1024(R4), F2
 	VFCMGT(2, 3, 4)
 	MOVD dstLen+16(FP), R5
 	MOVD srcArg+24(FP), R6
-	ADD R2, R6
 	MOVD dstArg+8(FP), R7
-	ADD R2, R7
 	FMOVD F4, R0
 	CBZ R0, none3
 	LSL $3, R5, R5
@@ -6901,7 +6862,6 @@ TEXT ·PaceNEON(SB), $56-64
 	CMP $16, R3
 	BGE wide1
 	MOVD oddsArg+40(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD -1024(R4), F2
 	VFCMGT(2, 3, 4)
@@ -6910,14 +6870,12 @@ TEXT ·PaceNEON(SB), $56-64
 	VBIF V0.B16, V2.B16, V3.B16
 	VAND V4.B16, V3.B16, V4.B16
 	MOVD localArg+32(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD -768(R4), F1
 	FSUBD F3, F1, F5
 	FMOVD rateArg+48(FP), F6
 	FMULD F6, F5, F5
 	MOVD jumpChanceArg+8(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F6
 	FSUBD F6, F4, F6
 	FMOVD (R5), F7
@@ -6926,9 +6884,7 @@ TEXT ·PaceNEON(SB), $56-64
 	FMOVD -1024(R4), F2
 	VFCMGT(2, 3, 3)
 	MOVD localMovesArg+24(FP), R5
-	ADD R2, R5
 	MOVD stepArg+16(FP), R6
-	ADD R2, R6
 	FMOVD goalArg+56(FP), F5
 	FMOVD F3, R0
 	CBZ R0, none3
@@ -7540,11 +7496,9 @@ TEXT ·DrawnNEON(SB), $0-48
 	FMOVD 416(R4), F2
 	VEOR V2.B16, V3.B16, V3.B16
 	MOVD localArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	FMULD F4, F3, F3
 	MOVD stepArg+32(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	VMOV V4.B16, V5.B16
 	FMOVD -928(R4), F2
@@ -7634,11 +7588,9 @@ none3:
 	FMOVD -256(R4), F2
 	FMADDD F2, F5, F6, F6
 	MOVD logDensityArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	FMADDD F6, F4, F3, F3
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:

@@ -58,7 +58,6 @@ TEXT ·BindNEON(SB), $0-64
 	CMP $16, R3
 	BGE wide1
 	MOVD logJacobianArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD lowerArg+40(FP), F4
 	FMOVD upperArg+48(FP), F5
@@ -67,9 +66,7 @@ TEXT ·BindNEON(SB), $0-64
 	MOVD xLen+16(FP), R6
 	LSL $3, R6, R6
 	MOVD uArg+32(FP), R7
-	ADD R2, R7
 	MOVD xArg+8(FP), R8
-	ADD R2, R8
 	MOVD orderedArg+56(FP), R9
 	MOVD $0, R10
 	CMP R6, R10
@@ -965,9 +962,7 @@ TEXT ·UnbindNEON(SB), $168-56
 	MOVD xLen+24(FP), R5
 	LSL $3, R5, R5
 	MOVD xArg+16(FP), R6
-	ADD R2, R6
 	MOVD uArg+8(FP), R7
-	ADD R2, R7
 	MOVD orderedArg+48(FP), R8
 	MOVD $0, R9
 	CMP R5, R9
@@ -1808,7 +1803,6 @@ TEXT ·BindSimplexNEON(SB), $0-40
 	FMOVD -1024(R4), F3
 	LSL $3, R5, R7
 	MOVD uArg+24(FP), R8
-	ADD R2, R8
 	MOVD $0, R9
 	CMP R7, R9
 	BGE end4
@@ -1869,7 +1863,6 @@ end4:
 	FMULD F5, F8, F8
 	LSL $3, R5, R7
 	MOVD xArg+8(FP), R9
-	ADD R2, R9
 	FMOVD F8, (R9)(R7)
 	FMOVD (R9)(R7), F4
 	FMOVD -352(R4), F2
@@ -2037,7 +2030,6 @@ none9:
 	FMADDD F2, F6, F7, F7
 	FMSUBD F7, F5, F3, F3
 	MOVD logJacobianArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	FADDD F3, F4, F4
 	FMOVD F4, (R5)
@@ -2679,9 +2671,7 @@ TEXT ·UnbindSimplexNEON(SB), $0-32
 	LSL $3, R5, R6
 	LSL $3, R5, R5
 	MOVD xArg+24(FP), R7
-	ADD R2, R7
 	MOVD uArg+8(FP), R8
-	ADD R2, R8
 	MOVD $0, R9
 	CMP R5, R9
 	BGE end4
@@ -3372,7 +3362,6 @@ TEXT ·CompleteSimplexNEON(SB), $0-24
 	FMOVD -320(R4), F3
 	LSL $3, R5, R6
 	MOVD xArg+8(FP), R7
-	ADD R2, R7
 	MOVD $0, R8
 	CMP R6, R8
 	BGE end4
@@ -3496,7 +3485,6 @@ TEXT ·ConfineNEON(SB), $0-56
 	MOVD xLen+24(FP), R5
 	LSL $3, R5, R5
 	MOVD xArg+16(FP), R6
-	ADD R2, R6
 	FMOVD upperArg+40(FP), F5
 	MOVD orderedArg+48(FP), R7
 	MOVD $0, R8
@@ -3517,7 +3505,6 @@ else5:
 	BLT loop3
 end4:
 	MOVD logJacobianArg+8(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	FMOVD -960(R4), F0
 	VBSL V0.B16, V4.B16, V3.B16
@@ -3695,13 +3682,11 @@ TEXT ·WithholdNEON(SB), $0-32
 	CMP $16, R3
 	BGE wide1
 	MOVD logJacobianArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD -960(R4), F2
 	VFCMEQ(2, 3, 3)
 	MOVD xLen+16(FP), R5
 	MOVD xArg+8(FP), R6
-	ADD R2, R6
 	FMOVD F3, R0
 	CBZ R0, none3
 	LSL $3, R5, R5
@@ -3853,12 +3838,10 @@ TEXT ·AddJacobianNEON(SB), $0-24
 	CMP $16, R3
 	BGE wide1
 	MOVD logJacobianArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD -960(R4), F2
 	VFCMEQ(2, 3, 4)
 	MOVD logDensityArg+8(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F5
 	FADDD F3, F5, F5
 	VBSL V5.B16, V3.B16, V4.B16

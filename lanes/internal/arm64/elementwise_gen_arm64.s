@@ -19,17 +19,13 @@ TEXT ·MulAddNEON(SB), $0-40
 	CMP $16, R3
 	BGE wide1
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	MOVD yArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	MOVD zArg+32(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F5
 	FMADDD F4, F5, F3, F3
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
@@ -120,17 +116,14 @@ TEXT ·WeighNEON(SB), $0-32
 	CMP $16, R3
 	BGE wide1
 	MOVD weightArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD -1024(R4), F2
 	VFCMEQ(2, 3, 4)
 	MOVD xArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F5
 	FMULD F5, F3, F3
 	VBIC(4, 3, 4)
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F4, (R5)
 	RET
 other2:
@@ -228,16 +221,13 @@ TEXT ·LessNEON(SB), $0-32
 	CMP $16, R3
 	BGE wide1
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	MOVD yArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	VFCMGT(3, 4, 3)
 	FMOVD -992(R4), F2
 	VAND V3.B16, V2.B16, V3.B16
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
@@ -328,16 +318,13 @@ TEXT ·AtMostNEON(SB), $0-32
 	CMP $16, R3
 	BGE wide1
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	MOVD yArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	VFCMGE(3, 4, 3)
 	FMOVD -992(R4), F2
 	VAND V3.B16, V2.B16, V3.B16
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
@@ -428,16 +415,13 @@ TEXT ·EqualNEON(SB), $0-32
 	CMP $16, R3
 	BGE wide1
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	MOVD yArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	VFCMEQ(4, 3, 3)
 	FMOVD -992(R4), F2
 	VAND V3.B16, V2.B16, V3.B16
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
@@ -528,19 +512,15 @@ TEXT ·EitherNEON(SB), $0-40
 	CMP $16, R3
 	BGE wide1
 	MOVD conditionArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD -1024(R4), F2
 	VFCMEQ(2, 3, 3)
 	MOVD noArg+32(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	MOVD yesArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F5
 	VBSL V5.B16, V4.B16, V3.B16
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
@@ -641,18 +621,15 @@ TEXT ·MaxNEON(SB), $0-32
 	CMP $16, R3
 	BGE wide1
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD -960(R4), F2
 	VFCMGE(3, 2, 4)
 	MOVD yArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F5
 	VFCMGT(5, 3, 0)
 	VBIT V0.B16, V3.B16, V5.B16
 	VBSL V3.B16, V5.B16, V4.B16
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F4, (R5)
 	RET
 other2:
@@ -757,12 +734,10 @@ TEXT ·AbsNEON(SB), $0-24
 	CMP $16, R3
 	BGE wide1
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD -928(R4), F2
 	VAND V2.B16, V3.B16, V3.B16
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
@@ -836,11 +811,9 @@ TEXT ·FloorNEON(SB), $0-24
 	CMP $16, R3
 	BGE wide1
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FRINTMD F3, F3
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:

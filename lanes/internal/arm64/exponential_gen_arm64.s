@@ -55,7 +55,6 @@ TEXT ·ExpNEON(SB), $0-24
 	CMP $16, R3
 	BGE wide1
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD -992(R4), F2
 	VFCMGT(3, 2, 4)
@@ -103,7 +102,6 @@ TEXT ·ExpNEON(SB), $0-24
 	FADDD F2, F7, F7
 	FMULD F4, F7, F7
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F7, (R5)
 	RET
 other2:
@@ -415,7 +413,6 @@ TEXT ·LogNEON(SB), $0-24
 	CMP $16, R3
 	BGE wide1
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	VMOV V3.B16, V4.B16
 	FMOVD -448(R4), F2
@@ -505,7 +502,6 @@ none3:
 	FMOVD 224(R4), F2
 	FMADDD F2, F4, F5, F5
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F5, (R5)
 	RET
 other2:

@@ -145,7 +145,6 @@ TEXT ·WhitenedSquareNEON(SB), $0-40
 	MOVD xLen+24(FP), R6
 	MOVD lowerArg+32(FP), R7
 	MOVD xArg+16(FP), R8
-	ADD R2, R8
 	MOVD $0, R9
 	CMP R6, R9
 	BGE end4
@@ -174,7 +173,6 @@ end6:
 	BLT loop3
 end4:
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:

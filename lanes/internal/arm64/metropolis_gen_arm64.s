@@ -35,10 +35,8 @@ TEXT ·OddsNEON(SB), $0-32
 	CMP $16, R3
 	BGE wide1
 	MOVD atYArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	MOVD atXArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	FSUBD F4, F3, F3
 	FMOVD -992(R4), F2
@@ -87,7 +85,6 @@ TEXT ·OddsNEON(SB), $0-32
 	FADDD F2, F7, F7
 	FMULD F4, F7, F7
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F7, (R5)
 	RET
 other2:
@@ -419,13 +416,11 @@ TEXT ·AcceptNEON(SB), $0-32
 	CMP $1, R0
 	BNE other2
 	MOVD candidateArg+16(FP), R5
-	ADD R2, R5
 	FMOVD 24(R5), F3
 	FMOVD 8(R5), F4
 	VFCMGT(3, 4, 3)
 	FMOVD (R5), F4
 	MOVD stateArg+8(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F5
 	VBIF V3.B16, V5.B16, V4.B16
 	FMOVD F4, (R6)
@@ -447,13 +442,11 @@ other2:
 	CMP $2, R0
 	BNE other3
 	MOVD candidateArg+16(FP), R5
-	ADD R2, R5
 	FMOVD 24(R5), F3
 	FMOVD 8(R5), F4
 	VFCMGT(3, 4, 3)
 	FMOVD (R5), F4
 	MOVD stateArg+8(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F5
 	VBIF V3.B16, V5.B16, V4.B16
 	FMOVD F4, (R6)
@@ -482,13 +475,11 @@ other3:
 	CMP $3, R0
 	BNE other4
 	MOVD candidateArg+16(FP), R5
-	ADD R2, R5
 	FMOVD 24(R5), F3
 	FMOVD 8(R5), F4
 	VFCMGT(3, 4, 3)
 	FMOVD (R5), F4
 	MOVD stateArg+8(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F5
 	VBIF V3.B16, V5.B16, V4.B16
 	FMOVD F4, (R6)
@@ -524,13 +515,11 @@ other4:
 	CMP $4, R0
 	BNE other5
 	MOVD candidateArg+16(FP), R5
-	ADD R2, R5
 	FMOVD 24(R5), F3
 	FMOVD 8(R5), F4
 	VFCMGT(3, 4, 3)
 	FMOVD (R5), F4
 	MOVD stateArg+8(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F5
 	VBIF V3.B16, V5.B16, V4.B16
 	FMOVD F4, (R6)
@@ -573,13 +562,11 @@ other5:
 	CMP $5, R0
 	BNE other6
 	MOVD candidateArg+16(FP), R5
-	ADD R2, R5
 	FMOVD 24(R5), F3
 	FMOVD 8(R5), F4
 	VFCMGT(3, 4, 3)
 	FMOVD (R5), F4
 	MOVD stateArg+8(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F5
 	VBIF V3.B16, V5.B16, V4.B16
 	FMOVD F4, (R6)
@@ -629,13 +616,11 @@ other6:
 	CMP $6, R0
 	BNE other7
 	MOVD candidateArg+16(FP), R5
-	ADD R2, R5
 	FMOVD 24(R5), F3
 	FMOVD 8(R5), F4
 	VFCMGT(3, 4, 3)
 	FMOVD (R5), F4
 	MOVD stateArg+8(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F5
 	VBIF V3.B16, V5.B16, V4.B16
 	FMOVD F4, (R6)
@@ -689,12 +674,10 @@ other6:
 	RET
 other7:
 	MOVD candidateArg+16(FP), R5
-	ADD R2, R5
 	FMOVD 24(R5), F3
 	FMOVD 8(R5), F4
 	VFCMGT(3, 4, 3)
 	MOVD stateArg+8(FP), R6
-	ADD R2, R6
 	ADD $24, R6, R7
 	ADD $32, R5, R8
 	FMOVD (R5), F4
@@ -1435,9 +1418,7 @@ TEXT ·FollowNEON(SB), $0-40
 	MOVD xLen+16(FP), R5
 	LSL $3, R5, R5
 	MOVD xArg+8(FP), R6
-	ADD R2, R6
 	MOVD yArg+32(FP), R7
-	ADD R2, R7
 	MOVD $0, R8
 	CMP R5, R8
 	BGE end4
@@ -1455,7 +1436,6 @@ loop3:
 	BLT loop3
 end4:
 	MOVD jumpArg+24(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
@@ -1607,14 +1587,11 @@ TEXT ·AccumulateNEON(SB), $0-48
 	CMP $1, R0
 	BNE other2
 	MOVD totalsArg+8(FP), R5
-	ADD R2, R5
 	FMOVD 8(R5), F3
 	MOVD acceptedArg+32(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FADDD F4, F3, F3
 	MOVD jumpArg+40(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FMOVD F3, 8(R5)
 	FMOVD 16(R5), F3
@@ -1622,7 +1599,6 @@ TEXT ·AccumulateNEON(SB), $0-48
 	FMOVD F3, 16(R5)
 	FMOVD 24(R5), F3
 	MOVD xArg+16(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FSUBD F3, F4, F4
 	FMOVD 32(R5), F3
@@ -1637,14 +1613,11 @@ other2:
 	CMP $2, R0
 	BNE other3
 	MOVD totalsArg+8(FP), R5
-	ADD R2, R5
 	FMOVD 8(R5), F3
 	MOVD acceptedArg+32(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FADDD F4, F3, F3
 	MOVD jumpArg+40(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FMOVD F3, 8(R5)
 	FMOVD 16(R5), F3
@@ -1652,7 +1625,6 @@ other2:
 	FMOVD F3, 16(R5)
 	FMOVD 24(R5), F3
 	MOVD xArg+16(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FSUBD F3, F4, F4
 	FMOVD 40(R5), F3
@@ -1676,14 +1648,11 @@ other3:
 	CMP $3, R0
 	BNE other4
 	MOVD totalsArg+8(FP), R5
-	ADD R2, R5
 	FMOVD 8(R5), F3
 	MOVD acceptedArg+32(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FADDD F4, F3, F3
 	MOVD jumpArg+40(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FMOVD F3, 8(R5)
 	FMOVD 16(R5), F3
@@ -1691,7 +1660,6 @@ other3:
 	FMOVD F3, 16(R5)
 	FMOVD 24(R5), F3
 	MOVD xArg+16(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FSUBD F3, F4, F4
 	FMOVD 48(R5), F3
@@ -1724,14 +1692,11 @@ other4:
 	CMP $4, R0
 	BNE other5
 	MOVD totalsArg+8(FP), R5
-	ADD R2, R5
 	FMOVD 8(R5), F3
 	MOVD acceptedArg+32(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FADDD F4, F3, F3
 	MOVD jumpArg+40(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FMOVD F3, 8(R5)
 	FMOVD 16(R5), F3
@@ -1739,7 +1704,6 @@ other4:
 	FMOVD F3, 16(R5)
 	FMOVD 24(R5), F3
 	MOVD xArg+16(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FSUBD F3, F4, F4
 	FMOVD 56(R5), F3
@@ -1781,14 +1745,11 @@ other5:
 	CMP $5, R0
 	BNE other6
 	MOVD totalsArg+8(FP), R5
-	ADD R2, R5
 	FMOVD 8(R5), F3
 	MOVD acceptedArg+32(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FADDD F4, F3, F3
 	MOVD jumpArg+40(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FMOVD F3, 8(R5)
 	FMOVD 16(R5), F3
@@ -1796,7 +1757,6 @@ other5:
 	FMOVD F3, 16(R5)
 	FMOVD 24(R5), F3
 	MOVD xArg+16(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FSUBD F3, F4, F4
 	FMOVD 64(R5), F3
@@ -1847,14 +1807,11 @@ other6:
 	CMP $6, R0
 	BNE other7
 	MOVD totalsArg+8(FP), R5
-	ADD R2, R5
 	FMOVD 8(R5), F3
 	MOVD acceptedArg+32(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FADDD F4, F3, F3
 	MOVD jumpArg+40(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FMOVD F3, 8(R5)
 	FMOVD 16(R5), F3
@@ -1862,7 +1819,6 @@ other6:
 	FMOVD F3, 16(R5)
 	FMOVD 24(R5), F3
 	MOVD xArg+16(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FSUBD F3, F4, F4
 	FMOVD 72(R5), F3
@@ -1919,14 +1875,11 @@ other6:
 	RET
 other7:
 	MOVD totalsArg+8(FP), R5
-	ADD R2, R5
 	FMOVD 8(R5), F3
 	MOVD acceptedArg+32(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FADDD F4, F3, F3
 	MOVD jumpArg+40(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FMOVD F3, 8(R5)
 	FMOVD 16(R5), F3
@@ -1943,7 +1896,6 @@ other7:
 	ADD R9, R5, R5
 	LSL $3, R7, R7
 	MOVD xArg+16(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R7, R10
 	BGE end10

@@ -59,7 +59,6 @@ TEXT ·LogMixtureNEON(SB), $176-72
 	FMOVD -1024(R4), F3
 	MOVD correlatedArg+64(FP), R5
 	MOVD xArg+16(FP), R6
-	ADD R2, R6
 	MOVD normalsArg+40(FP), R7
 	CMP $0, R5
 	BNE else3
@@ -226,7 +225,6 @@ end6:
 	FMADDD F2, F4, F5, F5
 	FADDD F5, F3, F3
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
@@ -236,7 +234,6 @@ other2:
 	FMOVD -1024(R4), F3
 	MOVD correlatedArg+64(FP), R5
 	MOVD xArg+16(FP), R6
-	ADD R2, R6
 	MOVD normalsArg+40(FP), R7
 	CMP $0, R5
 	BNE else10
@@ -432,7 +429,6 @@ end13:
 	FMADDD F2, F4, F5, F5
 	FADDD F5, F3, F3
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other9:
@@ -442,7 +438,6 @@ other9:
 	FMOVD -1024(R4), F3
 	MOVD correlatedArg+64(FP), R5
 	MOVD xArg+16(FP), R6
-	ADD R2, R6
 	MOVD normalsArg+40(FP), R7
 	CMP $0, R5
 	BNE else17
@@ -670,7 +665,6 @@ end20:
 	FMADDD F2, F4, F5, F5
 	FADDD F5, F3, F3
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other16:
@@ -680,7 +674,6 @@ other16:
 	FMOVD -1024(R4), F3
 	MOVD correlatedArg+64(FP), R5
 	MOVD xArg+16(FP), R6
-	ADD R2, R6
 	MOVD normalsArg+40(FP), R7
 	CMP $0, R5
 	BNE else24
@@ -943,7 +936,6 @@ end27:
 	FMADDD F2, F4, F5, F5
 	FADDD F5, F3, F3
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other23:
@@ -953,7 +945,6 @@ other23:
 	FMOVD -1024(R4), F3
 	MOVD correlatedArg+64(FP), R5
 	MOVD xArg+16(FP), R6
-	ADD R2, R6
 	MOVD normalsArg+40(FP), R7
 	CMP $0, R5
 	BNE else31
@@ -1257,7 +1248,6 @@ end34:
 	FMADDD F2, F4, F5, F5
 	FADDD F5, F3, F3
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other30:
@@ -1267,7 +1257,6 @@ other30:
 	FMOVD -1024(R4), F3
 	MOVD correlatedArg+64(FP), R5
 	MOVD xArg+16(FP), R6
-	ADD R2, R6
 	MOVD normalsArg+40(FP), R7
 	CMP $0, R5
 	BNE else38
@@ -1615,7 +1604,6 @@ end41:
 	FMADDD F2, F4, F5, F5
 	FADDD F5, F3, F3
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other37:
@@ -1649,9 +1637,7 @@ other37:
 	MOVD correlatedArg+64(FP), R0
 	MOVD R0, 48(RSP)
 	MOVD xArg+16(FP), R11
-	ADD R2, R11
 	MOVD scratchArg+32(FP), R12
-	ADD R2, R12
 	MOVD 48(RSP), R0
 	CMP $0, R0
 	BNE else45
@@ -1967,7 +1953,6 @@ end56:
 	FMADDD F2, F4, F5, F5
 	FADDD F5, F3, F3
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other44:
@@ -6395,7 +6380,6 @@ TEXT ·LikeliestNEON(SB), $112-72
 	MOVD normalsArg+40(FP), R6
 	MOVD correlatedArg+64(FP), R7
 	MOVD xArg+16(FP), R8
-	ADD R2, R8
 	MOVD heightsArg+48(FP), R9
 	MOVD $0, R10
 	CMP R5, R10
@@ -6440,7 +6424,6 @@ end6:
 	BLT loop3
 end4:
 	MOVD regionArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F4, (R5)
 	RET
 other2:
@@ -6453,7 +6436,6 @@ other2:
 	MOVD normalsArg+40(FP), R6
 	MOVD correlatedArg+64(FP), R7
 	MOVD xArg+16(FP), R8
-	ADD R2, R8
 	MOVD heightsArg+48(FP), R9
 	MOVD $0, R10
 	CMP R5, R10
@@ -6513,7 +6495,6 @@ end11:
 	BLT loop8
 end9:
 	MOVD regionArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F4, (R5)
 	RET
 other7:
@@ -6526,7 +6507,6 @@ other7:
 	MOVD normalsArg+40(FP), R6
 	MOVD correlatedArg+64(FP), R7
 	MOVD xArg+16(FP), R8
-	ADD R2, R8
 	MOVD heightsArg+48(FP), R9
 	MOVD $0, R10
 	CMP R5, R10
@@ -6602,7 +6582,6 @@ end16:
 	BLT loop13
 end14:
 	MOVD regionArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F4, (R5)
 	RET
 other12:
@@ -6615,7 +6594,6 @@ other12:
 	MOVD normalsArg+40(FP), R6
 	MOVD correlatedArg+64(FP), R7
 	MOVD xArg+16(FP), R8
-	ADD R2, R8
 	MOVD heightsArg+48(FP), R9
 	MOVD $0, R10
 	CMP R5, R10
@@ -6708,7 +6686,6 @@ end21:
 	BLT loop18
 end19:
 	MOVD regionArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F4, (R5)
 	RET
 other17:
@@ -6721,7 +6698,6 @@ other17:
 	MOVD normalsArg+40(FP), R6
 	MOVD correlatedArg+64(FP), R7
 	MOVD xArg+16(FP), R8
-	ADD R2, R8
 	MOVD heightsArg+48(FP), R9
 	MOVD $0, R10
 	CMP R5, R10
@@ -6835,7 +6811,6 @@ end26:
 	BLT loop23
 end24:
 	MOVD regionArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F4, (R5)
 	RET
 other22:
@@ -6848,7 +6823,6 @@ other22:
 	MOVD normalsArg+40(FP), R6
 	MOVD correlatedArg+64(FP), R7
 	MOVD xArg+16(FP), R8
-	ADD R2, R8
 	MOVD heightsArg+48(FP), R9
 	MOVD $0, R10
 	CMP R5, R10
@@ -6984,7 +6958,6 @@ end31:
 	BLT loop28
 end29:
 	MOVD regionArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F4, (R5)
 	RET
 other27:
@@ -7013,9 +6986,7 @@ other27:
 	MOVD correlatedArg+64(FP), R0
 	MOVD R0, 56(RSP)
 	MOVD xArg+16(FP), R8
-	ADD R2, R8
 	MOVD scratchArg+32(FP), R9
-	ADD R2, R9
 	MOVD heightsArg+48(FP), R10
 	MOVD $0, R11
 	MOVD 40(RSP), R1
@@ -7138,7 +7109,6 @@ end36:
 	BLT loop33
 end34:
 	MOVD regionArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F4, (R5)
 	RET
 other32:
@@ -8895,13 +8865,9 @@ TEXT ·ComponentsNEON(SB), $96-80
 	FMULD F5, F1, F5
 	MOVD heightsLen+56(FP), R5
 	MOVD normalsArg+40(FP), R6
-	ADD R2, R6
 	MOVD xArg+24(FP), R7
-	ADD R2, R7
 	MOVD heightsArg+48(FP), R8
-	ADD R2, R8
 	MOVD logsArg+8(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R5, R10
 	BGE end4
@@ -8934,7 +8900,6 @@ loop3:
 	BLT loop3
 end4:
 	MOVD regionArg+16(FP), R5
-	ADD R2, R5
 	FMOVD F4, (R5)
 	RET
 other2:
@@ -8948,13 +8913,9 @@ other2:
 	FMULD F5, F1, F5
 	MOVD heightsLen+56(FP), R5
 	MOVD normalsArg+40(FP), R6
-	ADD R2, R6
 	MOVD xArg+24(FP), R7
-	ADD R2, R7
 	MOVD heightsArg+48(FP), R8
-	ADD R2, R8
 	MOVD logsArg+8(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R5, R10
 	BGE end7
@@ -8997,7 +8958,6 @@ loop6:
 	BLT loop6
 end7:
 	MOVD regionArg+16(FP), R5
-	ADD R2, R5
 	FMOVD F4, (R5)
 	RET
 other5:
@@ -9011,13 +8971,9 @@ other5:
 	FMULD F5, F1, F5
 	MOVD heightsLen+56(FP), R5
 	MOVD normalsArg+40(FP), R6
-	ADD R2, R6
 	MOVD xArg+24(FP), R7
-	ADD R2, R7
 	MOVD heightsArg+48(FP), R8
-	ADD R2, R8
 	MOVD logsArg+8(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R5, R10
 	BGE end10
@@ -9069,7 +9025,6 @@ loop9:
 	BLT loop9
 end10:
 	MOVD regionArg+16(FP), R5
-	ADD R2, R5
 	FMOVD F4, (R5)
 	RET
 other8:
@@ -9083,13 +9038,9 @@ other8:
 	FMULD F5, F1, F5
 	MOVD heightsLen+56(FP), R5
 	MOVD normalsArg+40(FP), R6
-	ADD R2, R6
 	MOVD xArg+24(FP), R7
-	ADD R2, R7
 	MOVD heightsArg+48(FP), R8
-	ADD R2, R8
 	MOVD logsArg+8(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R5, R10
 	BGE end13
@@ -9153,7 +9104,6 @@ loop12:
 	BLT loop12
 end13:
 	MOVD regionArg+16(FP), R5
-	ADD R2, R5
 	FMOVD F4, (R5)
 	RET
 other11:
@@ -9167,13 +9117,9 @@ other11:
 	FMULD F5, F1, F5
 	MOVD heightsLen+56(FP), R5
 	MOVD normalsArg+40(FP), R6
-	ADD R2, R6
 	MOVD xArg+24(FP), R7
-	ADD R2, R7
 	MOVD heightsArg+48(FP), R8
-	ADD R2, R8
 	MOVD logsArg+8(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R5, R10
 	BGE end16
@@ -9251,7 +9197,6 @@ loop15:
 	BLT loop15
 end16:
 	MOVD regionArg+16(FP), R5
-	ADD R2, R5
 	FMOVD F4, (R5)
 	RET
 other14:
@@ -9265,13 +9210,9 @@ other14:
 	FMULD F5, F1, F5
 	MOVD heightsLen+56(FP), R5
 	MOVD normalsArg+40(FP), R6
-	ADD R2, R6
 	MOVD xArg+24(FP), R7
-	ADD R2, R7
 	MOVD heightsArg+48(FP), R8
-	ADD R2, R8
 	MOVD logsArg+8(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R5, R10
 	BGE end19
@@ -9366,7 +9307,6 @@ loop18:
 	BLT loop18
 end19:
 	MOVD regionArg+16(FP), R5
-	ADD R2, R5
 	FMOVD F4, (R5)
 	RET
 other17:
@@ -9392,15 +9332,10 @@ other17:
 	MOVD heightsLen+56(FP), R0
 	MOVD R0, 24(RSP)
 	MOVD normalsArg+40(FP), R9
-	ADD R2, R9
 	MOVD xArg+24(FP), R10
-	ADD R2, R10
 	MOVD scratchArg+64(FP), R11
-	ADD R2, R11
 	MOVD heightsArg+48(FP), R12
-	ADD R2, R12
 	MOVD logsArg+8(FP), R13
-	ADD R2, R13
 	MOVD $0, R14
 	MOVD 24(RSP), R1
 	CMP R1, R14
@@ -9495,7 +9430,6 @@ end26:
 	BLT loop21
 end22:
 	MOVD regionArg+16(FP), R5
-	ADD R2, R5
 	FMOVD F4, (R5)
 	RET
 other20:
@@ -10953,19 +10887,15 @@ TEXT ·ResponsibilitiesNEON(SB), $200-64
 	ASR $1, R5, R5
 	ADD R5, R6, R6
 	MOVD acceptedArg+32(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD -1024(R4), F2
 	VFCMGT(2, 3, 3)
 	MOVD atYArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	MOVD atXArg+8(FP), R7
-	ADD R2, R7
 	FMOVD (R7), F5
 	VBIF V3.B16, V5.B16, V4.B16
 	MOVD normalsArg+40(FP), R8
-	ADD R2, R8
 	FMOVD (R8), F5
 	FMOVD priorArg+48(FP), F6
 	FADDD F6, F5, F5
@@ -11065,19 +10995,15 @@ other2:
 	ASR $1, R5, R5
 	ADD R5, R6, R6
 	MOVD acceptedArg+32(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD -1024(R4), F2
 	VFCMGT(2, 3, 3)
 	MOVD atYArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	MOVD atXArg+8(FP), R7
-	ADD R2, R7
 	FMOVD (R7), F5
 	VBIF V3.B16, V5.B16, V4.B16
 	MOVD normalsArg+40(FP), R8
-	ADD R2, R8
 	FMOVD (R8), F5
 	FMOVD priorArg+48(FP), F6
 	FADDD F6, F5, F5

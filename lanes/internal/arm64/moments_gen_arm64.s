@@ -25,13 +25,10 @@ TEXT ·AbsorbNEON(SB), $368-80
 	FDIVD F3, F1, F3
 	MOVD lostLen+56(FP), R5
 	MOVD weightsArg+32(FP), R6
-	ADD R2, R6
 	MOVD normalsArg+8(FP), R7
-	ADD R2, R7
 	MOVD lostArg+48(FP), R8
 	FMOVD priorArg+64(FP), F4
 	MOVD xArg+16(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R5, R10
 	BGE end4
@@ -96,13 +93,10 @@ other2:
 	FDIVD F3, F1, F3
 	MOVD lostLen+56(FP), R5
 	MOVD weightsArg+32(FP), R6
-	ADD R2, R6
 	MOVD normalsArg+8(FP), R7
-	ADD R2, R7
 	MOVD lostArg+48(FP), R8
 	FMOVD priorArg+64(FP), F4
 	MOVD xArg+16(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R5, R10
 	BGE end8
@@ -192,13 +186,10 @@ other6:
 	FDIVD F3, F1, F3
 	MOVD lostLen+56(FP), R5
 	MOVD weightsArg+32(FP), R6
-	ADD R2, R6
 	MOVD normalsArg+8(FP), R7
-	ADD R2, R7
 	MOVD lostArg+48(FP), R8
 	FMOVD priorArg+64(FP), F4
 	MOVD xArg+16(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R5, R10
 	BGE end12
@@ -310,13 +301,10 @@ other10:
 	FDIVD F3, F1, F3
 	MOVD lostLen+56(FP), R5
 	MOVD weightsArg+32(FP), R6
-	ADD R2, R6
 	MOVD normalsArg+8(FP), R7
-	ADD R2, R7
 	MOVD lostArg+48(FP), R8
 	FMOVD priorArg+64(FP), F4
 	MOVD xArg+16(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R5, R10
 	BGE end16
@@ -459,13 +447,10 @@ other14:
 	FDIVD F3, F1, F3
 	MOVD lostLen+56(FP), R5
 	MOVD weightsArg+32(FP), R6
-	ADD R2, R6
 	MOVD normalsArg+8(FP), R7
-	ADD R2, R7
 	MOVD lostArg+48(FP), R8
 	FMOVD priorArg+64(FP), F4
 	MOVD xArg+16(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R5, R10
 	BGE end20
@@ -639,13 +624,10 @@ other18:
 	FDIVD F3, F1, F3
 	MOVD lostLen+56(FP), R5
 	MOVD weightsArg+32(FP), R6
-	ADD R2, R6
 	MOVD normalsArg+8(FP), R7
-	ADD R2, R7
 	MOVD lostArg+48(FP), R8
 	FMOVD priorArg+64(FP), F4
 	MOVD xArg+16(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R5, R10
 	BGE end24
@@ -867,7 +849,6 @@ other22:
 	LSL $3, R6, R6
 	LSL $3, R5, R8
 	MOVD scratchArg+40(FP), R9
-	ADD R2, R9
 	ADD R8, R9, R8
 	ASR $1, R5, R10
 	LSL $1, R10, R11
@@ -875,13 +856,10 @@ other22:
 	MOVD lostLen+56(FP), R0
 	MOVD R0, 24(RSP)
 	MOVD weightsArg+32(FP), R11
-	ADD R2, R11
 	MOVD normalsArg+8(FP), R12
-	ADD R2, R12
 	MOVD lostArg+48(FP), R13
 	FMOVD priorArg+64(FP), F4
 	MOVD xArg+16(FP), R14
-	ADD R2, R14
 	MOVD $0, R15
 	MOVD 24(RSP), R1
 	CMP R1, R15

@@ -48,12 +48,10 @@ TEXT ·FactorNEON(SB), $0-32
 	ADD $2, R5, R7
 	LSL $3, R7, R7
 	MOVD normalArg+8(FP), R8
-	ADD R2, R8
 	ADD R7, R8, R7
 	LSL $3, R6, R6
 	ADD R6, R8, R6
 	MOVD covarianceArg+16(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R5, R10
 	BGE end4
@@ -497,12 +495,10 @@ TEXT ·UnfactorNEON(SB), $0-32
 	ADD $2, R5, R7
 	LSL $3, R7, R7
 	MOVD normalArg+16(FP), R8
-	ADD R2, R8
 	ADD R7, R8, R7
 	LSL $3, R6, R6
 	ADD R6, R8, R6
 	MOVD covarianceArg+8(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R5, R10
 	BGE end4
@@ -869,9 +865,7 @@ TEXT ·HeightsNEON(SB), $0-40
 	BNE other2
 	MOVD dstLen+16(FP), R5
 	MOVD normalsArg+24(FP), R6
-	ADD R2, R6
 	MOVD dstArg+8(FP), R7
-	ADD R2, R7
 	MOVD $0, R8
 	CMP R5, R8
 	BGE end4
@@ -952,9 +946,7 @@ other2:
 	BNE other5
 	MOVD dstLen+16(FP), R5
 	MOVD normalsArg+24(FP), R6
-	ADD R2, R6
 	MOVD dstArg+8(FP), R7
-	ADD R2, R7
 	MOVD $0, R8
 	CMP R5, R8
 	BGE end7
@@ -1045,9 +1037,7 @@ other5:
 	BNE other8
 	MOVD dstLen+16(FP), R5
 	MOVD normalsArg+24(FP), R6
-	ADD R2, R6
 	MOVD dstArg+8(FP), R7
-	ADD R2, R7
 	MOVD $0, R8
 	CMP R5, R8
 	BGE end10
@@ -1147,9 +1137,7 @@ other8:
 	BNE other11
 	MOVD dstLen+16(FP), R5
 	MOVD normalsArg+24(FP), R6
-	ADD R2, R6
 	MOVD dstArg+8(FP), R7
-	ADD R2, R7
 	MOVD $0, R8
 	CMP R5, R8
 	BGE end13
@@ -1257,9 +1245,7 @@ other11:
 	BNE other14
 	MOVD dstLen+16(FP), R5
 	MOVD normalsArg+24(FP), R6
-	ADD R2, R6
 	MOVD dstArg+8(FP), R7
-	ADD R2, R7
 	MOVD $0, R8
 	CMP R5, R8
 	BGE end16
@@ -1377,9 +1363,7 @@ other14:
 	BNE other17
 	MOVD dstLen+16(FP), R5
 	MOVD normalsArg+24(FP), R6
-	ADD R2, R6
 	MOVD dstArg+8(FP), R7
-	ADD R2, R7
 	MOVD $0, R8
 	CMP R5, R8
 	BGE end19
@@ -1515,9 +1499,7 @@ other17:
 	SCVTFD R8, F3
 	MOVD dstLen+16(FP), R8
 	MOVD normalsArg+24(FP), R9
-	ADD R2, R9
 	MOVD dstArg+8(FP), R10
-	ADD R2, R10
 	MOVD $0, R11
 	CMP R8, R11
 	BGE end22
@@ -3130,7 +3112,6 @@ TEXT ·WalkNEON(SB), $120-64
 	CMP $1, R0
 	BNE other2
 	MOVD normalsArg+40(FP), R5
-	ADD R2, R5
 	FMOVD 8(R5), F3
 	FMOVD 24(R5), F4
 	FMULD F3, F4, F4
@@ -3157,15 +3138,12 @@ TEXT ·WalkNEON(SB), $120-64
 	FMADDD F4, F0, F1, F4
 	FMADDD F4, F6, F3, F3
 	MOVD zArg+32(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	FMULD F3, F4, F4
 	MOVD yArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F4, (R5)
 	FMOVD (R5), F3
 	MOVD xArg+24(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FADDD F4, F3, F3
 	FMOVD F3, (R5)
@@ -3178,7 +3156,6 @@ other2:
 	CMP $1, R0
 	BNE other3
 	MOVD normalsArg+40(FP), R5
-	ADD R2, R5
 	FMOVD 8(R5), F3
 	FMOVD 32(R5), F4
 	FMULD F3, F4, F4
@@ -3205,13 +3182,10 @@ other2:
 	FMADDD F4, F0, F1, F4
 	FMADDD F4, F7, F5, F5
 	MOVD zArg+32(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FMULD F5, F4, F4
 	MOVD yArg+8(FP), R7
-	ADD R2, R7
 	MOVD choiceArg+48(FP), R8
-	ADD R2, R8
 	FMOVD (R8), F5
 	FMOVD F4, (R7)
 	FMOVD 8(R6), F4
@@ -3255,7 +3229,6 @@ other2:
 	VMOV V6.B16, V4.B16
 none4:
 	MOVD xArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F5
 	FADDD F3, F5, F5
 	FMOVD 8(R5), F3
@@ -3271,7 +3244,6 @@ other3:
 	CMP $1, R0
 	BNE other5
 	MOVD normalsArg+40(FP), R5
-	ADD R2, R5
 	FMOVD 8(R5), F3
 	FMOVD 40(R5), F4
 	FMULD F3, F4, F4
@@ -3298,13 +3270,10 @@ other3:
 	FMADDD F4, F0, F1, F4
 	FMADDD F4, F7, F5, F5
 	MOVD zArg+32(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FMULD F5, F4, F4
 	MOVD yArg+8(FP), R7
-	ADD R2, R7
 	MOVD choiceArg+48(FP), R8
-	ADD R2, R8
 	FMOVD (R8), F5
 	FMOVD F4, (R7)
 	FMOVD 8(R6), F4
@@ -3380,7 +3349,6 @@ other3:
 	VMOV V5.B16, V4.B16
 none6:
 	MOVD xArg+24(FP), R5
-	ADD R2, R5
 	FMOVD 8(R5), F5
 	FADDD F3, F5, F5
 	FMOVD 16(R5), F3
@@ -3400,7 +3368,6 @@ other5:
 	CMP $1, R0
 	BNE other7
 	MOVD normalsArg+40(FP), R5
-	ADD R2, R5
 	FMOVD 8(R5), F3
 	FMOVD 48(R5), F4
 	FMULD F3, F4, F4
@@ -3427,13 +3394,10 @@ other5:
 	FMADDD F4, F0, F1, F4
 	FMADDD F4, F7, F5, F5
 	MOVD zArg+32(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FMULD F5, F4, F4
 	MOVD yArg+8(FP), R7
-	ADD R2, R7
 	MOVD choiceArg+48(FP), R8
-	ADD R2, R8
 	FMOVD (R8), F5
 	FMOVD F4, (R7)
 	FMOVD 8(R6), F4
@@ -3541,7 +3505,6 @@ other5:
 	VMOV V9.B16, V6.B16
 none8:
 	MOVD xArg+24(FP), R6
-	ADD R2, R6
 	FMOVD 16(R6), F3
 	FADDD F4, F3, F3
 	FMOVD 24(R6), F4
@@ -3576,7 +3539,6 @@ other7:
 	CMP $1, R0
 	BNE other10
 	MOVD normalsArg+40(FP), R5
-	ADD R2, R5
 	FMOVD 8(R5), F3
 	FMOVD 56(R5), F4
 	FMULD F3, F4, F4
@@ -3603,13 +3565,10 @@ other7:
 	FMADDD F4, F0, F1, F4
 	FMADDD F4, F7, F5, F5
 	MOVD zArg+32(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FMULD F5, F4, F4
 	MOVD yArg+8(FP), R7
-	ADD R2, R7
 	MOVD choiceArg+48(FP), R8
-	ADD R2, R8
 	FMOVD (R8), F5
 	FMOVD F4, (R7)
 	FMOVD 8(R6), F4
@@ -3749,7 +3708,6 @@ other7:
 	VMOV V8.B16, V6.B16
 none11:
 	MOVD xArg+24(FP), R6
-	ADD R2, R6
 	FMOVD 24(R6), F3
 	FADDD F4, F3, F3
 	FMOVD 32(R6), F4
@@ -3793,7 +3751,6 @@ other10:
 	CMP $1, R0
 	BNE other13
 	MOVD normalsArg+40(FP), R5
-	ADD R2, R5
 	FMOVD 8(R5), F3
 	FMOVD 64(R5), F4
 	FMULD F3, F4, F4
@@ -3820,13 +3777,10 @@ other10:
 	FMADDD F4, F0, F1, F4
 	FMADDD F4, F7, F5, F5
 	MOVD zArg+32(FP), R6
-	ADD R2, R6
 	FMOVD (R6), F4
 	FMULD F5, F4, F4
 	MOVD yArg+8(FP), R7
-	ADD R2, R7
 	MOVD choiceArg+48(FP), R8
-	ADD R2, R8
 	FMOVD (R8), F5
 	FMOVD F4, (R7)
 	FMOVD 8(R6), F4
@@ -3998,7 +3952,6 @@ other10:
 	VMOV V7.B16, V6.B16
 none14:
 	MOVD xArg+24(FP), R6
-	ADD R2, R6
 	FMOVD 32(R6), F3
 	FADDD F4, F3, F3
 	FMOVD 40(R6), F4
@@ -4063,12 +4016,10 @@ other13:
 	ASR $1, R7, R7
 	ADD R7, R6, R7
 	MOVD normalsArg+40(FP), R8
-	ADD R2, R8
 	ADD $8, R8, R9
 	FMOVD 8(R8), F3
 	MOVD countArg+56(FP), R10
 	MOVD choiceArg+48(FP), R11
-	ADD R2, R11
 	FMOVD (R11), F4
 	MOVD $1, R11
 	CMP R10, R11
@@ -4090,9 +4041,7 @@ end19:
 	LSL $3, R6, R6
 	LSL $3, R5, R11
 	MOVD zArg+32(FP), R12
-	ADD R2, R12
 	MOVD yArg+8(FP), R13
-	ADD R2, R13
 	MOVD $0, R14
 	CMP R11, R14
 	BGE end21
@@ -4148,7 +4097,6 @@ end21:
 	LSL $1, R9, R12
 	SUB R12, R5, R5
 	MOVD xArg+24(FP), R12
-	ADD R2, R12
 	MOVD $0, R14
 	CMP R9, R14
 	BGE end25

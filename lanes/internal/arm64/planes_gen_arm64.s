@@ -17,233 +17,24 @@ TEXT ·SideNEON(SB), $0-48
 	MOVD $constants<>+1024(SB), R4
 	CMP $16, R3
 	BGE wide1
-	MOVD xLen+24(FP), R0
-	CMP $1, R0
-	BNE other2
-	MOVD regionsArg+40(FP), R0
-	CMP $2, R0
-	BNE other2
-	FMOVD -1024(R4), F1
-	FMOVD -1024(R4), F2
-	VFCMEQ(2, 1, 3)
-	MOVD planesArg+32(FP), R5
-	ADD R2, R5
-	FMOVD 8(R5), F4
-	MOVD xArg+16(FP), R6
-	ADD R2, R6
-	FMOVD (R6), F5
-	FMOVD -1024(R4), F0
-	FMADDD F4, F0, F5, F5
-	FMOVD (R5), F4
-	VFCMGT(5, 4, 5)
-	VAND V5.B16, V3.B16, V3.B16
-	FMOVD -992(R4), F2
-	VAND V3.B16, V2.B16, V3.B16
-	MOVD regionArg+8(FP), R5
-	ADD R2, R5
-	FMOVD F3, (R5)
-	RET
-other2:
-	MOVD xLen+24(FP), R0
-	CMP $2, R0
-	BNE other3
-	MOVD regionsArg+40(FP), R0
-	CMP $2, R0
-	BNE other3
-	FMOVD -1024(R4), F1
-	FMOVD -1024(R4), F2
-	VFCMEQ(2, 1, 3)
-	MOVD planesArg+32(FP), R5
-	ADD R2, R5
-	FMOVD 8(R5), F4
-	MOVD xArg+16(FP), R6
-	ADD R2, R6
-	FMOVD (R6), F5
-	FMOVD -1024(R4), F0
-	FMADDD F4, F0, F5, F5
-	FMOVD 8(R6), F4
-	FMOVD 16(R5), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD (R5), F5
-	VFCMGT(4, 5, 4)
-	VAND V4.B16, V3.B16, V3.B16
-	FMOVD -992(R4), F2
-	VAND V3.B16, V2.B16, V3.B16
-	MOVD regionArg+8(FP), R5
-	ADD R2, R5
-	FMOVD F3, (R5)
-	RET
-other3:
-	MOVD xLen+24(FP), R0
-	CMP $3, R0
-	BNE other4
-	MOVD regionsArg+40(FP), R0
-	CMP $2, R0
-	BNE other4
-	FMOVD -1024(R4), F1
-	FMOVD -1024(R4), F2
-	VFCMEQ(2, 1, 3)
-	MOVD planesArg+32(FP), R5
-	ADD R2, R5
-	FMOVD 8(R5), F4
-	MOVD xArg+16(FP), R6
-	ADD R2, R6
-	FMOVD (R6), F5
-	FMOVD -1024(R4), F0
-	FMADDD F4, F0, F5, F5
-	FMOVD 8(R6), F4
-	FMOVD 16(R5), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD 16(R6), F5
-	FMOVD 24(R5), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD (R5), F4
-	VFCMGT(5, 4, 5)
-	VAND V5.B16, V3.B16, V3.B16
-	FMOVD -992(R4), F2
-	VAND V3.B16, V2.B16, V3.B16
-	MOVD regionArg+8(FP), R5
-	ADD R2, R5
-	FMOVD F3, (R5)
-	RET
-other4:
-	MOVD xLen+24(FP), R0
-	CMP $4, R0
-	BNE other5
-	MOVD regionsArg+40(FP), R0
-	CMP $2, R0
-	BNE other5
-	FMOVD -1024(R4), F1
-	FMOVD -1024(R4), F2
-	VFCMEQ(2, 1, 3)
-	MOVD planesArg+32(FP), R5
-	ADD R2, R5
-	FMOVD 8(R5), F4
-	MOVD xArg+16(FP), R6
-	ADD R2, R6
-	FMOVD (R6), F5
-	FMOVD -1024(R4), F0
-	FMADDD F4, F0, F5, F5
-	FMOVD 8(R6), F4
-	FMOVD 16(R5), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD 16(R6), F5
-	FMOVD 24(R5), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD 24(R6), F4
-	FMOVD 32(R5), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD (R5), F5
-	VFCMGT(4, 5, 4)
-	VAND V4.B16, V3.B16, V3.B16
-	FMOVD -992(R4), F2
-	VAND V3.B16, V2.B16, V3.B16
-	MOVD regionArg+8(FP), R5
-	ADD R2, R5
-	FMOVD F3, (R5)
-	RET
-other5:
-	MOVD xLen+24(FP), R0
-	CMP $5, R0
-	BNE other6
-	MOVD regionsArg+40(FP), R0
-	CMP $2, R0
-	BNE other6
-	FMOVD -1024(R4), F1
-	FMOVD -1024(R4), F2
-	VFCMEQ(2, 1, 3)
-	MOVD planesArg+32(FP), R5
-	ADD R2, R5
-	FMOVD 8(R5), F4
-	MOVD xArg+16(FP), R6
-	ADD R2, R6
-	FMOVD (R6), F5
-	FMOVD -1024(R4), F0
-	FMADDD F4, F0, F5, F5
-	FMOVD 8(R6), F4
-	FMOVD 16(R5), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD 16(R6), F5
-	FMOVD 24(R5), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD 24(R6), F4
-	FMOVD 32(R5), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD 32(R6), F5
-	FMOVD 40(R5), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD (R5), F4
-	VFCMGT(5, 4, 5)
-	VAND V5.B16, V3.B16, V3.B16
-	FMOVD -992(R4), F2
-	VAND V3.B16, V2.B16, V3.B16
-	MOVD regionArg+8(FP), R5
-	ADD R2, R5
-	FMOVD F3, (R5)
-	RET
-other6:
-	MOVD xLen+24(FP), R0
-	CMP $6, R0
-	BNE other7
-	MOVD regionsArg+40(FP), R0
-	CMP $2, R0
-	BNE other7
-	FMOVD -1024(R4), F1
-	FMOVD -1024(R4), F2
-	VFCMEQ(2, 1, 3)
-	MOVD planesArg+32(FP), R5
-	ADD R2, R5
-	FMOVD 8(R5), F4
-	MOVD xArg+16(FP), R6
-	ADD R2, R6
-	FMOVD (R6), F5
-	FMOVD -1024(R4), F0
-	FMADDD F4, F0, F5, F5
-	FMOVD 8(R6), F4
-	FMOVD 16(R5), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD 16(R6), F5
-	FMOVD 24(R5), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD 24(R6), F4
-	FMOVD 32(R5), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD 32(R6), F5
-	FMOVD 40(R5), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD 40(R6), F4
-	FMOVD 48(R5), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD (R5), F5
-	VFCMGT(4, 5, 4)
-	VAND V4.B16, V3.B16, V3.B16
-	FMOVD -992(R4), F2
-	VAND V3.B16, V2.B16, V3.B16
-	MOVD regionArg+8(FP), R5
-	ADD R2, R5
-	FMOVD F3, (R5)
-	RET
-other7:
 	MOVD xLen+24(FP), R5
 	ADD $1, R5, R6
 	FMOVD -1024(R4), F3
 	MOVD regionsArg+40(FP), R7
 	MOVD planesArg+32(FP), R8
-	ADD R2, R8
 	MOVD xArg+16(FP), R9
-	ADD R2, R9
 	MOVD $1, R10
 	CMP R7, R10
-	BGE end10
-loop9:
+	BGE end4
+loop3:
 	SUB $1, R10, R11
 	MUL R11, R10, R11
 	ASR $1, R11, R11
 	SCVTFD R10, F4
 	MOVD $0, R12
 	CMP R10, R12
-	BGE end12
-loop11:
+	BGE end6
+loop5:
 	ADD R12, R11, R13
 	MUL R6, R13, R13
 	LSL $3, R13, R13
@@ -255,372 +46,41 @@ loop11:
 	LSL $3, R5, R15
 	MOVD $0, R16
 	CMP R15, R16
-	BGE end14
-loop13:
+	BGE end8
+loop7:
 	FMOVD (R9)(R16), F7
 	FMOVD (R14)(R16), F8
 	FMADDD F8, F6, F7, F6
 	ADD $8, R16, R16
 	CMP R15, R16
-	BLT loop13
-end14:
+	BLT loop7
+end8:
 	FMOVD (R13), F7
 	VFCMGT(6, 7, 6)
 	VAND V6.B16, V5.B16, V5.B16
 	VBIT V5.B16, V4.B16, V3.B16
 	ADD $1, R12, R12
 	CMP R10, R12
-	BLT loop11
-end12:
+	BLT loop5
+end6:
 	ADD $1, R10, R10
 	CMP R7, R10
-	BLT loop9
-end10:
+	BLT loop3
+end4:
 	MOVD regionArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
-other8:
+other2:
 wide1:
-	MOVD xLen+24(FP), R0
-	CMP $1, R0
-	BNE other16
-	MOVD regionsArg+40(FP), R0
-	CMP $2, R0
-	BNE other16
-	// 2 × 2 lanes at a time
-lanes17:
+general9:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done18
-	FMOVQ -1024(R4), F3
-	FMOVQ -1024(R4), F4
-	VFCMEQ(4, 3, 3)
-	MOVD planesArg+32(FP), R5
-	ADD R2, R5
-	ADD R3, R5, R6
-	FLDPQ (R6), (F4, F5)
-	MOVD xArg+16(FP), R6
-	ADD R2, R6
-	FLDPQ (R6), (F6, F7)
-	FLDPQ -1024(R4), (F8, F9)
-	VFMLA V4.D2, V6.D2, V8.D2
-	VFMLA V5.D2, V7.D2, V9.D2
-	FLDPQ (R5), (F4, F5)
-	VFCMGT(8, 4, 8)
-	VFCMGT(9, 5, 9)
-	VAND V8.B16, V3.B16, V8.B16
-	VAND V9.B16, V3.B16, V3.B16
-	FMOVQ -992(R4), F4
-	VAND V8.B16, V4.B16, V8.B16
-	VAND V3.B16, V4.B16, V3.B16
-	MOVD regionArg+8(FP), R5
-	ADD R2, R5
-	FSTPQ (F8, F3), (R5)
-	ADD $32, R2
-	B lanes17
-done18:
-	B general15
-other16:
-	MOVD xLen+24(FP), R0
-	CMP $2, R0
-	BNE other19
-	MOVD regionsArg+40(FP), R0
-	CMP $2, R0
-	BNE other19
-	// 2 × 2 lanes at a time
-lanes20:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done21
-	FMOVQ -1024(R4), F3
-	FMOVQ -1024(R4), F4
-	VFCMEQ(4, 3, 3)
-	MOVD planesArg+32(FP), R5
-	ADD R2, R5
-	ADD R3, R5, R6
-	FLDPQ (R6), (F4, F5)
-	MOVD xArg+16(FP), R7
-	ADD R2, R7
-	FLDPQ (R7), (F6, F7)
-	FLDPQ -1024(R4), (F8, F9)
-	VFMLA V4.D2, V6.D2, V8.D2
-	VFMLA V5.D2, V7.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	FLDPQ (R5), (F4, F5)
-	VFCMGT(8, 4, 8)
-	VFCMGT(9, 5, 9)
-	VAND V8.B16, V3.B16, V8.B16
-	VAND V9.B16, V3.B16, V3.B16
-	FMOVQ -992(R4), F4
-	VAND V8.B16, V4.B16, V8.B16
-	VAND V3.B16, V4.B16, V3.B16
-	MOVD regionArg+8(FP), R5
-	ADD R2, R5
-	FSTPQ (F8, F3), (R5)
-	ADD $32, R2
-	B lanes20
-done21:
-	B general15
-other19:
-	MOVD xLen+24(FP), R0
-	CMP $3, R0
-	BNE other22
-	MOVD regionsArg+40(FP), R0
-	CMP $2, R0
-	BNE other22
-	// 2 × 2 lanes at a time
-lanes23:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done24
-	FMOVQ -1024(R4), F3
-	FMOVQ -1024(R4), F4
-	VFCMEQ(4, 3, 3)
-	MOVD planesArg+32(FP), R5
-	ADD R2, R5
-	ADD R3, R5, R6
-	FLDPQ (R6), (F4, F5)
-	MOVD xArg+16(FP), R7
-	ADD R2, R7
-	FLDPQ (R7), (F6, F7)
-	FLDPQ -1024(R4), (F8, F9)
-	VFMLA V4.D2, V6.D2, V8.D2
-	VFMLA V5.D2, V7.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	FLDPQ (R5), (F4, F5)
-	VFCMGT(8, 4, 8)
-	VFCMGT(9, 5, 9)
-	VAND V8.B16, V3.B16, V8.B16
-	VAND V9.B16, V3.B16, V3.B16
-	FMOVQ -992(R4), F4
-	VAND V8.B16, V4.B16, V8.B16
-	VAND V3.B16, V4.B16, V3.B16
-	MOVD regionArg+8(FP), R5
-	ADD R2, R5
-	FSTPQ (F8, F3), (R5)
-	ADD $32, R2
-	B lanes23
-done24:
-	B general15
-other22:
-	MOVD xLen+24(FP), R0
-	CMP $4, R0
-	BNE other25
-	MOVD regionsArg+40(FP), R0
-	CMP $2, R0
-	BNE other25
-	// 2 × 2 lanes at a time
-lanes26:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done27
-	FMOVQ -1024(R4), F3
-	FMOVQ -1024(R4), F4
-	VFCMEQ(4, 3, 3)
-	MOVD planesArg+32(FP), R5
-	ADD R2, R5
-	ADD R3, R5, R6
-	FLDPQ (R6), (F4, F5)
-	MOVD xArg+16(FP), R7
-	ADD R2, R7
-	FLDPQ (R7), (F6, F7)
-	FLDPQ -1024(R4), (F8, F9)
-	VFMLA V4.D2, V6.D2, V8.D2
-	VFMLA V5.D2, V7.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	FLDPQ (R5), (F4, F5)
-	VFCMGT(8, 4, 8)
-	VFCMGT(9, 5, 9)
-	VAND V8.B16, V3.B16, V8.B16
-	VAND V9.B16, V3.B16, V3.B16
-	FMOVQ -992(R4), F4
-	VAND V8.B16, V4.B16, V8.B16
-	VAND V3.B16, V4.B16, V3.B16
-	MOVD regionArg+8(FP), R5
-	ADD R2, R5
-	FSTPQ (F8, F3), (R5)
-	ADD $32, R2
-	B lanes26
-done27:
-	B general15
-other25:
-	MOVD xLen+24(FP), R0
-	CMP $5, R0
-	BNE other28
-	MOVD regionsArg+40(FP), R0
-	CMP $2, R0
-	BNE other28
-	// 2 × 2 lanes at a time
-lanes29:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done30
-	FMOVQ -1024(R4), F3
-	FMOVQ -1024(R4), F4
-	VFCMEQ(4, 3, 3)
-	MOVD planesArg+32(FP), R5
-	ADD R2, R5
-	ADD R3, R5, R6
-	FLDPQ (R6), (F4, F5)
-	MOVD xArg+16(FP), R7
-	ADD R2, R7
-	FLDPQ (R7), (F6, F7)
-	FLDPQ -1024(R4), (F8, F9)
-	VFMLA V4.D2, V6.D2, V8.D2
-	VFMLA V5.D2, V7.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	FLDPQ (R5), (F4, F5)
-	VFCMGT(8, 4, 8)
-	VFCMGT(9, 5, 9)
-	VAND V8.B16, V3.B16, V8.B16
-	VAND V9.B16, V3.B16, V3.B16
-	FMOVQ -992(R4), F4
-	VAND V8.B16, V4.B16, V8.B16
-	VAND V3.B16, V4.B16, V3.B16
-	MOVD regionArg+8(FP), R5
-	ADD R2, R5
-	FSTPQ (F8, F3), (R5)
-	ADD $32, R2
-	B lanes29
-done30:
-	B general15
-other28:
-	MOVD xLen+24(FP), R0
-	CMP $6, R0
-	BNE other31
-	MOVD regionsArg+40(FP), R0
-	CMP $2, R0
-	BNE other31
-	// 2 × 2 lanes at a time
-lanes32:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done33
-	FMOVQ -1024(R4), F3
-	FMOVQ -1024(R4), F4
-	VFCMEQ(4, 3, 3)
-	MOVD planesArg+32(FP), R5
-	ADD R2, R5
-	ADD R3, R5, R6
-	FLDPQ (R6), (F4, F5)
-	MOVD xArg+16(FP), R7
-	ADD R2, R7
-	FLDPQ (R7), (F6, F7)
-	FLDPQ -1024(R4), (F8, F9)
-	VFMLA V4.D2, V6.D2, V8.D2
-	VFMLA V5.D2, V7.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F4, F5)
-	ADD R3, R6, R6
-	FLDPQ (R6), (F6, F7)
-	VFMLA V6.D2, V4.D2, V8.D2
-	VFMLA V7.D2, V5.D2, V9.D2
-	FLDPQ (R5), (F4, F5)
-	VFCMGT(8, 4, 8)
-	VFCMGT(9, 5, 9)
-	VAND V8.B16, V3.B16, V8.B16
-	VAND V9.B16, V3.B16, V3.B16
-	FMOVQ -992(R4), F4
-	VAND V8.B16, V4.B16, V8.B16
-	VAND V3.B16, V4.B16, V3.B16
-	MOVD regionArg+8(FP), R5
-	ADD R2, R5
-	FSTPQ (F8, F3), (R5)
-	ADD $32, R2
-	B lanes32
-done33:
-	B general15
-other31:
-general15:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT narrow34
+	BGT narrow10
 	// 4 × 2 lanes at a time
-lanes35:
+lanes11:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done36
+	BGT done12
 	MOVD xLen+24(FP), R5
 	ADD $1, R5, R6
 	FLDPQ -1024(R4), (F3, F4)
@@ -632,8 +92,8 @@ lanes35:
 	ADD R2, R9
 	MOVD $1, R10
 	CMP R7, R10
-	BGE end38
-loop37:
+	BGE end14
+loop13:
 	SUB $1, R10, R11
 	MUL R11, R10, R11
 	ASR $1, R11, R11
@@ -641,8 +101,8 @@ loop37:
 	VDUP V7.D[0], V7.D2
 	MOVD $0, R12
 	CMP R10, R12
-	BGE end40
-loop39:
+	BGE end16
+loop15:
 	ADD R12, R11, R13
 	MUL R6, R13, R13
 	MUL R3, R13, R13
@@ -659,8 +119,8 @@ loop39:
 	MUL R3, R5, R15
 	MOVD $0, R16
 	CMP R15, R16
-	BGE end42
-loop41:
+	BGE end18
+loop17:
 	ADD R16, R9, R17
 	FLDPQ (R17), (F16, F17)
 	FLDPQ 32(R17), (F18, F19)
@@ -673,8 +133,8 @@ loop41:
 	VFMLA V23.D2, V19.D2, V15.D2
 	ADD R3, R16, R16
 	CMP R15, R16
-	BLT loop41
-end42:
+	BLT loop17
+end18:
 	FLDPQ (R13), (F16, F17)
 	FLDPQ 32(R13), (F18, F19)
 	VFCMGT(12, 16, 12)
@@ -691,24 +151,24 @@ end42:
 	VBIT V8.B16, V7.B16, V6.B16
 	ADD $1, R12, R12
 	CMP R10, R12
-	BLT loop39
-end40:
+	BLT loop15
+end16:
 	ADD $1, R10, R10
 	CMP R7, R10
-	BLT loop37
-end38:
+	BLT loop13
+end14:
 	MOVD regionArg+8(FP), R5
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	FSTPQ (F5, F6), 32(R5)
 	ADD $64, R2
-	B lanes35
-done36:
+	B lanes11
+done12:
 	// 2 × 2 lanes at a time
-lanes43:
+lanes19:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done44
+	BGT done20
 	MOVD xLen+24(FP), R5
 	ADD $1, R5, R6
 	FLDPQ -1024(R4), (F3, F4)
@@ -719,8 +179,8 @@ lanes43:
 	ADD R2, R9
 	MOVD $1, R10
 	CMP R7, R10
-	BGE end46
-loop45:
+	BGE end22
+loop21:
 	SUB $1, R10, R11
 	MUL R11, R10, R11
 	ASR $1, R11, R11
@@ -728,8 +188,8 @@ loop45:
 	VDUP V5.D[0], V5.D2
 	MOVD $0, R12
 	CMP R10, R12
-	BGE end48
-loop47:
+	BGE end24
+loop23:
 	ADD R12, R11, R13
 	MUL R6, R13, R13
 	MUL R3, R13, R13
@@ -743,8 +203,8 @@ loop47:
 	MUL R3, R5, R15
 	MOVD $0, R16
 	CMP R15, R16
-	BGE end50
-loop49:
+	BGE end26
+loop25:
 	ADD R16, R9, R17
 	FLDPQ (R17), (F10, F11)
 	ADD R16, R14, R17
@@ -753,8 +213,8 @@ loop49:
 	VFMLA V13.D2, V11.D2, V9.D2
 	ADD R3, R16, R16
 	CMP R15, R16
-	BLT loop49
-end50:
+	BLT loop25
+end26:
 	FLDPQ (R13), (F10, F11)
 	VFCMGT(8, 10, 8)
 	VFCMGT(9, 11, 9)
@@ -764,24 +224,24 @@ end50:
 	VBIT V6.B16, V5.B16, V4.B16
 	ADD $1, R12, R12
 	CMP R10, R12
-	BLT loop47
-end48:
+	BLT loop23
+end24:
 	ADD $1, R10, R10
 	CMP R7, R10
-	BLT loop45
-end46:
+	BLT loop21
+end22:
 	MOVD regionArg+8(FP), R5
 	ADD R2, R5
 	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes43
-done44:
-narrow34:
+	B lanes19
+done20:
+narrow10:
 	// 1 × 1 lanes at a time
-lanes51:
+lanes27:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done52
+	BGT done28
 	MOVD xLen+24(FP), R5
 	ADD $1, R5, R6
 	FMOVD -1024(R4), F3
@@ -792,16 +252,16 @@ lanes51:
 	ADD R2, R9
 	MOVD $1, R10
 	CMP R7, R10
-	BGE end54
-loop53:
+	BGE end30
+loop29:
 	SUB $1, R10, R11
 	MUL R11, R10, R11
 	ASR $1, R11, R11
 	SCVTFD R10, F4
 	MOVD $0, R12
 	CMP R10, R12
-	BGE end56
-loop55:
+	BGE end32
+loop31:
 	ADD R12, R11, R13
 	MUL R6, R13, R13
 	MUL R3, R13, R13
@@ -813,33 +273,33 @@ loop55:
 	MUL R3, R5, R15
 	MOVD $0, R16
 	CMP R15, R16
-	BGE end58
-loop57:
+	BGE end34
+loop33:
 	FMOVD (R9)(R16), F7
 	FMOVD (R14)(R16), F8
 	FMADDD F8, F6, F7, F6
 	ADD R3, R16, R16
 	CMP R15, R16
-	BLT loop57
-end58:
+	BLT loop33
+end34:
 	FMOVD (R13), F7
 	VFCMGT(6, 7, 6)
 	VAND V6.B16, V5.B16, V5.B16
 	VBIT V5.B16, V4.B16, V3.B16
 	ADD $1, R12, R12
 	CMP R10, R12
-	BLT loop55
-end56:
+	BLT loop31
+end32:
 	ADD $1, R10, R10
 	CMP R7, R10
-	BLT loop53
-end54:
+	BLT loop29
+end30:
 	MOVD regionArg+8(FP), R5
 	ADD R2, R5
 	FMOVD F3, (R5)
 	ADD $8, R2
-	B lanes51
-done52:
+	B lanes27
+done28:
 	RET
 
 TEXT ·SideOfSharedNEON(SB), $0-48
@@ -859,7 +319,6 @@ TEXT ·SideOfSharedNEON(SB), $0-48
 	FMOVD -1024(R4), F2
 	VFCMEQ(2, 1, 3)
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	MOVD planesArg+32(FP), R5
 	FMOVD 8(R5), F5
@@ -871,7 +330,6 @@ TEXT ·SideOfSharedNEON(SB), $0-48
 	FMOVD -992(R4), F2
 	VAND V3.B16, V2.B16, V3.B16
 	MOVD regionArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
@@ -885,7 +343,6 @@ other2:
 	FMOVD -1024(R4), F2
 	VFCMEQ(2, 1, 3)
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	MOVD planesArg+32(FP), R6
 	FMOVD 8(R6), F5
@@ -900,7 +357,6 @@ other2:
 	FMOVD -992(R4), F2
 	VAND V3.B16, V2.B16, V3.B16
 	MOVD regionArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other3:
@@ -914,7 +370,6 @@ other3:
 	FMOVD -1024(R4), F2
 	VFCMEQ(2, 1, 3)
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	MOVD planesArg+32(FP), R6
 	FMOVD 8(R6), F5
@@ -932,7 +387,6 @@ other3:
 	FMOVD -992(R4), F2
 	VAND V3.B16, V2.B16, V3.B16
 	MOVD regionArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other4:
@@ -946,7 +400,6 @@ other4:
 	FMOVD -1024(R4), F2
 	VFCMEQ(2, 1, 3)
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	MOVD planesArg+32(FP), R6
 	FMOVD 8(R6), F5
@@ -967,7 +420,6 @@ other4:
 	FMOVD -992(R4), F2
 	VAND V3.B16, V2.B16, V3.B16
 	MOVD regionArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other5:
@@ -981,7 +433,6 @@ other5:
 	FMOVD -1024(R4), F2
 	VFCMEQ(2, 1, 3)
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	MOVD planesArg+32(FP), R6
 	FMOVD 8(R6), F5
@@ -1005,7 +456,6 @@ other5:
 	FMOVD -992(R4), F2
 	VAND V3.B16, V2.B16, V3.B16
 	MOVD regionArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other6:
@@ -1019,7 +469,6 @@ other6:
 	FMOVD -1024(R4), F2
 	VFCMEQ(2, 1, 3)
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	MOVD planesArg+32(FP), R6
 	FMOVD 8(R6), F5
@@ -1046,7 +495,6 @@ other6:
 	FMOVD -992(R4), F2
 	VAND V3.B16, V2.B16, V3.B16
 	MOVD regionArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other7:
@@ -1056,7 +504,6 @@ other7:
 	MOVD regionsArg+40(FP), R7
 	MOVD planesArg+32(FP), R8
 	MOVD xArg+16(FP), R9
-	ADD R2, R9
 	MOVD $1, R10
 	CMP R7, R10
 	BGE end10
@@ -1103,7 +550,6 @@ end12:
 	BLT loop9
 end10:
 	MOVD regionArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other8:
@@ -1674,7 +1120,6 @@ TEXT ·BisectNEON(SB), $0-40
 	CMP $2, R0
 	BNE other2
 	MOVD normalsArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD -1024(R4), F2
 	VFCMGT(2, 3, 3)
@@ -1688,7 +1133,6 @@ TEXT ·BisectNEON(SB), $0-40
 	FMOVD -992(R4), F0
 	VBSL V0.B16, V8.B16, V7.B16
 	MOVD planesArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F7, 8(R5)
 	VBSL V6.B16, V5.B16, V3.B16
 	VBSL V5.B16, V6.B16, V4.B16
@@ -1707,7 +1151,6 @@ other2:
 	CMP $2, R0
 	BNE other3
 	MOVD normalsArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD -1024(R4), F2
 	VFCMGT(2, 3, 3)
@@ -1721,7 +1164,6 @@ other2:
 	FMOVD -992(R4), F0
 	VBSL V0.B16, V8.B16, V7.B16
 	MOVD planesArg+8(FP), R6
-	ADD R2, R6
 	FMOVD F7, 8(R6)
 	VMOV V3.B16, V8.B16
 	VBSL V6.B16, V5.B16, V8.B16
@@ -1752,7 +1194,6 @@ other3:
 	CMP $2, R0
 	BNE other4
 	MOVD normalsArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD -1024(R4), F2
 	VFCMGT(2, 3, 3)
@@ -1766,7 +1207,6 @@ other3:
 	FMOVD -992(R4), F0
 	VBSL V0.B16, V8.B16, V7.B16
 	MOVD planesArg+8(FP), R6
-	ADD R2, R6
 	FMOVD F7, 8(R6)
 	VMOV V3.B16, V8.B16
 	VBSL V6.B16, V5.B16, V8.B16
@@ -1809,7 +1249,6 @@ other4:
 	CMP $2, R0
 	BNE other5
 	MOVD normalsArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD -1024(R4), F2
 	VFCMGT(2, 3, 3)
@@ -1823,7 +1262,6 @@ other4:
 	FMOVD -992(R4), F0
 	VBSL V0.B16, V8.B16, V7.B16
 	MOVD planesArg+8(FP), R6
-	ADD R2, R6
 	FMOVD F7, 8(R6)
 	VMOV V3.B16, V8.B16
 	VBSL V6.B16, V5.B16, V8.B16
@@ -1878,7 +1316,6 @@ other5:
 	CMP $2, R0
 	BNE other6
 	MOVD normalsArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD -1024(R4), F2
 	VFCMGT(2, 3, 3)
@@ -1892,7 +1329,6 @@ other5:
 	FMOVD -992(R4), F0
 	VBSL V0.B16, V8.B16, V7.B16
 	MOVD planesArg+8(FP), R6
-	ADD R2, R6
 	FMOVD F7, 8(R6)
 	VMOV V3.B16, V8.B16
 	VBSL V6.B16, V5.B16, V8.B16
@@ -1959,7 +1395,6 @@ other6:
 	CMP $2, R0
 	BNE other7
 	MOVD normalsArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD -1024(R4), F2
 	VFCMGT(2, 3, 3)
@@ -1973,7 +1408,6 @@ other6:
 	FMOVD -992(R4), F0
 	VBSL V0.B16, V8.B16, V7.B16
 	MOVD planesArg+8(FP), R6
-	ADD R2, R6
 	FMOVD F7, 8(R6)
 	VMOV V3.B16, V8.B16
 	VBSL V6.B16, V5.B16, V8.B16
@@ -2055,9 +1489,7 @@ other7:
 	ADD R8, R7, R7
 	MOVD regionsArg+24(FP), R8
 	MOVD normalsArg+16(FP), R9
-	ADD R2, R9
 	MOVD planesArg+8(FP), R10
-	ADD R2, R10
 	MOVD $1, R11
 	CMP R8, R11
 	BGE end10
@@ -3167,9 +2599,7 @@ TEXT ·BalanceNEON(SB), $32-40
 	MOVD regionsArg+24(FP), R0
 	MOVD R0, 24(RSP)
 	MOVD normalsArg+16(FP), R9
-	ADD R2, R9
 	MOVD planesArg+8(FP), R0
-	ADD R2, R0
 	MOVD R0, 32(RSP)
 	MOVD $1, R10
 	MOVD 24(RSP), R1

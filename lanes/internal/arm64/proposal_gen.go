@@ -6,6 +6,9 @@ package arm64
 func ProposeNEON(width int, candidateArg *float64, tripArg *float64, stateArg *float64, normalsArg *float64, lambdaArg *float64, betaArg float64, regionsArg int, dArg int)
 
 //go:noescape
+func ProposeAcrossNEON(width int, candidateArg *float64, tripArg *float64, stateArg *float64, normalsArg *float64, lambdaArg *float64, planesArg *float64, betaArg float64, regionsArg int, dArg int)
+
+//go:noescape
 func HastingsNEON(width int, stateArg *float64, candidateArg *float64, tripArg *float64, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int, dArg int)
 
 //go:noescape

@@ -44,7 +44,6 @@ TEXT ·RandomWordsNEON(SB), $0-32
 	CMP $16, R3
 	BGE wide1
 	MOVD stateArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD 8(R5), F4
 	FMOVD 16(R5), F5
@@ -52,7 +51,6 @@ TEXT ·RandomWordsNEON(SB), $0-32
 	MOVD dstLen+16(FP), R6
 	LSL $3, R6, R6
 	MOVD dstArg+8(FP), R7
-	ADD R2, R7
 	MOVD $0, R8
 	CMP R6, R8
 	BGE end4
@@ -296,7 +294,6 @@ TEXT ·ToUniformNEON(SB), $0-16
 	CMP $16, R3
 	BGE wide1
 	MOVD xArg+8(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	VUSHR $12, V3.D2, V3.D2
 	FMOVD -960(R4), F2
@@ -387,7 +384,6 @@ TEXT ·ToNormalsNEON(SB), $0-24
 	CMP $16, R3
 	BGE wide1
 	MOVD xArg+8(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	VUSHR $11, V3.D2, V4.D2
 	FMOVD -960(R4), F2
@@ -455,7 +451,6 @@ TEXT ·ToNormalsNEON(SB), $0-24
 	FMULD F4, F6, F6
 	FMOVD F7, (R5)
 	MOVD yArg+16(FP), R5
-	ADD R2, R5
 	FMOVD F6, (R5)
 	RET
 other2:

@@ -68,15 +68,10 @@ TEXT ·AttributeNEON(SB), $208-88
 	BNE other2
 	MOVD heightsLen+64(FP), R5
 	MOVD normalsArg+48(FP), R6
-	ADD R2, R6
 	MOVD yArg+24(FP), R7
-	ADD R2, R7
 	MOVD heightsArg+56(FP), R8
-	ADD R2, R8
 	MOVD sharesArg+8(FP), R9
-	ADD R2, R9
 	MOVD logGArg+40(FP), R10
-	ADD R2, R10
 	FMOVD (R10), F3
 	MOVD $0, R10
 	CMP R5, R10
@@ -334,7 +329,6 @@ none11:
 	VBIF V0.B16, V4.B16, V7.B16
 	VAND V3.B16, V7.B16, V3.B16
 	MOVD fitWeightArg+16(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
@@ -343,15 +337,10 @@ other2:
 	BNE other12
 	MOVD heightsLen+64(FP), R5
 	MOVD normalsArg+48(FP), R6
-	ADD R2, R6
 	MOVD yArg+24(FP), R7
-	ADD R2, R7
 	MOVD heightsArg+56(FP), R8
-	ADD R2, R8
 	MOVD sharesArg+8(FP), R9
-	ADD R2, R9
 	MOVD logGArg+40(FP), R10
-	ADD R2, R10
 	FMOVD (R10), F3
 	MOVD $0, R10
 	CMP R5, R10
@@ -619,7 +608,6 @@ none21:
 	VBIF V0.B16, V4.B16, V7.B16
 	VAND V3.B16, V7.B16, V3.B16
 	MOVD fitWeightArg+16(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other12:
@@ -628,15 +616,10 @@ other12:
 	BNE other22
 	MOVD heightsLen+64(FP), R5
 	MOVD normalsArg+48(FP), R6
-	ADD R2, R6
 	MOVD yArg+24(FP), R7
-	ADD R2, R7
 	MOVD heightsArg+56(FP), R8
-	ADD R2, R8
 	MOVD sharesArg+8(FP), R9
-	ADD R2, R9
 	MOVD logGArg+40(FP), R10
-	ADD R2, R10
 	FMOVD (R10), F3
 	MOVD $0, R10
 	CMP R5, R10
@@ -913,7 +896,6 @@ none31:
 	VBIF V0.B16, V4.B16, V7.B16
 	VAND V3.B16, V7.B16, V3.B16
 	MOVD fitWeightArg+16(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other22:
@@ -922,15 +904,10 @@ other22:
 	BNE other32
 	MOVD heightsLen+64(FP), R5
 	MOVD normalsArg+48(FP), R6
-	ADD R2, R6
 	MOVD yArg+24(FP), R7
-	ADD R2, R7
 	MOVD heightsArg+56(FP), R8
-	ADD R2, R8
 	MOVD sharesArg+8(FP), R9
-	ADD R2, R9
 	MOVD logGArg+40(FP), R10
-	ADD R2, R10
 	FMOVD (R10), F3
 	MOVD $0, R10
 	CMP R5, R10
@@ -1219,7 +1196,6 @@ none41:
 	VBIF V0.B16, V4.B16, V7.B16
 	VAND V3.B16, V7.B16, V3.B16
 	MOVD fitWeightArg+16(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other32:
@@ -1228,15 +1204,10 @@ other32:
 	BNE other42
 	MOVD heightsLen+64(FP), R5
 	MOVD normalsArg+48(FP), R6
-	ADD R2, R6
 	MOVD yArg+24(FP), R7
-	ADD R2, R7
 	MOVD heightsArg+56(FP), R8
-	ADD R2, R8
 	MOVD sharesArg+8(FP), R9
-	ADD R2, R9
 	MOVD logGArg+40(FP), R10
-	ADD R2, R10
 	FMOVD (R10), F3
 	MOVD $0, R10
 	CMP R5, R10
@@ -1539,7 +1510,6 @@ none51:
 	VBIF V0.B16, V4.B16, V7.B16
 	VAND V3.B16, V7.B16, V3.B16
 	MOVD fitWeightArg+16(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other42:
@@ -1548,15 +1518,10 @@ other42:
 	BNE other52
 	MOVD heightsLen+64(FP), R5
 	MOVD normalsArg+48(FP), R6
-	ADD R2, R6
 	MOVD yArg+24(FP), R7
-	ADD R2, R7
 	MOVD heightsArg+56(FP), R8
-	ADD R2, R8
 	MOVD sharesArg+8(FP), R9
-	ADD R2, R9
 	MOVD logGArg+40(FP), R10
-	ADD R2, R10
 	FMOVD (R10), F3
 	MOVD $0, R10
 	CMP R5, R10
@@ -1876,7 +1841,6 @@ none61:
 	VBIF V0.B16, V4.B16, V7.B16
 	VAND V3.B16, V7.B16, V3.B16
 	MOVD fitWeightArg+16(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other52:
@@ -1897,18 +1861,12 @@ other52:
 	MOVD heightsLen+64(FP), R0
 	MOVD R0, 24(RSP)
 	MOVD normalsArg+48(FP), R9
-	ADD R2, R9
 	MOVD yArg+24(FP), R10
-	ADD R2, R10
 	MOVD scratchArg+72(FP), R11
-	ADD R2, R11
 	MOVD logGArg+40(FP), R12
-	ADD R2, R12
 	FMOVD (R12), F3
 	MOVD heightsArg+56(FP), R12
-	ADD R2, R12
 	MOVD sharesArg+8(FP), R13
-	ADD R2, R13
 	MOVD $0, R14
 	MOVD 24(RSP), R1
 	CMP R1, R14
@@ -2230,7 +2188,6 @@ none77:
 	VBIF V0.B16, V4.B16, V7.B16
 	VAND V3.B16, V7.B16, V3.B16
 	MOVD fitWeightArg+16(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other62:
@@ -6951,9 +6908,7 @@ TEXT ·LevelNEON(SB), $184-64
 	MOVD bLen+16(FP), R5
 	LSL $3, R5, R6
 	MOVD logRatiosArg+48(FP), R7
-	ADD R2, R7
 	MOVD aArg+40(FP), R8
-	ADD R2, R8
 	MOVD $0, R9
 	CMP R6, R9
 	BGE end4
@@ -6971,7 +6926,6 @@ loop3:
 end4:
 	LSL $3, R5, R6
 	MOVD bArg+8(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R6, R10
 	BGE end6
@@ -7198,10 +7152,8 @@ end12:
 	VFCMGT(5, 6, 0)
 	VBIF V0.B16, V6.B16, V5.B16
 	MOVD distanceArg+24(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	MOVD squaresArg+32(FP), R5
-	ADD R2, R5
 	FMOVD F5, (R5)
 	RET
 other2:
@@ -8594,15 +8546,11 @@ TEXT ·SplitNEON(SB), $0-48
 	BGE wide1
 	MOVD sharesLen+24(FP), R5
 	MOVD sharesArg+16(FP), R6
-	ADD R2, R6
 	MOVD aArg+32(FP), R7
-	ADD R2, R7
 	FMOVD (R7), F3
 	MOVD bArg+40(FP), R7
-	ADD R2, R7
 	FMOVD (R7), F4
 	MOVD dstArg+8(FP), R7
-	ADD R2, R7
 	MOVD $0, R8
 	CMP R5, R8
 	BGE end4
@@ -8764,11 +8712,9 @@ TEXT ·AnchorNEON(SB), $0-32
 	ADD $2, R5, R6
 	LSL $3, R6, R6
 	MOVD normalArg+8(FP), R7
-	ADD R2, R7
 	ADD R6, R7, R6
 	LSL $3, R5, R5
 	MOVD countArg+16(FP), R8
-	ADD R2, R8
 	FMOVD (R8), F3
 	MOVD $0, R8
 	CMP R5, R8
@@ -8927,7 +8873,6 @@ TEXT ·TransportNEON(SB), $184-88
 	LSL $1, R5, R6
 	ADD $2, R6, R6
 	MOVD normalArg+8(FP), R7
-	ADD R2, R7
 	ADD $16, R7, R8
 	ADD $2, R5, R9
 	LSL $3, R9, R9
@@ -8935,18 +8880,15 @@ TEXT ·TransportNEON(SB), $184-88
 	LSL $3, R6, R6
 	ADD R6, R7, R11
 	MOVD aArg+16(FP), R12
-	ADD R2, R12
 	ADD $16, R12, R13
 	ADD R9, R12, R14
 	ADD R6, R12, R15
 	MOVD bArg+24(FP), R16
-	ADD R2, R16
 	ADD $16, R16, R17
 	ADD R9, R16, R9
 	ADD R6, R16, R6
 	FMOVD (R12), F3
 	MOVD anchorArg+40(FP), R19
-	ADD R2, R19
 	FMOVD (R19), F4
 	FSUBD F4, F3, F3
 	FMOVD (R16), F5
@@ -8961,7 +8903,6 @@ TEXT ·TransportNEON(SB), $184-88
 	VFCMGT(6, 8, 0)
 	VBIF V0.B16, V6.B16, V8.B16
 	MOVD scaleAnchorArg+48(FP), R19
-	ADD R2, R19
 	FMOVD (R19), F6
 	FMOVD F8, (R7)
 	FMOVD meanAnchorArg+56(FP), F7
@@ -9018,7 +8959,6 @@ loop3:
 	BLT loop3
 end4:
 	MOVD scratchArg+32(FP), R7
-	ADD R2, R7
 	MOVD $0, R8
 	CMP R5, R8
 	BGE end6

@@ -20,7 +20,6 @@ TEXT ·SpreadNEON(SB), $0-32
 	MOVD dstLen+16(FP), R5
 	MOVD columnArg+24(FP), R6
 	MOVD dstArg+8(FP), R7
-	ADD R2, R7
 	MOVD $0, R8
 	CMP R5, R8
 	BGE end4
@@ -130,9 +129,7 @@ TEXT ·TileNEON(SB), $0-32
 	MOVD dstLen+16(FP), R5
 	LSL $3, R5, R5
 	MOVD dstArg+8(FP), R6
-	ADD R2, R6
 	MOVD xArg+24(FP), R7
-	ADD R2, R7
 	FMOVD (R7), F3
 	MOVD $0, R7
 	CMP R5, R7
@@ -242,26 +239,20 @@ TEXT ·AddOuterNEON(SB), $0-48
 	MOVD columnArg+32(FP), R5
 	FMOVD (R5), F3
 	MOVD xArg+40(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	MOVD baseArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F5
 	FMADDD F4, F5, F3, F3
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
 	MOVD dstLen+16(FP), R5
 	MOVD columnArg+32(FP), R6
 	MOVD baseArg+24(FP), R7
-	ADD R2, R7
 	MOVD xArg+40(FP), R8
-	ADD R2, R8
 	FMOVD (R8), F3
 	MOVD dstArg+8(FP), R8
-	ADD R2, R8
 	MOVD $0, R9
 	CMP R5, R9
 	BGE end5
@@ -426,14 +417,11 @@ TEXT ·AddProductsNEON(SB), $0-40
 	CMP $16, R3
 	BGE wide1
 	MOVD sumArg+8(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	MOVD xLen+24(FP), R6
 	LSL $3, R6, R6
 	MOVD xArg+16(FP), R7
-	ADD R2, R7
 	MOVD yArg+32(FP), R8
-	ADD R2, R8
 	MOVD $0, R9
 	CMP R6, R9
 	BGE end4
@@ -566,7 +554,6 @@ TEXT ·AddRowsNEON(SB), $0-32
 	MOVD xLen+24(FP), R5
 	LSL $3, R5, R5
 	MOVD xArg+16(FP), R6
-	ADD R2, R6
 	MOVD $0, R7
 	CMP R5, R7
 	BGE end4
@@ -578,7 +565,6 @@ loop3:
 	BLT loop3
 end4:
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
@@ -685,12 +671,10 @@ TEXT ·MaxRowsNEON(SB), $0-32
 	CMP $16, R3
 	BGE wide1
 	MOVD topArg+8(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	MOVD xLen+24(FP), R6
 	LSL $3, R6, R6
 	MOVD xArg+16(FP), R7
-	ADD R2, R7
 	MOVD $0, R8
 	CMP R6, R8
 	BGE end4
@@ -835,16 +819,12 @@ TEXT ·RecurNEON(SB), $0-48
 	CMP $16, R3
 	BGE wide1
 	MOVD lastArg+40(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	MOVD dstLen+16(FP), R6
 	LSL $3, R6, R6
 	MOVD factorArg+32(FP), R7
-	ADD R2, R7
 	MOVD xArg+24(FP), R8
-	ADD R2, R8
 	MOVD dstArg+8(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R6, R10
 	BGE end4
@@ -1011,17 +991,11 @@ TEXT ·FilterStatesNEON(SB), $0-88
 	MOVD blockArg+80(FP), R7
 	MOVD lawLen+32(FP), R8
 	MOVD startArg+56(FP), R9
-	ADD R2, R9
 	MOVD lawArg+24(FP), R10
-	ADD R2, R10
 	MOVD densitiesArg+40(FP), R11
-	ADD R2, R11
 	MOVD scratchArg+64(FP), R12
-	ADD R2, R12
 	MOVD dstArg+8(FP), R13
-	ADD R2, R13
 	MOVD transitionsArg+48(FP), R14
-	ADD R2, R14
 	MOVD $0, R15
 	CMP R6, R15
 	BGE end4
@@ -1495,16 +1469,13 @@ TEXT ·SumOfSquaresNEON(SB), $0-40
 	CMP $1, R0
 	BNE other2
 	MOVD triangleArg+32(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F4
 	FMULD F4, F3, F3
 	FMOVD -1024(R4), F0
 	FMADDD F4, F0, F3, F3
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
@@ -1512,10 +1483,8 @@ other2:
 	CMP $2, R0
 	BNE other3
 	MOVD triangleArg+32(FP), R5
-	ADD R2, R5
 	FMOVD 8(R5), F3
 	MOVD xArg+16(FP), R6
-	ADD R2, R6
 	FMOVD 8(R6), F4
 	FMOVD (R6), F5
 	FMADDD F4, F5, F3, F3
@@ -1528,7 +1497,6 @@ other2:
 	FMULD F3, F5, F5
 	FMADDD F3, F4, F5, F5
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F5, (R5)
 	RET
 other3:
@@ -1536,10 +1504,8 @@ other3:
 	CMP $3, R0
 	BNE other4
 	MOVD triangleArg+32(FP), R5
-	ADD R2, R5
 	FMOVD 8(R5), F3
 	MOVD xArg+16(FP), R6
-	ADD R2, R6
 	FMOVD 8(R6), F4
 	FMOVD (R6), F5
 	FMADDD F4, F5, F3, F3
@@ -1562,7 +1528,6 @@ other3:
 	FMULD F3, F5, F5
 	FMADDD F3, F4, F5, F5
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F5, (R5)
 	RET
 other4:
@@ -1570,10 +1535,8 @@ other4:
 	CMP $4, R0
 	BNE other5
 	MOVD triangleArg+32(FP), R5
-	ADD R2, R5
 	FMOVD 8(R5), F3
 	MOVD xArg+16(FP), R6
-	ADD R2, R6
 	FMOVD 8(R6), F4
 	FMOVD (R6), F5
 	FMADDD F4, F5, F3, F3
@@ -1609,7 +1572,6 @@ other4:
 	FMULD F4, F5, F5
 	FMADDD F4, F3, F5, F5
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F5, (R5)
 	RET
 other5:
@@ -1617,10 +1579,8 @@ other5:
 	CMP $5, R0
 	BNE other6
 	MOVD triangleArg+32(FP), R5
-	ADD R2, R5
 	FMOVD 8(R5), F3
 	MOVD xArg+16(FP), R6
-	ADD R2, R6
 	FMOVD 8(R6), F4
 	FMOVD (R6), F5
 	FMADDD F4, F5, F3, F3
@@ -1672,7 +1632,6 @@ other5:
 	FMULD F4, F5, F5
 	FMADDD F4, F3, F5, F5
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F5, (R5)
 	RET
 other6:
@@ -1680,10 +1639,8 @@ other6:
 	CMP $6, R0
 	BNE other7
 	MOVD triangleArg+32(FP), R5
-	ADD R2, R5
 	FMOVD 8(R5), F3
 	MOVD xArg+16(FP), R6
-	ADD R2, R6
 	FMOVD 8(R6), F4
 	FMOVD (R6), F5
 	FMADDD F4, F5, F3, F3
@@ -1754,7 +1711,6 @@ other6:
 	FMULD F4, F5, F5
 	FMADDD F4, F3, F5, F5
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F5, (R5)
 	RET
 other7:
@@ -1762,9 +1718,7 @@ other7:
 	MOVD $0, R5
 	MOVD xLen+24(FP), R6
 	MOVD xArg+16(FP), R7
-	ADD R2, R7
 	MOVD triangleArg+32(FP), R8
-	ADD R2, R8
 	MOVD $0, R9
 	CMP R6, R9
 	BGE end10
@@ -1796,7 +1750,6 @@ end12:
 	BLT loop9
 end10:
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other8:
@@ -2491,10 +2444,8 @@ TEXT ·SumOfGroupSquaresNEON(SB), $0-56
 	MOVD headsLen+24(FP), R6
 	LSL $3, R6, R6
 	MOVD headsArg+16(FP), R7
-	ADD R2, R7
 	MOVD tableArg+48(FP), R8
 	MOVD xArg+32(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R6, R10
 	BGE end4
@@ -2514,7 +2465,6 @@ loop3:
 	BLT loop3
 end4:
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
@@ -2526,10 +2476,8 @@ other2:
 	MOVD headsLen+24(FP), R6
 	LSL $3, R6, R6
 	MOVD headsArg+16(FP), R7
-	ADD R2, R7
 	MOVD tableArg+48(FP), R8
 	MOVD xArg+32(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R6, R10
 	BGE end7
@@ -2552,7 +2500,6 @@ loop6:
 	BLT loop6
 end7:
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other5:
@@ -2564,10 +2511,8 @@ other5:
 	MOVD headsLen+24(FP), R6
 	LSL $3, R6, R6
 	MOVD headsArg+16(FP), R7
-	ADD R2, R7
 	MOVD tableArg+48(FP), R8
 	MOVD xArg+32(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R6, R10
 	BGE end10
@@ -2593,7 +2538,6 @@ loop9:
 	BLT loop9
 end10:
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other8:
@@ -2605,10 +2549,8 @@ other8:
 	MOVD headsLen+24(FP), R6
 	LSL $3, R6, R6
 	MOVD headsArg+16(FP), R7
-	ADD R2, R7
 	MOVD tableArg+48(FP), R8
 	MOVD xArg+32(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R6, R10
 	BGE end13
@@ -2637,7 +2579,6 @@ loop12:
 	BLT loop12
 end13:
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other11:
@@ -2649,10 +2590,8 @@ other11:
 	MOVD headsLen+24(FP), R6
 	LSL $3, R6, R6
 	MOVD headsArg+16(FP), R7
-	ADD R2, R7
 	MOVD tableArg+48(FP), R8
 	MOVD xArg+32(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R6, R10
 	BGE end16
@@ -2684,7 +2623,6 @@ loop15:
 	BLT loop15
 end16:
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other14:
@@ -2696,10 +2634,8 @@ other14:
 	MOVD headsLen+24(FP), R6
 	LSL $3, R6, R6
 	MOVD headsArg+16(FP), R7
-	ADD R2, R7
 	MOVD tableArg+48(FP), R8
 	MOVD xArg+32(FP), R9
-	ADD R2, R9
 	MOVD $0, R10
 	CMP R6, R10
 	BGE end19
@@ -2734,7 +2670,6 @@ loop18:
 	BLT loop18
 end19:
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other17:
@@ -2745,10 +2680,8 @@ other17:
 	MOVD headsLen+24(FP), R8
 	LSL $3, R8, R8
 	MOVD headsArg+16(FP), R9
-	ADD R2, R9
 	MOVD tableArg+48(FP), R10
 	MOVD xArg+32(FP), R11
-	ADD R2, R11
 	MOVD $0, R12
 	CMP R8, R12
 	BGE end22
@@ -2779,7 +2712,6 @@ end24:
 	BLT loop21
 end22:
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other20:

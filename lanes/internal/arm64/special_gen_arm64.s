@@ -97,7 +97,6 @@ TEXT ·LgammaNEON(SB), $184-24
 	CMP $16, R3
 	BGE wide1
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD -992(R4), F2
 	VFCMGT(3, 2, 4)
@@ -331,7 +330,6 @@ none4:
 	VBSL V6.B16, V2.B16, V3.B16
 	VBIC(4, 3, 4)
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F4, (R5)
 	RET
 other2:
@@ -1724,7 +1722,6 @@ TEXT ·LogRisingNEON(SB), $0-32
 	CMP $16, R3
 	BGE wide1
 	MOVD aArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD -992(R4), F2
 	VFCMGT(3, 2, 4)
@@ -1732,7 +1729,6 @@ TEXT ·LogRisingNEON(SB), $0-32
 	FADDD F2, F3, F5
 	VBIF V4.B16, V3.B16, V5.B16
 	MOVD xArg+24(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F6
 	FADDD F6, F5, F7
 	FMOVD -768(R4), F1
@@ -2089,7 +2085,6 @@ none5:
 	VFCMEQ(2, 6, 6)
 	VBIC(6, 5, 6)
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F6, (R5)
 	RET
 other2:
@@ -3085,7 +3080,6 @@ TEXT ·LogPhiNEON(SB), $248-24
 	CMP $16, R3
 	BGE wide1
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD 224(R4), F2
 	VAND V2.B16, V3.B16, V4.B16
@@ -3383,7 +3377,6 @@ none5:
 	FADDD F4, F6, F5
 none4:
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F5, (R5)
 	RET
 other2:

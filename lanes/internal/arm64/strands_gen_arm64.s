@@ -47,9 +47,7 @@ TEXT ·StrandWordsNEON(SB), $0-40
 	ASR $2, R5, R5
 	MOVD nArg+32(FP), R6
 	MOVD dstArg+8(FP), R7
-	ADD R2, R7
 	MOVD statesArg+16(FP), R8
-	ADD R2, R8
 	MOVD $0, R9
 	CMP R5, R9
 	BGE end4
@@ -360,7 +358,6 @@ TEXT ·SurprisalsNEON(SB), $0-24
 	CMP $16, R3
 	BGE wide1
 	MOVD wordArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	VUSHR $11, V3.D2, V3.D2
 	FMOVD -960(R4), F2
@@ -393,7 +390,6 @@ TEXT ·SurprisalsNEON(SB), $0-24
 	FMADDD F3, F0, F5, F5
 	FMADDD F3, F4, F5, F5
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F5, (R5)
 	RET
 other2:
@@ -621,11 +617,8 @@ TEXT ·ToNormalsAroundNEON(SB), $0-48
 	MOVD xLen+16(FP), R5
 	LSL $3, R5, R5
 	MOVD xArg+8(FP), R6
-	ADD R2, R6
 	MOVD yArg+24(FP), R7
-	ADD R2, R7
 	MOVD meanArg+32(FP), R8
-	ADD R2, R8
 	FMOVD (R8), F4
 	MOVD $0, R8
 	CMP R5, R8

@@ -57,7 +57,6 @@ TEXT ·BananaNEON(SB), $0-56
 	CMP $16, R3
 	BGE wide1
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	FMOVD (R5), F3
 	FMOVD (R5), F4
 	FMULD F4, F3, F3
@@ -91,7 +90,6 @@ end4:
 	FMOVD -960(R4), F1
 	FMADDD F7, F3, F1, F7
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F7, (R5)
 	RET
 other2:
@@ -301,7 +299,6 @@ TEXT ·FunnelNEON(SB), $56-48
 	CMP $16, R3
 	BGE wide1
 	MOVD xArg+16(FP), R5
-	ADD R2, R5
 	ADD $8, R5, R6
 	MOVD xLen+24(FP), R7
 	SUB $1, R7, R7
@@ -377,7 +374,6 @@ end4:
 	FMOVD -960(R4), F1
 	FMADDD F3, F4, F1, F3
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F3, (R5)
 	RET
 other2:
@@ -838,9 +834,7 @@ TEXT ·StudentTNEON(SB), $0-64
 	SUB R11, R5, R11
 	FMOVD -1024(R4), F3
 	MOVD xArg+16(FP), R12
-	ADD R2, R12
 	MOVD scratchArg+32(FP), R13
-	ADD R2, R13
 	CMP $0, R11
 	BLE else3
 	FMOVD (R12), F4
@@ -1006,7 +1000,6 @@ none9:
 	FMOVD constantArg+56(FP), F3
 	FMADDD F6, F3, F4, F4
 	MOVD dstArg+8(FP), R5
-	ADD R2, R5
 	FMOVD F4, (R5)
 	RET
 other2:

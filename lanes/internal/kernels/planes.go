@@ -16,14 +16,14 @@ func Side(region *Lane, x, planes []Lane, regions int) { *region = side(x, plane
 
 // SideOfShared sets region to the region of x under planes that all lanes share.
 func SideOfShared(region *Lane, x []Lane, planes []float64, regions int) {
+	oftenSmall(len(x))
+	often(regions, 2)
 	*region = side(x, planes, regions)
 }
 
 // side lets each region in turn challenge the winner so far. Where the planes are
 // bisectors, that finds the nearest mean.
 func side(x, planes []float64, regions int) float64 {
-	oftenSmall(len(x))
-	often(regions, 2)
 	need(planes, PlaneRows(regions, len(x)))
 	winner := 0.0
 	for j := 1; j < regions; j++ {

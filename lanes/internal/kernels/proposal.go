@@ -41,6 +41,14 @@ func Propose(candidate, trip, state, normals, lambda []Lane, beta float64, regio
 	walk(y, x, candidate[ProposedRow+d:], normals, proposer, regions+1)
 }
 
+// ProposeAcross is [Propose] between planes, which give it the regions of x and y.
+func ProposeAcross(candidate, trip, state, normals, lambda, planes []Lane, beta float64, regions, d int) {
+	x, y := points(state, candidate, d)
+	trip[HereRow] = side(x, planes, regions)
+	Propose(candidate, trip, state, normals, lambda, beta, regions, d)
+	trip[ThereRow] = side(y, planes, regions)
+}
+
 // Hastings moves a state to the candidate with probability min(1, π(y)q(y,x) / π(x)q(x,y)).
 // Both proposals mix the same densities, so their ratio lies between the least and the
 // greatest ratio of their weights, and most lanes are decided without a density.

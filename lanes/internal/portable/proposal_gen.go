@@ -1478,6 +1478,1738 @@ func version5Propose(width int, candidateArg *float64, tripArg *float64, stateAr
 	}
 }
 
+func ProposeAcross(width int, candidateArg *float64, tripArg *float64, stateArg *float64, normalsArg *float64, lambdaArg *float64, planesArg *float64, betaArg float64, regionsArg int, dArg int) {
+	if dArg == 1 && regionsArg == 2 {
+		version0ProposeAcross(width, candidateArg, tripArg, stateArg, normalsArg, lambdaArg, planesArg, betaArg, regionsArg, dArg)
+		return
+	}
+	if dArg == 2 && regionsArg == 2 {
+		version1ProposeAcross(width, candidateArg, tripArg, stateArg, normalsArg, lambdaArg, planesArg, betaArg, regionsArg, dArg)
+		return
+	}
+	if dArg == 3 && regionsArg == 2 {
+		version2ProposeAcross(width, candidateArg, tripArg, stateArg, normalsArg, lambdaArg, planesArg, betaArg, regionsArg, dArg)
+		return
+	}
+	if dArg == 4 && regionsArg == 2 {
+		version3ProposeAcross(width, candidateArg, tripArg, stateArg, normalsArg, lambdaArg, planesArg, betaArg, regionsArg, dArg)
+		return
+	}
+	if dArg == 5 && regionsArg == 2 {
+		version4ProposeAcross(width, candidateArg, tripArg, stateArg, normalsArg, lambdaArg, planesArg, betaArg, regionsArg, dArg)
+		return
+	}
+	if dArg == 6 && regionsArg == 2 {
+		version5ProposeAcross(width, candidateArg, tripArg, stateArg, normalsArg, lambdaArg, planesArg, betaArg, regionsArg, dArg)
+		return
+	}
+	for lane := 0; lane < width; lane += 1 {
+		v0 := dArg
+		v1 := 2 * v0
+		v2 := 8 * lane
+		v3 := v2 + (24 * width)
+		v4 := 8 * lane
+		v5 := v4 + (32 * width)
+		v6 := regionsArg
+		v7 := v6 - 1
+		v8 := 1 + v0
+		v9 := float64(0)
+		v10 := 8 * lane
+		for v11 := 1; v11 < v6; v11 += 1 {
+			v12 := v11 - 1
+			v13 := v11 * v12
+			v14 := v13 >> 1
+			v15 := float64(v11)
+			for v16 := 0; v16 < v11; v16 += 1 {
+				v17 := v14 + v16
+				v18 := v17 * v8
+				v19 := v18 * (8 * width)
+				v20 := v10 + v19
+				v21 := float64(v16)
+				v22 := v9 == v21
+				v23 := v20 + (8 * width)
+				v24 := float64(0)
+				v25 := v0 * (8 * width)
+				for v26 := 0; v26 < v25; v26 += (8 * width) {
+					v27 := *at(stateArg, v3+v26)
+					v28 := *at(planesArg, v23+v26)
+					v24 = fma(v27, v28, v24)
+				}
+				v29 := *at(planesArg, v20+0)
+				v30 := v24 < v29
+				v31 := both(v22, v30)
+				v9 = pickFloat(v31, v15, v9)
+			}
+		}
+		v32 := 8 * lane
+		*at(tripArg, v32+0) = v9
+		v33 := *at(candidateArg, v4+(16*width))
+		v34 := betaArg
+		v35 := v34
+		v36 := float64(0)
+		v37 := float64(1) - v34
+		v38 := v7 * (8 * width)
+		v39 := 8 * lane
+		v40 := *at(tripArg, v32+0)
+		for v41 := 0; v41 < v38; v41 += (8 * width) {
+			v42 := v39 + v41
+			v43 := *at(lambdaArg, v42+0)
+			for v44 := 1; v44 < v6; v44 += 1 {
+				v45 := float64(v44)
+				v46 := v40 == v45
+				v47 := v44 * v6
+				v48 := v47 * (8 * width)
+				v49 := *at(lambdaArg, v42+v48)
+				v43 = pickFloat(v46, v49, v43)
+			}
+			v35 = fma(v37, v43, v35)
+			v50 := v33 >= v35
+			v51 := pickFloat(v50, float64(1), float64(0))
+			v36 = v36 + v51
+		}
+		v52 := v33 < v34
+		v53 := float64(v6)
+		v54 := pickFloat(v52, v53, v36)
+		*at(tripArg, v32+(16*width)) = v54
+		v55 := 4 + v0
+		v56 := v55 * (8 * width)
+		v57 := v4 + v56
+		v58 := v6 + 1
+		v59 := 2 + v1
+		v60 := v0 - 1
+		v61 := v0 * v60
+		v62 := v61 >> 1
+		v63 := v59 + v62
+		v64 := 8 * lane
+		v65 := v64 + (8 * width)
+		v66 := *at(normalsArg, v64+(8*width))
+		for v67 := 1; v67 < v58; v67 += 1 {
+			v68 := float64(v67)
+			v69 := v54 == v68
+			v70 := v67 * v63
+			v71 := v70 * (8 * width)
+			v72 := *at(normalsArg, v65+v71)
+			v66 = pickFloat(v69, v72, v66)
+		}
+		v73 := 2 + v0
+		v74 := v73 * (8 * width)
+		v75 := v64 + v74
+		v76 := v59 * (8 * width)
+		v77 := v0 * (8 * width)
+		for v78 := 0; v78 < v77; v78 += (8 * width) {
+			v79 := *at(candidateArg, v57+v78)
+			v80 := v75 + v78
+			v81 := *at(normalsArg, v80+0)
+			for v82 := 1; v82 < v58; v82 += 1 {
+				v83 := float64(v82)
+				v84 := v54 == v83
+				v85 := v82 * v63
+				v86 := v85 * (8 * width)
+				v87 := *at(normalsArg, v80+v86)
+				v81 = pickFloat(v84, v87, v81)
+			}
+			v88 := float64(v81 * v66)
+			v89 := toBits(v88)
+			v90 := v89 >> 1
+			v91 := uint64(0x5fe6eb50c7b537a9) - v90
+			v92 := fromBits(v91)
+			v93 := float64(v88 * v92)
+			v94 := fma(-v93, v92, float64(1))
+			v95 := float64(v92 * v94)
+			v96 := fma(float64(0.3125), v94, float64(0.375))
+			v97 := fma(v96, v94, float64(0.5))
+			v98 := fma(v95, v97, v92)
+			v99 := float64(v88 * v98)
+			v100 := fma(-v99, v98, float64(1))
+			v101 := float64(v98 * v100)
+			v102 := fma(float64(0.375), v100, float64(0.5))
+			v103 := fma(v101, v102, v98)
+			v104 := float64(v79 * v103)
+			*at(candidateArg, v5+v78) = v104
+		}
+		v105 := v0 >> 1
+		v106 := v105 - 1
+		v107 := v105 * 2
+		v108 := v0 - v107
+		for v109 := 0; v109 < v105; v109 += 1 {
+			v110 := v106 - v109
+			v111 := 2 * v110
+			v112 := v111 + v108
+			v113 := float64(0)
+			v114 := float64(0)
+			v115 := v112 - 1
+			v116 := v112 * v115
+			v117 := v116 >> 1
+			v118 := v117 * (8 * width)
+			v119 := v112 * (8 * width)
+			v120 := v112 + 1
+			v121 := v120 * (8 * width)
+			for v122 := 0; v122 < v58; v122 += 1 {
+				v123 := float64(v122)
+				v124 := v54 == v123
+				v125 := v122 * v63
+				v126 := v125 * (8 * width)
+				v127 := v64 + v126
+				v128 := v127 + v76
+				v129 := v128 + v118
+				v130 := v129 + v119
+				if v124 {
+					v131 := *at(candidateArg, v5+v119)
+					v132 := *at(normalsArg, v130+v119)
+					v133 := *at(candidateArg, v5+v121)
+					v134 := fma(v132, v131, v133)
+					v135 := v131
+					v136 := v134
+					v137 := v112 * (8 * width)
+					for v138 := 0; v138 < v137; v138 += (8 * width) {
+						v139 := *at(candidateArg, v5+v138)
+						v140 := *at(normalsArg, v129+v138)
+						v135 = fma(v140, v139, v135)
+						v141 := *at(normalsArg, v130+v138)
+						v136 = fma(v141, v139, v136)
+					}
+					v113 = v135
+					v114 = v136
+				}
+			}
+			v142 := *at(stateArg, v3+v119)
+			v143 := v142 + v113
+			v144 := *at(stateArg, v3+v121)
+			v145 := v144 + v114
+			*at(candidateArg, v5+v119) = v143
+			*at(candidateArg, v5+v121) = v145
+		}
+		if v108 > 0 {
+			v146 := *at(candidateArg, v4+(32*width))
+			v147 := *at(stateArg, v2+(24*width))
+			v148 := v146 + v147
+			*at(candidateArg, v4+(32*width)) = v148
+		}
+		v149 := float64(0)
+		for v150 := 1; v150 < v6; v150 += 1 {
+			v151 := v150 - 1
+			v152 := v150 * v151
+			v153 := v152 >> 1
+			v154 := float64(v150)
+			for v155 := 0; v155 < v150; v155 += 1 {
+				v156 := v153 + v155
+				v157 := v156 * v8
+				v158 := v157 * (8 * width)
+				v159 := v10 + v158
+				v160 := float64(v155)
+				v161 := v149 == v160
+				v162 := v159 + (8 * width)
+				v163 := float64(0)
+				v164 := v0 * (8 * width)
+				for v165 := 0; v165 < v164; v165 += (8 * width) {
+					v166 := *at(candidateArg, v5+v165)
+					v167 := *at(planesArg, v162+v165)
+					v163 = fma(v166, v167, v163)
+				}
+				v168 := *at(planesArg, v159+0)
+				v169 := v163 < v168
+				v170 := both(v161, v169)
+				v149 = pickFloat(v170, v154, v149)
+			}
+		}
+		*at(tripArg, v32+(8*width)) = v149
+	}
+}
+
+func version0ProposeAcross(width int, candidateArg *float64, tripArg *float64, stateArg *float64, normalsArg *float64, lambdaArg *float64, planesArg *float64, betaArg float64, regionsArg int, dArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0) == float64(0)
+		v1 := 8 * lane
+		v2 := *at(stateArg, v1+(24*width))
+		v3 := 8 * lane
+		v4 := *at(planesArg, v3+(8*width))
+		v5 := fma(v2, v4, float64(0))
+		v6 := *at(planesArg, v3+0)
+		v7 := v5 < v6
+		v8 := both(v0, v7)
+		v9 := pickFloat(v8, float64(1), float64(0))
+		v10 := 8 * lane
+		*at(tripArg, v10+0) = v9
+		v11 := 8 * lane
+		v12 := *at(candidateArg, v11+(16*width))
+		v13 := betaArg
+		v14 := float64(1) - v13
+		v15 := *at(tripArg, v10+0)
+		v16 := v15 == float64(1)
+		v17 := 8 * lane
+		v18 := *at(lambdaArg, v17+(16*width))
+		v19 := *at(lambdaArg, v17+0)
+		v20 := pickFloat(v16, v18, v19)
+		v21 := fma(v14, v20, v13)
+		v22 := v12 >= v21
+		v23 := pickFloat(v22, float64(1), float64(0))
+		v24 := float64(0) + v23
+		v25 := v12 < v13
+		v26 := pickFloat(v25, float64(2), v24)
+		*at(tripArg, v10+(16*width)) = v26
+		v27 := 8 * lane
+		v28 := *at(normalsArg, v27+(8*width))
+		v29 := v26 == float64(1)
+		v30 := *at(normalsArg, v27+(40*width))
+		v31 := pickFloat(v29, v30, v28)
+		v32 := v26 == float64(2)
+		v33 := *at(normalsArg, v27+(72*width))
+		v34 := pickFloat(v32, v33, v31)
+		v35 := *at(candidateArg, v11+(40*width))
+		v36 := *at(normalsArg, v27+(24*width))
+		v37 := v26 == float64(1)
+		v38 := *at(normalsArg, v27+(56*width))
+		v39 := pickFloat(v37, v38, v36)
+		v40 := v26 == float64(2)
+		v41 := *at(normalsArg, v27+(88*width))
+		v42 := pickFloat(v40, v41, v39)
+		v43 := float64(v42 * v34)
+		v44 := toBits(v43)
+		v45 := v44 >> 1
+		v46 := uint64(0x5fe6eb50c7b537a9) - v45
+		v47 := fromBits(v46)
+		v48 := float64(v43 * v47)
+		v49 := fma(-v48, v47, float64(1))
+		v50 := float64(v47 * v49)
+		v51 := fma(float64(0.3125), v49, float64(0.375))
+		v52 := fma(v51, v49, float64(0.5))
+		v53 := fma(v50, v52, v47)
+		v54 := float64(v43 * v53)
+		v55 := fma(-v54, v53, float64(1))
+		v56 := float64(v53 * v55)
+		v57 := fma(float64(0.375), v55, float64(0.5))
+		v58 := fma(v56, v57, v53)
+		v59 := float64(v35 * v58)
+		*at(candidateArg, v11+(32*width)) = v59
+		v60 := *at(candidateArg, v11+(32*width))
+		v61 := *at(stateArg, v1+(24*width))
+		v62 := v60 + v61
+		*at(candidateArg, v11+(32*width)) = v62
+		v63 := *at(candidateArg, v11+(32*width))
+		v64 := *at(planesArg, v3+(8*width))
+		v65 := fma(v63, v64, float64(0))
+		v66 := *at(planesArg, v3+0)
+		v67 := v65 < v66
+		v68 := both(v0, v67)
+		v69 := pickFloat(v68, float64(1), float64(0))
+		*at(tripArg, v10+(8*width)) = v69
+	}
+}
+
+func version1ProposeAcross(width int, candidateArg *float64, tripArg *float64, stateArg *float64, normalsArg *float64, lambdaArg *float64, planesArg *float64, betaArg float64, regionsArg int, dArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0) == float64(0)
+		v1 := 8 * lane
+		v2 := *at(stateArg, v1+(24*width))
+		v3 := 8 * lane
+		v4 := *at(planesArg, v3+(8*width))
+		v5 := fma(v2, v4, float64(0))
+		v6 := *at(stateArg, v1+(32*width))
+		v7 := *at(planesArg, v3+(16*width))
+		v8 := fma(v6, v7, v5)
+		v9 := *at(planesArg, v3+0)
+		v10 := v8 < v9
+		v11 := both(v0, v10)
+		v12 := pickFloat(v11, float64(1), float64(0))
+		v13 := 8 * lane
+		*at(tripArg, v13+0) = v12
+		v14 := 8 * lane
+		v15 := *at(candidateArg, v14+(16*width))
+		v16 := betaArg
+		v17 := float64(1) - v16
+		v18 := *at(tripArg, v13+0)
+		v19 := v18 == float64(1)
+		v20 := 8 * lane
+		v21 := *at(lambdaArg, v20+(16*width))
+		v22 := *at(lambdaArg, v20+0)
+		v23 := pickFloat(v19, v21, v22)
+		v24 := fma(v17, v23, v16)
+		v25 := v15 >= v24
+		v26 := pickFloat(v25, float64(1), float64(0))
+		v27 := float64(0) + v26
+		v28 := v15 < v16
+		v29 := pickFloat(v28, float64(2), v27)
+		*at(tripArg, v13+(16*width)) = v29
+		v30 := 8 * lane
+		v31 := *at(normalsArg, v30+(8*width))
+		v32 := v29 == float64(1)
+		v33 := *at(normalsArg, v30+(64*width))
+		v34 := pickFloat(v32, v33, v31)
+		v35 := v29 == float64(2)
+		v36 := *at(normalsArg, v30+(120*width))
+		v37 := pickFloat(v35, v36, v34)
+		v38 := *at(candidateArg, v14+(48*width))
+		v39 := *at(normalsArg, v30+(32*width))
+		v40 := v29 == float64(1)
+		v41 := *at(normalsArg, v30+(88*width))
+		v42 := pickFloat(v40, v41, v39)
+		v43 := v29 == float64(2)
+		v44 := *at(normalsArg, v30+(144*width))
+		v45 := pickFloat(v43, v44, v42)
+		v46 := float64(v45 * v37)
+		v47 := toBits(v46)
+		v48 := v47 >> 1
+		v49 := uint64(0x5fe6eb50c7b537a9) - v48
+		v50 := fromBits(v49)
+		v51 := float64(v46 * v50)
+		v52 := fma(-v51, v50, float64(1))
+		v53 := float64(v50 * v52)
+		v54 := fma(float64(0.3125), v52, float64(0.375))
+		v55 := fma(v54, v52, float64(0.5))
+		v56 := fma(v53, v55, v50)
+		v57 := float64(v46 * v56)
+		v58 := fma(-v57, v56, float64(1))
+		v59 := float64(v56 * v58)
+		v60 := fma(float64(0.375), v58, float64(0.5))
+		v61 := fma(v59, v60, v56)
+		v62 := float64(v38 * v61)
+		*at(candidateArg, v14+(32*width)) = v62
+		v63 := *at(candidateArg, v14+(56*width))
+		v64 := *at(normalsArg, v30+(40*width))
+		v65 := v29 == float64(1)
+		v66 := *at(normalsArg, v30+(96*width))
+		v67 := pickFloat(v65, v66, v64)
+		v68 := v29 == float64(2)
+		v69 := *at(normalsArg, v30+(152*width))
+		v70 := pickFloat(v68, v69, v67)
+		v71 := float64(v70 * v37)
+		v72 := toBits(v71)
+		v73 := v72 >> 1
+		v74 := uint64(0x5fe6eb50c7b537a9) - v73
+		v75 := fromBits(v74)
+		v76 := float64(v71 * v75)
+		v77 := fma(-v76, v75, float64(1))
+		v78 := float64(v75 * v77)
+		v79 := fma(float64(0.3125), v77, float64(0.375))
+		v80 := fma(v79, v77, float64(0.5))
+		v81 := fma(v78, v80, v75)
+		v82 := float64(v71 * v81)
+		v83 := fma(-v82, v81, float64(1))
+		v84 := float64(v81 * v83)
+		v85 := fma(float64(0.375), v83, float64(0.5))
+		v86 := fma(v84, v85, v81)
+		v87 := float64(v63 * v86)
+		*at(candidateArg, v14+(40*width)) = v87
+		v88 := v29 == float64(0)
+		v89 := float64(0)
+		v90 := float64(0)
+		if v88 {
+			v91 := *at(candidateArg, v14+(32*width))
+			v92 := *at(normalsArg, v30+(48*width))
+			v93 := *at(candidateArg, v14+(40*width))
+			v94 := fma(v92, v91, v93)
+			v89 = v91
+			v90 = v94
+		}
+		v95 := v29 == float64(1)
+		v96 := v89
+		v97 := v90
+		if v95 {
+			v98 := *at(candidateArg, v14+(32*width))
+			v99 := *at(normalsArg, v30+(104*width))
+			v100 := *at(candidateArg, v14+(40*width))
+			v101 := fma(v99, v98, v100)
+			v96 = v98
+			v97 = v101
+		}
+		v102 := v29 == float64(2)
+		v103 := v96
+		v104 := v97
+		if v102 {
+			v105 := *at(candidateArg, v14+(32*width))
+			v106 := *at(normalsArg, v30+(160*width))
+			v107 := *at(candidateArg, v14+(40*width))
+			v108 := fma(v106, v105, v107)
+			v103 = v105
+			v104 = v108
+		}
+		v109 := *at(stateArg, v1+(24*width))
+		v110 := v109 + v103
+		v111 := *at(stateArg, v1+(32*width))
+		v112 := v111 + v104
+		*at(candidateArg, v14+(32*width)) = v110
+		*at(candidateArg, v14+(40*width)) = v112
+		v113 := *at(candidateArg, v14+(32*width))
+		v114 := *at(planesArg, v3+(8*width))
+		v115 := fma(v113, v114, float64(0))
+		v116 := *at(candidateArg, v14+(40*width))
+		v117 := *at(planesArg, v3+(16*width))
+		v118 := fma(v116, v117, v115)
+		v119 := *at(planesArg, v3+0)
+		v120 := v118 < v119
+		v121 := both(v0, v120)
+		v122 := pickFloat(v121, float64(1), float64(0))
+		*at(tripArg, v13+(8*width)) = v122
+	}
+}
+
+func version2ProposeAcross(width int, candidateArg *float64, tripArg *float64, stateArg *float64, normalsArg *float64, lambdaArg *float64, planesArg *float64, betaArg float64, regionsArg int, dArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0) == float64(0)
+		v1 := 8 * lane
+		v2 := *at(stateArg, v1+(24*width))
+		v3 := 8 * lane
+		v4 := *at(planesArg, v3+(8*width))
+		v5 := fma(v2, v4, float64(0))
+		v6 := *at(stateArg, v1+(32*width))
+		v7 := *at(planesArg, v3+(16*width))
+		v8 := fma(v6, v7, v5)
+		v9 := *at(stateArg, v1+(40*width))
+		v10 := *at(planesArg, v3+(24*width))
+		v11 := fma(v9, v10, v8)
+		v12 := *at(planesArg, v3+0)
+		v13 := v11 < v12
+		v14 := both(v0, v13)
+		v15 := pickFloat(v14, float64(1), float64(0))
+		v16 := 8 * lane
+		*at(tripArg, v16+0) = v15
+		v17 := 8 * lane
+		v18 := *at(candidateArg, v17+(16*width))
+		v19 := betaArg
+		v20 := float64(1) - v19
+		v21 := *at(tripArg, v16+0)
+		v22 := v21 == float64(1)
+		v23 := 8 * lane
+		v24 := *at(lambdaArg, v23+(16*width))
+		v25 := *at(lambdaArg, v23+0)
+		v26 := pickFloat(v22, v24, v25)
+		v27 := fma(v20, v26, v19)
+		v28 := v18 >= v27
+		v29 := pickFloat(v28, float64(1), float64(0))
+		v30 := float64(0) + v29
+		v31 := v18 < v19
+		v32 := pickFloat(v31, float64(2), v30)
+		*at(tripArg, v16+(16*width)) = v32
+		v33 := 8 * lane
+		v34 := *at(normalsArg, v33+(8*width))
+		v35 := v32 == float64(1)
+		v36 := *at(normalsArg, v33+(96*width))
+		v37 := pickFloat(v35, v36, v34)
+		v38 := v32 == float64(2)
+		v39 := *at(normalsArg, v33+(184*width))
+		v40 := pickFloat(v38, v39, v37)
+		v41 := *at(candidateArg, v17+(56*width))
+		v42 := *at(normalsArg, v33+(40*width))
+		v43 := v32 == float64(1)
+		v44 := *at(normalsArg, v33+(128*width))
+		v45 := pickFloat(v43, v44, v42)
+		v46 := v32 == float64(2)
+		v47 := *at(normalsArg, v33+(216*width))
+		v48 := pickFloat(v46, v47, v45)
+		v49 := float64(v48 * v40)
+		v50 := toBits(v49)
+		v51 := v50 >> 1
+		v52 := uint64(0x5fe6eb50c7b537a9) - v51
+		v53 := fromBits(v52)
+		v54 := float64(v49 * v53)
+		v55 := fma(-v54, v53, float64(1))
+		v56 := float64(v53 * v55)
+		v57 := fma(float64(0.3125), v55, float64(0.375))
+		v58 := fma(v57, v55, float64(0.5))
+		v59 := fma(v56, v58, v53)
+		v60 := float64(v49 * v59)
+		v61 := fma(-v60, v59, float64(1))
+		v62 := float64(v59 * v61)
+		v63 := fma(float64(0.375), v61, float64(0.5))
+		v64 := fma(v62, v63, v59)
+		v65 := float64(v41 * v64)
+		*at(candidateArg, v17+(32*width)) = v65
+		v66 := *at(candidateArg, v17+(64*width))
+		v67 := *at(normalsArg, v33+(48*width))
+		v68 := v32 == float64(1)
+		v69 := *at(normalsArg, v33+(136*width))
+		v70 := pickFloat(v68, v69, v67)
+		v71 := v32 == float64(2)
+		v72 := *at(normalsArg, v33+(224*width))
+		v73 := pickFloat(v71, v72, v70)
+		v74 := float64(v73 * v40)
+		v75 := toBits(v74)
+		v76 := v75 >> 1
+		v77 := uint64(0x5fe6eb50c7b537a9) - v76
+		v78 := fromBits(v77)
+		v79 := float64(v74 * v78)
+		v80 := fma(-v79, v78, float64(1))
+		v81 := float64(v78 * v80)
+		v82 := fma(float64(0.3125), v80, float64(0.375))
+		v83 := fma(v82, v80, float64(0.5))
+		v84 := fma(v81, v83, v78)
+		v85 := float64(v74 * v84)
+		v86 := fma(-v85, v84, float64(1))
+		v87 := float64(v84 * v86)
+		v88 := fma(float64(0.375), v86, float64(0.5))
+		v89 := fma(v87, v88, v84)
+		v90 := float64(v66 * v89)
+		*at(candidateArg, v17+(40*width)) = v90
+		v91 := *at(candidateArg, v17+(72*width))
+		v92 := *at(normalsArg, v33+(56*width))
+		v93 := v32 == float64(1)
+		v94 := *at(normalsArg, v33+(144*width))
+		v95 := pickFloat(v93, v94, v92)
+		v96 := v32 == float64(2)
+		v97 := *at(normalsArg, v33+(232*width))
+		v98 := pickFloat(v96, v97, v95)
+		v99 := float64(v98 * v40)
+		v100 := toBits(v99)
+		v101 := v100 >> 1
+		v102 := uint64(0x5fe6eb50c7b537a9) - v101
+		v103 := fromBits(v102)
+		v104 := float64(v99 * v103)
+		v105 := fma(-v104, v103, float64(1))
+		v106 := float64(v103 * v105)
+		v107 := fma(float64(0.3125), v105, float64(0.375))
+		v108 := fma(v107, v105, float64(0.5))
+		v109 := fma(v106, v108, v103)
+		v110 := float64(v99 * v109)
+		v111 := fma(-v110, v109, float64(1))
+		v112 := float64(v109 * v111)
+		v113 := fma(float64(0.375), v111, float64(0.5))
+		v114 := fma(v112, v113, v109)
+		v115 := float64(v91 * v114)
+		*at(candidateArg, v17+(48*width)) = v115
+		v116 := v32 == float64(0)
+		v117 := float64(0)
+		v118 := float64(0)
+		if v116 {
+			v119 := *at(candidateArg, v17+(40*width))
+			v120 := *at(normalsArg, v33+(80*width))
+			v121 := *at(candidateArg, v17+(48*width))
+			v122 := fma(v120, v119, v121)
+			v123 := *at(candidateArg, v17+(32*width))
+			v124 := *at(normalsArg, v33+(64*width))
+			v125 := fma(v124, v123, v119)
+			v126 := *at(normalsArg, v33+(72*width))
+			v127 := fma(v126, v123, v122)
+			v117 = v125
+			v118 = v127
+		}
+		v128 := v32 == float64(1)
+		v129 := v117
+		v130 := v118
+		if v128 {
+			v131 := *at(candidateArg, v17+(40*width))
+			v132 := *at(normalsArg, v33+(168*width))
+			v133 := *at(candidateArg, v17+(48*width))
+			v134 := fma(v132, v131, v133)
+			v135 := *at(candidateArg, v17+(32*width))
+			v136 := *at(normalsArg, v33+(152*width))
+			v137 := fma(v136, v135, v131)
+			v138 := *at(normalsArg, v33+(160*width))
+			v139 := fma(v138, v135, v134)
+			v129 = v137
+			v130 = v139
+		}
+		v140 := v32 == float64(2)
+		v141 := v129
+		v142 := v130
+		if v140 {
+			v143 := *at(candidateArg, v17+(40*width))
+			v144 := *at(normalsArg, v33+(256*width))
+			v145 := *at(candidateArg, v17+(48*width))
+			v146 := fma(v144, v143, v145)
+			v147 := *at(candidateArg, v17+(32*width))
+			v148 := *at(normalsArg, v33+(240*width))
+			v149 := fma(v148, v147, v143)
+			v150 := *at(normalsArg, v33+(248*width))
+			v151 := fma(v150, v147, v146)
+			v141 = v149
+			v142 = v151
+		}
+		v152 := *at(stateArg, v1+(32*width))
+		v153 := v152 + v141
+		v154 := *at(stateArg, v1+(40*width))
+		v155 := v154 + v142
+		*at(candidateArg, v17+(40*width)) = v153
+		*at(candidateArg, v17+(48*width)) = v155
+		v156 := *at(candidateArg, v17+(32*width))
+		v157 := *at(stateArg, v1+(24*width))
+		v158 := v156 + v157
+		*at(candidateArg, v17+(32*width)) = v158
+		v159 := *at(candidateArg, v17+(32*width))
+		v160 := *at(planesArg, v3+(8*width))
+		v161 := fma(v159, v160, float64(0))
+		v162 := *at(candidateArg, v17+(40*width))
+		v163 := *at(planesArg, v3+(16*width))
+		v164 := fma(v162, v163, v161)
+		v165 := *at(candidateArg, v17+(48*width))
+		v166 := *at(planesArg, v3+(24*width))
+		v167 := fma(v165, v166, v164)
+		v168 := *at(planesArg, v3+0)
+		v169 := v167 < v168
+		v170 := both(v0, v169)
+		v171 := pickFloat(v170, float64(1), float64(0))
+		*at(tripArg, v16+(8*width)) = v171
+	}
+}
+
+func version3ProposeAcross(width int, candidateArg *float64, tripArg *float64, stateArg *float64, normalsArg *float64, lambdaArg *float64, planesArg *float64, betaArg float64, regionsArg int, dArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0) == float64(0)
+		v1 := 8 * lane
+		v2 := *at(stateArg, v1+(24*width))
+		v3 := 8 * lane
+		v4 := *at(planesArg, v3+(8*width))
+		v5 := fma(v2, v4, float64(0))
+		v6 := *at(stateArg, v1+(32*width))
+		v7 := *at(planesArg, v3+(16*width))
+		v8 := fma(v6, v7, v5)
+		v9 := *at(stateArg, v1+(40*width))
+		v10 := *at(planesArg, v3+(24*width))
+		v11 := fma(v9, v10, v8)
+		v12 := *at(stateArg, v1+(48*width))
+		v13 := *at(planesArg, v3+(32*width))
+		v14 := fma(v12, v13, v11)
+		v15 := *at(planesArg, v3+0)
+		v16 := v14 < v15
+		v17 := both(v0, v16)
+		v18 := pickFloat(v17, float64(1), float64(0))
+		v19 := 8 * lane
+		*at(tripArg, v19+0) = v18
+		v20 := 8 * lane
+		v21 := *at(candidateArg, v20+(16*width))
+		v22 := betaArg
+		v23 := float64(1) - v22
+		v24 := *at(tripArg, v19+0)
+		v25 := v24 == float64(1)
+		v26 := 8 * lane
+		v27 := *at(lambdaArg, v26+(16*width))
+		v28 := *at(lambdaArg, v26+0)
+		v29 := pickFloat(v25, v27, v28)
+		v30 := fma(v23, v29, v22)
+		v31 := v21 >= v30
+		v32 := pickFloat(v31, float64(1), float64(0))
+		v33 := float64(0) + v32
+		v34 := v21 < v22
+		v35 := pickFloat(v34, float64(2), v33)
+		*at(tripArg, v19+(16*width)) = v35
+		v36 := 8 * lane
+		v37 := *at(normalsArg, v36+(8*width))
+		v38 := v35 == float64(1)
+		v39 := *at(normalsArg, v36+(136*width))
+		v40 := pickFloat(v38, v39, v37)
+		v41 := v35 == float64(2)
+		v42 := *at(normalsArg, v36+(264*width))
+		v43 := pickFloat(v41, v42, v40)
+		v44 := *at(candidateArg, v20+(64*width))
+		v45 := *at(normalsArg, v36+(48*width))
+		v46 := v35 == float64(1)
+		v47 := *at(normalsArg, v36+(176*width))
+		v48 := pickFloat(v46, v47, v45)
+		v49 := v35 == float64(2)
+		v50 := *at(normalsArg, v36+(304*width))
+		v51 := pickFloat(v49, v50, v48)
+		v52 := float64(v51 * v43)
+		v53 := toBits(v52)
+		v54 := v53 >> 1
+		v55 := uint64(0x5fe6eb50c7b537a9) - v54
+		v56 := fromBits(v55)
+		v57 := float64(v52 * v56)
+		v58 := fma(-v57, v56, float64(1))
+		v59 := float64(v56 * v58)
+		v60 := fma(float64(0.3125), v58, float64(0.375))
+		v61 := fma(v60, v58, float64(0.5))
+		v62 := fma(v59, v61, v56)
+		v63 := float64(v52 * v62)
+		v64 := fma(-v63, v62, float64(1))
+		v65 := float64(v62 * v64)
+		v66 := fma(float64(0.375), v64, float64(0.5))
+		v67 := fma(v65, v66, v62)
+		v68 := float64(v44 * v67)
+		*at(candidateArg, v20+(32*width)) = v68
+		v69 := *at(candidateArg, v20+(72*width))
+		v70 := *at(normalsArg, v36+(56*width))
+		v71 := v35 == float64(1)
+		v72 := *at(normalsArg, v36+(184*width))
+		v73 := pickFloat(v71, v72, v70)
+		v74 := v35 == float64(2)
+		v75 := *at(normalsArg, v36+(312*width))
+		v76 := pickFloat(v74, v75, v73)
+		v77 := float64(v76 * v43)
+		v78 := toBits(v77)
+		v79 := v78 >> 1
+		v80 := uint64(0x5fe6eb50c7b537a9) - v79
+		v81 := fromBits(v80)
+		v82 := float64(v77 * v81)
+		v83 := fma(-v82, v81, float64(1))
+		v84 := float64(v81 * v83)
+		v85 := fma(float64(0.3125), v83, float64(0.375))
+		v86 := fma(v85, v83, float64(0.5))
+		v87 := fma(v84, v86, v81)
+		v88 := float64(v77 * v87)
+		v89 := fma(-v88, v87, float64(1))
+		v90 := float64(v87 * v89)
+		v91 := fma(float64(0.375), v89, float64(0.5))
+		v92 := fma(v90, v91, v87)
+		v93 := float64(v69 * v92)
+		*at(candidateArg, v20+(40*width)) = v93
+		v94 := *at(candidateArg, v20+(80*width))
+		v95 := *at(normalsArg, v36+(64*width))
+		v96 := v35 == float64(1)
+		v97 := *at(normalsArg, v36+(192*width))
+		v98 := pickFloat(v96, v97, v95)
+		v99 := v35 == float64(2)
+		v100 := *at(normalsArg, v36+(320*width))
+		v101 := pickFloat(v99, v100, v98)
+		v102 := float64(v101 * v43)
+		v103 := toBits(v102)
+		v104 := v103 >> 1
+		v105 := uint64(0x5fe6eb50c7b537a9) - v104
+		v106 := fromBits(v105)
+		v107 := float64(v102 * v106)
+		v108 := fma(-v107, v106, float64(1))
+		v109 := float64(v106 * v108)
+		v110 := fma(float64(0.3125), v108, float64(0.375))
+		v111 := fma(v110, v108, float64(0.5))
+		v112 := fma(v109, v111, v106)
+		v113 := float64(v102 * v112)
+		v114 := fma(-v113, v112, float64(1))
+		v115 := float64(v112 * v114)
+		v116 := fma(float64(0.375), v114, float64(0.5))
+		v117 := fma(v115, v116, v112)
+		v118 := float64(v94 * v117)
+		*at(candidateArg, v20+(48*width)) = v118
+		v119 := *at(candidateArg, v20+(88*width))
+		v120 := *at(normalsArg, v36+(72*width))
+		v121 := v35 == float64(1)
+		v122 := *at(normalsArg, v36+(200*width))
+		v123 := pickFloat(v121, v122, v120)
+		v124 := v35 == float64(2)
+		v125 := *at(normalsArg, v36+(328*width))
+		v126 := pickFloat(v124, v125, v123)
+		v127 := float64(v126 * v43)
+		v128 := toBits(v127)
+		v129 := v128 >> 1
+		v130 := uint64(0x5fe6eb50c7b537a9) - v129
+		v131 := fromBits(v130)
+		v132 := float64(v127 * v131)
+		v133 := fma(-v132, v131, float64(1))
+		v134 := float64(v131 * v133)
+		v135 := fma(float64(0.3125), v133, float64(0.375))
+		v136 := fma(v135, v133, float64(0.5))
+		v137 := fma(v134, v136, v131)
+		v138 := float64(v127 * v137)
+		v139 := fma(-v138, v137, float64(1))
+		v140 := float64(v137 * v139)
+		v141 := fma(float64(0.375), v139, float64(0.5))
+		v142 := fma(v140, v141, v137)
+		v143 := float64(v119 * v142)
+		*at(candidateArg, v20+(56*width)) = v143
+		v144 := v35 == float64(0)
+		v145 := float64(0)
+		v146 := float64(0)
+		if v144 {
+			v147 := *at(candidateArg, v20+(48*width))
+			v148 := *at(normalsArg, v36+(120*width))
+			v149 := *at(candidateArg, v20+(56*width))
+			v150 := fma(v148, v147, v149)
+			v151 := *at(candidateArg, v20+(32*width))
+			v152 := *at(normalsArg, v36+(88*width))
+			v153 := fma(v152, v151, v147)
+			v154 := *at(normalsArg, v36+(104*width))
+			v155 := fma(v154, v151, v150)
+			v156 := *at(candidateArg, v20+(40*width))
+			v157 := *at(normalsArg, v36+(96*width))
+			v158 := fma(v157, v156, v153)
+			v159 := *at(normalsArg, v36+(112*width))
+			v160 := fma(v159, v156, v155)
+			v145 = v158
+			v146 = v160
+		}
+		v161 := v35 == float64(1)
+		v162 := v145
+		v163 := v146
+		if v161 {
+			v164 := *at(candidateArg, v20+(48*width))
+			v165 := *at(normalsArg, v36+(248*width))
+			v166 := *at(candidateArg, v20+(56*width))
+			v167 := fma(v165, v164, v166)
+			v168 := *at(candidateArg, v20+(32*width))
+			v169 := *at(normalsArg, v36+(216*width))
+			v170 := fma(v169, v168, v164)
+			v171 := *at(normalsArg, v36+(232*width))
+			v172 := fma(v171, v168, v167)
+			v173 := *at(candidateArg, v20+(40*width))
+			v174 := *at(normalsArg, v36+(224*width))
+			v175 := fma(v174, v173, v170)
+			v176 := *at(normalsArg, v36+(240*width))
+			v177 := fma(v176, v173, v172)
+			v162 = v175
+			v163 = v177
+		}
+		v178 := v35 == float64(2)
+		v179 := v162
+		v180 := v163
+		if v178 {
+			v181 := *at(candidateArg, v20+(48*width))
+			v182 := *at(normalsArg, v36+(376*width))
+			v183 := *at(candidateArg, v20+(56*width))
+			v184 := fma(v182, v181, v183)
+			v185 := *at(candidateArg, v20+(32*width))
+			v186 := *at(normalsArg, v36+(344*width))
+			v187 := fma(v186, v185, v181)
+			v188 := *at(normalsArg, v36+(360*width))
+			v189 := fma(v188, v185, v184)
+			v190 := *at(candidateArg, v20+(40*width))
+			v191 := *at(normalsArg, v36+(352*width))
+			v192 := fma(v191, v190, v187)
+			v193 := *at(normalsArg, v36+(368*width))
+			v194 := fma(v193, v190, v189)
+			v179 = v192
+			v180 = v194
+		}
+		v195 := *at(stateArg, v1+(40*width))
+		v196 := v195 + v179
+		v197 := *at(stateArg, v1+(48*width))
+		v198 := v197 + v180
+		*at(candidateArg, v20+(48*width)) = v196
+		*at(candidateArg, v20+(56*width)) = v198
+		v199 := v35 == float64(0)
+		v200 := float64(0)
+		v201 := float64(0)
+		if v199 {
+			v202 := *at(candidateArg, v20+(32*width))
+			v203 := *at(normalsArg, v36+(80*width))
+			v204 := *at(candidateArg, v20+(40*width))
+			v205 := fma(v203, v202, v204)
+			v200 = v202
+			v201 = v205
+		}
+		v206 := v35 == float64(1)
+		v207 := v200
+		v208 := v201
+		if v206 {
+			v209 := *at(candidateArg, v20+(32*width))
+			v210 := *at(normalsArg, v36+(208*width))
+			v211 := *at(candidateArg, v20+(40*width))
+			v212 := fma(v210, v209, v211)
+			v207 = v209
+			v208 = v212
+		}
+		v213 := v35 == float64(2)
+		v214 := v207
+		v215 := v208
+		if v213 {
+			v216 := *at(candidateArg, v20+(32*width))
+			v217 := *at(normalsArg, v36+(336*width))
+			v218 := *at(candidateArg, v20+(40*width))
+			v219 := fma(v217, v216, v218)
+			v214 = v216
+			v215 = v219
+		}
+		v220 := *at(stateArg, v1+(24*width))
+		v221 := v220 + v214
+		v222 := *at(stateArg, v1+(32*width))
+		v223 := v222 + v215
+		*at(candidateArg, v20+(32*width)) = v221
+		*at(candidateArg, v20+(40*width)) = v223
+		v224 := *at(candidateArg, v20+(32*width))
+		v225 := *at(planesArg, v3+(8*width))
+		v226 := fma(v224, v225, float64(0))
+		v227 := *at(candidateArg, v20+(40*width))
+		v228 := *at(planesArg, v3+(16*width))
+		v229 := fma(v227, v228, v226)
+		v230 := *at(candidateArg, v20+(48*width))
+		v231 := *at(planesArg, v3+(24*width))
+		v232 := fma(v230, v231, v229)
+		v233 := *at(candidateArg, v20+(56*width))
+		v234 := *at(planesArg, v3+(32*width))
+		v235 := fma(v233, v234, v232)
+		v236 := *at(planesArg, v3+0)
+		v237 := v235 < v236
+		v238 := both(v0, v237)
+		v239 := pickFloat(v238, float64(1), float64(0))
+		*at(tripArg, v19+(8*width)) = v239
+	}
+}
+
+func version4ProposeAcross(width int, candidateArg *float64, tripArg *float64, stateArg *float64, normalsArg *float64, lambdaArg *float64, planesArg *float64, betaArg float64, regionsArg int, dArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0) == float64(0)
+		v1 := 8 * lane
+		v2 := *at(stateArg, v1+(24*width))
+		v3 := 8 * lane
+		v4 := *at(planesArg, v3+(8*width))
+		v5 := fma(v2, v4, float64(0))
+		v6 := *at(stateArg, v1+(32*width))
+		v7 := *at(planesArg, v3+(16*width))
+		v8 := fma(v6, v7, v5)
+		v9 := *at(stateArg, v1+(40*width))
+		v10 := *at(planesArg, v3+(24*width))
+		v11 := fma(v9, v10, v8)
+		v12 := *at(stateArg, v1+(48*width))
+		v13 := *at(planesArg, v3+(32*width))
+		v14 := fma(v12, v13, v11)
+		v15 := *at(stateArg, v1+(56*width))
+		v16 := *at(planesArg, v3+(40*width))
+		v17 := fma(v15, v16, v14)
+		v18 := *at(planesArg, v3+0)
+		v19 := v17 < v18
+		v20 := both(v0, v19)
+		v21 := pickFloat(v20, float64(1), float64(0))
+		v22 := 8 * lane
+		*at(tripArg, v22+0) = v21
+		v23 := 8 * lane
+		v24 := *at(candidateArg, v23+(16*width))
+		v25 := betaArg
+		v26 := float64(1) - v25
+		v27 := *at(tripArg, v22+0)
+		v28 := v27 == float64(1)
+		v29 := 8 * lane
+		v30 := *at(lambdaArg, v29+(16*width))
+		v31 := *at(lambdaArg, v29+0)
+		v32 := pickFloat(v28, v30, v31)
+		v33 := fma(v26, v32, v25)
+		v34 := v24 >= v33
+		v35 := pickFloat(v34, float64(1), float64(0))
+		v36 := float64(0) + v35
+		v37 := v24 < v25
+		v38 := pickFloat(v37, float64(2), v36)
+		*at(tripArg, v22+(16*width)) = v38
+		v39 := 8 * lane
+		v40 := *at(normalsArg, v39+(8*width))
+		v41 := v38 == float64(1)
+		v42 := *at(normalsArg, v39+(184*width))
+		v43 := pickFloat(v41, v42, v40)
+		v44 := v38 == float64(2)
+		v45 := *at(normalsArg, v39+(360*width))
+		v46 := pickFloat(v44, v45, v43)
+		v47 := *at(candidateArg, v23+(72*width))
+		v48 := *at(normalsArg, v39+(56*width))
+		v49 := v38 == float64(1)
+		v50 := *at(normalsArg, v39+(232*width))
+		v51 := pickFloat(v49, v50, v48)
+		v52 := v38 == float64(2)
+		v53 := *at(normalsArg, v39+(408*width))
+		v54 := pickFloat(v52, v53, v51)
+		v55 := float64(v54 * v46)
+		v56 := toBits(v55)
+		v57 := v56 >> 1
+		v58 := uint64(0x5fe6eb50c7b537a9) - v57
+		v59 := fromBits(v58)
+		v60 := float64(v55 * v59)
+		v61 := fma(-v60, v59, float64(1))
+		v62 := float64(v59 * v61)
+		v63 := fma(float64(0.3125), v61, float64(0.375))
+		v64 := fma(v63, v61, float64(0.5))
+		v65 := fma(v62, v64, v59)
+		v66 := float64(v55 * v65)
+		v67 := fma(-v66, v65, float64(1))
+		v68 := float64(v65 * v67)
+		v69 := fma(float64(0.375), v67, float64(0.5))
+		v70 := fma(v68, v69, v65)
+		v71 := float64(v47 * v70)
+		*at(candidateArg, v23+(32*width)) = v71
+		v72 := *at(candidateArg, v23+(80*width))
+		v73 := *at(normalsArg, v39+(64*width))
+		v74 := v38 == float64(1)
+		v75 := *at(normalsArg, v39+(240*width))
+		v76 := pickFloat(v74, v75, v73)
+		v77 := v38 == float64(2)
+		v78 := *at(normalsArg, v39+(416*width))
+		v79 := pickFloat(v77, v78, v76)
+		v80 := float64(v79 * v46)
+		v81 := toBits(v80)
+		v82 := v81 >> 1
+		v83 := uint64(0x5fe6eb50c7b537a9) - v82
+		v84 := fromBits(v83)
+		v85 := float64(v80 * v84)
+		v86 := fma(-v85, v84, float64(1))
+		v87 := float64(v84 * v86)
+		v88 := fma(float64(0.3125), v86, float64(0.375))
+		v89 := fma(v88, v86, float64(0.5))
+		v90 := fma(v87, v89, v84)
+		v91 := float64(v80 * v90)
+		v92 := fma(-v91, v90, float64(1))
+		v93 := float64(v90 * v92)
+		v94 := fma(float64(0.375), v92, float64(0.5))
+		v95 := fma(v93, v94, v90)
+		v96 := float64(v72 * v95)
+		*at(candidateArg, v23+(40*width)) = v96
+		v97 := *at(candidateArg, v23+(88*width))
+		v98 := *at(normalsArg, v39+(72*width))
+		v99 := v38 == float64(1)
+		v100 := *at(normalsArg, v39+(248*width))
+		v101 := pickFloat(v99, v100, v98)
+		v102 := v38 == float64(2)
+		v103 := *at(normalsArg, v39+(424*width))
+		v104 := pickFloat(v102, v103, v101)
+		v105 := float64(v104 * v46)
+		v106 := toBits(v105)
+		v107 := v106 >> 1
+		v108 := uint64(0x5fe6eb50c7b537a9) - v107
+		v109 := fromBits(v108)
+		v110 := float64(v105 * v109)
+		v111 := fma(-v110, v109, float64(1))
+		v112 := float64(v109 * v111)
+		v113 := fma(float64(0.3125), v111, float64(0.375))
+		v114 := fma(v113, v111, float64(0.5))
+		v115 := fma(v112, v114, v109)
+		v116 := float64(v105 * v115)
+		v117 := fma(-v116, v115, float64(1))
+		v118 := float64(v115 * v117)
+		v119 := fma(float64(0.375), v117, float64(0.5))
+		v120 := fma(v118, v119, v115)
+		v121 := float64(v97 * v120)
+		*at(candidateArg, v23+(48*width)) = v121
+		v122 := *at(candidateArg, v23+(96*width))
+		v123 := *at(normalsArg, v39+(80*width))
+		v124 := v38 == float64(1)
+		v125 := *at(normalsArg, v39+(256*width))
+		v126 := pickFloat(v124, v125, v123)
+		v127 := v38 == float64(2)
+		v128 := *at(normalsArg, v39+(432*width))
+		v129 := pickFloat(v127, v128, v126)
+		v130 := float64(v129 * v46)
+		v131 := toBits(v130)
+		v132 := v131 >> 1
+		v133 := uint64(0x5fe6eb50c7b537a9) - v132
+		v134 := fromBits(v133)
+		v135 := float64(v130 * v134)
+		v136 := fma(-v135, v134, float64(1))
+		v137 := float64(v134 * v136)
+		v138 := fma(float64(0.3125), v136, float64(0.375))
+		v139 := fma(v138, v136, float64(0.5))
+		v140 := fma(v137, v139, v134)
+		v141 := float64(v130 * v140)
+		v142 := fma(-v141, v140, float64(1))
+		v143 := float64(v140 * v142)
+		v144 := fma(float64(0.375), v142, float64(0.5))
+		v145 := fma(v143, v144, v140)
+		v146 := float64(v122 * v145)
+		*at(candidateArg, v23+(56*width)) = v146
+		v147 := *at(candidateArg, v23+(104*width))
+		v148 := *at(normalsArg, v39+(88*width))
+		v149 := v38 == float64(1)
+		v150 := *at(normalsArg, v39+(264*width))
+		v151 := pickFloat(v149, v150, v148)
+		v152 := v38 == float64(2)
+		v153 := *at(normalsArg, v39+(440*width))
+		v154 := pickFloat(v152, v153, v151)
+		v155 := float64(v154 * v46)
+		v156 := toBits(v155)
+		v157 := v156 >> 1
+		v158 := uint64(0x5fe6eb50c7b537a9) - v157
+		v159 := fromBits(v158)
+		v160 := float64(v155 * v159)
+		v161 := fma(-v160, v159, float64(1))
+		v162 := float64(v159 * v161)
+		v163 := fma(float64(0.3125), v161, float64(0.375))
+		v164 := fma(v163, v161, float64(0.5))
+		v165 := fma(v162, v164, v159)
+		v166 := float64(v155 * v165)
+		v167 := fma(-v166, v165, float64(1))
+		v168 := float64(v165 * v167)
+		v169 := fma(float64(0.375), v167, float64(0.5))
+		v170 := fma(v168, v169, v165)
+		v171 := float64(v147 * v170)
+		*at(candidateArg, v23+(64*width)) = v171
+		v172 := v38 == float64(0)
+		v173 := float64(0)
+		v174 := float64(0)
+		if v172 {
+			v175 := *at(candidateArg, v23+(56*width))
+			v176 := *at(normalsArg, v39+(168*width))
+			v177 := *at(candidateArg, v23+(64*width))
+			v178 := fma(v176, v175, v177)
+			v179 := *at(candidateArg, v23+(32*width))
+			v180 := *at(normalsArg, v39+(120*width))
+			v181 := fma(v180, v179, v175)
+			v182 := *at(normalsArg, v39+(144*width))
+			v183 := fma(v182, v179, v178)
+			v184 := *at(candidateArg, v23+(40*width))
+			v185 := *at(normalsArg, v39+(128*width))
+			v186 := fma(v185, v184, v181)
+			v187 := *at(normalsArg, v39+(152*width))
+			v188 := fma(v187, v184, v183)
+			v189 := *at(candidateArg, v23+(48*width))
+			v190 := *at(normalsArg, v39+(136*width))
+			v191 := fma(v190, v189, v186)
+			v192 := *at(normalsArg, v39+(160*width))
+			v193 := fma(v192, v189, v188)
+			v173 = v191
+			v174 = v193
+		}
+		v194 := v38 == float64(1)
+		v195 := v173
+		v196 := v174
+		if v194 {
+			v197 := *at(candidateArg, v23+(56*width))
+			v198 := *at(normalsArg, v39+(344*width))
+			v199 := *at(candidateArg, v23+(64*width))
+			v200 := fma(v198, v197, v199)
+			v201 := *at(candidateArg, v23+(32*width))
+			v202 := *at(normalsArg, v39+(296*width))
+			v203 := fma(v202, v201, v197)
+			v204 := *at(normalsArg, v39+(320*width))
+			v205 := fma(v204, v201, v200)
+			v206 := *at(candidateArg, v23+(40*width))
+			v207 := *at(normalsArg, v39+(304*width))
+			v208 := fma(v207, v206, v203)
+			v209 := *at(normalsArg, v39+(328*width))
+			v210 := fma(v209, v206, v205)
+			v211 := *at(candidateArg, v23+(48*width))
+			v212 := *at(normalsArg, v39+(312*width))
+			v213 := fma(v212, v211, v208)
+			v214 := *at(normalsArg, v39+(336*width))
+			v215 := fma(v214, v211, v210)
+			v195 = v213
+			v196 = v215
+		}
+		v216 := v38 == float64(2)
+		v217 := v195
+		v218 := v196
+		if v216 {
+			v219 := *at(candidateArg, v23+(56*width))
+			v220 := *at(normalsArg, v39+(520*width))
+			v221 := *at(candidateArg, v23+(64*width))
+			v222 := fma(v220, v219, v221)
+			v223 := *at(candidateArg, v23+(32*width))
+			v224 := *at(normalsArg, v39+(472*width))
+			v225 := fma(v224, v223, v219)
+			v226 := *at(normalsArg, v39+(496*width))
+			v227 := fma(v226, v223, v222)
+			v228 := *at(candidateArg, v23+(40*width))
+			v229 := *at(normalsArg, v39+(480*width))
+			v230 := fma(v229, v228, v225)
+			v231 := *at(normalsArg, v39+(504*width))
+			v232 := fma(v231, v228, v227)
+			v233 := *at(candidateArg, v23+(48*width))
+			v234 := *at(normalsArg, v39+(488*width))
+			v235 := fma(v234, v233, v230)
+			v236 := *at(normalsArg, v39+(512*width))
+			v237 := fma(v236, v233, v232)
+			v217 = v235
+			v218 = v237
+		}
+		v238 := *at(stateArg, v1+(48*width))
+		v239 := v238 + v217
+		v240 := *at(stateArg, v1+(56*width))
+		v241 := v240 + v218
+		*at(candidateArg, v23+(56*width)) = v239
+		*at(candidateArg, v23+(64*width)) = v241
+		v242 := v38 == float64(0)
+		v243 := float64(0)
+		v244 := float64(0)
+		if v242 {
+			v245 := *at(candidateArg, v23+(40*width))
+			v246 := *at(normalsArg, v39+(112*width))
+			v247 := *at(candidateArg, v23+(48*width))
+			v248 := fma(v246, v245, v247)
+			v249 := *at(candidateArg, v23+(32*width))
+			v250 := *at(normalsArg, v39+(96*width))
+			v251 := fma(v250, v249, v245)
+			v252 := *at(normalsArg, v39+(104*width))
+			v253 := fma(v252, v249, v248)
+			v243 = v251
+			v244 = v253
+		}
+		v254 := v38 == float64(1)
+		v255 := v243
+		v256 := v244
+		if v254 {
+			v257 := *at(candidateArg, v23+(40*width))
+			v258 := *at(normalsArg, v39+(288*width))
+			v259 := *at(candidateArg, v23+(48*width))
+			v260 := fma(v258, v257, v259)
+			v261 := *at(candidateArg, v23+(32*width))
+			v262 := *at(normalsArg, v39+(272*width))
+			v263 := fma(v262, v261, v257)
+			v264 := *at(normalsArg, v39+(280*width))
+			v265 := fma(v264, v261, v260)
+			v255 = v263
+			v256 = v265
+		}
+		v266 := v38 == float64(2)
+		v267 := v255
+		v268 := v256
+		if v266 {
+			v269 := *at(candidateArg, v23+(40*width))
+			v270 := *at(normalsArg, v39+(464*width))
+			v271 := *at(candidateArg, v23+(48*width))
+			v272 := fma(v270, v269, v271)
+			v273 := *at(candidateArg, v23+(32*width))
+			v274 := *at(normalsArg, v39+(448*width))
+			v275 := fma(v274, v273, v269)
+			v276 := *at(normalsArg, v39+(456*width))
+			v277 := fma(v276, v273, v272)
+			v267 = v275
+			v268 = v277
+		}
+		v278 := *at(stateArg, v1+(32*width))
+		v279 := v278 + v267
+		v280 := *at(stateArg, v1+(40*width))
+		v281 := v280 + v268
+		*at(candidateArg, v23+(40*width)) = v279
+		*at(candidateArg, v23+(48*width)) = v281
+		v282 := *at(candidateArg, v23+(32*width))
+		v283 := *at(stateArg, v1+(24*width))
+		v284 := v282 + v283
+		*at(candidateArg, v23+(32*width)) = v284
+		v285 := *at(candidateArg, v23+(32*width))
+		v286 := *at(planesArg, v3+(8*width))
+		v287 := fma(v285, v286, float64(0))
+		v288 := *at(candidateArg, v23+(40*width))
+		v289 := *at(planesArg, v3+(16*width))
+		v290 := fma(v288, v289, v287)
+		v291 := *at(candidateArg, v23+(48*width))
+		v292 := *at(planesArg, v3+(24*width))
+		v293 := fma(v291, v292, v290)
+		v294 := *at(candidateArg, v23+(56*width))
+		v295 := *at(planesArg, v3+(32*width))
+		v296 := fma(v294, v295, v293)
+		v297 := *at(candidateArg, v23+(64*width))
+		v298 := *at(planesArg, v3+(40*width))
+		v299 := fma(v297, v298, v296)
+		v300 := *at(planesArg, v3+0)
+		v301 := v299 < v300
+		v302 := both(v0, v301)
+		v303 := pickFloat(v302, float64(1), float64(0))
+		*at(tripArg, v22+(8*width)) = v303
+	}
+}
+
+func version5ProposeAcross(width int, candidateArg *float64, tripArg *float64, stateArg *float64, normalsArg *float64, lambdaArg *float64, planesArg *float64, betaArg float64, regionsArg int, dArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0) == float64(0)
+		v1 := 8 * lane
+		v2 := *at(stateArg, v1+(24*width))
+		v3 := 8 * lane
+		v4 := *at(planesArg, v3+(8*width))
+		v5 := fma(v2, v4, float64(0))
+		v6 := *at(stateArg, v1+(32*width))
+		v7 := *at(planesArg, v3+(16*width))
+		v8 := fma(v6, v7, v5)
+		v9 := *at(stateArg, v1+(40*width))
+		v10 := *at(planesArg, v3+(24*width))
+		v11 := fma(v9, v10, v8)
+		v12 := *at(stateArg, v1+(48*width))
+		v13 := *at(planesArg, v3+(32*width))
+		v14 := fma(v12, v13, v11)
+		v15 := *at(stateArg, v1+(56*width))
+		v16 := *at(planesArg, v3+(40*width))
+		v17 := fma(v15, v16, v14)
+		v18 := *at(stateArg, v1+(64*width))
+		v19 := *at(planesArg, v3+(48*width))
+		v20 := fma(v18, v19, v17)
+		v21 := *at(planesArg, v3+0)
+		v22 := v20 < v21
+		v23 := both(v0, v22)
+		v24 := pickFloat(v23, float64(1), float64(0))
+		v25 := 8 * lane
+		*at(tripArg, v25+0) = v24
+		v26 := 8 * lane
+		v27 := *at(candidateArg, v26+(16*width))
+		v28 := betaArg
+		v29 := float64(1) - v28
+		v30 := *at(tripArg, v25+0)
+		v31 := v30 == float64(1)
+		v32 := 8 * lane
+		v33 := *at(lambdaArg, v32+(16*width))
+		v34 := *at(lambdaArg, v32+0)
+		v35 := pickFloat(v31, v33, v34)
+		v36 := fma(v29, v35, v28)
+		v37 := v27 >= v36
+		v38 := pickFloat(v37, float64(1), float64(0))
+		v39 := float64(0) + v38
+		v40 := v27 < v28
+		v41 := pickFloat(v40, float64(2), v39)
+		*at(tripArg, v25+(16*width)) = v41
+		v42 := 8 * lane
+		v43 := *at(normalsArg, v42+(8*width))
+		v44 := v41 == float64(1)
+		v45 := *at(normalsArg, v42+(240*width))
+		v46 := pickFloat(v44, v45, v43)
+		v47 := v41 == float64(2)
+		v48 := *at(normalsArg, v42+(472*width))
+		v49 := pickFloat(v47, v48, v46)
+		v50 := *at(candidateArg, v26+(80*width))
+		v51 := *at(normalsArg, v42+(64*width))
+		v52 := v41 == float64(1)
+		v53 := *at(normalsArg, v42+(296*width))
+		v54 := pickFloat(v52, v53, v51)
+		v55 := v41 == float64(2)
+		v56 := *at(normalsArg, v42+(528*width))
+		v57 := pickFloat(v55, v56, v54)
+		v58 := float64(v57 * v49)
+		v59 := toBits(v58)
+		v60 := v59 >> 1
+		v61 := uint64(0x5fe6eb50c7b537a9) - v60
+		v62 := fromBits(v61)
+		v63 := float64(v58 * v62)
+		v64 := fma(-v63, v62, float64(1))
+		v65 := float64(v62 * v64)
+		v66 := fma(float64(0.3125), v64, float64(0.375))
+		v67 := fma(v66, v64, float64(0.5))
+		v68 := fma(v65, v67, v62)
+		v69 := float64(v58 * v68)
+		v70 := fma(-v69, v68, float64(1))
+		v71 := float64(v68 * v70)
+		v72 := fma(float64(0.375), v70, float64(0.5))
+		v73 := fma(v71, v72, v68)
+		v74 := float64(v50 * v73)
+		*at(candidateArg, v26+(32*width)) = v74
+		v75 := *at(candidateArg, v26+(88*width))
+		v76 := *at(normalsArg, v42+(72*width))
+		v77 := v41 == float64(1)
+		v78 := *at(normalsArg, v42+(304*width))
+		v79 := pickFloat(v77, v78, v76)
+		v80 := v41 == float64(2)
+		v81 := *at(normalsArg, v42+(536*width))
+		v82 := pickFloat(v80, v81, v79)
+		v83 := float64(v82 * v49)
+		v84 := toBits(v83)
+		v85 := v84 >> 1
+		v86 := uint64(0x5fe6eb50c7b537a9) - v85
+		v87 := fromBits(v86)
+		v88 := float64(v83 * v87)
+		v89 := fma(-v88, v87, float64(1))
+		v90 := float64(v87 * v89)
+		v91 := fma(float64(0.3125), v89, float64(0.375))
+		v92 := fma(v91, v89, float64(0.5))
+		v93 := fma(v90, v92, v87)
+		v94 := float64(v83 * v93)
+		v95 := fma(-v94, v93, float64(1))
+		v96 := float64(v93 * v95)
+		v97 := fma(float64(0.375), v95, float64(0.5))
+		v98 := fma(v96, v97, v93)
+		v99 := float64(v75 * v98)
+		*at(candidateArg, v26+(40*width)) = v99
+		v100 := *at(candidateArg, v26+(96*width))
+		v101 := *at(normalsArg, v42+(80*width))
+		v102 := v41 == float64(1)
+		v103 := *at(normalsArg, v42+(312*width))
+		v104 := pickFloat(v102, v103, v101)
+		v105 := v41 == float64(2)
+		v106 := *at(normalsArg, v42+(544*width))
+		v107 := pickFloat(v105, v106, v104)
+		v108 := float64(v107 * v49)
+		v109 := toBits(v108)
+		v110 := v109 >> 1
+		v111 := uint64(0x5fe6eb50c7b537a9) - v110
+		v112 := fromBits(v111)
+		v113 := float64(v108 * v112)
+		v114 := fma(-v113, v112, float64(1))
+		v115 := float64(v112 * v114)
+		v116 := fma(float64(0.3125), v114, float64(0.375))
+		v117 := fma(v116, v114, float64(0.5))
+		v118 := fma(v115, v117, v112)
+		v119 := float64(v108 * v118)
+		v120 := fma(-v119, v118, float64(1))
+		v121 := float64(v118 * v120)
+		v122 := fma(float64(0.375), v120, float64(0.5))
+		v123 := fma(v121, v122, v118)
+		v124 := float64(v100 * v123)
+		*at(candidateArg, v26+(48*width)) = v124
+		v125 := *at(candidateArg, v26+(104*width))
+		v126 := *at(normalsArg, v42+(88*width))
+		v127 := v41 == float64(1)
+		v128 := *at(normalsArg, v42+(320*width))
+		v129 := pickFloat(v127, v128, v126)
+		v130 := v41 == float64(2)
+		v131 := *at(normalsArg, v42+(552*width))
+		v132 := pickFloat(v130, v131, v129)
+		v133 := float64(v132 * v49)
+		v134 := toBits(v133)
+		v135 := v134 >> 1
+		v136 := uint64(0x5fe6eb50c7b537a9) - v135
+		v137 := fromBits(v136)
+		v138 := float64(v133 * v137)
+		v139 := fma(-v138, v137, float64(1))
+		v140 := float64(v137 * v139)
+		v141 := fma(float64(0.3125), v139, float64(0.375))
+		v142 := fma(v141, v139, float64(0.5))
+		v143 := fma(v140, v142, v137)
+		v144 := float64(v133 * v143)
+		v145 := fma(-v144, v143, float64(1))
+		v146 := float64(v143 * v145)
+		v147 := fma(float64(0.375), v145, float64(0.5))
+		v148 := fma(v146, v147, v143)
+		v149 := float64(v125 * v148)
+		*at(candidateArg, v26+(56*width)) = v149
+		v150 := *at(candidateArg, v26+(112*width))
+		v151 := *at(normalsArg, v42+(96*width))
+		v152 := v41 == float64(1)
+		v153 := *at(normalsArg, v42+(328*width))
+		v154 := pickFloat(v152, v153, v151)
+		v155 := v41 == float64(2)
+		v156 := *at(normalsArg, v42+(560*width))
+		v157 := pickFloat(v155, v156, v154)
+		v158 := float64(v157 * v49)
+		v159 := toBits(v158)
+		v160 := v159 >> 1
+		v161 := uint64(0x5fe6eb50c7b537a9) - v160
+		v162 := fromBits(v161)
+		v163 := float64(v158 * v162)
+		v164 := fma(-v163, v162, float64(1))
+		v165 := float64(v162 * v164)
+		v166 := fma(float64(0.3125), v164, float64(0.375))
+		v167 := fma(v166, v164, float64(0.5))
+		v168 := fma(v165, v167, v162)
+		v169 := float64(v158 * v168)
+		v170 := fma(-v169, v168, float64(1))
+		v171 := float64(v168 * v170)
+		v172 := fma(float64(0.375), v170, float64(0.5))
+		v173 := fma(v171, v172, v168)
+		v174 := float64(v150 * v173)
+		*at(candidateArg, v26+(64*width)) = v174
+		v175 := *at(candidateArg, v26+(120*width))
+		v176 := *at(normalsArg, v42+(104*width))
+		v177 := v41 == float64(1)
+		v178 := *at(normalsArg, v42+(336*width))
+		v179 := pickFloat(v177, v178, v176)
+		v180 := v41 == float64(2)
+		v181 := *at(normalsArg, v42+(568*width))
+		v182 := pickFloat(v180, v181, v179)
+		v183 := float64(v182 * v49)
+		v184 := toBits(v183)
+		v185 := v184 >> 1
+		v186 := uint64(0x5fe6eb50c7b537a9) - v185
+		v187 := fromBits(v186)
+		v188 := float64(v183 * v187)
+		v189 := fma(-v188, v187, float64(1))
+		v190 := float64(v187 * v189)
+		v191 := fma(float64(0.3125), v189, float64(0.375))
+		v192 := fma(v191, v189, float64(0.5))
+		v193 := fma(v190, v192, v187)
+		v194 := float64(v183 * v193)
+		v195 := fma(-v194, v193, float64(1))
+		v196 := float64(v193 * v195)
+		v197 := fma(float64(0.375), v195, float64(0.5))
+		v198 := fma(v196, v197, v193)
+		v199 := float64(v175 * v198)
+		*at(candidateArg, v26+(72*width)) = v199
+		v200 := v41 == float64(0)
+		v201 := float64(0)
+		v202 := float64(0)
+		if v200 {
+			v203 := *at(candidateArg, v26+(64*width))
+			v204 := *at(normalsArg, v42+(224*width))
+			v205 := *at(candidateArg, v26+(72*width))
+			v206 := fma(v204, v203, v205)
+			v207 := *at(candidateArg, v26+(32*width))
+			v208 := *at(normalsArg, v42+(160*width))
+			v209 := fma(v208, v207, v203)
+			v210 := *at(normalsArg, v42+(192*width))
+			v211 := fma(v210, v207, v206)
+			v212 := *at(candidateArg, v26+(40*width))
+			v213 := *at(normalsArg, v42+(168*width))
+			v214 := fma(v213, v212, v209)
+			v215 := *at(normalsArg, v42+(200*width))
+			v216 := fma(v215, v212, v211)
+			v217 := *at(candidateArg, v26+(48*width))
+			v218 := *at(normalsArg, v42+(176*width))
+			v219 := fma(v218, v217, v214)
+			v220 := *at(normalsArg, v42+(208*width))
+			v221 := fma(v220, v217, v216)
+			v222 := *at(candidateArg, v26+(56*width))
+			v223 := *at(normalsArg, v42+(184*width))
+			v224 := fma(v223, v222, v219)
+			v225 := *at(normalsArg, v42+(216*width))
+			v226 := fma(v225, v222, v221)
+			v201 = v224
+			v202 = v226
+		}
+		v227 := v41 == float64(1)
+		v228 := v201
+		v229 := v202
+		if v227 {
+			v230 := *at(candidateArg, v26+(64*width))
+			v231 := *at(normalsArg, v42+(456*width))
+			v232 := *at(candidateArg, v26+(72*width))
+			v233 := fma(v231, v230, v232)
+			v234 := *at(candidateArg, v26+(32*width))
+			v235 := *at(normalsArg, v42+(392*width))
+			v236 := fma(v235, v234, v230)
+			v237 := *at(normalsArg, v42+(424*width))
+			v238 := fma(v237, v234, v233)
+			v239 := *at(candidateArg, v26+(40*width))
+			v240 := *at(normalsArg, v42+(400*width))
+			v241 := fma(v240, v239, v236)
+			v242 := *at(normalsArg, v42+(432*width))
+			v243 := fma(v242, v239, v238)
+			v244 := *at(candidateArg, v26+(48*width))
+			v245 := *at(normalsArg, v42+(408*width))
+			v246 := fma(v245, v244, v241)
+			v247 := *at(normalsArg, v42+(440*width))
+			v248 := fma(v247, v244, v243)
+			v249 := *at(candidateArg, v26+(56*width))
+			v250 := *at(normalsArg, v42+(416*width))
+			v251 := fma(v250, v249, v246)
+			v252 := *at(normalsArg, v42+(448*width))
+			v253 := fma(v252, v249, v248)
+			v228 = v251
+			v229 = v253
+		}
+		v254 := v41 == float64(2)
+		v255 := v228
+		v256 := v229
+		if v254 {
+			v257 := *at(candidateArg, v26+(64*width))
+			v258 := *at(normalsArg, v42+(688*width))
+			v259 := *at(candidateArg, v26+(72*width))
+			v260 := fma(v258, v257, v259)
+			v261 := *at(candidateArg, v26+(32*width))
+			v262 := *at(normalsArg, v42+(624*width))
+			v263 := fma(v262, v261, v257)
+			v264 := *at(normalsArg, v42+(656*width))
+			v265 := fma(v264, v261, v260)
+			v266 := *at(candidateArg, v26+(40*width))
+			v267 := *at(normalsArg, v42+(632*width))
+			v268 := fma(v267, v266, v263)
+			v269 := *at(normalsArg, v42+(664*width))
+			v270 := fma(v269, v266, v265)
+			v271 := *at(candidateArg, v26+(48*width))
+			v272 := *at(normalsArg, v42+(640*width))
+			v273 := fma(v272, v271, v268)
+			v274 := *at(normalsArg, v42+(672*width))
+			v275 := fma(v274, v271, v270)
+			v276 := *at(candidateArg, v26+(56*width))
+			v277 := *at(normalsArg, v42+(648*width))
+			v278 := fma(v277, v276, v273)
+			v279 := *at(normalsArg, v42+(680*width))
+			v280 := fma(v279, v276, v275)
+			v255 = v278
+			v256 = v280
+		}
+		v281 := *at(stateArg, v1+(56*width))
+		v282 := v281 + v255
+		v283 := *at(stateArg, v1+(64*width))
+		v284 := v283 + v256
+		*at(candidateArg, v26+(64*width)) = v282
+		*at(candidateArg, v26+(72*width)) = v284
+		v285 := v41 == float64(0)
+		v286 := float64(0)
+		v287 := float64(0)
+		if v285 {
+			v288 := *at(candidateArg, v26+(48*width))
+			v289 := *at(normalsArg, v42+(152*width))
+			v290 := *at(candidateArg, v26+(56*width))
+			v291 := fma(v289, v288, v290)
+			v292 := *at(candidateArg, v26+(32*width))
+			v293 := *at(normalsArg, v42+(120*width))
+			v294 := fma(v293, v292, v288)
+			v295 := *at(normalsArg, v42+(136*width))
+			v296 := fma(v295, v292, v291)
+			v297 := *at(candidateArg, v26+(40*width))
+			v298 := *at(normalsArg, v42+(128*width))
+			v299 := fma(v298, v297, v294)
+			v300 := *at(normalsArg, v42+(144*width))
+			v301 := fma(v300, v297, v296)
+			v286 = v299
+			v287 = v301
+		}
+		v302 := v41 == float64(1)
+		v303 := v286
+		v304 := v287
+		if v302 {
+			v305 := *at(candidateArg, v26+(48*width))
+			v306 := *at(normalsArg, v42+(384*width))
+			v307 := *at(candidateArg, v26+(56*width))
+			v308 := fma(v306, v305, v307)
+			v309 := *at(candidateArg, v26+(32*width))
+			v310 := *at(normalsArg, v42+(352*width))
+			v311 := fma(v310, v309, v305)
+			v312 := *at(normalsArg, v42+(368*width))
+			v313 := fma(v312, v309, v308)
+			v314 := *at(candidateArg, v26+(40*width))
+			v315 := *at(normalsArg, v42+(360*width))
+			v316 := fma(v315, v314, v311)
+			v317 := *at(normalsArg, v42+(376*width))
+			v318 := fma(v317, v314, v313)
+			v303 = v316
+			v304 = v318
+		}
+		v319 := v41 == float64(2)
+		v320 := v303
+		v321 := v304
+		if v319 {
+			v322 := *at(candidateArg, v26+(48*width))
+			v323 := *at(normalsArg, v42+(616*width))
+			v324 := *at(candidateArg, v26+(56*width))
+			v325 := fma(v323, v322, v324)
+			v326 := *at(candidateArg, v26+(32*width))
+			v327 := *at(normalsArg, v42+(584*width))
+			v328 := fma(v327, v326, v322)
+			v329 := *at(normalsArg, v42+(600*width))
+			v330 := fma(v329, v326, v325)
+			v331 := *at(candidateArg, v26+(40*width))
+			v332 := *at(normalsArg, v42+(592*width))
+			v333 := fma(v332, v331, v328)
+			v334 := *at(normalsArg, v42+(608*width))
+			v335 := fma(v334, v331, v330)
+			v320 = v333
+			v321 = v335
+		}
+		v336 := *at(stateArg, v1+(40*width))
+		v337 := v336 + v320
+		v338 := *at(stateArg, v1+(48*width))
+		v339 := v338 + v321
+		*at(candidateArg, v26+(48*width)) = v337
+		*at(candidateArg, v26+(56*width)) = v339
+		v340 := v41 == float64(0)
+		v341 := float64(0)
+		v342 := float64(0)
+		if v340 {
+			v343 := *at(candidateArg, v26+(32*width))
+			v344 := *at(normalsArg, v42+(112*width))
+			v345 := *at(candidateArg, v26+(40*width))
+			v346 := fma(v344, v343, v345)
+			v341 = v343
+			v342 = v346
+		}
+		v347 := v41 == float64(1)
+		v348 := v341
+		v349 := v342
+		if v347 {
+			v350 := *at(candidateArg, v26+(32*width))
+			v351 := *at(normalsArg, v42+(344*width))
+			v352 := *at(candidateArg, v26+(40*width))
+			v353 := fma(v351, v350, v352)
+			v348 = v350
+			v349 = v353
+		}
+		v354 := v41 == float64(2)
+		v355 := v348
+		v356 := v349
+		if v354 {
+			v357 := *at(candidateArg, v26+(32*width))
+			v358 := *at(normalsArg, v42+(576*width))
+			v359 := *at(candidateArg, v26+(40*width))
+			v360 := fma(v358, v357, v359)
+			v355 = v357
+			v356 = v360
+		}
+		v361 := *at(stateArg, v1+(24*width))
+		v362 := v361 + v355
+		v363 := *at(stateArg, v1+(32*width))
+		v364 := v363 + v356
+		*at(candidateArg, v26+(32*width)) = v362
+		*at(candidateArg, v26+(40*width)) = v364
+		v365 := *at(candidateArg, v26+(32*width))
+		v366 := *at(planesArg, v3+(8*width))
+		v367 := fma(v365, v366, float64(0))
+		v368 := *at(candidateArg, v26+(40*width))
+		v369 := *at(planesArg, v3+(16*width))
+		v370 := fma(v368, v369, v367)
+		v371 := *at(candidateArg, v26+(48*width))
+		v372 := *at(planesArg, v3+(24*width))
+		v373 := fma(v371, v372, v370)
+		v374 := *at(candidateArg, v26+(56*width))
+		v375 := *at(planesArg, v3+(32*width))
+		v376 := fma(v374, v375, v373)
+		v377 := *at(candidateArg, v26+(64*width))
+		v378 := *at(planesArg, v3+(40*width))
+		v379 := fma(v377, v378, v376)
+		v380 := *at(candidateArg, v26+(72*width))
+		v381 := *at(planesArg, v3+(48*width))
+		v382 := fma(v380, v381, v379)
+		v383 := *at(planesArg, v3+0)
+		v384 := v382 < v383
+		v385 := both(v0, v384)
+		v386 := pickFloat(v385, float64(1), float64(0))
+		*at(tripArg, v25+(8*width)) = v386
+	}
+}
+
 func Hastings(width int, stateArg *float64, candidateArg *float64, tripArg *float64, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int, dArg int) {
 	if dArg == 1 && regionsArg == 2 {
 		version0Hastings(width, stateArg, candidateArg, tripArg, normalsArg, lambdaArg, scratchArg, betaArg, regionsArg, dArg)

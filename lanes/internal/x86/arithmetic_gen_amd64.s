@@ -141,14 +141,11 @@ TEXT ·AddAVX2(SB), $0-32
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     xArg+16(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	MOVQ     yArg+24(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X3
 	VADDPD   X3, X2, X2
 	MOVQ     dstArg+8(FP), BX
-	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	RET
 
@@ -376,14 +373,11 @@ TEXT ·SubAVX2(SB), $0-32
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     xArg+16(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	MOVQ     yArg+24(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X3
 	VSUBPD   X3, X2, X2
 	MOVQ     dstArg+8(FP), BX
-	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	RET
 
@@ -611,14 +605,11 @@ TEXT ·MulAVX2(SB), $0-32
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     xArg+16(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	MOVQ     yArg+24(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X3
 	VMULPD   X3, X2, X2
 	MOVQ     dstArg+8(FP), BX
-	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	RET
 
@@ -846,14 +837,11 @@ TEXT ·DivAVX2(SB), $0-32
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     xArg+16(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	MOVQ     yArg+24(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X3
 	VDIVPD   X3, X2, X2
 	MOVQ     dstArg+8(FP), BX
-	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	RET
 
@@ -1070,11 +1058,9 @@ TEXT ·SqrtAVX2(SB), $0-24
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     xArg+16(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VSQRTPD  X2, X2
 	MOVQ     dstArg+8(FP), BX
-	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	RET
 
@@ -1289,12 +1275,10 @@ TEXT ·AffineAVX2(SB), $0-40
 	JGE         wide1
 	VMOVDDUP    slopeArg+24(FP), X2
 	MOVQ        xArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
 	VMOVDDUP    interceptArg+32(FP), X4
 	VFMADD132PD X3, X4, X2
 	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	RET
 
@@ -1609,7 +1593,6 @@ TEXT ·TallyAVX2(SB), $0-40
 	MOVQ     xLen+24(FP), BX
 	IMUL3Q   $0x00000008, BX, BX
 	MOVQ     xArg+16(FP), DX
-	ADDQ     SI, DX
 	VMOVDDUP valueArg+32(FP), X3
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
@@ -1626,7 +1609,6 @@ loop3:
 
 end4:
 	MOVQ   countArg+8(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	RET
 

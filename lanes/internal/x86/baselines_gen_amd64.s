@@ -1229,7 +1229,6 @@ TEXT ·CoerceAVX2(SB), $48-64
 	IMUL3Q   $0x00000002, (SP), BX
 	LEAQ     2(BX), BX
 	MOVQ     normalArg+8(FP), DX
-	ADDQ     SI, DX
 	LEAQ     16(DX), AX
 	MOVQ     AX, 8(SP)
 	MOVQ     (SP), R8
@@ -1248,12 +1247,9 @@ TEXT ·CoerceAVX2(SB), $48-64
 	MOVQ     AX, 32(SP)
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     stepArg+16(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 40(SP)
 	MOVQ     scratchArg+32(FP), BX
-	ADDQ     SI, BX
 	MOVQ     oddsArg+40(FP), R9
-	ADDQ     SI, R9
 	VMOVDDUP (R9), X3
 	CMPQ     32(SP), $+0
 	JLE      else3
@@ -3293,7 +3289,6 @@ TEXT ·DelayAVX2(SB), $64-64
 	MOVQ     z1Len+48(FP), BX
 	IMUL3Q   $0x00000008, BX, DX
 	MOVQ     z2Arg+56(FP), R8
-	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, DX
 	JGE      end4
@@ -3310,7 +3305,6 @@ end4:
 	VMOVDDUP constants<>+0(SB), X3
 	IMUL3Q   $0x00000008, BX, BX
 	MOVQ     z1Arg+40(FP), DX
-	ADDQ     SI, DX
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
 	JGE      end6
@@ -3326,10 +3320,8 @@ loop5:
 end6:
 	VFMADD132PD constants<>+64(SB), X3, X2
 	MOVQ        atSecondArg+32(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
 	MOVQ        atXArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X4
 	VSUBPD      X4, X3, X5
 	VADDPD      X2, X5, X5
@@ -3363,7 +3355,6 @@ end6:
 	VADDPD      constants<>+608(SB), X8, X8
 	VMULPD      X2, X8, X8
 	MOVQ        atFirstArg+24(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VSUBPD      X3, X2, X3
 	VCMPPD      $0x11, constants<>+96(SB), X3, X5
@@ -3438,7 +3429,6 @@ end6:
 	VSUBPD      X2, X1, X2
 	VDIVPD      X2, X8, X8
 	MOVQ        oddsArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X8, (BX)
 	RET
 
@@ -4294,17 +4284,14 @@ TEXT ·WithdrawAVX2(SB), $0-40
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     countArg+24(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	MOVQ     flagArg+32(FP), DX
-	ADDQ     SI, DX
 	VMOVDDUP (DX), X3
 	VSUBPD   X3, X2, X2
 	VMOVSD   X2, (BX)
 	MOVQ     xLen+16(FP), BX
 	IMUL3Q   $0x00000008, BX, BX
 	MOVQ     xArg+8(FP), DX
-	ADDQ     SI, DX
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
 	JGE      end4
@@ -6106,7 +6093,6 @@ TEXT ·TemperedOddsAVX2(SB), $168-80
 	IMUL3Q   $0x00000002, BX, DX
 	LEAQ     2(DX), DX
 	MOVQ     referenceArg+56(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, (SP)
 	MOVQ     (SP), AX
 	ADDQ     $+16, AX
@@ -6127,17 +6113,12 @@ TEXT ·TemperedOddsAVX2(SB), $168-80
 	MOVQ     AX, 32(SP)
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     xArg+32(FP), BX
-	ADDQ     SI, BX
 	MOVQ     scratchArg+64(FP), DX
-	ADDQ     SI, DX
 	MOVQ     atXArg+16(FP), R9
-	ADDQ     SI, R9
 	VMOVDDUP (R9), X3
 	MOVQ     atYArg+24(FP), R9
-	ADDQ     SI, R9
 	VMOVDDUP (R9), X4
 	MOVQ     betaArg+72(FP), R9
-	ADDQ     SI, R9
 	VMOVDDUP (R9), X5
 	CMPQ     32(SP), $+0
 	JLE      else3
@@ -6215,7 +6196,6 @@ end6:
 	VMULPD   X6, X2, X2
 	VMOVDDUP constants<>+0(SB), X6
 	MOVQ     yArg+48(FP), BX
-	ADDQ     SI, BX
 	CMPQ     32(SP), $+0
 	JLE      else9
 	VMOVDDUP (BX), X7
@@ -6329,7 +6309,6 @@ end12:
 	VADDPD      constants<>+608(SB), X6, X6
 	VMULPD      X2, X6, X6
 	MOVQ        oddsArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X6, (BX)
 	RET
 
@@ -9131,19 +9110,15 @@ TEXT ·SwapRungsAVX2(SB), $200-96
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     betaXArg+72(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	MOVQ     betaYArg+80(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X3
 	VSUBPD   X3, X2, X2
 	MOVQ     atYArg+40(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, (SP)
 	MOVQ     (SP), AX
 	VMOVDDUP (AX), X3
 	MOVQ     atXArg+32(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 8(SP)
 	MOVQ     8(SP), AX
 	VMOVDDUP (AX), X4
@@ -9153,7 +9128,6 @@ TEXT ·SwapRungsAVX2(SB), $200-96
 	IMUL3Q   $0x00000002, 16(SP), BX
 	LEAQ     2(BX), BX
 	MOVQ     referenceArg+56(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 24(SP)
 	MOVQ     24(SP), AX
 	ADDQ     $+16, AX
@@ -9175,12 +9149,9 @@ TEXT ·SwapRungsAVX2(SB), $200-96
 	MOVQ     AX, 56(SP)
 	VMOVDDUP constants<>+0(SB), X4
 	MOVQ     xArg+8(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 64(SP)
 	MOVQ     scratchArg+64(FP), BX
-	ADDQ     SI, BX
 	MOVQ     uArg+88(FP), R8
-	ADDQ     SI, R8
 	VMOVDDUP (R8), X5
 	CMPQ     56(SP), $+0
 	JLE      else3
@@ -9261,7 +9232,6 @@ end6:
 	VMULPD   X6, X4, X4
 	VMOVDDUP constants<>+0(SB), X6
 	MOVQ     yArg+24(FP), R8
-	ADDQ     SI, R8
 	CMPQ     56(SP), $+0
 	JLE      else9
 	VMOVDDUP (R8), X7
@@ -9375,7 +9345,6 @@ end12:
 	VMOVDDUP    constants<>+32(SB), X1
 	VSUBPD      X2, X1, X2
 	MOVQ        refusalsArg+48(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
 	VADDPD      X2, X3, X3
 	VMOVSD      X3, (BX)

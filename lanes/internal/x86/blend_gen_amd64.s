@@ -2727,14 +2727,10 @@ none3:
 	VCVTSI2SDQ   DX, X1, X1
 	VMOVDDUP     X1, X5
 	MOVQ         normalsArg+24(FP), DX
-	ADDQ         SI, DX
 	MOVQ         heavyArg+40(FP), R8
-	ADDQ         SI, R8
 	VMOVDDUP     (R8), X6
 	MOVQ         weightsArg+8(FP), R8
-	ADDQ         SI, R8
 	MOVQ         heightsArg+16(FP), R9
-	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, 8(SP)
 	JGE          end5
@@ -6910,19 +6906,14 @@ TEXT ·SurveyAVX2(SB), $192-80
 	VMOVDDUP   constants<>+256(SB), X1
 	VDIVPD     X3, X1, X3
 	MOVQ       normalsArg+48(FP), AX
-	ADDQ       SI, AX
 	MOVQ       AX, 64(SP)
 	MOVQ       residualsArg+24(FP), AX
-	ADDQ       SI, AX
 	MOVQ       AX, 72(SP)
 	MOVQ       xArg+32(FP), AX
-	ADDQ       SI, AX
 	MOVQ       AX, 80(SP)
 	MOVQ       heightsArg+56(FP), AX
-	ADDQ       SI, AX
 	MOVQ       AX, 88(SP)
 	MOVQ       sharesArg+16(FP), AX
-	ADDQ       SI, AX
 	MOVQ       AX, 96(SP)
 	MOVQ       $+0, 104(SP)
 	MOVQ       104(SP), AX
@@ -7237,7 +7228,6 @@ none18:
 	VFMADD132PD  constants<>+768(SB), X4, X5
 	VADDPD       X5, X2, X2
 	MOVQ         logDensityArg+8(FP), BX
-	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	RET
 
@@ -9219,9 +9209,7 @@ TEXT ·ChoosePartsAVX2(SB), $0-64
 	VMOVDDUP constants<>+0(SB), X3
 	IMUL3Q   $0x00000008, DX, R8
 	MOVQ     sharesArg+32(FP), R9
-	ADDQ     SI, R9
 	MOVQ     uArg+56(FP), R10
-	ADDQ     SI, R10
 	VMOVDDUP (R10), X4
 	MOVQ     $+0, R11
 	CMPQ     R11, R8
@@ -9242,7 +9230,6 @@ end4:
 	VMOVDDUP    constants<>+800(SB), X1
 	VFMADD213PD constants<>+1376(SB), X1, X2
 	MOVQ        weightsArg+48(FP), R8
-	ADDQ        SI, R8
 	MOVQ        $+0, R9
 	CMPQ        R9, BX
 	JGE         end6
@@ -9265,7 +9252,6 @@ loop5:
 
 end6:
 	MOVQ     localArg+24(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X4
 	VCMPPD   $0x1e, constants<>+0(SB), X4, X4
 	VROUNDPD $0x09, X2, X5
@@ -9290,10 +9276,8 @@ loop7:
 end8:
 	VBLENDVPD X4, X3, X6, X4
 	MOVQ      fromArg+8(FP), BX
-	ADDQ      SI, BX
 	VMOVSD    X3, (BX)
 	MOVQ      toArg+16(FP), BX
-	ADDQ      SI, BX
 	VMOVSD    X4, (BX)
 	RET
 
@@ -10610,12 +10594,10 @@ TEXT ·CarryAVX2(SB), $40-136
 	ADDQ     $+4, AX
 	MOVQ     AX, 8(SP)
 	MOVQ     fromArg+40(FP), DX
-	ADDQ     SI, DX
 	VMOVDDUP (DX), X2
 	VMULPD   constants<>+800(SB), X2, X3
 	VROUNDPD $0x09, X3, X3
 	MOVQ     toArg+48(FP), DX
-	ADDQ     SI, DX
 	VMOVDDUP (DX), X4
 	VMULPD   constants<>+800(SB), X4, X5
 	VROUNDPD $0x09, X5, X5
@@ -10625,20 +10607,14 @@ TEXT ·CarryAVX2(SB), $40-136
 	MOVQ     AX, 16(SP)
 	MOVQ     countArg+128(FP), DX
 	MOVQ     normalsArg+80(FP), R8
-	ADDQ     SI, R8
 	MOVQ     residualsArg+72(FP), R9
-	ADDQ     SI, R9
 	MOVQ     centreArg+8(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 24(SP)
 	MOVQ     localArg+56(FP), R10
-	ADDQ     SI, R10
 	VMOVDDUP (R10), X7
 	MOVQ     stepArg+64(FP), R10
-	ADDQ     SI, R10
 	VMOVDDUP (R10), X8
 	MOVQ     scratchArg+104(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 32(SP)
 	MOVQ     $+0, R10
 	CMPQ     R10, (SP)
@@ -10709,7 +10685,6 @@ end4:
 	VMOVDDUP constants<>+0(SB), X9
 	IMUL3Q   $0x00000008, 8(SP), BX
 	MOVQ     chiArg+88(FP), DX
-	ADDQ     SI, DX
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
 	JGE      end8
@@ -10730,7 +10705,6 @@ end8:
 	VCMPPD       $0x1e, X6, X4, X4
 	VMULPD       constants<>+32(SB), X3, X3
 	MOVQ         uArg+96(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     24(BX), X6
 	VMOVDDUP     32(BX), X9
 	VMULPD       X9, X6, X6
@@ -10780,7 +10754,6 @@ end8:
 	VSQRTPD      X4, X4
 	IMUL3Q       $0x00000008, (SP), BX
 	MOVQ         zArg+16(FP), DX
-	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
 	JGE          end10
@@ -10798,7 +10771,6 @@ loop9:
 
 end10:
 	MOVQ   choiceArg+32(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X5, (BX)
 	RET
 
@@ -11392,15 +11364,12 @@ TEXT ·BelowAVX2(SB), $0-32
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     xArg+16(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	MOVQ     limitArg+24(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X3
 	VCMPPD   $0x11, X3, X2, X2
 	VANDPD   constants<>+256(SB), X2, X2
 	MOVQ     dstArg+8(FP), BX
-	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	RET
 
@@ -11959,17 +11928,13 @@ TEXT ·CorrectedOddsAVX2(SB), $0-48
 	CMPQ        DI, $+16
 	JGE         wide1
 	MOVQ        targetAtYArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	MOVQ        targetAtXArg+24(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
 	VSUBPD      X3, X2, X2
 	MOVQ        proposalAtYArg+32(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
 	MOVQ        proposalAtXArg+40(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X4
 	VSUBPD      X4, X3, X3
 	VSUBPD      X3, X2, X2
@@ -12003,7 +11968,6 @@ TEXT ·CorrectedOddsAVX2(SB), $0-48
 	VADDPD      constants<>+64(SB), X6, X6
 	VMULPD      X3, X6, X6
 	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X6, (BX)
 	RET
 
@@ -12476,14 +12440,11 @@ TEXT ·CopyWhereAVX2(SB), $0-40
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     flagArg+32(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VCMPPD   $0x1e, constants<>+0(SB), X2, X3
 	MOVQ     dstLen+16(FP), BX
 	MOVQ     srcArg+24(FP), DX
-	ADDQ     SI, DX
 	MOVQ     dstArg+8(FP), R8
-	ADDQ     SI, R8
 	VTESTPD  X3, X3
 	JEQ      none3
 	IMUL3Q   $0x00000008, BX, BX
@@ -13311,20 +13272,17 @@ TEXT ·PaceAVX2(SB), $0-64
 	CMPQ        DI, $+16
 	JGE         wide1
 	MOVQ        oddsArg+40(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VCMPPD      $0x1e, constants<>+0(SB), X2, X3
 	VMINPD      constants<>+256(SB), X2, X2
 	VANDPD      X2, X3, X3
 	MOVQ        localArg+32(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VMOVDDUP    constants<>+256(SB), X1
 	VSUBPD      X2, X1, X4
 	VMOVDDUP    rateArg+48(FP), X5
 	VMULPD      X5, X4, X4
 	MOVQ        jumpChanceArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X5
 	VSUBPD      X5, X3, X5
 	VMOVDDUP    (BX), X6
@@ -13332,9 +13290,7 @@ TEXT ·PaceAVX2(SB), $0-64
 	VMOVSD      X4, (BX)
 	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
 	MOVQ        localMovesArg+24(FP), BX
-	ADDQ        SI, BX
 	MOVQ        stepArg+16(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    goalArg+56(FP), X4
 	VTESTPD     X2, X2
 	JEQ         none3
@@ -14383,11 +14339,9 @@ TEXT ·DrawnAVX2(SB), $0-48
 	VMOVDDUP  dArg+40(FP), X2
 	VXORPD    constants<>+1440(SB), X2, X2
 	MOVQ      localArg+24(FP), BX
-	ADDQ      SI, BX
 	VMOVDDUP  (BX), X3
 	VMULPD    X3, X2, X2
 	MOVQ      stepArg+32(FP), BX
-	ADDQ      SI, BX
 	VMOVDDUP  (BX), X3
 	VMOVUPD   X3, X4
 	VPADDQ    constants<>+96(SB), X4, X4
@@ -14443,11 +14397,9 @@ none3:
 	VADDPD       X3, X4, X4
 	VFMADD132PD  constants<>+768(SB), X4, X5
 	MOVQ         logDensityArg+16(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     (BX), X3
 	VFMADD132PD  X5, X3, X2
 	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	RET
 

@@ -1126,7 +1126,6 @@ TEXT ·BindAVX2(SB), $0-64
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     logJacobianArg+24(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VMOVDDUP lowerArg+40(FP), X3
 	VMOVDDUP upperArg+48(FP), X4
@@ -1134,9 +1133,7 @@ TEXT ·BindAVX2(SB), $0-64
 	MOVQ     xLen+16(FP), DX
 	IMUL3Q   $0x00000008, DX, DX
 	MOVQ     uArg+32(FP), R8
-	ADDQ     SI, R8
 	MOVQ     xArg+8(FP), R9
-	ADDQ     SI, R9
 	MOVQ     orderedArg+56(FP), R10
 	MOVQ     $+0, R11
 	CMPQ     R11, DX
@@ -2560,9 +2557,7 @@ TEXT ·UnbindAVX2(SB), $0-56
 	MOVQ     xLen+24(FP), BX
 	IMUL3Q   $0x00000008, BX, BX
 	MOVQ     xArg+16(FP), DX
-	ADDQ     SI, DX
 	MOVQ     uArg+8(FP), R8
-	ADDQ     SI, R8
 	MOVQ     orderedArg+48(FP), R9
 	MOVQ     $+0, R10
 	CMPQ     R10, BX
@@ -4446,7 +4441,6 @@ TEXT ·BindSimplexAVX2(SB), $0-40
 	VMOVDDUP constants<>+0(SB), X2
 	IMUL3Q   $0x00000008, BX, R8
 	MOVQ     uArg+24(FP), R9
-	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, R8
 	JGE      end4
@@ -4491,7 +4485,6 @@ end4:
 	VMULPD      X4, X7, X7
 	IMUL3Q      $0x00000008, BX, R8
 	MOVQ        xArg+8(FP), R10
-	ADDQ        SI, R10
 	VMOVSD      X7, (R10)(R8*1)
 	VMOVDDUP    (R10)(R8*1), X3
 	VXORPD      constants<>+672(SB), X2, X4
@@ -4614,7 +4607,6 @@ none9:
 	VFMADD132PD  constants<>+1344(SB), X5, X6
 	VFNMADD132PD X6, X4, X2
 	MOVQ         logJacobianArg+16(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     (BX), X3
 	VADDPD       X2, X3, X3
 	VMOVSD       X3, (BX)
@@ -5737,9 +5729,7 @@ TEXT ·UnbindSimplexAVX2(SB), $0-32
 	IMUL3Q $0x00000008, BX, DX
 	IMUL3Q $0x00000008, BX, BX
 	MOVQ   xArg+24(FP), R8
-	ADDQ   SI, R8
 	MOVQ   uArg+8(FP), R9
-	ADDQ   SI, R9
 	MOVQ   $+0, R10
 	CMPQ   R10, BX
 	JGE    end4
@@ -6313,7 +6303,6 @@ TEXT ·CompleteSimplexAVX2(SB), $0-24
 	VMOVDDUP constants<>+704(SB), X2
 	IMUL3Q   $0x00000008, BX, DX
 	MOVQ     xArg+8(FP), R8
-	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, DX
 	JGE      end4
@@ -6769,7 +6758,6 @@ TEXT ·ConfineAVX2(SB), $0-56
 	MOVQ     xLen+24(FP), BX
 	IMUL3Q   $0x00000008, BX, BX
 	MOVQ     xArg+16(FP), DX
-	ADDQ     SI, DX
 	VMOVDDUP upperArg+40(FP), X4
 	MOVQ     orderedArg+48(FP), R8
 	MOVQ     $+0, R9
@@ -6793,7 +6781,6 @@ else5:
 
 end4:
 	MOVQ      logJacobianArg+8(FP), BX
-	ADDQ      SI, BX
 	VMOVDDUP  (BX), X3
 	VMOVDDUP  constants<>+64(SB), X1
 	VBLENDVPD X2, X3, X1, X2
@@ -7176,12 +7163,10 @@ TEXT ·WithholdAVX2(SB), $0-32
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     logJacobianArg+24(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VCMPPD   $0x00, constants<>+64(SB), X2, X2
 	MOVQ     xLen+16(FP), BX
 	MOVQ     xArg+8(FP), DX
-	ADDQ     SI, DX
 	VTESTPD  X2, X2
 	JEQ      none3
 	IMUL3Q   $0x00000008, BX, BX
@@ -7511,11 +7496,9 @@ TEXT ·AddJacobianAVX2(SB), $0-24
 	CMPQ      DI, $+16
 	JGE       wide1
 	MOVQ      logJacobianArg+16(FP), BX
-	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
 	VCMPPD    $0x00, constants<>+64(SB), X2, X3
 	MOVQ      logDensityArg+8(FP), BX
-	ADDQ      SI, BX
 	VMOVDDUP  (BX), X4
 	VADDPD    X2, X4, X4
 	VBLENDVPD X3, X2, X4, X3

@@ -1139,7 +1139,6 @@ TEXT ·Log1pAVX2(SB), $0-24
 	CMPQ      DI, $+16
 	JGE       wide1
 	MOVQ      xArg+16(FP), BX
-	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
 	VADDPD    constants<>+32(SB), X2, X3
 	VMOVUPD   X3, X4
@@ -1204,7 +1203,6 @@ none3:
 	VANDPD       X2, X4, X4
 	VADDPD       X4, X5, X5
 	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
 	VMOVSD       X5, (BX)
 	RET
 
@@ -2074,7 +2072,6 @@ TEXT ·Expm1AVX2(SB), $0-24
 	CMPQ        DI, $+16
 	JGE         wide1
 	MOVQ        xArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VMOVDDUP    constants<>+768(SB), X3
 	VFMADD213PD constants<>+800(SB), X2, X3
@@ -2126,7 +2123,6 @@ TEXT ·Expm1AVX2(SB), $0-24
 	VSUBPD      constants<>+32(SB), X8, X8
 	VBLENDVPD   X4, X5, X8, X4
 	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X4, (BX)
 	RET
 
@@ -3121,10 +3117,8 @@ TEXT ·LogAddExpAVX2(SB), $64-32
 	CMPQ         DI, $+16
 	JGE          wide1
 	MOVQ         xArg+16(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     (BX), X2
 	MOVQ         yArg+24(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     (BX), X3
 	VCMPPD       $0x00, X3, X2, X4
 	VSUBPD       X3, X2, X5
@@ -3193,7 +3187,6 @@ TEXT ·LogAddExpAVX2(SB), $64-32
 	VFMADD132PD  X3, X5, X8
 	VADDPD       X8, X2, X2
 	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	RET
 
@@ -4765,7 +4758,6 @@ TEXT ·PowAVX2(SB), $0-32
 	CMPQ      DI, $+16
 	JGE       wide1
 	MOVQ      xArg+16(FP), BX
-	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
 	VANDPD    constants<>+1216(SB), X2, X3
 	VMOVUPD   X3, X4
@@ -4822,7 +4814,6 @@ none3:
 	VADDPD       X3, X4, X4
 	VFMADD132PD  constants<>+736(SB), X4, X5
 	MOVQ         yArg+24(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     (BX), X3
 	VMULPD       X5, X3, X5
 	VCMPPD       $0x11, constants<>+1248(SB), X5, X4
@@ -4881,7 +4872,6 @@ none3:
 	VBLENDVPD    X2, X4, X5, X2
 	VBLENDVPD    X3, constants<>+32(SB), X2, X3
 	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
 	VMOVSD       X3, (BX)
 	RET
 
@@ -5897,7 +5887,6 @@ TEXT ·SinAVX2(SB), $0-24
 	CMPQ        DI, $+16
 	JGE         wide1
 	MOVQ        xArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VMOVDDUP    constants<>+1888(SB), X3
 	VFMADD213PD constants<>+1184(SB), X2, X3
@@ -5942,7 +5931,6 @@ TEXT ·SinAVX2(SB), $0-24
 	VMOVDDUP    constants<>+384(SB), X1
 	VBLENDVPD   X2, X5, X1, X2
 	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	RET
 
@@ -6679,7 +6667,6 @@ TEXT ·CosAVX2(SB), $0-24
 	CMPQ        DI, $+16
 	JGE         wide1
 	MOVQ        xArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VMOVDDUP    constants<>+1888(SB), X3
 	VFMADD213PD constants<>+1184(SB), X2, X3
@@ -6724,7 +6711,6 @@ TEXT ·CosAVX2(SB), $0-24
 	VMOVDDUP    constants<>+384(SB), X1
 	VBLENDVPD   X2, X5, X1, X2
 	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	RET
 
@@ -7434,7 +7420,6 @@ TEXT ·AtanAVX2(SB), $0-24
 	CMPQ        DI, $+16
 	JGE         wide1
 	MOVQ        xArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VANDPD      constants<>+1216(SB), X2, X3
 	VCMPPD      $0x11, constants<>+2432(SB), X3, X4
@@ -7476,7 +7461,6 @@ TEXT ·AtanAVX2(SB), $0-24
 	VXORPD      constants<>+1760(SB), X4, X3
 	VBLENDVPD   X2, X3, X4, X2
 	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	RET
 

@@ -168,17 +168,13 @@ TEXT ·MulAddAVX2(SB), $0-40
 	CMPQ        DI, $+16
 	JGE         wide1
 	MOVQ        xArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	MOVQ        yArg+24(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
 	MOVQ        zArg+32(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X4
 	VFMADD132PD X3, X4, X2
 	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	RET
 
@@ -447,16 +443,13 @@ TEXT ·WeighAVX2(SB), $0-32
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     weightArg+16(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VCMPPD   $0x00, constants<>+0(SB), X2, X3
 	MOVQ     xArg+24(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X4
 	VMULPD   X4, X2, X2
 	VANDNPD  X2, X3, X3
 	MOVQ     dstArg+8(FP), BX
-	ADDQ     SI, BX
 	VMOVSD   X3, (BX)
 	RET
 
@@ -724,15 +717,12 @@ TEXT ·LessAVX2(SB), $0-32
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     xArg+16(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	MOVQ     yArg+24(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X3
 	VCMPPD   $0x11, X3, X2, X2
 	VANDPD   constants<>+32(SB), X2, X2
 	MOVQ     dstArg+8(FP), BX
-	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	RET
 
@@ -999,15 +989,12 @@ TEXT ·AtMostAVX2(SB), $0-32
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     xArg+16(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	MOVQ     yArg+24(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X3
 	VCMPPD   $0x12, X3, X2, X2
 	VANDPD   constants<>+32(SB), X2, X2
 	MOVQ     dstArg+8(FP), BX
-	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	RET
 
@@ -1274,15 +1261,12 @@ TEXT ·EqualAVX2(SB), $0-32
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     xArg+16(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	MOVQ     yArg+24(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X3
 	VCMPPD   $0x00, X3, X2, X2
 	VANDPD   constants<>+32(SB), X2, X2
 	MOVQ     dstArg+8(FP), BX
-	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	RET
 
@@ -1568,18 +1552,14 @@ TEXT ·EitherAVX2(SB), $0-40
 	CMPQ      DI, $+16
 	JGE       wide1
 	MOVQ      conditionArg+16(FP), BX
-	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
 	VCMPPD    $0x00, constants<>+0(SB), X2, X2
 	MOVQ      noArg+32(FP), BX
-	ADDQ      SI, BX
 	VMOVDDUP  (BX), X3
 	MOVQ      yesArg+24(FP), BX
-	ADDQ      SI, BX
 	VMOVDDUP  (BX), X4
 	VBLENDVPD X2, X3, X4, X2
 	MOVQ      dstArg+8(FP), BX
-	ADDQ      SI, BX
 	VMOVSD    X2, (BX)
 	RET
 
@@ -1871,16 +1851,13 @@ TEXT ·MaxAVX2(SB), $0-32
 	CMPQ      DI, $+16
 	JGE       wide1
 	MOVQ      xArg+16(FP), BX
-	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
 	VCMPPD    $0x12, constants<>+64(SB), X2, X3
 	MOVQ      yArg+24(FP), BX
-	ADDQ      SI, BX
 	VMOVDDUP  (BX), X4
 	VMAXPD    X4, X2, X4
 	VBLENDVPD X3, X4, X2, X3
 	MOVQ      dstArg+8(FP), BX
-	ADDQ      SI, BX
 	VMOVSD    X3, (BX)
 	RET
 
@@ -2120,11 +2097,9 @@ TEXT ·AbsAVX2(SB), $0-24
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     xArg+16(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VANDPD   constants<>+96(SB), X2, X2
 	MOVQ     dstArg+8(FP), BX
-	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	RET
 
@@ -2332,11 +2307,9 @@ TEXT ·FloorAVX2(SB), $0-24
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     xArg+16(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VROUNDPD $0x09, X2, X2
 	MOVQ     dstArg+8(FP), BX
-	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	RET
 

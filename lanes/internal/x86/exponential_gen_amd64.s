@@ -541,7 +541,6 @@ TEXT ·ExpAVX2(SB), $0-24
 	CMPQ        DI, $+16
 	JGE         wide1
 	MOVQ        xArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VCMPPD      $0x11, constants<>+32(SB), X2, X3
 	VMOVDDUP    constants<>+64(SB), X1
@@ -573,7 +572,6 @@ TEXT ·ExpAVX2(SB), $0-24
 	VADDPD      constants<>+544(SB), X6, X6
 	VMULPD      X3, X6, X6
 	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X6, (BX)
 	RET
 
@@ -1390,7 +1388,6 @@ TEXT ·LogAVX2(SB), $0-24
 	CMPQ      DI, $+16
 	JGE       wide1
 	MOVQ      xArg+16(FP), BX
-	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
 	VMOVUPD   X2, X3
 	VPADDQ    constants<>+576(SB), X3, X3
@@ -1446,7 +1443,6 @@ none3:
 	VADDPD       X2, X3, X3
 	VFMADD132PD  constants<>+1248(SB), X3, X4
 	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
 	VMOVSD       X4, (BX)
 	RET
 

@@ -737,7 +737,6 @@ TEXT ·WhitenedSquareAVX2(SB), $0-40
 	MOVQ     xLen+24(FP), DX
 	MOVQ     lowerArg+32(FP), R8
 	MOVQ     xArg+16(FP), R9
-	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, DX
 	JGE      end4
@@ -770,7 +769,6 @@ end6:
 
 end4:
 	MOVQ   dstArg+8(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	RET
 

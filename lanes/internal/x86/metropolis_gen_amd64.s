@@ -481,10 +481,8 @@ TEXT ·OddsAVX2(SB), $0-32
 	CMPQ        DI, $+16
 	JGE         wide1
 	MOVQ        atYArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	MOVQ        atXArg+24(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
 	VSUBPD      X3, X2, X2
 	VCMPPD      $0x11, constants<>+32(SB), X2, X3
@@ -517,7 +515,6 @@ TEXT ·OddsAVX2(SB), $0-32
 	VADDPD      constants<>+544(SB), X6, X6
 	VMULPD      X3, X6, X6
 	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X6, (BX)
 	RET
 
@@ -1623,13 +1620,11 @@ TEXT ·AcceptAVX2(SB), $0-32
 	CMPQ        dArg+24(FP), $+1
 	JNE         other2
 	MOVQ        candidateArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    24(BX), X2
 	VMOVDDUP    8(BX), X3
 	VCMPPD      $0x11, X3, X2, X2
 	VMOVDDUP    (BX), X3
 	MOVQ        stateArg+8(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X4
 	VBLENDVPD   X2, X3, X4, X3
 	VMOVSD      X3, (DX)
@@ -1649,13 +1644,11 @@ other2:
 	CMPQ        dArg+24(FP), $+2
 	JNE         other3
 	MOVQ        candidateArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    24(BX), X2
 	VMOVDDUP    8(BX), X3
 	VCMPPD      $0x11, X3, X2, X2
 	VMOVDDUP    (BX), X3
 	MOVQ        stateArg+8(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X4
 	VBLENDVPD   X2, X3, X4, X3
 	VMOVSD      X3, (DX)
@@ -1682,13 +1675,11 @@ other3:
 	CMPQ        dArg+24(FP), $+3
 	JNE         other4
 	MOVQ        candidateArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    24(BX), X2
 	VMOVDDUP    8(BX), X3
 	VCMPPD      $0x11, X3, X2, X2
 	VMOVDDUP    (BX), X3
 	MOVQ        stateArg+8(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X4
 	VBLENDVPD   X2, X3, X4, X3
 	VMOVSD      X3, (DX)
@@ -1722,13 +1713,11 @@ other4:
 	CMPQ        dArg+24(FP), $+4
 	JNE         other5
 	MOVQ        candidateArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    24(BX), X2
 	VMOVDDUP    8(BX), X3
 	VCMPPD      $0x11, X3, X2, X2
 	VMOVDDUP    (BX), X3
 	MOVQ        stateArg+8(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X4
 	VBLENDVPD   X2, X3, X4, X3
 	VMOVSD      X3, (DX)
@@ -1769,13 +1758,11 @@ other5:
 	CMPQ        dArg+24(FP), $+5
 	JNE         other6
 	MOVQ        candidateArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    24(BX), X2
 	VMOVDDUP    8(BX), X3
 	VCMPPD      $0x11, X3, X2, X2
 	VMOVDDUP    (BX), X3
 	MOVQ        stateArg+8(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X4
 	VBLENDVPD   X2, X3, X4, X3
 	VMOVSD      X3, (DX)
@@ -1823,13 +1810,11 @@ other6:
 	CMPQ        dArg+24(FP), $+6
 	JNE         other7
 	MOVQ        candidateArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    24(BX), X2
 	VMOVDDUP    8(BX), X3
 	VCMPPD      $0x11, X3, X2, X2
 	VMOVDDUP    (BX), X3
 	MOVQ        stateArg+8(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X4
 	VBLENDVPD   X2, X3, X4, X3
 	VMOVSD      X3, (DX)
@@ -1882,12 +1867,10 @@ other6:
 
 other7:
 	MOVQ      candidateArg+16(FP), BX
-	ADDQ      SI, BX
 	VMOVDDUP  24(BX), X2
 	VMOVDDUP  8(BX), X3
 	VCMPPD    $0x11, X3, X2, X2
 	MOVQ      stateArg+8(FP), DX
-	ADDQ      SI, DX
 	LEAQ      24(DX), R8
 	LEAQ      32(BX), R9
 	VMOVDDUP  (BX), X3
@@ -2907,9 +2890,7 @@ TEXT ·FollowAVX2(SB), $0-40
 	MOVQ     xLen+16(FP), BX
 	IMUL3Q   $0x00000008, BX, BX
 	MOVQ     xArg+8(FP), DX
-	ADDQ     SI, DX
 	MOVQ     yArg+32(FP), R8
-	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
 	JGE      end4
@@ -2929,7 +2910,6 @@ loop3:
 
 end4:
 	MOVQ   jumpArg+24(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	RET
 
@@ -3968,14 +3948,11 @@ TEXT ·AccumulateAVX2(SB), $0-48
 	CMPQ        xLen+24(FP), $+1
 	JNE         other2
 	MOVQ        totalsArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    8(BX), X2
 	MOVQ        acceptedArg+32(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X3
 	VADDPD      X3, X2, X2
 	MOVQ        jumpArg+40(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X3
 	VMOVSD      X2, 8(BX)
 	VMOVDDUP    16(BX), X2
@@ -3983,7 +3960,6 @@ TEXT ·AccumulateAVX2(SB), $0-48
 	VMOVSD      X2, 16(BX)
 	VMOVDDUP    24(BX), X2
 	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X3
 	VSUBPD      X2, X3, X3
 	VMOVDDUP    32(BX), X2
@@ -3998,14 +3974,11 @@ other2:
 	CMPQ        xLen+24(FP), $+2
 	JNE         other3
 	MOVQ        totalsArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    8(BX), X2
 	MOVQ        acceptedArg+32(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X3
 	VADDPD      X3, X2, X2
 	MOVQ        jumpArg+40(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X3
 	VMOVSD      X2, 8(BX)
 	VMOVDDUP    16(BX), X2
@@ -4013,7 +3986,6 @@ other2:
 	VMOVSD      X2, 16(BX)
 	VMOVDDUP    24(BX), X2
 	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X3
 	VSUBPD      X2, X3, X3
 	VMOVDDUP    40(BX), X2
@@ -4037,14 +4009,11 @@ other3:
 	CMPQ        xLen+24(FP), $+3
 	JNE         other4
 	MOVQ        totalsArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    8(BX), X2
 	MOVQ        acceptedArg+32(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X3
 	VADDPD      X3, X2, X2
 	MOVQ        jumpArg+40(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X3
 	VMOVSD      X2, 8(BX)
 	VMOVDDUP    16(BX), X2
@@ -4052,7 +4021,6 @@ other3:
 	VMOVSD      X2, 16(BX)
 	VMOVDDUP    24(BX), X2
 	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X3
 	VSUBPD      X2, X3, X3
 	VMOVDDUP    48(BX), X2
@@ -4085,14 +4053,11 @@ other4:
 	CMPQ        xLen+24(FP), $+4
 	JNE         other5
 	MOVQ        totalsArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    8(BX), X2
 	MOVQ        acceptedArg+32(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X3
 	VADDPD      X3, X2, X2
 	MOVQ        jumpArg+40(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X3
 	VMOVSD      X2, 8(BX)
 	VMOVDDUP    16(BX), X2
@@ -4100,7 +4065,6 @@ other4:
 	VMOVSD      X2, 16(BX)
 	VMOVDDUP    24(BX), X2
 	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X3
 	VSUBPD      X2, X3, X3
 	VMOVDDUP    56(BX), X2
@@ -4142,14 +4106,11 @@ other5:
 	CMPQ        xLen+24(FP), $+5
 	JNE         other6
 	MOVQ        totalsArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    8(BX), X2
 	MOVQ        acceptedArg+32(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X3
 	VADDPD      X3, X2, X2
 	MOVQ        jumpArg+40(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X3
 	VMOVSD      X2, 8(BX)
 	VMOVDDUP    16(BX), X2
@@ -4157,7 +4118,6 @@ other5:
 	VMOVSD      X2, 16(BX)
 	VMOVDDUP    24(BX), X2
 	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X3
 	VSUBPD      X2, X3, X3
 	VMOVDDUP    64(BX), X2
@@ -4208,14 +4168,11 @@ other6:
 	CMPQ        xLen+24(FP), $+6
 	JNE         other7
 	MOVQ        totalsArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    8(BX), X2
 	MOVQ        acceptedArg+32(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X3
 	VADDPD      X3, X2, X2
 	MOVQ        jumpArg+40(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X3
 	VMOVSD      X2, 8(BX)
 	VMOVDDUP    16(BX), X2
@@ -4223,7 +4180,6 @@ other6:
 	VMOVSD      X2, 16(BX)
 	VMOVDDUP    24(BX), X2
 	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X3
 	VSUBPD      X2, X3, X3
 	VMOVDDUP    72(BX), X2
@@ -4281,14 +4237,11 @@ other6:
 
 other7:
 	MOVQ     totalsArg+8(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP 8(BX), X2
 	MOVQ     acceptedArg+32(FP), DX
-	ADDQ     SI, DX
 	VMOVDDUP (DX), X3
 	VADDPD   X3, X2, X2
 	MOVQ     jumpArg+40(FP), DX
-	ADDQ     SI, DX
 	VMOVDDUP (DX), X3
 	VMOVSD   X2, 8(BX)
 	VMOVDDUP 16(BX), X2
@@ -4305,7 +4258,6 @@ other7:
 	LEAQ     (BX)(R10*1), BX
 	IMUL3Q   $0x00000008, R8, R8
 	MOVQ     xArg+16(FP), R10
-	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, R8
 	JGE      end10

@@ -5021,7 +5021,6 @@ TEXT ·LogMixtureAVX2(SB), $1448-72
 	VMOVDDUP    constants<>+0(SB), X2
 	MOVQ        correlatedArg+64(FP), BX
 	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
 	MOVQ        normalsArg+40(FP), R8
 	CMPQ        BX, $+0
 	JNE         else3
@@ -5153,7 +5152,6 @@ end6:
 	VFMADD132PD  constants<>+1152(SB), X3, X4
 	VADDPD       X4, X2, X2
 	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	RET
 
@@ -5163,7 +5161,6 @@ other2:
 	VMOVDDUP    constants<>+0(SB), X2
 	MOVQ        correlatedArg+64(FP), BX
 	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
 	MOVQ        normalsArg+40(FP), R8
 	CMPQ        BX, $+0
 	JNE         else10
@@ -5325,7 +5322,6 @@ end13:
 	VFMADD132PD  constants<>+1152(SB), X3, X4
 	VADDPD       X4, X2, X2
 	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	RET
 
@@ -5335,7 +5331,6 @@ other9:
 	VMOVDDUP    constants<>+0(SB), X2
 	MOVQ        correlatedArg+64(FP), BX
 	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
 	MOVQ        normalsArg+40(FP), R8
 	CMPQ        BX, $+0
 	JNE         else17
@@ -5529,7 +5524,6 @@ end20:
 	VFMADD132PD  constants<>+1152(SB), X3, X4
 	VADDPD       X4, X2, X2
 	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	RET
 
@@ -5539,7 +5533,6 @@ other16:
 	VMOVDDUP    constants<>+0(SB), X2
 	MOVQ        correlatedArg+64(FP), BX
 	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
 	MOVQ        normalsArg+40(FP), R8
 	CMPQ        BX, $+0
 	JNE         else24
@@ -5771,7 +5764,6 @@ end27:
 	VFMADD132PD  constants<>+1152(SB), X3, X4
 	VADDPD       X4, X2, X2
 	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	RET
 
@@ -5781,7 +5773,6 @@ other23:
 	VMOVDDUP    constants<>+0(SB), X2
 	MOVQ        correlatedArg+64(FP), BX
 	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
 	MOVQ        normalsArg+40(FP), R8
 	CMPQ        BX, $+0
 	JNE         else31
@@ -6053,7 +6044,6 @@ end34:
 	VFMADD132PD  constants<>+1152(SB), X3, X4
 	VADDPD       X4, X2, X2
 	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	RET
 
@@ -6063,7 +6053,6 @@ other30:
 	VMOVDDUP    constants<>+0(SB), X2
 	MOVQ        correlatedArg+64(FP), BX
 	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
 	MOVQ        normalsArg+40(FP), R8
 	CMPQ        BX, $+0
 	JNE         else38
@@ -6381,7 +6370,6 @@ end41:
 	VFMADD132PD  constants<>+1152(SB), X3, X4
 	VADDPD       X4, X2, X2
 	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	RET
 
@@ -6424,10 +6412,8 @@ other37:
 	MOVQ     correlatedArg+64(FP), AX
 	MOVQ     AX, 80(SP)
 	MOVQ     xArg+16(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 88(SP)
 	MOVQ     scratchArg+32(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 96(SP)
 	CMPQ     80(SP), $+0
 	JNE      else45
@@ -6767,7 +6753,6 @@ end56:
 	VFMADD132PD  constants<>+1152(SB), X3, X4
 	VADDPD       X4, X2, X2
 	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	RET
 
@@ -13555,7 +13540,6 @@ TEXT ·LikeliestAVX2(SB), $584-72
 	MOVQ     normalsArg+40(FP), DX
 	MOVQ     correlatedArg+64(FP), R8
 	MOVQ     xArg+16(FP), R9
-	ADDQ     SI, R9
 	MOVQ     heightsArg+48(FP), R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
@@ -13604,7 +13588,6 @@ end6:
 
 end4:
 	MOVQ   regionArg+8(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	RET
 
@@ -13617,7 +13600,6 @@ other2:
 	MOVQ     normalsArg+40(FP), DX
 	MOVQ     correlatedArg+64(FP), R8
 	MOVQ     xArg+16(FP), R9
-	ADDQ     SI, R9
 	MOVQ     heightsArg+48(FP), R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
@@ -13681,7 +13663,6 @@ end11:
 
 end9:
 	MOVQ   regionArg+8(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	RET
 
@@ -13694,7 +13675,6 @@ other7:
 	MOVQ     normalsArg+40(FP), DX
 	MOVQ     correlatedArg+64(FP), R8
 	MOVQ     xArg+16(FP), R9
-	ADDQ     SI, R9
 	MOVQ     heightsArg+48(FP), R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
@@ -13774,7 +13754,6 @@ end16:
 
 end14:
 	MOVQ   regionArg+8(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	RET
 
@@ -13787,7 +13766,6 @@ other12:
 	MOVQ     normalsArg+40(FP), DX
 	MOVQ     correlatedArg+64(FP), R8
 	MOVQ     xArg+16(FP), R9
-	ADDQ     SI, R9
 	MOVQ     heightsArg+48(FP), R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
@@ -13886,7 +13864,6 @@ end21:
 
 end19:
 	MOVQ   regionArg+8(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	RET
 
@@ -13899,7 +13876,6 @@ other17:
 	MOVQ     normalsArg+40(FP), DX
 	MOVQ     correlatedArg+64(FP), R8
 	MOVQ     xArg+16(FP), R9
-	ADDQ     SI, R9
 	MOVQ     heightsArg+48(FP), R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
@@ -14018,7 +13994,6 @@ end26:
 
 end24:
 	MOVQ   regionArg+8(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	RET
 
@@ -14031,7 +14006,6 @@ other22:
 	MOVQ     normalsArg+40(FP), DX
 	MOVQ     correlatedArg+64(FP), R8
 	MOVQ     xArg+16(FP), R9
-	ADDQ     SI, R9
 	MOVQ     heightsArg+48(FP), R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
@@ -14173,7 +14147,6 @@ end31:
 
 end29:
 	MOVQ   regionArg+8(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	RET
 
@@ -14210,10 +14183,8 @@ other27:
 	MOVQ     correlatedArg+64(FP), AX
 	MOVQ     AX, 64(SP)
 	MOVQ     xArg+16(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 72(SP)
 	MOVQ     scratchArg+32(FP), BX
-	ADDQ     SI, BX
 	MOVQ     heightsArg+48(FP), AX
 	MOVQ     AX, 80(SP)
 	MOVQ     $+0, 88(SP)
@@ -14370,7 +14341,6 @@ end36:
 
 end34:
 	MOVQ   regionArg+8(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	RET
 
@@ -18333,13 +18303,9 @@ TEXT ·ComponentsAVX2(SB), $136-80
 	VMULPD   constants<>+32(SB), X4, X4
 	MOVQ     heightsLen+56(FP), BX
 	MOVQ     normalsArg+40(FP), DX
-	ADDQ     SI, DX
 	MOVQ     xArg+24(FP), R8
-	ADDQ     SI, R8
 	MOVQ     heightsArg+48(FP), R9
-	ADDQ     SI, R9
 	MOVQ     logsArg+8(FP), R10
-	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
 	JGE      end4
@@ -18375,7 +18341,6 @@ loop3:
 
 end4:
 	MOVQ   regionArg+16(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	RET
 
@@ -18388,13 +18353,9 @@ other2:
 	VMULPD   constants<>+32(SB), X4, X4
 	MOVQ     heightsLen+56(FP), BX
 	MOVQ     normalsArg+40(FP), DX
-	ADDQ     SI, DX
 	MOVQ     xArg+24(FP), R8
-	ADDQ     SI, R8
 	MOVQ     heightsArg+48(FP), R9
-	ADDQ     SI, R9
 	MOVQ     logsArg+8(FP), R10
-	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
 	JGE      end7
@@ -18438,7 +18399,6 @@ loop6:
 
 end7:
 	MOVQ   regionArg+16(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	RET
 
@@ -18451,13 +18411,9 @@ other5:
 	VMULPD   constants<>+32(SB), X4, X4
 	MOVQ     heightsLen+56(FP), BX
 	MOVQ     normalsArg+40(FP), DX
-	ADDQ     SI, DX
 	MOVQ     xArg+24(FP), R8
-	ADDQ     SI, R8
 	MOVQ     heightsArg+48(FP), R9
-	ADDQ     SI, R9
 	MOVQ     logsArg+8(FP), R10
-	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
 	JGE      end10
@@ -18511,7 +18467,6 @@ loop9:
 
 end10:
 	MOVQ   regionArg+16(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	RET
 
@@ -18524,13 +18479,9 @@ other8:
 	VMULPD   constants<>+32(SB), X4, X4
 	MOVQ     heightsLen+56(FP), BX
 	MOVQ     normalsArg+40(FP), DX
-	ADDQ     SI, DX
 	MOVQ     xArg+24(FP), R8
-	ADDQ     SI, R8
 	MOVQ     heightsArg+48(FP), R9
-	ADDQ     SI, R9
 	MOVQ     logsArg+8(FP), R10
-	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
 	JGE      end13
@@ -18596,7 +18547,6 @@ loop12:
 
 end13:
 	MOVQ   regionArg+16(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	RET
 
@@ -18609,13 +18559,9 @@ other11:
 	VMULPD   constants<>+32(SB), X4, X4
 	MOVQ     heightsLen+56(FP), BX
 	MOVQ     normalsArg+40(FP), DX
-	ADDQ     SI, DX
 	MOVQ     xArg+24(FP), R8
-	ADDQ     SI, R8
 	MOVQ     heightsArg+48(FP), R9
-	ADDQ     SI, R9
 	MOVQ     logsArg+8(FP), R10
-	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
 	JGE      end16
@@ -18695,7 +18641,6 @@ loop15:
 
 end16:
 	MOVQ   regionArg+16(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	RET
 
@@ -18708,13 +18653,9 @@ other14:
 	VMULPD   constants<>+32(SB), X4, X4
 	MOVQ     heightsLen+56(FP), BX
 	MOVQ     normalsArg+40(FP), DX
-	ADDQ     SI, DX
 	MOVQ     xArg+24(FP), R8
-	ADDQ     SI, R8
 	MOVQ     heightsArg+48(FP), R9
-	ADDQ     SI, R9
 	MOVQ     logsArg+8(FP), R10
-	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
 	JGE      end19
@@ -18810,7 +18751,6 @@ loop18:
 
 end19:
 	MOVQ   regionArg+16(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	RET
 
@@ -18843,18 +18783,13 @@ other17:
 	MOVQ     heightsLen+56(FP), AX
 	MOVQ     AX, 40(SP)
 	MOVQ     normalsArg+40(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 48(SP)
 	MOVQ     xArg+24(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 56(SP)
 	MOVQ     scratchArg+64(FP), BX
-	ADDQ     SI, BX
 	MOVQ     heightsArg+48(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 64(SP)
 	MOVQ     logsArg+8(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 72(SP)
 	MOVQ     $+0, 80(SP)
 	MOVQ     80(SP), AX
@@ -18975,7 +18910,6 @@ end26:
 
 end22:
 	MOVQ   regionArg+16(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	RET
 
@@ -21435,18 +21369,14 @@ TEXT ·ResponsibilitiesAVX2(SB), $160-64
 	SARQ        $0x01, BX
 	LEAQ        (DX)(BX*1), DX
 	MOVQ        acceptedArg+32(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
 	MOVQ        atYArg+24(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
 	MOVQ        atXArg+8(FP), R8
-	ADDQ        SI, R8
 	VMOVDDUP    (R8), X4
 	VBLENDVPD   X2, X3, X4, X3
 	MOVQ        normalsArg+40(FP), R9
-	ADDQ        SI, R9
 	VMOVDDUP    (R9), X4
 	VMOVDDUP    priorArg+48(FP), X5
 	VADDPD      X5, X4, X4
@@ -21526,18 +21456,14 @@ other2:
 	SARQ      $0x01, BX
 	LEAQ      (DX)(BX*1), DX
 	MOVQ      acceptedArg+32(FP), BX
-	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
 	VCMPPD    $0x1e, constants<>+0(SB), X2, X2
 	MOVQ      atYArg+24(FP), BX
-	ADDQ      SI, BX
 	VMOVDDUP  (BX), X3
 	MOVQ      atXArg+8(FP), R8
-	ADDQ      SI, R8
 	VMOVDDUP  (R8), X4
 	VBLENDVPD X2, X3, X4, X3
 	MOVQ      normalsArg+40(FP), R9
-	ADDQ      SI, R9
 	VMOVDDUP  (R9), X4
 	VMOVDDUP  priorArg+48(FP), X5
 	VADDPD    X5, X4, X4

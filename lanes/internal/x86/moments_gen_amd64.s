@@ -3109,13 +3109,10 @@ TEXT ·AbsorbAVX2(SB), $488-80
 	VDIVPD   X2, X1, X2
 	MOVQ     lostLen+56(FP), BX
 	MOVQ     weightsArg+32(FP), DX
-	ADDQ     SI, DX
 	MOVQ     normalsArg+8(FP), R8
-	ADDQ     SI, R8
 	MOVQ     lostArg+48(FP), R9
 	VMOVDDUP priorArg+64(FP), X3
 	MOVQ     xArg+16(FP), R10
-	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
 	JGE      end4
@@ -3176,13 +3173,10 @@ other2:
 	VDIVPD   X2, X1, X2
 	MOVQ     lostLen+56(FP), BX
 	MOVQ     weightsArg+32(FP), DX
-	ADDQ     SI, DX
 	MOVQ     normalsArg+8(FP), R8
-	ADDQ     SI, R8
 	MOVQ     lostArg+48(FP), R9
 	VMOVDDUP priorArg+64(FP), X3
 	MOVQ     xArg+16(FP), R10
-	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
 	JGE      end8
@@ -3266,13 +3260,10 @@ other6:
 	VDIVPD   X2, X1, X2
 	MOVQ     lostLen+56(FP), BX
 	MOVQ     weightsArg+32(FP), DX
-	ADDQ     SI, DX
 	MOVQ     normalsArg+8(FP), R8
-	ADDQ     SI, R8
 	MOVQ     lostArg+48(FP), R9
 	VMOVDDUP priorArg+64(FP), X3
 	MOVQ     xArg+16(FP), R10
-	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
 	JGE      end12
@@ -3380,13 +3371,10 @@ other10:
 	VDIVPD   X2, X1, X2
 	MOVQ     lostLen+56(FP), BX
 	MOVQ     weightsArg+32(FP), DX
-	ADDQ     SI, DX
 	MOVQ     normalsArg+8(FP), R8
-	ADDQ     SI, R8
 	MOVQ     lostArg+48(FP), R9
 	VMOVDDUP priorArg+64(FP), X3
 	MOVQ     xArg+16(FP), R10
-	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
 	JGE      end16
@@ -3527,14 +3515,11 @@ other14:
 	VMOVUPD  X0, (SP)
 	MOVQ     lostLen+56(FP), BX
 	MOVQ     weightsArg+32(FP), DX
-	ADDQ     SI, DX
 	MOVQ     normalsArg+8(FP), R8
-	ADDQ     SI, R8
 	MOVQ     lostArg+48(FP), R9
 	VMOVDDUP priorArg+64(FP), X0
 	VMOVUPD  X0, 16(SP)
 	MOVQ     xArg+16(FP), R10
-	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
 	JGE      end20
@@ -3707,14 +3692,11 @@ other18:
 	VMOVUPD  X0, (SP)
 	MOVQ     lostLen+56(FP), BX
 	MOVQ     weightsArg+32(FP), DX
-	ADDQ     SI, DX
 	MOVQ     normalsArg+8(FP), R8
-	ADDQ     SI, R8
 	MOVQ     lostArg+48(FP), R9
 	VMOVDDUP priorArg+64(FP), X0
 	VMOVUPD  X0, 16(SP)
 	MOVQ     xArg+16(FP), R10
-	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
 	JGE      end24
@@ -3940,7 +3922,6 @@ other22:
 	MOVQ     AX, 16(SP)
 	IMUL3Q   $0x00000008, BX, DX
 	MOVQ     scratchArg+40(FP), R8
-	ADDQ     SI, R8
 	LEAQ     (DX)(R8*1), DX
 	MOVQ     BX, AX
 	SARQ     $0x01, AX
@@ -3952,16 +3933,13 @@ other22:
 	MOVQ     lostLen+56(FP), AX
 	MOVQ     AX, 40(SP)
 	MOVQ     weightsArg+32(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 48(SP)
 	MOVQ     normalsArg+8(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 56(SP)
 	MOVQ     lostArg+48(FP), AX
 	MOVQ     AX, 64(SP)
 	VMOVDDUP priorArg+64(FP), X3
 	MOVQ     xArg+16(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 72(SP)
 	MOVQ     $+0, 80(SP)
 	MOVQ     80(SP), AX

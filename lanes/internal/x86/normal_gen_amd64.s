@@ -782,13 +782,11 @@ TEXT ·FactorAVX2(SB), $16-32
 	ADDQ   $+2, DX
 	IMUL3Q $0x00000008, DX, DX
 	MOVQ   normalArg+8(FP), AX
-	ADDQ   SI, AX
 	MOVQ   AX, 8(SP)
 	ADDQ   8(SP), DX
 	IMUL3Q $0x00000008, BX, BX
 	ADDQ   8(SP), BX
 	MOVQ   covarianceArg+16(FP), R8
-	ADDQ   SI, R8
 	MOVQ   $+0, R9
 	CMPQ   R9, (SP)
 	JGE    end4
@@ -1959,13 +1957,11 @@ TEXT ·UnfactorAVX2(SB), $24-32
 	ADDQ   $+2, DX
 	IMUL3Q $0x00000008, DX, DX
 	MOVQ   normalArg+16(FP), AX
-	ADDQ   SI, AX
 	MOVQ   AX, 8(SP)
 	ADDQ   8(SP), DX
 	IMUL3Q $0x00000008, BX, BX
 	ADDQ   8(SP), BX
 	MOVQ   covarianceArg+8(FP), R8
-	ADDQ   SI, R8
 	MOVQ   $+0, R9
 	CMPQ   R9, (SP)
 	JGE    end4
@@ -3859,9 +3855,7 @@ TEXT ·HeightsAVX2(SB), $0-40
 	JNE  other2
 	MOVQ dstLen+16(FP), BX
 	MOVQ normalsArg+24(FP), DX
-	ADDQ SI, DX
 	MOVQ dstArg+8(FP), R8
-	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
 	JGE  end4
@@ -3920,9 +3914,7 @@ other2:
 	JNE  other5
 	MOVQ dstLen+16(FP), BX
 	MOVQ normalsArg+24(FP), DX
-	ADDQ SI, DX
 	MOVQ dstArg+8(FP), R8
-	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
 	JGE  end7
@@ -3988,9 +3980,7 @@ other5:
 	JNE  other8
 	MOVQ dstLen+16(FP), BX
 	MOVQ normalsArg+24(FP), DX
-	ADDQ SI, DX
 	MOVQ dstArg+8(FP), R8
-	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
 	JGE  end10
@@ -4063,9 +4053,7 @@ other8:
 	JNE  other11
 	MOVQ dstLen+16(FP), BX
 	MOVQ normalsArg+24(FP), DX
-	ADDQ SI, DX
 	MOVQ dstArg+8(FP), R8
-	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
 	JGE  end13
@@ -4145,9 +4133,7 @@ other11:
 	JNE  other14
 	MOVQ dstLen+16(FP), BX
 	MOVQ normalsArg+24(FP), DX
-	ADDQ SI, DX
 	MOVQ dstArg+8(FP), R8
-	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
 	JGE  end16
@@ -4234,9 +4220,7 @@ other14:
 	JNE  other17
 	MOVQ dstLen+16(FP), BX
 	MOVQ normalsArg+24(FP), DX
-	ADDQ SI, DX
 	MOVQ dstArg+8(FP), R8
-	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
 	JGE  end19
@@ -4342,9 +4326,7 @@ other17:
 	VMOVDDUP   X1, X2
 	MOVQ       dstLen+16(FP), R9
 	MOVQ       normalsArg+24(FP), R10
-	ADDQ       SI, R10
 	MOVQ       dstArg+8(FP), R11
-	ADDQ       SI, R11
 	MOVQ       $+0, R12
 	CMPQ       R12, R9
 	JGE        end22
@@ -8458,7 +8440,6 @@ TEXT ·WalkAVX2(SB), $136-64
 	CMPQ         countArg+56(FP), $+1
 	JNE          other2
 	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     8(BX), X2
 	VMOVDDUP     24(BX), X3
 	VMULPD       X2, X3, X3
@@ -8480,15 +8461,12 @@ TEXT ·WalkAVX2(SB), $136-64
 	VFMADD213PD  constants<>+608(SB), X1, X3
 	VFMADD132PD  X3, X5, X2
 	MOVQ         zArg+32(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     (BX), X3
 	VMULPD       X2, X3, X3
 	MOVQ         yArg+8(FP), BX
-	ADDQ         SI, BX
 	VMOVSD       X3, (BX)
 	VMOVDDUP     (BX), X2
 	MOVQ         xArg+24(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     (DX), X3
 	VADDPD       X3, X2, X2
 	VMOVSD       X2, (BX)
@@ -8500,7 +8478,6 @@ other2:
 	CMPQ         countArg+56(FP), $+1
 	JNE          other3
 	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     8(BX), X2
 	VMOVDDUP     32(BX), X3
 	VMULPD       X2, X3, X3
@@ -8522,13 +8499,10 @@ other2:
 	VFMADD213PD  constants<>+608(SB), X1, X3
 	VFMADD132PD  X3, X6, X4
 	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     (DX), X3
 	VMULPD       X4, X3, X3
 	MOVQ         yArg+8(FP), R8
-	ADDQ         SI, R8
 	MOVQ         choiceArg+48(FP), R9
-	ADDQ         SI, R9
 	VMOVDDUP     (R9), X4
 	VMOVSD       X3, (R8)
 	VMOVDDUP     8(DX), X3
@@ -8567,7 +8541,6 @@ other2:
 
 none4:
 	MOVQ     xArg+24(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X4
 	VADDPD   X2, X4, X4
 	VMOVDDUP 8(BX), X2
@@ -8582,7 +8555,6 @@ other3:
 	CMPQ         countArg+56(FP), $+1
 	JNE          other5
 	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     8(BX), X2
 	VMOVDDUP     40(BX), X3
 	VMULPD       X2, X3, X3
@@ -8604,13 +8576,10 @@ other3:
 	VFMADD213PD  constants<>+608(SB), X1, X3
 	VFMADD132PD  X3, X6, X4
 	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     (DX), X3
 	VMULPD       X4, X3, X3
 	MOVQ         yArg+8(FP), R8
-	ADDQ         SI, R8
 	MOVQ         choiceArg+48(FP), R9
-	ADDQ         SI, R9
 	VMOVDDUP     (R9), X4
 	VMOVSD       X3, (R8)
 	VMOVDDUP     8(DX), X3
@@ -8676,7 +8645,6 @@ other3:
 
 none6:
 	MOVQ     xArg+24(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP 8(BX), X4
 	VADDPD   X2, X4, X4
 	VMOVDDUP 16(BX), X2
@@ -8695,7 +8663,6 @@ other5:
 	CMPQ         countArg+56(FP), $+1
 	JNE          other7
 	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     8(BX), X2
 	VMOVDDUP     48(BX), X3
 	VMULPD       X2, X3, X3
@@ -8717,13 +8684,10 @@ other5:
 	VFMADD213PD  constants<>+608(SB), X1, X3
 	VFMADD132PD  X3, X6, X4
 	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     (DX), X3
 	VMULPD       X4, X3, X3
 	MOVQ         yArg+8(FP), R8
-	ADDQ         SI, R8
 	MOVQ         choiceArg+48(FP), R9
-	ADDQ         SI, R9
 	VMOVDDUP     (R9), X4
 	VMOVSD       X3, (R8)
 	VMOVDDUP     8(DX), X3
@@ -8816,7 +8780,6 @@ other5:
 
 none8:
 	MOVQ        xArg+24(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    16(DX), X2
 	VADDPD      X3, X2, X2
 	VMOVDDUP    24(DX), X3
@@ -8850,7 +8813,6 @@ other7:
 	CMPQ         countArg+56(FP), $+1
 	JNE          other10
 	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     8(BX), X2
 	VMOVDDUP     56(BX), X3
 	VMULPD       X2, X3, X3
@@ -8872,13 +8834,10 @@ other7:
 	VFMADD213PD  constants<>+608(SB), X1, X3
 	VFMADD132PD  X3, X6, X4
 	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     (DX), X3
 	VMULPD       X4, X3, X3
 	MOVQ         yArg+8(FP), R8
-	ADDQ         SI, R8
 	MOVQ         choiceArg+48(FP), R9
-	ADDQ         SI, R9
 	VMOVDDUP     (R9), X4
 	VMOVSD       X3, (R8)
 	VMOVDDUP     8(DX), X3
@@ -8998,7 +8957,6 @@ other7:
 
 none11:
 	MOVQ        xArg+24(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    24(DX), X2
 	VADDPD      X3, X2, X2
 	VMOVDDUP    32(DX), X3
@@ -9041,7 +8999,6 @@ other10:
 	CMPQ         countArg+56(FP), $+1
 	JNE          other13
 	MOVQ         normalsArg+40(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     8(BX), X2
 	VMOVDDUP     64(BX), X3
 	VMULPD       X2, X3, X3
@@ -9063,13 +9020,10 @@ other10:
 	VFMADD213PD  constants<>+608(SB), X1, X3
 	VFMADD132PD  X3, X6, X4
 	MOVQ         zArg+32(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     (DX), X3
 	VMULPD       X4, X3, X3
 	MOVQ         yArg+8(FP), R8
-	ADDQ         SI, R8
 	MOVQ         choiceArg+48(FP), R9
-	ADDQ         SI, R9
 	VMOVDDUP     (R9), X4
 	VMOVSD       X3, (R8)
 	VMOVDDUP     8(DX), X3
@@ -9216,7 +9170,6 @@ other10:
 
 none14:
 	MOVQ        xArg+24(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    32(DX), X2
 	VADDPD      X3, X2, X2
 	VMOVDDUP    40(DX), X3
@@ -9284,7 +9237,6 @@ other13:
 	LEAQ     (DX)(R8*1), AX
 	MOVQ     AX, (SP)
 	MOVQ     normalsArg+40(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 8(SP)
 	MOVQ     8(SP), R8
 	ADDQ     $+8, R8
@@ -9293,7 +9245,6 @@ other13:
 	MOVQ     countArg+56(FP), AX
 	MOVQ     AX, 16(SP)
 	MOVQ     choiceArg+48(FP), R9
-	ADDQ     SI, R9
 	VMOVDDUP (R9), X3
 	MOVQ     $+1, R9
 	CMPQ     R9, 16(SP)
@@ -9321,9 +9272,7 @@ end19:
 	MOVQ   AX, 24(SP)
 	IMUL3Q $0x00000008, BX, DX
 	MOVQ   zArg+32(FP), R9
-	ADDQ   SI, R9
 	MOVQ   yArg+8(FP), R10
-	ADDQ   SI, R10
 	MOVQ   $+0, R11
 	CMPQ   R11, DX
 	JGE    end21
@@ -9387,7 +9336,6 @@ end21:
 	SUBQ   DX, AX
 	MOVQ   AX, 48(SP)
 	MOVQ   xArg+24(FP), AX
-	ADDQ   SI, AX
 	MOVQ   AX, 56(SP)
 	MOVQ   $+0, 64(SP)
 	MOVQ   64(SP), AX

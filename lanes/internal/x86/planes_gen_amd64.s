@@ -23,419 +23,51 @@ TEXT ·SideAVX512(SB), $16-48
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	CMPQ xLen+24(FP), $+1
-	JNE  other2
-	CMPQ regionsArg+40(FP), $+2
-	JNE  other2
 
-	// 2 × 8 lanes at a time
-lanes3:
-	LEAQ             128(SI), AX
-	CMPQ             AX, DI
-	JGT              done4
-	VBROADCASTSD     constants<>+0(SB), Z1
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z1, K1
-	VPMOVM2Q         K1, Z2
-	MOVQ             planesArg+32(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX)(DI*1), Z3
-	VMOVUPD          64(BX)(DI*1), Z4
-	MOVQ             xArg+16(FP), DX
-	ADDQ             SI, DX
-	VMOVUPD          (DX), Z5
-	VFMADD213PD.BCST constants<>+0(SB), Z3, Z5
-	VMOVUPD          64(DX), Z6
-	VFMADD213PD.BCST constants<>+0(SB), Z4, Z6
-	VMOVUPD          (BX), Z3
-	VMOVUPD          64(BX), Z4
-	VCMPPD           $0x11, Z3, Z5, K1
-	VPMOVM2Q         K1, Z5
-	VCMPPD           $0x11, Z4, Z6, K1
-	VPMOVM2Q         K1, Z6
-	VANDPD           Z5, Z2, Z5
-	VANDPD           Z6, Z2, Z2
-	VANDPD.BCST      constants<>+32(SB), Z5, Z5
-	VANDPD.BCST      constants<>+32(SB), Z2, Z2
-	MOVQ             regionArg+8(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z5, (BX)
-	VMOVUPD          Z2, 64(BX)
-	ADDQ             $0x00000080, SI
-	JMP              lanes3
-
-done4:
-	VZEROUPPER
-	JMP general1
-
-other2:
-	CMPQ xLen+24(FP), $+2
-	JNE  other5
-	CMPQ regionsArg+40(FP), $+2
-	JNE  other5
-
-	// 2 × 8 lanes at a time
-lanes6:
-	LEAQ             128(SI), AX
-	CMPQ             AX, DI
-	JGT              done7
-	VBROADCASTSD     constants<>+0(SB), Z1
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z1, K1
-	VPMOVM2Q         K1, Z2
-	MOVQ             planesArg+32(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX)(DI*1), Z3
-	VMOVUPD          64(BX)(DI*1), Z4
-	MOVQ             xArg+16(FP), DX
-	ADDQ             SI, DX
-	VMOVUPD          (DX), Z5
-	VFMADD213PD.BCST constants<>+0(SB), Z3, Z5
-	VMOVUPD          64(DX), Z6
-	VFMADD213PD.BCST constants<>+0(SB), Z4, Z6
-	VMOVUPD          (BX)(DI*2), Z7
-	VMOVUPD          64(BX)(DI*2), Z8
-	VMOVUPD          (DX)(DI*1), Z3
-	VFMADD132PD      Z7, Z5, Z3
-	VMOVUPD          64(DX)(DI*1), Z4
-	VFMADD132PD      Z8, Z6, Z4
-	VMOVUPD          (BX), Z5
-	VMOVUPD          64(BX), Z6
-	VCMPPD           $0x11, Z5, Z3, K1
-	VPMOVM2Q         K1, Z3
-	VCMPPD           $0x11, Z6, Z4, K1
-	VPMOVM2Q         K1, Z4
-	VANDPD           Z3, Z2, Z3
-	VANDPD           Z4, Z2, Z2
-	VANDPD.BCST      constants<>+32(SB), Z3, Z3
-	VANDPD.BCST      constants<>+32(SB), Z2, Z2
-	MOVQ             regionArg+8(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z3, (BX)
-	VMOVUPD          Z2, 64(BX)
-	ADDQ             $0x00000080, SI
-	JMP              lanes6
-
-done7:
-	VZEROUPPER
-	JMP general1
-
-other5:
-	CMPQ xLen+24(FP), $+3
-	JNE  other8
-	CMPQ regionsArg+40(FP), $+2
-	JNE  other8
-
-	// 2 × 8 lanes at a time
-lanes9:
-	LEAQ             128(SI), AX
-	CMPQ             AX, DI
-	JGT              done10
-	VBROADCASTSD     constants<>+0(SB), Z1
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z1, K1
-	VPMOVM2Q         K1, Z2
-	MOVQ             planesArg+32(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX)(DI*1), Z3
-	VMOVUPD          64(BX)(DI*1), Z4
-	MOVQ             xArg+16(FP), DX
-	ADDQ             SI, DX
-	VMOVUPD          (DX), Z5
-	VFMADD213PD.BCST constants<>+0(SB), Z3, Z5
-	VMOVUPD          64(DX), Z6
-	VFMADD213PD.BCST constants<>+0(SB), Z4, Z6
-	VMOVUPD          (BX)(DI*2), Z7
-	VMOVUPD          64(BX)(DI*2), Z8
-	VMOVUPD          (DX)(DI*1), Z3
-	VFMADD132PD      Z7, Z5, Z3
-	VMOVUPD          64(DX)(DI*1), Z4
-	VFMADD132PD      Z8, Z6, Z4
-	IMUL3Q           $0x00000003, DI, CX
-	VMOVUPD          (BX)(CX*1), Z7
-	VMOVUPD          64(BX)(CX*1), Z8
-	VMOVUPD          (DX)(DI*2), Z5
-	VFMADD132PD      Z7, Z3, Z5
-	VMOVUPD          64(DX)(DI*2), Z6
-	VFMADD132PD      Z8, Z4, Z6
-	VMOVUPD          (BX), Z3
-	VMOVUPD          64(BX), Z4
-	VCMPPD           $0x11, Z3, Z5, K1
-	VPMOVM2Q         K1, Z5
-	VCMPPD           $0x11, Z4, Z6, K1
-	VPMOVM2Q         K1, Z6
-	VANDPD           Z5, Z2, Z5
-	VANDPD           Z6, Z2, Z2
-	VANDPD.BCST      constants<>+32(SB), Z5, Z5
-	VANDPD.BCST      constants<>+32(SB), Z2, Z2
-	MOVQ             regionArg+8(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z5, (BX)
-	VMOVUPD          Z2, 64(BX)
-	ADDQ             $0x00000080, SI
-	JMP              lanes9
-
-done10:
-	VZEROUPPER
-	JMP general1
-
-other8:
-	CMPQ xLen+24(FP), $+4
-	JNE  other11
-	CMPQ regionsArg+40(FP), $+2
-	JNE  other11
-
-	// 2 × 8 lanes at a time
-lanes12:
-	LEAQ             128(SI), AX
-	CMPQ             AX, DI
-	JGT              done13
-	VBROADCASTSD     constants<>+0(SB), Z1
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z1, K1
-	VPMOVM2Q         K1, Z2
-	MOVQ             planesArg+32(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX)(DI*1), Z3
-	VMOVUPD          64(BX)(DI*1), Z4
-	MOVQ             xArg+16(FP), DX
-	ADDQ             SI, DX
-	VMOVUPD          (DX), Z5
-	VFMADD213PD.BCST constants<>+0(SB), Z3, Z5
-	VMOVUPD          64(DX), Z6
-	VFMADD213PD.BCST constants<>+0(SB), Z4, Z6
-	VMOVUPD          (BX)(DI*2), Z7
-	VMOVUPD          64(BX)(DI*2), Z8
-	VMOVUPD          (DX)(DI*1), Z3
-	VFMADD132PD      Z7, Z5, Z3
-	VMOVUPD          64(DX)(DI*1), Z4
-	VFMADD132PD      Z8, Z6, Z4
-	IMUL3Q           $0x00000003, DI, CX
-	VMOVUPD          (BX)(CX*1), Z7
-	VMOVUPD          64(BX)(CX*1), Z8
-	VMOVUPD          (DX)(DI*2), Z5
-	VFMADD132PD      Z7, Z3, Z5
-	VMOVUPD          64(DX)(DI*2), Z6
-	VFMADD132PD      Z8, Z4, Z6
-	VMOVUPD          (BX)(DI*4), Z7
-	VMOVUPD          64(BX)(DI*4), Z8
-	VMOVUPD          (DX)(CX*1), Z3
-	VFMADD132PD      Z7, Z5, Z3
-	VMOVUPD          64(DX)(CX*1), Z4
-	VFMADD132PD      Z8, Z6, Z4
-	VMOVUPD          (BX), Z5
-	VMOVUPD          64(BX), Z6
-	VCMPPD           $0x11, Z5, Z3, K1
-	VPMOVM2Q         K1, Z3
-	VCMPPD           $0x11, Z6, Z4, K1
-	VPMOVM2Q         K1, Z4
-	VANDPD           Z3, Z2, Z3
-	VANDPD           Z4, Z2, Z2
-	VANDPD.BCST      constants<>+32(SB), Z3, Z3
-	VANDPD.BCST      constants<>+32(SB), Z2, Z2
-	MOVQ             regionArg+8(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z3, (BX)
-	VMOVUPD          Z2, 64(BX)
-	ADDQ             $0x00000080, SI
-	JMP              lanes12
-
-done13:
-	VZEROUPPER
-	JMP general1
-
-other11:
-	CMPQ xLen+24(FP), $+5
-	JNE  other14
-	CMPQ regionsArg+40(FP), $+2
-	JNE  other14
-
-	// 2 × 8 lanes at a time
-lanes15:
-	LEAQ             128(SI), AX
-	CMPQ             AX, DI
-	JGT              done16
-	VBROADCASTSD     constants<>+0(SB), Z1
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z1, K1
-	VPMOVM2Q         K1, Z2
-	MOVQ             planesArg+32(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX)(DI*1), Z3
-	VMOVUPD          64(BX)(DI*1), Z4
-	MOVQ             xArg+16(FP), DX
-	ADDQ             SI, DX
-	VMOVUPD          (DX), Z5
-	VFMADD213PD.BCST constants<>+0(SB), Z3, Z5
-	VMOVUPD          64(DX), Z6
-	VFMADD213PD.BCST constants<>+0(SB), Z4, Z6
-	VMOVUPD          (BX)(DI*2), Z7
-	VMOVUPD          64(BX)(DI*2), Z8
-	VMOVUPD          (DX)(DI*1), Z3
-	VFMADD132PD      Z7, Z5, Z3
-	VMOVUPD          64(DX)(DI*1), Z4
-	VFMADD132PD      Z8, Z6, Z4
-	IMUL3Q           $0x00000003, DI, CX
-	VMOVUPD          (BX)(CX*1), Z7
-	VMOVUPD          64(BX)(CX*1), Z8
-	VMOVUPD          (DX)(DI*2), Z5
-	VFMADD132PD      Z7, Z3, Z5
-	VMOVUPD          64(DX)(DI*2), Z6
-	VFMADD132PD      Z8, Z4, Z6
-	VMOVUPD          (BX)(DI*4), Z7
-	VMOVUPD          64(BX)(DI*4), Z8
-	VMOVUPD          (DX)(CX*1), Z3
-	VFMADD132PD      Z7, Z5, Z3
-	VMOVUPD          64(DX)(CX*1), Z4
-	VFMADD132PD      Z8, Z6, Z4
-	IMUL3Q           $0x00000005, DI, CX
-	VMOVUPD          (BX)(CX*1), Z7
-	VMOVUPD          64(BX)(CX*1), Z8
-	VMOVUPD          (DX)(DI*4), Z5
-	VFMADD132PD      Z7, Z3, Z5
-	VMOVUPD          64(DX)(DI*4), Z6
-	VFMADD132PD      Z8, Z4, Z6
-	VMOVUPD          (BX), Z3
-	VMOVUPD          64(BX), Z4
-	VCMPPD           $0x11, Z3, Z5, K1
-	VPMOVM2Q         K1, Z5
-	VCMPPD           $0x11, Z4, Z6, K1
-	VPMOVM2Q         K1, Z6
-	VANDPD           Z5, Z2, Z5
-	VANDPD           Z6, Z2, Z2
-	VANDPD.BCST      constants<>+32(SB), Z5, Z5
-	VANDPD.BCST      constants<>+32(SB), Z2, Z2
-	MOVQ             regionArg+8(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z5, (BX)
-	VMOVUPD          Z2, 64(BX)
-	ADDQ             $0x00000080, SI
-	JMP              lanes15
-
-done16:
-	VZEROUPPER
-	JMP general1
-
-other14:
-	CMPQ xLen+24(FP), $+6
-	JNE  other17
-	CMPQ regionsArg+40(FP), $+2
-	JNE  other17
-
-	// 2 × 8 lanes at a time
-lanes18:
-	LEAQ             128(SI), AX
-	CMPQ             AX, DI
-	JGT              done19
-	VBROADCASTSD     constants<>+0(SB), Z1
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z1, K1
-	VPMOVM2Q         K1, Z2
-	MOVQ             planesArg+32(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX)(DI*1), Z3
-	VMOVUPD          64(BX)(DI*1), Z4
-	MOVQ             xArg+16(FP), DX
-	ADDQ             SI, DX
-	VMOVUPD          (DX), Z5
-	VFMADD213PD.BCST constants<>+0(SB), Z3, Z5
-	VMOVUPD          64(DX), Z6
-	VFMADD213PD.BCST constants<>+0(SB), Z4, Z6
-	VMOVUPD          (BX)(DI*2), Z7
-	VMOVUPD          64(BX)(DI*2), Z8
-	VMOVUPD          (DX)(DI*1), Z3
-	VFMADD132PD      Z7, Z5, Z3
-	VMOVUPD          64(DX)(DI*1), Z4
-	VFMADD132PD      Z8, Z6, Z4
-	IMUL3Q           $0x00000003, DI, CX
-	VMOVUPD          (BX)(CX*1), Z7
-	VMOVUPD          64(BX)(CX*1), Z8
-	VMOVUPD          (DX)(DI*2), Z5
-	VFMADD132PD      Z7, Z3, Z5
-	VMOVUPD          64(DX)(DI*2), Z6
-	VFMADD132PD      Z8, Z4, Z6
-	VMOVUPD          (BX)(DI*4), Z7
-	VMOVUPD          64(BX)(DI*4), Z8
-	VMOVUPD          (DX)(CX*1), Z3
-	VFMADD132PD      Z7, Z5, Z3
-	VMOVUPD          64(DX)(CX*1), Z4
-	VFMADD132PD      Z8, Z6, Z4
-	IMUL3Q           $0x00000005, DI, CX
-	VMOVUPD          (BX)(CX*1), Z7
-	VMOVUPD          64(BX)(CX*1), Z8
-	VMOVUPD          (DX)(DI*4), Z5
-	VFMADD132PD      Z7, Z3, Z5
-	VMOVUPD          64(DX)(DI*4), Z6
-	VFMADD132PD      Z8, Z4, Z6
-	IMUL3Q           $0x00000006, DI, CX
-	VMOVUPD          (BX)(CX*1), Z7
-	VMOVUPD          64(BX)(CX*1), Z8
-	IMUL3Q           $0x00000005, DI, CX
-	VMOVUPD          (DX)(CX*1), Z3
-	VFMADD132PD      Z7, Z5, Z3
-	VMOVUPD          64(DX)(CX*1), Z4
-	VFMADD132PD      Z8, Z6, Z4
-	VMOVUPD          (BX), Z5
-	VMOVUPD          64(BX), Z6
-	VCMPPD           $0x11, Z5, Z3, K1
-	VPMOVM2Q         K1, Z3
-	VCMPPD           $0x11, Z6, Z4, K1
-	VPMOVM2Q         K1, Z4
-	VANDPD           Z3, Z2, Z3
-	VANDPD           Z4, Z2, Z2
-	VANDPD.BCST      constants<>+32(SB), Z3, Z3
-	VANDPD.BCST      constants<>+32(SB), Z2, Z2
-	MOVQ             regionArg+8(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z3, (BX)
-	VMOVUPD          Z2, 64(BX)
-	ADDQ             $0x00000080, SI
-	JMP              lanes18
-
-done19:
-	VZEROUPPER
-	JMP general1
-
-other17:
 general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow20
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes21:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done22
+	JGT          done4
 	MOVQ         xLen+24(FP), BX
-	LEAQ         1(BX), DX
+	LEAQ         1(BX), AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
 	MOVQ         regionsArg+40(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         planesArg+32(FP), R8
+	MOVQ         AX, 8(SP)
+	MOVQ         planesArg+32(FP), DX
+	ADDQ         SI, DX
+	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
-	MOVQ         xArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+1, 8(SP)
-	MOVQ         8(SP), AX
-	CMPQ         AX, (SP)
-	JGE          end24
+	MOVQ         $+1, R9
+	CMPQ         R9, 8(SP)
+	JGE          end6
 
-loop23:
-	MOVQ         8(SP), R10
+loop5:
+	MOVQ         R9, R10
 	SUBQ         $+1, R10
-	IMULQ        8(SP), R10
+	IMULQ        R9, R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
-	MOVQ         8(SP), AX
-	VCVTSI2SDQ   AX, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z6
 	MOVQ         $+0, R11
-	CMPQ         R11, 8(SP)
-	JGE          end26
+	CMPQ         R11, R9
+	JGE          end8
 
-loop25:
+loop7:
 	LEAQ         (R10)(R11*1), R12
-	IMULQ        DX, R12
+	IMULQ        (SP), R12
 	IMULQ        DI, R12
-	LEAQ         (R12)(R8*1), R12
+	LEAQ         (R12)(DX*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Z7
@@ -456,22 +88,22 @@ loop25:
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end28
+	JGE          end10
 
-loop27:
+loop9:
 	VMOVUPD     (R13)(R15*1), Z19
 	VMOVUPD     64(R13)(R15*1), Z20
 	VMOVUPD     128(R13)(R15*1), Z21
 	VMOVUPD     192(R13)(R15*1), Z22
-	VFMADD231PD (R9)(R15*1), Z19, Z11
-	VFMADD231PD 64(R9)(R15*1), Z20, Z12
-	VFMADD231PD 128(R9)(R15*1), Z21, Z13
-	VFMADD231PD 192(R9)(R15*1), Z22, Z14
+	VFMADD231PD (R8)(R15*1), Z19, Z11
+	VFMADD231PD 64(R8)(R15*1), Z20, Z12
+	VFMADD231PD 128(R8)(R15*1), Z21, Z13
+	VFMADD231PD 192(R8)(R15*1), Z22, Z14
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop27
+	JLT         loop9
 
-end28:
+end10:
 	VMOVUPD    (R12), Z15
 	VMOVUPD    64(R12), Z16
 	VMOVUPD    128(R12), Z17
@@ -493,16 +125,15 @@ end28:
 	VPTERNLOGQ $0xb8, Z6, Z10, Z4
 	VPTERNLOGQ $0xb8, Z6, Z7, Z5
 	ADDQ       $+1, R11
-	CMPQ       R11, 8(SP)
-	JLT        loop25
+	CMPQ       R11, R9
+	JLT        loop7
 
-end26:
-	ADDQ $+1, 8(SP)
-	MOVQ 8(SP), AX
-	CMPQ AX, (SP)
-	JLT  loop23
+end8:
+	ADDQ $+1, R9
+	CMPQ R9, 8(SP)
+	JLT  loop5
 
-end24:
+end6:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
@@ -510,47 +141,46 @@ end24:
 	VMOVUPD Z4, 128(BX)
 	VMOVUPD Z5, 192(BX)
 	ADDQ    $0x00000100, SI
-	JMP     lanes21
+	JMP     lanes3
 
-done22:
+done4:
 	// 2 × 8 lanes at a time
-lanes29:
+lanes11:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done30
+	JGT          done12
 	MOVQ         xLen+24(FP), BX
-	LEAQ         1(BX), DX
+	LEAQ         1(BX), AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         regionsArg+40(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         planesArg+32(FP), R8
+	MOVQ         AX, 8(SP)
+	MOVQ         planesArg+32(FP), DX
+	ADDQ         SI, DX
+	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
-	MOVQ         xArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+1, 8(SP)
-	MOVQ         8(SP), AX
-	CMPQ         AX, (SP)
-	JGE          end32
+	MOVQ         $+1, R9
+	CMPQ         R9, 8(SP)
+	JGE          end14
 
-loop31:
-	MOVQ         8(SP), R10
+loop13:
+	MOVQ         R9, R10
 	SUBQ         $+1, R10
-	IMULQ        8(SP), R10
+	IMULQ        R9, R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
-	MOVQ         8(SP), AX
-	VCVTSI2SDQ   AX, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z4
 	MOVQ         $+0, R11
-	CMPQ         R11, 8(SP)
-	JGE          end34
+	CMPQ         R11, R9
+	JGE          end16
 
-loop33:
+loop15:
 	LEAQ         (R10)(R11*1), R12
-	IMULQ        DX, R12
+	IMULQ        (SP), R12
 	IMULQ        DI, R12
-	LEAQ         (R12)(R8*1), R12
+	LEAQ         (R12)(DX*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Z5
@@ -565,18 +195,18 @@ loop33:
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end36
+	JGE          end18
 
-loop35:
+loop17:
 	VMOVUPD     (R13)(R15*1), Z11
 	VMOVUPD     64(R13)(R15*1), Z12
-	VFMADD231PD (R9)(R15*1), Z11, Z7
-	VFMADD231PD 64(R9)(R15*1), Z12, Z8
+	VFMADD231PD (R8)(R15*1), Z11, Z7
+	VFMADD231PD 64(R8)(R15*1), Z12, Z8
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop35
+	JLT         loop17
 
-end36:
+end18:
 	VMOVUPD    (R12), Z9
 	VMOVUPD    64(R12), Z10
 	VCMPPD     $0x11, Z9, Z7, K1
@@ -588,61 +218,59 @@ end36:
 	VPTERNLOGQ $0xb8, Z4, Z6, Z2
 	VPTERNLOGQ $0xb8, Z4, Z5, Z3
 	ADDQ       $+1, R11
-	CMPQ       R11, 8(SP)
-	JLT        loop33
+	CMPQ       R11, R9
+	JLT        loop15
 
-end34:
-	ADDQ $+1, 8(SP)
-	MOVQ 8(SP), AX
-	CMPQ AX, (SP)
-	JLT  loop31
+end16:
+	ADDQ $+1, R9
+	CMPQ R9, 8(SP)
+	JLT  loop13
 
-end32:
+end14:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes29
+	JMP     lanes11
 
-done30:
+done12:
 	// 1 × 8 lanes at a time
-lanes37:
+lanes19:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done38
+	JGT          done20
 	MOVQ         xLen+24(FP), BX
-	LEAQ         1(BX), DX
+	LEAQ         1(BX), AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Z2
 	MOVQ         regionsArg+40(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         planesArg+32(FP), R8
+	MOVQ         AX, 8(SP)
+	MOVQ         planesArg+32(FP), DX
+	ADDQ         SI, DX
+	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
-	MOVQ         xArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+1, 8(SP)
-	MOVQ         8(SP), AX
-	CMPQ         AX, (SP)
-	JGE          end40
+	MOVQ         $+1, R9
+	CMPQ         R9, 8(SP)
+	JGE          end22
 
-loop39:
-	MOVQ         8(SP), R10
+loop21:
+	MOVQ         R9, R10
 	SUBQ         $+1, R10
-	IMULQ        8(SP), R10
+	IMULQ        R9, R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
-	MOVQ         8(SP), AX
-	VCVTSI2SDQ   AX, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z3
 	MOVQ         $+0, R11
-	CMPQ         R11, 8(SP)
-	JGE          end42
+	CMPQ         R11, R9
+	JGE          end24
 
-loop41:
+loop23:
 	LEAQ         (R10)(R11*1), R12
-	IMULQ        DX, R12
+	IMULQ        (SP), R12
 	IMULQ        DI, R12
-	LEAQ         (R12)(R8*1), R12
+	LEAQ         (R12)(DX*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Z4
@@ -654,76 +282,74 @@ loop41:
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end44
+	JGE          end26
 
-loop43:
+loop25:
 	VMOVUPD     (R13)(R15*1), Z7
-	VFMADD231PD (R9)(R15*1), Z7, Z5
+	VFMADD231PD (R8)(R15*1), Z7, Z5
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop43
+	JLT         loop25
 
-end44:
+end26:
 	VMOVUPD    (R12), Z6
 	VCMPPD     $0x11, Z6, Z5, K1
 	VPMOVM2Q   K1, Z5
 	VANDPD     Z5, Z4, Z4
 	VPTERNLOGQ $0xb8, Z3, Z4, Z2
 	ADDQ       $+1, R11
-	CMPQ       R11, 8(SP)
-	JLT        loop41
+	CMPQ       R11, R9
+	JLT        loop23
 
-end42:
-	ADDQ $+1, 8(SP)
-	MOVQ 8(SP), AX
-	CMPQ AX, (SP)
-	JLT  loop39
+end24:
+	ADDQ $+1, R9
+	CMPQ R9, 8(SP)
+	JLT  loop21
 
-end40:
+end22:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes37
+	JMP     lanes19
 
-done38:
+done20:
 	// 1 × 4 lanes at a time
-lanes45:
+lanes27:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done46
+	JGT          done28
 	MOVQ         xLen+24(FP), BX
-	LEAQ         1(BX), DX
+	LEAQ         1(BX), AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         regionsArg+40(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         planesArg+32(FP), R8
+	MOVQ         AX, 8(SP)
+	MOVQ         planesArg+32(FP), DX
+	ADDQ         SI, DX
+	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
-	MOVQ         xArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+1, 8(SP)
-	MOVQ         8(SP), AX
-	CMPQ         AX, (SP)
-	JGE          end48
+	MOVQ         $+1, R9
+	CMPQ         R9, 8(SP)
+	JGE          end30
 
-loop47:
-	MOVQ         8(SP), R10
+loop29:
+	MOVQ         R9, R10
 	SUBQ         $+1, R10
-	IMULQ        8(SP), R10
+	IMULQ        R9, R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
-	MOVQ         8(SP), AX
-	VCVTSI2SDQ   AX, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y3
 	MOVQ         $+0, R11
-	CMPQ         R11, 8(SP)
-	JGE          end50
+	CMPQ         R11, R9
+	JGE          end32
 
-loop49:
+loop31:
 	LEAQ         (R10)(R11*1), R12
-	IMULQ        DX, R12
+	IMULQ        (SP), R12
 	IMULQ        DI, R12
-	LEAQ         (R12)(R8*1), R12
+	LEAQ         (R12)(DX*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Y4
@@ -734,313 +360,45 @@ loop49:
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end52
+	JGE          end34
 
-loop51:
+loop33:
 	VMOVUPD     (R13)(R15*1), Y7
-	VFMADD231PD (R9)(R15*1), Y7, Y5
+	VFMADD231PD (R8)(R15*1), Y7, Y5
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop51
+	JLT         loop33
 
-end52:
+end34:
 	VMOVUPD   (R12), Y6
 	VCMPPD    $0x11, Y6, Y5, Y5
 	VANDPD    Y5, Y4, Y4
 	VBLENDVPD Y4, Y3, Y2, Y2
 	ADDQ      $+1, R11
-	CMPQ      R11, 8(SP)
-	JLT       loop49
+	CMPQ      R11, R9
+	JLT       loop31
 
-end50:
-	ADDQ $+1, 8(SP)
-	MOVQ 8(SP), AX
-	CMPQ AX, (SP)
-	JLT  loop47
+end32:
+	ADDQ $+1, R9
+	CMPQ R9, 8(SP)
+	JLT  loop29
 
-end48:
+end30:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes45
+	JMP     lanes27
 
-done46:
+done28:
 	VZEROUPPER
 
-narrow20:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes53:
+lanes35:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done54
-	MOVQ     xLen+24(FP), BX
-	LEAQ     1(BX), DX
-	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     regionsArg+40(FP), AX
-	MOVQ     AX, (SP)
-	MOVQ     planesArg+32(FP), R8
-	ADDQ     SI, R8
-	MOVQ     xArg+16(FP), R9
-	ADDQ     SI, R9
-	MOVQ     $+1, 8(SP)
-	MOVQ     8(SP), AX
-	CMPQ     AX, (SP)
-	JGE      end56
-
-loop55:
-	MOVQ       8(SP), R10
-	SUBQ       $+1, R10
-	IMULQ      8(SP), R10
-	SARQ       $0x01, R10
-	VXORPD     X1, X1, X1
-	MOVQ       8(SP), AX
-	VCVTSI2SDQ AX, X1, X1
-	VMOVDDUP   X1, X3
-	MOVQ       $+0, R11
-	CMPQ       R11, 8(SP)
-	JGE        end58
-
-loop57:
-	LEAQ       (R10)(R11*1), R12
-	IMULQ      DX, R12
-	IMULQ      DI, R12
-	LEAQ       (R12)(R8*1), R12
-	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R11, X1, X1
-	VMOVDDUP   X1, X4
-	VCMPPD     $0x00, X4, X2, X4
-	LEAQ       (R12)(DI*1), R13
-	VMOVDDUP   constants<>+0(SB), X5
-	MOVQ       BX, R14
-	IMULQ      DI, R14
-	MOVQ       $+0, R15
-	CMPQ       R15, R14
-	JGE        end60
-
-loop59:
-	VMOVDDUP    (R9)(R15*1), X6
-	VMOVDDUP    (R13)(R15*1), X7
-	VFMADD231PD X6, X7, X5
-	ADDQ        DI, R15
-	CMPQ        R15, R14
-	JLT         loop59
-
-end60:
-	VMOVDDUP  (R12), X6
-	VCMPPD    $0x11, X6, X5, X5
-	VANDPD    X5, X4, X4
-	VBLENDVPD X4, X3, X2, X2
-	ADDQ      $+1, R11
-	CMPQ      R11, 8(SP)
-	JLT       loop57
-
-end58:
-	ADDQ $+1, 8(SP)
-	MOVQ 8(SP), AX
-	CMPQ AX, (SP)
-	JLT  loop55
-
-end56:
-	MOVQ   regionArg+8(FP), BX
-	ADDQ   SI, BX
-	VMOVSD X2, (BX)
-	ADDQ   $0x00000008, SI
-	JMP    lanes53
-
-done54:
-	RET
-
-// func SideAVX2(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
-TEXT ·SideAVX2(SB), $240-48
-	XORQ        SI, SI
-	MOVQ        width+0(FP), DI
-	SHLQ        $0x03, DI
-	CMPQ        DI, $+16
-	JGE         wide1
-	CMPQ        xLen+24(FP), $+1
-	JNE         other2
-	CMPQ        regionsArg+40(FP), $+2
-	JNE         other2
-	VMOVDDUP    constants<>+0(SB), X1
-	VCMPPD      $0x00, constants<>+0(SB), X1, X2
-	MOVQ        planesArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    8(BX), X3
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX), X4
-	VFMADD213PD constants<>+0(SB), X3, X4
-	VMOVDDUP    (BX), X3
-	VCMPPD      $0x11, X3, X4, X4
-	VANDPD      X4, X2, X2
-	VANDPD      constants<>+32(SB), X2, X2
-	MOVQ        regionArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X2, (BX)
-	RET
-
-other2:
-	CMPQ        xLen+24(FP), $+2
-	JNE         other3
-	CMPQ        regionsArg+40(FP), $+2
-	JNE         other3
-	VMOVDDUP    constants<>+0(SB), X1
-	VCMPPD      $0x00, constants<>+0(SB), X1, X2
-	MOVQ        planesArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    8(BX), X3
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX), X4
-	VFMADD213PD constants<>+0(SB), X3, X4
-	VMOVDDUP    8(DX), X3
-	VMOVDDUP    16(BX), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (BX), X4
-	VCMPPD      $0x11, X4, X3, X3
-	VANDPD      X3, X2, X2
-	VANDPD      constants<>+32(SB), X2, X2
-	MOVQ        regionArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X2, (BX)
-	RET
-
-other3:
-	CMPQ        xLen+24(FP), $+3
-	JNE         other4
-	CMPQ        regionsArg+40(FP), $+2
-	JNE         other4
-	VMOVDDUP    constants<>+0(SB), X1
-	VCMPPD      $0x00, constants<>+0(SB), X1, X2
-	MOVQ        planesArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    8(BX), X3
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX), X4
-	VFMADD213PD constants<>+0(SB), X3, X4
-	VMOVDDUP    8(DX), X3
-	VMOVDDUP    16(BX), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    16(DX), X4
-	VMOVDDUP    24(BX), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (BX), X3
-	VCMPPD      $0x11, X3, X4, X4
-	VANDPD      X4, X2, X2
-	VANDPD      constants<>+32(SB), X2, X2
-	MOVQ        regionArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X2, (BX)
-	RET
-
-other4:
-	CMPQ        xLen+24(FP), $+4
-	JNE         other5
-	CMPQ        regionsArg+40(FP), $+2
-	JNE         other5
-	VMOVDDUP    constants<>+0(SB), X1
-	VCMPPD      $0x00, constants<>+0(SB), X1, X2
-	MOVQ        planesArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    8(BX), X3
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX), X4
-	VFMADD213PD constants<>+0(SB), X3, X4
-	VMOVDDUP    8(DX), X3
-	VMOVDDUP    16(BX), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    16(DX), X4
-	VMOVDDUP    24(BX), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    24(DX), X3
-	VMOVDDUP    32(BX), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (BX), X4
-	VCMPPD      $0x11, X4, X3, X3
-	VANDPD      X3, X2, X2
-	VANDPD      constants<>+32(SB), X2, X2
-	MOVQ        regionArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X2, (BX)
-	RET
-
-other5:
-	CMPQ        xLen+24(FP), $+5
-	JNE         other6
-	CMPQ        regionsArg+40(FP), $+2
-	JNE         other6
-	VMOVDDUP    constants<>+0(SB), X1
-	VCMPPD      $0x00, constants<>+0(SB), X1, X2
-	MOVQ        planesArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    8(BX), X3
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX), X4
-	VFMADD213PD constants<>+0(SB), X3, X4
-	VMOVDDUP    8(DX), X3
-	VMOVDDUP    16(BX), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    16(DX), X4
-	VMOVDDUP    24(BX), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    24(DX), X3
-	VMOVDDUP    32(BX), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    32(DX), X4
-	VMOVDDUP    40(BX), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (BX), X3
-	VCMPPD      $0x11, X3, X4, X4
-	VANDPD      X4, X2, X2
-	VANDPD      constants<>+32(SB), X2, X2
-	MOVQ        regionArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X2, (BX)
-	RET
-
-other6:
-	CMPQ        xLen+24(FP), $+6
-	JNE         other7
-	CMPQ        regionsArg+40(FP), $+2
-	JNE         other7
-	VMOVDDUP    constants<>+0(SB), X1
-	VCMPPD      $0x00, constants<>+0(SB), X1, X2
-	MOVQ        planesArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVDDUP    8(BX), X3
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX), X4
-	VFMADD213PD constants<>+0(SB), X3, X4
-	VMOVDDUP    8(DX), X3
-	VMOVDDUP    16(BX), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    16(DX), X4
-	VMOVDDUP    24(BX), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    24(DX), X3
-	VMOVDDUP    32(BX), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    32(DX), X4
-	VMOVDDUP    40(BX), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    40(DX), X3
-	VMOVDDUP    48(BX), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (BX), X4
-	VCMPPD      $0x11, X4, X3, X3
-	VANDPD      X3, X2, X2
-	VANDPD      constants<>+32(SB), X2, X2
-	MOVQ        regionArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X2, (BX)
-	RET
-
-other7:
+	JGT      done36
 	MOVQ     xLen+24(FP), BX
 	LEAQ     1(BX), AX
 	MOVQ     AX, (SP)
@@ -1053,9 +411,9 @@ other7:
 	ADDQ     SI, R8
 	MOVQ     $+1, R9
 	CMPQ     R9, 8(SP)
-	JGE      end10
+	JGE      end38
 
-loop9:
+loop37:
 	MOVQ       R9, R10
 	SUBQ       $+1, R10
 	IMULQ      R9, R10
@@ -1065,9 +423,89 @@ loop9:
 	VMOVDDUP   X1, X3
 	MOVQ       $+0, R11
 	CMPQ       R11, R9
-	JGE        end12
+	JGE        end40
 
-loop11:
+loop39:
+	LEAQ       (R10)(R11*1), R12
+	IMULQ      (SP), R12
+	IMULQ      DI, R12
+	LEAQ       (R12)(DX*1), R12
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R11, X1, X1
+	VMOVDDUP   X1, X4
+	VCMPPD     $0x00, X4, X2, X4
+	LEAQ       (R12)(DI*1), R13
+	VMOVDDUP   constants<>+0(SB), X5
+	MOVQ       BX, R14
+	IMULQ      DI, R14
+	MOVQ       $+0, R15
+	CMPQ       R15, R14
+	JGE        end42
+
+loop41:
+	VMOVDDUP    (R8)(R15*1), X6
+	VMOVDDUP    (R13)(R15*1), X7
+	VFMADD231PD X6, X7, X5
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop41
+
+end42:
+	VMOVDDUP  (R12), X6
+	VCMPPD    $0x11, X6, X5, X5
+	VANDPD    X5, X4, X4
+	VBLENDVPD X4, X3, X2, X2
+	ADDQ      $+1, R11
+	CMPQ      R11, R9
+	JLT       loop39
+
+end40:
+	ADDQ $+1, R9
+	CMPQ R9, 8(SP)
+	JLT  loop37
+
+end38:
+	MOVQ   regionArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes35
+
+done36:
+	RET
+
+// func SideAVX2(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
+TEXT ·SideAVX2(SB), $16-48
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     xLen+24(FP), BX
+	LEAQ     1(BX), AX
+	MOVQ     AX, (SP)
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     regionsArg+40(FP), AX
+	MOVQ     AX, 8(SP)
+	MOVQ     planesArg+32(FP), DX
+	MOVQ     xArg+16(FP), R8
+	MOVQ     $+1, R9
+	CMPQ     R9, 8(SP)
+	JGE      end4
+
+loop3:
+	MOVQ       R9, R10
+	SUBQ       $+1, R10
+	IMULQ      R9, R10
+	SARQ       $0x01, R10
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R9, X1, X1
+	VMOVDDUP   X1, X3
+	MOVQ       $+0, R11
+	CMPQ       R11, R9
+	JGE        end6
+
+loop5:
 	LEAQ       (R10)(R11*1), R12
 	IMULQ      (SP), R12
 	IMUL3Q     $0x00000008, R12, R12
@@ -1081,563 +519,79 @@ loop11:
 	IMUL3Q     $0x00000008, BX, R14
 	MOVQ       $+0, R15
 	CMPQ       R15, R14
-	JGE        end14
+	JGE        end8
 
-loop13:
+loop7:
 	VMOVDDUP    (R8)(R15*1), X6
 	VMOVDDUP    (R13)(R15*1), X7
 	VFMADD231PD X6, X7, X5
 	ADDQ        $+8, R15
 	CMPQ        R15, R14
-	JLT         loop13
+	JLT         loop7
 
-end14:
+end8:
 	VMOVDDUP  (R12), X6
 	VCMPPD    $0x11, X6, X5, X5
 	VANDPD    X5, X4, X4
 	VBLENDVPD X4, X3, X2, X2
 	ADDQ      $+1, R11
 	CMPQ      R11, R9
-	JLT       loop11
+	JLT       loop5
 
-end12:
+end6:
 	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
-	JLT  loop9
+	JLT  loop3
 
-end10:
+end4:
 	MOVQ   regionArg+8(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	RET
 
-other8:
+other2:
 wide1:
-	CMPQ xLen+24(FP), $+1
-	JNE  other16
-	CMPQ regionsArg+40(FP), $+2
-	JNE  other16
-
-	// 2 × 4 lanes at a time
-lanes17:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done18
-	VBROADCASTSD constants<>+0(SB), Y1
-	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
-	MOVQ         planesArg+32(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX)(DI*1), Y3
-	VMOVUPD      32(BX)(DI*1), Y4
-	MOVQ         xArg+16(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX), Y5
-	VFMADD213PD  constants<>+0(SB), Y3, Y5
-	VMOVUPD      32(DX), Y6
-	VFMADD213PD  constants<>+0(SB), Y4, Y6
-	VMOVUPD      (BX), Y3
-	VMOVUPD      32(BX), Y4
-	VCMPPD       $0x11, Y3, Y5, Y5
-	VCMPPD       $0x11, Y4, Y6, Y6
-	VANDPD       Y5, Y2, Y5
-	VANDPD       Y6, Y2, Y2
-	VANDPD       constants<>+32(SB), Y5, Y5
-	VANDPD       constants<>+32(SB), Y2, Y2
-	MOVQ         regionArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y5, (BX)
-	VMOVUPD      Y2, 32(BX)
-	ADDQ         $0x00000040, SI
-	JMP          lanes17
-
-done18:
-	VZEROUPPER
-	JMP general15
-
-other16:
-	CMPQ xLen+24(FP), $+2
-	JNE  other19
-	CMPQ regionsArg+40(FP), $+2
-	JNE  other19
-
-	// 2 × 4 lanes at a time
-lanes20:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done21
-	VBROADCASTSD constants<>+0(SB), Y1
-	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
-	MOVQ         planesArg+32(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX)(DI*1), Y3
-	VMOVUPD      32(BX)(DI*1), Y4
-	MOVQ         xArg+16(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX), Y5
-	VFMADD213PD  constants<>+0(SB), Y3, Y5
-	VMOVUPD      32(DX), Y6
-	VFMADD213PD  constants<>+0(SB), Y4, Y6
-	VMOVUPD      (BX)(DI*2), Y7
-	VMOVUPD      32(BX)(DI*2), Y8
-	VMOVUPD      (DX)(DI*1), Y3
-	VFMADD132PD  Y7, Y5, Y3
-	VMOVUPD      32(DX)(DI*1), Y4
-	VFMADD132PD  Y8, Y6, Y4
-	VMOVUPD      (BX), Y5
-	VMOVUPD      32(BX), Y6
-	VCMPPD       $0x11, Y5, Y3, Y3
-	VCMPPD       $0x11, Y6, Y4, Y4
-	VANDPD       Y3, Y2, Y3
-	VANDPD       Y4, Y2, Y2
-	VANDPD       constants<>+32(SB), Y3, Y3
-	VANDPD       constants<>+32(SB), Y2, Y2
-	MOVQ         regionArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y3, (BX)
-	VMOVUPD      Y2, 32(BX)
-	ADDQ         $0x00000040, SI
-	JMP          lanes20
-
-done21:
-	VZEROUPPER
-	JMP general15
-
-other19:
-	CMPQ xLen+24(FP), $+3
-	JNE  other22
-	CMPQ regionsArg+40(FP), $+2
-	JNE  other22
-
-	// 2 × 4 lanes at a time
-lanes23:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done24
-	VBROADCASTSD constants<>+0(SB), Y1
-	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
-	MOVQ         planesArg+32(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX)(DI*1), Y3
-	VMOVUPD      32(BX)(DI*1), Y4
-	MOVQ         xArg+16(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX), Y5
-	VFMADD213PD  constants<>+0(SB), Y3, Y5
-	VMOVUPD      32(DX), Y6
-	VFMADD213PD  constants<>+0(SB), Y4, Y6
-	VMOVUPD      (BX)(DI*2), Y7
-	VMOVUPD      32(BX)(DI*2), Y8
-	VMOVUPD      (DX)(DI*1), Y3
-	VFMADD132PD  Y7, Y5, Y3
-	VMOVUPD      32(DX)(DI*1), Y4
-	VFMADD132PD  Y8, Y6, Y4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (BX)(CX*1), Y7
-	VMOVUPD      32(BX)(CX*1), Y8
-	VMOVUPD      (DX)(DI*2), Y5
-	VFMADD132PD  Y7, Y3, Y5
-	VMOVUPD      32(DX)(DI*2), Y6
-	VFMADD132PD  Y8, Y4, Y6
-	VMOVUPD      (BX), Y3
-	VMOVUPD      32(BX), Y4
-	VCMPPD       $0x11, Y3, Y5, Y5
-	VCMPPD       $0x11, Y4, Y6, Y6
-	VANDPD       Y5, Y2, Y5
-	VANDPD       Y6, Y2, Y2
-	VANDPD       constants<>+32(SB), Y5, Y5
-	VANDPD       constants<>+32(SB), Y2, Y2
-	MOVQ         regionArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y5, (BX)
-	VMOVUPD      Y2, 32(BX)
-	ADDQ         $0x00000040, SI
-	JMP          lanes23
-
-done24:
-	VZEROUPPER
-	JMP general15
-
-other22:
-	CMPQ xLen+24(FP), $+4
-	JNE  other25
-	CMPQ regionsArg+40(FP), $+2
-	JNE  other25
-
-	// 2 × 4 lanes at a time
-lanes26:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done27
-	VBROADCASTSD constants<>+0(SB), Y1
-	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
-	MOVQ         planesArg+32(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX)(DI*1), Y3
-	VMOVUPD      32(BX)(DI*1), Y4
-	MOVQ         xArg+16(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX), Y5
-	VFMADD213PD  constants<>+0(SB), Y3, Y5
-	VMOVUPD      32(DX), Y6
-	VFMADD213PD  constants<>+0(SB), Y4, Y6
-	VMOVUPD      (BX)(DI*2), Y7
-	VMOVUPD      32(BX)(DI*2), Y8
-	VMOVUPD      (DX)(DI*1), Y3
-	VFMADD132PD  Y7, Y5, Y3
-	VMOVUPD      32(DX)(DI*1), Y4
-	VFMADD132PD  Y8, Y6, Y4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (BX)(CX*1), Y7
-	VMOVUPD      32(BX)(CX*1), Y8
-	VMOVUPD      (DX)(DI*2), Y5
-	VFMADD132PD  Y7, Y3, Y5
-	VMOVUPD      32(DX)(DI*2), Y6
-	VFMADD132PD  Y8, Y4, Y6
-	VMOVUPD      (BX)(DI*4), Y7
-	VMOVUPD      32(BX)(DI*4), Y8
-	VMOVUPD      (DX)(CX*1), Y3
-	VFMADD132PD  Y7, Y5, Y3
-	VMOVUPD      32(DX)(CX*1), Y4
-	VFMADD132PD  Y8, Y6, Y4
-	VMOVUPD      (BX), Y5
-	VMOVUPD      32(BX), Y6
-	VCMPPD       $0x11, Y5, Y3, Y3
-	VCMPPD       $0x11, Y6, Y4, Y4
-	VANDPD       Y3, Y2, Y3
-	VANDPD       Y4, Y2, Y2
-	VANDPD       constants<>+32(SB), Y3, Y3
-	VANDPD       constants<>+32(SB), Y2, Y2
-	MOVQ         regionArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y3, (BX)
-	VMOVUPD      Y2, 32(BX)
-	ADDQ         $0x00000040, SI
-	JMP          lanes26
-
-done27:
-	VZEROUPPER
-	JMP general15
-
-other25:
-	CMPQ xLen+24(FP), $+5
-	JNE  other28
-	CMPQ regionsArg+40(FP), $+2
-	JNE  other28
-
-	// 2 × 4 lanes at a time
-lanes29:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done30
-	VBROADCASTSD constants<>+0(SB), Y1
-	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
-	MOVQ         planesArg+32(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX)(DI*1), Y3
-	VMOVUPD      32(BX)(DI*1), Y4
-	MOVQ         xArg+16(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX), Y5
-	VFMADD213PD  constants<>+0(SB), Y3, Y5
-	VMOVUPD      32(DX), Y6
-	VFMADD213PD  constants<>+0(SB), Y4, Y6
-	VMOVUPD      (BX)(DI*2), Y7
-	VMOVUPD      32(BX)(DI*2), Y8
-	VMOVUPD      (DX)(DI*1), Y3
-	VFMADD132PD  Y7, Y5, Y3
-	VMOVUPD      32(DX)(DI*1), Y4
-	VFMADD132PD  Y8, Y6, Y4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (BX)(CX*1), Y7
-	VMOVUPD      32(BX)(CX*1), Y8
-	VMOVUPD      (DX)(DI*2), Y5
-	VFMADD132PD  Y7, Y3, Y5
-	VMOVUPD      32(DX)(DI*2), Y6
-	VFMADD132PD  Y8, Y4, Y6
-	VMOVUPD      (BX)(DI*4), Y7
-	VMOVUPD      32(BX)(DI*4), Y8
-	VMOVUPD      (DX)(CX*1), Y3
-	VFMADD132PD  Y7, Y5, Y3
-	VMOVUPD      32(DX)(CX*1), Y4
-	VFMADD132PD  Y8, Y6, Y4
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVUPD      (BX)(CX*1), Y7
-	VMOVUPD      32(BX)(CX*1), Y8
-	VMOVUPD      (DX)(DI*4), Y5
-	VFMADD132PD  Y7, Y3, Y5
-	VMOVUPD      32(DX)(DI*4), Y6
-	VFMADD132PD  Y8, Y4, Y6
-	VMOVUPD      (BX), Y3
-	VMOVUPD      32(BX), Y4
-	VCMPPD       $0x11, Y3, Y5, Y5
-	VCMPPD       $0x11, Y4, Y6, Y6
-	VANDPD       Y5, Y2, Y5
-	VANDPD       Y6, Y2, Y2
-	VANDPD       constants<>+32(SB), Y5, Y5
-	VANDPD       constants<>+32(SB), Y2, Y2
-	MOVQ         regionArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y5, (BX)
-	VMOVUPD      Y2, 32(BX)
-	ADDQ         $0x00000040, SI
-	JMP          lanes29
-
-done30:
-	VZEROUPPER
-	JMP general15
-
-other28:
-	CMPQ xLen+24(FP), $+6
-	JNE  other31
-	CMPQ regionsArg+40(FP), $+2
-	JNE  other31
-
-	// 2 × 4 lanes at a time
-lanes32:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done33
-	VBROADCASTSD constants<>+0(SB), Y1
-	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
-	MOVQ         planesArg+32(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX)(DI*1), Y3
-	VMOVUPD      32(BX)(DI*1), Y4
-	MOVQ         xArg+16(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX), Y5
-	VFMADD213PD  constants<>+0(SB), Y3, Y5
-	VMOVUPD      32(DX), Y6
-	VFMADD213PD  constants<>+0(SB), Y4, Y6
-	VMOVUPD      (BX)(DI*2), Y7
-	VMOVUPD      32(BX)(DI*2), Y8
-	VMOVUPD      (DX)(DI*1), Y3
-	VFMADD132PD  Y7, Y5, Y3
-	VMOVUPD      32(DX)(DI*1), Y4
-	VFMADD132PD  Y8, Y6, Y4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (BX)(CX*1), Y7
-	VMOVUPD      32(BX)(CX*1), Y8
-	VMOVUPD      (DX)(DI*2), Y5
-	VFMADD132PD  Y7, Y3, Y5
-	VMOVUPD      32(DX)(DI*2), Y6
-	VFMADD132PD  Y8, Y4, Y6
-	VMOVUPD      (BX)(DI*4), Y7
-	VMOVUPD      32(BX)(DI*4), Y8
-	VMOVUPD      (DX)(CX*1), Y3
-	VFMADD132PD  Y7, Y5, Y3
-	VMOVUPD      32(DX)(CX*1), Y4
-	VFMADD132PD  Y8, Y6, Y4
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVUPD      (BX)(CX*1), Y7
-	VMOVUPD      32(BX)(CX*1), Y8
-	VMOVUPD      (DX)(DI*4), Y5
-	VFMADD132PD  Y7, Y3, Y5
-	VMOVUPD      32(DX)(DI*4), Y6
-	VFMADD132PD  Y8, Y4, Y6
-	IMUL3Q       $0x00000006, DI, CX
-	VMOVUPD      (BX)(CX*1), Y7
-	VMOVUPD      32(BX)(CX*1), Y8
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVUPD      (DX)(CX*1), Y3
-	VFMADD132PD  Y7, Y5, Y3
-	VMOVUPD      32(DX)(CX*1), Y4
-	VFMADD132PD  Y8, Y6, Y4
-	VMOVUPD      (BX), Y5
-	VMOVUPD      32(BX), Y6
-	VCMPPD       $0x11, Y5, Y3, Y3
-	VCMPPD       $0x11, Y6, Y4, Y4
-	VANDPD       Y3, Y2, Y3
-	VANDPD       Y4, Y2, Y2
-	VANDPD       constants<>+32(SB), Y3, Y3
-	VANDPD       constants<>+32(SB), Y2, Y2
-	MOVQ         regionArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y3, (BX)
-	VMOVUPD      Y2, 32(BX)
-	ADDQ         $0x00000040, SI
-	JMP          lanes32
-
-done33:
-	VZEROUPPER
-	JMP general15
-
-other31:
-general15:
+general9:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow34
+	JGT  narrow10
 
-	// 4 × 4 lanes at a time
-lanes35:
-	LEAQ         128(SI), AX
-	CMPQ         AX, DI
-	JGT          done36
-	MOVQ         xLen+24(FP), BX
-	LEAQ         1(BX), DX
-	VBROADCASTSD constants<>+0(SB), Y0
-	VMOVUPD      Y0, (SP)
-	VBROADCASTSD constants<>+0(SB), Y0
-	VMOVUPD      Y0, 32(SP)
-	VBROADCASTSD constants<>+0(SB), Y0
-	VMOVUPD      Y0, 64(SP)
-	VBROADCASTSD constants<>+0(SB), Y0
-	VMOVUPD      Y0, 96(SP)
-	MOVQ         regionsArg+40(FP), AX
-	MOVQ         AX, 128(SP)
-	MOVQ         planesArg+32(FP), R8
-	ADDQ         SI, R8
-	MOVQ         xArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+1, 136(SP)
-	MOVQ         136(SP), AX
-	CMPQ         AX, 128(SP)
-	JGE          end38
-
-loop37:
-	MOVQ         136(SP), R10
-	SUBQ         $+1, R10
-	IMULQ        136(SP), R10
-	SARQ         $0x01, R10
-	VXORPD       X1, X1, X1
-	MOVQ         136(SP), AX
-	VCVTSI2SDQ   AX, X1, X1
-	VBROADCASTSD X1, Y2
-	MOVQ         $+0, R11
-	CMPQ         R11, 136(SP)
-	JGE          end40
-
-loop39:
-	LEAQ         (R10)(R11*1), R12
-	IMULQ        DX, R12
-	IMULQ        DI, R12
-	LEAQ         (R12)(R8*1), R12
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R11, X1, X1
-	VBROADCASTSD X1, Y3
-	VMOVUPD      (SP), Y1
-	VCMPPD       $0x00, Y3, Y1, Y4
-	VMOVUPD      32(SP), Y1
-	VCMPPD       $0x00, Y3, Y1, Y0
-	VMOVUPD      Y0, 144(SP)
-	VMOVUPD      64(SP), Y1
-	VCMPPD       $0x00, Y3, Y1, Y0
-	VMOVUPD      Y0, 176(SP)
-	VMOVUPD      96(SP), Y1
-	VCMPPD       $0x00, Y3, Y1, Y0
-	VMOVUPD      Y0, 208(SP)
-	LEAQ         (R12)(DI*1), R13
-	VBROADCASTSD constants<>+0(SB), Y3
-	VBROADCASTSD constants<>+0(SB), Y5
-	VBROADCASTSD constants<>+0(SB), Y6
-	VBROADCASTSD constants<>+0(SB), Y7
-	MOVQ         BX, R14
-	IMULQ        DI, R14
-	MOVQ         $+0, R15
-	CMPQ         R15, R14
-	JGE          end42
-
-loop41:
-	VMOVUPD     (R13)(R15*1), Y12
-	VMOVUPD     32(R13)(R15*1), Y13
-	VMOVUPD     64(R13)(R15*1), Y14
-	VMOVUPD     96(R13)(R15*1), Y15
-	VFMADD231PD (R9)(R15*1), Y12, Y3
-	VFMADD231PD 32(R9)(R15*1), Y13, Y5
-	VFMADD231PD 64(R9)(R15*1), Y14, Y6
-	VFMADD231PD 96(R9)(R15*1), Y15, Y7
-	ADDQ        DI, R15
-	CMPQ        R15, R14
-	JLT         loop41
-
-end42:
-	VMOVUPD   (R12), Y8
-	VMOVUPD   32(R12), Y9
-	VMOVUPD   64(R12), Y10
-	VMOVUPD   96(R12), Y11
-	VCMPPD    $0x11, Y8, Y3, Y3
-	VCMPPD    $0x11, Y9, Y5, Y5
-	VCMPPD    $0x11, Y10, Y6, Y6
-	VCMPPD    $0x11, Y11, Y7, Y7
-	VANDPD    Y3, Y4, Y4
-	VANDPD    144(SP), Y5, Y5
-	VANDPD    176(SP), Y6, Y6
-	VANDPD    208(SP), Y7, Y7
-	VMOVUPD   (SP), Y1
-	VBLENDVPD Y4, Y2, Y1, Y0
-	VMOVUPD   Y0, (SP)
-	VMOVUPD   32(SP), Y1
-	VBLENDVPD Y5, Y2, Y1, Y0
-	VMOVUPD   Y0, 32(SP)
-	VMOVUPD   64(SP), Y1
-	VBLENDVPD Y6, Y2, Y1, Y0
-	VMOVUPD   Y0, 64(SP)
-	VMOVUPD   96(SP), Y1
-	VBLENDVPD Y7, Y2, Y1, Y0
-	VMOVUPD   Y0, 96(SP)
-	ADDQ      $+1, R11
-	CMPQ      R11, 136(SP)
-	JLT       loop39
-
-end40:
-	ADDQ $+1, 136(SP)
-	MOVQ 136(SP), AX
-	CMPQ AX, 128(SP)
-	JLT  loop37
-
-end38:
-	MOVQ    regionArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (SP), Y0
-	VMOVUPD Y0, (BX)
-	VMOVUPD 32(SP), Y0
-	VMOVUPD Y0, 32(BX)
-	VMOVUPD 64(SP), Y0
-	VMOVUPD Y0, 64(BX)
-	VMOVUPD 96(SP), Y0
-	VMOVUPD Y0, 96(BX)
-	ADDQ    $0x00000080, SI
-	JMP     lanes35
-
-done36:
 	// 2 × 4 lanes at a time
-lanes43:
+lanes11:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done44
+	JGT          done12
 	MOVQ         xLen+24(FP), BX
-	LEAQ         1(BX), DX
+	LEAQ         1(BX), AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         regionsArg+40(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         planesArg+32(FP), R8
+	MOVQ         AX, 8(SP)
+	MOVQ         planesArg+32(FP), DX
+	ADDQ         SI, DX
+	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
-	MOVQ         xArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+1, 8(SP)
-	MOVQ         8(SP), AX
-	CMPQ         AX, (SP)
-	JGE          end46
+	MOVQ         $+1, R9
+	CMPQ         R9, 8(SP)
+	JGE          end14
 
-loop45:
-	MOVQ         8(SP), R10
+loop13:
+	MOVQ         R9, R10
 	SUBQ         $+1, R10
-	IMULQ        8(SP), R10
+	IMULQ        R9, R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
-	MOVQ         8(SP), AX
-	VCVTSI2SDQ   AX, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y4
 	MOVQ         $+0, R11
-	CMPQ         R11, 8(SP)
-	JGE          end48
+	CMPQ         R11, R9
+	JGE          end16
 
-loop47:
+loop15:
 	LEAQ         (R10)(R11*1), R12
-	IMULQ        DX, R12
+	IMULQ        (SP), R12
 	IMULQ        DI, R12
-	LEAQ         (R12)(R8*1), R12
+	LEAQ         (R12)(DX*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Y5
@@ -1650,18 +604,18 @@ loop47:
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end50
+	JGE          end18
 
-loop49:
+loop17:
 	VMOVUPD     (R13)(R15*1), Y11
 	VMOVUPD     32(R13)(R15*1), Y12
-	VFMADD231PD (R9)(R15*1), Y11, Y7
-	VFMADD231PD 32(R9)(R15*1), Y12, Y8
+	VFMADD231PD (R8)(R15*1), Y11, Y7
+	VFMADD231PD 32(R8)(R15*1), Y12, Y8
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop49
+	JLT         loop17
 
-end50:
+end18:
 	VMOVUPD   (R12), Y9
 	VMOVUPD   32(R12), Y10
 	VCMPPD    $0x11, Y9, Y7, Y7
@@ -1671,61 +625,59 @@ end50:
 	VBLENDVPD Y6, Y4, Y2, Y2
 	VBLENDVPD Y5, Y4, Y3, Y3
 	ADDQ      $+1, R11
-	CMPQ      R11, 8(SP)
-	JLT       loop47
+	CMPQ      R11, R9
+	JLT       loop15
 
-end48:
-	ADDQ $+1, 8(SP)
-	MOVQ 8(SP), AX
-	CMPQ AX, (SP)
-	JLT  loop45
+end16:
+	ADDQ $+1, R9
+	CMPQ R9, 8(SP)
+	JLT  loop13
 
-end46:
+end14:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes43
+	JMP     lanes11
 
-done44:
+done12:
 	// 1 × 4 lanes at a time
-lanes51:
+lanes19:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done52
+	JGT          done20
 	MOVQ         xLen+24(FP), BX
-	LEAQ         1(BX), DX
+	LEAQ         1(BX), AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         regionsArg+40(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         planesArg+32(FP), R8
+	MOVQ         AX, 8(SP)
+	MOVQ         planesArg+32(FP), DX
+	ADDQ         SI, DX
+	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
-	MOVQ         xArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+1, 8(SP)
-	MOVQ         8(SP), AX
-	CMPQ         AX, (SP)
-	JGE          end54
+	MOVQ         $+1, R9
+	CMPQ         R9, 8(SP)
+	JGE          end22
 
-loop53:
-	MOVQ         8(SP), R10
+loop21:
+	MOVQ         R9, R10
 	SUBQ         $+1, R10
-	IMULQ        8(SP), R10
+	IMULQ        R9, R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
-	MOVQ         8(SP), AX
-	VCVTSI2SDQ   AX, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y3
 	MOVQ         $+0, R11
-	CMPQ         R11, 8(SP)
-	JGE          end56
+	CMPQ         R11, R9
+	JGE          end24
 
-loop55:
+loop23:
 	LEAQ         (R10)(R11*1), R12
-	IMULQ        DX, R12
+	IMULQ        (SP), R12
 	IMULQ        DI, R12
-	LEAQ         (R12)(R8*1), R12
+	LEAQ         (R12)(DX*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Y4
@@ -1736,78 +688,76 @@ loop55:
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end58
+	JGE          end26
 
-loop57:
+loop25:
 	VMOVUPD     (R13)(R15*1), Y7
-	VFMADD231PD (R9)(R15*1), Y7, Y5
+	VFMADD231PD (R8)(R15*1), Y7, Y5
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop57
+	JLT         loop25
 
-end58:
+end26:
 	VMOVUPD   (R12), Y6
 	VCMPPD    $0x11, Y6, Y5, Y5
 	VANDPD    Y5, Y4, Y4
 	VBLENDVPD Y4, Y3, Y2, Y2
 	ADDQ      $+1, R11
-	CMPQ      R11, 8(SP)
-	JLT       loop55
+	CMPQ      R11, R9
+	JLT       loop23
 
-end56:
-	ADDQ $+1, 8(SP)
-	MOVQ 8(SP), AX
-	CMPQ AX, (SP)
-	JLT  loop53
+end24:
+	ADDQ $+1, R9
+	CMPQ R9, 8(SP)
+	JLT  loop21
 
-end54:
+end22:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes51
+	JMP     lanes19
 
-done52:
+done20:
 	VZEROUPPER
 
-narrow34:
+narrow10:
 	// 1 × 1 lanes at a time
-lanes59:
+lanes27:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done60
+	JGT      done28
 	MOVQ     xLen+24(FP), BX
-	LEAQ     1(BX), DX
+	LEAQ     1(BX), AX
+	MOVQ     AX, (SP)
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     regionsArg+40(FP), AX
-	MOVQ     AX, (SP)
-	MOVQ     planesArg+32(FP), R8
+	MOVQ     AX, 8(SP)
+	MOVQ     planesArg+32(FP), DX
+	ADDQ     SI, DX
+	MOVQ     xArg+16(FP), R8
 	ADDQ     SI, R8
-	MOVQ     xArg+16(FP), R9
-	ADDQ     SI, R9
-	MOVQ     $+1, 8(SP)
-	MOVQ     8(SP), AX
-	CMPQ     AX, (SP)
-	JGE      end62
+	MOVQ     $+1, R9
+	CMPQ     R9, 8(SP)
+	JGE      end30
 
-loop61:
-	MOVQ       8(SP), R10
+loop29:
+	MOVQ       R9, R10
 	SUBQ       $+1, R10
-	IMULQ      8(SP), R10
+	IMULQ      R9, R10
 	SARQ       $0x01, R10
 	VXORPD     X1, X1, X1
-	MOVQ       8(SP), AX
-	VCVTSI2SDQ AX, X1, X1
+	VCVTSI2SDQ R9, X1, X1
 	VMOVDDUP   X1, X3
 	MOVQ       $+0, R11
-	CMPQ       R11, 8(SP)
-	JGE        end64
+	CMPQ       R11, R9
+	JGE        end32
 
-loop63:
+loop31:
 	LEAQ       (R10)(R11*1), R12
-	IMULQ      DX, R12
+	IMULQ      (SP), R12
 	IMULQ      DI, R12
-	LEAQ       (R12)(R8*1), R12
+	LEAQ       (R12)(DX*1), R12
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R11, X1, X1
 	VMOVDDUP   X1, X4
@@ -1818,39 +768,38 @@ loop63:
 	IMULQ      DI, R14
 	MOVQ       $+0, R15
 	CMPQ       R15, R14
-	JGE        end66
+	JGE        end34
 
-loop65:
-	VMOVDDUP    (R9)(R15*1), X6
+loop33:
+	VMOVDDUP    (R8)(R15*1), X6
 	VMOVDDUP    (R13)(R15*1), X7
 	VFMADD231PD X6, X7, X5
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop65
+	JLT         loop33
 
-end66:
+end34:
 	VMOVDDUP  (R12), X6
 	VCMPPD    $0x11, X6, X5, X5
 	VANDPD    X5, X4, X4
 	VBLENDVPD X4, X3, X2, X2
 	ADDQ      $+1, R11
-	CMPQ      R11, 8(SP)
-	JLT       loop63
+	CMPQ      R11, R9
+	JLT       loop31
 
-end64:
-	ADDQ $+1, 8(SP)
-	MOVQ 8(SP), AX
-	CMPQ AX, (SP)
-	JLT  loop61
+end32:
+	ADDQ $+1, R9
+	CMPQ R9, 8(SP)
+	JLT  loop29
 
-end62:
+end30:
 	MOVQ   regionArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes59
+	JMP    lanes27
 
-done60:
+done28:
 	RET
 
 // func SideOfSharedAVX512(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
@@ -2663,7 +1612,6 @@ TEXT ·SideOfSharedAVX2(SB), $144-48
 	VMOVDDUP    constants<>+0(SB), X1
 	VCMPPD      $0x00, constants<>+0(SB), X1, X2
 	MOVQ        xArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
 	MOVQ        planesArg+32(FP), BX
 	VMOVDDUP    8(BX), X4
@@ -2673,7 +1621,6 @@ TEXT ·SideOfSharedAVX2(SB), $144-48
 	VANDPD      X3, X2, X2
 	VANDPD      constants<>+32(SB), X2, X2
 	MOVQ        regionArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	RET
 
@@ -2685,7 +1632,6 @@ other2:
 	VMOVDDUP    constants<>+0(SB), X1
 	VCMPPD      $0x00, constants<>+0(SB), X1, X2
 	MOVQ        xArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
 	MOVQ        planesArg+32(FP), DX
 	VMOVDDUP    8(DX), X4
@@ -2698,7 +1644,6 @@ other2:
 	VANDPD      X4, X2, X2
 	VANDPD      constants<>+32(SB), X2, X2
 	MOVQ        regionArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	RET
 
@@ -2710,7 +1655,6 @@ other3:
 	VMOVDDUP    constants<>+0(SB), X1
 	VCMPPD      $0x00, constants<>+0(SB), X1, X2
 	MOVQ        xArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
 	MOVQ        planesArg+32(FP), DX
 	VMOVDDUP    8(DX), X4
@@ -2726,7 +1670,6 @@ other3:
 	VANDPD      X3, X2, X2
 	VANDPD      constants<>+32(SB), X2, X2
 	MOVQ        regionArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	RET
 
@@ -2738,7 +1681,6 @@ other4:
 	VMOVDDUP    constants<>+0(SB), X1
 	VCMPPD      $0x00, constants<>+0(SB), X1, X2
 	MOVQ        xArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
 	MOVQ        planesArg+32(FP), DX
 	VMOVDDUP    8(DX), X4
@@ -2757,7 +1699,6 @@ other4:
 	VANDPD      X4, X2, X2
 	VANDPD      constants<>+32(SB), X2, X2
 	MOVQ        regionArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	RET
 
@@ -2769,7 +1710,6 @@ other5:
 	VMOVDDUP    constants<>+0(SB), X1
 	VCMPPD      $0x00, constants<>+0(SB), X1, X2
 	MOVQ        xArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
 	MOVQ        planesArg+32(FP), DX
 	VMOVDDUP    8(DX), X4
@@ -2791,7 +1731,6 @@ other5:
 	VANDPD      X3, X2, X2
 	VANDPD      constants<>+32(SB), X2, X2
 	MOVQ        regionArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	RET
 
@@ -2803,7 +1742,6 @@ other6:
 	VMOVDDUP    constants<>+0(SB), X1
 	VCMPPD      $0x00, constants<>+0(SB), X1, X2
 	MOVQ        xArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
 	MOVQ        planesArg+32(FP), DX
 	VMOVDDUP    8(DX), X4
@@ -2828,7 +1766,6 @@ other6:
 	VANDPD      X4, X2, X2
 	VANDPD      constants<>+32(SB), X2, X2
 	MOVQ        regionArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	RET
 
@@ -2841,7 +1778,6 @@ other7:
 	MOVQ     AX, 8(SP)
 	MOVQ     planesArg+32(FP), DX
 	MOVQ     xArg+16(FP), R8
-	ADDQ     SI, R8
 	MOVQ     $+1, R9
 	CMPQ     R9, 8(SP)
 	JGE      end10
@@ -2899,7 +1835,6 @@ end12:
 
 end10:
 	MOVQ   regionArg+8(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	RET
 
@@ -4949,7 +3884,6 @@ TEXT ·BisectAVX2(SB), $48-40
 	CMPQ        regionsArg+24(FP), $+2
 	JNE         other2
 	MOVQ        normalsArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
 	VMOVDDUP    32(BX), X3
@@ -4961,7 +3895,6 @@ TEXT ·BisectAVX2(SB), $48-40
 	VMOVDDUP    constants<>+32(SB), X1
 	VBLENDVPD   X6, X7, X1, X6
 	MOVQ        planesArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X6, 8(BX)
 	VBLENDVPD   X2, X4, X5, X2
 	VBLENDVPD   X3, X5, X4, X3
@@ -4977,7 +3910,6 @@ other2:
 	CMPQ        regionsArg+24(FP), $+2
 	JNE         other3
 	MOVQ        normalsArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
 	VMOVDDUP    56(BX), X3
@@ -4989,7 +3921,6 @@ other2:
 	VMOVDDUP    constants<>+32(SB), X1
 	VBLENDVPD   X6, X7, X1, X6
 	MOVQ        planesArg+8(FP), DX
-	ADDQ        SI, DX
 	VMOVSD      X6, 8(DX)
 	VBLENDVPD   X2, X4, X5, X7
 	VBLENDVPD   X3, X5, X4, X5
@@ -5016,7 +3947,6 @@ other3:
 	CMPQ        regionsArg+24(FP), $+2
 	JNE         other4
 	MOVQ        normalsArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
 	VMOVDDUP    88(BX), X3
@@ -5028,7 +3958,6 @@ other3:
 	VMOVDDUP    constants<>+32(SB), X1
 	VBLENDVPD   X6, X7, X1, X6
 	MOVQ        planesArg+8(FP), DX
-	ADDQ        SI, DX
 	VMOVSD      X6, 8(DX)
 	VBLENDVPD   X2, X4, X5, X7
 	VBLENDVPD   X3, X5, X4, X5
@@ -5066,7 +3995,6 @@ other4:
 	CMPQ        regionsArg+24(FP), $+2
 	JNE         other5
 	MOVQ        normalsArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
 	VMOVDDUP    128(BX), X3
@@ -5078,7 +4006,6 @@ other4:
 	VMOVDDUP    constants<>+32(SB), X1
 	VBLENDVPD   X6, X7, X1, X6
 	MOVQ        planesArg+8(FP), DX
-	ADDQ        SI, DX
 	VMOVSD      X6, 8(DX)
 	VBLENDVPD   X2, X4, X5, X7
 	VBLENDVPD   X3, X5, X4, X5
@@ -5127,7 +4054,6 @@ other5:
 	CMPQ        regionsArg+24(FP), $+2
 	JNE         other6
 	MOVQ        normalsArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
 	VMOVDDUP    176(BX), X3
@@ -5139,7 +4065,6 @@ other5:
 	VMOVDDUP    constants<>+32(SB), X1
 	VBLENDVPD   X6, X7, X1, X6
 	MOVQ        planesArg+8(FP), DX
-	ADDQ        SI, DX
 	VMOVSD      X6, 8(DX)
 	VBLENDVPD   X2, X4, X5, X7
 	VBLENDVPD   X3, X5, X4, X5
@@ -5199,7 +4124,6 @@ other6:
 	CMPQ        regionsArg+24(FP), $+2
 	JNE         other7
 	MOVQ        normalsArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
 	VMOVDDUP    232(BX), X3
@@ -5211,7 +4135,6 @@ other6:
 	VMOVDDUP    constants<>+32(SB), X1
 	VBLENDVPD   X6, X7, X1, X6
 	MOVQ        planesArg+8(FP), DX
-	ADDQ        SI, DX
 	VMOVSD      X6, 8(DX)
 	VBLENDVPD   X2, X4, X5, X7
 	VBLENDVPD   X3, X5, X4, X5
@@ -5293,10 +4216,8 @@ other7:
 	MOVQ   regionsArg+24(FP), AX
 	MOVQ   AX, 24(SP)
 	MOVQ   normalsArg+16(FP), AX
-	ADDQ   SI, AX
 	MOVQ   AX, 32(SP)
 	MOVQ   planesArg+8(FP), AX
-	ADDQ   SI, AX
 	MOVQ   AX, 40(SP)
 	MOVQ   $+1, BX
 	CMPQ   BX, 24(SP)
@@ -7800,10 +6721,8 @@ TEXT ·BalanceAVX2(SB), $112-40
 	MOVQ   regionsArg+24(FP), AX
 	MOVQ   AX, 32(SP)
 	MOVQ   normalsArg+16(FP), AX
-	ADDQ   SI, AX
 	MOVQ   AX, 40(SP)
 	MOVQ   planesArg+8(FP), AX
-	ADDQ   SI, AX
 	MOVQ   AX, 48(SP)
 	MOVQ   $+1, 56(SP)
 	MOVQ   56(SP), AX

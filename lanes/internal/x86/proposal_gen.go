@@ -9,6 +9,12 @@ func ProposeAVX512(width int, candidateArg *float64, tripArg *float64, stateArg 
 func ProposeAVX2(width int, candidateArg *float64, tripArg *float64, stateArg *float64, normalsArg *float64, lambdaArg *float64, betaArg float64, regionsArg int, dArg int)
 
 //go:noescape
+func ProposeAcrossAVX512(width int, candidateArg *float64, tripArg *float64, stateArg *float64, normalsArg *float64, lambdaArg *float64, planesArg *float64, betaArg float64, regionsArg int, dArg int)
+
+//go:noescape
+func ProposeAcrossAVX2(width int, candidateArg *float64, tripArg *float64, stateArg *float64, normalsArg *float64, lambdaArg *float64, planesArg *float64, betaArg float64, regionsArg int, dArg int)
+
+//go:noescape
 func HastingsAVX512(width int, stateArg *float64, candidateArg *float64, tripArg *float64, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int, dArg int)
 
 //go:noescape

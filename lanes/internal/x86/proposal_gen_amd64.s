@@ -4959,17 +4959,14 @@ TEXT ·ProposeAVX2(SB), $224-72
 	CMPQ         regionsArg+56(FP), $+2
 	JNE          other2
 	MOVQ         candidateArg+8(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     16(BX), X2
 	VMOVDDUP     betaArg+48(FP), X3
 	VMOVDDUP     constants<>+32(SB), X1
 	VSUBPD       X3, X1, X4
 	MOVQ         tripArg+16(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     (DX), X5
 	VCMPPD       $0x00, constants<>+32(SB), X5, X5
 	MOVQ         lambdaArg+40(FP), R8
-	ADDQ         SI, R8
 	VMOVDDUP     16(R8), X6
 	VMOVDDUP     (R8), X7
 	VBLENDVPD    X5, X6, X7, X5
@@ -4981,7 +4978,6 @@ TEXT ·ProposeAVX2(SB), $224-72
 	VBLENDVPD    X2, constants<>+64(SB), X4, X2
 	VMOVSD       X2, 16(DX)
 	MOVQ         normalsArg+32(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     8(DX), X3
 	VCMPPD       $0x00, constants<>+32(SB), X2, X4
 	VMOVDDUP     40(DX), X5
@@ -5019,7 +5015,6 @@ TEXT ·ProposeAVX2(SB), $224-72
 	VMOVSD       X4, 32(BX)
 	VMOVDDUP     32(BX), X2
 	MOVQ         stateArg+24(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     24(DX), X3
 	VADDPD       X3, X2, X2
 	VMOVSD       X2, 32(BX)
@@ -5031,17 +5026,14 @@ other2:
 	CMPQ         regionsArg+56(FP), $+2
 	JNE          other3
 	MOVQ         candidateArg+8(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     16(BX), X2
 	VMOVDDUP     betaArg+48(FP), X3
 	VMOVDDUP     constants<>+32(SB), X1
 	VSUBPD       X3, X1, X4
 	MOVQ         tripArg+16(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     (DX), X5
 	VCMPPD       $0x00, constants<>+32(SB), X5, X5
 	MOVQ         lambdaArg+40(FP), R8
-	ADDQ         SI, R8
 	VMOVDDUP     16(R8), X6
 	VMOVDDUP     (R8), X7
 	VBLENDVPD    X5, X6, X7, X5
@@ -5053,7 +5045,6 @@ other2:
 	VBLENDVPD    X2, constants<>+64(SB), X4, X2
 	VMOVSD       X2, 16(DX)
 	MOVQ         normalsArg+32(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     8(DX), X3
 	VCMPPD       $0x00, constants<>+32(SB), X2, X4
 	VMOVDDUP     64(DX), X5
@@ -5153,7 +5144,6 @@ none5:
 
 none6:
 	MOVQ     stateArg+24(FP), DX
-	ADDQ     SI, DX
 	VMOVDDUP 24(DX), X2
 	VADDPD   X4, X2, X2
 	VMOVDDUP 32(DX), X3
@@ -5168,17 +5158,14 @@ other3:
 	CMPQ         regionsArg+56(FP), $+2
 	JNE          other7
 	MOVQ         candidateArg+8(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     16(BX), X2
 	VMOVDDUP     betaArg+48(FP), X3
 	VMOVDDUP     constants<>+32(SB), X1
 	VSUBPD       X3, X1, X4
 	MOVQ         tripArg+16(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     (DX), X5
 	VCMPPD       $0x00, constants<>+32(SB), X5, X5
 	MOVQ         lambdaArg+40(FP), R8
-	ADDQ         SI, R8
 	VMOVDDUP     16(R8), X6
 	VMOVDDUP     (R8), X7
 	VBLENDVPD    X5, X6, X7, X5
@@ -5190,7 +5177,6 @@ other3:
 	VBLENDVPD    X2, constants<>+64(SB), X4, X2
 	VMOVSD       X2, 16(DX)
 	MOVQ         normalsArg+32(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     8(DX), X3
 	VCMPPD       $0x00, constants<>+32(SB), X2, X4
 	VMOVDDUP     96(DX), X5
@@ -5333,7 +5319,6 @@ none9:
 
 none10:
 	MOVQ     stateArg+24(FP), DX
-	ADDQ     SI, DX
 	VMOVDDUP 32(DX), X2
 	VADDPD   X4, X2, X2
 	VMOVDDUP 40(DX), X3
@@ -5352,17 +5337,14 @@ other7:
 	CMPQ         regionsArg+56(FP), $+2
 	JNE          other11
 	MOVQ         candidateArg+8(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     16(BX), X2
 	VMOVDDUP     betaArg+48(FP), X3
 	VMOVDDUP     constants<>+32(SB), X1
 	VSUBPD       X3, X1, X4
 	MOVQ         tripArg+16(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     (DX), X5
 	VCMPPD       $0x00, constants<>+32(SB), X5, X5
 	MOVQ         lambdaArg+40(FP), R8
-	ADDQ         SI, R8
 	VMOVDDUP     16(R8), X6
 	VMOVDDUP     (R8), X7
 	VBLENDVPD    X5, X6, X7, X5
@@ -5374,7 +5356,6 @@ other7:
 	VBLENDVPD    X2, constants<>+64(SB), X4, X2
 	VMOVSD       X2, 16(DX)
 	MOVQ         normalsArg+32(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     8(DX), X3
 	VCMPPD       $0x00, constants<>+32(SB), X2, X4
 	VMOVDDUP     136(DX), X5
@@ -5560,7 +5541,6 @@ none13:
 
 none14:
 	MOVQ        stateArg+24(FP), R8
-	ADDQ        SI, R8
 	VMOVDDUP    40(R8), X3
 	VADDPD      X4, X3, X3
 	VMOVDDUP    48(R8), X4
@@ -5616,17 +5596,14 @@ other11:
 	CMPQ         regionsArg+56(FP), $+2
 	JNE          other18
 	MOVQ         candidateArg+8(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     16(BX), X2
 	VMOVDDUP     betaArg+48(FP), X3
 	VMOVDDUP     constants<>+32(SB), X1
 	VSUBPD       X3, X1, X4
 	MOVQ         tripArg+16(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     (DX), X5
 	VCMPPD       $0x00, constants<>+32(SB), X5, X5
 	MOVQ         lambdaArg+40(FP), R8
-	ADDQ         SI, R8
 	VMOVDDUP     16(R8), X6
 	VMOVDDUP     (R8), X7
 	VBLENDVPD    X5, X6, X7, X5
@@ -5638,7 +5615,6 @@ other11:
 	VBLENDVPD    X2, constants<>+64(SB), X4, X2
 	VMOVSD       X2, 16(DX)
 	MOVQ         normalsArg+32(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     8(DX), X3
 	VCMPPD       $0x00, constants<>+32(SB), X2, X4
 	VMOVDDUP     184(DX), X5
@@ -5867,7 +5843,6 @@ none20:
 
 none21:
 	MOVQ        stateArg+24(FP), R8
-	ADDQ        SI, R8
 	VMOVDDUP    48(R8), X3
 	VADDPD      X4, X3, X3
 	VMOVDDUP    56(R8), X4
@@ -5942,17 +5917,14 @@ other18:
 	CMPQ         regionsArg+56(FP), $+2
 	JNE          other25
 	MOVQ         candidateArg+8(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     16(BX), X2
 	VMOVDDUP     betaArg+48(FP), X3
 	VMOVDDUP     constants<>+32(SB), X1
 	VSUBPD       X3, X1, X4
 	MOVQ         tripArg+16(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     (DX), X5
 	VCMPPD       $0x00, constants<>+32(SB), X5, X5
 	MOVQ         lambdaArg+40(FP), R8
-	ADDQ         SI, R8
 	VMOVDDUP     16(R8), X6
 	VMOVDDUP     (R8), X7
 	VBLENDVPD    X5, X6, X7, X5
@@ -5964,7 +5936,6 @@ other18:
 	VBLENDVPD    X2, constants<>+64(SB), X4, X2
 	VMOVSD       X2, 16(DX)
 	MOVQ         normalsArg+32(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     8(DX), X3
 	VCMPPD       $0x00, constants<>+32(SB), X2, X4
 	VMOVDDUP     240(DX), X5
@@ -6236,7 +6207,6 @@ none27:
 
 none28:
 	MOVQ        stateArg+24(FP), R8
-	ADDQ        SI, R8
 	VMOVDDUP    56(R8), X3
 	VADDPD      X4, X3, X3
 	VMOVDDUP    64(R8), X4
@@ -6362,13 +6332,11 @@ other25:
 	IMUL3Q   $0x00000002, BX, AX
 	MOVQ     AX, (SP)
 	MOVQ     stateArg+24(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 8(SP)
 	MOVQ     8(SP), AX
 	ADDQ     $+24, AX
 	MOVQ     AX, 16(SP)
 	MOVQ     candidateArg+8(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 24(SP)
 	MOVQ     24(SP), DX
 	ADDQ     $+32, DX
@@ -6384,9 +6352,7 @@ other25:
 	VSUBPD   X3, X1, X6
 	IMUL3Q   $0x00000008, R9, R9
 	MOVQ     lambdaArg+40(FP), R10
-	ADDQ     SI, R10
 	MOVQ     tripArg+16(FP), R11
-	ADDQ     SI, R11
 	VMOVDDUP (R11), X7
 	MOVQ     $+0, R12
 	CMPQ     R12, R9
@@ -6443,7 +6409,6 @@ end37:
 	LEAQ       (R8)(R10*1), AX
 	MOVQ       AX, 40(SP)
 	MOVQ       normalsArg+32(FP), AX
-	ADDQ       SI, AX
 	MOVQ       AX, 48(SP)
 	MOVQ       48(SP), R10
 	ADDQ       $+8, R10
@@ -10526,6 +10491,12761 @@ else148:
 	JMP  lanes129
 
 done130:
+	RET
+
+// func ProposeAcrossAVX512(width int, candidateArg *float64, tripArg *float64, stateArg *float64, normalsArg *float64, lambdaArg *float64, planesArg *float64, betaArg float64, regionsArg int, dArg int)
+TEXT ·ProposeAcrossAVX512(SB), $264-80
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+	CMPQ dArg+72(FP), $+1
+	JNE  other2
+	CMPQ regionsArg+64(FP), $+2
+	JNE  other2
+
+	// 2 × 8 lanes at a time
+lanes3:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done4
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q          K1, Z2
+	MOVQ              stateArg+24(FP), BX
+	ADDQ              SI, BX
+	IMUL3Q            $0x00000003, DI, CX
+	VMOVUPD           (BX)(CX*1), Z3
+	VMOVUPD           64(BX)(CX*1), Z4
+	MOVQ              planesArg+48(FP), DX
+	ADDQ              SI, DX
+	VMOVUPD           (DX)(DI*1), Z1
+	VFMADD213PD.BCST  constants<>+0(SB), Z1, Z3
+	VMOVUPD           64(DX)(DI*1), Z1
+	VFMADD213PD.BCST  constants<>+0(SB), Z1, Z4
+	VMOVUPD           (DX), Z5
+	VMOVUPD           64(DX), Z6
+	VCMPPD            $0x11, Z5, Z3, K1
+	VPMOVM2Q          K1, Z3
+	VCMPPD            $0x11, Z6, Z4, K1
+	VPMOVM2Q          K1, Z4
+	VANDPD            Z3, Z2, Z3
+	VANDPD            Z4, Z2, Z4
+	VANDPD.BCST       constants<>+32(SB), Z3, Z3
+	VANDPD.BCST       constants<>+32(SB), Z4, Z4
+	MOVQ              tripArg+16(FP), R8
+	ADDQ              SI, R8
+	VMOVUPD           Z3, (R8)
+	VMOVUPD           Z4, 64(R8)
+	MOVQ              candidateArg+8(FP), R9
+	ADDQ              SI, R9
+	VMOVUPD           (R9)(DI*2), Z3
+	VMOVUPD           64(R9)(DI*2), Z4
+	VBROADCASTSD      betaArg+56(FP), Z5
+	VBROADCASTSD      constants<>+32(SB), Z1
+	VSUBPD            Z5, Z1, Z6
+	VMOVUPD           (R8), Z7
+	VMOVUPD           64(R8), Z8
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z7, K1
+	VPMOVM2Q          K1, Z7
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q          K1, Z8
+	MOVQ              lambdaArg+40(FP), R10
+	ADDQ              SI, R10
+	VMOVUPD           (R10)(DI*2), Z9
+	VMOVUPD           64(R10)(DI*2), Z10
+	VMOVUPD           (R10), Z11
+	VMOVUPD           64(R10), Z12
+	VPTERNLOGQ        $0xca, Z11, Z9, Z7
+	VPTERNLOGQ        $0xca, Z12, Z10, Z8
+	VFMADD132PD       Z6, Z5, Z7
+	VFMADD132PD       Z8, Z5, Z6
+	VCMPPD            $0x1d, Z7, Z3, K1
+	VPMOVM2Q          K1, Z7
+	VCMPPD            $0x1d, Z6, Z4, K1
+	VPMOVM2Q          K1, Z6
+	VANDPD.BCST       constants<>+32(SB), Z7, Z7
+	VANDPD.BCST       constants<>+32(SB), Z6, Z6
+	VADDPD.BCST       constants<>+0(SB), Z7, Z7
+	VADDPD.BCST       constants<>+0(SB), Z6, Z6
+	VCMPPD            $0x11, Z5, Z3, K1
+	VPMOVM2Q          K1, Z3
+	VCMPPD            $0x11, Z5, Z4, K1
+	VPMOVM2Q          K1, Z4
+	VBROADCASTSD      constants<>+64(SB), Z1
+	VPTERNLOGQ        $0xca, Z7, Z1, Z3
+	VBROADCASTSD      constants<>+64(SB), Z1
+	VPTERNLOGQ        $0xca, Z6, Z1, Z4
+	VMOVUPD           Z3, (R8)(DI*2)
+	VMOVUPD           Z4, 64(R8)(DI*2)
+	MOVQ              normalsArg+32(FP), R10
+	ADDQ              SI, R10
+	VMOVUPD           (R10)(DI*1), Z5
+	VMOVUPD           64(R10)(DI*1), Z6
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z8
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VPTERNLOGQ        $0xca, Z5, Z9, Z7
+	VPTERNLOGQ        $0xca, Z6, Z10, Z8
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z6
+	IMUL3Q            $0x00000009, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VPTERNLOGQ        $0xca, Z7, Z9, Z5
+	VPTERNLOGQ        $0xca, Z8, Z10, Z6
+	IMUL3Q            $0x00000003, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z11
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z12
+	IMUL3Q            $0x00000007, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z9, Z13, Z11
+	VPTERNLOGQ        $0xca, Z10, Z14, Z12
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z3
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z4
+	IMUL3Q            $0x0000000b, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VPTERNLOGQ        $0xca, Z11, Z9, Z3
+	VPTERNLOGQ        $0xca, Z12, Z10, Z4
+	VMULPD            Z5, Z3, Z3
+	VMULPD            Z6, Z4, Z4
+	VMOVUPD           Z3, Z5
+	VMOVUPD           Z4, Z6
+	VPSRLQ            $0x01, Z5, Z5
+	VPSRLQ            $0x01, Z6, Z6
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z5, Z1, Z5
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VMULPD            Z5, Z3, Z9
+	VMULPD            Z6, Z4, Z10
+	VFNMADD213PD.BCST constants<>+32(SB), Z5, Z9
+	VFNMADD213PD.BCST constants<>+32(SB), Z6, Z10
+	VMULPD            Z9, Z5, Z11
+	VMULPD            Z10, Z6, Z12
+	VBROADCASTSD      constants<>+128(SB), Z13
+	VFMADD213PD.BCST  constants<>+160(SB), Z9, Z13
+	VBROADCASTSD      constants<>+128(SB), Z14
+	VFMADD213PD.BCST  constants<>+160(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+192(SB), Z9, Z13
+	VFMADD213PD.BCST  constants<>+192(SB), Z10, Z14
+	VFMADD132PD       Z13, Z5, Z11
+	VFMADD132PD       Z14, Z6, Z12
+	VMULPD            Z11, Z3, Z3
+	VMULPD            Z12, Z4, Z4
+	VFNMADD213PD.BCST constants<>+32(SB), Z11, Z3
+	VFNMADD213PD.BCST constants<>+32(SB), Z12, Z4
+	VMULPD            Z3, Z11, Z5
+	VMULPD            Z4, Z12, Z6
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z3
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z4
+	VFMADD132PD       Z3, Z11, Z5
+	VFMADD132PD       Z4, Z12, Z6
+	IMUL3Q            $0x00000005, DI, CX
+	VMULPD            (R9)(CX*1), Z5, Z7
+	VMULPD            64(R9)(CX*1), Z6, Z8
+	VMOVUPD           Z7, (R9)(DI*4)
+	VMOVUPD           Z8, 64(R9)(DI*4)
+	IMUL3Q            $0x00000003, DI, CX
+	VMOVUPD           (BX)(CX*1), Z5
+	VMOVUPD           64(BX)(CX*1), Z6
+	VADDPD            (R9)(DI*4), Z5, Z3
+	VADDPD            64(R9)(DI*4), Z6, Z4
+	VMOVUPD           Z3, (R9)(DI*4)
+	VMOVUPD           Z4, 64(R9)(DI*4)
+	VMOVUPD           (DX)(DI*1), Z5
+	VMOVUPD           64(DX)(DI*1), Z6
+	VMOVUPD           (R9)(DI*4), Z3
+	VFMADD213PD.BCST  constants<>+0(SB), Z5, Z3
+	VMOVUPD           64(R9)(DI*4), Z4
+	VFMADD213PD.BCST  constants<>+0(SB), Z6, Z4
+	VMOVUPD           (DX), Z5
+	VMOVUPD           64(DX), Z6
+	VCMPPD            $0x11, Z5, Z3, K1
+	VPMOVM2Q          K1, Z3
+	VCMPPD            $0x11, Z6, Z4, K1
+	VPMOVM2Q          K1, Z4
+	VANDPD            Z3, Z2, Z3
+	VANDPD            Z4, Z2, Z2
+	VANDPD.BCST       constants<>+32(SB), Z3, Z3
+	VANDPD.BCST       constants<>+32(SB), Z2, Z2
+	VMOVUPD           Z3, (R8)(DI*1)
+	VMOVUPD           Z2, 64(R8)(DI*1)
+	ADDQ              $0x00000080, SI
+	JMP               lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ dArg+72(FP), $+2
+	JNE  other5
+	CMPQ regionsArg+64(FP), $+2
+	JNE  other5
+
+	// 2 × 8 lanes at a time
+lanes6:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done7
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q          K1, Z2
+	MOVQ              stateArg+24(FP), BX
+	ADDQ              SI, BX
+	IMUL3Q            $0x00000003, DI, CX
+	VMOVUPD           (BX)(CX*1), Z3
+	VMOVUPD           64(BX)(CX*1), Z4
+	MOVQ              planesArg+48(FP), DX
+	ADDQ              SI, DX
+	VMOVUPD           (DX)(DI*1), Z1
+	VFMADD213PD.BCST  constants<>+0(SB), Z1, Z3
+	VMOVUPD           64(DX)(DI*1), Z1
+	VFMADD213PD.BCST  constants<>+0(SB), Z1, Z4
+	VMOVUPD           (DX)(DI*2), Z7
+	VMOVUPD           64(DX)(DI*2), Z8
+	VMOVUPD           (BX)(DI*4), Z5
+	VFMADD132PD       Z7, Z3, Z5
+	VMOVUPD           64(BX)(DI*4), Z6
+	VFMADD132PD       Z8, Z4, Z6
+	VMOVUPD           (DX), Z3
+	VMOVUPD           64(DX), Z4
+	VCMPPD            $0x11, Z3, Z5, K1
+	VPMOVM2Q          K1, Z5
+	VCMPPD            $0x11, Z4, Z6, K1
+	VPMOVM2Q          K1, Z6
+	VANDPD            Z5, Z2, Z5
+	VANDPD            Z6, Z2, Z6
+	VANDPD.BCST       constants<>+32(SB), Z5, Z5
+	VANDPD.BCST       constants<>+32(SB), Z6, Z6
+	MOVQ              tripArg+16(FP), R8
+	ADDQ              SI, R8
+	VMOVUPD           Z5, (R8)
+	VMOVUPD           Z6, 64(R8)
+	MOVQ              candidateArg+8(FP), R9
+	ADDQ              SI, R9
+	VMOVUPD           (R9)(DI*2), Z3
+	VMOVUPD           64(R9)(DI*2), Z4
+	VBROADCASTSD      betaArg+56(FP), Z5
+	VBROADCASTSD      constants<>+32(SB), Z1
+	VSUBPD            Z5, Z1, Z6
+	VMOVUPD           (R8), Z7
+	VMOVUPD           64(R8), Z8
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z7, K1
+	VPMOVM2Q          K1, Z7
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q          K1, Z8
+	MOVQ              lambdaArg+40(FP), R10
+	ADDQ              SI, R10
+	VMOVUPD           (R10)(DI*2), Z9
+	VMOVUPD           64(R10)(DI*2), Z10
+	VMOVUPD           (R10), Z11
+	VMOVUPD           64(R10), Z12
+	VPTERNLOGQ        $0xca, Z11, Z9, Z7
+	VPTERNLOGQ        $0xca, Z12, Z10, Z8
+	VFMADD132PD       Z6, Z5, Z7
+	VFMADD132PD       Z8, Z5, Z6
+	VCMPPD            $0x1d, Z7, Z3, K1
+	VPMOVM2Q          K1, Z7
+	VCMPPD            $0x1d, Z6, Z4, K1
+	VPMOVM2Q          K1, Z6
+	VANDPD.BCST       constants<>+32(SB), Z7, Z7
+	VANDPD.BCST       constants<>+32(SB), Z6, Z6
+	VADDPD.BCST       constants<>+0(SB), Z7, Z7
+	VADDPD.BCST       constants<>+0(SB), Z6, Z6
+	VCMPPD            $0x11, Z5, Z3, K1
+	VPMOVM2Q          K1, Z3
+	VCMPPD            $0x11, Z5, Z4, K1
+	VPMOVM2Q          K1, Z4
+	VBROADCASTSD      constants<>+64(SB), Z1
+	VPTERNLOGQ        $0xca, Z7, Z1, Z3
+	VBROADCASTSD      constants<>+64(SB), Z1
+	VPTERNLOGQ        $0xca, Z6, Z1, Z4
+	VMOVUPD           Z3, (R8)(DI*2)
+	VMOVUPD           Z4, 64(R8)(DI*2)
+	MOVQ              normalsArg+32(FP), R10
+	ADDQ              SI, R10
+	VMOVUPD           (R10)(DI*1), Z5
+	VMOVUPD           64(R10)(DI*1), Z6
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z8
+	VMOVUPD           (R10)(DI*8), Z9
+	VMOVUPD           64(R10)(DI*8), Z10
+	VPTERNLOGQ        $0xca, Z5, Z9, Z7
+	VPTERNLOGQ        $0xca, Z6, Z10, Z8
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z6
+	IMUL3Q            $0x0000000f, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VPTERNLOGQ        $0xca, Z7, Z9, Z5
+	VPTERNLOGQ        $0xca, Z8, Z10, Z6
+	VMOVUPD           (R10)(DI*4), Z9
+	VMOVUPD           64(R10)(DI*4), Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z11
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z12
+	IMUL3Q            $0x0000000b, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z9, Z13, Z11
+	VPTERNLOGQ        $0xca, Z10, Z14, Z12
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z9
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z10
+	IMUL3Q            $0x00000012, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z11, Z13, Z9
+	VPTERNLOGQ        $0xca, Z12, Z14, Z10
+	VMULPD            Z5, Z9, Z9
+	VMULPD            Z6, Z10, Z10
+	VMOVUPD           Z9, Z11
+	VMOVUPD           Z10, Z12
+	VPSRLQ            $0x01, Z11, Z11
+	VPSRLQ            $0x01, Z12, Z12
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z12, Z1, Z12
+	VMULPD            Z11, Z9, Z13
+	VMULPD            Z12, Z10, Z14
+	VFNMADD213PD.BCST constants<>+32(SB), Z11, Z13
+	VFNMADD213PD.BCST constants<>+32(SB), Z12, Z14
+	VMULPD            Z13, Z11, Z15
+	VMULPD            Z14, Z12, Z16
+	VBROADCASTSD      constants<>+128(SB), Z17
+	VFMADD213PD.BCST  constants<>+160(SB), Z13, Z17
+	VBROADCASTSD      constants<>+128(SB), Z18
+	VFMADD213PD.BCST  constants<>+160(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+192(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+192(SB), Z14, Z18
+	VFMADD132PD       Z17, Z11, Z15
+	VFMADD132PD       Z18, Z12, Z16
+	VMULPD            Z15, Z9, Z9
+	VMULPD            Z16, Z10, Z10
+	VFNMADD213PD.BCST constants<>+32(SB), Z15, Z9
+	VFNMADD213PD.BCST constants<>+32(SB), Z16, Z10
+	VMULPD            Z9, Z15, Z11
+	VMULPD            Z10, Z16, Z12
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z9
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VFMADD132PD       Z10, Z16, Z12
+	IMUL3Q            $0x00000006, DI, CX
+	VMULPD            (R9)(CX*1), Z11, Z7
+	VMULPD            64(R9)(CX*1), Z12, Z8
+	VMOVUPD           Z7, (R9)(DI*4)
+	VMOVUPD           Z8, 64(R9)(DI*4)
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z11
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z12
+	IMUL3Q            $0x0000000c, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z9, Z13, Z11
+	VPTERNLOGQ        $0xca, Z10, Z14, Z12
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z9
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z10
+	IMUL3Q            $0x00000013, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z11, Z13, Z9
+	VPTERNLOGQ        $0xca, Z12, Z14, Z10
+	VMULPD            Z5, Z9, Z9
+	VMULPD            Z6, Z10, Z10
+	VMOVUPD           Z9, Z5
+	VMOVUPD           Z10, Z6
+	VPSRLQ            $0x01, Z5, Z5
+	VPSRLQ            $0x01, Z6, Z6
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z5, Z1, Z5
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VMULPD            Z5, Z9, Z11
+	VMULPD            Z6, Z10, Z12
+	VFNMADD213PD.BCST constants<>+32(SB), Z5, Z11
+	VFNMADD213PD.BCST constants<>+32(SB), Z6, Z12
+	VMULPD            Z11, Z5, Z13
+	VMULPD            Z12, Z6, Z14
+	VBROADCASTSD      constants<>+128(SB), Z15
+	VFMADD213PD.BCST  constants<>+160(SB), Z11, Z15
+	VBROADCASTSD      constants<>+128(SB), Z16
+	VFMADD213PD.BCST  constants<>+160(SB), Z12, Z16
+	VFMADD213PD.BCST  constants<>+192(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+192(SB), Z12, Z16
+	VFMADD132PD       Z15, Z5, Z13
+	VFMADD132PD       Z16, Z6, Z14
+	VMULPD            Z13, Z9, Z9
+	VMULPD            Z14, Z10, Z10
+	VFNMADD213PD.BCST constants<>+32(SB), Z13, Z9
+	VFNMADD213PD.BCST constants<>+32(SB), Z14, Z10
+	VMULPD            Z9, Z13, Z5
+	VMULPD            Z10, Z14, Z6
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z9
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z10
+	VFMADD132PD       Z9, Z13, Z5
+	VFMADD132PD       Z10, Z14, Z6
+	IMUL3Q            $0x00000007, DI, CX
+	VMULPD            (R9)(CX*1), Z5, Z7
+	VMULPD            64(R9)(CX*1), Z6, Z8
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           Z7, (R9)(CX*1)
+	VMOVUPD           Z8, 64(R9)(CX*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z4, K1
+	VPMOVM2Q          K1, Z6
+	VBROADCASTSD      constants<>+0(SB), Z7
+	VBROADCASTSD      constants<>+0(SB), Z8
+	VBROADCASTSD      constants<>+0(SB), Z9
+	VBROADCASTSD      constants<>+0(SB), Z10
+	VMOVUPD           (R9)(DI*4), Z11
+	VMOVUPD           64(R9)(DI*4), Z12
+	VMOVUPD           (R9)(CX*1), Z15
+	VMOVUPD           64(R9)(CX*1), Z16
+	IMUL3Q            $0x00000006, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VFMADD132PD       Z11, Z15, Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VFMADD132PD       Z12, Z16, Z14
+	VPTERNLOGQ        $0xb8, Z11, Z5, Z7
+	VPTERNLOGQ        $0xb8, Z12, Z6, Z8
+	VPTERNLOGQ        $0xb8, Z13, Z5, Z9
+	VPTERNLOGQ        $0xb8, Z14, Z6, Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z6
+	VMOVUPD           (R9)(DI*4), Z11
+	VMOVUPD           64(R9)(DI*4), Z12
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           (R9)(CX*1), Z15
+	VMOVUPD           64(R9)(CX*1), Z16
+	IMUL3Q            $0x0000000d, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VFMADD132PD       Z11, Z15, Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VFMADD132PD       Z12, Z16, Z14
+	VPTERNLOGQ        $0xb8, Z11, Z5, Z7
+	VPTERNLOGQ        $0xb8, Z12, Z6, Z8
+	VPTERNLOGQ        $0xb8, Z13, Z5, Z9
+	VPTERNLOGQ        $0xb8, Z14, Z6, Z10
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z3
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z4
+	VMOVUPD           (R9)(DI*4), Z5
+	VMOVUPD           64(R9)(DI*4), Z6
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           (R9)(CX*1), Z13
+	VMOVUPD           64(R9)(CX*1), Z14
+	IMUL3Q            $0x00000014, DI, CX
+	VMOVUPD           (R10)(CX*1), Z11
+	VFMADD132PD       Z5, Z13, Z11
+	VMOVUPD           64(R10)(CX*1), Z12
+	VFMADD132PD       Z6, Z14, Z12
+	VPTERNLOGQ        $0xb8, Z5, Z3, Z7
+	VPTERNLOGQ        $0xb8, Z6, Z4, Z8
+	VPTERNLOGQ        $0xb8, Z11, Z3, Z9
+	VPTERNLOGQ        $0xb8, Z12, Z4, Z10
+	IMUL3Q            $0x00000003, DI, CX
+	VADDPD            (BX)(CX*1), Z7, Z3
+	VADDPD            64(BX)(CX*1), Z8, Z4
+	VADDPD            (BX)(DI*4), Z9, Z5
+	VADDPD            64(BX)(DI*4), Z10, Z6
+	VMOVUPD           Z3, (R9)(DI*4)
+	VMOVUPD           Z4, 64(R9)(DI*4)
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           Z5, (R9)(CX*1)
+	VMOVUPD           Z6, 64(R9)(CX*1)
+	VMOVUPD           (DX)(DI*1), Z5
+	VMOVUPD           64(DX)(DI*1), Z6
+	VMOVUPD           (R9)(DI*4), Z3
+	VFMADD213PD.BCST  constants<>+0(SB), Z5, Z3
+	VMOVUPD           64(R9)(DI*4), Z4
+	VFMADD213PD.BCST  constants<>+0(SB), Z6, Z4
+	VMOVUPD           (DX)(DI*2), Z7
+	VMOVUPD           64(DX)(DI*2), Z8
+	VMOVUPD           (R9)(CX*1), Z5
+	VFMADD132PD       Z7, Z3, Z5
+	VMOVUPD           64(R9)(CX*1), Z6
+	VFMADD132PD       Z8, Z4, Z6
+	VMOVUPD           (DX), Z3
+	VMOVUPD           64(DX), Z4
+	VCMPPD            $0x11, Z3, Z5, K1
+	VPMOVM2Q          K1, Z5
+	VCMPPD            $0x11, Z4, Z6, K1
+	VPMOVM2Q          K1, Z6
+	VANDPD            Z5, Z2, Z5
+	VANDPD            Z6, Z2, Z2
+	VANDPD.BCST       constants<>+32(SB), Z5, Z5
+	VANDPD.BCST       constants<>+32(SB), Z2, Z2
+	VMOVUPD           Z5, (R8)(DI*1)
+	VMOVUPD           Z2, 64(R8)(DI*1)
+	ADDQ              $0x00000080, SI
+	JMP               lanes6
+
+done7:
+	VZEROUPPER
+	JMP general1
+
+other5:
+	CMPQ dArg+72(FP), $+3
+	JNE  other8
+	CMPQ regionsArg+64(FP), $+2
+	JNE  other8
+
+	// 2 × 8 lanes at a time
+lanes9:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done10
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q          K1, Z2
+	MOVQ              stateArg+24(FP), BX
+	ADDQ              SI, BX
+	IMUL3Q            $0x00000003, DI, CX
+	VMOVUPD           (BX)(CX*1), Z3
+	VMOVUPD           64(BX)(CX*1), Z4
+	MOVQ              planesArg+48(FP), DX
+	ADDQ              SI, DX
+	VMOVUPD           (DX)(DI*1), Z1
+	VFMADD213PD.BCST  constants<>+0(SB), Z1, Z3
+	VMOVUPD           64(DX)(DI*1), Z1
+	VFMADD213PD.BCST  constants<>+0(SB), Z1, Z4
+	VMOVUPD           (DX)(DI*2), Z7
+	VMOVUPD           64(DX)(DI*2), Z8
+	VMOVUPD           (BX)(DI*4), Z5
+	VFMADD132PD       Z7, Z3, Z5
+	VMOVUPD           64(BX)(DI*4), Z6
+	VFMADD132PD       Z8, Z4, Z6
+	VMOVUPD           (DX)(CX*1), Z7
+	VMOVUPD           64(DX)(CX*1), Z8
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           (BX)(CX*1), Z3
+	VFMADD132PD       Z7, Z5, Z3
+	VMOVUPD           64(BX)(CX*1), Z4
+	VFMADD132PD       Z8, Z6, Z4
+	VMOVUPD           (DX), Z5
+	VMOVUPD           64(DX), Z6
+	VCMPPD            $0x11, Z5, Z3, K1
+	VPMOVM2Q          K1, Z3
+	VCMPPD            $0x11, Z6, Z4, K1
+	VPMOVM2Q          K1, Z4
+	VANDPD            Z3, Z2, Z3
+	VANDPD            Z4, Z2, Z4
+	VANDPD.BCST       constants<>+32(SB), Z3, Z3
+	VANDPD.BCST       constants<>+32(SB), Z4, Z4
+	MOVQ              tripArg+16(FP), R8
+	ADDQ              SI, R8
+	VMOVUPD           Z3, (R8)
+	VMOVUPD           Z4, 64(R8)
+	MOVQ              candidateArg+8(FP), R9
+	ADDQ              SI, R9
+	VMOVUPD           (R9)(DI*2), Z3
+	VMOVUPD           64(R9)(DI*2), Z4
+	VBROADCASTSD      betaArg+56(FP), Z5
+	VBROADCASTSD      constants<>+32(SB), Z1
+	VSUBPD            Z5, Z1, Z6
+	VMOVUPD           (R8), Z7
+	VMOVUPD           64(R8), Z8
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z7, K1
+	VPMOVM2Q          K1, Z7
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q          K1, Z8
+	MOVQ              lambdaArg+40(FP), R10
+	ADDQ              SI, R10
+	VMOVUPD           (R10)(DI*2), Z9
+	VMOVUPD           64(R10)(DI*2), Z10
+	VMOVUPD           (R10), Z11
+	VMOVUPD           64(R10), Z12
+	VPTERNLOGQ        $0xca, Z11, Z9, Z7
+	VPTERNLOGQ        $0xca, Z12, Z10, Z8
+	VFMADD132PD       Z6, Z5, Z7
+	VFMADD132PD       Z8, Z5, Z6
+	VCMPPD            $0x1d, Z7, Z3, K1
+	VPMOVM2Q          K1, Z7
+	VCMPPD            $0x1d, Z6, Z4, K1
+	VPMOVM2Q          K1, Z6
+	VANDPD.BCST       constants<>+32(SB), Z7, Z7
+	VANDPD.BCST       constants<>+32(SB), Z6, Z6
+	VADDPD.BCST       constants<>+0(SB), Z7, Z7
+	VADDPD.BCST       constants<>+0(SB), Z6, Z6
+	VCMPPD            $0x11, Z5, Z3, K1
+	VPMOVM2Q          K1, Z3
+	VCMPPD            $0x11, Z5, Z4, K1
+	VPMOVM2Q          K1, Z4
+	VBROADCASTSD      constants<>+64(SB), Z1
+	VPTERNLOGQ        $0xca, Z7, Z1, Z3
+	VBROADCASTSD      constants<>+64(SB), Z1
+	VPTERNLOGQ        $0xca, Z6, Z1, Z4
+	VMOVUPD           Z3, (R8)(DI*2)
+	VMOVUPD           Z4, 64(R8)(DI*2)
+	MOVQ              normalsArg+32(FP), R10
+	ADDQ              SI, R10
+	VMOVUPD           (R10)(DI*1), Z5
+	VMOVUPD           64(R10)(DI*1), Z6
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z8
+	IMUL3Q            $0x0000000c, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VPTERNLOGQ        $0xca, Z5, Z9, Z7
+	VPTERNLOGQ        $0xca, Z6, Z10, Z8
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z6
+	IMUL3Q            $0x00000017, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VPTERNLOGQ        $0xca, Z7, Z9, Z5
+	VPTERNLOGQ        $0xca, Z8, Z10, Z6
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z11
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z12
+	IMUL3Q            $0x00000010, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z9, Z13, Z11
+	VPTERNLOGQ        $0xca, Z10, Z14, Z12
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z9
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z10
+	IMUL3Q            $0x0000001b, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z11, Z13, Z9
+	VPTERNLOGQ        $0xca, Z12, Z14, Z10
+	VMULPD            Z5, Z9, Z9
+	VMULPD            Z6, Z10, Z10
+	VMOVUPD           Z9, Z11
+	VMOVUPD           Z10, Z12
+	VPSRLQ            $0x01, Z11, Z11
+	VPSRLQ            $0x01, Z12, Z12
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z12, Z1, Z12
+	VMULPD            Z11, Z9, Z13
+	VMULPD            Z12, Z10, Z14
+	VFNMADD213PD.BCST constants<>+32(SB), Z11, Z13
+	VFNMADD213PD.BCST constants<>+32(SB), Z12, Z14
+	VMULPD            Z13, Z11, Z15
+	VMULPD            Z14, Z12, Z16
+	VBROADCASTSD      constants<>+128(SB), Z17
+	VFMADD213PD.BCST  constants<>+160(SB), Z13, Z17
+	VBROADCASTSD      constants<>+128(SB), Z18
+	VFMADD213PD.BCST  constants<>+160(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+192(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+192(SB), Z14, Z18
+	VFMADD132PD       Z17, Z11, Z15
+	VFMADD132PD       Z18, Z12, Z16
+	VMULPD            Z15, Z9, Z9
+	VMULPD            Z16, Z10, Z10
+	VFNMADD213PD.BCST constants<>+32(SB), Z15, Z9
+	VFNMADD213PD.BCST constants<>+32(SB), Z16, Z10
+	VMULPD            Z9, Z15, Z11
+	VMULPD            Z10, Z16, Z12
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z9
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VFMADD132PD       Z10, Z16, Z12
+	IMUL3Q            $0x00000007, DI, CX
+	VMULPD            (R9)(CX*1), Z11, Z7
+	VMULPD            64(R9)(CX*1), Z12, Z8
+	VMOVUPD           Z7, (R9)(DI*4)
+	VMOVUPD           Z8, 64(R9)(DI*4)
+	IMUL3Q            $0x00000006, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z11
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z12
+	IMUL3Q            $0x00000011, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z9, Z13, Z11
+	VPTERNLOGQ        $0xca, Z10, Z14, Z12
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z9
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z10
+	IMUL3Q            $0x0000001c, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z11, Z13, Z9
+	VPTERNLOGQ        $0xca, Z12, Z14, Z10
+	VMULPD            Z5, Z9, Z9
+	VMULPD            Z6, Z10, Z10
+	VMOVUPD           Z9, Z11
+	VMOVUPD           Z10, Z12
+	VPSRLQ            $0x01, Z11, Z11
+	VPSRLQ            $0x01, Z12, Z12
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z12, Z1, Z12
+	VMULPD            Z11, Z9, Z13
+	VMULPD            Z12, Z10, Z14
+	VFNMADD213PD.BCST constants<>+32(SB), Z11, Z13
+	VFNMADD213PD.BCST constants<>+32(SB), Z12, Z14
+	VMULPD            Z13, Z11, Z15
+	VMULPD            Z14, Z12, Z16
+	VBROADCASTSD      constants<>+128(SB), Z17
+	VFMADD213PD.BCST  constants<>+160(SB), Z13, Z17
+	VBROADCASTSD      constants<>+128(SB), Z18
+	VFMADD213PD.BCST  constants<>+160(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+192(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+192(SB), Z14, Z18
+	VFMADD132PD       Z17, Z11, Z15
+	VFMADD132PD       Z18, Z12, Z16
+	VMULPD            Z15, Z9, Z9
+	VMULPD            Z16, Z10, Z10
+	VFNMADD213PD.BCST constants<>+32(SB), Z15, Z9
+	VFNMADD213PD.BCST constants<>+32(SB), Z16, Z10
+	VMULPD            Z9, Z15, Z11
+	VMULPD            Z10, Z16, Z12
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z9
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VFMADD132PD       Z10, Z16, Z12
+	VMULPD            (R9)(DI*8), Z11, Z7
+	VMULPD            64(R9)(DI*8), Z12, Z8
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           Z7, (R9)(CX*1)
+	VMOVUPD           Z8, 64(R9)(CX*1)
+	IMUL3Q            $0x00000007, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z11
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z12
+	IMUL3Q            $0x00000012, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z9, Z13, Z11
+	VPTERNLOGQ        $0xca, Z10, Z14, Z12
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z9
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z10
+	IMUL3Q            $0x0000001d, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z11, Z13, Z9
+	VPTERNLOGQ        $0xca, Z12, Z14, Z10
+	VMULPD            Z5, Z9, Z9
+	VMULPD            Z6, Z10, Z10
+	VMOVUPD           Z9, Z5
+	VMOVUPD           Z10, Z6
+	VPSRLQ            $0x01, Z5, Z5
+	VPSRLQ            $0x01, Z6, Z6
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z5, Z1, Z5
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VMULPD            Z5, Z9, Z11
+	VMULPD            Z6, Z10, Z12
+	VFNMADD213PD.BCST constants<>+32(SB), Z5, Z11
+	VFNMADD213PD.BCST constants<>+32(SB), Z6, Z12
+	VMULPD            Z11, Z5, Z13
+	VMULPD            Z12, Z6, Z14
+	VBROADCASTSD      constants<>+128(SB), Z15
+	VFMADD213PD.BCST  constants<>+160(SB), Z11, Z15
+	VBROADCASTSD      constants<>+128(SB), Z16
+	VFMADD213PD.BCST  constants<>+160(SB), Z12, Z16
+	VFMADD213PD.BCST  constants<>+192(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+192(SB), Z12, Z16
+	VFMADD132PD       Z15, Z5, Z13
+	VFMADD132PD       Z16, Z6, Z14
+	VMULPD            Z13, Z9, Z9
+	VMULPD            Z14, Z10, Z10
+	VFNMADD213PD.BCST constants<>+32(SB), Z13, Z9
+	VFNMADD213PD.BCST constants<>+32(SB), Z14, Z10
+	VMULPD            Z9, Z13, Z5
+	VMULPD            Z10, Z14, Z6
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z9
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z10
+	VFMADD132PD       Z9, Z13, Z5
+	VFMADD132PD       Z10, Z14, Z6
+	IMUL3Q            $0x00000009, DI, CX
+	VMULPD            (R9)(CX*1), Z5, Z7
+	VMULPD            64(R9)(CX*1), Z6, Z8
+	IMUL3Q            $0x00000006, DI, CX
+	VMOVUPD           Z7, (R9)(CX*1)
+	VMOVUPD           Z8, 64(R9)(CX*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z4, K1
+	VPMOVM2Q          K1, Z6
+	VBROADCASTSD      constants<>+0(SB), Z7
+	VBROADCASTSD      constants<>+0(SB), Z8
+	VBROADCASTSD      constants<>+0(SB), Z9
+	VBROADCASTSD      constants<>+0(SB), Z10
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           (R9)(CX*1), Z11
+	VMOVUPD           64(R9)(CX*1), Z12
+	IMUL3Q            $0x00000006, DI, CX
+	VMOVUPD           (R9)(CX*1), Z15
+	VMOVUPD           64(R9)(CX*1), Z16
+	IMUL3Q            $0x0000000a, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VFMADD132PD       Z11, Z15, Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VFMADD132PD       Z12, Z16, Z14
+	VMOVUPD           (R9)(DI*4), Z15
+	VMOVUPD           64(R9)(DI*4), Z16
+	VMOVUPD           (R10)(DI*8), Z17
+	VFMADD132PD       Z15, Z11, Z17
+	VMOVUPD           64(R10)(DI*8), Z18
+	VFMADD132PD       Z16, Z12, Z18
+	IMUL3Q            $0x00000009, DI, CX
+	VMOVUPD           (R10)(CX*1), Z11
+	VFMADD132PD       Z15, Z13, Z11
+	VMOVUPD           64(R10)(CX*1), Z12
+	VFMADD132PD       Z16, Z14, Z12
+	VPTERNLOGQ        $0xb8, Z17, Z5, Z7
+	VPTERNLOGQ        $0xb8, Z18, Z6, Z8
+	VPTERNLOGQ        $0xb8, Z11, Z5, Z9
+	VPTERNLOGQ        $0xb8, Z12, Z6, Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z6
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           (R9)(CX*1), Z11
+	VMOVUPD           64(R9)(CX*1), Z12
+	IMUL3Q            $0x00000006, DI, CX
+	VMOVUPD           (R9)(CX*1), Z15
+	VMOVUPD           64(R9)(CX*1), Z16
+	IMUL3Q            $0x00000015, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VFMADD132PD       Z11, Z15, Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VFMADD132PD       Z12, Z16, Z14
+	VMOVUPD           (R9)(DI*4), Z15
+	VMOVUPD           64(R9)(DI*4), Z16
+	IMUL3Q            $0x00000013, DI, CX
+	VMOVUPD           (R10)(CX*1), Z17
+	VFMADD132PD       Z15, Z11, Z17
+	VMOVUPD           64(R10)(CX*1), Z18
+	VFMADD132PD       Z16, Z12, Z18
+	IMUL3Q            $0x00000014, DI, CX
+	VMOVUPD           (R10)(CX*1), Z11
+	VFMADD132PD       Z15, Z13, Z11
+	VMOVUPD           64(R10)(CX*1), Z12
+	VFMADD132PD       Z16, Z14, Z12
+	VPTERNLOGQ        $0xb8, Z17, Z5, Z7
+	VPTERNLOGQ        $0xb8, Z18, Z6, Z8
+	VPTERNLOGQ        $0xb8, Z11, Z5, Z9
+	VPTERNLOGQ        $0xb8, Z12, Z6, Z10
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z3
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z4
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           (R9)(CX*1), Z5
+	VMOVUPD           64(R9)(CX*1), Z6
+	IMUL3Q            $0x00000006, DI, CX
+	VMOVUPD           (R9)(CX*1), Z13
+	VMOVUPD           64(R9)(CX*1), Z14
+	IMUL3Q            $0x00000020, DI, CX
+	VMOVUPD           (R10)(CX*1), Z11
+	VFMADD132PD       Z5, Z13, Z11
+	VMOVUPD           64(R10)(CX*1), Z12
+	VFMADD132PD       Z6, Z14, Z12
+	VMOVUPD           (R9)(DI*4), Z13
+	VMOVUPD           64(R9)(DI*4), Z14
+	IMUL3Q            $0x0000001e, DI, CX
+	VMOVUPD           (R10)(CX*1), Z15
+	VFMADD132PD       Z13, Z5, Z15
+	VMOVUPD           64(R10)(CX*1), Z16
+	VFMADD132PD       Z14, Z6, Z16
+	IMUL3Q            $0x0000001f, DI, CX
+	VMOVUPD           (R10)(CX*1), Z5
+	VFMADD132PD       Z13, Z11, Z5
+	VMOVUPD           64(R10)(CX*1), Z6
+	VFMADD132PD       Z14, Z12, Z6
+	VPTERNLOGQ        $0xb8, Z15, Z3, Z7
+	VPTERNLOGQ        $0xb8, Z16, Z4, Z8
+	VPTERNLOGQ        $0xb8, Z5, Z3, Z9
+	VPTERNLOGQ        $0xb8, Z6, Z4, Z10
+	VADDPD            (BX)(DI*4), Z7, Z3
+	VADDPD            64(BX)(DI*4), Z8, Z4
+	IMUL3Q            $0x00000005, DI, CX
+	VADDPD            (BX)(CX*1), Z9, Z5
+	VADDPD            64(BX)(CX*1), Z10, Z6
+	VMOVUPD           Z3, (R9)(CX*1)
+	VMOVUPD           Z4, 64(R9)(CX*1)
+	IMUL3Q            $0x00000006, DI, CX
+	VMOVUPD           Z5, (R9)(CX*1)
+	VMOVUPD           Z6, 64(R9)(CX*1)
+	IMUL3Q            $0x00000003, DI, CX
+	VMOVUPD           (BX)(CX*1), Z5
+	VMOVUPD           64(BX)(CX*1), Z6
+	VADDPD            (R9)(DI*4), Z5, Z3
+	VADDPD            64(R9)(DI*4), Z6, Z4
+	VMOVUPD           Z3, (R9)(DI*4)
+	VMOVUPD           Z4, 64(R9)(DI*4)
+	VMOVUPD           (DX)(DI*1), Z5
+	VMOVUPD           64(DX)(DI*1), Z6
+	VMOVUPD           (R9)(DI*4), Z3
+	VFMADD213PD.BCST  constants<>+0(SB), Z5, Z3
+	VMOVUPD           64(R9)(DI*4), Z4
+	VFMADD213PD.BCST  constants<>+0(SB), Z6, Z4
+	VMOVUPD           (DX)(DI*2), Z7
+	VMOVUPD           64(DX)(DI*2), Z8
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           (R9)(CX*1), Z5
+	VFMADD132PD       Z7, Z3, Z5
+	VMOVUPD           64(R9)(CX*1), Z6
+	VFMADD132PD       Z8, Z4, Z6
+	IMUL3Q            $0x00000003, DI, CX
+	VMOVUPD           (DX)(CX*1), Z7
+	VMOVUPD           64(DX)(CX*1), Z8
+	IMUL3Q            $0x00000006, DI, CX
+	VMOVUPD           (R9)(CX*1), Z3
+	VFMADD132PD       Z7, Z5, Z3
+	VMOVUPD           64(R9)(CX*1), Z4
+	VFMADD132PD       Z8, Z6, Z4
+	VMOVUPD           (DX), Z5
+	VMOVUPD           64(DX), Z6
+	VCMPPD            $0x11, Z5, Z3, K1
+	VPMOVM2Q          K1, Z3
+	VCMPPD            $0x11, Z6, Z4, K1
+	VPMOVM2Q          K1, Z4
+	VANDPD            Z3, Z2, Z3
+	VANDPD            Z4, Z2, Z2
+	VANDPD.BCST       constants<>+32(SB), Z3, Z3
+	VANDPD.BCST       constants<>+32(SB), Z2, Z2
+	VMOVUPD           Z3, (R8)(DI*1)
+	VMOVUPD           Z2, 64(R8)(DI*1)
+	ADDQ              $0x00000080, SI
+	JMP               lanes9
+
+done10:
+	VZEROUPPER
+	JMP general1
+
+other8:
+	CMPQ dArg+72(FP), $+4
+	JNE  other11
+	CMPQ regionsArg+64(FP), $+2
+	JNE  other11
+
+	// 2 × 8 lanes at a time
+lanes12:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done13
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q          K1, Z2
+	MOVQ              stateArg+24(FP), BX
+	ADDQ              SI, BX
+	IMUL3Q            $0x00000003, DI, CX
+	VMOVUPD           (BX)(CX*1), Z3
+	VMOVUPD           64(BX)(CX*1), Z4
+	MOVQ              planesArg+48(FP), DX
+	ADDQ              SI, DX
+	VMOVUPD           (DX)(DI*1), Z1
+	VFMADD213PD.BCST  constants<>+0(SB), Z1, Z3
+	VMOVUPD           64(DX)(DI*1), Z1
+	VFMADD213PD.BCST  constants<>+0(SB), Z1, Z4
+	VMOVUPD           (DX)(DI*2), Z7
+	VMOVUPD           64(DX)(DI*2), Z8
+	VMOVUPD           (BX)(DI*4), Z5
+	VFMADD132PD       Z7, Z3, Z5
+	VMOVUPD           64(BX)(DI*4), Z6
+	VFMADD132PD       Z8, Z4, Z6
+	VMOVUPD           (DX)(CX*1), Z7
+	VMOVUPD           64(DX)(CX*1), Z8
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           (BX)(CX*1), Z3
+	VFMADD132PD       Z7, Z5, Z3
+	VMOVUPD           64(BX)(CX*1), Z4
+	VFMADD132PD       Z8, Z6, Z4
+	VMOVUPD           (DX)(DI*4), Z7
+	VMOVUPD           64(DX)(DI*4), Z8
+	IMUL3Q            $0x00000006, DI, CX
+	VMOVUPD           (BX)(CX*1), Z5
+	VFMADD132PD       Z7, Z3, Z5
+	VMOVUPD           64(BX)(CX*1), Z6
+	VFMADD132PD       Z8, Z4, Z6
+	VMOVUPD           (DX), Z3
+	VMOVUPD           64(DX), Z4
+	VCMPPD            $0x11, Z3, Z5, K1
+	VPMOVM2Q          K1, Z5
+	VCMPPD            $0x11, Z4, Z6, K1
+	VPMOVM2Q          K1, Z6
+	VANDPD            Z5, Z2, Z5
+	VANDPD            Z6, Z2, Z6
+	VANDPD.BCST       constants<>+32(SB), Z5, Z5
+	VANDPD.BCST       constants<>+32(SB), Z6, Z6
+	MOVQ              tripArg+16(FP), R8
+	ADDQ              SI, R8
+	VMOVUPD           Z5, (R8)
+	VMOVUPD           Z6, 64(R8)
+	MOVQ              candidateArg+8(FP), R9
+	ADDQ              SI, R9
+	VMOVUPD           (R9)(DI*2), Z3
+	VMOVUPD           64(R9)(DI*2), Z4
+	VBROADCASTSD      betaArg+56(FP), Z5
+	VBROADCASTSD      constants<>+32(SB), Z1
+	VSUBPD            Z5, Z1, Z6
+	VMOVUPD           (R8), Z7
+	VMOVUPD           64(R8), Z8
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z7, K1
+	VPMOVM2Q          K1, Z7
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q          K1, Z8
+	MOVQ              lambdaArg+40(FP), R10
+	ADDQ              SI, R10
+	VMOVUPD           (R10)(DI*2), Z9
+	VMOVUPD           64(R10)(DI*2), Z10
+	VMOVUPD           (R10), Z11
+	VMOVUPD           64(R10), Z12
+	VPTERNLOGQ        $0xca, Z11, Z9, Z7
+	VPTERNLOGQ        $0xca, Z12, Z10, Z8
+	VFMADD132PD       Z6, Z5, Z7
+	VFMADD132PD       Z8, Z5, Z6
+	VCMPPD            $0x1d, Z7, Z3, K1
+	VPMOVM2Q          K1, Z7
+	VCMPPD            $0x1d, Z6, Z4, K1
+	VPMOVM2Q          K1, Z6
+	VANDPD.BCST       constants<>+32(SB), Z7, Z7
+	VANDPD.BCST       constants<>+32(SB), Z6, Z6
+	VADDPD.BCST       constants<>+0(SB), Z7, Z7
+	VADDPD.BCST       constants<>+0(SB), Z6, Z6
+	VCMPPD            $0x11, Z5, Z3, K1
+	VPMOVM2Q          K1, Z3
+	VCMPPD            $0x11, Z5, Z4, K1
+	VPMOVM2Q          K1, Z4
+	VBROADCASTSD      constants<>+64(SB), Z1
+	VPTERNLOGQ        $0xca, Z7, Z1, Z3
+	VBROADCASTSD      constants<>+64(SB), Z1
+	VPTERNLOGQ        $0xca, Z6, Z1, Z4
+	VMOVUPD           Z3, (R8)(DI*2)
+	VMOVUPD           Z4, 64(R8)(DI*2)
+	MOVQ              normalsArg+32(FP), R10
+	ADDQ              SI, R10
+	VMOVUPD           (R10)(DI*1), Z5
+	VMOVUPD           64(R10)(DI*1), Z6
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z8
+	IMUL3Q            $0x00000011, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VPTERNLOGQ        $0xca, Z5, Z9, Z7
+	VPTERNLOGQ        $0xca, Z6, Z10, Z8
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z6
+	IMUL3Q            $0x00000021, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VPTERNLOGQ        $0xca, Z7, Z9, Z5
+	VPTERNLOGQ        $0xca, Z8, Z10, Z6
+	IMUL3Q            $0x00000006, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z11
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z12
+	IMUL3Q            $0x00000016, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z9, Z13, Z11
+	VPTERNLOGQ        $0xca, Z10, Z14, Z12
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z9
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z10
+	IMUL3Q            $0x00000026, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z11, Z13, Z9
+	VPTERNLOGQ        $0xca, Z12, Z14, Z10
+	VMULPD            Z5, Z9, Z9
+	VMULPD            Z6, Z10, Z10
+	VMOVUPD           Z9, Z11
+	VMOVUPD           Z10, Z12
+	VPSRLQ            $0x01, Z11, Z11
+	VPSRLQ            $0x01, Z12, Z12
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z12, Z1, Z12
+	VMULPD            Z11, Z9, Z13
+	VMULPD            Z12, Z10, Z14
+	VFNMADD213PD.BCST constants<>+32(SB), Z11, Z13
+	VFNMADD213PD.BCST constants<>+32(SB), Z12, Z14
+	VMULPD            Z13, Z11, Z15
+	VMULPD            Z14, Z12, Z16
+	VBROADCASTSD      constants<>+128(SB), Z17
+	VFMADD213PD.BCST  constants<>+160(SB), Z13, Z17
+	VBROADCASTSD      constants<>+128(SB), Z18
+	VFMADD213PD.BCST  constants<>+160(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+192(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+192(SB), Z14, Z18
+	VFMADD132PD       Z17, Z11, Z15
+	VFMADD132PD       Z18, Z12, Z16
+	VMULPD            Z15, Z9, Z9
+	VMULPD            Z16, Z10, Z10
+	VFNMADD213PD.BCST constants<>+32(SB), Z15, Z9
+	VFNMADD213PD.BCST constants<>+32(SB), Z16, Z10
+	VMULPD            Z9, Z15, Z11
+	VMULPD            Z10, Z16, Z12
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z9
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VFMADD132PD       Z10, Z16, Z12
+	VMULPD            (R9)(DI*8), Z11, Z7
+	VMULPD            64(R9)(DI*8), Z12, Z8
+	VMOVUPD           Z7, (R9)(DI*4)
+	VMOVUPD           Z8, 64(R9)(DI*4)
+	IMUL3Q            $0x00000007, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z11
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z12
+	IMUL3Q            $0x00000017, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z9, Z13, Z11
+	VPTERNLOGQ        $0xca, Z10, Z14, Z12
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z9
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z10
+	IMUL3Q            $0x00000027, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z11, Z13, Z9
+	VPTERNLOGQ        $0xca, Z12, Z14, Z10
+	VMULPD            Z5, Z9, Z9
+	VMULPD            Z6, Z10, Z10
+	VMOVUPD           Z9, Z11
+	VMOVUPD           Z10, Z12
+	VPSRLQ            $0x01, Z11, Z11
+	VPSRLQ            $0x01, Z12, Z12
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z12, Z1, Z12
+	VMULPD            Z11, Z9, Z13
+	VMULPD            Z12, Z10, Z14
+	VFNMADD213PD.BCST constants<>+32(SB), Z11, Z13
+	VFNMADD213PD.BCST constants<>+32(SB), Z12, Z14
+	VMULPD            Z13, Z11, Z15
+	VMULPD            Z14, Z12, Z16
+	VBROADCASTSD      constants<>+128(SB), Z17
+	VFMADD213PD.BCST  constants<>+160(SB), Z13, Z17
+	VBROADCASTSD      constants<>+128(SB), Z18
+	VFMADD213PD.BCST  constants<>+160(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+192(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+192(SB), Z14, Z18
+	VFMADD132PD       Z17, Z11, Z15
+	VFMADD132PD       Z18, Z12, Z16
+	VMULPD            Z15, Z9, Z9
+	VMULPD            Z16, Z10, Z10
+	VFNMADD213PD.BCST constants<>+32(SB), Z15, Z9
+	VFNMADD213PD.BCST constants<>+32(SB), Z16, Z10
+	VMULPD            Z9, Z15, Z11
+	VMULPD            Z10, Z16, Z12
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z9
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VFMADD132PD       Z10, Z16, Z12
+	IMUL3Q            $0x00000009, DI, CX
+	VMULPD            (R9)(CX*1), Z11, Z7
+	VMULPD            64(R9)(CX*1), Z12, Z8
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           Z7, (R9)(CX*1)
+	VMOVUPD           Z8, 64(R9)(CX*1)
+	VMOVUPD           (R10)(DI*8), Z9
+	VMOVUPD           64(R10)(DI*8), Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z11
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z12
+	IMUL3Q            $0x00000018, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z9, Z13, Z11
+	VPTERNLOGQ        $0xca, Z10, Z14, Z12
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z9
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z10
+	IMUL3Q            $0x00000028, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z11, Z13, Z9
+	VPTERNLOGQ        $0xca, Z12, Z14, Z10
+	VMULPD            Z5, Z9, Z9
+	VMULPD            Z6, Z10, Z10
+	VMOVUPD           Z9, Z11
+	VMOVUPD           Z10, Z12
+	VPSRLQ            $0x01, Z11, Z11
+	VPSRLQ            $0x01, Z12, Z12
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z12, Z1, Z12
+	VMULPD            Z11, Z9, Z13
+	VMULPD            Z12, Z10, Z14
+	VFNMADD213PD.BCST constants<>+32(SB), Z11, Z13
+	VFNMADD213PD.BCST constants<>+32(SB), Z12, Z14
+	VMULPD            Z13, Z11, Z15
+	VMULPD            Z14, Z12, Z16
+	VBROADCASTSD      constants<>+128(SB), Z17
+	VFMADD213PD.BCST  constants<>+160(SB), Z13, Z17
+	VBROADCASTSD      constants<>+128(SB), Z18
+	VFMADD213PD.BCST  constants<>+160(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+192(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+192(SB), Z14, Z18
+	VFMADD132PD       Z17, Z11, Z15
+	VFMADD132PD       Z18, Z12, Z16
+	VMULPD            Z15, Z9, Z9
+	VMULPD            Z16, Z10, Z10
+	VFNMADD213PD.BCST constants<>+32(SB), Z15, Z9
+	VFNMADD213PD.BCST constants<>+32(SB), Z16, Z10
+	VMULPD            Z9, Z15, Z11
+	VMULPD            Z10, Z16, Z12
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z9
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VFMADD132PD       Z10, Z16, Z12
+	IMUL3Q            $0x0000000a, DI, CX
+	VMULPD            (R9)(CX*1), Z11, Z7
+	VMULPD            64(R9)(CX*1), Z12, Z8
+	IMUL3Q            $0x00000006, DI, CX
+	VMOVUPD           Z7, (R9)(CX*1)
+	VMOVUPD           Z8, 64(R9)(CX*1)
+	IMUL3Q            $0x00000009, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z11
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z12
+	IMUL3Q            $0x00000019, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z9, Z13, Z11
+	VPTERNLOGQ        $0xca, Z10, Z14, Z12
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z9
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z10
+	IMUL3Q            $0x00000029, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z11, Z13, Z9
+	VPTERNLOGQ        $0xca, Z12, Z14, Z10
+	VMULPD            Z5, Z9, Z9
+	VMULPD            Z6, Z10, Z10
+	VMOVUPD           Z9, Z5
+	VMOVUPD           Z10, Z6
+	VPSRLQ            $0x01, Z5, Z5
+	VPSRLQ            $0x01, Z6, Z6
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z5, Z1, Z5
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VMULPD            Z5, Z9, Z11
+	VMULPD            Z6, Z10, Z12
+	VFNMADD213PD.BCST constants<>+32(SB), Z5, Z11
+	VFNMADD213PD.BCST constants<>+32(SB), Z6, Z12
+	VMULPD            Z11, Z5, Z13
+	VMULPD            Z12, Z6, Z14
+	VBROADCASTSD      constants<>+128(SB), Z15
+	VFMADD213PD.BCST  constants<>+160(SB), Z11, Z15
+	VBROADCASTSD      constants<>+128(SB), Z16
+	VFMADD213PD.BCST  constants<>+160(SB), Z12, Z16
+	VFMADD213PD.BCST  constants<>+192(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+192(SB), Z12, Z16
+	VFMADD132PD       Z15, Z5, Z13
+	VFMADD132PD       Z16, Z6, Z14
+	VMULPD            Z13, Z9, Z9
+	VMULPD            Z14, Z10, Z10
+	VFNMADD213PD.BCST constants<>+32(SB), Z13, Z9
+	VFNMADD213PD.BCST constants<>+32(SB), Z14, Z10
+	VMULPD            Z9, Z13, Z5
+	VMULPD            Z10, Z14, Z6
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z9
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z10
+	VFMADD132PD       Z9, Z13, Z5
+	VFMADD132PD       Z10, Z14, Z6
+	IMUL3Q            $0x0000000b, DI, CX
+	VMULPD            (R9)(CX*1), Z5, Z7
+	VMULPD            64(R9)(CX*1), Z6, Z8
+	IMUL3Q            $0x00000007, DI, CX
+	VMOVUPD           Z7, (R9)(CX*1)
+	VMOVUPD           Z8, 64(R9)(CX*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z4, K1
+	VPMOVM2Q          K1, Z6
+	VBROADCASTSD      constants<>+0(SB), Z7
+	VBROADCASTSD      constants<>+0(SB), Z8
+	VBROADCASTSD      constants<>+0(SB), Z9
+	VBROADCASTSD      constants<>+0(SB), Z10
+	VORPD             Z6, Z5, Z0
+	VPMOVQ2M          Z0, K1
+	KORTESTB          K1, K1
+	JEQ               none14
+	IMUL3Q            $0x00000006, DI, CX
+	VMOVUPD           (R9)(CX*1), Z11
+	VMOVUPD           64(R9)(CX*1), Z12
+	IMUL3Q            $0x00000007, DI, CX
+	VMOVUPD           (R9)(CX*1), Z15
+	VMOVUPD           64(R9)(CX*1), Z16
+	IMUL3Q            $0x0000000f, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VFMADD132PD       Z11, Z15, Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VFMADD132PD       Z12, Z16, Z14
+	VMOVUPD           (R9)(DI*4), Z15
+	VMOVUPD           64(R9)(DI*4), Z16
+	IMUL3Q            $0x0000000b, DI, CX
+	VMOVUPD           (R10)(CX*1), Z17
+	VFMADD132PD       Z15, Z11, Z17
+	VMOVUPD           64(R10)(CX*1), Z18
+	VFMADD132PD       Z16, Z12, Z18
+	IMUL3Q            $0x0000000d, DI, CX
+	VMOVUPD           (R10)(CX*1), Z11
+	VFMADD132PD       Z15, Z13, Z11
+	VMOVUPD           64(R10)(CX*1), Z12
+	VFMADD132PD       Z16, Z14, Z12
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           (R9)(CX*1), Z13
+	VMOVUPD           64(R9)(CX*1), Z14
+	IMUL3Q            $0x0000000c, DI, CX
+	VMOVUPD           (R10)(CX*1), Z15
+	VFMADD132PD       Z13, Z17, Z15
+	VMOVUPD           64(R10)(CX*1), Z16
+	VFMADD132PD       Z14, Z18, Z16
+	IMUL3Q            $0x0000000e, DI, CX
+	VMOVUPD           (R10)(CX*1), Z17
+	VFMADD132PD       Z13, Z11, Z17
+	VMOVUPD           64(R10)(CX*1), Z18
+	VFMADD132PD       Z14, Z12, Z18
+	VPTERNLOGQ        $0xb8, Z15, Z5, Z7
+	VPTERNLOGQ        $0xb8, Z16, Z6, Z8
+	VPTERNLOGQ        $0xb8, Z17, Z5, Z9
+	VPTERNLOGQ        $0xb8, Z18, Z6, Z10
+
+none14:
+	VCMPPD.BCST $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q    K1, Z5
+	VCMPPD.BCST $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q    K1, Z6
+	VORPD       Z6, Z5, Z0
+	VPMOVQ2M    Z0, K1
+	KORTESTB    K1, K1
+	JEQ         none15
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (R9)(CX*1), Z11
+	VMOVUPD     64(R9)(CX*1), Z12
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (R9)(CX*1), Z15
+	VMOVUPD     64(R9)(CX*1), Z16
+	IMUL3Q      $0x0000001f, DI, CX
+	VMOVUPD     (R10)(CX*1), Z13
+	VFMADD132PD Z11, Z15, Z13
+	VMOVUPD     64(R10)(CX*1), Z14
+	VFMADD132PD Z12, Z16, Z14
+	VMOVUPD     (R9)(DI*4), Z15
+	VMOVUPD     64(R9)(DI*4), Z16
+	IMUL3Q      $0x0000001b, DI, CX
+	VMOVUPD     (R10)(CX*1), Z17
+	VFMADD132PD Z15, Z11, Z17
+	VMOVUPD     64(R10)(CX*1), Z18
+	VFMADD132PD Z16, Z12, Z18
+	IMUL3Q      $0x0000001d, DI, CX
+	VMOVUPD     (R10)(CX*1), Z11
+	VFMADD132PD Z15, Z13, Z11
+	VMOVUPD     64(R10)(CX*1), Z12
+	VFMADD132PD Z16, Z14, Z12
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (R9)(CX*1), Z13
+	VMOVUPD     64(R9)(CX*1), Z14
+	IMUL3Q      $0x0000001c, DI, CX
+	VMOVUPD     (R10)(CX*1), Z15
+	VFMADD132PD Z13, Z17, Z15
+	VMOVUPD     64(R10)(CX*1), Z16
+	VFMADD132PD Z14, Z18, Z16
+	IMUL3Q      $0x0000001e, DI, CX
+	VMOVUPD     (R10)(CX*1), Z17
+	VFMADD132PD Z13, Z11, Z17
+	VMOVUPD     64(R10)(CX*1), Z18
+	VFMADD132PD Z14, Z12, Z18
+	VPTERNLOGQ  $0xb8, Z15, Z5, Z7
+	VPTERNLOGQ  $0xb8, Z16, Z6, Z8
+	VPTERNLOGQ  $0xb8, Z17, Z5, Z9
+	VPTERNLOGQ  $0xb8, Z18, Z6, Z10
+
+none15:
+	VCMPPD.BCST $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q    K1, Z5
+	VCMPPD.BCST $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q    K1, Z6
+	VORPD       Z6, Z5, Z0
+	VPMOVQ2M    Z0, K1
+	KORTESTB    K1, K1
+	JEQ         none16
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (R9)(CX*1), Z11
+	VMOVUPD     64(R9)(CX*1), Z12
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (R9)(CX*1), Z15
+	VMOVUPD     64(R9)(CX*1), Z16
+	IMUL3Q      $0x0000002f, DI, CX
+	VMOVUPD     (R10)(CX*1), Z13
+	VFMADD132PD Z11, Z15, Z13
+	VMOVUPD     64(R10)(CX*1), Z14
+	VFMADD132PD Z12, Z16, Z14
+	VMOVUPD     (R9)(DI*4), Z15
+	VMOVUPD     64(R9)(DI*4), Z16
+	IMUL3Q      $0x0000002b, DI, CX
+	VMOVUPD     (R10)(CX*1), Z17
+	VFMADD132PD Z15, Z11, Z17
+	VMOVUPD     64(R10)(CX*1), Z18
+	VFMADD132PD Z16, Z12, Z18
+	IMUL3Q      $0x0000002d, DI, CX
+	VMOVUPD     (R10)(CX*1), Z11
+	VFMADD132PD Z15, Z13, Z11
+	VMOVUPD     64(R10)(CX*1), Z12
+	VFMADD132PD Z16, Z14, Z12
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (R9)(CX*1), Z13
+	VMOVUPD     64(R9)(CX*1), Z14
+	IMUL3Q      $0x0000002c, DI, CX
+	VMOVUPD     (R10)(CX*1), Z15
+	VFMADD132PD Z13, Z17, Z15
+	VMOVUPD     64(R10)(CX*1), Z16
+	VFMADD132PD Z14, Z18, Z16
+	IMUL3Q      $0x0000002e, DI, CX
+	VMOVUPD     (R10)(CX*1), Z17
+	VFMADD132PD Z13, Z11, Z17
+	VMOVUPD     64(R10)(CX*1), Z18
+	VFMADD132PD Z14, Z12, Z18
+	VPTERNLOGQ  $0xb8, Z15, Z5, Z7
+	VPTERNLOGQ  $0xb8, Z16, Z6, Z8
+	VPTERNLOGQ  $0xb8, Z17, Z5, Z9
+	VPTERNLOGQ  $0xb8, Z18, Z6, Z10
+
+none16:
+	IMUL3Q           $0x00000005, DI, CX
+	VADDPD           (BX)(CX*1), Z7, Z5
+	VADDPD           64(BX)(CX*1), Z8, Z6
+	IMUL3Q           $0x00000006, DI, CX
+	VADDPD           (BX)(CX*1), Z9, Z7
+	VADDPD           64(BX)(CX*1), Z10, Z8
+	VMOVUPD          Z5, (R9)(CX*1)
+	VMOVUPD          Z6, 64(R9)(CX*1)
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          Z7, (R9)(CX*1)
+	VMOVUPD          Z8, 64(R9)(CX*1)
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z5
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z6
+	VBROADCASTSD     constants<>+0(SB), Z7
+	VBROADCASTSD     constants<>+0(SB), Z8
+	VBROADCASTSD     constants<>+0(SB), Z9
+	VBROADCASTSD     constants<>+0(SB), Z10
+	VMOVUPD          (R9)(DI*4), Z11
+	VMOVUPD          64(R9)(DI*4), Z12
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R9)(CX*1), Z15
+	VMOVUPD          64(R9)(CX*1), Z16
+	IMUL3Q           $0x0000000a, DI, CX
+	VMOVUPD          (R10)(CX*1), Z13
+	VFMADD132PD      Z11, Z15, Z13
+	VMOVUPD          64(R10)(CX*1), Z14
+	VFMADD132PD      Z12, Z16, Z14
+	VPTERNLOGQ       $0xb8, Z11, Z5, Z7
+	VPTERNLOGQ       $0xb8, Z12, Z6, Z8
+	VPTERNLOGQ       $0xb8, Z13, Z5, Z9
+	VPTERNLOGQ       $0xb8, Z14, Z6, Z10
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q         K1, Z5
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q         K1, Z6
+	VMOVUPD          (R9)(DI*4), Z11
+	VMOVUPD          64(R9)(DI*4), Z12
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R9)(CX*1), Z15
+	VMOVUPD          64(R9)(CX*1), Z16
+	IMUL3Q           $0x0000001a, DI, CX
+	VMOVUPD          (R10)(CX*1), Z13
+	VFMADD132PD      Z11, Z15, Z13
+	VMOVUPD          64(R10)(CX*1), Z14
+	VFMADD132PD      Z12, Z16, Z14
+	VPTERNLOGQ       $0xb8, Z11, Z5, Z7
+	VPTERNLOGQ       $0xb8, Z12, Z6, Z8
+	VPTERNLOGQ       $0xb8, Z13, Z5, Z9
+	VPTERNLOGQ       $0xb8, Z14, Z6, Z10
+	VCMPPD.BCST      $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD.BCST      $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q         K1, Z4
+	VMOVUPD          (R9)(DI*4), Z5
+	VMOVUPD          64(R9)(DI*4), Z6
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R9)(CX*1), Z13
+	VMOVUPD          64(R9)(CX*1), Z14
+	IMUL3Q           $0x0000002a, DI, CX
+	VMOVUPD          (R10)(CX*1), Z11
+	VFMADD132PD      Z5, Z13, Z11
+	VMOVUPD          64(R10)(CX*1), Z12
+	VFMADD132PD      Z6, Z14, Z12
+	VPTERNLOGQ       $0xb8, Z5, Z3, Z7
+	VPTERNLOGQ       $0xb8, Z6, Z4, Z8
+	VPTERNLOGQ       $0xb8, Z11, Z3, Z9
+	VPTERNLOGQ       $0xb8, Z12, Z4, Z10
+	IMUL3Q           $0x00000003, DI, CX
+	VADDPD           (BX)(CX*1), Z7, Z3
+	VADDPD           64(BX)(CX*1), Z8, Z4
+	VADDPD           (BX)(DI*4), Z9, Z5
+	VADDPD           64(BX)(DI*4), Z10, Z6
+	VMOVUPD          Z3, (R9)(DI*4)
+	VMOVUPD          Z4, 64(R9)(DI*4)
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          Z5, (R9)(CX*1)
+	VMOVUPD          Z6, 64(R9)(CX*1)
+	VMOVUPD          (DX)(DI*1), Z5
+	VMOVUPD          64(DX)(DI*1), Z6
+	VMOVUPD          (R9)(DI*4), Z3
+	VFMADD213PD.BCST constants<>+0(SB), Z5, Z3
+	VMOVUPD          64(R9)(DI*4), Z4
+	VFMADD213PD.BCST constants<>+0(SB), Z6, Z4
+	VMOVUPD          (DX)(DI*2), Z7
+	VMOVUPD          64(DX)(DI*2), Z8
+	VMOVUPD          (R9)(CX*1), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          64(R9)(CX*1), Z6
+	VFMADD132PD      Z8, Z4, Z6
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z7
+	VMOVUPD          64(DX)(CX*1), Z8
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (R9)(CX*1), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMOVUPD          64(R9)(CX*1), Z4
+	VFMADD132PD      Z8, Z6, Z4
+	VMOVUPD          (DX)(DI*4), Z7
+	VMOVUPD          64(DX)(DI*4), Z8
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          (R9)(CX*1), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          64(R9)(CX*1), Z6
+	VFMADD132PD      Z8, Z4, Z6
+	VMOVUPD          (DX), Z3
+	VMOVUPD          64(DX), Z4
+	VCMPPD           $0x11, Z3, Z5, K1
+	VPMOVM2Q         K1, Z5
+	VCMPPD           $0x11, Z4, Z6, K1
+	VPMOVM2Q         K1, Z6
+	VANDPD           Z5, Z2, Z5
+	VANDPD           Z6, Z2, Z2
+	VANDPD.BCST      constants<>+32(SB), Z5, Z5
+	VANDPD.BCST      constants<>+32(SB), Z2, Z2
+	VMOVUPD          Z5, (R8)(DI*1)
+	VMOVUPD          Z2, 64(R8)(DI*1)
+	ADDQ             $0x00000080, SI
+	JMP              lanes12
+
+done13:
+	VZEROUPPER
+	JMP general1
+
+other11:
+	CMPQ dArg+72(FP), $+5
+	JNE  other17
+	CMPQ regionsArg+64(FP), $+2
+	JNE  other17
+
+	// 2 × 8 lanes at a time
+lanes18:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done19
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q          K1, Z2
+	MOVQ              stateArg+24(FP), BX
+	ADDQ              SI, BX
+	IMUL3Q            $0x00000003, DI, CX
+	VMOVUPD           (BX)(CX*1), Z3
+	VMOVUPD           64(BX)(CX*1), Z4
+	MOVQ              planesArg+48(FP), DX
+	ADDQ              SI, DX
+	VMOVUPD           (DX)(DI*1), Z1
+	VFMADD213PD.BCST  constants<>+0(SB), Z1, Z3
+	VMOVUPD           64(DX)(DI*1), Z1
+	VFMADD213PD.BCST  constants<>+0(SB), Z1, Z4
+	VMOVUPD           (DX)(DI*2), Z7
+	VMOVUPD           64(DX)(DI*2), Z8
+	VMOVUPD           (BX)(DI*4), Z5
+	VFMADD132PD       Z7, Z3, Z5
+	VMOVUPD           64(BX)(DI*4), Z6
+	VFMADD132PD       Z8, Z4, Z6
+	VMOVUPD           (DX)(CX*1), Z7
+	VMOVUPD           64(DX)(CX*1), Z8
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           (BX)(CX*1), Z3
+	VFMADD132PD       Z7, Z5, Z3
+	VMOVUPD           64(BX)(CX*1), Z4
+	VFMADD132PD       Z8, Z6, Z4
+	VMOVUPD           (DX)(DI*4), Z7
+	VMOVUPD           64(DX)(DI*4), Z8
+	IMUL3Q            $0x00000006, DI, CX
+	VMOVUPD           (BX)(CX*1), Z5
+	VFMADD132PD       Z7, Z3, Z5
+	VMOVUPD           64(BX)(CX*1), Z6
+	VFMADD132PD       Z8, Z4, Z6
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           (DX)(CX*1), Z7
+	VMOVUPD           64(DX)(CX*1), Z8
+	IMUL3Q            $0x00000007, DI, CX
+	VMOVUPD           (BX)(CX*1), Z3
+	VFMADD132PD       Z7, Z5, Z3
+	VMOVUPD           64(BX)(CX*1), Z4
+	VFMADD132PD       Z8, Z6, Z4
+	VMOVUPD           (DX), Z5
+	VMOVUPD           64(DX), Z6
+	VCMPPD            $0x11, Z5, Z3, K1
+	VPMOVM2Q          K1, Z3
+	VCMPPD            $0x11, Z6, Z4, K1
+	VPMOVM2Q          K1, Z4
+	VANDPD            Z3, Z2, Z3
+	VANDPD            Z4, Z2, Z4
+	VANDPD.BCST       constants<>+32(SB), Z3, Z3
+	VANDPD.BCST       constants<>+32(SB), Z4, Z4
+	MOVQ              tripArg+16(FP), R8
+	ADDQ              SI, R8
+	VMOVUPD           Z3, (R8)
+	VMOVUPD           Z4, 64(R8)
+	MOVQ              candidateArg+8(FP), R9
+	ADDQ              SI, R9
+	VMOVUPD           (R9)(DI*2), Z3
+	VMOVUPD           64(R9)(DI*2), Z4
+	VBROADCASTSD      betaArg+56(FP), Z5
+	VBROADCASTSD      constants<>+32(SB), Z1
+	VSUBPD            Z5, Z1, Z6
+	VMOVUPD           (R8), Z7
+	VMOVUPD           64(R8), Z8
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z7, K1
+	VPMOVM2Q          K1, Z7
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q          K1, Z8
+	MOVQ              lambdaArg+40(FP), R10
+	ADDQ              SI, R10
+	VMOVUPD           (R10)(DI*2), Z9
+	VMOVUPD           64(R10)(DI*2), Z10
+	VMOVUPD           (R10), Z11
+	VMOVUPD           64(R10), Z12
+	VPTERNLOGQ        $0xca, Z11, Z9, Z7
+	VPTERNLOGQ        $0xca, Z12, Z10, Z8
+	VFMADD132PD       Z6, Z5, Z7
+	VFMADD132PD       Z8, Z5, Z6
+	VCMPPD            $0x1d, Z7, Z3, K1
+	VPMOVM2Q          K1, Z7
+	VCMPPD            $0x1d, Z6, Z4, K1
+	VPMOVM2Q          K1, Z6
+	VANDPD.BCST       constants<>+32(SB), Z7, Z7
+	VANDPD.BCST       constants<>+32(SB), Z6, Z6
+	VADDPD.BCST       constants<>+0(SB), Z7, Z7
+	VADDPD.BCST       constants<>+0(SB), Z6, Z6
+	VCMPPD            $0x11, Z5, Z3, K1
+	VPMOVM2Q          K1, Z3
+	VCMPPD            $0x11, Z5, Z4, K1
+	VPMOVM2Q          K1, Z4
+	VBROADCASTSD      constants<>+64(SB), Z1
+	VPTERNLOGQ        $0xca, Z7, Z1, Z3
+	VBROADCASTSD      constants<>+64(SB), Z1
+	VPTERNLOGQ        $0xca, Z6, Z1, Z4
+	VMOVUPD           Z3, (R8)(DI*2)
+	VMOVUPD           Z4, 64(R8)(DI*2)
+	MOVQ              normalsArg+32(FP), R10
+	ADDQ              SI, R10
+	VMOVUPD           (R10)(DI*1), Z5
+	VMOVUPD           64(R10)(DI*1), Z6
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z8
+	IMUL3Q            $0x00000017, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VPTERNLOGQ        $0xca, Z5, Z9, Z7
+	VPTERNLOGQ        $0xca, Z6, Z10, Z8
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z6
+	IMUL3Q            $0x0000002d, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VPTERNLOGQ        $0xca, Z7, Z9, Z5
+	VPTERNLOGQ        $0xca, Z8, Z10, Z6
+	IMUL3Q            $0x00000007, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z11
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z12
+	IMUL3Q            $0x0000001d, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z9, Z13, Z11
+	VPTERNLOGQ        $0xca, Z10, Z14, Z12
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z9
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z10
+	IMUL3Q            $0x00000033, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z11, Z13, Z9
+	VPTERNLOGQ        $0xca, Z12, Z14, Z10
+	VMULPD            Z5, Z9, Z9
+	VMULPD            Z6, Z10, Z10
+	VMOVUPD           Z9, Z11
+	VMOVUPD           Z10, Z12
+	VPSRLQ            $0x01, Z11, Z11
+	VPSRLQ            $0x01, Z12, Z12
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z12, Z1, Z12
+	VMULPD            Z11, Z9, Z13
+	VMULPD            Z12, Z10, Z14
+	VFNMADD213PD.BCST constants<>+32(SB), Z11, Z13
+	VFNMADD213PD.BCST constants<>+32(SB), Z12, Z14
+	VMULPD            Z13, Z11, Z15
+	VMULPD            Z14, Z12, Z16
+	VBROADCASTSD      constants<>+128(SB), Z17
+	VFMADD213PD.BCST  constants<>+160(SB), Z13, Z17
+	VBROADCASTSD      constants<>+128(SB), Z18
+	VFMADD213PD.BCST  constants<>+160(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+192(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+192(SB), Z14, Z18
+	VFMADD132PD       Z17, Z11, Z15
+	VFMADD132PD       Z18, Z12, Z16
+	VMULPD            Z15, Z9, Z9
+	VMULPD            Z16, Z10, Z10
+	VFNMADD213PD.BCST constants<>+32(SB), Z15, Z9
+	VFNMADD213PD.BCST constants<>+32(SB), Z16, Z10
+	VMULPD            Z9, Z15, Z11
+	VMULPD            Z10, Z16, Z12
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z9
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VFMADD132PD       Z10, Z16, Z12
+	IMUL3Q            $0x00000009, DI, CX
+	VMULPD            (R9)(CX*1), Z11, Z7
+	VMULPD            64(R9)(CX*1), Z12, Z8
+	VMOVUPD           Z7, (R9)(DI*4)
+	VMOVUPD           Z8, 64(R9)(DI*4)
+	VMOVUPD           (R10)(DI*8), Z9
+	VMOVUPD           64(R10)(DI*8), Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z11
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z12
+	IMUL3Q            $0x0000001e, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z9, Z13, Z11
+	VPTERNLOGQ        $0xca, Z10, Z14, Z12
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z9
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z10
+	IMUL3Q            $0x00000034, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z11, Z13, Z9
+	VPTERNLOGQ        $0xca, Z12, Z14, Z10
+	VMULPD            Z5, Z9, Z9
+	VMULPD            Z6, Z10, Z10
+	VMOVUPD           Z9, Z11
+	VMOVUPD           Z10, Z12
+	VPSRLQ            $0x01, Z11, Z11
+	VPSRLQ            $0x01, Z12, Z12
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z12, Z1, Z12
+	VMULPD            Z11, Z9, Z13
+	VMULPD            Z12, Z10, Z14
+	VFNMADD213PD.BCST constants<>+32(SB), Z11, Z13
+	VFNMADD213PD.BCST constants<>+32(SB), Z12, Z14
+	VMULPD            Z13, Z11, Z15
+	VMULPD            Z14, Z12, Z16
+	VBROADCASTSD      constants<>+128(SB), Z17
+	VFMADD213PD.BCST  constants<>+160(SB), Z13, Z17
+	VBROADCASTSD      constants<>+128(SB), Z18
+	VFMADD213PD.BCST  constants<>+160(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+192(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+192(SB), Z14, Z18
+	VFMADD132PD       Z17, Z11, Z15
+	VFMADD132PD       Z18, Z12, Z16
+	VMULPD            Z15, Z9, Z9
+	VMULPD            Z16, Z10, Z10
+	VFNMADD213PD.BCST constants<>+32(SB), Z15, Z9
+	VFNMADD213PD.BCST constants<>+32(SB), Z16, Z10
+	VMULPD            Z9, Z15, Z11
+	VMULPD            Z10, Z16, Z12
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z9
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VFMADD132PD       Z10, Z16, Z12
+	IMUL3Q            $0x0000000a, DI, CX
+	VMULPD            (R9)(CX*1), Z11, Z7
+	VMULPD            64(R9)(CX*1), Z12, Z8
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           Z7, (R9)(CX*1)
+	VMOVUPD           Z8, 64(R9)(CX*1)
+	IMUL3Q            $0x00000009, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z11
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z12
+	IMUL3Q            $0x0000001f, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z9, Z13, Z11
+	VPTERNLOGQ        $0xca, Z10, Z14, Z12
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z9
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z10
+	IMUL3Q            $0x00000035, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z11, Z13, Z9
+	VPTERNLOGQ        $0xca, Z12, Z14, Z10
+	VMULPD            Z5, Z9, Z9
+	VMULPD            Z6, Z10, Z10
+	VMOVUPD           Z9, Z11
+	VMOVUPD           Z10, Z12
+	VPSRLQ            $0x01, Z11, Z11
+	VPSRLQ            $0x01, Z12, Z12
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z12, Z1, Z12
+	VMULPD            Z11, Z9, Z13
+	VMULPD            Z12, Z10, Z14
+	VFNMADD213PD.BCST constants<>+32(SB), Z11, Z13
+	VFNMADD213PD.BCST constants<>+32(SB), Z12, Z14
+	VMULPD            Z13, Z11, Z15
+	VMULPD            Z14, Z12, Z16
+	VBROADCASTSD      constants<>+128(SB), Z17
+	VFMADD213PD.BCST  constants<>+160(SB), Z13, Z17
+	VBROADCASTSD      constants<>+128(SB), Z18
+	VFMADD213PD.BCST  constants<>+160(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+192(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+192(SB), Z14, Z18
+	VFMADD132PD       Z17, Z11, Z15
+	VFMADD132PD       Z18, Z12, Z16
+	VMULPD            Z15, Z9, Z9
+	VMULPD            Z16, Z10, Z10
+	VFNMADD213PD.BCST constants<>+32(SB), Z15, Z9
+	VFNMADD213PD.BCST constants<>+32(SB), Z16, Z10
+	VMULPD            Z9, Z15, Z11
+	VMULPD            Z10, Z16, Z12
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z9
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VFMADD132PD       Z10, Z16, Z12
+	IMUL3Q            $0x0000000b, DI, CX
+	VMULPD            (R9)(CX*1), Z11, Z7
+	VMULPD            64(R9)(CX*1), Z12, Z8
+	IMUL3Q            $0x00000006, DI, CX
+	VMOVUPD           Z7, (R9)(CX*1)
+	VMOVUPD           Z8, 64(R9)(CX*1)
+	IMUL3Q            $0x0000000a, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z11
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z12
+	IMUL3Q            $0x00000020, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z9, Z13, Z11
+	VPTERNLOGQ        $0xca, Z10, Z14, Z12
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z9
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z10
+	IMUL3Q            $0x00000036, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z11, Z13, Z9
+	VPTERNLOGQ        $0xca, Z12, Z14, Z10
+	VMULPD            Z5, Z9, Z9
+	VMULPD            Z6, Z10, Z10
+	VMOVUPD           Z9, Z11
+	VMOVUPD           Z10, Z12
+	VPSRLQ            $0x01, Z11, Z11
+	VPSRLQ            $0x01, Z12, Z12
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z12, Z1, Z12
+	VMULPD            Z11, Z9, Z13
+	VMULPD            Z12, Z10, Z14
+	VFNMADD213PD.BCST constants<>+32(SB), Z11, Z13
+	VFNMADD213PD.BCST constants<>+32(SB), Z12, Z14
+	VMULPD            Z13, Z11, Z15
+	VMULPD            Z14, Z12, Z16
+	VBROADCASTSD      constants<>+128(SB), Z17
+	VFMADD213PD.BCST  constants<>+160(SB), Z13, Z17
+	VBROADCASTSD      constants<>+128(SB), Z18
+	VFMADD213PD.BCST  constants<>+160(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+192(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+192(SB), Z14, Z18
+	VFMADD132PD       Z17, Z11, Z15
+	VFMADD132PD       Z18, Z12, Z16
+	VMULPD            Z15, Z9, Z9
+	VMULPD            Z16, Z10, Z10
+	VFNMADD213PD.BCST constants<>+32(SB), Z15, Z9
+	VFNMADD213PD.BCST constants<>+32(SB), Z16, Z10
+	VMULPD            Z9, Z15, Z11
+	VMULPD            Z10, Z16, Z12
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z9
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VFMADD132PD       Z10, Z16, Z12
+	IMUL3Q            $0x0000000c, DI, CX
+	VMULPD            (R9)(CX*1), Z11, Z7
+	VMULPD            64(R9)(CX*1), Z12, Z8
+	IMUL3Q            $0x00000007, DI, CX
+	VMOVUPD           Z7, (R9)(CX*1)
+	VMOVUPD           Z8, 64(R9)(CX*1)
+	IMUL3Q            $0x0000000b, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z11
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z12
+	IMUL3Q            $0x00000021, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z9, Z13, Z11
+	VPTERNLOGQ        $0xca, Z10, Z14, Z12
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z9
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z10
+	IMUL3Q            $0x00000037, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z11, Z13, Z9
+	VPTERNLOGQ        $0xca, Z12, Z14, Z10
+	VMULPD            Z5, Z9, Z9
+	VMULPD            Z6, Z10, Z10
+	VMOVUPD           Z9, Z5
+	VMOVUPD           Z10, Z6
+	VPSRLQ            $0x01, Z5, Z5
+	VPSRLQ            $0x01, Z6, Z6
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z5, Z1, Z5
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VMULPD            Z5, Z9, Z11
+	VMULPD            Z6, Z10, Z12
+	VFNMADD213PD.BCST constants<>+32(SB), Z5, Z11
+	VFNMADD213PD.BCST constants<>+32(SB), Z6, Z12
+	VMULPD            Z11, Z5, Z13
+	VMULPD            Z12, Z6, Z14
+	VBROADCASTSD      constants<>+128(SB), Z15
+	VFMADD213PD.BCST  constants<>+160(SB), Z11, Z15
+	VBROADCASTSD      constants<>+128(SB), Z16
+	VFMADD213PD.BCST  constants<>+160(SB), Z12, Z16
+	VFMADD213PD.BCST  constants<>+192(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+192(SB), Z12, Z16
+	VFMADD132PD       Z15, Z5, Z13
+	VFMADD132PD       Z16, Z6, Z14
+	VMULPD            Z13, Z9, Z9
+	VMULPD            Z14, Z10, Z10
+	VFNMADD213PD.BCST constants<>+32(SB), Z13, Z9
+	VFNMADD213PD.BCST constants<>+32(SB), Z14, Z10
+	VMULPD            Z9, Z13, Z5
+	VMULPD            Z10, Z14, Z6
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z9
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z10
+	VFMADD132PD       Z9, Z13, Z5
+	VFMADD132PD       Z10, Z14, Z6
+	IMUL3Q            $0x0000000d, DI, CX
+	VMULPD            (R9)(CX*1), Z5, Z7
+	VMULPD            64(R9)(CX*1), Z6, Z8
+	VMOVUPD           Z7, (R9)(DI*8)
+	VMOVUPD           Z8, 64(R9)(DI*8)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z4, K1
+	VPMOVM2Q          K1, Z6
+	VBROADCASTSD      constants<>+0(SB), Z7
+	VBROADCASTSD      constants<>+0(SB), Z8
+	VBROADCASTSD      constants<>+0(SB), Z9
+	VBROADCASTSD      constants<>+0(SB), Z10
+	VORPD             Z6, Z5, Z0
+	VPMOVQ2M          Z0, K1
+	KORTESTB          K1, K1
+	JEQ               none20
+	IMUL3Q            $0x00000007, DI, CX
+	VMOVUPD           (R9)(CX*1), Z11
+	VMOVUPD           64(R9)(CX*1), Z12
+	VMOVUPD           (R9)(DI*8), Z15
+	VMOVUPD           64(R9)(DI*8), Z16
+	IMUL3Q            $0x00000015, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VFMADD132PD       Z11, Z15, Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VFMADD132PD       Z12, Z16, Z14
+	VMOVUPD           (R9)(DI*4), Z15
+	VMOVUPD           64(R9)(DI*4), Z16
+	IMUL3Q            $0x0000000f, DI, CX
+	VMOVUPD           (R10)(CX*1), Z17
+	VFMADD132PD       Z15, Z11, Z17
+	VMOVUPD           64(R10)(CX*1), Z18
+	VFMADD132PD       Z16, Z12, Z18
+	IMUL3Q            $0x00000012, DI, CX
+	VMOVUPD           (R10)(CX*1), Z11
+	VFMADD132PD       Z15, Z13, Z11
+	VMOVUPD           64(R10)(CX*1), Z12
+	VFMADD132PD       Z16, Z14, Z12
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           (R9)(CX*1), Z13
+	VMOVUPD           64(R9)(CX*1), Z14
+	IMUL3Q            $0x00000010, DI, CX
+	VMOVUPD           (R10)(CX*1), Z15
+	VFMADD132PD       Z13, Z17, Z15
+	VMOVUPD           64(R10)(CX*1), Z16
+	VFMADD132PD       Z14, Z18, Z16
+	IMUL3Q            $0x00000013, DI, CX
+	VMOVUPD           (R10)(CX*1), Z17
+	VFMADD132PD       Z13, Z11, Z17
+	VMOVUPD           64(R10)(CX*1), Z18
+	VFMADD132PD       Z14, Z12, Z18
+	IMUL3Q            $0x00000006, DI, CX
+	VMOVUPD           (R9)(CX*1), Z11
+	VMOVUPD           64(R9)(CX*1), Z12
+	IMUL3Q            $0x00000011, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VFMADD132PD       Z11, Z15, Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VFMADD132PD       Z12, Z16, Z14
+	IMUL3Q            $0x00000014, DI, CX
+	VMOVUPD           (R10)(CX*1), Z15
+	VFMADD132PD       Z11, Z17, Z15
+	VMOVUPD           64(R10)(CX*1), Z16
+	VFMADD132PD       Z12, Z18, Z16
+	VPTERNLOGQ        $0xb8, Z13, Z5, Z7
+	VPTERNLOGQ        $0xb8, Z14, Z6, Z8
+	VPTERNLOGQ        $0xb8, Z15, Z5, Z9
+	VPTERNLOGQ        $0xb8, Z16, Z6, Z10
+
+none20:
+	VCMPPD.BCST $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q    K1, Z5
+	VCMPPD.BCST $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q    K1, Z6
+	VORPD       Z6, Z5, Z0
+	VPMOVQ2M    Z0, K1
+	KORTESTB    K1, K1
+	JEQ         none21
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (R9)(CX*1), Z11
+	VMOVUPD     64(R9)(CX*1), Z12
+	VMOVUPD     (R9)(DI*8), Z15
+	VMOVUPD     64(R9)(DI*8), Z16
+	IMUL3Q      $0x0000002b, DI, CX
+	VMOVUPD     (R10)(CX*1), Z13
+	VFMADD132PD Z11, Z15, Z13
+	VMOVUPD     64(R10)(CX*1), Z14
+	VFMADD132PD Z12, Z16, Z14
+	VMOVUPD     (R9)(DI*4), Z15
+	VMOVUPD     64(R9)(DI*4), Z16
+	IMUL3Q      $0x00000025, DI, CX
+	VMOVUPD     (R10)(CX*1), Z17
+	VFMADD132PD Z15, Z11, Z17
+	VMOVUPD     64(R10)(CX*1), Z18
+	VFMADD132PD Z16, Z12, Z18
+	IMUL3Q      $0x00000028, DI, CX
+	VMOVUPD     (R10)(CX*1), Z11
+	VFMADD132PD Z15, Z13, Z11
+	VMOVUPD     64(R10)(CX*1), Z12
+	VFMADD132PD Z16, Z14, Z12
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (R9)(CX*1), Z13
+	VMOVUPD     64(R9)(CX*1), Z14
+	IMUL3Q      $0x00000026, DI, CX
+	VMOVUPD     (R10)(CX*1), Z15
+	VFMADD132PD Z13, Z17, Z15
+	VMOVUPD     64(R10)(CX*1), Z16
+	VFMADD132PD Z14, Z18, Z16
+	IMUL3Q      $0x00000029, DI, CX
+	VMOVUPD     (R10)(CX*1), Z17
+	VFMADD132PD Z13, Z11, Z17
+	VMOVUPD     64(R10)(CX*1), Z18
+	VFMADD132PD Z14, Z12, Z18
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (R9)(CX*1), Z11
+	VMOVUPD     64(R9)(CX*1), Z12
+	IMUL3Q      $0x00000027, DI, CX
+	VMOVUPD     (R10)(CX*1), Z13
+	VFMADD132PD Z11, Z15, Z13
+	VMOVUPD     64(R10)(CX*1), Z14
+	VFMADD132PD Z12, Z16, Z14
+	IMUL3Q      $0x0000002a, DI, CX
+	VMOVUPD     (R10)(CX*1), Z15
+	VFMADD132PD Z11, Z17, Z15
+	VMOVUPD     64(R10)(CX*1), Z16
+	VFMADD132PD Z12, Z18, Z16
+	VPTERNLOGQ  $0xb8, Z13, Z5, Z7
+	VPTERNLOGQ  $0xb8, Z14, Z6, Z8
+	VPTERNLOGQ  $0xb8, Z15, Z5, Z9
+	VPTERNLOGQ  $0xb8, Z16, Z6, Z10
+
+none21:
+	VCMPPD.BCST $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q    K1, Z5
+	VCMPPD.BCST $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q    K1, Z6
+	VORPD       Z6, Z5, Z0
+	VPMOVQ2M    Z0, K1
+	KORTESTB    K1, K1
+	JEQ         none22
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (R9)(CX*1), Z11
+	VMOVUPD     64(R9)(CX*1), Z12
+	VMOVUPD     (R9)(DI*8), Z15
+	VMOVUPD     64(R9)(DI*8), Z16
+	IMUL3Q      $0x00000041, DI, CX
+	VMOVUPD     (R10)(CX*1), Z13
+	VFMADD132PD Z11, Z15, Z13
+	VMOVUPD     64(R10)(CX*1), Z14
+	VFMADD132PD Z12, Z16, Z14
+	VMOVUPD     (R9)(DI*4), Z15
+	VMOVUPD     64(R9)(DI*4), Z16
+	IMUL3Q      $0x0000003b, DI, CX
+	VMOVUPD     (R10)(CX*1), Z17
+	VFMADD132PD Z15, Z11, Z17
+	VMOVUPD     64(R10)(CX*1), Z18
+	VFMADD132PD Z16, Z12, Z18
+	IMUL3Q      $0x0000003e, DI, CX
+	VMOVUPD     (R10)(CX*1), Z11
+	VFMADD132PD Z15, Z13, Z11
+	VMOVUPD     64(R10)(CX*1), Z12
+	VFMADD132PD Z16, Z14, Z12
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (R9)(CX*1), Z13
+	VMOVUPD     64(R9)(CX*1), Z14
+	IMUL3Q      $0x0000003c, DI, CX
+	VMOVUPD     (R10)(CX*1), Z15
+	VFMADD132PD Z13, Z17, Z15
+	VMOVUPD     64(R10)(CX*1), Z16
+	VFMADD132PD Z14, Z18, Z16
+	IMUL3Q      $0x0000003f, DI, CX
+	VMOVUPD     (R10)(CX*1), Z17
+	VFMADD132PD Z13, Z11, Z17
+	VMOVUPD     64(R10)(CX*1), Z18
+	VFMADD132PD Z14, Z12, Z18
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (R9)(CX*1), Z11
+	VMOVUPD     64(R9)(CX*1), Z12
+	IMUL3Q      $0x0000003d, DI, CX
+	VMOVUPD     (R10)(CX*1), Z13
+	VFMADD132PD Z11, Z15, Z13
+	VMOVUPD     64(R10)(CX*1), Z14
+	VFMADD132PD Z12, Z16, Z14
+	IMUL3Q      $0x00000040, DI, CX
+	VMOVUPD     (R10)(CX*1), Z15
+	VFMADD132PD Z11, Z17, Z15
+	VMOVUPD     64(R10)(CX*1), Z16
+	VFMADD132PD Z12, Z18, Z16
+	VPTERNLOGQ  $0xb8, Z13, Z5, Z7
+	VPTERNLOGQ  $0xb8, Z14, Z6, Z8
+	VPTERNLOGQ  $0xb8, Z15, Z5, Z9
+	VPTERNLOGQ  $0xb8, Z16, Z6, Z10
+
+none22:
+	IMUL3Q           $0x00000006, DI, CX
+	VADDPD           (BX)(CX*1), Z7, Z5
+	VADDPD           64(BX)(CX*1), Z8, Z6
+	IMUL3Q           $0x00000007, DI, CX
+	VADDPD           (BX)(CX*1), Z9, Z7
+	VADDPD           64(BX)(CX*1), Z10, Z8
+	VMOVUPD          Z5, (R9)(CX*1)
+	VMOVUPD          Z6, 64(R9)(CX*1)
+	VMOVUPD          Z7, (R9)(DI*8)
+	VMOVUPD          Z8, 64(R9)(DI*8)
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z5
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z6
+	VBROADCASTSD     constants<>+0(SB), Z7
+	VBROADCASTSD     constants<>+0(SB), Z8
+	VBROADCASTSD     constants<>+0(SB), Z9
+	VBROADCASTSD     constants<>+0(SB), Z10
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R9)(CX*1), Z11
+	VMOVUPD          64(R9)(CX*1), Z12
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (R9)(CX*1), Z15
+	VMOVUPD          64(R9)(CX*1), Z16
+	IMUL3Q           $0x0000000e, DI, CX
+	VMOVUPD          (R10)(CX*1), Z13
+	VFMADD132PD      Z11, Z15, Z13
+	VMOVUPD          64(R10)(CX*1), Z14
+	VFMADD132PD      Z12, Z16, Z14
+	VMOVUPD          (R9)(DI*4), Z15
+	VMOVUPD          64(R9)(DI*4), Z16
+	IMUL3Q           $0x0000000c, DI, CX
+	VMOVUPD          (R10)(CX*1), Z17
+	VFMADD132PD      Z15, Z11, Z17
+	VMOVUPD          64(R10)(CX*1), Z18
+	VFMADD132PD      Z16, Z12, Z18
+	IMUL3Q           $0x0000000d, DI, CX
+	VMOVUPD          (R10)(CX*1), Z11
+	VFMADD132PD      Z15, Z13, Z11
+	VMOVUPD          64(R10)(CX*1), Z12
+	VFMADD132PD      Z16, Z14, Z12
+	VPTERNLOGQ       $0xb8, Z17, Z5, Z7
+	VPTERNLOGQ       $0xb8, Z18, Z6, Z8
+	VPTERNLOGQ       $0xb8, Z11, Z5, Z9
+	VPTERNLOGQ       $0xb8, Z12, Z6, Z10
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q         K1, Z5
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q         K1, Z6
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R9)(CX*1), Z11
+	VMOVUPD          64(R9)(CX*1), Z12
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (R9)(CX*1), Z15
+	VMOVUPD          64(R9)(CX*1), Z16
+	IMUL3Q           $0x00000024, DI, CX
+	VMOVUPD          (R10)(CX*1), Z13
+	VFMADD132PD      Z11, Z15, Z13
+	VMOVUPD          64(R10)(CX*1), Z14
+	VFMADD132PD      Z12, Z16, Z14
+	VMOVUPD          (R9)(DI*4), Z15
+	VMOVUPD          64(R9)(DI*4), Z16
+	IMUL3Q           $0x00000022, DI, CX
+	VMOVUPD          (R10)(CX*1), Z17
+	VFMADD132PD      Z15, Z11, Z17
+	VMOVUPD          64(R10)(CX*1), Z18
+	VFMADD132PD      Z16, Z12, Z18
+	IMUL3Q           $0x00000023, DI, CX
+	VMOVUPD          (R10)(CX*1), Z11
+	VFMADD132PD      Z15, Z13, Z11
+	VMOVUPD          64(R10)(CX*1), Z12
+	VFMADD132PD      Z16, Z14, Z12
+	VPTERNLOGQ       $0xb8, Z17, Z5, Z7
+	VPTERNLOGQ       $0xb8, Z18, Z6, Z8
+	VPTERNLOGQ       $0xb8, Z11, Z5, Z9
+	VPTERNLOGQ       $0xb8, Z12, Z6, Z10
+	VCMPPD.BCST      $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD.BCST      $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q         K1, Z4
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R9)(CX*1), Z5
+	VMOVUPD          64(R9)(CX*1), Z6
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (R9)(CX*1), Z13
+	VMOVUPD          64(R9)(CX*1), Z14
+	IMUL3Q           $0x0000003a, DI, CX
+	VMOVUPD          (R10)(CX*1), Z11
+	VFMADD132PD      Z5, Z13, Z11
+	VMOVUPD          64(R10)(CX*1), Z12
+	VFMADD132PD      Z6, Z14, Z12
+	VMOVUPD          (R9)(DI*4), Z13
+	VMOVUPD          64(R9)(DI*4), Z14
+	IMUL3Q           $0x00000038, DI, CX
+	VMOVUPD          (R10)(CX*1), Z15
+	VFMADD132PD      Z13, Z5, Z15
+	VMOVUPD          64(R10)(CX*1), Z16
+	VFMADD132PD      Z14, Z6, Z16
+	IMUL3Q           $0x00000039, DI, CX
+	VMOVUPD          (R10)(CX*1), Z5
+	VFMADD132PD      Z13, Z11, Z5
+	VMOVUPD          64(R10)(CX*1), Z6
+	VFMADD132PD      Z14, Z12, Z6
+	VPTERNLOGQ       $0xb8, Z15, Z3, Z7
+	VPTERNLOGQ       $0xb8, Z16, Z4, Z8
+	VPTERNLOGQ       $0xb8, Z5, Z3, Z9
+	VPTERNLOGQ       $0xb8, Z6, Z4, Z10
+	VADDPD           (BX)(DI*4), Z7, Z3
+	VADDPD           64(BX)(DI*4), Z8, Z4
+	IMUL3Q           $0x00000005, DI, CX
+	VADDPD           (BX)(CX*1), Z9, Z5
+	VADDPD           64(BX)(CX*1), Z10, Z6
+	VMOVUPD          Z3, (R9)(CX*1)
+	VMOVUPD          Z4, 64(R9)(CX*1)
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          Z5, (R9)(CX*1)
+	VMOVUPD          Z6, 64(R9)(CX*1)
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (BX)(CX*1), Z5
+	VMOVUPD          64(BX)(CX*1), Z6
+	VADDPD           (R9)(DI*4), Z5, Z3
+	VADDPD           64(R9)(DI*4), Z6, Z4
+	VMOVUPD          Z3, (R9)(DI*4)
+	VMOVUPD          Z4, 64(R9)(DI*4)
+	VMOVUPD          (DX)(DI*1), Z5
+	VMOVUPD          64(DX)(DI*1), Z6
+	VMOVUPD          (R9)(DI*4), Z3
+	VFMADD213PD.BCST constants<>+0(SB), Z5, Z3
+	VMOVUPD          64(R9)(DI*4), Z4
+	VFMADD213PD.BCST constants<>+0(SB), Z6, Z4
+	VMOVUPD          (DX)(DI*2), Z7
+	VMOVUPD          64(DX)(DI*2), Z8
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R9)(CX*1), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          64(R9)(CX*1), Z6
+	VFMADD132PD      Z8, Z4, Z6
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z7
+	VMOVUPD          64(DX)(CX*1), Z8
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (R9)(CX*1), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMOVUPD          64(R9)(CX*1), Z4
+	VFMADD132PD      Z8, Z6, Z4
+	VMOVUPD          (DX)(DI*4), Z7
+	VMOVUPD          64(DX)(DI*4), Z8
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          (R9)(CX*1), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          64(R9)(CX*1), Z6
+	VFMADD132PD      Z8, Z4, Z6
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (DX)(CX*1), Z7
+	VMOVUPD          64(DX)(CX*1), Z8
+	VMOVUPD          (R9)(DI*8), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMOVUPD          64(R9)(DI*8), Z4
+	VFMADD132PD      Z8, Z6, Z4
+	VMOVUPD          (DX), Z5
+	VMOVUPD          64(DX), Z6
+	VCMPPD           $0x11, Z5, Z3, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD           $0x11, Z6, Z4, K1
+	VPMOVM2Q         K1, Z4
+	VANDPD           Z3, Z2, Z3
+	VANDPD           Z4, Z2, Z2
+	VANDPD.BCST      constants<>+32(SB), Z3, Z3
+	VANDPD.BCST      constants<>+32(SB), Z2, Z2
+	VMOVUPD          Z3, (R8)(DI*1)
+	VMOVUPD          Z2, 64(R8)(DI*1)
+	ADDQ             $0x00000080, SI
+	JMP              lanes18
+
+done19:
+	VZEROUPPER
+	JMP general1
+
+other17:
+	CMPQ dArg+72(FP), $+6
+	JNE  other23
+	CMPQ regionsArg+64(FP), $+2
+	JNE  other23
+
+	// 2 × 8 lanes at a time
+lanes24:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done25
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q          K1, Z2
+	MOVQ              stateArg+24(FP), BX
+	ADDQ              SI, BX
+	IMUL3Q            $0x00000003, DI, CX
+	VMOVUPD           (BX)(CX*1), Z3
+	VMOVUPD           64(BX)(CX*1), Z4
+	MOVQ              planesArg+48(FP), DX
+	ADDQ              SI, DX
+	VMOVUPD           (DX)(DI*1), Z1
+	VFMADD213PD.BCST  constants<>+0(SB), Z1, Z3
+	VMOVUPD           64(DX)(DI*1), Z1
+	VFMADD213PD.BCST  constants<>+0(SB), Z1, Z4
+	VMOVUPD           (DX)(DI*2), Z7
+	VMOVUPD           64(DX)(DI*2), Z8
+	VMOVUPD           (BX)(DI*4), Z5
+	VFMADD132PD       Z7, Z3, Z5
+	VMOVUPD           64(BX)(DI*4), Z6
+	VFMADD132PD       Z8, Z4, Z6
+	VMOVUPD           (DX)(CX*1), Z7
+	VMOVUPD           64(DX)(CX*1), Z8
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           (BX)(CX*1), Z3
+	VFMADD132PD       Z7, Z5, Z3
+	VMOVUPD           64(BX)(CX*1), Z4
+	VFMADD132PD       Z8, Z6, Z4
+	VMOVUPD           (DX)(DI*4), Z7
+	VMOVUPD           64(DX)(DI*4), Z8
+	IMUL3Q            $0x00000006, DI, CX
+	VMOVUPD           (BX)(CX*1), Z5
+	VFMADD132PD       Z7, Z3, Z5
+	VMOVUPD           64(BX)(CX*1), Z6
+	VFMADD132PD       Z8, Z4, Z6
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           (DX)(CX*1), Z7
+	VMOVUPD           64(DX)(CX*1), Z8
+	IMUL3Q            $0x00000007, DI, CX
+	VMOVUPD           (BX)(CX*1), Z3
+	VFMADD132PD       Z7, Z5, Z3
+	VMOVUPD           64(BX)(CX*1), Z4
+	VFMADD132PD       Z8, Z6, Z4
+	IMUL3Q            $0x00000006, DI, CX
+	VMOVUPD           (DX)(CX*1), Z7
+	VMOVUPD           64(DX)(CX*1), Z8
+	VMOVUPD           (BX)(DI*8), Z5
+	VFMADD132PD       Z7, Z3, Z5
+	VMOVUPD           64(BX)(DI*8), Z6
+	VFMADD132PD       Z8, Z4, Z6
+	VMOVUPD           (DX), Z3
+	VMOVUPD           64(DX), Z4
+	VCMPPD            $0x11, Z3, Z5, K1
+	VPMOVM2Q          K1, Z5
+	VCMPPD            $0x11, Z4, Z6, K1
+	VPMOVM2Q          K1, Z6
+	VANDPD            Z5, Z2, Z5
+	VANDPD            Z6, Z2, Z6
+	VANDPD.BCST       constants<>+32(SB), Z5, Z5
+	VANDPD.BCST       constants<>+32(SB), Z6, Z6
+	MOVQ              tripArg+16(FP), R8
+	ADDQ              SI, R8
+	VMOVUPD           Z5, (R8)
+	VMOVUPD           Z6, 64(R8)
+	MOVQ              candidateArg+8(FP), R9
+	ADDQ              SI, R9
+	VMOVUPD           (R9)(DI*2), Z3
+	VMOVUPD           64(R9)(DI*2), Z4
+	VBROADCASTSD      betaArg+56(FP), Z5
+	VBROADCASTSD      constants<>+32(SB), Z1
+	VSUBPD            Z5, Z1, Z6
+	VMOVUPD           (R8), Z7
+	VMOVUPD           64(R8), Z8
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z7, K1
+	VPMOVM2Q          K1, Z7
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q          K1, Z8
+	MOVQ              lambdaArg+40(FP), R10
+	ADDQ              SI, R10
+	VMOVUPD           (R10)(DI*2), Z9
+	VMOVUPD           64(R10)(DI*2), Z10
+	VMOVUPD           (R10), Z11
+	VMOVUPD           64(R10), Z12
+	VPTERNLOGQ        $0xca, Z11, Z9, Z7
+	VPTERNLOGQ        $0xca, Z12, Z10, Z8
+	VFMADD132PD       Z6, Z5, Z7
+	VFMADD132PD       Z8, Z5, Z6
+	VCMPPD            $0x1d, Z7, Z3, K1
+	VPMOVM2Q          K1, Z7
+	VCMPPD            $0x1d, Z6, Z4, K1
+	VPMOVM2Q          K1, Z6
+	VANDPD.BCST       constants<>+32(SB), Z7, Z7
+	VANDPD.BCST       constants<>+32(SB), Z6, Z6
+	VADDPD.BCST       constants<>+0(SB), Z7, Z7
+	VADDPD.BCST       constants<>+0(SB), Z6, Z6
+	VCMPPD            $0x11, Z5, Z3, K1
+	VPMOVM2Q          K1, Z3
+	VCMPPD            $0x11, Z5, Z4, K1
+	VPMOVM2Q          K1, Z4
+	VBROADCASTSD      constants<>+64(SB), Z1
+	VPTERNLOGQ        $0xca, Z7, Z1, Z3
+	VBROADCASTSD      constants<>+64(SB), Z1
+	VPTERNLOGQ        $0xca, Z6, Z1, Z4
+	VMOVUPD           Z3, (R8)(DI*2)
+	VMOVUPD           Z4, 64(R8)(DI*2)
+	MOVQ              normalsArg+32(FP), R10
+	ADDQ              SI, R10
+	VMOVUPD           (R10)(DI*1), Z5
+	VMOVUPD           64(R10)(DI*1), Z6
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z8
+	IMUL3Q            $0x0000001e, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VPTERNLOGQ        $0xca, Z5, Z9, Z7
+	VPTERNLOGQ        $0xca, Z6, Z10, Z8
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z6
+	IMUL3Q            $0x0000003b, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VPTERNLOGQ        $0xca, Z7, Z9, Z5
+	VPTERNLOGQ        $0xca, Z8, Z10, Z6
+	VMOVUPD           (R10)(DI*8), Z9
+	VMOVUPD           64(R10)(DI*8), Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z11
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z12
+	IMUL3Q            $0x00000025, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z9, Z13, Z11
+	VPTERNLOGQ        $0xca, Z10, Z14, Z12
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z9
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z10
+	IMUL3Q            $0x00000042, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z11, Z13, Z9
+	VPTERNLOGQ        $0xca, Z12, Z14, Z10
+	VMULPD            Z5, Z9, Z9
+	VMULPD            Z6, Z10, Z10
+	VMOVUPD           Z9, Z11
+	VMOVUPD           Z10, Z12
+	VPSRLQ            $0x01, Z11, Z11
+	VPSRLQ            $0x01, Z12, Z12
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z12, Z1, Z12
+	VMULPD            Z11, Z9, Z13
+	VMULPD            Z12, Z10, Z14
+	VFNMADD213PD.BCST constants<>+32(SB), Z11, Z13
+	VFNMADD213PD.BCST constants<>+32(SB), Z12, Z14
+	VMULPD            Z13, Z11, Z15
+	VMULPD            Z14, Z12, Z16
+	VBROADCASTSD      constants<>+128(SB), Z17
+	VFMADD213PD.BCST  constants<>+160(SB), Z13, Z17
+	VBROADCASTSD      constants<>+128(SB), Z18
+	VFMADD213PD.BCST  constants<>+160(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+192(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+192(SB), Z14, Z18
+	VFMADD132PD       Z17, Z11, Z15
+	VFMADD132PD       Z18, Z12, Z16
+	VMULPD            Z15, Z9, Z9
+	VMULPD            Z16, Z10, Z10
+	VFNMADD213PD.BCST constants<>+32(SB), Z15, Z9
+	VFNMADD213PD.BCST constants<>+32(SB), Z16, Z10
+	VMULPD            Z9, Z15, Z11
+	VMULPD            Z10, Z16, Z12
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z9
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VFMADD132PD       Z10, Z16, Z12
+	IMUL3Q            $0x0000000a, DI, CX
+	VMULPD            (R9)(CX*1), Z11, Z7
+	VMULPD            64(R9)(CX*1), Z12, Z8
+	VMOVUPD           Z7, (R9)(DI*4)
+	VMOVUPD           Z8, 64(R9)(DI*4)
+	IMUL3Q            $0x00000009, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z11
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z12
+	IMUL3Q            $0x00000026, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z9, Z13, Z11
+	VPTERNLOGQ        $0xca, Z10, Z14, Z12
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z9
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z10
+	IMUL3Q            $0x00000043, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z11, Z13, Z9
+	VPTERNLOGQ        $0xca, Z12, Z14, Z10
+	VMULPD            Z5, Z9, Z9
+	VMULPD            Z6, Z10, Z10
+	VMOVUPD           Z9, Z11
+	VMOVUPD           Z10, Z12
+	VPSRLQ            $0x01, Z11, Z11
+	VPSRLQ            $0x01, Z12, Z12
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z12, Z1, Z12
+	VMULPD            Z11, Z9, Z13
+	VMULPD            Z12, Z10, Z14
+	VFNMADD213PD.BCST constants<>+32(SB), Z11, Z13
+	VFNMADD213PD.BCST constants<>+32(SB), Z12, Z14
+	VMULPD            Z13, Z11, Z15
+	VMULPD            Z14, Z12, Z16
+	VBROADCASTSD      constants<>+128(SB), Z17
+	VFMADD213PD.BCST  constants<>+160(SB), Z13, Z17
+	VBROADCASTSD      constants<>+128(SB), Z18
+	VFMADD213PD.BCST  constants<>+160(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+192(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+192(SB), Z14, Z18
+	VFMADD132PD       Z17, Z11, Z15
+	VFMADD132PD       Z18, Z12, Z16
+	VMULPD            Z15, Z9, Z9
+	VMULPD            Z16, Z10, Z10
+	VFNMADD213PD.BCST constants<>+32(SB), Z15, Z9
+	VFNMADD213PD.BCST constants<>+32(SB), Z16, Z10
+	VMULPD            Z9, Z15, Z11
+	VMULPD            Z10, Z16, Z12
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z9
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VFMADD132PD       Z10, Z16, Z12
+	IMUL3Q            $0x0000000b, DI, CX
+	VMULPD            (R9)(CX*1), Z11, Z7
+	VMULPD            64(R9)(CX*1), Z12, Z8
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           Z7, (R9)(CX*1)
+	VMOVUPD           Z8, 64(R9)(CX*1)
+	IMUL3Q            $0x0000000a, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z11
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z12
+	IMUL3Q            $0x00000027, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z9, Z13, Z11
+	VPTERNLOGQ        $0xca, Z10, Z14, Z12
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z9
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z10
+	IMUL3Q            $0x00000044, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z11, Z13, Z9
+	VPTERNLOGQ        $0xca, Z12, Z14, Z10
+	VMULPD            Z5, Z9, Z9
+	VMULPD            Z6, Z10, Z10
+	VMOVUPD           Z9, Z11
+	VMOVUPD           Z10, Z12
+	VPSRLQ            $0x01, Z11, Z11
+	VPSRLQ            $0x01, Z12, Z12
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z12, Z1, Z12
+	VMULPD            Z11, Z9, Z13
+	VMULPD            Z12, Z10, Z14
+	VFNMADD213PD.BCST constants<>+32(SB), Z11, Z13
+	VFNMADD213PD.BCST constants<>+32(SB), Z12, Z14
+	VMULPD            Z13, Z11, Z15
+	VMULPD            Z14, Z12, Z16
+	VBROADCASTSD      constants<>+128(SB), Z17
+	VFMADD213PD.BCST  constants<>+160(SB), Z13, Z17
+	VBROADCASTSD      constants<>+128(SB), Z18
+	VFMADD213PD.BCST  constants<>+160(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+192(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+192(SB), Z14, Z18
+	VFMADD132PD       Z17, Z11, Z15
+	VFMADD132PD       Z18, Z12, Z16
+	VMULPD            Z15, Z9, Z9
+	VMULPD            Z16, Z10, Z10
+	VFNMADD213PD.BCST constants<>+32(SB), Z15, Z9
+	VFNMADD213PD.BCST constants<>+32(SB), Z16, Z10
+	VMULPD            Z9, Z15, Z11
+	VMULPD            Z10, Z16, Z12
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z9
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VFMADD132PD       Z10, Z16, Z12
+	IMUL3Q            $0x0000000c, DI, CX
+	VMULPD            (R9)(CX*1), Z11, Z7
+	VMULPD            64(R9)(CX*1), Z12, Z8
+	IMUL3Q            $0x00000006, DI, CX
+	VMOVUPD           Z7, (R9)(CX*1)
+	VMOVUPD           Z8, 64(R9)(CX*1)
+	IMUL3Q            $0x0000000b, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z11
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z12
+	IMUL3Q            $0x00000028, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z9, Z13, Z11
+	VPTERNLOGQ        $0xca, Z10, Z14, Z12
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z9
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z10
+	IMUL3Q            $0x00000045, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z11, Z13, Z9
+	VPTERNLOGQ        $0xca, Z12, Z14, Z10
+	VMULPD            Z5, Z9, Z9
+	VMULPD            Z6, Z10, Z10
+	VMOVUPD           Z9, Z11
+	VMOVUPD           Z10, Z12
+	VPSRLQ            $0x01, Z11, Z11
+	VPSRLQ            $0x01, Z12, Z12
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z12, Z1, Z12
+	VMULPD            Z11, Z9, Z13
+	VMULPD            Z12, Z10, Z14
+	VFNMADD213PD.BCST constants<>+32(SB), Z11, Z13
+	VFNMADD213PD.BCST constants<>+32(SB), Z12, Z14
+	VMULPD            Z13, Z11, Z15
+	VMULPD            Z14, Z12, Z16
+	VBROADCASTSD      constants<>+128(SB), Z17
+	VFMADD213PD.BCST  constants<>+160(SB), Z13, Z17
+	VBROADCASTSD      constants<>+128(SB), Z18
+	VFMADD213PD.BCST  constants<>+160(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+192(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+192(SB), Z14, Z18
+	VFMADD132PD       Z17, Z11, Z15
+	VFMADD132PD       Z18, Z12, Z16
+	VMULPD            Z15, Z9, Z9
+	VMULPD            Z16, Z10, Z10
+	VFNMADD213PD.BCST constants<>+32(SB), Z15, Z9
+	VFNMADD213PD.BCST constants<>+32(SB), Z16, Z10
+	VMULPD            Z9, Z15, Z11
+	VMULPD            Z10, Z16, Z12
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z9
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VFMADD132PD       Z10, Z16, Z12
+	IMUL3Q            $0x0000000d, DI, CX
+	VMULPD            (R9)(CX*1), Z11, Z7
+	VMULPD            64(R9)(CX*1), Z12, Z8
+	IMUL3Q            $0x00000007, DI, CX
+	VMOVUPD           Z7, (R9)(CX*1)
+	VMOVUPD           Z8, 64(R9)(CX*1)
+	IMUL3Q            $0x0000000c, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z11
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z12
+	IMUL3Q            $0x00000029, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z9, Z13, Z11
+	VPTERNLOGQ        $0xca, Z10, Z14, Z12
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z9
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z10
+	IMUL3Q            $0x00000046, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z11, Z13, Z9
+	VPTERNLOGQ        $0xca, Z12, Z14, Z10
+	VMULPD            Z5, Z9, Z9
+	VMULPD            Z6, Z10, Z10
+	VMOVUPD           Z9, Z11
+	VMOVUPD           Z10, Z12
+	VPSRLQ            $0x01, Z11, Z11
+	VPSRLQ            $0x01, Z12, Z12
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z12, Z1, Z12
+	VMULPD            Z11, Z9, Z13
+	VMULPD            Z12, Z10, Z14
+	VFNMADD213PD.BCST constants<>+32(SB), Z11, Z13
+	VFNMADD213PD.BCST constants<>+32(SB), Z12, Z14
+	VMULPD            Z13, Z11, Z15
+	VMULPD            Z14, Z12, Z16
+	VBROADCASTSD      constants<>+128(SB), Z17
+	VFMADD213PD.BCST  constants<>+160(SB), Z13, Z17
+	VBROADCASTSD      constants<>+128(SB), Z18
+	VFMADD213PD.BCST  constants<>+160(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+192(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+192(SB), Z14, Z18
+	VFMADD132PD       Z17, Z11, Z15
+	VFMADD132PD       Z18, Z12, Z16
+	VMULPD            Z15, Z9, Z9
+	VMULPD            Z16, Z10, Z10
+	VFNMADD213PD.BCST constants<>+32(SB), Z15, Z9
+	VFNMADD213PD.BCST constants<>+32(SB), Z16, Z10
+	VMULPD            Z9, Z15, Z11
+	VMULPD            Z10, Z16, Z12
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z9
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VFMADD132PD       Z10, Z16, Z12
+	IMUL3Q            $0x0000000e, DI, CX
+	VMULPD            (R9)(CX*1), Z11, Z7
+	VMULPD            64(R9)(CX*1), Z12, Z8
+	VMOVUPD           Z7, (R9)(DI*8)
+	VMOVUPD           Z8, 64(R9)(DI*8)
+	IMUL3Q            $0x0000000d, DI, CX
+	VMOVUPD           (R10)(CX*1), Z9
+	VMOVUPD           64(R10)(CX*1), Z10
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q          K1, Z11
+	VCMPPD.BCST       $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q          K1, Z12
+	IMUL3Q            $0x0000002a, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z9, Z13, Z11
+	VPTERNLOGQ        $0xca, Z10, Z14, Z12
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z9
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q          K1, Z10
+	IMUL3Q            $0x00000047, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VPTERNLOGQ        $0xca, Z11, Z13, Z9
+	VPTERNLOGQ        $0xca, Z12, Z14, Z10
+	VMULPD            Z5, Z9, Z9
+	VMULPD            Z6, Z10, Z10
+	VMOVUPD           Z9, Z5
+	VMOVUPD           Z10, Z6
+	VPSRLQ            $0x01, Z5, Z5
+	VPSRLQ            $0x01, Z6, Z6
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z5, Z1, Z5
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VMULPD            Z5, Z9, Z11
+	VMULPD            Z6, Z10, Z12
+	VFNMADD213PD.BCST constants<>+32(SB), Z5, Z11
+	VFNMADD213PD.BCST constants<>+32(SB), Z6, Z12
+	VMULPD            Z11, Z5, Z13
+	VMULPD            Z12, Z6, Z14
+	VBROADCASTSD      constants<>+128(SB), Z15
+	VFMADD213PD.BCST  constants<>+160(SB), Z11, Z15
+	VBROADCASTSD      constants<>+128(SB), Z16
+	VFMADD213PD.BCST  constants<>+160(SB), Z12, Z16
+	VFMADD213PD.BCST  constants<>+192(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+192(SB), Z12, Z16
+	VFMADD132PD       Z15, Z5, Z13
+	VFMADD132PD       Z16, Z6, Z14
+	VMULPD            Z13, Z9, Z9
+	VMULPD            Z14, Z10, Z10
+	VFNMADD213PD.BCST constants<>+32(SB), Z13, Z9
+	VFNMADD213PD.BCST constants<>+32(SB), Z14, Z10
+	VMULPD            Z9, Z13, Z5
+	VMULPD            Z10, Z14, Z6
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z9
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z10
+	VFMADD132PD       Z9, Z13, Z5
+	VFMADD132PD       Z10, Z14, Z6
+	IMUL3Q            $0x0000000f, DI, CX
+	VMULPD            (R9)(CX*1), Z5, Z7
+	VMULPD            64(R9)(CX*1), Z6, Z8
+	IMUL3Q            $0x00000009, DI, CX
+	VMOVUPD           Z7, (R9)(CX*1)
+	VMOVUPD           Z8, 64(R9)(CX*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z4, K1
+	VPMOVM2Q          K1, Z6
+	VBROADCASTSD      constants<>+0(SB), Z7
+	VBROADCASTSD      constants<>+0(SB), Z8
+	VBROADCASTSD      constants<>+0(SB), Z9
+	VBROADCASTSD      constants<>+0(SB), Z10
+	VORPD             Z6, Z5, Z0
+	VPMOVQ2M          Z0, K1
+	KORTESTB          K1, K1
+	JEQ               none26
+	VMOVUPD           (R9)(DI*8), Z11
+	VMOVUPD           64(R9)(DI*8), Z12
+	VMOVUPD           (R9)(CX*1), Z15
+	VMOVUPD           64(R9)(CX*1), Z16
+	IMUL3Q            $0x0000001c, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VFMADD132PD       Z11, Z15, Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VFMADD132PD       Z12, Z16, Z14
+	VMOVUPD           (R9)(DI*4), Z15
+	VMOVUPD           64(R9)(DI*4), Z16
+	IMUL3Q            $0x00000014, DI, CX
+	VMOVUPD           (R10)(CX*1), Z17
+	VFMADD132PD       Z15, Z11, Z17
+	VMOVUPD           64(R10)(CX*1), Z18
+	VFMADD132PD       Z16, Z12, Z18
+	IMUL3Q            $0x00000018, DI, CX
+	VMOVUPD           (R10)(CX*1), Z11
+	VFMADD132PD       Z15, Z13, Z11
+	VMOVUPD           64(R10)(CX*1), Z12
+	VFMADD132PD       Z16, Z14, Z12
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           (R9)(CX*1), Z13
+	VMOVUPD           64(R9)(CX*1), Z14
+	IMUL3Q            $0x00000015, DI, CX
+	VMOVUPD           (R10)(CX*1), Z15
+	VFMADD132PD       Z13, Z17, Z15
+	VMOVUPD           64(R10)(CX*1), Z16
+	VFMADD132PD       Z14, Z18, Z16
+	IMUL3Q            $0x00000019, DI, CX
+	VMOVUPD           (R10)(CX*1), Z17
+	VFMADD132PD       Z13, Z11, Z17
+	VMOVUPD           64(R10)(CX*1), Z18
+	VFMADD132PD       Z14, Z12, Z18
+	IMUL3Q            $0x00000006, DI, CX
+	VMOVUPD           (R9)(CX*1), Z11
+	VMOVUPD           64(R9)(CX*1), Z12
+	IMUL3Q            $0x00000016, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VFMADD132PD       Z11, Z15, Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VFMADD132PD       Z12, Z16, Z14
+	IMUL3Q            $0x0000001a, DI, CX
+	VMOVUPD           (R10)(CX*1), Z15
+	VFMADD132PD       Z11, Z17, Z15
+	VMOVUPD           64(R10)(CX*1), Z16
+	VFMADD132PD       Z12, Z18, Z16
+	IMUL3Q            $0x00000007, DI, CX
+	VMOVUPD           (R9)(CX*1), Z11
+	VMOVUPD           64(R9)(CX*1), Z12
+	IMUL3Q            $0x00000017, DI, CX
+	VMOVUPD           (R10)(CX*1), Z17
+	VFMADD132PD       Z11, Z13, Z17
+	VMOVUPD           64(R10)(CX*1), Z18
+	VFMADD132PD       Z12, Z14, Z18
+	IMUL3Q            $0x0000001b, DI, CX
+	VMOVUPD           (R10)(CX*1), Z13
+	VFMADD132PD       Z11, Z15, Z13
+	VMOVUPD           64(R10)(CX*1), Z14
+	VFMADD132PD       Z12, Z16, Z14
+	VPTERNLOGQ        $0xb8, Z17, Z5, Z7
+	VPTERNLOGQ        $0xb8, Z18, Z6, Z8
+	VPTERNLOGQ        $0xb8, Z13, Z5, Z9
+	VPTERNLOGQ        $0xb8, Z14, Z6, Z10
+
+none26:
+	VCMPPD.BCST $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q    K1, Z5
+	VCMPPD.BCST $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q    K1, Z6
+	VORPD       Z6, Z5, Z0
+	VPMOVQ2M    Z0, K1
+	KORTESTB    K1, K1
+	JEQ         none27
+	VMOVUPD     (R9)(DI*8), Z11
+	VMOVUPD     64(R9)(DI*8), Z12
+	IMUL3Q      $0x00000009, DI, CX
+	VMOVUPD     (R9)(CX*1), Z15
+	VMOVUPD     64(R9)(CX*1), Z16
+	IMUL3Q      $0x00000039, DI, CX
+	VMOVUPD     (R10)(CX*1), Z13
+	VFMADD132PD Z11, Z15, Z13
+	VMOVUPD     64(R10)(CX*1), Z14
+	VFMADD132PD Z12, Z16, Z14
+	VMOVUPD     (R9)(DI*4), Z15
+	VMOVUPD     64(R9)(DI*4), Z16
+	IMUL3Q      $0x00000031, DI, CX
+	VMOVUPD     (R10)(CX*1), Z17
+	VFMADD132PD Z15, Z11, Z17
+	VMOVUPD     64(R10)(CX*1), Z18
+	VFMADD132PD Z16, Z12, Z18
+	IMUL3Q      $0x00000035, DI, CX
+	VMOVUPD     (R10)(CX*1), Z11
+	VFMADD132PD Z15, Z13, Z11
+	VMOVUPD     64(R10)(CX*1), Z12
+	VFMADD132PD Z16, Z14, Z12
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (R9)(CX*1), Z13
+	VMOVUPD     64(R9)(CX*1), Z14
+	IMUL3Q      $0x00000032, DI, CX
+	VMOVUPD     (R10)(CX*1), Z15
+	VFMADD132PD Z13, Z17, Z15
+	VMOVUPD     64(R10)(CX*1), Z16
+	VFMADD132PD Z14, Z18, Z16
+	IMUL3Q      $0x00000036, DI, CX
+	VMOVUPD     (R10)(CX*1), Z17
+	VFMADD132PD Z13, Z11, Z17
+	VMOVUPD     64(R10)(CX*1), Z18
+	VFMADD132PD Z14, Z12, Z18
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (R9)(CX*1), Z11
+	VMOVUPD     64(R9)(CX*1), Z12
+	IMUL3Q      $0x00000033, DI, CX
+	VMOVUPD     (R10)(CX*1), Z13
+	VFMADD132PD Z11, Z15, Z13
+	VMOVUPD     64(R10)(CX*1), Z14
+	VFMADD132PD Z12, Z16, Z14
+	IMUL3Q      $0x00000037, DI, CX
+	VMOVUPD     (R10)(CX*1), Z15
+	VFMADD132PD Z11, Z17, Z15
+	VMOVUPD     64(R10)(CX*1), Z16
+	VFMADD132PD Z12, Z18, Z16
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (R9)(CX*1), Z11
+	VMOVUPD     64(R9)(CX*1), Z12
+	IMUL3Q      $0x00000034, DI, CX
+	VMOVUPD     (R10)(CX*1), Z17
+	VFMADD132PD Z11, Z13, Z17
+	VMOVUPD     64(R10)(CX*1), Z18
+	VFMADD132PD Z12, Z14, Z18
+	IMUL3Q      $0x00000038, DI, CX
+	VMOVUPD     (R10)(CX*1), Z13
+	VFMADD132PD Z11, Z15, Z13
+	VMOVUPD     64(R10)(CX*1), Z14
+	VFMADD132PD Z12, Z16, Z14
+	VPTERNLOGQ  $0xb8, Z17, Z5, Z7
+	VPTERNLOGQ  $0xb8, Z18, Z6, Z8
+	VPTERNLOGQ  $0xb8, Z13, Z5, Z9
+	VPTERNLOGQ  $0xb8, Z14, Z6, Z10
+
+none27:
+	VCMPPD.BCST $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q    K1, Z5
+	VCMPPD.BCST $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q    K1, Z6
+	VORPD       Z6, Z5, Z0
+	VPMOVQ2M    Z0, K1
+	KORTESTB    K1, K1
+	JEQ         none28
+	VMOVUPD     (R9)(DI*8), Z11
+	VMOVUPD     64(R9)(DI*8), Z12
+	IMUL3Q      $0x00000009, DI, CX
+	VMOVUPD     (R9)(CX*1), Z15
+	VMOVUPD     64(R9)(CX*1), Z16
+	IMUL3Q      $0x00000056, DI, CX
+	VMOVUPD     (R10)(CX*1), Z13
+	VFMADD132PD Z11, Z15, Z13
+	VMOVUPD     64(R10)(CX*1), Z14
+	VFMADD132PD Z12, Z16, Z14
+	VMOVUPD     (R9)(DI*4), Z15
+	VMOVUPD     64(R9)(DI*4), Z16
+	IMUL3Q      $0x0000004e, DI, CX
+	VMOVUPD     (R10)(CX*1), Z17
+	VFMADD132PD Z15, Z11, Z17
+	VMOVUPD     64(R10)(CX*1), Z18
+	VFMADD132PD Z16, Z12, Z18
+	IMUL3Q      $0x00000052, DI, CX
+	VMOVUPD     (R10)(CX*1), Z11
+	VFMADD132PD Z15, Z13, Z11
+	VMOVUPD     64(R10)(CX*1), Z12
+	VFMADD132PD Z16, Z14, Z12
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (R9)(CX*1), Z13
+	VMOVUPD     64(R9)(CX*1), Z14
+	IMUL3Q      $0x0000004f, DI, CX
+	VMOVUPD     (R10)(CX*1), Z15
+	VFMADD132PD Z13, Z17, Z15
+	VMOVUPD     64(R10)(CX*1), Z16
+	VFMADD132PD Z14, Z18, Z16
+	IMUL3Q      $0x00000053, DI, CX
+	VMOVUPD     (R10)(CX*1), Z17
+	VFMADD132PD Z13, Z11, Z17
+	VMOVUPD     64(R10)(CX*1), Z18
+	VFMADD132PD Z14, Z12, Z18
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (R9)(CX*1), Z11
+	VMOVUPD     64(R9)(CX*1), Z12
+	IMUL3Q      $0x00000050, DI, CX
+	VMOVUPD     (R10)(CX*1), Z13
+	VFMADD132PD Z11, Z15, Z13
+	VMOVUPD     64(R10)(CX*1), Z14
+	VFMADD132PD Z12, Z16, Z14
+	IMUL3Q      $0x00000054, DI, CX
+	VMOVUPD     (R10)(CX*1), Z15
+	VFMADD132PD Z11, Z17, Z15
+	VMOVUPD     64(R10)(CX*1), Z16
+	VFMADD132PD Z12, Z18, Z16
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (R9)(CX*1), Z11
+	VMOVUPD     64(R9)(CX*1), Z12
+	IMUL3Q      $0x00000051, DI, CX
+	VMOVUPD     (R10)(CX*1), Z17
+	VFMADD132PD Z11, Z13, Z17
+	VMOVUPD     64(R10)(CX*1), Z18
+	VFMADD132PD Z12, Z14, Z18
+	IMUL3Q      $0x00000055, DI, CX
+	VMOVUPD     (R10)(CX*1), Z13
+	VFMADD132PD Z11, Z15, Z13
+	VMOVUPD     64(R10)(CX*1), Z14
+	VFMADD132PD Z12, Z16, Z14
+	VPTERNLOGQ  $0xb8, Z17, Z5, Z7
+	VPTERNLOGQ  $0xb8, Z18, Z6, Z8
+	VPTERNLOGQ  $0xb8, Z13, Z5, Z9
+	VPTERNLOGQ  $0xb8, Z14, Z6, Z10
+
+none28:
+	IMUL3Q       $0x00000007, DI, CX
+	VADDPD       (BX)(CX*1), Z7, Z5
+	VADDPD       64(BX)(CX*1), Z8, Z6
+	VADDPD       (BX)(DI*8), Z9, Z7
+	VADDPD       64(BX)(DI*8), Z10, Z8
+	VMOVUPD      Z5, (R9)(DI*8)
+	VMOVUPD      Z6, 64(R9)(DI*8)
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      Z7, (R9)(CX*1)
+	VMOVUPD      Z8, 64(R9)(CX*1)
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z5
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z4, K1
+	VPMOVM2Q     K1, Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	VBROADCASTSD constants<>+0(SB), Z8
+	VBROADCASTSD constants<>+0(SB), Z9
+	VBROADCASTSD constants<>+0(SB), Z10
+	VORPD        Z6, Z5, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none29
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R9)(CX*1), Z11
+	VMOVUPD      64(R9)(CX*1), Z12
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (R9)(CX*1), Z15
+	VMOVUPD      64(R9)(CX*1), Z16
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (R10)(CX*1), Z13
+	VFMADD132PD  Z11, Z15, Z13
+	VMOVUPD      64(R10)(CX*1), Z14
+	VFMADD132PD  Z12, Z16, Z14
+	VMOVUPD      (R9)(DI*4), Z15
+	VMOVUPD      64(R9)(DI*4), Z16
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (R10)(CX*1), Z17
+	VFMADD132PD  Z15, Z11, Z17
+	VMOVUPD      64(R10)(CX*1), Z18
+	VFMADD132PD  Z16, Z12, Z18
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (R10)(CX*1), Z11
+	VFMADD132PD  Z15, Z13, Z11
+	VMOVUPD      64(R10)(CX*1), Z12
+	VFMADD132PD  Z16, Z14, Z12
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Z13
+	VMOVUPD      64(R9)(CX*1), Z14
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (R10)(CX*1), Z15
+	VFMADD132PD  Z13, Z17, Z15
+	VMOVUPD      64(R10)(CX*1), Z16
+	VFMADD132PD  Z14, Z18, Z16
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (R10)(CX*1), Z17
+	VFMADD132PD  Z13, Z11, Z17
+	VMOVUPD      64(R10)(CX*1), Z18
+	VFMADD132PD  Z14, Z12, Z18
+	VPTERNLOGQ   $0xb8, Z15, Z5, Z7
+	VPTERNLOGQ   $0xb8, Z16, Z6, Z8
+	VPTERNLOGQ   $0xb8, Z17, Z5, Z9
+	VPTERNLOGQ   $0xb8, Z18, Z6, Z10
+
+none29:
+	VCMPPD.BCST $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q    K1, Z5
+	VCMPPD.BCST $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q    K1, Z6
+	VORPD       Z6, Z5, Z0
+	VPMOVQ2M    Z0, K1
+	KORTESTB    K1, K1
+	JEQ         none30
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (R9)(CX*1), Z11
+	VMOVUPD     64(R9)(CX*1), Z12
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (R9)(CX*1), Z15
+	VMOVUPD     64(R9)(CX*1), Z16
+	IMUL3Q      $0x00000030, DI, CX
+	VMOVUPD     (R10)(CX*1), Z13
+	VFMADD132PD Z11, Z15, Z13
+	VMOVUPD     64(R10)(CX*1), Z14
+	VFMADD132PD Z12, Z16, Z14
+	VMOVUPD     (R9)(DI*4), Z15
+	VMOVUPD     64(R9)(DI*4), Z16
+	IMUL3Q      $0x0000002c, DI, CX
+	VMOVUPD     (R10)(CX*1), Z17
+	VFMADD132PD Z15, Z11, Z17
+	VMOVUPD     64(R10)(CX*1), Z18
+	VFMADD132PD Z16, Z12, Z18
+	IMUL3Q      $0x0000002e, DI, CX
+	VMOVUPD     (R10)(CX*1), Z11
+	VFMADD132PD Z15, Z13, Z11
+	VMOVUPD     64(R10)(CX*1), Z12
+	VFMADD132PD Z16, Z14, Z12
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (R9)(CX*1), Z13
+	VMOVUPD     64(R9)(CX*1), Z14
+	IMUL3Q      $0x0000002d, DI, CX
+	VMOVUPD     (R10)(CX*1), Z15
+	VFMADD132PD Z13, Z17, Z15
+	VMOVUPD     64(R10)(CX*1), Z16
+	VFMADD132PD Z14, Z18, Z16
+	IMUL3Q      $0x0000002f, DI, CX
+	VMOVUPD     (R10)(CX*1), Z17
+	VFMADD132PD Z13, Z11, Z17
+	VMOVUPD     64(R10)(CX*1), Z18
+	VFMADD132PD Z14, Z12, Z18
+	VPTERNLOGQ  $0xb8, Z15, Z5, Z7
+	VPTERNLOGQ  $0xb8, Z16, Z6, Z8
+	VPTERNLOGQ  $0xb8, Z17, Z5, Z9
+	VPTERNLOGQ  $0xb8, Z18, Z6, Z10
+
+none30:
+	VCMPPD.BCST $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q    K1, Z5
+	VCMPPD.BCST $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q    K1, Z6
+	VORPD       Z6, Z5, Z0
+	VPMOVQ2M    Z0, K1
+	KORTESTB    K1, K1
+	JEQ         none31
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (R9)(CX*1), Z11
+	VMOVUPD     64(R9)(CX*1), Z12
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (R9)(CX*1), Z15
+	VMOVUPD     64(R9)(CX*1), Z16
+	IMUL3Q      $0x0000004d, DI, CX
+	VMOVUPD     (R10)(CX*1), Z13
+	VFMADD132PD Z11, Z15, Z13
+	VMOVUPD     64(R10)(CX*1), Z14
+	VFMADD132PD Z12, Z16, Z14
+	VMOVUPD     (R9)(DI*4), Z15
+	VMOVUPD     64(R9)(DI*4), Z16
+	IMUL3Q      $0x00000049, DI, CX
+	VMOVUPD     (R10)(CX*1), Z17
+	VFMADD132PD Z15, Z11, Z17
+	VMOVUPD     64(R10)(CX*1), Z18
+	VFMADD132PD Z16, Z12, Z18
+	IMUL3Q      $0x0000004b, DI, CX
+	VMOVUPD     (R10)(CX*1), Z11
+	VFMADD132PD Z15, Z13, Z11
+	VMOVUPD     64(R10)(CX*1), Z12
+	VFMADD132PD Z16, Z14, Z12
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (R9)(CX*1), Z13
+	VMOVUPD     64(R9)(CX*1), Z14
+	IMUL3Q      $0x0000004a, DI, CX
+	VMOVUPD     (R10)(CX*1), Z15
+	VFMADD132PD Z13, Z17, Z15
+	VMOVUPD     64(R10)(CX*1), Z16
+	VFMADD132PD Z14, Z18, Z16
+	IMUL3Q      $0x0000004c, DI, CX
+	VMOVUPD     (R10)(CX*1), Z17
+	VFMADD132PD Z13, Z11, Z17
+	VMOVUPD     64(R10)(CX*1), Z18
+	VFMADD132PD Z14, Z12, Z18
+	VPTERNLOGQ  $0xb8, Z15, Z5, Z7
+	VPTERNLOGQ  $0xb8, Z16, Z6, Z8
+	VPTERNLOGQ  $0xb8, Z17, Z5, Z9
+	VPTERNLOGQ  $0xb8, Z18, Z6, Z10
+
+none31:
+	IMUL3Q           $0x00000005, DI, CX
+	VADDPD           (BX)(CX*1), Z7, Z5
+	VADDPD           64(BX)(CX*1), Z8, Z6
+	IMUL3Q           $0x00000006, DI, CX
+	VADDPD           (BX)(CX*1), Z9, Z7
+	VADDPD           64(BX)(CX*1), Z10, Z8
+	VMOVUPD          Z5, (R9)(CX*1)
+	VMOVUPD          Z6, 64(R9)(CX*1)
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          Z7, (R9)(CX*1)
+	VMOVUPD          Z8, 64(R9)(CX*1)
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z5
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z6
+	VBROADCASTSD     constants<>+0(SB), Z7
+	VBROADCASTSD     constants<>+0(SB), Z8
+	VBROADCASTSD     constants<>+0(SB), Z9
+	VBROADCASTSD     constants<>+0(SB), Z10
+	VMOVUPD          (R9)(DI*4), Z11
+	VMOVUPD          64(R9)(DI*4), Z12
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R9)(CX*1), Z15
+	VMOVUPD          64(R9)(CX*1), Z16
+	IMUL3Q           $0x0000000e, DI, CX
+	VMOVUPD          (R10)(CX*1), Z13
+	VFMADD132PD      Z11, Z15, Z13
+	VMOVUPD          64(R10)(CX*1), Z14
+	VFMADD132PD      Z12, Z16, Z14
+	VPTERNLOGQ       $0xb8, Z11, Z5, Z7
+	VPTERNLOGQ       $0xb8, Z12, Z6, Z8
+	VPTERNLOGQ       $0xb8, Z13, Z5, Z9
+	VPTERNLOGQ       $0xb8, Z14, Z6, Z10
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q         K1, Z5
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q         K1, Z6
+	VMOVUPD          (R9)(DI*4), Z11
+	VMOVUPD          64(R9)(DI*4), Z12
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R9)(CX*1), Z15
+	VMOVUPD          64(R9)(CX*1), Z16
+	IMUL3Q           $0x0000002b, DI, CX
+	VMOVUPD          (R10)(CX*1), Z13
+	VFMADD132PD      Z11, Z15, Z13
+	VMOVUPD          64(R10)(CX*1), Z14
+	VFMADD132PD      Z12, Z16, Z14
+	VPTERNLOGQ       $0xb8, Z11, Z5, Z7
+	VPTERNLOGQ       $0xb8, Z12, Z6, Z8
+	VPTERNLOGQ       $0xb8, Z13, Z5, Z9
+	VPTERNLOGQ       $0xb8, Z14, Z6, Z10
+	VCMPPD.BCST      $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD.BCST      $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q         K1, Z4
+	VMOVUPD          (R9)(DI*4), Z5
+	VMOVUPD          64(R9)(DI*4), Z6
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R9)(CX*1), Z13
+	VMOVUPD          64(R9)(CX*1), Z14
+	IMUL3Q           $0x00000048, DI, CX
+	VMOVUPD          (R10)(CX*1), Z11
+	VFMADD132PD      Z5, Z13, Z11
+	VMOVUPD          64(R10)(CX*1), Z12
+	VFMADD132PD      Z6, Z14, Z12
+	VPTERNLOGQ       $0xb8, Z5, Z3, Z7
+	VPTERNLOGQ       $0xb8, Z6, Z4, Z8
+	VPTERNLOGQ       $0xb8, Z11, Z3, Z9
+	VPTERNLOGQ       $0xb8, Z12, Z4, Z10
+	IMUL3Q           $0x00000003, DI, CX
+	VADDPD           (BX)(CX*1), Z7, Z3
+	VADDPD           64(BX)(CX*1), Z8, Z4
+	VADDPD           (BX)(DI*4), Z9, Z5
+	VADDPD           64(BX)(DI*4), Z10, Z6
+	VMOVUPD          Z3, (R9)(DI*4)
+	VMOVUPD          Z4, 64(R9)(DI*4)
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          Z5, (R9)(CX*1)
+	VMOVUPD          Z6, 64(R9)(CX*1)
+	VMOVUPD          (DX)(DI*1), Z5
+	VMOVUPD          64(DX)(DI*1), Z6
+	VMOVUPD          (R9)(DI*4), Z3
+	VFMADD213PD.BCST constants<>+0(SB), Z5, Z3
+	VMOVUPD          64(R9)(DI*4), Z4
+	VFMADD213PD.BCST constants<>+0(SB), Z6, Z4
+	VMOVUPD          (DX)(DI*2), Z7
+	VMOVUPD          64(DX)(DI*2), Z8
+	VMOVUPD          (R9)(CX*1), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          64(R9)(CX*1), Z6
+	VFMADD132PD      Z8, Z4, Z6
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z7
+	VMOVUPD          64(DX)(CX*1), Z8
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (R9)(CX*1), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMOVUPD          64(R9)(CX*1), Z4
+	VFMADD132PD      Z8, Z6, Z4
+	VMOVUPD          (DX)(DI*4), Z7
+	VMOVUPD          64(DX)(DI*4), Z8
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          (R9)(CX*1), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          64(R9)(CX*1), Z6
+	VFMADD132PD      Z8, Z4, Z6
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (DX)(CX*1), Z7
+	VMOVUPD          64(DX)(CX*1), Z8
+	VMOVUPD          (R9)(DI*8), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMOVUPD          64(R9)(DI*8), Z4
+	VFMADD132PD      Z8, Z6, Z4
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (DX)(CX*1), Z7
+	VMOVUPD          64(DX)(CX*1), Z8
+	IMUL3Q           $0x00000009, DI, CX
+	VMOVUPD          (R9)(CX*1), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          64(R9)(CX*1), Z6
+	VFMADD132PD      Z8, Z4, Z6
+	VMOVUPD          (DX), Z3
+	VMOVUPD          64(DX), Z4
+	VCMPPD           $0x11, Z3, Z5, K1
+	VPMOVM2Q         K1, Z5
+	VCMPPD           $0x11, Z4, Z6, K1
+	VPMOVM2Q         K1, Z6
+	VANDPD           Z5, Z2, Z5
+	VANDPD           Z6, Z2, Z2
+	VANDPD.BCST      constants<>+32(SB), Z5, Z5
+	VANDPD.BCST      constants<>+32(SB), Z2, Z2
+	VMOVUPD          Z5, (R8)(DI*1)
+	VMOVUPD          Z2, 64(R8)(DI*1)
+	ADDQ             $0x00000080, SI
+	JMP              lanes24
+
+done25:
+	VZEROUPPER
+	JMP general1
+
+other23:
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow32
+
+	// 4 × 8 lanes at a time
+lanes33:
+	LEAQ         256(SI), AX
+	CMPQ         AX, DI
+	JGT          done34
+	MOVQ         dArg+72(FP), AX
+	MOVQ         AX, (SP)
+	IMUL3Q       $0x00000002, (SP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         stateArg+24(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 16(SP)
+	IMUL3Q       $0x00000003, DI, CX
+	MOVQ         16(SP), BX
+	ADDQ         CX, BX
+	MOVQ         candidateArg+8(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 24(SP)
+	IMUL3Q       $0x00000004, DI, CX
+	MOVQ         24(SP), DX
+	ADDQ         CX, DX
+	MOVQ         regionsArg+64(FP), AX
+	MOVQ         AX, 32(SP)
+	MOVQ         32(SP), R8
+	SUBQ         $+1, R8
+	MOVQ         (SP), AX
+	ADDQ         $+1, AX
+	MOVQ         AX, 40(SP)
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         planesArg+48(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         $+1, R9
+	CMPQ         R9, 32(SP)
+	JGE          end36
+
+loop35:
+	MOVQ         R9, R10
+	SUBQ         $+1, R10
+	IMULQ        R9, R10
+	SARQ         $0x01, R10
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Z6
+	MOVQ         $+0, R11
+	CMPQ         R11, R9
+	JGE          end38
+
+loop37:
+	LEAQ         (R10)(R11*1), R12
+	IMULQ        40(SP), R12
+	IMULQ        DI, R12
+	ADDQ         48(SP), R12
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Z7
+	VCMPPD       $0x00, Z7, Z2, K1
+	VPMOVM2Q     K1, Z8
+	VCMPPD       $0x00, Z7, Z3, K1
+	VPMOVM2Q     K1, Z9
+	VCMPPD       $0x00, Z7, Z4, K1
+	VPMOVM2Q     K1, Z10
+	VCMPPD       $0x00, Z7, Z5, K1
+	VPMOVM2Q     K1, Z7
+	LEAQ         (R12)(DI*1), R13
+	VBROADCASTSD constants<>+0(SB), Z11
+	VBROADCASTSD constants<>+0(SB), Z12
+	VBROADCASTSD constants<>+0(SB), Z13
+	VBROADCASTSD constants<>+0(SB), Z14
+	MOVQ         (SP), R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
+	JGE          end40
+
+loop39:
+	VMOVUPD     (R13)(R15*1), Z19
+	VMOVUPD     64(R13)(R15*1), Z20
+	VMOVUPD     128(R13)(R15*1), Z21
+	VMOVUPD     192(R13)(R15*1), Z22
+	VFMADD231PD (BX)(R15*1), Z19, Z11
+	VFMADD231PD 64(BX)(R15*1), Z20, Z12
+	VFMADD231PD 128(BX)(R15*1), Z21, Z13
+	VFMADD231PD 192(BX)(R15*1), Z22, Z14
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop39
+
+end40:
+	VMOVUPD    (R12), Z15
+	VMOVUPD    64(R12), Z16
+	VMOVUPD    128(R12), Z17
+	VMOVUPD    192(R12), Z18
+	VCMPPD     $0x11, Z15, Z11, K1
+	VPMOVM2Q   K1, Z11
+	VCMPPD     $0x11, Z16, Z12, K1
+	VPMOVM2Q   K1, Z12
+	VCMPPD     $0x11, Z17, Z13, K1
+	VPMOVM2Q   K1, Z13
+	VCMPPD     $0x11, Z18, Z14, K1
+	VPMOVM2Q   K1, Z14
+	VANDPD     Z11, Z8, Z8
+	VANDPD     Z12, Z9, Z9
+	VANDPD     Z13, Z10, Z10
+	VANDPD     Z14, Z7, Z7
+	VPTERNLOGQ $0xb8, Z6, Z8, Z2
+	VPTERNLOGQ $0xb8, Z6, Z9, Z3
+	VPTERNLOGQ $0xb8, Z6, Z10, Z4
+	VPTERNLOGQ $0xb8, Z6, Z7, Z5
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        loop37
+
+end38:
+	ADDQ $+1, R9
+	CMPQ R9, 32(SP)
+	JLT  loop35
+
+end36:
+	MOVQ         tripArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         56(SP), AX
+	VMOVUPD      Z2, (AX)
+	MOVQ         56(SP), AX
+	VMOVUPD      Z3, 64(AX)
+	MOVQ         56(SP), AX
+	VMOVUPD      Z4, 128(AX)
+	MOVQ         56(SP), AX
+	VMOVUPD      Z5, 192(AX)
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(DI*2), Z2
+	MOVQ         24(SP), AX
+	VMOVUPD      64(AX)(DI*2), Z3
+	MOVQ         24(SP), AX
+	VMOVUPD      128(AX)(DI*2), Z4
+	MOVQ         24(SP), AX
+	VMOVUPD      192(AX)(DI*2), Z5
+	VBROADCASTSD betaArg+56(FP), Z6
+	VMOVUPD      Z6, Z7
+	VMOVUPD      Z6, Z8
+	VMOVUPD      Z6, Z9
+	VMOVUPD      Z6, Z10
+	VBROADCASTSD constants<>+0(SB), Z11
+	VBROADCASTSD constants<>+0(SB), Z12
+	VBROADCASTSD constants<>+0(SB), Z13
+	VBROADCASTSD constants<>+0(SB), Z14
+	VBROADCASTSD constants<>+32(SB), Z1
+	VSUBPD       Z6, Z1, Z15
+	IMULQ        DI, R8
+	MOVQ         lambdaArg+40(FP), R9
+	ADDQ         SI, R9
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX), Z16
+	MOVQ         56(SP), AX
+	VMOVUPD      64(AX), Z17
+	MOVQ         56(SP), AX
+	VMOVUPD      128(AX), Z18
+	MOVQ         56(SP), AX
+	VMOVUPD      192(AX), Z19
+	MOVQ         $+0, R10
+	CMPQ         R10, R8
+	JGE          end42
+
+loop41:
+	LEAQ    (R9)(R10*1), R11
+	VMOVUPD (R11), Z20
+	VMOVUPD 64(R11), Z21
+	VMOVUPD 128(R11), Z22
+	VMOVUPD 192(R11), Z23
+	MOVQ    $+1, R12
+	CMPQ    R12, 32(SP)
+	JGE     end44
+
+loop43:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R12, X1, X1
+	VBROADCASTSD X1, Z24
+	VCMPPD       $0x00, Z24, Z16, K1
+	VPMOVM2Q     K1, Z25
+	VCMPPD       $0x00, Z24, Z17, K1
+	VPMOVM2Q     K1, Z26
+	VCMPPD       $0x00, Z24, Z18, K1
+	VPMOVM2Q     K1, Z27
+	VCMPPD       $0x00, Z24, Z19, K1
+	VPMOVM2Q     K1, Z24
+	MOVQ         R12, R13
+	IMULQ        32(SP), R13
+	IMULQ        DI, R13
+	VMOVUPD      (R11)(R13*1), Z28
+	VMOVUPD      64(R11)(R13*1), Z29
+	VMOVUPD      128(R11)(R13*1), Z30
+	VMOVUPD      192(R11)(R13*1), Z31
+	VPTERNLOGQ   $0xb8, Z28, Z25, Z20
+	VPTERNLOGQ   $0xb8, Z29, Z26, Z21
+	VPTERNLOGQ   $0xb8, Z30, Z27, Z22
+	VPTERNLOGQ   $0xb8, Z31, Z24, Z23
+	ADDQ         $+1, R12
+	CMPQ         R12, 32(SP)
+	JLT          loop43
+
+end44:
+	VFMADD231PD Z15, Z20, Z7
+	VFMADD231PD Z15, Z21, Z8
+	VFMADD231PD Z15, Z22, Z9
+	VFMADD231PD Z15, Z23, Z10
+	VCMPPD      $0x1d, Z7, Z2, K1
+	VPMOVM2Q    K1, Z20
+	VCMPPD      $0x1d, Z8, Z3, K1
+	VPMOVM2Q    K1, Z21
+	VCMPPD      $0x1d, Z9, Z4, K1
+	VPMOVM2Q    K1, Z22
+	VCMPPD      $0x1d, Z10, Z5, K1
+	VPMOVM2Q    K1, Z23
+	VANDPD.BCST constants<>+32(SB), Z20, Z20
+	VANDPD.BCST constants<>+32(SB), Z21, Z21
+	VANDPD.BCST constants<>+32(SB), Z22, Z22
+	VANDPD.BCST constants<>+32(SB), Z23, Z23
+	VADDPD      Z20, Z11, Z11
+	VADDPD      Z21, Z12, Z12
+	VADDPD      Z22, Z13, Z13
+	VADDPD      Z23, Z14, Z14
+	ADDQ        DI, R10
+	CMPQ        R10, R8
+	JLT         loop41
+
+end42:
+	VCMPPD       $0x11, Z6, Z2, K1
+	VPMOVM2Q     K1, Z2
+	VCMPPD       $0x11, Z6, Z3, K1
+	VPMOVM2Q     K1, Z3
+	VCMPPD       $0x11, Z6, Z4, K1
+	VPMOVM2Q     K1, Z4
+	VCMPPD       $0x11, Z6, Z5, K1
+	VPMOVM2Q     K1, Z5
+	VXORPD       X1, X1, X1
+	MOVQ         32(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
+	VBROADCASTSD X1, Z6
+	VMOVUPD      Z2, Z0
+	VPTERNLOGQ   $0xca, Z11, Z6, Z0
+	VMOVUPD      Z0, 64(SP)
+	VMOVUPD      Z3, Z0
+	VPTERNLOGQ   $0xca, Z12, Z6, Z0
+	VMOVUPD      Z0, 128(SP)
+	VPTERNLOGQ   $0xca, Z13, Z6, Z4
+	VPTERNLOGQ   $0xca, Z14, Z6, Z5
+	VMOVUPD      64(SP), Z0
+	MOVQ         56(SP), AX
+	VMOVUPD      Z0, (AX)(DI*2)
+	VMOVUPD      128(SP), Z0
+	MOVQ         56(SP), AX
+	VMOVUPD      Z0, 64(AX)(DI*2)
+	MOVQ         56(SP), AX
+	VMOVUPD      Z4, 128(AX)(DI*2)
+	MOVQ         56(SP), AX
+	VMOVUPD      Z5, 192(AX)(DI*2)
+	MOVQ         (SP), R8
+	ADDQ         $+4, R8
+	IMULQ        DI, R8
+	ADDQ         24(SP), R8
+	MOVQ         32(SP), AX
+	ADDQ         $+1, AX
+	MOVQ         AX, 192(SP)
+	MOVQ         8(SP), R9
+	ADDQ         $+2, R9
+	MOVQ         (SP), R10
+	SUBQ         $+1, R10
+	IMULQ        (SP), R10
+	SARQ         $0x01, R10
+	LEAQ         (R9)(R10*1), AX
+	MOVQ         AX, 200(SP)
+	MOVQ         normalsArg+32(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 208(SP)
+	MOVQ         208(SP), R10
+	ADDQ         DI, R10
+	MOVQ         208(SP), AX
+	VMOVUPD      (AX)(DI*1), Z2
+	MOVQ         208(SP), AX
+	VMOVUPD      64(AX)(DI*1), Z3
+	MOVQ         208(SP), AX
+	VMOVUPD      128(AX)(DI*1), Z6
+	MOVQ         208(SP), AX
+	VMOVUPD      192(AX)(DI*1), Z7
+	MOVQ         $+1, R11
+	CMPQ         R11, 192(SP)
+	JGE          end46
+
+loop45:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Z8
+	VMOVUPD      64(SP), Z1
+	VCMPPD       $0x00, Z8, Z1, K1
+	VPMOVM2Q     K1, Z9
+	VMOVUPD      128(SP), Z1
+	VCMPPD       $0x00, Z8, Z1, K1
+	VPMOVM2Q     K1, Z10
+	VCMPPD       $0x00, Z8, Z4, K1
+	VPMOVM2Q     K1, Z11
+	VCMPPD       $0x00, Z8, Z5, K1
+	VPMOVM2Q     K1, Z8
+	MOVQ         R11, R12
+	IMULQ        200(SP), R12
+	IMULQ        DI, R12
+	VMOVUPD      (R10)(R12*1), Z12
+	VMOVUPD      64(R10)(R12*1), Z13
+	VMOVUPD      128(R10)(R12*1), Z14
+	VMOVUPD      192(R10)(R12*1), Z15
+	VPTERNLOGQ   $0xb8, Z12, Z9, Z2
+	VPTERNLOGQ   $0xb8, Z13, Z10, Z3
+	VPTERNLOGQ   $0xb8, Z14, Z11, Z6
+	VPTERNLOGQ   $0xb8, Z15, Z8, Z7
+	ADDQ         $+1, R11
+	CMPQ         R11, 192(SP)
+	JLT          loop45
+
+end46:
+	MOVQ  (SP), R10
+	ADDQ  $+2, R10
+	IMULQ DI, R10
+	ADDQ  208(SP), R10
+	MOVQ  R9, AX
+	IMULQ DI, AX
+	MOVQ  AX, 216(SP)
+	MOVQ  (SP), R9
+	IMULQ DI, R9
+	MOVQ  $+0, R11
+	CMPQ  R11, R9
+	JGE   end48
+
+loop47:
+	VMOVUPD (R8)(R11*1), Z8
+	VMOVUPD 64(R8)(R11*1), Z9
+	VMOVUPD 128(R8)(R11*1), Z10
+	VMOVUPD 192(R8)(R11*1), Z11
+	LEAQ    (R10)(R11*1), R12
+	VMOVUPD (R12), Z12
+	VMOVUPD 64(R12), Z13
+	VMOVUPD 128(R12), Z14
+	VMOVUPD 192(R12), Z15
+	MOVQ    $+1, R13
+	CMPQ    R13, 192(SP)
+	JGE     end50
+
+loop49:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R13, X1, X1
+	VBROADCASTSD X1, Z16
+	VMOVUPD      64(SP), Z1
+	VCMPPD       $0x00, Z16, Z1, K1
+	VPMOVM2Q     K1, Z17
+	VMOVUPD      128(SP), Z1
+	VCMPPD       $0x00, Z16, Z1, K1
+	VPMOVM2Q     K1, Z18
+	VCMPPD       $0x00, Z16, Z4, K1
+	VPMOVM2Q     K1, Z19
+	VCMPPD       $0x00, Z16, Z5, K1
+	VPMOVM2Q     K1, Z16
+	MOVQ         R13, R14
+	IMULQ        200(SP), R14
+	IMULQ        DI, R14
+	VMOVUPD      (R12)(R14*1), Z20
+	VMOVUPD      64(R12)(R14*1), Z21
+	VMOVUPD      128(R12)(R14*1), Z22
+	VMOVUPD      192(R12)(R14*1), Z23
+	VPTERNLOGQ   $0xb8, Z20, Z17, Z12
+	VPTERNLOGQ   $0xb8, Z21, Z18, Z13
+	VPTERNLOGQ   $0xb8, Z22, Z19, Z14
+	VPTERNLOGQ   $0xb8, Z23, Z16, Z15
+	ADDQ         $+1, R13
+	CMPQ         R13, 192(SP)
+	JLT          loop49
+
+end50:
+	VMULPD            Z2, Z12, Z12
+	VMULPD            Z3, Z13, Z13
+	VMULPD            Z6, Z14, Z14
+	VMULPD            Z7, Z15, Z15
+	VMOVUPD           Z12, Z16
+	VMOVUPD           Z13, Z17
+	VMOVUPD           Z14, Z18
+	VMOVUPD           Z15, Z19
+	VPSRLQ            $0x01, Z16, Z16
+	VPSRLQ            $0x01, Z17, Z17
+	VPSRLQ            $0x01, Z18, Z18
+	VPSRLQ            $0x01, Z19, Z19
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z16, Z1, Z16
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z17, Z1, Z17
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z18, Z1, Z18
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z19, Z1, Z19
+	VMULPD            Z16, Z12, Z20
+	VMULPD            Z17, Z13, Z21
+	VMULPD            Z18, Z14, Z22
+	VMULPD            Z19, Z15, Z23
+	VFNMADD213PD.BCST constants<>+32(SB), Z16, Z20
+	VFNMADD213PD.BCST constants<>+32(SB), Z17, Z21
+	VFNMADD213PD.BCST constants<>+32(SB), Z18, Z22
+	VFNMADD213PD.BCST constants<>+32(SB), Z19, Z23
+	VMULPD            Z20, Z16, Z24
+	VMULPD            Z21, Z17, Z25
+	VMULPD            Z22, Z18, Z26
+	VMULPD            Z23, Z19, Z27
+	VBROADCASTSD      constants<>+128(SB), Z28
+	VFMADD213PD.BCST  constants<>+160(SB), Z20, Z28
+	VBROADCASTSD      constants<>+128(SB), Z29
+	VFMADD213PD.BCST  constants<>+160(SB), Z21, Z29
+	VBROADCASTSD      constants<>+128(SB), Z30
+	VFMADD213PD.BCST  constants<>+160(SB), Z22, Z30
+	VBROADCASTSD      constants<>+128(SB), Z31
+	VFMADD213PD.BCST  constants<>+160(SB), Z23, Z31
+	VFMADD213PD.BCST  constants<>+192(SB), Z20, Z28
+	VFMADD213PD.BCST  constants<>+192(SB), Z21, Z29
+	VFMADD213PD.BCST  constants<>+192(SB), Z22, Z30
+	VFMADD213PD.BCST  constants<>+192(SB), Z23, Z31
+	VFMADD132PD       Z28, Z16, Z24
+	VFMADD132PD       Z29, Z17, Z25
+	VFMADD132PD       Z30, Z18, Z26
+	VFMADD132PD       Z31, Z19, Z27
+	VMULPD            Z24, Z12, Z12
+	VMULPD            Z25, Z13, Z13
+	VMULPD            Z26, Z14, Z14
+	VMULPD            Z27, Z15, Z15
+	VFNMADD213PD.BCST constants<>+32(SB), Z24, Z12
+	VFNMADD213PD.BCST constants<>+32(SB), Z25, Z13
+	VFNMADD213PD.BCST constants<>+32(SB), Z26, Z14
+	VFNMADD213PD.BCST constants<>+32(SB), Z27, Z15
+	VMULPD            Z12, Z24, Z16
+	VMULPD            Z13, Z25, Z17
+	VMULPD            Z14, Z26, Z18
+	VMULPD            Z15, Z27, Z19
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z12
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z13
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z14
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z15
+	VFMADD132PD       Z12, Z24, Z16
+	VFMADD132PD       Z13, Z25, Z17
+	VFMADD132PD       Z14, Z26, Z18
+	VFMADD132PD       Z15, Z27, Z19
+	VMULPD            Z16, Z8, Z8
+	VMULPD            Z17, Z9, Z9
+	VMULPD            Z18, Z10, Z10
+	VMULPD            Z19, Z11, Z11
+	VMOVUPD           Z8, (DX)(R11*1)
+	VMOVUPD           Z9, 64(DX)(R11*1)
+	VMOVUPD           Z10, 128(DX)(R11*1)
+	VMOVUPD           Z11, 192(DX)(R11*1)
+	ADDQ              DI, R11
+	CMPQ              R11, R9
+	JLT               loop47
+
+end48:
+	MOVQ   (SP), AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 224(SP)
+	MOVQ   224(SP), AX
+	SUBQ   $+1, AX
+	MOVQ   AX, 232(SP)
+	IMUL3Q $0x00000002, 224(SP), R8
+	MOVQ   (SP), AX
+	SUBQ   R8, AX
+	MOVQ   AX, 240(SP)
+	MOVQ   $+0, 248(SP)
+	MOVQ   248(SP), AX
+	CMPQ   AX, 224(SP)
+	JGE    end52
+
+loop51:
+	MOVQ         232(SP), R8
+	SUBQ         248(SP), R8
+	IMUL3Q       $0x00000002, R8, R8
+	MOVQ         R8, AX
+	ADDQ         240(SP), AX
+	MOVQ         AX, 256(SP)
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	VBROADCASTSD constants<>+0(SB), Z8
+	VBROADCASTSD constants<>+0(SB), Z9
+	VBROADCASTSD constants<>+0(SB), Z10
+	VBROADCASTSD constants<>+0(SB), Z11
+	MOVQ         256(SP), R8
+	SUBQ         $+1, R8
+	IMULQ        256(SP), R8
+	SARQ         $0x01, R8
+	IMULQ        DI, R8
+	MOVQ         256(SP), R9
+	IMULQ        DI, R9
+	MOVQ         256(SP), R10
+	ADDQ         $+1, R10
+	IMULQ        DI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 192(SP)
+	JGE          end54
+
+loop53:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Z12
+	VMOVUPD      64(SP), Z1
+	VCMPPD       $0x00, Z12, Z1, K1
+	VPMOVM2Q     K1, Z13
+	VMOVUPD      128(SP), Z1
+	VCMPPD       $0x00, Z12, Z1, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD       $0x00, Z12, Z4, K1
+	VPMOVM2Q     K1, Z15
+	VCMPPD       $0x00, Z12, Z5, K1
+	VPMOVM2Q     K1, Z12
+	MOVQ         R11, R12
+	IMULQ        200(SP), R12
+	IMULQ        DI, R12
+	ADDQ         208(SP), R12
+	ADDQ         216(SP), R12
+	LEAQ         (R12)(R8*1), R12
+	LEAQ         (R12)(R9*1), R13
+	VORPD        Z14, Z13, Z0
+	VORPD        Z15, Z0, Z0
+	VORPD        Z12, Z0, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none55
+	VMOVUPD      (DX)(R9*1), Z16
+	VMOVUPD      64(DX)(R9*1), Z17
+	VMOVUPD      128(DX)(R9*1), Z18
+	VMOVUPD      192(DX)(R9*1), Z19
+	VMOVUPD      (DX)(R10*1), Z24
+	VMOVUPD      64(DX)(R10*1), Z25
+	VMOVUPD      128(DX)(R10*1), Z26
+	VMOVUPD      192(DX)(R10*1), Z27
+	VMOVUPD      (R13)(R9*1), Z20
+	VFMADD132PD  Z16, Z24, Z20
+	VMOVUPD      64(R13)(R9*1), Z21
+	VFMADD132PD  Z17, Z25, Z21
+	VMOVUPD      128(R13)(R9*1), Z22
+	VFMADD132PD  Z18, Z26, Z22
+	VMOVUPD      192(R13)(R9*1), Z23
+	VFMADD132PD  Z19, Z27, Z23
+	MOVQ         256(SP), R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
+	JGE          end57
+
+loop56:
+	VMOVUPD     (DX)(R15*1), Z24
+	VMOVUPD     64(DX)(R15*1), Z25
+	VMOVUPD     128(DX)(R15*1), Z26
+	VMOVUPD     192(DX)(R15*1), Z27
+	VFMADD231PD (R12)(R15*1), Z24, Z16
+	VFMADD231PD 64(R12)(R15*1), Z25, Z17
+	VFMADD231PD 128(R12)(R15*1), Z26, Z18
+	VFMADD231PD 192(R12)(R15*1), Z27, Z19
+	VFMADD231PD (R13)(R15*1), Z24, Z20
+	VFMADD231PD 64(R13)(R15*1), Z25, Z21
+	VFMADD231PD 128(R13)(R15*1), Z26, Z22
+	VFMADD231PD 192(R13)(R15*1), Z27, Z23
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop56
+
+end57:
+	VPTERNLOGQ $0xb8, Z16, Z13, Z2
+	VPTERNLOGQ $0xb8, Z17, Z14, Z3
+	VPTERNLOGQ $0xb8, Z18, Z15, Z6
+	VPTERNLOGQ $0xb8, Z19, Z12, Z7
+	VPTERNLOGQ $0xb8, Z20, Z13, Z8
+	VPTERNLOGQ $0xb8, Z21, Z14, Z9
+	VPTERNLOGQ $0xb8, Z22, Z15, Z10
+	VPTERNLOGQ $0xb8, Z23, Z12, Z11
+
+none55:
+	ADDQ $+1, R11
+	CMPQ R11, 192(SP)
+	JLT  loop53
+
+end54:
+	VADDPD  (BX)(R9*1), Z2, Z12
+	VADDPD  64(BX)(R9*1), Z3, Z13
+	VADDPD  128(BX)(R9*1), Z6, Z14
+	VADDPD  192(BX)(R9*1), Z7, Z15
+	VADDPD  (BX)(R10*1), Z8, Z2
+	VADDPD  64(BX)(R10*1), Z9, Z3
+	VADDPD  128(BX)(R10*1), Z10, Z6
+	VADDPD  192(BX)(R10*1), Z11, Z7
+	VMOVUPD Z12, (DX)(R9*1)
+	VMOVUPD Z13, 64(DX)(R9*1)
+	VMOVUPD Z14, 128(DX)(R9*1)
+	VMOVUPD Z15, 192(DX)(R9*1)
+	VMOVUPD Z2, (DX)(R10*1)
+	VMOVUPD Z3, 64(DX)(R10*1)
+	VMOVUPD Z6, 128(DX)(R10*1)
+	VMOVUPD Z7, 192(DX)(R10*1)
+	ADDQ    $+1, 248(SP)
+	MOVQ    248(SP), AX
+	CMPQ    AX, 224(SP)
+	JLT     loop51
+
+end52:
+	CMPQ    240(SP), $+0
+	JLE     else58
+	MOVQ    16(SP), AX
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD (AX)(CX*1), Z6
+	MOVQ    16(SP), AX
+	VMOVUPD 64(AX)(CX*1), Z7
+	MOVQ    16(SP), AX
+	VMOVUPD 128(AX)(CX*1), Z8
+	MOVQ    16(SP), AX
+	VMOVUPD 192(AX)(CX*1), Z9
+	MOVQ    24(SP), AX
+	VADDPD  (AX)(DI*4), Z6, Z2
+	MOVQ    24(SP), AX
+	VADDPD  64(AX)(DI*4), Z7, Z3
+	MOVQ    24(SP), AX
+	VADDPD  128(AX)(DI*4), Z8, Z4
+	MOVQ    24(SP), AX
+	VADDPD  192(AX)(DI*4), Z9, Z5
+	MOVQ    24(SP), AX
+	VMOVUPD Z2, (AX)(DI*4)
+	MOVQ    24(SP), AX
+	VMOVUPD Z3, 64(AX)(DI*4)
+	MOVQ    24(SP), AX
+	VMOVUPD Z4, 128(AX)(DI*4)
+	MOVQ    24(SP), AX
+	VMOVUPD Z5, 192(AX)(DI*4)
+
+else58:
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         $+1, BX
+	CMPQ         BX, 32(SP)
+	JGE          end61
+
+loop60:
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	IMULQ        BX, R8
+	SARQ         $0x01, R8
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
+	VBROADCASTSD X1, Z6
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
+	JGE          end63
+
+loop62:
+	LEAQ         (R8)(R9*1), R10
+	IMULQ        40(SP), R10
+	IMULQ        DI, R10
+	ADDQ         48(SP), R10
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Z7
+	VCMPPD       $0x00, Z7, Z2, K1
+	VPMOVM2Q     K1, Z8
+	VCMPPD       $0x00, Z7, Z3, K1
+	VPMOVM2Q     K1, Z9
+	VCMPPD       $0x00, Z7, Z4, K1
+	VPMOVM2Q     K1, Z10
+	VCMPPD       $0x00, Z7, Z5, K1
+	VPMOVM2Q     K1, Z7
+	LEAQ         (R10)(DI*1), R11
+	VBROADCASTSD constants<>+0(SB), Z11
+	VBROADCASTSD constants<>+0(SB), Z12
+	VBROADCASTSD constants<>+0(SB), Z13
+	VBROADCASTSD constants<>+0(SB), Z14
+	MOVQ         (SP), R12
+	IMULQ        DI, R12
+	MOVQ         $+0, R13
+	CMPQ         R13, R12
+	JGE          end65
+
+loop64:
+	VMOVUPD     (R11)(R13*1), Z19
+	VMOVUPD     64(R11)(R13*1), Z20
+	VMOVUPD     128(R11)(R13*1), Z21
+	VMOVUPD     192(R11)(R13*1), Z22
+	VFMADD231PD (DX)(R13*1), Z19, Z11
+	VFMADD231PD 64(DX)(R13*1), Z20, Z12
+	VFMADD231PD 128(DX)(R13*1), Z21, Z13
+	VFMADD231PD 192(DX)(R13*1), Z22, Z14
+	ADDQ        DI, R13
+	CMPQ        R13, R12
+	JLT         loop64
+
+end65:
+	VMOVUPD    (R10), Z15
+	VMOVUPD    64(R10), Z16
+	VMOVUPD    128(R10), Z17
+	VMOVUPD    192(R10), Z18
+	VCMPPD     $0x11, Z15, Z11, K1
+	VPMOVM2Q   K1, Z11
+	VCMPPD     $0x11, Z16, Z12, K1
+	VPMOVM2Q   K1, Z12
+	VCMPPD     $0x11, Z17, Z13, K1
+	VPMOVM2Q   K1, Z13
+	VCMPPD     $0x11, Z18, Z14, K1
+	VPMOVM2Q   K1, Z14
+	VANDPD     Z11, Z8, Z8
+	VANDPD     Z12, Z9, Z9
+	VANDPD     Z13, Z10, Z10
+	VANDPD     Z14, Z7, Z7
+	VPTERNLOGQ $0xb8, Z6, Z8, Z2
+	VPTERNLOGQ $0xb8, Z6, Z9, Z3
+	VPTERNLOGQ $0xb8, Z6, Z10, Z4
+	VPTERNLOGQ $0xb8, Z6, Z7, Z5
+	ADDQ       $+1, R9
+	CMPQ       R9, BX
+	JLT        loop62
+
+end63:
+	ADDQ $+1, BX
+	CMPQ BX, 32(SP)
+	JLT  loop60
+
+end61:
+	MOVQ    56(SP), AX
+	VMOVUPD Z2, (AX)(DI*1)
+	MOVQ    56(SP), AX
+	VMOVUPD Z3, 64(AX)(DI*1)
+	MOVQ    56(SP), AX
+	VMOVUPD Z4, 128(AX)(DI*1)
+	MOVQ    56(SP), AX
+	VMOVUPD Z5, 192(AX)(DI*1)
+	ADDQ    $0x00000100, SI
+	JMP     lanes33
+
+done34:
+	// 2 × 8 lanes at a time
+lanes66:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done67
+	MOVQ         dArg+72(FP), AX
+	MOVQ         AX, (SP)
+	IMUL3Q       $0x00000002, (SP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         stateArg+24(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 16(SP)
+	IMUL3Q       $0x00000003, DI, CX
+	MOVQ         16(SP), BX
+	ADDQ         CX, BX
+	MOVQ         candidateArg+8(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 24(SP)
+	IMUL3Q       $0x00000004, DI, CX
+	MOVQ         24(SP), DX
+	ADDQ         CX, DX
+	MOVQ         regionsArg+64(FP), AX
+	MOVQ         AX, 32(SP)
+	MOVQ         32(SP), R8
+	SUBQ         $+1, R8
+	MOVQ         (SP), AX
+	ADDQ         $+1, AX
+	MOVQ         AX, 40(SP)
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         planesArg+48(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         $+1, R9
+	CMPQ         R9, 32(SP)
+	JGE          end69
+
+loop68:
+	MOVQ         R9, R10
+	SUBQ         $+1, R10
+	IMULQ        R9, R10
+	SARQ         $0x01, R10
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Z4
+	MOVQ         $+0, R11
+	CMPQ         R11, R9
+	JGE          end71
+
+loop70:
+	LEAQ         (R10)(R11*1), R12
+	IMULQ        40(SP), R12
+	IMULQ        DI, R12
+	ADDQ         48(SP), R12
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Z5
+	VCMPPD       $0x00, Z5, Z2, K1
+	VPMOVM2Q     K1, Z6
+	VCMPPD       $0x00, Z5, Z3, K1
+	VPMOVM2Q     K1, Z5
+	LEAQ         (R12)(DI*1), R13
+	VBROADCASTSD constants<>+0(SB), Z7
+	VBROADCASTSD constants<>+0(SB), Z8
+	MOVQ         (SP), R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
+	JGE          end73
+
+loop72:
+	VMOVUPD     (R13)(R15*1), Z11
+	VMOVUPD     64(R13)(R15*1), Z12
+	VFMADD231PD (BX)(R15*1), Z11, Z7
+	VFMADD231PD 64(BX)(R15*1), Z12, Z8
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop72
+
+end73:
+	VMOVUPD    (R12), Z9
+	VMOVUPD    64(R12), Z10
+	VCMPPD     $0x11, Z9, Z7, K1
+	VPMOVM2Q   K1, Z7
+	VCMPPD     $0x11, Z10, Z8, K1
+	VPMOVM2Q   K1, Z8
+	VANDPD     Z7, Z6, Z6
+	VANDPD     Z8, Z5, Z5
+	VPTERNLOGQ $0xb8, Z4, Z6, Z2
+	VPTERNLOGQ $0xb8, Z4, Z5, Z3
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        loop70
+
+end71:
+	ADDQ $+1, R9
+	CMPQ R9, 32(SP)
+	JLT  loop68
+
+end69:
+	MOVQ         tripArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         56(SP), AX
+	VMOVUPD      Z2, (AX)
+	MOVQ         56(SP), AX
+	VMOVUPD      Z3, 64(AX)
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(DI*2), Z2
+	MOVQ         24(SP), AX
+	VMOVUPD      64(AX)(DI*2), Z3
+	VBROADCASTSD betaArg+56(FP), Z4
+	VMOVUPD      Z4, Z5
+	VMOVUPD      Z4, Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	VBROADCASTSD constants<>+0(SB), Z8
+	VBROADCASTSD constants<>+32(SB), Z1
+	VSUBPD       Z4, Z1, Z9
+	IMULQ        DI, R8
+	MOVQ         lambdaArg+40(FP), R9
+	ADDQ         SI, R9
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX), Z10
+	MOVQ         56(SP), AX
+	VMOVUPD      64(AX), Z11
+	MOVQ         $+0, R10
+	CMPQ         R10, R8
+	JGE          end75
+
+loop74:
+	LEAQ    (R9)(R10*1), R11
+	VMOVUPD (R11), Z12
+	VMOVUPD 64(R11), Z13
+	MOVQ    $+1, R12
+	CMPQ    R12, 32(SP)
+	JGE     end77
+
+loop76:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R12, X1, X1
+	VBROADCASTSD X1, Z14
+	VCMPPD       $0x00, Z14, Z10, K1
+	VPMOVM2Q     K1, Z15
+	VCMPPD       $0x00, Z14, Z11, K1
+	VPMOVM2Q     K1, Z14
+	MOVQ         R12, R13
+	IMULQ        32(SP), R13
+	IMULQ        DI, R13
+	VMOVUPD      (R11)(R13*1), Z16
+	VMOVUPD      64(R11)(R13*1), Z17
+	VPTERNLOGQ   $0xb8, Z16, Z15, Z12
+	VPTERNLOGQ   $0xb8, Z17, Z14, Z13
+	ADDQ         $+1, R12
+	CMPQ         R12, 32(SP)
+	JLT          loop76
+
+end77:
+	VFMADD231PD Z9, Z12, Z5
+	VFMADD231PD Z9, Z13, Z6
+	VCMPPD      $0x1d, Z5, Z2, K1
+	VPMOVM2Q    K1, Z12
+	VCMPPD      $0x1d, Z6, Z3, K1
+	VPMOVM2Q    K1, Z13
+	VANDPD.BCST constants<>+32(SB), Z12, Z12
+	VANDPD.BCST constants<>+32(SB), Z13, Z13
+	VADDPD      Z12, Z7, Z7
+	VADDPD      Z13, Z8, Z8
+	ADDQ        DI, R10
+	CMPQ        R10, R8
+	JLT         loop74
+
+end75:
+	VCMPPD       $0x11, Z4, Z2, K1
+	VPMOVM2Q     K1, Z2
+	VCMPPD       $0x11, Z4, Z3, K1
+	VPMOVM2Q     K1, Z3
+	VXORPD       X1, X1, X1
+	MOVQ         32(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
+	VBROADCASTSD X1, Z4
+	VPTERNLOGQ   $0xca, Z7, Z4, Z2
+	VPTERNLOGQ   $0xca, Z8, Z4, Z3
+	MOVQ         56(SP), AX
+	VMOVUPD      Z2, (AX)(DI*2)
+	MOVQ         56(SP), AX
+	VMOVUPD      Z3, 64(AX)(DI*2)
+	MOVQ         (SP), R8
+	ADDQ         $+4, R8
+	IMULQ        DI, R8
+	ADDQ         24(SP), R8
+	MOVQ         32(SP), AX
+	ADDQ         $+1, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         8(SP), R9
+	ADDQ         $+2, R9
+	MOVQ         (SP), R10
+	SUBQ         $+1, R10
+	IMULQ        (SP), R10
+	SARQ         $0x01, R10
+	LEAQ         (R9)(R10*1), AX
+	MOVQ         AX, 72(SP)
+	MOVQ         normalsArg+32(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 80(SP)
+	MOVQ         80(SP), R10
+	ADDQ         DI, R10
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX)(DI*1), Z4
+	MOVQ         80(SP), AX
+	VMOVUPD      64(AX)(DI*1), Z5
+	MOVQ         $+1, R11
+	CMPQ         R11, 64(SP)
+	JGE          end79
+
+loop78:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Z6
+	VCMPPD       $0x00, Z6, Z2, K1
+	VPMOVM2Q     K1, Z7
+	VCMPPD       $0x00, Z6, Z3, K1
+	VPMOVM2Q     K1, Z6
+	MOVQ         R11, R12
+	IMULQ        72(SP), R12
+	IMULQ        DI, R12
+	VMOVUPD      (R10)(R12*1), Z8
+	VMOVUPD      64(R10)(R12*1), Z9
+	VPTERNLOGQ   $0xb8, Z8, Z7, Z4
+	VPTERNLOGQ   $0xb8, Z9, Z6, Z5
+	ADDQ         $+1, R11
+	CMPQ         R11, 64(SP)
+	JLT          loop78
+
+end79:
+	MOVQ  (SP), R10
+	ADDQ  $+2, R10
+	IMULQ DI, R10
+	ADDQ  80(SP), R10
+	MOVQ  R9, AX
+	IMULQ DI, AX
+	MOVQ  AX, 88(SP)
+	MOVQ  (SP), R9
+	IMULQ DI, R9
+	MOVQ  $+0, R11
+	CMPQ  R11, R9
+	JGE   end81
+
+loop80:
+	VMOVUPD (R8)(R11*1), Z6
+	VMOVUPD 64(R8)(R11*1), Z7
+	LEAQ    (R10)(R11*1), R12
+	VMOVUPD (R12), Z8
+	VMOVUPD 64(R12), Z9
+	MOVQ    $+1, R13
+	CMPQ    R13, 64(SP)
+	JGE     end83
+
+loop82:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R13, X1, X1
+	VBROADCASTSD X1, Z10
+	VCMPPD       $0x00, Z10, Z2, K1
+	VPMOVM2Q     K1, Z11
+	VCMPPD       $0x00, Z10, Z3, K1
+	VPMOVM2Q     K1, Z10
+	MOVQ         R13, R14
+	IMULQ        72(SP), R14
+	IMULQ        DI, R14
+	VMOVUPD      (R12)(R14*1), Z12
+	VMOVUPD      64(R12)(R14*1), Z13
+	VPTERNLOGQ   $0xb8, Z12, Z11, Z8
+	VPTERNLOGQ   $0xb8, Z13, Z10, Z9
+	ADDQ         $+1, R13
+	CMPQ         R13, 64(SP)
+	JLT          loop82
+
+end83:
+	VMULPD            Z4, Z8, Z8
+	VMULPD            Z5, Z9, Z9
+	VMOVUPD           Z8, Z10
+	VMOVUPD           Z9, Z11
+	VPSRLQ            $0x01, Z10, Z10
+	VPSRLQ            $0x01, Z11, Z11
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z10, Z1, Z10
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z11, Z1, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VFNMADD213PD.BCST constants<>+32(SB), Z10, Z12
+	VFNMADD213PD.BCST constants<>+32(SB), Z11, Z13
+	VMULPD            Z12, Z10, Z14
+	VMULPD            Z13, Z11, Z15
+	VBROADCASTSD      constants<>+128(SB), Z16
+	VFMADD213PD.BCST  constants<>+160(SB), Z12, Z16
+	VBROADCASTSD      constants<>+128(SB), Z17
+	VFMADD213PD.BCST  constants<>+160(SB), Z13, Z17
+	VFMADD213PD.BCST  constants<>+192(SB), Z12, Z16
+	VFMADD213PD.BCST  constants<>+192(SB), Z13, Z17
+	VFMADD132PD       Z16, Z10, Z14
+	VFMADD132PD       Z17, Z11, Z15
+	VMULPD            Z14, Z8, Z8
+	VMULPD            Z15, Z9, Z9
+	VFNMADD213PD.BCST constants<>+32(SB), Z14, Z8
+	VFNMADD213PD.BCST constants<>+32(SB), Z15, Z9
+	VMULPD            Z8, Z14, Z10
+	VMULPD            Z9, Z15, Z11
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z8
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z9
+	VFMADD132PD       Z8, Z14, Z10
+	VFMADD132PD       Z9, Z15, Z11
+	VMULPD            Z10, Z6, Z6
+	VMULPD            Z11, Z7, Z7
+	VMOVUPD           Z6, (DX)(R11*1)
+	VMOVUPD           Z7, 64(DX)(R11*1)
+	ADDQ              DI, R11
+	CMPQ              R11, R9
+	JLT               loop80
+
+end81:
+	MOVQ   (SP), AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 96(SP)
+	MOVQ   96(SP), AX
+	SUBQ   $+1, AX
+	MOVQ   AX, 104(SP)
+	IMUL3Q $0x00000002, 96(SP), R8
+	MOVQ   (SP), AX
+	SUBQ   R8, AX
+	MOVQ   AX, 112(SP)
+	MOVQ   $+0, 120(SP)
+	MOVQ   120(SP), AX
+	CMPQ   AX, 96(SP)
+	JGE    end85
+
+loop84:
+	MOVQ         104(SP), R8
+	SUBQ         120(SP), R8
+	IMUL3Q       $0x00000002, R8, R8
+	MOVQ         R8, AX
+	ADDQ         112(SP), AX
+	MOVQ         AX, 128(SP)
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	MOVQ         128(SP), R8
+	SUBQ         $+1, R8
+	IMULQ        128(SP), R8
+	SARQ         $0x01, R8
+	IMULQ        DI, R8
+	MOVQ         128(SP), R9
+	IMULQ        DI, R9
+	MOVQ         128(SP), R10
+	ADDQ         $+1, R10
+	IMULQ        DI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 64(SP)
+	JGE          end87
+
+loop86:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Z8
+	VCMPPD       $0x00, Z8, Z2, K1
+	VPMOVM2Q     K1, Z9
+	VCMPPD       $0x00, Z8, Z3, K1
+	VPMOVM2Q     K1, Z8
+	MOVQ         R11, R12
+	IMULQ        72(SP), R12
+	IMULQ        DI, R12
+	ADDQ         80(SP), R12
+	ADDQ         88(SP), R12
+	LEAQ         (R12)(R8*1), R12
+	LEAQ         (R12)(R9*1), R13
+	VORPD        Z8, Z9, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none88
+	VMOVUPD      (DX)(R9*1), Z10
+	VMOVUPD      64(DX)(R9*1), Z11
+	VMOVUPD      (DX)(R10*1), Z14
+	VMOVUPD      64(DX)(R10*1), Z15
+	VMOVUPD      (R13)(R9*1), Z12
+	VFMADD132PD  Z10, Z14, Z12
+	VMOVUPD      64(R13)(R9*1), Z13
+	VFMADD132PD  Z11, Z15, Z13
+	MOVQ         128(SP), R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
+	JGE          end90
+
+loop89:
+	VMOVUPD     (DX)(R15*1), Z14
+	VMOVUPD     64(DX)(R15*1), Z15
+	VFMADD231PD (R12)(R15*1), Z14, Z10
+	VFMADD231PD 64(R12)(R15*1), Z15, Z11
+	VFMADD231PD (R13)(R15*1), Z14, Z12
+	VFMADD231PD 64(R13)(R15*1), Z15, Z13
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop89
+
+end90:
+	VPTERNLOGQ $0xb8, Z10, Z9, Z4
+	VPTERNLOGQ $0xb8, Z11, Z8, Z5
+	VPTERNLOGQ $0xb8, Z12, Z9, Z6
+	VPTERNLOGQ $0xb8, Z13, Z8, Z7
+
+none88:
+	ADDQ $+1, R11
+	CMPQ R11, 64(SP)
+	JLT  loop86
+
+end87:
+	VADDPD  (BX)(R9*1), Z4, Z8
+	VADDPD  64(BX)(R9*1), Z5, Z9
+	VADDPD  (BX)(R10*1), Z6, Z4
+	VADDPD  64(BX)(R10*1), Z7, Z5
+	VMOVUPD Z8, (DX)(R9*1)
+	VMOVUPD Z9, 64(DX)(R9*1)
+	VMOVUPD Z4, (DX)(R10*1)
+	VMOVUPD Z5, 64(DX)(R10*1)
+	ADDQ    $+1, 120(SP)
+	MOVQ    120(SP), AX
+	CMPQ    AX, 96(SP)
+	JLT     loop84
+
+end85:
+	CMPQ    112(SP), $+0
+	JLE     else91
+	MOVQ    16(SP), AX
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD (AX)(CX*1), Z4
+	MOVQ    16(SP), AX
+	VMOVUPD 64(AX)(CX*1), Z5
+	MOVQ    24(SP), AX
+	VADDPD  (AX)(DI*4), Z4, Z2
+	MOVQ    24(SP), AX
+	VADDPD  64(AX)(DI*4), Z5, Z3
+	MOVQ    24(SP), AX
+	VMOVUPD Z2, (AX)(DI*4)
+	MOVQ    24(SP), AX
+	VMOVUPD Z3, 64(AX)(DI*4)
+
+else91:
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         $+1, BX
+	CMPQ         BX, 32(SP)
+	JGE          end94
+
+loop93:
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	IMULQ        BX, R8
+	SARQ         $0x01, R8
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
+	VBROADCASTSD X1, Z4
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
+	JGE          end96
+
+loop95:
+	LEAQ         (R8)(R9*1), R10
+	IMULQ        40(SP), R10
+	IMULQ        DI, R10
+	ADDQ         48(SP), R10
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Z5
+	VCMPPD       $0x00, Z5, Z2, K1
+	VPMOVM2Q     K1, Z6
+	VCMPPD       $0x00, Z5, Z3, K1
+	VPMOVM2Q     K1, Z5
+	LEAQ         (R10)(DI*1), R11
+	VBROADCASTSD constants<>+0(SB), Z7
+	VBROADCASTSD constants<>+0(SB), Z8
+	MOVQ         (SP), R12
+	IMULQ        DI, R12
+	MOVQ         $+0, R13
+	CMPQ         R13, R12
+	JGE          end98
+
+loop97:
+	VMOVUPD     (R11)(R13*1), Z11
+	VMOVUPD     64(R11)(R13*1), Z12
+	VFMADD231PD (DX)(R13*1), Z11, Z7
+	VFMADD231PD 64(DX)(R13*1), Z12, Z8
+	ADDQ        DI, R13
+	CMPQ        R13, R12
+	JLT         loop97
+
+end98:
+	VMOVUPD    (R10), Z9
+	VMOVUPD    64(R10), Z10
+	VCMPPD     $0x11, Z9, Z7, K1
+	VPMOVM2Q   K1, Z7
+	VCMPPD     $0x11, Z10, Z8, K1
+	VPMOVM2Q   K1, Z8
+	VANDPD     Z7, Z6, Z6
+	VANDPD     Z8, Z5, Z5
+	VPTERNLOGQ $0xb8, Z4, Z6, Z2
+	VPTERNLOGQ $0xb8, Z4, Z5, Z3
+	ADDQ       $+1, R9
+	CMPQ       R9, BX
+	JLT        loop95
+
+end96:
+	ADDQ $+1, BX
+	CMPQ BX, 32(SP)
+	JLT  loop93
+
+end94:
+	MOVQ    56(SP), AX
+	VMOVUPD Z2, (AX)(DI*1)
+	MOVQ    56(SP), AX
+	VMOVUPD Z3, 64(AX)(DI*1)
+	ADDQ    $0x00000080, SI
+	JMP     lanes66
+
+done67:
+	// 1 × 8 lanes at a time
+lanes99:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done100
+	MOVQ         dArg+72(FP), AX
+	MOVQ         AX, (SP)
+	IMUL3Q       $0x00000002, (SP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         stateArg+24(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 16(SP)
+	IMUL3Q       $0x00000003, DI, CX
+	MOVQ         16(SP), BX
+	ADDQ         CX, BX
+	MOVQ         candidateArg+8(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 24(SP)
+	IMUL3Q       $0x00000004, DI, CX
+	MOVQ         24(SP), DX
+	ADDQ         CX, DX
+	MOVQ         regionsArg+64(FP), AX
+	MOVQ         AX, 32(SP)
+	MOVQ         32(SP), R8
+	SUBQ         $+1, R8
+	MOVQ         (SP), AX
+	ADDQ         $+1, AX
+	MOVQ         AX, 40(SP)
+	VBROADCASTSD constants<>+0(SB), Z2
+	MOVQ         planesArg+48(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         $+1, R9
+	CMPQ         R9, 32(SP)
+	JGE          end102
+
+loop101:
+	MOVQ         R9, R10
+	SUBQ         $+1, R10
+	IMULQ        R9, R10
+	SARQ         $0x01, R10
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Z3
+	MOVQ         $+0, R11
+	CMPQ         R11, R9
+	JGE          end104
+
+loop103:
+	LEAQ         (R10)(R11*1), R12
+	IMULQ        40(SP), R12
+	IMULQ        DI, R12
+	ADDQ         48(SP), R12
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Z4
+	VCMPPD       $0x00, Z4, Z2, K1
+	VPMOVM2Q     K1, Z4
+	LEAQ         (R12)(DI*1), R13
+	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         (SP), R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
+	JGE          end106
+
+loop105:
+	VMOVUPD     (R13)(R15*1), Z7
+	VFMADD231PD (BX)(R15*1), Z7, Z5
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop105
+
+end106:
+	VMOVUPD    (R12), Z6
+	VCMPPD     $0x11, Z6, Z5, K1
+	VPMOVM2Q   K1, Z5
+	VANDPD     Z5, Z4, Z4
+	VPTERNLOGQ $0xb8, Z3, Z4, Z2
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        loop103
+
+end104:
+	ADDQ $+1, R9
+	CMPQ R9, 32(SP)
+	JLT  loop101
+
+end102:
+	MOVQ         tripArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         56(SP), AX
+	VMOVUPD      Z2, (AX)
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(DI*2), Z2
+	VBROADCASTSD betaArg+56(FP), Z3
+	VMOVUPD      Z3, Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	VBROADCASTSD constants<>+32(SB), Z1
+	VSUBPD       Z3, Z1, Z6
+	IMULQ        DI, R8
+	MOVQ         lambdaArg+40(FP), R9
+	ADDQ         SI, R9
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX), Z7
+	MOVQ         $+0, R10
+	CMPQ         R10, R8
+	JGE          end108
+
+loop107:
+	LEAQ    (R9)(R10*1), R11
+	VMOVUPD (R11), Z8
+	MOVQ    $+1, R12
+	CMPQ    R12, 32(SP)
+	JGE     end110
+
+loop109:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R12, X1, X1
+	VBROADCASTSD X1, Z9
+	VCMPPD       $0x00, Z9, Z7, K1
+	VPMOVM2Q     K1, Z9
+	MOVQ         R12, R13
+	IMULQ        32(SP), R13
+	IMULQ        DI, R13
+	VMOVUPD      (R11)(R13*1), Z10
+	VPTERNLOGQ   $0xb8, Z10, Z9, Z8
+	ADDQ         $+1, R12
+	CMPQ         R12, 32(SP)
+	JLT          loop109
+
+end110:
+	VFMADD231PD Z6, Z8, Z4
+	VCMPPD      $0x1d, Z4, Z2, K1
+	VPMOVM2Q    K1, Z8
+	VANDPD.BCST constants<>+32(SB), Z8, Z8
+	VADDPD      Z8, Z5, Z5
+	ADDQ        DI, R10
+	CMPQ        R10, R8
+	JLT         loop107
+
+end108:
+	VCMPPD       $0x11, Z3, Z2, K1
+	VPMOVM2Q     K1, Z2
+	VXORPD       X1, X1, X1
+	MOVQ         32(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
+	VBROADCASTSD X1, Z3
+	VPTERNLOGQ   $0xca, Z5, Z3, Z2
+	MOVQ         56(SP), AX
+	VMOVUPD      Z2, (AX)(DI*2)
+	MOVQ         (SP), R8
+	ADDQ         $+4, R8
+	IMULQ        DI, R8
+	ADDQ         24(SP), R8
+	MOVQ         32(SP), AX
+	ADDQ         $+1, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         8(SP), R9
+	ADDQ         $+2, R9
+	MOVQ         (SP), R10
+	SUBQ         $+1, R10
+	IMULQ        (SP), R10
+	SARQ         $0x01, R10
+	LEAQ         (R9)(R10*1), AX
+	MOVQ         AX, 72(SP)
+	MOVQ         normalsArg+32(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 80(SP)
+	MOVQ         80(SP), R10
+	ADDQ         DI, R10
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX)(DI*1), Z3
+	MOVQ         $+1, R11
+	CMPQ         R11, 64(SP)
+	JGE          end112
+
+loop111:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Z4
+	VCMPPD       $0x00, Z4, Z2, K1
+	VPMOVM2Q     K1, Z4
+	MOVQ         R11, R12
+	IMULQ        72(SP), R12
+	IMULQ        DI, R12
+	VMOVUPD      (R10)(R12*1), Z5
+	VPTERNLOGQ   $0xb8, Z5, Z4, Z3
+	ADDQ         $+1, R11
+	CMPQ         R11, 64(SP)
+	JLT          loop111
+
+end112:
+	MOVQ  (SP), R10
+	ADDQ  $+2, R10
+	IMULQ DI, R10
+	ADDQ  80(SP), R10
+	MOVQ  R9, AX
+	IMULQ DI, AX
+	MOVQ  AX, 88(SP)
+	MOVQ  (SP), R9
+	IMULQ DI, R9
+	MOVQ  $+0, R11
+	CMPQ  R11, R9
+	JGE   end114
+
+loop113:
+	VMOVUPD (R8)(R11*1), Z4
+	LEAQ    (R10)(R11*1), R12
+	VMOVUPD (R12), Z5
+	MOVQ    $+1, R13
+	CMPQ    R13, 64(SP)
+	JGE     end116
+
+loop115:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R13, X1, X1
+	VBROADCASTSD X1, Z6
+	VCMPPD       $0x00, Z6, Z2, K1
+	VPMOVM2Q     K1, Z6
+	MOVQ         R13, R14
+	IMULQ        72(SP), R14
+	IMULQ        DI, R14
+	VMOVUPD      (R12)(R14*1), Z7
+	VPTERNLOGQ   $0xb8, Z7, Z6, Z5
+	ADDQ         $+1, R13
+	CMPQ         R13, 64(SP)
+	JLT          loop115
+
+end116:
+	VMULPD            Z3, Z5, Z5
+	VMOVUPD           Z5, Z6
+	VPSRLQ            $0x01, Z6, Z6
+	VBROADCASTSD      constants<>+96(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VMULPD            Z6, Z5, Z7
+	VFNMADD213PD.BCST constants<>+32(SB), Z6, Z7
+	VMULPD            Z7, Z6, Z8
+	VBROADCASTSD      constants<>+128(SB), Z9
+	VFMADD213PD.BCST  constants<>+160(SB), Z7, Z9
+	VFMADD213PD.BCST  constants<>+192(SB), Z7, Z9
+	VFMADD132PD       Z9, Z6, Z8
+	VMULPD            Z8, Z5, Z5
+	VFNMADD213PD.BCST constants<>+32(SB), Z8, Z5
+	VMULPD            Z5, Z8, Z6
+	VBROADCASTSD      constants<>+160(SB), Z1
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z5
+	VFMADD132PD       Z5, Z8, Z6
+	VMULPD            Z6, Z4, Z4
+	VMOVUPD           Z4, (DX)(R11*1)
+	ADDQ              DI, R11
+	CMPQ              R11, R9
+	JLT               loop113
+
+end114:
+	MOVQ   (SP), AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 96(SP)
+	MOVQ   96(SP), AX
+	SUBQ   $+1, AX
+	MOVQ   AX, 104(SP)
+	IMUL3Q $0x00000002, 96(SP), R8
+	MOVQ   (SP), AX
+	SUBQ   R8, AX
+	MOVQ   AX, 112(SP)
+	MOVQ   $+0, 120(SP)
+	MOVQ   120(SP), AX
+	CMPQ   AX, 96(SP)
+	JGE    end118
+
+loop117:
+	MOVQ         104(SP), R8
+	SUBQ         120(SP), R8
+	IMUL3Q       $0x00000002, R8, R8
+	MOVQ         R8, AX
+	ADDQ         112(SP), AX
+	MOVQ         AX, 128(SP)
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	MOVQ         128(SP), R8
+	SUBQ         $+1, R8
+	IMULQ        128(SP), R8
+	SARQ         $0x01, R8
+	IMULQ        DI, R8
+	MOVQ         128(SP), R9
+	IMULQ        DI, R9
+	MOVQ         128(SP), R10
+	ADDQ         $+1, R10
+	IMULQ        DI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 64(SP)
+	JGE          end120
+
+loop119:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Z5
+	VCMPPD       $0x00, Z5, Z2, K1
+	VPMOVM2Q     K1, Z5
+	MOVQ         R11, R12
+	IMULQ        72(SP), R12
+	IMULQ        DI, R12
+	ADDQ         80(SP), R12
+	ADDQ         88(SP), R12
+	LEAQ         (R12)(R8*1), R12
+	LEAQ         (R12)(R9*1), R13
+	VPMOVQ2M     Z5, K1
+	KORTESTB     K1, K1
+	JEQ          none121
+	VMOVUPD      (DX)(R9*1), Z6
+	VMOVUPD      (DX)(R10*1), Z8
+	VMOVUPD      (R13)(R9*1), Z7
+	VFMADD132PD  Z6, Z8, Z7
+	MOVQ         128(SP), R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
+	JGE          end123
+
+loop122:
+	VMOVUPD     (DX)(R15*1), Z8
+	VFMADD231PD (R12)(R15*1), Z8, Z6
+	VFMADD231PD (R13)(R15*1), Z8, Z7
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop122
+
+end123:
+	VPTERNLOGQ $0xb8, Z6, Z5, Z3
+	VPTERNLOGQ $0xb8, Z7, Z5, Z4
+
+none121:
+	ADDQ $+1, R11
+	CMPQ R11, 64(SP)
+	JLT  loop119
+
+end120:
+	VADDPD  (BX)(R9*1), Z3, Z5
+	VADDPD  (BX)(R10*1), Z4, Z3
+	VMOVUPD Z5, (DX)(R9*1)
+	VMOVUPD Z3, (DX)(R10*1)
+	ADDQ    $+1, 120(SP)
+	MOVQ    120(SP), AX
+	CMPQ    AX, 96(SP)
+	JLT     loop117
+
+end118:
+	CMPQ    112(SP), $+0
+	JLE     else124
+	MOVQ    16(SP), AX
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD (AX)(CX*1), Z3
+	MOVQ    24(SP), AX
+	VADDPD  (AX)(DI*4), Z3, Z2
+	MOVQ    24(SP), AX
+	VMOVUPD Z2, (AX)(DI*4)
+
+else124:
+	VBROADCASTSD constants<>+0(SB), Z2
+	MOVQ         $+1, BX
+	CMPQ         BX, 32(SP)
+	JGE          end127
+
+loop126:
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	IMULQ        BX, R8
+	SARQ         $0x01, R8
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
+	VBROADCASTSD X1, Z3
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
+	JGE          end129
+
+loop128:
+	LEAQ         (R8)(R9*1), R10
+	IMULQ        40(SP), R10
+	IMULQ        DI, R10
+	ADDQ         48(SP), R10
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Z4
+	VCMPPD       $0x00, Z4, Z2, K1
+	VPMOVM2Q     K1, Z4
+	LEAQ         (R10)(DI*1), R11
+	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         (SP), R12
+	IMULQ        DI, R12
+	MOVQ         $+0, R13
+	CMPQ         R13, R12
+	JGE          end131
+
+loop130:
+	VMOVUPD     (R11)(R13*1), Z7
+	VFMADD231PD (DX)(R13*1), Z7, Z5
+	ADDQ        DI, R13
+	CMPQ        R13, R12
+	JLT         loop130
+
+end131:
+	VMOVUPD    (R10), Z6
+	VCMPPD     $0x11, Z6, Z5, K1
+	VPMOVM2Q   K1, Z5
+	VANDPD     Z5, Z4, Z4
+	VPTERNLOGQ $0xb8, Z3, Z4, Z2
+	ADDQ       $+1, R9
+	CMPQ       R9, BX
+	JLT        loop128
+
+end129:
+	ADDQ $+1, BX
+	CMPQ BX, 32(SP)
+	JLT  loop126
+
+end127:
+	MOVQ    56(SP), AX
+	VMOVUPD Z2, (AX)(DI*1)
+	ADDQ    $0x00000040, SI
+	JMP     lanes99
+
+done100:
+	// 1 × 4 lanes at a time
+lanes132:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done133
+	MOVQ         dArg+72(FP), AX
+	MOVQ         AX, (SP)
+	IMUL3Q       $0x00000002, (SP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         stateArg+24(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 16(SP)
+	IMUL3Q       $0x00000003, DI, CX
+	MOVQ         16(SP), BX
+	ADDQ         CX, BX
+	MOVQ         candidateArg+8(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 24(SP)
+	IMUL3Q       $0x00000004, DI, CX
+	MOVQ         24(SP), DX
+	ADDQ         CX, DX
+	MOVQ         regionsArg+64(FP), AX
+	MOVQ         AX, 32(SP)
+	MOVQ         32(SP), R8
+	SUBQ         $+1, R8
+	MOVQ         (SP), AX
+	ADDQ         $+1, AX
+	MOVQ         AX, 40(SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         planesArg+48(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         $+1, R9
+	CMPQ         R9, 32(SP)
+	JGE          end135
+
+loop134:
+	MOVQ         R9, R10
+	SUBQ         $+1, R10
+	IMULQ        R9, R10
+	SARQ         $0x01, R10
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Y3
+	MOVQ         $+0, R11
+	CMPQ         R11, R9
+	JGE          end137
+
+loop136:
+	LEAQ         (R10)(R11*1), R12
+	IMULQ        40(SP), R12
+	IMULQ        DI, R12
+	ADDQ         48(SP), R12
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y4
+	VCMPPD       $0x00, Y4, Y2, Y4
+	LEAQ         (R12)(DI*1), R13
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         (SP), R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
+	JGE          end139
+
+loop138:
+	VMOVUPD     (R13)(R15*1), Y7
+	VFMADD231PD (BX)(R15*1), Y7, Y5
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop138
+
+end139:
+	VMOVUPD   (R12), Y6
+	VCMPPD    $0x11, Y6, Y5, Y5
+	VANDPD    Y5, Y4, Y4
+	VBLENDVPD Y4, Y3, Y2, Y2
+	ADDQ      $+1, R11
+	CMPQ      R11, R9
+	JLT       loop136
+
+end137:
+	ADDQ $+1, R9
+	CMPQ R9, 32(SP)
+	JLT  loop134
+
+end135:
+	MOVQ         tripArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         56(SP), AX
+	VMOVUPD      Y2, (AX)
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(DI*2), Y2
+	VBROADCASTSD betaArg+56(FP), Y3
+	VMOVUPD      Y3, Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+32(SB), Y1
+	VSUBPD       Y3, Y1, Y6
+	IMULQ        DI, R8
+	MOVQ         lambdaArg+40(FP), R9
+	ADDQ         SI, R9
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX), Y7
+	MOVQ         $+0, R10
+	CMPQ         R10, R8
+	JGE          end141
+
+loop140:
+	LEAQ    (R9)(R10*1), R11
+	VMOVUPD (R11), Y8
+	MOVQ    $+1, R12
+	CMPQ    R12, 32(SP)
+	JGE     end143
+
+loop142:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R12, X1, X1
+	VBROADCASTSD X1, Y9
+	VCMPPD       $0x00, Y9, Y7, Y9
+	MOVQ         R12, R13
+	IMULQ        32(SP), R13
+	IMULQ        DI, R13
+	VMOVUPD      (R11)(R13*1), Y10
+	VBLENDVPD    Y9, Y10, Y8, Y8
+	ADDQ         $+1, R12
+	CMPQ         R12, 32(SP)
+	JLT          loop142
+
+end143:
+	VFMADD231PD Y6, Y8, Y4
+	VCMPPD      $0x1d, Y4, Y2, Y8
+	VANDPD      constants<>+32(SB), Y8, Y8
+	VADDPD      Y8, Y5, Y5
+	ADDQ        DI, R10
+	CMPQ        R10, R8
+	JLT         loop140
+
+end141:
+	VCMPPD       $0x11, Y3, Y2, Y2
+	VXORPD       X1, X1, X1
+	MOVQ         32(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
+	VBROADCASTSD X1, Y3
+	VBLENDVPD    Y2, Y3, Y5, Y2
+	MOVQ         56(SP), AX
+	VMOVUPD      Y2, (AX)(DI*2)
+	MOVQ         (SP), R8
+	ADDQ         $+4, R8
+	IMULQ        DI, R8
+	ADDQ         24(SP), R8
+	MOVQ         32(SP), AX
+	ADDQ         $+1, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         8(SP), R9
+	ADDQ         $+2, R9
+	MOVQ         (SP), R10
+	SUBQ         $+1, R10
+	IMULQ        (SP), R10
+	SARQ         $0x01, R10
+	LEAQ         (R9)(R10*1), AX
+	MOVQ         AX, 72(SP)
+	MOVQ         normalsArg+32(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 80(SP)
+	MOVQ         80(SP), R10
+	ADDQ         DI, R10
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX)(DI*1), Y3
+	MOVQ         $+1, R11
+	CMPQ         R11, 64(SP)
+	JGE          end145
+
+loop144:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y4
+	VCMPPD       $0x00, Y4, Y2, Y4
+	MOVQ         R11, R12
+	IMULQ        72(SP), R12
+	IMULQ        DI, R12
+	VMOVUPD      (R10)(R12*1), Y5
+	VBLENDVPD    Y4, Y5, Y3, Y3
+	ADDQ         $+1, R11
+	CMPQ         R11, 64(SP)
+	JLT          loop144
+
+end145:
+	MOVQ  (SP), R10
+	ADDQ  $+2, R10
+	IMULQ DI, R10
+	ADDQ  80(SP), R10
+	MOVQ  R9, AX
+	IMULQ DI, AX
+	MOVQ  AX, 88(SP)
+	MOVQ  (SP), R9
+	IMULQ DI, R9
+	MOVQ  $+0, R11
+	CMPQ  R11, R9
+	JGE   end147
+
+loop146:
+	VMOVUPD (R8)(R11*1), Y4
+	LEAQ    (R10)(R11*1), R12
+	VMOVUPD (R12), Y5
+	MOVQ    $+1, R13
+	CMPQ    R13, 64(SP)
+	JGE     end149
+
+loop148:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R13, X1, X1
+	VBROADCASTSD X1, Y6
+	VCMPPD       $0x00, Y6, Y2, Y6
+	MOVQ         R13, R14
+	IMULQ        72(SP), R14
+	IMULQ        DI, R14
+	VMOVUPD      (R12)(R14*1), Y7
+	VBLENDVPD    Y6, Y7, Y5, Y5
+	ADDQ         $+1, R13
+	CMPQ         R13, 64(SP)
+	JLT          loop148
+
+end149:
+	VMULPD       Y3, Y5, Y5
+	VMOVUPD      Y5, Y6
+	VPSRLQ       $0x01, Y6, Y6
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VMULPD       Y6, Y5, Y7
+	VFNMADD213PD constants<>+32(SB), Y6, Y7
+	VMULPD       Y7, Y6, Y8
+	VBROADCASTSD constants<>+128(SB), Y9
+	VFMADD213PD  constants<>+160(SB), Y7, Y9
+	VFMADD213PD  constants<>+192(SB), Y7, Y9
+	VFMADD132PD  Y9, Y6, Y8
+	VMULPD       Y8, Y5, Y5
+	VFNMADD213PD constants<>+32(SB), Y8, Y5
+	VMULPD       Y5, Y8, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y5
+	VFMADD132PD  Y5, Y8, Y6
+	VMULPD       Y6, Y4, Y4
+	VMOVUPD      Y4, (DX)(R11*1)
+	ADDQ         DI, R11
+	CMPQ         R11, R9
+	JLT          loop146
+
+end147:
+	MOVQ   (SP), AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 96(SP)
+	MOVQ   96(SP), AX
+	SUBQ   $+1, AX
+	MOVQ   AX, 104(SP)
+	IMUL3Q $0x00000002, 96(SP), R8
+	MOVQ   (SP), AX
+	SUBQ   R8, AX
+	MOVQ   AX, 112(SP)
+	MOVQ   $+0, 120(SP)
+	MOVQ   120(SP), AX
+	CMPQ   AX, 96(SP)
+	JGE    end151
+
+loop150:
+	MOVQ         104(SP), R8
+	SUBQ         120(SP), R8
+	IMUL3Q       $0x00000002, R8, R8
+	MOVQ         R8, AX
+	ADDQ         112(SP), AX
+	MOVQ         AX, 128(SP)
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	MOVQ         128(SP), R8
+	SUBQ         $+1, R8
+	IMULQ        128(SP), R8
+	SARQ         $0x01, R8
+	IMULQ        DI, R8
+	MOVQ         128(SP), R9
+	IMULQ        DI, R9
+	MOVQ         128(SP), R10
+	ADDQ         $+1, R10
+	IMULQ        DI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 64(SP)
+	JGE          end153
+
+loop152:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y5
+	VCMPPD       $0x00, Y5, Y2, Y5
+	MOVQ         R11, R12
+	IMULQ        72(SP), R12
+	IMULQ        DI, R12
+	ADDQ         80(SP), R12
+	ADDQ         88(SP), R12
+	LEAQ         (R12)(R8*1), R12
+	LEAQ         (R12)(R9*1), R13
+	VTESTPD      Y5, Y5
+	JEQ          none154
+	VMOVUPD      (DX)(R9*1), Y6
+	VMOVUPD      (DX)(R10*1), Y8
+	VMOVUPD      (R13)(R9*1), Y7
+	VFMADD132PD  Y6, Y8, Y7
+	MOVQ         128(SP), R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
+	JGE          end156
+
+loop155:
+	VMOVUPD     (DX)(R15*1), Y8
+	VFMADD231PD (R12)(R15*1), Y8, Y6
+	VFMADD231PD (R13)(R15*1), Y8, Y7
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop155
+
+end156:
+	VBLENDVPD Y5, Y6, Y3, Y3
+	VBLENDVPD Y5, Y7, Y4, Y4
+
+none154:
+	ADDQ $+1, R11
+	CMPQ R11, 64(SP)
+	JLT  loop152
+
+end153:
+	VADDPD  (BX)(R9*1), Y3, Y5
+	VADDPD  (BX)(R10*1), Y4, Y3
+	VMOVUPD Y5, (DX)(R9*1)
+	VMOVUPD Y3, (DX)(R10*1)
+	ADDQ    $+1, 120(SP)
+	MOVQ    120(SP), AX
+	CMPQ    AX, 96(SP)
+	JLT     loop150
+
+end151:
+	CMPQ    112(SP), $+0
+	JLE     else157
+	MOVQ    16(SP), AX
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD (AX)(CX*1), Y3
+	MOVQ    24(SP), AX
+	VADDPD  (AX)(DI*4), Y3, Y2
+	MOVQ    24(SP), AX
+	VMOVUPD Y2, (AX)(DI*4)
+
+else157:
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         $+1, BX
+	CMPQ         BX, 32(SP)
+	JGE          end160
+
+loop159:
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	IMULQ        BX, R8
+	SARQ         $0x01, R8
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
+	VBROADCASTSD X1, Y3
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
+	JGE          end162
+
+loop161:
+	LEAQ         (R8)(R9*1), R10
+	IMULQ        40(SP), R10
+	IMULQ        DI, R10
+	ADDQ         48(SP), R10
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Y4
+	VCMPPD       $0x00, Y4, Y2, Y4
+	LEAQ         (R10)(DI*1), R11
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         (SP), R12
+	IMULQ        DI, R12
+	MOVQ         $+0, R13
+	CMPQ         R13, R12
+	JGE          end164
+
+loop163:
+	VMOVUPD     (R11)(R13*1), Y7
+	VFMADD231PD (DX)(R13*1), Y7, Y5
+	ADDQ        DI, R13
+	CMPQ        R13, R12
+	JLT         loop163
+
+end164:
+	VMOVUPD   (R10), Y6
+	VCMPPD    $0x11, Y6, Y5, Y5
+	VANDPD    Y5, Y4, Y4
+	VBLENDVPD Y4, Y3, Y2, Y2
+	ADDQ      $+1, R9
+	CMPQ      R9, BX
+	JLT       loop161
+
+end162:
+	ADDQ $+1, BX
+	CMPQ BX, 32(SP)
+	JLT  loop159
+
+end160:
+	MOVQ    56(SP), AX
+	VMOVUPD Y2, (AX)(DI*1)
+	ADDQ    $0x00000020, SI
+	JMP     lanes132
+
+done133:
+	VZEROUPPER
+
+narrow32:
+	// 1 × 1 lanes at a time
+lanes165:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done166
+	MOVQ     dArg+72(FP), AX
+	MOVQ     AX, (SP)
+	IMUL3Q   $0x00000002, (SP), AX
+	MOVQ     AX, 8(SP)
+	MOVQ     stateArg+24(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 16(SP)
+	IMUL3Q   $0x00000003, DI, CX
+	MOVQ     16(SP), BX
+	ADDQ     CX, BX
+	MOVQ     candidateArg+8(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 24(SP)
+	IMUL3Q   $0x00000004, DI, CX
+	MOVQ     24(SP), DX
+	ADDQ     CX, DX
+	MOVQ     regionsArg+64(FP), AX
+	MOVQ     AX, 32(SP)
+	MOVQ     32(SP), R8
+	SUBQ     $+1, R8
+	MOVQ     (SP), AX
+	ADDQ     $+1, AX
+	MOVQ     AX, 40(SP)
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     planesArg+48(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 48(SP)
+	MOVQ     $+1, R9
+	CMPQ     R9, 32(SP)
+	JGE      end168
+
+loop167:
+	MOVQ       R9, R10
+	SUBQ       $+1, R10
+	IMULQ      R9, R10
+	SARQ       $0x01, R10
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R9, X1, X1
+	VMOVDDUP   X1, X3
+	MOVQ       $+0, R11
+	CMPQ       R11, R9
+	JGE        end170
+
+loop169:
+	LEAQ       (R10)(R11*1), R12
+	IMULQ      40(SP), R12
+	IMULQ      DI, R12
+	ADDQ       48(SP), R12
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R11, X1, X1
+	VMOVDDUP   X1, X4
+	VCMPPD     $0x00, X4, X2, X4
+	LEAQ       (R12)(DI*1), R13
+	VMOVDDUP   constants<>+0(SB), X5
+	MOVQ       (SP), R14
+	IMULQ      DI, R14
+	MOVQ       $+0, R15
+	CMPQ       R15, R14
+	JGE        end172
+
+loop171:
+	VMOVDDUP    (BX)(R15*1), X6
+	VMOVDDUP    (R13)(R15*1), X7
+	VFMADD231PD X6, X7, X5
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop171
+
+end172:
+	VMOVDDUP  (R12), X6
+	VCMPPD    $0x11, X6, X5, X5
+	VANDPD    X5, X4, X4
+	VBLENDVPD X4, X3, X2, X2
+	ADDQ      $+1, R11
+	CMPQ      R11, R9
+	JLT       loop169
+
+end170:
+	ADDQ $+1, R9
+	CMPQ R9, 32(SP)
+	JLT  loop167
+
+end168:
+	MOVQ     tripArg+16(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 56(SP)
+	MOVQ     56(SP), AX
+	VMOVSD   X2, (AX)
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX)(DI*2), X2
+	VMOVDDUP betaArg+56(FP), X3
+	VMOVUPD  X3, X4
+	VMOVDDUP constants<>+0(SB), X5
+	VMOVDDUP constants<>+32(SB), X1
+	VSUBPD   X3, X1, X6
+	IMULQ    DI, R8
+	MOVQ     lambdaArg+40(FP), R9
+	ADDQ     SI, R9
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX), X7
+	MOVQ     $+0, R10
+	CMPQ     R10, R8
+	JGE      end174
+
+loop173:
+	LEAQ     (R9)(R10*1), R11
+	VMOVDDUP (R11), X8
+	MOVQ     $+1, R12
+	CMPQ     R12, 32(SP)
+	JGE      end176
+
+loop175:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R12, X1, X1
+	VMOVDDUP   X1, X9
+	VCMPPD     $0x00, X9, X7, X9
+	MOVQ       R12, R13
+	IMULQ      32(SP), R13
+	IMULQ      DI, R13
+	VMOVDDUP   (R11)(R13*1), X10
+	VBLENDVPD  X9, X10, X8, X8
+	ADDQ       $+1, R12
+	CMPQ       R12, 32(SP)
+	JLT        loop175
+
+end176:
+	VFMADD231PD X6, X8, X4
+	VCMPPD      $0x1d, X4, X2, X8
+	VANDPD      constants<>+32(SB), X8, X8
+	VADDPD      X8, X5, X5
+	ADDQ        DI, R10
+	CMPQ        R10, R8
+	JLT         loop173
+
+end174:
+	VCMPPD     $0x11, X3, X2, X2
+	VXORPD     X1, X1, X1
+	MOVQ       32(SP), AX
+	VCVTSI2SDQ AX, X1, X1
+	VMOVDDUP   X1, X3
+	VBLENDVPD  X2, X3, X5, X2
+	MOVQ       56(SP), AX
+	VMOVSD     X2, (AX)(DI*2)
+	MOVQ       (SP), R8
+	ADDQ       $+4, R8
+	IMULQ      DI, R8
+	ADDQ       24(SP), R8
+	MOVQ       32(SP), AX
+	ADDQ       $+1, AX
+	MOVQ       AX, 64(SP)
+	MOVQ       8(SP), R9
+	ADDQ       $+2, R9
+	MOVQ       (SP), R10
+	SUBQ       $+1, R10
+	IMULQ      (SP), R10
+	SARQ       $0x01, R10
+	LEAQ       (R9)(R10*1), AX
+	MOVQ       AX, 72(SP)
+	MOVQ       normalsArg+32(FP), AX
+	ADDQ       SI, AX
+	MOVQ       AX, 80(SP)
+	MOVQ       80(SP), R10
+	ADDQ       DI, R10
+	MOVQ       80(SP), AX
+	VMOVDDUP   (AX)(DI*1), X3
+	MOVQ       $+1, R11
+	CMPQ       R11, 64(SP)
+	JGE        end178
+
+loop177:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R11, X1, X1
+	VMOVDDUP   X1, X4
+	VCMPPD     $0x00, X4, X2, X4
+	MOVQ       R11, R12
+	IMULQ      72(SP), R12
+	IMULQ      DI, R12
+	VMOVDDUP   (R10)(R12*1), X5
+	VBLENDVPD  X4, X5, X3, X3
+	ADDQ       $+1, R11
+	CMPQ       R11, 64(SP)
+	JLT        loop177
+
+end178:
+	MOVQ  (SP), R10
+	ADDQ  $+2, R10
+	IMULQ DI, R10
+	ADDQ  80(SP), R10
+	MOVQ  R9, AX
+	IMULQ DI, AX
+	MOVQ  AX, 88(SP)
+	MOVQ  (SP), R9
+	IMULQ DI, R9
+	MOVQ  $+0, R11
+	CMPQ  R11, R9
+	JGE   end180
+
+loop179:
+	VMOVDDUP (R8)(R11*1), X4
+	LEAQ     (R10)(R11*1), R12
+	VMOVDDUP (R12), X5
+	MOVQ     $+1, R13
+	CMPQ     R13, 64(SP)
+	JGE      end182
+
+loop181:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R13, X1, X1
+	VMOVDDUP   X1, X6
+	VCMPPD     $0x00, X6, X2, X6
+	MOVQ       R13, R14
+	IMULQ      72(SP), R14
+	IMULQ      DI, R14
+	VMOVDDUP   (R12)(R14*1), X7
+	VBLENDVPD  X6, X7, X5, X5
+	ADDQ       $+1, R13
+	CMPQ       R13, 64(SP)
+	JLT        loop181
+
+end182:
+	VMULPD       X3, X5, X5
+	VMOVUPD      X5, X6
+	VPSRLQ       $0x01, X6, X6
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X6, X1, X6
+	VMULPD       X6, X5, X7
+	VFNMADD213PD constants<>+32(SB), X6, X7
+	VMULPD       X7, X6, X8
+	VMOVDDUP     constants<>+128(SB), X9
+	VFMADD213PD  constants<>+160(SB), X7, X9
+	VFMADD213PD  constants<>+192(SB), X7, X9
+	VFMADD132PD  X9, X6, X8
+	VMULPD       X8, X5, X5
+	VFNMADD213PD constants<>+32(SB), X8, X5
+	VMULPD       X5, X8, X6
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X5
+	VFMADD132PD  X5, X8, X6
+	VMULPD       X6, X4, X4
+	VMOVSD       X4, (DX)(R11*1)
+	ADDQ         DI, R11
+	CMPQ         R11, R9
+	JLT          loop179
+
+end180:
+	MOVQ   (SP), AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 96(SP)
+	MOVQ   96(SP), AX
+	SUBQ   $+1, AX
+	MOVQ   AX, 104(SP)
+	IMUL3Q $0x00000002, 96(SP), R8
+	MOVQ   (SP), AX
+	SUBQ   R8, AX
+	MOVQ   AX, 112(SP)
+	MOVQ   $+0, 120(SP)
+	MOVQ   120(SP), AX
+	CMPQ   AX, 96(SP)
+	JGE    end184
+
+loop183:
+	MOVQ     104(SP), R8
+	SUBQ     120(SP), R8
+	IMUL3Q   $0x00000002, R8, R8
+	MOVQ     R8, AX
+	ADDQ     112(SP), AX
+	MOVQ     AX, 128(SP)
+	VMOVDDUP constants<>+0(SB), X3
+	VMOVDDUP constants<>+0(SB), X4
+	MOVQ     128(SP), R8
+	SUBQ     $+1, R8
+	IMULQ    128(SP), R8
+	SARQ     $0x01, R8
+	IMULQ    DI, R8
+	MOVQ     128(SP), R9
+	IMULQ    DI, R9
+	MOVQ     128(SP), R10
+	ADDQ     $+1, R10
+	IMULQ    DI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, 64(SP)
+	JGE      end186
+
+loop185:
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R11, X1, X1
+	VMOVDDUP    X1, X5
+	VCMPPD      $0x00, X5, X2, X5
+	MOVQ        R11, R12
+	IMULQ       72(SP), R12
+	IMULQ       DI, R12
+	ADDQ        80(SP), R12
+	ADDQ        88(SP), R12
+	LEAQ        (R12)(R8*1), R12
+	LEAQ        (R12)(R9*1), R13
+	VTESTPD     X5, X5
+	JEQ         none187
+	VMOVDDUP    (DX)(R9*1), X6
+	VMOVDDUP    (R13)(R9*1), X7
+	VMOVDDUP    (DX)(R10*1), X8
+	VFMADD132PD X6, X8, X7
+	MOVQ        128(SP), R14
+	IMULQ       DI, R14
+	MOVQ        $+0, R15
+	CMPQ        R15, R14
+	JGE         end189
+
+loop188:
+	VMOVDDUP    (DX)(R15*1), X8
+	VMOVDDUP    (R12)(R15*1), X9
+	VFMADD231PD X9, X8, X6
+	VMOVDDUP    (R13)(R15*1), X9
+	VFMADD231PD X9, X8, X7
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop188
+
+end189:
+	VBLENDVPD X5, X6, X3, X3
+	VBLENDVPD X5, X7, X4, X4
+
+none187:
+	ADDQ $+1, R11
+	CMPQ R11, 64(SP)
+	JLT  loop185
+
+end186:
+	VMOVDDUP (BX)(R9*1), X5
+	VADDPD   X3, X5, X5
+	VMOVDDUP (BX)(R10*1), X3
+	VADDPD   X4, X3, X3
+	VMOVSD   X5, (DX)(R9*1)
+	VMOVSD   X3, (DX)(R10*1)
+	ADDQ     $+1, 120(SP)
+	MOVQ     120(SP), AX
+	CMPQ     AX, 96(SP)
+	JLT      loop183
+
+end184:
+	CMPQ     112(SP), $+0
+	JLE      else190
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX)(DI*4), X2
+	MOVQ     16(SP), AX
+	IMUL3Q   $0x00000003, DI, CX
+	VMOVDDUP (AX)(CX*1), X3
+	VADDPD   X3, X2, X2
+	MOVQ     24(SP), AX
+	VMOVSD   X2, (AX)(DI*4)
+
+else190:
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+1, BX
+	CMPQ     BX, 32(SP)
+	JGE      end193
+
+loop192:
+	MOVQ       BX, R8
+	SUBQ       $+1, R8
+	IMULQ      BX, R8
+	SARQ       $0x01, R8
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ BX, X1, X1
+	VMOVDDUP   X1, X3
+	MOVQ       $+0, R9
+	CMPQ       R9, BX
+	JGE        end195
+
+loop194:
+	LEAQ       (R8)(R9*1), R10
+	IMULQ      40(SP), R10
+	IMULQ      DI, R10
+	ADDQ       48(SP), R10
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R9, X1, X1
+	VMOVDDUP   X1, X4
+	VCMPPD     $0x00, X4, X2, X4
+	LEAQ       (R10)(DI*1), R11
+	VMOVDDUP   constants<>+0(SB), X5
+	MOVQ       (SP), R12
+	IMULQ      DI, R12
+	MOVQ       $+0, R13
+	CMPQ       R13, R12
+	JGE        end197
+
+loop196:
+	VMOVDDUP    (DX)(R13*1), X6
+	VMOVDDUP    (R11)(R13*1), X7
+	VFMADD231PD X6, X7, X5
+	ADDQ        DI, R13
+	CMPQ        R13, R12
+	JLT         loop196
+
+end197:
+	VMOVDDUP  (R10), X6
+	VCMPPD    $0x11, X6, X5, X5
+	VANDPD    X5, X4, X4
+	VBLENDVPD X4, X3, X2, X2
+	ADDQ      $+1, R9
+	CMPQ      R9, BX
+	JLT       loop194
+
+end195:
+	ADDQ $+1, BX
+	CMPQ BX, 32(SP)
+	JLT  loop192
+
+end193:
+	MOVQ   56(SP), AX
+	VMOVSD X2, (AX)(DI*1)
+	ADDQ   $0x00000008, SI
+	JMP    lanes165
+
+done166:
+	RET
+
+// func ProposeAcrossAVX2(width int, candidateArg *float64, tripArg *float64, stateArg *float64, normalsArg *float64, lambdaArg *float64, planesArg *float64, betaArg float64, regionsArg int, dArg int)
+TEXT ·ProposeAcrossAVX2(SB), $264-80
+	XORQ         SI, SI
+	MOVQ         width+0(FP), DI
+	SHLQ         $0x03, DI
+	CMPQ         DI, $+16
+	JGE          wide1
+	CMPQ         dArg+72(FP), $+1
+	JNE          other2
+	CMPQ         regionsArg+64(FP), $+2
+	JNE          other2
+	VMOVDDUP     constants<>+0(SB), X1
+	VCMPPD       $0x00, constants<>+0(SB), X1, X2
+	MOVQ         stateArg+24(FP), BX
+	VMOVDDUP     24(BX), X3
+	MOVQ         planesArg+48(FP), DX
+	VMOVDDUP     8(DX), X4
+	VFMADD213PD  constants<>+0(SB), X4, X3
+	VMOVDDUP     (DX), X4
+	VCMPPD       $0x11, X4, X3, X3
+	VANDPD       X3, X2, X3
+	VANDPD       constants<>+32(SB), X3, X3
+	MOVQ         tripArg+16(FP), R8
+	VMOVSD       X3, (R8)
+	MOVQ         candidateArg+8(FP), R9
+	VMOVDDUP     16(R9), X3
+	VMOVDDUP     betaArg+56(FP), X4
+	VMOVDDUP     constants<>+32(SB), X1
+	VSUBPD       X4, X1, X5
+	VMOVDDUP     (R8), X6
+	VCMPPD       $0x00, constants<>+32(SB), X6, X6
+	MOVQ         lambdaArg+40(FP), R10
+	VMOVDDUP     16(R10), X7
+	VMOVDDUP     (R10), X8
+	VBLENDVPD    X6, X7, X8, X6
+	VFMADD132PD  X6, X4, X5
+	VCMPPD       $0x1d, X5, X3, X5
+	VANDPD       constants<>+32(SB), X5, X5
+	VADDPD       constants<>+0(SB), X5, X5
+	VCMPPD       $0x11, X4, X3, X3
+	VBLENDVPD    X3, constants<>+64(SB), X5, X3
+	VMOVSD       X3, 16(R8)
+	MOVQ         normalsArg+32(FP), R10
+	VMOVDDUP     8(R10), X4
+	VCMPPD       $0x00, constants<>+32(SB), X3, X5
+	VMOVDDUP     40(R10), X6
+	VBLENDVPD    X5, X6, X4, X5
+	VCMPPD       $0x00, constants<>+64(SB), X3, X4
+	VMOVDDUP     72(R10), X6
+	VBLENDVPD    X4, X6, X5, X4
+	VMOVDDUP     40(R9), X5
+	VMOVDDUP     24(R10), X6
+	VCMPPD       $0x00, constants<>+32(SB), X3, X7
+	VMOVDDUP     56(R10), X8
+	VBLENDVPD    X7, X8, X6, X7
+	VCMPPD       $0x00, constants<>+64(SB), X3, X3
+	VMOVDDUP     88(R10), X6
+	VBLENDVPD    X3, X6, X7, X3
+	VMULPD       X4, X3, X3
+	VMOVUPD      X3, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X3, X6
+	VFNMADD213PD constants<>+32(SB), X4, X6
+	VMULPD       X6, X4, X7
+	VMOVDDUP     constants<>+128(SB), X8
+	VFMADD213PD  constants<>+160(SB), X6, X8
+	VFMADD213PD  constants<>+192(SB), X6, X8
+	VFMADD132PD  X8, X4, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+32(SB), X7, X3
+	VMULPD       X3, X7, X4
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X3
+	VFMADD132PD  X3, X7, X4
+	VMULPD       X4, X5, X5
+	VMOVSD       X5, 32(R9)
+	VMOVDDUP     32(R9), X3
+	VMOVDDUP     24(BX), X4
+	VADDPD       X4, X3, X3
+	VMOVSD       X3, 32(R9)
+	VMOVDDUP     32(R9), X3
+	VMOVDDUP     8(DX), X4
+	VFMADD213PD  constants<>+0(SB), X4, X3
+	VMOVDDUP     (DX), X4
+	VCMPPD       $0x11, X4, X3, X3
+	VANDPD       X3, X2, X2
+	VANDPD       constants<>+32(SB), X2, X2
+	VMOVSD       X2, 8(R8)
+	RET
+
+other2:
+	CMPQ         dArg+72(FP), $+2
+	JNE          other3
+	CMPQ         regionsArg+64(FP), $+2
+	JNE          other3
+	VMOVDDUP     constants<>+0(SB), X1
+	VCMPPD       $0x00, constants<>+0(SB), X1, X2
+	MOVQ         stateArg+24(FP), BX
+	VMOVDDUP     24(BX), X3
+	MOVQ         planesArg+48(FP), DX
+	VMOVDDUP     8(DX), X4
+	VFMADD213PD  constants<>+0(SB), X4, X3
+	VMOVDDUP     32(BX), X4
+	VMOVDDUP     16(DX), X5
+	VFMADD132PD  X5, X3, X4
+	VMOVDDUP     (DX), X3
+	VCMPPD       $0x11, X3, X4, X4
+	VANDPD       X4, X2, X4
+	VANDPD       constants<>+32(SB), X4, X4
+	MOVQ         tripArg+16(FP), R8
+	VMOVSD       X4, (R8)
+	MOVQ         candidateArg+8(FP), R9
+	VMOVDDUP     16(R9), X3
+	VMOVDDUP     betaArg+56(FP), X4
+	VMOVDDUP     constants<>+32(SB), X1
+	VSUBPD       X4, X1, X5
+	VMOVDDUP     (R8), X6
+	VCMPPD       $0x00, constants<>+32(SB), X6, X6
+	MOVQ         lambdaArg+40(FP), R10
+	VMOVDDUP     16(R10), X7
+	VMOVDDUP     (R10), X8
+	VBLENDVPD    X6, X7, X8, X6
+	VFMADD132PD  X6, X4, X5
+	VCMPPD       $0x1d, X5, X3, X5
+	VANDPD       constants<>+32(SB), X5, X5
+	VADDPD       constants<>+0(SB), X5, X5
+	VCMPPD       $0x11, X4, X3, X3
+	VBLENDVPD    X3, constants<>+64(SB), X5, X3
+	VMOVSD       X3, 16(R8)
+	MOVQ         normalsArg+32(FP), R10
+	VMOVDDUP     8(R10), X4
+	VCMPPD       $0x00, constants<>+32(SB), X3, X5
+	VMOVDDUP     64(R10), X6
+	VBLENDVPD    X5, X6, X4, X5
+	VCMPPD       $0x00, constants<>+64(SB), X3, X4
+	VMOVDDUP     120(R10), X6
+	VBLENDVPD    X4, X6, X5, X4
+	VMOVDDUP     48(R9), X5
+	VMOVDDUP     32(R10), X6
+	VCMPPD       $0x00, constants<>+32(SB), X3, X7
+	VMOVDDUP     88(R10), X8
+	VBLENDVPD    X7, X8, X6, X7
+	VCMPPD       $0x00, constants<>+64(SB), X3, X6
+	VMOVDDUP     144(R10), X8
+	VBLENDVPD    X6, X8, X7, X6
+	VMULPD       X4, X6, X6
+	VMOVUPD      X6, X7
+	VPSRLQ       $0x01, X7, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X7, X1, X7
+	VMULPD       X7, X6, X8
+	VFNMADD213PD constants<>+32(SB), X7, X8
+	VMULPD       X8, X7, X9
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X8, X10
+	VFMADD213PD  constants<>+192(SB), X8, X10
+	VFMADD132PD  X10, X7, X9
+	VMULPD       X9, X6, X6
+	VFNMADD213PD constants<>+32(SB), X9, X6
+	VMULPD       X6, X9, X7
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X6
+	VFMADD132PD  X6, X9, X7
+	VMULPD       X7, X5, X5
+	VMOVSD       X5, 32(R9)
+	VMOVDDUP     56(R9), X5
+	VMOVDDUP     40(R10), X6
+	VCMPPD       $0x00, constants<>+32(SB), X3, X7
+	VMOVDDUP     96(R10), X8
+	VBLENDVPD    X7, X8, X6, X7
+	VCMPPD       $0x00, constants<>+64(SB), X3, X6
+	VMOVDDUP     152(R10), X8
+	VBLENDVPD    X6, X8, X7, X6
+	VMULPD       X4, X6, X6
+	VMOVUPD      X6, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X6, X7
+	VFNMADD213PD constants<>+32(SB), X4, X7
+	VMULPD       X7, X4, X8
+	VMOVDDUP     constants<>+128(SB), X9
+	VFMADD213PD  constants<>+160(SB), X7, X9
+	VFMADD213PD  constants<>+192(SB), X7, X9
+	VFMADD132PD  X9, X4, X8
+	VMULPD       X8, X6, X6
+	VFNMADD213PD constants<>+32(SB), X8, X6
+	VMULPD       X6, X8, X4
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X6
+	VFMADD132PD  X6, X8, X4
+	VMULPD       X4, X5, X5
+	VMOVSD       X5, 40(R9)
+	VCMPPD       $0x00, constants<>+0(SB), X3, X4
+	VMOVDDUP     constants<>+0(SB), X5
+	VMOVDDUP     constants<>+0(SB), X6
+	VTESTPD      X4, X4
+	JEQ          none4
+	VMOVDDUP     32(R9), X4
+	VMOVDDUP     48(R10), X7
+	VMOVDDUP     40(R9), X8
+	VFMADD132PD  X4, X8, X7
+	VMOVUPD      X4, X5
+	VMOVUPD      X7, X6
+
+none4:
+	VCMPPD      $0x00, constants<>+32(SB), X3, X4
+	VTESTPD     X4, X4
+	JEQ         none5
+	VMOVDDUP    32(R9), X4
+	VMOVDDUP    104(R10), X7
+	VMOVDDUP    40(R9), X8
+	VFMADD132PD X4, X8, X7
+	VMOVUPD     X4, X5
+	VMOVUPD     X7, X6
+
+none5:
+	VCMPPD      $0x00, constants<>+64(SB), X3, X3
+	VTESTPD     X3, X3
+	JEQ         none6
+	VMOVDDUP    32(R9), X3
+	VMOVDDUP    160(R10), X4
+	VMOVDDUP    40(R9), X7
+	VFMADD132PD X3, X7, X4
+	VMOVUPD     X3, X5
+	VMOVUPD     X4, X6
+
+none6:
+	VMOVDDUP    24(BX), X3
+	VADDPD      X5, X3, X3
+	VMOVDDUP    32(BX), X4
+	VADDPD      X6, X4, X4
+	VMOVSD      X3, 32(R9)
+	VMOVSD      X4, 40(R9)
+	VMOVDDUP    32(R9), X3
+	VMOVDDUP    8(DX), X4
+	VFMADD213PD constants<>+0(SB), X4, X3
+	VMOVDDUP    40(R9), X4
+	VMOVDDUP    16(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (DX), X3
+	VCMPPD      $0x11, X3, X4, X4
+	VANDPD      X4, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	VMOVSD      X2, 8(R8)
+	RET
+
+other3:
+	CMPQ         dArg+72(FP), $+3
+	JNE          other7
+	CMPQ         regionsArg+64(FP), $+2
+	JNE          other7
+	VMOVDDUP     constants<>+0(SB), X1
+	VCMPPD       $0x00, constants<>+0(SB), X1, X2
+	MOVQ         stateArg+24(FP), BX
+	VMOVDDUP     24(BX), X3
+	MOVQ         planesArg+48(FP), DX
+	VMOVDDUP     8(DX), X4
+	VFMADD213PD  constants<>+0(SB), X4, X3
+	VMOVDDUP     32(BX), X4
+	VMOVDDUP     16(DX), X5
+	VFMADD132PD  X5, X3, X4
+	VMOVDDUP     40(BX), X3
+	VMOVDDUP     24(DX), X5
+	VFMADD132PD  X5, X4, X3
+	VMOVDDUP     (DX), X4
+	VCMPPD       $0x11, X4, X3, X3
+	VANDPD       X3, X2, X3
+	VANDPD       constants<>+32(SB), X3, X3
+	MOVQ         tripArg+16(FP), R8
+	VMOVSD       X3, (R8)
+	MOVQ         candidateArg+8(FP), R9
+	VMOVDDUP     16(R9), X3
+	VMOVDDUP     betaArg+56(FP), X4
+	VMOVDDUP     constants<>+32(SB), X1
+	VSUBPD       X4, X1, X5
+	VMOVDDUP     (R8), X6
+	VCMPPD       $0x00, constants<>+32(SB), X6, X6
+	MOVQ         lambdaArg+40(FP), R10
+	VMOVDDUP     16(R10), X7
+	VMOVDDUP     (R10), X8
+	VBLENDVPD    X6, X7, X8, X6
+	VFMADD132PD  X6, X4, X5
+	VCMPPD       $0x1d, X5, X3, X5
+	VANDPD       constants<>+32(SB), X5, X5
+	VADDPD       constants<>+0(SB), X5, X5
+	VCMPPD       $0x11, X4, X3, X3
+	VBLENDVPD    X3, constants<>+64(SB), X5, X3
+	VMOVSD       X3, 16(R8)
+	MOVQ         normalsArg+32(FP), R10
+	VMOVDDUP     8(R10), X4
+	VCMPPD       $0x00, constants<>+32(SB), X3, X5
+	VMOVDDUP     96(R10), X6
+	VBLENDVPD    X5, X6, X4, X5
+	VCMPPD       $0x00, constants<>+64(SB), X3, X4
+	VMOVDDUP     184(R10), X6
+	VBLENDVPD    X4, X6, X5, X4
+	VMOVDDUP     56(R9), X5
+	VMOVDDUP     40(R10), X6
+	VCMPPD       $0x00, constants<>+32(SB), X3, X7
+	VMOVDDUP     128(R10), X8
+	VBLENDVPD    X7, X8, X6, X7
+	VCMPPD       $0x00, constants<>+64(SB), X3, X6
+	VMOVDDUP     216(R10), X8
+	VBLENDVPD    X6, X8, X7, X6
+	VMULPD       X4, X6, X6
+	VMOVUPD      X6, X7
+	VPSRLQ       $0x01, X7, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X7, X1, X7
+	VMULPD       X7, X6, X8
+	VFNMADD213PD constants<>+32(SB), X7, X8
+	VMULPD       X8, X7, X9
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X8, X10
+	VFMADD213PD  constants<>+192(SB), X8, X10
+	VFMADD132PD  X10, X7, X9
+	VMULPD       X9, X6, X6
+	VFNMADD213PD constants<>+32(SB), X9, X6
+	VMULPD       X6, X9, X7
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X6
+	VFMADD132PD  X6, X9, X7
+	VMULPD       X7, X5, X5
+	VMOVSD       X5, 32(R9)
+	VMOVDDUP     64(R9), X5
+	VMOVDDUP     48(R10), X6
+	VCMPPD       $0x00, constants<>+32(SB), X3, X7
+	VMOVDDUP     136(R10), X8
+	VBLENDVPD    X7, X8, X6, X7
+	VCMPPD       $0x00, constants<>+64(SB), X3, X6
+	VMOVDDUP     224(R10), X8
+	VBLENDVPD    X6, X8, X7, X6
+	VMULPD       X4, X6, X6
+	VMOVUPD      X6, X7
+	VPSRLQ       $0x01, X7, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X7, X1, X7
+	VMULPD       X7, X6, X8
+	VFNMADD213PD constants<>+32(SB), X7, X8
+	VMULPD       X8, X7, X9
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X8, X10
+	VFMADD213PD  constants<>+192(SB), X8, X10
+	VFMADD132PD  X10, X7, X9
+	VMULPD       X9, X6, X6
+	VFNMADD213PD constants<>+32(SB), X9, X6
+	VMULPD       X6, X9, X7
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X6
+	VFMADD132PD  X6, X9, X7
+	VMULPD       X7, X5, X5
+	VMOVSD       X5, 40(R9)
+	VMOVDDUP     72(R9), X5
+	VMOVDDUP     56(R10), X6
+	VCMPPD       $0x00, constants<>+32(SB), X3, X7
+	VMOVDDUP     144(R10), X8
+	VBLENDVPD    X7, X8, X6, X7
+	VCMPPD       $0x00, constants<>+64(SB), X3, X6
+	VMOVDDUP     232(R10), X8
+	VBLENDVPD    X6, X8, X7, X6
+	VMULPD       X4, X6, X6
+	VMOVUPD      X6, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X6, X7
+	VFNMADD213PD constants<>+32(SB), X4, X7
+	VMULPD       X7, X4, X8
+	VMOVDDUP     constants<>+128(SB), X9
+	VFMADD213PD  constants<>+160(SB), X7, X9
+	VFMADD213PD  constants<>+192(SB), X7, X9
+	VFMADD132PD  X9, X4, X8
+	VMULPD       X8, X6, X6
+	VFNMADD213PD constants<>+32(SB), X8, X6
+	VMULPD       X6, X8, X4
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X6
+	VFMADD132PD  X6, X8, X4
+	VMULPD       X4, X5, X5
+	VMOVSD       X5, 48(R9)
+	VCMPPD       $0x00, constants<>+0(SB), X3, X4
+	VMOVDDUP     constants<>+0(SB), X5
+	VMOVDDUP     constants<>+0(SB), X6
+	VTESTPD      X4, X4
+	JEQ          none8
+	VMOVDDUP     40(R9), X4
+	VMOVDDUP     80(R10), X7
+	VMOVDDUP     48(R9), X8
+	VFMADD132PD  X4, X8, X7
+	VMOVDDUP     32(R9), X8
+	VMOVDDUP     64(R10), X9
+	VFMADD132PD  X8, X4, X9
+	VMOVDDUP     72(R10), X4
+	VFMADD132PD  X8, X7, X4
+	VMOVUPD      X9, X5
+	VMOVUPD      X4, X6
+
+none8:
+	VCMPPD      $0x00, constants<>+32(SB), X3, X4
+	VTESTPD     X4, X4
+	JEQ         none9
+	VMOVDDUP    40(R9), X4
+	VMOVDDUP    168(R10), X7
+	VMOVDDUP    48(R9), X8
+	VFMADD132PD X4, X8, X7
+	VMOVDDUP    32(R9), X8
+	VMOVDDUP    152(R10), X9
+	VFMADD132PD X8, X4, X9
+	VMOVDDUP    160(R10), X4
+	VFMADD132PD X8, X7, X4
+	VMOVUPD     X9, X5
+	VMOVUPD     X4, X6
+
+none9:
+	VCMPPD      $0x00, constants<>+64(SB), X3, X3
+	VTESTPD     X3, X3
+	JEQ         none10
+	VMOVDDUP    40(R9), X3
+	VMOVDDUP    256(R10), X4
+	VMOVDDUP    48(R9), X7
+	VFMADD132PD X3, X7, X4
+	VMOVDDUP    32(R9), X7
+	VMOVDDUP    240(R10), X8
+	VFMADD132PD X7, X3, X8
+	VMOVDDUP    248(R10), X3
+	VFMADD132PD X7, X4, X3
+	VMOVUPD     X8, X5
+	VMOVUPD     X3, X6
+
+none10:
+	VMOVDDUP    32(BX), X3
+	VADDPD      X5, X3, X3
+	VMOVDDUP    40(BX), X4
+	VADDPD      X6, X4, X4
+	VMOVSD      X3, 40(R9)
+	VMOVSD      X4, 48(R9)
+	VMOVDDUP    32(R9), X3
+	VMOVDDUP    24(BX), X4
+	VADDPD      X4, X3, X3
+	VMOVSD      X3, 32(R9)
+	VMOVDDUP    32(R9), X3
+	VMOVDDUP    8(DX), X4
+	VFMADD213PD constants<>+0(SB), X4, X3
+	VMOVDDUP    40(R9), X4
+	VMOVDDUP    16(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    48(R9), X3
+	VMOVDDUP    24(DX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (DX), X4
+	VCMPPD      $0x11, X4, X3, X3
+	VANDPD      X3, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	VMOVSD      X2, 8(R8)
+	RET
+
+other7:
+	CMPQ         dArg+72(FP), $+4
+	JNE          other11
+	CMPQ         regionsArg+64(FP), $+2
+	JNE          other11
+	VMOVDDUP     constants<>+0(SB), X1
+	VCMPPD       $0x00, constants<>+0(SB), X1, X2
+	MOVQ         stateArg+24(FP), BX
+	VMOVDDUP     24(BX), X3
+	MOVQ         planesArg+48(FP), DX
+	VMOVDDUP     8(DX), X4
+	VFMADD213PD  constants<>+0(SB), X4, X3
+	VMOVDDUP     32(BX), X4
+	VMOVDDUP     16(DX), X5
+	VFMADD132PD  X5, X3, X4
+	VMOVDDUP     40(BX), X3
+	VMOVDDUP     24(DX), X5
+	VFMADD132PD  X5, X4, X3
+	VMOVDDUP     48(BX), X4
+	VMOVDDUP     32(DX), X5
+	VFMADD132PD  X5, X3, X4
+	VMOVDDUP     (DX), X3
+	VCMPPD       $0x11, X3, X4, X4
+	VANDPD       X4, X2, X4
+	VANDPD       constants<>+32(SB), X4, X4
+	MOVQ         tripArg+16(FP), R8
+	VMOVSD       X4, (R8)
+	MOVQ         candidateArg+8(FP), R9
+	VMOVDDUP     16(R9), X3
+	VMOVDDUP     betaArg+56(FP), X4
+	VMOVDDUP     constants<>+32(SB), X1
+	VSUBPD       X4, X1, X5
+	VMOVDDUP     (R8), X6
+	VCMPPD       $0x00, constants<>+32(SB), X6, X6
+	MOVQ         lambdaArg+40(FP), R10
+	VMOVDDUP     16(R10), X7
+	VMOVDDUP     (R10), X8
+	VBLENDVPD    X6, X7, X8, X6
+	VFMADD132PD  X6, X4, X5
+	VCMPPD       $0x1d, X5, X3, X5
+	VANDPD       constants<>+32(SB), X5, X5
+	VADDPD       constants<>+0(SB), X5, X5
+	VCMPPD       $0x11, X4, X3, X3
+	VBLENDVPD    X3, constants<>+64(SB), X5, X3
+	VMOVSD       X3, 16(R8)
+	MOVQ         normalsArg+32(FP), R10
+	VMOVDDUP     8(R10), X4
+	VCMPPD       $0x00, constants<>+32(SB), X3, X5
+	VMOVDDUP     136(R10), X6
+	VBLENDVPD    X5, X6, X4, X5
+	VCMPPD       $0x00, constants<>+64(SB), X3, X4
+	VMOVDDUP     264(R10), X6
+	VBLENDVPD    X4, X6, X5, X4
+	VMOVDDUP     64(R9), X5
+	VMOVDDUP     48(R10), X6
+	VCMPPD       $0x00, constants<>+32(SB), X3, X7
+	VMOVDDUP     176(R10), X8
+	VBLENDVPD    X7, X8, X6, X7
+	VCMPPD       $0x00, constants<>+64(SB), X3, X6
+	VMOVDDUP     304(R10), X8
+	VBLENDVPD    X6, X8, X7, X6
+	VMULPD       X4, X6, X6
+	VMOVUPD      X6, X7
+	VPSRLQ       $0x01, X7, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X7, X1, X7
+	VMULPD       X7, X6, X8
+	VFNMADD213PD constants<>+32(SB), X7, X8
+	VMULPD       X8, X7, X9
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X8, X10
+	VFMADD213PD  constants<>+192(SB), X8, X10
+	VFMADD132PD  X10, X7, X9
+	VMULPD       X9, X6, X6
+	VFNMADD213PD constants<>+32(SB), X9, X6
+	VMULPD       X6, X9, X7
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X6
+	VFMADD132PD  X6, X9, X7
+	VMULPD       X7, X5, X5
+	VMOVSD       X5, 32(R9)
+	VMOVDDUP     72(R9), X5
+	VMOVDDUP     56(R10), X6
+	VCMPPD       $0x00, constants<>+32(SB), X3, X7
+	VMOVDDUP     184(R10), X8
+	VBLENDVPD    X7, X8, X6, X7
+	VCMPPD       $0x00, constants<>+64(SB), X3, X6
+	VMOVDDUP     312(R10), X8
+	VBLENDVPD    X6, X8, X7, X6
+	VMULPD       X4, X6, X6
+	VMOVUPD      X6, X7
+	VPSRLQ       $0x01, X7, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X7, X1, X7
+	VMULPD       X7, X6, X8
+	VFNMADD213PD constants<>+32(SB), X7, X8
+	VMULPD       X8, X7, X9
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X8, X10
+	VFMADD213PD  constants<>+192(SB), X8, X10
+	VFMADD132PD  X10, X7, X9
+	VMULPD       X9, X6, X6
+	VFNMADD213PD constants<>+32(SB), X9, X6
+	VMULPD       X6, X9, X7
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X6
+	VFMADD132PD  X6, X9, X7
+	VMULPD       X7, X5, X5
+	VMOVSD       X5, 40(R9)
+	VMOVDDUP     80(R9), X5
+	VMOVDDUP     64(R10), X6
+	VCMPPD       $0x00, constants<>+32(SB), X3, X7
+	VMOVDDUP     192(R10), X8
+	VBLENDVPD    X7, X8, X6, X7
+	VCMPPD       $0x00, constants<>+64(SB), X3, X6
+	VMOVDDUP     320(R10), X8
+	VBLENDVPD    X6, X8, X7, X6
+	VMULPD       X4, X6, X6
+	VMOVUPD      X6, X7
+	VPSRLQ       $0x01, X7, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X7, X1, X7
+	VMULPD       X7, X6, X8
+	VFNMADD213PD constants<>+32(SB), X7, X8
+	VMULPD       X8, X7, X9
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X8, X10
+	VFMADD213PD  constants<>+192(SB), X8, X10
+	VFMADD132PD  X10, X7, X9
+	VMULPD       X9, X6, X6
+	VFNMADD213PD constants<>+32(SB), X9, X6
+	VMULPD       X6, X9, X7
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X6
+	VFMADD132PD  X6, X9, X7
+	VMULPD       X7, X5, X5
+	VMOVSD       X5, 48(R9)
+	VMOVDDUP     88(R9), X5
+	VMOVDDUP     72(R10), X6
+	VCMPPD       $0x00, constants<>+32(SB), X3, X7
+	VMOVDDUP     200(R10), X8
+	VBLENDVPD    X7, X8, X6, X7
+	VCMPPD       $0x00, constants<>+64(SB), X3, X6
+	VMOVDDUP     328(R10), X8
+	VBLENDVPD    X6, X8, X7, X6
+	VMULPD       X4, X6, X6
+	VMOVUPD      X6, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X6, X7
+	VFNMADD213PD constants<>+32(SB), X4, X7
+	VMULPD       X7, X4, X8
+	VMOVDDUP     constants<>+128(SB), X9
+	VFMADD213PD  constants<>+160(SB), X7, X9
+	VFMADD213PD  constants<>+192(SB), X7, X9
+	VFMADD132PD  X9, X4, X8
+	VMULPD       X8, X6, X6
+	VFNMADD213PD constants<>+32(SB), X8, X6
+	VMULPD       X6, X8, X4
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X6
+	VFMADD132PD  X6, X8, X4
+	VMULPD       X4, X5, X5
+	VMOVSD       X5, 56(R9)
+	VCMPPD       $0x00, constants<>+0(SB), X3, X4
+	VMOVDDUP     constants<>+0(SB), X5
+	VMOVDDUP     constants<>+0(SB), X6
+	VTESTPD      X4, X4
+	JEQ          none12
+	VMOVDDUP     48(R9), X4
+	VMOVDDUP     120(R10), X7
+	VMOVDDUP     56(R9), X8
+	VFMADD132PD  X4, X8, X7
+	VMOVDDUP     32(R9), X8
+	VMOVDDUP     88(R10), X9
+	VFMADD132PD  X8, X4, X9
+	VMOVDDUP     104(R10), X4
+	VFMADD132PD  X8, X7, X4
+	VMOVDDUP     40(R9), X7
+	VMOVDDUP     96(R10), X8
+	VFMADD132PD  X7, X9, X8
+	VMOVDDUP     112(R10), X9
+	VFMADD132PD  X7, X4, X9
+	VMOVUPD      X8, X5
+	VMOVUPD      X9, X6
+
+none12:
+	VCMPPD      $0x00, constants<>+32(SB), X3, X4
+	VTESTPD     X4, X4
+	JEQ         none13
+	VMOVDDUP    48(R9), X4
+	VMOVDDUP    248(R10), X7
+	VMOVDDUP    56(R9), X8
+	VFMADD132PD X4, X8, X7
+	VMOVDDUP    32(R9), X8
+	VMOVDDUP    216(R10), X9
+	VFMADD132PD X8, X4, X9
+	VMOVDDUP    232(R10), X4
+	VFMADD132PD X8, X7, X4
+	VMOVDDUP    40(R9), X7
+	VMOVDDUP    224(R10), X8
+	VFMADD132PD X7, X9, X8
+	VMOVDDUP    240(R10), X9
+	VFMADD132PD X7, X4, X9
+	VMOVUPD     X8, X5
+	VMOVUPD     X9, X6
+
+none13:
+	VCMPPD      $0x00, constants<>+64(SB), X3, X4
+	VTESTPD     X4, X4
+	JEQ         none14
+	VMOVDDUP    48(R9), X4
+	VMOVDDUP    376(R10), X7
+	VMOVDDUP    56(R9), X8
+	VFMADD132PD X4, X8, X7
+	VMOVDDUP    32(R9), X8
+	VMOVDDUP    344(R10), X9
+	VFMADD132PD X8, X4, X9
+	VMOVDDUP    360(R10), X4
+	VFMADD132PD X8, X7, X4
+	VMOVDDUP    40(R9), X7
+	VMOVDDUP    352(R10), X8
+	VFMADD132PD X7, X9, X8
+	VMOVDDUP    368(R10), X9
+	VFMADD132PD X7, X4, X9
+	VMOVUPD     X8, X5
+	VMOVUPD     X9, X6
+
+none14:
+	VMOVDDUP    40(BX), X4
+	VADDPD      X5, X4, X4
+	VMOVDDUP    48(BX), X5
+	VADDPD      X6, X5, X5
+	VMOVSD      X4, 48(R9)
+	VMOVSD      X5, 56(R9)
+	VCMPPD      $0x00, constants<>+0(SB), X3, X4
+	VMOVDDUP    constants<>+0(SB), X5
+	VMOVDDUP    constants<>+0(SB), X6
+	VTESTPD     X4, X4
+	JEQ         none15
+	VMOVDDUP    32(R9), X4
+	VMOVDDUP    80(R10), X7
+	VMOVDDUP    40(R9), X8
+	VFMADD132PD X4, X8, X7
+	VMOVUPD     X4, X5
+	VMOVUPD     X7, X6
+
+none15:
+	VCMPPD      $0x00, constants<>+32(SB), X3, X4
+	VTESTPD     X4, X4
+	JEQ         none16
+	VMOVDDUP    32(R9), X4
+	VMOVDDUP    208(R10), X7
+	VMOVDDUP    40(R9), X8
+	VFMADD132PD X4, X8, X7
+	VMOVUPD     X4, X5
+	VMOVUPD     X7, X6
+
+none16:
+	VCMPPD      $0x00, constants<>+64(SB), X3, X3
+	VTESTPD     X3, X3
+	JEQ         none17
+	VMOVDDUP    32(R9), X3
+	VMOVDDUP    336(R10), X4
+	VMOVDDUP    40(R9), X7
+	VFMADD132PD X3, X7, X4
+	VMOVUPD     X3, X5
+	VMOVUPD     X4, X6
+
+none17:
+	VMOVDDUP    24(BX), X3
+	VADDPD      X5, X3, X3
+	VMOVDDUP    32(BX), X4
+	VADDPD      X6, X4, X4
+	VMOVSD      X3, 32(R9)
+	VMOVSD      X4, 40(R9)
+	VMOVDDUP    32(R9), X3
+	VMOVDDUP    8(DX), X4
+	VFMADD213PD constants<>+0(SB), X4, X3
+	VMOVDDUP    40(R9), X4
+	VMOVDDUP    16(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    48(R9), X3
+	VMOVDDUP    24(DX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    56(R9), X4
+	VMOVDDUP    32(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (DX), X3
+	VCMPPD      $0x11, X3, X4, X4
+	VANDPD      X4, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	VMOVSD      X2, 8(R8)
+	RET
+
+other11:
+	CMPQ         dArg+72(FP), $+5
+	JNE          other18
+	CMPQ         regionsArg+64(FP), $+2
+	JNE          other18
+	VMOVDDUP     constants<>+0(SB), X1
+	VCMPPD       $0x00, constants<>+0(SB), X1, X2
+	MOVQ         stateArg+24(FP), BX
+	VMOVDDUP     24(BX), X3
+	MOVQ         planesArg+48(FP), DX
+	VMOVDDUP     8(DX), X4
+	VFMADD213PD  constants<>+0(SB), X4, X3
+	VMOVDDUP     32(BX), X4
+	VMOVDDUP     16(DX), X5
+	VFMADD132PD  X5, X3, X4
+	VMOVDDUP     40(BX), X3
+	VMOVDDUP     24(DX), X5
+	VFMADD132PD  X5, X4, X3
+	VMOVDDUP     48(BX), X4
+	VMOVDDUP     32(DX), X5
+	VFMADD132PD  X5, X3, X4
+	VMOVDDUP     56(BX), X3
+	VMOVDDUP     40(DX), X5
+	VFMADD132PD  X5, X4, X3
+	VMOVDDUP     (DX), X4
+	VCMPPD       $0x11, X4, X3, X3
+	VANDPD       X3, X2, X3
+	VANDPD       constants<>+32(SB), X3, X3
+	MOVQ         tripArg+16(FP), R8
+	VMOVSD       X3, (R8)
+	MOVQ         candidateArg+8(FP), R9
+	VMOVDDUP     16(R9), X3
+	VMOVDDUP     betaArg+56(FP), X4
+	VMOVDDUP     constants<>+32(SB), X1
+	VSUBPD       X4, X1, X5
+	VMOVDDUP     (R8), X6
+	VCMPPD       $0x00, constants<>+32(SB), X6, X6
+	MOVQ         lambdaArg+40(FP), R10
+	VMOVDDUP     16(R10), X7
+	VMOVDDUP     (R10), X8
+	VBLENDVPD    X6, X7, X8, X6
+	VFMADD132PD  X6, X4, X5
+	VCMPPD       $0x1d, X5, X3, X5
+	VANDPD       constants<>+32(SB), X5, X5
+	VADDPD       constants<>+0(SB), X5, X5
+	VCMPPD       $0x11, X4, X3, X3
+	VBLENDVPD    X3, constants<>+64(SB), X5, X3
+	VMOVSD       X3, 16(R8)
+	MOVQ         normalsArg+32(FP), R10
+	VMOVDDUP     8(R10), X4
+	VCMPPD       $0x00, constants<>+32(SB), X3, X5
+	VMOVDDUP     184(R10), X6
+	VBLENDVPD    X5, X6, X4, X5
+	VCMPPD       $0x00, constants<>+64(SB), X3, X4
+	VMOVDDUP     360(R10), X6
+	VBLENDVPD    X4, X6, X5, X4
+	VMOVDDUP     72(R9), X5
+	VMOVDDUP     56(R10), X6
+	VCMPPD       $0x00, constants<>+32(SB), X3, X7
+	VMOVDDUP     232(R10), X8
+	VBLENDVPD    X7, X8, X6, X7
+	VCMPPD       $0x00, constants<>+64(SB), X3, X6
+	VMOVDDUP     408(R10), X8
+	VBLENDVPD    X6, X8, X7, X6
+	VMULPD       X4, X6, X6
+	VMOVUPD      X6, X7
+	VPSRLQ       $0x01, X7, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X7, X1, X7
+	VMULPD       X7, X6, X8
+	VFNMADD213PD constants<>+32(SB), X7, X8
+	VMULPD       X8, X7, X9
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X8, X10
+	VFMADD213PD  constants<>+192(SB), X8, X10
+	VFMADD132PD  X10, X7, X9
+	VMULPD       X9, X6, X6
+	VFNMADD213PD constants<>+32(SB), X9, X6
+	VMULPD       X6, X9, X7
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X6
+	VFMADD132PD  X6, X9, X7
+	VMULPD       X7, X5, X5
+	VMOVSD       X5, 32(R9)
+	VMOVDDUP     80(R9), X5
+	VMOVDDUP     64(R10), X6
+	VCMPPD       $0x00, constants<>+32(SB), X3, X7
+	VMOVDDUP     240(R10), X8
+	VBLENDVPD    X7, X8, X6, X7
+	VCMPPD       $0x00, constants<>+64(SB), X3, X6
+	VMOVDDUP     416(R10), X8
+	VBLENDVPD    X6, X8, X7, X6
+	VMULPD       X4, X6, X6
+	VMOVUPD      X6, X7
+	VPSRLQ       $0x01, X7, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X7, X1, X7
+	VMULPD       X7, X6, X8
+	VFNMADD213PD constants<>+32(SB), X7, X8
+	VMULPD       X8, X7, X9
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X8, X10
+	VFMADD213PD  constants<>+192(SB), X8, X10
+	VFMADD132PD  X10, X7, X9
+	VMULPD       X9, X6, X6
+	VFNMADD213PD constants<>+32(SB), X9, X6
+	VMULPD       X6, X9, X7
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X6
+	VFMADD132PD  X6, X9, X7
+	VMULPD       X7, X5, X5
+	VMOVSD       X5, 40(R9)
+	VMOVDDUP     88(R9), X5
+	VMOVDDUP     72(R10), X6
+	VCMPPD       $0x00, constants<>+32(SB), X3, X7
+	VMOVDDUP     248(R10), X8
+	VBLENDVPD    X7, X8, X6, X7
+	VCMPPD       $0x00, constants<>+64(SB), X3, X6
+	VMOVDDUP     424(R10), X8
+	VBLENDVPD    X6, X8, X7, X6
+	VMULPD       X4, X6, X6
+	VMOVUPD      X6, X7
+	VPSRLQ       $0x01, X7, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X7, X1, X7
+	VMULPD       X7, X6, X8
+	VFNMADD213PD constants<>+32(SB), X7, X8
+	VMULPD       X8, X7, X9
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X8, X10
+	VFMADD213PD  constants<>+192(SB), X8, X10
+	VFMADD132PD  X10, X7, X9
+	VMULPD       X9, X6, X6
+	VFNMADD213PD constants<>+32(SB), X9, X6
+	VMULPD       X6, X9, X7
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X6
+	VFMADD132PD  X6, X9, X7
+	VMULPD       X7, X5, X5
+	VMOVSD       X5, 48(R9)
+	VMOVDDUP     96(R9), X5
+	VMOVDDUP     80(R10), X6
+	VCMPPD       $0x00, constants<>+32(SB), X3, X7
+	VMOVDDUP     256(R10), X8
+	VBLENDVPD    X7, X8, X6, X7
+	VCMPPD       $0x00, constants<>+64(SB), X3, X6
+	VMOVDDUP     432(R10), X8
+	VBLENDVPD    X6, X8, X7, X6
+	VMULPD       X4, X6, X6
+	VMOVUPD      X6, X7
+	VPSRLQ       $0x01, X7, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X7, X1, X7
+	VMULPD       X7, X6, X8
+	VFNMADD213PD constants<>+32(SB), X7, X8
+	VMULPD       X8, X7, X9
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X8, X10
+	VFMADD213PD  constants<>+192(SB), X8, X10
+	VFMADD132PD  X10, X7, X9
+	VMULPD       X9, X6, X6
+	VFNMADD213PD constants<>+32(SB), X9, X6
+	VMULPD       X6, X9, X7
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X6
+	VFMADD132PD  X6, X9, X7
+	VMULPD       X7, X5, X5
+	VMOVSD       X5, 56(R9)
+	VMOVDDUP     104(R9), X5
+	VMOVDDUP     88(R10), X6
+	VCMPPD       $0x00, constants<>+32(SB), X3, X7
+	VMOVDDUP     264(R10), X8
+	VBLENDVPD    X7, X8, X6, X7
+	VCMPPD       $0x00, constants<>+64(SB), X3, X6
+	VMOVDDUP     440(R10), X8
+	VBLENDVPD    X6, X8, X7, X6
+	VMULPD       X4, X6, X6
+	VMOVUPD      X6, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X6, X7
+	VFNMADD213PD constants<>+32(SB), X4, X7
+	VMULPD       X7, X4, X8
+	VMOVDDUP     constants<>+128(SB), X9
+	VFMADD213PD  constants<>+160(SB), X7, X9
+	VFMADD213PD  constants<>+192(SB), X7, X9
+	VFMADD132PD  X9, X4, X8
+	VMULPD       X8, X6, X6
+	VFNMADD213PD constants<>+32(SB), X8, X6
+	VMULPD       X6, X8, X4
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X6
+	VFMADD132PD  X6, X8, X4
+	VMULPD       X4, X5, X5
+	VMOVSD       X5, 64(R9)
+	VCMPPD       $0x00, constants<>+0(SB), X3, X4
+	VMOVDDUP     constants<>+0(SB), X5
+	VMOVDDUP     constants<>+0(SB), X6
+	VTESTPD      X4, X4
+	JEQ          none19
+	VMOVDDUP     56(R9), X4
+	VMOVDDUP     168(R10), X7
+	VMOVDDUP     64(R9), X8
+	VFMADD132PD  X4, X8, X7
+	VMOVDDUP     32(R9), X8
+	VMOVDDUP     120(R10), X9
+	VFMADD132PD  X8, X4, X9
+	VMOVDDUP     144(R10), X4
+	VFMADD132PD  X8, X7, X4
+	VMOVDDUP     40(R9), X7
+	VMOVDDUP     128(R10), X8
+	VFMADD132PD  X7, X9, X8
+	VMOVDDUP     152(R10), X9
+	VFMADD132PD  X7, X4, X9
+	VMOVDDUP     48(R9), X4
+	VMOVDDUP     136(R10), X7
+	VFMADD132PD  X4, X8, X7
+	VMOVDDUP     160(R10), X8
+	VFMADD132PD  X4, X9, X8
+	VMOVUPD      X7, X5
+	VMOVUPD      X8, X6
+
+none19:
+	VCMPPD      $0x00, constants<>+32(SB), X3, X4
+	VTESTPD     X4, X4
+	JEQ         none20
+	VMOVDDUP    56(R9), X4
+	VMOVDDUP    344(R10), X7
+	VMOVDDUP    64(R9), X8
+	VFMADD132PD X4, X8, X7
+	VMOVDDUP    32(R9), X8
+	VMOVDDUP    296(R10), X9
+	VFMADD132PD X8, X4, X9
+	VMOVDDUP    320(R10), X4
+	VFMADD132PD X8, X7, X4
+	VMOVDDUP    40(R9), X7
+	VMOVDDUP    304(R10), X8
+	VFMADD132PD X7, X9, X8
+	VMOVDDUP    328(R10), X9
+	VFMADD132PD X7, X4, X9
+	VMOVDDUP    48(R9), X4
+	VMOVDDUP    312(R10), X7
+	VFMADD132PD X4, X8, X7
+	VMOVDDUP    336(R10), X8
+	VFMADD132PD X4, X9, X8
+	VMOVUPD     X7, X5
+	VMOVUPD     X8, X6
+
+none20:
+	VCMPPD      $0x00, constants<>+64(SB), X3, X4
+	VTESTPD     X4, X4
+	JEQ         none21
+	VMOVDDUP    56(R9), X4
+	VMOVDDUP    520(R10), X7
+	VMOVDDUP    64(R9), X8
+	VFMADD132PD X4, X8, X7
+	VMOVDDUP    32(R9), X8
+	VMOVDDUP    472(R10), X9
+	VFMADD132PD X8, X4, X9
+	VMOVDDUP    496(R10), X4
+	VFMADD132PD X8, X7, X4
+	VMOVDDUP    40(R9), X7
+	VMOVDDUP    480(R10), X8
+	VFMADD132PD X7, X9, X8
+	VMOVDDUP    504(R10), X9
+	VFMADD132PD X7, X4, X9
+	VMOVDDUP    48(R9), X4
+	VMOVDDUP    488(R10), X7
+	VFMADD132PD X4, X8, X7
+	VMOVDDUP    512(R10), X8
+	VFMADD132PD X4, X9, X8
+	VMOVUPD     X7, X5
+	VMOVUPD     X8, X6
+
+none21:
+	VMOVDDUP    48(BX), X4
+	VADDPD      X5, X4, X4
+	VMOVDDUP    56(BX), X5
+	VADDPD      X6, X5, X5
+	VMOVSD      X4, 56(R9)
+	VMOVSD      X5, 64(R9)
+	VCMPPD      $0x00, constants<>+0(SB), X3, X4
+	VMOVDDUP    constants<>+0(SB), X5
+	VMOVDDUP    constants<>+0(SB), X6
+	VTESTPD     X4, X4
+	JEQ         none22
+	VMOVDDUP    40(R9), X4
+	VMOVDDUP    112(R10), X7
+	VMOVDDUP    48(R9), X8
+	VFMADD132PD X4, X8, X7
+	VMOVDDUP    32(R9), X8
+	VMOVDDUP    96(R10), X9
+	VFMADD132PD X8, X4, X9
+	VMOVDDUP    104(R10), X4
+	VFMADD132PD X8, X7, X4
+	VMOVUPD     X9, X5
+	VMOVUPD     X4, X6
+
+none22:
+	VCMPPD      $0x00, constants<>+32(SB), X3, X4
+	VTESTPD     X4, X4
+	JEQ         none23
+	VMOVDDUP    40(R9), X4
+	VMOVDDUP    288(R10), X7
+	VMOVDDUP    48(R9), X8
+	VFMADD132PD X4, X8, X7
+	VMOVDDUP    32(R9), X8
+	VMOVDDUP    272(R10), X9
+	VFMADD132PD X8, X4, X9
+	VMOVDDUP    280(R10), X4
+	VFMADD132PD X8, X7, X4
+	VMOVUPD     X9, X5
+	VMOVUPD     X4, X6
+
+none23:
+	VCMPPD      $0x00, constants<>+64(SB), X3, X3
+	VTESTPD     X3, X3
+	JEQ         none24
+	VMOVDDUP    40(R9), X3
+	VMOVDDUP    464(R10), X4
+	VMOVDDUP    48(R9), X7
+	VFMADD132PD X3, X7, X4
+	VMOVDDUP    32(R9), X7
+	VMOVDDUP    448(R10), X8
+	VFMADD132PD X7, X3, X8
+	VMOVDDUP    456(R10), X3
+	VFMADD132PD X7, X4, X3
+	VMOVUPD     X8, X5
+	VMOVUPD     X3, X6
+
+none24:
+	VMOVDDUP    32(BX), X3
+	VADDPD      X5, X3, X3
+	VMOVDDUP    40(BX), X4
+	VADDPD      X6, X4, X4
+	VMOVSD      X3, 40(R9)
+	VMOVSD      X4, 48(R9)
+	VMOVDDUP    32(R9), X3
+	VMOVDDUP    24(BX), X4
+	VADDPD      X4, X3, X3
+	VMOVSD      X3, 32(R9)
+	VMOVDDUP    32(R9), X3
+	VMOVDDUP    8(DX), X4
+	VFMADD213PD constants<>+0(SB), X4, X3
+	VMOVDDUP    40(R9), X4
+	VMOVDDUP    16(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    48(R9), X3
+	VMOVDDUP    24(DX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    56(R9), X4
+	VMOVDDUP    32(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    64(R9), X3
+	VMOVDDUP    40(DX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (DX), X4
+	VCMPPD      $0x11, X4, X3, X3
+	VANDPD      X3, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	VMOVSD      X2, 8(R8)
+	RET
+
+other18:
+	CMPQ         dArg+72(FP), $+6
+	JNE          other25
+	CMPQ         regionsArg+64(FP), $+2
+	JNE          other25
+	VMOVDDUP     constants<>+0(SB), X1
+	VCMPPD       $0x00, constants<>+0(SB), X1, X2
+	MOVQ         stateArg+24(FP), BX
+	VMOVDDUP     24(BX), X3
+	MOVQ         planesArg+48(FP), DX
+	VMOVDDUP     8(DX), X4
+	VFMADD213PD  constants<>+0(SB), X4, X3
+	VMOVDDUP     32(BX), X4
+	VMOVDDUP     16(DX), X5
+	VFMADD132PD  X5, X3, X4
+	VMOVDDUP     40(BX), X3
+	VMOVDDUP     24(DX), X5
+	VFMADD132PD  X5, X4, X3
+	VMOVDDUP     48(BX), X4
+	VMOVDDUP     32(DX), X5
+	VFMADD132PD  X5, X3, X4
+	VMOVDDUP     56(BX), X3
+	VMOVDDUP     40(DX), X5
+	VFMADD132PD  X5, X4, X3
+	VMOVDDUP     64(BX), X4
+	VMOVDDUP     48(DX), X5
+	VFMADD132PD  X5, X3, X4
+	VMOVDDUP     (DX), X3
+	VCMPPD       $0x11, X3, X4, X4
+	VANDPD       X4, X2, X4
+	VANDPD       constants<>+32(SB), X4, X4
+	MOVQ         tripArg+16(FP), R8
+	VMOVSD       X4, (R8)
+	MOVQ         candidateArg+8(FP), R9
+	VMOVDDUP     16(R9), X3
+	VMOVDDUP     betaArg+56(FP), X4
+	VMOVDDUP     constants<>+32(SB), X1
+	VSUBPD       X4, X1, X5
+	VMOVDDUP     (R8), X6
+	VCMPPD       $0x00, constants<>+32(SB), X6, X6
+	MOVQ         lambdaArg+40(FP), R10
+	VMOVDDUP     16(R10), X7
+	VMOVDDUP     (R10), X8
+	VBLENDVPD    X6, X7, X8, X6
+	VFMADD132PD  X6, X4, X5
+	VCMPPD       $0x1d, X5, X3, X5
+	VANDPD       constants<>+32(SB), X5, X5
+	VADDPD       constants<>+0(SB), X5, X5
+	VCMPPD       $0x11, X4, X3, X3
+	VBLENDVPD    X3, constants<>+64(SB), X5, X3
+	VMOVSD       X3, 16(R8)
+	MOVQ         normalsArg+32(FP), R10
+	VMOVDDUP     8(R10), X4
+	VCMPPD       $0x00, constants<>+32(SB), X3, X5
+	VMOVDDUP     240(R10), X6
+	VBLENDVPD    X5, X6, X4, X5
+	VCMPPD       $0x00, constants<>+64(SB), X3, X4
+	VMOVDDUP     472(R10), X6
+	VBLENDVPD    X4, X6, X5, X4
+	VMOVDDUP     80(R9), X5
+	VMOVDDUP     64(R10), X6
+	VCMPPD       $0x00, constants<>+32(SB), X3, X7
+	VMOVDDUP     296(R10), X8
+	VBLENDVPD    X7, X8, X6, X7
+	VCMPPD       $0x00, constants<>+64(SB), X3, X6
+	VMOVDDUP     528(R10), X8
+	VBLENDVPD    X6, X8, X7, X6
+	VMULPD       X4, X6, X6
+	VMOVUPD      X6, X7
+	VPSRLQ       $0x01, X7, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X7, X1, X7
+	VMULPD       X7, X6, X8
+	VFNMADD213PD constants<>+32(SB), X7, X8
+	VMULPD       X8, X7, X9
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X8, X10
+	VFMADD213PD  constants<>+192(SB), X8, X10
+	VFMADD132PD  X10, X7, X9
+	VMULPD       X9, X6, X6
+	VFNMADD213PD constants<>+32(SB), X9, X6
+	VMULPD       X6, X9, X7
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X6
+	VFMADD132PD  X6, X9, X7
+	VMULPD       X7, X5, X5
+	VMOVSD       X5, 32(R9)
+	VMOVDDUP     88(R9), X5
+	VMOVDDUP     72(R10), X6
+	VCMPPD       $0x00, constants<>+32(SB), X3, X7
+	VMOVDDUP     304(R10), X8
+	VBLENDVPD    X7, X8, X6, X7
+	VCMPPD       $0x00, constants<>+64(SB), X3, X6
+	VMOVDDUP     536(R10), X8
+	VBLENDVPD    X6, X8, X7, X6
+	VMULPD       X4, X6, X6
+	VMOVUPD      X6, X7
+	VPSRLQ       $0x01, X7, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X7, X1, X7
+	VMULPD       X7, X6, X8
+	VFNMADD213PD constants<>+32(SB), X7, X8
+	VMULPD       X8, X7, X9
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X8, X10
+	VFMADD213PD  constants<>+192(SB), X8, X10
+	VFMADD132PD  X10, X7, X9
+	VMULPD       X9, X6, X6
+	VFNMADD213PD constants<>+32(SB), X9, X6
+	VMULPD       X6, X9, X7
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X6
+	VFMADD132PD  X6, X9, X7
+	VMULPD       X7, X5, X5
+	VMOVSD       X5, 40(R9)
+	VMOVDDUP     96(R9), X5
+	VMOVDDUP     80(R10), X6
+	VCMPPD       $0x00, constants<>+32(SB), X3, X7
+	VMOVDDUP     312(R10), X8
+	VBLENDVPD    X7, X8, X6, X7
+	VCMPPD       $0x00, constants<>+64(SB), X3, X6
+	VMOVDDUP     544(R10), X8
+	VBLENDVPD    X6, X8, X7, X6
+	VMULPD       X4, X6, X6
+	VMOVUPD      X6, X7
+	VPSRLQ       $0x01, X7, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X7, X1, X7
+	VMULPD       X7, X6, X8
+	VFNMADD213PD constants<>+32(SB), X7, X8
+	VMULPD       X8, X7, X9
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X8, X10
+	VFMADD213PD  constants<>+192(SB), X8, X10
+	VFMADD132PD  X10, X7, X9
+	VMULPD       X9, X6, X6
+	VFNMADD213PD constants<>+32(SB), X9, X6
+	VMULPD       X6, X9, X7
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X6
+	VFMADD132PD  X6, X9, X7
+	VMULPD       X7, X5, X5
+	VMOVSD       X5, 48(R9)
+	VMOVDDUP     104(R9), X5
+	VMOVDDUP     88(R10), X6
+	VCMPPD       $0x00, constants<>+32(SB), X3, X7
+	VMOVDDUP     320(R10), X8
+	VBLENDVPD    X7, X8, X6, X7
+	VCMPPD       $0x00, constants<>+64(SB), X3, X6
+	VMOVDDUP     552(R10), X8
+	VBLENDVPD    X6, X8, X7, X6
+	VMULPD       X4, X6, X6
+	VMOVUPD      X6, X7
+	VPSRLQ       $0x01, X7, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X7, X1, X7
+	VMULPD       X7, X6, X8
+	VFNMADD213PD constants<>+32(SB), X7, X8
+	VMULPD       X8, X7, X9
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X8, X10
+	VFMADD213PD  constants<>+192(SB), X8, X10
+	VFMADD132PD  X10, X7, X9
+	VMULPD       X9, X6, X6
+	VFNMADD213PD constants<>+32(SB), X9, X6
+	VMULPD       X6, X9, X7
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X6
+	VFMADD132PD  X6, X9, X7
+	VMULPD       X7, X5, X5
+	VMOVSD       X5, 56(R9)
+	VMOVDDUP     112(R9), X5
+	VMOVDDUP     96(R10), X6
+	VCMPPD       $0x00, constants<>+32(SB), X3, X7
+	VMOVDDUP     328(R10), X8
+	VBLENDVPD    X7, X8, X6, X7
+	VCMPPD       $0x00, constants<>+64(SB), X3, X6
+	VMOVDDUP     560(R10), X8
+	VBLENDVPD    X6, X8, X7, X6
+	VMULPD       X4, X6, X6
+	VMOVUPD      X6, X7
+	VPSRLQ       $0x01, X7, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X7, X1, X7
+	VMULPD       X7, X6, X8
+	VFNMADD213PD constants<>+32(SB), X7, X8
+	VMULPD       X8, X7, X9
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X8, X10
+	VFMADD213PD  constants<>+192(SB), X8, X10
+	VFMADD132PD  X10, X7, X9
+	VMULPD       X9, X6, X6
+	VFNMADD213PD constants<>+32(SB), X9, X6
+	VMULPD       X6, X9, X7
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X6
+	VFMADD132PD  X6, X9, X7
+	VMULPD       X7, X5, X5
+	VMOVSD       X5, 64(R9)
+	VMOVDDUP     120(R9), X5
+	VMOVDDUP     104(R10), X6
+	VCMPPD       $0x00, constants<>+32(SB), X3, X7
+	VMOVDDUP     336(R10), X8
+	VBLENDVPD    X7, X8, X6, X7
+	VCMPPD       $0x00, constants<>+64(SB), X3, X6
+	VMOVDDUP     568(R10), X8
+	VBLENDVPD    X6, X8, X7, X6
+	VMULPD       X4, X6, X6
+	VMOVUPD      X6, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X6, X7
+	VFNMADD213PD constants<>+32(SB), X4, X7
+	VMULPD       X7, X4, X8
+	VMOVDDUP     constants<>+128(SB), X9
+	VFMADD213PD  constants<>+160(SB), X7, X9
+	VFMADD213PD  constants<>+192(SB), X7, X9
+	VFMADD132PD  X9, X4, X8
+	VMULPD       X8, X6, X6
+	VFNMADD213PD constants<>+32(SB), X8, X6
+	VMULPD       X6, X8, X4
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X6
+	VFMADD132PD  X6, X8, X4
+	VMULPD       X4, X5, X5
+	VMOVSD       X5, 72(R9)
+	VCMPPD       $0x00, constants<>+0(SB), X3, X4
+	VMOVDDUP     constants<>+0(SB), X5
+	VMOVDDUP     constants<>+0(SB), X6
+	VTESTPD      X4, X4
+	JEQ          none26
+	VMOVDDUP     64(R9), X4
+	VMOVDDUP     224(R10), X7
+	VMOVDDUP     72(R9), X8
+	VFMADD132PD  X4, X8, X7
+	VMOVDDUP     32(R9), X8
+	VMOVDDUP     160(R10), X9
+	VFMADD132PD  X8, X4, X9
+	VMOVDDUP     192(R10), X4
+	VFMADD132PD  X8, X7, X4
+	VMOVDDUP     40(R9), X7
+	VMOVDDUP     168(R10), X8
+	VFMADD132PD  X7, X9, X8
+	VMOVDDUP     200(R10), X9
+	VFMADD132PD  X7, X4, X9
+	VMOVDDUP     48(R9), X4
+	VMOVDDUP     176(R10), X7
+	VFMADD132PD  X4, X8, X7
+	VMOVDDUP     208(R10), X8
+	VFMADD132PD  X4, X9, X8
+	VMOVDDUP     56(R9), X4
+	VMOVDDUP     184(R10), X9
+	VFMADD132PD  X4, X7, X9
+	VMOVDDUP     216(R10), X7
+	VFMADD132PD  X4, X8, X7
+	VMOVUPD      X9, X5
+	VMOVUPD      X7, X6
+
+none26:
+	VCMPPD      $0x00, constants<>+32(SB), X3, X4
+	VTESTPD     X4, X4
+	JEQ         none27
+	VMOVDDUP    64(R9), X4
+	VMOVDDUP    456(R10), X7
+	VMOVDDUP    72(R9), X8
+	VFMADD132PD X4, X8, X7
+	VMOVDDUP    32(R9), X8
+	VMOVDDUP    392(R10), X9
+	VFMADD132PD X8, X4, X9
+	VMOVDDUP    424(R10), X4
+	VFMADD132PD X8, X7, X4
+	VMOVDDUP    40(R9), X7
+	VMOVDDUP    400(R10), X8
+	VFMADD132PD X7, X9, X8
+	VMOVDDUP    432(R10), X9
+	VFMADD132PD X7, X4, X9
+	VMOVDDUP    48(R9), X4
+	VMOVDDUP    408(R10), X7
+	VFMADD132PD X4, X8, X7
+	VMOVDDUP    440(R10), X8
+	VFMADD132PD X4, X9, X8
+	VMOVDDUP    56(R9), X4
+	VMOVDDUP    416(R10), X9
+	VFMADD132PD X4, X7, X9
+	VMOVDDUP    448(R10), X7
+	VFMADD132PD X4, X8, X7
+	VMOVUPD     X9, X5
+	VMOVUPD     X7, X6
+
+none27:
+	VCMPPD      $0x00, constants<>+64(SB), X3, X4
+	VTESTPD     X4, X4
+	JEQ         none28
+	VMOVDDUP    64(R9), X4
+	VMOVDDUP    688(R10), X7
+	VMOVDDUP    72(R9), X8
+	VFMADD132PD X4, X8, X7
+	VMOVDDUP    32(R9), X8
+	VMOVDDUP    624(R10), X9
+	VFMADD132PD X8, X4, X9
+	VMOVDDUP    656(R10), X4
+	VFMADD132PD X8, X7, X4
+	VMOVDDUP    40(R9), X7
+	VMOVDDUP    632(R10), X8
+	VFMADD132PD X7, X9, X8
+	VMOVDDUP    664(R10), X9
+	VFMADD132PD X7, X4, X9
+	VMOVDDUP    48(R9), X4
+	VMOVDDUP    640(R10), X7
+	VFMADD132PD X4, X8, X7
+	VMOVDDUP    672(R10), X8
+	VFMADD132PD X4, X9, X8
+	VMOVDDUP    56(R9), X4
+	VMOVDDUP    648(R10), X9
+	VFMADD132PD X4, X7, X9
+	VMOVDDUP    680(R10), X7
+	VFMADD132PD X4, X8, X7
+	VMOVUPD     X9, X5
+	VMOVUPD     X7, X6
+
+none28:
+	VMOVDDUP    56(BX), X4
+	VADDPD      X5, X4, X4
+	VMOVDDUP    64(BX), X5
+	VADDPD      X6, X5, X5
+	VMOVSD      X4, 64(R9)
+	VMOVSD      X5, 72(R9)
+	VCMPPD      $0x00, constants<>+0(SB), X3, X4
+	VMOVDDUP    constants<>+0(SB), X5
+	VMOVDDUP    constants<>+0(SB), X6
+	VTESTPD     X4, X4
+	JEQ         none29
+	VMOVDDUP    48(R9), X4
+	VMOVDDUP    152(R10), X7
+	VMOVDDUP    56(R9), X8
+	VFMADD132PD X4, X8, X7
+	VMOVDDUP    32(R9), X8
+	VMOVDDUP    120(R10), X9
+	VFMADD132PD X8, X4, X9
+	VMOVDDUP    136(R10), X4
+	VFMADD132PD X8, X7, X4
+	VMOVDDUP    40(R9), X7
+	VMOVDDUP    128(R10), X8
+	VFMADD132PD X7, X9, X8
+	VMOVDDUP    144(R10), X9
+	VFMADD132PD X7, X4, X9
+	VMOVUPD     X8, X5
+	VMOVUPD     X9, X6
+
+none29:
+	VCMPPD      $0x00, constants<>+32(SB), X3, X4
+	VTESTPD     X4, X4
+	JEQ         none30
+	VMOVDDUP    48(R9), X4
+	VMOVDDUP    384(R10), X7
+	VMOVDDUP    56(R9), X8
+	VFMADD132PD X4, X8, X7
+	VMOVDDUP    32(R9), X8
+	VMOVDDUP    352(R10), X9
+	VFMADD132PD X8, X4, X9
+	VMOVDDUP    368(R10), X4
+	VFMADD132PD X8, X7, X4
+	VMOVDDUP    40(R9), X7
+	VMOVDDUP    360(R10), X8
+	VFMADD132PD X7, X9, X8
+	VMOVDDUP    376(R10), X9
+	VFMADD132PD X7, X4, X9
+	VMOVUPD     X8, X5
+	VMOVUPD     X9, X6
+
+none30:
+	VCMPPD      $0x00, constants<>+64(SB), X3, X4
+	VTESTPD     X4, X4
+	JEQ         none31
+	VMOVDDUP    48(R9), X4
+	VMOVDDUP    616(R10), X7
+	VMOVDDUP    56(R9), X8
+	VFMADD132PD X4, X8, X7
+	VMOVDDUP    32(R9), X8
+	VMOVDDUP    584(R10), X9
+	VFMADD132PD X8, X4, X9
+	VMOVDDUP    600(R10), X4
+	VFMADD132PD X8, X7, X4
+	VMOVDDUP    40(R9), X7
+	VMOVDDUP    592(R10), X8
+	VFMADD132PD X7, X9, X8
+	VMOVDDUP    608(R10), X9
+	VFMADD132PD X7, X4, X9
+	VMOVUPD     X8, X5
+	VMOVUPD     X9, X6
+
+none31:
+	VMOVDDUP    40(BX), X4
+	VADDPD      X5, X4, X4
+	VMOVDDUP    48(BX), X5
+	VADDPD      X6, X5, X5
+	VMOVSD      X4, 48(R9)
+	VMOVSD      X5, 56(R9)
+	VCMPPD      $0x00, constants<>+0(SB), X3, X4
+	VMOVDDUP    constants<>+0(SB), X5
+	VMOVDDUP    constants<>+0(SB), X6
+	VTESTPD     X4, X4
+	JEQ         none32
+	VMOVDDUP    32(R9), X4
+	VMOVDDUP    112(R10), X7
+	VMOVDDUP    40(R9), X8
+	VFMADD132PD X4, X8, X7
+	VMOVUPD     X4, X5
+	VMOVUPD     X7, X6
+
+none32:
+	VCMPPD      $0x00, constants<>+32(SB), X3, X4
+	VTESTPD     X4, X4
+	JEQ         none33
+	VMOVDDUP    32(R9), X4
+	VMOVDDUP    344(R10), X7
+	VMOVDDUP    40(R9), X8
+	VFMADD132PD X4, X8, X7
+	VMOVUPD     X4, X5
+	VMOVUPD     X7, X6
+
+none33:
+	VCMPPD      $0x00, constants<>+64(SB), X3, X3
+	VTESTPD     X3, X3
+	JEQ         none34
+	VMOVDDUP    32(R9), X3
+	VMOVDDUP    576(R10), X4
+	VMOVDDUP    40(R9), X7
+	VFMADD132PD X3, X7, X4
+	VMOVUPD     X3, X5
+	VMOVUPD     X4, X6
+
+none34:
+	VMOVDDUP    24(BX), X3
+	VADDPD      X5, X3, X3
+	VMOVDDUP    32(BX), X4
+	VADDPD      X6, X4, X4
+	VMOVSD      X3, 32(R9)
+	VMOVSD      X4, 40(R9)
+	VMOVDDUP    32(R9), X3
+	VMOVDDUP    8(DX), X4
+	VFMADD213PD constants<>+0(SB), X4, X3
+	VMOVDDUP    40(R9), X4
+	VMOVDDUP    16(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    48(R9), X3
+	VMOVDDUP    24(DX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    56(R9), X4
+	VMOVDDUP    32(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    64(R9), X3
+	VMOVDDUP    40(DX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    72(R9), X4
+	VMOVDDUP    48(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (DX), X3
+	VCMPPD      $0x11, X3, X4, X4
+	VANDPD      X4, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	VMOVSD      X2, 8(R8)
+	RET
+
+other25:
+	MOVQ     dArg+72(FP), AX
+	MOVQ     AX, (SP)
+	IMUL3Q   $0x00000002, (SP), BX
+	MOVQ     stateArg+24(FP), AX
+	MOVQ     AX, 8(SP)
+	MOVQ     8(SP), AX
+	ADDQ     $+24, AX
+	MOVQ     AX, 16(SP)
+	MOVQ     candidateArg+8(FP), AX
+	MOVQ     AX, 24(SP)
+	MOVQ     24(SP), DX
+	ADDQ     $+32, DX
+	MOVQ     regionsArg+64(FP), AX
+	MOVQ     AX, 32(SP)
+	MOVQ     32(SP), R8
+	SUBQ     $+1, R8
+	MOVQ     (SP), AX
+	ADDQ     $+1, AX
+	MOVQ     AX, 40(SP)
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     planesArg+48(FP), AX
+	MOVQ     AX, 48(SP)
+	MOVQ     $+1, R9
+	CMPQ     R9, 32(SP)
+	JGE      end37
+
+loop36:
+	MOVQ       R9, R10
+	SUBQ       $+1, R10
+	IMULQ      R9, R10
+	SARQ       $0x01, R10
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R9, X1, X1
+	VMOVDDUP   X1, X3
+	MOVQ       $+0, R11
+	CMPQ       R11, R9
+	JGE        end39
+
+loop38:
+	LEAQ       (R10)(R11*1), R12
+	IMULQ      40(SP), R12
+	IMUL3Q     $0x00000008, R12, R12
+	ADDQ       48(SP), R12
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R11, X1, X1
+	VMOVDDUP   X1, X4
+	VCMPPD     $0x00, X4, X2, X4
+	LEAQ       8(R12), R13
+	VMOVDDUP   constants<>+0(SB), X5
+	IMUL3Q     $0x00000008, (SP), R14
+	MOVQ       $+0, R15
+	CMPQ       R15, R14
+	JGE        end41
+
+loop40:
+	MOVQ        16(SP), AX
+	VMOVDDUP    (AX)(R15*1), X6
+	VMOVDDUP    (R13)(R15*1), X7
+	VFMADD231PD X6, X7, X5
+	ADDQ        $+8, R15
+	CMPQ        R15, R14
+	JLT         loop40
+
+end41:
+	VMOVDDUP  (R12), X6
+	VCMPPD    $0x11, X6, X5, X5
+	VANDPD    X5, X4, X4
+	VBLENDVPD X4, X3, X2, X2
+	ADDQ      $+1, R11
+	CMPQ      R11, R9
+	JLT       loop38
+
+end39:
+	ADDQ $+1, R9
+	CMPQ R9, 32(SP)
+	JLT  loop36
+
+end37:
+	MOVQ     tripArg+16(FP), AX
+	MOVQ     AX, 56(SP)
+	MOVQ     56(SP), AX
+	VMOVSD   X2, (AX)
+	MOVQ     24(SP), AX
+	VMOVDDUP 16(AX), X2
+	VMOVDDUP betaArg+56(FP), X3
+	VMOVUPD  X3, X4
+	VMOVDDUP constants<>+0(SB), X5
+	VMOVDDUP constants<>+32(SB), X1
+	VSUBPD   X3, X1, X6
+	IMUL3Q   $0x00000008, R8, R8
+	MOVQ     lambdaArg+40(FP), R9
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX), X7
+	MOVQ     $+0, R10
+	CMPQ     R10, R8
+	JGE      end43
+
+loop42:
+	LEAQ     (R9)(R10*1), R11
+	VMOVDDUP (R11), X8
+	MOVQ     $+1, R12
+	CMPQ     R12, 32(SP)
+	JGE      end45
+
+loop44:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R12, X1, X1
+	VMOVDDUP   X1, X9
+	VCMPPD     $0x00, X9, X7, X9
+	MOVQ       R12, R13
+	IMULQ      32(SP), R13
+	IMUL3Q     $0x00000008, R13, R13
+	VMOVDDUP   (R11)(R13*1), X10
+	VBLENDVPD  X9, X10, X8, X8
+	ADDQ       $+1, R12
+	CMPQ       R12, 32(SP)
+	JLT        loop44
+
+end45:
+	VFMADD231PD X6, X8, X4
+	VCMPPD      $0x1d, X4, X2, X8
+	VANDPD      constants<>+32(SB), X8, X8
+	VADDPD      X8, X5, X5
+	ADDQ        $+8, R10
+	CMPQ        R10, R8
+	JLT         loop42
+
+end43:
+	VCMPPD     $0x11, X3, X2, X2
+	VXORPD     X1, X1, X1
+	MOVQ       32(SP), AX
+	VCVTSI2SDQ AX, X1, X1
+	VMOVDDUP   X1, X3
+	VBLENDVPD  X2, X3, X5, X2
+	MOVQ       56(SP), AX
+	VMOVSD     X2, 16(AX)
+	MOVQ       (SP), R8
+	ADDQ       $+4, R8
+	IMUL3Q     $0x00000008, R8, R8
+	ADDQ       24(SP), R8
+	MOVQ       32(SP), AX
+	ADDQ       $+1, AX
+	MOVQ       AX, 64(SP)
+	LEAQ       2(BX), BX
+	MOVQ       (SP), R9
+	SUBQ       $+1, R9
+	IMULQ      (SP), R9
+	SARQ       $0x01, R9
+	LEAQ       (BX)(R9*1), AX
+	MOVQ       AX, 72(SP)
+	MOVQ       normalsArg+32(FP), AX
+	MOVQ       AX, 80(SP)
+	MOVQ       80(SP), R9
+	ADDQ       $+8, R9
+	MOVQ       80(SP), AX
+	VMOVDDUP   8(AX), X3
+	MOVQ       $+1, R10
+	CMPQ       R10, 64(SP)
+	JGE        end47
+
+loop46:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R10, X1, X1
+	VMOVDDUP   X1, X4
+	VCMPPD     $0x00, X4, X2, X4
+	MOVQ       R10, R11
+	IMULQ      72(SP), R11
+	IMUL3Q     $0x00000008, R11, R11
+	VMOVDDUP   (R9)(R11*1), X5
+	VBLENDVPD  X4, X5, X3, X3
+	ADDQ       $+1, R10
+	CMPQ       R10, 64(SP)
+	JLT        loop46
+
+end47:
+	MOVQ   (SP), R9
+	ADDQ   $+2, R9
+	IMUL3Q $0x00000008, R9, R9
+	ADDQ   80(SP), R9
+	IMUL3Q $0x00000008, BX, AX
+	MOVQ   AX, 88(SP)
+	IMUL3Q $0x00000008, (SP), BX
+	MOVQ   $+0, R10
+	CMPQ   R10, BX
+	JGE    end49
+
+loop48:
+	VMOVDDUP (R8)(R10*1), X4
+	LEAQ     (R9)(R10*1), R11
+	VMOVDDUP (R11), X5
+	MOVQ     $+1, R12
+	CMPQ     R12, 64(SP)
+	JGE      end51
+
+loop50:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R12, X1, X1
+	VMOVDDUP   X1, X6
+	VCMPPD     $0x00, X6, X2, X6
+	MOVQ       R12, R13
+	IMULQ      72(SP), R13
+	IMUL3Q     $0x00000008, R13, R13
+	VMOVDDUP   (R11)(R13*1), X7
+	VBLENDVPD  X6, X7, X5, X5
+	ADDQ       $+1, R12
+	CMPQ       R12, 64(SP)
+	JLT        loop50
+
+end51:
+	VMULPD       X3, X5, X5
+	VMOVUPD      X5, X6
+	VPSRLQ       $0x01, X6, X6
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X6, X1, X6
+	VMULPD       X6, X5, X7
+	VFNMADD213PD constants<>+32(SB), X6, X7
+	VMULPD       X7, X6, X8
+	VMOVDDUP     constants<>+128(SB), X9
+	VFMADD213PD  constants<>+160(SB), X7, X9
+	VFMADD213PD  constants<>+192(SB), X7, X9
+	VFMADD132PD  X9, X6, X8
+	VMULPD       X8, X5, X5
+	VFNMADD213PD constants<>+32(SB), X8, X5
+	VMULPD       X5, X8, X6
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X5
+	VFMADD132PD  X5, X8, X6
+	VMULPD       X6, X4, X4
+	VMOVSD       X4, (DX)(R10*1)
+	ADDQ         $+8, R10
+	CMPQ         R10, BX
+	JLT          loop48
+
+end49:
+	MOVQ   (SP), AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 96(SP)
+	MOVQ   96(SP), AX
+	SUBQ   $+1, AX
+	MOVQ   AX, 104(SP)
+	IMUL3Q $0x00000002, 96(SP), BX
+	MOVQ   (SP), AX
+	SUBQ   BX, AX
+	MOVQ   AX, 112(SP)
+	MOVQ   $+0, 120(SP)
+	MOVQ   120(SP), AX
+	CMPQ   AX, 96(SP)
+	JGE    end53
+
+loop52:
+	MOVQ     104(SP), BX
+	SUBQ     120(SP), BX
+	IMUL3Q   $0x00000002, BX, BX
+	ADDQ     112(SP), BX
+	VMOVDDUP constants<>+0(SB), X3
+	VMOVDDUP constants<>+0(SB), X4
+	MOVQ     BX, R8
+	SUBQ     $+1, R8
+	IMULQ    BX, R8
+	SARQ     $0x01, R8
+	IMUL3Q   $0x00000008, R8, R8
+	IMUL3Q   $0x00000008, BX, R9
+	LEAQ     1(BX), R10
+	IMUL3Q   $0x00000008, R10, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, 64(SP)
+	JGE      end55
+
+loop54:
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R11, X1, X1
+	VMOVDDUP    X1, X5
+	VCMPPD      $0x00, X5, X2, X5
+	MOVQ        R11, R12
+	IMULQ       72(SP), R12
+	IMUL3Q      $0x00000008, R12, R12
+	ADDQ        80(SP), R12
+	ADDQ        88(SP), R12
+	LEAQ        (R12)(R8*1), R12
+	LEAQ        (R12)(R9*1), R13
+	VTESTPD     X5, X5
+	JEQ         none56
+	VMOVDDUP    (DX)(R9*1), X5
+	VMOVDDUP    (R13)(R9*1), X6
+	VMOVDDUP    (DX)(R10*1), X7
+	VFMADD132PD X5, X7, X6
+	IMUL3Q      $0x00000008, BX, R14
+	MOVQ        $+0, R15
+	CMPQ        R15, R14
+	JGE         end58
+
+loop57:
+	VMOVDDUP    (DX)(R15*1), X7
+	VMOVDDUP    (R12)(R15*1), X8
+	VFMADD231PD X8, X7, X5
+	VMOVDDUP    (R13)(R15*1), X8
+	VFMADD231PD X8, X7, X6
+	ADDQ        $+8, R15
+	CMPQ        R15, R14
+	JLT         loop57
+
+end58:
+	VMOVUPD X5, X3
+	VMOVUPD X6, X4
+
+none56:
+	ADDQ $+1, R11
+	CMPQ R11, 64(SP)
+	JLT  loop54
+
+end55:
+	MOVQ     16(SP), AX
+	VMOVDDUP (AX)(R9*1), X5
+	VADDPD   X3, X5, X5
+	MOVQ     16(SP), AX
+	VMOVDDUP (AX)(R10*1), X3
+	VADDPD   X4, X3, X3
+	VMOVSD   X5, (DX)(R9*1)
+	VMOVSD   X3, (DX)(R10*1)
+	ADDQ     $+1, 120(SP)
+	MOVQ     120(SP), AX
+	CMPQ     AX, 96(SP)
+	JLT      loop52
+
+end53:
+	CMPQ     112(SP), $+0
+	JLE      else59
+	MOVQ     24(SP), AX
+	VMOVDDUP 32(AX), X2
+	MOVQ     8(SP), AX
+	VMOVDDUP 24(AX), X3
+	VADDPD   X3, X2, X2
+	MOVQ     24(SP), AX
+	VMOVSD   X2, 32(AX)
+
+else59:
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+1, BX
+	CMPQ     BX, 32(SP)
+	JGE      end62
+
+loop61:
+	MOVQ       BX, R8
+	SUBQ       $+1, R8
+	IMULQ      BX, R8
+	SARQ       $0x01, R8
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ BX, X1, X1
+	VMOVDDUP   X1, X3
+	MOVQ       $+0, R9
+	CMPQ       R9, BX
+	JGE        end64
+
+loop63:
+	LEAQ       (R8)(R9*1), R10
+	IMULQ      40(SP), R10
+	IMUL3Q     $0x00000008, R10, R10
+	ADDQ       48(SP), R10
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R9, X1, X1
+	VMOVDDUP   X1, X4
+	VCMPPD     $0x00, X4, X2, X4
+	LEAQ       8(R10), R11
+	VMOVDDUP   constants<>+0(SB), X5
+	IMUL3Q     $0x00000008, (SP), R12
+	MOVQ       $+0, R13
+	CMPQ       R13, R12
+	JGE        end66
+
+loop65:
+	VMOVDDUP    (DX)(R13*1), X6
+	VMOVDDUP    (R11)(R13*1), X7
+	VFMADD231PD X6, X7, X5
+	ADDQ        $+8, R13
+	CMPQ        R13, R12
+	JLT         loop65
+
+end66:
+	VMOVDDUP  (R10), X6
+	VCMPPD    $0x11, X6, X5, X5
+	VANDPD    X5, X4, X4
+	VBLENDVPD X4, X3, X2, X2
+	ADDQ      $+1, R9
+	CMPQ      R9, BX
+	JLT       loop63
+
+end64:
+	ADDQ $+1, BX
+	CMPQ BX, 32(SP)
+	JLT  loop61
+
+end62:
+	MOVQ   56(SP), AX
+	VMOVSD X2, 8(AX)
+	RET
+
+other35:
+wide1:
+	CMPQ dArg+72(FP), $+1
+	JNE  other68
+	CMPQ regionsArg+64(FP), $+2
+	JNE  other68
+
+	// 2 × 4 lanes at a time
+lanes69:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done70
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	MOVQ         stateArg+24(FP), BX
+	ADDQ         SI, BX
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y3
+	VMOVUPD      32(BX)(CX*1), Y4
+	MOVQ         planesArg+48(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX)(DI*1), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y3
+	VMOVUPD      32(DX)(DI*1), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y4
+	VMOVUPD      (DX), Y5
+	VMOVUPD      32(DX), Y6
+	VCMPPD       $0x11, Y5, Y3, Y3
+	VCMPPD       $0x11, Y6, Y4, Y4
+	VANDPD       Y3, Y2, Y3
+	VANDPD       Y4, Y2, Y4
+	VANDPD       constants<>+32(SB), Y3, Y3
+	VANDPD       constants<>+32(SB), Y4, Y4
+	MOVQ         tripArg+16(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      Y3, (R8)
+	VMOVUPD      Y4, 32(R8)
+	MOVQ         candidateArg+8(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9)(DI*2), Y3
+	VMOVUPD      32(R9)(DI*2), Y4
+	VBROADCASTSD betaArg+56(FP), Y5
+	VBROADCASTSD constants<>+32(SB), Y1
+	VSUBPD       Y5, Y1, Y6
+	VMOVUPD      (R8), Y7
+	VMOVUPD      32(R8), Y8
+	VCMPPD       $0x00, constants<>+32(SB), Y7, Y7
+	VCMPPD       $0x00, constants<>+32(SB), Y8, Y8
+	MOVQ         lambdaArg+40(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (R10)(DI*2), Y9
+	VMOVUPD      32(R10)(DI*2), Y10
+	VMOVUPD      (R10), Y11
+	VMOVUPD      32(R10), Y12
+	VBLENDVPD    Y7, Y9, Y11, Y7
+	VBLENDVPD    Y8, Y10, Y12, Y8
+	VFMADD132PD  Y6, Y5, Y7
+	VFMADD132PD  Y8, Y5, Y6
+	VCMPPD       $0x1d, Y7, Y3, Y7
+	VCMPPD       $0x1d, Y6, Y4, Y6
+	VANDPD       constants<>+32(SB), Y7, Y7
+	VANDPD       constants<>+32(SB), Y6, Y6
+	VADDPD       constants<>+0(SB), Y7, Y7
+	VADDPD       constants<>+0(SB), Y6, Y6
+	VCMPPD       $0x11, Y5, Y3, Y3
+	VCMPPD       $0x11, Y5, Y4, Y4
+	VBLENDVPD    Y3, constants<>+64(SB), Y7, Y3
+	VBLENDVPD    Y4, constants<>+64(SB), Y6, Y4
+	VMOVUPD      Y3, (R8)(DI*2)
+	VMOVUPD      Y4, 32(R8)(DI*2)
+	MOVQ         normalsArg+32(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (R10)(DI*1), Y5
+	VMOVUPD      32(R10)(DI*1), Y6
+	VCMPPD       $0x00, constants<>+32(SB), Y3, Y7
+	VCMPPD       $0x00, constants<>+32(SB), Y4, Y8
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R10)(CX*1), Y9
+	VMOVUPD      32(R10)(CX*1), Y10
+	VBLENDVPD    Y7, Y9, Y5, Y7
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y5
+	VCMPPD       $0x00, constants<>+64(SB), Y4, Y6
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      (R10)(CX*1), Y9
+	VMOVUPD      32(R10)(CX*1), Y10
+	VBLENDVPD    Y5, Y9, Y7, Y5
+	VBLENDVPD    Y6, Y10, Y8, Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R10)(CX*1), Y9
+	VMOVUPD      32(R10)(CX*1), Y10
+	VCMPPD       $0x00, constants<>+32(SB), Y3, Y11
+	VCMPPD       $0x00, constants<>+32(SB), Y4, Y12
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (R10)(CX*1), Y13
+	VMOVUPD      32(R10)(CX*1), Y14
+	VBLENDVPD    Y11, Y13, Y9, Y11
+	VBLENDVPD    Y12, Y14, Y10, Y12
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y3
+	VCMPPD       $0x00, constants<>+64(SB), Y4, Y4
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVUPD      (R10)(CX*1), Y9
+	VMOVUPD      32(R10)(CX*1), Y10
+	VBLENDVPD    Y3, Y9, Y11, Y3
+	VBLENDVPD    Y4, Y10, Y12, Y4
+	VMULPD       Y5, Y3, Y3
+	VMULPD       Y6, Y4, Y4
+	VMOVUPD      Y3, Y5
+	VMOVUPD      Y4, Y6
+	VPSRLQ       $0x01, Y5, Y5
+	VPSRLQ       $0x01, Y6, Y6
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y5, Y1, Y5
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VMULPD       Y5, Y3, Y9
+	VMULPD       Y6, Y4, Y10
+	VFNMADD213PD constants<>+32(SB), Y5, Y9
+	VFNMADD213PD constants<>+32(SB), Y6, Y10
+	VMULPD       Y9, Y5, Y11
+	VMULPD       Y10, Y6, Y12
+	VBROADCASTSD constants<>+128(SB), Y13
+	VFMADD213PD  constants<>+160(SB), Y9, Y13
+	VBROADCASTSD constants<>+128(SB), Y14
+	VFMADD213PD  constants<>+160(SB), Y10, Y14
+	VFMADD213PD  constants<>+192(SB), Y9, Y13
+	VFMADD213PD  constants<>+192(SB), Y10, Y14
+	VFMADD132PD  Y13, Y5, Y11
+	VFMADD132PD  Y14, Y6, Y12
+	VMULPD       Y11, Y3, Y3
+	VMULPD       Y12, Y4, Y4
+	VFNMADD213PD constants<>+32(SB), Y11, Y3
+	VFNMADD213PD constants<>+32(SB), Y12, Y4
+	VMULPD       Y3, Y11, Y5
+	VMULPD       Y4, Y12, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y3
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y4
+	VFMADD132PD  Y3, Y11, Y5
+	VFMADD132PD  Y4, Y12, Y6
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (R9)(CX*1), Y5, Y7
+	VMULPD       32(R9)(CX*1), Y6, Y8
+	VMOVUPD      Y7, (R9)(DI*4)
+	VMOVUPD      Y8, 32(R9)(DI*4)
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y5
+	VMOVUPD      32(BX)(CX*1), Y6
+	VADDPD       (R9)(DI*4), Y5, Y3
+	VADDPD       32(R9)(DI*4), Y6, Y4
+	VMOVUPD      Y3, (R9)(DI*4)
+	VMOVUPD      Y4, 32(R9)(DI*4)
+	VMOVUPD      (DX)(DI*1), Y5
+	VMOVUPD      32(DX)(DI*1), Y6
+	VMOVUPD      (R9)(DI*4), Y3
+	VFMADD213PD  constants<>+0(SB), Y5, Y3
+	VMOVUPD      32(R9)(DI*4), Y4
+	VFMADD213PD  constants<>+0(SB), Y6, Y4
+	VMOVUPD      (DX), Y5
+	VMOVUPD      32(DX), Y6
+	VCMPPD       $0x11, Y5, Y3, Y3
+	VCMPPD       $0x11, Y6, Y4, Y4
+	VANDPD       Y3, Y2, Y3
+	VANDPD       Y4, Y2, Y2
+	VANDPD       constants<>+32(SB), Y3, Y3
+	VANDPD       constants<>+32(SB), Y2, Y2
+	VMOVUPD      Y3, (R8)(DI*1)
+	VMOVUPD      Y2, 32(R8)(DI*1)
+	ADDQ         $0x00000040, SI
+	JMP          lanes69
+
+done70:
+	VZEROUPPER
+	JMP general67
+
+other68:
+	CMPQ dArg+72(FP), $+2
+	JNE  other71
+	CMPQ regionsArg+64(FP), $+2
+	JNE  other71
+
+	// 2 × 4 lanes at a time
+lanes72:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done73
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y0
+	VMOVUPD      Y0, (SP)
+	MOVQ         stateArg+24(FP), BX
+	ADDQ         SI, BX
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y2
+	VMOVUPD      32(BX)(CX*1), Y3
+	MOVQ         planesArg+48(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX)(DI*1), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y2
+	VMOVUPD      32(DX)(DI*1), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y3
+	VMOVUPD      (DX)(DI*2), Y6
+	VMOVUPD      32(DX)(DI*2), Y7
+	VMOVUPD      (BX)(DI*4), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(BX)(DI*4), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VCMPPD       $0x11, Y2, Y4, Y4
+	VCMPPD       $0x11, Y3, Y5, Y5
+	VANDPD       (SP), Y4, Y4
+	VANDPD       (SP), Y5, Y5
+	VANDPD       constants<>+32(SB), Y4, Y4
+	VANDPD       constants<>+32(SB), Y5, Y5
+	MOVQ         tripArg+16(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      Y4, (R8)
+	VMOVUPD      Y5, 32(R8)
+	MOVQ         candidateArg+8(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9)(DI*2), Y2
+	VMOVUPD      32(R9)(DI*2), Y3
+	VBROADCASTSD betaArg+56(FP), Y4
+	VBROADCASTSD constants<>+32(SB), Y1
+	VSUBPD       Y4, Y1, Y5
+	VMOVUPD      (R8), Y6
+	VMOVUPD      32(R8), Y7
+	VCMPPD       $0x00, constants<>+32(SB), Y6, Y6
+	VCMPPD       $0x00, constants<>+32(SB), Y7, Y7
+	MOVQ         lambdaArg+40(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (R10)(DI*2), Y8
+	VMOVUPD      32(R10)(DI*2), Y9
+	VMOVUPD      (R10), Y10
+	VMOVUPD      32(R10), Y11
+	VBLENDVPD    Y6, Y8, Y10, Y6
+	VBLENDVPD    Y7, Y9, Y11, Y7
+	VFMADD132PD  Y5, Y4, Y6
+	VFMADD132PD  Y7, Y4, Y5
+	VCMPPD       $0x1d, Y6, Y2, Y6
+	VCMPPD       $0x1d, Y5, Y3, Y5
+	VANDPD       constants<>+32(SB), Y6, Y6
+	VANDPD       constants<>+32(SB), Y5, Y5
+	VADDPD       constants<>+0(SB), Y6, Y6
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x11, Y4, Y2, Y2
+	VCMPPD       $0x11, Y4, Y3, Y3
+	VBLENDVPD    Y2, constants<>+64(SB), Y6, Y2
+	VBLENDVPD    Y3, constants<>+64(SB), Y5, Y3
+	VMOVUPD      Y2, (R8)(DI*2)
+	VMOVUPD      Y3, 32(R8)(DI*2)
+	MOVQ         normalsArg+32(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (R10)(DI*1), Y4
+	VMOVUPD      32(R10)(DI*1), Y5
+	VCMPPD       $0x00, constants<>+32(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+32(SB), Y3, Y7
+	VMOVUPD      (R10)(DI*8), Y8
+	VMOVUPD      32(R10)(DI*8), Y9
+	VBLENDVPD    Y6, Y8, Y4, Y6
+	VBLENDVPD    Y7, Y9, Y5, Y7
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y5
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (R10)(CX*1), Y8
+	VMOVUPD      32(R10)(CX*1), Y9
+	VBLENDVPD    Y4, Y8, Y6, Y4
+	VBLENDVPD    Y5, Y9, Y7, Y5
+	VMOVUPD      (R10)(DI*4), Y6
+	VMOVUPD      32(R10)(DI*4), Y7
+	VCMPPD       $0x00, constants<>+32(SB), Y2, Y8
+	VCMPPD       $0x00, constants<>+32(SB), Y3, Y9
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VBLENDVPD    Y9, Y11, Y7, Y9
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y6, Y10, Y8, Y6
+	VBLENDVPD    Y7, Y11, Y9, Y7
+	VMULPD       Y4, Y6, Y6
+	VMULPD       Y5, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+32(SB), Y8, Y10
+	VFNMADD213PD constants<>+32(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+128(SB), Y14
+	VFMADD213PD  constants<>+160(SB), Y10, Y14
+	VBROADCASTSD constants<>+128(SB), Y15
+	VFMADD213PD  constants<>+160(SB), Y11, Y15
+	VFMADD213PD  constants<>+192(SB), Y10, Y14
+	VFMADD213PD  constants<>+192(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+32(SB), Y12, Y6
+	VFNMADD213PD constants<>+32(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (R9)(CX*1), Y8, Y8
+	VMULPD       32(R9)(CX*1), Y9, Y9
+	VMOVUPD      Y8, (R9)(DI*4)
+	VMOVUPD      Y9, 32(R9)(DI*4)
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R10)(CX*1), Y8
+	VMOVUPD      32(R10)(CX*1), Y9
+	VCMPPD       $0x00, constants<>+32(SB), Y2, Y10
+	VCMPPD       $0x00, constants<>+32(SB), Y3, Y11
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (R10)(CX*1), Y12
+	VMOVUPD      32(R10)(CX*1), Y13
+	VBLENDVPD    Y10, Y12, Y8, Y10
+	VBLENDVPD    Y11, Y13, Y9, Y11
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y8
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y9
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (R10)(CX*1), Y12
+	VMOVUPD      32(R10)(CX*1), Y13
+	VBLENDVPD    Y8, Y12, Y10, Y8
+	VBLENDVPD    Y9, Y13, Y11, Y9
+	VMULPD       Y4, Y8, Y8
+	VMULPD       Y5, Y9, Y9
+	VMOVUPD      Y8, Y4
+	VMOVUPD      Y9, Y5
+	VPSRLQ       $0x01, Y4, Y4
+	VPSRLQ       $0x01, Y5, Y5
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y4, Y1, Y4
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y5, Y1, Y5
+	VMULPD       Y4, Y8, Y10
+	VMULPD       Y5, Y9, Y11
+	VFNMADD213PD constants<>+32(SB), Y4, Y10
+	VFNMADD213PD constants<>+32(SB), Y5, Y11
+	VMULPD       Y10, Y4, Y12
+	VMULPD       Y11, Y5, Y13
+	VBROADCASTSD constants<>+128(SB), Y14
+	VFMADD213PD  constants<>+160(SB), Y10, Y14
+	VBROADCASTSD constants<>+128(SB), Y15
+	VFMADD213PD  constants<>+160(SB), Y11, Y15
+	VFMADD213PD  constants<>+192(SB), Y10, Y14
+	VFMADD213PD  constants<>+192(SB), Y11, Y15
+	VFMADD132PD  Y14, Y4, Y12
+	VFMADD132PD  Y15, Y5, Y13
+	VMULPD       Y12, Y8, Y8
+	VMULPD       Y13, Y9, Y9
+	VFNMADD213PD constants<>+32(SB), Y12, Y8
+	VFNMADD213PD constants<>+32(SB), Y13, Y9
+	VMULPD       Y8, Y12, Y4
+	VMULPD       Y9, Y13, Y5
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y8
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y9
+	VFMADD132PD  Y8, Y12, Y4
+	VFMADD132PD  Y9, Y13, Y5
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R9)(CX*1), Y4, Y6
+	VMULPD       32(R9)(CX*1), Y5, Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      Y6, (R9)(CX*1)
+	VMOVUPD      Y7, 32(R9)(CX*1)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	VBROADCASTSD constants<>+0(SB), Y8
+	VBROADCASTSD constants<>+0(SB), Y9
+	VMOVUPD      (R9)(DI*4), Y10
+	VMOVUPD      32(R9)(DI*4), Y11
+	VMOVUPD      (R9)(CX*1), Y14
+	VMOVUPD      32(R9)(CX*1), Y15
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R10)(CX*1), Y12
+	VFMADD132PD  Y10, Y14, Y12
+	VMOVUPD      32(R10)(CX*1), Y13
+	VFMADD132PD  Y11, Y15, Y13
+	VBLENDVPD    Y4, Y10, Y6, Y6
+	VBLENDVPD    Y5, Y11, Y7, Y7
+	VBLENDVPD    Y4, Y12, Y8, Y8
+	VBLENDVPD    Y5, Y13, Y9, Y9
+	VCMPPD       $0x00, constants<>+32(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+32(SB), Y3, Y5
+	VMOVUPD      (R9)(DI*4), Y10
+	VMOVUPD      32(R9)(DI*4), Y11
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Y14
+	VMOVUPD      32(R9)(CX*1), Y15
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (R10)(CX*1), Y12
+	VFMADD132PD  Y10, Y14, Y12
+	VMOVUPD      32(R10)(CX*1), Y13
+	VFMADD132PD  Y11, Y15, Y13
+	VBLENDVPD    Y4, Y10, Y6, Y6
+	VBLENDVPD    Y5, Y11, Y7, Y7
+	VBLENDVPD    Y4, Y12, Y8, Y8
+	VBLENDVPD    Y5, Y13, Y9, Y9
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y2
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y3
+	VMOVUPD      (R9)(DI*4), Y4
+	VMOVUPD      32(R9)(DI*4), Y5
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Y12
+	VMOVUPD      32(R9)(CX*1), Y13
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VFMADD132PD  Y4, Y12, Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VFMADD132PD  Y5, Y13, Y11
+	VBLENDVPD    Y2, Y4, Y6, Y6
+	VBLENDVPD    Y3, Y5, Y7, Y7
+	VBLENDVPD    Y2, Y10, Y8, Y8
+	VBLENDVPD    Y3, Y11, Y9, Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VADDPD       (BX)(CX*1), Y6, Y2
+	VADDPD       32(BX)(CX*1), Y7, Y3
+	VADDPD       (BX)(DI*4), Y8, Y4
+	VADDPD       32(BX)(DI*4), Y9, Y5
+	VMOVUPD      Y2, (R9)(DI*4)
+	VMOVUPD      Y3, 32(R9)(DI*4)
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+	VMOVUPD      (DX)(DI*1), Y4
+	VMOVUPD      32(DX)(DI*1), Y5
+	VMOVUPD      (R9)(DI*4), Y2
+	VFMADD213PD  constants<>+0(SB), Y4, Y2
+	VMOVUPD      32(R9)(DI*4), Y3
+	VFMADD213PD  constants<>+0(SB), Y5, Y3
+	VMOVUPD      (DX)(DI*2), Y6
+	VMOVUPD      32(DX)(DI*2), Y7
+	VMOVUPD      (R9)(CX*1), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(R9)(CX*1), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VCMPPD       $0x11, Y2, Y4, Y4
+	VCMPPD       $0x11, Y3, Y5, Y5
+	VANDPD       (SP), Y4, Y4
+	VANDPD       (SP), Y5, Y5
+	VANDPD       constants<>+32(SB), Y4, Y4
+	VANDPD       constants<>+32(SB), Y5, Y5
+	VMOVUPD      Y4, (R8)(DI*1)
+	VMOVUPD      Y5, 32(R8)(DI*1)
+	ADDQ         $0x00000040, SI
+	JMP          lanes72
+
+done73:
+	VZEROUPPER
+	JMP general67
+
+other71:
+	CMPQ dArg+72(FP), $+3
+	JNE  other74
+	CMPQ regionsArg+64(FP), $+2
+	JNE  other74
+
+	// 2 × 4 lanes at a time
+lanes75:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done76
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y0
+	VMOVUPD      Y0, (SP)
+	MOVQ         stateArg+24(FP), BX
+	ADDQ         SI, BX
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y2
+	VMOVUPD      32(BX)(CX*1), Y3
+	MOVQ         planesArg+48(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX)(DI*1), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y2
+	VMOVUPD      32(DX)(DI*1), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y3
+	VMOVUPD      (DX)(DI*2), Y6
+	VMOVUPD      32(DX)(DI*2), Y7
+	VMOVUPD      (BX)(DI*4), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(BX)(DI*4), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      (DX)(CX*1), Y6
+	VMOVUPD      32(DX)(CX*1), Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (BX)(CX*1), Y2
+	VFMADD132PD  Y6, Y4, Y2
+	VMOVUPD      32(BX)(CX*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      (DX), Y4
+	VMOVUPD      32(DX), Y5
+	VCMPPD       $0x11, Y4, Y2, Y2
+	VCMPPD       $0x11, Y5, Y3, Y3
+	VANDPD       (SP), Y2, Y2
+	VANDPD       (SP), Y3, Y3
+	VANDPD       constants<>+32(SB), Y2, Y2
+	VANDPD       constants<>+32(SB), Y3, Y3
+	MOVQ         tripArg+16(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      Y2, (R8)
+	VMOVUPD      Y3, 32(R8)
+	MOVQ         candidateArg+8(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9)(DI*2), Y2
+	VMOVUPD      32(R9)(DI*2), Y3
+	VBROADCASTSD betaArg+56(FP), Y4
+	VBROADCASTSD constants<>+32(SB), Y1
+	VSUBPD       Y4, Y1, Y5
+	VMOVUPD      (R8), Y6
+	VMOVUPD      32(R8), Y7
+	VCMPPD       $0x00, constants<>+32(SB), Y6, Y6
+	VCMPPD       $0x00, constants<>+32(SB), Y7, Y7
+	MOVQ         lambdaArg+40(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (R10)(DI*2), Y8
+	VMOVUPD      32(R10)(DI*2), Y9
+	VMOVUPD      (R10), Y10
+	VMOVUPD      32(R10), Y11
+	VBLENDVPD    Y6, Y8, Y10, Y6
+	VBLENDVPD    Y7, Y9, Y11, Y7
+	VFMADD132PD  Y5, Y4, Y6
+	VFMADD132PD  Y7, Y4, Y5
+	VCMPPD       $0x1d, Y6, Y2, Y6
+	VCMPPD       $0x1d, Y5, Y3, Y5
+	VANDPD       constants<>+32(SB), Y6, Y6
+	VANDPD       constants<>+32(SB), Y5, Y5
+	VADDPD       constants<>+0(SB), Y6, Y6
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x11, Y4, Y2, Y2
+	VCMPPD       $0x11, Y4, Y3, Y3
+	VBLENDVPD    Y2, constants<>+64(SB), Y6, Y0
+	VMOVUPD      Y0, 32(SP)
+	VBLENDVPD    Y3, constants<>+64(SB), Y5, Y0
+	VMOVUPD      Y0, 64(SP)
+	VMOVUPD      32(SP), Y0
+	VMOVUPD      Y0, (R8)(DI*2)
+	VMOVUPD      64(SP), Y0
+	VMOVUPD      Y0, 32(R8)(DI*2)
+	MOVQ         normalsArg+32(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (R10)(DI*1), Y2
+	VMOVUPD      32(R10)(DI*1), Y3
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y4
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y5
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VBLENDVPD    Y4, Y6, Y2, Y4
+	VBLENDVPD    Y5, Y7, Y3, Y5
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y2
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y3
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VBLENDVPD    Y2, Y6, Y4, Y2
+	VBLENDVPD    Y3, Y7, Y5, Y3
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VBLENDVPD    Y9, Y11, Y7, Y9
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y6
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y7
+	IMUL3Q       $0x0000001b, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y6, Y10, Y8, Y6
+	VBLENDVPD    Y7, Y11, Y9, Y7
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+32(SB), Y8, Y10
+	VFNMADD213PD constants<>+32(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+128(SB), Y14
+	VFMADD213PD  constants<>+160(SB), Y10, Y14
+	VBROADCASTSD constants<>+128(SB), Y15
+	VFMADD213PD  constants<>+160(SB), Y11, Y15
+	VFMADD213PD  constants<>+192(SB), Y10, Y14
+	VFMADD213PD  constants<>+192(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+32(SB), Y12, Y6
+	VFNMADD213PD constants<>+32(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R9)(CX*1), Y8, Y4
+	VMULPD       32(R9)(CX*1), Y9, Y5
+	VMOVUPD      Y4, (R9)(DI*4)
+	VMOVUPD      Y5, 32(R9)(DI*4)
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VBLENDVPD    Y9, Y11, Y7, Y9
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y6
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y7
+	IMUL3Q       $0x0000001c, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y6, Y10, Y8, Y6
+	VBLENDVPD    Y7, Y11, Y9, Y7
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+32(SB), Y8, Y10
+	VFNMADD213PD constants<>+32(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+128(SB), Y14
+	VFMADD213PD  constants<>+160(SB), Y10, Y14
+	VBROADCASTSD constants<>+128(SB), Y15
+	VFMADD213PD  constants<>+160(SB), Y11, Y15
+	VFMADD213PD  constants<>+192(SB), Y10, Y14
+	VFMADD213PD  constants<>+192(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+32(SB), Y12, Y6
+	VFNMADD213PD constants<>+32(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	VMULPD       (R9)(DI*8), Y8, Y4
+	VMULPD       32(R9)(DI*8), Y9, Y5
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VBLENDVPD    Y9, Y11, Y7, Y9
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y6
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y7
+	IMUL3Q       $0x0000001d, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y6, Y10, Y8, Y6
+	VBLENDVPD    Y7, Y11, Y9, Y7
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMOVUPD      Y6, Y2
+	VMOVUPD      Y7, Y3
+	VPSRLQ       $0x01, Y2, Y2
+	VPSRLQ       $0x01, Y3, Y3
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y2, Y1, Y2
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y3, Y1, Y3
+	VMULPD       Y2, Y6, Y8
+	VMULPD       Y3, Y7, Y9
+	VFNMADD213PD constants<>+32(SB), Y2, Y8
+	VFNMADD213PD constants<>+32(SB), Y3, Y9
+	VMULPD       Y8, Y2, Y10
+	VMULPD       Y9, Y3, Y11
+	VBROADCASTSD constants<>+128(SB), Y12
+	VFMADD213PD  constants<>+160(SB), Y8, Y12
+	VBROADCASTSD constants<>+128(SB), Y13
+	VFMADD213PD  constants<>+160(SB), Y9, Y13
+	VFMADD213PD  constants<>+192(SB), Y8, Y12
+	VFMADD213PD  constants<>+192(SB), Y9, Y13
+	VFMADD132PD  Y12, Y2, Y10
+	VFMADD132PD  Y13, Y3, Y11
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y11, Y7, Y7
+	VFNMADD213PD constants<>+32(SB), Y10, Y6
+	VFNMADD213PD constants<>+32(SB), Y11, Y7
+	VMULPD       Y6, Y10, Y2
+	VMULPD       Y7, Y11, Y3
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y7
+	VFMADD132PD  Y6, Y10, Y2
+	VFMADD132PD  Y7, Y11, Y3
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R9)(CX*1), Y2, Y4
+	VMULPD       32(R9)(CX*1), Y3, Y5
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Y8
+	VMOVUPD      32(R9)(CX*1), Y9
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R9)(CX*1), Y12
+	VMOVUPD      32(R9)(CX*1), Y13
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VMOVUPD      (R9)(DI*4), Y12
+	VMOVUPD      32(R9)(DI*4), Y13
+	VMOVUPD      (R10)(DI*8), Y14
+	VFMADD132PD  Y12, Y8, Y14
+	VMOVUPD      32(R10)(DI*8), Y15
+	VFMADD132PD  Y13, Y9, Y15
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      (R10)(CX*1), Y8
+	VFMADD132PD  Y12, Y10, Y8
+	VMOVUPD      32(R10)(CX*1), Y9
+	VFMADD132PD  Y13, Y11, Y9
+	VBLENDVPD    Y2, Y14, Y4, Y4
+	VBLENDVPD    Y3, Y15, Y5, Y5
+	VBLENDVPD    Y2, Y8, Y6, Y6
+	VBLENDVPD    Y3, Y9, Y7, Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y2
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y3
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Y8
+	VMOVUPD      32(R9)(CX*1), Y9
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R9)(CX*1), Y12
+	VMOVUPD      32(R9)(CX*1), Y13
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VMOVUPD      (R9)(DI*4), Y12
+	VMOVUPD      32(R9)(DI*4), Y13
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (R10)(CX*1), Y14
+	VFMADD132PD  Y12, Y8, Y14
+	VMOVUPD      32(R10)(CX*1), Y15
+	VFMADD132PD  Y13, Y9, Y15
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (R10)(CX*1), Y8
+	VFMADD132PD  Y12, Y10, Y8
+	VMOVUPD      32(R10)(CX*1), Y9
+	VFMADD132PD  Y13, Y11, Y9
+	VBLENDVPD    Y2, Y14, Y4, Y4
+	VBLENDVPD    Y3, Y15, Y5, Y5
+	VBLENDVPD    Y2, Y8, Y6, Y6
+	VBLENDVPD    Y3, Y9, Y7, Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y2
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y3
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Y8
+	VMOVUPD      32(R9)(CX*1), Y9
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R9)(CX*1), Y12
+	VMOVUPD      32(R9)(CX*1), Y13
+	IMUL3Q       $0x00000020, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VMOVUPD      (R9)(DI*4), Y12
+	VMOVUPD      32(R9)(DI*4), Y13
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVUPD      (R10)(CX*1), Y14
+	VFMADD132PD  Y12, Y8, Y14
+	VMOVUPD      32(R10)(CX*1), Y15
+	VFMADD132PD  Y13, Y9, Y15
+	IMUL3Q       $0x0000001f, DI, CX
+	VMOVUPD      (R10)(CX*1), Y8
+	VFMADD132PD  Y12, Y10, Y8
+	VMOVUPD      32(R10)(CX*1), Y9
+	VFMADD132PD  Y13, Y11, Y9
+	VBLENDVPD    Y2, Y14, Y4, Y4
+	VBLENDVPD    Y3, Y15, Y5, Y5
+	VBLENDVPD    Y2, Y8, Y6, Y6
+	VBLENDVPD    Y3, Y9, Y7, Y7
+	VADDPD       (BX)(DI*4), Y4, Y2
+	VADDPD       32(BX)(DI*4), Y5, Y3
+	IMUL3Q       $0x00000005, DI, CX
+	VADDPD       (BX)(CX*1), Y6, Y4
+	VADDPD       32(BX)(CX*1), Y7, Y5
+	VMOVUPD      Y2, (R9)(CX*1)
+	VMOVUPD      Y3, 32(R9)(CX*1)
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	VADDPD       (R9)(DI*4), Y4, Y2
+	VADDPD       32(R9)(DI*4), Y5, Y3
+	VMOVUPD      Y2, (R9)(DI*4)
+	VMOVUPD      Y3, 32(R9)(DI*4)
+	VMOVUPD      (DX)(DI*1), Y4
+	VMOVUPD      32(DX)(DI*1), Y5
+	VMOVUPD      (R9)(DI*4), Y2
+	VFMADD213PD  constants<>+0(SB), Y4, Y2
+	VMOVUPD      32(R9)(DI*4), Y3
+	VFMADD213PD  constants<>+0(SB), Y5, Y3
+	VMOVUPD      (DX)(DI*2), Y6
+	VMOVUPD      32(DX)(DI*2), Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(R9)(CX*1), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y6
+	VMOVUPD      32(DX)(CX*1), Y7
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R9)(CX*1), Y2
+	VFMADD132PD  Y6, Y4, Y2
+	VMOVUPD      32(R9)(CX*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      (DX), Y4
+	VMOVUPD      32(DX), Y5
+	VCMPPD       $0x11, Y4, Y2, Y2
+	VCMPPD       $0x11, Y5, Y3, Y3
+	VANDPD       (SP), Y2, Y2
+	VANDPD       (SP), Y3, Y3
+	VANDPD       constants<>+32(SB), Y2, Y2
+	VANDPD       constants<>+32(SB), Y3, Y3
+	VMOVUPD      Y2, (R8)(DI*1)
+	VMOVUPD      Y3, 32(R8)(DI*1)
+	ADDQ         $0x00000040, SI
+	JMP          lanes75
+
+done76:
+	VZEROUPPER
+	JMP general67
+
+other74:
+	CMPQ dArg+72(FP), $+4
+	JNE  other77
+	CMPQ regionsArg+64(FP), $+2
+	JNE  other77
+
+	// 2 × 4 lanes at a time
+lanes78:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done79
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y0
+	VMOVUPD      Y0, (SP)
+	MOVQ         stateArg+24(FP), BX
+	ADDQ         SI, BX
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y2
+	VMOVUPD      32(BX)(CX*1), Y3
+	MOVQ         planesArg+48(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX)(DI*1), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y2
+	VMOVUPD      32(DX)(DI*1), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y3
+	VMOVUPD      (DX)(DI*2), Y6
+	VMOVUPD      32(DX)(DI*2), Y7
+	VMOVUPD      (BX)(DI*4), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(BX)(DI*4), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      (DX)(CX*1), Y6
+	VMOVUPD      32(DX)(CX*1), Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (BX)(CX*1), Y2
+	VFMADD132PD  Y6, Y4, Y2
+	VMOVUPD      32(BX)(CX*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      (DX)(DI*4), Y6
+	VMOVUPD      32(DX)(DI*4), Y7
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VCMPPD       $0x11, Y2, Y4, Y4
+	VCMPPD       $0x11, Y3, Y5, Y5
+	VANDPD       (SP), Y4, Y4
+	VANDPD       (SP), Y5, Y5
+	VANDPD       constants<>+32(SB), Y4, Y4
+	VANDPD       constants<>+32(SB), Y5, Y5
+	MOVQ         tripArg+16(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      Y4, (R8)
+	VMOVUPD      Y5, 32(R8)
+	MOVQ         candidateArg+8(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9)(DI*2), Y2
+	VMOVUPD      32(R9)(DI*2), Y3
+	VBROADCASTSD betaArg+56(FP), Y4
+	VBROADCASTSD constants<>+32(SB), Y1
+	VSUBPD       Y4, Y1, Y5
+	VMOVUPD      (R8), Y6
+	VMOVUPD      32(R8), Y7
+	VCMPPD       $0x00, constants<>+32(SB), Y6, Y6
+	VCMPPD       $0x00, constants<>+32(SB), Y7, Y7
+	MOVQ         lambdaArg+40(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (R10)(DI*2), Y8
+	VMOVUPD      32(R10)(DI*2), Y9
+	VMOVUPD      (R10), Y10
+	VMOVUPD      32(R10), Y11
+	VBLENDVPD    Y6, Y8, Y10, Y6
+	VBLENDVPD    Y7, Y9, Y11, Y7
+	VFMADD132PD  Y5, Y4, Y6
+	VFMADD132PD  Y7, Y4, Y5
+	VCMPPD       $0x1d, Y6, Y2, Y6
+	VCMPPD       $0x1d, Y5, Y3, Y5
+	VANDPD       constants<>+32(SB), Y6, Y6
+	VANDPD       constants<>+32(SB), Y5, Y5
+	VADDPD       constants<>+0(SB), Y6, Y6
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x11, Y4, Y2, Y2
+	VCMPPD       $0x11, Y4, Y3, Y3
+	VBLENDVPD    Y2, constants<>+64(SB), Y6, Y0
+	VMOVUPD      Y0, 32(SP)
+	VBLENDVPD    Y3, constants<>+64(SB), Y5, Y0
+	VMOVUPD      Y0, 64(SP)
+	VMOVUPD      32(SP), Y0
+	VMOVUPD      Y0, (R8)(DI*2)
+	VMOVUPD      64(SP), Y0
+	VMOVUPD      Y0, 32(R8)(DI*2)
+	MOVQ         normalsArg+32(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (R10)(DI*1), Y2
+	VMOVUPD      32(R10)(DI*1), Y3
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y4
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y5
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VBLENDVPD    Y4, Y6, Y2, Y4
+	VBLENDVPD    Y5, Y7, Y3, Y5
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y2
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y3
+	IMUL3Q       $0x00000021, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VBLENDVPD    Y2, Y6, Y4, Y2
+	VBLENDVPD    Y3, Y7, Y5, Y3
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	IMUL3Q       $0x00000016, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VBLENDVPD    Y9, Y11, Y7, Y9
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y6
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y7
+	IMUL3Q       $0x00000026, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y6, Y10, Y8, Y6
+	VBLENDVPD    Y7, Y11, Y9, Y7
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+32(SB), Y8, Y10
+	VFNMADD213PD constants<>+32(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+128(SB), Y14
+	VFMADD213PD  constants<>+160(SB), Y10, Y14
+	VBROADCASTSD constants<>+128(SB), Y15
+	VFMADD213PD  constants<>+160(SB), Y11, Y15
+	VFMADD213PD  constants<>+192(SB), Y10, Y14
+	VFMADD213PD  constants<>+192(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+32(SB), Y12, Y6
+	VFNMADD213PD constants<>+32(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	VMULPD       (R9)(DI*8), Y8, Y4
+	VMULPD       32(R9)(DI*8), Y9, Y5
+	VMOVUPD      Y4, (R9)(DI*4)
+	VMOVUPD      Y5, 32(R9)(DI*4)
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VBLENDVPD    Y9, Y11, Y7, Y9
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y6
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y7
+	IMUL3Q       $0x00000027, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y6, Y10, Y8, Y6
+	VBLENDVPD    Y7, Y11, Y9, Y7
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+32(SB), Y8, Y10
+	VFNMADD213PD constants<>+32(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+128(SB), Y14
+	VFMADD213PD  constants<>+160(SB), Y10, Y14
+	VBROADCASTSD constants<>+128(SB), Y15
+	VFMADD213PD  constants<>+160(SB), Y11, Y15
+	VFMADD213PD  constants<>+192(SB), Y10, Y14
+	VFMADD213PD  constants<>+192(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+32(SB), Y12, Y6
+	VFNMADD213PD constants<>+32(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R9)(CX*1), Y8, Y4
+	VMULPD       32(R9)(CX*1), Y9, Y5
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+	VMOVUPD      (R10)(DI*8), Y6
+	VMOVUPD      32(R10)(DI*8), Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	IMUL3Q       $0x00000018, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VBLENDVPD    Y9, Y11, Y7, Y9
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y6
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y7
+	IMUL3Q       $0x00000028, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y6, Y10, Y8, Y6
+	VBLENDVPD    Y7, Y11, Y9, Y7
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+32(SB), Y8, Y10
+	VFNMADD213PD constants<>+32(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+128(SB), Y14
+	VFMADD213PD  constants<>+160(SB), Y10, Y14
+	VBROADCASTSD constants<>+128(SB), Y15
+	VFMADD213PD  constants<>+160(SB), Y11, Y15
+	VFMADD213PD  constants<>+192(SB), Y10, Y14
+	VFMADD213PD  constants<>+192(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+32(SB), Y12, Y6
+	VFNMADD213PD constants<>+32(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (R9)(CX*1), Y8, Y4
+	VMULPD       32(R9)(CX*1), Y9, Y5
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	IMUL3Q       $0x00000019, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VBLENDVPD    Y9, Y11, Y7, Y9
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y6
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y7
+	IMUL3Q       $0x00000029, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y6, Y10, Y8, Y6
+	VBLENDVPD    Y7, Y11, Y9, Y7
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMOVUPD      Y6, Y2
+	VMOVUPD      Y7, Y3
+	VPSRLQ       $0x01, Y2, Y2
+	VPSRLQ       $0x01, Y3, Y3
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y2, Y1, Y2
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y3, Y1, Y3
+	VMULPD       Y2, Y6, Y8
+	VMULPD       Y3, Y7, Y9
+	VFNMADD213PD constants<>+32(SB), Y2, Y8
+	VFNMADD213PD constants<>+32(SB), Y3, Y9
+	VMULPD       Y8, Y2, Y10
+	VMULPD       Y9, Y3, Y11
+	VBROADCASTSD constants<>+128(SB), Y12
+	VFMADD213PD  constants<>+160(SB), Y8, Y12
+	VBROADCASTSD constants<>+128(SB), Y13
+	VFMADD213PD  constants<>+160(SB), Y9, Y13
+	VFMADD213PD  constants<>+192(SB), Y8, Y12
+	VFMADD213PD  constants<>+192(SB), Y9, Y13
+	VFMADD132PD  Y12, Y2, Y10
+	VFMADD132PD  Y13, Y3, Y11
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y11, Y7, Y7
+	VFNMADD213PD constants<>+32(SB), Y10, Y6
+	VFNMADD213PD constants<>+32(SB), Y11, Y7
+	VMULPD       Y6, Y10, Y2
+	VMULPD       Y7, Y11, Y3
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y7
+	VFMADD132PD  Y6, Y10, Y2
+	VFMADD132PD  Y7, Y11, Y3
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (R9)(CX*1), Y2, Y4
+	VMULPD       32(R9)(CX*1), Y3, Y5
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	VORPD        Y3, Y2, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none80
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R9)(CX*1), Y8
+	VMOVUPD      32(R9)(CX*1), Y9
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (R9)(CX*1), Y12
+	VMOVUPD      32(R9)(CX*1), Y13
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VMOVUPD      (R9)(DI*4), Y12
+	VMOVUPD      32(R9)(DI*4), Y13
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVUPD      (R10)(CX*1), Y14
+	VFMADD132PD  Y12, Y8, Y14
+	VMOVUPD      32(R10)(CX*1), Y15
+	VFMADD132PD  Y13, Y9, Y15
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (R10)(CX*1), Y8
+	VFMADD132PD  Y12, Y10, Y8
+	VMOVUPD      32(R10)(CX*1), Y9
+	VFMADD132PD  Y13, Y11, Y9
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Y10
+	VMOVUPD      32(R9)(CX*1), Y11
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (R10)(CX*1), Y12
+	VFMADD132PD  Y10, Y14, Y12
+	VMOVUPD      32(R10)(CX*1), Y13
+	VFMADD132PD  Y11, Y15, Y13
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (R10)(CX*1), Y14
+	VFMADD132PD  Y10, Y8, Y14
+	VMOVUPD      32(R10)(CX*1), Y15
+	VFMADD132PD  Y11, Y9, Y15
+	VBLENDVPD    Y2, Y12, Y4, Y4
+	VBLENDVPD    Y3, Y13, Y5, Y5
+	VBLENDVPD    Y2, Y14, Y6, Y6
+	VBLENDVPD    Y3, Y15, Y7, Y7
+
+none80:
+	VMOVUPD     32(SP), Y1
+	VCMPPD      $0x00, constants<>+32(SB), Y1, Y2
+	VMOVUPD     64(SP), Y1
+	VCMPPD      $0x00, constants<>+32(SB), Y1, Y3
+	VORPD       Y3, Y2, Y0
+	VTESTPD     Y0, Y0
+	JEQ         none81
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (R9)(CX*1), Y8
+	VMOVUPD     32(R9)(CX*1), Y9
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (R9)(CX*1), Y12
+	VMOVUPD     32(R9)(CX*1), Y13
+	IMUL3Q      $0x0000001f, DI, CX
+	VMOVUPD     (R10)(CX*1), Y10
+	VFMADD132PD Y8, Y12, Y10
+	VMOVUPD     32(R10)(CX*1), Y11
+	VFMADD132PD Y9, Y13, Y11
+	VMOVUPD     (R9)(DI*4), Y12
+	VMOVUPD     32(R9)(DI*4), Y13
+	IMUL3Q      $0x0000001b, DI, CX
+	VMOVUPD     (R10)(CX*1), Y14
+	VFMADD132PD Y12, Y8, Y14
+	VMOVUPD     32(R10)(CX*1), Y15
+	VFMADD132PD Y13, Y9, Y15
+	IMUL3Q      $0x0000001d, DI, CX
+	VMOVUPD     (R10)(CX*1), Y8
+	VFMADD132PD Y12, Y10, Y8
+	VMOVUPD     32(R10)(CX*1), Y9
+	VFMADD132PD Y13, Y11, Y9
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (R9)(CX*1), Y10
+	VMOVUPD     32(R9)(CX*1), Y11
+	IMUL3Q      $0x0000001c, DI, CX
+	VMOVUPD     (R10)(CX*1), Y12
+	VFMADD132PD Y10, Y14, Y12
+	VMOVUPD     32(R10)(CX*1), Y13
+	VFMADD132PD Y11, Y15, Y13
+	IMUL3Q      $0x0000001e, DI, CX
+	VMOVUPD     (R10)(CX*1), Y14
+	VFMADD132PD Y10, Y8, Y14
+	VMOVUPD     32(R10)(CX*1), Y15
+	VFMADD132PD Y11, Y9, Y15
+	VBLENDVPD   Y2, Y12, Y4, Y4
+	VBLENDVPD   Y3, Y13, Y5, Y5
+	VBLENDVPD   Y2, Y14, Y6, Y6
+	VBLENDVPD   Y3, Y15, Y7, Y7
+
+none81:
+	VMOVUPD     32(SP), Y1
+	VCMPPD      $0x00, constants<>+64(SB), Y1, Y2
+	VMOVUPD     64(SP), Y1
+	VCMPPD      $0x00, constants<>+64(SB), Y1, Y3
+	VORPD       Y3, Y2, Y0
+	VTESTPD     Y0, Y0
+	JEQ         none82
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (R9)(CX*1), Y8
+	VMOVUPD     32(R9)(CX*1), Y9
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (R9)(CX*1), Y12
+	VMOVUPD     32(R9)(CX*1), Y13
+	IMUL3Q      $0x0000002f, DI, CX
+	VMOVUPD     (R10)(CX*1), Y10
+	VFMADD132PD Y8, Y12, Y10
+	VMOVUPD     32(R10)(CX*1), Y11
+	VFMADD132PD Y9, Y13, Y11
+	VMOVUPD     (R9)(DI*4), Y12
+	VMOVUPD     32(R9)(DI*4), Y13
+	IMUL3Q      $0x0000002b, DI, CX
+	VMOVUPD     (R10)(CX*1), Y14
+	VFMADD132PD Y12, Y8, Y14
+	VMOVUPD     32(R10)(CX*1), Y15
+	VFMADD132PD Y13, Y9, Y15
+	IMUL3Q      $0x0000002d, DI, CX
+	VMOVUPD     (R10)(CX*1), Y8
+	VFMADD132PD Y12, Y10, Y8
+	VMOVUPD     32(R10)(CX*1), Y9
+	VFMADD132PD Y13, Y11, Y9
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (R9)(CX*1), Y10
+	VMOVUPD     32(R9)(CX*1), Y11
+	IMUL3Q      $0x0000002c, DI, CX
+	VMOVUPD     (R10)(CX*1), Y12
+	VFMADD132PD Y10, Y14, Y12
+	VMOVUPD     32(R10)(CX*1), Y13
+	VFMADD132PD Y11, Y15, Y13
+	IMUL3Q      $0x0000002e, DI, CX
+	VMOVUPD     (R10)(CX*1), Y14
+	VFMADD132PD Y10, Y8, Y14
+	VMOVUPD     32(R10)(CX*1), Y15
+	VFMADD132PD Y11, Y9, Y15
+	VBLENDVPD   Y2, Y12, Y4, Y4
+	VBLENDVPD   Y3, Y13, Y5, Y5
+	VBLENDVPD   Y2, Y14, Y6, Y6
+	VBLENDVPD   Y3, Y15, Y7, Y7
+
+none82:
+	IMUL3Q       $0x00000005, DI, CX
+	VADDPD       (BX)(CX*1), Y4, Y2
+	VADDPD       32(BX)(CX*1), Y5, Y3
+	IMUL3Q       $0x00000006, DI, CX
+	VADDPD       (BX)(CX*1), Y6, Y4
+	VADDPD       32(BX)(CX*1), Y7, Y5
+	VMOVUPD      Y2, (R9)(CX*1)
+	VMOVUPD      Y3, 32(R9)(CX*1)
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	VMOVUPD      (R9)(DI*4), Y8
+	VMOVUPD      32(R9)(DI*4), Y9
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Y12
+	VMOVUPD      32(R9)(CX*1), Y13
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VBLENDVPD    Y2, Y8, Y4, Y4
+	VBLENDVPD    Y3, Y9, Y5, Y5
+	VBLENDVPD    Y2, Y10, Y6, Y6
+	VBLENDVPD    Y3, Y11, Y7, Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y2
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y3
+	VMOVUPD      (R9)(DI*4), Y8
+	VMOVUPD      32(R9)(DI*4), Y9
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Y12
+	VMOVUPD      32(R9)(CX*1), Y13
+	IMUL3Q       $0x0000001a, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VBLENDVPD    Y2, Y8, Y4, Y4
+	VBLENDVPD    Y3, Y9, Y5, Y5
+	VBLENDVPD    Y2, Y10, Y6, Y6
+	VBLENDVPD    Y3, Y11, Y7, Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y2
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y3
+	VMOVUPD      (R9)(DI*4), Y8
+	VMOVUPD      32(R9)(DI*4), Y9
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Y12
+	VMOVUPD      32(R9)(CX*1), Y13
+	IMUL3Q       $0x0000002a, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VBLENDVPD    Y2, Y8, Y4, Y4
+	VBLENDVPD    Y3, Y9, Y5, Y5
+	VBLENDVPD    Y2, Y10, Y6, Y6
+	VBLENDVPD    Y3, Y11, Y7, Y7
+	IMUL3Q       $0x00000003, DI, CX
+	VADDPD       (BX)(CX*1), Y4, Y2
+	VADDPD       32(BX)(CX*1), Y5, Y3
+	VADDPD       (BX)(DI*4), Y6, Y4
+	VADDPD       32(BX)(DI*4), Y7, Y5
+	VMOVUPD      Y2, (R9)(DI*4)
+	VMOVUPD      Y3, 32(R9)(DI*4)
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+	VMOVUPD      (DX)(DI*1), Y4
+	VMOVUPD      32(DX)(DI*1), Y5
+	VMOVUPD      (R9)(DI*4), Y2
+	VFMADD213PD  constants<>+0(SB), Y4, Y2
+	VMOVUPD      32(R9)(DI*4), Y3
+	VFMADD213PD  constants<>+0(SB), Y5, Y3
+	VMOVUPD      (DX)(DI*2), Y6
+	VMOVUPD      32(DX)(DI*2), Y7
+	VMOVUPD      (R9)(CX*1), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(R9)(CX*1), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y6
+	VMOVUPD      32(DX)(CX*1), Y7
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R9)(CX*1), Y2
+	VFMADD132PD  Y6, Y4, Y2
+	VMOVUPD      32(R9)(CX*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      (DX)(DI*4), Y6
+	VMOVUPD      32(DX)(DI*4), Y7
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (R9)(CX*1), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(R9)(CX*1), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VCMPPD       $0x11, Y2, Y4, Y4
+	VCMPPD       $0x11, Y3, Y5, Y5
+	VANDPD       (SP), Y4, Y4
+	VANDPD       (SP), Y5, Y5
+	VANDPD       constants<>+32(SB), Y4, Y4
+	VANDPD       constants<>+32(SB), Y5, Y5
+	VMOVUPD      Y4, (R8)(DI*1)
+	VMOVUPD      Y5, 32(R8)(DI*1)
+	ADDQ         $0x00000040, SI
+	JMP          lanes78
+
+done79:
+	VZEROUPPER
+	JMP general67
+
+other77:
+	CMPQ dArg+72(FP), $+5
+	JNE  other83
+	CMPQ regionsArg+64(FP), $+2
+	JNE  other83
+
+	// 2 × 4 lanes at a time
+lanes84:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done85
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y0
+	VMOVUPD      Y0, (SP)
+	MOVQ         stateArg+24(FP), BX
+	ADDQ         SI, BX
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y2
+	VMOVUPD      32(BX)(CX*1), Y3
+	MOVQ         planesArg+48(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX)(DI*1), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y2
+	VMOVUPD      32(DX)(DI*1), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y3
+	VMOVUPD      (DX)(DI*2), Y6
+	VMOVUPD      32(DX)(DI*2), Y7
+	VMOVUPD      (BX)(DI*4), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(BX)(DI*4), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      (DX)(CX*1), Y6
+	VMOVUPD      32(DX)(CX*1), Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (BX)(CX*1), Y2
+	VFMADD132PD  Y6, Y4, Y2
+	VMOVUPD      32(BX)(CX*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      (DX)(DI*4), Y6
+	VMOVUPD      32(DX)(DI*4), Y7
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y6
+	VMOVUPD      32(DX)(CX*1), Y7
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (BX)(CX*1), Y2
+	VFMADD132PD  Y6, Y4, Y2
+	VMOVUPD      32(BX)(CX*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      (DX), Y4
+	VMOVUPD      32(DX), Y5
+	VCMPPD       $0x11, Y4, Y2, Y2
+	VCMPPD       $0x11, Y5, Y3, Y3
+	VANDPD       (SP), Y2, Y2
+	VANDPD       (SP), Y3, Y3
+	VANDPD       constants<>+32(SB), Y2, Y2
+	VANDPD       constants<>+32(SB), Y3, Y3
+	MOVQ         tripArg+16(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      Y2, (R8)
+	VMOVUPD      Y3, 32(R8)
+	MOVQ         candidateArg+8(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9)(DI*2), Y2
+	VMOVUPD      32(R9)(DI*2), Y3
+	VBROADCASTSD betaArg+56(FP), Y4
+	VBROADCASTSD constants<>+32(SB), Y1
+	VSUBPD       Y4, Y1, Y5
+	VMOVUPD      (R8), Y6
+	VMOVUPD      32(R8), Y7
+	VCMPPD       $0x00, constants<>+32(SB), Y6, Y6
+	VCMPPD       $0x00, constants<>+32(SB), Y7, Y7
+	MOVQ         lambdaArg+40(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (R10)(DI*2), Y8
+	VMOVUPD      32(R10)(DI*2), Y9
+	VMOVUPD      (R10), Y10
+	VMOVUPD      32(R10), Y11
+	VBLENDVPD    Y6, Y8, Y10, Y6
+	VBLENDVPD    Y7, Y9, Y11, Y7
+	VFMADD132PD  Y5, Y4, Y6
+	VFMADD132PD  Y7, Y4, Y5
+	VCMPPD       $0x1d, Y6, Y2, Y6
+	VCMPPD       $0x1d, Y5, Y3, Y5
+	VANDPD       constants<>+32(SB), Y6, Y6
+	VANDPD       constants<>+32(SB), Y5, Y5
+	VADDPD       constants<>+0(SB), Y6, Y6
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x11, Y4, Y2, Y2
+	VCMPPD       $0x11, Y4, Y3, Y3
+	VBLENDVPD    Y2, constants<>+64(SB), Y6, Y0
+	VMOVUPD      Y0, 32(SP)
+	VBLENDVPD    Y3, constants<>+64(SB), Y5, Y0
+	VMOVUPD      Y0, 64(SP)
+	VMOVUPD      32(SP), Y0
+	VMOVUPD      Y0, (R8)(DI*2)
+	VMOVUPD      64(SP), Y0
+	VMOVUPD      Y0, 32(R8)(DI*2)
+	MOVQ         normalsArg+32(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (R10)(DI*1), Y2
+	VMOVUPD      32(R10)(DI*1), Y3
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y4
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y5
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VBLENDVPD    Y4, Y6, Y2, Y4
+	VBLENDVPD    Y5, Y7, Y3, Y5
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y2
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y3
+	IMUL3Q       $0x0000002d, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VBLENDVPD    Y2, Y6, Y4, Y2
+	VBLENDVPD    Y3, Y7, Y5, Y3
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	IMUL3Q       $0x0000001d, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VBLENDVPD    Y9, Y11, Y7, Y9
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y6
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y7
+	IMUL3Q       $0x00000033, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y6, Y10, Y8, Y6
+	VBLENDVPD    Y7, Y11, Y9, Y7
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+32(SB), Y8, Y10
+	VFNMADD213PD constants<>+32(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+128(SB), Y14
+	VFMADD213PD  constants<>+160(SB), Y10, Y14
+	VBROADCASTSD constants<>+128(SB), Y15
+	VFMADD213PD  constants<>+160(SB), Y11, Y15
+	VFMADD213PD  constants<>+192(SB), Y10, Y14
+	VFMADD213PD  constants<>+192(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+32(SB), Y12, Y6
+	VFNMADD213PD constants<>+32(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R9)(CX*1), Y8, Y4
+	VMULPD       32(R9)(CX*1), Y9, Y5
+	VMOVUPD      Y4, (R9)(DI*4)
+	VMOVUPD      Y5, 32(R9)(DI*4)
+	VMOVUPD      (R10)(DI*8), Y6
+	VMOVUPD      32(R10)(DI*8), Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VBLENDVPD    Y9, Y11, Y7, Y9
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y6
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y7
+	IMUL3Q       $0x00000034, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y6, Y10, Y8, Y6
+	VBLENDVPD    Y7, Y11, Y9, Y7
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+32(SB), Y8, Y10
+	VFNMADD213PD constants<>+32(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+128(SB), Y14
+	VFMADD213PD  constants<>+160(SB), Y10, Y14
+	VBROADCASTSD constants<>+128(SB), Y15
+	VFMADD213PD  constants<>+160(SB), Y11, Y15
+	VFMADD213PD  constants<>+192(SB), Y10, Y14
+	VFMADD213PD  constants<>+192(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+32(SB), Y12, Y6
+	VFNMADD213PD constants<>+32(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (R9)(CX*1), Y8, Y4
+	VMULPD       32(R9)(CX*1), Y9, Y5
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	IMUL3Q       $0x0000001f, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VBLENDVPD    Y9, Y11, Y7, Y9
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y6
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y7
+	IMUL3Q       $0x00000035, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y6, Y10, Y8, Y6
+	VBLENDVPD    Y7, Y11, Y9, Y7
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+32(SB), Y8, Y10
+	VFNMADD213PD constants<>+32(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+128(SB), Y14
+	VFMADD213PD  constants<>+160(SB), Y10, Y14
+	VBROADCASTSD constants<>+128(SB), Y15
+	VFMADD213PD  constants<>+160(SB), Y11, Y15
+	VFMADD213PD  constants<>+192(SB), Y10, Y14
+	VFMADD213PD  constants<>+192(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+32(SB), Y12, Y6
+	VFNMADD213PD constants<>+32(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (R9)(CX*1), Y8, Y4
+	VMULPD       32(R9)(CX*1), Y9, Y5
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	IMUL3Q       $0x00000020, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VBLENDVPD    Y9, Y11, Y7, Y9
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y6
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y7
+	IMUL3Q       $0x00000036, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y6, Y10, Y8, Y6
+	VBLENDVPD    Y7, Y11, Y9, Y7
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+32(SB), Y8, Y10
+	VFNMADD213PD constants<>+32(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+128(SB), Y14
+	VFMADD213PD  constants<>+160(SB), Y10, Y14
+	VBROADCASTSD constants<>+128(SB), Y15
+	VFMADD213PD  constants<>+160(SB), Y11, Y15
+	VFMADD213PD  constants<>+192(SB), Y10, Y14
+	VFMADD213PD  constants<>+192(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+32(SB), Y12, Y6
+	VFNMADD213PD constants<>+32(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	IMUL3Q       $0x0000000c, DI, CX
+	VMULPD       (R9)(CX*1), Y8, Y4
+	VMULPD       32(R9)(CX*1), Y9, Y5
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	IMUL3Q       $0x00000021, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VBLENDVPD    Y9, Y11, Y7, Y9
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y6
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y7
+	IMUL3Q       $0x00000037, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y6, Y10, Y8, Y6
+	VBLENDVPD    Y7, Y11, Y9, Y7
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMOVUPD      Y6, Y2
+	VMOVUPD      Y7, Y3
+	VPSRLQ       $0x01, Y2, Y2
+	VPSRLQ       $0x01, Y3, Y3
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y2, Y1, Y2
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y3, Y1, Y3
+	VMULPD       Y2, Y6, Y8
+	VMULPD       Y3, Y7, Y9
+	VFNMADD213PD constants<>+32(SB), Y2, Y8
+	VFNMADD213PD constants<>+32(SB), Y3, Y9
+	VMULPD       Y8, Y2, Y10
+	VMULPD       Y9, Y3, Y11
+	VBROADCASTSD constants<>+128(SB), Y12
+	VFMADD213PD  constants<>+160(SB), Y8, Y12
+	VBROADCASTSD constants<>+128(SB), Y13
+	VFMADD213PD  constants<>+160(SB), Y9, Y13
+	VFMADD213PD  constants<>+192(SB), Y8, Y12
+	VFMADD213PD  constants<>+192(SB), Y9, Y13
+	VFMADD132PD  Y12, Y2, Y10
+	VFMADD132PD  Y13, Y3, Y11
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y11, Y7, Y7
+	VFNMADD213PD constants<>+32(SB), Y10, Y6
+	VFNMADD213PD constants<>+32(SB), Y11, Y7
+	VMULPD       Y6, Y10, Y2
+	VMULPD       Y7, Y11, Y3
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y7
+	VFMADD132PD  Y6, Y10, Y2
+	VFMADD132PD  Y7, Y11, Y3
+	IMUL3Q       $0x0000000d, DI, CX
+	VMULPD       (R9)(CX*1), Y2, Y4
+	VMULPD       32(R9)(CX*1), Y3, Y5
+	VMOVUPD      Y4, (R9)(DI*8)
+	VMOVUPD      Y5, 32(R9)(DI*8)
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	VORPD        Y3, Y2, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none86
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (R9)(CX*1), Y8
+	VMOVUPD      32(R9)(CX*1), Y9
+	VMOVUPD      (R9)(DI*8), Y12
+	VMOVUPD      32(R9)(DI*8), Y13
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VMOVUPD      (R9)(DI*4), Y12
+	VMOVUPD      32(R9)(DI*4), Y13
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (R10)(CX*1), Y14
+	VFMADD132PD  Y12, Y8, Y14
+	VMOVUPD      32(R10)(CX*1), Y15
+	VFMADD132PD  Y13, Y9, Y15
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (R10)(CX*1), Y8
+	VFMADD132PD  Y12, Y10, Y8
+	VMOVUPD      32(R10)(CX*1), Y9
+	VFMADD132PD  Y13, Y11, Y9
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Y10
+	VMOVUPD      32(R9)(CX*1), Y11
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (R10)(CX*1), Y12
+	VFMADD132PD  Y10, Y14, Y12
+	VMOVUPD      32(R10)(CX*1), Y13
+	VFMADD132PD  Y11, Y15, Y13
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (R10)(CX*1), Y14
+	VFMADD132PD  Y10, Y8, Y14
+	VMOVUPD      32(R10)(CX*1), Y15
+	VFMADD132PD  Y11, Y9, Y15
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R9)(CX*1), Y8
+	VMOVUPD      32(R9)(CX*1), Y9
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (R10)(CX*1), Y12
+	VFMADD132PD  Y8, Y14, Y12
+	VMOVUPD      32(R10)(CX*1), Y13
+	VFMADD132PD  Y9, Y15, Y13
+	VBLENDVPD    Y2, Y10, Y4, Y4
+	VBLENDVPD    Y3, Y11, Y5, Y5
+	VBLENDVPD    Y2, Y12, Y6, Y6
+	VBLENDVPD    Y3, Y13, Y7, Y7
+
+none86:
+	VMOVUPD     32(SP), Y1
+	VCMPPD      $0x00, constants<>+32(SB), Y1, Y2
+	VMOVUPD     64(SP), Y1
+	VCMPPD      $0x00, constants<>+32(SB), Y1, Y3
+	VORPD       Y3, Y2, Y0
+	VTESTPD     Y0, Y0
+	JEQ         none87
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (R9)(CX*1), Y8
+	VMOVUPD     32(R9)(CX*1), Y9
+	VMOVUPD     (R9)(DI*8), Y12
+	VMOVUPD     32(R9)(DI*8), Y13
+	IMUL3Q      $0x0000002b, DI, CX
+	VMOVUPD     (R10)(CX*1), Y10
+	VFMADD132PD Y8, Y12, Y10
+	VMOVUPD     32(R10)(CX*1), Y11
+	VFMADD132PD Y9, Y13, Y11
+	VMOVUPD     (R9)(DI*4), Y12
+	VMOVUPD     32(R9)(DI*4), Y13
+	IMUL3Q      $0x00000025, DI, CX
+	VMOVUPD     (R10)(CX*1), Y14
+	VFMADD132PD Y12, Y8, Y14
+	VMOVUPD     32(R10)(CX*1), Y15
+	VFMADD132PD Y13, Y9, Y15
+	IMUL3Q      $0x00000028, DI, CX
+	VMOVUPD     (R10)(CX*1), Y8
+	VFMADD132PD Y12, Y10, Y8
+	VMOVUPD     32(R10)(CX*1), Y9
+	VFMADD132PD Y13, Y11, Y9
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (R9)(CX*1), Y10
+	VMOVUPD     32(R9)(CX*1), Y11
+	IMUL3Q      $0x00000026, DI, CX
+	VMOVUPD     (R10)(CX*1), Y12
+	VFMADD132PD Y10, Y14, Y12
+	VMOVUPD     32(R10)(CX*1), Y13
+	VFMADD132PD Y11, Y15, Y13
+	IMUL3Q      $0x00000029, DI, CX
+	VMOVUPD     (R10)(CX*1), Y14
+	VFMADD132PD Y10, Y8, Y14
+	VMOVUPD     32(R10)(CX*1), Y15
+	VFMADD132PD Y11, Y9, Y15
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (R9)(CX*1), Y8
+	VMOVUPD     32(R9)(CX*1), Y9
+	IMUL3Q      $0x00000027, DI, CX
+	VMOVUPD     (R10)(CX*1), Y10
+	VFMADD132PD Y8, Y12, Y10
+	VMOVUPD     32(R10)(CX*1), Y11
+	VFMADD132PD Y9, Y13, Y11
+	IMUL3Q      $0x0000002a, DI, CX
+	VMOVUPD     (R10)(CX*1), Y12
+	VFMADD132PD Y8, Y14, Y12
+	VMOVUPD     32(R10)(CX*1), Y13
+	VFMADD132PD Y9, Y15, Y13
+	VBLENDVPD   Y2, Y10, Y4, Y4
+	VBLENDVPD   Y3, Y11, Y5, Y5
+	VBLENDVPD   Y2, Y12, Y6, Y6
+	VBLENDVPD   Y3, Y13, Y7, Y7
+
+none87:
+	VMOVUPD     32(SP), Y1
+	VCMPPD      $0x00, constants<>+64(SB), Y1, Y2
+	VMOVUPD     64(SP), Y1
+	VCMPPD      $0x00, constants<>+64(SB), Y1, Y3
+	VORPD       Y3, Y2, Y0
+	VTESTPD     Y0, Y0
+	JEQ         none88
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (R9)(CX*1), Y8
+	VMOVUPD     32(R9)(CX*1), Y9
+	VMOVUPD     (R9)(DI*8), Y12
+	VMOVUPD     32(R9)(DI*8), Y13
+	IMUL3Q      $0x00000041, DI, CX
+	VMOVUPD     (R10)(CX*1), Y10
+	VFMADD132PD Y8, Y12, Y10
+	VMOVUPD     32(R10)(CX*1), Y11
+	VFMADD132PD Y9, Y13, Y11
+	VMOVUPD     (R9)(DI*4), Y12
+	VMOVUPD     32(R9)(DI*4), Y13
+	IMUL3Q      $0x0000003b, DI, CX
+	VMOVUPD     (R10)(CX*1), Y14
+	VFMADD132PD Y12, Y8, Y14
+	VMOVUPD     32(R10)(CX*1), Y15
+	VFMADD132PD Y13, Y9, Y15
+	IMUL3Q      $0x0000003e, DI, CX
+	VMOVUPD     (R10)(CX*1), Y8
+	VFMADD132PD Y12, Y10, Y8
+	VMOVUPD     32(R10)(CX*1), Y9
+	VFMADD132PD Y13, Y11, Y9
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (R9)(CX*1), Y10
+	VMOVUPD     32(R9)(CX*1), Y11
+	IMUL3Q      $0x0000003c, DI, CX
+	VMOVUPD     (R10)(CX*1), Y12
+	VFMADD132PD Y10, Y14, Y12
+	VMOVUPD     32(R10)(CX*1), Y13
+	VFMADD132PD Y11, Y15, Y13
+	IMUL3Q      $0x0000003f, DI, CX
+	VMOVUPD     (R10)(CX*1), Y14
+	VFMADD132PD Y10, Y8, Y14
+	VMOVUPD     32(R10)(CX*1), Y15
+	VFMADD132PD Y11, Y9, Y15
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (R9)(CX*1), Y8
+	VMOVUPD     32(R9)(CX*1), Y9
+	IMUL3Q      $0x0000003d, DI, CX
+	VMOVUPD     (R10)(CX*1), Y10
+	VFMADD132PD Y8, Y12, Y10
+	VMOVUPD     32(R10)(CX*1), Y11
+	VFMADD132PD Y9, Y13, Y11
+	IMUL3Q      $0x00000040, DI, CX
+	VMOVUPD     (R10)(CX*1), Y12
+	VFMADD132PD Y8, Y14, Y12
+	VMOVUPD     32(R10)(CX*1), Y13
+	VFMADD132PD Y9, Y15, Y13
+	VBLENDVPD   Y2, Y10, Y4, Y4
+	VBLENDVPD   Y3, Y11, Y5, Y5
+	VBLENDVPD   Y2, Y12, Y6, Y6
+	VBLENDVPD   Y3, Y13, Y7, Y7
+
+none88:
+	IMUL3Q       $0x00000006, DI, CX
+	VADDPD       (BX)(CX*1), Y4, Y2
+	VADDPD       32(BX)(CX*1), Y5, Y3
+	IMUL3Q       $0x00000007, DI, CX
+	VADDPD       (BX)(CX*1), Y6, Y4
+	VADDPD       32(BX)(CX*1), Y7, Y5
+	VMOVUPD      Y2, (R9)(CX*1)
+	VMOVUPD      Y3, 32(R9)(CX*1)
+	VMOVUPD      Y4, (R9)(DI*8)
+	VMOVUPD      Y5, 32(R9)(DI*8)
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Y8
+	VMOVUPD      32(R9)(CX*1), Y9
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R9)(CX*1), Y12
+	VMOVUPD      32(R9)(CX*1), Y13
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VMOVUPD      (R9)(DI*4), Y12
+	VMOVUPD      32(R9)(DI*4), Y13
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (R10)(CX*1), Y14
+	VFMADD132PD  Y12, Y8, Y14
+	VMOVUPD      32(R10)(CX*1), Y15
+	VFMADD132PD  Y13, Y9, Y15
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (R10)(CX*1), Y8
+	VFMADD132PD  Y12, Y10, Y8
+	VMOVUPD      32(R10)(CX*1), Y9
+	VFMADD132PD  Y13, Y11, Y9
+	VBLENDVPD    Y2, Y14, Y4, Y4
+	VBLENDVPD    Y3, Y15, Y5, Y5
+	VBLENDVPD    Y2, Y8, Y6, Y6
+	VBLENDVPD    Y3, Y9, Y7, Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y2
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y3
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Y8
+	VMOVUPD      32(R9)(CX*1), Y9
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R9)(CX*1), Y12
+	VMOVUPD      32(R9)(CX*1), Y13
+	IMUL3Q       $0x00000024, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VMOVUPD      (R9)(DI*4), Y12
+	VMOVUPD      32(R9)(DI*4), Y13
+	IMUL3Q       $0x00000022, DI, CX
+	VMOVUPD      (R10)(CX*1), Y14
+	VFMADD132PD  Y12, Y8, Y14
+	VMOVUPD      32(R10)(CX*1), Y15
+	VFMADD132PD  Y13, Y9, Y15
+	IMUL3Q       $0x00000023, DI, CX
+	VMOVUPD      (R10)(CX*1), Y8
+	VFMADD132PD  Y12, Y10, Y8
+	VMOVUPD      32(R10)(CX*1), Y9
+	VFMADD132PD  Y13, Y11, Y9
+	VBLENDVPD    Y2, Y14, Y4, Y4
+	VBLENDVPD    Y3, Y15, Y5, Y5
+	VBLENDVPD    Y2, Y8, Y6, Y6
+	VBLENDVPD    Y3, Y9, Y7, Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y2
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y3
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Y8
+	VMOVUPD      32(R9)(CX*1), Y9
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R9)(CX*1), Y12
+	VMOVUPD      32(R9)(CX*1), Y13
+	IMUL3Q       $0x0000003a, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VMOVUPD      (R9)(DI*4), Y12
+	VMOVUPD      32(R9)(DI*4), Y13
+	IMUL3Q       $0x00000038, DI, CX
+	VMOVUPD      (R10)(CX*1), Y14
+	VFMADD132PD  Y12, Y8, Y14
+	VMOVUPD      32(R10)(CX*1), Y15
+	VFMADD132PD  Y13, Y9, Y15
+	IMUL3Q       $0x00000039, DI, CX
+	VMOVUPD      (R10)(CX*1), Y8
+	VFMADD132PD  Y12, Y10, Y8
+	VMOVUPD      32(R10)(CX*1), Y9
+	VFMADD132PD  Y13, Y11, Y9
+	VBLENDVPD    Y2, Y14, Y4, Y4
+	VBLENDVPD    Y3, Y15, Y5, Y5
+	VBLENDVPD    Y2, Y8, Y6, Y6
+	VBLENDVPD    Y3, Y9, Y7, Y7
+	VADDPD       (BX)(DI*4), Y4, Y2
+	VADDPD       32(BX)(DI*4), Y5, Y3
+	IMUL3Q       $0x00000005, DI, CX
+	VADDPD       (BX)(CX*1), Y6, Y4
+	VADDPD       32(BX)(CX*1), Y7, Y5
+	VMOVUPD      Y2, (R9)(CX*1)
+	VMOVUPD      Y3, 32(R9)(CX*1)
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	VADDPD       (R9)(DI*4), Y4, Y2
+	VADDPD       32(R9)(DI*4), Y5, Y3
+	VMOVUPD      Y2, (R9)(DI*4)
+	VMOVUPD      Y3, 32(R9)(DI*4)
+	VMOVUPD      (DX)(DI*1), Y4
+	VMOVUPD      32(DX)(DI*1), Y5
+	VMOVUPD      (R9)(DI*4), Y2
+	VFMADD213PD  constants<>+0(SB), Y4, Y2
+	VMOVUPD      32(R9)(DI*4), Y3
+	VFMADD213PD  constants<>+0(SB), Y5, Y3
+	VMOVUPD      (DX)(DI*2), Y6
+	VMOVUPD      32(DX)(DI*2), Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(R9)(CX*1), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y6
+	VMOVUPD      32(DX)(CX*1), Y7
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R9)(CX*1), Y2
+	VFMADD132PD  Y6, Y4, Y2
+	VMOVUPD      32(R9)(CX*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      (DX)(DI*4), Y6
+	VMOVUPD      32(DX)(DI*4), Y7
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (R9)(CX*1), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(R9)(CX*1), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y6
+	VMOVUPD      32(DX)(CX*1), Y7
+	VMOVUPD      (R9)(DI*8), Y2
+	VFMADD132PD  Y6, Y4, Y2
+	VMOVUPD      32(R9)(DI*8), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      (DX), Y4
+	VMOVUPD      32(DX), Y5
+	VCMPPD       $0x11, Y4, Y2, Y2
+	VCMPPD       $0x11, Y5, Y3, Y3
+	VANDPD       (SP), Y2, Y2
+	VANDPD       (SP), Y3, Y3
+	VANDPD       constants<>+32(SB), Y2, Y2
+	VANDPD       constants<>+32(SB), Y3, Y3
+	VMOVUPD      Y2, (R8)(DI*1)
+	VMOVUPD      Y3, 32(R8)(DI*1)
+	ADDQ         $0x00000040, SI
+	JMP          lanes84
+
+done85:
+	VZEROUPPER
+	JMP general67
+
+other83:
+	CMPQ dArg+72(FP), $+6
+	JNE  other89
+	CMPQ regionsArg+64(FP), $+2
+	JNE  other89
+
+	// 2 × 4 lanes at a time
+lanes90:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done91
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y0
+	VMOVUPD      Y0, (SP)
+	MOVQ         stateArg+24(FP), BX
+	ADDQ         SI, BX
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y2
+	VMOVUPD      32(BX)(CX*1), Y3
+	MOVQ         planesArg+48(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX)(DI*1), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y2
+	VMOVUPD      32(DX)(DI*1), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y3
+	VMOVUPD      (DX)(DI*2), Y6
+	VMOVUPD      32(DX)(DI*2), Y7
+	VMOVUPD      (BX)(DI*4), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(BX)(DI*4), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      (DX)(CX*1), Y6
+	VMOVUPD      32(DX)(CX*1), Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (BX)(CX*1), Y2
+	VFMADD132PD  Y6, Y4, Y2
+	VMOVUPD      32(BX)(CX*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      (DX)(DI*4), Y6
+	VMOVUPD      32(DX)(DI*4), Y7
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y6
+	VMOVUPD      32(DX)(CX*1), Y7
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (BX)(CX*1), Y2
+	VFMADD132PD  Y6, Y4, Y2
+	VMOVUPD      32(BX)(CX*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (DX)(CX*1), Y6
+	VMOVUPD      32(DX)(CX*1), Y7
+	VMOVUPD      (BX)(DI*8), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(BX)(DI*8), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VCMPPD       $0x11, Y2, Y4, Y4
+	VCMPPD       $0x11, Y3, Y5, Y5
+	VANDPD       (SP), Y4, Y4
+	VANDPD       (SP), Y5, Y5
+	VANDPD       constants<>+32(SB), Y4, Y4
+	VANDPD       constants<>+32(SB), Y5, Y5
+	MOVQ         tripArg+16(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      Y4, (R8)
+	VMOVUPD      Y5, 32(R8)
+	MOVQ         candidateArg+8(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9)(DI*2), Y2
+	VMOVUPD      32(R9)(DI*2), Y3
+	VBROADCASTSD betaArg+56(FP), Y4
+	VBROADCASTSD constants<>+32(SB), Y1
+	VSUBPD       Y4, Y1, Y5
+	VMOVUPD      (R8), Y6
+	VMOVUPD      32(R8), Y7
+	VCMPPD       $0x00, constants<>+32(SB), Y6, Y6
+	VCMPPD       $0x00, constants<>+32(SB), Y7, Y7
+	MOVQ         lambdaArg+40(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (R10)(DI*2), Y8
+	VMOVUPD      32(R10)(DI*2), Y9
+	VMOVUPD      (R10), Y10
+	VMOVUPD      32(R10), Y11
+	VBLENDVPD    Y6, Y8, Y10, Y6
+	VBLENDVPD    Y7, Y9, Y11, Y7
+	VFMADD132PD  Y5, Y4, Y6
+	VFMADD132PD  Y7, Y4, Y5
+	VCMPPD       $0x1d, Y6, Y2, Y6
+	VCMPPD       $0x1d, Y5, Y3, Y5
+	VANDPD       constants<>+32(SB), Y6, Y6
+	VANDPD       constants<>+32(SB), Y5, Y5
+	VADDPD       constants<>+0(SB), Y6, Y6
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x11, Y4, Y2, Y2
+	VCMPPD       $0x11, Y4, Y3, Y3
+	VBLENDVPD    Y2, constants<>+64(SB), Y6, Y0
+	VMOVUPD      Y0, 32(SP)
+	VBLENDVPD    Y3, constants<>+64(SB), Y5, Y0
+	VMOVUPD      Y0, 64(SP)
+	VMOVUPD      32(SP), Y0
+	VMOVUPD      Y0, (R8)(DI*2)
+	VMOVUPD      64(SP), Y0
+	VMOVUPD      Y0, 32(R8)(DI*2)
+	MOVQ         normalsArg+32(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (R10)(DI*1), Y2
+	VMOVUPD      32(R10)(DI*1), Y3
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y4
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y5
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VBLENDVPD    Y4, Y6, Y2, Y4
+	VBLENDVPD    Y5, Y7, Y3, Y5
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y2
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y3
+	IMUL3Q       $0x0000003b, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VBLENDVPD    Y2, Y6, Y4, Y2
+	VBLENDVPD    Y3, Y7, Y5, Y3
+	VMOVUPD      (R10)(DI*8), Y6
+	VMOVUPD      32(R10)(DI*8), Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	IMUL3Q       $0x00000025, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VBLENDVPD    Y9, Y11, Y7, Y9
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y6
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y7
+	IMUL3Q       $0x00000042, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y6, Y10, Y8, Y6
+	VBLENDVPD    Y7, Y11, Y9, Y7
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+32(SB), Y8, Y10
+	VFNMADD213PD constants<>+32(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+128(SB), Y14
+	VFMADD213PD  constants<>+160(SB), Y10, Y14
+	VBROADCASTSD constants<>+128(SB), Y15
+	VFMADD213PD  constants<>+160(SB), Y11, Y15
+	VFMADD213PD  constants<>+192(SB), Y10, Y14
+	VFMADD213PD  constants<>+192(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+32(SB), Y12, Y6
+	VFNMADD213PD constants<>+32(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (R9)(CX*1), Y8, Y4
+	VMULPD       32(R9)(CX*1), Y9, Y5
+	VMOVUPD      Y4, (R9)(DI*4)
+	VMOVUPD      Y5, 32(R9)(DI*4)
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	IMUL3Q       $0x00000026, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VBLENDVPD    Y9, Y11, Y7, Y9
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y6
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y7
+	IMUL3Q       $0x00000043, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y6, Y10, Y8, Y6
+	VBLENDVPD    Y7, Y11, Y9, Y7
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+32(SB), Y8, Y10
+	VFNMADD213PD constants<>+32(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+128(SB), Y14
+	VFMADD213PD  constants<>+160(SB), Y10, Y14
+	VBROADCASTSD constants<>+128(SB), Y15
+	VFMADD213PD  constants<>+160(SB), Y11, Y15
+	VFMADD213PD  constants<>+192(SB), Y10, Y14
+	VFMADD213PD  constants<>+192(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+32(SB), Y12, Y6
+	VFNMADD213PD constants<>+32(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (R9)(CX*1), Y8, Y4
+	VMULPD       32(R9)(CX*1), Y9, Y5
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	IMUL3Q       $0x00000027, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VBLENDVPD    Y9, Y11, Y7, Y9
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y6
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y7
+	IMUL3Q       $0x00000044, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y6, Y10, Y8, Y6
+	VBLENDVPD    Y7, Y11, Y9, Y7
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+32(SB), Y8, Y10
+	VFNMADD213PD constants<>+32(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+128(SB), Y14
+	VFMADD213PD  constants<>+160(SB), Y10, Y14
+	VBROADCASTSD constants<>+128(SB), Y15
+	VFMADD213PD  constants<>+160(SB), Y11, Y15
+	VFMADD213PD  constants<>+192(SB), Y10, Y14
+	VFMADD213PD  constants<>+192(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+32(SB), Y12, Y6
+	VFNMADD213PD constants<>+32(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	IMUL3Q       $0x0000000c, DI, CX
+	VMULPD       (R9)(CX*1), Y8, Y4
+	VMULPD       32(R9)(CX*1), Y9, Y5
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	IMUL3Q       $0x00000028, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VBLENDVPD    Y9, Y11, Y7, Y9
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y6
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y7
+	IMUL3Q       $0x00000045, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y6, Y10, Y8, Y6
+	VBLENDVPD    Y7, Y11, Y9, Y7
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+32(SB), Y8, Y10
+	VFNMADD213PD constants<>+32(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+128(SB), Y14
+	VFMADD213PD  constants<>+160(SB), Y10, Y14
+	VBROADCASTSD constants<>+128(SB), Y15
+	VFMADD213PD  constants<>+160(SB), Y11, Y15
+	VFMADD213PD  constants<>+192(SB), Y10, Y14
+	VFMADD213PD  constants<>+192(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+32(SB), Y12, Y6
+	VFNMADD213PD constants<>+32(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	IMUL3Q       $0x0000000d, DI, CX
+	VMULPD       (R9)(CX*1), Y8, Y4
+	VMULPD       32(R9)(CX*1), Y9, Y5
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	IMUL3Q       $0x00000029, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VBLENDVPD    Y9, Y11, Y7, Y9
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y6
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y7
+	IMUL3Q       $0x00000046, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y6, Y10, Y8, Y6
+	VBLENDVPD    Y7, Y11, Y9, Y7
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+32(SB), Y8, Y10
+	VFNMADD213PD constants<>+32(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+128(SB), Y14
+	VFMADD213PD  constants<>+160(SB), Y10, Y14
+	VBROADCASTSD constants<>+128(SB), Y15
+	VFMADD213PD  constants<>+160(SB), Y11, Y15
+	VFMADD213PD  constants<>+192(SB), Y10, Y14
+	VFMADD213PD  constants<>+192(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+32(SB), Y12, Y6
+	VFNMADD213PD constants<>+32(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	IMUL3Q       $0x0000000e, DI, CX
+	VMULPD       (R9)(CX*1), Y8, Y4
+	VMULPD       32(R9)(CX*1), Y9, Y5
+	VMOVUPD      Y4, (R9)(DI*8)
+	VMOVUPD      Y5, 32(R9)(DI*8)
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (R10)(CX*1), Y6
+	VMOVUPD      32(R10)(CX*1), Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	IMUL3Q       $0x0000002a, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VBLENDVPD    Y9, Y11, Y7, Y9
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y6
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y7
+	IMUL3Q       $0x00000047, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VBLENDVPD    Y6, Y10, Y8, Y6
+	VBLENDVPD    Y7, Y11, Y9, Y7
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMOVUPD      Y6, Y2
+	VMOVUPD      Y7, Y3
+	VPSRLQ       $0x01, Y2, Y2
+	VPSRLQ       $0x01, Y3, Y3
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y2, Y1, Y2
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y3, Y1, Y3
+	VMULPD       Y2, Y6, Y8
+	VMULPD       Y3, Y7, Y9
+	VFNMADD213PD constants<>+32(SB), Y2, Y8
+	VFNMADD213PD constants<>+32(SB), Y3, Y9
+	VMULPD       Y8, Y2, Y10
+	VMULPD       Y9, Y3, Y11
+	VBROADCASTSD constants<>+128(SB), Y12
+	VFMADD213PD  constants<>+160(SB), Y8, Y12
+	VBROADCASTSD constants<>+128(SB), Y13
+	VFMADD213PD  constants<>+160(SB), Y9, Y13
+	VFMADD213PD  constants<>+192(SB), Y8, Y12
+	VFMADD213PD  constants<>+192(SB), Y9, Y13
+	VFMADD132PD  Y12, Y2, Y10
+	VFMADD132PD  Y13, Y3, Y11
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y11, Y7, Y7
+	VFNMADD213PD constants<>+32(SB), Y10, Y6
+	VFNMADD213PD constants<>+32(SB), Y11, Y7
+	VMULPD       Y6, Y10, Y2
+	VMULPD       Y7, Y11, Y3
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y7
+	VFMADD132PD  Y6, Y10, Y2
+	VFMADD132PD  Y7, Y11, Y3
+	IMUL3Q       $0x0000000f, DI, CX
+	VMULPD       (R9)(CX*1), Y2, Y4
+	VMULPD       32(R9)(CX*1), Y3, Y5
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	VORPD        Y3, Y2, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none92
+	VMOVUPD      (R9)(DI*8), Y8
+	VMOVUPD      32(R9)(DI*8), Y9
+	VMOVUPD      (R9)(CX*1), Y12
+	VMOVUPD      32(R9)(CX*1), Y13
+	IMUL3Q       $0x0000001c, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VMOVUPD      (R9)(DI*4), Y12
+	VMOVUPD      32(R9)(DI*4), Y13
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (R10)(CX*1), Y14
+	VFMADD132PD  Y12, Y8, Y14
+	VMOVUPD      32(R10)(CX*1), Y15
+	VFMADD132PD  Y13, Y9, Y15
+	IMUL3Q       $0x00000018, DI, CX
+	VMOVUPD      (R10)(CX*1), Y8
+	VFMADD132PD  Y12, Y10, Y8
+	VMOVUPD      32(R10)(CX*1), Y9
+	VFMADD132PD  Y13, Y11, Y9
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Y10
+	VMOVUPD      32(R9)(CX*1), Y11
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVUPD      (R10)(CX*1), Y12
+	VFMADD132PD  Y10, Y14, Y12
+	VMOVUPD      32(R10)(CX*1), Y13
+	VFMADD132PD  Y11, Y15, Y13
+	IMUL3Q       $0x00000019, DI, CX
+	VMOVUPD      (R10)(CX*1), Y14
+	VFMADD132PD  Y10, Y8, Y14
+	VMOVUPD      32(R10)(CX*1), Y15
+	VFMADD132PD  Y11, Y9, Y15
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R9)(CX*1), Y8
+	VMOVUPD      32(R9)(CX*1), Y9
+	IMUL3Q       $0x00000016, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	IMUL3Q       $0x0000001a, DI, CX
+	VMOVUPD      (R10)(CX*1), Y12
+	VFMADD132PD  Y8, Y14, Y12
+	VMOVUPD      32(R10)(CX*1), Y13
+	VFMADD132PD  Y9, Y15, Y13
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (R9)(CX*1), Y8
+	VMOVUPD      32(R9)(CX*1), Y9
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVUPD      (R10)(CX*1), Y14
+	VFMADD132PD  Y8, Y10, Y14
+	VMOVUPD      32(R10)(CX*1), Y15
+	VFMADD132PD  Y9, Y11, Y15
+	IMUL3Q       $0x0000001b, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VBLENDVPD    Y2, Y14, Y4, Y4
+	VBLENDVPD    Y3, Y15, Y5, Y5
+	VBLENDVPD    Y2, Y10, Y6, Y6
+	VBLENDVPD    Y3, Y11, Y7, Y7
+
+none92:
+	VMOVUPD     32(SP), Y1
+	VCMPPD      $0x00, constants<>+32(SB), Y1, Y2
+	VMOVUPD     64(SP), Y1
+	VCMPPD      $0x00, constants<>+32(SB), Y1, Y3
+	VORPD       Y3, Y2, Y0
+	VTESTPD     Y0, Y0
+	JEQ         none93
+	VMOVUPD     (R9)(DI*8), Y8
+	VMOVUPD     32(R9)(DI*8), Y9
+	IMUL3Q      $0x00000009, DI, CX
+	VMOVUPD     (R9)(CX*1), Y12
+	VMOVUPD     32(R9)(CX*1), Y13
+	IMUL3Q      $0x00000039, DI, CX
+	VMOVUPD     (R10)(CX*1), Y10
+	VFMADD132PD Y8, Y12, Y10
+	VMOVUPD     32(R10)(CX*1), Y11
+	VFMADD132PD Y9, Y13, Y11
+	VMOVUPD     (R9)(DI*4), Y12
+	VMOVUPD     32(R9)(DI*4), Y13
+	IMUL3Q      $0x00000031, DI, CX
+	VMOVUPD     (R10)(CX*1), Y14
+	VFMADD132PD Y12, Y8, Y14
+	VMOVUPD     32(R10)(CX*1), Y15
+	VFMADD132PD Y13, Y9, Y15
+	IMUL3Q      $0x00000035, DI, CX
+	VMOVUPD     (R10)(CX*1), Y8
+	VFMADD132PD Y12, Y10, Y8
+	VMOVUPD     32(R10)(CX*1), Y9
+	VFMADD132PD Y13, Y11, Y9
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (R9)(CX*1), Y10
+	VMOVUPD     32(R9)(CX*1), Y11
+	IMUL3Q      $0x00000032, DI, CX
+	VMOVUPD     (R10)(CX*1), Y12
+	VFMADD132PD Y10, Y14, Y12
+	VMOVUPD     32(R10)(CX*1), Y13
+	VFMADD132PD Y11, Y15, Y13
+	IMUL3Q      $0x00000036, DI, CX
+	VMOVUPD     (R10)(CX*1), Y14
+	VFMADD132PD Y10, Y8, Y14
+	VMOVUPD     32(R10)(CX*1), Y15
+	VFMADD132PD Y11, Y9, Y15
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (R9)(CX*1), Y8
+	VMOVUPD     32(R9)(CX*1), Y9
+	IMUL3Q      $0x00000033, DI, CX
+	VMOVUPD     (R10)(CX*1), Y10
+	VFMADD132PD Y8, Y12, Y10
+	VMOVUPD     32(R10)(CX*1), Y11
+	VFMADD132PD Y9, Y13, Y11
+	IMUL3Q      $0x00000037, DI, CX
+	VMOVUPD     (R10)(CX*1), Y12
+	VFMADD132PD Y8, Y14, Y12
+	VMOVUPD     32(R10)(CX*1), Y13
+	VFMADD132PD Y9, Y15, Y13
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (R9)(CX*1), Y8
+	VMOVUPD     32(R9)(CX*1), Y9
+	IMUL3Q      $0x00000034, DI, CX
+	VMOVUPD     (R10)(CX*1), Y14
+	VFMADD132PD Y8, Y10, Y14
+	VMOVUPD     32(R10)(CX*1), Y15
+	VFMADD132PD Y9, Y11, Y15
+	IMUL3Q      $0x00000038, DI, CX
+	VMOVUPD     (R10)(CX*1), Y10
+	VFMADD132PD Y8, Y12, Y10
+	VMOVUPD     32(R10)(CX*1), Y11
+	VFMADD132PD Y9, Y13, Y11
+	VBLENDVPD   Y2, Y14, Y4, Y4
+	VBLENDVPD   Y3, Y15, Y5, Y5
+	VBLENDVPD   Y2, Y10, Y6, Y6
+	VBLENDVPD   Y3, Y11, Y7, Y7
+
+none93:
+	VMOVUPD     32(SP), Y1
+	VCMPPD      $0x00, constants<>+64(SB), Y1, Y2
+	VMOVUPD     64(SP), Y1
+	VCMPPD      $0x00, constants<>+64(SB), Y1, Y3
+	VORPD       Y3, Y2, Y0
+	VTESTPD     Y0, Y0
+	JEQ         none94
+	VMOVUPD     (R9)(DI*8), Y8
+	VMOVUPD     32(R9)(DI*8), Y9
+	IMUL3Q      $0x00000009, DI, CX
+	VMOVUPD     (R9)(CX*1), Y12
+	VMOVUPD     32(R9)(CX*1), Y13
+	IMUL3Q      $0x00000056, DI, CX
+	VMOVUPD     (R10)(CX*1), Y10
+	VFMADD132PD Y8, Y12, Y10
+	VMOVUPD     32(R10)(CX*1), Y11
+	VFMADD132PD Y9, Y13, Y11
+	VMOVUPD     (R9)(DI*4), Y12
+	VMOVUPD     32(R9)(DI*4), Y13
+	IMUL3Q      $0x0000004e, DI, CX
+	VMOVUPD     (R10)(CX*1), Y14
+	VFMADD132PD Y12, Y8, Y14
+	VMOVUPD     32(R10)(CX*1), Y15
+	VFMADD132PD Y13, Y9, Y15
+	IMUL3Q      $0x00000052, DI, CX
+	VMOVUPD     (R10)(CX*1), Y8
+	VFMADD132PD Y12, Y10, Y8
+	VMOVUPD     32(R10)(CX*1), Y9
+	VFMADD132PD Y13, Y11, Y9
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (R9)(CX*1), Y10
+	VMOVUPD     32(R9)(CX*1), Y11
+	IMUL3Q      $0x0000004f, DI, CX
+	VMOVUPD     (R10)(CX*1), Y12
+	VFMADD132PD Y10, Y14, Y12
+	VMOVUPD     32(R10)(CX*1), Y13
+	VFMADD132PD Y11, Y15, Y13
+	IMUL3Q      $0x00000053, DI, CX
+	VMOVUPD     (R10)(CX*1), Y14
+	VFMADD132PD Y10, Y8, Y14
+	VMOVUPD     32(R10)(CX*1), Y15
+	VFMADD132PD Y11, Y9, Y15
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (R9)(CX*1), Y8
+	VMOVUPD     32(R9)(CX*1), Y9
+	IMUL3Q      $0x00000050, DI, CX
+	VMOVUPD     (R10)(CX*1), Y10
+	VFMADD132PD Y8, Y12, Y10
+	VMOVUPD     32(R10)(CX*1), Y11
+	VFMADD132PD Y9, Y13, Y11
+	IMUL3Q      $0x00000054, DI, CX
+	VMOVUPD     (R10)(CX*1), Y12
+	VFMADD132PD Y8, Y14, Y12
+	VMOVUPD     32(R10)(CX*1), Y13
+	VFMADD132PD Y9, Y15, Y13
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (R9)(CX*1), Y8
+	VMOVUPD     32(R9)(CX*1), Y9
+	IMUL3Q      $0x00000051, DI, CX
+	VMOVUPD     (R10)(CX*1), Y14
+	VFMADD132PD Y8, Y10, Y14
+	VMOVUPD     32(R10)(CX*1), Y15
+	VFMADD132PD Y9, Y11, Y15
+	IMUL3Q      $0x00000055, DI, CX
+	VMOVUPD     (R10)(CX*1), Y10
+	VFMADD132PD Y8, Y12, Y10
+	VMOVUPD     32(R10)(CX*1), Y11
+	VFMADD132PD Y9, Y13, Y11
+	VBLENDVPD   Y2, Y14, Y4, Y4
+	VBLENDVPD   Y3, Y15, Y5, Y5
+	VBLENDVPD   Y2, Y10, Y6, Y6
+	VBLENDVPD   Y3, Y11, Y7, Y7
+
+none94:
+	IMUL3Q       $0x00000007, DI, CX
+	VADDPD       (BX)(CX*1), Y4, Y2
+	VADDPD       32(BX)(CX*1), Y5, Y3
+	VADDPD       (BX)(DI*8), Y6, Y4
+	VADDPD       32(BX)(DI*8), Y7, Y5
+	VMOVUPD      Y2, (R9)(DI*8)
+	VMOVUPD      Y3, 32(R9)(DI*8)
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	VORPD        Y3, Y2, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none95
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R9)(CX*1), Y8
+	VMOVUPD      32(R9)(CX*1), Y9
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (R9)(CX*1), Y12
+	VMOVUPD      32(R9)(CX*1), Y13
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VMOVUPD      (R9)(DI*4), Y12
+	VMOVUPD      32(R9)(DI*4), Y13
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (R10)(CX*1), Y14
+	VFMADD132PD  Y12, Y8, Y14
+	VMOVUPD      32(R10)(CX*1), Y15
+	VFMADD132PD  Y13, Y9, Y15
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (R10)(CX*1), Y8
+	VFMADD132PD  Y12, Y10, Y8
+	VMOVUPD      32(R10)(CX*1), Y9
+	VFMADD132PD  Y13, Y11, Y9
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Y10
+	VMOVUPD      32(R9)(CX*1), Y11
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (R10)(CX*1), Y12
+	VFMADD132PD  Y10, Y14, Y12
+	VMOVUPD      32(R10)(CX*1), Y13
+	VFMADD132PD  Y11, Y15, Y13
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (R10)(CX*1), Y14
+	VFMADD132PD  Y10, Y8, Y14
+	VMOVUPD      32(R10)(CX*1), Y15
+	VFMADD132PD  Y11, Y9, Y15
+	VBLENDVPD    Y2, Y12, Y4, Y4
+	VBLENDVPD    Y3, Y13, Y5, Y5
+	VBLENDVPD    Y2, Y14, Y6, Y6
+	VBLENDVPD    Y3, Y15, Y7, Y7
+
+none95:
+	VMOVUPD     32(SP), Y1
+	VCMPPD      $0x00, constants<>+32(SB), Y1, Y2
+	VMOVUPD     64(SP), Y1
+	VCMPPD      $0x00, constants<>+32(SB), Y1, Y3
+	VORPD       Y3, Y2, Y0
+	VTESTPD     Y0, Y0
+	JEQ         none96
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (R9)(CX*1), Y8
+	VMOVUPD     32(R9)(CX*1), Y9
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (R9)(CX*1), Y12
+	VMOVUPD     32(R9)(CX*1), Y13
+	IMUL3Q      $0x00000030, DI, CX
+	VMOVUPD     (R10)(CX*1), Y10
+	VFMADD132PD Y8, Y12, Y10
+	VMOVUPD     32(R10)(CX*1), Y11
+	VFMADD132PD Y9, Y13, Y11
+	VMOVUPD     (R9)(DI*4), Y12
+	VMOVUPD     32(R9)(DI*4), Y13
+	IMUL3Q      $0x0000002c, DI, CX
+	VMOVUPD     (R10)(CX*1), Y14
+	VFMADD132PD Y12, Y8, Y14
+	VMOVUPD     32(R10)(CX*1), Y15
+	VFMADD132PD Y13, Y9, Y15
+	IMUL3Q      $0x0000002e, DI, CX
+	VMOVUPD     (R10)(CX*1), Y8
+	VFMADD132PD Y12, Y10, Y8
+	VMOVUPD     32(R10)(CX*1), Y9
+	VFMADD132PD Y13, Y11, Y9
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (R9)(CX*1), Y10
+	VMOVUPD     32(R9)(CX*1), Y11
+	IMUL3Q      $0x0000002d, DI, CX
+	VMOVUPD     (R10)(CX*1), Y12
+	VFMADD132PD Y10, Y14, Y12
+	VMOVUPD     32(R10)(CX*1), Y13
+	VFMADD132PD Y11, Y15, Y13
+	IMUL3Q      $0x0000002f, DI, CX
+	VMOVUPD     (R10)(CX*1), Y14
+	VFMADD132PD Y10, Y8, Y14
+	VMOVUPD     32(R10)(CX*1), Y15
+	VFMADD132PD Y11, Y9, Y15
+	VBLENDVPD   Y2, Y12, Y4, Y4
+	VBLENDVPD   Y3, Y13, Y5, Y5
+	VBLENDVPD   Y2, Y14, Y6, Y6
+	VBLENDVPD   Y3, Y15, Y7, Y7
+
+none96:
+	VMOVUPD     32(SP), Y1
+	VCMPPD      $0x00, constants<>+64(SB), Y1, Y2
+	VMOVUPD     64(SP), Y1
+	VCMPPD      $0x00, constants<>+64(SB), Y1, Y3
+	VORPD       Y3, Y2, Y0
+	VTESTPD     Y0, Y0
+	JEQ         none97
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (R9)(CX*1), Y8
+	VMOVUPD     32(R9)(CX*1), Y9
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (R9)(CX*1), Y12
+	VMOVUPD     32(R9)(CX*1), Y13
+	IMUL3Q      $0x0000004d, DI, CX
+	VMOVUPD     (R10)(CX*1), Y10
+	VFMADD132PD Y8, Y12, Y10
+	VMOVUPD     32(R10)(CX*1), Y11
+	VFMADD132PD Y9, Y13, Y11
+	VMOVUPD     (R9)(DI*4), Y12
+	VMOVUPD     32(R9)(DI*4), Y13
+	IMUL3Q      $0x00000049, DI, CX
+	VMOVUPD     (R10)(CX*1), Y14
+	VFMADD132PD Y12, Y8, Y14
+	VMOVUPD     32(R10)(CX*1), Y15
+	VFMADD132PD Y13, Y9, Y15
+	IMUL3Q      $0x0000004b, DI, CX
+	VMOVUPD     (R10)(CX*1), Y8
+	VFMADD132PD Y12, Y10, Y8
+	VMOVUPD     32(R10)(CX*1), Y9
+	VFMADD132PD Y13, Y11, Y9
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (R9)(CX*1), Y10
+	VMOVUPD     32(R9)(CX*1), Y11
+	IMUL3Q      $0x0000004a, DI, CX
+	VMOVUPD     (R10)(CX*1), Y12
+	VFMADD132PD Y10, Y14, Y12
+	VMOVUPD     32(R10)(CX*1), Y13
+	VFMADD132PD Y11, Y15, Y13
+	IMUL3Q      $0x0000004c, DI, CX
+	VMOVUPD     (R10)(CX*1), Y14
+	VFMADD132PD Y10, Y8, Y14
+	VMOVUPD     32(R10)(CX*1), Y15
+	VFMADD132PD Y11, Y9, Y15
+	VBLENDVPD   Y2, Y12, Y4, Y4
+	VBLENDVPD   Y3, Y13, Y5, Y5
+	VBLENDVPD   Y2, Y14, Y6, Y6
+	VBLENDVPD   Y3, Y15, Y7, Y7
+
+none97:
+	IMUL3Q       $0x00000005, DI, CX
+	VADDPD       (BX)(CX*1), Y4, Y2
+	VADDPD       32(BX)(CX*1), Y5, Y3
+	IMUL3Q       $0x00000006, DI, CX
+	VADDPD       (BX)(CX*1), Y6, Y4
+	VADDPD       32(BX)(CX*1), Y7, Y5
+	VMOVUPD      Y2, (R9)(CX*1)
+	VMOVUPD      Y3, 32(R9)(CX*1)
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	VMOVUPD      (R9)(DI*4), Y8
+	VMOVUPD      32(R9)(DI*4), Y9
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Y12
+	VMOVUPD      32(R9)(CX*1), Y13
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VBLENDVPD    Y2, Y8, Y4, Y4
+	VBLENDVPD    Y3, Y9, Y5, Y5
+	VBLENDVPD    Y2, Y10, Y6, Y6
+	VBLENDVPD    Y3, Y11, Y7, Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y2
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y3
+	VMOVUPD      (R9)(DI*4), Y8
+	VMOVUPD      32(R9)(DI*4), Y9
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Y12
+	VMOVUPD      32(R9)(CX*1), Y13
+	IMUL3Q       $0x0000002b, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VBLENDVPD    Y2, Y8, Y4, Y4
+	VBLENDVPD    Y3, Y9, Y5, Y5
+	VBLENDVPD    Y2, Y10, Y6, Y6
+	VBLENDVPD    Y3, Y11, Y7, Y7
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y2
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+64(SB), Y1, Y3
+	VMOVUPD      (R9)(DI*4), Y8
+	VMOVUPD      32(R9)(DI*4), Y9
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Y12
+	VMOVUPD      32(R9)(CX*1), Y13
+	IMUL3Q       $0x00000048, DI, CX
+	VMOVUPD      (R10)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(R10)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VBLENDVPD    Y2, Y8, Y4, Y4
+	VBLENDVPD    Y3, Y9, Y5, Y5
+	VBLENDVPD    Y2, Y10, Y6, Y6
+	VBLENDVPD    Y3, Y11, Y7, Y7
+	IMUL3Q       $0x00000003, DI, CX
+	VADDPD       (BX)(CX*1), Y4, Y2
+	VADDPD       32(BX)(CX*1), Y5, Y3
+	VADDPD       (BX)(DI*4), Y6, Y4
+	VADDPD       32(BX)(DI*4), Y7, Y5
+	VMOVUPD      Y2, (R9)(DI*4)
+	VMOVUPD      Y3, 32(R9)(DI*4)
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+	VMOVUPD      (DX)(DI*1), Y4
+	VMOVUPD      32(DX)(DI*1), Y5
+	VMOVUPD      (R9)(DI*4), Y2
+	VFMADD213PD  constants<>+0(SB), Y4, Y2
+	VMOVUPD      32(R9)(DI*4), Y3
+	VFMADD213PD  constants<>+0(SB), Y5, Y3
+	VMOVUPD      (DX)(DI*2), Y6
+	VMOVUPD      32(DX)(DI*2), Y7
+	VMOVUPD      (R9)(CX*1), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(R9)(CX*1), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y6
+	VMOVUPD      32(DX)(CX*1), Y7
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R9)(CX*1), Y2
+	VFMADD132PD  Y6, Y4, Y2
+	VMOVUPD      32(R9)(CX*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      (DX)(DI*4), Y6
+	VMOVUPD      32(DX)(DI*4), Y7
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (R9)(CX*1), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(R9)(CX*1), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y6
+	VMOVUPD      32(DX)(CX*1), Y7
+	VMOVUPD      (R9)(DI*8), Y2
+	VFMADD132PD  Y6, Y4, Y2
+	VMOVUPD      32(R9)(DI*8), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (DX)(CX*1), Y6
+	VMOVUPD      32(DX)(CX*1), Y7
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      (R9)(CX*1), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(R9)(CX*1), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VCMPPD       $0x11, Y2, Y4, Y4
+	VCMPPD       $0x11, Y3, Y5, Y5
+	VANDPD       (SP), Y4, Y4
+	VANDPD       (SP), Y5, Y5
+	VANDPD       constants<>+32(SB), Y4, Y4
+	VANDPD       constants<>+32(SB), Y5, Y5
+	VMOVUPD      Y4, (R8)(DI*1)
+	VMOVUPD      Y5, 32(R8)(DI*1)
+	ADDQ         $0x00000040, SI
+	JMP          lanes90
+
+done91:
+	VZEROUPPER
+	JMP general67
+
+other89:
+general67:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow98
+
+	// 2 × 4 lanes at a time
+lanes99:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done100
+	MOVQ         dArg+72(FP), AX
+	MOVQ         AX, (SP)
+	IMUL3Q       $0x00000002, (SP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         stateArg+24(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 16(SP)
+	IMUL3Q       $0x00000003, DI, CX
+	MOVQ         16(SP), BX
+	ADDQ         CX, BX
+	MOVQ         candidateArg+8(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 24(SP)
+	IMUL3Q       $0x00000004, DI, CX
+	MOVQ         24(SP), DX
+	ADDQ         CX, DX
+	MOVQ         regionsArg+64(FP), AX
+	MOVQ         AX, 32(SP)
+	MOVQ         32(SP), R8
+	SUBQ         $+1, R8
+	MOVQ         (SP), AX
+	ADDQ         $+1, AX
+	MOVQ         AX, 40(SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         planesArg+48(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         $+1, R9
+	CMPQ         R9, 32(SP)
+	JGE          end102
+
+loop101:
+	MOVQ         R9, R10
+	SUBQ         $+1, R10
+	IMULQ        R9, R10
+	SARQ         $0x01, R10
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Y4
+	MOVQ         $+0, R11
+	CMPQ         R11, R9
+	JGE          end104
+
+loop103:
+	LEAQ         (R10)(R11*1), R12
+	IMULQ        40(SP), R12
+	IMULQ        DI, R12
+	ADDQ         48(SP), R12
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y5
+	VCMPPD       $0x00, Y5, Y2, Y6
+	VCMPPD       $0x00, Y5, Y3, Y5
+	LEAQ         (R12)(DI*1), R13
+	VBROADCASTSD constants<>+0(SB), Y7
+	VBROADCASTSD constants<>+0(SB), Y8
+	MOVQ         (SP), R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
+	JGE          end106
+
+loop105:
+	VMOVUPD     (R13)(R15*1), Y11
+	VMOVUPD     32(R13)(R15*1), Y12
+	VFMADD231PD (BX)(R15*1), Y11, Y7
+	VFMADD231PD 32(BX)(R15*1), Y12, Y8
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop105
+
+end106:
+	VMOVUPD   (R12), Y9
+	VMOVUPD   32(R12), Y10
+	VCMPPD    $0x11, Y9, Y7, Y7
+	VCMPPD    $0x11, Y10, Y8, Y8
+	VANDPD    Y7, Y6, Y6
+	VANDPD    Y8, Y5, Y5
+	VBLENDVPD Y6, Y4, Y2, Y2
+	VBLENDVPD Y5, Y4, Y3, Y3
+	ADDQ      $+1, R11
+	CMPQ      R11, R9
+	JLT       loop103
+
+end104:
+	ADDQ $+1, R9
+	CMPQ R9, 32(SP)
+	JLT  loop101
+
+end102:
+	MOVQ         tripArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         56(SP), AX
+	VMOVUPD      Y2, (AX)
+	MOVQ         56(SP), AX
+	VMOVUPD      Y3, 32(AX)
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(DI*2), Y2
+	MOVQ         24(SP), AX
+	VMOVUPD      32(AX)(DI*2), Y0
+	VMOVUPD      Y0, 64(SP)
+	VBROADCASTSD betaArg+56(FP), Y0
+	VMOVUPD      Y0, 96(SP)
+	VMOVUPD      96(SP), Y3
+	VMOVUPD      96(SP), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+32(SB), Y1
+	VSUBPD       96(SP), Y1, Y7
+	IMULQ        DI, R8
+	MOVQ         lambdaArg+40(FP), R9
+	ADDQ         SI, R9
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX), Y8
+	MOVQ         56(SP), AX
+	VMOVUPD      32(AX), Y9
+	MOVQ         $+0, R10
+	CMPQ         R10, R8
+	JGE          end108
+
+loop107:
+	LEAQ    (R9)(R10*1), R11
+	VMOVUPD (R11), Y10
+	VMOVUPD 32(R11), Y11
+	MOVQ    $+1, R12
+	CMPQ    R12, 32(SP)
+	JGE     end110
+
+loop109:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R12, X1, X1
+	VBROADCASTSD X1, Y12
+	VCMPPD       $0x00, Y12, Y8, Y13
+	VCMPPD       $0x00, Y12, Y9, Y12
+	MOVQ         R12, R13
+	IMULQ        32(SP), R13
+	IMULQ        DI, R13
+	VMOVUPD      (R11)(R13*1), Y14
+	VMOVUPD      32(R11)(R13*1), Y15
+	VBLENDVPD    Y13, Y14, Y10, Y10
+	VBLENDVPD    Y12, Y15, Y11, Y11
+	ADDQ         $+1, R12
+	CMPQ         R12, 32(SP)
+	JLT          loop109
+
+end110:
+	VFMADD231PD Y7, Y10, Y3
+	VFMADD231PD Y7, Y11, Y4
+	VCMPPD      $0x1d, Y3, Y2, Y10
+	VMOVUPD     64(SP), Y1
+	VCMPPD      $0x1d, Y4, Y1, Y11
+	VANDPD      constants<>+32(SB), Y10, Y10
+	VANDPD      constants<>+32(SB), Y11, Y11
+	VADDPD      Y10, Y5, Y5
+	VADDPD      Y11, Y6, Y6
+	ADDQ        DI, R10
+	CMPQ        R10, R8
+	JLT         loop107
+
+end108:
+	VCMPPD       $0x11, 96(SP), Y2, Y2
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x11, 96(SP), Y1, Y3
+	VXORPD       X1, X1, X1
+	MOVQ         32(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
+	VBROADCASTSD X1, Y4
+	VBLENDVPD    Y2, Y4, Y5, Y0
+	VMOVUPD      Y0, 128(SP)
+	VBLENDVPD    Y3, Y4, Y6, Y0
+	VMOVUPD      Y0, 160(SP)
+	VMOVUPD      128(SP), Y0
+	MOVQ         56(SP), AX
+	VMOVUPD      Y0, (AX)(DI*2)
+	VMOVUPD      160(SP), Y0
+	MOVQ         56(SP), AX
+	VMOVUPD      Y0, 32(AX)(DI*2)
+	MOVQ         (SP), R8
+	ADDQ         $+4, R8
+	IMULQ        DI, R8
+	ADDQ         24(SP), R8
+	MOVQ         32(SP), AX
+	ADDQ         $+1, AX
+	MOVQ         AX, 192(SP)
+	MOVQ         8(SP), R9
+	ADDQ         $+2, R9
+	MOVQ         (SP), R10
+	SUBQ         $+1, R10
+	IMULQ        (SP), R10
+	SARQ         $0x01, R10
+	LEAQ         (R9)(R10*1), AX
+	MOVQ         AX, 200(SP)
+	MOVQ         normalsArg+32(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 208(SP)
+	MOVQ         208(SP), R10
+	ADDQ         DI, R10
+	MOVQ         208(SP), AX
+	VMOVUPD      (AX)(DI*1), Y2
+	MOVQ         208(SP), AX
+	VMOVUPD      32(AX)(DI*1), Y3
+	MOVQ         $+1, R11
+	CMPQ         R11, 192(SP)
+	JGE          end112
+
+loop111:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y4
+	VMOVUPD      128(SP), Y1
+	VCMPPD       $0x00, Y4, Y1, Y5
+	VMOVUPD      160(SP), Y1
+	VCMPPD       $0x00, Y4, Y1, Y4
+	MOVQ         R11, R12
+	IMULQ        200(SP), R12
+	IMULQ        DI, R12
+	VMOVUPD      (R10)(R12*1), Y6
+	VMOVUPD      32(R10)(R12*1), Y7
+	VBLENDVPD    Y5, Y6, Y2, Y2
+	VBLENDVPD    Y4, Y7, Y3, Y3
+	ADDQ         $+1, R11
+	CMPQ         R11, 192(SP)
+	JLT          loop111
+
+end112:
+	MOVQ  (SP), R10
+	ADDQ  $+2, R10
+	IMULQ DI, R10
+	ADDQ  208(SP), R10
+	MOVQ  R9, AX
+	IMULQ DI, AX
+	MOVQ  AX, 216(SP)
+	MOVQ  (SP), R9
+	IMULQ DI, R9
+	MOVQ  $+0, R11
+	CMPQ  R11, R9
+	JGE   end114
+
+loop113:
+	VMOVUPD (R8)(R11*1), Y4
+	VMOVUPD 32(R8)(R11*1), Y5
+	LEAQ    (R10)(R11*1), R12
+	VMOVUPD (R12), Y6
+	VMOVUPD 32(R12), Y7
+	MOVQ    $+1, R13
+	CMPQ    R13, 192(SP)
+	JGE     end116
+
+loop115:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R13, X1, X1
+	VBROADCASTSD X1, Y8
+	VMOVUPD      128(SP), Y1
+	VCMPPD       $0x00, Y8, Y1, Y9
+	VMOVUPD      160(SP), Y1
+	VCMPPD       $0x00, Y8, Y1, Y8
+	MOVQ         R13, R14
+	IMULQ        200(SP), R14
+	IMULQ        DI, R14
+	VMOVUPD      (R12)(R14*1), Y10
+	VMOVUPD      32(R12)(R14*1), Y11
+	VBLENDVPD    Y9, Y10, Y6, Y6
+	VBLENDVPD    Y8, Y11, Y7, Y7
+	ADDQ         $+1, R13
+	CMPQ         R13, 192(SP)
+	JLT          loop115
+
+end116:
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+32(SB), Y8, Y10
+	VFNMADD213PD constants<>+32(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+128(SB), Y14
+	VFMADD213PD  constants<>+160(SB), Y10, Y14
+	VBROADCASTSD constants<>+128(SB), Y15
+	VFMADD213PD  constants<>+160(SB), Y11, Y15
+	VFMADD213PD  constants<>+192(SB), Y10, Y14
+	VFMADD213PD  constants<>+192(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+32(SB), Y12, Y6
+	VFNMADD213PD constants<>+32(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VMOVUPD      Y4, (DX)(R11*1)
+	VMOVUPD      Y5, 32(DX)(R11*1)
+	ADDQ         DI, R11
+	CMPQ         R11, R9
+	JLT          loop113
+
+end114:
+	MOVQ   (SP), AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 224(SP)
+	MOVQ   224(SP), AX
+	SUBQ   $+1, AX
+	MOVQ   AX, 232(SP)
+	IMUL3Q $0x00000002, 224(SP), R8
+	MOVQ   (SP), AX
+	SUBQ   R8, AX
+	MOVQ   AX, 240(SP)
+	MOVQ   $+0, 248(SP)
+	MOVQ   248(SP), AX
+	CMPQ   AX, 224(SP)
+	JGE    end118
+
+loop117:
+	MOVQ         232(SP), R8
+	SUBQ         248(SP), R8
+	IMUL3Q       $0x00000002, R8, R8
+	MOVQ         R8, AX
+	ADDQ         240(SP), AX
+	MOVQ         AX, 256(SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         256(SP), R8
+	SUBQ         $+1, R8
+	IMULQ        256(SP), R8
+	SARQ         $0x01, R8
+	IMULQ        DI, R8
+	MOVQ         256(SP), R9
+	IMULQ        DI, R9
+	MOVQ         256(SP), R10
+	ADDQ         $+1, R10
+	IMULQ        DI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 192(SP)
+	JGE          end120
+
+loop119:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y6
+	VMOVUPD      128(SP), Y1
+	VCMPPD       $0x00, Y6, Y1, Y7
+	VMOVUPD      160(SP), Y1
+	VCMPPD       $0x00, Y6, Y1, Y6
+	MOVQ         R11, R12
+	IMULQ        200(SP), R12
+	IMULQ        DI, R12
+	ADDQ         208(SP), R12
+	ADDQ         216(SP), R12
+	LEAQ         (R12)(R8*1), R12
+	LEAQ         (R12)(R9*1), R13
+	VORPD        Y6, Y7, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none121
+	VMOVUPD      (DX)(R9*1), Y8
+	VMOVUPD      32(DX)(R9*1), Y9
+	VMOVUPD      (DX)(R10*1), Y12
+	VMOVUPD      32(DX)(R10*1), Y13
+	VMOVUPD      (R13)(R9*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(R13)(R9*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	MOVQ         256(SP), R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
+	JGE          end123
+
+loop122:
+	VMOVUPD     (DX)(R15*1), Y12
+	VMOVUPD     32(DX)(R15*1), Y13
+	VFMADD231PD (R12)(R15*1), Y12, Y8
+	VFMADD231PD 32(R12)(R15*1), Y13, Y9
+	VFMADD231PD (R13)(R15*1), Y12, Y10
+	VFMADD231PD 32(R13)(R15*1), Y13, Y11
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop122
+
+end123:
+	VBLENDVPD Y7, Y8, Y2, Y2
+	VBLENDVPD Y6, Y9, Y3, Y3
+	VBLENDVPD Y7, Y10, Y4, Y4
+	VBLENDVPD Y6, Y11, Y5, Y5
+
+none121:
+	ADDQ $+1, R11
+	CMPQ R11, 192(SP)
+	JLT  loop119
+
+end120:
+	VADDPD  (BX)(R9*1), Y2, Y6
+	VADDPD  32(BX)(R9*1), Y3, Y7
+	VADDPD  (BX)(R10*1), Y4, Y2
+	VADDPD  32(BX)(R10*1), Y5, Y3
+	VMOVUPD Y6, (DX)(R9*1)
+	VMOVUPD Y7, 32(DX)(R9*1)
+	VMOVUPD Y2, (DX)(R10*1)
+	VMOVUPD Y3, 32(DX)(R10*1)
+	ADDQ    $+1, 248(SP)
+	MOVQ    248(SP), AX
+	CMPQ    AX, 224(SP)
+	JLT     loop117
+
+end118:
+	CMPQ    240(SP), $+0
+	JLE     else124
+	MOVQ    16(SP), AX
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD (AX)(CX*1), Y4
+	MOVQ    16(SP), AX
+	VMOVUPD 32(AX)(CX*1), Y5
+	MOVQ    24(SP), AX
+	VADDPD  (AX)(DI*4), Y4, Y2
+	MOVQ    24(SP), AX
+	VADDPD  32(AX)(DI*4), Y5, Y3
+	MOVQ    24(SP), AX
+	VMOVUPD Y2, (AX)(DI*4)
+	MOVQ    24(SP), AX
+	VMOVUPD Y3, 32(AX)(DI*4)
+
+else124:
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         $+1, BX
+	CMPQ         BX, 32(SP)
+	JGE          end127
+
+loop126:
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	IMULQ        BX, R8
+	SARQ         $0x01, R8
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
+	VBROADCASTSD X1, Y4
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
+	JGE          end129
+
+loop128:
+	LEAQ         (R8)(R9*1), R10
+	IMULQ        40(SP), R10
+	IMULQ        DI, R10
+	ADDQ         48(SP), R10
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Y5
+	VCMPPD       $0x00, Y5, Y2, Y6
+	VCMPPD       $0x00, Y5, Y3, Y5
+	LEAQ         (R10)(DI*1), R11
+	VBROADCASTSD constants<>+0(SB), Y7
+	VBROADCASTSD constants<>+0(SB), Y8
+	MOVQ         (SP), R12
+	IMULQ        DI, R12
+	MOVQ         $+0, R13
+	CMPQ         R13, R12
+	JGE          end131
+
+loop130:
+	VMOVUPD     (R11)(R13*1), Y11
+	VMOVUPD     32(R11)(R13*1), Y12
+	VFMADD231PD (DX)(R13*1), Y11, Y7
+	VFMADD231PD 32(DX)(R13*1), Y12, Y8
+	ADDQ        DI, R13
+	CMPQ        R13, R12
+	JLT         loop130
+
+end131:
+	VMOVUPD   (R10), Y9
+	VMOVUPD   32(R10), Y10
+	VCMPPD    $0x11, Y9, Y7, Y7
+	VCMPPD    $0x11, Y10, Y8, Y8
+	VANDPD    Y7, Y6, Y6
+	VANDPD    Y8, Y5, Y5
+	VBLENDVPD Y6, Y4, Y2, Y2
+	VBLENDVPD Y5, Y4, Y3, Y3
+	ADDQ      $+1, R9
+	CMPQ      R9, BX
+	JLT       loop128
+
+end129:
+	ADDQ $+1, BX
+	CMPQ BX, 32(SP)
+	JLT  loop126
+
+end127:
+	MOVQ    56(SP), AX
+	VMOVUPD Y2, (AX)(DI*1)
+	MOVQ    56(SP), AX
+	VMOVUPD Y3, 32(AX)(DI*1)
+	ADDQ    $0x00000040, SI
+	JMP     lanes99
+
+done100:
+	// 1 × 4 lanes at a time
+lanes132:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done133
+	MOVQ         dArg+72(FP), AX
+	MOVQ         AX, (SP)
+	IMUL3Q       $0x00000002, (SP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         stateArg+24(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 16(SP)
+	IMUL3Q       $0x00000003, DI, CX
+	MOVQ         16(SP), BX
+	ADDQ         CX, BX
+	MOVQ         candidateArg+8(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 24(SP)
+	IMUL3Q       $0x00000004, DI, CX
+	MOVQ         24(SP), DX
+	ADDQ         CX, DX
+	MOVQ         regionsArg+64(FP), AX
+	MOVQ         AX, 32(SP)
+	MOVQ         32(SP), R8
+	SUBQ         $+1, R8
+	MOVQ         (SP), AX
+	ADDQ         $+1, AX
+	MOVQ         AX, 40(SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         planesArg+48(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         $+1, R9
+	CMPQ         R9, 32(SP)
+	JGE          end135
+
+loop134:
+	MOVQ         R9, R10
+	SUBQ         $+1, R10
+	IMULQ        R9, R10
+	SARQ         $0x01, R10
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Y3
+	MOVQ         $+0, R11
+	CMPQ         R11, R9
+	JGE          end137
+
+loop136:
+	LEAQ         (R10)(R11*1), R12
+	IMULQ        40(SP), R12
+	IMULQ        DI, R12
+	ADDQ         48(SP), R12
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y4
+	VCMPPD       $0x00, Y4, Y2, Y4
+	LEAQ         (R12)(DI*1), R13
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         (SP), R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
+	JGE          end139
+
+loop138:
+	VMOVUPD     (R13)(R15*1), Y7
+	VFMADD231PD (BX)(R15*1), Y7, Y5
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop138
+
+end139:
+	VMOVUPD   (R12), Y6
+	VCMPPD    $0x11, Y6, Y5, Y5
+	VANDPD    Y5, Y4, Y4
+	VBLENDVPD Y4, Y3, Y2, Y2
+	ADDQ      $+1, R11
+	CMPQ      R11, R9
+	JLT       loop136
+
+end137:
+	ADDQ $+1, R9
+	CMPQ R9, 32(SP)
+	JLT  loop134
+
+end135:
+	MOVQ         tripArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         56(SP), AX
+	VMOVUPD      Y2, (AX)
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(DI*2), Y2
+	VBROADCASTSD betaArg+56(FP), Y3
+	VMOVUPD      Y3, Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+32(SB), Y1
+	VSUBPD       Y3, Y1, Y6
+	IMULQ        DI, R8
+	MOVQ         lambdaArg+40(FP), R9
+	ADDQ         SI, R9
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX), Y7
+	MOVQ         $+0, R10
+	CMPQ         R10, R8
+	JGE          end141
+
+loop140:
+	LEAQ    (R9)(R10*1), R11
+	VMOVUPD (R11), Y8
+	MOVQ    $+1, R12
+	CMPQ    R12, 32(SP)
+	JGE     end143
+
+loop142:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R12, X1, X1
+	VBROADCASTSD X1, Y9
+	VCMPPD       $0x00, Y9, Y7, Y9
+	MOVQ         R12, R13
+	IMULQ        32(SP), R13
+	IMULQ        DI, R13
+	VMOVUPD      (R11)(R13*1), Y10
+	VBLENDVPD    Y9, Y10, Y8, Y8
+	ADDQ         $+1, R12
+	CMPQ         R12, 32(SP)
+	JLT          loop142
+
+end143:
+	VFMADD231PD Y6, Y8, Y4
+	VCMPPD      $0x1d, Y4, Y2, Y8
+	VANDPD      constants<>+32(SB), Y8, Y8
+	VADDPD      Y8, Y5, Y5
+	ADDQ        DI, R10
+	CMPQ        R10, R8
+	JLT         loop140
+
+end141:
+	VCMPPD       $0x11, Y3, Y2, Y2
+	VXORPD       X1, X1, X1
+	MOVQ         32(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
+	VBROADCASTSD X1, Y3
+	VBLENDVPD    Y2, Y3, Y5, Y2
+	MOVQ         56(SP), AX
+	VMOVUPD      Y2, (AX)(DI*2)
+	MOVQ         (SP), R8
+	ADDQ         $+4, R8
+	IMULQ        DI, R8
+	ADDQ         24(SP), R8
+	MOVQ         32(SP), AX
+	ADDQ         $+1, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         8(SP), R9
+	ADDQ         $+2, R9
+	MOVQ         (SP), R10
+	SUBQ         $+1, R10
+	IMULQ        (SP), R10
+	SARQ         $0x01, R10
+	LEAQ         (R9)(R10*1), AX
+	MOVQ         AX, 72(SP)
+	MOVQ         normalsArg+32(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 80(SP)
+	MOVQ         80(SP), R10
+	ADDQ         DI, R10
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX)(DI*1), Y3
+	MOVQ         $+1, R11
+	CMPQ         R11, 64(SP)
+	JGE          end145
+
+loop144:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y4
+	VCMPPD       $0x00, Y4, Y2, Y4
+	MOVQ         R11, R12
+	IMULQ        72(SP), R12
+	IMULQ        DI, R12
+	VMOVUPD      (R10)(R12*1), Y5
+	VBLENDVPD    Y4, Y5, Y3, Y3
+	ADDQ         $+1, R11
+	CMPQ         R11, 64(SP)
+	JLT          loop144
+
+end145:
+	MOVQ  (SP), R10
+	ADDQ  $+2, R10
+	IMULQ DI, R10
+	ADDQ  80(SP), R10
+	MOVQ  R9, AX
+	IMULQ DI, AX
+	MOVQ  AX, 88(SP)
+	MOVQ  (SP), R9
+	IMULQ DI, R9
+	MOVQ  $+0, R11
+	CMPQ  R11, R9
+	JGE   end147
+
+loop146:
+	VMOVUPD (R8)(R11*1), Y4
+	LEAQ    (R10)(R11*1), R12
+	VMOVUPD (R12), Y5
+	MOVQ    $+1, R13
+	CMPQ    R13, 64(SP)
+	JGE     end149
+
+loop148:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R13, X1, X1
+	VBROADCASTSD X1, Y6
+	VCMPPD       $0x00, Y6, Y2, Y6
+	MOVQ         R13, R14
+	IMULQ        72(SP), R14
+	IMULQ        DI, R14
+	VMOVUPD      (R12)(R14*1), Y7
+	VBLENDVPD    Y6, Y7, Y5, Y5
+	ADDQ         $+1, R13
+	CMPQ         R13, 64(SP)
+	JLT          loop148
+
+end149:
+	VMULPD       Y3, Y5, Y5
+	VMOVUPD      Y5, Y6
+	VPSRLQ       $0x01, Y6, Y6
+	VBROADCASTSD constants<>+96(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VMULPD       Y6, Y5, Y7
+	VFNMADD213PD constants<>+32(SB), Y6, Y7
+	VMULPD       Y7, Y6, Y8
+	VBROADCASTSD constants<>+128(SB), Y9
+	VFMADD213PD  constants<>+160(SB), Y7, Y9
+	VFMADD213PD  constants<>+192(SB), Y7, Y9
+	VFMADD132PD  Y9, Y6, Y8
+	VMULPD       Y8, Y5, Y5
+	VFNMADD213PD constants<>+32(SB), Y8, Y5
+	VMULPD       Y5, Y8, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VFMADD213PD  constants<>+192(SB), Y1, Y5
+	VFMADD132PD  Y5, Y8, Y6
+	VMULPD       Y6, Y4, Y4
+	VMOVUPD      Y4, (DX)(R11*1)
+	ADDQ         DI, R11
+	CMPQ         R11, R9
+	JLT          loop146
+
+end147:
+	MOVQ   (SP), AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 96(SP)
+	MOVQ   96(SP), AX
+	SUBQ   $+1, AX
+	MOVQ   AX, 104(SP)
+	IMUL3Q $0x00000002, 96(SP), R8
+	MOVQ   (SP), AX
+	SUBQ   R8, AX
+	MOVQ   AX, 112(SP)
+	MOVQ   $+0, 120(SP)
+	MOVQ   120(SP), AX
+	CMPQ   AX, 96(SP)
+	JGE    end151
+
+loop150:
+	MOVQ         104(SP), R8
+	SUBQ         120(SP), R8
+	IMUL3Q       $0x00000002, R8, R8
+	MOVQ         R8, AX
+	ADDQ         112(SP), AX
+	MOVQ         AX, 128(SP)
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	MOVQ         128(SP), R8
+	SUBQ         $+1, R8
+	IMULQ        128(SP), R8
+	SARQ         $0x01, R8
+	IMULQ        DI, R8
+	MOVQ         128(SP), R9
+	IMULQ        DI, R9
+	MOVQ         128(SP), R10
+	ADDQ         $+1, R10
+	IMULQ        DI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 64(SP)
+	JGE          end153
+
+loop152:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y5
+	VCMPPD       $0x00, Y5, Y2, Y5
+	MOVQ         R11, R12
+	IMULQ        72(SP), R12
+	IMULQ        DI, R12
+	ADDQ         80(SP), R12
+	ADDQ         88(SP), R12
+	LEAQ         (R12)(R8*1), R12
+	LEAQ         (R12)(R9*1), R13
+	VTESTPD      Y5, Y5
+	JEQ          none154
+	VMOVUPD      (DX)(R9*1), Y6
+	VMOVUPD      (DX)(R10*1), Y8
+	VMOVUPD      (R13)(R9*1), Y7
+	VFMADD132PD  Y6, Y8, Y7
+	MOVQ         128(SP), R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
+	JGE          end156
+
+loop155:
+	VMOVUPD     (DX)(R15*1), Y8
+	VFMADD231PD (R12)(R15*1), Y8, Y6
+	VFMADD231PD (R13)(R15*1), Y8, Y7
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop155
+
+end156:
+	VBLENDVPD Y5, Y6, Y3, Y3
+	VBLENDVPD Y5, Y7, Y4, Y4
+
+none154:
+	ADDQ $+1, R11
+	CMPQ R11, 64(SP)
+	JLT  loop152
+
+end153:
+	VADDPD  (BX)(R9*1), Y3, Y5
+	VADDPD  (BX)(R10*1), Y4, Y3
+	VMOVUPD Y5, (DX)(R9*1)
+	VMOVUPD Y3, (DX)(R10*1)
+	ADDQ    $+1, 120(SP)
+	MOVQ    120(SP), AX
+	CMPQ    AX, 96(SP)
+	JLT     loop150
+
+end151:
+	CMPQ    112(SP), $+0
+	JLE     else157
+	MOVQ    16(SP), AX
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD (AX)(CX*1), Y3
+	MOVQ    24(SP), AX
+	VADDPD  (AX)(DI*4), Y3, Y2
+	MOVQ    24(SP), AX
+	VMOVUPD Y2, (AX)(DI*4)
+
+else157:
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         $+1, BX
+	CMPQ         BX, 32(SP)
+	JGE          end160
+
+loop159:
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	IMULQ        BX, R8
+	SARQ         $0x01, R8
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
+	VBROADCASTSD X1, Y3
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
+	JGE          end162
+
+loop161:
+	LEAQ         (R8)(R9*1), R10
+	IMULQ        40(SP), R10
+	IMULQ        DI, R10
+	ADDQ         48(SP), R10
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Y4
+	VCMPPD       $0x00, Y4, Y2, Y4
+	LEAQ         (R10)(DI*1), R11
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         (SP), R12
+	IMULQ        DI, R12
+	MOVQ         $+0, R13
+	CMPQ         R13, R12
+	JGE          end164
+
+loop163:
+	VMOVUPD     (R11)(R13*1), Y7
+	VFMADD231PD (DX)(R13*1), Y7, Y5
+	ADDQ        DI, R13
+	CMPQ        R13, R12
+	JLT         loop163
+
+end164:
+	VMOVUPD   (R10), Y6
+	VCMPPD    $0x11, Y6, Y5, Y5
+	VANDPD    Y5, Y4, Y4
+	VBLENDVPD Y4, Y3, Y2, Y2
+	ADDQ      $+1, R9
+	CMPQ      R9, BX
+	JLT       loop161
+
+end162:
+	ADDQ $+1, BX
+	CMPQ BX, 32(SP)
+	JLT  loop159
+
+end160:
+	MOVQ    56(SP), AX
+	VMOVUPD Y2, (AX)(DI*1)
+	ADDQ    $0x00000020, SI
+	JMP     lanes132
+
+done133:
+	VZEROUPPER
+
+narrow98:
+	// 1 × 1 lanes at a time
+lanes165:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done166
+	MOVQ     dArg+72(FP), AX
+	MOVQ     AX, (SP)
+	IMUL3Q   $0x00000002, (SP), AX
+	MOVQ     AX, 8(SP)
+	MOVQ     stateArg+24(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 16(SP)
+	IMUL3Q   $0x00000003, DI, CX
+	MOVQ     16(SP), BX
+	ADDQ     CX, BX
+	MOVQ     candidateArg+8(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 24(SP)
+	IMUL3Q   $0x00000004, DI, CX
+	MOVQ     24(SP), DX
+	ADDQ     CX, DX
+	MOVQ     regionsArg+64(FP), AX
+	MOVQ     AX, 32(SP)
+	MOVQ     32(SP), R8
+	SUBQ     $+1, R8
+	MOVQ     (SP), AX
+	ADDQ     $+1, AX
+	MOVQ     AX, 40(SP)
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     planesArg+48(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 48(SP)
+	MOVQ     $+1, R9
+	CMPQ     R9, 32(SP)
+	JGE      end168
+
+loop167:
+	MOVQ       R9, R10
+	SUBQ       $+1, R10
+	IMULQ      R9, R10
+	SARQ       $0x01, R10
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R9, X1, X1
+	VMOVDDUP   X1, X3
+	MOVQ       $+0, R11
+	CMPQ       R11, R9
+	JGE        end170
+
+loop169:
+	LEAQ       (R10)(R11*1), R12
+	IMULQ      40(SP), R12
+	IMULQ      DI, R12
+	ADDQ       48(SP), R12
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R11, X1, X1
+	VMOVDDUP   X1, X4
+	VCMPPD     $0x00, X4, X2, X4
+	LEAQ       (R12)(DI*1), R13
+	VMOVDDUP   constants<>+0(SB), X5
+	MOVQ       (SP), R14
+	IMULQ      DI, R14
+	MOVQ       $+0, R15
+	CMPQ       R15, R14
+	JGE        end172
+
+loop171:
+	VMOVDDUP    (BX)(R15*1), X6
+	VMOVDDUP    (R13)(R15*1), X7
+	VFMADD231PD X6, X7, X5
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop171
+
+end172:
+	VMOVDDUP  (R12), X6
+	VCMPPD    $0x11, X6, X5, X5
+	VANDPD    X5, X4, X4
+	VBLENDVPD X4, X3, X2, X2
+	ADDQ      $+1, R11
+	CMPQ      R11, R9
+	JLT       loop169
+
+end170:
+	ADDQ $+1, R9
+	CMPQ R9, 32(SP)
+	JLT  loop167
+
+end168:
+	MOVQ     tripArg+16(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 56(SP)
+	MOVQ     56(SP), AX
+	VMOVSD   X2, (AX)
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX)(DI*2), X2
+	VMOVDDUP betaArg+56(FP), X3
+	VMOVUPD  X3, X4
+	VMOVDDUP constants<>+0(SB), X5
+	VMOVDDUP constants<>+32(SB), X1
+	VSUBPD   X3, X1, X6
+	IMULQ    DI, R8
+	MOVQ     lambdaArg+40(FP), R9
+	ADDQ     SI, R9
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX), X7
+	MOVQ     $+0, R10
+	CMPQ     R10, R8
+	JGE      end174
+
+loop173:
+	LEAQ     (R9)(R10*1), R11
+	VMOVDDUP (R11), X8
+	MOVQ     $+1, R12
+	CMPQ     R12, 32(SP)
+	JGE      end176
+
+loop175:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R12, X1, X1
+	VMOVDDUP   X1, X9
+	VCMPPD     $0x00, X9, X7, X9
+	MOVQ       R12, R13
+	IMULQ      32(SP), R13
+	IMULQ      DI, R13
+	VMOVDDUP   (R11)(R13*1), X10
+	VBLENDVPD  X9, X10, X8, X8
+	ADDQ       $+1, R12
+	CMPQ       R12, 32(SP)
+	JLT        loop175
+
+end176:
+	VFMADD231PD X6, X8, X4
+	VCMPPD      $0x1d, X4, X2, X8
+	VANDPD      constants<>+32(SB), X8, X8
+	VADDPD      X8, X5, X5
+	ADDQ        DI, R10
+	CMPQ        R10, R8
+	JLT         loop173
+
+end174:
+	VCMPPD     $0x11, X3, X2, X2
+	VXORPD     X1, X1, X1
+	MOVQ       32(SP), AX
+	VCVTSI2SDQ AX, X1, X1
+	VMOVDDUP   X1, X3
+	VBLENDVPD  X2, X3, X5, X2
+	MOVQ       56(SP), AX
+	VMOVSD     X2, (AX)(DI*2)
+	MOVQ       (SP), R8
+	ADDQ       $+4, R8
+	IMULQ      DI, R8
+	ADDQ       24(SP), R8
+	MOVQ       32(SP), AX
+	ADDQ       $+1, AX
+	MOVQ       AX, 64(SP)
+	MOVQ       8(SP), R9
+	ADDQ       $+2, R9
+	MOVQ       (SP), R10
+	SUBQ       $+1, R10
+	IMULQ      (SP), R10
+	SARQ       $0x01, R10
+	LEAQ       (R9)(R10*1), AX
+	MOVQ       AX, 72(SP)
+	MOVQ       normalsArg+32(FP), AX
+	ADDQ       SI, AX
+	MOVQ       AX, 80(SP)
+	MOVQ       80(SP), R10
+	ADDQ       DI, R10
+	MOVQ       80(SP), AX
+	VMOVDDUP   (AX)(DI*1), X3
+	MOVQ       $+1, R11
+	CMPQ       R11, 64(SP)
+	JGE        end178
+
+loop177:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R11, X1, X1
+	VMOVDDUP   X1, X4
+	VCMPPD     $0x00, X4, X2, X4
+	MOVQ       R11, R12
+	IMULQ      72(SP), R12
+	IMULQ      DI, R12
+	VMOVDDUP   (R10)(R12*1), X5
+	VBLENDVPD  X4, X5, X3, X3
+	ADDQ       $+1, R11
+	CMPQ       R11, 64(SP)
+	JLT        loop177
+
+end178:
+	MOVQ  (SP), R10
+	ADDQ  $+2, R10
+	IMULQ DI, R10
+	ADDQ  80(SP), R10
+	MOVQ  R9, AX
+	IMULQ DI, AX
+	MOVQ  AX, 88(SP)
+	MOVQ  (SP), R9
+	IMULQ DI, R9
+	MOVQ  $+0, R11
+	CMPQ  R11, R9
+	JGE   end180
+
+loop179:
+	VMOVDDUP (R8)(R11*1), X4
+	LEAQ     (R10)(R11*1), R12
+	VMOVDDUP (R12), X5
+	MOVQ     $+1, R13
+	CMPQ     R13, 64(SP)
+	JGE      end182
+
+loop181:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R13, X1, X1
+	VMOVDDUP   X1, X6
+	VCMPPD     $0x00, X6, X2, X6
+	MOVQ       R13, R14
+	IMULQ      72(SP), R14
+	IMULQ      DI, R14
+	VMOVDDUP   (R12)(R14*1), X7
+	VBLENDVPD  X6, X7, X5, X5
+	ADDQ       $+1, R13
+	CMPQ       R13, 64(SP)
+	JLT        loop181
+
+end182:
+	VMULPD       X3, X5, X5
+	VMOVUPD      X5, X6
+	VPSRLQ       $0x01, X6, X6
+	VMOVDDUP     constants<>+96(SB), X1
+	VPSUBQ       X6, X1, X6
+	VMULPD       X6, X5, X7
+	VFNMADD213PD constants<>+32(SB), X6, X7
+	VMULPD       X7, X6, X8
+	VMOVDDUP     constants<>+128(SB), X9
+	VFMADD213PD  constants<>+160(SB), X7, X9
+	VFMADD213PD  constants<>+192(SB), X7, X9
+	VFMADD132PD  X9, X6, X8
+	VMULPD       X8, X5, X5
+	VFNMADD213PD constants<>+32(SB), X8, X5
+	VMULPD       X5, X8, X6
+	VMOVDDUP     constants<>+160(SB), X1
+	VFMADD213PD  constants<>+192(SB), X1, X5
+	VFMADD132PD  X5, X8, X6
+	VMULPD       X6, X4, X4
+	VMOVSD       X4, (DX)(R11*1)
+	ADDQ         DI, R11
+	CMPQ         R11, R9
+	JLT          loop179
+
+end180:
+	MOVQ   (SP), AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 96(SP)
+	MOVQ   96(SP), AX
+	SUBQ   $+1, AX
+	MOVQ   AX, 104(SP)
+	IMUL3Q $0x00000002, 96(SP), R8
+	MOVQ   (SP), AX
+	SUBQ   R8, AX
+	MOVQ   AX, 112(SP)
+	MOVQ   $+0, 120(SP)
+	MOVQ   120(SP), AX
+	CMPQ   AX, 96(SP)
+	JGE    end184
+
+loop183:
+	MOVQ     104(SP), R8
+	SUBQ     120(SP), R8
+	IMUL3Q   $0x00000002, R8, R8
+	MOVQ     R8, AX
+	ADDQ     112(SP), AX
+	MOVQ     AX, 128(SP)
+	VMOVDDUP constants<>+0(SB), X3
+	VMOVDDUP constants<>+0(SB), X4
+	MOVQ     128(SP), R8
+	SUBQ     $+1, R8
+	IMULQ    128(SP), R8
+	SARQ     $0x01, R8
+	IMULQ    DI, R8
+	MOVQ     128(SP), R9
+	IMULQ    DI, R9
+	MOVQ     128(SP), R10
+	ADDQ     $+1, R10
+	IMULQ    DI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, 64(SP)
+	JGE      end186
+
+loop185:
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R11, X1, X1
+	VMOVDDUP    X1, X5
+	VCMPPD      $0x00, X5, X2, X5
+	MOVQ        R11, R12
+	IMULQ       72(SP), R12
+	IMULQ       DI, R12
+	ADDQ        80(SP), R12
+	ADDQ        88(SP), R12
+	LEAQ        (R12)(R8*1), R12
+	LEAQ        (R12)(R9*1), R13
+	VTESTPD     X5, X5
+	JEQ         none187
+	VMOVDDUP    (DX)(R9*1), X6
+	VMOVDDUP    (R13)(R9*1), X7
+	VMOVDDUP    (DX)(R10*1), X8
+	VFMADD132PD X6, X8, X7
+	MOVQ        128(SP), R14
+	IMULQ       DI, R14
+	MOVQ        $+0, R15
+	CMPQ        R15, R14
+	JGE         end189
+
+loop188:
+	VMOVDDUP    (DX)(R15*1), X8
+	VMOVDDUP    (R12)(R15*1), X9
+	VFMADD231PD X9, X8, X6
+	VMOVDDUP    (R13)(R15*1), X9
+	VFMADD231PD X9, X8, X7
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop188
+
+end189:
+	VBLENDVPD X5, X6, X3, X3
+	VBLENDVPD X5, X7, X4, X4
+
+none187:
+	ADDQ $+1, R11
+	CMPQ R11, 64(SP)
+	JLT  loop185
+
+end186:
+	VMOVDDUP (BX)(R9*1), X5
+	VADDPD   X3, X5, X5
+	VMOVDDUP (BX)(R10*1), X3
+	VADDPD   X4, X3, X3
+	VMOVSD   X5, (DX)(R9*1)
+	VMOVSD   X3, (DX)(R10*1)
+	ADDQ     $+1, 120(SP)
+	MOVQ     120(SP), AX
+	CMPQ     AX, 96(SP)
+	JLT      loop183
+
+end184:
+	CMPQ     112(SP), $+0
+	JLE      else190
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX)(DI*4), X2
+	MOVQ     16(SP), AX
+	IMUL3Q   $0x00000003, DI, CX
+	VMOVDDUP (AX)(CX*1), X3
+	VADDPD   X3, X2, X2
+	MOVQ     24(SP), AX
+	VMOVSD   X2, (AX)(DI*4)
+
+else190:
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+1, BX
+	CMPQ     BX, 32(SP)
+	JGE      end193
+
+loop192:
+	MOVQ       BX, R8
+	SUBQ       $+1, R8
+	IMULQ      BX, R8
+	SARQ       $0x01, R8
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ BX, X1, X1
+	VMOVDDUP   X1, X3
+	MOVQ       $+0, R9
+	CMPQ       R9, BX
+	JGE        end195
+
+loop194:
+	LEAQ       (R8)(R9*1), R10
+	IMULQ      40(SP), R10
+	IMULQ      DI, R10
+	ADDQ       48(SP), R10
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R9, X1, X1
+	VMOVDDUP   X1, X4
+	VCMPPD     $0x00, X4, X2, X4
+	LEAQ       (R10)(DI*1), R11
+	VMOVDDUP   constants<>+0(SB), X5
+	MOVQ       (SP), R12
+	IMULQ      DI, R12
+	MOVQ       $+0, R13
+	CMPQ       R13, R12
+	JGE        end197
+
+loop196:
+	VMOVDDUP    (DX)(R13*1), X6
+	VMOVDDUP    (R11)(R13*1), X7
+	VFMADD231PD X6, X7, X5
+	ADDQ        DI, R13
+	CMPQ        R13, R12
+	JLT         loop196
+
+end197:
+	VMOVDDUP  (R10), X6
+	VCMPPD    $0x11, X6, X5, X5
+	VANDPD    X5, X4, X4
+	VBLENDVPD X4, X3, X2, X2
+	ADDQ      $+1, R9
+	CMPQ      R9, BX
+	JLT       loop194
+
+end195:
+	ADDQ $+1, BX
+	CMPQ BX, 32(SP)
+	JLT  loop192
+
+end193:
+	MOVQ   56(SP), AX
+	VMOVSD X2, (AX)(DI*1)
+	ADDQ   $0x00000008, SI
+	JMP    lanes165
+
+done166:
 	RET
 
 // func HastingsAVX512(width int, stateArg *float64, candidateArg *float64, tripArg *float64, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int, dArg int)
@@ -20050,14 +32770,11 @@ TEXT ·HastingsAVX2(SB), $1064-80
 	CMPQ        regionsArg+64(FP), $+2
 	JNE         other2
 	MOVQ        candidateArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    24(BX), X2
 	MOVQ        tripArg+24(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    8(DX), X3
 	VMOVDDUP    (BX), X4
 	MOVQ        stateArg+8(FP), R8
-	ADDQ        SI, R8
 	VMOVDDUP    (R8), X5
 	VSUBPD      X5, X4, X4
 	VCMPPD      $0x11, constants<>+224(SB), X4, X5
@@ -20093,7 +32810,6 @@ TEXT ·HastingsAVX2(SB), $1064-80
 	VCMPPD      $0x1d, X8, X2, X5
 	VCMPPD      $0x00, constants<>+32(SB), X3, X6
 	MOVQ        lambdaArg+40(FP), R9
-	ADDQ        SI, R9
 	VMOVDDUP    16(R9), X7
 	VMOVDDUP    (R9), X9
 	VBLENDVPD   X6, X7, X9, X6
@@ -20130,7 +32846,6 @@ TEXT ·HastingsAVX2(SB), $1064-80
 	VSUBPD      X5, X1, X0
 	VMOVUPD     X0, (SP)
 	MOVQ        normalsArg+32(FP), DX
-	ADDQ        SI, DX
 	VTESTPD     X4, X4
 	JEQ         none3
 	VMOVDDUP    72(DX), X4
@@ -20329,14 +33044,11 @@ other2:
 	CMPQ         regionsArg+64(FP), $+2
 	JNE          other4
 	MOVQ         candidateArg+16(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     24(BX), X2
 	MOVQ         tripArg+24(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     8(DX), X3
 	VMOVDDUP     (BX), X4
 	MOVQ         stateArg+8(FP), R8
-	ADDQ         SI, R8
 	VMOVDDUP     (R8), X5
 	VSUBPD       X5, X4, X4
 	VCMPPD       $0x11, constants<>+224(SB), X4, X5
@@ -20372,7 +33084,6 @@ other2:
 	VCMPPD       $0x1d, X8, X2, X5
 	VCMPPD       $0x00, constants<>+32(SB), X3, X6
 	MOVQ         lambdaArg+40(FP), R9
-	ADDQ         SI, R9
 	VMOVDDUP     16(R9), X7
 	VMOVDDUP     (R9), X9
 	VBLENDVPD    X6, X7, X9, X6
@@ -20409,7 +33120,6 @@ other2:
 	VSUBPD       X5, X1, X0
 	VMOVUPD      X0, (SP)
 	MOVQ         normalsArg+32(FP), DX
-	ADDQ         SI, DX
 	VTESTPD      X4, X4
 	JEQ          none5
 	VMOVDDUP     120(DX), X4
@@ -20660,14 +33370,11 @@ other4:
 	CMPQ         regionsArg+64(FP), $+2
 	JNE          other6
 	MOVQ         candidateArg+16(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     24(BX), X2
 	MOVQ         tripArg+24(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     8(DX), X3
 	VMOVDDUP     (BX), X4
 	MOVQ         stateArg+8(FP), R8
-	ADDQ         SI, R8
 	VMOVDDUP     (R8), X5
 	VSUBPD       X5, X4, X4
 	VCMPPD       $0x11, constants<>+224(SB), X4, X5
@@ -20703,7 +33410,6 @@ other4:
 	VCMPPD       $0x1d, X8, X2, X5
 	VCMPPD       $0x00, constants<>+32(SB), X3, X6
 	MOVQ         lambdaArg+40(FP), R9
-	ADDQ         SI, R9
 	VMOVDDUP     16(R9), X7
 	VMOVDDUP     (R9), X9
 	VBLENDVPD    X6, X7, X9, X6
@@ -20740,7 +33446,6 @@ other4:
 	VSUBPD       X5, X1, X0
 	VMOVUPD      X0, (SP)
 	MOVQ         normalsArg+32(FP), DX
-	ADDQ         SI, DX
 	VTESTPD      X4, X4
 	JEQ          none7
 	VMOVDDUP     184(DX), X4
@@ -21049,14 +33754,11 @@ other6:
 	CMPQ         regionsArg+64(FP), $+2
 	JNE          other8
 	MOVQ         candidateArg+16(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     24(BX), X2
 	MOVQ         tripArg+24(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     8(DX), X3
 	VMOVDDUP     (BX), X4
 	MOVQ         stateArg+8(FP), R8
-	ADDQ         SI, R8
 	VMOVDDUP     (R8), X5
 	VSUBPD       X5, X4, X4
 	VCMPPD       $0x11, constants<>+224(SB), X4, X5
@@ -21092,7 +33794,6 @@ other6:
 	VCMPPD       $0x1d, X8, X2, X5
 	VCMPPD       $0x00, constants<>+32(SB), X3, X6
 	MOVQ         lambdaArg+40(FP), R9
-	ADDQ         SI, R9
 	VMOVDDUP     16(R9), X7
 	VMOVDDUP     (R9), X9
 	VBLENDVPD    X6, X7, X9, X6
@@ -21131,7 +33832,6 @@ other6:
 	VSUBPD       X5, X1, X0
 	VMOVUPD      X0, 16(SP)
 	MOVQ         normalsArg+32(FP), DX
-	ADDQ         SI, DX
 	VTESTPD      X4, X4
 	JEQ          none9
 	VMOVDDUP     264(DX), X4
@@ -21505,15 +34205,12 @@ other8:
 	CMPQ         regionsArg+64(FP), $+2
 	JNE          other10
 	MOVQ         candidateArg+16(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     24(BX), X2
 	MOVQ         tripArg+24(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     8(DX), X0
 	VMOVUPD      X0, (SP)
 	VMOVDDUP     (BX), X3
 	MOVQ         stateArg+8(FP), R8
-	ADDQ         SI, R8
 	VMOVDDUP     (R8), X4
 	VSUBPD       X4, X3, X3
 	VCMPPD       $0x11, constants<>+224(SB), X3, X4
@@ -21550,7 +34247,6 @@ other8:
 	VMOVUPD      (SP), X1
 	VCMPPD       $0x00, constants<>+32(SB), X1, X5
 	MOVQ         lambdaArg+40(FP), R9
-	ADDQ         SI, R9
 	VMOVDDUP     16(R9), X6
 	VMOVDDUP     (R9), X8
 	VBLENDVPD    X5, X6, X8, X5
@@ -21590,7 +34286,6 @@ other8:
 	VSUBPD       X4, X1, X0
 	VMOVUPD      X0, 32(SP)
 	MOVQ         normalsArg+32(FP), DX
-	ADDQ         SI, DX
 	VTESTPD      X3, X3
 	JEQ          none11
 	VMOVDDUP     360(DX), X3
@@ -22036,15 +34731,12 @@ other10:
 	CMPQ         regionsArg+64(FP), $+2
 	JNE          other12
 	MOVQ         candidateArg+16(FP), BX
-	ADDQ         SI, BX
 	VMOVDDUP     24(BX), X2
 	MOVQ         tripArg+24(FP), DX
-	ADDQ         SI, DX
 	VMOVDDUP     8(DX), X0
 	VMOVUPD      X0, (SP)
 	VMOVDDUP     (BX), X3
 	MOVQ         stateArg+8(FP), R8
-	ADDQ         SI, R8
 	VMOVDDUP     (R8), X4
 	VSUBPD       X4, X3, X3
 	VCMPPD       $0x11, constants<>+224(SB), X3, X4
@@ -22081,7 +34773,6 @@ other10:
 	VMOVUPD      (SP), X1
 	VCMPPD       $0x00, constants<>+32(SB), X1, X5
 	MOVQ         lambdaArg+40(FP), R9
-	ADDQ         SI, R9
 	VMOVDDUP     16(R9), X6
 	VMOVDDUP     (R9), X8
 	VBLENDVPD    X5, X6, X8, X5
@@ -22124,7 +34815,6 @@ other10:
 	VSUBPD       X4, X1, X0
 	VMOVUPD      X0, 48(SP)
 	MOVQ         normalsArg+32(FP), DX
-	ADDQ         SI, DX
 	VTESTPD      X3, X3
 	JEQ          none13
 	VMOVDDUP     472(DX), X3
@@ -22647,13 +35337,11 @@ other12:
 	MOVQ        AX, (SP)
 	IMUL3Q      $0x00000002, (SP), BX
 	MOVQ        stateArg+8(FP), AX
-	ADDQ        SI, AX
 	MOVQ        AX, 8(SP)
 	MOVQ        8(SP), AX
 	ADDQ        $+24, AX
 	MOVQ        AX, 16(SP)
 	MOVQ        candidateArg+16(FP), AX
-	ADDQ        SI, AX
 	MOVQ        AX, 24(SP)
 	MOVQ        24(SP), AX
 	ADDQ        $+32, AX
@@ -22668,7 +35356,6 @@ other12:
 	MOVQ        24(SP), AX
 	VMOVDDUP    24(AX), X2
 	MOVQ        tripArg+24(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    8(DX), X3
 	MOVQ        24(SP), AX
 	VMOVDDUP    (AX), X4
@@ -22709,7 +35396,6 @@ other12:
 	MOVQ        regionsArg+64(FP), R8
 	IMUL3Q      $0x00000008, R8, R9
 	MOVQ        lambdaArg+40(FP), AX
-	ADDQ        SI, AX
 	MOVQ        AX, 48(SP)
 	VMOVDDUP    (DX), X6
 	MOVQ        $+0, DX
@@ -22780,7 +35466,6 @@ end16:
 	IMULQ      40(SP), DX
 	IMUL3Q     $0x00000008, DX, DX
 	MOVQ       normalsArg+32(FP), AX
-	ADDQ       SI, AX
 	MOVQ       AX, 72(SP)
 	MOVQ       72(SP), AX
 	ADDQ       DX, AX
@@ -22812,7 +35497,6 @@ end16:
 	VSUBPD     X7, X1, X0
 	VMOVUPD    X0, 128(SP)
 	MOVQ       scratchArg+48(FP), BX
-	ADDQ       SI, BX
 	VTESTPD    X4, X4
 	JEQ        none21
 	MOVQ       80(SP), AX
@@ -29259,10 +41943,8 @@ TEXT ·ReweighAVX2(SB), $32-72
 	CMPQ        withinLen+40(FP), $+2
 	JNE         other2
 	MOVQ        tripArg+48(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    16(BX), X2
 	MOVQ        acceptedArg+56(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X3
 	VCMPPD      $0x1e, constants<>+0(SB), X3, X3
 	VMOVDDUP    8(BX), X4
@@ -29271,9 +41953,7 @@ TEXT ·ReweighAVX2(SB), $32-72
 	VCMPPD      $0x00, constants<>+0(SB), X3, X4
 	VANDPD      constants<>+32(SB), X4, X4
 	MOVQ        withinArg+32(FP), BX
-	ADDQ        SI, BX
 	MOVQ        jumpArg+64(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    (DX), X6
 	VMOVSD      X4, (BX)
 	VCMPPD      $0x00, constants<>+32(SB), X3, X3
@@ -29286,7 +41966,6 @@ TEXT ·ReweighAVX2(SB), $32-72
 	VCMPPD      $0x00, constants<>+0(SB), X3, X2
 	VANDPD      constants<>+32(SB), X2, X4
 	MOVQ        triesArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X5
 	VADDPD      X4, X5, X4
 	VMOVSD      X4, (BX)
@@ -29318,7 +41997,6 @@ TEXT ·ReweighAVX2(SB), $32-72
 	VCMPPD      $0x00, constants<>+0(SB), X3, X4
 	VANDPD      X2, X4, X4
 	MOVQ        meanJumpsArg+24(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X5
 	VSUBPD      X5, X6, X7
 	VFMADD132PD X7, X5, X4
@@ -29339,7 +42017,6 @@ TEXT ·ReweighAVX2(SB), $32-72
 	VMOVDDUP    constants<>+192(SB), X1
 	VBLENDVPD   X4, X7, X1, X7
 	MOVQ        lambdaArg+8(FP), DX
-	ADDQ        SI, DX
 	VMOVSD      X7, (DX)
 	VMOVDDUP    8(BX), X7
 	VMULPD      X5, X7, X7
@@ -29380,19 +42057,15 @@ other2:
 	MOVQ      BX, DX
 	IMULQ     BX, DX
 	MOVQ      tripArg+48(FP), R8
-	ADDQ      SI, R8
 	VMOVDDUP  16(R8), X2
 	MOVQ      acceptedArg+56(FP), R9
-	ADDQ      SI, R9
 	VMOVDDUP  (R9), X3
 	VCMPPD    $0x1e, constants<>+0(SB), X3, X3
 	VMOVDDUP  8(R8), X4
 	VMOVDDUP  (R8), X5
 	VBLENDVPD X3, X4, X5, X3
 	MOVQ      withinArg+32(FP), R8
-	ADDQ      SI, R8
 	MOVQ      jumpArg+64(FP), R9
-	ADDQ      SI, R9
 	VMOVDDUP  (R9), X4
 	MOVQ      $+0, R9
 	CMPQ      R9, BX
@@ -29420,7 +42093,6 @@ end5:
 	VBLENDVPD   X6, X5, X1, X6
 	VMOVDDUP    constants<>+32(SB), X2
 	MOVQ        triesArg+16(FP), R8
-	ADDQ        SI, R8
 	MOVQ        $+0, R9
 	CMPQ        R9, DX
 	JGE         end7
@@ -29447,9 +42119,7 @@ end7:
 	VMOVDDUP constants<>+32(SB), X1
 	VDIVPD   X3, X1, X3
 	MOVQ     meanJumpsArg+24(FP), DX
-	ADDQ     SI, DX
 	MOVQ     lambdaArg+8(FP), R8
-	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
 	JGE      end9
@@ -30414,10 +43084,8 @@ TEXT ·SettleAVX2(SB), $0-32
 	JGE      wide1
 	MOVQ     withinLen+16(FP), BX
 	MOVQ     regionArg+24(FP), DX
-	ADDQ     SI, DX
 	VMOVDDUP (DX), X2
 	MOVQ     withinArg+8(FP), DX
-	ADDQ     SI, DX
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
 	JGE      end4

@@ -456,7 +456,6 @@ TEXT ·RandomWordsAVX2(SB), $0-32
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     stateArg+24(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VMOVDDUP 8(BX), X3
 	VMOVDDUP 16(BX), X4
@@ -464,7 +463,6 @@ TEXT ·RandomWordsAVX2(SB), $0-32
 	MOVQ     dstLen+16(FP), DX
 	IMUL3Q   $0x00000008, DX, DX
 	MOVQ     dstArg+8(FP), R8
-	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, DX
 	JGE      end4
@@ -795,7 +793,6 @@ TEXT ·ToUniformAVX2(SB), $0-16
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     xArg+8(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VPSRLQ   $0x0c, X2, X2
 	VORPD    constants<>+64(SB), X2, X2
@@ -1366,7 +1363,6 @@ TEXT ·ToNormalsAVX2(SB), $192-24
 	CMPQ        DI, $+16
 	JGE         wide1
 	MOVQ        xArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VPSRLQ      $0x0b, X2, X3
 	VORPD       constants<>+64(SB), X3, X3
@@ -1409,7 +1405,6 @@ TEXT ·ToNormalsAVX2(SB), $192-24
 	VMULPD      X3, X5, X5
 	VMOVSD      X6, (BX)
 	MOVQ        yArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X5, (BX)
 	RET
 

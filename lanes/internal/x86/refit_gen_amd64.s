@@ -5375,15 +5375,10 @@ TEXT ·AttributeAVX2(SB), $232-88
 	JNE      other2
 	MOVQ     heightsLen+64(FP), BX
 	MOVQ     normalsArg+48(FP), DX
-	ADDQ     SI, DX
 	MOVQ     yArg+24(FP), R8
-	ADDQ     SI, R8
 	MOVQ     heightsArg+56(FP), R9
-	ADDQ     SI, R9
 	MOVQ     sharesArg+8(FP), R10
-	ADDQ     SI, R10
 	MOVQ     logGArg+40(FP), R11
-	ADDQ     SI, R11
 	VMOVDDUP (R11), X2
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
@@ -5578,7 +5573,6 @@ none11:
 	VMINPD       X3, X6, X6
 	VANDPD       X6, X2, X2
 	MOVQ         fitWeightArg+16(FP), BX
-	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	RET
 
@@ -5587,15 +5581,10 @@ other2:
 	JNE      other12
 	MOVQ     heightsLen+64(FP), BX
 	MOVQ     normalsArg+48(FP), DX
-	ADDQ     SI, DX
 	MOVQ     yArg+24(FP), R8
-	ADDQ     SI, R8
 	MOVQ     heightsArg+56(FP), R9
-	ADDQ     SI, R9
 	MOVQ     sharesArg+8(FP), R10
-	ADDQ     SI, R10
 	MOVQ     logGArg+40(FP), R11
-	ADDQ     SI, R11
 	VMOVDDUP (R11), X2
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
@@ -5798,7 +5787,6 @@ none21:
 	VMINPD       X3, X6, X6
 	VANDPD       X6, X2, X2
 	MOVQ         fitWeightArg+16(FP), BX
-	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	RET
 
@@ -5807,15 +5795,10 @@ other12:
 	JNE      other22
 	MOVQ     heightsLen+64(FP), BX
 	MOVQ     normalsArg+48(FP), DX
-	ADDQ     SI, DX
 	MOVQ     yArg+24(FP), R8
-	ADDQ     SI, R8
 	MOVQ     heightsArg+56(FP), R9
-	ADDQ     SI, R9
 	MOVQ     sharesArg+8(FP), R10
-	ADDQ     SI, R10
 	MOVQ     logGArg+40(FP), R11
-	ADDQ     SI, R11
 	VMOVDDUP (R11), X2
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
@@ -6028,7 +6011,6 @@ none31:
 	VMINPD       X3, X6, X6
 	VANDPD       X6, X2, X2
 	MOVQ         fitWeightArg+16(FP), BX
-	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	RET
 
@@ -6037,15 +6019,10 @@ other22:
 	JNE      other32
 	MOVQ     heightsLen+64(FP), BX
 	MOVQ     normalsArg+48(FP), DX
-	ADDQ     SI, DX
 	MOVQ     yArg+24(FP), R8
-	ADDQ     SI, R8
 	MOVQ     heightsArg+56(FP), R9
-	ADDQ     SI, R9
 	MOVQ     sharesArg+8(FP), R10
-	ADDQ     SI, R10
 	MOVQ     logGArg+40(FP), R11
-	ADDQ     SI, R11
 	VMOVDDUP (R11), X2
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
@@ -6270,7 +6247,6 @@ none41:
 	VMINPD       X3, X6, X6
 	VANDPD       X6, X2, X2
 	MOVQ         fitWeightArg+16(FP), BX
-	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	RET
 
@@ -6279,15 +6255,10 @@ other32:
 	JNE      other42
 	MOVQ     heightsLen+64(FP), BX
 	MOVQ     normalsArg+48(FP), DX
-	ADDQ     SI, DX
 	MOVQ     yArg+24(FP), R8
-	ADDQ     SI, R8
 	MOVQ     heightsArg+56(FP), R9
-	ADDQ     SI, R9
 	MOVQ     sharesArg+8(FP), R10
-	ADDQ     SI, R10
 	MOVQ     logGArg+40(FP), R11
-	ADDQ     SI, R11
 	VMOVDDUP (R11), X2
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
@@ -6526,7 +6497,6 @@ none51:
 	VMINPD       X3, X6, X6
 	VANDPD       X6, X2, X2
 	MOVQ         fitWeightArg+16(FP), BX
-	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	RET
 
@@ -6535,15 +6505,10 @@ other42:
 	JNE      other52
 	MOVQ     heightsLen+64(FP), BX
 	MOVQ     normalsArg+48(FP), DX
-	ADDQ     SI, DX
 	MOVQ     yArg+24(FP), R8
-	ADDQ     SI, R8
 	MOVQ     heightsArg+56(FP), R9
-	ADDQ     SI, R9
 	MOVQ     sharesArg+8(FP), R10
-	ADDQ     SI, R10
 	MOVQ     logGArg+40(FP), R11
-	ADDQ     SI, R11
 	VMOVDDUP (R11), X2
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
@@ -6798,7 +6763,6 @@ none61:
 	VMINPD       X3, X6, X6
 	VANDPD       X6, X2, X2
 	MOVQ         fitWeightArg+16(FP), BX
-	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	RET
 
@@ -6827,21 +6791,15 @@ other52:
 	MOVQ     heightsLen+64(FP), AX
 	MOVQ     AX, 40(SP)
 	MOVQ     normalsArg+48(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 48(SP)
 	MOVQ     yArg+24(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 56(SP)
 	MOVQ     scratchArg+72(FP), BX
-	ADDQ     SI, BX
 	MOVQ     logGArg+40(FP), DX
-	ADDQ     SI, DX
 	VMOVDDUP (DX), X2
 	MOVQ     heightsArg+56(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 64(SP)
 	MOVQ     sharesArg+8(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 72(SP)
 	MOVQ     $+0, 80(SP)
 	MOVQ     80(SP), AX
@@ -7124,7 +7082,6 @@ none77:
 	VMINPD       X3, X6, X6
 	VANDPD       X6, X2, X2
 	MOVQ         fitWeightArg+16(FP), BX
-	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	RET
 
@@ -12625,9 +12582,7 @@ TEXT ·LevelAVX2(SB), $96-64
 	MOVQ     bLen+16(FP), BX
 	IMUL3Q   $0x00000008, BX, DX
 	MOVQ     logRatiosArg+48(FP), R8
-	ADDQ     SI, R8
 	MOVQ     aArg+40(FP), R9
-	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, DX
 	JGE      end4
@@ -12646,7 +12601,6 @@ loop3:
 end4:
 	IMUL3Q $0x00000008, BX, DX
 	MOVQ   bArg+8(FP), R10
-	ADDQ   SI, R10
 	MOVQ   $+0, R11
 	CMPQ   R11, DX
 	JGE    end6
@@ -12822,10 +12776,8 @@ end12:
 	VDIVPD X3, X4, X4
 	VMINPD X5, X4, X4
 	MOVQ   distanceArg+24(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	MOVQ   squaresArg+32(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X4, (BX)
 	RET
 
@@ -13891,15 +13843,11 @@ TEXT ·SplitAVX2(SB), $0-48
 	JGE      wide1
 	MOVQ     sharesLen+24(FP), BX
 	MOVQ     sharesArg+16(FP), DX
-	ADDQ     SI, DX
 	MOVQ     aArg+32(FP), R8
-	ADDQ     SI, R8
 	VMOVDDUP (R8), X2
 	MOVQ     bArg+40(FP), R8
-	ADDQ     SI, R8
 	VMOVDDUP (R8), X3
 	MOVQ     dstArg+8(FP), R8
-	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
 	JGE      end4
@@ -14287,11 +14235,9 @@ TEXT ·AnchorAVX2(SB), $0-32
 	LEAQ     2(BX), DX
 	IMUL3Q   $0x00000008, DX, DX
 	MOVQ     normalArg+8(FP), R8
-	ADDQ     SI, R8
 	LEAQ     (DX)(R8*1), DX
 	IMUL3Q   $0x00000008, BX, BX
 	MOVQ     countArg+16(FP), R9
-	ADDQ     SI, R9
 	VMOVDDUP (R9), X2
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
@@ -15893,7 +15839,6 @@ TEXT ·TransportAVX2(SB), $880-88
 	IMUL3Q   $0x00000002, (SP), BX
 	LEAQ     2(BX), BX
 	MOVQ     normalArg+8(FP), DX
-	ADDQ     SI, DX
 	LEAQ     16(DX), R8
 	MOVQ     (SP), R9
 	ADDQ     $+2, R9
@@ -15903,21 +15848,18 @@ TEXT ·TransportAVX2(SB), $880-88
 	LEAQ     (DX)(BX*1), AX
 	MOVQ     AX, 8(SP)
 	MOVQ     aArg+16(FP), R11
-	ADDQ     SI, R11
 	LEAQ     16(R11), AX
 	MOVQ     AX, 16(SP)
 	LEAQ     (R11)(R9*1), AX
 	MOVQ     AX, 24(SP)
 	LEAQ     (R11)(BX*1), R12
 	MOVQ     bArg+24(FP), R13
-	ADDQ     SI, R13
 	LEAQ     16(R13), AX
 	MOVQ     AX, 32(SP)
 	LEAQ     (R9)(R13*1), R9
 	LEAQ     (BX)(R13*1), BX
 	VMOVDDUP (R11), X2
 	MOVQ     anchorArg+40(FP), R14
-	ADDQ     SI, R14
 	VMOVDDUP (R14), X3
 	VSUBPD   X3, X2, X2
 	VMOVDDUP (R13), X4
@@ -15931,7 +15873,6 @@ TEXT ·TransportAVX2(SB), $880-88
 	VMOVDDUP leastWeightArg+72(FP), X5
 	VMAXPD   X5, X7, X7
 	MOVQ     scaleAnchorArg+48(FP), R14
-	ADDQ     SI, R14
 	VMOVDDUP (R14), X5
 	VMOVSD   X7, (DX)
 	VMOVDDUP meanAnchorArg+56(FP), X6
@@ -15993,7 +15934,6 @@ loop3:
 
 end4:
 	MOVQ scratchArg+32(FP), DX
-	ADDQ SI, DX
 	MOVQ $+0, R8
 	CMPQ R8, (SP)
 	JGE  end6

@@ -188,7 +188,6 @@ TEXT ·SpreadAVX2(SB), $0-32
 	MOVQ dstLen+16(FP), BX
 	MOVQ columnArg+24(FP), DX
 	MOVQ dstArg+8(FP), R8
-	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
 	JGE  end4
@@ -502,9 +501,7 @@ TEXT ·TileAVX2(SB), $0-32
 	MOVQ     dstLen+16(FP), BX
 	IMUL3Q   $0x00000008, BX, BX
 	MOVQ     dstArg+8(FP), DX
-	ADDQ     SI, DX
 	MOVQ     xArg+24(FP), R8
-	ADDQ     SI, R8
 	VMOVDDUP (R8), X2
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
@@ -891,14 +888,11 @@ TEXT ·AddOuterAVX2(SB), $0-48
 	MOVQ        columnArg+32(FP), BX
 	VMOVDDUP    (BX), X2
 	MOVQ        xArg+40(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
 	MOVQ        baseArg+24(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X4
 	VFMADD132PD X3, X4, X2
 	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	RET
 
@@ -906,12 +900,9 @@ other2:
 	MOVQ     dstLen+16(FP), BX
 	MOVQ     columnArg+32(FP), DX
 	MOVQ     baseArg+24(FP), R8
-	ADDQ     SI, R8
 	MOVQ     xArg+40(FP), R9
-	ADDQ     SI, R9
 	VMOVDDUP (R9), X2
 	MOVQ     dstArg+8(FP), R9
-	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, BX
 	JGE      end5
@@ -1321,14 +1312,11 @@ TEXT ·AddProductsAVX2(SB), $0-40
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     sumArg+8(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	MOVQ     xLen+24(FP), DX
 	IMUL3Q   $0x00000008, DX, DX
 	MOVQ     xArg+16(FP), R8
-	ADDQ     SI, R8
 	MOVQ     yArg+32(FP), R9
-	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, DX
 	JGE      end4
@@ -1678,7 +1666,6 @@ TEXT ·AddRowsAVX2(SB), $0-32
 	MOVQ     xLen+24(FP), BX
 	IMUL3Q   $0x00000008, BX, BX
 	MOVQ     xArg+16(FP), DX
-	ADDQ     SI, DX
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
 	JGE      end4
@@ -1692,7 +1679,6 @@ loop3:
 
 end4:
 	MOVQ   dstArg+8(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	RET
 
@@ -2043,12 +2029,10 @@ TEXT ·MaxRowsAVX2(SB), $0-32
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     topArg+8(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	MOVQ     xLen+24(FP), DX
 	IMUL3Q   $0x00000008, DX, DX
 	MOVQ     xArg+16(FP), R8
-	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, DX
 	JGE      end4
@@ -2450,16 +2434,12 @@ TEXT ·RecurAVX2(SB), $0-48
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     lastArg+40(FP), BX
-	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	MOVQ     dstLen+16(FP), DX
 	IMUL3Q   $0x00000008, DX, DX
 	MOVQ     factorArg+32(FP), R8
-	ADDQ     SI, R8
 	MOVQ     xArg+24(FP), R9
-	ADDQ     SI, R9
 	MOVQ     dstArg+8(FP), R10
-	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, DX
 	JGE      end4
@@ -3405,19 +3385,13 @@ TEXT ·FilterStatesAVX2(SB), $96-88
 	MOVQ AX, 8(SP)
 	MOVQ lawLen+32(FP), DX
 	MOVQ startArg+56(FP), AX
-	ADDQ SI, AX
 	MOVQ AX, 16(SP)
 	MOVQ lawArg+24(FP), R8
-	ADDQ SI, R8
 	MOVQ densitiesArg+40(FP), R9
-	ADDQ SI, R9
 	MOVQ scratchArg+64(FP), R10
-	ADDQ SI, R10
 	MOVQ dstArg+8(FP), AX
-	ADDQ SI, AX
 	MOVQ AX, 24(SP)
 	MOVQ transitionsArg+48(FP), R11
-	ADDQ SI, R11
 	MOVQ $+0, R12
 	CMPQ R12, BX
 	JGE  end4
@@ -4945,15 +4919,12 @@ TEXT ·SumOfSquaresAVX2(SB), $64-40
 	CMPQ        xLen+24(FP), $+1
 	JNE         other2
 	MOVQ        triangleArg+32(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	MOVQ        xArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
 	VMULPD      X3, X2, X2
 	VFMADD213PD constants<>+0(SB), X3, X2
 	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	RET
 
@@ -4961,10 +4932,8 @@ other2:
 	CMPQ        xLen+24(FP), $+2
 	JNE         other3
 	MOVQ        triangleArg+32(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    8(BX), X2
 	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    8(DX), X3
 	VMOVDDUP    (DX), X4
 	VFMADD132PD X3, X4, X2
@@ -4976,7 +4945,6 @@ other2:
 	VMULPD      X2, X4, X4
 	VFMADD132PD X2, X3, X4
 	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X4, (BX)
 	RET
 
@@ -4984,10 +4952,8 @@ other3:
 	CMPQ        xLen+24(FP), $+3
 	JNE         other4
 	MOVQ        triangleArg+32(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    8(BX), X2
 	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    8(DX), X3
 	VMOVDDUP    (DX), X4
 	VFMADD132PD X3, X4, X2
@@ -5009,7 +4975,6 @@ other3:
 	VMULPD      X2, X4, X4
 	VFMADD132PD X2, X3, X4
 	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X4, (BX)
 	RET
 
@@ -5017,10 +4982,8 @@ other4:
 	CMPQ        xLen+24(FP), $+4
 	JNE         other5
 	MOVQ        triangleArg+32(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    8(BX), X2
 	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    8(DX), X3
 	VMOVDDUP    (DX), X4
 	VFMADD132PD X3, X4, X2
@@ -5055,7 +5018,6 @@ other4:
 	VMULPD      X3, X4, X4
 	VFMADD132PD X3, X2, X4
 	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X4, (BX)
 	RET
 
@@ -5063,10 +5025,8 @@ other5:
 	CMPQ        xLen+24(FP), $+5
 	JNE         other6
 	MOVQ        triangleArg+32(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    8(BX), X2
 	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    8(DX), X3
 	VMOVDDUP    (DX), X4
 	VFMADD132PD X3, X4, X2
@@ -5117,7 +5077,6 @@ other5:
 	VMULPD      X3, X4, X4
 	VFMADD132PD X3, X2, X4
 	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X4, (BX)
 	RET
 
@@ -5125,10 +5084,8 @@ other6:
 	CMPQ        xLen+24(FP), $+6
 	JNE         other7
 	MOVQ        triangleArg+32(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    8(BX), X2
 	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
 	VMOVDDUP    8(DX), X3
 	VMOVDDUP    (DX), X4
 	VFMADD132PD X3, X4, X2
@@ -5198,7 +5155,6 @@ other6:
 	VMULPD      X3, X4, X4
 	VFMADD132PD X3, X2, X4
 	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X4, (BX)
 	RET
 
@@ -5207,9 +5163,7 @@ other7:
 	MOVQ     $+0, BX
 	MOVQ     xLen+24(FP), DX
 	MOVQ     xArg+16(FP), R8
-	ADDQ     SI, R8
 	MOVQ     triangleArg+32(FP), R9
-	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, DX
 	JGE      end10
@@ -5246,7 +5200,6 @@ end12:
 
 end10:
 	MOVQ   dstArg+8(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	RET
 
@@ -6751,10 +6704,8 @@ TEXT ·SumOfGroupSquaresAVX2(SB), $8-56
 	MOVQ     headsLen+24(FP), DX
 	IMUL3Q   $0x00000008, DX, DX
 	MOVQ     headsArg+16(FP), R8
-	ADDQ     SI, R8
 	MOVQ     tableArg+48(FP), R9
 	MOVQ     xArg+32(FP), R10
-	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, DX
 	JGE      end4
@@ -6776,7 +6727,6 @@ loop3:
 
 end4:
 	MOVQ   dstArg+8(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	RET
 
@@ -6788,10 +6738,8 @@ other2:
 	MOVQ     headsLen+24(FP), DX
 	IMUL3Q   $0x00000008, DX, DX
 	MOVQ     headsArg+16(FP), R8
-	ADDQ     SI, R8
 	MOVQ     tableArg+48(FP), R9
 	MOVQ     xArg+32(FP), R10
-	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, DX
 	JGE      end7
@@ -6816,7 +6764,6 @@ loop6:
 
 end7:
 	MOVQ   dstArg+8(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	RET
 
@@ -6828,10 +6775,8 @@ other5:
 	MOVQ     headsLen+24(FP), DX
 	IMUL3Q   $0x00000008, DX, DX
 	MOVQ     headsArg+16(FP), R8
-	ADDQ     SI, R8
 	MOVQ     tableArg+48(FP), R9
 	MOVQ     xArg+32(FP), R10
-	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, DX
 	JGE      end10
@@ -6859,7 +6804,6 @@ loop9:
 
 end10:
 	MOVQ   dstArg+8(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	RET
 
@@ -6871,10 +6815,8 @@ other8:
 	MOVQ     headsLen+24(FP), DX
 	IMUL3Q   $0x00000008, DX, DX
 	MOVQ     headsArg+16(FP), R8
-	ADDQ     SI, R8
 	MOVQ     tableArg+48(FP), R9
 	MOVQ     xArg+32(FP), R10
-	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, DX
 	JGE      end13
@@ -6905,7 +6847,6 @@ loop12:
 
 end13:
 	MOVQ   dstArg+8(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	RET
 
@@ -6917,10 +6858,8 @@ other11:
 	MOVQ     headsLen+24(FP), DX
 	IMUL3Q   $0x00000008, DX, DX
 	MOVQ     headsArg+16(FP), R8
-	ADDQ     SI, R8
 	MOVQ     tableArg+48(FP), R9
 	MOVQ     xArg+32(FP), R10
-	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, DX
 	JGE      end16
@@ -6954,7 +6893,6 @@ loop15:
 
 end16:
 	MOVQ   dstArg+8(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	RET
 
@@ -6966,10 +6904,8 @@ other14:
 	MOVQ     headsLen+24(FP), DX
 	IMUL3Q   $0x00000008, DX, DX
 	MOVQ     headsArg+16(FP), R8
-	ADDQ     SI, R8
 	MOVQ     tableArg+48(FP), R9
 	MOVQ     xArg+32(FP), R10
-	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, DX
 	JGE      end19
@@ -7006,7 +6942,6 @@ loop18:
 
 end19:
 	MOVQ   dstArg+8(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	RET
 
@@ -7019,10 +6954,8 @@ other17:
 	IMUL3Q   $0x00000008, R9, AX
 	MOVQ     AX, (SP)
 	MOVQ     headsArg+16(FP), R9
-	ADDQ     SI, R9
 	MOVQ     tableArg+48(FP), R10
 	MOVQ     xArg+32(FP), R11
-	ADDQ     SI, R11
 	MOVQ     $+0, R12
 	CMPQ     R12, (SP)
 	JGE      end22
@@ -7057,7 +6990,6 @@ end24:
 
 end22:
 	MOVQ   dstArg+8(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	RET
 

@@ -1907,7 +1907,6 @@ TEXT ·LgammaAVX2(SB), $128-24
 	CMPQ      DI, $+16
 	JGE       wide1
 	MOVQ      xArg+16(FP), BX
-	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
 	VCMPPD    $0x11, constants<>+32(SB), X2, X3
 	VADDPD    constants<>+32(SB), X2, X4
@@ -2054,7 +2053,6 @@ none4:
 	VBLENDVPD X2, constants<>+448(SB), X5, X2
 	VANDNPD   X2, X3, X3
 	MOVQ      dstArg+8(FP), BX
-	ADDQ      SI, BX
 	VMOVSD    X3, (BX)
 	RET
 
@@ -5129,13 +5127,11 @@ TEXT ·LogRisingAVX2(SB), $0-32
 	CMPQ        DI, $+16
 	JGE         wide1
 	MOVQ        aArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VCMPPD      $0x11, constants<>+32(SB), X2, X3
 	VADDPD      constants<>+32(SB), X2, X4
 	VBLENDVPD   X3, X4, X2, X4
 	MOVQ        xArg+24(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X5
 	VADDPD      X5, X4, X6
 	VMOVDDUP    constants<>+256(SB), X1
@@ -5362,7 +5358,6 @@ none5:
 	VCMPPD  $0x00, constants<>+0(SB), X5, X5
 	VANDNPD X4, X5, X5
 	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
 	VMOVSD  X5, (BX)
 	RET
 
@@ -7759,7 +7754,6 @@ TEXT ·LogPhiAVX2(SB), $192-24
 	CMPQ        DI, $+16
 	JGE         wide1
 	MOVQ        xArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VANDPD      constants<>+1248(SB), X2, X3
 	VADDPD      constants<>+1280(SB), X3, X3
@@ -7943,7 +7937,6 @@ none5:
 
 none4:
 	MOVQ   dstArg+8(FP), BX
-	ADDQ   SI, BX
 	VMOVSD X4, (BX)
 	RET
 

@@ -559,9 +559,7 @@ TEXT ·StrandWordsAVX2(SB), $0-40
 	SARQ $0x02, BX
 	MOVQ nArg+32(FP), DX
 	MOVQ dstArg+8(FP), R8
-	ADDQ SI, R8
 	MOVQ statesArg+16(FP), R9
-	ADDQ SI, R9
 	MOVQ $+0, R10
 	CMPQ R10, BX
 	JGE  end4
@@ -1119,7 +1117,6 @@ TEXT ·SurprisalsAVX2(SB), $0-24
 	CMPQ        DI, $+16
 	JGE         wide1
 	MOVQ        wordArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VPSRLQ      $0x0b, X2, X2
 	VORPD       constants<>+64(SB), X2, X2
@@ -1140,7 +1137,6 @@ TEXT ·SurprisalsAVX2(SB), $0-24
 	VFMADD213PD constants<>+448(SB), X2, X4
 	VFMADD132PD X2, X3, X4
 	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X4, (BX)
 	RET
 
@@ -1769,11 +1765,8 @@ TEXT ·ToNormalsAroundAVX2(SB), $0-48
 	MOVQ     xLen+16(FP), BX
 	IMUL3Q   $0x00000008, BX, BX
 	MOVQ     xArg+8(FP), DX
-	ADDQ     SI, DX
 	MOVQ     yArg+24(FP), R8
-	ADDQ     SI, R8
 	MOVQ     meanArg+32(FP), R9
-	ADDQ     SI, R9
 	VMOVDDUP (R9), X3
 	MOVQ     $+0, R9
 	CMPQ     R9, BX

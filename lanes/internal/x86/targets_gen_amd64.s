@@ -474,7 +474,6 @@ TEXT ·BananaAVX2(SB), $64-56
 	CMPQ        DI, $+16
 	JGE         wide1
 	MOVQ        xArg+16(FP), BX
-	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VMOVDDUP    (BX), X3
 	VMULPD      X3, X2, X2
@@ -509,7 +508,6 @@ end4:
 	VMOVDDUP    constantArg+48(FP), X2
 	VFMADD132PD constants<>+64(SB), X2, X6
 	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X6, (BX)
 	RET
 
@@ -1322,7 +1320,6 @@ TEXT ·FunnelAVX2(SB), $0-48
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     xArg+16(FP), BX
-	ADDQ     SI, BX
 	LEAQ     8(BX), DX
 	MOVQ     xLen+24(FP), R8
 	SUBQ     $+1, R8
@@ -1384,7 +1381,6 @@ end4:
 	VMOVDDUP    constantArg+40(FP), X3
 	VFMADD132PD constants<>+64(SB), X3, X2
 	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	RET
 
@@ -3059,10 +3055,8 @@ TEXT ·StudentTAVX2(SB), $72-64
 	MOVQ     AX, 48(SP)
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     xArg+16(FP), AX
-	ADDQ     SI, AX
 	MOVQ     AX, 56(SP)
 	MOVQ     scratchArg+32(FP), BX
-	ADDQ     SI, BX
 	CMPQ     48(SP), $+0
 	JLE      else3
 	MOVQ     56(SP), AX
@@ -3214,7 +3208,6 @@ none9:
 	VMOVDDUP     constantArg+56(FP), X2
 	VFMADD132PD  X5, X2, X3
 	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
 	VMOVSD       X3, (BX)
 	RET
 

@@ -57,14 +57,15 @@ func newAnnealLog(b *block) *annealLog {
 	return &annealLog{annealer, b.worker.Anneal.Readings, make([][]samplers.Reading, b.Width)}
 }
 
-func (l *annealLog) watch(iteration int) {
-	if len(l.due) == 0 || l.due[0] != iteration {
-		return
+func (l *annealLog) watch(b *block) error {
+	if len(l.due) == 0 || l.due[0] != b.Iteration {
+		return nil
 	}
 	l.due = l.due[1:]
 	for lane := range l.readings {
 		l.readings[lane] = append(l.readings[lane], l.Reading(lane))
 	}
+	return nil
 }
 
 func (l *annealLog) outcome(lane int) Annealed { return Annealed{l.Ending(lane), l.readings[lane]} }

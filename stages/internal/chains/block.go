@@ -20,14 +20,20 @@ type block struct {
 	totals    *totals
 	recorders *recorders
 	keepers   []keeper
+	// watchers holds the keepers, and the recorders and the annealing's log if there are any.
+	watchers []watcher
 	// annealing is nil in a sample stage.
 	annealing *annealLog
 }
 
+// A watcher sees the start and every step.
+type watcher interface {
+	watch(b *block) error
+}
+
 // A keeper holds rows for a table aside until its block has ended well.
 type keeper interface {
-	// watch sees the start and every step.
-	watch(b *block) error
+	watcher
 	write(b *block) error
 	Close() error
 }
@@ -92,8 +98,13 @@ func (b *block) start() error {
 	if b.sampler, err = w.Algorithm().Start(started); err != nil {
 		return b.failed(err)
 	}
-	b.annealing = newAnnealLog(b)
+	if b.annealing = newAnnealLog(b); b.annealing != nil {
+		b.watchers = append(b.watchers, b.annealing)
+	}
 	b.totals, b.recorders = &totals{halfway: w.Kept() / 2}, newRecorders(w, subject)
+	if len(w.Recorded) > 0 {
+		b.watchers = append(b.watchers, b.recorders)
+	}
 	if kept := b.replicates.Below(w.Keep.Replicates); kept > 0 {
 		if w.Keep.Draws {
 			b.keepers = append(b.keepers, newDrawKeeper(b, kept))
@@ -102,7 +113,10 @@ func (b *block) start() error {
 			b.keepers = append(b.keepers, newHistoryKeeper(b, adaptive, kept))
 		}
 	}
-	return b.keep()
+	for _, k := range b.keepers {
+		b.watchers = append(b.watchers, k)
+	}
+	return b.show()
 }
 
 // glance is the number of steps between looks at how a block is doing.
@@ -116,14 +130,7 @@ func (b *block) step(ctx context.Context) error {
 		return b.failed(err)
 	}
 	if b.Iteration > b.worker.BurnIn {
-		states := b.Observe()
-		b.totals.record(states)
-		if err := b.recorders.record(states); err != nil {
-			return err
-		}
-	}
-	if b.annealing != nil {
-		b.annealing.watch(b.Iteration)
+		b.totals.record(b.Observe())
 	}
 	if b.Iteration%glance == 0 {
 		b.reportProgress()
@@ -131,12 +138,12 @@ func (b *block) step(ctx context.Context) error {
 			return b.failed(err)
 		}
 	}
-	return b.keep()
+	return b.show()
 }
 
-func (b *block) keep() error {
-	for _, k := range b.keepers {
-		if err := k.watch(b); err != nil {
+func (b *block) show() error {
+	for _, w := range b.watchers {
+		if err := w.watch(b); err != nil {
 			return err
 		}
 	}

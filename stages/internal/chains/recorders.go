@@ -6,7 +6,6 @@ import (
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/spool"
-	"github.com/roadrunner/roadrunner/samplers"
 	"github.com/roadrunner/roadrunner/stages/metrics"
 )
 
@@ -55,15 +54,19 @@ func newRecorders(w *worker, subject metrics.Subject) *recorders {
 	return r
 }
 
-func (r *recorders) record(chains []samplers.Observation) error {
+func (r *recorders) watch(b *block) error {
+	if b.Iteration <= b.worker.BurnIn {
+		return nil
+	}
+	chains := b.Observe()
 	for _, recorder := range r.live {
 		if recorder != nil {
 			recorder.Record(chains)
 		}
 	}
-	for i := range chains {
+	for _, chain := range chains {
 		for _, v := range r.variables {
-			if err := r.spool.Write(chains[i].Variables.Row(v)); err != nil {
+			if err := r.spool.Write(chain.Variables.Row(v)); err != nil {
 				return err
 			}
 		}
