@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/diagnostics"
 	"github.com/roadrunner/roadrunner/internal/stats"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
@@ -48,9 +49,10 @@ var aggregateKind = pipeline.Register("aggregate", func(_ context.Context, job *
 	}
 	out := table.NewWriter(job.Output(mainOutput), aggregateColumns(baseline != nil))
 	skews := table.NewWriter(job.Output(skewnessOutput), table.NewSchema(skewness))
+	var workspace diagnostics.Workspace
 	for i := range spec.Layout.size() {
 		s := spec.Layout.series(i)
-		mean, sorted := stats.Average(ours[s]), stats.Sort(ours[s])
+		mean, sorted := stats.Average(ours[s]), workspace.Sort([][]float64{ours[s]})
 		row := []any{s.iteration, s.Metric, s.Variable, mean.Count, spec.Layout.Replicates - finished, mean.Mean, mean.MCSE, mean.SD}
 		for _, p := range []float64{0, 0.05, 0.5, 0.95, 1} {
 			row = append(row, sorted.Quantile(p))
