@@ -28,12 +28,12 @@ type average struct {
 	work *work
 }
 
-func (settings aggregateSettings) plan(s *stage) error {
+func (settings *aggregateSettings) plan(s *stage) error {
 	measurements, err := gather[*measurement](s, "a metrics stage")
 	if err != nil {
 		return err
 	}
-	if err := s.node.Decode(&settings, nil); err != nil {
+	if err := s.decode(); err != nil {
 		return err
 	}
 	baselines, err := settings.baselines(measurements)
@@ -46,12 +46,11 @@ func (settings aggregateSettings) plan(s *stage) error {
 		}
 		s.aggregate(m, baselines[m.target], settings.Baseline != "")
 	}
-	s.resolved = settings
 	return nil
 }
 
 // baselines finds the baseline's measurement of each target that it ran on.
-func (settings aggregateSettings) baselines(measurements []*measurement) (map[*target]*measurement, error) {
+func (settings *aggregateSettings) baselines(measurements []*measurement) (map[*target]*measurement, error) {
 	baselines := map[*target]*measurement{}
 	for _, m := range measurements {
 		if m.sampler == settings.Baseline {

@@ -36,12 +36,12 @@ type match struct {
 	stats.Reference
 }
 
-func (settings compareSettings) plan(s *stage) error {
+func (settings *compareSettings) plan(s *stage) error {
 	averages, err := gather[*average](s, "an aggregate stage")
 	if err != nil {
 		return err
 	}
-	if err := s.node.Decode(&settings, nil); err != nil {
+	if err := s.decode(); err != nil {
 		return err
 	}
 	for _, a := range averages {
@@ -70,7 +70,7 @@ func (settings compareSettings) plan(s *stage) error {
 			}),
 		})
 	}
-	s.notes, s.resolved = references.notes(), settings
+	s.notes = references.notes()
 	return nil
 }
 

@@ -12,8 +12,9 @@
 //	compare    tests averages against reference values
 //
 // A stage kind is a settings struct with a plan method, in a file of its own.
-// The method takes its inputs with [gather], adds tasks and the rows that
-// they write with [stage.schedule], and hands cells on with [stage.give].
+// The method takes its inputs with [gather] and its settings with [stage.decode],
+// adds tasks and the rows that they write with [stage.schedule], and hands any
+// cells on with [stage.give].
 //
 // A task's spec holds resolved settings and no names, labels or positions, and
 // its outputs hold no key columns. So renaming, reordering or reformatting an

@@ -35,12 +35,12 @@ type measurement struct {
 	work *work
 }
 
-func (settings metricsSettings) plan(s *stage) error {
+func (settings *metricsSettings) plan(s *stage) error {
 	ensembles, err := gather[*ensemble](s, "a stage that runs chains, such as sample")
 	if err != nil {
 		return err
 	}
-	if err := s.node.Decode(&settings, nil); err != nil {
+	if err := s.decode(); err != nil {
 		return err
 	}
 	if err := checkNames(s.node.Get("measure"), "metric", metrics.Names()); err != nil {
@@ -56,7 +56,6 @@ func (settings metricsSettings) plan(s *stage) error {
 		}
 		s.measure(e, measures)
 	}
-	s.resolved = settings
 	return nil
 }
 
@@ -93,7 +92,7 @@ func variableNames(ensembles []*ensemble) (names []string) {
 }
 
 // measures lists what to take of an ensemble, or says why it cannot give that.
-func (settings metricsSettings) measures(e *ensemble) (measures []chains.Measure, err error) {
+func (settings *metricsSettings) measures(e *ensemble) (measures []chains.Measure, err error) {
 	var variables []int
 	for v, name := range e.target.Variables() {
 		if settings.Variables == nil || slices.Contains(settings.Variables, name) || slices.Contains(settings.Variables, parameterOf(name)) {

@@ -154,3 +154,12 @@ func TestCheckpointsAreLogSpaced(t *testing.T) {
 		}
 	})
 }
+
+func TestAStageThatGivesNoCellsStillHasItsKeys(t *testing.T) {
+	plan := must(planText(".", "targets: {grid: {d: [2]}, model: {kind: normal, dimension: d}}"))(t)
+	last := &stage{name: "last"}
+	last.schedule(&work{key: plan.stages[0].cells[0].cellKey(), writes: []rows{{mainOutput, metricColumns, 1}}})
+	if err := last.addKeys(); err != nil || last.tables[0].Keys.Index("d") < 0 {
+		t.Errorf("the keys are %v; %v", last.tables[0].Keys, err)
+	}
+}

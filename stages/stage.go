@@ -37,11 +37,19 @@ type stage struct {
 	work   []*work
 	tables []results.Table
 	// columns holds the case values among the key columns of all the tables.
-	columns  caseColumns
-	notes    []string
+	columns caseColumns
+	notes   []string
+	// resolved is what the manifest records as the settings.
 	resolved any
 	// headline is the output to print if the stage is the last; by default the main one.
 	headline string
+}
+
+// decode fills in the settings of a kind whose settings do not vary by case, and
+// has the manifest record them.
+func (s *stage) decode() error {
+	s.resolved = s.kind.Settings
+	return s.node.Decode(s.kind.Settings, nil)
 }
 
 // from names the stage's inputs.

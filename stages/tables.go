@@ -29,9 +29,15 @@ func (s *stage) addTable(output string, columns table.Schema) {
 	}
 }
 
-// addKeys gives the stage's tables their key columns, once all its cells are known.
+// addKeys gives the stage's tables their key columns, once all its cells and work are known.
 func (s *stage) addKeys() (err error) {
-	if s.columns, err = caseColumnsOf(s.cells); err != nil {
+	cells := slices.Clip(s.cells)
+	for _, w := range s.work {
+		if w.target != nil {
+			cells = append(cells, w.key)
+		}
+	}
+	if s.columns, err = caseColumnsOf(cells); err != nil {
 		return err
 	}
 	for i := range s.tables {
