@@ -28,6 +28,9 @@ func (m *Banana) Target() (Target, error) { return m, nil }
 // Variables implements [Target].
 func (m *Banana) Variables() []string { return numbered(m.Dimension) }
 
+// Vectorised implements [Vectorised].
+func (*Banana) Vectorised() {}
+
 // Open implements [Target].
 func (m *Banana) Open(lanes.Replicates) (Density, error) {
 	constant := math.FMA(-0.5*logTwoPi, float64(m.Dimension), -math.Ln10)

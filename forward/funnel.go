@@ -24,6 +24,9 @@ func (m *Funnel) Target() (Target, error) { return m, nil }
 // Variables implements [Target].
 func (m *Funnel) Variables() []string { return numbered(m.Dimension) }
 
+// Vectorised implements [Vectorised].
+func (*Funnel) Vectorised() {}
+
 // Open implements [Target].
 func (m *Funnel) Open(lanes.Replicates) (Density, error) {
 	constant := math.FMA(-0.5*logTwoPi, float64(m.Dimension), -lanes.LogOf(m.Scale))

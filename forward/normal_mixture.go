@@ -67,6 +67,8 @@ func newMixture(normals *lanes.Normals) *mixture {
 
 func (m *mixture) Variables() []string { return numbered(m.normals.Dimension) }
 
+func (*mixture) Vectorised() {}
+
 func (m *mixture) Open(replicates lanes.Replicates) (Density, error) {
 	scratch := lanes.NewMat(m.normals.Dimension, replicates.Count)
 	return DensityFunc(func(dst lanes.Vec, x *lanes.Mat) { m.LogDensity(dst, x, scratch) }), nil

@@ -41,6 +41,8 @@ func (t *studentT) logPeak(d int) float64 {
 	return math.FMA(-half, lanes.LogOf(t.df*math.Pi), lanes.LgammaOf(math.FMA(0.5, t.df, half))-lanes.LgammaOf(t.df/2))
 }
 
+func (*studentT) Vectorised() {}
+
 func (t *studentT) Open(replicates lanes.Replicates) (Density, error) {
 	d := t.normal.Dimension
 	height, scratch := lanes.NewMat(1, 1), lanes.NewMat(d, replicates.Count)

@@ -65,6 +65,12 @@ type Costly interface {
 	Seconds() float64
 }
 
+// Vectorised is a target that kernels alone evaluate. A block may then fill up its
+// vectors with spare replicates, whose evaluations nobody sees.
+type Vectorised interface {
+	Vectorised()
+}
+
 // Varying is a target that may differ between replicates, as when each draws
 // its own data. Their estimates are then not meant to agree.
 type Varying interface {

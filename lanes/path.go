@@ -50,6 +50,15 @@ func Paths() []Path {
 	}
 }
 
+// Whole returns the least width from n up at which the current path runs no lane on its
+// own. One lane stays as it is, for it has code of its own.
+func Whole(n int) int {
+	if n == 1 || current == Portable {
+		return n
+	}
+	return (n + GroupSize - 1) / GroupSize * GroupSize
+}
+
 // Use makes the kernels take the named path. No kernel may be running.
 func Use(name string) error {
 	var names []string

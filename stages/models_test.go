@@ -55,6 +55,9 @@ type faultyDensity struct {
 func (m *faultyModel) Target() (forward.Target, error) { return m, nil }
 func (*faultyModel) Variables() []string               { return []string{"x1"} }
 
+// Vectorised lets a faulty replicate turn up in the spare lanes of its neighbours.
+func (*faultyModel) Vectorised() {}
+
 func (m *faultyModel) Open(r lanes.Replicates) (forward.Density, error) {
 	return &faultyDensity{faultyModel: m, first: r.First}, nil
 }

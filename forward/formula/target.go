@@ -149,6 +149,8 @@ func (t *target) Smoothed() bool {
 	return t.Observations() > 0 && !slices.ContainsFunc(t.exact.terms, func(t term) bool { return t.observations > 0 })
 }
 
+func (*target) Vectorised() {}
+
 func (t *target) Open(replicates lanes.Replicates) (forward.Density, error) {
 	simulated, err := t.simulate(replicates)
 	if err != nil {

@@ -13,7 +13,8 @@ import (
 // A block is replicates that step together, with all that watches them.
 type block struct {
 	*samplers.Block
-	worker     *worker
+	worker *worker
+	// replicates take the first lanes. Any others run the replicates that would follow, unseen.
 	replicates Range
 	sampler    samplers.Sampler
 
@@ -63,7 +64,7 @@ func (b *block) run(ctx context.Context) (outcomes []Outcome, err error) {
 	if err := b.start(); err != nil {
 		return nil, err
 	}
-	outcomes = make([]Outcome, b.Width)
+	outcomes = make([]Outcome, b.replicates.Count)
 	for _, checkpoint := range b.worker.Checkpoints {
 		for b.Iteration < checkpoint {
 			if err := b.step(ctx); err != nil {
@@ -88,7 +89,8 @@ func (b *block) run(ctx context.Context) (outcomes []Outcome, err error) {
 
 func (b *block) start() error {
 	w := b.worker
-	subject := metrics.Subject{Target: w.target, Replicates: w.Target.Replicates(b.replicates)}
+	inLanes := Range{b.replicates.First, w.padded(w.target, b.replicates.Count)}
+	subject := metrics.Subject{Target: w.target, Replicates: w.Target.Replicates(inLanes)}
 	started, err := samplers.NewBlock(w.target, subject.Replicates, w.Starts)
 	if err != nil {
 		return b.failed(err)
@@ -184,7 +186,7 @@ func (b *block) failed(cause error) error {
 
 func (b *block) reportProgress() {
 	w := b.worker
-	done := float64(b.replicates.First-w.First) + float64(b.Width)*float64(b.Iteration)/float64(w.Iterations())
+	done := float64(b.replicates.First-w.First) + float64(b.replicates.Count)*float64(b.Iteration)/float64(w.Iterations())
 	w.job.Progress(done / float64(w.Count))
 }
 

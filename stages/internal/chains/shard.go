@@ -63,7 +63,8 @@ func runShard(ctx context.Context, job *pipeline.Job, shard Shard) error {
 
 // run runs the replicates as one block. A failure stops all its lanes, so the
 // halves run again until the replicates to blame are alone. No lane's result
-// depends on the others, so the rest come out as if nothing had happened.
+// depends on the others, so the rest come out as if nothing had happened. A lone
+// replicate has no spare lanes beside it, and so takes no blame for theirs.
 func (w *worker) run(ctx context.Context, replicates Range) error {
 	err := w.runBlock(ctx, replicates)
 	failure, failed := errors.AsType[*failure](err)

@@ -2,6 +2,7 @@ package chains
 
 import (
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/samplers"
 )
 
@@ -21,6 +22,27 @@ func (s Shard) width(target forward.Target) int {
 	onDisk := maxSpooled / (perStep * float64(s.Kept()) * float64(len(s.Starts)))
 	fastest := samplers.Width(forward.SpaceOf(target).Dimension())
 	return int(max(min(float64(fastest), onDisk, MaxBytes/s.LaneBytes(target)), 1))
+}
+
+// loneSeconds is about what am's step costs more in a lane that runs on its own.
+const loneSeconds = 150e-9
+
+// padded returns the width of a block for count replicates. Those that do not fill a
+// vector run one at a time, so spare lanes save time unless the target is costly.
+func (s Shard) padded(target forward.Target, count int) int {
+	if _, ok := target.(forward.Vectorised); !ok {
+		return count
+	}
+	width := min(lanes.Whole(count), s.width(target))
+	evaluations, work := 1.0, 1.0
+	if costly, ok := s.Algorithm().(samplers.Costly); ok {
+		evaluations, work = costly.Cost(forward.SpaceOf(target).Dimension())
+	}
+	costly, ok := target.(forward.Costly)
+	if ok && float64(width-count)*evaluations*costly.Seconds() > float64(count%lanes.GroupSize)*work*loneSeconds {
+		return count
+	}
+	return width
 }
 
 // LaneBytes estimates the memory of one replicate while it runs.
