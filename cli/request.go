@@ -4,12 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"runtime"
 
 	"github.com/spf13/cobra"
 
 	"github.com/roadrunner/roadrunner/experiments"
+	"github.com/roadrunner/roadrunner/internal/results"
 )
 
 // maxJobs is far above any machine's cores, and bounds what the scheduler allocates.
@@ -51,7 +51,7 @@ func (r *request) load(command *cobra.Command, reference string) (*experiments.E
 		return nil, badUsage(err)
 	}
 	if r.dir == "" {
-		r.dir = filepath.Join("outputs", experiment.Name)
+		r.dir = results.DefaultDir(experiment.Name)
 	}
 	if _, err := os.Stat(reference + ".yaml"); experiment.Builtin && err == nil {
 		note(command, "this is the built-in %s; for the file here, give %[1]s.yaml", reference)

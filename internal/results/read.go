@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/roadrunner/roadrunner/internal/table"
 )
@@ -27,19 +28,37 @@ type Folder struct {
 func Open(dir string) (*Folder, error) {
 	m, err := ReadManifest(dir)
 	_, absent := os.Stat(filepath.Join(dir, UnfinishedFile))
-	missing := errors.Is(err, fs.ErrNotExist)
+	missing := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 	switch {
 	case missing && absent != nil:
-		if parts, _, _ := List(dir); len(parts) > 0 {
-			return nil, fmt.Errorf("%s is a table; give its run's folder, %s", dir, filepath.Join(dir, ".."))
-		}
-		return nil, fmt.Errorf("%s holds no run: it has no %s", dir, ManifestName)
+		return nil, noRun(dir)
 	case err != nil && !missing:
 		return nil, err
 	case !m.Complete:
 		return nil, fmt.Errorf("the run in %s has not finished: if it was stopped, the same command resumes it", dir)
 	}
 	return &Folder{dir, m, absent == nil}, nil
+}
+
+// DefaultDir is the folder of an experiment's run, unless the user chooses another.
+func DefaultDir(experiment string) string { return filepath.Join("outputs", experiment) }
+
+// noRun looks for the run that was meant by a table, an experiment or a folder of runs.
+func noRun(dir string) error {
+	if parts, _, _ := List(dir); len(parts) > 0 {
+		return fmt.Errorf("%s is a table; give its run's folder, %s", dir, filepath.Join(dir, ".."))
+	}
+	nearby := []string{DefaultDir(strings.TrimSuffix(filepath.Base(dir), filepath.Ext(dir)))}
+	inside, _ := os.ReadDir(dir) // It need not be a folder.
+	for _, entry := range inside {
+		nearby = append(nearby, filepath.Join(dir, entry.Name()))
+	}
+	for _, other := range nearby {
+		if _, err := os.Stat(filepath.Join(other, ManifestName)); err == nil {
+			return fmt.Errorf("%s holds no run; give a run's folder, such as %s", dir, other)
+		}
+	}
+	return fmt.Errorf("%s holds no run: it has no %s", dir, ManifestName)
 }
 
 // Table returns the description of the named table.
