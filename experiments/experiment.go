@@ -38,10 +38,6 @@ func Load(reference string, overrides ...string) (*Experiment, error) {
 	if err != nil {
 		return nil, err
 	}
-	root, err := parse(source)
-	if err != nil {
-		return nil, err
-	}
 	folder := source.Folder
 	if builtin {
 		// A built-in has no folder in which a user's files could lie.
@@ -49,25 +45,28 @@ func Load(reference string, overrides ...string) (*Experiment, error) {
 			return nil, err
 		}
 	}
+	experiment, err := load(source, folder, overrides)
+	if err == nil {
+		experiment.Builtin = builtin
+	}
+	return experiment, err
+}
+
+// load takes the paths of files in the overrides to start from folder.
+func load(source config.Source, folder string, overrides []string) (*Experiment, error) {
+	root, err := config.Parse(source)
+	if err != nil {
+		return nil, err
+	}
+	if !root.IsMap() {
+		return nil, root.Errorf(`this is not an experiment, which is a map with the key "stages"; "runner init table" writes one to start from`)
+	}
 	for _, assignment := range overrides {
 		if root, err = override(root, assignment, folder); err != nil {
 			return nil, err
 		}
 	}
-	experiment, err := check(root, stem(strings.TrimPrefix(source.Name, setting.BuiltinPrefix)))
-	if err != nil {
-		return nil, err
-	}
-	experiment.Builtin = builtin
-	return experiment, nil
-}
-
-func parse(source config.Source) (config.Node, error) {
-	root, err := config.Parse(source)
-	if err == nil && !root.IsMap() {
-		err = root.Errorf(`this is not an experiment, which is a map with the key "stages"; "runner init table" writes one to start from`)
-	}
-	return root, err
+	return check(root, stem(strings.TrimPrefix(source.Name, setting.BuiltinPrefix)))
 }
 
 func check(root config.Node, fileName string) (*Experiment, error) {

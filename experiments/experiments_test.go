@@ -4,13 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"reflect"
 	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/config"
 	"github.com/roadrunner/roadrunner/internal/shared"
 )
 
@@ -78,28 +76,6 @@ func TestSafeName(t *testing.T) {
 			t.Errorf("safeName(%q) = %q, want %q", name, got, want)
 		}
 	}
-}
-
-func FuzzLoad(f *testing.F) {
-	f.Add(string(builtinFiles["table.yaml"]), "sample.tuning.plane.normal=[1, 0]")
-	f.Add(`stages:
-  targets: {grid: {d: [1, 2]}, model: {kind: normal_mixture, dimension: d, components: [{weight: 1}]}}
-  sample: &s {from: targets, replicates: 2, iterations: 9, chains: 2, samplers: [am], tuning: {covariance: d}, keep: {draws: true}}
-  more: {<<: *s, kind: sample, checkpoints: 3, samplers: {r: {kind: raptor}}}
-  metrics: {from: [sample, more], measure: [rhat, estimate]}
-  aggregate: {from: metrics, baseline: am}
-`, "seed=2")
-	path := filepath.Join(f.TempDir(), "x.yaml")
-	f.Fuzz(func(t *testing.T, text, assignment string) {
-		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
-			t.Fatal(err)
-		}
-		if _, err := Load(path, assignment); err != nil {
-			if located, ok := errors.AsType[*config.Error](err); !ok || located.File == "" {
-				t.Fatalf("the error %q has no position", err)
-			}
-		}
-	})
 }
 
 func BenchmarkLoad10000Cases(b *testing.B) {

@@ -34,6 +34,8 @@ type compiler struct {
 	// hidden and pairs record a hidden Markov model, and the size of a kernel regression.
 	hidden bool
 	pairs  int
+	// entriesMade adds up the lengths of the values so far.
+	entriesMade int
 }
 
 // A frame is the expression being compiled.
@@ -101,9 +103,17 @@ func lazily(text string) func() ast.Node {
 	})
 }
 
+// All the vectors of a formula may have mostEntries, and as many as mostColumns of its data. Those
+// of data alone are computed as they are read, so this bounds the time and memory of reading.
+const mostEntries, mostColumns = 100_000_000, 200
+
 func (c *compiler) compile(node ast.Node) value {
 	v := c.compileBare(node)
-	v.at = node
+	if v.at = node; v.node != nil && c.caller == nil {
+		if c.entriesMade += v.node.Length; c.entriesMade > mostEntries+mostColumns*c.rows {
+			panic(c.mistakef(node, "by here, the formula's operations have passed the limit of %d entries, and %d more for each row of data; use fewer or shorter vectors", mostEntries, mostColumns))
+		}
+	}
 	return v
 }
 

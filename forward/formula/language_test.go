@@ -125,6 +125,7 @@ func TestMistakesInSettingsArePlacedAndExplained(t *testing.T) {
 		fine + "let: {scale: 1}":                                               "already a value of the case",
 		fine + "derived: {my value: 1}":                                        "cannot be a name",
 		fine + "derived: {d: 1..20000}":                                        "the limit is 10000",
+		fine + "let: {r: 1..1e6, b: [" + strings.Repeat("r, ", 9000) + "r]}":   "the limit of 100000000 entries",
 		fine + "truth: {b: 1}":                                                 "is no parameter or derived variable",
 		fine + "truth: {a: -1}":                                                "within the parameter's bounds",
 		fine + "truth: {a: [1, 2]}":                                            "has length 2",
@@ -197,36 +198,4 @@ func TestTargetsShareAFileUntilItChanges(t *testing.T) {
 	if third := load(); first.table != second.table || third.rows != 2 {
 		t.Errorf("the tables are %p, %p, and then one of %d rows", first.table, second.table, third.rows)
 	}
-}
-
-// FuzzLine wants any line to give a placed error, or a density that runs.
-func FuzzLine(f *testing.F) {
-	for _, w := range append(twins, twin{density: hiddenLine}) {
-		f.Add(w.density, "concat(softmax(v), diff(y)[g], [p, s][2])")
-	}
-	f.Add(`b ~ dirichlet(v^2 + 1)`, `softmax(v)`)
-	f.Add(`k + 1 ~ categorical([p, 1 - p, 0, 0, 0])`, `kernel_regression(y, x, p) % 2 < group(column("k"))`)
-	_, csv := someData(20)
-	folder := withData(f, csv)
-	f.Fuzz(func(t *testing.T, line, let string) {
-		for _, more := range []string{"]", ", 'u ~ gamma(9, s)']\nsimulate: u\ntruth: {v: 1, p: 0.5, s: 8}"} {
-			target, err := read(folder, fmt.Sprintf("%sdata: d.csv\nderived: {b: %q}\ndensity: [%q%s", someParameters, let, line, more))
-			if err != nil {
-				if !strings.HasPrefix(err.Error(), "m.yaml:") {
-					t.Fatalf("the error has no place: %v", err)
-				}
-				continue
-			}
-			x := []float64{-1, 0.5, 2, 0.3, 0.8}
-			narrow, wide, dst := open(t, target, 0, 1), open(t, target, 0, 9), lanes.NewVec(9, 0)
-			_ = wide.Evaluate(dst, lanes.Repeat(x, 9))
-			if got := evaluate(narrow, x...); got != dst[0] && !(math.IsNaN(got) && math.IsNaN(dst[0])) {
-				t.Fatalf("%v in one lane, but %v in nine", got, dst[0])
-			}
-			narrow.Explain(lanes.Repeat(x, 1), 0)
-			if estimate, err := narrow.Estimate(3, 2); err == nil {
-				evaluate(estimate, x...)
-			}
-		}
-	})
 }

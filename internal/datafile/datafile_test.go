@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/parquet-go/parquet-go"
@@ -143,13 +144,13 @@ func TestTexts(t *testing.T) {
 	}
 }
 
-func TestReadRefusesFoldersAndHugeFiles(t *testing.T) {
+func TestReadRefusesFoldersPipesAndHugeFiles(t *testing.T) {
 	dir := t.TempDir()
-	huge := filepath.Join(dir, "huge.csv")
-	if err := errors.Join(os.WriteFile(huge, nil, 0o600), os.Truncate(huge, MaxBytes+1)); err != nil {
+	huge, pipe := filepath.Join(dir, "huge.csv"), filepath.Join(dir, "pipe.csv")
+	if err := errors.Join(os.WriteFile(huge, nil, 0o600), os.Truncate(huge, MaxBytes+1), syscall.Mkfifo(pipe, 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	for path, want := range map[string]string{dir: "not a plain file", huge: "limit of 512 MB"} {
+	for path, want := range map[string]string{dir: "not a plain file", pipe: "not a plain file", huge: "limit of 512 MB"} {
 		if _, err := Read(path); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", path, err, want)
 		}
@@ -169,6 +170,9 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		for _, c := range table.Columns {
+			if _, err := c.Labels(); err != nil && strings.Contains(err.Error(), "changed while") {
+				t.Errorf("column %q differs when it is read again", c.Name)
+			}
 			values, err := c.Numbers()
 			if err == nil && (len(values) != table.Rows() || slices.ContainsFunc(values, func(x float64) bool { return math.IsNaN(x - x) })) {
 				t.Errorf("column %q of %d rows gives %v", c.Name, table.Rows(), values)
