@@ -284,6 +284,7 @@ func TestACaseWeighsAboutWhatItSays(t *testing.T) {
 	held := func() float64 {
 		var stats runtime.MemStats
 		runtime.GC()
+		runtime.GC() // The first only ages what pools hold.
 		runtime.ReadMemStats(&stats)
 		return float64(stats.HeapAlloc)
 	}
