@@ -70,6 +70,7 @@ var described = []description{
 	{"Unfactor", "covariance normal d", unfactor, kernels.Unfactor, 1},
 	{"Heights", "dst normals d", Heights, kernels.Heights, 1},
 	{"Walk", "y x z normals choice count", Walk, kernels.Walk, 1},
+	{"WalkShared", "y x z normal", WalkShared, kernels.WalkShared, 1},
 	{"Side", "region x planes regions", Side, kernels.Side, 1},
 	{"SideOfShared", "region x planes regions", SideOfShared, kernels.SideOfShared, 1},
 	{"Bisect", "planes normals regions d", Bisect, kernels.Bisect, 1},

@@ -149,3 +149,40 @@ func Walk(y *Mat, x *Mat, z *Mat, normals *Mat, choice Vec, count int) {
 		x86.WalkAVX512(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), unsafe.SliceData(normals.data), unsafe.SliceData(choice), count)
 	}
 }
+
+// WalkShared is [Walk] with one normal that all lanes share.
+func WalkShared(y *Mat, x *Mat, z *Mat, normal []float64) {
+	laneCount := y.width
+	if x.width != laneCount || z.width != laneCount {
+		panic("lanes: the arguments of WalkShared differ in width")
+	}
+	v0 := y.rows
+	v1 := x.rows
+	v2 := z.rows
+	v3 := len(normal)
+	if v1 != v0 {
+		panic(misshapen("WalkShared", "x", v1, v0))
+	}
+	if v2 != v0 {
+		panic(misshapen("WalkShared", "z", v2, v0))
+	}
+	v4 := 2 * v0
+	v5 := 2 + v4
+	v6 := v0 - 1
+	v7 := v0 * v6
+	v8 := v7 >> 1
+	v9 := v5 + v8
+	if v3 != v9 {
+		panic(misshapen("WalkShared", "normal", v3, v9))
+	}
+	switch {
+	case hasNEON && current == NEON:
+		arm64.WalkSharedNEON(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), unsafe.SliceData(normal))
+	case !hasX86 || current == Portable:
+		portable.WalkShared(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), unsafe.SliceData(normal))
+	case current == AVX2 || laneCount < 8:
+		x86.WalkSharedAVX2(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), unsafe.SliceData(normal))
+	default:
+		x86.WalkSharedAVX512(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), unsafe.SliceData(normal))
+	}
+}

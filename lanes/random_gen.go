@@ -49,7 +49,7 @@ func toUniform(x Vec) {
 	}
 }
 
-// toNormals turns the random word in x into two independent standard normals.
+// toNormals turns the random word in x, and its surprisal in y, into two independent standard normals.
 func toNormals(x Vec, y Vec) {
 	laneCount := len(x)
 	if len(y) != laneCount {

@@ -55,7 +55,9 @@ func (s *Streams) makeUniforms() {
 func (s *Streams) makeNormals() {
 	words := s.normals.Slice(0, batchRows/2)
 	randomWords(words, s.state)
-	toNormals(words.data, s.normals.data[len(words.data):])
+	x, y := words.data, s.normals.data[len(words.data):]
+	surprisals(y, x)
+	toNormals(x, y)
 }
 
 // take fills dst from the batch, which it renews whenever that runs out.

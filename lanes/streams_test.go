@@ -27,6 +27,7 @@ func TestNormalsAreBoxMullerOfTheirWord(t *testing.T) {
 	randomWords(words, Replicates{Count: 1}.Streams("test", 0).state)
 	words.data[0], words.data[1] = 0, math.Float64frombits(math.MaxUint64)
 	x, y := words.Clone().data, NewVec(words.rows, 0)
+	surprisals(y, x)
 	toNormals(x, y)
 	for i, stored := range words.data {
 		w := math.Float64bits(stored)

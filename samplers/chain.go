@@ -35,7 +35,12 @@ func (y *Candidate) Draw(c *Chain) {
 }
 
 // Walk sets Y to centre plus a step with the covariance of one normal.
+// If that has a single lane, all lanes share it.
 func (y *Candidate) Walk(centre *lanes.Mat, step *lanes.Normals) {
+	if step.Width() == 1 {
+		lanes.WalkShared(y.Y, centre, y.Z, step.Flat())
+		return
+	}
 	lanes.Walk(y.Y, centre, y.Z, step.Mat, y.only, 1)
 }
 

@@ -16,7 +16,13 @@ type RWM struct {
 
 // Start implements [Algorithm].
 func (a *RWM) Start(b *Block) (Sampler, error) {
-	return Begin(b, a.Covariance, 0, func(g *Guess) (*randomWalk, error) { return newRandomWalk(b, g.Walk), nil })
+	return Begin(b, a.Covariance, 0, func(g *Guess) (*randomWalk, error) {
+		if a.Covariance.Given() {
+			// One copy for all lanes stays in the nearest cache.
+			return newRandomWalk(b, g.Walk.Lane(0)), nil
+		}
+		return newRandomWalk(b, g.Walk), nil
+	})
 }
 
 // A randomWalk makes Metropolis steps from one normal proposal.

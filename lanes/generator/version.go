@@ -14,6 +14,9 @@ type size struct {
 	value int
 }
 
+// anySize is the value of a hint that leaves its size open.
+const anySize = -1
+
 // A version is a kernel's work for fixed sizes. With its loops written out and its
 // scratch in registers, it takes about half the instructions, and gives the same bits.
 type version struct {
@@ -42,7 +45,11 @@ func versions(s *source, f *ast.FuncDecl, params []*param, hints [][]size, fixed
 		return []version{{fixed, work(forwardScratch(lower(s, f, params, fixed).code()))}}
 	}
 	for i := 0; len(hints) > 0 && i < len(hints[0]); i++ {
-		all = append(all, versions(s, f, params, hints[1:], append(slices.Clip(fixed), hints[0][i]))...)
+		more := fixed
+		if hints[0][i].value != anySize {
+			more = append(slices.Clip(fixed), hints[0][i])
+		}
+		all = append(all, versions(s, f, params, hints[1:], more)...)
 	}
 	return all
 }

@@ -13,3 +13,6 @@ func HeightsNEON(width int, dstArg *float64, dstLen int, normalsArg *float64, dA
 
 //go:noescape
 func WalkNEON(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalsArg *float64, choiceArg *float64, countArg int)
+
+//go:noescape
+func WalkSharedNEON(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalArg *float64)

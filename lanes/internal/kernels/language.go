@@ -53,6 +53,9 @@ func need(parameter []float64, n int) {
 // bits are the same, and the code grows with the product of all such lists.
 func often(size int, values ...int) { _, _ = size, values }
 
+// others, as the last value of an [often], keeps the other lists' versions for any other size.
+const others = -1
+
 // oftenSmall asks for versions in the dimensions where loops cost as much as arithmetic.
 func oftenSmall(d int) { often(d, 1, 2, 3, 4, 5, 6) }
 

@@ -21,6 +21,7 @@ func needMixture(x, normals, heights, scratch []float64) {
 //lanes:private
 func LogMixture(dst *Lane, x, scratch []Lane, normals, heights []float64, correlated int) {
 	needMixture(x, normals, heights, scratch)
+	often(len(heights), 2, others)
 	top, sum := logComponent(x, normals, heights, scratch, 0, correlated, 1), 1.0
 	for k := 1; k < len(heights); k++ {
 		newTop, rescale, term := raise(top, logComponent(x, normals, heights, scratch, k, correlated, 1))
@@ -34,6 +35,7 @@ func LogMixture(dst *Lane, x, scratch []Lane, normals, heights []float64, correl
 //lanes:private
 func Likeliest(region *Lane, x, scratch []Lane, normals, heights []float64, correlated int) {
 	needMixture(x, normals, heights, scratch)
+	often(len(heights), 2, others)
 	top, winner := math.Inf(-1), 0.0
 	for k := range heights {
 		top, winner = contest(top, winner, logComponent(x, normals, heights, scratch, k, correlated, 1), k)

@@ -153,6 +153,9 @@ func Walk(y, x, z, normals []Lane, choice Lane, count int) {
 	walk(y, x, z, normals, choice, count)
 }
 
+// WalkShared is [Walk] with one normal that all lanes share.
+func WalkShared(y, x, z []Lane, normal []float64) { Walk(y, x, z, normal, 0, 1) }
+
 func walk(y, x, z, normals []float64, choice float64, count int) {
 	d := len(y)
 	need(normals, count*NormalRows(d))

@@ -36,12 +36,11 @@ func nextWords(dst, state []float64) {
 //lanes:private
 func ToUniform(x *Lane) { *x = oneToTwo(math.Float64bits(*x)>>12) - (1 - 0x1p-53) }
 
-// ToNormals turns the random word in x into two independent standard normals.
+// ToNormals turns the random word in x, and its surprisal in y, into two independent standard normals.
 //
 //lanes:private
 func ToNormals(x, y *Lane) {
-	w := math.Float64bits(*x)
-	radius, cos, sin := boxMuller(w, surprisal(w), 1)
+	radius, cos, sin := boxMuller(math.Float64bits(*x), *y, 1)
 	*x, *y = radius*cos, radius*sin
 }
 

@@ -3,28 +3,52 @@
 package portable
 
 func LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
-	if xLen == 1 {
+	if xLen == 1 && heightsLen == 2 {
 		version0LogMixture(width, dstArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
 		return
 	}
-	if xLen == 2 {
+	if xLen == 1 {
 		version1LogMixture(width, dstArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
 		return
 	}
-	if xLen == 3 {
+	if xLen == 2 && heightsLen == 2 {
 		version2LogMixture(width, dstArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
 		return
 	}
-	if xLen == 4 {
+	if xLen == 2 {
 		version3LogMixture(width, dstArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
 		return
 	}
-	if xLen == 5 {
+	if xLen == 3 && heightsLen == 2 {
 		version4LogMixture(width, dstArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
 		return
 	}
-	if xLen == 6 {
+	if xLen == 3 {
 		version5LogMixture(width, dstArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
+		return
+	}
+	if xLen == 4 && heightsLen == 2 {
+		version6LogMixture(width, dstArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
+		return
+	}
+	if xLen == 4 {
+		version7LogMixture(width, dstArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
+		return
+	}
+	if xLen == 5 && heightsLen == 2 {
+		version8LogMixture(width, dstArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
+		return
+	}
+	if xLen == 5 {
+		version9LogMixture(width, dstArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
+		return
+	}
+	if xLen == 6 && heightsLen == 2 {
+		version10LogMixture(width, dstArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
+		return
+	}
+	if xLen == 6 {
+		version11LogMixture(width, dstArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
 		return
 	}
 	for lane := 0; lane < width; lane += 1 {
@@ -295,6 +319,117 @@ func version0LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scr
 		v16 := 0
 		v17 := *at(heightsArg, v16+0)
 		v18 := fma(float64(-0.5), v15, v17)
+		v19 := float64(0)
+		if v1 == 0 {
+			v20 := *at(xArg, v2+0)
+			v21 := *at(normalsArg, v3+48)
+			v22 := v20 - v21
+			v23 := *at(normalsArg, v3+56)
+			v24 := float64(v22 * v23)
+			v19 = fma(v24, v22, v19)
+		} else {
+			v25 := *at(xArg, v2+0)
+			v26 := *at(normalsArg, v3+48)
+			v27 := v25 - v26
+			v28 := *at(normalsArg, v3+56)
+			v29 := float64(v27 * v28)
+			v19 = float64(v29 * v27)
+		}
+		v30 := *at(normalsArg, v3+40)
+		v31 := float64(v19 * v30)
+		v32 := *at(heightsArg, v16+8)
+		v33 := fma(float64(-0.5), v31, v32)
+		v34 := v33 - v18
+		v35 := abs(v34)
+		v36 := -v35
+		v37 := v36 < float64(-708)
+		v38 := lesser(float64(710), v36)
+		v39 := greater(float64(-708), v38)
+		v40 := fma(v39, float64(1.4426950408889634), float64(6.755399441056766e+15))
+		v41 := toBits(v40)
+		v42 := v41 << 52
+		v43 := fromBits(v42)
+		v44 := pickFloat(v37, float64(0), v43)
+		v45 := v40 - float64(6.755399441056766e+15)
+		v46 := fma(v45, float64(-0.6931471803691238), v39)
+		v47 := fma(v45, float64(-1.9082149292705877e-10), v46)
+		v48 := float64(v47 * v47)
+		v49 := fma(float64(5.524017689081949e-07), v48, float64(4.960304259190875e-05))
+		v50 := fma(v49, v48, float64(0.0027777777834427433))
+		v51 := fma(v50, v48, float64(0.08333333333324826))
+		v52 := fma(v51, v48, float64(1.0000000000000002))
+		v53 := fma(float64(5.020077099102064e-08), v48, float64(5.511453691999413e-06))
+		v54 := fma(v53, v48, float64(0.00039682539726107235))
+		v55 := fma(v54, v48, float64(0.016666666666660123))
+		v56 := fma(v55, v48, float64(0.33333333333333337))
+		v57 := fma(v56, v47, v52)
+		v58 := v47 + v47
+		v59 := fma(v57, v48, v58)
+		v60 := v59 + float64(2)
+		v61 := float64(v60 * v44)
+		v62 := v33 > v18
+		v63 := greater(v33, v18)
+		v64 := pickFloat(v62, v61, float64(1))
+		v65 := pickFloat(v62, float64(1), v61)
+		v66 := fma(float64(1), v64, v65)
+		v67 := lesser(v66, float64(1.7976931348623157e+308))
+		v68 := toBits(v67)
+		v69 := v68 + uint64(0x95f619980c433)
+		v70 := v69 >> 52
+		v71 := v70 | uint64(0x4330000000000000)
+		v72 := fromBits(v71)
+		v73 := v72 - float64(4.503599627370496e+15)
+		v74 := v73 - float64(1023)
+		v75 := v69 & uint64(0xfffffffffffff)
+		v76 := v75 + uint64(0x3fe6a09e667f3bcd)
+		v77 := fromBits(v76)
+		v78 := v77 - float64(1)
+		v79 := float64(2) + v78
+		v80 := float64(v78 / v79)
+		v81 := float64(v80 * v80)
+		v82 := fma(float64(0.14617807153417325), v81, float64(0.15331611722055008))
+		v83 := fma(v82, v81, float64(0.1818289243253687))
+		v84 := fma(v83, v81, float64(0.22222211089379496))
+		v85 := fma(v84, v81, float64(0.28571428626253836))
+		v86 := fma(v85, v81, float64(0.3999999999989889))
+		v87 := fma(v86, v81, float64(0.666666666666667))
+		v88 := fma(-v81, v87, v78)
+		v89 := float64(v74 * float64(1.9082149292705877e-10))
+		v90 := fma(-v80, v88, v89)
+		v91 := v78 + v90
+		v92 := fma(v74, float64(0.6931471803691238), v91)
+		v93 := v63 + v92
+		v94 := 8 * lane
+		*at(dstArg, v94+0) = v93
+	}
+}
+
+func version1LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0)
+		v1 := correlatedArg
+		v2 := 8 * lane
+		v3 := 0
+		if v1 == 0 {
+			v4 := *at(xArg, v2+0)
+			v5 := *at(normalsArg, v3+16)
+			v6 := v4 - v5
+			v7 := *at(normalsArg, v3+24)
+			v8 := float64(v6 * v7)
+			v0 = fma(v8, v6, v0)
+		} else {
+			v9 := *at(xArg, v2+0)
+			v10 := *at(normalsArg, v3+16)
+			v11 := v9 - v10
+			v12 := *at(normalsArg, v3+24)
+			v13 := float64(v11 * v12)
+			v0 = float64(v13 * v11)
+		}
+		v14 := *at(normalsArg, v3+8)
+		v15 := float64(v0 * v14)
+		v16 := 0
+		v17 := *at(heightsArg, v16+0)
+		v18 := fma(float64(-0.5), v15, v17)
 		v19 := float64(1)
 		v20 := heightsLen
 		for v21 := 1; v21 < v20; v21 += 1 {
@@ -390,7 +525,146 @@ func version0LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scr
 	}
 }
 
-func version1LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+func version2LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0)
+		v1 := correlatedArg
+		v2 := 8 * lane
+		v3 := 0
+		if v1 == 0 {
+			v4 := *at(xArg, v2+0)
+			v5 := *at(normalsArg, v3+16)
+			v6 := v4 - v5
+			v7 := *at(normalsArg, v3+32)
+			v8 := float64(v6 * v7)
+			v0 = fma(v8, v6, v0)
+			v9 := *at(xArg, v2+(8*width))
+			v10 := *at(normalsArg, v3+24)
+			v11 := v9 - v10
+			v12 := *at(normalsArg, v3+40)
+			v13 := float64(v11 * v12)
+			v0 = fma(v13, v11, v0)
+		} else {
+			v14 := *at(xArg, v2+0)
+			v15 := *at(normalsArg, v3+16)
+			v16 := v14 - v15
+			v17 := *at(xArg, v2+(8*width))
+			v18 := *at(normalsArg, v3+24)
+			v19 := v17 - v18
+			v20 := *at(normalsArg, v3+48)
+			v21 := fma(-v20, v16, v19)
+			v22 := *at(normalsArg, v3+40)
+			v23 := float64(v21 * v22)
+			v24 := *at(normalsArg, v3+32)
+			v25 := float64(v16 * v24)
+			v26 := fma(v25, v16, v0)
+			v0 = fma(v23, v21, v26)
+		}
+		v27 := *at(normalsArg, v3+8)
+		v28 := float64(v0 * v27)
+		v29 := 0
+		v30 := *at(heightsArg, v29+0)
+		v31 := fma(float64(-0.5), v28, v30)
+		v32 := float64(0)
+		if v1 == 0 {
+			v33 := *at(xArg, v2+0)
+			v34 := *at(normalsArg, v3+72)
+			v35 := v33 - v34
+			v36 := *at(normalsArg, v3+88)
+			v37 := float64(v35 * v36)
+			v32 = fma(v37, v35, v32)
+			v38 := *at(xArg, v2+(8*width))
+			v39 := *at(normalsArg, v3+80)
+			v40 := v38 - v39
+			v41 := *at(normalsArg, v3+96)
+			v42 := float64(v40 * v41)
+			v32 = fma(v42, v40, v32)
+		} else {
+			v43 := *at(xArg, v2+0)
+			v44 := *at(normalsArg, v3+72)
+			v45 := v43 - v44
+			v46 := *at(xArg, v2+(8*width))
+			v47 := *at(normalsArg, v3+80)
+			v48 := v46 - v47
+			v49 := *at(normalsArg, v3+104)
+			v50 := fma(-v49, v45, v48)
+			v51 := *at(normalsArg, v3+96)
+			v52 := float64(v50 * v51)
+			v53 := *at(normalsArg, v3+88)
+			v54 := float64(v45 * v53)
+			v55 := fma(v54, v45, v32)
+			v32 = fma(v52, v50, v55)
+		}
+		v56 := *at(normalsArg, v3+64)
+		v57 := float64(v32 * v56)
+		v58 := *at(heightsArg, v29+8)
+		v59 := fma(float64(-0.5), v57, v58)
+		v60 := v59 - v31
+		v61 := abs(v60)
+		v62 := -v61
+		v63 := v62 < float64(-708)
+		v64 := lesser(float64(710), v62)
+		v65 := greater(float64(-708), v64)
+		v66 := fma(v65, float64(1.4426950408889634), float64(6.755399441056766e+15))
+		v67 := toBits(v66)
+		v68 := v67 << 52
+		v69 := fromBits(v68)
+		v70 := pickFloat(v63, float64(0), v69)
+		v71 := v66 - float64(6.755399441056766e+15)
+		v72 := fma(v71, float64(-0.6931471803691238), v65)
+		v73 := fma(v71, float64(-1.9082149292705877e-10), v72)
+		v74 := float64(v73 * v73)
+		v75 := fma(float64(5.524017689081949e-07), v74, float64(4.960304259190875e-05))
+		v76 := fma(v75, v74, float64(0.0027777777834427433))
+		v77 := fma(v76, v74, float64(0.08333333333324826))
+		v78 := fma(v77, v74, float64(1.0000000000000002))
+		v79 := fma(float64(5.020077099102064e-08), v74, float64(5.511453691999413e-06))
+		v80 := fma(v79, v74, float64(0.00039682539726107235))
+		v81 := fma(v80, v74, float64(0.016666666666660123))
+		v82 := fma(v81, v74, float64(0.33333333333333337))
+		v83 := fma(v82, v73, v78)
+		v84 := v73 + v73
+		v85 := fma(v83, v74, v84)
+		v86 := v85 + float64(2)
+		v87 := float64(v86 * v70)
+		v88 := v59 > v31
+		v89 := greater(v59, v31)
+		v90 := pickFloat(v88, v87, float64(1))
+		v91 := pickFloat(v88, float64(1), v87)
+		v92 := fma(float64(1), v90, v91)
+		v93 := lesser(v92, float64(1.7976931348623157e+308))
+		v94 := toBits(v93)
+		v95 := v94 + uint64(0x95f619980c433)
+		v96 := v95 >> 52
+		v97 := v96 | uint64(0x4330000000000000)
+		v98 := fromBits(v97)
+		v99 := v98 - float64(4.503599627370496e+15)
+		v100 := v99 - float64(1023)
+		v101 := v95 & uint64(0xfffffffffffff)
+		v102 := v101 + uint64(0x3fe6a09e667f3bcd)
+		v103 := fromBits(v102)
+		v104 := v103 - float64(1)
+		v105 := float64(2) + v104
+		v106 := float64(v104 / v105)
+		v107 := float64(v106 * v106)
+		v108 := fma(float64(0.14617807153417325), v107, float64(0.15331611722055008))
+		v109 := fma(v108, v107, float64(0.1818289243253687))
+		v110 := fma(v109, v107, float64(0.22222211089379496))
+		v111 := fma(v110, v107, float64(0.28571428626253836))
+		v112 := fma(v111, v107, float64(0.3999999999989889))
+		v113 := fma(v112, v107, float64(0.666666666666667))
+		v114 := fma(-v107, v113, v104)
+		v115 := float64(v100 * float64(1.9082149292705877e-10))
+		v116 := fma(-v106, v114, v115)
+		v117 := v104 + v116
+		v118 := fma(v100, float64(0.6931471803691238), v117)
+		v119 := v89 + v118
+		v120 := 8 * lane
+		*at(dstArg, v120+0) = v119
+	}
+}
+
+func version3LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := float64(0)
 		v1 := correlatedArg
@@ -539,7 +813,178 @@ func version1LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scr
 	}
 }
 
-func version2LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+func version4LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0)
+		v1 := correlatedArg
+		v2 := 8 * lane
+		v3 := 0
+		if v1 == 0 {
+			v4 := *at(xArg, v2+0)
+			v5 := *at(normalsArg, v3+16)
+			v6 := v4 - v5
+			v7 := *at(normalsArg, v3+40)
+			v8 := float64(v6 * v7)
+			v0 = fma(v8, v6, v0)
+			v9 := *at(xArg, v2+(8*width))
+			v10 := *at(normalsArg, v3+24)
+			v11 := v9 - v10
+			v12 := *at(normalsArg, v3+48)
+			v13 := float64(v11 * v12)
+			v0 = fma(v13, v11, v0)
+			v14 := *at(xArg, v2+(16*width))
+			v15 := *at(normalsArg, v3+32)
+			v16 := v14 - v15
+			v17 := *at(normalsArg, v3+56)
+			v18 := float64(v16 * v17)
+			v0 = fma(v18, v16, v0)
+		} else {
+			v19 := *at(xArg, v2+0)
+			v20 := *at(normalsArg, v3+16)
+			v21 := v19 - v20
+			v22 := *at(normalsArg, v3+40)
+			v23 := float64(v21 * v22)
+			v0 = float64(v23 * v21)
+			v24 := *at(xArg, v2+(8*width))
+			v25 := *at(normalsArg, v3+24)
+			v26 := v24 - v25
+			v27 := *at(xArg, v2+(16*width))
+			v28 := *at(normalsArg, v3+32)
+			v29 := v27 - v28
+			v30 := *at(normalsArg, v3+64)
+			v31 := fma(-v30, v21, v26)
+			v32 := *at(normalsArg, v3+72)
+			v33 := fma(-v32, v21, v29)
+			v34 := *at(normalsArg, v3+80)
+			v35 := fma(-v34, v31, v33)
+			v36 := *at(normalsArg, v3+56)
+			v37 := float64(v35 * v36)
+			v38 := *at(normalsArg, v3+48)
+			v39 := float64(v31 * v38)
+			v40 := fma(v39, v31, v0)
+			v0 = fma(v37, v35, v40)
+		}
+		v41 := *at(normalsArg, v3+8)
+		v42 := float64(v0 * v41)
+		v43 := 0
+		v44 := *at(heightsArg, v43+0)
+		v45 := fma(float64(-0.5), v42, v44)
+		v46 := float64(0)
+		if v1 == 0 {
+			v47 := *at(xArg, v2+0)
+			v48 := *at(normalsArg, v3+104)
+			v49 := v47 - v48
+			v50 := *at(normalsArg, v3+128)
+			v51 := float64(v49 * v50)
+			v46 = fma(v51, v49, v46)
+			v52 := *at(xArg, v2+(8*width))
+			v53 := *at(normalsArg, v3+112)
+			v54 := v52 - v53
+			v55 := *at(normalsArg, v3+136)
+			v56 := float64(v54 * v55)
+			v46 = fma(v56, v54, v46)
+			v57 := *at(xArg, v2+(16*width))
+			v58 := *at(normalsArg, v3+120)
+			v59 := v57 - v58
+			v60 := *at(normalsArg, v3+144)
+			v61 := float64(v59 * v60)
+			v46 = fma(v61, v59, v46)
+		} else {
+			v62 := *at(xArg, v2+0)
+			v63 := *at(normalsArg, v3+104)
+			v64 := v62 - v63
+			v65 := *at(normalsArg, v3+128)
+			v66 := float64(v64 * v65)
+			v46 = float64(v66 * v64)
+			v67 := *at(xArg, v2+(8*width))
+			v68 := *at(normalsArg, v3+112)
+			v69 := v67 - v68
+			v70 := *at(xArg, v2+(16*width))
+			v71 := *at(normalsArg, v3+120)
+			v72 := v70 - v71
+			v73 := *at(normalsArg, v3+152)
+			v74 := fma(-v73, v64, v69)
+			v75 := *at(normalsArg, v3+160)
+			v76 := fma(-v75, v64, v72)
+			v77 := *at(normalsArg, v3+168)
+			v78 := fma(-v77, v74, v76)
+			v79 := *at(normalsArg, v3+144)
+			v80 := float64(v78 * v79)
+			v81 := *at(normalsArg, v3+136)
+			v82 := float64(v74 * v81)
+			v83 := fma(v82, v74, v46)
+			v46 = fma(v80, v78, v83)
+		}
+		v84 := *at(normalsArg, v3+96)
+		v85 := float64(v46 * v84)
+		v86 := *at(heightsArg, v43+8)
+		v87 := fma(float64(-0.5), v85, v86)
+		v88 := v87 - v45
+		v89 := abs(v88)
+		v90 := -v89
+		v91 := v90 < float64(-708)
+		v92 := lesser(float64(710), v90)
+		v93 := greater(float64(-708), v92)
+		v94 := fma(v93, float64(1.4426950408889634), float64(6.755399441056766e+15))
+		v95 := toBits(v94)
+		v96 := v95 << 52
+		v97 := fromBits(v96)
+		v98 := pickFloat(v91, float64(0), v97)
+		v99 := v94 - float64(6.755399441056766e+15)
+		v100 := fma(v99, float64(-0.6931471803691238), v93)
+		v101 := fma(v99, float64(-1.9082149292705877e-10), v100)
+		v102 := float64(v101 * v101)
+		v103 := fma(float64(5.524017689081949e-07), v102, float64(4.960304259190875e-05))
+		v104 := fma(v103, v102, float64(0.0027777777834427433))
+		v105 := fma(v104, v102, float64(0.08333333333324826))
+		v106 := fma(v105, v102, float64(1.0000000000000002))
+		v107 := fma(float64(5.020077099102064e-08), v102, float64(5.511453691999413e-06))
+		v108 := fma(v107, v102, float64(0.00039682539726107235))
+		v109 := fma(v108, v102, float64(0.016666666666660123))
+		v110 := fma(v109, v102, float64(0.33333333333333337))
+		v111 := fma(v110, v101, v106)
+		v112 := v101 + v101
+		v113 := fma(v111, v102, v112)
+		v114 := v113 + float64(2)
+		v115 := float64(v114 * v98)
+		v116 := v87 > v45
+		v117 := greater(v87, v45)
+		v118 := pickFloat(v116, v115, float64(1))
+		v119 := pickFloat(v116, float64(1), v115)
+		v120 := fma(float64(1), v118, v119)
+		v121 := lesser(v120, float64(1.7976931348623157e+308))
+		v122 := toBits(v121)
+		v123 := v122 + uint64(0x95f619980c433)
+		v124 := v123 >> 52
+		v125 := v124 | uint64(0x4330000000000000)
+		v126 := fromBits(v125)
+		v127 := v126 - float64(4.503599627370496e+15)
+		v128 := v127 - float64(1023)
+		v129 := v123 & uint64(0xfffffffffffff)
+		v130 := v129 + uint64(0x3fe6a09e667f3bcd)
+		v131 := fromBits(v130)
+		v132 := v131 - float64(1)
+		v133 := float64(2) + v132
+		v134 := float64(v132 / v133)
+		v135 := float64(v134 * v134)
+		v136 := fma(float64(0.14617807153417325), v135, float64(0.15331611722055008))
+		v137 := fma(v136, v135, float64(0.1818289243253687))
+		v138 := fma(v137, v135, float64(0.22222211089379496))
+		v139 := fma(v138, v135, float64(0.28571428626253836))
+		v140 := fma(v139, v135, float64(0.3999999999989889))
+		v141 := fma(v140, v135, float64(0.666666666666667))
+		v142 := fma(-v135, v141, v132)
+		v143 := float64(v128 * float64(1.9082149292705877e-10))
+		v144 := fma(-v134, v142, v143)
+		v145 := v132 + v144
+		v146 := fma(v128, float64(0.6931471803691238), v145)
+		v147 := v117 + v146
+		v148 := 8 * lane
+		*at(dstArg, v148+0) = v147
+	}
+}
+
+func version5LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := float64(0)
 		v1 := correlatedArg
@@ -720,7 +1165,214 @@ func version2LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scr
 	}
 }
 
-func version3LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+func version6LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0)
+		v1 := correlatedArg
+		v2 := 8 * lane
+		v3 := 0
+		if v1 == 0 {
+			v4 := *at(xArg, v2+0)
+			v5 := *at(normalsArg, v3+16)
+			v6 := v4 - v5
+			v7 := *at(normalsArg, v3+48)
+			v8 := float64(v6 * v7)
+			v0 = fma(v8, v6, v0)
+			v9 := *at(xArg, v2+(8*width))
+			v10 := *at(normalsArg, v3+24)
+			v11 := v9 - v10
+			v12 := *at(normalsArg, v3+56)
+			v13 := float64(v11 * v12)
+			v0 = fma(v13, v11, v0)
+			v14 := *at(xArg, v2+(16*width))
+			v15 := *at(normalsArg, v3+32)
+			v16 := v14 - v15
+			v17 := *at(normalsArg, v3+64)
+			v18 := float64(v16 * v17)
+			v0 = fma(v18, v16, v0)
+			v19 := *at(xArg, v2+(24*width))
+			v20 := *at(normalsArg, v3+40)
+			v21 := v19 - v20
+			v22 := *at(normalsArg, v3+72)
+			v23 := float64(v21 * v22)
+			v0 = fma(v23, v21, v0)
+		} else {
+			v24 := *at(xArg, v2+0)
+			v25 := *at(normalsArg, v3+16)
+			v26 := v24 - v25
+			v27 := *at(xArg, v2+(8*width))
+			v28 := *at(normalsArg, v3+24)
+			v29 := v27 - v28
+			v30 := *at(normalsArg, v3+80)
+			v31 := fma(-v30, v26, v29)
+			v32 := *at(normalsArg, v3+56)
+			v33 := float64(v31 * v32)
+			v34 := *at(normalsArg, v3+48)
+			v35 := float64(v26 * v34)
+			v36 := fma(v35, v26, v0)
+			v0 = fma(v33, v31, v36)
+			v37 := *at(xArg, v2+(16*width))
+			v38 := *at(normalsArg, v3+32)
+			v39 := v37 - v38
+			v40 := *at(xArg, v2+(24*width))
+			v41 := *at(normalsArg, v3+40)
+			v42 := v40 - v41
+			v43 := *at(normalsArg, v3+88)
+			v44 := fma(-v43, v26, v39)
+			v45 := *at(normalsArg, v3+104)
+			v46 := fma(-v45, v26, v42)
+			v47 := *at(normalsArg, v3+96)
+			v48 := fma(-v47, v31, v44)
+			v49 := *at(normalsArg, v3+112)
+			v50 := fma(-v49, v31, v46)
+			v51 := *at(normalsArg, v3+120)
+			v52 := fma(-v51, v48, v50)
+			v53 := *at(normalsArg, v3+72)
+			v54 := float64(v52 * v53)
+			v55 := *at(normalsArg, v3+64)
+			v56 := float64(v48 * v55)
+			v57 := fma(v56, v48, v0)
+			v0 = fma(v54, v52, v57)
+		}
+		v58 := *at(normalsArg, v3+8)
+		v59 := float64(v0 * v58)
+		v60 := 0
+		v61 := *at(heightsArg, v60+0)
+		v62 := fma(float64(-0.5), v59, v61)
+		v63 := float64(0)
+		if v1 == 0 {
+			v64 := *at(xArg, v2+0)
+			v65 := *at(normalsArg, v3+144)
+			v66 := v64 - v65
+			v67 := *at(normalsArg, v3+176)
+			v68 := float64(v66 * v67)
+			v63 = fma(v68, v66, v63)
+			v69 := *at(xArg, v2+(8*width))
+			v70 := *at(normalsArg, v3+152)
+			v71 := v69 - v70
+			v72 := *at(normalsArg, v3+184)
+			v73 := float64(v71 * v72)
+			v63 = fma(v73, v71, v63)
+			v74 := *at(xArg, v2+(16*width))
+			v75 := *at(normalsArg, v3+160)
+			v76 := v74 - v75
+			v77 := *at(normalsArg, v3+192)
+			v78 := float64(v76 * v77)
+			v63 = fma(v78, v76, v63)
+			v79 := *at(xArg, v2+(24*width))
+			v80 := *at(normalsArg, v3+168)
+			v81 := v79 - v80
+			v82 := *at(normalsArg, v3+200)
+			v83 := float64(v81 * v82)
+			v63 = fma(v83, v81, v63)
+		} else {
+			v84 := *at(xArg, v2+0)
+			v85 := *at(normalsArg, v3+144)
+			v86 := v84 - v85
+			v87 := *at(xArg, v2+(8*width))
+			v88 := *at(normalsArg, v3+152)
+			v89 := v87 - v88
+			v90 := *at(normalsArg, v3+208)
+			v91 := fma(-v90, v86, v89)
+			v92 := *at(normalsArg, v3+184)
+			v93 := float64(v91 * v92)
+			v94 := *at(normalsArg, v3+176)
+			v95 := float64(v86 * v94)
+			v96 := fma(v95, v86, v63)
+			v63 = fma(v93, v91, v96)
+			v97 := *at(xArg, v2+(16*width))
+			v98 := *at(normalsArg, v3+160)
+			v99 := v97 - v98
+			v100 := *at(xArg, v2+(24*width))
+			v101 := *at(normalsArg, v3+168)
+			v102 := v100 - v101
+			v103 := *at(normalsArg, v3+216)
+			v104 := fma(-v103, v86, v99)
+			v105 := *at(normalsArg, v3+232)
+			v106 := fma(-v105, v86, v102)
+			v107 := *at(normalsArg, v3+224)
+			v108 := fma(-v107, v91, v104)
+			v109 := *at(normalsArg, v3+240)
+			v110 := fma(-v109, v91, v106)
+			v111 := *at(normalsArg, v3+248)
+			v112 := fma(-v111, v108, v110)
+			v113 := *at(normalsArg, v3+200)
+			v114 := float64(v112 * v113)
+			v115 := *at(normalsArg, v3+192)
+			v116 := float64(v108 * v115)
+			v117 := fma(v116, v108, v63)
+			v63 = fma(v114, v112, v117)
+		}
+		v118 := *at(normalsArg, v3+136)
+		v119 := float64(v63 * v118)
+		v120 := *at(heightsArg, v60+8)
+		v121 := fma(float64(-0.5), v119, v120)
+		v122 := v121 - v62
+		v123 := abs(v122)
+		v124 := -v123
+		v125 := v124 < float64(-708)
+		v126 := lesser(float64(710), v124)
+		v127 := greater(float64(-708), v126)
+		v128 := fma(v127, float64(1.4426950408889634), float64(6.755399441056766e+15))
+		v129 := toBits(v128)
+		v130 := v129 << 52
+		v131 := fromBits(v130)
+		v132 := pickFloat(v125, float64(0), v131)
+		v133 := v128 - float64(6.755399441056766e+15)
+		v134 := fma(v133, float64(-0.6931471803691238), v127)
+		v135 := fma(v133, float64(-1.9082149292705877e-10), v134)
+		v136 := float64(v135 * v135)
+		v137 := fma(float64(5.524017689081949e-07), v136, float64(4.960304259190875e-05))
+		v138 := fma(v137, v136, float64(0.0027777777834427433))
+		v139 := fma(v138, v136, float64(0.08333333333324826))
+		v140 := fma(v139, v136, float64(1.0000000000000002))
+		v141 := fma(float64(5.020077099102064e-08), v136, float64(5.511453691999413e-06))
+		v142 := fma(v141, v136, float64(0.00039682539726107235))
+		v143 := fma(v142, v136, float64(0.016666666666660123))
+		v144 := fma(v143, v136, float64(0.33333333333333337))
+		v145 := fma(v144, v135, v140)
+		v146 := v135 + v135
+		v147 := fma(v145, v136, v146)
+		v148 := v147 + float64(2)
+		v149 := float64(v148 * v132)
+		v150 := v121 > v62
+		v151 := greater(v121, v62)
+		v152 := pickFloat(v150, v149, float64(1))
+		v153 := pickFloat(v150, float64(1), v149)
+		v154 := fma(float64(1), v152, v153)
+		v155 := lesser(v154, float64(1.7976931348623157e+308))
+		v156 := toBits(v155)
+		v157 := v156 + uint64(0x95f619980c433)
+		v158 := v157 >> 52
+		v159 := v158 | uint64(0x4330000000000000)
+		v160 := fromBits(v159)
+		v161 := v160 - float64(4.503599627370496e+15)
+		v162 := v161 - float64(1023)
+		v163 := v157 & uint64(0xfffffffffffff)
+		v164 := v163 + uint64(0x3fe6a09e667f3bcd)
+		v165 := fromBits(v164)
+		v166 := v165 - float64(1)
+		v167 := float64(2) + v166
+		v168 := float64(v166 / v167)
+		v169 := float64(v168 * v168)
+		v170 := fma(float64(0.14617807153417325), v169, float64(0.15331611722055008))
+		v171 := fma(v170, v169, float64(0.1818289243253687))
+		v172 := fma(v171, v169, float64(0.22222211089379496))
+		v173 := fma(v172, v169, float64(0.28571428626253836))
+		v174 := fma(v173, v169, float64(0.3999999999989889))
+		v175 := fma(v174, v169, float64(0.666666666666667))
+		v176 := fma(-v169, v175, v166)
+		v177 := float64(v162 * float64(1.9082149292705877e-10))
+		v178 := fma(-v168, v176, v177)
+		v179 := v166 + v178
+		v180 := fma(v162, float64(0.6931471803691238), v179)
+		v181 := v151 + v180
+		v182 := 8 * lane
+		*at(dstArg, v182+0) = v181
+	}
+}
+
+func version7LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := float64(0)
 		v1 := correlatedArg
@@ -937,7 +1589,254 @@ func version3LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scr
 	}
 }
 
-func version4LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+func version8LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0)
+		v1 := correlatedArg
+		v2 := 8 * lane
+		v3 := 0
+		if v1 == 0 {
+			v4 := *at(xArg, v2+0)
+			v5 := *at(normalsArg, v3+16)
+			v6 := v4 - v5
+			v7 := *at(normalsArg, v3+56)
+			v8 := float64(v6 * v7)
+			v0 = fma(v8, v6, v0)
+			v9 := *at(xArg, v2+(8*width))
+			v10 := *at(normalsArg, v3+24)
+			v11 := v9 - v10
+			v12 := *at(normalsArg, v3+64)
+			v13 := float64(v11 * v12)
+			v0 = fma(v13, v11, v0)
+			v14 := *at(xArg, v2+(16*width))
+			v15 := *at(normalsArg, v3+32)
+			v16 := v14 - v15
+			v17 := *at(normalsArg, v3+72)
+			v18 := float64(v16 * v17)
+			v0 = fma(v18, v16, v0)
+			v19 := *at(xArg, v2+(24*width))
+			v20 := *at(normalsArg, v3+40)
+			v21 := v19 - v20
+			v22 := *at(normalsArg, v3+80)
+			v23 := float64(v21 * v22)
+			v0 = fma(v23, v21, v0)
+			v24 := *at(xArg, v2+(32*width))
+			v25 := *at(normalsArg, v3+48)
+			v26 := v24 - v25
+			v27 := *at(normalsArg, v3+88)
+			v28 := float64(v26 * v27)
+			v0 = fma(v28, v26, v0)
+		} else {
+			v29 := *at(xArg, v2+0)
+			v30 := *at(normalsArg, v3+16)
+			v31 := v29 - v30
+			v32 := *at(normalsArg, v3+56)
+			v33 := float64(v31 * v32)
+			v0 = float64(v33 * v31)
+			v34 := *at(xArg, v2+(8*width))
+			v35 := *at(normalsArg, v3+24)
+			v36 := v34 - v35
+			v37 := *at(xArg, v2+(16*width))
+			v38 := *at(normalsArg, v3+32)
+			v39 := v37 - v38
+			v40 := *at(normalsArg, v3+96)
+			v41 := fma(-v40, v31, v36)
+			v42 := *at(normalsArg, v3+104)
+			v43 := fma(-v42, v31, v39)
+			v44 := *at(normalsArg, v3+112)
+			v45 := fma(-v44, v41, v43)
+			v46 := *at(normalsArg, v3+72)
+			v47 := float64(v45 * v46)
+			v48 := *at(normalsArg, v3+64)
+			v49 := float64(v41 * v48)
+			v50 := fma(v49, v41, v0)
+			v0 = fma(v47, v45, v50)
+			v51 := *at(xArg, v2+(24*width))
+			v52 := *at(normalsArg, v3+40)
+			v53 := v51 - v52
+			v54 := *at(xArg, v2+(32*width))
+			v55 := *at(normalsArg, v3+48)
+			v56 := v54 - v55
+			v57 := *at(normalsArg, v3+120)
+			v58 := fma(-v57, v31, v53)
+			v59 := *at(normalsArg, v3+144)
+			v60 := fma(-v59, v31, v56)
+			v61 := *at(normalsArg, v3+128)
+			v62 := fma(-v61, v41, v58)
+			v63 := *at(normalsArg, v3+152)
+			v64 := fma(-v63, v41, v60)
+			v65 := *at(normalsArg, v3+136)
+			v66 := fma(-v65, v45, v62)
+			v67 := *at(normalsArg, v3+160)
+			v68 := fma(-v67, v45, v64)
+			v69 := *at(normalsArg, v3+168)
+			v70 := fma(-v69, v66, v68)
+			v71 := *at(normalsArg, v3+88)
+			v72 := float64(v70 * v71)
+			v73 := *at(normalsArg, v3+80)
+			v74 := float64(v66 * v73)
+			v75 := fma(v74, v66, v0)
+			v0 = fma(v72, v70, v75)
+		}
+		v76 := *at(normalsArg, v3+8)
+		v77 := float64(v0 * v76)
+		v78 := 0
+		v79 := *at(heightsArg, v78+0)
+		v80 := fma(float64(-0.5), v77, v79)
+		v81 := float64(0)
+		if v1 == 0 {
+			v82 := *at(xArg, v2+0)
+			v83 := *at(normalsArg, v3+192)
+			v84 := v82 - v83
+			v85 := *at(normalsArg, v3+232)
+			v86 := float64(v84 * v85)
+			v81 = fma(v86, v84, v81)
+			v87 := *at(xArg, v2+(8*width))
+			v88 := *at(normalsArg, v3+200)
+			v89 := v87 - v88
+			v90 := *at(normalsArg, v3+240)
+			v91 := float64(v89 * v90)
+			v81 = fma(v91, v89, v81)
+			v92 := *at(xArg, v2+(16*width))
+			v93 := *at(normalsArg, v3+208)
+			v94 := v92 - v93
+			v95 := *at(normalsArg, v3+248)
+			v96 := float64(v94 * v95)
+			v81 = fma(v96, v94, v81)
+			v97 := *at(xArg, v2+(24*width))
+			v98 := *at(normalsArg, v3+216)
+			v99 := v97 - v98
+			v100 := *at(normalsArg, v3+256)
+			v101 := float64(v99 * v100)
+			v81 = fma(v101, v99, v81)
+			v102 := *at(xArg, v2+(32*width))
+			v103 := *at(normalsArg, v3+224)
+			v104 := v102 - v103
+			v105 := *at(normalsArg, v3+264)
+			v106 := float64(v104 * v105)
+			v81 = fma(v106, v104, v81)
+		} else {
+			v107 := *at(xArg, v2+0)
+			v108 := *at(normalsArg, v3+192)
+			v109 := v107 - v108
+			v110 := *at(normalsArg, v3+232)
+			v111 := float64(v109 * v110)
+			v81 = float64(v111 * v109)
+			v112 := *at(xArg, v2+(8*width))
+			v113 := *at(normalsArg, v3+200)
+			v114 := v112 - v113
+			v115 := *at(xArg, v2+(16*width))
+			v116 := *at(normalsArg, v3+208)
+			v117 := v115 - v116
+			v118 := *at(normalsArg, v3+272)
+			v119 := fma(-v118, v109, v114)
+			v120 := *at(normalsArg, v3+280)
+			v121 := fma(-v120, v109, v117)
+			v122 := *at(normalsArg, v3+288)
+			v123 := fma(-v122, v119, v121)
+			v124 := *at(normalsArg, v3+248)
+			v125 := float64(v123 * v124)
+			v126 := *at(normalsArg, v3+240)
+			v127 := float64(v119 * v126)
+			v128 := fma(v127, v119, v81)
+			v81 = fma(v125, v123, v128)
+			v129 := *at(xArg, v2+(24*width))
+			v130 := *at(normalsArg, v3+216)
+			v131 := v129 - v130
+			v132 := *at(xArg, v2+(32*width))
+			v133 := *at(normalsArg, v3+224)
+			v134 := v132 - v133
+			v135 := *at(normalsArg, v3+296)
+			v136 := fma(-v135, v109, v131)
+			v137 := *at(normalsArg, v3+320)
+			v138 := fma(-v137, v109, v134)
+			v139 := *at(normalsArg, v3+304)
+			v140 := fma(-v139, v119, v136)
+			v141 := *at(normalsArg, v3+328)
+			v142 := fma(-v141, v119, v138)
+			v143 := *at(normalsArg, v3+312)
+			v144 := fma(-v143, v123, v140)
+			v145 := *at(normalsArg, v3+336)
+			v146 := fma(-v145, v123, v142)
+			v147 := *at(normalsArg, v3+344)
+			v148 := fma(-v147, v144, v146)
+			v149 := *at(normalsArg, v3+264)
+			v150 := float64(v148 * v149)
+			v151 := *at(normalsArg, v3+256)
+			v152 := float64(v144 * v151)
+			v153 := fma(v152, v144, v81)
+			v81 = fma(v150, v148, v153)
+		}
+		v154 := *at(normalsArg, v3+184)
+		v155 := float64(v81 * v154)
+		v156 := *at(heightsArg, v78+8)
+		v157 := fma(float64(-0.5), v155, v156)
+		v158 := v157 - v80
+		v159 := abs(v158)
+		v160 := -v159
+		v161 := v160 < float64(-708)
+		v162 := lesser(float64(710), v160)
+		v163 := greater(float64(-708), v162)
+		v164 := fma(v163, float64(1.4426950408889634), float64(6.755399441056766e+15))
+		v165 := toBits(v164)
+		v166 := v165 << 52
+		v167 := fromBits(v166)
+		v168 := pickFloat(v161, float64(0), v167)
+		v169 := v164 - float64(6.755399441056766e+15)
+		v170 := fma(v169, float64(-0.6931471803691238), v163)
+		v171 := fma(v169, float64(-1.9082149292705877e-10), v170)
+		v172 := float64(v171 * v171)
+		v173 := fma(float64(5.524017689081949e-07), v172, float64(4.960304259190875e-05))
+		v174 := fma(v173, v172, float64(0.0027777777834427433))
+		v175 := fma(v174, v172, float64(0.08333333333324826))
+		v176 := fma(v175, v172, float64(1.0000000000000002))
+		v177 := fma(float64(5.020077099102064e-08), v172, float64(5.511453691999413e-06))
+		v178 := fma(v177, v172, float64(0.00039682539726107235))
+		v179 := fma(v178, v172, float64(0.016666666666660123))
+		v180 := fma(v179, v172, float64(0.33333333333333337))
+		v181 := fma(v180, v171, v176)
+		v182 := v171 + v171
+		v183 := fma(v181, v172, v182)
+		v184 := v183 + float64(2)
+		v185 := float64(v184 * v168)
+		v186 := v157 > v80
+		v187 := greater(v157, v80)
+		v188 := pickFloat(v186, v185, float64(1))
+		v189 := pickFloat(v186, float64(1), v185)
+		v190 := fma(float64(1), v188, v189)
+		v191 := lesser(v190, float64(1.7976931348623157e+308))
+		v192 := toBits(v191)
+		v193 := v192 + uint64(0x95f619980c433)
+		v194 := v193 >> 52
+		v195 := v194 | uint64(0x4330000000000000)
+		v196 := fromBits(v195)
+		v197 := v196 - float64(4.503599627370496e+15)
+		v198 := v197 - float64(1023)
+		v199 := v193 & uint64(0xfffffffffffff)
+		v200 := v199 + uint64(0x3fe6a09e667f3bcd)
+		v201 := fromBits(v200)
+		v202 := v201 - float64(1)
+		v203 := float64(2) + v202
+		v204 := float64(v202 / v203)
+		v205 := float64(v204 * v204)
+		v206 := fma(float64(0.14617807153417325), v205, float64(0.15331611722055008))
+		v207 := fma(v206, v205, float64(0.1818289243253687))
+		v208 := fma(v207, v205, float64(0.22222211089379496))
+		v209 := fma(v208, v205, float64(0.28571428626253836))
+		v210 := fma(v209, v205, float64(0.3999999999989889))
+		v211 := fma(v210, v205, float64(0.666666666666667))
+		v212 := fma(-v205, v211, v202)
+		v213 := float64(v198 * float64(1.9082149292705877e-10))
+		v214 := fma(-v204, v212, v213)
+		v215 := v202 + v214
+		v216 := fma(v198, float64(0.6931471803691238), v215)
+		v217 := v187 + v216
+		v218 := 8 * lane
+		*at(dstArg, v218+0) = v217
+	}
+}
+
+func version9LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := float64(0)
 		v1 := correlatedArg
@@ -1194,7 +2093,298 @@ func version4LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scr
 	}
 }
 
-func version5LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+func version10LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0)
+		v1 := correlatedArg
+		v2 := 8 * lane
+		v3 := 0
+		if v1 == 0 {
+			v4 := *at(xArg, v2+0)
+			v5 := *at(normalsArg, v3+16)
+			v6 := v4 - v5
+			v7 := *at(normalsArg, v3+64)
+			v8 := float64(v6 * v7)
+			v0 = fma(v8, v6, v0)
+			v9 := *at(xArg, v2+(8*width))
+			v10 := *at(normalsArg, v3+24)
+			v11 := v9 - v10
+			v12 := *at(normalsArg, v3+72)
+			v13 := float64(v11 * v12)
+			v0 = fma(v13, v11, v0)
+			v14 := *at(xArg, v2+(16*width))
+			v15 := *at(normalsArg, v3+32)
+			v16 := v14 - v15
+			v17 := *at(normalsArg, v3+80)
+			v18 := float64(v16 * v17)
+			v0 = fma(v18, v16, v0)
+			v19 := *at(xArg, v2+(24*width))
+			v20 := *at(normalsArg, v3+40)
+			v21 := v19 - v20
+			v22 := *at(normalsArg, v3+88)
+			v23 := float64(v21 * v22)
+			v0 = fma(v23, v21, v0)
+			v24 := *at(xArg, v2+(32*width))
+			v25 := *at(normalsArg, v3+48)
+			v26 := v24 - v25
+			v27 := *at(normalsArg, v3+96)
+			v28 := float64(v26 * v27)
+			v0 = fma(v28, v26, v0)
+			v29 := *at(xArg, v2+(40*width))
+			v30 := *at(normalsArg, v3+56)
+			v31 := v29 - v30
+			v32 := *at(normalsArg, v3+104)
+			v33 := float64(v31 * v32)
+			v0 = fma(v33, v31, v0)
+		} else {
+			v34 := *at(xArg, v2+0)
+			v35 := *at(normalsArg, v3+16)
+			v36 := v34 - v35
+			v37 := *at(xArg, v2+(8*width))
+			v38 := *at(normalsArg, v3+24)
+			v39 := v37 - v38
+			v40 := *at(normalsArg, v3+112)
+			v41 := fma(-v40, v36, v39)
+			v42 := *at(normalsArg, v3+72)
+			v43 := float64(v41 * v42)
+			v44 := *at(normalsArg, v3+64)
+			v45 := float64(v36 * v44)
+			v46 := fma(v45, v36, v0)
+			v0 = fma(v43, v41, v46)
+			v47 := *at(xArg, v2+(16*width))
+			v48 := *at(normalsArg, v3+32)
+			v49 := v47 - v48
+			v50 := *at(xArg, v2+(24*width))
+			v51 := *at(normalsArg, v3+40)
+			v52 := v50 - v51
+			v53 := *at(normalsArg, v3+120)
+			v54 := fma(-v53, v36, v49)
+			v55 := *at(normalsArg, v3+136)
+			v56 := fma(-v55, v36, v52)
+			v57 := *at(normalsArg, v3+128)
+			v58 := fma(-v57, v41, v54)
+			v59 := *at(normalsArg, v3+144)
+			v60 := fma(-v59, v41, v56)
+			v61 := *at(normalsArg, v3+152)
+			v62 := fma(-v61, v58, v60)
+			v63 := *at(normalsArg, v3+88)
+			v64 := float64(v62 * v63)
+			v65 := *at(normalsArg, v3+80)
+			v66 := float64(v58 * v65)
+			v67 := fma(v66, v58, v0)
+			v0 = fma(v64, v62, v67)
+			v68 := *at(xArg, v2+(32*width))
+			v69 := *at(normalsArg, v3+48)
+			v70 := v68 - v69
+			v71 := *at(xArg, v2+(40*width))
+			v72 := *at(normalsArg, v3+56)
+			v73 := v71 - v72
+			v74 := *at(normalsArg, v3+160)
+			v75 := fma(-v74, v36, v70)
+			v76 := *at(normalsArg, v3+192)
+			v77 := fma(-v76, v36, v73)
+			v78 := *at(normalsArg, v3+168)
+			v79 := fma(-v78, v41, v75)
+			v80 := *at(normalsArg, v3+200)
+			v81 := fma(-v80, v41, v77)
+			v82 := *at(normalsArg, v3+176)
+			v83 := fma(-v82, v58, v79)
+			v84 := *at(normalsArg, v3+208)
+			v85 := fma(-v84, v58, v81)
+			v86 := *at(normalsArg, v3+184)
+			v87 := fma(-v86, v62, v83)
+			v88 := *at(normalsArg, v3+216)
+			v89 := fma(-v88, v62, v85)
+			v90 := *at(normalsArg, v3+224)
+			v91 := fma(-v90, v87, v89)
+			v92 := *at(normalsArg, v3+104)
+			v93 := float64(v91 * v92)
+			v94 := *at(normalsArg, v3+96)
+			v95 := float64(v87 * v94)
+			v96 := fma(v95, v87, v0)
+			v0 = fma(v93, v91, v96)
+		}
+		v97 := *at(normalsArg, v3+8)
+		v98 := float64(v0 * v97)
+		v99 := 0
+		v100 := *at(heightsArg, v99+0)
+		v101 := fma(float64(-0.5), v98, v100)
+		v102 := float64(0)
+		if v1 == 0 {
+			v103 := *at(xArg, v2+0)
+			v104 := *at(normalsArg, v3+248)
+			v105 := v103 - v104
+			v106 := *at(normalsArg, v3+296)
+			v107 := float64(v105 * v106)
+			v102 = fma(v107, v105, v102)
+			v108 := *at(xArg, v2+(8*width))
+			v109 := *at(normalsArg, v3+256)
+			v110 := v108 - v109
+			v111 := *at(normalsArg, v3+304)
+			v112 := float64(v110 * v111)
+			v102 = fma(v112, v110, v102)
+			v113 := *at(xArg, v2+(16*width))
+			v114 := *at(normalsArg, v3+264)
+			v115 := v113 - v114
+			v116 := *at(normalsArg, v3+312)
+			v117 := float64(v115 * v116)
+			v102 = fma(v117, v115, v102)
+			v118 := *at(xArg, v2+(24*width))
+			v119 := *at(normalsArg, v3+272)
+			v120 := v118 - v119
+			v121 := *at(normalsArg, v3+320)
+			v122 := float64(v120 * v121)
+			v102 = fma(v122, v120, v102)
+			v123 := *at(xArg, v2+(32*width))
+			v124 := *at(normalsArg, v3+280)
+			v125 := v123 - v124
+			v126 := *at(normalsArg, v3+328)
+			v127 := float64(v125 * v126)
+			v102 = fma(v127, v125, v102)
+			v128 := *at(xArg, v2+(40*width))
+			v129 := *at(normalsArg, v3+288)
+			v130 := v128 - v129
+			v131 := *at(normalsArg, v3+336)
+			v132 := float64(v130 * v131)
+			v102 = fma(v132, v130, v102)
+		} else {
+			v133 := *at(xArg, v2+0)
+			v134 := *at(normalsArg, v3+248)
+			v135 := v133 - v134
+			v136 := *at(xArg, v2+(8*width))
+			v137 := *at(normalsArg, v3+256)
+			v138 := v136 - v137
+			v139 := *at(normalsArg, v3+344)
+			v140 := fma(-v139, v135, v138)
+			v141 := *at(normalsArg, v3+304)
+			v142 := float64(v140 * v141)
+			v143 := *at(normalsArg, v3+296)
+			v144 := float64(v135 * v143)
+			v145 := fma(v144, v135, v102)
+			v102 = fma(v142, v140, v145)
+			v146 := *at(xArg, v2+(16*width))
+			v147 := *at(normalsArg, v3+264)
+			v148 := v146 - v147
+			v149 := *at(xArg, v2+(24*width))
+			v150 := *at(normalsArg, v3+272)
+			v151 := v149 - v150
+			v152 := *at(normalsArg, v3+352)
+			v153 := fma(-v152, v135, v148)
+			v154 := *at(normalsArg, v3+368)
+			v155 := fma(-v154, v135, v151)
+			v156 := *at(normalsArg, v3+360)
+			v157 := fma(-v156, v140, v153)
+			v158 := *at(normalsArg, v3+376)
+			v159 := fma(-v158, v140, v155)
+			v160 := *at(normalsArg, v3+384)
+			v161 := fma(-v160, v157, v159)
+			v162 := *at(normalsArg, v3+320)
+			v163 := float64(v161 * v162)
+			v164 := *at(normalsArg, v3+312)
+			v165 := float64(v157 * v164)
+			v166 := fma(v165, v157, v102)
+			v102 = fma(v163, v161, v166)
+			v167 := *at(xArg, v2+(32*width))
+			v168 := *at(normalsArg, v3+280)
+			v169 := v167 - v168
+			v170 := *at(xArg, v2+(40*width))
+			v171 := *at(normalsArg, v3+288)
+			v172 := v170 - v171
+			v173 := *at(normalsArg, v3+392)
+			v174 := fma(-v173, v135, v169)
+			v175 := *at(normalsArg, v3+424)
+			v176 := fma(-v175, v135, v172)
+			v177 := *at(normalsArg, v3+400)
+			v178 := fma(-v177, v140, v174)
+			v179 := *at(normalsArg, v3+432)
+			v180 := fma(-v179, v140, v176)
+			v181 := *at(normalsArg, v3+408)
+			v182 := fma(-v181, v157, v178)
+			v183 := *at(normalsArg, v3+440)
+			v184 := fma(-v183, v157, v180)
+			v185 := *at(normalsArg, v3+416)
+			v186 := fma(-v185, v161, v182)
+			v187 := *at(normalsArg, v3+448)
+			v188 := fma(-v187, v161, v184)
+			v189 := *at(normalsArg, v3+456)
+			v190 := fma(-v189, v186, v188)
+			v191 := *at(normalsArg, v3+336)
+			v192 := float64(v190 * v191)
+			v193 := *at(normalsArg, v3+328)
+			v194 := float64(v186 * v193)
+			v195 := fma(v194, v186, v102)
+			v102 = fma(v192, v190, v195)
+		}
+		v196 := *at(normalsArg, v3+240)
+		v197 := float64(v102 * v196)
+		v198 := *at(heightsArg, v99+8)
+		v199 := fma(float64(-0.5), v197, v198)
+		v200 := v199 - v101
+		v201 := abs(v200)
+		v202 := -v201
+		v203 := v202 < float64(-708)
+		v204 := lesser(float64(710), v202)
+		v205 := greater(float64(-708), v204)
+		v206 := fma(v205, float64(1.4426950408889634), float64(6.755399441056766e+15))
+		v207 := toBits(v206)
+		v208 := v207 << 52
+		v209 := fromBits(v208)
+		v210 := pickFloat(v203, float64(0), v209)
+		v211 := v206 - float64(6.755399441056766e+15)
+		v212 := fma(v211, float64(-0.6931471803691238), v205)
+		v213 := fma(v211, float64(-1.9082149292705877e-10), v212)
+		v214 := float64(v213 * v213)
+		v215 := fma(float64(5.524017689081949e-07), v214, float64(4.960304259190875e-05))
+		v216 := fma(v215, v214, float64(0.0027777777834427433))
+		v217 := fma(v216, v214, float64(0.08333333333324826))
+		v218 := fma(v217, v214, float64(1.0000000000000002))
+		v219 := fma(float64(5.020077099102064e-08), v214, float64(5.511453691999413e-06))
+		v220 := fma(v219, v214, float64(0.00039682539726107235))
+		v221 := fma(v220, v214, float64(0.016666666666660123))
+		v222 := fma(v221, v214, float64(0.33333333333333337))
+		v223 := fma(v222, v213, v218)
+		v224 := v213 + v213
+		v225 := fma(v223, v214, v224)
+		v226 := v225 + float64(2)
+		v227 := float64(v226 * v210)
+		v228 := v199 > v101
+		v229 := greater(v199, v101)
+		v230 := pickFloat(v228, v227, float64(1))
+		v231 := pickFloat(v228, float64(1), v227)
+		v232 := fma(float64(1), v230, v231)
+		v233 := lesser(v232, float64(1.7976931348623157e+308))
+		v234 := toBits(v233)
+		v235 := v234 + uint64(0x95f619980c433)
+		v236 := v235 >> 52
+		v237 := v236 | uint64(0x4330000000000000)
+		v238 := fromBits(v237)
+		v239 := v238 - float64(4.503599627370496e+15)
+		v240 := v239 - float64(1023)
+		v241 := v235 & uint64(0xfffffffffffff)
+		v242 := v241 + uint64(0x3fe6a09e667f3bcd)
+		v243 := fromBits(v242)
+		v244 := v243 - float64(1)
+		v245 := float64(2) + v244
+		v246 := float64(v244 / v245)
+		v247 := float64(v246 * v246)
+		v248 := fma(float64(0.14617807153417325), v247, float64(0.15331611722055008))
+		v249 := fma(v248, v247, float64(0.1818289243253687))
+		v250 := fma(v249, v247, float64(0.22222211089379496))
+		v251 := fma(v250, v247, float64(0.28571428626253836))
+		v252 := fma(v251, v247, float64(0.3999999999989889))
+		v253 := fma(v252, v247, float64(0.666666666666667))
+		v254 := fma(-v247, v253, v244)
+		v255 := float64(v240 * float64(1.9082149292705877e-10))
+		v256 := fma(-v246, v254, v255)
+		v257 := v244 + v256
+		v258 := fma(v240, float64(0.6931471803691238), v257)
+		v259 := v229 + v258
+		v260 := 8 * lane
+		*at(dstArg, v260+0) = v259
+	}
+}
+
+func version11LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := float64(0)
 		v1 := correlatedArg
@@ -1496,28 +2686,52 @@ func version5LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scr
 }
 
 func Likeliest(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
-	if xLen == 1 {
+	if xLen == 1 && heightsLen == 2 {
 		version0Likeliest(width, regionArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
 		return
 	}
-	if xLen == 2 {
+	if xLen == 1 {
 		version1Likeliest(width, regionArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
 		return
 	}
-	if xLen == 3 {
+	if xLen == 2 && heightsLen == 2 {
 		version2Likeliest(width, regionArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
 		return
 	}
-	if xLen == 4 {
+	if xLen == 2 {
 		version3Likeliest(width, regionArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
 		return
 	}
-	if xLen == 5 {
+	if xLen == 3 && heightsLen == 2 {
 		version4Likeliest(width, regionArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
 		return
 	}
-	if xLen == 6 {
+	if xLen == 3 {
 		version5Likeliest(width, regionArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
+		return
+	}
+	if xLen == 4 && heightsLen == 2 {
+		version6Likeliest(width, regionArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
+		return
+	}
+	if xLen == 4 {
+		version7Likeliest(width, regionArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
+		return
+	}
+	if xLen == 5 && heightsLen == 2 {
+		version8Likeliest(width, regionArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
+		return
+	}
+	if xLen == 5 {
+		version9Likeliest(width, regionArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
+		return
+	}
+	if xLen == 6 && heightsLen == 2 {
+		version10Likeliest(width, regionArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
+		return
+	}
+	if xLen == 6 {
+		version11Likeliest(width, regionArg, xArg, xLen, scratchArg, normalsArg, heightsArg, heightsLen, correlatedArg)
 		return
 	}
 	for lane := 0; lane < width; lane += 1 {
@@ -1635,6 +2849,62 @@ func Likeliest(width int, regionArg *float64, xArg *float64, xLen int, scratchAr
 
 func version0Likeliest(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
 	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0)
+		v1 := correlatedArg
+		v2 := 8 * lane
+		v3 := 0
+		if v1 == 0 {
+			v4 := *at(xArg, v2+0)
+			v5 := *at(normalsArg, v3+16)
+			v6 := v4 - v5
+			v7 := *at(normalsArg, v3+24)
+			v8 := float64(v6 * v7)
+			v0 = fma(v8, v6, v0)
+		} else {
+			v9 := *at(xArg, v2+0)
+			v10 := *at(normalsArg, v3+16)
+			v11 := v9 - v10
+			v12 := *at(normalsArg, v3+24)
+			v13 := float64(v11 * v12)
+			v0 = float64(v13 * v11)
+		}
+		v14 := *at(normalsArg, v3+8)
+		v15 := float64(v0 * v14)
+		v16 := 0
+		v17 := *at(heightsArg, v16+0)
+		v18 := fma(float64(-0.5), v15, v17)
+		v19 := greater(v18, fromBits(0xfff0000000000000))
+		v20 := v18 > fromBits(0xfff0000000000000)
+		v21 := pickFloat(v20, float64(0), float64(0))
+		v22 := float64(0)
+		if v1 == 0 {
+			v23 := *at(xArg, v2+0)
+			v24 := *at(normalsArg, v3+48)
+			v25 := v23 - v24
+			v26 := *at(normalsArg, v3+56)
+			v27 := float64(v25 * v26)
+			v22 = fma(v27, v25, v22)
+		} else {
+			v28 := *at(xArg, v2+0)
+			v29 := *at(normalsArg, v3+48)
+			v30 := v28 - v29
+			v31 := *at(normalsArg, v3+56)
+			v32 := float64(v30 * v31)
+			v22 = float64(v32 * v30)
+		}
+		v33 := *at(normalsArg, v3+40)
+		v34 := float64(v22 * v33)
+		v35 := *at(heightsArg, v16+8)
+		v36 := fma(float64(-0.5), v34, v35)
+		v37 := v36 > v19
+		v38 := pickFloat(v37, float64(1), v21)
+		v39 := 8 * lane
+		*at(regionArg, v39+0) = v38
+	}
+}
+
+func version1Likeliest(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := fromBits(0xfff0000000000000)
 		v1 := float64(0)
 		v2 := heightsLen
@@ -1679,7 +2949,91 @@ func version0Likeliest(width int, regionArg *float64, xArg *float64, xLen int, s
 	}
 }
 
-func version1Likeliest(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+func version2Likeliest(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0)
+		v1 := correlatedArg
+		v2 := 8 * lane
+		v3 := 0
+		if v1 == 0 {
+			v4 := *at(xArg, v2+0)
+			v5 := *at(normalsArg, v3+16)
+			v6 := v4 - v5
+			v7 := *at(normalsArg, v3+32)
+			v8 := float64(v6 * v7)
+			v0 = fma(v8, v6, v0)
+			v9 := *at(xArg, v2+(8*width))
+			v10 := *at(normalsArg, v3+24)
+			v11 := v9 - v10
+			v12 := *at(normalsArg, v3+40)
+			v13 := float64(v11 * v12)
+			v0 = fma(v13, v11, v0)
+		} else {
+			v14 := *at(xArg, v2+0)
+			v15 := *at(normalsArg, v3+16)
+			v16 := v14 - v15
+			v17 := *at(xArg, v2+(8*width))
+			v18 := *at(normalsArg, v3+24)
+			v19 := v17 - v18
+			v20 := *at(normalsArg, v3+48)
+			v21 := fma(-v20, v16, v19)
+			v22 := *at(normalsArg, v3+40)
+			v23 := float64(v21 * v22)
+			v24 := *at(normalsArg, v3+32)
+			v25 := float64(v16 * v24)
+			v26 := fma(v25, v16, v0)
+			v0 = fma(v23, v21, v26)
+		}
+		v27 := *at(normalsArg, v3+8)
+		v28 := float64(v0 * v27)
+		v29 := 0
+		v30 := *at(heightsArg, v29+0)
+		v31 := fma(float64(-0.5), v28, v30)
+		v32 := greater(v31, fromBits(0xfff0000000000000))
+		v33 := v31 > fromBits(0xfff0000000000000)
+		v34 := pickFloat(v33, float64(0), float64(0))
+		v35 := float64(0)
+		if v1 == 0 {
+			v36 := *at(xArg, v2+0)
+			v37 := *at(normalsArg, v3+72)
+			v38 := v36 - v37
+			v39 := *at(normalsArg, v3+88)
+			v40 := float64(v38 * v39)
+			v35 = fma(v40, v38, v35)
+			v41 := *at(xArg, v2+(8*width))
+			v42 := *at(normalsArg, v3+80)
+			v43 := v41 - v42
+			v44 := *at(normalsArg, v3+96)
+			v45 := float64(v43 * v44)
+			v35 = fma(v45, v43, v35)
+		} else {
+			v46 := *at(xArg, v2+0)
+			v47 := *at(normalsArg, v3+72)
+			v48 := v46 - v47
+			v49 := *at(xArg, v2+(8*width))
+			v50 := *at(normalsArg, v3+80)
+			v51 := v49 - v50
+			v52 := *at(normalsArg, v3+104)
+			v53 := fma(-v52, v48, v51)
+			v54 := *at(normalsArg, v3+96)
+			v55 := float64(v53 * v54)
+			v56 := *at(normalsArg, v3+88)
+			v57 := float64(v48 * v56)
+			v58 := fma(v57, v48, v35)
+			v35 = fma(v55, v53, v58)
+		}
+		v59 := *at(normalsArg, v3+64)
+		v60 := float64(v35 * v59)
+		v61 := *at(heightsArg, v29+8)
+		v62 := fma(float64(-0.5), v60, v61)
+		v63 := v62 > v32
+		v64 := pickFloat(v63, float64(1), v34)
+		v65 := 8 * lane
+		*at(regionArg, v65+0) = v64
+	}
+}
+
+func version3Likeliest(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := fromBits(0xfff0000000000000)
 		v1 := float64(0)
@@ -1739,7 +3093,123 @@ func version1Likeliest(width int, regionArg *float64, xArg *float64, xLen int, s
 	}
 }
 
-func version2Likeliest(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+func version4Likeliest(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0)
+		v1 := correlatedArg
+		v2 := 8 * lane
+		v3 := 0
+		if v1 == 0 {
+			v4 := *at(xArg, v2+0)
+			v5 := *at(normalsArg, v3+16)
+			v6 := v4 - v5
+			v7 := *at(normalsArg, v3+40)
+			v8 := float64(v6 * v7)
+			v0 = fma(v8, v6, v0)
+			v9 := *at(xArg, v2+(8*width))
+			v10 := *at(normalsArg, v3+24)
+			v11 := v9 - v10
+			v12 := *at(normalsArg, v3+48)
+			v13 := float64(v11 * v12)
+			v0 = fma(v13, v11, v0)
+			v14 := *at(xArg, v2+(16*width))
+			v15 := *at(normalsArg, v3+32)
+			v16 := v14 - v15
+			v17 := *at(normalsArg, v3+56)
+			v18 := float64(v16 * v17)
+			v0 = fma(v18, v16, v0)
+		} else {
+			v19 := *at(xArg, v2+0)
+			v20 := *at(normalsArg, v3+16)
+			v21 := v19 - v20
+			v22 := *at(normalsArg, v3+40)
+			v23 := float64(v21 * v22)
+			v0 = float64(v23 * v21)
+			v24 := *at(xArg, v2+(8*width))
+			v25 := *at(normalsArg, v3+24)
+			v26 := v24 - v25
+			v27 := *at(xArg, v2+(16*width))
+			v28 := *at(normalsArg, v3+32)
+			v29 := v27 - v28
+			v30 := *at(normalsArg, v3+64)
+			v31 := fma(-v30, v21, v26)
+			v32 := *at(normalsArg, v3+72)
+			v33 := fma(-v32, v21, v29)
+			v34 := *at(normalsArg, v3+80)
+			v35 := fma(-v34, v31, v33)
+			v36 := *at(normalsArg, v3+56)
+			v37 := float64(v35 * v36)
+			v38 := *at(normalsArg, v3+48)
+			v39 := float64(v31 * v38)
+			v40 := fma(v39, v31, v0)
+			v0 = fma(v37, v35, v40)
+		}
+		v41 := *at(normalsArg, v3+8)
+		v42 := float64(v0 * v41)
+		v43 := 0
+		v44 := *at(heightsArg, v43+0)
+		v45 := fma(float64(-0.5), v42, v44)
+		v46 := greater(v45, fromBits(0xfff0000000000000))
+		v47 := v45 > fromBits(0xfff0000000000000)
+		v48 := pickFloat(v47, float64(0), float64(0))
+		v49 := float64(0)
+		if v1 == 0 {
+			v50 := *at(xArg, v2+0)
+			v51 := *at(normalsArg, v3+104)
+			v52 := v50 - v51
+			v53 := *at(normalsArg, v3+128)
+			v54 := float64(v52 * v53)
+			v49 = fma(v54, v52, v49)
+			v55 := *at(xArg, v2+(8*width))
+			v56 := *at(normalsArg, v3+112)
+			v57 := v55 - v56
+			v58 := *at(normalsArg, v3+136)
+			v59 := float64(v57 * v58)
+			v49 = fma(v59, v57, v49)
+			v60 := *at(xArg, v2+(16*width))
+			v61 := *at(normalsArg, v3+120)
+			v62 := v60 - v61
+			v63 := *at(normalsArg, v3+144)
+			v64 := float64(v62 * v63)
+			v49 = fma(v64, v62, v49)
+		} else {
+			v65 := *at(xArg, v2+0)
+			v66 := *at(normalsArg, v3+104)
+			v67 := v65 - v66
+			v68 := *at(normalsArg, v3+128)
+			v69 := float64(v67 * v68)
+			v49 = float64(v69 * v67)
+			v70 := *at(xArg, v2+(8*width))
+			v71 := *at(normalsArg, v3+112)
+			v72 := v70 - v71
+			v73 := *at(xArg, v2+(16*width))
+			v74 := *at(normalsArg, v3+120)
+			v75 := v73 - v74
+			v76 := *at(normalsArg, v3+152)
+			v77 := fma(-v76, v67, v72)
+			v78 := *at(normalsArg, v3+160)
+			v79 := fma(-v78, v67, v75)
+			v80 := *at(normalsArg, v3+168)
+			v81 := fma(-v80, v77, v79)
+			v82 := *at(normalsArg, v3+144)
+			v83 := float64(v81 * v82)
+			v84 := *at(normalsArg, v3+136)
+			v85 := float64(v77 * v84)
+			v86 := fma(v85, v77, v49)
+			v49 = fma(v83, v81, v86)
+		}
+		v87 := *at(normalsArg, v3+96)
+		v88 := float64(v49 * v87)
+		v89 := *at(heightsArg, v43+8)
+		v90 := fma(float64(-0.5), v88, v89)
+		v91 := v90 > v46
+		v92 := pickFloat(v91, float64(1), v48)
+		v93 := 8 * lane
+		*at(regionArg, v93+0) = v92
+	}
+}
+
+func version5Likeliest(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := fromBits(0xfff0000000000000)
 		v1 := float64(0)
@@ -1815,7 +3285,159 @@ func version2Likeliest(width int, regionArg *float64, xArg *float64, xLen int, s
 	}
 }
 
-func version3Likeliest(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+func version6Likeliest(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0)
+		v1 := correlatedArg
+		v2 := 8 * lane
+		v3 := 0
+		if v1 == 0 {
+			v4 := *at(xArg, v2+0)
+			v5 := *at(normalsArg, v3+16)
+			v6 := v4 - v5
+			v7 := *at(normalsArg, v3+48)
+			v8 := float64(v6 * v7)
+			v0 = fma(v8, v6, v0)
+			v9 := *at(xArg, v2+(8*width))
+			v10 := *at(normalsArg, v3+24)
+			v11 := v9 - v10
+			v12 := *at(normalsArg, v3+56)
+			v13 := float64(v11 * v12)
+			v0 = fma(v13, v11, v0)
+			v14 := *at(xArg, v2+(16*width))
+			v15 := *at(normalsArg, v3+32)
+			v16 := v14 - v15
+			v17 := *at(normalsArg, v3+64)
+			v18 := float64(v16 * v17)
+			v0 = fma(v18, v16, v0)
+			v19 := *at(xArg, v2+(24*width))
+			v20 := *at(normalsArg, v3+40)
+			v21 := v19 - v20
+			v22 := *at(normalsArg, v3+72)
+			v23 := float64(v21 * v22)
+			v0 = fma(v23, v21, v0)
+		} else {
+			v24 := *at(xArg, v2+0)
+			v25 := *at(normalsArg, v3+16)
+			v26 := v24 - v25
+			v27 := *at(xArg, v2+(8*width))
+			v28 := *at(normalsArg, v3+24)
+			v29 := v27 - v28
+			v30 := *at(normalsArg, v3+80)
+			v31 := fma(-v30, v26, v29)
+			v32 := *at(normalsArg, v3+56)
+			v33 := float64(v31 * v32)
+			v34 := *at(normalsArg, v3+48)
+			v35 := float64(v26 * v34)
+			v36 := fma(v35, v26, v0)
+			v0 = fma(v33, v31, v36)
+			v37 := *at(xArg, v2+(16*width))
+			v38 := *at(normalsArg, v3+32)
+			v39 := v37 - v38
+			v40 := *at(xArg, v2+(24*width))
+			v41 := *at(normalsArg, v3+40)
+			v42 := v40 - v41
+			v43 := *at(normalsArg, v3+88)
+			v44 := fma(-v43, v26, v39)
+			v45 := *at(normalsArg, v3+104)
+			v46 := fma(-v45, v26, v42)
+			v47 := *at(normalsArg, v3+96)
+			v48 := fma(-v47, v31, v44)
+			v49 := *at(normalsArg, v3+112)
+			v50 := fma(-v49, v31, v46)
+			v51 := *at(normalsArg, v3+120)
+			v52 := fma(-v51, v48, v50)
+			v53 := *at(normalsArg, v3+72)
+			v54 := float64(v52 * v53)
+			v55 := *at(normalsArg, v3+64)
+			v56 := float64(v48 * v55)
+			v57 := fma(v56, v48, v0)
+			v0 = fma(v54, v52, v57)
+		}
+		v58 := *at(normalsArg, v3+8)
+		v59 := float64(v0 * v58)
+		v60 := 0
+		v61 := *at(heightsArg, v60+0)
+		v62 := fma(float64(-0.5), v59, v61)
+		v63 := greater(v62, fromBits(0xfff0000000000000))
+		v64 := v62 > fromBits(0xfff0000000000000)
+		v65 := pickFloat(v64, float64(0), float64(0))
+		v66 := float64(0)
+		if v1 == 0 {
+			v67 := *at(xArg, v2+0)
+			v68 := *at(normalsArg, v3+144)
+			v69 := v67 - v68
+			v70 := *at(normalsArg, v3+176)
+			v71 := float64(v69 * v70)
+			v66 = fma(v71, v69, v66)
+			v72 := *at(xArg, v2+(8*width))
+			v73 := *at(normalsArg, v3+152)
+			v74 := v72 - v73
+			v75 := *at(normalsArg, v3+184)
+			v76 := float64(v74 * v75)
+			v66 = fma(v76, v74, v66)
+			v77 := *at(xArg, v2+(16*width))
+			v78 := *at(normalsArg, v3+160)
+			v79 := v77 - v78
+			v80 := *at(normalsArg, v3+192)
+			v81 := float64(v79 * v80)
+			v66 = fma(v81, v79, v66)
+			v82 := *at(xArg, v2+(24*width))
+			v83 := *at(normalsArg, v3+168)
+			v84 := v82 - v83
+			v85 := *at(normalsArg, v3+200)
+			v86 := float64(v84 * v85)
+			v66 = fma(v86, v84, v66)
+		} else {
+			v87 := *at(xArg, v2+0)
+			v88 := *at(normalsArg, v3+144)
+			v89 := v87 - v88
+			v90 := *at(xArg, v2+(8*width))
+			v91 := *at(normalsArg, v3+152)
+			v92 := v90 - v91
+			v93 := *at(normalsArg, v3+208)
+			v94 := fma(-v93, v89, v92)
+			v95 := *at(normalsArg, v3+184)
+			v96 := float64(v94 * v95)
+			v97 := *at(normalsArg, v3+176)
+			v98 := float64(v89 * v97)
+			v99 := fma(v98, v89, v66)
+			v66 = fma(v96, v94, v99)
+			v100 := *at(xArg, v2+(16*width))
+			v101 := *at(normalsArg, v3+160)
+			v102 := v100 - v101
+			v103 := *at(xArg, v2+(24*width))
+			v104 := *at(normalsArg, v3+168)
+			v105 := v103 - v104
+			v106 := *at(normalsArg, v3+216)
+			v107 := fma(-v106, v89, v102)
+			v108 := *at(normalsArg, v3+232)
+			v109 := fma(-v108, v89, v105)
+			v110 := *at(normalsArg, v3+224)
+			v111 := fma(-v110, v94, v107)
+			v112 := *at(normalsArg, v3+240)
+			v113 := fma(-v112, v94, v109)
+			v114 := *at(normalsArg, v3+248)
+			v115 := fma(-v114, v111, v113)
+			v116 := *at(normalsArg, v3+200)
+			v117 := float64(v115 * v116)
+			v118 := *at(normalsArg, v3+192)
+			v119 := float64(v111 * v118)
+			v120 := fma(v119, v111, v66)
+			v66 = fma(v117, v115, v120)
+		}
+		v121 := *at(normalsArg, v3+136)
+		v122 := float64(v66 * v121)
+		v123 := *at(heightsArg, v60+8)
+		v124 := fma(float64(-0.5), v122, v123)
+		v125 := v124 > v63
+		v126 := pickFloat(v125, float64(1), v65)
+		v127 := 8 * lane
+		*at(regionArg, v127+0) = v126
+	}
+}
+
+func version7Likeliest(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := fromBits(0xfff0000000000000)
 		v1 := float64(0)
@@ -1909,7 +3531,199 @@ func version3Likeliest(width int, regionArg *float64, xArg *float64, xLen int, s
 	}
 }
 
-func version4Likeliest(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+func version8Likeliest(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0)
+		v1 := correlatedArg
+		v2 := 8 * lane
+		v3 := 0
+		if v1 == 0 {
+			v4 := *at(xArg, v2+0)
+			v5 := *at(normalsArg, v3+16)
+			v6 := v4 - v5
+			v7 := *at(normalsArg, v3+56)
+			v8 := float64(v6 * v7)
+			v0 = fma(v8, v6, v0)
+			v9 := *at(xArg, v2+(8*width))
+			v10 := *at(normalsArg, v3+24)
+			v11 := v9 - v10
+			v12 := *at(normalsArg, v3+64)
+			v13 := float64(v11 * v12)
+			v0 = fma(v13, v11, v0)
+			v14 := *at(xArg, v2+(16*width))
+			v15 := *at(normalsArg, v3+32)
+			v16 := v14 - v15
+			v17 := *at(normalsArg, v3+72)
+			v18 := float64(v16 * v17)
+			v0 = fma(v18, v16, v0)
+			v19 := *at(xArg, v2+(24*width))
+			v20 := *at(normalsArg, v3+40)
+			v21 := v19 - v20
+			v22 := *at(normalsArg, v3+80)
+			v23 := float64(v21 * v22)
+			v0 = fma(v23, v21, v0)
+			v24 := *at(xArg, v2+(32*width))
+			v25 := *at(normalsArg, v3+48)
+			v26 := v24 - v25
+			v27 := *at(normalsArg, v3+88)
+			v28 := float64(v26 * v27)
+			v0 = fma(v28, v26, v0)
+		} else {
+			v29 := *at(xArg, v2+0)
+			v30 := *at(normalsArg, v3+16)
+			v31 := v29 - v30
+			v32 := *at(normalsArg, v3+56)
+			v33 := float64(v31 * v32)
+			v0 = float64(v33 * v31)
+			v34 := *at(xArg, v2+(8*width))
+			v35 := *at(normalsArg, v3+24)
+			v36 := v34 - v35
+			v37 := *at(xArg, v2+(16*width))
+			v38 := *at(normalsArg, v3+32)
+			v39 := v37 - v38
+			v40 := *at(normalsArg, v3+96)
+			v41 := fma(-v40, v31, v36)
+			v42 := *at(normalsArg, v3+104)
+			v43 := fma(-v42, v31, v39)
+			v44 := *at(normalsArg, v3+112)
+			v45 := fma(-v44, v41, v43)
+			v46 := *at(normalsArg, v3+72)
+			v47 := float64(v45 * v46)
+			v48 := *at(normalsArg, v3+64)
+			v49 := float64(v41 * v48)
+			v50 := fma(v49, v41, v0)
+			v0 = fma(v47, v45, v50)
+			v51 := *at(xArg, v2+(24*width))
+			v52 := *at(normalsArg, v3+40)
+			v53 := v51 - v52
+			v54 := *at(xArg, v2+(32*width))
+			v55 := *at(normalsArg, v3+48)
+			v56 := v54 - v55
+			v57 := *at(normalsArg, v3+120)
+			v58 := fma(-v57, v31, v53)
+			v59 := *at(normalsArg, v3+144)
+			v60 := fma(-v59, v31, v56)
+			v61 := *at(normalsArg, v3+128)
+			v62 := fma(-v61, v41, v58)
+			v63 := *at(normalsArg, v3+152)
+			v64 := fma(-v63, v41, v60)
+			v65 := *at(normalsArg, v3+136)
+			v66 := fma(-v65, v45, v62)
+			v67 := *at(normalsArg, v3+160)
+			v68 := fma(-v67, v45, v64)
+			v69 := *at(normalsArg, v3+168)
+			v70 := fma(-v69, v66, v68)
+			v71 := *at(normalsArg, v3+88)
+			v72 := float64(v70 * v71)
+			v73 := *at(normalsArg, v3+80)
+			v74 := float64(v66 * v73)
+			v75 := fma(v74, v66, v0)
+			v0 = fma(v72, v70, v75)
+		}
+		v76 := *at(normalsArg, v3+8)
+		v77 := float64(v0 * v76)
+		v78 := 0
+		v79 := *at(heightsArg, v78+0)
+		v80 := fma(float64(-0.5), v77, v79)
+		v81 := greater(v80, fromBits(0xfff0000000000000))
+		v82 := v80 > fromBits(0xfff0000000000000)
+		v83 := pickFloat(v82, float64(0), float64(0))
+		v84 := float64(0)
+		if v1 == 0 {
+			v85 := *at(xArg, v2+0)
+			v86 := *at(normalsArg, v3+192)
+			v87 := v85 - v86
+			v88 := *at(normalsArg, v3+232)
+			v89 := float64(v87 * v88)
+			v84 = fma(v89, v87, v84)
+			v90 := *at(xArg, v2+(8*width))
+			v91 := *at(normalsArg, v3+200)
+			v92 := v90 - v91
+			v93 := *at(normalsArg, v3+240)
+			v94 := float64(v92 * v93)
+			v84 = fma(v94, v92, v84)
+			v95 := *at(xArg, v2+(16*width))
+			v96 := *at(normalsArg, v3+208)
+			v97 := v95 - v96
+			v98 := *at(normalsArg, v3+248)
+			v99 := float64(v97 * v98)
+			v84 = fma(v99, v97, v84)
+			v100 := *at(xArg, v2+(24*width))
+			v101 := *at(normalsArg, v3+216)
+			v102 := v100 - v101
+			v103 := *at(normalsArg, v3+256)
+			v104 := float64(v102 * v103)
+			v84 = fma(v104, v102, v84)
+			v105 := *at(xArg, v2+(32*width))
+			v106 := *at(normalsArg, v3+224)
+			v107 := v105 - v106
+			v108 := *at(normalsArg, v3+264)
+			v109 := float64(v107 * v108)
+			v84 = fma(v109, v107, v84)
+		} else {
+			v110 := *at(xArg, v2+0)
+			v111 := *at(normalsArg, v3+192)
+			v112 := v110 - v111
+			v113 := *at(normalsArg, v3+232)
+			v114 := float64(v112 * v113)
+			v84 = float64(v114 * v112)
+			v115 := *at(xArg, v2+(8*width))
+			v116 := *at(normalsArg, v3+200)
+			v117 := v115 - v116
+			v118 := *at(xArg, v2+(16*width))
+			v119 := *at(normalsArg, v3+208)
+			v120 := v118 - v119
+			v121 := *at(normalsArg, v3+272)
+			v122 := fma(-v121, v112, v117)
+			v123 := *at(normalsArg, v3+280)
+			v124 := fma(-v123, v112, v120)
+			v125 := *at(normalsArg, v3+288)
+			v126 := fma(-v125, v122, v124)
+			v127 := *at(normalsArg, v3+248)
+			v128 := float64(v126 * v127)
+			v129 := *at(normalsArg, v3+240)
+			v130 := float64(v122 * v129)
+			v131 := fma(v130, v122, v84)
+			v84 = fma(v128, v126, v131)
+			v132 := *at(xArg, v2+(24*width))
+			v133 := *at(normalsArg, v3+216)
+			v134 := v132 - v133
+			v135 := *at(xArg, v2+(32*width))
+			v136 := *at(normalsArg, v3+224)
+			v137 := v135 - v136
+			v138 := *at(normalsArg, v3+296)
+			v139 := fma(-v138, v112, v134)
+			v140 := *at(normalsArg, v3+320)
+			v141 := fma(-v140, v112, v137)
+			v142 := *at(normalsArg, v3+304)
+			v143 := fma(-v142, v122, v139)
+			v144 := *at(normalsArg, v3+328)
+			v145 := fma(-v144, v122, v141)
+			v146 := *at(normalsArg, v3+312)
+			v147 := fma(-v146, v126, v143)
+			v148 := *at(normalsArg, v3+336)
+			v149 := fma(-v148, v126, v145)
+			v150 := *at(normalsArg, v3+344)
+			v151 := fma(-v150, v147, v149)
+			v152 := *at(normalsArg, v3+264)
+			v153 := float64(v151 * v152)
+			v154 := *at(normalsArg, v3+256)
+			v155 := float64(v147 * v154)
+			v156 := fma(v155, v147, v84)
+			v84 = fma(v153, v151, v156)
+		}
+		v157 := *at(normalsArg, v3+184)
+		v158 := float64(v84 * v157)
+		v159 := *at(heightsArg, v78+8)
+		v160 := fma(float64(-0.5), v158, v159)
+		v161 := v160 > v81
+		v162 := pickFloat(v161, float64(1), v83)
+		v163 := 8 * lane
+		*at(regionArg, v163+0) = v162
+	}
+}
+
+func version9Likeliest(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := fromBits(0xfff0000000000000)
 		v1 := float64(0)
@@ -2023,7 +3837,243 @@ func version4Likeliest(width int, regionArg *float64, xArg *float64, xLen int, s
 	}
 }
 
-func version5Likeliest(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+func version10Likeliest(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0)
+		v1 := correlatedArg
+		v2 := 8 * lane
+		v3 := 0
+		if v1 == 0 {
+			v4 := *at(xArg, v2+0)
+			v5 := *at(normalsArg, v3+16)
+			v6 := v4 - v5
+			v7 := *at(normalsArg, v3+64)
+			v8 := float64(v6 * v7)
+			v0 = fma(v8, v6, v0)
+			v9 := *at(xArg, v2+(8*width))
+			v10 := *at(normalsArg, v3+24)
+			v11 := v9 - v10
+			v12 := *at(normalsArg, v3+72)
+			v13 := float64(v11 * v12)
+			v0 = fma(v13, v11, v0)
+			v14 := *at(xArg, v2+(16*width))
+			v15 := *at(normalsArg, v3+32)
+			v16 := v14 - v15
+			v17 := *at(normalsArg, v3+80)
+			v18 := float64(v16 * v17)
+			v0 = fma(v18, v16, v0)
+			v19 := *at(xArg, v2+(24*width))
+			v20 := *at(normalsArg, v3+40)
+			v21 := v19 - v20
+			v22 := *at(normalsArg, v3+88)
+			v23 := float64(v21 * v22)
+			v0 = fma(v23, v21, v0)
+			v24 := *at(xArg, v2+(32*width))
+			v25 := *at(normalsArg, v3+48)
+			v26 := v24 - v25
+			v27 := *at(normalsArg, v3+96)
+			v28 := float64(v26 * v27)
+			v0 = fma(v28, v26, v0)
+			v29 := *at(xArg, v2+(40*width))
+			v30 := *at(normalsArg, v3+56)
+			v31 := v29 - v30
+			v32 := *at(normalsArg, v3+104)
+			v33 := float64(v31 * v32)
+			v0 = fma(v33, v31, v0)
+		} else {
+			v34 := *at(xArg, v2+0)
+			v35 := *at(normalsArg, v3+16)
+			v36 := v34 - v35
+			v37 := *at(xArg, v2+(8*width))
+			v38 := *at(normalsArg, v3+24)
+			v39 := v37 - v38
+			v40 := *at(normalsArg, v3+112)
+			v41 := fma(-v40, v36, v39)
+			v42 := *at(normalsArg, v3+72)
+			v43 := float64(v41 * v42)
+			v44 := *at(normalsArg, v3+64)
+			v45 := float64(v36 * v44)
+			v46 := fma(v45, v36, v0)
+			v0 = fma(v43, v41, v46)
+			v47 := *at(xArg, v2+(16*width))
+			v48 := *at(normalsArg, v3+32)
+			v49 := v47 - v48
+			v50 := *at(xArg, v2+(24*width))
+			v51 := *at(normalsArg, v3+40)
+			v52 := v50 - v51
+			v53 := *at(normalsArg, v3+120)
+			v54 := fma(-v53, v36, v49)
+			v55 := *at(normalsArg, v3+136)
+			v56 := fma(-v55, v36, v52)
+			v57 := *at(normalsArg, v3+128)
+			v58 := fma(-v57, v41, v54)
+			v59 := *at(normalsArg, v3+144)
+			v60 := fma(-v59, v41, v56)
+			v61 := *at(normalsArg, v3+152)
+			v62 := fma(-v61, v58, v60)
+			v63 := *at(normalsArg, v3+88)
+			v64 := float64(v62 * v63)
+			v65 := *at(normalsArg, v3+80)
+			v66 := float64(v58 * v65)
+			v67 := fma(v66, v58, v0)
+			v0 = fma(v64, v62, v67)
+			v68 := *at(xArg, v2+(32*width))
+			v69 := *at(normalsArg, v3+48)
+			v70 := v68 - v69
+			v71 := *at(xArg, v2+(40*width))
+			v72 := *at(normalsArg, v3+56)
+			v73 := v71 - v72
+			v74 := *at(normalsArg, v3+160)
+			v75 := fma(-v74, v36, v70)
+			v76 := *at(normalsArg, v3+192)
+			v77 := fma(-v76, v36, v73)
+			v78 := *at(normalsArg, v3+168)
+			v79 := fma(-v78, v41, v75)
+			v80 := *at(normalsArg, v3+200)
+			v81 := fma(-v80, v41, v77)
+			v82 := *at(normalsArg, v3+176)
+			v83 := fma(-v82, v58, v79)
+			v84 := *at(normalsArg, v3+208)
+			v85 := fma(-v84, v58, v81)
+			v86 := *at(normalsArg, v3+184)
+			v87 := fma(-v86, v62, v83)
+			v88 := *at(normalsArg, v3+216)
+			v89 := fma(-v88, v62, v85)
+			v90 := *at(normalsArg, v3+224)
+			v91 := fma(-v90, v87, v89)
+			v92 := *at(normalsArg, v3+104)
+			v93 := float64(v91 * v92)
+			v94 := *at(normalsArg, v3+96)
+			v95 := float64(v87 * v94)
+			v96 := fma(v95, v87, v0)
+			v0 = fma(v93, v91, v96)
+		}
+		v97 := *at(normalsArg, v3+8)
+		v98 := float64(v0 * v97)
+		v99 := 0
+		v100 := *at(heightsArg, v99+0)
+		v101 := fma(float64(-0.5), v98, v100)
+		v102 := greater(v101, fromBits(0xfff0000000000000))
+		v103 := v101 > fromBits(0xfff0000000000000)
+		v104 := pickFloat(v103, float64(0), float64(0))
+		v105 := float64(0)
+		if v1 == 0 {
+			v106 := *at(xArg, v2+0)
+			v107 := *at(normalsArg, v3+248)
+			v108 := v106 - v107
+			v109 := *at(normalsArg, v3+296)
+			v110 := float64(v108 * v109)
+			v105 = fma(v110, v108, v105)
+			v111 := *at(xArg, v2+(8*width))
+			v112 := *at(normalsArg, v3+256)
+			v113 := v111 - v112
+			v114 := *at(normalsArg, v3+304)
+			v115 := float64(v113 * v114)
+			v105 = fma(v115, v113, v105)
+			v116 := *at(xArg, v2+(16*width))
+			v117 := *at(normalsArg, v3+264)
+			v118 := v116 - v117
+			v119 := *at(normalsArg, v3+312)
+			v120 := float64(v118 * v119)
+			v105 = fma(v120, v118, v105)
+			v121 := *at(xArg, v2+(24*width))
+			v122 := *at(normalsArg, v3+272)
+			v123 := v121 - v122
+			v124 := *at(normalsArg, v3+320)
+			v125 := float64(v123 * v124)
+			v105 = fma(v125, v123, v105)
+			v126 := *at(xArg, v2+(32*width))
+			v127 := *at(normalsArg, v3+280)
+			v128 := v126 - v127
+			v129 := *at(normalsArg, v3+328)
+			v130 := float64(v128 * v129)
+			v105 = fma(v130, v128, v105)
+			v131 := *at(xArg, v2+(40*width))
+			v132 := *at(normalsArg, v3+288)
+			v133 := v131 - v132
+			v134 := *at(normalsArg, v3+336)
+			v135 := float64(v133 * v134)
+			v105 = fma(v135, v133, v105)
+		} else {
+			v136 := *at(xArg, v2+0)
+			v137 := *at(normalsArg, v3+248)
+			v138 := v136 - v137
+			v139 := *at(xArg, v2+(8*width))
+			v140 := *at(normalsArg, v3+256)
+			v141 := v139 - v140
+			v142 := *at(normalsArg, v3+344)
+			v143 := fma(-v142, v138, v141)
+			v144 := *at(normalsArg, v3+304)
+			v145 := float64(v143 * v144)
+			v146 := *at(normalsArg, v3+296)
+			v147 := float64(v138 * v146)
+			v148 := fma(v147, v138, v105)
+			v105 = fma(v145, v143, v148)
+			v149 := *at(xArg, v2+(16*width))
+			v150 := *at(normalsArg, v3+264)
+			v151 := v149 - v150
+			v152 := *at(xArg, v2+(24*width))
+			v153 := *at(normalsArg, v3+272)
+			v154 := v152 - v153
+			v155 := *at(normalsArg, v3+352)
+			v156 := fma(-v155, v138, v151)
+			v157 := *at(normalsArg, v3+368)
+			v158 := fma(-v157, v138, v154)
+			v159 := *at(normalsArg, v3+360)
+			v160 := fma(-v159, v143, v156)
+			v161 := *at(normalsArg, v3+376)
+			v162 := fma(-v161, v143, v158)
+			v163 := *at(normalsArg, v3+384)
+			v164 := fma(-v163, v160, v162)
+			v165 := *at(normalsArg, v3+320)
+			v166 := float64(v164 * v165)
+			v167 := *at(normalsArg, v3+312)
+			v168 := float64(v160 * v167)
+			v169 := fma(v168, v160, v105)
+			v105 = fma(v166, v164, v169)
+			v170 := *at(xArg, v2+(32*width))
+			v171 := *at(normalsArg, v3+280)
+			v172 := v170 - v171
+			v173 := *at(xArg, v2+(40*width))
+			v174 := *at(normalsArg, v3+288)
+			v175 := v173 - v174
+			v176 := *at(normalsArg, v3+392)
+			v177 := fma(-v176, v138, v172)
+			v178 := *at(normalsArg, v3+424)
+			v179 := fma(-v178, v138, v175)
+			v180 := *at(normalsArg, v3+400)
+			v181 := fma(-v180, v143, v177)
+			v182 := *at(normalsArg, v3+432)
+			v183 := fma(-v182, v143, v179)
+			v184 := *at(normalsArg, v3+408)
+			v185 := fma(-v184, v160, v181)
+			v186 := *at(normalsArg, v3+440)
+			v187 := fma(-v186, v160, v183)
+			v188 := *at(normalsArg, v3+416)
+			v189 := fma(-v188, v164, v185)
+			v190 := *at(normalsArg, v3+448)
+			v191 := fma(-v190, v164, v187)
+			v192 := *at(normalsArg, v3+456)
+			v193 := fma(-v192, v189, v191)
+			v194 := *at(normalsArg, v3+336)
+			v195 := float64(v193 * v194)
+			v196 := *at(normalsArg, v3+328)
+			v197 := float64(v189 * v196)
+			v198 := fma(v197, v189, v105)
+			v105 = fma(v195, v193, v198)
+		}
+		v199 := *at(normalsArg, v3+240)
+		v200 := float64(v105 * v199)
+		v201 := *at(heightsArg, v99+8)
+		v202 := fma(float64(-0.5), v200, v201)
+		v203 := v202 > v102
+		v204 := pickFloat(v203, float64(1), v104)
+		v205 := 8 * lane
+		*at(regionArg, v205+0) = v204
+	}
+}
+
+func version11Likeliest(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := fromBits(0xfff0000000000000)
 		v1 := float64(0)

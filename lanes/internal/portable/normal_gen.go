@@ -1554,3 +1554,829 @@ func version5Walk(width int, yArg *float64, yLen int, xArg *float64, zArg *float
 		*at(yArg, v22+(8*width)) = v183
 	}
 }
+
+func WalkShared(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalArg *float64) {
+	if yLen == 1 {
+		version0WalkShared(width, yArg, yLen, xArg, zArg, normalArg)
+		return
+	}
+	if yLen == 2 {
+		version1WalkShared(width, yArg, yLen, xArg, zArg, normalArg)
+		return
+	}
+	if yLen == 3 {
+		version2WalkShared(width, yArg, yLen, xArg, zArg, normalArg)
+		return
+	}
+	if yLen == 4 {
+		version3WalkShared(width, yArg, yLen, xArg, zArg, normalArg)
+		return
+	}
+	if yLen == 5 {
+		version4WalkShared(width, yArg, yLen, xArg, zArg, normalArg)
+		return
+	}
+	if yLen == 6 {
+		version5WalkShared(width, yArg, yLen, xArg, zArg, normalArg)
+		return
+	}
+	for lane := 0; lane < width; lane += 1 {
+		v0 := yLen
+		v1 := 2 * v0
+		v2 := 2 + v1
+		v3 := 2 + v0
+		v4 := v3 * 8
+		v5 := 0
+		v6 := v5 + v4
+		v7 := v2 * 8
+		v8 := v5 + v7
+		v9 := 8 * lane
+		v10 := *at(normalArg, v5+8)
+		v11 := 8 * lane
+		for v12 := 0; v12 < v0; v12 += 1 {
+			v13 := v12 * (8 * width)
+			v14 := *at(zArg, v9+v13)
+			v15 := v12 * 8
+			v16 := v6 + v15
+			v17 := *at(normalArg, v16+0)
+			v18 := float64(v17 * v10)
+			v19 := toBits(v18)
+			v20 := v19 >> 1
+			v21 := uint64(0x5fe6eb50c7b537a9) - v20
+			v22 := fromBits(v21)
+			v23 := float64(v18 * v22)
+			v24 := fma(-v23, v22, float64(1))
+			v25 := float64(v22 * v24)
+			v26 := fma(float64(0.3125), v24, float64(0.375))
+			v27 := fma(v26, v24, float64(0.5))
+			v28 := fma(v25, v27, v22)
+			v29 := float64(v18 * v28)
+			v30 := fma(-v29, v28, float64(1))
+			v31 := float64(v28 * v30)
+			v32 := fma(float64(0.375), v30, float64(0.5))
+			v33 := fma(v31, v32, v28)
+			v34 := float64(v14 * v33)
+			*at(yArg, v11+v13) = v34
+		}
+		v35 := v0 >> 1
+		v36 := v35 - 1
+		v37 := v35 * 2
+		v38 := v0 - v37
+		v39 := float64(0) == float64(0)
+		v40 := 8 * lane
+		for v41 := 0; v41 < v35; v41 += 1 {
+			v42 := v36 - v41
+			v43 := 2 * v42
+			v44 := v43 + v38
+			v45 := float64(0)
+			v46 := float64(0)
+			v47 := v44 - 1
+			v48 := v44 * v47
+			v49 := v48 >> 1
+			v50 := v49 * 8
+			v51 := v8 + v50
+			v52 := v44 * 8
+			v53 := v51 + v52
+			v54 := v44 * (8 * width)
+			v55 := v44 + 1
+			v56 := v55 * (8 * width)
+			if v39 {
+				v57 := *at(yArg, v11+v54)
+				v58 := *at(normalArg, v53+v52)
+				v59 := *at(yArg, v11+v56)
+				v60 := fma(v58, v57, v59)
+				v61 := v57
+				v62 := v60
+				for v63 := 0; v63 < v44; v63 += 1 {
+					v64 := v63 * (8 * width)
+					v65 := *at(yArg, v11+v64)
+					v66 := v63 * 8
+					v67 := *at(normalArg, v51+v66)
+					v61 = fma(v67, v65, v61)
+					v68 := *at(normalArg, v53+v66)
+					v62 = fma(v68, v65, v62)
+				}
+				v45 = v61
+				v46 = v62
+			}
+			v69 := *at(xArg, v40+v54)
+			v70 := v69 + v45
+			v71 := *at(xArg, v40+v56)
+			v72 := v71 + v46
+			*at(yArg, v11+v54) = v70
+			*at(yArg, v11+v56) = v72
+		}
+		if v38 > 0 {
+			v73 := *at(yArg, v11+0)
+			v74 := *at(xArg, v40+0)
+			v75 := v73 + v74
+			*at(yArg, v11+0) = v75
+		}
+	}
+}
+
+func version0WalkShared(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 0
+		v1 := *at(normalArg, v0+24)
+		v2 := *at(normalArg, v0+8)
+		v3 := float64(v1 * v2)
+		v4 := toBits(v3)
+		v5 := v4 >> 1
+		v6 := uint64(0x5fe6eb50c7b537a9) - v5
+		v7 := fromBits(v6)
+		v8 := float64(v3 * v7)
+		v9 := fma(-v8, v7, float64(1))
+		v10 := float64(v7 * v9)
+		v11 := fma(float64(0.3125), v9, float64(0.375))
+		v12 := fma(v11, v9, float64(0.5))
+		v13 := fma(v10, v12, v7)
+		v14 := float64(v3 * v13)
+		v15 := fma(-v14, v13, float64(1))
+		v16 := float64(v13 * v15)
+		v17 := fma(float64(0.375), v15, float64(0.5))
+		v18 := fma(v16, v17, v13)
+		v19 := 8 * lane
+		v20 := *at(zArg, v19+0)
+		v21 := float64(v20 * v18)
+		v22 := 8 * lane
+		*at(yArg, v22+0) = v21
+		v23 := *at(yArg, v22+0)
+		v24 := 8 * lane
+		v25 := *at(xArg, v24+0)
+		v26 := v23 + v25
+		*at(yArg, v22+0) = v26
+	}
+}
+
+func version1WalkShared(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 0
+		v1 := *at(normalArg, v0+32)
+		v2 := *at(normalArg, v0+8)
+		v3 := float64(v1 * v2)
+		v4 := toBits(v3)
+		v5 := v4 >> 1
+		v6 := uint64(0x5fe6eb50c7b537a9) - v5
+		v7 := fromBits(v6)
+		v8 := float64(v3 * v7)
+		v9 := fma(-v8, v7, float64(1))
+		v10 := float64(v7 * v9)
+		v11 := fma(float64(0.3125), v9, float64(0.375))
+		v12 := fma(v11, v9, float64(0.5))
+		v13 := fma(v10, v12, v7)
+		v14 := float64(v3 * v13)
+		v15 := fma(-v14, v13, float64(1))
+		v16 := float64(v13 * v15)
+		v17 := fma(float64(0.375), v15, float64(0.5))
+		v18 := fma(v16, v17, v13)
+		v19 := 8 * lane
+		v20 := *at(zArg, v19+0)
+		v21 := float64(v20 * v18)
+		v22 := 8 * lane
+		*at(yArg, v22+0) = v21
+		v23 := *at(zArg, v19+(8*width))
+		v24 := *at(normalArg, v0+40)
+		v25 := float64(v24 * v2)
+		v26 := toBits(v25)
+		v27 := v26 >> 1
+		v28 := uint64(0x5fe6eb50c7b537a9) - v27
+		v29 := fromBits(v28)
+		v30 := float64(v25 * v29)
+		v31 := fma(-v30, v29, float64(1))
+		v32 := float64(v29 * v31)
+		v33 := fma(float64(0.3125), v31, float64(0.375))
+		v34 := fma(v33, v31, float64(0.5))
+		v35 := fma(v32, v34, v29)
+		v36 := float64(v25 * v35)
+		v37 := fma(-v36, v35, float64(1))
+		v38 := float64(v35 * v37)
+		v39 := fma(float64(0.375), v37, float64(0.5))
+		v40 := fma(v38, v39, v35)
+		v41 := float64(v23 * v40)
+		*at(yArg, v22+(8*width)) = v41
+		v42 := float64(0) == float64(0)
+		v43 := float64(0)
+		v44 := float64(0)
+		if v42 {
+			v45 := *at(yArg, v22+0)
+			v46 := *at(normalArg, v0+48)
+			v47 := *at(yArg, v22+(8*width))
+			v48 := fma(v46, v45, v47)
+			v43 = v45
+			v44 = v48
+		}
+		v49 := 8 * lane
+		v50 := *at(xArg, v49+0)
+		v51 := v50 + v43
+		v52 := *at(xArg, v49+(8*width))
+		v53 := v52 + v44
+		*at(yArg, v22+0) = v51
+		*at(yArg, v22+(8*width)) = v53
+	}
+}
+
+func version2WalkShared(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 0
+		v1 := *at(normalArg, v0+40)
+		v2 := *at(normalArg, v0+8)
+		v3 := float64(v1 * v2)
+		v4 := toBits(v3)
+		v5 := v4 >> 1
+		v6 := uint64(0x5fe6eb50c7b537a9) - v5
+		v7 := fromBits(v6)
+		v8 := float64(v3 * v7)
+		v9 := fma(-v8, v7, float64(1))
+		v10 := float64(v7 * v9)
+		v11 := fma(float64(0.3125), v9, float64(0.375))
+		v12 := fma(v11, v9, float64(0.5))
+		v13 := fma(v10, v12, v7)
+		v14 := float64(v3 * v13)
+		v15 := fma(-v14, v13, float64(1))
+		v16 := float64(v13 * v15)
+		v17 := fma(float64(0.375), v15, float64(0.5))
+		v18 := fma(v16, v17, v13)
+		v19 := 8 * lane
+		v20 := *at(zArg, v19+0)
+		v21 := float64(v20 * v18)
+		v22 := 8 * lane
+		*at(yArg, v22+0) = v21
+		v23 := *at(zArg, v19+(8*width))
+		v24 := *at(normalArg, v0+48)
+		v25 := float64(v24 * v2)
+		v26 := toBits(v25)
+		v27 := v26 >> 1
+		v28 := uint64(0x5fe6eb50c7b537a9) - v27
+		v29 := fromBits(v28)
+		v30 := float64(v25 * v29)
+		v31 := fma(-v30, v29, float64(1))
+		v32 := float64(v29 * v31)
+		v33 := fma(float64(0.3125), v31, float64(0.375))
+		v34 := fma(v33, v31, float64(0.5))
+		v35 := fma(v32, v34, v29)
+		v36 := float64(v25 * v35)
+		v37 := fma(-v36, v35, float64(1))
+		v38 := float64(v35 * v37)
+		v39 := fma(float64(0.375), v37, float64(0.5))
+		v40 := fma(v38, v39, v35)
+		v41 := float64(v23 * v40)
+		*at(yArg, v22+(8*width)) = v41
+		v42 := *at(zArg, v19+(16*width))
+		v43 := *at(normalArg, v0+56)
+		v44 := float64(v43 * v2)
+		v45 := toBits(v44)
+		v46 := v45 >> 1
+		v47 := uint64(0x5fe6eb50c7b537a9) - v46
+		v48 := fromBits(v47)
+		v49 := float64(v44 * v48)
+		v50 := fma(-v49, v48, float64(1))
+		v51 := float64(v48 * v50)
+		v52 := fma(float64(0.3125), v50, float64(0.375))
+		v53 := fma(v52, v50, float64(0.5))
+		v54 := fma(v51, v53, v48)
+		v55 := float64(v44 * v54)
+		v56 := fma(-v55, v54, float64(1))
+		v57 := float64(v54 * v56)
+		v58 := fma(float64(0.375), v56, float64(0.5))
+		v59 := fma(v57, v58, v54)
+		v60 := float64(v42 * v59)
+		*at(yArg, v22+(16*width)) = v60
+		v61 := float64(0) == float64(0)
+		v62 := float64(0)
+		v63 := float64(0)
+		if v61 {
+			v64 := *at(yArg, v22+(8*width))
+			v65 := *at(normalArg, v0+80)
+			v66 := *at(yArg, v22+(16*width))
+			v67 := fma(v65, v64, v66)
+			v68 := *at(yArg, v22+0)
+			v69 := *at(normalArg, v0+64)
+			v70 := fma(v69, v68, v64)
+			v71 := *at(normalArg, v0+72)
+			v72 := fma(v71, v68, v67)
+			v62 = v70
+			v63 = v72
+		}
+		v73 := 8 * lane
+		v74 := *at(xArg, v73+(8*width))
+		v75 := v74 + v62
+		v76 := *at(xArg, v73+(16*width))
+		v77 := v76 + v63
+		*at(yArg, v22+(8*width)) = v75
+		*at(yArg, v22+(16*width)) = v77
+		v78 := *at(yArg, v22+0)
+		v79 := *at(xArg, v73+0)
+		v80 := v78 + v79
+		*at(yArg, v22+0) = v80
+	}
+}
+
+func version3WalkShared(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 0
+		v1 := *at(normalArg, v0+48)
+		v2 := *at(normalArg, v0+8)
+		v3 := float64(v1 * v2)
+		v4 := toBits(v3)
+		v5 := v4 >> 1
+		v6 := uint64(0x5fe6eb50c7b537a9) - v5
+		v7 := fromBits(v6)
+		v8 := float64(v3 * v7)
+		v9 := fma(-v8, v7, float64(1))
+		v10 := float64(v7 * v9)
+		v11 := fma(float64(0.3125), v9, float64(0.375))
+		v12 := fma(v11, v9, float64(0.5))
+		v13 := fma(v10, v12, v7)
+		v14 := float64(v3 * v13)
+		v15 := fma(-v14, v13, float64(1))
+		v16 := float64(v13 * v15)
+		v17 := fma(float64(0.375), v15, float64(0.5))
+		v18 := fma(v16, v17, v13)
+		v19 := 8 * lane
+		v20 := *at(zArg, v19+0)
+		v21 := float64(v20 * v18)
+		v22 := 8 * lane
+		*at(yArg, v22+0) = v21
+		v23 := *at(zArg, v19+(8*width))
+		v24 := *at(normalArg, v0+56)
+		v25 := float64(v24 * v2)
+		v26 := toBits(v25)
+		v27 := v26 >> 1
+		v28 := uint64(0x5fe6eb50c7b537a9) - v27
+		v29 := fromBits(v28)
+		v30 := float64(v25 * v29)
+		v31 := fma(-v30, v29, float64(1))
+		v32 := float64(v29 * v31)
+		v33 := fma(float64(0.3125), v31, float64(0.375))
+		v34 := fma(v33, v31, float64(0.5))
+		v35 := fma(v32, v34, v29)
+		v36 := float64(v25 * v35)
+		v37 := fma(-v36, v35, float64(1))
+		v38 := float64(v35 * v37)
+		v39 := fma(float64(0.375), v37, float64(0.5))
+		v40 := fma(v38, v39, v35)
+		v41 := float64(v23 * v40)
+		*at(yArg, v22+(8*width)) = v41
+		v42 := *at(zArg, v19+(16*width))
+		v43 := *at(normalArg, v0+64)
+		v44 := float64(v43 * v2)
+		v45 := toBits(v44)
+		v46 := v45 >> 1
+		v47 := uint64(0x5fe6eb50c7b537a9) - v46
+		v48 := fromBits(v47)
+		v49 := float64(v44 * v48)
+		v50 := fma(-v49, v48, float64(1))
+		v51 := float64(v48 * v50)
+		v52 := fma(float64(0.3125), v50, float64(0.375))
+		v53 := fma(v52, v50, float64(0.5))
+		v54 := fma(v51, v53, v48)
+		v55 := float64(v44 * v54)
+		v56 := fma(-v55, v54, float64(1))
+		v57 := float64(v54 * v56)
+		v58 := fma(float64(0.375), v56, float64(0.5))
+		v59 := fma(v57, v58, v54)
+		v60 := float64(v42 * v59)
+		*at(yArg, v22+(16*width)) = v60
+		v61 := *at(zArg, v19+(24*width))
+		v62 := *at(normalArg, v0+72)
+		v63 := float64(v62 * v2)
+		v64 := toBits(v63)
+		v65 := v64 >> 1
+		v66 := uint64(0x5fe6eb50c7b537a9) - v65
+		v67 := fromBits(v66)
+		v68 := float64(v63 * v67)
+		v69 := fma(-v68, v67, float64(1))
+		v70 := float64(v67 * v69)
+		v71 := fma(float64(0.3125), v69, float64(0.375))
+		v72 := fma(v71, v69, float64(0.5))
+		v73 := fma(v70, v72, v67)
+		v74 := float64(v63 * v73)
+		v75 := fma(-v74, v73, float64(1))
+		v76 := float64(v73 * v75)
+		v77 := fma(float64(0.375), v75, float64(0.5))
+		v78 := fma(v76, v77, v73)
+		v79 := float64(v61 * v78)
+		*at(yArg, v22+(24*width)) = v79
+		v80 := float64(0) == float64(0)
+		v81 := float64(0)
+		v82 := float64(0)
+		if v80 {
+			v83 := *at(yArg, v22+(16*width))
+			v84 := *at(normalArg, v0+120)
+			v85 := *at(yArg, v22+(24*width))
+			v86 := fma(v84, v83, v85)
+			v87 := *at(yArg, v22+0)
+			v88 := *at(normalArg, v0+88)
+			v89 := fma(v88, v87, v83)
+			v90 := *at(normalArg, v0+104)
+			v91 := fma(v90, v87, v86)
+			v92 := *at(yArg, v22+(8*width))
+			v93 := *at(normalArg, v0+96)
+			v94 := fma(v93, v92, v89)
+			v95 := *at(normalArg, v0+112)
+			v96 := fma(v95, v92, v91)
+			v81 = v94
+			v82 = v96
+		}
+		v97 := 8 * lane
+		v98 := *at(xArg, v97+(16*width))
+		v99 := v98 + v81
+		v100 := *at(xArg, v97+(24*width))
+		v101 := v100 + v82
+		*at(yArg, v22+(16*width)) = v99
+		*at(yArg, v22+(24*width)) = v101
+		v102 := float64(0)
+		v103 := float64(0)
+		if v80 {
+			v104 := *at(yArg, v22+0)
+			v105 := *at(normalArg, v0+80)
+			v106 := *at(yArg, v22+(8*width))
+			v107 := fma(v105, v104, v106)
+			v102 = v104
+			v103 = v107
+		}
+		v108 := *at(xArg, v97+0)
+		v109 := v108 + v102
+		v110 := *at(xArg, v97+(8*width))
+		v111 := v110 + v103
+		*at(yArg, v22+0) = v109
+		*at(yArg, v22+(8*width)) = v111
+	}
+}
+
+func version4WalkShared(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 0
+		v1 := *at(normalArg, v0+56)
+		v2 := *at(normalArg, v0+8)
+		v3 := float64(v1 * v2)
+		v4 := toBits(v3)
+		v5 := v4 >> 1
+		v6 := uint64(0x5fe6eb50c7b537a9) - v5
+		v7 := fromBits(v6)
+		v8 := float64(v3 * v7)
+		v9 := fma(-v8, v7, float64(1))
+		v10 := float64(v7 * v9)
+		v11 := fma(float64(0.3125), v9, float64(0.375))
+		v12 := fma(v11, v9, float64(0.5))
+		v13 := fma(v10, v12, v7)
+		v14 := float64(v3 * v13)
+		v15 := fma(-v14, v13, float64(1))
+		v16 := float64(v13 * v15)
+		v17 := fma(float64(0.375), v15, float64(0.5))
+		v18 := fma(v16, v17, v13)
+		v19 := 8 * lane
+		v20 := *at(zArg, v19+0)
+		v21 := float64(v20 * v18)
+		v22 := 8 * lane
+		*at(yArg, v22+0) = v21
+		v23 := *at(zArg, v19+(8*width))
+		v24 := *at(normalArg, v0+64)
+		v25 := float64(v24 * v2)
+		v26 := toBits(v25)
+		v27 := v26 >> 1
+		v28 := uint64(0x5fe6eb50c7b537a9) - v27
+		v29 := fromBits(v28)
+		v30 := float64(v25 * v29)
+		v31 := fma(-v30, v29, float64(1))
+		v32 := float64(v29 * v31)
+		v33 := fma(float64(0.3125), v31, float64(0.375))
+		v34 := fma(v33, v31, float64(0.5))
+		v35 := fma(v32, v34, v29)
+		v36 := float64(v25 * v35)
+		v37 := fma(-v36, v35, float64(1))
+		v38 := float64(v35 * v37)
+		v39 := fma(float64(0.375), v37, float64(0.5))
+		v40 := fma(v38, v39, v35)
+		v41 := float64(v23 * v40)
+		*at(yArg, v22+(8*width)) = v41
+		v42 := *at(zArg, v19+(16*width))
+		v43 := *at(normalArg, v0+72)
+		v44 := float64(v43 * v2)
+		v45 := toBits(v44)
+		v46 := v45 >> 1
+		v47 := uint64(0x5fe6eb50c7b537a9) - v46
+		v48 := fromBits(v47)
+		v49 := float64(v44 * v48)
+		v50 := fma(-v49, v48, float64(1))
+		v51 := float64(v48 * v50)
+		v52 := fma(float64(0.3125), v50, float64(0.375))
+		v53 := fma(v52, v50, float64(0.5))
+		v54 := fma(v51, v53, v48)
+		v55 := float64(v44 * v54)
+		v56 := fma(-v55, v54, float64(1))
+		v57 := float64(v54 * v56)
+		v58 := fma(float64(0.375), v56, float64(0.5))
+		v59 := fma(v57, v58, v54)
+		v60 := float64(v42 * v59)
+		*at(yArg, v22+(16*width)) = v60
+		v61 := *at(zArg, v19+(24*width))
+		v62 := *at(normalArg, v0+80)
+		v63 := float64(v62 * v2)
+		v64 := toBits(v63)
+		v65 := v64 >> 1
+		v66 := uint64(0x5fe6eb50c7b537a9) - v65
+		v67 := fromBits(v66)
+		v68 := float64(v63 * v67)
+		v69 := fma(-v68, v67, float64(1))
+		v70 := float64(v67 * v69)
+		v71 := fma(float64(0.3125), v69, float64(0.375))
+		v72 := fma(v71, v69, float64(0.5))
+		v73 := fma(v70, v72, v67)
+		v74 := float64(v63 * v73)
+		v75 := fma(-v74, v73, float64(1))
+		v76 := float64(v73 * v75)
+		v77 := fma(float64(0.375), v75, float64(0.5))
+		v78 := fma(v76, v77, v73)
+		v79 := float64(v61 * v78)
+		*at(yArg, v22+(24*width)) = v79
+		v80 := *at(zArg, v19+(32*width))
+		v81 := *at(normalArg, v0+88)
+		v82 := float64(v81 * v2)
+		v83 := toBits(v82)
+		v84 := v83 >> 1
+		v85 := uint64(0x5fe6eb50c7b537a9) - v84
+		v86 := fromBits(v85)
+		v87 := float64(v82 * v86)
+		v88 := fma(-v87, v86, float64(1))
+		v89 := float64(v86 * v88)
+		v90 := fma(float64(0.3125), v88, float64(0.375))
+		v91 := fma(v90, v88, float64(0.5))
+		v92 := fma(v89, v91, v86)
+		v93 := float64(v82 * v92)
+		v94 := fma(-v93, v92, float64(1))
+		v95 := float64(v92 * v94)
+		v96 := fma(float64(0.375), v94, float64(0.5))
+		v97 := fma(v95, v96, v92)
+		v98 := float64(v80 * v97)
+		*at(yArg, v22+(32*width)) = v98
+		v99 := float64(0) == float64(0)
+		v100 := float64(0)
+		v101 := float64(0)
+		if v99 {
+			v102 := *at(yArg, v22+(24*width))
+			v103 := *at(normalArg, v0+168)
+			v104 := *at(yArg, v22+(32*width))
+			v105 := fma(v103, v102, v104)
+			v106 := *at(yArg, v22+0)
+			v107 := *at(normalArg, v0+120)
+			v108 := fma(v107, v106, v102)
+			v109 := *at(normalArg, v0+144)
+			v110 := fma(v109, v106, v105)
+			v111 := *at(yArg, v22+(8*width))
+			v112 := *at(normalArg, v0+128)
+			v113 := fma(v112, v111, v108)
+			v114 := *at(normalArg, v0+152)
+			v115 := fma(v114, v111, v110)
+			v116 := *at(yArg, v22+(16*width))
+			v117 := *at(normalArg, v0+136)
+			v118 := fma(v117, v116, v113)
+			v119 := *at(normalArg, v0+160)
+			v120 := fma(v119, v116, v115)
+			v100 = v118
+			v101 = v120
+		}
+		v121 := 8 * lane
+		v122 := *at(xArg, v121+(24*width))
+		v123 := v122 + v100
+		v124 := *at(xArg, v121+(32*width))
+		v125 := v124 + v101
+		*at(yArg, v22+(24*width)) = v123
+		*at(yArg, v22+(32*width)) = v125
+		v126 := float64(0)
+		v127 := float64(0)
+		if v99 {
+			v128 := *at(yArg, v22+(8*width))
+			v129 := *at(normalArg, v0+112)
+			v130 := *at(yArg, v22+(16*width))
+			v131 := fma(v129, v128, v130)
+			v132 := *at(yArg, v22+0)
+			v133 := *at(normalArg, v0+96)
+			v134 := fma(v133, v132, v128)
+			v135 := *at(normalArg, v0+104)
+			v136 := fma(v135, v132, v131)
+			v126 = v134
+			v127 = v136
+		}
+		v137 := *at(xArg, v121+(8*width))
+		v138 := v137 + v126
+		v139 := *at(xArg, v121+(16*width))
+		v140 := v139 + v127
+		*at(yArg, v22+(8*width)) = v138
+		*at(yArg, v22+(16*width)) = v140
+		v141 := *at(yArg, v22+0)
+		v142 := *at(xArg, v121+0)
+		v143 := v141 + v142
+		*at(yArg, v22+0) = v143
+	}
+}
+
+func version5WalkShared(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 0
+		v1 := *at(normalArg, v0+64)
+		v2 := *at(normalArg, v0+8)
+		v3 := float64(v1 * v2)
+		v4 := toBits(v3)
+		v5 := v4 >> 1
+		v6 := uint64(0x5fe6eb50c7b537a9) - v5
+		v7 := fromBits(v6)
+		v8 := float64(v3 * v7)
+		v9 := fma(-v8, v7, float64(1))
+		v10 := float64(v7 * v9)
+		v11 := fma(float64(0.3125), v9, float64(0.375))
+		v12 := fma(v11, v9, float64(0.5))
+		v13 := fma(v10, v12, v7)
+		v14 := float64(v3 * v13)
+		v15 := fma(-v14, v13, float64(1))
+		v16 := float64(v13 * v15)
+		v17 := fma(float64(0.375), v15, float64(0.5))
+		v18 := fma(v16, v17, v13)
+		v19 := 8 * lane
+		v20 := *at(zArg, v19+0)
+		v21 := float64(v20 * v18)
+		v22 := 8 * lane
+		*at(yArg, v22+0) = v21
+		v23 := *at(zArg, v19+(8*width))
+		v24 := *at(normalArg, v0+72)
+		v25 := float64(v24 * v2)
+		v26 := toBits(v25)
+		v27 := v26 >> 1
+		v28 := uint64(0x5fe6eb50c7b537a9) - v27
+		v29 := fromBits(v28)
+		v30 := float64(v25 * v29)
+		v31 := fma(-v30, v29, float64(1))
+		v32 := float64(v29 * v31)
+		v33 := fma(float64(0.3125), v31, float64(0.375))
+		v34 := fma(v33, v31, float64(0.5))
+		v35 := fma(v32, v34, v29)
+		v36 := float64(v25 * v35)
+		v37 := fma(-v36, v35, float64(1))
+		v38 := float64(v35 * v37)
+		v39 := fma(float64(0.375), v37, float64(0.5))
+		v40 := fma(v38, v39, v35)
+		v41 := float64(v23 * v40)
+		*at(yArg, v22+(8*width)) = v41
+		v42 := *at(zArg, v19+(16*width))
+		v43 := *at(normalArg, v0+80)
+		v44 := float64(v43 * v2)
+		v45 := toBits(v44)
+		v46 := v45 >> 1
+		v47 := uint64(0x5fe6eb50c7b537a9) - v46
+		v48 := fromBits(v47)
+		v49 := float64(v44 * v48)
+		v50 := fma(-v49, v48, float64(1))
+		v51 := float64(v48 * v50)
+		v52 := fma(float64(0.3125), v50, float64(0.375))
+		v53 := fma(v52, v50, float64(0.5))
+		v54 := fma(v51, v53, v48)
+		v55 := float64(v44 * v54)
+		v56 := fma(-v55, v54, float64(1))
+		v57 := float64(v54 * v56)
+		v58 := fma(float64(0.375), v56, float64(0.5))
+		v59 := fma(v57, v58, v54)
+		v60 := float64(v42 * v59)
+		*at(yArg, v22+(16*width)) = v60
+		v61 := *at(zArg, v19+(24*width))
+		v62 := *at(normalArg, v0+88)
+		v63 := float64(v62 * v2)
+		v64 := toBits(v63)
+		v65 := v64 >> 1
+		v66 := uint64(0x5fe6eb50c7b537a9) - v65
+		v67 := fromBits(v66)
+		v68 := float64(v63 * v67)
+		v69 := fma(-v68, v67, float64(1))
+		v70 := float64(v67 * v69)
+		v71 := fma(float64(0.3125), v69, float64(0.375))
+		v72 := fma(v71, v69, float64(0.5))
+		v73 := fma(v70, v72, v67)
+		v74 := float64(v63 * v73)
+		v75 := fma(-v74, v73, float64(1))
+		v76 := float64(v73 * v75)
+		v77 := fma(float64(0.375), v75, float64(0.5))
+		v78 := fma(v76, v77, v73)
+		v79 := float64(v61 * v78)
+		*at(yArg, v22+(24*width)) = v79
+		v80 := *at(zArg, v19+(32*width))
+		v81 := *at(normalArg, v0+96)
+		v82 := float64(v81 * v2)
+		v83 := toBits(v82)
+		v84 := v83 >> 1
+		v85 := uint64(0x5fe6eb50c7b537a9) - v84
+		v86 := fromBits(v85)
+		v87 := float64(v82 * v86)
+		v88 := fma(-v87, v86, float64(1))
+		v89 := float64(v86 * v88)
+		v90 := fma(float64(0.3125), v88, float64(0.375))
+		v91 := fma(v90, v88, float64(0.5))
+		v92 := fma(v89, v91, v86)
+		v93 := float64(v82 * v92)
+		v94 := fma(-v93, v92, float64(1))
+		v95 := float64(v92 * v94)
+		v96 := fma(float64(0.375), v94, float64(0.5))
+		v97 := fma(v95, v96, v92)
+		v98 := float64(v80 * v97)
+		*at(yArg, v22+(32*width)) = v98
+		v99 := *at(zArg, v19+(40*width))
+		v100 := *at(normalArg, v0+104)
+		v101 := float64(v100 * v2)
+		v102 := toBits(v101)
+		v103 := v102 >> 1
+		v104 := uint64(0x5fe6eb50c7b537a9) - v103
+		v105 := fromBits(v104)
+		v106 := float64(v101 * v105)
+		v107 := fma(-v106, v105, float64(1))
+		v108 := float64(v105 * v107)
+		v109 := fma(float64(0.3125), v107, float64(0.375))
+		v110 := fma(v109, v107, float64(0.5))
+		v111 := fma(v108, v110, v105)
+		v112 := float64(v101 * v111)
+		v113 := fma(-v112, v111, float64(1))
+		v114 := float64(v111 * v113)
+		v115 := fma(float64(0.375), v113, float64(0.5))
+		v116 := fma(v114, v115, v111)
+		v117 := float64(v99 * v116)
+		*at(yArg, v22+(40*width)) = v117
+		v118 := float64(0) == float64(0)
+		v119 := float64(0)
+		v120 := float64(0)
+		if v118 {
+			v121 := *at(yArg, v22+(32*width))
+			v122 := *at(normalArg, v0+224)
+			v123 := *at(yArg, v22+(40*width))
+			v124 := fma(v122, v121, v123)
+			v125 := *at(yArg, v22+0)
+			v126 := *at(normalArg, v0+160)
+			v127 := fma(v126, v125, v121)
+			v128 := *at(normalArg, v0+192)
+			v129 := fma(v128, v125, v124)
+			v130 := *at(yArg, v22+(8*width))
+			v131 := *at(normalArg, v0+168)
+			v132 := fma(v131, v130, v127)
+			v133 := *at(normalArg, v0+200)
+			v134 := fma(v133, v130, v129)
+			v135 := *at(yArg, v22+(16*width))
+			v136 := *at(normalArg, v0+176)
+			v137 := fma(v136, v135, v132)
+			v138 := *at(normalArg, v0+208)
+			v139 := fma(v138, v135, v134)
+			v140 := *at(yArg, v22+(24*width))
+			v141 := *at(normalArg, v0+184)
+			v142 := fma(v141, v140, v137)
+			v143 := *at(normalArg, v0+216)
+			v144 := fma(v143, v140, v139)
+			v119 = v142
+			v120 = v144
+		}
+		v145 := 8 * lane
+		v146 := *at(xArg, v145+(32*width))
+		v147 := v146 + v119
+		v148 := *at(xArg, v145+(40*width))
+		v149 := v148 + v120
+		*at(yArg, v22+(32*width)) = v147
+		*at(yArg, v22+(40*width)) = v149
+		v150 := float64(0)
+		v151 := float64(0)
+		if v118 {
+			v152 := *at(yArg, v22+(16*width))
+			v153 := *at(normalArg, v0+152)
+			v154 := *at(yArg, v22+(24*width))
+			v155 := fma(v153, v152, v154)
+			v156 := *at(yArg, v22+0)
+			v157 := *at(normalArg, v0+120)
+			v158 := fma(v157, v156, v152)
+			v159 := *at(normalArg, v0+136)
+			v160 := fma(v159, v156, v155)
+			v161 := *at(yArg, v22+(8*width))
+			v162 := *at(normalArg, v0+128)
+			v163 := fma(v162, v161, v158)
+			v164 := *at(normalArg, v0+144)
+			v165 := fma(v164, v161, v160)
+			v150 = v163
+			v151 = v165
+		}
+		v166 := *at(xArg, v145+(16*width))
+		v167 := v166 + v150
+		v168 := *at(xArg, v145+(24*width))
+		v169 := v168 + v151
+		*at(yArg, v22+(16*width)) = v167
+		*at(yArg, v22+(24*width)) = v169
+		v170 := float64(0)
+		v171 := float64(0)
+		if v118 {
+			v172 := *at(yArg, v22+0)
+			v173 := *at(normalArg, v0+112)
+			v174 := *at(yArg, v22+(8*width))
+			v175 := fma(v173, v172, v174)
+			v170 = v172
+			v171 = v175
+		}
+		v176 := *at(xArg, v145+0)
+		v177 := v176 + v170
+		v178 := *at(xArg, v145+(8*width))
+		v179 := v178 + v171
+		*at(yArg, v22+0) = v177
+		*at(yArg, v22+(8*width)) = v179
+	}
+}

@@ -12,86 +12,86 @@ DATA constants<>+32(SB)/8, $0xbfe0000000000000
 DATA constants<>+40(SB)/8, $0xbfe0000000000000
 DATA constants<>+48(SB)/8, $0xbfe0000000000000
 DATA constants<>+56(SB)/8, $0xbfe0000000000000
-DATA constants<>+64(SB)/8, $0x3ff0000000000000
-DATA constants<>+72(SB)/8, $0x3ff0000000000000
-DATA constants<>+80(SB)/8, $0x3ff0000000000000
-DATA constants<>+88(SB)/8, $0x3ff0000000000000
-DATA constants<>+96(SB)/8, $0x7fffffffffffffff
-DATA constants<>+104(SB)/8, $0x7fffffffffffffff
-DATA constants<>+112(SB)/8, $0x7fffffffffffffff
-DATA constants<>+120(SB)/8, $0x7fffffffffffffff
-DATA constants<>+128(SB)/8, $0x8000000000000000
-DATA constants<>+136(SB)/8, $0x8000000000000000
-DATA constants<>+144(SB)/8, $0x8000000000000000
-DATA constants<>+152(SB)/8, $0x8000000000000000
-DATA constants<>+160(SB)/8, $0xc086200000000000
-DATA constants<>+168(SB)/8, $0xc086200000000000
-DATA constants<>+176(SB)/8, $0xc086200000000000
-DATA constants<>+184(SB)/8, $0xc086200000000000
-DATA constants<>+192(SB)/8, $0x4086300000000000
-DATA constants<>+200(SB)/8, $0x4086300000000000
-DATA constants<>+208(SB)/8, $0x4086300000000000
-DATA constants<>+216(SB)/8, $0x4086300000000000
-DATA constants<>+224(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+232(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+240(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+248(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+256(SB)/8, $0x43380000000003fe
-DATA constants<>+264(SB)/8, $0x43380000000003fe
-DATA constants<>+272(SB)/8, $0x43380000000003fe
-DATA constants<>+280(SB)/8, $0x43380000000003fe
-DATA constants<>+288(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+296(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+304(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+312(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+320(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+328(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+336(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+344(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+352(SB)/8, $0x3ea289185613a3d6
-DATA constants<>+360(SB)/8, $0x3ea289185613a3d6
-DATA constants<>+368(SB)/8, $0x3ea289185613a3d6
-DATA constants<>+376(SB)/8, $0x3ea289185613a3d6
-DATA constants<>+384(SB)/8, $0x3f0a019b90d2ae7a
-DATA constants<>+392(SB)/8, $0x3f0a019b90d2ae7a
-DATA constants<>+400(SB)/8, $0x3f0a019b90d2ae7a
-DATA constants<>+408(SB)/8, $0x3f0a019b90d2ae7a
-DATA constants<>+416(SB)/8, $0x3f66c16c1788bd90
-DATA constants<>+424(SB)/8, $0x3f66c16c1788bd90
-DATA constants<>+432(SB)/8, $0x3f66c16c1788bd90
-DATA constants<>+440(SB)/8, $0x3f66c16c1788bd90
-DATA constants<>+448(SB)/8, $0x3fb5555555553d63
-DATA constants<>+456(SB)/8, $0x3fb5555555553d63
-DATA constants<>+464(SB)/8, $0x3fb5555555553d63
-DATA constants<>+472(SB)/8, $0x3fb5555555553d63
-DATA constants<>+480(SB)/8, $0x3ff0000000000001
-DATA constants<>+488(SB)/8, $0x3ff0000000000001
-DATA constants<>+496(SB)/8, $0x3ff0000000000001
-DATA constants<>+504(SB)/8, $0x3ff0000000000001
-DATA constants<>+512(SB)/8, $0x3e6af38a9b0ec855
-DATA constants<>+520(SB)/8, $0x3e6af38a9b0ec855
-DATA constants<>+528(SB)/8, $0x3e6af38a9b0ec855
-DATA constants<>+536(SB)/8, $0x3e6af38a9b0ec855
-DATA constants<>+544(SB)/8, $0x3ed71de0dae63bb3
-DATA constants<>+552(SB)/8, $0x3ed71de0dae63bb3
-DATA constants<>+560(SB)/8, $0x3ed71de0dae63bb3
-DATA constants<>+568(SB)/8, $0x3ed71de0dae63bb3
-DATA constants<>+576(SB)/8, $0x3f3a01a01a7c41d5
-DATA constants<>+584(SB)/8, $0x3f3a01a01a7c41d5
-DATA constants<>+592(SB)/8, $0x3f3a01a01a7c41d5
-DATA constants<>+600(SB)/8, $0x3f3a01a01a7c41d5
-DATA constants<>+608(SB)/8, $0x3f911111111109b3
-DATA constants<>+616(SB)/8, $0x3f911111111109b3
-DATA constants<>+624(SB)/8, $0x3f911111111109b3
-DATA constants<>+632(SB)/8, $0x3f911111111109b3
-DATA constants<>+640(SB)/8, $0x3fd5555555555556
-DATA constants<>+648(SB)/8, $0x3fd5555555555556
-DATA constants<>+656(SB)/8, $0x3fd5555555555556
-DATA constants<>+664(SB)/8, $0x3fd5555555555556
-DATA constants<>+672(SB)/8, $0x4000000000000000
-DATA constants<>+680(SB)/8, $0x4000000000000000
-DATA constants<>+688(SB)/8, $0x4000000000000000
-DATA constants<>+696(SB)/8, $0x4000000000000000
+DATA constants<>+64(SB)/8, $0x7fffffffffffffff
+DATA constants<>+72(SB)/8, $0x7fffffffffffffff
+DATA constants<>+80(SB)/8, $0x7fffffffffffffff
+DATA constants<>+88(SB)/8, $0x7fffffffffffffff
+DATA constants<>+96(SB)/8, $0x8000000000000000
+DATA constants<>+104(SB)/8, $0x8000000000000000
+DATA constants<>+112(SB)/8, $0x8000000000000000
+DATA constants<>+120(SB)/8, $0x8000000000000000
+DATA constants<>+128(SB)/8, $0xc086200000000000
+DATA constants<>+136(SB)/8, $0xc086200000000000
+DATA constants<>+144(SB)/8, $0xc086200000000000
+DATA constants<>+152(SB)/8, $0xc086200000000000
+DATA constants<>+160(SB)/8, $0x4086300000000000
+DATA constants<>+168(SB)/8, $0x4086300000000000
+DATA constants<>+176(SB)/8, $0x4086300000000000
+DATA constants<>+184(SB)/8, $0x4086300000000000
+DATA constants<>+192(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+200(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+208(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+216(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+224(SB)/8, $0x43380000000003fe
+DATA constants<>+232(SB)/8, $0x43380000000003fe
+DATA constants<>+240(SB)/8, $0x43380000000003fe
+DATA constants<>+248(SB)/8, $0x43380000000003fe
+DATA constants<>+256(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+264(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+272(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+280(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+288(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+296(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+304(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+312(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+320(SB)/8, $0x3ea289185613a3d6
+DATA constants<>+328(SB)/8, $0x3ea289185613a3d6
+DATA constants<>+336(SB)/8, $0x3ea289185613a3d6
+DATA constants<>+344(SB)/8, $0x3ea289185613a3d6
+DATA constants<>+352(SB)/8, $0x3f0a019b90d2ae7a
+DATA constants<>+360(SB)/8, $0x3f0a019b90d2ae7a
+DATA constants<>+368(SB)/8, $0x3f0a019b90d2ae7a
+DATA constants<>+376(SB)/8, $0x3f0a019b90d2ae7a
+DATA constants<>+384(SB)/8, $0x3f66c16c1788bd90
+DATA constants<>+392(SB)/8, $0x3f66c16c1788bd90
+DATA constants<>+400(SB)/8, $0x3f66c16c1788bd90
+DATA constants<>+408(SB)/8, $0x3f66c16c1788bd90
+DATA constants<>+416(SB)/8, $0x3fb5555555553d63
+DATA constants<>+424(SB)/8, $0x3fb5555555553d63
+DATA constants<>+432(SB)/8, $0x3fb5555555553d63
+DATA constants<>+440(SB)/8, $0x3fb5555555553d63
+DATA constants<>+448(SB)/8, $0x3ff0000000000001
+DATA constants<>+456(SB)/8, $0x3ff0000000000001
+DATA constants<>+464(SB)/8, $0x3ff0000000000001
+DATA constants<>+472(SB)/8, $0x3ff0000000000001
+DATA constants<>+480(SB)/8, $0x3e6af38a9b0ec855
+DATA constants<>+488(SB)/8, $0x3e6af38a9b0ec855
+DATA constants<>+496(SB)/8, $0x3e6af38a9b0ec855
+DATA constants<>+504(SB)/8, $0x3e6af38a9b0ec855
+DATA constants<>+512(SB)/8, $0x3ed71de0dae63bb3
+DATA constants<>+520(SB)/8, $0x3ed71de0dae63bb3
+DATA constants<>+528(SB)/8, $0x3ed71de0dae63bb3
+DATA constants<>+536(SB)/8, $0x3ed71de0dae63bb3
+DATA constants<>+544(SB)/8, $0x3f3a01a01a7c41d5
+DATA constants<>+552(SB)/8, $0x3f3a01a01a7c41d5
+DATA constants<>+560(SB)/8, $0x3f3a01a01a7c41d5
+DATA constants<>+568(SB)/8, $0x3f3a01a01a7c41d5
+DATA constants<>+576(SB)/8, $0x3f911111111109b3
+DATA constants<>+584(SB)/8, $0x3f911111111109b3
+DATA constants<>+592(SB)/8, $0x3f911111111109b3
+DATA constants<>+600(SB)/8, $0x3f911111111109b3
+DATA constants<>+608(SB)/8, $0x3fd5555555555556
+DATA constants<>+616(SB)/8, $0x3fd5555555555556
+DATA constants<>+624(SB)/8, $0x3fd5555555555556
+DATA constants<>+632(SB)/8, $0x3fd5555555555556
+DATA constants<>+640(SB)/8, $0x4000000000000000
+DATA constants<>+648(SB)/8, $0x4000000000000000
+DATA constants<>+656(SB)/8, $0x4000000000000000
+DATA constants<>+664(SB)/8, $0x4000000000000000
+DATA constants<>+672(SB)/8, $0x3ff0000000000000
+DATA constants<>+680(SB)/8, $0x3ff0000000000000
+DATA constants<>+688(SB)/8, $0x3ff0000000000000
+DATA constants<>+696(SB)/8, $0x3ff0000000000000
 DATA constants<>+704(SB)/8, $0x7fefffffffffffff
 DATA constants<>+712(SB)/8, $0x7fefffffffffffff
 DATA constants<>+720(SB)/8, $0x7fefffffffffffff
@@ -169,6 +169,8 @@ TEXT ·LogMixtureAVX512(SB), $296-72
 	SHLQ $0x03, DI
 	CMPQ xLen+24(FP), $+1
 	JNE  other2
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other2
 
 	// 2 × 8 lanes at a time
 lanes3:
@@ -215,21 +217,248 @@ end6:
 	VBROADCASTSD     (R9), Z4
 	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
 	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
-	VBROADCASTSD     constants<>+64(SB), Z4
-	VBROADCASTSD     constants<>+64(SB), Z5
+	VBROADCASTSD     constants<>+0(SB), Z4
+	VBROADCASTSD     constants<>+0(SB), Z5
+	CMPQ             BX, $+0
+	JNE              else7
+	VBROADCASTSD     48(R8), Z8
+	VMOVUPD          (DX), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(DX), Z1
+	VSUBPD           Z8, Z1, Z7
+	VBROADCASTSD     56(R8), Z8
+	VMULPD           Z8, Z6, Z9
+	VMULPD           Z8, Z7, Z8
+	VFMADD231PD      Z9, Z6, Z4
+	VFMADD231PD      Z8, Z7, Z5
+	JMP              end8
+
+else7:
+	VBROADCASTSD 48(R8), Z8
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z8, Z1, Z6
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z8, Z1, Z7
+	VBROADCASTSD 56(R8), Z8
+	VMULPD       Z8, Z6, Z9
+	VMULPD       Z8, Z7, Z8
+	VMULPD       Z6, Z9, Z4
+	VMULPD       Z7, Z8, Z5
+
+end8:
+	VBROADCASTSD     40(R8), Z6
+	VMULPD           Z6, Z4, Z4
+	VMULPD           Z6, Z5, Z5
+	VBROADCASTSD     8(R9), Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z6, Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z6, Z5
+	VSUBPD           Z2, Z4, Z6
+	VSUBPD           Z3, Z5, Z7
+	VANDPD.BCST      constants<>+64(SB), Z6, Z6
+	VANDPD.BCST      constants<>+64(SB), Z7, Z7
+	VXORPD.BCST      constants<>+96(SB), Z6, Z6
+	VXORPD.BCST      constants<>+96(SB), Z7, Z7
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z6, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z7, K1
+	VPMOVM2Q         K1, Z9
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+192(SB), Z10
+	VFMADD213PD.BCST constants<>+224(SB), Z6, Z10
+	VBROADCASTSD     constants<>+192(SB), Z11
+	VFMADD213PD.BCST constants<>+224(SB), Z7, Z11
+	VMOVUPD          Z10, Z12
+	VMOVUPD          Z11, Z13
+	VPSLLQ           $0x34, Z12, Z12
+	VPSLLQ           $0x34, Z13, Z13
+	VANDNPD          Z12, Z8, Z8
+	VANDNPD          Z13, Z9, Z9
+	VSUBPD.BCST      constants<>+224(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+224(SB), Z11, Z11
+	VFMADD231PD.BCST constants<>+256(SB), Z10, Z6
+	VFMADD231PD.BCST constants<>+256(SB), Z11, Z7
+	VFMADD132PD.BCST constants<>+288(SB), Z6, Z10
+	VFMADD132PD.BCST constants<>+288(SB), Z7, Z11
+	VMULPD           Z10, Z10, Z6
+	VMULPD           Z11, Z11, Z7
+	VBROADCASTSD     constants<>+320(SB), Z12
+	VFMADD213PD.BCST constants<>+352(SB), Z6, Z12
+	VBROADCASTSD     constants<>+320(SB), Z13
+	VFMADD213PD.BCST constants<>+352(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+384(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+384(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+416(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+416(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+448(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+448(SB), Z7, Z13
+	VBROADCASTSD     constants<>+480(SB), Z14
+	VFMADD213PD.BCST constants<>+512(SB), Z6, Z14
+	VBROADCASTSD     constants<>+480(SB), Z15
+	VFMADD213PD.BCST constants<>+512(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+544(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+544(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+576(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+576(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+608(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+608(SB), Z7, Z15
+	VFMADD132PD      Z10, Z12, Z14
+	VFMADD132PD      Z11, Z13, Z15
+	VADDPD           Z10, Z10, Z10
+	VADDPD           Z11, Z11, Z11
+	VFMADD132PD      Z6, Z10, Z14
+	VFMADD132PD      Z7, Z11, Z15
+	VADDPD.BCST      constants<>+640(SB), Z14, Z14
+	VADDPD.BCST      constants<>+640(SB), Z15, Z15
+	VMULPD           Z8, Z14, Z14
+	VMULPD           Z9, Z15, Z15
+	VCMPPD           $0x1e, Z2, Z4, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1e, Z3, Z5, K1
+	VPMOVM2Q         K1, Z7
+	VMAXPD           Z2, Z4, Z4
+	VMAXPD           Z3, Z5, Z5
+	VMOVUPD          Z6, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z14, Z2
+	VMOVUPD          Z7, Z3
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z15, Z3
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z14, Z1, Z6
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z15, Z1, Z7
+	VFMADD132PD.BCST constants<>+672(SB), Z6, Z2
+	VFMADD132PD.BCST constants<>+672(SB), Z7, Z3
+	VMINPD.BCST      constants<>+704(SB), Z2, Z2
+	VMINPD.BCST      constants<>+704(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+736(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+736(SB), Z3, Z3
+	VPSRLQ           $0x34, Z2, Z6
+	VPSRLQ           $0x34, Z3, Z7
+	VORPD.BCST       constants<>+768(SB), Z6, Z6
+	VORPD.BCST       constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+768(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+800(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+800(SB), Z7, Z7
+	VANDPD.BCST      constants<>+832(SB), Z2, Z2
+	VANDPD.BCST      constants<>+832(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+864(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+864(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+672(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+672(SB), Z3, Z3
+	VADDPD.BCST      constants<>+640(SB), Z2, Z8
+	VADDPD.BCST      constants<>+640(SB), Z3, Z9
+	VDIVPD           Z8, Z2, Z8
+	VDIVPD           Z9, Z3, Z9
+	VMULPD           Z8, Z8, Z10
+	VMULPD           Z9, Z9, Z11
+	VBROADCASTSD     constants<>+896(SB), Z12
+	VFMADD213PD.BCST constants<>+928(SB), Z10, Z12
+	VBROADCASTSD     constants<>+896(SB), Z13
+	VFMADD213PD.BCST constants<>+928(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+960(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+960(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+992(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+992(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1024(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1024(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1056(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1056(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1088(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1088(SB), Z11, Z13
+	VFNMADD132PD     Z12, Z2, Z10
+	VFNMADD132PD     Z13, Z3, Z11
+	VMULPD.BCST      constants<>+1120(SB), Z6, Z12
+	VMULPD.BCST      constants<>+1120(SB), Z7, Z13
+	VFNMADD132PD     Z10, Z12, Z8
+	VFNMADD132PD     Z11, Z13, Z9
+	VADDPD           Z8, Z2, Z2
+	VADDPD           Z9, Z3, Z3
+	VFMADD132PD.BCST constants<>+1152(SB), Z2, Z6
+	VFMADD132PD.BCST constants<>+1152(SB), Z3, Z7
+	VADDPD           Z6, Z4, Z4
+	VADDPD           Z7, Z5, Z5
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z4, (BX)
+	VMOVUPD          Z5, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ xLen+24(FP), $+1
+	JNE  other9
+
+	// 2 × 8 lanes at a time
+lanes10:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done11
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else12
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 24(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	JMP          end13
+
+else12:
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 24(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VMULPD       Z4, Z7, Z2
+	VMULPD       Z5, Z6, Z3
+
+end13:
+	VBROADCASTSD     8(R8), Z4
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z4, Z3, Z3
+	MOVQ             heightsArg+48(FP), R9
+	VBROADCASTSD     (R9), Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
+	VBROADCASTSD     constants<>+672(SB), Z4
+	VBROADCASTSD     constants<>+672(SB), Z5
 	MOVQ             heightsLen+56(FP), R10
 	MOVQ             $+1, R11
 	CMPQ             R11, R10
-	JGE              end8
+	JGE              end15
 
-loop7:
+loop14:
 	IMUL3Q       $0x00000004, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(R8*1), R12
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
 	CMPQ         BX, $+0
-	JNE          else9
+	JNE          else16
 	VBROADCASTSD 16(R12), Z10
 	VMOVUPD      (DX), Z1
 	VSUBPD       Z10, Z1, Z8
@@ -240,9 +469,9 @@ loop7:
 	VMULPD       Z10, Z9, Z10
 	VFMADD231PD  Z11, Z8, Z6
 	VFMADD231PD  Z10, Z9, Z7
-	JMP          end10
+	JMP          end17
 
-else9:
+else16:
 	VBROADCASTSD 16(R12), Z10
 	VMOVUPD      (DX), Z1
 	VSUBPD       Z10, Z1, Z8
@@ -254,7 +483,7 @@ else9:
 	VMULPD       Z8, Z11, Z6
 	VMULPD       Z9, Z10, Z7
 
-end10:
+end17:
 	VBROADCASTSD     8(R12), Z8
 	VMULPD           Z8, Z6, Z6
 	VMULPD           Z8, Z7, Z7
@@ -264,68 +493,68 @@ end10:
 	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
 	VSUBPD           Z2, Z6, Z8
 	VSUBPD           Z3, Z7, Z9
-	VANDPD.BCST      constants<>+96(SB), Z8, Z8
-	VANDPD.BCST      constants<>+96(SB), Z9, Z9
-	VXORPD.BCST      constants<>+128(SB), Z8, Z8
-	VXORPD.BCST      constants<>+128(SB), Z9, Z9
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z8, K1
+	VANDPD.BCST      constants<>+64(SB), Z8, Z8
+	VANDPD.BCST      constants<>+64(SB), Z9, Z9
+	VXORPD.BCST      constants<>+96(SB), Z8, Z8
+	VXORPD.BCST      constants<>+96(SB), Z9, Z9
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z8, K1
 	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z9, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z9, K1
 	VPMOVM2Q         K1, Z11
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+224(SB), Z12
-	VFMADD213PD.BCST constants<>+256(SB), Z8, Z12
-	VBROADCASTSD     constants<>+224(SB), Z13
-	VFMADD213PD.BCST constants<>+256(SB), Z9, Z13
+	VBROADCASTSD     constants<>+192(SB), Z12
+	VFMADD213PD.BCST constants<>+224(SB), Z8, Z12
+	VBROADCASTSD     constants<>+192(SB), Z13
+	VFMADD213PD.BCST constants<>+224(SB), Z9, Z13
 	VMOVUPD          Z12, Z14
 	VMOVUPD          Z13, Z15
 	VPSLLQ           $0x34, Z14, Z14
 	VPSLLQ           $0x34, Z15, Z15
 	VANDNPD          Z14, Z10, Z10
 	VANDNPD          Z15, Z11, Z11
-	VSUBPD.BCST      constants<>+256(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+256(SB), Z13, Z13
-	VFMADD231PD.BCST constants<>+288(SB), Z12, Z8
-	VFMADD231PD.BCST constants<>+288(SB), Z13, Z9
-	VFMADD132PD.BCST constants<>+320(SB), Z8, Z12
-	VFMADD132PD.BCST constants<>+320(SB), Z9, Z13
+	VSUBPD.BCST      constants<>+224(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+224(SB), Z13, Z13
+	VFMADD231PD.BCST constants<>+256(SB), Z12, Z8
+	VFMADD231PD.BCST constants<>+256(SB), Z13, Z9
+	VFMADD132PD.BCST constants<>+288(SB), Z8, Z12
+	VFMADD132PD.BCST constants<>+288(SB), Z9, Z13
 	VMULPD           Z12, Z12, Z8
 	VMULPD           Z13, Z13, Z9
-	VBROADCASTSD     constants<>+352(SB), Z14
+	VBROADCASTSD     constants<>+320(SB), Z14
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z14
+	VBROADCASTSD     constants<>+320(SB), Z15
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+384(SB), Z8, Z14
-	VBROADCASTSD     constants<>+352(SB), Z15
 	VFMADD213PD.BCST constants<>+384(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+416(SB), Z8, Z14
 	VFMADD213PD.BCST constants<>+416(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+448(SB), Z8, Z14
 	VFMADD213PD.BCST constants<>+448(SB), Z9, Z15
-	VFMADD213PD.BCST constants<>+480(SB), Z8, Z14
-	VFMADD213PD.BCST constants<>+480(SB), Z9, Z15
-	VBROADCASTSD     constants<>+512(SB), Z16
+	VBROADCASTSD     constants<>+480(SB), Z16
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z16
+	VBROADCASTSD     constants<>+480(SB), Z17
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+544(SB), Z8, Z16
-	VBROADCASTSD     constants<>+512(SB), Z17
 	VFMADD213PD.BCST constants<>+544(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+576(SB), Z8, Z16
 	VFMADD213PD.BCST constants<>+576(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+608(SB), Z8, Z16
 	VFMADD213PD.BCST constants<>+608(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+640(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+640(SB), Z9, Z17
 	VFMADD132PD      Z12, Z14, Z16
 	VFMADD132PD      Z13, Z15, Z17
 	VADDPD           Z12, Z12, Z12
 	VADDPD           Z13, Z13, Z13
 	VFMADD132PD      Z8, Z12, Z16
 	VFMADD132PD      Z9, Z13, Z17
-	VADDPD.BCST      constants<>+672(SB), Z16, Z16
-	VADDPD.BCST      constants<>+672(SB), Z17, Z17
+	VADDPD.BCST      constants<>+640(SB), Z16, Z16
+	VADDPD.BCST      constants<>+640(SB), Z17, Z17
 	VMULPD           Z10, Z16, Z16
 	VMULPD           Z11, Z17, Z17
 	VCMPPD           $0x1e, Z2, Z6, K1
@@ -335,12 +564,12 @@ end10:
 	VMAXPD           Z2, Z6, Z6
 	VMAXPD           Z3, Z7, Z7
 	VMOVUPD          Z8, Z10
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z16, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z16, Z10
 	VMOVUPD          Z9, Z11
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z17, Z11
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z17, Z11
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z16, Z1, Z8
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z17, Z1, Z9
 	VFMADD132PD      Z4, Z8, Z10
 	VFMADD132PD      Z5, Z9, Z11
@@ -350,9 +579,9 @@ end10:
 	VMOVUPD          Z11, Z5
 	ADDQ             $+1, R11
 	CMPQ             R11, R10
-	JLT              loop7
+	JLT              loop14
 
-end8:
+end15:
 	VMINPD.BCST      constants<>+704(SB), Z4, Z4
 	VMINPD.BCST      constants<>+704(SB), Z5, Z5
 	VPADDQ.BCST      constants<>+736(SB), Z4, Z4
@@ -369,10 +598,10 @@ end8:
 	VANDPD.BCST      constants<>+832(SB), Z5, Z5
 	VPADDQ.BCST      constants<>+864(SB), Z4, Z4
 	VPADDQ.BCST      constants<>+864(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
-	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
-	VADDPD.BCST      constants<>+672(SB), Z4, Z8
-	VADDPD.BCST      constants<>+672(SB), Z5, Z9
+	VSUBPD.BCST      constants<>+672(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+672(SB), Z5, Z5
+	VADDPD.BCST      constants<>+640(SB), Z4, Z8
+	VADDPD.BCST      constants<>+640(SB), Z5, Z9
 	VDIVPD           Z8, Z4, Z8
 	VDIVPD           Z9, Z5, Z9
 	VMULPD           Z8, Z8, Z10
@@ -408,21 +637,23 @@ end8:
 	VMOVUPD          Z2, (BX)
 	VMOVUPD          Z3, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes3
+	JMP              lanes10
 
-done4:
+done11:
 	VZEROUPPER
 	JMP general1
 
-other2:
+other9:
 	CMPQ xLen+24(FP), $+2
-	JNE  other11
+	JNE  other18
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other18
 
 	// 2 × 8 lanes at a time
-lanes12:
+lanes19:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done13
+	JGT          done20
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         correlatedArg+64(FP), BX
@@ -430,7 +661,7 @@ lanes12:
 	ADDQ         SI, DX
 	MOVQ         normalsArg+40(FP), R8
 	CMPQ         BX, $+0
-	JNE          else14
+	JNE          else21
 	VBROADCASTSD 16(R8), Z6
 	VMOVUPD      (DX), Z1
 	VSUBPD       Z6, Z1, Z4
@@ -451,9 +682,9 @@ lanes12:
 	VMULPD       Z6, Z5, Z6
 	VFMADD231PD  Z7, Z4, Z2
 	VFMADD231PD  Z6, Z5, Z3
-	JMP          end15
+	JMP          end22
 
-else14:
+else21:
 	VBROADCASTSD 16(R8), Z6
 	VMOVUPD      (DX), Z1
 	VSUBPD       Z6, Z1, Z4
@@ -480,7 +711,7 @@ else14:
 	VMOVUPD      Z7, Z3
 	VFMADD132PD  Z8, Z10, Z3
 
-end15:
+end22:
 	VBROADCASTSD     8(R8), Z4
 	VMULPD           Z4, Z2, Z2
 	VMULPD           Z4, Z3, Z3
@@ -488,21 +719,298 @@ end15:
 	VBROADCASTSD     (R9), Z4
 	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
 	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
-	VBROADCASTSD     constants<>+64(SB), Z4
-	VBROADCASTSD     constants<>+64(SB), Z5
+	VBROADCASTSD     constants<>+0(SB), Z4
+	VBROADCASTSD     constants<>+0(SB), Z5
+	CMPQ             BX, $+0
+	JNE              else23
+	VBROADCASTSD     72(R8), Z8
+	VMOVUPD          (DX), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(DX), Z1
+	VSUBPD           Z8, Z1, Z7
+	VBROADCASTSD     88(R8), Z8
+	VMULPD           Z8, Z6, Z9
+	VMULPD           Z8, Z7, Z8
+	VFMADD231PD      Z9, Z6, Z4
+	VFMADD231PD      Z8, Z7, Z5
+	VBROADCASTSD     80(R8), Z8
+	VMOVUPD          (DX)(DI*1), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(DX)(DI*1), Z1
+	VSUBPD           Z8, Z1, Z7
+	VBROADCASTSD     96(R8), Z8
+	VMULPD           Z8, Z6, Z9
+	VMULPD           Z8, Z7, Z8
+	VFMADD231PD      Z9, Z6, Z4
+	VFMADD231PD      Z8, Z7, Z5
+	JMP              end24
+
+else23:
+	VBROADCASTSD 72(R8), Z8
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z8, Z1, Z6
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z8, Z1, Z7
+	VBROADCASTSD 80(R8), Z10
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 104(R8), Z10
+	VFNMADD231PD Z10, Z6, Z8
+	VFNMADD132PD Z7, Z9, Z10
+	VBROADCASTSD 96(R8), Z9
+	VMULPD       Z9, Z8, Z11
+	VMULPD       Z9, Z10, Z9
+	VBROADCASTSD 88(R8), Z12
+	VMULPD       Z12, Z6, Z13
+	VMULPD       Z12, Z7, Z12
+	VFMADD132PD  Z6, Z4, Z13
+	VFMADD132PD  Z7, Z5, Z12
+	VMOVUPD      Z11, Z4
+	VFMADD132PD  Z8, Z13, Z4
+	VMOVUPD      Z9, Z5
+	VFMADD132PD  Z10, Z12, Z5
+
+end24:
+	VBROADCASTSD     64(R8), Z6
+	VMULPD           Z6, Z4, Z4
+	VMULPD           Z6, Z5, Z5
+	VBROADCASTSD     8(R9), Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z6, Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z6, Z5
+	VSUBPD           Z2, Z4, Z6
+	VSUBPD           Z3, Z5, Z7
+	VANDPD.BCST      constants<>+64(SB), Z6, Z6
+	VANDPD.BCST      constants<>+64(SB), Z7, Z7
+	VXORPD.BCST      constants<>+96(SB), Z6, Z6
+	VXORPD.BCST      constants<>+96(SB), Z7, Z7
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z6, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z7, K1
+	VPMOVM2Q         K1, Z9
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+192(SB), Z10
+	VFMADD213PD.BCST constants<>+224(SB), Z6, Z10
+	VBROADCASTSD     constants<>+192(SB), Z11
+	VFMADD213PD.BCST constants<>+224(SB), Z7, Z11
+	VMOVUPD          Z10, Z12
+	VMOVUPD          Z11, Z13
+	VPSLLQ           $0x34, Z12, Z12
+	VPSLLQ           $0x34, Z13, Z13
+	VANDNPD          Z12, Z8, Z8
+	VANDNPD          Z13, Z9, Z9
+	VSUBPD.BCST      constants<>+224(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+224(SB), Z11, Z11
+	VFMADD231PD.BCST constants<>+256(SB), Z10, Z6
+	VFMADD231PD.BCST constants<>+256(SB), Z11, Z7
+	VFMADD132PD.BCST constants<>+288(SB), Z6, Z10
+	VFMADD132PD.BCST constants<>+288(SB), Z7, Z11
+	VMULPD           Z10, Z10, Z6
+	VMULPD           Z11, Z11, Z7
+	VBROADCASTSD     constants<>+320(SB), Z12
+	VFMADD213PD.BCST constants<>+352(SB), Z6, Z12
+	VBROADCASTSD     constants<>+320(SB), Z13
+	VFMADD213PD.BCST constants<>+352(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+384(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+384(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+416(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+416(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+448(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+448(SB), Z7, Z13
+	VBROADCASTSD     constants<>+480(SB), Z14
+	VFMADD213PD.BCST constants<>+512(SB), Z6, Z14
+	VBROADCASTSD     constants<>+480(SB), Z15
+	VFMADD213PD.BCST constants<>+512(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+544(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+544(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+576(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+576(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+608(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+608(SB), Z7, Z15
+	VFMADD132PD      Z10, Z12, Z14
+	VFMADD132PD      Z11, Z13, Z15
+	VADDPD           Z10, Z10, Z10
+	VADDPD           Z11, Z11, Z11
+	VFMADD132PD      Z6, Z10, Z14
+	VFMADD132PD      Z7, Z11, Z15
+	VADDPD.BCST      constants<>+640(SB), Z14, Z14
+	VADDPD.BCST      constants<>+640(SB), Z15, Z15
+	VMULPD           Z8, Z14, Z14
+	VMULPD           Z9, Z15, Z15
+	VCMPPD           $0x1e, Z2, Z4, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1e, Z3, Z5, K1
+	VPMOVM2Q         K1, Z7
+	VMAXPD           Z2, Z4, Z4
+	VMAXPD           Z3, Z5, Z5
+	VMOVUPD          Z6, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z14, Z2
+	VMOVUPD          Z7, Z3
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z15, Z3
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z14, Z1, Z6
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z15, Z1, Z7
+	VFMADD132PD.BCST constants<>+672(SB), Z6, Z2
+	VFMADD132PD.BCST constants<>+672(SB), Z7, Z3
+	VMINPD.BCST      constants<>+704(SB), Z2, Z2
+	VMINPD.BCST      constants<>+704(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+736(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+736(SB), Z3, Z3
+	VPSRLQ           $0x34, Z2, Z6
+	VPSRLQ           $0x34, Z3, Z7
+	VORPD.BCST       constants<>+768(SB), Z6, Z6
+	VORPD.BCST       constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+768(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+800(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+800(SB), Z7, Z7
+	VANDPD.BCST      constants<>+832(SB), Z2, Z2
+	VANDPD.BCST      constants<>+832(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+864(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+864(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+672(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+672(SB), Z3, Z3
+	VADDPD.BCST      constants<>+640(SB), Z2, Z8
+	VADDPD.BCST      constants<>+640(SB), Z3, Z9
+	VDIVPD           Z8, Z2, Z8
+	VDIVPD           Z9, Z3, Z9
+	VMULPD           Z8, Z8, Z10
+	VMULPD           Z9, Z9, Z11
+	VBROADCASTSD     constants<>+896(SB), Z12
+	VFMADD213PD.BCST constants<>+928(SB), Z10, Z12
+	VBROADCASTSD     constants<>+896(SB), Z13
+	VFMADD213PD.BCST constants<>+928(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+960(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+960(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+992(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+992(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1024(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1024(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1056(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1056(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1088(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1088(SB), Z11, Z13
+	VFNMADD132PD     Z12, Z2, Z10
+	VFNMADD132PD     Z13, Z3, Z11
+	VMULPD.BCST      constants<>+1120(SB), Z6, Z12
+	VMULPD.BCST      constants<>+1120(SB), Z7, Z13
+	VFNMADD132PD     Z10, Z12, Z8
+	VFNMADD132PD     Z11, Z13, Z9
+	VADDPD           Z8, Z2, Z2
+	VADDPD           Z9, Z3, Z3
+	VFMADD132PD.BCST constants<>+1152(SB), Z2, Z6
+	VFMADD132PD.BCST constants<>+1152(SB), Z3, Z7
+	VADDPD           Z6, Z4, Z4
+	VADDPD           Z7, Z5, Z5
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z4, (BX)
+	VMOVUPD          Z5, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes19
+
+done20:
+	VZEROUPPER
+	JMP general1
+
+other18:
+	CMPQ xLen+24(FP), $+2
+	JNE  other25
+
+	// 2 × 8 lanes at a time
+lanes26:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done27
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else28
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 32(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 24(R8), Z6
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 40(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	JMP          end29
+
+else28:
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 24(R8), Z8
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z6
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z7
+	VBROADCASTSD 48(R8), Z8
+	VFNMADD231PD Z8, Z4, Z6
+	VFNMADD132PD Z5, Z7, Z8
+	VBROADCASTSD 40(R8), Z7
+	VMULPD       Z7, Z6, Z9
+	VMULPD       Z7, Z8, Z7
+	VBROADCASTSD 32(R8), Z10
+	VMULPD       Z10, Z4, Z11
+	VMULPD       Z10, Z5, Z10
+	VFMADD132PD  Z4, Z2, Z11
+	VFMADD132PD  Z5, Z3, Z10
+	VMOVUPD      Z9, Z2
+	VFMADD132PD  Z6, Z11, Z2
+	VMOVUPD      Z7, Z3
+	VFMADD132PD  Z8, Z10, Z3
+
+end29:
+	VBROADCASTSD     8(R8), Z4
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z4, Z3, Z3
+	MOVQ             heightsArg+48(FP), R9
+	VBROADCASTSD     (R9), Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
+	VBROADCASTSD     constants<>+672(SB), Z4
+	VBROADCASTSD     constants<>+672(SB), Z5
 	MOVQ             heightsLen+56(FP), R10
 	MOVQ             $+1, R11
 	CMPQ             R11, R10
-	JGE              end17
+	JGE              end31
 
-loop16:
+loop30:
 	IMUL3Q       $0x00000007, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(R8*1), R12
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
 	CMPQ         BX, $+0
-	JNE          else18
+	JNE          else32
 	VBROADCASTSD 16(R12), Z10
 	VMOVUPD      (DX), Z1
 	VSUBPD       Z10, Z1, Z8
@@ -523,9 +1031,9 @@ loop16:
 	VMULPD       Z10, Z9, Z10
 	VFMADD231PD  Z11, Z8, Z6
 	VFMADD231PD  Z10, Z9, Z7
-	JMP          end19
+	JMP          end33
 
-else18:
+else32:
 	VBROADCASTSD 16(R12), Z10
 	VMOVUPD      (DX), Z1
 	VSUBPD       Z10, Z1, Z8
@@ -552,7 +1060,7 @@ else18:
 	VMOVUPD      Z11, Z7
 	VFMADD132PD  Z12, Z14, Z7
 
-end19:
+end33:
 	VBROADCASTSD     8(R12), Z8
 	VMULPD           Z8, Z6, Z6
 	VMULPD           Z8, Z7, Z7
@@ -562,68 +1070,68 @@ end19:
 	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
 	VSUBPD           Z2, Z6, Z8
 	VSUBPD           Z3, Z7, Z9
-	VANDPD.BCST      constants<>+96(SB), Z8, Z8
-	VANDPD.BCST      constants<>+96(SB), Z9, Z9
-	VXORPD.BCST      constants<>+128(SB), Z8, Z8
-	VXORPD.BCST      constants<>+128(SB), Z9, Z9
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z8, K1
+	VANDPD.BCST      constants<>+64(SB), Z8, Z8
+	VANDPD.BCST      constants<>+64(SB), Z9, Z9
+	VXORPD.BCST      constants<>+96(SB), Z8, Z8
+	VXORPD.BCST      constants<>+96(SB), Z9, Z9
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z8, K1
 	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z9, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z9, K1
 	VPMOVM2Q         K1, Z11
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+224(SB), Z12
-	VFMADD213PD.BCST constants<>+256(SB), Z8, Z12
-	VBROADCASTSD     constants<>+224(SB), Z13
-	VFMADD213PD.BCST constants<>+256(SB), Z9, Z13
+	VBROADCASTSD     constants<>+192(SB), Z12
+	VFMADD213PD.BCST constants<>+224(SB), Z8, Z12
+	VBROADCASTSD     constants<>+192(SB), Z13
+	VFMADD213PD.BCST constants<>+224(SB), Z9, Z13
 	VMOVUPD          Z12, Z14
 	VMOVUPD          Z13, Z15
 	VPSLLQ           $0x34, Z14, Z14
 	VPSLLQ           $0x34, Z15, Z15
 	VANDNPD          Z14, Z10, Z10
 	VANDNPD          Z15, Z11, Z11
-	VSUBPD.BCST      constants<>+256(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+256(SB), Z13, Z13
-	VFMADD231PD.BCST constants<>+288(SB), Z12, Z8
-	VFMADD231PD.BCST constants<>+288(SB), Z13, Z9
-	VFMADD132PD.BCST constants<>+320(SB), Z8, Z12
-	VFMADD132PD.BCST constants<>+320(SB), Z9, Z13
+	VSUBPD.BCST      constants<>+224(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+224(SB), Z13, Z13
+	VFMADD231PD.BCST constants<>+256(SB), Z12, Z8
+	VFMADD231PD.BCST constants<>+256(SB), Z13, Z9
+	VFMADD132PD.BCST constants<>+288(SB), Z8, Z12
+	VFMADD132PD.BCST constants<>+288(SB), Z9, Z13
 	VMULPD           Z12, Z12, Z8
 	VMULPD           Z13, Z13, Z9
-	VBROADCASTSD     constants<>+352(SB), Z14
+	VBROADCASTSD     constants<>+320(SB), Z14
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z14
+	VBROADCASTSD     constants<>+320(SB), Z15
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+384(SB), Z8, Z14
-	VBROADCASTSD     constants<>+352(SB), Z15
 	VFMADD213PD.BCST constants<>+384(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+416(SB), Z8, Z14
 	VFMADD213PD.BCST constants<>+416(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+448(SB), Z8, Z14
 	VFMADD213PD.BCST constants<>+448(SB), Z9, Z15
-	VFMADD213PD.BCST constants<>+480(SB), Z8, Z14
-	VFMADD213PD.BCST constants<>+480(SB), Z9, Z15
-	VBROADCASTSD     constants<>+512(SB), Z16
+	VBROADCASTSD     constants<>+480(SB), Z16
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z16
+	VBROADCASTSD     constants<>+480(SB), Z17
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+544(SB), Z8, Z16
-	VBROADCASTSD     constants<>+512(SB), Z17
 	VFMADD213PD.BCST constants<>+544(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+576(SB), Z8, Z16
 	VFMADD213PD.BCST constants<>+576(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+608(SB), Z8, Z16
 	VFMADD213PD.BCST constants<>+608(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+640(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+640(SB), Z9, Z17
 	VFMADD132PD      Z12, Z14, Z16
 	VFMADD132PD      Z13, Z15, Z17
 	VADDPD           Z12, Z12, Z12
 	VADDPD           Z13, Z13, Z13
 	VFMADD132PD      Z8, Z12, Z16
 	VFMADD132PD      Z9, Z13, Z17
-	VADDPD.BCST      constants<>+672(SB), Z16, Z16
-	VADDPD.BCST      constants<>+672(SB), Z17, Z17
+	VADDPD.BCST      constants<>+640(SB), Z16, Z16
+	VADDPD.BCST      constants<>+640(SB), Z17, Z17
 	VMULPD           Z10, Z16, Z16
 	VMULPD           Z11, Z17, Z17
 	VCMPPD           $0x1e, Z2, Z6, K1
@@ -633,12 +1141,12 @@ end19:
 	VMAXPD           Z2, Z6, Z6
 	VMAXPD           Z3, Z7, Z7
 	VMOVUPD          Z8, Z10
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z16, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z16, Z10
 	VMOVUPD          Z9, Z11
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z17, Z11
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z17, Z11
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z16, Z1, Z8
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z17, Z1, Z9
 	VFMADD132PD      Z4, Z8, Z10
 	VFMADD132PD      Z5, Z9, Z11
@@ -648,9 +1156,9 @@ end19:
 	VMOVUPD          Z11, Z5
 	ADDQ             $+1, R11
 	CMPQ             R11, R10
-	JLT              loop16
+	JLT              loop30
 
-end17:
+end31:
 	VMINPD.BCST      constants<>+704(SB), Z4, Z4
 	VMINPD.BCST      constants<>+704(SB), Z5, Z5
 	VPADDQ.BCST      constants<>+736(SB), Z4, Z4
@@ -667,10 +1175,10 @@ end17:
 	VANDPD.BCST      constants<>+832(SB), Z5, Z5
 	VPADDQ.BCST      constants<>+864(SB), Z4, Z4
 	VPADDQ.BCST      constants<>+864(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
-	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
-	VADDPD.BCST      constants<>+672(SB), Z4, Z8
-	VADDPD.BCST      constants<>+672(SB), Z5, Z9
+	VSUBPD.BCST      constants<>+672(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+672(SB), Z5, Z5
+	VADDPD.BCST      constants<>+640(SB), Z4, Z8
+	VADDPD.BCST      constants<>+640(SB), Z5, Z9
 	VDIVPD           Z8, Z4, Z8
 	VDIVPD           Z9, Z5, Z9
 	VMULPD           Z8, Z8, Z10
@@ -706,21 +1214,23 @@ end17:
 	VMOVUPD          Z2, (BX)
 	VMOVUPD          Z3, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes12
+	JMP              lanes26
 
-done13:
+done27:
 	VZEROUPPER
 	JMP general1
 
-other11:
+other25:
 	CMPQ xLen+24(FP), $+3
-	JNE  other20
+	JNE  other34
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other34
 
 	// 2 × 8 lanes at a time
-lanes21:
+lanes35:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done22
+	JGT          done36
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         correlatedArg+64(FP), BX
@@ -728,7 +1238,7 @@ lanes21:
 	ADDQ         SI, DX
 	MOVQ         normalsArg+40(FP), R8
 	CMPQ         BX, $+0
-	JNE          else23
+	JNE          else37
 	VBROADCASTSD 16(R8), Z6
 	VMOVUPD      (DX), Z1
 	VSUBPD       Z6, Z1, Z4
@@ -759,9 +1269,9 @@ lanes21:
 	VMULPD       Z6, Z5, Z6
 	VFMADD231PD  Z7, Z4, Z2
 	VFMADD231PD  Z6, Z5, Z3
-	JMP          end24
+	JMP          end38
 
-else23:
+else37:
 	VBROADCASTSD 16(R8), Z6
 	VMOVUPD      (DX), Z1
 	VSUBPD       Z6, Z1, Z4
@@ -804,7 +1314,7 @@ else23:
 	VMOVUPD      Z7, Z3
 	VFMADD132PD  Z5, Z9, Z3
 
-end24:
+end38:
 	VBROADCASTSD     8(R8), Z4
 	VMULPD           Z4, Z2, Z2
 	VMULPD           Z4, Z3, Z3
@@ -812,21 +1322,350 @@ end24:
 	VBROADCASTSD     (R9), Z4
 	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
 	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
-	VBROADCASTSD     constants<>+64(SB), Z4
-	VBROADCASTSD     constants<>+64(SB), Z5
+	VBROADCASTSD     constants<>+0(SB), Z4
+	VBROADCASTSD     constants<>+0(SB), Z5
+	CMPQ             BX, $+0
+	JNE              else39
+	VBROADCASTSD     104(R8), Z8
+	VMOVUPD          (DX), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(DX), Z1
+	VSUBPD           Z8, Z1, Z7
+	VBROADCASTSD     128(R8), Z8
+	VMULPD           Z8, Z6, Z9
+	VMULPD           Z8, Z7, Z8
+	VFMADD231PD      Z9, Z6, Z4
+	VFMADD231PD      Z8, Z7, Z5
+	VBROADCASTSD     112(R8), Z8
+	VMOVUPD          (DX)(DI*1), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(DX)(DI*1), Z1
+	VSUBPD           Z8, Z1, Z7
+	VBROADCASTSD     136(R8), Z8
+	VMULPD           Z8, Z6, Z9
+	VMULPD           Z8, Z7, Z8
+	VFMADD231PD      Z9, Z6, Z4
+	VFMADD231PD      Z8, Z7, Z5
+	VBROADCASTSD     120(R8), Z8
+	VMOVUPD          (DX)(DI*2), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(DX)(DI*2), Z1
+	VSUBPD           Z8, Z1, Z7
+	VBROADCASTSD     144(R8), Z8
+	VMULPD           Z8, Z6, Z9
+	VMULPD           Z8, Z7, Z8
+	VFMADD231PD      Z9, Z6, Z4
+	VFMADD231PD      Z8, Z7, Z5
+	JMP              end40
+
+else39:
+	VBROADCASTSD 104(R8), Z8
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z8, Z1, Z6
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z8, Z1, Z7
+	VBROADCASTSD 128(R8), Z8
+	VMULPD       Z8, Z6, Z9
+	VMULPD       Z8, Z7, Z8
+	VMULPD       Z6, Z9, Z4
+	VMULPD       Z7, Z8, Z5
+	VBROADCASTSD 112(R8), Z10
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 120(R8), Z12
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 152(R8), Z12
+	VFNMADD231PD Z12, Z6, Z8
+	VFNMADD132PD Z7, Z9, Z12
+	VBROADCASTSD 160(R8), Z9
+	VFNMADD132PD Z9, Z10, Z6
+	VFNMADD132PD Z7, Z11, Z9
+	VBROADCASTSD 168(R8), Z7
+	VFNMADD231PD Z7, Z8, Z6
+	VFNMADD132PD Z12, Z9, Z7
+	VBROADCASTSD 144(R8), Z9
+	VMULPD       Z9, Z6, Z10
+	VMULPD       Z9, Z7, Z9
+	VBROADCASTSD 136(R8), Z11
+	VMULPD       Z11, Z8, Z13
+	VMULPD       Z11, Z12, Z11
+	VFMADD132PD  Z8, Z4, Z13
+	VFMADD132PD  Z12, Z5, Z11
+	VMOVUPD      Z10, Z4
+	VFMADD132PD  Z6, Z13, Z4
+	VMOVUPD      Z9, Z5
+	VFMADD132PD  Z7, Z11, Z5
+
+end40:
+	VBROADCASTSD     96(R8), Z6
+	VMULPD           Z6, Z4, Z4
+	VMULPD           Z6, Z5, Z5
+	VBROADCASTSD     8(R9), Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z6, Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z6, Z5
+	VSUBPD           Z2, Z4, Z6
+	VSUBPD           Z3, Z5, Z7
+	VANDPD.BCST      constants<>+64(SB), Z6, Z6
+	VANDPD.BCST      constants<>+64(SB), Z7, Z7
+	VXORPD.BCST      constants<>+96(SB), Z6, Z6
+	VXORPD.BCST      constants<>+96(SB), Z7, Z7
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z6, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z7, K1
+	VPMOVM2Q         K1, Z9
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+192(SB), Z10
+	VFMADD213PD.BCST constants<>+224(SB), Z6, Z10
+	VBROADCASTSD     constants<>+192(SB), Z11
+	VFMADD213PD.BCST constants<>+224(SB), Z7, Z11
+	VMOVUPD          Z10, Z12
+	VMOVUPD          Z11, Z13
+	VPSLLQ           $0x34, Z12, Z12
+	VPSLLQ           $0x34, Z13, Z13
+	VANDNPD          Z12, Z8, Z8
+	VANDNPD          Z13, Z9, Z9
+	VSUBPD.BCST      constants<>+224(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+224(SB), Z11, Z11
+	VFMADD231PD.BCST constants<>+256(SB), Z10, Z6
+	VFMADD231PD.BCST constants<>+256(SB), Z11, Z7
+	VFMADD132PD.BCST constants<>+288(SB), Z6, Z10
+	VFMADD132PD.BCST constants<>+288(SB), Z7, Z11
+	VMULPD           Z10, Z10, Z6
+	VMULPD           Z11, Z11, Z7
+	VBROADCASTSD     constants<>+320(SB), Z12
+	VFMADD213PD.BCST constants<>+352(SB), Z6, Z12
+	VBROADCASTSD     constants<>+320(SB), Z13
+	VFMADD213PD.BCST constants<>+352(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+384(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+384(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+416(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+416(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+448(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+448(SB), Z7, Z13
+	VBROADCASTSD     constants<>+480(SB), Z14
+	VFMADD213PD.BCST constants<>+512(SB), Z6, Z14
+	VBROADCASTSD     constants<>+480(SB), Z15
+	VFMADD213PD.BCST constants<>+512(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+544(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+544(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+576(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+576(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+608(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+608(SB), Z7, Z15
+	VFMADD132PD      Z10, Z12, Z14
+	VFMADD132PD      Z11, Z13, Z15
+	VADDPD           Z10, Z10, Z10
+	VADDPD           Z11, Z11, Z11
+	VFMADD132PD      Z6, Z10, Z14
+	VFMADD132PD      Z7, Z11, Z15
+	VADDPD.BCST      constants<>+640(SB), Z14, Z14
+	VADDPD.BCST      constants<>+640(SB), Z15, Z15
+	VMULPD           Z8, Z14, Z14
+	VMULPD           Z9, Z15, Z15
+	VCMPPD           $0x1e, Z2, Z4, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1e, Z3, Z5, K1
+	VPMOVM2Q         K1, Z7
+	VMAXPD           Z2, Z4, Z4
+	VMAXPD           Z3, Z5, Z5
+	VMOVUPD          Z6, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z14, Z2
+	VMOVUPD          Z7, Z3
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z15, Z3
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z14, Z1, Z6
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z15, Z1, Z7
+	VFMADD132PD.BCST constants<>+672(SB), Z6, Z2
+	VFMADD132PD.BCST constants<>+672(SB), Z7, Z3
+	VMINPD.BCST      constants<>+704(SB), Z2, Z2
+	VMINPD.BCST      constants<>+704(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+736(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+736(SB), Z3, Z3
+	VPSRLQ           $0x34, Z2, Z6
+	VPSRLQ           $0x34, Z3, Z7
+	VORPD.BCST       constants<>+768(SB), Z6, Z6
+	VORPD.BCST       constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+768(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+800(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+800(SB), Z7, Z7
+	VANDPD.BCST      constants<>+832(SB), Z2, Z2
+	VANDPD.BCST      constants<>+832(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+864(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+864(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+672(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+672(SB), Z3, Z3
+	VADDPD.BCST      constants<>+640(SB), Z2, Z8
+	VADDPD.BCST      constants<>+640(SB), Z3, Z9
+	VDIVPD           Z8, Z2, Z8
+	VDIVPD           Z9, Z3, Z9
+	VMULPD           Z8, Z8, Z10
+	VMULPD           Z9, Z9, Z11
+	VBROADCASTSD     constants<>+896(SB), Z12
+	VFMADD213PD.BCST constants<>+928(SB), Z10, Z12
+	VBROADCASTSD     constants<>+896(SB), Z13
+	VFMADD213PD.BCST constants<>+928(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+960(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+960(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+992(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+992(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1024(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1024(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1056(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1056(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1088(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1088(SB), Z11, Z13
+	VFNMADD132PD     Z12, Z2, Z10
+	VFNMADD132PD     Z13, Z3, Z11
+	VMULPD.BCST      constants<>+1120(SB), Z6, Z12
+	VMULPD.BCST      constants<>+1120(SB), Z7, Z13
+	VFNMADD132PD     Z10, Z12, Z8
+	VFNMADD132PD     Z11, Z13, Z9
+	VADDPD           Z8, Z2, Z2
+	VADDPD           Z9, Z3, Z3
+	VFMADD132PD.BCST constants<>+1152(SB), Z2, Z6
+	VFMADD132PD.BCST constants<>+1152(SB), Z3, Z7
+	VADDPD           Z6, Z4, Z4
+	VADDPD           Z7, Z5, Z5
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z4, (BX)
+	VMOVUPD          Z5, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes35
+
+done36:
+	VZEROUPPER
+	JMP general1
+
+other34:
+	CMPQ xLen+24(FP), $+3
+	JNE  other41
+
+	// 2 × 8 lanes at a time
+lanes42:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done43
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else44
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 40(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 24(R8), Z6
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 48(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 32(R8), Z6
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 56(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	JMP          end45
+
+else44:
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 40(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VMULPD       Z4, Z7, Z2
+	VMULPD       Z5, Z6, Z3
+	VBROADCASTSD 24(R8), Z8
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z6
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z7
+	VBROADCASTSD 32(R8), Z10
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 64(R8), Z10
+	VFNMADD231PD Z10, Z4, Z6
+	VFNMADD132PD Z5, Z7, Z10
+	VBROADCASTSD 72(R8), Z7
+	VFNMADD132PD Z7, Z8, Z4
+	VFNMADD132PD Z5, Z9, Z7
+	VBROADCASTSD 80(R8), Z5
+	VFNMADD231PD Z5, Z6, Z4
+	VFNMADD132PD Z10, Z7, Z5
+	VBROADCASTSD 56(R8), Z7
+	VMULPD       Z7, Z4, Z8
+	VMULPD       Z7, Z5, Z7
+	VBROADCASTSD 48(R8), Z9
+	VMULPD       Z9, Z6, Z11
+	VMULPD       Z9, Z10, Z9
+	VFMADD132PD  Z6, Z2, Z11
+	VFMADD132PD  Z10, Z3, Z9
+	VMOVUPD      Z8, Z2
+	VFMADD132PD  Z4, Z11, Z2
+	VMOVUPD      Z7, Z3
+	VFMADD132PD  Z5, Z9, Z3
+
+end45:
+	VBROADCASTSD     8(R8), Z4
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z4, Z3, Z3
+	MOVQ             heightsArg+48(FP), R9
+	VBROADCASTSD     (R9), Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
+	VBROADCASTSD     constants<>+672(SB), Z4
+	VBROADCASTSD     constants<>+672(SB), Z5
 	MOVQ             heightsLen+56(FP), R10
 	MOVQ             $+1, R11
 	CMPQ             R11, R10
-	JGE              end26
+	JGE              end47
 
-loop25:
+loop46:
 	IMUL3Q       $0x0000000b, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(R8*1), R12
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
 	CMPQ         BX, $+0
-	JNE          else27
+	JNE          else48
 	VBROADCASTSD 16(R12), Z10
 	VMOVUPD      (DX), Z1
 	VSUBPD       Z10, Z1, Z8
@@ -857,9 +1696,9 @@ loop25:
 	VMULPD       Z10, Z9, Z10
 	VFMADD231PD  Z11, Z8, Z6
 	VFMADD231PD  Z10, Z9, Z7
-	JMP          end28
+	JMP          end49
 
-else27:
+else48:
 	VBROADCASTSD 16(R12), Z10
 	VMOVUPD      (DX), Z1
 	VSUBPD       Z10, Z1, Z8
@@ -902,7 +1741,7 @@ else27:
 	VMOVUPD      Z11, Z7
 	VFMADD132PD  Z9, Z13, Z7
 
-end28:
+end49:
 	VBROADCASTSD     8(R12), Z8
 	VMULPD           Z8, Z6, Z6
 	VMULPD           Z8, Z7, Z7
@@ -912,68 +1751,68 @@ end28:
 	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
 	VSUBPD           Z2, Z6, Z8
 	VSUBPD           Z3, Z7, Z9
-	VANDPD.BCST      constants<>+96(SB), Z8, Z8
-	VANDPD.BCST      constants<>+96(SB), Z9, Z9
-	VXORPD.BCST      constants<>+128(SB), Z8, Z8
-	VXORPD.BCST      constants<>+128(SB), Z9, Z9
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z8, K1
+	VANDPD.BCST      constants<>+64(SB), Z8, Z8
+	VANDPD.BCST      constants<>+64(SB), Z9, Z9
+	VXORPD.BCST      constants<>+96(SB), Z8, Z8
+	VXORPD.BCST      constants<>+96(SB), Z9, Z9
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z8, K1
 	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z9, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z9, K1
 	VPMOVM2Q         K1, Z11
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+224(SB), Z12
-	VFMADD213PD.BCST constants<>+256(SB), Z8, Z12
-	VBROADCASTSD     constants<>+224(SB), Z13
-	VFMADD213PD.BCST constants<>+256(SB), Z9, Z13
+	VBROADCASTSD     constants<>+192(SB), Z12
+	VFMADD213PD.BCST constants<>+224(SB), Z8, Z12
+	VBROADCASTSD     constants<>+192(SB), Z13
+	VFMADD213PD.BCST constants<>+224(SB), Z9, Z13
 	VMOVUPD          Z12, Z14
 	VMOVUPD          Z13, Z15
 	VPSLLQ           $0x34, Z14, Z14
 	VPSLLQ           $0x34, Z15, Z15
 	VANDNPD          Z14, Z10, Z10
 	VANDNPD          Z15, Z11, Z11
-	VSUBPD.BCST      constants<>+256(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+256(SB), Z13, Z13
-	VFMADD231PD.BCST constants<>+288(SB), Z12, Z8
-	VFMADD231PD.BCST constants<>+288(SB), Z13, Z9
-	VFMADD132PD.BCST constants<>+320(SB), Z8, Z12
-	VFMADD132PD.BCST constants<>+320(SB), Z9, Z13
+	VSUBPD.BCST      constants<>+224(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+224(SB), Z13, Z13
+	VFMADD231PD.BCST constants<>+256(SB), Z12, Z8
+	VFMADD231PD.BCST constants<>+256(SB), Z13, Z9
+	VFMADD132PD.BCST constants<>+288(SB), Z8, Z12
+	VFMADD132PD.BCST constants<>+288(SB), Z9, Z13
 	VMULPD           Z12, Z12, Z8
 	VMULPD           Z13, Z13, Z9
-	VBROADCASTSD     constants<>+352(SB), Z14
+	VBROADCASTSD     constants<>+320(SB), Z14
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z14
+	VBROADCASTSD     constants<>+320(SB), Z15
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+384(SB), Z8, Z14
-	VBROADCASTSD     constants<>+352(SB), Z15
 	VFMADD213PD.BCST constants<>+384(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+416(SB), Z8, Z14
 	VFMADD213PD.BCST constants<>+416(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+448(SB), Z8, Z14
 	VFMADD213PD.BCST constants<>+448(SB), Z9, Z15
-	VFMADD213PD.BCST constants<>+480(SB), Z8, Z14
-	VFMADD213PD.BCST constants<>+480(SB), Z9, Z15
-	VBROADCASTSD     constants<>+512(SB), Z16
+	VBROADCASTSD     constants<>+480(SB), Z16
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z16
+	VBROADCASTSD     constants<>+480(SB), Z17
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+544(SB), Z8, Z16
-	VBROADCASTSD     constants<>+512(SB), Z17
 	VFMADD213PD.BCST constants<>+544(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+576(SB), Z8, Z16
 	VFMADD213PD.BCST constants<>+576(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+608(SB), Z8, Z16
 	VFMADD213PD.BCST constants<>+608(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+640(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+640(SB), Z9, Z17
 	VFMADD132PD      Z12, Z14, Z16
 	VFMADD132PD      Z13, Z15, Z17
 	VADDPD           Z12, Z12, Z12
 	VADDPD           Z13, Z13, Z13
 	VFMADD132PD      Z8, Z12, Z16
 	VFMADD132PD      Z9, Z13, Z17
-	VADDPD.BCST      constants<>+672(SB), Z16, Z16
-	VADDPD.BCST      constants<>+672(SB), Z17, Z17
+	VADDPD.BCST      constants<>+640(SB), Z16, Z16
+	VADDPD.BCST      constants<>+640(SB), Z17, Z17
 	VMULPD           Z10, Z16, Z16
 	VMULPD           Z11, Z17, Z17
 	VCMPPD           $0x1e, Z2, Z6, K1
@@ -983,12 +1822,12 @@ end28:
 	VMAXPD           Z2, Z6, Z6
 	VMAXPD           Z3, Z7, Z7
 	VMOVUPD          Z8, Z10
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z16, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z16, Z10
 	VMOVUPD          Z9, Z11
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z17, Z11
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z17, Z11
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z16, Z1, Z8
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z17, Z1, Z9
 	VFMADD132PD      Z4, Z8, Z10
 	VFMADD132PD      Z5, Z9, Z11
@@ -998,9 +1837,9 @@ end28:
 	VMOVUPD          Z11, Z5
 	ADDQ             $+1, R11
 	CMPQ             R11, R10
-	JLT              loop25
+	JLT              loop46
 
-end26:
+end47:
 	VMINPD.BCST      constants<>+704(SB), Z4, Z4
 	VMINPD.BCST      constants<>+704(SB), Z5, Z5
 	VPADDQ.BCST      constants<>+736(SB), Z4, Z4
@@ -1017,10 +1856,10 @@ end26:
 	VANDPD.BCST      constants<>+832(SB), Z5, Z5
 	VPADDQ.BCST      constants<>+864(SB), Z4, Z4
 	VPADDQ.BCST      constants<>+864(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
-	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
-	VADDPD.BCST      constants<>+672(SB), Z4, Z8
-	VADDPD.BCST      constants<>+672(SB), Z5, Z9
+	VSUBPD.BCST      constants<>+672(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+672(SB), Z5, Z5
+	VADDPD.BCST      constants<>+640(SB), Z4, Z8
+	VADDPD.BCST      constants<>+640(SB), Z5, Z9
 	VDIVPD           Z8, Z4, Z8
 	VDIVPD           Z9, Z5, Z9
 	VMULPD           Z8, Z8, Z10
@@ -1056,21 +1895,23 @@ end26:
 	VMOVUPD          Z2, (BX)
 	VMOVUPD          Z3, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes21
+	JMP              lanes42
 
-done22:
+done43:
 	VZEROUPPER
 	JMP general1
 
-other20:
+other41:
 	CMPQ xLen+24(FP), $+4
-	JNE  other29
+	JNE  other50
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other50
 
 	// 2 × 8 lanes at a time
-lanes30:
+lanes51:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done31
+	JGT          done52
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         correlatedArg+64(FP), BX
@@ -1078,7 +1919,7 @@ lanes30:
 	ADDQ         SI, DX
 	MOVQ         normalsArg+40(FP), R8
 	CMPQ         BX, $+0
-	JNE          else32
+	JNE          else53
 	VBROADCASTSD 16(R8), Z6
 	VMOVUPD      (DX), Z1
 	VSUBPD       Z6, Z1, Z4
@@ -1120,9 +1961,9 @@ lanes30:
 	VMULPD       Z6, Z5, Z6
 	VFMADD231PD  Z7, Z4, Z2
 	VFMADD231PD  Z6, Z5, Z3
-	JMP          end33
+	JMP          end54
 
-else32:
+else53:
 	VBROADCASTSD 16(R8), Z6
 	VMOVUPD      (DX), Z1
 	VSUBPD       Z6, Z1, Z4
@@ -1187,7 +2028,7 @@ else32:
 	VMOVUPD      Z8, Z3
 	VFMADD132PD  Z4, Z10, Z3
 
-end33:
+end54:
 	VBROADCASTSD     8(R8), Z4
 	VMULPD           Z4, Z2, Z2
 	VMULPD           Z4, Z3, Z3
@@ -1195,21 +2036,416 @@ end33:
 	VBROADCASTSD     (R9), Z4
 	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
 	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
-	VBROADCASTSD     constants<>+64(SB), Z4
-	VBROADCASTSD     constants<>+64(SB), Z5
+	VBROADCASTSD     constants<>+0(SB), Z4
+	VBROADCASTSD     constants<>+0(SB), Z5
+	CMPQ             BX, $+0
+	JNE              else55
+	VBROADCASTSD     144(R8), Z8
+	VMOVUPD          (DX), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(DX), Z1
+	VSUBPD           Z8, Z1, Z7
+	VBROADCASTSD     176(R8), Z8
+	VMULPD           Z8, Z6, Z9
+	VMULPD           Z8, Z7, Z8
+	VFMADD231PD      Z9, Z6, Z4
+	VFMADD231PD      Z8, Z7, Z5
+	VBROADCASTSD     152(R8), Z8
+	VMOVUPD          (DX)(DI*1), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(DX)(DI*1), Z1
+	VSUBPD           Z8, Z1, Z7
+	VBROADCASTSD     184(R8), Z8
+	VMULPD           Z8, Z6, Z9
+	VMULPD           Z8, Z7, Z8
+	VFMADD231PD      Z9, Z6, Z4
+	VFMADD231PD      Z8, Z7, Z5
+	VBROADCASTSD     160(R8), Z8
+	VMOVUPD          (DX)(DI*2), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(DX)(DI*2), Z1
+	VSUBPD           Z8, Z1, Z7
+	VBROADCASTSD     192(R8), Z8
+	VMULPD           Z8, Z6, Z9
+	VMULPD           Z8, Z7, Z8
+	VFMADD231PD      Z9, Z6, Z4
+	VFMADD231PD      Z8, Z7, Z5
+	VBROADCASTSD     168(R8), Z8
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(DX)(CX*1), Z1
+	VSUBPD           Z8, Z1, Z7
+	VBROADCASTSD     200(R8), Z8
+	VMULPD           Z8, Z6, Z9
+	VMULPD           Z8, Z7, Z8
+	VFMADD231PD      Z9, Z6, Z4
+	VFMADD231PD      Z8, Z7, Z5
+	JMP              end56
+
+else55:
+	VBROADCASTSD 144(R8), Z8
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z8, Z1, Z6
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z8, Z1, Z7
+	VBROADCASTSD 152(R8), Z10
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 208(R8), Z10
+	VFNMADD231PD Z10, Z6, Z8
+	VFNMADD132PD Z7, Z9, Z10
+	VBROADCASTSD 184(R8), Z9
+	VMULPD       Z9, Z8, Z11
+	VMULPD       Z9, Z10, Z9
+	VBROADCASTSD 176(R8), Z12
+	VMULPD       Z12, Z6, Z13
+	VMULPD       Z12, Z7, Z12
+	VFMADD132PD  Z6, Z4, Z13
+	VFMADD132PD  Z7, Z5, Z12
+	VMOVUPD      Z11, Z4
+	VFMADD132PD  Z8, Z13, Z4
+	VMOVUPD      Z9, Z5
+	VFMADD132PD  Z10, Z12, Z5
+	VBROADCASTSD 160(R8), Z12
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z12, Z1, Z9
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 168(R8), Z14
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z14, Z1, Z12
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z14, Z1, Z13
+	VBROADCASTSD 216(R8), Z14
+	VFNMADD231PD Z14, Z6, Z9
+	VFNMADD132PD Z7, Z11, Z14
+	VBROADCASTSD 232(R8), Z11
+	VFNMADD132PD Z11, Z12, Z6
+	VFNMADD132PD Z7, Z13, Z11
+	VBROADCASTSD 224(R8), Z7
+	VFNMADD231PD Z7, Z8, Z9
+	VFNMADD132PD Z10, Z14, Z7
+	VBROADCASTSD 240(R8), Z12
+	VFNMADD132PD Z12, Z6, Z8
+	VFNMADD132PD Z10, Z11, Z12
+	VBROADCASTSD 248(R8), Z6
+	VFNMADD231PD Z6, Z9, Z8
+	VFNMADD132PD Z7, Z12, Z6
+	VBROADCASTSD 200(R8), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z6, Z10
+	VBROADCASTSD 192(R8), Z12
+	VMULPD       Z12, Z9, Z13
+	VMULPD       Z12, Z7, Z12
+	VFMADD132PD  Z9, Z4, Z13
+	VFMADD132PD  Z7, Z5, Z12
+	VMOVUPD      Z11, Z4
+	VFMADD132PD  Z8, Z13, Z4
+	VMOVUPD      Z10, Z5
+	VFMADD132PD  Z6, Z12, Z5
+
+end56:
+	VBROADCASTSD     136(R8), Z6
+	VMULPD           Z6, Z4, Z4
+	VMULPD           Z6, Z5, Z5
+	VBROADCASTSD     8(R9), Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z6, Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z6, Z5
+	VSUBPD           Z2, Z4, Z6
+	VSUBPD           Z3, Z5, Z7
+	VANDPD.BCST      constants<>+64(SB), Z6, Z6
+	VANDPD.BCST      constants<>+64(SB), Z7, Z7
+	VXORPD.BCST      constants<>+96(SB), Z6, Z6
+	VXORPD.BCST      constants<>+96(SB), Z7, Z7
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z6, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z7, K1
+	VPMOVM2Q         K1, Z9
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+192(SB), Z10
+	VFMADD213PD.BCST constants<>+224(SB), Z6, Z10
+	VBROADCASTSD     constants<>+192(SB), Z11
+	VFMADD213PD.BCST constants<>+224(SB), Z7, Z11
+	VMOVUPD          Z10, Z12
+	VMOVUPD          Z11, Z13
+	VPSLLQ           $0x34, Z12, Z12
+	VPSLLQ           $0x34, Z13, Z13
+	VANDNPD          Z12, Z8, Z8
+	VANDNPD          Z13, Z9, Z9
+	VSUBPD.BCST      constants<>+224(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+224(SB), Z11, Z11
+	VFMADD231PD.BCST constants<>+256(SB), Z10, Z6
+	VFMADD231PD.BCST constants<>+256(SB), Z11, Z7
+	VFMADD132PD.BCST constants<>+288(SB), Z6, Z10
+	VFMADD132PD.BCST constants<>+288(SB), Z7, Z11
+	VMULPD           Z10, Z10, Z6
+	VMULPD           Z11, Z11, Z7
+	VBROADCASTSD     constants<>+320(SB), Z12
+	VFMADD213PD.BCST constants<>+352(SB), Z6, Z12
+	VBROADCASTSD     constants<>+320(SB), Z13
+	VFMADD213PD.BCST constants<>+352(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+384(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+384(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+416(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+416(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+448(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+448(SB), Z7, Z13
+	VBROADCASTSD     constants<>+480(SB), Z14
+	VFMADD213PD.BCST constants<>+512(SB), Z6, Z14
+	VBROADCASTSD     constants<>+480(SB), Z15
+	VFMADD213PD.BCST constants<>+512(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+544(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+544(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+576(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+576(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+608(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+608(SB), Z7, Z15
+	VFMADD132PD      Z10, Z12, Z14
+	VFMADD132PD      Z11, Z13, Z15
+	VADDPD           Z10, Z10, Z10
+	VADDPD           Z11, Z11, Z11
+	VFMADD132PD      Z6, Z10, Z14
+	VFMADD132PD      Z7, Z11, Z15
+	VADDPD.BCST      constants<>+640(SB), Z14, Z14
+	VADDPD.BCST      constants<>+640(SB), Z15, Z15
+	VMULPD           Z8, Z14, Z14
+	VMULPD           Z9, Z15, Z15
+	VCMPPD           $0x1e, Z2, Z4, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1e, Z3, Z5, K1
+	VPMOVM2Q         K1, Z7
+	VMAXPD           Z2, Z4, Z4
+	VMAXPD           Z3, Z5, Z5
+	VMOVUPD          Z6, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z14, Z2
+	VMOVUPD          Z7, Z3
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z15, Z3
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z14, Z1, Z6
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z15, Z1, Z7
+	VFMADD132PD.BCST constants<>+672(SB), Z6, Z2
+	VFMADD132PD.BCST constants<>+672(SB), Z7, Z3
+	VMINPD.BCST      constants<>+704(SB), Z2, Z2
+	VMINPD.BCST      constants<>+704(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+736(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+736(SB), Z3, Z3
+	VPSRLQ           $0x34, Z2, Z6
+	VPSRLQ           $0x34, Z3, Z7
+	VORPD.BCST       constants<>+768(SB), Z6, Z6
+	VORPD.BCST       constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+768(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+800(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+800(SB), Z7, Z7
+	VANDPD.BCST      constants<>+832(SB), Z2, Z2
+	VANDPD.BCST      constants<>+832(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+864(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+864(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+672(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+672(SB), Z3, Z3
+	VADDPD.BCST      constants<>+640(SB), Z2, Z8
+	VADDPD.BCST      constants<>+640(SB), Z3, Z9
+	VDIVPD           Z8, Z2, Z8
+	VDIVPD           Z9, Z3, Z9
+	VMULPD           Z8, Z8, Z10
+	VMULPD           Z9, Z9, Z11
+	VBROADCASTSD     constants<>+896(SB), Z12
+	VFMADD213PD.BCST constants<>+928(SB), Z10, Z12
+	VBROADCASTSD     constants<>+896(SB), Z13
+	VFMADD213PD.BCST constants<>+928(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+960(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+960(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+992(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+992(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1024(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1024(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1056(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1056(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1088(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1088(SB), Z11, Z13
+	VFNMADD132PD     Z12, Z2, Z10
+	VFNMADD132PD     Z13, Z3, Z11
+	VMULPD.BCST      constants<>+1120(SB), Z6, Z12
+	VMULPD.BCST      constants<>+1120(SB), Z7, Z13
+	VFNMADD132PD     Z10, Z12, Z8
+	VFNMADD132PD     Z11, Z13, Z9
+	VADDPD           Z8, Z2, Z2
+	VADDPD           Z9, Z3, Z3
+	VFMADD132PD.BCST constants<>+1152(SB), Z2, Z6
+	VFMADD132PD.BCST constants<>+1152(SB), Z3, Z7
+	VADDPD           Z6, Z4, Z4
+	VADDPD           Z7, Z5, Z5
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z4, (BX)
+	VMOVUPD          Z5, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes51
+
+done52:
+	VZEROUPPER
+	JMP general1
+
+other50:
+	CMPQ xLen+24(FP), $+4
+	JNE  other57
+
+	// 2 × 8 lanes at a time
+lanes58:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done59
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else60
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 48(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 24(R8), Z6
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 56(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 32(R8), Z6
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 64(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 40(R8), Z6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 72(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	JMP          end61
+
+else60:
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 24(R8), Z8
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z6
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z7
+	VBROADCASTSD 80(R8), Z8
+	VFNMADD231PD Z8, Z4, Z6
+	VFNMADD132PD Z5, Z7, Z8
+	VBROADCASTSD 56(R8), Z7
+	VMULPD       Z7, Z6, Z9
+	VMULPD       Z7, Z8, Z7
+	VBROADCASTSD 48(R8), Z10
+	VMULPD       Z10, Z4, Z11
+	VMULPD       Z10, Z5, Z10
+	VFMADD132PD  Z4, Z2, Z11
+	VFMADD132PD  Z5, Z3, Z10
+	VMOVUPD      Z9, Z2
+	VFMADD132PD  Z6, Z11, Z2
+	VMOVUPD      Z7, Z3
+	VFMADD132PD  Z8, Z10, Z3
+	VBROADCASTSD 32(R8), Z10
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z7
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 40(R8), Z12
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 88(R8), Z12
+	VFNMADD231PD Z12, Z4, Z7
+	VFNMADD132PD Z5, Z9, Z12
+	VBROADCASTSD 104(R8), Z9
+	VFNMADD132PD Z9, Z10, Z4
+	VFNMADD132PD Z5, Z11, Z9
+	VBROADCASTSD 96(R8), Z5
+	VFNMADD231PD Z5, Z6, Z7
+	VFNMADD132PD Z8, Z12, Z5
+	VBROADCASTSD 112(R8), Z10
+	VFNMADD132PD Z10, Z4, Z6
+	VFNMADD132PD Z8, Z9, Z10
+	VBROADCASTSD 120(R8), Z4
+	VFNMADD231PD Z4, Z7, Z6
+	VFNMADD132PD Z5, Z10, Z4
+	VBROADCASTSD 72(R8), Z8
+	VMULPD       Z8, Z6, Z9
+	VMULPD       Z8, Z4, Z8
+	VBROADCASTSD 64(R8), Z10
+	VMULPD       Z10, Z7, Z11
+	VMULPD       Z10, Z5, Z10
+	VFMADD132PD  Z7, Z2, Z11
+	VFMADD132PD  Z5, Z3, Z10
+	VMOVUPD      Z9, Z2
+	VFMADD132PD  Z6, Z11, Z2
+	VMOVUPD      Z8, Z3
+	VFMADD132PD  Z4, Z10, Z3
+
+end61:
+	VBROADCASTSD     8(R8), Z4
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z4, Z3, Z3
+	MOVQ             heightsArg+48(FP), R9
+	VBROADCASTSD     (R9), Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
+	VBROADCASTSD     constants<>+672(SB), Z4
+	VBROADCASTSD     constants<>+672(SB), Z5
 	MOVQ             heightsLen+56(FP), R10
 	MOVQ             $+1, R11
 	CMPQ             R11, R10
-	JGE              end35
+	JGE              end63
 
-loop34:
+loop62:
 	IMUL3Q       $0x00000010, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(R8*1), R12
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
 	CMPQ         BX, $+0
-	JNE          else36
+	JNE          else64
 	VBROADCASTSD 16(R12), Z10
 	VMOVUPD      (DX), Z1
 	VSUBPD       Z10, Z1, Z8
@@ -1251,9 +2487,9 @@ loop34:
 	VMULPD       Z10, Z9, Z10
 	VFMADD231PD  Z11, Z8, Z6
 	VFMADD231PD  Z10, Z9, Z7
-	JMP          end37
+	JMP          end65
 
-else36:
+else64:
 	VBROADCASTSD 16(R12), Z10
 	VMOVUPD      (DX), Z1
 	VSUBPD       Z10, Z1, Z8
@@ -1318,7 +2554,7 @@ else36:
 	VMOVUPD      Z12, Z7
 	VFMADD132PD  Z8, Z14, Z7
 
-end37:
+end65:
 	VBROADCASTSD     8(R12), Z8
 	VMULPD           Z8, Z6, Z6
 	VMULPD           Z8, Z7, Z7
@@ -1328,68 +2564,68 @@ end37:
 	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
 	VSUBPD           Z2, Z6, Z8
 	VSUBPD           Z3, Z7, Z9
-	VANDPD.BCST      constants<>+96(SB), Z8, Z8
-	VANDPD.BCST      constants<>+96(SB), Z9, Z9
-	VXORPD.BCST      constants<>+128(SB), Z8, Z8
-	VXORPD.BCST      constants<>+128(SB), Z9, Z9
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z8, K1
+	VANDPD.BCST      constants<>+64(SB), Z8, Z8
+	VANDPD.BCST      constants<>+64(SB), Z9, Z9
+	VXORPD.BCST      constants<>+96(SB), Z8, Z8
+	VXORPD.BCST      constants<>+96(SB), Z9, Z9
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z8, K1
 	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z9, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z9, K1
 	VPMOVM2Q         K1, Z11
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+224(SB), Z12
-	VFMADD213PD.BCST constants<>+256(SB), Z8, Z12
-	VBROADCASTSD     constants<>+224(SB), Z13
-	VFMADD213PD.BCST constants<>+256(SB), Z9, Z13
+	VBROADCASTSD     constants<>+192(SB), Z12
+	VFMADD213PD.BCST constants<>+224(SB), Z8, Z12
+	VBROADCASTSD     constants<>+192(SB), Z13
+	VFMADD213PD.BCST constants<>+224(SB), Z9, Z13
 	VMOVUPD          Z12, Z14
 	VMOVUPD          Z13, Z15
 	VPSLLQ           $0x34, Z14, Z14
 	VPSLLQ           $0x34, Z15, Z15
 	VANDNPD          Z14, Z10, Z10
 	VANDNPD          Z15, Z11, Z11
-	VSUBPD.BCST      constants<>+256(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+256(SB), Z13, Z13
-	VFMADD231PD.BCST constants<>+288(SB), Z12, Z8
-	VFMADD231PD.BCST constants<>+288(SB), Z13, Z9
-	VFMADD132PD.BCST constants<>+320(SB), Z8, Z12
-	VFMADD132PD.BCST constants<>+320(SB), Z9, Z13
+	VSUBPD.BCST      constants<>+224(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+224(SB), Z13, Z13
+	VFMADD231PD.BCST constants<>+256(SB), Z12, Z8
+	VFMADD231PD.BCST constants<>+256(SB), Z13, Z9
+	VFMADD132PD.BCST constants<>+288(SB), Z8, Z12
+	VFMADD132PD.BCST constants<>+288(SB), Z9, Z13
 	VMULPD           Z12, Z12, Z8
 	VMULPD           Z13, Z13, Z9
-	VBROADCASTSD     constants<>+352(SB), Z14
+	VBROADCASTSD     constants<>+320(SB), Z14
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z14
+	VBROADCASTSD     constants<>+320(SB), Z15
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+384(SB), Z8, Z14
-	VBROADCASTSD     constants<>+352(SB), Z15
 	VFMADD213PD.BCST constants<>+384(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+416(SB), Z8, Z14
 	VFMADD213PD.BCST constants<>+416(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+448(SB), Z8, Z14
 	VFMADD213PD.BCST constants<>+448(SB), Z9, Z15
-	VFMADD213PD.BCST constants<>+480(SB), Z8, Z14
-	VFMADD213PD.BCST constants<>+480(SB), Z9, Z15
-	VBROADCASTSD     constants<>+512(SB), Z16
+	VBROADCASTSD     constants<>+480(SB), Z16
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z16
+	VBROADCASTSD     constants<>+480(SB), Z17
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+544(SB), Z8, Z16
-	VBROADCASTSD     constants<>+512(SB), Z17
 	VFMADD213PD.BCST constants<>+544(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+576(SB), Z8, Z16
 	VFMADD213PD.BCST constants<>+576(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+608(SB), Z8, Z16
 	VFMADD213PD.BCST constants<>+608(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+640(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+640(SB), Z9, Z17
 	VFMADD132PD      Z12, Z14, Z16
 	VFMADD132PD      Z13, Z15, Z17
 	VADDPD           Z12, Z12, Z12
 	VADDPD           Z13, Z13, Z13
 	VFMADD132PD      Z8, Z12, Z16
 	VFMADD132PD      Z9, Z13, Z17
-	VADDPD.BCST      constants<>+672(SB), Z16, Z16
-	VADDPD.BCST      constants<>+672(SB), Z17, Z17
+	VADDPD.BCST      constants<>+640(SB), Z16, Z16
+	VADDPD.BCST      constants<>+640(SB), Z17, Z17
 	VMULPD           Z10, Z16, Z16
 	VMULPD           Z11, Z17, Z17
 	VCMPPD           $0x1e, Z2, Z6, K1
@@ -1399,12 +2635,12 @@ end37:
 	VMAXPD           Z2, Z6, Z6
 	VMAXPD           Z3, Z7, Z7
 	VMOVUPD          Z8, Z10
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z16, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z16, Z10
 	VMOVUPD          Z9, Z11
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z17, Z11
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z17, Z11
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z16, Z1, Z8
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z17, Z1, Z9
 	VFMADD132PD      Z4, Z8, Z10
 	VFMADD132PD      Z5, Z9, Z11
@@ -1414,9 +2650,9 @@ end37:
 	VMOVUPD          Z11, Z5
 	ADDQ             $+1, R11
 	CMPQ             R11, R10
-	JLT              loop34
+	JLT              loop62
 
-end35:
+end63:
 	VMINPD.BCST      constants<>+704(SB), Z4, Z4
 	VMINPD.BCST      constants<>+704(SB), Z5, Z5
 	VPADDQ.BCST      constants<>+736(SB), Z4, Z4
@@ -1433,10 +2669,10 @@ end35:
 	VANDPD.BCST      constants<>+832(SB), Z5, Z5
 	VPADDQ.BCST      constants<>+864(SB), Z4, Z4
 	VPADDQ.BCST      constants<>+864(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
-	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
-	VADDPD.BCST      constants<>+672(SB), Z4, Z8
-	VADDPD.BCST      constants<>+672(SB), Z5, Z9
+	VSUBPD.BCST      constants<>+672(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+672(SB), Z5, Z5
+	VADDPD.BCST      constants<>+640(SB), Z4, Z8
+	VADDPD.BCST      constants<>+640(SB), Z5, Z9
 	VDIVPD           Z8, Z4, Z8
 	VDIVPD           Z9, Z5, Z9
 	VMULPD           Z8, Z8, Z10
@@ -1472,21 +2708,23 @@ end35:
 	VMOVUPD          Z2, (BX)
 	VMOVUPD          Z3, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes30
+	JMP              lanes58
 
-done31:
+done59:
 	VZEROUPPER
 	JMP general1
 
-other29:
+other57:
 	CMPQ xLen+24(FP), $+5
-	JNE  other38
+	JNE  other66
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other66
 
 	// 2 × 8 lanes at a time
-lanes39:
+lanes67:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done40
+	JGT          done68
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         correlatedArg+64(FP), BX
@@ -1494,7 +2732,7 @@ lanes39:
 	ADDQ         SI, DX
 	MOVQ         normalsArg+40(FP), R8
 	CMPQ         BX, $+0
-	JNE          else41
+	JNE          else69
 	VBROADCASTSD 16(R8), Z6
 	VMOVUPD      (DX), Z1
 	VSUBPD       Z6, Z1, Z4
@@ -1546,9 +2784,9 @@ lanes39:
 	VMULPD       Z6, Z5, Z6
 	VFMADD231PD  Z7, Z4, Z2
 	VFMADD231PD  Z6, Z5, Z3
-	JMP          end42
+	JMP          end70
 
-else41:
+else69:
 	VBROADCASTSD 16(R8), Z6
 	VMOVUPD      (DX), Z1
 	VSUBPD       Z6, Z1, Z4
@@ -1635,7 +2873,7 @@ else41:
 	VMOVUPD      Z5, Z3
 	VFMADD132PD  Z6, Z10, Z3
 
-end42:
+end70:
 	VBROADCASTSD     8(R8), Z4
 	VMULPD           Z4, Z2, Z2
 	VMULPD           Z4, Z3, Z3
@@ -1643,21 +2881,480 @@ end42:
 	VBROADCASTSD     (R9), Z4
 	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
 	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
-	VBROADCASTSD     constants<>+64(SB), Z4
-	VBROADCASTSD     constants<>+64(SB), Z5
+	VBROADCASTSD     constants<>+0(SB), Z4
+	VBROADCASTSD     constants<>+0(SB), Z5
+	CMPQ             BX, $+0
+	JNE              else71
+	VBROADCASTSD     192(R8), Z8
+	VMOVUPD          (DX), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(DX), Z1
+	VSUBPD           Z8, Z1, Z7
+	VBROADCASTSD     232(R8), Z8
+	VMULPD           Z8, Z6, Z9
+	VMULPD           Z8, Z7, Z8
+	VFMADD231PD      Z9, Z6, Z4
+	VFMADD231PD      Z8, Z7, Z5
+	VBROADCASTSD     200(R8), Z8
+	VMOVUPD          (DX)(DI*1), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(DX)(DI*1), Z1
+	VSUBPD           Z8, Z1, Z7
+	VBROADCASTSD     240(R8), Z8
+	VMULPD           Z8, Z6, Z9
+	VMULPD           Z8, Z7, Z8
+	VFMADD231PD      Z9, Z6, Z4
+	VFMADD231PD      Z8, Z7, Z5
+	VBROADCASTSD     208(R8), Z8
+	VMOVUPD          (DX)(DI*2), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(DX)(DI*2), Z1
+	VSUBPD           Z8, Z1, Z7
+	VBROADCASTSD     248(R8), Z8
+	VMULPD           Z8, Z6, Z9
+	VMULPD           Z8, Z7, Z8
+	VFMADD231PD      Z9, Z6, Z4
+	VFMADD231PD      Z8, Z7, Z5
+	VBROADCASTSD     216(R8), Z8
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(DX)(CX*1), Z1
+	VSUBPD           Z8, Z1, Z7
+	VBROADCASTSD     256(R8), Z8
+	VMULPD           Z8, Z6, Z9
+	VMULPD           Z8, Z7, Z8
+	VFMADD231PD      Z9, Z6, Z4
+	VFMADD231PD      Z8, Z7, Z5
+	VBROADCASTSD     224(R8), Z8
+	VMOVUPD          (DX)(DI*4), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(DX)(DI*4), Z1
+	VSUBPD           Z8, Z1, Z7
+	VBROADCASTSD     264(R8), Z8
+	VMULPD           Z8, Z6, Z9
+	VMULPD           Z8, Z7, Z8
+	VFMADD231PD      Z9, Z6, Z4
+	VFMADD231PD      Z8, Z7, Z5
+	JMP              end72
+
+else71:
+	VBROADCASTSD 192(R8), Z8
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z8, Z1, Z6
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z8, Z1, Z7
+	VBROADCASTSD 232(R8), Z8
+	VMULPD       Z8, Z6, Z9
+	VMULPD       Z8, Z7, Z8
+	VMULPD       Z6, Z9, Z4
+	VMULPD       Z7, Z8, Z5
+	VBROADCASTSD 200(R8), Z10
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 208(R8), Z12
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 272(R8), Z12
+	VFNMADD231PD Z12, Z6, Z8
+	VFNMADD132PD Z7, Z9, Z12
+	VBROADCASTSD 280(R8), Z9
+	VFNMADD231PD Z9, Z6, Z10
+	VFNMADD132PD Z7, Z11, Z9
+	VBROADCASTSD 288(R8), Z11
+	VFNMADD231PD Z11, Z8, Z10
+	VFNMADD132PD Z12, Z9, Z11
+	VBROADCASTSD 248(R8), Z9
+	VMULPD       Z9, Z10, Z13
+	VMULPD       Z9, Z11, Z9
+	VBROADCASTSD 240(R8), Z14
+	VMULPD       Z14, Z8, Z15
+	VMULPD       Z14, Z12, Z14
+	VFMADD132PD  Z8, Z4, Z15
+	VFMADD132PD  Z12, Z5, Z14
+	VMOVUPD      Z13, Z4
+	VFMADD132PD  Z10, Z15, Z4
+	VMOVUPD      Z9, Z5
+	VFMADD132PD  Z11, Z14, Z5
+	VBROADCASTSD 216(R8), Z14
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z14, Z1, Z9
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z14, Z1, Z13
+	VBROADCASTSD 224(R8), Z16
+	VMOVUPD      (DX)(DI*4), Z1
+	VSUBPD       Z16, Z1, Z14
+	VMOVUPD      64(DX)(DI*4), Z1
+	VSUBPD       Z16, Z1, Z15
+	VBROADCASTSD 296(R8), Z16
+	VFNMADD231PD Z16, Z6, Z9
+	VFNMADD132PD Z7, Z13, Z16
+	VBROADCASTSD 320(R8), Z13
+	VFNMADD132PD Z13, Z14, Z6
+	VFNMADD132PD Z7, Z15, Z13
+	VBROADCASTSD 304(R8), Z7
+	VFNMADD231PD Z7, Z8, Z9
+	VFNMADD132PD Z12, Z16, Z7
+	VBROADCASTSD 328(R8), Z14
+	VFNMADD132PD Z14, Z6, Z8
+	VFNMADD132PD Z12, Z13, Z14
+	VBROADCASTSD 312(R8), Z6
+	VFNMADD231PD Z6, Z10, Z9
+	VFNMADD132PD Z11, Z7, Z6
+	VBROADCASTSD 336(R8), Z7
+	VFNMADD132PD Z7, Z8, Z10
+	VFNMADD132PD Z11, Z14, Z7
+	VBROADCASTSD 344(R8), Z8
+	VFNMADD231PD Z8, Z9, Z10
+	VFNMADD132PD Z6, Z7, Z8
+	VBROADCASTSD 264(R8), Z7
+	VMULPD       Z7, Z10, Z11
+	VMULPD       Z7, Z8, Z7
+	VBROADCASTSD 256(R8), Z12
+	VMULPD       Z12, Z9, Z13
+	VMULPD       Z12, Z6, Z12
+	VFMADD132PD  Z9, Z4, Z13
+	VFMADD132PD  Z6, Z5, Z12
+	VMOVUPD      Z11, Z4
+	VFMADD132PD  Z10, Z13, Z4
+	VMOVUPD      Z7, Z5
+	VFMADD132PD  Z8, Z12, Z5
+
+end72:
+	VBROADCASTSD     184(R8), Z6
+	VMULPD           Z6, Z4, Z4
+	VMULPD           Z6, Z5, Z5
+	VBROADCASTSD     8(R9), Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z6, Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z6, Z5
+	VSUBPD           Z2, Z4, Z6
+	VSUBPD           Z3, Z5, Z7
+	VANDPD.BCST      constants<>+64(SB), Z6, Z6
+	VANDPD.BCST      constants<>+64(SB), Z7, Z7
+	VXORPD.BCST      constants<>+96(SB), Z6, Z6
+	VXORPD.BCST      constants<>+96(SB), Z7, Z7
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z6, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z7, K1
+	VPMOVM2Q         K1, Z9
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+192(SB), Z10
+	VFMADD213PD.BCST constants<>+224(SB), Z6, Z10
+	VBROADCASTSD     constants<>+192(SB), Z11
+	VFMADD213PD.BCST constants<>+224(SB), Z7, Z11
+	VMOVUPD          Z10, Z12
+	VMOVUPD          Z11, Z13
+	VPSLLQ           $0x34, Z12, Z12
+	VPSLLQ           $0x34, Z13, Z13
+	VANDNPD          Z12, Z8, Z8
+	VANDNPD          Z13, Z9, Z9
+	VSUBPD.BCST      constants<>+224(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+224(SB), Z11, Z11
+	VFMADD231PD.BCST constants<>+256(SB), Z10, Z6
+	VFMADD231PD.BCST constants<>+256(SB), Z11, Z7
+	VFMADD132PD.BCST constants<>+288(SB), Z6, Z10
+	VFMADD132PD.BCST constants<>+288(SB), Z7, Z11
+	VMULPD           Z10, Z10, Z6
+	VMULPD           Z11, Z11, Z7
+	VBROADCASTSD     constants<>+320(SB), Z12
+	VFMADD213PD.BCST constants<>+352(SB), Z6, Z12
+	VBROADCASTSD     constants<>+320(SB), Z13
+	VFMADD213PD.BCST constants<>+352(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+384(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+384(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+416(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+416(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+448(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+448(SB), Z7, Z13
+	VBROADCASTSD     constants<>+480(SB), Z14
+	VFMADD213PD.BCST constants<>+512(SB), Z6, Z14
+	VBROADCASTSD     constants<>+480(SB), Z15
+	VFMADD213PD.BCST constants<>+512(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+544(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+544(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+576(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+576(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+608(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+608(SB), Z7, Z15
+	VFMADD132PD      Z10, Z12, Z14
+	VFMADD132PD      Z11, Z13, Z15
+	VADDPD           Z10, Z10, Z10
+	VADDPD           Z11, Z11, Z11
+	VFMADD132PD      Z6, Z10, Z14
+	VFMADD132PD      Z7, Z11, Z15
+	VADDPD.BCST      constants<>+640(SB), Z14, Z14
+	VADDPD.BCST      constants<>+640(SB), Z15, Z15
+	VMULPD           Z8, Z14, Z14
+	VMULPD           Z9, Z15, Z15
+	VCMPPD           $0x1e, Z2, Z4, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1e, Z3, Z5, K1
+	VPMOVM2Q         K1, Z7
+	VMAXPD           Z2, Z4, Z4
+	VMAXPD           Z3, Z5, Z5
+	VMOVUPD          Z6, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z14, Z2
+	VMOVUPD          Z7, Z3
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z15, Z3
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z14, Z1, Z6
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z15, Z1, Z7
+	VFMADD132PD.BCST constants<>+672(SB), Z6, Z2
+	VFMADD132PD.BCST constants<>+672(SB), Z7, Z3
+	VMINPD.BCST      constants<>+704(SB), Z2, Z2
+	VMINPD.BCST      constants<>+704(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+736(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+736(SB), Z3, Z3
+	VPSRLQ           $0x34, Z2, Z6
+	VPSRLQ           $0x34, Z3, Z7
+	VORPD.BCST       constants<>+768(SB), Z6, Z6
+	VORPD.BCST       constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+768(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+800(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+800(SB), Z7, Z7
+	VANDPD.BCST      constants<>+832(SB), Z2, Z2
+	VANDPD.BCST      constants<>+832(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+864(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+864(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+672(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+672(SB), Z3, Z3
+	VADDPD.BCST      constants<>+640(SB), Z2, Z8
+	VADDPD.BCST      constants<>+640(SB), Z3, Z9
+	VDIVPD           Z8, Z2, Z8
+	VDIVPD           Z9, Z3, Z9
+	VMULPD           Z8, Z8, Z10
+	VMULPD           Z9, Z9, Z11
+	VBROADCASTSD     constants<>+896(SB), Z12
+	VFMADD213PD.BCST constants<>+928(SB), Z10, Z12
+	VBROADCASTSD     constants<>+896(SB), Z13
+	VFMADD213PD.BCST constants<>+928(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+960(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+960(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+992(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+992(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1024(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1024(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1056(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1056(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1088(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1088(SB), Z11, Z13
+	VFNMADD132PD     Z12, Z2, Z10
+	VFNMADD132PD     Z13, Z3, Z11
+	VMULPD.BCST      constants<>+1120(SB), Z6, Z12
+	VMULPD.BCST      constants<>+1120(SB), Z7, Z13
+	VFNMADD132PD     Z10, Z12, Z8
+	VFNMADD132PD     Z11, Z13, Z9
+	VADDPD           Z8, Z2, Z2
+	VADDPD           Z9, Z3, Z3
+	VFMADD132PD.BCST constants<>+1152(SB), Z2, Z6
+	VFMADD132PD.BCST constants<>+1152(SB), Z3, Z7
+	VADDPD           Z6, Z4, Z4
+	VADDPD           Z7, Z5, Z5
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z4, (BX)
+	VMOVUPD          Z5, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes67
+
+done68:
+	VZEROUPPER
+	JMP general1
+
+other66:
+	CMPQ xLen+24(FP), $+5
+	JNE  other73
+
+	// 2 × 8 lanes at a time
+lanes74:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done75
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else76
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 56(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 24(R8), Z6
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 64(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 32(R8), Z6
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 72(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 40(R8), Z6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 80(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 48(R8), Z6
+	VMOVUPD      (DX)(DI*4), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*4), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 88(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	JMP          end77
+
+else76:
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 56(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VMULPD       Z4, Z7, Z2
+	VMULPD       Z5, Z6, Z3
+	VBROADCASTSD 24(R8), Z8
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z6
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z7
+	VBROADCASTSD 32(R8), Z10
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 96(R8), Z10
+	VFNMADD231PD Z10, Z4, Z6
+	VFNMADD132PD Z5, Z7, Z10
+	VBROADCASTSD 104(R8), Z7
+	VFNMADD231PD Z7, Z4, Z8
+	VFNMADD132PD Z5, Z9, Z7
+	VBROADCASTSD 112(R8), Z9
+	VFNMADD231PD Z9, Z6, Z8
+	VFNMADD132PD Z10, Z7, Z9
+	VBROADCASTSD 72(R8), Z7
+	VMULPD       Z7, Z8, Z11
+	VMULPD       Z7, Z9, Z7
+	VBROADCASTSD 64(R8), Z12
+	VMULPD       Z12, Z6, Z13
+	VMULPD       Z12, Z10, Z12
+	VFMADD132PD  Z6, Z2, Z13
+	VFMADD132PD  Z10, Z3, Z12
+	VMOVUPD      Z11, Z2
+	VFMADD132PD  Z8, Z13, Z2
+	VMOVUPD      Z7, Z3
+	VFMADD132PD  Z9, Z12, Z3
+	VBROADCASTSD 40(R8), Z12
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z12, Z1, Z7
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 48(R8), Z14
+	VMOVUPD      (DX)(DI*4), Z1
+	VSUBPD       Z14, Z1, Z12
+	VMOVUPD      64(DX)(DI*4), Z1
+	VSUBPD       Z14, Z1, Z13
+	VBROADCASTSD 120(R8), Z14
+	VFNMADD231PD Z14, Z4, Z7
+	VFNMADD132PD Z5, Z11, Z14
+	VBROADCASTSD 144(R8), Z11
+	VFNMADD132PD Z11, Z12, Z4
+	VFNMADD132PD Z5, Z13, Z11
+	VBROADCASTSD 128(R8), Z5
+	VFNMADD231PD Z5, Z6, Z7
+	VFNMADD132PD Z10, Z14, Z5
+	VBROADCASTSD 152(R8), Z12
+	VFNMADD132PD Z12, Z4, Z6
+	VFNMADD132PD Z10, Z11, Z12
+	VBROADCASTSD 136(R8), Z4
+	VFNMADD231PD Z4, Z8, Z7
+	VFNMADD132PD Z9, Z5, Z4
+	VBROADCASTSD 160(R8), Z5
+	VFNMADD132PD Z5, Z6, Z8
+	VFNMADD132PD Z9, Z12, Z5
+	VBROADCASTSD 168(R8), Z6
+	VFNMADD231PD Z6, Z7, Z8
+	VFNMADD132PD Z4, Z5, Z6
+	VBROADCASTSD 88(R8), Z5
+	VMULPD       Z5, Z8, Z9
+	VMULPD       Z5, Z6, Z5
+	VBROADCASTSD 80(R8), Z10
+	VMULPD       Z10, Z7, Z11
+	VMULPD       Z10, Z4, Z10
+	VFMADD132PD  Z7, Z2, Z11
+	VFMADD132PD  Z4, Z3, Z10
+	VMOVUPD      Z9, Z2
+	VFMADD132PD  Z8, Z11, Z2
+	VMOVUPD      Z5, Z3
+	VFMADD132PD  Z6, Z10, Z3
+
+end77:
+	VBROADCASTSD     8(R8), Z4
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z4, Z3, Z3
+	MOVQ             heightsArg+48(FP), R9
+	VBROADCASTSD     (R9), Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
+	VBROADCASTSD     constants<>+672(SB), Z4
+	VBROADCASTSD     constants<>+672(SB), Z5
 	MOVQ             heightsLen+56(FP), R10
 	MOVQ             $+1, R11
 	CMPQ             R11, R10
-	JGE              end44
+	JGE              end79
 
-loop43:
+loop78:
 	IMUL3Q       $0x00000016, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(R8*1), R12
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
 	CMPQ         BX, $+0
-	JNE          else45
+	JNE          else80
 	VBROADCASTSD 16(R12), Z10
 	VMOVUPD      (DX), Z1
 	VSUBPD       Z10, Z1, Z8
@@ -1709,9 +3406,9 @@ loop43:
 	VMULPD       Z10, Z9, Z10
 	VFMADD231PD  Z11, Z8, Z6
 	VFMADD231PD  Z10, Z9, Z7
-	JMP          end46
+	JMP          end81
 
-else45:
+else80:
 	VBROADCASTSD 16(R12), Z10
 	VMOVUPD      (DX), Z1
 	VSUBPD       Z10, Z1, Z8
@@ -1798,7 +3495,7 @@ else45:
 	VMOVUPD      Z9, Z7
 	VFMADD132PD  Z10, Z14, Z7
 
-end46:
+end81:
 	VBROADCASTSD     8(R12), Z8
 	VMULPD           Z8, Z6, Z6
 	VMULPD           Z8, Z7, Z7
@@ -1808,68 +3505,68 @@ end46:
 	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
 	VSUBPD           Z2, Z6, Z8
 	VSUBPD           Z3, Z7, Z9
-	VANDPD.BCST      constants<>+96(SB), Z8, Z8
-	VANDPD.BCST      constants<>+96(SB), Z9, Z9
-	VXORPD.BCST      constants<>+128(SB), Z8, Z8
-	VXORPD.BCST      constants<>+128(SB), Z9, Z9
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z8, K1
+	VANDPD.BCST      constants<>+64(SB), Z8, Z8
+	VANDPD.BCST      constants<>+64(SB), Z9, Z9
+	VXORPD.BCST      constants<>+96(SB), Z8, Z8
+	VXORPD.BCST      constants<>+96(SB), Z9, Z9
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z8, K1
 	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z9, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z9, K1
 	VPMOVM2Q         K1, Z11
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+224(SB), Z12
-	VFMADD213PD.BCST constants<>+256(SB), Z8, Z12
-	VBROADCASTSD     constants<>+224(SB), Z13
-	VFMADD213PD.BCST constants<>+256(SB), Z9, Z13
+	VBROADCASTSD     constants<>+192(SB), Z12
+	VFMADD213PD.BCST constants<>+224(SB), Z8, Z12
+	VBROADCASTSD     constants<>+192(SB), Z13
+	VFMADD213PD.BCST constants<>+224(SB), Z9, Z13
 	VMOVUPD          Z12, Z14
 	VMOVUPD          Z13, Z15
 	VPSLLQ           $0x34, Z14, Z14
 	VPSLLQ           $0x34, Z15, Z15
 	VANDNPD          Z14, Z10, Z10
 	VANDNPD          Z15, Z11, Z11
-	VSUBPD.BCST      constants<>+256(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+256(SB), Z13, Z13
-	VFMADD231PD.BCST constants<>+288(SB), Z12, Z8
-	VFMADD231PD.BCST constants<>+288(SB), Z13, Z9
-	VFMADD132PD.BCST constants<>+320(SB), Z8, Z12
-	VFMADD132PD.BCST constants<>+320(SB), Z9, Z13
+	VSUBPD.BCST      constants<>+224(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+224(SB), Z13, Z13
+	VFMADD231PD.BCST constants<>+256(SB), Z12, Z8
+	VFMADD231PD.BCST constants<>+256(SB), Z13, Z9
+	VFMADD132PD.BCST constants<>+288(SB), Z8, Z12
+	VFMADD132PD.BCST constants<>+288(SB), Z9, Z13
 	VMULPD           Z12, Z12, Z8
 	VMULPD           Z13, Z13, Z9
-	VBROADCASTSD     constants<>+352(SB), Z14
+	VBROADCASTSD     constants<>+320(SB), Z14
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z14
+	VBROADCASTSD     constants<>+320(SB), Z15
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+384(SB), Z8, Z14
-	VBROADCASTSD     constants<>+352(SB), Z15
 	VFMADD213PD.BCST constants<>+384(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+416(SB), Z8, Z14
 	VFMADD213PD.BCST constants<>+416(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+448(SB), Z8, Z14
 	VFMADD213PD.BCST constants<>+448(SB), Z9, Z15
-	VFMADD213PD.BCST constants<>+480(SB), Z8, Z14
-	VFMADD213PD.BCST constants<>+480(SB), Z9, Z15
-	VBROADCASTSD     constants<>+512(SB), Z16
+	VBROADCASTSD     constants<>+480(SB), Z16
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z16
+	VBROADCASTSD     constants<>+480(SB), Z17
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+544(SB), Z8, Z16
-	VBROADCASTSD     constants<>+512(SB), Z17
 	VFMADD213PD.BCST constants<>+544(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+576(SB), Z8, Z16
 	VFMADD213PD.BCST constants<>+576(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+608(SB), Z8, Z16
 	VFMADD213PD.BCST constants<>+608(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+640(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+640(SB), Z9, Z17
 	VFMADD132PD      Z12, Z14, Z16
 	VFMADD132PD      Z13, Z15, Z17
 	VADDPD           Z12, Z12, Z12
 	VADDPD           Z13, Z13, Z13
 	VFMADD132PD      Z8, Z12, Z16
 	VFMADD132PD      Z9, Z13, Z17
-	VADDPD.BCST      constants<>+672(SB), Z16, Z16
-	VADDPD.BCST      constants<>+672(SB), Z17, Z17
+	VADDPD.BCST      constants<>+640(SB), Z16, Z16
+	VADDPD.BCST      constants<>+640(SB), Z17, Z17
 	VMULPD           Z10, Z16, Z16
 	VMULPD           Z11, Z17, Z17
 	VCMPPD           $0x1e, Z2, Z6, K1
@@ -1879,12 +3576,12 @@ end46:
 	VMAXPD           Z2, Z6, Z6
 	VMAXPD           Z3, Z7, Z7
 	VMOVUPD          Z8, Z10
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z16, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z16, Z10
 	VMOVUPD          Z9, Z11
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z17, Z11
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z17, Z11
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z16, Z1, Z8
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z17, Z1, Z9
 	VFMADD132PD      Z4, Z8, Z10
 	VFMADD132PD      Z5, Z9, Z11
@@ -1894,9 +3591,9 @@ end46:
 	VMOVUPD          Z11, Z5
 	ADDQ             $+1, R11
 	CMPQ             R11, R10
-	JLT              loop43
+	JLT              loop78
 
-end44:
+end79:
 	VMINPD.BCST      constants<>+704(SB), Z4, Z4
 	VMINPD.BCST      constants<>+704(SB), Z5, Z5
 	VPADDQ.BCST      constants<>+736(SB), Z4, Z4
@@ -1913,10 +3610,10 @@ end44:
 	VANDPD.BCST      constants<>+832(SB), Z5, Z5
 	VPADDQ.BCST      constants<>+864(SB), Z4, Z4
 	VPADDQ.BCST      constants<>+864(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
-	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
-	VADDPD.BCST      constants<>+672(SB), Z4, Z8
-	VADDPD.BCST      constants<>+672(SB), Z5, Z9
+	VSUBPD.BCST      constants<>+672(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+672(SB), Z5, Z5
+	VADDPD.BCST      constants<>+640(SB), Z4, Z8
+	VADDPD.BCST      constants<>+640(SB), Z5, Z9
 	VDIVPD           Z8, Z4, Z8
 	VDIVPD           Z9, Z5, Z9
 	VMULPD           Z8, Z8, Z10
@@ -1952,21 +3649,23 @@ end44:
 	VMOVUPD          Z2, (BX)
 	VMOVUPD          Z3, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes39
+	JMP              lanes74
 
-done40:
+done75:
 	VZEROUPPER
 	JMP general1
 
-other38:
+other73:
 	CMPQ xLen+24(FP), $+6
-	JNE  other47
+	JNE  other82
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other82
 
 	// 2 × 8 lanes at a time
-lanes48:
+lanes83:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done49
+	JGT          done84
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         correlatedArg+64(FP), BX
@@ -1974,7 +3673,7 @@ lanes48:
 	ADDQ         SI, DX
 	MOVQ         normalsArg+40(FP), R8
 	CMPQ         BX, $+0
-	JNE          else50
+	JNE          else85
 	VBROADCASTSD 16(R8), Z6
 	VMOVUPD      (DX), Z1
 	VSUBPD       Z6, Z1, Z4
@@ -2037,9 +3736,9 @@ lanes48:
 	VMULPD       Z6, Z5, Z6
 	VFMADD231PD  Z7, Z4, Z2
 	VFMADD231PD  Z6, Z5, Z3
-	JMP          end51
+	JMP          end86
 
-else50:
+else85:
 	VBROADCASTSD 16(R8), Z6
 	VMOVUPD      (DX), Z1
 	VSUBPD       Z6, Z1, Z4
@@ -2154,7 +3853,7 @@ else50:
 	VMOVUPD      Z4, Z3
 	VFMADD132PD  Z5, Z8, Z3
 
-end51:
+end86:
 	VBROADCASTSD     8(R8), Z4
 	VMULPD           Z4, Z2, Z2
 	VMULPD           Z4, Z3, Z3
@@ -2162,21 +3861,558 @@ end51:
 	VBROADCASTSD     (R9), Z4
 	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
 	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
-	VBROADCASTSD     constants<>+64(SB), Z4
-	VBROADCASTSD     constants<>+64(SB), Z5
+	VBROADCASTSD     constants<>+0(SB), Z4
+	VBROADCASTSD     constants<>+0(SB), Z5
+	CMPQ             BX, $+0
+	JNE              else87
+	VBROADCASTSD     248(R8), Z8
+	VMOVUPD          (DX), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(DX), Z1
+	VSUBPD           Z8, Z1, Z7
+	VBROADCASTSD     296(R8), Z8
+	VMULPD           Z8, Z6, Z9
+	VMULPD           Z8, Z7, Z8
+	VFMADD231PD      Z9, Z6, Z4
+	VFMADD231PD      Z8, Z7, Z5
+	VBROADCASTSD     256(R8), Z8
+	VMOVUPD          (DX)(DI*1), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(DX)(DI*1), Z1
+	VSUBPD           Z8, Z1, Z7
+	VBROADCASTSD     304(R8), Z8
+	VMULPD           Z8, Z6, Z9
+	VMULPD           Z8, Z7, Z8
+	VFMADD231PD      Z9, Z6, Z4
+	VFMADD231PD      Z8, Z7, Z5
+	VBROADCASTSD     264(R8), Z8
+	VMOVUPD          (DX)(DI*2), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(DX)(DI*2), Z1
+	VSUBPD           Z8, Z1, Z7
+	VBROADCASTSD     312(R8), Z8
+	VMULPD           Z8, Z6, Z9
+	VMULPD           Z8, Z7, Z8
+	VFMADD231PD      Z9, Z6, Z4
+	VFMADD231PD      Z8, Z7, Z5
+	VBROADCASTSD     272(R8), Z8
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(DX)(CX*1), Z1
+	VSUBPD           Z8, Z1, Z7
+	VBROADCASTSD     320(R8), Z8
+	VMULPD           Z8, Z6, Z9
+	VMULPD           Z8, Z7, Z8
+	VFMADD231PD      Z9, Z6, Z4
+	VFMADD231PD      Z8, Z7, Z5
+	VBROADCASTSD     280(R8), Z8
+	VMOVUPD          (DX)(DI*4), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(DX)(DI*4), Z1
+	VSUBPD           Z8, Z1, Z7
+	VBROADCASTSD     328(R8), Z8
+	VMULPD           Z8, Z6, Z9
+	VMULPD           Z8, Z7, Z8
+	VFMADD231PD      Z9, Z6, Z4
+	VFMADD231PD      Z8, Z7, Z5
+	VBROADCASTSD     288(R8), Z8
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (DX)(CX*1), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(DX)(CX*1), Z1
+	VSUBPD           Z8, Z1, Z7
+	VBROADCASTSD     336(R8), Z8
+	VMULPD           Z8, Z6, Z9
+	VMULPD           Z8, Z7, Z8
+	VFMADD231PD      Z9, Z6, Z4
+	VFMADD231PD      Z8, Z7, Z5
+	JMP              end88
+
+else87:
+	VBROADCASTSD 248(R8), Z8
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z8, Z1, Z6
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z8, Z1, Z7
+	VBROADCASTSD 256(R8), Z10
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 344(R8), Z10
+	VFNMADD231PD Z10, Z6, Z8
+	VFNMADD132PD Z7, Z9, Z10
+	VBROADCASTSD 304(R8), Z9
+	VMULPD       Z9, Z8, Z11
+	VMULPD       Z9, Z10, Z9
+	VBROADCASTSD 296(R8), Z12
+	VMULPD       Z12, Z6, Z13
+	VMULPD       Z12, Z7, Z12
+	VFMADD132PD  Z6, Z4, Z13
+	VFMADD132PD  Z7, Z5, Z12
+	VMOVUPD      Z11, Z4
+	VFMADD132PD  Z8, Z13, Z4
+	VMOVUPD      Z9, Z5
+	VFMADD132PD  Z10, Z12, Z5
+	VBROADCASTSD 264(R8), Z12
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z12, Z1, Z9
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 272(R8), Z14
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z14, Z1, Z12
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z14, Z1, Z13
+	VBROADCASTSD 352(R8), Z14
+	VFNMADD231PD Z14, Z6, Z9
+	VFNMADD132PD Z7, Z11, Z14
+	VBROADCASTSD 368(R8), Z11
+	VFNMADD231PD Z11, Z6, Z12
+	VFNMADD132PD Z7, Z13, Z11
+	VBROADCASTSD 360(R8), Z13
+	VFNMADD231PD Z13, Z8, Z9
+	VFNMADD132PD Z10, Z14, Z13
+	VBROADCASTSD 376(R8), Z14
+	VFNMADD231PD Z14, Z8, Z12
+	VFNMADD132PD Z10, Z11, Z14
+	VBROADCASTSD 384(R8), Z11
+	VFNMADD231PD Z11, Z9, Z12
+	VFNMADD132PD Z13, Z14, Z11
+	VBROADCASTSD 320(R8), Z14
+	VMULPD       Z14, Z12, Z15
+	VMULPD       Z14, Z11, Z14
+	VBROADCASTSD 312(R8), Z16
+	VMULPD       Z16, Z9, Z17
+	VMULPD       Z16, Z13, Z16
+	VFMADD132PD  Z9, Z4, Z17
+	VFMADD132PD  Z13, Z5, Z16
+	VMOVUPD      Z15, Z4
+	VFMADD132PD  Z12, Z17, Z4
+	VMOVUPD      Z14, Z5
+	VFMADD132PD  Z11, Z16, Z5
+	VBROADCASTSD 280(R8), Z16
+	VMOVUPD      (DX)(DI*4), Z1
+	VSUBPD       Z16, Z1, Z14
+	VMOVUPD      64(DX)(DI*4), Z1
+	VSUBPD       Z16, Z1, Z15
+	VBROADCASTSD 288(R8), Z18
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z18, Z1, Z16
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z18, Z1, Z17
+	VBROADCASTSD 392(R8), Z18
+	VFNMADD231PD Z18, Z6, Z14
+	VFNMADD132PD Z7, Z15, Z18
+	VBROADCASTSD 424(R8), Z15
+	VFNMADD132PD Z15, Z16, Z6
+	VFNMADD132PD Z7, Z17, Z15
+	VBROADCASTSD 400(R8), Z7
+	VFNMADD231PD Z7, Z8, Z14
+	VFNMADD132PD Z10, Z18, Z7
+	VBROADCASTSD 432(R8), Z16
+	VFNMADD132PD Z16, Z6, Z8
+	VFNMADD132PD Z10, Z15, Z16
+	VBROADCASTSD 408(R8), Z6
+	VFNMADD231PD Z6, Z9, Z14
+	VFNMADD132PD Z13, Z7, Z6
+	VBROADCASTSD 440(R8), Z7
+	VFNMADD132PD Z7, Z8, Z9
+	VFNMADD132PD Z13, Z16, Z7
+	VBROADCASTSD 416(R8), Z8
+	VFNMADD231PD Z8, Z12, Z14
+	VFNMADD132PD Z11, Z6, Z8
+	VBROADCASTSD 448(R8), Z6
+	VFNMADD132PD Z6, Z9, Z12
+	VFNMADD132PD Z11, Z7, Z6
+	VBROADCASTSD 456(R8), Z7
+	VFNMADD231PD Z7, Z14, Z12
+	VFNMADD132PD Z8, Z6, Z7
+	VBROADCASTSD 336(R8), Z6
+	VMULPD       Z6, Z12, Z9
+	VMULPD       Z6, Z7, Z6
+	VBROADCASTSD 328(R8), Z10
+	VMULPD       Z10, Z14, Z11
+	VMULPD       Z10, Z8, Z10
+	VFMADD132PD  Z14, Z4, Z11
+	VFMADD132PD  Z8, Z5, Z10
+	VMOVUPD      Z9, Z4
+	VFMADD132PD  Z12, Z11, Z4
+	VMOVUPD      Z6, Z5
+	VFMADD132PD  Z7, Z10, Z5
+
+end88:
+	VBROADCASTSD     240(R8), Z6
+	VMULPD           Z6, Z4, Z4
+	VMULPD           Z6, Z5, Z5
+	VBROADCASTSD     8(R9), Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z6, Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z6, Z5
+	VSUBPD           Z2, Z4, Z6
+	VSUBPD           Z3, Z5, Z7
+	VANDPD.BCST      constants<>+64(SB), Z6, Z6
+	VANDPD.BCST      constants<>+64(SB), Z7, Z7
+	VXORPD.BCST      constants<>+96(SB), Z6, Z6
+	VXORPD.BCST      constants<>+96(SB), Z7, Z7
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z6, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z7, K1
+	VPMOVM2Q         K1, Z9
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+192(SB), Z10
+	VFMADD213PD.BCST constants<>+224(SB), Z6, Z10
+	VBROADCASTSD     constants<>+192(SB), Z11
+	VFMADD213PD.BCST constants<>+224(SB), Z7, Z11
+	VMOVUPD          Z10, Z12
+	VMOVUPD          Z11, Z13
+	VPSLLQ           $0x34, Z12, Z12
+	VPSLLQ           $0x34, Z13, Z13
+	VANDNPD          Z12, Z8, Z8
+	VANDNPD          Z13, Z9, Z9
+	VSUBPD.BCST      constants<>+224(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+224(SB), Z11, Z11
+	VFMADD231PD.BCST constants<>+256(SB), Z10, Z6
+	VFMADD231PD.BCST constants<>+256(SB), Z11, Z7
+	VFMADD132PD.BCST constants<>+288(SB), Z6, Z10
+	VFMADD132PD.BCST constants<>+288(SB), Z7, Z11
+	VMULPD           Z10, Z10, Z6
+	VMULPD           Z11, Z11, Z7
+	VBROADCASTSD     constants<>+320(SB), Z12
+	VFMADD213PD.BCST constants<>+352(SB), Z6, Z12
+	VBROADCASTSD     constants<>+320(SB), Z13
+	VFMADD213PD.BCST constants<>+352(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+384(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+384(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+416(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+416(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+448(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+448(SB), Z7, Z13
+	VBROADCASTSD     constants<>+480(SB), Z14
+	VFMADD213PD.BCST constants<>+512(SB), Z6, Z14
+	VBROADCASTSD     constants<>+480(SB), Z15
+	VFMADD213PD.BCST constants<>+512(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+544(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+544(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+576(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+576(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+608(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+608(SB), Z7, Z15
+	VFMADD132PD      Z10, Z12, Z14
+	VFMADD132PD      Z11, Z13, Z15
+	VADDPD           Z10, Z10, Z10
+	VADDPD           Z11, Z11, Z11
+	VFMADD132PD      Z6, Z10, Z14
+	VFMADD132PD      Z7, Z11, Z15
+	VADDPD.BCST      constants<>+640(SB), Z14, Z14
+	VADDPD.BCST      constants<>+640(SB), Z15, Z15
+	VMULPD           Z8, Z14, Z14
+	VMULPD           Z9, Z15, Z15
+	VCMPPD           $0x1e, Z2, Z4, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1e, Z3, Z5, K1
+	VPMOVM2Q         K1, Z7
+	VMAXPD           Z2, Z4, Z4
+	VMAXPD           Z3, Z5, Z5
+	VMOVUPD          Z6, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z14, Z2
+	VMOVUPD          Z7, Z3
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z15, Z3
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z14, Z1, Z6
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z15, Z1, Z7
+	VFMADD132PD.BCST constants<>+672(SB), Z6, Z2
+	VFMADD132PD.BCST constants<>+672(SB), Z7, Z3
+	VMINPD.BCST      constants<>+704(SB), Z2, Z2
+	VMINPD.BCST      constants<>+704(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+736(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+736(SB), Z3, Z3
+	VPSRLQ           $0x34, Z2, Z6
+	VPSRLQ           $0x34, Z3, Z7
+	VORPD.BCST       constants<>+768(SB), Z6, Z6
+	VORPD.BCST       constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+768(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+800(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+800(SB), Z7, Z7
+	VANDPD.BCST      constants<>+832(SB), Z2, Z2
+	VANDPD.BCST      constants<>+832(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+864(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+864(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+672(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+672(SB), Z3, Z3
+	VADDPD.BCST      constants<>+640(SB), Z2, Z8
+	VADDPD.BCST      constants<>+640(SB), Z3, Z9
+	VDIVPD           Z8, Z2, Z8
+	VDIVPD           Z9, Z3, Z9
+	VMULPD           Z8, Z8, Z10
+	VMULPD           Z9, Z9, Z11
+	VBROADCASTSD     constants<>+896(SB), Z12
+	VFMADD213PD.BCST constants<>+928(SB), Z10, Z12
+	VBROADCASTSD     constants<>+896(SB), Z13
+	VFMADD213PD.BCST constants<>+928(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+960(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+960(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+992(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+992(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1024(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1024(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1056(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1056(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1088(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1088(SB), Z11, Z13
+	VFNMADD132PD     Z12, Z2, Z10
+	VFNMADD132PD     Z13, Z3, Z11
+	VMULPD.BCST      constants<>+1120(SB), Z6, Z12
+	VMULPD.BCST      constants<>+1120(SB), Z7, Z13
+	VFNMADD132PD     Z10, Z12, Z8
+	VFNMADD132PD     Z11, Z13, Z9
+	VADDPD           Z8, Z2, Z2
+	VADDPD           Z9, Z3, Z3
+	VFMADD132PD.BCST constants<>+1152(SB), Z2, Z6
+	VFMADD132PD.BCST constants<>+1152(SB), Z3, Z7
+	VADDPD           Z6, Z4, Z4
+	VADDPD           Z7, Z5, Z5
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z4, (BX)
+	VMOVUPD          Z5, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes83
+
+done84:
+	VZEROUPPER
+	JMP general1
+
+other82:
+	CMPQ xLen+24(FP), $+6
+	JNE  other89
+
+	// 2 × 8 lanes at a time
+lanes90:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done91
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else92
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 64(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 24(R8), Z6
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 72(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 32(R8), Z6
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 80(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 40(R8), Z6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 88(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 48(R8), Z6
+	VMOVUPD      (DX)(DI*4), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*4), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 96(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 56(R8), Z6
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 104(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	JMP          end93
+
+else92:
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 24(R8), Z8
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z6
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z7
+	VBROADCASTSD 112(R8), Z8
+	VFNMADD231PD Z8, Z4, Z6
+	VFNMADD132PD Z5, Z7, Z8
+	VBROADCASTSD 72(R8), Z7
+	VMULPD       Z7, Z6, Z9
+	VMULPD       Z7, Z8, Z7
+	VBROADCASTSD 64(R8), Z10
+	VMULPD       Z10, Z4, Z11
+	VMULPD       Z10, Z5, Z10
+	VFMADD132PD  Z4, Z2, Z11
+	VFMADD132PD  Z5, Z3, Z10
+	VMOVUPD      Z9, Z2
+	VFMADD132PD  Z6, Z11, Z2
+	VMOVUPD      Z7, Z3
+	VFMADD132PD  Z8, Z10, Z3
+	VBROADCASTSD 32(R8), Z10
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z7
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 40(R8), Z12
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 120(R8), Z12
+	VFNMADD231PD Z12, Z4, Z7
+	VFNMADD132PD Z5, Z9, Z12
+	VBROADCASTSD 136(R8), Z9
+	VFNMADD231PD Z9, Z4, Z10
+	VFNMADD132PD Z5, Z11, Z9
+	VBROADCASTSD 128(R8), Z11
+	VFNMADD231PD Z11, Z6, Z7
+	VFNMADD132PD Z8, Z12, Z11
+	VBROADCASTSD 144(R8), Z12
+	VFNMADD231PD Z12, Z6, Z10
+	VFNMADD132PD Z8, Z9, Z12
+	VBROADCASTSD 152(R8), Z9
+	VFNMADD231PD Z9, Z7, Z10
+	VFNMADD132PD Z11, Z12, Z9
+	VBROADCASTSD 88(R8), Z12
+	VMULPD       Z12, Z10, Z13
+	VMULPD       Z12, Z9, Z12
+	VBROADCASTSD 80(R8), Z14
+	VMULPD       Z14, Z7, Z15
+	VMULPD       Z14, Z11, Z14
+	VFMADD132PD  Z7, Z2, Z15
+	VFMADD132PD  Z11, Z3, Z14
+	VMOVUPD      Z13, Z2
+	VFMADD132PD  Z10, Z15, Z2
+	VMOVUPD      Z12, Z3
+	VFMADD132PD  Z9, Z14, Z3
+	VBROADCASTSD 48(R8), Z14
+	VMOVUPD      (DX)(DI*4), Z1
+	VSUBPD       Z14, Z1, Z12
+	VMOVUPD      64(DX)(DI*4), Z1
+	VSUBPD       Z14, Z1, Z13
+	VBROADCASTSD 56(R8), Z16
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z14
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z15
+	VBROADCASTSD 160(R8), Z16
+	VFNMADD231PD Z16, Z4, Z12
+	VFNMADD132PD Z5, Z13, Z16
+	VBROADCASTSD 192(R8), Z13
+	VFNMADD132PD Z13, Z14, Z4
+	VFNMADD132PD Z5, Z15, Z13
+	VBROADCASTSD 168(R8), Z5
+	VFNMADD231PD Z5, Z6, Z12
+	VFNMADD132PD Z8, Z16, Z5
+	VBROADCASTSD 200(R8), Z14
+	VFNMADD132PD Z14, Z4, Z6
+	VFNMADD132PD Z8, Z13, Z14
+	VBROADCASTSD 176(R8), Z4
+	VFNMADD231PD Z4, Z7, Z12
+	VFNMADD132PD Z11, Z5, Z4
+	VBROADCASTSD 208(R8), Z5
+	VFNMADD132PD Z5, Z6, Z7
+	VFNMADD132PD Z11, Z14, Z5
+	VBROADCASTSD 184(R8), Z6
+	VFNMADD231PD Z6, Z10, Z12
+	VFNMADD132PD Z9, Z4, Z6
+	VBROADCASTSD 216(R8), Z4
+	VFNMADD132PD Z4, Z7, Z10
+	VFNMADD132PD Z9, Z5, Z4
+	VBROADCASTSD 224(R8), Z5
+	VFNMADD231PD Z5, Z12, Z10
+	VFNMADD132PD Z6, Z4, Z5
+	VBROADCASTSD 104(R8), Z4
+	VMULPD       Z4, Z10, Z7
+	VMULPD       Z4, Z5, Z4
+	VBROADCASTSD 96(R8), Z8
+	VMULPD       Z8, Z12, Z9
+	VMULPD       Z8, Z6, Z8
+	VFMADD132PD  Z12, Z2, Z9
+	VFMADD132PD  Z6, Z3, Z8
+	VMOVUPD      Z7, Z2
+	VFMADD132PD  Z10, Z9, Z2
+	VMOVUPD      Z4, Z3
+	VFMADD132PD  Z5, Z8, Z3
+
+end93:
+	VBROADCASTSD     8(R8), Z4
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z4, Z3, Z3
+	MOVQ             heightsArg+48(FP), R9
+	VBROADCASTSD     (R9), Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
+	VBROADCASTSD     constants<>+672(SB), Z4
+	VBROADCASTSD     constants<>+672(SB), Z5
 	MOVQ             heightsLen+56(FP), R10
 	MOVQ             $+1, R11
 	CMPQ             R11, R10
-	JGE              end53
+	JGE              end95
 
-loop52:
+loop94:
 	IMUL3Q       $0x0000001d, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(R8*1), R12
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
 	CMPQ         BX, $+0
-	JNE          else54
+	JNE          else96
 	VBROADCASTSD 16(R12), Z10
 	VMOVUPD      (DX), Z1
 	VSUBPD       Z10, Z1, Z8
@@ -2239,9 +4475,9 @@ loop52:
 	VMULPD       Z10, Z9, Z10
 	VFMADD231PD  Z11, Z8, Z6
 	VFMADD231PD  Z10, Z9, Z7
-	JMP          end55
+	JMP          end97
 
-else54:
+else96:
 	VBROADCASTSD 16(R12), Z10
 	VMOVUPD      (DX), Z1
 	VSUBPD       Z10, Z1, Z8
@@ -2356,7 +4592,7 @@ else54:
 	VMOVUPD      Z8, Z7
 	VFMADD132PD  Z9, Z12, Z7
 
-end55:
+end97:
 	VBROADCASTSD     8(R12), Z8
 	VMULPD           Z8, Z6, Z6
 	VMULPD           Z8, Z7, Z7
@@ -2366,68 +4602,68 @@ end55:
 	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
 	VSUBPD           Z2, Z6, Z8
 	VSUBPD           Z3, Z7, Z9
-	VANDPD.BCST      constants<>+96(SB), Z8, Z8
-	VANDPD.BCST      constants<>+96(SB), Z9, Z9
-	VXORPD.BCST      constants<>+128(SB), Z8, Z8
-	VXORPD.BCST      constants<>+128(SB), Z9, Z9
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z8, K1
+	VANDPD.BCST      constants<>+64(SB), Z8, Z8
+	VANDPD.BCST      constants<>+64(SB), Z9, Z9
+	VXORPD.BCST      constants<>+96(SB), Z8, Z8
+	VXORPD.BCST      constants<>+96(SB), Z9, Z9
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z8, K1
 	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z9, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z9, K1
 	VPMOVM2Q         K1, Z11
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+224(SB), Z12
-	VFMADD213PD.BCST constants<>+256(SB), Z8, Z12
-	VBROADCASTSD     constants<>+224(SB), Z13
-	VFMADD213PD.BCST constants<>+256(SB), Z9, Z13
+	VBROADCASTSD     constants<>+192(SB), Z12
+	VFMADD213PD.BCST constants<>+224(SB), Z8, Z12
+	VBROADCASTSD     constants<>+192(SB), Z13
+	VFMADD213PD.BCST constants<>+224(SB), Z9, Z13
 	VMOVUPD          Z12, Z14
 	VMOVUPD          Z13, Z15
 	VPSLLQ           $0x34, Z14, Z14
 	VPSLLQ           $0x34, Z15, Z15
 	VANDNPD          Z14, Z10, Z10
 	VANDNPD          Z15, Z11, Z11
-	VSUBPD.BCST      constants<>+256(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+256(SB), Z13, Z13
-	VFMADD231PD.BCST constants<>+288(SB), Z12, Z8
-	VFMADD231PD.BCST constants<>+288(SB), Z13, Z9
-	VFMADD132PD.BCST constants<>+320(SB), Z8, Z12
-	VFMADD132PD.BCST constants<>+320(SB), Z9, Z13
+	VSUBPD.BCST      constants<>+224(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+224(SB), Z13, Z13
+	VFMADD231PD.BCST constants<>+256(SB), Z12, Z8
+	VFMADD231PD.BCST constants<>+256(SB), Z13, Z9
+	VFMADD132PD.BCST constants<>+288(SB), Z8, Z12
+	VFMADD132PD.BCST constants<>+288(SB), Z9, Z13
 	VMULPD           Z12, Z12, Z8
 	VMULPD           Z13, Z13, Z9
-	VBROADCASTSD     constants<>+352(SB), Z14
+	VBROADCASTSD     constants<>+320(SB), Z14
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z14
+	VBROADCASTSD     constants<>+320(SB), Z15
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+384(SB), Z8, Z14
-	VBROADCASTSD     constants<>+352(SB), Z15
 	VFMADD213PD.BCST constants<>+384(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+416(SB), Z8, Z14
 	VFMADD213PD.BCST constants<>+416(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+448(SB), Z8, Z14
 	VFMADD213PD.BCST constants<>+448(SB), Z9, Z15
-	VFMADD213PD.BCST constants<>+480(SB), Z8, Z14
-	VFMADD213PD.BCST constants<>+480(SB), Z9, Z15
-	VBROADCASTSD     constants<>+512(SB), Z16
+	VBROADCASTSD     constants<>+480(SB), Z16
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z16
+	VBROADCASTSD     constants<>+480(SB), Z17
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+544(SB), Z8, Z16
-	VBROADCASTSD     constants<>+512(SB), Z17
 	VFMADD213PD.BCST constants<>+544(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+576(SB), Z8, Z16
 	VFMADD213PD.BCST constants<>+576(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+608(SB), Z8, Z16
 	VFMADD213PD.BCST constants<>+608(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+640(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+640(SB), Z9, Z17
 	VFMADD132PD      Z12, Z14, Z16
 	VFMADD132PD      Z13, Z15, Z17
 	VADDPD           Z12, Z12, Z12
 	VADDPD           Z13, Z13, Z13
 	VFMADD132PD      Z8, Z12, Z16
 	VFMADD132PD      Z9, Z13, Z17
-	VADDPD.BCST      constants<>+672(SB), Z16, Z16
-	VADDPD.BCST      constants<>+672(SB), Z17, Z17
+	VADDPD.BCST      constants<>+640(SB), Z16, Z16
+	VADDPD.BCST      constants<>+640(SB), Z17, Z17
 	VMULPD           Z10, Z16, Z16
 	VMULPD           Z11, Z17, Z17
 	VCMPPD           $0x1e, Z2, Z6, K1
@@ -2437,12 +4673,12 @@ end55:
 	VMAXPD           Z2, Z6, Z6
 	VMAXPD           Z3, Z7, Z7
 	VMOVUPD          Z8, Z10
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z16, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z16, Z10
 	VMOVUPD          Z9, Z11
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z17, Z11
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z17, Z11
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z16, Z1, Z8
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z17, Z1, Z9
 	VFMADD132PD      Z4, Z8, Z10
 	VFMADD132PD      Z5, Z9, Z11
@@ -2452,9 +4688,9 @@ end55:
 	VMOVUPD          Z11, Z5
 	ADDQ             $+1, R11
 	CMPQ             R11, R10
-	JLT              loop52
+	JLT              loop94
 
-end53:
+end95:
 	VMINPD.BCST      constants<>+704(SB), Z4, Z4
 	VMINPD.BCST      constants<>+704(SB), Z5, Z5
 	VPADDQ.BCST      constants<>+736(SB), Z4, Z4
@@ -2471,10 +4707,10 @@ end53:
 	VANDPD.BCST      constants<>+832(SB), Z5, Z5
 	VPADDQ.BCST      constants<>+864(SB), Z4, Z4
 	VPADDQ.BCST      constants<>+864(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
-	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
-	VADDPD.BCST      constants<>+672(SB), Z4, Z8
-	VADDPD.BCST      constants<>+672(SB), Z5, Z9
+	VSUBPD.BCST      constants<>+672(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+672(SB), Z5, Z5
+	VADDPD.BCST      constants<>+640(SB), Z4, Z8
+	VADDPD.BCST      constants<>+640(SB), Z5, Z9
 	VDIVPD           Z8, Z4, Z8
 	VDIVPD           Z9, Z5, Z9
 	VMULPD           Z8, Z8, Z10
@@ -2510,23 +4746,23 @@ end53:
 	VMOVUPD          Z2, (BX)
 	VMOVUPD          Z3, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes48
+	JMP              lanes90
 
-done49:
+done91:
 	VZEROUPPER
 	JMP general1
 
-other47:
+other89:
 general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow56
+	JGT  narrow98
 
 	// 4 × 8 lanes at a time
-lanes57:
+lanes99:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done58
+	JGT          done100
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -2573,12 +4809,12 @@ lanes57:
 	MOVQ         scratchArg+32(FP), BX
 	ADDQ         SI, BX
 	CMPQ         80(SP), $+0
-	JNE          else59
+	JNE          else101
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end62
+	JGE          end104
 
-loop61:
+loop103:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         88(SP), AX
@@ -2608,14 +4844,14 @@ loop61:
 	VFMADD231PD  Z10, Z9, Z5
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop61
+	JLT          loop103
 
-end62:
-	JMP end60
+end104:
+	JMP end102
 
-else59:
+else101:
 	CMPQ         72(SP), $+0
-	JLE          else63
+	JLE          else105
 	MOVQ         16(SP), AX
 	VBROADCASTSD 16(AX), Z10
 	MOVQ         88(SP), AX
@@ -2645,13 +4881,13 @@ else59:
 	VMULPD       128(BX), Z8, Z4
 	VMULPD       192(BX), Z9, Z5
 
-else63:
+else105:
 	MOVQ $+0, 96(SP)
 	MOVQ 96(SP), AX
 	CMPQ AX, 64(SP)
-	JGE  end66
+	JGE  end108
 
-loop65:
+loop107:
 	IMUL3Q       $0x00000002, 96(SP), DX
 	ADDQ         72(SP), DX
 	MOVQ         DX, R8
@@ -2698,9 +4934,9 @@ loop65:
 	VSUBPD       Z14, Z13, Z13
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end68
+	JGE          end110
 
-loop67:
+loop109:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Z14
@@ -2720,9 +4956,9 @@ loop67:
 	VFNMADD231PD Z18, Z17, Z13
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop67
+	JLT          loop109
 
-end68:
+end110:
 	VBROADCASTSD (R10)(R9*1), Z14
 	VFNMADD231PD Z14, Z6, Z10
 	VFNMADD231PD Z14, Z7, Z11
@@ -2763,10 +4999,10 @@ end68:
 	ADDQ         $+1, 96(SP)
 	MOVQ         96(SP), AX
 	CMPQ         AX, 64(SP)
-	JLT          loop65
+	JLT          loop107
 
-end66:
-end60:
+end108:
+end102:
 	MOVQ             16(SP), AX
 	VBROADCASTSD     8(AX), Z6
 	VMULPD           Z6, Z2, Z2
@@ -2781,20 +5017,20 @@ end60:
 	VFMADD132PD.BCST constants<>+32(SB), Z6, Z3
 	VFMADD132PD.BCST constants<>+32(SB), Z6, Z4
 	VFMADD132PD.BCST constants<>+32(SB), Z6, Z5
-	VBROADCASTSD     constants<>+64(SB), Z6
-	VBROADCASTSD     constants<>+64(SB), Z7
-	VBROADCASTSD     constants<>+64(SB), Z0
+	VBROADCASTSD     constants<>+672(SB), Z6
+	VBROADCASTSD     constants<>+672(SB), Z7
+	VBROADCASTSD     constants<>+672(SB), Z0
 	VMOVUPD          Z0, 112(SP)
-	VBROADCASTSD     constants<>+64(SB), Z0
+	VBROADCASTSD     constants<>+672(SB), Z0
 	VMOVUPD          Z0, 176(SP)
 	MOVQ             heightsLen+56(FP), AX
 	MOVQ             AX, 240(SP)
 	MOVQ             $+1, 248(SP)
 	MOVQ             248(SP), AX
 	CMPQ             AX, 240(SP)
-	JGE              end70
+	JGE              end112
 
-loop69:
+loop111:
 	MOVQ         248(SP), DX
 	IMULQ        8(SP), DX
 	IMUL3Q       $0x00000008, DX, DX
@@ -2815,12 +5051,12 @@ loop69:
 	VBROADCASTSD constants<>+0(SB), Z10
 	VBROADCASTSD constants<>+0(SB), Z11
 	CMPQ         80(SP), $+0
-	JNE          else71
+	JNE          else113
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end74
+	JGE          end116
 
-loop73:
+loop115:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         88(SP), AX
@@ -2850,14 +5086,14 @@ loop73:
 	VFMADD231PD  Z16, Z15, Z11
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop73
+	JLT          loop115
 
-end74:
-	JMP end72
+end116:
+	JMP end114
 
-else71:
+else113:
 	CMPQ         72(SP), $+0
-	JLE          else75
+	JLE          else117
 	MOVQ         256(SP), AX
 	VBROADCASTSD 16(AX), Z16
 	MOVQ         88(SP), AX
@@ -2887,13 +5123,13 @@ else71:
 	VMULPD       128(BX), Z14, Z10
 	VMULPD       192(BX), Z15, Z11
 
-else75:
+else117:
 	MOVQ $+0, 288(SP)
 	MOVQ 288(SP), AX
 	CMPQ AX, 64(SP)
-	JGE  end78
+	JGE  end120
 
-loop77:
+loop119:
 	IMUL3Q       $0x00000002, 288(SP), DX
 	ADDQ         72(SP), DX
 	MOVQ         DX, R8
@@ -2940,9 +5176,9 @@ loop77:
 	VSUBPD       Z20, Z19, Z19
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end80
+	JGE          end122
 
-loop79:
+loop121:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Z20
@@ -2962,9 +5198,9 @@ loop79:
 	VFNMADD231PD Z24, Z23, Z19
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop79
+	JLT          loop121
 
-end80:
+end122:
 	VBROADCASTSD (R10)(R9*1), Z20
 	VFNMADD231PD Z20, Z12, Z16
 	VFNMADD231PD Z20, Z13, Z17
@@ -3005,10 +5241,10 @@ end80:
 	ADDQ         $+1, 288(SP)
 	MOVQ         288(SP), AX
 	CMPQ         AX, 64(SP)
-	JLT          loop77
+	JLT          loop119
 
-end78:
-end72:
+end120:
+end114:
 	MOVQ             256(SP), AX
 	VBROADCASTSD     8(AX), Z12
 	VMULPD           Z12, Z8, Z8
@@ -3026,46 +5262,46 @@ end72:
 	VSUBPD           Z3, Z9, Z13
 	VSUBPD           Z4, Z10, Z14
 	VSUBPD           Z5, Z11, Z15
-	VANDPD.BCST      constants<>+96(SB), Z12, Z12
-	VANDPD.BCST      constants<>+96(SB), Z13, Z13
-	VANDPD.BCST      constants<>+96(SB), Z14, Z14
-	VANDPD.BCST      constants<>+96(SB), Z15, Z15
-	VXORPD.BCST      constants<>+128(SB), Z12, Z12
-	VXORPD.BCST      constants<>+128(SB), Z13, Z13
-	VXORPD.BCST      constants<>+128(SB), Z14, Z14
-	VXORPD.BCST      constants<>+128(SB), Z15, Z15
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z12, K1
+	VANDPD.BCST      constants<>+64(SB), Z12, Z12
+	VANDPD.BCST      constants<>+64(SB), Z13, Z13
+	VANDPD.BCST      constants<>+64(SB), Z14, Z14
+	VANDPD.BCST      constants<>+64(SB), Z15, Z15
+	VXORPD.BCST      constants<>+96(SB), Z12, Z12
+	VXORPD.BCST      constants<>+96(SB), Z13, Z13
+	VXORPD.BCST      constants<>+96(SB), Z14, Z14
+	VXORPD.BCST      constants<>+96(SB), Z15, Z15
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z12, K1
 	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z13, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z13, K1
 	VPMOVM2Q         K1, Z17
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z14, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z14, K1
 	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z15, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z15, K1
 	VPMOVM2Q         K1, Z19
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z12, Z1, Z12
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z13, Z1, Z13
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z14, Z1, Z14
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z15, Z1, Z15
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z12, Z1, Z12
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z13, Z1, Z13
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z14, Z1, Z14
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z15, Z1, Z15
-	VBROADCASTSD     constants<>+224(SB), Z20
-	VFMADD213PD.BCST constants<>+256(SB), Z12, Z20
-	VBROADCASTSD     constants<>+224(SB), Z21
-	VFMADD213PD.BCST constants<>+256(SB), Z13, Z21
-	VBROADCASTSD     constants<>+224(SB), Z22
-	VFMADD213PD.BCST constants<>+256(SB), Z14, Z22
-	VBROADCASTSD     constants<>+224(SB), Z23
-	VFMADD213PD.BCST constants<>+256(SB), Z15, Z23
+	VBROADCASTSD     constants<>+192(SB), Z20
+	VFMADD213PD.BCST constants<>+224(SB), Z12, Z20
+	VBROADCASTSD     constants<>+192(SB), Z21
+	VFMADD213PD.BCST constants<>+224(SB), Z13, Z21
+	VBROADCASTSD     constants<>+192(SB), Z22
+	VFMADD213PD.BCST constants<>+224(SB), Z14, Z22
+	VBROADCASTSD     constants<>+192(SB), Z23
+	VFMADD213PD.BCST constants<>+224(SB), Z15, Z23
 	VMOVUPD          Z20, Z24
 	VMOVUPD          Z21, Z25
 	VMOVUPD          Z22, Z26
@@ -3078,29 +5314,33 @@ end72:
 	VANDNPD          Z25, Z17, Z17
 	VANDNPD          Z26, Z18, Z18
 	VANDNPD          Z27, Z19, Z19
-	VSUBPD.BCST      constants<>+256(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+256(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+256(SB), Z22, Z22
-	VSUBPD.BCST      constants<>+256(SB), Z23, Z23
-	VFMADD231PD.BCST constants<>+288(SB), Z20, Z12
-	VFMADD231PD.BCST constants<>+288(SB), Z21, Z13
-	VFMADD231PD.BCST constants<>+288(SB), Z22, Z14
-	VFMADD231PD.BCST constants<>+288(SB), Z23, Z15
-	VFMADD132PD.BCST constants<>+320(SB), Z12, Z20
-	VFMADD132PD.BCST constants<>+320(SB), Z13, Z21
-	VFMADD132PD.BCST constants<>+320(SB), Z14, Z22
-	VFMADD132PD.BCST constants<>+320(SB), Z15, Z23
+	VSUBPD.BCST      constants<>+224(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+224(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+224(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+224(SB), Z23, Z23
+	VFMADD231PD.BCST constants<>+256(SB), Z20, Z12
+	VFMADD231PD.BCST constants<>+256(SB), Z21, Z13
+	VFMADD231PD.BCST constants<>+256(SB), Z22, Z14
+	VFMADD231PD.BCST constants<>+256(SB), Z23, Z15
+	VFMADD132PD.BCST constants<>+288(SB), Z12, Z20
+	VFMADD132PD.BCST constants<>+288(SB), Z13, Z21
+	VFMADD132PD.BCST constants<>+288(SB), Z14, Z22
+	VFMADD132PD.BCST constants<>+288(SB), Z15, Z23
 	VMULPD           Z20, Z20, Z12
 	VMULPD           Z21, Z21, Z13
 	VMULPD           Z22, Z22, Z14
 	VMULPD           Z23, Z23, Z15
-	VBROADCASTSD     constants<>+352(SB), Z24
+	VBROADCASTSD     constants<>+320(SB), Z24
+	VFMADD213PD.BCST constants<>+352(SB), Z12, Z24
+	VBROADCASTSD     constants<>+320(SB), Z25
+	VFMADD213PD.BCST constants<>+352(SB), Z13, Z25
+	VBROADCASTSD     constants<>+320(SB), Z26
+	VFMADD213PD.BCST constants<>+352(SB), Z14, Z26
+	VBROADCASTSD     constants<>+320(SB), Z27
+	VFMADD213PD.BCST constants<>+352(SB), Z15, Z27
 	VFMADD213PD.BCST constants<>+384(SB), Z12, Z24
-	VBROADCASTSD     constants<>+352(SB), Z25
 	VFMADD213PD.BCST constants<>+384(SB), Z13, Z25
-	VBROADCASTSD     constants<>+352(SB), Z26
 	VFMADD213PD.BCST constants<>+384(SB), Z14, Z26
-	VBROADCASTSD     constants<>+352(SB), Z27
 	VFMADD213PD.BCST constants<>+384(SB), Z15, Z27
 	VFMADD213PD.BCST constants<>+416(SB), Z12, Z24
 	VFMADD213PD.BCST constants<>+416(SB), Z13, Z25
@@ -3110,17 +5350,17 @@ end72:
 	VFMADD213PD.BCST constants<>+448(SB), Z13, Z25
 	VFMADD213PD.BCST constants<>+448(SB), Z14, Z26
 	VFMADD213PD.BCST constants<>+448(SB), Z15, Z27
-	VFMADD213PD.BCST constants<>+480(SB), Z12, Z24
-	VFMADD213PD.BCST constants<>+480(SB), Z13, Z25
-	VFMADD213PD.BCST constants<>+480(SB), Z14, Z26
-	VFMADD213PD.BCST constants<>+480(SB), Z15, Z27
-	VBROADCASTSD     constants<>+512(SB), Z28
+	VBROADCASTSD     constants<>+480(SB), Z28
+	VFMADD213PD.BCST constants<>+512(SB), Z12, Z28
+	VBROADCASTSD     constants<>+480(SB), Z29
+	VFMADD213PD.BCST constants<>+512(SB), Z13, Z29
+	VBROADCASTSD     constants<>+480(SB), Z30
+	VFMADD213PD.BCST constants<>+512(SB), Z14, Z30
+	VBROADCASTSD     constants<>+480(SB), Z31
+	VFMADD213PD.BCST constants<>+512(SB), Z15, Z31
 	VFMADD213PD.BCST constants<>+544(SB), Z12, Z28
-	VBROADCASTSD     constants<>+512(SB), Z29
 	VFMADD213PD.BCST constants<>+544(SB), Z13, Z29
-	VBROADCASTSD     constants<>+512(SB), Z30
 	VFMADD213PD.BCST constants<>+544(SB), Z14, Z30
-	VBROADCASTSD     constants<>+512(SB), Z31
 	VFMADD213PD.BCST constants<>+544(SB), Z15, Z31
 	VFMADD213PD.BCST constants<>+576(SB), Z12, Z28
 	VFMADD213PD.BCST constants<>+576(SB), Z13, Z29
@@ -3130,10 +5370,6 @@ end72:
 	VFMADD213PD.BCST constants<>+608(SB), Z13, Z29
 	VFMADD213PD.BCST constants<>+608(SB), Z14, Z30
 	VFMADD213PD.BCST constants<>+608(SB), Z15, Z31
-	VFMADD213PD.BCST constants<>+640(SB), Z12, Z28
-	VFMADD213PD.BCST constants<>+640(SB), Z13, Z29
-	VFMADD213PD.BCST constants<>+640(SB), Z14, Z30
-	VFMADD213PD.BCST constants<>+640(SB), Z15, Z31
 	VFMADD132PD      Z20, Z24, Z28
 	VFMADD132PD      Z21, Z25, Z29
 	VFMADD132PD      Z22, Z26, Z30
@@ -3146,10 +5382,10 @@ end72:
 	VFMADD132PD      Z13, Z21, Z29
 	VFMADD132PD      Z14, Z22, Z30
 	VFMADD132PD      Z15, Z23, Z31
-	VADDPD.BCST      constants<>+672(SB), Z28, Z28
-	VADDPD.BCST      constants<>+672(SB), Z29, Z29
-	VADDPD.BCST      constants<>+672(SB), Z30, Z30
-	VADDPD.BCST      constants<>+672(SB), Z31, Z31
+	VADDPD.BCST      constants<>+640(SB), Z28, Z28
+	VADDPD.BCST      constants<>+640(SB), Z29, Z29
+	VADDPD.BCST      constants<>+640(SB), Z30, Z30
+	VADDPD.BCST      constants<>+640(SB), Z31, Z31
 	VMULPD           Z16, Z28, Z28
 	VMULPD           Z17, Z29, Z29
 	VMULPD           Z18, Z30, Z30
@@ -3167,20 +5403,20 @@ end72:
 	VMAXPD           Z4, Z10, Z10
 	VMAXPD           Z5, Z11, Z11
 	VMOVUPD          Z12, Z16
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z28, Z16
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z28, Z16
 	VMOVUPD          Z13, Z17
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z29, Z17
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z29, Z17
 	VMOVUPD          Z14, Z18
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z30, Z18
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z30, Z18
 	VMOVUPD          Z15, Z19
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z31, Z19
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z31, Z19
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z28, Z1, Z12
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z29, Z1, Z13
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z30, Z1, Z14
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z31, Z1, Z15
 	VFMADD132PD      Z6, Z12, Z16
 	VFMADD132PD      Z7, Z13, Z17
@@ -3199,9 +5435,9 @@ end72:
 	ADDQ             $+1, 248(SP)
 	MOVQ             248(SP), AX
 	CMPQ             AX, 240(SP)
-	JLT              loop69
+	JLT              loop111
 
-end70:
+end112:
 	VMINPD.BCST      constants<>+704(SB), Z6, Z6
 	VMINPD.BCST      constants<>+704(SB), Z7, Z7
 	VMOVUPD          112(SP), Z1
@@ -3236,14 +5472,14 @@ end70:
 	VPADDQ.BCST      constants<>+864(SB), Z7, Z7
 	VPADDQ.BCST      constants<>+864(SB), Z8, Z8
 	VPADDQ.BCST      constants<>+864(SB), Z9, Z9
-	VSUBPD.BCST      constants<>+64(SB), Z6, Z6
-	VSUBPD.BCST      constants<>+64(SB), Z7, Z7
-	VSUBPD.BCST      constants<>+64(SB), Z8, Z8
-	VSUBPD.BCST      constants<>+64(SB), Z9, Z9
-	VADDPD.BCST      constants<>+672(SB), Z6, Z14
-	VADDPD.BCST      constants<>+672(SB), Z7, Z15
-	VADDPD.BCST      constants<>+672(SB), Z8, Z16
-	VADDPD.BCST      constants<>+672(SB), Z9, Z17
+	VSUBPD.BCST      constants<>+672(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+672(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+672(SB), Z8, Z8
+	VSUBPD.BCST      constants<>+672(SB), Z9, Z9
+	VADDPD.BCST      constants<>+640(SB), Z6, Z14
+	VADDPD.BCST      constants<>+640(SB), Z7, Z15
+	VADDPD.BCST      constants<>+640(SB), Z8, Z16
+	VADDPD.BCST      constants<>+640(SB), Z9, Z17
 	VDIVPD           Z14, Z6, Z14
 	VDIVPD           Z15, Z7, Z15
 	VDIVPD           Z16, Z8, Z16
@@ -3311,14 +5547,14 @@ end70:
 	VMOVUPD          Z4, 128(BX)
 	VMOVUPD          Z5, 192(BX)
 	ADDQ             $0x00000100, SI
-	JMP              lanes57
+	JMP              lanes99
 
-done58:
+done100:
 	// 2 × 8 lanes at a time
-lanes81:
+lanes123:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done82
+	JGT          done124
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -3363,12 +5599,12 @@ lanes81:
 	MOVQ         scratchArg+32(FP), BX
 	ADDQ         SI, BX
 	CMPQ         80(SP), $+0
-	JNE          else83
+	JNE          else125
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end86
+	JGE          end128
 
-loop85:
+loop127:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         88(SP), AX
@@ -3388,14 +5624,14 @@ loop85:
 	VFMADD231PD  Z6, Z5, Z3
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop85
+	JLT          loop127
 
-end86:
-	JMP end84
+end128:
+	JMP end126
 
-else83:
+else125:
 	CMPQ         72(SP), $+0
-	JLE          else87
+	JLE          else129
 	MOVQ         16(SP), AX
 	VBROADCASTSD 16(AX), Z6
 	MOVQ         88(SP), AX
@@ -3413,13 +5649,13 @@ else83:
 	VMULPD       (BX), Z4, Z2
 	VMULPD       64(BX), Z5, Z3
 
-else87:
+else129:
 	MOVQ $+0, 96(SP)
 	MOVQ 96(SP), AX
 	CMPQ AX, 64(SP)
-	JGE  end90
+	JGE  end132
 
-loop89:
+loop131:
 	IMUL3Q       $0x00000002, 96(SP), DX
 	ADDQ         72(SP), DX
 	MOVQ         DX, R8
@@ -3454,9 +5690,9 @@ loop89:
 	VSUBPD       Z8, Z7, Z7
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end92
+	JGE          end134
 
-loop91:
+loop133:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Z8
@@ -3470,9 +5706,9 @@ loop91:
 	VFNMADD231PD Z10, Z9, Z7
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop91
+	JLT          loop133
 
-end92:
+end134:
 	VBROADCASTSD (R10)(R9*1), Z8
 	VFNMADD231PD Z8, Z4, Z6
 	VFNMADD132PD Z5, Z7, Z8
@@ -3497,10 +5733,10 @@ end92:
 	ADDQ         $+1, 96(SP)
 	MOVQ         96(SP), AX
 	CMPQ         AX, 64(SP)
-	JLT          loop89
+	JLT          loop131
 
-end90:
-end84:
+end132:
+end126:
 	MOVQ             16(SP), AX
 	VBROADCASTSD     8(AX), Z4
 	VMULPD           Z4, Z2, Z2
@@ -3511,16 +5747,16 @@ end84:
 	VBROADCASTSD     (AX), Z4
 	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
 	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
-	VBROADCASTSD     constants<>+64(SB), Z4
-	VBROADCASTSD     constants<>+64(SB), Z5
+	VBROADCASTSD     constants<>+672(SB), Z4
+	VBROADCASTSD     constants<>+672(SB), Z5
 	MOVQ             heightsLen+56(FP), AX
 	MOVQ             AX, 112(SP)
 	MOVQ             $+1, 120(SP)
 	MOVQ             120(SP), AX
 	CMPQ             AX, 112(SP)
-	JGE              end94
+	JGE              end136
 
-loop93:
+loop135:
 	MOVQ         120(SP), DX
 	IMULQ        8(SP), DX
 	IMUL3Q       $0x00000008, DX, DX
@@ -3539,12 +5775,12 @@ loop93:
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
 	CMPQ         80(SP), $+0
-	JNE          else95
+	JNE          else137
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end98
+	JGE          end140
 
-loop97:
+loop139:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         88(SP), AX
@@ -3564,14 +5800,14 @@ loop97:
 	VFMADD231PD  Z10, Z9, Z7
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop97
+	JLT          loop139
 
-end98:
-	JMP end96
+end140:
+	JMP end138
 
-else95:
+else137:
 	CMPQ         72(SP), $+0
-	JLE          else99
+	JLE          else141
 	MOVQ         128(SP), AX
 	VBROADCASTSD 16(AX), Z10
 	MOVQ         88(SP), AX
@@ -3589,13 +5825,13 @@ else95:
 	VMULPD       (BX), Z8, Z6
 	VMULPD       64(BX), Z9, Z7
 
-else99:
+else141:
 	MOVQ $+0, 160(SP)
 	MOVQ 160(SP), AX
 	CMPQ AX, 64(SP)
-	JGE  end102
+	JGE  end144
 
-loop101:
+loop143:
 	IMUL3Q       $0x00000002, 160(SP), DX
 	ADDQ         72(SP), DX
 	MOVQ         DX, R8
@@ -3630,9 +5866,9 @@ loop101:
 	VSUBPD       Z12, Z11, Z11
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end104
+	JGE          end146
 
-loop103:
+loop145:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Z12
@@ -3646,9 +5882,9 @@ loop103:
 	VFNMADD231PD Z14, Z13, Z11
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop103
+	JLT          loop145
 
-end104:
+end146:
 	VBROADCASTSD (R10)(R9*1), Z12
 	VFNMADD231PD Z12, Z8, Z10
 	VFNMADD132PD Z9, Z11, Z12
@@ -3673,10 +5909,10 @@ end104:
 	ADDQ         $+1, 160(SP)
 	MOVQ         160(SP), AX
 	CMPQ         AX, 64(SP)
-	JLT          loop101
+	JLT          loop143
 
-end102:
-end96:
+end144:
+end138:
 	MOVQ             128(SP), AX
 	VBROADCASTSD     8(AX), Z8
 	VMULPD           Z8, Z6, Z6
@@ -3688,68 +5924,68 @@ end96:
 	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
 	VSUBPD           Z2, Z6, Z8
 	VSUBPD           Z3, Z7, Z9
-	VANDPD.BCST      constants<>+96(SB), Z8, Z8
-	VANDPD.BCST      constants<>+96(SB), Z9, Z9
-	VXORPD.BCST      constants<>+128(SB), Z8, Z8
-	VXORPD.BCST      constants<>+128(SB), Z9, Z9
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z8, K1
+	VANDPD.BCST      constants<>+64(SB), Z8, Z8
+	VANDPD.BCST      constants<>+64(SB), Z9, Z9
+	VXORPD.BCST      constants<>+96(SB), Z8, Z8
+	VXORPD.BCST      constants<>+96(SB), Z9, Z9
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z8, K1
 	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z9, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z9, K1
 	VPMOVM2Q         K1, Z11
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+224(SB), Z12
-	VFMADD213PD.BCST constants<>+256(SB), Z8, Z12
-	VBROADCASTSD     constants<>+224(SB), Z13
-	VFMADD213PD.BCST constants<>+256(SB), Z9, Z13
+	VBROADCASTSD     constants<>+192(SB), Z12
+	VFMADD213PD.BCST constants<>+224(SB), Z8, Z12
+	VBROADCASTSD     constants<>+192(SB), Z13
+	VFMADD213PD.BCST constants<>+224(SB), Z9, Z13
 	VMOVUPD          Z12, Z14
 	VMOVUPD          Z13, Z15
 	VPSLLQ           $0x34, Z14, Z14
 	VPSLLQ           $0x34, Z15, Z15
 	VANDNPD          Z14, Z10, Z10
 	VANDNPD          Z15, Z11, Z11
-	VSUBPD.BCST      constants<>+256(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+256(SB), Z13, Z13
-	VFMADD231PD.BCST constants<>+288(SB), Z12, Z8
-	VFMADD231PD.BCST constants<>+288(SB), Z13, Z9
-	VFMADD132PD.BCST constants<>+320(SB), Z8, Z12
-	VFMADD132PD.BCST constants<>+320(SB), Z9, Z13
+	VSUBPD.BCST      constants<>+224(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+224(SB), Z13, Z13
+	VFMADD231PD.BCST constants<>+256(SB), Z12, Z8
+	VFMADD231PD.BCST constants<>+256(SB), Z13, Z9
+	VFMADD132PD.BCST constants<>+288(SB), Z8, Z12
+	VFMADD132PD.BCST constants<>+288(SB), Z9, Z13
 	VMULPD           Z12, Z12, Z8
 	VMULPD           Z13, Z13, Z9
-	VBROADCASTSD     constants<>+352(SB), Z14
+	VBROADCASTSD     constants<>+320(SB), Z14
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z14
+	VBROADCASTSD     constants<>+320(SB), Z15
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+384(SB), Z8, Z14
-	VBROADCASTSD     constants<>+352(SB), Z15
 	VFMADD213PD.BCST constants<>+384(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+416(SB), Z8, Z14
 	VFMADD213PD.BCST constants<>+416(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+448(SB), Z8, Z14
 	VFMADD213PD.BCST constants<>+448(SB), Z9, Z15
-	VFMADD213PD.BCST constants<>+480(SB), Z8, Z14
-	VFMADD213PD.BCST constants<>+480(SB), Z9, Z15
-	VBROADCASTSD     constants<>+512(SB), Z16
+	VBROADCASTSD     constants<>+480(SB), Z16
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z16
+	VBROADCASTSD     constants<>+480(SB), Z17
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+544(SB), Z8, Z16
-	VBROADCASTSD     constants<>+512(SB), Z17
 	VFMADD213PD.BCST constants<>+544(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+576(SB), Z8, Z16
 	VFMADD213PD.BCST constants<>+576(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+608(SB), Z8, Z16
 	VFMADD213PD.BCST constants<>+608(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+640(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+640(SB), Z9, Z17
 	VFMADD132PD      Z12, Z14, Z16
 	VFMADD132PD      Z13, Z15, Z17
 	VADDPD           Z12, Z12, Z12
 	VADDPD           Z13, Z13, Z13
 	VFMADD132PD      Z8, Z12, Z16
 	VFMADD132PD      Z9, Z13, Z17
-	VADDPD.BCST      constants<>+672(SB), Z16, Z16
-	VADDPD.BCST      constants<>+672(SB), Z17, Z17
+	VADDPD.BCST      constants<>+640(SB), Z16, Z16
+	VADDPD.BCST      constants<>+640(SB), Z17, Z17
 	VMULPD           Z10, Z16, Z16
 	VMULPD           Z11, Z17, Z17
 	VCMPPD           $0x1e, Z2, Z6, K1
@@ -3759,12 +5995,12 @@ end96:
 	VMAXPD           Z2, Z6, Z6
 	VMAXPD           Z3, Z7, Z7
 	VMOVUPD          Z8, Z10
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z16, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z16, Z10
 	VMOVUPD          Z9, Z11
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z17, Z11
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z17, Z11
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z16, Z1, Z8
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z17, Z1, Z9
 	VFMADD132PD      Z4, Z8, Z10
 	VFMADD132PD      Z5, Z9, Z11
@@ -3775,9 +6011,9 @@ end96:
 	ADDQ             $+1, 120(SP)
 	MOVQ             120(SP), AX
 	CMPQ             AX, 112(SP)
-	JLT              loop93
+	JLT              loop135
 
-end94:
+end136:
 	VMINPD.BCST      constants<>+704(SB), Z4, Z4
 	VMINPD.BCST      constants<>+704(SB), Z5, Z5
 	VPADDQ.BCST      constants<>+736(SB), Z4, Z4
@@ -3794,10 +6030,10 @@ end94:
 	VANDPD.BCST      constants<>+832(SB), Z5, Z5
 	VPADDQ.BCST      constants<>+864(SB), Z4, Z4
 	VPADDQ.BCST      constants<>+864(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
-	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
-	VADDPD.BCST      constants<>+672(SB), Z4, Z8
-	VADDPD.BCST      constants<>+672(SB), Z5, Z9
+	VSUBPD.BCST      constants<>+672(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+672(SB), Z5, Z5
+	VADDPD.BCST      constants<>+640(SB), Z4, Z8
+	VADDPD.BCST      constants<>+640(SB), Z5, Z9
 	VDIVPD           Z8, Z4, Z8
 	VDIVPD           Z9, Z5, Z9
 	VMULPD           Z8, Z8, Z10
@@ -3833,14 +6069,14 @@ end94:
 	VMOVUPD          Z2, (BX)
 	VMOVUPD          Z3, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes81
+	JMP              lanes123
 
-done82:
+done124:
 	// 1 × 8 lanes at a time
-lanes105:
+lanes147:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done106
+	JGT          done148
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -3884,12 +6120,12 @@ lanes105:
 	MOVQ         scratchArg+32(FP), BX
 	ADDQ         SI, BX
 	CMPQ         80(SP), $+0
-	JNE          else107
+	JNE          else149
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end110
+	JGE          end152
 
-loop109:
+loop151:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         88(SP), AX
@@ -3904,14 +6140,14 @@ loop109:
 	VFMADD231PD  Z4, Z3, Z2
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop109
+	JLT          loop151
 
-end110:
-	JMP end108
+end152:
+	JMP end150
 
-else107:
+else149:
 	CMPQ         72(SP), $+0
-	JLE          else111
+	JLE          else153
 	MOVQ         16(SP), AX
 	VBROADCASTSD 16(AX), Z4
 	MOVQ         88(SP), AX
@@ -3923,13 +6159,13 @@ else107:
 	VMULPD       (BX), Z4, Z3
 	VMULPD       (BX), Z3, Z2
 
-else111:
+else153:
 	MOVQ $+0, 96(SP)
 	MOVQ 96(SP), AX
 	CMPQ AX, 64(SP)
-	JGE  end114
+	JGE  end156
 
-loop113:
+loop155:
 	IMUL3Q       $0x00000002, 96(SP), DX
 	ADDQ         72(SP), DX
 	MOVQ         DX, R8
@@ -3958,9 +6194,9 @@ loop113:
 	VSUBPD       Z5, Z4, Z4
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end116
+	JGE          end158
 
-loop115:
+loop157:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Z5
@@ -3971,9 +6207,9 @@ loop115:
 	VFNMADD231PD Z6, Z5, Z4
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop115
+	JLT          loop157
 
-end116:
+end158:
 	VBROADCASTSD (R10)(R9*1), Z5
 	VFNMADD132PD Z3, Z4, Z5
 	VMOVUPD      Z3, (BX)(R11*1)
@@ -3990,10 +6226,10 @@ end116:
 	ADDQ         $+1, 96(SP)
 	MOVQ         96(SP), AX
 	CMPQ         AX, 64(SP)
-	JLT          loop113
+	JLT          loop155
 
-end114:
-end108:
+end156:
+end150:
 	MOVQ             16(SP), AX
 	VBROADCASTSD     8(AX), Z3
 	VMULPD           Z3, Z2, Z2
@@ -4002,15 +6238,15 @@ end108:
 	MOVQ             104(SP), AX
 	VBROADCASTSD     (AX), Z3
 	VFMADD132PD.BCST constants<>+32(SB), Z3, Z2
-	VBROADCASTSD     constants<>+64(SB), Z3
+	VBROADCASTSD     constants<>+672(SB), Z3
 	MOVQ             heightsLen+56(FP), AX
 	MOVQ             AX, 112(SP)
 	MOVQ             $+1, 120(SP)
 	MOVQ             120(SP), AX
 	CMPQ             AX, 112(SP)
-	JGE              end118
+	JGE              end160
 
-loop117:
+loop159:
 	MOVQ         120(SP), DX
 	IMULQ        8(SP), DX
 	IMUL3Q       $0x00000008, DX, DX
@@ -4028,12 +6264,12 @@ loop117:
 	MOVQ         AX, 152(SP)
 	VBROADCASTSD constants<>+0(SB), Z4
 	CMPQ         80(SP), $+0
-	JNE          else119
+	JNE          else161
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end122
+	JGE          end164
 
-loop121:
+loop163:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         88(SP), AX
@@ -4048,14 +6284,14 @@ loop121:
 	VFMADD231PD  Z6, Z5, Z4
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop121
+	JLT          loop163
 
-end122:
-	JMP end120
+end164:
+	JMP end162
 
-else119:
+else161:
 	CMPQ         72(SP), $+0
-	JLE          else123
+	JLE          else165
 	MOVQ         128(SP), AX
 	VBROADCASTSD 16(AX), Z6
 	MOVQ         88(SP), AX
@@ -4067,13 +6303,13 @@ else119:
 	VMULPD       (BX), Z6, Z5
 	VMULPD       (BX), Z5, Z4
 
-else123:
+else165:
 	MOVQ $+0, 160(SP)
 	MOVQ 160(SP), AX
 	CMPQ AX, 64(SP)
-	JGE  end126
+	JGE  end168
 
-loop125:
+loop167:
 	IMUL3Q       $0x00000002, 160(SP), DX
 	ADDQ         72(SP), DX
 	MOVQ         DX, R8
@@ -4102,9 +6338,9 @@ loop125:
 	VSUBPD       Z7, Z6, Z6
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end128
+	JGE          end170
 
-loop127:
+loop169:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Z7
@@ -4115,9 +6351,9 @@ loop127:
 	VFNMADD231PD Z8, Z7, Z6
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop127
+	JLT          loop169
 
-end128:
+end170:
 	VBROADCASTSD (R10)(R9*1), Z7
 	VFNMADD132PD Z5, Z6, Z7
 	VMOVUPD      Z5, (BX)(R11*1)
@@ -4134,10 +6370,10 @@ end128:
 	ADDQ         $+1, 160(SP)
 	MOVQ         160(SP), AX
 	CMPQ         AX, 64(SP)
-	JLT          loop125
+	JLT          loop167
 
-end126:
-end120:
+end168:
+end162:
 	MOVQ             128(SP), AX
 	VBROADCASTSD     8(AX), Z5
 	VMULPD           Z5, Z4, Z4
@@ -4146,44 +6382,44 @@ end120:
 	VBROADCASTSD     (AX)(DX*1), Z5
 	VFMADD132PD.BCST constants<>+32(SB), Z5, Z4
 	VSUBPD           Z2, Z4, Z5
-	VANDPD.BCST      constants<>+96(SB), Z5, Z5
-	VXORPD.BCST      constants<>+128(SB), Z5, Z5
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z5, K1
+	VANDPD.BCST      constants<>+64(SB), Z5, Z5
+	VXORPD.BCST      constants<>+96(SB), Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z5, K1
 	VPMOVM2Q         K1, Z6
-	VBROADCASTSD     constants<>+192(SB), Z1
-	VMINPD           Z5, Z1, Z5
 	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z5, Z1, Z5
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z5, Z1, Z5
-	VBROADCASTSD     constants<>+224(SB), Z7
-	VFMADD213PD.BCST constants<>+256(SB), Z5, Z7
+	VBROADCASTSD     constants<>+192(SB), Z7
+	VFMADD213PD.BCST constants<>+224(SB), Z5, Z7
 	VMOVUPD          Z7, Z8
 	VPSLLQ           $0x34, Z8, Z8
 	VANDNPD          Z8, Z6, Z6
-	VSUBPD.BCST      constants<>+256(SB), Z7, Z7
-	VFMADD231PD.BCST constants<>+288(SB), Z7, Z5
-	VFMADD132PD.BCST constants<>+320(SB), Z5, Z7
+	VSUBPD.BCST      constants<>+224(SB), Z7, Z7
+	VFMADD231PD.BCST constants<>+256(SB), Z7, Z5
+	VFMADD132PD.BCST constants<>+288(SB), Z5, Z7
 	VMULPD           Z7, Z7, Z5
-	VBROADCASTSD     constants<>+352(SB), Z8
+	VBROADCASTSD     constants<>+320(SB), Z8
+	VFMADD213PD.BCST constants<>+352(SB), Z5, Z8
 	VFMADD213PD.BCST constants<>+384(SB), Z5, Z8
 	VFMADD213PD.BCST constants<>+416(SB), Z5, Z8
 	VFMADD213PD.BCST constants<>+448(SB), Z5, Z8
-	VFMADD213PD.BCST constants<>+480(SB), Z5, Z8
-	VBROADCASTSD     constants<>+512(SB), Z9
+	VBROADCASTSD     constants<>+480(SB), Z9
+	VFMADD213PD.BCST constants<>+512(SB), Z5, Z9
 	VFMADD213PD.BCST constants<>+544(SB), Z5, Z9
 	VFMADD213PD.BCST constants<>+576(SB), Z5, Z9
 	VFMADD213PD.BCST constants<>+608(SB), Z5, Z9
-	VFMADD213PD.BCST constants<>+640(SB), Z5, Z9
 	VFMADD132PD      Z7, Z8, Z9
 	VADDPD           Z7, Z7, Z7
 	VFMADD132PD      Z5, Z7, Z9
-	VADDPD.BCST      constants<>+672(SB), Z9, Z9
+	VADDPD.BCST      constants<>+640(SB), Z9, Z9
 	VMULPD           Z6, Z9, Z9
 	VCMPPD           $0x1e, Z2, Z4, K1
 	VPMOVM2Q         K1, Z5
 	VMAXPD           Z2, Z4, Z4
 	VMOVUPD          Z5, Z6
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z9, Z6
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z9, Z6
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z9, Z1, Z5
 	VFMADD132PD      Z3, Z5, Z6
 	VMOVUPD          Z4, Z2
@@ -4191,9 +6427,9 @@ end120:
 	ADDQ             $+1, 120(SP)
 	MOVQ             120(SP), AX
 	CMPQ             AX, 112(SP)
-	JLT              loop117
+	JLT              loop159
 
-end118:
+end160:
 	VMINPD.BCST      constants<>+704(SB), Z3, Z3
 	VPADDQ.BCST      constants<>+736(SB), Z3, Z3
 	VPSRLQ           $0x34, Z3, Z4
@@ -4202,8 +6438,8 @@ end118:
 	VSUBPD.BCST      constants<>+800(SB), Z4, Z4
 	VANDPD.BCST      constants<>+832(SB), Z3, Z3
 	VPADDQ.BCST      constants<>+864(SB), Z3, Z3
-	VSUBPD.BCST      constants<>+64(SB), Z3, Z3
-	VADDPD.BCST      constants<>+672(SB), Z3, Z5
+	VSUBPD.BCST      constants<>+672(SB), Z3, Z3
+	VADDPD.BCST      constants<>+640(SB), Z3, Z5
 	VDIVPD           Z5, Z3, Z5
 	VMULPD           Z5, Z5, Z6
 	VBROADCASTSD     constants<>+896(SB), Z7
@@ -4223,6323 +6459,7 @@ end118:
 	ADDQ             SI, BX
 	VMOVUPD          Z2, (BX)
 	ADDQ             $0x00000040, SI
-	JMP              lanes105
-
-done106:
-	// 1 × 4 lanes at a time
-lanes129:
-	LEAQ         32(SI), AX
-	CMPQ         AX, DI
-	JGT          done130
-	MOVQ         xLen+24(FP), AX
-	MOVQ         AX, (SP)
-	IMUL3Q       $0x00000002, (SP), BX
-	LEAQ         2(BX), BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	IMULQ        (SP), DX
-	SARQ         $0x01, DX
-	LEAQ         (BX)(DX*1), AX
-	MOVQ         AX, 8(SP)
-	MOVQ         normalsArg+40(FP), AX
-	MOVQ         AX, 16(SP)
-	MOVQ         16(SP), AX
-	ADDQ         $+16, AX
-	MOVQ         AX, 24(SP)
-	MOVQ         (SP), DX
-	ADDQ         $+2, DX
-	IMUL3Q       $0x00000008, DX, AX
-	MOVQ         AX, 32(SP)
-	MOVQ         16(SP), AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 40(SP)
-	IMUL3Q       $0x00000008, BX, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         16(SP), AX
-	ADDQ         48(SP), AX
-	MOVQ         AX, 56(SP)
-	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         (SP), AX
-	SARQ         $0x01, AX
-	MOVQ         AX, 64(SP)
-	IMUL3Q       $0x00000002, 64(SP), BX
-	MOVQ         (SP), AX
-	SUBQ         BX, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         correlatedArg+64(FP), AX
-	MOVQ         AX, 80(SP)
-	MOVQ         xArg+16(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         scratchArg+32(FP), BX
-	ADDQ         SI, BX
-	CMPQ         80(SP), $+0
-	JNE          else131
-	MOVQ         $+0, DX
-	CMPQ         DX, (SP)
-	JGE          end134
-
-loop133:
-	MOVQ         DX, R8
-	IMULQ        DI, R8
-	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(R8*1), Y3
-	IMUL3Q       $0x00000008, DX, R8
-	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(R8*1), Y4
-	VSUBPD       Y4, Y3, Y3
-	MOVQ         40(SP), AX
-	VBROADCASTSD (AX)(R8*1), Y4
-	VMULPD       Y4, Y3, Y4
-	VFMADD231PD  Y4, Y3, Y2
-	ADDQ         $+1, DX
-	CMPQ         DX, (SP)
-	JLT          loop133
-
-end134:
-	JMP end132
-
-else131:
-	CMPQ         72(SP), $+0
-	JLE          else135
-	MOVQ         16(SP), AX
-	VBROADCASTSD 16(AX), Y4
-	MOVQ         88(SP), AX
-	VMOVUPD      (AX), Y1
-	VSUBPD       Y4, Y1, Y3
-	VMOVUPD      Y3, (BX)
-	MOVQ         40(SP), AX
-	VBROADCASTSD (AX), Y4
-	VMULPD       (BX), Y4, Y3
-	VMULPD       (BX), Y3, Y2
-
-else135:
-	MOVQ $+0, 96(SP)
-	MOVQ 96(SP), AX
-	CMPQ AX, 64(SP)
-	JGE  end138
-
-loop137:
-	IMUL3Q       $0x00000002, 96(SP), DX
-	ADDQ         72(SP), DX
-	MOVQ         DX, R8
-	SUBQ         $+1, R8
-	IMULQ        DX, R8
-	SARQ         $0x01, R8
-	IMUL3Q       $0x00000008, R8, R8
-	ADDQ         56(SP), R8
-	IMUL3Q       $0x00000008, DX, R9
-	LEAQ         (R8)(R9*1), R10
-	MOVQ         DX, R11
-	IMULQ        DI, R11
-	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y4
-	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(R11*1), Y1
-	VSUBPD       Y4, Y1, Y3
-	LEAQ         1(DX), R12
-	MOVQ         R12, R13
-	IMULQ        DI, R13
-	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(R13*1), Y4
-	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y5
-	VSUBPD       Y5, Y4, Y4
-	MOVQ         $+0, R14
-	CMPQ         R14, DX
-	JGE          end140
-
-loop139:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (BX)(R15*1), Y5
-	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (R8)(R15*1), Y6
-	VFNMADD231PD Y6, Y5, Y3
-	VBROADCASTSD (R10)(R15*1), Y6
-	VFNMADD231PD Y6, Y5, Y4
-	ADDQ         $+1, R14
-	CMPQ         R14, DX
-	JLT          loop139
-
-end140:
-	VBROADCASTSD (R10)(R9*1), Y5
-	VFNMADD132PD Y3, Y4, Y5
-	VMOVUPD      Y3, (BX)(R11*1)
-	VMOVUPD      Y5, (BX)(R13*1)
-	MOVQ         40(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y4
-	VMULPD       Y4, Y5, Y4
-	MOVQ         40(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y6
-	VMULPD       Y6, Y3, Y6
-	VFMADD132PD  Y3, Y2, Y6
-	VMOVUPD      Y4, Y2
-	VFMADD132PD  Y5, Y6, Y2
-	ADDQ         $+1, 96(SP)
-	MOVQ         96(SP), AX
-	CMPQ         AX, 64(SP)
-	JLT          loop137
-
-end138:
-end132:
-	MOVQ         16(SP), AX
-	VBROADCASTSD 8(AX), Y3
-	VMULPD       Y3, Y2, Y2
-	MOVQ         heightsArg+48(FP), AX
-	MOVQ         AX, 104(SP)
-	MOVQ         104(SP), AX
-	VBROADCASTSD (AX), Y3
-	VFMADD132PD  constants<>+32(SB), Y3, Y2
-	VBROADCASTSD constants<>+64(SB), Y3
-	MOVQ         heightsLen+56(FP), AX
-	MOVQ         AX, 112(SP)
-	MOVQ         $+1, 120(SP)
-	MOVQ         120(SP), AX
-	CMPQ         AX, 112(SP)
-	JGE          end142
-
-loop141:
-	MOVQ         120(SP), DX
-	IMULQ        8(SP), DX
-	IMUL3Q       $0x00000008, DX, DX
-	MOVQ         16(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, 128(SP)
-	MOVQ         128(SP), AX
-	ADDQ         $+16, AX
-	MOVQ         AX, 136(SP)
-	MOVQ         128(SP), AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 144(SP)
-	MOVQ         128(SP), AX
-	ADDQ         48(SP), AX
-	MOVQ         AX, 152(SP)
-	VBROADCASTSD constants<>+0(SB), Y4
-	CMPQ         80(SP), $+0
-	JNE          else143
-	MOVQ         $+0, DX
-	CMPQ         DX, (SP)
-	JGE          end146
-
-loop145:
-	MOVQ         DX, R8
-	IMULQ        DI, R8
-	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(R8*1), Y5
-	IMUL3Q       $0x00000008, DX, R8
-	MOVQ         136(SP), AX
-	VBROADCASTSD (AX)(R8*1), Y6
-	VSUBPD       Y6, Y5, Y5
-	MOVQ         144(SP), AX
-	VBROADCASTSD (AX)(R8*1), Y6
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y6, Y5, Y4
-	ADDQ         $+1, DX
-	CMPQ         DX, (SP)
-	JLT          loop145
-
-end146:
-	JMP end144
-
-else143:
-	CMPQ         72(SP), $+0
-	JLE          else147
-	MOVQ         128(SP), AX
-	VBROADCASTSD 16(AX), Y6
-	MOVQ         88(SP), AX
-	VMOVUPD      (AX), Y1
-	VSUBPD       Y6, Y1, Y5
-	VMOVUPD      Y5, (BX)
-	MOVQ         144(SP), AX
-	VBROADCASTSD (AX), Y6
-	VMULPD       (BX), Y6, Y5
-	VMULPD       (BX), Y5, Y4
-
-else147:
-	MOVQ $+0, 160(SP)
-	MOVQ 160(SP), AX
-	CMPQ AX, 64(SP)
-	JGE  end150
-
-loop149:
-	IMUL3Q       $0x00000002, 160(SP), DX
-	ADDQ         72(SP), DX
-	MOVQ         DX, R8
-	SUBQ         $+1, R8
-	IMULQ        DX, R8
-	SARQ         $0x01, R8
-	IMUL3Q       $0x00000008, R8, R8
-	ADDQ         152(SP), R8
-	IMUL3Q       $0x00000008, DX, R9
-	LEAQ         (R8)(R9*1), R10
-	MOVQ         DX, R11
-	IMULQ        DI, R11
-	MOVQ         136(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y6
-	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(R11*1), Y1
-	VSUBPD       Y6, Y1, Y5
-	LEAQ         1(DX), R12
-	MOVQ         R12, R13
-	IMULQ        DI, R13
-	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(R13*1), Y6
-	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         136(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y7
-	VSUBPD       Y7, Y6, Y6
-	MOVQ         $+0, R14
-	CMPQ         R14, DX
-	JGE          end152
-
-loop151:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (BX)(R15*1), Y7
-	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (R8)(R15*1), Y8
-	VFNMADD231PD Y8, Y7, Y5
-	VBROADCASTSD (R10)(R15*1), Y8
-	VFNMADD231PD Y8, Y7, Y6
-	ADDQ         $+1, R14
-	CMPQ         R14, DX
-	JLT          loop151
-
-end152:
-	VBROADCASTSD (R10)(R9*1), Y7
-	VFNMADD132PD Y5, Y6, Y7
-	VMOVUPD      Y5, (BX)(R11*1)
-	VMOVUPD      Y7, (BX)(R13*1)
-	MOVQ         144(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y6
-	VMULPD       Y6, Y7, Y6
-	MOVQ         144(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y8
-	VMULPD       Y8, Y5, Y8
-	VFMADD132PD  Y5, Y4, Y8
-	VMOVUPD      Y6, Y4
-	VFMADD132PD  Y7, Y8, Y4
-	ADDQ         $+1, 160(SP)
-	MOVQ         160(SP), AX
-	CMPQ         AX, 64(SP)
-	JLT          loop149
-
-end150:
-end144:
-	MOVQ         128(SP), AX
-	VBROADCASTSD 8(AX), Y5
-	VMULPD       Y5, Y4, Y4
-	IMUL3Q       $0x00000008, 120(SP), DX
-	MOVQ         104(SP), AX
-	VBROADCASTSD (AX)(DX*1), Y5
-	VFMADD132PD  constants<>+32(SB), Y5, Y4
-	VSUBPD       Y2, Y4, Y5
-	VANDPD       constants<>+96(SB), Y5, Y5
-	VXORPD       constants<>+128(SB), Y5, Y5
-	VCMPPD       $0x11, constants<>+160(SB), Y5, Y6
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+224(SB), Y7
-	VFMADD213PD  constants<>+256(SB), Y5, Y7
-	VMOVUPD      Y7, Y8
-	VPSLLQ       $0x34, Y8, Y8
-	VANDNPD      Y8, Y6, Y6
-	VSUBPD       constants<>+256(SB), Y7, Y7
-	VFMADD231PD  constants<>+288(SB), Y7, Y5
-	VFMADD132PD  constants<>+320(SB), Y5, Y7
-	VMULPD       Y7, Y7, Y5
-	VBROADCASTSD constants<>+352(SB), Y8
-	VFMADD213PD  constants<>+384(SB), Y5, Y8
-	VFMADD213PD  constants<>+416(SB), Y5, Y8
-	VFMADD213PD  constants<>+448(SB), Y5, Y8
-	VFMADD213PD  constants<>+480(SB), Y5, Y8
-	VBROADCASTSD constants<>+512(SB), Y9
-	VFMADD213PD  constants<>+544(SB), Y5, Y9
-	VFMADD213PD  constants<>+576(SB), Y5, Y9
-	VFMADD213PD  constants<>+608(SB), Y5, Y9
-	VFMADD213PD  constants<>+640(SB), Y5, Y9
-	VFMADD132PD  Y7, Y8, Y9
-	VADDPD       Y7, Y7, Y7
-	VFMADD132PD  Y5, Y7, Y9
-	VADDPD       constants<>+672(SB), Y9, Y9
-	VMULPD       Y6, Y9, Y9
-	VCMPPD       $0x1e, Y2, Y4, Y5
-	VMAXPD       Y2, Y4, Y4
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y5, Y9, Y1, Y6
-	VBLENDVPD    Y5, constants<>+64(SB), Y9, Y5
-	VFMADD132PD  Y3, Y5, Y6
-	VMOVUPD      Y4, Y2
-	VMOVUPD      Y6, Y3
-	ADDQ         $+1, 120(SP)
-	MOVQ         120(SP), AX
-	CMPQ         AX, 112(SP)
-	JLT          loop141
-
-end142:
-	VMINPD       constants<>+704(SB), Y3, Y3
-	VPADDQ       constants<>+736(SB), Y3, Y3
-	VPSRLQ       $0x34, Y3, Y4
-	VORPD        constants<>+768(SB), Y4, Y4
-	VSUBPD       constants<>+768(SB), Y4, Y4
-	VSUBPD       constants<>+800(SB), Y4, Y4
-	VANDPD       constants<>+832(SB), Y3, Y3
-	VPADDQ       constants<>+864(SB), Y3, Y3
-	VSUBPD       constants<>+64(SB), Y3, Y3
-	VADDPD       constants<>+672(SB), Y3, Y5
-	VDIVPD       Y5, Y3, Y5
-	VMULPD       Y5, Y5, Y6
-	VBROADCASTSD constants<>+896(SB), Y7
-	VFMADD213PD  constants<>+928(SB), Y6, Y7
-	VFMADD213PD  constants<>+960(SB), Y6, Y7
-	VFMADD213PD  constants<>+992(SB), Y6, Y7
-	VFMADD213PD  constants<>+1024(SB), Y6, Y7
-	VFMADD213PD  constants<>+1056(SB), Y6, Y7
-	VFMADD213PD  constants<>+1088(SB), Y6, Y7
-	VFNMADD132PD Y7, Y3, Y6
-	VMULPD       constants<>+1120(SB), Y4, Y7
-	VFNMADD132PD Y6, Y7, Y5
-	VADDPD       Y5, Y3, Y3
-	VFMADD132PD  constants<>+1152(SB), Y3, Y4
-	VADDPD       Y4, Y2, Y2
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y2, (BX)
-	ADDQ         $0x00000020, SI
-	JMP          lanes129
-
-done130:
-	VZEROUPPER
-
-narrow56:
-	// 1 × 1 lanes at a time
-lanes153:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done154
-	MOVQ     xLen+24(FP), AX
-	MOVQ     AX, (SP)
-	IMUL3Q   $0x00000002, (SP), BX
-	LEAQ     2(BX), BX
-	MOVQ     (SP), DX
-	SUBQ     $+1, DX
-	IMULQ    (SP), DX
-	SARQ     $0x01, DX
-	LEAQ     (BX)(DX*1), AX
-	MOVQ     AX, 8(SP)
-	MOVQ     normalsArg+40(FP), AX
-	MOVQ     AX, 16(SP)
-	MOVQ     16(SP), AX
-	ADDQ     $+16, AX
-	MOVQ     AX, 24(SP)
-	MOVQ     (SP), DX
-	ADDQ     $+2, DX
-	IMUL3Q   $0x00000008, DX, AX
-	MOVQ     AX, 32(SP)
-	MOVQ     16(SP), AX
-	ADDQ     32(SP), AX
-	MOVQ     AX, 40(SP)
-	IMUL3Q   $0x00000008, BX, AX
-	MOVQ     AX, 48(SP)
-	MOVQ     16(SP), AX
-	ADDQ     48(SP), AX
-	MOVQ     AX, 56(SP)
-	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     (SP), AX
-	SARQ     $0x01, AX
-	MOVQ     AX, 64(SP)
-	IMUL3Q   $0x00000002, 64(SP), BX
-	MOVQ     (SP), AX
-	SUBQ     BX, AX
-	MOVQ     AX, 72(SP)
-	MOVQ     correlatedArg+64(FP), AX
-	MOVQ     AX, 80(SP)
-	MOVQ     xArg+16(FP), AX
-	ADDQ     SI, AX
-	MOVQ     AX, 88(SP)
-	MOVQ     scratchArg+32(FP), BX
-	ADDQ     SI, BX
-	CMPQ     80(SP), $+0
-	JNE      else155
-	MOVQ     $+0, DX
-	CMPQ     DX, (SP)
-	JGE      end158
-
-loop157:
-	MOVQ        DX, R8
-	IMULQ       DI, R8
-	MOVQ        88(SP), AX
-	VMOVDDUP    (AX)(R8*1), X3
-	IMUL3Q      $0x00000008, DX, R8
-	MOVQ        24(SP), AX
-	VMOVDDUP    (AX)(R8*1), X4
-	VSUBPD      X4, X3, X3
-	MOVQ        40(SP), AX
-	VMOVDDUP    (AX)(R8*1), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	ADDQ        $+1, DX
-	CMPQ        DX, (SP)
-	JLT         loop157
-
-end158:
-	JMP end156
-
-else155:
-	CMPQ     72(SP), $+0
-	JLE      else159
-	MOVQ     88(SP), AX
-	VMOVDDUP (AX), X3
-	MOVQ     16(SP), AX
-	VMOVDDUP 16(AX), X4
-	VSUBPD   X4, X3, X3
-	VMOVSD   X3, (BX)
-	VMOVDDUP (BX), X3
-	MOVQ     40(SP), AX
-	VMOVDDUP (AX), X4
-	VMULPD   X4, X3, X3
-	VMOVDDUP (BX), X4
-	VMULPD   X4, X3, X2
-
-else159:
-	MOVQ $+0, 96(SP)
-	MOVQ 96(SP), AX
-	CMPQ AX, 64(SP)
-	JGE  end162
-
-loop161:
-	IMUL3Q   $0x00000002, 96(SP), DX
-	ADDQ     72(SP), DX
-	MOVQ     DX, R8
-	SUBQ     $+1, R8
-	IMULQ    DX, R8
-	SARQ     $0x01, R8
-	IMUL3Q   $0x00000008, R8, R8
-	ADDQ     56(SP), R8
-	IMUL3Q   $0x00000008, DX, R9
-	LEAQ     (R8)(R9*1), R10
-	MOVQ     DX, R11
-	IMULQ    DI, R11
-	MOVQ     88(SP), AX
-	VMOVDDUP (AX)(R11*1), X3
-	MOVQ     24(SP), AX
-	VMOVDDUP (AX)(R9*1), X4
-	VSUBPD   X4, X3, X3
-	LEAQ     1(DX), R12
-	MOVQ     R12, R13
-	IMULQ    DI, R13
-	MOVQ     88(SP), AX
-	VMOVDDUP (AX)(R13*1), X4
-	IMUL3Q   $0x00000008, R12, R12
-	MOVQ     24(SP), AX
-	VMOVDDUP (AX)(R12*1), X5
-	VSUBPD   X5, X4, X4
-	MOVQ     $+0, R14
-	CMPQ     R14, DX
-	JGE      end164
-
-loop163:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVDDUP     (BX)(R15*1), X5
-	IMUL3Q       $0x00000008, R14, R15
-	VMOVDDUP     (R8)(R15*1), X6
-	VFNMADD231PD X6, X5, X3
-	VMOVDDUP     (R10)(R15*1), X6
-	VFNMADD231PD X6, X5, X4
-	ADDQ         $+1, R14
-	CMPQ         R14, DX
-	JLT          loop163
-
-end164:
-	VMOVDDUP     (R10)(R9*1), X5
-	VFNMADD132PD X3, X4, X5
-	VMOVSD       X3, (BX)(R11*1)
-	VMOVSD       X5, (BX)(R13*1)
-	MOVQ         40(SP), AX
-	VMOVDDUP     (AX)(R12*1), X4
-	VMULPD       X4, X5, X4
-	MOVQ         40(SP), AX
-	VMOVDDUP     (AX)(R9*1), X6
-	VMULPD       X6, X3, X6
-	VFMADD132PD  X3, X2, X6
-	VMOVUPD      X4, X2
-	VFMADD132PD  X5, X6, X2
-	ADDQ         $+1, 96(SP)
-	MOVQ         96(SP), AX
-	CMPQ         AX, 64(SP)
-	JLT          loop161
-
-end162:
-end156:
-	MOVQ        16(SP), AX
-	VMOVDDUP    8(AX), X3
-	VMULPD      X3, X2, X2
-	MOVQ        heightsArg+48(FP), AX
-	MOVQ        AX, 104(SP)
-	MOVQ        104(SP), AX
-	VMOVDDUP    (AX), X3
-	VFMADD132PD constants<>+32(SB), X3, X2
-	VMOVDDUP    constants<>+64(SB), X3
-	MOVQ        heightsLen+56(FP), AX
-	MOVQ        AX, 112(SP)
-	MOVQ        $+1, 120(SP)
-	MOVQ        120(SP), AX
-	CMPQ        AX, 112(SP)
-	JGE         end166
-
-loop165:
-	MOVQ     120(SP), DX
-	IMULQ    8(SP), DX
-	IMUL3Q   $0x00000008, DX, DX
-	MOVQ     16(SP), AX
-	ADDQ     DX, AX
-	MOVQ     AX, 128(SP)
-	MOVQ     128(SP), AX
-	ADDQ     $+16, AX
-	MOVQ     AX, 136(SP)
-	MOVQ     128(SP), AX
-	ADDQ     32(SP), AX
-	MOVQ     AX, 144(SP)
-	MOVQ     128(SP), AX
-	ADDQ     48(SP), AX
-	MOVQ     AX, 152(SP)
-	VMOVDDUP constants<>+0(SB), X4
-	CMPQ     80(SP), $+0
-	JNE      else167
-	MOVQ     $+0, DX
-	CMPQ     DX, (SP)
-	JGE      end170
-
-loop169:
-	MOVQ        DX, R8
-	IMULQ       DI, R8
-	MOVQ        88(SP), AX
-	VMOVDDUP    (AX)(R8*1), X5
-	IMUL3Q      $0x00000008, DX, R8
-	MOVQ        136(SP), AX
-	VMOVDDUP    (AX)(R8*1), X6
-	VSUBPD      X6, X5, X5
-	MOVQ        144(SP), AX
-	VMOVDDUP    (AX)(R8*1), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	ADDQ        $+1, DX
-	CMPQ        DX, (SP)
-	JLT         loop169
-
-end170:
-	JMP end168
-
-else167:
-	CMPQ     72(SP), $+0
-	JLE      else171
-	MOVQ     88(SP), AX
-	VMOVDDUP (AX), X5
-	MOVQ     128(SP), AX
-	VMOVDDUP 16(AX), X6
-	VSUBPD   X6, X5, X5
-	VMOVSD   X5, (BX)
-	VMOVDDUP (BX), X5
-	MOVQ     144(SP), AX
-	VMOVDDUP (AX), X6
-	VMULPD   X6, X5, X5
-	VMOVDDUP (BX), X6
-	VMULPD   X6, X5, X4
-
-else171:
-	MOVQ $+0, 160(SP)
-	MOVQ 160(SP), AX
-	CMPQ AX, 64(SP)
-	JGE  end174
-
-loop173:
-	IMUL3Q   $0x00000002, 160(SP), DX
-	ADDQ     72(SP), DX
-	MOVQ     DX, R8
-	SUBQ     $+1, R8
-	IMULQ    DX, R8
-	SARQ     $0x01, R8
-	IMUL3Q   $0x00000008, R8, R8
-	ADDQ     152(SP), R8
-	IMUL3Q   $0x00000008, DX, R9
-	LEAQ     (R8)(R9*1), R10
-	MOVQ     DX, R11
-	IMULQ    DI, R11
-	MOVQ     88(SP), AX
-	VMOVDDUP (AX)(R11*1), X5
-	MOVQ     136(SP), AX
-	VMOVDDUP (AX)(R9*1), X6
-	VSUBPD   X6, X5, X5
-	LEAQ     1(DX), R12
-	MOVQ     R12, R13
-	IMULQ    DI, R13
-	MOVQ     88(SP), AX
-	VMOVDDUP (AX)(R13*1), X6
-	IMUL3Q   $0x00000008, R12, R12
-	MOVQ     136(SP), AX
-	VMOVDDUP (AX)(R12*1), X7
-	VSUBPD   X7, X6, X6
-	MOVQ     $+0, R14
-	CMPQ     R14, DX
-	JGE      end176
-
-loop175:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVDDUP     (BX)(R15*1), X7
-	IMUL3Q       $0x00000008, R14, R15
-	VMOVDDUP     (R8)(R15*1), X8
-	VFNMADD231PD X8, X7, X5
-	VMOVDDUP     (R10)(R15*1), X8
-	VFNMADD231PD X8, X7, X6
-	ADDQ         $+1, R14
-	CMPQ         R14, DX
-	JLT          loop175
-
-end176:
-	VMOVDDUP     (R10)(R9*1), X7
-	VFNMADD132PD X5, X6, X7
-	VMOVSD       X5, (BX)(R11*1)
-	VMOVSD       X7, (BX)(R13*1)
-	MOVQ         144(SP), AX
-	VMOVDDUP     (AX)(R12*1), X6
-	VMULPD       X6, X7, X6
-	MOVQ         144(SP), AX
-	VMOVDDUP     (AX)(R9*1), X8
-	VMULPD       X8, X5, X8
-	VFMADD132PD  X5, X4, X8
-	VMOVUPD      X6, X4
-	VFMADD132PD  X7, X8, X4
-	ADDQ         $+1, 160(SP)
-	MOVQ         160(SP), AX
-	CMPQ         AX, 64(SP)
-	JLT          loop173
-
-end174:
-end168:
-	MOVQ        128(SP), AX
-	VMOVDDUP    8(AX), X5
-	VMULPD      X5, X4, X4
-	IMUL3Q      $0x00000008, 120(SP), DX
-	MOVQ        104(SP), AX
-	VMOVDDUP    (AX)(DX*1), X5
-	VFMADD132PD constants<>+32(SB), X5, X4
-	VSUBPD      X2, X4, X5
-	VANDPD      constants<>+96(SB), X5, X5
-	VXORPD      constants<>+128(SB), X5, X5
-	VCMPPD      $0x11, constants<>+160(SB), X5, X6
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X5, X1, X5
-	VMOVDDUP    constants<>+160(SB), X1
-	VMAXPD      X5, X1, X5
-	VMOVDDUP    constants<>+224(SB), X7
-	VFMADD213PD constants<>+256(SB), X5, X7
-	VMOVUPD     X7, X8
-	VPSLLQ      $0x34, X8, X8
-	VANDNPD     X8, X6, X6
-	VSUBPD      constants<>+256(SB), X7, X7
-	VFMADD231PD constants<>+288(SB), X7, X5
-	VFMADD132PD constants<>+320(SB), X5, X7
-	VMULPD      X7, X7, X5
-	VMOVDDUP    constants<>+352(SB), X8
-	VFMADD213PD constants<>+384(SB), X5, X8
-	VFMADD213PD constants<>+416(SB), X5, X8
-	VFMADD213PD constants<>+448(SB), X5, X8
-	VFMADD213PD constants<>+480(SB), X5, X8
-	VMOVDDUP    constants<>+512(SB), X9
-	VFMADD213PD constants<>+544(SB), X5, X9
-	VFMADD213PD constants<>+576(SB), X5, X9
-	VFMADD213PD constants<>+608(SB), X5, X9
-	VFMADD213PD constants<>+640(SB), X5, X9
-	VFMADD132PD X7, X8, X9
-	VADDPD      X7, X7, X7
-	VFMADD132PD X5, X7, X9
-	VADDPD      constants<>+672(SB), X9, X9
-	VMULPD      X6, X9, X9
-	VCMPPD      $0x1e, X2, X4, X5
-	VMAXPD      X2, X4, X4
-	VMOVDDUP    constants<>+64(SB), X1
-	VBLENDVPD   X5, X9, X1, X6
-	VBLENDVPD   X5, constants<>+64(SB), X9, X5
-	VFMADD132PD X3, X5, X6
-	VMOVUPD     X4, X2
-	VMOVUPD     X6, X3
-	ADDQ        $+1, 120(SP)
-	MOVQ        120(SP), AX
-	CMPQ        AX, 112(SP)
-	JLT         loop165
-
-end166:
-	VMINPD       constants<>+704(SB), X3, X3
-	VPADDQ       constants<>+736(SB), X3, X3
-	VPSRLQ       $0x34, X3, X4
-	VORPD        constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+800(SB), X4, X4
-	VANDPD       constants<>+832(SB), X3, X3
-	VPADDQ       constants<>+864(SB), X3, X3
-	VSUBPD       constants<>+64(SB), X3, X3
-	VADDPD       constants<>+672(SB), X3, X5
-	VDIVPD       X5, X3, X5
-	VMULPD       X5, X5, X6
-	VMOVDDUP     constants<>+896(SB), X7
-	VFMADD213PD  constants<>+928(SB), X6, X7
-	VFMADD213PD  constants<>+960(SB), X6, X7
-	VFMADD213PD  constants<>+992(SB), X6, X7
-	VFMADD213PD  constants<>+1024(SB), X6, X7
-	VFMADD213PD  constants<>+1056(SB), X6, X7
-	VFMADD213PD  constants<>+1088(SB), X6, X7
-	VFNMADD132PD X7, X3, X6
-	VMULPD       constants<>+1120(SB), X4, X7
-	VFNMADD132PD X6, X7, X5
-	VADDPD       X5, X3, X3
-	VFMADD132PD  constants<>+1152(SB), X3, X4
-	VADDPD       X4, X2, X2
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVSD       X2, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes153
-
-done154:
-	RET
-
-// func LogMixtureAVX2(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
-TEXT ·LogMixtureAVX2(SB), $1448-72
-	XORQ        SI, SI
-	MOVQ        width+0(FP), DI
-	SHLQ        $0x03, DI
-	CMPQ        DI, $+16
-	JGE         wide1
-	CMPQ        xLen+24(FP), $+1
-	JNE         other2
-	VMOVDDUP    constants<>+0(SB), X2
-	MOVQ        correlatedArg+64(FP), BX
-	MOVQ        xArg+16(FP), DX
-	MOVQ        normalsArg+40(FP), R8
-	CMPQ        BX, $+0
-	JNE         else3
-	VMOVDDUP    (DX), X3
-	VMOVDDUP    16(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    24(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	JMP         end4
-
-else3:
-	VMOVDDUP (DX), X3
-	VMOVDDUP 16(R8), X4
-	VSUBPD   X4, X3, X3
-	VMOVDDUP 24(R8), X4
-	VMULPD   X4, X3, X4
-	VMULPD   X3, X4, X2
-
-end4:
-	VMOVDDUP    8(R8), X3
-	VMULPD      X3, X2, X2
-	MOVQ        heightsArg+48(FP), R9
-	VMOVDDUP    (R9), X3
-	VFMADD132PD constants<>+32(SB), X3, X2
-	VMOVDDUP    constants<>+64(SB), X3
-	MOVQ        heightsLen+56(FP), R10
-	MOVQ        $+1, R11
-	CMPQ        R11, R10
-	JGE         end6
-
-loop5:
-	IMUL3Q      $0x00000004, R11, R12
-	IMUL3Q      $0x00000008, R12, R12
-	LEAQ        (R12)(R8*1), R12
-	VMOVDDUP    constants<>+0(SB), X4
-	CMPQ        BX, $+0
-	JNE         else7
-	VMOVDDUP    (DX), X5
-	VMOVDDUP    16(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    24(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	JMP         end8
-
-else7:
-	VMOVDDUP (DX), X5
-	VMOVDDUP 16(R12), X6
-	VSUBPD   X6, X5, X5
-	VMOVDDUP 24(R12), X6
-	VMULPD   X6, X5, X6
-	VMULPD   X5, X6, X4
-
-end8:
-	VMOVDDUP    8(R12), X5
-	VMULPD      X5, X4, X4
-	IMUL3Q      $0x00000008, R11, R12
-	VMOVDDUP    (R9)(R12*1), X5
-	VFMADD132PD constants<>+32(SB), X5, X4
-	VSUBPD      X2, X4, X5
-	VANDPD      constants<>+96(SB), X5, X5
-	VXORPD      constants<>+128(SB), X5, X5
-	VCMPPD      $0x11, constants<>+160(SB), X5, X6
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X5, X1, X5
-	VMOVDDUP    constants<>+160(SB), X1
-	VMAXPD      X5, X1, X5
-	VMOVDDUP    constants<>+224(SB), X7
-	VFMADD213PD constants<>+256(SB), X5, X7
-	VMOVUPD     X7, X8
-	VPSLLQ      $0x34, X8, X8
-	VANDNPD     X8, X6, X6
-	VSUBPD      constants<>+256(SB), X7, X7
-	VFMADD231PD constants<>+288(SB), X7, X5
-	VFMADD132PD constants<>+320(SB), X5, X7
-	VMULPD      X7, X7, X5
-	VMOVDDUP    constants<>+352(SB), X8
-	VFMADD213PD constants<>+384(SB), X5, X8
-	VFMADD213PD constants<>+416(SB), X5, X8
-	VFMADD213PD constants<>+448(SB), X5, X8
-	VFMADD213PD constants<>+480(SB), X5, X8
-	VMOVDDUP    constants<>+512(SB), X9
-	VFMADD213PD constants<>+544(SB), X5, X9
-	VFMADD213PD constants<>+576(SB), X5, X9
-	VFMADD213PD constants<>+608(SB), X5, X9
-	VFMADD213PD constants<>+640(SB), X5, X9
-	VFMADD132PD X7, X8, X9
-	VADDPD      X7, X7, X7
-	VFMADD132PD X5, X7, X9
-	VADDPD      constants<>+672(SB), X9, X9
-	VMULPD      X6, X9, X9
-	VCMPPD      $0x1e, X2, X4, X5
-	VMAXPD      X2, X4, X4
-	VMOVDDUP    constants<>+64(SB), X1
-	VBLENDVPD   X5, X9, X1, X6
-	VBLENDVPD   X5, constants<>+64(SB), X9, X5
-	VFMADD132PD X3, X5, X6
-	VMOVUPD     X4, X2
-	VMOVUPD     X6, X3
-	ADDQ        $+1, R11
-	CMPQ        R11, R10
-	JLT         loop5
-
-end6:
-	VMINPD       constants<>+704(SB), X3, X3
-	VPADDQ       constants<>+736(SB), X3, X3
-	VPSRLQ       $0x34, X3, X4
-	VORPD        constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+800(SB), X4, X4
-	VANDPD       constants<>+832(SB), X3, X3
-	VPADDQ       constants<>+864(SB), X3, X3
-	VSUBPD       constants<>+64(SB), X3, X3
-	VADDPD       constants<>+672(SB), X3, X5
-	VDIVPD       X5, X3, X5
-	VMULPD       X5, X5, X6
-	VMOVDDUP     constants<>+896(SB), X7
-	VFMADD213PD  constants<>+928(SB), X6, X7
-	VFMADD213PD  constants<>+960(SB), X6, X7
-	VFMADD213PD  constants<>+992(SB), X6, X7
-	VFMADD213PD  constants<>+1024(SB), X6, X7
-	VFMADD213PD  constants<>+1056(SB), X6, X7
-	VFMADD213PD  constants<>+1088(SB), X6, X7
-	VFNMADD132PD X7, X3, X6
-	VMULPD       constants<>+1120(SB), X4, X7
-	VFNMADD132PD X6, X7, X5
-	VADDPD       X5, X3, X3
-	VFMADD132PD  constants<>+1152(SB), X3, X4
-	VADDPD       X4, X2, X2
-	MOVQ         dstArg+8(FP), BX
-	VMOVSD       X2, (BX)
-	RET
-
-other2:
-	CMPQ        xLen+24(FP), $+2
-	JNE         other9
-	VMOVDDUP    constants<>+0(SB), X2
-	MOVQ        correlatedArg+64(FP), BX
-	MOVQ        xArg+16(FP), DX
-	MOVQ        normalsArg+40(FP), R8
-	CMPQ        BX, $+0
-	JNE         else10
-	VMOVDDUP    (DX), X3
-	VMOVDDUP    16(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    32(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    8(DX), X3
-	VMOVDDUP    24(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    40(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	JMP         end11
-
-else10:
-	VMOVDDUP     (DX), X3
-	VMOVDDUP     16(R8), X4
-	VSUBPD       X4, X3, X3
-	VMOVDDUP     8(DX), X4
-	VMOVDDUP     24(R8), X5
-	VSUBPD       X5, X4, X4
-	VMOVDDUP     48(R8), X5
-	VFNMADD132PD X3, X4, X5
-	VMOVDDUP     40(R8), X4
-	VMULPD       X4, X5, X4
-	VMOVDDUP     32(R8), X6
-	VMULPD       X6, X3, X6
-	VFMADD132PD  X3, X2, X6
-	VMOVUPD      X4, X2
-	VFMADD132PD  X5, X6, X2
-
-end11:
-	VMOVDDUP    8(R8), X3
-	VMULPD      X3, X2, X2
-	MOVQ        heightsArg+48(FP), R9
-	VMOVDDUP    (R9), X3
-	VFMADD132PD constants<>+32(SB), X3, X2
-	VMOVDDUP    constants<>+64(SB), X3
-	MOVQ        heightsLen+56(FP), R10
-	MOVQ        $+1, R11
-	CMPQ        R11, R10
-	JGE         end13
-
-loop12:
-	IMUL3Q      $0x00000007, R11, R12
-	IMUL3Q      $0x00000008, R12, R12
-	LEAQ        (R12)(R8*1), R12
-	VMOVDDUP    constants<>+0(SB), X4
-	CMPQ        BX, $+0
-	JNE         else14
-	VMOVDDUP    (DX), X5
-	VMOVDDUP    16(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    32(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    8(DX), X5
-	VMOVDDUP    24(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    40(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	JMP         end15
-
-else14:
-	VMOVDDUP     (DX), X5
-	VMOVDDUP     16(R12), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     8(DX), X6
-	VMOVDDUP     24(R12), X7
-	VSUBPD       X7, X6, X6
-	VMOVDDUP     48(R12), X7
-	VFNMADD132PD X5, X6, X7
-	VMOVDDUP     40(R12), X6
-	VMULPD       X6, X7, X6
-	VMOVDDUP     32(R12), X8
-	VMULPD       X8, X5, X8
-	VFMADD132PD  X5, X4, X8
-	VMOVUPD      X6, X4
-	VFMADD132PD  X7, X8, X4
-
-end15:
-	VMOVDDUP    8(R12), X5
-	VMULPD      X5, X4, X4
-	IMUL3Q      $0x00000008, R11, R12
-	VMOVDDUP    (R9)(R12*1), X5
-	VFMADD132PD constants<>+32(SB), X5, X4
-	VSUBPD      X2, X4, X5
-	VANDPD      constants<>+96(SB), X5, X5
-	VXORPD      constants<>+128(SB), X5, X5
-	VCMPPD      $0x11, constants<>+160(SB), X5, X6
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X5, X1, X5
-	VMOVDDUP    constants<>+160(SB), X1
-	VMAXPD      X5, X1, X5
-	VMOVDDUP    constants<>+224(SB), X7
-	VFMADD213PD constants<>+256(SB), X5, X7
-	VMOVUPD     X7, X8
-	VPSLLQ      $0x34, X8, X8
-	VANDNPD     X8, X6, X6
-	VSUBPD      constants<>+256(SB), X7, X7
-	VFMADD231PD constants<>+288(SB), X7, X5
-	VFMADD132PD constants<>+320(SB), X5, X7
-	VMULPD      X7, X7, X5
-	VMOVDDUP    constants<>+352(SB), X8
-	VFMADD213PD constants<>+384(SB), X5, X8
-	VFMADD213PD constants<>+416(SB), X5, X8
-	VFMADD213PD constants<>+448(SB), X5, X8
-	VFMADD213PD constants<>+480(SB), X5, X8
-	VMOVDDUP    constants<>+512(SB), X9
-	VFMADD213PD constants<>+544(SB), X5, X9
-	VFMADD213PD constants<>+576(SB), X5, X9
-	VFMADD213PD constants<>+608(SB), X5, X9
-	VFMADD213PD constants<>+640(SB), X5, X9
-	VFMADD132PD X7, X8, X9
-	VADDPD      X7, X7, X7
-	VFMADD132PD X5, X7, X9
-	VADDPD      constants<>+672(SB), X9, X9
-	VMULPD      X6, X9, X9
-	VCMPPD      $0x1e, X2, X4, X5
-	VMAXPD      X2, X4, X4
-	VMOVDDUP    constants<>+64(SB), X1
-	VBLENDVPD   X5, X9, X1, X6
-	VBLENDVPD   X5, constants<>+64(SB), X9, X5
-	VFMADD132PD X3, X5, X6
-	VMOVUPD     X4, X2
-	VMOVUPD     X6, X3
-	ADDQ        $+1, R11
-	CMPQ        R11, R10
-	JLT         loop12
-
-end13:
-	VMINPD       constants<>+704(SB), X3, X3
-	VPADDQ       constants<>+736(SB), X3, X3
-	VPSRLQ       $0x34, X3, X4
-	VORPD        constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+800(SB), X4, X4
-	VANDPD       constants<>+832(SB), X3, X3
-	VPADDQ       constants<>+864(SB), X3, X3
-	VSUBPD       constants<>+64(SB), X3, X3
-	VADDPD       constants<>+672(SB), X3, X5
-	VDIVPD       X5, X3, X5
-	VMULPD       X5, X5, X6
-	VMOVDDUP     constants<>+896(SB), X7
-	VFMADD213PD  constants<>+928(SB), X6, X7
-	VFMADD213PD  constants<>+960(SB), X6, X7
-	VFMADD213PD  constants<>+992(SB), X6, X7
-	VFMADD213PD  constants<>+1024(SB), X6, X7
-	VFMADD213PD  constants<>+1056(SB), X6, X7
-	VFMADD213PD  constants<>+1088(SB), X6, X7
-	VFNMADD132PD X7, X3, X6
-	VMULPD       constants<>+1120(SB), X4, X7
-	VFNMADD132PD X6, X7, X5
-	VADDPD       X5, X3, X3
-	VFMADD132PD  constants<>+1152(SB), X3, X4
-	VADDPD       X4, X2, X2
-	MOVQ         dstArg+8(FP), BX
-	VMOVSD       X2, (BX)
-	RET
-
-other9:
-	CMPQ        xLen+24(FP), $+3
-	JNE         other16
-	VMOVDDUP    constants<>+0(SB), X2
-	MOVQ        correlatedArg+64(FP), BX
-	MOVQ        xArg+16(FP), DX
-	MOVQ        normalsArg+40(FP), R8
-	CMPQ        BX, $+0
-	JNE         else17
-	VMOVDDUP    (DX), X3
-	VMOVDDUP    16(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    40(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    8(DX), X3
-	VMOVDDUP    24(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    48(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    16(DX), X3
-	VMOVDDUP    32(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    56(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	JMP         end18
-
-else17:
-	VMOVDDUP     (DX), X3
-	VMOVDDUP     16(R8), X4
-	VSUBPD       X4, X3, X3
-	VMOVDDUP     40(R8), X4
-	VMULPD       X4, X3, X4
-	VMULPD       X3, X4, X2
-	VMOVDDUP     8(DX), X4
-	VMOVDDUP     24(R8), X5
-	VSUBPD       X5, X4, X4
-	VMOVDDUP     16(DX), X5
-	VMOVDDUP     32(R8), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     64(R8), X6
-	VFNMADD132PD X3, X4, X6
-	VMOVDDUP     72(R8), X4
-	VFNMADD132PD X3, X5, X4
-	VMOVDDUP     80(R8), X3
-	VFNMADD132PD X6, X4, X3
-	VMOVDDUP     56(R8), X4
-	VMULPD       X4, X3, X4
-	VMOVDDUP     48(R8), X5
-	VMULPD       X5, X6, X5
-	VFMADD132PD  X6, X2, X5
-	VMOVUPD      X4, X2
-	VFMADD132PD  X3, X5, X2
-
-end18:
-	VMOVDDUP    8(R8), X3
-	VMULPD      X3, X2, X2
-	MOVQ        heightsArg+48(FP), R9
-	VMOVDDUP    (R9), X3
-	VFMADD132PD constants<>+32(SB), X3, X2
-	VMOVDDUP    constants<>+64(SB), X3
-	MOVQ        heightsLen+56(FP), R10
-	MOVQ        $+1, R11
-	CMPQ        R11, R10
-	JGE         end20
-
-loop19:
-	IMUL3Q      $0x0000000b, R11, R12
-	IMUL3Q      $0x00000008, R12, R12
-	LEAQ        (R12)(R8*1), R12
-	VMOVDDUP    constants<>+0(SB), X4
-	CMPQ        BX, $+0
-	JNE         else21
-	VMOVDDUP    (DX), X5
-	VMOVDDUP    16(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    40(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    8(DX), X5
-	VMOVDDUP    24(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    48(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    16(DX), X5
-	VMOVDDUP    32(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    56(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	JMP         end22
-
-else21:
-	VMOVDDUP     (DX), X5
-	VMOVDDUP     16(R12), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     40(R12), X6
-	VMULPD       X6, X5, X6
-	VMULPD       X5, X6, X4
-	VMOVDDUP     8(DX), X6
-	VMOVDDUP     24(R12), X7
-	VSUBPD       X7, X6, X6
-	VMOVDDUP     16(DX), X7
-	VMOVDDUP     32(R12), X8
-	VSUBPD       X8, X7, X7
-	VMOVDDUP     64(R12), X8
-	VFNMADD132PD X5, X6, X8
-	VMOVDDUP     72(R12), X6
-	VFNMADD132PD X5, X7, X6
-	VMOVDDUP     80(R12), X5
-	VFNMADD132PD X8, X6, X5
-	VMOVDDUP     56(R12), X6
-	VMULPD       X6, X5, X6
-	VMOVDDUP     48(R12), X7
-	VMULPD       X7, X8, X7
-	VFMADD132PD  X8, X4, X7
-	VMOVUPD      X6, X4
-	VFMADD132PD  X5, X7, X4
-
-end22:
-	VMOVDDUP    8(R12), X5
-	VMULPD      X5, X4, X4
-	IMUL3Q      $0x00000008, R11, R12
-	VMOVDDUP    (R9)(R12*1), X5
-	VFMADD132PD constants<>+32(SB), X5, X4
-	VSUBPD      X2, X4, X5
-	VANDPD      constants<>+96(SB), X5, X5
-	VXORPD      constants<>+128(SB), X5, X5
-	VCMPPD      $0x11, constants<>+160(SB), X5, X6
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X5, X1, X5
-	VMOVDDUP    constants<>+160(SB), X1
-	VMAXPD      X5, X1, X5
-	VMOVDDUP    constants<>+224(SB), X7
-	VFMADD213PD constants<>+256(SB), X5, X7
-	VMOVUPD     X7, X8
-	VPSLLQ      $0x34, X8, X8
-	VANDNPD     X8, X6, X6
-	VSUBPD      constants<>+256(SB), X7, X7
-	VFMADD231PD constants<>+288(SB), X7, X5
-	VFMADD132PD constants<>+320(SB), X5, X7
-	VMULPD      X7, X7, X5
-	VMOVDDUP    constants<>+352(SB), X8
-	VFMADD213PD constants<>+384(SB), X5, X8
-	VFMADD213PD constants<>+416(SB), X5, X8
-	VFMADD213PD constants<>+448(SB), X5, X8
-	VFMADD213PD constants<>+480(SB), X5, X8
-	VMOVDDUP    constants<>+512(SB), X9
-	VFMADD213PD constants<>+544(SB), X5, X9
-	VFMADD213PD constants<>+576(SB), X5, X9
-	VFMADD213PD constants<>+608(SB), X5, X9
-	VFMADD213PD constants<>+640(SB), X5, X9
-	VFMADD132PD X7, X8, X9
-	VADDPD      X7, X7, X7
-	VFMADD132PD X5, X7, X9
-	VADDPD      constants<>+672(SB), X9, X9
-	VMULPD      X6, X9, X9
-	VCMPPD      $0x1e, X2, X4, X5
-	VMAXPD      X2, X4, X4
-	VMOVDDUP    constants<>+64(SB), X1
-	VBLENDVPD   X5, X9, X1, X6
-	VBLENDVPD   X5, constants<>+64(SB), X9, X5
-	VFMADD132PD X3, X5, X6
-	VMOVUPD     X4, X2
-	VMOVUPD     X6, X3
-	ADDQ        $+1, R11
-	CMPQ        R11, R10
-	JLT         loop19
-
-end20:
-	VMINPD       constants<>+704(SB), X3, X3
-	VPADDQ       constants<>+736(SB), X3, X3
-	VPSRLQ       $0x34, X3, X4
-	VORPD        constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+800(SB), X4, X4
-	VANDPD       constants<>+832(SB), X3, X3
-	VPADDQ       constants<>+864(SB), X3, X3
-	VSUBPD       constants<>+64(SB), X3, X3
-	VADDPD       constants<>+672(SB), X3, X5
-	VDIVPD       X5, X3, X5
-	VMULPD       X5, X5, X6
-	VMOVDDUP     constants<>+896(SB), X7
-	VFMADD213PD  constants<>+928(SB), X6, X7
-	VFMADD213PD  constants<>+960(SB), X6, X7
-	VFMADD213PD  constants<>+992(SB), X6, X7
-	VFMADD213PD  constants<>+1024(SB), X6, X7
-	VFMADD213PD  constants<>+1056(SB), X6, X7
-	VFMADD213PD  constants<>+1088(SB), X6, X7
-	VFNMADD132PD X7, X3, X6
-	VMULPD       constants<>+1120(SB), X4, X7
-	VFNMADD132PD X6, X7, X5
-	VADDPD       X5, X3, X3
-	VFMADD132PD  constants<>+1152(SB), X3, X4
-	VADDPD       X4, X2, X2
-	MOVQ         dstArg+8(FP), BX
-	VMOVSD       X2, (BX)
-	RET
-
-other16:
-	CMPQ        xLen+24(FP), $+4
-	JNE         other23
-	VMOVDDUP    constants<>+0(SB), X2
-	MOVQ        correlatedArg+64(FP), BX
-	MOVQ        xArg+16(FP), DX
-	MOVQ        normalsArg+40(FP), R8
-	CMPQ        BX, $+0
-	JNE         else24
-	VMOVDDUP    (DX), X3
-	VMOVDDUP    16(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    48(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    8(DX), X3
-	VMOVDDUP    24(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    56(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    16(DX), X3
-	VMOVDDUP    32(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    64(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    24(DX), X3
-	VMOVDDUP    40(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    72(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	JMP         end25
-
-else24:
-	VMOVDDUP     (DX), X3
-	VMOVDDUP     16(R8), X4
-	VSUBPD       X4, X3, X3
-	VMOVDDUP     8(DX), X4
-	VMOVDDUP     24(R8), X5
-	VSUBPD       X5, X4, X4
-	VMOVDDUP     80(R8), X5
-	VFNMADD132PD X3, X4, X5
-	VMOVDDUP     56(R8), X4
-	VMULPD       X4, X5, X4
-	VMOVDDUP     48(R8), X6
-	VMULPD       X6, X3, X6
-	VFMADD132PD  X3, X2, X6
-	VMOVUPD      X4, X2
-	VFMADD132PD  X5, X6, X2
-	VMOVDDUP     16(DX), X4
-	VMOVDDUP     32(R8), X6
-	VSUBPD       X6, X4, X4
-	VMOVDDUP     24(DX), X6
-	VMOVDDUP     40(R8), X7
-	VSUBPD       X7, X6, X6
-	VMOVDDUP     88(R8), X7
-	VFNMADD132PD X3, X4, X7
-	VMOVDDUP     104(R8), X4
-	VFNMADD132PD X3, X6, X4
-	VMOVDDUP     96(R8), X3
-	VFNMADD132PD X5, X7, X3
-	VMOVDDUP     112(R8), X6
-	VFNMADD132PD X5, X4, X6
-	VMOVDDUP     120(R8), X4
-	VFNMADD132PD X3, X6, X4
-	VMOVDDUP     72(R8), X5
-	VMULPD       X5, X4, X5
-	VMOVDDUP     64(R8), X6
-	VMULPD       X6, X3, X6
-	VFMADD132PD  X3, X2, X6
-	VMOVUPD      X5, X2
-	VFMADD132PD  X4, X6, X2
-
-end25:
-	VMOVDDUP    8(R8), X3
-	VMULPD      X3, X2, X2
-	MOVQ        heightsArg+48(FP), R9
-	VMOVDDUP    (R9), X3
-	VFMADD132PD constants<>+32(SB), X3, X2
-	VMOVDDUP    constants<>+64(SB), X3
-	MOVQ        heightsLen+56(FP), R10
-	MOVQ        $+1, R11
-	CMPQ        R11, R10
-	JGE         end27
-
-loop26:
-	IMUL3Q      $0x00000010, R11, R12
-	IMUL3Q      $0x00000008, R12, R12
-	LEAQ        (R12)(R8*1), R12
-	VMOVDDUP    constants<>+0(SB), X4
-	CMPQ        BX, $+0
-	JNE         else28
-	VMOVDDUP    (DX), X5
-	VMOVDDUP    16(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    48(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    8(DX), X5
-	VMOVDDUP    24(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    56(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    16(DX), X5
-	VMOVDDUP    32(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    64(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    24(DX), X5
-	VMOVDDUP    40(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    72(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	JMP         end29
-
-else28:
-	VMOVDDUP     (DX), X5
-	VMOVDDUP     16(R12), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     8(DX), X6
-	VMOVDDUP     24(R12), X7
-	VSUBPD       X7, X6, X6
-	VMOVDDUP     80(R12), X7
-	VFNMADD132PD X5, X6, X7
-	VMOVDDUP     56(R12), X6
-	VMULPD       X6, X7, X6
-	VMOVDDUP     48(R12), X8
-	VMULPD       X8, X5, X8
-	VFMADD132PD  X5, X4, X8
-	VMOVUPD      X6, X4
-	VFMADD132PD  X7, X8, X4
-	VMOVDDUP     16(DX), X6
-	VMOVDDUP     32(R12), X8
-	VSUBPD       X8, X6, X6
-	VMOVDDUP     24(DX), X8
-	VMOVDDUP     40(R12), X9
-	VSUBPD       X9, X8, X8
-	VMOVDDUP     88(R12), X9
-	VFNMADD132PD X5, X6, X9
-	VMOVDDUP     104(R12), X6
-	VFNMADD132PD X5, X8, X6
-	VMOVDDUP     96(R12), X5
-	VFNMADD132PD X7, X9, X5
-	VMOVDDUP     112(R12), X8
-	VFNMADD132PD X7, X6, X8
-	VMOVDDUP     120(R12), X6
-	VFNMADD132PD X5, X8, X6
-	VMOVDDUP     72(R12), X7
-	VMULPD       X7, X6, X7
-	VMOVDDUP     64(R12), X8
-	VMULPD       X8, X5, X8
-	VFMADD132PD  X5, X4, X8
-	VMOVUPD      X7, X4
-	VFMADD132PD  X6, X8, X4
-
-end29:
-	VMOVDDUP    8(R12), X5
-	VMULPD      X5, X4, X4
-	IMUL3Q      $0x00000008, R11, R12
-	VMOVDDUP    (R9)(R12*1), X5
-	VFMADD132PD constants<>+32(SB), X5, X4
-	VSUBPD      X2, X4, X5
-	VANDPD      constants<>+96(SB), X5, X5
-	VXORPD      constants<>+128(SB), X5, X5
-	VCMPPD      $0x11, constants<>+160(SB), X5, X6
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X5, X1, X5
-	VMOVDDUP    constants<>+160(SB), X1
-	VMAXPD      X5, X1, X5
-	VMOVDDUP    constants<>+224(SB), X7
-	VFMADD213PD constants<>+256(SB), X5, X7
-	VMOVUPD     X7, X8
-	VPSLLQ      $0x34, X8, X8
-	VANDNPD     X8, X6, X6
-	VSUBPD      constants<>+256(SB), X7, X7
-	VFMADD231PD constants<>+288(SB), X7, X5
-	VFMADD132PD constants<>+320(SB), X5, X7
-	VMULPD      X7, X7, X5
-	VMOVDDUP    constants<>+352(SB), X8
-	VFMADD213PD constants<>+384(SB), X5, X8
-	VFMADD213PD constants<>+416(SB), X5, X8
-	VFMADD213PD constants<>+448(SB), X5, X8
-	VFMADD213PD constants<>+480(SB), X5, X8
-	VMOVDDUP    constants<>+512(SB), X9
-	VFMADD213PD constants<>+544(SB), X5, X9
-	VFMADD213PD constants<>+576(SB), X5, X9
-	VFMADD213PD constants<>+608(SB), X5, X9
-	VFMADD213PD constants<>+640(SB), X5, X9
-	VFMADD132PD X7, X8, X9
-	VADDPD      X7, X7, X7
-	VFMADD132PD X5, X7, X9
-	VADDPD      constants<>+672(SB), X9, X9
-	VMULPD      X6, X9, X9
-	VCMPPD      $0x1e, X2, X4, X5
-	VMAXPD      X2, X4, X4
-	VMOVDDUP    constants<>+64(SB), X1
-	VBLENDVPD   X5, X9, X1, X6
-	VBLENDVPD   X5, constants<>+64(SB), X9, X5
-	VFMADD132PD X3, X5, X6
-	VMOVUPD     X4, X2
-	VMOVUPD     X6, X3
-	ADDQ        $+1, R11
-	CMPQ        R11, R10
-	JLT         loop26
-
-end27:
-	VMINPD       constants<>+704(SB), X3, X3
-	VPADDQ       constants<>+736(SB), X3, X3
-	VPSRLQ       $0x34, X3, X4
-	VORPD        constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+800(SB), X4, X4
-	VANDPD       constants<>+832(SB), X3, X3
-	VPADDQ       constants<>+864(SB), X3, X3
-	VSUBPD       constants<>+64(SB), X3, X3
-	VADDPD       constants<>+672(SB), X3, X5
-	VDIVPD       X5, X3, X5
-	VMULPD       X5, X5, X6
-	VMOVDDUP     constants<>+896(SB), X7
-	VFMADD213PD  constants<>+928(SB), X6, X7
-	VFMADD213PD  constants<>+960(SB), X6, X7
-	VFMADD213PD  constants<>+992(SB), X6, X7
-	VFMADD213PD  constants<>+1024(SB), X6, X7
-	VFMADD213PD  constants<>+1056(SB), X6, X7
-	VFMADD213PD  constants<>+1088(SB), X6, X7
-	VFNMADD132PD X7, X3, X6
-	VMULPD       constants<>+1120(SB), X4, X7
-	VFNMADD132PD X6, X7, X5
-	VADDPD       X5, X3, X3
-	VFMADD132PD  constants<>+1152(SB), X3, X4
-	VADDPD       X4, X2, X2
-	MOVQ         dstArg+8(FP), BX
-	VMOVSD       X2, (BX)
-	RET
-
-other23:
-	CMPQ        xLen+24(FP), $+5
-	JNE         other30
-	VMOVDDUP    constants<>+0(SB), X2
-	MOVQ        correlatedArg+64(FP), BX
-	MOVQ        xArg+16(FP), DX
-	MOVQ        normalsArg+40(FP), R8
-	CMPQ        BX, $+0
-	JNE         else31
-	VMOVDDUP    (DX), X3
-	VMOVDDUP    16(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    56(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    8(DX), X3
-	VMOVDDUP    24(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    64(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    16(DX), X3
-	VMOVDDUP    32(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    72(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    24(DX), X3
-	VMOVDDUP    40(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    80(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    32(DX), X3
-	VMOVDDUP    48(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    88(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	JMP         end32
-
-else31:
-	VMOVDDUP     (DX), X3
-	VMOVDDUP     16(R8), X4
-	VSUBPD       X4, X3, X3
-	VMOVDDUP     56(R8), X4
-	VMULPD       X4, X3, X4
-	VMULPD       X3, X4, X2
-	VMOVDDUP     8(DX), X4
-	VMOVDDUP     24(R8), X5
-	VSUBPD       X5, X4, X4
-	VMOVDDUP     16(DX), X5
-	VMOVDDUP     32(R8), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     96(R8), X6
-	VFNMADD132PD X3, X4, X6
-	VMOVDDUP     104(R8), X4
-	VFNMADD132PD X3, X5, X4
-	VMOVDDUP     112(R8), X5
-	VFNMADD132PD X6, X4, X5
-	VMOVDDUP     72(R8), X4
-	VMULPD       X4, X5, X4
-	VMOVDDUP     64(R8), X7
-	VMULPD       X7, X6, X7
-	VFMADD132PD  X6, X2, X7
-	VMOVUPD      X4, X2
-	VFMADD132PD  X5, X7, X2
-	VMOVDDUP     24(DX), X4
-	VMOVDDUP     40(R8), X7
-	VSUBPD       X7, X4, X4
-	VMOVDDUP     32(DX), X7
-	VMOVDDUP     48(R8), X8
-	VSUBPD       X8, X7, X7
-	VMOVDDUP     120(R8), X8
-	VFNMADD132PD X3, X4, X8
-	VMOVDDUP     144(R8), X4
-	VFNMADD132PD X3, X7, X4
-	VMOVDDUP     128(R8), X3
-	VFNMADD132PD X6, X8, X3
-	VMOVDDUP     152(R8), X7
-	VFNMADD132PD X6, X4, X7
-	VMOVDDUP     136(R8), X4
-	VFNMADD132PD X5, X3, X4
-	VMOVDDUP     160(R8), X3
-	VFNMADD132PD X5, X7, X3
-	VMOVDDUP     168(R8), X5
-	VFNMADD132PD X4, X3, X5
-	VMOVDDUP     88(R8), X3
-	VMULPD       X3, X5, X3
-	VMOVDDUP     80(R8), X6
-	VMULPD       X6, X4, X6
-	VFMADD132PD  X4, X2, X6
-	VMOVUPD      X3, X2
-	VFMADD132PD  X5, X6, X2
-
-end32:
-	VMOVDDUP    8(R8), X3
-	VMULPD      X3, X2, X2
-	MOVQ        heightsArg+48(FP), R9
-	VMOVDDUP    (R9), X3
-	VFMADD132PD constants<>+32(SB), X3, X2
-	VMOVDDUP    constants<>+64(SB), X3
-	MOVQ        heightsLen+56(FP), R10
-	MOVQ        $+1, R11
-	CMPQ        R11, R10
-	JGE         end34
-
-loop33:
-	IMUL3Q      $0x00000016, R11, R12
-	IMUL3Q      $0x00000008, R12, R12
-	LEAQ        (R12)(R8*1), R12
-	VMOVDDUP    constants<>+0(SB), X4
-	CMPQ        BX, $+0
-	JNE         else35
-	VMOVDDUP    (DX), X5
-	VMOVDDUP    16(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    56(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    8(DX), X5
-	VMOVDDUP    24(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    64(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    16(DX), X5
-	VMOVDDUP    32(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    72(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    24(DX), X5
-	VMOVDDUP    40(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    80(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    32(DX), X5
-	VMOVDDUP    48(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    88(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	JMP         end36
-
-else35:
-	VMOVDDUP     (DX), X5
-	VMOVDDUP     16(R12), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     56(R12), X6
-	VMULPD       X6, X5, X6
-	VMULPD       X5, X6, X4
-	VMOVDDUP     8(DX), X6
-	VMOVDDUP     24(R12), X7
-	VSUBPD       X7, X6, X6
-	VMOVDDUP     16(DX), X7
-	VMOVDDUP     32(R12), X8
-	VSUBPD       X8, X7, X7
-	VMOVDDUP     96(R12), X8
-	VFNMADD132PD X5, X6, X8
-	VMOVDDUP     104(R12), X6
-	VFNMADD132PD X5, X7, X6
-	VMOVDDUP     112(R12), X7
-	VFNMADD132PD X8, X6, X7
-	VMOVDDUP     72(R12), X6
-	VMULPD       X6, X7, X6
-	VMOVDDUP     64(R12), X9
-	VMULPD       X9, X8, X9
-	VFMADD132PD  X8, X4, X9
-	VMOVUPD      X6, X4
-	VFMADD132PD  X7, X9, X4
-	VMOVDDUP     24(DX), X6
-	VMOVDDUP     40(R12), X9
-	VSUBPD       X9, X6, X6
-	VMOVDDUP     32(DX), X9
-	VMOVDDUP     48(R12), X10
-	VSUBPD       X10, X9, X9
-	VMOVDDUP     120(R12), X10
-	VFNMADD132PD X5, X6, X10
-	VMOVDDUP     144(R12), X6
-	VFNMADD132PD X5, X9, X6
-	VMOVDDUP     128(R12), X5
-	VFNMADD132PD X8, X10, X5
-	VMOVDDUP     152(R12), X9
-	VFNMADD132PD X8, X6, X9
-	VMOVDDUP     136(R12), X6
-	VFNMADD132PD X7, X5, X6
-	VMOVDDUP     160(R12), X5
-	VFNMADD132PD X7, X9, X5
-	VMOVDDUP     168(R12), X7
-	VFNMADD132PD X6, X5, X7
-	VMOVDDUP     88(R12), X5
-	VMULPD       X5, X7, X5
-	VMOVDDUP     80(R12), X8
-	VMULPD       X8, X6, X8
-	VFMADD132PD  X6, X4, X8
-	VMOVUPD      X5, X4
-	VFMADD132PD  X7, X8, X4
-
-end36:
-	VMOVDDUP    8(R12), X5
-	VMULPD      X5, X4, X4
-	IMUL3Q      $0x00000008, R11, R12
-	VMOVDDUP    (R9)(R12*1), X5
-	VFMADD132PD constants<>+32(SB), X5, X4
-	VSUBPD      X2, X4, X5
-	VANDPD      constants<>+96(SB), X5, X5
-	VXORPD      constants<>+128(SB), X5, X5
-	VCMPPD      $0x11, constants<>+160(SB), X5, X6
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X5, X1, X5
-	VMOVDDUP    constants<>+160(SB), X1
-	VMAXPD      X5, X1, X5
-	VMOVDDUP    constants<>+224(SB), X7
-	VFMADD213PD constants<>+256(SB), X5, X7
-	VMOVUPD     X7, X8
-	VPSLLQ      $0x34, X8, X8
-	VANDNPD     X8, X6, X6
-	VSUBPD      constants<>+256(SB), X7, X7
-	VFMADD231PD constants<>+288(SB), X7, X5
-	VFMADD132PD constants<>+320(SB), X5, X7
-	VMULPD      X7, X7, X5
-	VMOVDDUP    constants<>+352(SB), X8
-	VFMADD213PD constants<>+384(SB), X5, X8
-	VFMADD213PD constants<>+416(SB), X5, X8
-	VFMADD213PD constants<>+448(SB), X5, X8
-	VFMADD213PD constants<>+480(SB), X5, X8
-	VMOVDDUP    constants<>+512(SB), X9
-	VFMADD213PD constants<>+544(SB), X5, X9
-	VFMADD213PD constants<>+576(SB), X5, X9
-	VFMADD213PD constants<>+608(SB), X5, X9
-	VFMADD213PD constants<>+640(SB), X5, X9
-	VFMADD132PD X7, X8, X9
-	VADDPD      X7, X7, X7
-	VFMADD132PD X5, X7, X9
-	VADDPD      constants<>+672(SB), X9, X9
-	VMULPD      X6, X9, X9
-	VCMPPD      $0x1e, X2, X4, X5
-	VMAXPD      X2, X4, X4
-	VMOVDDUP    constants<>+64(SB), X1
-	VBLENDVPD   X5, X9, X1, X6
-	VBLENDVPD   X5, constants<>+64(SB), X9, X5
-	VFMADD132PD X3, X5, X6
-	VMOVUPD     X4, X2
-	VMOVUPD     X6, X3
-	ADDQ        $+1, R11
-	CMPQ        R11, R10
-	JLT         loop33
-
-end34:
-	VMINPD       constants<>+704(SB), X3, X3
-	VPADDQ       constants<>+736(SB), X3, X3
-	VPSRLQ       $0x34, X3, X4
-	VORPD        constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+800(SB), X4, X4
-	VANDPD       constants<>+832(SB), X3, X3
-	VPADDQ       constants<>+864(SB), X3, X3
-	VSUBPD       constants<>+64(SB), X3, X3
-	VADDPD       constants<>+672(SB), X3, X5
-	VDIVPD       X5, X3, X5
-	VMULPD       X5, X5, X6
-	VMOVDDUP     constants<>+896(SB), X7
-	VFMADD213PD  constants<>+928(SB), X6, X7
-	VFMADD213PD  constants<>+960(SB), X6, X7
-	VFMADD213PD  constants<>+992(SB), X6, X7
-	VFMADD213PD  constants<>+1024(SB), X6, X7
-	VFMADD213PD  constants<>+1056(SB), X6, X7
-	VFMADD213PD  constants<>+1088(SB), X6, X7
-	VFNMADD132PD X7, X3, X6
-	VMULPD       constants<>+1120(SB), X4, X7
-	VFNMADD132PD X6, X7, X5
-	VADDPD       X5, X3, X3
-	VFMADD132PD  constants<>+1152(SB), X3, X4
-	VADDPD       X4, X2, X2
-	MOVQ         dstArg+8(FP), BX
-	VMOVSD       X2, (BX)
-	RET
-
-other30:
-	CMPQ        xLen+24(FP), $+6
-	JNE         other37
-	VMOVDDUP    constants<>+0(SB), X2
-	MOVQ        correlatedArg+64(FP), BX
-	MOVQ        xArg+16(FP), DX
-	MOVQ        normalsArg+40(FP), R8
-	CMPQ        BX, $+0
-	JNE         else38
-	VMOVDDUP    (DX), X3
-	VMOVDDUP    16(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    64(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    8(DX), X3
-	VMOVDDUP    24(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    72(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    16(DX), X3
-	VMOVDDUP    32(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    80(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    24(DX), X3
-	VMOVDDUP    40(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    88(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    32(DX), X3
-	VMOVDDUP    48(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    96(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	VMOVDDUP    40(DX), X3
-	VMOVDDUP    56(R8), X4
-	VSUBPD      X4, X3, X3
-	VMOVDDUP    104(R8), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	JMP         end39
-
-else38:
-	VMOVDDUP     (DX), X3
-	VMOVDDUP     16(R8), X4
-	VSUBPD       X4, X3, X3
-	VMOVDDUP     8(DX), X4
-	VMOVDDUP     24(R8), X5
-	VSUBPD       X5, X4, X4
-	VMOVDDUP     112(R8), X5
-	VFNMADD132PD X3, X4, X5
-	VMOVDDUP     72(R8), X4
-	VMULPD       X4, X5, X4
-	VMOVDDUP     64(R8), X6
-	VMULPD       X6, X3, X6
-	VFMADD132PD  X3, X2, X6
-	VMOVUPD      X4, X2
-	VFMADD132PD  X5, X6, X2
-	VMOVDDUP     16(DX), X4
-	VMOVDDUP     32(R8), X6
-	VSUBPD       X6, X4, X4
-	VMOVDDUP     24(DX), X6
-	VMOVDDUP     40(R8), X7
-	VSUBPD       X7, X6, X6
-	VMOVDDUP     120(R8), X7
-	VFNMADD132PD X3, X4, X7
-	VMOVDDUP     136(R8), X4
-	VFNMADD132PD X3, X6, X4
-	VMOVDDUP     128(R8), X6
-	VFNMADD132PD X5, X7, X6
-	VMOVDDUP     144(R8), X7
-	VFNMADD132PD X5, X4, X7
-	VMOVDDUP     152(R8), X4
-	VFNMADD132PD X6, X7, X4
-	VMOVDDUP     88(R8), X7
-	VMULPD       X7, X4, X7
-	VMOVDDUP     80(R8), X8
-	VMULPD       X8, X6, X8
-	VFMADD132PD  X6, X2, X8
-	VMOVUPD      X7, X2
-	VFMADD132PD  X4, X8, X2
-	VMOVDDUP     32(DX), X7
-	VMOVDDUP     48(R8), X8
-	VSUBPD       X8, X7, X7
-	VMOVDDUP     40(DX), X8
-	VMOVDDUP     56(R8), X9
-	VSUBPD       X9, X8, X8
-	VMOVDDUP     160(R8), X9
-	VFNMADD132PD X3, X7, X9
-	VMOVDDUP     192(R8), X7
-	VFNMADD132PD X3, X8, X7
-	VMOVDDUP     168(R8), X3
-	VFNMADD132PD X5, X9, X3
-	VMOVDDUP     200(R8), X8
-	VFNMADD132PD X5, X7, X8
-	VMOVDDUP     176(R8), X5
-	VFNMADD132PD X6, X3, X5
-	VMOVDDUP     208(R8), X3
-	VFNMADD132PD X6, X8, X3
-	VMOVDDUP     184(R8), X6
-	VFNMADD132PD X4, X5, X6
-	VMOVDDUP     216(R8), X5
-	VFNMADD132PD X4, X3, X5
-	VMOVDDUP     224(R8), X3
-	VFNMADD132PD X6, X5, X3
-	VMOVDDUP     104(R8), X4
-	VMULPD       X4, X3, X4
-	VMOVDDUP     96(R8), X5
-	VMULPD       X5, X6, X5
-	VFMADD132PD  X6, X2, X5
-	VMOVUPD      X4, X2
-	VFMADD132PD  X3, X5, X2
-
-end39:
-	VMOVDDUP    8(R8), X3
-	VMULPD      X3, X2, X2
-	MOVQ        heightsArg+48(FP), R9
-	VMOVDDUP    (R9), X3
-	VFMADD132PD constants<>+32(SB), X3, X2
-	VMOVDDUP    constants<>+64(SB), X3
-	MOVQ        heightsLen+56(FP), R10
-	MOVQ        $+1, R11
-	CMPQ        R11, R10
-	JGE         end41
-
-loop40:
-	IMUL3Q      $0x0000001d, R11, R12
-	IMUL3Q      $0x00000008, R12, R12
-	LEAQ        (R12)(R8*1), R12
-	VMOVDDUP    constants<>+0(SB), X4
-	CMPQ        BX, $+0
-	JNE         else42
-	VMOVDDUP    (DX), X5
-	VMOVDDUP    16(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    64(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    8(DX), X5
-	VMOVDDUP    24(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    72(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    16(DX), X5
-	VMOVDDUP    32(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    80(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    24(DX), X5
-	VMOVDDUP    40(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    88(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    32(DX), X5
-	VMOVDDUP    48(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    96(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    40(DX), X5
-	VMOVDDUP    56(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    104(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	JMP         end43
-
-else42:
-	VMOVDDUP     (DX), X5
-	VMOVDDUP     16(R12), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     8(DX), X6
-	VMOVDDUP     24(R12), X7
-	VSUBPD       X7, X6, X6
-	VMOVDDUP     112(R12), X7
-	VFNMADD132PD X5, X6, X7
-	VMOVDDUP     72(R12), X6
-	VMULPD       X6, X7, X6
-	VMOVDDUP     64(R12), X8
-	VMULPD       X8, X5, X8
-	VFMADD132PD  X5, X4, X8
-	VMOVUPD      X6, X4
-	VFMADD132PD  X7, X8, X4
-	VMOVDDUP     16(DX), X6
-	VMOVDDUP     32(R12), X8
-	VSUBPD       X8, X6, X6
-	VMOVDDUP     24(DX), X8
-	VMOVDDUP     40(R12), X9
-	VSUBPD       X9, X8, X8
-	VMOVDDUP     120(R12), X9
-	VFNMADD132PD X5, X6, X9
-	VMOVDDUP     136(R12), X6
-	VFNMADD132PD X5, X8, X6
-	VMOVDDUP     128(R12), X8
-	VFNMADD132PD X7, X9, X8
-	VMOVDDUP     144(R12), X9
-	VFNMADD132PD X7, X6, X9
-	VMOVDDUP     152(R12), X6
-	VFNMADD132PD X8, X9, X6
-	VMOVDDUP     88(R12), X9
-	VMULPD       X9, X6, X9
-	VMOVDDUP     80(R12), X10
-	VMULPD       X10, X8, X10
-	VFMADD132PD  X8, X4, X10
-	VMOVUPD      X9, X4
-	VFMADD132PD  X6, X10, X4
-	VMOVDDUP     32(DX), X9
-	VMOVDDUP     48(R12), X10
-	VSUBPD       X10, X9, X9
-	VMOVDDUP     40(DX), X10
-	VMOVDDUP     56(R12), X11
-	VSUBPD       X11, X10, X10
-	VMOVDDUP     160(R12), X11
-	VFNMADD132PD X5, X9, X11
-	VMOVDDUP     192(R12), X9
-	VFNMADD132PD X5, X10, X9
-	VMOVDDUP     168(R12), X5
-	VFNMADD132PD X7, X11, X5
-	VMOVDDUP     200(R12), X10
-	VFNMADD132PD X7, X9, X10
-	VMOVDDUP     176(R12), X7
-	VFNMADD132PD X8, X5, X7
-	VMOVDDUP     208(R12), X5
-	VFNMADD132PD X8, X10, X5
-	VMOVDDUP     184(R12), X8
-	VFNMADD132PD X6, X7, X8
-	VMOVDDUP     216(R12), X7
-	VFNMADD132PD X6, X5, X7
-	VMOVDDUP     224(R12), X5
-	VFNMADD132PD X8, X7, X5
-	VMOVDDUP     104(R12), X6
-	VMULPD       X6, X5, X6
-	VMOVDDUP     96(R12), X7
-	VMULPD       X7, X8, X7
-	VFMADD132PD  X8, X4, X7
-	VMOVUPD      X6, X4
-	VFMADD132PD  X5, X7, X4
-
-end43:
-	VMOVDDUP    8(R12), X5
-	VMULPD      X5, X4, X4
-	IMUL3Q      $0x00000008, R11, R12
-	VMOVDDUP    (R9)(R12*1), X5
-	VFMADD132PD constants<>+32(SB), X5, X4
-	VSUBPD      X2, X4, X5
-	VANDPD      constants<>+96(SB), X5, X5
-	VXORPD      constants<>+128(SB), X5, X5
-	VCMPPD      $0x11, constants<>+160(SB), X5, X6
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X5, X1, X5
-	VMOVDDUP    constants<>+160(SB), X1
-	VMAXPD      X5, X1, X5
-	VMOVDDUP    constants<>+224(SB), X7
-	VFMADD213PD constants<>+256(SB), X5, X7
-	VMOVUPD     X7, X8
-	VPSLLQ      $0x34, X8, X8
-	VANDNPD     X8, X6, X6
-	VSUBPD      constants<>+256(SB), X7, X7
-	VFMADD231PD constants<>+288(SB), X7, X5
-	VFMADD132PD constants<>+320(SB), X5, X7
-	VMULPD      X7, X7, X5
-	VMOVDDUP    constants<>+352(SB), X8
-	VFMADD213PD constants<>+384(SB), X5, X8
-	VFMADD213PD constants<>+416(SB), X5, X8
-	VFMADD213PD constants<>+448(SB), X5, X8
-	VFMADD213PD constants<>+480(SB), X5, X8
-	VMOVDDUP    constants<>+512(SB), X9
-	VFMADD213PD constants<>+544(SB), X5, X9
-	VFMADD213PD constants<>+576(SB), X5, X9
-	VFMADD213PD constants<>+608(SB), X5, X9
-	VFMADD213PD constants<>+640(SB), X5, X9
-	VFMADD132PD X7, X8, X9
-	VADDPD      X7, X7, X7
-	VFMADD132PD X5, X7, X9
-	VADDPD      constants<>+672(SB), X9, X9
-	VMULPD      X6, X9, X9
-	VCMPPD      $0x1e, X2, X4, X5
-	VMAXPD      X2, X4, X4
-	VMOVDDUP    constants<>+64(SB), X1
-	VBLENDVPD   X5, X9, X1, X6
-	VBLENDVPD   X5, constants<>+64(SB), X9, X5
-	VFMADD132PD X3, X5, X6
-	VMOVUPD     X4, X2
-	VMOVUPD     X6, X3
-	ADDQ        $+1, R11
-	CMPQ        R11, R10
-	JLT         loop40
-
-end41:
-	VMINPD       constants<>+704(SB), X3, X3
-	VPADDQ       constants<>+736(SB), X3, X3
-	VPSRLQ       $0x34, X3, X4
-	VORPD        constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+800(SB), X4, X4
-	VANDPD       constants<>+832(SB), X3, X3
-	VPADDQ       constants<>+864(SB), X3, X3
-	VSUBPD       constants<>+64(SB), X3, X3
-	VADDPD       constants<>+672(SB), X3, X5
-	VDIVPD       X5, X3, X5
-	VMULPD       X5, X5, X6
-	VMOVDDUP     constants<>+896(SB), X7
-	VFMADD213PD  constants<>+928(SB), X6, X7
-	VFMADD213PD  constants<>+960(SB), X6, X7
-	VFMADD213PD  constants<>+992(SB), X6, X7
-	VFMADD213PD  constants<>+1024(SB), X6, X7
-	VFMADD213PD  constants<>+1056(SB), X6, X7
-	VFMADD213PD  constants<>+1088(SB), X6, X7
-	VFNMADD132PD X7, X3, X6
-	VMULPD       constants<>+1120(SB), X4, X7
-	VFNMADD132PD X6, X7, X5
-	VADDPD       X5, X3, X3
-	VFMADD132PD  constants<>+1152(SB), X3, X4
-	VADDPD       X4, X2, X2
-	MOVQ         dstArg+8(FP), BX
-	VMOVSD       X2, (BX)
-	RET
-
-other37:
-	MOVQ     xLen+24(FP), AX
-	MOVQ     AX, (SP)
-	IMUL3Q   $0x00000002, (SP), BX
-	LEAQ     2(BX), BX
-	MOVQ     (SP), DX
-	SUBQ     $+1, DX
-	IMULQ    (SP), DX
-	SARQ     $0x01, DX
-	LEAQ     (BX)(DX*1), AX
-	MOVQ     AX, 8(SP)
-	MOVQ     normalsArg+40(FP), AX
-	MOVQ     AX, 16(SP)
-	MOVQ     16(SP), AX
-	ADDQ     $+16, AX
-	MOVQ     AX, 24(SP)
-	MOVQ     (SP), DX
-	ADDQ     $+2, DX
-	IMUL3Q   $0x00000008, DX, AX
-	MOVQ     AX, 32(SP)
-	MOVQ     16(SP), AX
-	ADDQ     32(SP), AX
-	MOVQ     AX, 40(SP)
-	IMUL3Q   $0x00000008, BX, AX
-	MOVQ     AX, 48(SP)
-	MOVQ     16(SP), AX
-	ADDQ     48(SP), AX
-	MOVQ     AX, 56(SP)
-	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     (SP), AX
-	SARQ     $0x01, AX
-	MOVQ     AX, 64(SP)
-	IMUL3Q   $0x00000002, 64(SP), BX
-	MOVQ     (SP), AX
-	SUBQ     BX, AX
-	MOVQ     AX, 72(SP)
-	MOVQ     correlatedArg+64(FP), AX
-	MOVQ     AX, 80(SP)
-	MOVQ     xArg+16(FP), AX
-	MOVQ     AX, 88(SP)
-	MOVQ     scratchArg+32(FP), AX
-	MOVQ     AX, 96(SP)
-	CMPQ     80(SP), $+0
-	JNE      else45
-	MOVQ     $+0, BX
-	CMPQ     BX, (SP)
-	JGE      end48
-
-loop47:
-	IMUL3Q      $0x00000008, BX, DX
-	MOVQ        88(SP), AX
-	VMOVDDUP    (AX)(DX*1), X3
-	IMUL3Q      $0x00000008, BX, DX
-	MOVQ        24(SP), AX
-	VMOVDDUP    (AX)(DX*1), X4
-	VSUBPD      X4, X3, X3
-	MOVQ        40(SP), AX
-	VMOVDDUP    (AX)(DX*1), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	ADDQ        $+1, BX
-	CMPQ        BX, (SP)
-	JLT         loop47
-
-end48:
-	JMP end46
-
-else45:
-	CMPQ     72(SP), $+0
-	JLE      else49
-	MOVQ     88(SP), AX
-	VMOVDDUP (AX), X3
-	MOVQ     16(SP), AX
-	VMOVDDUP 16(AX), X4
-	VSUBPD   X4, X3, X3
-	MOVQ     96(SP), AX
-	VMOVSD   X3, (AX)
-	MOVQ     96(SP), AX
-	VMOVDDUP (AX), X3
-	MOVQ     40(SP), AX
-	VMOVDDUP (AX), X4
-	VMULPD   X4, X3, X3
-	MOVQ     96(SP), AX
-	VMOVDDUP (AX), X4
-	VMULPD   X4, X3, X2
-
-else49:
-	MOVQ $+0, BX
-	CMPQ BX, 64(SP)
-	JGE  end52
-
-loop51:
-	IMUL3Q   $0x00000002, BX, DX
-	ADDQ     72(SP), DX
-	MOVQ     DX, R8
-	SUBQ     $+1, R8
-	IMULQ    DX, R8
-	SARQ     $0x01, R8
-	IMUL3Q   $0x00000008, R8, R8
-	ADDQ     56(SP), R8
-	IMUL3Q   $0x00000008, DX, R9
-	LEAQ     (R8)(R9*1), R10
-	IMUL3Q   $0x00000008, DX, R11
-	MOVQ     88(SP), AX
-	VMOVDDUP (AX)(R11*1), X3
-	MOVQ     24(SP), AX
-	VMOVDDUP (AX)(R9*1), X4
-	VSUBPD   X4, X3, X3
-	LEAQ     1(DX), R12
-	IMUL3Q   $0x00000008, R12, R13
-	MOVQ     88(SP), AX
-	VMOVDDUP (AX)(R13*1), X4
-	IMUL3Q   $0x00000008, R12, R12
-	MOVQ     24(SP), AX
-	VMOVDDUP (AX)(R12*1), X5
-	VSUBPD   X5, X4, X4
-	MOVQ     $+0, R14
-	CMPQ     R14, DX
-	JGE      end54
-
-loop53:
-	IMUL3Q       $0x00000008, R14, R15
-	MOVQ         96(SP), AX
-	VMOVDDUP     (AX)(R15*1), X5
-	IMUL3Q       $0x00000008, R14, R15
-	VMOVDDUP     (R8)(R15*1), X6
-	VFNMADD231PD X6, X5, X3
-	VMOVDDUP     (R10)(R15*1), X6
-	VFNMADD231PD X6, X5, X4
-	ADDQ         $+1, R14
-	CMPQ         R14, DX
-	JLT          loop53
-
-end54:
-	VMOVDDUP     (R10)(R9*1), X5
-	VFNMADD132PD X3, X4, X5
-	MOVQ         96(SP), AX
-	VMOVSD       X3, (AX)(R11*1)
-	MOVQ         96(SP), AX
-	VMOVSD       X5, (AX)(R13*1)
-	MOVQ         40(SP), AX
-	VMOVDDUP     (AX)(R12*1), X4
-	VMULPD       X4, X5, X4
-	MOVQ         40(SP), AX
-	VMOVDDUP     (AX)(R9*1), X6
-	VMULPD       X6, X3, X6
-	VFMADD132PD  X3, X2, X6
-	VMOVUPD      X4, X2
-	VFMADD132PD  X5, X6, X2
-	ADDQ         $+1, BX
-	CMPQ         BX, 64(SP)
-	JLT          loop51
-
-end52:
-end46:
-	MOVQ        16(SP), AX
-	VMOVDDUP    8(AX), X3
-	VMULPD      X3, X2, X2
-	MOVQ        heightsArg+48(FP), AX
-	MOVQ        AX, 104(SP)
-	MOVQ        104(SP), AX
-	VMOVDDUP    (AX), X3
-	VFMADD132PD constants<>+32(SB), X3, X2
-	VMOVDDUP    constants<>+64(SB), X3
-	MOVQ        heightsLen+56(FP), AX
-	MOVQ        AX, 112(SP)
-	MOVQ        $+1, 120(SP)
-	MOVQ        120(SP), AX
-	CMPQ        AX, 112(SP)
-	JGE         end56
-
-loop55:
-	MOVQ     120(SP), BX
-	IMULQ    8(SP), BX
-	IMUL3Q   $0x00000008, BX, BX
-	MOVQ     16(SP), AX
-	ADDQ     BX, AX
-	MOVQ     AX, 128(SP)
-	MOVQ     128(SP), AX
-	ADDQ     $+16, AX
-	MOVQ     AX, 136(SP)
-	MOVQ     128(SP), AX
-	ADDQ     32(SP), AX
-	MOVQ     AX, 144(SP)
-	MOVQ     128(SP), AX
-	ADDQ     48(SP), AX
-	MOVQ     AX, 152(SP)
-	VMOVDDUP constants<>+0(SB), X4
-	CMPQ     80(SP), $+0
-	JNE      else57
-	MOVQ     $+0, BX
-	CMPQ     BX, (SP)
-	JGE      end60
-
-loop59:
-	IMUL3Q      $0x00000008, BX, DX
-	MOVQ        88(SP), AX
-	VMOVDDUP    (AX)(DX*1), X5
-	IMUL3Q      $0x00000008, BX, DX
-	MOVQ        136(SP), AX
-	VMOVDDUP    (AX)(DX*1), X6
-	VSUBPD      X6, X5, X5
-	MOVQ        144(SP), AX
-	VMOVDDUP    (AX)(DX*1), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	ADDQ        $+1, BX
-	CMPQ        BX, (SP)
-	JLT         loop59
-
-end60:
-	JMP end58
-
-else57:
-	CMPQ     72(SP), $+0
-	JLE      else61
-	MOVQ     88(SP), AX
-	VMOVDDUP (AX), X5
-	MOVQ     128(SP), AX
-	VMOVDDUP 16(AX), X6
-	VSUBPD   X6, X5, X5
-	MOVQ     96(SP), AX
-	VMOVSD   X5, (AX)
-	MOVQ     96(SP), AX
-	VMOVDDUP (AX), X5
-	MOVQ     144(SP), AX
-	VMOVDDUP (AX), X6
-	VMULPD   X6, X5, X5
-	MOVQ     96(SP), AX
-	VMOVDDUP (AX), X6
-	VMULPD   X6, X5, X4
-
-else61:
-	MOVQ $+0, BX
-	CMPQ BX, 64(SP)
-	JGE  end64
-
-loop63:
-	IMUL3Q   $0x00000002, BX, DX
-	ADDQ     72(SP), DX
-	MOVQ     DX, R8
-	SUBQ     $+1, R8
-	IMULQ    DX, R8
-	SARQ     $0x01, R8
-	IMUL3Q   $0x00000008, R8, R8
-	ADDQ     152(SP), R8
-	IMUL3Q   $0x00000008, DX, R9
-	LEAQ     (R8)(R9*1), R10
-	IMUL3Q   $0x00000008, DX, R11
-	MOVQ     88(SP), AX
-	VMOVDDUP (AX)(R11*1), X5
-	MOVQ     136(SP), AX
-	VMOVDDUP (AX)(R9*1), X6
-	VSUBPD   X6, X5, X5
-	LEAQ     1(DX), R12
-	IMUL3Q   $0x00000008, R12, R13
-	MOVQ     88(SP), AX
-	VMOVDDUP (AX)(R13*1), X6
-	IMUL3Q   $0x00000008, R12, R12
-	MOVQ     136(SP), AX
-	VMOVDDUP (AX)(R12*1), X7
-	VSUBPD   X7, X6, X6
-	MOVQ     $+0, R14
-	CMPQ     R14, DX
-	JGE      end66
-
-loop65:
-	IMUL3Q       $0x00000008, R14, R15
-	MOVQ         96(SP), AX
-	VMOVDDUP     (AX)(R15*1), X7
-	IMUL3Q       $0x00000008, R14, R15
-	VMOVDDUP     (R8)(R15*1), X8
-	VFNMADD231PD X8, X7, X5
-	VMOVDDUP     (R10)(R15*1), X8
-	VFNMADD231PD X8, X7, X6
-	ADDQ         $+1, R14
-	CMPQ         R14, DX
-	JLT          loop65
-
-end66:
-	VMOVDDUP     (R10)(R9*1), X7
-	VFNMADD132PD X5, X6, X7
-	MOVQ         96(SP), AX
-	VMOVSD       X5, (AX)(R11*1)
-	MOVQ         96(SP), AX
-	VMOVSD       X7, (AX)(R13*1)
-	MOVQ         144(SP), AX
-	VMOVDDUP     (AX)(R12*1), X6
-	VMULPD       X6, X7, X6
-	MOVQ         144(SP), AX
-	VMOVDDUP     (AX)(R9*1), X8
-	VMULPD       X8, X5, X8
-	VFMADD132PD  X5, X4, X8
-	VMOVUPD      X6, X4
-	VFMADD132PD  X7, X8, X4
-	ADDQ         $+1, BX
-	CMPQ         BX, 64(SP)
-	JLT          loop63
-
-end64:
-end58:
-	MOVQ        128(SP), AX
-	VMOVDDUP    8(AX), X5
-	VMULPD      X5, X4, X4
-	IMUL3Q      $0x00000008, 120(SP), BX
-	MOVQ        104(SP), AX
-	VMOVDDUP    (AX)(BX*1), X5
-	VFMADD132PD constants<>+32(SB), X5, X4
-	VSUBPD      X2, X4, X5
-	VANDPD      constants<>+96(SB), X5, X5
-	VXORPD      constants<>+128(SB), X5, X5
-	VCMPPD      $0x11, constants<>+160(SB), X5, X6
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X5, X1, X5
-	VMOVDDUP    constants<>+160(SB), X1
-	VMAXPD      X5, X1, X5
-	VMOVDDUP    constants<>+224(SB), X7
-	VFMADD213PD constants<>+256(SB), X5, X7
-	VMOVUPD     X7, X8
-	VPSLLQ      $0x34, X8, X8
-	VANDNPD     X8, X6, X6
-	VSUBPD      constants<>+256(SB), X7, X7
-	VFMADD231PD constants<>+288(SB), X7, X5
-	VFMADD132PD constants<>+320(SB), X5, X7
-	VMULPD      X7, X7, X5
-	VMOVDDUP    constants<>+352(SB), X8
-	VFMADD213PD constants<>+384(SB), X5, X8
-	VFMADD213PD constants<>+416(SB), X5, X8
-	VFMADD213PD constants<>+448(SB), X5, X8
-	VFMADD213PD constants<>+480(SB), X5, X8
-	VMOVDDUP    constants<>+512(SB), X9
-	VFMADD213PD constants<>+544(SB), X5, X9
-	VFMADD213PD constants<>+576(SB), X5, X9
-	VFMADD213PD constants<>+608(SB), X5, X9
-	VFMADD213PD constants<>+640(SB), X5, X9
-	VFMADD132PD X7, X8, X9
-	VADDPD      X7, X7, X7
-	VFMADD132PD X5, X7, X9
-	VADDPD      constants<>+672(SB), X9, X9
-	VMULPD      X6, X9, X9
-	VCMPPD      $0x1e, X2, X4, X5
-	VMAXPD      X2, X4, X4
-	VMOVDDUP    constants<>+64(SB), X1
-	VBLENDVPD   X5, X9, X1, X6
-	VBLENDVPD   X5, constants<>+64(SB), X9, X5
-	VFMADD132PD X3, X5, X6
-	VMOVUPD     X4, X2
-	VMOVUPD     X6, X3
-	ADDQ        $+1, 120(SP)
-	MOVQ        120(SP), AX
-	CMPQ        AX, 112(SP)
-	JLT         loop55
-
-end56:
-	VMINPD       constants<>+704(SB), X3, X3
-	VPADDQ       constants<>+736(SB), X3, X3
-	VPSRLQ       $0x34, X3, X4
-	VORPD        constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+800(SB), X4, X4
-	VANDPD       constants<>+832(SB), X3, X3
-	VPADDQ       constants<>+864(SB), X3, X3
-	VSUBPD       constants<>+64(SB), X3, X3
-	VADDPD       constants<>+672(SB), X3, X5
-	VDIVPD       X5, X3, X5
-	VMULPD       X5, X5, X6
-	VMOVDDUP     constants<>+896(SB), X7
-	VFMADD213PD  constants<>+928(SB), X6, X7
-	VFMADD213PD  constants<>+960(SB), X6, X7
-	VFMADD213PD  constants<>+992(SB), X6, X7
-	VFMADD213PD  constants<>+1024(SB), X6, X7
-	VFMADD213PD  constants<>+1056(SB), X6, X7
-	VFMADD213PD  constants<>+1088(SB), X6, X7
-	VFNMADD132PD X7, X3, X6
-	VMULPD       constants<>+1120(SB), X4, X7
-	VFNMADD132PD X6, X7, X5
-	VADDPD       X5, X3, X3
-	VFMADD132PD  constants<>+1152(SB), X3, X4
-	VADDPD       X4, X2, X2
-	MOVQ         dstArg+8(FP), BX
-	VMOVSD       X2, (BX)
-	RET
-
-other44:
-wide1:
-	CMPQ xLen+24(FP), $+1
-	JNE  other68
-
-	// 2 × 4 lanes at a time
-lanes69:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done70
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         correlatedArg+64(FP), BX
-	MOVQ         xArg+16(FP), DX
-	ADDQ         SI, DX
-	MOVQ         normalsArg+40(FP), R8
-	CMPQ         BX, $+0
-	JNE          else71
-	VBROADCASTSD 16(R8), Y6
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 24(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	JMP          end72
-
-else71:
-	VBROADCASTSD 16(R8), Y6
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 24(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VMULPD       Y4, Y7, Y2
-	VMULPD       Y5, Y6, Y3
-
-end72:
-	VBROADCASTSD 8(R8), Y4
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y4, Y3, Y3
-	MOVQ         heightsArg+48(FP), R9
-	VBROADCASTSD (R9), Y4
-	VFMADD132PD  constants<>+32(SB), Y4, Y2
-	VFMADD132PD  constants<>+32(SB), Y4, Y3
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, (SP)
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 32(SP)
-	MOVQ         heightsLen+56(FP), R10
-	MOVQ         $+1, R11
-	CMPQ         R11, R10
-	JGE          end74
-
-loop73:
-	IMUL3Q       $0x00000004, R11, R12
-	IMUL3Q       $0x00000008, R12, R12
-	LEAQ         (R12)(R8*1), R12
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	CMPQ         BX, $+0
-	JNE          else75
-	VBROADCASTSD 16(R12), Y8
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 24(R12), Y8
-	VMULPD       Y8, Y6, Y9
-	VMULPD       Y8, Y7, Y8
-	VFMADD231PD  Y9, Y6, Y4
-	VFMADD231PD  Y8, Y7, Y5
-	JMP          end76
-
-else75:
-	VBROADCASTSD 16(R12), Y8
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 24(R12), Y8
-	VMULPD       Y8, Y6, Y9
-	VMULPD       Y8, Y7, Y8
-	VMULPD       Y6, Y9, Y4
-	VMULPD       Y7, Y8, Y5
-
-end76:
-	VBROADCASTSD 8(R12), Y6
-	VMULPD       Y6, Y4, Y4
-	VMULPD       Y6, Y5, Y5
-	IMUL3Q       $0x00000008, R11, R12
-	VBROADCASTSD (R9)(R12*1), Y6
-	VFMADD132PD  constants<>+32(SB), Y6, Y4
-	VFMADD132PD  constants<>+32(SB), Y6, Y5
-	VSUBPD       Y2, Y4, Y6
-	VSUBPD       Y3, Y5, Y7
-	VANDPD       constants<>+96(SB), Y6, Y6
-	VANDPD       constants<>+96(SB), Y7, Y7
-	VXORPD       constants<>+128(SB), Y6, Y6
-	VXORPD       constants<>+128(SB), Y7, Y7
-	VCMPPD       $0x11, constants<>+160(SB), Y6, Y8
-	VCMPPD       $0x11, constants<>+160(SB), Y7, Y9
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+224(SB), Y10
-	VFMADD213PD  constants<>+256(SB), Y6, Y10
-	VBROADCASTSD constants<>+224(SB), Y11
-	VFMADD213PD  constants<>+256(SB), Y7, Y11
-	VMOVUPD      Y10, Y12
-	VMOVUPD      Y11, Y13
-	VPSLLQ       $0x34, Y12, Y12
-	VPSLLQ       $0x34, Y13, Y13
-	VANDNPD      Y12, Y8, Y8
-	VANDNPD      Y13, Y9, Y9
-	VSUBPD       constants<>+256(SB), Y10, Y10
-	VSUBPD       constants<>+256(SB), Y11, Y11
-	VFMADD231PD  constants<>+288(SB), Y10, Y6
-	VFMADD231PD  constants<>+288(SB), Y11, Y7
-	VFMADD132PD  constants<>+320(SB), Y6, Y10
-	VFMADD132PD  constants<>+320(SB), Y7, Y11
-	VMULPD       Y10, Y10, Y6
-	VMULPD       Y11, Y11, Y7
-	VBROADCASTSD constants<>+352(SB), Y12
-	VFMADD213PD  constants<>+384(SB), Y6, Y12
-	VBROADCASTSD constants<>+352(SB), Y13
-	VFMADD213PD  constants<>+384(SB), Y7, Y13
-	VFMADD213PD  constants<>+416(SB), Y6, Y12
-	VFMADD213PD  constants<>+416(SB), Y7, Y13
-	VFMADD213PD  constants<>+448(SB), Y6, Y12
-	VFMADD213PD  constants<>+448(SB), Y7, Y13
-	VFMADD213PD  constants<>+480(SB), Y6, Y12
-	VFMADD213PD  constants<>+480(SB), Y7, Y13
-	VBROADCASTSD constants<>+512(SB), Y14
-	VFMADD213PD  constants<>+544(SB), Y6, Y14
-	VBROADCASTSD constants<>+512(SB), Y15
-	VFMADD213PD  constants<>+544(SB), Y7, Y15
-	VFMADD213PD  constants<>+576(SB), Y6, Y14
-	VFMADD213PD  constants<>+576(SB), Y7, Y15
-	VFMADD213PD  constants<>+608(SB), Y6, Y14
-	VFMADD213PD  constants<>+608(SB), Y7, Y15
-	VFMADD213PD  constants<>+640(SB), Y6, Y14
-	VFMADD213PD  constants<>+640(SB), Y7, Y15
-	VFMADD132PD  Y10, Y12, Y14
-	VFMADD132PD  Y11, Y13, Y15
-	VADDPD       Y10, Y10, Y10
-	VADDPD       Y11, Y11, Y11
-	VFMADD132PD  Y6, Y10, Y14
-	VFMADD132PD  Y7, Y11, Y15
-	VADDPD       constants<>+672(SB), Y14, Y14
-	VADDPD       constants<>+672(SB), Y15, Y15
-	VMULPD       Y8, Y14, Y14
-	VMULPD       Y9, Y15, Y15
-	VCMPPD       $0x1e, Y2, Y4, Y6
-	VCMPPD       $0x1e, Y3, Y5, Y7
-	VMAXPD       Y2, Y4, Y4
-	VMAXPD       Y3, Y5, Y5
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y6, Y14, Y1, Y8
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y7, Y15, Y1, Y9
-	VBLENDVPD    Y6, constants<>+64(SB), Y14, Y6
-	VBLENDVPD    Y7, constants<>+64(SB), Y15, Y7
-	VFMADD132PD  (SP), Y6, Y8
-	VFMADD132PD  32(SP), Y7, Y9
-	VMOVUPD      Y4, Y2
-	VMOVUPD      Y5, Y3
-	VMOVUPD      Y8, Y0
-	VMOVUPD      Y0, (SP)
-	VMOVUPD      Y9, Y0
-	VMOVUPD      Y0, 32(SP)
-	ADDQ         $+1, R11
-	CMPQ         R11, R10
-	JLT          loop73
-
-end74:
-	VMOVUPD      (SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y4
-	VMOVUPD      32(SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y5
-	VPADDQ       constants<>+736(SB), Y4, Y4
-	VPADDQ       constants<>+736(SB), Y5, Y5
-	VPSRLQ       $0x34, Y4, Y6
-	VPSRLQ       $0x34, Y5, Y7
-	VORPD        constants<>+768(SB), Y6, Y6
-	VORPD        constants<>+768(SB), Y7, Y7
-	VSUBPD       constants<>+768(SB), Y6, Y6
-	VSUBPD       constants<>+768(SB), Y7, Y7
-	VSUBPD       constants<>+800(SB), Y6, Y6
-	VSUBPD       constants<>+800(SB), Y7, Y7
-	VANDPD       constants<>+832(SB), Y4, Y4
-	VANDPD       constants<>+832(SB), Y5, Y5
-	VPADDQ       constants<>+864(SB), Y4, Y4
-	VPADDQ       constants<>+864(SB), Y5, Y5
-	VSUBPD       constants<>+64(SB), Y4, Y4
-	VSUBPD       constants<>+64(SB), Y5, Y5
-	VADDPD       constants<>+672(SB), Y4, Y8
-	VADDPD       constants<>+672(SB), Y5, Y9
-	VDIVPD       Y8, Y4, Y8
-	VDIVPD       Y9, Y5, Y9
-	VMULPD       Y8, Y8, Y10
-	VMULPD       Y9, Y9, Y11
-	VBROADCASTSD constants<>+896(SB), Y12
-	VFMADD213PD  constants<>+928(SB), Y10, Y12
-	VBROADCASTSD constants<>+896(SB), Y13
-	VFMADD213PD  constants<>+928(SB), Y11, Y13
-	VFMADD213PD  constants<>+960(SB), Y10, Y12
-	VFMADD213PD  constants<>+960(SB), Y11, Y13
-	VFMADD213PD  constants<>+992(SB), Y10, Y12
-	VFMADD213PD  constants<>+992(SB), Y11, Y13
-	VFMADD213PD  constants<>+1024(SB), Y10, Y12
-	VFMADD213PD  constants<>+1024(SB), Y11, Y13
-	VFMADD213PD  constants<>+1056(SB), Y10, Y12
-	VFMADD213PD  constants<>+1056(SB), Y11, Y13
-	VFMADD213PD  constants<>+1088(SB), Y10, Y12
-	VFMADD213PD  constants<>+1088(SB), Y11, Y13
-	VFNMADD132PD Y12, Y4, Y10
-	VFNMADD132PD Y13, Y5, Y11
-	VMULPD       constants<>+1120(SB), Y6, Y12
-	VMULPD       constants<>+1120(SB), Y7, Y13
-	VFNMADD132PD Y10, Y12, Y8
-	VFNMADD132PD Y11, Y13, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	VFMADD132PD  constants<>+1152(SB), Y4, Y6
-	VFMADD132PD  constants<>+1152(SB), Y5, Y7
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y7, Y3, Y3
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y2, (BX)
-	VMOVUPD      Y3, 32(BX)
-	ADDQ         $0x00000040, SI
-	JMP          lanes69
-
-done70:
-	VZEROUPPER
-	JMP general67
-
-other68:
-	CMPQ xLen+24(FP), $+2
-	JNE  other77
-
-	// 2 × 4 lanes at a time
-lanes78:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done79
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         correlatedArg+64(FP), BX
-	MOVQ         xArg+16(FP), DX
-	ADDQ         SI, DX
-	MOVQ         normalsArg+40(FP), R8
-	CMPQ         BX, $+0
-	JNE          else80
-	VBROADCASTSD 16(R8), Y6
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 32(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	VBROADCASTSD 24(R8), Y6
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 40(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	JMP          end81
-
-else80:
-	VBROADCASTSD 16(R8), Y6
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 24(R8), Y8
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 48(R8), Y8
-	VFNMADD231PD Y8, Y4, Y6
-	VFNMADD132PD Y5, Y7, Y8
-	VBROADCASTSD 40(R8), Y7
-	VMULPD       Y7, Y6, Y9
-	VMULPD       Y7, Y8, Y7
-	VBROADCASTSD 32(R8), Y10
-	VMULPD       Y10, Y4, Y11
-	VMULPD       Y10, Y5, Y10
-	VFMADD132PD  Y4, Y2, Y11
-	VFMADD132PD  Y5, Y3, Y10
-	VMOVUPD      Y9, Y2
-	VFMADD132PD  Y6, Y11, Y2
-	VMOVUPD      Y7, Y3
-	VFMADD132PD  Y8, Y10, Y3
-
-end81:
-	VBROADCASTSD 8(R8), Y4
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y4, Y3, Y3
-	MOVQ         heightsArg+48(FP), R9
-	VBROADCASTSD (R9), Y4
-	VFMADD132PD  constants<>+32(SB), Y4, Y2
-	VFMADD132PD  constants<>+32(SB), Y4, Y3
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, (SP)
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 32(SP)
-	MOVQ         heightsLen+56(FP), R10
-	MOVQ         $+1, R11
-	CMPQ         R11, R10
-	JGE          end83
-
-loop82:
-	IMUL3Q       $0x00000007, R11, R12
-	IMUL3Q       $0x00000008, R12, R12
-	LEAQ         (R12)(R8*1), R12
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	CMPQ         BX, $+0
-	JNE          else84
-	VBROADCASTSD 16(R12), Y8
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 32(R12), Y8
-	VMULPD       Y8, Y6, Y9
-	VMULPD       Y8, Y7, Y8
-	VFMADD231PD  Y9, Y6, Y4
-	VFMADD231PD  Y8, Y7, Y5
-	VBROADCASTSD 24(R12), Y8
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 40(R12), Y8
-	VMULPD       Y8, Y6, Y9
-	VMULPD       Y8, Y7, Y8
-	VFMADD231PD  Y9, Y6, Y4
-	VFMADD231PD  Y8, Y7, Y5
-	JMP          end85
-
-else84:
-	VBROADCASTSD 16(R12), Y8
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 24(R12), Y10
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y10, Y1, Y8
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y10, Y1, Y9
-	VBROADCASTSD 48(R12), Y10
-	VFNMADD231PD Y10, Y6, Y8
-	VFNMADD132PD Y7, Y9, Y10
-	VBROADCASTSD 40(R12), Y9
-	VMULPD       Y9, Y8, Y11
-	VMULPD       Y9, Y10, Y9
-	VBROADCASTSD 32(R12), Y12
-	VMULPD       Y12, Y6, Y13
-	VMULPD       Y12, Y7, Y12
-	VFMADD132PD  Y6, Y4, Y13
-	VFMADD132PD  Y7, Y5, Y12
-	VMOVUPD      Y11, Y4
-	VFMADD132PD  Y8, Y13, Y4
-	VMOVUPD      Y9, Y5
-	VFMADD132PD  Y10, Y12, Y5
-
-end85:
-	VBROADCASTSD 8(R12), Y6
-	VMULPD       Y6, Y4, Y4
-	VMULPD       Y6, Y5, Y5
-	IMUL3Q       $0x00000008, R11, R12
-	VBROADCASTSD (R9)(R12*1), Y6
-	VFMADD132PD  constants<>+32(SB), Y6, Y4
-	VFMADD132PD  constants<>+32(SB), Y6, Y5
-	VSUBPD       Y2, Y4, Y6
-	VSUBPD       Y3, Y5, Y7
-	VANDPD       constants<>+96(SB), Y6, Y6
-	VANDPD       constants<>+96(SB), Y7, Y7
-	VXORPD       constants<>+128(SB), Y6, Y6
-	VXORPD       constants<>+128(SB), Y7, Y7
-	VCMPPD       $0x11, constants<>+160(SB), Y6, Y8
-	VCMPPD       $0x11, constants<>+160(SB), Y7, Y9
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+224(SB), Y10
-	VFMADD213PD  constants<>+256(SB), Y6, Y10
-	VBROADCASTSD constants<>+224(SB), Y11
-	VFMADD213PD  constants<>+256(SB), Y7, Y11
-	VMOVUPD      Y10, Y12
-	VMOVUPD      Y11, Y13
-	VPSLLQ       $0x34, Y12, Y12
-	VPSLLQ       $0x34, Y13, Y13
-	VANDNPD      Y12, Y8, Y8
-	VANDNPD      Y13, Y9, Y9
-	VSUBPD       constants<>+256(SB), Y10, Y10
-	VSUBPD       constants<>+256(SB), Y11, Y11
-	VFMADD231PD  constants<>+288(SB), Y10, Y6
-	VFMADD231PD  constants<>+288(SB), Y11, Y7
-	VFMADD132PD  constants<>+320(SB), Y6, Y10
-	VFMADD132PD  constants<>+320(SB), Y7, Y11
-	VMULPD       Y10, Y10, Y6
-	VMULPD       Y11, Y11, Y7
-	VBROADCASTSD constants<>+352(SB), Y12
-	VFMADD213PD  constants<>+384(SB), Y6, Y12
-	VBROADCASTSD constants<>+352(SB), Y13
-	VFMADD213PD  constants<>+384(SB), Y7, Y13
-	VFMADD213PD  constants<>+416(SB), Y6, Y12
-	VFMADD213PD  constants<>+416(SB), Y7, Y13
-	VFMADD213PD  constants<>+448(SB), Y6, Y12
-	VFMADD213PD  constants<>+448(SB), Y7, Y13
-	VFMADD213PD  constants<>+480(SB), Y6, Y12
-	VFMADD213PD  constants<>+480(SB), Y7, Y13
-	VBROADCASTSD constants<>+512(SB), Y14
-	VFMADD213PD  constants<>+544(SB), Y6, Y14
-	VBROADCASTSD constants<>+512(SB), Y15
-	VFMADD213PD  constants<>+544(SB), Y7, Y15
-	VFMADD213PD  constants<>+576(SB), Y6, Y14
-	VFMADD213PD  constants<>+576(SB), Y7, Y15
-	VFMADD213PD  constants<>+608(SB), Y6, Y14
-	VFMADD213PD  constants<>+608(SB), Y7, Y15
-	VFMADD213PD  constants<>+640(SB), Y6, Y14
-	VFMADD213PD  constants<>+640(SB), Y7, Y15
-	VFMADD132PD  Y10, Y12, Y14
-	VFMADD132PD  Y11, Y13, Y15
-	VADDPD       Y10, Y10, Y10
-	VADDPD       Y11, Y11, Y11
-	VFMADD132PD  Y6, Y10, Y14
-	VFMADD132PD  Y7, Y11, Y15
-	VADDPD       constants<>+672(SB), Y14, Y14
-	VADDPD       constants<>+672(SB), Y15, Y15
-	VMULPD       Y8, Y14, Y14
-	VMULPD       Y9, Y15, Y15
-	VCMPPD       $0x1e, Y2, Y4, Y6
-	VCMPPD       $0x1e, Y3, Y5, Y7
-	VMAXPD       Y2, Y4, Y4
-	VMAXPD       Y3, Y5, Y5
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y6, Y14, Y1, Y8
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y7, Y15, Y1, Y9
-	VBLENDVPD    Y6, constants<>+64(SB), Y14, Y6
-	VBLENDVPD    Y7, constants<>+64(SB), Y15, Y7
-	VFMADD132PD  (SP), Y6, Y8
-	VFMADD132PD  32(SP), Y7, Y9
-	VMOVUPD      Y4, Y2
-	VMOVUPD      Y5, Y3
-	VMOVUPD      Y8, Y0
-	VMOVUPD      Y0, (SP)
-	VMOVUPD      Y9, Y0
-	VMOVUPD      Y0, 32(SP)
-	ADDQ         $+1, R11
-	CMPQ         R11, R10
-	JLT          loop82
-
-end83:
-	VMOVUPD      (SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y4
-	VMOVUPD      32(SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y5
-	VPADDQ       constants<>+736(SB), Y4, Y4
-	VPADDQ       constants<>+736(SB), Y5, Y5
-	VPSRLQ       $0x34, Y4, Y6
-	VPSRLQ       $0x34, Y5, Y7
-	VORPD        constants<>+768(SB), Y6, Y6
-	VORPD        constants<>+768(SB), Y7, Y7
-	VSUBPD       constants<>+768(SB), Y6, Y6
-	VSUBPD       constants<>+768(SB), Y7, Y7
-	VSUBPD       constants<>+800(SB), Y6, Y6
-	VSUBPD       constants<>+800(SB), Y7, Y7
-	VANDPD       constants<>+832(SB), Y4, Y4
-	VANDPD       constants<>+832(SB), Y5, Y5
-	VPADDQ       constants<>+864(SB), Y4, Y4
-	VPADDQ       constants<>+864(SB), Y5, Y5
-	VSUBPD       constants<>+64(SB), Y4, Y4
-	VSUBPD       constants<>+64(SB), Y5, Y5
-	VADDPD       constants<>+672(SB), Y4, Y8
-	VADDPD       constants<>+672(SB), Y5, Y9
-	VDIVPD       Y8, Y4, Y8
-	VDIVPD       Y9, Y5, Y9
-	VMULPD       Y8, Y8, Y10
-	VMULPD       Y9, Y9, Y11
-	VBROADCASTSD constants<>+896(SB), Y12
-	VFMADD213PD  constants<>+928(SB), Y10, Y12
-	VBROADCASTSD constants<>+896(SB), Y13
-	VFMADD213PD  constants<>+928(SB), Y11, Y13
-	VFMADD213PD  constants<>+960(SB), Y10, Y12
-	VFMADD213PD  constants<>+960(SB), Y11, Y13
-	VFMADD213PD  constants<>+992(SB), Y10, Y12
-	VFMADD213PD  constants<>+992(SB), Y11, Y13
-	VFMADD213PD  constants<>+1024(SB), Y10, Y12
-	VFMADD213PD  constants<>+1024(SB), Y11, Y13
-	VFMADD213PD  constants<>+1056(SB), Y10, Y12
-	VFMADD213PD  constants<>+1056(SB), Y11, Y13
-	VFMADD213PD  constants<>+1088(SB), Y10, Y12
-	VFMADD213PD  constants<>+1088(SB), Y11, Y13
-	VFNMADD132PD Y12, Y4, Y10
-	VFNMADD132PD Y13, Y5, Y11
-	VMULPD       constants<>+1120(SB), Y6, Y12
-	VMULPD       constants<>+1120(SB), Y7, Y13
-	VFNMADD132PD Y10, Y12, Y8
-	VFNMADD132PD Y11, Y13, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	VFMADD132PD  constants<>+1152(SB), Y4, Y6
-	VFMADD132PD  constants<>+1152(SB), Y5, Y7
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y7, Y3, Y3
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y2, (BX)
-	VMOVUPD      Y3, 32(BX)
-	ADDQ         $0x00000040, SI
-	JMP          lanes78
-
-done79:
-	VZEROUPPER
-	JMP general67
-
-other77:
-	CMPQ xLen+24(FP), $+3
-	JNE  other86
-
-	// 2 × 4 lanes at a time
-lanes87:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done88
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         correlatedArg+64(FP), BX
-	MOVQ         xArg+16(FP), DX
-	ADDQ         SI, DX
-	MOVQ         normalsArg+40(FP), R8
-	CMPQ         BX, $+0
-	JNE          else89
-	VBROADCASTSD 16(R8), Y6
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 40(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	VBROADCASTSD 24(R8), Y6
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 48(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	VBROADCASTSD 32(R8), Y6
-	VMOVUPD      (DX)(DI*2), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX)(DI*2), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 56(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	JMP          end90
-
-else89:
-	VBROADCASTSD 16(R8), Y6
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 40(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VMULPD       Y4, Y7, Y2
-	VMULPD       Y5, Y6, Y3
-	VBROADCASTSD 24(R8), Y8
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 32(R8), Y10
-	VMOVUPD      (DX)(DI*2), Y1
-	VSUBPD       Y10, Y1, Y8
-	VMOVUPD      32(DX)(DI*2), Y1
-	VSUBPD       Y10, Y1, Y9
-	VBROADCASTSD 64(R8), Y10
-	VFNMADD231PD Y10, Y4, Y6
-	VFNMADD132PD Y5, Y7, Y10
-	VBROADCASTSD 72(R8), Y7
-	VFNMADD132PD Y7, Y8, Y4
-	VFNMADD132PD Y5, Y9, Y7
-	VBROADCASTSD 80(R8), Y5
-	VFNMADD231PD Y5, Y6, Y4
-	VFNMADD132PD Y10, Y7, Y5
-	VBROADCASTSD 56(R8), Y7
-	VMULPD       Y7, Y4, Y8
-	VMULPD       Y7, Y5, Y7
-	VBROADCASTSD 48(R8), Y9
-	VMULPD       Y9, Y6, Y11
-	VMULPD       Y9, Y10, Y9
-	VFMADD132PD  Y6, Y2, Y11
-	VFMADD132PD  Y10, Y3, Y9
-	VMOVUPD      Y8, Y2
-	VFMADD132PD  Y4, Y11, Y2
-	VMOVUPD      Y7, Y3
-	VFMADD132PD  Y5, Y9, Y3
-
-end90:
-	VBROADCASTSD 8(R8), Y4
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y4, Y3, Y3
-	MOVQ         heightsArg+48(FP), R9
-	VBROADCASTSD (R9), Y4
-	VFMADD132PD  constants<>+32(SB), Y4, Y2
-	VFMADD132PD  constants<>+32(SB), Y4, Y3
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, (SP)
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 32(SP)
-	MOVQ         heightsLen+56(FP), R10
-	MOVQ         $+1, R11
-	CMPQ         R11, R10
-	JGE          end92
-
-loop91:
-	IMUL3Q       $0x0000000b, R11, R12
-	IMUL3Q       $0x00000008, R12, R12
-	LEAQ         (R12)(R8*1), R12
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	CMPQ         BX, $+0
-	JNE          else93
-	VBROADCASTSD 16(R12), Y8
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 40(R12), Y8
-	VMULPD       Y8, Y6, Y9
-	VMULPD       Y8, Y7, Y8
-	VFMADD231PD  Y9, Y6, Y4
-	VFMADD231PD  Y8, Y7, Y5
-	VBROADCASTSD 24(R12), Y8
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 48(R12), Y8
-	VMULPD       Y8, Y6, Y9
-	VMULPD       Y8, Y7, Y8
-	VFMADD231PD  Y9, Y6, Y4
-	VFMADD231PD  Y8, Y7, Y5
-	VBROADCASTSD 32(R12), Y8
-	VMOVUPD      (DX)(DI*2), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX)(DI*2), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 56(R12), Y8
-	VMULPD       Y8, Y6, Y9
-	VMULPD       Y8, Y7, Y8
-	VFMADD231PD  Y9, Y6, Y4
-	VFMADD231PD  Y8, Y7, Y5
-	JMP          end94
-
-else93:
-	VBROADCASTSD 16(R12), Y8
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 40(R12), Y8
-	VMULPD       Y8, Y6, Y9
-	VMULPD       Y8, Y7, Y8
-	VMULPD       Y6, Y9, Y4
-	VMULPD       Y7, Y8, Y5
-	VBROADCASTSD 24(R12), Y10
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y10, Y1, Y8
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y10, Y1, Y9
-	VBROADCASTSD 32(R12), Y12
-	VMOVUPD      (DX)(DI*2), Y1
-	VSUBPD       Y12, Y1, Y10
-	VMOVUPD      32(DX)(DI*2), Y1
-	VSUBPD       Y12, Y1, Y11
-	VBROADCASTSD 64(R12), Y12
-	VFNMADD231PD Y12, Y6, Y8
-	VFNMADD132PD Y7, Y9, Y12
-	VBROADCASTSD 72(R12), Y9
-	VFNMADD132PD Y9, Y10, Y6
-	VFNMADD132PD Y7, Y11, Y9
-	VBROADCASTSD 80(R12), Y7
-	VFNMADD231PD Y7, Y8, Y6
-	VFNMADD132PD Y12, Y9, Y7
-	VBROADCASTSD 56(R12), Y9
-	VMULPD       Y9, Y6, Y10
-	VMULPD       Y9, Y7, Y9
-	VBROADCASTSD 48(R12), Y11
-	VMULPD       Y11, Y8, Y13
-	VMULPD       Y11, Y12, Y11
-	VFMADD132PD  Y8, Y4, Y13
-	VFMADD132PD  Y12, Y5, Y11
-	VMOVUPD      Y10, Y4
-	VFMADD132PD  Y6, Y13, Y4
-	VMOVUPD      Y9, Y5
-	VFMADD132PD  Y7, Y11, Y5
-
-end94:
-	VBROADCASTSD 8(R12), Y6
-	VMULPD       Y6, Y4, Y4
-	VMULPD       Y6, Y5, Y5
-	IMUL3Q       $0x00000008, R11, R12
-	VBROADCASTSD (R9)(R12*1), Y6
-	VFMADD132PD  constants<>+32(SB), Y6, Y4
-	VFMADD132PD  constants<>+32(SB), Y6, Y5
-	VSUBPD       Y2, Y4, Y6
-	VSUBPD       Y3, Y5, Y7
-	VANDPD       constants<>+96(SB), Y6, Y6
-	VANDPD       constants<>+96(SB), Y7, Y7
-	VXORPD       constants<>+128(SB), Y6, Y6
-	VXORPD       constants<>+128(SB), Y7, Y7
-	VCMPPD       $0x11, constants<>+160(SB), Y6, Y8
-	VCMPPD       $0x11, constants<>+160(SB), Y7, Y9
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+224(SB), Y10
-	VFMADD213PD  constants<>+256(SB), Y6, Y10
-	VBROADCASTSD constants<>+224(SB), Y11
-	VFMADD213PD  constants<>+256(SB), Y7, Y11
-	VMOVUPD      Y10, Y12
-	VMOVUPD      Y11, Y13
-	VPSLLQ       $0x34, Y12, Y12
-	VPSLLQ       $0x34, Y13, Y13
-	VANDNPD      Y12, Y8, Y8
-	VANDNPD      Y13, Y9, Y9
-	VSUBPD       constants<>+256(SB), Y10, Y10
-	VSUBPD       constants<>+256(SB), Y11, Y11
-	VFMADD231PD  constants<>+288(SB), Y10, Y6
-	VFMADD231PD  constants<>+288(SB), Y11, Y7
-	VFMADD132PD  constants<>+320(SB), Y6, Y10
-	VFMADD132PD  constants<>+320(SB), Y7, Y11
-	VMULPD       Y10, Y10, Y6
-	VMULPD       Y11, Y11, Y7
-	VBROADCASTSD constants<>+352(SB), Y12
-	VFMADD213PD  constants<>+384(SB), Y6, Y12
-	VBROADCASTSD constants<>+352(SB), Y13
-	VFMADD213PD  constants<>+384(SB), Y7, Y13
-	VFMADD213PD  constants<>+416(SB), Y6, Y12
-	VFMADD213PD  constants<>+416(SB), Y7, Y13
-	VFMADD213PD  constants<>+448(SB), Y6, Y12
-	VFMADD213PD  constants<>+448(SB), Y7, Y13
-	VFMADD213PD  constants<>+480(SB), Y6, Y12
-	VFMADD213PD  constants<>+480(SB), Y7, Y13
-	VBROADCASTSD constants<>+512(SB), Y14
-	VFMADD213PD  constants<>+544(SB), Y6, Y14
-	VBROADCASTSD constants<>+512(SB), Y15
-	VFMADD213PD  constants<>+544(SB), Y7, Y15
-	VFMADD213PD  constants<>+576(SB), Y6, Y14
-	VFMADD213PD  constants<>+576(SB), Y7, Y15
-	VFMADD213PD  constants<>+608(SB), Y6, Y14
-	VFMADD213PD  constants<>+608(SB), Y7, Y15
-	VFMADD213PD  constants<>+640(SB), Y6, Y14
-	VFMADD213PD  constants<>+640(SB), Y7, Y15
-	VFMADD132PD  Y10, Y12, Y14
-	VFMADD132PD  Y11, Y13, Y15
-	VADDPD       Y10, Y10, Y10
-	VADDPD       Y11, Y11, Y11
-	VFMADD132PD  Y6, Y10, Y14
-	VFMADD132PD  Y7, Y11, Y15
-	VADDPD       constants<>+672(SB), Y14, Y14
-	VADDPD       constants<>+672(SB), Y15, Y15
-	VMULPD       Y8, Y14, Y14
-	VMULPD       Y9, Y15, Y15
-	VCMPPD       $0x1e, Y2, Y4, Y6
-	VCMPPD       $0x1e, Y3, Y5, Y7
-	VMAXPD       Y2, Y4, Y4
-	VMAXPD       Y3, Y5, Y5
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y6, Y14, Y1, Y8
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y7, Y15, Y1, Y9
-	VBLENDVPD    Y6, constants<>+64(SB), Y14, Y6
-	VBLENDVPD    Y7, constants<>+64(SB), Y15, Y7
-	VFMADD132PD  (SP), Y6, Y8
-	VFMADD132PD  32(SP), Y7, Y9
-	VMOVUPD      Y4, Y2
-	VMOVUPD      Y5, Y3
-	VMOVUPD      Y8, Y0
-	VMOVUPD      Y0, (SP)
-	VMOVUPD      Y9, Y0
-	VMOVUPD      Y0, 32(SP)
-	ADDQ         $+1, R11
-	CMPQ         R11, R10
-	JLT          loop91
-
-end92:
-	VMOVUPD      (SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y4
-	VMOVUPD      32(SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y5
-	VPADDQ       constants<>+736(SB), Y4, Y4
-	VPADDQ       constants<>+736(SB), Y5, Y5
-	VPSRLQ       $0x34, Y4, Y6
-	VPSRLQ       $0x34, Y5, Y7
-	VORPD        constants<>+768(SB), Y6, Y6
-	VORPD        constants<>+768(SB), Y7, Y7
-	VSUBPD       constants<>+768(SB), Y6, Y6
-	VSUBPD       constants<>+768(SB), Y7, Y7
-	VSUBPD       constants<>+800(SB), Y6, Y6
-	VSUBPD       constants<>+800(SB), Y7, Y7
-	VANDPD       constants<>+832(SB), Y4, Y4
-	VANDPD       constants<>+832(SB), Y5, Y5
-	VPADDQ       constants<>+864(SB), Y4, Y4
-	VPADDQ       constants<>+864(SB), Y5, Y5
-	VSUBPD       constants<>+64(SB), Y4, Y4
-	VSUBPD       constants<>+64(SB), Y5, Y5
-	VADDPD       constants<>+672(SB), Y4, Y8
-	VADDPD       constants<>+672(SB), Y5, Y9
-	VDIVPD       Y8, Y4, Y8
-	VDIVPD       Y9, Y5, Y9
-	VMULPD       Y8, Y8, Y10
-	VMULPD       Y9, Y9, Y11
-	VBROADCASTSD constants<>+896(SB), Y12
-	VFMADD213PD  constants<>+928(SB), Y10, Y12
-	VBROADCASTSD constants<>+896(SB), Y13
-	VFMADD213PD  constants<>+928(SB), Y11, Y13
-	VFMADD213PD  constants<>+960(SB), Y10, Y12
-	VFMADD213PD  constants<>+960(SB), Y11, Y13
-	VFMADD213PD  constants<>+992(SB), Y10, Y12
-	VFMADD213PD  constants<>+992(SB), Y11, Y13
-	VFMADD213PD  constants<>+1024(SB), Y10, Y12
-	VFMADD213PD  constants<>+1024(SB), Y11, Y13
-	VFMADD213PD  constants<>+1056(SB), Y10, Y12
-	VFMADD213PD  constants<>+1056(SB), Y11, Y13
-	VFMADD213PD  constants<>+1088(SB), Y10, Y12
-	VFMADD213PD  constants<>+1088(SB), Y11, Y13
-	VFNMADD132PD Y12, Y4, Y10
-	VFNMADD132PD Y13, Y5, Y11
-	VMULPD       constants<>+1120(SB), Y6, Y12
-	VMULPD       constants<>+1120(SB), Y7, Y13
-	VFNMADD132PD Y10, Y12, Y8
-	VFNMADD132PD Y11, Y13, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	VFMADD132PD  constants<>+1152(SB), Y4, Y6
-	VFMADD132PD  constants<>+1152(SB), Y5, Y7
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y7, Y3, Y3
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y2, (BX)
-	VMOVUPD      Y3, 32(BX)
-	ADDQ         $0x00000040, SI
-	JMP          lanes87
-
-done88:
-	VZEROUPPER
-	JMP general67
-
-other86:
-	CMPQ xLen+24(FP), $+4
-	JNE  other95
-
-	// 2 × 4 lanes at a time
-lanes96:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done97
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         correlatedArg+64(FP), BX
-	MOVQ         xArg+16(FP), DX
-	ADDQ         SI, DX
-	MOVQ         normalsArg+40(FP), R8
-	CMPQ         BX, $+0
-	JNE          else98
-	VBROADCASTSD 16(R8), Y6
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 48(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	VBROADCASTSD 24(R8), Y6
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 56(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	VBROADCASTSD 32(R8), Y6
-	VMOVUPD      (DX)(DI*2), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX)(DI*2), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 64(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	VBROADCASTSD 40(R8), Y6
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX)(CX*1), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 72(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	JMP          end99
-
-else98:
-	VBROADCASTSD 16(R8), Y6
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 24(R8), Y8
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 80(R8), Y8
-	VFNMADD231PD Y8, Y4, Y6
-	VFNMADD132PD Y5, Y7, Y8
-	VBROADCASTSD 56(R8), Y7
-	VMULPD       Y7, Y6, Y9
-	VMULPD       Y7, Y8, Y7
-	VBROADCASTSD 48(R8), Y10
-	VMULPD       Y10, Y4, Y11
-	VMULPD       Y10, Y5, Y10
-	VFMADD132PD  Y4, Y2, Y11
-	VFMADD132PD  Y5, Y3, Y10
-	VMOVUPD      Y9, Y2
-	VFMADD132PD  Y6, Y11, Y2
-	VMOVUPD      Y7, Y3
-	VFMADD132PD  Y8, Y10, Y3
-	VBROADCASTSD 32(R8), Y10
-	VMOVUPD      (DX)(DI*2), Y1
-	VSUBPD       Y10, Y1, Y7
-	VMOVUPD      32(DX)(DI*2), Y1
-	VSUBPD       Y10, Y1, Y9
-	VBROADCASTSD 40(R8), Y12
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y1
-	VSUBPD       Y12, Y1, Y10
-	VMOVUPD      32(DX)(CX*1), Y1
-	VSUBPD       Y12, Y1, Y11
-	VBROADCASTSD 88(R8), Y12
-	VFNMADD231PD Y12, Y4, Y7
-	VFNMADD132PD Y5, Y9, Y12
-	VBROADCASTSD 104(R8), Y9
-	VFNMADD132PD Y9, Y10, Y4
-	VFNMADD132PD Y5, Y11, Y9
-	VBROADCASTSD 96(R8), Y5
-	VFNMADD231PD Y5, Y6, Y7
-	VFNMADD132PD Y8, Y12, Y5
-	VBROADCASTSD 112(R8), Y10
-	VFNMADD132PD Y10, Y4, Y6
-	VFNMADD132PD Y8, Y9, Y10
-	VBROADCASTSD 120(R8), Y4
-	VFNMADD231PD Y4, Y7, Y6
-	VFNMADD132PD Y5, Y10, Y4
-	VBROADCASTSD 72(R8), Y8
-	VMULPD       Y8, Y6, Y9
-	VMULPD       Y8, Y4, Y8
-	VBROADCASTSD 64(R8), Y10
-	VMULPD       Y10, Y7, Y11
-	VMULPD       Y10, Y5, Y10
-	VFMADD132PD  Y7, Y2, Y11
-	VFMADD132PD  Y5, Y3, Y10
-	VMOVUPD      Y9, Y2
-	VFMADD132PD  Y6, Y11, Y2
-	VMOVUPD      Y8, Y3
-	VFMADD132PD  Y4, Y10, Y3
-
-end99:
-	VBROADCASTSD 8(R8), Y4
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y4, Y3, Y3
-	MOVQ         heightsArg+48(FP), R9
-	VBROADCASTSD (R9), Y4
-	VFMADD132PD  constants<>+32(SB), Y4, Y2
-	VFMADD132PD  constants<>+32(SB), Y4, Y3
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, (SP)
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 32(SP)
-	MOVQ         heightsLen+56(FP), R10
-	MOVQ         $+1, R11
-	CMPQ         R11, R10
-	JGE          end101
-
-loop100:
-	IMUL3Q       $0x00000010, R11, R12
-	IMUL3Q       $0x00000008, R12, R12
-	LEAQ         (R12)(R8*1), R12
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	CMPQ         BX, $+0
-	JNE          else102
-	VBROADCASTSD 16(R12), Y8
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 48(R12), Y8
-	VMULPD       Y8, Y6, Y9
-	VMULPD       Y8, Y7, Y8
-	VFMADD231PD  Y9, Y6, Y4
-	VFMADD231PD  Y8, Y7, Y5
-	VBROADCASTSD 24(R12), Y8
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 56(R12), Y8
-	VMULPD       Y8, Y6, Y9
-	VMULPD       Y8, Y7, Y8
-	VFMADD231PD  Y9, Y6, Y4
-	VFMADD231PD  Y8, Y7, Y5
-	VBROADCASTSD 32(R12), Y8
-	VMOVUPD      (DX)(DI*2), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX)(DI*2), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 64(R12), Y8
-	VMULPD       Y8, Y6, Y9
-	VMULPD       Y8, Y7, Y8
-	VFMADD231PD  Y9, Y6, Y4
-	VFMADD231PD  Y8, Y7, Y5
-	VBROADCASTSD 40(R12), Y8
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX)(CX*1), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 72(R12), Y8
-	VMULPD       Y8, Y6, Y9
-	VMULPD       Y8, Y7, Y8
-	VFMADD231PD  Y9, Y6, Y4
-	VFMADD231PD  Y8, Y7, Y5
-	JMP          end103
-
-else102:
-	VBROADCASTSD 16(R12), Y8
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 24(R12), Y10
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y10, Y1, Y8
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y10, Y1, Y9
-	VBROADCASTSD 80(R12), Y10
-	VFNMADD231PD Y10, Y6, Y8
-	VFNMADD132PD Y7, Y9, Y10
-	VBROADCASTSD 56(R12), Y9
-	VMULPD       Y9, Y8, Y11
-	VMULPD       Y9, Y10, Y9
-	VBROADCASTSD 48(R12), Y12
-	VMULPD       Y12, Y6, Y13
-	VMULPD       Y12, Y7, Y12
-	VFMADD132PD  Y6, Y4, Y13
-	VFMADD132PD  Y7, Y5, Y12
-	VMOVUPD      Y11, Y4
-	VFMADD132PD  Y8, Y13, Y4
-	VMOVUPD      Y9, Y5
-	VFMADD132PD  Y10, Y12, Y5
-	VBROADCASTSD 32(R12), Y12
-	VMOVUPD      (DX)(DI*2), Y1
-	VSUBPD       Y12, Y1, Y9
-	VMOVUPD      32(DX)(DI*2), Y1
-	VSUBPD       Y12, Y1, Y11
-	VBROADCASTSD 40(R12), Y14
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y1
-	VSUBPD       Y14, Y1, Y12
-	VMOVUPD      32(DX)(CX*1), Y1
-	VSUBPD       Y14, Y1, Y13
-	VBROADCASTSD 88(R12), Y14
-	VFNMADD231PD Y14, Y6, Y9
-	VFNMADD132PD Y7, Y11, Y14
-	VBROADCASTSD 104(R12), Y11
-	VFNMADD132PD Y11, Y12, Y6
-	VFNMADD132PD Y7, Y13, Y11
-	VBROADCASTSD 96(R12), Y7
-	VFNMADD231PD Y7, Y8, Y9
-	VFNMADD132PD Y10, Y14, Y7
-	VBROADCASTSD 112(R12), Y12
-	VFNMADD132PD Y12, Y6, Y8
-	VFNMADD132PD Y10, Y11, Y12
-	VBROADCASTSD 120(R12), Y6
-	VFNMADD231PD Y6, Y9, Y8
-	VFNMADD132PD Y7, Y12, Y6
-	VBROADCASTSD 72(R12), Y10
-	VMULPD       Y10, Y8, Y11
-	VMULPD       Y10, Y6, Y10
-	VBROADCASTSD 64(R12), Y12
-	VMULPD       Y12, Y9, Y13
-	VMULPD       Y12, Y7, Y12
-	VFMADD132PD  Y9, Y4, Y13
-	VFMADD132PD  Y7, Y5, Y12
-	VMOVUPD      Y11, Y4
-	VFMADD132PD  Y8, Y13, Y4
-	VMOVUPD      Y10, Y5
-	VFMADD132PD  Y6, Y12, Y5
-
-end103:
-	VBROADCASTSD 8(R12), Y6
-	VMULPD       Y6, Y4, Y4
-	VMULPD       Y6, Y5, Y5
-	IMUL3Q       $0x00000008, R11, R12
-	VBROADCASTSD (R9)(R12*1), Y6
-	VFMADD132PD  constants<>+32(SB), Y6, Y4
-	VFMADD132PD  constants<>+32(SB), Y6, Y5
-	VSUBPD       Y2, Y4, Y6
-	VSUBPD       Y3, Y5, Y7
-	VANDPD       constants<>+96(SB), Y6, Y6
-	VANDPD       constants<>+96(SB), Y7, Y7
-	VXORPD       constants<>+128(SB), Y6, Y6
-	VXORPD       constants<>+128(SB), Y7, Y7
-	VCMPPD       $0x11, constants<>+160(SB), Y6, Y8
-	VCMPPD       $0x11, constants<>+160(SB), Y7, Y9
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+224(SB), Y10
-	VFMADD213PD  constants<>+256(SB), Y6, Y10
-	VBROADCASTSD constants<>+224(SB), Y11
-	VFMADD213PD  constants<>+256(SB), Y7, Y11
-	VMOVUPD      Y10, Y12
-	VMOVUPD      Y11, Y13
-	VPSLLQ       $0x34, Y12, Y12
-	VPSLLQ       $0x34, Y13, Y13
-	VANDNPD      Y12, Y8, Y8
-	VANDNPD      Y13, Y9, Y9
-	VSUBPD       constants<>+256(SB), Y10, Y10
-	VSUBPD       constants<>+256(SB), Y11, Y11
-	VFMADD231PD  constants<>+288(SB), Y10, Y6
-	VFMADD231PD  constants<>+288(SB), Y11, Y7
-	VFMADD132PD  constants<>+320(SB), Y6, Y10
-	VFMADD132PD  constants<>+320(SB), Y7, Y11
-	VMULPD       Y10, Y10, Y6
-	VMULPD       Y11, Y11, Y7
-	VBROADCASTSD constants<>+352(SB), Y12
-	VFMADD213PD  constants<>+384(SB), Y6, Y12
-	VBROADCASTSD constants<>+352(SB), Y13
-	VFMADD213PD  constants<>+384(SB), Y7, Y13
-	VFMADD213PD  constants<>+416(SB), Y6, Y12
-	VFMADD213PD  constants<>+416(SB), Y7, Y13
-	VFMADD213PD  constants<>+448(SB), Y6, Y12
-	VFMADD213PD  constants<>+448(SB), Y7, Y13
-	VFMADD213PD  constants<>+480(SB), Y6, Y12
-	VFMADD213PD  constants<>+480(SB), Y7, Y13
-	VBROADCASTSD constants<>+512(SB), Y14
-	VFMADD213PD  constants<>+544(SB), Y6, Y14
-	VBROADCASTSD constants<>+512(SB), Y15
-	VFMADD213PD  constants<>+544(SB), Y7, Y15
-	VFMADD213PD  constants<>+576(SB), Y6, Y14
-	VFMADD213PD  constants<>+576(SB), Y7, Y15
-	VFMADD213PD  constants<>+608(SB), Y6, Y14
-	VFMADD213PD  constants<>+608(SB), Y7, Y15
-	VFMADD213PD  constants<>+640(SB), Y6, Y14
-	VFMADD213PD  constants<>+640(SB), Y7, Y15
-	VFMADD132PD  Y10, Y12, Y14
-	VFMADD132PD  Y11, Y13, Y15
-	VADDPD       Y10, Y10, Y10
-	VADDPD       Y11, Y11, Y11
-	VFMADD132PD  Y6, Y10, Y14
-	VFMADD132PD  Y7, Y11, Y15
-	VADDPD       constants<>+672(SB), Y14, Y14
-	VADDPD       constants<>+672(SB), Y15, Y15
-	VMULPD       Y8, Y14, Y14
-	VMULPD       Y9, Y15, Y15
-	VCMPPD       $0x1e, Y2, Y4, Y6
-	VCMPPD       $0x1e, Y3, Y5, Y7
-	VMAXPD       Y2, Y4, Y4
-	VMAXPD       Y3, Y5, Y5
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y6, Y14, Y1, Y8
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y7, Y15, Y1, Y9
-	VBLENDVPD    Y6, constants<>+64(SB), Y14, Y6
-	VBLENDVPD    Y7, constants<>+64(SB), Y15, Y7
-	VFMADD132PD  (SP), Y6, Y8
-	VFMADD132PD  32(SP), Y7, Y9
-	VMOVUPD      Y4, Y2
-	VMOVUPD      Y5, Y3
-	VMOVUPD      Y8, Y0
-	VMOVUPD      Y0, (SP)
-	VMOVUPD      Y9, Y0
-	VMOVUPD      Y0, 32(SP)
-	ADDQ         $+1, R11
-	CMPQ         R11, R10
-	JLT          loop100
-
-end101:
-	VMOVUPD      (SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y4
-	VMOVUPD      32(SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y5
-	VPADDQ       constants<>+736(SB), Y4, Y4
-	VPADDQ       constants<>+736(SB), Y5, Y5
-	VPSRLQ       $0x34, Y4, Y6
-	VPSRLQ       $0x34, Y5, Y7
-	VORPD        constants<>+768(SB), Y6, Y6
-	VORPD        constants<>+768(SB), Y7, Y7
-	VSUBPD       constants<>+768(SB), Y6, Y6
-	VSUBPD       constants<>+768(SB), Y7, Y7
-	VSUBPD       constants<>+800(SB), Y6, Y6
-	VSUBPD       constants<>+800(SB), Y7, Y7
-	VANDPD       constants<>+832(SB), Y4, Y4
-	VANDPD       constants<>+832(SB), Y5, Y5
-	VPADDQ       constants<>+864(SB), Y4, Y4
-	VPADDQ       constants<>+864(SB), Y5, Y5
-	VSUBPD       constants<>+64(SB), Y4, Y4
-	VSUBPD       constants<>+64(SB), Y5, Y5
-	VADDPD       constants<>+672(SB), Y4, Y8
-	VADDPD       constants<>+672(SB), Y5, Y9
-	VDIVPD       Y8, Y4, Y8
-	VDIVPD       Y9, Y5, Y9
-	VMULPD       Y8, Y8, Y10
-	VMULPD       Y9, Y9, Y11
-	VBROADCASTSD constants<>+896(SB), Y12
-	VFMADD213PD  constants<>+928(SB), Y10, Y12
-	VBROADCASTSD constants<>+896(SB), Y13
-	VFMADD213PD  constants<>+928(SB), Y11, Y13
-	VFMADD213PD  constants<>+960(SB), Y10, Y12
-	VFMADD213PD  constants<>+960(SB), Y11, Y13
-	VFMADD213PD  constants<>+992(SB), Y10, Y12
-	VFMADD213PD  constants<>+992(SB), Y11, Y13
-	VFMADD213PD  constants<>+1024(SB), Y10, Y12
-	VFMADD213PD  constants<>+1024(SB), Y11, Y13
-	VFMADD213PD  constants<>+1056(SB), Y10, Y12
-	VFMADD213PD  constants<>+1056(SB), Y11, Y13
-	VFMADD213PD  constants<>+1088(SB), Y10, Y12
-	VFMADD213PD  constants<>+1088(SB), Y11, Y13
-	VFNMADD132PD Y12, Y4, Y10
-	VFNMADD132PD Y13, Y5, Y11
-	VMULPD       constants<>+1120(SB), Y6, Y12
-	VMULPD       constants<>+1120(SB), Y7, Y13
-	VFNMADD132PD Y10, Y12, Y8
-	VFNMADD132PD Y11, Y13, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	VFMADD132PD  constants<>+1152(SB), Y4, Y6
-	VFMADD132PD  constants<>+1152(SB), Y5, Y7
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y7, Y3, Y3
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y2, (BX)
-	VMOVUPD      Y3, 32(BX)
-	ADDQ         $0x00000040, SI
-	JMP          lanes96
-
-done97:
-	VZEROUPPER
-	JMP general67
-
-other95:
-	CMPQ xLen+24(FP), $+5
-	JNE  other104
-
-	// 2 × 4 lanes at a time
-lanes105:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done106
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         correlatedArg+64(FP), BX
-	MOVQ         xArg+16(FP), DX
-	ADDQ         SI, DX
-	MOVQ         normalsArg+40(FP), R8
-	CMPQ         BX, $+0
-	JNE          else107
-	VBROADCASTSD 16(R8), Y6
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 56(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	VBROADCASTSD 24(R8), Y6
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 64(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	VBROADCASTSD 32(R8), Y6
-	VMOVUPD      (DX)(DI*2), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX)(DI*2), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 72(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	VBROADCASTSD 40(R8), Y6
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX)(CX*1), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 80(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	VBROADCASTSD 48(R8), Y6
-	VMOVUPD      (DX)(DI*4), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX)(DI*4), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 88(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	JMP          end108
-
-else107:
-	VBROADCASTSD 16(R8), Y6
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 56(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VMULPD       Y4, Y7, Y2
-	VMULPD       Y5, Y6, Y3
-	VBROADCASTSD 24(R8), Y8
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 32(R8), Y10
-	VMOVUPD      (DX)(DI*2), Y1
-	VSUBPD       Y10, Y1, Y8
-	VMOVUPD      32(DX)(DI*2), Y1
-	VSUBPD       Y10, Y1, Y9
-	VBROADCASTSD 96(R8), Y10
-	VFNMADD231PD Y10, Y4, Y6
-	VFNMADD132PD Y5, Y7, Y10
-	VBROADCASTSD 104(R8), Y7
-	VFNMADD231PD Y7, Y4, Y8
-	VFNMADD132PD Y5, Y9, Y7
-	VBROADCASTSD 112(R8), Y9
-	VFNMADD231PD Y9, Y6, Y8
-	VFNMADD132PD Y10, Y7, Y9
-	VBROADCASTSD 72(R8), Y7
-	VMULPD       Y7, Y8, Y11
-	VMULPD       Y7, Y9, Y7
-	VBROADCASTSD 64(R8), Y12
-	VMULPD       Y12, Y6, Y13
-	VMULPD       Y12, Y10, Y12
-	VFMADD132PD  Y6, Y2, Y13
-	VFMADD132PD  Y10, Y3, Y12
-	VMOVUPD      Y11, Y2
-	VFMADD132PD  Y8, Y13, Y2
-	VMOVUPD      Y7, Y3
-	VFMADD132PD  Y9, Y12, Y3
-	VBROADCASTSD 40(R8), Y12
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y1
-	VSUBPD       Y12, Y1, Y7
-	VMOVUPD      32(DX)(CX*1), Y1
-	VSUBPD       Y12, Y1, Y11
-	VBROADCASTSD 48(R8), Y14
-	VMOVUPD      (DX)(DI*4), Y1
-	VSUBPD       Y14, Y1, Y12
-	VMOVUPD      32(DX)(DI*4), Y1
-	VSUBPD       Y14, Y1, Y13
-	VBROADCASTSD 120(R8), Y14
-	VFNMADD231PD Y14, Y4, Y7
-	VFNMADD132PD Y5, Y11, Y14
-	VBROADCASTSD 144(R8), Y11
-	VFNMADD132PD Y11, Y12, Y4
-	VFNMADD132PD Y5, Y13, Y11
-	VBROADCASTSD 128(R8), Y5
-	VFNMADD231PD Y5, Y6, Y7
-	VFNMADD132PD Y10, Y14, Y5
-	VBROADCASTSD 152(R8), Y12
-	VFNMADD132PD Y12, Y4, Y6
-	VFNMADD132PD Y10, Y11, Y12
-	VBROADCASTSD 136(R8), Y4
-	VFNMADD231PD Y4, Y8, Y7
-	VFNMADD132PD Y9, Y5, Y4
-	VBROADCASTSD 160(R8), Y5
-	VFNMADD132PD Y5, Y6, Y8
-	VFNMADD132PD Y9, Y12, Y5
-	VBROADCASTSD 168(R8), Y6
-	VFNMADD231PD Y6, Y7, Y8
-	VFNMADD132PD Y4, Y5, Y6
-	VBROADCASTSD 88(R8), Y5
-	VMULPD       Y5, Y8, Y9
-	VMULPD       Y5, Y6, Y5
-	VBROADCASTSD 80(R8), Y10
-	VMULPD       Y10, Y7, Y11
-	VMULPD       Y10, Y4, Y10
-	VFMADD132PD  Y7, Y2, Y11
-	VFMADD132PD  Y4, Y3, Y10
-	VMOVUPD      Y9, Y2
-	VFMADD132PD  Y8, Y11, Y2
-	VMOVUPD      Y5, Y3
-	VFMADD132PD  Y6, Y10, Y3
-
-end108:
-	VBROADCASTSD 8(R8), Y4
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y4, Y3, Y3
-	MOVQ         heightsArg+48(FP), R9
-	VBROADCASTSD (R9), Y4
-	VFMADD132PD  constants<>+32(SB), Y4, Y2
-	VBROADCASTSD constants<>+32(SB), Y0
-	VFMADD132PD  Y3, Y4, Y0
-	VMOVUPD      Y0, (SP)
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 32(SP)
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 64(SP)
-	MOVQ         heightsLen+56(FP), R10
-	MOVQ         $+1, R11
-	CMPQ         R11, R10
-	JGE          end110
-
-loop109:
-	IMUL3Q       $0x00000016, R11, R12
-	IMUL3Q       $0x00000008, R12, R12
-	LEAQ         (R12)(R8*1), R12
-	VBROADCASTSD constants<>+0(SB), Y3
-	VBROADCASTSD constants<>+0(SB), Y4
-	CMPQ         BX, $+0
-	JNE          else111
-	VBROADCASTSD 16(R12), Y7
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y7, Y1, Y5
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y7, Y1, Y6
-	VBROADCASTSD 56(R12), Y7
-	VMULPD       Y7, Y5, Y8
-	VMULPD       Y7, Y6, Y7
-	VFMADD231PD  Y8, Y5, Y3
-	VFMADD231PD  Y7, Y6, Y4
-	VBROADCASTSD 24(R12), Y7
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y7, Y1, Y5
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y7, Y1, Y6
-	VBROADCASTSD 64(R12), Y7
-	VMULPD       Y7, Y5, Y8
-	VMULPD       Y7, Y6, Y7
-	VFMADD231PD  Y8, Y5, Y3
-	VFMADD231PD  Y7, Y6, Y4
-	VBROADCASTSD 32(R12), Y7
-	VMOVUPD      (DX)(DI*2), Y1
-	VSUBPD       Y7, Y1, Y5
-	VMOVUPD      32(DX)(DI*2), Y1
-	VSUBPD       Y7, Y1, Y6
-	VBROADCASTSD 72(R12), Y7
-	VMULPD       Y7, Y5, Y8
-	VMULPD       Y7, Y6, Y7
-	VFMADD231PD  Y8, Y5, Y3
-	VFMADD231PD  Y7, Y6, Y4
-	VBROADCASTSD 40(R12), Y7
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y1
-	VSUBPD       Y7, Y1, Y5
-	VMOVUPD      32(DX)(CX*1), Y1
-	VSUBPD       Y7, Y1, Y6
-	VBROADCASTSD 80(R12), Y7
-	VMULPD       Y7, Y5, Y8
-	VMULPD       Y7, Y6, Y7
-	VFMADD231PD  Y8, Y5, Y3
-	VFMADD231PD  Y7, Y6, Y4
-	VBROADCASTSD 48(R12), Y7
-	VMOVUPD      (DX)(DI*4), Y1
-	VSUBPD       Y7, Y1, Y5
-	VMOVUPD      32(DX)(DI*4), Y1
-	VSUBPD       Y7, Y1, Y6
-	VBROADCASTSD 88(R12), Y7
-	VMULPD       Y7, Y5, Y8
-	VMULPD       Y7, Y6, Y7
-	VFMADD231PD  Y8, Y5, Y3
-	VFMADD231PD  Y7, Y6, Y4
-	JMP          end112
-
-else111:
-	VBROADCASTSD 16(R12), Y7
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y7, Y1, Y5
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y7, Y1, Y6
-	VBROADCASTSD 56(R12), Y7
-	VMULPD       Y7, Y5, Y8
-	VMULPD       Y7, Y6, Y7
-	VMULPD       Y5, Y8, Y3
-	VMULPD       Y6, Y7, Y4
-	VBROADCASTSD 24(R12), Y9
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y9, Y1, Y7
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y9, Y1, Y8
-	VBROADCASTSD 32(R12), Y11
-	VMOVUPD      (DX)(DI*2), Y1
-	VSUBPD       Y11, Y1, Y9
-	VMOVUPD      32(DX)(DI*2), Y1
-	VSUBPD       Y11, Y1, Y10
-	VBROADCASTSD 96(R12), Y11
-	VFNMADD231PD Y11, Y5, Y7
-	VFNMADD132PD Y6, Y8, Y11
-	VBROADCASTSD 104(R12), Y8
-	VFNMADD231PD Y8, Y5, Y9
-	VFNMADD132PD Y6, Y10, Y8
-	VBROADCASTSD 112(R12), Y10
-	VFNMADD231PD Y10, Y7, Y9
-	VFNMADD132PD Y11, Y8, Y10
-	VBROADCASTSD 72(R12), Y8
-	VMULPD       Y8, Y9, Y12
-	VMULPD       Y8, Y10, Y8
-	VBROADCASTSD 64(R12), Y13
-	VMULPD       Y13, Y7, Y14
-	VMULPD       Y13, Y11, Y13
-	VFMADD132PD  Y7, Y3, Y14
-	VFMADD132PD  Y11, Y4, Y13
-	VMOVUPD      Y12, Y3
-	VFMADD132PD  Y9, Y14, Y3
-	VMOVUPD      Y8, Y4
-	VFMADD132PD  Y10, Y13, Y4
-	VBROADCASTSD 40(R12), Y13
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y1
-	VSUBPD       Y13, Y1, Y8
-	VMOVUPD      32(DX)(CX*1), Y1
-	VSUBPD       Y13, Y1, Y12
-	VBROADCASTSD 48(R12), Y15
-	VMOVUPD      (DX)(DI*4), Y1
-	VSUBPD       Y15, Y1, Y13
-	VMOVUPD      32(DX)(DI*4), Y1
-	VSUBPD       Y15, Y1, Y14
-	VBROADCASTSD 120(R12), Y15
-	VFNMADD231PD Y15, Y5, Y8
-	VFNMADD132PD Y6, Y12, Y15
-	VBROADCASTSD 144(R12), Y12
-	VFNMADD132PD Y12, Y13, Y5
-	VFNMADD132PD Y6, Y14, Y12
-	VBROADCASTSD 128(R12), Y6
-	VFNMADD231PD Y6, Y7, Y8
-	VFNMADD132PD Y11, Y15, Y6
-	VBROADCASTSD 152(R12), Y13
-	VFNMADD132PD Y13, Y5, Y7
-	VFNMADD132PD Y11, Y12, Y13
-	VBROADCASTSD 136(R12), Y5
-	VFNMADD231PD Y5, Y9, Y8
-	VFNMADD132PD Y10, Y6, Y5
-	VBROADCASTSD 160(R12), Y6
-	VFNMADD132PD Y6, Y7, Y9
-	VFNMADD132PD Y10, Y13, Y6
-	VBROADCASTSD 168(R12), Y7
-	VFNMADD231PD Y7, Y8, Y9
-	VFNMADD132PD Y5, Y6, Y7
-	VBROADCASTSD 88(R12), Y6
-	VMULPD       Y6, Y9, Y10
-	VMULPD       Y6, Y7, Y6
-	VBROADCASTSD 80(R12), Y11
-	VMULPD       Y11, Y8, Y12
-	VMULPD       Y11, Y5, Y11
-	VFMADD132PD  Y8, Y3, Y12
-	VFMADD132PD  Y5, Y4, Y11
-	VMOVUPD      Y10, Y3
-	VFMADD132PD  Y9, Y12, Y3
-	VMOVUPD      Y6, Y4
-	VFMADD132PD  Y7, Y11, Y4
-
-end112:
-	VBROADCASTSD 8(R12), Y5
-	VMULPD       Y5, Y3, Y3
-	VMULPD       Y5, Y4, Y4
-	IMUL3Q       $0x00000008, R11, R12
-	VBROADCASTSD (R9)(R12*1), Y5
-	VFMADD132PD  constants<>+32(SB), Y5, Y3
-	VFMADD132PD  constants<>+32(SB), Y5, Y4
-	VSUBPD       Y2, Y3, Y5
-	VSUBPD       (SP), Y4, Y6
-	VANDPD       constants<>+96(SB), Y5, Y5
-	VANDPD       constants<>+96(SB), Y6, Y6
-	VXORPD       constants<>+128(SB), Y5, Y5
-	VXORPD       constants<>+128(SB), Y6, Y6
-	VCMPPD       $0x11, constants<>+160(SB), Y5, Y7
-	VCMPPD       $0x11, constants<>+160(SB), Y6, Y8
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+224(SB), Y9
-	VFMADD213PD  constants<>+256(SB), Y5, Y9
-	VBROADCASTSD constants<>+224(SB), Y10
-	VFMADD213PD  constants<>+256(SB), Y6, Y10
-	VMOVUPD      Y9, Y11
-	VMOVUPD      Y10, Y12
-	VPSLLQ       $0x34, Y11, Y11
-	VPSLLQ       $0x34, Y12, Y12
-	VANDNPD      Y11, Y7, Y7
-	VANDNPD      Y12, Y8, Y8
-	VSUBPD       constants<>+256(SB), Y9, Y9
-	VSUBPD       constants<>+256(SB), Y10, Y10
-	VFMADD231PD  constants<>+288(SB), Y9, Y5
-	VFMADD231PD  constants<>+288(SB), Y10, Y6
-	VFMADD132PD  constants<>+320(SB), Y5, Y9
-	VFMADD132PD  constants<>+320(SB), Y6, Y10
-	VMULPD       Y9, Y9, Y5
-	VMULPD       Y10, Y10, Y6
-	VBROADCASTSD constants<>+352(SB), Y11
-	VFMADD213PD  constants<>+384(SB), Y5, Y11
-	VBROADCASTSD constants<>+352(SB), Y12
-	VFMADD213PD  constants<>+384(SB), Y6, Y12
-	VFMADD213PD  constants<>+416(SB), Y5, Y11
-	VFMADD213PD  constants<>+416(SB), Y6, Y12
-	VFMADD213PD  constants<>+448(SB), Y5, Y11
-	VFMADD213PD  constants<>+448(SB), Y6, Y12
-	VFMADD213PD  constants<>+480(SB), Y5, Y11
-	VFMADD213PD  constants<>+480(SB), Y6, Y12
-	VBROADCASTSD constants<>+512(SB), Y13
-	VFMADD213PD  constants<>+544(SB), Y5, Y13
-	VBROADCASTSD constants<>+512(SB), Y14
-	VFMADD213PD  constants<>+544(SB), Y6, Y14
-	VFMADD213PD  constants<>+576(SB), Y5, Y13
-	VFMADD213PD  constants<>+576(SB), Y6, Y14
-	VFMADD213PD  constants<>+608(SB), Y5, Y13
-	VFMADD213PD  constants<>+608(SB), Y6, Y14
-	VFMADD213PD  constants<>+640(SB), Y5, Y13
-	VFMADD213PD  constants<>+640(SB), Y6, Y14
-	VFMADD132PD  Y9, Y11, Y13
-	VFMADD132PD  Y10, Y12, Y14
-	VADDPD       Y9, Y9, Y9
-	VADDPD       Y10, Y10, Y10
-	VFMADD132PD  Y5, Y9, Y13
-	VFMADD132PD  Y6, Y10, Y14
-	VADDPD       constants<>+672(SB), Y13, Y13
-	VADDPD       constants<>+672(SB), Y14, Y14
-	VMULPD       Y7, Y13, Y13
-	VMULPD       Y8, Y14, Y14
-	VCMPPD       $0x1e, Y2, Y3, Y5
-	VCMPPD       $0x1e, (SP), Y4, Y6
-	VMAXPD       Y2, Y3, Y3
-	VMAXPD       (SP), Y4, Y4
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y5, Y13, Y1, Y7
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y6, Y14, Y1, Y8
-	VBLENDVPD    Y5, constants<>+64(SB), Y13, Y5
-	VBLENDVPD    Y6, constants<>+64(SB), Y14, Y6
-	VFMADD132PD  32(SP), Y5, Y7
-	VFMADD132PD  64(SP), Y6, Y8
-	VMOVUPD      Y3, Y2
-	VMOVUPD      Y4, Y0
-	VMOVUPD      Y0, (SP)
-	VMOVUPD      Y7, Y0
-	VMOVUPD      Y0, 32(SP)
-	VMOVUPD      Y8, Y0
-	VMOVUPD      Y0, 64(SP)
-	ADDQ         $+1, R11
-	CMPQ         R11, R10
-	JLT          loop109
-
-end110:
-	VMOVUPD      32(SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y3
-	VMOVUPD      64(SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y4
-	VPADDQ       constants<>+736(SB), Y3, Y3
-	VPADDQ       constants<>+736(SB), Y4, Y4
-	VPSRLQ       $0x34, Y3, Y5
-	VPSRLQ       $0x34, Y4, Y6
-	VORPD        constants<>+768(SB), Y5, Y5
-	VORPD        constants<>+768(SB), Y6, Y6
-	VSUBPD       constants<>+768(SB), Y5, Y5
-	VSUBPD       constants<>+768(SB), Y6, Y6
-	VSUBPD       constants<>+800(SB), Y5, Y5
-	VSUBPD       constants<>+800(SB), Y6, Y6
-	VANDPD       constants<>+832(SB), Y3, Y3
-	VANDPD       constants<>+832(SB), Y4, Y4
-	VPADDQ       constants<>+864(SB), Y3, Y3
-	VPADDQ       constants<>+864(SB), Y4, Y4
-	VSUBPD       constants<>+64(SB), Y3, Y3
-	VSUBPD       constants<>+64(SB), Y4, Y4
-	VADDPD       constants<>+672(SB), Y3, Y7
-	VADDPD       constants<>+672(SB), Y4, Y8
-	VDIVPD       Y7, Y3, Y7
-	VDIVPD       Y8, Y4, Y8
-	VMULPD       Y7, Y7, Y9
-	VMULPD       Y8, Y8, Y10
-	VBROADCASTSD constants<>+896(SB), Y11
-	VFMADD213PD  constants<>+928(SB), Y9, Y11
-	VBROADCASTSD constants<>+896(SB), Y12
-	VFMADD213PD  constants<>+928(SB), Y10, Y12
-	VFMADD213PD  constants<>+960(SB), Y9, Y11
-	VFMADD213PD  constants<>+960(SB), Y10, Y12
-	VFMADD213PD  constants<>+992(SB), Y9, Y11
-	VFMADD213PD  constants<>+992(SB), Y10, Y12
-	VFMADD213PD  constants<>+1024(SB), Y9, Y11
-	VFMADD213PD  constants<>+1024(SB), Y10, Y12
-	VFMADD213PD  constants<>+1056(SB), Y9, Y11
-	VFMADD213PD  constants<>+1056(SB), Y10, Y12
-	VFMADD213PD  constants<>+1088(SB), Y9, Y11
-	VFMADD213PD  constants<>+1088(SB), Y10, Y12
-	VFNMADD132PD Y11, Y3, Y9
-	VFNMADD132PD Y12, Y4, Y10
-	VMULPD       constants<>+1120(SB), Y5, Y11
-	VMULPD       constants<>+1120(SB), Y6, Y12
-	VFNMADD132PD Y9, Y11, Y7
-	VFNMADD132PD Y10, Y12, Y8
-	VADDPD       Y7, Y3, Y3
-	VADDPD       Y8, Y4, Y4
-	VFMADD132PD  constants<>+1152(SB), Y3, Y5
-	VFMADD132PD  constants<>+1152(SB), Y4, Y6
-	VADDPD       Y5, Y2, Y2
-	VADDPD       (SP), Y6, Y6
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y2, (BX)
-	VMOVUPD      Y6, 32(BX)
-	ADDQ         $0x00000040, SI
-	JMP          lanes105
-
-done106:
-	VZEROUPPER
-	JMP general67
-
-other104:
-	CMPQ xLen+24(FP), $+6
-	JNE  other113
-
-	// 2 × 4 lanes at a time
-lanes114:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done115
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         correlatedArg+64(FP), BX
-	MOVQ         xArg+16(FP), DX
-	ADDQ         SI, DX
-	MOVQ         normalsArg+40(FP), R8
-	CMPQ         BX, $+0
-	JNE          else116
-	VBROADCASTSD 16(R8), Y6
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 64(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	VBROADCASTSD 24(R8), Y6
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 72(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	VBROADCASTSD 32(R8), Y6
-	VMOVUPD      (DX)(DI*2), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX)(DI*2), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 80(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	VBROADCASTSD 40(R8), Y6
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX)(CX*1), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 88(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	VBROADCASTSD 48(R8), Y6
-	VMOVUPD      (DX)(DI*4), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX)(DI*4), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 96(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	VBROADCASTSD 56(R8), Y6
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVUPD      (DX)(CX*1), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX)(CX*1), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 104(R8), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	JMP          end117
-
-else116:
-	VBROADCASTSD 16(R8), Y6
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 24(R8), Y8
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 112(R8), Y8
-	VFNMADD231PD Y8, Y4, Y6
-	VMOVUPD      Y8, Y0
-	VFNMADD132PD Y5, Y7, Y0
-	VMOVUPD      Y0, (SP)
-	VBROADCASTSD 72(R8), Y7
-	VMULPD       Y7, Y6, Y8
-	VMULPD       (SP), Y7, Y7
-	VBROADCASTSD 64(R8), Y9
-	VMULPD       Y9, Y4, Y10
-	VMULPD       Y9, Y5, Y9
-	VFMADD132PD  Y4, Y2, Y10
-	VFMADD132PD  Y5, Y3, Y9
-	VMOVUPD      Y8, Y2
-	VFMADD132PD  Y6, Y10, Y2
-	VMOVUPD      (SP), Y3
-	VFMADD132PD  Y7, Y9, Y3
-	VBROADCASTSD 32(R8), Y9
-	VMOVUPD      (DX)(DI*2), Y1
-	VSUBPD       Y9, Y1, Y7
-	VMOVUPD      32(DX)(DI*2), Y1
-	VSUBPD       Y9, Y1, Y8
-	VBROADCASTSD 40(R8), Y11
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y1
-	VSUBPD       Y11, Y1, Y9
-	VMOVUPD      32(DX)(CX*1), Y1
-	VSUBPD       Y11, Y1, Y10
-	VBROADCASTSD 120(R8), Y11
-	VFNMADD231PD Y11, Y4, Y7
-	VFNMADD132PD Y5, Y8, Y11
-	VBROADCASTSD 136(R8), Y8
-	VFNMADD231PD Y8, Y4, Y9
-	VFNMADD132PD Y5, Y10, Y8
-	VBROADCASTSD 128(R8), Y10
-	VFNMADD231PD Y10, Y6, Y7
-	VFNMADD132PD (SP), Y11, Y10
-	VBROADCASTSD 144(R8), Y11
-	VFNMADD231PD Y11, Y6, Y9
-	VFNMADD132PD (SP), Y8, Y11
-	VBROADCASTSD 152(R8), Y8
-	VFNMADD231PD Y8, Y7, Y9
-	VFNMADD132PD Y10, Y11, Y8
-	VBROADCASTSD 88(R8), Y11
-	VMULPD       Y11, Y9, Y12
-	VMULPD       Y11, Y8, Y11
-	VBROADCASTSD 80(R8), Y13
-	VMULPD       Y13, Y7, Y14
-	VMULPD       Y13, Y10, Y13
-	VFMADD132PD  Y7, Y2, Y14
-	VFMADD132PD  Y10, Y3, Y13
-	VMOVUPD      Y12, Y2
-	VFMADD132PD  Y9, Y14, Y2
-	VMOVUPD      Y11, Y3
-	VFMADD132PD  Y8, Y13, Y3
-	VBROADCASTSD 48(R8), Y13
-	VMOVUPD      (DX)(DI*4), Y1
-	VSUBPD       Y13, Y1, Y11
-	VMOVUPD      32(DX)(DI*4), Y1
-	VSUBPD       Y13, Y1, Y12
-	VBROADCASTSD 56(R8), Y15
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVUPD      (DX)(CX*1), Y1
-	VSUBPD       Y15, Y1, Y13
-	VMOVUPD      32(DX)(CX*1), Y1
-	VSUBPD       Y15, Y1, Y14
-	VBROADCASTSD 160(R8), Y15
-	VFNMADD231PD Y15, Y4, Y11
-	VFNMADD132PD Y5, Y12, Y15
-	VBROADCASTSD 192(R8), Y12
-	VFNMADD132PD Y12, Y13, Y4
-	VFNMADD132PD Y5, Y14, Y12
-	VBROADCASTSD 168(R8), Y5
-	VFNMADD231PD Y5, Y6, Y11
-	VFNMADD132PD (SP), Y15, Y5
-	VBROADCASTSD 200(R8), Y13
-	VFNMADD132PD Y13, Y4, Y6
-	VFNMADD132PD (SP), Y12, Y13
-	VBROADCASTSD 176(R8), Y4
-	VFNMADD231PD Y4, Y7, Y11
-	VFNMADD132PD Y10, Y5, Y4
-	VBROADCASTSD 208(R8), Y5
-	VFNMADD132PD Y5, Y6, Y7
-	VFNMADD132PD Y10, Y13, Y5
-	VBROADCASTSD 184(R8), Y6
-	VFNMADD231PD Y6, Y9, Y11
-	VFNMADD132PD Y8, Y4, Y6
-	VBROADCASTSD 216(R8), Y4
-	VFNMADD132PD Y4, Y7, Y9
-	VFNMADD132PD Y8, Y5, Y4
-	VBROADCASTSD 224(R8), Y5
-	VFNMADD231PD Y5, Y11, Y9
-	VFNMADD132PD Y6, Y4, Y5
-	VBROADCASTSD 104(R8), Y4
-	VMULPD       Y4, Y9, Y7
-	VMULPD       Y4, Y5, Y4
-	VBROADCASTSD 96(R8), Y8
-	VMULPD       Y8, Y11, Y10
-	VMULPD       Y8, Y6, Y8
-	VFMADD132PD  Y11, Y2, Y10
-	VFMADD132PD  Y6, Y3, Y8
-	VMOVUPD      Y7, Y2
-	VFMADD132PD  Y9, Y10, Y2
-	VMOVUPD      Y4, Y3
-	VFMADD132PD  Y5, Y8, Y3
-
-end117:
-	VBROADCASTSD 8(R8), Y4
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y4, Y3, Y3
-	MOVQ         heightsArg+48(FP), R9
-	VBROADCASTSD (R9), Y4
-	VBROADCASTSD constants<>+32(SB), Y0
-	VFMADD132PD  Y2, Y4, Y0
-	VMOVUPD      Y0, 32(SP)
-	VBROADCASTSD constants<>+32(SB), Y0
-	VFMADD132PD  Y3, Y4, Y0
-	VMOVUPD      Y0, 64(SP)
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 96(SP)
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 128(SP)
-	MOVQ         heightsLen+56(FP), R10
-	MOVQ         $+1, R11
-	CMPQ         R11, R10
-	JGE          end119
-
-loop118:
-	IMUL3Q       $0x0000001d, R11, R12
-	IMUL3Q       $0x00000008, R12, R12
-	LEAQ         (R12)(R8*1), R12
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	CMPQ         BX, $+0
-	JNE          else120
-	VBROADCASTSD 16(R12), Y6
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 64(R12), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	VBROADCASTSD 24(R12), Y6
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 72(R12), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	VBROADCASTSD 32(R12), Y6
-	VMOVUPD      (DX)(DI*2), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX)(DI*2), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 80(R12), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	VBROADCASTSD 40(R12), Y6
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX)(CX*1), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 88(R12), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	VBROADCASTSD 48(R12), Y6
-	VMOVUPD      (DX)(DI*4), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX)(DI*4), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 96(R12), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	VBROADCASTSD 56(R12), Y6
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVUPD      (DX)(CX*1), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX)(CX*1), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 104(R12), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	JMP          end121
-
-else120:
-	VBROADCASTSD 16(R12), Y6
-	VMOVUPD      (DX), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(DX), Y1
-	VSUBPD       Y6, Y1, Y5
-	VBROADCASTSD 24(R12), Y8
-	VMOVUPD      (DX)(DI*1), Y1
-	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(DX)(DI*1), Y1
-	VSUBPD       Y8, Y1, Y7
-	VBROADCASTSD 112(R12), Y8
-	VFNMADD231PD Y8, Y4, Y6
-	VMOVUPD      Y8, Y0
-	VFNMADD132PD Y5, Y7, Y0
-	VMOVUPD      Y0, 160(SP)
-	VBROADCASTSD 72(R12), Y7
-	VMULPD       Y7, Y6, Y8
-	VMULPD       160(SP), Y7, Y7
-	VBROADCASTSD 64(R12), Y9
-	VMULPD       Y9, Y4, Y10
-	VMULPD       Y9, Y5, Y9
-	VFMADD132PD  Y4, Y2, Y10
-	VFMADD132PD  Y5, Y3, Y9
-	VMOVUPD      Y8, Y2
-	VFMADD132PD  Y6, Y10, Y2
-	VMOVUPD      160(SP), Y3
-	VFMADD132PD  Y7, Y9, Y3
-	VBROADCASTSD 32(R12), Y9
-	VMOVUPD      (DX)(DI*2), Y1
-	VSUBPD       Y9, Y1, Y7
-	VMOVUPD      32(DX)(DI*2), Y1
-	VSUBPD       Y9, Y1, Y8
-	VBROADCASTSD 40(R12), Y11
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y1
-	VSUBPD       Y11, Y1, Y9
-	VMOVUPD      32(DX)(CX*1), Y1
-	VSUBPD       Y11, Y1, Y10
-	VBROADCASTSD 120(R12), Y11
-	VFNMADD231PD Y11, Y4, Y7
-	VFNMADD132PD Y5, Y8, Y11
-	VBROADCASTSD 136(R12), Y8
-	VFNMADD231PD Y8, Y4, Y9
-	VFNMADD132PD Y5, Y10, Y8
-	VBROADCASTSD 128(R12), Y10
-	VFNMADD231PD Y10, Y6, Y7
-	VFNMADD132PD 160(SP), Y11, Y10
-	VBROADCASTSD 144(R12), Y11
-	VFNMADD231PD Y11, Y6, Y9
-	VFNMADD132PD 160(SP), Y8, Y11
-	VBROADCASTSD 152(R12), Y8
-	VFNMADD231PD Y8, Y7, Y9
-	VFNMADD132PD Y10, Y11, Y8
-	VBROADCASTSD 88(R12), Y11
-	VMULPD       Y11, Y9, Y12
-	VMULPD       Y11, Y8, Y11
-	VBROADCASTSD 80(R12), Y13
-	VMULPD       Y13, Y7, Y14
-	VMULPD       Y13, Y10, Y13
-	VFMADD132PD  Y7, Y2, Y14
-	VFMADD132PD  Y10, Y3, Y13
-	VMOVUPD      Y12, Y2
-	VFMADD132PD  Y9, Y14, Y2
-	VMOVUPD      Y11, Y3
-	VFMADD132PD  Y8, Y13, Y3
-	VBROADCASTSD 48(R12), Y13
-	VMOVUPD      (DX)(DI*4), Y1
-	VSUBPD       Y13, Y1, Y11
-	VMOVUPD      32(DX)(DI*4), Y1
-	VSUBPD       Y13, Y1, Y12
-	VBROADCASTSD 56(R12), Y15
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVUPD      (DX)(CX*1), Y1
-	VSUBPD       Y15, Y1, Y13
-	VMOVUPD      32(DX)(CX*1), Y1
-	VSUBPD       Y15, Y1, Y14
-	VBROADCASTSD 160(R12), Y15
-	VFNMADD231PD Y15, Y4, Y11
-	VFNMADD132PD Y5, Y12, Y15
-	VBROADCASTSD 192(R12), Y12
-	VFNMADD132PD Y12, Y13, Y4
-	VFNMADD132PD Y5, Y14, Y12
-	VBROADCASTSD 168(R12), Y5
-	VFNMADD231PD Y5, Y6, Y11
-	VFNMADD132PD 160(SP), Y15, Y5
-	VBROADCASTSD 200(R12), Y13
-	VFNMADD132PD Y13, Y4, Y6
-	VFNMADD132PD 160(SP), Y12, Y13
-	VBROADCASTSD 176(R12), Y4
-	VFNMADD231PD Y4, Y7, Y11
-	VFNMADD132PD Y10, Y5, Y4
-	VBROADCASTSD 208(R12), Y5
-	VFNMADD132PD Y5, Y6, Y7
-	VFNMADD132PD Y10, Y13, Y5
-	VBROADCASTSD 184(R12), Y6
-	VFNMADD231PD Y6, Y9, Y11
-	VFNMADD132PD Y8, Y4, Y6
-	VBROADCASTSD 216(R12), Y4
-	VFNMADD132PD Y4, Y7, Y9
-	VFNMADD132PD Y8, Y5, Y4
-	VBROADCASTSD 224(R12), Y5
-	VFNMADD231PD Y5, Y11, Y9
-	VFNMADD132PD Y6, Y4, Y5
-	VBROADCASTSD 104(R12), Y4
-	VMULPD       Y4, Y9, Y7
-	VMULPD       Y4, Y5, Y4
-	VBROADCASTSD 96(R12), Y8
-	VMULPD       Y8, Y11, Y10
-	VMULPD       Y8, Y6, Y8
-	VFMADD132PD  Y11, Y2, Y10
-	VFMADD132PD  Y6, Y3, Y8
-	VMOVUPD      Y7, Y2
-	VFMADD132PD  Y9, Y10, Y2
-	VMOVUPD      Y4, Y3
-	VFMADD132PD  Y5, Y8, Y3
-
-end121:
-	VBROADCASTSD 8(R12), Y4
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y4, Y3, Y3
-	IMUL3Q       $0x00000008, R11, R12
-	VBROADCASTSD (R9)(R12*1), Y4
-	VFMADD132PD  constants<>+32(SB), Y4, Y2
-	VFMADD132PD  constants<>+32(SB), Y4, Y3
-	VSUBPD       32(SP), Y2, Y4
-	VSUBPD       64(SP), Y3, Y5
-	VANDPD       constants<>+96(SB), Y4, Y4
-	VANDPD       constants<>+96(SB), Y5, Y5
-	VXORPD       constants<>+128(SB), Y4, Y4
-	VXORPD       constants<>+128(SB), Y5, Y5
-	VCMPPD       $0x11, constants<>+160(SB), Y4, Y6
-	VCMPPD       $0x11, constants<>+160(SB), Y5, Y7
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+224(SB), Y8
-	VFMADD213PD  constants<>+256(SB), Y4, Y8
-	VBROADCASTSD constants<>+224(SB), Y9
-	VFMADD213PD  constants<>+256(SB), Y5, Y9
-	VMOVUPD      Y8, Y10
-	VMOVUPD      Y9, Y11
-	VPSLLQ       $0x34, Y10, Y10
-	VPSLLQ       $0x34, Y11, Y11
-	VANDNPD      Y10, Y6, Y6
-	VANDNPD      Y11, Y7, Y7
-	VSUBPD       constants<>+256(SB), Y8, Y8
-	VSUBPD       constants<>+256(SB), Y9, Y9
-	VFMADD231PD  constants<>+288(SB), Y8, Y4
-	VFMADD231PD  constants<>+288(SB), Y9, Y5
-	VFMADD132PD  constants<>+320(SB), Y4, Y8
-	VFMADD132PD  constants<>+320(SB), Y5, Y9
-	VMULPD       Y8, Y8, Y4
-	VMULPD       Y9, Y9, Y5
-	VBROADCASTSD constants<>+352(SB), Y10
-	VFMADD213PD  constants<>+384(SB), Y4, Y10
-	VBROADCASTSD constants<>+352(SB), Y11
-	VFMADD213PD  constants<>+384(SB), Y5, Y11
-	VFMADD213PD  constants<>+416(SB), Y4, Y10
-	VFMADD213PD  constants<>+416(SB), Y5, Y11
-	VFMADD213PD  constants<>+448(SB), Y4, Y10
-	VFMADD213PD  constants<>+448(SB), Y5, Y11
-	VFMADD213PD  constants<>+480(SB), Y4, Y10
-	VFMADD213PD  constants<>+480(SB), Y5, Y11
-	VBROADCASTSD constants<>+512(SB), Y12
-	VFMADD213PD  constants<>+544(SB), Y4, Y12
-	VBROADCASTSD constants<>+512(SB), Y13
-	VFMADD213PD  constants<>+544(SB), Y5, Y13
-	VFMADD213PD  constants<>+576(SB), Y4, Y12
-	VFMADD213PD  constants<>+576(SB), Y5, Y13
-	VFMADD213PD  constants<>+608(SB), Y4, Y12
-	VFMADD213PD  constants<>+608(SB), Y5, Y13
-	VFMADD213PD  constants<>+640(SB), Y4, Y12
-	VFMADD213PD  constants<>+640(SB), Y5, Y13
-	VFMADD132PD  Y8, Y10, Y12
-	VFMADD132PD  Y9, Y11, Y13
-	VADDPD       Y8, Y8, Y8
-	VADDPD       Y9, Y9, Y9
-	VFMADD132PD  Y4, Y8, Y12
-	VFMADD132PD  Y5, Y9, Y13
-	VADDPD       constants<>+672(SB), Y12, Y12
-	VADDPD       constants<>+672(SB), Y13, Y13
-	VMULPD       Y6, Y12, Y12
-	VMULPD       Y7, Y13, Y13
-	VCMPPD       $0x1e, 32(SP), Y2, Y4
-	VCMPPD       $0x1e, 64(SP), Y3, Y5
-	VMAXPD       32(SP), Y2, Y2
-	VMAXPD       64(SP), Y3, Y3
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y4, Y12, Y1, Y6
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y5, Y13, Y1, Y7
-	VBLENDVPD    Y4, constants<>+64(SB), Y12, Y4
-	VBLENDVPD    Y5, constants<>+64(SB), Y13, Y5
-	VFMADD132PD  96(SP), Y4, Y6
-	VFMADD132PD  128(SP), Y5, Y7
-	VMOVUPD      Y2, Y0
-	VMOVUPD      Y0, 32(SP)
-	VMOVUPD      Y3, Y0
-	VMOVUPD      Y0, 64(SP)
-	VMOVUPD      Y6, Y0
-	VMOVUPD      Y0, 96(SP)
-	VMOVUPD      Y7, Y0
-	VMOVUPD      Y0, 128(SP)
-	ADDQ         $+1, R11
-	CMPQ         R11, R10
-	JLT          loop118
-
-end119:
-	VMOVUPD      96(SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y2
-	VMOVUPD      128(SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y3
-	VPADDQ       constants<>+736(SB), Y2, Y2
-	VPADDQ       constants<>+736(SB), Y3, Y3
-	VPSRLQ       $0x34, Y2, Y4
-	VPSRLQ       $0x34, Y3, Y5
-	VORPD        constants<>+768(SB), Y4, Y4
-	VORPD        constants<>+768(SB), Y5, Y5
-	VSUBPD       constants<>+768(SB), Y4, Y4
-	VSUBPD       constants<>+768(SB), Y5, Y5
-	VSUBPD       constants<>+800(SB), Y4, Y4
-	VSUBPD       constants<>+800(SB), Y5, Y5
-	VANDPD       constants<>+832(SB), Y2, Y2
-	VANDPD       constants<>+832(SB), Y3, Y3
-	VPADDQ       constants<>+864(SB), Y2, Y2
-	VPADDQ       constants<>+864(SB), Y3, Y3
-	VSUBPD       constants<>+64(SB), Y2, Y2
-	VSUBPD       constants<>+64(SB), Y3, Y3
-	VADDPD       constants<>+672(SB), Y2, Y6
-	VADDPD       constants<>+672(SB), Y3, Y7
-	VDIVPD       Y6, Y2, Y6
-	VDIVPD       Y7, Y3, Y7
-	VMULPD       Y6, Y6, Y8
-	VMULPD       Y7, Y7, Y9
-	VBROADCASTSD constants<>+896(SB), Y10
-	VFMADD213PD  constants<>+928(SB), Y8, Y10
-	VBROADCASTSD constants<>+896(SB), Y11
-	VFMADD213PD  constants<>+928(SB), Y9, Y11
-	VFMADD213PD  constants<>+960(SB), Y8, Y10
-	VFMADD213PD  constants<>+960(SB), Y9, Y11
-	VFMADD213PD  constants<>+992(SB), Y8, Y10
-	VFMADD213PD  constants<>+992(SB), Y9, Y11
-	VFMADD213PD  constants<>+1024(SB), Y8, Y10
-	VFMADD213PD  constants<>+1024(SB), Y9, Y11
-	VFMADD213PD  constants<>+1056(SB), Y8, Y10
-	VFMADD213PD  constants<>+1056(SB), Y9, Y11
-	VFMADD213PD  constants<>+1088(SB), Y8, Y10
-	VFMADD213PD  constants<>+1088(SB), Y9, Y11
-	VFNMADD132PD Y10, Y2, Y8
-	VFNMADD132PD Y11, Y3, Y9
-	VMULPD       constants<>+1120(SB), Y4, Y10
-	VMULPD       constants<>+1120(SB), Y5, Y11
-	VFNMADD132PD Y8, Y10, Y6
-	VFNMADD132PD Y9, Y11, Y7
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y7, Y3, Y3
-	VFMADD132PD  constants<>+1152(SB), Y2, Y4
-	VFMADD132PD  constants<>+1152(SB), Y3, Y5
-	VADDPD       32(SP), Y4, Y4
-	VADDPD       64(SP), Y5, Y5
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y4, (BX)
-	VMOVUPD      Y5, 32(BX)
-	ADDQ         $0x00000040, SI
-	JMP          lanes114
-
-done115:
-	VZEROUPPER
-	JMP general67
-
-other113:
-general67:
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow122
-
-	// 4 × 4 lanes at a time
-lanes123:
-	LEAQ         128(SI), AX
-	CMPQ         AX, DI
-	JGT          done124
-	MOVQ         xLen+24(FP), AX
-	MOVQ         AX, (SP)
-	IMUL3Q       $0x00000002, (SP), BX
-	LEAQ         2(BX), BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	IMULQ        (SP), DX
-	SARQ         $0x01, DX
-	LEAQ         (BX)(DX*1), AX
-	MOVQ         AX, 8(SP)
-	MOVQ         normalsArg+40(FP), AX
-	MOVQ         AX, 16(SP)
-	MOVQ         16(SP), AX
-	ADDQ         $+16, AX
-	MOVQ         AX, 24(SP)
-	MOVQ         (SP), DX
-	ADDQ         $+2, DX
-	IMUL3Q       $0x00000008, DX, AX
-	MOVQ         AX, 32(SP)
-	MOVQ         16(SP), AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 40(SP)
-	IMUL3Q       $0x00000008, BX, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         16(SP), AX
-	ADDQ         48(SP), AX
-	MOVQ         AX, 56(SP)
-	VBROADCASTSD constants<>+0(SB), Y0
-	VMOVUPD      Y0, 64(SP)
-	VBROADCASTSD constants<>+0(SB), Y0
-	VMOVUPD      Y0, 96(SP)
-	VBROADCASTSD constants<>+0(SB), Y0
-	VMOVUPD      Y0, 128(SP)
-	VBROADCASTSD constants<>+0(SB), Y0
-	VMOVUPD      Y0, 160(SP)
-	MOVQ         (SP), AX
-	SARQ         $0x01, AX
-	MOVQ         AX, 192(SP)
-	IMUL3Q       $0x00000002, 192(SP), BX
-	MOVQ         (SP), AX
-	SUBQ         BX, AX
-	MOVQ         AX, 200(SP)
-	MOVQ         correlatedArg+64(FP), AX
-	MOVQ         AX, 208(SP)
-	MOVQ         xArg+16(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 216(SP)
-	MOVQ         scratchArg+32(FP), BX
-	ADDQ         SI, BX
-	CMPQ         208(SP), $+0
-	JNE          else125
-	MOVQ         $+0, DX
-	CMPQ         DX, (SP)
-	JGE          end128
-
-loop127:
-	MOVQ         DX, R8
-	IMULQ        DI, R8
-	MOVQ         216(SP), AX
-	VMOVUPD      (AX)(R8*1), Y2
-	MOVQ         216(SP), AX
-	VMOVUPD      32(AX)(R8*1), Y3
-	MOVQ         216(SP), AX
-	VMOVUPD      64(AX)(R8*1), Y4
-	MOVQ         216(SP), AX
-	VMOVUPD      96(AX)(R8*1), Y5
-	IMUL3Q       $0x00000008, DX, R8
-	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(R8*1), Y6
-	VSUBPD       Y6, Y2, Y2
-	VSUBPD       Y6, Y3, Y3
-	VSUBPD       Y6, Y4, Y4
-	VSUBPD       Y6, Y5, Y5
-	MOVQ         40(SP), AX
-	VBROADCASTSD (AX)(R8*1), Y6
-	VMULPD       Y6, Y2, Y7
-	VMULPD       Y6, Y3, Y8
-	VMULPD       Y6, Y4, Y9
-	VMULPD       Y6, Y5, Y6
-	VMOVUPD      Y7, Y0
-	VFMADD213PD  64(SP), Y2, Y0
-	VMOVUPD      Y0, 64(SP)
-	VMOVUPD      Y8, Y0
-	VFMADD213PD  96(SP), Y3, Y0
-	VMOVUPD      Y0, 96(SP)
-	VMOVUPD      Y9, Y0
-	VFMADD213PD  128(SP), Y4, Y0
-	VMOVUPD      Y0, 128(SP)
-	VMOVUPD      Y6, Y0
-	VFMADD213PD  160(SP), Y5, Y0
-	VMOVUPD      Y0, 160(SP)
-	ADDQ         $+1, DX
-	CMPQ         DX, (SP)
-	JLT          loop127
-
-end128:
-	JMP end126
-
-else125:
-	CMPQ         200(SP), $+0
-	JLE          else129
-	MOVQ         16(SP), AX
-	VBROADCASTSD 16(AX), Y6
-	MOVQ         216(SP), AX
-	VMOVUPD      (AX), Y1
-	VSUBPD       Y6, Y1, Y2
-	MOVQ         216(SP), AX
-	VMOVUPD      32(AX), Y1
-	VSUBPD       Y6, Y1, Y3
-	MOVQ         216(SP), AX
-	VMOVUPD      64(AX), Y1
-	VSUBPD       Y6, Y1, Y4
-	MOVQ         216(SP), AX
-	VMOVUPD      96(AX), Y1
-	VSUBPD       Y6, Y1, Y5
-	VMOVUPD      Y2, (BX)
-	VMOVUPD      Y3, 32(BX)
-	VMOVUPD      Y4, 64(BX)
-	VMOVUPD      Y5, 96(BX)
-	MOVQ         40(SP), AX
-	VBROADCASTSD (AX), Y6
-	VMULPD       (BX), Y6, Y2
-	VMULPD       32(BX), Y6, Y3
-	VMULPD       64(BX), Y6, Y4
-	VMULPD       96(BX), Y6, Y5
-	VMULPD       (BX), Y2, Y0
-	VMOVUPD      Y0, 64(SP)
-	VMULPD       32(BX), Y3, Y0
-	VMOVUPD      Y0, 96(SP)
-	VMULPD       64(BX), Y4, Y0
-	VMOVUPD      Y0, 128(SP)
-	VMULPD       96(BX), Y5, Y0
-	VMOVUPD      Y0, 160(SP)
-
-else129:
-	MOVQ $+0, 224(SP)
-	MOVQ 224(SP), AX
-	CMPQ AX, 192(SP)
-	JGE  end132
-
-loop131:
-	IMUL3Q       $0x00000002, 224(SP), DX
-	ADDQ         200(SP), DX
-	MOVQ         DX, R8
-	SUBQ         $+1, R8
-	IMULQ        DX, R8
-	SARQ         $0x01, R8
-	IMUL3Q       $0x00000008, R8, R8
-	ADDQ         56(SP), R8
-	IMUL3Q       $0x00000008, DX, R9
-	LEAQ         (R8)(R9*1), R10
-	MOVQ         DX, R11
-	IMULQ        DI, R11
-	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y6
-	MOVQ         216(SP), AX
-	VMOVUPD      (AX)(R11*1), Y1
-	VSUBPD       Y6, Y1, Y2
-	MOVQ         216(SP), AX
-	VMOVUPD      32(AX)(R11*1), Y1
-	VSUBPD       Y6, Y1, Y3
-	MOVQ         216(SP), AX
-	VMOVUPD      64(AX)(R11*1), Y1
-	VSUBPD       Y6, Y1, Y4
-	MOVQ         216(SP), AX
-	VMOVUPD      96(AX)(R11*1), Y1
-	VSUBPD       Y6, Y1, Y5
-	LEAQ         1(DX), R12
-	MOVQ         R12, R13
-	IMULQ        DI, R13
-	MOVQ         216(SP), AX
-	VMOVUPD      (AX)(R13*1), Y6
-	MOVQ         216(SP), AX
-	VMOVUPD      32(AX)(R13*1), Y7
-	MOVQ         216(SP), AX
-	VMOVUPD      64(AX)(R13*1), Y8
-	MOVQ         216(SP), AX
-	VMOVUPD      96(AX)(R13*1), Y9
-	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y10
-	VSUBPD       Y10, Y6, Y6
-	VSUBPD       Y10, Y7, Y7
-	VSUBPD       Y10, Y8, Y8
-	VSUBPD       Y10, Y9, Y9
-	MOVQ         $+0, R14
-	CMPQ         R14, DX
-	JGE          end134
-
-loop133:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (BX)(R15*1), Y10
-	VMOVUPD      32(BX)(R15*1), Y11
-	VMOVUPD      64(BX)(R15*1), Y12
-	VMOVUPD      96(BX)(R15*1), Y13
-	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (R8)(R15*1), Y14
-	VFNMADD231PD Y14, Y10, Y2
-	VFNMADD231PD Y14, Y11, Y3
-	VFNMADD231PD Y14, Y12, Y4
-	VFNMADD231PD Y14, Y13, Y5
-	VBROADCASTSD (R10)(R15*1), Y14
-	VFNMADD231PD Y14, Y10, Y6
-	VFNMADD231PD Y14, Y11, Y7
-	VFNMADD231PD Y14, Y12, Y8
-	VFNMADD231PD Y14, Y13, Y9
-	ADDQ         $+1, R14
-	CMPQ         R14, DX
-	JLT          loop133
-
-end134:
-	VBROADCASTSD (R10)(R9*1), Y10
-	VFNMADD231PD Y10, Y2, Y6
-	VFNMADD231PD Y10, Y3, Y7
-	VFNMADD231PD Y10, Y4, Y8
-	VFNMADD132PD Y5, Y9, Y10
-	VMOVUPD      Y2, (BX)(R11*1)
-	VMOVUPD      Y3, 32(BX)(R11*1)
-	VMOVUPD      Y4, 64(BX)(R11*1)
-	VMOVUPD      Y5, 96(BX)(R11*1)
-	VMOVUPD      Y6, (BX)(R13*1)
-	VMOVUPD      Y7, 32(BX)(R13*1)
-	VMOVUPD      Y8, 64(BX)(R13*1)
-	VMOVUPD      Y10, 96(BX)(R13*1)
-	MOVQ         40(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y9
-	VMULPD       Y9, Y6, Y11
-	VMULPD       Y9, Y7, Y12
-	VMULPD       Y9, Y8, Y0
-	VMOVUPD      Y0, 232(SP)
-	VMULPD       Y9, Y10, Y0
-	VMOVUPD      Y0, 264(SP)
-	MOVQ         40(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y9
-	VMULPD       Y9, Y2, Y13
-	VMULPD       Y9, Y3, Y14
-	VMULPD       Y9, Y4, Y15
-	VMULPD       Y9, Y5, Y9
-	VFMADD213PD  64(SP), Y2, Y13
-	VFMADD213PD  96(SP), Y3, Y14
-	VFMADD213PD  128(SP), Y4, Y15
-	VFMADD213PD  160(SP), Y5, Y9
-	VMOVUPD      Y11, Y0
-	VFMADD132PD  Y6, Y13, Y0
-	VMOVUPD      Y0, 64(SP)
-	VMOVUPD      Y12, Y0
-	VFMADD132PD  Y7, Y14, Y0
-	VMOVUPD      Y0, 96(SP)
-	VMOVUPD      232(SP), Y0
-	VFMADD132PD  Y8, Y15, Y0
-	VMOVUPD      Y0, 128(SP)
-	VMOVUPD      264(SP), Y0
-	VFMADD132PD  Y10, Y9, Y0
-	VMOVUPD      Y0, 160(SP)
-	ADDQ         $+1, 224(SP)
-	MOVQ         224(SP), AX
-	CMPQ         AX, 192(SP)
-	JLT          loop131
-
-end132:
-end126:
-	MOVQ         16(SP), AX
-	VBROADCASTSD 8(AX), Y2
-	VMULPD       64(SP), Y2, Y3
-	VMULPD       96(SP), Y2, Y4
-	VMULPD       128(SP), Y2, Y5
-	VMULPD       160(SP), Y2, Y2
-	MOVQ         heightsArg+48(FP), AX
-	MOVQ         AX, 296(SP)
-	MOVQ         296(SP), AX
-	VBROADCASTSD (AX), Y6
-	VBROADCASTSD constants<>+32(SB), Y0
-	VFMADD132PD  Y3, Y6, Y0
-	VMOVUPD      Y0, 304(SP)
-	VBROADCASTSD constants<>+32(SB), Y0
-	VFMADD132PD  Y4, Y6, Y0
-	VMOVUPD      Y0, 336(SP)
-	VBROADCASTSD constants<>+32(SB), Y0
-	VFMADD132PD  Y5, Y6, Y0
-	VMOVUPD      Y0, 368(SP)
-	VBROADCASTSD constants<>+32(SB), Y0
-	VFMADD132PD  Y2, Y6, Y0
-	VMOVUPD      Y0, 400(SP)
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 432(SP)
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 464(SP)
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 496(SP)
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 528(SP)
-	MOVQ         heightsLen+56(FP), AX
-	MOVQ         AX, 560(SP)
-	MOVQ         $+1, 568(SP)
-	MOVQ         568(SP), AX
-	CMPQ         AX, 560(SP)
-	JGE          end136
-
-loop135:
-	MOVQ         568(SP), DX
-	IMULQ        8(SP), DX
-	IMUL3Q       $0x00000008, DX, DX
-	MOVQ         16(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, 576(SP)
-	MOVQ         576(SP), AX
-	ADDQ         $+16, AX
-	MOVQ         AX, 584(SP)
-	MOVQ         576(SP), AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 592(SP)
-	MOVQ         576(SP), AX
-	ADDQ         48(SP), AX
-	MOVQ         AX, 600(SP)
-	VBROADCASTSD constants<>+0(SB), Y0
-	VMOVUPD      Y0, 608(SP)
-	VBROADCASTSD constants<>+0(SB), Y0
-	VMOVUPD      Y0, 640(SP)
-	VBROADCASTSD constants<>+0(SB), Y0
-	VMOVUPD      Y0, 672(SP)
-	VBROADCASTSD constants<>+0(SB), Y0
-	VMOVUPD      Y0, 704(SP)
-	CMPQ         208(SP), $+0
-	JNE          else137
-	MOVQ         $+0, DX
-	CMPQ         DX, (SP)
-	JGE          end140
-
-loop139:
-	MOVQ         DX, R8
-	IMULQ        DI, R8
-	MOVQ         216(SP), AX
-	VMOVUPD      (AX)(R8*1), Y2
-	MOVQ         216(SP), AX
-	VMOVUPD      32(AX)(R8*1), Y3
-	MOVQ         216(SP), AX
-	VMOVUPD      64(AX)(R8*1), Y4
-	MOVQ         216(SP), AX
-	VMOVUPD      96(AX)(R8*1), Y5
-	IMUL3Q       $0x00000008, DX, R8
-	MOVQ         584(SP), AX
-	VBROADCASTSD (AX)(R8*1), Y6
-	VSUBPD       Y6, Y2, Y2
-	VSUBPD       Y6, Y3, Y3
-	VSUBPD       Y6, Y4, Y4
-	VSUBPD       Y6, Y5, Y5
-	MOVQ         592(SP), AX
-	VBROADCASTSD (AX)(R8*1), Y6
-	VMULPD       Y6, Y2, Y7
-	VMULPD       Y6, Y3, Y8
-	VMULPD       Y6, Y4, Y9
-	VMULPD       Y6, Y5, Y6
-	VMOVUPD      Y7, Y0
-	VFMADD213PD  608(SP), Y2, Y0
-	VMOVUPD      Y0, 608(SP)
-	VMOVUPD      Y8, Y0
-	VFMADD213PD  640(SP), Y3, Y0
-	VMOVUPD      Y0, 640(SP)
-	VMOVUPD      Y9, Y0
-	VFMADD213PD  672(SP), Y4, Y0
-	VMOVUPD      Y0, 672(SP)
-	VMOVUPD      Y6, Y0
-	VFMADD213PD  704(SP), Y5, Y0
-	VMOVUPD      Y0, 704(SP)
-	ADDQ         $+1, DX
-	CMPQ         DX, (SP)
-	JLT          loop139
-
-end140:
-	JMP end138
-
-else137:
-	CMPQ         200(SP), $+0
-	JLE          else141
-	MOVQ         576(SP), AX
-	VBROADCASTSD 16(AX), Y6
-	MOVQ         216(SP), AX
-	VMOVUPD      (AX), Y1
-	VSUBPD       Y6, Y1, Y2
-	MOVQ         216(SP), AX
-	VMOVUPD      32(AX), Y1
-	VSUBPD       Y6, Y1, Y3
-	MOVQ         216(SP), AX
-	VMOVUPD      64(AX), Y1
-	VSUBPD       Y6, Y1, Y4
-	MOVQ         216(SP), AX
-	VMOVUPD      96(AX), Y1
-	VSUBPD       Y6, Y1, Y5
-	VMOVUPD      Y2, (BX)
-	VMOVUPD      Y3, 32(BX)
-	VMOVUPD      Y4, 64(BX)
-	VMOVUPD      Y5, 96(BX)
-	MOVQ         592(SP), AX
-	VBROADCASTSD (AX), Y6
-	VMULPD       (BX), Y6, Y2
-	VMULPD       32(BX), Y6, Y3
-	VMULPD       64(BX), Y6, Y4
-	VMULPD       96(BX), Y6, Y5
-	VMULPD       (BX), Y2, Y0
-	VMOVUPD      Y0, 608(SP)
-	VMULPD       32(BX), Y3, Y0
-	VMOVUPD      Y0, 640(SP)
-	VMULPD       64(BX), Y4, Y0
-	VMOVUPD      Y0, 672(SP)
-	VMULPD       96(BX), Y5, Y0
-	VMOVUPD      Y0, 704(SP)
-
-else141:
-	MOVQ $+0, 736(SP)
-	MOVQ 736(SP), AX
-	CMPQ AX, 192(SP)
-	JGE  end144
-
-loop143:
-	IMUL3Q       $0x00000002, 736(SP), DX
-	ADDQ         200(SP), DX
-	MOVQ         DX, R8
-	SUBQ         $+1, R8
-	IMULQ        DX, R8
-	SARQ         $0x01, R8
-	IMUL3Q       $0x00000008, R8, R8
-	ADDQ         600(SP), R8
-	IMUL3Q       $0x00000008, DX, R9
-	LEAQ         (R8)(R9*1), R10
-	MOVQ         DX, R11
-	IMULQ        DI, R11
-	MOVQ         584(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y6
-	MOVQ         216(SP), AX
-	VMOVUPD      (AX)(R11*1), Y1
-	VSUBPD       Y6, Y1, Y2
-	MOVQ         216(SP), AX
-	VMOVUPD      32(AX)(R11*1), Y1
-	VSUBPD       Y6, Y1, Y3
-	MOVQ         216(SP), AX
-	VMOVUPD      64(AX)(R11*1), Y1
-	VSUBPD       Y6, Y1, Y4
-	MOVQ         216(SP), AX
-	VMOVUPD      96(AX)(R11*1), Y1
-	VSUBPD       Y6, Y1, Y5
-	LEAQ         1(DX), R12
-	MOVQ         R12, R13
-	IMULQ        DI, R13
-	MOVQ         216(SP), AX
-	VMOVUPD      (AX)(R13*1), Y6
-	MOVQ         216(SP), AX
-	VMOVUPD      32(AX)(R13*1), Y7
-	MOVQ         216(SP), AX
-	VMOVUPD      64(AX)(R13*1), Y8
-	MOVQ         216(SP), AX
-	VMOVUPD      96(AX)(R13*1), Y9
-	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         584(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y10
-	VSUBPD       Y10, Y6, Y6
-	VSUBPD       Y10, Y7, Y7
-	VSUBPD       Y10, Y8, Y8
-	VSUBPD       Y10, Y9, Y9
-	MOVQ         $+0, R14
-	CMPQ         R14, DX
-	JGE          end146
-
-loop145:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (BX)(R15*1), Y10
-	VMOVUPD      32(BX)(R15*1), Y11
-	VMOVUPD      64(BX)(R15*1), Y12
-	VMOVUPD      96(BX)(R15*1), Y13
-	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (R8)(R15*1), Y14
-	VFNMADD231PD Y14, Y10, Y2
-	VFNMADD231PD Y14, Y11, Y3
-	VFNMADD231PD Y14, Y12, Y4
-	VFNMADD231PD Y14, Y13, Y5
-	VBROADCASTSD (R10)(R15*1), Y14
-	VFNMADD231PD Y14, Y10, Y6
-	VFNMADD231PD Y14, Y11, Y7
-	VFNMADD231PD Y14, Y12, Y8
-	VFNMADD231PD Y14, Y13, Y9
-	ADDQ         $+1, R14
-	CMPQ         R14, DX
-	JLT          loop145
-
-end146:
-	VBROADCASTSD (R10)(R9*1), Y10
-	VFNMADD231PD Y10, Y2, Y6
-	VFNMADD231PD Y10, Y3, Y7
-	VFNMADD231PD Y10, Y4, Y8
-	VFNMADD132PD Y5, Y9, Y10
-	VMOVUPD      Y2, (BX)(R11*1)
-	VMOVUPD      Y3, 32(BX)(R11*1)
-	VMOVUPD      Y4, 64(BX)(R11*1)
-	VMOVUPD      Y5, 96(BX)(R11*1)
-	VMOVUPD      Y6, (BX)(R13*1)
-	VMOVUPD      Y7, 32(BX)(R13*1)
-	VMOVUPD      Y8, 64(BX)(R13*1)
-	VMOVUPD      Y10, 96(BX)(R13*1)
-	MOVQ         592(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y9
-	VMULPD       Y9, Y6, Y11
-	VMULPD       Y9, Y7, Y12
-	VMULPD       Y9, Y8, Y0
-	VMOVUPD      Y0, 744(SP)
-	VMULPD       Y9, Y10, Y0
-	VMOVUPD      Y0, 776(SP)
-	MOVQ         592(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y9
-	VMULPD       Y9, Y2, Y13
-	VMULPD       Y9, Y3, Y14
-	VMULPD       Y9, Y4, Y15
-	VMULPD       Y9, Y5, Y9
-	VFMADD213PD  608(SP), Y2, Y13
-	VFMADD213PD  640(SP), Y3, Y14
-	VFMADD213PD  672(SP), Y4, Y15
-	VFMADD213PD  704(SP), Y5, Y9
-	VMOVUPD      Y11, Y0
-	VFMADD132PD  Y6, Y13, Y0
-	VMOVUPD      Y0, 608(SP)
-	VMOVUPD      Y12, Y0
-	VFMADD132PD  Y7, Y14, Y0
-	VMOVUPD      Y0, 640(SP)
-	VMOVUPD      744(SP), Y0
-	VFMADD132PD  Y8, Y15, Y0
-	VMOVUPD      Y0, 672(SP)
-	VMOVUPD      776(SP), Y0
-	VFMADD132PD  Y10, Y9, Y0
-	VMOVUPD      Y0, 704(SP)
-	ADDQ         $+1, 736(SP)
-	MOVQ         736(SP), AX
-	CMPQ         AX, 192(SP)
-	JLT          loop143
-
-end144:
-end138:
-	MOVQ         576(SP), AX
-	VBROADCASTSD 8(AX), Y2
-	VMULPD       608(SP), Y2, Y3
-	VMULPD       640(SP), Y2, Y4
-	VMULPD       672(SP), Y2, Y5
-	VMULPD       704(SP), Y2, Y2
-	IMUL3Q       $0x00000008, 568(SP), DX
-	MOVQ         296(SP), AX
-	VBROADCASTSD (AX)(DX*1), Y6
-	VBROADCASTSD constants<>+32(SB), Y0
-	VFMADD132PD  Y3, Y6, Y0
-	VMOVUPD      Y0, 808(SP)
-	VBROADCASTSD constants<>+32(SB), Y0
-	VFMADD132PD  Y4, Y6, Y0
-	VMOVUPD      Y0, 840(SP)
-	VBROADCASTSD constants<>+32(SB), Y0
-	VFMADD132PD  Y5, Y6, Y0
-	VMOVUPD      Y0, 872(SP)
-	VBROADCASTSD constants<>+32(SB), Y0
-	VFMADD132PD  Y2, Y6, Y0
-	VMOVUPD      Y0, 904(SP)
-	VMOVUPD      808(SP), Y1
-	VSUBPD       304(SP), Y1, Y2
-	VMOVUPD      840(SP), Y1
-	VSUBPD       336(SP), Y1, Y3
-	VMOVUPD      872(SP), Y1
-	VSUBPD       368(SP), Y1, Y4
-	VMOVUPD      904(SP), Y1
-	VSUBPD       400(SP), Y1, Y5
-	VANDPD       constants<>+96(SB), Y2, Y2
-	VANDPD       constants<>+96(SB), Y3, Y3
-	VANDPD       constants<>+96(SB), Y4, Y4
-	VANDPD       constants<>+96(SB), Y5, Y5
-	VXORPD       constants<>+128(SB), Y2, Y2
-	VXORPD       constants<>+128(SB), Y3, Y3
-	VXORPD       constants<>+128(SB), Y4, Y4
-	VXORPD       constants<>+128(SB), Y5, Y5
-	VCMPPD       $0x11, constants<>+160(SB), Y2, Y6
-	VCMPPD       $0x11, constants<>+160(SB), Y3, Y7
-	VCMPPD       $0x11, constants<>+160(SB), Y4, Y0
-	VMOVUPD      Y0, 936(SP)
-	VCMPPD       $0x11, constants<>+160(SB), Y5, Y0
-	VMOVUPD      Y0, 968(SP)
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y3, Y1, Y3
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y3, Y1, Y3
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+224(SB), Y8
-	VFMADD213PD  constants<>+256(SB), Y2, Y8
-	VBROADCASTSD constants<>+224(SB), Y9
-	VFMADD213PD  constants<>+256(SB), Y3, Y9
-	VBROADCASTSD constants<>+224(SB), Y10
-	VFMADD213PD  constants<>+256(SB), Y4, Y10
-	VBROADCASTSD constants<>+224(SB), Y11
-	VFMADD213PD  constants<>+256(SB), Y5, Y11
-	VMOVUPD      Y8, Y12
-	VMOVUPD      Y9, Y13
-	VMOVUPD      Y10, Y14
-	VMOVUPD      Y11, Y15
-	VPSLLQ       $0x34, Y12, Y12
-	VPSLLQ       $0x34, Y13, Y13
-	VPSLLQ       $0x34, Y14, Y14
-	VPSLLQ       $0x34, Y15, Y15
-	VANDNPD      Y12, Y6, Y0
-	VMOVUPD      Y0, 1000(SP)
-	VANDNPD      Y13, Y7, Y0
-	VMOVUPD      Y0, 1032(SP)
-	VMOVUPD      936(SP), Y1
-	VANDNPD      Y14, Y1, Y0
-	VMOVUPD      Y0, 1064(SP)
-	VMOVUPD      968(SP), Y1
-	VANDNPD      Y15, Y1, Y0
-	VMOVUPD      Y0, 1096(SP)
-	VSUBPD       constants<>+256(SB), Y8, Y8
-	VSUBPD       constants<>+256(SB), Y9, Y9
-	VSUBPD       constants<>+256(SB), Y10, Y10
-	VSUBPD       constants<>+256(SB), Y11, Y11
-	VFMADD231PD  constants<>+288(SB), Y8, Y2
-	VFMADD231PD  constants<>+288(SB), Y9, Y3
-	VFMADD231PD  constants<>+288(SB), Y10, Y4
-	VFMADD231PD  constants<>+288(SB), Y11, Y5
-	VFMADD132PD  constants<>+320(SB), Y2, Y8
-	VFMADD132PD  constants<>+320(SB), Y3, Y9
-	VFMADD132PD  constants<>+320(SB), Y4, Y10
-	VFMADD132PD  constants<>+320(SB), Y5, Y11
-	VMULPD       Y8, Y8, Y2
-	VMULPD       Y9, Y9, Y3
-	VMULPD       Y10, Y10, Y4
-	VMULPD       Y11, Y11, Y5
-	VBROADCASTSD constants<>+352(SB), Y6
-	VFMADD213PD  constants<>+384(SB), Y2, Y6
-	VBROADCASTSD constants<>+352(SB), Y7
-	VFMADD213PD  constants<>+384(SB), Y3, Y7
-	VBROADCASTSD constants<>+352(SB), Y12
-	VFMADD213PD  constants<>+384(SB), Y4, Y12
-	VBROADCASTSD constants<>+352(SB), Y13
-	VFMADD213PD  constants<>+384(SB), Y5, Y13
-	VFMADD213PD  constants<>+416(SB), Y2, Y6
-	VFMADD213PD  constants<>+416(SB), Y3, Y7
-	VFMADD213PD  constants<>+416(SB), Y4, Y12
-	VFMADD213PD  constants<>+416(SB), Y5, Y13
-	VFMADD213PD  constants<>+448(SB), Y2, Y6
-	VFMADD213PD  constants<>+448(SB), Y3, Y7
-	VFMADD213PD  constants<>+448(SB), Y4, Y12
-	VFMADD213PD  constants<>+448(SB), Y5, Y13
-	VFMADD213PD  constants<>+480(SB), Y2, Y6
-	VFMADD213PD  constants<>+480(SB), Y3, Y7
-	VMOVUPD      Y12, Y0
-	VFMADD213PD  constants<>+480(SB), Y4, Y0
-	VMOVUPD      Y0, 1128(SP)
-	VMOVUPD      Y13, Y0
-	VFMADD213PD  constants<>+480(SB), Y5, Y0
-	VMOVUPD      Y0, 1160(SP)
-	VBROADCASTSD constants<>+512(SB), Y12
-	VFMADD213PD  constants<>+544(SB), Y2, Y12
-	VBROADCASTSD constants<>+512(SB), Y13
-	VFMADD213PD  constants<>+544(SB), Y3, Y13
-	VBROADCASTSD constants<>+512(SB), Y14
-	VFMADD213PD  constants<>+544(SB), Y4, Y14
-	VBROADCASTSD constants<>+512(SB), Y15
-	VFMADD213PD  constants<>+544(SB), Y5, Y15
-	VFMADD213PD  constants<>+576(SB), Y2, Y12
-	VFMADD213PD  constants<>+576(SB), Y3, Y13
-	VFMADD213PD  constants<>+576(SB), Y4, Y14
-	VFMADD213PD  constants<>+576(SB), Y5, Y15
-	VFMADD213PD  constants<>+608(SB), Y2, Y12
-	VFMADD213PD  constants<>+608(SB), Y3, Y13
-	VFMADD213PD  constants<>+608(SB), Y4, Y14
-	VFMADD213PD  constants<>+608(SB), Y5, Y15
-	VFMADD213PD  constants<>+640(SB), Y2, Y12
-	VFMADD213PD  constants<>+640(SB), Y3, Y13
-	VFMADD213PD  constants<>+640(SB), Y4, Y14
-	VFMADD213PD  constants<>+640(SB), Y5, Y15
-	VFMADD132PD  Y8, Y6, Y12
-	VFMADD132PD  Y9, Y7, Y13
-	VFMADD213PD  1128(SP), Y10, Y14
-	VFMADD213PD  1160(SP), Y11, Y15
-	VADDPD       Y8, Y8, Y8
-	VADDPD       Y9, Y9, Y9
-	VADDPD       Y10, Y10, Y10
-	VADDPD       Y11, Y11, Y11
-	VFMADD132PD  Y2, Y8, Y12
-	VFMADD132PD  Y3, Y9, Y13
-	VFMADD132PD  Y4, Y10, Y14
-	VFMADD132PD  Y5, Y11, Y15
-	VADDPD       constants<>+672(SB), Y12, Y12
-	VADDPD       constants<>+672(SB), Y13, Y13
-	VADDPD       constants<>+672(SB), Y14, Y14
-	VADDPD       constants<>+672(SB), Y15, Y15
-	VMULPD       1000(SP), Y12, Y12
-	VMULPD       1032(SP), Y13, Y13
-	VMULPD       1064(SP), Y14, Y14
-	VMULPD       1096(SP), Y15, Y15
-	VMOVUPD      808(SP), Y1
-	VCMPPD       $0x1e, 304(SP), Y1, Y2
-	VMOVUPD      840(SP), Y1
-	VCMPPD       $0x1e, 336(SP), Y1, Y3
-	VMOVUPD      872(SP), Y1
-	VCMPPD       $0x1e, 368(SP), Y1, Y4
-	VMOVUPD      904(SP), Y1
-	VCMPPD       $0x1e, 400(SP), Y1, Y5
-	VMOVUPD      808(SP), Y1
-	VMAXPD       304(SP), Y1, Y6
-	VMOVUPD      840(SP), Y1
-	VMAXPD       336(SP), Y1, Y7
-	VMOVUPD      872(SP), Y1
-	VMAXPD       368(SP), Y1, Y0
-	VMOVUPD      Y0, 1192(SP)
-	VMOVUPD      904(SP), Y1
-	VMAXPD       400(SP), Y1, Y0
-	VMOVUPD      Y0, 1224(SP)
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y2, Y12, Y1, Y8
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y3, Y13, Y1, Y9
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y4, Y14, Y1, Y10
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y5, Y15, Y1, Y11
-	VBLENDVPD    Y2, constants<>+64(SB), Y12, Y2
-	VBLENDVPD    Y3, constants<>+64(SB), Y13, Y3
-	VBLENDVPD    Y4, constants<>+64(SB), Y14, Y4
-	VBLENDVPD    Y5, constants<>+64(SB), Y15, Y5
-	VFMADD132PD  432(SP), Y2, Y8
-	VFMADD132PD  464(SP), Y3, Y9
-	VFMADD132PD  496(SP), Y4, Y10
-	VFMADD132PD  528(SP), Y5, Y11
-	VMOVUPD      Y6, Y0
-	VMOVUPD      Y0, 304(SP)
-	VMOVUPD      Y7, Y0
-	VMOVUPD      Y0, 336(SP)
-	VMOVUPD      1192(SP), Y0
-	VMOVUPD      Y0, 368(SP)
-	VMOVUPD      1224(SP), Y0
-	VMOVUPD      Y0, 400(SP)
-	VMOVUPD      Y8, Y0
-	VMOVUPD      Y0, 432(SP)
-	VMOVUPD      Y9, Y0
-	VMOVUPD      Y0, 464(SP)
-	VMOVUPD      Y10, Y0
-	VMOVUPD      Y0, 496(SP)
-	VMOVUPD      Y11, Y0
-	VMOVUPD      Y0, 528(SP)
-	ADDQ         $+1, 568(SP)
-	MOVQ         568(SP), AX
-	CMPQ         AX, 560(SP)
-	JLT          loop135
-
-end136:
-	VMOVUPD      432(SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y2
-	VMOVUPD      464(SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y3
-	VMOVUPD      496(SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y4
-	VMOVUPD      528(SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y5
-	VPADDQ       constants<>+736(SB), Y2, Y2
-	VPADDQ       constants<>+736(SB), Y3, Y3
-	VPADDQ       constants<>+736(SB), Y4, Y4
-	VPADDQ       constants<>+736(SB), Y5, Y5
-	VPSRLQ       $0x34, Y2, Y6
-	VPSRLQ       $0x34, Y3, Y7
-	VPSRLQ       $0x34, Y4, Y8
-	VPSRLQ       $0x34, Y5, Y9
-	VORPD        constants<>+768(SB), Y6, Y6
-	VORPD        constants<>+768(SB), Y7, Y7
-	VORPD        constants<>+768(SB), Y8, Y8
-	VORPD        constants<>+768(SB), Y9, Y9
-	VSUBPD       constants<>+768(SB), Y6, Y6
-	VSUBPD       constants<>+768(SB), Y7, Y7
-	VSUBPD       constants<>+768(SB), Y8, Y8
-	VSUBPD       constants<>+768(SB), Y9, Y9
-	VSUBPD       constants<>+800(SB), Y6, Y0
-	VMOVUPD      Y0, 1256(SP)
-	VSUBPD       constants<>+800(SB), Y7, Y0
-	VMOVUPD      Y0, 1288(SP)
-	VSUBPD       constants<>+800(SB), Y8, Y0
-	VMOVUPD      Y0, 1320(SP)
-	VSUBPD       constants<>+800(SB), Y9, Y0
-	VMOVUPD      Y0, 1352(SP)
-	VANDPD       constants<>+832(SB), Y2, Y2
-	VANDPD       constants<>+832(SB), Y3, Y3
-	VANDPD       constants<>+832(SB), Y4, Y4
-	VANDPD       constants<>+832(SB), Y5, Y5
-	VPADDQ       constants<>+864(SB), Y2, Y2
-	VPADDQ       constants<>+864(SB), Y3, Y3
-	VPADDQ       constants<>+864(SB), Y4, Y4
-	VPADDQ       constants<>+864(SB), Y5, Y5
-	VSUBPD       constants<>+64(SB), Y2, Y2
-	VSUBPD       constants<>+64(SB), Y3, Y3
-	VSUBPD       constants<>+64(SB), Y4, Y0
-	VMOVUPD      Y0, 1384(SP)
-	VSUBPD       constants<>+64(SB), Y5, Y0
-	VMOVUPD      Y0, 1416(SP)
-	VADDPD       constants<>+672(SB), Y2, Y4
-	VADDPD       constants<>+672(SB), Y3, Y5
-	VMOVUPD      1384(SP), Y1
-	VADDPD       constants<>+672(SB), Y1, Y6
-	VMOVUPD      1416(SP), Y1
-	VADDPD       constants<>+672(SB), Y1, Y7
-	VDIVPD       Y4, Y2, Y4
-	VDIVPD       Y5, Y3, Y5
-	VMOVUPD      1384(SP), Y1
-	VDIVPD       Y6, Y1, Y6
-	VMOVUPD      1416(SP), Y1
-	VDIVPD       Y7, Y1, Y7
-	VMULPD       Y4, Y4, Y8
-	VMULPD       Y5, Y5, Y9
-	VMULPD       Y6, Y6, Y10
-	VMULPD       Y7, Y7, Y11
-	VBROADCASTSD constants<>+896(SB), Y12
-	VFMADD213PD  constants<>+928(SB), Y8, Y12
-	VBROADCASTSD constants<>+896(SB), Y13
-	VFMADD213PD  constants<>+928(SB), Y9, Y13
-	VBROADCASTSD constants<>+896(SB), Y14
-	VFMADD213PD  constants<>+928(SB), Y10, Y14
-	VBROADCASTSD constants<>+896(SB), Y15
-	VFMADD213PD  constants<>+928(SB), Y11, Y15
-	VFMADD213PD  constants<>+960(SB), Y8, Y12
-	VFMADD213PD  constants<>+960(SB), Y9, Y13
-	VFMADD213PD  constants<>+960(SB), Y10, Y14
-	VFMADD213PD  constants<>+960(SB), Y11, Y15
-	VFMADD213PD  constants<>+992(SB), Y8, Y12
-	VFMADD213PD  constants<>+992(SB), Y9, Y13
-	VFMADD213PD  constants<>+992(SB), Y10, Y14
-	VFMADD213PD  constants<>+992(SB), Y11, Y15
-	VFMADD213PD  constants<>+1024(SB), Y8, Y12
-	VFMADD213PD  constants<>+1024(SB), Y9, Y13
-	VFMADD213PD  constants<>+1024(SB), Y10, Y14
-	VFMADD213PD  constants<>+1024(SB), Y11, Y15
-	VFMADD213PD  constants<>+1056(SB), Y8, Y12
-	VFMADD213PD  constants<>+1056(SB), Y9, Y13
-	VFMADD213PD  constants<>+1056(SB), Y10, Y14
-	VFMADD213PD  constants<>+1056(SB), Y11, Y15
-	VFMADD213PD  constants<>+1088(SB), Y8, Y12
-	VFMADD213PD  constants<>+1088(SB), Y9, Y13
-	VFMADD213PD  constants<>+1088(SB), Y10, Y14
-	VFMADD213PD  constants<>+1088(SB), Y11, Y15
-	VFNMADD132PD Y12, Y2, Y8
-	VFNMADD132PD Y13, Y3, Y9
-	VFNMADD213PD 1384(SP), Y14, Y10
-	VFNMADD213PD 1416(SP), Y15, Y11
-	VBROADCASTSD constants<>+1120(SB), Y1
-	VMULPD       1256(SP), Y1, Y12
-	VBROADCASTSD constants<>+1120(SB), Y1
-	VMULPD       1288(SP), Y1, Y13
-	VBROADCASTSD constants<>+1120(SB), Y1
-	VMULPD       1320(SP), Y1, Y14
-	VBROADCASTSD constants<>+1120(SB), Y1
-	VMULPD       1352(SP), Y1, Y15
-	VFNMADD132PD Y8, Y12, Y4
-	VFNMADD132PD Y9, Y13, Y5
-	VFNMADD132PD Y10, Y14, Y6
-	VFNMADD132PD Y11, Y15, Y7
-	VADDPD       Y4, Y2, Y2
-	VADDPD       Y5, Y3, Y3
-	VADDPD       1384(SP), Y6, Y6
-	VADDPD       1416(SP), Y7, Y7
-	VMOVUPD      1256(SP), Y1
-	VFMADD231PD  constants<>+1152(SB), Y1, Y2
-	VMOVUPD      1288(SP), Y1
-	VFMADD231PD  constants<>+1152(SB), Y1, Y3
-	VMOVUPD      1320(SP), Y1
-	VFMADD231PD  constants<>+1152(SB), Y1, Y6
-	VMOVUPD      1352(SP), Y1
-	VFMADD231PD  constants<>+1152(SB), Y1, Y7
-	VADDPD       304(SP), Y2, Y2
-	VADDPD       336(SP), Y3, Y3
-	VADDPD       368(SP), Y6, Y6
-	VADDPD       400(SP), Y7, Y7
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y2, (BX)
-	VMOVUPD      Y3, 32(BX)
-	VMOVUPD      Y6, 64(BX)
-	VMOVUPD      Y7, 96(BX)
-	ADDQ         $0x00000080, SI
-	JMP          lanes123
-
-done124:
-	// 2 × 4 lanes at a time
-lanes147:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done148
-	MOVQ         xLen+24(FP), AX
-	MOVQ         AX, (SP)
-	IMUL3Q       $0x00000002, (SP), BX
-	LEAQ         2(BX), BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	IMULQ        (SP), DX
-	SARQ         $0x01, DX
-	LEAQ         (BX)(DX*1), AX
-	MOVQ         AX, 8(SP)
-	MOVQ         normalsArg+40(FP), AX
-	MOVQ         AX, 16(SP)
-	MOVQ         16(SP), AX
-	ADDQ         $+16, AX
-	MOVQ         AX, 24(SP)
-	MOVQ         (SP), DX
-	ADDQ         $+2, DX
-	IMUL3Q       $0x00000008, DX, AX
-	MOVQ         AX, 32(SP)
-	MOVQ         16(SP), AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 40(SP)
-	IMUL3Q       $0x00000008, BX, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         16(SP), AX
-	ADDQ         48(SP), AX
-	MOVQ         AX, 56(SP)
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         (SP), AX
-	SARQ         $0x01, AX
-	MOVQ         AX, 64(SP)
-	IMUL3Q       $0x00000002, 64(SP), BX
-	MOVQ         (SP), AX
-	SUBQ         BX, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         correlatedArg+64(FP), AX
-	MOVQ         AX, 80(SP)
-	MOVQ         xArg+16(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         scratchArg+32(FP), BX
-	ADDQ         SI, BX
-	CMPQ         80(SP), $+0
-	JNE          else149
-	MOVQ         $+0, DX
-	CMPQ         DX, (SP)
-	JGE          end152
-
-loop151:
-	MOVQ         DX, R8
-	IMULQ        DI, R8
-	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(R8*1), Y4
-	MOVQ         88(SP), AX
-	VMOVUPD      32(AX)(R8*1), Y5
-	IMUL3Q       $0x00000008, DX, R8
-	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(R8*1), Y6
-	VSUBPD       Y6, Y4, Y4
-	VSUBPD       Y6, Y5, Y5
-	MOVQ         40(SP), AX
-	VBROADCASTSD (AX)(R8*1), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	ADDQ         $+1, DX
-	CMPQ         DX, (SP)
-	JLT          loop151
-
-end152:
-	JMP end150
-
-else149:
-	CMPQ         72(SP), $+0
-	JLE          else153
-	MOVQ         16(SP), AX
-	VBROADCASTSD 16(AX), Y6
-	MOVQ         88(SP), AX
-	VMOVUPD      (AX), Y1
-	VSUBPD       Y6, Y1, Y4
-	MOVQ         88(SP), AX
-	VMOVUPD      32(AX), Y1
-	VSUBPD       Y6, Y1, Y5
-	VMOVUPD      Y4, (BX)
-	VMOVUPD      Y5, 32(BX)
-	MOVQ         40(SP), AX
-	VBROADCASTSD (AX), Y6
-	VMULPD       (BX), Y6, Y4
-	VMULPD       32(BX), Y6, Y5
-	VMULPD       (BX), Y4, Y2
-	VMULPD       32(BX), Y5, Y3
-
-else153:
-	MOVQ $+0, 96(SP)
-	MOVQ 96(SP), AX
-	CMPQ AX, 64(SP)
-	JGE  end156
-
-loop155:
-	IMUL3Q       $0x00000002, 96(SP), DX
-	ADDQ         72(SP), DX
-	MOVQ         DX, R8
-	SUBQ         $+1, R8
-	IMULQ        DX, R8
-	SARQ         $0x01, R8
-	IMUL3Q       $0x00000008, R8, R8
-	ADDQ         56(SP), R8
-	IMUL3Q       $0x00000008, DX, R9
-	LEAQ         (R8)(R9*1), R10
-	MOVQ         DX, R11
-	IMULQ        DI, R11
-	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y6
-	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(R11*1), Y1
-	VSUBPD       Y6, Y1, Y4
-	MOVQ         88(SP), AX
-	VMOVUPD      32(AX)(R11*1), Y1
-	VSUBPD       Y6, Y1, Y5
-	LEAQ         1(DX), R12
-	MOVQ         R12, R13
-	IMULQ        DI, R13
-	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(R13*1), Y6
-	MOVQ         88(SP), AX
-	VMOVUPD      32(AX)(R13*1), Y7
-	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y8
-	VSUBPD       Y8, Y6, Y6
-	VSUBPD       Y8, Y7, Y7
-	MOVQ         $+0, R14
-	CMPQ         R14, DX
-	JGE          end158
-
-loop157:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (BX)(R15*1), Y8
-	VMOVUPD      32(BX)(R15*1), Y9
-	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (R8)(R15*1), Y10
-	VFNMADD231PD Y10, Y8, Y4
-	VFNMADD231PD Y10, Y9, Y5
-	VBROADCASTSD (R10)(R15*1), Y10
-	VFNMADD231PD Y10, Y8, Y6
-	VFNMADD231PD Y10, Y9, Y7
-	ADDQ         $+1, R14
-	CMPQ         R14, DX
-	JLT          loop157
-
-end158:
-	VBROADCASTSD (R10)(R9*1), Y8
-	VFNMADD231PD Y8, Y4, Y6
-	VFNMADD132PD Y5, Y7, Y8
-	VMOVUPD      Y4, (BX)(R11*1)
-	VMOVUPD      Y5, 32(BX)(R11*1)
-	VMOVUPD      Y6, (BX)(R13*1)
-	VMOVUPD      Y8, 32(BX)(R13*1)
-	MOVQ         40(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y7
-	VMULPD       Y7, Y6, Y9
-	VMULPD       Y7, Y8, Y7
-	MOVQ         40(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y10
-	VMULPD       Y10, Y4, Y11
-	VMULPD       Y10, Y5, Y10
-	VFMADD132PD  Y4, Y2, Y11
-	VFMADD132PD  Y5, Y3, Y10
-	VMOVUPD      Y9, Y2
-	VFMADD132PD  Y6, Y11, Y2
-	VMOVUPD      Y7, Y3
-	VFMADD132PD  Y8, Y10, Y3
-	ADDQ         $+1, 96(SP)
-	MOVQ         96(SP), AX
-	CMPQ         AX, 64(SP)
-	JLT          loop155
-
-end156:
-end150:
-	MOVQ         16(SP), AX
-	VBROADCASTSD 8(AX), Y4
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y4, Y3, Y3
-	MOVQ         heightsArg+48(FP), AX
-	MOVQ         AX, 104(SP)
-	MOVQ         104(SP), AX
-	VBROADCASTSD (AX), Y4
-	VFMADD132PD  constants<>+32(SB), Y4, Y2
-	VFMADD132PD  constants<>+32(SB), Y4, Y3
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 112(SP)
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 144(SP)
-	MOVQ         heightsLen+56(FP), AX
-	MOVQ         AX, 176(SP)
-	MOVQ         $+1, 184(SP)
-	MOVQ         184(SP), AX
-	CMPQ         AX, 176(SP)
-	JGE          end160
-
-loop159:
-	MOVQ         184(SP), DX
-	IMULQ        8(SP), DX
-	IMUL3Q       $0x00000008, DX, DX
-	MOVQ         16(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, 192(SP)
-	MOVQ         192(SP), AX
-	ADDQ         $+16, AX
-	MOVQ         AX, 200(SP)
-	MOVQ         192(SP), AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 208(SP)
-	MOVQ         192(SP), AX
-	ADDQ         48(SP), AX
-	MOVQ         AX, 216(SP)
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	CMPQ         80(SP), $+0
-	JNE          else161
-	MOVQ         $+0, DX
-	CMPQ         DX, (SP)
-	JGE          end164
-
-loop163:
-	MOVQ         DX, R8
-	IMULQ        DI, R8
-	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(R8*1), Y6
-	MOVQ         88(SP), AX
-	VMOVUPD      32(AX)(R8*1), Y7
-	IMUL3Q       $0x00000008, DX, R8
-	MOVQ         200(SP), AX
-	VBROADCASTSD (AX)(R8*1), Y8
-	VSUBPD       Y8, Y6, Y6
-	VSUBPD       Y8, Y7, Y7
-	MOVQ         208(SP), AX
-	VBROADCASTSD (AX)(R8*1), Y8
-	VMULPD       Y8, Y6, Y9
-	VMULPD       Y8, Y7, Y8
-	VFMADD231PD  Y9, Y6, Y4
-	VFMADD231PD  Y8, Y7, Y5
-	ADDQ         $+1, DX
-	CMPQ         DX, (SP)
-	JLT          loop163
-
-end164:
-	JMP end162
-
-else161:
-	CMPQ         72(SP), $+0
-	JLE          else165
-	MOVQ         192(SP), AX
-	VBROADCASTSD 16(AX), Y8
-	MOVQ         88(SP), AX
-	VMOVUPD      (AX), Y1
-	VSUBPD       Y8, Y1, Y6
-	MOVQ         88(SP), AX
-	VMOVUPD      32(AX), Y1
-	VSUBPD       Y8, Y1, Y7
-	VMOVUPD      Y6, (BX)
-	VMOVUPD      Y7, 32(BX)
-	MOVQ         208(SP), AX
-	VBROADCASTSD (AX), Y8
-	VMULPD       (BX), Y8, Y6
-	VMULPD       32(BX), Y8, Y7
-	VMULPD       (BX), Y6, Y4
-	VMULPD       32(BX), Y7, Y5
-
-else165:
-	MOVQ $+0, 224(SP)
-	MOVQ 224(SP), AX
-	CMPQ AX, 64(SP)
-	JGE  end168
-
-loop167:
-	IMUL3Q       $0x00000002, 224(SP), DX
-	ADDQ         72(SP), DX
-	MOVQ         DX, R8
-	SUBQ         $+1, R8
-	IMULQ        DX, R8
-	SARQ         $0x01, R8
-	IMUL3Q       $0x00000008, R8, R8
-	ADDQ         216(SP), R8
-	IMUL3Q       $0x00000008, DX, R9
-	LEAQ         (R8)(R9*1), R10
-	MOVQ         DX, R11
-	IMULQ        DI, R11
-	MOVQ         200(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y8
-	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(R11*1), Y1
-	VSUBPD       Y8, Y1, Y6
-	MOVQ         88(SP), AX
-	VMOVUPD      32(AX)(R11*1), Y1
-	VSUBPD       Y8, Y1, Y7
-	LEAQ         1(DX), R12
-	MOVQ         R12, R13
-	IMULQ        DI, R13
-	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(R13*1), Y8
-	MOVQ         88(SP), AX
-	VMOVUPD      32(AX)(R13*1), Y9
-	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         200(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y10
-	VSUBPD       Y10, Y8, Y8
-	VSUBPD       Y10, Y9, Y9
-	MOVQ         $+0, R14
-	CMPQ         R14, DX
-	JGE          end170
-
-loop169:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (BX)(R15*1), Y10
-	VMOVUPD      32(BX)(R15*1), Y11
-	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (R8)(R15*1), Y12
-	VFNMADD231PD Y12, Y10, Y6
-	VFNMADD231PD Y12, Y11, Y7
-	VBROADCASTSD (R10)(R15*1), Y12
-	VFNMADD231PD Y12, Y10, Y8
-	VFNMADD231PD Y12, Y11, Y9
-	ADDQ         $+1, R14
-	CMPQ         R14, DX
-	JLT          loop169
-
-end170:
-	VBROADCASTSD (R10)(R9*1), Y10
-	VFNMADD231PD Y10, Y6, Y8
-	VFNMADD132PD Y7, Y9, Y10
-	VMOVUPD      Y6, (BX)(R11*1)
-	VMOVUPD      Y7, 32(BX)(R11*1)
-	VMOVUPD      Y8, (BX)(R13*1)
-	VMOVUPD      Y10, 32(BX)(R13*1)
-	MOVQ         208(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y9
-	VMULPD       Y9, Y8, Y11
-	VMULPD       Y9, Y10, Y9
-	MOVQ         208(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y12
-	VMULPD       Y12, Y6, Y13
-	VMULPD       Y12, Y7, Y12
-	VFMADD132PD  Y6, Y4, Y13
-	VFMADD132PD  Y7, Y5, Y12
-	VMOVUPD      Y11, Y4
-	VFMADD132PD  Y8, Y13, Y4
-	VMOVUPD      Y9, Y5
-	VFMADD132PD  Y10, Y12, Y5
-	ADDQ         $+1, 224(SP)
-	MOVQ         224(SP), AX
-	CMPQ         AX, 64(SP)
-	JLT          loop167
-
-end168:
-end162:
-	MOVQ         192(SP), AX
-	VBROADCASTSD 8(AX), Y6
-	VMULPD       Y6, Y4, Y4
-	VMULPD       Y6, Y5, Y5
-	IMUL3Q       $0x00000008, 184(SP), DX
-	MOVQ         104(SP), AX
-	VBROADCASTSD (AX)(DX*1), Y6
-	VFMADD132PD  constants<>+32(SB), Y6, Y4
-	VFMADD132PD  constants<>+32(SB), Y6, Y5
-	VSUBPD       Y2, Y4, Y6
-	VSUBPD       Y3, Y5, Y7
-	VANDPD       constants<>+96(SB), Y6, Y6
-	VANDPD       constants<>+96(SB), Y7, Y7
-	VXORPD       constants<>+128(SB), Y6, Y6
-	VXORPD       constants<>+128(SB), Y7, Y7
-	VCMPPD       $0x11, constants<>+160(SB), Y6, Y8
-	VCMPPD       $0x11, constants<>+160(SB), Y7, Y9
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+224(SB), Y10
-	VFMADD213PD  constants<>+256(SB), Y6, Y10
-	VBROADCASTSD constants<>+224(SB), Y11
-	VFMADD213PD  constants<>+256(SB), Y7, Y11
-	VMOVUPD      Y10, Y12
-	VMOVUPD      Y11, Y13
-	VPSLLQ       $0x34, Y12, Y12
-	VPSLLQ       $0x34, Y13, Y13
-	VANDNPD      Y12, Y8, Y8
-	VANDNPD      Y13, Y9, Y9
-	VSUBPD       constants<>+256(SB), Y10, Y10
-	VSUBPD       constants<>+256(SB), Y11, Y11
-	VFMADD231PD  constants<>+288(SB), Y10, Y6
-	VFMADD231PD  constants<>+288(SB), Y11, Y7
-	VFMADD132PD  constants<>+320(SB), Y6, Y10
-	VFMADD132PD  constants<>+320(SB), Y7, Y11
-	VMULPD       Y10, Y10, Y6
-	VMULPD       Y11, Y11, Y7
-	VBROADCASTSD constants<>+352(SB), Y12
-	VFMADD213PD  constants<>+384(SB), Y6, Y12
-	VBROADCASTSD constants<>+352(SB), Y13
-	VFMADD213PD  constants<>+384(SB), Y7, Y13
-	VFMADD213PD  constants<>+416(SB), Y6, Y12
-	VFMADD213PD  constants<>+416(SB), Y7, Y13
-	VFMADD213PD  constants<>+448(SB), Y6, Y12
-	VFMADD213PD  constants<>+448(SB), Y7, Y13
-	VFMADD213PD  constants<>+480(SB), Y6, Y12
-	VFMADD213PD  constants<>+480(SB), Y7, Y13
-	VBROADCASTSD constants<>+512(SB), Y14
-	VFMADD213PD  constants<>+544(SB), Y6, Y14
-	VBROADCASTSD constants<>+512(SB), Y15
-	VFMADD213PD  constants<>+544(SB), Y7, Y15
-	VFMADD213PD  constants<>+576(SB), Y6, Y14
-	VFMADD213PD  constants<>+576(SB), Y7, Y15
-	VFMADD213PD  constants<>+608(SB), Y6, Y14
-	VFMADD213PD  constants<>+608(SB), Y7, Y15
-	VFMADD213PD  constants<>+640(SB), Y6, Y14
-	VFMADD213PD  constants<>+640(SB), Y7, Y15
-	VFMADD132PD  Y10, Y12, Y14
-	VFMADD132PD  Y11, Y13, Y15
-	VADDPD       Y10, Y10, Y10
-	VADDPD       Y11, Y11, Y11
-	VFMADD132PD  Y6, Y10, Y14
-	VFMADD132PD  Y7, Y11, Y15
-	VADDPD       constants<>+672(SB), Y14, Y14
-	VADDPD       constants<>+672(SB), Y15, Y15
-	VMULPD       Y8, Y14, Y14
-	VMULPD       Y9, Y15, Y15
-	VCMPPD       $0x1e, Y2, Y4, Y6
-	VCMPPD       $0x1e, Y3, Y5, Y7
-	VMAXPD       Y2, Y4, Y4
-	VMAXPD       Y3, Y5, Y5
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y6, Y14, Y1, Y8
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y7, Y15, Y1, Y9
-	VBLENDVPD    Y6, constants<>+64(SB), Y14, Y6
-	VBLENDVPD    Y7, constants<>+64(SB), Y15, Y7
-	VFMADD132PD  112(SP), Y6, Y8
-	VFMADD132PD  144(SP), Y7, Y9
-	VMOVUPD      Y4, Y2
-	VMOVUPD      Y5, Y3
-	VMOVUPD      Y8, Y0
-	VMOVUPD      Y0, 112(SP)
-	VMOVUPD      Y9, Y0
-	VMOVUPD      Y0, 144(SP)
-	ADDQ         $+1, 184(SP)
-	MOVQ         184(SP), AX
-	CMPQ         AX, 176(SP)
-	JLT          loop159
-
-end160:
-	VMOVUPD      112(SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y4
-	VMOVUPD      144(SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y5
-	VPADDQ       constants<>+736(SB), Y4, Y4
-	VPADDQ       constants<>+736(SB), Y5, Y5
-	VPSRLQ       $0x34, Y4, Y6
-	VPSRLQ       $0x34, Y5, Y7
-	VORPD        constants<>+768(SB), Y6, Y6
-	VORPD        constants<>+768(SB), Y7, Y7
-	VSUBPD       constants<>+768(SB), Y6, Y6
-	VSUBPD       constants<>+768(SB), Y7, Y7
-	VSUBPD       constants<>+800(SB), Y6, Y6
-	VSUBPD       constants<>+800(SB), Y7, Y7
-	VANDPD       constants<>+832(SB), Y4, Y4
-	VANDPD       constants<>+832(SB), Y5, Y5
-	VPADDQ       constants<>+864(SB), Y4, Y4
-	VPADDQ       constants<>+864(SB), Y5, Y5
-	VSUBPD       constants<>+64(SB), Y4, Y4
-	VSUBPD       constants<>+64(SB), Y5, Y5
-	VADDPD       constants<>+672(SB), Y4, Y8
-	VADDPD       constants<>+672(SB), Y5, Y9
-	VDIVPD       Y8, Y4, Y8
-	VDIVPD       Y9, Y5, Y9
-	VMULPD       Y8, Y8, Y10
-	VMULPD       Y9, Y9, Y11
-	VBROADCASTSD constants<>+896(SB), Y12
-	VFMADD213PD  constants<>+928(SB), Y10, Y12
-	VBROADCASTSD constants<>+896(SB), Y13
-	VFMADD213PD  constants<>+928(SB), Y11, Y13
-	VFMADD213PD  constants<>+960(SB), Y10, Y12
-	VFMADD213PD  constants<>+960(SB), Y11, Y13
-	VFMADD213PD  constants<>+992(SB), Y10, Y12
-	VFMADD213PD  constants<>+992(SB), Y11, Y13
-	VFMADD213PD  constants<>+1024(SB), Y10, Y12
-	VFMADD213PD  constants<>+1024(SB), Y11, Y13
-	VFMADD213PD  constants<>+1056(SB), Y10, Y12
-	VFMADD213PD  constants<>+1056(SB), Y11, Y13
-	VFMADD213PD  constants<>+1088(SB), Y10, Y12
-	VFMADD213PD  constants<>+1088(SB), Y11, Y13
-	VFNMADD132PD Y12, Y4, Y10
-	VFNMADD132PD Y13, Y5, Y11
-	VMULPD       constants<>+1120(SB), Y6, Y12
-	VMULPD       constants<>+1120(SB), Y7, Y13
-	VFNMADD132PD Y10, Y12, Y8
-	VFNMADD132PD Y11, Y13, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	VFMADD132PD  constants<>+1152(SB), Y4, Y6
-	VFMADD132PD  constants<>+1152(SB), Y5, Y7
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y7, Y3, Y3
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y2, (BX)
-	VMOVUPD      Y3, 32(BX)
-	ADDQ         $0x00000040, SI
-	JMP          lanes147
+	JMP              lanes147
 
 done148:
 	// 1 × 4 lanes at a time
@@ -10708,7 +6628,7 @@ end174:
 	MOVQ         104(SP), AX
 	VBROADCASTSD (AX), Y3
 	VFMADD132PD  constants<>+32(SB), Y3, Y2
-	VBROADCASTSD constants<>+64(SB), Y3
+	VBROADCASTSD constants<>+672(SB), Y3
 	MOVQ         heightsLen+56(FP), AX
 	MOVQ         AX, 112(SP)
 	MOVQ         $+1, 120(SP)
@@ -10852,42 +6772,42 @@ end186:
 	VBROADCASTSD (AX)(DX*1), Y5
 	VFMADD132PD  constants<>+32(SB), Y5, Y4
 	VSUBPD       Y2, Y4, Y5
-	VANDPD       constants<>+96(SB), Y5, Y5
-	VXORPD       constants<>+128(SB), Y5, Y5
-	VCMPPD       $0x11, constants<>+160(SB), Y5, Y6
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y5, Y1, Y5
+	VANDPD       constants<>+64(SB), Y5, Y5
+	VXORPD       constants<>+96(SB), Y5, Y5
+	VCMPPD       $0x11, constants<>+128(SB), Y5, Y6
 	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+224(SB), Y7
-	VFMADD213PD  constants<>+256(SB), Y5, Y7
+	VBROADCASTSD constants<>+192(SB), Y7
+	VFMADD213PD  constants<>+224(SB), Y5, Y7
 	VMOVUPD      Y7, Y8
 	VPSLLQ       $0x34, Y8, Y8
 	VANDNPD      Y8, Y6, Y6
-	VSUBPD       constants<>+256(SB), Y7, Y7
-	VFMADD231PD  constants<>+288(SB), Y7, Y5
-	VFMADD132PD  constants<>+320(SB), Y5, Y7
+	VSUBPD       constants<>+224(SB), Y7, Y7
+	VFMADD231PD  constants<>+256(SB), Y7, Y5
+	VFMADD132PD  constants<>+288(SB), Y5, Y7
 	VMULPD       Y7, Y7, Y5
-	VBROADCASTSD constants<>+352(SB), Y8
+	VBROADCASTSD constants<>+320(SB), Y8
+	VFMADD213PD  constants<>+352(SB), Y5, Y8
 	VFMADD213PD  constants<>+384(SB), Y5, Y8
 	VFMADD213PD  constants<>+416(SB), Y5, Y8
 	VFMADD213PD  constants<>+448(SB), Y5, Y8
-	VFMADD213PD  constants<>+480(SB), Y5, Y8
-	VBROADCASTSD constants<>+512(SB), Y9
+	VBROADCASTSD constants<>+480(SB), Y9
+	VFMADD213PD  constants<>+512(SB), Y5, Y9
 	VFMADD213PD  constants<>+544(SB), Y5, Y9
 	VFMADD213PD  constants<>+576(SB), Y5, Y9
 	VFMADD213PD  constants<>+608(SB), Y5, Y9
-	VFMADD213PD  constants<>+640(SB), Y5, Y9
 	VFMADD132PD  Y7, Y8, Y9
 	VADDPD       Y7, Y7, Y7
 	VFMADD132PD  Y5, Y7, Y9
-	VADDPD       constants<>+672(SB), Y9, Y9
+	VADDPD       constants<>+640(SB), Y9, Y9
 	VMULPD       Y6, Y9, Y9
 	VCMPPD       $0x1e, Y2, Y4, Y5
 	VMAXPD       Y2, Y4, Y4
-	VBROADCASTSD constants<>+64(SB), Y1
+	VBROADCASTSD constants<>+672(SB), Y1
 	VBLENDVPD    Y5, Y9, Y1, Y6
-	VBLENDVPD    Y5, constants<>+64(SB), Y9, Y5
+	VBLENDVPD    Y5, constants<>+672(SB), Y9, Y5
 	VFMADD132PD  Y3, Y5, Y6
 	VMOVUPD      Y4, Y2
 	VMOVUPD      Y6, Y3
@@ -10905,8 +6825,8 @@ end184:
 	VSUBPD       constants<>+800(SB), Y4, Y4
 	VANDPD       constants<>+832(SB), Y3, Y3
 	VPADDQ       constants<>+864(SB), Y3, Y3
-	VSUBPD       constants<>+64(SB), Y3, Y3
-	VADDPD       constants<>+672(SB), Y3, Y5
+	VSUBPD       constants<>+672(SB), Y3, Y3
+	VADDPD       constants<>+640(SB), Y3, Y5
 	VDIVPD       Y5, Y3, Y5
 	VMULPD       Y5, Y5, Y6
 	VBROADCASTSD constants<>+896(SB), Y7
@@ -10931,7 +6851,7 @@ end184:
 done172:
 	VZEROUPPER
 
-narrow122:
+narrow98:
 	// 1 × 1 lanes at a time
 lanes195:
 	LEAQ     8(SI), AX
@@ -11100,7 +7020,7 @@ end198:
 	MOVQ        104(SP), AX
 	VMOVDDUP    (AX), X3
 	VFMADD132PD constants<>+32(SB), X3, X2
-	VMOVDDUP    constants<>+64(SB), X3
+	VMOVDDUP    constants<>+672(SB), X3
 	MOVQ        heightsLen+56(FP), AX
 	MOVQ        AX, 112(SP)
 	MOVQ        $+1, 120(SP)
@@ -11246,42 +7166,42 @@ end210:
 	VMOVDDUP    (AX)(DX*1), X5
 	VFMADD132PD constants<>+32(SB), X5, X4
 	VSUBPD      X2, X4, X5
-	VANDPD      constants<>+96(SB), X5, X5
-	VXORPD      constants<>+128(SB), X5, X5
-	VCMPPD      $0x11, constants<>+160(SB), X5, X6
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X5, X1, X5
+	VANDPD      constants<>+64(SB), X5, X5
+	VXORPD      constants<>+96(SB), X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X6
 	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
 	VMAXPD      X5, X1, X5
-	VMOVDDUP    constants<>+224(SB), X7
-	VFMADD213PD constants<>+256(SB), X5, X7
+	VMOVDDUP    constants<>+192(SB), X7
+	VFMADD213PD constants<>+224(SB), X5, X7
 	VMOVUPD     X7, X8
 	VPSLLQ      $0x34, X8, X8
 	VANDNPD     X8, X6, X6
-	VSUBPD      constants<>+256(SB), X7, X7
-	VFMADD231PD constants<>+288(SB), X7, X5
-	VFMADD132PD constants<>+320(SB), X5, X7
+	VSUBPD      constants<>+224(SB), X7, X7
+	VFMADD231PD constants<>+256(SB), X7, X5
+	VFMADD132PD constants<>+288(SB), X5, X7
 	VMULPD      X7, X7, X5
-	VMOVDDUP    constants<>+352(SB), X8
+	VMOVDDUP    constants<>+320(SB), X8
+	VFMADD213PD constants<>+352(SB), X5, X8
 	VFMADD213PD constants<>+384(SB), X5, X8
 	VFMADD213PD constants<>+416(SB), X5, X8
 	VFMADD213PD constants<>+448(SB), X5, X8
-	VFMADD213PD constants<>+480(SB), X5, X8
-	VMOVDDUP    constants<>+512(SB), X9
+	VMOVDDUP    constants<>+480(SB), X9
+	VFMADD213PD constants<>+512(SB), X5, X9
 	VFMADD213PD constants<>+544(SB), X5, X9
 	VFMADD213PD constants<>+576(SB), X5, X9
 	VFMADD213PD constants<>+608(SB), X5, X9
-	VFMADD213PD constants<>+640(SB), X5, X9
 	VFMADD132PD X7, X8, X9
 	VADDPD      X7, X7, X7
 	VFMADD132PD X5, X7, X9
-	VADDPD      constants<>+672(SB), X9, X9
+	VADDPD      constants<>+640(SB), X9, X9
 	VMULPD      X6, X9, X9
 	VCMPPD      $0x1e, X2, X4, X5
 	VMAXPD      X2, X4, X4
-	VMOVDDUP    constants<>+64(SB), X1
+	VMOVDDUP    constants<>+672(SB), X1
 	VBLENDVPD   X5, X9, X1, X6
-	VBLENDVPD   X5, constants<>+64(SB), X9, X5
+	VBLENDVPD   X5, constants<>+672(SB), X9, X5
 	VFMADD132PD X3, X5, X6
 	VMOVUPD     X4, X2
 	VMOVUPD     X6, X3
@@ -11299,8 +7219,8 @@ end208:
 	VSUBPD       constants<>+800(SB), X4, X4
 	VANDPD       constants<>+832(SB), X3, X3
 	VPADDQ       constants<>+864(SB), X3, X3
-	VSUBPD       constants<>+64(SB), X3, X3
-	VADDPD       constants<>+672(SB), X3, X5
+	VSUBPD       constants<>+672(SB), X3, X3
+	VADDPD       constants<>+640(SB), X3, X5
 	VDIVPD       X5, X3, X5
 	VMULPD       X5, X5, X6
 	VMOVDDUP     constants<>+896(SB), X7
@@ -11325,6 +7245,9794 @@ end208:
 done196:
 	RET
 
+// func LogMixtureAVX2(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
+TEXT ·LogMixtureAVX2(SB), $1448-72
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	CMPQ        xLen+24(FP), $+1
+	JNE         other2
+	CMPQ        heightsLen+56(FP), $+2
+	JNE         other2
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else3
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    24(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end4
+
+else3:
+	VMOVDDUP (DX), X3
+	VMOVDDUP 16(R8), X4
+	VSUBPD   X4, X3, X3
+	VMOVDDUP 24(R8), X4
+	VMULPD   X4, X3, X4
+	VMULPD   X3, X4, X2
+
+end4:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+0(SB), X3
+	CMPQ        BX, $+0
+	JNE         else5
+	VMOVDDUP    (DX), X4
+	VMOVDDUP    48(R8), X5
+	VSUBPD      X5, X4, X4
+	VMOVDDUP    56(R8), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	JMP         end6
+
+else5:
+	VMOVDDUP (DX), X4
+	VMOVDDUP 48(R8), X5
+	VSUBPD   X5, X4, X4
+	VMOVDDUP 56(R8), X5
+	VMULPD   X5, X4, X5
+	VMULPD   X4, X5, X3
+
+end6:
+	VMOVDDUP     40(R8), X4
+	VMULPD       X4, X3, X3
+	VMOVDDUP     8(R9), X4
+	VFMADD132PD  constants<>+32(SB), X4, X3
+	VSUBPD       X2, X3, X4
+	VANDPD       constants<>+64(SB), X4, X4
+	VXORPD       constants<>+96(SB), X4, X4
+	VCMPPD       $0x11, constants<>+128(SB), X4, X5
+	VMOVDDUP     constants<>+160(SB), X1
+	VMINPD       X4, X1, X4
+	VMOVDDUP     constants<>+128(SB), X1
+	VMAXPD       X4, X1, X4
+	VMOVDDUP     constants<>+192(SB), X6
+	VFMADD213PD  constants<>+224(SB), X4, X6
+	VMOVUPD      X6, X7
+	VPSLLQ       $0x34, X7, X7
+	VANDNPD      X7, X5, X5
+	VSUBPD       constants<>+224(SB), X6, X6
+	VFMADD231PD  constants<>+256(SB), X6, X4
+	VFMADD132PD  constants<>+288(SB), X4, X6
+	VMULPD       X6, X6, X4
+	VMOVDDUP     constants<>+320(SB), X7
+	VFMADD213PD  constants<>+352(SB), X4, X7
+	VFMADD213PD  constants<>+384(SB), X4, X7
+	VFMADD213PD  constants<>+416(SB), X4, X7
+	VFMADD213PD  constants<>+448(SB), X4, X7
+	VMOVDDUP     constants<>+480(SB), X8
+	VFMADD213PD  constants<>+512(SB), X4, X8
+	VFMADD213PD  constants<>+544(SB), X4, X8
+	VFMADD213PD  constants<>+576(SB), X4, X8
+	VFMADD213PD  constants<>+608(SB), X4, X8
+	VFMADD132PD  X6, X7, X8
+	VADDPD       X6, X6, X6
+	VFMADD132PD  X4, X6, X8
+	VADDPD       constants<>+640(SB), X8, X8
+	VMULPD       X5, X8, X8
+	VCMPPD       $0x1e, X2, X3, X4
+	VMAXPD       X2, X3, X3
+	VMOVDDUP     constants<>+672(SB), X1
+	VBLENDVPD    X4, X8, X1, X2
+	VBLENDVPD    X4, constants<>+672(SB), X8, X4
+	VFMADD132PD  constants<>+672(SB), X4, X2
+	VMINPD       constants<>+704(SB), X2, X2
+	VPADDQ       constants<>+736(SB), X2, X2
+	VPSRLQ       $0x34, X2, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X2, X2
+	VPADDQ       constants<>+864(SB), X2, X2
+	VSUBPD       constants<>+672(SB), X2, X2
+	VADDPD       constants<>+640(SB), X2, X5
+	VDIVPD       X5, X2, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X2, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X2, X2
+	VFMADD132PD  constants<>+1152(SB), X2, X4
+	VADDPD       X4, X3, X3
+	MOVQ         dstArg+8(FP), BX
+	VMOVSD       X3, (BX)
+	RET
+
+other2:
+	CMPQ        xLen+24(FP), $+1
+	JNE         other7
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else8
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    24(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end9
+
+else8:
+	VMOVDDUP (DX), X3
+	VMOVDDUP 16(R8), X4
+	VSUBPD   X4, X3, X3
+	VMOVDDUP 24(R8), X4
+	VMULPD   X4, X3, X4
+	VMULPD   X3, X4, X2
+
+end9:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+672(SB), X3
+	MOVQ        heightsLen+56(FP), R10
+	MOVQ        $+1, R11
+	CMPQ        R11, R10
+	JGE         end11
+
+loop10:
+	IMUL3Q      $0x00000004, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(R8*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        BX, $+0
+	JNE         else12
+	VMOVDDUP    (DX), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    24(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end13
+
+else12:
+	VMOVDDUP (DX), X5
+	VMOVDDUP 16(R12), X6
+	VSUBPD   X6, X5, X5
+	VMOVDDUP 24(R12), X6
+	VMULPD   X6, X5, X6
+	VMULPD   X5, X6, X4
+
+end13:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R9)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VSUBPD      X2, X4, X5
+	VANDPD      constants<>+64(SB), X5, X5
+	VXORPD      constants<>+96(SB), X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X6
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+192(SB), X7
+	VFMADD213PD constants<>+224(SB), X5, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+224(SB), X7, X7
+	VFMADD231PD constants<>+256(SB), X7, X5
+	VFMADD132PD constants<>+288(SB), X5, X7
+	VMULPD      X7, X7, X5
+	VMOVDDUP    constants<>+320(SB), X8
+	VFMADD213PD constants<>+352(SB), X5, X8
+	VFMADD213PD constants<>+384(SB), X5, X8
+	VFMADD213PD constants<>+416(SB), X5, X8
+	VFMADD213PD constants<>+448(SB), X5, X8
+	VMOVDDUP    constants<>+480(SB), X9
+	VFMADD213PD constants<>+512(SB), X5, X9
+	VFMADD213PD constants<>+544(SB), X5, X9
+	VFMADD213PD constants<>+576(SB), X5, X9
+	VFMADD213PD constants<>+608(SB), X5, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X5, X7, X9
+	VADDPD      constants<>+640(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VCMPPD      $0x1e, X2, X4, X5
+	VMAXPD      X2, X4, X4
+	VMOVDDUP    constants<>+672(SB), X1
+	VBLENDVPD   X5, X9, X1, X6
+	VBLENDVPD   X5, constants<>+672(SB), X9, X5
+	VFMADD132PD X3, X5, X6
+	VMOVUPD     X4, X2
+	VMOVUPD     X6, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
+	JLT         loop10
+
+end11:
+	VMINPD       constants<>+704(SB), X3, X3
+	VPADDQ       constants<>+736(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X3, X3
+	VPADDQ       constants<>+864(SB), X3, X3
+	VSUBPD       constants<>+672(SB), X3, X3
+	VADDPD       constants<>+640(SB), X3, X5
+	VDIVPD       X5, X3, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X3, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X3, X3
+	VFMADD132PD  constants<>+1152(SB), X3, X4
+	VADDPD       X4, X2, X2
+	MOVQ         dstArg+8(FP), BX
+	VMOVSD       X2, (BX)
+	RET
+
+other7:
+	CMPQ        xLen+24(FP), $+2
+	JNE         other14
+	CMPQ        heightsLen+56(FP), $+2
+	JNE         other14
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else15
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    32(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    40(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end16
+
+else15:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     8(DX), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     48(R8), X5
+	VFNMADD132PD X3, X4, X5
+	VMOVDDUP     40(R8), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     32(R8), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X6, X2
+
+end16:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+0(SB), X3
+	CMPQ        BX, $+0
+	JNE         else17
+	VMOVDDUP    (DX), X4
+	VMOVDDUP    72(R8), X5
+	VSUBPD      X5, X4, X4
+	VMOVDDUP    88(R8), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	VMOVDDUP    8(DX), X4
+	VMOVDDUP    80(R8), X5
+	VSUBPD      X5, X4, X4
+	VMOVDDUP    96(R8), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	JMP         end18
+
+else17:
+	VMOVDDUP     (DX), X4
+	VMOVDDUP     72(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     8(DX), X5
+	VMOVDDUP     80(R8), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     104(R8), X6
+	VFNMADD132PD X4, X5, X6
+	VMOVDDUP     96(R8), X5
+	VMULPD       X5, X6, X5
+	VMOVDDUP     88(R8), X7
+	VMULPD       X7, X4, X7
+	VFMADD132PD  X4, X3, X7
+	VMOVUPD      X5, X3
+	VFMADD132PD  X6, X7, X3
+
+end18:
+	VMOVDDUP     64(R8), X4
+	VMULPD       X4, X3, X3
+	VMOVDDUP     8(R9), X4
+	VFMADD132PD  constants<>+32(SB), X4, X3
+	VSUBPD       X2, X3, X4
+	VANDPD       constants<>+64(SB), X4, X4
+	VXORPD       constants<>+96(SB), X4, X4
+	VCMPPD       $0x11, constants<>+128(SB), X4, X5
+	VMOVDDUP     constants<>+160(SB), X1
+	VMINPD       X4, X1, X4
+	VMOVDDUP     constants<>+128(SB), X1
+	VMAXPD       X4, X1, X4
+	VMOVDDUP     constants<>+192(SB), X6
+	VFMADD213PD  constants<>+224(SB), X4, X6
+	VMOVUPD      X6, X7
+	VPSLLQ       $0x34, X7, X7
+	VANDNPD      X7, X5, X5
+	VSUBPD       constants<>+224(SB), X6, X6
+	VFMADD231PD  constants<>+256(SB), X6, X4
+	VFMADD132PD  constants<>+288(SB), X4, X6
+	VMULPD       X6, X6, X4
+	VMOVDDUP     constants<>+320(SB), X7
+	VFMADD213PD  constants<>+352(SB), X4, X7
+	VFMADD213PD  constants<>+384(SB), X4, X7
+	VFMADD213PD  constants<>+416(SB), X4, X7
+	VFMADD213PD  constants<>+448(SB), X4, X7
+	VMOVDDUP     constants<>+480(SB), X8
+	VFMADD213PD  constants<>+512(SB), X4, X8
+	VFMADD213PD  constants<>+544(SB), X4, X8
+	VFMADD213PD  constants<>+576(SB), X4, X8
+	VFMADD213PD  constants<>+608(SB), X4, X8
+	VFMADD132PD  X6, X7, X8
+	VADDPD       X6, X6, X6
+	VFMADD132PD  X4, X6, X8
+	VADDPD       constants<>+640(SB), X8, X8
+	VMULPD       X5, X8, X8
+	VCMPPD       $0x1e, X2, X3, X4
+	VMAXPD       X2, X3, X3
+	VMOVDDUP     constants<>+672(SB), X1
+	VBLENDVPD    X4, X8, X1, X2
+	VBLENDVPD    X4, constants<>+672(SB), X8, X4
+	VFMADD132PD  constants<>+672(SB), X4, X2
+	VMINPD       constants<>+704(SB), X2, X2
+	VPADDQ       constants<>+736(SB), X2, X2
+	VPSRLQ       $0x34, X2, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X2, X2
+	VPADDQ       constants<>+864(SB), X2, X2
+	VSUBPD       constants<>+672(SB), X2, X2
+	VADDPD       constants<>+640(SB), X2, X5
+	VDIVPD       X5, X2, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X2, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X2, X2
+	VFMADD132PD  constants<>+1152(SB), X2, X4
+	VADDPD       X4, X3, X3
+	MOVQ         dstArg+8(FP), BX
+	VMOVSD       X3, (BX)
+	RET
+
+other14:
+	CMPQ        xLen+24(FP), $+2
+	JNE         other19
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else20
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    32(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    40(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end21
+
+else20:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     8(DX), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     48(R8), X5
+	VFNMADD132PD X3, X4, X5
+	VMOVDDUP     40(R8), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     32(R8), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X6, X2
+
+end21:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+672(SB), X3
+	MOVQ        heightsLen+56(FP), R10
+	MOVQ        $+1, R11
+	CMPQ        R11, R10
+	JGE         end23
+
+loop22:
+	IMUL3Q      $0x00000007, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(R8*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        BX, $+0
+	JNE         else24
+	VMOVDDUP    (DX), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    32(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    8(DX), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    40(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end25
+
+else24:
+	VMOVDDUP     (DX), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     8(DX), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     48(R12), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     40(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     32(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+
+end25:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R9)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VSUBPD      X2, X4, X5
+	VANDPD      constants<>+64(SB), X5, X5
+	VXORPD      constants<>+96(SB), X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X6
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+192(SB), X7
+	VFMADD213PD constants<>+224(SB), X5, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+224(SB), X7, X7
+	VFMADD231PD constants<>+256(SB), X7, X5
+	VFMADD132PD constants<>+288(SB), X5, X7
+	VMULPD      X7, X7, X5
+	VMOVDDUP    constants<>+320(SB), X8
+	VFMADD213PD constants<>+352(SB), X5, X8
+	VFMADD213PD constants<>+384(SB), X5, X8
+	VFMADD213PD constants<>+416(SB), X5, X8
+	VFMADD213PD constants<>+448(SB), X5, X8
+	VMOVDDUP    constants<>+480(SB), X9
+	VFMADD213PD constants<>+512(SB), X5, X9
+	VFMADD213PD constants<>+544(SB), X5, X9
+	VFMADD213PD constants<>+576(SB), X5, X9
+	VFMADD213PD constants<>+608(SB), X5, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X5, X7, X9
+	VADDPD      constants<>+640(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VCMPPD      $0x1e, X2, X4, X5
+	VMAXPD      X2, X4, X4
+	VMOVDDUP    constants<>+672(SB), X1
+	VBLENDVPD   X5, X9, X1, X6
+	VBLENDVPD   X5, constants<>+672(SB), X9, X5
+	VFMADD132PD X3, X5, X6
+	VMOVUPD     X4, X2
+	VMOVUPD     X6, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
+	JLT         loop22
+
+end23:
+	VMINPD       constants<>+704(SB), X3, X3
+	VPADDQ       constants<>+736(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X3, X3
+	VPADDQ       constants<>+864(SB), X3, X3
+	VSUBPD       constants<>+672(SB), X3, X3
+	VADDPD       constants<>+640(SB), X3, X5
+	VDIVPD       X5, X3, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X3, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X3, X3
+	VFMADD132PD  constants<>+1152(SB), X3, X4
+	VADDPD       X4, X2, X2
+	MOVQ         dstArg+8(FP), BX
+	VMOVSD       X2, (BX)
+	RET
+
+other19:
+	CMPQ        xLen+24(FP), $+3
+	JNE         other26
+	CMPQ        heightsLen+56(FP), $+2
+	JNE         other26
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else27
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    40(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    48(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    16(DX), X3
+	VMOVDDUP    32(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    56(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end28
+
+else27:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     40(R8), X4
+	VMULPD       X4, X3, X4
+	VMULPD       X3, X4, X2
+	VMOVDDUP     8(DX), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     16(DX), X5
+	VMOVDDUP     32(R8), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     64(R8), X6
+	VFNMADD132PD X3, X4, X6
+	VMOVDDUP     72(R8), X4
+	VFNMADD132PD X3, X5, X4
+	VMOVDDUP     80(R8), X3
+	VFNMADD132PD X6, X4, X3
+	VMOVDDUP     56(R8), X4
+	VMULPD       X4, X3, X4
+	VMOVDDUP     48(R8), X5
+	VMULPD       X5, X6, X5
+	VFMADD132PD  X6, X2, X5
+	VMOVUPD      X4, X2
+	VFMADD132PD  X3, X5, X2
+
+end28:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+0(SB), X3
+	CMPQ        BX, $+0
+	JNE         else29
+	VMOVDDUP    (DX), X4
+	VMOVDDUP    104(R8), X5
+	VSUBPD      X5, X4, X4
+	VMOVDDUP    128(R8), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	VMOVDDUP    8(DX), X4
+	VMOVDDUP    112(R8), X5
+	VSUBPD      X5, X4, X4
+	VMOVDDUP    136(R8), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	VMOVDDUP    16(DX), X4
+	VMOVDDUP    120(R8), X5
+	VSUBPD      X5, X4, X4
+	VMOVDDUP    144(R8), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	JMP         end30
+
+else29:
+	VMOVDDUP     (DX), X4
+	VMOVDDUP     104(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     128(R8), X5
+	VMULPD       X5, X4, X5
+	VMULPD       X4, X5, X3
+	VMOVDDUP     8(DX), X5
+	VMOVDDUP     112(R8), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     16(DX), X6
+	VMOVDDUP     120(R8), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     152(R8), X7
+	VFNMADD132PD X4, X5, X7
+	VMOVDDUP     160(R8), X5
+	VFNMADD132PD X4, X6, X5
+	VMOVDDUP     168(R8), X4
+	VFNMADD132PD X7, X5, X4
+	VMOVDDUP     144(R8), X5
+	VMULPD       X5, X4, X5
+	VMOVDDUP     136(R8), X6
+	VMULPD       X6, X7, X6
+	VFMADD132PD  X7, X3, X6
+	VMOVUPD      X5, X3
+	VFMADD132PD  X4, X6, X3
+
+end30:
+	VMOVDDUP     96(R8), X4
+	VMULPD       X4, X3, X3
+	VMOVDDUP     8(R9), X4
+	VFMADD132PD  constants<>+32(SB), X4, X3
+	VSUBPD       X2, X3, X4
+	VANDPD       constants<>+64(SB), X4, X4
+	VXORPD       constants<>+96(SB), X4, X4
+	VCMPPD       $0x11, constants<>+128(SB), X4, X5
+	VMOVDDUP     constants<>+160(SB), X1
+	VMINPD       X4, X1, X4
+	VMOVDDUP     constants<>+128(SB), X1
+	VMAXPD       X4, X1, X4
+	VMOVDDUP     constants<>+192(SB), X6
+	VFMADD213PD  constants<>+224(SB), X4, X6
+	VMOVUPD      X6, X7
+	VPSLLQ       $0x34, X7, X7
+	VANDNPD      X7, X5, X5
+	VSUBPD       constants<>+224(SB), X6, X6
+	VFMADD231PD  constants<>+256(SB), X6, X4
+	VFMADD132PD  constants<>+288(SB), X4, X6
+	VMULPD       X6, X6, X4
+	VMOVDDUP     constants<>+320(SB), X7
+	VFMADD213PD  constants<>+352(SB), X4, X7
+	VFMADD213PD  constants<>+384(SB), X4, X7
+	VFMADD213PD  constants<>+416(SB), X4, X7
+	VFMADD213PD  constants<>+448(SB), X4, X7
+	VMOVDDUP     constants<>+480(SB), X8
+	VFMADD213PD  constants<>+512(SB), X4, X8
+	VFMADD213PD  constants<>+544(SB), X4, X8
+	VFMADD213PD  constants<>+576(SB), X4, X8
+	VFMADD213PD  constants<>+608(SB), X4, X8
+	VFMADD132PD  X6, X7, X8
+	VADDPD       X6, X6, X6
+	VFMADD132PD  X4, X6, X8
+	VADDPD       constants<>+640(SB), X8, X8
+	VMULPD       X5, X8, X8
+	VCMPPD       $0x1e, X2, X3, X4
+	VMAXPD       X2, X3, X3
+	VMOVDDUP     constants<>+672(SB), X1
+	VBLENDVPD    X4, X8, X1, X2
+	VBLENDVPD    X4, constants<>+672(SB), X8, X4
+	VFMADD132PD  constants<>+672(SB), X4, X2
+	VMINPD       constants<>+704(SB), X2, X2
+	VPADDQ       constants<>+736(SB), X2, X2
+	VPSRLQ       $0x34, X2, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X2, X2
+	VPADDQ       constants<>+864(SB), X2, X2
+	VSUBPD       constants<>+672(SB), X2, X2
+	VADDPD       constants<>+640(SB), X2, X5
+	VDIVPD       X5, X2, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X2, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X2, X2
+	VFMADD132PD  constants<>+1152(SB), X2, X4
+	VADDPD       X4, X3, X3
+	MOVQ         dstArg+8(FP), BX
+	VMOVSD       X3, (BX)
+	RET
+
+other26:
+	CMPQ        xLen+24(FP), $+3
+	JNE         other31
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else32
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    40(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    48(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    16(DX), X3
+	VMOVDDUP    32(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    56(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end33
+
+else32:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     40(R8), X4
+	VMULPD       X4, X3, X4
+	VMULPD       X3, X4, X2
+	VMOVDDUP     8(DX), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     16(DX), X5
+	VMOVDDUP     32(R8), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     64(R8), X6
+	VFNMADD132PD X3, X4, X6
+	VMOVDDUP     72(R8), X4
+	VFNMADD132PD X3, X5, X4
+	VMOVDDUP     80(R8), X3
+	VFNMADD132PD X6, X4, X3
+	VMOVDDUP     56(R8), X4
+	VMULPD       X4, X3, X4
+	VMOVDDUP     48(R8), X5
+	VMULPD       X5, X6, X5
+	VFMADD132PD  X6, X2, X5
+	VMOVUPD      X4, X2
+	VFMADD132PD  X3, X5, X2
+
+end33:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+672(SB), X3
+	MOVQ        heightsLen+56(FP), R10
+	MOVQ        $+1, R11
+	CMPQ        R11, R10
+	JGE         end35
+
+loop34:
+	IMUL3Q      $0x0000000b, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(R8*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        BX, $+0
+	JNE         else36
+	VMOVDDUP    (DX), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    40(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    8(DX), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    48(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    16(DX), X5
+	VMOVDDUP    32(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    56(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end37
+
+else36:
+	VMOVDDUP     (DX), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     40(R12), X6
+	VMULPD       X6, X5, X6
+	VMULPD       X5, X6, X4
+	VMOVDDUP     8(DX), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     16(DX), X7
+	VMOVDDUP     32(R12), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     64(R12), X8
+	VFNMADD132PD X5, X6, X8
+	VMOVDDUP     72(R12), X6
+	VFNMADD132PD X5, X7, X6
+	VMOVDDUP     80(R12), X5
+	VFNMADD132PD X8, X6, X5
+	VMOVDDUP     56(R12), X6
+	VMULPD       X6, X5, X6
+	VMOVDDUP     48(R12), X7
+	VMULPD       X7, X8, X7
+	VFMADD132PD  X8, X4, X7
+	VMOVUPD      X6, X4
+	VFMADD132PD  X5, X7, X4
+
+end37:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R9)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VSUBPD      X2, X4, X5
+	VANDPD      constants<>+64(SB), X5, X5
+	VXORPD      constants<>+96(SB), X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X6
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+192(SB), X7
+	VFMADD213PD constants<>+224(SB), X5, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+224(SB), X7, X7
+	VFMADD231PD constants<>+256(SB), X7, X5
+	VFMADD132PD constants<>+288(SB), X5, X7
+	VMULPD      X7, X7, X5
+	VMOVDDUP    constants<>+320(SB), X8
+	VFMADD213PD constants<>+352(SB), X5, X8
+	VFMADD213PD constants<>+384(SB), X5, X8
+	VFMADD213PD constants<>+416(SB), X5, X8
+	VFMADD213PD constants<>+448(SB), X5, X8
+	VMOVDDUP    constants<>+480(SB), X9
+	VFMADD213PD constants<>+512(SB), X5, X9
+	VFMADD213PD constants<>+544(SB), X5, X9
+	VFMADD213PD constants<>+576(SB), X5, X9
+	VFMADD213PD constants<>+608(SB), X5, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X5, X7, X9
+	VADDPD      constants<>+640(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VCMPPD      $0x1e, X2, X4, X5
+	VMAXPD      X2, X4, X4
+	VMOVDDUP    constants<>+672(SB), X1
+	VBLENDVPD   X5, X9, X1, X6
+	VBLENDVPD   X5, constants<>+672(SB), X9, X5
+	VFMADD132PD X3, X5, X6
+	VMOVUPD     X4, X2
+	VMOVUPD     X6, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
+	JLT         loop34
+
+end35:
+	VMINPD       constants<>+704(SB), X3, X3
+	VPADDQ       constants<>+736(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X3, X3
+	VPADDQ       constants<>+864(SB), X3, X3
+	VSUBPD       constants<>+672(SB), X3, X3
+	VADDPD       constants<>+640(SB), X3, X5
+	VDIVPD       X5, X3, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X3, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X3, X3
+	VFMADD132PD  constants<>+1152(SB), X3, X4
+	VADDPD       X4, X2, X2
+	MOVQ         dstArg+8(FP), BX
+	VMOVSD       X2, (BX)
+	RET
+
+other31:
+	CMPQ        xLen+24(FP), $+4
+	JNE         other38
+	CMPQ        heightsLen+56(FP), $+2
+	JNE         other38
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else39
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    48(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    56(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    16(DX), X3
+	VMOVDDUP    32(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    64(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    24(DX), X3
+	VMOVDDUP    40(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    72(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end40
+
+else39:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     8(DX), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     80(R8), X5
+	VFNMADD132PD X3, X4, X5
+	VMOVDDUP     56(R8), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     48(R8), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X6, X2
+	VMOVDDUP     16(DX), X4
+	VMOVDDUP     32(R8), X6
+	VSUBPD       X6, X4, X4
+	VMOVDDUP     24(DX), X6
+	VMOVDDUP     40(R8), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     88(R8), X7
+	VFNMADD132PD X3, X4, X7
+	VMOVDDUP     104(R8), X4
+	VFNMADD132PD X3, X6, X4
+	VMOVDDUP     96(R8), X3
+	VFNMADD132PD X5, X7, X3
+	VMOVDDUP     112(R8), X6
+	VFNMADD132PD X5, X4, X6
+	VMOVDDUP     120(R8), X4
+	VFNMADD132PD X3, X6, X4
+	VMOVDDUP     72(R8), X5
+	VMULPD       X5, X4, X5
+	VMOVDDUP     64(R8), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X5, X2
+	VFMADD132PD  X4, X6, X2
+
+end40:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+0(SB), X3
+	CMPQ        BX, $+0
+	JNE         else41
+	VMOVDDUP    (DX), X4
+	VMOVDDUP    144(R8), X5
+	VSUBPD      X5, X4, X4
+	VMOVDDUP    176(R8), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	VMOVDDUP    8(DX), X4
+	VMOVDDUP    152(R8), X5
+	VSUBPD      X5, X4, X4
+	VMOVDDUP    184(R8), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	VMOVDDUP    16(DX), X4
+	VMOVDDUP    160(R8), X5
+	VSUBPD      X5, X4, X4
+	VMOVDDUP    192(R8), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	VMOVDDUP    24(DX), X4
+	VMOVDDUP    168(R8), X5
+	VSUBPD      X5, X4, X4
+	VMOVDDUP    200(R8), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	JMP         end42
+
+else41:
+	VMOVDDUP     (DX), X4
+	VMOVDDUP     144(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     8(DX), X5
+	VMOVDDUP     152(R8), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     208(R8), X6
+	VFNMADD132PD X4, X5, X6
+	VMOVDDUP     184(R8), X5
+	VMULPD       X5, X6, X5
+	VMOVDDUP     176(R8), X7
+	VMULPD       X7, X4, X7
+	VFMADD132PD  X4, X3, X7
+	VMOVUPD      X5, X3
+	VFMADD132PD  X6, X7, X3
+	VMOVDDUP     16(DX), X5
+	VMOVDDUP     160(R8), X7
+	VSUBPD       X7, X5, X5
+	VMOVDDUP     24(DX), X7
+	VMOVDDUP     168(R8), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     216(R8), X8
+	VFNMADD132PD X4, X5, X8
+	VMOVDDUP     232(R8), X5
+	VFNMADD132PD X4, X7, X5
+	VMOVDDUP     224(R8), X4
+	VFNMADD132PD X6, X8, X4
+	VMOVDDUP     240(R8), X7
+	VFNMADD132PD X6, X5, X7
+	VMOVDDUP     248(R8), X5
+	VFNMADD132PD X4, X7, X5
+	VMOVDDUP     200(R8), X6
+	VMULPD       X6, X5, X6
+	VMOVDDUP     192(R8), X7
+	VMULPD       X7, X4, X7
+	VFMADD132PD  X4, X3, X7
+	VMOVUPD      X6, X3
+	VFMADD132PD  X5, X7, X3
+
+end42:
+	VMOVDDUP     136(R8), X4
+	VMULPD       X4, X3, X3
+	VMOVDDUP     8(R9), X4
+	VFMADD132PD  constants<>+32(SB), X4, X3
+	VSUBPD       X2, X3, X4
+	VANDPD       constants<>+64(SB), X4, X4
+	VXORPD       constants<>+96(SB), X4, X4
+	VCMPPD       $0x11, constants<>+128(SB), X4, X5
+	VMOVDDUP     constants<>+160(SB), X1
+	VMINPD       X4, X1, X4
+	VMOVDDUP     constants<>+128(SB), X1
+	VMAXPD       X4, X1, X4
+	VMOVDDUP     constants<>+192(SB), X6
+	VFMADD213PD  constants<>+224(SB), X4, X6
+	VMOVUPD      X6, X7
+	VPSLLQ       $0x34, X7, X7
+	VANDNPD      X7, X5, X5
+	VSUBPD       constants<>+224(SB), X6, X6
+	VFMADD231PD  constants<>+256(SB), X6, X4
+	VFMADD132PD  constants<>+288(SB), X4, X6
+	VMULPD       X6, X6, X4
+	VMOVDDUP     constants<>+320(SB), X7
+	VFMADD213PD  constants<>+352(SB), X4, X7
+	VFMADD213PD  constants<>+384(SB), X4, X7
+	VFMADD213PD  constants<>+416(SB), X4, X7
+	VFMADD213PD  constants<>+448(SB), X4, X7
+	VMOVDDUP     constants<>+480(SB), X8
+	VFMADD213PD  constants<>+512(SB), X4, X8
+	VFMADD213PD  constants<>+544(SB), X4, X8
+	VFMADD213PD  constants<>+576(SB), X4, X8
+	VFMADD213PD  constants<>+608(SB), X4, X8
+	VFMADD132PD  X6, X7, X8
+	VADDPD       X6, X6, X6
+	VFMADD132PD  X4, X6, X8
+	VADDPD       constants<>+640(SB), X8, X8
+	VMULPD       X5, X8, X8
+	VCMPPD       $0x1e, X2, X3, X4
+	VMAXPD       X2, X3, X3
+	VMOVDDUP     constants<>+672(SB), X1
+	VBLENDVPD    X4, X8, X1, X2
+	VBLENDVPD    X4, constants<>+672(SB), X8, X4
+	VFMADD132PD  constants<>+672(SB), X4, X2
+	VMINPD       constants<>+704(SB), X2, X2
+	VPADDQ       constants<>+736(SB), X2, X2
+	VPSRLQ       $0x34, X2, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X2, X2
+	VPADDQ       constants<>+864(SB), X2, X2
+	VSUBPD       constants<>+672(SB), X2, X2
+	VADDPD       constants<>+640(SB), X2, X5
+	VDIVPD       X5, X2, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X2, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X2, X2
+	VFMADD132PD  constants<>+1152(SB), X2, X4
+	VADDPD       X4, X3, X3
+	MOVQ         dstArg+8(FP), BX
+	VMOVSD       X3, (BX)
+	RET
+
+other38:
+	CMPQ        xLen+24(FP), $+4
+	JNE         other43
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else44
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    48(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    56(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    16(DX), X3
+	VMOVDDUP    32(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    64(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    24(DX), X3
+	VMOVDDUP    40(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    72(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end45
+
+else44:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     8(DX), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     80(R8), X5
+	VFNMADD132PD X3, X4, X5
+	VMOVDDUP     56(R8), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     48(R8), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X6, X2
+	VMOVDDUP     16(DX), X4
+	VMOVDDUP     32(R8), X6
+	VSUBPD       X6, X4, X4
+	VMOVDDUP     24(DX), X6
+	VMOVDDUP     40(R8), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     88(R8), X7
+	VFNMADD132PD X3, X4, X7
+	VMOVDDUP     104(R8), X4
+	VFNMADD132PD X3, X6, X4
+	VMOVDDUP     96(R8), X3
+	VFNMADD132PD X5, X7, X3
+	VMOVDDUP     112(R8), X6
+	VFNMADD132PD X5, X4, X6
+	VMOVDDUP     120(R8), X4
+	VFNMADD132PD X3, X6, X4
+	VMOVDDUP     72(R8), X5
+	VMULPD       X5, X4, X5
+	VMOVDDUP     64(R8), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X5, X2
+	VFMADD132PD  X4, X6, X2
+
+end45:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+672(SB), X3
+	MOVQ        heightsLen+56(FP), R10
+	MOVQ        $+1, R11
+	CMPQ        R11, R10
+	JGE         end47
+
+loop46:
+	IMUL3Q      $0x00000010, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(R8*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        BX, $+0
+	JNE         else48
+	VMOVDDUP    (DX), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    48(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    8(DX), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    56(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    16(DX), X5
+	VMOVDDUP    32(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    64(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    24(DX), X5
+	VMOVDDUP    40(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    72(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end49
+
+else48:
+	VMOVDDUP     (DX), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     8(DX), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     80(R12), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     56(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     48(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+	VMOVDDUP     16(DX), X6
+	VMOVDDUP     32(R12), X8
+	VSUBPD       X8, X6, X6
+	VMOVDDUP     24(DX), X8
+	VMOVDDUP     40(R12), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     88(R12), X9
+	VFNMADD132PD X5, X6, X9
+	VMOVDDUP     104(R12), X6
+	VFNMADD132PD X5, X8, X6
+	VMOVDDUP     96(R12), X5
+	VFNMADD132PD X7, X9, X5
+	VMOVDDUP     112(R12), X8
+	VFNMADD132PD X7, X6, X8
+	VMOVDDUP     120(R12), X6
+	VFNMADD132PD X5, X8, X6
+	VMOVDDUP     72(R12), X7
+	VMULPD       X7, X6, X7
+	VMOVDDUP     64(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X7, X4
+	VFMADD132PD  X6, X8, X4
+
+end49:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R9)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VSUBPD      X2, X4, X5
+	VANDPD      constants<>+64(SB), X5, X5
+	VXORPD      constants<>+96(SB), X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X6
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+192(SB), X7
+	VFMADD213PD constants<>+224(SB), X5, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+224(SB), X7, X7
+	VFMADD231PD constants<>+256(SB), X7, X5
+	VFMADD132PD constants<>+288(SB), X5, X7
+	VMULPD      X7, X7, X5
+	VMOVDDUP    constants<>+320(SB), X8
+	VFMADD213PD constants<>+352(SB), X5, X8
+	VFMADD213PD constants<>+384(SB), X5, X8
+	VFMADD213PD constants<>+416(SB), X5, X8
+	VFMADD213PD constants<>+448(SB), X5, X8
+	VMOVDDUP    constants<>+480(SB), X9
+	VFMADD213PD constants<>+512(SB), X5, X9
+	VFMADD213PD constants<>+544(SB), X5, X9
+	VFMADD213PD constants<>+576(SB), X5, X9
+	VFMADD213PD constants<>+608(SB), X5, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X5, X7, X9
+	VADDPD      constants<>+640(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VCMPPD      $0x1e, X2, X4, X5
+	VMAXPD      X2, X4, X4
+	VMOVDDUP    constants<>+672(SB), X1
+	VBLENDVPD   X5, X9, X1, X6
+	VBLENDVPD   X5, constants<>+672(SB), X9, X5
+	VFMADD132PD X3, X5, X6
+	VMOVUPD     X4, X2
+	VMOVUPD     X6, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
+	JLT         loop46
+
+end47:
+	VMINPD       constants<>+704(SB), X3, X3
+	VPADDQ       constants<>+736(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X3, X3
+	VPADDQ       constants<>+864(SB), X3, X3
+	VSUBPD       constants<>+672(SB), X3, X3
+	VADDPD       constants<>+640(SB), X3, X5
+	VDIVPD       X5, X3, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X3, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X3, X3
+	VFMADD132PD  constants<>+1152(SB), X3, X4
+	VADDPD       X4, X2, X2
+	MOVQ         dstArg+8(FP), BX
+	VMOVSD       X2, (BX)
+	RET
+
+other43:
+	CMPQ        xLen+24(FP), $+5
+	JNE         other50
+	CMPQ        heightsLen+56(FP), $+2
+	JNE         other50
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else51
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    56(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    64(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    16(DX), X3
+	VMOVDDUP    32(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    72(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    24(DX), X3
+	VMOVDDUP    40(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    80(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    32(DX), X3
+	VMOVDDUP    48(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    88(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end52
+
+else51:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     56(R8), X4
+	VMULPD       X4, X3, X4
+	VMULPD       X3, X4, X2
+	VMOVDDUP     8(DX), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     16(DX), X5
+	VMOVDDUP     32(R8), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     96(R8), X6
+	VFNMADD132PD X3, X4, X6
+	VMOVDDUP     104(R8), X4
+	VFNMADD132PD X3, X5, X4
+	VMOVDDUP     112(R8), X5
+	VFNMADD132PD X6, X4, X5
+	VMOVDDUP     72(R8), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     64(R8), X7
+	VMULPD       X7, X6, X7
+	VFMADD132PD  X6, X2, X7
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X7, X2
+	VMOVDDUP     24(DX), X4
+	VMOVDDUP     40(R8), X7
+	VSUBPD       X7, X4, X4
+	VMOVDDUP     32(DX), X7
+	VMOVDDUP     48(R8), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     120(R8), X8
+	VFNMADD132PD X3, X4, X8
+	VMOVDDUP     144(R8), X4
+	VFNMADD132PD X3, X7, X4
+	VMOVDDUP     128(R8), X3
+	VFNMADD132PD X6, X8, X3
+	VMOVDDUP     152(R8), X7
+	VFNMADD132PD X6, X4, X7
+	VMOVDDUP     136(R8), X4
+	VFNMADD132PD X5, X3, X4
+	VMOVDDUP     160(R8), X3
+	VFNMADD132PD X5, X7, X3
+	VMOVDDUP     168(R8), X5
+	VFNMADD132PD X4, X3, X5
+	VMOVDDUP     88(R8), X3
+	VMULPD       X3, X5, X3
+	VMOVDDUP     80(R8), X6
+	VMULPD       X6, X4, X6
+	VFMADD132PD  X4, X2, X6
+	VMOVUPD      X3, X2
+	VFMADD132PD  X5, X6, X2
+
+end52:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+0(SB), X3
+	CMPQ        BX, $+0
+	JNE         else53
+	VMOVDDUP    (DX), X4
+	VMOVDDUP    192(R8), X5
+	VSUBPD      X5, X4, X4
+	VMOVDDUP    232(R8), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	VMOVDDUP    8(DX), X4
+	VMOVDDUP    200(R8), X5
+	VSUBPD      X5, X4, X4
+	VMOVDDUP    240(R8), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	VMOVDDUP    16(DX), X4
+	VMOVDDUP    208(R8), X5
+	VSUBPD      X5, X4, X4
+	VMOVDDUP    248(R8), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	VMOVDDUP    24(DX), X4
+	VMOVDDUP    216(R8), X5
+	VSUBPD      X5, X4, X4
+	VMOVDDUP    256(R8), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	VMOVDDUP    32(DX), X4
+	VMOVDDUP    224(R8), X5
+	VSUBPD      X5, X4, X4
+	VMOVDDUP    264(R8), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	JMP         end54
+
+else53:
+	VMOVDDUP     (DX), X4
+	VMOVDDUP     192(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     232(R8), X5
+	VMULPD       X5, X4, X5
+	VMULPD       X4, X5, X3
+	VMOVDDUP     8(DX), X5
+	VMOVDDUP     200(R8), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     16(DX), X6
+	VMOVDDUP     208(R8), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     272(R8), X7
+	VFNMADD132PD X4, X5, X7
+	VMOVDDUP     280(R8), X5
+	VFNMADD132PD X4, X6, X5
+	VMOVDDUP     288(R8), X6
+	VFNMADD132PD X7, X5, X6
+	VMOVDDUP     248(R8), X5
+	VMULPD       X5, X6, X5
+	VMOVDDUP     240(R8), X8
+	VMULPD       X8, X7, X8
+	VFMADD132PD  X7, X3, X8
+	VMOVUPD      X5, X3
+	VFMADD132PD  X6, X8, X3
+	VMOVDDUP     24(DX), X5
+	VMOVDDUP     216(R8), X8
+	VSUBPD       X8, X5, X5
+	VMOVDDUP     32(DX), X8
+	VMOVDDUP     224(R8), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     296(R8), X9
+	VFNMADD132PD X4, X5, X9
+	VMOVDDUP     320(R8), X5
+	VFNMADD132PD X4, X8, X5
+	VMOVDDUP     304(R8), X4
+	VFNMADD132PD X7, X9, X4
+	VMOVDDUP     328(R8), X8
+	VFNMADD132PD X7, X5, X8
+	VMOVDDUP     312(R8), X5
+	VFNMADD132PD X6, X4, X5
+	VMOVDDUP     336(R8), X4
+	VFNMADD132PD X6, X8, X4
+	VMOVDDUP     344(R8), X6
+	VFNMADD132PD X5, X4, X6
+	VMOVDDUP     264(R8), X4
+	VMULPD       X4, X6, X4
+	VMOVDDUP     256(R8), X7
+	VMULPD       X7, X5, X7
+	VFMADD132PD  X5, X3, X7
+	VMOVUPD      X4, X3
+	VFMADD132PD  X6, X7, X3
+
+end54:
+	VMOVDDUP     184(R8), X4
+	VMULPD       X4, X3, X3
+	VMOVDDUP     8(R9), X4
+	VFMADD132PD  constants<>+32(SB), X4, X3
+	VSUBPD       X2, X3, X4
+	VANDPD       constants<>+64(SB), X4, X4
+	VXORPD       constants<>+96(SB), X4, X4
+	VCMPPD       $0x11, constants<>+128(SB), X4, X5
+	VMOVDDUP     constants<>+160(SB), X1
+	VMINPD       X4, X1, X4
+	VMOVDDUP     constants<>+128(SB), X1
+	VMAXPD       X4, X1, X4
+	VMOVDDUP     constants<>+192(SB), X6
+	VFMADD213PD  constants<>+224(SB), X4, X6
+	VMOVUPD      X6, X7
+	VPSLLQ       $0x34, X7, X7
+	VANDNPD      X7, X5, X5
+	VSUBPD       constants<>+224(SB), X6, X6
+	VFMADD231PD  constants<>+256(SB), X6, X4
+	VFMADD132PD  constants<>+288(SB), X4, X6
+	VMULPD       X6, X6, X4
+	VMOVDDUP     constants<>+320(SB), X7
+	VFMADD213PD  constants<>+352(SB), X4, X7
+	VFMADD213PD  constants<>+384(SB), X4, X7
+	VFMADD213PD  constants<>+416(SB), X4, X7
+	VFMADD213PD  constants<>+448(SB), X4, X7
+	VMOVDDUP     constants<>+480(SB), X8
+	VFMADD213PD  constants<>+512(SB), X4, X8
+	VFMADD213PD  constants<>+544(SB), X4, X8
+	VFMADD213PD  constants<>+576(SB), X4, X8
+	VFMADD213PD  constants<>+608(SB), X4, X8
+	VFMADD132PD  X6, X7, X8
+	VADDPD       X6, X6, X6
+	VFMADD132PD  X4, X6, X8
+	VADDPD       constants<>+640(SB), X8, X8
+	VMULPD       X5, X8, X8
+	VCMPPD       $0x1e, X2, X3, X4
+	VMAXPD       X2, X3, X3
+	VMOVDDUP     constants<>+672(SB), X1
+	VBLENDVPD    X4, X8, X1, X2
+	VBLENDVPD    X4, constants<>+672(SB), X8, X4
+	VFMADD132PD  constants<>+672(SB), X4, X2
+	VMINPD       constants<>+704(SB), X2, X2
+	VPADDQ       constants<>+736(SB), X2, X2
+	VPSRLQ       $0x34, X2, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X2, X2
+	VPADDQ       constants<>+864(SB), X2, X2
+	VSUBPD       constants<>+672(SB), X2, X2
+	VADDPD       constants<>+640(SB), X2, X5
+	VDIVPD       X5, X2, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X2, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X2, X2
+	VFMADD132PD  constants<>+1152(SB), X2, X4
+	VADDPD       X4, X3, X3
+	MOVQ         dstArg+8(FP), BX
+	VMOVSD       X3, (BX)
+	RET
+
+other50:
+	CMPQ        xLen+24(FP), $+5
+	JNE         other55
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else56
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    56(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    64(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    16(DX), X3
+	VMOVDDUP    32(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    72(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    24(DX), X3
+	VMOVDDUP    40(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    80(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    32(DX), X3
+	VMOVDDUP    48(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    88(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end57
+
+else56:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     56(R8), X4
+	VMULPD       X4, X3, X4
+	VMULPD       X3, X4, X2
+	VMOVDDUP     8(DX), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     16(DX), X5
+	VMOVDDUP     32(R8), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     96(R8), X6
+	VFNMADD132PD X3, X4, X6
+	VMOVDDUP     104(R8), X4
+	VFNMADD132PD X3, X5, X4
+	VMOVDDUP     112(R8), X5
+	VFNMADD132PD X6, X4, X5
+	VMOVDDUP     72(R8), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     64(R8), X7
+	VMULPD       X7, X6, X7
+	VFMADD132PD  X6, X2, X7
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X7, X2
+	VMOVDDUP     24(DX), X4
+	VMOVDDUP     40(R8), X7
+	VSUBPD       X7, X4, X4
+	VMOVDDUP     32(DX), X7
+	VMOVDDUP     48(R8), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     120(R8), X8
+	VFNMADD132PD X3, X4, X8
+	VMOVDDUP     144(R8), X4
+	VFNMADD132PD X3, X7, X4
+	VMOVDDUP     128(R8), X3
+	VFNMADD132PD X6, X8, X3
+	VMOVDDUP     152(R8), X7
+	VFNMADD132PD X6, X4, X7
+	VMOVDDUP     136(R8), X4
+	VFNMADD132PD X5, X3, X4
+	VMOVDDUP     160(R8), X3
+	VFNMADD132PD X5, X7, X3
+	VMOVDDUP     168(R8), X5
+	VFNMADD132PD X4, X3, X5
+	VMOVDDUP     88(R8), X3
+	VMULPD       X3, X5, X3
+	VMOVDDUP     80(R8), X6
+	VMULPD       X6, X4, X6
+	VFMADD132PD  X4, X2, X6
+	VMOVUPD      X3, X2
+	VFMADD132PD  X5, X6, X2
+
+end57:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+672(SB), X3
+	MOVQ        heightsLen+56(FP), R10
+	MOVQ        $+1, R11
+	CMPQ        R11, R10
+	JGE         end59
+
+loop58:
+	IMUL3Q      $0x00000016, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(R8*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        BX, $+0
+	JNE         else60
+	VMOVDDUP    (DX), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    56(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    8(DX), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    64(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    16(DX), X5
+	VMOVDDUP    32(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    72(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    24(DX), X5
+	VMOVDDUP    40(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    80(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    32(DX), X5
+	VMOVDDUP    48(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    88(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end61
+
+else60:
+	VMOVDDUP     (DX), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     56(R12), X6
+	VMULPD       X6, X5, X6
+	VMULPD       X5, X6, X4
+	VMOVDDUP     8(DX), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     16(DX), X7
+	VMOVDDUP     32(R12), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     96(R12), X8
+	VFNMADD132PD X5, X6, X8
+	VMOVDDUP     104(R12), X6
+	VFNMADD132PD X5, X7, X6
+	VMOVDDUP     112(R12), X7
+	VFNMADD132PD X8, X6, X7
+	VMOVDDUP     72(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     64(R12), X9
+	VMULPD       X9, X8, X9
+	VFMADD132PD  X8, X4, X9
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X9, X4
+	VMOVDDUP     24(DX), X6
+	VMOVDDUP     40(R12), X9
+	VSUBPD       X9, X6, X6
+	VMOVDDUP     32(DX), X9
+	VMOVDDUP     48(R12), X10
+	VSUBPD       X10, X9, X9
+	VMOVDDUP     120(R12), X10
+	VFNMADD132PD X5, X6, X10
+	VMOVDDUP     144(R12), X6
+	VFNMADD132PD X5, X9, X6
+	VMOVDDUP     128(R12), X5
+	VFNMADD132PD X8, X10, X5
+	VMOVDDUP     152(R12), X9
+	VFNMADD132PD X8, X6, X9
+	VMOVDDUP     136(R12), X6
+	VFNMADD132PD X7, X5, X6
+	VMOVDDUP     160(R12), X5
+	VFNMADD132PD X7, X9, X5
+	VMOVDDUP     168(R12), X7
+	VFNMADD132PD X6, X5, X7
+	VMOVDDUP     88(R12), X5
+	VMULPD       X5, X7, X5
+	VMOVDDUP     80(R12), X8
+	VMULPD       X8, X6, X8
+	VFMADD132PD  X6, X4, X8
+	VMOVUPD      X5, X4
+	VFMADD132PD  X7, X8, X4
+
+end61:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R9)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VSUBPD      X2, X4, X5
+	VANDPD      constants<>+64(SB), X5, X5
+	VXORPD      constants<>+96(SB), X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X6
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+192(SB), X7
+	VFMADD213PD constants<>+224(SB), X5, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+224(SB), X7, X7
+	VFMADD231PD constants<>+256(SB), X7, X5
+	VFMADD132PD constants<>+288(SB), X5, X7
+	VMULPD      X7, X7, X5
+	VMOVDDUP    constants<>+320(SB), X8
+	VFMADD213PD constants<>+352(SB), X5, X8
+	VFMADD213PD constants<>+384(SB), X5, X8
+	VFMADD213PD constants<>+416(SB), X5, X8
+	VFMADD213PD constants<>+448(SB), X5, X8
+	VMOVDDUP    constants<>+480(SB), X9
+	VFMADD213PD constants<>+512(SB), X5, X9
+	VFMADD213PD constants<>+544(SB), X5, X9
+	VFMADD213PD constants<>+576(SB), X5, X9
+	VFMADD213PD constants<>+608(SB), X5, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X5, X7, X9
+	VADDPD      constants<>+640(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VCMPPD      $0x1e, X2, X4, X5
+	VMAXPD      X2, X4, X4
+	VMOVDDUP    constants<>+672(SB), X1
+	VBLENDVPD   X5, X9, X1, X6
+	VBLENDVPD   X5, constants<>+672(SB), X9, X5
+	VFMADD132PD X3, X5, X6
+	VMOVUPD     X4, X2
+	VMOVUPD     X6, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
+	JLT         loop58
+
+end59:
+	VMINPD       constants<>+704(SB), X3, X3
+	VPADDQ       constants<>+736(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X3, X3
+	VPADDQ       constants<>+864(SB), X3, X3
+	VSUBPD       constants<>+672(SB), X3, X3
+	VADDPD       constants<>+640(SB), X3, X5
+	VDIVPD       X5, X3, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X3, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X3, X3
+	VFMADD132PD  constants<>+1152(SB), X3, X4
+	VADDPD       X4, X2, X2
+	MOVQ         dstArg+8(FP), BX
+	VMOVSD       X2, (BX)
+	RET
+
+other55:
+	CMPQ        xLen+24(FP), $+6
+	JNE         other62
+	CMPQ        heightsLen+56(FP), $+2
+	JNE         other62
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else63
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    64(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    72(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    16(DX), X3
+	VMOVDDUP    32(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    80(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    24(DX), X3
+	VMOVDDUP    40(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    88(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    32(DX), X3
+	VMOVDDUP    48(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    96(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    40(DX), X3
+	VMOVDDUP    56(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    104(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end64
+
+else63:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     8(DX), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     112(R8), X5
+	VFNMADD132PD X3, X4, X5
+	VMOVDDUP     72(R8), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     64(R8), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X6, X2
+	VMOVDDUP     16(DX), X4
+	VMOVDDUP     32(R8), X6
+	VSUBPD       X6, X4, X4
+	VMOVDDUP     24(DX), X6
+	VMOVDDUP     40(R8), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     120(R8), X7
+	VFNMADD132PD X3, X4, X7
+	VMOVDDUP     136(R8), X4
+	VFNMADD132PD X3, X6, X4
+	VMOVDDUP     128(R8), X6
+	VFNMADD132PD X5, X7, X6
+	VMOVDDUP     144(R8), X7
+	VFNMADD132PD X5, X4, X7
+	VMOVDDUP     152(R8), X4
+	VFNMADD132PD X6, X7, X4
+	VMOVDDUP     88(R8), X7
+	VMULPD       X7, X4, X7
+	VMOVDDUP     80(R8), X8
+	VMULPD       X8, X6, X8
+	VFMADD132PD  X6, X2, X8
+	VMOVUPD      X7, X2
+	VFMADD132PD  X4, X8, X2
+	VMOVDDUP     32(DX), X7
+	VMOVDDUP     48(R8), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     40(DX), X8
+	VMOVDDUP     56(R8), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     160(R8), X9
+	VFNMADD132PD X3, X7, X9
+	VMOVDDUP     192(R8), X7
+	VFNMADD132PD X3, X8, X7
+	VMOVDDUP     168(R8), X3
+	VFNMADD132PD X5, X9, X3
+	VMOVDDUP     200(R8), X8
+	VFNMADD132PD X5, X7, X8
+	VMOVDDUP     176(R8), X5
+	VFNMADD132PD X6, X3, X5
+	VMOVDDUP     208(R8), X3
+	VFNMADD132PD X6, X8, X3
+	VMOVDDUP     184(R8), X6
+	VFNMADD132PD X4, X5, X6
+	VMOVDDUP     216(R8), X5
+	VFNMADD132PD X4, X3, X5
+	VMOVDDUP     224(R8), X3
+	VFNMADD132PD X6, X5, X3
+	VMOVDDUP     104(R8), X4
+	VMULPD       X4, X3, X4
+	VMOVDDUP     96(R8), X5
+	VMULPD       X5, X6, X5
+	VFMADD132PD  X6, X2, X5
+	VMOVUPD      X4, X2
+	VFMADD132PD  X3, X5, X2
+
+end64:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+0(SB), X3
+	CMPQ        BX, $+0
+	JNE         else65
+	VMOVDDUP    (DX), X4
+	VMOVDDUP    248(R8), X5
+	VSUBPD      X5, X4, X4
+	VMOVDDUP    296(R8), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	VMOVDDUP    8(DX), X4
+	VMOVDDUP    256(R8), X5
+	VSUBPD      X5, X4, X4
+	VMOVDDUP    304(R8), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	VMOVDDUP    16(DX), X4
+	VMOVDDUP    264(R8), X5
+	VSUBPD      X5, X4, X4
+	VMOVDDUP    312(R8), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	VMOVDDUP    24(DX), X4
+	VMOVDDUP    272(R8), X5
+	VSUBPD      X5, X4, X4
+	VMOVDDUP    320(R8), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	VMOVDDUP    32(DX), X4
+	VMOVDDUP    280(R8), X5
+	VSUBPD      X5, X4, X4
+	VMOVDDUP    328(R8), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	VMOVDDUP    40(DX), X4
+	VMOVDDUP    288(R8), X5
+	VSUBPD      X5, X4, X4
+	VMOVDDUP    336(R8), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	JMP         end66
+
+else65:
+	VMOVDDUP     (DX), X4
+	VMOVDDUP     248(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     8(DX), X5
+	VMOVDDUP     256(R8), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     344(R8), X6
+	VFNMADD132PD X4, X5, X6
+	VMOVDDUP     304(R8), X5
+	VMULPD       X5, X6, X5
+	VMOVDDUP     296(R8), X7
+	VMULPD       X7, X4, X7
+	VFMADD132PD  X4, X3, X7
+	VMOVUPD      X5, X3
+	VFMADD132PD  X6, X7, X3
+	VMOVDDUP     16(DX), X5
+	VMOVDDUP     264(R8), X7
+	VSUBPD       X7, X5, X5
+	VMOVDDUP     24(DX), X7
+	VMOVDDUP     272(R8), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     352(R8), X8
+	VFNMADD132PD X4, X5, X8
+	VMOVDDUP     368(R8), X5
+	VFNMADD132PD X4, X7, X5
+	VMOVDDUP     360(R8), X7
+	VFNMADD132PD X6, X8, X7
+	VMOVDDUP     376(R8), X8
+	VFNMADD132PD X6, X5, X8
+	VMOVDDUP     384(R8), X5
+	VFNMADD132PD X7, X8, X5
+	VMOVDDUP     320(R8), X8
+	VMULPD       X8, X5, X8
+	VMOVDDUP     312(R8), X9
+	VMULPD       X9, X7, X9
+	VFMADD132PD  X7, X3, X9
+	VMOVUPD      X8, X3
+	VFMADD132PD  X5, X9, X3
+	VMOVDDUP     32(DX), X8
+	VMOVDDUP     280(R8), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     40(DX), X9
+	VMOVDDUP     288(R8), X10
+	VSUBPD       X10, X9, X9
+	VMOVDDUP     392(R8), X10
+	VFNMADD132PD X4, X8, X10
+	VMOVDDUP     424(R8), X8
+	VFNMADD132PD X4, X9, X8
+	VMOVDDUP     400(R8), X4
+	VFNMADD132PD X6, X10, X4
+	VMOVDDUP     432(R8), X9
+	VFNMADD132PD X6, X8, X9
+	VMOVDDUP     408(R8), X6
+	VFNMADD132PD X7, X4, X6
+	VMOVDDUP     440(R8), X4
+	VFNMADD132PD X7, X9, X4
+	VMOVDDUP     416(R8), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     448(R8), X6
+	VFNMADD132PD X5, X4, X6
+	VMOVDDUP     456(R8), X4
+	VFNMADD132PD X7, X6, X4
+	VMOVDDUP     336(R8), X5
+	VMULPD       X5, X4, X5
+	VMOVDDUP     328(R8), X6
+	VMULPD       X6, X7, X6
+	VFMADD132PD  X7, X3, X6
+	VMOVUPD      X5, X3
+	VFMADD132PD  X4, X6, X3
+
+end66:
+	VMOVDDUP     240(R8), X4
+	VMULPD       X4, X3, X3
+	VMOVDDUP     8(R9), X4
+	VFMADD132PD  constants<>+32(SB), X4, X3
+	VSUBPD       X2, X3, X4
+	VANDPD       constants<>+64(SB), X4, X4
+	VXORPD       constants<>+96(SB), X4, X4
+	VCMPPD       $0x11, constants<>+128(SB), X4, X5
+	VMOVDDUP     constants<>+160(SB), X1
+	VMINPD       X4, X1, X4
+	VMOVDDUP     constants<>+128(SB), X1
+	VMAXPD       X4, X1, X4
+	VMOVDDUP     constants<>+192(SB), X6
+	VFMADD213PD  constants<>+224(SB), X4, X6
+	VMOVUPD      X6, X7
+	VPSLLQ       $0x34, X7, X7
+	VANDNPD      X7, X5, X5
+	VSUBPD       constants<>+224(SB), X6, X6
+	VFMADD231PD  constants<>+256(SB), X6, X4
+	VFMADD132PD  constants<>+288(SB), X4, X6
+	VMULPD       X6, X6, X4
+	VMOVDDUP     constants<>+320(SB), X7
+	VFMADD213PD  constants<>+352(SB), X4, X7
+	VFMADD213PD  constants<>+384(SB), X4, X7
+	VFMADD213PD  constants<>+416(SB), X4, X7
+	VFMADD213PD  constants<>+448(SB), X4, X7
+	VMOVDDUP     constants<>+480(SB), X8
+	VFMADD213PD  constants<>+512(SB), X4, X8
+	VFMADD213PD  constants<>+544(SB), X4, X8
+	VFMADD213PD  constants<>+576(SB), X4, X8
+	VFMADD213PD  constants<>+608(SB), X4, X8
+	VFMADD132PD  X6, X7, X8
+	VADDPD       X6, X6, X6
+	VFMADD132PD  X4, X6, X8
+	VADDPD       constants<>+640(SB), X8, X8
+	VMULPD       X5, X8, X8
+	VCMPPD       $0x1e, X2, X3, X4
+	VMAXPD       X2, X3, X3
+	VMOVDDUP     constants<>+672(SB), X1
+	VBLENDVPD    X4, X8, X1, X2
+	VBLENDVPD    X4, constants<>+672(SB), X8, X4
+	VFMADD132PD  constants<>+672(SB), X4, X2
+	VMINPD       constants<>+704(SB), X2, X2
+	VPADDQ       constants<>+736(SB), X2, X2
+	VPSRLQ       $0x34, X2, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X2, X2
+	VPADDQ       constants<>+864(SB), X2, X2
+	VSUBPD       constants<>+672(SB), X2, X2
+	VADDPD       constants<>+640(SB), X2, X5
+	VDIVPD       X5, X2, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X2, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X2, X2
+	VFMADD132PD  constants<>+1152(SB), X2, X4
+	VADDPD       X4, X3, X3
+	MOVQ         dstArg+8(FP), BX
+	VMOVSD       X3, (BX)
+	RET
+
+other62:
+	CMPQ        xLen+24(FP), $+6
+	JNE         other67
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else68
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    64(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    72(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    16(DX), X3
+	VMOVDDUP    32(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    80(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    24(DX), X3
+	VMOVDDUP    40(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    88(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    32(DX), X3
+	VMOVDDUP    48(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    96(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    40(DX), X3
+	VMOVDDUP    56(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    104(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end69
+
+else68:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     8(DX), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     112(R8), X5
+	VFNMADD132PD X3, X4, X5
+	VMOVDDUP     72(R8), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     64(R8), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X6, X2
+	VMOVDDUP     16(DX), X4
+	VMOVDDUP     32(R8), X6
+	VSUBPD       X6, X4, X4
+	VMOVDDUP     24(DX), X6
+	VMOVDDUP     40(R8), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     120(R8), X7
+	VFNMADD132PD X3, X4, X7
+	VMOVDDUP     136(R8), X4
+	VFNMADD132PD X3, X6, X4
+	VMOVDDUP     128(R8), X6
+	VFNMADD132PD X5, X7, X6
+	VMOVDDUP     144(R8), X7
+	VFNMADD132PD X5, X4, X7
+	VMOVDDUP     152(R8), X4
+	VFNMADD132PD X6, X7, X4
+	VMOVDDUP     88(R8), X7
+	VMULPD       X7, X4, X7
+	VMOVDDUP     80(R8), X8
+	VMULPD       X8, X6, X8
+	VFMADD132PD  X6, X2, X8
+	VMOVUPD      X7, X2
+	VFMADD132PD  X4, X8, X2
+	VMOVDDUP     32(DX), X7
+	VMOVDDUP     48(R8), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     40(DX), X8
+	VMOVDDUP     56(R8), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     160(R8), X9
+	VFNMADD132PD X3, X7, X9
+	VMOVDDUP     192(R8), X7
+	VFNMADD132PD X3, X8, X7
+	VMOVDDUP     168(R8), X3
+	VFNMADD132PD X5, X9, X3
+	VMOVDDUP     200(R8), X8
+	VFNMADD132PD X5, X7, X8
+	VMOVDDUP     176(R8), X5
+	VFNMADD132PD X6, X3, X5
+	VMOVDDUP     208(R8), X3
+	VFNMADD132PD X6, X8, X3
+	VMOVDDUP     184(R8), X6
+	VFNMADD132PD X4, X5, X6
+	VMOVDDUP     216(R8), X5
+	VFNMADD132PD X4, X3, X5
+	VMOVDDUP     224(R8), X3
+	VFNMADD132PD X6, X5, X3
+	VMOVDDUP     104(R8), X4
+	VMULPD       X4, X3, X4
+	VMOVDDUP     96(R8), X5
+	VMULPD       X5, X6, X5
+	VFMADD132PD  X6, X2, X5
+	VMOVUPD      X4, X2
+	VFMADD132PD  X3, X5, X2
+
+end69:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+672(SB), X3
+	MOVQ        heightsLen+56(FP), R10
+	MOVQ        $+1, R11
+	CMPQ        R11, R10
+	JGE         end71
+
+loop70:
+	IMUL3Q      $0x0000001d, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(R8*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        BX, $+0
+	JNE         else72
+	VMOVDDUP    (DX), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    64(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    8(DX), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    72(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    16(DX), X5
+	VMOVDDUP    32(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    80(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    24(DX), X5
+	VMOVDDUP    40(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    88(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    32(DX), X5
+	VMOVDDUP    48(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    96(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    40(DX), X5
+	VMOVDDUP    56(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    104(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end73
+
+else72:
+	VMOVDDUP     (DX), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     8(DX), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     112(R12), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     72(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     64(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+	VMOVDDUP     16(DX), X6
+	VMOVDDUP     32(R12), X8
+	VSUBPD       X8, X6, X6
+	VMOVDDUP     24(DX), X8
+	VMOVDDUP     40(R12), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     120(R12), X9
+	VFNMADD132PD X5, X6, X9
+	VMOVDDUP     136(R12), X6
+	VFNMADD132PD X5, X8, X6
+	VMOVDDUP     128(R12), X8
+	VFNMADD132PD X7, X9, X8
+	VMOVDDUP     144(R12), X9
+	VFNMADD132PD X7, X6, X9
+	VMOVDDUP     152(R12), X6
+	VFNMADD132PD X8, X9, X6
+	VMOVDDUP     88(R12), X9
+	VMULPD       X9, X6, X9
+	VMOVDDUP     80(R12), X10
+	VMULPD       X10, X8, X10
+	VFMADD132PD  X8, X4, X10
+	VMOVUPD      X9, X4
+	VFMADD132PD  X6, X10, X4
+	VMOVDDUP     32(DX), X9
+	VMOVDDUP     48(R12), X10
+	VSUBPD       X10, X9, X9
+	VMOVDDUP     40(DX), X10
+	VMOVDDUP     56(R12), X11
+	VSUBPD       X11, X10, X10
+	VMOVDDUP     160(R12), X11
+	VFNMADD132PD X5, X9, X11
+	VMOVDDUP     192(R12), X9
+	VFNMADD132PD X5, X10, X9
+	VMOVDDUP     168(R12), X5
+	VFNMADD132PD X7, X11, X5
+	VMOVDDUP     200(R12), X10
+	VFNMADD132PD X7, X9, X10
+	VMOVDDUP     176(R12), X7
+	VFNMADD132PD X8, X5, X7
+	VMOVDDUP     208(R12), X5
+	VFNMADD132PD X8, X10, X5
+	VMOVDDUP     184(R12), X8
+	VFNMADD132PD X6, X7, X8
+	VMOVDDUP     216(R12), X7
+	VFNMADD132PD X6, X5, X7
+	VMOVDDUP     224(R12), X5
+	VFNMADD132PD X8, X7, X5
+	VMOVDDUP     104(R12), X6
+	VMULPD       X6, X5, X6
+	VMOVDDUP     96(R12), X7
+	VMULPD       X7, X8, X7
+	VFMADD132PD  X8, X4, X7
+	VMOVUPD      X6, X4
+	VFMADD132PD  X5, X7, X4
+
+end73:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R9)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VSUBPD      X2, X4, X5
+	VANDPD      constants<>+64(SB), X5, X5
+	VXORPD      constants<>+96(SB), X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X6
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+192(SB), X7
+	VFMADD213PD constants<>+224(SB), X5, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+224(SB), X7, X7
+	VFMADD231PD constants<>+256(SB), X7, X5
+	VFMADD132PD constants<>+288(SB), X5, X7
+	VMULPD      X7, X7, X5
+	VMOVDDUP    constants<>+320(SB), X8
+	VFMADD213PD constants<>+352(SB), X5, X8
+	VFMADD213PD constants<>+384(SB), X5, X8
+	VFMADD213PD constants<>+416(SB), X5, X8
+	VFMADD213PD constants<>+448(SB), X5, X8
+	VMOVDDUP    constants<>+480(SB), X9
+	VFMADD213PD constants<>+512(SB), X5, X9
+	VFMADD213PD constants<>+544(SB), X5, X9
+	VFMADD213PD constants<>+576(SB), X5, X9
+	VFMADD213PD constants<>+608(SB), X5, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X5, X7, X9
+	VADDPD      constants<>+640(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VCMPPD      $0x1e, X2, X4, X5
+	VMAXPD      X2, X4, X4
+	VMOVDDUP    constants<>+672(SB), X1
+	VBLENDVPD   X5, X9, X1, X6
+	VBLENDVPD   X5, constants<>+672(SB), X9, X5
+	VFMADD132PD X3, X5, X6
+	VMOVUPD     X4, X2
+	VMOVUPD     X6, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
+	JLT         loop70
+
+end71:
+	VMINPD       constants<>+704(SB), X3, X3
+	VPADDQ       constants<>+736(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X3, X3
+	VPADDQ       constants<>+864(SB), X3, X3
+	VSUBPD       constants<>+672(SB), X3, X3
+	VADDPD       constants<>+640(SB), X3, X5
+	VDIVPD       X5, X3, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X3, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X3, X3
+	VFMADD132PD  constants<>+1152(SB), X3, X4
+	VADDPD       X4, X2, X2
+	MOVQ         dstArg+8(FP), BX
+	VMOVSD       X2, (BX)
+	RET
+
+other67:
+	MOVQ     xLen+24(FP), AX
+	MOVQ     AX, (SP)
+	IMUL3Q   $0x00000002, (SP), BX
+	LEAQ     2(BX), BX
+	MOVQ     (SP), DX
+	SUBQ     $+1, DX
+	IMULQ    (SP), DX
+	SARQ     $0x01, DX
+	LEAQ     (BX)(DX*1), AX
+	MOVQ     AX, 8(SP)
+	MOVQ     normalsArg+40(FP), AX
+	MOVQ     AX, 16(SP)
+	MOVQ     16(SP), AX
+	ADDQ     $+16, AX
+	MOVQ     AX, 24(SP)
+	MOVQ     (SP), DX
+	ADDQ     $+2, DX
+	IMUL3Q   $0x00000008, DX, AX
+	MOVQ     AX, 32(SP)
+	MOVQ     16(SP), AX
+	ADDQ     32(SP), AX
+	MOVQ     AX, 40(SP)
+	IMUL3Q   $0x00000008, BX, AX
+	MOVQ     AX, 48(SP)
+	MOVQ     16(SP), AX
+	ADDQ     48(SP), AX
+	MOVQ     AX, 56(SP)
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     (SP), AX
+	SARQ     $0x01, AX
+	MOVQ     AX, 64(SP)
+	IMUL3Q   $0x00000002, 64(SP), BX
+	MOVQ     (SP), AX
+	SUBQ     BX, AX
+	MOVQ     AX, 72(SP)
+	MOVQ     correlatedArg+64(FP), AX
+	MOVQ     AX, 80(SP)
+	MOVQ     xArg+16(FP), AX
+	MOVQ     AX, 88(SP)
+	MOVQ     scratchArg+32(FP), AX
+	MOVQ     AX, 96(SP)
+	CMPQ     80(SP), $+0
+	JNE      else75
+	MOVQ     $+0, BX
+	CMPQ     BX, (SP)
+	JGE      end78
+
+loop77:
+	IMUL3Q      $0x00000008, BX, DX
+	MOVQ        88(SP), AX
+	VMOVDDUP    (AX)(DX*1), X3
+	IMUL3Q      $0x00000008, BX, DX
+	MOVQ        24(SP), AX
+	VMOVDDUP    (AX)(DX*1), X4
+	VSUBPD      X4, X3, X3
+	MOVQ        40(SP), AX
+	VMOVDDUP    (AX)(DX*1), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	ADDQ        $+1, BX
+	CMPQ        BX, (SP)
+	JLT         loop77
+
+end78:
+	JMP end76
+
+else75:
+	CMPQ     72(SP), $+0
+	JLE      else79
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX), X3
+	MOVQ     16(SP), AX
+	VMOVDDUP 16(AX), X4
+	VSUBPD   X4, X3, X3
+	MOVQ     96(SP), AX
+	VMOVSD   X3, (AX)
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX), X3
+	MOVQ     40(SP), AX
+	VMOVDDUP (AX), X4
+	VMULPD   X4, X3, X3
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX), X4
+	VMULPD   X4, X3, X2
+
+else79:
+	MOVQ $+0, BX
+	CMPQ BX, 64(SP)
+	JGE  end82
+
+loop81:
+	IMUL3Q   $0x00000002, BX, DX
+	ADDQ     72(SP), DX
+	MOVQ     DX, R8
+	SUBQ     $+1, R8
+	IMULQ    DX, R8
+	SARQ     $0x01, R8
+	IMUL3Q   $0x00000008, R8, R8
+	ADDQ     56(SP), R8
+	IMUL3Q   $0x00000008, DX, R9
+	LEAQ     (R8)(R9*1), R10
+	IMUL3Q   $0x00000008, DX, R11
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(R11*1), X3
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX)(R9*1), X4
+	VSUBPD   X4, X3, X3
+	LEAQ     1(DX), R12
+	IMUL3Q   $0x00000008, R12, R13
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(R13*1), X4
+	IMUL3Q   $0x00000008, R12, R12
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX)(R12*1), X5
+	VSUBPD   X5, X4, X4
+	MOVQ     $+0, R14
+	CMPQ     R14, DX
+	JGE      end84
+
+loop83:
+	IMUL3Q       $0x00000008, R14, R15
+	MOVQ         96(SP), AX
+	VMOVDDUP     (AX)(R15*1), X5
+	IMUL3Q       $0x00000008, R14, R15
+	VMOVDDUP     (R8)(R15*1), X6
+	VFNMADD231PD X6, X5, X3
+	VMOVDDUP     (R10)(R15*1), X6
+	VFNMADD231PD X6, X5, X4
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop83
+
+end84:
+	VMOVDDUP     (R10)(R9*1), X5
+	VFNMADD132PD X3, X4, X5
+	MOVQ         96(SP), AX
+	VMOVSD       X3, (AX)(R11*1)
+	MOVQ         96(SP), AX
+	VMOVSD       X5, (AX)(R13*1)
+	MOVQ         40(SP), AX
+	VMOVDDUP     (AX)(R12*1), X4
+	VMULPD       X4, X5, X4
+	MOVQ         40(SP), AX
+	VMOVDDUP     (AX)(R9*1), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X6, X2
+	ADDQ         $+1, BX
+	CMPQ         BX, 64(SP)
+	JLT          loop81
+
+end82:
+end76:
+	MOVQ        16(SP), AX
+	VMOVDDUP    8(AX), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), AX
+	MOVQ        AX, 104(SP)
+	MOVQ        104(SP), AX
+	VMOVDDUP    (AX), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+672(SB), X3
+	MOVQ        heightsLen+56(FP), AX
+	MOVQ        AX, 112(SP)
+	MOVQ        $+1, 120(SP)
+	MOVQ        120(SP), AX
+	CMPQ        AX, 112(SP)
+	JGE         end86
+
+loop85:
+	MOVQ     120(SP), BX
+	IMULQ    8(SP), BX
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     16(SP), AX
+	ADDQ     BX, AX
+	MOVQ     AX, 128(SP)
+	MOVQ     128(SP), AX
+	ADDQ     $+16, AX
+	MOVQ     AX, 136(SP)
+	MOVQ     128(SP), AX
+	ADDQ     32(SP), AX
+	MOVQ     AX, 144(SP)
+	MOVQ     128(SP), AX
+	ADDQ     48(SP), AX
+	MOVQ     AX, 152(SP)
+	VMOVDDUP constants<>+0(SB), X4
+	CMPQ     80(SP), $+0
+	JNE      else87
+	MOVQ     $+0, BX
+	CMPQ     BX, (SP)
+	JGE      end90
+
+loop89:
+	IMUL3Q      $0x00000008, BX, DX
+	MOVQ        88(SP), AX
+	VMOVDDUP    (AX)(DX*1), X5
+	IMUL3Q      $0x00000008, BX, DX
+	MOVQ        136(SP), AX
+	VMOVDDUP    (AX)(DX*1), X6
+	VSUBPD      X6, X5, X5
+	MOVQ        144(SP), AX
+	VMOVDDUP    (AX)(DX*1), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	ADDQ        $+1, BX
+	CMPQ        BX, (SP)
+	JLT         loop89
+
+end90:
+	JMP end88
+
+else87:
+	CMPQ     72(SP), $+0
+	JLE      else91
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX), X5
+	MOVQ     128(SP), AX
+	VMOVDDUP 16(AX), X6
+	VSUBPD   X6, X5, X5
+	MOVQ     96(SP), AX
+	VMOVSD   X5, (AX)
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX), X5
+	MOVQ     144(SP), AX
+	VMOVDDUP (AX), X6
+	VMULPD   X6, X5, X5
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX), X6
+	VMULPD   X6, X5, X4
+
+else91:
+	MOVQ $+0, BX
+	CMPQ BX, 64(SP)
+	JGE  end94
+
+loop93:
+	IMUL3Q   $0x00000002, BX, DX
+	ADDQ     72(SP), DX
+	MOVQ     DX, R8
+	SUBQ     $+1, R8
+	IMULQ    DX, R8
+	SARQ     $0x01, R8
+	IMUL3Q   $0x00000008, R8, R8
+	ADDQ     152(SP), R8
+	IMUL3Q   $0x00000008, DX, R9
+	LEAQ     (R8)(R9*1), R10
+	IMUL3Q   $0x00000008, DX, R11
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(R11*1), X5
+	MOVQ     136(SP), AX
+	VMOVDDUP (AX)(R9*1), X6
+	VSUBPD   X6, X5, X5
+	LEAQ     1(DX), R12
+	IMUL3Q   $0x00000008, R12, R13
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(R13*1), X6
+	IMUL3Q   $0x00000008, R12, R12
+	MOVQ     136(SP), AX
+	VMOVDDUP (AX)(R12*1), X7
+	VSUBPD   X7, X6, X6
+	MOVQ     $+0, R14
+	CMPQ     R14, DX
+	JGE      end96
+
+loop95:
+	IMUL3Q       $0x00000008, R14, R15
+	MOVQ         96(SP), AX
+	VMOVDDUP     (AX)(R15*1), X7
+	IMUL3Q       $0x00000008, R14, R15
+	VMOVDDUP     (R8)(R15*1), X8
+	VFNMADD231PD X8, X7, X5
+	VMOVDDUP     (R10)(R15*1), X8
+	VFNMADD231PD X8, X7, X6
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop95
+
+end96:
+	VMOVDDUP     (R10)(R9*1), X7
+	VFNMADD132PD X5, X6, X7
+	MOVQ         96(SP), AX
+	VMOVSD       X5, (AX)(R11*1)
+	MOVQ         96(SP), AX
+	VMOVSD       X7, (AX)(R13*1)
+	MOVQ         144(SP), AX
+	VMOVDDUP     (AX)(R12*1), X6
+	VMULPD       X6, X7, X6
+	MOVQ         144(SP), AX
+	VMOVDDUP     (AX)(R9*1), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+	ADDQ         $+1, BX
+	CMPQ         BX, 64(SP)
+	JLT          loop93
+
+end94:
+end88:
+	MOVQ        128(SP), AX
+	VMOVDDUP    8(AX), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, 120(SP), BX
+	MOVQ        104(SP), AX
+	VMOVDDUP    (AX)(BX*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VSUBPD      X2, X4, X5
+	VANDPD      constants<>+64(SB), X5, X5
+	VXORPD      constants<>+96(SB), X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X6
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+192(SB), X7
+	VFMADD213PD constants<>+224(SB), X5, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+224(SB), X7, X7
+	VFMADD231PD constants<>+256(SB), X7, X5
+	VFMADD132PD constants<>+288(SB), X5, X7
+	VMULPD      X7, X7, X5
+	VMOVDDUP    constants<>+320(SB), X8
+	VFMADD213PD constants<>+352(SB), X5, X8
+	VFMADD213PD constants<>+384(SB), X5, X8
+	VFMADD213PD constants<>+416(SB), X5, X8
+	VFMADD213PD constants<>+448(SB), X5, X8
+	VMOVDDUP    constants<>+480(SB), X9
+	VFMADD213PD constants<>+512(SB), X5, X9
+	VFMADD213PD constants<>+544(SB), X5, X9
+	VFMADD213PD constants<>+576(SB), X5, X9
+	VFMADD213PD constants<>+608(SB), X5, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X5, X7, X9
+	VADDPD      constants<>+640(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VCMPPD      $0x1e, X2, X4, X5
+	VMAXPD      X2, X4, X4
+	VMOVDDUP    constants<>+672(SB), X1
+	VBLENDVPD   X5, X9, X1, X6
+	VBLENDVPD   X5, constants<>+672(SB), X9, X5
+	VFMADD132PD X3, X5, X6
+	VMOVUPD     X4, X2
+	VMOVUPD     X6, X3
+	ADDQ        $+1, 120(SP)
+	MOVQ        120(SP), AX
+	CMPQ        AX, 112(SP)
+	JLT         loop85
+
+end86:
+	VMINPD       constants<>+704(SB), X3, X3
+	VPADDQ       constants<>+736(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X3, X3
+	VPADDQ       constants<>+864(SB), X3, X3
+	VSUBPD       constants<>+672(SB), X3, X3
+	VADDPD       constants<>+640(SB), X3, X5
+	VDIVPD       X5, X3, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X3, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X3, X3
+	VFMADD132PD  constants<>+1152(SB), X3, X4
+	VADDPD       X4, X2, X2
+	MOVQ         dstArg+8(FP), BX
+	VMOVSD       X2, (BX)
+	RET
+
+other74:
+wide1:
+	CMPQ xLen+24(FP), $+1
+	JNE  other98
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other98
+
+	// 2 × 4 lanes at a time
+lanes99:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done100
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else101
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end102
+
+else101:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VMULPD       Y4, Y7, Y2
+	VMULPD       Y5, Y6, Y3
+
+end102:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	CMPQ         BX, $+0
+	JNE          else103
+	VBROADCASTSD 48(R8), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 56(R8), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	JMP          end104
+
+else103:
+	VBROADCASTSD 48(R8), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 56(R8), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VMULPD       Y6, Y9, Y4
+	VMULPD       Y7, Y8, Y5
+
+end104:
+	VBROADCASTSD 40(R8), Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VBROADCASTSD 8(R9), Y6
+	VFMADD132PD  constants<>+32(SB), Y6, Y4
+	VFMADD132PD  constants<>+32(SB), Y6, Y5
+	VSUBPD       Y2, Y4, Y6
+	VSUBPD       Y3, Y5, Y7
+	VANDPD       constants<>+64(SB), Y6, Y6
+	VANDPD       constants<>+64(SB), Y7, Y7
+	VXORPD       constants<>+96(SB), Y6, Y6
+	VXORPD       constants<>+96(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+128(SB), Y6, Y8
+	VCMPPD       $0x11, constants<>+128(SB), Y7, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y6, Y10
+	VBROADCASTSD constants<>+192(SB), Y11
+	VFMADD213PD  constants<>+224(SB), Y7, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y8, Y8
+	VANDNPD      Y13, Y9, Y9
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+224(SB), Y11, Y11
+	VFMADD231PD  constants<>+256(SB), Y10, Y6
+	VFMADD231PD  constants<>+256(SB), Y11, Y7
+	VFMADD132PD  constants<>+288(SB), Y6, Y10
+	VFMADD132PD  constants<>+288(SB), Y7, Y11
+	VMULPD       Y10, Y10, Y6
+	VMULPD       Y11, Y11, Y7
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y6, Y12
+	VBROADCASTSD constants<>+320(SB), Y13
+	VFMADD213PD  constants<>+352(SB), Y7, Y13
+	VFMADD213PD  constants<>+384(SB), Y6, Y12
+	VFMADD213PD  constants<>+384(SB), Y7, Y13
+	VFMADD213PD  constants<>+416(SB), Y6, Y12
+	VFMADD213PD  constants<>+416(SB), Y7, Y13
+	VFMADD213PD  constants<>+448(SB), Y6, Y12
+	VFMADD213PD  constants<>+448(SB), Y7, Y13
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y6, Y14
+	VBROADCASTSD constants<>+480(SB), Y15
+	VFMADD213PD  constants<>+512(SB), Y7, Y15
+	VFMADD213PD  constants<>+544(SB), Y6, Y14
+	VFMADD213PD  constants<>+544(SB), Y7, Y15
+	VFMADD213PD  constants<>+576(SB), Y6, Y14
+	VFMADD213PD  constants<>+576(SB), Y7, Y15
+	VFMADD213PD  constants<>+608(SB), Y6, Y14
+	VFMADD213PD  constants<>+608(SB), Y7, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y6, Y10, Y14
+	VFMADD132PD  Y7, Y11, Y15
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VADDPD       constants<>+640(SB), Y15, Y15
+	VMULPD       Y8, Y14, Y14
+	VMULPD       Y9, Y15, Y15
+	VCMPPD       $0x1e, Y2, Y4, Y6
+	VCMPPD       $0x1e, Y3, Y5, Y7
+	VMAXPD       Y2, Y4, Y4
+	VMAXPD       Y3, Y5, Y5
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y6, Y14, Y1, Y2
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y7, Y15, Y1, Y3
+	VBLENDVPD    Y6, constants<>+672(SB), Y14, Y6
+	VBLENDVPD    Y7, constants<>+672(SB), Y15, Y7
+	VFMADD132PD  constants<>+672(SB), Y6, Y2
+	VFMADD132PD  constants<>+672(SB), Y7, Y3
+	VMINPD       constants<>+704(SB), Y2, Y2
+	VMINPD       constants<>+704(SB), Y3, Y3
+	VPADDQ       constants<>+736(SB), Y2, Y2
+	VPADDQ       constants<>+736(SB), Y3, Y3
+	VPSRLQ       $0x34, Y2, Y6
+	VPSRLQ       $0x34, Y3, Y7
+	VORPD        constants<>+768(SB), Y6, Y6
+	VORPD        constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VANDPD       constants<>+832(SB), Y2, Y2
+	VANDPD       constants<>+832(SB), Y3, Y3
+	VPADDQ       constants<>+864(SB), Y2, Y2
+	VPADDQ       constants<>+864(SB), Y3, Y3
+	VSUBPD       constants<>+672(SB), Y2, Y2
+	VSUBPD       constants<>+672(SB), Y3, Y3
+	VADDPD       constants<>+640(SB), Y2, Y8
+	VADDPD       constants<>+640(SB), Y3, Y9
+	VDIVPD       Y8, Y2, Y8
+	VDIVPD       Y9, Y3, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+896(SB), Y12
+	VFMADD213PD  constants<>+928(SB), Y10, Y12
+	VBROADCASTSD constants<>+896(SB), Y13
+	VFMADD213PD  constants<>+928(SB), Y11, Y13
+	VFMADD213PD  constants<>+960(SB), Y10, Y12
+	VFMADD213PD  constants<>+960(SB), Y11, Y13
+	VFMADD213PD  constants<>+992(SB), Y10, Y12
+	VFMADD213PD  constants<>+992(SB), Y11, Y13
+	VFMADD213PD  constants<>+1024(SB), Y10, Y12
+	VFMADD213PD  constants<>+1024(SB), Y11, Y13
+	VFMADD213PD  constants<>+1056(SB), Y10, Y12
+	VFMADD213PD  constants<>+1056(SB), Y11, Y13
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFNMADD132PD Y12, Y2, Y10
+	VFNMADD132PD Y13, Y3, Y11
+	VMULPD       constants<>+1120(SB), Y6, Y12
+	VMULPD       constants<>+1120(SB), Y7, Y13
+	VFNMADD132PD Y10, Y12, Y8
+	VFNMADD132PD Y11, Y13, Y9
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y9, Y3, Y3
+	VFMADD132PD  constants<>+1152(SB), Y2, Y6
+	VFMADD132PD  constants<>+1152(SB), Y3, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y4, (BX)
+	VMOVUPD      Y5, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes99
+
+done100:
+	VZEROUPPER
+	JMP general97
+
+other98:
+	CMPQ xLen+24(FP), $+1
+	JNE  other105
+
+	// 2 × 4 lanes at a time
+lanes106:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done107
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else108
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end109
+
+else108:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VMULPD       Y4, Y7, Y2
+	VMULPD       Y5, Y6, Y3
+
+end109:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, 32(SP)
+	MOVQ         heightsLen+56(FP), R10
+	MOVQ         $+1, R11
+	CMPQ         R11, R10
+	JGE          end111
+
+loop110:
+	IMUL3Q       $0x00000004, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	CMPQ         BX, $+0
+	JNE          else112
+	VBROADCASTSD 16(R12), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 24(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	JMP          end113
+
+else112:
+	VBROADCASTSD 16(R12), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 24(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VMULPD       Y6, Y9, Y4
+	VMULPD       Y7, Y8, Y5
+
+end113:
+	VBROADCASTSD 8(R12), Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	IMUL3Q       $0x00000008, R11, R12
+	VBROADCASTSD (R9)(R12*1), Y6
+	VFMADD132PD  constants<>+32(SB), Y6, Y4
+	VFMADD132PD  constants<>+32(SB), Y6, Y5
+	VSUBPD       Y2, Y4, Y6
+	VSUBPD       Y3, Y5, Y7
+	VANDPD       constants<>+64(SB), Y6, Y6
+	VANDPD       constants<>+64(SB), Y7, Y7
+	VXORPD       constants<>+96(SB), Y6, Y6
+	VXORPD       constants<>+96(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+128(SB), Y6, Y8
+	VCMPPD       $0x11, constants<>+128(SB), Y7, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y6, Y10
+	VBROADCASTSD constants<>+192(SB), Y11
+	VFMADD213PD  constants<>+224(SB), Y7, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y8, Y8
+	VANDNPD      Y13, Y9, Y9
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+224(SB), Y11, Y11
+	VFMADD231PD  constants<>+256(SB), Y10, Y6
+	VFMADD231PD  constants<>+256(SB), Y11, Y7
+	VFMADD132PD  constants<>+288(SB), Y6, Y10
+	VFMADD132PD  constants<>+288(SB), Y7, Y11
+	VMULPD       Y10, Y10, Y6
+	VMULPD       Y11, Y11, Y7
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y6, Y12
+	VBROADCASTSD constants<>+320(SB), Y13
+	VFMADD213PD  constants<>+352(SB), Y7, Y13
+	VFMADD213PD  constants<>+384(SB), Y6, Y12
+	VFMADD213PD  constants<>+384(SB), Y7, Y13
+	VFMADD213PD  constants<>+416(SB), Y6, Y12
+	VFMADD213PD  constants<>+416(SB), Y7, Y13
+	VFMADD213PD  constants<>+448(SB), Y6, Y12
+	VFMADD213PD  constants<>+448(SB), Y7, Y13
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y6, Y14
+	VBROADCASTSD constants<>+480(SB), Y15
+	VFMADD213PD  constants<>+512(SB), Y7, Y15
+	VFMADD213PD  constants<>+544(SB), Y6, Y14
+	VFMADD213PD  constants<>+544(SB), Y7, Y15
+	VFMADD213PD  constants<>+576(SB), Y6, Y14
+	VFMADD213PD  constants<>+576(SB), Y7, Y15
+	VFMADD213PD  constants<>+608(SB), Y6, Y14
+	VFMADD213PD  constants<>+608(SB), Y7, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y6, Y10, Y14
+	VFMADD132PD  Y7, Y11, Y15
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VADDPD       constants<>+640(SB), Y15, Y15
+	VMULPD       Y8, Y14, Y14
+	VMULPD       Y9, Y15, Y15
+	VCMPPD       $0x1e, Y2, Y4, Y6
+	VCMPPD       $0x1e, Y3, Y5, Y7
+	VMAXPD       Y2, Y4, Y4
+	VMAXPD       Y3, Y5, Y5
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y6, Y14, Y1, Y8
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y7, Y15, Y1, Y9
+	VBLENDVPD    Y6, constants<>+672(SB), Y14, Y6
+	VBLENDVPD    Y7, constants<>+672(SB), Y15, Y7
+	VFMADD132PD  (SP), Y6, Y8
+	VFMADD132PD  32(SP), Y7, Y9
+	VMOVUPD      Y4, Y2
+	VMOVUPD      Y5, Y3
+	VMOVUPD      Y8, Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      Y9, Y0
+	VMOVUPD      Y0, 32(SP)
+	ADDQ         $+1, R11
+	CMPQ         R11, R10
+	JLT          loop110
+
+end111:
+	VMOVUPD      (SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y4
+	VMOVUPD      32(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y5
+	VPADDQ       constants<>+736(SB), Y4, Y4
+	VPADDQ       constants<>+736(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VORPD        constants<>+768(SB), Y6, Y6
+	VORPD        constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VANDPD       constants<>+832(SB), Y4, Y4
+	VANDPD       constants<>+832(SB), Y5, Y5
+	VPADDQ       constants<>+864(SB), Y4, Y4
+	VPADDQ       constants<>+864(SB), Y5, Y5
+	VSUBPD       constants<>+672(SB), Y4, Y4
+	VSUBPD       constants<>+672(SB), Y5, Y5
+	VADDPD       constants<>+640(SB), Y4, Y8
+	VADDPD       constants<>+640(SB), Y5, Y9
+	VDIVPD       Y8, Y4, Y8
+	VDIVPD       Y9, Y5, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+896(SB), Y12
+	VFMADD213PD  constants<>+928(SB), Y10, Y12
+	VBROADCASTSD constants<>+896(SB), Y13
+	VFMADD213PD  constants<>+928(SB), Y11, Y13
+	VFMADD213PD  constants<>+960(SB), Y10, Y12
+	VFMADD213PD  constants<>+960(SB), Y11, Y13
+	VFMADD213PD  constants<>+992(SB), Y10, Y12
+	VFMADD213PD  constants<>+992(SB), Y11, Y13
+	VFMADD213PD  constants<>+1024(SB), Y10, Y12
+	VFMADD213PD  constants<>+1024(SB), Y11, Y13
+	VFMADD213PD  constants<>+1056(SB), Y10, Y12
+	VFMADD213PD  constants<>+1056(SB), Y11, Y13
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFNMADD132PD Y12, Y4, Y10
+	VFNMADD132PD Y13, Y5, Y11
+	VMULPD       constants<>+1120(SB), Y6, Y12
+	VMULPD       constants<>+1120(SB), Y7, Y13
+	VFNMADD132PD Y10, Y12, Y8
+	VFNMADD132PD Y11, Y13, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD132PD  constants<>+1152(SB), Y4, Y6
+	VFMADD132PD  constants<>+1152(SB), Y5, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes106
+
+done107:
+	VZEROUPPER
+	JMP general97
+
+other105:
+	CMPQ xLen+24(FP), $+2
+	JNE  other114
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other114
+
+	// 2 × 4 lanes at a time
+lanes115:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done116
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else117
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 32(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 40(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end118
+
+else117:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 48(R8), Y8
+	VFNMADD231PD Y8, Y4, Y6
+	VFNMADD132PD Y5, Y7, Y8
+	VBROADCASTSD 40(R8), Y7
+	VMULPD       Y7, Y6, Y9
+	VMULPD       Y7, Y8, Y7
+	VBROADCASTSD 32(R8), Y10
+	VMULPD       Y10, Y4, Y11
+	VMULPD       Y10, Y5, Y10
+	VFMADD132PD  Y4, Y2, Y11
+	VFMADD132PD  Y5, Y3, Y10
+	VMOVUPD      Y9, Y2
+	VFMADD132PD  Y6, Y11, Y2
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y8, Y10, Y3
+
+end118:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	CMPQ         BX, $+0
+	JNE          else119
+	VBROADCASTSD 72(R8), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 88(R8), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	VBROADCASTSD 80(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 96(R8), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	JMP          end120
+
+else119:
+	VBROADCASTSD 72(R8), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 80(R8), Y10
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 104(R8), Y10
+	VFNMADD231PD Y10, Y6, Y8
+	VFNMADD132PD Y7, Y9, Y10
+	VBROADCASTSD 96(R8), Y9
+	VMULPD       Y9, Y8, Y11
+	VMULPD       Y9, Y10, Y9
+	VBROADCASTSD 88(R8), Y12
+	VMULPD       Y12, Y6, Y13
+	VMULPD       Y12, Y7, Y12
+	VFMADD132PD  Y6, Y4, Y13
+	VFMADD132PD  Y7, Y5, Y12
+	VMOVUPD      Y11, Y4
+	VFMADD132PD  Y8, Y13, Y4
+	VMOVUPD      Y9, Y5
+	VFMADD132PD  Y10, Y12, Y5
+
+end120:
+	VBROADCASTSD 64(R8), Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VBROADCASTSD 8(R9), Y6
+	VFMADD132PD  constants<>+32(SB), Y6, Y4
+	VFMADD132PD  constants<>+32(SB), Y6, Y5
+	VSUBPD       Y2, Y4, Y6
+	VSUBPD       Y3, Y5, Y7
+	VANDPD       constants<>+64(SB), Y6, Y6
+	VANDPD       constants<>+64(SB), Y7, Y7
+	VXORPD       constants<>+96(SB), Y6, Y6
+	VXORPD       constants<>+96(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+128(SB), Y6, Y8
+	VCMPPD       $0x11, constants<>+128(SB), Y7, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y6, Y10
+	VBROADCASTSD constants<>+192(SB), Y11
+	VFMADD213PD  constants<>+224(SB), Y7, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y8, Y8
+	VANDNPD      Y13, Y9, Y9
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+224(SB), Y11, Y11
+	VFMADD231PD  constants<>+256(SB), Y10, Y6
+	VFMADD231PD  constants<>+256(SB), Y11, Y7
+	VFMADD132PD  constants<>+288(SB), Y6, Y10
+	VFMADD132PD  constants<>+288(SB), Y7, Y11
+	VMULPD       Y10, Y10, Y6
+	VMULPD       Y11, Y11, Y7
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y6, Y12
+	VBROADCASTSD constants<>+320(SB), Y13
+	VFMADD213PD  constants<>+352(SB), Y7, Y13
+	VFMADD213PD  constants<>+384(SB), Y6, Y12
+	VFMADD213PD  constants<>+384(SB), Y7, Y13
+	VFMADD213PD  constants<>+416(SB), Y6, Y12
+	VFMADD213PD  constants<>+416(SB), Y7, Y13
+	VFMADD213PD  constants<>+448(SB), Y6, Y12
+	VFMADD213PD  constants<>+448(SB), Y7, Y13
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y6, Y14
+	VBROADCASTSD constants<>+480(SB), Y15
+	VFMADD213PD  constants<>+512(SB), Y7, Y15
+	VFMADD213PD  constants<>+544(SB), Y6, Y14
+	VFMADD213PD  constants<>+544(SB), Y7, Y15
+	VFMADD213PD  constants<>+576(SB), Y6, Y14
+	VFMADD213PD  constants<>+576(SB), Y7, Y15
+	VFMADD213PD  constants<>+608(SB), Y6, Y14
+	VFMADD213PD  constants<>+608(SB), Y7, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y6, Y10, Y14
+	VFMADD132PD  Y7, Y11, Y15
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VADDPD       constants<>+640(SB), Y15, Y15
+	VMULPD       Y8, Y14, Y14
+	VMULPD       Y9, Y15, Y15
+	VCMPPD       $0x1e, Y2, Y4, Y6
+	VCMPPD       $0x1e, Y3, Y5, Y7
+	VMAXPD       Y2, Y4, Y4
+	VMAXPD       Y3, Y5, Y5
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y6, Y14, Y1, Y2
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y7, Y15, Y1, Y3
+	VBLENDVPD    Y6, constants<>+672(SB), Y14, Y6
+	VBLENDVPD    Y7, constants<>+672(SB), Y15, Y7
+	VFMADD132PD  constants<>+672(SB), Y6, Y2
+	VFMADD132PD  constants<>+672(SB), Y7, Y3
+	VMINPD       constants<>+704(SB), Y2, Y2
+	VMINPD       constants<>+704(SB), Y3, Y3
+	VPADDQ       constants<>+736(SB), Y2, Y2
+	VPADDQ       constants<>+736(SB), Y3, Y3
+	VPSRLQ       $0x34, Y2, Y6
+	VPSRLQ       $0x34, Y3, Y7
+	VORPD        constants<>+768(SB), Y6, Y6
+	VORPD        constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VANDPD       constants<>+832(SB), Y2, Y2
+	VANDPD       constants<>+832(SB), Y3, Y3
+	VPADDQ       constants<>+864(SB), Y2, Y2
+	VPADDQ       constants<>+864(SB), Y3, Y3
+	VSUBPD       constants<>+672(SB), Y2, Y2
+	VSUBPD       constants<>+672(SB), Y3, Y3
+	VADDPD       constants<>+640(SB), Y2, Y8
+	VADDPD       constants<>+640(SB), Y3, Y9
+	VDIVPD       Y8, Y2, Y8
+	VDIVPD       Y9, Y3, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+896(SB), Y12
+	VFMADD213PD  constants<>+928(SB), Y10, Y12
+	VBROADCASTSD constants<>+896(SB), Y13
+	VFMADD213PD  constants<>+928(SB), Y11, Y13
+	VFMADD213PD  constants<>+960(SB), Y10, Y12
+	VFMADD213PD  constants<>+960(SB), Y11, Y13
+	VFMADD213PD  constants<>+992(SB), Y10, Y12
+	VFMADD213PD  constants<>+992(SB), Y11, Y13
+	VFMADD213PD  constants<>+1024(SB), Y10, Y12
+	VFMADD213PD  constants<>+1024(SB), Y11, Y13
+	VFMADD213PD  constants<>+1056(SB), Y10, Y12
+	VFMADD213PD  constants<>+1056(SB), Y11, Y13
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFNMADD132PD Y12, Y2, Y10
+	VFNMADD132PD Y13, Y3, Y11
+	VMULPD       constants<>+1120(SB), Y6, Y12
+	VMULPD       constants<>+1120(SB), Y7, Y13
+	VFNMADD132PD Y10, Y12, Y8
+	VFNMADD132PD Y11, Y13, Y9
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y9, Y3, Y3
+	VFMADD132PD  constants<>+1152(SB), Y2, Y6
+	VFMADD132PD  constants<>+1152(SB), Y3, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y4, (BX)
+	VMOVUPD      Y5, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes115
+
+done116:
+	VZEROUPPER
+	JMP general97
+
+other114:
+	CMPQ xLen+24(FP), $+2
+	JNE  other121
+
+	// 2 × 4 lanes at a time
+lanes122:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done123
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else124
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 32(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 40(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end125
+
+else124:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 48(R8), Y8
+	VFNMADD231PD Y8, Y4, Y6
+	VFNMADD132PD Y5, Y7, Y8
+	VBROADCASTSD 40(R8), Y7
+	VMULPD       Y7, Y6, Y9
+	VMULPD       Y7, Y8, Y7
+	VBROADCASTSD 32(R8), Y10
+	VMULPD       Y10, Y4, Y11
+	VMULPD       Y10, Y5, Y10
+	VFMADD132PD  Y4, Y2, Y11
+	VFMADD132PD  Y5, Y3, Y10
+	VMOVUPD      Y9, Y2
+	VFMADD132PD  Y6, Y11, Y2
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y8, Y10, Y3
+
+end125:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, 32(SP)
+	MOVQ         heightsLen+56(FP), R10
+	MOVQ         $+1, R11
+	CMPQ         R11, R10
+	JGE          end127
+
+loop126:
+	IMUL3Q       $0x00000007, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	CMPQ         BX, $+0
+	JNE          else128
+	VBROADCASTSD 16(R12), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 32(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	VBROADCASTSD 24(R12), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 40(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	JMP          end129
+
+else128:
+	VBROADCASTSD 16(R12), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 24(R12), Y10
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 48(R12), Y10
+	VFNMADD231PD Y10, Y6, Y8
+	VFNMADD132PD Y7, Y9, Y10
+	VBROADCASTSD 40(R12), Y9
+	VMULPD       Y9, Y8, Y11
+	VMULPD       Y9, Y10, Y9
+	VBROADCASTSD 32(R12), Y12
+	VMULPD       Y12, Y6, Y13
+	VMULPD       Y12, Y7, Y12
+	VFMADD132PD  Y6, Y4, Y13
+	VFMADD132PD  Y7, Y5, Y12
+	VMOVUPD      Y11, Y4
+	VFMADD132PD  Y8, Y13, Y4
+	VMOVUPD      Y9, Y5
+	VFMADD132PD  Y10, Y12, Y5
+
+end129:
+	VBROADCASTSD 8(R12), Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	IMUL3Q       $0x00000008, R11, R12
+	VBROADCASTSD (R9)(R12*1), Y6
+	VFMADD132PD  constants<>+32(SB), Y6, Y4
+	VFMADD132PD  constants<>+32(SB), Y6, Y5
+	VSUBPD       Y2, Y4, Y6
+	VSUBPD       Y3, Y5, Y7
+	VANDPD       constants<>+64(SB), Y6, Y6
+	VANDPD       constants<>+64(SB), Y7, Y7
+	VXORPD       constants<>+96(SB), Y6, Y6
+	VXORPD       constants<>+96(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+128(SB), Y6, Y8
+	VCMPPD       $0x11, constants<>+128(SB), Y7, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y6, Y10
+	VBROADCASTSD constants<>+192(SB), Y11
+	VFMADD213PD  constants<>+224(SB), Y7, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y8, Y8
+	VANDNPD      Y13, Y9, Y9
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+224(SB), Y11, Y11
+	VFMADD231PD  constants<>+256(SB), Y10, Y6
+	VFMADD231PD  constants<>+256(SB), Y11, Y7
+	VFMADD132PD  constants<>+288(SB), Y6, Y10
+	VFMADD132PD  constants<>+288(SB), Y7, Y11
+	VMULPD       Y10, Y10, Y6
+	VMULPD       Y11, Y11, Y7
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y6, Y12
+	VBROADCASTSD constants<>+320(SB), Y13
+	VFMADD213PD  constants<>+352(SB), Y7, Y13
+	VFMADD213PD  constants<>+384(SB), Y6, Y12
+	VFMADD213PD  constants<>+384(SB), Y7, Y13
+	VFMADD213PD  constants<>+416(SB), Y6, Y12
+	VFMADD213PD  constants<>+416(SB), Y7, Y13
+	VFMADD213PD  constants<>+448(SB), Y6, Y12
+	VFMADD213PD  constants<>+448(SB), Y7, Y13
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y6, Y14
+	VBROADCASTSD constants<>+480(SB), Y15
+	VFMADD213PD  constants<>+512(SB), Y7, Y15
+	VFMADD213PD  constants<>+544(SB), Y6, Y14
+	VFMADD213PD  constants<>+544(SB), Y7, Y15
+	VFMADD213PD  constants<>+576(SB), Y6, Y14
+	VFMADD213PD  constants<>+576(SB), Y7, Y15
+	VFMADD213PD  constants<>+608(SB), Y6, Y14
+	VFMADD213PD  constants<>+608(SB), Y7, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y6, Y10, Y14
+	VFMADD132PD  Y7, Y11, Y15
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VADDPD       constants<>+640(SB), Y15, Y15
+	VMULPD       Y8, Y14, Y14
+	VMULPD       Y9, Y15, Y15
+	VCMPPD       $0x1e, Y2, Y4, Y6
+	VCMPPD       $0x1e, Y3, Y5, Y7
+	VMAXPD       Y2, Y4, Y4
+	VMAXPD       Y3, Y5, Y5
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y6, Y14, Y1, Y8
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y7, Y15, Y1, Y9
+	VBLENDVPD    Y6, constants<>+672(SB), Y14, Y6
+	VBLENDVPD    Y7, constants<>+672(SB), Y15, Y7
+	VFMADD132PD  (SP), Y6, Y8
+	VFMADD132PD  32(SP), Y7, Y9
+	VMOVUPD      Y4, Y2
+	VMOVUPD      Y5, Y3
+	VMOVUPD      Y8, Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      Y9, Y0
+	VMOVUPD      Y0, 32(SP)
+	ADDQ         $+1, R11
+	CMPQ         R11, R10
+	JLT          loop126
+
+end127:
+	VMOVUPD      (SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y4
+	VMOVUPD      32(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y5
+	VPADDQ       constants<>+736(SB), Y4, Y4
+	VPADDQ       constants<>+736(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VORPD        constants<>+768(SB), Y6, Y6
+	VORPD        constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VANDPD       constants<>+832(SB), Y4, Y4
+	VANDPD       constants<>+832(SB), Y5, Y5
+	VPADDQ       constants<>+864(SB), Y4, Y4
+	VPADDQ       constants<>+864(SB), Y5, Y5
+	VSUBPD       constants<>+672(SB), Y4, Y4
+	VSUBPD       constants<>+672(SB), Y5, Y5
+	VADDPD       constants<>+640(SB), Y4, Y8
+	VADDPD       constants<>+640(SB), Y5, Y9
+	VDIVPD       Y8, Y4, Y8
+	VDIVPD       Y9, Y5, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+896(SB), Y12
+	VFMADD213PD  constants<>+928(SB), Y10, Y12
+	VBROADCASTSD constants<>+896(SB), Y13
+	VFMADD213PD  constants<>+928(SB), Y11, Y13
+	VFMADD213PD  constants<>+960(SB), Y10, Y12
+	VFMADD213PD  constants<>+960(SB), Y11, Y13
+	VFMADD213PD  constants<>+992(SB), Y10, Y12
+	VFMADD213PD  constants<>+992(SB), Y11, Y13
+	VFMADD213PD  constants<>+1024(SB), Y10, Y12
+	VFMADD213PD  constants<>+1024(SB), Y11, Y13
+	VFMADD213PD  constants<>+1056(SB), Y10, Y12
+	VFMADD213PD  constants<>+1056(SB), Y11, Y13
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFNMADD132PD Y12, Y4, Y10
+	VFNMADD132PD Y13, Y5, Y11
+	VMULPD       constants<>+1120(SB), Y6, Y12
+	VMULPD       constants<>+1120(SB), Y7, Y13
+	VFNMADD132PD Y10, Y12, Y8
+	VFNMADD132PD Y11, Y13, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD132PD  constants<>+1152(SB), Y4, Y6
+	VFMADD132PD  constants<>+1152(SB), Y5, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes122
+
+done123:
+	VZEROUPPER
+	JMP general97
+
+other121:
+	CMPQ xLen+24(FP), $+3
+	JNE  other130
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other130
+
+	// 2 × 4 lanes at a time
+lanes131:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done132
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else133
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 40(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 48(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 32(R8), Y6
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 56(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end134
+
+else133:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 40(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VMULPD       Y4, Y7, Y2
+	VMULPD       Y5, Y6, Y3
+	VBROADCASTSD 24(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 32(R8), Y10
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 64(R8), Y10
+	VFNMADD231PD Y10, Y4, Y6
+	VFNMADD132PD Y5, Y7, Y10
+	VBROADCASTSD 72(R8), Y7
+	VFNMADD132PD Y7, Y8, Y4
+	VFNMADD132PD Y5, Y9, Y7
+	VBROADCASTSD 80(R8), Y5
+	VFNMADD231PD Y5, Y6, Y4
+	VFNMADD132PD Y10, Y7, Y5
+	VBROADCASTSD 56(R8), Y7
+	VMULPD       Y7, Y4, Y8
+	VMULPD       Y7, Y5, Y7
+	VBROADCASTSD 48(R8), Y9
+	VMULPD       Y9, Y6, Y11
+	VMULPD       Y9, Y10, Y9
+	VFMADD132PD  Y6, Y2, Y11
+	VFMADD132PD  Y10, Y3, Y9
+	VMOVUPD      Y8, Y2
+	VFMADD132PD  Y4, Y11, Y2
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y5, Y9, Y3
+
+end134:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	CMPQ         BX, $+0
+	JNE          else135
+	VBROADCASTSD 104(R8), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 128(R8), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	VBROADCASTSD 112(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 136(R8), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	VBROADCASTSD 120(R8), Y8
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 144(R8), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	JMP          end136
+
+else135:
+	VBROADCASTSD 104(R8), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 128(R8), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VMULPD       Y6, Y9, Y4
+	VMULPD       Y7, Y8, Y5
+	VBROADCASTSD 112(R8), Y10
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 120(R8), Y12
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y12, Y1, Y10
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y12, Y1, Y11
+	VBROADCASTSD 152(R8), Y12
+	VFNMADD231PD Y12, Y6, Y8
+	VFNMADD132PD Y7, Y9, Y12
+	VBROADCASTSD 160(R8), Y9
+	VFNMADD132PD Y9, Y10, Y6
+	VFNMADD132PD Y7, Y11, Y9
+	VBROADCASTSD 168(R8), Y7
+	VFNMADD231PD Y7, Y8, Y6
+	VFNMADD132PD Y12, Y9, Y7
+	VBROADCASTSD 144(R8), Y9
+	VMULPD       Y9, Y6, Y10
+	VMULPD       Y9, Y7, Y9
+	VBROADCASTSD 136(R8), Y11
+	VMULPD       Y11, Y8, Y13
+	VMULPD       Y11, Y12, Y11
+	VFMADD132PD  Y8, Y4, Y13
+	VFMADD132PD  Y12, Y5, Y11
+	VMOVUPD      Y10, Y4
+	VFMADD132PD  Y6, Y13, Y4
+	VMOVUPD      Y9, Y5
+	VFMADD132PD  Y7, Y11, Y5
+
+end136:
+	VBROADCASTSD 96(R8), Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VBROADCASTSD 8(R9), Y6
+	VFMADD132PD  constants<>+32(SB), Y6, Y4
+	VFMADD132PD  constants<>+32(SB), Y6, Y5
+	VSUBPD       Y2, Y4, Y6
+	VSUBPD       Y3, Y5, Y7
+	VANDPD       constants<>+64(SB), Y6, Y6
+	VANDPD       constants<>+64(SB), Y7, Y7
+	VXORPD       constants<>+96(SB), Y6, Y6
+	VXORPD       constants<>+96(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+128(SB), Y6, Y8
+	VCMPPD       $0x11, constants<>+128(SB), Y7, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y6, Y10
+	VBROADCASTSD constants<>+192(SB), Y11
+	VFMADD213PD  constants<>+224(SB), Y7, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y8, Y8
+	VANDNPD      Y13, Y9, Y9
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+224(SB), Y11, Y11
+	VFMADD231PD  constants<>+256(SB), Y10, Y6
+	VFMADD231PD  constants<>+256(SB), Y11, Y7
+	VFMADD132PD  constants<>+288(SB), Y6, Y10
+	VFMADD132PD  constants<>+288(SB), Y7, Y11
+	VMULPD       Y10, Y10, Y6
+	VMULPD       Y11, Y11, Y7
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y6, Y12
+	VBROADCASTSD constants<>+320(SB), Y13
+	VFMADD213PD  constants<>+352(SB), Y7, Y13
+	VFMADD213PD  constants<>+384(SB), Y6, Y12
+	VFMADD213PD  constants<>+384(SB), Y7, Y13
+	VFMADD213PD  constants<>+416(SB), Y6, Y12
+	VFMADD213PD  constants<>+416(SB), Y7, Y13
+	VFMADD213PD  constants<>+448(SB), Y6, Y12
+	VFMADD213PD  constants<>+448(SB), Y7, Y13
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y6, Y14
+	VBROADCASTSD constants<>+480(SB), Y15
+	VFMADD213PD  constants<>+512(SB), Y7, Y15
+	VFMADD213PD  constants<>+544(SB), Y6, Y14
+	VFMADD213PD  constants<>+544(SB), Y7, Y15
+	VFMADD213PD  constants<>+576(SB), Y6, Y14
+	VFMADD213PD  constants<>+576(SB), Y7, Y15
+	VFMADD213PD  constants<>+608(SB), Y6, Y14
+	VFMADD213PD  constants<>+608(SB), Y7, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y6, Y10, Y14
+	VFMADD132PD  Y7, Y11, Y15
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VADDPD       constants<>+640(SB), Y15, Y15
+	VMULPD       Y8, Y14, Y14
+	VMULPD       Y9, Y15, Y15
+	VCMPPD       $0x1e, Y2, Y4, Y6
+	VCMPPD       $0x1e, Y3, Y5, Y7
+	VMAXPD       Y2, Y4, Y4
+	VMAXPD       Y3, Y5, Y5
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y6, Y14, Y1, Y2
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y7, Y15, Y1, Y3
+	VBLENDVPD    Y6, constants<>+672(SB), Y14, Y6
+	VBLENDVPD    Y7, constants<>+672(SB), Y15, Y7
+	VFMADD132PD  constants<>+672(SB), Y6, Y2
+	VFMADD132PD  constants<>+672(SB), Y7, Y3
+	VMINPD       constants<>+704(SB), Y2, Y2
+	VMINPD       constants<>+704(SB), Y3, Y3
+	VPADDQ       constants<>+736(SB), Y2, Y2
+	VPADDQ       constants<>+736(SB), Y3, Y3
+	VPSRLQ       $0x34, Y2, Y6
+	VPSRLQ       $0x34, Y3, Y7
+	VORPD        constants<>+768(SB), Y6, Y6
+	VORPD        constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VANDPD       constants<>+832(SB), Y2, Y2
+	VANDPD       constants<>+832(SB), Y3, Y3
+	VPADDQ       constants<>+864(SB), Y2, Y2
+	VPADDQ       constants<>+864(SB), Y3, Y3
+	VSUBPD       constants<>+672(SB), Y2, Y2
+	VSUBPD       constants<>+672(SB), Y3, Y3
+	VADDPD       constants<>+640(SB), Y2, Y8
+	VADDPD       constants<>+640(SB), Y3, Y9
+	VDIVPD       Y8, Y2, Y8
+	VDIVPD       Y9, Y3, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+896(SB), Y12
+	VFMADD213PD  constants<>+928(SB), Y10, Y12
+	VBROADCASTSD constants<>+896(SB), Y13
+	VFMADD213PD  constants<>+928(SB), Y11, Y13
+	VFMADD213PD  constants<>+960(SB), Y10, Y12
+	VFMADD213PD  constants<>+960(SB), Y11, Y13
+	VFMADD213PD  constants<>+992(SB), Y10, Y12
+	VFMADD213PD  constants<>+992(SB), Y11, Y13
+	VFMADD213PD  constants<>+1024(SB), Y10, Y12
+	VFMADD213PD  constants<>+1024(SB), Y11, Y13
+	VFMADD213PD  constants<>+1056(SB), Y10, Y12
+	VFMADD213PD  constants<>+1056(SB), Y11, Y13
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFNMADD132PD Y12, Y2, Y10
+	VFNMADD132PD Y13, Y3, Y11
+	VMULPD       constants<>+1120(SB), Y6, Y12
+	VMULPD       constants<>+1120(SB), Y7, Y13
+	VFNMADD132PD Y10, Y12, Y8
+	VFNMADD132PD Y11, Y13, Y9
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y9, Y3, Y3
+	VFMADD132PD  constants<>+1152(SB), Y2, Y6
+	VFMADD132PD  constants<>+1152(SB), Y3, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y4, (BX)
+	VMOVUPD      Y5, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes131
+
+done132:
+	VZEROUPPER
+	JMP general97
+
+other130:
+	CMPQ xLen+24(FP), $+3
+	JNE  other137
+
+	// 2 × 4 lanes at a time
+lanes138:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done139
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else140
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 40(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 48(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 32(R8), Y6
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 56(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end141
+
+else140:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 40(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VMULPD       Y4, Y7, Y2
+	VMULPD       Y5, Y6, Y3
+	VBROADCASTSD 24(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 32(R8), Y10
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 64(R8), Y10
+	VFNMADD231PD Y10, Y4, Y6
+	VFNMADD132PD Y5, Y7, Y10
+	VBROADCASTSD 72(R8), Y7
+	VFNMADD132PD Y7, Y8, Y4
+	VFNMADD132PD Y5, Y9, Y7
+	VBROADCASTSD 80(R8), Y5
+	VFNMADD231PD Y5, Y6, Y4
+	VFNMADD132PD Y10, Y7, Y5
+	VBROADCASTSD 56(R8), Y7
+	VMULPD       Y7, Y4, Y8
+	VMULPD       Y7, Y5, Y7
+	VBROADCASTSD 48(R8), Y9
+	VMULPD       Y9, Y6, Y11
+	VMULPD       Y9, Y10, Y9
+	VFMADD132PD  Y6, Y2, Y11
+	VFMADD132PD  Y10, Y3, Y9
+	VMOVUPD      Y8, Y2
+	VFMADD132PD  Y4, Y11, Y2
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y5, Y9, Y3
+
+end141:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, 32(SP)
+	MOVQ         heightsLen+56(FP), R10
+	MOVQ         $+1, R11
+	CMPQ         R11, R10
+	JGE          end143
+
+loop142:
+	IMUL3Q       $0x0000000b, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	CMPQ         BX, $+0
+	JNE          else144
+	VBROADCASTSD 16(R12), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 40(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	VBROADCASTSD 24(R12), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 48(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	VBROADCASTSD 32(R12), Y8
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 56(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	JMP          end145
+
+else144:
+	VBROADCASTSD 16(R12), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 40(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VMULPD       Y6, Y9, Y4
+	VMULPD       Y7, Y8, Y5
+	VBROADCASTSD 24(R12), Y10
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 32(R12), Y12
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y12, Y1, Y10
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y12, Y1, Y11
+	VBROADCASTSD 64(R12), Y12
+	VFNMADD231PD Y12, Y6, Y8
+	VFNMADD132PD Y7, Y9, Y12
+	VBROADCASTSD 72(R12), Y9
+	VFNMADD132PD Y9, Y10, Y6
+	VFNMADD132PD Y7, Y11, Y9
+	VBROADCASTSD 80(R12), Y7
+	VFNMADD231PD Y7, Y8, Y6
+	VFNMADD132PD Y12, Y9, Y7
+	VBROADCASTSD 56(R12), Y9
+	VMULPD       Y9, Y6, Y10
+	VMULPD       Y9, Y7, Y9
+	VBROADCASTSD 48(R12), Y11
+	VMULPD       Y11, Y8, Y13
+	VMULPD       Y11, Y12, Y11
+	VFMADD132PD  Y8, Y4, Y13
+	VFMADD132PD  Y12, Y5, Y11
+	VMOVUPD      Y10, Y4
+	VFMADD132PD  Y6, Y13, Y4
+	VMOVUPD      Y9, Y5
+	VFMADD132PD  Y7, Y11, Y5
+
+end145:
+	VBROADCASTSD 8(R12), Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	IMUL3Q       $0x00000008, R11, R12
+	VBROADCASTSD (R9)(R12*1), Y6
+	VFMADD132PD  constants<>+32(SB), Y6, Y4
+	VFMADD132PD  constants<>+32(SB), Y6, Y5
+	VSUBPD       Y2, Y4, Y6
+	VSUBPD       Y3, Y5, Y7
+	VANDPD       constants<>+64(SB), Y6, Y6
+	VANDPD       constants<>+64(SB), Y7, Y7
+	VXORPD       constants<>+96(SB), Y6, Y6
+	VXORPD       constants<>+96(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+128(SB), Y6, Y8
+	VCMPPD       $0x11, constants<>+128(SB), Y7, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y6, Y10
+	VBROADCASTSD constants<>+192(SB), Y11
+	VFMADD213PD  constants<>+224(SB), Y7, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y8, Y8
+	VANDNPD      Y13, Y9, Y9
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+224(SB), Y11, Y11
+	VFMADD231PD  constants<>+256(SB), Y10, Y6
+	VFMADD231PD  constants<>+256(SB), Y11, Y7
+	VFMADD132PD  constants<>+288(SB), Y6, Y10
+	VFMADD132PD  constants<>+288(SB), Y7, Y11
+	VMULPD       Y10, Y10, Y6
+	VMULPD       Y11, Y11, Y7
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y6, Y12
+	VBROADCASTSD constants<>+320(SB), Y13
+	VFMADD213PD  constants<>+352(SB), Y7, Y13
+	VFMADD213PD  constants<>+384(SB), Y6, Y12
+	VFMADD213PD  constants<>+384(SB), Y7, Y13
+	VFMADD213PD  constants<>+416(SB), Y6, Y12
+	VFMADD213PD  constants<>+416(SB), Y7, Y13
+	VFMADD213PD  constants<>+448(SB), Y6, Y12
+	VFMADD213PD  constants<>+448(SB), Y7, Y13
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y6, Y14
+	VBROADCASTSD constants<>+480(SB), Y15
+	VFMADD213PD  constants<>+512(SB), Y7, Y15
+	VFMADD213PD  constants<>+544(SB), Y6, Y14
+	VFMADD213PD  constants<>+544(SB), Y7, Y15
+	VFMADD213PD  constants<>+576(SB), Y6, Y14
+	VFMADD213PD  constants<>+576(SB), Y7, Y15
+	VFMADD213PD  constants<>+608(SB), Y6, Y14
+	VFMADD213PD  constants<>+608(SB), Y7, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y6, Y10, Y14
+	VFMADD132PD  Y7, Y11, Y15
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VADDPD       constants<>+640(SB), Y15, Y15
+	VMULPD       Y8, Y14, Y14
+	VMULPD       Y9, Y15, Y15
+	VCMPPD       $0x1e, Y2, Y4, Y6
+	VCMPPD       $0x1e, Y3, Y5, Y7
+	VMAXPD       Y2, Y4, Y4
+	VMAXPD       Y3, Y5, Y5
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y6, Y14, Y1, Y8
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y7, Y15, Y1, Y9
+	VBLENDVPD    Y6, constants<>+672(SB), Y14, Y6
+	VBLENDVPD    Y7, constants<>+672(SB), Y15, Y7
+	VFMADD132PD  (SP), Y6, Y8
+	VFMADD132PD  32(SP), Y7, Y9
+	VMOVUPD      Y4, Y2
+	VMOVUPD      Y5, Y3
+	VMOVUPD      Y8, Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      Y9, Y0
+	VMOVUPD      Y0, 32(SP)
+	ADDQ         $+1, R11
+	CMPQ         R11, R10
+	JLT          loop142
+
+end143:
+	VMOVUPD      (SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y4
+	VMOVUPD      32(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y5
+	VPADDQ       constants<>+736(SB), Y4, Y4
+	VPADDQ       constants<>+736(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VORPD        constants<>+768(SB), Y6, Y6
+	VORPD        constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VANDPD       constants<>+832(SB), Y4, Y4
+	VANDPD       constants<>+832(SB), Y5, Y5
+	VPADDQ       constants<>+864(SB), Y4, Y4
+	VPADDQ       constants<>+864(SB), Y5, Y5
+	VSUBPD       constants<>+672(SB), Y4, Y4
+	VSUBPD       constants<>+672(SB), Y5, Y5
+	VADDPD       constants<>+640(SB), Y4, Y8
+	VADDPD       constants<>+640(SB), Y5, Y9
+	VDIVPD       Y8, Y4, Y8
+	VDIVPD       Y9, Y5, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+896(SB), Y12
+	VFMADD213PD  constants<>+928(SB), Y10, Y12
+	VBROADCASTSD constants<>+896(SB), Y13
+	VFMADD213PD  constants<>+928(SB), Y11, Y13
+	VFMADD213PD  constants<>+960(SB), Y10, Y12
+	VFMADD213PD  constants<>+960(SB), Y11, Y13
+	VFMADD213PD  constants<>+992(SB), Y10, Y12
+	VFMADD213PD  constants<>+992(SB), Y11, Y13
+	VFMADD213PD  constants<>+1024(SB), Y10, Y12
+	VFMADD213PD  constants<>+1024(SB), Y11, Y13
+	VFMADD213PD  constants<>+1056(SB), Y10, Y12
+	VFMADD213PD  constants<>+1056(SB), Y11, Y13
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFNMADD132PD Y12, Y4, Y10
+	VFNMADD132PD Y13, Y5, Y11
+	VMULPD       constants<>+1120(SB), Y6, Y12
+	VMULPD       constants<>+1120(SB), Y7, Y13
+	VFNMADD132PD Y10, Y12, Y8
+	VFNMADD132PD Y11, Y13, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD132PD  constants<>+1152(SB), Y4, Y6
+	VFMADD132PD  constants<>+1152(SB), Y5, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes138
+
+done139:
+	VZEROUPPER
+	JMP general97
+
+other137:
+	CMPQ xLen+24(FP), $+4
+	JNE  other146
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other146
+
+	// 2 × 4 lanes at a time
+lanes147:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done148
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else149
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 48(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 56(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 32(R8), Y6
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 64(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 40(R8), Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 72(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end150
+
+else149:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 80(R8), Y8
+	VFNMADD231PD Y8, Y4, Y6
+	VFNMADD132PD Y5, Y7, Y8
+	VBROADCASTSD 56(R8), Y7
+	VMULPD       Y7, Y6, Y9
+	VMULPD       Y7, Y8, Y7
+	VBROADCASTSD 48(R8), Y10
+	VMULPD       Y10, Y4, Y11
+	VMULPD       Y10, Y5, Y10
+	VFMADD132PD  Y4, Y2, Y11
+	VFMADD132PD  Y5, Y3, Y10
+	VMOVUPD      Y9, Y2
+	VFMADD132PD  Y6, Y11, Y2
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y8, Y10, Y3
+	VBROADCASTSD 32(R8), Y10
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y7
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 40(R8), Y12
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y12, Y1, Y10
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y12, Y1, Y11
+	VBROADCASTSD 88(R8), Y12
+	VFNMADD231PD Y12, Y4, Y7
+	VFNMADD132PD Y5, Y9, Y12
+	VBROADCASTSD 104(R8), Y9
+	VFNMADD132PD Y9, Y10, Y4
+	VFNMADD132PD Y5, Y11, Y9
+	VBROADCASTSD 96(R8), Y5
+	VFNMADD231PD Y5, Y6, Y7
+	VFNMADD132PD Y8, Y12, Y5
+	VBROADCASTSD 112(R8), Y10
+	VFNMADD132PD Y10, Y4, Y6
+	VFNMADD132PD Y8, Y9, Y10
+	VBROADCASTSD 120(R8), Y4
+	VFNMADD231PD Y4, Y7, Y6
+	VFNMADD132PD Y5, Y10, Y4
+	VBROADCASTSD 72(R8), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y4, Y8
+	VBROADCASTSD 64(R8), Y10
+	VMULPD       Y10, Y7, Y11
+	VMULPD       Y10, Y5, Y10
+	VFMADD132PD  Y7, Y2, Y11
+	VFMADD132PD  Y5, Y3, Y10
+	VMOVUPD      Y9, Y2
+	VFMADD132PD  Y6, Y11, Y2
+	VMOVUPD      Y8, Y3
+	VFMADD132PD  Y4, Y10, Y3
+
+end150:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	CMPQ         BX, $+0
+	JNE          else151
+	VBROADCASTSD 144(R8), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 176(R8), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	VBROADCASTSD 152(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 184(R8), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	VBROADCASTSD 160(R8), Y8
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 192(R8), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	VBROADCASTSD 168(R8), Y8
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 200(R8), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	JMP          end152
+
+else151:
+	VBROADCASTSD 144(R8), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 152(R8), Y10
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 208(R8), Y10
+	VFNMADD231PD Y10, Y6, Y8
+	VFNMADD132PD Y7, Y9, Y10
+	VBROADCASTSD 184(R8), Y9
+	VMULPD       Y9, Y8, Y11
+	VMULPD       Y9, Y10, Y9
+	VBROADCASTSD 176(R8), Y12
+	VMULPD       Y12, Y6, Y13
+	VMULPD       Y12, Y7, Y12
+	VFMADD132PD  Y6, Y4, Y13
+	VFMADD132PD  Y7, Y5, Y12
+	VMOVUPD      Y11, Y4
+	VFMADD132PD  Y8, Y13, Y4
+	VMOVUPD      Y9, Y5
+	VFMADD132PD  Y10, Y12, Y5
+	VBROADCASTSD 160(R8), Y12
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y12, Y1, Y9
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y12, Y1, Y11
+	VBROADCASTSD 168(R8), Y14
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y14, Y1, Y12
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y14, Y1, Y13
+	VBROADCASTSD 216(R8), Y14
+	VFNMADD231PD Y14, Y6, Y9
+	VFNMADD132PD Y7, Y11, Y14
+	VBROADCASTSD 232(R8), Y11
+	VFNMADD132PD Y11, Y12, Y6
+	VFNMADD132PD Y7, Y13, Y11
+	VBROADCASTSD 224(R8), Y7
+	VFNMADD231PD Y7, Y8, Y9
+	VFNMADD132PD Y10, Y14, Y7
+	VBROADCASTSD 240(R8), Y12
+	VFNMADD132PD Y12, Y6, Y8
+	VFNMADD132PD Y10, Y11, Y12
+	VBROADCASTSD 248(R8), Y6
+	VFNMADD231PD Y6, Y9, Y8
+	VFNMADD132PD Y7, Y12, Y6
+	VBROADCASTSD 200(R8), Y10
+	VMULPD       Y10, Y8, Y11
+	VMULPD       Y10, Y6, Y10
+	VBROADCASTSD 192(R8), Y12
+	VMULPD       Y12, Y9, Y13
+	VMULPD       Y12, Y7, Y12
+	VFMADD132PD  Y9, Y4, Y13
+	VFMADD132PD  Y7, Y5, Y12
+	VMOVUPD      Y11, Y4
+	VFMADD132PD  Y8, Y13, Y4
+	VMOVUPD      Y10, Y5
+	VFMADD132PD  Y6, Y12, Y5
+
+end152:
+	VBROADCASTSD 136(R8), Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VBROADCASTSD 8(R9), Y6
+	VFMADD132PD  constants<>+32(SB), Y6, Y4
+	VFMADD132PD  constants<>+32(SB), Y6, Y5
+	VSUBPD       Y2, Y4, Y6
+	VSUBPD       Y3, Y5, Y7
+	VANDPD       constants<>+64(SB), Y6, Y6
+	VANDPD       constants<>+64(SB), Y7, Y7
+	VXORPD       constants<>+96(SB), Y6, Y6
+	VXORPD       constants<>+96(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+128(SB), Y6, Y8
+	VCMPPD       $0x11, constants<>+128(SB), Y7, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y6, Y10
+	VBROADCASTSD constants<>+192(SB), Y11
+	VFMADD213PD  constants<>+224(SB), Y7, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y8, Y8
+	VANDNPD      Y13, Y9, Y9
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+224(SB), Y11, Y11
+	VFMADD231PD  constants<>+256(SB), Y10, Y6
+	VFMADD231PD  constants<>+256(SB), Y11, Y7
+	VFMADD132PD  constants<>+288(SB), Y6, Y10
+	VFMADD132PD  constants<>+288(SB), Y7, Y11
+	VMULPD       Y10, Y10, Y6
+	VMULPD       Y11, Y11, Y7
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y6, Y12
+	VBROADCASTSD constants<>+320(SB), Y13
+	VFMADD213PD  constants<>+352(SB), Y7, Y13
+	VFMADD213PD  constants<>+384(SB), Y6, Y12
+	VFMADD213PD  constants<>+384(SB), Y7, Y13
+	VFMADD213PD  constants<>+416(SB), Y6, Y12
+	VFMADD213PD  constants<>+416(SB), Y7, Y13
+	VFMADD213PD  constants<>+448(SB), Y6, Y12
+	VFMADD213PD  constants<>+448(SB), Y7, Y13
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y6, Y14
+	VBROADCASTSD constants<>+480(SB), Y15
+	VFMADD213PD  constants<>+512(SB), Y7, Y15
+	VFMADD213PD  constants<>+544(SB), Y6, Y14
+	VFMADD213PD  constants<>+544(SB), Y7, Y15
+	VFMADD213PD  constants<>+576(SB), Y6, Y14
+	VFMADD213PD  constants<>+576(SB), Y7, Y15
+	VFMADD213PD  constants<>+608(SB), Y6, Y14
+	VFMADD213PD  constants<>+608(SB), Y7, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y6, Y10, Y14
+	VFMADD132PD  Y7, Y11, Y15
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VADDPD       constants<>+640(SB), Y15, Y15
+	VMULPD       Y8, Y14, Y14
+	VMULPD       Y9, Y15, Y15
+	VCMPPD       $0x1e, Y2, Y4, Y6
+	VCMPPD       $0x1e, Y3, Y5, Y7
+	VMAXPD       Y2, Y4, Y4
+	VMAXPD       Y3, Y5, Y5
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y6, Y14, Y1, Y2
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y7, Y15, Y1, Y3
+	VBLENDVPD    Y6, constants<>+672(SB), Y14, Y6
+	VBLENDVPD    Y7, constants<>+672(SB), Y15, Y7
+	VFMADD132PD  constants<>+672(SB), Y6, Y2
+	VFMADD132PD  constants<>+672(SB), Y7, Y3
+	VMINPD       constants<>+704(SB), Y2, Y2
+	VMINPD       constants<>+704(SB), Y3, Y3
+	VPADDQ       constants<>+736(SB), Y2, Y2
+	VPADDQ       constants<>+736(SB), Y3, Y3
+	VPSRLQ       $0x34, Y2, Y6
+	VPSRLQ       $0x34, Y3, Y7
+	VORPD        constants<>+768(SB), Y6, Y6
+	VORPD        constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VANDPD       constants<>+832(SB), Y2, Y2
+	VANDPD       constants<>+832(SB), Y3, Y3
+	VPADDQ       constants<>+864(SB), Y2, Y2
+	VPADDQ       constants<>+864(SB), Y3, Y3
+	VSUBPD       constants<>+672(SB), Y2, Y2
+	VSUBPD       constants<>+672(SB), Y3, Y3
+	VADDPD       constants<>+640(SB), Y2, Y8
+	VADDPD       constants<>+640(SB), Y3, Y9
+	VDIVPD       Y8, Y2, Y8
+	VDIVPD       Y9, Y3, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+896(SB), Y12
+	VFMADD213PD  constants<>+928(SB), Y10, Y12
+	VBROADCASTSD constants<>+896(SB), Y13
+	VFMADD213PD  constants<>+928(SB), Y11, Y13
+	VFMADD213PD  constants<>+960(SB), Y10, Y12
+	VFMADD213PD  constants<>+960(SB), Y11, Y13
+	VFMADD213PD  constants<>+992(SB), Y10, Y12
+	VFMADD213PD  constants<>+992(SB), Y11, Y13
+	VFMADD213PD  constants<>+1024(SB), Y10, Y12
+	VFMADD213PD  constants<>+1024(SB), Y11, Y13
+	VFMADD213PD  constants<>+1056(SB), Y10, Y12
+	VFMADD213PD  constants<>+1056(SB), Y11, Y13
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFNMADD132PD Y12, Y2, Y10
+	VFNMADD132PD Y13, Y3, Y11
+	VMULPD       constants<>+1120(SB), Y6, Y12
+	VMULPD       constants<>+1120(SB), Y7, Y13
+	VFNMADD132PD Y10, Y12, Y8
+	VFNMADD132PD Y11, Y13, Y9
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y9, Y3, Y3
+	VFMADD132PD  constants<>+1152(SB), Y2, Y6
+	VFMADD132PD  constants<>+1152(SB), Y3, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y4, (BX)
+	VMOVUPD      Y5, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes147
+
+done148:
+	VZEROUPPER
+	JMP general97
+
+other146:
+	CMPQ xLen+24(FP), $+4
+	JNE  other153
+
+	// 2 × 4 lanes at a time
+lanes154:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done155
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else156
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 48(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 56(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 32(R8), Y6
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 64(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 40(R8), Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 72(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end157
+
+else156:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 80(R8), Y8
+	VFNMADD231PD Y8, Y4, Y6
+	VFNMADD132PD Y5, Y7, Y8
+	VBROADCASTSD 56(R8), Y7
+	VMULPD       Y7, Y6, Y9
+	VMULPD       Y7, Y8, Y7
+	VBROADCASTSD 48(R8), Y10
+	VMULPD       Y10, Y4, Y11
+	VMULPD       Y10, Y5, Y10
+	VFMADD132PD  Y4, Y2, Y11
+	VFMADD132PD  Y5, Y3, Y10
+	VMOVUPD      Y9, Y2
+	VFMADD132PD  Y6, Y11, Y2
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y8, Y10, Y3
+	VBROADCASTSD 32(R8), Y10
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y7
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 40(R8), Y12
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y12, Y1, Y10
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y12, Y1, Y11
+	VBROADCASTSD 88(R8), Y12
+	VFNMADD231PD Y12, Y4, Y7
+	VFNMADD132PD Y5, Y9, Y12
+	VBROADCASTSD 104(R8), Y9
+	VFNMADD132PD Y9, Y10, Y4
+	VFNMADD132PD Y5, Y11, Y9
+	VBROADCASTSD 96(R8), Y5
+	VFNMADD231PD Y5, Y6, Y7
+	VFNMADD132PD Y8, Y12, Y5
+	VBROADCASTSD 112(R8), Y10
+	VFNMADD132PD Y10, Y4, Y6
+	VFNMADD132PD Y8, Y9, Y10
+	VBROADCASTSD 120(R8), Y4
+	VFNMADD231PD Y4, Y7, Y6
+	VFNMADD132PD Y5, Y10, Y4
+	VBROADCASTSD 72(R8), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y4, Y8
+	VBROADCASTSD 64(R8), Y10
+	VMULPD       Y10, Y7, Y11
+	VMULPD       Y10, Y5, Y10
+	VFMADD132PD  Y7, Y2, Y11
+	VFMADD132PD  Y5, Y3, Y10
+	VMOVUPD      Y9, Y2
+	VFMADD132PD  Y6, Y11, Y2
+	VMOVUPD      Y8, Y3
+	VFMADD132PD  Y4, Y10, Y3
+
+end157:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, 32(SP)
+	MOVQ         heightsLen+56(FP), R10
+	MOVQ         $+1, R11
+	CMPQ         R11, R10
+	JGE          end159
+
+loop158:
+	IMUL3Q       $0x00000010, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	CMPQ         BX, $+0
+	JNE          else160
+	VBROADCASTSD 16(R12), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 48(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	VBROADCASTSD 24(R12), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 56(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	VBROADCASTSD 32(R12), Y8
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 64(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	VBROADCASTSD 40(R12), Y8
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 72(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	JMP          end161
+
+else160:
+	VBROADCASTSD 16(R12), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 24(R12), Y10
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 80(R12), Y10
+	VFNMADD231PD Y10, Y6, Y8
+	VFNMADD132PD Y7, Y9, Y10
+	VBROADCASTSD 56(R12), Y9
+	VMULPD       Y9, Y8, Y11
+	VMULPD       Y9, Y10, Y9
+	VBROADCASTSD 48(R12), Y12
+	VMULPD       Y12, Y6, Y13
+	VMULPD       Y12, Y7, Y12
+	VFMADD132PD  Y6, Y4, Y13
+	VFMADD132PD  Y7, Y5, Y12
+	VMOVUPD      Y11, Y4
+	VFMADD132PD  Y8, Y13, Y4
+	VMOVUPD      Y9, Y5
+	VFMADD132PD  Y10, Y12, Y5
+	VBROADCASTSD 32(R12), Y12
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y12, Y1, Y9
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y12, Y1, Y11
+	VBROADCASTSD 40(R12), Y14
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y14, Y1, Y12
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y14, Y1, Y13
+	VBROADCASTSD 88(R12), Y14
+	VFNMADD231PD Y14, Y6, Y9
+	VFNMADD132PD Y7, Y11, Y14
+	VBROADCASTSD 104(R12), Y11
+	VFNMADD132PD Y11, Y12, Y6
+	VFNMADD132PD Y7, Y13, Y11
+	VBROADCASTSD 96(R12), Y7
+	VFNMADD231PD Y7, Y8, Y9
+	VFNMADD132PD Y10, Y14, Y7
+	VBROADCASTSD 112(R12), Y12
+	VFNMADD132PD Y12, Y6, Y8
+	VFNMADD132PD Y10, Y11, Y12
+	VBROADCASTSD 120(R12), Y6
+	VFNMADD231PD Y6, Y9, Y8
+	VFNMADD132PD Y7, Y12, Y6
+	VBROADCASTSD 72(R12), Y10
+	VMULPD       Y10, Y8, Y11
+	VMULPD       Y10, Y6, Y10
+	VBROADCASTSD 64(R12), Y12
+	VMULPD       Y12, Y9, Y13
+	VMULPD       Y12, Y7, Y12
+	VFMADD132PD  Y9, Y4, Y13
+	VFMADD132PD  Y7, Y5, Y12
+	VMOVUPD      Y11, Y4
+	VFMADD132PD  Y8, Y13, Y4
+	VMOVUPD      Y10, Y5
+	VFMADD132PD  Y6, Y12, Y5
+
+end161:
+	VBROADCASTSD 8(R12), Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	IMUL3Q       $0x00000008, R11, R12
+	VBROADCASTSD (R9)(R12*1), Y6
+	VFMADD132PD  constants<>+32(SB), Y6, Y4
+	VFMADD132PD  constants<>+32(SB), Y6, Y5
+	VSUBPD       Y2, Y4, Y6
+	VSUBPD       Y3, Y5, Y7
+	VANDPD       constants<>+64(SB), Y6, Y6
+	VANDPD       constants<>+64(SB), Y7, Y7
+	VXORPD       constants<>+96(SB), Y6, Y6
+	VXORPD       constants<>+96(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+128(SB), Y6, Y8
+	VCMPPD       $0x11, constants<>+128(SB), Y7, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y6, Y10
+	VBROADCASTSD constants<>+192(SB), Y11
+	VFMADD213PD  constants<>+224(SB), Y7, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y8, Y8
+	VANDNPD      Y13, Y9, Y9
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+224(SB), Y11, Y11
+	VFMADD231PD  constants<>+256(SB), Y10, Y6
+	VFMADD231PD  constants<>+256(SB), Y11, Y7
+	VFMADD132PD  constants<>+288(SB), Y6, Y10
+	VFMADD132PD  constants<>+288(SB), Y7, Y11
+	VMULPD       Y10, Y10, Y6
+	VMULPD       Y11, Y11, Y7
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y6, Y12
+	VBROADCASTSD constants<>+320(SB), Y13
+	VFMADD213PD  constants<>+352(SB), Y7, Y13
+	VFMADD213PD  constants<>+384(SB), Y6, Y12
+	VFMADD213PD  constants<>+384(SB), Y7, Y13
+	VFMADD213PD  constants<>+416(SB), Y6, Y12
+	VFMADD213PD  constants<>+416(SB), Y7, Y13
+	VFMADD213PD  constants<>+448(SB), Y6, Y12
+	VFMADD213PD  constants<>+448(SB), Y7, Y13
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y6, Y14
+	VBROADCASTSD constants<>+480(SB), Y15
+	VFMADD213PD  constants<>+512(SB), Y7, Y15
+	VFMADD213PD  constants<>+544(SB), Y6, Y14
+	VFMADD213PD  constants<>+544(SB), Y7, Y15
+	VFMADD213PD  constants<>+576(SB), Y6, Y14
+	VFMADD213PD  constants<>+576(SB), Y7, Y15
+	VFMADD213PD  constants<>+608(SB), Y6, Y14
+	VFMADD213PD  constants<>+608(SB), Y7, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y6, Y10, Y14
+	VFMADD132PD  Y7, Y11, Y15
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VADDPD       constants<>+640(SB), Y15, Y15
+	VMULPD       Y8, Y14, Y14
+	VMULPD       Y9, Y15, Y15
+	VCMPPD       $0x1e, Y2, Y4, Y6
+	VCMPPD       $0x1e, Y3, Y5, Y7
+	VMAXPD       Y2, Y4, Y4
+	VMAXPD       Y3, Y5, Y5
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y6, Y14, Y1, Y8
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y7, Y15, Y1, Y9
+	VBLENDVPD    Y6, constants<>+672(SB), Y14, Y6
+	VBLENDVPD    Y7, constants<>+672(SB), Y15, Y7
+	VFMADD132PD  (SP), Y6, Y8
+	VFMADD132PD  32(SP), Y7, Y9
+	VMOVUPD      Y4, Y2
+	VMOVUPD      Y5, Y3
+	VMOVUPD      Y8, Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      Y9, Y0
+	VMOVUPD      Y0, 32(SP)
+	ADDQ         $+1, R11
+	CMPQ         R11, R10
+	JLT          loop158
+
+end159:
+	VMOVUPD      (SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y4
+	VMOVUPD      32(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y5
+	VPADDQ       constants<>+736(SB), Y4, Y4
+	VPADDQ       constants<>+736(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VORPD        constants<>+768(SB), Y6, Y6
+	VORPD        constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VANDPD       constants<>+832(SB), Y4, Y4
+	VANDPD       constants<>+832(SB), Y5, Y5
+	VPADDQ       constants<>+864(SB), Y4, Y4
+	VPADDQ       constants<>+864(SB), Y5, Y5
+	VSUBPD       constants<>+672(SB), Y4, Y4
+	VSUBPD       constants<>+672(SB), Y5, Y5
+	VADDPD       constants<>+640(SB), Y4, Y8
+	VADDPD       constants<>+640(SB), Y5, Y9
+	VDIVPD       Y8, Y4, Y8
+	VDIVPD       Y9, Y5, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+896(SB), Y12
+	VFMADD213PD  constants<>+928(SB), Y10, Y12
+	VBROADCASTSD constants<>+896(SB), Y13
+	VFMADD213PD  constants<>+928(SB), Y11, Y13
+	VFMADD213PD  constants<>+960(SB), Y10, Y12
+	VFMADD213PD  constants<>+960(SB), Y11, Y13
+	VFMADD213PD  constants<>+992(SB), Y10, Y12
+	VFMADD213PD  constants<>+992(SB), Y11, Y13
+	VFMADD213PD  constants<>+1024(SB), Y10, Y12
+	VFMADD213PD  constants<>+1024(SB), Y11, Y13
+	VFMADD213PD  constants<>+1056(SB), Y10, Y12
+	VFMADD213PD  constants<>+1056(SB), Y11, Y13
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFNMADD132PD Y12, Y4, Y10
+	VFNMADD132PD Y13, Y5, Y11
+	VMULPD       constants<>+1120(SB), Y6, Y12
+	VMULPD       constants<>+1120(SB), Y7, Y13
+	VFNMADD132PD Y10, Y12, Y8
+	VFNMADD132PD Y11, Y13, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD132PD  constants<>+1152(SB), Y4, Y6
+	VFMADD132PD  constants<>+1152(SB), Y5, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes154
+
+done155:
+	VZEROUPPER
+	JMP general97
+
+other153:
+	CMPQ xLen+24(FP), $+5
+	JNE  other162
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other162
+
+	// 2 × 4 lanes at a time
+lanes163:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done164
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else165
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 56(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 64(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 32(R8), Y6
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 72(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 40(R8), Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 80(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 48(R8), Y6
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 88(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end166
+
+else165:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 56(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VMULPD       Y4, Y7, Y2
+	VMULPD       Y5, Y6, Y3
+	VBROADCASTSD 24(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 32(R8), Y10
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 96(R8), Y10
+	VFNMADD231PD Y10, Y4, Y6
+	VFNMADD132PD Y5, Y7, Y10
+	VBROADCASTSD 104(R8), Y7
+	VFNMADD231PD Y7, Y4, Y8
+	VFNMADD132PD Y5, Y9, Y7
+	VBROADCASTSD 112(R8), Y9
+	VFNMADD231PD Y9, Y6, Y8
+	VFNMADD132PD Y10, Y7, Y9
+	VBROADCASTSD 72(R8), Y7
+	VMULPD       Y7, Y8, Y11
+	VMULPD       Y7, Y9, Y7
+	VBROADCASTSD 64(R8), Y12
+	VMULPD       Y12, Y6, Y13
+	VMULPD       Y12, Y10, Y12
+	VFMADD132PD  Y6, Y2, Y13
+	VFMADD132PD  Y10, Y3, Y12
+	VMOVUPD      Y11, Y2
+	VFMADD132PD  Y8, Y13, Y2
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y9, Y12, Y3
+	VBROADCASTSD 40(R8), Y12
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y12, Y1, Y7
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y12, Y1, Y11
+	VBROADCASTSD 48(R8), Y14
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y14, Y1, Y12
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y14, Y1, Y13
+	VBROADCASTSD 120(R8), Y14
+	VFNMADD231PD Y14, Y4, Y7
+	VFNMADD132PD Y5, Y11, Y14
+	VBROADCASTSD 144(R8), Y11
+	VFNMADD132PD Y11, Y12, Y4
+	VFNMADD132PD Y5, Y13, Y11
+	VBROADCASTSD 128(R8), Y5
+	VFNMADD231PD Y5, Y6, Y7
+	VFNMADD132PD Y10, Y14, Y5
+	VBROADCASTSD 152(R8), Y12
+	VFNMADD132PD Y12, Y4, Y6
+	VFNMADD132PD Y10, Y11, Y12
+	VBROADCASTSD 136(R8), Y4
+	VFNMADD231PD Y4, Y8, Y7
+	VFNMADD132PD Y9, Y5, Y4
+	VBROADCASTSD 160(R8), Y5
+	VFNMADD132PD Y5, Y6, Y8
+	VFNMADD132PD Y9, Y12, Y5
+	VBROADCASTSD 168(R8), Y6
+	VFNMADD231PD Y6, Y7, Y8
+	VFNMADD132PD Y4, Y5, Y6
+	VBROADCASTSD 88(R8), Y5
+	VMULPD       Y5, Y8, Y9
+	VMULPD       Y5, Y6, Y5
+	VBROADCASTSD 80(R8), Y10
+	VMULPD       Y10, Y7, Y11
+	VMULPD       Y10, Y4, Y10
+	VFMADD132PD  Y7, Y2, Y11
+	VFMADD132PD  Y4, Y3, Y10
+	VMOVUPD      Y9, Y2
+	VFMADD132PD  Y8, Y11, Y2
+	VMOVUPD      Y5, Y3
+	VFMADD132PD  Y6, Y10, Y3
+
+end166:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y3, Y4, Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	CMPQ         BX, $+0
+	JNE          else167
+	VBROADCASTSD 192(R8), Y7
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 232(R8), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD 200(R8), Y7
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 240(R8), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD 208(R8), Y7
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 248(R8), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD 216(R8), Y7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 256(R8), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD 224(R8), Y7
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 264(R8), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	JMP          end168
+
+else167:
+	VBROADCASTSD 192(R8), Y7
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 232(R8), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VMULPD       Y5, Y8, Y3
+	VMULPD       Y6, Y7, Y4
+	VBROADCASTSD 200(R8), Y9
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 208(R8), Y11
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y11, Y1, Y9
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y11, Y1, Y10
+	VBROADCASTSD 272(R8), Y11
+	VFNMADD231PD Y11, Y5, Y7
+	VFNMADD132PD Y6, Y8, Y11
+	VBROADCASTSD 280(R8), Y8
+	VFNMADD231PD Y8, Y5, Y9
+	VFNMADD132PD Y6, Y10, Y8
+	VBROADCASTSD 288(R8), Y10
+	VFNMADD231PD Y10, Y7, Y9
+	VFNMADD132PD Y11, Y8, Y10
+	VBROADCASTSD 248(R8), Y8
+	VMULPD       Y8, Y9, Y12
+	VMULPD       Y8, Y10, Y8
+	VBROADCASTSD 240(R8), Y13
+	VMULPD       Y13, Y7, Y14
+	VMULPD       Y13, Y11, Y13
+	VFMADD132PD  Y7, Y3, Y14
+	VFMADD132PD  Y11, Y4, Y13
+	VMOVUPD      Y12, Y3
+	VFMADD132PD  Y9, Y14, Y3
+	VMOVUPD      Y8, Y4
+	VFMADD132PD  Y10, Y13, Y4
+	VBROADCASTSD 216(R8), Y13
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y13, Y1, Y8
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y13, Y1, Y12
+	VBROADCASTSD 224(R8), Y15
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y15, Y1, Y13
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y15, Y1, Y14
+	VBROADCASTSD 296(R8), Y15
+	VFNMADD231PD Y15, Y5, Y8
+	VFNMADD132PD Y6, Y12, Y15
+	VBROADCASTSD 320(R8), Y12
+	VFNMADD132PD Y12, Y13, Y5
+	VFNMADD132PD Y6, Y14, Y12
+	VBROADCASTSD 304(R8), Y6
+	VFNMADD231PD Y6, Y7, Y8
+	VFNMADD132PD Y11, Y15, Y6
+	VBROADCASTSD 328(R8), Y13
+	VFNMADD132PD Y13, Y5, Y7
+	VFNMADD132PD Y11, Y12, Y13
+	VBROADCASTSD 312(R8), Y5
+	VFNMADD231PD Y5, Y9, Y8
+	VFNMADD132PD Y10, Y6, Y5
+	VBROADCASTSD 336(R8), Y6
+	VFNMADD132PD Y6, Y7, Y9
+	VFNMADD132PD Y10, Y13, Y6
+	VBROADCASTSD 344(R8), Y7
+	VFNMADD231PD Y7, Y8, Y9
+	VFNMADD132PD Y5, Y6, Y7
+	VBROADCASTSD 264(R8), Y6
+	VMULPD       Y6, Y9, Y10
+	VMULPD       Y6, Y7, Y6
+	VBROADCASTSD 256(R8), Y11
+	VMULPD       Y11, Y8, Y12
+	VMULPD       Y11, Y5, Y11
+	VFMADD132PD  Y8, Y3, Y12
+	VFMADD132PD  Y5, Y4, Y11
+	VMOVUPD      Y10, Y3
+	VFMADD132PD  Y9, Y12, Y3
+	VMOVUPD      Y6, Y4
+	VFMADD132PD  Y7, Y11, Y4
+
+end168:
+	VBROADCASTSD 184(R8), Y5
+	VMULPD       Y5, Y3, Y3
+	VMULPD       Y5, Y4, Y4
+	VBROADCASTSD 8(R9), Y5
+	VFMADD132PD  constants<>+32(SB), Y5, Y3
+	VFMADD132PD  constants<>+32(SB), Y5, Y4
+	VSUBPD       Y2, Y3, Y5
+	VSUBPD       (SP), Y4, Y6
+	VANDPD       constants<>+64(SB), Y5, Y5
+	VANDPD       constants<>+64(SB), Y6, Y6
+	VXORPD       constants<>+96(SB), Y5, Y5
+	VXORPD       constants<>+96(SB), Y6, Y6
+	VCMPPD       $0x11, constants<>+128(SB), Y5, Y7
+	VCMPPD       $0x11, constants<>+128(SB), Y6, Y8
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+192(SB), Y9
+	VFMADD213PD  constants<>+224(SB), Y5, Y9
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y6, Y10
+	VMOVUPD      Y9, Y11
+	VMOVUPD      Y10, Y12
+	VPSLLQ       $0x34, Y11, Y11
+	VPSLLQ       $0x34, Y12, Y12
+	VANDNPD      Y11, Y7, Y7
+	VANDNPD      Y12, Y8, Y8
+	VSUBPD       constants<>+224(SB), Y9, Y9
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VFMADD231PD  constants<>+256(SB), Y9, Y5
+	VFMADD231PD  constants<>+256(SB), Y10, Y6
+	VFMADD132PD  constants<>+288(SB), Y5, Y9
+	VFMADD132PD  constants<>+288(SB), Y6, Y10
+	VMULPD       Y9, Y9, Y5
+	VMULPD       Y10, Y10, Y6
+	VBROADCASTSD constants<>+320(SB), Y11
+	VFMADD213PD  constants<>+352(SB), Y5, Y11
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y6, Y12
+	VFMADD213PD  constants<>+384(SB), Y5, Y11
+	VFMADD213PD  constants<>+384(SB), Y6, Y12
+	VFMADD213PD  constants<>+416(SB), Y5, Y11
+	VFMADD213PD  constants<>+416(SB), Y6, Y12
+	VFMADD213PD  constants<>+448(SB), Y5, Y11
+	VFMADD213PD  constants<>+448(SB), Y6, Y12
+	VBROADCASTSD constants<>+480(SB), Y13
+	VFMADD213PD  constants<>+512(SB), Y5, Y13
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y6, Y14
+	VFMADD213PD  constants<>+544(SB), Y5, Y13
+	VFMADD213PD  constants<>+544(SB), Y6, Y14
+	VFMADD213PD  constants<>+576(SB), Y5, Y13
+	VFMADD213PD  constants<>+576(SB), Y6, Y14
+	VFMADD213PD  constants<>+608(SB), Y5, Y13
+	VFMADD213PD  constants<>+608(SB), Y6, Y14
+	VFMADD132PD  Y9, Y11, Y13
+	VFMADD132PD  Y10, Y12, Y14
+	VADDPD       Y9, Y9, Y9
+	VADDPD       Y10, Y10, Y10
+	VFMADD132PD  Y5, Y9, Y13
+	VFMADD132PD  Y6, Y10, Y14
+	VADDPD       constants<>+640(SB), Y13, Y13
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VMULPD       Y7, Y13, Y13
+	VMULPD       Y8, Y14, Y14
+	VCMPPD       $0x1e, Y2, Y3, Y5
+	VCMPPD       $0x1e, (SP), Y4, Y6
+	VMAXPD       Y2, Y3, Y3
+	VMAXPD       (SP), Y4, Y4
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y5, Y13, Y1, Y2
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y6, Y14, Y1, Y7
+	VBLENDVPD    Y5, constants<>+672(SB), Y13, Y5
+	VBLENDVPD    Y6, constants<>+672(SB), Y14, Y6
+	VFMADD132PD  constants<>+672(SB), Y5, Y2
+	VFMADD132PD  constants<>+672(SB), Y6, Y7
+	VMINPD       constants<>+704(SB), Y2, Y2
+	VMINPD       constants<>+704(SB), Y7, Y7
+	VPADDQ       constants<>+736(SB), Y2, Y2
+	VPADDQ       constants<>+736(SB), Y7, Y7
+	VPSRLQ       $0x34, Y2, Y5
+	VPSRLQ       $0x34, Y7, Y6
+	VORPD        constants<>+768(SB), Y5, Y5
+	VORPD        constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+768(SB), Y5, Y5
+	VSUBPD       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y5, Y5
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VANDPD       constants<>+832(SB), Y2, Y2
+	VANDPD       constants<>+832(SB), Y7, Y7
+	VPADDQ       constants<>+864(SB), Y2, Y2
+	VPADDQ       constants<>+864(SB), Y7, Y7
+	VSUBPD       constants<>+672(SB), Y2, Y2
+	VSUBPD       constants<>+672(SB), Y7, Y7
+	VADDPD       constants<>+640(SB), Y2, Y8
+	VADDPD       constants<>+640(SB), Y7, Y9
+	VDIVPD       Y8, Y2, Y8
+	VDIVPD       Y9, Y7, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+896(SB), Y12
+	VFMADD213PD  constants<>+928(SB), Y10, Y12
+	VBROADCASTSD constants<>+896(SB), Y13
+	VFMADD213PD  constants<>+928(SB), Y11, Y13
+	VFMADD213PD  constants<>+960(SB), Y10, Y12
+	VFMADD213PD  constants<>+960(SB), Y11, Y13
+	VFMADD213PD  constants<>+992(SB), Y10, Y12
+	VFMADD213PD  constants<>+992(SB), Y11, Y13
+	VFMADD213PD  constants<>+1024(SB), Y10, Y12
+	VFMADD213PD  constants<>+1024(SB), Y11, Y13
+	VFMADD213PD  constants<>+1056(SB), Y10, Y12
+	VFMADD213PD  constants<>+1056(SB), Y11, Y13
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFNMADD132PD Y12, Y2, Y10
+	VFNMADD132PD Y13, Y7, Y11
+	VMULPD       constants<>+1120(SB), Y5, Y12
+	VMULPD       constants<>+1120(SB), Y6, Y13
+	VFNMADD132PD Y10, Y12, Y8
+	VFNMADD132PD Y11, Y13, Y9
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y9, Y7, Y7
+	VFMADD132PD  constants<>+1152(SB), Y2, Y5
+	VFMADD132PD  constants<>+1152(SB), Y7, Y6
+	VADDPD       Y5, Y3, Y3
+	VADDPD       Y6, Y4, Y4
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y3, (BX)
+	VMOVUPD      Y4, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes163
+
+done164:
+	VZEROUPPER
+	JMP general97
+
+other162:
+	CMPQ xLen+24(FP), $+5
+	JNE  other169
+
+	// 2 × 4 lanes at a time
+lanes170:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done171
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else172
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 56(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 64(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 32(R8), Y6
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 72(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 40(R8), Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 80(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 48(R8), Y6
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 88(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end173
+
+else172:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 56(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VMULPD       Y4, Y7, Y2
+	VMULPD       Y5, Y6, Y3
+	VBROADCASTSD 24(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 32(R8), Y10
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 96(R8), Y10
+	VFNMADD231PD Y10, Y4, Y6
+	VFNMADD132PD Y5, Y7, Y10
+	VBROADCASTSD 104(R8), Y7
+	VFNMADD231PD Y7, Y4, Y8
+	VFNMADD132PD Y5, Y9, Y7
+	VBROADCASTSD 112(R8), Y9
+	VFNMADD231PD Y9, Y6, Y8
+	VFNMADD132PD Y10, Y7, Y9
+	VBROADCASTSD 72(R8), Y7
+	VMULPD       Y7, Y8, Y11
+	VMULPD       Y7, Y9, Y7
+	VBROADCASTSD 64(R8), Y12
+	VMULPD       Y12, Y6, Y13
+	VMULPD       Y12, Y10, Y12
+	VFMADD132PD  Y6, Y2, Y13
+	VFMADD132PD  Y10, Y3, Y12
+	VMOVUPD      Y11, Y2
+	VFMADD132PD  Y8, Y13, Y2
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y9, Y12, Y3
+	VBROADCASTSD 40(R8), Y12
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y12, Y1, Y7
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y12, Y1, Y11
+	VBROADCASTSD 48(R8), Y14
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y14, Y1, Y12
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y14, Y1, Y13
+	VBROADCASTSD 120(R8), Y14
+	VFNMADD231PD Y14, Y4, Y7
+	VFNMADD132PD Y5, Y11, Y14
+	VBROADCASTSD 144(R8), Y11
+	VFNMADD132PD Y11, Y12, Y4
+	VFNMADD132PD Y5, Y13, Y11
+	VBROADCASTSD 128(R8), Y5
+	VFNMADD231PD Y5, Y6, Y7
+	VFNMADD132PD Y10, Y14, Y5
+	VBROADCASTSD 152(R8), Y12
+	VFNMADD132PD Y12, Y4, Y6
+	VFNMADD132PD Y10, Y11, Y12
+	VBROADCASTSD 136(R8), Y4
+	VFNMADD231PD Y4, Y8, Y7
+	VFNMADD132PD Y9, Y5, Y4
+	VBROADCASTSD 160(R8), Y5
+	VFNMADD132PD Y5, Y6, Y8
+	VFNMADD132PD Y9, Y12, Y5
+	VBROADCASTSD 168(R8), Y6
+	VFNMADD231PD Y6, Y7, Y8
+	VFNMADD132PD Y4, Y5, Y6
+	VBROADCASTSD 88(R8), Y5
+	VMULPD       Y5, Y8, Y9
+	VMULPD       Y5, Y6, Y5
+	VBROADCASTSD 80(R8), Y10
+	VMULPD       Y10, Y7, Y11
+	VMULPD       Y10, Y4, Y10
+	VFMADD132PD  Y7, Y2, Y11
+	VFMADD132PD  Y4, Y3, Y10
+	VMOVUPD      Y9, Y2
+	VFMADD132PD  Y8, Y11, Y2
+	VMOVUPD      Y5, Y3
+	VFMADD132PD  Y6, Y10, Y3
+
+end173:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y3, Y4, Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, 32(SP)
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, 64(SP)
+	MOVQ         heightsLen+56(FP), R10
+	MOVQ         $+1, R11
+	CMPQ         R11, R10
+	JGE          end175
+
+loop174:
+	IMUL3Q       $0x00000016, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	CMPQ         BX, $+0
+	JNE          else176
+	VBROADCASTSD 16(R12), Y7
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 56(R12), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD 24(R12), Y7
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 64(R12), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD 32(R12), Y7
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 72(R12), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD 40(R12), Y7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 80(R12), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD 48(R12), Y7
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 88(R12), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	JMP          end177
+
+else176:
+	VBROADCASTSD 16(R12), Y7
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 56(R12), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VMULPD       Y5, Y8, Y3
+	VMULPD       Y6, Y7, Y4
+	VBROADCASTSD 24(R12), Y9
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 32(R12), Y11
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y11, Y1, Y9
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y11, Y1, Y10
+	VBROADCASTSD 96(R12), Y11
+	VFNMADD231PD Y11, Y5, Y7
+	VFNMADD132PD Y6, Y8, Y11
+	VBROADCASTSD 104(R12), Y8
+	VFNMADD231PD Y8, Y5, Y9
+	VFNMADD132PD Y6, Y10, Y8
+	VBROADCASTSD 112(R12), Y10
+	VFNMADD231PD Y10, Y7, Y9
+	VFNMADD132PD Y11, Y8, Y10
+	VBROADCASTSD 72(R12), Y8
+	VMULPD       Y8, Y9, Y12
+	VMULPD       Y8, Y10, Y8
+	VBROADCASTSD 64(R12), Y13
+	VMULPD       Y13, Y7, Y14
+	VMULPD       Y13, Y11, Y13
+	VFMADD132PD  Y7, Y3, Y14
+	VFMADD132PD  Y11, Y4, Y13
+	VMOVUPD      Y12, Y3
+	VFMADD132PD  Y9, Y14, Y3
+	VMOVUPD      Y8, Y4
+	VFMADD132PD  Y10, Y13, Y4
+	VBROADCASTSD 40(R12), Y13
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y13, Y1, Y8
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y13, Y1, Y12
+	VBROADCASTSD 48(R12), Y15
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y15, Y1, Y13
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y15, Y1, Y14
+	VBROADCASTSD 120(R12), Y15
+	VFNMADD231PD Y15, Y5, Y8
+	VFNMADD132PD Y6, Y12, Y15
+	VBROADCASTSD 144(R12), Y12
+	VFNMADD132PD Y12, Y13, Y5
+	VFNMADD132PD Y6, Y14, Y12
+	VBROADCASTSD 128(R12), Y6
+	VFNMADD231PD Y6, Y7, Y8
+	VFNMADD132PD Y11, Y15, Y6
+	VBROADCASTSD 152(R12), Y13
+	VFNMADD132PD Y13, Y5, Y7
+	VFNMADD132PD Y11, Y12, Y13
+	VBROADCASTSD 136(R12), Y5
+	VFNMADD231PD Y5, Y9, Y8
+	VFNMADD132PD Y10, Y6, Y5
+	VBROADCASTSD 160(R12), Y6
+	VFNMADD132PD Y6, Y7, Y9
+	VFNMADD132PD Y10, Y13, Y6
+	VBROADCASTSD 168(R12), Y7
+	VFNMADD231PD Y7, Y8, Y9
+	VFNMADD132PD Y5, Y6, Y7
+	VBROADCASTSD 88(R12), Y6
+	VMULPD       Y6, Y9, Y10
+	VMULPD       Y6, Y7, Y6
+	VBROADCASTSD 80(R12), Y11
+	VMULPD       Y11, Y8, Y12
+	VMULPD       Y11, Y5, Y11
+	VFMADD132PD  Y8, Y3, Y12
+	VFMADD132PD  Y5, Y4, Y11
+	VMOVUPD      Y10, Y3
+	VFMADD132PD  Y9, Y12, Y3
+	VMOVUPD      Y6, Y4
+	VFMADD132PD  Y7, Y11, Y4
+
+end177:
+	VBROADCASTSD 8(R12), Y5
+	VMULPD       Y5, Y3, Y3
+	VMULPD       Y5, Y4, Y4
+	IMUL3Q       $0x00000008, R11, R12
+	VBROADCASTSD (R9)(R12*1), Y5
+	VFMADD132PD  constants<>+32(SB), Y5, Y3
+	VFMADD132PD  constants<>+32(SB), Y5, Y4
+	VSUBPD       Y2, Y3, Y5
+	VSUBPD       (SP), Y4, Y6
+	VANDPD       constants<>+64(SB), Y5, Y5
+	VANDPD       constants<>+64(SB), Y6, Y6
+	VXORPD       constants<>+96(SB), Y5, Y5
+	VXORPD       constants<>+96(SB), Y6, Y6
+	VCMPPD       $0x11, constants<>+128(SB), Y5, Y7
+	VCMPPD       $0x11, constants<>+128(SB), Y6, Y8
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+192(SB), Y9
+	VFMADD213PD  constants<>+224(SB), Y5, Y9
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y6, Y10
+	VMOVUPD      Y9, Y11
+	VMOVUPD      Y10, Y12
+	VPSLLQ       $0x34, Y11, Y11
+	VPSLLQ       $0x34, Y12, Y12
+	VANDNPD      Y11, Y7, Y7
+	VANDNPD      Y12, Y8, Y8
+	VSUBPD       constants<>+224(SB), Y9, Y9
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VFMADD231PD  constants<>+256(SB), Y9, Y5
+	VFMADD231PD  constants<>+256(SB), Y10, Y6
+	VFMADD132PD  constants<>+288(SB), Y5, Y9
+	VFMADD132PD  constants<>+288(SB), Y6, Y10
+	VMULPD       Y9, Y9, Y5
+	VMULPD       Y10, Y10, Y6
+	VBROADCASTSD constants<>+320(SB), Y11
+	VFMADD213PD  constants<>+352(SB), Y5, Y11
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y6, Y12
+	VFMADD213PD  constants<>+384(SB), Y5, Y11
+	VFMADD213PD  constants<>+384(SB), Y6, Y12
+	VFMADD213PD  constants<>+416(SB), Y5, Y11
+	VFMADD213PD  constants<>+416(SB), Y6, Y12
+	VFMADD213PD  constants<>+448(SB), Y5, Y11
+	VFMADD213PD  constants<>+448(SB), Y6, Y12
+	VBROADCASTSD constants<>+480(SB), Y13
+	VFMADD213PD  constants<>+512(SB), Y5, Y13
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y6, Y14
+	VFMADD213PD  constants<>+544(SB), Y5, Y13
+	VFMADD213PD  constants<>+544(SB), Y6, Y14
+	VFMADD213PD  constants<>+576(SB), Y5, Y13
+	VFMADD213PD  constants<>+576(SB), Y6, Y14
+	VFMADD213PD  constants<>+608(SB), Y5, Y13
+	VFMADD213PD  constants<>+608(SB), Y6, Y14
+	VFMADD132PD  Y9, Y11, Y13
+	VFMADD132PD  Y10, Y12, Y14
+	VADDPD       Y9, Y9, Y9
+	VADDPD       Y10, Y10, Y10
+	VFMADD132PD  Y5, Y9, Y13
+	VFMADD132PD  Y6, Y10, Y14
+	VADDPD       constants<>+640(SB), Y13, Y13
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VMULPD       Y7, Y13, Y13
+	VMULPD       Y8, Y14, Y14
+	VCMPPD       $0x1e, Y2, Y3, Y5
+	VCMPPD       $0x1e, (SP), Y4, Y6
+	VMAXPD       Y2, Y3, Y3
+	VMAXPD       (SP), Y4, Y4
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y5, Y13, Y1, Y7
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y6, Y14, Y1, Y8
+	VBLENDVPD    Y5, constants<>+672(SB), Y13, Y5
+	VBLENDVPD    Y6, constants<>+672(SB), Y14, Y6
+	VFMADD132PD  32(SP), Y5, Y7
+	VFMADD132PD  64(SP), Y6, Y8
+	VMOVUPD      Y3, Y2
+	VMOVUPD      Y4, Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      Y7, Y0
+	VMOVUPD      Y0, 32(SP)
+	VMOVUPD      Y8, Y0
+	VMOVUPD      Y0, 64(SP)
+	ADDQ         $+1, R11
+	CMPQ         R11, R10
+	JLT          loop174
+
+end175:
+	VMOVUPD      32(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y3
+	VMOVUPD      64(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y4
+	VPADDQ       constants<>+736(SB), Y3, Y3
+	VPADDQ       constants<>+736(SB), Y4, Y4
+	VPSRLQ       $0x34, Y3, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VORPD        constants<>+768(SB), Y5, Y5
+	VORPD        constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+768(SB), Y5, Y5
+	VSUBPD       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y5, Y5
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VANDPD       constants<>+832(SB), Y3, Y3
+	VANDPD       constants<>+832(SB), Y4, Y4
+	VPADDQ       constants<>+864(SB), Y3, Y3
+	VPADDQ       constants<>+864(SB), Y4, Y4
+	VSUBPD       constants<>+672(SB), Y3, Y3
+	VSUBPD       constants<>+672(SB), Y4, Y4
+	VADDPD       constants<>+640(SB), Y3, Y7
+	VADDPD       constants<>+640(SB), Y4, Y8
+	VDIVPD       Y7, Y3, Y7
+	VDIVPD       Y8, Y4, Y8
+	VMULPD       Y7, Y7, Y9
+	VMULPD       Y8, Y8, Y10
+	VBROADCASTSD constants<>+896(SB), Y11
+	VFMADD213PD  constants<>+928(SB), Y9, Y11
+	VBROADCASTSD constants<>+896(SB), Y12
+	VFMADD213PD  constants<>+928(SB), Y10, Y12
+	VFMADD213PD  constants<>+960(SB), Y9, Y11
+	VFMADD213PD  constants<>+960(SB), Y10, Y12
+	VFMADD213PD  constants<>+992(SB), Y9, Y11
+	VFMADD213PD  constants<>+992(SB), Y10, Y12
+	VFMADD213PD  constants<>+1024(SB), Y9, Y11
+	VFMADD213PD  constants<>+1024(SB), Y10, Y12
+	VFMADD213PD  constants<>+1056(SB), Y9, Y11
+	VFMADD213PD  constants<>+1056(SB), Y10, Y12
+	VFMADD213PD  constants<>+1088(SB), Y9, Y11
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VFNMADD132PD Y11, Y3, Y9
+	VFNMADD132PD Y12, Y4, Y10
+	VMULPD       constants<>+1120(SB), Y5, Y11
+	VMULPD       constants<>+1120(SB), Y6, Y12
+	VFNMADD132PD Y9, Y11, Y7
+	VFNMADD132PD Y10, Y12, Y8
+	VADDPD       Y7, Y3, Y3
+	VADDPD       Y8, Y4, Y4
+	VFMADD132PD  constants<>+1152(SB), Y3, Y5
+	VFMADD132PD  constants<>+1152(SB), Y4, Y6
+	VADDPD       Y5, Y2, Y2
+	VADDPD       (SP), Y6, Y6
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y6, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes170
+
+done171:
+	VZEROUPPER
+	JMP general97
+
+other169:
+	CMPQ xLen+24(FP), $+6
+	JNE  other178
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other178
+
+	// 2 × 4 lanes at a time
+lanes179:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done180
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else181
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 64(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 72(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 32(R8), Y6
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 80(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 40(R8), Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 88(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 48(R8), Y6
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 96(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 56(R8), Y6
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 104(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end182
+
+else181:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 112(R8), Y8
+	VFNMADD231PD Y8, Y4, Y6
+	VMOVUPD      Y8, Y0
+	VFNMADD132PD Y5, Y7, Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD 72(R8), Y7
+	VMULPD       Y7, Y6, Y8
+	VMULPD       (SP), Y7, Y7
+	VBROADCASTSD 64(R8), Y9
+	VMULPD       Y9, Y4, Y10
+	VMULPD       Y9, Y5, Y9
+	VFMADD132PD  Y4, Y2, Y10
+	VFMADD132PD  Y5, Y3, Y9
+	VMOVUPD      Y8, Y2
+	VFMADD132PD  Y6, Y10, Y2
+	VMOVUPD      (SP), Y3
+	VFMADD132PD  Y7, Y9, Y3
+	VBROADCASTSD 32(R8), Y9
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 40(R8), Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y11, Y1, Y9
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y11, Y1, Y10
+	VBROADCASTSD 120(R8), Y11
+	VFNMADD231PD Y11, Y4, Y7
+	VFNMADD132PD Y5, Y8, Y11
+	VBROADCASTSD 136(R8), Y8
+	VFNMADD231PD Y8, Y4, Y9
+	VFNMADD132PD Y5, Y10, Y8
+	VBROADCASTSD 128(R8), Y10
+	VFNMADD231PD Y10, Y6, Y7
+	VFNMADD132PD (SP), Y11, Y10
+	VBROADCASTSD 144(R8), Y11
+	VFNMADD231PD Y11, Y6, Y9
+	VFNMADD132PD (SP), Y8, Y11
+	VBROADCASTSD 152(R8), Y8
+	VFNMADD231PD Y8, Y7, Y9
+	VFNMADD132PD Y10, Y11, Y8
+	VBROADCASTSD 88(R8), Y11
+	VMULPD       Y11, Y9, Y12
+	VMULPD       Y11, Y8, Y11
+	VBROADCASTSD 80(R8), Y13
+	VMULPD       Y13, Y7, Y14
+	VMULPD       Y13, Y10, Y13
+	VFMADD132PD  Y7, Y2, Y14
+	VFMADD132PD  Y10, Y3, Y13
+	VMOVUPD      Y12, Y2
+	VFMADD132PD  Y9, Y14, Y2
+	VMOVUPD      Y11, Y3
+	VFMADD132PD  Y8, Y13, Y3
+	VBROADCASTSD 48(R8), Y13
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y13, Y1, Y11
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y13, Y1, Y12
+	VBROADCASTSD 56(R8), Y15
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y13
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y14
+	VBROADCASTSD 160(R8), Y15
+	VFNMADD231PD Y15, Y4, Y11
+	VFNMADD132PD Y5, Y12, Y15
+	VBROADCASTSD 192(R8), Y12
+	VFNMADD132PD Y12, Y13, Y4
+	VFNMADD132PD Y5, Y14, Y12
+	VBROADCASTSD 168(R8), Y5
+	VFNMADD231PD Y5, Y6, Y11
+	VFNMADD132PD (SP), Y15, Y5
+	VBROADCASTSD 200(R8), Y13
+	VFNMADD132PD Y13, Y4, Y6
+	VFNMADD132PD (SP), Y12, Y13
+	VBROADCASTSD 176(R8), Y4
+	VFNMADD231PD Y4, Y7, Y11
+	VFNMADD132PD Y10, Y5, Y4
+	VBROADCASTSD 208(R8), Y5
+	VFNMADD132PD Y5, Y6, Y7
+	VFNMADD132PD Y10, Y13, Y5
+	VBROADCASTSD 184(R8), Y6
+	VFNMADD231PD Y6, Y9, Y11
+	VFNMADD132PD Y8, Y4, Y6
+	VBROADCASTSD 216(R8), Y4
+	VFNMADD132PD Y4, Y7, Y9
+	VFNMADD132PD Y8, Y5, Y4
+	VBROADCASTSD 224(R8), Y5
+	VFNMADD231PD Y5, Y11, Y9
+	VFNMADD132PD Y6, Y4, Y5
+	VBROADCASTSD 104(R8), Y4
+	VMULPD       Y4, Y9, Y7
+	VMULPD       Y4, Y5, Y4
+	VBROADCASTSD 96(R8), Y8
+	VMULPD       Y8, Y11, Y10
+	VMULPD       Y8, Y6, Y8
+	VFMADD132PD  Y11, Y2, Y10
+	VFMADD132PD  Y6, Y3, Y8
+	VMOVUPD      Y7, Y2
+	VFMADD132PD  Y9, Y10, Y2
+	VMOVUPD      Y4, Y3
+	VFMADD132PD  Y5, Y8, Y3
+
+end182:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y2, Y4, Y0
+	VMOVUPD      Y0, 32(SP)
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y3, Y4, Y0
+	VMOVUPD      Y0, 64(SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	CMPQ         BX, $+0
+	JNE          else183
+	VBROADCASTSD 248(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 296(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 256(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 304(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 264(R8), Y6
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 312(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 272(R8), Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 320(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 280(R8), Y6
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 328(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 288(R8), Y6
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 336(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end184
+
+else183:
+	VBROADCASTSD 248(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 256(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 344(R8), Y8
+	VFNMADD231PD Y8, Y4, Y6
+	VMOVUPD      Y8, Y0
+	VFNMADD132PD Y5, Y7, Y0
+	VMOVUPD      Y0, 96(SP)
+	VBROADCASTSD 304(R8), Y7
+	VMULPD       Y7, Y6, Y8
+	VMULPD       96(SP), Y7, Y7
+	VBROADCASTSD 296(R8), Y9
+	VMULPD       Y9, Y4, Y10
+	VMULPD       Y9, Y5, Y9
+	VFMADD132PD  Y4, Y2, Y10
+	VFMADD132PD  Y5, Y3, Y9
+	VMOVUPD      Y8, Y2
+	VFMADD132PD  Y6, Y10, Y2
+	VMOVUPD      96(SP), Y3
+	VFMADD132PD  Y7, Y9, Y3
+	VBROADCASTSD 264(R8), Y9
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 272(R8), Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y11, Y1, Y9
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y11, Y1, Y10
+	VBROADCASTSD 352(R8), Y11
+	VFNMADD231PD Y11, Y4, Y7
+	VFNMADD132PD Y5, Y8, Y11
+	VBROADCASTSD 368(R8), Y8
+	VFNMADD231PD Y8, Y4, Y9
+	VFNMADD132PD Y5, Y10, Y8
+	VBROADCASTSD 360(R8), Y10
+	VFNMADD231PD Y10, Y6, Y7
+	VFNMADD132PD 96(SP), Y11, Y10
+	VBROADCASTSD 376(R8), Y11
+	VFNMADD231PD Y11, Y6, Y9
+	VFNMADD132PD 96(SP), Y8, Y11
+	VBROADCASTSD 384(R8), Y8
+	VFNMADD231PD Y8, Y7, Y9
+	VFNMADD132PD Y10, Y11, Y8
+	VBROADCASTSD 320(R8), Y11
+	VMULPD       Y11, Y9, Y12
+	VMULPD       Y11, Y8, Y11
+	VBROADCASTSD 312(R8), Y13
+	VMULPD       Y13, Y7, Y14
+	VMULPD       Y13, Y10, Y13
+	VFMADD132PD  Y7, Y2, Y14
+	VFMADD132PD  Y10, Y3, Y13
+	VMOVUPD      Y12, Y2
+	VFMADD132PD  Y9, Y14, Y2
+	VMOVUPD      Y11, Y3
+	VFMADD132PD  Y8, Y13, Y3
+	VBROADCASTSD 280(R8), Y13
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y13, Y1, Y11
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y13, Y1, Y12
+	VBROADCASTSD 288(R8), Y15
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y13
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y14
+	VBROADCASTSD 392(R8), Y15
+	VFNMADD231PD Y15, Y4, Y11
+	VFNMADD132PD Y5, Y12, Y15
+	VBROADCASTSD 424(R8), Y12
+	VFNMADD132PD Y12, Y13, Y4
+	VFNMADD132PD Y5, Y14, Y12
+	VBROADCASTSD 400(R8), Y5
+	VFNMADD231PD Y5, Y6, Y11
+	VFNMADD132PD 96(SP), Y15, Y5
+	VBROADCASTSD 432(R8), Y13
+	VFNMADD132PD Y13, Y4, Y6
+	VFNMADD132PD 96(SP), Y12, Y13
+	VBROADCASTSD 408(R8), Y4
+	VFNMADD231PD Y4, Y7, Y11
+	VFNMADD132PD Y10, Y5, Y4
+	VBROADCASTSD 440(R8), Y5
+	VFNMADD132PD Y5, Y6, Y7
+	VFNMADD132PD Y10, Y13, Y5
+	VBROADCASTSD 416(R8), Y6
+	VFNMADD231PD Y6, Y9, Y11
+	VFNMADD132PD Y8, Y4, Y6
+	VBROADCASTSD 448(R8), Y4
+	VFNMADD132PD Y4, Y7, Y9
+	VFNMADD132PD Y8, Y5, Y4
+	VBROADCASTSD 456(R8), Y5
+	VFNMADD231PD Y5, Y11, Y9
+	VFNMADD132PD Y6, Y4, Y5
+	VBROADCASTSD 336(R8), Y4
+	VMULPD       Y4, Y9, Y7
+	VMULPD       Y4, Y5, Y4
+	VBROADCASTSD 328(R8), Y8
+	VMULPD       Y8, Y11, Y10
+	VMULPD       Y8, Y6, Y8
+	VFMADD132PD  Y11, Y2, Y10
+	VFMADD132PD  Y6, Y3, Y8
+	VMOVUPD      Y7, Y2
+	VFMADD132PD  Y9, Y10, Y2
+	VMOVUPD      Y4, Y3
+	VFMADD132PD  Y5, Y8, Y3
+
+end184:
+	VBROADCASTSD 240(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	VBROADCASTSD 8(R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VSUBPD       32(SP), Y2, Y4
+	VSUBPD       64(SP), Y3, Y5
+	VANDPD       constants<>+64(SB), Y4, Y4
+	VANDPD       constants<>+64(SB), Y5, Y5
+	VXORPD       constants<>+96(SB), Y4, Y4
+	VXORPD       constants<>+96(SB), Y5, Y5
+	VCMPPD       $0x11, constants<>+128(SB), Y4, Y6
+	VCMPPD       $0x11, constants<>+128(SB), Y5, Y7
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+192(SB), Y8
+	VFMADD213PD  constants<>+224(SB), Y4, Y8
+	VBROADCASTSD constants<>+192(SB), Y9
+	VFMADD213PD  constants<>+224(SB), Y5, Y9
+	VMOVUPD      Y8, Y10
+	VMOVUPD      Y9, Y11
+	VPSLLQ       $0x34, Y10, Y10
+	VPSLLQ       $0x34, Y11, Y11
+	VANDNPD      Y10, Y6, Y6
+	VANDNPD      Y11, Y7, Y7
+	VSUBPD       constants<>+224(SB), Y8, Y8
+	VSUBPD       constants<>+224(SB), Y9, Y9
+	VFMADD231PD  constants<>+256(SB), Y8, Y4
+	VFMADD231PD  constants<>+256(SB), Y9, Y5
+	VFMADD132PD  constants<>+288(SB), Y4, Y8
+	VFMADD132PD  constants<>+288(SB), Y5, Y9
+	VMULPD       Y8, Y8, Y4
+	VMULPD       Y9, Y9, Y5
+	VBROADCASTSD constants<>+320(SB), Y10
+	VFMADD213PD  constants<>+352(SB), Y4, Y10
+	VBROADCASTSD constants<>+320(SB), Y11
+	VFMADD213PD  constants<>+352(SB), Y5, Y11
+	VFMADD213PD  constants<>+384(SB), Y4, Y10
+	VFMADD213PD  constants<>+384(SB), Y5, Y11
+	VFMADD213PD  constants<>+416(SB), Y4, Y10
+	VFMADD213PD  constants<>+416(SB), Y5, Y11
+	VFMADD213PD  constants<>+448(SB), Y4, Y10
+	VFMADD213PD  constants<>+448(SB), Y5, Y11
+	VBROADCASTSD constants<>+480(SB), Y12
+	VFMADD213PD  constants<>+512(SB), Y4, Y12
+	VBROADCASTSD constants<>+480(SB), Y13
+	VFMADD213PD  constants<>+512(SB), Y5, Y13
+	VFMADD213PD  constants<>+544(SB), Y4, Y12
+	VFMADD213PD  constants<>+544(SB), Y5, Y13
+	VFMADD213PD  constants<>+576(SB), Y4, Y12
+	VFMADD213PD  constants<>+576(SB), Y5, Y13
+	VFMADD213PD  constants<>+608(SB), Y4, Y12
+	VFMADD213PD  constants<>+608(SB), Y5, Y13
+	VFMADD132PD  Y8, Y10, Y12
+	VFMADD132PD  Y9, Y11, Y13
+	VADDPD       Y8, Y8, Y8
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y4, Y8, Y12
+	VFMADD132PD  Y5, Y9, Y13
+	VADDPD       constants<>+640(SB), Y12, Y12
+	VADDPD       constants<>+640(SB), Y13, Y13
+	VMULPD       Y6, Y12, Y12
+	VMULPD       Y7, Y13, Y13
+	VCMPPD       $0x1e, 32(SP), Y2, Y4
+	VCMPPD       $0x1e, 64(SP), Y3, Y5
+	VMAXPD       32(SP), Y2, Y2
+	VMAXPD       64(SP), Y3, Y3
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y4, Y12, Y1, Y6
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y5, Y13, Y1, Y7
+	VBLENDVPD    Y4, constants<>+672(SB), Y12, Y4
+	VBLENDVPD    Y5, constants<>+672(SB), Y13, Y5
+	VFMADD132PD  constants<>+672(SB), Y4, Y6
+	VFMADD132PD  constants<>+672(SB), Y5, Y7
+	VMINPD       constants<>+704(SB), Y6, Y6
+	VMINPD       constants<>+704(SB), Y7, Y7
+	VPADDQ       constants<>+736(SB), Y6, Y6
+	VPADDQ       constants<>+736(SB), Y7, Y7
+	VPSRLQ       $0x34, Y6, Y4
+	VPSRLQ       $0x34, Y7, Y5
+	VORPD        constants<>+768(SB), Y4, Y4
+	VORPD        constants<>+768(SB), Y5, Y5
+	VSUBPD       constants<>+768(SB), Y4, Y4
+	VSUBPD       constants<>+768(SB), Y5, Y5
+	VSUBPD       constants<>+800(SB), Y4, Y4
+	VSUBPD       constants<>+800(SB), Y5, Y5
+	VANDPD       constants<>+832(SB), Y6, Y6
+	VANDPD       constants<>+832(SB), Y7, Y7
+	VPADDQ       constants<>+864(SB), Y6, Y6
+	VPADDQ       constants<>+864(SB), Y7, Y7
+	VSUBPD       constants<>+672(SB), Y6, Y6
+	VSUBPD       constants<>+672(SB), Y7, Y7
+	VADDPD       constants<>+640(SB), Y6, Y8
+	VADDPD       constants<>+640(SB), Y7, Y9
+	VDIVPD       Y8, Y6, Y8
+	VDIVPD       Y9, Y7, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+896(SB), Y12
+	VFMADD213PD  constants<>+928(SB), Y10, Y12
+	VBROADCASTSD constants<>+896(SB), Y13
+	VFMADD213PD  constants<>+928(SB), Y11, Y13
+	VFMADD213PD  constants<>+960(SB), Y10, Y12
+	VFMADD213PD  constants<>+960(SB), Y11, Y13
+	VFMADD213PD  constants<>+992(SB), Y10, Y12
+	VFMADD213PD  constants<>+992(SB), Y11, Y13
+	VFMADD213PD  constants<>+1024(SB), Y10, Y12
+	VFMADD213PD  constants<>+1024(SB), Y11, Y13
+	VFMADD213PD  constants<>+1056(SB), Y10, Y12
+	VFMADD213PD  constants<>+1056(SB), Y11, Y13
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFNMADD132PD Y12, Y6, Y10
+	VFNMADD132PD Y13, Y7, Y11
+	VMULPD       constants<>+1120(SB), Y4, Y12
+	VMULPD       constants<>+1120(SB), Y5, Y13
+	VFNMADD132PD Y10, Y12, Y8
+	VFNMADD132PD Y11, Y13, Y9
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y9, Y7, Y7
+	VFMADD132PD  constants<>+1152(SB), Y6, Y4
+	VFMADD132PD  constants<>+1152(SB), Y7, Y5
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y5, Y3, Y3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes179
+
+done180:
+	VZEROUPPER
+	JMP general97
+
+other178:
+	CMPQ xLen+24(FP), $+6
+	JNE  other185
+
+	// 2 × 4 lanes at a time
+lanes186:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done187
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else188
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 64(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 72(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 32(R8), Y6
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 80(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 40(R8), Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 88(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 48(R8), Y6
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 96(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 56(R8), Y6
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 104(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end189
+
+else188:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 112(R8), Y8
+	VFNMADD231PD Y8, Y4, Y6
+	VMOVUPD      Y8, Y0
+	VFNMADD132PD Y5, Y7, Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD 72(R8), Y7
+	VMULPD       Y7, Y6, Y8
+	VMULPD       (SP), Y7, Y7
+	VBROADCASTSD 64(R8), Y9
+	VMULPD       Y9, Y4, Y10
+	VMULPD       Y9, Y5, Y9
+	VFMADD132PD  Y4, Y2, Y10
+	VFMADD132PD  Y5, Y3, Y9
+	VMOVUPD      Y8, Y2
+	VFMADD132PD  Y6, Y10, Y2
+	VMOVUPD      (SP), Y3
+	VFMADD132PD  Y7, Y9, Y3
+	VBROADCASTSD 32(R8), Y9
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 40(R8), Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y11, Y1, Y9
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y11, Y1, Y10
+	VBROADCASTSD 120(R8), Y11
+	VFNMADD231PD Y11, Y4, Y7
+	VFNMADD132PD Y5, Y8, Y11
+	VBROADCASTSD 136(R8), Y8
+	VFNMADD231PD Y8, Y4, Y9
+	VFNMADD132PD Y5, Y10, Y8
+	VBROADCASTSD 128(R8), Y10
+	VFNMADD231PD Y10, Y6, Y7
+	VFNMADD132PD (SP), Y11, Y10
+	VBROADCASTSD 144(R8), Y11
+	VFNMADD231PD Y11, Y6, Y9
+	VFNMADD132PD (SP), Y8, Y11
+	VBROADCASTSD 152(R8), Y8
+	VFNMADD231PD Y8, Y7, Y9
+	VFNMADD132PD Y10, Y11, Y8
+	VBROADCASTSD 88(R8), Y11
+	VMULPD       Y11, Y9, Y12
+	VMULPD       Y11, Y8, Y11
+	VBROADCASTSD 80(R8), Y13
+	VMULPD       Y13, Y7, Y14
+	VMULPD       Y13, Y10, Y13
+	VFMADD132PD  Y7, Y2, Y14
+	VFMADD132PD  Y10, Y3, Y13
+	VMOVUPD      Y12, Y2
+	VFMADD132PD  Y9, Y14, Y2
+	VMOVUPD      Y11, Y3
+	VFMADD132PD  Y8, Y13, Y3
+	VBROADCASTSD 48(R8), Y13
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y13, Y1, Y11
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y13, Y1, Y12
+	VBROADCASTSD 56(R8), Y15
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y13
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y14
+	VBROADCASTSD 160(R8), Y15
+	VFNMADD231PD Y15, Y4, Y11
+	VFNMADD132PD Y5, Y12, Y15
+	VBROADCASTSD 192(R8), Y12
+	VFNMADD132PD Y12, Y13, Y4
+	VFNMADD132PD Y5, Y14, Y12
+	VBROADCASTSD 168(R8), Y5
+	VFNMADD231PD Y5, Y6, Y11
+	VFNMADD132PD (SP), Y15, Y5
+	VBROADCASTSD 200(R8), Y13
+	VFNMADD132PD Y13, Y4, Y6
+	VFNMADD132PD (SP), Y12, Y13
+	VBROADCASTSD 176(R8), Y4
+	VFNMADD231PD Y4, Y7, Y11
+	VFNMADD132PD Y10, Y5, Y4
+	VBROADCASTSD 208(R8), Y5
+	VFNMADD132PD Y5, Y6, Y7
+	VFNMADD132PD Y10, Y13, Y5
+	VBROADCASTSD 184(R8), Y6
+	VFNMADD231PD Y6, Y9, Y11
+	VFNMADD132PD Y8, Y4, Y6
+	VBROADCASTSD 216(R8), Y4
+	VFNMADD132PD Y4, Y7, Y9
+	VFNMADD132PD Y8, Y5, Y4
+	VBROADCASTSD 224(R8), Y5
+	VFNMADD231PD Y5, Y11, Y9
+	VFNMADD132PD Y6, Y4, Y5
+	VBROADCASTSD 104(R8), Y4
+	VMULPD       Y4, Y9, Y7
+	VMULPD       Y4, Y5, Y4
+	VBROADCASTSD 96(R8), Y8
+	VMULPD       Y8, Y11, Y10
+	VMULPD       Y8, Y6, Y8
+	VFMADD132PD  Y11, Y2, Y10
+	VFMADD132PD  Y6, Y3, Y8
+	VMOVUPD      Y7, Y2
+	VFMADD132PD  Y9, Y10, Y2
+	VMOVUPD      Y4, Y3
+	VFMADD132PD  Y5, Y8, Y3
+
+end189:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y2, Y4, Y0
+	VMOVUPD      Y0, 32(SP)
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y3, Y4, Y0
+	VMOVUPD      Y0, 64(SP)
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, 96(SP)
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, 128(SP)
+	MOVQ         heightsLen+56(FP), R10
+	MOVQ         $+1, R11
+	CMPQ         R11, R10
+	JGE          end191
+
+loop190:
+	IMUL3Q       $0x0000001d, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	CMPQ         BX, $+0
+	JNE          else192
+	VBROADCASTSD 16(R12), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 64(R12), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R12), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 72(R12), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 32(R12), Y6
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 80(R12), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 40(R12), Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 88(R12), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 48(R12), Y6
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 96(R12), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 56(R12), Y6
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 104(R12), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end193
+
+else192:
+	VBROADCASTSD 16(R12), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R12), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 112(R12), Y8
+	VFNMADD231PD Y8, Y4, Y6
+	VMOVUPD      Y8, Y0
+	VFNMADD132PD Y5, Y7, Y0
+	VMOVUPD      Y0, 160(SP)
+	VBROADCASTSD 72(R12), Y7
+	VMULPD       Y7, Y6, Y8
+	VMULPD       160(SP), Y7, Y7
+	VBROADCASTSD 64(R12), Y9
+	VMULPD       Y9, Y4, Y10
+	VMULPD       Y9, Y5, Y9
+	VFMADD132PD  Y4, Y2, Y10
+	VFMADD132PD  Y5, Y3, Y9
+	VMOVUPD      Y8, Y2
+	VFMADD132PD  Y6, Y10, Y2
+	VMOVUPD      160(SP), Y3
+	VFMADD132PD  Y7, Y9, Y3
+	VBROADCASTSD 32(R12), Y9
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 40(R12), Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y11, Y1, Y9
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y11, Y1, Y10
+	VBROADCASTSD 120(R12), Y11
+	VFNMADD231PD Y11, Y4, Y7
+	VFNMADD132PD Y5, Y8, Y11
+	VBROADCASTSD 136(R12), Y8
+	VFNMADD231PD Y8, Y4, Y9
+	VFNMADD132PD Y5, Y10, Y8
+	VBROADCASTSD 128(R12), Y10
+	VFNMADD231PD Y10, Y6, Y7
+	VFNMADD132PD 160(SP), Y11, Y10
+	VBROADCASTSD 144(R12), Y11
+	VFNMADD231PD Y11, Y6, Y9
+	VFNMADD132PD 160(SP), Y8, Y11
+	VBROADCASTSD 152(R12), Y8
+	VFNMADD231PD Y8, Y7, Y9
+	VFNMADD132PD Y10, Y11, Y8
+	VBROADCASTSD 88(R12), Y11
+	VMULPD       Y11, Y9, Y12
+	VMULPD       Y11, Y8, Y11
+	VBROADCASTSD 80(R12), Y13
+	VMULPD       Y13, Y7, Y14
+	VMULPD       Y13, Y10, Y13
+	VFMADD132PD  Y7, Y2, Y14
+	VFMADD132PD  Y10, Y3, Y13
+	VMOVUPD      Y12, Y2
+	VFMADD132PD  Y9, Y14, Y2
+	VMOVUPD      Y11, Y3
+	VFMADD132PD  Y8, Y13, Y3
+	VBROADCASTSD 48(R12), Y13
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y13, Y1, Y11
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y13, Y1, Y12
+	VBROADCASTSD 56(R12), Y15
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y13
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y14
+	VBROADCASTSD 160(R12), Y15
+	VFNMADD231PD Y15, Y4, Y11
+	VFNMADD132PD Y5, Y12, Y15
+	VBROADCASTSD 192(R12), Y12
+	VFNMADD132PD Y12, Y13, Y4
+	VFNMADD132PD Y5, Y14, Y12
+	VBROADCASTSD 168(R12), Y5
+	VFNMADD231PD Y5, Y6, Y11
+	VFNMADD132PD 160(SP), Y15, Y5
+	VBROADCASTSD 200(R12), Y13
+	VFNMADD132PD Y13, Y4, Y6
+	VFNMADD132PD 160(SP), Y12, Y13
+	VBROADCASTSD 176(R12), Y4
+	VFNMADD231PD Y4, Y7, Y11
+	VFNMADD132PD Y10, Y5, Y4
+	VBROADCASTSD 208(R12), Y5
+	VFNMADD132PD Y5, Y6, Y7
+	VFNMADD132PD Y10, Y13, Y5
+	VBROADCASTSD 184(R12), Y6
+	VFNMADD231PD Y6, Y9, Y11
+	VFNMADD132PD Y8, Y4, Y6
+	VBROADCASTSD 216(R12), Y4
+	VFNMADD132PD Y4, Y7, Y9
+	VFNMADD132PD Y8, Y5, Y4
+	VBROADCASTSD 224(R12), Y5
+	VFNMADD231PD Y5, Y11, Y9
+	VFNMADD132PD Y6, Y4, Y5
+	VBROADCASTSD 104(R12), Y4
+	VMULPD       Y4, Y9, Y7
+	VMULPD       Y4, Y5, Y4
+	VBROADCASTSD 96(R12), Y8
+	VMULPD       Y8, Y11, Y10
+	VMULPD       Y8, Y6, Y8
+	VFMADD132PD  Y11, Y2, Y10
+	VFMADD132PD  Y6, Y3, Y8
+	VMOVUPD      Y7, Y2
+	VFMADD132PD  Y9, Y10, Y2
+	VMOVUPD      Y4, Y3
+	VFMADD132PD  Y5, Y8, Y3
+
+end193:
+	VBROADCASTSD 8(R12), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	IMUL3Q       $0x00000008, R11, R12
+	VBROADCASTSD (R9)(R12*1), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VSUBPD       32(SP), Y2, Y4
+	VSUBPD       64(SP), Y3, Y5
+	VANDPD       constants<>+64(SB), Y4, Y4
+	VANDPD       constants<>+64(SB), Y5, Y5
+	VXORPD       constants<>+96(SB), Y4, Y4
+	VXORPD       constants<>+96(SB), Y5, Y5
+	VCMPPD       $0x11, constants<>+128(SB), Y4, Y6
+	VCMPPD       $0x11, constants<>+128(SB), Y5, Y7
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+192(SB), Y8
+	VFMADD213PD  constants<>+224(SB), Y4, Y8
+	VBROADCASTSD constants<>+192(SB), Y9
+	VFMADD213PD  constants<>+224(SB), Y5, Y9
+	VMOVUPD      Y8, Y10
+	VMOVUPD      Y9, Y11
+	VPSLLQ       $0x34, Y10, Y10
+	VPSLLQ       $0x34, Y11, Y11
+	VANDNPD      Y10, Y6, Y6
+	VANDNPD      Y11, Y7, Y7
+	VSUBPD       constants<>+224(SB), Y8, Y8
+	VSUBPD       constants<>+224(SB), Y9, Y9
+	VFMADD231PD  constants<>+256(SB), Y8, Y4
+	VFMADD231PD  constants<>+256(SB), Y9, Y5
+	VFMADD132PD  constants<>+288(SB), Y4, Y8
+	VFMADD132PD  constants<>+288(SB), Y5, Y9
+	VMULPD       Y8, Y8, Y4
+	VMULPD       Y9, Y9, Y5
+	VBROADCASTSD constants<>+320(SB), Y10
+	VFMADD213PD  constants<>+352(SB), Y4, Y10
+	VBROADCASTSD constants<>+320(SB), Y11
+	VFMADD213PD  constants<>+352(SB), Y5, Y11
+	VFMADD213PD  constants<>+384(SB), Y4, Y10
+	VFMADD213PD  constants<>+384(SB), Y5, Y11
+	VFMADD213PD  constants<>+416(SB), Y4, Y10
+	VFMADD213PD  constants<>+416(SB), Y5, Y11
+	VFMADD213PD  constants<>+448(SB), Y4, Y10
+	VFMADD213PD  constants<>+448(SB), Y5, Y11
+	VBROADCASTSD constants<>+480(SB), Y12
+	VFMADD213PD  constants<>+512(SB), Y4, Y12
+	VBROADCASTSD constants<>+480(SB), Y13
+	VFMADD213PD  constants<>+512(SB), Y5, Y13
+	VFMADD213PD  constants<>+544(SB), Y4, Y12
+	VFMADD213PD  constants<>+544(SB), Y5, Y13
+	VFMADD213PD  constants<>+576(SB), Y4, Y12
+	VFMADD213PD  constants<>+576(SB), Y5, Y13
+	VFMADD213PD  constants<>+608(SB), Y4, Y12
+	VFMADD213PD  constants<>+608(SB), Y5, Y13
+	VFMADD132PD  Y8, Y10, Y12
+	VFMADD132PD  Y9, Y11, Y13
+	VADDPD       Y8, Y8, Y8
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y4, Y8, Y12
+	VFMADD132PD  Y5, Y9, Y13
+	VADDPD       constants<>+640(SB), Y12, Y12
+	VADDPD       constants<>+640(SB), Y13, Y13
+	VMULPD       Y6, Y12, Y12
+	VMULPD       Y7, Y13, Y13
+	VCMPPD       $0x1e, 32(SP), Y2, Y4
+	VCMPPD       $0x1e, 64(SP), Y3, Y5
+	VMAXPD       32(SP), Y2, Y2
+	VMAXPD       64(SP), Y3, Y3
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y4, Y12, Y1, Y6
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y5, Y13, Y1, Y7
+	VBLENDVPD    Y4, constants<>+672(SB), Y12, Y4
+	VBLENDVPD    Y5, constants<>+672(SB), Y13, Y5
+	VFMADD132PD  96(SP), Y4, Y6
+	VFMADD132PD  128(SP), Y5, Y7
+	VMOVUPD      Y2, Y0
+	VMOVUPD      Y0, 32(SP)
+	VMOVUPD      Y3, Y0
+	VMOVUPD      Y0, 64(SP)
+	VMOVUPD      Y6, Y0
+	VMOVUPD      Y0, 96(SP)
+	VMOVUPD      Y7, Y0
+	VMOVUPD      Y0, 128(SP)
+	ADDQ         $+1, R11
+	CMPQ         R11, R10
+	JLT          loop190
+
+end191:
+	VMOVUPD      96(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y2
+	VMOVUPD      128(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y3
+	VPADDQ       constants<>+736(SB), Y2, Y2
+	VPADDQ       constants<>+736(SB), Y3, Y3
+	VPSRLQ       $0x34, Y2, Y4
+	VPSRLQ       $0x34, Y3, Y5
+	VORPD        constants<>+768(SB), Y4, Y4
+	VORPD        constants<>+768(SB), Y5, Y5
+	VSUBPD       constants<>+768(SB), Y4, Y4
+	VSUBPD       constants<>+768(SB), Y5, Y5
+	VSUBPD       constants<>+800(SB), Y4, Y4
+	VSUBPD       constants<>+800(SB), Y5, Y5
+	VANDPD       constants<>+832(SB), Y2, Y2
+	VANDPD       constants<>+832(SB), Y3, Y3
+	VPADDQ       constants<>+864(SB), Y2, Y2
+	VPADDQ       constants<>+864(SB), Y3, Y3
+	VSUBPD       constants<>+672(SB), Y2, Y2
+	VSUBPD       constants<>+672(SB), Y3, Y3
+	VADDPD       constants<>+640(SB), Y2, Y6
+	VADDPD       constants<>+640(SB), Y3, Y7
+	VDIVPD       Y6, Y2, Y6
+	VDIVPD       Y7, Y3, Y7
+	VMULPD       Y6, Y6, Y8
+	VMULPD       Y7, Y7, Y9
+	VBROADCASTSD constants<>+896(SB), Y10
+	VFMADD213PD  constants<>+928(SB), Y8, Y10
+	VBROADCASTSD constants<>+896(SB), Y11
+	VFMADD213PD  constants<>+928(SB), Y9, Y11
+	VFMADD213PD  constants<>+960(SB), Y8, Y10
+	VFMADD213PD  constants<>+960(SB), Y9, Y11
+	VFMADD213PD  constants<>+992(SB), Y8, Y10
+	VFMADD213PD  constants<>+992(SB), Y9, Y11
+	VFMADD213PD  constants<>+1024(SB), Y8, Y10
+	VFMADD213PD  constants<>+1024(SB), Y9, Y11
+	VFMADD213PD  constants<>+1056(SB), Y8, Y10
+	VFMADD213PD  constants<>+1056(SB), Y9, Y11
+	VFMADD213PD  constants<>+1088(SB), Y8, Y10
+	VFMADD213PD  constants<>+1088(SB), Y9, Y11
+	VFNMADD132PD Y10, Y2, Y8
+	VFNMADD132PD Y11, Y3, Y9
+	VMULPD       constants<>+1120(SB), Y4, Y10
+	VMULPD       constants<>+1120(SB), Y5, Y11
+	VFNMADD132PD Y8, Y10, Y6
+	VFNMADD132PD Y9, Y11, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	VFMADD132PD  constants<>+1152(SB), Y2, Y4
+	VFMADD132PD  constants<>+1152(SB), Y3, Y5
+	VADDPD       32(SP), Y4, Y4
+	VADDPD       64(SP), Y5, Y5
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y4, (BX)
+	VMOVUPD      Y5, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes186
+
+done187:
+	VZEROUPPER
+	JMP general97
+
+other185:
+general97:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow194
+
+	// 4 × 4 lanes at a time
+lanes195:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done196
+	MOVQ         xLen+24(FP), AX
+	MOVQ         AX, (SP)
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         (SP), DX
+	SUBQ         $+1, DX
+	IMULQ        (SP), DX
+	SARQ         $0x01, DX
+	LEAQ         (BX)(DX*1), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         normalsArg+40(FP), AX
+	MOVQ         AX, 16(SP)
+	MOVQ         16(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 24(SP)
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
+	IMUL3Q       $0x00000008, DX, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         16(SP), AX
+	ADDQ         32(SP), AX
+	MOVQ         AX, 40(SP)
+	IMUL3Q       $0x00000008, BX, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         16(SP), AX
+	ADDQ         48(SP), AX
+	MOVQ         AX, 56(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 64(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 96(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 128(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 160(SP)
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 192(SP)
+	IMUL3Q       $0x00000002, 192(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
+	MOVQ         AX, 200(SP)
+	MOVQ         correlatedArg+64(FP), AX
+	MOVQ         AX, 208(SP)
+	MOVQ         xArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 216(SP)
+	MOVQ         scratchArg+32(FP), BX
+	ADDQ         SI, BX
+	CMPQ         208(SP), $+0
+	JNE          else197
+	MOVQ         $+0, DX
+	CMPQ         DX, (SP)
+	JGE          end200
+
+loop199:
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         216(SP), AX
+	VMOVUPD      (AX)(R8*1), Y2
+	MOVQ         216(SP), AX
+	VMOVUPD      32(AX)(R8*1), Y3
+	MOVQ         216(SP), AX
+	VMOVUPD      64(AX)(R8*1), Y4
+	MOVQ         216(SP), AX
+	VMOVUPD      96(AX)(R8*1), Y5
+	IMUL3Q       $0x00000008, DX, R8
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y6
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y6, Y3, Y3
+	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y6, Y5, Y5
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y6
+	VMULPD       Y6, Y2, Y7
+	VMULPD       Y6, Y3, Y8
+	VMULPD       Y6, Y4, Y9
+	VMULPD       Y6, Y5, Y6
+	VMOVUPD      Y7, Y0
+	VFMADD213PD  64(SP), Y2, Y0
+	VMOVUPD      Y0, 64(SP)
+	VMOVUPD      Y8, Y0
+	VFMADD213PD  96(SP), Y3, Y0
+	VMOVUPD      Y0, 96(SP)
+	VMOVUPD      Y9, Y0
+	VFMADD213PD  128(SP), Y4, Y0
+	VMOVUPD      Y0, 128(SP)
+	VMOVUPD      Y6, Y0
+	VFMADD213PD  160(SP), Y5, Y0
+	VMOVUPD      Y0, 160(SP)
+	ADDQ         $+1, DX
+	CMPQ         DX, (SP)
+	JLT          loop199
+
+end200:
+	JMP end198
+
+else197:
+	CMPQ         200(SP), $+0
+	JLE          else201
+	MOVQ         16(SP), AX
+	VBROADCASTSD 16(AX), Y6
+	MOVQ         216(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y6, Y1, Y2
+	MOVQ         216(SP), AX
+	VMOVUPD      32(AX), Y1
+	VSUBPD       Y6, Y1, Y3
+	MOVQ         216(SP), AX
+	VMOVUPD      64(AX), Y1
+	VSUBPD       Y6, Y1, Y4
+	MOVQ         216(SP), AX
+	VMOVUPD      96(AX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	VMOVUPD      Y4, 64(BX)
+	VMOVUPD      Y5, 96(BX)
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX), Y6
+	VMULPD       (BX), Y6, Y2
+	VMULPD       32(BX), Y6, Y3
+	VMULPD       64(BX), Y6, Y4
+	VMULPD       96(BX), Y6, Y5
+	VMULPD       (BX), Y2, Y0
+	VMOVUPD      Y0, 64(SP)
+	VMULPD       32(BX), Y3, Y0
+	VMOVUPD      Y0, 96(SP)
+	VMULPD       64(BX), Y4, Y0
+	VMOVUPD      Y0, 128(SP)
+	VMULPD       96(BX), Y5, Y0
+	VMOVUPD      Y0, 160(SP)
+
+else201:
+	MOVQ $+0, 224(SP)
+	MOVQ 224(SP), AX
+	CMPQ AX, 192(SP)
+	JGE  end204
+
+loop203:
+	IMUL3Q       $0x00000002, 224(SP), DX
+	ADDQ         200(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         56(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y6
+	MOVQ         216(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y2
+	MOVQ         216(SP), AX
+	VMOVUPD      32(AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y3
+	MOVQ         216(SP), AX
+	VMOVUPD      64(AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	MOVQ         216(SP), AX
+	VMOVUPD      96(AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	LEAQ         1(DX), R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         216(SP), AX
+	VMOVUPD      (AX)(R13*1), Y6
+	MOVQ         216(SP), AX
+	VMOVUPD      32(AX)(R13*1), Y7
+	MOVQ         216(SP), AX
+	VMOVUPD      64(AX)(R13*1), Y8
+	MOVQ         216(SP), AX
+	VMOVUPD      96(AX)(R13*1), Y9
+	IMUL3Q       $0x00000008, R12, R12
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y10
+	VSUBPD       Y10, Y6, Y6
+	VSUBPD       Y10, Y7, Y7
+	VSUBPD       Y10, Y8, Y8
+	VSUBPD       Y10, Y9, Y9
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end206
+
+loop205:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Y10
+	VMOVUPD      32(BX)(R15*1), Y11
+	VMOVUPD      64(BX)(R15*1), Y12
+	VMOVUPD      96(BX)(R15*1), Y13
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Y14
+	VFNMADD231PD Y14, Y10, Y2
+	VFNMADD231PD Y14, Y11, Y3
+	VFNMADD231PD Y14, Y12, Y4
+	VFNMADD231PD Y14, Y13, Y5
+	VBROADCASTSD (R10)(R15*1), Y14
+	VFNMADD231PD Y14, Y10, Y6
+	VFNMADD231PD Y14, Y11, Y7
+	VFNMADD231PD Y14, Y12, Y8
+	VFNMADD231PD Y14, Y13, Y9
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop205
+
+end206:
+	VBROADCASTSD (R10)(R9*1), Y10
+	VFNMADD231PD Y10, Y2, Y6
+	VFNMADD231PD Y10, Y3, Y7
+	VFNMADD231PD Y10, Y4, Y8
+	VFNMADD132PD Y5, Y9, Y10
+	VMOVUPD      Y2, (BX)(R11*1)
+	VMOVUPD      Y3, 32(BX)(R11*1)
+	VMOVUPD      Y4, 64(BX)(R11*1)
+	VMOVUPD      Y5, 96(BX)(R11*1)
+	VMOVUPD      Y6, (BX)(R13*1)
+	VMOVUPD      Y7, 32(BX)(R13*1)
+	VMOVUPD      Y8, 64(BX)(R13*1)
+	VMOVUPD      Y10, 96(BX)(R13*1)
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y9
+	VMULPD       Y9, Y6, Y11
+	VMULPD       Y9, Y7, Y12
+	VMULPD       Y9, Y8, Y0
+	VMOVUPD      Y0, 232(SP)
+	VMULPD       Y9, Y10, Y0
+	VMOVUPD      Y0, 264(SP)
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y9
+	VMULPD       Y9, Y2, Y13
+	VMULPD       Y9, Y3, Y14
+	VMULPD       Y9, Y4, Y15
+	VMULPD       Y9, Y5, Y9
+	VFMADD213PD  64(SP), Y2, Y13
+	VFMADD213PD  96(SP), Y3, Y14
+	VFMADD213PD  128(SP), Y4, Y15
+	VFMADD213PD  160(SP), Y5, Y9
+	VMOVUPD      Y11, Y0
+	VFMADD132PD  Y6, Y13, Y0
+	VMOVUPD      Y0, 64(SP)
+	VMOVUPD      Y12, Y0
+	VFMADD132PD  Y7, Y14, Y0
+	VMOVUPD      Y0, 96(SP)
+	VMOVUPD      232(SP), Y0
+	VFMADD132PD  Y8, Y15, Y0
+	VMOVUPD      Y0, 128(SP)
+	VMOVUPD      264(SP), Y0
+	VFMADD132PD  Y10, Y9, Y0
+	VMOVUPD      Y0, 160(SP)
+	ADDQ         $+1, 224(SP)
+	MOVQ         224(SP), AX
+	CMPQ         AX, 192(SP)
+	JLT          loop203
+
+end204:
+end198:
+	MOVQ         16(SP), AX
+	VBROADCASTSD 8(AX), Y2
+	VMULPD       64(SP), Y2, Y3
+	VMULPD       96(SP), Y2, Y4
+	VMULPD       128(SP), Y2, Y5
+	VMULPD       160(SP), Y2, Y2
+	MOVQ         heightsArg+48(FP), AX
+	MOVQ         AX, 296(SP)
+	MOVQ         296(SP), AX
+	VBROADCASTSD (AX), Y6
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y3, Y6, Y0
+	VMOVUPD      Y0, 304(SP)
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y4, Y6, Y0
+	VMOVUPD      Y0, 336(SP)
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y5, Y6, Y0
+	VMOVUPD      Y0, 368(SP)
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y2, Y6, Y0
+	VMOVUPD      Y0, 400(SP)
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, 432(SP)
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, 464(SP)
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, 496(SP)
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, 528(SP)
+	MOVQ         heightsLen+56(FP), AX
+	MOVQ         AX, 560(SP)
+	MOVQ         $+1, 568(SP)
+	MOVQ         568(SP), AX
+	CMPQ         AX, 560(SP)
+	JGE          end208
+
+loop207:
+	MOVQ         568(SP), DX
+	IMULQ        8(SP), DX
+	IMUL3Q       $0x00000008, DX, DX
+	MOVQ         16(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 576(SP)
+	MOVQ         576(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 584(SP)
+	MOVQ         576(SP), AX
+	ADDQ         32(SP), AX
+	MOVQ         AX, 592(SP)
+	MOVQ         576(SP), AX
+	ADDQ         48(SP), AX
+	MOVQ         AX, 600(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 608(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 640(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 672(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 704(SP)
+	CMPQ         208(SP), $+0
+	JNE          else209
+	MOVQ         $+0, DX
+	CMPQ         DX, (SP)
+	JGE          end212
+
+loop211:
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         216(SP), AX
+	VMOVUPD      (AX)(R8*1), Y2
+	MOVQ         216(SP), AX
+	VMOVUPD      32(AX)(R8*1), Y3
+	MOVQ         216(SP), AX
+	VMOVUPD      64(AX)(R8*1), Y4
+	MOVQ         216(SP), AX
+	VMOVUPD      96(AX)(R8*1), Y5
+	IMUL3Q       $0x00000008, DX, R8
+	MOVQ         584(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y6
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y6, Y3, Y3
+	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y6, Y5, Y5
+	MOVQ         592(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y6
+	VMULPD       Y6, Y2, Y7
+	VMULPD       Y6, Y3, Y8
+	VMULPD       Y6, Y4, Y9
+	VMULPD       Y6, Y5, Y6
+	VMOVUPD      Y7, Y0
+	VFMADD213PD  608(SP), Y2, Y0
+	VMOVUPD      Y0, 608(SP)
+	VMOVUPD      Y8, Y0
+	VFMADD213PD  640(SP), Y3, Y0
+	VMOVUPD      Y0, 640(SP)
+	VMOVUPD      Y9, Y0
+	VFMADD213PD  672(SP), Y4, Y0
+	VMOVUPD      Y0, 672(SP)
+	VMOVUPD      Y6, Y0
+	VFMADD213PD  704(SP), Y5, Y0
+	VMOVUPD      Y0, 704(SP)
+	ADDQ         $+1, DX
+	CMPQ         DX, (SP)
+	JLT          loop211
+
+end212:
+	JMP end210
+
+else209:
+	CMPQ         200(SP), $+0
+	JLE          else213
+	MOVQ         576(SP), AX
+	VBROADCASTSD 16(AX), Y6
+	MOVQ         216(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y6, Y1, Y2
+	MOVQ         216(SP), AX
+	VMOVUPD      32(AX), Y1
+	VSUBPD       Y6, Y1, Y3
+	MOVQ         216(SP), AX
+	VMOVUPD      64(AX), Y1
+	VSUBPD       Y6, Y1, Y4
+	MOVQ         216(SP), AX
+	VMOVUPD      96(AX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	VMOVUPD      Y4, 64(BX)
+	VMOVUPD      Y5, 96(BX)
+	MOVQ         592(SP), AX
+	VBROADCASTSD (AX), Y6
+	VMULPD       (BX), Y6, Y2
+	VMULPD       32(BX), Y6, Y3
+	VMULPD       64(BX), Y6, Y4
+	VMULPD       96(BX), Y6, Y5
+	VMULPD       (BX), Y2, Y0
+	VMOVUPD      Y0, 608(SP)
+	VMULPD       32(BX), Y3, Y0
+	VMOVUPD      Y0, 640(SP)
+	VMULPD       64(BX), Y4, Y0
+	VMOVUPD      Y0, 672(SP)
+	VMULPD       96(BX), Y5, Y0
+	VMOVUPD      Y0, 704(SP)
+
+else213:
+	MOVQ $+0, 736(SP)
+	MOVQ 736(SP), AX
+	CMPQ AX, 192(SP)
+	JGE  end216
+
+loop215:
+	IMUL3Q       $0x00000002, 736(SP), DX
+	ADDQ         200(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         600(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         584(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y6
+	MOVQ         216(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y2
+	MOVQ         216(SP), AX
+	VMOVUPD      32(AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y3
+	MOVQ         216(SP), AX
+	VMOVUPD      64(AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	MOVQ         216(SP), AX
+	VMOVUPD      96(AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	LEAQ         1(DX), R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         216(SP), AX
+	VMOVUPD      (AX)(R13*1), Y6
+	MOVQ         216(SP), AX
+	VMOVUPD      32(AX)(R13*1), Y7
+	MOVQ         216(SP), AX
+	VMOVUPD      64(AX)(R13*1), Y8
+	MOVQ         216(SP), AX
+	VMOVUPD      96(AX)(R13*1), Y9
+	IMUL3Q       $0x00000008, R12, R12
+	MOVQ         584(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y10
+	VSUBPD       Y10, Y6, Y6
+	VSUBPD       Y10, Y7, Y7
+	VSUBPD       Y10, Y8, Y8
+	VSUBPD       Y10, Y9, Y9
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end218
+
+loop217:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Y10
+	VMOVUPD      32(BX)(R15*1), Y11
+	VMOVUPD      64(BX)(R15*1), Y12
+	VMOVUPD      96(BX)(R15*1), Y13
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Y14
+	VFNMADD231PD Y14, Y10, Y2
+	VFNMADD231PD Y14, Y11, Y3
+	VFNMADD231PD Y14, Y12, Y4
+	VFNMADD231PD Y14, Y13, Y5
+	VBROADCASTSD (R10)(R15*1), Y14
+	VFNMADD231PD Y14, Y10, Y6
+	VFNMADD231PD Y14, Y11, Y7
+	VFNMADD231PD Y14, Y12, Y8
+	VFNMADD231PD Y14, Y13, Y9
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop217
+
+end218:
+	VBROADCASTSD (R10)(R9*1), Y10
+	VFNMADD231PD Y10, Y2, Y6
+	VFNMADD231PD Y10, Y3, Y7
+	VFNMADD231PD Y10, Y4, Y8
+	VFNMADD132PD Y5, Y9, Y10
+	VMOVUPD      Y2, (BX)(R11*1)
+	VMOVUPD      Y3, 32(BX)(R11*1)
+	VMOVUPD      Y4, 64(BX)(R11*1)
+	VMOVUPD      Y5, 96(BX)(R11*1)
+	VMOVUPD      Y6, (BX)(R13*1)
+	VMOVUPD      Y7, 32(BX)(R13*1)
+	VMOVUPD      Y8, 64(BX)(R13*1)
+	VMOVUPD      Y10, 96(BX)(R13*1)
+	MOVQ         592(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y9
+	VMULPD       Y9, Y6, Y11
+	VMULPD       Y9, Y7, Y12
+	VMULPD       Y9, Y8, Y0
+	VMOVUPD      Y0, 744(SP)
+	VMULPD       Y9, Y10, Y0
+	VMOVUPD      Y0, 776(SP)
+	MOVQ         592(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y9
+	VMULPD       Y9, Y2, Y13
+	VMULPD       Y9, Y3, Y14
+	VMULPD       Y9, Y4, Y15
+	VMULPD       Y9, Y5, Y9
+	VFMADD213PD  608(SP), Y2, Y13
+	VFMADD213PD  640(SP), Y3, Y14
+	VFMADD213PD  672(SP), Y4, Y15
+	VFMADD213PD  704(SP), Y5, Y9
+	VMOVUPD      Y11, Y0
+	VFMADD132PD  Y6, Y13, Y0
+	VMOVUPD      Y0, 608(SP)
+	VMOVUPD      Y12, Y0
+	VFMADD132PD  Y7, Y14, Y0
+	VMOVUPD      Y0, 640(SP)
+	VMOVUPD      744(SP), Y0
+	VFMADD132PD  Y8, Y15, Y0
+	VMOVUPD      Y0, 672(SP)
+	VMOVUPD      776(SP), Y0
+	VFMADD132PD  Y10, Y9, Y0
+	VMOVUPD      Y0, 704(SP)
+	ADDQ         $+1, 736(SP)
+	MOVQ         736(SP), AX
+	CMPQ         AX, 192(SP)
+	JLT          loop215
+
+end216:
+end210:
+	MOVQ         576(SP), AX
+	VBROADCASTSD 8(AX), Y2
+	VMULPD       608(SP), Y2, Y3
+	VMULPD       640(SP), Y2, Y4
+	VMULPD       672(SP), Y2, Y5
+	VMULPD       704(SP), Y2, Y2
+	IMUL3Q       $0x00000008, 568(SP), DX
+	MOVQ         296(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y6
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y3, Y6, Y0
+	VMOVUPD      Y0, 808(SP)
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y4, Y6, Y0
+	VMOVUPD      Y0, 840(SP)
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y5, Y6, Y0
+	VMOVUPD      Y0, 872(SP)
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y2, Y6, Y0
+	VMOVUPD      Y0, 904(SP)
+	VMOVUPD      808(SP), Y1
+	VSUBPD       304(SP), Y1, Y2
+	VMOVUPD      840(SP), Y1
+	VSUBPD       336(SP), Y1, Y3
+	VMOVUPD      872(SP), Y1
+	VSUBPD       368(SP), Y1, Y4
+	VMOVUPD      904(SP), Y1
+	VSUBPD       400(SP), Y1, Y5
+	VANDPD       constants<>+64(SB), Y2, Y2
+	VANDPD       constants<>+64(SB), Y3, Y3
+	VANDPD       constants<>+64(SB), Y4, Y4
+	VANDPD       constants<>+64(SB), Y5, Y5
+	VXORPD       constants<>+96(SB), Y2, Y2
+	VXORPD       constants<>+96(SB), Y3, Y3
+	VXORPD       constants<>+96(SB), Y4, Y4
+	VXORPD       constants<>+96(SB), Y5, Y5
+	VCMPPD       $0x11, constants<>+128(SB), Y2, Y6
+	VCMPPD       $0x11, constants<>+128(SB), Y3, Y7
+	VCMPPD       $0x11, constants<>+128(SB), Y4, Y0
+	VMOVUPD      Y0, 936(SP)
+	VCMPPD       $0x11, constants<>+128(SB), Y5, Y0
+	VMOVUPD      Y0, 968(SP)
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+192(SB), Y8
+	VFMADD213PD  constants<>+224(SB), Y2, Y8
+	VBROADCASTSD constants<>+192(SB), Y9
+	VFMADD213PD  constants<>+224(SB), Y3, Y9
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y4, Y10
+	VBROADCASTSD constants<>+192(SB), Y11
+	VFMADD213PD  constants<>+224(SB), Y5, Y11
+	VMOVUPD      Y8, Y12
+	VMOVUPD      Y9, Y13
+	VMOVUPD      Y10, Y14
+	VMOVUPD      Y11, Y15
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VPSLLQ       $0x34, Y14, Y14
+	VPSLLQ       $0x34, Y15, Y15
+	VANDNPD      Y12, Y6, Y0
+	VMOVUPD      Y0, 1000(SP)
+	VANDNPD      Y13, Y7, Y0
+	VMOVUPD      Y0, 1032(SP)
+	VMOVUPD      936(SP), Y1
+	VANDNPD      Y14, Y1, Y0
+	VMOVUPD      Y0, 1064(SP)
+	VMOVUPD      968(SP), Y1
+	VANDNPD      Y15, Y1, Y0
+	VMOVUPD      Y0, 1096(SP)
+	VSUBPD       constants<>+224(SB), Y8, Y8
+	VSUBPD       constants<>+224(SB), Y9, Y9
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+224(SB), Y11, Y11
+	VFMADD231PD  constants<>+256(SB), Y8, Y2
+	VFMADD231PD  constants<>+256(SB), Y9, Y3
+	VFMADD231PD  constants<>+256(SB), Y10, Y4
+	VFMADD231PD  constants<>+256(SB), Y11, Y5
+	VFMADD132PD  constants<>+288(SB), Y2, Y8
+	VFMADD132PD  constants<>+288(SB), Y3, Y9
+	VFMADD132PD  constants<>+288(SB), Y4, Y10
+	VFMADD132PD  constants<>+288(SB), Y5, Y11
+	VMULPD       Y8, Y8, Y2
+	VMULPD       Y9, Y9, Y3
+	VMULPD       Y10, Y10, Y4
+	VMULPD       Y11, Y11, Y5
+	VBROADCASTSD constants<>+320(SB), Y6
+	VFMADD213PD  constants<>+352(SB), Y2, Y6
+	VBROADCASTSD constants<>+320(SB), Y7
+	VFMADD213PD  constants<>+352(SB), Y3, Y7
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y4, Y12
+	VBROADCASTSD constants<>+320(SB), Y13
+	VFMADD213PD  constants<>+352(SB), Y5, Y13
+	VFMADD213PD  constants<>+384(SB), Y2, Y6
+	VFMADD213PD  constants<>+384(SB), Y3, Y7
+	VFMADD213PD  constants<>+384(SB), Y4, Y12
+	VFMADD213PD  constants<>+384(SB), Y5, Y13
+	VFMADD213PD  constants<>+416(SB), Y2, Y6
+	VFMADD213PD  constants<>+416(SB), Y3, Y7
+	VFMADD213PD  constants<>+416(SB), Y4, Y12
+	VFMADD213PD  constants<>+416(SB), Y5, Y13
+	VFMADD213PD  constants<>+448(SB), Y2, Y6
+	VFMADD213PD  constants<>+448(SB), Y3, Y7
+	VMOVUPD      Y12, Y0
+	VFMADD213PD  constants<>+448(SB), Y4, Y0
+	VMOVUPD      Y0, 1128(SP)
+	VMOVUPD      Y13, Y0
+	VFMADD213PD  constants<>+448(SB), Y5, Y0
+	VMOVUPD      Y0, 1160(SP)
+	VBROADCASTSD constants<>+480(SB), Y12
+	VFMADD213PD  constants<>+512(SB), Y2, Y12
+	VBROADCASTSD constants<>+480(SB), Y13
+	VFMADD213PD  constants<>+512(SB), Y3, Y13
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y4, Y14
+	VBROADCASTSD constants<>+480(SB), Y15
+	VFMADD213PD  constants<>+512(SB), Y5, Y15
+	VFMADD213PD  constants<>+544(SB), Y2, Y12
+	VFMADD213PD  constants<>+544(SB), Y3, Y13
+	VFMADD213PD  constants<>+544(SB), Y4, Y14
+	VFMADD213PD  constants<>+544(SB), Y5, Y15
+	VFMADD213PD  constants<>+576(SB), Y2, Y12
+	VFMADD213PD  constants<>+576(SB), Y3, Y13
+	VFMADD213PD  constants<>+576(SB), Y4, Y14
+	VFMADD213PD  constants<>+576(SB), Y5, Y15
+	VFMADD213PD  constants<>+608(SB), Y2, Y12
+	VFMADD213PD  constants<>+608(SB), Y3, Y13
+	VFMADD213PD  constants<>+608(SB), Y4, Y14
+	VFMADD213PD  constants<>+608(SB), Y5, Y15
+	VFMADD132PD  Y8, Y6, Y12
+	VFMADD132PD  Y9, Y7, Y13
+	VFMADD213PD  1128(SP), Y10, Y14
+	VFMADD213PD  1160(SP), Y11, Y15
+	VADDPD       Y8, Y8, Y8
+	VADDPD       Y9, Y9, Y9
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y2, Y8, Y12
+	VFMADD132PD  Y3, Y9, Y13
+	VFMADD132PD  Y4, Y10, Y14
+	VFMADD132PD  Y5, Y11, Y15
+	VADDPD       constants<>+640(SB), Y12, Y12
+	VADDPD       constants<>+640(SB), Y13, Y13
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VADDPD       constants<>+640(SB), Y15, Y15
+	VMULPD       1000(SP), Y12, Y12
+	VMULPD       1032(SP), Y13, Y13
+	VMULPD       1064(SP), Y14, Y14
+	VMULPD       1096(SP), Y15, Y15
+	VMOVUPD      808(SP), Y1
+	VCMPPD       $0x1e, 304(SP), Y1, Y2
+	VMOVUPD      840(SP), Y1
+	VCMPPD       $0x1e, 336(SP), Y1, Y3
+	VMOVUPD      872(SP), Y1
+	VCMPPD       $0x1e, 368(SP), Y1, Y4
+	VMOVUPD      904(SP), Y1
+	VCMPPD       $0x1e, 400(SP), Y1, Y5
+	VMOVUPD      808(SP), Y1
+	VMAXPD       304(SP), Y1, Y6
+	VMOVUPD      840(SP), Y1
+	VMAXPD       336(SP), Y1, Y7
+	VMOVUPD      872(SP), Y1
+	VMAXPD       368(SP), Y1, Y0
+	VMOVUPD      Y0, 1192(SP)
+	VMOVUPD      904(SP), Y1
+	VMAXPD       400(SP), Y1, Y0
+	VMOVUPD      Y0, 1224(SP)
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y2, Y12, Y1, Y8
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y3, Y13, Y1, Y9
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y4, Y14, Y1, Y10
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y5, Y15, Y1, Y11
+	VBLENDVPD    Y2, constants<>+672(SB), Y12, Y2
+	VBLENDVPD    Y3, constants<>+672(SB), Y13, Y3
+	VBLENDVPD    Y4, constants<>+672(SB), Y14, Y4
+	VBLENDVPD    Y5, constants<>+672(SB), Y15, Y5
+	VFMADD132PD  432(SP), Y2, Y8
+	VFMADD132PD  464(SP), Y3, Y9
+	VFMADD132PD  496(SP), Y4, Y10
+	VFMADD132PD  528(SP), Y5, Y11
+	VMOVUPD      Y6, Y0
+	VMOVUPD      Y0, 304(SP)
+	VMOVUPD      Y7, Y0
+	VMOVUPD      Y0, 336(SP)
+	VMOVUPD      1192(SP), Y0
+	VMOVUPD      Y0, 368(SP)
+	VMOVUPD      1224(SP), Y0
+	VMOVUPD      Y0, 400(SP)
+	VMOVUPD      Y8, Y0
+	VMOVUPD      Y0, 432(SP)
+	VMOVUPD      Y9, Y0
+	VMOVUPD      Y0, 464(SP)
+	VMOVUPD      Y10, Y0
+	VMOVUPD      Y0, 496(SP)
+	VMOVUPD      Y11, Y0
+	VMOVUPD      Y0, 528(SP)
+	ADDQ         $+1, 568(SP)
+	MOVQ         568(SP), AX
+	CMPQ         AX, 560(SP)
+	JLT          loop207
+
+end208:
+	VMOVUPD      432(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y2
+	VMOVUPD      464(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y3
+	VMOVUPD      496(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y4
+	VMOVUPD      528(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y5
+	VPADDQ       constants<>+736(SB), Y2, Y2
+	VPADDQ       constants<>+736(SB), Y3, Y3
+	VPADDQ       constants<>+736(SB), Y4, Y4
+	VPADDQ       constants<>+736(SB), Y5, Y5
+	VPSRLQ       $0x34, Y2, Y6
+	VPSRLQ       $0x34, Y3, Y7
+	VPSRLQ       $0x34, Y4, Y8
+	VPSRLQ       $0x34, Y5, Y9
+	VORPD        constants<>+768(SB), Y6, Y6
+	VORPD        constants<>+768(SB), Y7, Y7
+	VORPD        constants<>+768(SB), Y8, Y8
+	VORPD        constants<>+768(SB), Y9, Y9
+	VSUBPD       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+768(SB), Y8, Y8
+	VSUBPD       constants<>+768(SB), Y9, Y9
+	VSUBPD       constants<>+800(SB), Y6, Y0
+	VMOVUPD      Y0, 1256(SP)
+	VSUBPD       constants<>+800(SB), Y7, Y0
+	VMOVUPD      Y0, 1288(SP)
+	VSUBPD       constants<>+800(SB), Y8, Y0
+	VMOVUPD      Y0, 1320(SP)
+	VSUBPD       constants<>+800(SB), Y9, Y0
+	VMOVUPD      Y0, 1352(SP)
+	VANDPD       constants<>+832(SB), Y2, Y2
+	VANDPD       constants<>+832(SB), Y3, Y3
+	VANDPD       constants<>+832(SB), Y4, Y4
+	VANDPD       constants<>+832(SB), Y5, Y5
+	VPADDQ       constants<>+864(SB), Y2, Y2
+	VPADDQ       constants<>+864(SB), Y3, Y3
+	VPADDQ       constants<>+864(SB), Y4, Y4
+	VPADDQ       constants<>+864(SB), Y5, Y5
+	VSUBPD       constants<>+672(SB), Y2, Y2
+	VSUBPD       constants<>+672(SB), Y3, Y3
+	VSUBPD       constants<>+672(SB), Y4, Y0
+	VMOVUPD      Y0, 1384(SP)
+	VSUBPD       constants<>+672(SB), Y5, Y0
+	VMOVUPD      Y0, 1416(SP)
+	VADDPD       constants<>+640(SB), Y2, Y4
+	VADDPD       constants<>+640(SB), Y3, Y5
+	VMOVUPD      1384(SP), Y1
+	VADDPD       constants<>+640(SB), Y1, Y6
+	VMOVUPD      1416(SP), Y1
+	VADDPD       constants<>+640(SB), Y1, Y7
+	VDIVPD       Y4, Y2, Y4
+	VDIVPD       Y5, Y3, Y5
+	VMOVUPD      1384(SP), Y1
+	VDIVPD       Y6, Y1, Y6
+	VMOVUPD      1416(SP), Y1
+	VDIVPD       Y7, Y1, Y7
+	VMULPD       Y4, Y4, Y8
+	VMULPD       Y5, Y5, Y9
+	VMULPD       Y6, Y6, Y10
+	VMULPD       Y7, Y7, Y11
+	VBROADCASTSD constants<>+896(SB), Y12
+	VFMADD213PD  constants<>+928(SB), Y8, Y12
+	VBROADCASTSD constants<>+896(SB), Y13
+	VFMADD213PD  constants<>+928(SB), Y9, Y13
+	VBROADCASTSD constants<>+896(SB), Y14
+	VFMADD213PD  constants<>+928(SB), Y10, Y14
+	VBROADCASTSD constants<>+896(SB), Y15
+	VFMADD213PD  constants<>+928(SB), Y11, Y15
+	VFMADD213PD  constants<>+960(SB), Y8, Y12
+	VFMADD213PD  constants<>+960(SB), Y9, Y13
+	VFMADD213PD  constants<>+960(SB), Y10, Y14
+	VFMADD213PD  constants<>+960(SB), Y11, Y15
+	VFMADD213PD  constants<>+992(SB), Y8, Y12
+	VFMADD213PD  constants<>+992(SB), Y9, Y13
+	VFMADD213PD  constants<>+992(SB), Y10, Y14
+	VFMADD213PD  constants<>+992(SB), Y11, Y15
+	VFMADD213PD  constants<>+1024(SB), Y8, Y12
+	VFMADD213PD  constants<>+1024(SB), Y9, Y13
+	VFMADD213PD  constants<>+1024(SB), Y10, Y14
+	VFMADD213PD  constants<>+1024(SB), Y11, Y15
+	VFMADD213PD  constants<>+1056(SB), Y8, Y12
+	VFMADD213PD  constants<>+1056(SB), Y9, Y13
+	VFMADD213PD  constants<>+1056(SB), Y10, Y14
+	VFMADD213PD  constants<>+1056(SB), Y11, Y15
+	VFMADD213PD  constants<>+1088(SB), Y8, Y12
+	VFMADD213PD  constants<>+1088(SB), Y9, Y13
+	VFMADD213PD  constants<>+1088(SB), Y10, Y14
+	VFMADD213PD  constants<>+1088(SB), Y11, Y15
+	VFNMADD132PD Y12, Y2, Y8
+	VFNMADD132PD Y13, Y3, Y9
+	VFNMADD213PD 1384(SP), Y14, Y10
+	VFNMADD213PD 1416(SP), Y15, Y11
+	VBROADCASTSD constants<>+1120(SB), Y1
+	VMULPD       1256(SP), Y1, Y12
+	VBROADCASTSD constants<>+1120(SB), Y1
+	VMULPD       1288(SP), Y1, Y13
+	VBROADCASTSD constants<>+1120(SB), Y1
+	VMULPD       1320(SP), Y1, Y14
+	VBROADCASTSD constants<>+1120(SB), Y1
+	VMULPD       1352(SP), Y1, Y15
+	VFNMADD132PD Y8, Y12, Y4
+	VFNMADD132PD Y9, Y13, Y5
+	VFNMADD132PD Y10, Y14, Y6
+	VFNMADD132PD Y11, Y15, Y7
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y5, Y3, Y3
+	VADDPD       1384(SP), Y6, Y6
+	VADDPD       1416(SP), Y7, Y7
+	VMOVUPD      1256(SP), Y1
+	VFMADD231PD  constants<>+1152(SB), Y1, Y2
+	VMOVUPD      1288(SP), Y1
+	VFMADD231PD  constants<>+1152(SB), Y1, Y3
+	VMOVUPD      1320(SP), Y1
+	VFMADD231PD  constants<>+1152(SB), Y1, Y6
+	VMOVUPD      1352(SP), Y1
+	VFMADD231PD  constants<>+1152(SB), Y1, Y7
+	VADDPD       304(SP), Y2, Y2
+	VADDPD       336(SP), Y3, Y3
+	VADDPD       368(SP), Y6, Y6
+	VADDPD       400(SP), Y7, Y7
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	VMOVUPD      Y6, 64(BX)
+	VMOVUPD      Y7, 96(BX)
+	ADDQ         $0x00000080, SI
+	JMP          lanes195
+
+done196:
+	// 2 × 4 lanes at a time
+lanes219:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done220
+	MOVQ         xLen+24(FP), AX
+	MOVQ         AX, (SP)
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         (SP), DX
+	SUBQ         $+1, DX
+	IMULQ        (SP), DX
+	SARQ         $0x01, DX
+	LEAQ         (BX)(DX*1), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         normalsArg+40(FP), AX
+	MOVQ         AX, 16(SP)
+	MOVQ         16(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 24(SP)
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
+	IMUL3Q       $0x00000008, DX, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         16(SP), AX
+	ADDQ         32(SP), AX
+	MOVQ         AX, 40(SP)
+	IMUL3Q       $0x00000008, BX, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         16(SP), AX
+	ADDQ         48(SP), AX
+	MOVQ         AX, 56(SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 64(SP)
+	IMUL3Q       $0x00000002, 64(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
+	MOVQ         AX, 72(SP)
+	MOVQ         correlatedArg+64(FP), AX
+	MOVQ         AX, 80(SP)
+	MOVQ         xArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 88(SP)
+	MOVQ         scratchArg+32(FP), BX
+	ADDQ         SI, BX
+	CMPQ         80(SP), $+0
+	JNE          else221
+	MOVQ         $+0, DX
+	CMPQ         DX, (SP)
+	JGE          end224
+
+loop223:
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R8*1), Y4
+	MOVQ         88(SP), AX
+	VMOVUPD      32(AX)(R8*1), Y5
+	IMUL3Q       $0x00000008, DX, R8
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y6
+	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y6, Y5, Y5
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	ADDQ         $+1, DX
+	CMPQ         DX, (SP)
+	JLT          loop223
+
+end224:
+	JMP end222
+
+else221:
+	CMPQ         72(SP), $+0
+	JLE          else225
+	MOVQ         16(SP), AX
+	VBROADCASTSD 16(AX), Y6
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y6, Y1, Y4
+	MOVQ         88(SP), AX
+	VMOVUPD      32(AX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VMOVUPD      Y4, (BX)
+	VMOVUPD      Y5, 32(BX)
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX), Y6
+	VMULPD       (BX), Y6, Y4
+	VMULPD       32(BX), Y6, Y5
+	VMULPD       (BX), Y4, Y2
+	VMULPD       32(BX), Y5, Y3
+
+else225:
+	MOVQ $+0, 96(SP)
+	MOVQ 96(SP), AX
+	CMPQ AX, 64(SP)
+	JGE  end228
+
+loop227:
+	IMUL3Q       $0x00000002, 96(SP), DX
+	ADDQ         72(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         56(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y6
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	MOVQ         88(SP), AX
+	VMOVUPD      32(AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	LEAQ         1(DX), R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R13*1), Y6
+	MOVQ         88(SP), AX
+	VMOVUPD      32(AX)(R13*1), Y7
+	IMUL3Q       $0x00000008, R12, R12
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y8
+	VSUBPD       Y8, Y6, Y6
+	VSUBPD       Y8, Y7, Y7
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end230
+
+loop229:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Y8
+	VMOVUPD      32(BX)(R15*1), Y9
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Y10
+	VFNMADD231PD Y10, Y8, Y4
+	VFNMADD231PD Y10, Y9, Y5
+	VBROADCASTSD (R10)(R15*1), Y10
+	VFNMADD231PD Y10, Y8, Y6
+	VFNMADD231PD Y10, Y9, Y7
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop229
+
+end230:
+	VBROADCASTSD (R10)(R9*1), Y8
+	VFNMADD231PD Y8, Y4, Y6
+	VFNMADD132PD Y5, Y7, Y8
+	VMOVUPD      Y4, (BX)(R11*1)
+	VMOVUPD      Y5, 32(BX)(R11*1)
+	VMOVUPD      Y6, (BX)(R13*1)
+	VMOVUPD      Y8, 32(BX)(R13*1)
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y7
+	VMULPD       Y7, Y6, Y9
+	VMULPD       Y7, Y8, Y7
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y10
+	VMULPD       Y10, Y4, Y11
+	VMULPD       Y10, Y5, Y10
+	VFMADD132PD  Y4, Y2, Y11
+	VFMADD132PD  Y5, Y3, Y10
+	VMOVUPD      Y9, Y2
+	VFMADD132PD  Y6, Y11, Y2
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y8, Y10, Y3
+	ADDQ         $+1, 96(SP)
+	MOVQ         96(SP), AX
+	CMPQ         AX, 64(SP)
+	JLT          loop227
+
+end228:
+end222:
+	MOVQ         16(SP), AX
+	VBROADCASTSD 8(AX), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), AX
+	MOVQ         AX, 104(SP)
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, 112(SP)
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, 144(SP)
+	MOVQ         heightsLen+56(FP), AX
+	MOVQ         AX, 176(SP)
+	MOVQ         $+1, 184(SP)
+	MOVQ         184(SP), AX
+	CMPQ         AX, 176(SP)
+	JGE          end232
+
+loop231:
+	MOVQ         184(SP), DX
+	IMULQ        8(SP), DX
+	IMUL3Q       $0x00000008, DX, DX
+	MOVQ         16(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 192(SP)
+	MOVQ         192(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 200(SP)
+	MOVQ         192(SP), AX
+	ADDQ         32(SP), AX
+	MOVQ         AX, 208(SP)
+	MOVQ         192(SP), AX
+	ADDQ         48(SP), AX
+	MOVQ         AX, 216(SP)
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	CMPQ         80(SP), $+0
+	JNE          else233
+	MOVQ         $+0, DX
+	CMPQ         DX, (SP)
+	JGE          end236
+
+loop235:
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R8*1), Y6
+	MOVQ         88(SP), AX
+	VMOVUPD      32(AX)(R8*1), Y7
+	IMUL3Q       $0x00000008, DX, R8
+	MOVQ         200(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y8
+	VSUBPD       Y8, Y6, Y6
+	VSUBPD       Y8, Y7, Y7
+	MOVQ         208(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	ADDQ         $+1, DX
+	CMPQ         DX, (SP)
+	JLT          loop235
+
+end236:
+	JMP end234
+
+else233:
+	CMPQ         72(SP), $+0
+	JLE          else237
+	MOVQ         192(SP), AX
+	VBROADCASTSD 16(AX), Y8
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y8, Y1, Y6
+	MOVQ         88(SP), AX
+	VMOVUPD      32(AX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VMOVUPD      Y6, (BX)
+	VMOVUPD      Y7, 32(BX)
+	MOVQ         208(SP), AX
+	VBROADCASTSD (AX), Y8
+	VMULPD       (BX), Y8, Y6
+	VMULPD       32(BX), Y8, Y7
+	VMULPD       (BX), Y6, Y4
+	VMULPD       32(BX), Y7, Y5
+
+else237:
+	MOVQ $+0, 224(SP)
+	MOVQ 224(SP), AX
+	CMPQ AX, 64(SP)
+	JGE  end240
+
+loop239:
+	IMUL3Q       $0x00000002, 224(SP), DX
+	ADDQ         72(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         216(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         200(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y8
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	MOVQ         88(SP), AX
+	VMOVUPD      32(AX)(R11*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	LEAQ         1(DX), R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R13*1), Y8
+	MOVQ         88(SP), AX
+	VMOVUPD      32(AX)(R13*1), Y9
+	IMUL3Q       $0x00000008, R12, R12
+	MOVQ         200(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y10
+	VSUBPD       Y10, Y8, Y8
+	VSUBPD       Y10, Y9, Y9
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end242
+
+loop241:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Y10
+	VMOVUPD      32(BX)(R15*1), Y11
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Y12
+	VFNMADD231PD Y12, Y10, Y6
+	VFNMADD231PD Y12, Y11, Y7
+	VBROADCASTSD (R10)(R15*1), Y12
+	VFNMADD231PD Y12, Y10, Y8
+	VFNMADD231PD Y12, Y11, Y9
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop241
+
+end242:
+	VBROADCASTSD (R10)(R9*1), Y10
+	VFNMADD231PD Y10, Y6, Y8
+	VFNMADD132PD Y7, Y9, Y10
+	VMOVUPD      Y6, (BX)(R11*1)
+	VMOVUPD      Y7, 32(BX)(R11*1)
+	VMOVUPD      Y8, (BX)(R13*1)
+	VMOVUPD      Y10, 32(BX)(R13*1)
+	MOVQ         208(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y9
+	VMULPD       Y9, Y8, Y11
+	VMULPD       Y9, Y10, Y9
+	MOVQ         208(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y12
+	VMULPD       Y12, Y6, Y13
+	VMULPD       Y12, Y7, Y12
+	VFMADD132PD  Y6, Y4, Y13
+	VFMADD132PD  Y7, Y5, Y12
+	VMOVUPD      Y11, Y4
+	VFMADD132PD  Y8, Y13, Y4
+	VMOVUPD      Y9, Y5
+	VFMADD132PD  Y10, Y12, Y5
+	ADDQ         $+1, 224(SP)
+	MOVQ         224(SP), AX
+	CMPQ         AX, 64(SP)
+	JLT          loop239
+
+end240:
+end234:
+	MOVQ         192(SP), AX
+	VBROADCASTSD 8(AX), Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	IMUL3Q       $0x00000008, 184(SP), DX
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y6
+	VFMADD132PD  constants<>+32(SB), Y6, Y4
+	VFMADD132PD  constants<>+32(SB), Y6, Y5
+	VSUBPD       Y2, Y4, Y6
+	VSUBPD       Y3, Y5, Y7
+	VANDPD       constants<>+64(SB), Y6, Y6
+	VANDPD       constants<>+64(SB), Y7, Y7
+	VXORPD       constants<>+96(SB), Y6, Y6
+	VXORPD       constants<>+96(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+128(SB), Y6, Y8
+	VCMPPD       $0x11, constants<>+128(SB), Y7, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y6, Y10
+	VBROADCASTSD constants<>+192(SB), Y11
+	VFMADD213PD  constants<>+224(SB), Y7, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y8, Y8
+	VANDNPD      Y13, Y9, Y9
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+224(SB), Y11, Y11
+	VFMADD231PD  constants<>+256(SB), Y10, Y6
+	VFMADD231PD  constants<>+256(SB), Y11, Y7
+	VFMADD132PD  constants<>+288(SB), Y6, Y10
+	VFMADD132PD  constants<>+288(SB), Y7, Y11
+	VMULPD       Y10, Y10, Y6
+	VMULPD       Y11, Y11, Y7
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y6, Y12
+	VBROADCASTSD constants<>+320(SB), Y13
+	VFMADD213PD  constants<>+352(SB), Y7, Y13
+	VFMADD213PD  constants<>+384(SB), Y6, Y12
+	VFMADD213PD  constants<>+384(SB), Y7, Y13
+	VFMADD213PD  constants<>+416(SB), Y6, Y12
+	VFMADD213PD  constants<>+416(SB), Y7, Y13
+	VFMADD213PD  constants<>+448(SB), Y6, Y12
+	VFMADD213PD  constants<>+448(SB), Y7, Y13
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y6, Y14
+	VBROADCASTSD constants<>+480(SB), Y15
+	VFMADD213PD  constants<>+512(SB), Y7, Y15
+	VFMADD213PD  constants<>+544(SB), Y6, Y14
+	VFMADD213PD  constants<>+544(SB), Y7, Y15
+	VFMADD213PD  constants<>+576(SB), Y6, Y14
+	VFMADD213PD  constants<>+576(SB), Y7, Y15
+	VFMADD213PD  constants<>+608(SB), Y6, Y14
+	VFMADD213PD  constants<>+608(SB), Y7, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y6, Y10, Y14
+	VFMADD132PD  Y7, Y11, Y15
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VADDPD       constants<>+640(SB), Y15, Y15
+	VMULPD       Y8, Y14, Y14
+	VMULPD       Y9, Y15, Y15
+	VCMPPD       $0x1e, Y2, Y4, Y6
+	VCMPPD       $0x1e, Y3, Y5, Y7
+	VMAXPD       Y2, Y4, Y4
+	VMAXPD       Y3, Y5, Y5
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y6, Y14, Y1, Y8
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y7, Y15, Y1, Y9
+	VBLENDVPD    Y6, constants<>+672(SB), Y14, Y6
+	VBLENDVPD    Y7, constants<>+672(SB), Y15, Y7
+	VFMADD132PD  112(SP), Y6, Y8
+	VFMADD132PD  144(SP), Y7, Y9
+	VMOVUPD      Y4, Y2
+	VMOVUPD      Y5, Y3
+	VMOVUPD      Y8, Y0
+	VMOVUPD      Y0, 112(SP)
+	VMOVUPD      Y9, Y0
+	VMOVUPD      Y0, 144(SP)
+	ADDQ         $+1, 184(SP)
+	MOVQ         184(SP), AX
+	CMPQ         AX, 176(SP)
+	JLT          loop231
+
+end232:
+	VMOVUPD      112(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y4
+	VMOVUPD      144(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y5
+	VPADDQ       constants<>+736(SB), Y4, Y4
+	VPADDQ       constants<>+736(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VORPD        constants<>+768(SB), Y6, Y6
+	VORPD        constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VANDPD       constants<>+832(SB), Y4, Y4
+	VANDPD       constants<>+832(SB), Y5, Y5
+	VPADDQ       constants<>+864(SB), Y4, Y4
+	VPADDQ       constants<>+864(SB), Y5, Y5
+	VSUBPD       constants<>+672(SB), Y4, Y4
+	VSUBPD       constants<>+672(SB), Y5, Y5
+	VADDPD       constants<>+640(SB), Y4, Y8
+	VADDPD       constants<>+640(SB), Y5, Y9
+	VDIVPD       Y8, Y4, Y8
+	VDIVPD       Y9, Y5, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+896(SB), Y12
+	VFMADD213PD  constants<>+928(SB), Y10, Y12
+	VBROADCASTSD constants<>+896(SB), Y13
+	VFMADD213PD  constants<>+928(SB), Y11, Y13
+	VFMADD213PD  constants<>+960(SB), Y10, Y12
+	VFMADD213PD  constants<>+960(SB), Y11, Y13
+	VFMADD213PD  constants<>+992(SB), Y10, Y12
+	VFMADD213PD  constants<>+992(SB), Y11, Y13
+	VFMADD213PD  constants<>+1024(SB), Y10, Y12
+	VFMADD213PD  constants<>+1024(SB), Y11, Y13
+	VFMADD213PD  constants<>+1056(SB), Y10, Y12
+	VFMADD213PD  constants<>+1056(SB), Y11, Y13
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFNMADD132PD Y12, Y4, Y10
+	VFNMADD132PD Y13, Y5, Y11
+	VMULPD       constants<>+1120(SB), Y6, Y12
+	VMULPD       constants<>+1120(SB), Y7, Y13
+	VFNMADD132PD Y10, Y12, Y8
+	VFNMADD132PD Y11, Y13, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD132PD  constants<>+1152(SB), Y4, Y6
+	VFMADD132PD  constants<>+1152(SB), Y5, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes219
+
+done220:
+	// 1 × 4 lanes at a time
+lanes243:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done244
+	MOVQ         xLen+24(FP), AX
+	MOVQ         AX, (SP)
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         (SP), DX
+	SUBQ         $+1, DX
+	IMULQ        (SP), DX
+	SARQ         $0x01, DX
+	LEAQ         (BX)(DX*1), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         normalsArg+40(FP), AX
+	MOVQ         AX, 16(SP)
+	MOVQ         16(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 24(SP)
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
+	IMUL3Q       $0x00000008, DX, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         16(SP), AX
+	ADDQ         32(SP), AX
+	MOVQ         AX, 40(SP)
+	IMUL3Q       $0x00000008, BX, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         16(SP), AX
+	ADDQ         48(SP), AX
+	MOVQ         AX, 56(SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 64(SP)
+	IMUL3Q       $0x00000002, 64(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
+	MOVQ         AX, 72(SP)
+	MOVQ         correlatedArg+64(FP), AX
+	MOVQ         AX, 80(SP)
+	MOVQ         xArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 88(SP)
+	MOVQ         scratchArg+32(FP), BX
+	ADDQ         SI, BX
+	CMPQ         80(SP), $+0
+	JNE          else245
+	MOVQ         $+0, DX
+	CMPQ         DX, (SP)
+	JGE          end248
+
+loop247:
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R8*1), Y3
+	IMUL3Q       $0x00000008, DX, R8
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y4
+	VSUBPD       Y4, Y3, Y3
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y4
+	VMULPD       Y4, Y3, Y4
+	VFMADD231PD  Y4, Y3, Y2
+	ADDQ         $+1, DX
+	CMPQ         DX, (SP)
+	JLT          loop247
+
+end248:
+	JMP end246
+
+else245:
+	CMPQ         72(SP), $+0
+	JLE          else249
+	MOVQ         16(SP), AX
+	VBROADCASTSD 16(AX), Y4
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y4, Y1, Y3
+	VMOVUPD      Y3, (BX)
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX), Y4
+	VMULPD       (BX), Y4, Y3
+	VMULPD       (BX), Y3, Y2
+
+else249:
+	MOVQ $+0, 96(SP)
+	MOVQ 96(SP), AX
+	CMPQ AX, 64(SP)
+	JGE  end252
+
+loop251:
+	IMUL3Q       $0x00000002, 96(SP), DX
+	ADDQ         72(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         56(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y4
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y4, Y1, Y3
+	LEAQ         1(DX), R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R13*1), Y4
+	IMUL3Q       $0x00000008, R12, R12
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y5
+	VSUBPD       Y5, Y4, Y4
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end254
+
+loop253:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Y5
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Y6
+	VFNMADD231PD Y6, Y5, Y3
+	VBROADCASTSD (R10)(R15*1), Y6
+	VFNMADD231PD Y6, Y5, Y4
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop253
+
+end254:
+	VBROADCASTSD (R10)(R9*1), Y5
+	VFNMADD132PD Y3, Y4, Y5
+	VMOVUPD      Y3, (BX)(R11*1)
+	VMOVUPD      Y5, (BX)(R13*1)
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y4
+	VMULPD       Y4, Y5, Y4
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y6
+	VMULPD       Y6, Y3, Y6
+	VFMADD132PD  Y3, Y2, Y6
+	VMOVUPD      Y4, Y2
+	VFMADD132PD  Y5, Y6, Y2
+	ADDQ         $+1, 96(SP)
+	MOVQ         96(SP), AX
+	CMPQ         AX, 64(SP)
+	JLT          loop251
+
+end252:
+end246:
+	MOVQ         16(SP), AX
+	VBROADCASTSD 8(AX), Y3
+	VMULPD       Y3, Y2, Y2
+	MOVQ         heightsArg+48(FP), AX
+	MOVQ         AX, 104(SP)
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX), Y3
+	VFMADD132PD  constants<>+32(SB), Y3, Y2
+	VBROADCASTSD constants<>+672(SB), Y3
+	MOVQ         heightsLen+56(FP), AX
+	MOVQ         AX, 112(SP)
+	MOVQ         $+1, 120(SP)
+	MOVQ         120(SP), AX
+	CMPQ         AX, 112(SP)
+	JGE          end256
+
+loop255:
+	MOVQ         120(SP), DX
+	IMULQ        8(SP), DX
+	IMUL3Q       $0x00000008, DX, DX
+	MOVQ         16(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 128(SP)
+	MOVQ         128(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 136(SP)
+	MOVQ         128(SP), AX
+	ADDQ         32(SP), AX
+	MOVQ         AX, 144(SP)
+	MOVQ         128(SP), AX
+	ADDQ         48(SP), AX
+	MOVQ         AX, 152(SP)
+	VBROADCASTSD constants<>+0(SB), Y4
+	CMPQ         80(SP), $+0
+	JNE          else257
+	MOVQ         $+0, DX
+	CMPQ         DX, (SP)
+	JGE          end260
+
+loop259:
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R8*1), Y5
+	IMUL3Q       $0x00000008, DX, R8
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y6
+	VSUBPD       Y6, Y5, Y5
+	MOVQ         144(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y6
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y6, Y5, Y4
+	ADDQ         $+1, DX
+	CMPQ         DX, (SP)
+	JLT          loop259
+
+end260:
+	JMP end258
+
+else257:
+	CMPQ         72(SP), $+0
+	JLE          else261
+	MOVQ         128(SP), AX
+	VBROADCASTSD 16(AX), Y6
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VMOVUPD      Y5, (BX)
+	MOVQ         144(SP), AX
+	VBROADCASTSD (AX), Y6
+	VMULPD       (BX), Y6, Y5
+	VMULPD       (BX), Y5, Y4
+
+else261:
+	MOVQ $+0, 160(SP)
+	MOVQ 160(SP), AX
+	CMPQ AX, 64(SP)
+	JGE  end264
+
+loop263:
+	IMUL3Q       $0x00000002, 160(SP), DX
+	ADDQ         72(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         152(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y6
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	LEAQ         1(DX), R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R13*1), Y6
+	IMUL3Q       $0x00000008, R12, R12
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y7
+	VSUBPD       Y7, Y6, Y6
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end266
+
+loop265:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Y7
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Y8
+	VFNMADD231PD Y8, Y7, Y5
+	VBROADCASTSD (R10)(R15*1), Y8
+	VFNMADD231PD Y8, Y7, Y6
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop265
+
+end266:
+	VBROADCASTSD (R10)(R9*1), Y7
+	VFNMADD132PD Y5, Y6, Y7
+	VMOVUPD      Y5, (BX)(R11*1)
+	VMOVUPD      Y7, (BX)(R13*1)
+	MOVQ         144(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y6
+	VMULPD       Y6, Y7, Y6
+	MOVQ         144(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y8
+	VMULPD       Y8, Y5, Y8
+	VFMADD132PD  Y5, Y4, Y8
+	VMOVUPD      Y6, Y4
+	VFMADD132PD  Y7, Y8, Y4
+	ADDQ         $+1, 160(SP)
+	MOVQ         160(SP), AX
+	CMPQ         AX, 64(SP)
+	JLT          loop263
+
+end264:
+end258:
+	MOVQ         128(SP), AX
+	VBROADCASTSD 8(AX), Y5
+	VMULPD       Y5, Y4, Y4
+	IMUL3Q       $0x00000008, 120(SP), DX
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y5
+	VFMADD132PD  constants<>+32(SB), Y5, Y4
+	VSUBPD       Y2, Y4, Y5
+	VANDPD       constants<>+64(SB), Y5, Y5
+	VXORPD       constants<>+96(SB), Y5, Y5
+	VCMPPD       $0x11, constants<>+128(SB), Y5, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+192(SB), Y7
+	VFMADD213PD  constants<>+224(SB), Y5, Y7
+	VMOVUPD      Y7, Y8
+	VPSLLQ       $0x34, Y8, Y8
+	VANDNPD      Y8, Y6, Y6
+	VSUBPD       constants<>+224(SB), Y7, Y7
+	VFMADD231PD  constants<>+256(SB), Y7, Y5
+	VFMADD132PD  constants<>+288(SB), Y5, Y7
+	VMULPD       Y7, Y7, Y5
+	VBROADCASTSD constants<>+320(SB), Y8
+	VFMADD213PD  constants<>+352(SB), Y5, Y8
+	VFMADD213PD  constants<>+384(SB), Y5, Y8
+	VFMADD213PD  constants<>+416(SB), Y5, Y8
+	VFMADD213PD  constants<>+448(SB), Y5, Y8
+	VBROADCASTSD constants<>+480(SB), Y9
+	VFMADD213PD  constants<>+512(SB), Y5, Y9
+	VFMADD213PD  constants<>+544(SB), Y5, Y9
+	VFMADD213PD  constants<>+576(SB), Y5, Y9
+	VFMADD213PD  constants<>+608(SB), Y5, Y9
+	VFMADD132PD  Y7, Y8, Y9
+	VADDPD       Y7, Y7, Y7
+	VFMADD132PD  Y5, Y7, Y9
+	VADDPD       constants<>+640(SB), Y9, Y9
+	VMULPD       Y6, Y9, Y9
+	VCMPPD       $0x1e, Y2, Y4, Y5
+	VMAXPD       Y2, Y4, Y4
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBLENDVPD    Y5, Y9, Y1, Y6
+	VBLENDVPD    Y5, constants<>+672(SB), Y9, Y5
+	VFMADD132PD  Y3, Y5, Y6
+	VMOVUPD      Y4, Y2
+	VMOVUPD      Y6, Y3
+	ADDQ         $+1, 120(SP)
+	MOVQ         120(SP), AX
+	CMPQ         AX, 112(SP)
+	JLT          loop255
+
+end256:
+	VMINPD       constants<>+704(SB), Y3, Y3
+	VPADDQ       constants<>+736(SB), Y3, Y3
+	VPSRLQ       $0x34, Y3, Y4
+	VORPD        constants<>+768(SB), Y4, Y4
+	VSUBPD       constants<>+768(SB), Y4, Y4
+	VSUBPD       constants<>+800(SB), Y4, Y4
+	VANDPD       constants<>+832(SB), Y3, Y3
+	VPADDQ       constants<>+864(SB), Y3, Y3
+	VSUBPD       constants<>+672(SB), Y3, Y3
+	VADDPD       constants<>+640(SB), Y3, Y5
+	VDIVPD       Y5, Y3, Y5
+	VMULPD       Y5, Y5, Y6
+	VBROADCASTSD constants<>+896(SB), Y7
+	VFMADD213PD  constants<>+928(SB), Y6, Y7
+	VFMADD213PD  constants<>+960(SB), Y6, Y7
+	VFMADD213PD  constants<>+992(SB), Y6, Y7
+	VFMADD213PD  constants<>+1024(SB), Y6, Y7
+	VFMADD213PD  constants<>+1056(SB), Y6, Y7
+	VFMADD213PD  constants<>+1088(SB), Y6, Y7
+	VFNMADD132PD Y7, Y3, Y6
+	VMULPD       constants<>+1120(SB), Y4, Y7
+	VFNMADD132PD Y6, Y7, Y5
+	VADDPD       Y5, Y3, Y3
+	VFMADD132PD  constants<>+1152(SB), Y3, Y4
+	VADDPD       Y4, Y2, Y2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes243
+
+done244:
+	VZEROUPPER
+
+narrow194:
+	// 1 × 1 lanes at a time
+lanes267:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done268
+	MOVQ     xLen+24(FP), AX
+	MOVQ     AX, (SP)
+	IMUL3Q   $0x00000002, (SP), BX
+	LEAQ     2(BX), BX
+	MOVQ     (SP), DX
+	SUBQ     $+1, DX
+	IMULQ    (SP), DX
+	SARQ     $0x01, DX
+	LEAQ     (BX)(DX*1), AX
+	MOVQ     AX, 8(SP)
+	MOVQ     normalsArg+40(FP), AX
+	MOVQ     AX, 16(SP)
+	MOVQ     16(SP), AX
+	ADDQ     $+16, AX
+	MOVQ     AX, 24(SP)
+	MOVQ     (SP), DX
+	ADDQ     $+2, DX
+	IMUL3Q   $0x00000008, DX, AX
+	MOVQ     AX, 32(SP)
+	MOVQ     16(SP), AX
+	ADDQ     32(SP), AX
+	MOVQ     AX, 40(SP)
+	IMUL3Q   $0x00000008, BX, AX
+	MOVQ     AX, 48(SP)
+	MOVQ     16(SP), AX
+	ADDQ     48(SP), AX
+	MOVQ     AX, 56(SP)
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     (SP), AX
+	SARQ     $0x01, AX
+	MOVQ     AX, 64(SP)
+	IMUL3Q   $0x00000002, 64(SP), BX
+	MOVQ     (SP), AX
+	SUBQ     BX, AX
+	MOVQ     AX, 72(SP)
+	MOVQ     correlatedArg+64(FP), AX
+	MOVQ     AX, 80(SP)
+	MOVQ     xArg+16(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 88(SP)
+	MOVQ     scratchArg+32(FP), BX
+	ADDQ     SI, BX
+	CMPQ     80(SP), $+0
+	JNE      else269
+	MOVQ     $+0, DX
+	CMPQ     DX, (SP)
+	JGE      end272
+
+loop271:
+	MOVQ        DX, R8
+	IMULQ       DI, R8
+	MOVQ        88(SP), AX
+	VMOVDDUP    (AX)(R8*1), X3
+	IMUL3Q      $0x00000008, DX, R8
+	MOVQ        24(SP), AX
+	VMOVDDUP    (AX)(R8*1), X4
+	VSUBPD      X4, X3, X3
+	MOVQ        40(SP), AX
+	VMOVDDUP    (AX)(R8*1), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	ADDQ        $+1, DX
+	CMPQ        DX, (SP)
+	JLT         loop271
+
+end272:
+	JMP end270
+
+else269:
+	CMPQ     72(SP), $+0
+	JLE      else273
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX), X3
+	MOVQ     16(SP), AX
+	VMOVDDUP 16(AX), X4
+	VSUBPD   X4, X3, X3
+	VMOVSD   X3, (BX)
+	VMOVDDUP (BX), X3
+	MOVQ     40(SP), AX
+	VMOVDDUP (AX), X4
+	VMULPD   X4, X3, X3
+	VMOVDDUP (BX), X4
+	VMULPD   X4, X3, X2
+
+else273:
+	MOVQ $+0, 96(SP)
+	MOVQ 96(SP), AX
+	CMPQ AX, 64(SP)
+	JGE  end276
+
+loop275:
+	IMUL3Q   $0x00000002, 96(SP), DX
+	ADDQ     72(SP), DX
+	MOVQ     DX, R8
+	SUBQ     $+1, R8
+	IMULQ    DX, R8
+	SARQ     $0x01, R8
+	IMUL3Q   $0x00000008, R8, R8
+	ADDQ     56(SP), R8
+	IMUL3Q   $0x00000008, DX, R9
+	LEAQ     (R8)(R9*1), R10
+	MOVQ     DX, R11
+	IMULQ    DI, R11
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(R11*1), X3
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX)(R9*1), X4
+	VSUBPD   X4, X3, X3
+	LEAQ     1(DX), R12
+	MOVQ     R12, R13
+	IMULQ    DI, R13
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(R13*1), X4
+	IMUL3Q   $0x00000008, R12, R12
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX)(R12*1), X5
+	VSUBPD   X5, X4, X4
+	MOVQ     $+0, R14
+	CMPQ     R14, DX
+	JGE      end278
+
+loop277:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVDDUP     (BX)(R15*1), X5
+	IMUL3Q       $0x00000008, R14, R15
+	VMOVDDUP     (R8)(R15*1), X6
+	VFNMADD231PD X6, X5, X3
+	VMOVDDUP     (R10)(R15*1), X6
+	VFNMADD231PD X6, X5, X4
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop277
+
+end278:
+	VMOVDDUP     (R10)(R9*1), X5
+	VFNMADD132PD X3, X4, X5
+	VMOVSD       X3, (BX)(R11*1)
+	VMOVSD       X5, (BX)(R13*1)
+	MOVQ         40(SP), AX
+	VMOVDDUP     (AX)(R12*1), X4
+	VMULPD       X4, X5, X4
+	MOVQ         40(SP), AX
+	VMOVDDUP     (AX)(R9*1), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X6, X2
+	ADDQ         $+1, 96(SP)
+	MOVQ         96(SP), AX
+	CMPQ         AX, 64(SP)
+	JLT          loop275
+
+end276:
+end270:
+	MOVQ        16(SP), AX
+	VMOVDDUP    8(AX), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), AX
+	MOVQ        AX, 104(SP)
+	MOVQ        104(SP), AX
+	VMOVDDUP    (AX), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+672(SB), X3
+	MOVQ        heightsLen+56(FP), AX
+	MOVQ        AX, 112(SP)
+	MOVQ        $+1, 120(SP)
+	MOVQ        120(SP), AX
+	CMPQ        AX, 112(SP)
+	JGE         end280
+
+loop279:
+	MOVQ     120(SP), DX
+	IMULQ    8(SP), DX
+	IMUL3Q   $0x00000008, DX, DX
+	MOVQ     16(SP), AX
+	ADDQ     DX, AX
+	MOVQ     AX, 128(SP)
+	MOVQ     128(SP), AX
+	ADDQ     $+16, AX
+	MOVQ     AX, 136(SP)
+	MOVQ     128(SP), AX
+	ADDQ     32(SP), AX
+	MOVQ     AX, 144(SP)
+	MOVQ     128(SP), AX
+	ADDQ     48(SP), AX
+	MOVQ     AX, 152(SP)
+	VMOVDDUP constants<>+0(SB), X4
+	CMPQ     80(SP), $+0
+	JNE      else281
+	MOVQ     $+0, DX
+	CMPQ     DX, (SP)
+	JGE      end284
+
+loop283:
+	MOVQ        DX, R8
+	IMULQ       DI, R8
+	MOVQ        88(SP), AX
+	VMOVDDUP    (AX)(R8*1), X5
+	IMUL3Q      $0x00000008, DX, R8
+	MOVQ        136(SP), AX
+	VMOVDDUP    (AX)(R8*1), X6
+	VSUBPD      X6, X5, X5
+	MOVQ        144(SP), AX
+	VMOVDDUP    (AX)(R8*1), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	ADDQ        $+1, DX
+	CMPQ        DX, (SP)
+	JLT         loop283
+
+end284:
+	JMP end282
+
+else281:
+	CMPQ     72(SP), $+0
+	JLE      else285
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX), X5
+	MOVQ     128(SP), AX
+	VMOVDDUP 16(AX), X6
+	VSUBPD   X6, X5, X5
+	VMOVSD   X5, (BX)
+	VMOVDDUP (BX), X5
+	MOVQ     144(SP), AX
+	VMOVDDUP (AX), X6
+	VMULPD   X6, X5, X5
+	VMOVDDUP (BX), X6
+	VMULPD   X6, X5, X4
+
+else285:
+	MOVQ $+0, 160(SP)
+	MOVQ 160(SP), AX
+	CMPQ AX, 64(SP)
+	JGE  end288
+
+loop287:
+	IMUL3Q   $0x00000002, 160(SP), DX
+	ADDQ     72(SP), DX
+	MOVQ     DX, R8
+	SUBQ     $+1, R8
+	IMULQ    DX, R8
+	SARQ     $0x01, R8
+	IMUL3Q   $0x00000008, R8, R8
+	ADDQ     152(SP), R8
+	IMUL3Q   $0x00000008, DX, R9
+	LEAQ     (R8)(R9*1), R10
+	MOVQ     DX, R11
+	IMULQ    DI, R11
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(R11*1), X5
+	MOVQ     136(SP), AX
+	VMOVDDUP (AX)(R9*1), X6
+	VSUBPD   X6, X5, X5
+	LEAQ     1(DX), R12
+	MOVQ     R12, R13
+	IMULQ    DI, R13
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(R13*1), X6
+	IMUL3Q   $0x00000008, R12, R12
+	MOVQ     136(SP), AX
+	VMOVDDUP (AX)(R12*1), X7
+	VSUBPD   X7, X6, X6
+	MOVQ     $+0, R14
+	CMPQ     R14, DX
+	JGE      end290
+
+loop289:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVDDUP     (BX)(R15*1), X7
+	IMUL3Q       $0x00000008, R14, R15
+	VMOVDDUP     (R8)(R15*1), X8
+	VFNMADD231PD X8, X7, X5
+	VMOVDDUP     (R10)(R15*1), X8
+	VFNMADD231PD X8, X7, X6
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop289
+
+end290:
+	VMOVDDUP     (R10)(R9*1), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVSD       X5, (BX)(R11*1)
+	VMOVSD       X7, (BX)(R13*1)
+	MOVQ         144(SP), AX
+	VMOVDDUP     (AX)(R12*1), X6
+	VMULPD       X6, X7, X6
+	MOVQ         144(SP), AX
+	VMOVDDUP     (AX)(R9*1), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+	ADDQ         $+1, 160(SP)
+	MOVQ         160(SP), AX
+	CMPQ         AX, 64(SP)
+	JLT          loop287
+
+end288:
+end282:
+	MOVQ        128(SP), AX
+	VMOVDDUP    8(AX), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, 120(SP), DX
+	MOVQ        104(SP), AX
+	VMOVDDUP    (AX)(DX*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VSUBPD      X2, X4, X5
+	VANDPD      constants<>+64(SB), X5, X5
+	VXORPD      constants<>+96(SB), X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X6
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+192(SB), X7
+	VFMADD213PD constants<>+224(SB), X5, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+224(SB), X7, X7
+	VFMADD231PD constants<>+256(SB), X7, X5
+	VFMADD132PD constants<>+288(SB), X5, X7
+	VMULPD      X7, X7, X5
+	VMOVDDUP    constants<>+320(SB), X8
+	VFMADD213PD constants<>+352(SB), X5, X8
+	VFMADD213PD constants<>+384(SB), X5, X8
+	VFMADD213PD constants<>+416(SB), X5, X8
+	VFMADD213PD constants<>+448(SB), X5, X8
+	VMOVDDUP    constants<>+480(SB), X9
+	VFMADD213PD constants<>+512(SB), X5, X9
+	VFMADD213PD constants<>+544(SB), X5, X9
+	VFMADD213PD constants<>+576(SB), X5, X9
+	VFMADD213PD constants<>+608(SB), X5, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X5, X7, X9
+	VADDPD      constants<>+640(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VCMPPD      $0x1e, X2, X4, X5
+	VMAXPD      X2, X4, X4
+	VMOVDDUP    constants<>+672(SB), X1
+	VBLENDVPD   X5, X9, X1, X6
+	VBLENDVPD   X5, constants<>+672(SB), X9, X5
+	VFMADD132PD X3, X5, X6
+	VMOVUPD     X4, X2
+	VMOVUPD     X6, X3
+	ADDQ        $+1, 120(SP)
+	MOVQ        120(SP), AX
+	CMPQ        AX, 112(SP)
+	JLT         loop279
+
+end280:
+	VMINPD       constants<>+704(SB), X3, X3
+	VPADDQ       constants<>+736(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X3, X3
+	VPADDQ       constants<>+864(SB), X3, X3
+	VSUBPD       constants<>+672(SB), X3, X3
+	VADDPD       constants<>+640(SB), X3, X5
+	VDIVPD       X5, X3, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X3, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X3, X3
+	VFMADD132PD  constants<>+1152(SB), X3, X4
+	VADDPD       X4, X2, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes267
+
+done268:
+	RET
+
 // func LikeliestAVX512(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
 TEXT ·LikeliestAVX512(SB), $136-72
 	XORQ SI, SI
@@ -11332,99 +17040,118 @@ TEXT ·LikeliestAVX512(SB), $136-72
 	SHLQ $0x03, DI
 	CMPQ xLen+24(FP), $+1
 	JNE  other2
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other2
 
 	// 2 × 8 lanes at a time
 lanes3:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done4
-	VBROADCASTSD constants<>+1184(SB), Z2
-	VBROADCASTSD constants<>+1184(SB), Z3
-	VBROADCASTSD constants<>+0(SB), Z4
-	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         heightsLen+56(FP), BX
-	MOVQ         normalsArg+40(FP), DX
-	MOVQ         correlatedArg+64(FP), R8
-	MOVQ         xArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         heightsArg+48(FP), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, BX
-	JGE          end6
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else5
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 24(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	JMP          end6
 
-loop5:
-	IMUL3Q       $0x00000004, R11, R12
-	IMUL3Q       $0x00000008, R12, R12
-	LEAQ         (R12)(DX*1), R12
-	VBROADCASTSD constants<>+0(SB), Z6
-	VBROADCASTSD constants<>+0(SB), Z7
-	CMPQ         R8, $+0
-	JNE          else7
-	VBROADCASTSD 16(R12), Z10
-	VMOVUPD      (R9), Z1
-	VSUBPD       Z10, Z1, Z8
-	VMOVUPD      64(R9), Z1
-	VSUBPD       Z10, Z1, Z9
-	VBROADCASTSD 24(R12), Z10
-	VMULPD       Z10, Z8, Z11
-	VMULPD       Z10, Z9, Z10
-	VFMADD231PD  Z11, Z8, Z6
-	VFMADD231PD  Z10, Z9, Z7
-	JMP          end8
+else5:
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 24(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VMULPD       Z4, Z7, Z2
+	VMULPD       Z5, Z6, Z3
+
+end6:
+	VBROADCASTSD     8(R8), Z4
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z4, Z3, Z3
+	MOVQ             heightsArg+48(FP), R9
+	VBROADCASTSD     (R9), Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
+	VMAXPD.BCST      constants<>+1184(SB), Z2, Z4
+	VMAXPD.BCST      constants<>+1184(SB), Z3, Z5
+	VCMPPD.BCST      $0x1e, constants<>+1184(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+1184(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VANDPD.BCST      constants<>+0(SB), Z2, Z2
+	VANDPD.BCST      constants<>+0(SB), Z3, Z3
+	VBROADCASTSD     constants<>+0(SB), Z6
+	VBROADCASTSD     constants<>+0(SB), Z7
+	CMPQ             BX, $+0
+	JNE              else7
+	VBROADCASTSD     48(R8), Z10
+	VMOVUPD          (DX), Z1
+	VSUBPD           Z10, Z1, Z8
+	VMOVUPD          64(DX), Z1
+	VSUBPD           Z10, Z1, Z9
+	VBROADCASTSD     56(R8), Z10
+	VMULPD           Z10, Z8, Z11
+	VMULPD           Z10, Z9, Z10
+	VFMADD231PD      Z11, Z8, Z6
+	VFMADD231PD      Z10, Z9, Z7
+	JMP              end8
 
 else7:
-	VBROADCASTSD 16(R12), Z10
-	VMOVUPD      (R9), Z1
+	VBROADCASTSD 48(R8), Z10
+	VMOVUPD      (DX), Z1
 	VSUBPD       Z10, Z1, Z8
-	VMOVUPD      64(R9), Z1
+	VMOVUPD      64(DX), Z1
 	VSUBPD       Z10, Z1, Z9
-	VBROADCASTSD 24(R12), Z10
+	VBROADCASTSD 56(R8), Z10
 	VMULPD       Z10, Z8, Z11
 	VMULPD       Z10, Z9, Z10
 	VMULPD       Z8, Z11, Z6
 	VMULPD       Z9, Z10, Z7
 
 end8:
-	VBROADCASTSD     8(R12), Z8
+	VBROADCASTSD     40(R8), Z8
 	VMULPD           Z8, Z6, Z6
 	VMULPD           Z8, Z7, Z7
-	IMUL3Q           $0x00000008, R11, R12
-	VBROADCASTSD     (R10)(R12*1), Z8
+	VBROADCASTSD     8(R9), Z8
 	VFMADD132PD.BCST constants<>+32(SB), Z8, Z6
 	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
-	VMAXPD           Z2, Z6, Z8
-	VMAXPD           Z3, Z7, Z9
-	VCMPPD           $0x1e, Z2, Z6, K1
+	VCMPPD           $0x1e, Z4, Z6, K1
 	VPMOVM2Q         K1, Z6
-	VCMPPD           $0x1e, Z3, Z7, K1
+	VCMPPD           $0x1e, Z5, Z7, K1
 	VPMOVM2Q         K1, Z7
-	VXORPD           X1, X1, X1
-	VCVTSI2SDQ       R11, X1, X1
-	VBROADCASTSD     X1, Z10
-	VPTERNLOGQ       $0xca, Z4, Z10, Z6
-	VPTERNLOGQ       $0xca, Z5, Z10, Z7
-	VMOVUPD          Z8, Z2
-	VMOVUPD          Z9, Z3
-	VMOVUPD          Z6, Z4
-	VMOVUPD          Z7, Z5
-	ADDQ             $+1, R11
-	CMPQ             R11, BX
-	JLT              loop5
-
-end6:
-	MOVQ    regionArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Z4, (BX)
-	VMOVUPD Z5, 64(BX)
-	ADDQ    $0x00000080, SI
-	JMP     lanes3
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z2, Z1, Z6
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z3, Z1, Z7
+	MOVQ             regionArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z6, (BX)
+	VMOVUPD          Z7, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes3
 
 done4:
 	VZEROUPPER
 	JMP general1
 
 other2:
-	CMPQ xLen+24(FP), $+2
+	CMPQ xLen+24(FP), $+1
 	JNE  other9
 
 	// 2 × 8 lanes at a time
@@ -11447,7 +17174,7 @@ lanes10:
 	JGE          end13
 
 loop12:
-	IMUL3Q       $0x00000007, R11, R12
+	IMUL3Q       $0x00000004, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(DX*1), R12
 	VBROADCASTSD constants<>+0(SB), Z6
@@ -11459,17 +17186,7 @@ loop12:
 	VSUBPD       Z10, Z1, Z8
 	VMOVUPD      64(R9), Z1
 	VSUBPD       Z10, Z1, Z9
-	VBROADCASTSD 32(R12), Z10
-	VMULPD       Z10, Z8, Z11
-	VMULPD       Z10, Z9, Z10
-	VFMADD231PD  Z11, Z8, Z6
-	VFMADD231PD  Z10, Z9, Z7
 	VBROADCASTSD 24(R12), Z10
-	VMOVUPD      (R9)(DI*1), Z1
-	VSUBPD       Z10, Z1, Z8
-	VMOVUPD      64(R9)(DI*1), Z1
-	VSUBPD       Z10, Z1, Z9
-	VBROADCASTSD 40(R12), Z10
 	VMULPD       Z10, Z8, Z11
 	VMULPD       Z10, Z9, Z10
 	VFMADD231PD  Z11, Z8, Z6
@@ -11482,26 +17199,11 @@ else14:
 	VSUBPD       Z10, Z1, Z8
 	VMOVUPD      64(R9), Z1
 	VSUBPD       Z10, Z1, Z9
-	VBROADCASTSD 24(R12), Z12
-	VMOVUPD      (R9)(DI*1), Z1
-	VSUBPD       Z12, Z1, Z10
-	VMOVUPD      64(R9)(DI*1), Z1
-	VSUBPD       Z12, Z1, Z11
-	VBROADCASTSD 48(R12), Z12
-	VFNMADD231PD Z12, Z8, Z10
-	VFNMADD132PD Z9, Z11, Z12
-	VBROADCASTSD 40(R12), Z11
-	VMULPD       Z11, Z10, Z13
-	VMULPD       Z11, Z12, Z11
-	VBROADCASTSD 32(R12), Z14
-	VMULPD       Z14, Z8, Z15
-	VMULPD       Z14, Z9, Z14
-	VFMADD132PD  Z8, Z6, Z15
-	VFMADD132PD  Z9, Z7, Z14
-	VMOVUPD      Z13, Z6
-	VFMADD132PD  Z10, Z15, Z6
-	VMOVUPD      Z11, Z7
-	VFMADD132PD  Z12, Z14, Z7
+	VBROADCASTSD 24(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VMULPD       Z8, Z11, Z6
+	VMULPD       Z9, Z10, Z7
 
 end15:
 	VBROADCASTSD     8(R12), Z8
@@ -11543,7 +17245,9 @@ done11:
 	JMP general1
 
 other9:
-	CMPQ xLen+24(FP), $+3
+	CMPQ xLen+24(FP), $+2
+	JNE  other16
+	CMPQ heightsLen+56(FP), $+2
 	JNE  other16
 
 	// 2 × 8 lanes at a time
@@ -11551,6 +17255,167 @@ lanes17:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done18
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else19
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 32(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 24(R8), Z6
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 40(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	JMP          end20
+
+else19:
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 24(R8), Z8
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z6
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z7
+	VBROADCASTSD 48(R8), Z8
+	VFNMADD231PD Z8, Z4, Z6
+	VFNMADD132PD Z5, Z7, Z8
+	VBROADCASTSD 40(R8), Z7
+	VMULPD       Z7, Z6, Z9
+	VMULPD       Z7, Z8, Z7
+	VBROADCASTSD 32(R8), Z10
+	VMULPD       Z10, Z4, Z11
+	VMULPD       Z10, Z5, Z10
+	VFMADD132PD  Z4, Z2, Z11
+	VFMADD132PD  Z5, Z3, Z10
+	VMOVUPD      Z9, Z2
+	VFMADD132PD  Z6, Z11, Z2
+	VMOVUPD      Z7, Z3
+	VFMADD132PD  Z8, Z10, Z3
+
+end20:
+	VBROADCASTSD     8(R8), Z4
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z4, Z3, Z3
+	MOVQ             heightsArg+48(FP), R9
+	VBROADCASTSD     (R9), Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
+	VMAXPD.BCST      constants<>+1184(SB), Z2, Z4
+	VMAXPD.BCST      constants<>+1184(SB), Z3, Z5
+	VCMPPD.BCST      $0x1e, constants<>+1184(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+1184(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VANDPD.BCST      constants<>+0(SB), Z2, Z2
+	VANDPD.BCST      constants<>+0(SB), Z3, Z3
+	VBROADCASTSD     constants<>+0(SB), Z6
+	VBROADCASTSD     constants<>+0(SB), Z7
+	CMPQ             BX, $+0
+	JNE              else21
+	VBROADCASTSD     72(R8), Z10
+	VMOVUPD          (DX), Z1
+	VSUBPD           Z10, Z1, Z8
+	VMOVUPD          64(DX), Z1
+	VSUBPD           Z10, Z1, Z9
+	VBROADCASTSD     88(R8), Z10
+	VMULPD           Z10, Z8, Z11
+	VMULPD           Z10, Z9, Z10
+	VFMADD231PD      Z11, Z8, Z6
+	VFMADD231PD      Z10, Z9, Z7
+	VBROADCASTSD     80(R8), Z10
+	VMOVUPD          (DX)(DI*1), Z1
+	VSUBPD           Z10, Z1, Z8
+	VMOVUPD          64(DX)(DI*1), Z1
+	VSUBPD           Z10, Z1, Z9
+	VBROADCASTSD     96(R8), Z10
+	VMULPD           Z10, Z8, Z11
+	VMULPD           Z10, Z9, Z10
+	VFMADD231PD      Z11, Z8, Z6
+	VFMADD231PD      Z10, Z9, Z7
+	JMP              end22
+
+else21:
+	VBROADCASTSD 72(R8), Z10
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 80(R8), Z12
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 104(R8), Z12
+	VFNMADD231PD Z12, Z8, Z10
+	VFNMADD132PD Z9, Z11, Z12
+	VBROADCASTSD 96(R8), Z11
+	VMULPD       Z11, Z10, Z13
+	VMULPD       Z11, Z12, Z11
+	VBROADCASTSD 88(R8), Z14
+	VMULPD       Z14, Z8, Z15
+	VMULPD       Z14, Z9, Z14
+	VFMADD132PD  Z8, Z6, Z15
+	VFMADD132PD  Z9, Z7, Z14
+	VMOVUPD      Z13, Z6
+	VFMADD132PD  Z10, Z15, Z6
+	VMOVUPD      Z11, Z7
+	VFMADD132PD  Z12, Z14, Z7
+
+end22:
+	VBROADCASTSD     64(R8), Z8
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z8, Z7, Z7
+	VBROADCASTSD     8(R9), Z8
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
+	VCMPPD           $0x1e, Z4, Z6, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1e, Z5, Z7, K1
+	VPMOVM2Q         K1, Z7
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z2, Z1, Z6
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z3, Z1, Z7
+	MOVQ             regionArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z6, (BX)
+	VMOVUPD          Z7, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes17
+
+done18:
+	VZEROUPPER
+	JMP general1
+
+other16:
+	CMPQ xLen+24(FP), $+2
+	JNE  other23
+
+	// 2 × 8 lanes at a time
+lanes24:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done25
 	VBROADCASTSD constants<>+1184(SB), Z2
 	VBROADCASTSD constants<>+1184(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
@@ -11563,16 +17428,350 @@ lanes17:
 	MOVQ         heightsArg+48(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end20
+	JGE          end27
 
-loop19:
+loop26:
+	IMUL3Q       $0x00000007, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	CMPQ         R8, $+0
+	JNE          else28
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (R9), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 32(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 24(R12), Z10
+	VMOVUPD      (R9)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 40(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	JMP          end29
+
+else28:
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (R9), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 24(R12), Z12
+	VMOVUPD      (R9)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(R9)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 48(R12), Z12
+	VFNMADD231PD Z12, Z8, Z10
+	VFNMADD132PD Z9, Z11, Z12
+	VBROADCASTSD 40(R12), Z11
+	VMULPD       Z11, Z10, Z13
+	VMULPD       Z11, Z12, Z11
+	VBROADCASTSD 32(R12), Z14
+	VMULPD       Z14, Z8, Z15
+	VMULPD       Z14, Z9, Z14
+	VFMADD132PD  Z8, Z6, Z15
+	VFMADD132PD  Z9, Z7, Z14
+	VMOVUPD      Z13, Z6
+	VFMADD132PD  Z10, Z15, Z6
+	VMOVUPD      Z11, Z7
+	VFMADD132PD  Z12, Z14, Z7
+
+end29:
+	VBROADCASTSD     8(R12), Z8
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z8, Z7, Z7
+	IMUL3Q           $0x00000008, R11, R12
+	VBROADCASTSD     (R10)(R12*1), Z8
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
+	VMAXPD           Z2, Z6, Z8
+	VMAXPD           Z3, Z7, Z9
+	VCMPPD           $0x1e, Z2, Z6, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1e, Z3, Z7, K1
+	VPMOVM2Q         K1, Z7
+	VXORPD           X1, X1, X1
+	VCVTSI2SDQ       R11, X1, X1
+	VBROADCASTSD     X1, Z10
+	VPTERNLOGQ       $0xca, Z4, Z10, Z6
+	VPTERNLOGQ       $0xca, Z5, Z10, Z7
+	VMOVUPD          Z8, Z2
+	VMOVUPD          Z9, Z3
+	VMOVUPD          Z6, Z4
+	VMOVUPD          Z7, Z5
+	ADDQ             $+1, R11
+	CMPQ             R11, BX
+	JLT              loop26
+
+end27:
+	MOVQ    regionArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z5, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes24
+
+done25:
+	VZEROUPPER
+	JMP general1
+
+other23:
+	CMPQ xLen+24(FP), $+3
+	JNE  other30
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other30
+
+	// 2 × 8 lanes at a time
+lanes31:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done32
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else33
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 40(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 24(R8), Z6
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 48(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 32(R8), Z6
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 56(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	JMP          end34
+
+else33:
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 40(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VMULPD       Z4, Z7, Z2
+	VMULPD       Z5, Z6, Z3
+	VBROADCASTSD 24(R8), Z8
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z6
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z7
+	VBROADCASTSD 32(R8), Z10
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 64(R8), Z10
+	VFNMADD231PD Z10, Z4, Z6
+	VFNMADD132PD Z5, Z7, Z10
+	VBROADCASTSD 72(R8), Z7
+	VFNMADD132PD Z7, Z8, Z4
+	VFNMADD132PD Z5, Z9, Z7
+	VBROADCASTSD 80(R8), Z5
+	VFNMADD231PD Z5, Z6, Z4
+	VFNMADD132PD Z10, Z7, Z5
+	VBROADCASTSD 56(R8), Z7
+	VMULPD       Z7, Z4, Z8
+	VMULPD       Z7, Z5, Z7
+	VBROADCASTSD 48(R8), Z9
+	VMULPD       Z9, Z6, Z11
+	VMULPD       Z9, Z10, Z9
+	VFMADD132PD  Z6, Z2, Z11
+	VFMADD132PD  Z10, Z3, Z9
+	VMOVUPD      Z8, Z2
+	VFMADD132PD  Z4, Z11, Z2
+	VMOVUPD      Z7, Z3
+	VFMADD132PD  Z5, Z9, Z3
+
+end34:
+	VBROADCASTSD     8(R8), Z4
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z4, Z3, Z3
+	MOVQ             heightsArg+48(FP), R9
+	VBROADCASTSD     (R9), Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
+	VMAXPD.BCST      constants<>+1184(SB), Z2, Z4
+	VMAXPD.BCST      constants<>+1184(SB), Z3, Z5
+	VCMPPD.BCST      $0x1e, constants<>+1184(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+1184(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VANDPD.BCST      constants<>+0(SB), Z2, Z2
+	VANDPD.BCST      constants<>+0(SB), Z3, Z3
+	VBROADCASTSD     constants<>+0(SB), Z6
+	VBROADCASTSD     constants<>+0(SB), Z7
+	CMPQ             BX, $+0
+	JNE              else35
+	VBROADCASTSD     104(R8), Z10
+	VMOVUPD          (DX), Z1
+	VSUBPD           Z10, Z1, Z8
+	VMOVUPD          64(DX), Z1
+	VSUBPD           Z10, Z1, Z9
+	VBROADCASTSD     128(R8), Z10
+	VMULPD           Z10, Z8, Z11
+	VMULPD           Z10, Z9, Z10
+	VFMADD231PD      Z11, Z8, Z6
+	VFMADD231PD      Z10, Z9, Z7
+	VBROADCASTSD     112(R8), Z10
+	VMOVUPD          (DX)(DI*1), Z1
+	VSUBPD           Z10, Z1, Z8
+	VMOVUPD          64(DX)(DI*1), Z1
+	VSUBPD           Z10, Z1, Z9
+	VBROADCASTSD     136(R8), Z10
+	VMULPD           Z10, Z8, Z11
+	VMULPD           Z10, Z9, Z10
+	VFMADD231PD      Z11, Z8, Z6
+	VFMADD231PD      Z10, Z9, Z7
+	VBROADCASTSD     120(R8), Z10
+	VMOVUPD          (DX)(DI*2), Z1
+	VSUBPD           Z10, Z1, Z8
+	VMOVUPD          64(DX)(DI*2), Z1
+	VSUBPD           Z10, Z1, Z9
+	VBROADCASTSD     144(R8), Z10
+	VMULPD           Z10, Z8, Z11
+	VMULPD           Z10, Z9, Z10
+	VFMADD231PD      Z11, Z8, Z6
+	VFMADD231PD      Z10, Z9, Z7
+	JMP              end36
+
+else35:
+	VBROADCASTSD 104(R8), Z10
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 128(R8), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VMULPD       Z8, Z11, Z6
+	VMULPD       Z9, Z10, Z7
+	VBROADCASTSD 112(R8), Z12
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 120(R8), Z14
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z12
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z13
+	VBROADCASTSD 152(R8), Z14
+	VFNMADD231PD Z14, Z8, Z10
+	VFNMADD132PD Z9, Z11, Z14
+	VBROADCASTSD 160(R8), Z11
+	VFNMADD132PD Z11, Z12, Z8
+	VFNMADD132PD Z9, Z13, Z11
+	VBROADCASTSD 168(R8), Z9
+	VFNMADD231PD Z9, Z10, Z8
+	VFNMADD132PD Z14, Z11, Z9
+	VBROADCASTSD 144(R8), Z11
+	VMULPD       Z11, Z8, Z12
+	VMULPD       Z11, Z9, Z11
+	VBROADCASTSD 136(R8), Z13
+	VMULPD       Z13, Z10, Z15
+	VMULPD       Z13, Z14, Z13
+	VFMADD132PD  Z10, Z6, Z15
+	VFMADD132PD  Z14, Z7, Z13
+	VMOVUPD      Z12, Z6
+	VFMADD132PD  Z8, Z15, Z6
+	VMOVUPD      Z11, Z7
+	VFMADD132PD  Z9, Z13, Z7
+
+end36:
+	VBROADCASTSD     96(R8), Z8
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z8, Z7, Z7
+	VBROADCASTSD     8(R9), Z8
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
+	VCMPPD           $0x1e, Z4, Z6, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1e, Z5, Z7, K1
+	VPMOVM2Q         K1, Z7
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z2, Z1, Z6
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z3, Z1, Z7
+	MOVQ             regionArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z6, (BX)
+	VMOVUPD          Z7, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes31
+
+done32:
+	VZEROUPPER
+	JMP general1
+
+other30:
+	CMPQ xLen+24(FP), $+3
+	JNE  other37
+
+	// 2 × 8 lanes at a time
+lanes38:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done39
+	VBROADCASTSD constants<>+1184(SB), Z2
+	VBROADCASTSD constants<>+1184(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	MOVQ         correlatedArg+64(FP), R8
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         heightsArg+48(FP), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end41
+
+loop40:
 	IMUL3Q       $0x0000000b, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(DX*1), R12
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
 	CMPQ         R8, $+0
-	JNE          else21
+	JNE          else42
 	VBROADCASTSD 16(R12), Z10
 	VMOVUPD      (R9), Z1
 	VSUBPD       Z10, Z1, Z8
@@ -11603,9 +17802,9 @@ loop19:
 	VMULPD       Z10, Z9, Z10
 	VFMADD231PD  Z11, Z8, Z6
 	VFMADD231PD  Z10, Z9, Z7
-	JMP          end22
+	JMP          end43
 
-else21:
+else42:
 	VBROADCASTSD 16(R12), Z10
 	VMOVUPD      (R9), Z1
 	VSUBPD       Z10, Z1, Z8
@@ -11648,7 +17847,7 @@ else21:
 	VMOVUPD      Z11, Z7
 	VFMADD132PD  Z9, Z13, Z7
 
-end22:
+end43:
 	VBROADCASTSD     8(R12), Z8
 	VMULPD           Z8, Z6, Z6
 	VMULPD           Z8, Z7, Z7
@@ -11673,29 +17872,310 @@ end22:
 	VMOVUPD          Z7, Z5
 	ADDQ             $+1, R11
 	CMPQ             R11, BX
-	JLT              loop19
+	JLT              loop40
 
-end20:
+end41:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z4, (BX)
 	VMOVUPD Z5, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes17
+	JMP     lanes38
 
-done18:
+done39:
 	VZEROUPPER
 	JMP general1
 
-other16:
+other37:
 	CMPQ xLen+24(FP), $+4
-	JNE  other23
+	JNE  other44
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other44
 
 	// 2 × 8 lanes at a time
-lanes24:
+lanes45:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done25
+	JGT          done46
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else47
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 48(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 24(R8), Z6
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 56(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 32(R8), Z6
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 64(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 40(R8), Z6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 72(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	JMP          end48
+
+else47:
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 24(R8), Z8
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z6
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z7
+	VBROADCASTSD 80(R8), Z8
+	VFNMADD231PD Z8, Z4, Z6
+	VFNMADD132PD Z5, Z7, Z8
+	VBROADCASTSD 56(R8), Z7
+	VMULPD       Z7, Z6, Z9
+	VMULPD       Z7, Z8, Z7
+	VBROADCASTSD 48(R8), Z10
+	VMULPD       Z10, Z4, Z11
+	VMULPD       Z10, Z5, Z10
+	VFMADD132PD  Z4, Z2, Z11
+	VFMADD132PD  Z5, Z3, Z10
+	VMOVUPD      Z9, Z2
+	VFMADD132PD  Z6, Z11, Z2
+	VMOVUPD      Z7, Z3
+	VFMADD132PD  Z8, Z10, Z3
+	VBROADCASTSD 32(R8), Z10
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z7
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 40(R8), Z12
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 88(R8), Z12
+	VFNMADD231PD Z12, Z4, Z7
+	VFNMADD132PD Z5, Z9, Z12
+	VBROADCASTSD 104(R8), Z9
+	VFNMADD132PD Z9, Z10, Z4
+	VFNMADD132PD Z5, Z11, Z9
+	VBROADCASTSD 96(R8), Z5
+	VFNMADD231PD Z5, Z6, Z7
+	VFNMADD132PD Z8, Z12, Z5
+	VBROADCASTSD 112(R8), Z10
+	VFNMADD132PD Z10, Z4, Z6
+	VFNMADD132PD Z8, Z9, Z10
+	VBROADCASTSD 120(R8), Z4
+	VFNMADD231PD Z4, Z7, Z6
+	VFNMADD132PD Z5, Z10, Z4
+	VBROADCASTSD 72(R8), Z8
+	VMULPD       Z8, Z6, Z9
+	VMULPD       Z8, Z4, Z8
+	VBROADCASTSD 64(R8), Z10
+	VMULPD       Z10, Z7, Z11
+	VMULPD       Z10, Z5, Z10
+	VFMADD132PD  Z7, Z2, Z11
+	VFMADD132PD  Z5, Z3, Z10
+	VMOVUPD      Z9, Z2
+	VFMADD132PD  Z6, Z11, Z2
+	VMOVUPD      Z8, Z3
+	VFMADD132PD  Z4, Z10, Z3
+
+end48:
+	VBROADCASTSD     8(R8), Z4
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z4, Z3, Z3
+	MOVQ             heightsArg+48(FP), R9
+	VBROADCASTSD     (R9), Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
+	VMAXPD.BCST      constants<>+1184(SB), Z2, Z4
+	VMAXPD.BCST      constants<>+1184(SB), Z3, Z5
+	VCMPPD.BCST      $0x1e, constants<>+1184(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+1184(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VANDPD.BCST      constants<>+0(SB), Z2, Z2
+	VANDPD.BCST      constants<>+0(SB), Z3, Z3
+	VBROADCASTSD     constants<>+0(SB), Z6
+	VBROADCASTSD     constants<>+0(SB), Z7
+	CMPQ             BX, $+0
+	JNE              else49
+	VBROADCASTSD     144(R8), Z10
+	VMOVUPD          (DX), Z1
+	VSUBPD           Z10, Z1, Z8
+	VMOVUPD          64(DX), Z1
+	VSUBPD           Z10, Z1, Z9
+	VBROADCASTSD     176(R8), Z10
+	VMULPD           Z10, Z8, Z11
+	VMULPD           Z10, Z9, Z10
+	VFMADD231PD      Z11, Z8, Z6
+	VFMADD231PD      Z10, Z9, Z7
+	VBROADCASTSD     152(R8), Z10
+	VMOVUPD          (DX)(DI*1), Z1
+	VSUBPD           Z10, Z1, Z8
+	VMOVUPD          64(DX)(DI*1), Z1
+	VSUBPD           Z10, Z1, Z9
+	VBROADCASTSD     184(R8), Z10
+	VMULPD           Z10, Z8, Z11
+	VMULPD           Z10, Z9, Z10
+	VFMADD231PD      Z11, Z8, Z6
+	VFMADD231PD      Z10, Z9, Z7
+	VBROADCASTSD     160(R8), Z10
+	VMOVUPD          (DX)(DI*2), Z1
+	VSUBPD           Z10, Z1, Z8
+	VMOVUPD          64(DX)(DI*2), Z1
+	VSUBPD           Z10, Z1, Z9
+	VBROADCASTSD     192(R8), Z10
+	VMULPD           Z10, Z8, Z11
+	VMULPD           Z10, Z9, Z10
+	VFMADD231PD      Z11, Z8, Z6
+	VFMADD231PD      Z10, Z9, Z7
+	VBROADCASTSD     168(R8), Z10
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z1
+	VSUBPD           Z10, Z1, Z8
+	VMOVUPD          64(DX)(CX*1), Z1
+	VSUBPD           Z10, Z1, Z9
+	VBROADCASTSD     200(R8), Z10
+	VMULPD           Z10, Z8, Z11
+	VMULPD           Z10, Z9, Z10
+	VFMADD231PD      Z11, Z8, Z6
+	VFMADD231PD      Z10, Z9, Z7
+	JMP              end50
+
+else49:
+	VBROADCASTSD 144(R8), Z10
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 152(R8), Z12
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 208(R8), Z12
+	VFNMADD231PD Z12, Z8, Z10
+	VFNMADD132PD Z9, Z11, Z12
+	VBROADCASTSD 184(R8), Z11
+	VMULPD       Z11, Z10, Z13
+	VMULPD       Z11, Z12, Z11
+	VBROADCASTSD 176(R8), Z14
+	VMULPD       Z14, Z8, Z15
+	VMULPD       Z14, Z9, Z14
+	VFMADD132PD  Z8, Z6, Z15
+	VFMADD132PD  Z9, Z7, Z14
+	VMOVUPD      Z13, Z6
+	VFMADD132PD  Z10, Z15, Z6
+	VMOVUPD      Z11, Z7
+	VFMADD132PD  Z12, Z14, Z7
+	VBROADCASTSD 160(R8), Z14
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z11
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z13
+	VBROADCASTSD 168(R8), Z16
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z14
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z15
+	VBROADCASTSD 216(R8), Z16
+	VFNMADD231PD Z16, Z8, Z11
+	VFNMADD132PD Z9, Z13, Z16
+	VBROADCASTSD 232(R8), Z13
+	VFNMADD132PD Z13, Z14, Z8
+	VFNMADD132PD Z9, Z15, Z13
+	VBROADCASTSD 224(R8), Z9
+	VFNMADD231PD Z9, Z10, Z11
+	VFNMADD132PD Z12, Z16, Z9
+	VBROADCASTSD 240(R8), Z14
+	VFNMADD132PD Z14, Z8, Z10
+	VFNMADD132PD Z12, Z13, Z14
+	VBROADCASTSD 248(R8), Z8
+	VFNMADD231PD Z8, Z11, Z10
+	VFNMADD132PD Z9, Z14, Z8
+	VBROADCASTSD 200(R8), Z12
+	VMULPD       Z12, Z10, Z13
+	VMULPD       Z12, Z8, Z12
+	VBROADCASTSD 192(R8), Z14
+	VMULPD       Z14, Z11, Z15
+	VMULPD       Z14, Z9, Z14
+	VFMADD132PD  Z11, Z6, Z15
+	VFMADD132PD  Z9, Z7, Z14
+	VMOVUPD      Z13, Z6
+	VFMADD132PD  Z10, Z15, Z6
+	VMOVUPD      Z12, Z7
+	VFMADD132PD  Z8, Z14, Z7
+
+end50:
+	VBROADCASTSD     136(R8), Z8
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z8, Z7, Z7
+	VBROADCASTSD     8(R9), Z8
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
+	VCMPPD           $0x1e, Z4, Z6, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1e, Z5, Z7, K1
+	VPMOVM2Q         K1, Z7
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z2, Z1, Z6
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z3, Z1, Z7
+	MOVQ             regionArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z6, (BX)
+	VMOVUPD          Z7, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes45
+
+done46:
+	VZEROUPPER
+	JMP general1
+
+other44:
+	CMPQ xLen+24(FP), $+4
+	JNE  other51
+
+	// 2 × 8 lanes at a time
+lanes52:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done53
 	VBROADCASTSD constants<>+1184(SB), Z2
 	VBROADCASTSD constants<>+1184(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
@@ -11708,16 +18188,16 @@ lanes24:
 	MOVQ         heightsArg+48(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end27
+	JGE          end55
 
-loop26:
+loop54:
 	IMUL3Q       $0x00000010, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(DX*1), R12
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
 	CMPQ         R8, $+0
-	JNE          else28
+	JNE          else56
 	VBROADCASTSD 16(R12), Z10
 	VMOVUPD      (R9), Z1
 	VSUBPD       Z10, Z1, Z8
@@ -11759,9 +18239,9 @@ loop26:
 	VMULPD       Z10, Z9, Z10
 	VFMADD231PD  Z11, Z8, Z6
 	VFMADD231PD  Z10, Z9, Z7
-	JMP          end29
+	JMP          end57
 
-else28:
+else56:
 	VBROADCASTSD 16(R12), Z10
 	VMOVUPD      (R9), Z1
 	VSUBPD       Z10, Z1, Z8
@@ -11826,7 +18306,7 @@ else28:
 	VMOVUPD      Z12, Z7
 	VFMADD132PD  Z8, Z14, Z7
 
-end29:
+end57:
 	VBROADCASTSD     8(R12), Z8
 	VMULPD           Z8, Z6, Z6
 	VMULPD           Z8, Z7, Z7
@@ -11851,29 +18331,374 @@ end29:
 	VMOVUPD          Z7, Z5
 	ADDQ             $+1, R11
 	CMPQ             R11, BX
-	JLT              loop26
+	JLT              loop54
 
-end27:
+end55:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z4, (BX)
 	VMOVUPD Z5, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes24
+	JMP     lanes52
 
-done25:
+done53:
 	VZEROUPPER
 	JMP general1
 
-other23:
+other51:
 	CMPQ xLen+24(FP), $+5
-	JNE  other30
+	JNE  other58
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other58
 
 	// 2 × 8 lanes at a time
-lanes31:
+lanes59:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done32
+	JGT          done60
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else61
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 56(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 24(R8), Z6
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 64(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 32(R8), Z6
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 72(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 40(R8), Z6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 80(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 48(R8), Z6
+	VMOVUPD      (DX)(DI*4), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*4), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 88(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	JMP          end62
+
+else61:
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 56(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VMULPD       Z4, Z7, Z2
+	VMULPD       Z5, Z6, Z3
+	VBROADCASTSD 24(R8), Z8
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z6
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z7
+	VBROADCASTSD 32(R8), Z10
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 96(R8), Z10
+	VFNMADD231PD Z10, Z4, Z6
+	VFNMADD132PD Z5, Z7, Z10
+	VBROADCASTSD 104(R8), Z7
+	VFNMADD231PD Z7, Z4, Z8
+	VFNMADD132PD Z5, Z9, Z7
+	VBROADCASTSD 112(R8), Z9
+	VFNMADD231PD Z9, Z6, Z8
+	VFNMADD132PD Z10, Z7, Z9
+	VBROADCASTSD 72(R8), Z7
+	VMULPD       Z7, Z8, Z11
+	VMULPD       Z7, Z9, Z7
+	VBROADCASTSD 64(R8), Z12
+	VMULPD       Z12, Z6, Z13
+	VMULPD       Z12, Z10, Z12
+	VFMADD132PD  Z6, Z2, Z13
+	VFMADD132PD  Z10, Z3, Z12
+	VMOVUPD      Z11, Z2
+	VFMADD132PD  Z8, Z13, Z2
+	VMOVUPD      Z7, Z3
+	VFMADD132PD  Z9, Z12, Z3
+	VBROADCASTSD 40(R8), Z12
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z12, Z1, Z7
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 48(R8), Z14
+	VMOVUPD      (DX)(DI*4), Z1
+	VSUBPD       Z14, Z1, Z12
+	VMOVUPD      64(DX)(DI*4), Z1
+	VSUBPD       Z14, Z1, Z13
+	VBROADCASTSD 120(R8), Z14
+	VFNMADD231PD Z14, Z4, Z7
+	VFNMADD132PD Z5, Z11, Z14
+	VBROADCASTSD 144(R8), Z11
+	VFNMADD132PD Z11, Z12, Z4
+	VFNMADD132PD Z5, Z13, Z11
+	VBROADCASTSD 128(R8), Z5
+	VFNMADD231PD Z5, Z6, Z7
+	VFNMADD132PD Z10, Z14, Z5
+	VBROADCASTSD 152(R8), Z12
+	VFNMADD132PD Z12, Z4, Z6
+	VFNMADD132PD Z10, Z11, Z12
+	VBROADCASTSD 136(R8), Z4
+	VFNMADD231PD Z4, Z8, Z7
+	VFNMADD132PD Z9, Z5, Z4
+	VBROADCASTSD 160(R8), Z5
+	VFNMADD132PD Z5, Z6, Z8
+	VFNMADD132PD Z9, Z12, Z5
+	VBROADCASTSD 168(R8), Z6
+	VFNMADD231PD Z6, Z7, Z8
+	VFNMADD132PD Z4, Z5, Z6
+	VBROADCASTSD 88(R8), Z5
+	VMULPD       Z5, Z8, Z9
+	VMULPD       Z5, Z6, Z5
+	VBROADCASTSD 80(R8), Z10
+	VMULPD       Z10, Z7, Z11
+	VMULPD       Z10, Z4, Z10
+	VFMADD132PD  Z7, Z2, Z11
+	VFMADD132PD  Z4, Z3, Z10
+	VMOVUPD      Z9, Z2
+	VFMADD132PD  Z8, Z11, Z2
+	VMOVUPD      Z5, Z3
+	VFMADD132PD  Z6, Z10, Z3
+
+end62:
+	VBROADCASTSD     8(R8), Z4
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z4, Z3, Z3
+	MOVQ             heightsArg+48(FP), R9
+	VBROADCASTSD     (R9), Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
+	VMAXPD.BCST      constants<>+1184(SB), Z2, Z4
+	VMAXPD.BCST      constants<>+1184(SB), Z3, Z5
+	VCMPPD.BCST      $0x1e, constants<>+1184(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+1184(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VANDPD.BCST      constants<>+0(SB), Z2, Z2
+	VANDPD.BCST      constants<>+0(SB), Z3, Z3
+	VBROADCASTSD     constants<>+0(SB), Z6
+	VBROADCASTSD     constants<>+0(SB), Z7
+	CMPQ             BX, $+0
+	JNE              else63
+	VBROADCASTSD     192(R8), Z10
+	VMOVUPD          (DX), Z1
+	VSUBPD           Z10, Z1, Z8
+	VMOVUPD          64(DX), Z1
+	VSUBPD           Z10, Z1, Z9
+	VBROADCASTSD     232(R8), Z10
+	VMULPD           Z10, Z8, Z11
+	VMULPD           Z10, Z9, Z10
+	VFMADD231PD      Z11, Z8, Z6
+	VFMADD231PD      Z10, Z9, Z7
+	VBROADCASTSD     200(R8), Z10
+	VMOVUPD          (DX)(DI*1), Z1
+	VSUBPD           Z10, Z1, Z8
+	VMOVUPD          64(DX)(DI*1), Z1
+	VSUBPD           Z10, Z1, Z9
+	VBROADCASTSD     240(R8), Z10
+	VMULPD           Z10, Z8, Z11
+	VMULPD           Z10, Z9, Z10
+	VFMADD231PD      Z11, Z8, Z6
+	VFMADD231PD      Z10, Z9, Z7
+	VBROADCASTSD     208(R8), Z10
+	VMOVUPD          (DX)(DI*2), Z1
+	VSUBPD           Z10, Z1, Z8
+	VMOVUPD          64(DX)(DI*2), Z1
+	VSUBPD           Z10, Z1, Z9
+	VBROADCASTSD     248(R8), Z10
+	VMULPD           Z10, Z8, Z11
+	VMULPD           Z10, Z9, Z10
+	VFMADD231PD      Z11, Z8, Z6
+	VFMADD231PD      Z10, Z9, Z7
+	VBROADCASTSD     216(R8), Z10
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z1
+	VSUBPD           Z10, Z1, Z8
+	VMOVUPD          64(DX)(CX*1), Z1
+	VSUBPD           Z10, Z1, Z9
+	VBROADCASTSD     256(R8), Z10
+	VMULPD           Z10, Z8, Z11
+	VMULPD           Z10, Z9, Z10
+	VFMADD231PD      Z11, Z8, Z6
+	VFMADD231PD      Z10, Z9, Z7
+	VBROADCASTSD     224(R8), Z10
+	VMOVUPD          (DX)(DI*4), Z1
+	VSUBPD           Z10, Z1, Z8
+	VMOVUPD          64(DX)(DI*4), Z1
+	VSUBPD           Z10, Z1, Z9
+	VBROADCASTSD     264(R8), Z10
+	VMULPD           Z10, Z8, Z11
+	VMULPD           Z10, Z9, Z10
+	VFMADD231PD      Z11, Z8, Z6
+	VFMADD231PD      Z10, Z9, Z7
+	JMP              end64
+
+else63:
+	VBROADCASTSD 192(R8), Z10
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 232(R8), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VMULPD       Z8, Z11, Z6
+	VMULPD       Z9, Z10, Z7
+	VBROADCASTSD 200(R8), Z12
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 208(R8), Z14
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z12
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z13
+	VBROADCASTSD 272(R8), Z14
+	VFNMADD231PD Z14, Z8, Z10
+	VFNMADD132PD Z9, Z11, Z14
+	VBROADCASTSD 280(R8), Z11
+	VFNMADD231PD Z11, Z8, Z12
+	VFNMADD132PD Z9, Z13, Z11
+	VBROADCASTSD 288(R8), Z13
+	VFNMADD231PD Z13, Z10, Z12
+	VFNMADD132PD Z14, Z11, Z13
+	VBROADCASTSD 248(R8), Z11
+	VMULPD       Z11, Z12, Z15
+	VMULPD       Z11, Z13, Z11
+	VBROADCASTSD 240(R8), Z16
+	VMULPD       Z16, Z10, Z17
+	VMULPD       Z16, Z14, Z16
+	VFMADD132PD  Z10, Z6, Z17
+	VFMADD132PD  Z14, Z7, Z16
+	VMOVUPD      Z15, Z6
+	VFMADD132PD  Z12, Z17, Z6
+	VMOVUPD      Z11, Z7
+	VFMADD132PD  Z13, Z16, Z7
+	VBROADCASTSD 216(R8), Z16
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z11
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z15
+	VBROADCASTSD 224(R8), Z18
+	VMOVUPD      (DX)(DI*4), Z1
+	VSUBPD       Z18, Z1, Z16
+	VMOVUPD      64(DX)(DI*4), Z1
+	VSUBPD       Z18, Z1, Z17
+	VBROADCASTSD 296(R8), Z18
+	VFNMADD231PD Z18, Z8, Z11
+	VFNMADD132PD Z9, Z15, Z18
+	VBROADCASTSD 320(R8), Z15
+	VFNMADD132PD Z15, Z16, Z8
+	VFNMADD132PD Z9, Z17, Z15
+	VBROADCASTSD 304(R8), Z9
+	VFNMADD231PD Z9, Z10, Z11
+	VFNMADD132PD Z14, Z18, Z9
+	VBROADCASTSD 328(R8), Z16
+	VFNMADD132PD Z16, Z8, Z10
+	VFNMADD132PD Z14, Z15, Z16
+	VBROADCASTSD 312(R8), Z8
+	VFNMADD231PD Z8, Z12, Z11
+	VFNMADD132PD Z13, Z9, Z8
+	VBROADCASTSD 336(R8), Z9
+	VFNMADD132PD Z9, Z10, Z12
+	VFNMADD132PD Z13, Z16, Z9
+	VBROADCASTSD 344(R8), Z10
+	VFNMADD231PD Z10, Z11, Z12
+	VFNMADD132PD Z8, Z9, Z10
+	VBROADCASTSD 264(R8), Z9
+	VMULPD       Z9, Z12, Z13
+	VMULPD       Z9, Z10, Z9
+	VBROADCASTSD 256(R8), Z14
+	VMULPD       Z14, Z11, Z15
+	VMULPD       Z14, Z8, Z14
+	VFMADD132PD  Z11, Z6, Z15
+	VFMADD132PD  Z8, Z7, Z14
+	VMOVUPD      Z13, Z6
+	VFMADD132PD  Z12, Z15, Z6
+	VMOVUPD      Z9, Z7
+	VFMADD132PD  Z10, Z14, Z7
+
+end64:
+	VBROADCASTSD     184(R8), Z8
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z8, Z7, Z7
+	VBROADCASTSD     8(R9), Z8
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
+	VCMPPD           $0x1e, Z4, Z6, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1e, Z5, Z7, K1
+	VPMOVM2Q         K1, Z7
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z2, Z1, Z6
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z3, Z1, Z7
+	MOVQ             regionArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z6, (BX)
+	VMOVUPD          Z7, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes59
+
+done60:
+	VZEROUPPER
+	JMP general1
+
+other58:
+	CMPQ xLen+24(FP), $+5
+	JNE  other65
+
+	// 2 × 8 lanes at a time
+lanes66:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done67
 	VBROADCASTSD constants<>+1184(SB), Z2
 	VBROADCASTSD constants<>+1184(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
@@ -11886,16 +18711,16 @@ lanes31:
 	MOVQ         heightsArg+48(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end34
+	JGE          end69
 
-loop33:
+loop68:
 	IMUL3Q       $0x00000016, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(DX*1), R12
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
 	CMPQ         R8, $+0
-	JNE          else35
+	JNE          else70
 	VBROADCASTSD 16(R12), Z10
 	VMOVUPD      (R9), Z1
 	VSUBPD       Z10, Z1, Z8
@@ -11947,9 +18772,9 @@ loop33:
 	VMULPD       Z10, Z9, Z10
 	VFMADD231PD  Z11, Z8, Z6
 	VFMADD231PD  Z10, Z9, Z7
-	JMP          end36
+	JMP          end71
 
-else35:
+else70:
 	VBROADCASTSD 16(R12), Z10
 	VMOVUPD      (R9), Z1
 	VSUBPD       Z10, Z1, Z8
@@ -12036,7 +18861,7 @@ else35:
 	VMOVUPD      Z9, Z7
 	VFMADD132PD  Z10, Z14, Z7
 
-end36:
+end71:
 	VBROADCASTSD     8(R12), Z8
 	VMULPD           Z8, Z6, Z6
 	VMULPD           Z8, Z7, Z7
@@ -12061,29 +18886,452 @@ end36:
 	VMOVUPD          Z7, Z5
 	ADDQ             $+1, R11
 	CMPQ             R11, BX
-	JLT              loop33
+	JLT              loop68
 
-end34:
+end69:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z4, (BX)
 	VMOVUPD Z5, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes31
+	JMP     lanes66
 
-done32:
+done67:
 	VZEROUPPER
 	JMP general1
 
-other30:
+other65:
 	CMPQ xLen+24(FP), $+6
-	JNE  other37
+	JNE  other72
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other72
 
 	// 2 × 8 lanes at a time
-lanes38:
+lanes73:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done39
+	JGT          done74
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else75
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 64(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 24(R8), Z6
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 72(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 32(R8), Z6
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 80(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 40(R8), Z6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 88(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 48(R8), Z6
+	VMOVUPD      (DX)(DI*4), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*4), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 96(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 56(R8), Z6
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 104(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	JMP          end76
+
+else75:
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 24(R8), Z8
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z6
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z7
+	VBROADCASTSD 112(R8), Z8
+	VFNMADD231PD Z8, Z4, Z6
+	VFNMADD132PD Z5, Z7, Z8
+	VBROADCASTSD 72(R8), Z7
+	VMULPD       Z7, Z6, Z9
+	VMULPD       Z7, Z8, Z7
+	VBROADCASTSD 64(R8), Z10
+	VMULPD       Z10, Z4, Z11
+	VMULPD       Z10, Z5, Z10
+	VFMADD132PD  Z4, Z2, Z11
+	VFMADD132PD  Z5, Z3, Z10
+	VMOVUPD      Z9, Z2
+	VFMADD132PD  Z6, Z11, Z2
+	VMOVUPD      Z7, Z3
+	VFMADD132PD  Z8, Z10, Z3
+	VBROADCASTSD 32(R8), Z10
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z7
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 40(R8), Z12
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 120(R8), Z12
+	VFNMADD231PD Z12, Z4, Z7
+	VFNMADD132PD Z5, Z9, Z12
+	VBROADCASTSD 136(R8), Z9
+	VFNMADD231PD Z9, Z4, Z10
+	VFNMADD132PD Z5, Z11, Z9
+	VBROADCASTSD 128(R8), Z11
+	VFNMADD231PD Z11, Z6, Z7
+	VFNMADD132PD Z8, Z12, Z11
+	VBROADCASTSD 144(R8), Z12
+	VFNMADD231PD Z12, Z6, Z10
+	VFNMADD132PD Z8, Z9, Z12
+	VBROADCASTSD 152(R8), Z9
+	VFNMADD231PD Z9, Z7, Z10
+	VFNMADD132PD Z11, Z12, Z9
+	VBROADCASTSD 88(R8), Z12
+	VMULPD       Z12, Z10, Z13
+	VMULPD       Z12, Z9, Z12
+	VBROADCASTSD 80(R8), Z14
+	VMULPD       Z14, Z7, Z15
+	VMULPD       Z14, Z11, Z14
+	VFMADD132PD  Z7, Z2, Z15
+	VFMADD132PD  Z11, Z3, Z14
+	VMOVUPD      Z13, Z2
+	VFMADD132PD  Z10, Z15, Z2
+	VMOVUPD      Z12, Z3
+	VFMADD132PD  Z9, Z14, Z3
+	VBROADCASTSD 48(R8), Z14
+	VMOVUPD      (DX)(DI*4), Z1
+	VSUBPD       Z14, Z1, Z12
+	VMOVUPD      64(DX)(DI*4), Z1
+	VSUBPD       Z14, Z1, Z13
+	VBROADCASTSD 56(R8), Z16
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z14
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z15
+	VBROADCASTSD 160(R8), Z16
+	VFNMADD231PD Z16, Z4, Z12
+	VFNMADD132PD Z5, Z13, Z16
+	VBROADCASTSD 192(R8), Z13
+	VFNMADD132PD Z13, Z14, Z4
+	VFNMADD132PD Z5, Z15, Z13
+	VBROADCASTSD 168(R8), Z5
+	VFNMADD231PD Z5, Z6, Z12
+	VFNMADD132PD Z8, Z16, Z5
+	VBROADCASTSD 200(R8), Z14
+	VFNMADD132PD Z14, Z4, Z6
+	VFNMADD132PD Z8, Z13, Z14
+	VBROADCASTSD 176(R8), Z4
+	VFNMADD231PD Z4, Z7, Z12
+	VFNMADD132PD Z11, Z5, Z4
+	VBROADCASTSD 208(R8), Z5
+	VFNMADD132PD Z5, Z6, Z7
+	VFNMADD132PD Z11, Z14, Z5
+	VBROADCASTSD 184(R8), Z6
+	VFNMADD231PD Z6, Z10, Z12
+	VFNMADD132PD Z9, Z4, Z6
+	VBROADCASTSD 216(R8), Z4
+	VFNMADD132PD Z4, Z7, Z10
+	VFNMADD132PD Z9, Z5, Z4
+	VBROADCASTSD 224(R8), Z5
+	VFNMADD231PD Z5, Z12, Z10
+	VFNMADD132PD Z6, Z4, Z5
+	VBROADCASTSD 104(R8), Z4
+	VMULPD       Z4, Z10, Z7
+	VMULPD       Z4, Z5, Z4
+	VBROADCASTSD 96(R8), Z8
+	VMULPD       Z8, Z12, Z9
+	VMULPD       Z8, Z6, Z8
+	VFMADD132PD  Z12, Z2, Z9
+	VFMADD132PD  Z6, Z3, Z8
+	VMOVUPD      Z7, Z2
+	VFMADD132PD  Z10, Z9, Z2
+	VMOVUPD      Z4, Z3
+	VFMADD132PD  Z5, Z8, Z3
+
+end76:
+	VBROADCASTSD     8(R8), Z4
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z4, Z3, Z3
+	MOVQ             heightsArg+48(FP), R9
+	VBROADCASTSD     (R9), Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
+	VMAXPD.BCST      constants<>+1184(SB), Z2, Z4
+	VMAXPD.BCST      constants<>+1184(SB), Z3, Z5
+	VCMPPD.BCST      $0x1e, constants<>+1184(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+1184(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VANDPD.BCST      constants<>+0(SB), Z2, Z2
+	VANDPD.BCST      constants<>+0(SB), Z3, Z3
+	VBROADCASTSD     constants<>+0(SB), Z6
+	VBROADCASTSD     constants<>+0(SB), Z7
+	CMPQ             BX, $+0
+	JNE              else77
+	VBROADCASTSD     248(R8), Z10
+	VMOVUPD          (DX), Z1
+	VSUBPD           Z10, Z1, Z8
+	VMOVUPD          64(DX), Z1
+	VSUBPD           Z10, Z1, Z9
+	VBROADCASTSD     296(R8), Z10
+	VMULPD           Z10, Z8, Z11
+	VMULPD           Z10, Z9, Z10
+	VFMADD231PD      Z11, Z8, Z6
+	VFMADD231PD      Z10, Z9, Z7
+	VBROADCASTSD     256(R8), Z10
+	VMOVUPD          (DX)(DI*1), Z1
+	VSUBPD           Z10, Z1, Z8
+	VMOVUPD          64(DX)(DI*1), Z1
+	VSUBPD           Z10, Z1, Z9
+	VBROADCASTSD     304(R8), Z10
+	VMULPD           Z10, Z8, Z11
+	VMULPD           Z10, Z9, Z10
+	VFMADD231PD      Z11, Z8, Z6
+	VFMADD231PD      Z10, Z9, Z7
+	VBROADCASTSD     264(R8), Z10
+	VMOVUPD          (DX)(DI*2), Z1
+	VSUBPD           Z10, Z1, Z8
+	VMOVUPD          64(DX)(DI*2), Z1
+	VSUBPD           Z10, Z1, Z9
+	VBROADCASTSD     312(R8), Z10
+	VMULPD           Z10, Z8, Z11
+	VMULPD           Z10, Z9, Z10
+	VFMADD231PD      Z11, Z8, Z6
+	VFMADD231PD      Z10, Z9, Z7
+	VBROADCASTSD     272(R8), Z10
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z1
+	VSUBPD           Z10, Z1, Z8
+	VMOVUPD          64(DX)(CX*1), Z1
+	VSUBPD           Z10, Z1, Z9
+	VBROADCASTSD     320(R8), Z10
+	VMULPD           Z10, Z8, Z11
+	VMULPD           Z10, Z9, Z10
+	VFMADD231PD      Z11, Z8, Z6
+	VFMADD231PD      Z10, Z9, Z7
+	VBROADCASTSD     280(R8), Z10
+	VMOVUPD          (DX)(DI*4), Z1
+	VSUBPD           Z10, Z1, Z8
+	VMOVUPD          64(DX)(DI*4), Z1
+	VSUBPD           Z10, Z1, Z9
+	VBROADCASTSD     328(R8), Z10
+	VMULPD           Z10, Z8, Z11
+	VMULPD           Z10, Z9, Z10
+	VFMADD231PD      Z11, Z8, Z6
+	VFMADD231PD      Z10, Z9, Z7
+	VBROADCASTSD     288(R8), Z10
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (DX)(CX*1), Z1
+	VSUBPD           Z10, Z1, Z8
+	VMOVUPD          64(DX)(CX*1), Z1
+	VSUBPD           Z10, Z1, Z9
+	VBROADCASTSD     336(R8), Z10
+	VMULPD           Z10, Z8, Z11
+	VMULPD           Z10, Z9, Z10
+	VFMADD231PD      Z11, Z8, Z6
+	VFMADD231PD      Z10, Z9, Z7
+	JMP              end78
+
+else77:
+	VBROADCASTSD 248(R8), Z10
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 256(R8), Z12
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 344(R8), Z12
+	VFNMADD231PD Z12, Z8, Z10
+	VFNMADD132PD Z9, Z11, Z12
+	VBROADCASTSD 304(R8), Z11
+	VMULPD       Z11, Z10, Z13
+	VMULPD       Z11, Z12, Z11
+	VBROADCASTSD 296(R8), Z14
+	VMULPD       Z14, Z8, Z15
+	VMULPD       Z14, Z9, Z14
+	VFMADD132PD  Z8, Z6, Z15
+	VFMADD132PD  Z9, Z7, Z14
+	VMOVUPD      Z13, Z6
+	VFMADD132PD  Z10, Z15, Z6
+	VMOVUPD      Z11, Z7
+	VFMADD132PD  Z12, Z14, Z7
+	VBROADCASTSD 264(R8), Z14
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z11
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z13
+	VBROADCASTSD 272(R8), Z16
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z14
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z15
+	VBROADCASTSD 352(R8), Z16
+	VFNMADD231PD Z16, Z8, Z11
+	VFNMADD132PD Z9, Z13, Z16
+	VBROADCASTSD 368(R8), Z13
+	VFNMADD231PD Z13, Z8, Z14
+	VFNMADD132PD Z9, Z15, Z13
+	VBROADCASTSD 360(R8), Z15
+	VFNMADD231PD Z15, Z10, Z11
+	VFNMADD132PD Z12, Z16, Z15
+	VBROADCASTSD 376(R8), Z16
+	VFNMADD231PD Z16, Z10, Z14
+	VFNMADD132PD Z12, Z13, Z16
+	VBROADCASTSD 384(R8), Z13
+	VFNMADD231PD Z13, Z11, Z14
+	VFNMADD132PD Z15, Z16, Z13
+	VBROADCASTSD 320(R8), Z16
+	VMULPD       Z16, Z14, Z17
+	VMULPD       Z16, Z13, Z16
+	VBROADCASTSD 312(R8), Z18
+	VMULPD       Z18, Z11, Z19
+	VMULPD       Z18, Z15, Z18
+	VFMADD132PD  Z11, Z6, Z19
+	VFMADD132PD  Z15, Z7, Z18
+	VMOVUPD      Z17, Z6
+	VFMADD132PD  Z14, Z19, Z6
+	VMOVUPD      Z16, Z7
+	VFMADD132PD  Z13, Z18, Z7
+	VBROADCASTSD 280(R8), Z18
+	VMOVUPD      (DX)(DI*4), Z1
+	VSUBPD       Z18, Z1, Z16
+	VMOVUPD      64(DX)(DI*4), Z1
+	VSUBPD       Z18, Z1, Z17
+	VBROADCASTSD 288(R8), Z20
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z20, Z1, Z18
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z20, Z1, Z19
+	VBROADCASTSD 392(R8), Z20
+	VFNMADD231PD Z20, Z8, Z16
+	VFNMADD132PD Z9, Z17, Z20
+	VBROADCASTSD 424(R8), Z17
+	VFNMADD132PD Z17, Z18, Z8
+	VFNMADD132PD Z9, Z19, Z17
+	VBROADCASTSD 400(R8), Z9
+	VFNMADD231PD Z9, Z10, Z16
+	VFNMADD132PD Z12, Z20, Z9
+	VBROADCASTSD 432(R8), Z18
+	VFNMADD132PD Z18, Z8, Z10
+	VFNMADD132PD Z12, Z17, Z18
+	VBROADCASTSD 408(R8), Z8
+	VFNMADD231PD Z8, Z11, Z16
+	VFNMADD132PD Z15, Z9, Z8
+	VBROADCASTSD 440(R8), Z9
+	VFNMADD132PD Z9, Z10, Z11
+	VFNMADD132PD Z15, Z18, Z9
+	VBROADCASTSD 416(R8), Z10
+	VFNMADD231PD Z10, Z14, Z16
+	VFNMADD132PD Z13, Z8, Z10
+	VBROADCASTSD 448(R8), Z8
+	VFNMADD132PD Z8, Z11, Z14
+	VFNMADD132PD Z13, Z9, Z8
+	VBROADCASTSD 456(R8), Z9
+	VFNMADD231PD Z9, Z16, Z14
+	VFNMADD132PD Z10, Z8, Z9
+	VBROADCASTSD 336(R8), Z8
+	VMULPD       Z8, Z14, Z11
+	VMULPD       Z8, Z9, Z8
+	VBROADCASTSD 328(R8), Z12
+	VMULPD       Z12, Z16, Z13
+	VMULPD       Z12, Z10, Z12
+	VFMADD132PD  Z16, Z6, Z13
+	VFMADD132PD  Z10, Z7, Z12
+	VMOVUPD      Z11, Z6
+	VFMADD132PD  Z14, Z13, Z6
+	VMOVUPD      Z8, Z7
+	VFMADD132PD  Z9, Z12, Z7
+
+end78:
+	VBROADCASTSD     240(R8), Z8
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z8, Z7, Z7
+	VBROADCASTSD     8(R9), Z8
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
+	VCMPPD           $0x1e, Z4, Z6, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1e, Z5, Z7, K1
+	VPMOVM2Q         K1, Z7
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z2, Z1, Z6
+	VBROADCASTSD     constants<>+672(SB), Z1
+	VPTERNLOGQ       $0xca, Z3, Z1, Z7
+	MOVQ             regionArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z6, (BX)
+	VMOVUPD          Z7, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes73
+
+done74:
+	VZEROUPPER
+	JMP general1
+
+other72:
+	CMPQ xLen+24(FP), $+6
+	JNE  other79
+
+	// 2 × 8 lanes at a time
+lanes80:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done81
 	VBROADCASTSD constants<>+1184(SB), Z2
 	VBROADCASTSD constants<>+1184(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
@@ -12096,16 +19344,16 @@ lanes38:
 	MOVQ         heightsArg+48(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end41
+	JGE          end83
 
-loop40:
+loop82:
 	IMUL3Q       $0x0000001d, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(DX*1), R12
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
 	CMPQ         R8, $+0
-	JNE          else42
+	JNE          else84
 	VBROADCASTSD 16(R12), Z10
 	VMOVUPD      (R9), Z1
 	VSUBPD       Z10, Z1, Z8
@@ -12168,9 +19416,9 @@ loop40:
 	VMULPD       Z10, Z9, Z10
 	VFMADD231PD  Z11, Z8, Z6
 	VFMADD231PD  Z10, Z9, Z7
-	JMP          end43
+	JMP          end85
 
-else42:
+else84:
 	VBROADCASTSD 16(R12), Z10
 	VMOVUPD      (R9), Z1
 	VSUBPD       Z10, Z1, Z8
@@ -12285,7 +19533,7 @@ else42:
 	VMOVUPD      Z8, Z7
 	VFMADD132PD  Z9, Z12, Z7
 
-end43:
+end85:
 	VBROADCASTSD     8(R12), Z8
 	VMULPD           Z8, Z6, Z6
 	VMULPD           Z8, Z7, Z7
@@ -12310,31 +19558,31 @@ end43:
 	VMOVUPD          Z7, Z5
 	ADDQ             $+1, R11
 	CMPQ             R11, BX
-	JLT              loop40
+	JLT              loop82
 
-end41:
+end83:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z4, (BX)
 	VMOVUPD Z5, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes38
+	JMP     lanes80
 
-done39:
+done81:
 	VZEROUPPER
 	JMP general1
 
-other37:
+other79:
 general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow44
+	JGT  narrow86
 
 	// 4 × 8 lanes at a time
-lanes45:
+lanes87:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done46
+	JGT          done88
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -12382,9 +19630,9 @@ lanes45:
 	MOVQ         $+0, 88(SP)
 	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
-	JGE          end48
+	JGE          end90
 
-loop47:
+loop89:
 	MOVQ         88(SP), DX
 	IMULQ        8(SP), DX
 	IMUL3Q       $0x00000008, DX, DX
@@ -12405,12 +19653,12 @@ loop47:
 	VBROADCASTSD constants<>+0(SB), Z12
 	VBROADCASTSD constants<>+0(SB), Z13
 	CMPQ         64(SP), $+0
-	JNE          else49
+	JNE          else91
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end52
+	JGE          end94
 
-loop51:
+loop93:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         72(SP), AX
@@ -12440,14 +19688,14 @@ loop51:
 	VFMADD231PD  Z18, Z17, Z13
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop51
+	JLT          loop93
 
-end52:
-	JMP end50
+end94:
+	JMP end92
 
-else49:
+else91:
 	CMPQ         40(SP), $+0
-	JLE          else53
+	JLE          else95
 	MOVQ         96(SP), AX
 	VBROADCASTSD 16(AX), Z18
 	MOVQ         72(SP), AX
@@ -12477,13 +19725,13 @@ else49:
 	VMULPD       128(BX), Z16, Z12
 	VMULPD       192(BX), Z17, Z13
 
-else53:
+else95:
 	MOVQ $+0, 128(SP)
 	MOVQ 128(SP), AX
 	CMPQ AX, 32(SP)
-	JGE  end56
+	JGE  end98
 
-loop55:
+loop97:
 	IMUL3Q       $0x00000002, 128(SP), DX
 	ADDQ         40(SP), DX
 	MOVQ         DX, R8
@@ -12530,9 +19778,9 @@ loop55:
 	VSUBPD       Z22, Z21, Z21
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end58
+	JGE          end100
 
-loop57:
+loop99:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Z22
@@ -12552,9 +19800,9 @@ loop57:
 	VFNMADD231PD Z26, Z25, Z21
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop57
+	JLT          loop99
 
-end58:
+end100:
 	VBROADCASTSD (R10)(R9*1), Z22
 	VFNMADD231PD Z22, Z14, Z18
 	VFNMADD231PD Z22, Z15, Z19
@@ -12595,10 +19843,10 @@ end58:
 	ADDQ         $+1, 128(SP)
 	MOVQ         128(SP), AX
 	CMPQ         AX, 32(SP)
-	JLT          loop55
+	JLT          loop97
 
-end56:
-end50:
+end98:
+end92:
 	MOVQ             96(SP), AX
 	VBROADCASTSD     8(AX), Z14
 	VMULPD           Z14, Z10, Z10
@@ -12643,9 +19891,9 @@ end50:
 	ADDQ             $+1, 88(SP)
 	MOVQ             88(SP), AX
 	CMPQ             AX, 48(SP)
-	JLT              loop47
+	JLT              loop89
 
-end48:
+end90:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z6, (BX)
@@ -12653,14 +19901,14 @@ end48:
 	VMOVUPD Z8, 128(BX)
 	VMOVUPD Z9, 192(BX)
 	ADDQ    $0x00000100, SI
-	JMP     lanes45
+	JMP     lanes87
 
-done46:
+done88:
 	// 2 × 8 lanes at a time
-lanes59:
+lanes101:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done60
+	JGT          done102
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -12704,9 +19952,9 @@ lanes59:
 	MOVQ         $+0, 88(SP)
 	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
-	JGE          end62
+	JGE          end104
 
-loop61:
+loop103:
 	MOVQ         88(SP), DX
 	IMULQ        8(SP), DX
 	IMUL3Q       $0x00000008, DX, DX
@@ -12725,12 +19973,12 @@ loop61:
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
 	CMPQ         64(SP), $+0
-	JNE          else63
+	JNE          else105
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end66
+	JGE          end108
 
-loop65:
+loop107:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         72(SP), AX
@@ -12750,14 +19998,14 @@ loop65:
 	VFMADD231PD  Z10, Z9, Z7
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop65
+	JLT          loop107
 
-end66:
-	JMP end64
+end108:
+	JMP end106
 
-else63:
+else105:
 	CMPQ         40(SP), $+0
-	JLE          else67
+	JLE          else109
 	MOVQ         96(SP), AX
 	VBROADCASTSD 16(AX), Z10
 	MOVQ         72(SP), AX
@@ -12775,13 +20023,13 @@ else63:
 	VMULPD       (BX), Z8, Z6
 	VMULPD       64(BX), Z9, Z7
 
-else67:
+else109:
 	MOVQ $+0, 128(SP)
 	MOVQ 128(SP), AX
 	CMPQ AX, 32(SP)
-	JGE  end70
+	JGE  end112
 
-loop69:
+loop111:
 	IMUL3Q       $0x00000002, 128(SP), DX
 	ADDQ         40(SP), DX
 	MOVQ         DX, R8
@@ -12816,9 +20064,9 @@ loop69:
 	VSUBPD       Z12, Z11, Z11
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end72
+	JGE          end114
 
-loop71:
+loop113:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Z12
@@ -12832,9 +20080,9 @@ loop71:
 	VFNMADD231PD Z14, Z13, Z11
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop71
+	JLT          loop113
 
-end72:
+end114:
 	VBROADCASTSD (R10)(R9*1), Z12
 	VFNMADD231PD Z12, Z8, Z10
 	VFNMADD132PD Z9, Z11, Z12
@@ -12859,10 +20107,10 @@ end72:
 	ADDQ         $+1, 128(SP)
 	MOVQ         128(SP), AX
 	CMPQ         AX, 32(SP)
-	JLT          loop69
+	JLT          loop111
 
-end70:
-end64:
+end112:
+end106:
 	MOVQ             96(SP), AX
 	VBROADCASTSD     8(AX), Z8
 	VMULPD           Z8, Z6, Z6
@@ -12891,22 +20139,22 @@ end64:
 	ADDQ             $+1, 88(SP)
 	MOVQ             88(SP), AX
 	CMPQ             AX, 48(SP)
-	JLT              loop61
+	JLT              loop103
 
-end62:
+end104:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z4, (BX)
 	VMOVUPD Z5, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes59
+	JMP     lanes101
 
-done60:
+done102:
 	// 1 × 8 lanes at a time
-lanes73:
+lanes115:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done74
+	JGT          done116
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -12948,9 +20196,9 @@ lanes73:
 	MOVQ         $+0, 88(SP)
 	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
-	JGE          end76
+	JGE          end118
 
-loop75:
+loop117:
 	MOVQ         88(SP), DX
 	IMULQ        8(SP), DX
 	IMUL3Q       $0x00000008, DX, DX
@@ -12968,12 +20216,12 @@ loop75:
 	MOVQ         AX, 120(SP)
 	VBROADCASTSD constants<>+0(SB), Z4
 	CMPQ         64(SP), $+0
-	JNE          else77
+	JNE          else119
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end80
+	JGE          end122
 
-loop79:
+loop121:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         72(SP), AX
@@ -12988,14 +20236,14 @@ loop79:
 	VFMADD231PD  Z6, Z5, Z4
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop79
+	JLT          loop121
 
-end80:
-	JMP end78
+end122:
+	JMP end120
 
-else77:
+else119:
 	CMPQ         40(SP), $+0
-	JLE          else81
+	JLE          else123
 	MOVQ         96(SP), AX
 	VBROADCASTSD 16(AX), Z6
 	MOVQ         72(SP), AX
@@ -13007,13 +20255,13 @@ else77:
 	VMULPD       (BX), Z6, Z5
 	VMULPD       (BX), Z5, Z4
 
-else81:
+else123:
 	MOVQ $+0, 128(SP)
 	MOVQ 128(SP), AX
 	CMPQ AX, 32(SP)
-	JGE  end84
+	JGE  end126
 
-loop83:
+loop125:
 	IMUL3Q       $0x00000002, 128(SP), DX
 	ADDQ         40(SP), DX
 	MOVQ         DX, R8
@@ -13042,9 +20290,9 @@ loop83:
 	VSUBPD       Z7, Z6, Z6
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end86
+	JGE          end128
 
-loop85:
+loop127:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Z7
@@ -13055,9 +20303,9 @@ loop85:
 	VFNMADD231PD Z8, Z7, Z6
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop85
+	JLT          loop127
 
-end86:
+end128:
 	VBROADCASTSD (R10)(R9*1), Z7
 	VFNMADD132PD Z5, Z6, Z7
 	VMOVUPD      Z5, (BX)(R11*1)
@@ -13074,10 +20322,10 @@ end86:
 	ADDQ         $+1, 128(SP)
 	MOVQ         128(SP), AX
 	CMPQ         AX, 32(SP)
-	JLT          loop83
+	JLT          loop125
 
-end84:
-end78:
+end126:
+end120:
 	MOVQ             96(SP), AX
 	VBROADCASTSD     8(AX), Z5
 	VMULPD           Z5, Z4, Z4
@@ -13098,21 +20346,21 @@ end78:
 	ADDQ             $+1, 88(SP)
 	MOVQ             88(SP), AX
 	CMPQ             AX, 48(SP)
-	JLT              loop75
+	JLT              loop117
 
-end76:
+end118:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z3, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes73
+	JMP     lanes115
 
-done74:
+done116:
 	// 1 × 4 lanes at a time
-lanes87:
+lanes129:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done88
+	JGT          done130
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -13154,9 +20402,9 @@ lanes87:
 	MOVQ         $+0, 88(SP)
 	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
-	JGE          end90
+	JGE          end132
 
-loop89:
+loop131:
 	MOVQ         88(SP), DX
 	IMULQ        8(SP), DX
 	IMUL3Q       $0x00000008, DX, DX
@@ -13174,12 +20422,12 @@ loop89:
 	MOVQ         AX, 120(SP)
 	VBROADCASTSD constants<>+0(SB), Y4
 	CMPQ         64(SP), $+0
-	JNE          else91
+	JNE          else133
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end94
+	JGE          end136
 
-loop93:
+loop135:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         72(SP), AX
@@ -13194,14 +20442,14 @@ loop93:
 	VFMADD231PD  Y6, Y5, Y4
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop93
+	JLT          loop135
 
-end94:
-	JMP end92
+end136:
+	JMP end134
 
-else91:
+else133:
 	CMPQ         40(SP), $+0
-	JLE          else95
+	JLE          else137
 	MOVQ         96(SP), AX
 	VBROADCASTSD 16(AX), Y6
 	MOVQ         72(SP), AX
@@ -13213,13 +20461,13 @@ else91:
 	VMULPD       (BX), Y6, Y5
 	VMULPD       (BX), Y5, Y4
 
-else95:
+else137:
 	MOVQ $+0, 128(SP)
 	MOVQ 128(SP), AX
 	CMPQ AX, 32(SP)
-	JGE  end98
+	JGE  end140
 
-loop97:
+loop139:
 	IMUL3Q       $0x00000002, 128(SP), DX
 	ADDQ         40(SP), DX
 	MOVQ         DX, R8
@@ -13248,9 +20496,9 @@ loop97:
 	VSUBPD       Y7, Y6, Y6
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end100
+	JGE          end142
 
-loop99:
+loop141:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Y7
@@ -13261,9 +20509,9 @@ loop99:
 	VFNMADD231PD Y8, Y7, Y6
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop99
+	JLT          loop141
 
-end100:
+end142:
 	VBROADCASTSD (R10)(R9*1), Y7
 	VFNMADD132PD Y5, Y6, Y7
 	VMOVUPD      Y5, (BX)(R11*1)
@@ -13280,10 +20528,10 @@ end100:
 	ADDQ         $+1, 128(SP)
 	MOVQ         128(SP), AX
 	CMPQ         AX, 32(SP)
-	JLT          loop97
+	JLT          loop139
 
-end98:
-end92:
+end140:
+end134:
 	MOVQ         96(SP), AX
 	VBROADCASTSD 8(AX), Y5
 	VMULPD       Y5, Y4, Y4
@@ -13303,24 +20551,24 @@ end92:
 	ADDQ         $+1, 88(SP)
 	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
-	JLT          loop89
+	JLT          loop131
 
-end90:
+end132:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes87
+	JMP     lanes129
 
-done88:
+done130:
 	VZEROUPPER
 
-narrow44:
+narrow86:
 	// 1 × 1 lanes at a time
-lanes101:
+lanes143:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done102
+	JGT      done144
 	MOVQ     xLen+24(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
@@ -13362,9 +20610,9 @@ lanes101:
 	MOVQ     $+0, 88(SP)
 	MOVQ     88(SP), AX
 	CMPQ     AX, 48(SP)
-	JGE      end104
+	JGE      end146
 
-loop103:
+loop145:
 	MOVQ     88(SP), DX
 	IMULQ    8(SP), DX
 	IMUL3Q   $0x00000008, DX, DX
@@ -13382,12 +20630,12 @@ loop103:
 	MOVQ     AX, 120(SP)
 	VMOVDDUP constants<>+0(SB), X4
 	CMPQ     64(SP), $+0
-	JNE      else105
+	JNE      else147
 	MOVQ     $+0, DX
 	CMPQ     DX, (SP)
-	JGE      end108
+	JGE      end150
 
-loop107:
+loop149:
 	MOVQ        DX, R8
 	IMULQ       DI, R8
 	MOVQ        72(SP), AX
@@ -13402,14 +20650,14 @@ loop107:
 	VFMADD231PD X6, X5, X4
 	ADDQ        $+1, DX
 	CMPQ        DX, (SP)
-	JLT         loop107
+	JLT         loop149
 
-end108:
-	JMP end106
+end150:
+	JMP end148
 
-else105:
+else147:
 	CMPQ     40(SP), $+0
-	JLE      else109
+	JLE      else151
 	MOVQ     72(SP), AX
 	VMOVDDUP (AX), X5
 	MOVQ     96(SP), AX
@@ -13423,13 +20671,13 @@ else105:
 	VMOVDDUP (BX), X6
 	VMULPD   X6, X5, X4
 
-else109:
+else151:
 	MOVQ $+0, 128(SP)
 	MOVQ 128(SP), AX
 	CMPQ AX, 32(SP)
-	JGE  end112
+	JGE  end154
 
-loop111:
+loop153:
 	IMUL3Q   $0x00000002, 128(SP), DX
 	ADDQ     40(SP), DX
 	MOVQ     DX, R8
@@ -13458,9 +20706,9 @@ loop111:
 	VSUBPD   X7, X6, X6
 	MOVQ     $+0, R14
 	CMPQ     R14, DX
-	JGE      end114
+	JGE      end156
 
-loop113:
+loop155:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVDDUP     (BX)(R15*1), X7
@@ -13471,9 +20719,9 @@ loop113:
 	VFNMADD231PD X8, X7, X6
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop113
+	JLT          loop155
 
-end114:
+end156:
 	VMOVDDUP     (R10)(R9*1), X7
 	VFNMADD132PD X5, X6, X7
 	VMOVSD       X5, (BX)(R11*1)
@@ -13490,10 +20738,10 @@ end114:
 	ADDQ         $+1, 128(SP)
 	MOVQ         128(SP), AX
 	CMPQ         AX, 32(SP)
-	JLT          loop111
+	JLT          loop153
 
-end112:
-end106:
+end154:
+end148:
 	MOVQ        96(SP), AX
 	VMOVDDUP    8(AX), X5
 	VMULPD      X5, X4, X4
@@ -13513,86 +20761,92 @@ end106:
 	ADDQ        $+1, 88(SP)
 	MOVQ        88(SP), AX
 	CMPQ        AX, 48(SP)
-	JLT         loop103
+	JLT         loop145
 
-end104:
+end146:
 	MOVQ   regionArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes101
+	JMP    lanes143
 
-done102:
+done144:
 	RET
 
 // func LikeliestAVX2(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
 TEXT ·LikeliestAVX2(SB), $584-72
-	XORQ     SI, SI
-	MOVQ     width+0(FP), DI
-	SHLQ     $0x03, DI
-	CMPQ     DI, $+16
-	JGE      wide1
-	CMPQ     xLen+24(FP), $+1
-	JNE      other2
-	VMOVDDUP constants<>+1184(SB), X2
-	VMOVDDUP constants<>+0(SB), X3
-	MOVQ     heightsLen+56(FP), BX
-	MOVQ     normalsArg+40(FP), DX
-	MOVQ     correlatedArg+64(FP), R8
-	MOVQ     xArg+16(FP), R9
-	MOVQ     heightsArg+48(FP), R10
-	MOVQ     $+0, R11
-	CMPQ     R11, BX
-	JGE      end4
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	CMPQ        xLen+24(FP), $+1
+	JNE         other2
+	CMPQ        heightsLen+56(FP), $+2
+	JNE         other2
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else3
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    24(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end4
 
-loop3:
-	IMUL3Q      $0x00000004, R11, R12
-	IMUL3Q      $0x00000008, R12, R12
-	LEAQ        (R12)(DX*1), R12
+else3:
+	VMOVDDUP (DX), X3
+	VMOVDDUP 16(R8), X4
+	VSUBPD   X4, X3, X3
+	VMOVDDUP 24(R8), X4
+	VMULPD   X4, X3, X4
+	VMULPD   X3, X4, X2
+
+end4:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMAXPD      constants<>+1184(SB), X2, X3
+	VCMPPD      $0x1e, constants<>+1184(SB), X2, X2
+	VANDPD      constants<>+0(SB), X2, X2
 	VMOVDDUP    constants<>+0(SB), X4
-	CMPQ        R8, $+0
+	CMPQ        BX, $+0
 	JNE         else5
-	VMOVDDUP    (R9), X5
-	VMOVDDUP    16(R12), X6
+	VMOVDDUP    (DX), X5
+	VMOVDDUP    48(R8), X6
 	VSUBPD      X6, X5, X5
-	VMOVDDUP    24(R12), X6
+	VMOVDDUP    56(R8), X6
 	VMULPD      X6, X5, X6
 	VFMADD231PD X6, X5, X4
 	JMP         end6
 
 else5:
-	VMOVDDUP (R9), X5
-	VMOVDDUP 16(R12), X6
+	VMOVDDUP (DX), X5
+	VMOVDDUP 48(R8), X6
 	VSUBPD   X6, X5, X5
-	VMOVDDUP 24(R12), X6
+	VMOVDDUP 56(R8), X6
 	VMULPD   X6, X5, X6
 	VMULPD   X5, X6, X4
 
 end6:
-	VMOVDDUP    8(R12), X5
+	VMOVDDUP    40(R8), X5
 	VMULPD      X5, X4, X4
-	IMUL3Q      $0x00000008, R11, R12
-	VMOVDDUP    (R10)(R12*1), X5
+	VMOVDDUP    8(R9), X5
 	VFMADD132PD constants<>+32(SB), X5, X4
-	VMAXPD      X2, X4, X5
-	VCMPPD      $0x1e, X2, X4, X4
-	VXORPD      X1, X1, X1
-	VCVTSI2SDQ  R11, X1, X1
-	VMOVDDUP    X1, X6
-	VBLENDVPD   X4, X6, X3, X4
-	VMOVUPD     X5, X2
-	VMOVUPD     X4, X3
-	ADDQ        $+1, R11
-	CMPQ        R11, BX
-	JLT         loop3
-
-end4:
-	MOVQ   regionArg+8(FP), BX
-	VMOVSD X3, (BX)
+	VCMPPD      $0x1e, X3, X4, X4
+	VBLENDVPD   X4, constants<>+672(SB), X2, X4
+	MOVQ        regionArg+8(FP), BX
+	VMOVSD      X4, (BX)
 	RET
 
 other2:
-	CMPQ     xLen+24(FP), $+2
+	CMPQ     xLen+24(FP), $+1
 	JNE      other7
 	VMOVDDUP constants<>+1184(SB), X2
 	VMOVDDUP constants<>+0(SB), X3
@@ -13606,7 +20860,7 @@ other2:
 	JGE      end9
 
 loop8:
-	IMUL3Q      $0x00000007, R11, R12
+	IMUL3Q      $0x00000004, R11, R12
 	IMUL3Q      $0x00000008, R12, R12
 	LEAQ        (R12)(DX*1), R12
 	VMOVDDUP    constants<>+0(SB), X4
@@ -13615,33 +20869,18 @@ loop8:
 	VMOVDDUP    (R9), X5
 	VMOVDDUP    16(R12), X6
 	VSUBPD      X6, X5, X5
-	VMOVDDUP    32(R12), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	VMOVDDUP    8(R9), X5
 	VMOVDDUP    24(R12), X6
-	VSUBPD      X6, X5, X5
-	VMOVDDUP    40(R12), X6
 	VMULPD      X6, X5, X6
 	VFMADD231PD X6, X5, X4
 	JMP         end11
 
 else10:
-	VMOVDDUP     (R9), X5
-	VMOVDDUP     16(R12), X6
-	VSUBPD       X6, X5, X5
-	VMOVDDUP     8(R9), X6
-	VMOVDDUP     24(R12), X7
-	VSUBPD       X7, X6, X6
-	VMOVDDUP     48(R12), X7
-	VFNMADD132PD X5, X6, X7
-	VMOVDDUP     40(R12), X6
-	VMULPD       X6, X7, X6
-	VMOVDDUP     32(R12), X8
-	VMULPD       X8, X5, X8
-	VFMADD132PD  X5, X4, X8
-	VMOVUPD      X6, X4
-	VFMADD132PD  X7, X8, X4
+	VMOVDDUP (R9), X5
+	VMOVDDUP 16(R12), X6
+	VSUBPD   X6, X5, X5
+	VMOVDDUP 24(R12), X6
+	VMULPD   X6, X5, X6
+	VMULPD   X5, X6, X4
 
 end11:
 	VMOVDDUP    8(R12), X5
@@ -13667,8 +20906,104 @@ end9:
 	RET
 
 other7:
-	CMPQ     xLen+24(FP), $+3
-	JNE      other12
+	CMPQ        xLen+24(FP), $+2
+	JNE         other12
+	CMPQ        heightsLen+56(FP), $+2
+	JNE         other12
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else13
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    32(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    40(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end14
+
+else13:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     8(DX), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     48(R8), X5
+	VFNMADD132PD X3, X4, X5
+	VMOVDDUP     40(R8), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     32(R8), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X6, X2
+
+end14:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMAXPD      constants<>+1184(SB), X2, X3
+	VCMPPD      $0x1e, constants<>+1184(SB), X2, X2
+	VANDPD      constants<>+0(SB), X2, X2
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        BX, $+0
+	JNE         else15
+	VMOVDDUP    (DX), X5
+	VMOVDDUP    72(R8), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    88(R8), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    8(DX), X5
+	VMOVDDUP    80(R8), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    96(R8), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end16
+
+else15:
+	VMOVDDUP     (DX), X5
+	VMOVDDUP     72(R8), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     8(DX), X6
+	VMOVDDUP     80(R8), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     104(R8), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     96(R8), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     88(R8), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+
+end16:
+	VMOVDDUP    64(R8), X5
+	VMULPD      X5, X4, X4
+	VMOVDDUP    8(R9), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VCMPPD      $0x1e, X3, X4, X4
+	VBLENDVPD   X4, constants<>+672(SB), X2, X4
+	MOVQ        regionArg+8(FP), BX
+	VMOVSD      X4, (BX)
+	RET
+
+other12:
+	CMPQ     xLen+24(FP), $+2
+	JNE      other17
 	VMOVDDUP constants<>+1184(SB), X2
 	VMOVDDUP constants<>+0(SB), X3
 	MOVQ     heightsLen+56(FP), BX
@@ -13678,15 +21013,218 @@ other7:
 	MOVQ     heightsArg+48(FP), R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
-	JGE      end14
+	JGE      end19
 
-loop13:
+loop18:
+	IMUL3Q      $0x00000007, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(DX*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        R8, $+0
+	JNE         else20
+	VMOVDDUP    (R9), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    32(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    8(R9), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    40(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end21
+
+else20:
+	VMOVDDUP     (R9), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     8(R9), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     48(R12), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     40(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     32(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+
+end21:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R10)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VMAXPD      X2, X4, X5
+	VCMPPD      $0x1e, X2, X4, X4
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R11, X1, X1
+	VMOVDDUP    X1, X6
+	VBLENDVPD   X4, X6, X3, X4
+	VMOVUPD     X5, X2
+	VMOVUPD     X4, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, BX
+	JLT         loop18
+
+end19:
+	MOVQ   regionArg+8(FP), BX
+	VMOVSD X3, (BX)
+	RET
+
+other17:
+	CMPQ        xLen+24(FP), $+3
+	JNE         other22
+	CMPQ        heightsLen+56(FP), $+2
+	JNE         other22
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else23
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    40(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    48(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    16(DX), X3
+	VMOVDDUP    32(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    56(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end24
+
+else23:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     40(R8), X4
+	VMULPD       X4, X3, X4
+	VMULPD       X3, X4, X2
+	VMOVDDUP     8(DX), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     16(DX), X5
+	VMOVDDUP     32(R8), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     64(R8), X6
+	VFNMADD132PD X3, X4, X6
+	VMOVDDUP     72(R8), X4
+	VFNMADD132PD X3, X5, X4
+	VMOVDDUP     80(R8), X3
+	VFNMADD132PD X6, X4, X3
+	VMOVDDUP     56(R8), X4
+	VMULPD       X4, X3, X4
+	VMOVDDUP     48(R8), X5
+	VMULPD       X5, X6, X5
+	VFMADD132PD  X6, X2, X5
+	VMOVUPD      X4, X2
+	VFMADD132PD  X3, X5, X2
+
+end24:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMAXPD      constants<>+1184(SB), X2, X3
+	VCMPPD      $0x1e, constants<>+1184(SB), X2, X2
+	VANDPD      constants<>+0(SB), X2, X2
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        BX, $+0
+	JNE         else25
+	VMOVDDUP    (DX), X5
+	VMOVDDUP    104(R8), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    128(R8), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    8(DX), X5
+	VMOVDDUP    112(R8), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    136(R8), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    16(DX), X5
+	VMOVDDUP    120(R8), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    144(R8), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end26
+
+else25:
+	VMOVDDUP     (DX), X5
+	VMOVDDUP     104(R8), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     128(R8), X6
+	VMULPD       X6, X5, X6
+	VMULPD       X5, X6, X4
+	VMOVDDUP     8(DX), X6
+	VMOVDDUP     112(R8), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     16(DX), X7
+	VMOVDDUP     120(R8), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     152(R8), X8
+	VFNMADD132PD X5, X6, X8
+	VMOVDDUP     160(R8), X6
+	VFNMADD132PD X5, X7, X6
+	VMOVDDUP     168(R8), X5
+	VFNMADD132PD X8, X6, X5
+	VMOVDDUP     144(R8), X6
+	VMULPD       X6, X5, X6
+	VMOVDDUP     136(R8), X7
+	VMULPD       X7, X8, X7
+	VFMADD132PD  X8, X4, X7
+	VMOVUPD      X6, X4
+	VFMADD132PD  X5, X7, X4
+
+end26:
+	VMOVDDUP    96(R8), X5
+	VMULPD      X5, X4, X4
+	VMOVDDUP    8(R9), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VCMPPD      $0x1e, X3, X4, X4
+	VBLENDVPD   X4, constants<>+672(SB), X2, X4
+	MOVQ        regionArg+8(FP), BX
+	VMOVSD      X4, (BX)
+	RET
+
+other22:
+	CMPQ     xLen+24(FP), $+3
+	JNE      other27
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	MOVQ     correlatedArg+64(FP), R8
+	MOVQ     xArg+16(FP), R9
+	MOVQ     heightsArg+48(FP), R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end29
+
+loop28:
 	IMUL3Q      $0x0000000b, R11, R12
 	IMUL3Q      $0x00000008, R12, R12
 	LEAQ        (R12)(DX*1), R12
 	VMOVDDUP    constants<>+0(SB), X4
 	CMPQ        R8, $+0
-	JNE         else15
+	JNE         else30
 	VMOVDDUP    (R9), X5
 	VMOVDDUP    16(R12), X6
 	VSUBPD      X6, X5, X5
@@ -13705,9 +21243,9 @@ loop13:
 	VMOVDDUP    56(R12), X6
 	VMULPD      X6, X5, X6
 	VFMADD231PD X6, X5, X4
-	JMP         end16
+	JMP         end31
 
-else15:
+else30:
 	VMOVDDUP     (R9), X5
 	VMOVDDUP     16(R12), X6
 	VSUBPD       X6, X5, X5
@@ -13734,7 +21272,7 @@ else15:
 	VMOVUPD      X6, X4
 	VFMADD132PD  X5, X7, X4
 
-end16:
+end31:
 	VMOVDDUP    8(R12), X5
 	VMULPD      X5, X4, X4
 	IMUL3Q      $0x00000008, R11, R12
@@ -13750,16 +21288,182 @@ end16:
 	VMOVUPD     X4, X3
 	ADDQ        $+1, R11
 	CMPQ        R11, BX
-	JLT         loop13
+	JLT         loop28
 
-end14:
+end29:
 	MOVQ   regionArg+8(FP), BX
 	VMOVSD X3, (BX)
 	RET
 
-other12:
+other27:
+	CMPQ        xLen+24(FP), $+4
+	JNE         other32
+	CMPQ        heightsLen+56(FP), $+2
+	JNE         other32
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else33
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    48(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    56(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    16(DX), X3
+	VMOVDDUP    32(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    64(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    24(DX), X3
+	VMOVDDUP    40(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    72(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end34
+
+else33:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     8(DX), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     80(R8), X5
+	VFNMADD132PD X3, X4, X5
+	VMOVDDUP     56(R8), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     48(R8), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X6, X2
+	VMOVDDUP     16(DX), X4
+	VMOVDDUP     32(R8), X6
+	VSUBPD       X6, X4, X4
+	VMOVDDUP     24(DX), X6
+	VMOVDDUP     40(R8), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     88(R8), X7
+	VFNMADD132PD X3, X4, X7
+	VMOVDDUP     104(R8), X4
+	VFNMADD132PD X3, X6, X4
+	VMOVDDUP     96(R8), X3
+	VFNMADD132PD X5, X7, X3
+	VMOVDDUP     112(R8), X6
+	VFNMADD132PD X5, X4, X6
+	VMOVDDUP     120(R8), X4
+	VFNMADD132PD X3, X6, X4
+	VMOVDDUP     72(R8), X5
+	VMULPD       X5, X4, X5
+	VMOVDDUP     64(R8), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X5, X2
+	VFMADD132PD  X4, X6, X2
+
+end34:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMAXPD      constants<>+1184(SB), X2, X3
+	VCMPPD      $0x1e, constants<>+1184(SB), X2, X2
+	VANDPD      constants<>+0(SB), X2, X2
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        BX, $+0
+	JNE         else35
+	VMOVDDUP    (DX), X5
+	VMOVDDUP    144(R8), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    176(R8), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    8(DX), X5
+	VMOVDDUP    152(R8), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    184(R8), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    16(DX), X5
+	VMOVDDUP    160(R8), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    192(R8), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    24(DX), X5
+	VMOVDDUP    168(R8), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    200(R8), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end36
+
+else35:
+	VMOVDDUP     (DX), X5
+	VMOVDDUP     144(R8), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     8(DX), X6
+	VMOVDDUP     152(R8), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     208(R8), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     184(R8), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     176(R8), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+	VMOVDDUP     16(DX), X6
+	VMOVDDUP     160(R8), X8
+	VSUBPD       X8, X6, X6
+	VMOVDDUP     24(DX), X8
+	VMOVDDUP     168(R8), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     216(R8), X9
+	VFNMADD132PD X5, X6, X9
+	VMOVDDUP     232(R8), X6
+	VFNMADD132PD X5, X8, X6
+	VMOVDDUP     224(R8), X5
+	VFNMADD132PD X7, X9, X5
+	VMOVDDUP     240(R8), X8
+	VFNMADD132PD X7, X6, X8
+	VMOVDDUP     248(R8), X6
+	VFNMADD132PD X5, X8, X6
+	VMOVDDUP     200(R8), X7
+	VMULPD       X7, X6, X7
+	VMOVDDUP     192(R8), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X7, X4
+	VFMADD132PD  X6, X8, X4
+
+end36:
+	VMOVDDUP    136(R8), X5
+	VMULPD      X5, X4, X4
+	VMOVDDUP    8(R9), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VCMPPD      $0x1e, X3, X4, X4
+	VBLENDVPD   X4, constants<>+672(SB), X2, X4
+	MOVQ        regionArg+8(FP), BX
+	VMOVSD      X4, (BX)
+	RET
+
+other32:
 	CMPQ     xLen+24(FP), $+4
-	JNE      other17
+	JNE      other37
 	VMOVDDUP constants<>+1184(SB), X2
 	VMOVDDUP constants<>+0(SB), X3
 	MOVQ     heightsLen+56(FP), BX
@@ -13769,15 +21473,15 @@ other12:
 	MOVQ     heightsArg+48(FP), R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
-	JGE      end19
+	JGE      end39
 
-loop18:
+loop38:
 	IMUL3Q      $0x00000010, R11, R12
 	IMUL3Q      $0x00000008, R12, R12
 	LEAQ        (R12)(DX*1), R12
 	VMOVDDUP    constants<>+0(SB), X4
 	CMPQ        R8, $+0
-	JNE         else20
+	JNE         else40
 	VMOVDDUP    (R9), X5
 	VMOVDDUP    16(R12), X6
 	VSUBPD      X6, X5, X5
@@ -13802,9 +21506,9 @@ loop18:
 	VMOVDDUP    72(R12), X6
 	VMULPD      X6, X5, X6
 	VFMADD231PD X6, X5, X4
-	JMP         end21
+	JMP         end41
 
-else20:
+else40:
 	VMOVDDUP     (R9), X5
 	VMOVDDUP     16(R12), X6
 	VSUBPD       X6, X5, X5
@@ -13844,7 +21548,7 @@ else20:
 	VMOVUPD      X7, X4
 	VFMADD132PD  X6, X8, X4
 
-end21:
+end41:
 	VMOVDDUP    8(R12), X5
 	VMULPD      X5, X4, X4
 	IMUL3Q      $0x00000008, R11, R12
@@ -13860,16 +21564,222 @@ end21:
 	VMOVUPD     X4, X3
 	ADDQ        $+1, R11
 	CMPQ        R11, BX
-	JLT         loop18
+	JLT         loop38
 
-end19:
+end39:
 	MOVQ   regionArg+8(FP), BX
 	VMOVSD X3, (BX)
 	RET
 
-other17:
+other37:
+	CMPQ        xLen+24(FP), $+5
+	JNE         other42
+	CMPQ        heightsLen+56(FP), $+2
+	JNE         other42
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else43
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    56(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    64(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    16(DX), X3
+	VMOVDDUP    32(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    72(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    24(DX), X3
+	VMOVDDUP    40(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    80(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    32(DX), X3
+	VMOVDDUP    48(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    88(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end44
+
+else43:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     56(R8), X4
+	VMULPD       X4, X3, X4
+	VMULPD       X3, X4, X2
+	VMOVDDUP     8(DX), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     16(DX), X5
+	VMOVDDUP     32(R8), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     96(R8), X6
+	VFNMADD132PD X3, X4, X6
+	VMOVDDUP     104(R8), X4
+	VFNMADD132PD X3, X5, X4
+	VMOVDDUP     112(R8), X5
+	VFNMADD132PD X6, X4, X5
+	VMOVDDUP     72(R8), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     64(R8), X7
+	VMULPD       X7, X6, X7
+	VFMADD132PD  X6, X2, X7
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X7, X2
+	VMOVDDUP     24(DX), X4
+	VMOVDDUP     40(R8), X7
+	VSUBPD       X7, X4, X4
+	VMOVDDUP     32(DX), X7
+	VMOVDDUP     48(R8), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     120(R8), X8
+	VFNMADD132PD X3, X4, X8
+	VMOVDDUP     144(R8), X4
+	VFNMADD132PD X3, X7, X4
+	VMOVDDUP     128(R8), X3
+	VFNMADD132PD X6, X8, X3
+	VMOVDDUP     152(R8), X7
+	VFNMADD132PD X6, X4, X7
+	VMOVDDUP     136(R8), X4
+	VFNMADD132PD X5, X3, X4
+	VMOVDDUP     160(R8), X3
+	VFNMADD132PD X5, X7, X3
+	VMOVDDUP     168(R8), X5
+	VFNMADD132PD X4, X3, X5
+	VMOVDDUP     88(R8), X3
+	VMULPD       X3, X5, X3
+	VMOVDDUP     80(R8), X6
+	VMULPD       X6, X4, X6
+	VFMADD132PD  X4, X2, X6
+	VMOVUPD      X3, X2
+	VFMADD132PD  X5, X6, X2
+
+end44:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMAXPD      constants<>+1184(SB), X2, X3
+	VCMPPD      $0x1e, constants<>+1184(SB), X2, X2
+	VANDPD      constants<>+0(SB), X2, X2
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        BX, $+0
+	JNE         else45
+	VMOVDDUP    (DX), X5
+	VMOVDDUP    192(R8), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    232(R8), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    8(DX), X5
+	VMOVDDUP    200(R8), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    240(R8), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    16(DX), X5
+	VMOVDDUP    208(R8), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    248(R8), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    24(DX), X5
+	VMOVDDUP    216(R8), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    256(R8), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    32(DX), X5
+	VMOVDDUP    224(R8), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    264(R8), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end46
+
+else45:
+	VMOVDDUP     (DX), X5
+	VMOVDDUP     192(R8), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     232(R8), X6
+	VMULPD       X6, X5, X6
+	VMULPD       X5, X6, X4
+	VMOVDDUP     8(DX), X6
+	VMOVDDUP     200(R8), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     16(DX), X7
+	VMOVDDUP     208(R8), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     272(R8), X8
+	VFNMADD132PD X5, X6, X8
+	VMOVDDUP     280(R8), X6
+	VFNMADD132PD X5, X7, X6
+	VMOVDDUP     288(R8), X7
+	VFNMADD132PD X8, X6, X7
+	VMOVDDUP     248(R8), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     240(R8), X9
+	VMULPD       X9, X8, X9
+	VFMADD132PD  X8, X4, X9
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X9, X4
+	VMOVDDUP     24(DX), X6
+	VMOVDDUP     216(R8), X9
+	VSUBPD       X9, X6, X6
+	VMOVDDUP     32(DX), X9
+	VMOVDDUP     224(R8), X10
+	VSUBPD       X10, X9, X9
+	VMOVDDUP     296(R8), X10
+	VFNMADD132PD X5, X6, X10
+	VMOVDDUP     320(R8), X6
+	VFNMADD132PD X5, X9, X6
+	VMOVDDUP     304(R8), X5
+	VFNMADD132PD X8, X10, X5
+	VMOVDDUP     328(R8), X9
+	VFNMADD132PD X8, X6, X9
+	VMOVDDUP     312(R8), X6
+	VFNMADD132PD X7, X5, X6
+	VMOVDDUP     336(R8), X5
+	VFNMADD132PD X7, X9, X5
+	VMOVDDUP     344(R8), X7
+	VFNMADD132PD X6, X5, X7
+	VMOVDDUP     264(R8), X5
+	VMULPD       X5, X7, X5
+	VMOVDDUP     256(R8), X8
+	VMULPD       X8, X6, X8
+	VFMADD132PD  X6, X4, X8
+	VMOVUPD      X5, X4
+	VFMADD132PD  X7, X8, X4
+
+end46:
+	VMOVDDUP    184(R8), X5
+	VMULPD      X5, X4, X4
+	VMOVDDUP    8(R9), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VCMPPD      $0x1e, X3, X4, X4
+	VBLENDVPD   X4, constants<>+672(SB), X2, X4
+	MOVQ        regionArg+8(FP), BX
+	VMOVSD      X4, (BX)
+	RET
+
+other42:
 	CMPQ     xLen+24(FP), $+5
-	JNE      other22
+	JNE      other47
 	VMOVDDUP constants<>+1184(SB), X2
 	VMOVDDUP constants<>+0(SB), X3
 	MOVQ     heightsLen+56(FP), BX
@@ -13879,15 +21789,15 @@ other17:
 	MOVQ     heightsArg+48(FP), R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
-	JGE      end24
+	JGE      end49
 
-loop23:
+loop48:
 	IMUL3Q      $0x00000016, R11, R12
 	IMUL3Q      $0x00000008, R12, R12
 	LEAQ        (R12)(DX*1), R12
 	VMOVDDUP    constants<>+0(SB), X4
 	CMPQ        R8, $+0
-	JNE         else25
+	JNE         else50
 	VMOVDDUP    (R9), X5
 	VMOVDDUP    16(R12), X6
 	VSUBPD      X6, X5, X5
@@ -13918,9 +21828,9 @@ loop23:
 	VMOVDDUP    88(R12), X6
 	VMULPD      X6, X5, X6
 	VFMADD231PD X6, X5, X4
-	JMP         end26
+	JMP         end51
 
-else25:
+else50:
 	VMOVDDUP     (R9), X5
 	VMOVDDUP     16(R12), X6
 	VSUBPD       X6, X5, X5
@@ -13974,7 +21884,7 @@ else25:
 	VMOVUPD      X5, X4
 	VFMADD132PD  X7, X8, X4
 
-end26:
+end51:
 	VMOVDDUP    8(R12), X5
 	VMULPD      X5, X4, X4
 	IMUL3Q      $0x00000008, R11, R12
@@ -13990,16 +21900,268 @@ end26:
 	VMOVUPD     X4, X3
 	ADDQ        $+1, R11
 	CMPQ        R11, BX
-	JLT         loop23
+	JLT         loop48
 
-end24:
+end49:
 	MOVQ   regionArg+8(FP), BX
 	VMOVSD X3, (BX)
 	RET
 
-other22:
+other47:
+	CMPQ        xLen+24(FP), $+6
+	JNE         other52
+	CMPQ        heightsLen+56(FP), $+2
+	JNE         other52
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else53
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    64(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    8(DX), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    72(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    16(DX), X3
+	VMOVDDUP    32(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    80(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    24(DX), X3
+	VMOVDDUP    40(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    88(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    32(DX), X3
+	VMOVDDUP    48(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    96(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    40(DX), X3
+	VMOVDDUP    56(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    104(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end54
+
+else53:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     8(DX), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     112(R8), X5
+	VFNMADD132PD X3, X4, X5
+	VMOVDDUP     72(R8), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     64(R8), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X6, X2
+	VMOVDDUP     16(DX), X4
+	VMOVDDUP     32(R8), X6
+	VSUBPD       X6, X4, X4
+	VMOVDDUP     24(DX), X6
+	VMOVDDUP     40(R8), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     120(R8), X7
+	VFNMADD132PD X3, X4, X7
+	VMOVDDUP     136(R8), X4
+	VFNMADD132PD X3, X6, X4
+	VMOVDDUP     128(R8), X6
+	VFNMADD132PD X5, X7, X6
+	VMOVDDUP     144(R8), X7
+	VFNMADD132PD X5, X4, X7
+	VMOVDDUP     152(R8), X4
+	VFNMADD132PD X6, X7, X4
+	VMOVDDUP     88(R8), X7
+	VMULPD       X7, X4, X7
+	VMOVDDUP     80(R8), X8
+	VMULPD       X8, X6, X8
+	VFMADD132PD  X6, X2, X8
+	VMOVUPD      X7, X2
+	VFMADD132PD  X4, X8, X2
+	VMOVDDUP     32(DX), X7
+	VMOVDDUP     48(R8), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     40(DX), X8
+	VMOVDDUP     56(R8), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     160(R8), X9
+	VFNMADD132PD X3, X7, X9
+	VMOVDDUP     192(R8), X7
+	VFNMADD132PD X3, X8, X7
+	VMOVDDUP     168(R8), X3
+	VFNMADD132PD X5, X9, X3
+	VMOVDDUP     200(R8), X8
+	VFNMADD132PD X5, X7, X8
+	VMOVDDUP     176(R8), X5
+	VFNMADD132PD X6, X3, X5
+	VMOVDDUP     208(R8), X3
+	VFNMADD132PD X6, X8, X3
+	VMOVDDUP     184(R8), X6
+	VFNMADD132PD X4, X5, X6
+	VMOVDDUP     216(R8), X5
+	VFNMADD132PD X4, X3, X5
+	VMOVDDUP     224(R8), X3
+	VFNMADD132PD X6, X5, X3
+	VMOVDDUP     104(R8), X4
+	VMULPD       X4, X3, X4
+	VMOVDDUP     96(R8), X5
+	VMULPD       X5, X6, X5
+	VFMADD132PD  X6, X2, X5
+	VMOVUPD      X4, X2
+	VFMADD132PD  X3, X5, X2
+
+end54:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMAXPD      constants<>+1184(SB), X2, X3
+	VCMPPD      $0x1e, constants<>+1184(SB), X2, X2
+	VANDPD      constants<>+0(SB), X2, X2
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        BX, $+0
+	JNE         else55
+	VMOVDDUP    (DX), X5
+	VMOVDDUP    248(R8), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    296(R8), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    8(DX), X5
+	VMOVDDUP    256(R8), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    304(R8), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    16(DX), X5
+	VMOVDDUP    264(R8), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    312(R8), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    24(DX), X5
+	VMOVDDUP    272(R8), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    320(R8), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    32(DX), X5
+	VMOVDDUP    280(R8), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    328(R8), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    40(DX), X5
+	VMOVDDUP    288(R8), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    336(R8), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end56
+
+else55:
+	VMOVDDUP     (DX), X5
+	VMOVDDUP     248(R8), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     8(DX), X6
+	VMOVDDUP     256(R8), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     344(R8), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     304(R8), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     296(R8), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+	VMOVDDUP     16(DX), X6
+	VMOVDDUP     264(R8), X8
+	VSUBPD       X8, X6, X6
+	VMOVDDUP     24(DX), X8
+	VMOVDDUP     272(R8), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     352(R8), X9
+	VFNMADD132PD X5, X6, X9
+	VMOVDDUP     368(R8), X6
+	VFNMADD132PD X5, X8, X6
+	VMOVDDUP     360(R8), X8
+	VFNMADD132PD X7, X9, X8
+	VMOVDDUP     376(R8), X9
+	VFNMADD132PD X7, X6, X9
+	VMOVDDUP     384(R8), X6
+	VFNMADD132PD X8, X9, X6
+	VMOVDDUP     320(R8), X9
+	VMULPD       X9, X6, X9
+	VMOVDDUP     312(R8), X10
+	VMULPD       X10, X8, X10
+	VFMADD132PD  X8, X4, X10
+	VMOVUPD      X9, X4
+	VFMADD132PD  X6, X10, X4
+	VMOVDDUP     32(DX), X9
+	VMOVDDUP     280(R8), X10
+	VSUBPD       X10, X9, X9
+	VMOVDDUP     40(DX), X10
+	VMOVDDUP     288(R8), X11
+	VSUBPD       X11, X10, X10
+	VMOVDDUP     392(R8), X11
+	VFNMADD132PD X5, X9, X11
+	VMOVDDUP     424(R8), X9
+	VFNMADD132PD X5, X10, X9
+	VMOVDDUP     400(R8), X5
+	VFNMADD132PD X7, X11, X5
+	VMOVDDUP     432(R8), X10
+	VFNMADD132PD X7, X9, X10
+	VMOVDDUP     408(R8), X7
+	VFNMADD132PD X8, X5, X7
+	VMOVDDUP     440(R8), X5
+	VFNMADD132PD X8, X10, X5
+	VMOVDDUP     416(R8), X8
+	VFNMADD132PD X6, X7, X8
+	VMOVDDUP     448(R8), X7
+	VFNMADD132PD X6, X5, X7
+	VMOVDDUP     456(R8), X5
+	VFNMADD132PD X8, X7, X5
+	VMOVDDUP     336(R8), X6
+	VMULPD       X6, X5, X6
+	VMOVDDUP     328(R8), X7
+	VMULPD       X7, X8, X7
+	VFMADD132PD  X8, X4, X7
+	VMOVUPD      X6, X4
+	VFMADD132PD  X5, X7, X4
+
+end56:
+	VMOVDDUP    240(R8), X5
+	VMULPD      X5, X4, X4
+	VMOVDDUP    8(R9), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VCMPPD      $0x1e, X3, X4, X4
+	VBLENDVPD   X4, constants<>+672(SB), X2, X4
+	MOVQ        regionArg+8(FP), BX
+	VMOVSD      X4, (BX)
+	RET
+
+other52:
 	CMPQ     xLen+24(FP), $+6
-	JNE      other27
+	JNE      other57
 	VMOVDDUP constants<>+1184(SB), X2
 	VMOVDDUP constants<>+0(SB), X3
 	MOVQ     heightsLen+56(FP), BX
@@ -14009,15 +22171,15 @@ other22:
 	MOVQ     heightsArg+48(FP), R10
 	MOVQ     $+0, R11
 	CMPQ     R11, BX
-	JGE      end29
+	JGE      end59
 
-loop28:
+loop58:
 	IMUL3Q      $0x0000001d, R11, R12
 	IMUL3Q      $0x00000008, R12, R12
 	LEAQ        (R12)(DX*1), R12
 	VMOVDDUP    constants<>+0(SB), X4
 	CMPQ        R8, $+0
-	JNE         else30
+	JNE         else60
 	VMOVDDUP    (R9), X5
 	VMOVDDUP    16(R12), X6
 	VSUBPD      X6, X5, X5
@@ -14054,9 +22216,9 @@ loop28:
 	VMOVDDUP    104(R12), X6
 	VMULPD      X6, X5, X6
 	VFMADD231PD X6, X5, X4
-	JMP         end31
+	JMP         end61
 
-else30:
+else60:
 	VMOVDDUP     (R9), X5
 	VMOVDDUP     16(R12), X6
 	VSUBPD       X6, X5, X5
@@ -14127,7 +22289,7 @@ else30:
 	VMOVUPD      X6, X4
 	VFMADD132PD  X5, X7, X4
 
-end31:
+end61:
 	VMOVDDUP    8(R12), X5
 	VMULPD      X5, X4, X4
 	IMUL3Q      $0x00000008, R11, R12
@@ -14143,14 +22305,14 @@ end31:
 	VMOVUPD     X4, X3
 	ADDQ        $+1, R11
 	CMPQ        R11, BX
-	JLT         loop28
+	JLT         loop58
 
-end29:
+end59:
 	MOVQ   regionArg+8(FP), BX
 	VMOVSD X3, (BX)
 	RET
 
-other27:
+other57:
 	MOVQ     xLen+24(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
@@ -14190,9 +22352,9 @@ other27:
 	MOVQ     $+0, 88(SP)
 	MOVQ     88(SP), AX
 	CMPQ     AX, 48(SP)
-	JGE      end34
+	JGE      end64
 
-loop33:
+loop63:
 	MOVQ     88(SP), DX
 	IMULQ    8(SP), DX
 	IMUL3Q   $0x00000008, DX, DX
@@ -14210,12 +22372,12 @@ loop33:
 	MOVQ     AX, 120(SP)
 	VMOVDDUP constants<>+0(SB), X4
 	CMPQ     64(SP), $+0
-	JNE      else35
+	JNE      else65
 	MOVQ     $+0, DX
 	CMPQ     DX, (SP)
-	JGE      end38
+	JGE      end68
 
-loop37:
+loop67:
 	IMUL3Q      $0x00000008, DX, R8
 	MOVQ        72(SP), AX
 	VMOVDDUP    (AX)(R8*1), X5
@@ -14229,14 +22391,14 @@ loop37:
 	VFMADD231PD X6, X5, X4
 	ADDQ        $+1, DX
 	CMPQ        DX, (SP)
-	JLT         loop37
+	JLT         loop67
 
-end38:
-	JMP end36
+end68:
+	JMP end66
 
-else35:
+else65:
 	CMPQ     40(SP), $+0
-	JLE      else39
+	JLE      else69
 	MOVQ     72(SP), AX
 	VMOVDDUP (AX), X5
 	MOVQ     96(SP), AX
@@ -14250,13 +22412,13 @@ else35:
 	VMOVDDUP (BX), X6
 	VMULPD   X6, X5, X4
 
-else39:
+else69:
 	MOVQ $+0, 128(SP)
 	MOVQ 128(SP), AX
 	CMPQ AX, 32(SP)
-	JGE  end42
+	JGE  end72
 
-loop41:
+loop71:
 	IMUL3Q   $0x00000002, 128(SP), DX
 	ADDQ     40(SP), DX
 	MOVQ     DX, R8
@@ -14283,9 +22445,9 @@ loop41:
 	VSUBPD   X7, X6, X6
 	MOVQ     $+0, R14
 	CMPQ     R14, DX
-	JGE      end44
+	JGE      end74
 
-loop43:
+loop73:
 	IMUL3Q       $0x00000008, R14, R15
 	VMOVDDUP     (BX)(R15*1), X7
 	IMUL3Q       $0x00000008, R14, R15
@@ -14295,9 +22457,9 @@ loop43:
 	VFNMADD231PD X8, X7, X6
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop43
+	JLT          loop73
 
-end44:
+end74:
 	VMOVDDUP     (R10)(R9*1), X7
 	VFNMADD132PD X5, X6, X7
 	VMOVSD       X5, (BX)(R11*1)
@@ -14314,10 +22476,10 @@ end44:
 	ADDQ         $+1, 128(SP)
 	MOVQ         128(SP), AX
 	CMPQ         AX, 32(SP)
-	JLT          loop41
+	JLT          loop71
 
-end42:
-end36:
+end72:
+end66:
 	MOVQ        96(SP), AX
 	VMOVDDUP    8(AX), X5
 	VMULPD      X5, X4, X4
@@ -14337,23 +22499,130 @@ end36:
 	ADDQ        $+1, 88(SP)
 	MOVQ        88(SP), AX
 	CMPQ        AX, 48(SP)
-	JLT         loop33
+	JLT         loop63
 
-end34:
+end64:
 	MOVQ   regionArg+8(FP), BX
 	VMOVSD X3, (BX)
 	RET
 
-other32:
+other62:
 wide1:
 	CMPQ xLen+24(FP), $+1
-	JNE  other46
+	JNE  other76
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other76
 
 	// 2 × 4 lanes at a time
-lanes47:
+lanes77:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done48
+	JGT          done78
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else79
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end80
+
+else79:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VMULPD       Y4, Y7, Y2
+	VMULPD       Y5, Y6, Y3
+
+end80:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VMAXPD       constants<>+1184(SB), Y2, Y4
+	VMAXPD       constants<>+1184(SB), Y3, Y5
+	VCMPPD       $0x1e, constants<>+1184(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+1184(SB), Y3, Y3
+	VANDPD       constants<>+0(SB), Y2, Y2
+	VANDPD       constants<>+0(SB), Y3, Y3
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	CMPQ         BX, $+0
+	JNE          else81
+	VBROADCASTSD 48(R8), Y10
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 56(R8), Y10
+	VMULPD       Y10, Y8, Y11
+	VMULPD       Y10, Y9, Y10
+	VFMADD231PD  Y11, Y8, Y6
+	VFMADD231PD  Y10, Y9, Y7
+	JMP          end82
+
+else81:
+	VBROADCASTSD 48(R8), Y10
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 56(R8), Y10
+	VMULPD       Y10, Y8, Y11
+	VMULPD       Y10, Y9, Y10
+	VMULPD       Y8, Y11, Y6
+	VMULPD       Y9, Y10, Y7
+
+end82:
+	VBROADCASTSD 40(R8), Y8
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VBROADCASTSD 8(R9), Y8
+	VFMADD132PD  constants<>+32(SB), Y8, Y6
+	VFMADD132PD  constants<>+32(SB), Y8, Y7
+	VCMPPD       $0x1e, Y4, Y6, Y6
+	VCMPPD       $0x1e, Y5, Y7, Y7
+	VBLENDVPD    Y6, constants<>+672(SB), Y2, Y6
+	VBLENDVPD    Y7, constants<>+672(SB), Y3, Y7
+	MOVQ         regionArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y6, (BX)
+	VMOVUPD      Y7, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes77
+
+done78:
+	VZEROUPPER
+	JMP general75
+
+other76:
+	CMPQ xLen+24(FP), $+1
+	JNE  other83
+
+	// 2 × 4 lanes at a time
+lanes84:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done85
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+1184(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
@@ -14366,16 +22635,16 @@ lanes47:
 	MOVQ         heightsArg+48(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end50
+	JGE          end87
 
-loop49:
+loop86:
 	IMUL3Q       $0x00000004, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(DX*1), R12
 	VBROADCASTSD constants<>+0(SB), Y6
 	VBROADCASTSD constants<>+0(SB), Y7
 	CMPQ         R8, $+0
-	JNE          else51
+	JNE          else88
 	VBROADCASTSD 16(R12), Y10
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y10, Y1, Y8
@@ -14386,9 +22655,9 @@ loop49:
 	VMULPD       Y10, Y9, Y10
 	VFMADD231PD  Y11, Y8, Y6
 	VFMADD231PD  Y10, Y9, Y7
-	JMP          end52
+	JMP          end89
 
-else51:
+else88:
 	VBROADCASTSD 16(R12), Y10
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y10, Y1, Y8
@@ -14400,7 +22669,7 @@ else51:
 	VMULPD       Y8, Y11, Y6
 	VMULPD       Y9, Y10, Y7
 
-end52:
+end89:
 	VBROADCASTSD 8(R12), Y8
 	VMULPD       Y8, Y6, Y6
 	VMULPD       Y8, Y7, Y7
@@ -14423,29 +22692,186 @@ end52:
 	VMOVUPD      Y7, Y5
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop49
+	JLT          loop86
 
-end50:
+end87:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	VMOVUPD Y5, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes47
+	JMP     lanes84
 
-done48:
+done85:
 	VZEROUPPER
-	JMP general45
+	JMP general75
 
-other46:
+other83:
 	CMPQ xLen+24(FP), $+2
-	JNE  other53
+	JNE  other90
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other90
 
 	// 2 × 4 lanes at a time
-lanes54:
+lanes91:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done55
+	JGT          done92
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else93
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 32(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 40(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end94
+
+else93:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 48(R8), Y8
+	VFNMADD231PD Y8, Y4, Y6
+	VFNMADD132PD Y5, Y7, Y8
+	VBROADCASTSD 40(R8), Y7
+	VMULPD       Y7, Y6, Y9
+	VMULPD       Y7, Y8, Y7
+	VBROADCASTSD 32(R8), Y10
+	VMULPD       Y10, Y4, Y11
+	VMULPD       Y10, Y5, Y10
+	VFMADD132PD  Y4, Y2, Y11
+	VFMADD132PD  Y5, Y3, Y10
+	VMOVUPD      Y9, Y2
+	VFMADD132PD  Y6, Y11, Y2
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y8, Y10, Y3
+
+end94:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VMAXPD       constants<>+1184(SB), Y2, Y4
+	VMAXPD       constants<>+1184(SB), Y3, Y5
+	VCMPPD       $0x1e, constants<>+1184(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+1184(SB), Y3, Y3
+	VANDPD       constants<>+0(SB), Y2, Y2
+	VANDPD       constants<>+0(SB), Y3, Y3
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	CMPQ         BX, $+0
+	JNE          else95
+	VBROADCASTSD 72(R8), Y10
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 88(R8), Y10
+	VMULPD       Y10, Y8, Y11
+	VMULPD       Y10, Y9, Y10
+	VFMADD231PD  Y11, Y8, Y6
+	VFMADD231PD  Y10, Y9, Y7
+	VBROADCASTSD 80(R8), Y10
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 96(R8), Y10
+	VMULPD       Y10, Y8, Y11
+	VMULPD       Y10, Y9, Y10
+	VFMADD231PD  Y11, Y8, Y6
+	VFMADD231PD  Y10, Y9, Y7
+	JMP          end96
+
+else95:
+	VBROADCASTSD 72(R8), Y10
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 80(R8), Y12
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y12, Y1, Y10
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y12, Y1, Y11
+	VBROADCASTSD 104(R8), Y12
+	VFNMADD231PD Y12, Y8, Y10
+	VFNMADD132PD Y9, Y11, Y12
+	VBROADCASTSD 96(R8), Y11
+	VMULPD       Y11, Y10, Y13
+	VMULPD       Y11, Y12, Y11
+	VBROADCASTSD 88(R8), Y14
+	VMULPD       Y14, Y8, Y15
+	VMULPD       Y14, Y9, Y14
+	VFMADD132PD  Y8, Y6, Y15
+	VFMADD132PD  Y9, Y7, Y14
+	VMOVUPD      Y13, Y6
+	VFMADD132PD  Y10, Y15, Y6
+	VMOVUPD      Y11, Y7
+	VFMADD132PD  Y12, Y14, Y7
+
+end96:
+	VBROADCASTSD 64(R8), Y8
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VBROADCASTSD 8(R9), Y8
+	VFMADD132PD  constants<>+32(SB), Y8, Y6
+	VFMADD132PD  constants<>+32(SB), Y8, Y7
+	VCMPPD       $0x1e, Y4, Y6, Y6
+	VCMPPD       $0x1e, Y5, Y7, Y7
+	VBLENDVPD    Y6, constants<>+672(SB), Y2, Y6
+	VBLENDVPD    Y7, constants<>+672(SB), Y3, Y7
+	MOVQ         regionArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y6, (BX)
+	VMOVUPD      Y7, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes91
+
+done92:
+	VZEROUPPER
+	JMP general75
+
+other90:
+	CMPQ xLen+24(FP), $+2
+	JNE  other97
+
+	// 2 × 4 lanes at a time
+lanes98:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done99
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+1184(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
@@ -14458,16 +22884,16 @@ lanes54:
 	MOVQ         heightsArg+48(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end57
+	JGE          end101
 
-loop56:
+loop100:
 	IMUL3Q       $0x00000007, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(DX*1), R12
 	VBROADCASTSD constants<>+0(SB), Y6
 	VBROADCASTSD constants<>+0(SB), Y7
 	CMPQ         R8, $+0
-	JNE          else58
+	JNE          else102
 	VBROADCASTSD 16(R12), Y10
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y10, Y1, Y8
@@ -14488,9 +22914,9 @@ loop56:
 	VMULPD       Y10, Y9, Y10
 	VFMADD231PD  Y11, Y8, Y6
 	VFMADD231PD  Y10, Y9, Y7
-	JMP          end59
+	JMP          end103
 
-else58:
+else102:
 	VBROADCASTSD 16(R12), Y10
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y10, Y1, Y8
@@ -14517,7 +22943,7 @@ else58:
 	VMOVUPD      Y11, Y7
 	VFMADD132PD  Y12, Y14, Y7
 
-end59:
+end103:
 	VBROADCASTSD 8(R12), Y8
 	VMULPD       Y8, Y6, Y6
 	VMULPD       Y8, Y7, Y7
@@ -14540,29 +22966,238 @@ end59:
 	VMOVUPD      Y7, Y5
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop56
+	JLT          loop100
 
-end57:
+end101:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	VMOVUPD Y5, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes54
+	JMP     lanes98
 
-done55:
+done99:
 	VZEROUPPER
-	JMP general45
+	JMP general75
 
-other53:
+other97:
 	CMPQ xLen+24(FP), $+3
-	JNE  other60
+	JNE  other104
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other104
 
 	// 2 × 4 lanes at a time
-lanes61:
+lanes105:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done62
+	JGT          done106
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else107
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 40(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 48(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 32(R8), Y6
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 56(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end108
+
+else107:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 40(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VMULPD       Y4, Y7, Y2
+	VMULPD       Y5, Y6, Y3
+	VBROADCASTSD 24(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 32(R8), Y10
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 64(R8), Y10
+	VFNMADD231PD Y10, Y4, Y6
+	VFNMADD132PD Y5, Y7, Y10
+	VBROADCASTSD 72(R8), Y7
+	VFNMADD132PD Y7, Y8, Y4
+	VFNMADD132PD Y5, Y9, Y7
+	VBROADCASTSD 80(R8), Y5
+	VFNMADD231PD Y5, Y6, Y4
+	VFNMADD132PD Y10, Y7, Y5
+	VBROADCASTSD 56(R8), Y7
+	VMULPD       Y7, Y4, Y8
+	VMULPD       Y7, Y5, Y7
+	VBROADCASTSD 48(R8), Y9
+	VMULPD       Y9, Y6, Y11
+	VMULPD       Y9, Y10, Y9
+	VFMADD132PD  Y6, Y2, Y11
+	VFMADD132PD  Y10, Y3, Y9
+	VMOVUPD      Y8, Y2
+	VFMADD132PD  Y4, Y11, Y2
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y5, Y9, Y3
+
+end108:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VMAXPD       constants<>+1184(SB), Y2, Y4
+	VMAXPD       constants<>+1184(SB), Y3, Y5
+	VCMPPD       $0x1e, constants<>+1184(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+1184(SB), Y3, Y3
+	VANDPD       constants<>+0(SB), Y2, Y2
+	VANDPD       constants<>+0(SB), Y3, Y3
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	CMPQ         BX, $+0
+	JNE          else109
+	VBROADCASTSD 104(R8), Y10
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 128(R8), Y10
+	VMULPD       Y10, Y8, Y11
+	VMULPD       Y10, Y9, Y10
+	VFMADD231PD  Y11, Y8, Y6
+	VFMADD231PD  Y10, Y9, Y7
+	VBROADCASTSD 112(R8), Y10
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 136(R8), Y10
+	VMULPD       Y10, Y8, Y11
+	VMULPD       Y10, Y9, Y10
+	VFMADD231PD  Y11, Y8, Y6
+	VFMADD231PD  Y10, Y9, Y7
+	VBROADCASTSD 120(R8), Y10
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 144(R8), Y10
+	VMULPD       Y10, Y8, Y11
+	VMULPD       Y10, Y9, Y10
+	VFMADD231PD  Y11, Y8, Y6
+	VFMADD231PD  Y10, Y9, Y7
+	JMP          end110
+
+else109:
+	VBROADCASTSD 104(R8), Y10
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 128(R8), Y10
+	VMULPD       Y10, Y8, Y11
+	VMULPD       Y10, Y9, Y10
+	VMULPD       Y8, Y11, Y6
+	VMULPD       Y9, Y10, Y7
+	VBROADCASTSD 112(R8), Y12
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y12, Y1, Y10
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y12, Y1, Y11
+	VBROADCASTSD 120(R8), Y14
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y14, Y1, Y12
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y14, Y1, Y13
+	VBROADCASTSD 152(R8), Y14
+	VFNMADD231PD Y14, Y8, Y10
+	VFNMADD132PD Y9, Y11, Y14
+	VBROADCASTSD 160(R8), Y11
+	VFNMADD132PD Y11, Y12, Y8
+	VFNMADD132PD Y9, Y13, Y11
+	VBROADCASTSD 168(R8), Y9
+	VFNMADD231PD Y9, Y10, Y8
+	VFNMADD132PD Y14, Y11, Y9
+	VBROADCASTSD 144(R8), Y11
+	VMULPD       Y11, Y8, Y12
+	VMULPD       Y11, Y9, Y11
+	VBROADCASTSD 136(R8), Y13
+	VMULPD       Y13, Y10, Y15
+	VMULPD       Y13, Y14, Y13
+	VFMADD132PD  Y10, Y6, Y15
+	VFMADD132PD  Y14, Y7, Y13
+	VMOVUPD      Y12, Y6
+	VFMADD132PD  Y8, Y15, Y6
+	VMOVUPD      Y11, Y7
+	VFMADD132PD  Y9, Y13, Y7
+
+end110:
+	VBROADCASTSD 96(R8), Y8
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VBROADCASTSD 8(R9), Y8
+	VFMADD132PD  constants<>+32(SB), Y8, Y6
+	VFMADD132PD  constants<>+32(SB), Y8, Y7
+	VCMPPD       $0x1e, Y4, Y6, Y6
+	VCMPPD       $0x1e, Y5, Y7, Y7
+	VBLENDVPD    Y6, constants<>+672(SB), Y2, Y6
+	VBLENDVPD    Y7, constants<>+672(SB), Y3, Y7
+	MOVQ         regionArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y6, (BX)
+	VMOVUPD      Y7, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes105
+
+done106:
+	VZEROUPPER
+	JMP general75
+
+other104:
+	CMPQ xLen+24(FP), $+3
+	JNE  other111
+
+	// 2 × 4 lanes at a time
+lanes112:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done113
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+1184(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
@@ -14575,16 +23210,16 @@ lanes61:
 	MOVQ         heightsArg+48(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end64
+	JGE          end115
 
-loop63:
+loop114:
 	IMUL3Q       $0x0000000b, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(DX*1), R12
 	VBROADCASTSD constants<>+0(SB), Y6
 	VBROADCASTSD constants<>+0(SB), Y7
 	CMPQ         R8, $+0
-	JNE          else65
+	JNE          else116
 	VBROADCASTSD 16(R12), Y10
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y10, Y1, Y8
@@ -14615,9 +23250,9 @@ loop63:
 	VMULPD       Y10, Y9, Y10
 	VFMADD231PD  Y11, Y8, Y6
 	VFMADD231PD  Y10, Y9, Y7
-	JMP          end66
+	JMP          end117
 
-else65:
+else116:
 	VBROADCASTSD 16(R12), Y10
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y10, Y1, Y8
@@ -14660,7 +23295,7 @@ else65:
 	VMOVUPD      Y11, Y7
 	VFMADD132PD  Y9, Y13, Y7
 
-end66:
+end117:
 	VBROADCASTSD 8(R12), Y8
 	VMULPD       Y8, Y6, Y6
 	VMULPD       Y8, Y7, Y7
@@ -14683,29 +23318,305 @@ end66:
 	VMOVUPD      Y7, Y5
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop63
+	JLT          loop114
 
-end64:
+end115:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	VMOVUPD Y5, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes61
+	JMP     lanes112
 
-done62:
+done113:
 	VZEROUPPER
-	JMP general45
+	JMP general75
 
-other60:
+other111:
 	CMPQ xLen+24(FP), $+4
-	JNE  other67
+	JNE  other118
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other118
 
 	// 2 × 4 lanes at a time
-lanes68:
+lanes119:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done69
+	JGT          done120
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else121
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 48(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 56(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 32(R8), Y6
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 64(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 40(R8), Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 72(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end122
+
+else121:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 80(R8), Y8
+	VFNMADD231PD Y8, Y4, Y6
+	VFNMADD132PD Y5, Y7, Y8
+	VBROADCASTSD 56(R8), Y7
+	VMULPD       Y7, Y6, Y9
+	VMULPD       Y7, Y8, Y7
+	VBROADCASTSD 48(R8), Y10
+	VMULPD       Y10, Y4, Y11
+	VMULPD       Y10, Y5, Y10
+	VFMADD132PD  Y4, Y2, Y11
+	VFMADD132PD  Y5, Y3, Y10
+	VMOVUPD      Y9, Y2
+	VFMADD132PD  Y6, Y11, Y2
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y8, Y10, Y3
+	VBROADCASTSD 32(R8), Y10
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y7
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 40(R8), Y12
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y12, Y1, Y10
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y12, Y1, Y11
+	VBROADCASTSD 88(R8), Y12
+	VFNMADD231PD Y12, Y4, Y7
+	VFNMADD132PD Y5, Y9, Y12
+	VBROADCASTSD 104(R8), Y9
+	VFNMADD132PD Y9, Y10, Y4
+	VFNMADD132PD Y5, Y11, Y9
+	VBROADCASTSD 96(R8), Y5
+	VFNMADD231PD Y5, Y6, Y7
+	VFNMADD132PD Y8, Y12, Y5
+	VBROADCASTSD 112(R8), Y10
+	VFNMADD132PD Y10, Y4, Y6
+	VFNMADD132PD Y8, Y9, Y10
+	VBROADCASTSD 120(R8), Y4
+	VFNMADD231PD Y4, Y7, Y6
+	VFNMADD132PD Y5, Y10, Y4
+	VBROADCASTSD 72(R8), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y4, Y8
+	VBROADCASTSD 64(R8), Y10
+	VMULPD       Y10, Y7, Y11
+	VMULPD       Y10, Y5, Y10
+	VFMADD132PD  Y7, Y2, Y11
+	VFMADD132PD  Y5, Y3, Y10
+	VMOVUPD      Y9, Y2
+	VFMADD132PD  Y6, Y11, Y2
+	VMOVUPD      Y8, Y3
+	VFMADD132PD  Y4, Y10, Y3
+
+end122:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VMAXPD       constants<>+1184(SB), Y2, Y4
+	VMAXPD       constants<>+1184(SB), Y3, Y0
+	VMOVUPD      Y0, (SP)
+	VCMPPD       $0x1e, constants<>+1184(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+1184(SB), Y3, Y3
+	VANDPD       constants<>+0(SB), Y2, Y2
+	VANDPD       constants<>+0(SB), Y3, Y3
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	CMPQ         BX, $+0
+	JNE          else123
+	VBROADCASTSD 144(R8), Y9
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 176(R8), Y9
+	VMULPD       Y9, Y7, Y10
+	VMULPD       Y9, Y8, Y9
+	VFMADD231PD  Y10, Y7, Y5
+	VFMADD231PD  Y9, Y8, Y6
+	VBROADCASTSD 152(R8), Y9
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 184(R8), Y9
+	VMULPD       Y9, Y7, Y10
+	VMULPD       Y9, Y8, Y9
+	VFMADD231PD  Y10, Y7, Y5
+	VFMADD231PD  Y9, Y8, Y6
+	VBROADCASTSD 160(R8), Y9
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 192(R8), Y9
+	VMULPD       Y9, Y7, Y10
+	VMULPD       Y9, Y8, Y9
+	VFMADD231PD  Y10, Y7, Y5
+	VFMADD231PD  Y9, Y8, Y6
+	VBROADCASTSD 168(R8), Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 200(R8), Y9
+	VMULPD       Y9, Y7, Y10
+	VMULPD       Y9, Y8, Y9
+	VFMADD231PD  Y10, Y7, Y5
+	VFMADD231PD  Y9, Y8, Y6
+	JMP          end124
+
+else123:
+	VBROADCASTSD 144(R8), Y9
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 152(R8), Y11
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y11, Y1, Y9
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y11, Y1, Y10
+	VBROADCASTSD 208(R8), Y11
+	VFNMADD231PD Y11, Y7, Y9
+	VFNMADD132PD Y8, Y10, Y11
+	VBROADCASTSD 184(R8), Y10
+	VMULPD       Y10, Y9, Y12
+	VMULPD       Y10, Y11, Y10
+	VBROADCASTSD 176(R8), Y13
+	VMULPD       Y13, Y7, Y14
+	VMULPD       Y13, Y8, Y13
+	VFMADD132PD  Y7, Y5, Y14
+	VFMADD132PD  Y8, Y6, Y13
+	VMOVUPD      Y12, Y5
+	VFMADD132PD  Y9, Y14, Y5
+	VMOVUPD      Y10, Y6
+	VFMADD132PD  Y11, Y13, Y6
+	VBROADCASTSD 160(R8), Y13
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y13, Y1, Y10
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y13, Y1, Y12
+	VBROADCASTSD 168(R8), Y15
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y13
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y14
+	VBROADCASTSD 216(R8), Y15
+	VFNMADD231PD Y15, Y7, Y10
+	VFNMADD132PD Y8, Y12, Y15
+	VBROADCASTSD 232(R8), Y12
+	VFNMADD132PD Y12, Y13, Y7
+	VFNMADD132PD Y8, Y14, Y12
+	VBROADCASTSD 224(R8), Y8
+	VFNMADD231PD Y8, Y9, Y10
+	VFNMADD132PD Y11, Y15, Y8
+	VBROADCASTSD 240(R8), Y13
+	VFNMADD132PD Y13, Y7, Y9
+	VFNMADD132PD Y11, Y12, Y13
+	VBROADCASTSD 248(R8), Y7
+	VFNMADD231PD Y7, Y10, Y9
+	VFNMADD132PD Y8, Y13, Y7
+	VBROADCASTSD 200(R8), Y11
+	VMULPD       Y11, Y9, Y12
+	VMULPD       Y11, Y7, Y11
+	VBROADCASTSD 192(R8), Y13
+	VMULPD       Y13, Y10, Y14
+	VMULPD       Y13, Y8, Y13
+	VFMADD132PD  Y10, Y5, Y14
+	VFMADD132PD  Y8, Y6, Y13
+	VMOVUPD      Y12, Y5
+	VFMADD132PD  Y9, Y14, Y5
+	VMOVUPD      Y11, Y6
+	VFMADD132PD  Y7, Y13, Y6
+
+end124:
+	VBROADCASTSD 136(R8), Y7
+	VMULPD       Y7, Y5, Y5
+	VMULPD       Y7, Y6, Y6
+	VBROADCASTSD 8(R9), Y7
+	VFMADD132PD  constants<>+32(SB), Y7, Y5
+	VFMADD132PD  constants<>+32(SB), Y7, Y6
+	VCMPPD       $0x1e, Y4, Y5, Y5
+	VCMPPD       $0x1e, (SP), Y6, Y6
+	VBLENDVPD    Y5, constants<>+672(SB), Y2, Y5
+	VBLENDVPD    Y6, constants<>+672(SB), Y3, Y6
+	MOVQ         regionArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y5, (BX)
+	VMOVUPD      Y6, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes119
+
+done120:
+	VZEROUPPER
+	JMP general75
+
+other118:
+	CMPQ xLen+24(FP), $+4
+	JNE  other125
+
+	// 2 × 4 lanes at a time
+lanes126:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done127
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+1184(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
@@ -14719,16 +23630,16 @@ lanes68:
 	MOVQ         heightsArg+48(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end71
+	JGE          end129
 
-loop70:
+loop128:
 	IMUL3Q       $0x00000010, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(DX*1), R12
 	VBROADCASTSD constants<>+0(SB), Y5
 	VBROADCASTSD constants<>+0(SB), Y6
 	CMPQ         R8, $+0
-	JNE          else72
+	JNE          else130
 	VBROADCASTSD 16(R12), Y9
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y9, Y1, Y7
@@ -14770,9 +23681,9 @@ loop70:
 	VMULPD       Y9, Y8, Y9
 	VFMADD231PD  Y10, Y7, Y5
 	VFMADD231PD  Y9, Y8, Y6
-	JMP          end73
+	JMP          end131
 
-else72:
+else130:
 	VBROADCASTSD 16(R12), Y9
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y9, Y1, Y7
@@ -14837,7 +23748,7 @@ else72:
 	VMOVUPD      Y11, Y6
 	VFMADD132PD  Y7, Y13, Y6
 
-end73:
+end131:
 	VBROADCASTSD 8(R12), Y7
 	VMULPD       Y7, Y5, Y5
 	VMULPD       Y7, Y6, Y6
@@ -14862,30 +23773,373 @@ end73:
 	VMOVUPD      Y0, (SP)
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop70
+	JLT          loop128
 
-end71:
+end129:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	VMOVUPD (SP), Y0
 	VMOVUPD Y0, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes68
+	JMP     lanes126
 
-done69:
+done127:
 	VZEROUPPER
-	JMP general45
+	JMP general75
 
-other67:
+other125:
 	CMPQ xLen+24(FP), $+5
-	JNE  other74
+	JNE  other132
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other132
 
 	// 2 × 4 lanes at a time
-lanes75:
+lanes133:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done76
+	JGT          done134
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else135
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 56(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 64(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 32(R8), Y6
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 72(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 40(R8), Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 80(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 48(R8), Y6
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 88(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end136
+
+else135:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 56(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VMULPD       Y4, Y7, Y2
+	VMULPD       Y5, Y6, Y3
+	VBROADCASTSD 24(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 32(R8), Y10
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 96(R8), Y10
+	VFNMADD231PD Y10, Y4, Y6
+	VFNMADD132PD Y5, Y7, Y10
+	VBROADCASTSD 104(R8), Y7
+	VFNMADD231PD Y7, Y4, Y8
+	VFNMADD132PD Y5, Y9, Y7
+	VBROADCASTSD 112(R8), Y9
+	VFNMADD231PD Y9, Y6, Y8
+	VFNMADD132PD Y10, Y7, Y9
+	VBROADCASTSD 72(R8), Y7
+	VMULPD       Y7, Y8, Y11
+	VMULPD       Y7, Y9, Y7
+	VBROADCASTSD 64(R8), Y12
+	VMULPD       Y12, Y6, Y13
+	VMULPD       Y12, Y10, Y12
+	VFMADD132PD  Y6, Y2, Y13
+	VFMADD132PD  Y10, Y3, Y12
+	VMOVUPD      Y11, Y2
+	VFMADD132PD  Y8, Y13, Y2
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y9, Y12, Y3
+	VBROADCASTSD 40(R8), Y12
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y12, Y1, Y7
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y12, Y1, Y11
+	VBROADCASTSD 48(R8), Y14
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y14, Y1, Y12
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y14, Y1, Y13
+	VBROADCASTSD 120(R8), Y14
+	VFNMADD231PD Y14, Y4, Y7
+	VFNMADD132PD Y5, Y11, Y14
+	VBROADCASTSD 144(R8), Y11
+	VFNMADD132PD Y11, Y12, Y4
+	VFNMADD132PD Y5, Y13, Y11
+	VBROADCASTSD 128(R8), Y5
+	VFNMADD231PD Y5, Y6, Y7
+	VFNMADD132PD Y10, Y14, Y5
+	VBROADCASTSD 152(R8), Y12
+	VFNMADD132PD Y12, Y4, Y6
+	VFNMADD132PD Y10, Y11, Y12
+	VBROADCASTSD 136(R8), Y4
+	VFNMADD231PD Y4, Y8, Y7
+	VFNMADD132PD Y9, Y5, Y4
+	VBROADCASTSD 160(R8), Y5
+	VFNMADD132PD Y5, Y6, Y8
+	VFNMADD132PD Y9, Y12, Y5
+	VBROADCASTSD 168(R8), Y6
+	VFNMADD231PD Y6, Y7, Y8
+	VFNMADD132PD Y4, Y5, Y6
+	VBROADCASTSD 88(R8), Y5
+	VMULPD       Y5, Y8, Y9
+	VMULPD       Y5, Y6, Y5
+	VBROADCASTSD 80(R8), Y10
+	VMULPD       Y10, Y7, Y11
+	VMULPD       Y10, Y4, Y10
+	VFMADD132PD  Y7, Y2, Y11
+	VFMADD132PD  Y4, Y3, Y10
+	VMOVUPD      Y9, Y2
+	VFMADD132PD  Y8, Y11, Y2
+	VMOVUPD      Y5, Y3
+	VFMADD132PD  Y6, Y10, Y3
+
+end136:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VMAXPD       constants<>+1184(SB), Y2, Y0
+	VMOVUPD      Y0, (SP)
+	VMAXPD       constants<>+1184(SB), Y3, Y0
+	VMOVUPD      Y0, 32(SP)
+	VCMPPD       $0x1e, constants<>+1184(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+1184(SB), Y3, Y3
+	VANDPD       constants<>+0(SB), Y2, Y2
+	VANDPD       constants<>+0(SB), Y3, Y0
+	VMOVUPD      Y0, 64(SP)
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	CMPQ         BX, $+0
+	JNE          else137
+	VBROADCASTSD 192(R8), Y7
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 232(R8), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD 200(R8), Y7
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 240(R8), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD 208(R8), Y7
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 248(R8), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD 216(R8), Y7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 256(R8), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD 224(R8), Y7
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 264(R8), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	JMP          end138
+
+else137:
+	VBROADCASTSD 192(R8), Y7
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 232(R8), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VMULPD       Y5, Y8, Y3
+	VMULPD       Y6, Y7, Y4
+	VBROADCASTSD 200(R8), Y9
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 208(R8), Y11
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y11, Y1, Y9
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y11, Y1, Y10
+	VBROADCASTSD 272(R8), Y11
+	VFNMADD231PD Y11, Y5, Y7
+	VFNMADD132PD Y6, Y8, Y11
+	VBROADCASTSD 280(R8), Y8
+	VFNMADD231PD Y8, Y5, Y9
+	VFNMADD132PD Y6, Y10, Y8
+	VBROADCASTSD 288(R8), Y10
+	VFNMADD231PD Y10, Y7, Y9
+	VFNMADD132PD Y11, Y8, Y10
+	VBROADCASTSD 248(R8), Y8
+	VMULPD       Y8, Y9, Y12
+	VMULPD       Y8, Y10, Y8
+	VBROADCASTSD 240(R8), Y13
+	VMULPD       Y13, Y7, Y14
+	VMULPD       Y13, Y11, Y13
+	VFMADD132PD  Y7, Y3, Y14
+	VFMADD132PD  Y11, Y4, Y13
+	VMOVUPD      Y12, Y3
+	VFMADD132PD  Y9, Y14, Y3
+	VMOVUPD      Y8, Y4
+	VFMADD132PD  Y10, Y13, Y4
+	VBROADCASTSD 216(R8), Y13
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y13, Y1, Y8
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y13, Y1, Y12
+	VBROADCASTSD 224(R8), Y15
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y15, Y1, Y13
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y15, Y1, Y14
+	VBROADCASTSD 296(R8), Y15
+	VFNMADD231PD Y15, Y5, Y8
+	VFNMADD132PD Y6, Y12, Y15
+	VBROADCASTSD 320(R8), Y12
+	VFNMADD132PD Y12, Y13, Y5
+	VFNMADD132PD Y6, Y14, Y12
+	VBROADCASTSD 304(R8), Y6
+	VFNMADD231PD Y6, Y7, Y8
+	VFNMADD132PD Y11, Y15, Y6
+	VBROADCASTSD 328(R8), Y13
+	VFNMADD132PD Y13, Y5, Y7
+	VFNMADD132PD Y11, Y12, Y13
+	VBROADCASTSD 312(R8), Y5
+	VFNMADD231PD Y5, Y9, Y8
+	VFNMADD132PD Y10, Y6, Y5
+	VBROADCASTSD 336(R8), Y6
+	VFNMADD132PD Y6, Y7, Y9
+	VFNMADD132PD Y10, Y13, Y6
+	VBROADCASTSD 344(R8), Y7
+	VFNMADD231PD Y7, Y8, Y9
+	VFNMADD132PD Y5, Y6, Y7
+	VBROADCASTSD 264(R8), Y6
+	VMULPD       Y6, Y9, Y10
+	VMULPD       Y6, Y7, Y6
+	VBROADCASTSD 256(R8), Y11
+	VMULPD       Y11, Y8, Y12
+	VMULPD       Y11, Y5, Y11
+	VFMADD132PD  Y8, Y3, Y12
+	VFMADD132PD  Y5, Y4, Y11
+	VMOVUPD      Y10, Y3
+	VFMADD132PD  Y9, Y12, Y3
+	VMOVUPD      Y6, Y4
+	VFMADD132PD  Y7, Y11, Y4
+
+end138:
+	VBROADCASTSD 184(R8), Y5
+	VMULPD       Y5, Y3, Y3
+	VMULPD       Y5, Y4, Y4
+	VBROADCASTSD 8(R9), Y5
+	VFMADD132PD  constants<>+32(SB), Y5, Y3
+	VFMADD132PD  constants<>+32(SB), Y5, Y4
+	VCMPPD       $0x1e, (SP), Y3, Y3
+	VCMPPD       $0x1e, 32(SP), Y4, Y4
+	VBLENDVPD    Y3, constants<>+672(SB), Y2, Y3
+	VMOVUPD      64(SP), Y1
+	VBLENDVPD    Y4, constants<>+672(SB), Y1, Y4
+	MOVQ         regionArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y3, (BX)
+	VMOVUPD      Y4, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes133
+
+done134:
+	VZEROUPPER
+	JMP general75
+
+other132:
+	CMPQ xLen+24(FP), $+5
+	JNE  other139
+
+	// 2 × 4 lanes at a time
+lanes140:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done141
 	VBROADCASTSD constants<>+1184(SB), Y0
 	VMOVUPD      Y0, (SP)
 	VBROADCASTSD constants<>+1184(SB), Y2
@@ -14901,16 +24155,16 @@ lanes75:
 	MOVQ         heightsArg+48(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end78
+	JGE          end143
 
-loop77:
+loop142:
 	IMUL3Q       $0x00000016, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(DX*1), R12
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
 	CMPQ         R8, $+0
-	JNE          else79
+	JNE          else144
 	VBROADCASTSD 16(R12), Y7
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y7, Y1, Y5
@@ -14962,9 +24216,9 @@ loop77:
 	VMULPD       Y7, Y6, Y7
 	VFMADD231PD  Y8, Y5, Y3
 	VFMADD231PD  Y7, Y6, Y4
-	JMP          end80
+	JMP          end145
 
-else79:
+else144:
 	VBROADCASTSD 16(R12), Y7
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y7, Y1, Y5
@@ -15051,7 +24305,7 @@ else79:
 	VMOVUPD      Y6, Y4
 	VFMADD132PD  Y7, Y11, Y4
 
-end80:
+end145:
 	VBROADCASTSD 8(R12), Y5
 	VMULPD       Y5, Y3, Y3
 	VMULPD       Y5, Y4, Y4
@@ -15079,9 +24333,9 @@ end80:
 	VMOVUPD      Y0, 64(SP)
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop77
+	JLT          loop142
 
-end78:
+end143:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD 32(SP), Y0
@@ -15089,21 +24343,448 @@ end78:
 	VMOVUPD 64(SP), Y0
 	VMOVUPD Y0, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes75
+	JMP     lanes140
 
-done76:
+done141:
 	VZEROUPPER
-	JMP general45
+	JMP general75
 
-other74:
+other139:
 	CMPQ xLen+24(FP), $+6
-	JNE  other81
+	JNE  other146
+	CMPQ heightsLen+56(FP), $+2
+	JNE  other146
 
 	// 2 × 4 lanes at a time
-lanes82:
+lanes147:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done83
+	JGT          done148
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else149
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 64(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 72(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 32(R8), Y6
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 80(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 40(R8), Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 88(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 48(R8), Y6
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 96(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 56(R8), Y6
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 104(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end150
+
+else149:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 112(R8), Y8
+	VFNMADD231PD Y8, Y4, Y6
+	VMOVUPD      Y8, Y0
+	VFNMADD132PD Y5, Y7, Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD 72(R8), Y7
+	VMULPD       Y7, Y6, Y8
+	VMULPD       (SP), Y7, Y7
+	VBROADCASTSD 64(R8), Y9
+	VMULPD       Y9, Y4, Y10
+	VMULPD       Y9, Y5, Y9
+	VFMADD132PD  Y4, Y2, Y10
+	VFMADD132PD  Y5, Y3, Y9
+	VMOVUPD      Y8, Y2
+	VFMADD132PD  Y6, Y10, Y2
+	VMOVUPD      (SP), Y3
+	VFMADD132PD  Y7, Y9, Y3
+	VBROADCASTSD 32(R8), Y9
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 40(R8), Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y11, Y1, Y9
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y11, Y1, Y10
+	VBROADCASTSD 120(R8), Y11
+	VFNMADD231PD Y11, Y4, Y7
+	VFNMADD132PD Y5, Y8, Y11
+	VBROADCASTSD 136(R8), Y8
+	VFNMADD231PD Y8, Y4, Y9
+	VFNMADD132PD Y5, Y10, Y8
+	VBROADCASTSD 128(R8), Y10
+	VFNMADD231PD Y10, Y6, Y7
+	VFNMADD132PD (SP), Y11, Y10
+	VBROADCASTSD 144(R8), Y11
+	VFNMADD231PD Y11, Y6, Y9
+	VFNMADD132PD (SP), Y8, Y11
+	VBROADCASTSD 152(R8), Y8
+	VFNMADD231PD Y8, Y7, Y9
+	VFNMADD132PD Y10, Y11, Y8
+	VBROADCASTSD 88(R8), Y11
+	VMULPD       Y11, Y9, Y12
+	VMULPD       Y11, Y8, Y11
+	VBROADCASTSD 80(R8), Y13
+	VMULPD       Y13, Y7, Y14
+	VMULPD       Y13, Y10, Y13
+	VFMADD132PD  Y7, Y2, Y14
+	VFMADD132PD  Y10, Y3, Y13
+	VMOVUPD      Y12, Y2
+	VFMADD132PD  Y9, Y14, Y2
+	VMOVUPD      Y11, Y3
+	VFMADD132PD  Y8, Y13, Y3
+	VBROADCASTSD 48(R8), Y13
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y13, Y1, Y11
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y13, Y1, Y12
+	VBROADCASTSD 56(R8), Y15
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y13
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y14
+	VBROADCASTSD 160(R8), Y15
+	VFNMADD231PD Y15, Y4, Y11
+	VFNMADD132PD Y5, Y12, Y15
+	VBROADCASTSD 192(R8), Y12
+	VFNMADD132PD Y12, Y13, Y4
+	VFNMADD132PD Y5, Y14, Y12
+	VBROADCASTSD 168(R8), Y5
+	VFNMADD231PD Y5, Y6, Y11
+	VFNMADD132PD (SP), Y15, Y5
+	VBROADCASTSD 200(R8), Y13
+	VFNMADD132PD Y13, Y4, Y6
+	VFNMADD132PD (SP), Y12, Y13
+	VBROADCASTSD 176(R8), Y4
+	VFNMADD231PD Y4, Y7, Y11
+	VFNMADD132PD Y10, Y5, Y4
+	VBROADCASTSD 208(R8), Y5
+	VFNMADD132PD Y5, Y6, Y7
+	VFNMADD132PD Y10, Y13, Y5
+	VBROADCASTSD 184(R8), Y6
+	VFNMADD231PD Y6, Y9, Y11
+	VFNMADD132PD Y8, Y4, Y6
+	VBROADCASTSD 216(R8), Y4
+	VFNMADD132PD Y4, Y7, Y9
+	VFNMADD132PD Y8, Y5, Y4
+	VBROADCASTSD 224(R8), Y5
+	VFNMADD231PD Y5, Y11, Y9
+	VFNMADD132PD Y6, Y4, Y5
+	VBROADCASTSD 104(R8), Y4
+	VMULPD       Y4, Y9, Y7
+	VMULPD       Y4, Y5, Y4
+	VBROADCASTSD 96(R8), Y8
+	VMULPD       Y8, Y11, Y10
+	VMULPD       Y8, Y6, Y8
+	VFMADD132PD  Y11, Y2, Y10
+	VFMADD132PD  Y6, Y3, Y8
+	VMOVUPD      Y7, Y2
+	VFMADD132PD  Y9, Y10, Y2
+	VMOVUPD      Y4, Y3
+	VFMADD132PD  Y5, Y8, Y3
+
+end150:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VMAXPD       constants<>+1184(SB), Y2, Y0
+	VMOVUPD      Y0, 32(SP)
+	VMAXPD       constants<>+1184(SB), Y3, Y0
+	VMOVUPD      Y0, 64(SP)
+	VCMPPD       $0x1e, constants<>+1184(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+1184(SB), Y3, Y3
+	VANDPD       constants<>+0(SB), Y2, Y0
+	VMOVUPD      Y0, 96(SP)
+	VANDPD       constants<>+0(SB), Y3, Y0
+	VMOVUPD      Y0, 128(SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	CMPQ         BX, $+0
+	JNE          else151
+	VBROADCASTSD 248(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 296(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 256(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 304(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 264(R8), Y6
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 312(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 272(R8), Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 320(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 280(R8), Y6
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 328(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 288(R8), Y6
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 336(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end152
+
+else151:
+	VBROADCASTSD 248(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 256(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 344(R8), Y8
+	VFNMADD231PD Y8, Y4, Y6
+	VMOVUPD      Y8, Y0
+	VFNMADD132PD Y5, Y7, Y0
+	VMOVUPD      Y0, 160(SP)
+	VBROADCASTSD 304(R8), Y7
+	VMULPD       Y7, Y6, Y8
+	VMULPD       160(SP), Y7, Y7
+	VBROADCASTSD 296(R8), Y9
+	VMULPD       Y9, Y4, Y10
+	VMULPD       Y9, Y5, Y9
+	VFMADD132PD  Y4, Y2, Y10
+	VFMADD132PD  Y5, Y3, Y9
+	VMOVUPD      Y8, Y2
+	VFMADD132PD  Y6, Y10, Y2
+	VMOVUPD      160(SP), Y3
+	VFMADD132PD  Y7, Y9, Y3
+	VBROADCASTSD 264(R8), Y9
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 272(R8), Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y11, Y1, Y9
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y11, Y1, Y10
+	VBROADCASTSD 352(R8), Y11
+	VFNMADD231PD Y11, Y4, Y7
+	VFNMADD132PD Y5, Y8, Y11
+	VBROADCASTSD 368(R8), Y8
+	VFNMADD231PD Y8, Y4, Y9
+	VFNMADD132PD Y5, Y10, Y8
+	VBROADCASTSD 360(R8), Y10
+	VFNMADD231PD Y10, Y6, Y7
+	VFNMADD132PD 160(SP), Y11, Y10
+	VBROADCASTSD 376(R8), Y11
+	VFNMADD231PD Y11, Y6, Y9
+	VFNMADD132PD 160(SP), Y8, Y11
+	VBROADCASTSD 384(R8), Y8
+	VFNMADD231PD Y8, Y7, Y9
+	VFNMADD132PD Y10, Y11, Y8
+	VBROADCASTSD 320(R8), Y11
+	VMULPD       Y11, Y9, Y12
+	VMULPD       Y11, Y8, Y11
+	VBROADCASTSD 312(R8), Y13
+	VMULPD       Y13, Y7, Y14
+	VMULPD       Y13, Y10, Y13
+	VFMADD132PD  Y7, Y2, Y14
+	VFMADD132PD  Y10, Y3, Y13
+	VMOVUPD      Y12, Y2
+	VFMADD132PD  Y9, Y14, Y2
+	VMOVUPD      Y11, Y3
+	VFMADD132PD  Y8, Y13, Y3
+	VBROADCASTSD 280(R8), Y13
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y13, Y1, Y11
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y13, Y1, Y12
+	VBROADCASTSD 288(R8), Y15
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y13
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y14
+	VBROADCASTSD 392(R8), Y15
+	VFNMADD231PD Y15, Y4, Y11
+	VFNMADD132PD Y5, Y12, Y15
+	VBROADCASTSD 424(R8), Y12
+	VFNMADD132PD Y12, Y13, Y4
+	VFNMADD132PD Y5, Y14, Y12
+	VBROADCASTSD 400(R8), Y5
+	VFNMADD231PD Y5, Y6, Y11
+	VFNMADD132PD 160(SP), Y15, Y5
+	VBROADCASTSD 432(R8), Y13
+	VFNMADD132PD Y13, Y4, Y6
+	VFNMADD132PD 160(SP), Y12, Y13
+	VBROADCASTSD 408(R8), Y4
+	VFNMADD231PD Y4, Y7, Y11
+	VFNMADD132PD Y10, Y5, Y4
+	VBROADCASTSD 440(R8), Y5
+	VFNMADD132PD Y5, Y6, Y7
+	VFNMADD132PD Y10, Y13, Y5
+	VBROADCASTSD 416(R8), Y6
+	VFNMADD231PD Y6, Y9, Y11
+	VFNMADD132PD Y8, Y4, Y6
+	VBROADCASTSD 448(R8), Y4
+	VFNMADD132PD Y4, Y7, Y9
+	VFNMADD132PD Y8, Y5, Y4
+	VBROADCASTSD 456(R8), Y5
+	VFNMADD231PD Y5, Y11, Y9
+	VFNMADD132PD Y6, Y4, Y5
+	VBROADCASTSD 336(R8), Y4
+	VMULPD       Y4, Y9, Y7
+	VMULPD       Y4, Y5, Y4
+	VBROADCASTSD 328(R8), Y8
+	VMULPD       Y8, Y11, Y10
+	VMULPD       Y8, Y6, Y8
+	VFMADD132PD  Y11, Y2, Y10
+	VFMADD132PD  Y6, Y3, Y8
+	VMOVUPD      Y7, Y2
+	VFMADD132PD  Y9, Y10, Y2
+	VMOVUPD      Y4, Y3
+	VFMADD132PD  Y5, Y8, Y3
+
+end152:
+	VBROADCASTSD 240(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	VBROADCASTSD 8(R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VCMPPD       $0x1e, 32(SP), Y2, Y2
+	VCMPPD       $0x1e, 64(SP), Y3, Y3
+	VMOVUPD      96(SP), Y1
+	VBLENDVPD    Y2, constants<>+672(SB), Y1, Y2
+	VMOVUPD      128(SP), Y1
+	VBLENDVPD    Y3, constants<>+672(SB), Y1, Y3
+	MOVQ         regionArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes147
+
+done148:
+	VZEROUPPER
+	JMP general75
+
+other146:
+	CMPQ xLen+24(FP), $+6
+	JNE  other153
+
+	// 2 × 4 lanes at a time
+lanes154:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done155
 	VBROADCASTSD constants<>+1184(SB), Y0
 	VMOVUPD      Y0, (SP)
 	VBROADCASTSD constants<>+1184(SB), Y0
@@ -15120,16 +24801,16 @@ lanes82:
 	MOVQ         heightsArg+48(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, BX
-	JGE          end85
+	JGE          end157
 
-loop84:
+loop156:
 	IMUL3Q       $0x0000001d, R11, R12
 	IMUL3Q       $0x00000008, R12, R12
 	LEAQ         (R12)(DX*1), R12
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	CMPQ         R8, $+0
-	JNE          else86
+	JNE          else158
 	VBROADCASTSD 16(R12), Y6
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y6, Y1, Y4
@@ -15192,9 +24873,9 @@ loop84:
 	VMULPD       Y6, Y5, Y6
 	VFMADD231PD  Y7, Y4, Y2
 	VFMADD231PD  Y6, Y5, Y3
-	JMP          end87
+	JMP          end159
 
-else86:
+else158:
 	VBROADCASTSD 16(R12), Y6
 	VMOVUPD      (R9), Y1
 	VSUBPD       Y6, Y1, Y4
@@ -15311,7 +24992,7 @@ else86:
 	VMOVUPD      Y4, Y3
 	VFMADD132PD  Y5, Y8, Y3
 
-end87:
+end159:
 	VBROADCASTSD 8(R12), Y4
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y4, Y3, Y3
@@ -15340,9 +25021,9 @@ end87:
 	VMOVUPD      Y0, 96(SP)
 	ADDQ         $+1, R11
 	CMPQ         R11, BX
-	JLT          loop84
+	JLT          loop156
 
-end85:
+end157:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD 64(SP), Y0
@@ -15350,23 +25031,23 @@ end85:
 	VMOVUPD 96(SP), Y0
 	VMOVUPD Y0, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes82
+	JMP     lanes154
 
-done83:
+done155:
 	VZEROUPPER
-	JMP general45
+	JMP general75
 
-other81:
-general45:
+other153:
+general75:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow88
+	JGT  narrow160
 
 	// 4 × 4 lanes at a time
-lanes89:
+lanes161:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done90
+	JGT          done162
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -15422,9 +25103,9 @@ lanes89:
 	MOVQ         $+0, 344(SP)
 	MOVQ         344(SP), AX
 	CMPQ         AX, 304(SP)
-	JGE          end92
+	JGE          end164
 
-loop91:
+loop163:
 	MOVQ         344(SP), DX
 	IMULQ        8(SP), DX
 	IMUL3Q       $0x00000008, DX, DX
@@ -15449,12 +25130,12 @@ loop91:
 	VBROADCASTSD constants<>+0(SB), Y0
 	VMOVUPD      Y0, 480(SP)
 	CMPQ         320(SP), $+0
-	JNE          else93
+	JNE          else165
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end96
+	JGE          end168
 
-loop95:
+loop167:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         328(SP), AX
@@ -15492,14 +25173,14 @@ loop95:
 	VMOVUPD      Y0, 480(SP)
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop95
+	JLT          loop167
 
-end96:
-	JMP end94
+end168:
+	JMP end166
 
-else93:
+else165:
 	CMPQ         296(SP), $+0
-	JLE          else97
+	JLE          else169
 	MOVQ         352(SP), AX
 	VBROADCASTSD 16(AX), Y6
 	MOVQ         328(SP), AX
@@ -15533,13 +25214,13 @@ else93:
 	VMULPD       96(BX), Y5, Y0
 	VMOVUPD      Y0, 480(SP)
 
-else97:
+else169:
 	MOVQ $+0, 512(SP)
 	MOVQ 512(SP), AX
 	CMPQ AX, 288(SP)
-	JGE  end100
+	JGE  end172
 
-loop99:
+loop171:
 	IMUL3Q       $0x00000002, 512(SP), DX
 	ADDQ         296(SP), DX
 	MOVQ         DX, R8
@@ -15586,9 +25267,9 @@ loop99:
 	VSUBPD       Y10, Y9, Y9
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end102
+	JGE          end174
 
-loop101:
+loop173:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Y10
@@ -15608,9 +25289,9 @@ loop101:
 	VFNMADD231PD Y14, Y13, Y9
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop101
+	JLT          loop173
 
-end102:
+end174:
 	VBROADCASTSD (R10)(R9*1), Y10
 	VFNMADD231PD Y10, Y2, Y6
 	VFNMADD231PD Y10, Y3, Y7
@@ -15657,10 +25338,10 @@ end102:
 	ADDQ         $+1, 512(SP)
 	MOVQ         512(SP), AX
 	CMPQ         AX, 288(SP)
-	JLT          loop99
+	JLT          loop171
 
-end100:
-end94:
+end172:
+end166:
 	MOVQ         352(SP), AX
 	VBROADCASTSD 8(AX), Y2
 	VMULPD       384(SP), Y2, Y3
@@ -15713,9 +25394,9 @@ end94:
 	ADDQ         $+1, 344(SP)
 	MOVQ         344(SP), AX
 	CMPQ         AX, 304(SP)
-	JLT          loop91
+	JLT          loop163
 
-end92:
+end164:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD 144(SP), Y0
@@ -15727,14 +25408,14 @@ end92:
 	VMOVUPD 240(SP), Y0
 	VMOVUPD Y0, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes89
+	JMP     lanes161
 
-done90:
+done162:
 	// 2 × 4 lanes at a time
-lanes103:
+lanes175:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done104
+	JGT          done176
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -15778,9 +25459,9 @@ lanes103:
 	MOVQ         $+0, 88(SP)
 	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
-	JGE          end106
+	JGE          end178
 
-loop105:
+loop177:
 	MOVQ         88(SP), DX
 	IMULQ        8(SP), DX
 	IMUL3Q       $0x00000008, DX, DX
@@ -15799,12 +25480,12 @@ loop105:
 	VBROADCASTSD constants<>+0(SB), Y6
 	VBROADCASTSD constants<>+0(SB), Y7
 	CMPQ         64(SP), $+0
-	JNE          else107
+	JNE          else179
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end110
+	JGE          end182
 
-loop109:
+loop181:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         72(SP), AX
@@ -15824,14 +25505,14 @@ loop109:
 	VFMADD231PD  Y10, Y9, Y7
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop109
+	JLT          loop181
 
-end110:
-	JMP end108
+end182:
+	JMP end180
 
-else107:
+else179:
 	CMPQ         40(SP), $+0
-	JLE          else111
+	JLE          else183
 	MOVQ         96(SP), AX
 	VBROADCASTSD 16(AX), Y10
 	MOVQ         72(SP), AX
@@ -15849,13 +25530,13 @@ else107:
 	VMULPD       (BX), Y8, Y6
 	VMULPD       32(BX), Y9, Y7
 
-else111:
+else183:
 	MOVQ $+0, 128(SP)
 	MOVQ 128(SP), AX
 	CMPQ AX, 32(SP)
-	JGE  end114
+	JGE  end186
 
-loop113:
+loop185:
 	IMUL3Q       $0x00000002, 128(SP), DX
 	ADDQ         40(SP), DX
 	MOVQ         DX, R8
@@ -15890,9 +25571,9 @@ loop113:
 	VSUBPD       Y12, Y11, Y11
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end116
+	JGE          end188
 
-loop115:
+loop187:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Y12
@@ -15906,9 +25587,9 @@ loop115:
 	VFNMADD231PD Y14, Y13, Y11
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop115
+	JLT          loop187
 
-end116:
+end188:
 	VBROADCASTSD (R10)(R9*1), Y12
 	VFNMADD231PD Y12, Y8, Y10
 	VFNMADD132PD Y9, Y11, Y12
@@ -15933,10 +25614,10 @@ end116:
 	ADDQ         $+1, 128(SP)
 	MOVQ         128(SP), AX
 	CMPQ         AX, 32(SP)
-	JLT          loop113
+	JLT          loop185
 
-end114:
-end108:
+end186:
+end180:
 	MOVQ         96(SP), AX
 	VBROADCASTSD 8(AX), Y8
 	VMULPD       Y8, Y6, Y6
@@ -15963,22 +25644,22 @@ end108:
 	ADDQ         $+1, 88(SP)
 	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
-	JLT          loop105
+	JLT          loop177
 
-end106:
+end178:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	VMOVUPD Y5, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes103
+	JMP     lanes175
 
-done104:
+done176:
 	// 1 × 4 lanes at a time
-lanes117:
+lanes189:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done118
+	JGT          done190
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -16020,9 +25701,9 @@ lanes117:
 	MOVQ         $+0, 88(SP)
 	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
-	JGE          end120
+	JGE          end192
 
-loop119:
+loop191:
 	MOVQ         88(SP), DX
 	IMULQ        8(SP), DX
 	IMUL3Q       $0x00000008, DX, DX
@@ -16040,12 +25721,12 @@ loop119:
 	MOVQ         AX, 120(SP)
 	VBROADCASTSD constants<>+0(SB), Y4
 	CMPQ         64(SP), $+0
-	JNE          else121
+	JNE          else193
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end124
+	JGE          end196
 
-loop123:
+loop195:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         72(SP), AX
@@ -16060,14 +25741,14 @@ loop123:
 	VFMADD231PD  Y6, Y5, Y4
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop123
+	JLT          loop195
 
-end124:
-	JMP end122
+end196:
+	JMP end194
 
-else121:
+else193:
 	CMPQ         40(SP), $+0
-	JLE          else125
+	JLE          else197
 	MOVQ         96(SP), AX
 	VBROADCASTSD 16(AX), Y6
 	MOVQ         72(SP), AX
@@ -16079,13 +25760,13 @@ else121:
 	VMULPD       (BX), Y6, Y5
 	VMULPD       (BX), Y5, Y4
 
-else125:
+else197:
 	MOVQ $+0, 128(SP)
 	MOVQ 128(SP), AX
 	CMPQ AX, 32(SP)
-	JGE  end128
+	JGE  end200
 
-loop127:
+loop199:
 	IMUL3Q       $0x00000002, 128(SP), DX
 	ADDQ         40(SP), DX
 	MOVQ         DX, R8
@@ -16114,9 +25795,9 @@ loop127:
 	VSUBPD       Y7, Y6, Y6
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end130
+	JGE          end202
 
-loop129:
+loop201:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Y7
@@ -16127,9 +25808,9 @@ loop129:
 	VFNMADD231PD Y8, Y7, Y6
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop129
+	JLT          loop201
 
-end130:
+end202:
 	VBROADCASTSD (R10)(R9*1), Y7
 	VFNMADD132PD Y5, Y6, Y7
 	VMOVUPD      Y5, (BX)(R11*1)
@@ -16146,10 +25827,10 @@ end130:
 	ADDQ         $+1, 128(SP)
 	MOVQ         128(SP), AX
 	CMPQ         AX, 32(SP)
-	JLT          loop127
+	JLT          loop199
 
-end128:
-end122:
+end200:
+end194:
 	MOVQ         96(SP), AX
 	VBROADCASTSD 8(AX), Y5
 	VMULPD       Y5, Y4, Y4
@@ -16169,24 +25850,24 @@ end122:
 	ADDQ         $+1, 88(SP)
 	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
-	JLT          loop119
+	JLT          loop191
 
-end120:
+end192:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes117
+	JMP     lanes189
 
-done118:
+done190:
 	VZEROUPPER
 
-narrow88:
+narrow160:
 	// 1 × 1 lanes at a time
-lanes131:
+lanes203:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done132
+	JGT      done204
 	MOVQ     xLen+24(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
@@ -16228,9 +25909,9 @@ lanes131:
 	MOVQ     $+0, 88(SP)
 	MOVQ     88(SP), AX
 	CMPQ     AX, 48(SP)
-	JGE      end134
+	JGE      end206
 
-loop133:
+loop205:
 	MOVQ     88(SP), DX
 	IMULQ    8(SP), DX
 	IMUL3Q   $0x00000008, DX, DX
@@ -16248,12 +25929,12 @@ loop133:
 	MOVQ     AX, 120(SP)
 	VMOVDDUP constants<>+0(SB), X4
 	CMPQ     64(SP), $+0
-	JNE      else135
+	JNE      else207
 	MOVQ     $+0, DX
 	CMPQ     DX, (SP)
-	JGE      end138
+	JGE      end210
 
-loop137:
+loop209:
 	MOVQ        DX, R8
 	IMULQ       DI, R8
 	MOVQ        72(SP), AX
@@ -16268,14 +25949,14 @@ loop137:
 	VFMADD231PD X6, X5, X4
 	ADDQ        $+1, DX
 	CMPQ        DX, (SP)
-	JLT         loop137
+	JLT         loop209
 
-end138:
-	JMP end136
+end210:
+	JMP end208
 
-else135:
+else207:
 	CMPQ     40(SP), $+0
-	JLE      else139
+	JLE      else211
 	MOVQ     72(SP), AX
 	VMOVDDUP (AX), X5
 	MOVQ     96(SP), AX
@@ -16289,13 +25970,13 @@ else135:
 	VMOVDDUP (BX), X6
 	VMULPD   X6, X5, X4
 
-else139:
+else211:
 	MOVQ $+0, 128(SP)
 	MOVQ 128(SP), AX
 	CMPQ AX, 32(SP)
-	JGE  end142
+	JGE  end214
 
-loop141:
+loop213:
 	IMUL3Q   $0x00000002, 128(SP), DX
 	ADDQ     40(SP), DX
 	MOVQ     DX, R8
@@ -16324,9 +26005,9 @@ loop141:
 	VSUBPD   X7, X6, X6
 	MOVQ     $+0, R14
 	CMPQ     R14, DX
-	JGE      end144
+	JGE      end216
 
-loop143:
+loop215:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVDDUP     (BX)(R15*1), X7
@@ -16337,9 +26018,9 @@ loop143:
 	VFNMADD231PD X8, X7, X6
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop143
+	JLT          loop215
 
-end144:
+end216:
 	VMOVDDUP     (R10)(R9*1), X7
 	VFNMADD132PD X5, X6, X7
 	VMOVSD       X5, (BX)(R11*1)
@@ -16356,10 +26037,10 @@ end144:
 	ADDQ         $+1, 128(SP)
 	MOVQ         128(SP), AX
 	CMPQ         AX, 32(SP)
-	JLT          loop141
+	JLT          loop213
 
-end142:
-end136:
+end214:
+end208:
 	MOVQ        96(SP), AX
 	VMOVDDUP    8(AX), X5
 	VMULPD      X5, X4, X4
@@ -16379,16 +26060,16 @@ end136:
 	ADDQ        $+1, 88(SP)
 	MOVQ        88(SP), AX
 	CMPQ        AX, 48(SP)
-	JLT         loop133
+	JLT         loop205
 
-end134:
+end206:
 	MOVQ   regionArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes131
+	JMP    lanes203
 
-done132:
+done204:
 	RET
 
 // func ComponentsAVX512(width int, logsArg *float64, regionArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, narrowingArg float64)
@@ -20268,68 +29949,68 @@ lanes3:
 	VPTERNLOGQ       $0xca, Z10, Z7, Z3
 	VSUBPD           Z4, Z2, Z6
 	VSUBPD           Z5, Z3, Z7
-	VANDPD.BCST      constants<>+96(SB), Z6, Z6
-	VANDPD.BCST      constants<>+96(SB), Z7, Z7
-	VXORPD.BCST      constants<>+128(SB), Z6, Z6
-	VXORPD.BCST      constants<>+128(SB), Z7, Z7
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z6, K1
+	VANDPD.BCST      constants<>+64(SB), Z6, Z6
+	VANDPD.BCST      constants<>+64(SB), Z7, Z7
+	VXORPD.BCST      constants<>+96(SB), Z6, Z6
+	VXORPD.BCST      constants<>+96(SB), Z7, Z7
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z6, K1
 	VPMOVM2Q         K1, Z9
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z7, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z7, K1
 	VPMOVM2Q         K1, Z10
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z6, Z1, Z6
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z7, Z1, Z7
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z6, Z1, Z6
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z7, Z1, Z7
-	VBROADCASTSD     constants<>+224(SB), Z11
-	VFMADD213PD.BCST constants<>+256(SB), Z6, Z11
-	VBROADCASTSD     constants<>+224(SB), Z12
-	VFMADD213PD.BCST constants<>+256(SB), Z7, Z12
+	VBROADCASTSD     constants<>+192(SB), Z11
+	VFMADD213PD.BCST constants<>+224(SB), Z6, Z11
+	VBROADCASTSD     constants<>+192(SB), Z12
+	VFMADD213PD.BCST constants<>+224(SB), Z7, Z12
 	VMOVUPD          Z11, Z13
 	VMOVUPD          Z12, Z14
 	VPSLLQ           $0x34, Z13, Z13
 	VPSLLQ           $0x34, Z14, Z14
 	VANDNPD          Z13, Z9, Z9
 	VANDNPD          Z14, Z10, Z10
-	VSUBPD.BCST      constants<>+256(SB), Z11, Z11
-	VSUBPD.BCST      constants<>+256(SB), Z12, Z12
-	VFMADD231PD.BCST constants<>+288(SB), Z11, Z6
-	VFMADD231PD.BCST constants<>+288(SB), Z12, Z7
-	VFMADD132PD.BCST constants<>+320(SB), Z6, Z11
-	VFMADD132PD.BCST constants<>+320(SB), Z7, Z12
+	VSUBPD.BCST      constants<>+224(SB), Z11, Z11
+	VSUBPD.BCST      constants<>+224(SB), Z12, Z12
+	VFMADD231PD.BCST constants<>+256(SB), Z11, Z6
+	VFMADD231PD.BCST constants<>+256(SB), Z12, Z7
+	VFMADD132PD.BCST constants<>+288(SB), Z6, Z11
+	VFMADD132PD.BCST constants<>+288(SB), Z7, Z12
 	VMULPD           Z11, Z11, Z6
 	VMULPD           Z12, Z12, Z7
-	VBROADCASTSD     constants<>+352(SB), Z13
+	VBROADCASTSD     constants<>+320(SB), Z13
+	VFMADD213PD.BCST constants<>+352(SB), Z6, Z13
+	VBROADCASTSD     constants<>+320(SB), Z14
+	VFMADD213PD.BCST constants<>+352(SB), Z7, Z14
 	VFMADD213PD.BCST constants<>+384(SB), Z6, Z13
-	VBROADCASTSD     constants<>+352(SB), Z14
 	VFMADD213PD.BCST constants<>+384(SB), Z7, Z14
 	VFMADD213PD.BCST constants<>+416(SB), Z6, Z13
 	VFMADD213PD.BCST constants<>+416(SB), Z7, Z14
 	VFMADD213PD.BCST constants<>+448(SB), Z6, Z13
 	VFMADD213PD.BCST constants<>+448(SB), Z7, Z14
-	VFMADD213PD.BCST constants<>+480(SB), Z6, Z13
-	VFMADD213PD.BCST constants<>+480(SB), Z7, Z14
-	VBROADCASTSD     constants<>+512(SB), Z15
+	VBROADCASTSD     constants<>+480(SB), Z15
+	VFMADD213PD.BCST constants<>+512(SB), Z6, Z15
+	VBROADCASTSD     constants<>+480(SB), Z16
+	VFMADD213PD.BCST constants<>+512(SB), Z7, Z16
 	VFMADD213PD.BCST constants<>+544(SB), Z6, Z15
-	VBROADCASTSD     constants<>+512(SB), Z16
 	VFMADD213PD.BCST constants<>+544(SB), Z7, Z16
 	VFMADD213PD.BCST constants<>+576(SB), Z6, Z15
 	VFMADD213PD.BCST constants<>+576(SB), Z7, Z16
 	VFMADD213PD.BCST constants<>+608(SB), Z6, Z15
 	VFMADD213PD.BCST constants<>+608(SB), Z7, Z16
-	VFMADD213PD.BCST constants<>+640(SB), Z6, Z15
-	VFMADD213PD.BCST constants<>+640(SB), Z7, Z16
 	VFMADD132PD      Z11, Z13, Z15
 	VFMADD132PD      Z12, Z14, Z16
 	VADDPD           Z11, Z11, Z11
 	VADDPD           Z12, Z12, Z12
 	VFMADD132PD      Z6, Z11, Z15
 	VFMADD132PD      Z7, Z12, Z16
-	VADDPD.BCST      constants<>+672(SB), Z15, Z15
-	VADDPD.BCST      constants<>+672(SB), Z16, Z16
+	VADDPD.BCST      constants<>+640(SB), Z15, Z15
+	VADDPD.BCST      constants<>+640(SB), Z16, Z16
 	VMULPD           Z9, Z15, Z15
 	VMULPD           Z10, Z16, Z16
 	VCMPPD           $0x1e, Z4, Z2, K1
@@ -20337,12 +30018,12 @@ lanes3:
 	VCMPPD           $0x1e, Z5, Z3, K1
 	VPMOVM2Q         K1, Z3
 	VMOVUPD          Z2, Z4
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z15, Z4
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z15, Z4
 	VMOVUPD          Z3, Z5
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z16, Z5
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z16, Z5
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z15, Z1, Z2
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z16, Z1, Z3
 	VMULPD           (R8), Z4, Z6
 	VMULPD           64(R8), Z5, Z7
@@ -20360,9 +30041,9 @@ lanes3:
 	VMOVUPD          Z3, 64(R8)(DI*1)
 	VFMADD213PD      (R8)(DI*1), Z4, Z9
 	VFMADD213PD      64(R8)(DI*1), Z5, Z10
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VDIVPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VDIVPD           Z10, Z1, Z10
 	VMULPD           (R8), Z9, Z2
 	VMULPD           64(R8), Z10, Z3
@@ -20494,46 +30175,46 @@ loop8:
 	VSUBPD           Z3, Z8, Z13
 	VSUBPD           Z4, Z9, Z14
 	VSUBPD           Z5, Z11, Z15
-	VANDPD.BCST      constants<>+96(SB), Z12, Z12
-	VANDPD.BCST      constants<>+96(SB), Z13, Z13
-	VANDPD.BCST      constants<>+96(SB), Z14, Z14
-	VANDPD.BCST      constants<>+96(SB), Z15, Z15
-	VXORPD.BCST      constants<>+128(SB), Z12, Z12
-	VXORPD.BCST      constants<>+128(SB), Z13, Z13
-	VXORPD.BCST      constants<>+128(SB), Z14, Z14
-	VXORPD.BCST      constants<>+128(SB), Z15, Z15
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z12, K1
+	VANDPD.BCST      constants<>+64(SB), Z12, Z12
+	VANDPD.BCST      constants<>+64(SB), Z13, Z13
+	VANDPD.BCST      constants<>+64(SB), Z14, Z14
+	VANDPD.BCST      constants<>+64(SB), Z15, Z15
+	VXORPD.BCST      constants<>+96(SB), Z12, Z12
+	VXORPD.BCST      constants<>+96(SB), Z13, Z13
+	VXORPD.BCST      constants<>+96(SB), Z14, Z14
+	VXORPD.BCST      constants<>+96(SB), Z15, Z15
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z12, K1
 	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z13, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z13, K1
 	VPMOVM2Q         K1, Z17
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z14, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z14, K1
 	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z15, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z15, K1
 	VPMOVM2Q         K1, Z19
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z12, Z1, Z12
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z13, Z1, Z13
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z14, Z1, Z14
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z15, Z1, Z15
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z12, Z1, Z12
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z13, Z1, Z13
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z14, Z1, Z14
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z15, Z1, Z15
-	VBROADCASTSD     constants<>+224(SB), Z20
-	VFMADD213PD.BCST constants<>+256(SB), Z12, Z20
-	VBROADCASTSD     constants<>+224(SB), Z21
-	VFMADD213PD.BCST constants<>+256(SB), Z13, Z21
-	VBROADCASTSD     constants<>+224(SB), Z22
-	VFMADD213PD.BCST constants<>+256(SB), Z14, Z22
-	VBROADCASTSD     constants<>+224(SB), Z23
-	VFMADD213PD.BCST constants<>+256(SB), Z15, Z23
+	VBROADCASTSD     constants<>+192(SB), Z20
+	VFMADD213PD.BCST constants<>+224(SB), Z12, Z20
+	VBROADCASTSD     constants<>+192(SB), Z21
+	VFMADD213PD.BCST constants<>+224(SB), Z13, Z21
+	VBROADCASTSD     constants<>+192(SB), Z22
+	VFMADD213PD.BCST constants<>+224(SB), Z14, Z22
+	VBROADCASTSD     constants<>+192(SB), Z23
+	VFMADD213PD.BCST constants<>+224(SB), Z15, Z23
 	VMOVUPD          Z20, Z24
 	VMOVUPD          Z21, Z25
 	VMOVUPD          Z22, Z26
@@ -20546,29 +30227,33 @@ loop8:
 	VANDNPD          Z25, Z17, Z17
 	VANDNPD          Z26, Z18, Z18
 	VANDNPD          Z27, Z19, Z19
-	VSUBPD.BCST      constants<>+256(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+256(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+256(SB), Z22, Z22
-	VSUBPD.BCST      constants<>+256(SB), Z23, Z23
-	VFMADD231PD.BCST constants<>+288(SB), Z20, Z12
-	VFMADD231PD.BCST constants<>+288(SB), Z21, Z13
-	VFMADD231PD.BCST constants<>+288(SB), Z22, Z14
-	VFMADD231PD.BCST constants<>+288(SB), Z23, Z15
-	VFMADD132PD.BCST constants<>+320(SB), Z12, Z20
-	VFMADD132PD.BCST constants<>+320(SB), Z13, Z21
-	VFMADD132PD.BCST constants<>+320(SB), Z14, Z22
-	VFMADD132PD.BCST constants<>+320(SB), Z15, Z23
+	VSUBPD.BCST      constants<>+224(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+224(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+224(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+224(SB), Z23, Z23
+	VFMADD231PD.BCST constants<>+256(SB), Z20, Z12
+	VFMADD231PD.BCST constants<>+256(SB), Z21, Z13
+	VFMADD231PD.BCST constants<>+256(SB), Z22, Z14
+	VFMADD231PD.BCST constants<>+256(SB), Z23, Z15
+	VFMADD132PD.BCST constants<>+288(SB), Z12, Z20
+	VFMADD132PD.BCST constants<>+288(SB), Z13, Z21
+	VFMADD132PD.BCST constants<>+288(SB), Z14, Z22
+	VFMADD132PD.BCST constants<>+288(SB), Z15, Z23
 	VMULPD           Z20, Z20, Z12
 	VMULPD           Z21, Z21, Z13
 	VMULPD           Z22, Z22, Z14
 	VMULPD           Z23, Z23, Z15
-	VBROADCASTSD     constants<>+352(SB), Z24
+	VBROADCASTSD     constants<>+320(SB), Z24
+	VFMADD213PD.BCST constants<>+352(SB), Z12, Z24
+	VBROADCASTSD     constants<>+320(SB), Z25
+	VFMADD213PD.BCST constants<>+352(SB), Z13, Z25
+	VBROADCASTSD     constants<>+320(SB), Z26
+	VFMADD213PD.BCST constants<>+352(SB), Z14, Z26
+	VBROADCASTSD     constants<>+320(SB), Z27
+	VFMADD213PD.BCST constants<>+352(SB), Z15, Z27
 	VFMADD213PD.BCST constants<>+384(SB), Z12, Z24
-	VBROADCASTSD     constants<>+352(SB), Z25
 	VFMADD213PD.BCST constants<>+384(SB), Z13, Z25
-	VBROADCASTSD     constants<>+352(SB), Z26
 	VFMADD213PD.BCST constants<>+384(SB), Z14, Z26
-	VBROADCASTSD     constants<>+352(SB), Z27
 	VFMADD213PD.BCST constants<>+384(SB), Z15, Z27
 	VFMADD213PD.BCST constants<>+416(SB), Z12, Z24
 	VFMADD213PD.BCST constants<>+416(SB), Z13, Z25
@@ -20578,17 +30263,17 @@ loop8:
 	VFMADD213PD.BCST constants<>+448(SB), Z13, Z25
 	VFMADD213PD.BCST constants<>+448(SB), Z14, Z26
 	VFMADD213PD.BCST constants<>+448(SB), Z15, Z27
-	VFMADD213PD.BCST constants<>+480(SB), Z12, Z24
-	VFMADD213PD.BCST constants<>+480(SB), Z13, Z25
-	VFMADD213PD.BCST constants<>+480(SB), Z14, Z26
-	VFMADD213PD.BCST constants<>+480(SB), Z15, Z27
-	VBROADCASTSD     constants<>+512(SB), Z28
+	VBROADCASTSD     constants<>+480(SB), Z28
+	VFMADD213PD.BCST constants<>+512(SB), Z12, Z28
+	VBROADCASTSD     constants<>+480(SB), Z29
+	VFMADD213PD.BCST constants<>+512(SB), Z13, Z29
+	VBROADCASTSD     constants<>+480(SB), Z30
+	VFMADD213PD.BCST constants<>+512(SB), Z14, Z30
+	VBROADCASTSD     constants<>+480(SB), Z31
+	VFMADD213PD.BCST constants<>+512(SB), Z15, Z31
 	VFMADD213PD.BCST constants<>+544(SB), Z12, Z28
-	VBROADCASTSD     constants<>+512(SB), Z29
 	VFMADD213PD.BCST constants<>+544(SB), Z13, Z29
-	VBROADCASTSD     constants<>+512(SB), Z30
 	VFMADD213PD.BCST constants<>+544(SB), Z14, Z30
-	VBROADCASTSD     constants<>+512(SB), Z31
 	VFMADD213PD.BCST constants<>+544(SB), Z15, Z31
 	VFMADD213PD.BCST constants<>+576(SB), Z12, Z28
 	VFMADD213PD.BCST constants<>+576(SB), Z13, Z29
@@ -20598,10 +30283,6 @@ loop8:
 	VFMADD213PD.BCST constants<>+608(SB), Z13, Z29
 	VFMADD213PD.BCST constants<>+608(SB), Z14, Z30
 	VFMADD213PD.BCST constants<>+608(SB), Z15, Z31
-	VFMADD213PD.BCST constants<>+640(SB), Z12, Z28
-	VFMADD213PD.BCST constants<>+640(SB), Z13, Z29
-	VFMADD213PD.BCST constants<>+640(SB), Z14, Z30
-	VFMADD213PD.BCST constants<>+640(SB), Z15, Z31
 	VFMADD132PD      Z20, Z24, Z28
 	VFMADD132PD      Z21, Z25, Z29
 	VFMADD132PD      Z22, Z26, Z30
@@ -20614,10 +30295,10 @@ loop8:
 	VFMADD132PD      Z13, Z21, Z29
 	VFMADD132PD      Z14, Z22, Z30
 	VFMADD132PD      Z15, Z23, Z31
-	VADDPD.BCST      constants<>+672(SB), Z28, Z28
-	VADDPD.BCST      constants<>+672(SB), Z29, Z29
-	VADDPD.BCST      constants<>+672(SB), Z30, Z30
-	VADDPD.BCST      constants<>+672(SB), Z31, Z31
+	VADDPD.BCST      constants<>+640(SB), Z28, Z28
+	VADDPD.BCST      constants<>+640(SB), Z29, Z29
+	VADDPD.BCST      constants<>+640(SB), Z30, Z30
+	VADDPD.BCST      constants<>+640(SB), Z31, Z31
 	VMULPD           Z16, Z28, Z28
 	VMULPD           Z17, Z29, Z29
 	VMULPD           Z18, Z30, Z30
@@ -20635,20 +30316,20 @@ loop8:
 	VMAXPD           Z4, Z9, Z9
 	VMAXPD           Z5, Z11, Z11
 	VMOVUPD          Z12, Z16
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z28, Z16
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z28, Z16
 	VMOVUPD          Z13, Z17
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z29, Z17
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z29, Z17
 	VMOVUPD          Z14, Z18
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z30, Z18
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z30, Z18
 	VMOVUPD          Z15, Z19
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z31, Z19
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z31, Z19
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z28, Z1, Z12
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z29, Z1, Z13
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z30, Z1, Z14
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z31, Z1, Z15
 	MOVQ             R11, R13
 	IMULQ            DI, R13
@@ -20709,13 +30390,13 @@ end11:
 	JLT         loop8
 
 end9:
-	VBROADCASTSD constants<>+64(SB), Z1
+	VBROADCASTSD constants<>+672(SB), Z1
 	VDIVPD       Z6, Z1, Z6
-	VBROADCASTSD constants<>+64(SB), Z1
+	VBROADCASTSD constants<>+672(SB), Z1
 	VDIVPD       256(SP), Z1, Z2
-	VBROADCASTSD constants<>+64(SB), Z1
+	VBROADCASTSD constants<>+672(SB), Z1
 	VDIVPD       320(SP), Z1, Z3
-	VBROADCASTSD constants<>+64(SB), Z1
+	VBROADCASTSD constants<>+672(SB), Z1
 	VDIVPD       384(SP), Z1, Z4
 	IMULQ        DI, R10
 	MOVQ         $+0, BX
@@ -20808,68 +30489,68 @@ loop16:
 	VPTERNLOGQ       $0xe2, Z12, Z3, Z10
 	VSUBPD           Z4, Z9, Z11
 	VSUBPD           Z5, Z10, Z12
-	VANDPD.BCST      constants<>+96(SB), Z11, Z11
-	VANDPD.BCST      constants<>+96(SB), Z12, Z12
-	VXORPD.BCST      constants<>+128(SB), Z11, Z11
-	VXORPD.BCST      constants<>+128(SB), Z12, Z12
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z11, K1
+	VANDPD.BCST      constants<>+64(SB), Z11, Z11
+	VANDPD.BCST      constants<>+64(SB), Z12, Z12
+	VXORPD.BCST      constants<>+96(SB), Z11, Z11
+	VXORPD.BCST      constants<>+96(SB), Z12, Z12
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z11, K1
 	VPMOVM2Q         K1, Z13
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z12, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z12, K1
 	VPMOVM2Q         K1, Z14
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z11, Z1, Z11
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z12, Z1, Z12
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z11, Z1, Z11
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z12, Z1, Z12
-	VBROADCASTSD     constants<>+224(SB), Z15
-	VFMADD213PD.BCST constants<>+256(SB), Z11, Z15
-	VBROADCASTSD     constants<>+224(SB), Z16
-	VFMADD213PD.BCST constants<>+256(SB), Z12, Z16
+	VBROADCASTSD     constants<>+192(SB), Z15
+	VFMADD213PD.BCST constants<>+224(SB), Z11, Z15
+	VBROADCASTSD     constants<>+192(SB), Z16
+	VFMADD213PD.BCST constants<>+224(SB), Z12, Z16
 	VMOVUPD          Z15, Z17
 	VMOVUPD          Z16, Z18
 	VPSLLQ           $0x34, Z17, Z17
 	VPSLLQ           $0x34, Z18, Z18
 	VANDNPD          Z17, Z13, Z13
 	VANDNPD          Z18, Z14, Z14
-	VSUBPD.BCST      constants<>+256(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+256(SB), Z16, Z16
-	VFMADD231PD.BCST constants<>+288(SB), Z15, Z11
-	VFMADD231PD.BCST constants<>+288(SB), Z16, Z12
-	VFMADD132PD.BCST constants<>+320(SB), Z11, Z15
-	VFMADD132PD.BCST constants<>+320(SB), Z12, Z16
+	VSUBPD.BCST      constants<>+224(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+224(SB), Z16, Z16
+	VFMADD231PD.BCST constants<>+256(SB), Z15, Z11
+	VFMADD231PD.BCST constants<>+256(SB), Z16, Z12
+	VFMADD132PD.BCST constants<>+288(SB), Z11, Z15
+	VFMADD132PD.BCST constants<>+288(SB), Z12, Z16
 	VMULPD           Z15, Z15, Z11
 	VMULPD           Z16, Z16, Z12
-	VBROADCASTSD     constants<>+352(SB), Z17
+	VBROADCASTSD     constants<>+320(SB), Z17
+	VFMADD213PD.BCST constants<>+352(SB), Z11, Z17
+	VBROADCASTSD     constants<>+320(SB), Z18
+	VFMADD213PD.BCST constants<>+352(SB), Z12, Z18
 	VFMADD213PD.BCST constants<>+384(SB), Z11, Z17
-	VBROADCASTSD     constants<>+352(SB), Z18
 	VFMADD213PD.BCST constants<>+384(SB), Z12, Z18
 	VFMADD213PD.BCST constants<>+416(SB), Z11, Z17
 	VFMADD213PD.BCST constants<>+416(SB), Z12, Z18
 	VFMADD213PD.BCST constants<>+448(SB), Z11, Z17
 	VFMADD213PD.BCST constants<>+448(SB), Z12, Z18
-	VFMADD213PD.BCST constants<>+480(SB), Z11, Z17
-	VFMADD213PD.BCST constants<>+480(SB), Z12, Z18
-	VBROADCASTSD     constants<>+512(SB), Z19
+	VBROADCASTSD     constants<>+480(SB), Z19
+	VFMADD213PD.BCST constants<>+512(SB), Z11, Z19
+	VBROADCASTSD     constants<>+480(SB), Z20
+	VFMADD213PD.BCST constants<>+512(SB), Z12, Z20
 	VFMADD213PD.BCST constants<>+544(SB), Z11, Z19
-	VBROADCASTSD     constants<>+512(SB), Z20
 	VFMADD213PD.BCST constants<>+544(SB), Z12, Z20
 	VFMADD213PD.BCST constants<>+576(SB), Z11, Z19
 	VFMADD213PD.BCST constants<>+576(SB), Z12, Z20
 	VFMADD213PD.BCST constants<>+608(SB), Z11, Z19
 	VFMADD213PD.BCST constants<>+608(SB), Z12, Z20
-	VFMADD213PD.BCST constants<>+640(SB), Z11, Z19
-	VFMADD213PD.BCST constants<>+640(SB), Z12, Z20
 	VFMADD132PD      Z15, Z17, Z19
 	VFMADD132PD      Z16, Z18, Z20
 	VADDPD           Z15, Z15, Z15
 	VADDPD           Z16, Z16, Z16
 	VFMADD132PD      Z11, Z15, Z19
 	VFMADD132PD      Z12, Z16, Z20
-	VADDPD.BCST      constants<>+672(SB), Z19, Z19
-	VADDPD.BCST      constants<>+672(SB), Z20, Z20
+	VADDPD.BCST      constants<>+640(SB), Z19, Z19
+	VADDPD.BCST      constants<>+640(SB), Z20, Z20
 	VMULPD           Z13, Z19, Z19
 	VMULPD           Z14, Z20, Z20
 	VCMPPD           $0x1e, Z4, Z9, K1
@@ -20879,12 +30560,12 @@ loop16:
 	VMAXPD           Z4, Z9, Z9
 	VMAXPD           Z5, Z10, Z10
 	VMOVUPD          Z11, Z13
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z19, Z13
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z19, Z13
 	VMOVUPD          Z12, Z14
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z20, Z14
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z20, Z14
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z19, Z1, Z11
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z20, Z1, Z12
 	MOVQ             R11, R13
 	IMULQ            DI, R13
@@ -20923,9 +30604,9 @@ end19:
 	JLT         loop16
 
 end17:
-	VBROADCASTSD constants<>+64(SB), Z1
+	VBROADCASTSD constants<>+672(SB), Z1
 	VDIVPD       Z6, Z1, Z6
-	VBROADCASTSD constants<>+64(SB), Z1
+	VBROADCASTSD constants<>+672(SB), Z1
 	VDIVPD       Z7, Z1, Z7
 	IMULQ        DI, R10
 	MOVQ         $+0, BX
@@ -20995,44 +30676,44 @@ loop24:
 	VMOVUPD          (R8)(R12*1), Z7
 	VPTERNLOGQ       $0xe2, Z7, Z2, Z6
 	VSUBPD           Z3, Z6, Z7
-	VANDPD.BCST      constants<>+96(SB), Z7, Z7
-	VXORPD.BCST      constants<>+128(SB), Z7, Z7
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z7, K1
+	VANDPD.BCST      constants<>+64(SB), Z7, Z7
+	VXORPD.BCST      constants<>+96(SB), Z7, Z7
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z7, K1
 	VPMOVM2Q         K1, Z8
-	VBROADCASTSD     constants<>+192(SB), Z1
-	VMINPD           Z7, Z1, Z7
 	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z7, Z1, Z7
-	VBROADCASTSD     constants<>+224(SB), Z9
-	VFMADD213PD.BCST constants<>+256(SB), Z7, Z9
+	VBROADCASTSD     constants<>+192(SB), Z9
+	VFMADD213PD.BCST constants<>+224(SB), Z7, Z9
 	VMOVUPD          Z9, Z10
 	VPSLLQ           $0x34, Z10, Z10
 	VANDNPD          Z10, Z8, Z8
-	VSUBPD.BCST      constants<>+256(SB), Z9, Z9
-	VFMADD231PD.BCST constants<>+288(SB), Z9, Z7
-	VFMADD132PD.BCST constants<>+320(SB), Z7, Z9
+	VSUBPD.BCST      constants<>+224(SB), Z9, Z9
+	VFMADD231PD.BCST constants<>+256(SB), Z9, Z7
+	VFMADD132PD.BCST constants<>+288(SB), Z7, Z9
 	VMULPD           Z9, Z9, Z7
-	VBROADCASTSD     constants<>+352(SB), Z10
+	VBROADCASTSD     constants<>+320(SB), Z10
+	VFMADD213PD.BCST constants<>+352(SB), Z7, Z10
 	VFMADD213PD.BCST constants<>+384(SB), Z7, Z10
 	VFMADD213PD.BCST constants<>+416(SB), Z7, Z10
 	VFMADD213PD.BCST constants<>+448(SB), Z7, Z10
-	VFMADD213PD.BCST constants<>+480(SB), Z7, Z10
-	VBROADCASTSD     constants<>+512(SB), Z11
+	VBROADCASTSD     constants<>+480(SB), Z11
+	VFMADD213PD.BCST constants<>+512(SB), Z7, Z11
 	VFMADD213PD.BCST constants<>+544(SB), Z7, Z11
 	VFMADD213PD.BCST constants<>+576(SB), Z7, Z11
 	VFMADD213PD.BCST constants<>+608(SB), Z7, Z11
-	VFMADD213PD.BCST constants<>+640(SB), Z7, Z11
 	VFMADD132PD      Z9, Z10, Z11
 	VADDPD           Z9, Z9, Z9
 	VFMADD132PD      Z7, Z9, Z11
-	VADDPD.BCST      constants<>+672(SB), Z11, Z11
+	VADDPD.BCST      constants<>+640(SB), Z11, Z11
 	VMULPD           Z8, Z11, Z11
 	VCMPPD           $0x1e, Z3, Z6, K1
 	VPMOVM2Q         K1, Z7
 	VMAXPD           Z3, Z6, Z6
 	VMOVUPD          Z7, Z8
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z11, Z8
-	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ.BCST  $0xca, constants<>+672(SB), Z11, Z8
+	VBROADCASTSD     constants<>+672(SB), Z1
 	VPTERNLOGQ       $0xca, Z11, Z1, Z7
 	MOVQ             R11, R13
 	IMULQ            DI, R13
@@ -21063,7 +30744,7 @@ end27:
 	JLT         loop24
 
 end25:
-	VBROADCASTSD constants<>+64(SB), Z1
+	VBROADCASTSD constants<>+672(SB), Z1
 	VDIVPD       Z4, Z1, Z4
 	IMULQ        DI, R10
 	MOVQ         $+0, BX
@@ -21127,42 +30808,42 @@ loop32:
 	VMOVUPD      (R8)(R12*1), Y7
 	VBLENDVPD    Y2, Y6, Y7, Y6
 	VSUBPD       Y3, Y6, Y7
-	VANDPD       constants<>+96(SB), Y7, Y7
-	VXORPD       constants<>+128(SB), Y7, Y7
-	VCMPPD       $0x11, constants<>+160(SB), Y7, Y8
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y7, Y1, Y7
+	VANDPD       constants<>+64(SB), Y7, Y7
+	VXORPD       constants<>+96(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+128(SB), Y7, Y8
 	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+224(SB), Y9
-	VFMADD213PD  constants<>+256(SB), Y7, Y9
+	VBROADCASTSD constants<>+192(SB), Y9
+	VFMADD213PD  constants<>+224(SB), Y7, Y9
 	VMOVUPD      Y9, Y10
 	VPSLLQ       $0x34, Y10, Y10
 	VANDNPD      Y10, Y8, Y8
-	VSUBPD       constants<>+256(SB), Y9, Y9
-	VFMADD231PD  constants<>+288(SB), Y9, Y7
-	VFMADD132PD  constants<>+320(SB), Y7, Y9
+	VSUBPD       constants<>+224(SB), Y9, Y9
+	VFMADD231PD  constants<>+256(SB), Y9, Y7
+	VFMADD132PD  constants<>+288(SB), Y7, Y9
 	VMULPD       Y9, Y9, Y7
-	VBROADCASTSD constants<>+352(SB), Y10
+	VBROADCASTSD constants<>+320(SB), Y10
+	VFMADD213PD  constants<>+352(SB), Y7, Y10
 	VFMADD213PD  constants<>+384(SB), Y7, Y10
 	VFMADD213PD  constants<>+416(SB), Y7, Y10
 	VFMADD213PD  constants<>+448(SB), Y7, Y10
-	VFMADD213PD  constants<>+480(SB), Y7, Y10
-	VBROADCASTSD constants<>+512(SB), Y11
+	VBROADCASTSD constants<>+480(SB), Y11
+	VFMADD213PD  constants<>+512(SB), Y7, Y11
 	VFMADD213PD  constants<>+544(SB), Y7, Y11
 	VFMADD213PD  constants<>+576(SB), Y7, Y11
 	VFMADD213PD  constants<>+608(SB), Y7, Y11
-	VFMADD213PD  constants<>+640(SB), Y7, Y11
 	VFMADD132PD  Y9, Y10, Y11
 	VADDPD       Y9, Y9, Y9
 	VFMADD132PD  Y7, Y9, Y11
-	VADDPD       constants<>+672(SB), Y11, Y11
+	VADDPD       constants<>+640(SB), Y11, Y11
 	VMULPD       Y8, Y11, Y11
 	VCMPPD       $0x1e, Y3, Y6, Y7
 	VMAXPD       Y3, Y6, Y6
-	VBROADCASTSD constants<>+64(SB), Y1
+	VBROADCASTSD constants<>+672(SB), Y1
 	VBLENDVPD    Y7, Y11, Y1, Y8
-	VBLENDVPD    Y7, constants<>+64(SB), Y11, Y7
+	VBLENDVPD    Y7, constants<>+672(SB), Y11, Y7
 	MOVQ         R11, R13
 	IMULQ        DI, R13
 	MOVQ         $+0, R14
@@ -21192,7 +30873,7 @@ end35:
 	JLT         loop32
 
 end33:
-	VBROADCASTSD constants<>+64(SB), Y1
+	VBROADCASTSD constants<>+672(SB), Y1
 	VDIVPD       Y4, Y1, Y4
 	IMULQ        DI, R10
 	MOVQ         $+0, BX
@@ -21259,42 +30940,42 @@ loop40:
 	VMOVDDUP    (R8)(R12*1), X7
 	VBLENDVPD   X2, X6, X7, X6
 	VSUBPD      X3, X6, X7
-	VANDPD      constants<>+96(SB), X7, X7
-	VXORPD      constants<>+128(SB), X7, X7
-	VCMPPD      $0x11, constants<>+160(SB), X7, X8
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X7, X1, X7
+	VANDPD      constants<>+64(SB), X7, X7
+	VXORPD      constants<>+96(SB), X7, X7
+	VCMPPD      $0x11, constants<>+128(SB), X7, X8
 	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X7, X1, X7
+	VMOVDDUP    constants<>+128(SB), X1
 	VMAXPD      X7, X1, X7
-	VMOVDDUP    constants<>+224(SB), X9
-	VFMADD213PD constants<>+256(SB), X7, X9
+	VMOVDDUP    constants<>+192(SB), X9
+	VFMADD213PD constants<>+224(SB), X7, X9
 	VMOVUPD     X9, X10
 	VPSLLQ      $0x34, X10, X10
 	VANDNPD     X10, X8, X8
-	VSUBPD      constants<>+256(SB), X9, X9
-	VFMADD231PD constants<>+288(SB), X9, X7
-	VFMADD132PD constants<>+320(SB), X7, X9
+	VSUBPD      constants<>+224(SB), X9, X9
+	VFMADD231PD constants<>+256(SB), X9, X7
+	VFMADD132PD constants<>+288(SB), X7, X9
 	VMULPD      X9, X9, X7
-	VMOVDDUP    constants<>+352(SB), X10
+	VMOVDDUP    constants<>+320(SB), X10
+	VFMADD213PD constants<>+352(SB), X7, X10
 	VFMADD213PD constants<>+384(SB), X7, X10
 	VFMADD213PD constants<>+416(SB), X7, X10
 	VFMADD213PD constants<>+448(SB), X7, X10
-	VFMADD213PD constants<>+480(SB), X7, X10
-	VMOVDDUP    constants<>+512(SB), X11
+	VMOVDDUP    constants<>+480(SB), X11
+	VFMADD213PD constants<>+512(SB), X7, X11
 	VFMADD213PD constants<>+544(SB), X7, X11
 	VFMADD213PD constants<>+576(SB), X7, X11
 	VFMADD213PD constants<>+608(SB), X7, X11
-	VFMADD213PD constants<>+640(SB), X7, X11
 	VFMADD132PD X9, X10, X11
 	VADDPD      X9, X9, X9
 	VFMADD132PD X7, X9, X11
-	VADDPD      constants<>+672(SB), X11, X11
+	VADDPD      constants<>+640(SB), X11, X11
 	VMULPD      X8, X11, X11
 	VCMPPD      $0x1e, X3, X6, X7
 	VMAXPD      X3, X6, X6
-	VMOVDDUP    constants<>+64(SB), X1
+	VMOVDDUP    constants<>+672(SB), X1
 	VBLENDVPD   X7, X11, X1, X8
-	VBLENDVPD   X7, constants<>+64(SB), X11, X7
+	VBLENDVPD   X7, constants<>+672(SB), X11, X7
 	MOVQ        R11, R13
 	IMULQ       DI, R13
 	MOVQ        $+0, R14
@@ -21327,7 +31008,7 @@ end43:
 	JLT         loop40
 
 end41:
-	VMOVDDUP constants<>+64(SB), X1
+	VMOVDDUP constants<>+672(SB), X1
 	VDIVPD   X4, X1, X4
 	IMULQ    DI, R10
 	MOVQ     $+0, BX
@@ -21385,41 +31066,41 @@ TEXT ·ResponsibilitiesAVX2(SB), $160-64
 	VMOVDDUP    8(R8), X6
 	VBLENDVPD   X2, X4, X6, X2
 	VSUBPD      X3, X2, X4
-	VANDPD      constants<>+96(SB), X4, X4
-	VXORPD      constants<>+128(SB), X4, X4
-	VCMPPD      $0x11, constants<>+160(SB), X4, X6
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X4, X1, X4
+	VANDPD      constants<>+64(SB), X4, X4
+	VXORPD      constants<>+96(SB), X4, X4
+	VCMPPD      $0x11, constants<>+128(SB), X4, X6
 	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X4, X1, X4
+	VMOVDDUP    constants<>+128(SB), X1
 	VMAXPD      X4, X1, X4
-	VMOVDDUP    constants<>+224(SB), X7
-	VFMADD213PD constants<>+256(SB), X4, X7
+	VMOVDDUP    constants<>+192(SB), X7
+	VFMADD213PD constants<>+224(SB), X4, X7
 	VMOVUPD     X7, X8
 	VPSLLQ      $0x34, X8, X8
 	VANDNPD     X8, X6, X6
-	VSUBPD      constants<>+256(SB), X7, X7
-	VFMADD231PD constants<>+288(SB), X7, X4
-	VFMADD132PD constants<>+320(SB), X4, X7
+	VSUBPD      constants<>+224(SB), X7, X7
+	VFMADD231PD constants<>+256(SB), X7, X4
+	VFMADD132PD constants<>+288(SB), X4, X7
 	VMULPD      X7, X7, X4
-	VMOVDDUP    constants<>+352(SB), X8
+	VMOVDDUP    constants<>+320(SB), X8
+	VFMADD213PD constants<>+352(SB), X4, X8
 	VFMADD213PD constants<>+384(SB), X4, X8
 	VFMADD213PD constants<>+416(SB), X4, X8
 	VFMADD213PD constants<>+448(SB), X4, X8
-	VFMADD213PD constants<>+480(SB), X4, X8
-	VMOVDDUP    constants<>+512(SB), X9
+	VMOVDDUP    constants<>+480(SB), X9
+	VFMADD213PD constants<>+512(SB), X4, X9
 	VFMADD213PD constants<>+544(SB), X4, X9
 	VFMADD213PD constants<>+576(SB), X4, X9
 	VFMADD213PD constants<>+608(SB), X4, X9
-	VFMADD213PD constants<>+640(SB), X4, X9
 	VFMADD132PD X7, X8, X9
 	VADDPD      X7, X7, X7
 	VFMADD132PD X4, X7, X9
-	VADDPD      constants<>+672(SB), X9, X9
+	VADDPD      constants<>+640(SB), X9, X9
 	VMULPD      X6, X9, X9
 	VCMPPD      $0x1e, X3, X2, X2
-	VMOVDDUP    constants<>+64(SB), X1
+	VMOVDDUP    constants<>+672(SB), X1
 	VBLENDVPD   X2, X9, X1, X3
-	VBLENDVPD   X2, constants<>+64(SB), X9, X2
+	VBLENDVPD   X2, constants<>+672(SB), X9, X2
 	VMOVDDUP    (R8), X4
 	VMULPD      X3, X4, X4
 	VMOVDDUP    (R8), X6
@@ -21432,7 +31113,7 @@ TEXT ·ResponsibilitiesAVX2(SB), $160-64
 	VMOVSD      X2, 8(R8)
 	VMOVDDUP    8(R8), X2
 	VFMADD132PD X3, X2, X6
-	VMOVDDUP    constants<>+64(SB), X1
+	VMOVDDUP    constants<>+672(SB), X1
 	VDIVPD      X6, X1, X6
 	VMOVDDUP    (R8), X2
 	VMULPD      X6, X2, X2
@@ -21480,42 +31161,42 @@ loop4:
 	VMOVDDUP    (R8)(R12*1), X7
 	VBLENDVPD   X2, X6, X7, X6
 	VSUBPD      X3, X6, X7
-	VANDPD      constants<>+96(SB), X7, X7
-	VXORPD      constants<>+128(SB), X7, X7
-	VCMPPD      $0x11, constants<>+160(SB), X7, X8
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X7, X1, X7
+	VANDPD      constants<>+64(SB), X7, X7
+	VXORPD      constants<>+96(SB), X7, X7
+	VCMPPD      $0x11, constants<>+128(SB), X7, X8
 	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X7, X1, X7
+	VMOVDDUP    constants<>+128(SB), X1
 	VMAXPD      X7, X1, X7
-	VMOVDDUP    constants<>+224(SB), X9
-	VFMADD213PD constants<>+256(SB), X7, X9
+	VMOVDDUP    constants<>+192(SB), X9
+	VFMADD213PD constants<>+224(SB), X7, X9
 	VMOVUPD     X9, X10
 	VPSLLQ      $0x34, X10, X10
 	VANDNPD     X10, X8, X8
-	VSUBPD      constants<>+256(SB), X9, X9
-	VFMADD231PD constants<>+288(SB), X9, X7
-	VFMADD132PD constants<>+320(SB), X7, X9
+	VSUBPD      constants<>+224(SB), X9, X9
+	VFMADD231PD constants<>+256(SB), X9, X7
+	VFMADD132PD constants<>+288(SB), X7, X9
 	VMULPD      X9, X9, X7
-	VMOVDDUP    constants<>+352(SB), X10
+	VMOVDDUP    constants<>+320(SB), X10
+	VFMADD213PD constants<>+352(SB), X7, X10
 	VFMADD213PD constants<>+384(SB), X7, X10
 	VFMADD213PD constants<>+416(SB), X7, X10
 	VFMADD213PD constants<>+448(SB), X7, X10
-	VFMADD213PD constants<>+480(SB), X7, X10
-	VMOVDDUP    constants<>+512(SB), X11
+	VMOVDDUP    constants<>+480(SB), X11
+	VFMADD213PD constants<>+512(SB), X7, X11
 	VFMADD213PD constants<>+544(SB), X7, X11
 	VFMADD213PD constants<>+576(SB), X7, X11
 	VFMADD213PD constants<>+608(SB), X7, X11
-	VFMADD213PD constants<>+640(SB), X7, X11
 	VFMADD132PD X9, X10, X11
 	VADDPD      X9, X9, X9
 	VFMADD132PD X7, X9, X11
-	VADDPD      constants<>+672(SB), X11, X11
+	VADDPD      constants<>+640(SB), X11, X11
 	VMULPD      X8, X11, X11
 	VCMPPD      $0x1e, X3, X6, X7
 	VMAXPD      X3, X6, X6
-	VMOVDDUP    constants<>+64(SB), X1
+	VMOVDDUP    constants<>+672(SB), X1
 	VBLENDVPD   X7, X11, X1, X8
-	VBLENDVPD   X7, constants<>+64(SB), X11, X7
+	VBLENDVPD   X7, constants<>+672(SB), X11, X7
 	IMUL3Q      $0x00000008, R11, R13
 	MOVQ        $+0, R14
 	CMPQ        R14, R13
@@ -21547,7 +31228,7 @@ end7:
 	JLT         loop4
 
 end5:
-	VMOVDDUP constants<>+64(SB), X1
+	VMOVDDUP constants<>+672(SB), X1
 	VDIVPD   X4, X1, X4
 	IMUL3Q   $0x00000008, R10, R10
 	MOVQ     $+0, BX
@@ -21617,76 +31298,76 @@ lanes12:
 	VBLENDVPD    Y3, Y6, Y9, Y3
 	VSUBPD       Y4, Y2, Y5
 	VSUBPD       (SP), Y3, Y6
-	VANDPD       constants<>+96(SB), Y5, Y5
-	VANDPD       constants<>+96(SB), Y6, Y6
-	VXORPD       constants<>+128(SB), Y5, Y5
-	VXORPD       constants<>+128(SB), Y6, Y6
-	VCMPPD       $0x11, constants<>+160(SB), Y5, Y8
-	VCMPPD       $0x11, constants<>+160(SB), Y6, Y9
-	VBROADCASTSD constants<>+192(SB), Y1
+	VANDPD       constants<>+64(SB), Y5, Y5
+	VANDPD       constants<>+64(SB), Y6, Y6
+	VXORPD       constants<>+96(SB), Y5, Y5
+	VXORPD       constants<>+96(SB), Y6, Y6
+	VCMPPD       $0x11, constants<>+128(SB), Y5, Y8
+	VCMPPD       $0x11, constants<>+128(SB), Y6, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
 	VMINPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+192(SB), Y1
+	VBROADCASTSD constants<>+160(SB), Y1
 	VMINPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+160(SB), Y1
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+160(SB), Y1
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+224(SB), Y10
-	VFMADD213PD  constants<>+256(SB), Y5, Y10
-	VBROADCASTSD constants<>+224(SB), Y11
-	VFMADD213PD  constants<>+256(SB), Y6, Y11
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y5, Y10
+	VBROADCASTSD constants<>+192(SB), Y11
+	VFMADD213PD  constants<>+224(SB), Y6, Y11
 	VMOVUPD      Y10, Y12
 	VMOVUPD      Y11, Y13
 	VPSLLQ       $0x34, Y12, Y12
 	VPSLLQ       $0x34, Y13, Y13
 	VANDNPD      Y12, Y8, Y8
 	VANDNPD      Y13, Y9, Y9
-	VSUBPD       constants<>+256(SB), Y10, Y10
-	VSUBPD       constants<>+256(SB), Y11, Y11
-	VFMADD231PD  constants<>+288(SB), Y10, Y5
-	VFMADD231PD  constants<>+288(SB), Y11, Y6
-	VFMADD132PD  constants<>+320(SB), Y5, Y10
-	VFMADD132PD  constants<>+320(SB), Y6, Y11
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+224(SB), Y11, Y11
+	VFMADD231PD  constants<>+256(SB), Y10, Y5
+	VFMADD231PD  constants<>+256(SB), Y11, Y6
+	VFMADD132PD  constants<>+288(SB), Y5, Y10
+	VFMADD132PD  constants<>+288(SB), Y6, Y11
 	VMULPD       Y10, Y10, Y5
 	VMULPD       Y11, Y11, Y6
-	VBROADCASTSD constants<>+352(SB), Y12
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y5, Y12
+	VBROADCASTSD constants<>+320(SB), Y13
+	VFMADD213PD  constants<>+352(SB), Y6, Y13
 	VFMADD213PD  constants<>+384(SB), Y5, Y12
-	VBROADCASTSD constants<>+352(SB), Y13
 	VFMADD213PD  constants<>+384(SB), Y6, Y13
 	VFMADD213PD  constants<>+416(SB), Y5, Y12
 	VFMADD213PD  constants<>+416(SB), Y6, Y13
 	VFMADD213PD  constants<>+448(SB), Y5, Y12
 	VFMADD213PD  constants<>+448(SB), Y6, Y13
-	VFMADD213PD  constants<>+480(SB), Y5, Y12
-	VFMADD213PD  constants<>+480(SB), Y6, Y13
-	VBROADCASTSD constants<>+512(SB), Y14
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y5, Y14
+	VBROADCASTSD constants<>+480(SB), Y15
+	VFMADD213PD  constants<>+512(SB), Y6, Y15
 	VFMADD213PD  constants<>+544(SB), Y5, Y14
-	VBROADCASTSD constants<>+512(SB), Y15
 	VFMADD213PD  constants<>+544(SB), Y6, Y15
 	VFMADD213PD  constants<>+576(SB), Y5, Y14
 	VFMADD213PD  constants<>+576(SB), Y6, Y15
 	VFMADD213PD  constants<>+608(SB), Y5, Y14
 	VFMADD213PD  constants<>+608(SB), Y6, Y15
-	VFMADD213PD  constants<>+640(SB), Y5, Y14
-	VFMADD213PD  constants<>+640(SB), Y6, Y15
 	VFMADD132PD  Y10, Y12, Y14
 	VFMADD132PD  Y11, Y13, Y15
 	VADDPD       Y10, Y10, Y10
 	VADDPD       Y11, Y11, Y11
 	VFMADD132PD  Y5, Y10, Y14
 	VFMADD132PD  Y6, Y11, Y15
-	VADDPD       constants<>+672(SB), Y14, Y14
-	VADDPD       constants<>+672(SB), Y15, Y15
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VADDPD       constants<>+640(SB), Y15, Y15
 	VMULPD       Y8, Y14, Y14
 	VMULPD       Y9, Y15, Y15
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VCMPPD       $0x1e, (SP), Y3, Y3
-	VBROADCASTSD constants<>+64(SB), Y1
+	VBROADCASTSD constants<>+672(SB), Y1
 	VBLENDVPD    Y2, Y14, Y1, Y4
-	VBROADCASTSD constants<>+64(SB), Y1
+	VBROADCASTSD constants<>+672(SB), Y1
 	VBLENDVPD    Y3, Y15, Y1, Y5
-	VBLENDVPD    Y2, constants<>+64(SB), Y14, Y2
-	VBLENDVPD    Y3, constants<>+64(SB), Y15, Y3
+	VBLENDVPD    Y2, constants<>+672(SB), Y14, Y2
+	VBLENDVPD    Y3, constants<>+672(SB), Y15, Y3
 	VMULPD       (R8), Y4, Y6
 	VMULPD       32(R8), Y5, Y8
 	VMOVUPD      (R8), Y9
@@ -21703,9 +31384,9 @@ lanes12:
 	VMOVUPD      Y3, 32(R8)(DI*1)
 	VFMADD213PD  (R8)(DI*1), Y4, Y9
 	VFMADD213PD  32(R8)(DI*1), Y5, Y10
-	VBROADCASTSD constants<>+64(SB), Y1
+	VBROADCASTSD constants<>+672(SB), Y1
 	VDIVPD       Y9, Y1, Y9
-	VBROADCASTSD constants<>+64(SB), Y1
+	VBROADCASTSD constants<>+672(SB), Y1
 	VDIVPD       Y10, Y1, Y10
 	VMULPD       (R8), Y9, Y2
 	VMULPD       32(R8), Y10, Y3
@@ -21801,78 +31482,78 @@ loop17:
 	VBLENDVPD    Y0, Y5, Y7, Y5
 	VSUBPD       Y2, Y4, Y6
 	VSUBPD       Y3, Y5, Y7
-	VANDPD       constants<>+96(SB), Y6, Y6
-	VANDPD       constants<>+96(SB), Y7, Y7
-	VXORPD       constants<>+128(SB), Y6, Y6
-	VXORPD       constants<>+128(SB), Y7, Y7
-	VCMPPD       $0x11, constants<>+160(SB), Y6, Y8
-	VCMPPD       $0x11, constants<>+160(SB), Y7, Y9
-	VBROADCASTSD constants<>+192(SB), Y1
+	VANDPD       constants<>+64(SB), Y6, Y6
+	VANDPD       constants<>+64(SB), Y7, Y7
+	VXORPD       constants<>+96(SB), Y6, Y6
+	VXORPD       constants<>+96(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+128(SB), Y6, Y8
+	VCMPPD       $0x11, constants<>+128(SB), Y7, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
 	VMINPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+192(SB), Y1
+	VBROADCASTSD constants<>+160(SB), Y1
 	VMINPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+160(SB), Y1
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+160(SB), Y1
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+224(SB), Y10
-	VFMADD213PD  constants<>+256(SB), Y6, Y10
-	VBROADCASTSD constants<>+224(SB), Y11
-	VFMADD213PD  constants<>+256(SB), Y7, Y11
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y6, Y10
+	VBROADCASTSD constants<>+192(SB), Y11
+	VFMADD213PD  constants<>+224(SB), Y7, Y11
 	VMOVUPD      Y10, Y12
 	VMOVUPD      Y11, Y13
 	VPSLLQ       $0x34, Y12, Y12
 	VPSLLQ       $0x34, Y13, Y13
 	VANDNPD      Y12, Y8, Y8
 	VANDNPD      Y13, Y9, Y9
-	VSUBPD       constants<>+256(SB), Y10, Y10
-	VSUBPD       constants<>+256(SB), Y11, Y11
-	VFMADD231PD  constants<>+288(SB), Y10, Y6
-	VFMADD231PD  constants<>+288(SB), Y11, Y7
-	VFMADD132PD  constants<>+320(SB), Y6, Y10
-	VFMADD132PD  constants<>+320(SB), Y7, Y11
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+224(SB), Y11, Y11
+	VFMADD231PD  constants<>+256(SB), Y10, Y6
+	VFMADD231PD  constants<>+256(SB), Y11, Y7
+	VFMADD132PD  constants<>+288(SB), Y6, Y10
+	VFMADD132PD  constants<>+288(SB), Y7, Y11
 	VMULPD       Y10, Y10, Y6
 	VMULPD       Y11, Y11, Y7
-	VBROADCASTSD constants<>+352(SB), Y12
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y6, Y12
+	VBROADCASTSD constants<>+320(SB), Y13
+	VFMADD213PD  constants<>+352(SB), Y7, Y13
 	VFMADD213PD  constants<>+384(SB), Y6, Y12
-	VBROADCASTSD constants<>+352(SB), Y13
 	VFMADD213PD  constants<>+384(SB), Y7, Y13
 	VFMADD213PD  constants<>+416(SB), Y6, Y12
 	VFMADD213PD  constants<>+416(SB), Y7, Y13
 	VFMADD213PD  constants<>+448(SB), Y6, Y12
 	VFMADD213PD  constants<>+448(SB), Y7, Y13
-	VFMADD213PD  constants<>+480(SB), Y6, Y12
-	VFMADD213PD  constants<>+480(SB), Y7, Y13
-	VBROADCASTSD constants<>+512(SB), Y14
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y6, Y14
+	VBROADCASTSD constants<>+480(SB), Y15
+	VFMADD213PD  constants<>+512(SB), Y7, Y15
 	VFMADD213PD  constants<>+544(SB), Y6, Y14
-	VBROADCASTSD constants<>+512(SB), Y15
 	VFMADD213PD  constants<>+544(SB), Y7, Y15
 	VFMADD213PD  constants<>+576(SB), Y6, Y14
 	VFMADD213PD  constants<>+576(SB), Y7, Y15
 	VFMADD213PD  constants<>+608(SB), Y6, Y14
 	VFMADD213PD  constants<>+608(SB), Y7, Y15
-	VFMADD213PD  constants<>+640(SB), Y6, Y14
-	VFMADD213PD  constants<>+640(SB), Y7, Y15
 	VFMADD132PD  Y10, Y12, Y14
 	VFMADD132PD  Y11, Y13, Y15
 	VADDPD       Y10, Y10, Y10
 	VADDPD       Y11, Y11, Y11
 	VFMADD132PD  Y6, Y10, Y14
 	VFMADD132PD  Y7, Y11, Y15
-	VADDPD       constants<>+672(SB), Y14, Y14
-	VADDPD       constants<>+672(SB), Y15, Y15
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VADDPD       constants<>+640(SB), Y15, Y15
 	VMULPD       Y8, Y14, Y14
 	VMULPD       Y9, Y15, Y15
 	VCMPPD       $0x1e, Y2, Y4, Y6
 	VCMPPD       $0x1e, Y3, Y5, Y7
 	VMAXPD       Y2, Y4, Y4
 	VMAXPD       Y3, Y5, Y5
-	VBROADCASTSD constants<>+64(SB), Y1
+	VBROADCASTSD constants<>+672(SB), Y1
 	VBLENDVPD    Y6, Y14, Y1, Y8
-	VBROADCASTSD constants<>+64(SB), Y1
+	VBROADCASTSD constants<>+672(SB), Y1
 	VBLENDVPD    Y7, Y15, Y1, Y9
-	VBLENDVPD    Y6, constants<>+64(SB), Y14, Y6
-	VBLENDVPD    Y7, constants<>+64(SB), Y15, Y7
+	VBLENDVPD    Y6, constants<>+672(SB), Y14, Y6
+	VBLENDVPD    Y7, constants<>+672(SB), Y15, Y7
 	MOVQ         R11, R13
 	IMULQ        DI, R13
 	MOVQ         $+0, R14
@@ -21916,9 +31597,9 @@ end20:
 	JLT         loop17
 
 end18:
-	VBROADCASTSD constants<>+64(SB), Y1
+	VBROADCASTSD constants<>+672(SB), Y1
 	VDIVPD       96(SP), Y1, Y2
-	VBROADCASTSD constants<>+64(SB), Y1
+	VBROADCASTSD constants<>+672(SB), Y1
 	VDIVPD       128(SP), Y1, Y3
 	IMULQ        DI, R10
 	MOVQ         $+0, BX
@@ -21985,42 +31666,42 @@ loop25:
 	VMOVUPD      (R8)(R12*1), Y7
 	VBLENDVPD    Y2, Y6, Y7, Y6
 	VSUBPD       Y3, Y6, Y7
-	VANDPD       constants<>+96(SB), Y7, Y7
-	VXORPD       constants<>+128(SB), Y7, Y7
-	VCMPPD       $0x11, constants<>+160(SB), Y7, Y8
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y7, Y1, Y7
+	VANDPD       constants<>+64(SB), Y7, Y7
+	VXORPD       constants<>+96(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+128(SB), Y7, Y8
 	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+224(SB), Y9
-	VFMADD213PD  constants<>+256(SB), Y7, Y9
+	VBROADCASTSD constants<>+192(SB), Y9
+	VFMADD213PD  constants<>+224(SB), Y7, Y9
 	VMOVUPD      Y9, Y10
 	VPSLLQ       $0x34, Y10, Y10
 	VANDNPD      Y10, Y8, Y8
-	VSUBPD       constants<>+256(SB), Y9, Y9
-	VFMADD231PD  constants<>+288(SB), Y9, Y7
-	VFMADD132PD  constants<>+320(SB), Y7, Y9
+	VSUBPD       constants<>+224(SB), Y9, Y9
+	VFMADD231PD  constants<>+256(SB), Y9, Y7
+	VFMADD132PD  constants<>+288(SB), Y7, Y9
 	VMULPD       Y9, Y9, Y7
-	VBROADCASTSD constants<>+352(SB), Y10
+	VBROADCASTSD constants<>+320(SB), Y10
+	VFMADD213PD  constants<>+352(SB), Y7, Y10
 	VFMADD213PD  constants<>+384(SB), Y7, Y10
 	VFMADD213PD  constants<>+416(SB), Y7, Y10
 	VFMADD213PD  constants<>+448(SB), Y7, Y10
-	VFMADD213PD  constants<>+480(SB), Y7, Y10
-	VBROADCASTSD constants<>+512(SB), Y11
+	VBROADCASTSD constants<>+480(SB), Y11
+	VFMADD213PD  constants<>+512(SB), Y7, Y11
 	VFMADD213PD  constants<>+544(SB), Y7, Y11
 	VFMADD213PD  constants<>+576(SB), Y7, Y11
 	VFMADD213PD  constants<>+608(SB), Y7, Y11
-	VFMADD213PD  constants<>+640(SB), Y7, Y11
 	VFMADD132PD  Y9, Y10, Y11
 	VADDPD       Y9, Y9, Y9
 	VFMADD132PD  Y7, Y9, Y11
-	VADDPD       constants<>+672(SB), Y11, Y11
+	VADDPD       constants<>+640(SB), Y11, Y11
 	VMULPD       Y8, Y11, Y11
 	VCMPPD       $0x1e, Y3, Y6, Y7
 	VMAXPD       Y3, Y6, Y6
-	VBROADCASTSD constants<>+64(SB), Y1
+	VBROADCASTSD constants<>+672(SB), Y1
 	VBLENDVPD    Y7, Y11, Y1, Y8
-	VBLENDVPD    Y7, constants<>+64(SB), Y11, Y7
+	VBLENDVPD    Y7, constants<>+672(SB), Y11, Y7
 	MOVQ         R11, R13
 	IMULQ        DI, R13
 	MOVQ         $+0, R14
@@ -22050,7 +31731,7 @@ end28:
 	JLT         loop25
 
 end26:
-	VBROADCASTSD constants<>+64(SB), Y1
+	VBROADCASTSD constants<>+672(SB), Y1
 	VDIVPD       Y4, Y1, Y4
 	IMULQ        DI, R10
 	MOVQ         $+0, BX
@@ -22117,42 +31798,42 @@ loop33:
 	VMOVDDUP    (R8)(R12*1), X7
 	VBLENDVPD   X2, X6, X7, X6
 	VSUBPD      X3, X6, X7
-	VANDPD      constants<>+96(SB), X7, X7
-	VXORPD      constants<>+128(SB), X7, X7
-	VCMPPD      $0x11, constants<>+160(SB), X7, X8
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X7, X1, X7
+	VANDPD      constants<>+64(SB), X7, X7
+	VXORPD      constants<>+96(SB), X7, X7
+	VCMPPD      $0x11, constants<>+128(SB), X7, X8
 	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X7, X1, X7
+	VMOVDDUP    constants<>+128(SB), X1
 	VMAXPD      X7, X1, X7
-	VMOVDDUP    constants<>+224(SB), X9
-	VFMADD213PD constants<>+256(SB), X7, X9
+	VMOVDDUP    constants<>+192(SB), X9
+	VFMADD213PD constants<>+224(SB), X7, X9
 	VMOVUPD     X9, X10
 	VPSLLQ      $0x34, X10, X10
 	VANDNPD     X10, X8, X8
-	VSUBPD      constants<>+256(SB), X9, X9
-	VFMADD231PD constants<>+288(SB), X9, X7
-	VFMADD132PD constants<>+320(SB), X7, X9
+	VSUBPD      constants<>+224(SB), X9, X9
+	VFMADD231PD constants<>+256(SB), X9, X7
+	VFMADD132PD constants<>+288(SB), X7, X9
 	VMULPD      X9, X9, X7
-	VMOVDDUP    constants<>+352(SB), X10
+	VMOVDDUP    constants<>+320(SB), X10
+	VFMADD213PD constants<>+352(SB), X7, X10
 	VFMADD213PD constants<>+384(SB), X7, X10
 	VFMADD213PD constants<>+416(SB), X7, X10
 	VFMADD213PD constants<>+448(SB), X7, X10
-	VFMADD213PD constants<>+480(SB), X7, X10
-	VMOVDDUP    constants<>+512(SB), X11
+	VMOVDDUP    constants<>+480(SB), X11
+	VFMADD213PD constants<>+512(SB), X7, X11
 	VFMADD213PD constants<>+544(SB), X7, X11
 	VFMADD213PD constants<>+576(SB), X7, X11
 	VFMADD213PD constants<>+608(SB), X7, X11
-	VFMADD213PD constants<>+640(SB), X7, X11
 	VFMADD132PD X9, X10, X11
 	VADDPD      X9, X9, X9
 	VFMADD132PD X7, X9, X11
-	VADDPD      constants<>+672(SB), X11, X11
+	VADDPD      constants<>+640(SB), X11, X11
 	VMULPD      X8, X11, X11
 	VCMPPD      $0x1e, X3, X6, X7
 	VMAXPD      X3, X6, X6
-	VMOVDDUP    constants<>+64(SB), X1
+	VMOVDDUP    constants<>+672(SB), X1
 	VBLENDVPD   X7, X11, X1, X8
-	VBLENDVPD   X7, constants<>+64(SB), X11, X7
+	VBLENDVPD   X7, constants<>+672(SB), X11, X7
 	MOVQ        R11, R13
 	IMULQ       DI, R13
 	MOVQ        $+0, R14
@@ -22185,7 +31866,7 @@ end36:
 	JLT         loop33
 
 end34:
-	VMOVDDUP constants<>+64(SB), X1
+	VMOVDDUP constants<>+672(SB), X1
 	VDIVPD   X4, X1, X4
 	IMULQ    DI, R10
 	MOVQ     $+0, BX

@@ -25,3 +25,9 @@ func WalkAVX512(width int, yArg *float64, yLen int, xArg *float64, zArg *float64
 
 //go:noescape
 func WalkAVX2(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalsArg *float64, choiceArg *float64, countArg int)
+
+//go:noescape
+func WalkSharedAVX512(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalArg *float64)
+
+//go:noescape
+func WalkSharedAVX2(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalArg *float64)

@@ -11662,3 +11662,4396 @@ else106:
 
 done92:
 	RET
+
+// func WalkSharedAVX512(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalArg *float64)
+TEXT ·WalkSharedAVX512(SB), $32-48
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+	CMPQ yLen+16(FP), $+1
+	JNE  other2
+
+	// 2 × 8 lanes at a time
+lanes3:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done4
+	MOVQ              normalArg+40(FP), BX
+	VBROADCASTSD      24(BX), Z2
+	VBROADCASTSD      8(BX), Z3
+	VMULPD            Z3, Z2, Z2
+	VMOVUPD           Z2, Z3
+	VPSRLQ            $0x01, Z3, Z3
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z3, Z1, Z3
+	VMULPD            Z3, Z2, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z3, Z4
+	VMULPD            Z4, Z3, Z5
+	VBROADCASTSD      constants<>+832(SB), Z6
+	VFMADD213PD.BCST  constants<>+864(SB), Z4, Z6
+	VFMADD213PD.BCST  constants<>+608(SB), Z4, Z6
+	VFMADD132PD       Z6, Z3, Z5
+	VMULPD            Z5, Z2, Z2
+	VFNMADD213PD.BCST constants<>+64(SB), Z5, Z2
+	VMULPD            Z2, Z5, Z3
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z2
+	VFMADD132PD       Z2, Z5, Z3
+	MOVQ              zArg+32(FP), BX
+	ADDQ              SI, BX
+	VMULPD            (BX), Z3, Z2
+	VMULPD            64(BX), Z3, Z4
+	MOVQ              yArg+8(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           Z2, (BX)
+	VMOVUPD           Z4, 64(BX)
+	VMOVUPD           (BX), Z2
+	VMOVUPD           64(BX), Z3
+	MOVQ              xArg+24(FP), DX
+	ADDQ              SI, DX
+	VADDPD            (DX), Z2, Z2
+	VADDPD            64(DX), Z3, Z3
+	VMOVUPD           Z2, (BX)
+	VMOVUPD           Z3, 64(BX)
+	ADDQ              $0x00000080, SI
+	JMP               lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ yLen+16(FP), $+2
+	JNE  other5
+
+	// 2 × 8 lanes at a time
+lanes6:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done7
+	MOVQ              normalArg+40(FP), BX
+	VBROADCASTSD      32(BX), Z2
+	VBROADCASTSD      8(BX), Z3
+	VMULPD            Z3, Z2, Z2
+	VMOVUPD           Z2, Z4
+	VPSRLQ            $0x01, Z4, Z4
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z4, Z1, Z4
+	VMULPD            Z4, Z2, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z4, Z5
+	VMULPD            Z5, Z4, Z6
+	VBROADCASTSD      constants<>+832(SB), Z7
+	VFMADD213PD.BCST  constants<>+864(SB), Z5, Z7
+	VFMADD213PD.BCST  constants<>+608(SB), Z5, Z7
+	VFMADD132PD       Z7, Z4, Z6
+	VMULPD            Z6, Z2, Z2
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z2
+	VMULPD            Z2, Z6, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z2
+	VFMADD132PD       Z2, Z6, Z4
+	MOVQ              zArg+32(FP), DX
+	ADDQ              SI, DX
+	VMULPD            (DX), Z4, Z2
+	VMULPD            64(DX), Z4, Z5
+	MOVQ              yArg+8(FP), R8
+	ADDQ              SI, R8
+	VMOVUPD           Z2, (R8)
+	VMOVUPD           Z5, 64(R8)
+	VBROADCASTSD      40(BX), Z5
+	VMULPD            Z3, Z5, Z5
+	VMOVUPD           Z5, Z3
+	VPSRLQ            $0x01, Z3, Z3
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z3, Z1, Z3
+	VMULPD            Z3, Z5, Z6
+	VFNMADD213PD.BCST constants<>+64(SB), Z3, Z6
+	VMULPD            Z6, Z3, Z7
+	VBROADCASTSD      constants<>+832(SB), Z8
+	VFMADD213PD.BCST  constants<>+864(SB), Z6, Z8
+	VFMADD213PD.BCST  constants<>+608(SB), Z6, Z8
+	VFMADD132PD       Z8, Z3, Z7
+	VMULPD            Z7, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z5
+	VMULPD            Z5, Z7, Z3
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z5, Z7, Z3
+	VMULPD            (DX)(DI*1), Z3, Z2
+	VMULPD            64(DX)(DI*1), Z3, Z4
+	VMOVUPD           Z2, (R8)(DI*1)
+	VMOVUPD           Z4, 64(R8)(DI*1)
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q          K1, Z2
+	VBROADCASTSD      constants<>+0(SB), Z3
+	VBROADCASTSD      constants<>+0(SB), Z4
+	VBROADCASTSD      constants<>+0(SB), Z5
+	VBROADCASTSD      constants<>+0(SB), Z6
+	VMOVUPD           (R8), Z7
+	VMOVUPD           64(R8), Z8
+	VBROADCASTSD      48(BX), Z9
+	VMOVUPD           Z9, Z10
+	VFMADD213PD       (R8)(DI*1), Z7, Z10
+	VFMADD213PD       64(R8)(DI*1), Z8, Z9
+	VPTERNLOGQ        $0xb8, Z7, Z2, Z3
+	VPTERNLOGQ        $0xb8, Z8, Z2, Z4
+	VPTERNLOGQ        $0xb8, Z10, Z2, Z5
+	VPTERNLOGQ        $0xb8, Z9, Z2, Z6
+	MOVQ              xArg+24(FP), BX
+	ADDQ              SI, BX
+	VADDPD            (BX), Z3, Z2
+	VADDPD            64(BX), Z4, Z7
+	VADDPD            (BX)(DI*1), Z5, Z3
+	VADDPD            64(BX)(DI*1), Z6, Z4
+	VMOVUPD           Z2, (R8)
+	VMOVUPD           Z7, 64(R8)
+	VMOVUPD           Z3, (R8)(DI*1)
+	VMOVUPD           Z4, 64(R8)(DI*1)
+	ADDQ              $0x00000080, SI
+	JMP               lanes6
+
+done7:
+	VZEROUPPER
+	JMP general1
+
+other5:
+	CMPQ yLen+16(FP), $+3
+	JNE  other8
+
+	// 2 × 8 lanes at a time
+lanes9:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done10
+	MOVQ              normalArg+40(FP), BX
+	VBROADCASTSD      40(BX), Z2
+	VBROADCASTSD      8(BX), Z3
+	VMULPD            Z3, Z2, Z2
+	VMOVUPD           Z2, Z4
+	VPSRLQ            $0x01, Z4, Z4
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z4, Z1, Z4
+	VMULPD            Z4, Z2, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z4, Z5
+	VMULPD            Z5, Z4, Z6
+	VBROADCASTSD      constants<>+832(SB), Z7
+	VFMADD213PD.BCST  constants<>+864(SB), Z5, Z7
+	VFMADD213PD.BCST  constants<>+608(SB), Z5, Z7
+	VFMADD132PD       Z7, Z4, Z6
+	VMULPD            Z6, Z2, Z2
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z2
+	VMULPD            Z2, Z6, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z2
+	VFMADD132PD       Z2, Z6, Z4
+	MOVQ              zArg+32(FP), DX
+	ADDQ              SI, DX
+	VMULPD            (DX), Z4, Z2
+	VMULPD            64(DX), Z4, Z5
+	MOVQ              yArg+8(FP), R8
+	ADDQ              SI, R8
+	VMOVUPD           Z2, (R8)
+	VMOVUPD           Z5, 64(R8)
+	VBROADCASTSD      48(BX), Z5
+	VMULPD            Z3, Z5, Z5
+	VMOVUPD           Z5, Z6
+	VPSRLQ            $0x01, Z6, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VMULPD            Z6, Z5, Z7
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z7
+	VMULPD            Z7, Z6, Z8
+	VBROADCASTSD      constants<>+832(SB), Z9
+	VFMADD213PD.BCST  constants<>+864(SB), Z7, Z9
+	VFMADD213PD.BCST  constants<>+608(SB), Z7, Z9
+	VFMADD132PD       Z9, Z6, Z8
+	VMULPD            Z8, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z5
+	VMULPD            Z5, Z8, Z6
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z5, Z8, Z6
+	VMULPD            (DX)(DI*1), Z6, Z2
+	VMULPD            64(DX)(DI*1), Z6, Z4
+	VMOVUPD           Z2, (R8)(DI*1)
+	VMOVUPD           Z4, 64(R8)(DI*1)
+	VBROADCASTSD      56(BX), Z5
+	VMULPD            Z3, Z5, Z5
+	VMOVUPD           Z5, Z3
+	VPSRLQ            $0x01, Z3, Z3
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z3, Z1, Z3
+	VMULPD            Z3, Z5, Z6
+	VFNMADD213PD.BCST constants<>+64(SB), Z3, Z6
+	VMULPD            Z6, Z3, Z7
+	VBROADCASTSD      constants<>+832(SB), Z8
+	VFMADD213PD.BCST  constants<>+864(SB), Z6, Z8
+	VFMADD213PD.BCST  constants<>+608(SB), Z6, Z8
+	VFMADD132PD       Z8, Z3, Z7
+	VMULPD            Z7, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z5
+	VMULPD            Z5, Z7, Z3
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z5, Z7, Z3
+	VMULPD            (DX)(DI*2), Z3, Z2
+	VMULPD            64(DX)(DI*2), Z3, Z4
+	VMOVUPD           Z2, (R8)(DI*2)
+	VMOVUPD           Z4, 64(R8)(DI*2)
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q          K1, Z2
+	VBROADCASTSD      constants<>+0(SB), Z3
+	VBROADCASTSD      constants<>+0(SB), Z4
+	VBROADCASTSD      constants<>+0(SB), Z5
+	VBROADCASTSD      constants<>+0(SB), Z6
+	VMOVUPD           (R8)(DI*1), Z7
+	VMOVUPD           64(R8)(DI*1), Z8
+	VBROADCASTSD      80(BX), Z9
+	VMOVUPD           Z9, Z10
+	VFMADD213PD       (R8)(DI*2), Z7, Z10
+	VFMADD213PD       64(R8)(DI*2), Z8, Z9
+	VMOVUPD           (R8), Z11
+	VMOVUPD           64(R8), Z12
+	VBROADCASTSD      64(BX), Z13
+	VFMADD231PD       Z13, Z11, Z7
+	VFMADD132PD       Z12, Z8, Z13
+	VBROADCASTSD      72(BX), Z8
+	VFMADD132PD       Z8, Z10, Z11
+	VFMADD132PD       Z12, Z9, Z8
+	VPTERNLOGQ        $0xb8, Z7, Z2, Z3
+	VPTERNLOGQ        $0xb8, Z13, Z2, Z4
+	VPTERNLOGQ        $0xb8, Z11, Z2, Z5
+	VPTERNLOGQ        $0xb8, Z8, Z2, Z6
+	MOVQ              xArg+24(FP), BX
+	ADDQ              SI, BX
+	VADDPD            (BX)(DI*1), Z3, Z2
+	VADDPD            64(BX)(DI*1), Z4, Z7
+	VADDPD            (BX)(DI*2), Z5, Z3
+	VADDPD            64(BX)(DI*2), Z6, Z4
+	VMOVUPD           Z2, (R8)(DI*1)
+	VMOVUPD           Z7, 64(R8)(DI*1)
+	VMOVUPD           Z3, (R8)(DI*2)
+	VMOVUPD           Z4, 64(R8)(DI*2)
+	VMOVUPD           (BX), Z4
+	VMOVUPD           64(BX), Z5
+	VADDPD            (R8), Z4, Z2
+	VADDPD            64(R8), Z5, Z3
+	VMOVUPD           Z2, (R8)
+	VMOVUPD           Z3, 64(R8)
+	ADDQ              $0x00000080, SI
+	JMP               lanes9
+
+done10:
+	VZEROUPPER
+	JMP general1
+
+other8:
+	CMPQ yLen+16(FP), $+4
+	JNE  other11
+
+	// 2 × 8 lanes at a time
+lanes12:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done13
+	MOVQ              normalArg+40(FP), BX
+	VBROADCASTSD      48(BX), Z2
+	VBROADCASTSD      8(BX), Z3
+	VMULPD            Z3, Z2, Z2
+	VMOVUPD           Z2, Z4
+	VPSRLQ            $0x01, Z4, Z4
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z4, Z1, Z4
+	VMULPD            Z4, Z2, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z4, Z5
+	VMULPD            Z5, Z4, Z6
+	VBROADCASTSD      constants<>+832(SB), Z7
+	VFMADD213PD.BCST  constants<>+864(SB), Z5, Z7
+	VFMADD213PD.BCST  constants<>+608(SB), Z5, Z7
+	VFMADD132PD       Z7, Z4, Z6
+	VMULPD            Z6, Z2, Z2
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z2
+	VMULPD            Z2, Z6, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z2
+	VFMADD132PD       Z2, Z6, Z4
+	MOVQ              zArg+32(FP), DX
+	ADDQ              SI, DX
+	VMULPD            (DX), Z4, Z2
+	VMULPD            64(DX), Z4, Z5
+	MOVQ              yArg+8(FP), R8
+	ADDQ              SI, R8
+	VMOVUPD           Z2, (R8)
+	VMOVUPD           Z5, 64(R8)
+	VBROADCASTSD      56(BX), Z5
+	VMULPD            Z3, Z5, Z5
+	VMOVUPD           Z5, Z6
+	VPSRLQ            $0x01, Z6, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VMULPD            Z6, Z5, Z7
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z7
+	VMULPD            Z7, Z6, Z8
+	VBROADCASTSD      constants<>+832(SB), Z9
+	VFMADD213PD.BCST  constants<>+864(SB), Z7, Z9
+	VFMADD213PD.BCST  constants<>+608(SB), Z7, Z9
+	VFMADD132PD       Z9, Z6, Z8
+	VMULPD            Z8, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z5
+	VMULPD            Z5, Z8, Z6
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z5, Z8, Z6
+	VMULPD            (DX)(DI*1), Z6, Z2
+	VMULPD            64(DX)(DI*1), Z6, Z4
+	VMOVUPD           Z2, (R8)(DI*1)
+	VMOVUPD           Z4, 64(R8)(DI*1)
+	VBROADCASTSD      64(BX), Z5
+	VMULPD            Z3, Z5, Z5
+	VMOVUPD           Z5, Z6
+	VPSRLQ            $0x01, Z6, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VMULPD            Z6, Z5, Z7
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z7
+	VMULPD            Z7, Z6, Z8
+	VBROADCASTSD      constants<>+832(SB), Z9
+	VFMADD213PD.BCST  constants<>+864(SB), Z7, Z9
+	VFMADD213PD.BCST  constants<>+608(SB), Z7, Z9
+	VFMADD132PD       Z9, Z6, Z8
+	VMULPD            Z8, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z5
+	VMULPD            Z5, Z8, Z6
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z5, Z8, Z6
+	VMULPD            (DX)(DI*2), Z6, Z2
+	VMULPD            64(DX)(DI*2), Z6, Z4
+	VMOVUPD           Z2, (R8)(DI*2)
+	VMOVUPD           Z4, 64(R8)(DI*2)
+	VBROADCASTSD      72(BX), Z5
+	VMULPD            Z3, Z5, Z5
+	VMOVUPD           Z5, Z3
+	VPSRLQ            $0x01, Z3, Z3
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z3, Z1, Z3
+	VMULPD            Z3, Z5, Z6
+	VFNMADD213PD.BCST constants<>+64(SB), Z3, Z6
+	VMULPD            Z6, Z3, Z7
+	VBROADCASTSD      constants<>+832(SB), Z8
+	VFMADD213PD.BCST  constants<>+864(SB), Z6, Z8
+	VFMADD213PD.BCST  constants<>+608(SB), Z6, Z8
+	VFMADD132PD       Z8, Z3, Z7
+	VMULPD            Z7, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z5
+	VMULPD            Z5, Z7, Z3
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z5, Z7, Z3
+	IMUL3Q            $0x00000003, DI, CX
+	VMULPD            (DX)(CX*1), Z3, Z2
+	VMULPD            64(DX)(CX*1), Z3, Z4
+	VMOVUPD           Z2, (R8)(CX*1)
+	VMOVUPD           Z4, 64(R8)(CX*1)
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q          K1, Z2
+	VBROADCASTSD      constants<>+0(SB), Z3
+	VBROADCASTSD      constants<>+0(SB), Z4
+	VBROADCASTSD      constants<>+0(SB), Z5
+	VBROADCASTSD      constants<>+0(SB), Z6
+	VORPD             Z2, Z2, Z0
+	VPMOVQ2M          Z0, K1
+	KORTESTB          K1, K1
+	JEQ               none14
+	VMOVUPD           (R8)(DI*2), Z7
+	VMOVUPD           64(R8)(DI*2), Z8
+	VBROADCASTSD      120(BX), Z9
+	VMOVUPD           Z9, Z10
+	VFMADD213PD       (R8)(CX*1), Z7, Z10
+	VFMADD213PD       64(R8)(CX*1), Z8, Z9
+	VMOVUPD           (R8), Z11
+	VMOVUPD           64(R8), Z12
+	VBROADCASTSD      88(BX), Z13
+	VFMADD231PD       Z13, Z11, Z7
+	VFMADD132PD       Z12, Z8, Z13
+	VBROADCASTSD      104(BX), Z8
+	VFMADD132PD       Z8, Z10, Z11
+	VFMADD132PD       Z12, Z9, Z8
+	VMOVUPD           (R8)(DI*1), Z9
+	VMOVUPD           64(R8)(DI*1), Z10
+	VBROADCASTSD      96(BX), Z12
+	VFMADD231PD       Z12, Z9, Z7
+	VFMADD132PD       Z10, Z13, Z12
+	VBROADCASTSD      112(BX), Z13
+	VFMADD132PD       Z13, Z11, Z9
+	VFMADD132PD       Z10, Z8, Z13
+	VPTERNLOGQ        $0xb8, Z7, Z2, Z3
+	VPTERNLOGQ        $0xb8, Z12, Z2, Z4
+	VPTERNLOGQ        $0xb8, Z9, Z2, Z5
+	VPTERNLOGQ        $0xb8, Z13, Z2, Z6
+
+none14:
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	VADDPD       (DX)(DI*2), Z3, Z7
+	VADDPD       64(DX)(DI*2), Z4, Z8
+	IMUL3Q       $0x00000003, DI, CX
+	VADDPD       (DX)(CX*1), Z5, Z3
+	VADDPD       64(DX)(CX*1), Z6, Z4
+	VMOVUPD      Z7, (R8)(DI*2)
+	VMOVUPD      Z8, 64(R8)(DI*2)
+	VMOVUPD      Z3, (R8)(CX*1)
+	VMOVUPD      Z4, 64(R8)(CX*1)
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	VBROADCASTSD constants<>+0(SB), Z6
+	VMOVUPD      (R8), Z7
+	VMOVUPD      64(R8), Z8
+	VBROADCASTSD 80(BX), Z9
+	VMOVUPD      Z9, Z10
+	VFMADD213PD  (R8)(DI*1), Z7, Z10
+	VFMADD213PD  64(R8)(DI*1), Z8, Z9
+	VPTERNLOGQ   $0xb8, Z7, Z2, Z3
+	VPTERNLOGQ   $0xb8, Z8, Z2, Z4
+	VPTERNLOGQ   $0xb8, Z10, Z2, Z5
+	VPTERNLOGQ   $0xb8, Z9, Z2, Z6
+	VADDPD       (DX), Z3, Z2
+	VADDPD       64(DX), Z4, Z7
+	VADDPD       (DX)(DI*1), Z5, Z3
+	VADDPD       64(DX)(DI*1), Z6, Z4
+	VMOVUPD      Z2, (R8)
+	VMOVUPD      Z7, 64(R8)
+	VMOVUPD      Z3, (R8)(DI*1)
+	VMOVUPD      Z4, 64(R8)(DI*1)
+	ADDQ         $0x00000080, SI
+	JMP          lanes12
+
+done13:
+	VZEROUPPER
+	JMP general1
+
+other11:
+	CMPQ yLen+16(FP), $+5
+	JNE  other15
+
+	// 2 × 8 lanes at a time
+lanes16:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done17
+	MOVQ              normalArg+40(FP), BX
+	VBROADCASTSD      56(BX), Z2
+	VBROADCASTSD      8(BX), Z3
+	VMULPD            Z3, Z2, Z2
+	VMOVUPD           Z2, Z4
+	VPSRLQ            $0x01, Z4, Z4
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z4, Z1, Z4
+	VMULPD            Z4, Z2, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z4, Z5
+	VMULPD            Z5, Z4, Z6
+	VBROADCASTSD      constants<>+832(SB), Z7
+	VFMADD213PD.BCST  constants<>+864(SB), Z5, Z7
+	VFMADD213PD.BCST  constants<>+608(SB), Z5, Z7
+	VFMADD132PD       Z7, Z4, Z6
+	VMULPD            Z6, Z2, Z2
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z2
+	VMULPD            Z2, Z6, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z2
+	VFMADD132PD       Z2, Z6, Z4
+	MOVQ              zArg+32(FP), DX
+	ADDQ              SI, DX
+	VMULPD            (DX), Z4, Z2
+	VMULPD            64(DX), Z4, Z5
+	MOVQ              yArg+8(FP), R8
+	ADDQ              SI, R8
+	VMOVUPD           Z2, (R8)
+	VMOVUPD           Z5, 64(R8)
+	VBROADCASTSD      64(BX), Z5
+	VMULPD            Z3, Z5, Z5
+	VMOVUPD           Z5, Z6
+	VPSRLQ            $0x01, Z6, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VMULPD            Z6, Z5, Z7
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z7
+	VMULPD            Z7, Z6, Z8
+	VBROADCASTSD      constants<>+832(SB), Z9
+	VFMADD213PD.BCST  constants<>+864(SB), Z7, Z9
+	VFMADD213PD.BCST  constants<>+608(SB), Z7, Z9
+	VFMADD132PD       Z9, Z6, Z8
+	VMULPD            Z8, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z5
+	VMULPD            Z5, Z8, Z6
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z5, Z8, Z6
+	VMULPD            (DX)(DI*1), Z6, Z2
+	VMULPD            64(DX)(DI*1), Z6, Z4
+	VMOVUPD           Z2, (R8)(DI*1)
+	VMOVUPD           Z4, 64(R8)(DI*1)
+	VBROADCASTSD      72(BX), Z5
+	VMULPD            Z3, Z5, Z5
+	VMOVUPD           Z5, Z6
+	VPSRLQ            $0x01, Z6, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VMULPD            Z6, Z5, Z7
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z7
+	VMULPD            Z7, Z6, Z8
+	VBROADCASTSD      constants<>+832(SB), Z9
+	VFMADD213PD.BCST  constants<>+864(SB), Z7, Z9
+	VFMADD213PD.BCST  constants<>+608(SB), Z7, Z9
+	VFMADD132PD       Z9, Z6, Z8
+	VMULPD            Z8, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z5
+	VMULPD            Z5, Z8, Z6
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z5, Z8, Z6
+	VMULPD            (DX)(DI*2), Z6, Z2
+	VMULPD            64(DX)(DI*2), Z6, Z4
+	VMOVUPD           Z2, (R8)(DI*2)
+	VMOVUPD           Z4, 64(R8)(DI*2)
+	VBROADCASTSD      80(BX), Z5
+	VMULPD            Z3, Z5, Z5
+	VMOVUPD           Z5, Z6
+	VPSRLQ            $0x01, Z6, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VMULPD            Z6, Z5, Z7
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z7
+	VMULPD            Z7, Z6, Z8
+	VBROADCASTSD      constants<>+832(SB), Z9
+	VFMADD213PD.BCST  constants<>+864(SB), Z7, Z9
+	VFMADD213PD.BCST  constants<>+608(SB), Z7, Z9
+	VFMADD132PD       Z9, Z6, Z8
+	VMULPD            Z8, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z5
+	VMULPD            Z5, Z8, Z6
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z5, Z8, Z6
+	IMUL3Q            $0x00000003, DI, CX
+	VMULPD            (DX)(CX*1), Z6, Z2
+	VMULPD            64(DX)(CX*1), Z6, Z4
+	VMOVUPD           Z2, (R8)(CX*1)
+	VMOVUPD           Z4, 64(R8)(CX*1)
+	VBROADCASTSD      88(BX), Z5
+	VMULPD            Z3, Z5, Z5
+	VMOVUPD           Z5, Z3
+	VPSRLQ            $0x01, Z3, Z3
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z3, Z1, Z3
+	VMULPD            Z3, Z5, Z6
+	VFNMADD213PD.BCST constants<>+64(SB), Z3, Z6
+	VMULPD            Z6, Z3, Z7
+	VBROADCASTSD      constants<>+832(SB), Z8
+	VFMADD213PD.BCST  constants<>+864(SB), Z6, Z8
+	VFMADD213PD.BCST  constants<>+608(SB), Z6, Z8
+	VFMADD132PD       Z8, Z3, Z7
+	VMULPD            Z7, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z5
+	VMULPD            Z5, Z7, Z3
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z5, Z7, Z3
+	VMULPD            (DX)(DI*4), Z3, Z2
+	VMULPD            64(DX)(DI*4), Z3, Z4
+	VMOVUPD           Z2, (R8)(DI*4)
+	VMOVUPD           Z4, 64(R8)(DI*4)
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q          K1, Z2
+	VBROADCASTSD      constants<>+0(SB), Z3
+	VBROADCASTSD      constants<>+0(SB), Z4
+	VBROADCASTSD      constants<>+0(SB), Z5
+	VBROADCASTSD      constants<>+0(SB), Z6
+	VORPD             Z2, Z2, Z0
+	VPMOVQ2M          Z0, K1
+	KORTESTB          K1, K1
+	JEQ               none18
+	VMOVUPD           (R8)(CX*1), Z7
+	VMOVUPD           64(R8)(CX*1), Z8
+	VBROADCASTSD      168(BX), Z9
+	VMOVUPD           Z9, Z10
+	VFMADD213PD       (R8)(DI*4), Z7, Z10
+	VFMADD213PD       64(R8)(DI*4), Z8, Z9
+	VMOVUPD           (R8), Z11
+	VMOVUPD           64(R8), Z12
+	VBROADCASTSD      120(BX), Z13
+	VFMADD231PD       Z13, Z11, Z7
+	VFMADD132PD       Z12, Z8, Z13
+	VBROADCASTSD      144(BX), Z8
+	VFMADD132PD       Z8, Z10, Z11
+	VFMADD132PD       Z12, Z9, Z8
+	VMOVUPD           (R8)(DI*1), Z9
+	VMOVUPD           64(R8)(DI*1), Z10
+	VBROADCASTSD      128(BX), Z12
+	VFMADD231PD       Z12, Z9, Z7
+	VFMADD132PD       Z10, Z13, Z12
+	VBROADCASTSD      152(BX), Z13
+	VFMADD132PD       Z13, Z11, Z9
+	VFMADD132PD       Z10, Z8, Z13
+	VMOVUPD           (R8)(DI*2), Z8
+	VMOVUPD           64(R8)(DI*2), Z10
+	VBROADCASTSD      136(BX), Z11
+	VFMADD231PD       Z11, Z8, Z7
+	VFMADD132PD       Z10, Z12, Z11
+	VBROADCASTSD      160(BX), Z12
+	VFMADD132PD       Z12, Z9, Z8
+	VFMADD132PD       Z10, Z13, Z12
+	VPTERNLOGQ        $0xb8, Z7, Z2, Z3
+	VPTERNLOGQ        $0xb8, Z11, Z2, Z4
+	VPTERNLOGQ        $0xb8, Z8, Z2, Z5
+	VPTERNLOGQ        $0xb8, Z12, Z2, Z6
+
+none18:
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	IMUL3Q       $0x00000003, DI, CX
+	VADDPD       (DX)(CX*1), Z3, Z7
+	VADDPD       64(DX)(CX*1), Z4, Z8
+	VADDPD       (DX)(DI*4), Z5, Z3
+	VADDPD       64(DX)(DI*4), Z6, Z4
+	VMOVUPD      Z7, (R8)(CX*1)
+	VMOVUPD      Z8, 64(R8)(CX*1)
+	VMOVUPD      Z3, (R8)(DI*4)
+	VMOVUPD      Z4, 64(R8)(DI*4)
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	VBROADCASTSD constants<>+0(SB), Z6
+	VMOVUPD      (R8)(DI*1), Z7
+	VMOVUPD      64(R8)(DI*1), Z8
+	VBROADCASTSD 112(BX), Z9
+	VMOVUPD      Z9, Z10
+	VFMADD213PD  (R8)(DI*2), Z7, Z10
+	VFMADD213PD  64(R8)(DI*2), Z8, Z9
+	VMOVUPD      (R8), Z11
+	VMOVUPD      64(R8), Z12
+	VBROADCASTSD 96(BX), Z13
+	VFMADD231PD  Z13, Z11, Z7
+	VFMADD132PD  Z12, Z8, Z13
+	VBROADCASTSD 104(BX), Z8
+	VFMADD132PD  Z8, Z10, Z11
+	VFMADD132PD  Z12, Z9, Z8
+	VPTERNLOGQ   $0xb8, Z7, Z2, Z3
+	VPTERNLOGQ   $0xb8, Z13, Z2, Z4
+	VPTERNLOGQ   $0xb8, Z11, Z2, Z5
+	VPTERNLOGQ   $0xb8, Z8, Z2, Z6
+	VADDPD       (DX)(DI*1), Z3, Z2
+	VADDPD       64(DX)(DI*1), Z4, Z7
+	VADDPD       (DX)(DI*2), Z5, Z3
+	VADDPD       64(DX)(DI*2), Z6, Z4
+	VMOVUPD      Z2, (R8)(DI*1)
+	VMOVUPD      Z7, 64(R8)(DI*1)
+	VMOVUPD      Z3, (R8)(DI*2)
+	VMOVUPD      Z4, 64(R8)(DI*2)
+	VMOVUPD      (DX), Z4
+	VMOVUPD      64(DX), Z5
+	VADDPD       (R8), Z4, Z2
+	VADDPD       64(R8), Z5, Z3
+	VMOVUPD      Z2, (R8)
+	VMOVUPD      Z3, 64(R8)
+	ADDQ         $0x00000080, SI
+	JMP          lanes16
+
+done17:
+	VZEROUPPER
+	JMP general1
+
+other15:
+	CMPQ yLen+16(FP), $+6
+	JNE  other19
+
+	// 2 × 8 lanes at a time
+lanes20:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done21
+	MOVQ              normalArg+40(FP), BX
+	VBROADCASTSD      64(BX), Z2
+	VBROADCASTSD      8(BX), Z3
+	VMULPD            Z3, Z2, Z2
+	VMOVUPD           Z2, Z4
+	VPSRLQ            $0x01, Z4, Z4
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z4, Z1, Z4
+	VMULPD            Z4, Z2, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z4, Z5
+	VMULPD            Z5, Z4, Z6
+	VBROADCASTSD      constants<>+832(SB), Z7
+	VFMADD213PD.BCST  constants<>+864(SB), Z5, Z7
+	VFMADD213PD.BCST  constants<>+608(SB), Z5, Z7
+	VFMADD132PD       Z7, Z4, Z6
+	VMULPD            Z6, Z2, Z2
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z2
+	VMULPD            Z2, Z6, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z2
+	VFMADD132PD       Z2, Z6, Z4
+	MOVQ              zArg+32(FP), DX
+	ADDQ              SI, DX
+	VMULPD            (DX), Z4, Z2
+	VMULPD            64(DX), Z4, Z5
+	MOVQ              yArg+8(FP), R8
+	ADDQ              SI, R8
+	VMOVUPD           Z2, (R8)
+	VMOVUPD           Z5, 64(R8)
+	VBROADCASTSD      72(BX), Z5
+	VMULPD            Z3, Z5, Z5
+	VMOVUPD           Z5, Z6
+	VPSRLQ            $0x01, Z6, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VMULPD            Z6, Z5, Z7
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z7
+	VMULPD            Z7, Z6, Z8
+	VBROADCASTSD      constants<>+832(SB), Z9
+	VFMADD213PD.BCST  constants<>+864(SB), Z7, Z9
+	VFMADD213PD.BCST  constants<>+608(SB), Z7, Z9
+	VFMADD132PD       Z9, Z6, Z8
+	VMULPD            Z8, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z5
+	VMULPD            Z5, Z8, Z6
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z5, Z8, Z6
+	VMULPD            (DX)(DI*1), Z6, Z2
+	VMULPD            64(DX)(DI*1), Z6, Z4
+	VMOVUPD           Z2, (R8)(DI*1)
+	VMOVUPD           Z4, 64(R8)(DI*1)
+	VBROADCASTSD      80(BX), Z5
+	VMULPD            Z3, Z5, Z5
+	VMOVUPD           Z5, Z6
+	VPSRLQ            $0x01, Z6, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VMULPD            Z6, Z5, Z7
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z7
+	VMULPD            Z7, Z6, Z8
+	VBROADCASTSD      constants<>+832(SB), Z9
+	VFMADD213PD.BCST  constants<>+864(SB), Z7, Z9
+	VFMADD213PD.BCST  constants<>+608(SB), Z7, Z9
+	VFMADD132PD       Z9, Z6, Z8
+	VMULPD            Z8, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z5
+	VMULPD            Z5, Z8, Z6
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z5, Z8, Z6
+	VMULPD            (DX)(DI*2), Z6, Z2
+	VMULPD            64(DX)(DI*2), Z6, Z4
+	VMOVUPD           Z2, (R8)(DI*2)
+	VMOVUPD           Z4, 64(R8)(DI*2)
+	VBROADCASTSD      88(BX), Z5
+	VMULPD            Z3, Z5, Z5
+	VMOVUPD           Z5, Z6
+	VPSRLQ            $0x01, Z6, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VMULPD            Z6, Z5, Z7
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z7
+	VMULPD            Z7, Z6, Z8
+	VBROADCASTSD      constants<>+832(SB), Z9
+	VFMADD213PD.BCST  constants<>+864(SB), Z7, Z9
+	VFMADD213PD.BCST  constants<>+608(SB), Z7, Z9
+	VFMADD132PD       Z9, Z6, Z8
+	VMULPD            Z8, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z5
+	VMULPD            Z5, Z8, Z6
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z5, Z8, Z6
+	IMUL3Q            $0x00000003, DI, CX
+	VMULPD            (DX)(CX*1), Z6, Z2
+	VMULPD            64(DX)(CX*1), Z6, Z4
+	VMOVUPD           Z2, (R8)(CX*1)
+	VMOVUPD           Z4, 64(R8)(CX*1)
+	VBROADCASTSD      96(BX), Z5
+	VMULPD            Z3, Z5, Z5
+	VMOVUPD           Z5, Z6
+	VPSRLQ            $0x01, Z6, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VMULPD            Z6, Z5, Z7
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z7
+	VMULPD            Z7, Z6, Z8
+	VBROADCASTSD      constants<>+832(SB), Z9
+	VFMADD213PD.BCST  constants<>+864(SB), Z7, Z9
+	VFMADD213PD.BCST  constants<>+608(SB), Z7, Z9
+	VFMADD132PD       Z9, Z6, Z8
+	VMULPD            Z8, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z5
+	VMULPD            Z5, Z8, Z6
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z5, Z8, Z6
+	VMULPD            (DX)(DI*4), Z6, Z2
+	VMULPD            64(DX)(DI*4), Z6, Z4
+	VMOVUPD           Z2, (R8)(DI*4)
+	VMOVUPD           Z4, 64(R8)(DI*4)
+	VBROADCASTSD      104(BX), Z5
+	VMULPD            Z3, Z5, Z5
+	VMOVUPD           Z5, Z3
+	VPSRLQ            $0x01, Z3, Z3
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z3, Z1, Z3
+	VMULPD            Z3, Z5, Z6
+	VFNMADD213PD.BCST constants<>+64(SB), Z3, Z6
+	VMULPD            Z6, Z3, Z7
+	VBROADCASTSD      constants<>+832(SB), Z8
+	VFMADD213PD.BCST  constants<>+864(SB), Z6, Z8
+	VFMADD213PD.BCST  constants<>+608(SB), Z6, Z8
+	VFMADD132PD       Z8, Z3, Z7
+	VMULPD            Z7, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z5
+	VMULPD            Z5, Z7, Z3
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z5, Z7, Z3
+	IMUL3Q            $0x00000005, DI, CX
+	VMULPD            (DX)(CX*1), Z3, Z2
+	VMULPD            64(DX)(CX*1), Z3, Z4
+	VMOVUPD           Z2, (R8)(CX*1)
+	VMOVUPD           Z4, 64(R8)(CX*1)
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q          K1, Z2
+	VBROADCASTSD      constants<>+0(SB), Z3
+	VBROADCASTSD      constants<>+0(SB), Z4
+	VBROADCASTSD      constants<>+0(SB), Z5
+	VBROADCASTSD      constants<>+0(SB), Z6
+	VORPD             Z2, Z2, Z0
+	VPMOVQ2M          Z0, K1
+	KORTESTB          K1, K1
+	JEQ               none22
+	VMOVUPD           (R8)(DI*4), Z7
+	VMOVUPD           64(R8)(DI*4), Z8
+	VBROADCASTSD      224(BX), Z9
+	VMOVUPD           Z9, Z10
+	VFMADD213PD       (R8)(CX*1), Z7, Z10
+	VFMADD213PD       64(R8)(CX*1), Z8, Z9
+	VMOVUPD           (R8), Z11
+	VMOVUPD           64(R8), Z12
+	VBROADCASTSD      160(BX), Z13
+	VFMADD231PD       Z13, Z11, Z7
+	VFMADD132PD       Z12, Z8, Z13
+	VBROADCASTSD      192(BX), Z8
+	VFMADD132PD       Z8, Z10, Z11
+	VFMADD132PD       Z12, Z9, Z8
+	VMOVUPD           (R8)(DI*1), Z9
+	VMOVUPD           64(R8)(DI*1), Z10
+	VBROADCASTSD      168(BX), Z12
+	VFMADD231PD       Z12, Z9, Z7
+	VFMADD132PD       Z10, Z13, Z12
+	VBROADCASTSD      200(BX), Z13
+	VFMADD132PD       Z13, Z11, Z9
+	VFMADD132PD       Z10, Z8, Z13
+	VMOVUPD           (R8)(DI*2), Z8
+	VMOVUPD           64(R8)(DI*2), Z10
+	VBROADCASTSD      176(BX), Z11
+	VFMADD231PD       Z11, Z8, Z7
+	VFMADD132PD       Z10, Z12, Z11
+	VBROADCASTSD      208(BX), Z12
+	VFMADD132PD       Z12, Z9, Z8
+	VFMADD132PD       Z10, Z13, Z12
+	IMUL3Q            $0x00000003, DI, CX
+	VMOVUPD           (R8)(CX*1), Z9
+	VMOVUPD           64(R8)(CX*1), Z10
+	VBROADCASTSD      184(BX), Z13
+	VFMADD231PD       Z13, Z9, Z7
+	VFMADD132PD       Z10, Z11, Z13
+	VBROADCASTSD      216(BX), Z11
+	VFMADD132PD       Z11, Z8, Z9
+	VFMADD132PD       Z10, Z12, Z11
+	VPTERNLOGQ        $0xb8, Z7, Z2, Z3
+	VPTERNLOGQ        $0xb8, Z13, Z2, Z4
+	VPTERNLOGQ        $0xb8, Z9, Z2, Z5
+	VPTERNLOGQ        $0xb8, Z11, Z2, Z6
+
+none22:
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	VADDPD       (DX)(DI*4), Z3, Z7
+	VADDPD       64(DX)(DI*4), Z4, Z8
+	IMUL3Q       $0x00000005, DI, CX
+	VADDPD       (DX)(CX*1), Z5, Z3
+	VADDPD       64(DX)(CX*1), Z6, Z4
+	VMOVUPD      Z7, (R8)(DI*4)
+	VMOVUPD      Z8, 64(R8)(DI*4)
+	VMOVUPD      Z3, (R8)(CX*1)
+	VMOVUPD      Z4, 64(R8)(CX*1)
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	VBROADCASTSD constants<>+0(SB), Z6
+	VORPD        Z2, Z2, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none23
+	VMOVUPD      (R8)(DI*2), Z7
+	VMOVUPD      64(R8)(DI*2), Z8
+	VBROADCASTSD 152(BX), Z9
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      Z9, Z10
+	VFMADD213PD  (R8)(CX*1), Z7, Z10
+	VFMADD213PD  64(R8)(CX*1), Z8, Z9
+	VMOVUPD      (R8), Z11
+	VMOVUPD      64(R8), Z12
+	VBROADCASTSD 120(BX), Z13
+	VFMADD231PD  Z13, Z11, Z7
+	VFMADD132PD  Z12, Z8, Z13
+	VBROADCASTSD 136(BX), Z8
+	VFMADD132PD  Z8, Z10, Z11
+	VFMADD132PD  Z12, Z9, Z8
+	VMOVUPD      (R8)(DI*1), Z9
+	VMOVUPD      64(R8)(DI*1), Z10
+	VBROADCASTSD 128(BX), Z12
+	VFMADD231PD  Z12, Z9, Z7
+	VFMADD132PD  Z10, Z13, Z12
+	VBROADCASTSD 144(BX), Z13
+	VFMADD132PD  Z13, Z11, Z9
+	VFMADD132PD  Z10, Z8, Z13
+	VPTERNLOGQ   $0xb8, Z7, Z2, Z3
+	VPTERNLOGQ   $0xb8, Z12, Z2, Z4
+	VPTERNLOGQ   $0xb8, Z9, Z2, Z5
+	VPTERNLOGQ   $0xb8, Z13, Z2, Z6
+
+none23:
+	VADDPD       (DX)(DI*2), Z3, Z7
+	VADDPD       64(DX)(DI*2), Z4, Z8
+	IMUL3Q       $0x00000003, DI, CX
+	VADDPD       (DX)(CX*1), Z5, Z3
+	VADDPD       64(DX)(CX*1), Z6, Z4
+	VMOVUPD      Z7, (R8)(DI*2)
+	VMOVUPD      Z8, 64(R8)(DI*2)
+	VMOVUPD      Z3, (R8)(CX*1)
+	VMOVUPD      Z4, 64(R8)(CX*1)
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	VBROADCASTSD constants<>+0(SB), Z6
+	VMOVUPD      (R8), Z7
+	VMOVUPD      64(R8), Z8
+	VBROADCASTSD 112(BX), Z9
+	VMOVUPD      Z9, Z10
+	VFMADD213PD  (R8)(DI*1), Z7, Z10
+	VFMADD213PD  64(R8)(DI*1), Z8, Z9
+	VPTERNLOGQ   $0xb8, Z7, Z2, Z3
+	VPTERNLOGQ   $0xb8, Z8, Z2, Z4
+	VPTERNLOGQ   $0xb8, Z10, Z2, Z5
+	VPTERNLOGQ   $0xb8, Z9, Z2, Z6
+	VADDPD       (DX), Z3, Z2
+	VADDPD       64(DX), Z4, Z7
+	VADDPD       (DX)(DI*1), Z5, Z3
+	VADDPD       64(DX)(DI*1), Z6, Z4
+	VMOVUPD      Z2, (R8)
+	VMOVUPD      Z7, 64(R8)
+	VMOVUPD      Z3, (R8)(DI*1)
+	VMOVUPD      Z4, 64(R8)(DI*1)
+	ADDQ         $0x00000080, SI
+	JMP          lanes20
+
+done21:
+	VZEROUPPER
+	JMP general1
+
+other19:
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow24
+
+	// 4 × 8 lanes at a time
+lanes25:
+	LEAQ         256(SI), AX
+	CMPQ         AX, DI
+	JGT          done26
+	MOVQ         yLen+16(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
+	LEAQ         2(BX), R8
+	IMUL3Q       $0x00000008, R8, R8
+	MOVQ         normalArg+40(FP), R9
+	LEAQ         (R8)(R9*1), R8
+	IMUL3Q       $0x00000008, DX, DX
+	LEAQ         (R9)(DX*1), AX
+	MOVQ         AX, (SP)
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VBROADCASTSD 8(R9), Z2
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, BX
+	JGE          end28
+
+loop27:
+	MOVQ              R10, R11
+	IMULQ             DI, R11
+	VMOVUPD           (DX)(R11*1), Z3
+	VMOVUPD           64(DX)(R11*1), Z4
+	VMOVUPD           128(DX)(R11*1), Z5
+	VMOVUPD           192(DX)(R11*1), Z6
+	IMUL3Q            $0x00000008, R10, R12
+	LEAQ              (R12)(R8*1), R12
+	VBROADCASTSD      (R12), Z7
+	VMULPD            Z2, Z7, Z7
+	VMOVUPD           Z7, Z8
+	VPSRLQ            $0x01, Z8, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VMULPD            Z8, Z7, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z9
+	VMULPD            Z9, Z8, Z10
+	VBROADCASTSD      constants<>+832(SB), Z11
+	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z11
+	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z11
+	VFMADD132PD       Z11, Z8, Z10
+	VMULPD            Z10, Z7, Z7
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z7
+	VMULPD            Z7, Z10, Z8
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z7
+	VFMADD132PD       Z7, Z10, Z8
+	VMULPD            Z8, Z3, Z3
+	VMULPD            Z8, Z4, Z4
+	VMULPD            Z8, Z5, Z5
+	VMULPD            Z8, Z6, Z6
+	VMOVUPD           Z3, (R9)(R11*1)
+	VMOVUPD           Z4, 64(R9)(R11*1)
+	VMOVUPD           Z5, 128(R9)(R11*1)
+	VMOVUPD           Z6, 192(R9)(R11*1)
+	ADDQ              $+1, R10
+	CMPQ              R10, BX
+	JLT               loop27
+
+end28:
+	MOVQ         BX, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 8(SP)
+	MOVQ         8(SP), AX
+	SUBQ         $+1, AX
+	MOVQ         AX, 16(SP)
+	IMUL3Q       $0x00000002, 8(SP), DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
+	MOVQ         AX, 24(SP)
+	VBROADCASTSD constants<>+0(SB), Z1
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q     K1, Z2
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, 8(SP)
+	JGE          end30
+
+loop29:
+	MOVQ         16(SP), R8
+	SUBQ         DX, R8
+	IMUL3Q       $0x00000002, R8, R8
+	ADDQ         24(SP), R8
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	VBROADCASTSD constants<>+0(SB), Z8
+	VBROADCASTSD constants<>+0(SB), Z9
+	VBROADCASTSD constants<>+0(SB), Z10
+	MOVQ         R8, R10
+	SUBQ         $+1, R10
+	IMULQ        R8, R10
+	SARQ         $0x01, R10
+	IMUL3Q       $0x00000008, R10, R10
+	ADDQ         (SP), R10
+	IMUL3Q       $0x00000008, R8, R11
+	LEAQ         (R10)(R11*1), R12
+	MOVQ         R8, R13
+	IMULQ        DI, R13
+	LEAQ         1(R8), R14
+	IMULQ        DI, R14
+	VORPD        Z2, Z2, Z0
+	VORPD        Z2, Z0, Z0
+	VORPD        Z2, Z0, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none31
+	VMOVUPD      (R9)(R13*1), Z11
+	VMOVUPD      64(R9)(R13*1), Z12
+	VMOVUPD      128(R9)(R13*1), Z13
+	VMOVUPD      192(R9)(R13*1), Z14
+	VBROADCASTSD (R12)(R11*1), Z15
+	VMOVUPD      Z15, Z16
+	VFMADD213PD  (R9)(R14*1), Z11, Z16
+	VMOVUPD      Z15, Z17
+	VFMADD213PD  64(R9)(R14*1), Z12, Z17
+	VMOVUPD      Z15, Z18
+	VFMADD213PD  128(R9)(R14*1), Z13, Z18
+	VFMADD213PD  192(R9)(R14*1), Z14, Z15
+	MOVQ         $+0, R11
+	CMPQ         R11, R8
+	JGE          end33
+
+loop32:
+	MOVQ         R11, R15
+	IMULQ        DI, R15
+	VMOVUPD      (R9)(R15*1), Z19
+	VMOVUPD      64(R9)(R15*1), Z20
+	VMOVUPD      128(R9)(R15*1), Z21
+	VMOVUPD      192(R9)(R15*1), Z22
+	IMUL3Q       $0x00000008, R11, R15
+	VBROADCASTSD (R10)(R15*1), Z23
+	VFMADD231PD  Z23, Z19, Z11
+	VFMADD231PD  Z23, Z20, Z12
+	VFMADD231PD  Z23, Z21, Z13
+	VFMADD231PD  Z23, Z22, Z14
+	VBROADCASTSD (R12)(R15*1), Z23
+	VFMADD231PD  Z23, Z19, Z16
+	VFMADD231PD  Z23, Z20, Z17
+	VFMADD231PD  Z23, Z21, Z18
+	VFMADD231PD  Z23, Z22, Z15
+	ADDQ         $+1, R11
+	CMPQ         R11, R8
+	JLT          loop32
+
+end33:
+	VPTERNLOGQ $0xb8, Z11, Z2, Z3
+	VPTERNLOGQ $0xb8, Z12, Z2, Z4
+	VPTERNLOGQ $0xb8, Z13, Z2, Z5
+	VPTERNLOGQ $0xb8, Z14, Z2, Z6
+	VPTERNLOGQ $0xb8, Z16, Z2, Z7
+	VPTERNLOGQ $0xb8, Z17, Z2, Z8
+	VPTERNLOGQ $0xb8, Z18, Z2, Z9
+	VPTERNLOGQ $0xb8, Z15, Z2, Z10
+
+none31:
+	VADDPD  (BX)(R13*1), Z3, Z11
+	VADDPD  64(BX)(R13*1), Z4, Z12
+	VADDPD  128(BX)(R13*1), Z5, Z13
+	VADDPD  192(BX)(R13*1), Z6, Z14
+	VADDPD  (BX)(R14*1), Z7, Z3
+	VADDPD  64(BX)(R14*1), Z8, Z4
+	VADDPD  128(BX)(R14*1), Z9, Z5
+	VADDPD  192(BX)(R14*1), Z10, Z6
+	VMOVUPD Z11, (R9)(R13*1)
+	VMOVUPD Z12, 64(R9)(R13*1)
+	VMOVUPD Z13, 128(R9)(R13*1)
+	VMOVUPD Z14, 192(R9)(R13*1)
+	VMOVUPD Z3, (R9)(R14*1)
+	VMOVUPD Z4, 64(R9)(R14*1)
+	VMOVUPD Z5, 128(R9)(R14*1)
+	VMOVUPD Z6, 192(R9)(R14*1)
+	ADDQ    $+1, DX
+	CMPQ    DX, 8(SP)
+	JLT     loop29
+
+end30:
+	CMPQ    24(SP), $+0
+	JLE     else34
+	VMOVUPD (BX), Z6
+	VMOVUPD 64(BX), Z7
+	VMOVUPD 128(BX), Z8
+	VMOVUPD 192(BX), Z9
+	VADDPD  (R9), Z6, Z2
+	VADDPD  64(R9), Z7, Z3
+	VADDPD  128(R9), Z8, Z4
+	VADDPD  192(R9), Z9, Z5
+	VMOVUPD Z2, (R9)
+	VMOVUPD Z3, 64(R9)
+	VMOVUPD Z4, 128(R9)
+	VMOVUPD Z5, 192(R9)
+
+else34:
+	ADDQ $0x00000100, SI
+	JMP  lanes25
+
+done26:
+	// 2 × 8 lanes at a time
+lanes36:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done37
+	MOVQ         yLen+16(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
+	LEAQ         2(BX), R8
+	IMUL3Q       $0x00000008, R8, R8
+	MOVQ         normalArg+40(FP), R9
+	LEAQ         (R8)(R9*1), R8
+	IMUL3Q       $0x00000008, DX, DX
+	LEAQ         (R9)(DX*1), AX
+	MOVQ         AX, (SP)
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VBROADCASTSD 8(R9), Z2
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, BX
+	JGE          end39
+
+loop38:
+	MOVQ              R10, R11
+	IMULQ             DI, R11
+	VMOVUPD           (DX)(R11*1), Z3
+	VMOVUPD           64(DX)(R11*1), Z4
+	IMUL3Q            $0x00000008, R10, R12
+	LEAQ              (R12)(R8*1), R12
+	VBROADCASTSD      (R12), Z5
+	VMULPD            Z2, Z5, Z5
+	VMOVUPD           Z5, Z6
+	VPSRLQ            $0x01, Z6, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VMULPD            Z6, Z5, Z7
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z7
+	VMULPD            Z7, Z6, Z8
+	VBROADCASTSD      constants<>+832(SB), Z9
+	VFMADD213PD.BCST  constants<>+864(SB), Z7, Z9
+	VFMADD213PD.BCST  constants<>+608(SB), Z7, Z9
+	VFMADD132PD       Z9, Z6, Z8
+	VMULPD            Z8, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z5
+	VMULPD            Z5, Z8, Z6
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z5, Z8, Z6
+	VMULPD            Z6, Z3, Z3
+	VMULPD            Z6, Z4, Z4
+	VMOVUPD           Z3, (R9)(R11*1)
+	VMOVUPD           Z4, 64(R9)(R11*1)
+	ADDQ              $+1, R10
+	CMPQ              R10, BX
+	JLT               loop38
+
+end39:
+	MOVQ         BX, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 8(SP)
+	MOVQ         8(SP), AX
+	SUBQ         $+1, AX
+	MOVQ         AX, 16(SP)
+	IMUL3Q       $0x00000002, 8(SP), DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
+	MOVQ         AX, 24(SP)
+	VBROADCASTSD constants<>+0(SB), Z1
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q     K1, Z2
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, 8(SP)
+	JGE          end41
+
+loop40:
+	MOVQ         16(SP), R8
+	SUBQ         DX, R8
+	IMUL3Q       $0x00000002, R8, R8
+	ADDQ         24(SP), R8
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	VBROADCASTSD constants<>+0(SB), Z6
+	MOVQ         R8, R10
+	SUBQ         $+1, R10
+	IMULQ        R8, R10
+	SARQ         $0x01, R10
+	IMUL3Q       $0x00000008, R10, R10
+	ADDQ         (SP), R10
+	IMUL3Q       $0x00000008, R8, R11
+	LEAQ         (R10)(R11*1), R12
+	MOVQ         R8, R13
+	IMULQ        DI, R13
+	LEAQ         1(R8), R14
+	IMULQ        DI, R14
+	VORPD        Z2, Z2, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none42
+	VMOVUPD      (R9)(R13*1), Z7
+	VMOVUPD      64(R9)(R13*1), Z8
+	VBROADCASTSD (R12)(R11*1), Z9
+	VMOVUPD      Z9, Z10
+	VFMADD213PD  (R9)(R14*1), Z7, Z10
+	VFMADD213PD  64(R9)(R14*1), Z8, Z9
+	MOVQ         $+0, R11
+	CMPQ         R11, R8
+	JGE          end44
+
+loop43:
+	MOVQ         R11, R15
+	IMULQ        DI, R15
+	VMOVUPD      (R9)(R15*1), Z11
+	VMOVUPD      64(R9)(R15*1), Z12
+	IMUL3Q       $0x00000008, R11, R15
+	VBROADCASTSD (R10)(R15*1), Z13
+	VFMADD231PD  Z13, Z11, Z7
+	VFMADD231PD  Z13, Z12, Z8
+	VBROADCASTSD (R12)(R15*1), Z13
+	VFMADD231PD  Z13, Z11, Z10
+	VFMADD231PD  Z13, Z12, Z9
+	ADDQ         $+1, R11
+	CMPQ         R11, R8
+	JLT          loop43
+
+end44:
+	VPTERNLOGQ $0xb8, Z7, Z2, Z3
+	VPTERNLOGQ $0xb8, Z8, Z2, Z4
+	VPTERNLOGQ $0xb8, Z10, Z2, Z5
+	VPTERNLOGQ $0xb8, Z9, Z2, Z6
+
+none42:
+	VADDPD  (BX)(R13*1), Z3, Z7
+	VADDPD  64(BX)(R13*1), Z4, Z8
+	VADDPD  (BX)(R14*1), Z5, Z3
+	VADDPD  64(BX)(R14*1), Z6, Z4
+	VMOVUPD Z7, (R9)(R13*1)
+	VMOVUPD Z8, 64(R9)(R13*1)
+	VMOVUPD Z3, (R9)(R14*1)
+	VMOVUPD Z4, 64(R9)(R14*1)
+	ADDQ    $+1, DX
+	CMPQ    DX, 8(SP)
+	JLT     loop40
+
+end41:
+	CMPQ    24(SP), $+0
+	JLE     else45
+	VMOVUPD (BX), Z4
+	VMOVUPD 64(BX), Z5
+	VADDPD  (R9), Z4, Z2
+	VADDPD  64(R9), Z5, Z3
+	VMOVUPD Z2, (R9)
+	VMOVUPD Z3, 64(R9)
+
+else45:
+	ADDQ $0x00000080, SI
+	JMP  lanes36
+
+done37:
+	// 1 × 8 lanes at a time
+lanes47:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done48
+	MOVQ         yLen+16(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
+	LEAQ         2(BX), R8
+	IMUL3Q       $0x00000008, R8, R8
+	MOVQ         normalArg+40(FP), R9
+	LEAQ         (R8)(R9*1), R8
+	IMUL3Q       $0x00000008, DX, DX
+	LEAQ         (R9)(DX*1), AX
+	MOVQ         AX, (SP)
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VBROADCASTSD 8(R9), Z2
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, BX
+	JGE          end50
+
+loop49:
+	MOVQ              R10, R11
+	IMULQ             DI, R11
+	VMOVUPD           (DX)(R11*1), Z3
+	IMUL3Q            $0x00000008, R10, R12
+	LEAQ              (R12)(R8*1), R12
+	VBROADCASTSD      (R12), Z4
+	VMULPD            Z2, Z4, Z4
+	VMOVUPD           Z4, Z5
+	VPSRLQ            $0x01, Z5, Z5
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z5, Z1, Z5
+	VMULPD            Z5, Z4, Z6
+	VFNMADD213PD.BCST constants<>+64(SB), Z5, Z6
+	VMULPD            Z6, Z5, Z7
+	VBROADCASTSD      constants<>+832(SB), Z8
+	VFMADD213PD.BCST  constants<>+864(SB), Z6, Z8
+	VFMADD213PD.BCST  constants<>+608(SB), Z6, Z8
+	VFMADD132PD       Z8, Z5, Z7
+	VMULPD            Z7, Z4, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z4
+	VMULPD            Z4, Z7, Z5
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VFMADD132PD       Z4, Z7, Z5
+	VMULPD            Z5, Z3, Z3
+	VMOVUPD           Z3, (R9)(R11*1)
+	ADDQ              $+1, R10
+	CMPQ              R10, BX
+	JLT               loop49
+
+end50:
+	MOVQ         BX, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 8(SP)
+	MOVQ         8(SP), AX
+	SUBQ         $+1, AX
+	MOVQ         AX, 16(SP)
+	IMUL3Q       $0x00000002, 8(SP), DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
+	MOVQ         AX, 24(SP)
+	VBROADCASTSD constants<>+0(SB), Z1
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q     K1, Z2
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, 8(SP)
+	JGE          end52
+
+loop51:
+	MOVQ         16(SP), R8
+	SUBQ         DX, R8
+	IMUL3Q       $0x00000002, R8, R8
+	ADDQ         24(SP), R8
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	MOVQ         R8, R10
+	SUBQ         $+1, R10
+	IMULQ        R8, R10
+	SARQ         $0x01, R10
+	IMUL3Q       $0x00000008, R10, R10
+	ADDQ         (SP), R10
+	IMUL3Q       $0x00000008, R8, R11
+	LEAQ         (R10)(R11*1), R12
+	MOVQ         R8, R13
+	IMULQ        DI, R13
+	LEAQ         1(R8), R14
+	IMULQ        DI, R14
+	VPMOVQ2M     Z2, K1
+	KORTESTB     K1, K1
+	JEQ          none53
+	VMOVUPD      (R9)(R13*1), Z5
+	VBROADCASTSD (R12)(R11*1), Z6
+	VFMADD213PD  (R9)(R14*1), Z5, Z6
+	MOVQ         $+0, R11
+	CMPQ         R11, R8
+	JGE          end55
+
+loop54:
+	MOVQ         R11, R15
+	IMULQ        DI, R15
+	VMOVUPD      (R9)(R15*1), Z7
+	IMUL3Q       $0x00000008, R11, R15
+	VBROADCASTSD (R10)(R15*1), Z8
+	VFMADD231PD  Z8, Z7, Z5
+	VBROADCASTSD (R12)(R15*1), Z8
+	VFMADD231PD  Z8, Z7, Z6
+	ADDQ         $+1, R11
+	CMPQ         R11, R8
+	JLT          loop54
+
+end55:
+	VPTERNLOGQ $0xb8, Z5, Z2, Z3
+	VPTERNLOGQ $0xb8, Z6, Z2, Z4
+
+none53:
+	VADDPD  (BX)(R13*1), Z3, Z5
+	VADDPD  (BX)(R14*1), Z4, Z3
+	VMOVUPD Z5, (R9)(R13*1)
+	VMOVUPD Z3, (R9)(R14*1)
+	ADDQ    $+1, DX
+	CMPQ    DX, 8(SP)
+	JLT     loop51
+
+end52:
+	CMPQ    24(SP), $+0
+	JLE     else56
+	VMOVUPD (BX), Z3
+	VADDPD  (R9), Z3, Z2
+	VMOVUPD Z2, (R9)
+
+else56:
+	ADDQ $0x00000040, SI
+	JMP  lanes47
+
+done48:
+	// 1 × 4 lanes at a time
+lanes58:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done59
+	MOVQ         yLen+16(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
+	LEAQ         2(BX), R8
+	IMUL3Q       $0x00000008, R8, R8
+	MOVQ         normalArg+40(FP), R9
+	LEAQ         (R8)(R9*1), R8
+	IMUL3Q       $0x00000008, DX, DX
+	LEAQ         (R9)(DX*1), AX
+	MOVQ         AX, (SP)
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VBROADCASTSD 8(R9), Y2
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, BX
+	JGE          end61
+
+loop60:
+	MOVQ         R10, R11
+	IMULQ        DI, R11
+	VMOVUPD      (DX)(R11*1), Y3
+	IMUL3Q       $0x00000008, R10, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD (R12), Y4
+	VMULPD       Y2, Y4, Y4
+	VMOVUPD      Y4, Y5
+	VPSRLQ       $0x01, Y5, Y5
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y5, Y1, Y5
+	VMULPD       Y5, Y4, Y6
+	VFNMADD213PD constants<>+64(SB), Y5, Y6
+	VMULPD       Y6, Y5, Y7
+	VBROADCASTSD constants<>+832(SB), Y8
+	VFMADD213PD  constants<>+864(SB), Y6, Y8
+	VFMADD213PD  constants<>+608(SB), Y6, Y8
+	VFMADD132PD  Y8, Y5, Y7
+	VMULPD       Y7, Y4, Y4
+	VFNMADD213PD constants<>+64(SB), Y7, Y4
+	VMULPD       Y4, Y7, Y5
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VFMADD132PD  Y4, Y7, Y5
+	VMULPD       Y5, Y3, Y3
+	VMOVUPD      Y3, (R9)(R11*1)
+	ADDQ         $+1, R10
+	CMPQ         R10, BX
+	JLT          loop60
+
+end61:
+	MOVQ         BX, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 8(SP)
+	MOVQ         8(SP), AX
+	SUBQ         $+1, AX
+	MOVQ         AX, 16(SP)
+	IMUL3Q       $0x00000002, 8(SP), DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
+	MOVQ         AX, 24(SP)
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, 8(SP)
+	JGE          end63
+
+loop62:
+	MOVQ         16(SP), R8
+	SUBQ         DX, R8
+	IMUL3Q       $0x00000002, R8, R8
+	ADDQ         24(SP), R8
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	MOVQ         R8, R10
+	SUBQ         $+1, R10
+	IMULQ        R8, R10
+	SARQ         $0x01, R10
+	IMUL3Q       $0x00000008, R10, R10
+	ADDQ         (SP), R10
+	IMUL3Q       $0x00000008, R8, R11
+	LEAQ         (R10)(R11*1), R12
+	MOVQ         R8, R13
+	IMULQ        DI, R13
+	LEAQ         1(R8), R14
+	IMULQ        DI, R14
+	VTESTPD      Y2, Y2
+	JEQ          none64
+	VMOVUPD      (R9)(R13*1), Y5
+	VBROADCASTSD (R12)(R11*1), Y6
+	VFMADD213PD  (R9)(R14*1), Y5, Y6
+	MOVQ         $+0, R11
+	CMPQ         R11, R8
+	JGE          end66
+
+loop65:
+	MOVQ         R11, R15
+	IMULQ        DI, R15
+	VMOVUPD      (R9)(R15*1), Y7
+	IMUL3Q       $0x00000008, R11, R15
+	VBROADCASTSD (R10)(R15*1), Y8
+	VFMADD231PD  Y8, Y7, Y5
+	VBROADCASTSD (R12)(R15*1), Y8
+	VFMADD231PD  Y8, Y7, Y6
+	ADDQ         $+1, R11
+	CMPQ         R11, R8
+	JLT          loop65
+
+end66:
+	VBLENDVPD Y2, Y5, Y3, Y3
+	VBLENDVPD Y2, Y6, Y4, Y4
+
+none64:
+	VADDPD  (BX)(R13*1), Y3, Y5
+	VADDPD  (BX)(R14*1), Y4, Y3
+	VMOVUPD Y5, (R9)(R13*1)
+	VMOVUPD Y3, (R9)(R14*1)
+	ADDQ    $+1, DX
+	CMPQ    DX, 8(SP)
+	JLT     loop62
+
+end63:
+	CMPQ    24(SP), $+0
+	JLE     else67
+	VMOVUPD (BX), Y3
+	VADDPD  (R9), Y3, Y2
+	VMOVUPD Y2, (R9)
+
+else67:
+	ADDQ $0x00000020, SI
+	JMP  lanes58
+
+done59:
+	VZEROUPPER
+
+narrow24:
+	// 1 × 1 lanes at a time
+lanes69:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done70
+	MOVQ     yLen+16(FP), BX
+	IMUL3Q   $0x00000002, BX, DX
+	LEAQ     2(DX), DX
+	LEAQ     2(BX), R8
+	IMUL3Q   $0x00000008, R8, R8
+	MOVQ     normalArg+40(FP), R9
+	LEAQ     (R8)(R9*1), R8
+	IMUL3Q   $0x00000008, DX, DX
+	LEAQ     (R9)(DX*1), AX
+	MOVQ     AX, (SP)
+	MOVQ     zArg+32(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP 8(R9), X2
+	MOVQ     yArg+8(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, BX
+	JGE      end72
+
+loop71:
+	MOVQ         R10, R11
+	IMULQ        DI, R11
+	VMOVDDUP     (DX)(R11*1), X3
+	IMUL3Q       $0x00000008, R10, R12
+	LEAQ         (R12)(R8*1), R12
+	VMOVDDUP     (R12), X4
+	VMULPD       X2, X4, X4
+	VMOVUPD      X4, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X4, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X4, X4
+	VFNMADD213PD constants<>+64(SB), X7, X4
+	VMULPD       X4, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X4
+	VFMADD132PD  X4, X7, X5
+	VMULPD       X5, X3, X3
+	VMOVSD       X3, (R9)(R11*1)
+	ADDQ         $+1, R10
+	CMPQ         R10, BX
+	JLT          loop71
+
+end72:
+	MOVQ     BX, AX
+	SARQ     $0x01, AX
+	MOVQ     AX, 8(SP)
+	MOVQ     8(SP), AX
+	SUBQ     $+1, AX
+	MOVQ     AX, 16(SP)
+	IMUL3Q   $0x00000002, 8(SP), DX
+	MOVQ     BX, AX
+	SUBQ     DX, AX
+	MOVQ     AX, 24(SP)
+	VMOVDDUP constants<>+0(SB), X1
+	VCMPPD   $0x00, constants<>+0(SB), X1, X2
+	MOVQ     xArg+24(FP), BX
+	ADDQ     SI, BX
+	MOVQ     $+0, DX
+	CMPQ     DX, 8(SP)
+	JGE      end74
+
+loop73:
+	MOVQ        16(SP), R8
+	SUBQ        DX, R8
+	IMUL3Q      $0x00000002, R8, R8
+	ADDQ        24(SP), R8
+	VMOVDDUP    constants<>+0(SB), X3
+	VMOVDDUP    constants<>+0(SB), X4
+	MOVQ        R8, R10
+	SUBQ        $+1, R10
+	IMULQ       R8, R10
+	SARQ        $0x01, R10
+	IMUL3Q      $0x00000008, R10, R10
+	ADDQ        (SP), R10
+	IMUL3Q      $0x00000008, R8, R11
+	LEAQ        (R10)(R11*1), R12
+	MOVQ        R8, R13
+	IMULQ       DI, R13
+	LEAQ        1(R8), R14
+	IMULQ       DI, R14
+	VTESTPD     X2, X2
+	JEQ         none75
+	VMOVDDUP    (R9)(R13*1), X5
+	VMOVDDUP    (R12)(R11*1), X6
+	VMOVDDUP    (R9)(R14*1), X7
+	VFMADD132PD X5, X7, X6
+	MOVQ        $+0, R11
+	CMPQ        R11, R8
+	JGE         end77
+
+loop76:
+	MOVQ        R11, R15
+	IMULQ       DI, R15
+	VMOVDDUP    (R9)(R15*1), X7
+	IMUL3Q      $0x00000008, R11, R15
+	VMOVDDUP    (R10)(R15*1), X8
+	VFMADD231PD X8, X7, X5
+	VMOVDDUP    (R12)(R15*1), X8
+	VFMADD231PD X8, X7, X6
+	ADDQ        $+1, R11
+	CMPQ        R11, R8
+	JLT         loop76
+
+end77:
+	VBLENDVPD X2, X5, X3, X3
+	VBLENDVPD X2, X6, X4, X4
+
+none75:
+	VMOVDDUP (BX)(R13*1), X5
+	VADDPD   X3, X5, X5
+	VMOVDDUP (BX)(R14*1), X3
+	VADDPD   X4, X3, X3
+	VMOVSD   X5, (R9)(R13*1)
+	VMOVSD   X3, (R9)(R14*1)
+	ADDQ     $+1, DX
+	CMPQ     DX, 8(SP)
+	JLT      loop73
+
+end74:
+	CMPQ     24(SP), $+0
+	JLE      else78
+	VMOVDDUP (R9), X2
+	VMOVDDUP (BX), X3
+	VADDPD   X3, X2, X2
+	VMOVSD   X2, (R9)
+
+else78:
+	ADDQ $0x00000008, SI
+	JMP  lanes69
+
+done70:
+	RET
+
+// func WalkSharedAVX2(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalArg *float64)
+TEXT ·WalkSharedAVX2(SB), $288-48
+	XORQ         SI, SI
+	MOVQ         width+0(FP), DI
+	SHLQ         $0x03, DI
+	CMPQ         DI, $+16
+	JGE          wide1
+	CMPQ         yLen+16(FP), $+1
+	JNE          other2
+	MOVQ         normalArg+40(FP), BX
+	VMOVDDUP     24(BX), X2
+	VMOVDDUP     8(BX), X3
+	VMULPD       X3, X2, X2
+	VMOVUPD      X2, X3
+	VPSRLQ       $0x01, X3, X3
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X3, X1, X3
+	VMULPD       X3, X2, X4
+	VFNMADD213PD constants<>+64(SB), X3, X4
+	VMULPD       X4, X3, X5
+	VMOVDDUP     constants<>+832(SB), X6
+	VFMADD213PD  constants<>+864(SB), X4, X6
+	VFMADD213PD  constants<>+608(SB), X4, X6
+	VFMADD132PD  X6, X3, X5
+	VMULPD       X5, X2, X2
+	VFNMADD213PD constants<>+64(SB), X5, X2
+	VMULPD       X2, X5, X3
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X2
+	VFMADD132PD  X2, X5, X3
+	MOVQ         zArg+32(FP), BX
+	VMOVDDUP     (BX), X2
+	VMULPD       X3, X2, X2
+	MOVQ         yArg+8(FP), BX
+	VMOVSD       X2, (BX)
+	VMOVDDUP     (BX), X2
+	MOVQ         xArg+24(FP), DX
+	VMOVDDUP     (DX), X3
+	VADDPD       X3, X2, X2
+	VMOVSD       X2, (BX)
+	RET
+
+other2:
+	CMPQ         yLen+16(FP), $+2
+	JNE          other3
+	MOVQ         normalArg+40(FP), BX
+	VMOVDDUP     32(BX), X2
+	VMOVDDUP     8(BX), X3
+	VMULPD       X3, X2, X2
+	VMOVUPD      X2, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X2, X5
+	VFNMADD213PD constants<>+64(SB), X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMULPD       X6, X2, X2
+	VFNMADD213PD constants<>+64(SB), X6, X2
+	VMULPD       X2, X6, X4
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X2
+	VFMADD132PD  X2, X6, X4
+	MOVQ         zArg+32(FP), DX
+	VMOVDDUP     (DX), X2
+	VMULPD       X4, X2, X2
+	MOVQ         yArg+8(FP), R8
+	VMOVSD       X2, (R8)
+	VMOVDDUP     8(DX), X2
+	VMOVDDUP     40(BX), X4
+	VMULPD       X3, X4, X4
+	VMOVUPD      X4, X3
+	VPSRLQ       $0x01, X3, X3
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X3, X1, X3
+	VMULPD       X3, X4, X5
+	VFNMADD213PD constants<>+64(SB), X3, X5
+	VMULPD       X5, X3, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X3, X6
+	VMULPD       X6, X4, X4
+	VFNMADD213PD constants<>+64(SB), X6, X4
+	VMULPD       X4, X6, X3
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X4
+	VFMADD132PD  X4, X6, X3
+	VMULPD       X3, X2, X2
+	VMOVSD       X2, 8(R8)
+	VMOVDDUP     constants<>+0(SB), X1
+	VCMPPD       $0x00, constants<>+0(SB), X1, X2
+	VMOVDDUP     constants<>+0(SB), X3
+	VMOVDDUP     constants<>+0(SB), X4
+	VTESTPD      X2, X2
+	JEQ          none4
+	VMOVDDUP     (R8), X2
+	VMOVDDUP     48(BX), X5
+	VMOVDDUP     8(R8), X6
+	VFMADD132PD  X2, X6, X5
+	VMOVUPD      X2, X3
+	VMOVUPD      X5, X4
+
+none4:
+	MOVQ     xArg+24(FP), BX
+	VMOVDDUP (BX), X2
+	VADDPD   X3, X2, X2
+	VMOVDDUP 8(BX), X3
+	VADDPD   X4, X3, X3
+	VMOVSD   X2, (R8)
+	VMOVSD   X3, 8(R8)
+	RET
+
+other3:
+	CMPQ         yLen+16(FP), $+3
+	JNE          other5
+	MOVQ         normalArg+40(FP), BX
+	VMOVDDUP     40(BX), X2
+	VMOVDDUP     8(BX), X3
+	VMULPD       X3, X2, X2
+	VMOVUPD      X2, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X2, X5
+	VFNMADD213PD constants<>+64(SB), X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMULPD       X6, X2, X2
+	VFNMADD213PD constants<>+64(SB), X6, X2
+	VMULPD       X2, X6, X4
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X2
+	VFMADD132PD  X2, X6, X4
+	MOVQ         zArg+32(FP), DX
+	VMOVDDUP     (DX), X2
+	VMULPD       X4, X2, X2
+	MOVQ         yArg+8(FP), R8
+	VMOVSD       X2, (R8)
+	VMOVDDUP     8(DX), X2
+	VMOVDDUP     48(BX), X4
+	VMULPD       X3, X4, X4
+	VMOVUPD      X4, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X4, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X4, X4
+	VFNMADD213PD constants<>+64(SB), X7, X4
+	VMULPD       X4, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X4
+	VFMADD132PD  X4, X7, X5
+	VMULPD       X5, X2, X2
+	VMOVSD       X2, 8(R8)
+	VMOVDDUP     16(DX), X2
+	VMOVDDUP     56(BX), X4
+	VMULPD       X3, X4, X4
+	VMOVUPD      X4, X3
+	VPSRLQ       $0x01, X3, X3
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X3, X1, X3
+	VMULPD       X3, X4, X5
+	VFNMADD213PD constants<>+64(SB), X3, X5
+	VMULPD       X5, X3, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X3, X6
+	VMULPD       X6, X4, X4
+	VFNMADD213PD constants<>+64(SB), X6, X4
+	VMULPD       X4, X6, X3
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X4
+	VFMADD132PD  X4, X6, X3
+	VMULPD       X3, X2, X2
+	VMOVSD       X2, 16(R8)
+	VMOVDDUP     constants<>+0(SB), X1
+	VCMPPD       $0x00, constants<>+0(SB), X1, X2
+	VMOVDDUP     constants<>+0(SB), X3
+	VMOVDDUP     constants<>+0(SB), X4
+	VTESTPD      X2, X2
+	JEQ          none6
+	VMOVDDUP     8(R8), X2
+	VMOVDDUP     80(BX), X5
+	VMOVDDUP     16(R8), X6
+	VFMADD132PD  X2, X6, X5
+	VMOVDDUP     (R8), X6
+	VMOVDDUP     64(BX), X7
+	VFMADD132PD  X6, X2, X7
+	VMOVDDUP     72(BX), X2
+	VFMADD132PD  X6, X5, X2
+	VMOVUPD      X7, X3
+	VMOVUPD      X2, X4
+
+none6:
+	MOVQ     xArg+24(FP), BX
+	VMOVDDUP 8(BX), X2
+	VADDPD   X3, X2, X2
+	VMOVDDUP 16(BX), X3
+	VADDPD   X4, X3, X3
+	VMOVSD   X2, 8(R8)
+	VMOVSD   X3, 16(R8)
+	VMOVDDUP (R8), X2
+	VMOVDDUP (BX), X3
+	VADDPD   X3, X2, X2
+	VMOVSD   X2, (R8)
+	RET
+
+other5:
+	CMPQ         yLen+16(FP), $+4
+	JNE          other7
+	MOVQ         normalArg+40(FP), BX
+	VMOVDDUP     48(BX), X2
+	VMOVDDUP     8(BX), X3
+	VMULPD       X3, X2, X2
+	VMOVUPD      X2, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X2, X5
+	VFNMADD213PD constants<>+64(SB), X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMULPD       X6, X2, X2
+	VFNMADD213PD constants<>+64(SB), X6, X2
+	VMULPD       X2, X6, X4
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X2
+	VFMADD132PD  X2, X6, X4
+	MOVQ         zArg+32(FP), DX
+	VMOVDDUP     (DX), X2
+	VMULPD       X4, X2, X2
+	MOVQ         yArg+8(FP), R8
+	VMOVSD       X2, (R8)
+	VMOVDDUP     8(DX), X2
+	VMOVDDUP     56(BX), X4
+	VMULPD       X3, X4, X4
+	VMOVUPD      X4, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X4, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X4, X4
+	VFNMADD213PD constants<>+64(SB), X7, X4
+	VMULPD       X4, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X4
+	VFMADD132PD  X4, X7, X5
+	VMULPD       X5, X2, X2
+	VMOVSD       X2, 8(R8)
+	VMOVDDUP     16(DX), X2
+	VMOVDDUP     64(BX), X4
+	VMULPD       X3, X4, X4
+	VMOVUPD      X4, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X4, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X4, X4
+	VFNMADD213PD constants<>+64(SB), X7, X4
+	VMULPD       X4, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X4
+	VFMADD132PD  X4, X7, X5
+	VMULPD       X5, X2, X2
+	VMOVSD       X2, 16(R8)
+	VMOVDDUP     24(DX), X2
+	VMOVDDUP     72(BX), X4
+	VMULPD       X3, X4, X4
+	VMOVUPD      X4, X3
+	VPSRLQ       $0x01, X3, X3
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X3, X1, X3
+	VMULPD       X3, X4, X5
+	VFNMADD213PD constants<>+64(SB), X3, X5
+	VMULPD       X5, X3, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X3, X6
+	VMULPD       X6, X4, X4
+	VFNMADD213PD constants<>+64(SB), X6, X4
+	VMULPD       X4, X6, X3
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X4
+	VFMADD132PD  X4, X6, X3
+	VMULPD       X3, X2, X2
+	VMOVSD       X2, 24(R8)
+	VMOVDDUP     constants<>+0(SB), X1
+	VCMPPD       $0x00, constants<>+0(SB), X1, X2
+	VMOVDDUP     constants<>+0(SB), X3
+	VMOVDDUP     constants<>+0(SB), X4
+	VTESTPD      X2, X2
+	JEQ          none8
+	VMOVDDUP     16(R8), X5
+	VMOVDDUP     120(BX), X6
+	VMOVDDUP     24(R8), X7
+	VFMADD132PD  X5, X7, X6
+	VMOVDDUP     (R8), X7
+	VMOVDDUP     88(BX), X8
+	VFMADD132PD  X7, X5, X8
+	VMOVDDUP     104(BX), X5
+	VFMADD132PD  X7, X6, X5
+	VMOVDDUP     8(R8), X6
+	VMOVDDUP     96(BX), X7
+	VFMADD132PD  X6, X8, X7
+	VMOVDDUP     112(BX), X8
+	VFMADD132PD  X6, X5, X8
+	VMOVUPD      X7, X3
+	VMOVUPD      X8, X4
+
+none8:
+	MOVQ        xArg+24(FP), DX
+	VMOVDDUP    16(DX), X5
+	VADDPD      X3, X5, X5
+	VMOVDDUP    24(DX), X3
+	VADDPD      X4, X3, X3
+	VMOVSD      X5, 16(R8)
+	VMOVSD      X3, 24(R8)
+	VMOVDDUP    constants<>+0(SB), X3
+	VMOVDDUP    constants<>+0(SB), X4
+	VTESTPD     X2, X2
+	JEQ         none9
+	VMOVDDUP    (R8), X2
+	VMOVDDUP    80(BX), X5
+	VMOVDDUP    8(R8), X6
+	VFMADD132PD X2, X6, X5
+	VMOVUPD     X2, X3
+	VMOVUPD     X5, X4
+
+none9:
+	VMOVDDUP (DX), X2
+	VADDPD   X3, X2, X2
+	VMOVDDUP 8(DX), X3
+	VADDPD   X4, X3, X3
+	VMOVSD   X2, (R8)
+	VMOVSD   X3, 8(R8)
+	RET
+
+other7:
+	CMPQ         yLen+16(FP), $+5
+	JNE          other10
+	MOVQ         normalArg+40(FP), BX
+	VMOVDDUP     56(BX), X2
+	VMOVDDUP     8(BX), X3
+	VMULPD       X3, X2, X2
+	VMOVUPD      X2, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X2, X5
+	VFNMADD213PD constants<>+64(SB), X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMULPD       X6, X2, X2
+	VFNMADD213PD constants<>+64(SB), X6, X2
+	VMULPD       X2, X6, X4
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X2
+	VFMADD132PD  X2, X6, X4
+	MOVQ         zArg+32(FP), DX
+	VMOVDDUP     (DX), X2
+	VMULPD       X4, X2, X2
+	MOVQ         yArg+8(FP), R8
+	VMOVSD       X2, (R8)
+	VMOVDDUP     8(DX), X2
+	VMOVDDUP     64(BX), X4
+	VMULPD       X3, X4, X4
+	VMOVUPD      X4, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X4, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X4, X4
+	VFNMADD213PD constants<>+64(SB), X7, X4
+	VMULPD       X4, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X4
+	VFMADD132PD  X4, X7, X5
+	VMULPD       X5, X2, X2
+	VMOVSD       X2, 8(R8)
+	VMOVDDUP     16(DX), X2
+	VMOVDDUP     72(BX), X4
+	VMULPD       X3, X4, X4
+	VMOVUPD      X4, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X4, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X4, X4
+	VFNMADD213PD constants<>+64(SB), X7, X4
+	VMULPD       X4, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X4
+	VFMADD132PD  X4, X7, X5
+	VMULPD       X5, X2, X2
+	VMOVSD       X2, 16(R8)
+	VMOVDDUP     24(DX), X2
+	VMOVDDUP     80(BX), X4
+	VMULPD       X3, X4, X4
+	VMOVUPD      X4, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X4, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X4, X4
+	VFNMADD213PD constants<>+64(SB), X7, X4
+	VMULPD       X4, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X4
+	VFMADD132PD  X4, X7, X5
+	VMULPD       X5, X2, X2
+	VMOVSD       X2, 24(R8)
+	VMOVDDUP     32(DX), X2
+	VMOVDDUP     88(BX), X4
+	VMULPD       X3, X4, X4
+	VMOVUPD      X4, X3
+	VPSRLQ       $0x01, X3, X3
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X3, X1, X3
+	VMULPD       X3, X4, X5
+	VFNMADD213PD constants<>+64(SB), X3, X5
+	VMULPD       X5, X3, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X3, X6
+	VMULPD       X6, X4, X4
+	VFNMADD213PD constants<>+64(SB), X6, X4
+	VMULPD       X4, X6, X3
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X4
+	VFMADD132PD  X4, X6, X3
+	VMULPD       X3, X2, X2
+	VMOVSD       X2, 32(R8)
+	VMOVDDUP     constants<>+0(SB), X1
+	VCMPPD       $0x00, constants<>+0(SB), X1, X2
+	VMOVDDUP     constants<>+0(SB), X3
+	VMOVDDUP     constants<>+0(SB), X4
+	VTESTPD      X2, X2
+	JEQ          none11
+	VMOVDDUP     24(R8), X5
+	VMOVDDUP     168(BX), X6
+	VMOVDDUP     32(R8), X7
+	VFMADD132PD  X5, X7, X6
+	VMOVDDUP     (R8), X7
+	VMOVDDUP     120(BX), X8
+	VFMADD132PD  X7, X5, X8
+	VMOVDDUP     144(BX), X5
+	VFMADD132PD  X7, X6, X5
+	VMOVDDUP     8(R8), X6
+	VMOVDDUP     128(BX), X7
+	VFMADD132PD  X6, X8, X7
+	VMOVDDUP     152(BX), X8
+	VFMADD132PD  X6, X5, X8
+	VMOVDDUP     16(R8), X5
+	VMOVDDUP     136(BX), X6
+	VFMADD132PD  X5, X7, X6
+	VMOVDDUP     160(BX), X7
+	VFMADD132PD  X5, X8, X7
+	VMOVUPD      X6, X3
+	VMOVUPD      X7, X4
+
+none11:
+	MOVQ        xArg+24(FP), DX
+	VMOVDDUP    24(DX), X5
+	VADDPD      X3, X5, X5
+	VMOVDDUP    32(DX), X3
+	VADDPD      X4, X3, X3
+	VMOVSD      X5, 24(R8)
+	VMOVSD      X3, 32(R8)
+	VMOVDDUP    constants<>+0(SB), X3
+	VMOVDDUP    constants<>+0(SB), X4
+	VTESTPD     X2, X2
+	JEQ         none12
+	VMOVDDUP    8(R8), X2
+	VMOVDDUP    112(BX), X5
+	VMOVDDUP    16(R8), X6
+	VFMADD132PD X2, X6, X5
+	VMOVDDUP    (R8), X6
+	VMOVDDUP    96(BX), X7
+	VFMADD132PD X6, X2, X7
+	VMOVDDUP    104(BX), X2
+	VFMADD132PD X6, X5, X2
+	VMOVUPD     X7, X3
+	VMOVUPD     X2, X4
+
+none12:
+	VMOVDDUP 8(DX), X2
+	VADDPD   X3, X2, X2
+	VMOVDDUP 16(DX), X3
+	VADDPD   X4, X3, X3
+	VMOVSD   X2, 8(R8)
+	VMOVSD   X3, 16(R8)
+	VMOVDDUP (R8), X2
+	VMOVDDUP (DX), X3
+	VADDPD   X3, X2, X2
+	VMOVSD   X2, (R8)
+	RET
+
+other10:
+	CMPQ         yLen+16(FP), $+6
+	JNE          other13
+	MOVQ         normalArg+40(FP), BX
+	VMOVDDUP     64(BX), X2
+	VMOVDDUP     8(BX), X3
+	VMULPD       X3, X2, X2
+	VMOVUPD      X2, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X2, X5
+	VFNMADD213PD constants<>+64(SB), X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMULPD       X6, X2, X2
+	VFNMADD213PD constants<>+64(SB), X6, X2
+	VMULPD       X2, X6, X4
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X2
+	VFMADD132PD  X2, X6, X4
+	MOVQ         zArg+32(FP), DX
+	VMOVDDUP     (DX), X2
+	VMULPD       X4, X2, X2
+	MOVQ         yArg+8(FP), R8
+	VMOVSD       X2, (R8)
+	VMOVDDUP     8(DX), X2
+	VMOVDDUP     72(BX), X4
+	VMULPD       X3, X4, X4
+	VMOVUPD      X4, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X4, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X4, X4
+	VFNMADD213PD constants<>+64(SB), X7, X4
+	VMULPD       X4, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X4
+	VFMADD132PD  X4, X7, X5
+	VMULPD       X5, X2, X2
+	VMOVSD       X2, 8(R8)
+	VMOVDDUP     16(DX), X2
+	VMOVDDUP     80(BX), X4
+	VMULPD       X3, X4, X4
+	VMOVUPD      X4, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X4, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X4, X4
+	VFNMADD213PD constants<>+64(SB), X7, X4
+	VMULPD       X4, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X4
+	VFMADD132PD  X4, X7, X5
+	VMULPD       X5, X2, X2
+	VMOVSD       X2, 16(R8)
+	VMOVDDUP     24(DX), X2
+	VMOVDDUP     88(BX), X4
+	VMULPD       X3, X4, X4
+	VMOVUPD      X4, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X4, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X4, X4
+	VFNMADD213PD constants<>+64(SB), X7, X4
+	VMULPD       X4, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X4
+	VFMADD132PD  X4, X7, X5
+	VMULPD       X5, X2, X2
+	VMOVSD       X2, 24(R8)
+	VMOVDDUP     32(DX), X2
+	VMOVDDUP     96(BX), X4
+	VMULPD       X3, X4, X4
+	VMOVUPD      X4, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X4, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X4, X4
+	VFNMADD213PD constants<>+64(SB), X7, X4
+	VMULPD       X4, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X4
+	VFMADD132PD  X4, X7, X5
+	VMULPD       X5, X2, X2
+	VMOVSD       X2, 32(R8)
+	VMOVDDUP     40(DX), X2
+	VMOVDDUP     104(BX), X4
+	VMULPD       X3, X4, X4
+	VMOVUPD      X4, X3
+	VPSRLQ       $0x01, X3, X3
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X3, X1, X3
+	VMULPD       X3, X4, X5
+	VFNMADD213PD constants<>+64(SB), X3, X5
+	VMULPD       X5, X3, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X3, X6
+	VMULPD       X6, X4, X4
+	VFNMADD213PD constants<>+64(SB), X6, X4
+	VMULPD       X4, X6, X3
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X4
+	VFMADD132PD  X4, X6, X3
+	VMULPD       X3, X2, X2
+	VMOVSD       X2, 40(R8)
+	VMOVDDUP     constants<>+0(SB), X1
+	VCMPPD       $0x00, constants<>+0(SB), X1, X2
+	VMOVDDUP     constants<>+0(SB), X3
+	VMOVDDUP     constants<>+0(SB), X4
+	VTESTPD      X2, X2
+	JEQ          none14
+	VMOVDDUP     32(R8), X5
+	VMOVDDUP     224(BX), X6
+	VMOVDDUP     40(R8), X7
+	VFMADD132PD  X5, X7, X6
+	VMOVDDUP     (R8), X7
+	VMOVDDUP     160(BX), X8
+	VFMADD132PD  X7, X5, X8
+	VMOVDDUP     192(BX), X5
+	VFMADD132PD  X7, X6, X5
+	VMOVDDUP     8(R8), X6
+	VMOVDDUP     168(BX), X7
+	VFMADD132PD  X6, X8, X7
+	VMOVDDUP     200(BX), X8
+	VFMADD132PD  X6, X5, X8
+	VMOVDDUP     16(R8), X5
+	VMOVDDUP     176(BX), X6
+	VFMADD132PD  X5, X7, X6
+	VMOVDDUP     208(BX), X7
+	VFMADD132PD  X5, X8, X7
+	VMOVDDUP     24(R8), X5
+	VMOVDDUP     184(BX), X8
+	VFMADD132PD  X5, X6, X8
+	VMOVDDUP     216(BX), X6
+	VFMADD132PD  X5, X7, X6
+	VMOVUPD      X8, X3
+	VMOVUPD      X6, X4
+
+none14:
+	MOVQ        xArg+24(FP), DX
+	VMOVDDUP    32(DX), X5
+	VADDPD      X3, X5, X5
+	VMOVDDUP    40(DX), X3
+	VADDPD      X4, X3, X3
+	VMOVSD      X5, 32(R8)
+	VMOVSD      X3, 40(R8)
+	VMOVDDUP    constants<>+0(SB), X3
+	VMOVDDUP    constants<>+0(SB), X4
+	VTESTPD     X2, X2
+	JEQ         none15
+	VMOVDDUP    16(R8), X5
+	VMOVDDUP    152(BX), X6
+	VMOVDDUP    24(R8), X7
+	VFMADD132PD X5, X7, X6
+	VMOVDDUP    (R8), X7
+	VMOVDDUP    120(BX), X8
+	VFMADD132PD X7, X5, X8
+	VMOVDDUP    136(BX), X5
+	VFMADD132PD X7, X6, X5
+	VMOVDDUP    8(R8), X6
+	VMOVDDUP    128(BX), X7
+	VFMADD132PD X6, X8, X7
+	VMOVDDUP    144(BX), X8
+	VFMADD132PD X6, X5, X8
+	VMOVUPD     X7, X3
+	VMOVUPD     X8, X4
+
+none15:
+	VMOVDDUP    16(DX), X5
+	VADDPD      X3, X5, X5
+	VMOVDDUP    24(DX), X3
+	VADDPD      X4, X3, X3
+	VMOVSD      X5, 16(R8)
+	VMOVSD      X3, 24(R8)
+	VMOVDDUP    constants<>+0(SB), X3
+	VMOVDDUP    constants<>+0(SB), X4
+	VTESTPD     X2, X2
+	JEQ         none16
+	VMOVDDUP    (R8), X2
+	VMOVDDUP    112(BX), X5
+	VMOVDDUP    8(R8), X6
+	VFMADD132PD X2, X6, X5
+	VMOVUPD     X2, X3
+	VMOVUPD     X5, X4
+
+none16:
+	VMOVDDUP (DX), X2
+	VADDPD   X3, X2, X2
+	VMOVDDUP 8(DX), X3
+	VADDPD   X4, X3, X3
+	VMOVSD   X2, (R8)
+	VMOVSD   X3, 8(R8)
+	RET
+
+other13:
+	MOVQ     yLen+16(FP), BX
+	IMUL3Q   $0x00000002, BX, DX
+	LEAQ     2(DX), DX
+	LEAQ     2(BX), R8
+	IMUL3Q   $0x00000008, R8, R8
+	MOVQ     normalArg+40(FP), R9
+	LEAQ     (R8)(R9*1), R8
+	IMUL3Q   $0x00000008, DX, DX
+	LEAQ     (R9)(DX*1), AX
+	MOVQ     AX, (SP)
+	MOVQ     zArg+32(FP), DX
+	VMOVDDUP 8(R9), X2
+	MOVQ     yArg+8(FP), R9
+	MOVQ     $+0, R10
+	CMPQ     R10, BX
+	JGE      end19
+
+loop18:
+	IMUL3Q       $0x00000008, R10, R11
+	VMOVDDUP     (DX)(R11*1), X3
+	IMUL3Q       $0x00000008, R10, R12
+	LEAQ         (R12)(R8*1), R12
+	VMOVDDUP     (R12), X4
+	VMULPD       X2, X4, X4
+	VMOVUPD      X4, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X4, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X4, X4
+	VFNMADD213PD constants<>+64(SB), X7, X4
+	VMULPD       X4, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X4
+	VFMADD132PD  X4, X7, X5
+	VMULPD       X5, X3, X3
+	VMOVSD       X3, (R9)(R11*1)
+	ADDQ         $+1, R10
+	CMPQ         R10, BX
+	JLT          loop18
+
+end19:
+	MOVQ     BX, AX
+	SARQ     $0x01, AX
+	MOVQ     AX, 8(SP)
+	MOVQ     8(SP), AX
+	SUBQ     $+1, AX
+	MOVQ     AX, 16(SP)
+	IMUL3Q   $0x00000002, 8(SP), DX
+	MOVQ     BX, AX
+	SUBQ     DX, AX
+	MOVQ     AX, 24(SP)
+	VMOVDDUP constants<>+0(SB), X1
+	VCMPPD   $0x00, constants<>+0(SB), X1, X2
+	MOVQ     xArg+24(FP), BX
+	MOVQ     $+0, DX
+	CMPQ     DX, 8(SP)
+	JGE      end21
+
+loop20:
+	MOVQ        16(SP), R8
+	SUBQ        DX, R8
+	IMUL3Q      $0x00000002, R8, R8
+	ADDQ        24(SP), R8
+	VMOVDDUP    constants<>+0(SB), X3
+	VMOVDDUP    constants<>+0(SB), X4
+	MOVQ        R8, R10
+	SUBQ        $+1, R10
+	IMULQ       R8, R10
+	SARQ        $0x01, R10
+	IMUL3Q      $0x00000008, R10, R10
+	ADDQ        (SP), R10
+	IMUL3Q      $0x00000008, R8, R11
+	LEAQ        (R10)(R11*1), R12
+	IMUL3Q      $0x00000008, R8, R13
+	LEAQ        1(R8), R14
+	IMUL3Q      $0x00000008, R14, R14
+	VTESTPD     X2, X2
+	JEQ         none22
+	VMOVDDUP    (R9)(R13*1), X5
+	VMOVDDUP    (R12)(R11*1), X6
+	VMOVDDUP    (R9)(R14*1), X7
+	VFMADD132PD X5, X7, X6
+	MOVQ        $+0, R11
+	CMPQ        R11, R8
+	JGE         end24
+
+loop23:
+	IMUL3Q      $0x00000008, R11, R15
+	VMOVDDUP    (R9)(R15*1), X7
+	IMUL3Q      $0x00000008, R11, R15
+	VMOVDDUP    (R10)(R15*1), X8
+	VFMADD231PD X8, X7, X5
+	VMOVDDUP    (R12)(R15*1), X8
+	VFMADD231PD X8, X7, X6
+	ADDQ        $+1, R11
+	CMPQ        R11, R8
+	JLT         loop23
+
+end24:
+	VMOVUPD X5, X3
+	VMOVUPD X6, X4
+
+none22:
+	VMOVDDUP (BX)(R13*1), X5
+	VADDPD   X3, X5, X5
+	VMOVDDUP (BX)(R14*1), X3
+	VADDPD   X4, X3, X3
+	VMOVSD   X5, (R9)(R13*1)
+	VMOVSD   X3, (R9)(R14*1)
+	ADDQ     $+1, DX
+	CMPQ     DX, 8(SP)
+	JLT      loop20
+
+end21:
+	CMPQ     24(SP), $+0
+	JLE      else25
+	VMOVDDUP (R9), X2
+	VMOVDDUP (BX), X3
+	VADDPD   X3, X2, X2
+	VMOVSD   X2, (R9)
+
+else25:
+	RET
+
+other17:
+wide1:
+	CMPQ yLen+16(FP), $+1
+	JNE  other28
+
+	// 2 × 4 lanes at a time
+lanes29:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done30
+	MOVQ         normalArg+40(FP), BX
+	VBROADCASTSD 24(BX), Y2
+	VBROADCASTSD 8(BX), Y3
+	VMULPD       Y3, Y2, Y2
+	VMOVUPD      Y2, Y3
+	VPSRLQ       $0x01, Y3, Y3
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y3, Y1, Y3
+	VMULPD       Y3, Y2, Y4
+	VFNMADD213PD constants<>+64(SB), Y3, Y4
+	VMULPD       Y4, Y3, Y5
+	VBROADCASTSD constants<>+832(SB), Y6
+	VFMADD213PD  constants<>+864(SB), Y4, Y6
+	VFMADD213PD  constants<>+608(SB), Y4, Y6
+	VFMADD132PD  Y6, Y3, Y5
+	VMULPD       Y5, Y2, Y2
+	VFNMADD213PD constants<>+64(SB), Y5, Y2
+	VMULPD       Y2, Y5, Y3
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y2
+	VFMADD132PD  Y2, Y5, Y3
+	MOVQ         zArg+32(FP), BX
+	ADDQ         SI, BX
+	VMULPD       (BX), Y3, Y2
+	VMULPD       32(BX), Y3, Y4
+	MOVQ         yArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y4, 32(BX)
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	VADDPD       (DX), Y2, Y2
+	VADDPD       32(DX), Y3, Y3
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes29
+
+done30:
+	VZEROUPPER
+	JMP general27
+
+other28:
+	CMPQ yLen+16(FP), $+2
+	JNE  other31
+
+	// 2 × 4 lanes at a time
+lanes32:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done33
+	MOVQ         normalArg+40(FP), BX
+	VBROADCASTSD 32(BX), Y2
+	VBROADCASTSD 8(BX), Y3
+	VMULPD       Y3, Y2, Y2
+	VMOVUPD      Y2, Y4
+	VPSRLQ       $0x01, Y4, Y4
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y4, Y1, Y4
+	VMULPD       Y4, Y2, Y5
+	VFNMADD213PD constants<>+64(SB), Y4, Y5
+	VMULPD       Y5, Y4, Y6
+	VBROADCASTSD constants<>+832(SB), Y7
+	VFMADD213PD  constants<>+864(SB), Y5, Y7
+	VFMADD213PD  constants<>+608(SB), Y5, Y7
+	VFMADD132PD  Y7, Y4, Y6
+	VMULPD       Y6, Y2, Y2
+	VFNMADD213PD constants<>+64(SB), Y6, Y2
+	VMULPD       Y2, Y6, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y2
+	VFMADD132PD  Y2, Y6, Y4
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMULPD       (DX), Y4, Y2
+	VMULPD       32(DX), Y4, Y5
+	MOVQ         yArg+8(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      Y2, (R8)
+	VMOVUPD      Y5, 32(R8)
+	VBROADCASTSD 40(BX), Y5
+	VMULPD       Y3, Y5, Y5
+	VMOVUPD      Y5, Y3
+	VPSRLQ       $0x01, Y3, Y3
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y3, Y1, Y3
+	VMULPD       Y3, Y5, Y6
+	VFNMADD213PD constants<>+64(SB), Y3, Y6
+	VMULPD       Y6, Y3, Y7
+	VBROADCASTSD constants<>+832(SB), Y8
+	VFMADD213PD  constants<>+864(SB), Y6, Y8
+	VFMADD213PD  constants<>+608(SB), Y6, Y8
+	VFMADD132PD  Y8, Y3, Y7
+	VMULPD       Y7, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y7, Y5
+	VMULPD       Y5, Y7, Y3
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y5, Y7, Y3
+	VMULPD       (DX)(DI*1), Y3, Y2
+	VMULPD       32(DX)(DI*1), Y3, Y4
+	VMOVUPD      Y2, (R8)(DI*1)
+	VMOVUPD      Y4, 32(R8)(DI*1)
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VMOVUPD      (R8), Y7
+	VMOVUPD      32(R8), Y8
+	VBROADCASTSD 48(BX), Y9
+	VMOVUPD      Y9, Y10
+	VFMADD213PD  (R8)(DI*1), Y7, Y10
+	VFMADD213PD  32(R8)(DI*1), Y8, Y9
+	VBLENDVPD    Y2, Y7, Y3, Y3
+	VBLENDVPD    Y2, Y8, Y4, Y4
+	VBLENDVPD    Y2, Y10, Y5, Y5
+	VBLENDVPD    Y2, Y9, Y6, Y6
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	VADDPD       (BX), Y3, Y2
+	VADDPD       32(BX), Y4, Y7
+	VADDPD       (BX)(DI*1), Y5, Y3
+	VADDPD       32(BX)(DI*1), Y6, Y4
+	VMOVUPD      Y2, (R8)
+	VMOVUPD      Y7, 32(R8)
+	VMOVUPD      Y3, (R8)(DI*1)
+	VMOVUPD      Y4, 32(R8)(DI*1)
+	ADDQ         $0x00000040, SI
+	JMP          lanes32
+
+done33:
+	VZEROUPPER
+	JMP general27
+
+other31:
+	CMPQ yLen+16(FP), $+3
+	JNE  other34
+
+	// 2 × 4 lanes at a time
+lanes35:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done36
+	MOVQ         normalArg+40(FP), BX
+	VBROADCASTSD 40(BX), Y2
+	VBROADCASTSD 8(BX), Y3
+	VMULPD       Y3, Y2, Y2
+	VMOVUPD      Y2, Y4
+	VPSRLQ       $0x01, Y4, Y4
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y4, Y1, Y4
+	VMULPD       Y4, Y2, Y5
+	VFNMADD213PD constants<>+64(SB), Y4, Y5
+	VMULPD       Y5, Y4, Y6
+	VBROADCASTSD constants<>+832(SB), Y7
+	VFMADD213PD  constants<>+864(SB), Y5, Y7
+	VFMADD213PD  constants<>+608(SB), Y5, Y7
+	VFMADD132PD  Y7, Y4, Y6
+	VMULPD       Y6, Y2, Y2
+	VFNMADD213PD constants<>+64(SB), Y6, Y2
+	VMULPD       Y2, Y6, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y2
+	VFMADD132PD  Y2, Y6, Y4
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMULPD       (DX), Y4, Y2
+	VMULPD       32(DX), Y4, Y5
+	MOVQ         yArg+8(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      Y2, (R8)
+	VMOVUPD      Y5, 32(R8)
+	VBROADCASTSD 48(BX), Y5
+	VMULPD       Y3, Y5, Y5
+	VMOVUPD      Y5, Y6
+	VPSRLQ       $0x01, Y6, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VMULPD       Y6, Y5, Y7
+	VFNMADD213PD constants<>+64(SB), Y6, Y7
+	VMULPD       Y7, Y6, Y8
+	VBROADCASTSD constants<>+832(SB), Y9
+	VFMADD213PD  constants<>+864(SB), Y7, Y9
+	VFMADD213PD  constants<>+608(SB), Y7, Y9
+	VFMADD132PD  Y9, Y6, Y8
+	VMULPD       Y8, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y8, Y5
+	VMULPD       Y5, Y8, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y5, Y8, Y6
+	VMULPD       (DX)(DI*1), Y6, Y2
+	VMULPD       32(DX)(DI*1), Y6, Y4
+	VMOVUPD      Y2, (R8)(DI*1)
+	VMOVUPD      Y4, 32(R8)(DI*1)
+	VBROADCASTSD 56(BX), Y5
+	VMULPD       Y3, Y5, Y5
+	VMOVUPD      Y5, Y3
+	VPSRLQ       $0x01, Y3, Y3
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y3, Y1, Y3
+	VMULPD       Y3, Y5, Y6
+	VFNMADD213PD constants<>+64(SB), Y3, Y6
+	VMULPD       Y6, Y3, Y7
+	VBROADCASTSD constants<>+832(SB), Y8
+	VFMADD213PD  constants<>+864(SB), Y6, Y8
+	VFMADD213PD  constants<>+608(SB), Y6, Y8
+	VFMADD132PD  Y8, Y3, Y7
+	VMULPD       Y7, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y7, Y5
+	VMULPD       Y5, Y7, Y3
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y5, Y7, Y3
+	VMULPD       (DX)(DI*2), Y3, Y2
+	VMULPD       32(DX)(DI*2), Y3, Y4
+	VMOVUPD      Y2, (R8)(DI*2)
+	VMOVUPD      Y4, 32(R8)(DI*2)
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VMOVUPD      (R8)(DI*1), Y7
+	VMOVUPD      32(R8)(DI*1), Y8
+	VBROADCASTSD 80(BX), Y9
+	VMOVUPD      Y9, Y10
+	VFMADD213PD  (R8)(DI*2), Y7, Y10
+	VFMADD213PD  32(R8)(DI*2), Y8, Y9
+	VMOVUPD      (R8), Y11
+	VMOVUPD      32(R8), Y12
+	VBROADCASTSD 64(BX), Y13
+	VFMADD231PD  Y13, Y11, Y7
+	VFMADD132PD  Y12, Y8, Y13
+	VBROADCASTSD 72(BX), Y8
+	VFMADD132PD  Y8, Y10, Y11
+	VFMADD132PD  Y12, Y9, Y8
+	VBLENDVPD    Y2, Y7, Y3, Y3
+	VBLENDVPD    Y2, Y13, Y4, Y4
+	VBLENDVPD    Y2, Y11, Y5, Y5
+	VBLENDVPD    Y2, Y8, Y6, Y6
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	VADDPD       (BX)(DI*1), Y3, Y2
+	VADDPD       32(BX)(DI*1), Y4, Y7
+	VADDPD       (BX)(DI*2), Y5, Y3
+	VADDPD       32(BX)(DI*2), Y6, Y4
+	VMOVUPD      Y2, (R8)(DI*1)
+	VMOVUPD      Y7, 32(R8)(DI*1)
+	VMOVUPD      Y3, (R8)(DI*2)
+	VMOVUPD      Y4, 32(R8)(DI*2)
+	VMOVUPD      (BX), Y4
+	VMOVUPD      32(BX), Y5
+	VADDPD       (R8), Y4, Y2
+	VADDPD       32(R8), Y5, Y3
+	VMOVUPD      Y2, (R8)
+	VMOVUPD      Y3, 32(R8)
+	ADDQ         $0x00000040, SI
+	JMP          lanes35
+
+done36:
+	VZEROUPPER
+	JMP general27
+
+other34:
+	CMPQ yLen+16(FP), $+4
+	JNE  other37
+
+	// 2 × 4 lanes at a time
+lanes38:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done39
+	MOVQ         normalArg+40(FP), BX
+	VBROADCASTSD 48(BX), Y2
+	VBROADCASTSD 8(BX), Y3
+	VMULPD       Y3, Y2, Y2
+	VMOVUPD      Y2, Y4
+	VPSRLQ       $0x01, Y4, Y4
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y4, Y1, Y4
+	VMULPD       Y4, Y2, Y5
+	VFNMADD213PD constants<>+64(SB), Y4, Y5
+	VMULPD       Y5, Y4, Y6
+	VBROADCASTSD constants<>+832(SB), Y7
+	VFMADD213PD  constants<>+864(SB), Y5, Y7
+	VFMADD213PD  constants<>+608(SB), Y5, Y7
+	VFMADD132PD  Y7, Y4, Y6
+	VMULPD       Y6, Y2, Y2
+	VFNMADD213PD constants<>+64(SB), Y6, Y2
+	VMULPD       Y2, Y6, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y2
+	VFMADD132PD  Y2, Y6, Y4
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMULPD       (DX), Y4, Y2
+	VMULPD       32(DX), Y4, Y5
+	MOVQ         yArg+8(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      Y2, (R8)
+	VMOVUPD      Y5, 32(R8)
+	VBROADCASTSD 56(BX), Y5
+	VMULPD       Y3, Y5, Y5
+	VMOVUPD      Y5, Y6
+	VPSRLQ       $0x01, Y6, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VMULPD       Y6, Y5, Y7
+	VFNMADD213PD constants<>+64(SB), Y6, Y7
+	VMULPD       Y7, Y6, Y8
+	VBROADCASTSD constants<>+832(SB), Y9
+	VFMADD213PD  constants<>+864(SB), Y7, Y9
+	VFMADD213PD  constants<>+608(SB), Y7, Y9
+	VFMADD132PD  Y9, Y6, Y8
+	VMULPD       Y8, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y8, Y5
+	VMULPD       Y5, Y8, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y5, Y8, Y6
+	VMULPD       (DX)(DI*1), Y6, Y2
+	VMULPD       32(DX)(DI*1), Y6, Y4
+	VMOVUPD      Y2, (R8)(DI*1)
+	VMOVUPD      Y4, 32(R8)(DI*1)
+	VBROADCASTSD 64(BX), Y5
+	VMULPD       Y3, Y5, Y5
+	VMOVUPD      Y5, Y6
+	VPSRLQ       $0x01, Y6, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VMULPD       Y6, Y5, Y7
+	VFNMADD213PD constants<>+64(SB), Y6, Y7
+	VMULPD       Y7, Y6, Y8
+	VBROADCASTSD constants<>+832(SB), Y9
+	VFMADD213PD  constants<>+864(SB), Y7, Y9
+	VFMADD213PD  constants<>+608(SB), Y7, Y9
+	VFMADD132PD  Y9, Y6, Y8
+	VMULPD       Y8, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y8, Y5
+	VMULPD       Y5, Y8, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y5, Y8, Y6
+	VMULPD       (DX)(DI*2), Y6, Y2
+	VMULPD       32(DX)(DI*2), Y6, Y4
+	VMOVUPD      Y2, (R8)(DI*2)
+	VMOVUPD      Y4, 32(R8)(DI*2)
+	VBROADCASTSD 72(BX), Y5
+	VMULPD       Y3, Y5, Y5
+	VMOVUPD      Y5, Y3
+	VPSRLQ       $0x01, Y3, Y3
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y3, Y1, Y3
+	VMULPD       Y3, Y5, Y6
+	VFNMADD213PD constants<>+64(SB), Y3, Y6
+	VMULPD       Y6, Y3, Y7
+	VBROADCASTSD constants<>+832(SB), Y8
+	VFMADD213PD  constants<>+864(SB), Y6, Y8
+	VFMADD213PD  constants<>+608(SB), Y6, Y8
+	VFMADD132PD  Y8, Y3, Y7
+	VMULPD       Y7, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y7, Y5
+	VMULPD       Y5, Y7, Y3
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y5, Y7, Y3
+	IMUL3Q       $0x00000003, DI, CX
+	VMULPD       (DX)(CX*1), Y3, Y2
+	VMULPD       32(DX)(CX*1), Y3, Y4
+	VMOVUPD      Y2, (R8)(CX*1)
+	VMOVUPD      Y4, 32(R8)(CX*1)
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VORPD        Y2, Y2, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none40
+	VMOVUPD      (R8)(DI*2), Y7
+	VMOVUPD      32(R8)(DI*2), Y8
+	VBROADCASTSD 120(BX), Y9
+	VMOVUPD      Y9, Y10
+	VFMADD213PD  (R8)(CX*1), Y7, Y10
+	VFMADD213PD  32(R8)(CX*1), Y8, Y9
+	VMOVUPD      (R8), Y11
+	VMOVUPD      32(R8), Y12
+	VBROADCASTSD 88(BX), Y13
+	VFMADD231PD  Y13, Y11, Y7
+	VFMADD132PD  Y12, Y8, Y13
+	VBROADCASTSD 104(BX), Y8
+	VFMADD132PD  Y8, Y10, Y11
+	VFMADD132PD  Y12, Y9, Y8
+	VMOVUPD      (R8)(DI*1), Y9
+	VMOVUPD      32(R8)(DI*1), Y10
+	VBROADCASTSD 96(BX), Y12
+	VFMADD231PD  Y12, Y9, Y7
+	VFMADD132PD  Y10, Y13, Y12
+	VBROADCASTSD 112(BX), Y13
+	VFMADD132PD  Y13, Y11, Y9
+	VFMADD132PD  Y10, Y8, Y13
+	VBLENDVPD    Y2, Y7, Y3, Y3
+	VBLENDVPD    Y2, Y12, Y4, Y4
+	VBLENDVPD    Y2, Y9, Y5, Y5
+	VBLENDVPD    Y2, Y13, Y6, Y6
+
+none40:
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	VADDPD       (DX)(DI*2), Y3, Y7
+	VADDPD       32(DX)(DI*2), Y4, Y8
+	IMUL3Q       $0x00000003, DI, CX
+	VADDPD       (DX)(CX*1), Y5, Y3
+	VADDPD       32(DX)(CX*1), Y6, Y4
+	VMOVUPD      Y7, (R8)(DI*2)
+	VMOVUPD      Y8, 32(R8)(DI*2)
+	VMOVUPD      Y3, (R8)(CX*1)
+	VMOVUPD      Y4, 32(R8)(CX*1)
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VMOVUPD      (R8), Y7
+	VMOVUPD      32(R8), Y8
+	VBROADCASTSD 80(BX), Y9
+	VMOVUPD      Y9, Y10
+	VFMADD213PD  (R8)(DI*1), Y7, Y10
+	VFMADD213PD  32(R8)(DI*1), Y8, Y9
+	VBLENDVPD    Y2, Y7, Y3, Y3
+	VBLENDVPD    Y2, Y8, Y4, Y4
+	VBLENDVPD    Y2, Y10, Y5, Y5
+	VBLENDVPD    Y2, Y9, Y6, Y6
+	VADDPD       (DX), Y3, Y2
+	VADDPD       32(DX), Y4, Y7
+	VADDPD       (DX)(DI*1), Y5, Y3
+	VADDPD       32(DX)(DI*1), Y6, Y4
+	VMOVUPD      Y2, (R8)
+	VMOVUPD      Y7, 32(R8)
+	VMOVUPD      Y3, (R8)(DI*1)
+	VMOVUPD      Y4, 32(R8)(DI*1)
+	ADDQ         $0x00000040, SI
+	JMP          lanes38
+
+done39:
+	VZEROUPPER
+	JMP general27
+
+other37:
+	CMPQ yLen+16(FP), $+5
+	JNE  other41
+
+	// 2 × 4 lanes at a time
+lanes42:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done43
+	MOVQ         normalArg+40(FP), BX
+	VBROADCASTSD 56(BX), Y2
+	VBROADCASTSD 8(BX), Y3
+	VMULPD       Y3, Y2, Y2
+	VMOVUPD      Y2, Y4
+	VPSRLQ       $0x01, Y4, Y4
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y4, Y1, Y4
+	VMULPD       Y4, Y2, Y5
+	VFNMADD213PD constants<>+64(SB), Y4, Y5
+	VMULPD       Y5, Y4, Y6
+	VBROADCASTSD constants<>+832(SB), Y7
+	VFMADD213PD  constants<>+864(SB), Y5, Y7
+	VFMADD213PD  constants<>+608(SB), Y5, Y7
+	VFMADD132PD  Y7, Y4, Y6
+	VMULPD       Y6, Y2, Y2
+	VFNMADD213PD constants<>+64(SB), Y6, Y2
+	VMULPD       Y2, Y6, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y2
+	VFMADD132PD  Y2, Y6, Y4
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMULPD       (DX), Y4, Y2
+	VMULPD       32(DX), Y4, Y5
+	MOVQ         yArg+8(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      Y2, (R8)
+	VMOVUPD      Y5, 32(R8)
+	VBROADCASTSD 64(BX), Y5
+	VMULPD       Y3, Y5, Y5
+	VMOVUPD      Y5, Y6
+	VPSRLQ       $0x01, Y6, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VMULPD       Y6, Y5, Y7
+	VFNMADD213PD constants<>+64(SB), Y6, Y7
+	VMULPD       Y7, Y6, Y8
+	VBROADCASTSD constants<>+832(SB), Y9
+	VFMADD213PD  constants<>+864(SB), Y7, Y9
+	VFMADD213PD  constants<>+608(SB), Y7, Y9
+	VFMADD132PD  Y9, Y6, Y8
+	VMULPD       Y8, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y8, Y5
+	VMULPD       Y5, Y8, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y5, Y8, Y6
+	VMULPD       (DX)(DI*1), Y6, Y2
+	VMULPD       32(DX)(DI*1), Y6, Y4
+	VMOVUPD      Y2, (R8)(DI*1)
+	VMOVUPD      Y4, 32(R8)(DI*1)
+	VBROADCASTSD 72(BX), Y5
+	VMULPD       Y3, Y5, Y5
+	VMOVUPD      Y5, Y6
+	VPSRLQ       $0x01, Y6, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VMULPD       Y6, Y5, Y7
+	VFNMADD213PD constants<>+64(SB), Y6, Y7
+	VMULPD       Y7, Y6, Y8
+	VBROADCASTSD constants<>+832(SB), Y9
+	VFMADD213PD  constants<>+864(SB), Y7, Y9
+	VFMADD213PD  constants<>+608(SB), Y7, Y9
+	VFMADD132PD  Y9, Y6, Y8
+	VMULPD       Y8, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y8, Y5
+	VMULPD       Y5, Y8, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y5, Y8, Y6
+	VMULPD       (DX)(DI*2), Y6, Y2
+	VMULPD       32(DX)(DI*2), Y6, Y4
+	VMOVUPD      Y2, (R8)(DI*2)
+	VMOVUPD      Y4, 32(R8)(DI*2)
+	VBROADCASTSD 80(BX), Y5
+	VMULPD       Y3, Y5, Y5
+	VMOVUPD      Y5, Y6
+	VPSRLQ       $0x01, Y6, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VMULPD       Y6, Y5, Y7
+	VFNMADD213PD constants<>+64(SB), Y6, Y7
+	VMULPD       Y7, Y6, Y8
+	VBROADCASTSD constants<>+832(SB), Y9
+	VFMADD213PD  constants<>+864(SB), Y7, Y9
+	VFMADD213PD  constants<>+608(SB), Y7, Y9
+	VFMADD132PD  Y9, Y6, Y8
+	VMULPD       Y8, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y8, Y5
+	VMULPD       Y5, Y8, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y5, Y8, Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMULPD       (DX)(CX*1), Y6, Y2
+	VMULPD       32(DX)(CX*1), Y6, Y4
+	VMOVUPD      Y2, (R8)(CX*1)
+	VMOVUPD      Y4, 32(R8)(CX*1)
+	VBROADCASTSD 88(BX), Y5
+	VMULPD       Y3, Y5, Y5
+	VMOVUPD      Y5, Y3
+	VPSRLQ       $0x01, Y3, Y3
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y3, Y1, Y3
+	VMULPD       Y3, Y5, Y6
+	VFNMADD213PD constants<>+64(SB), Y3, Y6
+	VMULPD       Y6, Y3, Y7
+	VBROADCASTSD constants<>+832(SB), Y8
+	VFMADD213PD  constants<>+864(SB), Y6, Y8
+	VFMADD213PD  constants<>+608(SB), Y6, Y8
+	VFMADD132PD  Y8, Y3, Y7
+	VMULPD       Y7, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y7, Y5
+	VMULPD       Y5, Y7, Y3
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y5, Y7, Y3
+	VMULPD       (DX)(DI*4), Y3, Y2
+	VMULPD       32(DX)(DI*4), Y3, Y4
+	VMOVUPD      Y2, (R8)(DI*4)
+	VMOVUPD      Y4, 32(R8)(DI*4)
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VORPD        Y2, Y2, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none44
+	VMOVUPD      (R8)(CX*1), Y7
+	VMOVUPD      32(R8)(CX*1), Y8
+	VBROADCASTSD 168(BX), Y9
+	VMOVUPD      Y9, Y10
+	VFMADD213PD  (R8)(DI*4), Y7, Y10
+	VFMADD213PD  32(R8)(DI*4), Y8, Y9
+	VMOVUPD      (R8), Y11
+	VMOVUPD      32(R8), Y12
+	VBROADCASTSD 120(BX), Y13
+	VFMADD231PD  Y13, Y11, Y7
+	VFMADD132PD  Y12, Y8, Y13
+	VBROADCASTSD 144(BX), Y8
+	VFMADD132PD  Y8, Y10, Y11
+	VFMADD132PD  Y12, Y9, Y8
+	VMOVUPD      (R8)(DI*1), Y9
+	VMOVUPD      32(R8)(DI*1), Y10
+	VBROADCASTSD 128(BX), Y12
+	VFMADD231PD  Y12, Y9, Y7
+	VFMADD132PD  Y10, Y13, Y12
+	VBROADCASTSD 152(BX), Y13
+	VFMADD132PD  Y13, Y11, Y9
+	VFMADD132PD  Y10, Y8, Y13
+	VMOVUPD      (R8)(DI*2), Y8
+	VMOVUPD      32(R8)(DI*2), Y10
+	VBROADCASTSD 136(BX), Y11
+	VFMADD231PD  Y11, Y8, Y7
+	VFMADD132PD  Y10, Y12, Y11
+	VBROADCASTSD 160(BX), Y12
+	VFMADD132PD  Y12, Y9, Y8
+	VFMADD132PD  Y10, Y13, Y12
+	VBLENDVPD    Y2, Y7, Y3, Y3
+	VBLENDVPD    Y2, Y11, Y4, Y4
+	VBLENDVPD    Y2, Y8, Y5, Y5
+	VBLENDVPD    Y2, Y12, Y6, Y6
+
+none44:
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	IMUL3Q       $0x00000003, DI, CX
+	VADDPD       (DX)(CX*1), Y3, Y7
+	VADDPD       32(DX)(CX*1), Y4, Y8
+	VADDPD       (DX)(DI*4), Y5, Y3
+	VADDPD       32(DX)(DI*4), Y6, Y4
+	VMOVUPD      Y7, (R8)(CX*1)
+	VMOVUPD      Y8, 32(R8)(CX*1)
+	VMOVUPD      Y3, (R8)(DI*4)
+	VMOVUPD      Y4, 32(R8)(DI*4)
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VMOVUPD      (R8)(DI*1), Y7
+	VMOVUPD      32(R8)(DI*1), Y8
+	VBROADCASTSD 112(BX), Y9
+	VMOVUPD      Y9, Y10
+	VFMADD213PD  (R8)(DI*2), Y7, Y10
+	VFMADD213PD  32(R8)(DI*2), Y8, Y9
+	VMOVUPD      (R8), Y11
+	VMOVUPD      32(R8), Y12
+	VBROADCASTSD 96(BX), Y13
+	VFMADD231PD  Y13, Y11, Y7
+	VFMADD132PD  Y12, Y8, Y13
+	VBROADCASTSD 104(BX), Y8
+	VFMADD132PD  Y8, Y10, Y11
+	VFMADD132PD  Y12, Y9, Y8
+	VBLENDVPD    Y2, Y7, Y3, Y3
+	VBLENDVPD    Y2, Y13, Y4, Y4
+	VBLENDVPD    Y2, Y11, Y5, Y5
+	VBLENDVPD    Y2, Y8, Y6, Y6
+	VADDPD       (DX)(DI*1), Y3, Y2
+	VADDPD       32(DX)(DI*1), Y4, Y7
+	VADDPD       (DX)(DI*2), Y5, Y3
+	VADDPD       32(DX)(DI*2), Y6, Y4
+	VMOVUPD      Y2, (R8)(DI*1)
+	VMOVUPD      Y7, 32(R8)(DI*1)
+	VMOVUPD      Y3, (R8)(DI*2)
+	VMOVUPD      Y4, 32(R8)(DI*2)
+	VMOVUPD      (DX), Y4
+	VMOVUPD      32(DX), Y5
+	VADDPD       (R8), Y4, Y2
+	VADDPD       32(R8), Y5, Y3
+	VMOVUPD      Y2, (R8)
+	VMOVUPD      Y3, 32(R8)
+	ADDQ         $0x00000040, SI
+	JMP          lanes42
+
+done43:
+	VZEROUPPER
+	JMP general27
+
+other41:
+	CMPQ yLen+16(FP), $+6
+	JNE  other45
+
+	// 2 × 4 lanes at a time
+lanes46:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done47
+	MOVQ         normalArg+40(FP), BX
+	VBROADCASTSD 64(BX), Y2
+	VBROADCASTSD 8(BX), Y3
+	VMULPD       Y3, Y2, Y2
+	VMOVUPD      Y2, Y4
+	VPSRLQ       $0x01, Y4, Y4
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y4, Y1, Y4
+	VMULPD       Y4, Y2, Y5
+	VFNMADD213PD constants<>+64(SB), Y4, Y5
+	VMULPD       Y5, Y4, Y6
+	VBROADCASTSD constants<>+832(SB), Y7
+	VFMADD213PD  constants<>+864(SB), Y5, Y7
+	VFMADD213PD  constants<>+608(SB), Y5, Y7
+	VFMADD132PD  Y7, Y4, Y6
+	VMULPD       Y6, Y2, Y2
+	VFNMADD213PD constants<>+64(SB), Y6, Y2
+	VMULPD       Y2, Y6, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y2
+	VFMADD132PD  Y2, Y6, Y4
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMULPD       (DX), Y4, Y2
+	VMULPD       32(DX), Y4, Y5
+	MOVQ         yArg+8(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      Y2, (R8)
+	VMOVUPD      Y5, 32(R8)
+	VBROADCASTSD 72(BX), Y5
+	VMULPD       Y3, Y5, Y5
+	VMOVUPD      Y5, Y6
+	VPSRLQ       $0x01, Y6, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VMULPD       Y6, Y5, Y7
+	VFNMADD213PD constants<>+64(SB), Y6, Y7
+	VMULPD       Y7, Y6, Y8
+	VBROADCASTSD constants<>+832(SB), Y9
+	VFMADD213PD  constants<>+864(SB), Y7, Y9
+	VFMADD213PD  constants<>+608(SB), Y7, Y9
+	VFMADD132PD  Y9, Y6, Y8
+	VMULPD       Y8, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y8, Y5
+	VMULPD       Y5, Y8, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y5, Y8, Y6
+	VMULPD       (DX)(DI*1), Y6, Y2
+	VMULPD       32(DX)(DI*1), Y6, Y4
+	VMOVUPD      Y2, (R8)(DI*1)
+	VMOVUPD      Y4, 32(R8)(DI*1)
+	VBROADCASTSD 80(BX), Y5
+	VMULPD       Y3, Y5, Y5
+	VMOVUPD      Y5, Y6
+	VPSRLQ       $0x01, Y6, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VMULPD       Y6, Y5, Y7
+	VFNMADD213PD constants<>+64(SB), Y6, Y7
+	VMULPD       Y7, Y6, Y8
+	VBROADCASTSD constants<>+832(SB), Y9
+	VFMADD213PD  constants<>+864(SB), Y7, Y9
+	VFMADD213PD  constants<>+608(SB), Y7, Y9
+	VFMADD132PD  Y9, Y6, Y8
+	VMULPD       Y8, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y8, Y5
+	VMULPD       Y5, Y8, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y5, Y8, Y6
+	VMULPD       (DX)(DI*2), Y6, Y2
+	VMULPD       32(DX)(DI*2), Y6, Y4
+	VMOVUPD      Y2, (R8)(DI*2)
+	VMOVUPD      Y4, 32(R8)(DI*2)
+	VBROADCASTSD 88(BX), Y5
+	VMULPD       Y3, Y5, Y5
+	VMOVUPD      Y5, Y6
+	VPSRLQ       $0x01, Y6, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VMULPD       Y6, Y5, Y7
+	VFNMADD213PD constants<>+64(SB), Y6, Y7
+	VMULPD       Y7, Y6, Y8
+	VBROADCASTSD constants<>+832(SB), Y9
+	VFMADD213PD  constants<>+864(SB), Y7, Y9
+	VFMADD213PD  constants<>+608(SB), Y7, Y9
+	VFMADD132PD  Y9, Y6, Y8
+	VMULPD       Y8, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y8, Y5
+	VMULPD       Y5, Y8, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y5, Y8, Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMULPD       (DX)(CX*1), Y6, Y2
+	VMULPD       32(DX)(CX*1), Y6, Y4
+	VMOVUPD      Y2, (R8)(CX*1)
+	VMOVUPD      Y4, 32(R8)(CX*1)
+	VBROADCASTSD 96(BX), Y5
+	VMULPD       Y3, Y5, Y5
+	VMOVUPD      Y5, Y6
+	VPSRLQ       $0x01, Y6, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VMULPD       Y6, Y5, Y7
+	VFNMADD213PD constants<>+64(SB), Y6, Y7
+	VMULPD       Y7, Y6, Y8
+	VBROADCASTSD constants<>+832(SB), Y9
+	VFMADD213PD  constants<>+864(SB), Y7, Y9
+	VFMADD213PD  constants<>+608(SB), Y7, Y9
+	VFMADD132PD  Y9, Y6, Y8
+	VMULPD       Y8, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y8, Y5
+	VMULPD       Y5, Y8, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y5, Y8, Y6
+	VMULPD       (DX)(DI*4), Y6, Y2
+	VMULPD       32(DX)(DI*4), Y6, Y4
+	VMOVUPD      Y2, (R8)(DI*4)
+	VMOVUPD      Y4, 32(R8)(DI*4)
+	VBROADCASTSD 104(BX), Y5
+	VMULPD       Y3, Y5, Y5
+	VMOVUPD      Y5, Y3
+	VPSRLQ       $0x01, Y3, Y3
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y3, Y1, Y3
+	VMULPD       Y3, Y5, Y6
+	VFNMADD213PD constants<>+64(SB), Y3, Y6
+	VMULPD       Y6, Y3, Y7
+	VBROADCASTSD constants<>+832(SB), Y8
+	VFMADD213PD  constants<>+864(SB), Y6, Y8
+	VFMADD213PD  constants<>+608(SB), Y6, Y8
+	VFMADD132PD  Y8, Y3, Y7
+	VMULPD       Y7, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y7, Y5
+	VMULPD       Y5, Y7, Y3
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y5, Y7, Y3
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (DX)(CX*1), Y3, Y2
+	VMULPD       32(DX)(CX*1), Y3, Y4
+	VMOVUPD      Y2, (R8)(CX*1)
+	VMOVUPD      Y4, 32(R8)(CX*1)
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VORPD        Y2, Y2, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none48
+	VMOVUPD      (R8)(DI*4), Y7
+	VMOVUPD      32(R8)(DI*4), Y8
+	VBROADCASTSD 224(BX), Y9
+	VMOVUPD      Y9, Y10
+	VFMADD213PD  (R8)(CX*1), Y7, Y10
+	VFMADD213PD  32(R8)(CX*1), Y8, Y9
+	VMOVUPD      (R8), Y11
+	VMOVUPD      32(R8), Y12
+	VBROADCASTSD 160(BX), Y13
+	VFMADD231PD  Y13, Y11, Y7
+	VFMADD132PD  Y12, Y8, Y13
+	VBROADCASTSD 192(BX), Y8
+	VFMADD132PD  Y8, Y10, Y11
+	VFMADD132PD  Y12, Y9, Y8
+	VMOVUPD      (R8)(DI*1), Y9
+	VMOVUPD      32(R8)(DI*1), Y10
+	VBROADCASTSD 168(BX), Y12
+	VFMADD231PD  Y12, Y9, Y7
+	VFMADD132PD  Y10, Y13, Y12
+	VBROADCASTSD 200(BX), Y13
+	VFMADD132PD  Y13, Y11, Y9
+	VFMADD132PD  Y10, Y8, Y13
+	VMOVUPD      (R8)(DI*2), Y8
+	VMOVUPD      32(R8)(DI*2), Y10
+	VBROADCASTSD 176(BX), Y11
+	VFMADD231PD  Y11, Y8, Y7
+	VFMADD132PD  Y10, Y12, Y11
+	VBROADCASTSD 208(BX), Y12
+	VFMADD132PD  Y12, Y9, Y8
+	VFMADD132PD  Y10, Y13, Y12
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R8)(CX*1), Y9
+	VMOVUPD      32(R8)(CX*1), Y10
+	VBROADCASTSD 184(BX), Y13
+	VFMADD231PD  Y13, Y9, Y7
+	VFMADD132PD  Y10, Y11, Y13
+	VBROADCASTSD 216(BX), Y11
+	VFMADD132PD  Y11, Y8, Y9
+	VFMADD132PD  Y10, Y12, Y11
+	VBLENDVPD    Y2, Y7, Y3, Y3
+	VBLENDVPD    Y2, Y13, Y4, Y4
+	VBLENDVPD    Y2, Y9, Y5, Y5
+	VBLENDVPD    Y2, Y11, Y6, Y6
+
+none48:
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	VADDPD       (DX)(DI*4), Y3, Y7
+	VADDPD       32(DX)(DI*4), Y4, Y8
+	IMUL3Q       $0x00000005, DI, CX
+	VADDPD       (DX)(CX*1), Y5, Y3
+	VADDPD       32(DX)(CX*1), Y6, Y4
+	VMOVUPD      Y7, (R8)(DI*4)
+	VMOVUPD      Y8, 32(R8)(DI*4)
+	VMOVUPD      Y3, (R8)(CX*1)
+	VMOVUPD      Y4, 32(R8)(CX*1)
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VORPD        Y2, Y2, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none49
+	VMOVUPD      (R8)(DI*2), Y7
+	VMOVUPD      32(R8)(DI*2), Y8
+	VBROADCASTSD 152(BX), Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      Y9, Y10
+	VFMADD213PD  (R8)(CX*1), Y7, Y10
+	VFMADD213PD  32(R8)(CX*1), Y8, Y9
+	VMOVUPD      (R8), Y11
+	VMOVUPD      32(R8), Y12
+	VBROADCASTSD 120(BX), Y13
+	VFMADD231PD  Y13, Y11, Y7
+	VFMADD132PD  Y12, Y8, Y13
+	VBROADCASTSD 136(BX), Y8
+	VFMADD132PD  Y8, Y10, Y11
+	VFMADD132PD  Y12, Y9, Y8
+	VMOVUPD      (R8)(DI*1), Y9
+	VMOVUPD      32(R8)(DI*1), Y10
+	VBROADCASTSD 128(BX), Y12
+	VFMADD231PD  Y12, Y9, Y7
+	VFMADD132PD  Y10, Y13, Y12
+	VBROADCASTSD 144(BX), Y13
+	VFMADD132PD  Y13, Y11, Y9
+	VFMADD132PD  Y10, Y8, Y13
+	VBLENDVPD    Y2, Y7, Y3, Y3
+	VBLENDVPD    Y2, Y12, Y4, Y4
+	VBLENDVPD    Y2, Y9, Y5, Y5
+	VBLENDVPD    Y2, Y13, Y6, Y6
+
+none49:
+	VADDPD       (DX)(DI*2), Y3, Y7
+	VADDPD       32(DX)(DI*2), Y4, Y8
+	IMUL3Q       $0x00000003, DI, CX
+	VADDPD       (DX)(CX*1), Y5, Y3
+	VADDPD       32(DX)(CX*1), Y6, Y4
+	VMOVUPD      Y7, (R8)(DI*2)
+	VMOVUPD      Y8, 32(R8)(DI*2)
+	VMOVUPD      Y3, (R8)(CX*1)
+	VMOVUPD      Y4, 32(R8)(CX*1)
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VMOVUPD      (R8), Y7
+	VMOVUPD      32(R8), Y8
+	VBROADCASTSD 112(BX), Y9
+	VMOVUPD      Y9, Y10
+	VFMADD213PD  (R8)(DI*1), Y7, Y10
+	VFMADD213PD  32(R8)(DI*1), Y8, Y9
+	VBLENDVPD    Y2, Y7, Y3, Y3
+	VBLENDVPD    Y2, Y8, Y4, Y4
+	VBLENDVPD    Y2, Y10, Y5, Y5
+	VBLENDVPD    Y2, Y9, Y6, Y6
+	VADDPD       (DX), Y3, Y2
+	VADDPD       32(DX), Y4, Y7
+	VADDPD       (DX)(DI*1), Y5, Y3
+	VADDPD       32(DX)(DI*1), Y6, Y4
+	VMOVUPD      Y2, (R8)
+	VMOVUPD      Y7, 32(R8)
+	VMOVUPD      Y3, (R8)(DI*1)
+	VMOVUPD      Y4, 32(R8)(DI*1)
+	ADDQ         $0x00000040, SI
+	JMP          lanes46
+
+done47:
+	VZEROUPPER
+	JMP general27
+
+other45:
+general27:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow50
+
+	// 4 × 4 lanes at a time
+lanes51:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done52
+	MOVQ         yLen+16(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
+	LEAQ         2(BX), R8
+	IMUL3Q       $0x00000008, R8, R8
+	MOVQ         normalArg+40(FP), R9
+	LEAQ         (R8)(R9*1), R8
+	IMUL3Q       $0x00000008, DX, DX
+	LEAQ         (R9)(DX*1), AX
+	MOVQ         AX, (SP)
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VBROADCASTSD 8(R9), Y2
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, BX
+	JGE          end54
+
+loop53:
+	MOVQ         R10, R11
+	IMULQ        DI, R11
+	VMOVUPD      (DX)(R11*1), Y3
+	VMOVUPD      32(DX)(R11*1), Y4
+	VMOVUPD      64(DX)(R11*1), Y5
+	VMOVUPD      96(DX)(R11*1), Y6
+	IMUL3Q       $0x00000008, R10, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD (R12), Y7
+	VMULPD       Y2, Y7, Y7
+	VMOVUPD      Y7, Y8
+	VPSRLQ       $0x01, Y8, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VMULPD       Y8, Y7, Y9
+	VFNMADD213PD constants<>+64(SB), Y8, Y9
+	VMULPD       Y9, Y8, Y10
+	VBROADCASTSD constants<>+832(SB), Y11
+	VFMADD213PD  constants<>+864(SB), Y9, Y11
+	VFMADD213PD  constants<>+608(SB), Y9, Y11
+	VFMADD132PD  Y11, Y8, Y10
+	VMULPD       Y10, Y7, Y7
+	VFNMADD213PD constants<>+64(SB), Y10, Y7
+	VMULPD       Y7, Y10, Y8
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y7
+	VFMADD132PD  Y7, Y10, Y8
+	VMULPD       Y8, Y3, Y3
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y8, Y5, Y5
+	VMULPD       Y8, Y6, Y6
+	VMOVUPD      Y3, (R9)(R11*1)
+	VMOVUPD      Y4, 32(R9)(R11*1)
+	VMOVUPD      Y5, 64(R9)(R11*1)
+	VMOVUPD      Y6, 96(R9)(R11*1)
+	ADDQ         $+1, R10
+	CMPQ         R10, BX
+	JLT          loop53
+
+end54:
+	MOVQ         BX, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 8(SP)
+	MOVQ         8(SP), AX
+	SUBQ         $+1, AX
+	MOVQ         AX, 16(SP)
+	IMUL3Q       $0x00000002, 8(SP), DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
+	MOVQ         AX, 24(SP)
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, 8(SP)
+	JGE          end56
+
+loop55:
+	MOVQ         16(SP), R8
+	SUBQ         DX, R8
+	IMUL3Q       $0x00000002, R8, R8
+	ADDQ         24(SP), R8
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 32(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 64(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 96(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 128(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 160(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 192(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 224(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 256(SP)
+	MOVQ         R8, R10
+	SUBQ         $+1, R10
+	IMULQ        R8, R10
+	SARQ         $0x01, R10
+	IMUL3Q       $0x00000008, R10, R10
+	ADDQ         (SP), R10
+	IMUL3Q       $0x00000008, R8, R11
+	LEAQ         (R10)(R11*1), R12
+	MOVQ         R8, R13
+	IMULQ        DI, R13
+	LEAQ         1(R8), R14
+	IMULQ        DI, R14
+	VORPD        Y2, Y2, Y0
+	VORPD        Y2, Y0, Y0
+	VORPD        Y2, Y0, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none57
+	VMOVUPD      (R9)(R13*1), Y3
+	VMOVUPD      32(R9)(R13*1), Y4
+	VMOVUPD      64(R9)(R13*1), Y5
+	VMOVUPD      96(R9)(R13*1), Y6
+	VBROADCASTSD (R12)(R11*1), Y7
+	VMOVUPD      Y7, Y8
+	VFMADD213PD  (R9)(R14*1), Y3, Y8
+	VMOVUPD      Y7, Y9
+	VFMADD213PD  32(R9)(R14*1), Y4, Y9
+	VMOVUPD      Y7, Y10
+	VFMADD213PD  64(R9)(R14*1), Y5, Y10
+	VFMADD213PD  96(R9)(R14*1), Y6, Y7
+	MOVQ         $+0, R11
+	CMPQ         R11, R8
+	JGE          end59
+
+loop58:
+	MOVQ         R11, R15
+	IMULQ        DI, R15
+	VMOVUPD      (R9)(R15*1), Y11
+	VMOVUPD      32(R9)(R15*1), Y12
+	VMOVUPD      64(R9)(R15*1), Y13
+	VMOVUPD      96(R9)(R15*1), Y14
+	IMUL3Q       $0x00000008, R11, R15
+	VBROADCASTSD (R10)(R15*1), Y15
+	VFMADD231PD  Y15, Y11, Y3
+	VFMADD231PD  Y15, Y12, Y4
+	VFMADD231PD  Y15, Y13, Y5
+	VFMADD231PD  Y15, Y14, Y6
+	VBROADCASTSD (R12)(R15*1), Y15
+	VFMADD231PD  Y15, Y11, Y8
+	VFMADD231PD  Y15, Y12, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VFMADD231PD  Y15, Y14, Y7
+	ADDQ         $+1, R11
+	CMPQ         R11, R8
+	JLT          loop58
+
+end59:
+	VMOVUPD   32(SP), Y1
+	VBLENDVPD Y2, Y3, Y1, Y0
+	VMOVUPD   Y0, 32(SP)
+	VMOVUPD   64(SP), Y1
+	VBLENDVPD Y2, Y4, Y1, Y0
+	VMOVUPD   Y0, 64(SP)
+	VMOVUPD   96(SP), Y1
+	VBLENDVPD Y2, Y5, Y1, Y0
+	VMOVUPD   Y0, 96(SP)
+	VMOVUPD   128(SP), Y1
+	VBLENDVPD Y2, Y6, Y1, Y0
+	VMOVUPD   Y0, 128(SP)
+	VMOVUPD   160(SP), Y1
+	VBLENDVPD Y2, Y8, Y1, Y0
+	VMOVUPD   Y0, 160(SP)
+	VMOVUPD   192(SP), Y1
+	VBLENDVPD Y2, Y9, Y1, Y0
+	VMOVUPD   Y0, 192(SP)
+	VMOVUPD   224(SP), Y1
+	VBLENDVPD Y2, Y10, Y1, Y0
+	VMOVUPD   Y0, 224(SP)
+	VMOVUPD   256(SP), Y1
+	VBLENDVPD Y2, Y7, Y1, Y0
+	VMOVUPD   Y0, 256(SP)
+
+none57:
+	VMOVUPD 32(SP), Y1
+	VADDPD  (BX)(R13*1), Y1, Y3
+	VMOVUPD 64(SP), Y1
+	VADDPD  32(BX)(R13*1), Y1, Y4
+	VMOVUPD 96(SP), Y1
+	VADDPD  64(BX)(R13*1), Y1, Y5
+	VMOVUPD 128(SP), Y1
+	VADDPD  96(BX)(R13*1), Y1, Y6
+	VMOVUPD 160(SP), Y1
+	VADDPD  (BX)(R14*1), Y1, Y7
+	VMOVUPD 192(SP), Y1
+	VADDPD  32(BX)(R14*1), Y1, Y8
+	VMOVUPD 224(SP), Y1
+	VADDPD  64(BX)(R14*1), Y1, Y9
+	VMOVUPD 256(SP), Y1
+	VADDPD  96(BX)(R14*1), Y1, Y10
+	VMOVUPD Y3, (R9)(R13*1)
+	VMOVUPD Y4, 32(R9)(R13*1)
+	VMOVUPD Y5, 64(R9)(R13*1)
+	VMOVUPD Y6, 96(R9)(R13*1)
+	VMOVUPD Y7, (R9)(R14*1)
+	VMOVUPD Y8, 32(R9)(R14*1)
+	VMOVUPD Y9, 64(R9)(R14*1)
+	VMOVUPD Y10, 96(R9)(R14*1)
+	ADDQ    $+1, DX
+	CMPQ    DX, 8(SP)
+	JLT     loop55
+
+end56:
+	CMPQ    24(SP), $+0
+	JLE     else60
+	VMOVUPD (BX), Y6
+	VMOVUPD 32(BX), Y7
+	VMOVUPD 64(BX), Y8
+	VMOVUPD 96(BX), Y9
+	VADDPD  (R9), Y6, Y2
+	VADDPD  32(R9), Y7, Y3
+	VADDPD  64(R9), Y8, Y4
+	VADDPD  96(R9), Y9, Y5
+	VMOVUPD Y2, (R9)
+	VMOVUPD Y3, 32(R9)
+	VMOVUPD Y4, 64(R9)
+	VMOVUPD Y5, 96(R9)
+
+else60:
+	ADDQ $0x00000080, SI
+	JMP  lanes51
+
+done52:
+	// 2 × 4 lanes at a time
+lanes62:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done63
+	MOVQ         yLen+16(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
+	LEAQ         2(BX), R8
+	IMUL3Q       $0x00000008, R8, R8
+	MOVQ         normalArg+40(FP), R9
+	LEAQ         (R8)(R9*1), R8
+	IMUL3Q       $0x00000008, DX, DX
+	LEAQ         (R9)(DX*1), AX
+	MOVQ         AX, (SP)
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VBROADCASTSD 8(R9), Y2
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, BX
+	JGE          end65
+
+loop64:
+	MOVQ         R10, R11
+	IMULQ        DI, R11
+	VMOVUPD      (DX)(R11*1), Y3
+	VMOVUPD      32(DX)(R11*1), Y4
+	IMUL3Q       $0x00000008, R10, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD (R12), Y5
+	VMULPD       Y2, Y5, Y5
+	VMOVUPD      Y5, Y6
+	VPSRLQ       $0x01, Y6, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VMULPD       Y6, Y5, Y7
+	VFNMADD213PD constants<>+64(SB), Y6, Y7
+	VMULPD       Y7, Y6, Y8
+	VBROADCASTSD constants<>+832(SB), Y9
+	VFMADD213PD  constants<>+864(SB), Y7, Y9
+	VFMADD213PD  constants<>+608(SB), Y7, Y9
+	VFMADD132PD  Y9, Y6, Y8
+	VMULPD       Y8, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y8, Y5
+	VMULPD       Y5, Y8, Y6
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y5, Y8, Y6
+	VMULPD       Y6, Y3, Y3
+	VMULPD       Y6, Y4, Y4
+	VMOVUPD      Y3, (R9)(R11*1)
+	VMOVUPD      Y4, 32(R9)(R11*1)
+	ADDQ         $+1, R10
+	CMPQ         R10, BX
+	JLT          loop64
+
+end65:
+	MOVQ         BX, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 8(SP)
+	MOVQ         8(SP), AX
+	SUBQ         $+1, AX
+	MOVQ         AX, 16(SP)
+	IMUL3Q       $0x00000002, 8(SP), DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
+	MOVQ         AX, 24(SP)
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, 8(SP)
+	JGE          end67
+
+loop66:
+	MOVQ         16(SP), R8
+	SUBQ         DX, R8
+	IMUL3Q       $0x00000002, R8, R8
+	ADDQ         24(SP), R8
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	MOVQ         R8, R10
+	SUBQ         $+1, R10
+	IMULQ        R8, R10
+	SARQ         $0x01, R10
+	IMUL3Q       $0x00000008, R10, R10
+	ADDQ         (SP), R10
+	IMUL3Q       $0x00000008, R8, R11
+	LEAQ         (R10)(R11*1), R12
+	MOVQ         R8, R13
+	IMULQ        DI, R13
+	LEAQ         1(R8), R14
+	IMULQ        DI, R14
+	VORPD        Y2, Y2, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none68
+	VMOVUPD      (R9)(R13*1), Y7
+	VMOVUPD      32(R9)(R13*1), Y8
+	VBROADCASTSD (R12)(R11*1), Y9
+	VMOVUPD      Y9, Y10
+	VFMADD213PD  (R9)(R14*1), Y7, Y10
+	VFMADD213PD  32(R9)(R14*1), Y8, Y9
+	MOVQ         $+0, R11
+	CMPQ         R11, R8
+	JGE          end70
+
+loop69:
+	MOVQ         R11, R15
+	IMULQ        DI, R15
+	VMOVUPD      (R9)(R15*1), Y11
+	VMOVUPD      32(R9)(R15*1), Y12
+	IMUL3Q       $0x00000008, R11, R15
+	VBROADCASTSD (R10)(R15*1), Y13
+	VFMADD231PD  Y13, Y11, Y7
+	VFMADD231PD  Y13, Y12, Y8
+	VBROADCASTSD (R12)(R15*1), Y13
+	VFMADD231PD  Y13, Y11, Y10
+	VFMADD231PD  Y13, Y12, Y9
+	ADDQ         $+1, R11
+	CMPQ         R11, R8
+	JLT          loop69
+
+end70:
+	VBLENDVPD Y2, Y7, Y3, Y3
+	VBLENDVPD Y2, Y8, Y4, Y4
+	VBLENDVPD Y2, Y10, Y5, Y5
+	VBLENDVPD Y2, Y9, Y6, Y6
+
+none68:
+	VADDPD  (BX)(R13*1), Y3, Y7
+	VADDPD  32(BX)(R13*1), Y4, Y8
+	VADDPD  (BX)(R14*1), Y5, Y3
+	VADDPD  32(BX)(R14*1), Y6, Y4
+	VMOVUPD Y7, (R9)(R13*1)
+	VMOVUPD Y8, 32(R9)(R13*1)
+	VMOVUPD Y3, (R9)(R14*1)
+	VMOVUPD Y4, 32(R9)(R14*1)
+	ADDQ    $+1, DX
+	CMPQ    DX, 8(SP)
+	JLT     loop66
+
+end67:
+	CMPQ    24(SP), $+0
+	JLE     else71
+	VMOVUPD (BX), Y4
+	VMOVUPD 32(BX), Y5
+	VADDPD  (R9), Y4, Y2
+	VADDPD  32(R9), Y5, Y3
+	VMOVUPD Y2, (R9)
+	VMOVUPD Y3, 32(R9)
+
+else71:
+	ADDQ $0x00000040, SI
+	JMP  lanes62
+
+done63:
+	// 1 × 4 lanes at a time
+lanes73:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done74
+	MOVQ         yLen+16(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
+	LEAQ         2(BX), R8
+	IMUL3Q       $0x00000008, R8, R8
+	MOVQ         normalArg+40(FP), R9
+	LEAQ         (R8)(R9*1), R8
+	IMUL3Q       $0x00000008, DX, DX
+	LEAQ         (R9)(DX*1), AX
+	MOVQ         AX, (SP)
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VBROADCASTSD 8(R9), Y2
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, BX
+	JGE          end76
+
+loop75:
+	MOVQ         R10, R11
+	IMULQ        DI, R11
+	VMOVUPD      (DX)(R11*1), Y3
+	IMUL3Q       $0x00000008, R10, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD (R12), Y4
+	VMULPD       Y2, Y4, Y4
+	VMOVUPD      Y4, Y5
+	VPSRLQ       $0x01, Y5, Y5
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y5, Y1, Y5
+	VMULPD       Y5, Y4, Y6
+	VFNMADD213PD constants<>+64(SB), Y5, Y6
+	VMULPD       Y6, Y5, Y7
+	VBROADCASTSD constants<>+832(SB), Y8
+	VFMADD213PD  constants<>+864(SB), Y6, Y8
+	VFMADD213PD  constants<>+608(SB), Y6, Y8
+	VFMADD132PD  Y8, Y5, Y7
+	VMULPD       Y7, Y4, Y4
+	VFNMADD213PD constants<>+64(SB), Y7, Y4
+	VMULPD       Y4, Y7, Y5
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VFMADD132PD  Y4, Y7, Y5
+	VMULPD       Y5, Y3, Y3
+	VMOVUPD      Y3, (R9)(R11*1)
+	ADDQ         $+1, R10
+	CMPQ         R10, BX
+	JLT          loop75
+
+end76:
+	MOVQ         BX, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 8(SP)
+	MOVQ         8(SP), AX
+	SUBQ         $+1, AX
+	MOVQ         AX, 16(SP)
+	IMUL3Q       $0x00000002, 8(SP), DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
+	MOVQ         AX, 24(SP)
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, 8(SP)
+	JGE          end78
+
+loop77:
+	MOVQ         16(SP), R8
+	SUBQ         DX, R8
+	IMUL3Q       $0x00000002, R8, R8
+	ADDQ         24(SP), R8
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	MOVQ         R8, R10
+	SUBQ         $+1, R10
+	IMULQ        R8, R10
+	SARQ         $0x01, R10
+	IMUL3Q       $0x00000008, R10, R10
+	ADDQ         (SP), R10
+	IMUL3Q       $0x00000008, R8, R11
+	LEAQ         (R10)(R11*1), R12
+	MOVQ         R8, R13
+	IMULQ        DI, R13
+	LEAQ         1(R8), R14
+	IMULQ        DI, R14
+	VTESTPD      Y2, Y2
+	JEQ          none79
+	VMOVUPD      (R9)(R13*1), Y5
+	VBROADCASTSD (R12)(R11*1), Y6
+	VFMADD213PD  (R9)(R14*1), Y5, Y6
+	MOVQ         $+0, R11
+	CMPQ         R11, R8
+	JGE          end81
+
+loop80:
+	MOVQ         R11, R15
+	IMULQ        DI, R15
+	VMOVUPD      (R9)(R15*1), Y7
+	IMUL3Q       $0x00000008, R11, R15
+	VBROADCASTSD (R10)(R15*1), Y8
+	VFMADD231PD  Y8, Y7, Y5
+	VBROADCASTSD (R12)(R15*1), Y8
+	VFMADD231PD  Y8, Y7, Y6
+	ADDQ         $+1, R11
+	CMPQ         R11, R8
+	JLT          loop80
+
+end81:
+	VBLENDVPD Y2, Y5, Y3, Y3
+	VBLENDVPD Y2, Y6, Y4, Y4
+
+none79:
+	VADDPD  (BX)(R13*1), Y3, Y5
+	VADDPD  (BX)(R14*1), Y4, Y3
+	VMOVUPD Y5, (R9)(R13*1)
+	VMOVUPD Y3, (R9)(R14*1)
+	ADDQ    $+1, DX
+	CMPQ    DX, 8(SP)
+	JLT     loop77
+
+end78:
+	CMPQ    24(SP), $+0
+	JLE     else82
+	VMOVUPD (BX), Y3
+	VADDPD  (R9), Y3, Y2
+	VMOVUPD Y2, (R9)
+
+else82:
+	ADDQ $0x00000020, SI
+	JMP  lanes73
+
+done74:
+	VZEROUPPER
+
+narrow50:
+	// 1 × 1 lanes at a time
+lanes84:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done85
+	MOVQ     yLen+16(FP), BX
+	IMUL3Q   $0x00000002, BX, DX
+	LEAQ     2(DX), DX
+	LEAQ     2(BX), R8
+	IMUL3Q   $0x00000008, R8, R8
+	MOVQ     normalArg+40(FP), R9
+	LEAQ     (R8)(R9*1), R8
+	IMUL3Q   $0x00000008, DX, DX
+	LEAQ     (R9)(DX*1), AX
+	MOVQ     AX, (SP)
+	MOVQ     zArg+32(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP 8(R9), X2
+	MOVQ     yArg+8(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, BX
+	JGE      end87
+
+loop86:
+	MOVQ         R10, R11
+	IMULQ        DI, R11
+	VMOVDDUP     (DX)(R11*1), X3
+	IMUL3Q       $0x00000008, R10, R12
+	LEAQ         (R12)(R8*1), R12
+	VMOVDDUP     (R12), X4
+	VMULPD       X2, X4, X4
+	VMOVUPD      X4, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X4, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X4, X4
+	VFNMADD213PD constants<>+64(SB), X7, X4
+	VMULPD       X4, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X4
+	VFMADD132PD  X4, X7, X5
+	VMULPD       X5, X3, X3
+	VMOVSD       X3, (R9)(R11*1)
+	ADDQ         $+1, R10
+	CMPQ         R10, BX
+	JLT          loop86
+
+end87:
+	MOVQ     BX, AX
+	SARQ     $0x01, AX
+	MOVQ     AX, 8(SP)
+	MOVQ     8(SP), AX
+	SUBQ     $+1, AX
+	MOVQ     AX, 16(SP)
+	IMUL3Q   $0x00000002, 8(SP), DX
+	MOVQ     BX, AX
+	SUBQ     DX, AX
+	MOVQ     AX, 24(SP)
+	VMOVDDUP constants<>+0(SB), X1
+	VCMPPD   $0x00, constants<>+0(SB), X1, X2
+	MOVQ     xArg+24(FP), BX
+	ADDQ     SI, BX
+	MOVQ     $+0, DX
+	CMPQ     DX, 8(SP)
+	JGE      end89
+
+loop88:
+	MOVQ        16(SP), R8
+	SUBQ        DX, R8
+	IMUL3Q      $0x00000002, R8, R8
+	ADDQ        24(SP), R8
+	VMOVDDUP    constants<>+0(SB), X3
+	VMOVDDUP    constants<>+0(SB), X4
+	MOVQ        R8, R10
+	SUBQ        $+1, R10
+	IMULQ       R8, R10
+	SARQ        $0x01, R10
+	IMUL3Q      $0x00000008, R10, R10
+	ADDQ        (SP), R10
+	IMUL3Q      $0x00000008, R8, R11
+	LEAQ        (R10)(R11*1), R12
+	MOVQ        R8, R13
+	IMULQ       DI, R13
+	LEAQ        1(R8), R14
+	IMULQ       DI, R14
+	VTESTPD     X2, X2
+	JEQ         none90
+	VMOVDDUP    (R9)(R13*1), X5
+	VMOVDDUP    (R12)(R11*1), X6
+	VMOVDDUP    (R9)(R14*1), X7
+	VFMADD132PD X5, X7, X6
+	MOVQ        $+0, R11
+	CMPQ        R11, R8
+	JGE         end92
+
+loop91:
+	MOVQ        R11, R15
+	IMULQ       DI, R15
+	VMOVDDUP    (R9)(R15*1), X7
+	IMUL3Q      $0x00000008, R11, R15
+	VMOVDDUP    (R10)(R15*1), X8
+	VFMADD231PD X8, X7, X5
+	VMOVDDUP    (R12)(R15*1), X8
+	VFMADD231PD X8, X7, X6
+	ADDQ        $+1, R11
+	CMPQ        R11, R8
+	JLT         loop91
+
+end92:
+	VBLENDVPD X2, X5, X3, X3
+	VBLENDVPD X2, X6, X4, X4
+
+none90:
+	VMOVDDUP (BX)(R13*1), X5
+	VADDPD   X3, X5, X5
+	VMOVDDUP (BX)(R14*1), X3
+	VADDPD   X4, X3, X3
+	VMOVSD   X5, (R9)(R13*1)
+	VMOVSD   X3, (R9)(R14*1)
+	ADDQ     $+1, DX
+	CMPQ     DX, 8(SP)
+	JLT      loop88
+
+end89:
+	CMPQ     24(SP), $+0
+	JLE      else93
+	VMOVDDUP (R9), X2
+	VMOVDDUP (BX), X3
+	VADDPD   X3, X2, X2
+	VMOVSD   X2, (R9)
+
+else93:
+	ADDQ $0x00000008, SI
+	JMP  lanes84
+
+done85:
+	RET

@@ -20,107 +20,63 @@ DATA constants<>+96(SB)/8, $0x3fefffffffffffff
 DATA constants<>+104(SB)/8, $0x3fefffffffffffff
 DATA constants<>+112(SB)/8, $0x3fefffffffffffff
 DATA constants<>+120(SB)/8, $0x3fefffffffffffff
-DATA constants<>+128(SB)/8, $0x40b0000000000000
-DATA constants<>+136(SB)/8, $0x40b0000000000000
-DATA constants<>+144(SB)/8, $0x40b0000000000000
-DATA constants<>+152(SB)/8, $0x40b0000000000000
-DATA constants<>+160(SB)/8, $0x40b4016ce68ec68d
-DATA constants<>+168(SB)/8, $0x40b4016ce68ec68d
-DATA constants<>+176(SB)/8, $0x40b4016ce68ec68d
-DATA constants<>+184(SB)/8, $0x40b4016ce68ec68d
-DATA constants<>+192(SB)/8, $0x000fffffffffffff
-DATA constants<>+200(SB)/8, $0x000fffffffffffff
-DATA constants<>+208(SB)/8, $0x000fffffffffffff
-DATA constants<>+216(SB)/8, $0x000fffffffffffff
-DATA constants<>+224(SB)/8, $0x3f829d33f36734cd
-DATA constants<>+232(SB)/8, $0x3f829d33f36734cd
-DATA constants<>+240(SB)/8, $0x3f829d33f36734cd
-DATA constants<>+248(SB)/8, $0x3f829d33f36734cd
-DATA constants<>+256(SB)/8, $0xbfbfb45924f704ae
-DATA constants<>+264(SB)/8, $0xbfbfb45924f704ae
-DATA constants<>+272(SB)/8, $0xbfbfb45924f704ae
-DATA constants<>+280(SB)/8, $0xbfbfb45924f704ae
-DATA constants<>+288(SB)/8, $0x3fe7f28aa3939548
-DATA constants<>+296(SB)/8, $0x3fe7f28aa3939548
-DATA constants<>+304(SB)/8, $0x3fe7f28aa3939548
-DATA constants<>+312(SB)/8, $0x3fe7f28aa3939548
-DATA constants<>+320(SB)/8, $0xc0051c35038a036f
-DATA constants<>+328(SB)/8, $0xc0051c35038a036f
-DATA constants<>+336(SB)/8, $0xc0051c35038a036f
-DATA constants<>+344(SB)/8, $0xc0051c35038a036f
-DATA constants<>+352(SB)/8, $0x40180dc0dbc8311c
-DATA constants<>+360(SB)/8, $0x40180dc0dbc8311c
-DATA constants<>+368(SB)/8, $0x40180dc0dbc8311c
-DATA constants<>+376(SB)/8, $0x40180dc0dbc8311c
-DATA constants<>+384(SB)/8, $0xc022926c358d674e
-DATA constants<>+392(SB)/8, $0xc022926c358d674e
-DATA constants<>+400(SB)/8, $0xc022926c358d674e
-DATA constants<>+408(SB)/8, $0xc022926c358d674e
-DATA constants<>+416(SB)/8, $0x402403a70eb3b541
-DATA constants<>+424(SB)/8, $0x402403a70eb3b541
-DATA constants<>+432(SB)/8, $0x402403a70eb3b541
-DATA constants<>+440(SB)/8, $0x402403a70eb3b541
-DATA constants<>+448(SB)/8, $0xc01c9e84d1368418
-DATA constants<>+456(SB)/8, $0xc01c9e84d1368418
-DATA constants<>+464(SB)/8, $0xc01c9e84d1368418
-DATA constants<>+472(SB)/8, $0xc01c9e84d1368418
-DATA constants<>+480(SB)/8, $0x0000000000ffffff
-DATA constants<>+488(SB)/8, $0x0000000000ffffff
-DATA constants<>+496(SB)/8, $0x0000000000ffffff
-DATA constants<>+504(SB)/8, $0x0000000000ffffff
-DATA constants<>+512(SB)/8, $0x41b0000000000001
-DATA constants<>+520(SB)/8, $0x41b0000000000001
-DATA constants<>+528(SB)/8, $0x41b0000000000001
-DATA constants<>+536(SB)/8, $0x41b0000000000001
-DATA constants<>+544(SB)/8, $0x41b0000000800000
-DATA constants<>+552(SB)/8, $0x41b0000000800000
-DATA constants<>+560(SB)/8, $0x41b0000000800000
-DATA constants<>+568(SB)/8, $0x41b0000000800000
-DATA constants<>+576(SB)/8, $0x3fb746845914a55c
-DATA constants<>+584(SB)/8, $0x3fb746845914a55c
-DATA constants<>+592(SB)/8, $0x3fb746845914a55c
-DATA constants<>+600(SB)/8, $0x3fb746845914a55c
-DATA constants<>+608(SB)/8, $0xbfe68859cc8336db
-DATA constants<>+616(SB)/8, $0xbfe68859cc8336db
-DATA constants<>+624(SB)/8, $0xbfe68859cc8336db
-DATA constants<>+632(SB)/8, $0xbfe68859cc8336db
-DATA constants<>+640(SB)/8, $0x400804fb54cdb0e1
-DATA constants<>+648(SB)/8, $0x400804fb54cdb0e1
-DATA constants<>+656(SB)/8, $0x400804fb54cdb0e1
-DATA constants<>+664(SB)/8, $0x400804fb54cdb0e1
-DATA constants<>+672(SB)/8, $0xc0185689c18d3a23
-DATA constants<>+680(SB)/8, $0xc0185689c18d3a23
-DATA constants<>+688(SB)/8, $0xc0185689c18d3a23
-DATA constants<>+696(SB)/8, $0xc0185689c18d3a23
-DATA constants<>+704(SB)/8, $0x400d976f367c9168
-DATA constants<>+712(SB)/8, $0x400d976f367c9168
-DATA constants<>+720(SB)/8, $0x400d976f367c9168
-DATA constants<>+728(SB)/8, $0x400d976f367c9168
-DATA constants<>+736(SB)/8, $0x3fd08e1a17057a09
-DATA constants<>+744(SB)/8, $0x3fd08e1a17057a09
-DATA constants<>+752(SB)/8, $0x3fd08e1a17057a09
-DATA constants<>+760(SB)/8, $0x3fd08e1a17057a09
-DATA constants<>+768(SB)/8, $0xbff917386e2f18c7
-DATA constants<>+776(SB)/8, $0xbff917386e2f18c7
-DATA constants<>+784(SB)/8, $0xbff917386e2f18c7
-DATA constants<>+792(SB)/8, $0xbff917386e2f18c7
-DATA constants<>+800(SB)/8, $0x40131d18c9312c33
-DATA constants<>+808(SB)/8, $0x40131d18c9312c33
-DATA constants<>+816(SB)/8, $0x40131d18c9312c33
-DATA constants<>+824(SB)/8, $0x40131d18c9312c33
-DATA constants<>+832(SB)/8, $0xc0173db89dfa2ff3
-DATA constants<>+840(SB)/8, $0xc0173db89dfa2ff3
-DATA constants<>+848(SB)/8, $0xc0173db89dfa2ff3
-DATA constants<>+856(SB)/8, $0xc0173db89dfa2ff3
-DATA constants<>+864(SB)/8, $0x3ff2d6abd595f339
-DATA constants<>+872(SB)/8, $0x3ff2d6abd595f339
-DATA constants<>+880(SB)/8, $0x3ff2d6abd595f339
-DATA constants<>+888(SB)/8, $0x3ff2d6abd595f339
-DATA constants<>+896(SB)/8, $0x8000000000000000
-DATA constants<>+904(SB)/8, $0x8000000000000000
-DATA constants<>+912(SB)/8, $0x8000000000000000
-DATA constants<>+920(SB)/8, $0x8000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $928
+DATA constants<>+128(SB)/8, $0x0000000000ffffff
+DATA constants<>+136(SB)/8, $0x0000000000ffffff
+DATA constants<>+144(SB)/8, $0x0000000000ffffff
+DATA constants<>+152(SB)/8, $0x0000000000ffffff
+DATA constants<>+160(SB)/8, $0x41b0000000000001
+DATA constants<>+168(SB)/8, $0x41b0000000000001
+DATA constants<>+176(SB)/8, $0x41b0000000000001
+DATA constants<>+184(SB)/8, $0x41b0000000000001
+DATA constants<>+192(SB)/8, $0x41b0000000800000
+DATA constants<>+200(SB)/8, $0x41b0000000800000
+DATA constants<>+208(SB)/8, $0x41b0000000800000
+DATA constants<>+216(SB)/8, $0x41b0000000800000
+DATA constants<>+224(SB)/8, $0x3fb746845914a55c
+DATA constants<>+232(SB)/8, $0x3fb746845914a55c
+DATA constants<>+240(SB)/8, $0x3fb746845914a55c
+DATA constants<>+248(SB)/8, $0x3fb746845914a55c
+DATA constants<>+256(SB)/8, $0xbfe68859cc8336db
+DATA constants<>+264(SB)/8, $0xbfe68859cc8336db
+DATA constants<>+272(SB)/8, $0xbfe68859cc8336db
+DATA constants<>+280(SB)/8, $0xbfe68859cc8336db
+DATA constants<>+288(SB)/8, $0x400804fb54cdb0e1
+DATA constants<>+296(SB)/8, $0x400804fb54cdb0e1
+DATA constants<>+304(SB)/8, $0x400804fb54cdb0e1
+DATA constants<>+312(SB)/8, $0x400804fb54cdb0e1
+DATA constants<>+320(SB)/8, $0xc0185689c18d3a23
+DATA constants<>+328(SB)/8, $0xc0185689c18d3a23
+DATA constants<>+336(SB)/8, $0xc0185689c18d3a23
+DATA constants<>+344(SB)/8, $0xc0185689c18d3a23
+DATA constants<>+352(SB)/8, $0x400d976f367c9168
+DATA constants<>+360(SB)/8, $0x400d976f367c9168
+DATA constants<>+368(SB)/8, $0x400d976f367c9168
+DATA constants<>+376(SB)/8, $0x400d976f367c9168
+DATA constants<>+384(SB)/8, $0x3fd08e1a17057a09
+DATA constants<>+392(SB)/8, $0x3fd08e1a17057a09
+DATA constants<>+400(SB)/8, $0x3fd08e1a17057a09
+DATA constants<>+408(SB)/8, $0x3fd08e1a17057a09
+DATA constants<>+416(SB)/8, $0xbff917386e2f18c7
+DATA constants<>+424(SB)/8, $0xbff917386e2f18c7
+DATA constants<>+432(SB)/8, $0xbff917386e2f18c7
+DATA constants<>+440(SB)/8, $0xbff917386e2f18c7
+DATA constants<>+448(SB)/8, $0x40131d18c9312c33
+DATA constants<>+456(SB)/8, $0x40131d18c9312c33
+DATA constants<>+464(SB)/8, $0x40131d18c9312c33
+DATA constants<>+472(SB)/8, $0x40131d18c9312c33
+DATA constants<>+480(SB)/8, $0xc0173db89dfa2ff3
+DATA constants<>+488(SB)/8, $0xc0173db89dfa2ff3
+DATA constants<>+496(SB)/8, $0xc0173db89dfa2ff3
+DATA constants<>+504(SB)/8, $0xc0173db89dfa2ff3
+DATA constants<>+512(SB)/8, $0x3ff2d6abd595f339
+DATA constants<>+520(SB)/8, $0x3ff2d6abd595f339
+DATA constants<>+528(SB)/8, $0x3ff2d6abd595f339
+DATA constants<>+536(SB)/8, $0x3ff2d6abd595f339
+DATA constants<>+544(SB)/8, $0x8000000000000000
+DATA constants<>+552(SB)/8, $0x8000000000000000
+DATA constants<>+560(SB)/8, $0x8000000000000000
+DATA constants<>+568(SB)/8, $0x8000000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $576
 
 // func RandomWordsAVX512(width int, dstArg *float64, dstLen int, stateArg *float64)
 TEXT ·RandomWordsAVX512(SB), $0-32
@@ -918,172 +874,104 @@ lanes3:
 	VMOVUPD          64(BX), Z3
 	VMOVUPD          128(BX), Z4
 	VMOVUPD          192(BX), Z5
-	VPSRLQ           $0x0b, Z2, Z6
-	VPSRLQ           $0x0b, Z3, Z7
-	VPSRLQ           $0x0b, Z4, Z8
-	VPSRLQ           $0x0b, Z5, Z9
-	VORPD.BCST       constants<>+64(SB), Z6, Z6
-	VORPD.BCST       constants<>+64(SB), Z7, Z7
-	VORPD.BCST       constants<>+64(SB), Z8, Z8
-	VORPD.BCST       constants<>+64(SB), Z9, Z9
-	VSUBPD.BCST      constants<>+96(SB), Z6, Z6
-	VSUBPD.BCST      constants<>+96(SB), Z7, Z7
-	VSUBPD.BCST      constants<>+96(SB), Z8, Z8
-	VSUBPD.BCST      constants<>+96(SB), Z9, Z9
-	VPSRLQ           $0x0c, Z6, Z10
-	VPSRLQ           $0x0c, Z7, Z11
-	VPSRLQ           $0x0c, Z8, Z12
-	VPSRLQ           $0x0c, Z9, Z13
-	VORPD.BCST       constants<>+128(SB), Z10, Z10
-	VORPD.BCST       constants<>+128(SB), Z11, Z11
-	VORPD.BCST       constants<>+128(SB), Z12, Z12
-	VORPD.BCST       constants<>+128(SB), Z13, Z13
-	VBROADCASTSD     constants<>+160(SB), Z1
-	VSUBPD           Z10, Z1, Z10
-	VBROADCASTSD     constants<>+160(SB), Z1
-	VSUBPD           Z11, Z1, Z11
-	VBROADCASTSD     constants<>+160(SB), Z1
-	VSUBPD           Z12, Z1, Z12
-	VBROADCASTSD     constants<>+160(SB), Z1
-	VSUBPD           Z13, Z1, Z13
-	VANDPD.BCST      constants<>+192(SB), Z6, Z6
-	VANDPD.BCST      constants<>+192(SB), Z7, Z7
-	VANDPD.BCST      constants<>+192(SB), Z8, Z8
-	VANDPD.BCST      constants<>+192(SB), Z9, Z9
-	VORPD.BCST       constants<>+64(SB), Z6, Z6
-	VORPD.BCST       constants<>+64(SB), Z7, Z7
-	VORPD.BCST       constants<>+64(SB), Z8, Z8
-	VORPD.BCST       constants<>+64(SB), Z9, Z9
-	VBROADCASTSD     constants<>+224(SB), Z14
-	VFMADD213PD.BCST constants<>+256(SB), Z6, Z14
-	VBROADCASTSD     constants<>+224(SB), Z15
-	VFMADD213PD.BCST constants<>+256(SB), Z7, Z15
-	VBROADCASTSD     constants<>+224(SB), Z16
-	VFMADD213PD.BCST constants<>+256(SB), Z8, Z16
-	VBROADCASTSD     constants<>+224(SB), Z17
-	VFMADD213PD.BCST constants<>+256(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+288(SB), Z6, Z14
-	VFMADD213PD.BCST constants<>+288(SB), Z7, Z15
-	VFMADD213PD.BCST constants<>+288(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+288(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+320(SB), Z6, Z14
-	VFMADD213PD.BCST constants<>+320(SB), Z7, Z15
-	VFMADD213PD.BCST constants<>+320(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+320(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+352(SB), Z6, Z14
-	VFMADD213PD.BCST constants<>+352(SB), Z7, Z15
-	VFMADD213PD.BCST constants<>+352(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+352(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+384(SB), Z6, Z14
-	VFMADD213PD.BCST constants<>+384(SB), Z7, Z15
-	VFMADD213PD.BCST constants<>+384(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+384(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+416(SB), Z6, Z14
-	VFMADD213PD.BCST constants<>+416(SB), Z7, Z15
-	VFMADD213PD.BCST constants<>+416(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+416(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+448(SB), Z6, Z14
-	VFMADD213PD.BCST constants<>+448(SB), Z7, Z15
-	VFMADD213PD.BCST constants<>+448(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+448(SB), Z9, Z17
-	VFMADD132PD      Z6, Z10, Z14
-	VFMADD132PD      Z7, Z11, Z15
-	VFMADD132PD      Z8, Z12, Z16
-	VFMADD132PD      Z9, Z13, Z17
-	VSQRTPD          Z14, Z14
-	VSQRTPD          Z15, Z15
-	VSQRTPD          Z16, Z16
-	VSQRTPD          Z17, Z17
-	VANDPD.BCST      constants<>+480(SB), Z2, Z6
-	VANDPD.BCST      constants<>+480(SB), Z3, Z7
-	VANDPD.BCST      constants<>+480(SB), Z4, Z8
-	VANDPD.BCST      constants<>+480(SB), Z5, Z9
-	VORPD.BCST       constants<>+512(SB), Z6, Z6
-	VORPD.BCST       constants<>+512(SB), Z7, Z7
-	VORPD.BCST       constants<>+512(SB), Z8, Z8
-	VORPD.BCST       constants<>+512(SB), Z9, Z9
-	VSUBPD.BCST      constants<>+544(SB), Z6, Z6
-	VSUBPD.BCST      constants<>+544(SB), Z7, Z7
-	VSUBPD.BCST      constants<>+544(SB), Z8, Z8
-	VSUBPD.BCST      constants<>+544(SB), Z9, Z9
-	VMULPD           Z6, Z6, Z10
-	VMULPD           Z7, Z7, Z11
-	VMULPD           Z8, Z8, Z12
-	VMULPD           Z9, Z9, Z13
-	VBROADCASTSD     constants<>+576(SB), Z18
-	VFMADD213PD.BCST constants<>+608(SB), Z10, Z18
-	VBROADCASTSD     constants<>+576(SB), Z19
-	VFMADD213PD.BCST constants<>+608(SB), Z11, Z19
-	VBROADCASTSD     constants<>+576(SB), Z20
-	VFMADD213PD.BCST constants<>+608(SB), Z12, Z20
-	VBROADCASTSD     constants<>+576(SB), Z21
-	VFMADD213PD.BCST constants<>+608(SB), Z13, Z21
-	VFMADD213PD.BCST constants<>+640(SB), Z10, Z18
-	VFMADD213PD.BCST constants<>+640(SB), Z11, Z19
-	VFMADD213PD.BCST constants<>+640(SB), Z12, Z20
-	VFMADD213PD.BCST constants<>+640(SB), Z13, Z21
-	VFMADD213PD.BCST constants<>+672(SB), Z10, Z18
-	VFMADD213PD.BCST constants<>+672(SB), Z11, Z19
-	VFMADD213PD.BCST constants<>+672(SB), Z12, Z20
-	VFMADD213PD.BCST constants<>+672(SB), Z13, Z21
-	VFMADD213PD.BCST constants<>+704(SB), Z10, Z18
-	VFMADD213PD.BCST constants<>+704(SB), Z11, Z19
-	VFMADD213PD.BCST constants<>+704(SB), Z12, Z20
-	VFMADD213PD.BCST constants<>+704(SB), Z13, Z21
-	VMULPD           Z18, Z6, Z6
-	VMULPD           Z19, Z7, Z7
-	VMULPD           Z20, Z8, Z8
-	VMULPD           Z21, Z9, Z9
-	VBROADCASTSD     constants<>+736(SB), Z18
-	VFMADD213PD.BCST constants<>+768(SB), Z10, Z18
-	VBROADCASTSD     constants<>+736(SB), Z19
-	VFMADD213PD.BCST constants<>+768(SB), Z11, Z19
-	VBROADCASTSD     constants<>+736(SB), Z20
-	VFMADD213PD.BCST constants<>+768(SB), Z12, Z20
-	VBROADCASTSD     constants<>+736(SB), Z21
-	VFMADD213PD.BCST constants<>+768(SB), Z13, Z21
-	VFMADD213PD.BCST constants<>+800(SB), Z10, Z18
-	VFMADD213PD.BCST constants<>+800(SB), Z11, Z19
-	VFMADD213PD.BCST constants<>+800(SB), Z12, Z20
-	VFMADD213PD.BCST constants<>+800(SB), Z13, Z21
-	VFMADD213PD.BCST constants<>+832(SB), Z10, Z18
-	VFMADD213PD.BCST constants<>+832(SB), Z11, Z19
-	VFMADD213PD.BCST constants<>+832(SB), Z12, Z20
-	VFMADD213PD.BCST constants<>+832(SB), Z13, Z21
-	VFMADD213PD.BCST constants<>+864(SB), Z10, Z18
-	VFMADD213PD.BCST constants<>+864(SB), Z11, Z19
-	VFMADD213PD.BCST constants<>+864(SB), Z12, Z20
-	VFMADD213PD.BCST constants<>+864(SB), Z13, Z21
-	VANDPD.BCST      constants<>+896(SB), Z2, Z2
-	VANDPD.BCST      constants<>+896(SB), Z3, Z3
-	VANDPD.BCST      constants<>+896(SB), Z4, Z4
-	VANDPD.BCST      constants<>+896(SB), Z5, Z5
+	MOVQ             yArg+16(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z6
+	VMOVUPD          64(DX), Z7
+	VMOVUPD          128(DX), Z8
+	VMOVUPD          192(DX), Z9
+	VSQRTPD          Z6, Z6
+	VSQRTPD          Z7, Z7
+	VSQRTPD          Z8, Z8
+	VSQRTPD          Z9, Z9
+	VANDPD.BCST      constants<>+128(SB), Z2, Z10
+	VANDPD.BCST      constants<>+128(SB), Z3, Z11
+	VANDPD.BCST      constants<>+128(SB), Z4, Z12
+	VANDPD.BCST      constants<>+128(SB), Z5, Z13
+	VORPD.BCST       constants<>+160(SB), Z10, Z10
+	VORPD.BCST       constants<>+160(SB), Z11, Z11
+	VORPD.BCST       constants<>+160(SB), Z12, Z12
+	VORPD.BCST       constants<>+160(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+192(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+192(SB), Z11, Z11
+	VSUBPD.BCST      constants<>+192(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+192(SB), Z13, Z13
+	VMULPD           Z10, Z10, Z14
+	VMULPD           Z11, Z11, Z15
+	VMULPD           Z12, Z12, Z16
+	VMULPD           Z13, Z13, Z17
+	VBROADCASTSD     constants<>+224(SB), Z18
+	VFMADD213PD.BCST constants<>+256(SB), Z14, Z18
+	VBROADCASTSD     constants<>+224(SB), Z19
+	VFMADD213PD.BCST constants<>+256(SB), Z15, Z19
+	VBROADCASTSD     constants<>+224(SB), Z20
+	VFMADD213PD.BCST constants<>+256(SB), Z16, Z20
+	VBROADCASTSD     constants<>+224(SB), Z21
+	VFMADD213PD.BCST constants<>+256(SB), Z17, Z21
+	VFMADD213PD.BCST constants<>+288(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+288(SB), Z15, Z19
+	VFMADD213PD.BCST constants<>+288(SB), Z16, Z20
+	VFMADD213PD.BCST constants<>+288(SB), Z17, Z21
+	VFMADD213PD.BCST constants<>+320(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+320(SB), Z15, Z19
+	VFMADD213PD.BCST constants<>+320(SB), Z16, Z20
+	VFMADD213PD.BCST constants<>+320(SB), Z17, Z21
+	VFMADD213PD.BCST constants<>+352(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+352(SB), Z15, Z19
+	VFMADD213PD.BCST constants<>+352(SB), Z16, Z20
+	VFMADD213PD.BCST constants<>+352(SB), Z17, Z21
+	VMULPD           Z18, Z10, Z10
+	VMULPD           Z19, Z11, Z11
+	VMULPD           Z20, Z12, Z12
+	VMULPD           Z21, Z13, Z13
+	VBROADCASTSD     constants<>+384(SB), Z18
+	VFMADD213PD.BCST constants<>+416(SB), Z14, Z18
+	VBROADCASTSD     constants<>+384(SB), Z19
+	VFMADD213PD.BCST constants<>+416(SB), Z15, Z19
+	VBROADCASTSD     constants<>+384(SB), Z20
+	VFMADD213PD.BCST constants<>+416(SB), Z16, Z20
+	VBROADCASTSD     constants<>+384(SB), Z21
+	VFMADD213PD.BCST constants<>+416(SB), Z17, Z21
+	VFMADD213PD.BCST constants<>+448(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+448(SB), Z15, Z19
+	VFMADD213PD.BCST constants<>+448(SB), Z16, Z20
+	VFMADD213PD.BCST constants<>+448(SB), Z17, Z21
+	VFMADD213PD.BCST constants<>+480(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+480(SB), Z15, Z19
+	VFMADD213PD.BCST constants<>+480(SB), Z16, Z20
+	VFMADD213PD.BCST constants<>+480(SB), Z17, Z21
+	VFMADD213PD.BCST constants<>+512(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+512(SB), Z15, Z19
+	VFMADD213PD.BCST constants<>+512(SB), Z16, Z20
+	VFMADD213PD.BCST constants<>+512(SB), Z17, Z21
+	VANDPD.BCST      constants<>+544(SB), Z2, Z2
+	VANDPD.BCST      constants<>+544(SB), Z3, Z3
+	VANDPD.BCST      constants<>+544(SB), Z4, Z4
+	VANDPD.BCST      constants<>+544(SB), Z5, Z5
 	VORPD.BCST       constants<>+64(SB), Z2, Z2
 	VORPD.BCST       constants<>+64(SB), Z3, Z3
 	VORPD.BCST       constants<>+64(SB), Z4, Z4
 	VORPD.BCST       constants<>+64(SB), Z5, Z5
-	VMULPD           Z2, Z14, Z14
-	VMULPD           Z3, Z15, Z15
-	VMULPD           Z4, Z16, Z16
-	VMULPD           Z5, Z17, Z17
-	VMULPD           Z18, Z14, Z18
-	VMULPD           Z19, Z15, Z19
-	VMULPD           Z20, Z16, Z20
-	VMULPD           Z21, Z17, Z21
-	VMULPD           Z6, Z14, Z14
-	VMULPD           Z7, Z15, Z15
-	VMULPD           Z8, Z16, Z16
-	VMULPD           Z9, Z17, Z17
+	VMULPD           Z2, Z6, Z6
+	VMULPD           Z3, Z7, Z7
+	VMULPD           Z4, Z8, Z8
+	VMULPD           Z5, Z9, Z9
+	VMULPD           Z18, Z6, Z18
+	VMULPD           Z19, Z7, Z19
+	VMULPD           Z20, Z8, Z20
+	VMULPD           Z21, Z9, Z21
+	VMULPD           Z10, Z6, Z6
+	VMULPD           Z11, Z7, Z7
+	VMULPD           Z12, Z8, Z8
+	VMULPD           Z13, Z9, Z9
 	VMOVUPD          Z18, (BX)
 	VMOVUPD          Z19, 64(BX)
 	VMOVUPD          Z20, 128(BX)
 	VMOVUPD          Z21, 192(BX)
-	MOVQ             yArg+16(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z14, (BX)
-	VMOVUPD          Z15, 64(BX)
-	VMOVUPD          Z16, 128(BX)
-	VMOVUPD          Z17, 192(BX)
+	VMOVUPD          Z6, (DX)
+	VMOVUPD          Z7, 64(DX)
+	VMOVUPD          Z8, 128(DX)
+	VMOVUPD          Z9, 192(DX)
 	ADDQ             $0x00000100, SI
 	JMP              lanes3
 
@@ -1097,90 +985,56 @@ lanes5:
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VMOVUPD          64(BX), Z3
-	VPSRLQ           $0x0b, Z2, Z4
-	VPSRLQ           $0x0b, Z3, Z5
-	VORPD.BCST       constants<>+64(SB), Z4, Z4
-	VORPD.BCST       constants<>+64(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+96(SB), Z4, Z4
-	VSUBPD.BCST      constants<>+96(SB), Z5, Z5
-	VPSRLQ           $0x0c, Z4, Z6
-	VPSRLQ           $0x0c, Z5, Z7
-	VORPD.BCST       constants<>+128(SB), Z6, Z6
-	VORPD.BCST       constants<>+128(SB), Z7, Z7
-	VBROADCASTSD     constants<>+160(SB), Z1
-	VSUBPD           Z6, Z1, Z6
-	VBROADCASTSD     constants<>+160(SB), Z1
-	VSUBPD           Z7, Z1, Z7
-	VANDPD.BCST      constants<>+192(SB), Z4, Z4
-	VANDPD.BCST      constants<>+192(SB), Z5, Z5
-	VORPD.BCST       constants<>+64(SB), Z4, Z4
-	VORPD.BCST       constants<>+64(SB), Z5, Z5
-	VBROADCASTSD     constants<>+224(SB), Z8
-	VFMADD213PD.BCST constants<>+256(SB), Z4, Z8
-	VBROADCASTSD     constants<>+224(SB), Z9
-	VFMADD213PD.BCST constants<>+256(SB), Z5, Z9
-	VFMADD213PD.BCST constants<>+288(SB), Z4, Z8
-	VFMADD213PD.BCST constants<>+288(SB), Z5, Z9
-	VFMADD213PD.BCST constants<>+320(SB), Z4, Z8
-	VFMADD213PD.BCST constants<>+320(SB), Z5, Z9
-	VFMADD213PD.BCST constants<>+352(SB), Z4, Z8
-	VFMADD213PD.BCST constants<>+352(SB), Z5, Z9
-	VFMADD213PD.BCST constants<>+384(SB), Z4, Z8
-	VFMADD213PD.BCST constants<>+384(SB), Z5, Z9
-	VFMADD213PD.BCST constants<>+416(SB), Z4, Z8
-	VFMADD213PD.BCST constants<>+416(SB), Z5, Z9
-	VFMADD213PD.BCST constants<>+448(SB), Z4, Z8
-	VFMADD213PD.BCST constants<>+448(SB), Z5, Z9
-	VFMADD132PD      Z4, Z6, Z8
-	VFMADD132PD      Z5, Z7, Z9
-	VSQRTPD          Z8, Z8
-	VSQRTPD          Z9, Z9
-	VANDPD.BCST      constants<>+480(SB), Z2, Z4
-	VANDPD.BCST      constants<>+480(SB), Z3, Z5
-	VORPD.BCST       constants<>+512(SB), Z4, Z4
-	VORPD.BCST       constants<>+512(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+544(SB), Z4, Z4
-	VSUBPD.BCST      constants<>+544(SB), Z5, Z5
-	VMULPD           Z4, Z4, Z6
-	VMULPD           Z5, Z5, Z7
-	VBROADCASTSD     constants<>+576(SB), Z10
-	VFMADD213PD.BCST constants<>+608(SB), Z6, Z10
-	VBROADCASTSD     constants<>+576(SB), Z11
-	VFMADD213PD.BCST constants<>+608(SB), Z7, Z11
-	VFMADD213PD.BCST constants<>+640(SB), Z6, Z10
-	VFMADD213PD.BCST constants<>+640(SB), Z7, Z11
-	VFMADD213PD.BCST constants<>+672(SB), Z6, Z10
-	VFMADD213PD.BCST constants<>+672(SB), Z7, Z11
-	VFMADD213PD.BCST constants<>+704(SB), Z6, Z10
-	VFMADD213PD.BCST constants<>+704(SB), Z7, Z11
-	VMULPD           Z10, Z4, Z4
-	VMULPD           Z11, Z5, Z5
-	VBROADCASTSD     constants<>+736(SB), Z10
-	VFMADD213PD.BCST constants<>+768(SB), Z6, Z10
-	VBROADCASTSD     constants<>+736(SB), Z11
-	VFMADD213PD.BCST constants<>+768(SB), Z7, Z11
-	VFMADD213PD.BCST constants<>+800(SB), Z6, Z10
-	VFMADD213PD.BCST constants<>+800(SB), Z7, Z11
-	VFMADD213PD.BCST constants<>+832(SB), Z6, Z10
-	VFMADD213PD.BCST constants<>+832(SB), Z7, Z11
-	VFMADD213PD.BCST constants<>+864(SB), Z6, Z10
-	VFMADD213PD.BCST constants<>+864(SB), Z7, Z11
-	VANDPD.BCST      constants<>+896(SB), Z2, Z2
-	VANDPD.BCST      constants<>+896(SB), Z3, Z3
+	MOVQ             yArg+16(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z4
+	VMOVUPD          64(DX), Z5
+	VSQRTPD          Z4, Z4
+	VSQRTPD          Z5, Z5
+	VANDPD.BCST      constants<>+128(SB), Z2, Z6
+	VANDPD.BCST      constants<>+128(SB), Z3, Z7
+	VORPD.BCST       constants<>+160(SB), Z6, Z6
+	VORPD.BCST       constants<>+160(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+192(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+192(SB), Z7, Z7
+	VMULPD           Z6, Z6, Z8
+	VMULPD           Z7, Z7, Z9
+	VBROADCASTSD     constants<>+224(SB), Z10
+	VFMADD213PD.BCST constants<>+256(SB), Z8, Z10
+	VBROADCASTSD     constants<>+224(SB), Z11
+	VFMADD213PD.BCST constants<>+256(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+288(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+288(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+320(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+320(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z11
+	VMULPD           Z10, Z6, Z6
+	VMULPD           Z11, Z7, Z7
+	VBROADCASTSD     constants<>+384(SB), Z10
+	VFMADD213PD.BCST constants<>+416(SB), Z8, Z10
+	VBROADCASTSD     constants<>+384(SB), Z11
+	VFMADD213PD.BCST constants<>+416(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+480(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+480(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z11
+	VANDPD.BCST      constants<>+544(SB), Z2, Z2
+	VANDPD.BCST      constants<>+544(SB), Z3, Z3
 	VORPD.BCST       constants<>+64(SB), Z2, Z2
 	VORPD.BCST       constants<>+64(SB), Z3, Z3
-	VMULPD           Z2, Z8, Z8
-	VMULPD           Z3, Z9, Z9
-	VMULPD           Z10, Z8, Z10
-	VMULPD           Z11, Z9, Z11
-	VMULPD           Z4, Z8, Z8
-	VMULPD           Z5, Z9, Z9
+	VMULPD           Z2, Z4, Z4
+	VMULPD           Z3, Z5, Z5
+	VMULPD           Z10, Z4, Z10
+	VMULPD           Z11, Z5, Z11
+	VMULPD           Z6, Z4, Z4
+	VMULPD           Z7, Z5, Z5
 	VMOVUPD          Z10, (BX)
 	VMOVUPD          Z11, 64(BX)
-	MOVQ             yArg+16(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z8, (BX)
-	VMOVUPD          Z9, 64(BX)
+	VMOVUPD          Z4, (DX)
+	VMOVUPD          Z5, 64(DX)
 	ADDQ             $0x00000080, SI
 	JMP              lanes5
 
@@ -1193,49 +1047,32 @@ lanes7:
 	MOVQ             xArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
-	VPSRLQ           $0x0b, Z2, Z3
-	VORPD.BCST       constants<>+64(SB), Z3, Z3
-	VSUBPD.BCST      constants<>+96(SB), Z3, Z3
-	VPSRLQ           $0x0c, Z3, Z4
-	VORPD.BCST       constants<>+128(SB), Z4, Z4
-	VBROADCASTSD     constants<>+160(SB), Z1
-	VSUBPD           Z4, Z1, Z4
-	VANDPD.BCST      constants<>+192(SB), Z3, Z3
-	VORPD.BCST       constants<>+64(SB), Z3, Z3
-	VBROADCASTSD     constants<>+224(SB), Z5
-	VFMADD213PD.BCST constants<>+256(SB), Z3, Z5
-	VFMADD213PD.BCST constants<>+288(SB), Z3, Z5
-	VFMADD213PD.BCST constants<>+320(SB), Z3, Z5
-	VFMADD213PD.BCST constants<>+352(SB), Z3, Z5
-	VFMADD213PD.BCST constants<>+384(SB), Z3, Z5
-	VFMADD213PD.BCST constants<>+416(SB), Z3, Z5
-	VFMADD213PD.BCST constants<>+448(SB), Z3, Z5
-	VFMADD132PD      Z3, Z4, Z5
-	VSQRTPD          Z5, Z5
-	VANDPD.BCST      constants<>+480(SB), Z2, Z3
-	VORPD.BCST       constants<>+512(SB), Z3, Z3
-	VSUBPD.BCST      constants<>+544(SB), Z3, Z3
-	VMULPD           Z3, Z3, Z4
-	VBROADCASTSD     constants<>+576(SB), Z6
-	VFMADD213PD.BCST constants<>+608(SB), Z4, Z6
-	VFMADD213PD.BCST constants<>+640(SB), Z4, Z6
-	VFMADD213PD.BCST constants<>+672(SB), Z4, Z6
-	VFMADD213PD.BCST constants<>+704(SB), Z4, Z6
-	VMULPD           Z6, Z3, Z3
-	VBROADCASTSD     constants<>+736(SB), Z6
-	VFMADD213PD.BCST constants<>+768(SB), Z4, Z6
-	VFMADD213PD.BCST constants<>+800(SB), Z4, Z6
-	VFMADD213PD.BCST constants<>+832(SB), Z4, Z6
-	VFMADD213PD.BCST constants<>+864(SB), Z4, Z6
-	VANDPD.BCST      constants<>+896(SB), Z2, Z2
+	MOVQ             yArg+16(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z3
+	VSQRTPD          Z3, Z3
+	VANDPD.BCST      constants<>+128(SB), Z2, Z4
+	VORPD.BCST       constants<>+160(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+192(SB), Z4, Z4
+	VMULPD           Z4, Z4, Z5
+	VBROADCASTSD     constants<>+224(SB), Z6
+	VFMADD213PD.BCST constants<>+256(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+288(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+320(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+352(SB), Z5, Z6
+	VMULPD           Z6, Z4, Z4
+	VBROADCASTSD     constants<>+384(SB), Z6
+	VFMADD213PD.BCST constants<>+416(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+448(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+480(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+512(SB), Z5, Z6
+	VANDPD.BCST      constants<>+544(SB), Z2, Z2
 	VORPD.BCST       constants<>+64(SB), Z2, Z2
-	VMULPD           Z2, Z5, Z5
-	VMULPD           Z6, Z5, Z6
-	VMULPD           Z3, Z5, Z5
+	VMULPD           Z2, Z3, Z3
+	VMULPD           Z6, Z3, Z6
+	VMULPD           Z4, Z3, Z3
 	VMOVUPD          Z6, (BX)
-	MOVQ             yArg+16(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z5, (BX)
+	VMOVUPD          Z3, (DX)
 	ADDQ             $0x00000040, SI
 	JMP              lanes7
 
@@ -1248,49 +1085,32 @@ lanes9:
 	MOVQ         xArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
-	VPSRLQ       $0x0b, Y2, Y3
-	VORPD        constants<>+64(SB), Y3, Y3
-	VSUBPD       constants<>+96(SB), Y3, Y3
-	VPSRLQ       $0x0c, Y3, Y4
-	VORPD        constants<>+128(SB), Y4, Y4
-	VBROADCASTSD constants<>+160(SB), Y1
-	VSUBPD       Y4, Y1, Y4
-	VANDPD       constants<>+192(SB), Y3, Y3
-	VORPD        constants<>+64(SB), Y3, Y3
-	VBROADCASTSD constants<>+224(SB), Y5
-	VFMADD213PD  constants<>+256(SB), Y3, Y5
-	VFMADD213PD  constants<>+288(SB), Y3, Y5
-	VFMADD213PD  constants<>+320(SB), Y3, Y5
-	VFMADD213PD  constants<>+352(SB), Y3, Y5
-	VFMADD213PD  constants<>+384(SB), Y3, Y5
-	VFMADD213PD  constants<>+416(SB), Y3, Y5
-	VFMADD213PD  constants<>+448(SB), Y3, Y5
-	VFMADD132PD  Y3, Y4, Y5
-	VSQRTPD      Y5, Y5
-	VANDPD       constants<>+480(SB), Y2, Y3
-	VORPD        constants<>+512(SB), Y3, Y3
-	VSUBPD       constants<>+544(SB), Y3, Y3
-	VMULPD       Y3, Y3, Y4
-	VBROADCASTSD constants<>+576(SB), Y6
-	VFMADD213PD  constants<>+608(SB), Y4, Y6
-	VFMADD213PD  constants<>+640(SB), Y4, Y6
-	VFMADD213PD  constants<>+672(SB), Y4, Y6
-	VFMADD213PD  constants<>+704(SB), Y4, Y6
-	VMULPD       Y6, Y3, Y3
-	VBROADCASTSD constants<>+736(SB), Y6
-	VFMADD213PD  constants<>+768(SB), Y4, Y6
-	VFMADD213PD  constants<>+800(SB), Y4, Y6
-	VFMADD213PD  constants<>+832(SB), Y4, Y6
-	VFMADD213PD  constants<>+864(SB), Y4, Y6
-	VANDPD       constants<>+896(SB), Y2, Y2
+	MOVQ         yArg+16(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y3
+	VSQRTPD      Y3, Y3
+	VANDPD       constants<>+128(SB), Y2, Y4
+	VORPD        constants<>+160(SB), Y4, Y4
+	VSUBPD       constants<>+192(SB), Y4, Y4
+	VMULPD       Y4, Y4, Y5
+	VBROADCASTSD constants<>+224(SB), Y6
+	VFMADD213PD  constants<>+256(SB), Y5, Y6
+	VFMADD213PD  constants<>+288(SB), Y5, Y6
+	VFMADD213PD  constants<>+320(SB), Y5, Y6
+	VFMADD213PD  constants<>+352(SB), Y5, Y6
+	VMULPD       Y6, Y4, Y4
+	VBROADCASTSD constants<>+384(SB), Y6
+	VFMADD213PD  constants<>+416(SB), Y5, Y6
+	VFMADD213PD  constants<>+448(SB), Y5, Y6
+	VFMADD213PD  constants<>+480(SB), Y5, Y6
+	VFMADD213PD  constants<>+512(SB), Y5, Y6
+	VANDPD       constants<>+544(SB), Y2, Y2
 	VORPD        constants<>+64(SB), Y2, Y2
-	VMULPD       Y2, Y5, Y5
-	VMULPD       Y6, Y5, Y6
-	VMULPD       Y3, Y5, Y5
+	VMULPD       Y2, Y3, Y3
+	VMULPD       Y6, Y3, Y6
+	VMULPD       Y4, Y3, Y3
 	VMOVUPD      Y6, (BX)
-	MOVQ         yArg+16(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y5, (BX)
+	VMOVUPD      Y3, (DX)
 	ADDQ         $0x00000020, SI
 	JMP          lanes9
 
@@ -1306,49 +1126,32 @@ lanes11:
 	MOVQ        xArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
-	VPSRLQ      $0x0b, X2, X3
-	VORPD       constants<>+64(SB), X3, X3
-	VSUBPD      constants<>+96(SB), X3, X3
-	VPSRLQ      $0x0c, X3, X4
-	VORPD       constants<>+128(SB), X4, X4
-	VMOVDDUP    constants<>+160(SB), X1
-	VSUBPD      X4, X1, X4
-	VANDPD      constants<>+192(SB), X3, X3
-	VORPD       constants<>+64(SB), X3, X3
-	VMOVDDUP    constants<>+224(SB), X5
-	VFMADD213PD constants<>+256(SB), X3, X5
-	VFMADD213PD constants<>+288(SB), X3, X5
-	VFMADD213PD constants<>+320(SB), X3, X5
-	VFMADD213PD constants<>+352(SB), X3, X5
-	VFMADD213PD constants<>+384(SB), X3, X5
-	VFMADD213PD constants<>+416(SB), X3, X5
-	VFMADD213PD constants<>+448(SB), X3, X5
-	VFMADD132PD X3, X4, X5
-	VSQRTPD     X5, X5
-	VANDPD      constants<>+480(SB), X2, X3
-	VORPD       constants<>+512(SB), X3, X3
-	VSUBPD      constants<>+544(SB), X3, X3
-	VMULPD      X3, X3, X4
-	VMOVDDUP    constants<>+576(SB), X6
-	VFMADD213PD constants<>+608(SB), X4, X6
-	VFMADD213PD constants<>+640(SB), X4, X6
-	VFMADD213PD constants<>+672(SB), X4, X6
-	VFMADD213PD constants<>+704(SB), X4, X6
-	VMULPD      X6, X3, X3
-	VMOVDDUP    constants<>+736(SB), X6
-	VFMADD213PD constants<>+768(SB), X4, X6
-	VFMADD213PD constants<>+800(SB), X4, X6
-	VFMADD213PD constants<>+832(SB), X4, X6
-	VFMADD213PD constants<>+864(SB), X4, X6
-	VANDPD      constants<>+896(SB), X2, X2
+	MOVQ        yArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X3
+	VSQRTPD     X3, X3
+	VANDPD      constants<>+128(SB), X2, X4
+	VORPD       constants<>+160(SB), X4, X4
+	VSUBPD      constants<>+192(SB), X4, X4
+	VMULPD      X4, X4, X5
+	VMOVDDUP    constants<>+224(SB), X6
+	VFMADD213PD constants<>+256(SB), X5, X6
+	VFMADD213PD constants<>+288(SB), X5, X6
+	VFMADD213PD constants<>+320(SB), X5, X6
+	VFMADD213PD constants<>+352(SB), X5, X6
+	VMULPD      X6, X4, X4
+	VMOVDDUP    constants<>+384(SB), X6
+	VFMADD213PD constants<>+416(SB), X5, X6
+	VFMADD213PD constants<>+448(SB), X5, X6
+	VFMADD213PD constants<>+480(SB), X5, X6
+	VFMADD213PD constants<>+512(SB), X5, X6
+	VANDPD      constants<>+544(SB), X2, X2
 	VORPD       constants<>+64(SB), X2, X2
-	VMULPD      X2, X5, X5
-	VMULPD      X6, X5, X6
-	VMULPD      X3, X5, X5
+	VMULPD      X2, X3, X3
+	VMULPD      X6, X3, X6
+	VMULPD      X4, X3, X3
 	VMOVSD      X6, (BX)
-	MOVQ        yArg+16(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X5, (BX)
+	VMOVSD      X3, (DX)
 	ADDQ        $0x00000008, SI
 	JMP         lanes11
 
@@ -1356,7 +1159,7 @@ done12:
 	RET
 
 // func ToNormalsAVX2(width int, xArg *float64, yArg *float64)
-TEXT ·ToNormalsAVX2(SB), $192-24
+TEXT ·ToNormalsAVX2(SB), $0-24
 	XORQ        SI, SI
 	MOVQ        width+0(FP), DI
 	SHLQ        $0x03, DI
@@ -1364,48 +1167,31 @@ TEXT ·ToNormalsAVX2(SB), $192-24
 	JGE         wide1
 	MOVQ        xArg+8(FP), BX
 	VMOVDDUP    (BX), X2
-	VPSRLQ      $0x0b, X2, X3
-	VORPD       constants<>+64(SB), X3, X3
-	VSUBPD      constants<>+96(SB), X3, X3
-	VPSRLQ      $0x0c, X3, X4
-	VORPD       constants<>+128(SB), X4, X4
-	VMOVDDUP    constants<>+160(SB), X1
-	VSUBPD      X4, X1, X4
-	VANDPD      constants<>+192(SB), X3, X3
-	VORPD       constants<>+64(SB), X3, X3
-	VMOVDDUP    constants<>+224(SB), X5
-	VFMADD213PD constants<>+256(SB), X3, X5
-	VFMADD213PD constants<>+288(SB), X3, X5
-	VFMADD213PD constants<>+320(SB), X3, X5
-	VFMADD213PD constants<>+352(SB), X3, X5
-	VFMADD213PD constants<>+384(SB), X3, X5
-	VFMADD213PD constants<>+416(SB), X3, X5
-	VFMADD213PD constants<>+448(SB), X3, X5
-	VFMADD132PD X3, X4, X5
-	VSQRTPD     X5, X5
-	VANDPD      constants<>+480(SB), X2, X3
-	VORPD       constants<>+512(SB), X3, X3
-	VSUBPD      constants<>+544(SB), X3, X3
-	VMULPD      X3, X3, X4
-	VMOVDDUP    constants<>+576(SB), X6
-	VFMADD213PD constants<>+608(SB), X4, X6
-	VFMADD213PD constants<>+640(SB), X4, X6
-	VFMADD213PD constants<>+672(SB), X4, X6
-	VFMADD213PD constants<>+704(SB), X4, X6
-	VMULPD      X6, X3, X3
-	VMOVDDUP    constants<>+736(SB), X6
-	VFMADD213PD constants<>+768(SB), X4, X6
-	VFMADD213PD constants<>+800(SB), X4, X6
-	VFMADD213PD constants<>+832(SB), X4, X6
-	VFMADD213PD constants<>+864(SB), X4, X6
-	VANDPD      constants<>+896(SB), X2, X2
+	MOVQ        yArg+16(FP), DX
+	VMOVDDUP    (DX), X3
+	VSQRTPD     X3, X3
+	VANDPD      constants<>+128(SB), X2, X4
+	VORPD       constants<>+160(SB), X4, X4
+	VSUBPD      constants<>+192(SB), X4, X4
+	VMULPD      X4, X4, X5
+	VMOVDDUP    constants<>+224(SB), X6
+	VFMADD213PD constants<>+256(SB), X5, X6
+	VFMADD213PD constants<>+288(SB), X5, X6
+	VFMADD213PD constants<>+320(SB), X5, X6
+	VFMADD213PD constants<>+352(SB), X5, X6
+	VMULPD      X6, X4, X4
+	VMOVDDUP    constants<>+384(SB), X6
+	VFMADD213PD constants<>+416(SB), X5, X6
+	VFMADD213PD constants<>+448(SB), X5, X6
+	VFMADD213PD constants<>+480(SB), X5, X6
+	VFMADD213PD constants<>+512(SB), X5, X6
+	VANDPD      constants<>+544(SB), X2, X2
 	VORPD       constants<>+64(SB), X2, X2
-	VMULPD      X2, X5, X5
-	VMULPD      X6, X5, X6
-	VMULPD      X3, X5, X5
+	VMULPD      X2, X3, X3
+	VMULPD      X6, X3, X6
+	VMULPD      X4, X3, X3
 	VMOVSD      X6, (BX)
-	MOVQ        yArg+16(FP), BX
-	VMOVSD      X5, (BX)
+	VMOVSD      X3, (DX)
 	RET
 
 other2:
@@ -1415,409 +1201,146 @@ general3:
 	CMPQ AX, DI
 	JGT  narrow4
 
-	// 4 × 4 lanes at a time
+	// 2 × 4 lanes at a time
 lanes5:
-	LEAQ         128(SI), AX
+	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done6
 	MOVQ         xArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
-	VMOVUPD      64(BX), Y4
-	VMOVUPD      96(BX), Y5
-	VMOVUPD      Y4, Y0
-	VMOVUPD      Y0, (SP)
-	VMOVUPD      Y5, Y0
-	VMOVUPD      Y0, 32(SP)
-	VPSRLQ       $0x0b, Y2, Y4
-	VPSRLQ       $0x0b, Y3, Y5
-	VMOVUPD      (SP), Y0
-	VPSRLQ       $0x0b, Y0, Y6
-	VMOVUPD      32(SP), Y0
-	VPSRLQ       $0x0b, Y0, Y7
-	VORPD        constants<>+64(SB), Y4, Y4
-	VORPD        constants<>+64(SB), Y5, Y5
-	VORPD        constants<>+64(SB), Y6, Y6
-	VORPD        constants<>+64(SB), Y7, Y7
-	VSUBPD       constants<>+96(SB), Y4, Y4
-	VSUBPD       constants<>+96(SB), Y5, Y5
-	VSUBPD       constants<>+96(SB), Y6, Y6
-	VSUBPD       constants<>+96(SB), Y7, Y7
-	VPSRLQ       $0x0c, Y4, Y8
-	VPSRLQ       $0x0c, Y5, Y9
-	VPSRLQ       $0x0c, Y6, Y10
-	VPSRLQ       $0x0c, Y7, Y11
-	VORPD        constants<>+128(SB), Y8, Y8
-	VORPD        constants<>+128(SB), Y9, Y9
-	VORPD        constants<>+128(SB), Y10, Y10
-	VORPD        constants<>+128(SB), Y11, Y11
-	VBROADCASTSD constants<>+160(SB), Y1
-	VSUBPD       Y8, Y1, Y8
-	VBROADCASTSD constants<>+160(SB), Y1
-	VSUBPD       Y9, Y1, Y9
-	VBROADCASTSD constants<>+160(SB), Y1
-	VSUBPD       Y10, Y1, Y10
-	VBROADCASTSD constants<>+160(SB), Y1
-	VSUBPD       Y11, Y1, Y11
-	VANDPD       constants<>+192(SB), Y4, Y4
-	VANDPD       constants<>+192(SB), Y5, Y5
-	VANDPD       constants<>+192(SB), Y6, Y6
-	VANDPD       constants<>+192(SB), Y7, Y7
-	VORPD        constants<>+64(SB), Y4, Y4
-	VORPD        constants<>+64(SB), Y5, Y5
-	VORPD        constants<>+64(SB), Y6, Y6
-	VORPD        constants<>+64(SB), Y7, Y7
-	VBROADCASTSD constants<>+224(SB), Y12
-	VFMADD213PD  constants<>+256(SB), Y4, Y12
-	VBROADCASTSD constants<>+224(SB), Y13
-	VFMADD213PD  constants<>+256(SB), Y5, Y13
-	VBROADCASTSD constants<>+224(SB), Y14
-	VFMADD213PD  constants<>+256(SB), Y6, Y14
-	VBROADCASTSD constants<>+224(SB), Y15
-	VFMADD213PD  constants<>+256(SB), Y7, Y15
-	VFMADD213PD  constants<>+288(SB), Y4, Y12
-	VFMADD213PD  constants<>+288(SB), Y5, Y13
-	VFMADD213PD  constants<>+288(SB), Y6, Y14
-	VFMADD213PD  constants<>+288(SB), Y7, Y15
-	VFMADD213PD  constants<>+320(SB), Y4, Y12
-	VFMADD213PD  constants<>+320(SB), Y5, Y13
-	VFMADD213PD  constants<>+320(SB), Y6, Y14
-	VFMADD213PD  constants<>+320(SB), Y7, Y15
-	VFMADD213PD  constants<>+352(SB), Y4, Y12
-	VFMADD213PD  constants<>+352(SB), Y5, Y13
-	VFMADD213PD  constants<>+352(SB), Y6, Y14
-	VFMADD213PD  constants<>+352(SB), Y7, Y15
-	VFMADD213PD  constants<>+384(SB), Y4, Y12
-	VFMADD213PD  constants<>+384(SB), Y5, Y13
-	VFMADD213PD  constants<>+384(SB), Y6, Y14
-	VFMADD213PD  constants<>+384(SB), Y7, Y15
-	VFMADD213PD  constants<>+416(SB), Y4, Y12
-	VFMADD213PD  constants<>+416(SB), Y5, Y13
-	VFMADD213PD  constants<>+416(SB), Y6, Y14
-	VFMADD213PD  constants<>+416(SB), Y7, Y15
-	VFMADD213PD  constants<>+448(SB), Y4, Y12
-	VFMADD213PD  constants<>+448(SB), Y5, Y13
-	VFMADD213PD  constants<>+448(SB), Y6, Y14
-	VFMADD213PD  constants<>+448(SB), Y7, Y15
-	VFMADD132PD  Y4, Y8, Y12
-	VFMADD132PD  Y5, Y9, Y13
-	VFMADD132PD  Y6, Y10, Y14
-	VFMADD132PD  Y7, Y11, Y15
-	VSQRTPD      Y12, Y0
-	VMOVUPD      Y0, 64(SP)
-	VSQRTPD      Y13, Y0
-	VMOVUPD      Y0, 96(SP)
-	VSQRTPD      Y14, Y0
-	VMOVUPD      Y0, 128(SP)
-	VSQRTPD      Y15, Y0
-	VMOVUPD      Y0, 160(SP)
-	VANDPD       constants<>+480(SB), Y2, Y4
-	VANDPD       constants<>+480(SB), Y3, Y5
-	VBROADCASTSD constants<>+480(SB), Y1
-	VANDPD       (SP), Y1, Y6
-	VBROADCASTSD constants<>+480(SB), Y1
-	VANDPD       32(SP), Y1, Y7
-	VORPD        constants<>+512(SB), Y4, Y4
-	VORPD        constants<>+512(SB), Y5, Y5
-	VORPD        constants<>+512(SB), Y6, Y6
-	VORPD        constants<>+512(SB), Y7, Y7
-	VSUBPD       constants<>+544(SB), Y4, Y4
-	VSUBPD       constants<>+544(SB), Y5, Y5
-	VSUBPD       constants<>+544(SB), Y6, Y6
-	VSUBPD       constants<>+544(SB), Y7, Y7
-	VMULPD       Y4, Y4, Y8
-	VMULPD       Y5, Y5, Y9
-	VMULPD       Y6, Y6, Y10
-	VMULPD       Y7, Y7, Y11
-	VBROADCASTSD constants<>+576(SB), Y12
-	VFMADD213PD  constants<>+608(SB), Y8, Y12
-	VBROADCASTSD constants<>+576(SB), Y13
-	VFMADD213PD  constants<>+608(SB), Y9, Y13
-	VBROADCASTSD constants<>+576(SB), Y14
-	VFMADD213PD  constants<>+608(SB), Y10, Y14
-	VBROADCASTSD constants<>+576(SB), Y15
-	VFMADD213PD  constants<>+608(SB), Y11, Y15
-	VFMADD213PD  constants<>+640(SB), Y8, Y12
-	VFMADD213PD  constants<>+640(SB), Y9, Y13
-	VFMADD213PD  constants<>+640(SB), Y10, Y14
-	VFMADD213PD  constants<>+640(SB), Y11, Y15
-	VFMADD213PD  constants<>+672(SB), Y8, Y12
-	VFMADD213PD  constants<>+672(SB), Y9, Y13
-	VFMADD213PD  constants<>+672(SB), Y10, Y14
-	VFMADD213PD  constants<>+672(SB), Y11, Y15
-	VFMADD213PD  constants<>+704(SB), Y8, Y12
-	VFMADD213PD  constants<>+704(SB), Y9, Y13
-	VFMADD213PD  constants<>+704(SB), Y10, Y14
-	VFMADD213PD  constants<>+704(SB), Y11, Y15
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VMULPD       Y14, Y6, Y6
-	VMULPD       Y15, Y7, Y7
-	VBROADCASTSD constants<>+736(SB), Y12
-	VFMADD213PD  constants<>+768(SB), Y8, Y12
-	VBROADCASTSD constants<>+736(SB), Y13
-	VFMADD213PD  constants<>+768(SB), Y9, Y13
-	VBROADCASTSD constants<>+736(SB), Y14
-	VFMADD213PD  constants<>+768(SB), Y10, Y14
-	VBROADCASTSD constants<>+736(SB), Y15
-	VFMADD213PD  constants<>+768(SB), Y11, Y15
-	VFMADD213PD  constants<>+800(SB), Y8, Y12
-	VFMADD213PD  constants<>+800(SB), Y9, Y13
-	VFMADD213PD  constants<>+800(SB), Y10, Y14
-	VFMADD213PD  constants<>+800(SB), Y11, Y15
-	VFMADD213PD  constants<>+832(SB), Y8, Y12
-	VFMADD213PD  constants<>+832(SB), Y9, Y13
-	VFMADD213PD  constants<>+832(SB), Y10, Y14
-	VFMADD213PD  constants<>+832(SB), Y11, Y15
-	VFMADD213PD  constants<>+864(SB), Y8, Y12
-	VFMADD213PD  constants<>+864(SB), Y9, Y13
-	VFMADD213PD  constants<>+864(SB), Y10, Y14
-	VFMADD213PD  constants<>+864(SB), Y11, Y15
-	VANDPD       constants<>+896(SB), Y2, Y2
-	VANDPD       constants<>+896(SB), Y3, Y3
-	VBROADCASTSD constants<>+896(SB), Y1
-	VANDPD       (SP), Y1, Y8
-	VBROADCASTSD constants<>+896(SB), Y1
-	VANDPD       32(SP), Y1, Y9
+	MOVQ         yArg+16(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y4
+	VMOVUPD      32(DX), Y5
+	VSQRTPD      Y4, Y4
+	VSQRTPD      Y5, Y5
+	VANDPD       constants<>+128(SB), Y2, Y6
+	VANDPD       constants<>+128(SB), Y3, Y7
+	VORPD        constants<>+160(SB), Y6, Y6
+	VORPD        constants<>+160(SB), Y7, Y7
+	VSUBPD       constants<>+192(SB), Y6, Y6
+	VSUBPD       constants<>+192(SB), Y7, Y7
+	VMULPD       Y6, Y6, Y8
+	VMULPD       Y7, Y7, Y9
+	VBROADCASTSD constants<>+224(SB), Y10
+	VFMADD213PD  constants<>+256(SB), Y8, Y10
+	VBROADCASTSD constants<>+224(SB), Y11
+	VFMADD213PD  constants<>+256(SB), Y9, Y11
+	VFMADD213PD  constants<>+288(SB), Y8, Y10
+	VFMADD213PD  constants<>+288(SB), Y9, Y11
+	VFMADD213PD  constants<>+320(SB), Y8, Y10
+	VFMADD213PD  constants<>+320(SB), Y9, Y11
+	VFMADD213PD  constants<>+352(SB), Y8, Y10
+	VFMADD213PD  constants<>+352(SB), Y9, Y11
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y11, Y7, Y7
+	VBROADCASTSD constants<>+384(SB), Y10
+	VFMADD213PD  constants<>+416(SB), Y8, Y10
+	VBROADCASTSD constants<>+384(SB), Y11
+	VFMADD213PD  constants<>+416(SB), Y9, Y11
+	VFMADD213PD  constants<>+448(SB), Y8, Y10
+	VFMADD213PD  constants<>+448(SB), Y9, Y11
+	VFMADD213PD  constants<>+480(SB), Y8, Y10
+	VFMADD213PD  constants<>+480(SB), Y9, Y11
+	VFMADD213PD  constants<>+512(SB), Y8, Y10
+	VFMADD213PD  constants<>+512(SB), Y9, Y11
+	VANDPD       constants<>+544(SB), Y2, Y2
+	VANDPD       constants<>+544(SB), Y3, Y3
 	VORPD        constants<>+64(SB), Y2, Y2
 	VORPD        constants<>+64(SB), Y3, Y3
-	VORPD        constants<>+64(SB), Y8, Y8
-	VORPD        constants<>+64(SB), Y9, Y9
-	VMULPD       64(SP), Y2, Y2
-	VMULPD       96(SP), Y3, Y3
-	VMULPD       128(SP), Y8, Y8
-	VMULPD       160(SP), Y9, Y9
-	VMULPD       Y12, Y2, Y12
-	VMULPD       Y13, Y3, Y13
-	VMULPD       Y14, Y8, Y14
-	VMULPD       Y15, Y9, Y15
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y5, Y3, Y3
-	VMULPD       Y6, Y8, Y8
-	VMULPD       Y7, Y9, Y9
-	VMOVUPD      Y12, (BX)
-	VMOVUPD      Y13, 32(BX)
-	VMOVUPD      Y14, 64(BX)
-	VMOVUPD      Y15, 96(BX)
-	MOVQ         yArg+16(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y2, (BX)
-	VMOVUPD      Y3, 32(BX)
-	VMOVUPD      Y8, 64(BX)
-	VMOVUPD      Y9, 96(BX)
-	ADDQ         $0x00000080, SI
+	VMULPD       Y2, Y4, Y4
+	VMULPD       Y3, Y5, Y5
+	VMULPD       Y10, Y4, Y10
+	VMULPD       Y11, Y5, Y11
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y7, Y5, Y5
+	VMOVUPD      Y10, (BX)
+	VMOVUPD      Y11, 32(BX)
+	VMOVUPD      Y4, (DX)
+	VMOVUPD      Y5, 32(DX)
+	ADDQ         $0x00000040, SI
 	JMP          lanes5
 
 done6:
-	// 2 × 4 lanes at a time
+	// 1 × 4 lanes at a time
 lanes7:
-	LEAQ         64(SI), AX
+	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done8
 	MOVQ         xArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VPSRLQ       $0x0b, Y2, Y4
-	VPSRLQ       $0x0b, Y3, Y5
-	VORPD        constants<>+64(SB), Y4, Y4
-	VORPD        constants<>+64(SB), Y5, Y5
-	VSUBPD       constants<>+96(SB), Y4, Y4
-	VSUBPD       constants<>+96(SB), Y5, Y5
-	VPSRLQ       $0x0c, Y4, Y6
-	VPSRLQ       $0x0c, Y5, Y7
-	VORPD        constants<>+128(SB), Y6, Y6
-	VORPD        constants<>+128(SB), Y7, Y7
-	VBROADCASTSD constants<>+160(SB), Y1
-	VSUBPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+160(SB), Y1
-	VSUBPD       Y7, Y1, Y7
-	VANDPD       constants<>+192(SB), Y4, Y4
-	VANDPD       constants<>+192(SB), Y5, Y5
-	VORPD        constants<>+64(SB), Y4, Y4
-	VORPD        constants<>+64(SB), Y5, Y5
-	VBROADCASTSD constants<>+224(SB), Y8
-	VFMADD213PD  constants<>+256(SB), Y4, Y8
-	VBROADCASTSD constants<>+224(SB), Y9
-	VFMADD213PD  constants<>+256(SB), Y5, Y9
-	VFMADD213PD  constants<>+288(SB), Y4, Y8
-	VFMADD213PD  constants<>+288(SB), Y5, Y9
-	VFMADD213PD  constants<>+320(SB), Y4, Y8
-	VFMADD213PD  constants<>+320(SB), Y5, Y9
-	VFMADD213PD  constants<>+352(SB), Y4, Y8
-	VFMADD213PD  constants<>+352(SB), Y5, Y9
-	VFMADD213PD  constants<>+384(SB), Y4, Y8
-	VFMADD213PD  constants<>+384(SB), Y5, Y9
-	VFMADD213PD  constants<>+416(SB), Y4, Y8
-	VFMADD213PD  constants<>+416(SB), Y5, Y9
-	VFMADD213PD  constants<>+448(SB), Y4, Y8
-	VFMADD213PD  constants<>+448(SB), Y5, Y9
-	VFMADD132PD  Y4, Y6, Y8
-	VFMADD132PD  Y5, Y7, Y9
-	VSQRTPD      Y8, Y8
-	VSQRTPD      Y9, Y9
-	VANDPD       constants<>+480(SB), Y2, Y4
-	VANDPD       constants<>+480(SB), Y3, Y5
-	VORPD        constants<>+512(SB), Y4, Y4
-	VORPD        constants<>+512(SB), Y5, Y5
-	VSUBPD       constants<>+544(SB), Y4, Y4
-	VSUBPD       constants<>+544(SB), Y5, Y5
-	VMULPD       Y4, Y4, Y6
-	VMULPD       Y5, Y5, Y7
-	VBROADCASTSD constants<>+576(SB), Y10
-	VFMADD213PD  constants<>+608(SB), Y6, Y10
-	VBROADCASTSD constants<>+576(SB), Y11
-	VFMADD213PD  constants<>+608(SB), Y7, Y11
-	VFMADD213PD  constants<>+640(SB), Y6, Y10
-	VFMADD213PD  constants<>+640(SB), Y7, Y11
-	VFMADD213PD  constants<>+672(SB), Y6, Y10
-	VFMADD213PD  constants<>+672(SB), Y7, Y11
-	VFMADD213PD  constants<>+704(SB), Y6, Y10
-	VFMADD213PD  constants<>+704(SB), Y7, Y11
-	VMULPD       Y10, Y4, Y4
-	VMULPD       Y11, Y5, Y5
-	VBROADCASTSD constants<>+736(SB), Y10
-	VFMADD213PD  constants<>+768(SB), Y6, Y10
-	VBROADCASTSD constants<>+736(SB), Y11
-	VFMADD213PD  constants<>+768(SB), Y7, Y11
-	VFMADD213PD  constants<>+800(SB), Y6, Y10
-	VFMADD213PD  constants<>+800(SB), Y7, Y11
-	VFMADD213PD  constants<>+832(SB), Y6, Y10
-	VFMADD213PD  constants<>+832(SB), Y7, Y11
-	VFMADD213PD  constants<>+864(SB), Y6, Y10
-	VFMADD213PD  constants<>+864(SB), Y7, Y11
-	VANDPD       constants<>+896(SB), Y2, Y2
-	VANDPD       constants<>+896(SB), Y3, Y3
+	MOVQ         yArg+16(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y3
+	VSQRTPD      Y3, Y3
+	VANDPD       constants<>+128(SB), Y2, Y4
+	VORPD        constants<>+160(SB), Y4, Y4
+	VSUBPD       constants<>+192(SB), Y4, Y4
+	VMULPD       Y4, Y4, Y5
+	VBROADCASTSD constants<>+224(SB), Y6
+	VFMADD213PD  constants<>+256(SB), Y5, Y6
+	VFMADD213PD  constants<>+288(SB), Y5, Y6
+	VFMADD213PD  constants<>+320(SB), Y5, Y6
+	VFMADD213PD  constants<>+352(SB), Y5, Y6
+	VMULPD       Y6, Y4, Y4
+	VBROADCASTSD constants<>+384(SB), Y6
+	VFMADD213PD  constants<>+416(SB), Y5, Y6
+	VFMADD213PD  constants<>+448(SB), Y5, Y6
+	VFMADD213PD  constants<>+480(SB), Y5, Y6
+	VFMADD213PD  constants<>+512(SB), Y5, Y6
+	VANDPD       constants<>+544(SB), Y2, Y2
 	VORPD        constants<>+64(SB), Y2, Y2
-	VORPD        constants<>+64(SB), Y3, Y3
-	VMULPD       Y2, Y8, Y8
-	VMULPD       Y3, Y9, Y9
-	VMULPD       Y10, Y8, Y10
-	VMULPD       Y11, Y9, Y11
-	VMULPD       Y4, Y8, Y8
-	VMULPD       Y5, Y9, Y9
-	VMOVUPD      Y10, (BX)
-	VMOVUPD      Y11, 32(BX)
-	MOVQ         yArg+16(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y8, (BX)
-	VMOVUPD      Y9, 32(BX)
-	ADDQ         $0x00000040, SI
+	VMULPD       Y2, Y3, Y3
+	VMULPD       Y6, Y3, Y6
+	VMULPD       Y4, Y3, Y3
+	VMOVUPD      Y6, (BX)
+	VMOVUPD      Y3, (DX)
+	ADDQ         $0x00000020, SI
 	JMP          lanes7
 
 done8:
-	// 1 × 4 lanes at a time
-lanes9:
-	LEAQ         32(SI), AX
-	CMPQ         AX, DI
-	JGT          done10
-	MOVQ         xArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y2
-	VPSRLQ       $0x0b, Y2, Y3
-	VORPD        constants<>+64(SB), Y3, Y3
-	VSUBPD       constants<>+96(SB), Y3, Y3
-	VPSRLQ       $0x0c, Y3, Y4
-	VORPD        constants<>+128(SB), Y4, Y4
-	VBROADCASTSD constants<>+160(SB), Y1
-	VSUBPD       Y4, Y1, Y4
-	VANDPD       constants<>+192(SB), Y3, Y3
-	VORPD        constants<>+64(SB), Y3, Y3
-	VBROADCASTSD constants<>+224(SB), Y5
-	VFMADD213PD  constants<>+256(SB), Y3, Y5
-	VFMADD213PD  constants<>+288(SB), Y3, Y5
-	VFMADD213PD  constants<>+320(SB), Y3, Y5
-	VFMADD213PD  constants<>+352(SB), Y3, Y5
-	VFMADD213PD  constants<>+384(SB), Y3, Y5
-	VFMADD213PD  constants<>+416(SB), Y3, Y5
-	VFMADD213PD  constants<>+448(SB), Y3, Y5
-	VFMADD132PD  Y3, Y4, Y5
-	VSQRTPD      Y5, Y5
-	VANDPD       constants<>+480(SB), Y2, Y3
-	VORPD        constants<>+512(SB), Y3, Y3
-	VSUBPD       constants<>+544(SB), Y3, Y3
-	VMULPD       Y3, Y3, Y4
-	VBROADCASTSD constants<>+576(SB), Y6
-	VFMADD213PD  constants<>+608(SB), Y4, Y6
-	VFMADD213PD  constants<>+640(SB), Y4, Y6
-	VFMADD213PD  constants<>+672(SB), Y4, Y6
-	VFMADD213PD  constants<>+704(SB), Y4, Y6
-	VMULPD       Y6, Y3, Y3
-	VBROADCASTSD constants<>+736(SB), Y6
-	VFMADD213PD  constants<>+768(SB), Y4, Y6
-	VFMADD213PD  constants<>+800(SB), Y4, Y6
-	VFMADD213PD  constants<>+832(SB), Y4, Y6
-	VFMADD213PD  constants<>+864(SB), Y4, Y6
-	VANDPD       constants<>+896(SB), Y2, Y2
-	VORPD        constants<>+64(SB), Y2, Y2
-	VMULPD       Y2, Y5, Y5
-	VMULPD       Y6, Y5, Y6
-	VMULPD       Y3, Y5, Y5
-	VMOVUPD      Y6, (BX)
-	MOVQ         yArg+16(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y5, (BX)
-	ADDQ         $0x00000020, SI
-	JMP          lanes9
-
-done10:
 	VZEROUPPER
 
 narrow4:
 	// 1 × 1 lanes at a time
-lanes11:
+lanes9:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done12
+	JGT         done10
 	MOVQ        xArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
-	VPSRLQ      $0x0b, X2, X3
-	VORPD       constants<>+64(SB), X3, X3
-	VSUBPD      constants<>+96(SB), X3, X3
-	VPSRLQ      $0x0c, X3, X4
-	VORPD       constants<>+128(SB), X4, X4
-	VMOVDDUP    constants<>+160(SB), X1
-	VSUBPD      X4, X1, X4
-	VANDPD      constants<>+192(SB), X3, X3
-	VORPD       constants<>+64(SB), X3, X3
-	VMOVDDUP    constants<>+224(SB), X5
-	VFMADD213PD constants<>+256(SB), X3, X5
-	VFMADD213PD constants<>+288(SB), X3, X5
-	VFMADD213PD constants<>+320(SB), X3, X5
-	VFMADD213PD constants<>+352(SB), X3, X5
-	VFMADD213PD constants<>+384(SB), X3, X5
-	VFMADD213PD constants<>+416(SB), X3, X5
-	VFMADD213PD constants<>+448(SB), X3, X5
-	VFMADD132PD X3, X4, X5
-	VSQRTPD     X5, X5
-	VANDPD      constants<>+480(SB), X2, X3
-	VORPD       constants<>+512(SB), X3, X3
-	VSUBPD      constants<>+544(SB), X3, X3
-	VMULPD      X3, X3, X4
-	VMOVDDUP    constants<>+576(SB), X6
-	VFMADD213PD constants<>+608(SB), X4, X6
-	VFMADD213PD constants<>+640(SB), X4, X6
-	VFMADD213PD constants<>+672(SB), X4, X6
-	VFMADD213PD constants<>+704(SB), X4, X6
-	VMULPD      X6, X3, X3
-	VMOVDDUP    constants<>+736(SB), X6
-	VFMADD213PD constants<>+768(SB), X4, X6
-	VFMADD213PD constants<>+800(SB), X4, X6
-	VFMADD213PD constants<>+832(SB), X4, X6
-	VFMADD213PD constants<>+864(SB), X4, X6
-	VANDPD      constants<>+896(SB), X2, X2
+	MOVQ        yArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X3
+	VSQRTPD     X3, X3
+	VANDPD      constants<>+128(SB), X2, X4
+	VORPD       constants<>+160(SB), X4, X4
+	VSUBPD      constants<>+192(SB), X4, X4
+	VMULPD      X4, X4, X5
+	VMOVDDUP    constants<>+224(SB), X6
+	VFMADD213PD constants<>+256(SB), X5, X6
+	VFMADD213PD constants<>+288(SB), X5, X6
+	VFMADD213PD constants<>+320(SB), X5, X6
+	VFMADD213PD constants<>+352(SB), X5, X6
+	VMULPD      X6, X4, X4
+	VMOVDDUP    constants<>+384(SB), X6
+	VFMADD213PD constants<>+416(SB), X5, X6
+	VFMADD213PD constants<>+448(SB), X5, X6
+	VFMADD213PD constants<>+480(SB), X5, X6
+	VFMADD213PD constants<>+512(SB), X5, X6
+	VANDPD      constants<>+544(SB), X2, X2
 	VORPD       constants<>+64(SB), X2, X2
-	VMULPD      X2, X5, X5
-	VMULPD      X6, X5, X6
-	VMULPD      X3, X5, X5
+	VMULPD      X2, X3, X3
+	VMULPD      X6, X3, X6
+	VMULPD      X4, X3, X3
 	VMOVSD      X6, (BX)
-	MOVQ        yArg+16(FP), BX
-	ADDQ        SI, BX
-	VMOVSD      X5, (BX)
+	VMOVSD      X3, (DX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes11
+	JMP         lanes9
 
-done12:
+done10:
 	RET
