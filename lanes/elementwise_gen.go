@@ -28,6 +28,24 @@ func MulAdd(dst Vec, x Vec, y Vec, z Vec) {
 	}
 }
 
+// AddScaled sets dst = base + factor·x, rounded once.
+func AddScaled(dst Vec, base Vec, x Vec, factor float64) {
+	laneCount := len(dst)
+	if len(base) != laneCount || len(x) != laneCount {
+		panic("lanes: the arguments of AddScaled differ in width")
+	}
+	switch {
+	case hasNEON && current == NEON:
+		arm64.AddScaledNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(base), unsafe.SliceData(x), factor)
+	case !hasX86 || current == Portable:
+		portable.AddScaled(laneCount, unsafe.SliceData(dst), unsafe.SliceData(base), unsafe.SliceData(x), factor)
+	case current == AVX2 || laneCount < 8:
+		x86.AddScaledAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(base), unsafe.SliceData(x), factor)
+	default:
+		x86.AddScaledAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(base), unsafe.SliceData(x), factor)
+	}
+}
+
 // Weigh sets dst = weight·x, where a weight of 0 gives 0 whatever x is.
 func Weigh(dst Vec, weight Vec, x Vec) {
 	laneCount := len(dst)

@@ -207,54 +207,35 @@ func FilterStates(dst *Mat, law *Mat, densities *Mat, transitions *Mat, start *M
 	}
 }
 
-// SumOfSquares sets dst = Σ wᵢ(xᵢ + Σ rᵢⱼxⱼ)² over j > i. Row i of the triangle holds wᵢ and then its rᵢⱼ.
-func SumOfSquares(dst Vec, x *Mat, triangle *Mat) {
+// SumOfSquares sets dst = Σ vₖ(headₖ + Σ sₖⱼxⱼ)² + Σ wᵢ(xᵢ + Σ rᵢⱼxⱼ)², the last sum over j > i.
+// Row k of the table holds vₖ and then its sₖⱼ, and row i of the triangle wᵢ and then its rᵢⱼ.
+func SumOfSquares(dst Vec, heads *Mat, x *Mat, triangle *Mat, table []float64) {
 	laneCount := len(dst)
-	if x.width != laneCount || triangle.width != laneCount {
+	if heads.width != laneCount || x.width != laneCount || triangle.width != laneCount {
 		panic("lanes: the arguments of SumOfSquares differ in width")
-	}
-	v0 := x.rows
-	v1 := triangle.rows
-	v2 := v0 + 1
-	v3 := v0 * v2
-	v4 := v3 >> 1
-	if v1 != v4 {
-		panic(misshapen("SumOfSquares", "triangle", v1, v4))
-	}
-	switch {
-	case hasNEON && current == NEON:
-		arm64.SumOfSquaresNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data))
-	case !hasX86 || current == Portable:
-		portable.SumOfSquares(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data))
-	case current == AVX2 || laneCount < 8:
-		x86.SumOfSquaresAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data))
-	default:
-		x86.SumOfSquaresAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data))
-	}
-}
-
-// SumOfGroupSquares sets dst = Σ wᵢ(headᵢ + Σ rᵢⱼxⱼ)². Row i of the table holds wᵢ and then its rᵢⱼ.
-func SumOfGroupSquares(dst Vec, heads *Mat, x *Mat, table []float64) {
-	laneCount := len(dst)
-	if heads.width != laneCount || x.width != laneCount {
-		panic("lanes: the arguments of SumOfGroupSquares differ in width")
 	}
 	v0 := heads.rows
 	v1 := x.rows
-	v2 := len(table)
-	v3 := v1 + 1
-	v4 := v0 * v3
-	if v2 != v4 {
-		panic(misshapen("SumOfGroupSquares", "table", v2, v4))
+	v2 := triangle.rows
+	v3 := len(table)
+	v4 := v1 + 1
+	v5 := v0 * v4
+	if v3 != v5 {
+		panic(misshapen("SumOfSquares", "table", v3, v5))
+	}
+	v6 := v1 * v4
+	v7 := v6 >> 1
+	if v2 != v7 {
+		panic(misshapen("SumOfSquares", "triangle", v2, v7))
 	}
 	switch {
 	case hasNEON && current == NEON:
-		arm64.SumOfGroupSquaresNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(heads.data), heads.rows, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(table))
+		arm64.SumOfSquaresNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(heads.data), heads.rows, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data), unsafe.SliceData(table))
 	case !hasX86 || current == Portable:
-		portable.SumOfGroupSquares(laneCount, unsafe.SliceData(dst), unsafe.SliceData(heads.data), heads.rows, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(table))
+		portable.SumOfSquares(laneCount, unsafe.SliceData(dst), unsafe.SliceData(heads.data), heads.rows, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data), unsafe.SliceData(table))
 	case current == AVX2 || laneCount < 8:
-		x86.SumOfGroupSquaresAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(heads.data), heads.rows, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(table))
+		x86.SumOfSquaresAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(heads.data), heads.rows, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data), unsafe.SliceData(table))
 	default:
-		x86.SumOfGroupSquaresAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(heads.data), heads.rows, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(table))
+		x86.SumOfSquaresAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(heads.data), heads.rows, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data), unsafe.SliceData(table))
 	}
 }

@@ -40,21 +40,21 @@ func (d *density) program(outputs ...*graph.Node) *graph.Program {
 	return graph.Compile(d.point.Width(), d.memory, outputs...)
 }
 
-// run puts a program's outputs at x into dst, end to end.
-func (d *density) run(p *graph.Program, dst lanes.Vec, x *lanes.Mat) {
-	copy(d.point.Flat(), x.Flat())
-	p.Run()
-	for _, output := range p.Outputs {
-		dst = dst[copy(dst, output):]
-	}
-}
-
 func (d *density) Evaluate(dst lanes.Vec, x *lanes.Mat) error {
-	d.run(d.evaluate, dst, x)
+	copy(d.point.Flat(), x.Flat())
+	d.evaluate.Run()
+	copy(dst, d.evaluate.Outputs[0])
 	return nil
 }
 
-func (d *density) Derive(dst, x *lanes.Mat) { d.run(d.derive, dst.Flat(), x) }
+func (d *density) Derive(dst, x *lanes.Mat) {
+	copy(d.point.Flat(), x.Flat())
+	d.derive.Run()
+	rest := dst.Flat()
+	for _, output := range d.derive.Outputs {
+		rest = rest[copy(rest, output):]
+	}
+}
 
 func (d *density) Estimate(n, block int) (forward.Density, error) {
 	all := d.target.Observations()
@@ -66,10 +66,11 @@ func (d *density) Estimate(n, block int) (forward.Density, error) {
 }
 
 func (d *density) Explain(x *lanes.Mat, lane int) string {
-	all := lanes.NewVec(x.Width(), 0)
+	copy(d.point.Flat(), x.Flat())
 	valueOf := func(n *graph.Node) float64 {
-		d.run(d.program(n), all, x)
-		return all[lane]
+		p := d.program(n)
+		p.Run()
+		return p.Outputs[0][lane]
 	}
 	for _, t := range d.terms {
 		for _, f := range t.faults {

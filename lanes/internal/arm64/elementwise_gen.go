@@ -6,6 +6,9 @@ package arm64
 func MulAddNEON(width int, dstArg *float64, xArg *float64, yArg *float64, zArg *float64)
 
 //go:noescape
+func AddScaledNEON(width int, dstArg *float64, baseArg *float64, xArg *float64, factorArg float64)
+
+//go:noescape
 func WeighNEON(width int, dstArg *float64, weightArg *float64, xArg *float64)
 
 //go:noescape

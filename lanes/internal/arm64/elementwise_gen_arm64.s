@@ -108,6 +108,97 @@ lanes9:
 done10:
 	RET
 
+TEXT ·AddScaledNEON(SB), $0-40
+	MOVD ZR, R2
+	MOVD width+0(FP), R3
+	LSL $3, R3
+	MOVD $constants<>+1024(SB), R4
+	CMP $16, R3
+	BGE wide1
+	FMOVD factorArg+32(FP), F3
+	MOVD xArg+24(FP), R5
+	FMOVD (R5), F4
+	MOVD baseArg+16(FP), R5
+	FMOVD (R5), F5
+	FMADDD F4, F5, F3, F3
+	MOVD dstArg+8(FP), R5
+	FMOVD F3, (R5)
+	RET
+other2:
+wide1:
+general3:
+	ADD $32, R2, R0
+	CMP R3, R0
+	BGT narrow4
+	// 4 × 2 lanes at a time
+lanes5:
+	ADD $64, R2, R0
+	CMP R3, R0
+	BGT done6
+	FMOVD factorArg+32(FP), F3
+	VDUP V3.D[0], V3.D2
+	MOVD xArg+24(FP), R5
+	ADD R2, R5
+	FLDPQ (R5), (F4, F5)
+	FLDPQ 32(R5), (F6, F7)
+	MOVD baseArg+16(FP), R5
+	ADD R2, R5
+	FLDPQ (R5), (F8, F9)
+	FLDPQ 32(R5), (F10, F11)
+	VFMLA V4.D2, V3.D2, V8.D2
+	VFMLA V5.D2, V3.D2, V9.D2
+	VFMLA V6.D2, V3.D2, V10.D2
+	VFMLA V7.D2, V3.D2, V11.D2
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FSTPQ (F8, F9), (R5)
+	FSTPQ (F10, F11), 32(R5)
+	ADD $64, R2
+	B lanes5
+done6:
+	// 2 × 2 lanes at a time
+lanes7:
+	ADD $32, R2, R0
+	CMP R3, R0
+	BGT done8
+	FMOVD factorArg+32(FP), F3
+	VDUP V3.D[0], V3.D2
+	MOVD xArg+24(FP), R5
+	ADD R2, R5
+	FLDPQ (R5), (F4, F5)
+	MOVD baseArg+16(FP), R5
+	ADD R2, R5
+	FLDPQ (R5), (F6, F7)
+	VFMLA V4.D2, V3.D2, V6.D2
+	VFMLA V5.D2, V3.D2, V7.D2
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FSTPQ (F6, F7), (R5)
+	ADD $32, R2
+	B lanes7
+done8:
+narrow4:
+	// 1 × 1 lanes at a time
+lanes9:
+	ADD $8, R2, R0
+	CMP R3, R0
+	BGT done10
+	FMOVD factorArg+32(FP), F3
+	MOVD xArg+24(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F4
+	MOVD baseArg+16(FP), R5
+	ADD R2, R5
+	FMOVD (R5), F5
+	FMADDD F4, F5, F3, F3
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	ADD $8, R2
+	B lanes9
+done10:
+	RET
+
 TEXT ·WeighNEON(SB), $0-32
 	MOVD ZR, R2
 	MOVD width+0(FP), R3

@@ -233,20 +233,6 @@ TEXT ·AddOuterNEON(SB), $0-48
 	MOVD $constants<>+1024(SB), R4
 	CMP $16, R3
 	BGE wide1
-	MOVD dstLen+16(FP), R0
-	CMP $1, R0
-	BNE other2
-	MOVD columnArg+32(FP), R5
-	FMOVD (R5), F3
-	MOVD xArg+40(FP), R5
-	FMOVD (R5), F4
-	MOVD baseArg+24(FP), R5
-	FMOVD (R5), F5
-	FMADDD F4, F5, F3, F3
-	MOVD dstArg+8(FP), R5
-	FMOVD F3, (R5)
-	RET
-other2:
 	MOVD dstLen+16(FP), R5
 	MOVD columnArg+32(FP), R6
 	MOVD baseArg+24(FP), R7
@@ -255,8 +241,8 @@ other2:
 	MOVD dstArg+8(FP), R8
 	MOVD $0, R9
 	CMP R5, R9
-	BGE end5
-loop4:
+	BGE end4
+loop3:
 	LSL $3, R9, R10
 	FMOVD (R6)(R10), F4
 	LSL $3, R9, R10
@@ -265,46 +251,20 @@ loop4:
 	FMOVD F4, (R8)(R10)
 	ADD $1, R9, R9
 	CMP R5, R9
-	BLT loop4
-end5:
+	BLT loop3
+end4:
 	RET
-other3:
+other2:
 wide1:
-	MOVD dstLen+16(FP), R0
-	CMP $1, R0
-	BNE other7
-	// 2 × 2 lanes at a time
-lanes8:
+general5:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done9
-	MOVD columnArg+32(FP), R5
-	VLD1R (R5), [V3.D2]
-	MOVD xArg+40(FP), R5
-	ADD R2, R5
-	FLDPQ (R5), (F4, F5)
-	MOVD baseArg+24(FP), R5
-	ADD R2, R5
-	FLDPQ (R5), (F6, F7)
-	VFMLA V4.D2, V3.D2, V6.D2
-	VFMLA V5.D2, V3.D2, V7.D2
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
-	FSTPQ (F6, F7), (R5)
-	ADD $32, R2
-	B lanes8
-done9:
-	B general6
-other7:
-general6:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT narrow10
+	BGT narrow6
 	// 4 × 2 lanes at a time
-lanes11:
+lanes7:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done12
+	BGT done8
 	MOVD dstLen+16(FP), R5
 	MOVD columnArg+32(FP), R6
 	MOVD baseArg+24(FP), R7
@@ -317,8 +277,8 @@ lanes11:
 	ADD R2, R8
 	MOVD $0, R9
 	CMP R5, R9
-	BGE end14
-loop13:
+	BGE end10
+loop9:
 	LSL $3, R9, R10
 	ADD R10, R6, R10
 	VLD1R (R10), [V7.D2]
@@ -335,16 +295,16 @@ loop13:
 	FSTPQ (F10, F11), 32(R10)
 	ADD $1, R9, R9
 	CMP R5, R9
-	BLT loop13
-end14:
+	BLT loop9
+end10:
 	ADD $64, R2
-	B lanes11
-done12:
+	B lanes7
+done8:
 	// 2 × 2 lanes at a time
-lanes15:
+lanes11:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done16
+	BGT done12
 	MOVD dstLen+16(FP), R5
 	MOVD columnArg+32(FP), R6
 	MOVD baseArg+24(FP), R7
@@ -356,8 +316,8 @@ lanes15:
 	ADD R2, R8
 	MOVD $0, R9
 	CMP R5, R9
-	BGE end18
-loop17:
+	BGE end14
+loop13:
 	LSL $3, R9, R10
 	ADD R10, R6, R10
 	VLD1R (R10), [V5.D2]
@@ -370,17 +330,17 @@ loop17:
 	FSTPQ (F6, F7), (R10)
 	ADD $1, R9, R9
 	CMP R5, R9
-	BLT loop17
-end18:
+	BLT loop13
+end14:
 	ADD $32, R2
-	B lanes15
-done16:
-narrow10:
+	B lanes11
+done12:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes19:
+lanes15:
 	ADD $8, R2, R0
 	CMP R3, R0
-	BGT done20
+	BGT done16
 	MOVD dstLen+16(FP), R5
 	MOVD columnArg+32(FP), R6
 	MOVD baseArg+24(FP), R7
@@ -392,8 +352,8 @@ lanes19:
 	ADD R2, R8
 	MOVD $0, R9
 	CMP R5, R9
-	BGE end22
-loop21:
+	BGE end18
+loop17:
 	LSL $3, R9, R10
 	FMOVD (R6)(R10), F4
 	MUL R3, R9, R10
@@ -402,11 +362,11 @@ loop21:
 	FMOVD F4, (R8)(R10)
 	ADD $1, R9, R9
 	CMP R5, R9
-	BLT loop21
-end22:
+	BLT loop17
+end18:
 	ADD $8, R2
-	B lanes19
-done20:
+	B lanes15
+done16:
 	RET
 
 TEXT ·AddProductsNEON(SB), $0-40
@@ -1458,33 +1418,58 @@ end54:
 done52:
 	RET
 
-TEXT ·SumOfSquaresNEON(SB), $0-40
+TEXT ·SumOfSquaresNEON(SB), $0-64
 	MOVD ZR, R2
 	MOVD width+0(FP), R3
 	LSL $3, R3
 	MOVD $constants<>+1024(SB), R4
 	CMP $16, R3
 	BGE wide1
-	MOVD xLen+24(FP), R0
+	MOVD xLen+40(FP), R0
 	CMP $1, R0
 	BNE other2
-	MOVD triangleArg+32(FP), R5
+	MOVD triangleArg+48(FP), R5
 	FMOVD (R5), F3
-	MOVD xArg+16(FP), R5
+	MOVD xArg+32(FP), R5
 	FMOVD (R5), F4
 	FMULD F4, F3, F3
 	FMOVD -1024(R4), F0
 	FMADDD F4, F0, F3, F3
+	FMOVD -1024(R4), F4
+	MOVD $0, R6
+	MOVD headsLen+24(FP), R7
+	LSL $3, R7, R7
+	MOVD headsArg+16(FP), R8
+	MOVD tableArg+56(FP), R9
+	MOVD $0, R10
+	CMP R7, R10
+	BGE end4
+loop3:
+	FMOVD (R8)(R10), F5
+	LSL $3, R6, R11
+	ADD R11, R9, R11
+	FMOVD 8(R11), F6
+	FMOVD (R5), F7
+	FMADDD F7, F5, F6, F6
+	FMOVD (R11), F5
+	FMULD F6, F5, F5
+	FMADDD F6, F4, F5, F4
+	ADD $2, R6, R6
+	ADD $8, R10, R10
+	CMP R7, R10
+	BLT loop3
+end4:
+	FADDD F3, F4, F4
 	MOVD dstArg+8(FP), R5
-	FMOVD F3, (R5)
+	FMOVD F4, (R5)
 	RET
 other2:
-	MOVD xLen+24(FP), R0
+	MOVD xLen+40(FP), R0
 	CMP $2, R0
-	BNE other3
-	MOVD triangleArg+32(FP), R5
+	BNE other5
+	MOVD triangleArg+48(FP), R5
 	FMOVD 8(R5), F3
-	MOVD xArg+16(FP), R6
+	MOVD xArg+32(FP), R6
 	FMOVD 8(R6), F4
 	FMOVD (R6), F5
 	FMADDD F4, F5, F3, F3
@@ -1496,16 +1481,44 @@ other2:
 	FMOVD 16(R5), F5
 	FMULD F3, F5, F5
 	FMADDD F3, F4, F5, F5
+	FMOVD -1024(R4), F3
+	MOVD $0, R5
+	MOVD headsLen+24(FP), R7
+	LSL $3, R7, R7
+	MOVD headsArg+16(FP), R8
+	MOVD tableArg+56(FP), R9
+	MOVD $0, R10
+	CMP R7, R10
+	BGE end7
+loop6:
+	FMOVD (R8)(R10), F4
+	LSL $3, R5, R11
+	ADD R11, R9, R11
+	FMOVD 8(R11), F6
+	FMOVD (R6), F7
+	FMADDD F7, F4, F6, F6
+	FMOVD 16(R11), F4
+	FMOVD 8(R6), F7
+	FMADDD F7, F6, F4, F4
+	FMOVD (R11), F6
+	FMULD F4, F6, F6
+	FMADDD F4, F3, F6, F3
+	ADD $3, R5, R5
+	ADD $8, R10, R10
+	CMP R7, R10
+	BLT loop6
+end7:
+	FADDD F5, F3, F3
 	MOVD dstArg+8(FP), R5
-	FMOVD F5, (R5)
+	FMOVD F3, (R5)
 	RET
-other3:
-	MOVD xLen+24(FP), R0
+other5:
+	MOVD xLen+40(FP), R0
 	CMP $3, R0
-	BNE other4
-	MOVD triangleArg+32(FP), R5
+	BNE other8
+	MOVD triangleArg+48(FP), R5
 	FMOVD 8(R5), F3
-	MOVD xArg+16(FP), R6
+	MOVD xArg+32(FP), R6
 	FMOVD 8(R6), F4
 	FMOVD (R6), F5
 	FMADDD F4, F5, F3, F3
@@ -1527,16 +1540,47 @@ other3:
 	FMOVD 40(R5), F5
 	FMULD F3, F5, F5
 	FMADDD F3, F4, F5, F5
+	FMOVD -1024(R4), F3
+	MOVD $0, R5
+	MOVD headsLen+24(FP), R7
+	LSL $3, R7, R7
+	MOVD headsArg+16(FP), R8
+	MOVD tableArg+56(FP), R9
+	MOVD $0, R10
+	CMP R7, R10
+	BGE end10
+loop9:
+	FMOVD (R8)(R10), F4
+	LSL $3, R5, R11
+	ADD R11, R9, R11
+	FMOVD 8(R11), F6
+	FMOVD (R6), F7
+	FMADDD F7, F4, F6, F6
+	FMOVD 16(R11), F4
+	FMOVD 8(R6), F7
+	FMADDD F7, F6, F4, F4
+	FMOVD 24(R11), F6
+	FMOVD 16(R6), F7
+	FMADDD F7, F4, F6, F6
+	FMOVD (R11), F4
+	FMULD F6, F4, F4
+	FMADDD F6, F3, F4, F3
+	ADD $4, R5, R5
+	ADD $8, R10, R10
+	CMP R7, R10
+	BLT loop9
+end10:
+	FADDD F5, F3, F3
 	MOVD dstArg+8(FP), R5
-	FMOVD F5, (R5)
+	FMOVD F3, (R5)
 	RET
-other4:
-	MOVD xLen+24(FP), R0
+other8:
+	MOVD xLen+40(FP), R0
 	CMP $4, R0
-	BNE other5
-	MOVD triangleArg+32(FP), R5
+	BNE other11
+	MOVD triangleArg+48(FP), R5
 	FMOVD 8(R5), F3
-	MOVD xArg+16(FP), R6
+	MOVD xArg+32(FP), R6
 	FMOVD 8(R6), F4
 	FMOVD (R6), F5
 	FMADDD F4, F5, F3, F3
@@ -1571,16 +1615,50 @@ other4:
 	FMOVD 72(R5), F5
 	FMULD F4, F5, F5
 	FMADDD F4, F3, F5, F5
+	FMOVD -1024(R4), F3
+	MOVD $0, R5
+	MOVD headsLen+24(FP), R7
+	LSL $3, R7, R7
+	MOVD headsArg+16(FP), R8
+	MOVD tableArg+56(FP), R9
+	MOVD $0, R10
+	CMP R7, R10
+	BGE end13
+loop12:
+	FMOVD (R8)(R10), F4
+	LSL $3, R5, R11
+	ADD R11, R9, R11
+	FMOVD 8(R11), F6
+	FMOVD (R6), F7
+	FMADDD F7, F4, F6, F6
+	FMOVD 16(R11), F4
+	FMOVD 8(R6), F7
+	FMADDD F7, F6, F4, F4
+	FMOVD 24(R11), F6
+	FMOVD 16(R6), F7
+	FMADDD F7, F4, F6, F6
+	FMOVD 32(R11), F4
+	FMOVD 24(R6), F7
+	FMADDD F7, F6, F4, F4
+	FMOVD (R11), F6
+	FMULD F4, F6, F6
+	FMADDD F4, F3, F6, F3
+	ADD $5, R5, R5
+	ADD $8, R10, R10
+	CMP R7, R10
+	BLT loop12
+end13:
+	FADDD F5, F3, F3
 	MOVD dstArg+8(FP), R5
-	FMOVD F5, (R5)
+	FMOVD F3, (R5)
 	RET
-other5:
-	MOVD xLen+24(FP), R0
+other11:
+	MOVD xLen+40(FP), R0
 	CMP $5, R0
-	BNE other6
-	MOVD triangleArg+32(FP), R5
+	BNE other14
+	MOVD triangleArg+48(FP), R5
 	FMOVD 8(R5), F3
-	MOVD xArg+16(FP), R6
+	MOVD xArg+32(FP), R6
 	FMOVD 8(R6), F4
 	FMOVD (R6), F5
 	FMADDD F4, F5, F3, F3
@@ -1631,16 +1709,53 @@ other5:
 	FMOVD 112(R5), F5
 	FMULD F4, F5, F5
 	FMADDD F4, F3, F5, F5
+	FMOVD -1024(R4), F3
+	MOVD $0, R5
+	MOVD headsLen+24(FP), R7
+	LSL $3, R7, R7
+	MOVD headsArg+16(FP), R8
+	MOVD tableArg+56(FP), R9
+	MOVD $0, R10
+	CMP R7, R10
+	BGE end16
+loop15:
+	FMOVD (R8)(R10), F4
+	LSL $3, R5, R11
+	ADD R11, R9, R11
+	FMOVD 8(R11), F6
+	FMOVD (R6), F7
+	FMADDD F7, F4, F6, F6
+	FMOVD 16(R11), F4
+	FMOVD 8(R6), F7
+	FMADDD F7, F6, F4, F4
+	FMOVD 24(R11), F6
+	FMOVD 16(R6), F7
+	FMADDD F7, F4, F6, F6
+	FMOVD 32(R11), F4
+	FMOVD 24(R6), F7
+	FMADDD F7, F6, F4, F4
+	FMOVD 40(R11), F6
+	FMOVD 32(R6), F7
+	FMADDD F7, F4, F6, F6
+	FMOVD (R11), F4
+	FMULD F6, F4, F4
+	FMADDD F6, F3, F4, F3
+	ADD $6, R5, R5
+	ADD $8, R10, R10
+	CMP R7, R10
+	BLT loop15
+end16:
+	FADDD F5, F3, F3
 	MOVD dstArg+8(FP), R5
-	FMOVD F5, (R5)
+	FMOVD F3, (R5)
 	RET
-other6:
-	MOVD xLen+24(FP), R0
+other14:
+	MOVD xLen+40(FP), R0
 	CMP $6, R0
-	BNE other7
-	MOVD triangleArg+32(FP), R5
+	BNE other17
+	MOVD triangleArg+48(FP), R5
 	FMOVD 8(R5), F3
-	MOVD xArg+16(FP), R6
+	MOVD xArg+32(FP), R6
 	FMOVD 8(R6), F4
 	FMOVD (R6), F5
 	FMADDD F4, F5, F3, F3
@@ -1710,62 +1825,144 @@ other6:
 	FMOVD 160(R5), F5
 	FMULD F4, F5, F5
 	FMADDD F4, F3, F5, F5
-	MOVD dstArg+8(FP), R5
-	FMOVD F5, (R5)
-	RET
-other7:
 	FMOVD -1024(R4), F3
 	MOVD $0, R5
-	MOVD xLen+24(FP), R6
-	MOVD xArg+16(FP), R7
-	MOVD triangleArg+32(FP), R8
-	MOVD $0, R9
-	CMP R6, R9
-	BGE end10
-loop9:
-	LSL $3, R9, R10
-	FMOVD (R7)(R10), F4
+	MOVD headsLen+24(FP), R7
+	LSL $3, R7, R7
+	MOVD headsArg+16(FP), R8
+	MOVD tableArg+56(FP), R9
+	MOVD $0, R10
+	CMP R7, R10
+	BGE end19
+loop18:
+	FMOVD (R8)(R10), F4
 	LSL $3, R5, R11
-	ADD R11, R8, R11
-	ADD R10, R7, R10
-	SUB R9, R6, R12
-	MOVD $8, R13
-	LSL $3, R12, R14
-	CMP R14, R13
-	BGE end12
-loop11:
-	FMOVD (R11)(R13), F5
-	FMOVD (R10)(R13), F6
-	FMADDD F6, F4, F5, F4
-	ADD $8, R13, R13
-	CMP R14, R13
-	BLT loop11
-end12:
-	FMOVD (R11), F5
-	FMULD F4, F5, F5
-	FMADDD F4, F3, F5, F3
-	ADD R12, R5, R5
-	ADD $1, R9, R9
-	CMP R6, R9
-	BLT loop9
-end10:
+	ADD R11, R9, R11
+	FMOVD 8(R11), F6
+	FMOVD (R6), F7
+	FMADDD F7, F4, F6, F6
+	FMOVD 16(R11), F4
+	FMOVD 8(R6), F7
+	FMADDD F7, F6, F4, F4
+	FMOVD 24(R11), F6
+	FMOVD 16(R6), F7
+	FMADDD F7, F4, F6, F6
+	FMOVD 32(R11), F4
+	FMOVD 24(R6), F7
+	FMADDD F7, F6, F4, F4
+	FMOVD 40(R11), F6
+	FMOVD 32(R6), F7
+	FMADDD F7, F4, F6, F6
+	FMOVD 48(R11), F4
+	FMOVD 40(R6), F7
+	FMADDD F7, F6, F4, F4
+	FMOVD (R11), F6
+	FMULD F4, F6, F6
+	FMADDD F4, F3, F6, F3
+	ADD $7, R5, R5
+	ADD $8, R10, R10
+	CMP R7, R10
+	BLT loop18
+end19:
+	FADDD F5, F3, F3
 	MOVD dstArg+8(FP), R5
 	FMOVD F3, (R5)
 	RET
-other8:
+other17:
+	MOVD xLen+40(FP), R5
+	ADD $1, R5, R6
+	FMOVD -1024(R4), F3
+	MOVD $0, R7
+	MOVD xArg+32(FP), R8
+	MOVD triangleArg+48(FP), R9
+	MOVD $0, R10
+	CMP R5, R10
+	BGE end22
+loop21:
+	LSL $3, R10, R11
+	FMOVD (R8)(R11), F4
+	LSL $3, R7, R11
+	ADD R11, R9, R11
+	ADD $1, R10, R12
+	LSL $3, R12, R13
+	ADD R13, R8, R13
+	SUB R12, R5, R12
+	MOVD $0, R14
+	CMP R12, R14
+	BGE end24
+loop23:
+	ADD $1, R14, R15
+	LSL $3, R15, R15
+	FMOVD (R11)(R15), F5
+	LSL $3, R14, R15
+	FMOVD (R13)(R15), F6
+	FMADDD F6, F4, F5, F4
+	ADD $1, R14, R14
+	CMP R12, R14
+	BLT loop23
+end24:
+	FMOVD (R11), F5
+	FMULD F4, F5, F5
+	FMADDD F4, F3, F5, F3
+	SUB R10, R5, R11
+	ADD R11, R7, R7
+	ADD $1, R10, R10
+	CMP R5, R10
+	BLT loop21
+end22:
+	FMOVD -1024(R4), F4
+	MOVD $0, R7
+	MOVD headsLen+24(FP), R9
+	LSL $3, R9, R9
+	MOVD headsArg+16(FP), R10
+	MOVD tableArg+56(FP), R11
+	MOVD $0, R12
+	CMP R9, R12
+	BGE end26
+loop25:
+	FMOVD (R10)(R12), F5
+	LSL $3, R7, R13
+	ADD R13, R11, R13
+	MOVD $0, R14
+	CMP R5, R14
+	BGE end28
+loop27:
+	ADD $1, R14, R15
+	LSL $3, R15, R15
+	FMOVD (R13)(R15), F6
+	LSL $3, R14, R15
+	FMOVD (R8)(R15), F7
+	FMADDD F7, F5, F6, F5
+	ADD $1, R14, R14
+	CMP R5, R14
+	BLT loop27
+end28:
+	FMOVD (R13), F6
+	FMULD F5, F6, F6
+	FMADDD F5, F4, F6, F4
+	ADD R6, R7, R7
+	ADD $8, R12, R12
+	CMP R9, R12
+	BLT loop25
+end26:
+	FADDD F3, F4, F4
+	MOVD dstArg+8(FP), R5
+	FMOVD F4, (R5)
+	RET
+other20:
 wide1:
-	MOVD xLen+24(FP), R0
+	MOVD xLen+40(FP), R0
 	CMP $1, R0
-	BNE other14
+	BNE other30
 	// 2 × 2 lanes at a time
-lanes15:
+lanes31:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done16
-	MOVD triangleArg+32(FP), R5
+	BGT done32
+	MOVD triangleArg+48(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F3, F4)
-	MOVD xArg+16(FP), R5
+	MOVD xArg+32(FP), R5
 	ADD R2, R5
 	FLDPQ (R5), (F5, F6)
 	VFMUL(5, 3, 3)
@@ -1773,27 +1970,59 @@ lanes15:
 	FLDPQ -1024(R4), (F7, F8)
 	VFMLA V5.D2, V3.D2, V7.D2
 	VFMLA V6.D2, V4.D2, V8.D2
+	FLDPQ -1024(R4), (F3, F4)
+	MOVD $0, R6
+	MOVD headsLen+24(FP), R7
+	MUL R3, R7, R7
+	MOVD headsArg+16(FP), R8
+	ADD R2, R8
+	MOVD tableArg+56(FP), R9
+	MOVD $0, R10
+	CMP R7, R10
+	BGE end34
+loop33:
+	ADD R10, R8, R11
+	FLDPQ (R11), (F5, F6)
+	LSL $3, R6, R11
+	ADD R11, R9, R11
+	ADD $8, R11, R12
+	VLD1R (R12), [V9.D2]
+	FLDPQ (R5), (F10, F11)
+	VFMLA V10.D2, V9.D2, V5.D2
+	VFMLA V11.D2, V9.D2, V6.D2
+	VLD1R (R11), [V9.D2]
+	VFMUL(5, 9, 10)
+	VFMUL(6, 9, 9)
+	VFMLA V5.D2, V10.D2, V3.D2
+	VFMLA V6.D2, V9.D2, V4.D2
+	ADD $2, R6, R6
+	ADD R3, R10, R10
+	CMP R7, R10
+	BLT loop33
+end34:
+	VFADD(7, 3, 3)
+	VFADD(8, 4, 4)
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
-	FSTPQ (F7, F8), (R5)
+	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes15
-done16:
-	B general13
-other14:
-	MOVD xLen+24(FP), R0
+	B lanes31
+done32:
+	B general29
+other30:
+	MOVD xLen+40(FP), R0
 	CMP $2, R0
-	BNE other17
+	BNE other35
 	// 2 × 2 lanes at a time
-lanes18:
+lanes36:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done19
-	MOVD triangleArg+32(FP), R5
+	BGT done37
+	MOVD triangleArg+48(FP), R5
 	ADD R2, R5
 	ADD R3, R5, R6
 	FLDPQ (R6), (F3, F4)
-	MOVD xArg+16(FP), R7
+	MOVD xArg+32(FP), R7
 	ADD R2, R7
 	ADD R3, R7, R8
 	FLDPQ (R8), (F5, F6)
@@ -1813,27 +2042,65 @@ lanes18:
 	VFMUL(4, 8, 8)
 	VFMLA V3.D2, V7.D2, V5.D2
 	VFMLA V4.D2, V8.D2, V6.D2
+	FLDPQ -1024(R4), (F3, F4)
+	MOVD $0, R5
+	MOVD headsLen+24(FP), R6
+	MUL R3, R6, R6
+	MOVD headsArg+16(FP), R8
+	ADD R2, R8
+	MOVD tableArg+56(FP), R9
+	MOVD $0, R10
+	CMP R6, R10
+	BGE end39
+loop38:
+	ADD R10, R8, R11
+	FLDPQ (R11), (F7, F8)
+	LSL $3, R5, R11
+	ADD R11, R9, R11
+	ADD $8, R11, R12
+	VLD1R (R12), [V9.D2]
+	FLDPQ (R7), (F10, F11)
+	VFMLA V10.D2, V9.D2, V7.D2
+	VFMLA V11.D2, V9.D2, V8.D2
+	ADD $16, R11, R12
+	VLD1R (R12), [V9.D2]
+	ADD R3, R7, R12
+	FLDPQ (R12), (F10, F11)
+	VFMLA V10.D2, V9.D2, V7.D2
+	VFMLA V11.D2, V9.D2, V8.D2
+	VLD1R (R11), [V9.D2]
+	VFMUL(7, 9, 10)
+	VFMUL(8, 9, 9)
+	VFMLA V7.D2, V10.D2, V3.D2
+	VFMLA V8.D2, V9.D2, V4.D2
+	ADD $3, R5, R5
+	ADD R3, R10, R10
+	CMP R6, R10
+	BLT loop38
+end39:
+	VFADD(5, 3, 3)
+	VFADD(6, 4, 4)
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
-	FSTPQ (F5, F6), (R5)
+	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes18
-done19:
-	B general13
-other17:
-	MOVD xLen+24(FP), R0
+	B lanes36
+done37:
+	B general29
+other35:
+	MOVD xLen+40(FP), R0
 	CMP $3, R0
-	BNE other20
+	BNE other40
 	// 2 × 2 lanes at a time
-lanes21:
+lanes41:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done22
-	MOVD triangleArg+32(FP), R5
+	BGT done42
+	MOVD triangleArg+48(FP), R5
 	ADD R2, R5
 	ADD R3, R5, R6
 	FLDPQ (R6), (F3, F4)
-	MOVD xArg+16(FP), R7
+	MOVD xArg+32(FP), R7
 	ADD R2, R7
 	ADD R3, R7, R8
 	FLDPQ (R8), (F5, F6)
@@ -1852,12 +2119,12 @@ lanes21:
 	FLDPQ -1024(R4), (F5, F6)
 	VFMLA V7.D2, V3.D2, V5.D2
 	VFMLA V8.D2, V4.D2, V6.D2
-	ADD R3, R7, R7
-	FLDPQ (R7), (F3, F4)
+	ADD R3, R7, R8
+	FLDPQ (R8), (F3, F4)
 	ADD R3<<1, R6, R6
 	FLDPQ (R6), (F7, F8)
-	ADD R3, R7, R7
-	FLDPQ (R7), (F9, F10)
+	ADD R3, R8, R8
+	FLDPQ (R8), (F9, F10)
 	VFMLA V9.D2, V7.D2, V3.D2
 	VFMLA V10.D2, V8.D2, V4.D2
 	MOVD $3, R1
@@ -1867,34 +2134,78 @@ lanes21:
 	VFMUL(4, 8, 8)
 	VFMLA V3.D2, V7.D2, V5.D2
 	VFMLA V4.D2, V8.D2, V6.D2
-	FLDPQ (R7), (F3, F4)
+	FLDPQ (R8), (F3, F4)
 	ADD R3<<1, R5, R5
 	FLDPQ (R5), (F7, F8)
 	VFMUL(3, 7, 7)
 	VFMUL(4, 8, 8)
 	VFMLA V3.D2, V7.D2, V5.D2
 	VFMLA V4.D2, V8.D2, V6.D2
+	FLDPQ -1024(R4), (F3, F4)
+	MOVD $0, R5
+	MOVD headsLen+24(FP), R6
+	MUL R3, R6, R6
+	MOVD headsArg+16(FP), R8
+	ADD R2, R8
+	MOVD tableArg+56(FP), R9
+	MOVD $0, R10
+	CMP R6, R10
+	BGE end44
+loop43:
+	ADD R10, R8, R11
+	FLDPQ (R11), (F7, F8)
+	LSL $3, R5, R11
+	ADD R11, R9, R11
+	ADD $8, R11, R12
+	VLD1R (R12), [V9.D2]
+	FLDPQ (R7), (F10, F11)
+	VFMLA V10.D2, V9.D2, V7.D2
+	VFMLA V11.D2, V9.D2, V8.D2
+	ADD $16, R11, R12
+	VLD1R (R12), [V9.D2]
+	ADD R3, R7, R12
+	FLDPQ (R12), (F10, F11)
+	VFMLA V10.D2, V9.D2, V7.D2
+	VFMLA V11.D2, V9.D2, V8.D2
+	ADD $24, R11, R13
+	VLD1R (R13), [V9.D2]
+	ADD R3, R12, R12
+	FLDPQ (R12), (F10, F11)
+	VFMLA V10.D2, V9.D2, V7.D2
+	VFMLA V11.D2, V9.D2, V8.D2
+	VLD1R (R11), [V9.D2]
+	VFMUL(7, 9, 10)
+	VFMUL(8, 9, 9)
+	VFMLA V7.D2, V10.D2, V3.D2
+	VFMLA V8.D2, V9.D2, V4.D2
+	ADD $4, R5, R5
+	ADD R3, R10, R10
+	CMP R6, R10
+	BLT loop43
+end44:
+	VFADD(5, 3, 3)
+	VFADD(6, 4, 4)
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
-	FSTPQ (F5, F6), (R5)
+	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes21
-done22:
-	B general13
-other20:
-	MOVD xLen+24(FP), R0
+	B lanes41
+done42:
+	B general29
+other40:
+	MOVD xLen+40(FP), R0
 	CMP $4, R0
-	BNE other23
+	BNE other45
 	// 2 × 2 lanes at a time
-lanes24:
+lanes46:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done25
-	MOVD triangleArg+32(FP), R5
+	BGT done47
+	MOVD triangleArg+48(FP), R5
 	ADD R2, R5
 	ADD R3, R5, R6
 	FLDPQ (R6), (F3, F4)
-	MOVD xArg+16(FP), R7
+	MOVD xArg+32(FP), R7
 	ADD R2, R7
 	ADD R3, R7, R8
 	FLDPQ (R8), (F5, F6)
@@ -1939,12 +2250,12 @@ lanes24:
 	VFMUL(4, 8, 8)
 	VFMLA V3.D2, V7.D2, V5.D2
 	VFMLA V4.D2, V8.D2, V6.D2
-	ADD R3<<1, R7, R7
-	FLDPQ (R7), (F3, F4)
+	ADD R3<<1, R7, R8
+	FLDPQ (R8), (F3, F4)
 	ADD R3<<2, R6, R6
 	FLDPQ (R6), (F7, F8)
-	ADD R3, R7, R7
-	FLDPQ (R7), (F9, F10)
+	ADD R3, R8, R8
+	FLDPQ (R8), (F9, F10)
 	VFMLA V9.D2, V7.D2, V3.D2
 	VFMLA V10.D2, V8.D2, V4.D2
 	MOVD $7, R1
@@ -1954,34 +2265,84 @@ lanes24:
 	VFMUL(4, 8, 8)
 	VFMLA V3.D2, V7.D2, V5.D2
 	VFMLA V4.D2, V8.D2, V6.D2
-	FLDPQ (R7), (F3, F4)
+	FLDPQ (R8), (F3, F4)
 	ADD R3<<1, R5, R5
 	FLDPQ (R5), (F7, F8)
 	VFMUL(3, 7, 7)
 	VFMUL(4, 8, 8)
 	VFMLA V3.D2, V7.D2, V5.D2
 	VFMLA V4.D2, V8.D2, V6.D2
+	FLDPQ -1024(R4), (F3, F4)
+	MOVD $0, R5
+	MOVD headsLen+24(FP), R6
+	MUL R3, R6, R6
+	MOVD headsArg+16(FP), R8
+	ADD R2, R8
+	MOVD tableArg+56(FP), R9
+	MOVD $0, R10
+	CMP R6, R10
+	BGE end49
+loop48:
+	ADD R10, R8, R11
+	FLDPQ (R11), (F7, F8)
+	LSL $3, R5, R11
+	ADD R11, R9, R11
+	ADD $8, R11, R12
+	VLD1R (R12), [V9.D2]
+	FLDPQ (R7), (F10, F11)
+	VFMLA V10.D2, V9.D2, V7.D2
+	VFMLA V11.D2, V9.D2, V8.D2
+	ADD $16, R11, R12
+	VLD1R (R12), [V9.D2]
+	ADD R3, R7, R12
+	FLDPQ (R12), (F10, F11)
+	VFMLA V10.D2, V9.D2, V7.D2
+	VFMLA V11.D2, V9.D2, V8.D2
+	ADD $24, R11, R13
+	VLD1R (R13), [V9.D2]
+	ADD R3, R12, R12
+	FLDPQ (R12), (F10, F11)
+	VFMLA V10.D2, V9.D2, V7.D2
+	VFMLA V11.D2, V9.D2, V8.D2
+	ADD $32, R11, R13
+	VLD1R (R13), [V9.D2]
+	ADD R3, R12, R12
+	FLDPQ (R12), (F10, F11)
+	VFMLA V10.D2, V9.D2, V7.D2
+	VFMLA V11.D2, V9.D2, V8.D2
+	VLD1R (R11), [V9.D2]
+	VFMUL(7, 9, 10)
+	VFMUL(8, 9, 9)
+	VFMLA V7.D2, V10.D2, V3.D2
+	VFMLA V8.D2, V9.D2, V4.D2
+	ADD $5, R5, R5
+	ADD R3, R10, R10
+	CMP R6, R10
+	BLT loop48
+end49:
+	VFADD(5, 3, 3)
+	VFADD(6, 4, 4)
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
-	FSTPQ (F5, F6), (R5)
+	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes24
-done25:
-	B general13
-other23:
-	MOVD xLen+24(FP), R0
+	B lanes46
+done47:
+	B general29
+other45:
+	MOVD xLen+40(FP), R0
 	CMP $5, R0
-	BNE other26
+	BNE other50
 	// 2 × 2 lanes at a time
-lanes27:
+lanes51:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done28
-	MOVD triangleArg+32(FP), R5
+	BGT done52
+	MOVD triangleArg+48(FP), R5
 	ADD R2, R5
 	ADD R3, R5, R6
 	FLDPQ (R6), (F3, F4)
-	MOVD xArg+16(FP), R7
+	MOVD xArg+32(FP), R7
 	ADD R2, R7
 	ADD R3, R7, R8
 	FLDPQ (R8), (F5, F6)
@@ -2062,12 +2423,12 @@ lanes27:
 	VFMLA V3.D2, V7.D2, V5.D2
 	VFMLA V4.D2, V8.D2, V6.D2
 	MOVD $3, R1
-	MADD R1, R7, R3, R7
-	FLDPQ (R7), (F3, F4)
+	MADD R1, R7, R3, R8
+	FLDPQ (R8), (F3, F4)
 	ADD R3<<2, R6, R6
 	FLDPQ (R6), (F7, F8)
-	ADD R3, R7, R7
-	FLDPQ (R7), (F9, F10)
+	ADD R3, R8, R8
+	FLDPQ (R8), (F9, F10)
 	VFMLA V9.D2, V7.D2, V3.D2
 	VFMLA V10.D2, V8.D2, V4.D2
 	MOVD $12, R1
@@ -2077,34 +2438,90 @@ lanes27:
 	VFMUL(4, 8, 8)
 	VFMLA V3.D2, V7.D2, V5.D2
 	VFMLA V4.D2, V8.D2, V6.D2
-	FLDPQ (R7), (F3, F4)
+	FLDPQ (R8), (F3, F4)
 	ADD R3<<1, R5, R5
 	FLDPQ (R5), (F7, F8)
 	VFMUL(3, 7, 7)
 	VFMUL(4, 8, 8)
 	VFMLA V3.D2, V7.D2, V5.D2
 	VFMLA V4.D2, V8.D2, V6.D2
+	FLDPQ -1024(R4), (F3, F4)
+	MOVD $0, R5
+	MOVD headsLen+24(FP), R6
+	MUL R3, R6, R6
+	MOVD headsArg+16(FP), R8
+	ADD R2, R8
+	MOVD tableArg+56(FP), R9
+	MOVD $0, R10
+	CMP R6, R10
+	BGE end54
+loop53:
+	ADD R10, R8, R11
+	FLDPQ (R11), (F7, F8)
+	LSL $3, R5, R11
+	ADD R11, R9, R11
+	ADD $8, R11, R12
+	VLD1R (R12), [V9.D2]
+	FLDPQ (R7), (F10, F11)
+	VFMLA V10.D2, V9.D2, V7.D2
+	VFMLA V11.D2, V9.D2, V8.D2
+	ADD $16, R11, R12
+	VLD1R (R12), [V9.D2]
+	ADD R3, R7, R12
+	FLDPQ (R12), (F10, F11)
+	VFMLA V10.D2, V9.D2, V7.D2
+	VFMLA V11.D2, V9.D2, V8.D2
+	ADD $24, R11, R13
+	VLD1R (R13), [V9.D2]
+	ADD R3, R12, R12
+	FLDPQ (R12), (F10, F11)
+	VFMLA V10.D2, V9.D2, V7.D2
+	VFMLA V11.D2, V9.D2, V8.D2
+	ADD $32, R11, R13
+	VLD1R (R13), [V9.D2]
+	ADD R3, R12, R12
+	FLDPQ (R12), (F10, F11)
+	VFMLA V10.D2, V9.D2, V7.D2
+	VFMLA V11.D2, V9.D2, V8.D2
+	ADD $40, R11, R13
+	VLD1R (R13), [V9.D2]
+	ADD R3, R12, R12
+	FLDPQ (R12), (F10, F11)
+	VFMLA V10.D2, V9.D2, V7.D2
+	VFMLA V11.D2, V9.D2, V8.D2
+	VLD1R (R11), [V9.D2]
+	VFMUL(7, 9, 10)
+	VFMUL(8, 9, 9)
+	VFMLA V7.D2, V10.D2, V3.D2
+	VFMLA V8.D2, V9.D2, V4.D2
+	ADD $6, R5, R5
+	ADD R3, R10, R10
+	CMP R6, R10
+	BLT loop53
+end54:
+	VFADD(5, 3, 3)
+	VFADD(6, 4, 4)
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
-	FSTPQ (F5, F6), (R5)
+	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes27
-done28:
-	B general13
-other26:
-	MOVD xLen+24(FP), R0
+	B lanes51
+done52:
+	B general29
+other50:
+	MOVD xLen+40(FP), R0
 	CMP $6, R0
-	BNE other29
+	BNE other55
 	// 2 × 2 lanes at a time
-lanes30:
+lanes56:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done31
-	MOVD triangleArg+32(FP), R5
+	BGT done57
+	MOVD triangleArg+48(FP), R5
 	ADD R2, R5
 	ADD R3, R5, R6
 	FLDPQ (R6), (F3, F4)
-	MOVD xArg+16(FP), R7
+	MOVD xArg+32(FP), R7
 	ADD R2, R7
 	ADD R3, R7, R8
 	FLDPQ (R8), (F5, F6)
@@ -2224,12 +2641,12 @@ lanes30:
 	VFMUL(4, 8, 8)
 	VFMLA V3.D2, V7.D2, V5.D2
 	VFMLA V4.D2, V8.D2, V6.D2
-	ADD R3<<2, R7, R7
-	FLDPQ (R7), (F3, F4)
+	ADD R3<<2, R7, R8
+	FLDPQ (R8), (F3, F4)
 	ADD R3<<2, R6, R6
 	FLDPQ (R6), (F7, F8)
-	ADD R3, R7, R7
-	FLDPQ (R7), (F9, F10)
+	ADD R3, R8, R8
+	FLDPQ (R8), (F9, F10)
 	VFMLA V9.D2, V7.D2, V3.D2
 	VFMLA V10.D2, V8.D2, V4.D2
 	MOVD $18, R1
@@ -2239,69 +2656,136 @@ lanes30:
 	VFMUL(4, 8, 8)
 	VFMLA V3.D2, V7.D2, V5.D2
 	VFMLA V4.D2, V8.D2, V6.D2
-	FLDPQ (R7), (F3, F4)
+	FLDPQ (R8), (F3, F4)
 	ADD R3<<1, R5, R5
 	FLDPQ (R5), (F7, F8)
 	VFMUL(3, 7, 7)
 	VFMUL(4, 8, 8)
 	VFMLA V3.D2, V7.D2, V5.D2
 	VFMLA V4.D2, V8.D2, V6.D2
+	FLDPQ -1024(R4), (F3, F4)
+	MOVD $0, R5
+	MOVD headsLen+24(FP), R6
+	MUL R3, R6, R6
+	MOVD headsArg+16(FP), R8
+	ADD R2, R8
+	MOVD tableArg+56(FP), R9
+	MOVD $0, R10
+	CMP R6, R10
+	BGE end59
+loop58:
+	ADD R10, R8, R11
+	FLDPQ (R11), (F7, F8)
+	LSL $3, R5, R11
+	ADD R11, R9, R11
+	ADD $8, R11, R12
+	VLD1R (R12), [V9.D2]
+	FLDPQ (R7), (F10, F11)
+	VFMLA V10.D2, V9.D2, V7.D2
+	VFMLA V11.D2, V9.D2, V8.D2
+	ADD $16, R11, R12
+	VLD1R (R12), [V9.D2]
+	ADD R3, R7, R12
+	FLDPQ (R12), (F10, F11)
+	VFMLA V10.D2, V9.D2, V7.D2
+	VFMLA V11.D2, V9.D2, V8.D2
+	ADD $24, R11, R13
+	VLD1R (R13), [V9.D2]
+	ADD R3, R12, R12
+	FLDPQ (R12), (F10, F11)
+	VFMLA V10.D2, V9.D2, V7.D2
+	VFMLA V11.D2, V9.D2, V8.D2
+	ADD $32, R11, R13
+	VLD1R (R13), [V9.D2]
+	ADD R3, R12, R12
+	FLDPQ (R12), (F10, F11)
+	VFMLA V10.D2, V9.D2, V7.D2
+	VFMLA V11.D2, V9.D2, V8.D2
+	ADD $40, R11, R13
+	VLD1R (R13), [V9.D2]
+	ADD R3, R12, R12
+	FLDPQ (R12), (F10, F11)
+	VFMLA V10.D2, V9.D2, V7.D2
+	VFMLA V11.D2, V9.D2, V8.D2
+	ADD $48, R11, R13
+	VLD1R (R13), [V9.D2]
+	ADD R3, R12, R12
+	FLDPQ (R12), (F10, F11)
+	VFMLA V10.D2, V9.D2, V7.D2
+	VFMLA V11.D2, V9.D2, V8.D2
+	VLD1R (R11), [V9.D2]
+	VFMUL(7, 9, 10)
+	VFMUL(8, 9, 9)
+	VFMLA V7.D2, V10.D2, V3.D2
+	VFMLA V8.D2, V9.D2, V4.D2
+	ADD $7, R5, R5
+	ADD R3, R10, R10
+	CMP R6, R10
+	BLT loop58
+end59:
+	VFADD(5, 3, 3)
+	VFADD(6, 4, 4)
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
-	FSTPQ (F5, F6), (R5)
+	FSTPQ (F3, F4), (R5)
 	ADD $32, R2
-	B lanes30
-done31:
-	B general13
-other29:
-general13:
+	B lanes56
+done57:
+	B general29
+other55:
+general29:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow32
+	BGT narrow60
 	// 4 × 2 lanes at a time
-lanes33:
+lanes61:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done34
+	BGT done62
+	MOVD xLen+40(FP), R5
+	ADD $1, R5, R6
 	FLDPQ -1024(R4), (F3, F4)
 	FLDPQ -1024(R4), (F5, F6)
-	MOVD $0, R5
-	MOVD xLen+24(FP), R6
-	MOVD xArg+16(FP), R7
-	ADD R2, R7
-	MOVD triangleArg+32(FP), R8
+	MOVD $0, R7
+	MOVD xArg+32(FP), R8
 	ADD R2, R8
-	MOVD $0, R9
-	CMP R6, R9
-	BGE end36
-loop35:
-	MUL R3, R9, R10
-	ADD R10, R7, R11
+	MOVD triangleArg+48(FP), R9
+	ADD R2, R9
+	MOVD $0, R10
+	CMP R5, R10
+	BGE end64
+loop63:
+	MUL R3, R10, R11
+	ADD R11, R8, R11
 	FLDPQ (R11), (F7, F8)
 	FLDPQ 32(R11), (F9, F10)
-	MUL R3, R5, R11
-	ADD R11, R8, R11
-	ADD R10, R7, R10
-	SUB R9, R6, R12
-	LSL $0, R3, R13
-	MUL R3, R12, R14
-	CMP R14, R13
-	BGE end38
-loop37:
-	ADD R13, R11, R15
+	MUL R3, R7, R11
+	ADD R11, R9, R11
+	ADD $1, R10, R12
+	MUL R3, R12, R13
+	ADD R13, R8, R13
+	SUB R12, R5, R12
+	MOVD $0, R14
+	CMP R12, R14
+	BGE end66
+loop65:
+	ADD $1, R14, R15
+	MUL R3, R15, R15
+	ADD R15, R11, R15
 	FLDPQ (R15), (F11, F12)
 	FLDPQ 32(R15), (F13, F14)
-	ADD R13, R10, R15
+	MUL R3, R14, R15
+	ADD R15, R13, R15
 	FLDPQ (R15), (F15, F16)
 	FLDPQ 32(R15), (F17, F18)
 	VFMLA V15.D2, V11.D2, V7.D2
 	VFMLA V16.D2, V12.D2, V8.D2
 	VFMLA V17.D2, V13.D2, V9.D2
 	VFMLA V18.D2, V14.D2, V10.D2
-	ADD R3, R13, R13
-	CMP R14, R13
-	BLT loop37
-end38:
+	ADD $1, R14, R14
+	CMP R12, R14
+	BLT loop65
+end66:
 	FLDPQ (R11), (F11, F12)
 	FLDPQ 32(R11), (F13, F14)
 	VFMUL(7, 11, 11)
@@ -2312,966 +2796,268 @@ end38:
 	VFMLA V8.D2, V12.D2, V4.D2
 	VFMLA V9.D2, V13.D2, V5.D2
 	VFMLA V10.D2, V14.D2, V6.D2
-	ADD R12, R5, R5
-	ADD $1, R9, R9
-	CMP R6, R9
-	BLT loop35
-end36:
+	SUB R10, R5, R11
+	ADD R11, R7, R7
+	ADD $1, R10, R10
+	CMP R5, R10
+	BLT loop63
+end64:
+	FLDPQ -1024(R4), (F7, F8)
+	FLDPQ -1024(R4), (F9, F10)
+	MOVD $0, R7
+	MOVD headsLen+24(FP), R9
+	MUL R3, R9, R9
+	MOVD headsArg+16(FP), R10
+	ADD R2, R10
+	MOVD tableArg+56(FP), R11
+	MOVD $0, R12
+	CMP R9, R12
+	BGE end68
+loop67:
+	ADD R12, R10, R13
+	FLDPQ (R13), (F11, F12)
+	FLDPQ 32(R13), (F13, F14)
+	LSL $3, R7, R13
+	ADD R13, R11, R13
+	MOVD $0, R14
+	CMP R5, R14
+	BGE end70
+loop69:
+	ADD $1, R14, R15
+	LSL $3, R15, R15
+	ADD R15, R13, R15
+	VLD1R (R15), [V15.D2]
+	MUL R3, R14, R15
+	ADD R15, R8, R15
+	FLDPQ (R15), (F16, F17)
+	FLDPQ 32(R15), (F18, F19)
+	VFMLA V16.D2, V15.D2, V11.D2
+	VFMLA V17.D2, V15.D2, V12.D2
+	VFMLA V18.D2, V15.D2, V13.D2
+	VFMLA V19.D2, V15.D2, V14.D2
+	ADD $1, R14, R14
+	CMP R5, R14
+	BLT loop69
+end70:
+	VLD1R (R13), [V15.D2]
+	VFMUL(11, 15, 16)
+	VFMUL(12, 15, 17)
+	VFMUL(13, 15, 18)
+	VFMUL(14, 15, 15)
+	VFMLA V11.D2, V16.D2, V7.D2
+	VFMLA V12.D2, V17.D2, V8.D2
+	VFMLA V13.D2, V18.D2, V9.D2
+	VFMLA V14.D2, V15.D2, V10.D2
+	ADD R6, R7, R7
+	ADD R3, R12, R12
+	CMP R9, R12
+	BLT loop67
+end68:
+	VFADD(3, 7, 7)
+	VFADD(4, 8, 8)
+	VFADD(5, 9, 9)
+	VFADD(6, 10, 10)
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
-	FSTPQ (F3, F4), (R5)
-	FSTPQ (F5, F6), 32(R5)
+	FSTPQ (F7, F8), (R5)
+	FSTPQ (F9, F10), 32(R5)
 	ADD $64, R2
-	B lanes33
-done34:
+	B lanes61
+done62:
 	// 2 × 2 lanes at a time
-lanes39:
+lanes71:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done40
+	BGT done72
+	MOVD xLen+40(FP), R5
+	ADD $1, R5, R6
 	FLDPQ -1024(R4), (F3, F4)
-	MOVD $0, R5
-	MOVD xLen+24(FP), R6
-	MOVD xArg+16(FP), R7
-	ADD R2, R7
-	MOVD triangleArg+32(FP), R8
+	MOVD $0, R7
+	MOVD xArg+32(FP), R8
 	ADD R2, R8
-	MOVD $0, R9
-	CMP R6, R9
-	BGE end42
-loop41:
-	MUL R3, R9, R10
-	ADD R10, R7, R11
-	FLDPQ (R11), (F5, F6)
-	MUL R3, R5, R11
+	MOVD triangleArg+48(FP), R9
+	ADD R2, R9
+	MOVD $0, R10
+	CMP R5, R10
+	BGE end74
+loop73:
+	MUL R3, R10, R11
 	ADD R11, R8, R11
-	ADD R10, R7, R10
-	SUB R9, R6, R12
-	LSL $0, R3, R13
-	MUL R3, R12, R14
-	CMP R14, R13
-	BGE end44
-loop43:
-	ADD R13, R11, R15
+	FLDPQ (R11), (F5, F6)
+	MUL R3, R7, R11
+	ADD R11, R9, R11
+	ADD $1, R10, R12
+	MUL R3, R12, R13
+	ADD R13, R8, R13
+	SUB R12, R5, R12
+	MOVD $0, R14
+	CMP R12, R14
+	BGE end76
+loop75:
+	ADD $1, R14, R15
+	MUL R3, R15, R15
+	ADD R15, R11, R15
 	FLDPQ (R15), (F7, F8)
-	ADD R13, R10, R15
+	MUL R3, R14, R15
+	ADD R15, R13, R15
 	FLDPQ (R15), (F9, F10)
 	VFMLA V9.D2, V7.D2, V5.D2
 	VFMLA V10.D2, V8.D2, V6.D2
-	ADD R3, R13, R13
-	CMP R14, R13
-	BLT loop43
-end44:
+	ADD $1, R14, R14
+	CMP R12, R14
+	BLT loop75
+end76:
 	FLDPQ (R11), (F7, F8)
 	VFMUL(5, 7, 7)
 	VFMUL(6, 8, 8)
 	VFMLA V5.D2, V7.D2, V3.D2
 	VFMLA V6.D2, V8.D2, V4.D2
-	ADD R12, R5, R5
-	ADD $1, R9, R9
-	CMP R6, R9
-	BLT loop41
-end42:
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
-	FSTPQ (F3, F4), (R5)
-	ADD $32, R2
-	B lanes39
-done40:
-narrow32:
-	// 1 × 1 lanes at a time
-lanes45:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done46
-	FMOVD -1024(R4), F3
-	MOVD $0, R5
-	MOVD xLen+24(FP), R6
-	MOVD xArg+16(FP), R7
-	ADD R2, R7
-	MOVD triangleArg+32(FP), R8
-	ADD R2, R8
-	MOVD $0, R9
-	CMP R6, R9
-	BGE end48
-loop47:
-	MUL R3, R9, R10
-	FMOVD (R7)(R10), F4
-	MUL R3, R5, R11
-	ADD R11, R8, R11
-	ADD R10, R7, R10
-	SUB R9, R6, R12
-	LSL $0, R3, R13
-	MUL R3, R12, R14
-	CMP R14, R13
-	BGE end50
-loop49:
-	FMOVD (R11)(R13), F5
-	FMOVD (R10)(R13), F6
-	FMADDD F6, F4, F5, F4
-	ADD R3, R13, R13
-	CMP R14, R13
-	BLT loop49
-end50:
-	FMOVD (R11), F5
-	FMULD F4, F5, F5
-	FMADDD F4, F3, F5, F3
-	ADD R12, R5, R5
-	ADD $1, R9, R9
-	CMP R6, R9
-	BLT loop47
-end48:
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
-	FMOVD F3, (R5)
-	ADD $8, R2
-	B lanes45
-done46:
-	RET
-
-TEXT ·SumOfGroupSquaresNEON(SB), $0-56
-	MOVD ZR, R2
-	MOVD width+0(FP), R3
-	LSL $3, R3
-	MOVD $constants<>+1024(SB), R4
-	CMP $16, R3
-	BGE wide1
-	MOVD xLen+40(FP), R0
-	CMP $1, R0
-	BNE other2
-	FMOVD -1024(R4), F3
-	MOVD $0, R5
-	MOVD headsLen+24(FP), R6
-	LSL $3, R6, R6
-	MOVD headsArg+16(FP), R7
-	MOVD tableArg+48(FP), R8
-	MOVD xArg+32(FP), R9
-	MOVD $0, R10
-	CMP R6, R10
-	BGE end4
-loop3:
-	FMOVD (R7)(R10), F4
-	LSL $3, R5, R11
-	ADD R11, R8, R11
-	FMOVD 8(R11), F5
-	FMOVD (R9), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD (R11), F4
-	FMULD F5, F4, F4
-	FMADDD F5, F3, F4, F3
-	ADD $2, R5, R5
-	ADD $8, R10, R10
-	CMP R6, R10
-	BLT loop3
-end4:
-	MOVD dstArg+8(FP), R5
-	FMOVD F3, (R5)
-	RET
-other2:
-	MOVD xLen+40(FP), R0
-	CMP $2, R0
-	BNE other5
-	FMOVD -1024(R4), F3
-	MOVD $0, R5
-	MOVD headsLen+24(FP), R6
-	LSL $3, R6, R6
-	MOVD headsArg+16(FP), R7
-	MOVD tableArg+48(FP), R8
-	MOVD xArg+32(FP), R9
-	MOVD $0, R10
-	CMP R6, R10
-	BGE end7
-loop6:
-	FMOVD (R7)(R10), F4
-	LSL $3, R5, R11
-	ADD R11, R8, R11
-	FMOVD 8(R11), F5
-	FMOVD (R9), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD 16(R11), F4
-	FMOVD 8(R9), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD (R11), F5
-	FMULD F4, F5, F5
-	FMADDD F4, F3, F5, F3
-	ADD $3, R5, R5
-	ADD $8, R10, R10
-	CMP R6, R10
-	BLT loop6
-end7:
-	MOVD dstArg+8(FP), R5
-	FMOVD F3, (R5)
-	RET
-other5:
-	MOVD xLen+40(FP), R0
-	CMP $3, R0
-	BNE other8
-	FMOVD -1024(R4), F3
-	MOVD $0, R5
-	MOVD headsLen+24(FP), R6
-	LSL $3, R6, R6
-	MOVD headsArg+16(FP), R7
-	MOVD tableArg+48(FP), R8
-	MOVD xArg+32(FP), R9
-	MOVD $0, R10
-	CMP R6, R10
-	BGE end10
-loop9:
-	FMOVD (R7)(R10), F4
-	LSL $3, R5, R11
-	ADD R11, R8, R11
-	FMOVD 8(R11), F5
-	FMOVD (R9), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD 16(R11), F4
-	FMOVD 8(R9), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD 24(R11), F5
-	FMOVD 16(R9), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD (R11), F4
-	FMULD F5, F4, F4
-	FMADDD F5, F3, F4, F3
-	ADD $4, R5, R5
-	ADD $8, R10, R10
-	CMP R6, R10
-	BLT loop9
-end10:
-	MOVD dstArg+8(FP), R5
-	FMOVD F3, (R5)
-	RET
-other8:
-	MOVD xLen+40(FP), R0
-	CMP $4, R0
-	BNE other11
-	FMOVD -1024(R4), F3
-	MOVD $0, R5
-	MOVD headsLen+24(FP), R6
-	LSL $3, R6, R6
-	MOVD headsArg+16(FP), R7
-	MOVD tableArg+48(FP), R8
-	MOVD xArg+32(FP), R9
-	MOVD $0, R10
-	CMP R6, R10
-	BGE end13
-loop12:
-	FMOVD (R7)(R10), F4
-	LSL $3, R5, R11
-	ADD R11, R8, R11
-	FMOVD 8(R11), F5
-	FMOVD (R9), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD 16(R11), F4
-	FMOVD 8(R9), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD 24(R11), F5
-	FMOVD 16(R9), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD 32(R11), F4
-	FMOVD 24(R9), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD (R11), F5
-	FMULD F4, F5, F5
-	FMADDD F4, F3, F5, F3
-	ADD $5, R5, R5
-	ADD $8, R10, R10
-	CMP R6, R10
-	BLT loop12
-end13:
-	MOVD dstArg+8(FP), R5
-	FMOVD F3, (R5)
-	RET
-other11:
-	MOVD xLen+40(FP), R0
-	CMP $5, R0
-	BNE other14
-	FMOVD -1024(R4), F3
-	MOVD $0, R5
-	MOVD headsLen+24(FP), R6
-	LSL $3, R6, R6
-	MOVD headsArg+16(FP), R7
-	MOVD tableArg+48(FP), R8
-	MOVD xArg+32(FP), R9
-	MOVD $0, R10
-	CMP R6, R10
-	BGE end16
-loop15:
-	FMOVD (R7)(R10), F4
-	LSL $3, R5, R11
-	ADD R11, R8, R11
-	FMOVD 8(R11), F5
-	FMOVD (R9), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD 16(R11), F4
-	FMOVD 8(R9), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD 24(R11), F5
-	FMOVD 16(R9), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD 32(R11), F4
-	FMOVD 24(R9), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD 40(R11), F5
-	FMOVD 32(R9), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD (R11), F4
-	FMULD F5, F4, F4
-	FMADDD F5, F3, F4, F3
-	ADD $6, R5, R5
-	ADD $8, R10, R10
-	CMP R6, R10
-	BLT loop15
-end16:
-	MOVD dstArg+8(FP), R5
-	FMOVD F3, (R5)
-	RET
-other14:
-	MOVD xLen+40(FP), R0
-	CMP $6, R0
-	BNE other17
-	FMOVD -1024(R4), F3
-	MOVD $0, R5
-	MOVD headsLen+24(FP), R6
-	LSL $3, R6, R6
-	MOVD headsArg+16(FP), R7
-	MOVD tableArg+48(FP), R8
-	MOVD xArg+32(FP), R9
-	MOVD $0, R10
-	CMP R6, R10
-	BGE end19
-loop18:
-	FMOVD (R7)(R10), F4
-	LSL $3, R5, R11
-	ADD R11, R8, R11
-	FMOVD 8(R11), F5
-	FMOVD (R9), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD 16(R11), F4
-	FMOVD 8(R9), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD 24(R11), F5
-	FMOVD 16(R9), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD 32(R11), F4
-	FMOVD 24(R9), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD 40(R11), F5
-	FMOVD 32(R9), F6
-	FMADDD F6, F4, F5, F5
-	FMOVD 48(R11), F4
-	FMOVD 40(R9), F6
-	FMADDD F6, F5, F4, F4
-	FMOVD (R11), F5
-	FMULD F4, F5, F5
-	FMADDD F4, F3, F5, F3
-	ADD $7, R5, R5
-	ADD $8, R10, R10
-	CMP R6, R10
-	BLT loop18
-end19:
-	MOVD dstArg+8(FP), R5
-	FMOVD F3, (R5)
-	RET
-other17:
-	MOVD xLen+40(FP), R5
-	ADD $1, R5, R6
-	FMOVD -1024(R4), F3
-	MOVD $0, R7
-	MOVD headsLen+24(FP), R8
-	LSL $3, R8, R8
-	MOVD headsArg+16(FP), R9
-	MOVD tableArg+48(FP), R10
-	MOVD xArg+32(FP), R11
-	MOVD $0, R12
-	CMP R8, R12
-	BGE end22
-loop21:
-	FMOVD (R9)(R12), F4
-	LSL $3, R7, R13
-	ADD R13, R10, R13
-	MOVD $0, R14
-	CMP R5, R14
-	BGE end24
-loop23:
-	ADD $1, R14, R15
-	LSL $3, R15, R15
-	FMOVD (R13)(R15), F5
-	LSL $3, R14, R15
-	FMOVD (R11)(R15), F6
-	FMADDD F6, F4, F5, F4
-	ADD $1, R14, R14
-	CMP R5, R14
-	BLT loop23
-end24:
-	FMOVD (R13), F5
-	FMULD F4, F5, F5
-	FMADDD F4, F3, F5, F3
-	ADD R6, R7, R7
-	ADD $8, R12, R12
-	CMP R8, R12
-	BLT loop21
-end22:
-	MOVD dstArg+8(FP), R5
-	FMOVD F3, (R5)
-	RET
-other20:
-wide1:
-	MOVD xLen+40(FP), R0
-	CMP $1, R0
-	BNE other26
-	// 2 × 2 lanes at a time
-lanes27:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done28
-	FLDPQ -1024(R4), (F3, F4)
-	MOVD $0, R5
-	MOVD headsLen+24(FP), R6
-	MUL R3, R6, R6
-	MOVD headsArg+16(FP), R7
-	ADD R2, R7
-	MOVD tableArg+48(FP), R8
-	MOVD xArg+32(FP), R9
-	ADD R2, R9
-	MOVD $0, R10
-	CMP R6, R10
-	BGE end30
-loop29:
-	ADD R10, R7, R11
-	FLDPQ (R11), (F5, F6)
-	LSL $3, R5, R11
-	ADD R11, R8, R11
-	ADD $8, R11, R12
-	VLD1R (R12), [V7.D2]
-	FLDPQ (R9), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	VLD1R (R11), [V7.D2]
-	VFMUL(5, 7, 8)
-	VFMUL(6, 7, 7)
-	VFMLA V5.D2, V8.D2, V3.D2
-	VFMLA V6.D2, V7.D2, V4.D2
-	ADD $2, R5, R5
-	ADD R3, R10, R10
-	CMP R6, R10
-	BLT loop29
-end30:
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
-	FSTPQ (F3, F4), (R5)
-	ADD $32, R2
-	B lanes27
-done28:
-	B general25
-other26:
-	MOVD xLen+40(FP), R0
-	CMP $2, R0
-	BNE other31
-	// 2 × 2 lanes at a time
-lanes32:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done33
-	FLDPQ -1024(R4), (F3, F4)
-	MOVD $0, R5
-	MOVD headsLen+24(FP), R6
-	MUL R3, R6, R6
-	MOVD headsArg+16(FP), R7
-	ADD R2, R7
-	MOVD tableArg+48(FP), R8
-	MOVD xArg+32(FP), R9
-	ADD R2, R9
-	MOVD $0, R10
-	CMP R6, R10
-	BGE end35
-loop34:
-	ADD R10, R7, R11
-	FLDPQ (R11), (F5, F6)
-	LSL $3, R5, R11
-	ADD R11, R8, R11
-	ADD $8, R11, R12
-	VLD1R (R12), [V7.D2]
-	FLDPQ (R9), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	ADD $16, R11, R12
-	VLD1R (R12), [V7.D2]
-	ADD R3, R9, R12
-	FLDPQ (R12), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	VLD1R (R11), [V7.D2]
-	VFMUL(5, 7, 8)
-	VFMUL(6, 7, 7)
-	VFMLA V5.D2, V8.D2, V3.D2
-	VFMLA V6.D2, V7.D2, V4.D2
-	ADD $3, R5, R5
-	ADD R3, R10, R10
-	CMP R6, R10
-	BLT loop34
-end35:
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
-	FSTPQ (F3, F4), (R5)
-	ADD $32, R2
-	B lanes32
-done33:
-	B general25
-other31:
-	MOVD xLen+40(FP), R0
-	CMP $3, R0
-	BNE other36
-	// 2 × 2 lanes at a time
-lanes37:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done38
-	FLDPQ -1024(R4), (F3, F4)
-	MOVD $0, R5
-	MOVD headsLen+24(FP), R6
-	MUL R3, R6, R6
-	MOVD headsArg+16(FP), R7
-	ADD R2, R7
-	MOVD tableArg+48(FP), R8
-	MOVD xArg+32(FP), R9
-	ADD R2, R9
-	MOVD $0, R10
-	CMP R6, R10
-	BGE end40
-loop39:
-	ADD R10, R7, R11
-	FLDPQ (R11), (F5, F6)
-	LSL $3, R5, R11
-	ADD R11, R8, R11
-	ADD $8, R11, R12
-	VLD1R (R12), [V7.D2]
-	FLDPQ (R9), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	ADD $16, R11, R12
-	VLD1R (R12), [V7.D2]
-	ADD R3, R9, R12
-	FLDPQ (R12), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	ADD $24, R11, R13
-	VLD1R (R13), [V7.D2]
-	ADD R3, R12, R12
-	FLDPQ (R12), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	VLD1R (R11), [V7.D2]
-	VFMUL(5, 7, 8)
-	VFMUL(6, 7, 7)
-	VFMLA V5.D2, V8.D2, V3.D2
-	VFMLA V6.D2, V7.D2, V4.D2
-	ADD $4, R5, R5
-	ADD R3, R10, R10
-	CMP R6, R10
-	BLT loop39
-end40:
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
-	FSTPQ (F3, F4), (R5)
-	ADD $32, R2
-	B lanes37
-done38:
-	B general25
-other36:
-	MOVD xLen+40(FP), R0
-	CMP $4, R0
-	BNE other41
-	// 2 × 2 lanes at a time
-lanes42:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done43
-	FLDPQ -1024(R4), (F3, F4)
-	MOVD $0, R5
-	MOVD headsLen+24(FP), R6
-	MUL R3, R6, R6
-	MOVD headsArg+16(FP), R7
-	ADD R2, R7
-	MOVD tableArg+48(FP), R8
-	MOVD xArg+32(FP), R9
-	ADD R2, R9
-	MOVD $0, R10
-	CMP R6, R10
-	BGE end45
-loop44:
-	ADD R10, R7, R11
-	FLDPQ (R11), (F5, F6)
-	LSL $3, R5, R11
-	ADD R11, R8, R11
-	ADD $8, R11, R12
-	VLD1R (R12), [V7.D2]
-	FLDPQ (R9), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	ADD $16, R11, R12
-	VLD1R (R12), [V7.D2]
-	ADD R3, R9, R12
-	FLDPQ (R12), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	ADD $24, R11, R13
-	VLD1R (R13), [V7.D2]
-	ADD R3, R12, R12
-	FLDPQ (R12), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	ADD $32, R11, R13
-	VLD1R (R13), [V7.D2]
-	ADD R3, R12, R12
-	FLDPQ (R12), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	VLD1R (R11), [V7.D2]
-	VFMUL(5, 7, 8)
-	VFMUL(6, 7, 7)
-	VFMLA V5.D2, V8.D2, V3.D2
-	VFMLA V6.D2, V7.D2, V4.D2
-	ADD $5, R5, R5
-	ADD R3, R10, R10
-	CMP R6, R10
-	BLT loop44
-end45:
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
-	FSTPQ (F3, F4), (R5)
-	ADD $32, R2
-	B lanes42
-done43:
-	B general25
-other41:
-	MOVD xLen+40(FP), R0
-	CMP $5, R0
-	BNE other46
-	// 2 × 2 lanes at a time
-lanes47:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done48
-	FLDPQ -1024(R4), (F3, F4)
-	MOVD $0, R5
-	MOVD headsLen+24(FP), R6
-	MUL R3, R6, R6
-	MOVD headsArg+16(FP), R7
-	ADD R2, R7
-	MOVD tableArg+48(FP), R8
-	MOVD xArg+32(FP), R9
-	ADD R2, R9
-	MOVD $0, R10
-	CMP R6, R10
-	BGE end50
-loop49:
-	ADD R10, R7, R11
-	FLDPQ (R11), (F5, F6)
-	LSL $3, R5, R11
-	ADD R11, R8, R11
-	ADD $8, R11, R12
-	VLD1R (R12), [V7.D2]
-	FLDPQ (R9), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	ADD $16, R11, R12
-	VLD1R (R12), [V7.D2]
-	ADD R3, R9, R12
-	FLDPQ (R12), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	ADD $24, R11, R13
-	VLD1R (R13), [V7.D2]
-	ADD R3, R12, R12
-	FLDPQ (R12), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	ADD $32, R11, R13
-	VLD1R (R13), [V7.D2]
-	ADD R3, R12, R12
-	FLDPQ (R12), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	ADD $40, R11, R13
-	VLD1R (R13), [V7.D2]
-	ADD R3, R12, R12
-	FLDPQ (R12), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	VLD1R (R11), [V7.D2]
-	VFMUL(5, 7, 8)
-	VFMUL(6, 7, 7)
-	VFMLA V5.D2, V8.D2, V3.D2
-	VFMLA V6.D2, V7.D2, V4.D2
-	ADD $6, R5, R5
-	ADD R3, R10, R10
-	CMP R6, R10
-	BLT loop49
-end50:
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
-	FSTPQ (F3, F4), (R5)
-	ADD $32, R2
-	B lanes47
-done48:
-	B general25
-other46:
-	MOVD xLen+40(FP), R0
-	CMP $6, R0
-	BNE other51
-	// 2 × 2 lanes at a time
-lanes52:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done53
-	FLDPQ -1024(R4), (F3, F4)
-	MOVD $0, R5
-	MOVD headsLen+24(FP), R6
-	MUL R3, R6, R6
-	MOVD headsArg+16(FP), R7
-	ADD R2, R7
-	MOVD tableArg+48(FP), R8
-	MOVD xArg+32(FP), R9
-	ADD R2, R9
-	MOVD $0, R10
-	CMP R6, R10
-	BGE end55
-loop54:
-	ADD R10, R7, R11
-	FLDPQ (R11), (F5, F6)
-	LSL $3, R5, R11
-	ADD R11, R8, R11
-	ADD $8, R11, R12
-	VLD1R (R12), [V7.D2]
-	FLDPQ (R9), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	ADD $16, R11, R12
-	VLD1R (R12), [V7.D2]
-	ADD R3, R9, R12
-	FLDPQ (R12), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	ADD $24, R11, R13
-	VLD1R (R13), [V7.D2]
-	ADD R3, R12, R12
-	FLDPQ (R12), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	ADD $32, R11, R13
-	VLD1R (R13), [V7.D2]
-	ADD R3, R12, R12
-	FLDPQ (R12), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	ADD $40, R11, R13
-	VLD1R (R13), [V7.D2]
-	ADD R3, R12, R12
-	FLDPQ (R12), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	ADD $48, R11, R13
-	VLD1R (R13), [V7.D2]
-	ADD R3, R12, R12
-	FLDPQ (R12), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	VLD1R (R11), [V7.D2]
-	VFMUL(5, 7, 8)
-	VFMUL(6, 7, 7)
-	VFMLA V5.D2, V8.D2, V3.D2
-	VFMLA V6.D2, V7.D2, V4.D2
-	ADD $7, R5, R5
-	ADD R3, R10, R10
-	CMP R6, R10
-	BLT loop54
-end55:
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
-	FSTPQ (F3, F4), (R5)
-	ADD $32, R2
-	B lanes52
-done53:
-	B general25
-other51:
-general25:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT narrow56
-	// 4 × 2 lanes at a time
-lanes57:
-	ADD $64, R2, R0
-	CMP R3, R0
-	BGT done58
-	MOVD xLen+40(FP), R5
-	ADD $1, R5, R6
-	FLDPQ -1024(R4), (F3, F4)
-	FLDPQ -1024(R4), (F5, F6)
-	MOVD $0, R7
-	MOVD headsLen+24(FP), R8
-	MUL R3, R8, R8
-	MOVD headsArg+16(FP), R9
-	ADD R2, R9
-	MOVD tableArg+48(FP), R10
-	MOVD xArg+32(FP), R11
-	ADD R2, R11
-	MOVD $0, R12
-	CMP R8, R12
-	BGE end60
-loop59:
-	ADD R12, R9, R13
-	FLDPQ (R13), (F7, F8)
-	FLDPQ 32(R13), (F9, F10)
-	LSL $3, R7, R13
-	ADD R13, R10, R13
-	MOVD $0, R14
-	CMP R5, R14
-	BGE end62
-loop61:
-	ADD $1, R14, R15
-	LSL $3, R15, R15
-	ADD R15, R13, R15
-	VLD1R (R15), [V11.D2]
-	MUL R3, R14, R15
-	ADD R15, R11, R15
-	FLDPQ (R15), (F12, F13)
-	FLDPQ 32(R15), (F14, F15)
-	VFMLA V12.D2, V11.D2, V7.D2
-	VFMLA V13.D2, V11.D2, V8.D2
-	VFMLA V14.D2, V11.D2, V9.D2
-	VFMLA V15.D2, V11.D2, V10.D2
-	ADD $1, R14, R14
-	CMP R5, R14
-	BLT loop61
-end62:
-	VLD1R (R13), [V11.D2]
-	VFMUL(7, 11, 12)
-	VFMUL(8, 11, 13)
-	VFMUL(9, 11, 14)
-	VFMUL(10, 11, 11)
-	VFMLA V7.D2, V12.D2, V3.D2
-	VFMLA V8.D2, V13.D2, V4.D2
-	VFMLA V9.D2, V14.D2, V5.D2
-	VFMLA V10.D2, V11.D2, V6.D2
-	ADD R6, R7, R7
-	ADD R3, R12, R12
-	CMP R8, R12
-	BLT loop59
-end60:
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
-	FSTPQ (F3, F4), (R5)
-	FSTPQ (F5, F6), 32(R5)
-	ADD $64, R2
-	B lanes57
-done58:
-	// 2 × 2 lanes at a time
-lanes63:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done64
-	MOVD xLen+40(FP), R5
-	ADD $1, R5, R6
-	FLDPQ -1024(R4), (F3, F4)
-	MOVD $0, R7
-	MOVD headsLen+24(FP), R8
-	MUL R3, R8, R8
-	MOVD headsArg+16(FP), R9
-	ADD R2, R9
-	MOVD tableArg+48(FP), R10
-	MOVD xArg+32(FP), R11
-	ADD R2, R11
-	MOVD $0, R12
-	CMP R8, R12
-	BGE end66
-loop65:
-	ADD R12, R9, R13
-	FLDPQ (R13), (F5, F6)
-	LSL $3, R7, R13
-	ADD R13, R10, R13
-	MOVD $0, R14
-	CMP R5, R14
-	BGE end68
-loop67:
-	ADD $1, R14, R15
-	LSL $3, R15, R15
-	ADD R15, R13, R15
-	VLD1R (R15), [V7.D2]
-	MUL R3, R14, R15
-	ADD R15, R11, R15
-	FLDPQ (R15), (F8, F9)
-	VFMLA V8.D2, V7.D2, V5.D2
-	VFMLA V9.D2, V7.D2, V6.D2
-	ADD $1, R14, R14
-	CMP R5, R14
-	BLT loop67
-end68:
-	VLD1R (R13), [V7.D2]
-	VFMUL(5, 7, 8)
-	VFMUL(6, 7, 7)
-	VFMLA V5.D2, V8.D2, V3.D2
-	VFMLA V6.D2, V7.D2, V4.D2
-	ADD R6, R7, R7
-	ADD R3, R12, R12
-	CMP R8, R12
-	BLT loop65
-end66:
-	MOVD dstArg+8(FP), R5
-	ADD R2, R5
-	FSTPQ (F3, F4), (R5)
-	ADD $32, R2
-	B lanes63
-done64:
-narrow56:
-	// 1 × 1 lanes at a time
-lanes69:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done70
-	MOVD xLen+40(FP), R5
-	ADD $1, R5, R6
-	FMOVD -1024(R4), F3
-	MOVD $0, R7
-	MOVD headsLen+24(FP), R8
-	MUL R3, R8, R8
-	MOVD headsArg+16(FP), R9
-	ADD R2, R9
-	MOVD tableArg+48(FP), R10
-	MOVD xArg+32(FP), R11
-	ADD R2, R11
-	MOVD $0, R12
-	CMP R8, R12
-	BGE end72
-loop71:
-	FMOVD (R9)(R12), F4
-	LSL $3, R7, R13
-	ADD R13, R10, R13
-	MOVD $0, R14
-	CMP R5, R14
-	BGE end74
-loop73:
-	ADD $1, R14, R15
-	LSL $3, R15, R15
-	FMOVD (R13)(R15), F5
-	MUL R3, R14, R15
-	FMOVD (R11)(R15), F6
-	FMADDD F6, F4, F5, F4
-	ADD $1, R14, R14
-	CMP R5, R14
+	SUB R10, R5, R11
+	ADD R11, R7, R7
+	ADD $1, R10, R10
+	CMP R5, R10
 	BLT loop73
 end74:
-	FMOVD (R13), F5
-	FMULD F4, F5, F5
-	FMADDD F4, F3, F5, F3
+	FLDPQ -1024(R4), (F5, F6)
+	MOVD $0, R7
+	MOVD headsLen+24(FP), R9
+	MUL R3, R9, R9
+	MOVD headsArg+16(FP), R10
+	ADD R2, R10
+	MOVD tableArg+56(FP), R11
+	MOVD $0, R12
+	CMP R9, R12
+	BGE end78
+loop77:
+	ADD R12, R10, R13
+	FLDPQ (R13), (F7, F8)
+	LSL $3, R7, R13
+	ADD R13, R11, R13
+	MOVD $0, R14
+	CMP R5, R14
+	BGE end80
+loop79:
+	ADD $1, R14, R15
+	LSL $3, R15, R15
+	ADD R15, R13, R15
+	VLD1R (R15), [V9.D2]
+	MUL R3, R14, R15
+	ADD R15, R8, R15
+	FLDPQ (R15), (F10, F11)
+	VFMLA V10.D2, V9.D2, V7.D2
+	VFMLA V11.D2, V9.D2, V8.D2
+	ADD $1, R14, R14
+	CMP R5, R14
+	BLT loop79
+end80:
+	VLD1R (R13), [V9.D2]
+	VFMUL(7, 9, 10)
+	VFMUL(8, 9, 9)
+	VFMLA V7.D2, V10.D2, V5.D2
+	VFMLA V8.D2, V9.D2, V6.D2
 	ADD R6, R7, R7
 	ADD R3, R12, R12
-	CMP R8, R12
-	BLT loop71
-end72:
+	CMP R9, R12
+	BLT loop77
+end78:
+	VFADD(3, 5, 5)
+	VFADD(4, 6, 6)
 	MOVD dstArg+8(FP), R5
 	ADD R2, R5
-	FMOVD F3, (R5)
+	FSTPQ (F5, F6), (R5)
+	ADD $32, R2
+	B lanes71
+done72:
+narrow60:
+	// 1 × 1 lanes at a time
+lanes81:
+	ADD $8, R2, R0
+	CMP R3, R0
+	BGT done82
+	MOVD xLen+40(FP), R5
+	ADD $1, R5, R6
+	FMOVD -1024(R4), F3
+	MOVD $0, R7
+	MOVD xArg+32(FP), R8
+	ADD R2, R8
+	MOVD triangleArg+48(FP), R9
+	ADD R2, R9
+	MOVD $0, R10
+	CMP R5, R10
+	BGE end84
+loop83:
+	MUL R3, R10, R11
+	FMOVD (R8)(R11), F4
+	MUL R3, R7, R11
+	ADD R11, R9, R11
+	ADD $1, R10, R12
+	MUL R3, R12, R13
+	ADD R13, R8, R13
+	SUB R12, R5, R12
+	MOVD $0, R14
+	CMP R12, R14
+	BGE end86
+loop85:
+	ADD $1, R14, R15
+	MUL R3, R15, R15
+	FMOVD (R11)(R15), F5
+	MUL R3, R14, R15
+	FMOVD (R13)(R15), F6
+	FMADDD F6, F4, F5, F4
+	ADD $1, R14, R14
+	CMP R12, R14
+	BLT loop85
+end86:
+	FMOVD (R11), F5
+	FMULD F4, F5, F5
+	FMADDD F4, F3, F5, F3
+	SUB R10, R5, R11
+	ADD R11, R7, R7
+	ADD $1, R10, R10
+	CMP R5, R10
+	BLT loop83
+end84:
+	FMOVD -1024(R4), F4
+	MOVD $0, R7
+	MOVD headsLen+24(FP), R9
+	MUL R3, R9, R9
+	MOVD headsArg+16(FP), R10
+	ADD R2, R10
+	MOVD tableArg+56(FP), R11
+	MOVD $0, R12
+	CMP R9, R12
+	BGE end88
+loop87:
+	FMOVD (R10)(R12), F5
+	LSL $3, R7, R13
+	ADD R13, R11, R13
+	MOVD $0, R14
+	CMP R5, R14
+	BGE end90
+loop89:
+	ADD $1, R14, R15
+	LSL $3, R15, R15
+	FMOVD (R13)(R15), F6
+	MUL R3, R14, R15
+	FMOVD (R8)(R15), F7
+	FMADDD F7, F5, F6, F5
+	ADD $1, R14, R14
+	CMP R5, R14
+	BLT loop89
+end90:
+	FMOVD (R13), F6
+	FMULD F5, F6, F6
+	FMADDD F5, F4, F6, F4
+	ADD R6, R7, R7
+	ADD R3, R12, R12
+	CMP R9, R12
+	BLT loop87
+end88:
+	FADDD F3, F4, F4
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F4, (R5)
 	ADD $8, R2
-	B lanes69
-done70:
+	B lanes81
+done82:
 	RET

@@ -21,7 +21,6 @@ func Tile(dst []Lane, x Lane) {
 func AddOuter(dst, base []Lane, column []float64, x Lane) {
 	need(base, len(dst))
 	need(column, len(dst))
-	often(len(dst), 1)
 	for i := range dst {
 		dst[i] = math.FMA(column[i], x, base[i])
 	}
@@ -109,34 +108,29 @@ func FilterStates(dst, law, densities, transitions, start, scratch []Lane, seen,
 	}
 }
 
-// SumOfSquares sets dst = Σ wᵢ(xᵢ + Σ rᵢⱼxⱼ)² over j > i. Row i of the triangle holds wᵢ and then its rᵢⱼ.
-func SumOfSquares(dst *Lane, x, triangle []Lane) {
+// SumOfSquares sets dst = Σ vₖ(headₖ + Σ sₖⱼxⱼ)² + Σ wᵢ(xᵢ + Σ rᵢⱼxⱼ)², the last sum over j > i.
+// Row k of the table holds vₖ and then its sₖⱼ, and row i of the triangle wᵢ and then its rᵢⱼ.
+func SumOfSquares(dst *Lane, heads, x, triangle []Lane, table []float64) {
+	need(table, len(heads)*(len(x)+1))
 	need(triangle, len(x)*(len(x)+1)/2)
 	oftenSmall(len(x))
 	total, first := 0.0, 0
-	for i, along := range x {
-		row, later := triangle[first:], x[i:]
-		for j := 1; j < len(later); j++ {
-			along = math.FMA(row[j], later[j], along)
-		}
-		total = math.FMA(row[0]*along, along, total)
-		first += len(later)
+	for i := range x {
+		total = addSquare(total, x[i], triangle[first:], x[i+1:])
+		first += len(x) - i
 	}
-	*dst = total
+	grouped, start := 0.0, 0
+	for _, head := range heads {
+		grouped = addSquare(grouped, head, table[start:], x)
+		start += len(x) + 1
+	}
+	*dst = grouped + total
 }
 
-// SumOfGroupSquares sets dst = Σ wᵢ(headᵢ + Σ rᵢⱼxⱼ)². Row i of the table holds wᵢ and then its rᵢⱼ.
-func SumOfGroupSquares(dst *Lane, heads, x []Lane, table []float64) {
-	need(table, len(heads)*(len(x)+1))
-	oftenSmall(len(x))
-	total, first := 0.0, 0
-	for _, along := range heads {
-		row := table[first:]
-		for j := range x {
-			along = math.FMA(row[j+1], x[j], along)
-		}
-		total = math.FMA(row[0]*along, along, total)
-		first += len(x) + 1
+// addSquare adds row₀(head + Σ rowⱼ₊₁xⱼ)² to total.
+func addSquare(total, head float64, row, x []float64) float64 {
+	for j := range x {
+		head = math.FMA(row[j+1], x[j], head)
 	}
-	*dst = total
+	return math.FMA(row[0]*head, head, total)
 }

@@ -16,6 +16,19 @@ func MulAdd(width int, dstArg *float64, xArg *float64, yArg *float64, zArg *floa
 	}
 }
 
+func AddScaled(width int, dstArg *float64, baseArg *float64, xArg *float64, factorArg float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := factorArg
+		v1 := 8 * lane
+		v2 := *at(xArg, v1+0)
+		v3 := 8 * lane
+		v4 := *at(baseArg, v3+0)
+		v5 := fma(v0, v2, v4)
+		v6 := 8 * lane
+		*at(dstArg, v6+0) = v5
+	}
+}
+
 func Weigh(width int, dstArg *float64, weightArg *float64, xArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane

@@ -30,10 +30,6 @@ func Tile(width int, dstArg *float64, dstLen int, xArg *float64) {
 }
 
 func AddOuter(width int, dstArg *float64, dstLen int, baseArg *float64, columnArg *float64, xArg *float64) {
-	if dstLen == 1 {
-		version0AddOuter(width, dstArg, dstLen, baseArg, columnArg, xArg)
-		return
-	}
 	for lane := 0; lane < width; lane += 1 {
 		v0 := dstLen
 		v1 := 0
@@ -49,20 +45,6 @@ func AddOuter(width int, dstArg *float64, dstLen int, baseArg *float64, columnAr
 			v11 := fma(v8, v4, v10)
 			*at(dstArg, v5+v9) = v11
 		}
-	}
-}
-
-func version0AddOuter(width int, dstArg *float64, dstLen int, baseArg *float64, columnArg *float64, xArg *float64) {
-	for lane := 0; lane < width; lane += 1 {
-		v0 := 0
-		v1 := *at(columnArg, v0+0)
-		v2 := 8 * lane
-		v3 := *at(xArg, v2+0)
-		v4 := 8 * lane
-		v5 := *at(baseArg, v4+0)
-		v6 := fma(v1, v3, v5)
-		v7 := 8 * lane
-		*at(dstArg, v7+0) = v6
 	}
 }
 
@@ -196,63 +178,93 @@ func FilterStates(width int, dstArg *float64, dstLen int, lawArg *float64, lawLe
 	}
 }
 
-func SumOfSquares(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64) {
+func SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64) {
 	if xLen == 1 {
-		version0SumOfSquares(width, dstArg, xArg, xLen, triangleArg)
+		version0SumOfSquares(width, dstArg, headsArg, headsLen, xArg, xLen, triangleArg, tableArg)
 		return
 	}
 	if xLen == 2 {
-		version1SumOfSquares(width, dstArg, xArg, xLen, triangleArg)
+		version1SumOfSquares(width, dstArg, headsArg, headsLen, xArg, xLen, triangleArg, tableArg)
 		return
 	}
 	if xLen == 3 {
-		version2SumOfSquares(width, dstArg, xArg, xLen, triangleArg)
+		version2SumOfSquares(width, dstArg, headsArg, headsLen, xArg, xLen, triangleArg, tableArg)
 		return
 	}
 	if xLen == 4 {
-		version3SumOfSquares(width, dstArg, xArg, xLen, triangleArg)
+		version3SumOfSquares(width, dstArg, headsArg, headsLen, xArg, xLen, triangleArg, tableArg)
 		return
 	}
 	if xLen == 5 {
-		version4SumOfSquares(width, dstArg, xArg, xLen, triangleArg)
+		version4SumOfSquares(width, dstArg, headsArg, headsLen, xArg, xLen, triangleArg, tableArg)
 		return
 	}
 	if xLen == 6 {
-		version5SumOfSquares(width, dstArg, xArg, xLen, triangleArg)
+		version5SumOfSquares(width, dstArg, headsArg, headsLen, xArg, xLen, triangleArg, tableArg)
 		return
 	}
 	for lane := 0; lane < width; lane += 1 {
-		v0 := float64(0)
-		v1 := 0
-		v2 := xLen
-		v3 := 8 * lane
+		v0 := xLen
+		v1 := v0 + 1
+		v2 := float64(0)
+		v3 := 0
 		v4 := 8 * lane
-		for v5 := 0; v5 < v2; v5 += 1 {
-			v6 := v5 * (8 * width)
-			v7 := *at(xArg, v3+v6)
-			v8 := v1 * (8 * width)
-			v9 := v4 + v8
-			v10 := v3 + v6
-			v11 := v2 - v5
-			v12 := v7
-			v13 := 1 * (8 * width)
-			v14 := v11 * (8 * width)
-			for v15 := v13; v15 < v14; v15 += (8 * width) {
-				v16 := *at(triangleArg, v9+v15)
-				v17 := *at(xArg, v10+v15)
-				v12 = fma(v16, v17, v12)
+		v5 := 8 * lane
+		for v6 := 0; v6 < v0; v6 += 1 {
+			v7 := v6 * (8 * width)
+			v8 := *at(xArg, v4+v7)
+			v9 := v3 * (8 * width)
+			v10 := v5 + v9
+			v11 := v6 + 1
+			v12 := v11 * (8 * width)
+			v13 := v4 + v12
+			v14 := v0 - v11
+			v15 := v8
+			for v16 := 0; v16 < v14; v16 += 1 {
+				v17 := v16 + 1
+				v18 := v17 * (8 * width)
+				v19 := *at(triangleArg, v10+v18)
+				v20 := v16 * (8 * width)
+				v21 := *at(xArg, v13+v20)
+				v15 = fma(v19, v21, v15)
 			}
-			v18 := *at(triangleArg, v9+0)
-			v19 := float64(v18 * v12)
-			v0 = fma(v19, v12, v0)
-			v1 = v1 + v11
+			v22 := *at(triangleArg, v10+0)
+			v23 := float64(v22 * v15)
+			v2 = fma(v23, v15, v2)
+			v24 := v0 - v6
+			v3 = v3 + v24
 		}
-		v20 := 8 * lane
-		*at(dstArg, v20+0) = v0
+		v25 := float64(0)
+		v26 := 0
+		v27 := headsLen
+		v28 := v27 * (8 * width)
+		v29 := 8 * lane
+		v30 := 0
+		for v31 := 0; v31 < v28; v31 += (8 * width) {
+			v32 := *at(headsArg, v29+v31)
+			v33 := v26 * 8
+			v34 := v30 + v33
+			v35 := v32
+			for v36 := 0; v36 < v0; v36 += 1 {
+				v37 := v36 + 1
+				v38 := v37 * 8
+				v39 := *at(tableArg, v34+v38)
+				v40 := v36 * (8 * width)
+				v41 := *at(xArg, v4+v40)
+				v35 = fma(v39, v41, v35)
+			}
+			v42 := *at(tableArg, v34+0)
+			v43 := float64(v42 * v35)
+			v25 = fma(v43, v35, v25)
+			v26 = v26 + v1
+		}
+		v44 := v25 + v2
+		v45 := 8 * lane
+		*at(dstArg, v45+0) = v44
 	}
 }
 
-func version0SumOfSquares(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64) {
+func version0SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(triangleArg, v0+0)
@@ -260,12 +272,31 @@ func version0SumOfSquares(width int, dstArg *float64, xArg *float64, xLen int, t
 		v3 := *at(xArg, v2+0)
 		v4 := float64(v1 * v3)
 		v5 := fma(v4, v3, float64(0))
-		v6 := 8 * lane
-		*at(dstArg, v6+0) = v5
+		v6 := float64(0)
+		v7 := 0
+		v8 := headsLen
+		v9 := v8 * (8 * width)
+		v10 := 8 * lane
+		v11 := 0
+		for v12 := 0; v12 < v9; v12 += (8 * width) {
+			v13 := *at(headsArg, v10+v12)
+			v14 := v7 * 8
+			v15 := v11 + v14
+			v16 := *at(tableArg, v15+8)
+			v17 := *at(xArg, v2+0)
+			v18 := fma(v16, v17, v13)
+			v19 := *at(tableArg, v15+0)
+			v20 := float64(v19 * v18)
+			v6 = fma(v20, v18, v6)
+			v7 = v7 + 2
+		}
+		v21 := v6 + v5
+		v22 := 8 * lane
+		*at(dstArg, v22+0) = v21
 	}
 }
 
-func version1SumOfSquares(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64) {
+func version1SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(triangleArg, v0+(8*width))
@@ -280,12 +311,34 @@ func version1SumOfSquares(width int, dstArg *float64, xArg *float64, xLen int, t
 		v10 := *at(triangleArg, v0+(16*width))
 		v11 := float64(v10 * v9)
 		v12 := fma(v11, v9, v8)
-		v13 := 8 * lane
-		*at(dstArg, v13+0) = v12
+		v13 := float64(0)
+		v14 := 0
+		v15 := headsLen
+		v16 := v15 * (8 * width)
+		v17 := 8 * lane
+		v18 := 0
+		for v19 := 0; v19 < v16; v19 += (8 * width) {
+			v20 := *at(headsArg, v17+v19)
+			v21 := v14 * 8
+			v22 := v18 + v21
+			v23 := *at(tableArg, v22+8)
+			v24 := *at(xArg, v2+0)
+			v25 := fma(v23, v24, v20)
+			v26 := *at(tableArg, v22+16)
+			v27 := *at(xArg, v2+(8*width))
+			v28 := fma(v26, v27, v25)
+			v29 := *at(tableArg, v22+0)
+			v30 := float64(v29 * v28)
+			v13 = fma(v30, v28, v13)
+			v14 = v14 + 3
+		}
+		v31 := v13 + v12
+		v32 := 8 * lane
+		*at(dstArg, v32+0) = v31
 	}
 }
 
-func version2SumOfSquares(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64) {
+func version2SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(triangleArg, v0+(8*width))
@@ -310,12 +363,37 @@ func version2SumOfSquares(width int, dstArg *float64, xArg *float64, xLen int, t
 		v20 := *at(triangleArg, v0+(40*width))
 		v21 := float64(v20 * v19)
 		v22 := fma(v21, v19, v18)
-		v23 := 8 * lane
-		*at(dstArg, v23+0) = v22
+		v23 := float64(0)
+		v24 := 0
+		v25 := headsLen
+		v26 := v25 * (8 * width)
+		v27 := 8 * lane
+		v28 := 0
+		for v29 := 0; v29 < v26; v29 += (8 * width) {
+			v30 := *at(headsArg, v27+v29)
+			v31 := v24 * 8
+			v32 := v28 + v31
+			v33 := *at(tableArg, v32+8)
+			v34 := *at(xArg, v2+0)
+			v35 := fma(v33, v34, v30)
+			v36 := *at(tableArg, v32+16)
+			v37 := *at(xArg, v2+(8*width))
+			v38 := fma(v36, v37, v35)
+			v39 := *at(tableArg, v32+24)
+			v40 := *at(xArg, v2+(16*width))
+			v41 := fma(v39, v40, v38)
+			v42 := *at(tableArg, v32+0)
+			v43 := float64(v42 * v41)
+			v23 = fma(v43, v41, v23)
+			v24 = v24 + 4
+		}
+		v44 := v23 + v22
+		v45 := 8 * lane
+		*at(dstArg, v45+0) = v44
 	}
 }
 
-func version3SumOfSquares(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64) {
+func version3SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(triangleArg, v0+(8*width))
@@ -353,12 +431,40 @@ func version3SumOfSquares(width int, dstArg *float64, xArg *float64, xLen int, t
 		v33 := *at(triangleArg, v0+(72*width))
 		v34 := float64(v33 * v32)
 		v35 := fma(v34, v32, v31)
-		v36 := 8 * lane
-		*at(dstArg, v36+0) = v35
+		v36 := float64(0)
+		v37 := 0
+		v38 := headsLen
+		v39 := v38 * (8 * width)
+		v40 := 8 * lane
+		v41 := 0
+		for v42 := 0; v42 < v39; v42 += (8 * width) {
+			v43 := *at(headsArg, v40+v42)
+			v44 := v37 * 8
+			v45 := v41 + v44
+			v46 := *at(tableArg, v45+8)
+			v47 := *at(xArg, v2+0)
+			v48 := fma(v46, v47, v43)
+			v49 := *at(tableArg, v45+16)
+			v50 := *at(xArg, v2+(8*width))
+			v51 := fma(v49, v50, v48)
+			v52 := *at(tableArg, v45+24)
+			v53 := *at(xArg, v2+(16*width))
+			v54 := fma(v52, v53, v51)
+			v55 := *at(tableArg, v45+32)
+			v56 := *at(xArg, v2+(24*width))
+			v57 := fma(v55, v56, v54)
+			v58 := *at(tableArg, v45+0)
+			v59 := float64(v58 * v57)
+			v36 = fma(v59, v57, v36)
+			v37 = v37 + 5
+		}
+		v60 := v36 + v35
+		v61 := 8 * lane
+		*at(dstArg, v61+0) = v60
 	}
 }
 
-func version4SumOfSquares(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64) {
+func version4SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(triangleArg, v0+(8*width))
@@ -412,12 +518,43 @@ func version4SumOfSquares(width int, dstArg *float64, xArg *float64, xLen int, t
 		v49 := *at(triangleArg, v0+(112*width))
 		v50 := float64(v49 * v48)
 		v51 := fma(v50, v48, v47)
-		v52 := 8 * lane
-		*at(dstArg, v52+0) = v51
+		v52 := float64(0)
+		v53 := 0
+		v54 := headsLen
+		v55 := v54 * (8 * width)
+		v56 := 8 * lane
+		v57 := 0
+		for v58 := 0; v58 < v55; v58 += (8 * width) {
+			v59 := *at(headsArg, v56+v58)
+			v60 := v53 * 8
+			v61 := v57 + v60
+			v62 := *at(tableArg, v61+8)
+			v63 := *at(xArg, v2+0)
+			v64 := fma(v62, v63, v59)
+			v65 := *at(tableArg, v61+16)
+			v66 := *at(xArg, v2+(8*width))
+			v67 := fma(v65, v66, v64)
+			v68 := *at(tableArg, v61+24)
+			v69 := *at(xArg, v2+(16*width))
+			v70 := fma(v68, v69, v67)
+			v71 := *at(tableArg, v61+32)
+			v72 := *at(xArg, v2+(24*width))
+			v73 := fma(v71, v72, v70)
+			v74 := *at(tableArg, v61+40)
+			v75 := *at(xArg, v2+(32*width))
+			v76 := fma(v74, v75, v73)
+			v77 := *at(tableArg, v61+0)
+			v78 := float64(v77 * v76)
+			v52 = fma(v78, v76, v52)
+			v53 = v53 + 6
+		}
+		v79 := v52 + v51
+		v80 := 8 * lane
+		*at(dstArg, v80+0) = v79
 	}
 }
 
-func version5SumOfSquares(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64) {
+func version5SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(triangleArg, v0+(8*width))
@@ -490,266 +627,41 @@ func version5SumOfSquares(width int, dstArg *float64, xArg *float64, xLen int, t
 		v68 := *at(triangleArg, v0+(160*width))
 		v69 := float64(v68 * v67)
 		v70 := fma(v69, v67, v66)
-		v71 := 8 * lane
-		*at(dstArg, v71+0) = v70
-	}
-}
-
-func SumOfGroupSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, tableArg *float64) {
-	if xLen == 1 {
-		version0SumOfGroupSquares(width, dstArg, headsArg, headsLen, xArg, xLen, tableArg)
-		return
-	}
-	if xLen == 2 {
-		version1SumOfGroupSquares(width, dstArg, headsArg, headsLen, xArg, xLen, tableArg)
-		return
-	}
-	if xLen == 3 {
-		version2SumOfGroupSquares(width, dstArg, headsArg, headsLen, xArg, xLen, tableArg)
-		return
-	}
-	if xLen == 4 {
-		version3SumOfGroupSquares(width, dstArg, headsArg, headsLen, xArg, xLen, tableArg)
-		return
-	}
-	if xLen == 5 {
-		version4SumOfGroupSquares(width, dstArg, headsArg, headsLen, xArg, xLen, tableArg)
-		return
-	}
-	if xLen == 6 {
-		version5SumOfGroupSquares(width, dstArg, headsArg, headsLen, xArg, xLen, tableArg)
-		return
-	}
-	for lane := 0; lane < width; lane += 1 {
-		v0 := xLen
-		v1 := v0 + 1
-		v2 := float64(0)
-		v3 := 0
-		v4 := headsLen
-		v5 := v4 * (8 * width)
-		v6 := 8 * lane
-		v7 := 0
-		v8 := 8 * lane
-		for v9 := 0; v9 < v5; v9 += (8 * width) {
-			v10 := *at(headsArg, v6+v9)
-			v11 := v3 * 8
-			v12 := v7 + v11
-			v13 := v10
-			for v14 := 0; v14 < v0; v14 += 1 {
-				v15 := v14 + 1
-				v16 := v15 * 8
-				v17 := *at(tableArg, v12+v16)
-				v18 := v14 * (8 * width)
-				v19 := *at(xArg, v8+v18)
-				v13 = fma(v17, v19, v13)
-			}
-			v20 := *at(tableArg, v12+0)
-			v21 := float64(v20 * v13)
-			v2 = fma(v21, v13, v2)
-			v3 = v3 + v1
+		v71 := float64(0)
+		v72 := 0
+		v73 := headsLen
+		v74 := v73 * (8 * width)
+		v75 := 8 * lane
+		v76 := 0
+		for v77 := 0; v77 < v74; v77 += (8 * width) {
+			v78 := *at(headsArg, v75+v77)
+			v79 := v72 * 8
+			v80 := v76 + v79
+			v81 := *at(tableArg, v80+8)
+			v82 := *at(xArg, v2+0)
+			v83 := fma(v81, v82, v78)
+			v84 := *at(tableArg, v80+16)
+			v85 := *at(xArg, v2+(8*width))
+			v86 := fma(v84, v85, v83)
+			v87 := *at(tableArg, v80+24)
+			v88 := *at(xArg, v2+(16*width))
+			v89 := fma(v87, v88, v86)
+			v90 := *at(tableArg, v80+32)
+			v91 := *at(xArg, v2+(24*width))
+			v92 := fma(v90, v91, v89)
+			v93 := *at(tableArg, v80+40)
+			v94 := *at(xArg, v2+(32*width))
+			v95 := fma(v93, v94, v92)
+			v96 := *at(tableArg, v80+48)
+			v97 := *at(xArg, v2+(40*width))
+			v98 := fma(v96, v97, v95)
+			v99 := *at(tableArg, v80+0)
+			v100 := float64(v99 * v98)
+			v71 = fma(v100, v98, v71)
+			v72 = v72 + 7
 		}
-		v22 := 8 * lane
-		*at(dstArg, v22+0) = v2
-	}
-}
-
-func version0SumOfGroupSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, tableArg *float64) {
-	for lane := 0; lane < width; lane += 1 {
-		v0 := float64(0)
-		v1 := 0
-		v2 := headsLen
-		v3 := v2 * (8 * width)
-		v4 := 8 * lane
-		v5 := 0
-		v6 := 8 * lane
-		for v7 := 0; v7 < v3; v7 += (8 * width) {
-			v8 := *at(headsArg, v4+v7)
-			v9 := v1 * 8
-			v10 := v5 + v9
-			v11 := *at(tableArg, v10+8)
-			v12 := *at(xArg, v6+0)
-			v13 := fma(v11, v12, v8)
-			v14 := *at(tableArg, v10+0)
-			v15 := float64(v14 * v13)
-			v0 = fma(v15, v13, v0)
-			v1 = v1 + 2
-		}
-		v16 := 8 * lane
-		*at(dstArg, v16+0) = v0
-	}
-}
-
-func version1SumOfGroupSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, tableArg *float64) {
-	for lane := 0; lane < width; lane += 1 {
-		v0 := float64(0)
-		v1 := 0
-		v2 := headsLen
-		v3 := v2 * (8 * width)
-		v4 := 8 * lane
-		v5 := 0
-		v6 := 8 * lane
-		for v7 := 0; v7 < v3; v7 += (8 * width) {
-			v8 := *at(headsArg, v4+v7)
-			v9 := v1 * 8
-			v10 := v5 + v9
-			v11 := *at(tableArg, v10+8)
-			v12 := *at(xArg, v6+0)
-			v13 := fma(v11, v12, v8)
-			v14 := *at(tableArg, v10+16)
-			v15 := *at(xArg, v6+(8*width))
-			v16 := fma(v14, v15, v13)
-			v17 := *at(tableArg, v10+0)
-			v18 := float64(v17 * v16)
-			v0 = fma(v18, v16, v0)
-			v1 = v1 + 3
-		}
-		v19 := 8 * lane
-		*at(dstArg, v19+0) = v0
-	}
-}
-
-func version2SumOfGroupSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, tableArg *float64) {
-	for lane := 0; lane < width; lane += 1 {
-		v0 := float64(0)
-		v1 := 0
-		v2 := headsLen
-		v3 := v2 * (8 * width)
-		v4 := 8 * lane
-		v5 := 0
-		v6 := 8 * lane
-		for v7 := 0; v7 < v3; v7 += (8 * width) {
-			v8 := *at(headsArg, v4+v7)
-			v9 := v1 * 8
-			v10 := v5 + v9
-			v11 := *at(tableArg, v10+8)
-			v12 := *at(xArg, v6+0)
-			v13 := fma(v11, v12, v8)
-			v14 := *at(tableArg, v10+16)
-			v15 := *at(xArg, v6+(8*width))
-			v16 := fma(v14, v15, v13)
-			v17 := *at(tableArg, v10+24)
-			v18 := *at(xArg, v6+(16*width))
-			v19 := fma(v17, v18, v16)
-			v20 := *at(tableArg, v10+0)
-			v21 := float64(v20 * v19)
-			v0 = fma(v21, v19, v0)
-			v1 = v1 + 4
-		}
-		v22 := 8 * lane
-		*at(dstArg, v22+0) = v0
-	}
-}
-
-func version3SumOfGroupSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, tableArg *float64) {
-	for lane := 0; lane < width; lane += 1 {
-		v0 := float64(0)
-		v1 := 0
-		v2 := headsLen
-		v3 := v2 * (8 * width)
-		v4 := 8 * lane
-		v5 := 0
-		v6 := 8 * lane
-		for v7 := 0; v7 < v3; v7 += (8 * width) {
-			v8 := *at(headsArg, v4+v7)
-			v9 := v1 * 8
-			v10 := v5 + v9
-			v11 := *at(tableArg, v10+8)
-			v12 := *at(xArg, v6+0)
-			v13 := fma(v11, v12, v8)
-			v14 := *at(tableArg, v10+16)
-			v15 := *at(xArg, v6+(8*width))
-			v16 := fma(v14, v15, v13)
-			v17 := *at(tableArg, v10+24)
-			v18 := *at(xArg, v6+(16*width))
-			v19 := fma(v17, v18, v16)
-			v20 := *at(tableArg, v10+32)
-			v21 := *at(xArg, v6+(24*width))
-			v22 := fma(v20, v21, v19)
-			v23 := *at(tableArg, v10+0)
-			v24 := float64(v23 * v22)
-			v0 = fma(v24, v22, v0)
-			v1 = v1 + 5
-		}
-		v25 := 8 * lane
-		*at(dstArg, v25+0) = v0
-	}
-}
-
-func version4SumOfGroupSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, tableArg *float64) {
-	for lane := 0; lane < width; lane += 1 {
-		v0 := float64(0)
-		v1 := 0
-		v2 := headsLen
-		v3 := v2 * (8 * width)
-		v4 := 8 * lane
-		v5 := 0
-		v6 := 8 * lane
-		for v7 := 0; v7 < v3; v7 += (8 * width) {
-			v8 := *at(headsArg, v4+v7)
-			v9 := v1 * 8
-			v10 := v5 + v9
-			v11 := *at(tableArg, v10+8)
-			v12 := *at(xArg, v6+0)
-			v13 := fma(v11, v12, v8)
-			v14 := *at(tableArg, v10+16)
-			v15 := *at(xArg, v6+(8*width))
-			v16 := fma(v14, v15, v13)
-			v17 := *at(tableArg, v10+24)
-			v18 := *at(xArg, v6+(16*width))
-			v19 := fma(v17, v18, v16)
-			v20 := *at(tableArg, v10+32)
-			v21 := *at(xArg, v6+(24*width))
-			v22 := fma(v20, v21, v19)
-			v23 := *at(tableArg, v10+40)
-			v24 := *at(xArg, v6+(32*width))
-			v25 := fma(v23, v24, v22)
-			v26 := *at(tableArg, v10+0)
-			v27 := float64(v26 * v25)
-			v0 = fma(v27, v25, v0)
-			v1 = v1 + 6
-		}
-		v28 := 8 * lane
-		*at(dstArg, v28+0) = v0
-	}
-}
-
-func version5SumOfGroupSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, tableArg *float64) {
-	for lane := 0; lane < width; lane += 1 {
-		v0 := float64(0)
-		v1 := 0
-		v2 := headsLen
-		v3 := v2 * (8 * width)
-		v4 := 8 * lane
-		v5 := 0
-		v6 := 8 * lane
-		for v7 := 0; v7 < v3; v7 += (8 * width) {
-			v8 := *at(headsArg, v4+v7)
-			v9 := v1 * 8
-			v10 := v5 + v9
-			v11 := *at(tableArg, v10+8)
-			v12 := *at(xArg, v6+0)
-			v13 := fma(v11, v12, v8)
-			v14 := *at(tableArg, v10+16)
-			v15 := *at(xArg, v6+(8*width))
-			v16 := fma(v14, v15, v13)
-			v17 := *at(tableArg, v10+24)
-			v18 := *at(xArg, v6+(16*width))
-			v19 := fma(v17, v18, v16)
-			v20 := *at(tableArg, v10+32)
-			v21 := *at(xArg, v6+(24*width))
-			v22 := fma(v20, v21, v19)
-			v23 := *at(tableArg, v10+40)
-			v24 := *at(xArg, v6+(32*width))
-			v25 := fma(v23, v24, v22)
-			v26 := *at(tableArg, v10+48)
-			v27 := *at(xArg, v6+(40*width))
-			v28 := fma(v26, v27, v25)
-			v29 := *at(tableArg, v10+0)
-			v30 := float64(v29 * v28)
-			v0 = fma(v30, v28, v0)
-			v1 = v1 + 7
-		}
-		v31 := 8 * lane
-		*at(dstArg, v31+0) = v0
+		v101 := v71 + v70
+		v102 := 8 * lane
+		*at(dstArg, v102+0) = v101
 	}
 }

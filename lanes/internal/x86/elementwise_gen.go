@@ -9,6 +9,12 @@ func MulAddAVX512(width int, dstArg *float64, xArg *float64, yArg *float64, zArg
 func MulAddAVX2(width int, dstArg *float64, xArg *float64, yArg *float64, zArg *float64)
 
 //go:noescape
+func AddScaledAVX512(width int, dstArg *float64, baseArg *float64, xArg *float64, factorArg float64)
+
+//go:noescape
+func AddScaledAVX2(width int, dstArg *float64, baseArg *float64, xArg *float64, factorArg float64)
+
+//go:noescape
 func WeighAVX512(width int, dstArg *float64, weightArg *float64, xArg *float64)
 
 //go:noescape

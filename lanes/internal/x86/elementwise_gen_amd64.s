@@ -291,6 +291,248 @@ lanes11:
 done12:
 	RET
 
+// func AddScaledAVX512(width int, dstArg *float64, baseArg *float64, xArg *float64, factorArg float64)
+TEXT ·AddScaledAVX512(SB), $0-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow2
+
+	// 4 × 8 lanes at a time
+lanes3:
+	LEAQ         256(SI), AX
+	CMPQ         AX, DI
+	JGT          done4
+	VBROADCASTSD factorArg+32(FP), Z2
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z3
+	VMOVUPD      64(BX), Z4
+	VMOVUPD      128(BX), Z5
+	VMOVUPD      192(BX), Z6
+	MOVQ         baseArg+16(FP), BX
+	ADDQ         SI, BX
+	VFMADD213PD  (BX), Z2, Z3
+	VFMADD213PD  64(BX), Z2, Z4
+	VFMADD213PD  128(BX), Z2, Z5
+	VFMADD213PD  192(BX), Z6, Z2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Z3, (BX)
+	VMOVUPD      Z4, 64(BX)
+	VMOVUPD      Z5, 128(BX)
+	VMOVUPD      Z2, 192(BX)
+	ADDQ         $0x00000100, SI
+	JMP          lanes3
+
+done4:
+	// 2 × 8 lanes at a time
+lanes5:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done6
+	VBROADCASTSD factorArg+32(FP), Z2
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z3
+	VMOVUPD      64(BX), Z4
+	MOVQ         baseArg+16(FP), BX
+	ADDQ         SI, BX
+	VFMADD213PD  (BX), Z2, Z3
+	VFMADD213PD  64(BX), Z4, Z2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Z3, (BX)
+	VMOVUPD      Z2, 64(BX)
+	ADDQ         $0x00000080, SI
+	JMP          lanes5
+
+done6:
+	// 1 × 8 lanes at a time
+lanes7:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done8
+	VBROADCASTSD factorArg+32(FP), Z2
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z3
+	MOVQ         baseArg+16(FP), BX
+	ADDQ         SI, BX
+	VFMADD213PD  (BX), Z3, Z2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Z2, (BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes7
+
+done8:
+	// 1 × 4 lanes at a time
+lanes9:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done10
+	VBROADCASTSD factorArg+32(FP), Y2
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	MOVQ         baseArg+16(FP), BX
+	ADDQ         SI, BX
+	VFMADD213PD  (BX), Y3, Y2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes9
+
+done10:
+	VZEROUPPER
+
+narrow2:
+	// 1 × 1 lanes at a time
+lanes11:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done12
+	VMOVDDUP    factorArg+32(FP), X2
+	MOVQ        xArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        baseArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X4
+	VFMADD132PD X3, X4, X2
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes11
+
+done12:
+	RET
+
+// func AddScaledAVX2(width int, dstArg *float64, baseArg *float64, xArg *float64, factorArg float64)
+TEXT ·AddScaledAVX2(SB), $0-40
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	VMOVDDUP    factorArg+32(FP), X2
+	MOVQ        xArg+24(FP), BX
+	VMOVDDUP    (BX), X3
+	MOVQ        baseArg+16(FP), BX
+	VMOVDDUP    (BX), X4
+	VFMADD132PD X3, X4, X2
+	MOVQ        dstArg+8(FP), BX
+	VMOVSD      X2, (BX)
+	RET
+
+other2:
+wide1:
+general3:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow4
+
+	// 4 × 4 lanes at a time
+lanes5:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done6
+	VBROADCASTSD factorArg+32(FP), Y2
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VMOVUPD      32(BX), Y4
+	VMOVUPD      64(BX), Y5
+	VMOVUPD      96(BX), Y6
+	MOVQ         baseArg+16(FP), BX
+	ADDQ         SI, BX
+	VFMADD213PD  (BX), Y2, Y3
+	VFMADD213PD  32(BX), Y2, Y4
+	VFMADD213PD  64(BX), Y2, Y5
+	VFMADD213PD  96(BX), Y6, Y2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y3, (BX)
+	VMOVUPD      Y4, 32(BX)
+	VMOVUPD      Y5, 64(BX)
+	VMOVUPD      Y2, 96(BX)
+	ADDQ         $0x00000080, SI
+	JMP          lanes5
+
+done6:
+	// 2 × 4 lanes at a time
+lanes7:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done8
+	VBROADCASTSD factorArg+32(FP), Y2
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VMOVUPD      32(BX), Y4
+	MOVQ         baseArg+16(FP), BX
+	ADDQ         SI, BX
+	VFMADD213PD  (BX), Y2, Y3
+	VFMADD213PD  32(BX), Y4, Y2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y3, (BX)
+	VMOVUPD      Y2, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes7
+
+done8:
+	// 1 × 4 lanes at a time
+lanes9:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done10
+	VBROADCASTSD factorArg+32(FP), Y2
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	MOVQ         baseArg+16(FP), BX
+	ADDQ         SI, BX
+	VFMADD213PD  (BX), Y3, Y2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes9
+
+done10:
+	VZEROUPPER
+
+narrow4:
+	// 1 × 1 lanes at a time
+lanes11:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done12
+	VMOVDDUP    factorArg+32(FP), X2
+	MOVQ        xArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        baseArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X4
+	VFMADD132PD X3, X4, X2
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes11
+
+done12:
+	RET
+
 // func WeighAVX512(width int, dstArg *float64, weightArg *float64, xArg *float64)
 TEXT ·WeighAVX512(SB), $0-32
 	XORQ SI, SI

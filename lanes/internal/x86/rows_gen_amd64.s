@@ -649,46 +649,17 @@ TEXT ·AddOuterAVX512(SB), $0-48
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	CMPQ dstLen+16(FP), $+1
-	JNE  other2
 
-	// 2 × 8 lanes at a time
-lanes3:
-	LEAQ         128(SI), AX
-	CMPQ         AX, DI
-	JGT          done4
-	MOVQ         columnArg+32(FP), BX
-	VBROADCASTSD (BX), Z2
-	MOVQ         xArg+40(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Z3
-	VMOVUPD      64(BX), Z4
-	MOVQ         baseArg+24(FP), BX
-	ADDQ         SI, BX
-	VFMADD213PD  (BX), Z2, Z3
-	VFMADD213PD  64(BX), Z4, Z2
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Z3, (BX)
-	VMOVUPD      Z2, 64(BX)
-	ADDQ         $0x00000080, SI
-	JMP          lanes3
-
-done4:
-	VZEROUPPER
-	JMP general1
-
-other2:
 general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow5
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes6:
+lanes3:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done4
 	MOVQ    dstLen+16(FP), BX
 	MOVQ    columnArg+32(FP), DX
 	MOVQ    baseArg+24(FP), R8
@@ -703,9 +674,9 @@ lanes6:
 	ADDQ    SI, R9
 	MOVQ    $+0, R10
 	CMPQ    R10, BX
-	JGE     end9
+	JGE     end6
 
-loop8:
+loop5:
 	IMUL3Q       $0x00000008, R10, R11
 	VBROADCASTSD (DX)(R11*1), Z6
 	MOVQ         R10, R11
@@ -723,18 +694,18 @@ loop8:
 	VMOVUPD      Z6, 192(R9)(R11*1)
 	ADDQ         $+1, R10
 	CMPQ         R10, BX
-	JLT          loop8
+	JLT          loop5
 
-end9:
+end6:
 	ADDQ $0x00000100, SI
-	JMP  lanes6
+	JMP  lanes3
 
-done7:
+done4:
 	// 2 × 8 lanes at a time
-lanes10:
+lanes7:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done11
+	JGT     done8
 	MOVQ    dstLen+16(FP), BX
 	MOVQ    columnArg+32(FP), DX
 	MOVQ    baseArg+24(FP), R8
@@ -747,9 +718,9 @@ lanes10:
 	ADDQ    SI, R9
 	MOVQ    $+0, R10
 	CMPQ    R10, BX
-	JGE     end13
+	JGE     end10
 
-loop12:
+loop9:
 	IMUL3Q       $0x00000008, R10, R11
 	VBROADCASTSD (DX)(R11*1), Z4
 	MOVQ         R10, R11
@@ -761,18 +732,18 @@ loop12:
 	VMOVUPD      Z4, 64(R9)(R11*1)
 	ADDQ         $+1, R10
 	CMPQ         R10, BX
-	JLT          loop12
+	JLT          loop9
 
-end13:
+end10:
 	ADDQ $0x00000080, SI
-	JMP  lanes10
+	JMP  lanes7
 
-done11:
+done8:
 	// 1 × 8 lanes at a time
-lanes14:
+lanes11:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done15
+	JGT     done12
 	MOVQ    dstLen+16(FP), BX
 	MOVQ    columnArg+32(FP), DX
 	MOVQ    baseArg+24(FP), R8
@@ -784,9 +755,9 @@ lanes14:
 	ADDQ    SI, R9
 	MOVQ    $+0, R10
 	CMPQ    R10, BX
-	JGE     end17
+	JGE     end14
 
-loop16:
+loop13:
 	IMUL3Q       $0x00000008, R10, R11
 	VBROADCASTSD (DX)(R11*1), Z3
 	MOVQ         R10, R11
@@ -795,18 +766,18 @@ loop16:
 	VMOVUPD      Z3, (R9)(R11*1)
 	ADDQ         $+1, R10
 	CMPQ         R10, BX
-	JLT          loop16
+	JLT          loop13
 
-end17:
+end14:
 	ADDQ $0x00000040, SI
-	JMP  lanes14
+	JMP  lanes11
 
-done15:
+done12:
 	// 1 × 4 lanes at a time
-lanes18:
+lanes15:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done19
+	JGT     done16
 	MOVQ    dstLen+16(FP), BX
 	MOVQ    columnArg+32(FP), DX
 	MOVQ    baseArg+24(FP), R8
@@ -818,9 +789,9 @@ lanes18:
 	ADDQ    SI, R9
 	MOVQ    $+0, R10
 	CMPQ    R10, BX
-	JGE     end21
+	JGE     end18
 
-loop20:
+loop17:
 	IMUL3Q       $0x00000008, R10, R11
 	VBROADCASTSD (DX)(R11*1), Y3
 	MOVQ         R10, R11
@@ -829,21 +800,21 @@ loop20:
 	VMOVUPD      Y3, (R9)(R11*1)
 	ADDQ         $+1, R10
 	CMPQ         R10, BX
-	JLT          loop20
+	JLT          loop17
 
-end21:
+end18:
 	ADDQ $0x00000020, SI
-	JMP  lanes18
+	JMP  lanes15
 
-done19:
+done16:
 	VZEROUPPER
 
-narrow5:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes22:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done23
+	JGT      done20
 	MOVQ     dstLen+16(FP), BX
 	MOVQ     columnArg+32(FP), DX
 	MOVQ     baseArg+24(FP), R8
@@ -855,9 +826,9 @@ lanes22:
 	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, BX
-	JGE      end25
+	JGE      end22
 
-loop24:
+loop21:
 	IMUL3Q      $0x00000008, R10, R11
 	VMOVDDUP    (DX)(R11*1), X3
 	MOVQ        R10, R11
@@ -867,36 +838,22 @@ loop24:
 	VMOVSD      X3, (R9)(R11*1)
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop24
+	JLT         loop21
 
-end25:
+end22:
 	ADDQ $0x00000008, SI
-	JMP  lanes22
+	JMP  lanes19
 
-done23:
+done20:
 	RET
 
 // func AddOuterAVX2(width int, dstArg *float64, dstLen int, baseArg *float64, columnArg *float64, xArg *float64)
 TEXT ·AddOuterAVX2(SB), $0-48
-	XORQ        SI, SI
-	MOVQ        width+0(FP), DI
-	SHLQ        $0x03, DI
-	CMPQ        DI, $+16
-	JGE         wide1
-	CMPQ        dstLen+16(FP), $+1
-	JNE         other2
-	MOVQ        columnArg+32(FP), BX
-	VMOVDDUP    (BX), X2
-	MOVQ        xArg+40(FP), BX
-	VMOVDDUP    (BX), X3
-	MOVQ        baseArg+24(FP), BX
-	VMOVDDUP    (BX), X4
-	VFMADD132PD X3, X4, X2
-	MOVQ        dstArg+8(FP), BX
-	VMOVSD      X2, (BX)
-	RET
-
-other2:
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
 	MOVQ     dstLen+16(FP), BX
 	MOVQ     columnArg+32(FP), DX
 	MOVQ     baseArg+24(FP), R8
@@ -905,9 +862,9 @@ other2:
 	MOVQ     dstArg+8(FP), R9
 	MOVQ     $+0, R10
 	CMPQ     R10, BX
-	JGE      end5
+	JGE      end4
 
-loop4:
+loop3:
 	IMUL3Q      $0x00000008, R10, R11
 	VMOVDDUP    (DX)(R11*1), X3
 	IMUL3Q      $0x00000008, R10, R11
@@ -916,53 +873,23 @@ loop4:
 	VMOVSD      X3, (R9)(R11*1)
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop4
+	JLT         loop3
 
-end5:
+end4:
 	RET
 
-other3:
+other2:
 wide1:
-	CMPQ dstLen+16(FP), $+1
-	JNE  other7
-
-	// 2 × 4 lanes at a time
-lanes8:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done9
-	MOVQ         columnArg+32(FP), BX
-	VBROADCASTSD (BX), Y2
-	MOVQ         xArg+40(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y3
-	VMOVUPD      32(BX), Y4
-	MOVQ         baseArg+24(FP), BX
-	ADDQ         SI, BX
-	VFMADD213PD  (BX), Y2, Y3
-	VFMADD213PD  32(BX), Y4, Y2
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y3, (BX)
-	VMOVUPD      Y2, 32(BX)
-	ADDQ         $0x00000040, SI
-	JMP          lanes8
-
-done9:
-	VZEROUPPER
-	JMP general6
-
-other7:
-general6:
+general5:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow10
+	JGT  narrow6
 
 	// 4 × 4 lanes at a time
-lanes11:
+lanes7:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done12
+	JGT     done8
 	MOVQ    dstLen+16(FP), BX
 	MOVQ    columnArg+32(FP), DX
 	MOVQ    baseArg+24(FP), R8
@@ -977,9 +904,9 @@ lanes11:
 	ADDQ    SI, R9
 	MOVQ    $+0, R10
 	CMPQ    R10, BX
-	JGE     end14
+	JGE     end10
 
-loop13:
+loop9:
 	IMUL3Q       $0x00000008, R10, R11
 	VBROADCASTSD (DX)(R11*1), Y6
 	MOVQ         R10, R11
@@ -997,18 +924,18 @@ loop13:
 	VMOVUPD      Y6, 96(R9)(R11*1)
 	ADDQ         $+1, R10
 	CMPQ         R10, BX
-	JLT          loop13
+	JLT          loop9
 
-end14:
+end10:
 	ADDQ $0x00000080, SI
-	JMP  lanes11
+	JMP  lanes7
 
-done12:
+done8:
 	// 2 × 4 lanes at a time
-lanes15:
+lanes11:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done16
+	JGT     done12
 	MOVQ    dstLen+16(FP), BX
 	MOVQ    columnArg+32(FP), DX
 	MOVQ    baseArg+24(FP), R8
@@ -1021,9 +948,9 @@ lanes15:
 	ADDQ    SI, R9
 	MOVQ    $+0, R10
 	CMPQ    R10, BX
-	JGE     end18
+	JGE     end14
 
-loop17:
+loop13:
 	IMUL3Q       $0x00000008, R10, R11
 	VBROADCASTSD (DX)(R11*1), Y4
 	MOVQ         R10, R11
@@ -1035,18 +962,18 @@ loop17:
 	VMOVUPD      Y4, 32(R9)(R11*1)
 	ADDQ         $+1, R10
 	CMPQ         R10, BX
-	JLT          loop17
+	JLT          loop13
 
-end18:
+end14:
 	ADDQ $0x00000040, SI
-	JMP  lanes15
+	JMP  lanes11
 
-done16:
+done12:
 	// 1 × 4 lanes at a time
-lanes19:
+lanes15:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done20
+	JGT     done16
 	MOVQ    dstLen+16(FP), BX
 	MOVQ    columnArg+32(FP), DX
 	MOVQ    baseArg+24(FP), R8
@@ -1058,9 +985,9 @@ lanes19:
 	ADDQ    SI, R9
 	MOVQ    $+0, R10
 	CMPQ    R10, BX
-	JGE     end22
+	JGE     end18
 
-loop21:
+loop17:
 	IMUL3Q       $0x00000008, R10, R11
 	VBROADCASTSD (DX)(R11*1), Y3
 	MOVQ         R10, R11
@@ -1069,21 +996,21 @@ loop21:
 	VMOVUPD      Y3, (R9)(R11*1)
 	ADDQ         $+1, R10
 	CMPQ         R10, BX
-	JLT          loop21
+	JLT          loop17
 
-end22:
+end18:
 	ADDQ $0x00000020, SI
-	JMP  lanes19
+	JMP  lanes15
 
-done20:
+done16:
 	VZEROUPPER
 
-narrow10:
+narrow6:
 	// 1 × 1 lanes at a time
-lanes23:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done24
+	JGT      done20
 	MOVQ     dstLen+16(FP), BX
 	MOVQ     columnArg+32(FP), DX
 	MOVQ     baseArg+24(FP), R8
@@ -1095,9 +1022,9 @@ lanes23:
 	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, BX
-	JGE      end26
+	JGE      end22
 
-loop25:
+loop21:
 	IMUL3Q      $0x00000008, R10, R11
 	VMOVDDUP    (DX)(R11*1), X3
 	MOVQ        R10, R11
@@ -1107,13 +1034,13 @@ loop25:
 	VMOVSD      X3, (R9)(R11*1)
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop25
+	JLT         loop21
 
-end26:
+end22:
 	ADDQ $0x00000008, SI
-	JMP  lanes23
+	JMP  lanes19
 
-done24:
+done20:
 	RET
 
 // func AddProductsAVX512(width int, sumArg *float64, xArg *float64, xLen int, yArg *float64)
@@ -4090,12 +4017,12 @@ end70:
 done68:
 	RET
 
-// func SumOfSquaresAVX512(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64)
-TEXT ·SumOfSquaresAVX512(SB), $0-40
+// func SumOfSquaresAVX512(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64)
+TEXT ·SumOfSquaresAVX512(SB), $8-64
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	CMPQ xLen+24(FP), $+1
+	CMPQ xLen+40(FP), $+1
 	JNE  other2
 
 	// 2 × 8 lanes at a time
@@ -4103,11 +4030,11 @@ lanes3:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
 	JGT              done4
-	MOVQ             triangleArg+32(FP), BX
+	MOVQ             triangleArg+48(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VMOVUPD          64(BX), Z3
-	MOVQ             xArg+16(FP), BX
+	MOVQ             xArg+32(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z4
 	VMOVUPD          64(BX), Z5
@@ -4115,31 +4042,65 @@ lanes3:
 	VMULPD           Z5, Z3, Z3
 	VFMADD213PD.BCST constants<>+0(SB), Z4, Z2
 	VFMADD213PD.BCST constants<>+0(SB), Z5, Z3
-	MOVQ             dstArg+8(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z2, (BX)
-	VMOVUPD          Z3, 64(BX)
-	ADDQ             $0x00000080, SI
-	JMP              lanes3
+	VBROADCASTSD     constants<>+0(SB), Z4
+	VBROADCASTSD     constants<>+0(SB), Z5
+	MOVQ             $+0, DX
+	MOVQ             headsLen+24(FP), R8
+	IMULQ            DI, R8
+	MOVQ             headsArg+16(FP), R9
+	ADDQ             SI, R9
+	MOVQ             tableArg+56(FP), R10
+	MOVQ             $+0, R11
+	CMPQ             R11, R8
+	JGE              end6
+
+loop5:
+	VMOVUPD      (R9)(R11*1), Z6
+	VMOVUPD      64(R9)(R11*1), Z7
+	IMUL3Q       $0x00000008, DX, R12
+	LEAQ         (R12)(R10*1), R12
+	VBROADCASTSD 8(R12), Z8
+	VMOVUPD      (BX), Z9
+	VFMADD132PD  Z8, Z6, Z9
+	VFMADD132PD  64(BX), Z7, Z8
+	VBROADCASTSD (R12), Z6
+	VMULPD       Z9, Z6, Z7
+	VMULPD       Z8, Z6, Z6
+	VFMADD231PD  Z7, Z9, Z4
+	VFMADD231PD  Z6, Z8, Z5
+	LEAQ         2(DX), DX
+	ADDQ         DI, R11
+	CMPQ         R11, R8
+	JLT          loop5
+
+end6:
+	VADDPD  Z2, Z4, Z4
+	VADDPD  Z3, Z5, Z5
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z5, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes3
 
 done4:
 	VZEROUPPER
 	JMP general1
 
 other2:
-	CMPQ xLen+24(FP), $+2
-	JNE  other5
+	CMPQ xLen+40(FP), $+2
+	JNE  other7
 
 	// 2 × 8 lanes at a time
-lanes6:
+lanes8:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
-	JGT              done7
-	MOVQ             triangleArg+32(FP), BX
+	JGT              done9
+	MOVQ             triangleArg+48(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX)(DI*1), Z2
 	VMOVUPD          64(BX)(DI*1), Z3
-	MOVQ             xArg+16(FP), DX
+	MOVQ             xArg+32(FP), DX
 	ADDQ             SI, DX
 	VMOVUPD          (DX), Z6
 	VMOVUPD          64(DX), Z7
@@ -4155,31 +4116,69 @@ lanes6:
 	VMULPD           64(BX)(DI*2), Z3, Z7
 	VFMADD132PD      Z2, Z4, Z6
 	VFMADD132PD      Z3, Z5, Z7
-	MOVQ             dstArg+8(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z6, (BX)
-	VMOVUPD          Z7, 64(BX)
-	ADDQ             $0x00000080, SI
-	JMP              lanes6
+	VBROADCASTSD     constants<>+0(SB), Z2
+	VBROADCASTSD     constants<>+0(SB), Z3
+	MOVQ             $+0, BX
+	MOVQ             headsLen+24(FP), R8
+	IMULQ            DI, R8
+	MOVQ             headsArg+16(FP), R9
+	ADDQ             SI, R9
+	MOVQ             tableArg+56(FP), R10
+	MOVQ             $+0, R11
+	CMPQ             R11, R8
+	JGE              end11
 
-done7:
+loop10:
+	VMOVUPD      (R9)(R11*1), Z4
+	VMOVUPD      64(R9)(R11*1), Z5
+	IMUL3Q       $0x00000008, BX, R12
+	LEAQ         (R12)(R10*1), R12
+	VBROADCASTSD 8(R12), Z8
+	VMOVUPD      (DX), Z9
+	VFMADD132PD  Z8, Z4, Z9
+	VFMADD132PD  64(DX), Z5, Z8
+	VBROADCASTSD 16(R12), Z4
+	VMOVUPD      (DX)(DI*1), Z5
+	VFMADD132PD  Z4, Z9, Z5
+	VFMADD132PD  64(DX)(DI*1), Z8, Z4
+	VBROADCASTSD (R12), Z8
+	VMULPD       Z5, Z8, Z9
+	VMULPD       Z4, Z8, Z8
+	VFMADD231PD  Z9, Z5, Z2
+	VFMADD231PD  Z8, Z4, Z3
+	LEAQ         3(BX), BX
+	ADDQ         DI, R11
+	CMPQ         R11, R8
+	JLT          loop10
+
+end11:
+	VADDPD  Z6, Z2, Z2
+	VADDPD  Z7, Z3, Z3
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	VMOVUPD Z3, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes8
+
+done9:
 	VZEROUPPER
 	JMP general1
 
-other5:
-	CMPQ xLen+24(FP), $+3
-	JNE  other8
+other7:
+	CMPQ xLen+40(FP), $+3
+	JNE  other12
 
 	// 2 × 8 lanes at a time
-lanes9:
+lanes13:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
-	JGT              done10
-	MOVQ             triangleArg+32(FP), BX
+	JGT              done14
+	MOVQ             triangleArg+48(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX)(DI*1), Z2
 	VMOVUPD          64(BX)(DI*1), Z3
-	MOVQ             xArg+16(FP), DX
+	MOVQ             xArg+32(FP), DX
 	ADDQ             SI, DX
 	VMOVUPD          (DX), Z6
 	VMOVUPD          64(DX), Z7
@@ -4213,31 +4212,73 @@ lanes9:
 	VMULPD           64(BX)(CX*1), Z3, Z7
 	VFMADD132PD      Z2, Z4, Z6
 	VFMADD132PD      Z3, Z5, Z7
-	MOVQ             dstArg+8(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z6, (BX)
-	VMOVUPD          Z7, 64(BX)
-	ADDQ             $0x00000080, SI
-	JMP              lanes9
+	VBROADCASTSD     constants<>+0(SB), Z2
+	VBROADCASTSD     constants<>+0(SB), Z3
+	MOVQ             $+0, BX
+	MOVQ             headsLen+24(FP), R8
+	IMULQ            DI, R8
+	MOVQ             headsArg+16(FP), R9
+	ADDQ             SI, R9
+	MOVQ             tableArg+56(FP), R10
+	MOVQ             $+0, R11
+	CMPQ             R11, R8
+	JGE              end16
 
-done10:
+loop15:
+	VMOVUPD      (R9)(R11*1), Z4
+	VMOVUPD      64(R9)(R11*1), Z5
+	IMUL3Q       $0x00000008, BX, R12
+	LEAQ         (R12)(R10*1), R12
+	VBROADCASTSD 8(R12), Z8
+	VMOVUPD      (DX), Z9
+	VFMADD132PD  Z8, Z4, Z9
+	VFMADD132PD  64(DX), Z5, Z8
+	VBROADCASTSD 16(R12), Z4
+	VMOVUPD      (DX)(DI*1), Z5
+	VFMADD132PD  Z4, Z9, Z5
+	VFMADD132PD  64(DX)(DI*1), Z8, Z4
+	VBROADCASTSD 24(R12), Z8
+	VMOVUPD      (DX)(DI*2), Z9
+	VFMADD132PD  Z8, Z5, Z9
+	VFMADD132PD  64(DX)(DI*2), Z4, Z8
+	VBROADCASTSD (R12), Z4
+	VMULPD       Z9, Z4, Z5
+	VMULPD       Z8, Z4, Z4
+	VFMADD231PD  Z5, Z9, Z2
+	VFMADD231PD  Z4, Z8, Z3
+	LEAQ         4(BX), BX
+	ADDQ         DI, R11
+	CMPQ         R11, R8
+	JLT          loop15
+
+end16:
+	VADDPD  Z6, Z2, Z2
+	VADDPD  Z7, Z3, Z3
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	VMOVUPD Z3, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes13
+
+done14:
 	VZEROUPPER
 	JMP general1
 
-other8:
-	CMPQ xLen+24(FP), $+4
-	JNE  other11
+other12:
+	CMPQ xLen+40(FP), $+4
+	JNE  other17
 
 	// 2 × 8 lanes at a time
-lanes12:
+lanes18:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
-	JGT              done13
-	MOVQ             triangleArg+32(FP), BX
+	JGT              done19
+	MOVQ             triangleArg+48(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX)(DI*1), Z2
 	VMOVUPD          64(BX)(DI*1), Z3
-	MOVQ             xArg+16(FP), DX
+	MOVQ             xArg+32(FP), DX
 	ADDQ             SI, DX
 	VMOVUPD          (DX), Z6
 	VMOVUPD          64(DX), Z7
@@ -4299,31 +4340,78 @@ lanes12:
 	VMULPD           64(BX)(CX*1), Z5, Z7
 	VFMADD132PD      Z4, Z2, Z6
 	VFMADD132PD      Z5, Z3, Z7
-	MOVQ             dstArg+8(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z6, (BX)
-	VMOVUPD          Z7, 64(BX)
-	ADDQ             $0x00000080, SI
-	JMP              lanes12
+	VBROADCASTSD     constants<>+0(SB), Z2
+	VBROADCASTSD     constants<>+0(SB), Z3
+	MOVQ             $+0, BX
+	MOVQ             headsLen+24(FP), R8
+	IMULQ            DI, R8
+	MOVQ             headsArg+16(FP), R9
+	ADDQ             SI, R9
+	MOVQ             tableArg+56(FP), R10
+	MOVQ             $+0, R11
+	CMPQ             R11, R8
+	JGE              end21
 
-done13:
+loop20:
+	VMOVUPD      (R9)(R11*1), Z4
+	VMOVUPD      64(R9)(R11*1), Z5
+	IMUL3Q       $0x00000008, BX, R12
+	LEAQ         (R12)(R10*1), R12
+	VBROADCASTSD 8(R12), Z8
+	VMOVUPD      (DX), Z9
+	VFMADD132PD  Z8, Z4, Z9
+	VFMADD132PD  64(DX), Z5, Z8
+	VBROADCASTSD 16(R12), Z4
+	VMOVUPD      (DX)(DI*1), Z5
+	VFMADD132PD  Z4, Z9, Z5
+	VFMADD132PD  64(DX)(DI*1), Z8, Z4
+	VBROADCASTSD 24(R12), Z8
+	VMOVUPD      (DX)(DI*2), Z9
+	VFMADD132PD  Z8, Z5, Z9
+	VFMADD132PD  64(DX)(DI*2), Z4, Z8
+	VBROADCASTSD 32(R12), Z4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z5
+	VFMADD132PD  Z4, Z9, Z5
+	VFMADD132PD  64(DX)(CX*1), Z8, Z4
+	VBROADCASTSD (R12), Z8
+	VMULPD       Z5, Z8, Z9
+	VMULPD       Z4, Z8, Z8
+	VFMADD231PD  Z9, Z5, Z2
+	VFMADD231PD  Z8, Z4, Z3
+	LEAQ         5(BX), BX
+	ADDQ         DI, R11
+	CMPQ         R11, R8
+	JLT          loop20
+
+end21:
+	VADDPD  Z6, Z2, Z2
+	VADDPD  Z7, Z3, Z3
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	VMOVUPD Z3, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes18
+
+done19:
 	VZEROUPPER
 	JMP general1
 
-other11:
-	CMPQ xLen+24(FP), $+5
-	JNE  other14
+other17:
+	CMPQ xLen+40(FP), $+5
+	JNE  other22
 
 	// 2 × 8 lanes at a time
-lanes15:
+lanes23:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
-	JGT              done16
-	MOVQ             triangleArg+32(FP), BX
+	JGT              done24
+	MOVQ             triangleArg+48(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX)(DI*1), Z2
 	VMOVUPD          64(BX)(DI*1), Z3
-	MOVQ             xArg+16(FP), DX
+	MOVQ             xArg+32(FP), DX
 	ADDQ             SI, DX
 	VMOVUPD          (DX), Z6
 	VMOVUPD          64(DX), Z7
@@ -4418,31 +4506,82 @@ lanes15:
 	VMULPD           64(BX)(CX*1), Z5, Z7
 	VFMADD132PD      Z4, Z2, Z6
 	VFMADD132PD      Z5, Z3, Z7
-	MOVQ             dstArg+8(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z6, (BX)
-	VMOVUPD          Z7, 64(BX)
-	ADDQ             $0x00000080, SI
-	JMP              lanes15
+	VBROADCASTSD     constants<>+0(SB), Z2
+	VBROADCASTSD     constants<>+0(SB), Z3
+	MOVQ             $+0, BX
+	MOVQ             headsLen+24(FP), R8
+	IMULQ            DI, R8
+	MOVQ             headsArg+16(FP), R9
+	ADDQ             SI, R9
+	MOVQ             tableArg+56(FP), R10
+	MOVQ             $+0, R11
+	CMPQ             R11, R8
+	JGE              end26
 
-done16:
+loop25:
+	VMOVUPD      (R9)(R11*1), Z4
+	VMOVUPD      64(R9)(R11*1), Z5
+	IMUL3Q       $0x00000008, BX, R12
+	LEAQ         (R12)(R10*1), R12
+	VBROADCASTSD 8(R12), Z8
+	VMOVUPD      (DX), Z9
+	VFMADD132PD  Z8, Z4, Z9
+	VFMADD132PD  64(DX), Z5, Z8
+	VBROADCASTSD 16(R12), Z4
+	VMOVUPD      (DX)(DI*1), Z5
+	VFMADD132PD  Z4, Z9, Z5
+	VFMADD132PD  64(DX)(DI*1), Z8, Z4
+	VBROADCASTSD 24(R12), Z8
+	VMOVUPD      (DX)(DI*2), Z9
+	VFMADD132PD  Z8, Z5, Z9
+	VFMADD132PD  64(DX)(DI*2), Z4, Z8
+	VBROADCASTSD 32(R12), Z4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z5
+	VFMADD132PD  Z4, Z9, Z5
+	VFMADD132PD  64(DX)(CX*1), Z8, Z4
+	VBROADCASTSD 40(R12), Z8
+	VMOVUPD      (DX)(DI*4), Z9
+	VFMADD132PD  Z8, Z5, Z9
+	VFMADD132PD  64(DX)(DI*4), Z4, Z8
+	VBROADCASTSD (R12), Z4
+	VMULPD       Z9, Z4, Z5
+	VMULPD       Z8, Z4, Z4
+	VFMADD231PD  Z5, Z9, Z2
+	VFMADD231PD  Z4, Z8, Z3
+	LEAQ         6(BX), BX
+	ADDQ         DI, R11
+	CMPQ         R11, R8
+	JLT          loop25
+
+end26:
+	VADDPD  Z6, Z2, Z2
+	VADDPD  Z7, Z3, Z3
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	VMOVUPD Z3, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes23
+
+done24:
 	VZEROUPPER
 	JMP general1
 
-other14:
-	CMPQ xLen+24(FP), $+6
-	JNE  other17
+other22:
+	CMPQ xLen+40(FP), $+6
+	JNE  other27
 
 	// 2 × 8 lanes at a time
-lanes18:
+lanes28:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
-	JGT              done19
-	MOVQ             triangleArg+32(FP), BX
+	JGT              done29
+	MOVQ             triangleArg+48(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX)(DI*1), Z2
 	VMOVUPD          64(BX)(DI*1), Z3
-	MOVQ             xArg+16(FP), DX
+	MOVQ             xArg+32(FP), DX
 	ADDQ             SI, DX
 	VMOVUPD          (DX), Z6
 	VMOVUPD          64(DX), Z7
@@ -4582,358 +4721,721 @@ lanes18:
 	VMULPD           64(BX)(CX*1), Z5, Z7
 	VFMADD132PD      Z4, Z2, Z6
 	VFMADD132PD      Z5, Z3, Z7
-	MOVQ             dstArg+8(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z6, (BX)
-	VMOVUPD          Z7, 64(BX)
-	ADDQ             $0x00000080, SI
-	JMP              lanes18
+	VBROADCASTSD     constants<>+0(SB), Z2
+	VBROADCASTSD     constants<>+0(SB), Z3
+	MOVQ             $+0, BX
+	MOVQ             headsLen+24(FP), R8
+	IMULQ            DI, R8
+	MOVQ             headsArg+16(FP), R9
+	ADDQ             SI, R9
+	MOVQ             tableArg+56(FP), R10
+	MOVQ             $+0, R11
+	CMPQ             R11, R8
+	JGE              end31
 
-done19:
+loop30:
+	VMOVUPD      (R9)(R11*1), Z4
+	VMOVUPD      64(R9)(R11*1), Z5
+	IMUL3Q       $0x00000008, BX, R12
+	LEAQ         (R12)(R10*1), R12
+	VBROADCASTSD 8(R12), Z8
+	VMOVUPD      (DX), Z9
+	VFMADD132PD  Z8, Z4, Z9
+	VFMADD132PD  64(DX), Z5, Z8
+	VBROADCASTSD 16(R12), Z4
+	VMOVUPD      (DX)(DI*1), Z5
+	VFMADD132PD  Z4, Z9, Z5
+	VFMADD132PD  64(DX)(DI*1), Z8, Z4
+	VBROADCASTSD 24(R12), Z8
+	VMOVUPD      (DX)(DI*2), Z9
+	VFMADD132PD  Z8, Z5, Z9
+	VFMADD132PD  64(DX)(DI*2), Z4, Z8
+	VBROADCASTSD 32(R12), Z4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z5
+	VFMADD132PD  Z4, Z9, Z5
+	VFMADD132PD  64(DX)(CX*1), Z8, Z4
+	VBROADCASTSD 40(R12), Z8
+	VMOVUPD      (DX)(DI*4), Z9
+	VFMADD132PD  Z8, Z5, Z9
+	VFMADD132PD  64(DX)(DI*4), Z4, Z8
+	VBROADCASTSD 48(R12), Z4
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Z5
+	VFMADD132PD  Z4, Z9, Z5
+	VFMADD132PD  64(DX)(CX*1), Z8, Z4
+	VBROADCASTSD (R12), Z8
+	VMULPD       Z5, Z8, Z9
+	VMULPD       Z4, Z8, Z8
+	VFMADD231PD  Z9, Z5, Z2
+	VFMADD231PD  Z8, Z4, Z3
+	LEAQ         7(BX), BX
+	ADDQ         DI, R11
+	CMPQ         R11, R8
+	JLT          loop30
+
+end31:
+	VADDPD  Z6, Z2, Z2
+	VADDPD  Z7, Z3, Z3
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	VMOVUPD Z3, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes28
+
+done29:
 	VZEROUPPER
 	JMP general1
 
-other17:
+other27:
 general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow20
+	JGT  narrow32
 
 	// 4 × 8 lanes at a time
-lanes21:
+lanes33:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done22
+	JGT          done34
+	MOVQ         xLen+40(FP), BX
+	LEAQ         1(BX), AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         $+0, BX
-	MOVQ         xLen+24(FP), DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         $+0, DX
+	MOVQ         xArg+32(FP), R8
 	ADDQ         SI, R8
-	MOVQ         triangleArg+32(FP), R9
+	MOVQ         triangleArg+48(FP), R9
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
-	CMPQ         R10, DX
-	JGE          end24
+	CMPQ         R10, BX
+	JGE          end36
 
-loop23:
+loop35:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Z6
 	VMOVUPD 64(R8)(R11*1), Z7
 	VMOVUPD 128(R8)(R11*1), Z8
 	VMOVUPD 192(R8)(R11*1), Z9
-	MOVQ    BX, R12
-	IMULQ   DI, R12
-	LEAQ    (R12)(R9*1), R12
-	LEAQ    (R11)(R8*1), R11
-	MOVQ    DX, R13
-	SUBQ    R10, R13
-	IMUL3Q  $0x00000001, DI, R14
-	MOVQ    R13, R15
-	IMULQ   DI, R15
-	CMPQ    R14, R15
-	JGE     end26
+	MOVQ    DX, R11
+	IMULQ   DI, R11
+	LEAQ    (R11)(R9*1), R11
+	LEAQ    1(R10), R12
+	MOVQ    R12, R13
+	IMULQ   DI, R13
+	LEAQ    (R13)(R8*1), R13
+	MOVQ    BX, AX
+	SUBQ    R12, AX
+	MOVQ    AX, R12
+	MOVQ    $+0, R14
+	CMPQ    R14, R12
+	JGE     end38
 
-loop25:
-	VMOVUPD     (R11)(R14*1), Z14
-	VMOVUPD     64(R11)(R14*1), Z15
-	VMOVUPD     128(R11)(R14*1), Z16
-	VMOVUPD     192(R11)(R14*1), Z17
-	VFMADD231PD (R12)(R14*1), Z14, Z6
-	VFMADD231PD 64(R12)(R14*1), Z15, Z7
-	VFMADD231PD 128(R12)(R14*1), Z16, Z8
-	VFMADD231PD 192(R12)(R14*1), Z17, Z9
-	ADDQ        DI, R14
-	CMPQ        R14, R15
-	JLT         loop25
+loop37:
+	LEAQ        1(R14), R15
+	IMULQ       DI, R15
+	VMOVUPD     (R11)(R15*1), Z10
+	VMOVUPD     64(R11)(R15*1), Z11
+	VMOVUPD     128(R11)(R15*1), Z12
+	VMOVUPD     192(R11)(R15*1), Z13
+	MOVQ        R14, R15
+	IMULQ       DI, R15
+	VFMADD231PD (R13)(R15*1), Z10, Z6
+	VFMADD231PD 64(R13)(R15*1), Z11, Z7
+	VFMADD231PD 128(R13)(R15*1), Z12, Z8
+	VFMADD231PD 192(R13)(R15*1), Z13, Z9
+	ADDQ        $+1, R14
+	CMPQ        R14, R12
+	JLT         loop37
 
-end26:
-	VMULPD      (R12), Z6, Z10
-	VMULPD      64(R12), Z7, Z11
-	VMULPD      128(R12), Z8, Z12
-	VMULPD      192(R12), Z9, Z13
+end38:
+	VMULPD      (R11), Z6, Z10
+	VMULPD      64(R11), Z7, Z11
+	VMULPD      128(R11), Z8, Z12
+	VMULPD      192(R11), Z9, Z13
 	VFMADD231PD Z10, Z6, Z2
 	VFMADD231PD Z11, Z7, Z3
 	VFMADD231PD Z12, Z8, Z4
 	VFMADD231PD Z13, Z9, Z5
-	LEAQ        (BX)(R13*1), BX
+	MOVQ        BX, R11
+	SUBQ        R10, R11
+	LEAQ        (DX)(R11*1), DX
 	ADDQ        $+1, R10
-	CMPQ        R10, DX
-	JLT         loop23
+	CMPQ        R10, BX
+	JLT         loop35
 
-end24:
+end36:
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	VBROADCASTSD constants<>+0(SB), Z8
+	VBROADCASTSD constants<>+0(SB), Z9
+	MOVQ         $+0, DX
+	MOVQ         headsLen+24(FP), R9
+	IMULQ        DI, R9
+	MOVQ         headsArg+16(FP), R10
+	ADDQ         SI, R10
+	MOVQ         tableArg+56(FP), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, R9
+	JGE          end40
+
+loop39:
+	VMOVUPD (R10)(R12*1), Z10
+	VMOVUPD 64(R10)(R12*1), Z11
+	VMOVUPD 128(R10)(R12*1), Z12
+	VMOVUPD 192(R10)(R12*1), Z13
+	IMUL3Q  $0x00000008, DX, R13
+	LEAQ    (R13)(R11*1), R13
+	MOVQ    $+0, R14
+	CMPQ    R14, BX
+	JGE     end42
+
+loop41:
+	LEAQ         1(R14), R15
+	IMUL3Q       $0x00000008, R15, R15
+	VBROADCASTSD (R13)(R15*1), Z14
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VFMADD231PD  (R8)(R15*1), Z14, Z10
+	VFMADD231PD  64(R8)(R15*1), Z14, Z11
+	VFMADD231PD  128(R8)(R15*1), Z14, Z12
+	VFMADD231PD  192(R8)(R15*1), Z14, Z13
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop41
+
+end42:
+	VBROADCASTSD (R13), Z14
+	VMULPD       Z10, Z14, Z15
+	VMULPD       Z11, Z14, Z16
+	VMULPD       Z12, Z14, Z17
+	VMULPD       Z13, Z14, Z14
+	VFMADD231PD  Z15, Z10, Z6
+	VFMADD231PD  Z16, Z11, Z7
+	VFMADD231PD  Z17, Z12, Z8
+	VFMADD231PD  Z14, Z13, Z9
+	ADDQ         (SP), DX
+	ADDQ         DI, R12
+	CMPQ         R12, R9
+	JLT          loop39
+
+end40:
+	VADDPD  Z2, Z6, Z6
+	VADDPD  Z3, Z7, Z7
+	VADDPD  Z4, Z8, Z8
+	VADDPD  Z5, Z9, Z9
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD Z2, (BX)
-	VMOVUPD Z3, 64(BX)
-	VMOVUPD Z4, 128(BX)
-	VMOVUPD Z5, 192(BX)
+	VMOVUPD Z6, (BX)
+	VMOVUPD Z7, 64(BX)
+	VMOVUPD Z8, 128(BX)
+	VMOVUPD Z9, 192(BX)
 	ADDQ    $0x00000100, SI
-	JMP     lanes21
+	JMP     lanes33
 
-done22:
+done34:
 	// 2 × 8 lanes at a time
-lanes27:
+lanes43:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done28
+	JGT          done44
+	MOVQ         xLen+40(FP), BX
+	LEAQ         1(BX), AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         $+0, BX
-	MOVQ         xLen+24(FP), DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         $+0, DX
+	MOVQ         xArg+32(FP), R8
 	ADDQ         SI, R8
-	MOVQ         triangleArg+32(FP), R9
+	MOVQ         triangleArg+48(FP), R9
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
-	CMPQ         R10, DX
-	JGE          end30
+	CMPQ         R10, BX
+	JGE          end46
 
-loop29:
+loop45:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Z4
 	VMOVUPD 64(R8)(R11*1), Z5
-	MOVQ    BX, R12
-	IMULQ   DI, R12
-	LEAQ    (R12)(R9*1), R12
-	LEAQ    (R11)(R8*1), R11
-	MOVQ    DX, R13
-	SUBQ    R10, R13
-	IMUL3Q  $0x00000001, DI, R14
-	MOVQ    R13, R15
-	IMULQ   DI, R15
-	CMPQ    R14, R15
-	JGE     end32
-
-loop31:
-	VMOVUPD     (R11)(R14*1), Z8
-	VMOVUPD     64(R11)(R14*1), Z9
-	VFMADD231PD (R12)(R14*1), Z8, Z4
-	VFMADD231PD 64(R12)(R14*1), Z9, Z5
-	ADDQ        DI, R14
-	CMPQ        R14, R15
-	JLT         loop31
-
-end32:
-	VMULPD      (R12), Z4, Z6
-	VMULPD      64(R12), Z5, Z7
-	VFMADD231PD Z6, Z4, Z2
-	VFMADD231PD Z7, Z5, Z3
-	LEAQ        (BX)(R13*1), BX
-	ADDQ        $+1, R10
-	CMPQ        R10, DX
-	JLT         loop29
-
-end30:
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Z2, (BX)
-	VMOVUPD Z3, 64(BX)
-	ADDQ    $0x00000080, SI
-	JMP     lanes27
-
-done28:
-	// 1 × 8 lanes at a time
-lanes33:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done34
-	VBROADCASTSD constants<>+0(SB), Z2
-	MOVQ         $+0, BX
-	MOVQ         xLen+24(FP), DX
-	MOVQ         xArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         triangleArg+32(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
-	JGE          end36
-
-loop35:
-	MOVQ    R10, R11
+	MOVQ    DX, R11
 	IMULQ   DI, R11
-	VMOVUPD (R8)(R11*1), Z3
-	MOVQ    BX, R12
-	IMULQ   DI, R12
-	LEAQ    (R12)(R9*1), R12
-	LEAQ    (R11)(R8*1), R11
-	MOVQ    DX, R13
-	SUBQ    R10, R13
-	IMUL3Q  $0x00000001, DI, R14
-	MOVQ    R13, R15
-	IMULQ   DI, R15
-	CMPQ    R14, R15
-	JGE     end38
-
-loop37:
-	VMOVUPD     (R11)(R14*1), Z5
-	VFMADD231PD (R12)(R14*1), Z5, Z3
-	ADDQ        DI, R14
-	CMPQ        R14, R15
-	JLT         loop37
-
-end38:
-	VMULPD      (R12), Z3, Z4
-	VFMADD231PD Z4, Z3, Z2
-	LEAQ        (BX)(R13*1), BX
-	ADDQ        $+1, R10
-	CMPQ        R10, DX
-	JLT         loop35
-
-end36:
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Z2, (BX)
-	ADDQ    $0x00000040, SI
-	JMP     lanes33
-
-done34:
-	// 1 × 4 lanes at a time
-lanes39:
-	LEAQ         32(SI), AX
-	CMPQ         AX, DI
-	JGT          done40
-	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         $+0, BX
-	MOVQ         xLen+24(FP), DX
-	MOVQ         xArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         triangleArg+32(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
-	JGE          end42
-
-loop41:
-	MOVQ    R10, R11
-	IMULQ   DI, R11
-	VMOVUPD (R8)(R11*1), Y3
-	MOVQ    BX, R12
-	IMULQ   DI, R12
-	LEAQ    (R12)(R9*1), R12
-	LEAQ    (R11)(R8*1), R11
-	MOVQ    DX, R13
-	SUBQ    R10, R13
-	IMUL3Q  $0x00000001, DI, R14
-	MOVQ    R13, R15
-	IMULQ   DI, R15
-	CMPQ    R14, R15
-	JGE     end44
-
-loop43:
-	VMOVUPD     (R11)(R14*1), Y5
-	VFMADD231PD (R12)(R14*1), Y5, Y3
-	ADDQ        DI, R14
-	CMPQ        R14, R15
-	JLT         loop43
-
-end44:
-	VMULPD      (R12), Y3, Y4
-	VFMADD231PD Y4, Y3, Y2
-	LEAQ        (BX)(R13*1), BX
-	ADDQ        $+1, R10
-	CMPQ        R10, DX
-	JLT         loop41
-
-end42:
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y2, (BX)
-	ADDQ    $0x00000020, SI
-	JMP     lanes39
-
-done40:
-	VZEROUPPER
-
-narrow20:
-	// 1 × 1 lanes at a time
-lanes45:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done46
-	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     $+0, BX
-	MOVQ     xLen+24(FP), DX
-	MOVQ     xArg+16(FP), R8
-	ADDQ     SI, R8
-	MOVQ     triangleArg+32(FP), R9
-	ADDQ     SI, R9
-	MOVQ     $+0, R10
-	CMPQ     R10, DX
-	JGE      end48
+	LEAQ    (R11)(R9*1), R11
+	LEAQ    1(R10), R12
+	MOVQ    R12, R13
+	IMULQ   DI, R13
+	LEAQ    (R13)(R8*1), R13
+	MOVQ    BX, AX
+	SUBQ    R12, AX
+	MOVQ    AX, R12
+	MOVQ    $+0, R14
+	CMPQ    R14, R12
+	JGE     end48
 
 loop47:
-	MOVQ     R10, R11
-	IMULQ    DI, R11
-	VMOVDDUP (R8)(R11*1), X3
-	MOVQ     BX, R12
-	IMULQ    DI, R12
-	LEAQ     (R12)(R9*1), R12
-	LEAQ     (R11)(R8*1), R11
-	MOVQ     DX, R13
-	SUBQ     R10, R13
-	IMUL3Q   $0x00000001, DI, R14
-	MOVQ     R13, R15
-	IMULQ    DI, R15
-	CMPQ     R14, R15
-	JGE      end50
-
-loop49:
-	VMOVDDUP    (R12)(R14*1), X4
-	VMOVDDUP    (R11)(R14*1), X5
-	VFMADD231PD X4, X5, X3
-	ADDQ        DI, R14
-	CMPQ        R14, R15
-	JLT         loop49
-
-end50:
-	VMOVDDUP    (R12), X4
-	VMULPD      X3, X4, X4
-	VFMADD231PD X4, X3, X2
-	LEAQ        (BX)(R13*1), BX
-	ADDQ        $+1, R10
-	CMPQ        R10, DX
+	LEAQ        1(R14), R15
+	IMULQ       DI, R15
+	VMOVUPD     (R11)(R15*1), Z6
+	VMOVUPD     64(R11)(R15*1), Z7
+	MOVQ        R14, R15
+	IMULQ       DI, R15
+	VFMADD231PD (R13)(R15*1), Z6, Z4
+	VFMADD231PD 64(R13)(R15*1), Z7, Z5
+	ADDQ        $+1, R14
+	CMPQ        R14, R12
 	JLT         loop47
 
 end48:
+	VMULPD      (R11), Z4, Z6
+	VMULPD      64(R11), Z5, Z7
+	VFMADD231PD Z6, Z4, Z2
+	VFMADD231PD Z7, Z5, Z3
+	MOVQ        BX, R11
+	SUBQ        R10, R11
+	LEAQ        (DX)(R11*1), DX
+	ADDQ        $+1, R10
+	CMPQ        R10, BX
+	JLT         loop45
+
+end46:
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         $+0, DX
+	MOVQ         headsLen+24(FP), R9
+	IMULQ        DI, R9
+	MOVQ         headsArg+16(FP), R10
+	ADDQ         SI, R10
+	MOVQ         tableArg+56(FP), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, R9
+	JGE          end50
+
+loop49:
+	VMOVUPD (R10)(R12*1), Z6
+	VMOVUPD 64(R10)(R12*1), Z7
+	IMUL3Q  $0x00000008, DX, R13
+	LEAQ    (R13)(R11*1), R13
+	MOVQ    $+0, R14
+	CMPQ    R14, BX
+	JGE     end52
+
+loop51:
+	LEAQ         1(R14), R15
+	IMUL3Q       $0x00000008, R15, R15
+	VBROADCASTSD (R13)(R15*1), Z8
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VFMADD231PD  (R8)(R15*1), Z8, Z6
+	VFMADD231PD  64(R8)(R15*1), Z8, Z7
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop51
+
+end52:
+	VBROADCASTSD (R13), Z8
+	VMULPD       Z6, Z8, Z9
+	VMULPD       Z7, Z8, Z8
+	VFMADD231PD  Z9, Z6, Z4
+	VFMADD231PD  Z8, Z7, Z5
+	ADDQ         (SP), DX
+	ADDQ         DI, R12
+	CMPQ         R12, R9
+	JLT          loop49
+
+end50:
+	VADDPD  Z2, Z4, Z4
+	VADDPD  Z3, Z5, Z5
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z5, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes43
+
+done44:
+	// 1 × 8 lanes at a time
+lanes53:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done54
+	MOVQ         xLen+40(FP), BX
+	LEAQ         1(BX), AX
+	MOVQ         AX, (SP)
+	VBROADCASTSD constants<>+0(SB), Z2
+	MOVQ         $+0, DX
+	MOVQ         xArg+32(FP), R8
+	ADDQ         SI, R8
+	MOVQ         triangleArg+48(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, BX
+	JGE          end56
+
+loop55:
+	MOVQ    R10, R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Z3
+	MOVQ    DX, R11
+	IMULQ   DI, R11
+	LEAQ    (R11)(R9*1), R11
+	LEAQ    1(R10), R12
+	MOVQ    R12, R13
+	IMULQ   DI, R13
+	LEAQ    (R13)(R8*1), R13
+	MOVQ    BX, AX
+	SUBQ    R12, AX
+	MOVQ    AX, R12
+	MOVQ    $+0, R14
+	CMPQ    R14, R12
+	JGE     end58
+
+loop57:
+	LEAQ        1(R14), R15
+	IMULQ       DI, R15
+	VMOVUPD     (R11)(R15*1), Z4
+	MOVQ        R14, R15
+	IMULQ       DI, R15
+	VFMADD231PD (R13)(R15*1), Z4, Z3
+	ADDQ        $+1, R14
+	CMPQ        R14, R12
+	JLT         loop57
+
+end58:
+	VMULPD      (R11), Z3, Z4
+	VFMADD231PD Z4, Z3, Z2
+	MOVQ        BX, R11
+	SUBQ        R10, R11
+	LEAQ        (DX)(R11*1), DX
+	ADDQ        $+1, R10
+	CMPQ        R10, BX
+	JLT         loop55
+
+end56:
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         $+0, DX
+	MOVQ         headsLen+24(FP), R9
+	IMULQ        DI, R9
+	MOVQ         headsArg+16(FP), R10
+	ADDQ         SI, R10
+	MOVQ         tableArg+56(FP), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, R9
+	JGE          end60
+
+loop59:
+	VMOVUPD (R10)(R12*1), Z4
+	IMUL3Q  $0x00000008, DX, R13
+	LEAQ    (R13)(R11*1), R13
+	MOVQ    $+0, R14
+	CMPQ    R14, BX
+	JGE     end62
+
+loop61:
+	LEAQ         1(R14), R15
+	IMUL3Q       $0x00000008, R15, R15
+	VBROADCASTSD (R13)(R15*1), Z5
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VFMADD231PD  (R8)(R15*1), Z5, Z4
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop61
+
+end62:
+	VBROADCASTSD (R13), Z5
+	VMULPD       Z4, Z5, Z5
+	VFMADD231PD  Z5, Z4, Z3
+	ADDQ         (SP), DX
+	ADDQ         DI, R12
+	CMPQ         R12, R9
+	JLT          loop59
+
+end60:
+	VADDPD  Z2, Z3, Z3
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z3, (BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes53
+
+done54:
+	// 1 × 4 lanes at a time
+lanes63:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done64
+	MOVQ         xLen+40(FP), BX
+	LEAQ         1(BX), AX
+	MOVQ         AX, (SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         $+0, DX
+	MOVQ         xArg+32(FP), R8
+	ADDQ         SI, R8
+	MOVQ         triangleArg+48(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, BX
+	JGE          end66
+
+loop65:
+	MOVQ    R10, R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Y3
+	MOVQ    DX, R11
+	IMULQ   DI, R11
+	LEAQ    (R11)(R9*1), R11
+	LEAQ    1(R10), R12
+	MOVQ    R12, R13
+	IMULQ   DI, R13
+	LEAQ    (R13)(R8*1), R13
+	MOVQ    BX, AX
+	SUBQ    R12, AX
+	MOVQ    AX, R12
+	MOVQ    $+0, R14
+	CMPQ    R14, R12
+	JGE     end68
+
+loop67:
+	LEAQ        1(R14), R15
+	IMULQ       DI, R15
+	VMOVUPD     (R11)(R15*1), Y4
+	MOVQ        R14, R15
+	IMULQ       DI, R15
+	VFMADD231PD (R13)(R15*1), Y4, Y3
+	ADDQ        $+1, R14
+	CMPQ        R14, R12
+	JLT         loop67
+
+end68:
+	VMULPD      (R11), Y3, Y4
+	VFMADD231PD Y4, Y3, Y2
+	MOVQ        BX, R11
+	SUBQ        R10, R11
+	LEAQ        (DX)(R11*1), DX
+	ADDQ        $+1, R10
+	CMPQ        R10, BX
+	JLT         loop65
+
+end66:
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         $+0, DX
+	MOVQ         headsLen+24(FP), R9
+	IMULQ        DI, R9
+	MOVQ         headsArg+16(FP), R10
+	ADDQ         SI, R10
+	MOVQ         tableArg+56(FP), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, R9
+	JGE          end70
+
+loop69:
+	VMOVUPD (R10)(R12*1), Y4
+	IMUL3Q  $0x00000008, DX, R13
+	LEAQ    (R13)(R11*1), R13
+	MOVQ    $+0, R14
+	CMPQ    R14, BX
+	JGE     end72
+
+loop71:
+	LEAQ         1(R14), R15
+	IMUL3Q       $0x00000008, R15, R15
+	VBROADCASTSD (R13)(R15*1), Y5
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VFMADD231PD  (R8)(R15*1), Y5, Y4
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop71
+
+end72:
+	VBROADCASTSD (R13), Y5
+	VMULPD       Y4, Y5, Y5
+	VFMADD231PD  Y5, Y4, Y3
+	ADDQ         (SP), DX
+	ADDQ         DI, R12
+	CMPQ         R12, R9
+	JLT          loop69
+
+end70:
+	VADDPD  Y2, Y3, Y3
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y3, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes63
+
+done64:
+	VZEROUPPER
+
+narrow32:
+	// 1 × 1 lanes at a time
+lanes73:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done74
+	MOVQ     xLen+40(FP), BX
+	LEAQ     1(BX), AX
+	MOVQ     AX, (SP)
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, DX
+	MOVQ     xArg+32(FP), R8
+	ADDQ     SI, R8
+	MOVQ     triangleArg+48(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, BX
+	JGE      end76
+
+loop75:
+	MOVQ     R10, R11
+	IMULQ    DI, R11
+	VMOVDDUP (R8)(R11*1), X3
+	MOVQ     DX, R11
+	IMULQ    DI, R11
+	LEAQ     (R11)(R9*1), R11
+	LEAQ     1(R10), R12
+	MOVQ     R12, R13
+	IMULQ    DI, R13
+	LEAQ     (R13)(R8*1), R13
+	MOVQ     BX, AX
+	SUBQ     R12, AX
+	MOVQ     AX, R12
+	MOVQ     $+0, R14
+	CMPQ     R14, R12
+	JGE      end78
+
+loop77:
+	LEAQ        1(R14), R15
+	IMULQ       DI, R15
+	VMOVDDUP    (R11)(R15*1), X4
+	MOVQ        R14, R15
+	IMULQ       DI, R15
+	VMOVDDUP    (R13)(R15*1), X5
+	VFMADD231PD X4, X5, X3
+	ADDQ        $+1, R14
+	CMPQ        R14, R12
+	JLT         loop77
+
+end78:
+	VMOVDDUP    (R11), X4
+	VMULPD      X3, X4, X4
+	VFMADD231PD X4, X3, X2
+	MOVQ        BX, R11
+	SUBQ        R10, R11
+	LEAQ        (DX)(R11*1), DX
+	ADDQ        $+1, R10
+	CMPQ        R10, BX
+	JLT         loop75
+
+end76:
+	VMOVDDUP constants<>+0(SB), X3
+	MOVQ     $+0, DX
+	MOVQ     headsLen+24(FP), R9
+	IMULQ    DI, R9
+	MOVQ     headsArg+16(FP), R10
+	ADDQ     SI, R10
+	MOVQ     tableArg+56(FP), R11
+	MOVQ     $+0, R12
+	CMPQ     R12, R9
+	JGE      end80
+
+loop79:
+	VMOVDDUP (R10)(R12*1), X4
+	IMUL3Q   $0x00000008, DX, R13
+	LEAQ     (R13)(R11*1), R13
+	MOVQ     $+0, R14
+	CMPQ     R14, BX
+	JGE      end82
+
+loop81:
+	LEAQ        1(R14), R15
+	IMUL3Q      $0x00000008, R15, R15
+	VMOVDDUP    (R13)(R15*1), X5
+	MOVQ        R14, R15
+	IMULQ       DI, R15
+	VMOVDDUP    (R8)(R15*1), X6
+	VFMADD231PD X5, X6, X4
+	ADDQ        $+1, R14
+	CMPQ        R14, BX
+	JLT         loop81
+
+end82:
+	VMOVDDUP    (R13), X5
+	VMULPD      X4, X5, X5
+	VFMADD231PD X5, X4, X3
+	ADDQ        (SP), DX
+	ADDQ        DI, R12
+	CMPQ        R12, R9
+	JLT         loop79
+
+end80:
+	VADDPD X2, X3, X3
 	MOVQ   dstArg+8(FP), BX
 	ADDQ   SI, BX
-	VMOVSD X2, (BX)
+	VMOVSD X3, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes45
+	JMP    lanes73
 
-done46:
+done74:
 	RET
 
-// func SumOfSquaresAVX2(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64)
-TEXT ·SumOfSquaresAVX2(SB), $64-40
+// func SumOfSquaresAVX2(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64)
+TEXT ·SumOfSquaresAVX2(SB), $104-64
 	XORQ        SI, SI
 	MOVQ        width+0(FP), DI
 	SHLQ        $0x03, DI
 	CMPQ        DI, $+16
 	JGE         wide1
-	CMPQ        xLen+24(FP), $+1
+	CMPQ        xLen+40(FP), $+1
 	JNE         other2
-	MOVQ        triangleArg+32(FP), BX
+	MOVQ        triangleArg+48(FP), BX
 	VMOVDDUP    (BX), X2
-	MOVQ        xArg+16(FP), BX
+	MOVQ        xArg+32(FP), BX
 	VMOVDDUP    (BX), X3
 	VMULPD      X3, X2, X2
 	VFMADD213PD constants<>+0(SB), X3, X2
-	MOVQ        dstArg+8(FP), BX
-	VMOVSD      X2, (BX)
+	VMOVDDUP    constants<>+0(SB), X3
+	MOVQ        $+0, DX
+	MOVQ        headsLen+24(FP), R8
+	IMUL3Q      $0x00000008, R8, R8
+	MOVQ        headsArg+16(FP), R9
+	MOVQ        tableArg+56(FP), R10
+	MOVQ        $+0, R11
+	CMPQ        R11, R8
+	JGE         end4
+
+loop3:
+	VMOVDDUP    (R9)(R11*1), X4
+	IMUL3Q      $0x00000008, DX, R12
+	LEAQ        (R12)(R10*1), R12
+	VMOVDDUP    8(R12), X5
+	VMOVDDUP    (BX), X6
+	VFMADD132PD X6, X4, X5
+	VMOVDDUP    (R12), X4
+	VMULPD      X5, X4, X4
+	VFMADD231PD X4, X5, X3
+	LEAQ        2(DX), DX
+	ADDQ        $+8, R11
+	CMPQ        R11, R8
+	JLT         loop3
+
+end4:
+	VADDPD X2, X3, X3
+	MOVQ   dstArg+8(FP), BX
+	VMOVSD X3, (BX)
 	RET
 
 other2:
-	CMPQ        xLen+24(FP), $+2
-	JNE         other3
-	MOVQ        triangleArg+32(FP), BX
+	CMPQ        xLen+40(FP), $+2
+	JNE         other5
+	MOVQ        triangleArg+48(FP), BX
 	VMOVDDUP    8(BX), X2
-	MOVQ        xArg+16(FP), DX
+	MOVQ        xArg+32(FP), DX
 	VMOVDDUP    8(DX), X3
 	VMOVDDUP    (DX), X4
 	VFMADD132PD X3, X4, X2
@@ -4944,16 +5446,46 @@ other2:
 	VMOVDDUP    16(BX), X4
 	VMULPD      X2, X4, X4
 	VFMADD132PD X2, X3, X4
-	MOVQ        dstArg+8(FP), BX
-	VMOVSD      X4, (BX)
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        $+0, BX
+	MOVQ        headsLen+24(FP), R8
+	IMUL3Q      $0x00000008, R8, R8
+	MOVQ        headsArg+16(FP), R9
+	MOVQ        tableArg+56(FP), R10
+	MOVQ        $+0, R11
+	CMPQ        R11, R8
+	JGE         end7
+
+loop6:
+	VMOVDDUP    (R9)(R11*1), X3
+	IMUL3Q      $0x00000008, BX, R12
+	LEAQ        (R12)(R10*1), R12
+	VMOVDDUP    8(R12), X5
+	VMOVDDUP    (DX), X6
+	VFMADD132PD X6, X3, X5
+	VMOVDDUP    16(R12), X3
+	VMOVDDUP    8(DX), X6
+	VFMADD132PD X6, X5, X3
+	VMOVDDUP    (R12), X5
+	VMULPD      X3, X5, X5
+	VFMADD231PD X5, X3, X2
+	LEAQ        3(BX), BX
+	ADDQ        $+8, R11
+	CMPQ        R11, R8
+	JLT         loop6
+
+end7:
+	VADDPD X4, X2, X2
+	MOVQ   dstArg+8(FP), BX
+	VMOVSD X2, (BX)
 	RET
 
-other3:
-	CMPQ        xLen+24(FP), $+3
-	JNE         other4
-	MOVQ        triangleArg+32(FP), BX
+other5:
+	CMPQ        xLen+40(FP), $+3
+	JNE         other8
+	MOVQ        triangleArg+48(FP), BX
 	VMOVDDUP    8(BX), X2
-	MOVQ        xArg+16(FP), DX
+	MOVQ        xArg+32(FP), DX
 	VMOVDDUP    8(DX), X3
 	VMOVDDUP    (DX), X4
 	VFMADD132PD X3, X4, X2
@@ -4974,16 +5506,49 @@ other3:
 	VMOVDDUP    40(BX), X4
 	VMULPD      X2, X4, X4
 	VFMADD132PD X2, X3, X4
-	MOVQ        dstArg+8(FP), BX
-	VMOVSD      X4, (BX)
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        $+0, BX
+	MOVQ        headsLen+24(FP), R8
+	IMUL3Q      $0x00000008, R8, R8
+	MOVQ        headsArg+16(FP), R9
+	MOVQ        tableArg+56(FP), R10
+	MOVQ        $+0, R11
+	CMPQ        R11, R8
+	JGE         end10
+
+loop9:
+	VMOVDDUP    (R9)(R11*1), X3
+	IMUL3Q      $0x00000008, BX, R12
+	LEAQ        (R12)(R10*1), R12
+	VMOVDDUP    8(R12), X5
+	VMOVDDUP    (DX), X6
+	VFMADD132PD X6, X3, X5
+	VMOVDDUP    16(R12), X3
+	VMOVDDUP    8(DX), X6
+	VFMADD132PD X6, X5, X3
+	VMOVDDUP    24(R12), X5
+	VMOVDDUP    16(DX), X6
+	VFMADD132PD X6, X3, X5
+	VMOVDDUP    (R12), X3
+	VMULPD      X5, X3, X3
+	VFMADD231PD X3, X5, X2
+	LEAQ        4(BX), BX
+	ADDQ        $+8, R11
+	CMPQ        R11, R8
+	JLT         loop9
+
+end10:
+	VADDPD X4, X2, X2
+	MOVQ   dstArg+8(FP), BX
+	VMOVSD X2, (BX)
 	RET
 
-other4:
-	CMPQ        xLen+24(FP), $+4
-	JNE         other5
-	MOVQ        triangleArg+32(FP), BX
+other8:
+	CMPQ        xLen+40(FP), $+4
+	JNE         other11
+	MOVQ        triangleArg+48(FP), BX
 	VMOVDDUP    8(BX), X2
-	MOVQ        xArg+16(FP), DX
+	MOVQ        xArg+32(FP), DX
 	VMOVDDUP    8(DX), X3
 	VMOVDDUP    (DX), X4
 	VFMADD132PD X3, X4, X2
@@ -5017,16 +5582,52 @@ other4:
 	VMOVDDUP    72(BX), X4
 	VMULPD      X3, X4, X4
 	VFMADD132PD X3, X2, X4
-	MOVQ        dstArg+8(FP), BX
-	VMOVSD      X4, (BX)
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        $+0, BX
+	MOVQ        headsLen+24(FP), R8
+	IMUL3Q      $0x00000008, R8, R8
+	MOVQ        headsArg+16(FP), R9
+	MOVQ        tableArg+56(FP), R10
+	MOVQ        $+0, R11
+	CMPQ        R11, R8
+	JGE         end13
+
+loop12:
+	VMOVDDUP    (R9)(R11*1), X3
+	IMUL3Q      $0x00000008, BX, R12
+	LEAQ        (R12)(R10*1), R12
+	VMOVDDUP    8(R12), X5
+	VMOVDDUP    (DX), X6
+	VFMADD132PD X6, X3, X5
+	VMOVDDUP    16(R12), X3
+	VMOVDDUP    8(DX), X6
+	VFMADD132PD X6, X5, X3
+	VMOVDDUP    24(R12), X5
+	VMOVDDUP    16(DX), X6
+	VFMADD132PD X6, X3, X5
+	VMOVDDUP    32(R12), X3
+	VMOVDDUP    24(DX), X6
+	VFMADD132PD X6, X5, X3
+	VMOVDDUP    (R12), X5
+	VMULPD      X3, X5, X5
+	VFMADD231PD X5, X3, X2
+	LEAQ        5(BX), BX
+	ADDQ        $+8, R11
+	CMPQ        R11, R8
+	JLT         loop12
+
+end13:
+	VADDPD X4, X2, X2
+	MOVQ   dstArg+8(FP), BX
+	VMOVSD X2, (BX)
 	RET
 
-other5:
-	CMPQ        xLen+24(FP), $+5
-	JNE         other6
-	MOVQ        triangleArg+32(FP), BX
+other11:
+	CMPQ        xLen+40(FP), $+5
+	JNE         other14
+	MOVQ        triangleArg+48(FP), BX
 	VMOVDDUP    8(BX), X2
-	MOVQ        xArg+16(FP), DX
+	MOVQ        xArg+32(FP), DX
 	VMOVDDUP    8(DX), X3
 	VMOVDDUP    (DX), X4
 	VFMADD132PD X3, X4, X2
@@ -5076,16 +5677,55 @@ other5:
 	VMOVDDUP    112(BX), X4
 	VMULPD      X3, X4, X4
 	VFMADD132PD X3, X2, X4
-	MOVQ        dstArg+8(FP), BX
-	VMOVSD      X4, (BX)
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        $+0, BX
+	MOVQ        headsLen+24(FP), R8
+	IMUL3Q      $0x00000008, R8, R8
+	MOVQ        headsArg+16(FP), R9
+	MOVQ        tableArg+56(FP), R10
+	MOVQ        $+0, R11
+	CMPQ        R11, R8
+	JGE         end16
+
+loop15:
+	VMOVDDUP    (R9)(R11*1), X3
+	IMUL3Q      $0x00000008, BX, R12
+	LEAQ        (R12)(R10*1), R12
+	VMOVDDUP    8(R12), X5
+	VMOVDDUP    (DX), X6
+	VFMADD132PD X6, X3, X5
+	VMOVDDUP    16(R12), X3
+	VMOVDDUP    8(DX), X6
+	VFMADD132PD X6, X5, X3
+	VMOVDDUP    24(R12), X5
+	VMOVDDUP    16(DX), X6
+	VFMADD132PD X6, X3, X5
+	VMOVDDUP    32(R12), X3
+	VMOVDDUP    24(DX), X6
+	VFMADD132PD X6, X5, X3
+	VMOVDDUP    40(R12), X5
+	VMOVDDUP    32(DX), X6
+	VFMADD132PD X6, X3, X5
+	VMOVDDUP    (R12), X3
+	VMULPD      X5, X3, X3
+	VFMADD231PD X3, X5, X2
+	LEAQ        6(BX), BX
+	ADDQ        $+8, R11
+	CMPQ        R11, R8
+	JLT         loop15
+
+end16:
+	VADDPD X4, X2, X2
+	MOVQ   dstArg+8(FP), BX
+	VMOVSD X2, (BX)
 	RET
 
-other6:
-	CMPQ        xLen+24(FP), $+6
-	JNE         other7
-	MOVQ        triangleArg+32(FP), BX
+other14:
+	CMPQ        xLen+40(FP), $+6
+	JNE         other17
+	MOVQ        triangleArg+48(FP), BX
 	VMOVDDUP    8(BX), X2
-	MOVQ        xArg+16(FP), DX
+	MOVQ        xArg+32(FP), DX
 	VMOVDDUP    8(DX), X3
 	VMOVDDUP    (DX), X4
 	VFMADD132PD X3, X4, X2
@@ -5154,2498 +5794,1409 @@ other6:
 	VMOVDDUP    160(BX), X4
 	VMULPD      X3, X4, X4
 	VFMADD132PD X3, X2, X4
-	MOVQ        dstArg+8(FP), BX
-	VMOVSD      X4, (BX)
-	RET
-
-other7:
-	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     $+0, BX
-	MOVQ     xLen+24(FP), DX
-	MOVQ     xArg+16(FP), R8
-	MOVQ     triangleArg+32(FP), R9
-	MOVQ     $+0, R10
-	CMPQ     R10, DX
-	JGE      end10
-
-loop9:
-	IMUL3Q   $0x00000008, R10, R11
-	VMOVDDUP (R8)(R11*1), X3
-	IMUL3Q   $0x00000008, BX, R12
-	LEAQ     (R12)(R9*1), R12
-	LEAQ     (R11)(R8*1), R11
-	MOVQ     DX, R13
-	SUBQ     R10, R13
-	MOVQ     $+8, R14
-	IMUL3Q   $0x00000008, R13, R15
-	CMPQ     R14, R15
-	JGE      end12
-
-loop11:
-	VMOVDDUP    (R12)(R14*1), X4
-	VMOVDDUP    (R11)(R14*1), X5
-	VFMADD231PD X4, X5, X3
-	ADDQ        $+8, R14
-	CMPQ        R14, R15
-	JLT         loop11
-
-end12:
-	VMOVDDUP    (R12), X4
-	VMULPD      X3, X4, X4
-	VFMADD231PD X4, X3, X2
-	LEAQ        (BX)(R13*1), BX
-	ADDQ        $+1, R10
-	CMPQ        R10, DX
-	JLT         loop9
-
-end10:
-	MOVQ   dstArg+8(FP), BX
-	VMOVSD X2, (BX)
-	RET
-
-other8:
-wide1:
-	CMPQ xLen+24(FP), $+1
-	JNE  other14
-
-	// 2 × 4 lanes at a time
-lanes15:
-	LEAQ        64(SI), AX
-	CMPQ        AX, DI
-	JGT         done16
-	MOVQ        triangleArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y2
-	VMOVUPD     32(BX), Y3
-	MOVQ        xArg+16(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Y4
-	VMOVUPD     32(BX), Y5
-	VMULPD      Y4, Y2, Y2
-	VMULPD      Y5, Y3, Y3
-	VFMADD213PD constants<>+0(SB), Y4, Y2
-	VFMADD213PD constants<>+0(SB), Y5, Y3
-	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Y2, (BX)
-	VMOVUPD     Y3, 32(BX)
-	ADDQ        $0x00000040, SI
-	JMP         lanes15
-
-done16:
-	VZEROUPPER
-	JMP general13
-
-other14:
-	CMPQ xLen+24(FP), $+2
-	JNE  other17
-
-	// 2 × 4 lanes at a time
-lanes18:
-	LEAQ        64(SI), AX
-	CMPQ        AX, DI
-	JGT         done19
-	MOVQ        triangleArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX)(DI*1), Y2
-	VMOVUPD     32(BX)(DI*1), Y3
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	VMOVUPD     (DX), Y6
-	VMOVUPD     32(DX), Y7
-	VFMADD132PD (DX)(DI*1), Y6, Y2
-	VFMADD132PD 32(DX)(DI*1), Y7, Y3
-	VMULPD      (BX), Y2, Y4
-	VMULPD      32(BX), Y3, Y5
-	VFMADD213PD constants<>+0(SB), Y2, Y4
-	VFMADD213PD constants<>+0(SB), Y3, Y5
-	VMOVUPD     (DX)(DI*1), Y2
-	VMOVUPD     32(DX)(DI*1), Y3
-	VMULPD      (BX)(DI*2), Y2, Y6
-	VMULPD      32(BX)(DI*2), Y3, Y7
-	VFMADD132PD Y2, Y4, Y6
-	VFMADD132PD Y3, Y5, Y7
-	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Y6, (BX)
-	VMOVUPD     Y7, 32(BX)
-	ADDQ        $0x00000040, SI
-	JMP         lanes18
-
-done19:
-	VZEROUPPER
-	JMP general13
-
-other17:
-	CMPQ xLen+24(FP), $+3
-	JNE  other20
-
-	// 2 × 4 lanes at a time
-lanes21:
-	LEAQ        64(SI), AX
-	CMPQ        AX, DI
-	JGT         done22
-	MOVQ        triangleArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX)(DI*1), Y2
-	VMOVUPD     32(BX)(DI*1), Y3
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	VMOVUPD     (DX), Y6
-	VMOVUPD     32(DX), Y7
-	VFMADD132PD (DX)(DI*1), Y6, Y2
-	VFMADD132PD 32(DX)(DI*1), Y7, Y3
-	VMOVUPD     (DX)(DI*2), Y6
-	VMOVUPD     32(DX)(DI*2), Y7
-	VMOVUPD     (BX)(DI*2), Y4
-	VFMADD132PD Y6, Y2, Y4
-	VMOVUPD     32(BX)(DI*2), Y5
-	VFMADD132PD Y7, Y3, Y5
-	VMULPD      (BX), Y4, Y2
-	VMULPD      32(BX), Y5, Y3
-	VFMADD213PD constants<>+0(SB), Y4, Y2
-	VFMADD213PD constants<>+0(SB), Y5, Y3
-	VMOVUPD     (BX)(DI*4), Y6
-	VMOVUPD     32(BX)(DI*4), Y7
-	VMOVUPD     (DX)(DI*2), Y8
-	VMOVUPD     32(DX)(DI*2), Y9
-	VFMADD213PD (DX)(DI*1), Y8, Y6
-	VFMADD213PD 32(DX)(DI*1), Y9, Y7
-	IMUL3Q      $0x00000003, DI, CX
-	VMULPD      (BX)(CX*1), Y6, Y4
-	VMULPD      32(BX)(CX*1), Y7, Y5
-	VFMADD132PD Y6, Y2, Y4
-	VFMADD132PD Y7, Y3, Y5
-	VMOVUPD     (DX)(DI*2), Y2
-	VMOVUPD     32(DX)(DI*2), Y3
-	IMUL3Q      $0x00000005, DI, CX
-	VMULPD      (BX)(CX*1), Y2, Y6
-	VMULPD      32(BX)(CX*1), Y3, Y7
-	VFMADD132PD Y2, Y4, Y6
-	VFMADD132PD Y3, Y5, Y7
-	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Y6, (BX)
-	VMOVUPD     Y7, 32(BX)
-	ADDQ        $0x00000040, SI
-	JMP         lanes21
-
-done22:
-	VZEROUPPER
-	JMP general13
-
-other20:
-	CMPQ xLen+24(FP), $+4
-	JNE  other23
-
-	// 2 × 4 lanes at a time
-lanes24:
-	LEAQ        64(SI), AX
-	CMPQ        AX, DI
-	JGT         done25
-	MOVQ        triangleArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX)(DI*1), Y2
-	VMOVUPD     32(BX)(DI*1), Y3
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	VMOVUPD     (DX), Y6
-	VMOVUPD     32(DX), Y7
-	VFMADD132PD (DX)(DI*1), Y6, Y2
-	VFMADD132PD 32(DX)(DI*1), Y7, Y3
-	VMOVUPD     (DX)(DI*2), Y6
-	VMOVUPD     32(DX)(DI*2), Y7
-	VMOVUPD     (BX)(DI*2), Y4
-	VFMADD132PD Y6, Y2, Y4
-	VMOVUPD     32(BX)(DI*2), Y5
-	VFMADD132PD Y7, Y3, Y5
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Y6
-	VMOVUPD     32(DX)(CX*1), Y7
-	VMOVUPD     (BX)(CX*1), Y2
-	VFMADD132PD Y6, Y4, Y2
-	VMOVUPD     32(BX)(CX*1), Y3
-	VFMADD132PD Y7, Y5, Y3
-	VMULPD      (BX), Y2, Y4
-	VMULPD      32(BX), Y3, Y5
-	VFMADD213PD constants<>+0(SB), Y2, Y4
-	VFMADD213PD constants<>+0(SB), Y3, Y5
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VMOVUPD     (DX)(DI*2), Y8
-	VMOVUPD     32(DX)(DI*2), Y9
-	VFMADD213PD (DX)(DI*1), Y8, Y6
-	VFMADD213PD 32(DX)(DI*1), Y9, Y7
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Y8
-	VMOVUPD     32(DX)(CX*1), Y9
-	IMUL3Q      $0x00000006, DI, CX
-	VMOVUPD     (BX)(CX*1), Y2
-	VFMADD132PD Y8, Y6, Y2
-	VMOVUPD     32(BX)(CX*1), Y3
-	VFMADD132PD Y9, Y7, Y3
-	VMULPD      (BX)(DI*4), Y2, Y6
-	VMULPD      32(BX)(DI*4), Y3, Y7
-	VFMADD132PD Y2, Y4, Y6
-	VFMADD132PD Y3, Y5, Y7
-	VMOVUPD     (BX)(DI*8), Y4
-	VMOVUPD     32(BX)(DI*8), Y5
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Y8
-	VMOVUPD     32(DX)(CX*1), Y9
-	VFMADD213PD (DX)(DI*2), Y8, Y4
-	VFMADD213PD 32(DX)(DI*2), Y9, Y5
-	IMUL3Q      $0x00000007, DI, CX
-	VMULPD      (BX)(CX*1), Y4, Y2
-	VMULPD      32(BX)(CX*1), Y5, Y3
-	VFMADD132PD Y4, Y6, Y2
-	VFMADD132PD Y5, Y7, Y3
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Y4
-	VMOVUPD     32(DX)(CX*1), Y5
-	IMUL3Q      $0x00000009, DI, CX
-	VMULPD      (BX)(CX*1), Y4, Y6
-	VMULPD      32(BX)(CX*1), Y5, Y7
-	VFMADD132PD Y4, Y2, Y6
-	VFMADD132PD Y5, Y3, Y7
-	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Y6, (BX)
-	VMOVUPD     Y7, 32(BX)
-	ADDQ        $0x00000040, SI
-	JMP         lanes24
-
-done25:
-	VZEROUPPER
-	JMP general13
-
-other23:
-	CMPQ xLen+24(FP), $+5
-	JNE  other26
-
-	// 2 × 4 lanes at a time
-lanes27:
-	LEAQ        64(SI), AX
-	CMPQ        AX, DI
-	JGT         done28
-	MOVQ        triangleArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX)(DI*1), Y2
-	VMOVUPD     32(BX)(DI*1), Y3
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	VMOVUPD     (DX), Y6
-	VMOVUPD     32(DX), Y7
-	VFMADD132PD (DX)(DI*1), Y6, Y2
-	VFMADD132PD 32(DX)(DI*1), Y7, Y3
-	VMOVUPD     (DX)(DI*2), Y6
-	VMOVUPD     32(DX)(DI*2), Y7
-	VMOVUPD     (BX)(DI*2), Y4
-	VFMADD132PD Y6, Y2, Y4
-	VMOVUPD     32(BX)(DI*2), Y5
-	VFMADD132PD Y7, Y3, Y5
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Y6
-	VMOVUPD     32(DX)(CX*1), Y7
-	VMOVUPD     (BX)(CX*1), Y2
-	VFMADD132PD Y6, Y4, Y2
-	VMOVUPD     32(BX)(CX*1), Y3
-	VFMADD132PD Y7, Y5, Y3
-	VMOVUPD     (DX)(DI*4), Y6
-	VMOVUPD     32(DX)(DI*4), Y7
-	VMOVUPD     (BX)(DI*4), Y4
-	VFMADD132PD Y6, Y2, Y4
-	VMOVUPD     32(BX)(DI*4), Y5
-	VFMADD132PD Y7, Y3, Y5
-	VMULPD      (BX), Y4, Y2
-	VMULPD      32(BX), Y5, Y3
-	VFMADD213PD constants<>+0(SB), Y4, Y2
-	VFMADD213PD constants<>+0(SB), Y5, Y3
-	IMUL3Q      $0x00000006, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VMOVUPD     (DX)(DI*2), Y8
-	VMOVUPD     32(DX)(DI*2), Y9
-	VFMADD213PD (DX)(DI*1), Y8, Y6
-	VFMADD213PD 32(DX)(DI*1), Y9, Y7
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Y8
-	VMOVUPD     32(DX)(CX*1), Y9
-	IMUL3Q      $0x00000007, DI, CX
-	VMOVUPD     (BX)(CX*1), Y4
-	VFMADD132PD Y8, Y6, Y4
-	VMOVUPD     32(BX)(CX*1), Y5
-	VFMADD132PD Y9, Y7, Y5
-	VMOVUPD     (DX)(DI*4), Y8
-	VMOVUPD     32(DX)(DI*4), Y9
-	VMOVUPD     (BX)(DI*8), Y6
-	VFMADD132PD Y8, Y4, Y6
-	VMOVUPD     32(BX)(DI*8), Y7
-	VFMADD132PD Y9, Y5, Y7
-	IMUL3Q      $0x00000005, DI, CX
-	VMULPD      (BX)(CX*1), Y6, Y4
-	VMULPD      32(BX)(CX*1), Y7, Y5
-	VFMADD132PD Y6, Y2, Y4
-	VFMADD132PD Y7, Y3, Y5
-	IMUL3Q      $0x0000000a, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Y8
-	VMOVUPD     32(DX)(CX*1), Y9
-	VFMADD213PD (DX)(DI*2), Y8, Y6
-	VFMADD213PD 32(DX)(DI*2), Y9, Y7
-	VMOVUPD     (DX)(DI*4), Y8
-	VMOVUPD     32(DX)(DI*4), Y9
-	IMUL3Q      $0x0000000b, DI, CX
-	VMOVUPD     (BX)(CX*1), Y2
-	VFMADD132PD Y8, Y6, Y2
-	VMOVUPD     32(BX)(CX*1), Y3
-	VFMADD132PD Y9, Y7, Y3
-	IMUL3Q      $0x00000009, DI, CX
-	VMULPD      (BX)(CX*1), Y2, Y6
-	VMULPD      32(BX)(CX*1), Y3, Y7
-	VFMADD132PD Y2, Y4, Y6
-	VFMADD132PD Y3, Y5, Y7
-	IMUL3Q      $0x0000000d, DI, CX
-	VMOVUPD     (BX)(CX*1), Y4
-	VMOVUPD     32(BX)(CX*1), Y5
-	VMOVUPD     (DX)(DI*4), Y8
-	VMOVUPD     32(DX)(DI*4), Y9
-	IMUL3Q      $0x00000003, DI, CX
-	VFMADD213PD (DX)(CX*1), Y8, Y4
-	VFMADD213PD 32(DX)(CX*1), Y9, Y5
-	IMUL3Q      $0x0000000c, DI, CX
-	VMULPD      (BX)(CX*1), Y4, Y2
-	VMULPD      32(BX)(CX*1), Y5, Y3
-	VFMADD132PD Y4, Y6, Y2
-	VFMADD132PD Y5, Y7, Y3
-	VMOVUPD     (DX)(DI*4), Y4
-	VMOVUPD     32(DX)(DI*4), Y5
-	IMUL3Q      $0x0000000e, DI, CX
-	VMULPD      (BX)(CX*1), Y4, Y6
-	VMULPD      32(BX)(CX*1), Y5, Y7
-	VFMADD132PD Y4, Y2, Y6
-	VFMADD132PD Y5, Y3, Y7
-	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Y6, (BX)
-	VMOVUPD     Y7, 32(BX)
-	ADDQ        $0x00000040, SI
-	JMP         lanes27
-
-done28:
-	VZEROUPPER
-	JMP general13
-
-other26:
-	CMPQ xLen+24(FP), $+6
-	JNE  other29
-
-	// 2 × 4 lanes at a time
-lanes30:
-	LEAQ        64(SI), AX
-	CMPQ        AX, DI
-	JGT         done31
-	MOVQ        triangleArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX)(DI*1), Y2
-	VMOVUPD     32(BX)(DI*1), Y3
-	MOVQ        xArg+16(FP), DX
-	ADDQ        SI, DX
-	VMOVUPD     (DX), Y6
-	VMOVUPD     32(DX), Y7
-	VFMADD132PD (DX)(DI*1), Y6, Y2
-	VFMADD132PD 32(DX)(DI*1), Y7, Y3
-	VMOVUPD     (DX)(DI*2), Y6
-	VMOVUPD     32(DX)(DI*2), Y7
-	VMOVUPD     (BX)(DI*2), Y4
-	VFMADD132PD Y6, Y2, Y4
-	VMOVUPD     32(BX)(DI*2), Y5
-	VFMADD132PD Y7, Y3, Y5
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Y6
-	VMOVUPD     32(DX)(CX*1), Y7
-	VMOVUPD     (BX)(CX*1), Y2
-	VFMADD132PD Y6, Y4, Y2
-	VMOVUPD     32(BX)(CX*1), Y3
-	VFMADD132PD Y7, Y5, Y3
-	VMOVUPD     (DX)(DI*4), Y6
-	VMOVUPD     32(DX)(DI*4), Y7
-	VMOVUPD     (BX)(DI*4), Y4
-	VFMADD132PD Y6, Y2, Y4
-	VMOVUPD     32(BX)(DI*4), Y5
-	VFMADD132PD Y7, Y3, Y5
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVUPD     (DX)(CX*1), Y6
-	VMOVUPD     32(DX)(CX*1), Y7
-	VMOVUPD     (BX)(CX*1), Y2
-	VFMADD132PD Y6, Y4, Y2
-	VMOVUPD     32(BX)(CX*1), Y3
-	VFMADD132PD Y7, Y5, Y3
-	VMULPD      (BX), Y2, Y4
-	VMULPD      32(BX), Y3, Y5
-	VFMADD213PD constants<>+0(SB), Y2, Y4
-	VFMADD213PD constants<>+0(SB), Y3, Y5
-	IMUL3Q      $0x00000007, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VMOVUPD     (DX)(DI*2), Y8
-	VMOVUPD     32(DX)(DI*2), Y9
-	VFMADD213PD (DX)(DI*1), Y8, Y6
-	VFMADD213PD 32(DX)(DI*1), Y9, Y7
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Y8
-	VMOVUPD     32(DX)(CX*1), Y9
-	VMOVUPD     (BX)(DI*8), Y2
-	VFMADD132PD Y8, Y6, Y2
-	VMOVUPD     32(BX)(DI*8), Y3
-	VFMADD132PD Y9, Y7, Y3
-	VMOVUPD     (DX)(DI*4), Y8
-	VMOVUPD     32(DX)(DI*4), Y9
-	IMUL3Q      $0x00000009, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VFMADD132PD Y8, Y2, Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VFMADD132PD Y9, Y3, Y7
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVUPD     (DX)(CX*1), Y8
-	VMOVUPD     32(DX)(CX*1), Y9
-	IMUL3Q      $0x0000000a, DI, CX
-	VMOVUPD     (BX)(CX*1), Y2
-	VFMADD132PD Y8, Y6, Y2
-	VMOVUPD     32(BX)(CX*1), Y3
-	VFMADD132PD Y9, Y7, Y3
-	IMUL3Q      $0x00000006, DI, CX
-	VMULPD      (BX)(CX*1), Y2, Y6
-	VMULPD      32(BX)(CX*1), Y3, Y7
-	VFMADD132PD Y2, Y4, Y6
-	VFMADD132PD Y3, Y5, Y7
-	IMUL3Q      $0x0000000c, DI, CX
-	VMOVUPD     (BX)(CX*1), Y4
-	VMOVUPD     32(BX)(CX*1), Y5
-	IMUL3Q      $0x00000003, DI, CX
-	VMOVUPD     (DX)(CX*1), Y8
-	VMOVUPD     32(DX)(CX*1), Y9
-	VFMADD213PD (DX)(DI*2), Y8, Y4
-	VFMADD213PD 32(DX)(DI*2), Y9, Y5
-	VMOVUPD     (DX)(DI*4), Y8
-	VMOVUPD     32(DX)(DI*4), Y9
-	IMUL3Q      $0x0000000d, DI, CX
-	VMOVUPD     (BX)(CX*1), Y2
-	VFMADD132PD Y8, Y4, Y2
-	VMOVUPD     32(BX)(CX*1), Y3
-	VFMADD132PD Y9, Y5, Y3
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVUPD     (DX)(CX*1), Y8
-	VMOVUPD     32(DX)(CX*1), Y9
-	IMUL3Q      $0x0000000e, DI, CX
-	VMOVUPD     (BX)(CX*1), Y4
-	VFMADD132PD Y8, Y2, Y4
-	VMOVUPD     32(BX)(CX*1), Y5
-	VFMADD132PD Y9, Y3, Y5
-	IMUL3Q      $0x0000000b, DI, CX
-	VMULPD      (BX)(CX*1), Y4, Y2
-	VMULPD      32(BX)(CX*1), Y5, Y3
-	VFMADD132PD Y4, Y6, Y2
-	VFMADD132PD Y5, Y7, Y3
-	IMUL3Q      $0x00000010, DI, CX
-	VMOVUPD     (BX)(CX*1), Y6
-	VMOVUPD     32(BX)(CX*1), Y7
-	VMOVUPD     (DX)(DI*4), Y8
-	VMOVUPD     32(DX)(DI*4), Y9
-	IMUL3Q      $0x00000003, DI, CX
-	VFMADD213PD (DX)(CX*1), Y8, Y6
-	VFMADD213PD 32(DX)(CX*1), Y9, Y7
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVUPD     (DX)(CX*1), Y8
-	VMOVUPD     32(DX)(CX*1), Y9
-	IMUL3Q      $0x00000011, DI, CX
-	VMOVUPD     (BX)(CX*1), Y4
-	VFMADD132PD Y8, Y6, Y4
-	VMOVUPD     32(BX)(CX*1), Y5
-	VFMADD132PD Y9, Y7, Y5
-	IMUL3Q      $0x0000000f, DI, CX
-	VMULPD      (BX)(CX*1), Y4, Y6
-	VMULPD      32(BX)(CX*1), Y5, Y7
-	VFMADD132PD Y4, Y2, Y6
-	VFMADD132PD Y5, Y3, Y7
-	IMUL3Q      $0x00000013, DI, CX
-	VMOVUPD     (BX)(CX*1), Y4
-	VMOVUPD     32(BX)(CX*1), Y5
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVUPD     (DX)(CX*1), Y8
-	VMOVUPD     32(DX)(CX*1), Y9
-	VFMADD213PD (DX)(DI*4), Y8, Y4
-	VFMADD213PD 32(DX)(DI*4), Y9, Y5
-	IMUL3Q      $0x00000012, DI, CX
-	VMULPD      (BX)(CX*1), Y4, Y2
-	VMULPD      32(BX)(CX*1), Y5, Y3
-	VFMADD132PD Y4, Y6, Y2
-	VFMADD132PD Y5, Y7, Y3
-	IMUL3Q      $0x00000005, DI, CX
-	VMOVUPD     (DX)(CX*1), Y4
-	VMOVUPD     32(DX)(CX*1), Y5
-	IMUL3Q      $0x00000014, DI, CX
-	VMULPD      (BX)(CX*1), Y4, Y6
-	VMULPD      32(BX)(CX*1), Y5, Y7
-	VFMADD132PD Y4, Y2, Y6
-	VFMADD132PD Y5, Y3, Y7
-	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Y6, (BX)
-	VMOVUPD     Y7, 32(BX)
-	ADDQ        $0x00000040, SI
-	JMP         lanes30
-
-done31:
-	VZEROUPPER
-	JMP general13
-
-other29:
-general13:
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow32
-
-	// 4 × 4 lanes at a time
-lanes33:
-	LEAQ         128(SI), AX
-	CMPQ         AX, DI
-	JGT          done34
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	VBROADCASTSD constants<>+0(SB), Y0
-	VMOVUPD      Y0, (SP)
-	VBROADCASTSD constants<>+0(SB), Y0
-	VMOVUPD      Y0, 32(SP)
-	MOVQ         $+0, BX
-	MOVQ         xLen+24(FP), DX
-	MOVQ         xArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         triangleArg+32(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
-	JGE          end36
-
-loop35:
-	MOVQ    R10, R11
-	IMULQ   DI, R11
-	VMOVUPD (R8)(R11*1), Y4
-	VMOVUPD 32(R8)(R11*1), Y5
-	VMOVUPD 64(R8)(R11*1), Y6
-	VMOVUPD 96(R8)(R11*1), Y7
-	MOVQ    BX, R12
-	IMULQ   DI, R12
-	LEAQ    (R12)(R9*1), R12
-	LEAQ    (R11)(R8*1), R11
-	MOVQ    DX, R13
-	SUBQ    R10, R13
-	IMUL3Q  $0x00000001, DI, R14
-	MOVQ    R13, R15
-	IMULQ   DI, R15
-	CMPQ    R14, R15
-	JGE     end38
-
-loop37:
-	VMOVUPD     (R11)(R14*1), Y12
-	VMOVUPD     32(R11)(R14*1), Y13
-	VMOVUPD     64(R11)(R14*1), Y14
-	VMOVUPD     96(R11)(R14*1), Y15
-	VFMADD231PD (R12)(R14*1), Y12, Y4
-	VFMADD231PD 32(R12)(R14*1), Y13, Y5
-	VFMADD231PD 64(R12)(R14*1), Y14, Y6
-	VFMADD231PD 96(R12)(R14*1), Y15, Y7
-	ADDQ        DI, R14
-	CMPQ        R14, R15
-	JLT         loop37
-
-end38:
-	VMULPD      (R12), Y4, Y8
-	VMULPD      32(R12), Y5, Y9
-	VMULPD      64(R12), Y6, Y10
-	VMULPD      96(R12), Y7, Y11
-	VFMADD231PD Y8, Y4, Y2
-	VFMADD231PD Y9, Y5, Y3
-	VMOVUPD     Y10, Y0
-	VFMADD213PD (SP), Y6, Y0
-	VMOVUPD     Y0, (SP)
-	VMOVUPD     Y11, Y0
-	VFMADD213PD 32(SP), Y7, Y0
-	VMOVUPD     Y0, 32(SP)
-	LEAQ        (BX)(R13*1), BX
-	ADDQ        $+1, R10
-	CMPQ        R10, DX
-	JLT         loop35
-
-end36:
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y2, (BX)
-	VMOVUPD Y3, 32(BX)
-	VMOVUPD (SP), Y0
-	VMOVUPD Y0, 64(BX)
-	VMOVUPD 32(SP), Y0
-	VMOVUPD Y0, 96(BX)
-	ADDQ    $0x00000080, SI
-	JMP     lanes33
-
-done34:
-	// 2 × 4 lanes at a time
-lanes39:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done40
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         $+0, BX
-	MOVQ         xLen+24(FP), DX
-	MOVQ         xArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         triangleArg+32(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
-	JGE          end42
-
-loop41:
-	MOVQ    R10, R11
-	IMULQ   DI, R11
-	VMOVUPD (R8)(R11*1), Y4
-	VMOVUPD 32(R8)(R11*1), Y5
-	MOVQ    BX, R12
-	IMULQ   DI, R12
-	LEAQ    (R12)(R9*1), R12
-	LEAQ    (R11)(R8*1), R11
-	MOVQ    DX, R13
-	SUBQ    R10, R13
-	IMUL3Q  $0x00000001, DI, R14
-	MOVQ    R13, R15
-	IMULQ   DI, R15
-	CMPQ    R14, R15
-	JGE     end44
-
-loop43:
-	VMOVUPD     (R11)(R14*1), Y8
-	VMOVUPD     32(R11)(R14*1), Y9
-	VFMADD231PD (R12)(R14*1), Y8, Y4
-	VFMADD231PD 32(R12)(R14*1), Y9, Y5
-	ADDQ        DI, R14
-	CMPQ        R14, R15
-	JLT         loop43
-
-end44:
-	VMULPD      (R12), Y4, Y6
-	VMULPD      32(R12), Y5, Y7
-	VFMADD231PD Y6, Y4, Y2
-	VFMADD231PD Y7, Y5, Y3
-	LEAQ        (BX)(R13*1), BX
-	ADDQ        $+1, R10
-	CMPQ        R10, DX
-	JLT         loop41
-
-end42:
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y2, (BX)
-	VMOVUPD Y3, 32(BX)
-	ADDQ    $0x00000040, SI
-	JMP     lanes39
-
-done40:
-	// 1 × 4 lanes at a time
-lanes45:
-	LEAQ         32(SI), AX
-	CMPQ         AX, DI
-	JGT          done46
-	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         $+0, BX
-	MOVQ         xLen+24(FP), DX
-	MOVQ         xArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         triangleArg+32(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
-	JGE          end48
-
-loop47:
-	MOVQ    R10, R11
-	IMULQ   DI, R11
-	VMOVUPD (R8)(R11*1), Y3
-	MOVQ    BX, R12
-	IMULQ   DI, R12
-	LEAQ    (R12)(R9*1), R12
-	LEAQ    (R11)(R8*1), R11
-	MOVQ    DX, R13
-	SUBQ    R10, R13
-	IMUL3Q  $0x00000001, DI, R14
-	MOVQ    R13, R15
-	IMULQ   DI, R15
-	CMPQ    R14, R15
-	JGE     end50
-
-loop49:
-	VMOVUPD     (R11)(R14*1), Y5
-	VFMADD231PD (R12)(R14*1), Y5, Y3
-	ADDQ        DI, R14
-	CMPQ        R14, R15
-	JLT         loop49
-
-end50:
-	VMULPD      (R12), Y3, Y4
-	VFMADD231PD Y4, Y3, Y2
-	LEAQ        (BX)(R13*1), BX
-	ADDQ        $+1, R10
-	CMPQ        R10, DX
-	JLT         loop47
-
-end48:
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y2, (BX)
-	ADDQ    $0x00000020, SI
-	JMP     lanes45
-
-done46:
-	VZEROUPPER
-
-narrow32:
-	// 1 × 1 lanes at a time
-lanes51:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done52
-	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     $+0, BX
-	MOVQ     xLen+24(FP), DX
-	MOVQ     xArg+16(FP), R8
-	ADDQ     SI, R8
-	MOVQ     triangleArg+32(FP), R9
-	ADDQ     SI, R9
-	MOVQ     $+0, R10
-	CMPQ     R10, DX
-	JGE      end54
-
-loop53:
-	MOVQ     R10, R11
-	IMULQ    DI, R11
-	VMOVDDUP (R8)(R11*1), X3
-	MOVQ     BX, R12
-	IMULQ    DI, R12
-	LEAQ     (R12)(R9*1), R12
-	LEAQ     (R11)(R8*1), R11
-	MOVQ     DX, R13
-	SUBQ     R10, R13
-	IMUL3Q   $0x00000001, DI, R14
-	MOVQ     R13, R15
-	IMULQ    DI, R15
-	CMPQ     R14, R15
-	JGE      end56
-
-loop55:
-	VMOVDDUP    (R12)(R14*1), X4
-	VMOVDDUP    (R11)(R14*1), X5
-	VFMADD231PD X4, X5, X3
-	ADDQ        DI, R14
-	CMPQ        R14, R15
-	JLT         loop55
-
-end56:
-	VMOVDDUP    (R12), X4
-	VMULPD      X3, X4, X4
-	VFMADD231PD X4, X3, X2
-	LEAQ        (BX)(R13*1), BX
-	ADDQ        $+1, R10
-	CMPQ        R10, DX
-	JLT         loop53
-
-end54:
-	MOVQ   dstArg+8(FP), BX
-	ADDQ   SI, BX
-	VMOVSD X2, (BX)
-	ADDQ   $0x00000008, SI
-	JMP    lanes51
-
-done52:
-	RET
-
-// func SumOfGroupSquaresAVX512(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, tableArg *float64)
-TEXT ·SumOfGroupSquaresAVX512(SB), $8-56
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-	CMPQ xLen+40(FP), $+1
-	JNE  other2
-
-	// 2 × 8 lanes at a time
-lanes3:
-	LEAQ         128(SI), AX
-	CMPQ         AX, DI
-	JGT          done4
-	VBROADCASTSD constants<>+0(SB), Z2
-	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         $+0, BX
-	MOVQ         headsLen+24(FP), DX
-	IMULQ        DI, DX
-	MOVQ         headsArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         tableArg+48(FP), R9
-	MOVQ         xArg+32(FP), R10
-	ADDQ         SI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, DX
-	JGE          end6
-
-loop5:
-	VMOVUPD      (R8)(R11*1), Z4
-	VMOVUPD      64(R8)(R11*1), Z5
-	IMUL3Q       $0x00000008, BX, R12
-	LEAQ         (R12)(R9*1), R12
-	VBROADCASTSD 8(R12), Z6
-	VMOVUPD      (R10), Z7
-	VFMADD132PD  Z6, Z4, Z7
-	VFMADD132PD  64(R10), Z5, Z6
-	VBROADCASTSD (R12), Z4
-	VMULPD       Z7, Z4, Z5
-	VMULPD       Z6, Z4, Z4
-	VFMADD231PD  Z5, Z7, Z2
-	VFMADD231PD  Z4, Z6, Z3
-	LEAQ         2(BX), BX
-	ADDQ         DI, R11
-	CMPQ         R11, DX
-	JLT          loop5
-
-end6:
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Z2, (BX)
-	VMOVUPD Z3, 64(BX)
-	ADDQ    $0x00000080, SI
-	JMP     lanes3
-
-done4:
-	VZEROUPPER
-	JMP general1
-
-other2:
-	CMPQ xLen+40(FP), $+2
-	JNE  other7
-
-	// 2 × 8 lanes at a time
-lanes8:
-	LEAQ         128(SI), AX
-	CMPQ         AX, DI
-	JGT          done9
-	VBROADCASTSD constants<>+0(SB), Z2
-	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         $+0, BX
-	MOVQ         headsLen+24(FP), DX
-	IMULQ        DI, DX
-	MOVQ         headsArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         tableArg+48(FP), R9
-	MOVQ         xArg+32(FP), R10
-	ADDQ         SI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, DX
-	JGE          end11
-
-loop10:
-	VMOVUPD      (R8)(R11*1), Z4
-	VMOVUPD      64(R8)(R11*1), Z5
-	IMUL3Q       $0x00000008, BX, R12
-	LEAQ         (R12)(R9*1), R12
-	VBROADCASTSD 8(R12), Z6
-	VMOVUPD      (R10), Z7
-	VFMADD132PD  Z6, Z4, Z7
-	VFMADD132PD  64(R10), Z5, Z6
-	VBROADCASTSD 16(R12), Z4
-	VMOVUPD      (R10)(DI*1), Z5
-	VFMADD132PD  Z4, Z7, Z5
-	VFMADD132PD  64(R10)(DI*1), Z6, Z4
-	VBROADCASTSD (R12), Z6
-	VMULPD       Z5, Z6, Z7
-	VMULPD       Z4, Z6, Z6
-	VFMADD231PD  Z7, Z5, Z2
-	VFMADD231PD  Z6, Z4, Z3
-	LEAQ         3(BX), BX
-	ADDQ         DI, R11
-	CMPQ         R11, DX
-	JLT          loop10
-
-end11:
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Z2, (BX)
-	VMOVUPD Z3, 64(BX)
-	ADDQ    $0x00000080, SI
-	JMP     lanes8
-
-done9:
-	VZEROUPPER
-	JMP general1
-
-other7:
-	CMPQ xLen+40(FP), $+3
-	JNE  other12
-
-	// 2 × 8 lanes at a time
-lanes13:
-	LEAQ         128(SI), AX
-	CMPQ         AX, DI
-	JGT          done14
-	VBROADCASTSD constants<>+0(SB), Z2
-	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         $+0, BX
-	MOVQ         headsLen+24(FP), DX
-	IMULQ        DI, DX
-	MOVQ         headsArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         tableArg+48(FP), R9
-	MOVQ         xArg+32(FP), R10
-	ADDQ         SI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, DX
-	JGE          end16
-
-loop15:
-	VMOVUPD      (R8)(R11*1), Z4
-	VMOVUPD      64(R8)(R11*1), Z5
-	IMUL3Q       $0x00000008, BX, R12
-	LEAQ         (R12)(R9*1), R12
-	VBROADCASTSD 8(R12), Z6
-	VMOVUPD      (R10), Z7
-	VFMADD132PD  Z6, Z4, Z7
-	VFMADD132PD  64(R10), Z5, Z6
-	VBROADCASTSD 16(R12), Z4
-	VMOVUPD      (R10)(DI*1), Z5
-	VFMADD132PD  Z4, Z7, Z5
-	VFMADD132PD  64(R10)(DI*1), Z6, Z4
-	VBROADCASTSD 24(R12), Z6
-	VMOVUPD      (R10)(DI*2), Z7
-	VFMADD132PD  Z6, Z5, Z7
-	VFMADD132PD  64(R10)(DI*2), Z4, Z6
-	VBROADCASTSD (R12), Z4
-	VMULPD       Z7, Z4, Z5
-	VMULPD       Z6, Z4, Z4
-	VFMADD231PD  Z5, Z7, Z2
-	VFMADD231PD  Z4, Z6, Z3
-	LEAQ         4(BX), BX
-	ADDQ         DI, R11
-	CMPQ         R11, DX
-	JLT          loop15
-
-end16:
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Z2, (BX)
-	VMOVUPD Z3, 64(BX)
-	ADDQ    $0x00000080, SI
-	JMP     lanes13
-
-done14:
-	VZEROUPPER
-	JMP general1
-
-other12:
-	CMPQ xLen+40(FP), $+4
-	JNE  other17
-
-	// 2 × 8 lanes at a time
-lanes18:
-	LEAQ         128(SI), AX
-	CMPQ         AX, DI
-	JGT          done19
-	VBROADCASTSD constants<>+0(SB), Z2
-	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         $+0, BX
-	MOVQ         headsLen+24(FP), DX
-	IMULQ        DI, DX
-	MOVQ         headsArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         tableArg+48(FP), R9
-	MOVQ         xArg+32(FP), R10
-	ADDQ         SI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, DX
-	JGE          end21
-
-loop20:
-	VMOVUPD      (R8)(R11*1), Z4
-	VMOVUPD      64(R8)(R11*1), Z5
-	IMUL3Q       $0x00000008, BX, R12
-	LEAQ         (R12)(R9*1), R12
-	VBROADCASTSD 8(R12), Z6
-	VMOVUPD      (R10), Z7
-	VFMADD132PD  Z6, Z4, Z7
-	VFMADD132PD  64(R10), Z5, Z6
-	VBROADCASTSD 16(R12), Z4
-	VMOVUPD      (R10)(DI*1), Z5
-	VFMADD132PD  Z4, Z7, Z5
-	VFMADD132PD  64(R10)(DI*1), Z6, Z4
-	VBROADCASTSD 24(R12), Z6
-	VMOVUPD      (R10)(DI*2), Z7
-	VFMADD132PD  Z6, Z5, Z7
-	VFMADD132PD  64(R10)(DI*2), Z4, Z6
-	VBROADCASTSD 32(R12), Z4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (R10)(CX*1), Z5
-	VFMADD132PD  Z4, Z7, Z5
-	VFMADD132PD  64(R10)(CX*1), Z6, Z4
-	VBROADCASTSD (R12), Z6
-	VMULPD       Z5, Z6, Z7
-	VMULPD       Z4, Z6, Z6
-	VFMADD231PD  Z7, Z5, Z2
-	VFMADD231PD  Z6, Z4, Z3
-	LEAQ         5(BX), BX
-	ADDQ         DI, R11
-	CMPQ         R11, DX
-	JLT          loop20
-
-end21:
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Z2, (BX)
-	VMOVUPD Z3, 64(BX)
-	ADDQ    $0x00000080, SI
-	JMP     lanes18
-
-done19:
-	VZEROUPPER
-	JMP general1
-
-other17:
-	CMPQ xLen+40(FP), $+5
-	JNE  other22
-
-	// 2 × 8 lanes at a time
-lanes23:
-	LEAQ         128(SI), AX
-	CMPQ         AX, DI
-	JGT          done24
-	VBROADCASTSD constants<>+0(SB), Z2
-	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         $+0, BX
-	MOVQ         headsLen+24(FP), DX
-	IMULQ        DI, DX
-	MOVQ         headsArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         tableArg+48(FP), R9
-	MOVQ         xArg+32(FP), R10
-	ADDQ         SI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, DX
-	JGE          end26
-
-loop25:
-	VMOVUPD      (R8)(R11*1), Z4
-	VMOVUPD      64(R8)(R11*1), Z5
-	IMUL3Q       $0x00000008, BX, R12
-	LEAQ         (R12)(R9*1), R12
-	VBROADCASTSD 8(R12), Z6
-	VMOVUPD      (R10), Z7
-	VFMADD132PD  Z6, Z4, Z7
-	VFMADD132PD  64(R10), Z5, Z6
-	VBROADCASTSD 16(R12), Z4
-	VMOVUPD      (R10)(DI*1), Z5
-	VFMADD132PD  Z4, Z7, Z5
-	VFMADD132PD  64(R10)(DI*1), Z6, Z4
-	VBROADCASTSD 24(R12), Z6
-	VMOVUPD      (R10)(DI*2), Z7
-	VFMADD132PD  Z6, Z5, Z7
-	VFMADD132PD  64(R10)(DI*2), Z4, Z6
-	VBROADCASTSD 32(R12), Z4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (R10)(CX*1), Z5
-	VFMADD132PD  Z4, Z7, Z5
-	VFMADD132PD  64(R10)(CX*1), Z6, Z4
-	VBROADCASTSD 40(R12), Z6
-	VMOVUPD      (R10)(DI*4), Z7
-	VFMADD132PD  Z6, Z5, Z7
-	VFMADD132PD  64(R10)(DI*4), Z4, Z6
-	VBROADCASTSD (R12), Z4
-	VMULPD       Z7, Z4, Z5
-	VMULPD       Z6, Z4, Z4
-	VFMADD231PD  Z5, Z7, Z2
-	VFMADD231PD  Z4, Z6, Z3
-	LEAQ         6(BX), BX
-	ADDQ         DI, R11
-	CMPQ         R11, DX
-	JLT          loop25
-
-end26:
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Z2, (BX)
-	VMOVUPD Z3, 64(BX)
-	ADDQ    $0x00000080, SI
-	JMP     lanes23
-
-done24:
-	VZEROUPPER
-	JMP general1
-
-other22:
-	CMPQ xLen+40(FP), $+6
-	JNE  other27
-
-	// 2 × 8 lanes at a time
-lanes28:
-	LEAQ         128(SI), AX
-	CMPQ         AX, DI
-	JGT          done29
-	VBROADCASTSD constants<>+0(SB), Z2
-	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         $+0, BX
-	MOVQ         headsLen+24(FP), DX
-	IMULQ        DI, DX
-	MOVQ         headsArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         tableArg+48(FP), R9
-	MOVQ         xArg+32(FP), R10
-	ADDQ         SI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, DX
-	JGE          end31
-
-loop30:
-	VMOVUPD      (R8)(R11*1), Z4
-	VMOVUPD      64(R8)(R11*1), Z5
-	IMUL3Q       $0x00000008, BX, R12
-	LEAQ         (R12)(R9*1), R12
-	VBROADCASTSD 8(R12), Z6
-	VMOVUPD      (R10), Z7
-	VFMADD132PD  Z6, Z4, Z7
-	VFMADD132PD  64(R10), Z5, Z6
-	VBROADCASTSD 16(R12), Z4
-	VMOVUPD      (R10)(DI*1), Z5
-	VFMADD132PD  Z4, Z7, Z5
-	VFMADD132PD  64(R10)(DI*1), Z6, Z4
-	VBROADCASTSD 24(R12), Z6
-	VMOVUPD      (R10)(DI*2), Z7
-	VFMADD132PD  Z6, Z5, Z7
-	VFMADD132PD  64(R10)(DI*2), Z4, Z6
-	VBROADCASTSD 32(R12), Z4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (R10)(CX*1), Z5
-	VFMADD132PD  Z4, Z7, Z5
-	VFMADD132PD  64(R10)(CX*1), Z6, Z4
-	VBROADCASTSD 40(R12), Z6
-	VMOVUPD      (R10)(DI*4), Z7
-	VFMADD132PD  Z6, Z5, Z7
-	VFMADD132PD  64(R10)(DI*4), Z4, Z6
-	VBROADCASTSD 48(R12), Z4
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVUPD      (R10)(CX*1), Z5
-	VFMADD132PD  Z4, Z7, Z5
-	VFMADD132PD  64(R10)(CX*1), Z6, Z4
-	VBROADCASTSD (R12), Z6
-	VMULPD       Z5, Z6, Z7
-	VMULPD       Z4, Z6, Z6
-	VFMADD231PD  Z7, Z5, Z2
-	VFMADD231PD  Z6, Z4, Z3
-	LEAQ         7(BX), BX
-	ADDQ         DI, R11
-	CMPQ         R11, DX
-	JLT          loop30
-
-end31:
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Z2, (BX)
-	VMOVUPD Z3, 64(BX)
-	ADDQ    $0x00000080, SI
-	JMP     lanes28
-
-done29:
-	VZEROUPPER
-	JMP general1
-
-other27:
-general1:
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow32
-
-	// 4 × 8 lanes at a time
-lanes33:
-	LEAQ         256(SI), AX
-	CMPQ         AX, DI
-	JGT          done34
-	MOVQ         xLen+40(FP), BX
-	LEAQ         1(BX), DX
-	VBROADCASTSD constants<>+0(SB), Z2
-	VBROADCASTSD constants<>+0(SB), Z3
-	VBROADCASTSD constants<>+0(SB), Z4
-	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         $+0, R8
-	MOVQ         headsLen+24(FP), R9
-	MOVQ         R9, AX
-	IMULQ        DI, AX
-	MOVQ         AX, (SP)
-	MOVQ         headsArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         tableArg+48(FP), R10
-	MOVQ         xArg+32(FP), R11
-	ADDQ         SI, R11
-	MOVQ         $+0, R12
-	CMPQ         R12, (SP)
-	JGE          end36
-
-loop35:
-	VMOVUPD (R9)(R12*1), Z6
-	VMOVUPD 64(R9)(R12*1), Z7
-	VMOVUPD 128(R9)(R12*1), Z8
-	VMOVUPD 192(R9)(R12*1), Z9
-	IMUL3Q  $0x00000008, R8, R13
-	LEAQ    (R13)(R10*1), R13
-	MOVQ    $+0, R14
-	CMPQ    R14, BX
-	JGE     end38
-
-loop37:
-	LEAQ         1(R14), R15
-	IMUL3Q       $0x00000008, R15, R15
-	VBROADCASTSD (R13)(R15*1), Z10
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VFMADD231PD  (R11)(R15*1), Z10, Z6
-	VFMADD231PD  64(R11)(R15*1), Z10, Z7
-	VFMADD231PD  128(R11)(R15*1), Z10, Z8
-	VFMADD231PD  192(R11)(R15*1), Z10, Z9
-	ADDQ         $+1, R14
-	CMPQ         R14, BX
-	JLT          loop37
-
-end38:
-	VBROADCASTSD (R13), Z10
-	VMULPD       Z6, Z10, Z11
-	VMULPD       Z7, Z10, Z12
-	VMULPD       Z8, Z10, Z13
-	VMULPD       Z9, Z10, Z10
-	VFMADD231PD  Z11, Z6, Z2
-	VFMADD231PD  Z12, Z7, Z3
-	VFMADD231PD  Z13, Z8, Z4
-	VFMADD231PD  Z10, Z9, Z5
-	LEAQ         (R8)(DX*1), R8
-	ADDQ         DI, R12
-	CMPQ         R12, (SP)
-	JLT          loop35
-
-end36:
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Z2, (BX)
-	VMOVUPD Z3, 64(BX)
-	VMOVUPD Z4, 128(BX)
-	VMOVUPD Z5, 192(BX)
-	ADDQ    $0x00000100, SI
-	JMP     lanes33
-
-done34:
-	// 2 × 8 lanes at a time
-lanes39:
-	LEAQ         128(SI), AX
-	CMPQ         AX, DI
-	JGT          done40
-	MOVQ         xLen+40(FP), BX
-	LEAQ         1(BX), DX
-	VBROADCASTSD constants<>+0(SB), Z2
-	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         $+0, R8
-	MOVQ         headsLen+24(FP), R9
-	MOVQ         R9, AX
-	IMULQ        DI, AX
-	MOVQ         AX, (SP)
-	MOVQ         headsArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         tableArg+48(FP), R10
-	MOVQ         xArg+32(FP), R11
-	ADDQ         SI, R11
-	MOVQ         $+0, R12
-	CMPQ         R12, (SP)
-	JGE          end42
-
-loop41:
-	VMOVUPD (R9)(R12*1), Z4
-	VMOVUPD 64(R9)(R12*1), Z5
-	IMUL3Q  $0x00000008, R8, R13
-	LEAQ    (R13)(R10*1), R13
-	MOVQ    $+0, R14
-	CMPQ    R14, BX
-	JGE     end44
-
-loop43:
-	LEAQ         1(R14), R15
-	IMUL3Q       $0x00000008, R15, R15
-	VBROADCASTSD (R13)(R15*1), Z6
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VFMADD231PD  (R11)(R15*1), Z6, Z4
-	VFMADD231PD  64(R11)(R15*1), Z6, Z5
-	ADDQ         $+1, R14
-	CMPQ         R14, BX
-	JLT          loop43
-
-end44:
-	VBROADCASTSD (R13), Z6
-	VMULPD       Z4, Z6, Z7
-	VMULPD       Z5, Z6, Z6
-	VFMADD231PD  Z7, Z4, Z2
-	VFMADD231PD  Z6, Z5, Z3
-	LEAQ         (R8)(DX*1), R8
-	ADDQ         DI, R12
-	CMPQ         R12, (SP)
-	JLT          loop41
-
-end42:
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Z2, (BX)
-	VMOVUPD Z3, 64(BX)
-	ADDQ    $0x00000080, SI
-	JMP     lanes39
-
-done40:
-	// 1 × 8 lanes at a time
-lanes45:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done46
-	MOVQ         xLen+40(FP), BX
-	LEAQ         1(BX), DX
-	VBROADCASTSD constants<>+0(SB), Z2
-	MOVQ         $+0, R8
-	MOVQ         headsLen+24(FP), R9
-	MOVQ         R9, AX
-	IMULQ        DI, AX
-	MOVQ         AX, (SP)
-	MOVQ         headsArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         tableArg+48(FP), R10
-	MOVQ         xArg+32(FP), R11
-	ADDQ         SI, R11
-	MOVQ         $+0, R12
-	CMPQ         R12, (SP)
-	JGE          end48
-
-loop47:
-	VMOVUPD (R9)(R12*1), Z3
-	IMUL3Q  $0x00000008, R8, R13
-	LEAQ    (R13)(R10*1), R13
-	MOVQ    $+0, R14
-	CMPQ    R14, BX
-	JGE     end50
-
-loop49:
-	LEAQ         1(R14), R15
-	IMUL3Q       $0x00000008, R15, R15
-	VBROADCASTSD (R13)(R15*1), Z4
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VFMADD231PD  (R11)(R15*1), Z4, Z3
-	ADDQ         $+1, R14
-	CMPQ         R14, BX
-	JLT          loop49
-
-end50:
-	VBROADCASTSD (R13), Z4
-	VMULPD       Z3, Z4, Z4
-	VFMADD231PD  Z4, Z3, Z2
-	LEAQ         (R8)(DX*1), R8
-	ADDQ         DI, R12
-	CMPQ         R12, (SP)
-	JLT          loop47
-
-end48:
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Z2, (BX)
-	ADDQ    $0x00000040, SI
-	JMP     lanes45
-
-done46:
-	// 1 × 4 lanes at a time
-lanes51:
-	LEAQ         32(SI), AX
-	CMPQ         AX, DI
-	JGT          done52
-	MOVQ         xLen+40(FP), BX
-	LEAQ         1(BX), DX
-	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         $+0, R8
-	MOVQ         headsLen+24(FP), R9
-	MOVQ         R9, AX
-	IMULQ        DI, AX
-	MOVQ         AX, (SP)
-	MOVQ         headsArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         tableArg+48(FP), R10
-	MOVQ         xArg+32(FP), R11
-	ADDQ         SI, R11
-	MOVQ         $+0, R12
-	CMPQ         R12, (SP)
-	JGE          end54
-
-loop53:
-	VMOVUPD (R9)(R12*1), Y3
-	IMUL3Q  $0x00000008, R8, R13
-	LEAQ    (R13)(R10*1), R13
-	MOVQ    $+0, R14
-	CMPQ    R14, BX
-	JGE     end56
-
-loop55:
-	LEAQ         1(R14), R15
-	IMUL3Q       $0x00000008, R15, R15
-	VBROADCASTSD (R13)(R15*1), Y4
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VFMADD231PD  (R11)(R15*1), Y4, Y3
-	ADDQ         $+1, R14
-	CMPQ         R14, BX
-	JLT          loop55
-
-end56:
-	VBROADCASTSD (R13), Y4
-	VMULPD       Y3, Y4, Y4
-	VFMADD231PD  Y4, Y3, Y2
-	LEAQ         (R8)(DX*1), R8
-	ADDQ         DI, R12
-	CMPQ         R12, (SP)
-	JLT          loop53
-
-end54:
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y2, (BX)
-	ADDQ    $0x00000020, SI
-	JMP     lanes51
-
-done52:
-	VZEROUPPER
-
-narrow32:
-	// 1 × 1 lanes at a time
-lanes57:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done58
-	MOVQ     xLen+40(FP), BX
-	LEAQ     1(BX), DX
-	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     $+0, R8
-	MOVQ     headsLen+24(FP), R9
-	MOVQ     R9, AX
-	IMULQ    DI, AX
-	MOVQ     AX, (SP)
-	MOVQ     headsArg+16(FP), R9
-	ADDQ     SI, R9
-	MOVQ     tableArg+48(FP), R10
-	MOVQ     xArg+32(FP), R11
-	ADDQ     SI, R11
-	MOVQ     $+0, R12
-	CMPQ     R12, (SP)
-	JGE      end60
-
-loop59:
-	VMOVDDUP (R9)(R12*1), X3
-	IMUL3Q   $0x00000008, R8, R13
-	LEAQ     (R13)(R10*1), R13
-	MOVQ     $+0, R14
-	CMPQ     R14, BX
-	JGE      end62
-
-loop61:
-	LEAQ        1(R14), R15
-	IMUL3Q      $0x00000008, R15, R15
-	VMOVDDUP    (R13)(R15*1), X4
-	MOVQ        R14, R15
-	IMULQ       DI, R15
-	VMOVDDUP    (R11)(R15*1), X5
-	VFMADD231PD X4, X5, X3
-	ADDQ        $+1, R14
-	CMPQ        R14, BX
-	JLT         loop61
-
-end62:
-	VMOVDDUP    (R13), X4
-	VMULPD      X3, X4, X4
-	VFMADD231PD X4, X3, X2
-	LEAQ        (R8)(DX*1), R8
-	ADDQ        DI, R12
-	CMPQ        R12, (SP)
-	JLT         loop59
-
-end60:
-	MOVQ   dstArg+8(FP), BX
-	ADDQ   SI, BX
-	VMOVSD X2, (BX)
-	ADDQ   $0x00000008, SI
-	JMP    lanes57
-
-done58:
-	RET
-
-// func SumOfGroupSquaresAVX2(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, tableArg *float64)
-TEXT ·SumOfGroupSquaresAVX2(SB), $8-56
-	XORQ     SI, SI
-	MOVQ     width+0(FP), DI
-	SHLQ     $0x03, DI
-	CMPQ     DI, $+16
-	JGE      wide1
-	CMPQ     xLen+40(FP), $+1
-	JNE      other2
-	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     $+0, BX
-	MOVQ     headsLen+24(FP), DX
-	IMUL3Q   $0x00000008, DX, DX
-	MOVQ     headsArg+16(FP), R8
-	MOVQ     tableArg+48(FP), R9
-	MOVQ     xArg+32(FP), R10
-	MOVQ     $+0, R11
-	CMPQ     R11, DX
-	JGE      end4
-
-loop3:
-	VMOVDDUP    (R8)(R11*1), X3
-	IMUL3Q      $0x00000008, BX, R12
-	LEAQ        (R12)(R9*1), R12
-	VMOVDDUP    8(R12), X4
-	VMOVDDUP    (R10), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (R12), X3
-	VMULPD      X4, X3, X3
-	VFMADD231PD X3, X4, X2
-	LEAQ        2(BX), BX
-	ADDQ        $+8, R11
-	CMPQ        R11, DX
-	JLT         loop3
-
-end4:
-	MOVQ   dstArg+8(FP), BX
-	VMOVSD X2, (BX)
-	RET
-
-other2:
-	CMPQ     xLen+40(FP), $+2
-	JNE      other5
-	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     $+0, BX
-	MOVQ     headsLen+24(FP), DX
-	IMUL3Q   $0x00000008, DX, DX
-	MOVQ     headsArg+16(FP), R8
-	MOVQ     tableArg+48(FP), R9
-	MOVQ     xArg+32(FP), R10
-	MOVQ     $+0, R11
-	CMPQ     R11, DX
-	JGE      end7
-
-loop6:
-	VMOVDDUP    (R8)(R11*1), X3
-	IMUL3Q      $0x00000008, BX, R12
-	LEAQ        (R12)(R9*1), R12
-	VMOVDDUP    8(R12), X4
-	VMOVDDUP    (R10), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    16(R12), X3
-	VMOVDDUP    8(R10), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (R12), X4
-	VMULPD      X3, X4, X4
-	VFMADD231PD X4, X3, X2
-	LEAQ        3(BX), BX
-	ADDQ        $+8, R11
-	CMPQ        R11, DX
-	JLT         loop6
-
-end7:
-	MOVQ   dstArg+8(FP), BX
-	VMOVSD X2, (BX)
-	RET
-
-other5:
-	CMPQ     xLen+40(FP), $+3
-	JNE      other8
-	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     $+0, BX
-	MOVQ     headsLen+24(FP), DX
-	IMUL3Q   $0x00000008, DX, DX
-	MOVQ     headsArg+16(FP), R8
-	MOVQ     tableArg+48(FP), R9
-	MOVQ     xArg+32(FP), R10
-	MOVQ     $+0, R11
-	CMPQ     R11, DX
-	JGE      end10
-
-loop9:
-	VMOVDDUP    (R8)(R11*1), X3
-	IMUL3Q      $0x00000008, BX, R12
-	LEAQ        (R12)(R9*1), R12
-	VMOVDDUP    8(R12), X4
-	VMOVDDUP    (R10), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    16(R12), X3
-	VMOVDDUP    8(R10), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    24(R12), X4
-	VMOVDDUP    16(R10), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (R12), X3
-	VMULPD      X4, X3, X3
-	VFMADD231PD X3, X4, X2
-	LEAQ        4(BX), BX
-	ADDQ        $+8, R11
-	CMPQ        R11, DX
-	JLT         loop9
-
-end10:
-	MOVQ   dstArg+8(FP), BX
-	VMOVSD X2, (BX)
-	RET
-
-other8:
-	CMPQ     xLen+40(FP), $+4
-	JNE      other11
-	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     $+0, BX
-	MOVQ     headsLen+24(FP), DX
-	IMUL3Q   $0x00000008, DX, DX
-	MOVQ     headsArg+16(FP), R8
-	MOVQ     tableArg+48(FP), R9
-	MOVQ     xArg+32(FP), R10
-	MOVQ     $+0, R11
-	CMPQ     R11, DX
-	JGE      end13
-
-loop12:
-	VMOVDDUP    (R8)(R11*1), X3
-	IMUL3Q      $0x00000008, BX, R12
-	LEAQ        (R12)(R9*1), R12
-	VMOVDDUP    8(R12), X4
-	VMOVDDUP    (R10), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    16(R12), X3
-	VMOVDDUP    8(R10), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    24(R12), X4
-	VMOVDDUP    16(R10), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    32(R12), X3
-	VMOVDDUP    24(R10), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (R12), X4
-	VMULPD      X3, X4, X4
-	VFMADD231PD X4, X3, X2
-	LEAQ        5(BX), BX
-	ADDQ        $+8, R11
-	CMPQ        R11, DX
-	JLT         loop12
-
-end13:
-	MOVQ   dstArg+8(FP), BX
-	VMOVSD X2, (BX)
-	RET
-
-other11:
-	CMPQ     xLen+40(FP), $+5
-	JNE      other14
-	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     $+0, BX
-	MOVQ     headsLen+24(FP), DX
-	IMUL3Q   $0x00000008, DX, DX
-	MOVQ     headsArg+16(FP), R8
-	MOVQ     tableArg+48(FP), R9
-	MOVQ     xArg+32(FP), R10
-	MOVQ     $+0, R11
-	CMPQ     R11, DX
-	JGE      end16
-
-loop15:
-	VMOVDDUP    (R8)(R11*1), X3
-	IMUL3Q      $0x00000008, BX, R12
-	LEAQ        (R12)(R9*1), R12
-	VMOVDDUP    8(R12), X4
-	VMOVDDUP    (R10), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    16(R12), X3
-	VMOVDDUP    8(R10), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    24(R12), X4
-	VMOVDDUP    16(R10), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    32(R12), X3
-	VMOVDDUP    24(R10), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    40(R12), X4
-	VMOVDDUP    32(R10), X5
-	VFMADD132PD X5, X3, X4
-	VMOVDDUP    (R12), X3
-	VMULPD      X4, X3, X3
-	VFMADD231PD X3, X4, X2
-	LEAQ        6(BX), BX
-	ADDQ        $+8, R11
-	CMPQ        R11, DX
-	JLT         loop15
-
-end16:
-	MOVQ   dstArg+8(FP), BX
-	VMOVSD X2, (BX)
-	RET
-
-other14:
-	CMPQ     xLen+40(FP), $+6
-	JNE      other17
-	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     $+0, BX
-	MOVQ     headsLen+24(FP), DX
-	IMUL3Q   $0x00000008, DX, DX
-	MOVQ     headsArg+16(FP), R8
-	MOVQ     tableArg+48(FP), R9
-	MOVQ     xArg+32(FP), R10
-	MOVQ     $+0, R11
-	CMPQ     R11, DX
-	JGE      end19
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        $+0, BX
+	MOVQ        headsLen+24(FP), R8
+	IMUL3Q      $0x00000008, R8, R8
+	MOVQ        headsArg+16(FP), R9
+	MOVQ        tableArg+56(FP), R10
+	MOVQ        $+0, R11
+	CMPQ        R11, R8
+	JGE         end19
 
 loop18:
-	VMOVDDUP    (R8)(R11*1), X3
+	VMOVDDUP    (R9)(R11*1), X3
 	IMUL3Q      $0x00000008, BX, R12
-	LEAQ        (R12)(R9*1), R12
-	VMOVDDUP    8(R12), X4
-	VMOVDDUP    (R10), X5
-	VFMADD132PD X5, X3, X4
+	LEAQ        (R12)(R10*1), R12
+	VMOVDDUP    8(R12), X5
+	VMOVDDUP    (DX), X6
+	VFMADD132PD X6, X3, X5
 	VMOVDDUP    16(R12), X3
-	VMOVDDUP    8(R10), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    24(R12), X4
-	VMOVDDUP    16(R10), X5
-	VFMADD132PD X5, X3, X4
+	VMOVDDUP    8(DX), X6
+	VFMADD132PD X6, X5, X3
+	VMOVDDUP    24(R12), X5
+	VMOVDDUP    16(DX), X6
+	VFMADD132PD X6, X3, X5
 	VMOVDDUP    32(R12), X3
-	VMOVDDUP    24(R10), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    40(R12), X4
-	VMOVDDUP    32(R10), X5
-	VFMADD132PD X5, X3, X4
+	VMOVDDUP    24(DX), X6
+	VFMADD132PD X6, X5, X3
+	VMOVDDUP    40(R12), X5
+	VMOVDDUP    32(DX), X6
+	VFMADD132PD X6, X3, X5
 	VMOVDDUP    48(R12), X3
-	VMOVDDUP    40(R10), X5
-	VFMADD132PD X5, X4, X3
-	VMOVDDUP    (R12), X4
-	VMULPD      X3, X4, X4
-	VFMADD231PD X4, X3, X2
+	VMOVDDUP    40(DX), X6
+	VFMADD132PD X6, X5, X3
+	VMOVDDUP    (R12), X5
+	VMULPD      X3, X5, X5
+	VFMADD231PD X5, X3, X2
 	LEAQ        7(BX), BX
 	ADDQ        $+8, R11
-	CMPQ        R11, DX
+	CMPQ        R11, R8
 	JLT         loop18
 
 end19:
+	VADDPD X4, X2, X2
 	MOVQ   dstArg+8(FP), BX
 	VMOVSD X2, (BX)
 	RET
 
 other17:
 	MOVQ     xLen+40(FP), BX
-	LEAQ     1(BX), DX
-	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     $+0, R8
-	MOVQ     headsLen+24(FP), R9
-	IMUL3Q   $0x00000008, R9, AX
+	LEAQ     1(BX), AX
 	MOVQ     AX, (SP)
-	MOVQ     headsArg+16(FP), R9
-	MOVQ     tableArg+48(FP), R10
-	MOVQ     xArg+32(FP), R11
-	MOVQ     $+0, R12
-	CMPQ     R12, (SP)
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, DX
+	MOVQ     xArg+32(FP), R8
+	MOVQ     triangleArg+48(FP), R9
+	MOVQ     $+0, R10
+	CMPQ     R10, BX
 	JGE      end22
 
 loop21:
-	VMOVDDUP (R9)(R12*1), X3
-	IMUL3Q   $0x00000008, R8, R13
-	LEAQ     (R13)(R10*1), R13
+	IMUL3Q   $0x00000008, R10, R11
+	VMOVDDUP (R8)(R11*1), X3
+	IMUL3Q   $0x00000008, DX, R11
+	LEAQ     (R11)(R9*1), R11
+	LEAQ     1(R10), R12
+	IMUL3Q   $0x00000008, R12, R13
+	LEAQ     (R13)(R8*1), R13
+	MOVQ     BX, AX
+	SUBQ     R12, AX
+	MOVQ     AX, R12
 	MOVQ     $+0, R14
-	CMPQ     R14, BX
+	CMPQ     R14, R12
 	JGE      end24
 
 loop23:
 	LEAQ        1(R14), R15
 	IMUL3Q      $0x00000008, R15, R15
-	VMOVDDUP    (R13)(R15*1), X4
+	VMOVDDUP    (R11)(R15*1), X4
 	IMUL3Q      $0x00000008, R14, R15
-	VMOVDDUP    (R11)(R15*1), X5
+	VMOVDDUP    (R13)(R15*1), X5
 	VFMADD231PD X4, X5, X3
 	ADDQ        $+1, R14
-	CMPQ        R14, BX
+	CMPQ        R14, R12
 	JLT         loop23
 
 end24:
-	VMOVDDUP    (R13), X4
+	VMOVDDUP    (R11), X4
 	VMULPD      X3, X4, X4
 	VFMADD231PD X4, X3, X2
-	LEAQ        (R8)(DX*1), R8
-	ADDQ        $+8, R12
-	CMPQ        R12, (SP)
+	MOVQ        BX, R11
+	SUBQ        R10, R11
+	LEAQ        (DX)(R11*1), DX
+	ADDQ        $+1, R10
+	CMPQ        R10, BX
 	JLT         loop21
 
 end22:
+	VMOVDDUP constants<>+0(SB), X3
+	MOVQ     $+0, DX
+	MOVQ     headsLen+24(FP), R9
+	IMUL3Q   $0x00000008, R9, R9
+	MOVQ     headsArg+16(FP), R10
+	MOVQ     tableArg+56(FP), R11
+	MOVQ     $+0, R12
+	CMPQ     R12, R9
+	JGE      end26
+
+loop25:
+	VMOVDDUP (R10)(R12*1), X4
+	IMUL3Q   $0x00000008, DX, R13
+	LEAQ     (R13)(R11*1), R13
+	MOVQ     $+0, R14
+	CMPQ     R14, BX
+	JGE      end28
+
+loop27:
+	LEAQ        1(R14), R15
+	IMUL3Q      $0x00000008, R15, R15
+	VMOVDDUP    (R13)(R15*1), X5
+	IMUL3Q      $0x00000008, R14, R15
+	VMOVDDUP    (R8)(R15*1), X6
+	VFMADD231PD X5, X6, X4
+	ADDQ        $+1, R14
+	CMPQ        R14, BX
+	JLT         loop27
+
+end28:
+	VMOVDDUP    (R13), X5
+	VMULPD      X4, X5, X5
+	VFMADD231PD X5, X4, X3
+	ADDQ        (SP), DX
+	ADDQ        $+8, R12
+	CMPQ        R12, R9
+	JLT         loop25
+
+end26:
+	VADDPD X2, X3, X3
 	MOVQ   dstArg+8(FP), BX
-	VMOVSD X2, (BX)
+	VMOVSD X3, (BX)
 	RET
 
 other20:
 wide1:
 	CMPQ xLen+40(FP), $+1
-	JNE  other26
+	JNE  other30
 
 	// 2 × 4 lanes at a time
-lanes27:
+lanes31:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done28
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         $+0, BX
-	MOVQ         headsLen+24(FP), DX
-	IMULQ        DI, DX
-	MOVQ         headsArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         tableArg+48(FP), R9
-	MOVQ         xArg+32(FP), R10
-	ADDQ         SI, R10
+	JGT          done32
+	MOVQ         triangleArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	MOVQ         xArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y4
+	VMOVUPD      32(BX), Y5
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VFMADD213PD  constants<>+0(SB), Y4, Y2
+	VFMADD213PD  constants<>+0(SB), Y5, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         $+0, DX
+	MOVQ         headsLen+24(FP), R8
+	IMULQ        DI, R8
+	MOVQ         headsArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         tableArg+56(FP), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, DX
-	JGE          end30
+	CMPQ         R11, R8
+	JGE          end34
 
-loop29:
-	VMOVUPD      (R8)(R11*1), Y4
-	VMOVUPD      32(R8)(R11*1), Y5
-	IMUL3Q       $0x00000008, BX, R12
-	LEAQ         (R12)(R9*1), R12
-	VBROADCASTSD 8(R12), Y6
-	VMOVUPD      (R10), Y7
-	VFMADD132PD  Y6, Y4, Y7
-	VFMADD132PD  32(R10), Y5, Y6
-	VBROADCASTSD (R12), Y4
-	VMULPD       Y7, Y4, Y5
-	VMULPD       Y6, Y4, Y4
-	VFMADD231PD  Y5, Y7, Y2
-	VFMADD231PD  Y4, Y6, Y3
-	LEAQ         2(BX), BX
+loop33:
+	VMOVUPD      (R9)(R11*1), Y6
+	VMOVUPD      32(R9)(R11*1), Y7
+	IMUL3Q       $0x00000008, DX, R12
+	LEAQ         (R12)(R10*1), R12
+	VBROADCASTSD 8(R12), Y8
+	VMOVUPD      (BX), Y9
+	VFMADD132PD  Y8, Y6, Y9
+	VFMADD132PD  32(BX), Y7, Y8
+	VBROADCASTSD (R12), Y6
+	VMULPD       Y9, Y6, Y7
+	VMULPD       Y8, Y6, Y6
+	VFMADD231PD  Y7, Y9, Y4
+	VFMADD231PD  Y6, Y8, Y5
+	LEAQ         2(DX), DX
 	ADDQ         DI, R11
-	CMPQ         R11, DX
-	JLT          loop29
+	CMPQ         R11, R8
+	JLT          loop33
 
-end30:
+end34:
+	VADDPD  Y2, Y4, Y4
+	VADDPD  Y3, Y5, Y5
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD Y2, (BX)
-	VMOVUPD Y3, 32(BX)
+	VMOVUPD Y4, (BX)
+	VMOVUPD Y5, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes27
+	JMP     lanes31
 
-done28:
+done32:
 	VZEROUPPER
-	JMP general25
+	JMP general29
 
-other26:
+other30:
 	CMPQ xLen+40(FP), $+2
-	JNE  other31
+	JNE  other35
 
 	// 2 × 4 lanes at a time
-lanes32:
+lanes36:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done33
+	JGT          done37
+	MOVQ         triangleArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y2
+	VMOVUPD      32(BX)(DI*1), Y3
+	MOVQ         xArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y6
+	VMOVUPD      32(DX), Y7
+	VFMADD132PD  (DX)(DI*1), Y6, Y2
+	VFMADD132PD  32(DX)(DI*1), Y7, Y3
+	VMULPD       (BX), Y2, Y4
+	VMULPD       32(BX), Y3, Y5
+	VFMADD213PD  constants<>+0(SB), Y2, Y4
+	VFMADD213PD  constants<>+0(SB), Y3, Y5
+	VMOVUPD      (DX)(DI*1), Y2
+	VMOVUPD      32(DX)(DI*1), Y3
+	VMULPD       (BX)(DI*2), Y2, Y6
+	VMULPD       32(BX)(DI*2), Y3, Y7
+	VFMADD132PD  Y2, Y4, Y6
+	VFMADD132PD  Y3, Y5, Y7
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, BX
-	MOVQ         headsLen+24(FP), DX
-	IMULQ        DI, DX
-	MOVQ         headsArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         tableArg+48(FP), R9
-	MOVQ         xArg+32(FP), R10
-	ADDQ         SI, R10
+	MOVQ         headsLen+24(FP), R8
+	IMULQ        DI, R8
+	MOVQ         headsArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         tableArg+56(FP), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, DX
-	JGE          end35
+	CMPQ         R11, R8
+	JGE          end39
 
-loop34:
-	VMOVUPD      (R8)(R11*1), Y4
-	VMOVUPD      32(R8)(R11*1), Y5
+loop38:
+	VMOVUPD      (R9)(R11*1), Y4
+	VMOVUPD      32(R9)(R11*1), Y5
 	IMUL3Q       $0x00000008, BX, R12
-	LEAQ         (R12)(R9*1), R12
-	VBROADCASTSD 8(R12), Y6
-	VMOVUPD      (R10), Y7
-	VFMADD132PD  Y6, Y4, Y7
-	VFMADD132PD  32(R10), Y5, Y6
+	LEAQ         (R12)(R10*1), R12
+	VBROADCASTSD 8(R12), Y8
+	VMOVUPD      (DX), Y9
+	VFMADD132PD  Y8, Y4, Y9
+	VFMADD132PD  32(DX), Y5, Y8
 	VBROADCASTSD 16(R12), Y4
-	VMOVUPD      (R10)(DI*1), Y5
-	VFMADD132PD  Y4, Y7, Y5
-	VFMADD132PD  32(R10)(DI*1), Y6, Y4
-	VBROADCASTSD (R12), Y6
-	VMULPD       Y5, Y6, Y7
-	VMULPD       Y4, Y6, Y6
-	VFMADD231PD  Y7, Y5, Y2
-	VFMADD231PD  Y6, Y4, Y3
+	VMOVUPD      (DX)(DI*1), Y5
+	VFMADD132PD  Y4, Y9, Y5
+	VFMADD132PD  32(DX)(DI*1), Y8, Y4
+	VBROADCASTSD (R12), Y8
+	VMULPD       Y5, Y8, Y9
+	VMULPD       Y4, Y8, Y8
+	VFMADD231PD  Y9, Y5, Y2
+	VFMADD231PD  Y8, Y4, Y3
 	LEAQ         3(BX), BX
 	ADDQ         DI, R11
-	CMPQ         R11, DX
-	JLT          loop34
+	CMPQ         R11, R8
+	JLT          loop38
 
-end35:
+end39:
+	VADDPD  Y6, Y2, Y2
+	VADDPD  Y7, Y3, Y3
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes32
+	JMP     lanes36
 
-done33:
+done37:
 	VZEROUPPER
-	JMP general25
+	JMP general29
 
-other31:
+other35:
 	CMPQ xLen+40(FP), $+3
-	JNE  other36
+	JNE  other40
 
 	// 2 × 4 lanes at a time
-lanes37:
+lanes41:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done38
+	JGT          done42
+	MOVQ         triangleArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y2
+	VMOVUPD      32(BX)(DI*1), Y3
+	MOVQ         xArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y6
+	VMOVUPD      32(DX), Y7
+	VFMADD132PD  (DX)(DI*1), Y6, Y2
+	VFMADD132PD  32(DX)(DI*1), Y7, Y3
+	VMOVUPD      (DX)(DI*2), Y6
+	VMOVUPD      32(DX)(DI*2), Y7
+	VMOVUPD      (BX)(DI*2), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(BX)(DI*2), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMULPD       (BX), Y4, Y2
+	VMULPD       32(BX), Y5, Y3
+	VFMADD213PD  constants<>+0(SB), Y4, Y2
+	VFMADD213PD  constants<>+0(SB), Y5, Y3
+	VMOVUPD      (BX)(DI*4), Y6
+	VMOVUPD      32(BX)(DI*4), Y7
+	VMOVUPD      (DX)(DI*2), Y8
+	VMOVUPD      32(DX)(DI*2), Y9
+	VFMADD213PD  (DX)(DI*1), Y8, Y6
+	VFMADD213PD  32(DX)(DI*1), Y9, Y7
+	IMUL3Q       $0x00000003, DI, CX
+	VMULPD       (BX)(CX*1), Y6, Y4
+	VMULPD       32(BX)(CX*1), Y7, Y5
+	VFMADD132PD  Y6, Y2, Y4
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      (DX)(DI*2), Y2
+	VMOVUPD      32(DX)(DI*2), Y3
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (BX)(CX*1), Y2, Y6
+	VMULPD       32(BX)(CX*1), Y3, Y7
+	VFMADD132PD  Y2, Y4, Y6
+	VFMADD132PD  Y3, Y5, Y7
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, BX
-	MOVQ         headsLen+24(FP), DX
-	IMULQ        DI, DX
-	MOVQ         headsArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         tableArg+48(FP), R9
-	MOVQ         xArg+32(FP), R10
-	ADDQ         SI, R10
+	MOVQ         headsLen+24(FP), R8
+	IMULQ        DI, R8
+	MOVQ         headsArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         tableArg+56(FP), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, DX
-	JGE          end40
+	CMPQ         R11, R8
+	JGE          end44
 
-loop39:
-	VMOVUPD      (R8)(R11*1), Y4
-	VMOVUPD      32(R8)(R11*1), Y5
+loop43:
+	VMOVUPD      (R9)(R11*1), Y4
+	VMOVUPD      32(R9)(R11*1), Y5
 	IMUL3Q       $0x00000008, BX, R12
-	LEAQ         (R12)(R9*1), R12
-	VBROADCASTSD 8(R12), Y6
-	VMOVUPD      (R10), Y7
-	VFMADD132PD  Y6, Y4, Y7
-	VFMADD132PD  32(R10), Y5, Y6
+	LEAQ         (R12)(R10*1), R12
+	VBROADCASTSD 8(R12), Y8
+	VMOVUPD      (DX), Y9
+	VFMADD132PD  Y8, Y4, Y9
+	VFMADD132PD  32(DX), Y5, Y8
 	VBROADCASTSD 16(R12), Y4
-	VMOVUPD      (R10)(DI*1), Y5
-	VFMADD132PD  Y4, Y7, Y5
-	VFMADD132PD  32(R10)(DI*1), Y6, Y4
-	VBROADCASTSD 24(R12), Y6
-	VMOVUPD      (R10)(DI*2), Y7
-	VFMADD132PD  Y6, Y5, Y7
-	VFMADD132PD  32(R10)(DI*2), Y4, Y6
+	VMOVUPD      (DX)(DI*1), Y5
+	VFMADD132PD  Y4, Y9, Y5
+	VFMADD132PD  32(DX)(DI*1), Y8, Y4
+	VBROADCASTSD 24(R12), Y8
+	VMOVUPD      (DX)(DI*2), Y9
+	VFMADD132PD  Y8, Y5, Y9
+	VFMADD132PD  32(DX)(DI*2), Y4, Y8
 	VBROADCASTSD (R12), Y4
-	VMULPD       Y7, Y4, Y5
-	VMULPD       Y6, Y4, Y4
-	VFMADD231PD  Y5, Y7, Y2
-	VFMADD231PD  Y4, Y6, Y3
+	VMULPD       Y9, Y4, Y5
+	VMULPD       Y8, Y4, Y4
+	VFMADD231PD  Y5, Y9, Y2
+	VFMADD231PD  Y4, Y8, Y3
 	LEAQ         4(BX), BX
 	ADDQ         DI, R11
-	CMPQ         R11, DX
-	JLT          loop39
+	CMPQ         R11, R8
+	JLT          loop43
 
-end40:
+end44:
+	VADDPD  Y6, Y2, Y2
+	VADDPD  Y7, Y3, Y3
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes37
+	JMP     lanes41
 
-done38:
+done42:
 	VZEROUPPER
-	JMP general25
+	JMP general29
 
-other36:
+other40:
 	CMPQ xLen+40(FP), $+4
-	JNE  other41
+	JNE  other45
 
 	// 2 × 4 lanes at a time
-lanes42:
+lanes46:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done43
+	JGT          done47
+	MOVQ         triangleArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y2
+	VMOVUPD      32(BX)(DI*1), Y3
+	MOVQ         xArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y6
+	VMOVUPD      32(DX), Y7
+	VFMADD132PD  (DX)(DI*1), Y6, Y2
+	VFMADD132PD  32(DX)(DI*1), Y7, Y3
+	VMOVUPD      (DX)(DI*2), Y6
+	VMOVUPD      32(DX)(DI*2), Y7
+	VMOVUPD      (BX)(DI*2), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(BX)(DI*2), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y6
+	VMOVUPD      32(DX)(CX*1), Y7
+	VMOVUPD      (BX)(CX*1), Y2
+	VFMADD132PD  Y6, Y4, Y2
+	VMOVUPD      32(BX)(CX*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMULPD       (BX), Y2, Y4
+	VMULPD       32(BX), Y3, Y5
+	VFMADD213PD  constants<>+0(SB), Y2, Y4
+	VFMADD213PD  constants<>+0(SB), Y3, Y5
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VMOVUPD      (DX)(DI*2), Y8
+	VMOVUPD      32(DX)(DI*2), Y9
+	VFMADD213PD  (DX)(DI*1), Y8, Y6
+	VFMADD213PD  32(DX)(DI*1), Y9, Y7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y8
+	VMOVUPD      32(DX)(CX*1), Y9
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (BX)(CX*1), Y2
+	VFMADD132PD  Y8, Y6, Y2
+	VMOVUPD      32(BX)(CX*1), Y3
+	VFMADD132PD  Y9, Y7, Y3
+	VMULPD       (BX)(DI*4), Y2, Y6
+	VMULPD       32(BX)(DI*4), Y3, Y7
+	VFMADD132PD  Y2, Y4, Y6
+	VFMADD132PD  Y3, Y5, Y7
+	VMOVUPD      (BX)(DI*8), Y4
+	VMOVUPD      32(BX)(DI*8), Y5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y8
+	VMOVUPD      32(DX)(CX*1), Y9
+	VFMADD213PD  (DX)(DI*2), Y8, Y4
+	VFMADD213PD  32(DX)(DI*2), Y9, Y5
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (BX)(CX*1), Y4, Y2
+	VMULPD       32(BX)(CX*1), Y5, Y3
+	VFMADD132PD  Y4, Y6, Y2
+	VFMADD132PD  Y5, Y7, Y3
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y4
+	VMOVUPD      32(DX)(CX*1), Y5
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (BX)(CX*1), Y4, Y6
+	VMULPD       32(BX)(CX*1), Y5, Y7
+	VFMADD132PD  Y4, Y2, Y6
+	VFMADD132PD  Y5, Y3, Y7
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, BX
-	MOVQ         headsLen+24(FP), DX
-	IMULQ        DI, DX
-	MOVQ         headsArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         tableArg+48(FP), R9
-	MOVQ         xArg+32(FP), R10
-	ADDQ         SI, R10
+	MOVQ         headsLen+24(FP), R8
+	IMULQ        DI, R8
+	MOVQ         headsArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         tableArg+56(FP), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, DX
-	JGE          end45
+	CMPQ         R11, R8
+	JGE          end49
 
-loop44:
-	VMOVUPD      (R8)(R11*1), Y4
-	VMOVUPD      32(R8)(R11*1), Y5
+loop48:
+	VMOVUPD      (R9)(R11*1), Y4
+	VMOVUPD      32(R9)(R11*1), Y5
 	IMUL3Q       $0x00000008, BX, R12
-	LEAQ         (R12)(R9*1), R12
-	VBROADCASTSD 8(R12), Y6
-	VMOVUPD      (R10), Y7
-	VFMADD132PD  Y6, Y4, Y7
-	VFMADD132PD  32(R10), Y5, Y6
+	LEAQ         (R12)(R10*1), R12
+	VBROADCASTSD 8(R12), Y8
+	VMOVUPD      (DX), Y9
+	VFMADD132PD  Y8, Y4, Y9
+	VFMADD132PD  32(DX), Y5, Y8
 	VBROADCASTSD 16(R12), Y4
-	VMOVUPD      (R10)(DI*1), Y5
-	VFMADD132PD  Y4, Y7, Y5
-	VFMADD132PD  32(R10)(DI*1), Y6, Y4
-	VBROADCASTSD 24(R12), Y6
-	VMOVUPD      (R10)(DI*2), Y7
-	VFMADD132PD  Y6, Y5, Y7
-	VFMADD132PD  32(R10)(DI*2), Y4, Y6
+	VMOVUPD      (DX)(DI*1), Y5
+	VFMADD132PD  Y4, Y9, Y5
+	VFMADD132PD  32(DX)(DI*1), Y8, Y4
+	VBROADCASTSD 24(R12), Y8
+	VMOVUPD      (DX)(DI*2), Y9
+	VFMADD132PD  Y8, Y5, Y9
+	VFMADD132PD  32(DX)(DI*2), Y4, Y8
 	VBROADCASTSD 32(R12), Y4
 	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (R10)(CX*1), Y5
-	VFMADD132PD  Y4, Y7, Y5
-	VFMADD132PD  32(R10)(CX*1), Y6, Y4
-	VBROADCASTSD (R12), Y6
-	VMULPD       Y5, Y6, Y7
-	VMULPD       Y4, Y6, Y6
-	VFMADD231PD  Y7, Y5, Y2
-	VFMADD231PD  Y6, Y4, Y3
+	VMOVUPD      (DX)(CX*1), Y5
+	VFMADD132PD  Y4, Y9, Y5
+	VFMADD132PD  32(DX)(CX*1), Y8, Y4
+	VBROADCASTSD (R12), Y8
+	VMULPD       Y5, Y8, Y9
+	VMULPD       Y4, Y8, Y8
+	VFMADD231PD  Y9, Y5, Y2
+	VFMADD231PD  Y8, Y4, Y3
 	LEAQ         5(BX), BX
 	ADDQ         DI, R11
-	CMPQ         R11, DX
-	JLT          loop44
+	CMPQ         R11, R8
+	JLT          loop48
 
-end45:
+end49:
+	VADDPD  Y6, Y2, Y2
+	VADDPD  Y7, Y3, Y3
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes42
+	JMP     lanes46
 
-done43:
+done47:
 	VZEROUPPER
-	JMP general25
+	JMP general29
 
-other41:
+other45:
 	CMPQ xLen+40(FP), $+5
-	JNE  other46
+	JNE  other50
 
 	// 2 × 4 lanes at a time
-lanes47:
+lanes51:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done48
+	JGT          done52
+	MOVQ         triangleArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y2
+	VMOVUPD      32(BX)(DI*1), Y3
+	MOVQ         xArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y6
+	VMOVUPD      32(DX), Y7
+	VFMADD132PD  (DX)(DI*1), Y6, Y2
+	VFMADD132PD  32(DX)(DI*1), Y7, Y3
+	VMOVUPD      (DX)(DI*2), Y6
+	VMOVUPD      32(DX)(DI*2), Y7
+	VMOVUPD      (BX)(DI*2), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(BX)(DI*2), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y6
+	VMOVUPD      32(DX)(CX*1), Y7
+	VMOVUPD      (BX)(CX*1), Y2
+	VFMADD132PD  Y6, Y4, Y2
+	VMOVUPD      32(BX)(CX*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      (DX)(DI*4), Y6
+	VMOVUPD      32(DX)(DI*4), Y7
+	VMOVUPD      (BX)(DI*4), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(BX)(DI*4), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMULPD       (BX), Y4, Y2
+	VMULPD       32(BX), Y5, Y3
+	VFMADD213PD  constants<>+0(SB), Y4, Y2
+	VFMADD213PD  constants<>+0(SB), Y5, Y3
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VMOVUPD      (DX)(DI*2), Y8
+	VMOVUPD      32(DX)(DI*2), Y9
+	VFMADD213PD  (DX)(DI*1), Y8, Y6
+	VFMADD213PD  32(DX)(DI*1), Y9, Y7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y8
+	VMOVUPD      32(DX)(CX*1), Y9
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VFMADD132PD  Y8, Y6, Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	VFMADD132PD  Y9, Y7, Y5
+	VMOVUPD      (DX)(DI*4), Y8
+	VMOVUPD      32(DX)(DI*4), Y9
+	VMOVUPD      (BX)(DI*8), Y6
+	VFMADD132PD  Y8, Y4, Y6
+	VMOVUPD      32(BX)(DI*8), Y7
+	VFMADD132PD  Y9, Y5, Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (BX)(CX*1), Y6, Y4
+	VMULPD       32(BX)(CX*1), Y7, Y5
+	VFMADD132PD  Y6, Y2, Y4
+	VFMADD132PD  Y7, Y3, Y5
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y8
+	VMOVUPD      32(DX)(CX*1), Y9
+	VFMADD213PD  (DX)(DI*2), Y8, Y6
+	VFMADD213PD  32(DX)(DI*2), Y9, Y7
+	VMOVUPD      (DX)(DI*4), Y8
+	VMOVUPD      32(DX)(DI*4), Y9
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVUPD      (BX)(CX*1), Y2
+	VFMADD132PD  Y8, Y6, Y2
+	VMOVUPD      32(BX)(CX*1), Y3
+	VFMADD132PD  Y9, Y7, Y3
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (BX)(CX*1), Y2, Y6
+	VMULPD       32(BX)(CX*1), Y3, Y7
+	VFMADD132PD  Y2, Y4, Y6
+	VFMADD132PD  Y3, Y5, Y7
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	VMOVUPD      (DX)(DI*4), Y8
+	VMOVUPD      32(DX)(DI*4), Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VFMADD213PD  (DX)(CX*1), Y8, Y4
+	VFMADD213PD  32(DX)(CX*1), Y9, Y5
+	IMUL3Q       $0x0000000c, DI, CX
+	VMULPD       (BX)(CX*1), Y4, Y2
+	VMULPD       32(BX)(CX*1), Y5, Y3
+	VFMADD132PD  Y4, Y6, Y2
+	VFMADD132PD  Y5, Y7, Y3
+	VMOVUPD      (DX)(DI*4), Y4
+	VMOVUPD      32(DX)(DI*4), Y5
+	IMUL3Q       $0x0000000e, DI, CX
+	VMULPD       (BX)(CX*1), Y4, Y6
+	VMULPD       32(BX)(CX*1), Y5, Y7
+	VFMADD132PD  Y4, Y2, Y6
+	VFMADD132PD  Y5, Y3, Y7
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, BX
-	MOVQ         headsLen+24(FP), DX
-	IMULQ        DI, DX
-	MOVQ         headsArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         tableArg+48(FP), R9
-	MOVQ         xArg+32(FP), R10
-	ADDQ         SI, R10
+	MOVQ         headsLen+24(FP), R8
+	IMULQ        DI, R8
+	MOVQ         headsArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         tableArg+56(FP), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, DX
-	JGE          end50
+	CMPQ         R11, R8
+	JGE          end54
 
-loop49:
-	VMOVUPD      (R8)(R11*1), Y4
-	VMOVUPD      32(R8)(R11*1), Y5
+loop53:
+	VMOVUPD      (R9)(R11*1), Y4
+	VMOVUPD      32(R9)(R11*1), Y5
 	IMUL3Q       $0x00000008, BX, R12
-	LEAQ         (R12)(R9*1), R12
-	VBROADCASTSD 8(R12), Y6
-	VMOVUPD      (R10), Y7
-	VFMADD132PD  Y6, Y4, Y7
-	VFMADD132PD  32(R10), Y5, Y6
+	LEAQ         (R12)(R10*1), R12
+	VBROADCASTSD 8(R12), Y8
+	VMOVUPD      (DX), Y9
+	VFMADD132PD  Y8, Y4, Y9
+	VFMADD132PD  32(DX), Y5, Y8
 	VBROADCASTSD 16(R12), Y4
-	VMOVUPD      (R10)(DI*1), Y5
-	VFMADD132PD  Y4, Y7, Y5
-	VFMADD132PD  32(R10)(DI*1), Y6, Y4
-	VBROADCASTSD 24(R12), Y6
-	VMOVUPD      (R10)(DI*2), Y7
-	VFMADD132PD  Y6, Y5, Y7
-	VFMADD132PD  32(R10)(DI*2), Y4, Y6
+	VMOVUPD      (DX)(DI*1), Y5
+	VFMADD132PD  Y4, Y9, Y5
+	VFMADD132PD  32(DX)(DI*1), Y8, Y4
+	VBROADCASTSD 24(R12), Y8
+	VMOVUPD      (DX)(DI*2), Y9
+	VFMADD132PD  Y8, Y5, Y9
+	VFMADD132PD  32(DX)(DI*2), Y4, Y8
 	VBROADCASTSD 32(R12), Y4
 	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (R10)(CX*1), Y5
-	VFMADD132PD  Y4, Y7, Y5
-	VFMADD132PD  32(R10)(CX*1), Y6, Y4
-	VBROADCASTSD 40(R12), Y6
-	VMOVUPD      (R10)(DI*4), Y7
-	VFMADD132PD  Y6, Y5, Y7
-	VFMADD132PD  32(R10)(DI*4), Y4, Y6
+	VMOVUPD      (DX)(CX*1), Y5
+	VFMADD132PD  Y4, Y9, Y5
+	VFMADD132PD  32(DX)(CX*1), Y8, Y4
+	VBROADCASTSD 40(R12), Y8
+	VMOVUPD      (DX)(DI*4), Y9
+	VFMADD132PD  Y8, Y5, Y9
+	VFMADD132PD  32(DX)(DI*4), Y4, Y8
 	VBROADCASTSD (R12), Y4
-	VMULPD       Y7, Y4, Y5
-	VMULPD       Y6, Y4, Y4
-	VFMADD231PD  Y5, Y7, Y2
-	VFMADD231PD  Y4, Y6, Y3
+	VMULPD       Y9, Y4, Y5
+	VMULPD       Y8, Y4, Y4
+	VFMADD231PD  Y5, Y9, Y2
+	VFMADD231PD  Y4, Y8, Y3
 	LEAQ         6(BX), BX
 	ADDQ         DI, R11
-	CMPQ         R11, DX
-	JLT          loop49
+	CMPQ         R11, R8
+	JLT          loop53
 
-end50:
+end54:
+	VADDPD  Y6, Y2, Y2
+	VADDPD  Y7, Y3, Y3
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes47
+	JMP     lanes51
 
-done48:
+done52:
 	VZEROUPPER
-	JMP general25
+	JMP general29
 
-other46:
+other50:
 	CMPQ xLen+40(FP), $+6
-	JNE  other51
+	JNE  other55
 
 	// 2 × 4 lanes at a time
-lanes52:
+lanes56:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done53
+	JGT          done57
+	MOVQ         triangleArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y2
+	VMOVUPD      32(BX)(DI*1), Y3
+	MOVQ         xArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y6
+	VMOVUPD      32(DX), Y7
+	VFMADD132PD  (DX)(DI*1), Y6, Y2
+	VFMADD132PD  32(DX)(DI*1), Y7, Y3
+	VMOVUPD      (DX)(DI*2), Y6
+	VMOVUPD      32(DX)(DI*2), Y7
+	VMOVUPD      (BX)(DI*2), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(BX)(DI*2), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y6
+	VMOVUPD      32(DX)(CX*1), Y7
+	VMOVUPD      (BX)(CX*1), Y2
+	VFMADD132PD  Y6, Y4, Y2
+	VMOVUPD      32(BX)(CX*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      (DX)(DI*4), Y6
+	VMOVUPD      32(DX)(DI*4), Y7
+	VMOVUPD      (BX)(DI*4), Y4
+	VFMADD132PD  Y6, Y2, Y4
+	VMOVUPD      32(BX)(DI*4), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y6
+	VMOVUPD      32(DX)(CX*1), Y7
+	VMOVUPD      (BX)(CX*1), Y2
+	VFMADD132PD  Y6, Y4, Y2
+	VMOVUPD      32(BX)(CX*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMULPD       (BX), Y2, Y4
+	VMULPD       32(BX), Y3, Y5
+	VFMADD213PD  constants<>+0(SB), Y2, Y4
+	VFMADD213PD  constants<>+0(SB), Y3, Y5
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VMOVUPD      (DX)(DI*2), Y8
+	VMOVUPD      32(DX)(DI*2), Y9
+	VFMADD213PD  (DX)(DI*1), Y8, Y6
+	VFMADD213PD  32(DX)(DI*1), Y9, Y7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y8
+	VMOVUPD      32(DX)(CX*1), Y9
+	VMOVUPD      (BX)(DI*8), Y2
+	VFMADD132PD  Y8, Y6, Y2
+	VMOVUPD      32(BX)(DI*8), Y3
+	VFMADD132PD  Y9, Y7, Y3
+	VMOVUPD      (DX)(DI*4), Y8
+	VMOVUPD      32(DX)(DI*4), Y9
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VFMADD132PD  Y8, Y2, Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VFMADD132PD  Y9, Y3, Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y8
+	VMOVUPD      32(DX)(CX*1), Y9
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (BX)(CX*1), Y2
+	VFMADD132PD  Y8, Y6, Y2
+	VMOVUPD      32(BX)(CX*1), Y3
+	VFMADD132PD  Y9, Y7, Y3
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (BX)(CX*1), Y2, Y6
+	VMULPD       32(BX)(CX*1), Y3, Y7
+	VFMADD132PD  Y2, Y4, Y6
+	VFMADD132PD  Y3, Y5, Y7
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y8
+	VMOVUPD      32(DX)(CX*1), Y9
+	VFMADD213PD  (DX)(DI*2), Y8, Y4
+	VFMADD213PD  32(DX)(DI*2), Y9, Y5
+	VMOVUPD      (DX)(DI*4), Y8
+	VMOVUPD      32(DX)(DI*4), Y9
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (BX)(CX*1), Y2
+	VFMADD132PD  Y8, Y4, Y2
+	VMOVUPD      32(BX)(CX*1), Y3
+	VFMADD132PD  Y9, Y5, Y3
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y8
+	VMOVUPD      32(DX)(CX*1), Y9
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VFMADD132PD  Y8, Y2, Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	VFMADD132PD  Y9, Y3, Y5
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (BX)(CX*1), Y4, Y2
+	VMULPD       32(BX)(CX*1), Y5, Y3
+	VFMADD132PD  Y4, Y6, Y2
+	VFMADD132PD  Y5, Y7, Y3
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VMOVUPD      (DX)(DI*4), Y8
+	VMOVUPD      32(DX)(DI*4), Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VFMADD213PD  (DX)(CX*1), Y8, Y6
+	VFMADD213PD  32(DX)(CX*1), Y9, Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y8
+	VMOVUPD      32(DX)(CX*1), Y9
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VFMADD132PD  Y8, Y6, Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	VFMADD132PD  Y9, Y7, Y5
+	IMUL3Q       $0x0000000f, DI, CX
+	VMULPD       (BX)(CX*1), Y4, Y6
+	VMULPD       32(BX)(CX*1), Y5, Y7
+	VFMADD132PD  Y4, Y2, Y6
+	VFMADD132PD  Y5, Y3, Y7
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y8
+	VMOVUPD      32(DX)(CX*1), Y9
+	VFMADD213PD  (DX)(DI*4), Y8, Y4
+	VFMADD213PD  32(DX)(DI*4), Y9, Y5
+	IMUL3Q       $0x00000012, DI, CX
+	VMULPD       (BX)(CX*1), Y4, Y2
+	VMULPD       32(BX)(CX*1), Y5, Y3
+	VFMADD132PD  Y4, Y6, Y2
+	VFMADD132PD  Y5, Y7, Y3
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y4
+	VMOVUPD      32(DX)(CX*1), Y5
+	IMUL3Q       $0x00000014, DI, CX
+	VMULPD       (BX)(CX*1), Y4, Y6
+	VMULPD       32(BX)(CX*1), Y5, Y7
+	VFMADD132PD  Y4, Y2, Y6
+	VFMADD132PD  Y5, Y3, Y7
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, BX
-	MOVQ         headsLen+24(FP), DX
-	IMULQ        DI, DX
-	MOVQ         headsArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         tableArg+48(FP), R9
-	MOVQ         xArg+32(FP), R10
-	ADDQ         SI, R10
+	MOVQ         headsLen+24(FP), R8
+	IMULQ        DI, R8
+	MOVQ         headsArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         tableArg+56(FP), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, DX
-	JGE          end55
+	CMPQ         R11, R8
+	JGE          end59
 
-loop54:
-	VMOVUPD      (R8)(R11*1), Y4
-	VMOVUPD      32(R8)(R11*1), Y5
+loop58:
+	VMOVUPD      (R9)(R11*1), Y4
+	VMOVUPD      32(R9)(R11*1), Y5
 	IMUL3Q       $0x00000008, BX, R12
-	LEAQ         (R12)(R9*1), R12
-	VBROADCASTSD 8(R12), Y6
-	VMOVUPD      (R10), Y7
-	VFMADD132PD  Y6, Y4, Y7
-	VFMADD132PD  32(R10), Y5, Y6
+	LEAQ         (R12)(R10*1), R12
+	VBROADCASTSD 8(R12), Y8
+	VMOVUPD      (DX), Y9
+	VFMADD132PD  Y8, Y4, Y9
+	VFMADD132PD  32(DX), Y5, Y8
 	VBROADCASTSD 16(R12), Y4
-	VMOVUPD      (R10)(DI*1), Y5
-	VFMADD132PD  Y4, Y7, Y5
-	VFMADD132PD  32(R10)(DI*1), Y6, Y4
-	VBROADCASTSD 24(R12), Y6
-	VMOVUPD      (R10)(DI*2), Y7
-	VFMADD132PD  Y6, Y5, Y7
-	VFMADD132PD  32(R10)(DI*2), Y4, Y6
+	VMOVUPD      (DX)(DI*1), Y5
+	VFMADD132PD  Y4, Y9, Y5
+	VFMADD132PD  32(DX)(DI*1), Y8, Y4
+	VBROADCASTSD 24(R12), Y8
+	VMOVUPD      (DX)(DI*2), Y9
+	VFMADD132PD  Y8, Y5, Y9
+	VFMADD132PD  32(DX)(DI*2), Y4, Y8
 	VBROADCASTSD 32(R12), Y4
 	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (R10)(CX*1), Y5
-	VFMADD132PD  Y4, Y7, Y5
-	VFMADD132PD  32(R10)(CX*1), Y6, Y4
-	VBROADCASTSD 40(R12), Y6
-	VMOVUPD      (R10)(DI*4), Y7
-	VFMADD132PD  Y6, Y5, Y7
-	VFMADD132PD  32(R10)(DI*4), Y4, Y6
+	VMOVUPD      (DX)(CX*1), Y5
+	VFMADD132PD  Y4, Y9, Y5
+	VFMADD132PD  32(DX)(CX*1), Y8, Y4
+	VBROADCASTSD 40(R12), Y8
+	VMOVUPD      (DX)(DI*4), Y9
+	VFMADD132PD  Y8, Y5, Y9
+	VFMADD132PD  32(DX)(DI*4), Y4, Y8
 	VBROADCASTSD 48(R12), Y4
 	IMUL3Q       $0x00000005, DI, CX
-	VMOVUPD      (R10)(CX*1), Y5
-	VFMADD132PD  Y4, Y7, Y5
-	VFMADD132PD  32(R10)(CX*1), Y6, Y4
-	VBROADCASTSD (R12), Y6
-	VMULPD       Y5, Y6, Y7
-	VMULPD       Y4, Y6, Y6
-	VFMADD231PD  Y7, Y5, Y2
-	VFMADD231PD  Y6, Y4, Y3
+	VMOVUPD      (DX)(CX*1), Y5
+	VFMADD132PD  Y4, Y9, Y5
+	VFMADD132PD  32(DX)(CX*1), Y8, Y4
+	VBROADCASTSD (R12), Y8
+	VMULPD       Y5, Y8, Y9
+	VMULPD       Y4, Y8, Y8
+	VFMADD231PD  Y9, Y5, Y2
+	VFMADD231PD  Y8, Y4, Y3
 	LEAQ         7(BX), BX
 	ADDQ         DI, R11
-	CMPQ         R11, DX
-	JLT          loop54
+	CMPQ         R11, R8
+	JLT          loop58
 
-end55:
+end59:
+	VADDPD  Y6, Y2, Y2
+	VADDPD  Y7, Y3, Y3
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes52
+	JMP     lanes56
 
-done53:
+done57:
 	VZEROUPPER
-	JMP general25
+	JMP general29
 
-other51:
-general25:
+other55:
+general29:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow56
+	JGT  narrow60
 
 	// 4 × 4 lanes at a time
-lanes57:
+lanes61:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done58
+	JGT          done62
 	MOVQ         xLen+40(FP), BX
-	LEAQ         1(BX), DX
+	LEAQ         1(BX), AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 8(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 40(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 72(SP)
+	MOVQ         $+0, DX
+	MOVQ         xArg+32(FP), R8
+	ADDQ         SI, R8
+	MOVQ         triangleArg+48(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, BX
+	JGE          end64
+
+loop63:
+	MOVQ    R10, R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Y3
+	VMOVUPD 32(R8)(R11*1), Y4
+	VMOVUPD 64(R8)(R11*1), Y5
+	VMOVUPD 96(R8)(R11*1), Y6
+	MOVQ    DX, R11
+	IMULQ   DI, R11
+	LEAQ    (R11)(R9*1), R11
+	LEAQ    1(R10), R12
+	MOVQ    R12, R13
+	IMULQ   DI, R13
+	LEAQ    (R13)(R8*1), R13
+	MOVQ    BX, AX
+	SUBQ    R12, AX
+	MOVQ    AX, R12
+	MOVQ    $+0, R14
+	CMPQ    R14, R12
+	JGE     end66
+
+loop65:
+	LEAQ        1(R14), R15
+	IMULQ       DI, R15
+	VMOVUPD     (R11)(R15*1), Y7
+	VMOVUPD     32(R11)(R15*1), Y8
+	VMOVUPD     64(R11)(R15*1), Y9
+	VMOVUPD     96(R11)(R15*1), Y10
+	MOVQ        R14, R15
+	IMULQ       DI, R15
+	VFMADD231PD (R13)(R15*1), Y7, Y3
+	VFMADD231PD 32(R13)(R15*1), Y8, Y4
+	VFMADD231PD 64(R13)(R15*1), Y9, Y5
+	VFMADD231PD 96(R13)(R15*1), Y10, Y6
+	ADDQ        $+1, R14
+	CMPQ        R14, R12
+	JLT         loop65
+
+end66:
+	VMULPD      (R11), Y3, Y7
+	VMULPD      32(R11), Y4, Y8
+	VMULPD      64(R11), Y5, Y9
+	VMULPD      96(R11), Y6, Y10
+	VFMADD231PD Y7, Y3, Y2
+	VMOVUPD     Y8, Y0
+	VFMADD213PD 8(SP), Y4, Y0
+	VMOVUPD     Y0, 8(SP)
+	VMOVUPD     Y9, Y0
+	VFMADD213PD 40(SP), Y5, Y0
+	VMOVUPD     Y0, 40(SP)
+	VMOVUPD     Y10, Y0
+	VFMADD213PD 72(SP), Y6, Y0
+	VMOVUPD     Y0, 72(SP)
+	MOVQ        BX, R11
+	SUBQ        R10, R11
+	LEAQ        (DX)(R11*1), DX
+	ADDQ        $+1, R10
+	CMPQ        R10, BX
+	JLT         loop63
+
+end64:
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         $+0, R8
+	VBROADCASTSD constants<>+0(SB), Y6
+	MOVQ         $+0, DX
 	MOVQ         headsLen+24(FP), R9
-	MOVQ         R9, AX
-	IMULQ        DI, AX
-	MOVQ         AX, (SP)
-	MOVQ         headsArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         tableArg+48(FP), R10
-	MOVQ         xArg+32(FP), R11
-	ADDQ         SI, R11
+	IMULQ        DI, R9
+	MOVQ         headsArg+16(FP), R10
+	ADDQ         SI, R10
+	MOVQ         tableArg+56(FP), R11
 	MOVQ         $+0, R12
-	CMPQ         R12, (SP)
-	JGE          end60
-
-loop59:
-	VMOVUPD (R9)(R12*1), Y6
-	VMOVUPD 32(R9)(R12*1), Y7
-	VMOVUPD 64(R9)(R12*1), Y8
-	VMOVUPD 96(R9)(R12*1), Y9
-	IMUL3Q  $0x00000008, R8, R13
-	LEAQ    (R13)(R10*1), R13
-	MOVQ    $+0, R14
-	CMPQ    R14, BX
-	JGE     end62
-
-loop61:
-	LEAQ         1(R14), R15
-	IMUL3Q       $0x00000008, R15, R15
-	VBROADCASTSD (R13)(R15*1), Y10
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VFMADD231PD  (R11)(R15*1), Y10, Y6
-	VFMADD231PD  32(R11)(R15*1), Y10, Y7
-	VFMADD231PD  64(R11)(R15*1), Y10, Y8
-	VFMADD231PD  96(R11)(R15*1), Y10, Y9
-	ADDQ         $+1, R14
-	CMPQ         R14, BX
-	JLT          loop61
-
-end62:
-	VBROADCASTSD (R13), Y10
-	VMULPD       Y6, Y10, Y11
-	VMULPD       Y7, Y10, Y12
-	VMULPD       Y8, Y10, Y13
-	VMULPD       Y9, Y10, Y10
-	VFMADD231PD  Y11, Y6, Y2
-	VFMADD231PD  Y12, Y7, Y3
-	VFMADD231PD  Y13, Y8, Y4
-	VFMADD231PD  Y10, Y9, Y5
-	LEAQ         (R8)(DX*1), R8
-	ADDQ         DI, R12
-	CMPQ         R12, (SP)
-	JLT          loop59
-
-end60:
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y2, (BX)
-	VMOVUPD Y3, 32(BX)
-	VMOVUPD Y4, 64(BX)
-	VMOVUPD Y5, 96(BX)
-	ADDQ    $0x00000080, SI
-	JMP     lanes57
-
-done58:
-	// 2 × 4 lanes at a time
-lanes63:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done64
-	MOVQ         xLen+40(FP), BX
-	LEAQ         1(BX), DX
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         $+0, R8
-	MOVQ         headsLen+24(FP), R9
-	MOVQ         R9, AX
-	IMULQ        DI, AX
-	MOVQ         AX, (SP)
-	MOVQ         headsArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         tableArg+48(FP), R10
-	MOVQ         xArg+32(FP), R11
-	ADDQ         SI, R11
-	MOVQ         $+0, R12
-	CMPQ         R12, (SP)
-	JGE          end66
-
-loop65:
-	VMOVUPD (R9)(R12*1), Y4
-	VMOVUPD 32(R9)(R12*1), Y5
-	IMUL3Q  $0x00000008, R8, R13
-	LEAQ    (R13)(R10*1), R13
-	MOVQ    $+0, R14
-	CMPQ    R14, BX
-	JGE     end68
+	CMPQ         R12, R9
+	JGE          end68
 
 loop67:
+	VMOVUPD (R10)(R12*1), Y7
+	VMOVUPD 32(R10)(R12*1), Y8
+	VMOVUPD 64(R10)(R12*1), Y9
+	VMOVUPD 96(R10)(R12*1), Y10
+	IMUL3Q  $0x00000008, DX, R13
+	LEAQ    (R13)(R11*1), R13
+	MOVQ    $+0, R14
+	CMPQ    R14, BX
+	JGE     end70
+
+loop69:
 	LEAQ         1(R14), R15
 	IMUL3Q       $0x00000008, R15, R15
-	VBROADCASTSD (R13)(R15*1), Y6
+	VBROADCASTSD (R13)(R15*1), Y11
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VFMADD231PD  (R11)(R15*1), Y6, Y4
-	VFMADD231PD  32(R11)(R15*1), Y6, Y5
+	VFMADD231PD  (R8)(R15*1), Y11, Y7
+	VFMADD231PD  32(R8)(R15*1), Y11, Y8
+	VFMADD231PD  64(R8)(R15*1), Y11, Y9
+	VFMADD231PD  96(R8)(R15*1), Y11, Y10
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
+	JLT          loop69
+
+end70:
+	VBROADCASTSD (R13), Y11
+	VMULPD       Y7, Y11, Y12
+	VMULPD       Y8, Y11, Y13
+	VMULPD       Y9, Y11, Y14
+	VMULPD       Y10, Y11, Y11
+	VFMADD231PD  Y12, Y7, Y3
+	VFMADD231PD  Y13, Y8, Y4
+	VFMADD231PD  Y14, Y9, Y5
+	VFMADD231PD  Y11, Y10, Y6
+	ADDQ         (SP), DX
+	ADDQ         DI, R12
+	CMPQ         R12, R9
 	JLT          loop67
 
 end68:
-	VBROADCASTSD (R13), Y6
-	VMULPD       Y4, Y6, Y7
-	VMULPD       Y5, Y6, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	LEAQ         (R8)(DX*1), R8
-	ADDQ         DI, R12
-	CMPQ         R12, (SP)
-	JLT          loop65
-
-end66:
+	VADDPD  Y2, Y3, Y3
+	VADDPD  8(SP), Y4, Y4
+	VADDPD  40(SP), Y5, Y5
+	VADDPD  72(SP), Y6, Y6
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD Y2, (BX)
-	VMOVUPD Y3, 32(BX)
-	ADDQ    $0x00000040, SI
-	JMP     lanes63
+	VMOVUPD Y3, (BX)
+	VMOVUPD Y4, 32(BX)
+	VMOVUPD Y5, 64(BX)
+	VMOVUPD Y6, 96(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes61
 
-done64:
-	// 1 × 4 lanes at a time
-lanes69:
-	LEAQ         32(SI), AX
+done62:
+	// 2 × 4 lanes at a time
+lanes71:
+	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done70
+	JGT          done72
 	MOVQ         xLen+40(FP), BX
-	LEAQ         1(BX), DX
-	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         $+0, R8
-	MOVQ         headsLen+24(FP), R9
-	MOVQ         R9, AX
-	IMULQ        DI, AX
+	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
-	MOVQ         headsArg+16(FP), R9
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         $+0, DX
+	MOVQ         xArg+32(FP), R8
+	ADDQ         SI, R8
+	MOVQ         triangleArg+48(FP), R9
 	ADDQ         SI, R9
-	MOVQ         tableArg+48(FP), R10
-	MOVQ         xArg+32(FP), R11
-	ADDQ         SI, R11
-	MOVQ         $+0, R12
-	CMPQ         R12, (SP)
-	JGE          end72
-
-loop71:
-	VMOVUPD (R9)(R12*1), Y3
-	IMUL3Q  $0x00000008, R8, R13
-	LEAQ    (R13)(R10*1), R13
-	MOVQ    $+0, R14
-	CMPQ    R14, BX
-	JGE     end74
+	MOVQ         $+0, R10
+	CMPQ         R10, BX
+	JGE          end74
 
 loop73:
-	LEAQ         1(R14), R15
-	IMUL3Q       $0x00000008, R15, R15
-	VBROADCASTSD (R13)(R15*1), Y4
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VFMADD231PD  (R11)(R15*1), Y4, Y3
-	ADDQ         $+1, R14
-	CMPQ         R14, BX
-	JLT          loop73
+	MOVQ    R10, R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Y4
+	VMOVUPD 32(R8)(R11*1), Y5
+	MOVQ    DX, R11
+	IMULQ   DI, R11
+	LEAQ    (R11)(R9*1), R11
+	LEAQ    1(R10), R12
+	MOVQ    R12, R13
+	IMULQ   DI, R13
+	LEAQ    (R13)(R8*1), R13
+	MOVQ    BX, AX
+	SUBQ    R12, AX
+	MOVQ    AX, R12
+	MOVQ    $+0, R14
+	CMPQ    R14, R12
+	JGE     end76
 
-end74:
-	VBROADCASTSD (R13), Y4
-	VMULPD       Y3, Y4, Y4
-	VFMADD231PD  Y4, Y3, Y2
-	LEAQ         (R8)(DX*1), R8
-	ADDQ         DI, R12
-	CMPQ         R12, (SP)
-	JLT          loop71
-
-end72:
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y2, (BX)
-	ADDQ    $0x00000020, SI
-	JMP     lanes69
-
-done70:
-	VZEROUPPER
-
-narrow56:
-	// 1 × 1 lanes at a time
-lanes75:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done76
-	MOVQ     xLen+40(FP), BX
-	LEAQ     1(BX), DX
-	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     $+0, R8
-	MOVQ     headsLen+24(FP), R9
-	MOVQ     R9, AX
-	IMULQ    DI, AX
-	MOVQ     AX, (SP)
-	MOVQ     headsArg+16(FP), R9
-	ADDQ     SI, R9
-	MOVQ     tableArg+48(FP), R10
-	MOVQ     xArg+32(FP), R11
-	ADDQ     SI, R11
-	MOVQ     $+0, R12
-	CMPQ     R12, (SP)
-	JGE      end78
-
-loop77:
-	VMOVDDUP (R9)(R12*1), X3
-	IMUL3Q   $0x00000008, R8, R13
-	LEAQ     (R13)(R10*1), R13
-	MOVQ     $+0, R14
-	CMPQ     R14, BX
-	JGE      end80
-
-loop79:
+loop75:
 	LEAQ        1(R14), R15
-	IMUL3Q      $0x00000008, R15, R15
-	VMOVDDUP    (R13)(R15*1), X4
+	IMULQ       DI, R15
+	VMOVUPD     (R11)(R15*1), Y6
+	VMOVUPD     32(R11)(R15*1), Y7
 	MOVQ        R14, R15
 	IMULQ       DI, R15
-	VMOVDDUP    (R11)(R15*1), X5
-	VFMADD231PD X4, X5, X3
+	VFMADD231PD (R13)(R15*1), Y6, Y4
+	VFMADD231PD 32(R13)(R15*1), Y7, Y5
 	ADDQ        $+1, R14
-	CMPQ        R14, BX
-	JLT         loop79
+	CMPQ        R14, R12
+	JLT         loop75
+
+end76:
+	VMULPD      (R11), Y4, Y6
+	VMULPD      32(R11), Y5, Y7
+	VFMADD231PD Y6, Y4, Y2
+	VFMADD231PD Y7, Y5, Y3
+	MOVQ        BX, R11
+	SUBQ        R10, R11
+	LEAQ        (DX)(R11*1), DX
+	ADDQ        $+1, R10
+	CMPQ        R10, BX
+	JLT         loop73
+
+end74:
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         $+0, DX
+	MOVQ         headsLen+24(FP), R9
+	IMULQ        DI, R9
+	MOVQ         headsArg+16(FP), R10
+	ADDQ         SI, R10
+	MOVQ         tableArg+56(FP), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, R9
+	JGE          end78
+
+loop77:
+	VMOVUPD (R10)(R12*1), Y6
+	VMOVUPD 32(R10)(R12*1), Y7
+	IMUL3Q  $0x00000008, DX, R13
+	LEAQ    (R13)(R11*1), R13
+	MOVQ    $+0, R14
+	CMPQ    R14, BX
+	JGE     end80
+
+loop79:
+	LEAQ         1(R14), R15
+	IMUL3Q       $0x00000008, R15, R15
+	VBROADCASTSD (R13)(R15*1), Y8
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VFMADD231PD  (R8)(R15*1), Y8, Y6
+	VFMADD231PD  32(R8)(R15*1), Y8, Y7
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop79
 
 end80:
-	VMOVDDUP    (R13), X4
-	VMULPD      X3, X4, X4
-	VFMADD231PD X4, X3, X2
-	LEAQ        (R8)(DX*1), R8
-	ADDQ        DI, R12
-	CMPQ        R12, (SP)
-	JLT         loop77
+	VBROADCASTSD (R13), Y8
+	VMULPD       Y6, Y8, Y9
+	VMULPD       Y7, Y8, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	ADDQ         (SP), DX
+	ADDQ         DI, R12
+	CMPQ         R12, R9
+	JLT          loop77
 
 end78:
+	VADDPD  Y2, Y4, Y4
+	VADDPD  Y3, Y5, Y5
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y4, (BX)
+	VMOVUPD Y5, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes71
+
+done72:
+	// 1 × 4 lanes at a time
+lanes81:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done82
+	MOVQ         xLen+40(FP), BX
+	LEAQ         1(BX), AX
+	MOVQ         AX, (SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         $+0, DX
+	MOVQ         xArg+32(FP), R8
+	ADDQ         SI, R8
+	MOVQ         triangleArg+48(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, BX
+	JGE          end84
+
+loop83:
+	MOVQ    R10, R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Y3
+	MOVQ    DX, R11
+	IMULQ   DI, R11
+	LEAQ    (R11)(R9*1), R11
+	LEAQ    1(R10), R12
+	MOVQ    R12, R13
+	IMULQ   DI, R13
+	LEAQ    (R13)(R8*1), R13
+	MOVQ    BX, AX
+	SUBQ    R12, AX
+	MOVQ    AX, R12
+	MOVQ    $+0, R14
+	CMPQ    R14, R12
+	JGE     end86
+
+loop85:
+	LEAQ        1(R14), R15
+	IMULQ       DI, R15
+	VMOVUPD     (R11)(R15*1), Y4
+	MOVQ        R14, R15
+	IMULQ       DI, R15
+	VFMADD231PD (R13)(R15*1), Y4, Y3
+	ADDQ        $+1, R14
+	CMPQ        R14, R12
+	JLT         loop85
+
+end86:
+	VMULPD      (R11), Y3, Y4
+	VFMADD231PD Y4, Y3, Y2
+	MOVQ        BX, R11
+	SUBQ        R10, R11
+	LEAQ        (DX)(R11*1), DX
+	ADDQ        $+1, R10
+	CMPQ        R10, BX
+	JLT         loop83
+
+end84:
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         $+0, DX
+	MOVQ         headsLen+24(FP), R9
+	IMULQ        DI, R9
+	MOVQ         headsArg+16(FP), R10
+	ADDQ         SI, R10
+	MOVQ         tableArg+56(FP), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, R9
+	JGE          end88
+
+loop87:
+	VMOVUPD (R10)(R12*1), Y4
+	IMUL3Q  $0x00000008, DX, R13
+	LEAQ    (R13)(R11*1), R13
+	MOVQ    $+0, R14
+	CMPQ    R14, BX
+	JGE     end90
+
+loop89:
+	LEAQ         1(R14), R15
+	IMUL3Q       $0x00000008, R15, R15
+	VBROADCASTSD (R13)(R15*1), Y5
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VFMADD231PD  (R8)(R15*1), Y5, Y4
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop89
+
+end90:
+	VBROADCASTSD (R13), Y5
+	VMULPD       Y4, Y5, Y5
+	VFMADD231PD  Y5, Y4, Y3
+	ADDQ         (SP), DX
+	ADDQ         DI, R12
+	CMPQ         R12, R9
+	JLT          loop87
+
+end88:
+	VADDPD  Y2, Y3, Y3
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y3, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes81
+
+done82:
+	VZEROUPPER
+
+narrow60:
+	// 1 × 1 lanes at a time
+lanes91:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done92
+	MOVQ     xLen+40(FP), BX
+	LEAQ     1(BX), AX
+	MOVQ     AX, (SP)
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, DX
+	MOVQ     xArg+32(FP), R8
+	ADDQ     SI, R8
+	MOVQ     triangleArg+48(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, BX
+	JGE      end94
+
+loop93:
+	MOVQ     R10, R11
+	IMULQ    DI, R11
+	VMOVDDUP (R8)(R11*1), X3
+	MOVQ     DX, R11
+	IMULQ    DI, R11
+	LEAQ     (R11)(R9*1), R11
+	LEAQ     1(R10), R12
+	MOVQ     R12, R13
+	IMULQ    DI, R13
+	LEAQ     (R13)(R8*1), R13
+	MOVQ     BX, AX
+	SUBQ     R12, AX
+	MOVQ     AX, R12
+	MOVQ     $+0, R14
+	CMPQ     R14, R12
+	JGE      end96
+
+loop95:
+	LEAQ        1(R14), R15
+	IMULQ       DI, R15
+	VMOVDDUP    (R11)(R15*1), X4
+	MOVQ        R14, R15
+	IMULQ       DI, R15
+	VMOVDDUP    (R13)(R15*1), X5
+	VFMADD231PD X4, X5, X3
+	ADDQ        $+1, R14
+	CMPQ        R14, R12
+	JLT         loop95
+
+end96:
+	VMOVDDUP    (R11), X4
+	VMULPD      X3, X4, X4
+	VFMADD231PD X4, X3, X2
+	MOVQ        BX, R11
+	SUBQ        R10, R11
+	LEAQ        (DX)(R11*1), DX
+	ADDQ        $+1, R10
+	CMPQ        R10, BX
+	JLT         loop93
+
+end94:
+	VMOVDDUP constants<>+0(SB), X3
+	MOVQ     $+0, DX
+	MOVQ     headsLen+24(FP), R9
+	IMULQ    DI, R9
+	MOVQ     headsArg+16(FP), R10
+	ADDQ     SI, R10
+	MOVQ     tableArg+56(FP), R11
+	MOVQ     $+0, R12
+	CMPQ     R12, R9
+	JGE      end98
+
+loop97:
+	VMOVDDUP (R10)(R12*1), X4
+	IMUL3Q   $0x00000008, DX, R13
+	LEAQ     (R13)(R11*1), R13
+	MOVQ     $+0, R14
+	CMPQ     R14, BX
+	JGE      end100
+
+loop99:
+	LEAQ        1(R14), R15
+	IMUL3Q      $0x00000008, R15, R15
+	VMOVDDUP    (R13)(R15*1), X5
+	MOVQ        R14, R15
+	IMULQ       DI, R15
+	VMOVDDUP    (R8)(R15*1), X6
+	VFMADD231PD X5, X6, X4
+	ADDQ        $+1, R14
+	CMPQ        R14, BX
+	JLT         loop99
+
+end100:
+	VMOVDDUP    (R13), X5
+	VMULPD      X4, X5, X5
+	VFMADD231PD X5, X4, X3
+	ADDQ        (SP), DX
+	ADDQ        DI, R12
+	CMPQ        R12, R9
+	JLT         loop97
+
+end98:
+	VADDPD X2, X3, X3
 	MOVQ   dstArg+8(FP), BX
 	ADDQ   SI, BX
-	VMOVSD X2, (BX)
+	VMOVSD X3, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes75
+	JMP    lanes91
 
-done76:
+done92:
 	RET

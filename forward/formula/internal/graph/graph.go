@@ -54,7 +54,6 @@ const (
 	stack
 	dotProduct
 	squares
-	groupSquares
 	highest
 	recurrence
 	filter

@@ -218,12 +218,12 @@ func (l *loop) compute(n *Node) *lanes.Vec {
 }
 
 // addColumn repeats neither the factor for each row, nor the column for each lane.
-// For a single lane, rows and lanes change places.
 func addColumn(dst, base, factor lanes.Vec, column []float64) {
-	if len(factor) == 1 {
-		factor, column = column, factor
+	if width := len(factor); width > 1 {
+		lanes.AddOuter(dst.Fold(width), base.Fold(width), column, factor)
+	} else {
+		lanes.AddScaled(dst, base, column, factor[0])
 	}
-	lanes.AddOuter(dst.Fold(len(factor)), base.Fold(len(factor)), column, factor)
 }
 
 func (l *loop) filter(n *Node) *lanes.Vec {

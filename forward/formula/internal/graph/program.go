@@ -80,11 +80,7 @@ func (p *Program) newStore(n *Node) lanes.Vec {
 	case n.kind == dotProduct:
 		p.dot(dst, n)
 	case n.kind == squares:
-		x, triangle := p.store(n.args[0]).Fold(p.width), p.store(n.args[1]).Fold(p.width)
-		p.schedule(n.Level, func() { lanes.SumOfSquares(dst, x, triangle) })
-	case n.kind == groupSquares:
-		heads, x := p.store(n.args[0]).Fold(p.width), p.store(n.args[1]).Fold(p.width)
-		p.schedule(n.Level, func() { lanes.SumOfGroupSquares(dst, heads, x, n.args[2].Values) })
+		p.squares(dst, n)
 	case n.kind == highest:
 		p.highest(dst, n)
 	default:
@@ -147,4 +143,13 @@ func (p *Program) highest(dst lanes.Vec, n *Node) {
 		lanes.MaxRows(dst, x.Fold(p.width))
 	})
 	l.schedule()
+}
+
+func (p *Program) squares(dst lanes.Vec, n *Node) {
+	x, triangle := p.store(n.args[0]).Fold(p.width), p.store(n.args[1]).Fold(p.width)
+	heads, table := lanes.NewMat(0, p.width), []float64(nil)
+	if len(n.args) > 2 {
+		heads, table = p.store(n.args[2]).Fold(p.width), n.args[3].Values
+	}
+	p.schedule(n.Level, func() { lanes.SumOfSquares(dst, heads, x, triangle, table) })
 }

@@ -22,11 +22,40 @@ func (g *Graph) sumOfSquares(terms []term, rows int) *Node {
 		c, sign := g.unsigned(t.coefficient)
 		coefficients, terms[len(grouped)+i] = append(coefficients, c), term{c, g.Mul(sign, t.basis)}
 	}
-	total, x := g.Number(0), g.Join(coefficients...)
+	// The kernel takes the last of the grouped terms with the common ones.
+	total, last := g.Number(0), []*Node(nil)
 	for i := range grouped {
-		total = g.Add(total, g.takeOutByGroup(terms[i], terms[i+1:], x))
+		head, norms, shares := g.takeOutByGroup(terms[i], terms[i+1:])
+		if i == len(grouped)-1 {
+			last = []*Node{head, g.interleave(append([]*Node{norms}, shares...))}
+			break
+		}
+		for j, r := range shares {
+			head = g.Add(head, g.Mul(r, perGroup(terms[i+1+j].coefficient)))
+		}
+		total = g.Add(total, g.dot(g.Mul(norms, head), head, norms.Length))
 	}
-	return g.Add(total, g.add(&Node{kind: squares, args: []*Node{x, g.triangle(terms[len(grouped):], rows)}, Length: 1, Bounds: nonNegative}))
+	args := append([]*Node{g.Join(coefficients...), g.triangle(terms[len(grouped):], rows)}, last...)
+	return g.Add(total, g.add(&Node{kind: squares, args: args, Length: 1, Bounds: nonNegative}))
+}
+
+// perGroup returns a coefficient's value in each group, or in all.
+func perGroup(coefficient *Node) *Node {
+	if coefficient.Scalar() {
+		return coefficient
+	}
+	return coefficient.args[0]
+}
+
+// interleave returns the first row of each constant, then the second, and so on.
+func (g *Graph) interleave(columns []*Node) *Node {
+	var table []float64
+	for row := range Longest(columns...) {
+		for _, column := range columns {
+			table = append(table, column.At(row))
+		}
+	}
+	return g.Vector(table)
 }
 
 // unsigned splits a minus off a coefficient. On the basis, it costs a run nothing.
@@ -68,29 +97,17 @@ func factorable(terms, grouped []term, rows int) bool {
 		!slices.ContainsFunc(grouped, func(t term) bool { return groupingOf(t.coefficient) != by })
 }
 
-// takeOutByGroup makes the later bases orthogonal to that of t within each group, and
-// returns t's part of the sum. The later coefficients that are scalars are joined in x.
-func (g *Graph) takeOutByGroup(t term, later []term, x *Node) *Node {
-	along, sign := g.unsigned(t.coefficient.args[0])
+// takeOutByGroup makes the later bases orthogonal to that of t within each group. It
+// returns, for each group, t's coefficient, |q|², and the r of each later term.
+func (g *Graph) takeOutByGroup(t term, later []term) (head, norms *Node, shares []*Node) {
+	head, sign := g.unsigned(perGroup(t.coefficient))
 	q, by := g.Mul(sign, t.basis), groupingOf(t.coefficient)
-	norms := g.groupSums(g.Mul(q, q), by)
-	columns := []*Node{norms}
+	norms = g.groupSums(g.Mul(q, q), by)
 	for j, u := range later {
 		r := g.share(g.groupSums(g.Mul(q, u.basis), by), norms)
-		later[j].basis = g.Apply(opMulAdd, g.selectRows(g.Neg(r), by.index), q, u.basis)
-		if u.coefficient.Scalar() {
-			columns = append(columns, r)
-		} else {
-			along = g.Add(along, g.Mul(r, u.coefficient.args[0]))
-		}
+		later[j].basis, shares = g.Apply(opMulAdd, g.selectRows(g.Neg(r), by.index), q, u.basis), append(shares, r)
 	}
-	var table []float64
-	for group := range by.groups {
-		for _, column := range columns {
-			table = append(table, column.At(group))
-		}
-	}
-	return g.add(&Node{kind: groupSquares, args: []*Node{along, x, g.Vector(table)}, Length: 1, Bounds: nonNegative})
+	return head, norms, shares
 }
 
 // share is product/norm, and 0 for a vector of which nothing is left.
