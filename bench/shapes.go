@@ -59,7 +59,8 @@ func survey(b *bench) error {
 		g, err := b.gapOf(s.at(server.URL), machine)
 		if err != nil {
 			return err
-		} else if s.peer != nil {
+		}
+		if s.peer != nil {
 			withPeer = append(withPeer, g)
 		} else {
 			without = append(without, g)

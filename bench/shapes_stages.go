@@ -73,9 +73,9 @@ func measuring(reads string, picks func(metrics.Metric) bool) shape {
 
 // writeShapeFiles saves the experiment, and the data that some shapes read.
 func (b *bench) writeShapeFiles() error {
-	rows := "x,y\n"
+	rows := []byte("x,y\n")
 	for i := range formulaRows {
-		rows += fmt.Sprintf("%g,%d\n", float64(i)/formulaRows, i%3%2)
+		rows = fmt.Appendf(rows, "%g,%d\n", float64(i)/formulaRows, i%3%2)
 	}
-	return errors.Join(b.write("mixture.yaml", mixtureExperiment), b.write("rows.csv", rows), b.write("reference.csv", "metric,mean,mcse\nacceptance,0.3,0\n"))
+	return errors.Join(b.write("mixture.yaml", mixtureExperiment), b.write("rows.csv", string(rows)), b.write("reference.csv", "metric,mean,mcse\nacceptance,0.3,0\n"))
 }

@@ -49,7 +49,7 @@ const smallestPart = 40_000
 // WriteSeconds estimates the CPU time of publishing so many rows of a table.
 func WriteSeconds(t results.Table, rows int) float64 {
 	const valueSeconds = 15e-9
-	return float64(rows) * float64(len(t.Keys)+len(t.Columns)) * valueSeconds
+	return float64(float64(rows*(len(t.Keys)+len(t.Columns))) * valueSeconds)
 }
 
 // A splitter gathers a table's pieces into the tasks that write its parts.

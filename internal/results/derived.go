@@ -40,7 +40,8 @@ func (f *Folder) Derive(files map[string][]byte) error {
 	before, listed := readDerived(f.Dir), hashes{}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		path := filepath.Join(f.Dir, name)
-		if old, err := os.ReadFile(path); err == nil && hashOf(old) != before[name] && !bytes.Equal(old, files[name]) {
+		old, err := os.ReadFile(path)
+		if !errors.Is(err, fs.ErrNotExist) && hashOf(old) != before[name] && !bytes.Equal(old, files[name]) {
 			return fmt.Errorf("the runner did not write %s as it is now, so it will not replace it: move it away", path)
 		}
 		listed[name] = hashOf(files[name])

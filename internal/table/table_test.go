@@ -144,6 +144,25 @@ func TestParquetKeepsRows(t *testing.T) {
 	}
 }
 
+// Readers pass over row groups by their bounds, so wrong ones would lose rows.
+func TestParquetBoundsAreThoseOfTheRows(t *testing.T) {
+	c := random(3 * pageRows)
+	file := bytes.NewReader(c.parquet(t, 5000))
+	opened, err := OpenParquet(file, file.Size())
+	must(t, err)
+	names := slices.DeleteFunc(c.names, func(s string) bool { return s == "" })
+	for column, want := range map[string][2]Value{
+		"name": {String(slices.Min(names)), String(slices.Max(names))}, "sampler": {String("am"), String("am")}, "d": {Number(2), Number(2)}, "absent": {},
+	} {
+		if !opened.Narrow(func(bounds Bounds) bool {
+			low, high := bounds(column)
+			return low.Equal(want[0]) && high.Equal(want[1])
+		}) {
+			t.Fatalf("%s has other bounds than %v", column, want)
+		}
+	}
+}
+
 // The hash pins the bytes across processors, whose encoders differ in the library.
 func TestParquetBytesDependOnlyOnRows(t *testing.T) {
 	const want = "0c62d5ec41faa0a4"
