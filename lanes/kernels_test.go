@@ -92,15 +92,18 @@ func runOriginal(d description, operands []*operand, lane, width int) (columns [
 	return columns, nil
 }
 
+// largestSize is the largest that a kernel has a version for.
+const largestSize = 10
+
 // shapes draws sizes at random and lets the description's needs correct them.
 // It returns nil if the sizes make no sense to the kernel.
 func shapes(d description, random *rand.Rand) []*operand {
 	kernels.Exchange = func(x float64, _ int) float64 { return x }
 	var operands []*operand
 	for as := range reflect.TypeOf(d.kernel).Ins() {
-		o := &operand{as: as, rows: 1, number: random.IntN(8)}
+		o := &operand{as: as, rows: 1, number: random.IntN(largestSize + 1)}
 		if as == reflect.TypeFor[*Mat]() || as == reflect.TypeFor[[]float64]() {
-			o.rows = 1 + random.IntN(8)
+			o.rows = 1 + random.IntN(largestSize)
 		}
 		operands = append(operands, o)
 	}

@@ -10,59 +10,95 @@ import (
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
 
-// LinearSteps advances a ring x, which has one spare row, under one force for
-// each step and site. The scratch has four times the rows of x.
-func LinearSteps(x *Mat, scratch *Mat, forces *Mat, damping Vec, dt float64, steps int, arcs int) {
+// LinearSteps advances whole rings x, which have one spare row, under one force for each step and site.
+func LinearSteps(x *Mat, trials *Mat, forces *Mat, damping Vec, dt float64, pieces int, n int, steps int) {
 	laneCount := x.width
-	if scratch.width != laneCount || forces.width != laneCount || len(damping) != laneCount {
+	if trials.width != laneCount || forces.width != laneCount || len(damping) != laneCount {
 		panic("lanes: the arguments of LinearSteps differ in width")
 	}
+	v0 := x.rows
+	v1 := trials.rows
+	v2 := forces.rows
+	v3 := pieces
+	v4 := n
+	v5 := steps
+	v6 := v3 * v4
+	v7 := v6 + 1
+	if v0 != v7 {
+		panic(misshapen("LinearSteps", "x", v0, v7))
+	}
+	v8 := 3 * v7
+	if v1 != v8 {
+		panic(misshapen("LinearSteps", "trials", v1, v8))
+	}
+	v9 := v5 * v3
+	v10 := v9 * v4
+	if v2 != v10 {
+		panic(misshapen("LinearSteps", "forces", v2, v10))
+	}
+	switch {
+	case hasNEON && current == NEON:
+		arm64.LinearStepsNEON(laneCount, unsafe.SliceData(x.data), unsafe.SliceData(trials.data), unsafe.SliceData(forces.data), unsafe.SliceData(damping), dt, pieces, n, steps)
+	case !hasX86 || current == Portable:
+		portable.LinearSteps(laneCount, unsafe.SliceData(x.data), unsafe.SliceData(trials.data), unsafe.SliceData(forces.data), unsafe.SliceData(damping), dt, pieces, n, steps)
+	case current == AVX2 || laneCount < 8:
+		x86.LinearStepsAVX2(laneCount, unsafe.SliceData(x.data), unsafe.SliceData(trials.data), unsafe.SliceData(forces.data), unsafe.SliceData(damping), dt, pieces, n, steps)
+	default:
+		x86.LinearStepsAVX512(laneCount, unsafe.SliceData(x.data), unsafe.SliceData(trials.data), unsafe.SliceData(forces.data), unsafe.SliceData(damping), dt, pieces, n, steps)
+	}
+}
+
+// LinearArcSteps is LinearSteps for a ring in each group. The usual arc's trials stay in registers.
+func LinearArcSteps(x *Mat, scratch *Mat, forces *Mat, damping Vec, dt float64, steps int) {
+	laneCount := x.width
+	if scratch.width != laneCount || forces.width != laneCount || len(damping) != laneCount {
+		panic("lanes: the arguments of LinearArcSteps differ in width")
+	}
 	if laneCount%4 != 0 {
-		panic("lanes: LinearSteps needs whole groups of lanes")
+		panic("lanes: LinearArcSteps needs whole groups of lanes")
 	}
 	v0 := x.rows
 	v1 := scratch.rows
 	v2 := forces.rows
 	v3 := steps
 	v4 := v0 - 1
-	v5 := 4 * v0
+	v5 := 3 * v0
 	if v1 != v5 {
-		panic(misshapen("LinearSteps", "scratch", v1, v5))
+		panic(misshapen("LinearArcSteps", "scratch", v1, v5))
 	}
 	v6 := v3 * v4
 	if v2 != v6 {
-		panic(misshapen("LinearSteps", "forces", v2, v6))
+		panic(misshapen("LinearArcSteps", "forces", v2, v6))
 	}
 	switch {
 	case hasNEON && current == NEON:
-		arm64.LinearStepsNEON(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(forces.data), unsafe.SliceData(damping), dt, steps, arcs)
+		arm64.LinearArcStepsNEON(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(forces.data), unsafe.SliceData(damping), dt, steps)
 	case !hasX86 || current == Portable:
-		portable.LinearSteps(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(forces.data), unsafe.SliceData(damping), dt, steps, arcs)
+		portable.LinearArcSteps(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(forces.data), unsafe.SliceData(damping), dt, steps)
 	case current == AVX2 || laneCount < 8:
-		x86.LinearStepsAVX2(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(forces.data), unsafe.SliceData(damping), dt, steps, arcs)
+		x86.LinearArcStepsAVX2(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(forces.data), unsafe.SliceData(damping), dt, steps)
 	default:
-		x86.LinearStepsAVX512(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(forces.data), unsafe.SliceData(damping), dt, steps, arcs)
+		x86.LinearArcStepsAVX512(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(forces.data), unsafe.SliceData(damping), dt, steps)
 	}
 }
 
-// PolynomialSteps is LinearSteps with X²(higher₀ + higher₁X + ...) taken from the
-// force.
-func PolynomialSteps(x *Mat, scratch *Mat, forces *Mat, higher *Mat, damping Vec, dt float64, steps int, arcs int) {
+// PolynomialSteps is LinearSteps with X²(higher₀ + higher₁X + ...) taken from the force.
+func PolynomialSteps(x *Mat, trials *Mat, forces *Mat, higher *Mat, damping Vec, dt float64, steps int, arcs int) {
 	laneCount := x.width
-	if scratch.width != laneCount || forces.width != laneCount || higher.width != laneCount || len(damping) != laneCount {
+	if trials.width != laneCount || forces.width != laneCount || higher.width != laneCount || len(damping) != laneCount {
 		panic("lanes: the arguments of PolynomialSteps differ in width")
 	}
 	if laneCount%4 != 0 {
 		panic("lanes: PolynomialSteps needs whole groups of lanes")
 	}
 	v0 := x.rows
-	v1 := scratch.rows
+	v1 := trials.rows
 	v2 := forces.rows
 	v3 := steps
 	v4 := v0 - 1
-	v5 := 4 * v0
+	v5 := 3 * v0
 	if v1 != v5 {
-		panic(misshapen("PolynomialSteps", "scratch", v1, v5))
+		panic(misshapen("PolynomialSteps", "trials", v1, v5))
 	}
 	v6 := v3 * v4
 	if v2 != v6 {
@@ -70,28 +106,28 @@ func PolynomialSteps(x *Mat, scratch *Mat, forces *Mat, higher *Mat, damping Vec
 	}
 	switch {
 	case hasNEON && current == NEON:
-		arm64.PolynomialStepsNEON(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(forces.data), unsafe.SliceData(higher.data), higher.rows, unsafe.SliceData(damping), dt, steps, arcs)
+		arm64.PolynomialStepsNEON(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(trials.data), unsafe.SliceData(forces.data), unsafe.SliceData(higher.data), higher.rows, unsafe.SliceData(damping), dt, steps, arcs)
 	case !hasX86 || current == Portable:
-		portable.PolynomialSteps(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(forces.data), unsafe.SliceData(higher.data), higher.rows, unsafe.SliceData(damping), dt, steps, arcs)
+		portable.PolynomialSteps(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(trials.data), unsafe.SliceData(forces.data), unsafe.SliceData(higher.data), higher.rows, unsafe.SliceData(damping), dt, steps, arcs)
 	case current == AVX2 || laneCount < 8:
-		x86.PolynomialStepsAVX2(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(forces.data), unsafe.SliceData(higher.data), higher.rows, unsafe.SliceData(damping), dt, steps, arcs)
+		x86.PolynomialStepsAVX2(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(trials.data), unsafe.SliceData(forces.data), unsafe.SliceData(higher.data), higher.rows, unsafe.SliceData(damping), dt, steps, arcs)
 	default:
-		x86.PolynomialStepsAVX512(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(forces.data), unsafe.SliceData(higher.data), higher.rows, unsafe.SliceData(damping), dt, steps, arcs)
+		x86.PolynomialStepsAVX512(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(trials.data), unsafe.SliceData(forces.data), unsafe.SliceData(higher.data), higher.rows, unsafe.SliceData(damping), dt, steps, arcs)
 	}
 }
 
 // TwoScaleSteps advances the two-scale model. The state is n values of X, one
-// spare row, n·j values of Y and two spare rows; the scratch has four times as many.
-func TwoScaleSteps(state *Mat, scratch *Mat, forcing float64, fastForcing float64, damping float64, h float64, b float64, c float64, dt float64, n int, j int, steps int, arcs int) {
+// spare row, n·j values of Y and two spare rows.
+func TwoScaleSteps(state *Mat, trials *Mat, forcing float64, fastForcing float64, damping float64, h float64, b float64, c float64, dt float64, n int, j int, steps int, arcs int) {
 	laneCount := state.width
-	if scratch.width != laneCount {
+	if trials.width != laneCount {
 		panic("lanes: the arguments of TwoScaleSteps differ in width")
 	}
 	if laneCount%4 != 0 {
 		panic("lanes: TwoScaleSteps needs whole groups of lanes")
 	}
 	v0 := state.rows
-	v1 := scratch.rows
+	v1 := trials.rows
 	v2 := n
 	v3 := j
 	v4 := v2 + 1
@@ -101,18 +137,18 @@ func TwoScaleSteps(state *Mat, scratch *Mat, forcing float64, fastForcing float6
 	if v0 != v7 {
 		panic(misshapen("TwoScaleSteps", "state", v0, v7))
 	}
-	v8 := 4 * v7
+	v8 := 3 * v7
 	if v1 != v8 {
-		panic(misshapen("TwoScaleSteps", "scratch", v1, v8))
+		panic(misshapen("TwoScaleSteps", "trials", v1, v8))
 	}
 	switch {
 	case hasNEON && current == NEON:
-		arm64.TwoScaleStepsNEON(laneCount, unsafe.SliceData(state.data), unsafe.SliceData(scratch.data), forcing, fastForcing, damping, h, b, c, dt, n, j, steps, arcs)
+		arm64.TwoScaleStepsNEON(laneCount, unsafe.SliceData(state.data), unsafe.SliceData(trials.data), forcing, fastForcing, damping, h, b, c, dt, n, j, steps, arcs)
 	case !hasX86 || current == Portable:
-		portable.TwoScaleSteps(laneCount, unsafe.SliceData(state.data), unsafe.SliceData(scratch.data), forcing, fastForcing, damping, h, b, c, dt, n, j, steps, arcs)
+		portable.TwoScaleSteps(laneCount, unsafe.SliceData(state.data), unsafe.SliceData(trials.data), forcing, fastForcing, damping, h, b, c, dt, n, j, steps, arcs)
 	case current == AVX2 || laneCount < 8:
-		x86.TwoScaleStepsAVX2(laneCount, unsafe.SliceData(state.data), unsafe.SliceData(scratch.data), forcing, fastForcing, damping, h, b, c, dt, n, j, steps, arcs)
+		x86.TwoScaleStepsAVX2(laneCount, unsafe.SliceData(state.data), unsafe.SliceData(trials.data), forcing, fastForcing, damping, h, b, c, dt, n, j, steps, arcs)
 	default:
-		x86.TwoScaleStepsAVX512(laneCount, unsafe.SliceData(state.data), unsafe.SliceData(scratch.data), forcing, fastForcing, damping, h, b, c, dt, n, j, steps, arcs)
+		x86.TwoScaleStepsAVX512(laneCount, unsafe.SliceData(state.data), unsafe.SliceData(trials.data), forcing, fastForcing, damping, h, b, c, dt, n, j, steps, arcs)
 	}
 }

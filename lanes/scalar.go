@@ -1,5 +1,7 @@
 package lanes
 
+import "math"
+
 // ExpOf returns eˣ with the bits that [Exp] gives. Those of math.Exp differ between processors.
 func ExpOf(x float64) float64 { return of(Exp, x) }
 
@@ -13,6 +15,14 @@ func of(kernel func(dst, x Vec), x float64) float64 {
 	v := [1]float64{x}
 	kernel(v[:], v[:])
 	return v[0]
+}
+
+// Dot returns Σxᵢyᵢ over the length of x, with the same bits on every processor, which gonum's has not.
+func Dot(x, y []float64) (sum float64) {
+	for i, v := range x {
+		sum = math.FMA(v, y[i], sum)
+	}
+	return sum
 }
 
 // Count returns how many lanes of v hold value.

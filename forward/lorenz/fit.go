@@ -58,7 +58,7 @@ func (f Fit) Closure(degree int) (theta []float64, residual float64) {
 	// The normal equations Gθ = p give θ = WᵀWp.
 	theta, rest := make([]float64, n), f.Square
 	for i := range n {
-		projection := dot(w.row(i), f.Products[:])
+		projection := lanes.Dot(w.row(i), f.Products[:])
 		rest -= float64(projection * projection)
 		for j, v := range w.row(i) {
 			theta[j] += float64(projection * v)

@@ -36,7 +36,7 @@ func newIntegrator(e equations, l layout, purpose string) *integrator {
 	if e.J > 0 {
 		rows += n*e.J + 2
 	}
-	g.state, g.scratch = lanes.NewMat(rows, width), lanes.NewMat(4*rows, width)
+	g.state, g.scratch = lanes.NewMat(rows, width), lanes.NewMat(3*rows, width)
 	g.slow, g.fast = g.state.Slice(0, n+1), g.state.Slice(n+1, rows)
 	for replicate := range l.Count {
 		g.setClosure(replicate, e.theta)
@@ -71,10 +71,13 @@ func (g *integrator) advance(steps int) {
 		}
 		count, used := min(steps, g.left), batchSteps-g.left
 		forces := g.forces.Slice(used*g.n, (used+count)*g.n)
-		if g.higher.Rows() == 0 {
-			lanes.LinearSteps(g.state, g.scratch, forces, g.damping, g.Dt, count, g.arcs)
-		} else {
+		switch {
+		case g.higher.Rows() > 0:
 			lanes.PolynomialSteps(g.state, g.scratch, forces, g.higher, g.damping, g.Dt, count, g.arcs)
+		case g.arcs > 1:
+			lanes.LinearArcSteps(g.state, g.scratch, forces, g.damping, g.Dt, count)
+		default:
+			lanes.LinearSteps(g.state, g.scratch, forces, g.damping, g.Dt, g.pieces, g.n/g.pieces, count)
 		}
 		steps, g.left = steps-count, g.left-count
 	}

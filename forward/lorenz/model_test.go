@@ -42,6 +42,7 @@ func systems(k int, dt float64) map[string]System {
 	return map[string]System{
 		"one-scale":  &TwoScale{Ring: ring, Dt: dt},
 		"two-scale":  &TwoScale{ring, Fast{J: 3, FastForcing: 1.5, H: 0.7, B: 6, C: 4}, dt},
+		"ten fast":   &TwoScale{ring, Fast{J: 10, FastForcing: 1.5, H: 0.7, B: 6, C: 4}, dt},
 		"linear":     &Reduced{ring, []float64{0.5, 0.3}, Stepping{Dt: dt}},
 		"polynomial": &Reduced{ring, []float64{0.5, 0.3, -0.02, 0.003}, Stepping{Dt: dt}},
 	}
@@ -226,5 +227,18 @@ func TestTheFittedClosureIsLeastSquares(t *testing.T) {
 	sd := floats.Distance(fitted.RawVector().Data, coupling, 2) / math.Sqrt(float64(len(coupling)))
 	if theta, residual := fit.Closure(3); !floats.EqualApprox(append(theta, residual), append(want.RawVector().Data, sd), 1e-9) {
 		t.Errorf("got %v and %v, want %v and %v", theta, residual, want.RawVector().Data, sd)
+	}
+}
+
+func BenchmarkTwoScale(b *testing.B) {
+	s := DefaultSimulation
+	s.Model.Settings = &TwoScale{Ring{36, 10, 1}, Fast{10, 1, 1, 10, 10}, 0.0025}
+	for l := range s.equations().tiles(lanes.Replicates{Count: 2}) {
+		r := newRun(s, l, "benchmark", b.Context().Err)
+		_ = r.start()
+		for b.Loop() {
+			r.advance(400)
+		}
+		b.ReportMetric(b.Elapsed().Seconds()*1e6/float64(b.N*l.Count), "µs/unit")
 	}
 }

@@ -1,17 +1,14 @@
 package lorenz
 
-import "math"
+import (
+	"math"
+
+	"github.com/roadrunner/roadrunner/lanes"
+)
 
 func sum(values []float64) (total float64) {
 	for _, v := range values {
 		total += v
-	}
-	return total
-}
-
-func dot(x, y []float64) (total float64) {
-	for i, v := range x {
-		total += float64(v * y[i])
 	}
 	return total
 }
@@ -32,10 +29,10 @@ func whiten(c triangle, n int) (w triangle, rank int) {
 	w, projections := newTriangle(n), make([]float64, n)
 	for i := range n {
 		for j := range i {
-			projections[j] = dot(w.row(j), c.row(i))
+			projections[j] = lanes.Dot(w.row(j), c.row(i))
 		}
 		variance := c.row(i)[i]
-		rest := variance - dot(projections[:i], projections)
+		rest := variance - lanes.Dot(projections[:i], projections)
 		if !(rest > singularShare*variance) {
 			return w, i
 		}

@@ -103,7 +103,7 @@ func TestCostsFollowTheirDefinitions(t *testing.T) {
 }
 
 func TestALaneDoesNotDependOnItsBlock(t *testing.T) {
-	for _, k := range []int{7, 12} {
+	for _, k := range []int{7, 12, 36} {
 		nature := reducedNature(k, 1)
 		windows := simulate(t, nature, 0, 20)
 		for cost := range costs {

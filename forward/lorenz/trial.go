@@ -26,7 +26,7 @@ func (r *trial) watch(windows Windows) Windows {
 				r.starts = append(r.starts, slices.Clone(slow[0]))
 			}
 			for _, state := range slow {
-				r.sum, r.squares = r.sum+sum(state), r.squares+dot(state, state)
+				r.sum, r.squares = r.sum+sum(state), r.squares+lanes.Dot(state, state)
 			}
 			use(replicate, slow)
 		})

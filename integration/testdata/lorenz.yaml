@@ -8,6 +8,9 @@ stages:
     replicates: 11
     spin_up: 2
     duration: 1
+  # The usual sizes have versions of their own.
+  usual: {kind: simulate, model: {kind: lorenz96}, replicates: 3, spin_up: 0, duration: 0.1}
+  usual_reduced: {kind: simulate, model: {kind: lorenz96_reduced}, replicates: 9, spin_up: 0, duration: 0.5}
   ensemble:
     kind: simulate
     model: {kind: lorenz96_reduced, k: 8, theta: [0.5, 0.3, 0.01]}

@@ -71,16 +71,3 @@ func accumulateInPlace(in *instr) []*instr {
 	in.args = []*value{in.args[0], in.args[1], in.dst}
 	return []*instr{addend, in}
 }
-
-// loadConstants gives an instruction's constants registers. A pick needs none for a zero.
-func loadConstants(in *instr) (out []*instr) {
-	in.args = slices.Clone(in.args)
-	for i, v := range in.args {
-		immediate := in.op == opPick && v.is(0) || i == 1 && slices.Contains([]opcode{opShiftLeft, opShiftRight, opRotateLeft}, in.op)
-		if v.constant && v.kind.isVector() && in.op != opMove && !immediate {
-			in.args[i] = &value{kind: v.kind, uniform: true}
-			out = append(out, &instr{op: opMove, dst: in.args[i], args: []*value{v}})
-		}
-	}
-	return append(out, in)
-}

@@ -1,5 +1,7 @@
 package main
 
+import "slices"
+
 // unroll returns code for n vectors at once. Their instructions alternate, so
 // that one vector's work hides another's latency, and they share loops and
 // uniform values.
@@ -35,4 +37,18 @@ func unroll(code []*instr, n int) []*instr {
 		}
 		return out
 	})
+}
+
+// loadConstants gives an instruction's constants registers, which interleaved
+// vectors then share. A pick needs none for a zero.
+func loadConstants(in *instr) (out []*instr) {
+	in.args = slices.Clone(in.args)
+	for i, v := range in.args {
+		immediate := in.op == opPick && v.is(0) || i == 1 && slices.Contains([]opcode{opShiftLeft, opShiftRight, opRotateLeft}, in.op)
+		if v.constant && v.kind.isVector() && in.op != opMove && !immediate {
+			in.args[i] = &value{kind: v.kind, uniform: true}
+			out = append(out, &instr{op: opMove, dst: in.args[i], args: []*value{v}})
+		}
+	}
+	return append(out, in)
 }

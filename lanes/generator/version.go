@@ -6,7 +6,7 @@ import (
 )
 
 // mostUnrolled is the longest loop of constant length that is written out.
-const mostUnrolled = 9
+const mostUnrolled = 10
 
 // A size is an int parameter, or the length of a slice parameter, with one of its values.
 type size struct {

@@ -102,7 +102,13 @@ func (m *x86Machine) jumpUnlessRemaining(lanes int, to label) {
 	m.JGT(operand.LabelRef(to))
 }
 
-func (m *x86Machine) interleave(code []*instr, _ shape, n int) []*instr { return unroll(code, n) }
+// interleave lets four vectors share the load of a constant. AVX2 cores run out of loads in a polynomial.
+func (m *x86Machine) interleave(code []*instr, s shape, n int) []*instr {
+	if s == ymm && n == mostVectors {
+		code = rewrite(code, loadConstants)
+	}
+	return unroll(code, n)
+}
 
 // constant returns memory that holds bits four times. AVX-512 broadcasts the first.
 func (m *x86Machine) constant(bits uint64) operand.Mem {

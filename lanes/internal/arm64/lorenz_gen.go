@@ -3,10 +3,13 @@
 package arm64
 
 //go:noescape
-func LinearStepsNEON(width int, xArg *float64, xLen int, scratchArg *float64, forcesArg *float64, dampingArg *float64, dtArg float64, stepsArg int, arcsArg int)
+func LinearStepsNEON(width int, xArg *float64, trialsArg *float64, forcesArg *float64, dampingArg *float64, dtArg float64, piecesArg int, nArg int, stepsArg int)
 
 //go:noescape
-func PolynomialStepsNEON(width int, xArg *float64, xLen int, scratchArg *float64, forcesArg *float64, higherArg *float64, higherLen int, dampingArg *float64, dtArg float64, stepsArg int, arcsArg int)
+func LinearArcStepsNEON(width int, xArg *float64, xLen int, scratchArg *float64, forcesArg *float64, dampingArg *float64, dtArg float64, stepsArg int)
 
 //go:noescape
-func TwoScaleStepsNEON(width int, stateArg *float64, scratchArg *float64, forcingArg float64, fastForcingArg float64, dampingArg float64, hArg float64, bArg float64, cArg float64, dtArg float64, nArg int, jArg int, stepsArg int, arcsArg int)
+func PolynomialStepsNEON(width int, xArg *float64, xLen int, trialsArg *float64, forcesArg *float64, higherArg *float64, higherLen int, dampingArg *float64, dtArg float64, stepsArg int, arcsArg int)
+
+//go:noescape
+func TwoScaleStepsNEON(width int, stateArg *float64, trialsArg *float64, forcingArg float64, fastForcingArg float64, dampingArg float64, hArg float64, bArg float64, cArg float64, dtArg float64, nArg int, jArg int, stepsArg int, arcsArg int)

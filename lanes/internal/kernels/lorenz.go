@@ -5,6 +5,10 @@ import "math"
 // These kernels work on rings of values. With arcs = 1 a lane holds a whole ring.
 // With arcs = GroupSize the lanes of a group each hold a stretch of one ring, so
 // that a single ring fills a vector. Spare rows follow each stretch.
+// The trials, or the scratch, have three times the rows of the state.
+
+// Lorenz's own model has 36 sites, which make four pieces, and 10 fast variables for each.
+const usualPiece, usualFast = 36 / GroupSize, 10
 
 // beforeArc turns a value near the end of a lane's arc into that of the arc before.
 func beforeArc(x float64, arcs int) float64 {
@@ -22,56 +26,84 @@ func afterArc(x float64, arcs int) float64 {
 	return x
 }
 
-// A sink takes the value in row i of a state, and its derivative rate·slope.
-type sink = func(i int, value, rate, slope float64)
+// slide visits each value d of next with the three values before it. It returns
+// the last three, and the sum of the second ones.
+func slide(a, b, c float64, next []float64, visit func(i int, a, b, c, d float64)) (float64, float64, float64, float64) {
+	sum := 0.0
+	for i, d := range next {
+		visit(i, a, b, c, d)
+		sum += b
+		a = b
+		b = c
+		c = d
+	}
+	return a, b, c, sum
+}
 
-// rungeKutta makes a classical fourth-order step. Its weighted sum of the first
-// three slopes is recovered from the three trial states, so it is never stored.
-func rungeKutta(x, scratch []float64, dt float64, derive func(state []float64, out sink)) {
-	a, b, c := scratch, scratch[len(x):], scratch[2*len(x):]
-	half := dt * 0.5
-	derive(x, func(i int, value, rate, slope float64) { a[i] = math.FMA(half*rate, slope, value) })
-	derive(a, func(i int, _, rate, slope float64) { b[i] = math.FMA(half*rate, slope, x[i]) })
-	derive(b, func(i int, _, rate, slope float64) { c[i] = math.FMA(dt*rate, slope, x[i]) })
-	derive(c, func(i int, value, rate, slope float64) {
-		x[i] = math.FMA(held(2), b[i], math.FMA(half*rate, slope, a[i])+value-x[i]) * held(1.0/3)
+// A sink takes the value in row start+i of a state, and its derivative rate·slope.
+// The row comes in two parts, so that a loop that is written out needs one address.
+type sink = func(start, i int, value, rate, slope float64)
+
+// rungeKutta makes a classical fourth-order step. With the trial states a, b and c,
+// that is to (a + 2b + c - x)/3, plus dt/6 times the slope at c. The trials have
+// twice the rows of x: derive has read a row before it is overwritten.
+func rungeKutta(x, trials []float64, dt float64, derive func(state []float64, out sink)) {
+	p, q, half := trials, trials[len(x):], dt*0.5
+	derive(x, func(start, i int, value, rate, slope float64) { p[start:][i] = math.FMA(half*rate, slope, value) })
+	derive(p, func(start, i int, a, rate, slope float64) {
+		was := x[start:][i]
+		b := math.FMA(half*rate, slope, was)
+		p[start:][i], q[start:][i] = math.FMA(held(2), b, a-was), b
+	})
+	derive(q, func(start, i int, _, rate, slope float64) { q[start:][i] = math.FMA(dt*rate, slope, x[start:][i]) })
+	derive(q, func(start, i int, c, rate, slope float64) {
+		x[start:][i] = math.FMA(dt*(1.0/6)*rate, slope, (p[start:][i]+c)*held(1.0/3))
 	})
 }
 
-// slowRing gives dXₖ/dt = Xₖ₋₁(Xₖ₊₁ - Xₖ₋₂) - damping·Xₖ + driveₖ.
-func slowRing(x, drive []float64, damping float64, arcs int, out sink) {
-	n := len(drive)
-	x[n] = afterArc(x[0], arcs)
-	far, behind, here := beforeArc(x[n-2], arcs), beforeArc(x[n-1], arcs), x[0]
-	for k, ahead := range x[1:][:n] {
-		out(k, here, 1, math.FMA(-damping, here, math.FMA(ahead-far, behind, drive[k])))
-		far = behind
-		behind = here
-		here = ahead
+// slowRing gives dXₖ/dt = Xₖ₋₁(Xₖ₊₁ - Xₖ₋₂) - damping·Xₖ + driveₖ, for so many pieces of n sites.
+func slowRing(x, drive []float64, damping float64, pieces, n, arcs int, out sink) {
+	sites := pieces * n
+	x[sites] = afterArc(x[0], arcs)
+	a, b, c := beforeArc(x[sites-2], arcs), beforeArc(x[sites-1], arcs), x[0]
+	for piece := range pieces {
+		start := piece * n
+		a, b, c, _ = slide(a, b, c, x[start:][1:][:n], func(k int, far, behind, here, ahead float64) {
+			out(start, k, here, 1, math.FMA(-damping, here, math.FMA(ahead-far, behind, drive[start:][k])))
+		})
 	}
 }
 
-// LinearSteps advances a ring x, which has one spare row, under one force for
-// each step and site. The scratch has four times the rows of x.
-func LinearSteps(x, scratch, forces []Lane, damping Lane, dt float64, steps, arcs int) {
-	n := len(x) - 1
-	need(scratch, 4*len(x))
-	need(forces, steps*n)
+// LinearSteps advances whole rings x, which have one spare row, under one force for each step and site.
+func LinearSteps(x, trials, forces []Lane, damping Lane, dt float64, pieces, n, steps int) {
+	often(n, usualPiece)
+	need(x, pieces*n+1)
+	linearSteps(x, trials, forces, damping, dt, pieces, n, steps, 1)
+}
+
+// LinearArcSteps is LinearSteps for a ring in each group. The usual arc's trials stay in registers.
+func LinearArcSteps(x, scratch, forces []Lane, damping Lane, dt float64, steps int) {
+	often(len(x), usualPiece+1)
+	linearSteps(x, scratch, forces, damping, dt, 1, len(x)-1, steps, GroupSize)
+}
+
+func linearSteps(x, trials, forces []float64, damping, dt float64, pieces, n, steps, arcs int) {
+	need(trials, 3*len(x))
+	need(forces, steps*pieces*n)
 	for step := range steps {
-		force := forces[step*n:][:n]
-		rungeKutta(x, scratch, dt, func(state []float64, out sink) { slowRing(state, force, damping, arcs, out) })
+		force := forces[step*pieces*n:]
+		rungeKutta(x, trials, dt, func(state []float64, out sink) { slowRing(state, force, damping, pieces, n, arcs, out) })
 	}
 }
 
-// PolynomialSteps is LinearSteps with X²(higher₀ + higher₁X + ...) taken from the
-// force.
-func PolynomialSteps(x, scratch, forces, higher []Lane, damping Lane, dt float64, steps, arcs int) {
+// PolynomialSteps is LinearSteps with X²(higher₀ + higher₁X + ...) taken from the force.
+func PolynomialSteps(x, trials, forces, higher []Lane, damping Lane, dt float64, steps, arcs int) {
 	n := len(x) - 1
-	need(scratch, 4*len(x))
+	need(trials, 3*len(x))
 	need(forces, steps*n)
-	drive := scratch[3*len(x):][:n]
+	drive := trials[2*len(x):]
 	for step := range steps {
-		rungeKutta(x, scratch, dt, func(state []float64, out sink) {
+		rungeKutta(x, trials, dt, func(state []float64, out sink) {
 			for k, force := range forces[step*n:][:n] {
 				power := state[k]
 				for _, coefficient := range higher {
@@ -80,39 +112,34 @@ func PolynomialSteps(x, scratch, forces, higher []Lane, damping Lane, dt float64
 				}
 				drive[k] = force
 			}
-			slowRing(state, drive, damping, arcs, out)
+			slowRing(state, drive, damping, 1, n, arcs, out)
 		})
 	}
 }
 
 // TwoScaleSteps advances the two-scale model. The state is n values of X, one
-// spare row, n·j values of Y and two spare rows; the scratch has four times as many.
-func TwoScaleSteps(state, scratch []Lane, forcing, fastForcing, damping, h, b, c, dt float64, n, j, steps, arcs int) {
+// spare row, n·j values of Y and two spare rows.
+func TwoScaleSteps(state, trials []Lane, forcing, fastForcing, damping, h, b, c, dt float64, n, j, steps, arcs int) {
+	often(j, usualFast)
 	first := n + 1
 	end := first + n*j
 	need(state, end+2)
-	need(scratch, 4*len(state))
-	drive := scratch[3*len(state):][:n]
+	need(trials, 3*len(state))
+	drive := trials[2*len(state):]
 	coupling, rate, fastDamping := h*c/b, c*b, damping/b
 	for range steps {
-		rungeKutta(state, scratch, dt, func(s []float64, out sink) {
+		rungeKutta(state, trials, dt, func(s []float64, out sink) {
 			// dYᵢ/dt = cb·[Yᵢ₊₁(Yᵢ₋₁ - Yᵢ₊₂) - Yᵢ/b + (fastForcing + h·Xₖ)/b²]
 			s[end], s[end+1] = afterArc(s[first], arcs), afterArc(s[first+1], arcs)
-			behind, here, ahead := beforeArc(s[end-1], arcs), s[first], s[first+1]
+			u, v, w := beforeArc(s[end-1], arcs), s[first], s[first+1]
 			for k := range n {
-				push, sum := math.FMA(h/(b*b), s[k], fastForcing/(b*b)), 0.0
-				start := first + k*j
-				for i := start; i < start+j; i++ {
-					far := s[2:][i]
-					out(i, here, rate, math.FMA(-fastDamping, here, math.FMA(behind-far, ahead, push)))
-					sum += here
-					behind = here
-					here = ahead
-					ahead = far
-				}
+				start, push, sum := first+k*j, math.FMA(h/(b*b), s[k], fastForcing/(b*b)), 0.0
+				u, v, w, sum = slide(u, v, w, s[start:][2:][:j], func(i int, behind, here, ahead, far float64) {
+					out(start, i, here, rate, math.FMA(-fastDamping, here, math.FMA(behind-far, ahead, push)))
+				})
 				drive[k] = math.FMA(-coupling, sum, forcing)
 			}
-			slowRing(s, drive, damping, arcs, out)
+			slowRing(s, drive, damping, 1, n, arcs, out)
 		})
 	}
 }

@@ -1638,25 +1638,26 @@ lanes7:
 	JGE          end10
 
 loop9:
-	VMOVUPD (DX)(R8*1), Y7
-	VMOVUPD 32(DX)(R8*1), Y8
-	VMOVUPD 64(DX)(R8*1), Y9
-	VMOVUPD 96(DX)(R8*1), Y10
-	VCMPPD  $0x00, Y6, Y7, Y7
-	VCMPPD  $0x00, Y6, Y8, Y8
-	VCMPPD  $0x00, Y6, Y9, Y9
-	VCMPPD  $0x00, Y6, Y10, Y10
-	VANDPD  constants<>+32(SB), Y7, Y7
-	VANDPD  constants<>+32(SB), Y8, Y8
-	VANDPD  constants<>+32(SB), Y9, Y9
-	VANDPD  constants<>+32(SB), Y10, Y10
-	VADDPD  Y7, Y2, Y2
-	VADDPD  Y8, Y3, Y3
-	VADDPD  Y9, Y4, Y4
-	VADDPD  Y10, Y5, Y5
-	ADDQ    DI, R8
-	CMPQ    R8, BX
-	JLT     loop9
+	VMOVUPD      (DX)(R8*1), Y7
+	VMOVUPD      32(DX)(R8*1), Y8
+	VMOVUPD      64(DX)(R8*1), Y9
+	VMOVUPD      96(DX)(R8*1), Y10
+	VCMPPD       $0x00, Y6, Y7, Y7
+	VCMPPD       $0x00, Y6, Y8, Y8
+	VCMPPD       $0x00, Y6, Y9, Y9
+	VCMPPD       $0x00, Y6, Y10, Y10
+	VBROADCASTSD constants<>+32(SB), Y11
+	VANDPD       Y11, Y7, Y7
+	VANDPD       Y11, Y8, Y8
+	VANDPD       Y11, Y9, Y9
+	VANDPD       Y11, Y10, Y10
+	VADDPD       Y7, Y2, Y2
+	VADDPD       Y8, Y3, Y3
+	VADDPD       Y9, Y4, Y4
+	VADDPD       Y10, Y5, Y5
+	ADDQ         DI, R8
+	CMPQ         R8, BX
+	JLT          loop9
 
 end10:
 	MOVQ    countArg+8(FP), BX

@@ -4349,25 +4349,27 @@ lanes7:
 	JGE     end10
 
 loop9:
-	VMOVUPD   (DX)(R8*1), Y2
-	VMOVUPD   32(DX)(R8*1), Y3
-	VMOVUPD   64(DX)(R8*1), Y4
-	VMOVUPD   96(DX)(R8*1), Y5
-	VCMPPD    $0x1e, constants<>+0(SB), Y6, Y10
-	VCMPPD    $0x1e, constants<>+0(SB), Y7, Y11
-	VCMPPD    $0x1e, constants<>+0(SB), Y8, Y12
-	VCMPPD    $0x1e, constants<>+0(SB), Y9, Y13
-	VBLENDVPD Y10, constants<>+640(SB), Y2, Y10
-	VBLENDVPD Y11, constants<>+640(SB), Y3, Y11
-	VBLENDVPD Y12, constants<>+640(SB), Y4, Y12
-	VBLENDVPD Y13, constants<>+640(SB), Y5, Y13
-	VMOVUPD   Y10, (DX)(R8*1)
-	VMOVUPD   Y11, 32(DX)(R8*1)
-	VMOVUPD   Y12, 64(DX)(R8*1)
-	VMOVUPD   Y13, 96(DX)(R8*1)
-	ADDQ      DI, R8
-	CMPQ      R8, BX
-	JLT       loop9
+	VMOVUPD      (DX)(R8*1), Y2
+	VMOVUPD      32(DX)(R8*1), Y3
+	VMOVUPD      64(DX)(R8*1), Y4
+	VMOVUPD      96(DX)(R8*1), Y5
+	VBROADCASTSD constants<>+0(SB), Y10
+	VCMPPD       $0x1e, Y10, Y6, Y11
+	VCMPPD       $0x1e, Y10, Y7, Y12
+	VCMPPD       $0x1e, Y10, Y8, Y13
+	VCMPPD       $0x1e, Y10, Y9, Y10
+	VBROADCASTSD constants<>+640(SB), Y14
+	VBLENDVPD    Y11, Y14, Y2, Y11
+	VBLENDVPD    Y12, Y14, Y3, Y12
+	VBLENDVPD    Y13, Y14, Y4, Y13
+	VBLENDVPD    Y10, Y14, Y5, Y10
+	VMOVUPD      Y11, (DX)(R8*1)
+	VMOVUPD      Y12, 32(DX)(R8*1)
+	VMOVUPD      Y13, 64(DX)(R8*1)
+	VMOVUPD      Y10, 96(DX)(R8*1)
+	ADDQ         DI, R8
+	CMPQ         R8, BX
+	JLT          loop9
 
 end10:
 	ADDQ $0x00000080, SI

@@ -11382,37 +11382,38 @@ general3:
 
 	// 4 × 4 lanes at a time
 lanes5:
-	LEAQ    128(SI), AX
-	CMPQ    AX, DI
-	JGT     done6
-	MOVQ    xArg+16(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y2
-	VMOVUPD 32(BX), Y3
-	VMOVUPD 64(BX), Y4
-	VMOVUPD 96(BX), Y5
-	MOVQ    limitArg+24(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y6
-	VMOVUPD 32(BX), Y7
-	VMOVUPD 64(BX), Y8
-	VMOVUPD 96(BX), Y9
-	VCMPPD  $0x11, Y6, Y2, Y2
-	VCMPPD  $0x11, Y7, Y3, Y3
-	VCMPPD  $0x11, Y8, Y4, Y4
-	VCMPPD  $0x11, Y9, Y5, Y5
-	VANDPD  constants<>+256(SB), Y2, Y2
-	VANDPD  constants<>+256(SB), Y3, Y3
-	VANDPD  constants<>+256(SB), Y4, Y4
-	VANDPD  constants<>+256(SB), Y5, Y5
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y2, (BX)
-	VMOVUPD Y3, 32(BX)
-	VMOVUPD Y4, 64(BX)
-	VMOVUPD Y5, 96(BX)
-	ADDQ    $0x00000080, SI
-	JMP     lanes5
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done6
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VMOVUPD      64(BX), Y4
+	VMOVUPD      96(BX), Y5
+	MOVQ         limitArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y6
+	VMOVUPD      32(BX), Y7
+	VMOVUPD      64(BX), Y8
+	VMOVUPD      96(BX), Y9
+	VCMPPD       $0x11, Y6, Y2, Y2
+	VCMPPD       $0x11, Y7, Y3, Y3
+	VCMPPD       $0x11, Y8, Y4, Y4
+	VCMPPD       $0x11, Y9, Y5, Y5
+	VBROADCASTSD constants<>+256(SB), Y6
+	VANDPD       Y6, Y2, Y2
+	VANDPD       Y6, Y3, Y3
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y6, Y5, Y5
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	VMOVUPD      Y4, 64(BX)
+	VMOVUPD      Y5, 96(BX)
+	ADDQ         $0x00000080, SI
+	JMP          lanes5
 
 done6:
 	// 2 × 4 lanes at a time

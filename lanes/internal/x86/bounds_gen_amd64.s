@@ -7195,48 +7195,50 @@ general6:
 
 	// 4 × 4 lanes at a time
 lanes8:
-	LEAQ    128(SI), AX
-	CMPQ    AX, DI
-	JGT     done9
-	MOVQ    logJacobianArg+24(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y2
-	VMOVUPD 32(BX), Y3
-	VMOVUPD 64(BX), Y4
-	VMOVUPD 96(BX), Y5
-	VCMPPD  $0x00, constants<>+64(SB), Y2, Y2
-	VCMPPD  $0x00, constants<>+64(SB), Y3, Y3
-	VCMPPD  $0x00, constants<>+64(SB), Y4, Y4
-	VCMPPD  $0x00, constants<>+64(SB), Y5, Y5
-	MOVQ    xLen+16(FP), BX
-	MOVQ    xArg+8(FP), DX
-	ADDQ    SI, DX
-	VORPD   Y3, Y2, Y0
-	VORPD   Y4, Y0, Y0
-	VORPD   Y5, Y0, Y0
-	VTESTPD Y0, Y0
-	JEQ     none10
-	IMULQ   DI, BX
-	MOVQ    $+0, R8
-	CMPQ    R8, BX
-	JGE     end12
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done9
+	MOVQ         logJacobianArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VMOVUPD      64(BX), Y4
+	VMOVUPD      96(BX), Y5
+	VBROADCASTSD constants<>+64(SB), Y6
+	VCMPPD       $0x00, Y6, Y2, Y2
+	VCMPPD       $0x00, Y6, Y3, Y3
+	VCMPPD       $0x00, Y6, Y4, Y4
+	VCMPPD       $0x00, Y6, Y5, Y5
+	MOVQ         xLen+16(FP), BX
+	MOVQ         xArg+8(FP), DX
+	ADDQ         SI, DX
+	VORPD        Y3, Y2, Y0
+	VORPD        Y4, Y0, Y0
+	VORPD        Y5, Y0, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none10
+	IMULQ        DI, BX
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
+	JGE          end12
 
 loop11:
-	VMOVUPD   (DX)(R8*1), Y6
-	VMOVUPD   32(DX)(R8*1), Y7
-	VMOVUPD   64(DX)(R8*1), Y8
-	VMOVUPD   96(DX)(R8*1), Y9
-	VBLENDVPD Y2, constants<>+1056(SB), Y6, Y6
-	VBLENDVPD Y3, constants<>+1056(SB), Y7, Y7
-	VBLENDVPD Y4, constants<>+1056(SB), Y8, Y8
-	VBLENDVPD Y5, constants<>+1056(SB), Y9, Y9
-	VMOVUPD   Y6, (DX)(R8*1)
-	VMOVUPD   Y7, 32(DX)(R8*1)
-	VMOVUPD   Y8, 64(DX)(R8*1)
-	VMOVUPD   Y9, 96(DX)(R8*1)
-	ADDQ      DI, R8
-	CMPQ      R8, BX
-	JLT       loop11
+	VMOVUPD      (DX)(R8*1), Y6
+	VMOVUPD      32(DX)(R8*1), Y7
+	VMOVUPD      64(DX)(R8*1), Y8
+	VMOVUPD      96(DX)(R8*1), Y9
+	VBROADCASTSD constants<>+1056(SB), Y10
+	VBLENDVPD    Y2, Y10, Y6, Y6
+	VBLENDVPD    Y3, Y10, Y7, Y7
+	VBLENDVPD    Y4, Y10, Y8, Y8
+	VBLENDVPD    Y5, Y10, Y9, Y10
+	VMOVUPD      Y6, (DX)(R8*1)
+	VMOVUPD      Y7, 32(DX)(R8*1)
+	VMOVUPD      Y8, 64(DX)(R8*1)
+	VMOVUPD      Y10, 96(DX)(R8*1)
+	ADDQ         DI, R8
+	CMPQ         R8, BX
+	JLT          loop11
 
 end12:
 none10:
@@ -7514,35 +7516,36 @@ general3:
 
 	// 4 × 4 lanes at a time
 lanes5:
-	LEAQ      128(SI), AX
-	CMPQ      AX, DI
-	JGT       done6
-	MOVQ      logJacobianArg+16(FP), BX
-	ADDQ      SI, BX
-	VMOVUPD   (BX), Y2
-	VMOVUPD   32(BX), Y3
-	VMOVUPD   64(BX), Y4
-	VMOVUPD   96(BX), Y5
-	VCMPPD    $0x00, constants<>+64(SB), Y2, Y6
-	VCMPPD    $0x00, constants<>+64(SB), Y3, Y7
-	VCMPPD    $0x00, constants<>+64(SB), Y4, Y8
-	VCMPPD    $0x00, constants<>+64(SB), Y5, Y9
-	MOVQ      logDensityArg+8(FP), BX
-	ADDQ      SI, BX
-	VADDPD    (BX), Y2, Y10
-	VADDPD    32(BX), Y3, Y11
-	VADDPD    64(BX), Y4, Y12
-	VADDPD    96(BX), Y5, Y13
-	VBLENDVPD Y6, Y2, Y10, Y6
-	VBLENDVPD Y7, Y3, Y11, Y7
-	VBLENDVPD Y8, Y4, Y12, Y8
-	VBLENDVPD Y9, Y5, Y13, Y9
-	VMOVUPD   Y6, (BX)
-	VMOVUPD   Y7, 32(BX)
-	VMOVUPD   Y8, 64(BX)
-	VMOVUPD   Y9, 96(BX)
-	ADDQ      $0x00000080, SI
-	JMP       lanes5
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done6
+	MOVQ         logJacobianArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VMOVUPD      64(BX), Y4
+	VMOVUPD      96(BX), Y5
+	VBROADCASTSD constants<>+64(SB), Y6
+	VCMPPD       $0x00, Y6, Y2, Y7
+	VCMPPD       $0x00, Y6, Y3, Y8
+	VCMPPD       $0x00, Y6, Y4, Y9
+	VCMPPD       $0x00, Y6, Y5, Y6
+	MOVQ         logDensityArg+8(FP), BX
+	ADDQ         SI, BX
+	VADDPD       (BX), Y2, Y10
+	VADDPD       32(BX), Y3, Y11
+	VADDPD       64(BX), Y4, Y12
+	VADDPD       96(BX), Y5, Y13
+	VBLENDVPD    Y7, Y2, Y10, Y7
+	VBLENDVPD    Y8, Y3, Y11, Y8
+	VBLENDVPD    Y9, Y4, Y12, Y9
+	VBLENDVPD    Y6, Y5, Y13, Y6
+	VMOVUPD      Y7, (BX)
+	VMOVUPD      Y8, 32(BX)
+	VMOVUPD      Y9, 64(BX)
+	VMOVUPD      Y6, 96(BX)
+	ADDQ         $0x00000080, SI
+	JMP          lanes5
 
 done6:
 	// 2 × 4 lanes at a time

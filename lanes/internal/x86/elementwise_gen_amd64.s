@@ -704,37 +704,38 @@ general3:
 
 	// 4 × 4 lanes at a time
 lanes5:
-	LEAQ    128(SI), AX
-	CMPQ    AX, DI
-	JGT     done6
-	MOVQ    weightArg+16(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y2
-	VMOVUPD 32(BX), Y3
-	VMOVUPD 64(BX), Y4
-	VMOVUPD 96(BX), Y5
-	VCMPPD  $0x00, constants<>+0(SB), Y2, Y6
-	VCMPPD  $0x00, constants<>+0(SB), Y3, Y7
-	VCMPPD  $0x00, constants<>+0(SB), Y4, Y8
-	VCMPPD  $0x00, constants<>+0(SB), Y5, Y9
-	MOVQ    xArg+24(FP), BX
-	ADDQ    SI, BX
-	VMULPD  (BX), Y2, Y2
-	VMULPD  32(BX), Y3, Y3
-	VMULPD  64(BX), Y4, Y4
-	VMULPD  96(BX), Y5, Y5
-	VANDNPD Y2, Y6, Y6
-	VANDNPD Y3, Y7, Y7
-	VANDNPD Y4, Y8, Y8
-	VANDNPD Y5, Y9, Y9
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y6, (BX)
-	VMOVUPD Y7, 32(BX)
-	VMOVUPD Y8, 64(BX)
-	VMOVUPD Y9, 96(BX)
-	ADDQ    $0x00000080, SI
-	JMP     lanes5
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done6
+	MOVQ         weightArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VMOVUPD      64(BX), Y4
+	VMOVUPD      96(BX), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VCMPPD       $0x00, Y6, Y2, Y7
+	VCMPPD       $0x00, Y6, Y3, Y8
+	VCMPPD       $0x00, Y6, Y4, Y9
+	VCMPPD       $0x00, Y6, Y5, Y6
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	VMULPD       (BX), Y2, Y2
+	VMULPD       32(BX), Y3, Y3
+	VMULPD       64(BX), Y4, Y4
+	VMULPD       96(BX), Y5, Y5
+	VANDNPD      Y2, Y7, Y7
+	VANDNPD      Y3, Y8, Y8
+	VANDNPD      Y4, Y9, Y9
+	VANDNPD      Y5, Y6, Y6
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y7, (BX)
+	VMOVUPD      Y8, 32(BX)
+	VMOVUPD      Y9, 64(BX)
+	VMOVUPD      Y6, 96(BX)
+	ADDQ         $0x00000080, SI
+	JMP          lanes5
 
 done6:
 	// 2 × 4 lanes at a time
@@ -977,37 +978,38 @@ general3:
 
 	// 4 × 4 lanes at a time
 lanes5:
-	LEAQ    128(SI), AX
-	CMPQ    AX, DI
-	JGT     done6
-	MOVQ    xArg+16(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y2
-	VMOVUPD 32(BX), Y3
-	VMOVUPD 64(BX), Y4
-	VMOVUPD 96(BX), Y5
-	MOVQ    yArg+24(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y6
-	VMOVUPD 32(BX), Y7
-	VMOVUPD 64(BX), Y8
-	VMOVUPD 96(BX), Y9
-	VCMPPD  $0x11, Y6, Y2, Y2
-	VCMPPD  $0x11, Y7, Y3, Y3
-	VCMPPD  $0x11, Y8, Y4, Y4
-	VCMPPD  $0x11, Y9, Y5, Y5
-	VANDPD  constants<>+32(SB), Y2, Y2
-	VANDPD  constants<>+32(SB), Y3, Y3
-	VANDPD  constants<>+32(SB), Y4, Y4
-	VANDPD  constants<>+32(SB), Y5, Y5
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y2, (BX)
-	VMOVUPD Y3, 32(BX)
-	VMOVUPD Y4, 64(BX)
-	VMOVUPD Y5, 96(BX)
-	ADDQ    $0x00000080, SI
-	JMP     lanes5
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done6
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VMOVUPD      64(BX), Y4
+	VMOVUPD      96(BX), Y5
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y6
+	VMOVUPD      32(BX), Y7
+	VMOVUPD      64(BX), Y8
+	VMOVUPD      96(BX), Y9
+	VCMPPD       $0x11, Y6, Y2, Y2
+	VCMPPD       $0x11, Y7, Y3, Y3
+	VCMPPD       $0x11, Y8, Y4, Y4
+	VCMPPD       $0x11, Y9, Y5, Y5
+	VBROADCASTSD constants<>+32(SB), Y6
+	VANDPD       Y6, Y2, Y2
+	VANDPD       Y6, Y3, Y3
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y6, Y5, Y5
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	VMOVUPD      Y4, 64(BX)
+	VMOVUPD      Y5, 96(BX)
+	ADDQ         $0x00000080, SI
+	JMP          lanes5
 
 done6:
 	// 2 × 4 lanes at a time
@@ -1249,37 +1251,38 @@ general3:
 
 	// 4 × 4 lanes at a time
 lanes5:
-	LEAQ    128(SI), AX
-	CMPQ    AX, DI
-	JGT     done6
-	MOVQ    xArg+16(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y2
-	VMOVUPD 32(BX), Y3
-	VMOVUPD 64(BX), Y4
-	VMOVUPD 96(BX), Y5
-	MOVQ    yArg+24(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y6
-	VMOVUPD 32(BX), Y7
-	VMOVUPD 64(BX), Y8
-	VMOVUPD 96(BX), Y9
-	VCMPPD  $0x12, Y6, Y2, Y2
-	VCMPPD  $0x12, Y7, Y3, Y3
-	VCMPPD  $0x12, Y8, Y4, Y4
-	VCMPPD  $0x12, Y9, Y5, Y5
-	VANDPD  constants<>+32(SB), Y2, Y2
-	VANDPD  constants<>+32(SB), Y3, Y3
-	VANDPD  constants<>+32(SB), Y4, Y4
-	VANDPD  constants<>+32(SB), Y5, Y5
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y2, (BX)
-	VMOVUPD Y3, 32(BX)
-	VMOVUPD Y4, 64(BX)
-	VMOVUPD Y5, 96(BX)
-	ADDQ    $0x00000080, SI
-	JMP     lanes5
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done6
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VMOVUPD      64(BX), Y4
+	VMOVUPD      96(BX), Y5
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y6
+	VMOVUPD      32(BX), Y7
+	VMOVUPD      64(BX), Y8
+	VMOVUPD      96(BX), Y9
+	VCMPPD       $0x12, Y6, Y2, Y2
+	VCMPPD       $0x12, Y7, Y3, Y3
+	VCMPPD       $0x12, Y8, Y4, Y4
+	VCMPPD       $0x12, Y9, Y5, Y5
+	VBROADCASTSD constants<>+32(SB), Y6
+	VANDPD       Y6, Y2, Y2
+	VANDPD       Y6, Y3, Y3
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y6, Y5, Y5
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	VMOVUPD      Y4, 64(BX)
+	VMOVUPD      Y5, 96(BX)
+	ADDQ         $0x00000080, SI
+	JMP          lanes5
 
 done6:
 	// 2 × 4 lanes at a time
@@ -1521,37 +1524,38 @@ general3:
 
 	// 4 × 4 lanes at a time
 lanes5:
-	LEAQ    128(SI), AX
-	CMPQ    AX, DI
-	JGT     done6
-	MOVQ    xArg+16(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y2
-	VMOVUPD 32(BX), Y3
-	VMOVUPD 64(BX), Y4
-	VMOVUPD 96(BX), Y5
-	MOVQ    yArg+24(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y6
-	VMOVUPD 32(BX), Y7
-	VMOVUPD 64(BX), Y8
-	VMOVUPD 96(BX), Y9
-	VCMPPD  $0x00, Y6, Y2, Y2
-	VCMPPD  $0x00, Y7, Y3, Y3
-	VCMPPD  $0x00, Y8, Y4, Y4
-	VCMPPD  $0x00, Y9, Y5, Y5
-	VANDPD  constants<>+32(SB), Y2, Y2
-	VANDPD  constants<>+32(SB), Y3, Y3
-	VANDPD  constants<>+32(SB), Y4, Y4
-	VANDPD  constants<>+32(SB), Y5, Y5
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y2, (BX)
-	VMOVUPD Y3, 32(BX)
-	VMOVUPD Y4, 64(BX)
-	VMOVUPD Y5, 96(BX)
-	ADDQ    $0x00000080, SI
-	JMP     lanes5
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done6
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VMOVUPD      64(BX), Y4
+	VMOVUPD      96(BX), Y5
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y6
+	VMOVUPD      32(BX), Y7
+	VMOVUPD      64(BX), Y8
+	VMOVUPD      96(BX), Y9
+	VCMPPD       $0x00, Y6, Y2, Y2
+	VCMPPD       $0x00, Y7, Y3, Y3
+	VCMPPD       $0x00, Y8, Y4, Y4
+	VCMPPD       $0x00, Y9, Y5, Y5
+	VBROADCASTSD constants<>+32(SB), Y6
+	VANDPD       Y6, Y2, Y2
+	VANDPD       Y6, Y3, Y3
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y6, Y5, Y5
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	VMOVUPD      Y4, 64(BX)
+	VMOVUPD      Y5, 96(BX)
+	ADDQ         $0x00000080, SI
+	JMP          lanes5
 
 done6:
 	// 2 × 4 lanes at a time
@@ -1814,43 +1818,44 @@ general3:
 
 	// 4 × 4 lanes at a time
 lanes5:
-	LEAQ      128(SI), AX
-	CMPQ      AX, DI
-	JGT       done6
-	MOVQ      conditionArg+16(FP), BX
-	ADDQ      SI, BX
-	VMOVUPD   (BX), Y2
-	VMOVUPD   32(BX), Y3
-	VMOVUPD   64(BX), Y4
-	VMOVUPD   96(BX), Y5
-	VCMPPD    $0x00, constants<>+0(SB), Y2, Y2
-	VCMPPD    $0x00, constants<>+0(SB), Y3, Y3
-	VCMPPD    $0x00, constants<>+0(SB), Y4, Y4
-	VCMPPD    $0x00, constants<>+0(SB), Y5, Y5
-	MOVQ      noArg+32(FP), BX
-	ADDQ      SI, BX
-	VMOVUPD   (BX), Y6
-	VMOVUPD   32(BX), Y7
-	VMOVUPD   64(BX), Y8
-	VMOVUPD   96(BX), Y9
-	MOVQ      yesArg+24(FP), BX
-	ADDQ      SI, BX
-	VMOVUPD   (BX), Y10
-	VMOVUPD   32(BX), Y11
-	VMOVUPD   64(BX), Y12
-	VMOVUPD   96(BX), Y13
-	VBLENDVPD Y2, Y6, Y10, Y2
-	VBLENDVPD Y3, Y7, Y11, Y3
-	VBLENDVPD Y4, Y8, Y12, Y4
-	VBLENDVPD Y5, Y9, Y13, Y5
-	MOVQ      dstArg+8(FP), BX
-	ADDQ      SI, BX
-	VMOVUPD   Y2, (BX)
-	VMOVUPD   Y3, 32(BX)
-	VMOVUPD   Y4, 64(BX)
-	VMOVUPD   Y5, 96(BX)
-	ADDQ      $0x00000080, SI
-	JMP       lanes5
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done6
+	MOVQ         conditionArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VMOVUPD      64(BX), Y4
+	VMOVUPD      96(BX), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VCMPPD       $0x00, Y6, Y2, Y2
+	VCMPPD       $0x00, Y6, Y3, Y3
+	VCMPPD       $0x00, Y6, Y4, Y4
+	VCMPPD       $0x00, Y6, Y5, Y5
+	MOVQ         noArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y6
+	VMOVUPD      32(BX), Y7
+	VMOVUPD      64(BX), Y8
+	VMOVUPD      96(BX), Y9
+	MOVQ         yesArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y10
+	VMOVUPD      32(BX), Y11
+	VMOVUPD      64(BX), Y12
+	VMOVUPD      96(BX), Y13
+	VBLENDVPD    Y2, Y6, Y10, Y2
+	VBLENDVPD    Y3, Y7, Y11, Y3
+	VBLENDVPD    Y4, Y8, Y12, Y4
+	VBLENDVPD    Y5, Y9, Y13, Y5
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	VMOVUPD      Y4, 64(BX)
+	VMOVUPD      Y5, 96(BX)
+	ADDQ         $0x00000080, SI
+	JMP          lanes5
 
 done6:
 	// 2 × 4 lanes at a time
@@ -2112,41 +2117,42 @@ general3:
 
 	// 4 × 4 lanes at a time
 lanes5:
-	LEAQ      128(SI), AX
-	CMPQ      AX, DI
-	JGT       done6
-	MOVQ      xArg+16(FP), BX
-	ADDQ      SI, BX
-	VMOVUPD   (BX), Y2
-	VMOVUPD   32(BX), Y3
-	VMOVUPD   64(BX), Y4
-	VMOVUPD   96(BX), Y5
-	VCMPPD    $0x12, constants<>+64(SB), Y2, Y6
-	VCMPPD    $0x12, constants<>+64(SB), Y3, Y7
-	VCMPPD    $0x12, constants<>+64(SB), Y4, Y8
-	VCMPPD    $0x12, constants<>+64(SB), Y5, Y9
-	MOVQ      yArg+24(FP), BX
-	ADDQ      SI, BX
-	VMOVUPD   (BX), Y10
-	VMOVUPD   32(BX), Y11
-	VMOVUPD   64(BX), Y12
-	VMOVUPD   96(BX), Y13
-	VMAXPD    Y10, Y2, Y10
-	VMAXPD    Y11, Y3, Y11
-	VMAXPD    Y12, Y4, Y12
-	VMAXPD    Y13, Y5, Y13
-	VBLENDVPD Y6, Y10, Y2, Y6
-	VBLENDVPD Y7, Y11, Y3, Y7
-	VBLENDVPD Y8, Y12, Y4, Y8
-	VBLENDVPD Y9, Y13, Y5, Y9
-	MOVQ      dstArg+8(FP), BX
-	ADDQ      SI, BX
-	VMOVUPD   Y6, (BX)
-	VMOVUPD   Y7, 32(BX)
-	VMOVUPD   Y8, 64(BX)
-	VMOVUPD   Y9, 96(BX)
-	ADDQ      $0x00000080, SI
-	JMP       lanes5
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done6
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VMOVUPD      64(BX), Y4
+	VMOVUPD      96(BX), Y5
+	VBROADCASTSD constants<>+64(SB), Y6
+	VCMPPD       $0x12, Y6, Y2, Y7
+	VCMPPD       $0x12, Y6, Y3, Y8
+	VCMPPD       $0x12, Y6, Y4, Y9
+	VCMPPD       $0x12, Y6, Y5, Y6
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y10
+	VMOVUPD      32(BX), Y11
+	VMOVUPD      64(BX), Y12
+	VMOVUPD      96(BX), Y13
+	VMAXPD       Y10, Y2, Y10
+	VMAXPD       Y11, Y3, Y11
+	VMAXPD       Y12, Y4, Y12
+	VMAXPD       Y13, Y5, Y13
+	VBLENDVPD    Y7, Y10, Y2, Y7
+	VBLENDVPD    Y8, Y11, Y3, Y8
+	VBLENDVPD    Y9, Y12, Y4, Y9
+	VBLENDVPD    Y6, Y13, Y5, Y6
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y7, (BX)
+	VMOVUPD      Y8, 32(BX)
+	VMOVUPD      Y9, 64(BX)
+	VMOVUPD      Y6, 96(BX)
+	ADDQ         $0x00000080, SI
+	JMP          lanes5
 
 done6:
 	// 2 × 4 lanes at a time
@@ -2354,27 +2360,28 @@ general3:
 
 	// 4 × 4 lanes at a time
 lanes5:
-	LEAQ    128(SI), AX
-	CMPQ    AX, DI
-	JGT     done6
-	MOVQ    xArg+16(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y2
-	VMOVUPD 32(BX), Y3
-	VMOVUPD 64(BX), Y4
-	VMOVUPD 96(BX), Y5
-	VANDPD  constants<>+96(SB), Y2, Y2
-	VANDPD  constants<>+96(SB), Y3, Y3
-	VANDPD  constants<>+96(SB), Y4, Y4
-	VANDPD  constants<>+96(SB), Y5, Y5
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y2, (BX)
-	VMOVUPD Y3, 32(BX)
-	VMOVUPD Y4, 64(BX)
-	VMOVUPD Y5, 96(BX)
-	ADDQ    $0x00000080, SI
-	JMP     lanes5
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done6
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VMOVUPD      64(BX), Y4
+	VMOVUPD      96(BX), Y5
+	VBROADCASTSD constants<>+96(SB), Y6
+	VANDPD       Y6, Y2, Y2
+	VANDPD       Y6, Y3, Y3
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y6, Y5, Y5
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	VMOVUPD      Y4, 64(BX)
+	VMOVUPD      Y5, 96(BX)
+	ADDQ         $0x00000080, SI
+	JMP          lanes5
 
 done6:
 	// 2 × 4 lanes at a time

@@ -3,19 +3,25 @@
 package x86
 
 //go:noescape
-func LinearStepsAVX512(width int, xArg *float64, xLen int, scratchArg *float64, forcesArg *float64, dampingArg *float64, dtArg float64, stepsArg int, arcsArg int)
+func LinearStepsAVX512(width int, xArg *float64, trialsArg *float64, forcesArg *float64, dampingArg *float64, dtArg float64, piecesArg int, nArg int, stepsArg int)
 
 //go:noescape
-func LinearStepsAVX2(width int, xArg *float64, xLen int, scratchArg *float64, forcesArg *float64, dampingArg *float64, dtArg float64, stepsArg int, arcsArg int)
+func LinearStepsAVX2(width int, xArg *float64, trialsArg *float64, forcesArg *float64, dampingArg *float64, dtArg float64, piecesArg int, nArg int, stepsArg int)
 
 //go:noescape
-func PolynomialStepsAVX512(width int, xArg *float64, xLen int, scratchArg *float64, forcesArg *float64, higherArg *float64, higherLen int, dampingArg *float64, dtArg float64, stepsArg int, arcsArg int)
+func LinearArcStepsAVX512(width int, xArg *float64, xLen int, scratchArg *float64, forcesArg *float64, dampingArg *float64, dtArg float64, stepsArg int)
 
 //go:noescape
-func PolynomialStepsAVX2(width int, xArg *float64, xLen int, scratchArg *float64, forcesArg *float64, higherArg *float64, higherLen int, dampingArg *float64, dtArg float64, stepsArg int, arcsArg int)
+func LinearArcStepsAVX2(width int, xArg *float64, xLen int, scratchArg *float64, forcesArg *float64, dampingArg *float64, dtArg float64, stepsArg int)
 
 //go:noescape
-func TwoScaleStepsAVX512(width int, stateArg *float64, scratchArg *float64, forcingArg float64, fastForcingArg float64, dampingArg float64, hArg float64, bArg float64, cArg float64, dtArg float64, nArg int, jArg int, stepsArg int, arcsArg int)
+func PolynomialStepsAVX512(width int, xArg *float64, xLen int, trialsArg *float64, forcesArg *float64, higherArg *float64, higherLen int, dampingArg *float64, dtArg float64, stepsArg int, arcsArg int)
 
 //go:noescape
-func TwoScaleStepsAVX2(width int, stateArg *float64, scratchArg *float64, forcingArg float64, fastForcingArg float64, dampingArg float64, hArg float64, bArg float64, cArg float64, dtArg float64, nArg int, jArg int, stepsArg int, arcsArg int)
+func PolynomialStepsAVX2(width int, xArg *float64, xLen int, trialsArg *float64, forcesArg *float64, higherArg *float64, higherLen int, dampingArg *float64, dtArg float64, stepsArg int, arcsArg int)
+
+//go:noescape
+func TwoScaleStepsAVX512(width int, stateArg *float64, trialsArg *float64, forcingArg float64, fastForcingArg float64, dampingArg float64, hArg float64, bArg float64, cArg float64, dtArg float64, nArg int, jArg int, stepsArg int, arcsArg int)
+
+//go:noescape
+func TwoScaleStepsAVX2(width int, stateArg *float64, trialsArg *float64, forcingArg float64, fastForcingArg float64, dampingArg float64, hArg float64, bArg float64, cArg float64, dtArg float64, nArg int, jArg int, stepsArg int, arcsArg int)

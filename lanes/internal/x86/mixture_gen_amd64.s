@@ -7246,7 +7246,7 @@ done196:
 	RET
 
 // func LogMixtureAVX2(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
-TEXT ·LogMixtureAVX2(SB), $1448-72
+TEXT ·LogMixtureAVX2(SB), $1544-72
 	XORQ        SI, SI
 	MOVQ        width+0(FP), DI
 	SHLQ        $0x03, DI
@@ -15111,16 +15111,17 @@ end198:
 	MOVQ         AX, 296(SP)
 	MOVQ         296(SP), AX
 	VBROADCASTSD (AX), Y6
-	VBROADCASTSD constants<>+32(SB), Y0
+	VBROADCASTSD constants<>+32(SB), Y7
+	VMOVUPD      Y7, Y0
 	VFMADD132PD  Y3, Y6, Y0
 	VMOVUPD      Y0, 304(SP)
-	VBROADCASTSD constants<>+32(SB), Y0
+	VMOVUPD      Y7, Y0
 	VFMADD132PD  Y4, Y6, Y0
 	VMOVUPD      Y0, 336(SP)
-	VBROADCASTSD constants<>+32(SB), Y0
+	VMOVUPD      Y7, Y0
 	VFMADD132PD  Y5, Y6, Y0
 	VMOVUPD      Y0, 368(SP)
-	VBROADCASTSD constants<>+32(SB), Y0
+	VMOVUPD      Y7, Y0
 	VFMADD132PD  Y2, Y6, Y0
 	VMOVUPD      Y0, 400(SP)
 	VBROADCASTSD constants<>+672(SB), Y0
@@ -15384,16 +15385,17 @@ end210:
 	IMUL3Q       $0x00000008, 568(SP), DX
 	MOVQ         296(SP), AX
 	VBROADCASTSD (AX)(DX*1), Y6
-	VBROADCASTSD constants<>+32(SB), Y0
+	VBROADCASTSD constants<>+32(SB), Y7
+	VMOVUPD      Y7, Y0
 	VFMADD132PD  Y3, Y6, Y0
 	VMOVUPD      Y0, 808(SP)
-	VBROADCASTSD constants<>+32(SB), Y0
+	VMOVUPD      Y7, Y0
 	VFMADD132PD  Y4, Y6, Y0
 	VMOVUPD      Y0, 840(SP)
-	VBROADCASTSD constants<>+32(SB), Y0
+	VMOVUPD      Y7, Y0
 	VFMADD132PD  Y5, Y6, Y0
 	VMOVUPD      Y0, 872(SP)
-	VBROADCASTSD constants<>+32(SB), Y0
+	VMOVUPD      Y7, Y0
 	VFMADD132PD  Y2, Y6, Y0
 	VMOVUPD      Y0, 904(SP)
 	VMOVUPD      808(SP), Y1
@@ -15404,55 +15406,53 @@ end210:
 	VSUBPD       368(SP), Y1, Y4
 	VMOVUPD      904(SP), Y1
 	VSUBPD       400(SP), Y1, Y5
-	VANDPD       constants<>+64(SB), Y2, Y2
-	VANDPD       constants<>+64(SB), Y3, Y3
-	VANDPD       constants<>+64(SB), Y4, Y4
-	VANDPD       constants<>+64(SB), Y5, Y5
-	VXORPD       constants<>+96(SB), Y2, Y2
-	VXORPD       constants<>+96(SB), Y3, Y3
-	VXORPD       constants<>+96(SB), Y4, Y4
-	VXORPD       constants<>+96(SB), Y5, Y5
-	VCMPPD       $0x11, constants<>+128(SB), Y2, Y6
-	VCMPPD       $0x11, constants<>+128(SB), Y3, Y7
-	VCMPPD       $0x11, constants<>+128(SB), Y4, Y0
+	VBROADCASTSD constants<>+64(SB), Y6
+	VANDPD       Y6, Y2, Y2
+	VANDPD       Y6, Y3, Y3
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y6, Y5, Y5
+	VBROADCASTSD constants<>+96(SB), Y6
+	VXORPD       Y6, Y2, Y2
+	VXORPD       Y6, Y3, Y3
+	VXORPD       Y6, Y4, Y4
+	VXORPD       Y6, Y5, Y5
+	VBROADCASTSD constants<>+128(SB), Y6
+	VCMPPD       $0x11, Y6, Y2, Y7
+	VCMPPD       $0x11, Y6, Y3, Y8
+	VCMPPD       $0x11, Y6, Y4, Y0
 	VMOVUPD      Y0, 936(SP)
-	VCMPPD       $0x11, constants<>+128(SB), Y5, Y0
+	VCMPPD       $0x11, Y6, Y5, Y0
 	VMOVUPD      Y0, 968(SP)
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMINPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMINPD       Y3, Y1, Y3
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMINPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMINPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+128(SB), Y1
-	VMAXPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+128(SB), Y1
-	VMAXPD       Y3, Y1, Y3
-	VBROADCASTSD constants<>+128(SB), Y1
-	VMAXPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+128(SB), Y1
-	VMAXPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+192(SB), Y8
-	VFMADD213PD  constants<>+224(SB), Y2, Y8
-	VBROADCASTSD constants<>+192(SB), Y9
-	VFMADD213PD  constants<>+224(SB), Y3, Y9
-	VBROADCASTSD constants<>+192(SB), Y10
-	VFMADD213PD  constants<>+224(SB), Y4, Y10
-	VBROADCASTSD constants<>+192(SB), Y11
-	VFMADD213PD  constants<>+224(SB), Y5, Y11
-	VMOVUPD      Y8, Y12
-	VMOVUPD      Y9, Y13
-	VMOVUPD      Y10, Y14
-	VMOVUPD      Y11, Y15
-	VPSLLQ       $0x34, Y12, Y12
+	VBROADCASTSD constants<>+160(SB), Y6
+	VMINPD       Y2, Y6, Y2
+	VMINPD       Y3, Y6, Y3
+	VMINPD       Y4, Y6, Y4
+	VMINPD       Y5, Y6, Y6
+	VBROADCASTSD constants<>+128(SB), Y5
+	VMAXPD       Y2, Y5, Y2
+	VMAXPD       Y3, Y5, Y3
+	VMAXPD       Y4, Y5, Y4
+	VMAXPD       Y6, Y5, Y5
+	VBROADCASTSD constants<>+192(SB), Y6
+	VBROADCASTSD constants<>+224(SB), Y9
+	VMOVUPD      Y2, Y10
+	VFMADD132PD  Y6, Y9, Y10
+	VMOVUPD      Y3, Y11
+	VFMADD132PD  Y6, Y9, Y11
+	VMOVUPD      Y4, Y12
+	VFMADD132PD  Y6, Y9, Y12
+	VFMADD132PD  Y5, Y9, Y6
+	VMOVUPD      Y10, Y9
+	VMOVUPD      Y11, Y13
+	VMOVUPD      Y12, Y14
+	VMOVUPD      Y6, Y15
+	VPSLLQ       $0x34, Y9, Y9
 	VPSLLQ       $0x34, Y13, Y13
 	VPSLLQ       $0x34, Y14, Y14
 	VPSLLQ       $0x34, Y15, Y15
-	VANDNPD      Y12, Y6, Y0
+	VANDNPD      Y9, Y7, Y0
 	VMOVUPD      Y0, 1000(SP)
-	VANDNPD      Y13, Y7, Y0
+	VANDNPD      Y13, Y8, Y0
 	VMOVUPD      Y0, 1032(SP)
 	VMOVUPD      936(SP), Y1
 	VANDNPD      Y14, Y1, Y0
@@ -15460,86 +15460,100 @@ end210:
 	VMOVUPD      968(SP), Y1
 	VANDNPD      Y15, Y1, Y0
 	VMOVUPD      Y0, 1096(SP)
-	VSUBPD       constants<>+224(SB), Y8, Y8
-	VSUBPD       constants<>+224(SB), Y9, Y9
-	VSUBPD       constants<>+224(SB), Y10, Y10
-	VSUBPD       constants<>+224(SB), Y11, Y11
-	VFMADD231PD  constants<>+256(SB), Y8, Y2
-	VFMADD231PD  constants<>+256(SB), Y9, Y3
-	VFMADD231PD  constants<>+256(SB), Y10, Y4
-	VFMADD231PD  constants<>+256(SB), Y11, Y5
-	VFMADD132PD  constants<>+288(SB), Y2, Y8
-	VFMADD132PD  constants<>+288(SB), Y3, Y9
-	VFMADD132PD  constants<>+288(SB), Y4, Y10
-	VFMADD132PD  constants<>+288(SB), Y5, Y11
-	VMULPD       Y8, Y8, Y2
-	VMULPD       Y9, Y9, Y3
-	VMULPD       Y10, Y10, Y4
-	VMULPD       Y11, Y11, Y5
-	VBROADCASTSD constants<>+320(SB), Y6
-	VFMADD213PD  constants<>+352(SB), Y2, Y6
+	VBROADCASTSD constants<>+224(SB), Y7
+	VSUBPD       Y7, Y10, Y10
+	VSUBPD       Y7, Y11, Y11
+	VSUBPD       Y7, Y12, Y12
+	VSUBPD       Y7, Y6, Y6
+	VBROADCASTSD constants<>+256(SB), Y7
+	VFMADD231PD  Y10, Y7, Y2
+	VFMADD231PD  Y11, Y7, Y3
+	VFMADD231PD  Y12, Y7, Y4
+	VFMADD132PD  Y6, Y5, Y7
+	VBROADCASTSD constants<>+288(SB), Y5
+	VFMADD132PD  Y5, Y2, Y10
+	VFMADD132PD  Y5, Y3, Y11
+	VFMADD132PD  Y5, Y4, Y12
+	VFMADD132PD  Y5, Y7, Y6
+	VMULPD       Y10, Y10, Y2
+	VMULPD       Y11, Y11, Y3
+	VMULPD       Y12, Y12, Y4
+	VMULPD       Y6, Y6, Y5
 	VBROADCASTSD constants<>+320(SB), Y7
-	VFMADD213PD  constants<>+352(SB), Y3, Y7
-	VBROADCASTSD constants<>+320(SB), Y12
-	VFMADD213PD  constants<>+352(SB), Y4, Y12
-	VBROADCASTSD constants<>+320(SB), Y13
-	VFMADD213PD  constants<>+352(SB), Y5, Y13
-	VFMADD213PD  constants<>+384(SB), Y2, Y6
-	VFMADD213PD  constants<>+384(SB), Y3, Y7
-	VFMADD213PD  constants<>+384(SB), Y4, Y12
-	VFMADD213PD  constants<>+384(SB), Y5, Y13
-	VFMADD213PD  constants<>+416(SB), Y2, Y6
-	VFMADD213PD  constants<>+416(SB), Y3, Y7
-	VFMADD213PD  constants<>+416(SB), Y4, Y12
-	VFMADD213PD  constants<>+416(SB), Y5, Y13
-	VFMADD213PD  constants<>+448(SB), Y2, Y6
-	VFMADD213PD  constants<>+448(SB), Y3, Y7
-	VMOVUPD      Y12, Y0
-	VFMADD213PD  constants<>+448(SB), Y4, Y0
-	VMOVUPD      Y0, 1128(SP)
+	VBROADCASTSD constants<>+352(SB), Y8
+	VMOVUPD      Y7, Y9
+	VFMADD132PD  Y2, Y8, Y9
+	VMOVUPD      Y7, Y13
+	VFMADD132PD  Y3, Y8, Y13
+	VMOVUPD      Y7, Y14
+	VFMADD132PD  Y4, Y8, Y14
+	VFMADD132PD  Y5, Y8, Y7
+	VBROADCASTSD constants<>+384(SB), Y8
+	VFMADD132PD  Y2, Y8, Y9
+	VFMADD132PD  Y3, Y8, Y13
+	VFMADD132PD  Y4, Y8, Y14
+	VFMADD132PD  Y5, Y8, Y7
+	VBROADCASTSD constants<>+416(SB), Y8
+	VFMADD132PD  Y2, Y8, Y9
+	VFMADD132PD  Y3, Y8, Y13
+	VFMADD132PD  Y4, Y8, Y14
+	VFMADD132PD  Y5, Y8, Y7
+	VBROADCASTSD constants<>+448(SB), Y8
+	VFMADD132PD  Y2, Y8, Y9
 	VMOVUPD      Y13, Y0
-	VFMADD213PD  constants<>+448(SB), Y5, Y0
+	VFMADD132PD  Y3, Y8, Y0
+	VMOVUPD      Y0, 1128(SP)
+	VMOVUPD      Y14, Y0
+	VFMADD132PD  Y4, Y8, Y0
 	VMOVUPD      Y0, 1160(SP)
-	VBROADCASTSD constants<>+480(SB), Y12
-	VFMADD213PD  constants<>+512(SB), Y2, Y12
-	VBROADCASTSD constants<>+480(SB), Y13
-	VFMADD213PD  constants<>+512(SB), Y3, Y13
-	VBROADCASTSD constants<>+480(SB), Y14
-	VFMADD213PD  constants<>+512(SB), Y4, Y14
-	VBROADCASTSD constants<>+480(SB), Y15
-	VFMADD213PD  constants<>+512(SB), Y5, Y15
-	VFMADD213PD  constants<>+544(SB), Y2, Y12
-	VFMADD213PD  constants<>+544(SB), Y3, Y13
-	VFMADD213PD  constants<>+544(SB), Y4, Y14
-	VFMADD213PD  constants<>+544(SB), Y5, Y15
-	VFMADD213PD  constants<>+576(SB), Y2, Y12
-	VFMADD213PD  constants<>+576(SB), Y3, Y13
-	VFMADD213PD  constants<>+576(SB), Y4, Y14
-	VFMADD213PD  constants<>+576(SB), Y5, Y15
-	VFMADD213PD  constants<>+608(SB), Y2, Y12
-	VFMADD213PD  constants<>+608(SB), Y3, Y13
-	VFMADD213PD  constants<>+608(SB), Y4, Y14
-	VFMADD213PD  constants<>+608(SB), Y5, Y15
-	VFMADD132PD  Y8, Y6, Y12
-	VFMADD132PD  Y9, Y7, Y13
-	VFMADD213PD  1128(SP), Y10, Y14
-	VFMADD213PD  1160(SP), Y11, Y15
-	VADDPD       Y8, Y8, Y8
-	VADDPD       Y9, Y9, Y9
+	VMOVUPD      Y7, Y0
+	VFMADD132PD  Y5, Y8, Y0
+	VMOVUPD      Y0, 1192(SP)
+	VBROADCASTSD constants<>+480(SB), Y7
+	VBROADCASTSD constants<>+512(SB), Y8
+	VMOVUPD      Y7, Y13
+	VFMADD132PD  Y2, Y8, Y13
+	VMOVUPD      Y7, Y14
+	VFMADD132PD  Y3, Y8, Y14
+	VMOVUPD      Y7, Y15
+	VFMADD132PD  Y4, Y8, Y15
+	VFMADD132PD  Y5, Y8, Y7
+	VBROADCASTSD constants<>+544(SB), Y8
+	VFMADD132PD  Y2, Y8, Y13
+	VFMADD132PD  Y3, Y8, Y14
+	VFMADD132PD  Y4, Y8, Y15
+	VFMADD132PD  Y5, Y8, Y7
+	VBROADCASTSD constants<>+576(SB), Y8
+	VFMADD132PD  Y2, Y8, Y13
+	VFMADD132PD  Y3, Y8, Y14
+	VFMADD132PD  Y4, Y8, Y15
+	VFMADD132PD  Y5, Y8, Y7
+	VBROADCASTSD constants<>+608(SB), Y8
+	VFMADD132PD  Y2, Y8, Y13
+	VFMADD132PD  Y3, Y8, Y14
+	VFMADD132PD  Y4, Y8, Y15
+	VFMADD132PD  Y5, Y8, Y7
+	VFMADD132PD  Y10, Y9, Y13
+	VFMADD213PD  1128(SP), Y11, Y14
+	VFMADD213PD  1160(SP), Y12, Y15
+	VFMADD213PD  1192(SP), Y6, Y7
 	VADDPD       Y10, Y10, Y10
 	VADDPD       Y11, Y11, Y11
-	VFMADD132PD  Y2, Y8, Y12
-	VFMADD132PD  Y3, Y9, Y13
-	VFMADD132PD  Y4, Y10, Y14
-	VFMADD132PD  Y5, Y11, Y15
-	VADDPD       constants<>+640(SB), Y12, Y12
-	VADDPD       constants<>+640(SB), Y13, Y13
-	VADDPD       constants<>+640(SB), Y14, Y14
-	VADDPD       constants<>+640(SB), Y15, Y15
-	VMULPD       1000(SP), Y12, Y12
-	VMULPD       1032(SP), Y13, Y13
-	VMULPD       1064(SP), Y14, Y14
-	VMULPD       1096(SP), Y15, Y15
+	VADDPD       Y12, Y12, Y12
+	VADDPD       Y6, Y6, Y6
+	VFMADD132PD  Y2, Y10, Y13
+	VFMADD132PD  Y3, Y11, Y14
+	VFMADD132PD  Y4, Y12, Y15
+	VFMADD132PD  Y5, Y6, Y7
+	VBROADCASTSD constants<>+640(SB), Y2
+	VADDPD       Y2, Y13, Y13
+	VADDPD       Y2, Y14, Y14
+	VADDPD       Y2, Y15, Y15
+	VADDPD       Y2, Y7, Y7
+	VMULPD       1000(SP), Y13, Y13
+	VMULPD       1032(SP), Y14, Y14
+	VMULPD       1064(SP), Y15, Y15
+	VMULPD       1096(SP), Y7, Y7
 	VMOVUPD      808(SP), Y1
 	VCMPPD       $0x1e, 304(SP), Y1, Y2
 	VMOVUPD      840(SP), Y1
@@ -15551,44 +15565,43 @@ end210:
 	VMOVUPD      808(SP), Y1
 	VMAXPD       304(SP), Y1, Y6
 	VMOVUPD      840(SP), Y1
-	VMAXPD       336(SP), Y1, Y7
+	VMAXPD       336(SP), Y1, Y0
+	VMOVUPD      Y0, 1224(SP)
 	VMOVUPD      872(SP), Y1
 	VMAXPD       368(SP), Y1, Y0
-	VMOVUPD      Y0, 1192(SP)
+	VMOVUPD      Y0, 1256(SP)
 	VMOVUPD      904(SP), Y1
 	VMAXPD       400(SP), Y1, Y0
-	VMOVUPD      Y0, 1224(SP)
-	VBROADCASTSD constants<>+672(SB), Y1
-	VBLENDVPD    Y2, Y12, Y1, Y8
-	VBROADCASTSD constants<>+672(SB), Y1
-	VBLENDVPD    Y3, Y13, Y1, Y9
-	VBROADCASTSD constants<>+672(SB), Y1
-	VBLENDVPD    Y4, Y14, Y1, Y10
-	VBROADCASTSD constants<>+672(SB), Y1
-	VBLENDVPD    Y5, Y15, Y1, Y11
-	VBLENDVPD    Y2, constants<>+672(SB), Y12, Y2
-	VBLENDVPD    Y3, constants<>+672(SB), Y13, Y3
-	VBLENDVPD    Y4, constants<>+672(SB), Y14, Y4
-	VBLENDVPD    Y5, constants<>+672(SB), Y15, Y5
-	VFMADD132PD  432(SP), Y2, Y8
-	VFMADD132PD  464(SP), Y3, Y9
-	VFMADD132PD  496(SP), Y4, Y10
-	VFMADD132PD  528(SP), Y5, Y11
+	VMOVUPD      Y0, 1288(SP)
+	VBROADCASTSD constants<>+672(SB), Y8
+	VBLENDVPD    Y2, Y13, Y8, Y9
+	VBLENDVPD    Y3, Y14, Y8, Y10
+	VBLENDVPD    Y4, Y15, Y8, Y11
+	VBLENDVPD    Y5, Y7, Y8, Y8
+	VBROADCASTSD constants<>+672(SB), Y12
+	VBLENDVPD    Y2, Y12, Y13, Y2
+	VBLENDVPD    Y3, Y12, Y14, Y3
+	VBLENDVPD    Y4, Y12, Y15, Y4
+	VBLENDVPD    Y5, Y12, Y7, Y5
+	VFMADD132PD  432(SP), Y2, Y9
+	VFMADD132PD  464(SP), Y3, Y10
+	VFMADD132PD  496(SP), Y4, Y11
+	VFMADD132PD  528(SP), Y5, Y8
 	VMOVUPD      Y6, Y0
 	VMOVUPD      Y0, 304(SP)
-	VMOVUPD      Y7, Y0
-	VMOVUPD      Y0, 336(SP)
-	VMOVUPD      1192(SP), Y0
-	VMOVUPD      Y0, 368(SP)
 	VMOVUPD      1224(SP), Y0
+	VMOVUPD      Y0, 336(SP)
+	VMOVUPD      1256(SP), Y0
+	VMOVUPD      Y0, 368(SP)
+	VMOVUPD      1288(SP), Y0
 	VMOVUPD      Y0, 400(SP)
-	VMOVUPD      Y8, Y0
-	VMOVUPD      Y0, 432(SP)
 	VMOVUPD      Y9, Y0
-	VMOVUPD      Y0, 464(SP)
+	VMOVUPD      Y0, 432(SP)
 	VMOVUPD      Y10, Y0
-	VMOVUPD      Y0, 496(SP)
+	VMOVUPD      Y0, 464(SP)
 	VMOVUPD      Y11, Y0
+	VMOVUPD      Y0, 496(SP)
+	VMOVUPD      Y8, Y0
 	VMOVUPD      Y0, 528(SP)
 	ADDQ         $+1, 568(SP)
 	MOVQ         568(SP), AX
@@ -15596,134 +15609,143 @@ end210:
 	JLT          loop207
 
 end208:
+	VBROADCASTSD constants<>+704(SB), Y2
 	VMOVUPD      432(SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y2
+	VMINPD       Y2, Y1, Y3
 	VMOVUPD      464(SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y3
+	VMINPD       Y2, Y1, Y4
 	VMOVUPD      496(SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y4
+	VMINPD       Y2, Y1, Y5
 	VMOVUPD      528(SP), Y1
-	VMINPD       constants<>+704(SB), Y1, Y5
-	VPADDQ       constants<>+736(SB), Y2, Y2
-	VPADDQ       constants<>+736(SB), Y3, Y3
-	VPADDQ       constants<>+736(SB), Y4, Y4
-	VPADDQ       constants<>+736(SB), Y5, Y5
-	VPSRLQ       $0x34, Y2, Y6
-	VPSRLQ       $0x34, Y3, Y7
-	VPSRLQ       $0x34, Y4, Y8
-	VPSRLQ       $0x34, Y5, Y9
-	VORPD        constants<>+768(SB), Y6, Y6
-	VORPD        constants<>+768(SB), Y7, Y7
-	VORPD        constants<>+768(SB), Y8, Y8
-	VORPD        constants<>+768(SB), Y9, Y9
-	VSUBPD       constants<>+768(SB), Y6, Y6
-	VSUBPD       constants<>+768(SB), Y7, Y7
-	VSUBPD       constants<>+768(SB), Y8, Y8
-	VSUBPD       constants<>+768(SB), Y9, Y9
-	VSUBPD       constants<>+800(SB), Y6, Y0
-	VMOVUPD      Y0, 1256(SP)
-	VSUBPD       constants<>+800(SB), Y7, Y0
-	VMOVUPD      Y0, 1288(SP)
-	VSUBPD       constants<>+800(SB), Y8, Y0
+	VMINPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+736(SB), Y6
+	VPADDQ       Y6, Y3, Y3
+	VPADDQ       Y6, Y4, Y4
+	VPADDQ       Y6, Y5, Y5
+	VPADDQ       Y6, Y2, Y2
+	VPSRLQ       $0x34, Y3, Y6
+	VPSRLQ       $0x34, Y4, Y7
+	VPSRLQ       $0x34, Y5, Y8
+	VPSRLQ       $0x34, Y2, Y9
+	VBROADCASTSD constants<>+768(SB), Y10
+	VORPD        Y10, Y6, Y6
+	VORPD        Y10, Y7, Y7
+	VORPD        Y10, Y8, Y8
+	VORPD        Y10, Y9, Y9
+	VBROADCASTSD constants<>+768(SB), Y10
+	VSUBPD       Y10, Y6, Y6
+	VSUBPD       Y10, Y7, Y7
+	VSUBPD       Y10, Y8, Y8
+	VSUBPD       Y10, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y10
+	VSUBPD       Y10, Y6, Y0
 	VMOVUPD      Y0, 1320(SP)
-	VSUBPD       constants<>+800(SB), Y9, Y0
+	VSUBPD       Y10, Y7, Y0
 	VMOVUPD      Y0, 1352(SP)
-	VANDPD       constants<>+832(SB), Y2, Y2
-	VANDPD       constants<>+832(SB), Y3, Y3
-	VANDPD       constants<>+832(SB), Y4, Y4
-	VANDPD       constants<>+832(SB), Y5, Y5
-	VPADDQ       constants<>+864(SB), Y2, Y2
-	VPADDQ       constants<>+864(SB), Y3, Y3
-	VPADDQ       constants<>+864(SB), Y4, Y4
-	VPADDQ       constants<>+864(SB), Y5, Y5
-	VSUBPD       constants<>+672(SB), Y2, Y2
-	VSUBPD       constants<>+672(SB), Y3, Y3
-	VSUBPD       constants<>+672(SB), Y4, Y0
+	VSUBPD       Y10, Y8, Y0
 	VMOVUPD      Y0, 1384(SP)
-	VSUBPD       constants<>+672(SB), Y5, Y0
+	VSUBPD       Y10, Y9, Y0
 	VMOVUPD      Y0, 1416(SP)
-	VADDPD       constants<>+640(SB), Y2, Y4
-	VADDPD       constants<>+640(SB), Y3, Y5
-	VMOVUPD      1384(SP), Y1
-	VADDPD       constants<>+640(SB), Y1, Y6
-	VMOVUPD      1416(SP), Y1
-	VADDPD       constants<>+640(SB), Y1, Y7
-	VDIVPD       Y4, Y2, Y4
-	VDIVPD       Y5, Y3, Y5
-	VMOVUPD      1384(SP), Y1
+	VBROADCASTSD constants<>+832(SB), Y6
+	VANDPD       Y6, Y3, Y3
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y6, Y5, Y5
+	VANDPD       Y6, Y2, Y2
+	VBROADCASTSD constants<>+864(SB), Y6
+	VPADDQ       Y6, Y3, Y3
+	VPADDQ       Y6, Y4, Y4
+	VPADDQ       Y6, Y5, Y5
+	VPADDQ       Y6, Y2, Y2
+	VBROADCASTSD constants<>+672(SB), Y6
+	VSUBPD       Y6, Y3, Y3
+	VSUBPD       Y6, Y4, Y0
+	VMOVUPD      Y0, 1448(SP)
+	VSUBPD       Y6, Y5, Y0
+	VMOVUPD      Y0, 1480(SP)
+	VSUBPD       Y6, Y2, Y0
+	VMOVUPD      Y0, 1512(SP)
+	VBROADCASTSD constants<>+640(SB), Y2
+	VADDPD       Y3, Y2, Y4
+	VADDPD       1448(SP), Y2, Y5
+	VADDPD       1480(SP), Y2, Y6
+	VADDPD       1512(SP), Y2, Y2
+	VDIVPD       Y4, Y3, Y4
+	VMOVUPD      1448(SP), Y1
+	VDIVPD       Y5, Y1, Y5
+	VMOVUPD      1480(SP), Y1
 	VDIVPD       Y6, Y1, Y6
-	VMOVUPD      1416(SP), Y1
-	VDIVPD       Y7, Y1, Y7
-	VMULPD       Y4, Y4, Y8
-	VMULPD       Y5, Y5, Y9
-	VMULPD       Y6, Y6, Y10
-	VMULPD       Y7, Y7, Y11
-	VBROADCASTSD constants<>+896(SB), Y12
-	VFMADD213PD  constants<>+928(SB), Y8, Y12
-	VBROADCASTSD constants<>+896(SB), Y13
-	VFMADD213PD  constants<>+928(SB), Y9, Y13
-	VBROADCASTSD constants<>+896(SB), Y14
-	VFMADD213PD  constants<>+928(SB), Y10, Y14
-	VBROADCASTSD constants<>+896(SB), Y15
-	VFMADD213PD  constants<>+928(SB), Y11, Y15
-	VFMADD213PD  constants<>+960(SB), Y8, Y12
-	VFMADD213PD  constants<>+960(SB), Y9, Y13
-	VFMADD213PD  constants<>+960(SB), Y10, Y14
-	VFMADD213PD  constants<>+960(SB), Y11, Y15
-	VFMADD213PD  constants<>+992(SB), Y8, Y12
-	VFMADD213PD  constants<>+992(SB), Y9, Y13
-	VFMADD213PD  constants<>+992(SB), Y10, Y14
-	VFMADD213PD  constants<>+992(SB), Y11, Y15
-	VFMADD213PD  constants<>+1024(SB), Y8, Y12
-	VFMADD213PD  constants<>+1024(SB), Y9, Y13
-	VFMADD213PD  constants<>+1024(SB), Y10, Y14
-	VFMADD213PD  constants<>+1024(SB), Y11, Y15
-	VFMADD213PD  constants<>+1056(SB), Y8, Y12
-	VFMADD213PD  constants<>+1056(SB), Y9, Y13
-	VFMADD213PD  constants<>+1056(SB), Y10, Y14
-	VFMADD213PD  constants<>+1056(SB), Y11, Y15
-	VFMADD213PD  constants<>+1088(SB), Y8, Y12
-	VFMADD213PD  constants<>+1088(SB), Y9, Y13
-	VFMADD213PD  constants<>+1088(SB), Y10, Y14
-	VFMADD213PD  constants<>+1088(SB), Y11, Y15
-	VFNMADD132PD Y12, Y2, Y8
-	VFNMADD132PD Y13, Y3, Y9
-	VFNMADD213PD 1384(SP), Y14, Y10
-	VFNMADD213PD 1416(SP), Y15, Y11
-	VBROADCASTSD constants<>+1120(SB), Y1
-	VMULPD       1256(SP), Y1, Y12
-	VBROADCASTSD constants<>+1120(SB), Y1
-	VMULPD       1288(SP), Y1, Y13
-	VBROADCASTSD constants<>+1120(SB), Y1
-	VMULPD       1320(SP), Y1, Y14
-	VBROADCASTSD constants<>+1120(SB), Y1
-	VMULPD       1352(SP), Y1, Y15
-	VFNMADD132PD Y8, Y12, Y4
-	VFNMADD132PD Y9, Y13, Y5
-	VFNMADD132PD Y10, Y14, Y6
-	VFNMADD132PD Y11, Y15, Y7
-	VADDPD       Y4, Y2, Y2
-	VADDPD       Y5, Y3, Y3
-	VADDPD       1384(SP), Y6, Y6
-	VADDPD       1416(SP), Y7, Y7
-	VMOVUPD      1256(SP), Y1
-	VFMADD231PD  constants<>+1152(SB), Y1, Y2
-	VMOVUPD      1288(SP), Y1
-	VFMADD231PD  constants<>+1152(SB), Y1, Y3
-	VMOVUPD      1320(SP), Y1
-	VFMADD231PD  constants<>+1152(SB), Y1, Y6
-	VMOVUPD      1352(SP), Y1
-	VFMADD231PD  constants<>+1152(SB), Y1, Y7
-	VADDPD       304(SP), Y2, Y2
-	VADDPD       336(SP), Y3, Y3
+	VMOVUPD      1512(SP), Y1
+	VDIVPD       Y2, Y1, Y2
+	VMULPD       Y4, Y4, Y7
+	VMULPD       Y5, Y5, Y8
+	VMULPD       Y6, Y6, Y9
+	VMULPD       Y2, Y2, Y10
+	VBROADCASTSD constants<>+896(SB), Y11
+	VBROADCASTSD constants<>+928(SB), Y12
+	VMOVUPD      Y11, Y13
+	VFMADD132PD  Y7, Y12, Y13
+	VMOVUPD      Y11, Y14
+	VFMADD132PD  Y8, Y12, Y14
+	VMOVUPD      Y11, Y15
+	VFMADD132PD  Y9, Y12, Y15
+	VFMADD132PD  Y10, Y12, Y11
+	VBROADCASTSD constants<>+960(SB), Y12
+	VFMADD132PD  Y7, Y12, Y13
+	VFMADD132PD  Y8, Y12, Y14
+	VFMADD132PD  Y9, Y12, Y15
+	VFMADD132PD  Y10, Y12, Y11
+	VBROADCASTSD constants<>+992(SB), Y12
+	VFMADD132PD  Y7, Y12, Y13
+	VFMADD132PD  Y8, Y12, Y14
+	VFMADD132PD  Y9, Y12, Y15
+	VFMADD132PD  Y10, Y12, Y11
+	VBROADCASTSD constants<>+1024(SB), Y12
+	VFMADD132PD  Y7, Y12, Y13
+	VFMADD132PD  Y8, Y12, Y14
+	VFMADD132PD  Y9, Y12, Y15
+	VFMADD132PD  Y10, Y12, Y11
+	VBROADCASTSD constants<>+1056(SB), Y12
+	VFMADD132PD  Y7, Y12, Y13
+	VFMADD132PD  Y8, Y12, Y14
+	VFMADD132PD  Y9, Y12, Y15
+	VFMADD132PD  Y10, Y12, Y11
+	VBROADCASTSD constants<>+1088(SB), Y12
+	VFMADD132PD  Y7, Y12, Y13
+	VFMADD132PD  Y8, Y12, Y14
+	VFMADD132PD  Y9, Y12, Y15
+	VFMADD132PD  Y10, Y12, Y11
+	VFNMADD132PD Y13, Y3, Y7
+	VFNMADD213PD 1448(SP), Y14, Y8
+	VFNMADD213PD 1480(SP), Y15, Y9
+	VFNMADD213PD 1512(SP), Y11, Y10
+	VBROADCASTSD constants<>+1120(SB), Y11
+	VMULPD       1320(SP), Y11, Y12
+	VMULPD       1352(SP), Y11, Y13
+	VMULPD       1384(SP), Y11, Y14
+	VMULPD       1416(SP), Y11, Y11
+	VFNMADD132PD Y7, Y12, Y4
+	VFNMADD132PD Y8, Y13, Y5
+	VFNMADD132PD Y9, Y14, Y6
+	VFNMADD132PD Y10, Y11, Y2
+	VADDPD       Y4, Y3, Y3
+	VADDPD       1448(SP), Y5, Y5
+	VADDPD       1480(SP), Y6, Y6
+	VADDPD       1512(SP), Y2, Y2
+	VBROADCASTSD constants<>+1152(SB), Y4
+	VFMADD231PD  1320(SP), Y4, Y3
+	VFMADD231PD  1352(SP), Y4, Y5
+	VFMADD231PD  1384(SP), Y4, Y6
+	VFMADD132PD  1416(SP), Y2, Y4
+	VADDPD       304(SP), Y3, Y3
+	VADDPD       336(SP), Y5, Y5
 	VADDPD       368(SP), Y6, Y6
-	VADDPD       400(SP), Y7, Y7
+	VADDPD       400(SP), Y4, Y4
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      Y2, (BX)
-	VMOVUPD      Y3, 32(BX)
+	VMOVUPD      Y3, (BX)
+	VMOVUPD      Y5, 32(BX)
 	VMOVUPD      Y6, 64(BX)
-	VMOVUPD      Y7, 96(BX)
+	VMOVUPD      Y4, 96(BX)
 	ADDQ         $0x00000080, SI
 	JMP          lanes195
 
@@ -25351,18 +25373,19 @@ end166:
 	IMUL3Q       $0x00000008, 344(SP), DX
 	MOVQ         336(SP), AX
 	VBROADCASTSD (AX)(DX*1), Y6
-	VFMADD132PD  constants<>+32(SB), Y6, Y3
-	VFMADD132PD  constants<>+32(SB), Y6, Y4
-	VFMADD132PD  constants<>+32(SB), Y6, Y5
-	VFMADD132PD  constants<>+32(SB), Y6, Y2
-	VMAXPD       16(SP), Y3, Y6
-	VMAXPD       48(SP), Y4, Y7
+	VBROADCASTSD constants<>+32(SB), Y7
+	VFMADD132PD  Y7, Y6, Y3
+	VFMADD132PD  Y7, Y6, Y4
+	VFMADD132PD  Y7, Y6, Y5
+	VFMADD132PD  Y2, Y6, Y7
+	VMAXPD       16(SP), Y3, Y2
+	VMAXPD       48(SP), Y4, Y6
 	VMAXPD       80(SP), Y5, Y8
-	VMAXPD       112(SP), Y2, Y9
+	VMAXPD       112(SP), Y7, Y9
 	VCMPPD       $0x1e, 16(SP), Y3, Y3
 	VCMPPD       $0x1e, 48(SP), Y4, Y4
 	VCMPPD       $0x1e, 80(SP), Y5, Y5
-	VCMPPD       $0x1e, 112(SP), Y2, Y2
+	VCMPPD       $0x1e, 112(SP), Y7, Y7
 	VXORPD       X1, X1, X1
 	MOVQ         344(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
@@ -25374,10 +25397,10 @@ end166:
 	VMOVUPD      208(SP), Y1
 	VBLENDVPD    Y5, Y10, Y1, Y5
 	VMOVUPD      240(SP), Y1
-	VBLENDVPD    Y2, Y10, Y1, Y2
-	VMOVUPD      Y6, Y0
+	VBLENDVPD    Y7, Y10, Y1, Y7
+	VMOVUPD      Y2, Y0
 	VMOVUPD      Y0, 16(SP)
-	VMOVUPD      Y7, Y0
+	VMOVUPD      Y6, Y0
 	VMOVUPD      Y0, 48(SP)
 	VMOVUPD      Y8, Y0
 	VMOVUPD      Y0, 80(SP)
@@ -25389,7 +25412,7 @@ end166:
 	VMOVUPD      Y0, 176(SP)
 	VMOVUPD      Y5, Y0
 	VMOVUPD      Y0, 208(SP)
-	VMOVUPD      Y2, Y0
+	VMOVUPD      Y7, Y0
 	VMOVUPD      Y0, 240(SP)
 	ADDQ         $+1, 344(SP)
 	MOVQ         344(SP), AX

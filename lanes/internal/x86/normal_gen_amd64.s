@@ -996,57 +996,45 @@ loop21:
 	JLT          loop21
 
 end22:
-	VMOVUPD      (R8)(R11*1), Y1
-	VMULPD       constants<>+32(SB), Y1, Y6
-	VMOVUPD      32(R8)(R11*1), Y1
-	VMULPD       constants<>+32(SB), Y1, Y7
-	VMOVUPD      64(R8)(R11*1), Y1
-	VMULPD       constants<>+32(SB), Y1, Y8
-	VMOVUPD      96(R8)(R11*1), Y1
-	VMULPD       constants<>+32(SB), Y1, Y9
+	VBROADCASTSD constants<>+32(SB), Y10
+	VMULPD       (R8)(R11*1), Y10, Y6
+	VMULPD       32(R8)(R11*1), Y10, Y7
+	VMULPD       64(R8)(R11*1), Y10, Y8
+	VMULPD       96(R8)(R11*1), Y10, Y10
 	VCMPPD       $0x1e, Y6, Y2, Y6
 	VCMPPD       $0x1e, Y7, Y3, Y7
 	VCMPPD       $0x1e, Y8, Y4, Y8
-	VCMPPD       $0x1e, Y9, Y5, Y9
-	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y3, Y1, Y3
-	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+96(SB), Y1
-	VBLENDVPD    Y6, Y2, Y1, Y6
-	VBROADCASTSD constants<>+96(SB), Y1
-	VBLENDVPD    Y7, Y3, Y1, Y7
-	VBROADCASTSD constants<>+96(SB), Y1
-	VBLENDVPD    Y8, Y4, Y1, Y8
-	VBROADCASTSD constants<>+96(SB), Y1
-	VBLENDVPD    Y9, Y5, Y1, Y9
+	VCMPPD       $0x1e, Y10, Y5, Y10
+	VBROADCASTSD constants<>+64(SB), Y9
+	VDIVPD       Y2, Y9, Y2
+	VDIVPD       Y3, Y9, Y3
+	VDIVPD       Y4, Y9, Y4
+	VDIVPD       Y5, Y9, Y9
+	VBROADCASTSD constants<>+96(SB), Y5
+	VBLENDVPD    Y6, Y2, Y5, Y6
+	VBLENDVPD    Y7, Y3, Y5, Y7
+	VBLENDVPD    Y8, Y4, Y5, Y8
+	VBLENDVPD    Y10, Y9, Y5, Y10
 	MOVQ         R9, R10
 	IMULQ        DI, R10
 	VMOVUPD      Y6, (DX)(R10*1)
 	VMOVUPD      Y7, 32(DX)(R10*1)
 	VMOVUPD      Y8, 64(DX)(R10*1)
-	VMOVUPD      Y9, 96(DX)(R10*1)
+	VMOVUPD      Y10, 96(DX)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop15
 
 end16:
-	VBROADCASTSD constants<>+64(SB), Y0
+	VBROADCASTSD constants<>+64(SB), Y2
 	MOVQ         8(SP), AX
-	VMOVUPD      Y0, (AX)(DI*1)
-	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y2, (AX)(DI*1)
 	MOVQ         8(SP), AX
-	VMOVUPD      Y0, 32(AX)(DI*1)
-	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y2, 32(AX)(DI*1)
 	MOVQ         8(SP), AX
-	VMOVUPD      Y0, 64(AX)(DI*1)
-	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y2, 64(AX)(DI*1)
 	MOVQ         8(SP), AX
-	VMOVUPD      Y0, 96(AX)(DI*1)
+	VMOVUPD      Y2, 96(AX)(DI*1)
 	ADDQ         $0x00000080, SI
 	JMP          lanes13
 
@@ -15408,21 +15396,26 @@ loop53:
 	VMULPD       Y2, Y7, Y7
 	VMOVUPD      Y7, Y8
 	VPSRLQ       $0x01, Y8, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
-	VPSUBQ       Y8, Y1, Y8
-	VMULPD       Y8, Y7, Y9
-	VFNMADD213PD constants<>+64(SB), Y8, Y9
-	VMULPD       Y9, Y8, Y10
+	VBROADCASTSD constants<>+800(SB), Y9
+	VPSUBQ       Y8, Y9, Y9
+	VMULPD       Y9, Y7, Y8
+	VBROADCASTSD constants<>+64(SB), Y10
+	VFNMADD132PD Y9, Y10, Y8
+	VMULPD       Y8, Y9, Y10
 	VBROADCASTSD constants<>+832(SB), Y11
-	VFMADD213PD  constants<>+864(SB), Y9, Y11
-	VFMADD213PD  constants<>+608(SB), Y9, Y11
-	VFMADD132PD  Y11, Y8, Y10
+	VBROADCASTSD constants<>+864(SB), Y12
+	VFMADD132PD  Y8, Y12, Y11
+	VBROADCASTSD constants<>+608(SB), Y12
+	VFMADD132PD  Y8, Y12, Y11
+	VFMADD132PD  Y11, Y9, Y10
 	VMULPD       Y10, Y7, Y7
-	VFNMADD213PD constants<>+64(SB), Y10, Y7
+	VBROADCASTSD constants<>+64(SB), Y8
+	VFNMADD132PD Y10, Y8, Y7
 	VMULPD       Y7, Y10, Y8
-	VBROADCASTSD constants<>+864(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y7
-	VFMADD132PD  Y7, Y10, Y8
+	VBROADCASTSD constants<>+864(SB), Y9
+	VBROADCASTSD constants<>+608(SB), Y11
+	VFMADD132PD  Y7, Y11, Y9
+	VFMADD132PD  Y9, Y10, Y8
 	VMULPD       Y8, Y3, Y3
 	VMULPD       Y8, Y4, Y4
 	VMULPD       Y8, Y5, Y5
@@ -15446,8 +15439,9 @@ end54:
 	MOVQ         BX, AX
 	SUBQ         DX, AX
 	MOVQ         AX, 24(SP)
-	VBROADCASTSD constants<>+0(SB), Y1
-	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VCMPPD       $0x00, Y3, Y2, Y2
 	MOVQ         xArg+24(FP), BX
 	ADDQ         SI, BX
 	MOVQ         $+0, DX

@@ -43138,10 +43138,11 @@ loop9:
 	VCMPPD       $0x00, Y6, Y3, Y8
 	VCMPPD       $0x00, Y6, Y4, Y9
 	VCMPPD       $0x00, Y6, Y5, Y6
-	VANDPD       constants<>+32(SB), Y7, Y7
-	VANDPD       constants<>+32(SB), Y8, Y8
-	VANDPD       constants<>+32(SB), Y9, Y9
-	VANDPD       constants<>+32(SB), Y6, Y6
+	VBROADCASTSD constants<>+32(SB), Y10
+	VANDPD       Y10, Y7, Y7
+	VANDPD       Y10, Y8, Y8
+	VANDPD       Y10, Y9, Y9
+	VANDPD       Y10, Y6, Y6
 	MOVQ         R8, R9
 	IMULQ        DI, R9
 	VMOVUPD      Y7, (DX)(R9*1)

@@ -765,33 +765,35 @@ general3:
 
 	// 4 × 4 lanes at a time
 lanes5:
-	LEAQ    128(SI), AX
-	CMPQ    AX, DI
-	JGT     done6
-	MOVQ    xArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y2
-	VMOVUPD 32(BX), Y3
-	VMOVUPD 64(BX), Y4
-	VMOVUPD 96(BX), Y5
-	VPSRLQ  $0x0c, Y2, Y2
-	VPSRLQ  $0x0c, Y3, Y3
-	VPSRLQ  $0x0c, Y4, Y4
-	VPSRLQ  $0x0c, Y5, Y5
-	VORPD   constants<>+64(SB), Y2, Y2
-	VORPD   constants<>+64(SB), Y3, Y3
-	VORPD   constants<>+64(SB), Y4, Y4
-	VORPD   constants<>+64(SB), Y5, Y5
-	VSUBPD  constants<>+96(SB), Y2, Y2
-	VSUBPD  constants<>+96(SB), Y3, Y3
-	VSUBPD  constants<>+96(SB), Y4, Y4
-	VSUBPD  constants<>+96(SB), Y5, Y5
-	VMOVUPD Y2, (BX)
-	VMOVUPD Y3, 32(BX)
-	VMOVUPD Y4, 64(BX)
-	VMOVUPD Y5, 96(BX)
-	ADDQ    $0x00000080, SI
-	JMP     lanes5
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done6
+	MOVQ         xArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VMOVUPD      64(BX), Y4
+	VMOVUPD      96(BX), Y5
+	VPSRLQ       $0x0c, Y2, Y2
+	VPSRLQ       $0x0c, Y3, Y3
+	VPSRLQ       $0x0c, Y4, Y4
+	VPSRLQ       $0x0c, Y5, Y5
+	VBROADCASTSD constants<>+64(SB), Y6
+	VORPD        Y6, Y2, Y2
+	VORPD        Y6, Y3, Y3
+	VORPD        Y6, Y4, Y4
+	VORPD        Y6, Y5, Y5
+	VBROADCASTSD constants<>+96(SB), Y6
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y6, Y3, Y3
+	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y6, Y5, Y5
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	VMOVUPD      Y4, 64(BX)
+	VMOVUPD      Y5, 96(BX)
+	ADDQ         $0x00000080, SI
+	JMP          lanes5
 
 done6:
 	// 2 × 4 lanes at a time

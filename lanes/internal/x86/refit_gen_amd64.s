@@ -16346,14 +16346,11 @@ end22:
 loop23:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
-	VBROADCASTSD constants<>+672(SB), Y0
-	VMOVUPD      Y0, (DX)(R10*1)
-	VBROADCASTSD constants<>+672(SB), Y0
-	VMOVUPD      Y0, 32(DX)(R10*1)
-	VBROADCASTSD constants<>+672(SB), Y0
-	VMOVUPD      Y0, 64(DX)(R10*1)
-	VBROADCASTSD constants<>+672(SB), Y0
-	VMOVUPD      Y0, 96(DX)(R10*1)
+	VBROADCASTSD constants<>+672(SB), Y2
+	VMOVUPD      Y2, (DX)(R10*1)
+	VMOVUPD      Y2, 32(DX)(R10*1)
+	VMOVUPD      Y2, 64(DX)(R10*1)
+	VMOVUPD      Y2, 96(DX)(R10*1)
 	LEAQ         1(R8), AX
 	MOVQ         AX, 872(SP)
 	MOVQ         872(SP), R11

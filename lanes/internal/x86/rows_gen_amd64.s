@@ -2004,25 +2004,26 @@ lanes7:
 	JGE     end10
 
 loop9:
-	VMOVUPD   (R8)(R9*1), Y6
-	VMOVUPD   32(R8)(R9*1), Y7
-	VMOVUPD   64(R8)(R9*1), Y8
-	VMOVUPD   96(R8)(R9*1), Y9
-	VCMPPD    $0x12, constants<>+32(SB), Y2, Y10
-	VCMPPD    $0x12, constants<>+32(SB), Y3, Y11
-	VCMPPD    $0x12, constants<>+32(SB), Y4, Y12
-	VCMPPD    $0x12, constants<>+32(SB), Y5, Y13
-	VMAXPD    Y6, Y2, Y6
-	VMAXPD    Y7, Y3, Y7
-	VMAXPD    Y8, Y4, Y8
-	VMAXPD    Y9, Y5, Y9
-	VBLENDVPD Y10, Y6, Y2, Y2
-	VBLENDVPD Y11, Y7, Y3, Y3
-	VBLENDVPD Y12, Y8, Y4, Y4
-	VBLENDVPD Y13, Y9, Y5, Y5
-	ADDQ      DI, R9
-	CMPQ      R9, DX
-	JLT       loop9
+	VMOVUPD      (R8)(R9*1), Y6
+	VMOVUPD      32(R8)(R9*1), Y7
+	VMOVUPD      64(R8)(R9*1), Y8
+	VMOVUPD      96(R8)(R9*1), Y9
+	VBROADCASTSD constants<>+32(SB), Y10
+	VCMPPD       $0x12, Y10, Y2, Y11
+	VCMPPD       $0x12, Y10, Y3, Y12
+	VCMPPD       $0x12, Y10, Y4, Y13
+	VCMPPD       $0x12, Y10, Y5, Y10
+	VMAXPD       Y6, Y2, Y6
+	VMAXPD       Y7, Y3, Y7
+	VMAXPD       Y8, Y4, Y8
+	VMAXPD       Y9, Y5, Y9
+	VBLENDVPD    Y11, Y6, Y2, Y2
+	VBLENDVPD    Y12, Y7, Y3, Y3
+	VBLENDVPD    Y13, Y8, Y4, Y4
+	VBLENDVPD    Y10, Y9, Y5, Y5
+	ADDQ         DI, R9
+	CMPQ         R9, DX
+	JLT          loop9
 
 end10:
 	VMOVUPD Y2, (BX)
@@ -3533,24 +3534,22 @@ end30:
 	VMOVUPD      Y4, 64(AX)(R13*1)
 	MOVQ         24(SP), AX
 	VMOVUPD      Y5, 96(AX)(R13*1)
-	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y6
-	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y7
-	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y8
-	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y9
-	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y3, Y1, Y3
-	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y5, Y1, Y5
-	VANDPD       Y2, Y6, Y0
+	VBROADCASTSD constants<>+0(SB), Y6
+	VCMPPD       $0x1e, Y6, Y2, Y7
+	VCMPPD       $0x1e, Y6, Y3, Y8
+	VCMPPD       $0x1e, Y6, Y4, Y9
+	VCMPPD       $0x1e, Y6, Y5, Y6
+	VBROADCASTSD constants<>+64(SB), Y10
+	VDIVPD       Y2, Y10, Y2
+	VDIVPD       Y3, Y10, Y3
+	VDIVPD       Y4, Y10, Y4
+	VDIVPD       Y5, Y10, Y10
+	VANDPD       Y2, Y7, Y0
 	VMOVUPD      Y0, 32(SP)
-	VANDPD       Y3, Y7, Y0
+	VANDPD       Y3, Y8, Y0
 	VMOVUPD      Y0, 64(SP)
-	VANDPD       Y4, Y8, Y8
-	VANDPD       Y5, Y9, Y9
+	VANDPD       Y4, Y9, Y9
+	VANDPD       Y10, Y6, Y6
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
 	JGE          end32
@@ -3567,16 +3566,16 @@ loop31:
 loop33:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
-	VMOVUPD     (R10)(R15*1), Y6
-	VMOVUPD     32(R10)(R15*1), Y7
+	VMOVUPD     (R10)(R15*1), Y7
+	VMOVUPD     32(R10)(R15*1), Y8
 	VMOVUPD     64(R10)(R15*1), Y10
 	VMOVUPD     96(R10)(R15*1), Y11
 	MOVQ        R14, R15
 	IMULQ       BX, R15
 	LEAQ        (R15)(R13*1), R15
 	IMULQ       DI, R15
-	VFMADD231PD (R11)(R15*1), Y6, Y2
-	VFMADD231PD 32(R11)(R15*1), Y7, Y3
+	VFMADD231PD (R11)(R15*1), Y7, Y2
+	VFMADD231PD 32(R11)(R15*1), Y8, Y3
 	VFMADD231PD 64(R11)(R15*1), Y10, Y4
 	VFMADD231PD 96(R11)(R15*1), Y11, Y5
 	ADDQ        $+1, R14
@@ -3586,8 +3585,8 @@ loop33:
 end34:
 	VMULPD  32(SP), Y2, Y2
 	VMULPD  64(SP), Y3, Y3
-	VMULPD  Y8, Y4, Y4
-	VMULPD  Y9, Y5, Y5
+	VMULPD  Y9, Y4, Y4
+	VMULPD  Y6, Y5, Y5
 	MOVQ    R13, R14
 	IMULQ   DI, R14
 	VMOVUPD Y2, (R8)(R14*1)

@@ -1162,80 +1162,89 @@ lanes5:
 	VPSRLQ       $0x0b, Y3, Y3
 	VPSRLQ       $0x0b, Y4, Y4
 	VPSRLQ       $0x0b, Y5, Y5
-	VORPD        constants<>+64(SB), Y2, Y2
-	VORPD        constants<>+64(SB), Y3, Y3
-	VORPD        constants<>+64(SB), Y4, Y4
-	VORPD        constants<>+64(SB), Y5, Y5
-	VSUBPD       constants<>+96(SB), Y2, Y2
-	VSUBPD       constants<>+96(SB), Y3, Y3
-	VSUBPD       constants<>+96(SB), Y4, Y4
-	VSUBPD       constants<>+96(SB), Y5, Y5
+	VBROADCASTSD constants<>+64(SB), Y6
+	VORPD        Y6, Y2, Y2
+	VORPD        Y6, Y3, Y3
+	VORPD        Y6, Y4, Y4
+	VORPD        Y6, Y5, Y5
+	VBROADCASTSD constants<>+96(SB), Y6
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y6, Y3, Y3
+	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y6, Y5, Y5
 	VPSRLQ       $0x0c, Y2, Y6
 	VPSRLQ       $0x0c, Y3, Y7
 	VPSRLQ       $0x0c, Y4, Y8
 	VPSRLQ       $0x0c, Y5, Y9
-	VORPD        constants<>+128(SB), Y6, Y6
-	VORPD        constants<>+128(SB), Y7, Y7
-	VORPD        constants<>+128(SB), Y8, Y8
-	VORPD        constants<>+128(SB), Y9, Y9
-	VBROADCASTSD constants<>+160(SB), Y1
-	VSUBPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+160(SB), Y1
-	VSUBPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+160(SB), Y1
-	VSUBPD       Y8, Y1, Y8
-	VBROADCASTSD constants<>+160(SB), Y1
-	VSUBPD       Y9, Y1, Y9
-	VANDPD       constants<>+192(SB), Y2, Y2
-	VANDPD       constants<>+192(SB), Y3, Y3
-	VANDPD       constants<>+192(SB), Y4, Y4
-	VANDPD       constants<>+192(SB), Y5, Y5
-	VORPD        constants<>+64(SB), Y2, Y2
-	VORPD        constants<>+64(SB), Y3, Y3
-	VORPD        constants<>+64(SB), Y4, Y4
-	VORPD        constants<>+64(SB), Y5, Y5
-	VBROADCASTSD constants<>+224(SB), Y10
-	VFMADD213PD  constants<>+256(SB), Y2, Y10
-	VBROADCASTSD constants<>+224(SB), Y11
-	VFMADD213PD  constants<>+256(SB), Y3, Y11
-	VBROADCASTSD constants<>+224(SB), Y12
-	VFMADD213PD  constants<>+256(SB), Y4, Y12
-	VBROADCASTSD constants<>+224(SB), Y13
-	VFMADD213PD  constants<>+256(SB), Y5, Y13
-	VFMADD213PD  constants<>+288(SB), Y2, Y10
-	VFMADD213PD  constants<>+288(SB), Y3, Y11
-	VFMADD213PD  constants<>+288(SB), Y4, Y12
-	VFMADD213PD  constants<>+288(SB), Y5, Y13
-	VFMADD213PD  constants<>+320(SB), Y2, Y10
-	VFMADD213PD  constants<>+320(SB), Y3, Y11
-	VFMADD213PD  constants<>+320(SB), Y4, Y12
-	VFMADD213PD  constants<>+320(SB), Y5, Y13
-	VFMADD213PD  constants<>+352(SB), Y2, Y10
-	VFMADD213PD  constants<>+352(SB), Y3, Y11
-	VFMADD213PD  constants<>+352(SB), Y4, Y12
-	VFMADD213PD  constants<>+352(SB), Y5, Y13
-	VFMADD213PD  constants<>+384(SB), Y2, Y10
-	VFMADD213PD  constants<>+384(SB), Y3, Y11
-	VFMADD213PD  constants<>+384(SB), Y4, Y12
-	VFMADD213PD  constants<>+384(SB), Y5, Y13
-	VFMADD213PD  constants<>+416(SB), Y2, Y10
-	VFMADD213PD  constants<>+416(SB), Y3, Y11
-	VFMADD213PD  constants<>+416(SB), Y4, Y12
-	VFMADD213PD  constants<>+416(SB), Y5, Y13
-	VFMADD213PD  constants<>+448(SB), Y2, Y10
-	VFMADD213PD  constants<>+448(SB), Y3, Y11
-	VFMADD213PD  constants<>+448(SB), Y4, Y12
-	VFMADD213PD  constants<>+448(SB), Y5, Y13
-	VFMADD132PD  Y2, Y6, Y10
-	VFMADD132PD  Y3, Y7, Y11
-	VFMADD132PD  Y4, Y8, Y12
-	VFMADD132PD  Y5, Y9, Y13
+	VBROADCASTSD constants<>+128(SB), Y10
+	VORPD        Y10, Y6, Y6
+	VORPD        Y10, Y7, Y7
+	VORPD        Y10, Y8, Y8
+	VORPD        Y10, Y9, Y9
+	VBROADCASTSD constants<>+160(SB), Y10
+	VSUBPD       Y6, Y10, Y6
+	VSUBPD       Y7, Y10, Y7
+	VSUBPD       Y8, Y10, Y8
+	VSUBPD       Y9, Y10, Y10
+	VBROADCASTSD constants<>+192(SB), Y9
+	VANDPD       Y9, Y2, Y2
+	VANDPD       Y9, Y3, Y3
+	VANDPD       Y9, Y4, Y4
+	VANDPD       Y9, Y5, Y5
+	VBROADCASTSD constants<>+64(SB), Y9
+	VORPD        Y9, Y2, Y2
+	VORPD        Y9, Y3, Y3
+	VORPD        Y9, Y4, Y4
+	VORPD        Y9, Y5, Y5
+	VBROADCASTSD constants<>+224(SB), Y9
+	VBROADCASTSD constants<>+256(SB), Y11
+	VMOVUPD      Y9, Y12
+	VFMADD132PD  Y2, Y11, Y12
+	VMOVUPD      Y9, Y13
+	VFMADD132PD  Y3, Y11, Y13
+	VMOVUPD      Y9, Y14
+	VFMADD132PD  Y4, Y11, Y14
+	VFMADD132PD  Y5, Y11, Y9
+	VBROADCASTSD constants<>+288(SB), Y11
+	VFMADD132PD  Y2, Y11, Y12
+	VFMADD132PD  Y3, Y11, Y13
+	VFMADD132PD  Y4, Y11, Y14
+	VFMADD132PD  Y5, Y11, Y9
+	VBROADCASTSD constants<>+320(SB), Y11
+	VFMADD132PD  Y2, Y11, Y12
+	VFMADD132PD  Y3, Y11, Y13
+	VFMADD132PD  Y4, Y11, Y14
+	VFMADD132PD  Y5, Y11, Y9
+	VBROADCASTSD constants<>+352(SB), Y11
+	VFMADD132PD  Y2, Y11, Y12
+	VFMADD132PD  Y3, Y11, Y13
+	VFMADD132PD  Y4, Y11, Y14
+	VFMADD132PD  Y5, Y11, Y9
+	VBROADCASTSD constants<>+384(SB), Y11
+	VFMADD132PD  Y2, Y11, Y12
+	VFMADD132PD  Y3, Y11, Y13
+	VFMADD132PD  Y4, Y11, Y14
+	VFMADD132PD  Y5, Y11, Y9
+	VBROADCASTSD constants<>+416(SB), Y11
+	VFMADD132PD  Y2, Y11, Y12
+	VFMADD132PD  Y3, Y11, Y13
+	VFMADD132PD  Y4, Y11, Y14
+	VFMADD132PD  Y5, Y11, Y9
+	VBROADCASTSD constants<>+448(SB), Y11
+	VFMADD132PD  Y2, Y11, Y12
+	VFMADD132PD  Y3, Y11, Y13
+	VFMADD132PD  Y4, Y11, Y14
+	VFMADD132PD  Y5, Y11, Y9
+	VFMADD132PD  Y2, Y6, Y12
+	VFMADD132PD  Y3, Y7, Y13
+	VFMADD132PD  Y4, Y8, Y14
+	VFMADD132PD  Y5, Y10, Y9
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      Y10, (BX)
-	VMOVUPD      Y11, 32(BX)
-	VMOVUPD      Y12, 64(BX)
-	VMOVUPD      Y13, 96(BX)
+	VMOVUPD      Y12, (BX)
+	VMOVUPD      Y13, 32(BX)
+	VMOVUPD      Y14, 64(BX)
+	VMOVUPD      Y9, 96(BX)
 	ADDQ         $0x00000080, SI
 	JMP          lanes5
 

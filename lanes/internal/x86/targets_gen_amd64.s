@@ -543,12 +543,12 @@ lanes7:
 	VFMADD213PD  32(BX)(DI*1), Y15, Y8
 	VFMADD213PD  64(BX)(DI*1), Y15, Y9
 	VFMADD213PD  96(BX)(DI*1), Y10, Y15
-	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y6, Y1, Y6
-	VMULPD       Y6, Y2, Y2
-	VMULPD       Y6, Y3, Y3
-	VMULPD       Y6, Y4, Y4
-	VMULPD       Y6, Y5, Y5
+	VBROADCASTSD constants<>+32(SB), Y10
+	VDIVPD       Y6, Y10, Y10
+	VMULPD       Y10, Y2, Y2
+	VMULPD       Y10, Y3, Y3
+	VMULPD       Y10, Y4, Y4
+	VMULPD       Y10, Y5, Y5
 	VFMADD132PD  Y7, Y2, Y7
 	VFMADD132PD  Y8, Y3, Y8
 	VMOVUPD      Y9, Y0
@@ -589,16 +589,17 @@ end10:
 	VADDPD       (SP), Y4, Y4
 	VADDPD       32(SP), Y5, Y5
 	VBROADCASTSD constantArg+48(FP), Y2
-	VFMADD132PD  constants<>+64(SB), Y2, Y7
-	VFMADD132PD  constants<>+64(SB), Y2, Y8
-	VFMADD132PD  constants<>+64(SB), Y2, Y4
-	VFMADD132PD  constants<>+64(SB), Y2, Y5
+	VBROADCASTSD constants<>+64(SB), Y3
+	VFMADD132PD  Y3, Y2, Y7
+	VFMADD132PD  Y3, Y2, Y8
+	VFMADD132PD  Y3, Y2, Y4
+	VFMADD132PD  Y5, Y2, Y3
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y7, (BX)
 	VMOVUPD      Y8, 32(BX)
 	VMOVUPD      Y4, 64(BX)
-	VMOVUPD      Y5, 96(BX)
+	VMOVUPD      Y3, 96(BX)
 	ADDQ         $0x00000080, SI
 	JMP          lanes7
 
