@@ -98,7 +98,7 @@ var described = []description{
 	{"MaxRows", "top x", MaxRows, kernels.MaxRows, 1},
 	{"Recur", "dst x factor last", Recur, kernels.Recur, 1},
 	{"FilterStates", "dst law densities transitions start scratch seen block", FilterStates, kernels.FilterStates, 1},
-	{"SumOfSquares", "dst heads x triangle table", SumOfSquares, kernels.SumOfSquares, 1},
+	{"SumOfSquares", "dst heads x triangle scratch table", SumOfSquares, kernels.SumOfSquares, 1},
 	{"Lgamma", "dst x", Lgamma, kernels.Lgamma, 1},
 	{"LogRising", "dst a x", LogRising, kernels.LogRising, 1},
 	{"LogPhi", "dst x", LogPhi, kernels.LogPhi, 1},

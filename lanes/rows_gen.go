@@ -209,33 +209,37 @@ func FilterStates(dst *Mat, law *Mat, densities *Mat, transitions *Mat, start *M
 
 // SumOfSquares sets dst = Σ vₖ(headₖ + Σ sₖⱼxⱼ)² + Σ wᵢ(xᵢ + Σ rᵢⱼxⱼ)², the last sum over j > i.
 // Row k of the table holds vₖ and then its sₖⱼ, and row i of the triangle wᵢ and then its rᵢⱼ.
-func SumOfSquares(dst Vec, heads *Mat, x *Mat, triangle *Mat, table []float64) {
+func SumOfSquares(dst Vec, heads *Mat, x *Mat, triangle *Mat, scratch *Mat, table []float64) {
 	laneCount := len(dst)
-	if heads.width != laneCount || x.width != laneCount || triangle.width != laneCount {
+	if heads.width != laneCount || x.width != laneCount || triangle.width != laneCount || scratch.width != laneCount {
 		panic("lanes: the arguments of SumOfSquares differ in width")
 	}
 	v0 := heads.rows
 	v1 := x.rows
 	v2 := triangle.rows
-	v3 := len(table)
-	v4 := v1 + 1
-	v5 := v0 * v4
-	if v3 != v5 {
-		panic(misshapen("SumOfSquares", "table", v3, v5))
+	v3 := scratch.rows
+	v4 := len(table)
+	v5 := v1 + 1
+	v6 := v0 * v5
+	if v4 != v6 {
+		panic(misshapen("SumOfSquares", "table", v4, v6))
 	}
-	v6 := v1 * v4
-	v7 := v6 >> 1
-	if v2 != v7 {
-		panic(misshapen("SumOfSquares", "triangle", v2, v7))
+	v7 := v1 * v5
+	v8 := v7 >> 1
+	if v2 != v8 {
+		panic(misshapen("SumOfSquares", "triangle", v2, v8))
+	}
+	if v3 != v1 {
+		panic(misshapen("SumOfSquares", "scratch", v3, v1))
 	}
 	switch {
 	case hasNEON && current == NEON:
-		arm64.SumOfSquaresNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(heads.data), heads.rows, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data), unsafe.SliceData(table))
+		arm64.SumOfSquaresNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(heads.data), heads.rows, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data), unsafe.SliceData(scratch.data), unsafe.SliceData(table))
 	case !hasX86 || current == Portable:
-		portable.SumOfSquares(laneCount, unsafe.SliceData(dst), unsafe.SliceData(heads.data), heads.rows, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data), unsafe.SliceData(table))
+		portable.SumOfSquares(laneCount, unsafe.SliceData(dst), unsafe.SliceData(heads.data), heads.rows, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data), unsafe.SliceData(scratch.data), unsafe.SliceData(table))
 	case current == AVX2 || laneCount < 8:
-		x86.SumOfSquaresAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(heads.data), heads.rows, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data), unsafe.SliceData(table))
+		x86.SumOfSquaresAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(heads.data), heads.rows, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data), unsafe.SliceData(scratch.data), unsafe.SliceData(table))
 	default:
-		x86.SumOfSquaresAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(heads.data), heads.rows, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data), unsafe.SliceData(table))
+		x86.SumOfSquaresAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(heads.data), heads.rows, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data), unsafe.SliceData(scratch.data), unsafe.SliceData(table))
 	}
 }

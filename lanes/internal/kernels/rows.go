@@ -110,18 +110,22 @@ func FilterStates(dst, law, densities, transitions, start, scratch []Lane, seen,
 
 // SumOfSquares sets dst = Σ vₖ(headₖ + Σ sₖⱼxⱼ)² + Σ wᵢ(xᵢ + Σ rᵢⱼxⱼ)², the last sum over j > i.
 // Row k of the table holds vₖ and then its sₖⱼ, and row i of the triangle wᵢ and then its rᵢⱼ.
-func SumOfSquares(dst *Lane, heads, x, triangle []Lane, table []float64) {
+func SumOfSquares(dst *Lane, heads, x, triangle, scratch []Lane, table []float64) {
 	need(table, len(heads)*(len(x)+1))
 	need(triangle, len(x)*(len(x)+1)/2)
+	need(scratch, len(x))
 	oftenSmall(len(x))
 	total, first := 0.0, 0
 	for i := range x {
 		total = addSquare(total, x[i], triangle[first:], x[i+1:])
 		first += len(x) - i
 	}
+	for j := range x { //nolint:staticcheck // A short x then stays in registers.
+		scratch[j] = x[j]
+	}
 	grouped, start := 0.0, 0
 	for _, head := range heads {
-		grouped = addSquare(grouped, head, table[start:], x)
+		grouped = addSquare(grouped, head, table[start:], scratch)
 		start += len(x) + 1
 	}
 	*dst = grouped + total

@@ -178,29 +178,29 @@ func FilterStates(width int, dstArg *float64, dstLen int, lawArg *float64, lawLe
 	}
 }
 
-func SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64) {
+func SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, scratchArg *float64, tableArg *float64) {
 	if xLen == 1 {
-		version0SumOfSquares(width, dstArg, headsArg, headsLen, xArg, xLen, triangleArg, tableArg)
+		version0SumOfSquares(width, dstArg, headsArg, headsLen, xArg, xLen, triangleArg, scratchArg, tableArg)
 		return
 	}
 	if xLen == 2 {
-		version1SumOfSquares(width, dstArg, headsArg, headsLen, xArg, xLen, triangleArg, tableArg)
+		version1SumOfSquares(width, dstArg, headsArg, headsLen, xArg, xLen, triangleArg, scratchArg, tableArg)
 		return
 	}
 	if xLen == 3 {
-		version2SumOfSquares(width, dstArg, headsArg, headsLen, xArg, xLen, triangleArg, tableArg)
+		version2SumOfSquares(width, dstArg, headsArg, headsLen, xArg, xLen, triangleArg, scratchArg, tableArg)
 		return
 	}
 	if xLen == 4 {
-		version3SumOfSquares(width, dstArg, headsArg, headsLen, xArg, xLen, triangleArg, tableArg)
+		version3SumOfSquares(width, dstArg, headsArg, headsLen, xArg, xLen, triangleArg, scratchArg, tableArg)
 		return
 	}
 	if xLen == 5 {
-		version4SumOfSquares(width, dstArg, headsArg, headsLen, xArg, xLen, triangleArg, tableArg)
+		version4SumOfSquares(width, dstArg, headsArg, headsLen, xArg, xLen, triangleArg, scratchArg, tableArg)
 		return
 	}
 	if xLen == 6 {
-		version5SumOfSquares(width, dstArg, headsArg, headsLen, xArg, xLen, triangleArg, tableArg)
+		version5SumOfSquares(width, dstArg, headsArg, headsLen, xArg, xLen, triangleArg, scratchArg, tableArg)
 		return
 	}
 	for lane := 0; lane < width; lane += 1 {
@@ -234,37 +234,43 @@ func SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, x
 			v24 := v0 - v6
 			v3 = v3 + v24
 		}
-		v25 := float64(0)
-		v26 := 0
-		v27 := headsLen
-		v28 := v27 * (8 * width)
-		v29 := 8 * lane
-		v30 := 0
-		for v31 := 0; v31 < v28; v31 += (8 * width) {
-			v32 := *at(headsArg, v29+v31)
-			v33 := v26 * 8
-			v34 := v30 + v33
-			v35 := v32
-			for v36 := 0; v36 < v0; v36 += 1 {
-				v37 := v36 + 1
-				v38 := v37 * 8
-				v39 := *at(tableArg, v34+v38)
-				v40 := v36 * (8 * width)
-				v41 := *at(xArg, v4+v40)
-				v35 = fma(v39, v41, v35)
-			}
-			v42 := *at(tableArg, v34+0)
-			v43 := float64(v42 * v35)
-			v25 = fma(v43, v35, v25)
-			v26 = v26 + v1
+		v25 := v0 * (8 * width)
+		v26 := 8 * lane
+		for v27 := 0; v27 < v25; v27 += (8 * width) {
+			v28 := *at(xArg, v4+v27)
+			*at(scratchArg, v26+v27) = v28
 		}
-		v44 := v25 + v2
-		v45 := 8 * lane
-		*at(dstArg, v45+0) = v44
+		v29 := float64(0)
+		v30 := 0
+		v31 := headsLen
+		v32 := v31 * (8 * width)
+		v33 := 8 * lane
+		v34 := 0
+		for v35 := 0; v35 < v32; v35 += (8 * width) {
+			v36 := *at(headsArg, v33+v35)
+			v37 := v30 * 8
+			v38 := v34 + v37
+			v39 := v36
+			for v40 := 0; v40 < v0; v40 += 1 {
+				v41 := v40 + 1
+				v42 := v41 * 8
+				v43 := *at(tableArg, v38+v42)
+				v44 := v40 * (8 * width)
+				v45 := *at(scratchArg, v26+v44)
+				v39 = fma(v43, v45, v39)
+			}
+			v46 := *at(tableArg, v38+0)
+			v47 := float64(v46 * v39)
+			v29 = fma(v47, v39, v29)
+			v30 = v30 + v1
+		}
+		v48 := v29 + v2
+		v49 := 8 * lane
+		*at(dstArg, v49+0) = v48
 	}
 }
 
-func version0SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64) {
+func version0SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, scratchArg *float64, tableArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(triangleArg, v0+0)
@@ -278,14 +284,14 @@ func version0SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLe
 		v9 := v8 * (8 * width)
 		v10 := 8 * lane
 		v11 := 0
-		for v12 := 0; v12 < v9; v12 += (8 * width) {
-			v13 := *at(headsArg, v10+v12)
-			v14 := v7 * 8
-			v15 := v11 + v14
-			v16 := *at(tableArg, v15+8)
-			v17 := *at(xArg, v2+0)
-			v18 := fma(v16, v17, v13)
-			v19 := *at(tableArg, v15+0)
+		v12 := *at(xArg, v2+0)
+		for v13 := 0; v13 < v9; v13 += (8 * width) {
+			v14 := *at(headsArg, v10+v13)
+			v15 := v7 * 8
+			v16 := v11 + v15
+			v17 := *at(tableArg, v16+8)
+			v18 := fma(v17, v12, v14)
+			v19 := *at(tableArg, v16+0)
 			v20 := float64(v19 * v18)
 			v6 = fma(v20, v18, v6)
 			v7 = v7 + 2
@@ -296,7 +302,7 @@ func version0SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLe
 	}
 }
 
-func version1SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64) {
+func version1SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, scratchArg *float64, tableArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(triangleArg, v0+(8*width))
@@ -311,34 +317,34 @@ func version1SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLe
 		v10 := *at(triangleArg, v0+(16*width))
 		v11 := float64(v10 * v9)
 		v12 := fma(v11, v9, v8)
-		v13 := float64(0)
-		v14 := 0
-		v15 := headsLen
-		v16 := v15 * (8 * width)
-		v17 := 8 * lane
-		v18 := 0
-		for v19 := 0; v19 < v16; v19 += (8 * width) {
-			v20 := *at(headsArg, v17+v19)
-			v21 := v14 * 8
-			v22 := v18 + v21
-			v23 := *at(tableArg, v22+8)
-			v24 := *at(xArg, v2+0)
-			v25 := fma(v23, v24, v20)
-			v26 := *at(tableArg, v22+16)
-			v27 := *at(xArg, v2+(8*width))
-			v28 := fma(v26, v27, v25)
-			v29 := *at(tableArg, v22+0)
+		v13 := *at(xArg, v2+(8*width))
+		v14 := float64(0)
+		v15 := 0
+		v16 := headsLen
+		v17 := v16 * (8 * width)
+		v18 := 8 * lane
+		v19 := 0
+		v20 := *at(xArg, v2+0)
+		for v21 := 0; v21 < v17; v21 += (8 * width) {
+			v22 := *at(headsArg, v18+v21)
+			v23 := v15 * 8
+			v24 := v19 + v23
+			v25 := *at(tableArg, v24+8)
+			v26 := fma(v25, v20, v22)
+			v27 := *at(tableArg, v24+16)
+			v28 := fma(v27, v13, v26)
+			v29 := *at(tableArg, v24+0)
 			v30 := float64(v29 * v28)
-			v13 = fma(v30, v28, v13)
-			v14 = v14 + 3
+			v14 = fma(v30, v28, v14)
+			v15 = v15 + 3
 		}
-		v31 := v13 + v12
+		v31 := v14 + v12
 		v32 := 8 * lane
 		*at(dstArg, v32+0) = v31
 	}
 }
 
-func version2SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64) {
+func version2SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, scratchArg *float64, tableArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(triangleArg, v0+(8*width))
@@ -363,37 +369,37 @@ func version2SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLe
 		v20 := *at(triangleArg, v0+(40*width))
 		v21 := float64(v20 * v19)
 		v22 := fma(v21, v19, v18)
-		v23 := float64(0)
-		v24 := 0
-		v25 := headsLen
-		v26 := v25 * (8 * width)
-		v27 := 8 * lane
-		v28 := 0
-		for v29 := 0; v29 < v26; v29 += (8 * width) {
-			v30 := *at(headsArg, v27+v29)
-			v31 := v24 * 8
-			v32 := v28 + v31
-			v33 := *at(tableArg, v32+8)
-			v34 := *at(xArg, v2+0)
-			v35 := fma(v33, v34, v30)
-			v36 := *at(tableArg, v32+16)
-			v37 := *at(xArg, v2+(8*width))
-			v38 := fma(v36, v37, v35)
-			v39 := *at(tableArg, v32+24)
-			v40 := *at(xArg, v2+(16*width))
-			v41 := fma(v39, v40, v38)
-			v42 := *at(tableArg, v32+0)
+		v23 := *at(xArg, v2+(8*width))
+		v24 := *at(xArg, v2+(16*width))
+		v25 := float64(0)
+		v26 := 0
+		v27 := headsLen
+		v28 := v27 * (8 * width)
+		v29 := 8 * lane
+		v30 := 0
+		v31 := *at(xArg, v2+0)
+		for v32 := 0; v32 < v28; v32 += (8 * width) {
+			v33 := *at(headsArg, v29+v32)
+			v34 := v26 * 8
+			v35 := v30 + v34
+			v36 := *at(tableArg, v35+8)
+			v37 := fma(v36, v31, v33)
+			v38 := *at(tableArg, v35+16)
+			v39 := fma(v38, v23, v37)
+			v40 := *at(tableArg, v35+24)
+			v41 := fma(v40, v24, v39)
+			v42 := *at(tableArg, v35+0)
 			v43 := float64(v42 * v41)
-			v23 = fma(v43, v41, v23)
-			v24 = v24 + 4
+			v25 = fma(v43, v41, v25)
+			v26 = v26 + 4
 		}
-		v44 := v23 + v22
+		v44 := v25 + v22
 		v45 := 8 * lane
 		*at(dstArg, v45+0) = v44
 	}
 }
 
-func version3SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64) {
+func version3SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, scratchArg *float64, tableArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(triangleArg, v0+(8*width))
@@ -431,40 +437,40 @@ func version3SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLe
 		v33 := *at(triangleArg, v0+(72*width))
 		v34 := float64(v33 * v32)
 		v35 := fma(v34, v32, v31)
-		v36 := float64(0)
-		v37 := 0
-		v38 := headsLen
-		v39 := v38 * (8 * width)
-		v40 := 8 * lane
-		v41 := 0
-		for v42 := 0; v42 < v39; v42 += (8 * width) {
-			v43 := *at(headsArg, v40+v42)
-			v44 := v37 * 8
-			v45 := v41 + v44
-			v46 := *at(tableArg, v45+8)
-			v47 := *at(xArg, v2+0)
-			v48 := fma(v46, v47, v43)
-			v49 := *at(tableArg, v45+16)
-			v50 := *at(xArg, v2+(8*width))
-			v51 := fma(v49, v50, v48)
-			v52 := *at(tableArg, v45+24)
-			v53 := *at(xArg, v2+(16*width))
-			v54 := fma(v52, v53, v51)
-			v55 := *at(tableArg, v45+32)
-			v56 := *at(xArg, v2+(24*width))
-			v57 := fma(v55, v56, v54)
-			v58 := *at(tableArg, v45+0)
+		v36 := *at(xArg, v2+(8*width))
+		v37 := *at(xArg, v2+(16*width))
+		v38 := *at(xArg, v2+(24*width))
+		v39 := float64(0)
+		v40 := 0
+		v41 := headsLen
+		v42 := v41 * (8 * width)
+		v43 := 8 * lane
+		v44 := 0
+		v45 := *at(xArg, v2+0)
+		for v46 := 0; v46 < v42; v46 += (8 * width) {
+			v47 := *at(headsArg, v43+v46)
+			v48 := v40 * 8
+			v49 := v44 + v48
+			v50 := *at(tableArg, v49+8)
+			v51 := fma(v50, v45, v47)
+			v52 := *at(tableArg, v49+16)
+			v53 := fma(v52, v36, v51)
+			v54 := *at(tableArg, v49+24)
+			v55 := fma(v54, v37, v53)
+			v56 := *at(tableArg, v49+32)
+			v57 := fma(v56, v38, v55)
+			v58 := *at(tableArg, v49+0)
 			v59 := float64(v58 * v57)
-			v36 = fma(v59, v57, v36)
-			v37 = v37 + 5
+			v39 = fma(v59, v57, v39)
+			v40 = v40 + 5
 		}
-		v60 := v36 + v35
+		v60 := v39 + v35
 		v61 := 8 * lane
 		*at(dstArg, v61+0) = v60
 	}
 }
 
-func version4SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64) {
+func version4SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, scratchArg *float64, tableArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(triangleArg, v0+(8*width))
@@ -518,43 +524,43 @@ func version4SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLe
 		v49 := *at(triangleArg, v0+(112*width))
 		v50 := float64(v49 * v48)
 		v51 := fma(v50, v48, v47)
-		v52 := float64(0)
-		v53 := 0
-		v54 := headsLen
-		v55 := v54 * (8 * width)
-		v56 := 8 * lane
+		v52 := *at(xArg, v2+(8*width))
+		v53 := *at(xArg, v2+(16*width))
+		v54 := *at(xArg, v2+(24*width))
+		v55 := *at(xArg, v2+(32*width))
+		v56 := float64(0)
 		v57 := 0
-		for v58 := 0; v58 < v55; v58 += (8 * width) {
-			v59 := *at(headsArg, v56+v58)
-			v60 := v53 * 8
-			v61 := v57 + v60
-			v62 := *at(tableArg, v61+8)
-			v63 := *at(xArg, v2+0)
-			v64 := fma(v62, v63, v59)
-			v65 := *at(tableArg, v61+16)
-			v66 := *at(xArg, v2+(8*width))
-			v67 := fma(v65, v66, v64)
-			v68 := *at(tableArg, v61+24)
-			v69 := *at(xArg, v2+(16*width))
-			v70 := fma(v68, v69, v67)
-			v71 := *at(tableArg, v61+32)
-			v72 := *at(xArg, v2+(24*width))
-			v73 := fma(v71, v72, v70)
-			v74 := *at(tableArg, v61+40)
-			v75 := *at(xArg, v2+(32*width))
-			v76 := fma(v74, v75, v73)
-			v77 := *at(tableArg, v61+0)
+		v58 := headsLen
+		v59 := v58 * (8 * width)
+		v60 := 8 * lane
+		v61 := 0
+		v62 := *at(xArg, v2+0)
+		for v63 := 0; v63 < v59; v63 += (8 * width) {
+			v64 := *at(headsArg, v60+v63)
+			v65 := v57 * 8
+			v66 := v61 + v65
+			v67 := *at(tableArg, v66+8)
+			v68 := fma(v67, v62, v64)
+			v69 := *at(tableArg, v66+16)
+			v70 := fma(v69, v52, v68)
+			v71 := *at(tableArg, v66+24)
+			v72 := fma(v71, v53, v70)
+			v73 := *at(tableArg, v66+32)
+			v74 := fma(v73, v54, v72)
+			v75 := *at(tableArg, v66+40)
+			v76 := fma(v75, v55, v74)
+			v77 := *at(tableArg, v66+0)
 			v78 := float64(v77 * v76)
-			v52 = fma(v78, v76, v52)
-			v53 = v53 + 6
+			v56 = fma(v78, v76, v56)
+			v57 = v57 + 6
 		}
-		v79 := v52 + v51
+		v79 := v56 + v51
 		v80 := 8 * lane
 		*at(dstArg, v80+0) = v79
 	}
 }
 
-func version5SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64) {
+func version5SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, scratchArg *float64, tableArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(triangleArg, v0+(8*width))
@@ -627,40 +633,40 @@ func version5SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLe
 		v68 := *at(triangleArg, v0+(160*width))
 		v69 := float64(v68 * v67)
 		v70 := fma(v69, v67, v66)
-		v71 := float64(0)
-		v72 := 0
-		v73 := headsLen
-		v74 := v73 * (8 * width)
-		v75 := 8 * lane
-		v76 := 0
-		for v77 := 0; v77 < v74; v77 += (8 * width) {
-			v78 := *at(headsArg, v75+v77)
-			v79 := v72 * 8
-			v80 := v76 + v79
-			v81 := *at(tableArg, v80+8)
-			v82 := *at(xArg, v2+0)
-			v83 := fma(v81, v82, v78)
-			v84 := *at(tableArg, v80+16)
-			v85 := *at(xArg, v2+(8*width))
-			v86 := fma(v84, v85, v83)
-			v87 := *at(tableArg, v80+24)
-			v88 := *at(xArg, v2+(16*width))
-			v89 := fma(v87, v88, v86)
-			v90 := *at(tableArg, v80+32)
-			v91 := *at(xArg, v2+(24*width))
-			v92 := fma(v90, v91, v89)
-			v93 := *at(tableArg, v80+40)
-			v94 := *at(xArg, v2+(32*width))
-			v95 := fma(v93, v94, v92)
-			v96 := *at(tableArg, v80+48)
-			v97 := *at(xArg, v2+(40*width))
-			v98 := fma(v96, v97, v95)
-			v99 := *at(tableArg, v80+0)
+		v71 := *at(xArg, v2+(8*width))
+		v72 := *at(xArg, v2+(16*width))
+		v73 := *at(xArg, v2+(24*width))
+		v74 := *at(xArg, v2+(32*width))
+		v75 := *at(xArg, v2+(40*width))
+		v76 := float64(0)
+		v77 := 0
+		v78 := headsLen
+		v79 := v78 * (8 * width)
+		v80 := 8 * lane
+		v81 := 0
+		v82 := *at(xArg, v2+0)
+		for v83 := 0; v83 < v79; v83 += (8 * width) {
+			v84 := *at(headsArg, v80+v83)
+			v85 := v77 * 8
+			v86 := v81 + v85
+			v87 := *at(tableArg, v86+8)
+			v88 := fma(v87, v82, v84)
+			v89 := *at(tableArg, v86+16)
+			v90 := fma(v89, v71, v88)
+			v91 := *at(tableArg, v86+24)
+			v92 := fma(v91, v72, v90)
+			v93 := *at(tableArg, v86+32)
+			v94 := fma(v93, v73, v92)
+			v95 := *at(tableArg, v86+40)
+			v96 := fma(v95, v74, v94)
+			v97 := *at(tableArg, v86+48)
+			v98 := fma(v97, v75, v96)
+			v99 := *at(tableArg, v86+0)
 			v100 := float64(v99 * v98)
-			v71 = fma(v100, v98, v71)
-			v72 = v72 + 7
+			v76 = fma(v100, v98, v76)
+			v77 = v77 + 7
 		}
-		v101 := v71 + v70
+		v101 := v76 + v70
 		v102 := 8 * lane
 		*at(dstArg, v102+0) = v101
 	}

@@ -51,7 +51,7 @@ func FilterStatesAVX512(width int, dstArg *float64, dstLen int, lawArg *float64,
 func FilterStatesAVX2(width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int)
 
 //go:noescape
-func SumOfSquaresAVX512(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64)
+func SumOfSquaresAVX512(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, scratchArg *float64, tableArg *float64)
 
 //go:noescape
-func SumOfSquaresAVX2(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64)
+func SumOfSquaresAVX2(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, scratchArg *float64, tableArg *float64)

@@ -4016,8 +4016,8 @@ end70:
 done68:
 	RET
 
-// func SumOfSquaresAVX512(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64)
-TEXT ·SumOfSquaresAVX512(SB), $8-64
+// func SumOfSquaresAVX512(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, scratchArg *float64, tableArg *float64)
+TEXT ·SumOfSquaresAVX512(SB), $8-72
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -4048,28 +4048,29 @@ lanes3:
 	IMULQ            DI, R8
 	MOVQ             headsArg+16(FP), R9
 	ADDQ             SI, R9
-	MOVQ             tableArg+56(FP), R10
-	MOVQ             $+0, R11
-	CMPQ             R11, R8
+	MOVQ             tableArg+64(FP), R10
+	VMOVUPD          (BX), Z6
+	VMOVUPD          64(BX), Z7
+	MOVQ             $+0, BX
+	CMPQ             BX, R8
 	JGE              end6
 
 loop5:
-	VMOVUPD      (R9)(R11*1), Z6
-	VMOVUPD      64(R9)(R11*1), Z7
-	IMUL3Q       $0x00000008, DX, R12
-	LEAQ         (R12)(R10*1), R12
-	VBROADCASTSD 8(R12), Z8
-	VMOVUPD      (BX), Z9
-	VFMADD132PD  Z8, Z6, Z9
-	VFMADD132PD  64(BX), Z7, Z8
-	VBROADCASTSD (R12), Z6
-	VMULPD       Z9, Z6, Z7
-	VMULPD       Z8, Z6, Z6
-	VFMADD231PD  Z7, Z9, Z4
-	VFMADD231PD  Z6, Z8, Z5
+	VMOVUPD      (R9)(BX*1), Z8
+	VMOVUPD      64(R9)(BX*1), Z9
+	IMUL3Q       $0x00000008, DX, R11
+	LEAQ         (R11)(R10*1), R11
+	VBROADCASTSD 8(R11), Z10
+	VFMADD231PD  Z10, Z6, Z8
+	VFMADD132PD  Z7, Z9, Z10
+	VBROADCASTSD (R11), Z9
+	VMULPD       Z8, Z9, Z11
+	VMULPD       Z10, Z9, Z9
+	VFMADD231PD  Z11, Z8, Z4
+	VFMADD231PD  Z9, Z10, Z5
 	LEAQ         2(DX), DX
-	ADDQ         DI, R11
-	CMPQ         R11, R8
+	ADDQ         DI, BX
+	CMPQ         BX, R8
 	JLT          loop5
 
 end6:
@@ -4115,48 +4116,50 @@ lanes8:
 	VMULPD           64(BX)(DI*2), Z3, Z7
 	VFMADD132PD      Z2, Z4, Z6
 	VFMADD132PD      Z3, Z5, Z7
-	VBROADCASTSD     constants<>+0(SB), Z2
-	VBROADCASTSD     constants<>+0(SB), Z3
+	VMOVUPD          (DX)(DI*1), Z2
+	VMOVUPD          64(DX)(DI*1), Z3
+	VBROADCASTSD     constants<>+0(SB), Z4
+	VBROADCASTSD     constants<>+0(SB), Z5
 	MOVQ             $+0, BX
 	MOVQ             headsLen+24(FP), R8
 	IMULQ            DI, R8
 	MOVQ             headsArg+16(FP), R9
 	ADDQ             SI, R9
-	MOVQ             tableArg+56(FP), R10
-	MOVQ             $+0, R11
-	CMPQ             R11, R8
+	MOVQ             tableArg+64(FP), R10
+	VMOVUPD          (DX), Z8
+	VMOVUPD          64(DX), Z9
+	MOVQ             $+0, DX
+	CMPQ             DX, R8
 	JGE              end11
 
 loop10:
-	VMOVUPD      (R9)(R11*1), Z4
-	VMOVUPD      64(R9)(R11*1), Z5
-	IMUL3Q       $0x00000008, BX, R12
-	LEAQ         (R12)(R10*1), R12
-	VBROADCASTSD 8(R12), Z8
-	VMOVUPD      (DX), Z9
-	VFMADD132PD  Z8, Z4, Z9
-	VFMADD132PD  64(DX), Z5, Z8
-	VBROADCASTSD 16(R12), Z4
-	VMOVUPD      (DX)(DI*1), Z5
-	VFMADD132PD  Z4, Z9, Z5
-	VFMADD132PD  64(DX)(DI*1), Z8, Z4
-	VBROADCASTSD (R12), Z8
-	VMULPD       Z5, Z8, Z9
-	VMULPD       Z4, Z8, Z8
-	VFMADD231PD  Z9, Z5, Z2
-	VFMADD231PD  Z8, Z4, Z3
+	VMOVUPD      (R9)(DX*1), Z10
+	VMOVUPD      64(R9)(DX*1), Z11
+	IMUL3Q       $0x00000008, BX, R11
+	LEAQ         (R11)(R10*1), R11
+	VBROADCASTSD 8(R11), Z12
+	VFMADD231PD  Z12, Z8, Z10
+	VFMADD132PD  Z9, Z11, Z12
+	VBROADCASTSD 16(R11), Z11
+	VFMADD231PD  Z11, Z2, Z10
+	VFMADD132PD  Z3, Z12, Z11
+	VBROADCASTSD (R11), Z12
+	VMULPD       Z10, Z12, Z13
+	VMULPD       Z11, Z12, Z12
+	VFMADD231PD  Z13, Z10, Z4
+	VFMADD231PD  Z12, Z11, Z5
 	LEAQ         3(BX), BX
-	ADDQ         DI, R11
-	CMPQ         R11, R8
+	ADDQ         DI, DX
+	CMPQ         DX, R8
 	JLT          loop10
 
 end11:
-	VADDPD  Z6, Z2, Z2
-	VADDPD  Z7, Z3, Z3
+	VADDPD  Z6, Z4, Z4
+	VADDPD  Z7, Z5, Z5
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD Z2, (BX)
-	VMOVUPD Z3, 64(BX)
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z5, 64(BX)
 	ADDQ    $0x00000080, SI
 	JMP     lanes8
 
@@ -4211,52 +4214,55 @@ lanes13:
 	VMULPD           64(BX)(CX*1), Z3, Z7
 	VFMADD132PD      Z2, Z4, Z6
 	VFMADD132PD      Z3, Z5, Z7
-	VBROADCASTSD     constants<>+0(SB), Z2
-	VBROADCASTSD     constants<>+0(SB), Z3
+	VMOVUPD          (DX)(DI*1), Z2
+	VMOVUPD          64(DX)(DI*1), Z3
+	VMOVUPD          (DX)(DI*2), Z4
+	VMOVUPD          64(DX)(DI*2), Z5
+	VBROADCASTSD     constants<>+0(SB), Z8
+	VBROADCASTSD     constants<>+0(SB), Z9
 	MOVQ             $+0, BX
 	MOVQ             headsLen+24(FP), R8
 	IMULQ            DI, R8
 	MOVQ             headsArg+16(FP), R9
 	ADDQ             SI, R9
-	MOVQ             tableArg+56(FP), R10
-	MOVQ             $+0, R11
-	CMPQ             R11, R8
+	MOVQ             tableArg+64(FP), R10
+	VMOVUPD          (DX), Z10
+	VMOVUPD          64(DX), Z11
+	MOVQ             $+0, DX
+	CMPQ             DX, R8
 	JGE              end16
 
 loop15:
-	VMOVUPD      (R9)(R11*1), Z4
-	VMOVUPD      64(R9)(R11*1), Z5
-	IMUL3Q       $0x00000008, BX, R12
-	LEAQ         (R12)(R10*1), R12
-	VBROADCASTSD 8(R12), Z8
-	VMOVUPD      (DX), Z9
-	VFMADD132PD  Z8, Z4, Z9
-	VFMADD132PD  64(DX), Z5, Z8
-	VBROADCASTSD 16(R12), Z4
-	VMOVUPD      (DX)(DI*1), Z5
-	VFMADD132PD  Z4, Z9, Z5
-	VFMADD132PD  64(DX)(DI*1), Z8, Z4
-	VBROADCASTSD 24(R12), Z8
-	VMOVUPD      (DX)(DI*2), Z9
-	VFMADD132PD  Z8, Z5, Z9
-	VFMADD132PD  64(DX)(DI*2), Z4, Z8
-	VBROADCASTSD (R12), Z4
-	VMULPD       Z9, Z4, Z5
-	VMULPD       Z8, Z4, Z4
-	VFMADD231PD  Z5, Z9, Z2
-	VFMADD231PD  Z4, Z8, Z3
+	VMOVUPD      (R9)(DX*1), Z12
+	VMOVUPD      64(R9)(DX*1), Z13
+	IMUL3Q       $0x00000008, BX, R11
+	LEAQ         (R11)(R10*1), R11
+	VBROADCASTSD 8(R11), Z14
+	VFMADD231PD  Z14, Z10, Z12
+	VFMADD132PD  Z11, Z13, Z14
+	VBROADCASTSD 16(R11), Z13
+	VFMADD231PD  Z13, Z2, Z12
+	VFMADD132PD  Z3, Z14, Z13
+	VBROADCASTSD 24(R11), Z14
+	VFMADD231PD  Z14, Z4, Z12
+	VFMADD132PD  Z5, Z13, Z14
+	VBROADCASTSD (R11), Z13
+	VMULPD       Z12, Z13, Z15
+	VMULPD       Z14, Z13, Z13
+	VFMADD231PD  Z15, Z12, Z8
+	VFMADD231PD  Z13, Z14, Z9
 	LEAQ         4(BX), BX
-	ADDQ         DI, R11
-	CMPQ         R11, R8
+	ADDQ         DI, DX
+	CMPQ         DX, R8
 	JLT          loop15
 
 end16:
-	VADDPD  Z6, Z2, Z2
-	VADDPD  Z7, Z3, Z3
+	VADDPD  Z6, Z8, Z8
+	VADDPD  Z7, Z9, Z9
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD Z2, (BX)
-	VMOVUPD Z3, 64(BX)
+	VMOVUPD Z8, (BX)
+	VMOVUPD Z9, 64(BX)
 	ADDQ    $0x00000080, SI
 	JMP     lanes13
 
@@ -4339,57 +4345,61 @@ lanes18:
 	VMULPD           64(BX)(CX*1), Z5, Z7
 	VFMADD132PD      Z4, Z2, Z6
 	VFMADD132PD      Z5, Z3, Z7
-	VBROADCASTSD     constants<>+0(SB), Z2
-	VBROADCASTSD     constants<>+0(SB), Z3
+	VMOVUPD          (DX)(DI*1), Z2
+	VMOVUPD          64(DX)(DI*1), Z3
+	VMOVUPD          (DX)(DI*2), Z4
+	VMOVUPD          64(DX)(DI*2), Z5
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z8
+	VMOVUPD          64(DX)(CX*1), Z9
+	VBROADCASTSD     constants<>+0(SB), Z10
+	VBROADCASTSD     constants<>+0(SB), Z11
 	MOVQ             $+0, BX
 	MOVQ             headsLen+24(FP), R8
 	IMULQ            DI, R8
 	MOVQ             headsArg+16(FP), R9
 	ADDQ             SI, R9
-	MOVQ             tableArg+56(FP), R10
-	MOVQ             $+0, R11
-	CMPQ             R11, R8
+	MOVQ             tableArg+64(FP), R10
+	VMOVUPD          (DX), Z12
+	VMOVUPD          64(DX), Z13
+	MOVQ             $+0, DX
+	CMPQ             DX, R8
 	JGE              end21
 
 loop20:
-	VMOVUPD      (R9)(R11*1), Z4
-	VMOVUPD      64(R9)(R11*1), Z5
-	IMUL3Q       $0x00000008, BX, R12
-	LEAQ         (R12)(R10*1), R12
-	VBROADCASTSD 8(R12), Z8
-	VMOVUPD      (DX), Z9
-	VFMADD132PD  Z8, Z4, Z9
-	VFMADD132PD  64(DX), Z5, Z8
-	VBROADCASTSD 16(R12), Z4
-	VMOVUPD      (DX)(DI*1), Z5
-	VFMADD132PD  Z4, Z9, Z5
-	VFMADD132PD  64(DX)(DI*1), Z8, Z4
-	VBROADCASTSD 24(R12), Z8
-	VMOVUPD      (DX)(DI*2), Z9
-	VFMADD132PD  Z8, Z5, Z9
-	VFMADD132PD  64(DX)(DI*2), Z4, Z8
-	VBROADCASTSD 32(R12), Z4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Z5
-	VFMADD132PD  Z4, Z9, Z5
-	VFMADD132PD  64(DX)(CX*1), Z8, Z4
-	VBROADCASTSD (R12), Z8
-	VMULPD       Z5, Z8, Z9
-	VMULPD       Z4, Z8, Z8
-	VFMADD231PD  Z9, Z5, Z2
-	VFMADD231PD  Z8, Z4, Z3
+	VMOVUPD      (R9)(DX*1), Z14
+	VMOVUPD      64(R9)(DX*1), Z15
+	IMUL3Q       $0x00000008, BX, R11
+	LEAQ         (R11)(R10*1), R11
+	VBROADCASTSD 8(R11), Z16
+	VFMADD231PD  Z16, Z12, Z14
+	VFMADD132PD  Z13, Z15, Z16
+	VBROADCASTSD 16(R11), Z15
+	VFMADD231PD  Z15, Z2, Z14
+	VFMADD132PD  Z3, Z16, Z15
+	VBROADCASTSD 24(R11), Z16
+	VFMADD231PD  Z16, Z4, Z14
+	VFMADD132PD  Z5, Z15, Z16
+	VBROADCASTSD 32(R11), Z15
+	VFMADD231PD  Z15, Z8, Z14
+	VFMADD132PD  Z9, Z16, Z15
+	VBROADCASTSD (R11), Z16
+	VMULPD       Z14, Z16, Z17
+	VMULPD       Z15, Z16, Z16
+	VFMADD231PD  Z17, Z14, Z10
+	VFMADD231PD  Z16, Z15, Z11
 	LEAQ         5(BX), BX
-	ADDQ         DI, R11
-	CMPQ         R11, R8
+	ADDQ         DI, DX
+	CMPQ         DX, R8
 	JLT          loop20
 
 end21:
-	VADDPD  Z6, Z2, Z2
-	VADDPD  Z7, Z3, Z3
+	VADDPD  Z6, Z10, Z10
+	VADDPD  Z7, Z11, Z11
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD Z2, (BX)
-	VMOVUPD Z3, 64(BX)
+	VMOVUPD Z10, (BX)
+	VMOVUPD Z11, 64(BX)
 	ADDQ    $0x00000080, SI
 	JMP     lanes18
 
@@ -4505,61 +4515,66 @@ lanes23:
 	VMULPD           64(BX)(CX*1), Z5, Z7
 	VFMADD132PD      Z4, Z2, Z6
 	VFMADD132PD      Z5, Z3, Z7
-	VBROADCASTSD     constants<>+0(SB), Z2
-	VBROADCASTSD     constants<>+0(SB), Z3
+	VMOVUPD          (DX)(DI*1), Z2
+	VMOVUPD          64(DX)(DI*1), Z3
+	VMOVUPD          (DX)(DI*2), Z4
+	VMOVUPD          64(DX)(DI*2), Z5
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z8
+	VMOVUPD          64(DX)(CX*1), Z9
+	VMOVUPD          (DX)(DI*4), Z10
+	VMOVUPD          64(DX)(DI*4), Z11
+	VBROADCASTSD     constants<>+0(SB), Z12
+	VBROADCASTSD     constants<>+0(SB), Z13
 	MOVQ             $+0, BX
 	MOVQ             headsLen+24(FP), R8
 	IMULQ            DI, R8
 	MOVQ             headsArg+16(FP), R9
 	ADDQ             SI, R9
-	MOVQ             tableArg+56(FP), R10
-	MOVQ             $+0, R11
-	CMPQ             R11, R8
+	MOVQ             tableArg+64(FP), R10
+	VMOVUPD          (DX), Z14
+	VMOVUPD          64(DX), Z15
+	MOVQ             $+0, DX
+	CMPQ             DX, R8
 	JGE              end26
 
 loop25:
-	VMOVUPD      (R9)(R11*1), Z4
-	VMOVUPD      64(R9)(R11*1), Z5
-	IMUL3Q       $0x00000008, BX, R12
-	LEAQ         (R12)(R10*1), R12
-	VBROADCASTSD 8(R12), Z8
-	VMOVUPD      (DX), Z9
-	VFMADD132PD  Z8, Z4, Z9
-	VFMADD132PD  64(DX), Z5, Z8
-	VBROADCASTSD 16(R12), Z4
-	VMOVUPD      (DX)(DI*1), Z5
-	VFMADD132PD  Z4, Z9, Z5
-	VFMADD132PD  64(DX)(DI*1), Z8, Z4
-	VBROADCASTSD 24(R12), Z8
-	VMOVUPD      (DX)(DI*2), Z9
-	VFMADD132PD  Z8, Z5, Z9
-	VFMADD132PD  64(DX)(DI*2), Z4, Z8
-	VBROADCASTSD 32(R12), Z4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Z5
-	VFMADD132PD  Z4, Z9, Z5
-	VFMADD132PD  64(DX)(CX*1), Z8, Z4
-	VBROADCASTSD 40(R12), Z8
-	VMOVUPD      (DX)(DI*4), Z9
-	VFMADD132PD  Z8, Z5, Z9
-	VFMADD132PD  64(DX)(DI*4), Z4, Z8
-	VBROADCASTSD (R12), Z4
-	VMULPD       Z9, Z4, Z5
-	VMULPD       Z8, Z4, Z4
-	VFMADD231PD  Z5, Z9, Z2
-	VFMADD231PD  Z4, Z8, Z3
+	VMOVUPD      (R9)(DX*1), Z16
+	VMOVUPD      64(R9)(DX*1), Z17
+	IMUL3Q       $0x00000008, BX, R11
+	LEAQ         (R11)(R10*1), R11
+	VBROADCASTSD 8(R11), Z18
+	VFMADD231PD  Z18, Z14, Z16
+	VFMADD132PD  Z15, Z17, Z18
+	VBROADCASTSD 16(R11), Z17
+	VFMADD231PD  Z17, Z2, Z16
+	VFMADD132PD  Z3, Z18, Z17
+	VBROADCASTSD 24(R11), Z18
+	VFMADD231PD  Z18, Z4, Z16
+	VFMADD132PD  Z5, Z17, Z18
+	VBROADCASTSD 32(R11), Z17
+	VFMADD231PD  Z17, Z8, Z16
+	VFMADD132PD  Z9, Z18, Z17
+	VBROADCASTSD 40(R11), Z18
+	VFMADD231PD  Z18, Z10, Z16
+	VFMADD132PD  Z11, Z17, Z18
+	VBROADCASTSD (R11), Z17
+	VMULPD       Z16, Z17, Z19
+	VMULPD       Z18, Z17, Z17
+	VFMADD231PD  Z19, Z16, Z12
+	VFMADD231PD  Z17, Z18, Z13
 	LEAQ         6(BX), BX
-	ADDQ         DI, R11
-	CMPQ         R11, R8
+	ADDQ         DI, DX
+	CMPQ         DX, R8
 	JLT          loop25
 
 end26:
-	VADDPD  Z6, Z2, Z2
-	VADDPD  Z7, Z3, Z3
+	VADDPD  Z6, Z12, Z12
+	VADDPD  Z7, Z13, Z13
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD Z2, (BX)
-	VMOVUPD Z3, 64(BX)
+	VMOVUPD Z12, (BX)
+	VMOVUPD Z13, 64(BX)
 	ADDQ    $0x00000080, SI
 	JMP     lanes23
 
@@ -4720,66 +4735,72 @@ lanes28:
 	VMULPD           64(BX)(CX*1), Z5, Z7
 	VFMADD132PD      Z4, Z2, Z6
 	VFMADD132PD      Z5, Z3, Z7
-	VBROADCASTSD     constants<>+0(SB), Z2
-	VBROADCASTSD     constants<>+0(SB), Z3
+	VMOVUPD          (DX)(DI*1), Z2
+	VMOVUPD          64(DX)(DI*1), Z3
+	VMOVUPD          (DX)(DI*2), Z4
+	VMOVUPD          64(DX)(DI*2), Z5
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z8
+	VMOVUPD          64(DX)(CX*1), Z9
+	VMOVUPD          (DX)(DI*4), Z10
+	VMOVUPD          64(DX)(DI*4), Z11
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (DX)(CX*1), Z12
+	VMOVUPD          64(DX)(CX*1), Z13
+	VBROADCASTSD     constants<>+0(SB), Z14
+	VBROADCASTSD     constants<>+0(SB), Z15
 	MOVQ             $+0, BX
 	MOVQ             headsLen+24(FP), R8
 	IMULQ            DI, R8
 	MOVQ             headsArg+16(FP), R9
 	ADDQ             SI, R9
-	MOVQ             tableArg+56(FP), R10
-	MOVQ             $+0, R11
-	CMPQ             R11, R8
+	MOVQ             tableArg+64(FP), R10
+	VMOVUPD          (DX), Z16
+	VMOVUPD          64(DX), Z17
+	MOVQ             $+0, DX
+	CMPQ             DX, R8
 	JGE              end31
 
 loop30:
-	VMOVUPD      (R9)(R11*1), Z4
-	VMOVUPD      64(R9)(R11*1), Z5
-	IMUL3Q       $0x00000008, BX, R12
-	LEAQ         (R12)(R10*1), R12
-	VBROADCASTSD 8(R12), Z8
-	VMOVUPD      (DX), Z9
-	VFMADD132PD  Z8, Z4, Z9
-	VFMADD132PD  64(DX), Z5, Z8
-	VBROADCASTSD 16(R12), Z4
-	VMOVUPD      (DX)(DI*1), Z5
-	VFMADD132PD  Z4, Z9, Z5
-	VFMADD132PD  64(DX)(DI*1), Z8, Z4
-	VBROADCASTSD 24(R12), Z8
-	VMOVUPD      (DX)(DI*2), Z9
-	VFMADD132PD  Z8, Z5, Z9
-	VFMADD132PD  64(DX)(DI*2), Z4, Z8
-	VBROADCASTSD 32(R12), Z4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Z5
-	VFMADD132PD  Z4, Z9, Z5
-	VFMADD132PD  64(DX)(CX*1), Z8, Z4
-	VBROADCASTSD 40(R12), Z8
-	VMOVUPD      (DX)(DI*4), Z9
-	VFMADD132PD  Z8, Z5, Z9
-	VFMADD132PD  64(DX)(DI*4), Z4, Z8
-	VBROADCASTSD 48(R12), Z4
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVUPD      (DX)(CX*1), Z5
-	VFMADD132PD  Z4, Z9, Z5
-	VFMADD132PD  64(DX)(CX*1), Z8, Z4
-	VBROADCASTSD (R12), Z8
-	VMULPD       Z5, Z8, Z9
-	VMULPD       Z4, Z8, Z8
-	VFMADD231PD  Z9, Z5, Z2
-	VFMADD231PD  Z8, Z4, Z3
+	VMOVUPD      (R9)(DX*1), Z18
+	VMOVUPD      64(R9)(DX*1), Z19
+	IMUL3Q       $0x00000008, BX, R11
+	LEAQ         (R11)(R10*1), R11
+	VBROADCASTSD 8(R11), Z20
+	VFMADD231PD  Z20, Z16, Z18
+	VFMADD132PD  Z17, Z19, Z20
+	VBROADCASTSD 16(R11), Z19
+	VFMADD231PD  Z19, Z2, Z18
+	VFMADD132PD  Z3, Z20, Z19
+	VBROADCASTSD 24(R11), Z20
+	VFMADD231PD  Z20, Z4, Z18
+	VFMADD132PD  Z5, Z19, Z20
+	VBROADCASTSD 32(R11), Z19
+	VFMADD231PD  Z19, Z8, Z18
+	VFMADD132PD  Z9, Z20, Z19
+	VBROADCASTSD 40(R11), Z20
+	VFMADD231PD  Z20, Z10, Z18
+	VFMADD132PD  Z11, Z19, Z20
+	VBROADCASTSD 48(R11), Z19
+	VFMADD231PD  Z19, Z12, Z18
+	VFMADD132PD  Z13, Z20, Z19
+	VBROADCASTSD (R11), Z20
+	VMULPD       Z18, Z20, Z21
+	VMULPD       Z19, Z20, Z20
+	VFMADD231PD  Z21, Z18, Z14
+	VFMADD231PD  Z20, Z19, Z15
 	LEAQ         7(BX), BX
-	ADDQ         DI, R11
-	CMPQ         R11, R8
+	ADDQ         DI, DX
+	CMPQ         DX, R8
 	JLT          loop30
 
 end31:
-	VADDPD  Z6, Z2, Z2
-	VADDPD  Z7, Z3, Z3
+	VADDPD  Z6, Z14, Z14
+	VADDPD  Z7, Z15, Z15
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD Z2, (BX)
-	VMOVUPD Z3, 64(BX)
+	VMOVUPD Z14, (BX)
+	VMOVUPD Z15, 64(BX)
 	ADDQ    $0x00000080, SI
 	JMP     lanes28
 
@@ -4869,21 +4890,43 @@ end38:
 	JLT         loop35
 
 end36:
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  scratchArg+56(FP), R9
+	ADDQ  SI, R9
+	MOVQ  $+0, R10
+	CMPQ  R10, DX
+	JGE   end40
+
+loop39:
+	VMOVUPD (R8)(R10*1), Z6
+	VMOVUPD 64(R8)(R10*1), Z7
+	VMOVUPD 128(R8)(R10*1), Z8
+	VMOVUPD 192(R8)(R10*1), Z9
+	VMOVUPD Z6, (R9)(R10*1)
+	VMOVUPD Z7, 64(R9)(R10*1)
+	VMOVUPD Z8, 128(R9)(R10*1)
+	VMOVUPD Z9, 192(R9)(R10*1)
+	ADDQ    DI, R10
+	CMPQ    R10, DX
+	JLT     loop39
+
+end40:
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
 	VBROADCASTSD constants<>+0(SB), Z8
 	VBROADCASTSD constants<>+0(SB), Z9
 	MOVQ         $+0, DX
-	MOVQ         headsLen+24(FP), R9
-	IMULQ        DI, R9
+	MOVQ         headsLen+24(FP), R8
+	IMULQ        DI, R8
 	MOVQ         headsArg+16(FP), R10
 	ADDQ         SI, R10
-	MOVQ         tableArg+56(FP), R11
+	MOVQ         tableArg+64(FP), R11
 	MOVQ         $+0, R12
-	CMPQ         R12, R9
-	JGE          end40
+	CMPQ         R12, R8
+	JGE          end42
 
-loop39:
+loop41:
 	VMOVUPD (R10)(R12*1), Z10
 	VMOVUPD 64(R10)(R12*1), Z11
 	VMOVUPD 128(R10)(R12*1), Z12
@@ -4892,23 +4935,23 @@ loop39:
 	LEAQ    (R13)(R11*1), R13
 	MOVQ    $+0, R14
 	CMPQ    R14, BX
-	JGE     end42
+	JGE     end44
 
-loop41:
+loop43:
 	LEAQ         1(R14), R15
 	IMUL3Q       $0x00000008, R15, R15
 	VBROADCASTSD (R13)(R15*1), Z14
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VFMADD231PD  (R8)(R15*1), Z14, Z10
-	VFMADD231PD  64(R8)(R15*1), Z14, Z11
-	VFMADD231PD  128(R8)(R15*1), Z14, Z12
-	VFMADD231PD  192(R8)(R15*1), Z14, Z13
+	VFMADD231PD  (R9)(R15*1), Z14, Z10
+	VFMADD231PD  64(R9)(R15*1), Z14, Z11
+	VFMADD231PD  128(R9)(R15*1), Z14, Z12
+	VFMADD231PD  192(R9)(R15*1), Z14, Z13
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop41
+	JLT          loop43
 
-end42:
+end44:
 	VBROADCASTSD (R13), Z14
 	VMULPD       Z10, Z14, Z15
 	VMULPD       Z11, Z14, Z16
@@ -4920,10 +4963,10 @@ end42:
 	VFMADD231PD  Z14, Z13, Z9
 	ADDQ         (SP), DX
 	ADDQ         DI, R12
-	CMPQ         R12, R9
-	JLT          loop39
+	CMPQ         R12, R8
+	JLT          loop41
 
-end40:
+end42:
 	VADDPD  Z2, Z6, Z6
 	VADDPD  Z3, Z7, Z7
 	VADDPD  Z4, Z8, Z8
@@ -4939,10 +4982,10 @@ end40:
 
 done34:
 	// 2 × 8 lanes at a time
-lanes43:
+lanes45:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done44
+	JGT          done46
 	MOVQ         xLen+40(FP), BX
 	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
@@ -4955,9 +4998,9 @@ lanes43:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, BX
-	JGE          end46
+	JGE          end48
 
-loop45:
+loop47:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Z4
@@ -4974,9 +5017,9 @@ loop45:
 	MOVQ    AX, R12
 	MOVQ    $+0, R14
 	CMPQ    R14, R12
-	JGE     end48
+	JGE     end50
 
-loop47:
+loop49:
 	LEAQ        1(R14), R15
 	IMULQ       DI, R15
 	VMOVUPD     (R11)(R15*1), Z6
@@ -4987,9 +5030,9 @@ loop47:
 	VFMADD231PD 64(R13)(R15*1), Z7, Z5
 	ADDQ        $+1, R14
 	CMPQ        R14, R12
-	JLT         loop47
+	JLT         loop49
 
-end48:
+end50:
 	VMULPD      (R11), Z4, Z6
 	VMULPD      64(R11), Z5, Z7
 	VFMADD231PD Z6, Z4, Z2
@@ -4999,43 +5042,61 @@ end48:
 	LEAQ        (DX)(R11*1), DX
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop45
+	JLT         loop47
 
-end46:
+end48:
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  scratchArg+56(FP), R9
+	ADDQ  SI, R9
+	MOVQ  $+0, R10
+	CMPQ  R10, DX
+	JGE   end52
+
+loop51:
+	VMOVUPD (R8)(R10*1), Z4
+	VMOVUPD 64(R8)(R10*1), Z5
+	VMOVUPD Z4, (R9)(R10*1)
+	VMOVUPD Z5, 64(R9)(R10*1)
+	ADDQ    DI, R10
+	CMPQ    R10, DX
+	JLT     loop51
+
+end52:
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
 	MOVQ         $+0, DX
-	MOVQ         headsLen+24(FP), R9
-	IMULQ        DI, R9
+	MOVQ         headsLen+24(FP), R8
+	IMULQ        DI, R8
 	MOVQ         headsArg+16(FP), R10
 	ADDQ         SI, R10
-	MOVQ         tableArg+56(FP), R11
+	MOVQ         tableArg+64(FP), R11
 	MOVQ         $+0, R12
-	CMPQ         R12, R9
-	JGE          end50
+	CMPQ         R12, R8
+	JGE          end54
 
-loop49:
+loop53:
 	VMOVUPD (R10)(R12*1), Z6
 	VMOVUPD 64(R10)(R12*1), Z7
 	IMUL3Q  $0x00000008, DX, R13
 	LEAQ    (R13)(R11*1), R13
 	MOVQ    $+0, R14
 	CMPQ    R14, BX
-	JGE     end52
+	JGE     end56
 
-loop51:
+loop55:
 	LEAQ         1(R14), R15
 	IMUL3Q       $0x00000008, R15, R15
 	VBROADCASTSD (R13)(R15*1), Z8
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VFMADD231PD  (R8)(R15*1), Z8, Z6
-	VFMADD231PD  64(R8)(R15*1), Z8, Z7
+	VFMADD231PD  (R9)(R15*1), Z8, Z6
+	VFMADD231PD  64(R9)(R15*1), Z8, Z7
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop51
+	JLT          loop55
 
-end52:
+end56:
 	VBROADCASTSD (R13), Z8
 	VMULPD       Z6, Z8, Z9
 	VMULPD       Z7, Z8, Z8
@@ -5043,10 +5104,10 @@ end52:
 	VFMADD231PD  Z8, Z7, Z5
 	ADDQ         (SP), DX
 	ADDQ         DI, R12
-	CMPQ         R12, R9
-	JLT          loop49
+	CMPQ         R12, R8
+	JLT          loop53
 
-end50:
+end54:
 	VADDPD  Z2, Z4, Z4
 	VADDPD  Z3, Z5, Z5
 	MOVQ    dstArg+8(FP), BX
@@ -5054,14 +5115,14 @@ end50:
 	VMOVUPD Z4, (BX)
 	VMOVUPD Z5, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes43
+	JMP     lanes45
 
-done44:
+done46:
 	// 1 × 8 lanes at a time
-lanes53:
+lanes57:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done54
+	JGT          done58
 	MOVQ         xLen+40(FP), BX
 	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
@@ -5073,9 +5134,9 @@ lanes53:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, BX
-	JGE          end56
+	JGE          end60
 
-loop55:
+loop59:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Z3
@@ -5091,9 +5152,9 @@ loop55:
 	MOVQ    AX, R12
 	MOVQ    $+0, R14
 	CMPQ    R14, R12
-	JGE     end58
+	JGE     end62
 
-loop57:
+loop61:
 	LEAQ        1(R14), R15
 	IMULQ       DI, R15
 	VMOVUPD     (R11)(R15*1), Z4
@@ -5102,9 +5163,9 @@ loop57:
 	VFMADD231PD (R13)(R15*1), Z4, Z3
 	ADDQ        $+1, R14
 	CMPQ        R14, R12
-	JLT         loop57
+	JLT         loop61
 
-end58:
+end62:
 	VMULPD      (R11), Z3, Z4
 	VFMADD231PD Z4, Z3, Z2
 	MOVQ        BX, R11
@@ -5112,62 +5173,78 @@ end58:
 	LEAQ        (DX)(R11*1), DX
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop55
+	JLT         loop59
 
-end56:
+end60:
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  scratchArg+56(FP), R9
+	ADDQ  SI, R9
+	MOVQ  $+0, R10
+	CMPQ  R10, DX
+	JGE   end64
+
+loop63:
+	VMOVUPD (R8)(R10*1), Z3
+	VMOVUPD Z3, (R9)(R10*1)
+	ADDQ    DI, R10
+	CMPQ    R10, DX
+	JLT     loop63
+
+end64:
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         $+0, DX
-	MOVQ         headsLen+24(FP), R9
-	IMULQ        DI, R9
+	MOVQ         headsLen+24(FP), R8
+	IMULQ        DI, R8
 	MOVQ         headsArg+16(FP), R10
 	ADDQ         SI, R10
-	MOVQ         tableArg+56(FP), R11
+	MOVQ         tableArg+64(FP), R11
 	MOVQ         $+0, R12
-	CMPQ         R12, R9
-	JGE          end60
+	CMPQ         R12, R8
+	JGE          end66
 
-loop59:
+loop65:
 	VMOVUPD (R10)(R12*1), Z4
 	IMUL3Q  $0x00000008, DX, R13
 	LEAQ    (R13)(R11*1), R13
 	MOVQ    $+0, R14
 	CMPQ    R14, BX
-	JGE     end62
+	JGE     end68
 
-loop61:
+loop67:
 	LEAQ         1(R14), R15
 	IMUL3Q       $0x00000008, R15, R15
 	VBROADCASTSD (R13)(R15*1), Z5
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VFMADD231PD  (R8)(R15*1), Z5, Z4
+	VFMADD231PD  (R9)(R15*1), Z5, Z4
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop61
+	JLT          loop67
 
-end62:
+end68:
 	VBROADCASTSD (R13), Z5
 	VMULPD       Z4, Z5, Z5
 	VFMADD231PD  Z5, Z4, Z3
 	ADDQ         (SP), DX
 	ADDQ         DI, R12
-	CMPQ         R12, R9
-	JLT          loop59
+	CMPQ         R12, R8
+	JLT          loop65
 
-end60:
+end66:
 	VADDPD  Z2, Z3, Z3
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z3, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes53
+	JMP     lanes57
 
-done54:
+done58:
 	// 1 × 4 lanes at a time
-lanes63:
+lanes69:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done64
+	JGT          done70
 	MOVQ         xLen+40(FP), BX
 	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
@@ -5179,9 +5256,9 @@ lanes63:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, BX
-	JGE          end66
+	JGE          end72
 
-loop65:
+loop71:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Y3
@@ -5197,9 +5274,9 @@ loop65:
 	MOVQ    AX, R12
 	MOVQ    $+0, R14
 	CMPQ    R14, R12
-	JGE     end68
+	JGE     end74
 
-loop67:
+loop73:
 	LEAQ        1(R14), R15
 	IMULQ       DI, R15
 	VMOVUPD     (R11)(R15*1), Y4
@@ -5208,9 +5285,9 @@ loop67:
 	VFMADD231PD (R13)(R15*1), Y4, Y3
 	ADDQ        $+1, R14
 	CMPQ        R14, R12
-	JLT         loop67
+	JLT         loop73
 
-end68:
+end74:
 	VMULPD      (R11), Y3, Y4
 	VFMADD231PD Y4, Y3, Y2
 	MOVQ        BX, R11
@@ -5218,65 +5295,81 @@ end68:
 	LEAQ        (DX)(R11*1), DX
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop65
+	JLT         loop71
 
-end66:
+end72:
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  scratchArg+56(FP), R9
+	ADDQ  SI, R9
+	MOVQ  $+0, R10
+	CMPQ  R10, DX
+	JGE   end76
+
+loop75:
+	VMOVUPD (R8)(R10*1), Y3
+	VMOVUPD Y3, (R9)(R10*1)
+	ADDQ    DI, R10
+	CMPQ    R10, DX
+	JLT     loop75
+
+end76:
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, DX
-	MOVQ         headsLen+24(FP), R9
-	IMULQ        DI, R9
+	MOVQ         headsLen+24(FP), R8
+	IMULQ        DI, R8
 	MOVQ         headsArg+16(FP), R10
 	ADDQ         SI, R10
-	MOVQ         tableArg+56(FP), R11
+	MOVQ         tableArg+64(FP), R11
 	MOVQ         $+0, R12
-	CMPQ         R12, R9
-	JGE          end70
+	CMPQ         R12, R8
+	JGE          end78
 
-loop69:
+loop77:
 	VMOVUPD (R10)(R12*1), Y4
 	IMUL3Q  $0x00000008, DX, R13
 	LEAQ    (R13)(R11*1), R13
 	MOVQ    $+0, R14
 	CMPQ    R14, BX
-	JGE     end72
+	JGE     end80
 
-loop71:
+loop79:
 	LEAQ         1(R14), R15
 	IMUL3Q       $0x00000008, R15, R15
 	VBROADCASTSD (R13)(R15*1), Y5
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VFMADD231PD  (R8)(R15*1), Y5, Y4
+	VFMADD231PD  (R9)(R15*1), Y5, Y4
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop71
+	JLT          loop79
 
-end72:
+end80:
 	VBROADCASTSD (R13), Y5
 	VMULPD       Y4, Y5, Y5
 	VFMADD231PD  Y5, Y4, Y3
 	ADDQ         (SP), DX
 	ADDQ         DI, R12
-	CMPQ         R12, R9
-	JLT          loop69
+	CMPQ         R12, R8
+	JLT          loop77
 
-end70:
+end78:
 	VADDPD  Y2, Y3, Y3
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes63
+	JMP     lanes69
 
-done64:
+done70:
 	VZEROUPPER
 
 narrow32:
 	// 1 × 1 lanes at a time
-lanes73:
+lanes81:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done74
+	JGT      done82
 	MOVQ     xLen+40(FP), BX
 	LEAQ     1(BX), AX
 	MOVQ     AX, (SP)
@@ -5288,9 +5381,9 @@ lanes73:
 	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, BX
-	JGE      end76
+	JGE      end84
 
-loop75:
+loop83:
 	MOVQ     R10, R11
 	IMULQ    DI, R11
 	VMOVDDUP (R8)(R11*1), X3
@@ -5306,9 +5399,9 @@ loop75:
 	MOVQ     AX, R12
 	MOVQ     $+0, R14
 	CMPQ     R14, R12
-	JGE      end78
+	JGE      end86
 
-loop77:
+loop85:
 	LEAQ        1(R14), R15
 	IMULQ       DI, R15
 	VMOVDDUP    (R11)(R15*1), X4
@@ -5318,9 +5411,9 @@ loop77:
 	VFMADD231PD X4, X5, X3
 	ADDQ        $+1, R14
 	CMPQ        R14, R12
-	JLT         loop77
+	JLT         loop85
 
-end78:
+end86:
 	VMOVDDUP    (R11), X4
 	VMULPD      X3, X4, X4
 	VFMADD231PD X4, X3, X2
@@ -5329,62 +5422,78 @@ end78:
 	LEAQ        (DX)(R11*1), DX
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop75
+	JLT         loop83
 
-end76:
+end84:
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  scratchArg+56(FP), R9
+	ADDQ  SI, R9
+	MOVQ  $+0, R10
+	CMPQ  R10, DX
+	JGE   end88
+
+loop87:
+	VMOVDDUP (R8)(R10*1), X3
+	VMOVSD   X3, (R9)(R10*1)
+	ADDQ     DI, R10
+	CMPQ     R10, DX
+	JLT      loop87
+
+end88:
 	VMOVDDUP constants<>+0(SB), X3
 	MOVQ     $+0, DX
-	MOVQ     headsLen+24(FP), R9
-	IMULQ    DI, R9
+	MOVQ     headsLen+24(FP), R8
+	IMULQ    DI, R8
 	MOVQ     headsArg+16(FP), R10
 	ADDQ     SI, R10
-	MOVQ     tableArg+56(FP), R11
+	MOVQ     tableArg+64(FP), R11
 	MOVQ     $+0, R12
-	CMPQ     R12, R9
-	JGE      end80
+	CMPQ     R12, R8
+	JGE      end90
 
-loop79:
+loop89:
 	VMOVDDUP (R10)(R12*1), X4
 	IMUL3Q   $0x00000008, DX, R13
 	LEAQ     (R13)(R11*1), R13
 	MOVQ     $+0, R14
 	CMPQ     R14, BX
-	JGE      end82
+	JGE      end92
 
-loop81:
+loop91:
 	LEAQ        1(R14), R15
 	IMUL3Q      $0x00000008, R15, R15
 	VMOVDDUP    (R13)(R15*1), X5
 	MOVQ        R14, R15
 	IMULQ       DI, R15
-	VMOVDDUP    (R8)(R15*1), X6
+	VMOVDDUP    (R9)(R15*1), X6
 	VFMADD231PD X5, X6, X4
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop81
+	JLT         loop91
 
-end82:
+end92:
 	VMOVDDUP    (R13), X5
 	VMULPD      X4, X5, X5
 	VFMADD231PD X5, X4, X3
 	ADDQ        (SP), DX
 	ADDQ        DI, R12
-	CMPQ        R12, R9
-	JLT         loop79
+	CMPQ        R12, R8
+	JLT         loop89
 
-end80:
+end90:
 	VADDPD X2, X3, X3
 	MOVQ   dstArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes73
+	JMP    lanes81
 
-done74:
+done82:
 	RET
 
-// func SumOfSquaresAVX2(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64)
-TEXT ·SumOfSquaresAVX2(SB), $104-64
+// func SumOfSquaresAVX2(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, scratchArg *float64, tableArg *float64)
+TEXT ·SumOfSquaresAVX2(SB), $128-72
 	XORQ        SI, SI
 	MOVQ        width+0(FP), DI
 	SHLQ        $0x03, DI
@@ -5403,24 +5512,24 @@ TEXT ·SumOfSquaresAVX2(SB), $104-64
 	MOVQ        headsLen+24(FP), R8
 	IMUL3Q      $0x00000008, R8, R8
 	MOVQ        headsArg+16(FP), R9
-	MOVQ        tableArg+56(FP), R10
-	MOVQ        $+0, R11
-	CMPQ        R11, R8
+	MOVQ        tableArg+64(FP), R10
+	VMOVDDUP    (BX), X4
+	MOVQ        $+0, BX
+	CMPQ        BX, R8
 	JGE         end4
 
 loop3:
-	VMOVDDUP    (R9)(R11*1), X4
-	IMUL3Q      $0x00000008, DX, R12
-	LEAQ        (R12)(R10*1), R12
-	VMOVDDUP    8(R12), X5
-	VMOVDDUP    (BX), X6
-	VFMADD132PD X6, X4, X5
-	VMOVDDUP    (R12), X4
-	VMULPD      X5, X4, X4
-	VFMADD231PD X4, X5, X3
+	VMOVDDUP    (R9)(BX*1), X5
+	IMUL3Q      $0x00000008, DX, R11
+	LEAQ        (R11)(R10*1), R11
+	VMOVDDUP    8(R11), X6
+	VFMADD132PD X4, X5, X6
+	VMOVDDUP    (R11), X5
+	VMULPD      X6, X5, X5
+	VFMADD231PD X5, X6, X3
 	LEAQ        2(DX), DX
-	ADDQ        $+8, R11
-	CMPQ        R11, R8
+	ADDQ        $+8, BX
+	CMPQ        BX, R8
 	JLT         loop3
 
 end4:
@@ -5445,38 +5554,38 @@ other2:
 	VMOVDDUP    16(BX), X4
 	VMULPD      X2, X4, X4
 	VFMADD132PD X2, X3, X4
-	VMOVDDUP    constants<>+0(SB), X2
+	VMOVDDUP    8(DX), X2
+	VMOVDDUP    constants<>+0(SB), X3
 	MOVQ        $+0, BX
 	MOVQ        headsLen+24(FP), R8
 	IMUL3Q      $0x00000008, R8, R8
 	MOVQ        headsArg+16(FP), R9
-	MOVQ        tableArg+56(FP), R10
-	MOVQ        $+0, R11
-	CMPQ        R11, R8
+	MOVQ        tableArg+64(FP), R10
+	VMOVDDUP    (DX), X5
+	MOVQ        $+0, DX
+	CMPQ        DX, R8
 	JGE         end7
 
 loop6:
-	VMOVDDUP    (R9)(R11*1), X3
-	IMUL3Q      $0x00000008, BX, R12
-	LEAQ        (R12)(R10*1), R12
-	VMOVDDUP    8(R12), X5
-	VMOVDDUP    (DX), X6
-	VFMADD132PD X6, X3, X5
-	VMOVDDUP    16(R12), X3
-	VMOVDDUP    8(DX), X6
-	VFMADD132PD X6, X5, X3
-	VMOVDDUP    (R12), X5
-	VMULPD      X3, X5, X5
-	VFMADD231PD X5, X3, X2
+	VMOVDDUP    (R9)(DX*1), X6
+	IMUL3Q      $0x00000008, BX, R11
+	LEAQ        (R11)(R10*1), R11
+	VMOVDDUP    8(R11), X7
+	VFMADD132PD X5, X6, X7
+	VMOVDDUP    16(R11), X6
+	VFMADD132PD X2, X7, X6
+	VMOVDDUP    (R11), X7
+	VMULPD      X6, X7, X7
+	VFMADD231PD X7, X6, X3
 	LEAQ        3(BX), BX
-	ADDQ        $+8, R11
-	CMPQ        R11, R8
+	ADDQ        $+8, DX
+	CMPQ        DX, R8
 	JLT         loop6
 
 end7:
-	VADDPD X4, X2, X2
+	VADDPD X4, X3, X3
 	MOVQ   dstArg+8(FP), BX
-	VMOVSD X2, (BX)
+	VMOVSD X3, (BX)
 	RET
 
 other5:
@@ -5505,41 +5614,41 @@ other5:
 	VMOVDDUP    40(BX), X4
 	VMULPD      X2, X4, X4
 	VFMADD132PD X2, X3, X4
-	VMOVDDUP    constants<>+0(SB), X2
+	VMOVDDUP    8(DX), X2
+	VMOVDDUP    16(DX), X3
+	VMOVDDUP    constants<>+0(SB), X5
 	MOVQ        $+0, BX
 	MOVQ        headsLen+24(FP), R8
 	IMUL3Q      $0x00000008, R8, R8
 	MOVQ        headsArg+16(FP), R9
-	MOVQ        tableArg+56(FP), R10
-	MOVQ        $+0, R11
-	CMPQ        R11, R8
+	MOVQ        tableArg+64(FP), R10
+	VMOVDDUP    (DX), X6
+	MOVQ        $+0, DX
+	CMPQ        DX, R8
 	JGE         end10
 
 loop9:
-	VMOVDDUP    (R9)(R11*1), X3
-	IMUL3Q      $0x00000008, BX, R12
-	LEAQ        (R12)(R10*1), R12
-	VMOVDDUP    8(R12), X5
-	VMOVDDUP    (DX), X6
-	VFMADD132PD X6, X3, X5
-	VMOVDDUP    16(R12), X3
-	VMOVDDUP    8(DX), X6
-	VFMADD132PD X6, X5, X3
-	VMOVDDUP    24(R12), X5
-	VMOVDDUP    16(DX), X6
-	VFMADD132PD X6, X3, X5
-	VMOVDDUP    (R12), X3
-	VMULPD      X5, X3, X3
-	VFMADD231PD X3, X5, X2
+	VMOVDDUP    (R9)(DX*1), X7
+	IMUL3Q      $0x00000008, BX, R11
+	LEAQ        (R11)(R10*1), R11
+	VMOVDDUP    8(R11), X8
+	VFMADD132PD X6, X7, X8
+	VMOVDDUP    16(R11), X7
+	VFMADD132PD X2, X8, X7
+	VMOVDDUP    24(R11), X8
+	VFMADD132PD X3, X7, X8
+	VMOVDDUP    (R11), X7
+	VMULPD      X8, X7, X7
+	VFMADD231PD X7, X8, X5
 	LEAQ        4(BX), BX
-	ADDQ        $+8, R11
-	CMPQ        R11, R8
+	ADDQ        $+8, DX
+	CMPQ        DX, R8
 	JLT         loop9
 
 end10:
-	VADDPD X4, X2, X2
+	VADDPD X4, X5, X5
 	MOVQ   dstArg+8(FP), BX
-	VMOVSD X2, (BX)
+	VMOVSD X5, (BX)
 	RET
 
 other8:
@@ -5581,44 +5690,44 @@ other8:
 	VMOVDDUP    72(BX), X4
 	VMULPD      X3, X4, X4
 	VFMADD132PD X3, X2, X4
-	VMOVDDUP    constants<>+0(SB), X2
+	VMOVDDUP    8(DX), X2
+	VMOVDDUP    16(DX), X3
+	VMOVDDUP    24(DX), X5
+	VMOVDDUP    constants<>+0(SB), X6
 	MOVQ        $+0, BX
 	MOVQ        headsLen+24(FP), R8
 	IMUL3Q      $0x00000008, R8, R8
 	MOVQ        headsArg+16(FP), R9
-	MOVQ        tableArg+56(FP), R10
-	MOVQ        $+0, R11
-	CMPQ        R11, R8
+	MOVQ        tableArg+64(FP), R10
+	VMOVDDUP    (DX), X7
+	MOVQ        $+0, DX
+	CMPQ        DX, R8
 	JGE         end13
 
 loop12:
-	VMOVDDUP    (R9)(R11*1), X3
-	IMUL3Q      $0x00000008, BX, R12
-	LEAQ        (R12)(R10*1), R12
-	VMOVDDUP    8(R12), X5
-	VMOVDDUP    (DX), X6
-	VFMADD132PD X6, X3, X5
-	VMOVDDUP    16(R12), X3
-	VMOVDDUP    8(DX), X6
-	VFMADD132PD X6, X5, X3
-	VMOVDDUP    24(R12), X5
-	VMOVDDUP    16(DX), X6
-	VFMADD132PD X6, X3, X5
-	VMOVDDUP    32(R12), X3
-	VMOVDDUP    24(DX), X6
-	VFMADD132PD X6, X5, X3
-	VMOVDDUP    (R12), X5
-	VMULPD      X3, X5, X5
-	VFMADD231PD X5, X3, X2
+	VMOVDDUP    (R9)(DX*1), X8
+	IMUL3Q      $0x00000008, BX, R11
+	LEAQ        (R11)(R10*1), R11
+	VMOVDDUP    8(R11), X9
+	VFMADD132PD X7, X8, X9
+	VMOVDDUP    16(R11), X8
+	VFMADD132PD X2, X9, X8
+	VMOVDDUP    24(R11), X9
+	VFMADD132PD X3, X8, X9
+	VMOVDDUP    32(R11), X8
+	VFMADD132PD X5, X9, X8
+	VMOVDDUP    (R11), X9
+	VMULPD      X8, X9, X9
+	VFMADD231PD X9, X8, X6
 	LEAQ        5(BX), BX
-	ADDQ        $+8, R11
-	CMPQ        R11, R8
+	ADDQ        $+8, DX
+	CMPQ        DX, R8
 	JLT         loop12
 
 end13:
-	VADDPD X4, X2, X2
+	VADDPD X4, X6, X6
 	MOVQ   dstArg+8(FP), BX
-	VMOVSD X2, (BX)
+	VMOVSD X6, (BX)
 	RET
 
 other11:
@@ -5676,47 +5785,47 @@ other11:
 	VMOVDDUP    112(BX), X4
 	VMULPD      X3, X4, X4
 	VFMADD132PD X3, X2, X4
-	VMOVDDUP    constants<>+0(SB), X2
+	VMOVDDUP    8(DX), X2
+	VMOVDDUP    16(DX), X3
+	VMOVDDUP    24(DX), X5
+	VMOVDDUP    32(DX), X6
+	VMOVDDUP    constants<>+0(SB), X7
 	MOVQ        $+0, BX
 	MOVQ        headsLen+24(FP), R8
 	IMUL3Q      $0x00000008, R8, R8
 	MOVQ        headsArg+16(FP), R9
-	MOVQ        tableArg+56(FP), R10
-	MOVQ        $+0, R11
-	CMPQ        R11, R8
+	MOVQ        tableArg+64(FP), R10
+	VMOVDDUP    (DX), X8
+	MOVQ        $+0, DX
+	CMPQ        DX, R8
 	JGE         end16
 
 loop15:
-	VMOVDDUP    (R9)(R11*1), X3
-	IMUL3Q      $0x00000008, BX, R12
-	LEAQ        (R12)(R10*1), R12
-	VMOVDDUP    8(R12), X5
-	VMOVDDUP    (DX), X6
-	VFMADD132PD X6, X3, X5
-	VMOVDDUP    16(R12), X3
-	VMOVDDUP    8(DX), X6
-	VFMADD132PD X6, X5, X3
-	VMOVDDUP    24(R12), X5
-	VMOVDDUP    16(DX), X6
-	VFMADD132PD X6, X3, X5
-	VMOVDDUP    32(R12), X3
-	VMOVDDUP    24(DX), X6
-	VFMADD132PD X6, X5, X3
-	VMOVDDUP    40(R12), X5
-	VMOVDDUP    32(DX), X6
-	VFMADD132PD X6, X3, X5
-	VMOVDDUP    (R12), X3
-	VMULPD      X5, X3, X3
-	VFMADD231PD X3, X5, X2
+	VMOVDDUP    (R9)(DX*1), X9
+	IMUL3Q      $0x00000008, BX, R11
+	LEAQ        (R11)(R10*1), R11
+	VMOVDDUP    8(R11), X10
+	VFMADD132PD X8, X9, X10
+	VMOVDDUP    16(R11), X9
+	VFMADD132PD X2, X10, X9
+	VMOVDDUP    24(R11), X10
+	VFMADD132PD X3, X9, X10
+	VMOVDDUP    32(R11), X9
+	VFMADD132PD X5, X10, X9
+	VMOVDDUP    40(R11), X10
+	VFMADD132PD X6, X9, X10
+	VMOVDDUP    (R11), X9
+	VMULPD      X10, X9, X9
+	VFMADD231PD X9, X10, X7
 	LEAQ        6(BX), BX
-	ADDQ        $+8, R11
-	CMPQ        R11, R8
+	ADDQ        $+8, DX
+	CMPQ        DX, R8
 	JLT         loop15
 
 end16:
-	VADDPD X4, X2, X2
+	VADDPD X4, X7, X7
 	MOVQ   dstArg+8(FP), BX
-	VMOVSD X2, (BX)
+	VMOVSD X7, (BX)
 	RET
 
 other14:
@@ -5793,50 +5902,50 @@ other14:
 	VMOVDDUP    160(BX), X4
 	VMULPD      X3, X4, X4
 	VFMADD132PD X3, X2, X4
-	VMOVDDUP    constants<>+0(SB), X2
+	VMOVDDUP    8(DX), X2
+	VMOVDDUP    16(DX), X3
+	VMOVDDUP    24(DX), X5
+	VMOVDDUP    32(DX), X6
+	VMOVDDUP    40(DX), X7
+	VMOVDDUP    constants<>+0(SB), X8
 	MOVQ        $+0, BX
 	MOVQ        headsLen+24(FP), R8
 	IMUL3Q      $0x00000008, R8, R8
 	MOVQ        headsArg+16(FP), R9
-	MOVQ        tableArg+56(FP), R10
-	MOVQ        $+0, R11
-	CMPQ        R11, R8
+	MOVQ        tableArg+64(FP), R10
+	VMOVDDUP    (DX), X9
+	MOVQ        $+0, DX
+	CMPQ        DX, R8
 	JGE         end19
 
 loop18:
-	VMOVDDUP    (R9)(R11*1), X3
-	IMUL3Q      $0x00000008, BX, R12
-	LEAQ        (R12)(R10*1), R12
-	VMOVDDUP    8(R12), X5
-	VMOVDDUP    (DX), X6
-	VFMADD132PD X6, X3, X5
-	VMOVDDUP    16(R12), X3
-	VMOVDDUP    8(DX), X6
-	VFMADD132PD X6, X5, X3
-	VMOVDDUP    24(R12), X5
-	VMOVDDUP    16(DX), X6
-	VFMADD132PD X6, X3, X5
-	VMOVDDUP    32(R12), X3
-	VMOVDDUP    24(DX), X6
-	VFMADD132PD X6, X5, X3
-	VMOVDDUP    40(R12), X5
-	VMOVDDUP    32(DX), X6
-	VFMADD132PD X6, X3, X5
-	VMOVDDUP    48(R12), X3
-	VMOVDDUP    40(DX), X6
-	VFMADD132PD X6, X5, X3
-	VMOVDDUP    (R12), X5
-	VMULPD      X3, X5, X5
-	VFMADD231PD X5, X3, X2
+	VMOVDDUP    (R9)(DX*1), X10
+	IMUL3Q      $0x00000008, BX, R11
+	LEAQ        (R11)(R10*1), R11
+	VMOVDDUP    8(R11), X11
+	VFMADD132PD X9, X10, X11
+	VMOVDDUP    16(R11), X10
+	VFMADD132PD X2, X11, X10
+	VMOVDDUP    24(R11), X11
+	VFMADD132PD X3, X10, X11
+	VMOVDDUP    32(R11), X10
+	VFMADD132PD X5, X11, X10
+	VMOVDDUP    40(R11), X11
+	VFMADD132PD X6, X10, X11
+	VMOVDDUP    48(R11), X10
+	VFMADD132PD X7, X11, X10
+	VMOVDDUP    (R11), X11
+	VMULPD      X10, X11, X11
+	VFMADD231PD X11, X10, X8
 	LEAQ        7(BX), BX
-	ADDQ        $+8, R11
-	CMPQ        R11, R8
+	ADDQ        $+8, DX
+	CMPQ        DX, R8
 	JLT         loop18
 
 end19:
-	VADDPD X4, X2, X2
+	VADDPD X4, X8, X8
 	MOVQ   dstArg+8(FP), BX
-	VMOVSD X2, (BX)
+	VMOVSD X8, (BX)
 	RET
 
 other17:
@@ -5889,45 +5998,59 @@ end24:
 	JLT         loop21
 
 end22:
-	VMOVDDUP constants<>+0(SB), X3
-	MOVQ     $+0, DX
-	MOVQ     headsLen+24(FP), R9
-	IMUL3Q   $0x00000008, R9, R9
-	MOVQ     headsArg+16(FP), R10
-	MOVQ     tableArg+56(FP), R11
-	MOVQ     $+0, R12
-	CMPQ     R12, R9
-	JGE      end26
+	IMUL3Q $0x00000008, BX, DX
+	MOVQ   scratchArg+56(FP), R9
+	MOVQ   $+0, R10
+	CMPQ   R10, DX
+	JGE    end26
 
 loop25:
+	VMOVDDUP (R8)(R10*1), X3
+	VMOVSD   X3, (R9)(R10*1)
+	ADDQ     $+8, R10
+	CMPQ     R10, DX
+	JLT      loop25
+
+end26:
+	VMOVDDUP constants<>+0(SB), X3
+	MOVQ     $+0, DX
+	MOVQ     headsLen+24(FP), R8
+	IMUL3Q   $0x00000008, R8, R8
+	MOVQ     headsArg+16(FP), R10
+	MOVQ     tableArg+64(FP), R11
+	MOVQ     $+0, R12
+	CMPQ     R12, R8
+	JGE      end28
+
+loop27:
 	VMOVDDUP (R10)(R12*1), X4
 	IMUL3Q   $0x00000008, DX, R13
 	LEAQ     (R13)(R11*1), R13
 	MOVQ     $+0, R14
 	CMPQ     R14, BX
-	JGE      end28
+	JGE      end30
 
-loop27:
+loop29:
 	LEAQ        1(R14), R15
 	IMUL3Q      $0x00000008, R15, R15
 	VMOVDDUP    (R13)(R15*1), X5
 	IMUL3Q      $0x00000008, R14, R15
-	VMOVDDUP    (R8)(R15*1), X6
+	VMOVDDUP    (R9)(R15*1), X6
 	VFMADD231PD X5, X6, X4
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop27
+	JLT         loop29
 
-end28:
+end30:
 	VMOVDDUP    (R13), X5
 	VMULPD      X4, X5, X5
 	VFMADD231PD X5, X4, X3
 	ADDQ        (SP), DX
 	ADDQ        $+8, R12
-	CMPQ        R12, R9
-	JLT         loop25
+	CMPQ        R12, R8
+	JLT         loop27
 
-end26:
+end28:
 	VADDPD X2, X3, X3
 	MOVQ   dstArg+8(FP), BX
 	VMOVSD X3, (BX)
@@ -5936,13 +6059,13 @@ end26:
 other20:
 wide1:
 	CMPQ xLen+40(FP), $+1
-	JNE  other30
+	JNE  other32
 
 	// 2 × 4 lanes at a time
-lanes31:
+lanes33:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done32
+	JGT          done34
 	MOVQ         triangleArg+48(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -5962,31 +6085,32 @@ lanes31:
 	IMULQ        DI, R8
 	MOVQ         headsArg+16(FP), R9
 	ADDQ         SI, R9
-	MOVQ         tableArg+56(FP), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R8
-	JGE          end34
+	MOVQ         tableArg+64(FP), R10
+	VMOVUPD      (BX), Y6
+	VMOVUPD      32(BX), Y7
+	MOVQ         $+0, BX
+	CMPQ         BX, R8
+	JGE          end36
 
-loop33:
-	VMOVUPD      (R9)(R11*1), Y6
-	VMOVUPD      32(R9)(R11*1), Y7
-	IMUL3Q       $0x00000008, DX, R12
-	LEAQ         (R12)(R10*1), R12
-	VBROADCASTSD 8(R12), Y8
-	VMOVUPD      (BX), Y9
-	VFMADD132PD  Y8, Y6, Y9
-	VFMADD132PD  32(BX), Y7, Y8
-	VBROADCASTSD (R12), Y6
-	VMULPD       Y9, Y6, Y7
-	VMULPD       Y8, Y6, Y6
-	VFMADD231PD  Y7, Y9, Y4
-	VFMADD231PD  Y6, Y8, Y5
+loop35:
+	VMOVUPD      (R9)(BX*1), Y8
+	VMOVUPD      32(R9)(BX*1), Y9
+	IMUL3Q       $0x00000008, DX, R11
+	LEAQ         (R11)(R10*1), R11
+	VBROADCASTSD 8(R11), Y10
+	VFMADD231PD  Y10, Y6, Y8
+	VFMADD132PD  Y7, Y9, Y10
+	VBROADCASTSD (R11), Y9
+	VMULPD       Y8, Y9, Y11
+	VMULPD       Y10, Y9, Y9
+	VFMADD231PD  Y11, Y8, Y4
+	VFMADD231PD  Y9, Y10, Y5
 	LEAQ         2(DX), DX
-	ADDQ         DI, R11
-	CMPQ         R11, R8
-	JLT          loop33
+	ADDQ         DI, BX
+	CMPQ         BX, R8
+	JLT          loop35
 
-end34:
+end36:
 	VADDPD  Y2, Y4, Y4
 	VADDPD  Y3, Y5, Y5
 	MOVQ    dstArg+8(FP), BX
@@ -5994,21 +6118,21 @@ end34:
 	VMOVUPD Y4, (BX)
 	VMOVUPD Y5, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes31
+	JMP     lanes33
 
-done32:
+done34:
 	VZEROUPPER
-	JMP general29
+	JMP general31
 
-other30:
+other32:
 	CMPQ xLen+40(FP), $+2
-	JNE  other35
+	JNE  other37
 
 	// 2 × 4 lanes at a time
-lanes36:
+lanes38:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done37
+	JGT          done39
 	MOVQ         triangleArg+48(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX)(DI*1), Y2
@@ -6029,64 +6153,66 @@ lanes36:
 	VMULPD       32(BX)(DI*2), Y3, Y7
 	VFMADD132PD  Y2, Y4, Y6
 	VFMADD132PD  Y3, Y5, Y7
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
+	VMOVUPD      (DX)(DI*1), Y2
+	VMOVUPD      32(DX)(DI*1), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, BX
 	MOVQ         headsLen+24(FP), R8
 	IMULQ        DI, R8
 	MOVQ         headsArg+16(FP), R9
 	ADDQ         SI, R9
-	MOVQ         tableArg+56(FP), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R8
-	JGE          end39
+	MOVQ         tableArg+64(FP), R10
+	VMOVUPD      (DX), Y8
+	VMOVUPD      32(DX), Y9
+	MOVQ         $+0, DX
+	CMPQ         DX, R8
+	JGE          end41
 
-loop38:
-	VMOVUPD      (R9)(R11*1), Y4
-	VMOVUPD      32(R9)(R11*1), Y5
-	IMUL3Q       $0x00000008, BX, R12
-	LEAQ         (R12)(R10*1), R12
-	VBROADCASTSD 8(R12), Y8
-	VMOVUPD      (DX), Y9
-	VFMADD132PD  Y8, Y4, Y9
-	VFMADD132PD  32(DX), Y5, Y8
-	VBROADCASTSD 16(R12), Y4
-	VMOVUPD      (DX)(DI*1), Y5
-	VFMADD132PD  Y4, Y9, Y5
-	VFMADD132PD  32(DX)(DI*1), Y8, Y4
-	VBROADCASTSD (R12), Y8
-	VMULPD       Y5, Y8, Y9
-	VMULPD       Y4, Y8, Y8
-	VFMADD231PD  Y9, Y5, Y2
-	VFMADD231PD  Y8, Y4, Y3
+loop40:
+	VMOVUPD      (R9)(DX*1), Y10
+	VMOVUPD      32(R9)(DX*1), Y11
+	IMUL3Q       $0x00000008, BX, R11
+	LEAQ         (R11)(R10*1), R11
+	VBROADCASTSD 8(R11), Y12
+	VFMADD231PD  Y12, Y8, Y10
+	VFMADD132PD  Y9, Y11, Y12
+	VBROADCASTSD 16(R11), Y11
+	VFMADD231PD  Y11, Y2, Y10
+	VFMADD132PD  Y3, Y12, Y11
+	VBROADCASTSD (R11), Y12
+	VMULPD       Y10, Y12, Y13
+	VMULPD       Y11, Y12, Y12
+	VFMADD231PD  Y13, Y10, Y4
+	VFMADD231PD  Y12, Y11, Y5
 	LEAQ         3(BX), BX
-	ADDQ         DI, R11
-	CMPQ         R11, R8
-	JLT          loop38
+	ADDQ         DI, DX
+	CMPQ         DX, R8
+	JLT          loop40
 
-end39:
-	VADDPD  Y6, Y2, Y2
-	VADDPD  Y7, Y3, Y3
+end41:
+	VADDPD  Y6, Y4, Y4
+	VADDPD  Y7, Y5, Y5
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD Y2, (BX)
-	VMOVUPD Y3, 32(BX)
+	VMOVUPD Y4, (BX)
+	VMOVUPD Y5, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes36
+	JMP     lanes38
 
-done37:
+done39:
 	VZEROUPPER
-	JMP general29
+	JMP general31
 
-other35:
+other37:
 	CMPQ xLen+40(FP), $+3
-	JNE  other40
+	JNE  other42
 
 	// 2 × 4 lanes at a time
-lanes41:
+lanes43:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done42
+	JGT          done44
 	MOVQ         triangleArg+48(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX)(DI*1), Y2
@@ -6125,68 +6251,71 @@ lanes41:
 	VMULPD       32(BX)(CX*1), Y3, Y7
 	VFMADD132PD  Y2, Y4, Y6
 	VFMADD132PD  Y3, Y5, Y7
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
+	VMOVUPD      (DX)(DI*1), Y2
+	VMOVUPD      32(DX)(DI*1), Y3
+	VMOVUPD      (DX)(DI*2), Y4
+	VMOVUPD      32(DX)(DI*2), Y5
+	VBROADCASTSD constants<>+0(SB), Y8
+	VBROADCASTSD constants<>+0(SB), Y9
 	MOVQ         $+0, BX
 	MOVQ         headsLen+24(FP), R8
 	IMULQ        DI, R8
 	MOVQ         headsArg+16(FP), R9
 	ADDQ         SI, R9
-	MOVQ         tableArg+56(FP), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R8
-	JGE          end44
+	MOVQ         tableArg+64(FP), R10
+	VMOVUPD      (DX), Y10
+	VMOVUPD      32(DX), Y11
+	MOVQ         $+0, DX
+	CMPQ         DX, R8
+	JGE          end46
 
-loop43:
-	VMOVUPD      (R9)(R11*1), Y4
-	VMOVUPD      32(R9)(R11*1), Y5
-	IMUL3Q       $0x00000008, BX, R12
-	LEAQ         (R12)(R10*1), R12
-	VBROADCASTSD 8(R12), Y8
-	VMOVUPD      (DX), Y9
-	VFMADD132PD  Y8, Y4, Y9
-	VFMADD132PD  32(DX), Y5, Y8
-	VBROADCASTSD 16(R12), Y4
-	VMOVUPD      (DX)(DI*1), Y5
-	VFMADD132PD  Y4, Y9, Y5
-	VFMADD132PD  32(DX)(DI*1), Y8, Y4
-	VBROADCASTSD 24(R12), Y8
-	VMOVUPD      (DX)(DI*2), Y9
-	VFMADD132PD  Y8, Y5, Y9
-	VFMADD132PD  32(DX)(DI*2), Y4, Y8
-	VBROADCASTSD (R12), Y4
-	VMULPD       Y9, Y4, Y5
-	VMULPD       Y8, Y4, Y4
-	VFMADD231PD  Y5, Y9, Y2
-	VFMADD231PD  Y4, Y8, Y3
+loop45:
+	VMOVUPD      (R9)(DX*1), Y12
+	VMOVUPD      32(R9)(DX*1), Y13
+	IMUL3Q       $0x00000008, BX, R11
+	LEAQ         (R11)(R10*1), R11
+	VBROADCASTSD 8(R11), Y14
+	VFMADD231PD  Y14, Y10, Y12
+	VFMADD132PD  Y11, Y13, Y14
+	VBROADCASTSD 16(R11), Y13
+	VFMADD231PD  Y13, Y2, Y12
+	VFMADD132PD  Y3, Y14, Y13
+	VBROADCASTSD 24(R11), Y14
+	VFMADD231PD  Y14, Y4, Y12
+	VFMADD132PD  Y5, Y13, Y14
+	VBROADCASTSD (R11), Y13
+	VMULPD       Y12, Y13, Y15
+	VMULPD       Y14, Y13, Y13
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y13, Y14, Y9
 	LEAQ         4(BX), BX
-	ADDQ         DI, R11
-	CMPQ         R11, R8
-	JLT          loop43
+	ADDQ         DI, DX
+	CMPQ         DX, R8
+	JLT          loop45
 
-end44:
-	VADDPD  Y6, Y2, Y2
-	VADDPD  Y7, Y3, Y3
+end46:
+	VADDPD  Y6, Y8, Y8
+	VADDPD  Y7, Y9, Y9
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD Y2, (BX)
-	VMOVUPD Y3, 32(BX)
+	VMOVUPD Y8, (BX)
+	VMOVUPD Y9, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes41
+	JMP     lanes43
 
-done42:
+done44:
 	VZEROUPPER
-	JMP general29
+	JMP general31
 
-other40:
+other42:
 	CMPQ xLen+40(FP), $+4
-	JNE  other45
+	JNE  other47
 
 	// 2 × 4 lanes at a time
-lanes46:
+lanes48:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done47
+	JGT          done49
 	MOVQ         triangleArg+48(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX)(DI*1), Y2
@@ -6251,75 +6380,83 @@ lanes46:
 	IMUL3Q       $0x00000009, DI, CX
 	VMULPD       (BX)(CX*1), Y4, Y6
 	VMULPD       32(BX)(CX*1), Y5, Y7
-	VFMADD132PD  Y4, Y2, Y6
-	VFMADD132PD  Y5, Y3, Y7
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
+	VMOVUPD      Y6, Y0
+	VFMADD132PD  Y4, Y2, Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      Y7, Y0
+	VFMADD132PD  Y5, Y3, Y0
+	VMOVUPD      Y0, 32(SP)
+	VMOVUPD      (DX)(DI*1), Y2
+	VMOVUPD      32(DX)(DI*1), Y3
+	VMOVUPD      (DX)(DI*2), Y4
+	VMOVUPD      32(DX)(DI*2), Y5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y6
+	VMOVUPD      32(DX)(CX*1), Y7
+	VBROADCASTSD constants<>+0(SB), Y8
+	VBROADCASTSD constants<>+0(SB), Y9
 	MOVQ         $+0, BX
 	MOVQ         headsLen+24(FP), R8
 	IMULQ        DI, R8
 	MOVQ         headsArg+16(FP), R9
 	ADDQ         SI, R9
-	MOVQ         tableArg+56(FP), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R8
-	JGE          end49
+	MOVQ         tableArg+64(FP), R10
+	VMOVUPD      (DX), Y10
+	VMOVUPD      32(DX), Y11
+	MOVQ         $+0, DX
+	CMPQ         DX, R8
+	JGE          end51
 
-loop48:
-	VMOVUPD      (R9)(R11*1), Y4
-	VMOVUPD      32(R9)(R11*1), Y5
-	IMUL3Q       $0x00000008, BX, R12
-	LEAQ         (R12)(R10*1), R12
-	VBROADCASTSD 8(R12), Y8
-	VMOVUPD      (DX), Y9
-	VFMADD132PD  Y8, Y4, Y9
-	VFMADD132PD  32(DX), Y5, Y8
-	VBROADCASTSD 16(R12), Y4
-	VMOVUPD      (DX)(DI*1), Y5
-	VFMADD132PD  Y4, Y9, Y5
-	VFMADD132PD  32(DX)(DI*1), Y8, Y4
-	VBROADCASTSD 24(R12), Y8
-	VMOVUPD      (DX)(DI*2), Y9
-	VFMADD132PD  Y8, Y5, Y9
-	VFMADD132PD  32(DX)(DI*2), Y4, Y8
-	VBROADCASTSD 32(R12), Y4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y5
-	VFMADD132PD  Y4, Y9, Y5
-	VFMADD132PD  32(DX)(CX*1), Y8, Y4
-	VBROADCASTSD (R12), Y8
-	VMULPD       Y5, Y8, Y9
-	VMULPD       Y4, Y8, Y8
-	VFMADD231PD  Y9, Y5, Y2
-	VFMADD231PD  Y8, Y4, Y3
+loop50:
+	VMOVUPD      (R9)(DX*1), Y12
+	VMOVUPD      32(R9)(DX*1), Y13
+	IMUL3Q       $0x00000008, BX, R11
+	LEAQ         (R11)(R10*1), R11
+	VBROADCASTSD 8(R11), Y14
+	VFMADD231PD  Y14, Y10, Y12
+	VFMADD132PD  Y11, Y13, Y14
+	VBROADCASTSD 16(R11), Y13
+	VFMADD231PD  Y13, Y2, Y12
+	VFMADD132PD  Y3, Y14, Y13
+	VBROADCASTSD 24(R11), Y14
+	VFMADD231PD  Y14, Y4, Y12
+	VFMADD132PD  Y5, Y13, Y14
+	VBROADCASTSD 32(R11), Y13
+	VFMADD231PD  Y13, Y6, Y12
+	VFMADD132PD  Y7, Y14, Y13
+	VBROADCASTSD (R11), Y14
+	VMULPD       Y12, Y14, Y15
+	VMULPD       Y13, Y14, Y14
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y14, Y13, Y9
 	LEAQ         5(BX), BX
-	ADDQ         DI, R11
-	CMPQ         R11, R8
-	JLT          loop48
+	ADDQ         DI, DX
+	CMPQ         DX, R8
+	JLT          loop50
 
-end49:
-	VADDPD  Y6, Y2, Y2
-	VADDPD  Y7, Y3, Y3
+end51:
+	VADDPD  (SP), Y8, Y8
+	VADDPD  32(SP), Y9, Y9
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD Y2, (BX)
-	VMOVUPD Y3, 32(BX)
+	VMOVUPD Y8, (BX)
+	VMOVUPD Y9, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes46
+	JMP     lanes48
 
-done47:
+done49:
 	VZEROUPPER
-	JMP general29
+	JMP general31
 
-other45:
+other47:
 	CMPQ xLen+40(FP), $+5
-	JNE  other50
+	JNE  other52
 
 	// 2 × 4 lanes at a time
-lanes51:
+lanes53:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done52
+	JGT          done54
 	MOVQ         triangleArg+48(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX)(DI*1), Y2
@@ -6417,301 +6554,242 @@ lanes51:
 	IMUL3Q       $0x0000000e, DI, CX
 	VMULPD       (BX)(CX*1), Y4, Y6
 	VMULPD       32(BX)(CX*1), Y5, Y7
-	VFMADD132PD  Y4, Y2, Y6
-	VFMADD132PD  Y5, Y3, Y7
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
+	VMOVUPD      Y6, Y0
+	VFMADD132PD  Y4, Y2, Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      Y7, Y0
+	VFMADD132PD  Y5, Y3, Y0
+	VMOVUPD      Y0, 32(SP)
+	VMOVUPD      (DX)(DI*1), Y0
+	VMOVUPD      Y0, 64(SP)
+	VMOVUPD      32(DX)(DI*1), Y0
+	VMOVUPD      Y0, 96(SP)
+	VMOVUPD      (DX)(DI*2), Y2
+	VMOVUPD      32(DX)(DI*2), Y3
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y4
+	VMOVUPD      32(DX)(CX*1), Y5
+	VMOVUPD      (DX)(DI*4), Y6
+	VMOVUPD      32(DX)(DI*4), Y7
+	VBROADCASTSD constants<>+0(SB), Y8
+	VBROADCASTSD constants<>+0(SB), Y9
 	MOVQ         $+0, BX
 	MOVQ         headsLen+24(FP), R8
 	IMULQ        DI, R8
 	MOVQ         headsArg+16(FP), R9
 	ADDQ         SI, R9
-	MOVQ         tableArg+56(FP), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R8
-	JGE          end54
+	MOVQ         tableArg+64(FP), R10
+	VMOVUPD      (DX), Y10
+	VMOVUPD      32(DX), Y11
+	MOVQ         $+0, DX
+	CMPQ         DX, R8
+	JGE          end56
 
-loop53:
-	VMOVUPD      (R9)(R11*1), Y4
-	VMOVUPD      32(R9)(R11*1), Y5
-	IMUL3Q       $0x00000008, BX, R12
-	LEAQ         (R12)(R10*1), R12
-	VBROADCASTSD 8(R12), Y8
-	VMOVUPD      (DX), Y9
-	VFMADD132PD  Y8, Y4, Y9
-	VFMADD132PD  32(DX), Y5, Y8
-	VBROADCASTSD 16(R12), Y4
-	VMOVUPD      (DX)(DI*1), Y5
-	VFMADD132PD  Y4, Y9, Y5
-	VFMADD132PD  32(DX)(DI*1), Y8, Y4
-	VBROADCASTSD 24(R12), Y8
-	VMOVUPD      (DX)(DI*2), Y9
-	VFMADD132PD  Y8, Y5, Y9
-	VFMADD132PD  32(DX)(DI*2), Y4, Y8
-	VBROADCASTSD 32(R12), Y4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y5
-	VFMADD132PD  Y4, Y9, Y5
-	VFMADD132PD  32(DX)(CX*1), Y8, Y4
-	VBROADCASTSD 40(R12), Y8
-	VMOVUPD      (DX)(DI*4), Y9
-	VFMADD132PD  Y8, Y5, Y9
-	VFMADD132PD  32(DX)(DI*4), Y4, Y8
-	VBROADCASTSD (R12), Y4
-	VMULPD       Y9, Y4, Y5
-	VMULPD       Y8, Y4, Y4
-	VFMADD231PD  Y5, Y9, Y2
-	VFMADD231PD  Y4, Y8, Y3
+loop55:
+	VMOVUPD      (R9)(DX*1), Y12
+	VMOVUPD      32(R9)(DX*1), Y13
+	IMUL3Q       $0x00000008, BX, R11
+	LEAQ         (R11)(R10*1), R11
+	VBROADCASTSD 8(R11), Y14
+	VFMADD231PD  Y14, Y10, Y12
+	VFMADD132PD  Y11, Y13, Y14
+	VBROADCASTSD 16(R11), Y13
+	VFMADD231PD  64(SP), Y13, Y12
+	VFMADD132PD  96(SP), Y14, Y13
+	VBROADCASTSD 24(R11), Y14
+	VFMADD231PD  Y14, Y2, Y12
+	VFMADD132PD  Y3, Y13, Y14
+	VBROADCASTSD 32(R11), Y13
+	VFMADD231PD  Y13, Y4, Y12
+	VFMADD132PD  Y5, Y14, Y13
+	VBROADCASTSD 40(R11), Y14
+	VFMADD231PD  Y14, Y6, Y12
+	VFMADD132PD  Y7, Y13, Y14
+	VBROADCASTSD (R11), Y13
+	VMULPD       Y12, Y13, Y15
+	VMULPD       Y14, Y13, Y13
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y13, Y14, Y9
 	LEAQ         6(BX), BX
-	ADDQ         DI, R11
-	CMPQ         R11, R8
-	JLT          loop53
+	ADDQ         DI, DX
+	CMPQ         DX, R8
+	JLT          loop55
 
-end54:
-	VADDPD  Y6, Y2, Y2
-	VADDPD  Y7, Y3, Y3
+end56:
+	VADDPD  (SP), Y8, Y8
+	VADDPD  32(SP), Y9, Y9
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD Y2, (BX)
-	VMOVUPD Y3, 32(BX)
+	VMOVUPD Y8, (BX)
+	VMOVUPD Y9, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes51
+	JMP     lanes53
 
-done52:
+done54:
 	VZEROUPPER
-	JMP general29
+	JMP general31
 
-other50:
+other52:
 	CMPQ xLen+40(FP), $+6
-	JNE  other55
+	JNE  other57
 
-	// 2 × 4 lanes at a time
-lanes56:
-	LEAQ         64(SI), AX
+	// 1 × 4 lanes at a time
+lanes58:
+	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done57
+	JGT          done59
 	MOVQ         triangleArg+48(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX)(DI*1), Y2
-	VMOVUPD      32(BX)(DI*1), Y3
 	MOVQ         xArg+32(FP), DX
 	ADDQ         SI, DX
-	VMOVUPD      (DX), Y6
-	VMOVUPD      32(DX), Y7
-	VFMADD132PD  (DX)(DI*1), Y6, Y2
-	VFMADD132PD  32(DX)(DI*1), Y7, Y3
-	VMOVUPD      (DX)(DI*2), Y6
-	VMOVUPD      32(DX)(DI*2), Y7
-	VMOVUPD      (BX)(DI*2), Y4
-	VFMADD132PD  Y6, Y2, Y4
-	VMOVUPD      32(BX)(DI*2), Y5
-	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      (DX), Y4
+	VFMADD132PD  (DX)(DI*1), Y4, Y2
+	VMOVUPD      (DX)(DI*2), Y4
+	VMOVUPD      (BX)(DI*2), Y3
+	VFMADD132PD  Y4, Y2, Y3
 	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y6
-	VMOVUPD      32(DX)(CX*1), Y7
+	VMOVUPD      (DX)(CX*1), Y4
 	VMOVUPD      (BX)(CX*1), Y2
-	VFMADD132PD  Y6, Y4, Y2
-	VMOVUPD      32(BX)(CX*1), Y3
-	VFMADD132PD  Y7, Y5, Y3
-	VMOVUPD      (DX)(DI*4), Y6
-	VMOVUPD      32(DX)(DI*4), Y7
-	VMOVUPD      (BX)(DI*4), Y4
-	VFMADD132PD  Y6, Y2, Y4
-	VMOVUPD      32(BX)(DI*4), Y5
-	VFMADD132PD  Y7, Y3, Y5
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVUPD      (DX)(CX*1), Y6
-	VMOVUPD      32(DX)(CX*1), Y7
-	VMOVUPD      (BX)(CX*1), Y2
-	VFMADD132PD  Y6, Y4, Y2
-	VMOVUPD      32(BX)(CX*1), Y3
-	VFMADD132PD  Y7, Y5, Y3
-	VMULPD       (BX), Y2, Y4
-	VMULPD       32(BX), Y3, Y5
-	VFMADD213PD  constants<>+0(SB), Y2, Y4
-	VFMADD213PD  constants<>+0(SB), Y3, Y5
-	IMUL3Q       $0x00000007, DI, CX
-	VMOVUPD      (BX)(CX*1), Y6
-	VMOVUPD      32(BX)(CX*1), Y7
-	VMOVUPD      (DX)(DI*2), Y8
-	VMOVUPD      32(DX)(DI*2), Y9
-	VFMADD213PD  (DX)(DI*1), Y8, Y6
-	VFMADD213PD  32(DX)(DI*1), Y9, Y7
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y8
-	VMOVUPD      32(DX)(CX*1), Y9
-	VMOVUPD      (BX)(DI*8), Y2
-	VFMADD132PD  Y8, Y6, Y2
-	VMOVUPD      32(BX)(DI*8), Y3
-	VFMADD132PD  Y9, Y7, Y3
-	VMOVUPD      (DX)(DI*4), Y8
-	VMOVUPD      32(DX)(DI*4), Y9
-	IMUL3Q       $0x00000009, DI, CX
-	VMOVUPD      (BX)(CX*1), Y6
-	VFMADD132PD  Y8, Y2, Y6
-	VMOVUPD      32(BX)(CX*1), Y7
-	VFMADD132PD  Y9, Y3, Y7
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVUPD      (DX)(CX*1), Y8
-	VMOVUPD      32(DX)(CX*1), Y9
-	IMUL3Q       $0x0000000a, DI, CX
-	VMOVUPD      (BX)(CX*1), Y2
-	VFMADD132PD  Y8, Y6, Y2
-	VMOVUPD      32(BX)(CX*1), Y3
-	VFMADD132PD  Y9, Y7, Y3
-	IMUL3Q       $0x00000006, DI, CX
-	VMULPD       (BX)(CX*1), Y2, Y6
-	VMULPD       32(BX)(CX*1), Y3, Y7
-	VFMADD132PD  Y2, Y4, Y6
-	VFMADD132PD  Y3, Y5, Y7
-	IMUL3Q       $0x0000000c, DI, CX
-	VMOVUPD      (BX)(CX*1), Y4
-	VMOVUPD      32(BX)(CX*1), Y5
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y8
-	VMOVUPD      32(DX)(CX*1), Y9
-	VFMADD213PD  (DX)(DI*2), Y8, Y4
-	VFMADD213PD  32(DX)(DI*2), Y9, Y5
-	VMOVUPD      (DX)(DI*4), Y8
-	VMOVUPD      32(DX)(DI*4), Y9
-	IMUL3Q       $0x0000000d, DI, CX
-	VMOVUPD      (BX)(CX*1), Y2
-	VFMADD132PD  Y8, Y4, Y2
-	VMOVUPD      32(BX)(CX*1), Y3
-	VFMADD132PD  Y9, Y5, Y3
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVUPD      (DX)(CX*1), Y8
-	VMOVUPD      32(DX)(CX*1), Y9
-	IMUL3Q       $0x0000000e, DI, CX
-	VMOVUPD      (BX)(CX*1), Y4
-	VFMADD132PD  Y8, Y2, Y4
-	VMOVUPD      32(BX)(CX*1), Y5
-	VFMADD132PD  Y9, Y3, Y5
-	IMUL3Q       $0x0000000b, DI, CX
-	VMULPD       (BX)(CX*1), Y4, Y2
-	VMULPD       32(BX)(CX*1), Y5, Y3
-	VFMADD132PD  Y4, Y6, Y2
-	VFMADD132PD  Y5, Y7, Y3
-	IMUL3Q       $0x00000010, DI, CX
-	VMOVUPD      (BX)(CX*1), Y6
-	VMOVUPD      32(BX)(CX*1), Y7
-	VMOVUPD      (DX)(DI*4), Y8
-	VMOVUPD      32(DX)(DI*4), Y9
-	IMUL3Q       $0x00000003, DI, CX
-	VFMADD213PD  (DX)(CX*1), Y8, Y6
-	VFMADD213PD  32(DX)(CX*1), Y9, Y7
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVUPD      (DX)(CX*1), Y8
-	VMOVUPD      32(DX)(CX*1), Y9
-	IMUL3Q       $0x00000011, DI, CX
-	VMOVUPD      (BX)(CX*1), Y4
-	VFMADD132PD  Y8, Y6, Y4
-	VMOVUPD      32(BX)(CX*1), Y5
-	VFMADD132PD  Y9, Y7, Y5
-	IMUL3Q       $0x0000000f, DI, CX
-	VMULPD       (BX)(CX*1), Y4, Y6
-	VMULPD       32(BX)(CX*1), Y5, Y7
-	VFMADD132PD  Y4, Y2, Y6
-	VFMADD132PD  Y5, Y3, Y7
-	IMUL3Q       $0x00000013, DI, CX
-	VMOVUPD      (BX)(CX*1), Y4
-	VMOVUPD      32(BX)(CX*1), Y5
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVUPD      (DX)(CX*1), Y8
-	VMOVUPD      32(DX)(CX*1), Y9
-	VFMADD213PD  (DX)(DI*4), Y8, Y4
-	VFMADD213PD  32(DX)(DI*4), Y9, Y5
-	IMUL3Q       $0x00000012, DI, CX
-	VMULPD       (BX)(CX*1), Y4, Y2
-	VMULPD       32(BX)(CX*1), Y5, Y3
-	VFMADD132PD  Y4, Y6, Y2
-	VFMADD132PD  Y5, Y7, Y3
+	VFMADD132PD  Y4, Y3, Y2
+	VMOVUPD      (DX)(DI*4), Y4
+	VMOVUPD      (BX)(DI*4), Y3
+	VFMADD132PD  Y4, Y2, Y3
 	IMUL3Q       $0x00000005, DI, CX
 	VMOVUPD      (DX)(CX*1), Y4
-	VMOVUPD      32(DX)(CX*1), Y5
+	VMOVUPD      (BX)(CX*1), Y2
+	VFMADD132PD  Y4, Y3, Y2
+	VMULPD       (BX), Y2, Y3
+	VFMADD213PD  constants<>+0(SB), Y2, Y3
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VMOVUPD      (DX)(DI*2), Y5
+	VFMADD213PD  (DX)(DI*1), Y5, Y4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y5
+	VMOVUPD      (BX)(DI*8), Y2
+	VFMADD132PD  Y5, Y4, Y2
+	VMOVUPD      (DX)(DI*4), Y5
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VFMADD132PD  Y5, Y2, Y4
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y5
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (BX)(CX*1), Y2
+	VFMADD132PD  Y5, Y4, Y2
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (BX)(CX*1), Y2, Y4
+	VFMADD132PD  Y2, Y3, Y4
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (BX)(CX*1), Y3
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y5
+	VFMADD213PD  (DX)(DI*2), Y5, Y3
+	VMOVUPD      (DX)(DI*4), Y5
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (BX)(CX*1), Y2
+	VFMADD132PD  Y5, Y3, Y2
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y5
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (BX)(CX*1), Y3
+	VFMADD132PD  Y5, Y2, Y3
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (BX)(CX*1), Y3, Y2
+	VFMADD132PD  Y3, Y4, Y2
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VMOVUPD      (DX)(DI*4), Y5
+	IMUL3Q       $0x00000003, DI, CX
+	VFMADD213PD  (DX)(CX*1), Y5, Y4
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y5
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (BX)(CX*1), Y3
+	VFMADD132PD  Y5, Y4, Y3
+	IMUL3Q       $0x0000000f, DI, CX
+	VMULPD       (BX)(CX*1), Y3, Y4
+	VFMADD132PD  Y3, Y2, Y4
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (BX)(CX*1), Y3
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y5
+	VFMADD213PD  (DX)(DI*4), Y5, Y3
+	IMUL3Q       $0x00000012, DI, CX
+	VMULPD       (BX)(CX*1), Y3, Y2
+	VFMADD132PD  Y3, Y4, Y2
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y3
 	IMUL3Q       $0x00000014, DI, CX
-	VMULPD       (BX)(CX*1), Y4, Y6
-	VMULPD       32(BX)(CX*1), Y5, Y7
-	VFMADD132PD  Y4, Y2, Y6
-	VFMADD132PD  Y5, Y3, Y7
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
+	VMULPD       (BX)(CX*1), Y3, Y4
+	VFMADD132PD  Y3, Y2, Y4
+	VMOVUPD      (DX)(DI*1), Y2
+	VMOVUPD      (DX)(DI*2), Y3
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y5
+	VMOVUPD      (DX)(DI*4), Y6
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y7
+	VBROADCASTSD constants<>+0(SB), Y8
 	MOVQ         $+0, BX
 	MOVQ         headsLen+24(FP), R8
 	IMULQ        DI, R8
 	MOVQ         headsArg+16(FP), R9
 	ADDQ         SI, R9
-	MOVQ         tableArg+56(FP), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R8
-	JGE          end59
-
-loop58:
-	VMOVUPD      (R9)(R11*1), Y4
-	VMOVUPD      32(R9)(R11*1), Y5
-	IMUL3Q       $0x00000008, BX, R12
-	LEAQ         (R12)(R10*1), R12
-	VBROADCASTSD 8(R12), Y8
+	MOVQ         tableArg+64(FP), R10
 	VMOVUPD      (DX), Y9
-	VFMADD132PD  Y8, Y4, Y9
-	VFMADD132PD  32(DX), Y5, Y8
-	VBROADCASTSD 16(R12), Y4
-	VMOVUPD      (DX)(DI*1), Y5
-	VFMADD132PD  Y4, Y9, Y5
-	VFMADD132PD  32(DX)(DI*1), Y8, Y4
-	VBROADCASTSD 24(R12), Y8
-	VMOVUPD      (DX)(DI*2), Y9
-	VFMADD132PD  Y8, Y5, Y9
-	VFMADD132PD  32(DX)(DI*2), Y4, Y8
-	VBROADCASTSD 32(R12), Y4
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (DX)(CX*1), Y5
-	VFMADD132PD  Y4, Y9, Y5
-	VFMADD132PD  32(DX)(CX*1), Y8, Y4
-	VBROADCASTSD 40(R12), Y8
-	VMOVUPD      (DX)(DI*4), Y9
-	VFMADD132PD  Y8, Y5, Y9
-	VFMADD132PD  32(DX)(DI*4), Y4, Y8
-	VBROADCASTSD 48(R12), Y4
-	IMUL3Q       $0x00000005, DI, CX
-	VMOVUPD      (DX)(CX*1), Y5
-	VFMADD132PD  Y4, Y9, Y5
-	VFMADD132PD  32(DX)(CX*1), Y8, Y4
-	VBROADCASTSD (R12), Y8
-	VMULPD       Y5, Y8, Y9
-	VMULPD       Y4, Y8, Y8
-	VFMADD231PD  Y9, Y5, Y2
-	VFMADD231PD  Y8, Y4, Y3
-	LEAQ         7(BX), BX
-	ADDQ         DI, R11
-	CMPQ         R11, R8
-	JLT          loop58
+	MOVQ         $+0, DX
+	CMPQ         DX, R8
+	JGE          end61
 
-end59:
-	VADDPD  Y6, Y2, Y2
-	VADDPD  Y7, Y3, Y3
+loop60:
+	VMOVUPD      (R9)(DX*1), Y10
+	IMUL3Q       $0x00000008, BX, R11
+	LEAQ         (R11)(R10*1), R11
+	VBROADCASTSD 8(R11), Y11
+	VFMADD132PD  Y9, Y10, Y11
+	VBROADCASTSD 16(R11), Y10
+	VFMADD132PD  Y2, Y11, Y10
+	VBROADCASTSD 24(R11), Y11
+	VFMADD132PD  Y3, Y10, Y11
+	VBROADCASTSD 32(R11), Y10
+	VFMADD132PD  Y5, Y11, Y10
+	VBROADCASTSD 40(R11), Y11
+	VFMADD132PD  Y6, Y10, Y11
+	VBROADCASTSD 48(R11), Y10
+	VFMADD132PD  Y7, Y11, Y10
+	VBROADCASTSD (R11), Y11
+	VMULPD       Y10, Y11, Y11
+	VFMADD231PD  Y11, Y10, Y8
+	LEAQ         7(BX), BX
+	ADDQ         DI, DX
+	CMPQ         DX, R8
+	JLT          loop60
+
+end61:
+	VADDPD  Y4, Y8, Y8
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD Y2, (BX)
-	VMOVUPD Y3, 32(BX)
-	ADDQ    $0x00000040, SI
-	JMP     lanes56
+	VMOVUPD Y8, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes58
 
-done57:
+done59:
 	VZEROUPPER
-	JMP general29
+	JMP general31
 
-other55:
-general29:
+other57:
+general31:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow60
+	JGT  narrow62
 
 	// 4 × 4 lanes at a time
-lanes61:
+lanes63:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done62
+	JGT          done64
 	MOVQ         xLen+40(FP), BX
 	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
@@ -6729,9 +6807,9 @@ lanes61:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, BX
-	JGE          end64
+	JGE          end66
 
-loop63:
+loop65:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Y3
@@ -6750,9 +6828,9 @@ loop63:
 	MOVQ    AX, R12
 	MOVQ    $+0, R14
 	CMPQ    R14, R12
-	JGE     end66
+	JGE     end68
 
-loop65:
+loop67:
 	LEAQ        1(R14), R15
 	IMULQ       DI, R15
 	VMOVUPD     (R11)(R15*1), Y7
@@ -6767,9 +6845,9 @@ loop65:
 	VFMADD231PD 96(R13)(R15*1), Y10, Y6
 	ADDQ        $+1, R14
 	CMPQ        R14, R12
-	JLT         loop65
+	JLT         loop67
 
-end66:
+end68:
 	VMULPD      (R11), Y3, Y7
 	VMULPD      32(R11), Y4, Y8
 	VMULPD      64(R11), Y5, Y9
@@ -6789,24 +6867,46 @@ end66:
 	LEAQ        (DX)(R11*1), DX
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop63
+	JLT         loop65
 
-end64:
+end66:
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  scratchArg+56(FP), R9
+	ADDQ  SI, R9
+	MOVQ  $+0, R10
+	CMPQ  R10, DX
+	JGE   end70
+
+loop69:
+	VMOVUPD (R8)(R10*1), Y3
+	VMOVUPD 32(R8)(R10*1), Y4
+	VMOVUPD 64(R8)(R10*1), Y5
+	VMOVUPD 96(R8)(R10*1), Y6
+	VMOVUPD Y3, (R9)(R10*1)
+	VMOVUPD Y4, 32(R9)(R10*1)
+	VMOVUPD Y5, 64(R9)(R10*1)
+	VMOVUPD Y6, 96(R9)(R10*1)
+	ADDQ    DI, R10
+	CMPQ    R10, DX
+	JLT     loop69
+
+end70:
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
 	VBROADCASTSD constants<>+0(SB), Y6
 	MOVQ         $+0, DX
-	MOVQ         headsLen+24(FP), R9
-	IMULQ        DI, R9
+	MOVQ         headsLen+24(FP), R8
+	IMULQ        DI, R8
 	MOVQ         headsArg+16(FP), R10
 	ADDQ         SI, R10
-	MOVQ         tableArg+56(FP), R11
+	MOVQ         tableArg+64(FP), R11
 	MOVQ         $+0, R12
-	CMPQ         R12, R9
-	JGE          end68
+	CMPQ         R12, R8
+	JGE          end72
 
-loop67:
+loop71:
 	VMOVUPD (R10)(R12*1), Y7
 	VMOVUPD 32(R10)(R12*1), Y8
 	VMOVUPD 64(R10)(R12*1), Y9
@@ -6815,23 +6915,23 @@ loop67:
 	LEAQ    (R13)(R11*1), R13
 	MOVQ    $+0, R14
 	CMPQ    R14, BX
-	JGE     end70
+	JGE     end74
 
-loop69:
+loop73:
 	LEAQ         1(R14), R15
 	IMUL3Q       $0x00000008, R15, R15
 	VBROADCASTSD (R13)(R15*1), Y11
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VFMADD231PD  (R8)(R15*1), Y11, Y7
-	VFMADD231PD  32(R8)(R15*1), Y11, Y8
-	VFMADD231PD  64(R8)(R15*1), Y11, Y9
-	VFMADD231PD  96(R8)(R15*1), Y11, Y10
+	VFMADD231PD  (R9)(R15*1), Y11, Y7
+	VFMADD231PD  32(R9)(R15*1), Y11, Y8
+	VFMADD231PD  64(R9)(R15*1), Y11, Y9
+	VFMADD231PD  96(R9)(R15*1), Y11, Y10
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop69
+	JLT          loop73
 
-end70:
+end74:
 	VBROADCASTSD (R13), Y11
 	VMULPD       Y7, Y11, Y12
 	VMULPD       Y8, Y11, Y13
@@ -6843,10 +6943,10 @@ end70:
 	VFMADD231PD  Y11, Y10, Y6
 	ADDQ         (SP), DX
 	ADDQ         DI, R12
-	CMPQ         R12, R9
-	JLT          loop67
+	CMPQ         R12, R8
+	JLT          loop71
 
-end68:
+end72:
 	VADDPD  Y2, Y3, Y3
 	VADDPD  8(SP), Y4, Y4
 	VADDPD  40(SP), Y5, Y5
@@ -6858,14 +6958,14 @@ end68:
 	VMOVUPD Y5, 64(BX)
 	VMOVUPD Y6, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes61
+	JMP     lanes63
 
-done62:
+done64:
 	// 2 × 4 lanes at a time
-lanes71:
+lanes75:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done72
+	JGT          done76
 	MOVQ         xLen+40(FP), BX
 	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
@@ -6878,9 +6978,9 @@ lanes71:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, BX
-	JGE          end74
+	JGE          end78
 
-loop73:
+loop77:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Y4
@@ -6897,9 +6997,9 @@ loop73:
 	MOVQ    AX, R12
 	MOVQ    $+0, R14
 	CMPQ    R14, R12
-	JGE     end76
+	JGE     end80
 
-loop75:
+loop79:
 	LEAQ        1(R14), R15
 	IMULQ       DI, R15
 	VMOVUPD     (R11)(R15*1), Y6
@@ -6910,9 +7010,9 @@ loop75:
 	VFMADD231PD 32(R13)(R15*1), Y7, Y5
 	ADDQ        $+1, R14
 	CMPQ        R14, R12
-	JLT         loop75
+	JLT         loop79
 
-end76:
+end80:
 	VMULPD      (R11), Y4, Y6
 	VMULPD      32(R11), Y5, Y7
 	VFMADD231PD Y6, Y4, Y2
@@ -6922,43 +7022,61 @@ end76:
 	LEAQ        (DX)(R11*1), DX
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop73
+	JLT         loop77
 
-end74:
+end78:
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  scratchArg+56(FP), R9
+	ADDQ  SI, R9
+	MOVQ  $+0, R10
+	CMPQ  R10, DX
+	JGE   end82
+
+loop81:
+	VMOVUPD (R8)(R10*1), Y4
+	VMOVUPD 32(R8)(R10*1), Y5
+	VMOVUPD Y4, (R9)(R10*1)
+	VMOVUPD Y5, 32(R9)(R10*1)
+	ADDQ    DI, R10
+	CMPQ    R10, DX
+	JLT     loop81
+
+end82:
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, DX
-	MOVQ         headsLen+24(FP), R9
-	IMULQ        DI, R9
+	MOVQ         headsLen+24(FP), R8
+	IMULQ        DI, R8
 	MOVQ         headsArg+16(FP), R10
 	ADDQ         SI, R10
-	MOVQ         tableArg+56(FP), R11
+	MOVQ         tableArg+64(FP), R11
 	MOVQ         $+0, R12
-	CMPQ         R12, R9
-	JGE          end78
+	CMPQ         R12, R8
+	JGE          end84
 
-loop77:
+loop83:
 	VMOVUPD (R10)(R12*1), Y6
 	VMOVUPD 32(R10)(R12*1), Y7
 	IMUL3Q  $0x00000008, DX, R13
 	LEAQ    (R13)(R11*1), R13
 	MOVQ    $+0, R14
 	CMPQ    R14, BX
-	JGE     end80
+	JGE     end86
 
-loop79:
+loop85:
 	LEAQ         1(R14), R15
 	IMUL3Q       $0x00000008, R15, R15
 	VBROADCASTSD (R13)(R15*1), Y8
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VFMADD231PD  (R8)(R15*1), Y8, Y6
-	VFMADD231PD  32(R8)(R15*1), Y8, Y7
+	VFMADD231PD  (R9)(R15*1), Y8, Y6
+	VFMADD231PD  32(R9)(R15*1), Y8, Y7
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop79
+	JLT          loop85
 
-end80:
+end86:
 	VBROADCASTSD (R13), Y8
 	VMULPD       Y6, Y8, Y9
 	VMULPD       Y7, Y8, Y8
@@ -6966,10 +7084,10 @@ end80:
 	VFMADD231PD  Y8, Y7, Y5
 	ADDQ         (SP), DX
 	ADDQ         DI, R12
-	CMPQ         R12, R9
-	JLT          loop77
+	CMPQ         R12, R8
+	JLT          loop83
 
-end78:
+end84:
 	VADDPD  Y2, Y4, Y4
 	VADDPD  Y3, Y5, Y5
 	MOVQ    dstArg+8(FP), BX
@@ -6977,14 +7095,14 @@ end78:
 	VMOVUPD Y4, (BX)
 	VMOVUPD Y5, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes71
+	JMP     lanes75
 
-done72:
+done76:
 	// 1 × 4 lanes at a time
-lanes81:
+lanes87:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done82
+	JGT          done88
 	MOVQ         xLen+40(FP), BX
 	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
@@ -6996,9 +7114,9 @@ lanes81:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, BX
-	JGE          end84
+	JGE          end90
 
-loop83:
+loop89:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Y3
@@ -7014,9 +7132,9 @@ loop83:
 	MOVQ    AX, R12
 	MOVQ    $+0, R14
 	CMPQ    R14, R12
-	JGE     end86
+	JGE     end92
 
-loop85:
+loop91:
 	LEAQ        1(R14), R15
 	IMULQ       DI, R15
 	VMOVUPD     (R11)(R15*1), Y4
@@ -7025,9 +7143,9 @@ loop85:
 	VFMADD231PD (R13)(R15*1), Y4, Y3
 	ADDQ        $+1, R14
 	CMPQ        R14, R12
-	JLT         loop85
+	JLT         loop91
 
-end86:
+end92:
 	VMULPD      (R11), Y3, Y4
 	VFMADD231PD Y4, Y3, Y2
 	MOVQ        BX, R11
@@ -7035,65 +7153,81 @@ end86:
 	LEAQ        (DX)(R11*1), DX
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop83
+	JLT         loop89
 
-end84:
+end90:
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  scratchArg+56(FP), R9
+	ADDQ  SI, R9
+	MOVQ  $+0, R10
+	CMPQ  R10, DX
+	JGE   end94
+
+loop93:
+	VMOVUPD (R8)(R10*1), Y3
+	VMOVUPD Y3, (R9)(R10*1)
+	ADDQ    DI, R10
+	CMPQ    R10, DX
+	JLT     loop93
+
+end94:
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, DX
-	MOVQ         headsLen+24(FP), R9
-	IMULQ        DI, R9
+	MOVQ         headsLen+24(FP), R8
+	IMULQ        DI, R8
 	MOVQ         headsArg+16(FP), R10
 	ADDQ         SI, R10
-	MOVQ         tableArg+56(FP), R11
+	MOVQ         tableArg+64(FP), R11
 	MOVQ         $+0, R12
-	CMPQ         R12, R9
-	JGE          end88
+	CMPQ         R12, R8
+	JGE          end96
 
-loop87:
+loop95:
 	VMOVUPD (R10)(R12*1), Y4
 	IMUL3Q  $0x00000008, DX, R13
 	LEAQ    (R13)(R11*1), R13
 	MOVQ    $+0, R14
 	CMPQ    R14, BX
-	JGE     end90
+	JGE     end98
 
-loop89:
+loop97:
 	LEAQ         1(R14), R15
 	IMUL3Q       $0x00000008, R15, R15
 	VBROADCASTSD (R13)(R15*1), Y5
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VFMADD231PD  (R8)(R15*1), Y5, Y4
+	VFMADD231PD  (R9)(R15*1), Y5, Y4
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop89
+	JLT          loop97
 
-end90:
+end98:
 	VBROADCASTSD (R13), Y5
 	VMULPD       Y4, Y5, Y5
 	VFMADD231PD  Y5, Y4, Y3
 	ADDQ         (SP), DX
 	ADDQ         DI, R12
-	CMPQ         R12, R9
-	JLT          loop87
+	CMPQ         R12, R8
+	JLT          loop95
 
-end88:
+end96:
 	VADDPD  Y2, Y3, Y3
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes81
+	JMP     lanes87
 
-done82:
+done88:
 	VZEROUPPER
 
-narrow60:
+narrow62:
 	// 1 × 1 lanes at a time
-lanes91:
+lanes99:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done92
+	JGT      done100
 	MOVQ     xLen+40(FP), BX
 	LEAQ     1(BX), AX
 	MOVQ     AX, (SP)
@@ -7105,9 +7239,9 @@ lanes91:
 	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, BX
-	JGE      end94
+	JGE      end102
 
-loop93:
+loop101:
 	MOVQ     R10, R11
 	IMULQ    DI, R11
 	VMOVDDUP (R8)(R11*1), X3
@@ -7123,9 +7257,9 @@ loop93:
 	MOVQ     AX, R12
 	MOVQ     $+0, R14
 	CMPQ     R14, R12
-	JGE      end96
+	JGE      end104
 
-loop95:
+loop103:
 	LEAQ        1(R14), R15
 	IMULQ       DI, R15
 	VMOVDDUP    (R11)(R15*1), X4
@@ -7135,9 +7269,9 @@ loop95:
 	VFMADD231PD X4, X5, X3
 	ADDQ        $+1, R14
 	CMPQ        R14, R12
-	JLT         loop95
+	JLT         loop103
 
-end96:
+end104:
 	VMOVDDUP    (R11), X4
 	VMULPD      X3, X4, X4
 	VFMADD231PD X4, X3, X2
@@ -7146,56 +7280,72 @@ end96:
 	LEAQ        (DX)(R11*1), DX
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop93
+	JLT         loop101
 
-end94:
+end102:
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  scratchArg+56(FP), R9
+	ADDQ  SI, R9
+	MOVQ  $+0, R10
+	CMPQ  R10, DX
+	JGE   end106
+
+loop105:
+	VMOVDDUP (R8)(R10*1), X3
+	VMOVSD   X3, (R9)(R10*1)
+	ADDQ     DI, R10
+	CMPQ     R10, DX
+	JLT      loop105
+
+end106:
 	VMOVDDUP constants<>+0(SB), X3
 	MOVQ     $+0, DX
-	MOVQ     headsLen+24(FP), R9
-	IMULQ    DI, R9
+	MOVQ     headsLen+24(FP), R8
+	IMULQ    DI, R8
 	MOVQ     headsArg+16(FP), R10
 	ADDQ     SI, R10
-	MOVQ     tableArg+56(FP), R11
+	MOVQ     tableArg+64(FP), R11
 	MOVQ     $+0, R12
-	CMPQ     R12, R9
-	JGE      end98
+	CMPQ     R12, R8
+	JGE      end108
 
-loop97:
+loop107:
 	VMOVDDUP (R10)(R12*1), X4
 	IMUL3Q   $0x00000008, DX, R13
 	LEAQ     (R13)(R11*1), R13
 	MOVQ     $+0, R14
 	CMPQ     R14, BX
-	JGE      end100
+	JGE      end110
 
-loop99:
+loop109:
 	LEAQ        1(R14), R15
 	IMUL3Q      $0x00000008, R15, R15
 	VMOVDDUP    (R13)(R15*1), X5
 	MOVQ        R14, R15
 	IMULQ       DI, R15
-	VMOVDDUP    (R8)(R15*1), X6
+	VMOVDDUP    (R9)(R15*1), X6
 	VFMADD231PD X5, X6, X4
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop99
+	JLT         loop109
 
-end100:
+end110:
 	VMOVDDUP    (R13), X5
 	VMULPD      X4, X5, X5
 	VFMADD231PD X5, X4, X3
 	ADDQ        (SP), DX
 	ADDQ        DI, R12
-	CMPQ        R12, R9
-	JLT         loop97
+	CMPQ        R12, R8
+	JLT         loop107
 
-end98:
+end108:
 	VADDPD X2, X3, X3
 	MOVQ   dstArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes91
+	JMP    lanes99
 
-done92:
+done100:
 	RET

@@ -147,9 +147,9 @@ func (p *Program) highest(dst lanes.Vec, n *Node) {
 
 func (p *Program) squares(dst lanes.Vec, n *Node) {
 	x, triangle := p.store(n.args[0]).Fold(p.width), p.store(n.args[1]).Fold(p.width)
-	heads, table := lanes.NewMat(0, p.width), []float64(nil)
+	heads, scratch, table := lanes.NewMat(0, p.width), x.Clone(), []float64(nil)
 	if len(n.args) > 2 {
 		heads, table = p.store(n.args[2]).Fold(p.width), n.args[3].Values
 	}
-	p.schedule(n.Level, func() { lanes.SumOfSquares(dst, heads, x, triangle, table) })
+	p.schedule(n.Level, func() { lanes.SumOfSquares(dst, heads, x, triangle, scratch, table) })
 }
