@@ -33,7 +33,7 @@ func (*Banana) Vectorised() {}
 
 // Open implements [Target].
 func (m *Banana) Open(lanes.Replicates) (Density, error) {
-	constant := math.FMA(-0.5*logTwoPi, float64(m.Dimension), -math.Ln10)
+	constant := math.FMA(-0.5*lanes.LogTwoPi, float64(m.Dimension), -math.Ln10)
 	return DensityFunc(func(dst lanes.Vec, x *lanes.Mat) {
 		lanes.Banana(dst, x, m.B, bananaLength*bananaLength, constant)
 	}), nil

@@ -29,7 +29,7 @@ func (*Funnel) Vectorised() {}
 
 // Open implements [Target].
 func (m *Funnel) Open(lanes.Replicates) (Density, error) {
-	constant := math.FMA(-0.5*logTwoPi, float64(m.Dimension), -lanes.LogOf(m.Scale))
+	constant := math.FMA(-0.5*lanes.LogTwoPi, float64(m.Dimension), -lanes.LogOf(m.Scale))
 	return DensityFunc(func(dst lanes.Vec, x *lanes.Mat) { lanes.Funnel(dst, x, m.Scale*m.Scale, constant) }), nil
 }
 

@@ -6,9 +6,6 @@ import (
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
-// logTwoPi is ln 2π.
-const logTwoPi = 1.8378770664093454835606594728112
-
 func normalDensity(deviation, variance float64) float64 {
 	return lanes.ExpOf(-0.5*deviation*deviation/variance) / math.Sqrt(2*math.Pi*variance)
 }

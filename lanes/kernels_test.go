@@ -18,8 +18,12 @@ type description struct {
 	name, parameters string
 	kernel, original any
 	// group is the number of lanes that step together.
-	group int
+	group    int
+	versions []sizes
 }
+
+// sizes gives some of a kernel's parameters a value or a length.
+type sizes map[string]int
 
 // guard surrounds every argument, and must still be there afterwards.
 const guard, guardLength = 12345.678, 40
@@ -92,18 +96,21 @@ func runOriginal(d description, operands []*operand, lane, width int) (columns [
 	return columns, nil
 }
 
-// largestSize is the largest that a kernel has a version for.
+// largestSize is the largest that is drawn at random.
 const largestSize = 10
 
-// shapes draws sizes at random and lets the description's needs correct them.
+// shapes draws the sizes that are not fixed at random, and lets the description's needs correct them.
 // It returns nil if the sizes make no sense to the kernel.
-func shapes(d description, random *rand.Rand) []*operand {
+func shapes(d description, fixed sizes, random *rand.Rand) []*operand {
 	kernels.Exchange = func(x float64, _ int) float64 { return x }
 	var operands []*operand
 	for as := range reflect.TypeOf(d.kernel).Ins() {
 		o := &operand{as: as, rows: 1, number: random.IntN(largestSize + 1)}
 		if as == reflect.TypeFor[*Mat]() || as == reflect.TypeFor[[]float64]() {
 			o.rows = 1 + random.IntN(largestSize)
+		}
+		if size, ok := fixed[strings.Fields(d.parameters)[len(operands)]]; ok {
+			o.rows, o.number = size, size
 		}
 		operands = append(operands, o)
 	}
@@ -160,31 +167,39 @@ func onEveryPath(t *testing.T, test func(t *testing.T)) {
 }
 
 func TestEveryPathGivesTheDescriptionsBits(t *testing.T) {
-	// The widths reach every mix of interleaved vectors, single vectors and single lanes.
-	widths := []int{1, 3, 4, 8, 13, 16, 31, 32, 63, 64}
 	onEveryPath(t, func(t *testing.T) {
 		for _, d := range described {
-			random := rand.New(rand.NewPCG(1, 2))
-			draws := inputs(random)
-			if slices.Contains(sane, d.name) {
-				draws = draws[:2]
-			}
-			for tried, ran := 0, 0; ran < len(widths)*len(draws); tried++ {
-				if tried > 100_000 {
-					t.Fatalf("%s: found no shapes that it takes", d.name)
-				}
-				if operands := shapes(d, random); operands != nil {
-					compared, err := compare(d, operands, widths[ran%len(widths)], draws[ran/len(widths)])
-					if err != nil {
-						t.Errorf("%s: %v", d.name, err)
-						break
-					} else if compared {
-						ran++
-					}
-				}
+			// The widths reach every mix of interleaved vectors, single vectors and single lanes.
+			check(t, d, nil, 1, 3, 4, 8, 13, 16, 31, 32, 63, 64)
+			for _, version := range d.versions {
+				check(t, d, version, 1, 17)
 			}
 		}
 	})
+}
+
+// check compares a kernel with its description at each width, on each kind of input.
+func check(t *testing.T, d description, fixed sizes, widths ...int) {
+	t.Helper()
+	random := rand.New(rand.NewPCG(1, 2))
+	draws := inputs(random)
+	if slices.Contains(sane, d.name) {
+		draws = draws[:2]
+	}
+	for tried, ran := 0, 0; ran < len(widths)*len(draws); tried++ {
+		if tried > 100_000 {
+			t.Fatalf("%s %v: found no shapes that it takes", d.name, fixed)
+		}
+		if operands := shapes(d, fixed, random); operands != nil {
+			compared, err := compare(d, operands, widths[ran%len(widths)], draws[ran/len(widths)])
+			if err != nil {
+				t.Errorf("%s %v: %v", d.name, fixed, err)
+				return
+			} else if compared {
+				ran++
+			}
+		}
+	}
 }
 
 func clone(operands []*operand) (twins []*operand) {

@@ -23,6 +23,9 @@ func (v Vec) Fill(x float64) {
 	}
 }
 
+// Fold reads v as rows of the given width, which must divide its length. It shares v's memory.
+func (v Vec) Fold(width int) *Mat { return &Mat{v, len(v) / width, width} }
+
 // A Mat holds a column of numbers for each lane, such as a point. It is stored
 // row by row, so that one coordinate of all lanes is a [Vec].
 type Mat struct {

@@ -17,7 +17,7 @@ func NewMixture(normals *Normals) *Mixture {
 	Heights(heights, normals.Mat, normals.Dimension)
 	m := &Mixture{normals: normals, heights: heights.data}
 	for k, height := range m.heights {
-		constant := math.FMA(-0.5*float64(normals.Dimension), LogOf(2*math.Pi), LogOf(normals.Weight(k)[0]))
+		constant := math.FMA(-0.5*float64(normals.Dimension), LogTwoPi, LogOf(normals.Weight(k)[0]))
 		m.weighted = append(m.weighted, height+constant)
 	}
 	if normals.correlated() {

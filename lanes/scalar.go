@@ -2,6 +2,9 @@ package lanes
 
 import "math"
 
+// LogTwoPi is ln 2π.
+const LogTwoPi = 1.8378770664093454835606594728112
+
 // ExpOf returns eˣ with the bits that [Exp] gives. Those of math.Exp differ between processors.
 func ExpOf(x float64) float64 { return of(Exp, x) }
 
@@ -29,13 +32,13 @@ func Dot(x, y []float64) (sum float64) {
 func Count(v Vec, value float64) int {
 	// Folded into rows, v is counted by whole vectors, several at a time.
 	var counts [2 * cacheLine]float64
-	folded := Mat{v, len(v) / len(counts), len(counts)}
-	tally(counts[:], &folded, value)
+	whole := len(v) - len(v)%len(counts)
+	tally(counts[:], v[:whole].Fold(len(counts)), value)
 	total := 0
 	for _, n := range counts {
 		total += int(n)
 	}
-	for _, x := range v[folded.rows*folded.width:] {
+	for _, x := range v[whole:] {
 		if x == value {
 			total++
 		}

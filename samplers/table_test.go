@@ -51,6 +51,25 @@ func tableSamplers(d int, s float64) []named {
 	}
 }
 
+func TestAStepAllocatesNothing(t *testing.T) {
+	samplers := tableSamplers(5, 4)
+	learning := samplers[1].Algorithm.(*AM).Learning
+	samplers = append(samplers, named{"ram", &RAM{learning.RWM, optimalAcceptance}}, named{"dram", &DRAM{AM{learning}, 0.2}})
+	for _, a := range samplers {
+		block := must(NewBlock(tableTarget(5, 1, 4), lanes.Replicates{Count: 8}, [][]float64{make([]float64, 5)}))
+		sampler := must(a.Start(block))
+		// The first call, which is not counted, takes the sampler past t0.
+		allocations := testing.AllocsPerRun(1, func() {
+			for range 2 * learning.AdaptAfter {
+				_ = block.Advance(sampler)
+			}
+		})
+		if allocations > 0 {
+			t.Errorf("%s allocates %v times", a.name, allocations)
+		}
+	}
+}
+
 func BenchmarkStep(b *testing.B) {
 	for _, d := range []int{2, 5, 10, 50} {
 		for _, a := range tableSamplers(d, 1) {

@@ -5,7 +5,7 @@ package main
 func alone(code []*instr) []*instr {
 	return coalesce(rewrite(code, func(in *instr) []*instr {
 		if in.op == opWhere {
-			return unmasked(in)
+			in.op = opIfSome
 		}
 		if in.op == opArgument && in.param.perLane() {
 			// With no lane to find, the address is the argument itself, as a table's is.
@@ -24,13 +24,4 @@ func alone(code []*instr) []*instr {
 		}
 		return []*instr{in}
 	}))
-}
-
-func unmasked(where *instr) []*instr {
-	taken := &instr{op: opIfSome, args: where.args, body: where.body}
-	if where.orElse == nil {
-		return []*instr{taken}
-	}
-	negation := &instr{op: opXor, dst: &value{kind: mask}, args: []*value{where.args[0], constantOf(mask, allBits)}}
-	return []*instr{negation, taken, {op: opIfSome, args: []*value{negation.dst}, body: where.orElse}}
 }

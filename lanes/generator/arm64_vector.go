@@ -12,7 +12,7 @@ var (
 	bitForms       = map[opcode]string{
 		opAdd: "VADD V%d.D2, V%d.D2, V%d.D2", opSub: "VSUB V%d.D2, V%d.D2, V%d.D2",
 		opAnd: "VAND V%d.B16, V%d.B16, V%d.B16", opOr: "VORR V%d.B16, V%d.B16, V%d.B16",
-		opXor: "VEOR V%d.B16, V%d.B16, V%d.B16", opAndNot: "VBIC(%d, %d, %d)",
+		opXor:      "VEOR V%d.B16, V%d.B16, V%d.B16",
 		opStraddle: "VEXT $8, V%d.B16, V%d.B16, V%d.B16",
 	}
 	shiftForms   = map[opcode]string{opShiftLeft: "VSHL $%d, V%d.D2, V%d.D2", opShiftRight: "VUSHR $%d, V%d.D2, V%d.D2"}
@@ -152,7 +152,7 @@ func (e *armEmitter) pick(condition int, yes, no *value, dst int) {
 	case no.is(0):
 		e.do(bitForms[opAnd], condition, e.vectorIn(yes, 2), dst)
 	case yes.is(0):
-		e.do(bitForms[opAndNot], condition, e.vectorIn(no, 2), dst)
+		e.do("VBIC(%d, %d, %d)", condition, e.vectorIn(no, 2), dst)
 	default:
 		e.blend(condition, e.vectorIn(yes, 2), e.vectorIn(no, 0), dst)
 	}

@@ -74,7 +74,6 @@ const (
 	opLesser  // args[0] < args[1] ? args[0] : args[1]
 	opGreater // args[0] > args[1] ? args[0] : args[1]
 	opAnd
-	opAndNot // args[0] &^ args[1]
 	opOr
 	opXor
 	opShiftLeft
@@ -87,7 +86,7 @@ const (
 	opRequire   // args[0] == args[1], where args[0] is the length of param
 	opLoop      // body for dst from args[0] up to args[1], in steps of args[2]
 	opBranch    // body if the integers args[0] and args[1] are in relation, else orElse
-	opWhere     // body in the lanes where args[0] holds, orElse in the others
+	opWhere     // body in the lanes where args[0] holds
 	opIfSome    // body in all lanes, unless no lane of any of args holds
 )
 

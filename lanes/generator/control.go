@@ -103,8 +103,8 @@ func (l *lowering) branch(s *ast.IfStmt) {
 	switch {
 	case s.Init != nil:
 		l.refuse(s.Init, "put this statement before the if")
-	case in.op == opIfSome && s.Else != nil:
-		l.refuse(s.Else, "`if some(...)` has no else")
+	case in.op != opBranch && s.Else != nil:
+		l.refuse(s.Else, "only an if that compares ints has an else; use pick, or a second if")
 	case in.op != opBranch || !in.args[0].constant || !in.args[1].constant:
 		l.control(s, in, func() { l.statement(s.Body) }, s.Else)
 	case holds(in.args[0], in.relation, in.args[1]):

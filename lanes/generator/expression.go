@@ -144,7 +144,7 @@ var operators = map[kind]map[token.Token]opcode{
 	float:   {token.ADD: opAdd, token.SUB: opSub, token.MUL: opMul, token.QUO: opDiv},
 	mask:    {token.LAND: opAnd, token.LOR: opOr, token.NEQ: opXor},
 	word: {
-		token.ADD: opAdd, token.SUB: opSub, token.AND: opAnd, token.AND_NOT: opAndNot,
+		token.ADD: opAdd, token.SUB: opSub, token.AND: opAnd,
 		token.OR: opOr, token.XOR: opXor, token.SHL: opShiftLeft, token.SHR: opShiftRight,
 	},
 }

@@ -36,15 +36,11 @@ func (m *masking) block(code []*instr, active *value) (out []*instr) {
 		}
 		switch {
 		case in.op == opWhere:
-			taken, others := in.args[0], constantOf(mask, allBits)
+			taken := in.args[0]
 			if active != nil {
-				taken, others = derive(opAnd, mask, taken, active), active
+				taken = derive(opAnd, mask, taken, active)
 			}
 			out = append(out, skippable(m.block(in.body, taken), taken)...)
-			if in.orElse != nil {
-				others = derive(opAndNot, mask, others, taken)
-				out = append(out, skippable(m.block(in.orElse, others), others)...)
-			}
 			continue
 		case in.isControl():
 			in.body, in.orElse = m.block(in.body, active), m.block(in.orElse, active)

@@ -87,7 +87,7 @@ var expressions = map[opcode]string{
 	opToFloat: "float64(%s)", opAdd: "%s + %s", opSub: "%s - %s", opMul: "%s * %s", opDiv: "%s / %s",
 	opFMA: "fma(%s, %s, %s)", opNegatedFMA: "fma(-%s, %s, %s)", opSqrt: "sqrt(%s)", opFloor: "floor(%s)",
 	opLesser: "lesser(%s, %s)", opGreater: "greater(%s, %s)", opPick: "pick(%s, %s, %s)", opMove: "%s",
-	opAnd: "%s & %s", opAndNot: "%s &^ %s", opOr: "%s | %s", opXor: "%s ^ %s",
+	opAnd: "%s & %s", opOr: "%s | %s", opXor: "%s ^ %s",
 	opShiftLeft: "%s << %s", opShiftRight: "%s >> %s", opRotateLeft: "rotateLeft(%s, %s)",
 }
 

@@ -76,7 +76,10 @@ func testTable(files []*file) string {
 	rows := joined(files, "", func(f *file) string {
 		return joined(f.kernels, "", func(k *kernel) string {
 			names := joined(k.params, " ", func(p *param) string { return p.name })
-			return fmt.Sprintf("{%q, %q, %s, kernels.%[1]s, %[4]d},\n", k.name, names, k.wrapperName(), k.groupSize())
+			versions := joined(k.versions, ", ", func(v version) string {
+				return "{" + joined(v.sizes, ", ", func(s size) string { return fmt.Sprintf("%q: %d", s.param.name, s.value) }) + "}"
+			})
+			return fmt.Sprintf("{%q, %q, %s, kernels.%[1]s, %[4]d, []sizes{%s}},\n", k.name, names, k.wrapperName(), k.groupSize(), versions)
 		})
 	})
 	return fmt.Sprintf("package lanes\n\nimport %q\n\nvar described = []description{\n%s}\n", lanesImport+"/internal/kernels", rows)

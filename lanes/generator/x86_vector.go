@@ -99,8 +99,6 @@ func (e *x86Emitter) compute(in *instr, dst operand.Op) {
 		e.compare(predicates[in.relation], args[0], args[1], dst)
 	case opPick:
 		e.pick(args[0], args[1], args[2], dst)
-	case opAndNot:
-		e.do(x86.VANDNPD, e.place(args[0]), e.vectorIn(args[1], 1), dst)
 	default:
 		x, y, f := args[0], args[1], floatForms[in.op]
 		if in.dst.kind == word && wordForms[in.op] != nil {

@@ -19,8 +19,11 @@
 // math.FMA, Sqrt, Floor, Abs, Inf, NaN, Float64bits and Float64frombits,
 // bits.RotateLeft64, and the functions of this package, which are inlined and
 // return only at their end. Nothing is fused but math.FMA. Loops count upwards
-// over ints. An if either compares two ints or tests a bool; then it becomes
-// masked assignments, skipped when no lane of a vector takes a long branch.
+// over ints. An if either compares two ints or tests a bool; then it has no else,
+// and becomes masked assignments, skipped when no lane of a vector takes a long branch.
+//
+// A kernel that calls others is one call and one pass over the lanes. A single
+// replicate pays about as much for a call as for an exp, so compose small kernels.
 //
 // A function literal is inlined too, and may not assign what it captures.
 //

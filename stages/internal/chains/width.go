@@ -30,7 +30,7 @@ const loneSeconds = 150e-9
 // padded returns the width of a block for count replicates. Those that do not fill a
 // vector run one at a time, so spare lanes save time unless the target is costly.
 func (s Shard) padded(target forward.Target, count int) int {
-	if _, ok := target.(forward.Vectorised); !ok {
+	if _, ok := target.(forward.Vectorised); !ok || lanes.Whole(count) == count {
 		return count
 	}
 	width := min(lanes.Whole(count), s.width(target))
