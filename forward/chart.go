@@ -2,6 +2,7 @@ package forward
 
 import (
 	"io"
+	"math"
 
 	"github.com/roadrunner/roadrunner/lanes"
 )
@@ -11,6 +12,9 @@ type Chart struct {
 	Space   *Space
 	Scale   Scale
 	Density Density
+	// Bare leaves the Jacobian out of what Evaluate gives. An optimiser cannot take it off
+	// afterwards, for the sum has lost the digits of a log density that is far smaller.
+	Bare bool
 
 	free        bool
 	point       *lanes.Mat
@@ -48,7 +52,15 @@ func (c *Chart) Evaluate(dst lanes.Vec, u *lanes.Mat) error {
 	x, logJacobian := c.Point(u)
 	lanes.Withhold(x, logJacobian)
 	err := c.Density.Evaluate(dst, x)
-	lanes.AddJacobian(dst, logJacobian)
+	if !c.Bare {
+		lanes.AddJacobian(dst, logJacobian)
+		return err
+	}
+	for lane, logJacobian := range logJacobian {
+		if math.IsInf(logJacobian, -1) {
+			dst[lane] = logJacobian
+		}
+	}
 	return err
 }
 

@@ -39,9 +39,8 @@ type Annealer struct {
 
 	beta        lanes.Vec
 	start, best *lanes.Mat
-	// These hold -Hₙ at the state, at the candidate and at the best point.
-	value, nextValue, bestValue lanes.Vec
-	improved                    lanes.Vec
+	// The chain's log density is -Hₙ, without its logJacobian. bestValue is the same at the best point.
+	logJacobian, bestValue, improved lanes.Vec
 	// estimate holds the variables of the best point, as of iteration estimatedAt.
 	estimate    *witness
 	estimatedAt int
@@ -52,7 +51,7 @@ type Annealer struct {
 func (a *Annealing) Start(b *Block) (Sampler, error) {
 	s := &Annealer{
 		Annealing: a, chain: b.Chains[0], y: b.NewCandidate(), exact: b.Chart.Density, estimatedAt: -1,
-		beta: b.Vec(), value: b.Vec(), nextValue: b.Vec(), bestValue: b.Vec(), improved: b.Vec(),
+		beta: b.Vec(), logJacobian: b.Vec(), bestValue: b.Vec(), improved: b.Vec(),
 	}
 	if a.Covariance.Given() {
 		var err error
@@ -68,8 +67,9 @@ func (a *Annealing) Start(b *Block) (Sampler, error) {
 	}
 	s.estimate = b.newWitness(s.chain, b.Observe()[0].Variables.Rows())
 	s.start, s.best = s.chain.X.Clone(), s.chain.X.Clone()
+	b.Chart.Bare = true
 	s.revalue(b)
-	copy(s.bestValue, s.value)
+	copy(s.bestValue, s.chain.LogDensity)
 	s.calibrate(b)
 	s.takeIn(b)
 	return s, b.err
@@ -90,7 +90,7 @@ func (s *Annealer) Move(b *Block) {
 		s.explorer.tether.hold(s.y)
 	}
 	s.y.Decide(s.chain)
-	lanes.Either(s.value, s.chain.Accepted, s.nextValue, s.value)
+	lanes.Either(s.logJacobian, s.chain.Accepted, b.Chart.LogJacobian(), s.logJacobian)
 	s.noteBest()
 }
 
@@ -99,21 +99,16 @@ func (s *Annealer) Move(b *Block) {
 func (s *Annealer) weigh(b *Block) {
 	y := s.y
 	b.Evaluate(y.LogDensity, y.Y)
-	lanes.Sub(s.nextValue, y.LogDensity, b.Chart.LogJacobian())
-	for lane, beta := range s.beta {
-		gain := s.nextValue[lane] - s.value[lane]
-		y.Odds[lane] = math.FMA(beta-1, gain, y.LogDensity[lane]-s.chain.LogDensity[lane])
-		if y.LogDensity[lane] == math.Inf(-1) {
-			y.Odds[lane] = math.Inf(-1)
-		}
+	for lane, logJacobian := range b.Chart.LogJacobian() {
+		y.Odds[lane] = math.FMA(s.beta[lane], y.LogDensity[lane]-s.chain.LogDensity[lane], logJacobian-s.logJacobian[lane])
 	}
 	lanes.Exp(y.Odds, y.Odds)
 }
 
 func (s *Annealer) noteBest() {
-	lanes.Less(s.improved, s.bestValue, s.value)
+	lanes.Less(s.improved, s.bestValue, s.chain.LogDensity)
 	lanes.CopyWhere(s.best, s.chain.X, s.improved)
-	lanes.Either(s.bestValue, s.improved, s.value, s.bestValue)
+	lanes.Either(s.bestValue, s.improved, s.chain.LogDensity, s.bestValue)
 }
 
 // Adapt implements [Sampler]. After the last step it polishes and examines the best points.
@@ -133,7 +128,7 @@ func (s *Annealer) Adapt(b *Block) {
 // their temperature explains, so that the last steps refine the deepest well seen.
 func (s *Annealer) returnToBest(b *Block) {
 	for lane, beta := range s.beta {
-		if beta*(s.bestValue[lane]-s.value[lane]) > float64(b.Dimension)+10 {
+		if beta*(s.bestValue[lane]-s.chain.LogDensity[lane]) > float64(b.Dimension)+10 {
 			s.chain.X.SetColumn(lane, s.best.Column(nil, lane))
 		}
 	}
@@ -162,7 +157,7 @@ type Reading struct{ Beta, Energy, Best float64 }
 
 // Reading returns that of a lane after the last step made.
 func (s *Annealer) Reading(lane int) Reading {
-	return Reading{s.beta[lane], -s.value[lane], -s.bestValue[lane]}
+	return Reading{s.beta[lane], -s.chain.LogDensity[lane], -s.bestValue[lane]}
 }
 
 // Ending returns what a lane's estimate is like, once the last step is made.

@@ -38,10 +38,7 @@ func (s *Annealer) finish(b *Block) {
 	b.Chart.Scale, b.Chart.Density = forward.Unbounded, s.exact
 	s.endings = make([]Ending, b.Width)
 	b.inLockstep(func(lane int, logDensity func([]float64) float64) {
-		t := newSummit(b.Chart.Space, x.Column(nil, lane), s.unit[lane], func(u []float64) float64 {
-			withJacobian := logDensity(u)
-			return withJacobian - b.Chart.LogJacobian()[lane]
-		})
+		t := newSummit(b.Chart.Space, x.Column(nil, lane), s.unit[lane], logDensity)
 		if s.Polish {
 			t.Polish()
 			t.point, _ = t.pointAt(t.X)

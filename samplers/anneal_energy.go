@@ -1,7 +1,6 @@
 package samplers
 
 import (
-	"math"
 	"slices"
 
 	"github.com/roadrunner/roadrunner/forward"
@@ -62,10 +61,10 @@ func (s *Annealer) takeIn(b *Block) {
 		return
 	}
 	s.seen, b.Chart.Density = seen, density
-	s.evaluate(b, s.best, s.bestValue)
+	b.Evaluate(s.bestValue, s.best)
 	// A new observation can rule a state out. The start is possible under all of them.
 	s.revalue(b)
-	for lane, value := range s.value {
+	for lane, value := range s.chain.LogDensity {
 		if notFinite(value) {
 			s.chain.X.SetColumn(lane, s.start.Column(nil, lane))
 		}
@@ -74,20 +73,10 @@ func (s *Annealer) takeIn(b *Block) {
 	s.noteBest()
 }
 
-// evaluate puts minus the energy at the coordinates u in dst.
-func (s *Annealer) evaluate(b *Block, u *lanes.Mat, dst lanes.Vec) {
-	b.Evaluate(dst, u)
-	for lane, logJacobian := range b.Chart.LogJacobian() {
-		if dst[lane] > math.Inf(-1) {
-			dst[lane] -= logJacobian
-		}
-	}
-}
-
 // revalue evaluates the state afresh.
 func (s *Annealer) revalue(b *Block) {
-	s.evaluate(b, s.chain.X, s.value)
-	lanes.Add(s.chain.LogDensity, s.value, b.Chart.LogJacobian())
+	b.Evaluate(s.chain.LogDensity, s.chain.X)
+	copy(s.logJacobian, b.Chart.LogJacobian())
 }
 
 // spread returns how far the energy varies between dispersed points, in each lane:
@@ -101,7 +90,7 @@ func (s *Annealer) spread(b *Block) lanes.Vec {
 		lanes.Affine(u.Flat(), u.Flat(), 2*dispersal, -dispersal)
 		b.Chart.Space.Point(x, b.Vec(), u, forward.Unbounded)
 		b.Chart.Space.Coordinates(u, x, b.Chart.Scale)
-		s.evaluate(b, u, values.Row(i))
+		b.Evaluate(values.Row(i), u)
 	}
 	spread := lanes.NewVec(b.Width, 1)
 	for lane := range spread {

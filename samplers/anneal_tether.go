@@ -104,17 +104,16 @@ func (t *tether) check(b *Block) {
 	lanes.Less(tolerated, tolerated, t.one)
 	lanes.Mul(idle, idle, tolerated)
 	lanes.CopyWhere(x, t.trial, idle)
-	lanes.Either(t.value, idle, t.there, t.value)
-	lanes.Add(t.there, t.there, b.Chart.LogJacobian())
+	lanes.Either(t.logJacobian, idle, b.Chart.LogJacobian(), t.logJacobian)
 	lanes.Either(t.chain.LogDensity, idle, t.there, t.chain.LogDensity)
 	t.measure()
 }
 
 // rise evaluates the trial point, and returns how much higher βH is there.
 func (t *tether) rise(b *Block) lanes.Vec {
-	t.evaluate(b, t.trial, t.there)
+	b.Evaluate(t.there, t.trial)
 	rise := b.Vec()
-	lanes.Sub(rise, t.value, t.there)
+	lanes.Sub(rise, t.chain.LogDensity, t.there)
 	lanes.Mul(rise, rise, t.beta)
 	return rise
 }

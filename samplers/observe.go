@@ -34,7 +34,11 @@ func (b *Block) follow() {
 	for i, w := range b.witnesses {
 		x, logJacobian := b.Chart.Point(b.Chains[i].X)
 		lanes.Follow(w.parameters, w.Jump, x)
-		lanes.Sub(w.LogDensity, b.Chains[i].LogDensity, logJacobian)
+		if b.Chart.Bare {
+			copy(w.LogDensity, b.Chains[i].LogDensity)
+		} else {
+			lanes.Sub(w.LogDensity, b.Chains[i].LogDensity, logJacobian)
+		}
 		w.derivedAt = -1
 	}
 }

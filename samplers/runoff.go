@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/modes"
+	"github.com/roadrunner/roadrunner/lanes"
 )
 
 const (
@@ -89,6 +90,11 @@ func (b *Block) probe(c *Chain, where func(lane int) (u []float64, fall float64)
 	}
 	if err := b.Chart.Evaluate(logDensity, probes); err != nil {
 		return -1, err
+	}
+	if b.Chart.Bare {
+		lanes.AddJacobian(logDensity, b.Chart.LogJacobian())
+		_, logJacobian := b.Chart.Point(c.X)
+		lanes.AddJacobian(floor, logJacobian)
 	}
 	for _, lane := range asked {
 		if level := logDensity[lane] >= floor[lane]; level != falls {

@@ -164,6 +164,22 @@ func TestAnOptimumFarFromTheStartsIsReached(t *testing.T) {
 	}
 }
 
+func TestAnEnergyOfAnySizeHasTheSameOptimum(t *testing.T) {
+	t.Parallel()
+	for _, size := range []string{"1e-30", "1", "1e12"} {
+		model := "parameters: {x: {lower: -5, upper: 5}}, density: ['" + size + " * (3 * cos(6 * (x - 1)) - 3 - (x - 1)^2)']"
+		for _, end := range run(t, annealing(model, "replicates: 8, iterations: 2000")).rows("anneal_ends") {
+			closeTo(t, "at the size "+size+", x", end["x"], 1, 0.01)
+		}
+	}
+}
+
+func TestAChainRightAtABoundHasNotRunOff(t *testing.T) {
+	t.Parallel()
+	r := run(t, annealing("parameters: {x: {lower: 0}}, density: ['-x']", "starts: [{x: 1e-200}], iterations: 10"))
+	closeTo(t, "the number on a bound", r.rows("anneal")[0]["flagged"], 1, 0)
+}
+
 func TestObservationsCanRuleOutAState(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
@@ -297,6 +313,7 @@ func TestTheoremsAreJudged(t *testing.T) {
 		{estimated, "arrival: 0, schedule: geometric", "gamma0 is about 0.2"},
 		{normalSample, "", "theorem 1 (beta_n delta_n -> 0) would need two bounds on every parameter"},
 		{"data: y.csv, parameters: {s: {lower: 0, upper: 9}}, density: ['y ~ normal(0, s)']", "", "-> 0) would need an energy that stays finite"},
+		{"simulate: [y], rows: 500000, truth: {s: 1}, parameters: {s: {lower: 0, upper: 9}}, density: ['y ~ student_t(3, 0, s)', 'lgamma(s * exp(y))']", "", "-> 0) would need an energy that stays finite up to the bounds, which is too costly"},
 	} {
 		if notes := must(planText(dir, annealing(c.model, c.settings)))(t).Notes(); len(notes) != 1 || !strings.Contains(notes[0], c.want) {
 			t.Errorf("%+v: the notes are %q", c, notes)

@@ -23,6 +23,13 @@ type verdict struct {
 	gamma0 float64
 }
 
+// lack notes a condition of the second theorem, which an estimated energy needs for the first too.
+func (v *verdict) lack(condition string) {
+	if v.second = append(v.second, condition); !v.fixed {
+		v.first = append(v.first, condition)
+	}
+}
+
 // rangeSeconds is the most that planning spends on the range of one energy.
 const rangeSeconds = 0.1
 
@@ -37,21 +44,17 @@ func (e *ensemble) judge() (v verdict, err error) {
 		v.second = append(v.second, "a fixed covariance")
 	}
 	if !space.Compact() {
-		const lack = "two bounds on every parameter"
-		if v.second = append(v.second, lack); !v.fixed {
-			v.first = append(v.first, lack)
-		}
+		v.lack("two bounds on every parameter")
 		return v, nil
 	}
+	const finite = "an energy that stays finite up to the bounds"
 	largest, err := e.largestEnergy()
 	switch {
 	case math.IsNaN(largest):
-		v.second = append(v.second, "a gamma below gamma0, which is too costly to compute")
+		v.lack(finite + ", which is too costly to check")
+		v.second = append(v.second, "a gamma below gamma0")
 	case math.IsInf(largest, 0):
-		const lack = "an energy that stays finite up to the bounds"
-		if v.second = append(v.second, lack); !v.fixed {
-			v.first = append(v.first, lack)
-		}
+		v.lack(finite)
 	default:
 		// γ₀ = min(α, 1) / (ℓ sup|H|). A normal proposal reaches all of a compact set, so ℓ = 1.
 		if v.gamma0 = 1 / max(largest, math.SmallestNonzeroFloat32); !v.fixed {

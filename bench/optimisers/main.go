@@ -89,7 +89,7 @@ func open(path string) (*forward.Chart, error) {
 	}
 	chart, err := forward.Open(target, lanes.Replicates{Count: 1})
 	if err == nil {
-		chart.Scale = forward.Unbounded
+		chart.Scale, chart.Bare = forward.Unbounded, true
 	}
 	return chart, err
 }
@@ -102,6 +102,6 @@ func objective(chart *forward.Chart) func([]float64) float64 {
 		if err := chart.Evaluate(value, u); err != nil || !(value[0] > math.Inf(-1)) {
 			return math.MaxFloat64
 		}
-		return chart.LogJacobian()[0] - value[0]
+		return -value[0]
 	}
 }
