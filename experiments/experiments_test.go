@@ -59,7 +59,7 @@ func TestTableIsTheExample(t *testing.T) {
 
 func TestFlagsOfABuiltinNameFilesInTheWorkingFolder(t *testing.T) {
 	t.Chdir(t.TempDir())
-	if err := os.WriteFile("mine.csv", builtinFiles["table-published.csv"], 0o666); err != nil {
+	if err := os.WriteFile("mine.csv", builtinFile("table-published.csv"), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := Load("table", "published.against=mine.csv"); err != nil {

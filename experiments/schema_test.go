@@ -40,7 +40,7 @@ func validator(t *testing.T) func(text string) error {
 func TestSchemaAcceptsTheBuiltins(t *testing.T) {
 	validate := validator(t)
 	for _, name := range builtinNames() {
-		if err := validate(string(builtinFiles[name+extension])); err != nil {
+		if err := validate(string(builtinFile(name+extension))); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -62,7 +62,7 @@ func TestSchemaAgreesWithLoadOnTheExamples(t *testing.T) {
 }
 
 func TestSchemaCatchesMistakes(t *testing.T) {
-	validate, table := validator(t), string(builtinFiles["table.yaml"])
+	validate, table := validator(t), string(builtinFile("table.yaml"))
 	for right, wrong := range map[string]string{
 		"seed: 1":              "sede: 1",
 		"replicates: 1000":     "replicats: 1000",

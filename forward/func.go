@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -52,10 +51,3 @@ func (t funcTarget) Open(lanes.Replicates) (Density, error) {
 		}
 	}), nil
 }
-
-// A File is a setting that a user writes as a path, relative to the experiment file.
-type File = setting.File
-
-// Errorf returns an error about the setting with that key, of a model or a
-// sampler. The user sees it with the setting's line and column.
-func Errorf(key, format string, args ...any) error { return setting.Errorf(key, format, args...) }

@@ -24,3 +24,6 @@ func (m *Normal) Target() (Target, error) {
 	normal.Weight(0)[0] = 1
 	return newMixture(normal), nil
 }
+
+// NormalBytes estimates the memory of one normal in d dimensions: a triangle, a few vectors and their headers.
+func NormalBytes(d int) float64 { return float64(4*d*(d+9) + 256) }

@@ -10,9 +10,6 @@ import (
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
-// TrueValues is the `truth` setting of a model: values for some of its parameters.
-type TrueValues = setting.Named[Vector]
-
 // An Outline is all of a [Target] but its density, for one that the runner cannot look into.
 type Outline struct {
 	space   *Space
@@ -26,32 +23,40 @@ func NewOutline(parameters Parameters, truth TrueValues, seconds float64) (Outli
 	if err != nil {
 		return Outline{}, setting.At("parameters", err)
 	}
-	o := Outline{space, lanes.NewVec(len(space.names), math.NaN()), seconds}
-	for _, given := range truth {
-		if err := o.setTruth(given.Name, given.Value); err != nil {
-			return Outline{}, setting.At("truth", setting.At(given.Name, err))
-		}
-	}
-	return o, nil
+	point, err := space.TruePoint(truth)
+	return Outline{space, point, seconds}, err
 }
 
-func (o Outline) setTruth(name string, value Vector) error {
-	rows, found := o.space.Find(name)
-	if !found {
-		var names []string
-		for _, p := range o.space.parts {
-			names = append(names, p.name)
+// TruePoint checks the setting `truth`, and returns its point, with NaN for the parameters that it
+// leaves out. It passes over the names in others, which the model has besides its parameters.
+func (s *Space) TruePoint(truth TrueValues, others ...string) ([]float64, error) {
+	point := lanes.NewVec(len(s.names), math.NaN())
+	for _, given := range truth {
+		var err error
+		if rows, found := s.Find(given.Name); found {
+			err = s.setTruth(point, rows, given.Value)
+		} else if !slices.Contains(others, given.Name) {
+			for _, p := range s.parts {
+				others = append(others, p.name)
+			}
+			err = fmt.Errorf("is no parameter or derived variable; %s", spelling.Hint(given.Name, others))
 		}
-		return fmt.Errorf("is no parameter; %s", spelling.Hint(name, names))
+		if err != nil {
+			return nil, setting.At("truth", setting.At(given.Name, err))
+		}
 	}
+	return point, nil
+}
+
+func (s *Space) setTruth(point []float64, rows Rows, value Vector) error {
 	values, err := value.Resolve(rows.End - rows.First)
 	if err != nil {
 		return err
 	}
-	if lower, upper := o.space.Bounds(rows.First); slices.Min(values) < lower || slices.Max(values) > upper {
+	if lower, upper := s.Bounds(rows.First); slices.Min(values) < lower || slices.Max(values) > upper {
 		return fmt.Errorf("must lie within the parameter's bounds, %g and %g", lower, upper)
 	}
-	copy(o.truth[rows.First:], values)
+	copy(point[rows.First:], values)
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/lanes"
@@ -48,4 +49,28 @@ func correlate(rows [][]float64, rho float64) [][]float64 {
 		}
 	}
 	return rows
+}
+
+// SetMean gives normal k the same mean in every lane.
+func SetMean(normals *lanes.Normals, k int, mean Vector) error {
+	values, err := mean.Resolve(normals.Dimension)
+	if err == nil {
+		copy(normals.Mean(k).Flat(), lanes.Repeat(values, normals.Width()).Flat())
+	}
+	return err
+}
+
+// SetCovariance gives normal k the same covariance in every lane.
+func SetCovariance(normals *lanes.Normals, k int, covariance Covariance) error {
+	rows, err := covariance.Resolve(normals.Dimension)
+	if err != nil {
+		return err
+	}
+	// Factoring costs d³, so one lane does it for all.
+	one := lanes.NewNormals(1, normals.Dimension, 1)
+	if err := one.SetCovariance(0, lanes.Repeat(slices.Concat(rows...), 1)); err != nil {
+		return err
+	}
+	normals.ShareCovariance(k, one)
+	return nil
 }

@@ -40,6 +40,15 @@ type Density interface {
 	Evaluate(dst lanes.Vec, x *lanes.Mat) error
 }
 
+// A DensityFunc is a [Density] that cannot fail.
+type DensityFunc func(dst lanes.Vec, x *lanes.Mat)
+
+// Evaluate implements [Density].
+func (f DensityFunc) Evaluate(dst lanes.Vec, x *lanes.Mat) error {
+	f(dst, x)
+	return nil
+}
+
 // A Deriver is the density of a [Bounded] target that has derived variables.
 type Deriver interface {
 	// Derive puts the derived variables of each lane's point x in dst.
@@ -63,6 +72,19 @@ type Costly interface {
 	// Seconds estimates the CPU time of one evaluation in one lane. It sizes
 	// shards, so it comes from the settings and never from a clock.
 	Seconds() float64
+}
+
+// Large is a model whose target may take much memory, which a plan weighs before it builds
+// any. Where the settings cannot tell, it is the target, which is weighed once it is built.
+type Large interface {
+	// Bytes estimates the memory of the target, without what all the cases share.
+	Bytes() float64
+}
+
+// LargeLanes is a target whose density may take much memory in each lane.
+type LargeLanes interface {
+	// LaneBytes estimates that memory.
+	LaneBytes() float64
 }
 
 // Vectorised is a target that kernels alone evaluate. A block may then fill up its

@@ -16,14 +16,11 @@ func init() {
 
 // registerCategories adds a law of categories, given the way from its arguments to their probabilities.
 func registerCategories(name, signature string, arity int, probabilities func(c *compiler, at ast.Node, args []value) value) {
-	laws[name] = func(c *compiler, at ast.Node, arguments []ast.Node) law {
-		if len(arguments) != arity {
-			panic(c.miscounted(at, name, signature))
-		}
+	registerLaw(name, signature, arity, arity, func(c *compiler, at ast.Node, arguments []ast.Node) law {
 		args, subject := c.compileAll(arguments), "the probabilities of "+name
 		c.limitWeights(args[arity-1], subject)
 		return categorical{at, c.weights(probabilities(c, at, args), subject), name == "ordered_logistic"}
-	}
+	})
 }
 
 // fromLogits is the softmax of a list, whose items may differ between rows.

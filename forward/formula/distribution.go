@@ -2,7 +2,6 @@ package formula
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/expr-lang/expr/ast"
 
@@ -25,18 +24,15 @@ type distribution struct {
 
 // register adds a distribution under a head such as "normal(mu, sigma)", and under other names.
 func register(head string, d distribution, aliases ...string) {
-	name, signature, _ := strings.Cut(strings.TrimSuffix(head, ")"), "(")
-	family := applied{distribution: d, names: strings.Fields(strings.ReplaceAll(signature, ",", "")), parsedDensity: lazily(d.density), parsedOutside: lazily(d.outside)}
+	name, signature, names := splitHead(head)
+	family := applied{distribution: d, names: names, parsedDensity: lazily(d.density), parsedOutside: lazily(d.outside)}
 	for _, name := range append(aliases, name) {
-		laws[name] = func(c *compiler, at ast.Node, arguments []ast.Node) law {
-			if len(arguments) != len(d.arguments) {
-				panic(c.miscounted(at, name, signature))
-			}
+		registerLaw(name, signature, len(names), len(names), func(c *compiler, at ast.Node, arguments []ast.Node) law {
 			a := family
 			a.name, a.at, a.values = name, at, c.compileAll(arguments)
 			a.nodes = c.aligned(at, a.values...)
 			return a
-		}
+		})
 	}
 }
 

@@ -12,25 +12,19 @@ import (
 
 func init() {
 	const signature = "[[1 - p, p], [q, 1 - q]], first(...), second(...)"
-	laws["hmm"] = func(c *compiler, at ast.Node, arguments []ast.Node) law {
-		if len(arguments) < 2 {
-			panic(c.miscounted(at, "hmm", signature))
-		}
+	registerLaw("hmm", signature, 2, math.MaxInt, func(c *compiler, at ast.Node, arguments []ast.Node) law {
 		h := c.hmm(at, arguments)
 		h.start.nodes = stationary(c.g, h.transitions)
 		if slices.ContainsFunc(h.start.nodes, func(p *graph.Node) bool { return p.Level == graph.Constant && math.IsNaN(p.Values[0]) }) {
 			panic(c.mistakef(arguments[0], "every state of the transition matrix must lead, in some steps, to the first; or give the first state's probabilities to hmm_from"))
 		}
 		return h
-	}
-	laws["hmm_from"] = func(c *compiler, at ast.Node, arguments []ast.Node) law {
-		if len(arguments) < 3 {
-			panic(c.miscounted(at, "hmm_from", "[start1, start2], "+signature))
-		}
+	})
+	registerLaw("hmm_from", "[start1, start2], "+signature, 3, math.MaxInt, func(c *compiler, at ast.Node, arguments []ast.Node) law {
 		h := c.hmm(at, arguments[1:])
 		h.start = c.stateLaw(c.compile(arguments[0]), len(h.transitions), "the probabilities of hmm_from's first state")
 		return h
-	}
+	})
 }
 
 // hmm is the law of a series whose components are chosen by a Markov chain.

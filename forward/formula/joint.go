@@ -11,18 +11,12 @@ import (
 // The laws here take several variables at once: the entries of a vector, or a list such as [y1, y2], row by row.
 
 func init() {
-	laws["multinomial"] = func(c *compiler, at ast.Node, arguments []ast.Node) law {
-		if len(arguments) != 1 {
-			panic(c.miscounted(at, "multinomial", "[p1, p2, ...]"))
-		}
+	registerLaw("multinomial", "[p1, p2, ...]", 1, 1, func(c *compiler, at ast.Node, arguments []ast.Node) law {
 		return multinomial{joint{c, at}, c.weights(c.compile(arguments[0]), "the probabilities of multinomial")}
-	}
-	laws["multi_normal"] = func(c *compiler, at ast.Node, arguments []ast.Node) law {
-		if len(arguments) != 2 {
-			panic(c.miscounted(at, "multi_normal", "[mu1, mu2], [[variance1, covariance], [covariance, variance2]]"))
-		}
+	})
+	registerLaw("multi_normal", "[mu1, mu2], [[variance1, covariance], [covariance, variance2]]", 2, 2, func(c *compiler, at ast.Node, arguments []ast.Node) law {
 		return multiNormal{joint{c, at}, c.compile(arguments[0]), c.compile(arguments[1])}
-	}
+	})
 }
 
 // joint is what these laws share.

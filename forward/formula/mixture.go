@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"math"
 	"slices"
 
 	"github.com/expr-lang/expr/ast"
@@ -9,10 +10,7 @@ import (
 )
 
 func init() {
-	laws["mixture"] = func(c *compiler, at ast.Node, arguments []ast.Node) law {
-		if len(arguments) < 2 {
-			panic(c.miscounted(at, "mixture", "[w, 1 - w], first(...), second(...)"))
-		}
+	registerLaw("mixture", "[w, 1 - w], first(...), second(...)", 2, math.MaxInt, func(c *compiler, at ast.Node, arguments []ast.Node) law {
 		given := c.compile(arguments[0])
 		if len(arguments) <= 3 && given.items == nil && c.length(given) == 1 {
 			// As in Stan's log_mix, one weight for two components is that of the first.
@@ -21,7 +19,7 @@ func init() {
 		}
 		w := c.weights(given, "the weights of mixture")
 		return mixture{w, c.components(at, arguments[1:], len(w.nodes), "weights")}
-	}
+	})
 }
 
 // components are the laws between which a mixture or a hidden Markov model chooses.
@@ -45,7 +43,7 @@ func (c *compiler) components(at ast.Node, nodes []ast.Node, count int, counted 
 // split returns a law for each entry of the arguments that have so many, or the law itself if none has.
 func (a applied) split(c *compiler, count int) []law {
 	varies := func(v value) bool {
-		_, isParameter := lookup(c.Parameters, identifier(v.at))
+		_, isParameter := c.Parameters.Lookup(identifier(v.at))
 		// With as many rows as components, anything else could be data.
 		return c.length(v) == count && (isParameter || count != c.rows)
 	}

@@ -22,12 +22,12 @@ func init() {
 // Model is the settings of a formula.
 type Model struct {
 	Sample
-	Parameters forward.Parameters            `json:"parameters" required:"true" help:"The unknowns, such as mu: {} or sigma: {lower: 0}. A size or a bound may come from the data, as in size: levels(county)."`
-	Let        setting.Named[Expression]     `json:"let,omitempty" help:"Names for expressions. They are not recorded."`
-	Density    []Line                        `json:"density" required:"true" min:"1" help:"Lines such as y ~ normal(mu, sigma), and bare terms, which add up to the log density."`
-	Derived    setting.Named[Expression]     `json:"derived,omitempty" help:"Expressions that are recorded like the parameters."`
-	Truth      setting.Named[setting.Vector] `json:"truth,omitempty" help:"The true values of parameters and derived variables."`
-	Simulate   []string                      `json:"simulate,omitempty" help:"Columns that each replicate draws for itself from their lines, at the truth."`
+	Parameters forward.Parameters        `json:"parameters" required:"true" help:"The unknowns, such as mu: {} or sigma: {lower: 0}. A size or a bound may come from the data, as in size: levels(county)."`
+	Let        setting.Named[Expression] `json:"let,omitempty" help:"Names for expressions. They are not recorded."`
+	Density    []Line                    `json:"density" required:"true" min:"1" help:"Lines such as y ~ normal(mu, sigma), and bare terms, which add up to the log density."`
+	Derived    setting.Named[Expression] `json:"derived,omitempty" help:"Expressions that are recorded like the parameters."`
+	Truth      forward.TrueValues        `json:"truth,omitempty" help:"The true values of parameters and derived variables."`
+	Simulate   []string                  `json:"simulate,omitempty" help:"Columns that each replicate draws for itself from their lines, at the truth."`
 
 	// Partial marks a formula that is only a part of the density, so it need not use every parameter.
 	Partial bool `json:"-"`

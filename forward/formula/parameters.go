@@ -64,7 +64,7 @@ func (s *script) fromData(text string, from source) (x float64, err error) {
 		return 0, err
 	}
 	c := s.newCompiler(func(name string) *graph.Node {
-		if _, isParameter := lookup(s.Parameters, name); isParameter {
+		if _, isParameter := s.Parameters.Lookup(name); isParameter {
 			panic(mistake{from.at(errors.New("cannot depend on a parameter; write such a bound as a line of the density, such as a + b < 1"))})
 		}
 		return graph.Input(s.rows, graph.PerBlock, graph.Reals)

@@ -146,13 +146,3 @@ func identifier(node ast.Node) string {
 	}
 	return ""
 }
-
-// lookup returns the value of a name in a list of settings.
-func lookup[T any](named setting.Named[T], name string) (value T, found bool) {
-	for _, entry := range named {
-		if entry.Name == name {
-			return entry.Value, true
-		}
-	}
-	return value, false
-}

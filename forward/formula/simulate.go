@@ -10,20 +10,20 @@ import (
 
 // simulate draws each replicate's own columns. With the parameters at the truth
 // all is constant, so compiling a line is enough to know its law.
-func (s *script) simulate(replicates lanes.Replicates) (map[string]*lanes.Mat, error) {
-	if len(s.Simulate) == 0 {
+func (t *target) simulate(replicates lanes.Replicates) (map[string]*lanes.Mat, error) {
+	if len(t.Simulate) == 0 {
 		return nil, nil
 	}
 	columns := map[string]*lanes.Mat{}
-	for _, name := range s.Simulate {
-		columns[name] = lanes.NewMat(s.rows, replicates.Count)
+	for _, name := range t.Simulate {
+		columns[name] = lanes.NewMat(t.rows, replicates.Count)
 	}
 	return columns, attempt(func() {
 		for lane := range replicates.Count {
 			one := replicates
 			one.First, one.Count = one.First+lane, 1
-			c := s.atTruth(one)
-			for _, name := range s.Simulate {
+			c := t.atTruth(one)
+			for _, name := range t.Simulate {
 				columns[name].SetColumn(lane, c.declared(nil, name).node.Values)
 			}
 		}
@@ -31,18 +31,13 @@ func (s *script) simulate(replicates lanes.Replicates) (map[string]*lanes.Mat, e
 }
 
 // atTruth returns a compiler that draws one replicate's column when it is first needed.
-func (s *script) atTruth(replicate lanes.Replicates) *compiler {
-	c := s.newCompiler(nil)
+func (t *target) atTruth(replicate lanes.Replicates) *compiler {
+	c := t.newCompiler(nil)
 	c.unknown = func(name string) *graph.Node {
-		rows, isParameter := s.space.Find(name)
-		if !isParameter {
-			return c.draw(s.linesOf(name)[0], &random{replicate.Streams("data "+name, 0), lanes.NewMat(1, 1)})
+		if rows, isParameter := t.space.Find(name); isParameter {
+			return c.g.Vector(t.truePoint[rows.First:rows.End])
 		}
-		values, err := s.truthOf(name, rows.End-rows.First)
-		if err != nil {
-			panic(mistake{err})
-		}
-		return c.g.Vector(values)
+		return c.draw(t.linesOf(name)[0], &random{replicate.Streams("data "+name, 0), lanes.NewMat(1, 1)})
 	}
 	return c
 }

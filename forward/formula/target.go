@@ -19,6 +19,8 @@ type target struct {
 	variables []string
 	// narrowed is the space that chains move in.
 	narrowed *forward.Space
+	// truePoint is where data are simulated.
+	truePoint []float64
 }
 
 // compiled is a script's density in one window.

@@ -1,14 +1,12 @@
 package formula
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/forward/formula/internal/graph"
 	"github.com/roadrunner/roadrunner/internal/setting"
-	"github.com/roadrunner/roadrunner/internal/spelling"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -22,83 +20,43 @@ func (t withTruth) Moments() (mean, variance []float64) {
 	return t.values, lanes.NewVec(len(t.values), math.NaN())
 }
 
-func (t *target) withTruth() (forward.Target, error) {
-	var names []string
+func (t *target) withTruth() (_ forward.Target, err error) {
+	if t.truePoint, err = t.space.TruePoint(t.Truth, t.Derived.Names()...); err != nil {
+		return nil, err
+	}
+	known := map[*graph.Node]lanes.Vec{}
 	for _, p := range t.Parameters {
-		names = append(names, p.Name)
-	}
-	for _, d := range t.Derived {
-		names = append(names, d.Name)
-	}
-	for _, given := range t.Truth {
-		if !slices.Contains(names, given.Name) {
-			return nil, setting.At("truth", setting.Errorf(given.Name, "is no parameter or derived variable; %s", spelling.Hint(given.Name, names)))
+		if rows, _ := t.space.Find(p.Name); !math.IsNaN(t.truePoint[rows.First]) {
+			known[t.exact.inputs[p.Name]] = t.truePoint[rows.First:rows.End]
+		} else if len(t.Simulate) > 0 {
+			return nil, setting.Errorf("simulate", "needs the true value of every parameter; give %s one under `truth`", p.Name)
 		}
 	}
-	point, err := t.truePoint()
-	if err != nil {
-		return nil, err
-	}
-	derived, err := t.trueDerived(point)
-	if err != nil {
-		return nil, err
+	values := slices.Clone(t.truePoint)
+	for i, d := range t.Derived {
+		given, _ := t.Truth.Lookup(d.Name)
+		derived, err := trueDerived(t.exact.derived[i], given, known)
+		if err != nil {
+			return nil, setting.At("truth", setting.At(d.Name, err))
+		}
+		values = append(values, derived...)
 	}
 	// A trial brings out mistakes in the simulation while they can still be placed in the file.
 	_, err = t.simulate(lanes.Replicates{Count: 1})
-	return withTruth{t, append(point, derived...)}, err
+	return withTruth{t, values}, err
 }
 
-// truthOf returns the true value that the settings give a name, or NaNs.
-func (s *script) truthOf(name string, length int) ([]float64, error) {
-	given, _ := lookup(s.Truth, name)
-	if !given.Given() {
-		return lanes.NewVec(length, math.NaN()), nil
+// trueDerived computes a variable that is given no true value, if all that it depends on is known.
+func trueDerived(x *graph.Node, given forward.Vector, known map[*graph.Node]lanes.Vec) ([]float64, error) {
+	if given.Given() {
+		return given.Resolve(x.Length)
 	}
-	values, err := given.Resolve(length)
-	return values, setting.At("truth", setting.At(name, err))
-}
-
-func (t *target) truePoint() (point []float64, err error) {
-	for _, p := range t.Parameters {
-		input := t.exact.inputs[p.Name]
-		values, err := t.truthOf(p.Name, input.Length)
-		if err != nil {
-			return nil, err
-		}
-		if slices.Min(values) < input.Bounds.Low || slices.Max(values) > input.Bounds.High {
-			return nil, setting.At("truth", setting.Errorf(p.Name, "must lie within the parameter's bounds, %g and %g", input.Bounds.Low, input.Bounds.High))
-		}
-		if math.IsNaN(values[0]) && len(t.Simulate) > 0 {
-			return nil, setting.At("simulate", fmt.Errorf("needs the true value of every parameter; give %s one under `truth`", p.Name))
-		}
-		point = append(point, values...)
-	}
-	return point, nil
-}
-
-// trueDerived computes each derived variable that has no true value of its own, if all that it depends on has one.
-func (t *target) trueDerived(point []float64) (all []float64, err error) {
-	known := map[*graph.Node]lanes.Vec{}
-	for _, p := range t.Parameters {
-		if rows, _ := t.space.Find(p.Name); !math.IsNaN(point[rows.First]) {
-			known[t.exact.inputs[p.Name]] = point[rows.First:rows.End]
+	for input := range graph.Sources(x) {
+		if known[input] == nil {
+			return lanes.NewVec(x.Length, math.NaN()), nil
 		}
 	}
-	for i, node := range t.exact.derived {
-		values, err := t.truthOf(t.Derived[i].Name, node.Length)
-		if err != nil {
-			return nil, err
-		}
-		computable := math.IsNaN(values[0])
-		for input := range graph.Sources(node) {
-			computable = computable && known[input] != nil
-		}
-		if computable {
-			p := graph.Compile(1, known, node)
-			p.Run()
-			values = p.Outputs[0]
-		}
-		all = append(all, values...)
-	}
-	return all, nil
+	p := graph.Compile(1, known, x)
+	p.Run()
+	return p.Outputs[0], nil
 }

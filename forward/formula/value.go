@@ -137,9 +137,6 @@ func (c *compiler) describe(v value, row int) string {
 // spell shows the start of an expression in a message.
 func spell(node ast.Node) string { return fmt.Sprintf("`%.60s`", node) }
 
-// asWritten returns a culprit that a message shows as it is written, with no row.
-func asWritten(v value) value { return value{items: []value{}, at: v.at} }
-
 // mostRows bounds a matrix, whose factor or stationary law costs the cube of its rows.
 const mostRows = 32
 

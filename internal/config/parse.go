@@ -4,9 +4,10 @@ import (
 	"errors"
 	"io"
 	"strings"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // The limits of an experiment file.
@@ -30,7 +31,7 @@ type Source struct {
 
 // line returns the line with the given number, from 1.
 func (s *Source) line(number int) string {
-	for line := range strings.Lines(strings.TrimPrefix(s.Text, "\ufeff")) {
+	for line := range strings.Lines(s.Text) {
 		if number--; number == 0 {
 			return strings.TrimRight(line, "\r\n")
 		}
@@ -44,10 +45,13 @@ func Parse(source Source) (Node, error) {
 	if len(source.Text) > MaxFileSize {
 		return Node{}, start.errorf("the file is larger than the limit of %d MiB; use a grid for many cases, and a data file for data", MaxFileSize>>20)
 	}
-	if utf8.ValidString(source.Text) {
-		// Text pasted from a page has no-break spaces, which look like spaces and are letters to YAML.
-		source.Text = strings.ReplaceAll(source.Text, "\u00a0", " ")
+	// Nop leaves it to the YAML library to place a byte that is not UTF-8.
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), source.Text)
+	if err != nil {
+		return Node{}, start.errorf("this is not text (%v); save the file as UTF-8", err)
 	}
+	// Text pasted from a page has no-break spaces, which look like spaces and are letters to YAML.
+	source.Text = strings.ReplaceAll(text, "\u00a0", " ")
 	document, err := source.document()
 	if err != nil {
 		return Node{}, err

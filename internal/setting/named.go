@@ -20,3 +20,22 @@ func (n *Named[T]) Add(name string) any {
 	*n = append(*n, NamedValue[T]{Name: name})
 	return &(*n)[len(*n)-1].Value
 }
+
+// Lookup returns the value of a name.
+func (n Named[T]) Lookup(name string) (value T, found bool) {
+	for _, entry := range n {
+		if entry.Name == name {
+			return entry.Value, true
+		}
+	}
+	return value, false
+}
+
+// Names lists the names.
+func (n Named[T]) Names() []string {
+	names := make([]string, len(n))
+	for i, entry := range n {
+		names[i] = entry.Name
+	}
+	return names
+}

@@ -7,54 +7,9 @@ import (
 )
 
 func init() {
-	laws["dirichlet"] = func(c *compiler, at ast.Node, arguments []ast.Node) law {
-		if len(arguments) != 1 {
-			panic(c.miscounted(at, "dirichlet", "[alpha1, alpha2, ...]"))
-		}
+	registerLaw("dirichlet", "[alpha1, alpha2, ...]", 1, 1, func(c *compiler, at ast.Node, arguments []ast.Node) law {
 		return &dirichlet{at: at, alpha: c.compile(arguments[0])}
-	}
-}
-
-// mostWeights bounds the components of a mixture and the categories of a variable.
-const mostWeights = 1000
-
-// weights are the probabilities of some alternatives. Each may differ between rows.
-type weights struct {
-	values []value
-	nodes  []*graph.Node
-	faults []fault
-}
-
-func (c *compiler) limitWeights(v value, subject string) {
-	if n := c.length(v); n > mostWeights {
-		panic(c.mistakef(v.at, "%s are %d, past the limit of %d; list one for each alternative, as in [p, 1 - p]", subject, n, mostWeights))
-	}
-}
-
-func (c *compiler) weights(v value, subject string) weights {
-	c.limitWeights(v, subject)
-	w := weights{values: c.items(v)}
-	w.nodes = c.aligned(v.at, w.values...)
-	total := c.g.Number(0)
-	for i, node := range w.nodes {
-		total = c.g.Add(total, node)
-		f := c.within(w.values[i], nonNegative, subject)
-		f.culprit = value{items: w.values, at: v.at}
-		w.faults = append(w.faults, f)
-	}
-	w.faults = append(w.faults, c.summingToOne(total, v, subject))
-	return w
-}
-
-// choose draws an alternative, from 0.
-func (w weights) choose(r *random, row int) int {
-	u := r.uniform()
-	for k, node := range w.nodes {
-		if u -= node.At(row); u < 0 {
-			return k
-		}
-	}
-	return len(w.nodes) - 1
+	})
 }
 
 // dirichlet is the law of a whole vector, which sums to 1.
@@ -70,7 +25,7 @@ var dirichletDensity = lazily("lgamma(sum(alpha)) - sum(lgamma(alpha)) + sum(wei
 
 func (l *dirichlet) score(c *compiler, x value) score {
 	nodes := c.aligned(l.at, x, l.alpha)
-	if p, isParameter := lookup(c.Parameters, identifier(x.at)); nodes[0].Scalar() || isParameter && !p.Simplex {
+	if p, isParameter := c.Parameters.Lookup(identifier(x.at)); nodes[0].Scalar() || isParameter && !p.Simplex {
 		panic(c.mistakef(l.at, "dirichlet is the law of a vector that sums to 1; declare the parameter as {size: 3, simplex: true}"))
 	}
 	l.shapes = c.g.Repeat(nodes[1], nodes[0].Length)
