@@ -1,10 +1,7 @@
 package samplers
 
 import (
-	"slices"
-
 	"github.com/roadrunner/roadrunner/forward"
-	"github.com/roadrunner/roadrunner/lanes"
 )
 
 // An Energy says what an annealer minimises, and how it comes to be known. Without
@@ -77,27 +74,4 @@ func (s *Annealer) takeIn(b *Block) {
 func (s *Annealer) revalue(b *Block) {
 	b.Evaluate(s.chain.LogDensity, s.chain.X)
 	copy(s.logJacobian, b.Chart.LogJacobian())
-}
-
-// spread returns how far the energy varies between dispersed points, in each lane:
-// from the least of them to their median.
-func (s *Annealer) spread(b *Block) lanes.Vec {
-	const points = 32
-	u, x, values := b.Mat(b.Dimension), b.Mat(len(b.Chart.Space.Names())), b.Mat(points)
-	random := b.replicates.Streams("spread", 0)
-	for i := range points {
-		random.Uniforms(u)
-		lanes.Affine(u.Flat(), u.Flat(), 2*dispersal, -dispersal)
-		b.Chart.Space.Point(x, b.Vec(), u, forward.Unbounded)
-		b.Chart.Space.Coordinates(u, x, b.Chart.Scale)
-		b.Evaluate(values.Row(i), u)
-	}
-	spread := lanes.NewVec(b.Width, 1)
-	for lane := range spread {
-		finite := slices.DeleteFunc(values.Column(nil, lane), notFinite)
-		if slices.Sort(finite); len(finite) > 0 && finite[len(finite)-1] > finite[(len(finite)-1)/2] {
-			spread[lane] = finite[len(finite)-1] - finite[(len(finite)-1)/2]
-		}
-	}
-	return spread
 }

@@ -126,31 +126,3 @@ func (*AutoSchedule) cool(beta lanes.Vec, n int, c *cooling) {
 
 // DefaultArrival is the step by which the data are in, unless the user says otherwise.
 func DefaultArrival(iterations int) int { return iterations / 3 }
-
-// calibrate finds the scale of the energy, and the automatic schedule that suits it.
-//
-// A mean log likelihood needs no probing: β is the number of observations that it
-// counts for, so d parameters take shape at a few times d. At the last β, a
-// state is about a thousandth of a unit below the top of its well.
-func (s *Annealer) calibrate(b *Block) {
-	c, d := &s.cooling, float64(b.Dimension)
-	c.arrival, c.last = max(s.Arrival, DefaultArrival(b.Iterations)), b.Iterations
-	c.quench = c.last - (c.last-c.arrival)/4
-	s.unit = lanes.NewVec(b.Width, 1)
-	if s.Likelihood() {
-		n := float64(s.Observations)
-		c.warm, c.cool, c.cold = lanes.NewVec(b.Width, 8*d), lanes.NewVec(b.Width, 60*d), lanes.NewVec(b.Width, 500*d*n)
-	} else {
-		c.warm, c.cool, c.cold = b.Vec(), b.Vec(), b.Vec()
-		for lane, spread := range s.spread(b) {
-			// A log density has a unit of its own, unless all its wells are shallower.
-			if s.unit[lane] = spread / 50; !s.Smoothed {
-				s.unit[lane] = min(s.unit[lane], 1)
-			}
-			c.warm[lane], c.cool[lane], c.cold[lane] = 2*d/spread, 10/s.unit[lane], 500*d/s.unit[lane]
-		}
-	}
-	for _, beta := range []lanes.Vec{c.warm, c.cool, c.cold} {
-		lanes.Log(beta, beta)
-	}
-}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/samplers"
@@ -154,7 +155,7 @@ func (s *stage) anneal(ensembles []*ensemble) error {
 		s.give(e)
 		resolved = append(resolved, e.resolve())
 	}
-	s.resolved, s.headline, s.notes = resolved, optima.Optima, s.tell(verdicts)
+	s.resolved, s.headline, s.notes = resolved, results.Optima, s.tell(verdicts)
 	return nil
 }
 
@@ -163,7 +164,7 @@ func (e *ensemble) survey(v verdict) optima.Survey {
 	s := optima.Survey{
 		Likeness:   optima.Likeness{Polished: a.Polish, Likelihood: a.Likelihood(), Varying: e.target.varies(), Alike: alikeRows(space)},
 		Replicates: e.Count, Variables: e.target.Variables(), Readings: a.Readings,
-		Theorems: v.theorems(), Gamma0: v.gamma0, Output: mainOutput,
+		Theorems: v.theorems(), Gamma0: v.gamma0,
 	}
 	for _, t := range a.Readings {
 		s.Seen = append(s.Seen, a.Seen(t, space.Dimension()))

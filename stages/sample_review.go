@@ -33,7 +33,7 @@ const disagreeingShare = 0.1
 // troubles lists the gravest first.
 var troubles = []trouble{
 	{
-		"chains are stuck", "They hardly ever accept a move: try a smaller covariance or another start.",
+		"chains are stuck", "They hardly ever accept a move: try a smaller covariance or another start, or make a noisy density less noisy.",
 		func(r chainReview) (float64, string) { return r.share(r.stuck, 0) },
 	},
 	{

@@ -11,7 +11,7 @@ stages:
   pointwise:
     kind: targets
     from: nature
-    grid: &lengths {window: [0.25, 0.5, 1, 2, 4, 6, 10]}
+    grid: &lengths {window: [0.25, 0.5, 1, 2, 4, 8, 10]}
     model: {kind: lorenz96_closure, cost: pointwise, window: window}
   statistics:
     kind: targets

@@ -17,7 +17,7 @@ const startCount = 2500
 func gatherStatistics(t *Target, windows Windows) (*Evidence, error) {
 	e, spread := &Evidence{}, newScatter(len(t.chosen))
 	states, stride := 0, max(t.windows*(1+t.nature.Samples())/startCount, 1)
-	observed, err := t.observe(windows, func(_ int, slow Trajectory) {
+	observed, err := t.observe(windows, func(slow Trajectory) {
 		spread.add(t.choose(slow[:1+t.samples].Statistics(), nil))
 		for _, state := range slow {
 			if states++; states%stride == 0 {

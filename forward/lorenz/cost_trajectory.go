@@ -12,7 +12,7 @@ import (
 
 // gatherClimate passes every simulated state to add, and returns the observation as evidence.
 func (t *Target) gatherClimate(windows Windows, add func(state []float64)) (*Evidence, error) {
-	observed, err := t.observe(windows, func(_ int, slow Trajectory) {
+	observed, err := t.observe(windows, func(slow Trajectory) {
 		for _, state := range slow {
 			add(state)
 		}

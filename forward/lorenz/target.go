@@ -66,13 +66,13 @@ func (t *Target) Gather(windows Windows) (*Evidence, error) {
 }
 
 // observe is windows, and also returns the observed window unless that is their mean.
-func (t *Target) observe(windows Windows, use func(replicate int, slow Trajectory)) (Trajectory, error) {
+func (t *Target) observe(windows Windows, use func(slow Trajectory)) (Trajectory, error) {
 	observed := t.fromFile
 	err := windows(func(replicate int, slow Trajectory) {
 		if t.Observed == "window" && replicate == t.Replicate {
 			observed = slow
 		}
-		use(replicate, slow)
+		use(slow)
 	})
 	return observed[:min(len(observed), 1+t.samples)], err
 }

@@ -22,6 +22,7 @@ const (
 	Adaptation = "adaptation"
 	Marginals  = "marginals"
 	Exact      = "exact"
+	Optima     = "optima"
 	Ends       = "ends"
 	Energy     = "energy"
 	Fast       = "fast"

@@ -9,18 +9,12 @@ import (
 	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/stats"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
-)
-
-// The further outputs of a survey's task.
-const (
-	Optima = "optima"
-	Ends   = "ends"
-	Energy = "energy"
 )
 
 // A Survey looks over all the outcomes of an annealed cell.
@@ -34,8 +28,6 @@ type Survey struct {
 	// Theorems lists those whose conditions are met. Gamma0 is 0 if it is not known.
 	Theorems string  `json:"theorems"`
 	Gamma0   float64 `json:"gamma0"`
-	// Output names the output with the cell's own row.
-	Output string `json:"output"`
 }
 
 // Tables lists the tables that the survey writes.
@@ -45,13 +37,13 @@ func (s Survey) Tables() []chains.Table {
 		variables = append(variables, table.Float(name).Field())
 	}
 	return []chains.Table{
-		{Output: s.Output, Rows: 1, Columns: table.NewSchema(
+		{Output: results.Main, Rows: 1, Columns: table.NewSchema(
 			column.Replicates, column.Failed, column.Optima, column.FirstShare, column.Flagged, column.Theorems, column.Gamma0)},
-		{Output: Optima, Rows: min(s.Replicates, 10), Columns: slices.Concat(table.NewSchema(
+		{Output: results.Optima, Rows: min(s.Replicates, 10), Columns: slices.Concat(table.NewSchema(
 			column.Optimum, column.Replicates, column.ReplicateShare, column.LogDensity, column.HessianWeight, column.LimitShare, column.OnBound), variables)},
-		{Output: Ends, Rows: s.Replicates, Columns: slices.Concat(table.NewSchema(
+		{Output: results.Ends, Rows: s.Replicates, Columns: slices.Concat(table.NewSchema(
 			column.Replicate, column.Optimum, column.LogDensity, column.OnBound), variables)},
-		{Output: Energy, Rows: 2 * len(s.Readings), Columns: table.NewSchema(
+		{Output: results.Energy, Rows: 2 * len(s.Readings), Columns: table.NewSchema(
 			column.Iteration, column.Observations, column.Beta, column.Quantity, column.Q05, column.Median, column.Q95)},
 	}
 }
@@ -92,10 +84,10 @@ func runSurvey(_ context.Context, job *pipeline.Job, s Survey) (err error) {
 		out[t.Output] = table.NewWriter(job.Output(t.Output), t.Columns)
 	}
 	optima := s.group(f.ends)
-	f.writeCell(out[s.Output], optima)
-	f.writeOptima(out[Optima], optima)
-	f.writeEnds(out[Ends])
-	f.writeEnergy(out[Energy])
+	f.writeCell(out[results.Main], optima)
+	f.writeOptima(out[results.Optima], optima)
+	f.writeEnds(out[results.Ends])
+	f.writeEnergy(out[results.Energy])
 	f.warn(job)
 	for _, t := range s.Tables() {
 		err = errors.Join(err, out[t.Output].Close())
@@ -177,9 +169,10 @@ func (f *findings) writeEnergy(out *table.Writer) {
 		if f.Seen[i] > 0 {
 			seen = int64(f.Seen[i])
 		}
+		beta := stats.Sort(f.betas[i]).Quantile(0.5)
 		write := func(quantity string, values []float64) {
 			sorted := stats.Sort(values)
-			out.Row(iteration, seen, stats.Sort(f.betas[i]).Quantile(0.5), quantity, sorted.Quantile(0.05), sorted.Quantile(0.5), sorted.Quantile(0.95))
+			out.Row(iteration, seen, beta, quantity, sorted.Quantile(0.05), sorted.Quantile(0.5), sorted.Quantile(0.95))
 		}
 		write("state", f.energies[i])
 		write("best", f.bests[i])

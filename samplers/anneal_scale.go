@@ -1,0 +1,59 @@
+package samplers
+
+import (
+	"slices"
+
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+// calibrate finds the scale of the energy, and the automatic schedule that suits it.
+//
+// A mean log likelihood needs no probing: β is the number of observations that it
+// counts for, so d parameters take shape at a few times d. At the last β, a
+// state is about a thousandth of a unit below the top of its well.
+func (s *Annealer) calibrate(b *Block) {
+	c, d := &s.cooling, float64(b.Dimension)
+	c.arrival, c.last = max(s.Arrival, DefaultArrival(b.Iterations)), b.Iterations
+	c.quench = c.last - (c.last-c.arrival)/4
+	s.unit = lanes.NewVec(b.Width, 1)
+	if s.Likelihood() {
+		n := float64(s.Observations)
+		c.warm, c.cool, c.cold = lanes.NewVec(b.Width, 8*d), lanes.NewVec(b.Width, 60*d), lanes.NewVec(b.Width, 500*d*n)
+	} else {
+		c.warm, c.cool, c.cold = b.Vec(), b.Vec(), b.Vec()
+		for lane, spread := range s.spread(b) {
+			// A log density has a unit of its own, unless all its wells are shallower.
+			if s.unit[lane] = spread / 50; !s.Smoothed {
+				s.unit[lane] = min(s.unit[lane], 1)
+			}
+			c.warm[lane], c.cool[lane], c.cold[lane] = 2*d/spread, 10/s.unit[lane], 500*d/s.unit[lane]
+		}
+	}
+	for _, beta := range []lanes.Vec{c.warm, c.cool, c.cold} {
+		lanes.Log(beta, beta)
+	}
+}
+
+// spread returns how far the energy varies between dispersed points, in each lane:
+// from the least of them to their median.
+func (s *Annealer) spread(b *Block) lanes.Vec {
+	const points = 32
+	u, x, values := b.Mat(b.Dimension), b.Mat(len(b.Chart.Space.Names())), b.Mat(points)
+	random := b.replicates.Streams("spread", 0)
+	for i := range points {
+		random.Uniforms(u)
+		lanes.Affine(u.Flat(), u.Flat(), 2*dispersal, -dispersal)
+		b.Chart.Space.Point(x, b.Vec(), u, forward.Unbounded)
+		b.Chart.Space.Coordinates(u, x, b.Chart.Scale)
+		b.Evaluate(values.Row(i), u)
+	}
+	spread := lanes.NewVec(b.Width, 1)
+	for lane := range spread {
+		finite := slices.DeleteFunc(values.Column(nil, lane), notFinite)
+		if slices.Sort(finite); len(finite) > 0 && finite[len(finite)-1] > finite[(len(finite)-1)/2] {
+			spread[lane] = finite[len(finite)-1] - finite[(len(finite)-1)/2]
+		}
+	}
+	return spread
+}
