@@ -3,12 +3,13 @@ package chains
 import (
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/spool"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
-// DrawColumns is the schema of the output [Draws].
+// DrawColumns is the schema of the output [results.Draws].
 func DrawColumns(target forward.Target) table.Schema {
 	schema := table.NewSchema(column.Replicate, column.Chain, column.Iteration, column.LogDensity)
 	for _, name := range target.Variables() {
@@ -84,13 +85,13 @@ type stretch struct {
 }
 
 func (s stretch) write(w *worker) error {
-	draws, points := w.tables[Draws], s.Slice(1, s.Rows())
+	draws, points := w.tables[results.Draws], s.Slice(1, s.Rows())
 	s.writeLabels(draws, w)
 	column.LogDensity.Append(draws, s.Row(0)...)
 	for v, name := range w.variables {
 		table.Float(name).Append(draws, points.Row(v)...)
 	}
-	if out := w.tables[Regions]; out != nil && s.replicate == w.Pictured {
+	if out := w.tables[results.Regions]; out != nil && s.replicate == w.Pictured {
 		regions := lanes.NewVec(s.Width(), 0)
 		w.target.(forward.Regional).Classify(regions, points, points.Clone())
 		s.writeLabels(out, w)

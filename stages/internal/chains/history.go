@@ -7,11 +7,12 @@ import (
 	"os"
 
 	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/samplers"
 )
 
-// AdaptationColumns is the schema of the output [Adaptation].
+// AdaptationColumns is the schema of the output [results.Adaptation].
 var AdaptationColumns = table.NewSchema(column.Replicate, column.Iteration, column.Quantity, column.Region, column.Row, column.Column, column.Value)
 
 // maxHistory is about how many rows one replicate's history may have. A history
@@ -68,7 +69,7 @@ func index(i int) int64 {
 }
 
 func (k *historyKeeper) write(b *block) error {
-	out := b.worker.tables[Adaptation]
+	out := b.worker.tables[results.Adaptation]
 	for _, h := range k.lanes {
 		if err := h.rows.Close(); err != nil {
 			return err

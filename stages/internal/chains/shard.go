@@ -7,21 +7,16 @@ import (
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/stages/metrics"
 )
 
-// The outputs of a shard's task. All but Outcomes are tables.
-const (
-	Outcomes   = "outcomes"
-	Failures   = "failures"
-	Draws      = "draws"
-	Regions    = "regions"
-	Adaptation = "adaptation"
-)
+// Outcomes is the output of a shard's task that is no table.
+const Outcomes = "outcomes"
 
-// FailureColumns is the schema of the output [Failures].
+// FailureColumns is the schema of the output [results.Failures].
 var FailureColumns = table.NewSchema(column.Replicate, column.Iteration, column.Cause)
 
 var shardKind = pipeline.Register("sample", runShard)
@@ -72,7 +67,7 @@ func (w *worker) run(ctx context.Context, replicates Range) error {
 		return err
 	}
 	if replicates.Count == 1 {
-		w.tables[Failures].Row(replicates.First, failure.iteration, failure.cause.Error())
+		w.tables[results.Failures].Row(replicates.First, failure.iteration, failure.cause.Error())
 		w.job.Fail(fmt.Errorf("replicate %d %w", replicates.First, failure))
 		return nil
 	}
@@ -104,21 +99,21 @@ type Table struct {
 
 // Tables lists the tables that the shard writes.
 func (s Shard) Tables(target forward.Target) []Table {
-	tables := []Table{{Output: Failures, Columns: FailureColumns}}
+	tables := []Table{{Output: results.Failures, Columns: FailureColumns}}
 	kept := s.Below(s.Keep.Replicates)
 	if kept == 0 {
 		return tables
 	}
 	draws := len(s.Starts) * (s.Kept() / s.Keep.Thin)
 	if s.Keep.Draws {
-		tables = append(tables, Table{Draws, DrawColumns(target), kept * draws})
+		tables = append(tables, Table{results.Draws, DrawColumns(target), kept * draws})
 	}
 	if s.Keep.Draws && s.First == s.Pictured && hasPlanarRegions(target) {
-		tables = append(tables, Table{Regions, regionColumns, draws})
+		tables = append(tables, Table{results.Regions, regionColumns, draws})
 	}
 	if s.Keep.Adaptation {
 		d := len(target.Variables())
-		tables = append(tables, Table{Adaptation, AdaptationColumns, kept * min(s.Iterations()/s.Keep.Thin*d*d, maxHistory)})
+		tables = append(tables, Table{results.Adaptation, AdaptationColumns, kept * min(s.Iterations()/s.Keep.Thin*d*d, maxHistory)})
 	}
 	return tables
 }
