@@ -159,3 +159,32 @@ func TestGrownLinesRunOrAreRefused(t *testing.T) {
 		t.Errorf("only %d of %d lines ran", ran, lines)
 	}
 }
+
+// chain defines b1 to bN, each by a format in the one before.
+func chain(links int, format string) string {
+	text := someParameters + fmt.Sprintf("density: ['b%d[3]']\nlet:\n  b0: p * (1..12)\n", links)
+	var lets []byte
+	for i := range links {
+		lets = fmt.Appendf(lets, "  b%d: %s\n", i+1, fmt.Sprintf(format, fmt.Sprint("b", i)))
+	}
+	return text + string(lets)
+}
+
+func TestChainsOfDefinitionsDoNotExplode(t *testing.T) {
+	const links = 60
+	// A turn and a swap lead to every order of the entries.
+	turn, swap := "[concat(2..12, 1)]", "[concat(2, 1, 3..12)]"
+	b := []float64{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}
+	for range links {
+		turned, swapped := append(slices.Clone(b[1:]), b[0]), append([]float64{b[1], b[0]}, b[2:]...)
+		for i := range b {
+			b[i] = (turned[i] + swapped[i]) / 2
+		}
+	}
+	if got := evaluate(open(t, build(t, "", chain(links, "(%s"+turn+" + %[1]s"+swap+") / 2")), 0, 1), 0, 0, 0, 0.5, 1); !near(got, b[2]/2, 1e-12) {
+		t.Errorf("got %v, want %v", got, b[2]/2)
+	}
+	if _, err := read("", chain(30, "%s"+strings.Repeat("+p", 2000))); err == nil || !strings.Contains(err.Error(), "limit of 100000 operands") {
+		t.Errorf("got %v", err)
+	}
+}

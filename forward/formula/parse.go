@@ -2,6 +2,7 @@ package formula
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,6 +34,9 @@ func (s source) blame(offset int, message string) error {
 	return s.at(&expression.Error{Offset: s.offset + offset, Message: message})
 }
 
+// mostWords bounds the nodes of all the expressions, and with them the depth of the compiler's recursion.
+const mostWords = 100_000
+
 // parse reads an expression, and notes the source of each of its nodes.
 func (s *script) parse(text string, from source) (ast.Node, error) {
 	from.offset += len(text) - len(strings.TrimLeft(text, " "))
@@ -52,6 +56,9 @@ func (s *script) parse(text string, from source) (ast.Node, error) {
 		s.sources[node] = from
 		return false
 	})
+	if len(s.sources) > mostWords {
+		return nil, from.blame(0, fmt.Sprintf("by here, the formula has more than the limit of %d operands and operators; put data in a file, and write lines for whole vectors", mostWords))
+	}
 	return parsed.Root, nil
 }
 

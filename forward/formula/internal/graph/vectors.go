@@ -52,6 +52,10 @@ func (g *Graph) selectRows(x *Node, ix *index) *Node {
 	return g.selections[key]
 }
 
+// mostSelections ends the selecting from arguments, which copies all that x is computed
+// from. Definitions that each take two lags of the one before would double it every time.
+const mostSelections = 10_000
+
 // newSelection selects from the arguments of x where it can, so that rows that
 // nothing needs are not computed, and x need not be stored.
 func (g *Graph) newSelection(x *Node, ix *index) *Node {
@@ -65,6 +69,7 @@ func (g *Graph) newSelection(x *Node, ix *index) *Node {
 		return g.Select(x.args[0], choose(x.index.rows, ix.rows))
 	case x.kind == stack && length == 1:
 		return x.args[first]
+	case len(g.selections) > mostSelections:
 	case x.kind == elementwise && !repeats(length, x),
 		(x.kind == recurrence || x.kind == filter) && ix.consecutive && first == 0:
 		part := *x
