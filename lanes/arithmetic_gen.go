@@ -118,6 +118,29 @@ func Affine(dst Vec, x Vec, slope float64, intercept float64) {
 	}
 }
 
+// Combine sets dst to the sum of the rows, each times its weight.
+func Combine(dst Vec, rows *Mat, weights []float64) {
+	laneCount := len(dst)
+	if rows.width != laneCount {
+		panic("lanes: the arguments of Combine differ in width")
+	}
+	v0 := rows.rows
+	v1 := len(weights)
+	if v0 != v1 {
+		panic(misshapen("Combine", "rows", v0, v1))
+	}
+	switch {
+	case hasNEON && current == NEON:
+		arm64.CombineNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(rows.data), unsafe.SliceData(weights), len(weights))
+	case !hasX86 || current == Portable:
+		portable.Combine(laneCount, unsafe.SliceData(dst), unsafe.SliceData(rows.data), unsafe.SliceData(weights), len(weights))
+	case current == AVX2 || laneCount < 8:
+		x86.CombineAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(rows.data), unsafe.SliceData(weights), len(weights))
+	default:
+		x86.CombineAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(rows.data), unsafe.SliceData(weights), len(weights))
+	}
+}
+
 // tally counts the rows of x that hold value.
 func tally(count Vec, x *Mat, value float64) {
 	laneCount := len(count)

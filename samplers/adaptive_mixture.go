@@ -37,6 +37,8 @@ const (
 	// The heavy parts' share is heavyPerMisfit times the fit's distance from the target,
 	// which is about the share of the target's mass that the light parts miss.
 	heavyPerMisfit, mostHeavy = 2, 0.9
+	// Beyond heavyDimensions it falls as 1/d: there, a heavy part's draws are nearly all too near or too far.
+	heavyDimensions = 16
 
 	// A move is local with the probability that jumpTries jumps in a row would fail.
 	jumpTries = 6
@@ -47,8 +49,9 @@ const (
 	// The fit is renewed when the steps have grown by one part in refitParts + d/2,
 	// as more dimensions need more rounds, and at the latest when half of its memory is new.
 	refitParts, longestWait = 6, memory / 2
-	// shortestWait + d steps lie between two refits, so that each has something to learn.
-	shortestWait = 8
+	// shortestWait + d + d²/waitParts steps lie between two refits. Many refits
+	// on the same points would fit the d²/2 correlations to their noise.
+	shortestWait, waitParts = 8, 10
 )
 
 // A caution is the least share of local moves and of heavy parts, however good the fit looks.
@@ -85,11 +88,11 @@ func (a *AdaptiveMixture) Cost(d int) (evaluations, work float64) {
 // Start implements [Algorithm].
 func (a *AdaptiveMixture) Start(b *Block) (Sampler, error) {
 	components := a.components(b.Dimension)
-	return Begin(b, a.Covariance, components, func(g *Guess) (*adaptiveMixture, error) {
+	return begin(b, a.Covariance, scouting{components, true}, func(g *Guess) (*adaptiveMixture, error) {
 		if g.Mixture == nil {
-			return newAdaptiveMixture(b, aroundStarts(b, g.Walk, components), g.Walk, tuned), nil
+			return newAdaptiveMixture(b, aroundStarts(b, g.Walk, components), g.Walk, warps{}, tuned), nil
 		}
-		return newAdaptiveMixture(b, g.Mixture, g.Overall, untuned), nil
+		return newAdaptiveMixture(b, g.Mixture, g.Overall, g.warps, untuned), nil
 	})
 }
 
@@ -109,29 +112,30 @@ func aroundStarts(b *Block, given *lanes.Normals, components int) *lanes.Normals
 	return fit
 }
 
-func newAdaptiveMixture(b *Block, fit, overall *lanes.Normals, least caution) *adaptiveMixture {
+func newAdaptiveMixture(b *Block, fit, overall *lanes.Normals, warps warps, least caution) *adaptiveMixture {
 	d := b.Dimension
-	s := &adaptiveMixture{blend: newBlend(b, fit), nextRefit: shortestWait, least: least}
+	s := &adaptiveMixture{blend: newBlend(b, fit, warps), nextRefit: shortestWait, least: least}
 	s.fitter = newFitter(s.fit)
 	// The first covariance counts for more states as d grows, because a chain needs about d² to match it.
 	s.states = newMoments(b, overall, 4+float64(d*d)/5, 1)
-	for _, c := range b.Chains {
-		s.states.add(c.X)
+	for _, t := range s.trails {
+		s.states.add(t.atX.u)
 	}
 	s.renew(b)
 	return s
 }
 
 func (s *adaptiveMixture) Adapt(b *Block) {
-	for i, c := range b.Chains {
+	for _, t := range s.trails {
 		s.steps++
-		s.states.add(c.X)
-		s.fitter.remember(s.trails[i].y, s.drawnWith(s.trails[i]))
-		s.pace(s.trails[i], s.steps)
+		s.states.add(t.atX.u)
+		s.fitter.remember(t.atY.u, s.drawnWith(t), t.atY.logTarget)
+		s.pace(t, s.steps)
 	}
 	if s.steps >= s.nextRefit {
-		s.nextRefit = s.steps + min(max(s.steps/(refitParts+b.Dimension/2), shortestWait+b.Dimension), longestWait)
-		s.fitter.refit()
+		d := b.Dimension
+		s.nextRefit = s.steps + min(max(s.steps/(refitParts+d/2), shortestWait+d+d*d/waitParts), longestWait)
+		s.fitter.refit(s.jumpChance)
 		s.renew(b)
 	}
 }
@@ -141,7 +145,7 @@ func (s *adaptiveMixture) renew(b *Block) {
 	n := float64(s.steps)
 	mostLocal := earlyLocal + (lateLocal-earlyLocal)*n/(n+float64(learningSteps*b.Dimension*b.Dimension))
 	for lane, misfit := range s.fitter.misfit {
-		s.heavy[lane] = min(max(heavyPerMisfit*misfit, s.least.heavy), mostHeavy)
+		s.heavy[lane] = min(max(heavyPerMisfit*misfit, s.least.heavy), mostHeavy) * min(1, heavyDimensions/float64(b.Dimension))
 		allFail := 1.0
 		for range jumpTries {
 			allFail *= 1 - s.jumpChance[lane]
@@ -150,7 +154,7 @@ func (s *adaptiveMixture) renew(b *Block) {
 	}
 	copy(s.defence.Flat(), s.states.Flat())
 	s.apportion(min(leastDefence+exploration/(n+1), 0.5))
-	s.survey(b)
+	s.survey()
 }
 
 func (s *adaptiveMixture) Adaptation(lane int) []Quantity {

@@ -10,7 +10,10 @@ import (
 )
 
 // restart lets the sampler see that its chains were moved.
-func (s *adaptiveMixture) restart(b *Block, _ *lanes.Streams) { s.survey(b) }
+func (s *adaptiveMixture) restart(b *Block, _ *lanes.Streams) {
+	s.locate(b)
+	s.survey()
+}
 
 // skewed freezes the mixture with a poor fit, much weight in its heavy parts, and a
 // set share of local moves, so that every branch of a move matters.

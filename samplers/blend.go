@@ -25,6 +25,7 @@ const (
 //
 //	g = (1-e) Σ_k w_k [(1-h) N(μ_k, S_k) + h t(μ_k, S_k)] + e t(m, V).
 //
+// It lives in the coordinates u of the lanes' warps, where those are not the chains' own.
 // A move draws the part of g that x came from. A jump then goes to another part, at
 // a nearly independent position; a local move makes a Crank-Nicolson step within the part.
 type blend struct {
@@ -34,6 +35,7 @@ type blend struct {
 	heavy            lanes.Vec
 	weights, heights *lanes.Mat
 	logGamma         float64
+	warps            warps
 
 	// localShare of the moves are local, with the given step. The others are accepted with about jumpChance.
 	localShare, step, jumpChance, localMoves lanes.Vec
@@ -51,17 +53,18 @@ type trail struct {
 	atX, atY view
 }
 
-// A view is what [lanes.Survey] tells of a point. It is kept, as all, until the chain moves.
+// A view is a point's coordinates u, the target's log density in them, and what
+// [lanes.Survey] tells of it. It is kept, as all, until the chain moves.
 type view struct {
-	all, shares, residuals *lanes.Mat
-	logDensity             lanes.Vec
+	all, u, shares, residuals *lanes.Mat
+	logTarget, logBlend       lanes.Vec
 }
 
-func newBlend(b *Block, fit *lanes.Normals) *blend {
+func newBlend(b *Block, fit *lanes.Normals, warps warps) *blend {
 	d, count := b.Dimension, fit.Count+1
 	g := &blend{
 		normals: lanes.NewNormals(count, d, b.Width), logGamma: logGammaOfHalf(lanes.HeavyFreedom + d),
-		heavy: b.Vec(), weights: b.Mat(2 * count), heights: b.Mat(2 * count),
+		warps: warps, heavy: b.Vec(), weights: b.Mat(2 * count), heights: b.Mat(2 * count),
 		localShare: b.Vec(), step: lanes.NewVec(b.Width, min(1, math.Sqrt(optimalScale(d)))),
 		jumpChance: lanes.NewVec(b.Width, 1), localMoves: b.Vec(),
 		from: b.Vec(), to: b.Vec(), choice: b.Vec(), logDrawn: b.Vec(),
@@ -72,12 +75,24 @@ func newBlend(b *Block, fit *lanes.Normals) *blend {
 	for range b.Chains {
 		g.trails = append(g.trails, &trail{b.NewCandidate(), b.Vec(), newView(b, count), newView(b, count)})
 	}
+	g.locate(b)
 	return g
 }
 
+// locate finds the chains' states in the blend's coordinates.
+func (g *blend) locate(b *Block) {
+	for i, c := range b.Chains {
+		x := g.trails[i].atX
+		g.warps.undo(x.u, x.logTarget, c.X)
+		lanes.Add(x.logTarget, x.logTarget, c.LogDensity)
+	}
+}
+
 func newView(b *Block, count int) view {
-	all := b.Mat(1 + 2*count + count*b.Dimension)
-	return view{all, all.Slice(1, 1+2*count), all.Slice(1+2*count, all.Rows()), all.Row(0)}
+	shares := 2 + b.Dimension
+	residuals := shares + 2*count
+	all := b.Mat(residuals + count*b.Dimension)
+	return view{all, all.Slice(2, shares), all.Slice(shares, residuals), all.Slice(residuals, all.Rows()), all.Row(0), all.Row(1)}
 }
 
 // logGammaOfHalf returns ln Γ(n/2), by Γ(x+1) = x·Γ(x).
@@ -98,14 +113,14 @@ func (g *blend) apportion(e float64) {
 }
 
 // survey looks at every chain's state afresh, as a change of the blend requires.
-func (g *blend) survey(b *Block) {
-	for i, c := range b.Chains {
-		g.look(g.trails[i].atX, c.X)
+func (g *blend) survey() {
+	for _, t := range g.trails {
+		g.look(t.atX)
 	}
 }
 
-func (g *blend) look(v view, x *lanes.Mat) {
-	lanes.Survey(v.logDensity, v.shares, v.residuals, x, g.normals.Mat, g.heights, heavySpread, g.normals.Count)
+func (g *blend) look(v view) {
+	lanes.Survey(v.logBlend, v.shares, v.residuals, v.u, g.normals.Mat, g.heights, heavySpread, g.normals.Count)
 }
 
 func (g *blend) Move(b *Block) {
@@ -114,9 +129,11 @@ func (g *blend) Move(b *Block) {
 		// 1. Propose y by a move that is reversible for g.
 		g.propose(c, t)
 		// 2. Accept with probability min(1, π(y)g(x) / π(x)g(y)).
-		g.look(t.atY, t.y.Y)
+		g.look(t.atY)
+		g.warps.apply(t.y.Y, t.atY.logTarget, t.atY.u)
 		b.Evaluate(t.y.LogDensity, t.y.Y)
-		correctedOdds(t.y.Odds, t.y.LogDensity, c.LogDensity, t.atY.logDensity, t.atX.logDensity)
+		lanes.Add(t.atY.logTarget, t.atY.logTarget, t.y.LogDensity)
+		correctedOdds(t.y.Odds, t.atY.logTarget, t.atX.logTarget, t.atY.logBlend, t.atX.logBlend)
 		t.y.Decide(c)
 		lanes.CopyWhere(t.atX.all, t.atY.all, c.Accepted)
 	}
@@ -129,12 +146,12 @@ func (g *blend) propose(c *Chain, t *trail) {
 	lanes.Below(t.local, t.y.Choice, g.localShare)
 	lanes.ChooseParts(g.from, g.to, t.local, t.atX.shares, g.weights, g.uniforms)
 	lanes.Carry(g.centre, t.y.Z, g.choice, g.from, g.to, t.local, g.step, t.atX.residuals, g.normals.Mat, g.chi, g.uniforms, g.scratch, recoil, heavySpread, g.normals.Count)
-	lanes.Walk(t.y.Y, g.centre, t.y.Z, g.normals.Mat, g.choice, g.normals.Count)
+	lanes.Walk(t.atY.u, g.centre, t.y.Z, g.normals.Mat, g.choice, g.normals.Count)
 }
 
 // drawnWith returns about the log density with which a move's y was drawn. The next call overwrites it.
 func (g *blend) drawnWith(t *trail) lanes.Vec {
-	lanes.Drawn(g.logDrawn, t.atY.logDensity, t.local, g.step, float64(g.normals.Dimension))
+	lanes.Drawn(g.logDrawn, t.atY.logBlend, t.local, g.step, float64(g.normals.Dimension))
 	return g.logDrawn
 }
 

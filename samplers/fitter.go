@@ -22,6 +22,9 @@ const (
 	// before it shrinks. The weights' noise adds noiseAnchor for each number that is
 	// learnt from them: d for the scales, and d² for the correlations.
 	covarianceAnchor, noiseAnchor = 4, 0.3
+	// Correlations with which every jump succeeds count for provenAnchor·d² more. In many
+	// dimensions, those from the warm-up's differences are better than any that points can give.
+	provenAnchor = 2
 
 	// After misfitSteps, a new measure of the misfit counts for half.
 	misfitSteps = 10_000
@@ -61,28 +64,29 @@ func (f *fitter) allocate() {
 	f.moments = &moments{Normals: lanes.NewNormals(2*count, d, width), weights: rows(2 * count), lost: make([]float64, 2*count), scale: 1, scratch: rows(2 * d)}
 }
 
-func (f *fitter) remember(y *Candidate, logG lanes.Vec) {
+func (f *fitter) remember(y *lanes.Mat, logG, logTarget lanes.Vec) {
 	if f.seen == 0 {
 		f.allocate()
 	}
 	i := f.seen % memory
 	if f.seen++; i == len(f.points) {
-		f.points, f.shares = append(f.points, y.Y.Clone()), append(f.shares, lanes.NewMat(f.fit.Count, len(logG)))
+		f.points, f.shares = append(f.points, y.Clone()), append(f.shares, lanes.NewMat(f.fit.Count, len(logG)))
 	}
-	copy(f.points[i].Flat(), y.Y.Flat())
+	copy(f.points[i].Flat(), y.Flat())
 	copy(f.logG.Row(i), logG)
-	lanes.Sub(f.logRatios.Row(i), y.LogDensity, logG)
+	lanes.Sub(f.logRatios.Row(i), logTarget, logG)
 }
 
-func (f *fitter) refit() {
+func (f *fitter) refit(jumpChance lanes.Vec) {
 	count, d, width := f.fit.Count, float64(f.fit.Dimension), f.fit.Width()
 	// 1. Weigh the points, and see how noisy b - a is.
 	noise := f.weigh()
-	// 2. The noisier it is, the more points the old fit counts for.
+	// 2. The noisier it is, and the more often jumps succeed, the more points the old fit counts for.
 	age := float64(f.seen) / stepsPerAnchor
 	scaleAnchor, anchor := lanes.NewVec(width, 0), lanes.NewVec(width, 0)
 	lanes.Affine(scaleAnchor, noise, noiseAnchor*d, math.FMA(covarianceAnchor, d, age))
 	lanes.Affine(anchor, noise, noiseAnchor*d*d, math.FMA(covarianceAnchor, d, age))
+	lanes.MulAdd(anchor, jumpChance, lanes.NewVec(width, provenAnchor*d*d), anchor)
 	// 3. Add the points to two copies of each component, one under a and one under b.
 	for k := range 2 * count {
 		copy(nth(f.moments.Normals, k).Flat(), nth(f.fit, k%count).Flat())

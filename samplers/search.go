@@ -1,6 +1,7 @@
 package samplers
 
 import (
+	"cmp"
 	"iter"
 	"math"
 
@@ -8,35 +9,48 @@ import (
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
-// Components on one mode start scatter standard deviations from it, so that EM can pull
-// them apart. Their variances are widened, since a mode's curvature mostly understates its mass.
-const scatter, widening = 0.5, 1.5
+const (
+	// Components on one mode start scatter standard deviations from it, so that EM can pull them
+	// apart. Their variances grow by the share widening, since a mode's curvature mostly understates its mass.
+	scatter, widening = 0.5, 0.5
+	// Both add up over the coordinates, so beyond fewDimensions they shrink to keep their sum.
+	fewDimensions = 8
+	// The search may cost as much as the run, and straightening a funnel funnelBudget times as much.
+	funnelBudget = 4
+)
+
+// scouting is what a sampler asks of the search for modes.
+type scouting struct {
+	// components is the size of the mixture, or 0 for the default.
+	components int
+	// warped is set by a sampler that can move in the coordinates of a warp.
+	warped bool
+}
 
 // searchModes returns a mixture with components on the modes that each replicate's
 // search finds, and moves the chains that were given no start there.
-func (b *Block) searchModes(components int) *lanes.Normals {
-	// The search may cost as much as the run. Differences of a noisy density tell nothing.
+func (b *Block) searchModes(plan scouting) (*lanes.Normals, warps) {
+	// Differences of a noisy density tell nothing.
 	budget := b.Iterations * len(b.Chains)
 	if b.noisy {
 		budget = 0
 	}
-	mixture := lanes.NewNormals(components, b.Dimension, b.Width)
+	mixture := lanes.NewNormals(cmp.Or(plan.components, defaultComponents(b.Dimension)), b.Dimension, b.Width)
+	warps := newWarps(b)
 	b.inLockstep(func(lane int, logDensity func([]float64) float64) {
 		own := b.replicates
 		own.First, own.Count = own.First+lane, 1
-		search := modes.Search{LogDensity: logDensity, Budget: budget, Random: own.Streams("search", 0)}
-		var starts []modes.Point
-		for _, c := range b.Chains {
-			starts = append(starts, modes.Point{X: c.X.Column(nil, lane), LogDensity: c.LogDensity[lane]})
+		search := &modes.Search{LogDensity: logDensity, Budget: budget, Random: own.Streams("search", 0)}
+		found := search.From(b.points(lane))
+		found = found[:min(len(found), mixture.Count)]
+		if search.Budget += funnelBudget * budget; plan.warped {
+			warps.of[lane] = search.Straighten(found)
 		}
-		found := search.From(starts)
-		found = found[:min(len(found), components)]
-		for k := range components {
-			mode := found[k%len(found)]
-			mixture.Weight(k)[lane] = 1 / float64(components)
-			mixture.Mean(k).SetColumn(lane, search.Near(mode, scatter))
-			mixture.SetFactor(k, lane, mode.Frame)
-			mixture.Divisor(k)[lane] = 1 / widening
+		if warp := warps.of[lane]; warp != nil {
+			found = []modes.Mode{{Point: warp.Centre}}
+			seat(mixture, lane, search, []modes.Mode{modes.Standard(b.Dimension)})
+		} else {
+			seat(mixture, lane, search, found)
 		}
 		for i, c := range b.Chains {
 			if mode := found[i%len(found)]; c.dispersed && budget > 0 {
@@ -46,7 +60,27 @@ func (b *Block) searchModes(components int) *lanes.Normals {
 		}
 	})
 	b.follow()
-	return mixture
+	return mixture, warps
+}
+
+// points returns where a lane's chains stand.
+func (b *Block) points(lane int) (points []modes.Point) {
+	for _, c := range b.Chains {
+		points = append(points, modes.Point{X: c.X.Column(nil, lane), LogDensity: c.LogDensity[lane]})
+	}
+	return points
+}
+
+// seat puts one lane's components on the modes, in turn.
+func seat(mixture *lanes.Normals, lane int, search *modes.Search, found []modes.Mode) {
+	share := min(1, fewDimensions/float64(mixture.Dimension))
+	for k := range mixture.Count {
+		mode := found[k%len(found)]
+		mixture.Weight(k)[lane] = 1 / float64(mixture.Count)
+		mixture.Mean(k).SetColumn(lane, search.Near(mode, scatter*math.Sqrt(share)))
+		mixture.SetFactor(k, lane, mode.Frame)
+		mixture.Divisor(k)[lane] = 1 / math.FMA(widening, share, 1)
+	}
 }
 
 // inLockstep runs work once for each lane, as a coroutine that waits whenever it asks

@@ -1,7 +1,6 @@
 package samplers
 
 import (
-	"cmp"
 	"errors"
 
 	"github.com/roadrunner/roadrunner/forward"
@@ -19,6 +18,10 @@ import (
 //     the sampler. Then start is called again with the pilot's fit, and what it
 //     returns replaces the sampler in place.
 func Begin[S any](b *Block, covariance forward.Covariance, components int, start func(*Guess) (*S, error)) (*S, error) {
+	return begin(b, covariance, scouting{components: components}, start)
+}
+
+func begin[S any](b *Block, covariance forward.Covariance, plan scouting, start func(*Guess) (*S, error)) (*S, error) {
 	if covariance.Given() {
 		walk, err := givenWalk(b, covariance)
 		if err != nil {
@@ -27,11 +30,11 @@ func Begin[S any](b *Block, covariance forward.Covariance, components int, start
 		return start(&Guess{Walk: walk})
 	}
 	b.Unbind()
-	modes := b.searchModes(cmp.Or(components, defaultComponents(b.Dimension)))
+	modes, warps := b.searchModes(plan)
 	if b.err != nil {
 		return nil, b.err
 	}
-	guess := newGuess(modes, 0)
+	guess := newGuess(modes, warps, 0)
 	s, err := start(guess)
 	if err != nil {
 		return nil, err
@@ -71,7 +74,7 @@ type pilot struct {
 func (b *Block) startPilot(g *Guess, rounds int, handOver func(*Guess)) {
 	for ; rounds > 0; rounds-- {
 		if b.BurnIn>>rounds >= shortestPilot {
-			b.pilot = &pilot{newAdaptiveMixture(b, g.Mixture, g.Overall, untuned), rounds, handOver}
+			b.pilot = &pilot{newAdaptiveMixture(b, g.Mixture, g.Overall, g.warps, untuned), rounds, handOver}
 			return
 		}
 	}
@@ -82,7 +85,7 @@ func (p *pilot) Adapt(b *Block) {
 		return
 	}
 	b.pilot = nil
-	if guess := newGuess(p.fit, p.steps); p.rounds > 1 {
+	if guess := newGuess(p.fit, p.warps, p.steps); p.rounds > 1 {
 		b.startPilot(guess, p.rounds-1, p.handOver)
 	} else {
 		p.handOver(guess)

@@ -110,7 +110,7 @@ func (s *Search) fitAxes(p Point, frame Frame, step float64) (slope, curvature [
 			up, down := s.along(p.X, step, axis), s.along(p.X, -step, axis)
 			bend := ((p.LogDensity - up) + (p.LogDensity - down)) / (step * step)
 			factor := 1 / math.Sqrt(math.Abs(bend))
-			if factor > 0.5 && factor < 2 || try == stretches || factor > 1 && axis[j] > Farthest {
+			if factor > 0.5 && factor < 2 || try == stretches || factor > 1 && slices.Max(axis) > Farthest {
 				if factor > 0 {
 					slope[j], curvature[j] = (up-down)/(2*step), bend
 				}
@@ -129,15 +129,14 @@ func (s *Search) fitAxes(p Point, frame Frame, step float64) (slope, curvature [
 
 // correlations returns the negated Hessian in the frame, made fit for Newton's step:
 // its diagonal is positive, and no cross term exceeds what the diagonal allows.
-func (s *Search) correlations(p Point, frame Frame, step float64, curvature []float64) [][]float64 {
+func (s *Search) correlations(p Point, frame Frame, step float64, curvature []float64) Frame {
 	hessian := unitFrame(len(frame))
 	for j := range frame {
-		hessian[j][j] = min(max(math.Abs(curvature[j]), 0.25), 4)
+		hessian[j][j] = tame(curvature[j])
 		for k := range j {
 			diagonal := slices.Clone(frame[j])
 			addTo(diagonal, 1, frame[k])
-			bend := ((p.LogDensity - s.along(p.X, step, diagonal)) + (p.LogDensity - s.along(p.X, -step, diagonal))) / (step * step)
-			if !math.IsInf(bend, 0) {
+			if bend := s.bend(p, step, diagonal); !math.IsInf(bend, 0) {
 				most := math.Sqrt(hessian[j][j] * hessian[k][k])
 				hessian[j][k] = min(max((bend-curvature[j]-curvature[k])/2, -most), most)
 				hessian[k][j] = hessian[j][k]
@@ -145,6 +144,14 @@ func (s *Search) correlations(p Point, frame Frame, step float64, curvature []fl
 		}
 	}
 	return hessian
+}
+
+// tame returns a curvature that is positive, and within the range that fitAxes leaves.
+func tame(curvature float64) float64 { return min(max(math.Abs(curvature), 0.25), 4) }
+
+// bend is minus the second derivative of the log density along a direction.
+func (s *Search) bend(p Point, step float64, direction []float64) float64 {
+	return ((p.LogDensity - s.along(p.X, step, direction)) + (p.LogDensity - s.along(p.X, -step, direction))) / (step * step)
 }
 
 // lineSearch doubles the step while that gains, or else quarters it until it does.

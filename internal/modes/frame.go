@@ -40,8 +40,7 @@ func (f Frame) times(z []float64) []float64 {
 
 // distance returns |E⁻¹(y - x)|².
 func (f Frame) distance(x, y []float64) float64 {
-	v := slices.Clone(y)
-	addTo(v, -1, x)
+	v := difference(y, x)
 	for j, axis := range f {
 		v[j] /= axis[j]
 		addTo(v[j+1:], -v[j], axis[j+1:])
@@ -128,6 +127,13 @@ func addTo(x []float64, t float64, v []float64) {
 	for i := range x {
 		x[i] = math.FMA(t, v[i], x[i])
 	}
+}
+
+// difference returns x - y.
+func difference(x, y []float64) []float64 {
+	v := slices.Clone(x)
+	addTo(v, -1, y)
+	return v
 }
 
 func scale(x []float64, t float64) {

@@ -42,6 +42,9 @@ type Mode struct {
 	LogMass float64
 }
 
+// Standard returns the mode of the standard normal in d dimensions.
+func Standard(d int) Mode { return Mode{Point: Point{X: make([]float64, d)}, Frame: unitFrame(d)} }
+
 // A Search climbs a density from many starts.
 type Search struct {
 	LogDensity func(x []float64) float64
@@ -103,8 +106,7 @@ func (s *Search) add(mode Mode) {
 
 // sameHill reports whether no valley lies on the line between two modes.
 func (s *Search) sameHill(a, b Mode) bool {
-	line := slices.Clone(b.X)
-	addTo(line, -1, a.X)
+	line := difference(b.X, a.X)
 	return a.Frame.distance(a.X, b.X) < apart || !slices.ContainsFunc([]float64{0.5, 0.2, 0.8}, func(t float64) bool {
 		return s.along(a.X, t, line) < min(a.LogDensity, b.LogDensity)-shallow
 	})

@@ -21,4 +21,7 @@ func SqrtNEON(width int, dstArg *float64, xArg *float64)
 func AffineNEON(width int, dstArg *float64, xArg *float64, slopeArg float64, interceptArg float64)
 
 //go:noescape
+func CombineNEON(width int, dstArg *float64, rowsArg *float64, weightsArg *float64, weightsLen int)
+
+//go:noescape
 func TallyNEON(width int, countArg *float64, xArg *float64, xLen int, valueArg float64)

@@ -511,6 +511,140 @@ lanes9:
 done10:
 	RET
 
+TEXT ·CombineNEON(SB), $0-40
+	MOVD ZR, R2
+	MOVD width+0(FP), R3
+	LSL $3, R3
+	MOVD $constants<>+1024(SB), R4
+	CMP $16, R3
+	BGE wide1
+	FMOVD -1024(R4), F3
+	MOVD weightsLen+32(FP), R5
+	MOVD weightsArg+24(FP), R6
+	MOVD rowsArg+16(FP), R7
+	MOVD $0, R8
+	CMP R5, R8
+	BGE end4
+loop3:
+	LSL $3, R8, R9
+	FMOVD (R6)(R9), F4
+	LSL $3, R8, R9
+	FMOVD (R7)(R9), F5
+	FMADDD F5, F3, F4, F3
+	ADD $1, R8, R8
+	CMP R5, R8
+	BLT loop3
+end4:
+	MOVD dstArg+8(FP), R5
+	FMOVD F3, (R5)
+	RET
+other2:
+wide1:
+general5:
+	ADD $32, R2, R0
+	CMP R3, R0
+	BGT narrow6
+	// 4 × 2 lanes at a time
+lanes7:
+	ADD $64, R2, R0
+	CMP R3, R0
+	BGT done8
+	FLDPQ -1024(R4), (F3, F4)
+	FLDPQ -1024(R4), (F5, F6)
+	MOVD weightsLen+32(FP), R5
+	MOVD weightsArg+24(FP), R6
+	MOVD rowsArg+16(FP), R7
+	ADD R2, R7
+	MOVD $0, R8
+	CMP R5, R8
+	BGE end10
+loop9:
+	LSL $3, R8, R9
+	ADD R9, R6, R9
+	VLD1R (R9), [V7.D2]
+	MUL R3, R8, R9
+	ADD R9, R7, R9
+	FLDPQ (R9), (F8, F9)
+	FLDPQ 32(R9), (F10, F11)
+	VFMLA V8.D2, V7.D2, V3.D2
+	VFMLA V9.D2, V7.D2, V4.D2
+	VFMLA V10.D2, V7.D2, V5.D2
+	VFMLA V11.D2, V7.D2, V6.D2
+	ADD $1, R8, R8
+	CMP R5, R8
+	BLT loop9
+end10:
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FSTPQ (F3, F4), (R5)
+	FSTPQ (F5, F6), 32(R5)
+	ADD $64, R2
+	B lanes7
+done8:
+	// 2 × 2 lanes at a time
+lanes11:
+	ADD $32, R2, R0
+	CMP R3, R0
+	BGT done12
+	FLDPQ -1024(R4), (F3, F4)
+	MOVD weightsLen+32(FP), R5
+	MOVD weightsArg+24(FP), R6
+	MOVD rowsArg+16(FP), R7
+	ADD R2, R7
+	MOVD $0, R8
+	CMP R5, R8
+	BGE end14
+loop13:
+	LSL $3, R8, R9
+	ADD R9, R6, R9
+	VLD1R (R9), [V5.D2]
+	MUL R3, R8, R9
+	ADD R9, R7, R9
+	FLDPQ (R9), (F6, F7)
+	VFMLA V6.D2, V5.D2, V3.D2
+	VFMLA V7.D2, V5.D2, V4.D2
+	ADD $1, R8, R8
+	CMP R5, R8
+	BLT loop13
+end14:
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FSTPQ (F3, F4), (R5)
+	ADD $32, R2
+	B lanes11
+done12:
+narrow6:
+	// 1 × 1 lanes at a time
+lanes15:
+	ADD $8, R2, R0
+	CMP R3, R0
+	BGT done16
+	FMOVD -1024(R4), F3
+	MOVD weightsLen+32(FP), R5
+	MOVD weightsArg+24(FP), R6
+	MOVD rowsArg+16(FP), R7
+	ADD R2, R7
+	MOVD $0, R8
+	CMP R5, R8
+	BGE end18
+loop17:
+	LSL $3, R8, R9
+	FMOVD (R6)(R9), F4
+	MUL R3, R8, R9
+	FMOVD (R7)(R9), F5
+	FMADDD F5, F3, F4, F3
+	ADD $1, R8, R8
+	CMP R5, R8
+	BLT loop17
+end18:
+	MOVD dstArg+8(FP), R5
+	ADD R2, R5
+	FMOVD F3, (R5)
+	ADD $8, R2
+	B lanes15
+done16:
+	RET
+
 TEXT ·TallyNEON(SB), $0-40
 	MOVD ZR, R2
 	MOVD width+0(FP), R3

@@ -20,6 +20,16 @@ func Sqrt(dst *Lane, x Lane) { *dst = math.Sqrt(x) }
 // Affine sets dst = slope·x + intercept.
 func Affine(dst *Lane, x Lane, slope, intercept float64) { *dst = math.FMA(slope, x, intercept) }
 
+// Combine sets dst to the sum of the rows, each times its weight.
+func Combine(dst *Lane, rows []Lane, weights []float64) {
+	need(rows, len(weights))
+	sum := 0.0
+	for i, weight := range weights {
+		sum = math.FMA(weight, rows[i], sum)
+	}
+	*dst = sum
+}
+
 // Tally counts the rows of x that hold value.
 //
 //lanes:private

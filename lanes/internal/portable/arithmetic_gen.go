@@ -72,6 +72,24 @@ func Affine(width int, dstArg *float64, xArg *float64, slopeArg float64, interce
 	}
 }
 
+func Combine(width int, dstArg *float64, rowsArg *float64, weightsArg *float64, weightsLen int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0)
+		v1 := weightsLen
+		v2 := 0
+		v3 := 8 * lane
+		for v4 := 0; v4 < v1; v4 += 1 {
+			v5 := v4 * 8
+			v6 := *at(weightsArg, v2+v5)
+			v7 := v4 * (8 * width)
+			v8 := *at(rowsArg, v3+v7)
+			v0 = fma(v6, v8, v0)
+		}
+		v9 := 8 * lane
+		*at(dstArg, v9+0) = v0
+	}
+}
+
 func Tally(width int, countArg *float64, xArg *float64, xLen int, valueArg float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := float64(0)

@@ -39,6 +39,12 @@ func AffineAVX512(width int, dstArg *float64, xArg *float64, slopeArg float64, i
 func AffineAVX2(width int, dstArg *float64, xArg *float64, slopeArg float64, interceptArg float64)
 
 //go:noescape
+func CombineAVX512(width int, dstArg *float64, rowsArg *float64, weightsArg *float64, weightsLen int)
+
+//go:noescape
+func CombineAVX2(width int, dstArg *float64, rowsArg *float64, weightsArg *float64, weightsLen int)
+
+//go:noescape
 func TallyAVX512(width int, countArg *float64, xArg *float64, xLen int, valueArg float64)
 
 //go:noescape

@@ -1,0 +1,37 @@
+package samplers
+
+import (
+	"github.com/roadrunner/roadrunner/internal/modes"
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+// warps holds each lane's change of coordinates. A lane that has none keeps the chains' own, and so does the zero value.
+type warps struct {
+	of       []*modes.Warp
+	from, to []float64
+}
+
+func newWarps(b *Block) warps {
+	return warps{make([]*modes.Warp, b.Width), make([]float64, b.Dimension), make([]float64, b.Dimension)}
+}
+
+// apply sets x to the points with the coordinates u, and logJacobian to ln |dx/du|.
+func (w *warps) apply(x *lanes.Mat, logJacobian lanes.Vec, u *lanes.Mat) {
+	w.each((*modes.Warp).Apply, x, logJacobian, u)
+}
+
+// undo sets u to the coordinates of the points x, and logJacobian to ln |dx/du|.
+func (w *warps) undo(u *lanes.Mat, logJacobian lanes.Vec, x *lanes.Mat) {
+	w.each((*modes.Warp).Undo, u, logJacobian, x)
+}
+
+func (w *warps) each(change func(w *modes.Warp, dst, src []float64) float64, dst *lanes.Mat, logJacobian lanes.Vec, src *lanes.Mat) {
+	copy(dst.Flat(), src.Flat())
+	clear(logJacobian)
+	for lane, warp := range w.of {
+		if warp != nil {
+			logJacobian[lane] = change(warp, w.to, src.Column(w.from[:0], lane))
+			dst.SetColumn(lane, w.to)
+		}
+	}
+}
