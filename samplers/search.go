@@ -15,8 +15,9 @@ const (
 	scatter, widening = 0.5, 0.5
 	// Both add up over the coordinates, so beyond fewDimensions they shrink to keep their sum.
 	fewDimensions = 8
-	// The search may cost as much as the run, and straightening a funnel funnelBudget times as much.
-	funnelBudget = 4
+	// The search may cost as much as the run. Straightening a funnel, which takes some d²
+	// evaluations, may cost as much again for every funnelDimensions, up to mostRuns times.
+	funnelDimensions, mostRuns = 8, 8
 )
 
 // scouting is what a sampler asks of the search for modes.
@@ -43,7 +44,7 @@ func (b *Block) searchModes(plan scouting) (*lanes.Normals, warps) {
 		search := &modes.Search{LogDensity: logDensity, Budget: budget, Random: own.Streams("search", 0)}
 		found := search.From(b.points(lane))
 		found = found[:min(len(found), mixture.Count)]
-		if search.Budget += funnelBudget * budget; plan.warped {
+		if search.Budget += min(budget*b.Dimension/funnelDimensions, mostRuns*budget); plan.warped {
 			warps.of[lane] = search.Straighten(found)
 		}
 		if warp := warps.of[lane]; warp != nil {

@@ -109,8 +109,9 @@ func TestTheSearchKeepsToItsBudgetAndToGivenStarts(t *testing.T) {
 		b := must(NewBlock(target, lanes.Replicates{Count: 1}, [][]float64{{3, 5}, nil}))
 		b.Iterations = iterations
 		must(defaults(Default).Start(b))
+		// In two dimensions, a funnel may add a quarter to the run's 2·iterations.
 		// Points that round onto a bound count too, though the function does not see them.
-		if spent := *target.calls - 2; b.Evaluations(0)-2 > 2*iterations || b.Evaluations(0)-2 < spent {
+		if spent := *target.calls - 2; b.Evaluations(0)-2 > 5*iterations/2 || b.Evaluations(0)-2 < spent {
 			t.Errorf("%d iterations: the search made %d evaluations, and counted %d", iterations, spent, b.Evaluations(0)-2)
 		}
 		if given := b.Observe()[0].Variables.Flat(); math.Abs(given[0]-3)+math.Abs(given[1]-5) > 1e-12 {

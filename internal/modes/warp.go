@@ -1,20 +1,21 @@
 package modes
 
 import (
+	"math"
 	"slices"
 
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
 // A Warp is a change of coordinates that makes a funnel about standard normal. A point's
-// coordinates are v, along the axes of its section, and then h, the hubs' steps from the centre:
+// coordinates are v, along the axes of its section, and then h, the hubs' normal scores:
 //
 //	x = top(h) + spreads(h) ∘ Σ_j lengths_j(h)·v_j·axis_j.
 //
 // Each hub adds a broken line to the top and to the logs of the spreads and lengths.
 // It has a knot at each step, and runs straight on beyond the last.
 type Warp struct {
-	// Centre is the point whose coordinates are all 0.
+	// Centre is the top of the section with the most mass.
 	Centre Point
 
 	axes      *lanes.Mat
@@ -29,8 +30,9 @@ type Warp struct {
 // A line is a hub's knots, each with what it adds to the shape. That with the index zero is the centre's.
 type line struct {
 	hub
-	knots Frame
-	zero  int
+	knots  Frame
+	scores []float64
+	zero   int
 }
 
 // widest limits the logs of spreads and lengths, so that they cannot overflow at a far start.
@@ -53,15 +55,34 @@ func (f *funnel) newWarp(centre section) *Warp {
 
 // addHub takes the sections at each of a hub's steps down and up from the centre.
 func (w *Warp) addHub(h hub, centre section, down, up []section) {
-	l, atCentre := line{hub: h, zero: len(down)}, slices.Concat(centre.spreads, centre.lengths)
 	slices.Reverse(down)
-	for _, c := range slices.Concat(down, []section{centre}, up) {
+	sections, atCentre := slices.Concat(down, []section{centre}, up), slices.Concat(centre.spreads, centre.lengths)
+	l := line{hub: h, scores: normalScores(sections, centre), zero: len(down)}
+	for _, c := range sections {
 		logs := slices.Concat(c.spreads, c.lengths)
 		lanes.Div(logs, logs, atCentre)
 		lanes.Log(logs, logs)
 		l.knots = append(l.knots, append(difference(c.X, centre.X), logs...))
 	}
 	w.hubs, w.logVolume = append(w.hubs, l), w.logVolume+lanes.LogOf(h.step)
+}
+
+// normalScores returns, for each section, about the number that has as much of
+// the standard normal below it as the section has of the mass (Pólya 1949).
+func normalScores(sections []section, centre section) (scores []float64) {
+	// The density between two knots is their geometric mean. The tails count for one more step each.
+	root := func(k int) float64 { return lanes.ExpOf(max(sections[k].logMass-centre.logMass, -2*depth) / 2) }
+	below, total := make([]float64, len(sections)), 0.0
+	for k := range len(sections) + 1 {
+		if total = math.FMA(root(max(k-1, 0)), root(min(k, len(sections)-1)), total); k < len(below) {
+			below[k] = total
+		}
+	}
+	for _, mass := range below {
+		share := mass / total
+		scores = append(scores, math.Copysign(math.Sqrt(-math.Pi/2*lanes.LogOf(4*share*(1-share))), share-0.5))
+	}
+	return scores
 }
 
 // Apply sets x to the point with the coordinates u, and returns ln |dx/du|.
@@ -78,7 +99,9 @@ func (w *Warp) Apply(x, u []float64) float64 {
 func (w *Warp) Undo(u, x []float64) float64 {
 	v, h := u[:len(w.duals)], u[len(w.duals):]
 	for k, l := range w.hubs {
-		h[k] = (x[l.index] - w.Centre.X[l.index]) / l.step
+		place := (x[l.index]-w.Centre.X[l.index])/l.step + float64(l.zero)
+		below := int(min(max(place, 0), float64(len(l.knots)-2)))
+		h[k] = math.FMA(place-float64(below), l.scores[below+1]-l.scores[below], l.scores[below])
 	}
 	top, spreads, lengths, logJacobian := w.section(h)
 	lanes.Sub(w.scratch, x, top)
@@ -93,12 +116,12 @@ func (w *Warp) Undo(u, x []float64) float64 {
 func (w *Warp) section(h []float64) (top, spreads, lengths lanes.Vec, logJacobian float64) {
 	clear(w.shape)
 	for k, l := range w.hubs {
-		below, place := 0, h[k]+float64(l.zero)
-		if place > 0 {
-			below = int(min(place, float64(len(l.knots)-2)))
-		}
-		addTo(w.shape, float64(below+1)-place, l.knots[below])
-		addTo(w.shape, place-float64(below), l.knots[below+1])
+		below, _ := slices.BinarySearch(l.scores[1:len(l.scores)-1], h[k])
+		width := l.scores[below+1] - l.scores[below]
+		part := (h[k] - l.scores[below]) / width
+		addTo(w.shape, 1-part, l.knots[below])
+		addTo(w.shape, part, l.knots[below+1])
+		logJacobian -= lanes.LogOf(width)
 	}
 	d := len(w.Centre.X)
 	top, logs := w.shape[:d], w.shape[d:]

@@ -1,0 +1,142 @@
+package modes
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/diff/fd"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+const groups = 8
+
+// grouped returns the log density of ln τ, μ and the effects of groups whose means are measured
+// with the given error. The effects are θ ~ N(μ, τ) or, if not centred, z = (θ - μ)/τ.
+func grouped(centred bool, noise float64) func([]float64) float64 {
+	return func(x []float64) float64 {
+		tau, mu := math.Exp(x[0]), x[1]
+		sum := x[0] - tau*tau/8 - mu*mu/200
+		for j, y := range [groups]float64{2.1, -0.4, 1.2, 3.3, 0.2, 1.7, -1.5, 0.9} {
+			z, theta := x[2+j], mu+tau*x[2+j]
+			if centred {
+				z, theta, sum = (x[2+j]-mu)/tau, x[2+j], sum-x[0]
+			}
+			miss := (y - theta) / (noise * (1 + float64(j)/8))
+			sum -= (z*z + miss*miss) / 2
+		}
+		return sum
+	}
+}
+
+func straighten(d int, logDensity func([]float64) float64) (Mode, *Warp) {
+	s := Search{LogDensity: logDensity, Budget: 10_000, Random: lanes.Replicates{Seed: 1, Count: 1}.Streams("search", 0)}
+	origin, aside := make([]float64, d), make([]float64, d)
+	aside[1] = 20
+	found := s.From([]Point{{origin, logDensity(origin)}, {aside, logDensity(aside)}})
+	s.Budget *= 2
+	return found[0], s.Straighten(found)
+}
+
+func normalDraw(random *rand.Rand, d int) []float64 {
+	z := make([]float64, d)
+	for i := range z {
+		z[i] = random.NormFloat64()
+	}
+	return z
+}
+
+// misfit is the standard deviation of the log ratio of a density to the standard normal, over the normal.
+func misfit(d int, logDensity func(z []float64) float64) float64 {
+	random, ratios := rand.New(rand.NewPCG(1, 2)), make([]float64, 2000)
+	for i := range ratios {
+		z := normalDraw(random, d)
+		ratios[i] = logDensity(z) + floats.Dot(z, z)/2
+	}
+	return stat.StdDev(ratios, nil)
+}
+
+func TestAWarpMakesAHierarchicalModelAboutStandardNormal(t *testing.T) {
+	const d = 2 + groups
+	for name, logDensity := range map[string]func([]float64) float64{
+		"centred, with little data":   grouped(true, 1.5),
+		"not centred, with much data": grouped(false, 0.05),
+	} {
+		mode, w := straighten(d, logDensity)
+		if w == nil || len(w.hubs) != 1 || w.hubs[0].index != 0 {
+			t.Fatalf("%s: got the warp %v, want one with the hub ln τ", name, w)
+		}
+		x := make([]float64, d)
+		warped := misfit(d, func(u []float64) float64 { return w.Apply(x, u) + logDensity(x) })
+		control := misfit(d, func(z []float64) float64 { return logDensity(floats.AddTo(x, mode.X, mode.Frame.times(z))) })
+		if !(warped < 1) || control < 2 {
+			t.Errorf("%s: the log ratio has the sd %.2f, and %.2f in the mode's own frame", name, warped, control)
+		}
+	}
+}
+
+func TestAWarpCanBeUndoneAndKnowsItsJacobian(t *testing.T) {
+	const d = 2 + groups
+	_, w := straighten(d, grouped(false, 0.3))
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, score := range []float64{-9, -2.5, 0.3, 1.7, 6} {
+		u, x, back := append(normalDraw(random, d-1), score), make([]float64, d), make([]float64, d)
+		logJacobian := w.Apply(x, u)
+		if again := w.Undo(back, x); !floats.EqualApprox(back, u, 1e-6) || math.Abs(again-logJacobian) > 1e-6 {
+			t.Errorf("%v came back as %v, with the log Jacobian %v for %v", u, back, again, logJacobian)
+		}
+		jacobian := mat.NewDense(d, d, nil)
+		fd.Jacobian(jacobian, func(x, u []float64) { w.Apply(x, u) }, u, &fd.JacobianSettings{Formula: fd.Central})
+		if want, _ := mat.LogDet(jacobian); math.Abs(logJacobian-want) > 1e-4 {
+			t.Errorf("at the score %g the log Jacobian is %v, want %v", score, logJacobian, want)
+		}
+	}
+	u := make([]float64, d)
+	if logJacobian := w.Undo(u, slices.Repeat([]float64{-1e6}, d)); !(math.Abs(logJacobian)+floats.Dot(u, u) < math.Inf(1)) {
+		t.Errorf("a far point has the coordinates %v", u)
+	}
+}
+
+func TestNoWarpIsMadeWithoutOneFunnel(t *testing.T) {
+	one := grouped(false, 0.3)
+	for name, logDensity := range map[string]func([]float64) float64{
+		"normal":   func(x []float64) float64 { return -floats.Dot(x, x) },
+		"improper": func(x []float64) float64 { return grouped(true, 1.5)(x) - 2*x[0] },
+		"two funnels": func(x []float64) float64 {
+			mirrored := slices.Clone(x)
+			mirrored[1] = 20 - x[1]
+			return floats.LogSumExp([]float64{one(x), one(mirrored)})
+		},
+	} {
+		if _, w := straighten(2+groups, logDensity); w != nil {
+			t.Errorf("%s: got a warp around %v", name, w.Centre)
+		}
+	}
+}
+
+func TestDiagonaliseGivesTheEigenvalues(t *testing.T) {
+	const d = 7
+	random, h, turned := rand.New(rand.NewPCG(5, 6)), Frame{}, unitFrame(d)
+	root, symmetric := mat.NewDense(d, d, normalDraw(random, d*d)), &mat.SymDense{}
+	symmetric.SymOuterK(1, root)
+	for i := range d {
+		h = append(h, mat.Row(nil, i, symmetric))
+	}
+	diagonalise(h, turned)
+	var got []float64
+	for j, axis := range turned {
+		if got = append(got, h[j][j]); math.Abs(mat.Inner(mat.NewVecDense(d, axis), symmetric, mat.NewVecDense(d, axis))-h[j][j]) > 1e-9 {
+			t.Errorf("axis %d did not turn with the matrix", j)
+		}
+	}
+	slices.Sort(got)
+	var eigen mat.EigenSym
+	if !eigen.Factorize(symmetric, false) || !floats.EqualApprox(got, eigen.Values(nil), 1e-4) {
+		t.Errorf("got %v, want %v", got, eigen.Values(nil))
+	}
+}
