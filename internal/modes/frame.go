@@ -75,10 +75,13 @@ func (f Frame) logVolume() float64 {
 	return sum
 }
 
-// pinched reports whether an axis is under a millionth of its coordinate of x, or of 1.
+// pinch is the share of a coordinate below which differences along it are mostly rounding.
+const pinch = 1e-6
+
+// pinched reports whether an axis is under the share pinch of its coordinate of x, or of 1.
 func (f Frame) pinched(x []float64) bool {
 	for j, axis := range f {
-		if axis[j] < 1e-6*max(math.Abs(x[j]), 1) {
+		if axis[j] < pinch*max(math.Abs(x[j]), 1) {
 			return true
 		}
 	}

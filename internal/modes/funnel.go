@@ -45,7 +45,7 @@ func (s *Search) Straighten(found []Mode) *Warp {
 // measure sets out from x, and returns the funnel's warp, or nil if the mass has no clear top.
 func (f *funnel) measure(x []float64) *Warp {
 	centre, reached := f.middle(x)
-	if !reached {
+	if !reached || centre.pinched() {
 		return nil
 	}
 	w := f.newWarp(centre)

@@ -23,34 +23,26 @@ type hub struct {
 	step  float64
 }
 
-// hubs reports whether the density around a mode is skewed, and returns its hubs, if any. Each is the first
-// candidate that matters, given those before it. Then any that only stood in for a later one is dropped.
+// hubs reports whether the density around a mode is skewed, and returns its hubs, if any. It
+// fixes all the candidates, and from the weakest on frees those that make little difference.
 func (s *Search) hubs(m Mode) (hubs []hub, skewed bool) {
 	var draws Frame
 	for range skewProbes {
 		draws = append(draws, s.normals(len(m.X)))
 	}
-	matters := func(free, held float64) bool { return free-held > max(leastSkew, leastShare*free) }
-	left := s.skew(m, draws, nil)
-	if !matters(left, 0) {
+	if s.skew(m, draws, nil) < leastSkew {
 		return nil, false
 	}
-	var fixed []int
-	for candidates := s.candidates(m.Point, draws); len(fixed) < min(mostHubs, len(m.X)/2); left = s.skew(m, draws, fixed) {
-		k := slices.IndexFunc(candidates, func(i int) bool { return matters(left, s.skew(m, draws, append(fixed, i))) })
-		if k < 0 {
-			break
+	fixed := s.candidates(m.Point, draws)
+	held := s.skew(m, draws, fixed)
+	for k := range slices.Backward(fixed) {
+		others := slices.Concat(fixed[:k], fixed[k+1:])
+		if free := s.skew(m, draws, others); free-held < max(leastSkew, leastShare*free) {
+			fixed, held = others, free
 		}
-		fixed = append(fixed, candidates[k])
-		candidates = slices.Delete(candidates, k, k+1)
 	}
-	for _, i := range fixed {
-		others := slices.DeleteFunc(slices.Clone(fixed), func(k int) bool { return k == i })
-		if free := s.skew(m, draws, others); matters(free, left) {
-			hubs = append(hubs, hub{i, math.Sqrt(dot(m.Frame.row(i), m.Frame.row(i)))})
-		} else {
-			fixed, left = others, free
-		}
+	for _, i := range fixed[:min(len(fixed), mostHubs, len(m.X)/2)] {
+		hubs = append(hubs, hub{i, math.Sqrt(dot(m.Frame.row(i), m.Frame.row(i)))})
 	}
 	return hubs, true
 }

@@ -36,6 +36,16 @@ type section struct {
 	logMass float64
 }
 
+// pinched reports whether a section is so narrow that rounding may have shaped it, as in an improper funnel's neck.
+func (c section) pinched() bool {
+	for i, x := range c.X {
+		if c.spreads[i] < pinch*math.Abs(x) {
+			return true
+		}
+	}
+	return false
+}
+
 func (s *Search) newFunnel(hubs []hub, d int) *funnel {
 	f := &funnel{Search: s, hubs: hubs}
 	for i, axis := range unitFrame(d) {
