@@ -11,6 +11,7 @@ var described = []description{
 	{"Div", "dst x y", Div, kernels.Div, 1, []sizes{}},
 	{"Sqrt", "dst x", Sqrt, kernels.Sqrt, 1, []sizes{}},
 	{"Affine", "dst x slope intercept", Affine, kernels.Affine, 1, []sizes{}},
+	{"Combine", "dst rows weights", Combine, kernels.Combine, 1, []sizes{}},
 	{"Tally", "count x value", tally, kernels.Tally, 1, []sizes{}},
 	{"Coerce", "normal step scratch odds rate goal", Coerce, kernels.Coerce, 1, []sizes{}},
 	{"Delay", "odds atX atFirst atSecond z1 z2", Delay, kernels.Delay, 1, []sizes{}},

@@ -48,6 +48,34 @@ func (f Frame) distance(x, y []float64) float64 {
 	return dot(v, v)
 }
 
+// given returns the vectors z, changed least so that E·z is 0 in the fixed coordinates.
+func (f Frame) given(fixed []int, zs Frame) Frame {
+	var rows Frame
+	for _, i := range fixed {
+		rows = append(rows, f.row(i))
+	}
+	rows = append(rows, zs.clone()...)
+	for k, row := range rows[:len(fixed)] {
+		for _, later := range rows[k+1:] {
+			addTo(later, -dot(later, row)/dot(row, row), row)
+		}
+	}
+	return rows[len(fixed):]
+}
+
+// sd returns the standard deviation of coordinate i, given the fixed ones.
+func (f Frame) sd(i int, fixed []int) float64 {
+	rest := f.given(fixed, Frame{f.row(i)})[0]
+	return math.Sqrt(dot(rest, rest))
+}
+
+func (f Frame) row(i int) (row []float64) {
+	for _, axis := range f {
+		row = append(row, axis[i])
+	}
+	return row
+}
+
 // solveTransposed returns E⁻ᵀ·v.
 func (f Frame) solveTransposed(v []float64) []float64 {
 	u := make([]float64, len(f))

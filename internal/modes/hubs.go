@@ -1,19 +1,22 @@
 package modes
 
 import (
-	"cmp"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 const (
 	// Holding a hub fixed must take leastSkew from the mean square of the log density's cubic part,
 	// and the share leastShare of it. A sampler hardly notices less, as in a plain regression.
 	leastSkew, leastShare = 0.05, 0.25
-	// At most mostHubs are chosen, from twice as many candidates. Each adds to the cost.
+	// mostHubs bounds the cost, which grows with each hub.
 	mostHubs = 6
-	// skewProbes is the number of draws at which the cubic part is measured.
-	skewProbes = 12
+	// Given the other hubs, one must keep the share leastFreedom of its sd, since its steps are taken with them fixed.
+	leastFreedom = 0.2
+	// The cubic part is measured at skewProbes draws, and shared out among the coordinates at partProbes.
+	skewProbes, partProbes = 12, 4
 )
 
 // A hub is a coordinate without which the density is much nearer to normal, such as the
@@ -33,7 +36,7 @@ func (s *Search) hubs(m Mode) (hubs []hub, skewed bool) {
 	if s.skew(m, draws, nil) < leastSkew {
 		return nil, false
 	}
-	fixed := s.candidates(m.Point, draws)
+	fixed := s.candidates(m, draws[:partProbes])
 	held := s.skew(m, draws, fixed)
 	for k := range slices.Backward(fixed) {
 		others := slices.Concat(fixed[:k], fixed[k+1:])
@@ -41,45 +44,51 @@ func (s *Search) hubs(m Mode) (hubs []hub, skewed bool) {
 			fixed, held = others, free
 		}
 	}
-	for _, i := range fixed[:min(len(fixed), mostHubs, len(m.X)/2)] {
-		hubs = append(hubs, hub{i, math.Sqrt(dot(m.Frame.row(i), m.Frame.row(i)))})
+	for _, i := range fixed {
+		hubs = append(hubs, hub{i, m.Frame.sd(i, nil)})
 	}
 	return hubs, true
 }
 
-// candidates returns the coordinates with the greatest part in the cubic terms, greatest first.
-// It moves them independently, so that an effect which merely follows a hub cannot pass for it.
-func (s *Search) candidates(p Point, draws Frame) []int {
-	axes, parts := unitFrame(len(p.X)), make([]float64, len(p.X))
-	s.fitAxes(p, axes, wideReach)
-	for _, z := range draws[:skewProbes/2] {
+// candidates picks, one by one, the coordinates with the greatest part in the cubic terms that are
+// left. It moves them independently, so that an effect which merely follows a hub cannot pass for it.
+func (s *Search) candidates(m Mode, draws Frame) (fixed []int) {
+	axes := unitFrame(len(m.X))
+	s.fitAxes(m.Point, axes, wideReach)
+	for len(fixed) < min(mostHubs, len(m.X)/2) {
+		parts := s.cubicParts(m.X, axes, draws)
+		i := floats.MaxIdx(parts)
+		for parts[i] > 0 && m.Frame.sd(i, fixed) < leastFreedom*m.Frame.sd(i, nil) {
+			parts[i] = 0
+			i = floats.MaxIdx(parts)
+		}
+		// Less than this is rounding.
+		if parts[i] < 1e-12 {
+			break
+		}
+		fixed, axes[i][i] = append(fixed, i), 0
+	}
+	return fixed
+}
+
+// cubicParts returns, for each coordinate, the sum over the draws of the squared cubic terms that hold it.
+func (s *Search) cubicParts(x []float64, axes, draws Frame) []float64 {
+	parts := make([]float64, len(x))
+	for _, z := range draws {
 		step := axes.times(z)
-		whole := s.cubic(p.X, step)
+		whole := s.cubic(x, step)
 		for i, v := range step {
 			step[i] = 0
-			part := whole - s.cubic(p.X, step)
+			part := whole - s.cubic(x, step)
 			step[i], parts[i] = v, math.FMA(part, part, parts[i])
 		}
 	}
-	order := make([]int, len(parts))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(parts[j], parts[i]) })
-	return order[:min(len(order), 2*mostHubs)]
+	return parts
 }
 
 // skew returns the mean square of the cubic part at draws in a mode's frame, given that some coordinates are fixed.
 func (s *Search) skew(m Mode, draws Frame, fixed []int) (meanSquare float64) {
-	// Coordinate i stays where it is for the draws that are perpendicular to row i of the frame.
-	var rows Frame
-	for _, i := range fixed {
-		rows = append(rows, m.Frame.row(i))
-	}
-	for k := range rows {
-		draws, rows = draws.across(rows[k]), rows.across(rows[k])
-	}
-	for _, z := range draws {
+	for _, z := range m.Frame.given(fixed, draws) {
 		cubic := s.cubic(m.X, m.Frame.times(z))
 		meanSquare = math.FMA(cubic, cubic/skewProbes, meanSquare)
 	}
@@ -93,20 +102,4 @@ func (s *Search) cubic(x, step []float64) float64 {
 		return cubic
 	}
 	return 0
-}
-
-// across returns the vectors less their parts along v.
-func (f Frame) across(v []float64) Frame {
-	rest, squared := f.clone(), dot(v, v)
-	for _, w := range rest {
-		addTo(w, -dot(w, v)/squared, v)
-	}
-	return rest
-}
-
-func (f Frame) row(i int) (row []float64) {
-	for _, axis := range f {
-		row = append(row, axis[i])
-	}
-	return row
 }

@@ -1375,6 +1375,378 @@ lanes11:
 done12:
 	RET
 
+// func CombineAVX512(width int, dstArg *float64, rowsArg *float64, weightsArg *float64, weightsLen int)
+TEXT ·CombineAVX512(SB), $0-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow2
+
+	// 4 × 8 lanes at a time
+lanes3:
+	LEAQ         256(SI), AX
+	CMPQ         AX, DI
+	JGT          done4
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         weightsLen+32(FP), BX
+	MOVQ         weightsArg+24(FP), DX
+	MOVQ         rowsArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
+	JGE          end6
+
+loop5:
+	IMUL3Q       $0x00000008, R9, R10
+	VBROADCASTSD (DX)(R10*1), Z6
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VFMADD231PD  (R8)(R10*1), Z6, Z2
+	VFMADD231PD  64(R8)(R10*1), Z6, Z3
+	VFMADD231PD  128(R8)(R10*1), Z6, Z4
+	VFMADD231PD  192(R8)(R10*1), Z6, Z5
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop5
+
+end6:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	VMOVUPD Z3, 64(BX)
+	VMOVUPD Z4, 128(BX)
+	VMOVUPD Z5, 192(BX)
+	ADDQ    $0x00000100, SI
+	JMP     lanes3
+
+done4:
+	// 2 × 8 lanes at a time
+lanes7:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done8
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         weightsLen+32(FP), BX
+	MOVQ         weightsArg+24(FP), DX
+	MOVQ         rowsArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
+	JGE          end10
+
+loop9:
+	IMUL3Q       $0x00000008, R9, R10
+	VBROADCASTSD (DX)(R10*1), Z4
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VFMADD231PD  (R8)(R10*1), Z4, Z2
+	VFMADD231PD  64(R8)(R10*1), Z4, Z3
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop9
+
+end10:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	VMOVUPD Z3, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes7
+
+done8:
+	// 1 × 8 lanes at a time
+lanes11:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done12
+	VBROADCASTSD constants<>+0(SB), Z2
+	MOVQ         weightsLen+32(FP), BX
+	MOVQ         weightsArg+24(FP), DX
+	MOVQ         rowsArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
+	JGE          end14
+
+loop13:
+	IMUL3Q       $0x00000008, R9, R10
+	VBROADCASTSD (DX)(R10*1), Z3
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VFMADD231PD  (R8)(R10*1), Z3, Z2
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop13
+
+end14:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes11
+
+done12:
+	// 1 × 4 lanes at a time
+lanes15:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done16
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         weightsLen+32(FP), BX
+	MOVQ         weightsArg+24(FP), DX
+	MOVQ         rowsArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
+	JGE          end18
+
+loop17:
+	IMUL3Q       $0x00000008, R9, R10
+	VBROADCASTSD (DX)(R10*1), Y3
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VFMADD231PD  (R8)(R10*1), Y3, Y2
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop17
+
+end18:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes15
+
+done16:
+	VZEROUPPER
+
+narrow2:
+	// 1 × 1 lanes at a time
+lanes19:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done20
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     weightsLen+32(FP), BX
+	MOVQ     weightsArg+24(FP), DX
+	MOVQ     rowsArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     $+0, R9
+	CMPQ     R9, BX
+	JGE      end22
+
+loop21:
+	IMUL3Q      $0x00000008, R9, R10
+	VMOVDDUP    (DX)(R10*1), X3
+	MOVQ        R9, R10
+	IMULQ       DI, R10
+	VMOVDDUP    (R8)(R10*1), X4
+	VFMADD231PD X3, X4, X2
+	ADDQ        $+1, R9
+	CMPQ        R9, BX
+	JLT         loop21
+
+end22:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes19
+
+done20:
+	RET
+
+// func CombineAVX2(width int, dstArg *float64, rowsArg *float64, weightsArg *float64, weightsLen int)
+TEXT ·CombineAVX2(SB), $0-40
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     weightsLen+32(FP), BX
+	MOVQ     weightsArg+24(FP), DX
+	MOVQ     rowsArg+16(FP), R8
+	MOVQ     $+0, R9
+	CMPQ     R9, BX
+	JGE      end4
+
+loop3:
+	IMUL3Q      $0x00000008, R9, R10
+	VMOVDDUP    (DX)(R10*1), X3
+	IMUL3Q      $0x00000008, R9, R10
+	VMOVDDUP    (R8)(R10*1), X4
+	VFMADD231PD X3, X4, X2
+	ADDQ        $+1, R9
+	CMPQ        R9, BX
+	JLT         loop3
+
+end4:
+	MOVQ   dstArg+8(FP), BX
+	VMOVSD X2, (BX)
+	RET
+
+other2:
+wide1:
+general5:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow6
+
+	// 4 × 4 lanes at a time
+lanes7:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done8
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         weightsLen+32(FP), BX
+	MOVQ         weightsArg+24(FP), DX
+	MOVQ         rowsArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
+	JGE          end10
+
+loop9:
+	IMUL3Q       $0x00000008, R9, R10
+	VBROADCASTSD (DX)(R10*1), Y6
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VFMADD231PD  (R8)(R10*1), Y6, Y2
+	VFMADD231PD  32(R8)(R10*1), Y6, Y3
+	VFMADD231PD  64(R8)(R10*1), Y6, Y4
+	VFMADD231PD  96(R8)(R10*1), Y6, Y5
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop9
+
+end10:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	VMOVUPD Y3, 32(BX)
+	VMOVUPD Y4, 64(BX)
+	VMOVUPD Y5, 96(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes7
+
+done8:
+	// 2 × 4 lanes at a time
+lanes11:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done12
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         weightsLen+32(FP), BX
+	MOVQ         weightsArg+24(FP), DX
+	MOVQ         rowsArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
+	JGE          end14
+
+loop13:
+	IMUL3Q       $0x00000008, R9, R10
+	VBROADCASTSD (DX)(R10*1), Y4
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VFMADD231PD  (R8)(R10*1), Y4, Y2
+	VFMADD231PD  32(R8)(R10*1), Y4, Y3
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop13
+
+end14:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	VMOVUPD Y3, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes11
+
+done12:
+	// 1 × 4 lanes at a time
+lanes15:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done16
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         weightsLen+32(FP), BX
+	MOVQ         weightsArg+24(FP), DX
+	MOVQ         rowsArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
+	JGE          end18
+
+loop17:
+	IMUL3Q       $0x00000008, R9, R10
+	VBROADCASTSD (DX)(R10*1), Y3
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VFMADD231PD  (R8)(R10*1), Y3, Y2
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop17
+
+end18:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes15
+
+done16:
+	VZEROUPPER
+
+narrow6:
+	// 1 × 1 lanes at a time
+lanes19:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done20
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     weightsLen+32(FP), BX
+	MOVQ     weightsArg+24(FP), DX
+	MOVQ     rowsArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     $+0, R9
+	CMPQ     R9, BX
+	JGE      end22
+
+loop21:
+	IMUL3Q      $0x00000008, R9, R10
+	VMOVDDUP    (DX)(R10*1), X3
+	MOVQ        R9, R10
+	IMULQ       DI, R10
+	VMOVDDUP    (R8)(R10*1), X4
+	VFMADD231PD X3, X4, X2
+	ADDQ        $+1, R9
+	CMPQ        R9, BX
+	JLT         loop21
+
+end22:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes19
+
+done20:
+	RET
+
 // func TallyAVX512(width int, countArg *float64, xArg *float64, xLen int, valueArg float64)
 TEXT ·TallyAVX512(SB), $0-40
 	XORQ SI, SI
