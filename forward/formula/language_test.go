@@ -142,11 +142,12 @@ func TestMistakesInSettingsArePlacedAndExplained(t *testing.T) {
 		"data: d.csv\nparameters: {a: {size: 1 + levels(twon)}}\ndensity: [a]": `m.yaml:2:35: parameters.a.size: "twon" is no parameter`,
 		"data: d.csv\nparameters: {a: {upper: code}}\ndensity: [a]":            "must be a single number",
 		"data: d.csv\nparameters: {a: {size: 100 * max(code)}}\ndensity: [a]":  "m.yaml:2:24: size must be at most 1000, not 3000",
-		"parameters: {a: real}\ndensity: [a]":                                  "written as mu: {}",
-		"parameters: {p: {size: 2}}\ndensity: [p ~ dirichlet(1)]":              "simplex: true",
-		"parameters: {a: {}}\ndensity:\n- - a^2":                               "minus without a space",
-		"parameters: {a: {}}\ndensity:\n- {a: 1}":                              "put all of it in quotes",
-		"parameters: {a: {}}\ndensity: [a ~ normal(0, 1)]":                     "quote",
+		"parameters: {a: {}}\ndensity: ['y ~ multinomial([a, 1 - a])']\nsimulate: y\nrows: 2\ntruth: {a: 0.5}": "cannot simulate",
+		"parameters: {a: real}\ndensity: [a]":                     "written as mu: {}",
+		"parameters: {p: {size: 2}}\ndensity: [p ~ dirichlet(1)]": "simplex: true",
+		"parameters: {a: {}}\ndensity:\n- - a^2":                  "minus without a space",
+		"parameters: {a: {}}\ndensity:\n- {a: 1}":                 "put all of it in quotes",
+		"parameters: {a: {}}\ndensity: [a ~ normal(0, 1)]":        "quote",
 	} {
 		if _, err := read(folder, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngot %v, want %s", text, err, want)

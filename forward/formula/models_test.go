@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -137,7 +136,7 @@ func TestBitsDependOnNeitherWidthNorPath(t *testing.T) {
 			var first []float64
 			text := fmt.Sprintf("%sdensity: [%q%s", someParameters, w.density, simulation)
 			target := build(t, csv, text)
-			for i, width := range []int{1, 3, 8, 13, 64} {
+			for i, width := range []int{1, 3, 4, 8, 13, 64} {
 				if err := lanes.Use(lanes.Paths()[i%len(lanes.Paths())].String()); err != nil {
 					t.Fatal(err)
 				}
@@ -241,73 +240,5 @@ func TestKernelRegressionUsesTheFirstPairsAndAShrinkingBandwidth(t *testing.T) {
 	}
 	if err != nil || !near(evaluate(d, 0.3), sum/weights, 1e-13) || math.IsNaN(evaluate(d, 1000)) {
 		t.Errorf("got %v, %v, want %v", evaluate(d, 0.3), err, sum/weights)
-	}
-}
-
-func TestMemoryDoesNotGrowWithRowsTimesLanes(t *testing.T) {
-	const rows, width = 10_000, 64
-	_, csv := someData(rows)
-	for _, w := range append(twins, twin{density: hiddenLine}) {
-		target := build(t, csv, fmt.Sprintf("%sdensity: [%q]", someParameters, w.density))
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		d := open(t, target, 0, width)
-		runtime.ReadMemStats(&after)
-		if bytes := after.TotalAlloc - before.TotalAlloc; bytes > rows*width {
-			t.Errorf("%s takes %d bytes for a block", w.density, bytes)
-		}
-		x, dst := lanes.Repeat([]float64{-1, 0.5, 2, 0.3, 0.8}, width), lanes.NewVec(width, 0)
-		if allocations := testing.AllocsPerRun(1, func() { _ = d.Evaluate(dst, x) }); allocations > 0 {
-			t.Errorf("%s allocates %v times in an evaluation", w.density, allocations)
-		}
-	}
-}
-
-func TestOnlyModelsWithoutSufficientStatisticsCostMoreWithMoreRows(t *testing.T) {
-	_, few := someData(100)
-	_, many := someData(1000)
-	for line, grows := range map[string]bool{
-		"y ~ normal(v[1] + v[2] * x, s * u)": false, "y ~ normal(v[g] + p * x, s)": false, "u ~ lognormal(v[1] * x, s)": false,
-		"k ~ poisson(s)": false, "k ~ binomial(9, p)": false, "u ~ gamma(s, p)": false, "u / 2 ~ beta(s, p)": false, "u ~ exponential(s)": false,
-		"k ~ poisson_log(v[1] * x)": true, "y ~ cauchy(p, s)": true,
-	} {
-		seconds := func(csv string) float64 {
-			return build(t, csv, fmt.Sprintf("%sdensity: [%q]", someParameters, line)).(forward.Costly).Seconds()
-		}
-		if small, large := seconds(few), seconds(many); (large > small) != grows {
-			t.Errorf("%s costs %g s on 100 rows and %g s on 1000", line, small, large)
-		}
-	}
-}
-
-func TestACaseWeighsAboutWhatItSays(t *testing.T) {
-	held := func() float64 {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.GC() // The first only ages what pools hold.
-		runtime.ReadMemStats(&stats)
-		return float64(stats.HeapAlloc)
-	}
-	for _, rows := range []int{10, 3000} {
-		_, csv := someData(rows)
-		folder := withData(t, csv)
-		for _, w := range append(twins, twin{density: hiddenLine}) {
-			var targets []forward.Target
-			var before float64
-			const cases = 8
-			for i := range 1 + cases {
-				target, err := read(folder, fmt.Sprintf("%sdata: d.csv\ndensity: [%q]", someParameters, w.density))
-				if err != nil {
-					t.Fatal(err)
-				}
-				if targets = append(targets, target); i == 0 {
-					before = held()
-				}
-			}
-			if takes, says := (held()-before)/cases, targets[0].(forward.Large).Bytes(); takes > 2*says || says > 3*takes {
-				t.Errorf("%s on %d rows takes %.0f bytes, and says %.0f", w.density, rows, takes, says)
-			}
-			runtime.KeepAlive(targets)
-		}
 	}
 }

@@ -85,3 +85,33 @@ func (g *Graph) merge(a, b []term) []term {
 	}
 	return terms
 }
+
+// crossed gives terms with several groupings, such as a[site] + b[year], one group for
+// each combination that occurs. It leaves them as they are if few rows share a combination.
+func (g *Graph) crossed(terms []term, rows int) []term {
+	if !slices.ContainsFunc(terms, func(t term) bool { return !compatible(t.coefficient, terms[0].coefficient) }) {
+		return terms
+	}
+	groups := make([]int, rows)
+	var firstRows []int
+	for _, t := range terms {
+		numbers := map[[2]int]int{}
+		firstRows = nil
+		for row, group := range t.coefficient.index.rows {
+			pair := [2]int{groups[row], group}
+			if _, seen := numbers[pair]; !seen {
+				numbers[pair], firstRows = len(firstRows), append(firstRows, row)
+			}
+			groups[row] = numbers[pair]
+		}
+	}
+	if len(firstRows) == 1 || 2*len(firstRows) > rows {
+		return terms
+	}
+	ix, regrouped := g.indexOf(groups), slices.Clone(terms)
+	for i, t := range terms {
+		// Select would make one selection of the two again.
+		regrouped[i].coefficient = g.add(&Node{kind: selection, args: []*Node{g.Select(t.coefficient, firstRows)}, index: ix, Length: rows, Bounds: t.coefficient.Bounds})
+	}
+	return g.merge(nil, regrouped)
+}

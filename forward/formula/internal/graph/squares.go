@@ -9,7 +9,7 @@ import "slices"
 //
 // Terms whose coefficients differ between groups come first, and are taken out group by group.
 func (g *Graph) sumOfSquares(terms []term, rows int) *Node {
-	grouped := slices.DeleteFunc(slices.Clone(terms), func(t term) bool { return t.coefficient.Scalar() })
+	grouped := g.crossed(slices.DeleteFunc(slices.Clone(terms), func(t term) bool { return t.coefficient.Scalar() }), rows)
 	common := slices.DeleteFunc(slices.Clone(terms), func(t term) bool { return !t.coefficient.Scalar() })
 	if len(common) == 0 {
 		common = []term{{g.Number(0), g.Number(0)}}
