@@ -40,7 +40,7 @@ func validator(t *testing.T) func(text string) error {
 func TestSchemaAcceptsTheBuiltins(t *testing.T) {
 	validate := validator(t)
 	for _, name := range builtinNames() {
-		if err := validate(string(builtinFile(name+extension))); err != nil {
+		if err := validate(string(builtinFile(name + extension))); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

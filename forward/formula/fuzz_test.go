@@ -128,12 +128,12 @@ func (g *grammar) law() string {
 func grownLines(t testing.TB) func(t *testing.T, choices []byte) (runs bool) {
 	folder, functions, laws := fuzzFolder(t), slices.Sorted(maps.Keys(functions)), slices.Sorted(maps.Keys(laws))
 	return func(t *testing.T, choices []byte) bool {
-		g, line, derived := grammar{choices, functions, laws}, "", "s"
+		g, line, derived := grammar{choices, functions, laws}, "b", "s"
 		switch g.choose(4) {
 		case 0:
 			line = g.expression()
 		case 1:
-			line, derived = "b", g.expression()
+			derived = g.expression()
 		default:
 			line = g.expression() + " ~ " + g.law()
 		}
