@@ -2,13 +2,13 @@ package graph
 
 import "slices"
 
-// sumOfSquares returns |Σ cⱼdⱼ|² for vectors of data dⱼ, or nil if going over the
+// sumOfSquares returns weight·|Σ cⱼdⱼ|² for vectors of data dⱼ, or nil if going over the
 // rows is as fast. Modified Gram-Schmidt gives dⱼ = qⱼ + Σ rᵢⱼqᵢ over i < j with
 // orthogonal q, so the sum is Σ |qᵢ|²(cᵢ + Σ rᵢⱼcⱼ)² over j > i. Unlike the normal
 // equations, this loses no digits to data that are collinear or far from 0.
 //
 // Terms whose coefficients differ between groups come first, and are taken out group by group.
-func (g *Graph) sumOfSquares(terms []term, rows int) *Node {
+func (g *Graph) sumOfSquares(weight *Node, terms []term, rows int) *Node {
 	grouped := g.crossed(slices.DeleteFunc(slices.Clone(terms), func(t term) bool { return t.coefficient.Scalar() }), rows)
 	common := slices.DeleteFunc(slices.Clone(terms), func(t term) bool { return !t.coefficient.Scalar() })
 	if len(common) == 0 {
@@ -26,7 +26,7 @@ func (g *Graph) sumOfSquares(terms []term, rows int) *Node {
 	total, last := g.Number(0), []*Node(nil)
 	for i := range grouped {
 		head, norms, shares := g.takeOutByGroup(terms[i], terms[i+1:])
-		if i == len(grouped)-1 {
+		if norms = g.Mul(weight, norms); i == len(grouped)-1 {
 			last = []*Node{head, g.interleave(append([]*Node{norms}, shares...))}
 			break
 		}
@@ -35,8 +35,8 @@ func (g *Graph) sumOfSquares(terms []term, rows int) *Node {
 		}
 		total = g.Add(total, g.dot(g.Mul(norms, head), head, norms.Length))
 	}
-	args := append([]*Node{g.Join(coefficients...), g.triangle(terms[len(grouped):], rows)}, last...)
-	return g.Add(total, g.add(&Node{kind: squares, args: args, Length: 1, Bounds: nonNegative}))
+	args := append([]*Node{g.Join(coefficients...), g.triangle(weight, terms[len(grouped):], rows)}, last...)
+	return g.Add(total, g.add(&Node{kind: squares, args: args, Length: 1, Bounds: weight.Bounds.times(nonNegative)}))
 }
 
 // perGroup returns a coefficient's value in each group, or in all.
@@ -66,13 +66,13 @@ func (g *Graph) unsigned(coefficient *Node) (rest, sign *Node) {
 	return coefficient, g.Number(1)
 }
 
-// triangle makes the bases orthogonal, and returns each |qᵢ|² followed by its rᵢⱼ.
-func (g *Graph) triangle(terms []term, rows int) *Node {
+// triangle makes the bases orthogonal, and returns each weight·|qᵢ|² followed by its rᵢⱼ.
+func (g *Graph) triangle(weight *Node, terms []term, rows int) *Node {
 	var entries []*Node
 	for i := range terms {
 		q := terms[i].basis
 		norm := g.dot(q, q, rows)
-		entries = append(entries, norm)
+		entries = append(entries, g.Mul(weight, norm))
 		for j := i + 1; j < len(terms); j++ {
 			r := g.share(g.dot(q, terms[j].basis, rows), norm)
 			terms[j].basis, entries = g.Apply(opMulAdd, g.Neg(r), q, terms[j].basis), append(entries, r)

@@ -42,7 +42,11 @@ func (g *Graph) shortSum(t term, rows int) *Node {
 	case x.op == opWeigh && x.args[1].Scalar():
 		sum = g.Weigh(g.Sum(x.args[0], rows), x.args[1])
 	case x.op == opMul && x.args[0] == x.args[1]:
-		sum = g.sumOfSquares(g.expand(x.args[0]), rows)
+		weight := g.Number(1)
+		if c := t.coefficient; scaled(c) && c.args[0].Level == Constant {
+			weight, t.coefficient = c.args[0], c.args[1]
+		}
+		sum = g.sumOfSquares(weight, g.expand(x.args[0]), rows)
 	}
 	if sum == nil {
 		return nil

@@ -80,7 +80,9 @@ func (p *Program) record(dst []float64, n *Node) {
 			dst[i] = *p.cell(n, row, lane)
 		default:
 			of := operands(n)
-			p.enter(entry{&dst[i], p.cell(of[0], row, lane), p.cell(of[1], row, lane), p.cell(of[2], row, lane)})
+			// The earlier terms of a sum come first, so that the last need only one entry.
+			z := p.cell(of[2], row, lane)
+			p.enter(entry{&dst[i], p.cell(of[0], row, lane), p.cell(of[1], row, lane), z})
 		}
 	}
 }
