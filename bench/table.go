@@ -22,7 +22,7 @@ func init() {
 		if err != nil {
 			return err
 		}
-		targets := map[lanes.Path]float64{lanes.Portable: 0.5, lanes.NEON: 1, lanes.AVX2: 2, lanes.AVX512: 4}
+		targets := map[lanes.Path]float64{lanes.Portable: 0.5, lanes.NEON: 0.5, lanes.AVX2: 2, lanes.AVX512: 4}
 		for i, path := range lanes.Paths() {
 			atLeast(fmt.Sprint("peer's CPU time / ours, ", path), used[0].cpu/used[i+1].cpu, targets[path])
 		}

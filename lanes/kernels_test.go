@@ -134,7 +134,7 @@ func shapes(d description, fixed sizes, random *rand.Rand) []*operand {
 // inputs are ways to fill the arguments. Small whole numbers reach the branches
 // that compare regions; a kernel that hints with `some` needs sane numbers around it.
 func inputs(random *rand.Rand) []func() float64 {
-	edges := []float64{0, 1, 2, -1, 0.5, 1e-310, 1e-300, 1e300, -750, 709.7, 710, math.Inf(1), math.Inf(-1), math.NaN()}
+	edges := []float64{0, math.Copysign(0, -1), 1, 2, -1, 0.5, 1e-310, 1e-300, 1e300, -750, 709.7, 710, math.Inf(1), math.Inf(-1), math.NaN()}
 	return []func() float64{
 		random.Float64,
 		func() float64 { return []float64{0, 1, 2, 3 * random.Float64()}[random.IntN(4)] },

@@ -27,11 +27,12 @@ func within(mean, want, sd [2]float64, share float64) bool {
 	return math.Abs(mean[0]-want[0]) < share*sd[0] && math.Abs(mean[1]-want[1]) < share*sd[1]
 }
 
+// On a longer window the misfit is too noisy for a chain to mix.
 func TestDataFromTheReducedModelGivesBackItsTheta(t *testing.T) {
 	r := run(t, `
 nature: {kind: simulate, model: {kind: lorenz96_reduced, theta: [1.5, 0.2]}, replicates: 200}
 climate: {kind: targets, from: nature, model: {kind: lorenz96_closure, observed: mean}}
-short: {kind: targets, from: nature, grid: {cost: [pointwise, misfit]}, model: {kind: lorenz96_closure, cost: cost, window: 2}}
+short: {kind: targets, from: nature, cases: [{cost: pointwise, window: 2}, {cost: misfit, window: 1}], model: {kind: lorenz96_closure, cost: cost, window: window}}
 sample: {from: [climate, short], iterations: 5000, keep: {draws: true}}`)
 	draws := r.rows("sample_draws")
 	for _, cell := range []struct {

@@ -133,7 +133,8 @@ func TwoScaleSteps(state, trials []Lane, forcing, fastForcing, damping, h, b, c,
 			s[end], s[end+1] = afterArc(s[first], arcs), afterArc(s[first+1], arcs)
 			u, v, w := beforeArc(s[end-1], arcs), s[first], s[first+1]
 			for k := range n {
-				start, push, sum := first+k*j, math.FMA(h/(b*b), s[k], fastForcing/(b*b)), 0.0
+				start, push := first+k*j, math.FMA(h/(b*b), s[k], fastForcing/(b*b))
+				var sum float64
 				u, v, w, sum = slide(u, v, w, s[start:][2:][:j], func(i int, behind, here, ahead, far float64) {
 					out(start, i, here, rate, math.FMA(-fastDamping, here, math.FMA(behind-far, ahead, push)))
 				})
