@@ -80,9 +80,7 @@ func (p *Program) record(dst []float64, n *Node) {
 			dst[i] = *p.cell(n, row, lane)
 		default:
 			of := operands(n)
-			// The earlier terms of a sum come first, so that the last need only one entry.
-			z := p.cell(of[2], row, lane)
-			p.enter(entry{&dst[i], p.cell(of[0], row, lane), p.cell(of[1], row, lane), z})
+			p.enter(entry{&dst[i], p.cell(of[0], row, lane), p.cell(of[1], row, lane), p.cell(of[2], row, lane)})
 		}
 	}
 }
