@@ -37,6 +37,8 @@ const (
 	// The heavy parts' share is heavyPerMisfit times the fit's distance from the target,
 	// which is about the share of the target's mass that the light parts miss.
 	heavyPerMisfit, mostHeavy = 2, 0.9
+	// After n steps it is at least earlyHeavy/n, to find the modes that lie beside those in the fit.
+	earlyHeavy = 100
 	// Beyond heavyDimensions it falls as 1/d: there, a heavy part's draws are nearly all too near or too far.
 	heavyDimensions = 16
 
@@ -145,7 +147,7 @@ func (s *adaptiveMixture) renew(b *Block) {
 	n := float64(s.steps)
 	mostLocal := earlyLocal + (lateLocal-earlyLocal)*n/(n+float64(learningSteps*b.Dimension*b.Dimension))
 	for lane, misfit := range s.fitter.misfit {
-		s.heavy[lane] = min(max(heavyPerMisfit*misfit, s.least.heavy), mostHeavy) * min(1, heavyDimensions/float64(b.Dimension))
+		s.heavy[lane] = min(max(heavyPerMisfit*misfit, s.least.heavy, earlyHeavy/(n+1)), mostHeavy) * min(1, heavyDimensions/float64(b.Dimension))
 		allFail := 1.0
 		for range jumpTries {
 			allFail *= 1 - s.jumpChance[lane]
