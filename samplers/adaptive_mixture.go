@@ -92,9 +92,9 @@ func (a *AdaptiveMixture) Start(b *Block) (Sampler, error) {
 	components := a.components(b.Dimension)
 	return begin(b, a.Covariance, scouting{components, true}, func(g *Guess) (*adaptiveMixture, error) {
 		if g.Mixture == nil {
-			return newAdaptiveMixture(b, aroundStarts(b, g.Walk, components), g.Walk, warps{}, tuned), nil
+			return newAdaptiveMixture(b, aroundStarts(b, g.Walk, components), g.Walk, tuned), nil
 		}
-		return newAdaptiveMixture(b, g.Mixture, g.Overall, g.warps, untuned), nil
+		return newAdaptiveMixture(b, g.Mixture, g.Overall, untuned), nil
 	})
 }
 
@@ -114,9 +114,9 @@ func aroundStarts(b *Block, given *lanes.Normals, components int) *lanes.Normals
 	return fit
 }
 
-func newAdaptiveMixture(b *Block, fit, overall *lanes.Normals, warps warps, least caution) *adaptiveMixture {
+func newAdaptiveMixture(b *Block, fit, overall *lanes.Normals, least caution) *adaptiveMixture {
 	d := b.Dimension
-	s := &adaptiveMixture{blend: newBlend(b, fit, warps), nextRefit: shortestWait, least: least}
+	s := &adaptiveMixture{blend: newBlend(b, fit), nextRefit: shortestWait, least: least}
 	s.fitter = newFitter(s.fit)
 	// The first covariance counts for more states as d grows, because a chain needs about d² to match it.
 	s.states = newMoments(b, overall, 4+float64(d*d)/5, 1)

@@ -49,10 +49,10 @@ func TestAdaptiveMixtureIsInvariantOnlyWithTheBlendInItsOdds(t *testing.T) {
 }
 
 // squaredErrors returns the mean squared errors of the first variable's mean and variance, at the table's length.
-func squaredErrors(t *testing.T, target forward.Target, a Algorithm, start float64) (ofMean, ofVariance float64) {
+func squaredErrors(t *testing.T, replicates int, target forward.Target, a Algorithm, start float64) (ofMean, ofVariance float64) {
 	t.Helper()
 	truth := truthOf(target)
-	_, kept := runAfter(t, target, a, lanes.Replicates{Seed: 41, Count: 64}, [][]float64{lanes.NewVec(len(truth.mean), start)}, 1000, 100)
+	_, kept := runAfter(t, target, a, lanes.Replicates{Seed: 41, Count: replicates}, [][]float64{lanes.NewVec(len(truth.mean), start)}, 1000, 100)
 	return kept.average(func(s summary) float64 { return square(s.mean[0] - truth.mean[0]) }),
 		kept.average(func(s summary) float64 { return square(square(s.sd[0]) - square(truth.sd[0])) })
 }
@@ -68,9 +68,9 @@ func TestAdaptiveMixtureBeatsThePublishedTable(t *testing.T) {
 	} {
 		target, raptor := tableTarget(row.d, row.m, row.s), tableSamplers(row.d, row.s)[5].Algorithm.(*RAPTOR)
 		a := &AdaptiveMixture{Covariance: raptor.Covariance}
-		ours, ourVariance := squaredErrors(t, target, a, 0)
-		fromThree, _ := squaredErrors(t, target, a, 3)
-		theirs, theirVariance := squaredErrors(t, target, raptor, 0)
+		ours, ourVariance := squaredErrors(t, 64, target, a, 0)
+		fromThree, _ := squaredErrors(t, 64, target, a, 3)
+		theirs, theirVariance := squaredErrors(t, 64, target, raptor, 0)
 		centred, offCentre, control = centred*math.Pow(row.best/ours, 0.1), offCentre*math.Pow(row.best/fromThree, 0.1), control*math.Pow(row.best/theirs, 0.1)
 		if ourVariance > theirVariance {
 			t.Errorf("%v: the variance's error is %.3g, and raptor's %.3g", row, ourVariance, theirVariance)
@@ -81,15 +81,34 @@ func TestAdaptiveMixtureBeatsThePublishedTable(t *testing.T) {
 	}
 }
 
-func TestAdaptiveMixtureBeatsRAPTOROnATiltedMixture(t *testing.T) {
-	target := must((&forward.NormalMixture{Dimension: 2, Components: []forward.Component{
-		component(0.35, setting.List(1, -1), setting.Covariance{Rows: [][]float64{{1, 0.8}, {0.8, 1}}}),
-		component(0.65, setting.List(5, 2), setting.Covariance{Rows: [][]float64{{2, -1}, {-1, 1.5}}}),
-	}}).Target())
-	raptor := tableSamplers(2, 1)[5].Algorithm.(*RAPTOR)
-	ours, _ := squaredErrors(t, target, &AdaptiveMixture{Covariance: raptor.Covariance}, 0)
-	if theirs, _ := squaredErrors(t, target, raptor, 0); theirs < 3*ours {
-		t.Errorf("the squared error is %.3g, and raptor's %.3g", ours, theirs)
+// leaningNormal has the variance s, and the correlation rho^|i-j|.
+func leaningNormal(d int, weight, mean, s, rho float64) forward.Component {
+	rows := make([][]float64, d)
+	for i := range rows {
+		for j := range d {
+			rows[i] = append(rows[i], s*math.Pow(rho, math.Abs(float64(i-j))))
+		}
+	}
+	return component(weight, setting.Fill(mean), setting.Covariance{Rows: rows})
+}
+
+func TestAdaptiveMixtureBeatsRAPTOROnShiftedUnequalCorrelatedMixtures(t *testing.T) {
+	for _, m := range []struct {
+		d                                  int
+		weight, m1, m2, s1, s2, rho1, rho2 float64
+	}{
+		{2, 0.2, -2, 2, 0.3, 2, 0, 0}, {2, 0.3, -1, 3, 1, 2, 0.9, -0.8}, {2, 0.3, 2, 6, 1, 2, 0.7, -0.5},
+		{5, 0.3, 0, 2, 1, 2, 0.7, -0.5}, {5, 0.35, -0.5, 2, 0.7, 1.5, 0.6, 0.3}, {5, 0.7, 1, 3.5, 1, 0.6, 0.5, 0.3},
+	} {
+		target := must((&forward.NormalMixture{Dimension: m.d, Components: []forward.Component{
+			leaningNormal(m.d, m.weight, m.m1, m.s1, m.rho1), leaningNormal(m.d, 1-m.weight, m.m2, m.s2, m.rho2),
+		}}).Target())
+		raptor := tableSamplers(m.d, 2)[5].Algorithm.(*RAPTOR)
+		ours, _ := squaredErrors(t, 512, target, &AdaptiveMixture{Covariance: raptor.Covariance}, 0)
+		theirs, _ := squaredErrors(t, 512, target, raptor, 0)
+		if t.Logf("%v: raptor's squared error is %.1f times ours", m, theirs/ours); theirs < 3*ours {
+			t.Fail()
+		}
 	}
 }
 
@@ -106,8 +125,9 @@ func TestAdaptiveMixtureKeepsUpWithAMInFiftyDimensions(t *testing.T) {
 			return sum
 		})
 	}
-	if ours, theirs := meanSquare(&AdaptiveMixture{Covariance: learning.Covariance}), meanSquare(&AM{learning}); ours > theirs {
-		t.Errorf("the squared error is %.3g, and am's %.3g", ours, theirs)
+	ours, theirs := meanSquare(&AdaptiveMixture{Covariance: learning.Covariance}), meanSquare(&AM{learning})
+	if t.Logf("am's squared error is %.1f times ours", theirs/ours); ours > theirs {
+		t.Fail()
 	}
 }
 

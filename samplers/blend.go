@@ -25,7 +25,7 @@ const (
 //
 //	g = (1-e) Σ_k w_k [(1-h) N(μ_k, S_k) + h t(μ_k, S_k)] + e t(m, V).
 //
-// It lives in the coordinates u of the lanes' warps, where those are not the chains' own.
+// It lives in the coordinates u of the block's warps, where those are not the chains' own.
 // A move draws the part of g that x came from. A jump then goes to another part, at
 // a nearly independent position; a local move makes a Crank-Nicolson step within the part.
 type blend struct {
@@ -35,7 +35,6 @@ type blend struct {
 	heavy            lanes.Vec
 	weights, heights *lanes.Mat
 	logGamma         float64
-	warps            warps
 
 	// localShare of the moves are local, with the given step. The others are accepted with about jumpChance.
 	localShare, step, jumpChance, localMoves lanes.Vec
@@ -60,11 +59,11 @@ type view struct {
 	logTarget, logBlend       lanes.Vec
 }
 
-func newBlend(b *Block, fit *lanes.Normals, warps warps) *blend {
+func newBlend(b *Block, fit *lanes.Normals) *blend {
 	d, count := b.Dimension, fit.Count+1
 	g := &blend{
 		normals: lanes.NewNormals(count, d, b.Width), logGamma: logGammaOfHalf(lanes.HeavyFreedom + d),
-		warps: warps, heavy: b.Vec(), weights: b.Mat(2 * count), heights: b.Mat(2 * count),
+		heavy: b.Vec(), weights: b.Mat(2 * count), heights: b.Mat(2 * count),
 		localShare: b.Vec(), step: lanes.NewVec(b.Width, min(1, math.Sqrt(optimalScale(d)))),
 		jumpChance: lanes.NewVec(b.Width, 1), localMoves: b.Vec(),
 		from: b.Vec(), to: b.Vec(), choice: b.Vec(), logDrawn: b.Vec(),
@@ -83,7 +82,7 @@ func newBlend(b *Block, fit *lanes.Normals, warps warps) *blend {
 func (g *blend) locate(b *Block) {
 	for i, c := range b.Chains {
 		x := g.trails[i].atX
-		g.warps.undo(x.u, x.logTarget, c.X)
+		b.warps.undo(x.u, x.logTarget, c.X)
 		lanes.Add(x.logTarget, x.logTarget, c.LogDensity)
 	}
 }
@@ -130,7 +129,7 @@ func (g *blend) Move(b *Block) {
 		g.propose(c, t)
 		// 2. Accept with probability min(1, π(y)g(x) / π(x)g(y)).
 		g.look(t.atY)
-		g.warps.apply(t.y.Y, t.atY.logTarget, t.atY.u)
+		b.warps.apply(t.y.Y, t.atY.logTarget, t.atY.u)
 		b.Evaluate(t.y.LogDensity, t.y.Y)
 		lanes.Add(t.atY.logTarget, t.atY.logTarget, t.y.LogDensity)
 		correctedOdds(t.y.Odds, t.atY.logTarget, t.atX.logTarget, t.atY.logBlend, t.atX.logBlend)

@@ -18,7 +18,10 @@ type Block struct {
 	Chart *forward.Chart
 
 	replicates lanes.Replicates
-	noisy      bool
+	// The target may be [forward.Noisy], or [forward.Outside].
+	noisy, outside bool
+	// warps are those that the warm-up found.
+	warps warps
 	// observations has an entry for each chain. The witnesses, if there are any, keep them up to date.
 	observations []Observation
 	witnesses    []*witness
@@ -30,9 +33,7 @@ type Block struct {
 	// undefined counts each lane's undefined densities, of which the first was at firstUndefined.
 	undefined      lanes.Vec
 	firstUndefined *lanes.Mat
-	// settled is where RunOff first saw a chain after the burn-in.
-	settled *lanes.Mat
-	err     error
+	err            error
 }
 
 // Width returns the number of lanes that is fastest in d dimensions: as many as

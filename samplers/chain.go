@@ -9,6 +9,8 @@ type Chain struct {
 
 	// dispersed is set if the chain was given no start.
 	dispersed bool
+	// settled is where RunOff first saw it after the burn-in.
+	settled *lanes.Mat
 }
 
 func (b *Block) newChain(random *lanes.Streams) *Chain {

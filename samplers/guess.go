@@ -11,14 +11,11 @@ type Guess struct {
 	Mixture, Overall *lanes.Normals
 	// Steps counts the steps, over all chains, that went into the guess.
 	Steps int
-
-	// warps gives the coordinates of the normals. Only a sampler that asked for them gets any.
-	warps warps
 }
 
 // newGuess fits the walk to the mean of the components' covariances. One that spanned
 // distant modes would hardly ever be accepted.
-func newGuess(mixture *lanes.Normals, warps warps, steps int) *Guess {
+func newGuess(mixture *lanes.Normals, steps int) *Guess {
 	d, width := mixture.Dimension, mixture.Width()
 	weights := earnedWeights(mixture)
 	mean, within := lanes.NewMat(d, width), lanes.NewMat(d*d, width)
@@ -34,7 +31,7 @@ func newGuess(mixture *lanes.Normals, warps warps, steps int) *Guess {
 			addWeighted(overall.Slice(i*d, (i+1)*d), offset, weighted)
 		}
 	}
-	return &Guess{walks(normalWith(within, d)), mixture, normalWith(overall, d), steps, warps}
+	return &Guess{walks(normalWith(within, d)), mixture, normalWith(overall, d), steps}
 }
 
 // earnedWeights leaves out the components that only leastWeight keeps alive. They

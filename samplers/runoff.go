@@ -35,19 +35,23 @@ func (b *Block) RunOff() error {
 		if lane := slices.IndexFunc(c.LogDensity, func(v float64) bool { return math.IsInf(v, 1) }); lane >= 0 {
 			return fmt.Errorf("chain %d reached a point where the log density is +Inf: %s", i+1, b.describe(c.X, lane))
 		}
-		if b.settled == nil && b.Iteration > b.BurnIn {
-			b.settled = c.X.Clone()
+		if c.settled == nil && b.Iteration > b.BurnIn {
+			c.settled = c.X.Clone()
 		}
 		lane, err := b.runaway(c)
 		if err != nil {
 			return err
 		}
 		if lane >= 0 {
-			x, _ := b.Chart.Point(c.X)
-			return fmt.Errorf("chain %d ran off to %s; the target may be improper, so give each parameter a proper prior or bounds", i+1, b.Chart.Space.Describe(x.Column(nil, lane)))
+			return b.improper(i, lane, "ran off to")
 		}
 	}
 	return nil
+}
+
+func (b *Block) improper(chain, lane int, how string) error {
+	x, _ := b.Chart.Point(b.Chains[chain].X)
+	return fmt.Errorf("chain %d %s %s; the target may be improper, so give each parameter a proper prior or bounds", chain+1, how, b.Chart.Space.Describe(x.Column(nil, lane)))
 }
 
 // runaway returns a lane in which the chain has run off, or -1.
@@ -63,11 +67,11 @@ func (b *Block) runaway(c *Chain) (int, error) {
 		return -1, nil
 	}
 	lane, err := b.probe(c, func(lane int) ([]float64, float64) { return beyond(c.X.Column(nil, lane), x.Column(nil, lane)) }, false)
-	if lane >= 0 || err != nil || b.settled == nil {
+	if lane >= 0 || err != nil || c.settled == nil {
 		return lane, err
 	}
 	return b.probe(c, func(lane int) ([]float64, float64) {
-		return nudged(c.X.Column(nil, lane), b.settled.Column(nil, lane)), leastFall
+		return nudged(c.X.Column(nil, lane), c.settled.Column(nil, lane)), leastFall
 	}, true)
 }
 

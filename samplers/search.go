@@ -29,25 +29,26 @@ type scouting struct {
 }
 
 // searchModes returns a mixture with components on the modes that each replicate's
-// search finds, and moves the chains that were given no start there.
-func (b *Block) searchModes(plan scouting) (*lanes.Normals, warps) {
+// search finds, and moves the chains that were given no start there. A lane that gets
+// a warp has its mixture in the warp's coordinates.
+func (b *Block) searchModes(plan scouting) *lanes.Normals {
 	// Differences of a noisy density tell nothing.
 	budget := b.Iterations * len(b.Chains)
 	if b.noisy {
 		budget = 0
 	}
 	mixture := lanes.NewNormals(cmp.Or(plan.components, defaultComponents(b.Dimension)), b.Dimension, b.Width)
-	warps := newWarps(b)
+	b.warps = newWarps(b)
 	b.inLockstep(func(lane int, logDensity func([]float64) float64) {
 		own := b.replicates
 		own.First, own.Count = own.First+lane, 1
-		search := &modes.Search{LogDensity: logDensity, Budget: budget, Random: own.Streams("search", 0)}
+		search := &modes.Search{LogDensity: logDensity, Budget: budget, Random: own.Streams("search", 0), Wary: b.outside}
 		found := search.From(b.points(lane))
 		found = found[:min(len(found), mixture.Count)]
 		if search.Budget += min(budget*b.Dimension/funnelDimensions, mostRuns*budget); plan.warped {
-			warps.of[lane] = search.Straighten(found)
+			b.warps.of[lane] = search.Straighten(found)
 		}
-		if warp := warps.of[lane]; warp != nil {
+		if warp := b.warps.of[lane]; warp != nil {
 			found = []modes.Mode{{Point: warp.Centre}}
 			seat(mixture, lane, search, []modes.Mode{modes.Standard(b.Dimension)})
 		} else {
@@ -61,7 +62,7 @@ func (b *Block) searchModes(plan scouting) (*lanes.Normals, warps) {
 		}
 	})
 	b.follow()
-	return mixture, warps
+	return mixture
 }
 
 // points returns where a lane's chains stand.

@@ -19,6 +19,7 @@ func NewBlock(target forward.Target, replicates lanes.Replicates, starts [][]flo
 	}
 	b := &Block{Dimension: chart.Space.Dimension(), Width: replicates.Count, Chart: chart, replicates: replicates}
 	b.extra, b.undefined, b.firstUndefined = b.Vec(), b.Vec(), b.Mat(b.Dimension)
+	_, b.outside = target.(forward.Outside)
 	if noisy, ok := target.(forward.Noisy); ok {
 		b.noisy = noisy.Noisy()
 	}
@@ -78,20 +79,19 @@ func drawStart(u *lanes.Mat, random *lanes.Streams, try int) {
 // disperse draws each lane's start until the density there is finite.
 func (b *Block) disperse(target forward.Target, c *Chain, random *lanes.Streams) (err error) {
 	chart, space := b.Chart, b.Chart.Space
-	_, outside := target.(forward.Outside)
 	u, x, logDensity := b.Mat(b.Dimension), b.Mat(len(space.Names())), b.Vec()
 	nowhere := lanes.NewVec(b.Dimension, math.NaN())
 	c.LogDensity.Fill(math.NaN())
 	for try := 0; slices.ContainsFunc(c.LogDensity, notFinite); try++ {
 		// The noise of a lane that has its start must not move on while others look for theirs.
 		// An outside target passes over a lane that is withheld; any other is opened a second time.
-		if try == 1 && b.noisy && !outside {
+		if try == 1 && b.noisy && !b.outside {
 			if chart, err = forward.Open(target, b.replicates); err != nil {
 				return err
 			}
 			defer func() { err = errors.Join(err, chart.Close()) }()
 		}
-		if try == startTries+wideTries || try == startTries && outside {
+		if try == startTries+wideTries || try == startTries && b.outside {
 			lane := slices.IndexFunc(c.LogDensity, notFinite)
 			return fmt.Errorf("the log density is %v at %s; no dispersed start did better, so give starts where the density is positive", c.LogDensity[lane], b.describe(c.X, lane))
 		}

@@ -30,11 +30,11 @@ func begin[S any](b *Block, covariance forward.Covariance, plan scouting, start 
 		return start(&Guess{Walk: walk})
 	}
 	b.Unbind()
-	modes, warps := b.searchModes(plan)
+	modes := b.searchModes(plan)
 	if b.err != nil {
 		return nil, b.err
 	}
-	guess := newGuess(modes, warps, 0)
+	guess := newGuess(modes, 0)
 	s, err := start(guess)
 	if err != nil {
 		return nil, err
@@ -74,7 +74,7 @@ type pilot struct {
 func (b *Block) startPilot(g *Guess, rounds int, handOver func(*Guess)) {
 	for ; rounds > 0; rounds-- {
 		if b.BurnIn>>rounds >= shortestPilot {
-			b.pilot = &pilot{newAdaptiveMixture(b, g.Mixture, g.Overall, g.warps, untuned), rounds, handOver}
+			b.pilot = &pilot{newAdaptiveMixture(b, g.Mixture, g.Overall, untuned), rounds, handOver}
 			return
 		}
 	}
@@ -85,7 +85,7 @@ func (p *pilot) Adapt(b *Block) {
 		return
 	}
 	b.pilot = nil
-	if guess := newGuess(p.fit, p.warps, p.steps); p.rounds > 1 {
+	if guess := newGuess(p.fit, p.steps); p.rounds > 1 {
 		b.startPilot(guess, p.rounds-1, p.handOver)
 	} else {
 		p.handOver(guess)

@@ -35,3 +35,8 @@ func (w *warps) each(change func(w *modes.Warp, dst, src []float64) float64, dst
 		}
 	}
 }
+
+// Level reports whether a lane's warm-up found a funnel whose mass does not fall towards its neck.
+func (b *Block) Level(lane int) bool {
+	return b.warps.of != nil && b.warps.of[lane] != nil && b.warps.of[lane].Level
+}

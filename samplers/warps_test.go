@@ -47,7 +47,7 @@ type unwarped struct{}
 
 func (unwarped) Start(b *Block) (Sampler, error) {
 	return Begin(b, forward.Covariance{}, 0, func(g *Guess) (*adaptiveMixture, error) {
-		return newAdaptiveMixture(b, g.Mixture, g.Overall, g.warps, untuned), nil
+		return newAdaptiveMixture(b, g.Mixture, g.Overall, untuned), nil
 	})
 }
 
@@ -65,9 +65,9 @@ func TestAFunnelInSixtyDimensionsNeedsItsWarp(t *testing.T) {
 func TestAWarpedChainComesInFromAFarStart(t *testing.T) {
 	target, truth := hierarchy(6)
 	starts := [][]float64{{1e-9, 50, 50, 50, 50, 50, 50}, {1e4, -3, 3, -3, 3, -3, 3}}
-	_, all := run(t, target, defaults(Default), lanes.Replicates{Count: 5}, starts, 6000)
-	if !(all.worstError(truth) < tolerance) || all.sampler.(*adaptiveMixture).warps.of[3] == nil {
-		t.Errorf("off by %.2f, with the warps %v", all.worstError(truth), all.sampler.(*adaptiveMixture).warps.of)
+	b, all := run(t, target, defaults(Default), lanes.Replicates{Count: 5}, starts, 6000)
+	if !(all.worstError(truth) < tolerance) || b.warps.of[3] == nil {
+		t.Errorf("off by %.2f, with the warps %v", all.worstError(truth), b.warps.of)
 	}
 	if _, one := run(t, target, defaults(Default), lanes.Replicates{First: 3, Count: 1}, starts, 6000); !reflect.DeepEqual(all.replicates[3], one.replicates[0]) {
 		t.Errorf("got %v in a block, and %v alone", all.replicates[3], one.replicates[0])

@@ -45,7 +45,7 @@ func (f Frame) distance(x, y []float64) float64 {
 		v[j] /= axis[j]
 		addTo(v[j+1:], -v[j], axis[j+1:])
 	}
-	return dot(v, v)
+	return lanes.Dot(v, v)
 }
 
 // given returns the vectors z, changed least so that E·z is 0 in the fixed coordinates.
@@ -57,7 +57,7 @@ func (f Frame) given(fixed []int, zs Frame) Frame {
 	rows = append(rows, zs.clone()...)
 	for k, row := range rows[:len(fixed)] {
 		for _, later := range rows[k+1:] {
-			addTo(later, -dot(later, row)/dot(row, row), row)
+			addTo(later, -lanes.Dot(later, row)/lanes.Dot(row, row), row)
 		}
 	}
 	return rows[len(fixed):]
@@ -66,7 +66,7 @@ func (f Frame) given(fixed []int, zs Frame) Frame {
 // sd returns the standard deviation of coordinate i, given the fixed ones.
 func (f Frame) sd(i int, fixed []int) float64 {
 	rest := f.given(fixed, Frame{f.row(i)})[0]
-	return math.Sqrt(dot(rest, rest))
+	return math.Sqrt(lanes.Dot(rest, rest))
 }
 
 func (f Frame) row(i int) (row []float64) {
@@ -80,7 +80,7 @@ func (f Frame) row(i int) (row []float64) {
 func (f Frame) solveTransposed(v []float64) []float64 {
 	u := make([]float64, len(f))
 	for j, axis := range slices.Backward(f) {
-		u[j] = (v[j] - dot(axis[j+1:], u[j+1:])) / axis[j]
+		u[j] = (v[j] - lanes.Dot(axis[j+1:], u[j+1:])) / axis[j]
 	}
 	return u
 }
@@ -141,13 +141,13 @@ func factor(h [][]float64, damping float64) Frame {
 	f := unitFrame(len(h))
 	for i, row := range slices.Backward(h) {
 		below := f[i][i+1:]
-		pivot := row[i] + damping - dot(below, below)
+		pivot := row[i] + damping - lanes.Dot(below, below)
 		if pivot < damping/2 {
 			return nil
 		}
 		f[i][i] = math.Sqrt(pivot)
 		for j := range i {
-			f[j][i] = (row[j] - dot(below, f[j][i+1:])) / f[i][i]
+			f[j][i] = (row[j] - lanes.Dot(below, f[j][i+1:])) / f[i][i]
 		}
 	}
 	return f
@@ -171,12 +171,4 @@ func scale(x []float64, t float64) {
 	for i := range x {
 		x[i] *= t
 	}
-}
-
-func dot(x, y []float64) float64 {
-	sum := 0.0
-	for i := range x {
-		sum = math.FMA(x[i], y[i], sum)
-	}
-	return sum
 }

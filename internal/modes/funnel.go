@@ -161,7 +161,7 @@ func (s *Search) fit(m Mode) float64 {
 	ratios := make([]float64, draws)
 	for i := range ratios {
 		z := s.normals(len(m.X))
-		ratios[i] = math.FMA(0.5, dot(z, z), s.along(m.X, 1, m.Frame.times(z)))
+		ratios[i] = math.FMA(0.5, lanes.Dot(z, z), s.along(m.X, 1, m.Frame.times(z)))
 	}
 	slices.Sort(ratios)
 	mean := 0.0

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/optimize"
+
+	"github.com/roadrunner/roadrunner/lanes"
 )
 
 // A Peak is a point at or near a maximum of a function whose values are in
@@ -149,6 +151,6 @@ func (p *Peak) slopes(here *optimize.Location, frame Frame) bool {
 		here.Gradient[j] = (p.at(frame, z) - up) / (2 * step)
 		z[j] = centre
 	}
-	squared := dot(here.Gradient, here.Gradient)
+	squared := lanes.Dot(here.Gradient, here.Gradient)
 	return squared > 0 && squared < math.Inf(1)
 }

@@ -17,6 +17,8 @@ const (
 	// Every remoteEvery-th climb sets out from far around the best mode, not from
 	// around the origin, and each from twice as far as the one before, through remoteSizes sizes.
 	remoteEvery, remoteSizes = 2, 8
+	// dispersal is how far from the origin the others set out.
+	dispersal = 2
 	// negligible is how far a mode's log mass may lie below the best one's. The
 	// estimates are rough, so it is much more than the mass that would matter.
 	negligible = 15
@@ -52,7 +54,10 @@ type Search struct {
 	Budget int
 	// Random is the stream of a single lane.
 	Random *lanes.Streams
+	// Wary keeps the search from asking about absurd points, at some cost in evaluations and in modes beyond deep valleys.
+	Wary bool
 
+	fence *fence
 	spent int
 	// probes holds the standard normals with which every mass is estimated, so
 	// that their noise cancels in comparisons.
@@ -66,6 +71,9 @@ type Search struct {
 func (s *Search) From(starts []Point) []Mode {
 	d := len(starts[0].X)
 	s.trial = make([]float64, d)
+	if s.Wary {
+		s.fence = newFence(starts)
+	}
 	for range probes {
 		s.probes = append(s.probes, s.normals(d))
 	}
@@ -126,11 +134,11 @@ func (s *Search) Near(mode Mode, spread float64) []float64 {
 	return x
 }
 
-// dispersed draws a point from (-2, 2)ᵈ.
+// dispersed draws a point from (-dispersal, dispersal)ᵈ.
 func (s *Search) dispersed(d int) []float64 {
 	u := lanes.NewMat(d, 1)
 	s.Random.Uniforms(u)
-	lanes.Affine(u.Flat(), u.Flat(), 4, -2)
+	lanes.Affine(u.Flat(), u.Flat(), 2*dispersal, -dispersal)
 	return u.Flat()
 }
 
@@ -140,8 +148,15 @@ func (s *Search) normals(d int) []float64 {
 	return z.Flat()
 }
 
-// at returns the log density at x, or -Inf where it is not finite or the budget is spent.
+// at returns the log density at x, or -Inf where it is not finite, out of reach or beyond the budget.
 func (s *Search) at(x []float64) float64 {
+	if s.fence != nil {
+		return s.fence.guard(x, s.evaluate)
+	}
+	return s.evaluate(x)
+}
+
+func (s *Search) evaluate(x []float64) float64 {
 	if s.spent < s.Budget {
 		s.spent++
 		if logDensity := s.LogDensity(x); logDensity < math.Inf(1) {
@@ -164,7 +179,7 @@ func (s *Search) along(x []float64, t float64, direction []float64) float64 {
 func (s *Search) weigh(p Point, frame Frame) Mode {
 	var ratios []float64
 	for _, z := range s.probes {
-		step, half := frame.times(z), float64(0.5*dot(z, z))
+		step, half := frame.times(z), float64(0.5*lanes.Dot(z, z))
 		ratios = append(ratios, s.along(p.X, 1, step)+half, s.along(p.X, -1, step)+half)
 	}
 	slices.Sort(ratios)

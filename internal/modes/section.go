@@ -98,7 +98,7 @@ func (f *funnel) normalise(p Point, frame Frame, stretch func(j int, factor floa
 	newton = make([]float64, len(p.X))
 	for j, axis := range frame {
 		curvature := tame(curvatures[j])
-		stretch(j, math.Sqrt(dot(axis, axis)/dot(before[j], before[j])/curvature))
+		stretch(j, math.Sqrt(lanes.Dot(axis, axis)/lanes.Dot(before[j], before[j])/curvature))
 		addTo(newton, slopes[j]/curvature, axis)
 	}
 	return newton

@@ -17,6 +17,8 @@ import (
 type Warp struct {
 	// Centre is the top of the section with the most mass.
 	Centre Point
+	// Level is set if the mass stays level while the funnel narrows a hundredfold, as an improper one's does.
+	Level bool
 
 	axes      *lanes.Mat
 	duals     Frame
@@ -64,7 +66,17 @@ func (w *Warp) addHub(h hub, centre section, down, up []section) {
 		lanes.Log(logs, logs)
 		l.knots = append(l.knots, append(difference(c.X, centre.X), logs...))
 	}
+	w.Level = w.Level || level(sections, centre)
 	w.hubs, w.logVolume = append(w.hubs, l), w.logVolume+lanes.LogOf(h.step)
+}
+
+// level reports whether the sections with about the centre's mass differ a hundredfold in a spread.
+func level(sections []section, centre section) bool {
+	const about, hundredfold = 0.1, 100
+	alike := slices.DeleteFunc(slices.Clone(sections), func(c section) bool { return math.Abs(c.logMass-centre.logMass) > about })
+	ratios := slices.Clone(alike[0].spreads)
+	lanes.Div(ratios, ratios, alike[len(alike)-1].spreads)
+	return slices.Max(ratios) > hundredfold || slices.Min(ratios) < 1.0/hundredfold
 }
 
 // normalScores returns, for each section, about the number that has as much of
@@ -107,7 +119,7 @@ func (w *Warp) Undo(u, x []float64) float64 {
 	lanes.Sub(w.scratch, x, top)
 	lanes.Div(w.scratch, w.scratch, spreads)
 	for j, dual := range w.duals {
-		v[j] = dot(dual, w.scratch) / lengths[j]
+		v[j] = lanes.Dot(dual, w.scratch) / lengths[j]
 	}
 	return logJacobian
 }

@@ -75,10 +75,16 @@ func (b *block) run(ctx context.Context) (outcomes []Outcome, err error) {
 			return nil, err
 		}
 	}
+	// An energy may well be level far from its minimum.
+	if _, harmless := b.worker.target.(forward.Vectorised); harmless && b.annealing == nil {
+		if err := b.Adrift(); err != nil {
+			return nil, b.failed(err)
+		}
+	}
 	parameters := len(b.Chart.Space.Names())
 	for lane := range outcomes {
 		outcomes[lane].LowestAcceptance, outcomes[lane].Rhat = b.totals.lowestAcceptance(lane), b.totals.splitRhat(lane)
-		outcomes[lane].SpreadRatio = b.totals.spreadRatio(lane, parameters)
+		outcomes[lane].SpreadRatio, outcomes[lane].Level = b.totals.spreadRatio(lane, parameters), b.Level(lane)
 		outcomes[lane].Undefined, outcomes[lane].FirstUndefined = b.Undefined(lane)
 		if b.annealing != nil {
 			outcomes[lane].Annealed = b.annealing.outcome(lane)

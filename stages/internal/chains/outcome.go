@@ -16,6 +16,8 @@ type Outcome struct {
 	Rhat float64
 	// SpreadRatio is the largest ratio of a parameter's variances in two halves of chains.
 	SpreadRatio float64
+	// Level is set if the warm-up found a funnel whose mass does not fall towards its neck.
+	Level bool
 	// Undefined counts the proposals whose log density was NaN, and FirstUndefined spells one.
 	Undefined      int
 	FirstUndefined string
@@ -38,6 +40,7 @@ func (o *Outcome) code(c *coder) {
 	c.number(&o.LowestAcceptance)
 	c.number(&o.Rhat)
 	c.number(&o.SpreadRatio)
+	c.flag(&o.Level)
 	c.count(&o.Undefined)
 	c.text(&o.FirstUndefined)
 	codeList(c, &o.Snapshots, (*Snapshot).code)

@@ -68,8 +68,8 @@ func (t *UndefinedTally) Warn(job *pipeline.Job) {
 // findings tallies a cell's outcomes.
 type findings struct {
 	Review
-	finished, stuck, disagreeing int
-	undefined                    UndefinedTally
+	finished, stuck, disagreeing, level int
+	undefined                           UndefinedTally
 	// across compares the replicates with each other, for each variable.
 	across []stats.Groups
 }
@@ -86,6 +86,9 @@ func runReview(_ context.Context, job *pipeline.Job, r Review) error {
 		}
 	}
 	f.undefined.Warn(job)
+	if f.level > 0 {
+		job.Warn(fmt.Sprintf("in %d of %d replicates the mass does not fall as a scale nears 0, so the target may be improper; give each scale a prior such as half_normal, not 1/x or a very vague gamma", f.level, r.Replicates))
+	}
 	rhat, variable := f.worstAcross()
 	out := table.NewWriter(job.Output(r.Output), ReviewColumns)
 	out.Row(f.finished, r.Replicates-f.finished, f.stuck, f.disagreeing, rhat, variable)
@@ -102,6 +105,9 @@ func (f *findings) add(o Outcome) {
 	f.undefined.Add(o)
 	if o.LowestAcceptance < stuckAcceptance {
 		f.stuck++
+	}
+	if o.Level {
+		f.level++
 	}
 	if disagrees {
 		f.disagreeing++
