@@ -32,13 +32,13 @@ const (
 
 	// The defence has the weight leastDefence + exploration/n after n steps, up to a
 	// half: early proposals look for modes, and later ones only guard the tails.
-	leastDefence, exploration = 0.04, 30
+	leastDefence, exploration = 0.04, 15
 
 	// The heavy parts' share is heavyPerMisfit times the fit's distance from the target,
 	// which is about the share of the target's mass that the light parts miss.
 	heavyPerMisfit, mostHeavy = 2, 0.9
 	// After n steps it is at least earlyHeavy/n, to find the modes that lie beside those in the fit.
-	earlyHeavy = 100
+	earlyHeavy = 125
 	// Beyond heavyDimensions it falls as 1/d: there, a heavy part's draws are nearly all too near or too far.
 	heavyDimensions = 16
 
@@ -119,7 +119,7 @@ func newAdaptiveMixture(b *Block, fit, overall *lanes.Normals, least caution) *a
 	s := &adaptiveMixture{blend: newBlend(b, fit), nextRefit: shortestWait, least: least}
 	s.fitter = newFitter(s.fit)
 	// The first covariance counts for more states as d grows, because a chain needs about d² to match it.
-	s.states = newMoments(b, overall, 4+float64(d*d)/5, 1)
+	s.states = newMoments(b, overall, 1+float64(d*d)/5, 1)
 	for _, t := range s.trails {
 		s.states.add(t.atX.u)
 	}

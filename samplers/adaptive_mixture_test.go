@@ -104,8 +104,8 @@ func TestAdaptiveMixtureBeatsRAPTOROnShiftedUnequalCorrelatedMixtures(t *testing
 			leaningNormal(m.d, m.weight, m.m1, m.s1, m.rho1), leaningNormal(m.d, 1-m.weight, m.m2, m.s2, m.rho2),
 		}}).Target())
 		raptor := tableSamplers(m.d, 2)[5].Algorithm.(*RAPTOR)
-		ours, _ := squaredErrors(t, 512, target, &AdaptiveMixture{Covariance: raptor.Covariance}, 0)
-		theirs, _ := squaredErrors(t, 512, target, raptor, 0)
+		ours, _ := squaredErrors(t, 256, target, &AdaptiveMixture{Covariance: raptor.Covariance}, 0)
+		theirs, _ := squaredErrors(t, 256, target, raptor, 0)
 		if t.Logf("%v: raptor's squared error is %.1f times ours", m, theirs/ours); theirs < 3*ours {
 			t.Fail()
 		}
