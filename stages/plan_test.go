@@ -65,7 +65,7 @@ func TestBadExperimentsAreRefusedAtTheirCause(t *testing.T) {
 		{withSample("starts: [^{x1: 0}]"), `lacks the parameter "x2"`},
 		{withSample("starts: [{x1: 0, ^x3: 0}]"), `unknown key "x3"`},
 		{withSample("starts: ^[1e300]"), "cannot start"},
-		{named + "sample: {" + am + ", starts: [^0.5, 2]}", "bare number"},
+		{named + "sample: {" + am + ", starts: [^0.5, 2]}", "is a bare number, but the model has the parameters scale, z;"},
 		{named + "sample: {" + am + ", starts: [^{scale: -1, z: 0}]}", "scale is -1"},
 		{named + "sample: {" + am + ", starts: [{scale: 1, z: ^[1, 2, 3]}]}", "has length 3"},
 		{targets + "sample: {from: targets, samplers: [am, ^am]}", "comes twice"},

@@ -54,18 +54,14 @@ func readPoint(node config.Node, t *target) ([]float64, error) {
 	names := space.Names()
 	// Whoever writes starts: [0.5, 2] for two parameters means one start, not two.
 	if _, named := t.Target.(forward.Bounded); named && len(names) > 1 && len(vector.Values) == 0 {
-		return nil, fmt.Errorf("is a bare number, but the model has the parameters %s; give each start as a list, as in [[...]], or as a map from their names", strings.Join(names, ", "))
+		return nil, fmt.Errorf("is a bare number, but the model has the parameters %s; give each start as a list, as in [[...]], or as a map from their names", strings.Join(parametersOf(space), ", "))
 	}
 	return vector.Resolve(len(names))
 }
 
 // readNamedPoint reads a map that has a key for each parameter, be it a number or a vector.
 func readNamedPoint(node config.Node, space *forward.Space, values config.Values) ([]float64, error) {
-	var parameters []string
-	for _, name := range space.Names() {
-		parameters = append(parameters, parameterOf(name))
-	}
-	parameters = slices.Compact(parameters)
+	parameters := parametersOf(space)
 	if err := node.CheckKeys(parameters); err != nil {
 		return nil, err
 	}
@@ -86,6 +82,14 @@ func readNamedPoint(node config.Node, space *forward.Space, values config.Values
 		point = append(point, entries...)
 	}
 	return point, nil
+}
+
+// parametersOf names each parameter once, be it a number or a vector.
+func parametersOf(space *forward.Space) (parameters []string) {
+	for _, name := range space.Names() {
+		parameters = append(parameters, parameterOf(name))
+	}
+	return slices.Compact(parameters)
 }
 
 // parameterOf is z for the variable z[2], and mu for mu.
