@@ -21,7 +21,7 @@ func init() {
 // probability min(1, π(y)g(x) / π(x)g(y)), which nears 1 as the fit improves.
 type AdaptiveMixture struct {
 	Covariance forward.Covariance `json:"covariance,omitzero" help:"A covariance to start from, better too wide than too narrow. Without it, the warm-up finds the scale."`
-	Components int                `json:"components,omitempty" min:"1" max:"32" help:"The number of normals in the fit; by default 100/d, but from 1 to 8, or to 4 if covariance is given."`
+	Components int                `json:"components,omitempty" min:"1" max:"32" help:"The number of normals in the fit; by default 100/d, but from 2 to 8, or to 4 if covariance is given."`
 }
 
 const (
@@ -29,6 +29,8 @@ const (
 	// It takes mostComponents to follow a funnel or a long banana. From a given covariance,
 	// runs tend to be short and targets simple, and half as many do as well in half the time.
 	componentBudget, mostComponents = 100, 8
+	// However large d is, a second mode must find room.
+	fewestComponents = 2
 
 	// The defence has the weight leastDefence + exploration/n after n steps, up to a
 	// half: early proposals look for modes, and later ones only guard the tails.
@@ -73,7 +75,7 @@ type adaptiveMixture struct {
 	least            caution
 }
 
-func defaultComponents(d int) int { return min(max(componentBudget/d, 1), mostComponents) }
+func defaultComponents(d int) int { return min(max(componentBudget/d, fewestComponents), mostComponents) }
 
 func (a *AdaptiveMixture) components(d int) int {
 	if a.Covariance.Given() {

@@ -29,7 +29,7 @@ type scouting struct {
 }
 
 // searchModes returns a mixture with components on the modes that each replicate's
-// search finds, and moves the chains that were given no start there. A lane that gets
+// search finds, and moves the chains that were given no start there, even to modes that are left without one, so that the run can tell. A lane that gets
 // a warp has its mixture in the warp's coordinates.
 func (b *Block) searchModes(plan scouting) *lanes.Normals {
 	// Differences of a noisy density tell nothing.
@@ -44,7 +44,6 @@ func (b *Block) searchModes(plan scouting) *lanes.Normals {
 		own.First, own.Count = own.First+lane, 1
 		search := &modes.Search{LogDensity: logDensity, Budget: budget, Random: own.Streams("search", 0), Wary: b.outside}
 		found := search.From(b.points(lane))
-		found = found[:min(len(found), mixture.Count)]
 		if search.Budget += min(budget*b.Dimension/funnelDimensions, mostRuns*budget); plan.warped {
 			b.warps.of[lane] = search.Straighten(found)
 		}

@@ -14,9 +14,11 @@ const (
 	// mostRounds bounds the Hessians that a funnel takes, of d² evaluations each. Most take two.
 	mostRounds = 8
 	// They are taken aside steps from the centre, so that the hubs cause most of their difference.
-	aside = 2
-	// mostMoves bounds a hub's moves in a round.
-	mostMoves = 8
+	aside = 4
+	// mostMoves bounds a hub's moves in a round. A step that shrinks to the share leastStep is following noise.
+	mostMoves, leastStep = 16, 0.01
+	// mostBends bounds the corrections of a hub's way in a round.
+	mostBends = 3
 	// A hub's knots reach until the mass has fallen by depth, and at most mostKnots steps each way.
 	depth, mostKnots = 7, 12
 )
@@ -66,13 +68,11 @@ func (f *funnel) middle(x []float64) (centre section, reached bool) {
 	for round := 0; round < mostRounds && !reached; round++ {
 		f.turnAxes(f.offCentre(centre, float64(1-round%2*2)*aside))
 		centre, reached = f.settle(centre.X, section{spreads: centre.spreads, lengths: ones}), round > 0
-		for k := range f.hubs {
-			h, before, atTop := &f.hubs[k], centre, false
-			if centre, atTop = f.ascend(centre, h); !atTop {
-				return centre, false
-			}
-			reached = reached && math.Abs(centre.X[h.index]-before.X[h.index]) < 1.5*h.step
+		before, atTop := centre, false
+		if centre, atTop = f.ascendAll(centre); !atTop {
+			return centre, false
 		}
+		reached = reached && !slices.ContainsFunc(f.hubs, func(h hub) bool { return math.Abs(centre.X[h.index]-before.X[h.index]) > 1.5*h.step })
 	}
 	return centre, reached
 }
@@ -82,7 +82,7 @@ func (f *funnel) middle(x []float64) (centre section, reached bool) {
 func (f *funnel) offCentre(centre section, steps float64) section {
 	x := slices.Clone(centre.X)
 	for _, h := range f.hubs {
-		x[h.index] = math.FMA(steps, h.step, x[h.index])
+		addTo(x, steps*h.step, h.way)
 		steps *= -0.7
 	}
 	if c := f.settle(x, centre); !math.IsInf(c.logMass, -1) {
@@ -94,17 +94,49 @@ func (f *funnel) offCentre(centre section, steps float64) section {
 // next returns the section a step of a hub further on, to one side. The way from the one before says where its top may be.
 func (f *funnel) next(before, from section, h hub, side float64) section {
 	x := slices.Clone(from.X)
-	if way := from.X[h.index] - before.X[h.index]; way != 0 {
-		addTo(x, side*h.step/way, difference(from.X, before.X))
+	if gone := from.X[h.index] - before.X[h.index]; gone != 0 {
+		addTo(x, side*h.step/gone, difference(from.X, before.X))
+	} else {
+		addTo(x, side*h.step, h.way)
 	}
-	x[h.index] = math.FMA(side, h.step, from.X[h.index])
 	return f.settle(x, from)
+}
+
+// ascendAll moves each hub in turn, and then again any whose way it has to bend.
+func (f *funnel) ascendAll(centre section) (_ section, atTop bool) {
+	atTop = true
+	for k := 0; atTop && k < len(f.hubs); k++ {
+		centre, atTop = f.ascend(centre, &f.hubs[k])
+	}
+	for k := range slices.Backward(f.hubs) {
+		for bends := 0; atTop && bends < mostBends && f.tie(centre, f.hubs[k], f.hubs[k+1:]); bends++ {
+			centre, atTop = f.ascend(centre, &f.hubs[k])
+		}
+	}
+	return centre, atTop
+}
+
+// tie bends a hub's way so that the later hubs stay at their tops along it, and reports whether it had to.
+func (f *funnel) tie(centre section, h hub, later []hub) (bent bool) {
+	for _, other := range later {
+		correlation := 0.0
+		for _, side := range []float64{-1, 1} {
+			aside := f.next(centre, centre, h, side)
+			rise := f.next(aside, aside, other, 1).logMass - f.next(aside, aside, other, -1).logMass
+			correlation = math.FMA(side/4, rise, correlation)
+		}
+		if math.Abs(correlation) > tied && math.Abs(correlation) < 2 {
+			addTo(h.way, correlation*other.step/h.step, other.way)
+			bent = true
+		}
+	}
+	return bent
 }
 
 // ascend moves a hub to the section with the most mass, and fits its step to the curvature
 // of the mass there. It reports whether it got that far.
 func (f *funnel) ascend(centre section, h *hub) (section, bool) {
-	for range mostMoves {
+	for moves, shortest := 0, leastStep*h.step; moves < mostMoves && h.step > shortest; moves++ {
 		up := f.next(centre, centre, *h, 1)
 		down := f.next(up, centre, *h, -1)
 		best := slices.MaxFunc([]section{centre, up, down}, func(a, b section) int { return cmp.Compare(a.logMass, b.logMass) })

@@ -5,16 +5,23 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/roadrunner/roadrunner/lanes"
 )
 
 const (
 	// Holding a hub fixed must take leastSkew from the mean square of the log density's cubic part,
 	// and the share leastShare of it. A sampler hardly notices less, as in a plain regression.
 	leastSkew, leastShare = 0.05, 0.25
+	// Many slightly skewed effects can drown that. So the leading candidates are hubs
+	// too, for as long as each has more than the share prominent of all the parts left.
+	prominent = 0.6
+	// One with less than the share distinct is just one of many effects, and a part below rounding is none.
+	distinct, rounding = 0.3, 1e-12
 	// mostHubs bounds the cost, which grows with each hub.
 	mostHubs = 6
-	// Given the other hubs, one must keep the share leastFreedom of its sd, since its steps are taken with them fixed.
-	leastFreedom = 0.2
+	// Hubs that are correlated by more than tied move together, or each would hold the other back.
+	tied = 0.7
 	// The cubic part is measured at skewProbes draws, and shared out among the coordinates at partProbes.
 	skewProbes, partProbes = 12, 4
 )
@@ -24,6 +31,20 @@ const (
 type hub struct {
 	index int
 	step  float64
+	// way is 1 in the hub's coordinate, and holds the slopes of the later hubs that are tied to it.
+	way []float64
+}
+
+func newHub(frame Frame, before []int, i int, later []int) hub {
+	h := hub{i, frame.sd(i, before), make([]float64, len(frame))}
+	h.way[i] = 1
+	for _, j := range later {
+		rows := frame.given(before, Frame{frame.row(i), frame.row(j)})
+		if covariance := lanes.Dot(rows[0], rows[1]); math.Abs(covariance) > tied*h.step*frame.sd(j, before) {
+			h.way[j] = covariance / (h.step * h.step)
+		}
+	}
+	return h
 }
 
 // hubs reports whether the density around a mode is skewed, and returns its hubs, if any. It
@@ -36,51 +57,60 @@ func (s *Search) hubs(m Mode) (hubs []hub, skewed bool) {
 	if s.skew(m, draws, nil) < leastSkew {
 		return nil, false
 	}
-	fixed := s.candidates(m, draws[:partProbes])
+	fixed, leading := s.candidates(m, draws[:partProbes])
 	held := s.skew(m, draws, fixed)
 	for k := range slices.Backward(fixed) {
 		others := slices.Concat(fixed[:k], fixed[k+1:])
-		if free := s.skew(m, draws, others); free-held < max(leastSkew, leastShare*free) {
+		if free := s.skew(m, draws, others); k >= leading && free-held < max(leastSkew, leastShare*free) {
 			fixed, held = others, free
 		}
 	}
-	for _, i := range fixed {
-		hubs = append(hubs, hub{i, m.Frame.sd(i, nil)})
+	for k, i := range fixed {
+		hubs = append(hubs, newHub(m.Frame, fixed[:k], i, fixed[k+1:]))
 	}
 	return hubs, true
 }
 
 // candidates picks, one by one, the coordinates with the greatest part in the cubic terms that are
 // left. It moves them independently, so that an effect which merely follows a hub cannot pass for it.
-func (s *Search) candidates(m Mode, draws Frame) (fixed []int) {
+func (s *Search) candidates(m Mode, draws Frame) (fixed []int, leading int) {
 	axes := unitFrame(len(m.X))
 	s.fitAxes(m.Point, axes, wideReach)
 	for len(fixed) < min(mostHubs, len(m.X)/2) {
 		parts := s.cubicParts(m.X, axes, draws)
 		i := floats.MaxIdx(parts)
-		for parts[i] > 0 && m.Frame.sd(i, fixed) < leastFreedom*m.Frame.sd(i, nil) {
-			parts[i] = 0
-			i = floats.MaxIdx(parts)
+		total := 0.0
+		for _, part := range parts {
+			total += part
 		}
-		// Less than this is rounding.
-		if parts[i] < 1e-12 {
+		if parts[i] < max(distinct*total, rounding) {
 			break
+		}
+		if leading == len(fixed) && parts[i] > prominent*total {
+			leading++
 		}
 		fixed, axes[i][i] = append(fixed, i), 0
 	}
-	return fixed
+	return fixed, leading
 }
 
-// cubicParts returns, for each coordinate, the sum over the draws of the squared cubic terms that hold it.
+// cubicParts returns, for each coordinate, the mean square of the cubic terms that it shares
+// with others, over steps that go a whole axis up or down in each, by the signs of the draws.
 func (s *Search) cubicParts(x []float64, axes, draws Frame) []float64 {
-	parts := make([]float64, len(x))
+	own, parts := make([]float64, len(x)), make([]float64, len(x))
+	for i, axis := range axes {
+		own[i] = s.cubic(x, axis)
+	}
 	for _, z := range draws {
-		step := axes.times(z)
+		step := make([]float64, len(x))
+		for i, axis := range axes {
+			step[i] = math.Copysign(axis[i], z[i])
+		}
 		whole := s.cubic(x, step)
 		for i, v := range step {
 			step[i] = 0
-			part := whole - s.cubic(x, step)
-			step[i], parts[i] = v, math.FMA(part, part, parts[i])
+			part := math.FMA(-math.Copysign(1, v), own[i], whole-s.cubic(x, step))
+			step[i], parts[i] = v, math.FMA(part, part/partProbes, parts[i])
 		}
 	}
 	return parts

@@ -8,8 +8,11 @@ import (
 )
 
 const (
-	// A section's top is reached when a step gains less than nearTop, or after mostSteps.
-	nearTop, mostSteps = 0.1, 6
+	// A section's top is reached when a step promises less than reachedTop, or after mostSteps.
+	reachedTop, mostSteps = 0.001, 8
+	// A step that promises less than nearTop is taken whole, unless it loses as much. In a skewed section
+	// it need not gain: wide differences lead to a point beside the mode, which is nearer to the mean.
+	nearTop = 2
 	// Differences along a section's axes reach a whole standard deviation, which smooths over kinks.
 	sectionReach = 1
 )
@@ -80,19 +83,30 @@ func (f *funnel) settle(x []float64, near section) section {
 			coordinates[j][i] = c.spreads[i]
 		}
 		f.normalise(c.Point, coordinates, func(j int, factor float64) { c.spreads[f.free[j]] *= factor })
-		newton := f.normalise(c.Point, f.frame(c), func(j int, factor float64) { c.lengths[j] *= factor })
-		before := c.LogDensity
-		c.Point = f.lineSearch(c.Point, newton)
-		if c.logMass = c.LogDensity + logProduct(c.spreads) + logProduct(c.lengths) + f.logVolume; c.LogDensity < before+nearTop {
+		newton, promise := f.normalise(c.Point, f.frame(c), func(j int, factor float64) { c.lengths[j] *= factor })
+		c.Point = f.advance(c.Point, newton, promise)
+		if c.logMass = c.LogDensity + logProduct(c.spreads) + logProduct(c.lengths) + f.logVolume; promise < reachedTop {
 			break
 		}
 	}
 	return c
 }
 
+// advance takes Newton's step from p.
+func (f *funnel) advance(p Point, newton []float64, promise float64) Point {
+	if promise < nearTop {
+		x := slices.Clone(p.X)
+		addTo(x, 1, newton)
+		if logDensity := f.at(x); logDensity > p.LogDensity-nearTop {
+			return Point{x, logDensity}
+		}
+	}
+	return f.lineSearch(p, newton)
+}
+
 // normalise tells stretch by how much each axis must grow for the log density to curve by 1
-// along it. It returns Newton's step for conjugate axes, and overwrites the frame.
-func (f *funnel) normalise(p Point, frame Frame, stretch func(j int, factor float64)) (newton []float64) {
+// along it. It returns Newton's step for conjugate axes, and its gain on a quadratic. It overwrites the frame.
+func (f *funnel) normalise(p Point, frame Frame, stretch func(j int, factor float64)) (newton []float64, promise float64) {
 	before := frame.clone()
 	slopes, curvatures, _ := f.fitAxes(p, frame, differenceStep(sectionReach, p.LogDensity))
 	newton = make([]float64, len(p.X))
@@ -100,8 +114,9 @@ func (f *funnel) normalise(p Point, frame Frame, stretch func(j int, factor floa
 		curvature := tame(curvatures[j])
 		stretch(j, math.Sqrt(lanes.Dot(axis, axis)/lanes.Dot(before[j], before[j])/curvature))
 		addTo(newton, slopes[j]/curvature, axis)
+		promise += slopes[j] * slopes[j] / (2 * curvature)
 	}
-	return newton
+	return newton, promise
 }
 
 // turnAxes makes the axes conjugate, with a curvature of 1, in one section. If they were so

@@ -94,6 +94,9 @@ func normalScores(sections []section, centre section) (scores []float64) {
 		share := mass / total
 		scores = append(scores, math.Copysign(math.Sqrt(-math.Pi/2*lanes.LogOf(4*share*(1-share))), share-0.5))
 	}
+	// The lines run on from the last steps, and if those were steep, heavy-tailed proposals would overflow.
+	last := len(scores) - 1
+	scores[0], scores[last] = min(scores[0], scores[1]-1), max(scores[last], scores[last-1]+1)
 	return scores
 }
 
@@ -110,8 +113,10 @@ func (w *Warp) Apply(x, u []float64) float64 {
 // Undo sets u to the coordinates of the point x, and returns what Apply would.
 func (w *Warp) Undo(u, x []float64) float64 {
 	v, h := u[:len(w.duals)], u[len(w.duals):]
+	lanes.Sub(w.scratch, x, w.Centre.X)
 	for k, l := range w.hubs {
-		place := (x[l.index]-w.Centre.X[l.index])/l.step + float64(l.zero)
+		place := w.scratch[l.index]/l.step + float64(l.zero)
+		addTo(w.scratch, -w.scratch[l.index], l.way)
 		below := int(min(max(place, 0), float64(len(l.knots)-2)))
 		h[k] = math.FMA(place-float64(below), l.scores[below+1]-l.scores[below], l.scores[below])
 	}
