@@ -75,7 +75,9 @@ type adaptiveMixture struct {
 	least            caution
 }
 
-func defaultComponents(d int) int { return min(max(componentBudget/d, fewestComponents), mostComponents) }
+func defaultComponents(d int) int {
+	return min(max(componentBudget/d, fewestComponents), mostComponents)
+}
 
 func (a *AdaptiveMixture) components(d int) int {
 	if a.Covariance.Given() {

@@ -26,10 +26,13 @@ func Footprint(a Algorithm, run Extent) float64 {
 // the pilot and its fitter, and by the old and the new sampler's proposals and moments.
 const copies = 10
 
+// funnelCopies is the room, in normals, of the square matrices that straightening a funnel takes.
+const funnelCopies = 16
+
 // Holds implements [Large]. Each chain has its residuals from every component.
 func (a *AdaptiveMixture) Holds(run Extent) (normals, points float64) {
 	count := a.components(run.Dimension) + 1
-	return float64(copies * count), float64(memory + run.Chains*(8+2*count))
+	return float64(copies*count + funnelCopies), float64(memory + run.Chains*(8+2*count))
 }
 
 // Holds implements [Large]. The warm-up fits a component to each region.

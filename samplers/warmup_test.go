@@ -197,3 +197,15 @@ func TestRegionsOnTheWrittenScaleNeedACovariance(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestASecondModeFindsRoomInSixtyDimensions(t *testing.T) {
+	target := must((&forward.NormalMixture{Dimension: 60, Components: []forward.Component{
+		component(0.4, setting.Pad(-1.5), setting.Isotropic(0.04)), component(0.6, setting.Pad(1.5), setting.Isotropic(0.04)),
+	}}).Target())
+	for components, passes := range map[int]bool{0: true, 1: false} {
+		_, kept := run(t, target, &AdaptiveMixture{Components: components}, lanes.Replicates{Seed: 41, Count: 4}, slices.Repeat([][]float64{lanes.NewVec(60, -1), lanes.NewVec(60, 1)}, 2), 6000)
+		if worst := kept.worstError(truthOf(target)); worst < tolerance != passes {
+			t.Errorf("with components = %d, off by %.2f", components, worst)
+		}
+	}
+}

@@ -9,8 +9,6 @@ import (
 )
 
 const (
-	// A mode that is still far from the mass can hide a hub, so a try that fails is followed by a climb and another.
-	mostTries = 3
 	// mostRounds bounds the Hessians that a funnel takes, of d² evaluations each. Most take two.
 	mostRounds = 8
 	// They are taken aside steps from the centre, so that the hubs cause most of their difference.
@@ -22,27 +20,6 @@ const (
 	// A hub's knots reach until the mass has fallen by depth, and at most mostKnots steps each way.
 	depth, mostKnots = 7, 12
 )
-
-// Straighten returns the warp that takes the funnel around the first mode to a standard
-// normal. It returns nil if the density is about normal already, if the budget is too
-// small to measure the funnel, or if the modes are better left as they are.
-func (s *Search) Straighten(found []Mode) *Warp {
-	d := len(found[0].X)
-	for mode, try := found[0], 0; try < mostTries && s.spent+2*d*d < s.Budget; try++ {
-		hubs, skewed := s.hubs(mode)
-		if !skewed {
-			break
-		}
-		if w := s.newFunnel(hubs, d).measure(mode.X); w != nil {
-			if s.suits(w, found) && s.spent < s.Budget {
-				return w
-			}
-			break
-		}
-		mode = s.climb(mode.Point, mode.Frame.clone())
-	}
-	return nil
-}
 
 // measure sets out from x, and returns the funnel's warp, or nil if the mass has no clear top.
 func (f *funnel) measure(x []float64) *Warp {
@@ -68,11 +45,12 @@ func (f *funnel) middle(x []float64) (centre section, reached bool) {
 	for round := 0; round < mostRounds && !reached; round++ {
 		f.turnAxes(f.offCentre(centre, float64(1-round%2*2)*aside))
 		centre, reached = f.settle(centre.X, section{spreads: centre.spreads, lengths: ones}), round > 0
-		before, atTop := centre, false
-		if centre, atTop = f.ascendAll(centre); !atTop {
-			return centre, false
+		top, atTop := f.ascendAll(centre)
+		if !atTop {
+			return top, false
 		}
-		reached = reached && !slices.ContainsFunc(f.hubs, func(h hub) bool { return math.Abs(centre.X[h.index]-before.X[h.index]) > 1.5*h.step })
+		moved := func(h hub) bool { return math.Abs(top.X[h.index]-centre.X[h.index]) > 1.5*h.step }
+		centre, reached = top, reached && !slices.ContainsFunc(f.hubs, moved)
 	}
 	return centre, reached
 }
@@ -121,8 +99,8 @@ func (f *funnel) tie(centre section, h hub, later []hub) (bent bool) {
 	for _, other := range later {
 		correlation := 0.0
 		for _, side := range []float64{-1, 1} {
-			aside := f.next(centre, centre, h, side)
-			rise := f.next(aside, aside, other, 1).logMass - f.next(aside, aside, other, -1).logMass
+			off := f.next(centre, centre, h, side)
+			rise := f.next(off, off, other, 1).logMass - f.next(off, off, other, -1).logMass
 			correlation = math.FMA(side/4, rise, correlation)
 		}
 		if math.Abs(correlation) > tied && math.Abs(correlation) < 2 {
@@ -166,39 +144,4 @@ func (f *funnel) profile(centre section, h hub, side float64) (sections []sectio
 // falls reports whether a profile ends well below the centre. If not, its steps followed noise, or the target is improper.
 func falls(centre section, profile []section) bool {
 	return len(profile) > 0 && profile[len(profile)-1].logMass < centre.logMass-1
-}
-
-// suits reports whether the standard normal in a warp's coordinates is a better fit than the
-// first mode's own normal, and whether the climbs from the other modes end on its hill there.
-func (s *Search) suits(w *Warp, found []Mode) bool {
-	d := len(found[0].X)
-	x := make([]float64, d)
-	warped := Search{Budget: s.Budget - s.spent, Random: s.Random, probes: s.probes, trial: make([]float64, d), LogDensity: func(u []float64) float64 {
-		logJacobian := w.Apply(x, u)
-		return s.at(x) + logJacobian
-	}}
-	centre := Standard(d)
-	centre.LogDensity = warped.at(centre.X)
-	return warped.fit(centre) > s.fit(found[0]) && !slices.ContainsFunc(found[1:], func(m Mode) bool {
-		u := make([]float64, d)
-		w.Undo(u, m.X)
-		return !warped.sameHill(centre, warped.climb(Point{u, warped.at(u)}, unitFrame(d)))
-	})
-}
-
-// fit estimates the mean of ln π - ln N over a mode's normal N: the log of the mass, less
-// the divergence of N from π. It leaves out the worst draws, which may have hit a wall.
-func (s *Search) fit(m Mode) float64 {
-	const draws, worst = 200, 10
-	ratios := make([]float64, draws)
-	for i := range ratios {
-		z := s.normals(len(m.X))
-		ratios[i] = math.FMA(0.5, lanes.Dot(z, z), s.along(m.X, 1, m.Frame.times(z)))
-	}
-	slices.Sort(ratios)
-	mean := 0.0
-	for _, ratio := range ratios[worst:] {
-		mean += ratio / (draws - worst)
-	}
-	return mean + m.Frame.logVolume()
 }

@@ -80,12 +80,21 @@ func TestAWarpMakesAHierarchicalModelAboutStandardNormal(t *testing.T) {
 	}
 }
 
+// twoScales has τ = e^(a+b)/2, with a prior that ties a to b.
+func twoScales(x []float64) float64 {
+	a, b := x[0], x[len(x)-1]
+	return grouped(false, 0.3)(append([]float64{(a + b) / 2}, x[1:len(x)-1]...)) - 200*(a-b)*(a-b)
+}
+
 func TestAWarpCanBeUndoneAndKnowsItsJacobian(t *testing.T) {
-	const d = 2 + groups
-	_, w := straighten(d, grouped(false, 0.3))
+	const d = 3 + groups
+	_, w := straighten(d, twoScales)
+	if w == nil || len(w.hubs) != 2 || math.Abs(w.hubs[0].way[w.hubs[1].index]-1) > 0.2 {
+		t.Fatalf("got the warp %v, want two hubs that move together", w)
+	}
 	random := rand.New(rand.NewPCG(3, 4))
 	for _, score := range []float64{-9, -2.5, 0.3, 1.7, 6} {
-		u, x, back := append(normalDraw(random, d-1), score), make([]float64, d), make([]float64, d)
+		u, x, back := append(normalDraw(random, d-2), score, -score/2), make([]float64, d), make([]float64, d)
 		logJacobian := w.Apply(x, u)
 		if again := w.Undo(back, x); !floats.EqualApprox(back, u, 1e-6) || math.Abs(again-logJacobian) > 1e-6 {
 			t.Errorf("%v came back as %v, with the log Jacobian %v for %v", u, back, again, logJacobian)
