@@ -16,8 +16,9 @@ const (
 	// Many slightly skewed effects can drown that. So the leading candidates are hubs
 	// too, for as long as each has more than the share prominent of all the parts left.
 	prominent = 0.6
-	// One with less than the share distinct is just one of many effects, and a part below rounding is none.
-	distinct, rounding = 0.3, 1e-12
+	// One with less than the share distinct, and less than standout times the mean
+	// part, is just one of many effects. A part below rounding is none.
+	distinct, standout, rounding = 0.3, 8, 1e-12
 	// mostHubs bounds the cost, which grows with each hub.
 	mostHubs = 6
 	// Hubs that are correlated by more than tied move together, or each would hold the other back.
@@ -83,7 +84,7 @@ func (s *Search) candidates(m Mode, draws Frame) (fixed []int, leading int) {
 		for _, part := range parts {
 			total += part
 		}
-		if parts[i] < max(distinct*total, rounding) {
+		if parts[i] < max(min(distinct, standout/float64(len(parts)))*total, rounding) {
 			break
 		}
 		if leading == len(fixed) && parts[i] > prominent*total {
