@@ -68,13 +68,13 @@ func (settings *aggregateSettings) baselines(measurements []*measurement) (map[*
 // stage is paired but this target has no baseline, the differences are null.
 func (s *stage) aggregate(m, baseline *measurement, paired bool) {
 	s.give(&average{m.key, m.layout, s.schedule(&work{
-		key: m.key, local: true, writes: []rows{{mainOutput, aggregateColumns(paired), m.size()}},
+		key: m.key, local: true, writes: []results.Rows{{Output: results.Main, Columns: aggregateColumns(paired), Count: m.size()}},
 		seconds: func() float64 { return float64(m.Replicates*m.size()) * valueSeconds / 4 },
 		makeTasks: single(func() *pipeline.Task {
-			inputs := m.work.outputs(mainOutput)
+			inputs := m.work.outputs(results.Main)
 			spec := aggregateSpec{Layout: m.layout, Shards: len(inputs)}
 			if baseline != nil {
-				spec.Baseline, inputs = &baseline.layout, append(inputs, baseline.work.outputs(mainOutput)...)
+				spec.Baseline, inputs = &baseline.layout, append(inputs, baseline.work.outputs(results.Main)...)
 			}
 			return aggregateKind.Task(spec, inputs...)
 		}),

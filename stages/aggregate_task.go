@@ -8,6 +8,7 @@ import (
 
 	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/diagnostics"
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/stats"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
@@ -47,7 +48,7 @@ var aggregateKind = pipeline.Register("aggregate", func(_ context.Context, job *
 			return err
 		}
 	}
-	out := table.NewWriter(job.Output(mainOutput), aggregateColumns(baseline != nil))
+	out := table.NewWriter(job.Output(results.Main), aggregateColumns(baseline != nil))
 	skews := table.NewWriter(job.Output(skewnessOutput), table.NewSchema(skewness))
 	var workspace diagnostics.Workspace
 	for i := range spec.Layout.size() {

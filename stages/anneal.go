@@ -146,9 +146,9 @@ func (s *stage) anneal(ensembles []*ensemble) error {
 		}
 		survey := e.survey(verdicts[i])
 		w := &work{key: e.key, local: true, makeTasks: single(func() *pipeline.Task { return survey.Task(e.work.outputs(chains.Outcomes)) })}
-		for _, t := range survey.Tables() {
+		w.writes = survey.Tables()
+		for _, t := range w.writes {
 			s.addTable(t.Output, t.Columns)
-			w.writes = append(w.writes, rows{t.Output, t.Columns, t.Rows})
 		}
 		s.runChains(e)
 		s.schedule(w)

@@ -55,7 +55,7 @@ func (settings *compareSettings) plan(s *stage) error {
 	if err != nil {
 		return setting.At("against", err)
 	}
-	s.addTable(mainOutput, compareColumns)
+	s.addTable(results.Main, compareColumns)
 	family := 0
 	for _, a := range averages {
 		matches := references.match(a)
@@ -64,9 +64,9 @@ func (settings *compareSettings) plan(s *stage) error {
 		}
 		family += len(matches)
 		s.schedule(&work{
-			key: a.key, local: true, writes: []rows{{mainOutput, compareColumns, len(matches)}},
+			key: a.key, local: true, writes: []results.Rows{{Output: results.Main, Columns: compareColumns, Count: len(matches)}},
 			makeTasks: single(func() *pipeline.Task {
-				return compareKind.Task(compareSpec{matches, family}, a.work.outputs(mainOutput)[0], a.work.outputs(skewnessOutput)[0])
+				return compareKind.Task(compareSpec{matches, family}, a.work.outputs(results.Main)[0], a.work.outputs(skewnessOutput)[0])
 			}),
 		})
 	}
@@ -85,7 +85,7 @@ var compareKind = pipeline.Register("compare", func(_ context.Context, job *pipe
 	}
 	iterations, names, variables := column.Iteration.Of(in), column.Metric.Of(in), column.Variable.Of(in)
 	counts, means, sds, errors := column.Replicates.Of(in), column.Mean.Of(in), column.SD.Of(in), column.MCSE.Of(in)
-	out := table.NewWriter(job.Output(mainOutput), compareColumns)
+	out := table.NewWriter(job.Output(results.Main), compareColumns)
 	for _, m := range spec.Matches {
 		i := m.Row
 		ours := stats.Estimate{Count: int(counts[i]), Mean: means[i], SD: sds[i], MCSE: errors[i], Skewness: skewness.Of(skews)[i]}

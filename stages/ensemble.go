@@ -33,10 +33,7 @@ func (e *ensemble) record(m chains.Measure) {
 
 // runChains schedules the shards of an ensemble.
 func (s *stage) runChains(e *ensemble) {
-	e.work = &work{key: e.key, makeTasks: e.tasks, seconds: e.seconds}
-	for _, t := range e.Tables(e.target.Target) {
-		e.work.writes = append(e.work.writes, rows{t.Output, t.Columns, t.Rows})
-	}
+	e.work = &work{key: e.key, makeTasks: e.tasks, seconds: e.seconds, writes: e.Tables(e.target.Target)}
 	s.schedule(e.work)
 }
 

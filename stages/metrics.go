@@ -147,7 +147,7 @@ func (s *stage) measure(e *ensemble, measures []chains.Measure) {
 	}
 	values := m.Replicates * m.size()
 	m.work = s.schedule(&work{
-		key: e.key, writes: []rows{{mainOutput, metricColumns, values}},
+		key: e.key, writes: []results.Rows{{Output: results.Main, Columns: metricColumns, Count: values}},
 		seconds: func() float64 { return float64(values) * valueSeconds },
 		makeTasks: func() (tasks []*pipeline.Task) {
 			outcomes := e.work.outputs(chains.Outcomes)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
@@ -46,7 +47,7 @@ var measureKind = pipeline.Register("measure", func(ctx context.Context, job *pi
 			iterations, names, variables = append(iterations, int64(iteration)), append(names, q.Metric), append(variables, q.Variable)
 		}
 	}
-	out := table.NewWriter(job.Output(mainOutput), metricColumns)
+	out := table.NewWriter(job.Output(results.Main), metricColumns)
 	for i, o := range outcomes {
 		column.Replicate.Repeat(out, int64(o.Final().Replicate), len(iterations))
 		column.Iteration.Append(out, iterations...)

@@ -79,7 +79,7 @@ func (p *Plan) Cost() (seconds float64) {
 		for _, w := range s.work {
 			seconds += w.cost()
 			for _, r := range w.writes {
-				seconds += publish.WriteSeconds(s.tables[s.tableIndex(r.output)], r.count)
+				seconds += publish.WriteSeconds(s.tables[s.tableIndex(r.Output)], r.Count)
 			}
 		}
 	}
@@ -92,7 +92,7 @@ func (p *Plan) Headline() string {
 	name, depth := "", 0
 	for _, s := range p.stages {
 		if len(s.work) > 0 && len(s.tables) > 0 && s.depth >= depth {
-			name, depth = s.tableName(cmp.Or(s.headline, mainOutput)), s.depth
+			name, depth = s.tableName(cmp.Or(s.headline, results.Main)), s.depth
 		}
 	}
 	return name

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/roadrunner/roadrunner/internal/results"
 )
 
 // In these experiments ^ marks where the error must point.
@@ -158,7 +160,7 @@ func TestCheckpointsAreLogSpaced(t *testing.T) {
 func TestAStageThatGivesNoCellsStillHasItsKeys(t *testing.T) {
 	plan := must(planText(".", "targets: {grid: {d: [2]}, model: {kind: normal, dimension: d}}"))(t)
 	last := &stage{name: "last"}
-	last.schedule(&work{key: plan.stages[0].cells[0].cellKey(), writes: []rows{{mainOutput, metricColumns, 1}}})
+	last.schedule(&work{key: plan.stages[0].cells[0].cellKey(), writes: []results.Rows{{Output: results.Main, Columns: metricColumns, Count: 1}}})
 	if err := last.addKeys(); err != nil || last.tables[0].Keys.Index("d") < 0 {
 		t.Errorf("the keys are %v; %v", last.tables[0].Keys, err)
 	}

@@ -111,7 +111,7 @@ func (settings sampleSettings) shard(t *target) (shard chains.Shard, err error) 
 
 // sample schedules the ensembles, which come target by target, and hands them on.
 func (s *stage) sample(ensembles []*ensemble) {
-	s.addTable(mainOutput, chains.ReviewColumns)
+	s.addTable(results.Main, chains.ReviewColumns)
 	var resolved []resolvedEnsemble
 	var reviews []*work
 	for i, e := range ensembles {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
@@ -65,7 +66,7 @@ func (s *stage) warnOfTrouble(reviews []*work) {
 		var cells []string
 		var inputs []pipeline.Output
 		for _, w := range reviews {
-			cells, inputs = append(cells, w.String()), append(inputs, w.outputs(mainOutput)...)
+			cells, inputs = append(cells, w.String()), append(inputs, w.outputs(results.Main)...)
 		}
 		return warningKind.Task(cells, inputs...)
 	})})
@@ -124,11 +125,11 @@ func (s *stage) review(e *ensemble) *work {
 		variables = nil
 	}
 	return s.schedule(&work{
-		key: e.key, local: true, writes: []rows{{mainOutput, chains.ReviewColumns, 1}},
+		key: e.key, local: true, writes: []results.Rows{{Output: results.Main, Columns: chains.ReviewColumns, Count: 1}},
 		makeTasks: single(func() *pipeline.Task {
 			return chains.Review{
 				Replicates: e.Count, Chains: len(e.Starts), Kept: e.Kept(),
-				Variables: variables, Recorded: e.Recorded, Output: mainOutput,
+				Variables: variables, Recorded: e.Recorded, Output: results.Main,
 			}.Task(e.work.outputs(chains.Outcomes))
 		}),
 	})

@@ -32,10 +32,10 @@ func (s *stage) drawTruth(t *target) {
 	}
 	w := &work{key: t.cellKey(), local: true, makeTasks: single(func() *pipeline.Task { return t.spec.BuiltBy(truthKind.Task(t.spec)) })}
 	if _, known := t.Target.(forward.Marginal); known {
-		w.writes = append(w.writes, rows{results.Marginals, marginalColumns, gridPoints * len(t.Variables())})
+		w.writes = append(w.writes, results.Rows{Output: results.Marginals, Columns: marginalColumns, Count: gridPoints * len(t.Variables())})
 	}
 	if len(t.Variables()) == 2 {
-		w.writes = append(w.writes, rows{results.Exact, exactColumns(t), exactDraws})
+		w.writes = append(w.writes, results.Rows{Output: results.Exact, Columns: exactColumns(t), Count: exactDraws})
 	}
 	s.schedule(w)
 }

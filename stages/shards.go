@@ -28,7 +28,7 @@ const (
 func (e *ensemble) seconds() float64 {
 	seconds := float64(e.Count) * e.replicateSeconds()
 	for _, r := range e.work.writes {
-		seconds += float64(float64(r.count*len(r.columns)) * keptSeconds)
+		seconds += float64(float64(r.Count*len(r.Columns)) * keptSeconds)
 	}
 	return seconds
 }

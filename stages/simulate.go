@@ -136,17 +136,17 @@ func (s *stage) simulate(sim *simulation) {
 	slow, fast := sim.Sites()
 	times := 1 + sim.Samples()
 	sim.work = sim.windows(s.seed)
-	sim.work.writes = []rows{
-		{mainOutput, slowColumns(slow), sim.Replicates * times},
-		{statisticsOutput, statisticsColumns, sim.Replicates * len(lorenz.StatisticNames)},
+	sim.work.writes = []results.Rows{
+		{Output: results.Main, Columns: slowColumns(slow), Count: sim.Replicates * times},
+		{Output: statisticsOutput, Columns: statisticsColumns, Count: sim.Replicates * len(lorenz.StatisticNames)},
 	}
 	if sim.keepFast > 0 {
-		sim.work.writes = append(sim.work.writes, rows{results.Fast, fastColumns(slow, fast), sim.keepFast * times})
+		sim.work.writes = append(sim.work.writes, results.Rows{Output: results.Fast, Columns: fastColumns(slow, fast), Count: sim.keepFast * times})
 	}
 	s.schedule(sim.work)
 	if fast > 0 {
 		s.schedule(&work{
-			key: sim.key, local: true, writes: []rows{{results.Closure, closureColumns, closureRows}},
+			key: sim.key, local: true, writes: []results.Rows{{Output: results.Closure, Columns: closureColumns, Count: closureRows}},
 			makeTasks: single(func() *pipeline.Task { return fitKind.Task(struct{}{}, sim.work.outputs(fitsOutput)...) }),
 		})
 	}

@@ -52,7 +52,7 @@ type simulateSpec struct {
 
 var simulateKind = pipeline.Register("simulate", func(ctx context.Context, job *pipeline.Job, spec simulateSpec) error {
 	slow, fast := spec.Sites()
-	slowRows := newRingWriter(job, mainOutput, slowColumns(slow), spec.Simulation)
+	slowRows := newRingWriter(job, results.Main, slowColumns(slow), spec.Simulation)
 	fastRows := newRingWriter(job, results.Fast, fastColumns(slow, fast), spec.Simulation)
 	statistics := table.NewWriter(job.Output(statisticsOutput), statisticsColumns)
 	var fits []lorenz.Fit

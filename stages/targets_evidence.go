@@ -6,6 +6,7 @@ import (
 
 	"github.com/roadrunner/roadrunner/forward/lorenz"
 	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
@@ -17,7 +18,7 @@ const evidenceOutput = "evidence"
 func (s *stage) gatherEvidence(t *target) {
 	spec := t.spec
 	w := s.schedule(&work{key: t.cellKey(), makeTasks: single(func() *pipeline.Task {
-		return spec.BuiltBy(evidenceKind.Task(spec, t.nature.work.outputs(mainOutput)...))
+		return spec.BuiltBy(evidenceKind.Task(spec, t.nature.work.outputs(results.Main)...))
 	})})
 	t.spec.Evidence = func() pipeline.Output { return w.outputs(evidenceOutput)[0] }
 }

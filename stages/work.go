@@ -1,7 +1,6 @@
 package stages
 
 import (
-	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/publish"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
@@ -17,24 +16,13 @@ type work struct {
 	// seconds, if set, estimates the CPU time of all the tasks, as late as makeTasks.
 	seconds func() float64
 	// local marks tasks that are too small to be worth sending to a cluster.
-	local  bool
-	writes []rows
+	local bool
+	// writes counts the rows of all the tasks together.
+	writes []results.Rows
 
 	// tasks is what makeTasks returned last.
 	tasks []*pipeline.Task
 }
-
-// rows says that an output of the tasks holds rows of a table. The output
-// mainOutput goes to the table STAGE, and any other to STAGE_OUTPUT.
-type rows struct {
-	output string
-	// columns are those after the key. A table has the columns of all its rows.
-	columns table.Schema
-	// count estimates the rows of all the tasks together.
-	count int
-}
-
-const mainOutput = results.Main
 
 // taskSeconds is about what it costs to start a task and store its outputs.
 const taskSeconds = 2e-4
@@ -42,7 +30,7 @@ const taskSeconds = 2e-4
 // schedule adds work to the stage.
 func (s *stage) schedule(w *work) *work {
 	for _, r := range w.writes {
-		s.addTable(r.output, r.columns)
+		s.addTable(r.Output, r.Columns)
 	}
 	s.work = append(s.work, w)
 	return w
@@ -80,14 +68,11 @@ func (s *stage) steps(w *work) []publish.Step {
 	}
 	for i, task := range w.tasks {
 		task.Group, task.Label, task.Local, task.Cost = s.name, label, w.local, cost
-		if w.target != nil {
-			_, task.FilesByName = w.target.Target.(forward.Outside)
-		}
 		steps[i] = publish.Step{Task: task, Key: keyValues}
 		for _, r := range w.writes {
-			piece := publish.Piece{Table: s.tableName(r.output), Output: r.output}
+			piece := publish.Piece{Table: s.tableName(r.Output), Output: r.Output}
 			if i == 0 {
-				piece.Rows = r.count
+				piece.Rows = r.Count
 			}
 			steps[i].Pieces = append(steps[i].Pieces, piece)
 		}

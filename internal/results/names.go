@@ -1,6 +1,10 @@
 package results
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/roadrunner/roadrunner/internal/table"
+)
 
 // The kinds of stage that readers of a run tell apart.
 const (
@@ -28,6 +32,15 @@ const (
 	Fast       = "fast"
 	Closure    = "closure"
 )
+
+// Rows says that an output of a stage's tasks holds rows of the table that [TableName] gives.
+type Rows struct {
+	Output string
+	// Columns are those after the key. A table has the columns of all its rows.
+	Columns table.Schema
+	// Count is an estimate.
+	Count int
+}
 
 // TableName is STAGE for the output [Main], and STAGE_OUTPUT for any other.
 func TableName(stage, output string) string {

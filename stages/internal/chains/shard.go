@@ -89,31 +89,23 @@ func (f *failure) Error() string {
 	return fmt.Sprintf("failed at iteration %d: %v", f.iteration, f.cause)
 }
 
-// A Table describes one of the tables that a shard writes.
-type Table struct {
-	Output  string
-	Columns table.Schema
-	// Rows estimates how many rows the shard adds.
-	Rows int
-}
-
 // Tables lists the tables that the shard writes.
-func (s Shard) Tables(target forward.Target) []Table {
-	tables := []Table{{Output: results.Failures, Columns: FailureColumns}}
+func (s Shard) Tables(target forward.Target) []results.Rows {
+	tables := []results.Rows{{Output: results.Failures, Columns: FailureColumns}}
 	kept := s.Below(s.Keep.Replicates)
 	if kept == 0 {
 		return tables
 	}
 	draws := len(s.Starts) * (s.Kept() / s.Keep.Thin)
 	if s.Keep.Draws {
-		tables = append(tables, Table{results.Draws, DrawColumns(target), kept * draws})
+		tables = append(tables, results.Rows{Output: results.Draws, Columns: DrawColumns(target), Count: kept * draws})
 	}
 	if s.Keep.Draws && s.First == s.Pictured && hasPlanarRegions(target) {
-		tables = append(tables, Table{results.Regions, regionColumns, draws})
+		tables = append(tables, results.Rows{Output: results.Regions, Columns: regionColumns, Count: draws})
 	}
 	if s.Keep.Adaptation {
 		d := len(target.Variables())
-		tables = append(tables, Table{results.Adaptation, AdaptationColumns, kept * min(s.Iterations()/s.Keep.Thin*d*d, maxHistory)})
+		tables = append(tables, results.Rows{Output: results.Adaptation, Columns: AdaptationColumns, Count: kept * min(s.Iterations()/s.Keep.Thin*d*d, maxHistory)})
 	}
 	return tables
 }

@@ -41,7 +41,8 @@ func (t Target) BuiltBy(task *pipeline.Task) *pipeline.Task {
 		task.Files = model.Files()
 	}
 	if model, ok := t.Model.Settings.(forward.Volatile); ok {
-		task.Volatile = model.Volatile()
+		// What runs out of our sight may find its files by their names.
+		task.Volatile, task.FilesByName = model.Volatile(), true
 	}
 	if t.Evidence != nil {
 		task.AddInput(t.Evidence())

@@ -31,19 +31,19 @@ type Survey struct {
 }
 
 // Tables lists the tables that the survey writes.
-func (s Survey) Tables() []chains.Table {
+func (s Survey) Tables() []results.Rows {
 	var variables table.Schema
 	for _, name := range s.Variables {
 		variables = append(variables, table.Float(name).Field())
 	}
-	return []chains.Table{
-		{Output: results.Main, Rows: 1, Columns: table.NewSchema(
+	return []results.Rows{
+		{Output: results.Main, Count: 1, Columns: table.NewSchema(
 			column.Replicates, column.Failed, column.Optima, column.FirstShare, column.Flagged, column.Theorems, column.Gamma0)},
-		{Output: results.Optima, Rows: min(s.Replicates, 10), Columns: slices.Concat(table.NewSchema(
+		{Output: results.Optima, Count: min(s.Replicates, 10), Columns: slices.Concat(table.NewSchema(
 			column.Optimum, column.Replicates, column.ReplicateShare, column.LogDensity, column.HessianWeight, column.LimitShare, column.OnBound), variables)},
-		{Output: results.Ends, Rows: s.Replicates, Columns: slices.Concat(table.NewSchema(
+		{Output: results.Ends, Count: s.Replicates, Columns: slices.Concat(table.NewSchema(
 			column.Replicate, column.Optimum, column.LogDensity, column.OnBound), variables)},
-		{Output: results.Energy, Rows: 2 * len(s.Readings), Columns: table.NewSchema(
+		{Output: results.Energy, Count: 2 * len(s.Readings), Columns: table.NewSchema(
 			column.Iteration, column.Observations, column.Beta, column.Quantity, column.Q05, column.Median, column.Q95)},
 	}
 }
