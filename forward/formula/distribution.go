@@ -30,7 +30,10 @@ func register(head string, d distribution, aliases ...string) {
 		registerLaw(name, signature, len(names), len(names), func(c *compiler, at ast.Node, arguments []ast.Node) law {
 			a := family
 			a.name, a.at, a.values = name, at, c.compileAll(arguments)
-			a.nodes = c.aligned(at, a.values...)
+			// Their lengths are compared only in score, since a mixture may first split some of them.
+			for _, v := range a.values {
+				a.nodes = append(a.nodes, c.numbers(v))
+			}
 			return a
 		})
 	}

@@ -82,6 +82,10 @@ var twins = []twin{
 		y := d[t][colY]
 		return math.Log(p/2*(math.Exp(logNormal(y, v[0], s))+math.Exp(logNormal(y, v[1], s))) + (1-p)*math.Exp(logNormal(y, v[2], s)))
 	}},
+	{"y ~ mixture([p / 2, p / 2, 1 - p], normal(v, u))", func(d [][]float64, t int, v []float64, p, _ float64) float64 {
+		y, u := d[t][colY], d[t][colU]
+		return math.Log(p/2*(math.Exp(logNormal(y, v[0], u))+math.Exp(logNormal(y, v[1], u))) + (1-p)*math.Exp(logNormal(y, v[2], u)))
+	}},
 	{"[y, x] ~ multi_normal([v[1], v[2] * u], [[s^2, p * s], [s * p, 1]])", func(d [][]float64, t int, v []float64, p, s float64) float64 {
 		return logBivariate(d[t][colY], d[t][colX], v[0], v[1]*d[t][colU], s*s, p*s, 1)
 	}},
