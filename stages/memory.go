@@ -32,7 +32,8 @@ func tooMuchTogether(large string) error {
 type survey struct {
 	holding
 	cases, weighed int
-	squares        float64
+	// logOdds holds, for each of the stakes, the evidence that the cases do not fit.
+	logOdds [len(stakes)]float64
 }
 
 // order lists the cases, the first before all others, so that it is blamed for a fault that all have.
@@ -42,17 +43,25 @@ func (s *survey) order() []int {
 	return order
 }
 
-// add takes in one more case, and fails if all of them would clearly pass the limit. The
-// root of the squares bounds the standard error of the sum, however unequal the cases are.
+// A high stake soon tells of a grid whose cases are all large, and a low one of a grid with a few huge cases.
+var stakes = [...]float64{1. / 2, 1. / 8, 1. / 32}
+
+// add takes in one more case, and fails if all of them would clearly pass the limit. If they fit,
+// a random case takes on average no more than its share of the room that is left. So the product of
+// 1 + stake·(bytes/share - 1) is a supermartingale, which ever reaches the odds with a chance of at most 1/odds.
 func (s *survey) add(bytes float64, large string) error {
-	const standardErrors = 3
-	err := s.holding.add(bytes, large)
-	s.weighed, s.squares = s.weighed+1, math.FMA(bytes, bytes, s.squares)
-	least := math.FMA(-standardErrors, math.Sqrt(s.squares), float64(s.holding))
-	if err == nil && least*float64(s.cases)/float64(s.weighed) > chains.MaxBytes {
-		return tooMuchTogether(large)
+	const odds = 1e6
+	share := (chains.MaxBytes - float64(s.holding)) / float64(s.cases-s.weighed)
+	// The first case is no random one.
+	if s.weighed++; s.weighed > 1 && share > 0 {
+		for i, stake := range stakes {
+			s.logOdds[i] += math.Log1p(stake * (bytes/share - 1))
+		}
 	}
-	return err
+	if err := s.holding.add(bytes, large); err != nil || slices.Max(s.logOdds[:]) < math.Log(odds) {
+		return err
+	}
+	return tooMuchTogether(large)
 }
 
 // gigabytes rounds up, so that a size beyond the limit never reads as the limit.

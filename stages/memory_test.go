@@ -2,6 +2,7 @@ package stages
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"runtime"
 	"strings"
 	"testing"
@@ -70,6 +71,7 @@ func TestASurveyRefusesAHugeGridEarlyAndNoGridThatFits(t *testing.T) {
 	}{
 		"ten times too large": {10_000, 12, func(int) float64 { return 1e6 }},
 		"a third are large":   {30_000, 60, func(i int) float64 { return []float64{1e3, 1e4, 1e6}[i%3] }},
+		"a few are huge":      {10_000, 400, func(i int) float64 { return []float64{2e7, 1e3}[min(i%20, 1)] }},
 		"just fits":           {10_000, 0, func(i int) float64 { return []float64{1e3, 198e3}[i%2] }},
 		"the first are large": {10_000, 0, func(i int) float64 { return []float64{9e7, 1e3}[min(i/10, 1)] }},
 	} {
@@ -82,6 +84,23 @@ func TestASurveyRefusesAHugeGridEarlyAndNoGridThatFits(t *testing.T) {
 		}
 		if refusedAt > c.refusedBy || (refusedAt == 0) != (c.refusedBy == 0) {
 			t.Errorf("%s: refused at case %d", name, refusedAt)
+		}
+	}
+}
+
+func TestASurveyAcceptsAGridThatJustFitsInAnyOrder(t *testing.T) {
+	const cases, large = 2000, 200
+	random := rand.New(rand.NewPCG(1, 2))
+	for trial := range 3000 {
+		s := survey{cases: cases}
+		for _, i := range random.Perm(cases) {
+			bytes := 0.0
+			if i < large {
+				bytes = 1e9 / large
+			}
+			if err := s.add(bytes, "rows"); err != nil {
+				t.Fatalf("order %d, after %d cases: %v", trial, s.weighed, err)
+			}
 		}
 	}
 }
