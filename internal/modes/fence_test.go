@@ -40,7 +40,8 @@ func TestAWarySearchReachesFarModesAndWideScales(t *testing.T) {
 	s := Search{Budget: 20_000, Wary: true, Random: lanes.Replicates{Seed: 1, Count: 1}.Streams("search", 0)}
 	s.LogDensity = func(x []float64) (sum float64) {
 		for i, v := range x {
-			sum -= math.Pow((v-mean[i])/sd[i], 2) / 2
+			z := (v - mean[i]) / sd[i]
+			sum -= z * z / 2
 		}
 		return sum
 	}
