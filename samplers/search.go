@@ -16,8 +16,8 @@ const (
 	// Both add up over the coordinates, so beyond fewDimensions they shrink to keep their sum.
 	fewDimensions = 8
 	// The search may cost as much as the run. Straightening a funnel, which takes some d²
-	// evaluations, may cost as much again for every funnelDimensions, up to mostRuns times.
-	funnelDimensions, mostRuns = 8, 8
+	// evaluations, may cost as much again for every funnelDimensions.
+	funnelDimensions = 8
 )
 
 // scouting is what a sampler asks of the search for modes.
@@ -28,9 +28,9 @@ type scouting struct {
 	warped bool
 }
 
-// searchModes returns a mixture with components on the modes that each replicate's
-// search finds, and moves the chains that were given no start there, even to modes that are left without one, so that the run can tell. A lane that gets
-// a warp has its mixture in the warp's coordinates.
+// searchModes returns a mixture with components on the modes that each replicate's search
+// finds, in the coordinates of its warp if it gets one. It moves the chains that were given
+// no start to the modes, even to those left without a component, so that they disagree.
 func (b *Block) searchModes(plan scouting) *lanes.Normals {
 	// Differences of a noisy density tell nothing.
 	budget := b.Iterations * len(b.Chains)
@@ -44,7 +44,7 @@ func (b *Block) searchModes(plan scouting) *lanes.Normals {
 		own.First, own.Count = own.First+lane, 1
 		search := &modes.Search{LogDensity: logDensity, Budget: budget, Random: own.Streams("search", 0), Wary: b.outside}
 		found := search.From(b.points(lane))
-		if search.Budget += min(budget*b.Dimension/funnelDimensions, mostRuns*budget); plan.warped {
+		if search.Budget += budget * b.Dimension / funnelDimensions; plan.warped {
 			b.warps.of[lane] = search.Straighten(found)
 		}
 		if warp := b.warps.of[lane]; warp != nil {
