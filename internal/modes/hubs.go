@@ -128,7 +128,7 @@ func (s *Search) skew(m Mode, draws Frame, fixed []int) (meanSquare float64) {
 
 // cubic returns the cubic part of the log density's change over a step from x, or 0 if a wall is in the way.
 func (s *Search) cubic(x, step []float64) float64 {
-	slope := func(t float64) float64 { return (s.along(x, t, step) - s.along(x, -t, step)) / (2 * t) }
+	slope := func(t float64) float64 { return float64((s.along(x, t, step) - s.along(x, -t, step)) / (2 * t)) }
 	if cubic := (slope(1) - slope(0.5)) / 0.75; math.Abs(cubic) < math.Inf(1) {
 		return cubic
 	}
