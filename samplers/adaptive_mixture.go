@@ -68,6 +68,7 @@ var tuned, untuned = caution{0.02, 0.001}, caution{0.4, 0.4}
 type adaptiveMixture struct {
 	*blend
 	fitter *fitter
+	warps  *warps
 	// states holds the moments of all the states, which the defence follows.
 	states *moments
 	// steps counts the steps of all chains.
@@ -120,7 +121,7 @@ func aroundStarts(b *Block, given *lanes.Normals, components int) *lanes.Normals
 
 func newAdaptiveMixture(b *Block, fit, overall *lanes.Normals, least caution) *adaptiveMixture {
 	d := b.Dimension
-	s := &adaptiveMixture{blend: newBlend(b, fit), nextRefit: shortestWait, least: least}
+	s := &adaptiveMixture{blend: newBlend(b, fit), warps: &b.warps, nextRefit: shortestWait, least: least}
 	s.fitter = newFitter(s.fit)
 	// The first covariance counts for more states as d grows, because a chain needs about d² to match it.
 	s.states = newMoments(b, overall, 1+float64(d*d)/5, 1)
@@ -164,5 +165,12 @@ func (s *adaptiveMixture) renew(b *Block) {
 }
 
 func (s *adaptiveMixture) Adaptation(lane int) []Quantity {
-	return slices.Concat(describeStates(s.normals.Lane(lane), s.fit.Count), describeWeights(s.fit.Lane(lane)))
+	normals := describeStates(s.normals.Lane(lane), s.fit.Count)
+	// In a warp's coordinates, they must not pass for the moments of the states.
+	if s.warps.at(lane) != nil {
+		for i := range normals {
+			normals[i].Name = "straightened_" + normals[i].Name
+		}
+	}
+	return slices.Concat(normals, describeWeights(s.fit.Lane(lane)))
 }

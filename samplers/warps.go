@@ -15,6 +15,14 @@ func newWarps(b *Block) warps {
 	return warps{make([]*modes.Warp, b.Width), make([]float64, b.Dimension), make([]float64, b.Dimension)}
 }
 
+// at returns a lane's warp, or nil.
+func (w *warps) at(lane int) *modes.Warp {
+	if w.of == nil {
+		return nil
+	}
+	return w.of[lane]
+}
+
 // apply sets x to the points with the coordinates u, and logJacobian to ln |dx/du|.
 func (w *warps) apply(x *lanes.Mat, logJacobian lanes.Vec, u *lanes.Mat) {
 	w.each((*modes.Warp).Apply, x, logJacobian, u)
@@ -38,5 +46,6 @@ func (w *warps) each(change func(w *modes.Warp, dst, src []float64) float64, dst
 
 // Level reports whether a lane's warm-up found a funnel whose mass does not fall towards its neck.
 func (b *Block) Level(lane int) bool {
-	return b.warps.of != nil && b.warps.of[lane] != nil && b.warps.of[lane].Level
+	warp := b.warps.at(lane)
+	return warp != nil && warp.Level
 }

@@ -73,3 +73,15 @@ func TestAWarpedChainComesInFromAFarStart(t *testing.T) {
 		t.Errorf("got %v in a block, and %v alone", all.replicates[3], one.replicates[0])
 	}
 }
+
+func TestMomentsInAWarpsCoordinatesAreNamedApart(t *testing.T) {
+	for want, target := range map[string]forward.Target{
+		"straightened_mean": &forward.Funnel{Dimension: 6, Scale: 1},
+		"mean":              must((&forward.Normal{Dimension: 6}).Target()),
+	} {
+		_, kept := run(t, target, defaults(Default), lanes.Replicates{Count: 1}, fourChains, 2000)
+		if got := kept.sampler.(Adaptive).Adaptation(0)[0].Name; got != want {
+			t.Errorf("the first quantity is %q, want %q", got, want)
+		}
+	}
+}
