@@ -130,10 +130,7 @@ func (c chains) String() string {
 func (c chains) cost() (evaluations, work float64) {
 	var sampler setting.Choice[samplers.Algorithm]
 	sampler.Choose(c.sampler)
-	if costly, ok := sampler.Settings.(samplers.Costly); ok {
-		return costly.Cost(c.dimension)
-	}
-	return 1, 1
+	return samplers.Cost(sampler.Settings, c.dimension)
 }
 
 func (c chains) shape() shape {

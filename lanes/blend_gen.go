@@ -187,24 +187,6 @@ func Carry(centre *Mat, z *Mat, choice Vec, from Vec, to Vec, local Vec, step Ve
 	}
 }
 
-// Below sets dst to 1 where x < limit, and to 0 elsewhere.
-func Below(dst Vec, x Vec, limit Vec) {
-	laneCount := len(dst)
-	if len(x) != laneCount || len(limit) != laneCount {
-		panic("lanes: the arguments of Below differ in width")
-	}
-	switch {
-	case hasNEON && current == NEON:
-		arm64.BelowNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(limit))
-	case !hasX86 || current == Portable:
-		portable.Below(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(limit))
-	case current == AVX2 || laneCount < 8:
-		x86.BelowAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(limit))
-	default:
-		x86.BelowAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(limit))
-	}
-}
-
 // CorrectedOdds sets dst = π(y)g(x) / π(x)g(y) from the four log densities.
 func CorrectedOdds(dst Vec, targetAtY Vec, targetAtX Vec, proposalAtY Vec, proposalAtX Vec) {
 	laneCount := len(dst)

@@ -22,7 +22,6 @@ var described = []description{
 	{"Survey", "logDensity shares residuals x normals heights heavySpread count", Survey, kernels.Survey, 1, []sizes{}},
 	{"ChooseParts", "from to local shares weights u", ChooseParts, kernels.ChooseParts, 1, []sizes{}},
 	{"Carry", "centre z choice from to local step residuals normals chi u scratch recoil heavySpread count", Carry, kernels.Carry, 1, []sizes{}},
-	{"Below", "dst x limit", Below, kernels.Below, 1, []sizes{}},
 	{"CorrectedOdds", "dst targetAtY targetAtX proposalAtY proposalAtX", CorrectedOdds, kernels.CorrectedOdds, 1, []sizes{}},
 	{"CopyWhere", "dst src flag", CopyWhere, kernels.CopyWhere, 1, []sizes{}},
 	{"Pace", "jumpChance step localMoves local odds rate goal", Pace, kernels.Pace, 1, []sizes{}},

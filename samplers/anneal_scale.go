@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/modes"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -43,7 +44,7 @@ func (s *Annealer) spread(b *Block) lanes.Vec {
 	random := b.replicates.Streams("spread", 0)
 	for i := range points {
 		random.Uniforms(u)
-		lanes.Affine(u.Flat(), u.Flat(), 2*dispersal, -dispersal)
+		lanes.Affine(u.Flat(), u.Flat(), 2*modes.Dispersal, -modes.Dispersal)
 		b.Chart.Space.Point(x, b.Vec(), u, forward.Unbounded)
 		b.Chart.Space.Coordinates(u, x, b.Chart.Scale)
 		b.Evaluate(values.Row(i), u)

@@ -142,7 +142,7 @@ func (g *blend) propose(c *Chain, t *trail) {
 	t.y.Draw(c)
 	c.Random.Normals(g.chi)
 	c.Random.Uniforms(g.uniforms)
-	lanes.Below(t.local, t.y.Choice, g.localShare)
+	lanes.Less(t.local, t.y.Choice, g.localShare)
 	lanes.ChooseParts(g.from, g.to, t.local, t.atX.shares, g.weights, g.uniforms)
 	lanes.Carry(g.centre, t.y.Z, g.choice, g.from, g.to, t.local, g.step, t.atX.residuals, g.normals.Mat, g.chi, g.uniforms, g.scratch, recoil, heavySpread, g.normals.Count)
 	lanes.Walk(t.atY.u, g.centre, t.y.Z, g.normals.Mat, g.choice, g.normals.Count)

@@ -39,7 +39,7 @@ func newGuess(mixture *lanes.Normals, steps int) *Guess {
 func earnedWeights(mixture *lanes.Normals) *lanes.Mat {
 	weights, total := lanes.NewMat(mixture.Count, mixture.Width()), lanes.NewVec(mixture.Width(), 0)
 	for k := range mixture.Count {
-		lanes.Below(weights.Row(k), lanes.NewVec(len(total), 1.25*leastWeight), mixture.Weight(k))
+		lanes.Less(weights.Row(k), lanes.NewVec(len(total), 1.25*leastWeight), mixture.Weight(k))
 		lanes.Mul(weights.Row(k), weights.Row(k), mixture.Weight(k))
 		lanes.Add(total, total, weights.Row(k))
 	}

@@ -16,6 +16,14 @@ type Costly interface {
 	Cost(d int) (evaluations, work float64)
 }
 
+// Cost is that of a [Costly] algorithm, or else am's.
+func Cost(a Algorithm, d int) (evaluations, work float64) {
+	if costly, ok := a.(Costly); ok {
+		return costly.Cost(d)
+	}
+	return 1, 1
+}
+
 // Register adds a kind of sampler. The function defaults returns a pointer to fresh settings.
 func Register(kind, summary string, defaults func() Algorithm) {
 	setting.Register(kind, summary, defaults)

@@ -44,7 +44,8 @@ func (b *Block) searchModes(plan scouting) *lanes.Normals {
 		own.First, own.Count = own.First+lane, 1
 		search := &modes.Search{LogDensity: logDensity, Budget: budget, Random: own.Streams("search", 0), Wary: b.outside}
 		found := search.From(b.points(lane))
-		if search.Budget += budget * b.Dimension / funnelDimensions; plan.warped {
+		if plan.warped {
+			search.Budget += budget * b.Dimension / funnelDimensions
 			b.warps.of[lane] = search.Straighten(found)
 		}
 		if warp := b.warps.of[lane]; warp != nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/modes"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -54,9 +55,9 @@ func (b *Block) place(target forward.Target, c *Chain, start []float64, random *
 	return nil
 }
 
-// A dispersed start is drawn from (-dispersal, dispersal)ᵈ on the unbounded scale, up
+// A dispersed start is drawn from within [modes.Dispersal] of 0 on the unbounded scale, up
 // to startTries times. Both are as in Stan.
-const dispersal, startTries = 2, 100
+const startTries = 100
 
 // Then come wideTries more, in which each coordinate shrinks or grows by a random
 // factor whose limit rises to e^widest. An outside target, which may be slow, gets none.
@@ -65,7 +66,7 @@ const wideTries, widest = 900, 12
 // drawStart fills u with the coordinates of the given try, counted from 0.
 func drawStart(u *lanes.Mat, random *lanes.Streams, try int) {
 	random.Uniforms(u)
-	lanes.Affine(u.Flat(), u.Flat(), 2*dispersal, -dispersal)
+	lanes.Affine(u.Flat(), u.Flat(), 2*modes.Dispersal, -modes.Dispersal)
 	if try < startTries {
 		return
 	}

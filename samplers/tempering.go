@@ -97,7 +97,7 @@ func (s *tempering) Move(b *Block) {
 			swapRungs(x.X, y.X, x.LogDensity, y.LogDensity, s.refusals.Row(r), s.reference.Mat, s.scratch, s.betas.Row(r), s.betas.Row(r+1), s.u.Row(0))
 		}
 		lanes.Follow(s.before, top.Jump, top.X)
-		lanes.Below(top.Accepted, s.zero, top.Jump)
+		lanes.Less(top.Accepted, s.zero, top.Jump)
 	}
 }
 

@@ -39,10 +39,7 @@ func (e *ensemble) replicateSeconds() float64 {
 	// Each product is rounded on its own, so that all processors choose the same shards.
 	d := float64(forward.SpaceOf(e.target.Target).Dimension())
 	step := stepSeconds + float64(d*coordinateSeconds) + float64(d*d*matrixSeconds)
-	evaluations, work := 1.0, 1.0
-	if costly, ok := e.Sampler.Settings.(samplers.Costly); ok {
-		evaluations, work = costly.Cost(int(d))
-	}
+	evaluations, work := samplers.Cost(e.Sampler.Settings, int(d))
 	step = float64(step * work)
 	if costly, ok := e.target.Target.(forward.Costly); ok {
 		step += float64(evaluations * costly.Seconds())

@@ -21,7 +21,7 @@ type fence struct {
 
 func newFence(starts []Point) *fence {
 	d := len(starts[0].X)
-	f := &fence{slices.Repeat([]float64{-dispersal - margin}, d), slices.Repeat([]float64{dispersal + margin}, d), starts[0]}
+	f := &fence{slices.Repeat([]float64{-Dispersal - margin}, d), slices.Repeat([]float64{Dispersal + margin}, d), starts[0]}
 	for _, start := range starts {
 		f.note(start)
 		for i, v := range start.X {

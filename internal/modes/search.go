@@ -17,8 +17,8 @@ const (
 	// Every remoteEvery-th climb sets out from far around the best mode, not from
 	// around the origin, and each from twice as far as the one before, through remoteSizes sizes.
 	remoteEvery, remoteSizes = 2, 8
-	// dispersal is how far from the origin the others set out.
-	dispersal = 2
+	// Dispersal is how far from the origin the others set out, and chains that were given no start.
+	Dispersal = 2
 	// negligible is how far a mode's log mass may lie below the best one's. The
 	// estimates are rough, so it is much more than the mass that would matter.
 	negligible = 15
@@ -134,11 +134,11 @@ func (s *Search) Near(mode Mode, spread float64) []float64 {
 	return x
 }
 
-// dispersed draws a point from (-dispersal, dispersal)ᵈ.
+// dispersed draws a point from (-Dispersal, Dispersal)ᵈ.
 func (s *Search) dispersed(d int) []float64 {
 	u := lanes.NewMat(d, 1)
 	s.Random.Uniforms(u)
-	lanes.Affine(u.Flat(), u.Flat(), 2*dispersal, -dispersal)
+	lanes.Affine(u.Flat(), u.Flat(), 2*Dispersal, -Dispersal)
 	return u.Flat()
 }
 

@@ -15,9 +15,6 @@ func ChoosePartsNEON(width int, fromArg *float64, toArg *float64, localArg *floa
 func CarryNEON(width int, centreArg *float64, zArg *float64, zLen int, choiceArg *float64, fromArg *float64, toArg *float64, localArg *float64, stepArg *float64, residualsArg *float64, normalsArg *float64, chiArg *float64, uArg *float64, scratchArg *float64, recoilArg float64, heavySpreadArg float64, countArg int)
 
 //go:noescape
-func BelowNEON(width int, dstArg *float64, xArg *float64, limitArg *float64)
-
-//go:noescape
 func CorrectedOddsNEON(width int, dstArg *float64, targetAtYArg *float64, targetAtXArg *float64, proposalAtYArg *float64, proposalAtXArg *float64)
 
 //go:noescape

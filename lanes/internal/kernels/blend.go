@@ -134,9 +134,6 @@ func Carry(centre, z []Lane, choice *Lane, from, to, local, step Lane, residuals
 	*choice = destination
 }
 
-// Below sets dst to 1 where x < limit, and to 0 elsewhere.
-func Below(dst *Lane, x, limit Lane) { *dst = indicator(x < limit) }
-
 // CorrectedOdds sets dst = π(y)g(x) / π(x)g(y) from the four log densities.
 func CorrectedOdds(dst *Lane, targetAtY, targetAtX, proposalAtY, proposalAtX Lane) {
 	*dst = exp((targetAtY - targetAtX) - (proposalAtY - proposalAtX))

@@ -749,19 +749,6 @@ func Carry(width int, centreArg *float64, zArg *float64, zLen int, choiceArg *fl
 	}
 }
 
-func Below(width int, dstArg *float64, xArg *float64, limitArg *float64) {
-	for lane := 0; lane < width; lane += 1 {
-		v0 := 8 * lane
-		v1 := *at(xArg, v0+0)
-		v2 := 8 * lane
-		v3 := *at(limitArg, v2+0)
-		v4 := v1 < v3
-		v5 := pickFloat(v4, float64(1), float64(0))
-		v6 := 8 * lane
-		*at(dstArg, v6+0) = v5
-	}
-}
-
 func CorrectedOdds(width int, dstArg *float64, targetAtYArg *float64, targetAtXArg *float64, proposalAtYArg *float64, proposalAtXArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane

@@ -27,12 +27,6 @@ func CarryAVX512(width int, centreArg *float64, zArg *float64, zLen int, choiceA
 func CarryAVX2(width int, centreArg *float64, zArg *float64, zLen int, choiceArg *float64, fromArg *float64, toArg *float64, localArg *float64, stepArg *float64, residualsArg *float64, normalsArg *float64, chiArg *float64, uArg *float64, scratchArg *float64, recoilArg float64, heavySpreadArg float64, countArg int)
 
 //go:noescape
-func BelowAVX512(width int, dstArg *float64, xArg *float64, limitArg *float64)
-
-//go:noescape
-func BelowAVX2(width int, dstArg *float64, xArg *float64, limitArg *float64)
-
-//go:noescape
 func CorrectedOddsAVX512(width int, dstArg *float64, targetAtYArg *float64, targetAtXArg *float64, proposalAtYArg *float64, proposalAtXArg *float64)
 
 //go:noescape

@@ -34,10 +34,7 @@ func (s Shard) padded(target forward.Target, count int) int {
 		return count
 	}
 	width := min(lanes.Whole(count), s.width(target))
-	evaluations, work := 1.0, 1.0
-	if costly, ok := s.Algorithm().(samplers.Costly); ok {
-		evaluations, work = costly.Cost(forward.SpaceOf(target).Dimension())
-	}
+	evaluations, work := samplers.Cost(s.Algorithm(), forward.SpaceOf(target).Dimension())
 	costly, ok := target.(forward.Costly)
 	if ok && float64(width-count)*evaluations*costly.Seconds() > float64(count%lanes.GroupSize)*work*loneSeconds {
 		return count
