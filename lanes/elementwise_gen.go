@@ -46,21 +46,21 @@ func AddScaled(dst Vec, base Vec, x Vec, factor float64) {
 	}
 }
 
-// Weigh sets dst = weight·x, where a weight of 0 gives 0 whatever x is.
-func Weigh(dst Vec, weight Vec, x Vec) {
+// MulNoNaN sets dst = weight·x, where a weight of 0 gives 0 whatever x is.
+func MulNoNaN(dst Vec, weight Vec, x Vec) {
 	laneCount := len(dst)
 	if len(weight) != laneCount || len(x) != laneCount {
-		panic("lanes: the arguments of Weigh differ in width")
+		panic("lanes: the arguments of MulNoNaN differ in width")
 	}
 	switch {
 	case hasNEON && current == NEON:
-		arm64.WeighNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(weight), unsafe.SliceData(x))
+		arm64.MulNoNaNNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(weight), unsafe.SliceData(x))
 	case !hasX86 || current == Portable:
-		portable.Weigh(laneCount, unsafe.SliceData(dst), unsafe.SliceData(weight), unsafe.SliceData(x))
+		portable.MulNoNaN(laneCount, unsafe.SliceData(dst), unsafe.SliceData(weight), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
-		x86.WeighAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(weight), unsafe.SliceData(x))
+		x86.MulNoNaNAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(weight), unsafe.SliceData(x))
 	default:
-		x86.WeighAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(weight), unsafe.SliceData(x))
+		x86.MulNoNaNAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(weight), unsafe.SliceData(x))
 	}
 }
 

@@ -43,7 +43,7 @@ var described = []description{
 	{"Atan", "dst x", Atan, kernels.Atan, 1, []sizes{}},
 	{"MulAdd", "dst x y z", MulAdd, kernels.MulAdd, 1, []sizes{}},
 	{"AddScaled", "dst base x factor", AddScaled, kernels.AddScaled, 1, []sizes{}},
-	{"Weigh", "dst weight x", Weigh, kernels.Weigh, 1, []sizes{}},
+	{"MulNoNaN", "dst weight x", MulNoNaN, kernels.MulNoNaN, 1, []sizes{}},
 	{"Less", "dst x y", Less, kernels.Less, 1, []sizes{}},
 	{"AtMost", "dst x y", AtMost, kernels.AtMost, 1, []sizes{}},
 	{"Equal", "dst x y", Equal, kernels.Equal, 1, []sizes{}},

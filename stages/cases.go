@@ -19,7 +19,7 @@ const (
 	maxCaseValues = 100
 )
 
-// A case value's name must be one that an expression can spell.
+// A case value's name must be one that an expression can use.
 var valueName = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
 
 // A caseList holds the cases of one targets stage.
@@ -160,7 +160,7 @@ func (l *caseList) add(values config.Values, node config.Node) error {
 	return nil
 }
 
-// addressOf spells a case's values in a form that does not depend on their
+// addressOf formats a case's values in a form that does not depend on their
 // order. It is a part of the address of the case's random streams.
 func addressOf(values config.Values) string {
 	pairs := make([]string, len(values))

@@ -63,7 +63,7 @@ type categorical struct {
 	ordered bool
 }
 
-func (l categorical) score(c *compiler, x value) score {
+func (l categorical) logDensity(c *compiler, x value) logDensity {
 	g, count := c.g, len(l.nodes)
 	if c.labelled(x) {
 		if l.ordered {
@@ -75,9 +75,9 @@ func (l categorical) score(c *compiler, x value) score {
 	if nodes[0].Level == graph.PerRun {
 		panic(c.mistakef(l.at, "a category cannot depend on a parameter; sum a discrete unknown out with mixture or hmm"))
 	}
-	s := score{density: g.Number(0), rows: graph.Longest(nodes...), invalid: l.faults}
+	s := logDensity{density: g.Number(0), rows: graph.Longest(nodes...), invalid: l.faults}
 	for k, p := range l.nodes {
-		s.density = g.Add(s.density, g.Weigh(g.Apply(graph.Equal, nodes[0], g.Number(float64(k+1))), g.Apply(graph.Log, p)))
+		s.density = g.Add(s.density, g.MulNoNaN(g.Apply(graph.Equal, nodes[0], g.Number(float64(k+1))), g.Apply(graph.Log, p)))
 	}
 	categories := domain{phrase: fmt.Sprint("a whole number from 1 to ", count), low: 1, high: float64(count), whole: true}
 	s.outside = []fault{c.within(x, categories, "a value of categorical")}

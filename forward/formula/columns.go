@@ -60,7 +60,7 @@ func (c *compiler) columnsBetween(at ast.Node, args []value) (list value) {
 		ends[i] = slices.Index(c.table.Columns, v.column)
 	}
 	if ends[0] > ends[1] {
-		panic(c.mistakef(at, "%s comes after %s in the file; give the first column first", spell(args[0].at), spell(args[1].at)))
+		panic(c.mistakef(at, "%s comes after %s in the file; give the first column first", format(args[0].at), format(args[1].at)))
 	}
 	for _, column := range c.table.Columns[ends[0] : ends[1]+1] {
 		list.items = append(list.items, value{column: column, at: at})

@@ -64,11 +64,11 @@ func attempt(compile func()) (err error) {
 }
 
 // mistakef returns the panic that blames a node of an expression.
-func (c *compiler) mistakef(at ast.Node, format string, args ...any) mistake {
+func (c *compiler) mistakef(at ast.Node, message string, args ...any) mistake {
 	if c.caller != nil {
 		at = c.caller
 	}
-	return mistake{c.sources[at].blame(at.Location().From, fmt.Sprintf(format, args...))}
+	return mistake{c.sources[at].blame(at.Location().From, fmt.Sprintf(message, args...))}
 }
 
 // enter starts on another expression, and returns the way back.

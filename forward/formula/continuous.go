@@ -62,12 +62,12 @@ func init() {
 	})
 	register("gamma(shape, rate)", distribution{
 		support: positive, arguments: []domain{positive, positive},
-		density: "shape * log(rate) - lgamma(shape) + weigh(shape - 1, log(x)) - rate * x",
+		density: "shape * log(rate) - lgamma(shape) + multiply_no_nan(shape - 1, log(x)) - rate * x",
 		draw:    func(r *random, a []float64) float64 { return r.gamma(a[0]) / a[1] },
 	})
 	register("chi_square(nu)", distribution{
 		support: positive, arguments: []domain{positive},
-		density: "-nu / 2 * log(2) - lgamma(nu / 2) + weigh(nu / 2 - 1, log(x)) - x / 2",
+		density: "-nu / 2 * log(2) - lgamma(nu / 2) + multiply_no_nan(nu / 2 - 1, log(x)) - x / 2",
 		draw:    func(r *random, a []float64) float64 { return 2 * r.gamma(a[0]/2) },
 	})
 	register("inv_gamma(shape, scale)", distribution{
@@ -77,12 +77,12 @@ func init() {
 	})
 	register("weibull(shape, scale)", distribution{
 		support: positive, arguments: []domain{positive, positive},
-		density: "log(shape / scale) + weigh(shape - 1, log(x) - log(scale)) - exp(shape * (log(x) - log(scale)))",
+		density: "log(shape / scale) + multiply_no_nan(shape - 1, log(x) - log(scale)) - exp(shape * (log(x) - log(scale)))",
 		draw:    func(r *random, a []float64) float64 { return a[1] * lanes.ExpOf(lanes.LogOf(r.exponential())/a[0]) },
 	})
 	register("beta(a, b)", distribution{
 		support: proportion, arguments: []domain{positive, positive},
-		density: "weigh(a - 1, log(x)) + weigh(b - 1, log1m(x)) - lbeta(a, b)",
+		density: "multiply_no_nan(a - 1, log(x)) + multiply_no_nan(b - 1, log1m(x)) - lbeta(a, b)",
 		draw:    func(r *random, a []float64) float64 { return r.beta(a[0], a[1]) },
 	})
 	register("uniform(low, high)", distribution{

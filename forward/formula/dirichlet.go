@@ -21,9 +21,9 @@ type dirichlet struct {
 	rest   float64
 }
 
-var dirichletDensity = lazily("lgamma(sum(alpha)) - sum(lgamma(alpha)) + sum(weigh(alpha - 1, log(x)))")
+var dirichletDensity = lazily("lgamma(sum(alpha)) - sum(lgamma(alpha)) + sum(multiply_no_nan(alpha - 1, log(x)))")
 
-func (l *dirichlet) score(c *compiler, x value) score {
+func (l *dirichlet) logDensity(c *compiler, x value) logDensity {
 	nodes := c.aligned(l.at, x, l.alpha)
 	if p, isParameter := c.Parameters.Lookup(identifier(x.at)); nodes[0].Scalar() || isParameter && !p.Simplex {
 		panic(c.mistakef(l.at, "dirichlet is the law of a vector that sums to 1; declare the parameter as {size: 3, simplex: true}"))
@@ -34,7 +34,7 @@ func (l *dirichlet) score(c *compiler, x value) score {
 		f.where, f.culprit = c.g.Sum(f.where, f.where.Length), asWritten(f.culprit)
 		return f
 	}
-	return score{
+	return logDensity{
 		density: c.expand(l.at, dirichletDensity(), bind([]string{"x", "alpha"}, []*graph.Node{nodes[0], l.shapes})), rows: 1,
 		invalid: []fault{anywhere(c.within(l.alpha, positive, "the alpha of dirichlet"))},
 		outside: []fault{

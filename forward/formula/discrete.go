@@ -5,7 +5,7 @@ import "github.com/roadrunner/roadrunner/lanes"
 func init() {
 	register("bernoulli(p)", distribution{
 		support: zeroOrOne, arguments: []domain{probability},
-		density: "weigh(x, log(p)) + weigh(1 - x, log1m(p))",
+		density: "multiply_no_nan(x, log(p)) + multiply_no_nan(1 - x, log1m(p))",
 		draw:    func(r *random, a []float64) float64 { return r.binomial(1, a[0]) },
 	})
 	register("bernoulli_logit(logit)", distribution{
@@ -15,7 +15,7 @@ func init() {
 	})
 	register("binomial(n, p)", distribution{
 		support: counts, arguments: []domain{counts, probability},
-		density: "lchoose(n, x) + weigh(x, log(p)) + weigh(n - x, log1m(p))",
+		density: "lchoose(n, x) + multiply_no_nan(x, log(p)) + multiply_no_nan(n - x, log1m(p))",
 		outside: "x > n", inside: "at most n",
 		draw: func(r *random, a []float64) float64 { return r.binomial(a[0], a[1]) },
 	})
@@ -33,7 +33,7 @@ func init() {
 	})
 	register("poisson(rate)", distribution{
 		support: counts, arguments: []domain{nonNegative},
-		density: "weigh(x, log(rate)) - rate - lgamma(x + 1)",
+		density: "multiply_no_nan(x, log(rate)) - rate - lgamma(x + 1)",
 		draw:    func(r *random, a []float64) float64 { return r.poisson(a[0]) },
 	})
 	register("poisson_log(log_rate)", distribution{
@@ -48,7 +48,7 @@ func init() {
 	}, "neg_binomial")
 	register("negative_binomial_2(mu, phi)", distribution{
 		support: counts, arguments: []domain{nonNegative, positive},
-		density: "log_rising_factorial(phi, x) - lgamma(x + 1) + weigh(x, log(mu / (mu + phi))) - phi * log1p(mu / phi)",
+		density: "log_rising_factorial(phi, x) - lgamma(x + 1) + multiply_no_nan(x, log(mu / (mu + phi))) - phi * log1p(mu / phi)",
 		draw:    func(r *random, a []float64) float64 { return r.poisson(r.gamma(a[1]) * a[0] / a[1]) },
 	}, "neg_binomial_2")
 	register("negative_binomial_2_log(log_mu, phi)", distribution{

@@ -30,7 +30,7 @@ func register(head string, d distribution, aliases ...string) {
 		registerLaw(name, signature, len(names), len(names), func(c *compiler, at ast.Node, arguments []ast.Node) law {
 			a := family
 			a.name, a.at, a.values = name, at, c.compileAll(arguments)
-			// Their lengths are compared only in score, since a mixture may first split some of them.
+			// Their lengths are compared only in logDensity, since a mixture may first split some of them.
 			for _, v := range a.values {
 				a.nodes = append(a.nodes, c.numbers(v))
 			}
@@ -51,13 +51,13 @@ type applied struct {
 	nodes  []*graph.Node
 }
 
-func (a applied) score(c *compiler, x value) score {
+func (a applied) logDensity(c *compiler, x value) logDensity {
 	nodes := c.aligned(a.at, slices.Concat([]value{x}, a.values)...)
 	if a.support.whole && nodes[0].Level == graph.PerRun {
 		panic(c.mistakef(a.at, "%s gives whole numbers, so the left of ~ cannot depend on a parameter; sum a discrete unknown out with mixture or hmm", a.name))
 	}
 	arguments := bind(slices.Concat([]string{"x"}, a.names), nodes)
-	s := score{density: c.expand(a.at, a.parsedDensity(), arguments), rows: graph.Longest(nodes...)}
+	s := logDensity{density: c.expand(a.at, a.parsedDensity(), arguments), rows: graph.Longest(nodes...)}
 	for i, v := range a.values {
 		s.invalid = append(s.invalid, c.within(v, a.arguments[i], "the "+a.names[i]+" of "+a.name))
 	}

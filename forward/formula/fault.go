@@ -33,7 +33,7 @@ func (c *compiler) open(faults []fault) (open []fault) {
 }
 
 func (f fault) String() string {
-	return fmt.Sprintf("%s does not fit: %s", spell(f.culprit.at), f.reason)
+	return fmt.Sprintf("%s does not fit: %s", format(f.culprit.at), f.reason)
 }
 
 // anyOf is not 0 in the rows that have one of the faults.

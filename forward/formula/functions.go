@@ -28,7 +28,8 @@ func init() {
 	} {
 		rowWise(name, []string{"x", "x, y"}[op.Arity-1], func(g *graph.Graph, x []*graph.Node) *graph.Node { return g.Apply(op, x...) })
 	}
-	rowWise("weigh", "weight, x", func(g *graph.Graph, x []*graph.Node) *graph.Node { return g.Weigh(x[0], x[1]) })
+	rowWise("multiply_no_nan", "weight, x", func(g *graph.Graph, x []*graph.Node) *graph.Node { return g.MulNoNaN(x[0], x[1]) })
+	functions["weigh"] = functions["multiply_no_nan"]
 
 	define("pow(x, y)", "x ^ y")
 	define("square(x)", "x ^ 2")
@@ -88,7 +89,7 @@ func (c *compiler) call(at ast.Node, name string, arguments []ast.Node) value {
 	f, known := functions[name]
 	switch n := len(arguments); {
 	case name == "log_density":
-		return value{node: c.logDensity(at, arguments)}
+		return value{node: c.logDensityCall(at, arguments)}
 	case !known && laws[name] != nil:
 		panic(c.mistakef(at, "%s is a distribution; write x ~ %[1]s(...), or log_density(x, %[1]s(...)) for its log density as a number", name))
 	case !known:

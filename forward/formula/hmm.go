@@ -90,10 +90,10 @@ func stationary(g *graph.Graph, transitions []weights) []*graph.Node {
 	return law
 }
 
-// score gives each row its log density given the rows before it.
-func (h *hmm) score(c *compiler, x value) score {
+// logDensity gives each row its log density given the rows before it.
+func (h *hmm) logDensity(c *compiler, x value) logDensity {
 	g := c.g
-	densities, s := h.scoreEach(c, x)
+	densities, s := h.logDensities(c, x)
 	// In units of the highest, a row's densities neither overflow nor all vanish.
 	top := g.Number(-math.MaxFloat64)
 	for _, density := range densities {

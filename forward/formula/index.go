@@ -28,7 +28,7 @@ func (c *compiler) positions(index, of value) []int {
 	if c.labelled(index) {
 		groups := c.groups(index)
 		if count := int(groups.Bounds.High); count > length {
-			panic(c.mistakef(index.at, "the column %q has %d groups, but %s has %d entries; give it size: %[2]d", index.column.Name, count, spell(of.at), length))
+			panic(c.mistakef(index.at, "the column %q has %d groups, but %s has %d entries; give it size: %[2]d", index.column.Name, count, format(of.at), length))
 		}
 		index = value{node: groups, at: index.at}
 	}
@@ -39,7 +39,7 @@ func (c *compiler) positions(index, of value) []int {
 	rows := make([]int, x.Length)
 	for i, position := range x.Values {
 		if position != math.Trunc(position) || position < 1 || position > float64(length) {
-			message := fmt.Sprintf("%s, but an index of %s is a whole number from 1 to %d", c.describe(index, i), spell(of.at), length)
+			message := fmt.Sprintf("%s, but an index of %s is a whole number from 1 to %d", c.describe(index, i), format(of.at), length)
 			if !x.Scalar() {
 				message += fmt.Sprintf("; group(%s) numbers its %v codes from 1", index.at, c.groups(index).Bounds.High)
 			}

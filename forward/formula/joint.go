@@ -32,7 +32,7 @@ func (j joint) draw(*random, int) float64 {
 // variables returns the parts of a value, which must be so many.
 func (j joint) variables(x value, count int) []value {
 	if n := j.c.length(x); n != count {
-		panic(j.c.mistakef(x.at, "%s has %d entries, but the distribution has %d variables; give a vector of as many, or list the columns, as in [y1, y2]", spell(x.at), n, count))
+		panic(j.c.mistakef(x.at, "%s has %d entries, but the distribution has %d variables; give a vector of as many, or list the columns, as in [y1, y2]", format(x.at), n, count))
 	}
 	return j.c.items(x)
 }
@@ -43,10 +43,10 @@ type independent struct {
 	laws []law
 }
 
-func (l independent) score(c *compiler, x value) score {
-	all := score{density: c.g.Number(0), joint: true}
+func (l independent) logDensity(c *compiler, x value) logDensity {
+	all := logDensity{density: c.g.Number(0), joint: true}
 	for i, v := range l.variables(x, len(l.laws)) {
-		s := l.laws[i].score(c, v)
+		s := l.laws[i].logDensity(c, v)
 		if i > 0 && s.rows != all.rows {
 			panic(c.mistakef(l.at, "distribution %d gives %d densities, but the first gives %d; they are combined row by row", i+1, s.rows, all.rows))
 		}
@@ -61,12 +61,12 @@ type multinomial struct {
 	weights
 }
 
-var countDensity = lazily("weigh(x, log(p)) - lgamma(x + 1)")
+var countDensity = lazily("multiply_no_nan(x, log(p)) - lgamma(x + 1)")
 
-func (l multinomial) score(c *compiler, x value) score {
+func (l multinomial) logDensity(c *compiler, x value) logDensity {
 	g, variables := c.g, l.variables(x, len(l.nodes))
 	nodes := c.aligned(l.at, slices.Concat(variables, l.values)...)
-	s, trials := score{density: g.Number(0), rows: graph.Longest(nodes...), invalid: l.faults, joint: true}, g.Number(1)
+	s, trials := logDensity{density: g.Number(0), rows: graph.Longest(nodes...), invalid: l.faults, joint: true}, g.Number(1)
 	for k, v := range variables {
 		if nodes[k].Level == graph.PerRun {
 			panic(c.mistakef(l.at, "multinomial gives whole numbers, so the left of ~ cannot depend on a parameter"))
@@ -88,8 +88,8 @@ var (
 	asymmetric      = lazily("(above - below)^2 > 1e-16 * abs(first * second)")
 )
 
-// score takes each variable given those before it, as it factors the covariance into L·Lᵀ.
-func (l multiNormal) score(c *compiler, x value) score {
+// logDensity takes each variable given those before it, as it factors the covariance into L·Lᵀ.
+func (l multiNormal) logDensity(c *compiler, x value) logDensity {
 	g, matrix := c.g, c.square(l.covariance, "the covariance")
 	d, mean := len(matrix), slices.Repeat([]value{l.mean}, len(matrix))
 	if l.mean.items != nil || c.length(l.mean) > 1 {
@@ -97,20 +97,20 @@ func (l multiNormal) score(c *compiler, x value) score {
 	}
 	nodes := c.aligned(l.at, slices.Concat(l.variables(x, d), mean, slices.Concat(matrix...))...)
 	factor, z := slices.Collect(slices.Chunk(slices.Clone(nodes[2*d:]), d)), make([]*graph.Node, d)
-	s := score{density: g.Number(0), rows: graph.Longest(nodes...), joint: true}
-	misfit := func(where *graph.Node, reason string) {
+	s := logDensity{density: g.Number(0), rows: graph.Longest(nodes...), joint: true}
+	invalidIf := func(where *graph.Node, reason string) {
 		s.invalid = append(s.invalid, fault{where, asWritten(l.covariance), "the covariance of multi_normal must be " + reason})
 	}
 	for i, row := range factor {
 		for j, below := range row[:i] {
 			if above := factor[j][i]; above != below {
 				entries := []*graph.Node{above, below, c.numbers(matrix[i][i]), c.numbers(matrix[j][j])}
-				misfit(c.expand(l.at, asymmetric(), bind([]string{"above", "below", "first", "second"}, entries)), "symmetric")
+				invalidIf(c.expand(l.at, asymmetric(), bind([]string{"above", "below", "first", "second"}, entries)), "symmetric")
 			}
 			row[j] = g.Div(lessProducts(g, below, row[:j], factor[j]), factor[j][j])
 		}
 		variance := lessProducts(g, row[i], row[:i], row)
-		misfit(g.Apply(graph.AtMost, variance, g.Number(0)), "positive definite")
+		invalidIf(g.Apply(graph.AtMost, variance, g.Number(0)), "positive definite")
 		row[i] = g.Apply(graph.Sqrt, variance)
 		z[i] = g.Div(lessProducts(g, g.Sub(nodes[i], nodes[d+i]), row[:i], z), row[i])
 		s.density = g.Add(s.density, c.expand(l.at, standardDensity(), bind([]string{"sigma", "z"}, []*graph.Node{row[i], z[i]})))

@@ -12,7 +12,7 @@ import (
 
 // A law is a distribution with its arguments: what stands right of a ~.
 type law interface {
-	score(c *compiler, x value) score
+	logDensity(c *compiler, x value) logDensity
 	// draw returns the value in one row. Rows are drawn in order, and all arguments are constant.
 	draw(r *random, row int) float64
 }
@@ -32,8 +32,8 @@ func registerLaw(name, signature string, fewest, most int, read lawReader) {
 	}
 }
 
-// A score is the log density of some rows, where no fault holds.
-type score struct {
+// A logDensity is the log density of some rows, where no fault holds.
+type logDensity struct {
 	density *graph.Node
 	rows    int
 	// joint is set if the entries of the value are variables, and not rows.
@@ -68,12 +68,12 @@ func (c *compiler) lawsOf(nodes []ast.Node) (all []law) {
 	return all
 }
 
-// logDensity compiles log_density(x, law), which has a number for each row.
-func (c *compiler) logDensity(at ast.Node, arguments []ast.Node) *graph.Node {
+// logDensityCall compiles log_density(x, law), which has a number for each row.
+func (c *compiler) logDensityCall(at ast.Node, arguments []ast.Node) *graph.Node {
 	if len(arguments) != 2 {
 		panic(c.miscounted(at, "log_density", "x, distribution(...)"))
 	}
-	s := c.law(arguments[1]).score(c, c.compile(arguments[0]))
+	s := c.law(arguments[1]).logDensity(c, c.compile(arguments[0]))
 	faults := slices.Concat(s.invalid, s.outside)
 	if !c.guarded {
 		faults = c.open(faults)

@@ -65,18 +65,18 @@ func (a applied) split(c *compiler, count int) []law {
 	return laws
 }
 
-// scoreEach returns the log density of x under each component, and all else of
-// their joint score. A value need lie in the support of only one of them.
-func (all components) scoreEach(c *compiler, x value) (densities []*graph.Node, both score) {
+// logDensities returns the log density of x under each component, and all else of
+// their joint log density. A value need lie in the support of only one of them.
+func (all components) logDensities(c *compiler, x value) (densities []*graph.Node, both logDensity) {
 	nowhere := fault{c.g.Number(1), x, "a value must be possible under one of the distributions"}
 	both.rows = c.length(x)
 	for i, l := range all.laws {
-		s := l.score(c, x)
+		s := l.logDensity(c, x)
 		if s.joint && i == 0 {
 			both.rows, both.joint = s.rows, true
 		}
 		if s.rows != both.rows {
-			panic(c.mistakef(all.at, "%s has %d entries, but distribution %d gives %d densities; it must give one for each", spell(x.at), both.rows, i+1, s.rows))
+			panic(c.mistakef(all.at, "%s has %d entries, but distribution %d gives %d densities; it must give one for each", format(x.at), both.rows, i+1, s.rows))
 		}
 		densities = append(densities, c.exclude(s.density, s.outside))
 		both.invalid = append(both.invalid, s.invalid...)
@@ -93,11 +93,11 @@ type mixture struct {
 	components
 }
 
-func (m mixture) score(c *compiler, x value) score {
+func (m mixture) logDensity(c *compiler, x value) logDensity {
 	g := c.g
-	densities, s := m.scoreEach(c, x)
+	densities, s := m.logDensities(c, x)
 	if rows := graph.Longest(m.nodes...); rows > 1 && rows != s.rows {
-		panic(c.mistakef(m.at, "%s has %d entries, but the weights have %d", spell(x.at), s.rows, rows))
+		panic(c.mistakef(m.at, "%s has %d entries, but the weights have %d", format(x.at), s.rows, rows))
 	}
 	for k, density := range densities {
 		densities[k] = g.Add(g.Apply(graph.Log, m.nodes[k]), density)

@@ -71,7 +71,7 @@ func (s *script) fromData(text string, from source) (x float64, err error) {
 	})
 	err = attempt(func() {
 		if x = c.constant(c.compile(root), "a size or a bound, such as levels(county) or 10 * sd(y),"); math.IsNaN(x) || math.IsInf(x, 0) {
-			panic(c.mistakef(root, "%s is not a finite number; give one that is, or leave the setting out", spell(root)))
+			panic(c.mistakef(root, "%s is not a finite number; give one that is, or leave the setting out", format(root)))
 		}
 	})
 	return x, err

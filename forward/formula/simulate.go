@@ -45,8 +45,8 @@ func (t *target) atTruth(replicate lanes.Replicates) *compiler {
 func (c *compiler) draw(l line, r *random) *graph.Node {
 	defer c.enter(frame{})()
 	law := c.law(l.law)
-	// Scoring a column that is not yet known checks the arguments alone.
-	s := law.score(c, value{node: graph.Input(c.rows, graph.PerBlock, graph.Reals), at: l.value})
+	// The log density of a column that is not yet known checks the arguments alone.
+	s := law.logDensity(c, value{node: graph.Input(c.rows, graph.PerBlock, graph.Reals), at: l.value})
 	c.open(s.invalid)
 	values := make([]float64, c.rows)
 	for row := range values {

@@ -41,7 +41,7 @@ type term struct {
 
 func (c *compiler) term(l line) term {
 	g := c.g
-	s, observed := c.score(l)
+	s, observed := c.line(l)
 	t := term{text: l.text, support: s.support}
 	if l.law != nil {
 		t.about = identifier(l.value)
@@ -59,9 +59,9 @@ func (c *compiler) term(l line) term {
 	return t
 }
 
-// score compiles a line, with the faults that are left for a run as invalid, and
+// line compiles a line, with the faults that are left for a run as invalid, and
 // reports whether it is about data.
-func (c *compiler) score(l line) (s score, observed bool) {
+func (c *compiler) line(l line) (s logDensity, observed bool) {
 	c.readsData = false
 	x := c.compile(l.value)
 	if l.law == nil {
@@ -79,21 +79,21 @@ func (c *compiler) score(l line) (s score, observed bool) {
 	}
 	observed = c.readsData || level < graph.PerRun
 	law := c.law(l.law)
-	s = law.score(c, x)
+	s = law.logDensity(c, x)
 	s.support = supportOf(law)
 	s.invalid = c.open(slices.Concat(s.invalid, s.outside))
 	return s, observed
 }
 
 // bare compiles a line without a ~: a log density, or a condition that must hold.
-func (c *compiler) bare(v value) score {
+func (c *compiler) bare(v value) logDensity {
 	x := c.numbers(v)
 	if !isCondition(v.at) {
 		c.finite(v)
-		return score{density: x, rows: x.Length}
+		return logDensity{density: x, rows: x.Length}
 	}
 	broken := fault{not(c.g, x), v, "a line that is a condition must be true"}
-	return score{density: c.g.Number(0), rows: x.Length, invalid: c.open([]fault{broken})}
+	return logDensity{density: c.g.Number(0), rows: x.Length, invalid: c.open([]fault{broken})}
 }
 
 // total adds up the terms. In a window, the result is per observation.

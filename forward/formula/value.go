@@ -89,7 +89,7 @@ func (c *compiler) aligned(at ast.Node, values ...value) []*graph.Node {
 			longest = i
 		} else if !y.Scalar() && y.Length != x.Length {
 			panic(c.mistakef(at, "%s has %d entries but %s has %d; vectors are combined row by row, so pick entries with [ ], as in a[group]",
-				spell(values[longest].at), x.Length, spell(v.at), y.Length))
+				format(values[longest].at), x.Length, format(v.at), y.Length))
 		}
 	}
 	return nodes
@@ -128,14 +128,14 @@ func (c *compiler) describe(v value, row int) string {
 	case v.column != nil:
 		return v.column.Errorf(c.rowsOf(v)[min(row, x.Length-1)], "the value is %v", number).Error()
 	case x.Scalar():
-		return fmt.Sprintf("%s is %v", spell(v.at), number)
+		return fmt.Sprintf("%s is %v", format(v.at), number)
 	default:
-		return fmt.Sprintf("%s is %v in row %d", spell(v.at), number, row+1)
+		return fmt.Sprintf("%s is %v in row %d", format(v.at), number, row+1)
 	}
 }
 
-// spell shows the start of an expression in a message.
-func spell(node ast.Node) string { return fmt.Sprintf("`%.60s`", node) }
+// format shows the start of an expression in a message.
+func format(node ast.Node) string { return fmt.Sprintf("`%.60s`", node) }
 
 // mostRows bounds a matrix, whose factor or stationary law costs the cube of its rows.
 const mostRows = 32

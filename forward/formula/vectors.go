@@ -37,7 +37,7 @@ func extreme(sign float64) func(*compiler, ast.Node, []value) value {
 		g, x := c.g, c.aligned(at, args...)
 		top := g.Mul(g.Number(sign), x[0])
 		if len(x) == 1 {
-			top = g.Highest(top)
+			top = g.MaxRow(top)
 		}
 		for _, other := range x[1:] {
 			top = g.Apply(graph.Max, top, g.Mul(g.Number(sign), other))
@@ -68,7 +68,7 @@ func (c *compiler) logAddExp(terms []*graph.Node) *graph.Node {
 // dot sums the products of two vectors. A list may hold columns, as in dot([1, x1, x2], beta).
 func (c *compiler) dot(at ast.Node, args []value) value {
 	if m, n := c.length(args[0]), c.length(args[1]); m != n {
-		panic(c.mistakef(at, "%s has %d entries but %s has %d; dot needs as many in both", spell(args[0].at), m, spell(args[1].at), n))
+		panic(c.mistakef(at, "%s has %d entries but %s has %d; dot needs as many in both", format(args[0].at), m, format(args[1].at), n))
 	}
 	if args[0].items == nil && args[1].items == nil {
 		x := c.aligned(at, args...)

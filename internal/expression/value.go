@@ -8,7 +8,7 @@ import (
 
 // A Value is what an expression gives: a [Number], a [Text] or a [List].
 type Value interface {
-	// String spells the value for labels and messages.
+	// String formats the value for labels and messages.
 	String() string
 	isValue()
 }

@@ -9,7 +9,7 @@ func MulAddNEON(width int, dstArg *float64, xArg *float64, yArg *float64, zArg *
 func AddScaledNEON(width int, dstArg *float64, baseArg *float64, xArg *float64, factorArg float64)
 
 //go:noescape
-func WeighNEON(width int, dstArg *float64, weightArg *float64, xArg *float64)
+func MulNoNaNNEON(width int, dstArg *float64, weightArg *float64, xArg *float64)
 
 //go:noescape
 func LessNEON(width int, dstArg *float64, xArg *float64, yArg *float64)

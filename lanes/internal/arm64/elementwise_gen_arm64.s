@@ -199,7 +199,7 @@ lanes9:
 done10:
 	RET
 
-TEXT ·WeighNEON(SB), $0-32
+TEXT ·MulNoNaNNEON(SB), $0-32
 	MOVD ZR, R2
 	MOVD width+0(FP), R3
 	LSL $3, R3

@@ -8,8 +8,8 @@ func MulAdd(dst *Lane, x, y, z Lane) { *dst = math.FMA(x, y, z) }
 // AddScaled sets dst = base + factor·x, rounded once.
 func AddScaled(dst *Lane, base, x Lane, factor float64) { *dst = math.FMA(factor, x, base) }
 
-// Weigh sets dst = weight·x, where a weight of 0 gives 0 whatever x is.
-func Weigh(dst *Lane, weight, x Lane) { *dst = pick(weight == 0, 0, weight*x) }
+// MulNoNaN sets dst = weight·x, where a weight of 0 gives 0 whatever x is.
+func MulNoNaN(dst *Lane, weight, x Lane) { *dst = pick(weight == 0, 0, weight*x) }
 
 // Less sets dst to 1 where x < y, and to 0 elsewhere.
 func Less(dst *Lane, x, y Lane) { *dst = indicator(x < y) }

@@ -29,7 +29,7 @@ func AddScaled(width int, dstArg *float64, baseArg *float64, xArg *float64, fact
 	}
 }
 
-func Weigh(width int, dstArg *float64, weightArg *float64, xArg *float64) {
+func MulNoNaN(width int, dstArg *float64, weightArg *float64, xArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(weightArg, v0+0)

@@ -15,10 +15,10 @@ func AddScaledAVX512(width int, dstArg *float64, baseArg *float64, xArg *float64
 func AddScaledAVX2(width int, dstArg *float64, baseArg *float64, xArg *float64, factorArg float64)
 
 //go:noescape
-func WeighAVX512(width int, dstArg *float64, weightArg *float64, xArg *float64)
+func MulNoNaNAVX512(width int, dstArg *float64, weightArg *float64, xArg *float64)
 
 //go:noescape
-func WeighAVX2(width int, dstArg *float64, weightArg *float64, xArg *float64)
+func MulNoNaNAVX2(width int, dstArg *float64, weightArg *float64, xArg *float64)
 
 //go:noescape
 func LessAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)

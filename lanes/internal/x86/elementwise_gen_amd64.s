@@ -533,8 +533,8 @@ lanes11:
 done12:
 	RET
 
-// func WeighAVX512(width int, dstArg *float64, weightArg *float64, xArg *float64)
-TEXT ·WeighAVX512(SB), $0-32
+// func MulNoNaNAVX512(width int, dstArg *float64, weightArg *float64, xArg *float64)
+TEXT ·MulNoNaNAVX512(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -677,8 +677,8 @@ lanes11:
 done12:
 	RET
 
-// func WeighAVX2(width int, dstArg *float64, weightArg *float64, xArg *float64)
-TEXT ·WeighAVX2(SB), $0-32
+// func MulNoNaNAVX2(width int, dstArg *float64, weightArg *float64, xArg *float64)
+TEXT ·MulNoNaNAVX2(SB), $0-32
 	XORQ     SI, SI
 	MOVQ     width+0(FP), DI
 	SHLQ     $0x03, DI

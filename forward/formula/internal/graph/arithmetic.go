@@ -94,15 +94,15 @@ func (g *Graph) Div(x, y *Node) *Node {
 	return g.Apply(opDiv, x, y)
 }
 
-// Weigh returns weight·x, where a weight of 0 gives 0 even if x is infinite.
-func (g *Graph) Weigh(weight, x *Node) *Node {
+// MulNoNaN returns weight·x, where a weight of 0 gives 0 even if x is infinite.
+func (g *Graph) MulNoNaN(weight, x *Node) *Node {
 	switch {
 	case weight.Is(0) && x.Scalar():
 		return weight
 	case x.Level == Constant && x.Bounds.finite(), weight.Bounds.Low > 0, weight.Bounds.High < 0:
 		return g.Mul(weight, x)
 	}
-	return g.Apply(opWeigh, weight, x)
+	return g.Apply(opMulNoNaN, weight, x)
 }
 
 // Pow returns xʸ. A small whole power needs only products.

@@ -54,7 +54,7 @@ const (
 	stack
 	dotProduct
 	squares
-	highest
+	maxRow
 	recurrence
 	filter
 )

@@ -93,7 +93,7 @@ func scalesColumn(n *Node) bool {
 // computes reports whether the loop computes n from chunks of its arguments.
 func (l *loop) computes(n *Node) bool {
 	rowWise := n.kind == elementwise && !n.Scalar() || n.kind == recurrence || n.kind == filter
-	return rowWise && n.Length == l.rows && n.Level == l.level && l.p.stored[n] == nil && !l.p.taped(n)
+	return rowWise && n.Length == l.rows && n.Level == l.level && l.p.stored[n] == nil && !l.p.isScalarWork(n)
 }
 
 func (l *loop) chunksOf(nodes []*Node) []*lanes.Vec {

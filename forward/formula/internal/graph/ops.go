@@ -34,13 +34,13 @@ var (
 
 // These are applied through methods of [Graph], which simplify them.
 var (
-	opAdd   = binary(lanes.Add, pairwise(Interval.plus))
-	opSub   = binary(lanes.Sub, pairwise(Interval.minus))
-	opDiv   = binary(lanes.Div, pairwise(Interval.over))
-	opWeigh = binary(lanes.Weigh, pairwise(Interval.times))
-	opLess  = binary(lanes.Less, always(unit))
-	opPow   = binary(lanes.Pow, func(args ...*Node) Interval { return ifNonNegative(args[0]) })
-	opMul   = binary(lanes.Mul, productBounds)
+	opAdd      = binary(lanes.Add, pairwise(Interval.plus))
+	opSub      = binary(lanes.Sub, pairwise(Interval.minus))
+	opDiv      = binary(lanes.Div, pairwise(Interval.over))
+	opMulNoNaN = binary(lanes.MulNoNaN, pairwise(Interval.times))
+	opLess     = binary(lanes.Less, always(unit))
+	opPow      = binary(lanes.Pow, func(args ...*Node) Interval { return ifNonNegative(args[0]) })
+	opMul      = binary(lanes.Mul, productBounds)
 
 	opMulAdd = ternary(lanes.MulAdd, func(args ...*Node) Interval { return productBounds(args...).plus(args[2].Bounds) })
 	opEither = ternary(lanes.Either, func(args ...*Node) Interval { return hull(args[1], args[2]) })

@@ -15,8 +15,8 @@ type Program struct {
 	width  int
 	stored map[*Node]lanes.Vec
 	steps  []func()
-	// tape is the last step, if that is one.
-	tape *tape
+	// scalars is the last step, if that is one.
+	scalars *scalarProgram
 }
 
 // Compile lays out the outputs for width lanes, and computes all that is
@@ -40,7 +40,7 @@ func (p *Program) Run() {
 // schedule takes a step now, or in every run, as its level demands.
 func (p *Program) schedule(level Level, step func()) {
 	if level == PerRun {
-		p.steps, p.tape = append(p.steps, step), nil
+		p.steps, p.scalars = append(p.steps, step), nil
 	} else {
 		step()
 	}
@@ -67,8 +67,8 @@ func (p *Program) newStore(n *Node) lanes.Vec {
 	switch {
 	case n.Level == Constant:
 		lanes.Spread(dst.Fold(p.width), n.Values)
-	case p.taped(n):
-		p.record(dst, n)
+	case p.isScalarWork(n):
+		p.emitNode(dst, n)
 	case n.kind == stack:
 		for i, arg := range n.args {
 			row := p.store(arg)
@@ -80,8 +80,8 @@ func (p *Program) newStore(n *Node) lanes.Vec {
 		p.dot(dst, n)
 	case n.kind == squares:
 		p.squares(dst, n)
-	case n.kind == highest:
-		p.highest(dst, n)
+	case n.kind == maxRow:
+		p.maxRow(dst, n)
 	default:
 		l := p.newLoop(n.Length, n.Level)
 		chunk := l.stream(n)[0]

@@ -35,7 +35,7 @@ func (p *Program) dot(dst lanes.Vec, n *Node) {
 	}
 }
 
-func (p *Program) highest(dst lanes.Vec, n *Node) {
+func (p *Program) maxRow(dst lanes.Vec, n *Node) {
 	l := p.newLoop(n.count, n.Level)
 	x := l.stream(n.args...)[0]
 	l.steps = append(l.steps, func() {

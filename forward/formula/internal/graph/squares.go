@@ -25,12 +25,12 @@ func (g *Graph) sumOfSquares(weight *Node, terms []term, rows int) *Node {
 	// The kernel takes the last of the grouped terms with the common ones.
 	total, last := g.Number(0), []*Node(nil)
 	for i := range grouped {
-		head, norms, shares := g.takeOutByGroup(terms[i], terms[i+1:])
+		head, norms, projections := g.orthogonaliseByGroup(terms[i], terms[i+1:])
 		if norms = g.Mul(weight, norms); i == len(grouped)-1 {
-			last = []*Node{head, g.interleave(append([]*Node{norms}, shares...))}
+			last = []*Node{head, g.interleave(append([]*Node{norms}, projections...))}
 			break
 		}
-		for j, r := range shares {
+		for j, r := range projections {
 			head = g.Add(head, g.Mul(r, perGroup(terms[i+1+j].coefficient)))
 		}
 		total = g.Add(total, g.dot(g.Mul(norms, head), head, norms.Length))
@@ -74,7 +74,7 @@ func (g *Graph) triangle(weight *Node, terms []term, rows int) *Node {
 		norm := g.dot(q, q, rows)
 		entries = append(entries, g.Mul(weight, norm))
 		for j := i + 1; j < len(terms); j++ {
-			r := g.share(g.dot(q, terms[j].basis, rows), norm)
+			r := g.projection(g.dot(q, terms[j].basis, rows), norm)
 			terms[j].basis, entries = g.Apply(opMulAdd, g.Neg(r), q, terms[j].basis), append(entries, r)
 		}
 	}
@@ -97,20 +97,20 @@ func factorable(terms, grouped []term, rows int) bool {
 		!slices.ContainsFunc(grouped, func(t term) bool { return groupingOf(t.coefficient) != by })
 }
 
-// takeOutByGroup makes the later bases orthogonal to that of t within each group. It
+// orthogonaliseByGroup makes the later bases orthogonal to that of t within each group. It
 // returns, for each group, t's coefficient, |q|², and the r of each later term.
-func (g *Graph) takeOutByGroup(t term, later []term) (head, norms *Node, shares []*Node) {
+func (g *Graph) orthogonaliseByGroup(t term, later []term) (head, norms *Node, projections []*Node) {
 	head, sign := g.unsigned(perGroup(t.coefficient))
 	q, by := g.Mul(sign, t.basis), groupingOf(t.coefficient)
 	norms = g.groupSums(g.Mul(q, q), by)
 	for j, u := range later {
-		r := g.share(g.groupSums(g.Mul(q, u.basis), by), norms)
-		later[j].basis, shares = g.Apply(opMulAdd, g.selectRows(g.Neg(r), by.index), q, u.basis), append(shares, r)
+		r := g.projection(g.groupSums(g.Mul(q, u.basis), by), norms)
+		later[j].basis, projections = g.Apply(opMulAdd, g.selectRows(g.Neg(r), by.index), q, u.basis), append(projections, r)
 	}
-	return head, norms, shares
+	return head, norms, projections
 }
 
-// share is product/norm, and 0 for a vector of which nothing is left.
-func (g *Graph) share(product, norm *Node) *Node {
+// projection is product/norm, and 0 for a vector of which nothing is left.
+func (g *Graph) projection(product, norm *Node) *Node {
 	return g.Either(norm, g.Div(product, norm), g.Number(0))
 }

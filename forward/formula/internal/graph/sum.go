@@ -18,7 +18,7 @@ func (g *Graph) Sum(x *Node, rows int) *Node {
 	case len(rest) == 1 && rest[0].coefficient.Scalar():
 		return g.Add(total, g.Mul(rest[0].coefficient, g.longSum(rest[0].basis)))
 	}
-	// One pass over the rows shares what the terms have in common.
+	// One pass over the rows projections what the terms have in common.
 	combined := g.Number(0)
 	for _, t := range rest {
 		combined = g.Add(combined, g.Mul(t.coefficient, t.basis))
@@ -37,10 +37,10 @@ func (g *Graph) shortSum(t term, rows int) *Node {
 		sum = g.Mul(g.Number(float64(rows)), x)
 	case x.Level < PerRun:
 		sum = g.longSum(x)
-	case x.op == opWeigh && x.args[0].Scalar():
-		sum = g.Weigh(x.args[0], g.Sum(x.args[1], rows))
-	case x.op == opWeigh && x.args[1].Scalar():
-		sum = g.Weigh(g.Sum(x.args[0], rows), x.args[1])
+	case x.op == opMulNoNaN && x.args[0].Scalar():
+		sum = g.MulNoNaN(x.args[0], g.Sum(x.args[1], rows))
+	case x.op == opMulNoNaN && x.args[1].Scalar():
+		sum = g.MulNoNaN(g.Sum(x.args[0], rows), x.args[1])
 	case x.op == opMul && x.args[0] == x.args[1]:
 		weight := g.Number(1)
 		if c := t.coefficient; scaled(c) && c.args[0].Level == Constant {
@@ -75,7 +75,7 @@ func (g *Graph) dot(x, y *Node, rows int) *Node {
 	return g.add(&Node{kind: dotProduct, args: []*Node{x, y}, count: rows, Length: 1, Bounds: bounds})
 }
 
-// Highest returns the largest row of x.
-func (g *Graph) Highest(x *Node) *Node {
-	return g.add(&Node{kind: highest, args: []*Node{x}, count: x.Length, Length: 1, Bounds: x.Bounds})
+// MaxRow returns the largest row of x.
+func (g *Graph) MaxRow(x *Node) *Node {
+	return g.add(&Node{kind: maxRow, args: []*Node{x}, count: x.Length, Length: 1, Bounds: x.Bounds})
 }
