@@ -22,7 +22,7 @@ func init() {
 		if err != nil {
 			return fmt.Errorf("%w: %w", errAbsent, err)
 		}
-		table, err := datafile.Read(path)
+		table, err := datafile.Read(path, datafile.Options{})
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/datafile"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/internal/stats"
@@ -17,8 +18,9 @@ func init() {
 }
 
 type compareSettings struct {
-	From    []string     `json:"from" help:"The aggregate stages to compare."`
-	Against setting.File `json:"against" required:"true" help:"A CSV file with key columns, a mean, and its mcse or number of replicates."`
+	From    []string         `json:"from" help:"The aggregate stages to compare."`
+	Against setting.File     `json:"against" required:"true" help:"A CSV file with key columns, a mean, and its mcse or number of replicates."`
+	Read    datafile.Options `json:"read,omitzero" help:"How to read the file, where it can be read in two ways."`
 }
 
 var compareColumns = table.NewSchema(column.Iteration, column.Metric, column.Variable, column.Mean, column.Reference, column.Z, column.Verdict)
@@ -51,7 +53,7 @@ func (settings *compareSettings) plan(s *stage) error {
 	if err != nil {
 		return err
 	}
-	references, err := readReferences(settings.Against, values)
+	references, err := readReferences(settings.Against, settings.Read, values)
 	if err != nil {
 		return setting.At("against", err)
 	}

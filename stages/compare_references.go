@@ -41,8 +41,8 @@ type referenceKey struct {
 	of func(key, series) string
 }
 
-func readReferences(path setting.File, values caseColumns) (*references, error) {
-	file, err := datafile.Read(string(path))
+func readReferences(path setting.File, options datafile.Options, values caseColumns) (*references, error) {
+	file, err := datafile.Read(string(path), options)
 	if err != nil {
 		return nil, err
 	}

@@ -40,8 +40,9 @@ type Model struct {
 
 // Sample is the settings that give a formula its rows.
 type Sample struct {
-	Data setting.File `json:"data,omitempty" help:"A CSV or Parquet file, whose columns the formula uses by name."`
-	Rows int          `json:"rows,omitempty" min:"1" max:"10000000" help:"The sample size: how many rows to simulate, or to take from the top of the file."`
+	Data setting.File     `json:"data,omitempty" help:"A CSV or Parquet file, whose columns the formula uses by name."`
+	Read datafile.Options `json:"read,omitzero" help:"How to read the data file, where it can be read in two ways."`
+	Rows int              `json:"rows,omitempty" min:"1" max:"10000000" help:"The sample size: how many rows to simulate, or to take from the top of the file."`
 }
 
 // A CaseValue is a number or, if Text is set, a word.

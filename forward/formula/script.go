@@ -64,7 +64,7 @@ func (s *script) readData() (err error) {
 	default:
 		return nil
 	}
-	if s.table, err = datafile.Read(string(s.Data)); err != nil {
+	if s.table, err = datafile.Read(string(s.Data), s.Read); err != nil {
 		return setting.At("data", err)
 	}
 	if s.Rows > s.table.Rows() {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/datafile"
 	"github.com/roadrunner/roadrunner/internal/setting"
 )
 
@@ -23,6 +24,7 @@ type Closure struct {
 	Observed   string             `json:"observed,omitempty" oneof:"window mean file" help:"What is observed: one simulated window, the mean statistics of all, or a file. The default is the file if one is given, else a window."`
 	Replicate  int                `json:"replicate,omitempty" min:"0" help:"The replicate of the simulation whose window is observed."`
 	File       setting.File       `json:"file,omitempty" help:"An observed trajectory: a row for each sample, the columns x1, x2, ... and perhaps time."`
+	Read       datafile.Options   `json:"read,omitzero" help:"How to read the file, where it can be read in two ways."`
 	Window     *float64           `json:"window,omitempty" help:"Compare only this much time from the start; the default is all that is observed."`
 	Degree     *int               `json:"degree,omitempty" min:"0" max:"20" help:"The degree of the closure; the default is 1, or the highest that parameters names."`
 	Parameters forward.Parameters `json:"parameters,omitempty" help:"The bounds of the flat prior of theta0, theta1, ..."`
@@ -124,7 +126,7 @@ func (t *Target) chooseObservation() (err error) {
 	case t.Observed == "mean" && t.Cost != "statistics":
 		return setting.Errorf("observed", "is mean, but the cost %s follows one trajectory; observe a window or a file", t.Cost)
 	case t.Observed == "file":
-		t.fromFile, err = readTrajectory(t.File, t.model.K, t.nature.SampleEvery)
+		t.fromFile, err = readTrajectory(t.File, t.Read, t.model.K, t.nature.SampleEvery)
 	}
 	return setting.At("file", err)
 }

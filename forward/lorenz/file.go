@@ -20,8 +20,8 @@ var slowKey = regexp.MustCompile(`^x_?(\d{1,9})_?$`)
 const timeSlack = 0.25
 
 // readTrajectory reads a ring of so many sites, which must be sampled as the simulation is.
-func readTrajectory(file setting.File, sites int, every float64) (Trajectory, error) {
-	table, err := datafile.Read(string(file))
+func readTrajectory(file setting.File, options datafile.Options, sites int, every float64) (Trajectory, error) {
+	table, err := datafile.Read(string(file), options)
 	if err != nil {
 		return nil, err
 	}

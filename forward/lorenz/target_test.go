@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/roadrunner/roadrunner/internal/datafile"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/lanes"
 )
@@ -144,7 +145,7 @@ func TestTrajectoryFiles(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		got, err := readTrajectory(setting.File(path), 4, 0.05)
+		got, err := readTrajectory(setting.File(path), datafile.Options{}, 4, 0.05)
 		if complaint == "" && (err != nil || !slices.EqualFunc(got, want, slices.Equal)) || complaint != "" && !strings.Contains(fmt.Sprint(err), complaint) {
 			t.Errorf("%q gives %v, %v", text, got, err)
 		}

@@ -13,9 +13,10 @@ import (
 
 // Likelihood is the settings that make a density of a forward model G: data ~ N(G(x), diag noise²).
 type Likelihood struct {
-	Data   Data           `json:"data,omitzero" help:"What was observed of the outputs: a list of numbers, or a CSV or Parquet file. Without it, the output is the log density."`
-	Column string         `json:"column,omitempty" help:"The column of the data file, if that has several."`
-	Noise  setting.Vector `json:"noise,omitzero" help:"The standard deviation of the errors in the data: one for all, or one for each."`
+	Data   Data             `json:"data,omitzero" help:"What was observed of the outputs: a list of numbers, or a CSV or Parquet file. Without it, the output is the log density."`
+	Read   datafile.Options `json:"read,omitzero" help:"How to read the data file, where it can be read in two ways."`
+	Column string           `json:"column,omitempty" help:"The column of the data file, if that has several."`
+	Noise  setting.Vector   `json:"noise,omitzero" help:"The standard deviation of the errors in the data: one for all, or one for each."`
 }
 
 // Data is observations, given in place or in a file.
@@ -70,7 +71,7 @@ func (l Likelihood) observations() ([]float64, error) {
 		}
 		return l.Data.Values, nil
 	}
-	table, err := datafile.Read(string(l.Data.File))
+	table, err := datafile.Read(string(l.Data.File), l.Read)
 	if err != nil {
 		return nil, setting.At("data", err)
 	}

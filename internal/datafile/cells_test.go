@@ -13,9 +13,11 @@ import (
 	"testing"
 )
 
-func parseText(text string) (*Table, error) {
+func parseText(text string) (*Table, error) { return parseWith(text, Options{}) }
+
+func parseWith(text string, options Options) (*Table, error) {
 	data := io.NewSectionReader(strings.NewReader(text), 0, int64(len(text)))
-	return parse("d.csv", data, func(use func(*io.SectionReader) error) error { return use(data) })
+	return parse("d.csv", options, data, func(use func(*io.SectionReader) error) error { return use(data) })
 }
 
 func TestCellsComeBackAsTheyWereWritten(t *testing.T) {
@@ -76,7 +78,7 @@ func TestAFileThatChangesInUseIsAnError(t *testing.T) {
 	var tables []*Table
 	for _, text := range []string{"town\nYork\n", "town\nBath\nHull\n"} {
 		err := os.WriteFile(path, []byte(text), 0o666)
-		table, readErr := Read(path)
+		table, readErr := Read(path, Options{})
 		if err = errors.Join(err, readErr); err != nil {
 			t.Fatal(err)
 		}

@@ -151,7 +151,7 @@ func TestReadRefusesFoldersPipesAndHugeFiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	for path, want := range map[string]string{dir: "not a plain file", pipe: "not a plain file", huge: "limit of 512 MB"} {
-		if _, err := Read(path); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Read(path, Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", path, err, want)
 		}
 	}

@@ -17,20 +17,26 @@ type version struct {
 	modified time.Time
 }
 
+// A reading is a version of a file, read in one way.
+type reading struct {
+	version
+	Options
+}
+
 // tables holds the tables that are still in use, so that the cases of a grid and the tasks of a run share one.
 var tables = struct {
 	sync.Mutex
-	of map[version]weak.Pointer[Table]
-}{of: map[version]weak.Pointer[Table]{}}
+	of map[reading]weak.Pointer[Table]
+}{of: map[reading]weak.Pointer[Table]{}}
 
 // Read reads the data file at path, which may be built in. Callers share the table.
-func Read(path string) (table *Table, err error) {
+func Read(path string, options Options) (table *Table, err error) {
 	tables.Lock()
 	defer tables.Unlock()
 	err = visit(path, func(v version, data *io.SectionReader) error {
-		if table = tables.of[v].Value(); table == nil {
-			table, err = parse(path, data, v.reopen)
-			tables.of[v] = weak.Make(table)
+		if table = tables.of[reading{v, options}].Value(); table == nil {
+			table, err = parse(path, options, data, v.reopen)
+			tables.of[reading{v, options}] = weak.Make(table)
 		}
 		return err
 	})

@@ -29,9 +29,10 @@ type Table struct {
 	// Columns holds the columns that have a name, in the file's order.
 	Columns []*Column
 
-	path   string
-	header place
-	rows   int
+	path    string
+	options Options
+	header  place
+	rows    int
 	// usualMark is the decimal mark that goes with the file's separator.
 	usualMark marks
 	// scan gives use each cell of some columns, in the order of the rows.
@@ -40,8 +41,8 @@ type Table struct {
 }
 
 // parse reads the table in data, to which reopen leads again later.
-func parse(path string, data *io.SectionReader, reopen func(use func(*io.SectionReader) error) error) (*Table, error) {
-	t := &Table{path: path, usualMark: point, reopen: reopen}
+func parse(path string, options Options, data *io.SectionReader, reopen func(use func(*io.SectionReader) error) error) (*Table, error) {
+	t := &Table{path: path, options: options, usualMark: point, reopen: reopen}
 	start := t.startDelimited
 	switch {
 	case startsWith(data, "PAR1\x15"):
