@@ -20,6 +20,7 @@ type state struct {
 	key                string
 	cache              *Cache
 	outputs            []layout
+	timing             Timing
 }
 
 // A coordinator starts every task, from one goroutine: a task that started
@@ -133,7 +134,7 @@ func (c *coordinator) start(ctx context.Context, group *errgroup.Group, t *Task)
 	if twin := c.first[t.key]; twin != nil {
 		if t.waitFor(twin); twin.finished {
 			c.worker.meter.add(Progress{Done: t.Cost, Reused: t.Cost})
-			c.finish(t, twin.outputs)
+			c.finish(t, twin.outputs, twin.timing)
 		}
 		return nil
 	}
@@ -161,10 +162,11 @@ func (c *coordinator) record(o outcome) {
 	c.times[a] = Time{a.group, a.name, c.times[a].Seconds + o.result.Seconds, c.times[a].Steps + o.task.Steps}
 	c.failures.merge(o.task, o.result.Failures)
 	c.warnings.merge(o.task, o.result.Warnings)
-	c.finish(o.task, o.result.Outputs)
+	c.finish(o.task, o.result.Outputs, o.result.Timing)
 }
 
-func (c *coordinator) finish(t *Task, outputs []layout) {
+func (c *coordinator) finish(t *Task, outputs []layout, timing Timing) {
+	t.timing = timing
 	c.unfinished--
 	for _, dependent := range t.dependents {
 		if dependent.missing--; dependent.missing == 0 {

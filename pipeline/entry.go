@@ -30,6 +30,7 @@ var errDamaged = errors.New("the cache entry is damaged")
 type Result struct {
 	Outputs  []layout `json:"outputs"`
 	Seconds  float64  `json:"seconds"`
+	Timing   Timing   `json:"timing,omitzero"`
 	Failures Messages `json:"failures,omitzero"`
 	Warnings Messages `json:"warnings,omitzero"`
 	// Round is that of the run that computed it.

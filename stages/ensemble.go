@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
 )
@@ -34,6 +35,7 @@ func (e *ensemble) record(m chains.Measure) {
 // runChains schedules the shards of an ensemble.
 func (s *stage) runChains(e *ensemble) {
 	e.work = &work{key: e.key, makeTasks: e.tasks, seconds: e.seconds, writes: e.Tables(e.target.Target)}
+	e.work.cell = &results.Cell{Stage: s.name, Target: e.target.stage, Case: e.target.values.String(), Sampler: e.sampler}
 	s.schedule(e.work)
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/panics"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/samplers"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
@@ -18,7 +19,7 @@ const maxSummarised = 4_000_000
 func (e *ensemble) rehearse(given config.Node) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = setting.Errorf("starts", "%s cannot start: panic: %v", e.sampler, cause)
+			err = setting.Errorf("starts", "%s cannot start: %v", e.sampler, panics.Error(cause))
 		}
 	}()
 	if bytes := e.LaneBytes(e.target.Target); bytes > chains.MaxBytes {

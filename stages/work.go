@@ -17,6 +17,8 @@ type work struct {
 	seconds func() float64
 	// local marks tasks that are too small to be worth sending to a cluster.
 	local bool
+	// cell is set if the tasks time a sampler.
+	cell *results.Cell
 	// writes counts the rows of all the tasks together.
 	writes []results.Rows
 
@@ -68,7 +70,7 @@ func (s *stage) steps(w *work) []publish.Step {
 	}
 	for i, task := range w.tasks {
 		task.Group, task.Label, task.Local, task.Cost = s.name, label, w.local, cost
-		steps[i] = publish.Step{Task: task, Key: keyValues}
+		steps[i] = publish.Step{Task: task, Key: keyValues, Cell: w.cell}
 		for _, r := range w.writes {
 			piece := publish.Piece{Table: s.tableName(r.Output), Output: r.Output}
 			if i == 0 {

@@ -37,7 +37,7 @@ func Load(dir string) (*Run, error) {
 		}
 	}
 	slices.SortFunc(run.Tables, func(a, b Table) int { return strings.Compare(a.Name, b.Name) })
-	for _, t := range folder.Times {
+	for _, t := range folder.SamplerTimes() {
 		if t.Steps > 0 {
 			run.Times = append(run.Times, Amount{Key{Table: t.Group, Sampler: t.Account, Metric: "ns per step"}, 1e9 * t.Seconds / float64(t.Steps)})
 		}

@@ -29,6 +29,8 @@ type Step struct {
 	// Key holds a value for each key column of the pieces' tables.
 	Key    []table.Value
 	Pieces []Piece
+	// Cell, if set, is what the task's timing counts for. The steps of a cell come together.
+	Cell *results.Cell
 }
 
 // A Piece is an output, written by a table.Writer, that holds rows of a table.

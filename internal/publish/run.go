@@ -75,6 +75,8 @@ func run(ctx context.Context, dir string, plan Plan, options Options) (summary p
 	if err := beginAttempt(dir, &options.Options); err != nil {
 		return summary, err
 	}
+	var timed timesheet
+	plan.Steps = timed.noting(plan.Steps)
 	tasks, splitters := plan.tasks()
 	summary, err = pipeline.Run(ctx, cache, tasks, options.Options)
 	if stopped, ok := errors.AsType[*pipeline.TaskError](err); ok && stopped.Task.Volatile && !outOfSpace(err) {
@@ -88,6 +90,7 @@ func run(ctx context.Context, dir string, plan Plan, options Options) (summary p
 	for _, t := range summary.Times {
 		manifest.Times = append(manifest.Times, results.Time(t))
 	}
+	manifest.CellTimes = timed.cellTimes()
 	if options.Notify == nil {
 		options.Notify = func(string) {}
 	}

@@ -47,10 +47,11 @@ type Manifest struct {
 	Started  time.Time `json:"started"`
 	Finished time.Time `json:"finished"`
 	// Failures and Warnings are what the tasks reported.
-	Failures Messages `json:"failures,omitzero"`
-	Warnings Messages `json:"warnings,omitzero"`
-	Times    []Time   `json:"times"`
-	Tables   []Table  `json:"tables"`
+	Failures  Messages   `json:"failures,omitzero"`
+	Warnings  Messages   `json:"warnings,omitzero"`
+	Times     []Time     `json:"times"`
+	CellTimes []CellTime `json:"cell_times,omitempty"`
+	Tables    []Table    `json:"tables"`
 }
 
 // TableNames lists the tables in order.
@@ -66,14 +67,6 @@ func (m Manifest) TableNames() []string {
 type Messages struct {
 	Count int      `json:"count"`
 	First []string `json:"first"`
-}
-
-// A Time is what the tasks of one stage took, for one sampler or other account.
-type Time struct {
-	Group   string  `json:"group"`
-	Account string  `json:"account,omitempty"`
-	Seconds float64 `json:"seconds"`
-	Steps   int64   `json:"steps,omitempty"`
 }
 
 // An Experiment is what was asked for, with every setting resolved.

@@ -39,11 +39,14 @@ func New(series, steps int, create func() (*os.File, error)) *Spool {
 // Steps is the number of steps that every series has.
 func (s *Spool) Steps() int { return s.steps }
 
+// Full reports whether the next Write sends a page to the file.
+func (s *Spool) Full() bool { return s.next == 0 && s.steps > 0 && s.steps%s.pageSteps == 0 }
+
 // Write appends one value to each of the next series. After the last series
 // comes the first again, in a later call.
 func (s *Spool) Write(values []float64) error {
 	offset := s.steps % s.pageSteps
-	if s.next == 0 && offset == 0 && s.steps > 0 {
+	if offset == 0 && s.Full() {
 		if err := s.spill(); err != nil {
 			return fmt.Errorf("spooling to disk: %w", err)
 		}

@@ -3,9 +3,11 @@ package chains
 import (
 	"context"
 	"errors"
-	"fmt"
+	"runtime"
 
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/panics"
+	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/samplers"
 	"github.com/roadrunner/roadrunner/stages/metrics"
 )
@@ -17,6 +19,7 @@ type block struct {
 	// replicates take the first lanes. Any others run the replicates that would follow, unseen.
 	replicates Range
 	sampler    samplers.Sampler
+	stopwatch  *stopwatch
 
 	totals    *totals
 	recorders *recorders
@@ -41,12 +44,18 @@ type keeper interface {
 
 // runBlock writes all the outputs of the replicates, or none and returns a [*failure].
 func (w *worker) runBlock(ctx context.Context, replicates Range) error {
+	if !w.outside() {
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+	}
 	b := &block{Block: &samplers.Block{}, worker: w, replicates: replicates}
 	defer b.close()
 	outcomes, err := b.run(ctx)
 	if err != nil {
 		return err
 	}
+	steps := int64(replicates.Count) * int64(len(b.Chains)) * int64(b.Iteration)
+	w.job.AddTiming(pipeline.Timing{Own: b.stopwatch.read(), Wall: w.outside(), Repeats: replicates.Count, Steps: steps})
 	for _, k := range b.keepers {
 		if err := k.write(b); err != nil {
 			return err
@@ -58,7 +67,7 @@ func (w *worker) runBlock(ctx context.Context, replicates Range) error {
 func (b *block) run(ctx context.Context) (outcomes []Outcome, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = b.failed(fmt.Errorf("panic: %v", cause))
+			err = b.failed(panics.Error(cause))
 		}
 	}()
 	if err := b.start(); err != nil {
@@ -75,6 +84,7 @@ func (b *block) run(ctx context.Context) (outcomes []Outcome, err error) {
 			return nil, err
 		}
 	}
+	defer b.stopwatch.pause()()
 	// An energy may well be level far from its minimum.
 	if _, harmless := b.worker.target.(forward.Vectorised); harmless && b.annealing == nil {
 		if err := b.Adrift(); err != nil {
@@ -103,9 +113,12 @@ func (b *block) start() error {
 	}
 	b.Block = started
 	b.Iterations, b.BurnIn = w.Iterations(), w.BurnIn
+	b.stopwatch = startStopwatch(w.clock(), wallClock())
 	if b.sampler, err = w.Algorithm().Start(started); err != nil {
 		return b.failed(err)
 	}
+	b.stopwatch.read()
+	defer b.stopwatch.pause()()
 	if b.annealing = newAnnealLog(b); b.annealing != nil {
 		b.watchers = append(b.watchers, b.annealing)
 	}
@@ -134,8 +147,20 @@ func (b *block) step(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	// The watchers set to work after the burn-in, and take their memory in the first step.
+	if b.Iteration == b.worker.BurnIn || b.Iteration == b.worker.BurnIn+1 {
+		b.stopwatch.read()
+	}
+	probing := b.stopwatch.probing()
+	if probing {
+		b.stopwatch.begin()
+	}
 	if err := b.Advance(b.sampler); err != nil {
 		return b.failed(err)
+	}
+	if probing {
+		b.stopwatch.moved()
+		defer b.stopwatch.watched()
 	}
 	if b.Iteration > b.worker.BurnIn {
 		b.totals.record(b.Observe())
@@ -160,6 +185,7 @@ func (b *block) show() error {
 
 // snapshot adds the present state of each lane to its outcome.
 func (b *block) snapshot(ctx context.Context, outcomes []Outcome) error {
+	defer b.stopwatch.pause()()
 	if err := b.RunOff(); err != nil {
 		return b.failed(err)
 	}

@@ -44,6 +44,9 @@ func (k *drawKeeper) watch(b *block) error {
 	if step := b.Iteration - b.worker.BurnIn; step <= 0 || step%b.worker.Keep.Thin != 0 {
 		return nil
 	}
+	if k.Full() {
+		defer b.stopwatch.pause()()
+	}
 	for _, chain := range b.Observe() {
 		err := k.Write(chain.LogDensity[:k.lanes])
 		for v := 0; v < k.rows-1 && err == nil; v++ {

@@ -42,6 +42,9 @@ func (k *historyKeeper) watch(b *block) (err error) {
 	if b.Iteration%k.stride != 0 && b.Iteration != b.worker.Iterations() {
 		return nil
 	}
+	if k.stride > 1 {
+		defer b.stopwatch.pause()()
+	}
 	for lane := range k.lanes {
 		h := &k.lanes[lane]
 		if h.file == nil {

@@ -58,6 +58,9 @@ func (r *recorders) watch(b *block) error {
 	if b.Iteration <= b.worker.BurnIn {
 		return nil
 	}
+	if r.spool != nil && r.spool.Full() {
+		defer b.stopwatch.pause()()
+	}
 	chains := b.Observe()
 	for _, recorder := range r.live {
 		if recorder != nil {

@@ -35,6 +35,20 @@ type worker struct {
 	draws metrics.Draws
 }
 
+func (w *worker) outside() bool {
+	_, outside := w.target.(forward.Outside)
+	return outside
+}
+
+// clock is what times the sampler. The CPU time of a model in another process is out of
+// sight, so the wait for it stands in: otherwise its evaluations would seem to be free.
+func (w *worker) clock() clock {
+	if w.outside() {
+		return wallClock()
+	}
+	return threadClock()
+}
+
 func runShard(ctx context.Context, job *pipeline.Job, shard Shard) error {
 	target, err := shard.Target.Build(job)
 	if err != nil {
