@@ -19,7 +19,7 @@ func registerCategories(name, signature string, arity int, probabilities func(c 
 	registerLaw(name, signature, arity, arity, func(c *compiler, at ast.Node, arguments []ast.Node) law {
 		args, subject := c.compileAll(arguments), "the probabilities of "+name
 		c.limitWeights(args[arity-1], subject)
-		return categorical{at, c.weights(probabilities(c, at, args), subject), name == "ordered_logistic"}
+		return categorical{at, c.weights(probabilities(c, at, args), subject), name == "ordered_logistic", arguments[0]}
 	})
 }
 
@@ -61,10 +61,15 @@ type categorical struct {
 	at ast.Node
 	weights
 	ordered bool
+	// entries has one for each category, unless they are ordered.
+	entries ast.Node
 }
 
 func (l categorical) logDensity(c *compiler, x value) logDensity {
 	g, count := c.g, len(l.nodes)
+	if !l.ordered {
+		c.labelBy(x, l.entries)
+	}
 	if c.labelled(x) {
 		if l.ordered {
 			panic(c.mistakef(x.at, "texts do not show the order of the categories; number them from 1 in the file"))

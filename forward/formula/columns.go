@@ -20,9 +20,7 @@ func init() {
 	functions["levels"] = function{"labels", 1, 1, func(c *compiler, _ ast.Node, args []value) value {
 		return value{node: c.g.Number(c.groups(args[0]).Bounds.High)}
 	}}
-	functions["group"] = function{"labels", 1, 1, func(c *compiler, _ ast.Node, args []value) value {
-		return value{node: c.groups(args[0])}
-	}}
+	functions["group"] = function{"labels", 1, 1, (*compiler).numberGroups}
 }
 
 func (s *script) columnNames() (names []string) {

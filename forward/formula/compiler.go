@@ -31,6 +31,7 @@ type compiler struct {
 	pairs  int
 	// entriesMade adds up the lengths of the values so far.
 	entriesMade int
+	axes        axes
 }
 
 // A frame is the expression being compiled.
@@ -43,7 +44,7 @@ type frame struct {
 }
 
 func (s *script) newCompiler(unknown func(name string) *graph.Node) *compiler {
-	return &compiler{script: s, g: graph.New(), unknown: unknown, known: map[string]*value{}, columns: map[*datafile.Column]*graph.Node{}}
+	return &compiler{script: s, g: graph.New(), unknown: unknown, known: map[string]*value{}, columns: map[*datafile.Column]*graph.Node{}, axes: newAxes()}
 }
 
 type mistake struct{ error }
@@ -109,6 +110,7 @@ func (c *compiler) compile(node ast.Node) value {
 			panic(c.mistakef(node, "by here, the formula's operations have passed the limit of %d entries, and %d more for each row of data; use fewer or shorter vectors", mostEntries, mostColumns))
 		}
 	}
+	c.follow(node, v)
 	return v
 }
 

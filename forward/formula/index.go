@@ -25,6 +25,7 @@ func (c *compiler) index(n *ast.MemberNode) value {
 // positions reads an index into of, and returns the rows from 0.
 func (c *compiler) positions(index, of value) []int {
 	length := c.length(of)
+	c.labelBy(index, of.at)
 	if c.labelled(index) {
 		groups := c.groups(index)
 		if count := int(groups.Bounds.High); count > length {

@@ -30,6 +30,7 @@ type compiled struct {
 	terms        []term
 	total        *graph.Node
 	derived      []*graph.Node
+	labels       []string
 	observations int
 	hidden       bool
 	// bytes is the memory of the nodes, apart from the data file's own numbers.
@@ -89,6 +90,7 @@ func (s *script) compile(w window) (*compiled, error) {
 		for _, l := range s.Let {
 			c.declared(nil, l.Name)
 		}
+		out.labels = c.variableLabels(out)
 	})
 }
 
