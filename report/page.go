@@ -109,7 +109,7 @@ func newPage(run *results.Folder, pictures []picture, graph picture) (p page, er
 		seconds += t.Seconds
 	}
 	p.Seconds = rounded(seconds, 2)
-	p.Files, err = rowView(listOfTables(run), pageRows)
+	p.Files, err = rowView(listOfTables(run), nil, pageRows)
 	return p, err
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/sheet"
+	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
 // A Format is a way to print a table. A *Format can serve as a command's flag.
@@ -88,9 +89,12 @@ func view(run *results.Folder, s source, limit int) ([]sheet.Sheet, error) {
 		return aggregateView(run, s.table.Name, limit)
 	case s.rows > 0 && s.table.IsMainOf(results.Compare):
 		return compareView(run, s.table.Name, limit)
-	default:
-		return rowView(s, limit)
 	}
+	labels, err := finished.ReadLabels(run, s.table.Stage)
+	if err != nil {
+		return nil, err
+	}
+	return rowView(s, labels, limit)
 }
 
 // widthOf is the width of a terminal, or else of a wide editor.

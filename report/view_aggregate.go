@@ -28,7 +28,7 @@ func aggregateView(run *results.Folder, name string, limit int) ([]sheet.Sheet, 
 		last.Notes = append(last.Notes, "Values are at the last iteration; the table also holds earlier checkpoints.")
 	}
 	if slices.ContainsFunc(rows, func(e finished.Estimate) bool { return math.IsNaN(e.Mean) }) {
-		last.Notes = append(last.Notes, "n/a: no replicate has a value for this metric.")
+		last.Notes = append(last.Notes, "n/a: no replicate has a value for this metric, or the variable is undefined or infinite in some kept draws.")
 	}
 	if ranked, ok := ranking(run, name, rows); ok {
 		sheets = append(sheets, ranked)
@@ -77,7 +77,42 @@ func samplersAcross(name, baseline string, rows []finished.Estimate, limit int) 
 	}
 	if paired {
 		last := &sheets[len(sheets)-1]
-		last.Notes = append(last.Notes, "Differences from "+baseline+" are paired by replicate.")
+		last.Notes = append(last.Notes, differenceNotes(baseline, rows)...)
 	}
 	return sheets
+}
+
+// differenceNotes say what was subtracted, and why a difference is missing.
+func differenceNotes(baseline string, rows []finished.Estimate) []string {
+	type subject struct {
+		target   finished.Target
+		quantity finished.Quantity
+	}
+	ran, ends := map[finished.Target]bool{}, map[subject]int64{}
+	for _, e := range rows {
+		if e.Sampler == baseline {
+			ran[e.Target], ends[subject{e.Target, e.Quantity}] = true, e.Iteration
+		}
+	}
+	notes := []string{"Differences from " + baseline + " are paired by replicate."}
+	for _, e := range rows {
+		var note string
+		switch end, measured := ends[subject{e.Target, e.Quantity}]; {
+		case e.Sampler == baseline:
+		case !ran[e.Target]:
+			note = "A difference is n/a on a target that " + baseline + " did not run on."
+		case !measured:
+			note = "A difference is n/a for a metric or variable that was not measured for " + baseline + "."
+		case math.IsNaN(e.Difference) && math.IsInf(e.Mean, 0):
+			note = "A difference is n/a between infinite values."
+		case math.IsNaN(e.Difference):
+			note = "A difference is n/a where no replicate has a value for both samplers at the iterations that were paired."
+		case end != e.Iteration:
+			note = "The samplers end at different iterations, and each is taken at its last."
+		}
+		if note != "" && !slices.Contains(notes, note) {
+			notes = append(notes, note)
+		}
+	}
+	return notes
 }

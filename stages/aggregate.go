@@ -64,6 +64,11 @@ func (settings *aggregateSettings) baselines(measurements []*measurement) (map[*
 	return baselines, nil
 }
 
+// outputs returns the rows of all the shards, and then the void series of all.
+func (m *measurement) outputs() []pipeline.Output {
+	return append(m.work.outputs(results.Main), m.work.outputs(voidOutput)...)
+}
+
 // aggregate schedules the average of a measurement, and hands it on. Where the
 // stage is paired but this target has no baseline, the differences are null.
 func (s *stage) aggregate(m, baseline *measurement, paired bool) {
@@ -71,10 +76,10 @@ func (s *stage) aggregate(m, baseline *measurement, paired bool) {
 		key: m.key, local: true, writes: []results.Rows{{Output: results.Main, Columns: aggregateColumns(paired), Count: m.size()}},
 		seconds: func() float64 { return float64(m.Replicates*m.size()) * valueSeconds / 4 },
 		makeTasks: single(func() *pipeline.Task {
-			inputs := m.work.outputs(results.Main)
-			spec := aggregateSpec{Layout: m.layout, Shards: len(inputs)}
+			inputs := m.outputs()
+			spec := aggregateSpec{Layout: m.layout, Inputs: len(inputs)}
 			if baseline != nil {
-				spec.Baseline, inputs = &baseline.layout, append(inputs, baseline.work.outputs(results.Main)...)
+				spec.Baseline, inputs = &baseline.layout, append(inputs, baseline.outputs()...)
 			}
 			return aggregateKind.Task(spec, inputs...)
 		}),

@@ -152,6 +152,7 @@ func (s *stage) anneal(ensembles []*ensemble) error {
 		}
 		s.runChains(e)
 		s.schedule(w)
+		s.listLabels(e.target)
 		s.give(e)
 		resolved = append(resolved, e.resolve())
 	}
@@ -163,7 +164,7 @@ func (e *ensemble) survey(v verdict) optima.Survey {
 	a, space := e.Anneal, forward.SpaceOf(e.target.Target)
 	s := optima.Survey{
 		Likeness:   optima.Likeness{Polished: a.Polish, Likelihood: a.Likelihood(), Varying: e.target.varies(), Alike: alikeRows(space)},
-		Replicates: e.Count, Variables: e.target.Variables(), Readings: a.Readings,
+		Replicates: e.Count, Variables: e.target.Variables(), Labels: forward.LabelsOf(e.target.Target), Readings: a.Readings,
 		Theorems: v.theorems(), Gamma0: v.gamma0,
 	}
 	for _, t := range a.Readings {

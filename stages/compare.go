@@ -23,7 +23,7 @@ type compareSettings struct {
 	Read    datafile.Options `json:"read,omitzero" help:"How to read the file, where it can be read in two ways."`
 }
 
-var compareColumns = table.NewSchema(column.Iteration, column.Metric, column.Variable, column.Mean, column.Reference, column.Z, column.Verdict)
+var compareColumns = table.NewSchema(column.Iteration, column.Metric, column.Variable, column.VariableLabel, column.Mean, column.Reference, column.Z, column.Verdict)
 
 // A compareSpec lists the comparisons of one cell.
 type compareSpec struct {
@@ -85,7 +85,7 @@ var compareKind = pipeline.Register("compare", func(_ context.Context, job *pipe
 	if err != nil {
 		return err
 	}
-	iterations, names, variables := column.Iteration.Of(in), column.Metric.Of(in), column.Variable.Of(in)
+	iterations, names, variables, labels := column.Iteration.Of(in), column.Metric.Of(in), column.Variable.Of(in), column.VariableLabel.Of(in)
 	counts, means, sds, errors := column.Replicates.Of(in), column.Mean.Of(in), column.SD.Of(in), column.MCSE.Of(in)
 	out := table.NewWriter(job.Output(results.Main), compareColumns)
 	for _, m := range spec.Matches {
@@ -96,7 +96,7 @@ var compareKind = pipeline.Register("compare", func(_ context.Context, job *pipe
 			// Two means that both have no error differ by no number of errors.
 			c.Z = math.NaN()
 		}
-		out.Row(iterations[i], names[i], variables[i], means[i], m.Mean, c.Z, string(c.Verdict))
+		out.Row(iterations[i], names[i], variables[i], labels[i], means[i], m.Mean, c.Z, string(c.Verdict))
 	}
 	return out.Close()
 })

@@ -87,6 +87,7 @@ func (r *references) findKeys(values caseColumns) (err error) {
 	add(column.Iteration.Field(), func(_ key, s series) string { return strconv.Itoa(s.iteration) })
 	add(column.Metric.Field(), func(_ key, s series) string { return s.Metric })
 	add(column.Variable.Field(), func(_ key, s series) string { return s.Variable })
+	add(column.VariableLabel.Field(), func(_ key, s series) string { return s.Label })
 	return err
 }
 
@@ -178,6 +179,8 @@ func (r *references) join(texts []string) string {
 		if k.anyCase {
 			texts[i] = strings.ToLower(texts[i])
 		}
+		// A table that was printed as CSV has an apostrophe before a label such as -1.
+		texts[i] = strings.TrimPrefix(texts[i], "'")
 	}
 	return strings.Join(texts, "\x00")
 }

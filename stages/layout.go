@@ -1,6 +1,9 @@
 package stages
 
 import (
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/sheet"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
 	"github.com/roadrunner/roadrunner/stages/metrics"
 )
@@ -13,11 +16,15 @@ type layout struct {
 	Quantities []quantity `json:"quantities"`
 }
 
-// A quantity is a metric, with the name of its variable if it is per variable.
+// A quantity is a metric, with the name and label of its variable if it is per variable.
 type quantity struct {
 	Metric   string `json:"metric"`
 	Variable string `json:"variable"`
+	Label    string `json:"label,omitempty"`
 }
+
+// shown names the variable in a message.
+func (q quantity) shown() string { return sheet.Printable(column.Labelled(q.Variable, q.Label)) }
 
 // A series is one quantity at one iteration, which has a value in each replicate.
 type series struct {
@@ -27,14 +34,22 @@ type series struct {
 
 func (l layout) size() int { return len(l.Iterations) * len(l.Quantities) }
 
+func (l layout) last() int { return l.Iterations[len(l.Iterations)-1] }
+
 // series returns what the row with index i of each replicate holds.
 func (l layout) series(i int) series {
 	return series{l.Iterations[i/len(l.Quantities)], l.Quantities[i%len(l.Quantities)]}
 }
 
-func quantityOf(m chains.Measure, variables []string) quantity {
-	if metric, _ := metrics.Lookup(m.Metric); metric.PerVariable {
-		return quantity{m.Metric, variables[m.Variable]}
+// quantitiesOf names what each measure takes of a target.
+func quantitiesOf(measures []chains.Measure, t forward.Target) []quantity {
+	variables, labels := t.Variables(), forward.LabelsOf(t)
+	quantities := make([]quantity, len(measures))
+	for i, m := range measures {
+		quantities[i].Metric = m.Metric
+		if metric, _ := metrics.Lookup(m.Metric); metric.PerVariable {
+			quantities[i].Variable, quantities[i].Label = variables[m.Variable], labels[m.Variable]
+		}
 	}
-	return quantity{Metric: m.Metric}
+	return quantities
 }

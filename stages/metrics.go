@@ -136,14 +136,12 @@ const valueSeconds = 1e-6
 
 // measure schedules the measures of an ensemble, and hands the measurement on.
 func (s *stage) measure(e *ensemble, measures []chains.Measure) {
-	m := &measurement{key: e.key, layout: layout{Replicates: e.Count, Iterations: e.Checkpoints}}
-	variables := e.target.Variables()
+	m := &measurement{key: e.key, layout: layout{Replicates: e.Count, Iterations: e.Checkpoints, Quantities: quantitiesOf(measures, e.target.Target)}}
 	for _, measure := range measures {
 		metric, _ := metrics.Lookup(measure.Metric)
 		if metric.FromSummaries == nil {
 			e.record(measure)
 		}
-		m.Quantities = append(m.Quantities, quantityOf(measure, variables))
 	}
 	values := m.Replicates * m.size()
 	m.work = s.schedule(&work{

@@ -14,7 +14,7 @@ import (
 	"github.com/roadrunner/roadrunner/stages/metrics"
 )
 
-var metricColumns = table.NewSchema(column.Replicate, column.Iteration, column.Metric, column.Variable, column.Value)
+var metricColumns = table.NewSchema(column.Replicate, column.Iteration, column.Metric, column.Variable, column.VariableLabel, column.Value)
 
 // A measureSpec says how to turn a shard's outcomes into rows of a metrics table.
 type measureSpec struct {
@@ -39,12 +39,16 @@ var measureKind = pipeline.Register("measure", func(ctx context.Context, job *pi
 	if err != nil {
 		return err
 	}
+	quantities := quantitiesOf(spec.Measures, target)
+	if err := reportVoid(job, spec.voidUndefined(values, outcomes), quantities); err != nil {
+		return err
+	}
 	var iterations []int64
-	var names, variables []string
+	var names, variables, labels []string
 	for _, iteration := range spec.Checkpoints {
-		for _, m := range spec.Measures {
-			q := quantityOf(m, target.Variables())
-			iterations, names, variables = append(iterations, int64(iteration)), append(names, q.Metric), append(variables, q.Variable)
+		for _, q := range quantities {
+			iterations, names = append(iterations, int64(iteration)), append(names, q.Metric)
+			variables, labels = append(variables, q.Variable), append(labels, q.Label)
 		}
 	}
 	out := table.NewWriter(job.Output(results.Main), metricColumns)
@@ -53,6 +57,7 @@ var measureKind = pipeline.Register("measure", func(ctx context.Context, job *pi
 		column.Iteration.Append(out, iterations...)
 		column.Metric.Append(out, names...)
 		column.Variable.Append(out, variables...)
+		column.VariableLabel.Append(out, labels...)
 		column.Value.Append(out, values[i]...)
 	}
 	return out.Close()

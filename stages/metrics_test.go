@@ -124,9 +124,9 @@ func TestTablesHaveTheDocumentedColumns(t *testing.T) {
 	writeFile(t, dir, "reference.csv", "metric,variable,mean,mcse\nestimate,x1,0,1\n")
 	plan := must(planText(dir, strings.Replace(paired, "burn_in: 0", "keep: {draws: true}", 1)+"compare: {from: aggregate, against: reference.csv}"))(t)
 	want := map[string]string{
-		"metrics":      "replicate iteration metric variable value",
-		"aggregate":    "iteration metric variable replicates failed mean mcse sd min q05 median q95 max difference difference_mcse",
-		"compare":      "iteration metric variable mean reference z verdict",
+		"metrics":      "replicate iteration metric variable variable_label value",
+		"aggregate":    "iteration metric variable variable_label replicates failed mean mcse sd min q05 median q95 max difference difference_mcse",
+		"compare":      "iteration metric variable variable_label mean reference z verdict",
 		"sample_draws": "replicate chain iteration log_density x1 x2",
 	}
 	for _, table := range must(plan.Work("", ""))(t).Tables {

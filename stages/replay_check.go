@@ -41,6 +41,9 @@ func (r *Replay) checkedTables() (tables []results.Table) {
 		for _, t := range s.tables {
 			telling := t.Kind == results.Metrics || t.Output() == results.Failures || s == last && t.Output() == results.Draws
 			if telling && r.original.Has(t.Stage, t.Output()) {
+				// An earlier release stored fewer columns.
+				stored, _ := r.original.Table(t.Name)
+				t.Columns = slices.DeleteFunc(slices.Clone(t.Columns), func(f table.Field) bool { return !slices.Contains(stored.Columns, f) })
 				tables = append(tables, t)
 			}
 		}

@@ -119,6 +119,7 @@ func (s *stage) sample(ensembles []*ensemble) {
 		reviews = append(reviews, s.review(e))
 		if e.Keep.Draws && (i == 0 || e.target != ensembles[i-1].target) {
 			s.drawTruth(e.target)
+			s.listLabels(e.target)
 		}
 		s.give(e)
 		resolved = append(resolved, e.resolve())

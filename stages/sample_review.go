@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/sheet"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
@@ -86,7 +88,8 @@ var warningKind = pipeline.Register("warnings", func(_ context.Context, job *pip
 		if err != nil {
 			return err
 		}
-		review := chainReview{column.Replicates.Of(row)[0], column.Stuck.Of(row)[0], column.Disagreeing.Of(row)[0], column.Rhat.Of(row)[0], column.Variable.Of(row)[0]}
+		variable := sheet.Printable(column.Labelled(column.Variable.Of(row)[0], column.VariableLabel.Of(row)[0]))
+		review := chainReview{column.Replicates.Of(row)[0], column.Stuck.Of(row)[0], column.Disagreeing.Of(row)[0], column.Rhat.Of(row)[0], variable}
 		for j, t := range troubles {
 			if severity, evidence := t.judge(review); severity > 0 {
 				findings[j] = append(findings[j], finding{severity, cell + " (" + evidence + ")"})
@@ -129,7 +132,7 @@ func (s *stage) review(e *ensemble) *work {
 		makeTasks: single(func() *pipeline.Task {
 			return chains.Review{
 				Replicates: e.Count, Chains: len(e.Starts), Kept: e.Kept(),
-				Variables: variables, Recorded: e.Recorded, Output: results.Main,
+				Variables: variables, Labels: forward.LabelsOf(e.target.Target), Recorded: e.Recorded, Output: results.Main,
 			}.Task(e.work.outputs(chains.Outcomes))
 		}),
 	})

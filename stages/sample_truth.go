@@ -19,7 +19,7 @@ import (
 // A report reads only tables, so the truth that it draws behind the draws is stored too, at so many points.
 const gridPoints, exactDraws = 401, 2000
 
-var marginalColumns = table.NewSchema(column.Variable, column.X, column.Density)
+var marginalColumns = table.NewSchema(column.Variable, column.VariableLabel, column.X, column.Density)
 
 func exactColumns(t forward.Target) table.Schema {
 	return table.NewSchema(column.Region, table.Float(t.Variables()[0]), table.Float(t.Variables()[1]))
@@ -57,6 +57,7 @@ var truthKind = pipeline.Register("truth", func(_ context.Context, job *pipeline
 
 // writeMarginals spans each grid a little beyond the bulk of the draws.
 func writeMarginals(out *table.Writer, target forward.Target, draws *lanes.Mat) error {
+	labels := forward.LabelsOf(target)
 	for v, name := range target.Variables() {
 		sorted := stats.Sort(draws.Row(v))
 		low, high := sorted.Quantile(0.005), sorted.Quantile(0.995)
@@ -64,7 +65,7 @@ func writeMarginals(out *table.Writer, target forward.Target, draws *lanes.Mat) 
 			share := math.FMA(1.4, float64(i)/(gridPoints-1), -0.2)
 			x := math.FMA(share, high-low, low)
 			if density := target.(forward.Marginal).MarginalDensity(v, x); !math.IsNaN(density) {
-				out.Row(name, x, density)
+				out.Row(name, labels[v], x, density)
 			}
 		}
 	}

@@ -20,7 +20,7 @@ const statisticsOutput, fitsOutput = "statistics", "fits"
 
 var (
 	statisticsColumns = table.NewSchema(column.Replicate, column.Statistic, column.Value)
-	closureColumns    = table.NewSchema(column.Degree, column.Variable, column.Value, column.Residual)
+	closureColumns    = table.NewSchema(column.Degree, column.Variable, column.VariableLabel, column.Value, column.Residual)
 	timeColumns       = table.NewSchema(column.Replicate, column.Time)
 )
 
@@ -129,7 +129,7 @@ var fitKind = pipeline.Register("fit", func(_ context.Context, job *pipeline.Job
 	for degree := 1; degree <= lorenz.FittedDegree; degree++ {
 		theta, residual := all.Closure(degree)
 		for i, value := range theta {
-			out.Row(degree, lorenz.Coefficient(i), value, residual)
+			out.Row(degree, lorenz.Coefficient(i), "", value, residual)
 		}
 	}
 	return out.Close()

@@ -19,6 +19,7 @@ func TestStoredRunStillOpens(t *testing.T) {
 	must(t, os.CopyFS(dir, os.DirFS(stored)))
 	start(t, "compare", stored, dir).exits(0)
 	start(t, "report", dir).exits(0)
+	start(t, "replay", dir, "--case", "d=2", "--sampler", "am", "--replicate", "3").exits(0)
 
 	small := experiment{"testdata/small.yaml"}
 	want, _ := small.unbroken(t)

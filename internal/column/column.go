@@ -13,11 +13,12 @@ const (
 
 // The columns of a metrics table.
 const (
-	Replicate = table.Int("replicate")
-	Iteration = table.Int("iteration")
-	Metric    = table.Text("metric")
-	Variable  = table.Text("variable")
-	Value     = table.Float("value")
+	Replicate     = table.Int("replicate")
+	Iteration     = table.Int("iteration")
+	Metric        = table.Text("metric")
+	Variable      = table.Text("variable")
+	VariableLabel = table.Text("variable_label")
+	Value         = table.Float("value")
 )
 
 // The further columns of an aggregate table.

@@ -22,6 +22,7 @@ const (
 	Main       = "rows"
 	Failures   = "failures"
 	Draws      = "draws"
+	Labels     = "labels"
 	Regions    = "regions"
 	Adaptation = "adaptation"
 	Marginals  = "marginals"

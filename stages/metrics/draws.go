@@ -8,7 +8,7 @@ import (
 // Draws holds the kept states of one variable in one replicate. Several metrics
 // measure the same Draws in turn, so none may change the states.
 type Draws struct {
-	// Chains holds each chain's states, in order.
+	// Chains holds each chain's states, in order. None is NaN.
 	Chains [][]float64
 	// Variable is an index into the variables of Target.
 	Target   forward.Target

@@ -8,6 +8,7 @@ import (
 	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
+	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
 func init() { register(20, outputOf(results.Ends), ends) }
@@ -32,13 +33,20 @@ func ends(r *run, t results.Table) ([]Figure, error) {
 	for _, f := range t.Columns[t.Columns.Index(string(column.OnBound))+1:] {
 		names = append(names, f.Name)
 	}
+	labels, err := finished.ReadLabels(r.Folder, t.Stage)
+	if err != nil {
+		return nil, err
+	}
 	var cells [4]ending
+	var targets [len(cells)]finished.Target
 	titles, more, err := firstCells(r, t, len(cells), func(b table.Batch) func(cell, row int) {
 		optima, replicates, values := column.Optimum.Of(b), column.Replicate.Of(b), make([][]float64, len(names))
 		for i, name := range names {
 			values[i] = table.Float(name).Of(b)
 		}
+		stages, cases := column.Target.Of(b), column.Case.Of(b)
 		return func(cell, row int) {
+			targets[cell] = finished.Target{Stage: stages[row], Case: cases[row]}
 			group := &cells[cell][namedOptima]
 			if n := optima[row]; 1 <= n && n <= namedOptima {
 				group = &cells[cell][n-1]
@@ -62,7 +70,7 @@ func ends(r *run, t results.Table) ([]Figure, error) {
 	for i, title := range titles {
 		panels = append(panels, cells[i].shares(title))
 		for v, name := range shown {
-			panels = append(panels, cells[i].strips(v, name))
+			panels = append(panels, cells[i].strips(v, labels.Show(name, targets[i])))
 		}
 	}
 	return []Figure{{

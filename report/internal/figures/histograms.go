@@ -3,6 +3,7 @@ package figures
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/results"
@@ -38,7 +39,7 @@ func histograms(r *run, t results.Table) ([]Figure, error) {
 	for _, target := range targets {
 		for _, variable := range first(target.Items[0].Variables, max(variablesEach(len(targets)), min(2, 4/len(targets)))) {
 			p := histogramPanel(r, target.Items, variable, truths[marginal{target.Key, variable}])
-			p.title = excerpt.Name(target.Key)
+			p.title, p.x.label = excerpt.Name(target.Key), excerpt.Labels.Show(variable, target.Key)
 			panels = append(panels, p)
 		}
 	}
@@ -51,11 +52,21 @@ func histograms(r *run, t results.Table) ([]Figure, error) {
 }
 
 // variablesCut owns up to a figure with fewer panels than its subjects have variables.
-func variablesCut(e finished.Excerpt, panels, subjects int) string {
-	if slices.ContainsFunc(e.Cells, func(d *finished.Draws) bool { return len(d.Variables)*subjects > panels }) {
-		return " Only the first variables are shown."
+func variablesCut(e finished.Excerpt, panels, subjects int) (caption string) {
+	var undefined []string
+	for _, d := range e.Cells {
+		for _, variable := range d.Undefined {
+			undefined = append(undefined, e.Labels.Show(variable, d.Target))
+		}
 	}
-	return ""
+	if undefined != nil {
+		slices.Sort(undefined)
+		caption = " Left out where it is undefined in some draws: " + strings.Join(first(slices.Compact(undefined), mostPanels), ", ") + "."
+	}
+	if slices.ContainsFunc(e.Cells, func(d *finished.Draws) bool { return len(d.Variables)*subjects > panels }) {
+		caption += " Only the first variables are shown."
+	}
+	return caption
 }
 
 // readMarginals reads the true densities of the excerpt's targets.
@@ -72,7 +83,8 @@ func readMarginals(r *run, stage string, excerpt finished.Excerpt) (map[marginal
 }
 
 func histogramPanel(r *run, cells []*finished.Draws, variable string, truth []point) *panel {
-	p := &panel{x: axis{label: variable}, y: axis{label: "density"}}
+	p := &panel{y: axis{label: "density"}}
+	cells = slices.DeleteFunc(slices.Clone(cells), func(d *finished.Draws) bool { return slices.Contains(d.Undefined, variable) })
 	// The range leaves out the furthest draws and the faintest density, so that heavy tails do not flatten the rest.
 	const tail = 0.002
 	var span, heights interval

@@ -72,11 +72,13 @@ func fromBaseline(rows []finished.Estimate, baseline string, sizes bool) ([]fini
 	differences := finished.Differences(rows, baseline)
 	means := map[finished.Key]float64{}
 	for _, e := range rows {
+		// The samplers may end at different iterations.
+		e.Iteration = 0
 		means[e.Key] = e.Mean
 	}
 	percentages := slices.Clone(differences)
 	for i, e := range differences {
-		e.Sampler = baseline
+		e.Sampler, e.Iteration = baseline, 0
 		if !sizes || means[e.Key] <= 0 {
 			return differences, "difference from " + baseline
 		}

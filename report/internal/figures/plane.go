@@ -44,7 +44,7 @@ func inThePlane(r *run, t results.Table) ([]Figure, error) {
 	for _, target := range excerpt.ByTarget() {
 		start := len(panels)
 		for _, d := range target.Items {
-			p := &panel{title: title(d), x: axis{label: d.Variables[0]}, y: axis{label: d.Variables[1]}}
+			p := &panel{title: title(d), x: axis{label: excerpt.Labels.Show(d.Variables[0], d.Target)}, y: axis{label: excerpt.Labels.Show(d.Variables[1], d.Target)}}
 			if points := exact[d.Target]; points != nil {
 				// Heavy tails would shrink the chain's draws to a spot, so these dots make no room for themselves.
 				var behind panel

@@ -20,7 +20,7 @@ func traces(r *run, t results.Table) ([]Figure, error) {
 	var legend []entry
 	for _, d := range cells {
 		for _, variable := range first(d.Variables, max(variablesEach(len(cells)), min(2, 8/len(cells)))) {
-			p := &panel{x: axis{label: "iteration"}, y: axis{label: variable}}
+			p := &panel{x: axis{label: "iteration"}, y: axis{label: excerpt.Labels.Show(variable, d.Target)}}
 			if len(excerpt.Cells) > 1 {
 				p.title = excerpt.Title(d)
 			}

@@ -55,7 +55,11 @@ func Titler(targets []Target) func(Target) string {
 }
 
 // A Quantity is a metric, of one variable or of the whole chain.
-type Quantity struct{ Metric, Variable string }
+type Quantity struct {
+	Metric string
+	// Variable is as people are shown it, with its label.
+	Variable string
+}
 
 func (q Quantity) String() string {
 	if q.Variable == "" {

@@ -19,7 +19,8 @@ const (
 
 // An Excerpt holds the first replicate of each cell of a table's first targets.
 type Excerpt struct {
-	Cells []*Draws
+	Cells  []*Draws
+	Labels Labels
 	// More reports that the table goes on with other targets.
 	More bool
 }
@@ -28,8 +29,10 @@ type Excerpt struct {
 type Draws struct {
 	Cell
 	Replicate int64
-	Variables []string
-	Chains    []*Chain
+	// Variables lists the first of those that are defined in every draw, and
+	// Undefined those that are in only some.
+	Variables, Undefined []string
+	Chains               []*Chain
 }
 
 // A Chain holds evenly spaced draws.
@@ -43,8 +46,14 @@ type Chain struct {
 
 // ReadExcerpt reads a table of draws as far as the given number of targets.
 func ReadExcerpt(run *results.Folder, t results.Table, targets int) (Excerpt, error) {
-	var e Excerpt
+	labels, err := ReadLabels(run, t.Stage)
+	if err != nil {
+		return Excerpt{}, err
+	}
+	e := Excerpt{Labels: labels}
 	var d *Draws
+	// given says which variables the first draw of d has. A case may lack some altogether.
+	var given map[string]bool
 	for batch, err := range run.Search(t.Name, firstReplicates()) {
 		if err != nil {
 			return e, err
@@ -56,13 +65,25 @@ func ReadExcerpt(run *results.Folder, t results.Table, targets int) (Excerpt, er
 				if e.More = d != nil && d.Target != cell.Target && len(e.ByTarget()) == targets; e.More {
 					return e, nil
 				}
-				given := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return math.IsNaN(values[name][row]) })
-				d = &Draws{Cell: cell, Replicate: replicates[row], Variables: given[:min(len(given), mostVariables)]}
-				if len(given) > 0 {
+				d, given = &Draws{Cell: cell, Replicate: replicates[row]}, map[string]bool{}
+				for _, name := range names {
+					if len(d.Variables) < mostVariables {
+						if given[name] = !math.IsNaN(values[name][row]); given[name] {
+							d.Variables = append(d.Variables, name)
+						}
+					}
+				}
+				if len(d.Variables) > 0 {
 					e.Cells = append(e.Cells, d)
 				}
 			}
 			if replicates[row] == d.Replicate && chains[row] <= mostChains {
+				for name, defined := range given {
+					if math.IsNaN(values[name][row]) == defined {
+						delete(given, name)
+						d.leaveOut(name)
+					}
+				}
 				d.chain(chains[row]).add(iterations[row], d.Variables, values, row)
 			}
 		}
@@ -103,6 +124,15 @@ func variablesOf(t results.Table, batch table.Batch) ([]string, map[string][]flo
 		}
 	}
 	return names, values
+}
+
+// leaveOut drops a variable that is undefined in some draws, since the others are no sample of it.
+func (d *Draws) leaveOut(variable string) {
+	d.Variables = slices.DeleteFunc(d.Variables, func(name string) bool { return name == variable })
+	d.Undefined = append(d.Undefined, variable)
+	for _, c := range d.Chains {
+		delete(c.Values, variable)
+	}
 }
 
 func (d *Draws) chain(number int64) *Chain {

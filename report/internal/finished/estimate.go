@@ -72,6 +72,7 @@ func Estimates(run *results.Folder, name string) iter.Seq2[Estimate, error] {
 func estimatesOf(b table.Batch) []Estimate {
 	nan := math.NaN()
 	metric, variable, iteration := column.Metric.Of(b), column.Variable.Of(b), column.Iteration.Of(b)
+	label := orElse(column.VariableLabel, b, "")
 	replicates, failed := orElse(column.Replicates, b, 0), orElse(column.Failed, b, 0)
 	mean, mcse := column.Mean.Of(b), orElse(column.MCSE, b, nan)
 	difference, differenceMCSE := orElse(column.Difference, b, nan), orElse(column.DifferenceMCSE, b, nan)
@@ -79,7 +80,7 @@ func estimatesOf(b table.Batch) []Estimate {
 	estimates := make([]Estimate, b.Len())
 	for i, cell := range Cells(b) {
 		estimates[i] = Estimate{
-			Key:        Key{cell, Quantity{metric[i], variable[i]}, iteration[i]},
+			Key:        Key{cell, Quantity{metric[i], column.Labelled(variable[i], label[i])}, iteration[i]},
 			Replicates: replicates[i], Failed: failed[i], Mean: mean[i], MCSE: mcse[i],
 			Difference: difference[i], DifferenceMCSE: differenceMCSE[i],
 			Reference: reference[i], Z: z[i], Verdict: verdict[i],

@@ -2,6 +2,7 @@ package chains
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/roadrunner/roadrunner/forward"
@@ -89,8 +90,14 @@ func (r *recorders) values(ctx context.Context, lane int) ([]float64, error) {
 		if err := r.load(ctx, row, lane); err != nil {
 			return nil, err
 		}
+		// The draws in which a variable is defined are no sample of it.
+		undefined := slices.ContainsFunc(r.draws.Chains, func(states []float64) bool { return slices.ContainsFunc(states, math.IsNaN) })
 		for i, m := range r.measures {
-			if m.Variable == v && r.live[i] == nil {
+			switch {
+			case m.Variable != v || r.live[i] != nil:
+			case undefined:
+				values[i] = math.NaN()
+			default:
 				metric, _ := metrics.Lookup(m.Metric)
 				values[i] = metric.FromDraws(r.draws)
 			}

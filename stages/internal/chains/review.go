@@ -25,7 +25,7 @@ const (
 )
 
 // ReviewColumns is the schema of a review's output, which has one row.
-var ReviewColumns = table.NewSchema(column.Replicates, column.Failed, column.Stuck, column.Disagreeing, column.Rhat, column.Variable)
+var ReviewColumns = table.NewSchema(column.Replicates, column.Failed, column.Stuck, column.Disagreeing, column.Rhat, column.Variable, column.VariableLabel)
 
 // A Review looks over all the outcomes of a cell, for chains that are stuck or disagree.
 type Review struct {
@@ -34,6 +34,7 @@ type Review struct {
 	Kept       int `json:"kept"`
 	// Variables names those on which the replicates should agree: all or none.
 	Variables []string `json:"variables"`
+	Labels    []string `json:"labels"`
 	// Recorded is that of the cell's shards.
 	Recorded []Measure `json:"recorded"`
 	// Output names the task's output.
@@ -89,9 +90,9 @@ func runReview(_ context.Context, job *pipeline.Job, r Review) error {
 	if f.level > 0 {
 		job.Warn(fmt.Sprintf("in %d of %d replicates the mass does not fall as a scale nears 0, so the target may be improper; give each scale a prior such as half_normal, not 1/x or a very vague gamma", f.level, r.Replicates))
 	}
-	rhat, variable := f.worstAcross()
+	rhat, variable, label := f.worstAcross()
 	out := table.NewWriter(job.Output(r.Output), ReviewColumns)
-	out.Row(f.finished, r.Replicates-f.finished, f.stuck, f.disagreeing, rhat, variable)
+	out.Row(f.finished, r.Replicates-f.finished, f.stuck, f.disagreeing, rhat, variable, label)
 	return out.Close()
 }
 
@@ -119,12 +120,12 @@ func (f *findings) add(o Outcome) {
 }
 
 // worstAcross returns the largest R-hat with each replicate as a chain, and its variable.
-func (f *findings) worstAcross() (worst float64, variable string) {
+func (f *findings) worstAcross() (worst float64, variable, label string) {
 	worst = math.NaN()
 	for v, replicates := range f.across {
 		if rhat := replicates.Rhat(); !math.IsNaN(rhat) && !(rhat <= worst) {
-			worst, variable = rhat, f.Variables[v]
+			worst, variable, label = rhat, f.Variables[v], f.Labels[v]
 		}
 	}
-	return worst, variable
+	return worst, variable, label
 }

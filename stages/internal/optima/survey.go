@@ -10,6 +10,7 @@ import (
 
 	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/sheet"
 	"github.com/roadrunner/roadrunner/internal/stats"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/lanes"
@@ -22,6 +23,7 @@ type Survey struct {
 	Likeness
 	Replicates int      `json:"replicates"`
 	Variables  []string `json:"variables"`
+	Labels     []string `json:"labels"`
 	// Readings lists the iterations at which the energy was noted, and Seen the observations then in.
 	Readings []int `json:"readings"`
 	Seen     []int `json:"seen"`
@@ -113,8 +115,9 @@ func (f *findings) flagged() []*end {
 func (f *findings) warn(job *pipeline.Job) {
 	f.undefined.Warn(job)
 	if flagged := f.flagged(); len(flagged) > 0 {
+		row := flagged[0].OnBound[0]
 		job.Warn(fmt.Sprintf("%d of %d estimates end on a bound or run off, such as that of %s in replicate %d; the column on_bound flags them. "+
-			"If a variance has collapsed, raise its lower bound.", len(flagged), len(f.ends), f.onBound(flagged[0]), flagged[0].replicate))
+			"If a variance has collapsed, raise its lower bound.", len(flagged), len(f.ends), sheet.Printable(column.Labelled(f.Variables[row], f.Labels[row])), flagged[0].replicate))
 	}
 }
 

@@ -1,0 +1,65 @@
+package stages
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/roadrunner/roadrunner/internal/grouping"
+	"github.com/roadrunner/roadrunner/internal/table"
+	"github.com/roadrunner/roadrunner/pipeline"
+	"github.com/roadrunner/roadrunner/stages/internal/chains"
+	"github.com/roadrunner/roadrunner/stages/metrics"
+)
+
+// A measure task lists the series, by their index in the layout, that are null in some replicate
+// because a variable was not finite. The other replicates are no fair sample of such a series.
+const (
+	voidOutput = "void"
+	voidSeries = table.Int("series")
+)
+
+// voidUndefined makes null the measures of variables that were not finite in
+// some kept draw, which their means show. It returns the series that have such nulls.
+func (spec measureSpec) voidUndefined(values [][]float64, outcomes []chains.Outcome) (void []int64) {
+	for c := range spec.Checkpoints {
+		for j, m := range spec.Measures {
+			metric, _ := metrics.Lookup(m.Metric)
+			if !metric.PerVariable {
+				continue
+			}
+			series, found := c*len(spec.Measures)+j, false
+			for i := range outcomes {
+				if mean := outcomes[i].Snapshots[c].Estimate[m.Variable]; !math.IsNaN(mean) && !math.IsInf(mean, 0) {
+					continue
+				}
+				// Infinite draws can still be ranked, and the recorders have seen to those that are NaN.
+				if metric.FromDraws == nil {
+					values[i][series] = math.NaN()
+				}
+				found = found || math.IsNaN(values[i][series])
+			}
+			if found {
+				void = append(void, int64(series))
+			}
+		}
+	}
+	return void
+}
+
+// reportVoid tells the aggregate which series are void, and the user why.
+func reportVoid(job *pipeline.Job, void []int64, quantities []quantity) error {
+	if len(void) == 0 {
+		return nil
+	}
+	const mostNamed = 3
+	names := grouping.Distinct(void, func(series int64) string { return quantities[int(series)%len(quantities)].shown() })
+	if len(names) > mostNamed {
+		names = append(names[:mostNamed], fmt.Sprintf("and %d more", len(names)-mostNamed))
+	}
+	job.Warn("metrics are null where a variable is undefined or infinite in some kept draws: " + strings.Join(names, ", ") +
+		". Look for a log, root or division that the parameters' bounds do not protect.")
+	out := table.NewWriter(job.Output(voidOutput), table.NewSchema(voidSeries))
+	voidSeries.Append(out, void...)
+	return out.Close()
+}
