@@ -4,6 +4,7 @@ import (
 	"io"
 	"math"
 
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -50,10 +51,10 @@ func (c *Chart) Evaluate(dst lanes.Vec, u *lanes.Mat) error {
 		return c.Density.Evaluate(dst, u)
 	}
 	x, logJacobian := c.Point(u)
-	lanes.Withhold(x, logJacobian)
+	kernel.MaskOutOfBounds(x, logJacobian)
 	err := c.Density.Evaluate(dst, x)
 	if !c.Bare {
-		lanes.AddJacobian(dst, logJacobian)
+		kernel.AddJacobian(dst, logJacobian)
 		return err
 	}
 	for lane, logJacobian := range logJacobian {

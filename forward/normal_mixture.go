@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/lanes"
 )
@@ -51,14 +52,14 @@ func (m *NormalMixture) Target() (Target, error) {
 
 // A mixture is the target of a [NormalMixture].
 type mixture struct {
-	*lanes.Mixture
+	*kernel.Mixture
 	normals *lanes.Normals
 	// variances holds the diagonal of each component's covariance.
 	variances [][]float64
 }
 
 func newMixture(normals *lanes.Normals) *mixture {
-	m := &mixture{Mixture: lanes.NewMixture(normals), normals: normals}
+	m := &mixture{Mixture: kernel.NewMixture(normals), normals: normals}
 	for k := range normals.Count {
 		m.variances = append(m.variances, normals.Variances(k).Flat())
 	}

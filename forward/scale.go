@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -33,18 +34,18 @@ func (s *Space) Point(x *lanes.Mat, logJacobian lanes.Vec, u *lanes.Mat, scale S
 	for _, p := range s.parts {
 		switch rows, free := p.rows.of(x), p.free.of(u); {
 		case scale == Unbounded && p.simplex:
-			lanes.BindSimplex(rows, logJacobian, free)
+			kernel.ConstrainSimplex(rows, logJacobian, free)
 		case scale == Unbounded:
-			lanes.Bind(rows, logJacobian, free, p.lower, p.upper, p.ordered)
+			kernel.Constrain(rows, logJacobian, free, p.lower, p.upper, p.ordered)
 		default:
 			if copy(rows.Flat(), free.Flat()); p.simplex {
-				lanes.CompleteSimplex(rows)
+				kernel.CompleteSimplex(rows)
 			}
 		}
 	}
 	// Even an unbounded coordinate can round onto a bound, where a density may be infinite.
 	for _, p := range s.parts {
-		lanes.Confine(logJacobian, p.rows.of(x), p.lower, p.upper, p.ordered)
+		kernel.CheckBounds(logJacobian, p.rows.of(x), p.lower, p.upper, p.ordered)
 	}
 }
 
@@ -53,9 +54,9 @@ func (s *Space) Coordinates(u, x *lanes.Mat, scale Scale) {
 	for _, p := range s.parts {
 		switch rows, free := p.rows.of(x), p.free.of(u); {
 		case scale == Unbounded && p.simplex:
-			lanes.UnbindSimplex(free, rows)
+			kernel.UnconstrainSimplex(free, rows)
 		case scale == Unbounded:
-			lanes.Unbind(free, rows, p.lower, p.upper, p.ordered)
+			kernel.Unconstrain(free, rows, p.lower, p.upper, p.ordered)
 		default:
 			copy(free.Flat(), rows.Flat())
 		}

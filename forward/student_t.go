@@ -3,6 +3,7 @@ package forward
 import (
 	"math"
 
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -46,7 +47,7 @@ func (*studentT) Vectorised() {}
 func (t *studentT) Open(replicates lanes.Replicates) (Density, error) {
 	d := t.normal.Dimension
 	height, scratch := lanes.NewMat(1, 1), lanes.NewMat(d, replicates.Count)
-	lanes.Heights(height, t.normal.Mat, d)
+	kernel.LogConstants(height, t.normal.Mat, d)
 	constant := t.logPeak(d) + height.Flat()[0]
 	return DensityFunc(func(dst lanes.Vec, x *lanes.Mat) {
 		lanes.StudentT(dst, x, scratch, t.normal.Flat(), t.df, constant)
@@ -85,7 +86,7 @@ func (t *studentT) Draw(x *lanes.Mat, random *lanes.Streams) {
 			z.Row(i)[lane], spread[lane] = coordinate, math.FMA(coordinate, coordinate, spread[lane])
 		}
 	}
-	lanes.Walk(x, lanes.Repeat(t.normal.Mean(0).Flat(), width), z, lanes.Repeat(t.normal.Flat(), width), lanes.NewVec(width, 0), 1)
+	kernel.Walk(x, lanes.Repeat(t.normal.Mean(0).Flat(), width), z, lanes.Repeat(t.normal.Flat(), width), lanes.NewVec(width, 0), 1)
 }
 
 func (t *studentT) MarginalDensity(variable int, x float64) float64 {

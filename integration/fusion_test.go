@@ -16,7 +16,7 @@ import (
 
 // storing lists the packages that compute stored values.
 var storing = []string{
-	"./lanes", "./forward/...", "./samplers/...", "./stages/...",
+	"./lanes", "./internal/kernel/...", "./forward/...", "./samplers/...", "./stages/...",
 	"./internal/diagnostics", "./internal/expression", "./internal/modes", "./internal/setting", "./internal/stats",
 }
 

@@ -28,7 +28,7 @@ var encoding = regexp.MustCompile(`#define (\w+\([mnd, ]+\)) WORD .* // (.*)`)
 // Go's disassembler is made from Arm's manual, and knows more than its assembler.
 func TestNEONMacrosDisassembleAsTheirComments(t *testing.T) {
 	t.Parallel()
-	header, err := os.ReadFile(filepath.Join(shared.Root(), "lanes/internal/arm64/neon.h"))
+	header, err := os.ReadFile(filepath.Join(shared.Root(), "internal/kernel/arm64/neon.h"))
 	must(t, err)
 	macros := encoding.FindAllStringSubmatch(string(header), -1)
 	if want := strings.Count(string(header), "WORD"); len(macros) != want || want == 0 {

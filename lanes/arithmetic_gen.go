@@ -5,9 +5,10 @@ package lanes
 import (
 	"unsafe"
 
-	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
-	"github.com/roadrunner/roadrunner/lanes/internal/portable"
-	"github.com/roadrunner/roadrunner/lanes/internal/x86"
+	"github.com/roadrunner/roadrunner/internal/kernel/arm64"
+	"github.com/roadrunner/roadrunner/internal/kernel/dispatch"
+	"github.com/roadrunner/roadrunner/internal/kernel/portable"
+	"github.com/roadrunner/roadrunner/internal/kernel/x86"
 )
 
 // Add sets dst = x + y.
@@ -16,10 +17,10 @@ func Add(dst Vec, x Vec, y Vec) {
 	if len(x) != laneCount || len(y) != laneCount {
 		panic("lanes: the arguments of Add differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.AddNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.Add(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	case current == AVX2 || laneCount < 8:
 		x86.AddAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
@@ -34,10 +35,10 @@ func Sub(dst Vec, x Vec, y Vec) {
 	if len(x) != laneCount || len(y) != laneCount {
 		panic("lanes: the arguments of Sub differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.SubNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.Sub(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	case current == AVX2 || laneCount < 8:
 		x86.SubAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
@@ -52,10 +53,10 @@ func Mul(dst Vec, x Vec, y Vec) {
 	if len(x) != laneCount || len(y) != laneCount {
 		panic("lanes: the arguments of Mul differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.MulNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.Mul(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	case current == AVX2 || laneCount < 8:
 		x86.MulAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
@@ -70,10 +71,10 @@ func Div(dst Vec, x Vec, y Vec) {
 	if len(x) != laneCount || len(y) != laneCount {
 		panic("lanes: the arguments of Div differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.DivNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.Div(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	case current == AVX2 || laneCount < 8:
 		x86.DivAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
@@ -88,10 +89,10 @@ func Sqrt(dst Vec, x Vec) {
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Sqrt differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.SqrtNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.Sqrt(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.SqrtAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
@@ -106,10 +107,10 @@ func Affine(dst Vec, x Vec, slope float64, intercept float64) {
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Affine differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.AffineNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), slope, intercept)
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.Affine(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), slope, intercept)
 	case current == AVX2 || laneCount < 8:
 		x86.AffineAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), slope, intercept)
@@ -121,40 +122,40 @@ func Affine(dst Vec, x Vec, slope float64, intercept float64) {
 // Combine sets dst to the sum of the rows, each times its weight.
 func Combine(dst Vec, rows *Mat, weights []float64) {
 	laneCount := len(dst)
-	if rows.width != laneCount {
+	if rows.Width() != laneCount {
 		panic("lanes: the arguments of Combine differ in width")
 	}
-	v0 := rows.rows
+	v0 := rows.Rows()
 	v1 := len(weights)
 	if v0 != v1 {
-		panic(misshapen("Combine", "rows", v0, v1))
+		panic(dispatch.Misshapen("Combine", "rows", v0, v1))
 	}
-	switch {
-	case hasNEON && current == NEON:
-		arm64.CombineNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(rows.data), unsafe.SliceData(weights), len(weights))
-	case !hasX86 || current == Portable:
-		portable.Combine(laneCount, unsafe.SliceData(dst), unsafe.SliceData(rows.data), unsafe.SliceData(weights), len(weights))
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
+		arm64.CombineNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(rows.Flat()), unsafe.SliceData(weights), len(weights))
+	case !dispatch.HasX86 || current == Portable:
+		portable.Combine(laneCount, unsafe.SliceData(dst), unsafe.SliceData(rows.Flat()), unsafe.SliceData(weights), len(weights))
 	case current == AVX2 || laneCount < 8:
-		x86.CombineAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(rows.data), unsafe.SliceData(weights), len(weights))
+		x86.CombineAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(rows.Flat()), unsafe.SliceData(weights), len(weights))
 	default:
-		x86.CombineAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(rows.data), unsafe.SliceData(weights), len(weights))
+		x86.CombineAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(rows.Flat()), unsafe.SliceData(weights), len(weights))
 	}
 }
 
 // tally counts the rows of x that hold value.
 func tally(count Vec, x *Mat, value float64) {
 	laneCount := len(count)
-	if x.width != laneCount {
+	if x.Width() != laneCount {
 		panic("lanes: the arguments of tally differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
-		arm64.TallyNEON(laneCount, unsafe.SliceData(count), unsafe.SliceData(x.data), x.rows, value)
-	case !hasX86 || current == Portable:
-		portable.Tally(laneCount, unsafe.SliceData(count), unsafe.SliceData(x.data), x.rows, value)
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
+		arm64.TallyNEON(laneCount, unsafe.SliceData(count), unsafe.SliceData(x.Flat()), x.Rows(), value)
+	case !dispatch.HasX86 || current == Portable:
+		portable.Tally(laneCount, unsafe.SliceData(count), unsafe.SliceData(x.Flat()), x.Rows(), value)
 	case current == AVX2 || laneCount < 8:
-		x86.TallyAVX2(laneCount, unsafe.SliceData(count), unsafe.SliceData(x.data), x.rows, value)
+		x86.TallyAVX2(laneCount, unsafe.SliceData(count), unsafe.SliceData(x.Flat()), x.Rows(), value)
 	default:
-		x86.TallyAVX512(laneCount, unsafe.SliceData(count), unsafe.SliceData(x.data), x.rows, value)
+		x86.TallyAVX512(laneCount, unsafe.SliceData(count), unsafe.SliceData(x.Flat()), x.Rows(), value)
 	}
 }

@@ -5,9 +5,10 @@ package lanes
 import (
 	"unsafe"
 
-	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
-	"github.com/roadrunner/roadrunner/lanes/internal/portable"
-	"github.com/roadrunner/roadrunner/lanes/internal/x86"
+	"github.com/roadrunner/roadrunner/internal/kernel/arm64"
+	"github.com/roadrunner/roadrunner/internal/kernel/dispatch"
+	"github.com/roadrunner/roadrunner/internal/kernel/portable"
+	"github.com/roadrunner/roadrunner/internal/kernel/x86"
 )
 
 // Log1p sets dst = ln(1 + x), within 2 ulps.
@@ -16,10 +17,10 @@ func Log1p(dst Vec, x Vec) {
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Log1p differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.Log1pNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.Log1p(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.Log1pAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
@@ -34,10 +35,10 @@ func Expm1(dst Vec, x Vec) {
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Expm1 differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.Expm1NEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.Expm1(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.Expm1AVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
@@ -52,10 +53,10 @@ func LogAddExp(dst Vec, x Vec, y Vec) {
 	if len(x) != laneCount || len(y) != laneCount {
 		panic("lanes: the arguments of LogAddExp differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.LogAddExpNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.LogAddExp(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	case current == AVX2 || laneCount < 8:
 		x86.LogAddExpAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
@@ -71,10 +72,10 @@ func Pow(dst Vec, x Vec, y Vec) {
 	if len(x) != laneCount || len(y) != laneCount {
 		panic("lanes: the arguments of Pow differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.PowNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.Pow(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	case current == AVX2 || laneCount < 8:
 		x86.PowAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
@@ -89,10 +90,10 @@ func Sin(dst Vec, x Vec) {
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Sin differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.SinNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.Sin(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.SinAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
@@ -107,10 +108,10 @@ func Cos(dst Vec, x Vec) {
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Cos differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.CosNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.Cos(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.CosAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
@@ -126,10 +127,10 @@ func Atan(dst Vec, x Vec) {
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Atan differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.AtanNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.Atan(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.AtanAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))

@@ -5,9 +5,10 @@ package lanes
 import (
 	"unsafe"
 
-	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
-	"github.com/roadrunner/roadrunner/lanes/internal/portable"
-	"github.com/roadrunner/roadrunner/lanes/internal/x86"
+	"github.com/roadrunner/roadrunner/internal/kernel/arm64"
+	"github.com/roadrunner/roadrunner/internal/kernel/dispatch"
+	"github.com/roadrunner/roadrunner/internal/kernel/portable"
+	"github.com/roadrunner/roadrunner/internal/kernel/x86"
 )
 
 // MulAdd sets dst = x·y + z, rounded once.
@@ -16,10 +17,10 @@ func MulAdd(dst Vec, x Vec, y Vec, z Vec) {
 	if len(x) != laneCount || len(y) != laneCount || len(z) != laneCount {
 		panic("lanes: the arguments of MulAdd differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.MulAddNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.MulAdd(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z))
 	case current == AVX2 || laneCount < 8:
 		x86.MulAddAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z))
@@ -34,10 +35,10 @@ func AddScaled(dst Vec, base Vec, x Vec, factor float64) {
 	if len(base) != laneCount || len(x) != laneCount {
 		panic("lanes: the arguments of AddScaled differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.AddScaledNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(base), unsafe.SliceData(x), factor)
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.AddScaled(laneCount, unsafe.SliceData(dst), unsafe.SliceData(base), unsafe.SliceData(x), factor)
 	case current == AVX2 || laneCount < 8:
 		x86.AddScaledAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(base), unsafe.SliceData(x), factor)
@@ -52,10 +53,10 @@ func MulNoNaN(dst Vec, weight Vec, x Vec) {
 	if len(weight) != laneCount || len(x) != laneCount {
 		panic("lanes: the arguments of MulNoNaN differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.MulNoNaNNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(weight), unsafe.SliceData(x))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.MulNoNaN(laneCount, unsafe.SliceData(dst), unsafe.SliceData(weight), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.MulNoNaNAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(weight), unsafe.SliceData(x))
@@ -70,10 +71,10 @@ func Less(dst Vec, x Vec, y Vec) {
 	if len(x) != laneCount || len(y) != laneCount {
 		panic("lanes: the arguments of Less differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.LessNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.Less(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	case current == AVX2 || laneCount < 8:
 		x86.LessAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
@@ -88,10 +89,10 @@ func AtMost(dst Vec, x Vec, y Vec) {
 	if len(x) != laneCount || len(y) != laneCount {
 		panic("lanes: the arguments of AtMost differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.AtMostNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.AtMost(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	case current == AVX2 || laneCount < 8:
 		x86.AtMostAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
@@ -106,10 +107,10 @@ func Equal(dst Vec, x Vec, y Vec) {
 	if len(x) != laneCount || len(y) != laneCount {
 		panic("lanes: the arguments of Equal differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.EqualNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.Equal(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	case current == AVX2 || laneCount < 8:
 		x86.EqualAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
@@ -124,10 +125,10 @@ func Either(dst Vec, condition Vec, yes Vec, no Vec) {
 	if len(condition) != laneCount || len(yes) != laneCount || len(no) != laneCount {
 		panic("lanes: the arguments of Either differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.EitherNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(yes), unsafe.SliceData(no))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.Either(laneCount, unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(yes), unsafe.SliceData(no))
 	case current == AVX2 || laneCount < 8:
 		x86.EitherAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(yes), unsafe.SliceData(no))
@@ -142,10 +143,10 @@ func Max(dst Vec, x Vec, y Vec) {
 	if len(x) != laneCount || len(y) != laneCount {
 		panic("lanes: the arguments of Max differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.MaxNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.Max(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	case current == AVX2 || laneCount < 8:
 		x86.MaxAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
@@ -160,10 +161,10 @@ func Abs(dst Vec, x Vec) {
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Abs differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.AbsNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.Abs(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.AbsAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
@@ -178,10 +179,10 @@ func Floor(dst Vec, x Vec) {
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Floor differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.FloorNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.Floor(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.FloorAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))

@@ -5,9 +5,10 @@ package lanes
 import (
 	"unsafe"
 
-	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
-	"github.com/roadrunner/roadrunner/lanes/internal/portable"
-	"github.com/roadrunner/roadrunner/lanes/internal/x86"
+	"github.com/roadrunner/roadrunner/internal/kernel/arm64"
+	"github.com/roadrunner/roadrunner/internal/kernel/dispatch"
+	"github.com/roadrunner/roadrunner/internal/kernel/portable"
+	"github.com/roadrunner/roadrunner/internal/kernel/x86"
 )
 
 // Exp sets dst = eˣ, within 1 ulp. Below x = -708 it gives 0, because
@@ -17,10 +18,10 @@ func Exp(dst Vec, x Vec) {
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Exp differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.ExpNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.Exp(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.ExpAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
@@ -35,10 +36,10 @@ func Log(dst Vec, x Vec) {
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Log differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.LogNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.Log(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.LogAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))

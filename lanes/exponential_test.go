@@ -8,7 +8,7 @@ import (
 
 // ulps is how many floats apart x and y are.
 func ulps(x, y float64) float64 {
-	if sameBits(x, y) {
+	if SameBits(x, y) {
 		return 0
 	}
 	return math.Abs(x-y) / (math.Nextafter(math.Abs(y), math.Inf(1)) - math.Abs(y))
@@ -41,7 +41,7 @@ func pickSize(n int) int {
 const allowedUlps = 2
 
 func TestExpAgreesWithMath(t *testing.T) {
-	onEveryPath(t, func(t *testing.T) {
+	OnEveryPath(t, func(t *testing.T) {
 		for _, reach := range []float64{1e-10, 1, 30, 708} {
 			worst, at := worstUlps(Exp, math.Exp, func(r *rand.Rand) float64 { return reach * (2*r.Float64() - 1) })
 			if !(worst <= allowedUlps) {
@@ -52,7 +52,7 @@ func TestExpAgreesWithMath(t *testing.T) {
 }
 
 func TestLogAgreesWithMath(t *testing.T) {
-	onEveryPath(t, func(t *testing.T) {
+	OnEveryPath(t, func(t *testing.T) {
 		for _, reach := range []float64{1e-10, 1, 30, 708} {
 			worst, at := worstUlps(Log, math.Log, func(r *rand.Rand) float64 { return math.Exp(reach * (2*r.Float64() - 1)) })
 			if !(worst <= allowedUlps) {
@@ -74,7 +74,7 @@ func TestTheUlpCheckCatchesASmallError(t *testing.T) {
 
 func TestExpAndLogAtTheirEdges(t *testing.T) {
 	inf, nan := math.Inf(1), math.NaN()
-	onEveryPath(t, func(t *testing.T) {
+	OnEveryPath(t, func(t *testing.T) {
 		for _, c := range [][2]float64{{0, 1}, {-709, 0}, {-inf, 0}, {709.79, inf}, {inf, inf}, {nan, nan}, {709.78, 1.7928227943945155e308}} {
 			if got := ExpOf(c[0]); !(ulps(got, c[1]) <= 1) {
 				t.Errorf("exp(%v) = %v, want %v", c[0], got, c[1])

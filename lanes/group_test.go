@@ -1,14 +1,14 @@
-package lanes
+package lanes_test
 
 import (
 	"iter"
 
-	"github.com/roadrunner/roadrunner/lanes/internal/kernels"
+	"github.com/roadrunner/roadrunner/internal/kernel/description"
 )
 
 // runGroup runs the description on one group of lanes, and reports whether none
 // panicked. Each lane pauses at every exchange until all have offered their value.
-func runGroup(d description, operands []*operand, first, width int) bool {
+func runGroup(d pair, operands []*operand, first, width int) bool {
 	sound := true
 	offered, exchanged := make([]float64, d.group), make([]float64, d.group)
 	resume := make([]func() (float64, bool), d.group)
@@ -17,10 +17,10 @@ func runGroup(d description, operands []*operand, first, width int) bool {
 			var exchange func(x float64, by int) float64
 			exchange = func(x float64, by int) float64 {
 				yield(x)
-				kernels.Exchange = exchange
+				description.Exchange = exchange
 				return exchanged[(i+by)%d.group]
 			}
-			kernels.Exchange = exchange
+			description.Exchange = exchange
 			if _, panicked := runOriginal(d, operands, first+i, width); panicked != nil {
 				sound = false
 			}

@@ -1,4 +1,4 @@
-package lanes
+package lanes_test
 
 import (
 	"fmt"
@@ -10,11 +10,13 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/roadrunner/roadrunner/lanes/internal/kernels"
+	"github.com/roadrunner/roadrunner/internal/kernel"
+	"github.com/roadrunner/roadrunner/internal/kernel/description"
+	"github.com/roadrunner/roadrunner/lanes"
 )
 
-// A description pairs a generated kernel with the function that it was compiled from.
-type description struct {
+// A pair is a generated kernel and the function that it was compiled from.
+type pair struct {
 	name, parameters string
 	kernel, original any
 	// group is the number of lanes that step together.
@@ -37,10 +39,12 @@ type operand struct {
 }
 
 func (o *operand) perLane() bool {
-	return o.as == reflect.TypeFor[Vec]() || o.as == reflect.TypeFor[*Mat]()
+	return o.as == reflect.TypeFor[lanes.Vec]() || o.as == reflect.TypeFor[*lanes.Mat]()
 }
 
 func (o *operand) data() []float64 { return o.memory[guardLength : len(o.memory)-guardLength] }
+
+func (o *operand) mat(width int) *lanes.Mat { return lanes.Vec(o.data()).Fold(width) }
 
 func (o *operand) fill(width int, draw func() float64) {
 	if !o.perLane() {
@@ -59,21 +63,21 @@ func (o *operand) forKernel(width int) reflect.Value {
 	case reflect.Float64:
 		return reflect.ValueOf(o.data()[0])
 	case reflect.Pointer:
-		return reflect.ValueOf(&Mat{o.data(), o.rows, width})
+		return reflect.ValueOf(o.mat(width))
 	default:
 		return reflect.ValueOf(o.data()).Convert(o.as)
 	}
 }
 
 // runOriginal runs the description on one lane, and returns why it panicked, if it did.
-func runOriginal(d description, operands []*operand, lane, width int) (columns [][]float64, panicked any) {
+func runOriginal(d pair, operands []*operand, lane, width int) (columns [][]float64, panicked any) {
 	defer func() { panicked = recover() }()
 	f := reflect.ValueOf(d.original)
 	var args []reflect.Value
 	for i, o := range operands {
 		column := o.data()
 		if o.perLane() {
-			column = slices.Clip((&Mat{o.data(), o.rows, width}).Column(make([]float64, 0, o.rows+1), lane))
+			column = slices.Clip(o.mat(width).Column(make([]float64, 0, o.rows+1), lane))
 		}
 		columns = append(columns, column)
 		switch f.Type().In(i).Kind() {
@@ -90,7 +94,7 @@ func runOriginal(d description, operands []*operand, lane, width int) (columns [
 	f.Call(args)
 	for i, o := range operands {
 		if o.perLane() {
-			(&Mat{o.data(), o.rows, width}).SetColumn(lane, columns[i])
+			o.mat(width).SetColumn(lane, columns[i])
 		}
 	}
 	return columns, nil
@@ -101,12 +105,12 @@ const largestSize = 10
 
 // shapes draws the sizes that are not fixed at random, and lets the description's needs correct them.
 // It returns nil if the sizes make no sense to the kernel.
-func shapes(d description, fixed sizes, random *rand.Rand) []*operand {
-	kernels.Exchange = func(x float64, _ int) float64 { return x }
+func shapes(d pair, fixed sizes, random *rand.Rand) []*operand {
+	description.Exchange = func(x float64, _ int) float64 { return x }
 	var operands []*operand
 	for as := range reflect.TypeOf(d.kernel).Ins() {
 		o := &operand{as: as, rows: 1, number: random.IntN(largestSize + 1)}
-		if as == reflect.TypeFor[*Mat]() || as == reflect.TypeFor[[]float64]() {
+		if as == reflect.TypeFor[*lanes.Mat]() || as == reflect.TypeFor[[]float64]() {
 			o.rows = 1 + random.IntN(largestSize)
 		}
 		if size, ok := fixed[strings.Fields(d.parameters)[len(operands)]]; ok {
@@ -119,7 +123,7 @@ func shapes(d description, fixed sizes, random *rand.Rand) []*operand {
 			o.fill(1, random.Float64)
 		}
 		columns, panicked := runOriginal(d, operands, 0, 1)
-		wrong, ok := panicked.(kernels.Misshapen)
+		wrong, ok := panicked.(description.Misshapen)
 		if panicked == nil {
 			return operands
 		} else if !ok || wrong.Need < 1 {
@@ -145,11 +149,7 @@ func inputs(random *rand.Rand) []func() float64 {
 
 // sane lists the kernels whose weights must be finite and not negative, and so
 // take only the first two inputs.
-var sane = []string{"Absorb"}
-
-func sameBits(x, y float64) bool {
-	return math.Float64bits(x) == math.Float64bits(y) || math.IsNaN(x) && math.IsNaN(y)
-}
+var sane = []string{"RankOneUpdate"}
 
 //go:noinline
 func productPlus(x, y, z float64) float64 { return x*y + z }
@@ -158,16 +158,8 @@ func productPlus(x, y, z float64) float64 { return x*y + z }
 // The portable path, which is held to them on other processors, then stands in.
 var compilerFuses = productPlus(1+0x1p-30, 1-0x1p-30, -1) != 0
 
-func onEveryPath(t *testing.T, test func(t *testing.T)) {
-	t.Helper()
-	defer func(p Path) { current = p }(current)
-	for _, current = range Paths() {
-		t.Run(current.String(), test)
-	}
-}
-
 func TestEveryPathGivesTheDescriptionsBits(t *testing.T) {
-	onEveryPath(t, func(t *testing.T) {
+	lanes.OnEveryPath(t, func(t *testing.T) {
 		for _, d := range described {
 			// The widths reach every mix of interleaved vectors, single vectors and single lanes.
 			check(t, d, nil, 1, 3, 4, 8, 13, 16, 31, 32, 63, 64)
@@ -179,7 +171,7 @@ func TestEveryPathGivesTheDescriptionsBits(t *testing.T) {
 }
 
 // check compares a kernel with its description at each width, on each kind of input.
-func check(t *testing.T, d description, fixed sizes, widths ...int) {
+func check(t *testing.T, d pair, fixed sizes, widths ...int) {
 	t.Helper()
 	random := rand.New(rand.NewPCG(1, 2))
 	draws := inputs(random)
@@ -212,9 +204,10 @@ func clone(operands []*operand) (twins []*operand) {
 }
 
 // runKernel runs the kernel on a path, and returns what becomes of the operands.
-func runKernel(d description, operands []*operand, width int, path Path) []*operand {
-	defer func(p Path) { current = p }(current)
-	current, operands = path, clone(operands)
+func runKernel(d pair, operands []*operand, width int, path lanes.Path) []*operand {
+	defer lanes.Take(lanes.Current())
+	lanes.Take(path)
+	operands = clone(operands)
 	var args []reflect.Value
 	for _, o := range operands {
 		args = append(args, o.forKernel(width))
@@ -223,7 +216,7 @@ func runKernel(d description, operands []*operand, width int, path Path) []*oper
 	return operands
 }
 
-func compare(d description, operands []*operand, width int, draw func() float64) (compared bool, err error) {
+func compare(d pair, operands []*operand, width int, draw func() float64) (compared bool, err error) {
 	width = (width + d.group - 1) / d.group * d.group
 	for _, o := range operands {
 		o.fill(width, draw)
@@ -235,15 +228,15 @@ func compare(d description, operands []*operand, width int, draw func() float64)
 		}
 	}
 	if compilerFuses {
-		want = runKernel(d, operands, width, Portable)
+		want = runKernel(d, operands, width, lanes.Portable)
 	}
-	got := runKernel(d, operands, width, current)
+	got := runKernel(d, operands, width, lanes.Current())
 	for i, name := range strings.Fields(d.parameters) {
 		if name == "scratch" {
 			copy(got[i].data(), want[i].data())
 		}
 		for j, x := range want[i].memory {
-			if y := got[i].memory[j]; !sameBits(x, y) {
+			if y := got[i].memory[j]; !lanes.SameBits(x, y) {
 				return true, fmt.Errorf("width %d, %s[%d]: got %v, want %v", width, name, j-guardLength, y, x)
 			}
 		}
@@ -253,8 +246,8 @@ func compare(d description, operands []*operand, width int, draw func() float64)
 
 func TestKernelsRefuseWrongShapes(t *testing.T) {
 	for name, call := range map[string]func(){
-		"width": func() { Add(NewVec(8, 0), NewVec(8, 0), NewVec(7, 0)) },
-		"rows":  func() { Heights(NewMat(2, 8), NewNormals(1, 3, 8).Mat, 3) },
+		"width": func() { lanes.Add(lanes.NewVec(8, 0), lanes.NewVec(8, 0), lanes.NewVec(7, 0)) },
+		"rows":  func() { kernel.LogConstants(lanes.NewMat(2, 8), lanes.NewNormals(1, 3, 8).Mat, 3) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			defer func() {

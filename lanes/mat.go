@@ -1,7 +1,6 @@
 package lanes
 
 import (
-	"fmt"
 	"slices"
 )
 
@@ -93,12 +92,4 @@ const cacheLine = 8
 // multiple of a cache line on a cache line, so no vector load straddles two.
 func aligned(n int) []float64 {
 	return make([]float64, n, (n+cacheLine-1)/cacheLine*cacheLine)
-}
-
-// misshapen is the panic of a kernel whose argument has the wrong length.
-// Inlined, it would make up most of every wrapper.
-//
-//go:noinline
-func misshapen(kernel, argument string, got, want int) string {
-	return fmt.Sprintf("lanes: %s needs %s of length %d, not %d", kernel, argument, want, got)
 }

@@ -5,20 +5,21 @@ package lanes
 import (
 	"unsafe"
 
-	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
-	"github.com/roadrunner/roadrunner/lanes/internal/portable"
-	"github.com/roadrunner/roadrunner/lanes/internal/x86"
+	"github.com/roadrunner/roadrunner/internal/kernel/arm64"
+	"github.com/roadrunner/roadrunner/internal/kernel/dispatch"
+	"github.com/roadrunner/roadrunner/internal/kernel/portable"
+	"github.com/roadrunner/roadrunner/internal/kernel/x86"
 )
 
 // factor sets a normal's covariance from its d×d entries, of which it reads the
 // lower triangle. A pivot that is not positive leaves a precision of NaN.
 func factor(normal *Mat, covariance *Mat, d int) {
-	laneCount := normal.width
-	if covariance.width != laneCount {
+	laneCount := normal.Width()
+	if covariance.Width() != laneCount {
 		panic("lanes: the arguments of factor differ in width")
 	}
-	v0 := normal.rows
-	v1 := covariance.rows
+	v0 := normal.Rows()
+	v1 := covariance.Rows()
 	v2 := d
 	v3 := 2 * v2
 	v4 := 2 + v3
@@ -27,32 +28,32 @@ func factor(normal *Mat, covariance *Mat, d int) {
 	v7 := v6 >> 1
 	v8 := v4 + v7
 	if v0 != v8 {
-		panic(misshapen("factor", "normal", v0, v8))
+		panic(dispatch.Misshapen("factor", "normal", v0, v8))
 	}
 	v9 := v2 * v2
 	if v1 != v9 {
-		panic(misshapen("factor", "covariance", v1, v9))
+		panic(dispatch.Misshapen("factor", "covariance", v1, v9))
 	}
-	switch {
-	case hasNEON && current == NEON:
-		arm64.FactorNEON(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(covariance.data), d)
-	case !hasX86 || current == Portable:
-		portable.Factor(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(covariance.data), d)
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
+		arm64.FactorNEON(laneCount, unsafe.SliceData(normal.Flat()), unsafe.SliceData(covariance.Flat()), d)
+	case !dispatch.HasX86 || current == Portable:
+		portable.Factor(laneCount, unsafe.SliceData(normal.Flat()), unsafe.SliceData(covariance.Flat()), d)
 	case current == AVX2 || laneCount < 8:
-		x86.FactorAVX2(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(covariance.data), d)
+		x86.FactorAVX2(laneCount, unsafe.SliceData(normal.Flat()), unsafe.SliceData(covariance.Flat()), d)
 	default:
-		x86.FactorAVX512(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(covariance.data), d)
+		x86.FactorAVX512(laneCount, unsafe.SliceData(normal.Flat()), unsafe.SliceData(covariance.Flat()), d)
 	}
 }
 
 // unfactor puts a normal's covariance in the d×d entries of covariance.
 func unfactor(covariance *Mat, normal *Mat, d int) {
-	laneCount := covariance.width
-	if normal.width != laneCount {
+	laneCount := covariance.Width()
+	if normal.Width() != laneCount {
 		panic("lanes: the arguments of unfactor differ in width")
 	}
-	v0 := covariance.rows
-	v1 := normal.rows
+	v0 := covariance.Rows()
+	v1 := normal.Rows()
 	v2 := d
 	v3 := 2 * v2
 	v4 := 2 + v3
@@ -61,128 +62,20 @@ func unfactor(covariance *Mat, normal *Mat, d int) {
 	v7 := v6 >> 1
 	v8 := v4 + v7
 	if v1 != v8 {
-		panic(misshapen("unfactor", "normal", v1, v8))
+		panic(dispatch.Misshapen("unfactor", "normal", v1, v8))
 	}
 	v9 := v2 * v2
 	if v0 != v9 {
-		panic(misshapen("unfactor", "covariance", v0, v9))
+		panic(dispatch.Misshapen("unfactor", "covariance", v0, v9))
 	}
-	switch {
-	case hasNEON && current == NEON:
-		arm64.UnfactorNEON(laneCount, unsafe.SliceData(covariance.data), unsafe.SliceData(normal.data), d)
-	case !hasX86 || current == Portable:
-		portable.Unfactor(laneCount, unsafe.SliceData(covariance.data), unsafe.SliceData(normal.data), d)
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
+		arm64.UnfactorNEON(laneCount, unsafe.SliceData(covariance.Flat()), unsafe.SliceData(normal.Flat()), d)
+	case !dispatch.HasX86 || current == Portable:
+		portable.Unfactor(laneCount, unsafe.SliceData(covariance.Flat()), unsafe.SliceData(normal.Flat()), d)
 	case current == AVX2 || laneCount < 8:
-		x86.UnfactorAVX2(laneCount, unsafe.SliceData(covariance.data), unsafe.SliceData(normal.data), d)
+		x86.UnfactorAVX2(laneCount, unsafe.SliceData(covariance.Flat()), unsafe.SliceData(normal.Flat()), d)
 	default:
-		x86.UnfactorAVX512(laneCount, unsafe.SliceData(covariance.data), unsafe.SliceData(normal.data), d)
-	}
-}
-
-// Heights sets each of dst to its normal's log density at the mean, less ½ d·ln 2π.
-func Heights(dst *Mat, normals *Mat, d int) {
-	laneCount := dst.width
-	if normals.width != laneCount {
-		panic("lanes: the arguments of Heights differ in width")
-	}
-	v0 := dst.rows
-	v1 := normals.rows
-	v2 := d
-	v3 := 2 * v2
-	v4 := 2 + v3
-	v5 := v2 - 1
-	v6 := v2 * v5
-	v7 := v6 >> 1
-	v8 := v4 + v7
-	v9 := v0 * v8
-	if v1 != v9 {
-		panic(misshapen("Heights", "normals", v1, v9))
-	}
-	switch {
-	case hasNEON && current == NEON:
-		arm64.HeightsNEON(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(normals.data), d)
-	case !hasX86 || current == Portable:
-		portable.Heights(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(normals.data), d)
-	case current == AVX2 || laneCount < 8:
-		x86.HeightsAVX2(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(normals.data), d)
-	default:
-		x86.HeightsAVX512(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(normals.data), d)
-	}
-}
-
-// Walk sets y to x plus a step from the one of count normals that choice names,
-// whose mean it ignores. It takes standard normals z, and y lies apart from both.
-func Walk(y *Mat, x *Mat, z *Mat, normals *Mat, choice Vec, count int) {
-	laneCount := y.width
-	if x.width != laneCount || z.width != laneCount || normals.width != laneCount || len(choice) != laneCount {
-		panic("lanes: the arguments of Walk differ in width")
-	}
-	v0 := y.rows
-	v1 := x.rows
-	v2 := z.rows
-	v3 := normals.rows
-	v4 := count
-	if v1 != v0 {
-		panic(misshapen("Walk", "x", v1, v0))
-	}
-	if v2 != v0 {
-		panic(misshapen("Walk", "z", v2, v0))
-	}
-	v5 := 2 * v0
-	v6 := 2 + v5
-	v7 := v0 - 1
-	v8 := v0 * v7
-	v9 := v8 >> 1
-	v10 := v6 + v9
-	v11 := v4 * v10
-	if v3 != v11 {
-		panic(misshapen("Walk", "normals", v3, v11))
-	}
-	switch {
-	case hasNEON && current == NEON:
-		arm64.WalkNEON(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), unsafe.SliceData(normals.data), unsafe.SliceData(choice), count)
-	case !hasX86 || current == Portable:
-		portable.Walk(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), unsafe.SliceData(normals.data), unsafe.SliceData(choice), count)
-	case current == AVX2 || laneCount < 8:
-		x86.WalkAVX2(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), unsafe.SliceData(normals.data), unsafe.SliceData(choice), count)
-	default:
-		x86.WalkAVX512(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), unsafe.SliceData(normals.data), unsafe.SliceData(choice), count)
-	}
-}
-
-// WalkShared is [Walk] with one normal that all lanes share.
-func WalkShared(y *Mat, x *Mat, z *Mat, normal []float64) {
-	laneCount := y.width
-	if x.width != laneCount || z.width != laneCount {
-		panic("lanes: the arguments of WalkShared differ in width")
-	}
-	v0 := y.rows
-	v1 := x.rows
-	v2 := z.rows
-	v3 := len(normal)
-	if v1 != v0 {
-		panic(misshapen("WalkShared", "x", v1, v0))
-	}
-	if v2 != v0 {
-		panic(misshapen("WalkShared", "z", v2, v0))
-	}
-	v4 := 2 * v0
-	v5 := 2 + v4
-	v6 := v0 - 1
-	v7 := v0 * v6
-	v8 := v7 >> 1
-	v9 := v5 + v8
-	if v3 != v9 {
-		panic(misshapen("WalkShared", "normal", v3, v9))
-	}
-	switch {
-	case hasNEON && current == NEON:
-		arm64.WalkSharedNEON(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), unsafe.SliceData(normal))
-	case !hasX86 || current == Portable:
-		portable.WalkShared(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), unsafe.SliceData(normal))
-	case current == AVX2 || laneCount < 8:
-		x86.WalkSharedAVX2(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), unsafe.SliceData(normal))
-	default:
-		x86.WalkSharedAVX512(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), unsafe.SliceData(normal))
+		x86.UnfactorAVX512(laneCount, unsafe.SliceData(covariance.Flat()), unsafe.SliceData(normal.Flat()), d)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/roadrunner/roadrunner/lanes/internal/kernels"
+	"github.com/roadrunner/roadrunner/internal/kernel/description"
 )
 
 // Normals holds several normal distributions for each lane. Each has a weight, a
@@ -18,7 +18,7 @@ type Normals struct {
 
 // NewNormals returns count normals whose covariances are not yet set.
 func NewNormals(count, dimension, width int) *Normals {
-	return &Normals{NewMat(count*kernels.NormalRows(dimension), width), count, dimension}
+	return &Normals{NewMat(count*description.NormalRows(dimension), width), count, dimension}
 }
 
 // NormalsFrom reads count normals from one lane's column.
@@ -28,7 +28,7 @@ func NormalsFrom(column []float64, count, dimension int) *Normals {
 
 // Range returns the normals from first up to, but without, end. It shares n's memory.
 func (n *Normals) Range(first, end int) *Normals {
-	rows := kernels.NormalRows(n.Dimension)
+	rows := description.NormalRows(n.Dimension)
 	return &Normals{n.Slice(first*rows, end*rows), end - first, n.Dimension}
 }
 
@@ -41,24 +41,24 @@ func (n *Normals) Lane(lane int) *Normals {
 }
 
 // row returns the index of one of the rows of normal k.
-func (n *Normals) row(k, i int) int { return k*kernels.NormalRows(n.Dimension) + i }
+func (n *Normals) row(k, i int) int { return k*description.NormalRows(n.Dimension) + i }
 
 // Weight returns the weight of normal k. It shares n's memory.
-func (n *Normals) Weight(k int) Vec { return n.Row(n.row(k, kernels.WeightRow)) }
+func (n *Normals) Weight(k int) Vec { return n.Row(n.row(k, description.WeightRow)) }
 
 // Mean returns the mean of normal k. It shares n's memory.
 func (n *Normals) Mean(k int) *Mat {
-	first := n.row(k, kernels.MeanRow)
+	first := n.row(k, description.MeanRow)
 	return n.Slice(first, first+n.Dimension)
 }
 
 // Divisor returns what the factored matrix of normal k is divided by to give its
 // covariance. It shares n's memory.
-func (n *Normals) Divisor(k int) Vec { return n.Row(n.row(k, kernels.DivisorRow)) }
+func (n *Normals) Divisor(k int) Vec { return n.Row(n.row(k, description.DivisorRow)) }
 
 // Refactor makes divisor the divisor of normal k, and leaves its covariance as it is.
 func (n *Normals) Refactor(k int, divisor float64) {
-	precisions := n.Range(k, k+1).Slice(kernels.MeanRow+n.Dimension, kernels.MeanRow+2*n.Dimension)
+	precisions := n.Range(k, k+1).Slice(description.MeanRow+n.Dimension, description.MeanRow+2*n.Dimension)
 	old := n.Divisor(k)
 	Affine(old, old, 1/divisor, 0)
 	for i := range n.Dimension {
@@ -80,10 +80,24 @@ func (n *Normals) SetCovariance(k int, entries *Mat) error {
 	return nil
 }
 
+// SetFactor gives normal k of one lane the covariance E·Eᵀ, from the columns of the
+// lower triangular E. Unlike forming that product, it loses no precision.
+func (n *Normals) SetFactor(k, lane int, columns [][]float64) {
+	d := n.Dimension
+	normal := n.Range(k, k+1)
+	normal.Row(description.DivisorRow)[lane] = 1
+	for j, column := range columns {
+		normal.Row(description.MeanRow + d + j)[lane] = 1 / (column[j] * column[j])
+		for i := j + 1; i < d; i++ {
+			normal.Row(description.MeanRow + 2*d + i*(i-1)/2 + j)[lane] = column[i] / column[j]
+		}
+	}
+}
+
 // ShareCovariance gives normal k, in every lane, the covariance of a normal of a single lane.
 func (n *Normals) ShareCovariance(k int, one *Normals) {
 	n.Divisor(k).Fill(one.Divisor(0)[0])
-	for i := kernels.MeanRow + n.Dimension; i < one.rows; i++ {
+	for i := description.MeanRow + n.Dimension; i < one.rows; i++ {
 		n.Row(n.row(k, i)).Fill(one.data[i])
 	}
 }
@@ -91,7 +105,7 @@ func (n *Normals) ShareCovariance(k int, one *Normals) {
 // FirstVariance returns the variance of normal k's first variable, which takes no unfactoring.
 func (n *Normals) FirstVariance(k int) Vec {
 	variance := NewVec(n.width, 1)
-	Div(variance, variance, n.Row(n.row(k, kernels.MeanRow+n.Dimension)))
+	Div(variance, variance, n.Row(n.row(k, description.MeanRow+n.Dimension)))
 	Div(variance, variance, n.Divisor(k))
 	return variance
 }
@@ -114,24 +128,6 @@ func (n *Normals) Variances(k int) *Mat {
 
 // Coincide reports whether normals j and k differ in nothing but their weights.
 func (n *Normals) Coincide(j, k int) bool {
-	shape := func(k int) []float64 { return n.Range(k, k+1).data[kernels.DivisorRow*n.width:] }
+	shape := func(k int) []float64 { return n.Range(k, k+1).data[description.DivisorRow*n.width:] }
 	return slices.Equal(shape(j), shape(k))
-}
-
-// correlated reports whether any covariance is not diagonal.
-func (n *Normals) correlated() bool {
-	for k := range n.Count {
-		lower := n.Slice(n.row(k, kernels.MeanRow+2*n.Dimension), n.row(k+1, 0)).data
-		if slices.ContainsFunc(lower, func(x float64) bool { return x != 0 }) {
-			return true
-		}
-	}
-	return false
-}
-
-// NewPlanes returns room for the planes between all pairs of regions. Each is an
-// offset and then a normal, and the pairs (i, j) come in the order (0,1), (0,2),
-// (1,2), (0,3), ... Region i is on the side where normal·x ≥ offset.
-func NewPlanes(regions, dimension, width int) *Mat {
-	return NewMat(kernels.PlaneRows(regions, dimension), width)
 }

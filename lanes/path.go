@@ -2,11 +2,12 @@ package lanes
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 
 	"golang.org/x/sys/cpu"
+
+	"github.com/roadrunner/roadrunner/internal/kernel/dispatch"
 )
 
 // A Path is one of the instruction sets that the kernels are generated for.
@@ -24,12 +25,6 @@ var pathNames = []string{"portable", "neon", "avx2", "avx512"}
 
 func (p Path) String() string { return pathNames[p] }
 
-// These say which assembly the build has. Go needs NEON of every arm64 processor.
-const (
-	hasX86  = hasAssembly && runtime.GOARCH == "amd64"
-	hasNEON = hasAssembly && runtime.GOARCH == "arm64"
-)
-
 // current is the path that the kernels take.
 var current = slices.Max(Paths())
 
@@ -39,9 +34,9 @@ func Current() Path { return current }
 // Paths lists the paths that this processor can run, slowest first.
 func Paths() []Path {
 	switch x86 := cpu.X86; {
-	case hasNEON:
+	case dispatch.HasNEON:
 		return []Path{Portable, NEON}
-	case !hasX86 || !x86.HasAVX2 || !x86.HasFMA:
+	case !dispatch.HasX86 || !x86.HasAVX2 || !x86.HasFMA:
 		return []Path{Portable}
 	case !x86.HasAVX512F || !x86.HasAVX512DQ || !x86.HasAVX512VL:
 		return []Path{Portable, AVX2}

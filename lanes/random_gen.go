@@ -5,42 +5,43 @@ package lanes
 import (
 	"unsafe"
 
-	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
-	"github.com/roadrunner/roadrunner/lanes/internal/portable"
-	"github.com/roadrunner/roadrunner/lanes/internal/x86"
+	"github.com/roadrunner/roadrunner/internal/kernel/arm64"
+	"github.com/roadrunner/roadrunner/internal/kernel/dispatch"
+	"github.com/roadrunner/roadrunner/internal/kernel/portable"
+	"github.com/roadrunner/roadrunner/internal/kernel/x86"
 )
 
 // randomWords fills dst with the next words of each lane's stream. The generator
 // is Doty-Humphrey's SFC64: it needs no multiplication, and its counter gives
 // every seed a period of at least 2⁶⁴.
 func randomWords(dst *Mat, state *Mat) {
-	laneCount := dst.width
-	if state.width != laneCount {
+	laneCount := dst.Width()
+	if state.Width() != laneCount {
 		panic("lanes: the arguments of randomWords differ in width")
 	}
-	v0 := state.rows
+	v0 := state.Rows()
 	if v0 != 4 {
-		panic(misshapen("randomWords", "state", v0, 4))
+		panic(dispatch.Misshapen("randomWords", "state", v0, 4))
 	}
-	switch {
-	case hasNEON && current == NEON:
-		arm64.RandomWordsNEON(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(state.data))
-	case !hasX86 || current == Portable:
-		portable.RandomWords(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(state.data))
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
+		arm64.RandomWordsNEON(laneCount, unsafe.SliceData(dst.Flat()), dst.Rows(), unsafe.SliceData(state.Flat()))
+	case !dispatch.HasX86 || current == Portable:
+		portable.RandomWords(laneCount, unsafe.SliceData(dst.Flat()), dst.Rows(), unsafe.SliceData(state.Flat()))
 	case current == AVX2 || laneCount < 8:
-		x86.RandomWordsAVX2(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(state.data))
+		x86.RandomWordsAVX2(laneCount, unsafe.SliceData(dst.Flat()), dst.Rows(), unsafe.SliceData(state.Flat()))
 	default:
-		x86.RandomWordsAVX512(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(state.data))
+		x86.RandomWordsAVX512(laneCount, unsafe.SliceData(dst.Flat()), dst.Rows(), unsafe.SliceData(state.Flat()))
 	}
 }
 
 // toUniform turns a random word into the middle of one of 2⁵² equal parts of (0, 1).
 func toUniform(x Vec) {
 	laneCount := len(x)
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.ToUniformNEON(laneCount, unsafe.SliceData(x))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.ToUniform(laneCount, unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.ToUniformAVX2(laneCount, unsafe.SliceData(x))
@@ -55,10 +56,10 @@ func toNormals(x Vec, y Vec) {
 	if len(y) != laneCount {
 		panic("lanes: the arguments of toNormals differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.ToNormalsNEON(laneCount, unsafe.SliceData(x), unsafe.SliceData(y))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.ToNormals(laneCount, unsafe.SliceData(x), unsafe.SliceData(y))
 	case current == AVX2 || laneCount < 8:
 		x86.ToNormalsAVX2(laneCount, unsafe.SliceData(x), unsafe.SliceData(y))

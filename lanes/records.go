@@ -1,6 +1,6 @@
 package lanes
 
-import "github.com/roadrunner/roadrunner/lanes/internal/kernels"
+import "github.com/roadrunner/roadrunner/internal/kernel/description"
 
 // The fields of each of these types are rows of its Record. That is what kernels
 // take, for every argument of a call costs a single replicate as much as a few sums.
@@ -17,8 +17,8 @@ type State struct {
 
 // NewState returns zeros in d dimensions.
 func NewState(d, width int) State {
-	m := NewMat(kernels.PointRow+d, width)
-	return State{m, m.Slice(kernels.PointRow, m.rows), m.Row(kernels.LogDensityRow), m.Row(kernels.AcceptedRow), m.Row(kernels.JumpRow)}
+	m := NewMat(description.PointRow+d, width)
+	return State{m, m.Slice(description.PointRow, m.rows), m.Row(description.LogDensityRow), m.Row(description.AcceptedRow), m.Row(description.JumpRow)}
 }
 
 // A Candidate is a proposed state on its way to being accepted or rejected.
@@ -27,7 +27,7 @@ type Candidate struct {
 	// Y is the point, and LogDensity the target's value there.
 	Y          *Mat
 	LogDensity Vec
-	// Odds is the probability of accepting it, before that is capped at 1.
+	// Odds is the acceptance ratio: the probability of accepting, before that is capped at 1.
 	Odds Vec
 	// Z holds d standard normals. The two rows of Uniforms are Choice, to choose
 	// among proposals, and Threshold, to compare with Odds.
@@ -37,39 +37,10 @@ type Candidate struct {
 
 // NewCandidate returns zeros in d dimensions.
 func NewCandidate(d, width int) Candidate {
-	m, end := NewMat(kernels.CandidateRows(d), width), kernels.ProposedRow+d
+	m, end := NewMat(description.CandidateRows(d), width), description.ProposedRow+d
 	return Candidate{
-		Record: m, Y: m.Slice(kernels.ProposedRow, end), LogDensity: m.Row(kernels.LogDensityRow), Odds: m.Row(kernels.OddsRow),
-		Z: m.Slice(end, m.rows), Uniforms: m.Slice(kernels.ChoiceRow, kernels.ThresholdRow+1),
-		Choice: m.Row(kernels.ChoiceRow), Threshold: m.Row(kernels.ThresholdRow),
+		Record: m, Y: m.Slice(description.ProposedRow, end), LogDensity: m.Row(description.LogDensityRow), Odds: m.Row(description.RatioRow),
+		Z: m.Slice(end, m.rows), Uniforms: m.Slice(description.ChoiceRow, description.ThresholdRow+1),
+		Choice: m.Row(description.ChoiceRow), Threshold: m.Row(description.ThresholdRow),
 	}
-}
-
-// A Trip is the regions of a step's x and y, with the normal that proposed it.
-type Trip struct {
-	Record      *Mat
-	Here, There Vec
-}
-
-// NewTrip returns a trip within region 0.
-func NewTrip(width int) Trip {
-	m := NewMat(kernels.TripRows, width)
-	return Trip{m, m.Row(kernels.HereRow), m.Row(kernels.ThereRow)}
-}
-
-// Totals sums a chain's states. Sums about an origin among them lose no digits far from 0.
-type Totals struct {
-	Record *Mat
-	// Sums holds Σ(x - Origin), and Squares Σ(x - Origin)².
-	Origin, Sums, Squares *Mat
-	Accepted, Jump        Vec
-}
-
-// NewTotals returns the totals of no states.
-func NewTotals(origin *Mat) Totals {
-	d := origin.rows
-	m := NewMat(kernels.PointRow+3*d, origin.width)
-	part := func(i int) *Mat { return m.Slice(kernels.PointRow+i*d, kernels.PointRow+(i+1)*d) }
-	copy(part(0).data, origin.data)
-	return Totals{m, part(0), part(1), part(2), m.Row(kernels.AcceptedRow), m.Row(kernels.JumpRow)}
 }

@@ -5,9 +5,10 @@ package lanes
 import (
 	"unsafe"
 
-	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
-	"github.com/roadrunner/roadrunner/lanes/internal/portable"
-	"github.com/roadrunner/roadrunner/lanes/internal/x86"
+	"github.com/roadrunner/roadrunner/internal/kernel/arm64"
+	"github.com/roadrunner/roadrunner/internal/kernel/dispatch"
+	"github.com/roadrunner/roadrunner/internal/kernel/portable"
+	"github.com/roadrunner/roadrunner/internal/kernel/x86"
 )
 
 // Lgamma sets dst = ln Γ(x), within 10⁻¹⁴ or 4 ulps. It is NaN for x < 0.
@@ -16,10 +17,10 @@ func Lgamma(dst Vec, x Vec) {
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Lgamma differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.LgammaNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.Lgamma(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.LgammaAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
@@ -35,10 +36,10 @@ func LogRising(dst Vec, a Vec, x Vec) {
 	if len(a) != laneCount || len(x) != laneCount {
 		panic("lanes: the arguments of LogRising differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.LogRisingNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(a), unsafe.SliceData(x))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.LogRising(laneCount, unsafe.SliceData(dst), unsafe.SliceData(a), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.LogRisingAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(a), unsafe.SliceData(x))
@@ -55,10 +56,10 @@ func LogPhi(dst Vec, x Vec) {
 	if len(x) != laneCount {
 		panic("lanes: the arguments of LogPhi differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.LogPhiNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.LogPhi(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.LogPhiAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))

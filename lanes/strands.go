@@ -1,12 +1,9 @@
 package lanes
 
-import "github.com/roadrunner/roadrunner/lanes/internal/kernels"
+import "github.com/roadrunner/roadrunner/internal/kernel/description"
 
 // GroupSize is the number of adjacent lanes that a kernel can treat as the arcs of one ring.
-const GroupSize = kernels.GroupSize
-
-// ProductRows is the number of sums that [RingProducts] keeps for a piece of a ring.
-const ProductRows = kernels.ProductRows
+const GroupSize = description.GroupSize
 
 // Strands holds several random streams for each replicate, so that one replicate
 // can fill a vector. The draws of a strand do not depend on the lane that makes them.
@@ -16,11 +13,11 @@ type Strands struct{ states *Mat }
 // among across adjacent lanes. The width may leave lanes over.
 func (r Replicates) Strands(purpose string, count, across, width int) *Strands {
 	each := count / across
-	states := NewMat(each*kernels.StateRows, width)
+	states := NewMat(each*description.StateRows, width)
 	for strand := range count {
-		own, first := r.Streams(purpose, strand).state, strand%each*kernels.StateRows
+		own, first := r.Streams(purpose, strand).state, strand%each*description.StateRows
 		for replicate := range r.Count {
-			states.Slice(first, first+kernels.StateRows).SetColumn(replicate*across+strand/each, own.Column(nil, replicate))
+			states.Slice(first, first+description.StateRows).SetColumn(replicate*across+strand/each, own.Column(nil, replicate))
 		}
 	}
 	return &Strands{states}
@@ -29,7 +26,7 @@ func (r Replicates) Strands(purpose string, count, across, width int) *Strands {
 // Normals fills x and y with independent normal draws; sd is not negative. The
 // strands of a lane each fill an equal run of the rows.
 func (s *Strands) Normals(x, y *Mat, mean Vec, sd float64) {
-	strandWords(x, s.states, x.rows*kernels.StateRows/s.states.rows)
+	strandWords(x, s.states, x.rows*description.StateRows/s.states.rows)
 	surprisals(y.data, x.data)
 	toNormalsAround(x, y, mean, sd)
 }

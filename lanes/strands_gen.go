@@ -5,38 +5,39 @@ package lanes
 import (
 	"unsafe"
 
-	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
-	"github.com/roadrunner/roadrunner/lanes/internal/portable"
-	"github.com/roadrunner/roadrunner/lanes/internal/x86"
+	"github.com/roadrunner/roadrunner/internal/kernel/arm64"
+	"github.com/roadrunner/roadrunner/internal/kernel/dispatch"
+	"github.com/roadrunner/roadrunner/internal/kernel/portable"
+	"github.com/roadrunner/roadrunner/internal/kernel/x86"
 )
 
 // strandWords fills n rows of dst from each of several streams in turn.
 func strandWords(dst *Mat, states *Mat, n int) {
-	laneCount := dst.width
-	if states.width != laneCount {
+	laneCount := dst.Width()
+	if states.Width() != laneCount {
 		panic("lanes: the arguments of strandWords differ in width")
 	}
-	v0 := dst.rows
-	v1 := states.rows
+	v0 := dst.Rows()
+	v1 := states.Rows()
 	v2 := n
 	v3 := v1 >> 2
 	v4 := v3 * 4
 	if v1 != v4 {
-		panic(misshapen("strandWords", "states", v1, v4))
+		panic(dispatch.Misshapen("strandWords", "states", v1, v4))
 	}
 	v5 := v3 * v2
 	if v0 != v5 {
-		panic(misshapen("strandWords", "dst", v0, v5))
+		panic(dispatch.Misshapen("strandWords", "dst", v0, v5))
 	}
-	switch {
-	case hasNEON && current == NEON:
-		arm64.StrandWordsNEON(laneCount, unsafe.SliceData(dst.data), unsafe.SliceData(states.data), states.rows, n)
-	case !hasX86 || current == Portable:
-		portable.StrandWords(laneCount, unsafe.SliceData(dst.data), unsafe.SliceData(states.data), states.rows, n)
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
+		arm64.StrandWordsNEON(laneCount, unsafe.SliceData(dst.Flat()), unsafe.SliceData(states.Flat()), states.Rows(), n)
+	case !dispatch.HasX86 || current == Portable:
+		portable.StrandWords(laneCount, unsafe.SliceData(dst.Flat()), unsafe.SliceData(states.Flat()), states.Rows(), n)
 	case current == AVX2 || laneCount < 8:
-		x86.StrandWordsAVX2(laneCount, unsafe.SliceData(dst.data), unsafe.SliceData(states.data), states.rows, n)
+		x86.StrandWordsAVX2(laneCount, unsafe.SliceData(dst.Flat()), unsafe.SliceData(states.Flat()), states.Rows(), n)
 	default:
-		x86.StrandWordsAVX512(laneCount, unsafe.SliceData(dst.data), unsafe.SliceData(states.data), states.rows, n)
+		x86.StrandWordsAVX512(laneCount, unsafe.SliceData(dst.Flat()), unsafe.SliceData(states.Flat()), states.Rows(), n)
 	}
 }
 
@@ -47,10 +48,10 @@ func surprisals(dst Vec, word Vec) {
 	if len(word) != laneCount {
 		panic("lanes: the arguments of surprisals differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
 		arm64.SurprisalsNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(word))
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == Portable:
 		portable.Surprisals(laneCount, unsafe.SliceData(dst), unsafe.SliceData(word))
 	case current == AVX2 || laneCount < 8:
 		x86.SurprisalsAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(word))
@@ -61,23 +62,23 @@ func surprisals(dst Vec, word Vec) {
 
 // toNormalsAround turns the words in x and their surprisals in y into normals.
 func toNormalsAround(x *Mat, y *Mat, mean Vec, sd float64) {
-	laneCount := x.width
-	if y.width != laneCount || len(mean) != laneCount {
+	laneCount := x.Width()
+	if y.Width() != laneCount || len(mean) != laneCount {
 		panic("lanes: the arguments of toNormalsAround differ in width")
 	}
-	v0 := x.rows
-	v1 := y.rows
+	v0 := x.Rows()
+	v1 := y.Rows()
 	if v1 != v0 {
-		panic(misshapen("toNormalsAround", "y", v1, v0))
+		panic(dispatch.Misshapen("toNormalsAround", "y", v1, v0))
 	}
-	switch {
-	case hasNEON && current == NEON:
-		arm64.ToNormalsAroundNEON(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(mean), sd)
-	case !hasX86 || current == Portable:
-		portable.ToNormalsAround(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(mean), sd)
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
+		arm64.ToNormalsAroundNEON(laneCount, unsafe.SliceData(x.Flat()), x.Rows(), unsafe.SliceData(y.Flat()), unsafe.SliceData(mean), sd)
+	case !dispatch.HasX86 || current == Portable:
+		portable.ToNormalsAround(laneCount, unsafe.SliceData(x.Flat()), x.Rows(), unsafe.SliceData(y.Flat()), unsafe.SliceData(mean), sd)
 	case current == AVX2 || laneCount < 8:
-		x86.ToNormalsAroundAVX2(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(mean), sd)
+		x86.ToNormalsAroundAVX2(laneCount, unsafe.SliceData(x.Flat()), x.Rows(), unsafe.SliceData(y.Flat()), unsafe.SliceData(mean), sd)
 	default:
-		x86.ToNormalsAroundAVX512(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(mean), sd)
+		x86.ToNormalsAroundAVX512(laneCount, unsafe.SliceData(x.Flat()), x.Rows(), unsafe.SliceData(y.Flat()), unsafe.SliceData(mean), sd)
 	}
 }

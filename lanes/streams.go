@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/roadrunner/roadrunner/lanes/internal/kernels"
+	"github.com/roadrunner/roadrunner/internal/kernel/description"
 )
 
 // batchRows is how many uniforms, or normals, a stream makes at once. It is part of
@@ -29,12 +29,12 @@ type batch struct {
 // Streams opens the replicates' streams for one purpose and chain. A stream's
 // state is the hash of its address, so neighbouring addresses are unrelated.
 func (r Replicates) Streams(purpose string, chain int) *Streams {
-	s := &Streams{state: NewMat(kernels.StateRows, r.Count)}
+	s := &Streams{state: NewMat(description.StateRows, r.Count)}
 	s.uniforms.Mat, s.normals.Mat = *NewMat(batchRows, r.Count), *NewMat(batchRows, r.Count)
 	address := fmt.Appendf(nil, "%d %q %q %d ", r.Seed, purpose, r.Case, chain)
 	for lane := range r.Count {
 		hash := sha256.Sum256(binary.LittleEndian.AppendUint64(address, uint64(r.First+lane)))
-		for row := range kernels.StateRows {
+		for row := range description.StateRows {
 			s.state.Row(row)[lane] = math.Float64frombits(binary.LittleEndian.Uint64(hash[8*row:]))
 		}
 	}

@@ -138,7 +138,7 @@ func TestAStreamDoesNotDependOnItsBlock(t *testing.T) {
 		return all
 	}
 	want := draw(40, 1, 0)
-	onEveryPath(t, func(t *testing.T) {
+	OnEveryPath(t, func(t *testing.T) {
 		if !slices.Equal(draw(0, 64, 40), want) || !slices.Equal(draw(30, 11, 10), want) {
 			t.Error("replicate 40 draws differently in another block")
 		}

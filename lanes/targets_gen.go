@@ -5,44 +5,45 @@ package lanes
 import (
 	"unsafe"
 
-	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
-	"github.com/roadrunner/roadrunner/lanes/internal/portable"
-	"github.com/roadrunner/roadrunner/lanes/internal/x86"
+	"github.com/roadrunner/roadrunner/internal/kernel/arm64"
+	"github.com/roadrunner/roadrunner/internal/kernel/dispatch"
+	"github.com/roadrunner/roadrunner/internal/kernel/portable"
+	"github.com/roadrunner/roadrunner/internal/kernel/x86"
 )
 
 // Banana sets dst to constant - ½ (x₁²/variance + (x₂ + b·(x₁² - variance))² + x₃² + ...).
 func Banana(dst Vec, x *Mat, b float64, variance float64, constant float64) {
 	laneCount := len(dst)
-	if x.width != laneCount {
+	if x.Width() != laneCount {
 		panic("lanes: the arguments of Banana differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
-		arm64.BananaNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, b, variance, constant)
-	case !hasX86 || current == Portable:
-		portable.Banana(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, b, variance, constant)
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
+		arm64.BananaNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.Flat()), x.Rows(), b, variance, constant)
+	case !dispatch.HasX86 || current == Portable:
+		portable.Banana(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.Flat()), x.Rows(), b, variance, constant)
 	case current == AVX2 || laneCount < 8:
-		x86.BananaAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, b, variance, constant)
+		x86.BananaAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.Flat()), x.Rows(), b, variance, constant)
 	default:
-		x86.BananaAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, b, variance, constant)
+		x86.BananaAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.Flat()), x.Rows(), b, variance, constant)
 	}
 }
 
 // Funnel sets dst to constant - ½ (x₁²/variance + (d-1)·x₁ + (x₂² + x₃² + ...)/exp x₁).
 func Funnel(dst Vec, x *Mat, variance float64, constant float64) {
 	laneCount := len(dst)
-	if x.width != laneCount {
+	if x.Width() != laneCount {
 		panic("lanes: the arguments of Funnel differ in width")
 	}
-	switch {
-	case hasNEON && current == NEON:
-		arm64.FunnelNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, variance, constant)
-	case !hasX86 || current == Portable:
-		portable.Funnel(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, variance, constant)
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
+		arm64.FunnelNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.Flat()), x.Rows(), variance, constant)
+	case !dispatch.HasX86 || current == Portable:
+		portable.Funnel(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.Flat()), x.Rows(), variance, constant)
 	case current == AVX2 || laneCount < 8:
-		x86.FunnelAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, variance, constant)
+		x86.FunnelAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.Flat()), x.Rows(), variance, constant)
 	default:
-		x86.FunnelAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, variance, constant)
+		x86.FunnelAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.Flat()), x.Rows(), variance, constant)
 	}
 }
 
@@ -50,11 +51,11 @@ func Funnel(dst Vec, x *Mat, variance float64, constant float64) {
 // Mahalanobis distance from x to a normal that all lanes share.
 func StudentT(dst Vec, x *Mat, scratch *Mat, normal []float64, df float64, constant float64) {
 	laneCount := len(dst)
-	if x.width != laneCount || scratch.width != laneCount {
+	if x.Width() != laneCount || scratch.Width() != laneCount {
 		panic("lanes: the arguments of StudentT differ in width")
 	}
-	v0 := x.rows
-	v1 := scratch.rows
+	v0 := x.Rows()
+	v1 := scratch.Rows()
 	v2 := len(normal)
 	v3 := 2 * v0
 	v4 := 2 + v3
@@ -63,19 +64,19 @@ func StudentT(dst Vec, x *Mat, scratch *Mat, normal []float64, df float64, const
 	v7 := v6 >> 1
 	v8 := v4 + v7
 	if v2 != v8 {
-		panic(misshapen("StudentT", "normal", v2, v8))
+		panic(dispatch.Misshapen("StudentT", "normal", v2, v8))
 	}
 	if v1 != v0 {
-		panic(misshapen("StudentT", "scratch", v1, v0))
+		panic(dispatch.Misshapen("StudentT", "scratch", v1, v0))
 	}
-	switch {
-	case hasNEON && current == NEON:
-		arm64.StudentTNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normal), df, constant)
-	case !hasX86 || current == Portable:
-		portable.StudentT(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normal), df, constant)
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
+		arm64.StudentTNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.Flat()), x.Rows(), unsafe.SliceData(scratch.Flat()), unsafe.SliceData(normal), df, constant)
+	case !dispatch.HasX86 || current == Portable:
+		portable.StudentT(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.Flat()), x.Rows(), unsafe.SliceData(scratch.Flat()), unsafe.SliceData(normal), df, constant)
 	case current == AVX2 || laneCount < 8:
-		x86.StudentTAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normal), df, constant)
+		x86.StudentTAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.Flat()), x.Rows(), unsafe.SliceData(scratch.Flat()), unsafe.SliceData(normal), df, constant)
 	default:
-		x86.StudentTAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normal), df, constant)
+		x86.StudentTAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.Flat()), x.Rows(), unsafe.SliceData(scratch.Flat()), unsafe.SliceData(normal), df, constant)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -19,6 +20,7 @@ func init() {
 // AdaptiveMixture fits a mixture of normals q to the target, and proposes moves that
 // would leave a heavier-tailed version g of it invariant. So it accepts with
 // probability min(1, π(y)g(x) / π(x)g(y)), which nears 1 as the fit improves.
+// The numbers in brackets in this file are those of the equations in docs/default-sampler-method.md.
 type AdaptiveMixture struct {
 	Covariance forward.Covariance `json:"covariance,omitzero" help:"A covariance to start from, better too wide than too narrow. Without it, the warm-up finds the scale."`
 	Components int                `json:"components,omitempty" min:"1" max:"32" help:"The number of normals in the fit; by default 100/d, but from 2 to 8, or to 4 if covariance is given."`
@@ -32,48 +34,48 @@ const (
 	// However large d is, a second mode must find room.
 	fewestComponents = 2
 
-	// The defence has the weight leastDefence + exploration/n after n steps, up to a
-	// half: early proposals look for modes, and later ones only guard the tails.
-	leastDefence, exploration = 0.04, 15
+	// The defensive component has the weight leastDefensive + exploration/n after n steps, up to
+	// a half: early proposals look for modes, and later ones only guard the tails (15).
+	leastDefensive, exploration = 0.04, 15
 
-	// The heavy parts' share is heavyPerMisfit times the fit's distance from the target,
-	// which is about the share of the target's mass that the light parts miss.
-	heavyPerMisfit, mostHeavy = 2, 0.9
-	// After n steps it is at least earlyHeavy/n, to find the modes that lie beside those in the fit.
-	earlyHeavy = 125
-	// Beyond heavyDimensions it falls as 1/d: there, a heavy part's draws are nearly all too near or too far.
-	heavyDimensions = 16
+	// The t components' share is tPerTotalVariation times the fit's distance from the target,
+	// which is about the share of the target's mass that the normals miss (16).
+	tPerTotalVariation, mostT = 2, 0.9
+	// After n steps it is at least earlyT/n, to find the modes that lie beside those in the fit.
+	earlyT = 125
+	// Beyond tDimensions it falls as 1/d: there, a t component's draws are nearly all too near or too far.
+	tDimensions = 16
 
-	// A move is local with the probability that jumpTries jumps in a row would fail.
+	// A move is local with the probability that jumpTries jumps in a row would be rejected (17).
 	jumpTries = 6
 	// That is at most earlyLocal at first, since the fit learns from jumps, and the
 	// limit nears lateLocal after some learningSteps·d² steps.
 	earlyLocal, lateLocal, learningSteps = 0.25, 0.75, 20
 
-	// The fit is renewed when the steps have grown by one part in refitParts + d/2,
-	// as more dimensions need more rounds, and at the latest when half of its memory is new.
-	refitParts, longestWait = 6, memory / 2
-	// shortestWait + d + d²/waitParts steps lie between two refits. Many refits
+	// A refit is due when the number of steps has grown by the share 1/(refitDivisor + d/2), as more
+	// dimensions need more steps of EM, and at the latest when half of the window is new (18).
+	refitDivisor, longestWait = 6, window / 2
+	// At least shortestWait + d + d²/waitDivisor steps lie between two refits. Many refits
 	// on the same points would fit the d²/2 correlations to their noise.
-	shortestWait, waitParts = 8, 10
+	shortestWait, waitDivisor = 8, 10
 )
 
-// A caution is the least share of local moves and of heavy parts, however good the fit looks.
-type caution struct{ local, heavy float64 }
+// lowerLimits are the least shares of local moves and of t components, however good the fit looks.
+type lowerLimits struct{ local, t float64 }
 
-// After a warm-up the target is likely a user's model, with far tails and corners that
-// hold too little mass to show in the misfit, but enough to move a standard deviation.
-var tuned, untuned = caution{0.02, 0.001}, caution{0.4, 0.4}
+// After a warm-up the target is likely a user's model, with far tails and corners that hold
+// too little mass to show in the total variation, but enough to move a standard deviation.
+var tuned, untuned = lowerLimits{0.02, 0.001}, lowerLimits{0.4, 0.4}
 
 type adaptiveMixture struct {
-	*blend
-	fitter *fitter
-	warps  *warps
-	// states holds the moments of all the states, which the defence follows.
+	*proposalMixture
+	refitter *refitter
+	warps    *warps
+	// states holds the moments of all the states, which the defensive component follows.
 	states *moments
 	// steps counts the steps of all chains.
 	steps, nextRefit int
-	least            caution
+	least            lowerLimits
 }
 
 func defaultComponents(d int) int {
@@ -114,59 +116,60 @@ func aroundStarts(b *Block, given *lanes.Normals, components int) *lanes.Normals
 		fit.Divisor(k).Fill(narrowing * float64(k+1))
 		random.Normals(z)
 		lanes.Affine(z.Flat(), z.Flat(), jitter, 0)
-		lanes.Walk(fit.Mean(k), b.Chains[k%len(b.Chains)].X, z, given.Mat, b.Vec(), 1)
+		kernel.Walk(fit.Mean(k), b.Chains[k%len(b.Chains)].X, z, given.Mat, b.Vec(), 1)
 	}
 	return fit
 }
 
-func newAdaptiveMixture(b *Block, fit, overall *lanes.Normals, least caution) *adaptiveMixture {
+func newAdaptiveMixture(b *Block, fit, overall *lanes.Normals, least lowerLimits) *adaptiveMixture {
 	d := b.Dimension
-	s := &adaptiveMixture{blend: newBlend(b, fit), warps: &b.warps, nextRefit: shortestWait, least: least}
-	s.fitter = newFitter(s.fit)
+	s := &adaptiveMixture{proposalMixture: newProposalMixture(b, fit), warps: &b.warps, nextRefit: shortestWait, least: least}
+	s.refitter = newRefitter(s.fit)
 	// The first covariance counts for more states as d grows, because a chain needs about d² to match it.
 	s.states = newMoments(b, overall, 1+float64(d*d)/5, 1)
-	for _, t := range s.trails {
-		s.states.add(t.atX.u)
+	for _, p := range s.last {
+		s.states.add(p.atX.u)
 	}
-	s.renew(b)
+	s.updateProposal(b)
 	return s
 }
 
 func (s *adaptiveMixture) Adapt(b *Block) {
-	for _, t := range s.trails {
+	for _, p := range s.last {
 		s.steps++
-		s.states.add(t.atX.u)
-		s.fitter.remember(t.atY.u, s.drawnWith(t), t.atY.logTarget)
-		s.pace(t, s.steps)
+		s.states.add(p.atX.u)
+		s.refitter.add(p.atY.u, s.logProposalDensity(p), p.atY.logTarget)
+		s.adaptMoves(p, s.steps)
 	}
 	if s.steps >= s.nextRefit {
 		d := b.Dimension
-		s.nextRefit = s.steps + min(max(s.steps/(refitParts+d/2), shortestWait+d+d*d/waitParts), longestWait)
-		s.fitter.refit(s.jumpChance)
-		s.renew(b)
+		s.nextRefit = s.steps + min(max(s.steps/(refitDivisor+d/2), shortestWait+d+d*d/waitDivisor), longestWait) // (18)
+		s.refitter.refit(s.jumpAcceptance)
+		s.updateProposal(b)
 	}
 }
 
-// renew builds the blend from the fit and the states, and shares out the moves.
-func (s *adaptiveMixture) renew(b *Block) {
+// updateProposal builds g from the fit and the moments of the states. It sets the weight of the
+// defensive component (15), and the shares of t components (16) and of local moves (17).
+func (s *adaptiveMixture) updateProposal(b *Block) {
 	n := float64(s.steps)
 	mostLocal := earlyLocal + (lateLocal-earlyLocal)*n/(n+float64(learningSteps*b.Dimension*b.Dimension))
-	for lane, misfit := range s.fitter.misfit {
-		s.heavy[lane] = min(max(heavyPerMisfit*misfit, s.least.heavy, earlyHeavy/(n+1)), mostHeavy) * min(1, heavyDimensions/float64(b.Dimension))
-		allFail := 1.0
+	for lane, totalVariation := range s.refitter.totalVariation {
+		s.tShare[lane] = min(max(tPerTotalVariation*totalVariation, s.least.t, earlyT/(n+1)), mostT) * min(1, tDimensions/float64(b.Dimension))
+		allRejected := 1.0
 		for range jumpTries {
-			allFail *= 1 - s.jumpChance[lane]
+			allRejected *= 1 - s.jumpAcceptance[lane]
 		}
-		s.localShare[lane] = min(max(allFail, s.least.local), mostLocal)
+		s.localShare[lane] = min(max(allRejected, s.least.local), mostLocal)
 	}
-	copy(s.defence.Flat(), s.states.Flat())
-	s.apportion(min(leastDefence+exploration/(n+1), 0.5))
-	s.survey()
+	copy(s.defensive.Flat(), s.states.Flat())
+	s.setWeights(min(leastDefensive+exploration/(n+1), 0.5))
+	s.evaluateAtStates()
 }
 
 func (s *adaptiveMixture) Adaptation(lane int) []Quantity {
 	normals := describeStates(s.normals.Lane(lane), s.fit.Count)
-	// In a warp's coordinates, they must not pass for the moments of the states.
+	// In reparameterised coordinates, they must not pass for the moments of the states.
 	if s.warps.at(lane) != nil {
 		for i := range normals {
 			normals[i].Name = "straightened_" + normals[i].Name

@@ -5,17 +5,18 @@ import (
 	"testing"
 
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
 // restart lets the sampler see that its chains were moved.
 func (s *adaptiveMixture) restart(b *Block, _ *lanes.Streams) {
-	s.locate(b)
-	s.survey()
+	s.readStates(b)
+	s.evaluateAtStates()
 }
 
-// skewed freezes the mixture with a poor fit, much weight in its heavy parts, and a
+// skewed freezes the mixture with a poor fit, much weight in its t components, and a
 // set share of local moves, so that every branch of a move matters.
 type skewed struct{ localShare float64 }
 
@@ -24,15 +25,15 @@ func (a skewed) Start(b *Block) (Sampler, error) {
 	m := s.(*adaptiveMixture)
 	m.nextRefit = math.MaxInt
 	m.localShare.Fill(a.localShare)
-	m.heavy.Fill(0.4)
+	m.tShare.Fill(0.4)
 	m.fit.Weight(0).Fill(0.4)
 	m.fit.Weight(1).Fill(0.1)
 	m.fit.Divisor(1).Fill(20)
-	m.apportion(0.1)
+	m.setWeights(0.1)
 	return m, err
 }
 
-func TestAdaptiveMixtureIsInvariantOnlyWithTheBlendInItsOdds(t *testing.T) {
+func TestAdaptiveMixtureIsInvariantOnlyWithTheMixtureInItsRatio(t *testing.T) {
 	for _, a := range []named{
 		{"as it adapts", &AdaptiveMixture{Covariance: setting.Isotropic(6)}},
 		{"jumps", skewed{0}},
@@ -40,8 +41,8 @@ func TestAdaptiveMixtureIsInvariantOnlyWithTheBlendInItsOdds(t *testing.T) {
 	} {
 		t.Run(a.name, func(t *testing.T) {
 			checkInvariance(t, a, func() float64 {
-				defer func() { correctedOdds = lanes.CorrectedOdds }()
-				correctedOdds = func(odds, atY, atX, _, _ lanes.Vec) { lanes.Odds(odds, atY, atX) }
+				defer func() { hastingsRatio = kernel.HastingsRatio }()
+				hastingsRatio = func(ratio, atY, atX, _, _ lanes.Vec) { kernel.AcceptanceRatio(ratio, atY, atX) }
 				return drift(t, a)
 			})
 		})

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/lanes"
 )
@@ -107,7 +108,7 @@ func (s *Annealer) weigh(b *Block) {
 
 func (s *Annealer) noteBest() {
 	lanes.Less(s.improved, s.bestValue, s.chain.LogDensity)
-	lanes.CopyWhere(s.best, s.chain.X, s.improved)
+	kernel.CopyWhere(s.best, s.chain.X, s.improved)
 	lanes.Either(s.bestValue, s.improved, s.chain.LogDensity, s.bestValue)
 }
 

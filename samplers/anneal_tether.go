@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -103,7 +104,7 @@ func (t *tether) check(b *Block) {
 	tolerated := t.rise(b)
 	lanes.Less(tolerated, tolerated, t.one)
 	lanes.Mul(idle, idle, tolerated)
-	lanes.CopyWhere(x, t.trial, idle)
+	kernel.CopyWhere(x, t.trial, idle)
 	lanes.Either(t.logJacobian, idle, b.Chart.LogJacobian(), t.logJacobian)
 	lanes.Either(t.chain.LogDensity, idle, t.there, t.chain.LogDensity)
 	t.measure()

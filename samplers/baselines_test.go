@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat/distmv"
 
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/lanes"
 )
@@ -60,8 +61,8 @@ func newDRAM() *DRAM {
 
 func TestDRAMIsInvariantOnlyWithTheSecondTrysTerms(t *testing.T) {
 	checkInvariance(t, newDRAM(), func() float64 {
-		defer func() { delay = lanes.Delay }()
-		delay = func(odds, atX, _, atSecond lanes.Vec, _, _ *lanes.Mat) { lanes.Odds(odds, atSecond, atX) }
+		defer func() { delayedRejectionRatio = kernel.DelayedRejectionRatio }()
+		delayedRejectionRatio = func(ratio, atX, _, atSecond lanes.Vec, _, _ *lanes.Mat) { kernel.AcceptanceRatio(ratio, atSecond, atX) }
 		return drift(t, newDRAM())
 	})
 }
@@ -78,15 +79,15 @@ func TestDRAMPaysOnlyForTheTriesThatItMakes(t *testing.T) {
 	}
 }
 
-// restart puts the lower rungs at exact draws too, by rejection: π^β·ρ^(1-β) ≤ βπ + (1-β)ρ.
+// restart puts the hotter chains at exact draws too, by rejection: π^β·ρ^(1-β) ≤ βπ + (1-β)ρ.
 func (s *tempering) restart(b *Block, streams *lanes.Streams) {
 	streams.Uniforms(s.u)
 	source := rand.NewPCG(math.Float64bits(s.u.Flat()[0]), 0)
 	random, first := rand.New(source), s.reference.Lane(0)
 	reference, _ := distmv.NewNormal(first.Mean(0).Flat(), mat.NewSymDense(2, first.Covariance(0).Flat()), source)
 	x, logDensity := b.Mat(2), b.Vec()
-	for r := 1; r < len(s.rungs); r++ {
-		c, betas := s.rungs[r].chains[0], s.betas.Row(r)
+	for r := 1; r < len(s.temperatures); r++ {
+		c, betas := s.temperatures[r].chains[0], s.betas.Row(r)
 		for c.LogDensity.Fill(math.NaN()); slices.ContainsFunc(c.LogDensity, math.IsNaN); {
 			lopsided.(forward.Exact).Draw(x, streams)
 			for lane, beta := range betas {
@@ -111,11 +112,11 @@ func (s *tempering) restart(b *Block, streams *lanes.Streams) {
 func TestTemperingIsInvariantOnlyWithTheReferenceInItsSwaps(t *testing.T) {
 	a := &Tempering{RWM{setting.Isotropic(2)}, 3, 1.5}
 	checkInvariance(t, a, func() float64 {
-		defer func() { swapRungs = lanes.SwapRungs }()
-		swapRungs = func(x, y *lanes.Mat, atX, atY, refusals lanes.Vec, reference, scratch *lanes.Mat, betaX, betaY, u lanes.Vec) {
+		defer func() { swapStates = kernel.SwapStates }()
+		swapStates = func(cold, hot *lanes.Mat, rejections lanes.Vec, reference, scratch *lanes.Mat, betaCold, betaHot, u lanes.Vec, d int) {
 			flat := &lanes.Normals{Mat: reference.Clone(), Count: 1, Dimension: 2}
 			clear(flat.Divisor(0))
-			lanes.SwapRungs(x, y, atX, atY, refusals, flat.Mat, scratch, betaX, betaY, u)
+			kernel.SwapStates(cold, hot, rejections, flat.Mat, scratch, betaCold, betaHot, u, d)
 		}
 		return drift(t, a)
 	})
@@ -128,10 +129,10 @@ func TestTemperingEvensOutItsSwapsAndCrossesValleys(t *testing.T) {
 	if mean := kept.pooled().mean[0]; math.Abs(mean) > 0.6 {
 		t.Errorf("the mean is %.2f, want 0", mean)
 	}
-	refusals := kept.sampler.(*tempering).refusals
+	rejections := kept.sampler.(*tempering).rejections
 	for lane := range b.Width {
-		if own := refusals.Column(nil, lane); slices.Max(own) > 1.5*slices.Min(own) {
-			t.Errorf("the pairs of rungs refuse %.0f swaps", own)
+		if own := rejections.Column(nil, lane); slices.Max(own) > 1.5*slices.Min(own) {
+			t.Errorf("the pairs of temperatures reject %.0f swaps", own)
 		}
 	}
 	if _, kept = run(t, tableTarget(2, 6, 1), &a.RWM, lanes.Replicates{Count: 8}, [][]float64{{6, 6}}, 4000); kept.pooled().mean[0] < 3 {

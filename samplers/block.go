@@ -2,6 +2,7 @@ package samplers
 
 import (
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -80,7 +81,7 @@ func (b *Block) Evaluate(dst lanes.Vec, x *lanes.Mat) {
 // EvaluateUnless is Evaluate for the lanes where skip is 0. The others are not charged,
 // and their x becomes NaN, which tells a costly target to pass them by.
 func (b *Block) EvaluateUnless(skip, dst lanes.Vec, x *lanes.Mat) {
-	lanes.Withdraw(x, b.extra, skip)
+	kernel.MaskLanes(x, b.extra, skip)
 	b.Evaluate(dst, x)
 }
 

@@ -1,6 +1,9 @@
 package samplers
 
-import "github.com/roadrunner/roadrunner/lanes"
+import (
+	"github.com/roadrunner/roadrunner/internal/kernel"
+	"github.com/roadrunner/roadrunner/lanes"
+)
 
 // A Chain is one chain of every replicate in a block.
 type Chain struct {
@@ -40,17 +43,17 @@ func (y *Candidate) Draw(c *Chain) {
 // If that has a single lane, all lanes share it.
 func (y *Candidate) Walk(centre *lanes.Mat, step *lanes.Normals) {
 	if step.Width() == 1 {
-		lanes.WalkShared(y.Y, centre, y.Z, step.Flat())
+		kernel.WalkShared(y.Y, centre, y.Z, step.Flat())
 		return
 	}
-	lanes.Walk(y.Y, centre, y.Z, step.Mat, y.only, 1)
+	kernel.Walk(y.Y, centre, y.Z, step.Mat, y.only, 1)
 }
 
 // Weigh evaluates the target at Y and sets Odds to π(y)/π(x).
 func (y *Candidate) Weigh(b *Block, c *Chain) {
 	b.Evaluate(y.LogDensity, y.Y)
-	lanes.Odds(y.Odds, y.LogDensity, c.LogDensity)
+	kernel.AcceptanceRatio(y.Odds, y.LogDensity, c.LogDensity)
 }
 
 // Decide moves the chain to Y with probability min(1, Odds).
-func (y *Candidate) Decide(c *Chain) { lanes.Accept(c.Record, y.Record, y.Y.Rows()) }
+func (y *Candidate) Decide(c *Chain) { kernel.Accept(c.Record, y.Record, y.Y.Rows()) }

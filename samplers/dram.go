@@ -1,6 +1,9 @@
 package samplers
 
-import "github.com/roadrunner/roadrunner/lanes"
+import (
+	"github.com/roadrunner/roadrunner/internal/kernel"
+	"github.com/roadrunner/roadrunner/lanes"
+)
 
 func init() {
 	Register("dram", "Adaptive Metropolis with delayed rejection: a shorter second try after each rejected step.",
@@ -43,7 +46,7 @@ func (s *dram) Move(b *Block) {
 		// 2. Where that was rejected, try a shorter one.
 		s.propose(second, c, s.shrink)
 		b.EvaluateUnless(s.accepted, second.LogDensity, second.Y)
-		delay(second.Odds, c.LogDensity, first.LogDensity, second.LogDensity, first.Z, second.Z)
+		delayedRejectionRatio(second.Odds, c.LogDensity, first.LogDensity, second.LogDensity, first.Z, second.Z)
 		second.Decide(c)
 		lanes.Add(c.Accepted, c.Accepted, s.accepted)
 		lanes.Add(c.Jump, c.Jump, s.jump)
@@ -57,5 +60,5 @@ func (s *dram) propose(y *Candidate, c *Chain, scale float64) {
 	y.Walk(c.X, s.proposal)
 }
 
-// delay is a variable so that the test of invariance can take its terms away.
-var delay = lanes.Delay
+// delayedRejectionRatio is a variable so that the test of invariance can take its terms away.
+var delayedRejectionRatio = kernel.DelayedRejectionRatio

@@ -23,7 +23,7 @@ func Footprint(a Algorithm, run Extent) float64 {
 }
 
 // copies is how many times a component is held while the warm-up hands over: by the guess,
-// the pilot and its fitter, and by the old and the new sampler's proposals and moments.
+// the pilot and its refitter, and by the old and the new sampler's proposals and moments.
 const copies = 10
 
 // funnelCopies is the room, in normals, of the square matrices that straightening a funnel takes.
@@ -32,7 +32,7 @@ const funnelCopies = 16
 // Holds implements [Large]. Each chain has its residuals from every component.
 func (a *AdaptiveMixture) Holds(run Extent) (normals, points float64) {
 	count := a.components(run.Dimension) + 1
-	return float64(copies*count + funnelCopies), float64(memory + run.Chains*(8+2*count))
+	return float64(copies*count + funnelCopies), float64(window + run.Chains*(8+2*count))
 }
 
 // Holds implements [Large]. The warm-up fits a component to each region.
@@ -48,8 +48,8 @@ func (a *RoadRunner) Holds(run Extent) (normals, points float64) {
 	return normals, points
 }
 
-// Holds implements [Large]. Each rung has a proposal and its own chains, twice over when the warm-up hands over.
+// Holds implements [Large]. Each temperature has a proposal and its own chains, twice over when the warm-up hands over.
 func (a *Tempering) Holds(run Extent) (normals, points float64) {
-	rungs := a.rungs(run.Dimension)
-	return float64(2 * rungs), float64(2 * rungs * 6 * run.Chains)
+	count := a.temperatures(run.Dimension)
+	return float64(2 * count), float64(2 * count * 6 * run.Chains)
 }

@@ -17,7 +17,7 @@ type Guess struct {
 // distant modes would hardly ever be accepted.
 func newGuess(mixture *lanes.Normals, steps int) *Guess {
 	d, width := mixture.Dimension, mixture.Width()
-	weights := earnedWeights(mixture)
+	weights := supportedWeights(mixture)
 	mean, within := lanes.NewMat(d, width), lanes.NewMat(d*d, width)
 	for k := range mixture.Count {
 		addWeighted(mean, mixture.Mean(k), weights.Row(k))
@@ -34,9 +34,9 @@ func newGuess(mixture *lanes.Normals, steps int) *Guess {
 	return &Guess{walks(normalWith(within, d)), mixture, normalWith(overall, d), steps}
 }
 
-// earnedWeights leaves out the components that only leastWeight keeps alive. They
-// have no mass to be fitted to, and one that is far too wide would swamp the rest.
-func earnedWeights(mixture *lanes.Normals) *lanes.Mat {
+// supportedWeights returns the weights without the components that only leastWeight keeps alive.
+// Those have no mass to be fitted to, and one that is far too wide would swamp the rest.
+func supportedWeights(mixture *lanes.Normals) *lanes.Mat {
 	weights, total := lanes.NewMat(mixture.Count, mixture.Width()), lanes.NewVec(mixture.Width(), 0)
 	for k := range mixture.Count {
 		lanes.Less(weights.Row(k), lanes.NewVec(len(total), 1.25*leastWeight), mixture.Weight(k))

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/lanes"
 )
@@ -130,12 +131,12 @@ func TestRegionalSamplersAreInvariantOnlyWithTheHastingsTerm(t *testing.T) {
 	for _, a := range regionalSamplers() {
 		t.Run(a.name, func(t *testing.T) {
 			checkInvariance(t, a, func() float64 {
-				defer func() { hastings = lanes.Hastings }()
-				hastings = func(state, candidate, trip, normals, lambda, scratch *lanes.Mat, beta float64, regions, d int) {
+				defer func() { acceptRegional = kernel.AcceptRegional }()
+				acceptRegional = func(state, candidate, transition, normals, lambda, scratch *lanes.Mat, beta float64, regions, d int) {
 					// Where all regions have the same weights, the term is 1.
 					alike := lambda.Clone()
 					alike.Flat().Fill(1 / float64(regions))
-					lanes.Hastings(state, candidate, trip, normals, alike, scratch, beta, regions, d)
+					kernel.AcceptRegional(state, candidate, transition, normals, alike, scratch, beta, regions, d)
 				}
 				return drift(t, a)
 			})

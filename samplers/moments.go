@@ -3,6 +3,7 @@ package samplers
 import (
 	"slices"
 
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -22,15 +23,16 @@ func defaultLearning() Learning { return Learning{AdaptAfter: 100, PriorCount: 1
 // optimalScale is s_d, which is best for a normal target (Gelman, Roberts and Gilks 1996).
 func optimalScale(d int) float64 { return 2.38 * 2.38 / float64(d) }
 
-// moments holds the proposals that the states so far give.
+// moments holds running means and covariances of the states, as the normals of the proposals that they give.
 type moments struct {
 	*lanes.Normals
 	// weights says how much the next state counts for each normal. All start at 1.
 	weights *lanes.Mat
-	// lost is the degrees of freedom that each normal's mean costs.
-	lost         []float64
-	prior, scale float64
-	scratch      *lanes.Mat
+	// lostDegrees is the degrees of freedom that each normal's mean costs.
+	lostDegrees []float64
+	// priorCount is ν, and scale is s_d.
+	priorCount, scale float64
+	scratch           *lanes.Mat
 }
 
 // newMoments returns moments of no states, whose proposals are the initial ones. These
@@ -39,21 +41,21 @@ func (a *Learning) newMoments(b *Block, g *Guess, initial *lanes.Normals) *momen
 	return newMoments(b, initial, a.PriorCount+float64(g.Steps)/float64(initial.Count), optimalScale(b.Dimension))
 }
 
-func newMoments(b *Block, initial *lanes.Normals, prior, scale float64) *moments {
-	lost := slices.Repeat([]float64{1}, initial.Count)
+func newMoments(b *Block, initial *lanes.Normals, priorCount, scale float64) *moments {
+	ones := slices.Repeat([]float64{1}, initial.Count)
 	m := &moments{
-		Normals: initial.Clone(), weights: lanes.Repeat(lost, b.Width), lost: lost,
-		prior: prior, scale: scale, scratch: b.Mat(2 * b.Dimension),
+		Normals: initial.Clone(), weights: lanes.Repeat(ones, b.Width), lostDegrees: ones,
+		priorCount: priorCount, scale: scale, scratch: b.Mat(2 * b.Dimension),
 	}
 	for k := range m.Count {
-		m.Refactor(k, m.prior/m.scale)
+		m.Refactor(k, m.priorCount/m.scale)
 	}
 	return m
 }
 
-// add lets the state x enter each normal with its weight.
+// add makes a rank-one update of each normal by the state x, with that normal's weight.
 func (m *moments) add(x *lanes.Mat) {
-	lanes.Absorb(m.Mat, x, m.weights, m.scratch, m.lost, m.prior, m.scale)
+	kernel.RankOneUpdate(m.Mat, x, m.weights, m.scratch, m.lostDegrees, m.priorCount, m.scale)
 }
 
 // states returns one lane's normals with the states' own covariances, in place of the proposals'.

@@ -2,6 +2,7 @@ package samplers
 
 import (
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -33,7 +34,7 @@ func (b *Block) newWitness(c *Chain, variables int) *witness {
 func (b *Block) follow() {
 	for i, w := range b.witnesses {
 		x, logJacobian := b.Chart.Point(b.Chains[i].X)
-		lanes.Follow(w.parameters, w.Jump, x)
+		kernel.MoveTo(w.parameters, w.Jump, x)
 		if b.Chart.Bare {
 			copy(w.LogDensity, b.Chains[i].LogDensity)
 		} else {

@@ -1,10 +1,13 @@
 package samplers
 
-import "github.com/roadrunner/roadrunner/lanes"
+import (
+	"github.com/roadrunner/roadrunner/internal/kernel"
+	"github.com/roadrunner/roadrunner/lanes"
+)
 
 // The shapes of a [Partition].
 const (
-	// ByPlanes has a plane between each pair of regions, laid out as lanes.NewPlanes says.
+	// ByPlanes has a plane between each pair of regions, laid out as kernel.NewPlanes says.
 	ByPlanes = "planes"
 	// ByNormals gives a point to the normal with the highest density there.
 	ByNormals = "normals"
@@ -24,7 +27,7 @@ type Classifier func(dst lanes.Vec, points, scratch *lanes.Mat)
 // Classifier prepares the partition for many points in d dimensions.
 func (p Partition) Classifier(d int) Classifier {
 	if p.Shape == ByPlanes {
-		return func(dst lanes.Vec, points, _ *lanes.Mat) { lanes.SideOfShared(dst, points, p.Values, p.Regions) }
+		return func(dst lanes.Vec, points, _ *lanes.Mat) { kernel.RegionShared(dst, points, p.Values, p.Regions) }
 	}
-	return lanes.NewMixture(lanes.NormalsFrom(p.Values, p.Regions, d)).Likeliest
+	return kernel.NewMixture(lanes.NormalsFrom(p.Values, p.Regions, d)).Likeliest
 }

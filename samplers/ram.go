@@ -1,6 +1,7 @@
 package samplers
 
 import (
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -65,7 +66,7 @@ func (s *ram) Adapt(b *Block) {
 	for i, y := range s.ys {
 		s.n++
 		rate := min(1, float64(b.Dimension)*lanes.ExpOf(-2.0/3*lanes.LogOf(float64(s.n))))
-		lanes.Coerce(s.proposal.Mat, s.steps[i], s.scratch, y.Odds, rate, s.goal)
+		kernel.UpdateRAM(s.proposal.Mat, s.steps[i], s.scratch, y.Odds, rate, s.goal)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/lanes"
 )
@@ -31,9 +32,10 @@ type rapt struct {
 	*regionalWalk
 	planes  *lanes.Mat
 	moments *moments
-	// inRegion is the regions' part of the moments' weights.
+	// inRegion is the regions' rows of the moments' weights: 1 for the region of the next state, and else 0.
 	inRegion *lanes.Mat
-	// learntLambda is what lambda becomes at t0; tries and meanJumps give it.
+	// learntLambda holds the mixing weights that are used after t0. They follow from how often each
+	// proposal was tried in each region, and from its mean squared jump there.
 	learntLambda, tries, meanJumps *lanes.Mat
 	t0                             int
 }
@@ -59,20 +61,20 @@ func (a *RAPT) start(b *Block, g *Guess) (*rapt, error) {
 	s.learntLambda, s.tries, s.meanJumps = s.lambda.Clone(), b.Mat(s.lambda.Rows()), b.Mat(s.lambda.Rows())
 	s.inRegion = s.moments.weights.Slice(0, s.regions)
 	for _, c := range b.Chains {
-		s.sort(c.X, b.Vec())
+		s.addToRegion(c.X, b.Vec())
 	}
-	s.adopt(b)
+	s.useAdapted(b)
 	return s, nil
 }
 
 // planes returns the partition at the start.
 func (a *RAPT) planes(regions *lanes.Normals) (*lanes.Mat, error) {
 	if a.Plane == nil {
-		planes, centres := lanes.NewPlanes(regions.Count, regions.Dimension, regions.Width()), regions.Clone()
+		planes, centres := kernel.NewPlanes(regions.Count, regions.Dimension, regions.Width()), regions.Clone()
 		for k := range centres.Count {
 			centres.Weight(k).Fill(1)
 		}
-		lanes.Bisect(planes, centres.Mat, centres.Count, centres.Dimension)
+		kernel.Bisect(planes, centres.Mat, centres.Count, centres.Dimension)
 		return planes, nil
 	}
 	if regions.Count != 2 {
@@ -87,10 +89,10 @@ func (a *RAPT) planes(regions *lanes.Normals) (*lanes.Mat, error) {
 
 func (s *rapt) Move(b *Block) {
 	for i, c := range b.Chains {
-		t := &s.trips[i]
+		t := &s.transitions[i]
 		// Propose y ~ q(x, ·), the mixture for the side of the planes that x is on.
 		s.y.Draw(c)
-		lanes.ProposeAcross(s.y.Record, t.Record, c.Record, s.normals.Mat, s.lambda, s.planes, s.beta, s.regions, b.Dimension)
+		kernel.ProposeBetweenPlanes(s.y.Record, t.Record, c.Record, s.normals.Mat, s.lambda, s.planes, s.beta, s.regions, b.Dimension)
 		s.decide(b, c, t)
 	}
 }
@@ -98,24 +100,24 @@ func (s *rapt) Move(b *Block) {
 func (s *rapt) Adapt(b *Block) {
 	for i, c := range b.Chains {
 		// The proposal that makes the longest jumps from a region gains weight there.
-		lanes.Reweigh(s.learntLambda, s.tries, s.meanJumps, s.inRegion, s.trips[i].Record, c.Accepted, c.Jump)
+		kernel.UpdateMixingWeights(s.learntLambda, s.tries, s.meanJumps, s.inRegion, s.transitions[i].Record, c.Accepted, c.Jump)
 		// The new state enters the global moments and those of its own region.
 		s.moments.add(c.X)
 	}
-	s.adopt(b)
+	s.useAdapted(b)
 }
 
-// adopt lets what was learnt drive the steps after t0.
-func (s *rapt) adopt(b *Block) {
+// useAdapted switches to the adapted proposals and mixing weights after step t0.
+func (s *rapt) useAdapted(b *Block) {
 	if b.Iteration == s.t0 {
 		s.normals, s.lambda = s.moments.Normals, s.learntLambda
 	}
 }
 
-// sort lets x enter the moments of the region that it lies in now, which it leaves in region.
-func (s *rapt) sort(x *lanes.Mat, region lanes.Vec) {
-	lanes.Side(region, x, s.planes, s.regions)
-	lanes.Settle(s.inRegion, region)
+// addToRegion adds x to the global moments and to those of the region that it lies in now. It sets region to that one.
+func (s *rapt) addToRegion(x *lanes.Mat, region lanes.Vec) {
+	kernel.Region(region, x, s.planes, s.regions)
+	kernel.OneHot(s.inRegion, region)
 	s.moments.add(x)
 }
 

@@ -3,6 +3,7 @@ package samplers
 import (
 	"slices"
 
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -17,16 +18,16 @@ type RAPTOR struct{ Regions }
 type raptor struct {
 	*regionalWalk
 	moments *moments
-	// components are the fitted mixture's normals, once their covariances, which are
-	// the proposals', are divided by narrowing. Their heights change with them.
-	components *lanes.Normals
-	narrowing  float64
-	heights    *lanes.Mat
+	// components holds the regions' proposals. With their covariances divided by proposalScale,
+	// they are the fitted mixture's normals. logConstants holds the logs of their normalising constants.
+	components    *lanes.Normals
+	proposalScale float64
+	logConstants  *lanes.Mat
 	// atX and atY hold the components' log densities at each chain's last x and y.
 	atX, atY []*lanes.Mat
-	// shares is the components' part of the moments' weights.
-	shares *lanes.Mat
-	t0     int
+	// responsibilities is the components' rows of the moments' weights.
+	responsibilities *lanes.Mat
+	t0               int
 }
 
 // Start implements [Algorithm].
@@ -39,32 +40,32 @@ func (a *RAPTOR) start(b *Block, g *Guess) (*raptor, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &raptor{regionalWalk: a.newWalk(b, initial), moments: a.newMoments(b, g, initial), narrowing: 1, t0: b.Iteration + a.AdaptAfter}
-	s.components, s.heights, s.shares = initial.Range(0, s.regions), b.Mat(s.regions), s.moments.weights.Slice(0, s.regions)
+	s := &raptor{regionalWalk: a.newWalk(b, initial), moments: a.newMoments(b, g, initial), proposalScale: 1, t0: b.Iteration + a.AdaptAfter}
+	s.components, s.logConstants, s.responsibilities = initial.Range(0, s.regions), b.Mat(s.regions), s.moments.weights.Slice(0, s.regions)
 	for k := range s.regions {
-		// Region k proposes from component k alone, whose moments are EM's: divided by the whole weight.
+		// Region k proposes from component k alone, whose scatter matrix is divided by its whole weight, as in EM.
 		s.lambda.Row(k*s.regions + k).Fill(1)
-		s.moments.lost[k] = 0
+		s.moments.lostDegrees[k] = 0
 	}
 	// The starts enter the global moments only.
-	s.shares.Flat().Fill(0)
+	s.responsibilities.Flat().Fill(0)
 	for _, c := range b.Chains {
 		s.moments.add(c.X)
 		s.atX, s.atY = append(s.atX, b.Mat(s.regions)), append(s.atY, b.Mat(s.regions))
 	}
-	lanes.Heights(s.heights, s.components.Mat, b.Dimension)
-	s.adopt(b)
+	kernel.LogConstants(s.logConstants, s.components.Mat, b.Dimension)
+	s.useAdapted(b)
 	return s, nil
 }
 
 func (s *raptor) Move(b *Block) {
 	for i, c := range b.Chains {
-		t := &s.trips[i]
+		t := &s.transitions[i]
 		// Propose y ~ q(x, ·). A point's region is that of its likeliest component.
-		lanes.Components(s.atX[i], t.Here, c.X, s.components.Mat, s.heights, s.scratch, s.narrowing)
+		kernel.ComponentLogDensities(s.atX[i], t.From, c.X, s.components.Mat, s.logConstants, s.scratch, s.proposalScale)
 		s.y.Draw(c)
-		lanes.Propose(s.y.Record, t.Record, c.Record, s.normals.Mat, s.lambda, s.beta, s.regions, b.Dimension)
-		lanes.Components(s.atY[i], t.There, s.y.Y, s.components.Mat, s.heights, s.scratch, s.narrowing)
+		kernel.ProposeRegional(s.y.Record, t.Record, c.Record, s.normals.Mat, s.lambda, s.beta, s.regions, b.Dimension)
+		kernel.ComponentLogDensities(s.atY[i], t.To, s.y.Y, s.components.Mat, s.logConstants, s.scratch, s.proposalScale)
 		s.decide(b, c, t)
 	}
 }
@@ -72,23 +73,23 @@ func (s *raptor) Move(b *Block) {
 func (s *raptor) Adapt(b *Block) {
 	// E step: every new state's responsibilities, under the components that the step used.
 	for i, c := range b.Chains {
-		lanes.Responsibilities(s.atX[i], s.atY[i], c.Accepted, s.components.Mat, s.moments.prior, b.Dimension)
+		kernel.Responsibilities(s.atX[i], s.atY[i], c.Accepted, s.components.Mat, s.moments.priorCount, b.Dimension)
 	}
-	// M step: each state enters the components by those shares, and the global moments whole.
+	// M step: each state enters the components with those weights, and the global moments with the weight 1.
 	for i, c := range b.Chains {
-		copy(s.shares.Flat(), s.atX[i].Flat())
+		copy(s.responsibilities.Flat(), s.atX[i].Flat())
 		s.moments.add(c.X)
 	}
-	s.adopt(b)
+	s.useAdapted(b)
 }
 
-// adopt lets the fitted components drive the steps after t0.
-func (s *raptor) adopt(b *Block) {
+// useAdapted switches to the fitted components after step t0.
+func (s *raptor) useAdapted(b *Block) {
 	if b.Iteration == s.t0 {
-		s.normals, s.components, s.narrowing = s.moments.Normals, s.moments.Range(0, s.regions), s.moments.scale
+		s.normals, s.components, s.proposalScale = s.moments.Normals, s.moments.Range(0, s.regions), s.moments.scale
 	}
 	if b.Iteration >= s.t0 {
-		lanes.Heights(s.heights, s.components.Mat, b.Dimension)
+		kernel.LogConstants(s.logConstants, s.components.Mat, b.Dimension)
 	}
 }
 
@@ -96,11 +97,11 @@ func (s *raptor) adopt(b *Block) {
 func (s *raptor) mixture(lane int) *lanes.Normals {
 	components, total := s.components.Lane(lane), 0.0
 	for k := range s.regions {
-		total += components.Weight(k)[0] + s.moments.prior
+		total += components.Weight(k)[0] + s.moments.priorCount
 	}
 	for k := range s.regions {
-		components.Weight(k)[0] = (components.Weight(k)[0] + s.moments.prior) / total
-		components.Divisor(k)[0] *= s.narrowing
+		components.Weight(k)[0] = (components.Weight(k)[0] + s.moments.priorCount) / total
+		components.Divisor(k)[0] *= s.proposalScale
 	}
 	return components
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/lanes"
 )
@@ -85,10 +86,10 @@ type regionalWalk struct {
 	normals *lanes.Normals
 	lambda  *lanes.Mat
 	beta    float64
-	// trips holds each chain's last step.
-	trips   []lanes.Trip
-	y       *Candidate
-	scratch *lanes.Mat
+	// transitions holds the regions of each chain's last step.
+	transitions []kernel.Transition
+	y           *Candidate
+	scratch     *lanes.Mat
 }
 
 func (a *Regions) newWalk(b *Block, initial *lanes.Normals) *regionalWalk {
@@ -98,16 +99,16 @@ func (a *Regions) newWalk(b *Block, initial *lanes.Normals) *regionalWalk {
 		y: b.NewCandidate(), scratch: b.Mat(b.Dimension),
 	}
 	for range b.Chains {
-		w.trips = append(w.trips, lanes.NewTrip(b.Width))
+		w.transitions = append(w.transitions, kernel.NewTransition(b.Width))
 	}
 	return w
 }
 
 // decide accepts with probability min(1, π(y)q(y,x) / π(x)q(x,y)), given the regions of x and y.
-func (w *regionalWalk) decide(b *Block, c *Chain, t *lanes.Trip) {
+func (w *regionalWalk) decide(b *Block, c *Chain, t *kernel.Transition) {
 	b.Evaluate(w.y.LogDensity, w.y.Y)
-	hastings(c.Record, w.y.Record, t.Record, w.normals.Mat, w.lambda, w.scratch, w.beta, w.regions, b.Dimension)
+	acceptRegional(c.Record, w.y.Record, t.Record, w.normals.Mat, w.lambda, w.scratch, w.beta, w.regions, b.Dimension)
 }
 
-// hastings is a variable so that the test of invariance can take the term away.
-var hastings = lanes.Hastings
+// acceptRegional is a variable so that the test of invariance can take the Hastings term away.
+var acceptRegional = kernel.AcceptRegional

@@ -1,6 +1,9 @@
 package samplers
 
-import "github.com/roadrunner/roadrunner/lanes"
+import (
+	"github.com/roadrunner/roadrunner/internal/kernel"
+	"github.com/roadrunner/roadrunner/lanes"
+)
 
 func init() {
 	Register("roadrunner", "RAPT with a plane that moves to lie between the regions' means.",
@@ -17,7 +20,7 @@ type RoadRunner struct {
 type roadRunner struct {
 	*rapt
 	settings *RoadRunner
-	// regional is the regions' part of the moments.
+	// regional is the moments of the regions, without the global ones.
 	regional *lanes.Normals
 	// For version 2, early holds the states up to t0 and empty the moments before any.
 	early []*lanes.Mat
@@ -57,9 +60,9 @@ func (s *roadRunner) Adapt(b *Block) {
 }
 
 func (s *roadRunner) placePlanes() {
-	lanes.Bisect(s.planes, s.regional.Mat, s.regions, s.regional.Dimension)
+	kernel.Bisect(s.planes, s.regional.Mat, s.regions, s.regional.Dimension)
 	if s.settings.WeightedPlane {
-		lanes.Balance(s.planes, s.regional.Mat, s.regions, s.regional.Dimension)
+		kernel.Balance(s.planes, s.regional.Mat, s.regions, s.regional.Dimension)
 	}
 }
 
@@ -74,7 +77,7 @@ func (s *roadRunner) reassign(b *Block) {
 	copy(s.moments.Flat(), s.empty.Flat())
 	region := b.Vec()
 	for _, x := range s.early {
-		s.sort(x, region)
+		s.addToRegion(x, region)
 	}
 	s.early = nil
 }

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/lanes"
 )
@@ -63,17 +64,17 @@ func runAfter(t *testing.T, target forward.Target, a Algorithm, replicates lanes
 	b := must(NewBlock(target, replicates, starts))
 	b.Iterations, b.BurnIn = iterations, burnIn
 	kept := keptStates{sampler: must(a.Start(b))}
-	var totals lanes.Totals
+	var totals kernel.Totals
 	for b.Iteration < iterations {
 		if b.Iteration == burnIn {
-			totals = lanes.NewTotals(b.Observe()[0].Variables)
+			totals = kernel.NewTotals(b.Observe()[0].Variables)
 		}
 		if err := b.Advance(kept.sampler); err != nil {
 			t.Fatal(err)
 		}
 		for _, c := range b.Observe() {
 			if b.Iteration > burnIn {
-				lanes.Accumulate(totals.Record, c.Variables, c.Accepted, c.Jump)
+				kernel.Accumulate(totals.Record, c.Variables, c.Accepted, c.Jump)
 			}
 		}
 	}

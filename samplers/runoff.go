@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/internal/modes"
-	"github.com/roadrunner/roadrunner/lanes"
 )
 
 const (
@@ -96,9 +96,9 @@ func (b *Block) probe(c *Chain, where func(lane int) (u []float64, fall float64)
 		return -1, err
 	}
 	if b.Chart.Bare {
-		lanes.AddJacobian(logDensity, b.Chart.LogJacobian())
+		kernel.AddJacobian(logDensity, b.Chart.LogJacobian())
 		_, logJacobian := b.Chart.Point(c.X)
-		lanes.AddJacobian(floor, logJacobian)
+		kernel.AddJacobian(floor, logJacobian)
 	}
 	for _, lane := range asked {
 		if level := logDensity[lane] >= floor[lane]; level != falls {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/internal/modes"
 	"github.com/roadrunner/roadrunner/lanes"
 )
@@ -130,6 +131,6 @@ func (b *Block) Unbind() {
 		c := b.Chains[i]
 		b.Chart.Space.Coordinates(c.X, w.parameters, forward.Unbounded)
 		_, logJacobian := b.Chart.Point(c.X)
-		lanes.AddJacobian(c.LogDensity, logJacobian)
+		kernel.AddJacobian(c.LogDensity, logJacobian)
 	}
 }

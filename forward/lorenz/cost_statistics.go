@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -67,6 +68,6 @@ func compareStatistics(t *Target, g *integrator) comparison {
 			misses.SetColumn(replicate, t.choose(m.statistics(replicate), room[:0]))
 		}
 		lanes.Sub(misses.Flat(), misses.Flat(), observed.Flat())
-		lanes.WhitenedSquare(dst, misses, e.Whitening)
+		kernel.WhitenedSquare(dst, misses, e.Whitening)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -64,7 +65,7 @@ func comparePointwise(t *Target, g *integrator) comparison {
 	follow := t.follower(g, r)
 	return func(dst lanes.Vec) {
 		follow(func() {
-			lanes.WhitenedSquare(distance, r, t.Evidence.Whitening)
+			kernel.WhitenedSquare(distance, r, t.Evidence.Whitening)
 			lanes.Add(dst, dst, distance)
 		})
 		lanes.Affine(dst, dst, 1/float64(t.samples), 0)
@@ -101,10 +102,10 @@ func compareMisfit(t *Target, g *integrator) comparison {
 	r, total := lanes.NewMat(g.K, g.Count), lanes.NewMat(1, g.Count)
 	follow, local, global := t.follower(g, r), t.Evidence.Whitening[0], t.Evidence.Whitening[1:]
 	return func(dst lanes.Vec) {
-		follow(func() { lanes.AddProducts(dst, r, r) })
+		follow(func() { kernel.AddProducts(dst, r, r) })
 		lanes.Affine(dst, dst, local*local, 0)
-		lanes.AddRows(total.Flat(), r)
-		lanes.WhitenedSquare(total.Flat(), total, global)
+		kernel.AddRows(total.Flat(), r)
+		kernel.WhitenedSquare(total.Flat(), total, global)
 		lanes.Add(dst, dst, total.Flat())
 	}
 }

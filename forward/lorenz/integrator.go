@@ -1,6 +1,9 @@
 package lorenz
 
-import "github.com/roadrunner/roadrunner/lanes"
+import (
+	"github.com/roadrunner/roadrunner/internal/kernel"
+	"github.com/roadrunner/roadrunner/lanes"
+)
 
 // An integrator steps the replicates of one layout.
 type integrator struct {
@@ -55,14 +58,15 @@ func (g *integrator) setClosure(replicate int, theta []float64) {
 	}
 	g.left = 0
 	if g.Noise == 0 {
-		lanes.Tile(g.forces, g.forcing)
+		kernel.Tile(g.forces, g.forcing)
 	}
 }
 
 // advance makes so many steps.
 func (g *integrator) advance(steps int) {
 	if g.J > 0 {
-		lanes.TwoScaleSteps(g.state, g.scratch, g.Forcing, g.FastForcing, g.Damping, g.H, g.B, g.C, g.Dt, g.n, g.J, steps, g.arcs)
+		model := []float64{g.Forcing, g.FastForcing, g.Damping, g.H, g.B, g.C}
+		kernel.TwoScaleSteps(g.state, g.scratch, model, g.Dt, g.n, g.J, steps, g.arcs)
 		return
 	}
 	for steps > 0 {
@@ -73,11 +77,11 @@ func (g *integrator) advance(steps int) {
 		forces := g.forces.Slice(used*g.n, (used+count)*g.n)
 		switch {
 		case g.higher.Rows() > 0:
-			lanes.PolynomialSteps(g.state, g.scratch, forces, g.higher, g.damping, g.Dt, count, g.arcs)
+			kernel.PolynomialSteps(g.state, g.scratch, forces, g.higher, g.damping, g.Dt, count, g.arcs)
 		case g.arcs > 1:
-			lanes.LinearArcSteps(g.state, g.scratch, forces, g.damping, g.Dt, count)
+			kernel.LinearArcSteps(g.state, g.scratch, forces, g.damping, g.Dt, count)
 		default:
-			lanes.LinearSteps(g.state, g.scratch, forces, g.damping, g.Dt, g.pieces, g.n/g.pieces, count)
+			kernel.LinearSteps(g.state, g.scratch, forces, g.damping, g.Dt, g.pieces, g.n/g.pieces, count)
 		}
 		steps, g.left = steps-count, g.left-count
 	}

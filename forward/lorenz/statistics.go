@@ -1,6 +1,9 @@
 package lorenz
 
-import "github.com/roadrunner/roadrunner/lanes"
+import (
+	"github.com/roadrunner/roadrunner/internal/kernel"
+	"github.com/roadrunner/roadrunner/lanes"
+)
 
 // StatisticNames names the entries of [Statistics].
 var StatisticNames = []string{"mean", "variance", "autocovariance", "covariance", "cross_left", "cross_right"}
@@ -53,8 +56,8 @@ func newMoments(l layout, sites int) *moments {
 	ring := func() *lanes.Mat { return lanes.NewMat(sites/l.arcs, l.width()) }
 	return &moments{
 		layout: l, n: sites / l.pieces,
-		sums: lanes.NewMat(l.pieces/l.arcs*lanes.ProductRows, l.width()), totals: ring(), first: ring(), last: ring(),
-		rings: [4][]float64{make([]float64, sites), make([]float64, sites), make([]float64, sites), make([]float64, l.pieces*lanes.ProductRows)},
+		sums: lanes.NewMat(l.pieces/l.arcs*kernel.ProductRows, l.width()), totals: ring(), first: ring(), last: ring(),
+		rings: [4][]float64{make([]float64, sites), make([]float64, sites), make([]float64, sites), make([]float64, l.pieces*kernel.ProductRows)},
 	}
 }
 
@@ -67,7 +70,7 @@ func (m *moments) reset() {
 
 // add takes in the rings in x, which has one spare row.
 func (m *moments) add(x *lanes.Mat) {
-	lanes.RingProducts(m.sums, m.totals, m.last, x, m.sums.Rows()/lanes.ProductRows, m.n, m.arcs)
+	kernel.RingProducts(m.sums, m.totals, m.last, x, m.sums.Rows()/kernel.ProductRows, m.n, m.arcs)
 	if m.samples++; m.samples == 1 {
 		copy(m.first.Flat(), x.Flat())
 	}
@@ -80,9 +83,9 @@ func (m *moments) statistics(replicate int) Statistics {
 	totals, first, last := m.rings[0], m.rings[1], m.rings[2]
 
 	// A covariance is (Σxy - ΣxΣy/n)/n. Both terms are summed over k, in the order of the kernel's sums.
-	var products, centring [lanes.ProductRows]float64
+	var products, centring [kernel.ProductRows]float64
 	for i, sum := range m.rings[3] {
-		products[i%lanes.ProductRows] += sum
+		products[i%kernel.ProductRows] += sum
 	}
 	mean, behind := 0.0, len(totals)-1
 	for k, total := range totals {

@@ -57,7 +57,7 @@ func (p *goPrinter) block(code []*instr) {
 		case opStore:
 			p.linef("%s = %s", p.element(in), p.name(in.args[2]))
 		case opRequire:
-			p.linef("if %s != %s {\npanic(misshapen(%q, %q, %[1]s, %[2]s))\n}", p.name(in.args[0]), p.name(in.args[1]), p.kernel.wrapperName(), in.param.name)
+			p.linef("if %s != %s {\npanic(dispatch.Misshapen(%q, %q, %[1]s, %[2]s))\n}", p.name(in.args[0]), p.name(in.args[1]), p.kernel.wrapperName(), in.param.name)
 		case opLoop:
 			p.linef("for %s := %s; %[1]s < %[3]s; %[1]s += %[4]s {", p.name(in.dst), p.name(in.args[0]), p.name(in.args[1]), p.name(in.args[2]))
 		case opBranch:

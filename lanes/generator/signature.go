@@ -18,7 +18,7 @@ func (p *param) lengthName() string   { return p.name + "Len" }
 // length is the wrapper's expression for the parameter's length.
 func (p *param) length() string {
 	if p.role == laneColumn {
-		return p.name + ".rows"
+		return p.name + ".Rows()"
 	}
 	return "len(" + p.name + ")"
 }
@@ -41,7 +41,7 @@ func arguments(k *kernel) []argument {
 	for _, p := range k.params {
 		arg := argument{p.argumentName(), "*float64", "unsafe.SliceData(" + p.name + ")"}
 		if p.role == laneColumn {
-			arg.passed = "unsafe.SliceData(" + p.name + ".data)"
+			arg.passed = "unsafe.SliceData(" + p.name + ".Flat())"
 		}
 		if p.role == number || p.role == count {
 			arg.goType, arg.passed = wrapperTypes[p.role], p.name

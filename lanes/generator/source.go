@@ -22,9 +22,10 @@ type file struct {
 // A kernel is an exported function with no results of the description package, lowered.
 type kernel struct {
 	name, doc string
-	// private kernels are the parts of something that package lanes offers itself.
-	private bool
-	params  []*param
+	// Public kernels are exported by package lanes, and private ones are the parts of
+	// something that it offers itself. All others are in package kernel.
+	public, private bool
+	params          []*param
 	// checks computes what the shapes must satisfy, and body does the work.
 	checks, body []*instr
 	versions     []version
@@ -80,7 +81,7 @@ func load(folder string) ([]*file, error) {
 		}
 	}
 	config := types.Config{Importer: importer.ForCompiler(s.positions, "source", nil)}
-	if _, err := config.Check("kernels", s.positions, trees, s.Info); err != nil {
+	if _, err := config.Check("description", s.positions, trees, s.Info); err != nil {
 		return nil, err
 	}
 	for _, tree := range trees {
@@ -115,7 +116,7 @@ func (s *source) kernelsIn(tree *ast.File) (kernels []*kernel) {
 			s.refuse(f, "a kernel needs a doc comment")
 		}
 		k := &kernel{name: f.Name.Name, doc: f.Doc.Text()}
-		k.private = slices.ContainsFunc(f.Doc.List, func(c *ast.Comment) bool { return c.Text == "//lanes:private" })
+		k.public, k.private = hasDirective(tree.Comments[0], "public"), hasDirective(f.Doc, "private")
 		for _, field := range f.Type.Params.List {
 			role, known := roles[types.ExprString(field.Type)]
 			if !known {
@@ -134,6 +135,10 @@ func (s *source) kernelsIn(tree *ast.File) (kernels []*kernel) {
 		kernels = append(kernels, k)
 	}
 	return kernels
+}
+
+func hasDirective(comments *ast.CommentGroup, name string) bool {
+	return slices.ContainsFunc(comments.List, func(c *ast.Comment) bool { return c.Text == "//lanes:"+name })
 }
 
 // refuse stops at a description that is outside the language.

@@ -2,20 +2,46 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 )
 
 var wrapperTypes = map[role]string{laneNumber: "Vec", laneColumn: "*Mat", number: "float64", table: "[]float64", count: "int"}
 
-// wrappers returns the functions of package lanes, which check shapes and take a path.
-func wrappers(f *file) string {
-	p := &goPrinter{}
-	p.linef("package lanes\n\nimport (\n\"unsafe\"\n\n%q\n%q\n%q\n)", lanesImport+"/internal/arm64", lanesImport+"/internal/portable", lanesImport+"/internal/x86")
+// folder is that of the package that holds the kernel's wrapper.
+func (k *kernel) folder() string {
+	if k.public || k.private {
+		return "lanes"
+	}
+	return kernelFolder
+}
+
+func (f *file) byFolder() map[string][]*kernel {
+	groups := map[string][]*kernel{}
 	for _, k := range f.kernels {
-		p.wrapper(k)
+		groups[k.folder()] = append(groups[k.folder()], k)
+	}
+	return groups
+}
+
+// wrappers returns a file of the functions that check shapes and take a path.
+func wrappers(folder string, kernels []*kernel) string {
+	imports := []string{kernelFolder + "/arm64", kernelFolder + "/dispatch", kernelFolder + "/portable", kernelFolder + "/x86"}
+	qualifier := ""
+	if folder != "lanes" {
+		imports, qualifier = append(imports, "lanes"), "lanes."
+	}
+	p := &goPrinter{}
+	p.linef("package %s\n\nimport (\n\"unsafe\"\n\n%s)", filepath.Base(folder), importLines(imports...))
+	for _, k := range kernels {
+		p.wrapper(k, qualifier)
 	}
 	return p.String()
+}
+
+func importLines(folders ...string) string {
+	return joined(folders, "", func(folder string) string { return fmt.Sprintf("%q\n", module+folder) })
 }
 
 func (k *kernel) wrapperName() string {
@@ -25,14 +51,16 @@ func (k *kernel) wrapperName() string {
 	return k.name
 }
 
-func (p *goPrinter) wrapper(k *kernel) {
+// wrapper prints one function. The qualifier comes before the names of package lanes.
+func (p *goPrinter) wrapper(k *kernel, qualifier string) {
+	types := strings.NewReplacer("Vec", qualifier+"Vec", "Mat", qualifier+"Mat")
 	doc := strings.Replace(strings.TrimSpace(k.doc), k.name, k.wrapperName(), 1)
 	p.linef("\n// %s", strings.ReplaceAll(doc, "\n", "\n// "))
-	p.linef("func %s(%s) {", k.wrapperName(), joined(k.params, ", ", func(p *param) string { return p.name + " " + wrapperTypes[p.role] }))
+	p.linef("func %s(%s) {", k.wrapperName(), joined(k.params, ", ", func(p *param) string { return p.name + " " + types.Replace(wrapperTypes[p.role]) }))
 
 	width := func(p *param) string {
 		if p.role == laneColumn {
-			return p.name + ".width"
+			return p.name + ".Width()"
 		}
 		return "len(" + p.name + ")"
 	}
@@ -49,17 +77,17 @@ func (p *goPrinter) wrapper(k *kernel) {
 	p.block(k.checks)
 
 	passed := joined(arguments(k), ", ", func(a argument) string { return a.passed })
-	p.linef(`switch {
-	case hasNEON && current == NEON:
+	p.linef(`switch current := %[4]sCurrent(); {
+	case dispatch.HasNEON && current == %[4]sNEON:
 		arm64.%[1]sNEON(%[2]s)
-	case !hasX86 || current == Portable:
+	case !dispatch.HasX86 || current == %[4]sPortable:
 		portable.%[1]s(%[2]s)
-	case current == AVX2 || laneCount < %[3]d:
+	case current == %[4]sAVX2 || laneCount < %[3]d:
 		x86.%[1]sAVX2(%[2]s)
 	default:
 		x86.%[1]sAVX512(%[2]s)
 	}
-	}`, k.name, passed, zmm.lanes)
+	}`, k.name, passed, zmm.lanes, qualifier)
 }
 
 // declarations returns the Go side of the assembly.
@@ -79,8 +107,21 @@ func testTable(files []*file) string {
 			versions := joined(k.versions, ", ", func(v version) string {
 				return "{" + joined(v.sizes, ", ", func(s size) string { return fmt.Sprintf("%q: %d", s.param.name, s.value) }) + "}"
 			})
-			return fmt.Sprintf("{%q, %q, %s, kernels.%[1]s, %[4]d, []sizes{%s}},\n", k.name, names, k.wrapperName(), k.groupSize(), versions)
+			return fmt.Sprintf("{%q, %q, %s.%[1]s, description.%[1]s, %[4]d, []sizes{%s}},\n", k.name, names, filepath.Base(k.folder()), k.groupSize(), versions)
 		})
 	})
-	return fmt.Sprintf("package lanes\n\nimport %q\n\nvar described = []description{\n%s}\n", lanesImport+"/internal/kernels", rows)
+	imports := importLines(kernelFolder, kernelFolder+"/description", "lanes")
+	return fmt.Sprintf("package lanes_test\n\nimport (\n%s)\n\nvar described = []pair{\n%s}\n", imports, rows)
+}
+
+// testExports lets that test reach the private kernels.
+func testExports(files []*file) string {
+	return "package lanes\n\nvar (\n" + joined(files, "", func(f *file) string {
+		return joined(f.kernels, "", func(k *kernel) string {
+			if !k.private {
+				return ""
+			}
+			return k.name + " = " + k.wrapperName() + "\n"
+		})
+	}) + ")\n"
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/internal/stats"
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/samplers"
@@ -19,7 +20,7 @@ type totals struct {
 }
 
 type chainTotals struct {
-	lanes.Totals
+	kernel.Totals
 	firstHalf sums
 }
 
@@ -31,12 +32,12 @@ func (c *chainTotals) all() sums { return sums{c.Sums, c.Squares} }
 func (t *totals) record(chains []samplers.Observation) {
 	if t.steps++; t.steps == 1 {
 		for _, chain := range chains {
-			t.chains = append(t.chains, chainTotals{Totals: lanes.NewTotals(chain.Variables)})
+			t.chains = append(t.chains, chainTotals{Totals: kernel.NewTotals(chain.Variables)})
 		}
 	}
 	for i := range chains {
 		chain, c := &chains[i], &t.chains[i]
-		lanes.Accumulate(c.Record, chain.Variables, chain.Accepted, chain.Jump)
+		kernel.Accumulate(c.Record, chain.Variables, chain.Accepted, chain.Jump)
 		if t.steps == t.halfway {
 			c.firstHalf = sums{c.Sums.Clone(), c.Squares.Clone()}
 		}

@@ -1,6 +1,9 @@
 package graph
 
-import "github.com/roadrunner/roadrunner/lanes"
+import (
+	"github.com/roadrunner/roadrunner/internal/kernel"
+	"github.com/roadrunner/roadrunner/lanes"
+)
 
 const (
 	// chunkSize is about how many numbers a kernel gets at once: enough to hide the
@@ -118,7 +121,7 @@ func (l *loop) newChunk(n *Node) *lanes.Vec {
 		return l.gather(n)
 	case n.Level == Constant && width > 1 && n.Length*width > mostSpread:
 		dst := l.borrow(n)
-		l.steps = append(l.steps, func() { lanes.Spread(dst.Fold(width), n.Values[l.first:][:l.size]) })
+		l.steps = append(l.steps, func() { kernel.Spread(dst.Fold(width), n.Values[l.first:][:l.size]) })
 		return dst
 	}
 	all := l.p.store(n)

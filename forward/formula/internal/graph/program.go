@@ -3,6 +3,7 @@ package graph
 import (
 	"maps"
 
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -66,7 +67,7 @@ func (p *Program) newStore(n *Node) lanes.Vec {
 	dst := p.rows(n.Length)
 	switch {
 	case n.Level == Constant:
-		lanes.Spread(dst.Fold(p.width), n.Values)
+		kernel.Spread(dst.Fold(p.width), n.Values)
 	case p.isScalarWork(n):
 		p.emitNode(dst, n)
 	case n.kind == stack:

@@ -3,6 +3,7 @@ package graph
 import (
 	"math"
 
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -24,14 +25,14 @@ func (p *Program) dot(dst lanes.Vec, n *Node) {
 			clear(partial)
 		}
 		whole := len(*x) / len(partial) * len(partial)
-		lanes.AddProducts(partial, (*x)[:whole].Fold(len(partial)), (*y)[:whole].Fold(len(partial)))
+		kernel.AddProducts(partial, (*x)[:whole].Fold(len(partial)), (*y)[:whole].Fold(len(partial)))
 		if rest := partial[:len(*x)-whole]; len(rest) > 0 {
 			lanes.MulAdd(rest, (*x)[whole:], (*y)[whole:], rest)
 		}
 	})
 	l.schedule()
 	if striped := partial.Fold(p.width); striped.Rows() > 1 {
-		p.schedule(n.Level, func() { lanes.AddRows(dst, striped) })
+		p.schedule(n.Level, func() { kernel.AddRows(dst, striped) })
 	}
 }
 
@@ -42,7 +43,7 @@ func (p *Program) maxRow(dst lanes.Vec, n *Node) {
 		if l.first == 0 {
 			dst.Fill(math.Inf(-1))
 		}
-		lanes.MaxRows(dst, x.Fold(p.width))
+		kernel.MaxRows(dst, x.Fold(p.width))
 	})
 	l.schedule()
 }
@@ -53,5 +54,5 @@ func (p *Program) squares(dst lanes.Vec, n *Node) {
 	if len(n.args) > 2 {
 		heads, table = p.store(n.args[2]).Fold(p.width), n.args[3].Values
 	}
-	p.schedule(n.Level, func() { lanes.SumOfSquares(dst, heads, x, triangle, scratch, table) })
+	p.schedule(n.Level, func() { kernel.SumOfSquares(dst, heads, x, triangle, scratch, table) })
 }

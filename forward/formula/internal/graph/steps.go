@@ -1,6 +1,9 @@
 package graph
 
-import "github.com/roadrunner/roadrunner/lanes"
+import (
+	"github.com/roadrunner/roadrunner/internal/kernel"
+	"github.com/roadrunner/roadrunner/lanes"
+)
 
 // The steps by which a loop fills the chunk of one node.
 
@@ -9,10 +12,10 @@ func (l *loop) tile(n *Node) *lanes.Vec {
 	x, dst := l.p.store(n), l.newBuffer()
 	if l.p.width == 1 {
 		row := dst.Fold(len(*dst))
-		l.p.schedule(n.Level, func() { lanes.Spread(row, x) })
+		l.p.schedule(n.Level, func() { kernel.Spread(row, x) })
 	} else {
 		rows := dst.Fold(l.p.width)
-		l.p.schedule(n.Level, func() { lanes.Tile(rows, x) })
+		l.p.schedule(n.Level, func() { kernel.Tile(rows, x) })
 	}
 	return dst
 }
@@ -63,7 +66,7 @@ func (l *loop) compute(n *Node) *lanes.Vec {
 			if l.first == 0 {
 				clear(last)
 			}
-			lanes.Recur(dst.Fold(width), args[0].Fold(width), args[1].Fold(width), last)
+			kernel.Recur(dst.Fold(width), args[0].Fold(width), args[1].Fold(width), last)
 		})
 	}
 	return dst
@@ -72,7 +75,7 @@ func (l *loop) compute(n *Node) *lanes.Vec {
 // addColumn repeats neither the factor for each row, nor the column for each lane.
 func addColumn(dst, base, factor lanes.Vec, column []float64) {
 	if width := len(factor); width > 1 {
-		lanes.AddOuter(dst.Fold(width), base.Fold(width), column, factor)
+		kernel.AddOuter(dst.Fold(width), base.Fold(width), column, factor)
 	} else {
 		lanes.AddScaled(dst, base, column, factor[0])
 	}
@@ -90,7 +93,7 @@ func (l *loop) filter(n *Node) *lanes.Vec {
 		for i, chunk := range chunks {
 			copy(densities[i*len(*dst):], *chunk)
 		}
-		lanes.FilterStates(dst.Fold(width), law, densities[:k*len(*dst)].Fold(width), transitions, start, scratch, l.first%n.count, n.count)
+		kernel.FilterStates(dst.Fold(width), law, densities[:k*len(*dst)].Fold(width), transitions, start, scratch, l.first%n.count, n.count)
 	})
 	return dst
 }

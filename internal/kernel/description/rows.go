@@ -1,0 +1,140 @@
+package description
+
+import "math"
+
+// Spread gives every lane the same column.
+func Spread(dst []Lane, column []float64) {
+	need(column, len(dst))
+	for i, x := range column { //nolint:staticcheck // A kernel cannot call copy.
+		dst[i] = x
+	}
+}
+
+// Tile puts x in every row of dst.
+func Tile(dst []Lane, x Lane) {
+	for i := range dst {
+		dst[i] = x
+	}
+}
+
+// AddOuter sets dst[i] = base[i] + column[i]·x.
+func AddOuter(dst, base []Lane, column []float64, x Lane) {
+	need(base, len(dst))
+	need(column, len(dst))
+	for i := range dst {
+		dst[i] = math.FMA(column[i], x, base[i])
+	}
+}
+
+// AddProducts adds the products of the rows of x and y to sum, in order.
+func AddProducts(sum *Lane, x, y []Lane) {
+	need(y, len(x))
+	total := *sum
+	for i := range x {
+		total = math.FMA(x[i], y[i], total)
+	}
+	*sum = total
+}
+
+// AddRows sets dst to the sum of the rows of x, in order.
+func AddRows(dst *Lane, x []Lane) {
+	total := 0.0
+	for _, row := range x {
+		total += row
+	}
+	*dst = total
+}
+
+// MaxRows raises top to the largest row of x, or to NaN if there is one.
+func MaxRows(top *Lane, x []Lane) {
+	highest := *top
+	for _, row := range x {
+		highest = maximum(highest, row)
+	}
+	*top = highest
+}
+
+// Recur sets dst[t] = x[t] + factor[t]·dst[t-1]. It takes the row before the
+// first from last, and leaves its own last row there.
+func Recur(dst, x, factor []Lane, last *Lane) {
+	need(x, len(dst))
+	need(factor, len(dst))
+	y := *last
+	for t := range dst {
+		y = math.FMA(factor[t], y, x[t])
+		dst[t] = y
+	}
+	*last = y
+}
+
+// FilterStates is the forward algorithm of a hidden Markov model with K states.
+// It sets dst[t] to the density of observation t given those before it, and
+// carries in law the probabilities of the next observation's state. Densities
+// holds each state's densities of the observations, state by state, and
+// transitions the K×K matrix, row by row.
+//
+// After every block observations the law returns to start. Seen of the present
+// block's observations came before this call.
+func FilterStates(dst, law, densities, transitions, start, scratch []Lane, seen, block int) {
+	states, rows := len(law), len(dst)
+	need(densities, states*rows)
+	need(transitions, states*states)
+	need(start, states)
+	need(scratch, states)
+	for t := range dst {
+		if seen == block {
+			seen = 0
+		}
+		if seen == 0 {
+			for k := range law {
+				law[k] = start[k]
+			}
+		}
+		seen++
+		total := 0.0
+		for k := range law {
+			scratch[k] = law[k] * densities[k*rows+t]
+			total += scratch[k]
+		}
+		dst[t] = total
+		inverse := pick(total > 0, 1/total, 0)
+		for j := range law {
+			next := 0.0
+			for k := range law {
+				next = math.FMA(scratch[k], transitions[k*states+j], next)
+			}
+			law[j] = next * inverse
+		}
+	}
+}
+
+// SumOfSquares sets dst = Σ vₖ(headₖ + Σ sₖⱼxⱼ)² + Σ wᵢ(xᵢ + Σ rᵢⱼxⱼ)², the last sum over j > i.
+// Row k of the table holds vₖ and then its sₖⱼ, and row i of the triangle wᵢ and then its rᵢⱼ.
+func SumOfSquares(dst *Lane, heads, x, triangle, scratch []Lane, table []float64) {
+	need(table, len(heads)*(len(x)+1))
+	need(triangle, len(x)*(len(x)+1)/2)
+	need(scratch, len(x))
+	oftenSmall(len(x))
+	total, first := 0.0, 0
+	for i := range x {
+		total = addSquare(total, x[i], triangle[first:], x[i+1:])
+		first += len(x) - i
+	}
+	for j := range x { //nolint:staticcheck // A short x then stays in registers.
+		scratch[j] = x[j]
+	}
+	grouped, start := 0.0, 0
+	for _, head := range heads {
+		grouped = addSquare(grouped, head, table[start:], scratch)
+		start += len(x) + 1
+	}
+	*dst = grouped + total
+}
+
+// addSquare adds row₀(head + Σ rowⱼ₊₁xⱼ)² to total.
+func addSquare(total, head float64, row, x []float64) float64 {
+	for j := range x {
+		head = math.FMA(row[j+1], x[j], head)
+	}
+	return math.FMA(row[0]*head, head, total)
+}

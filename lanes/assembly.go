@@ -1,5 +1,0 @@
-//go:build !purego
-
-package lanes
-
-const hasAssembly = true
