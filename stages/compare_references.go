@@ -1,6 +1,7 @@
 package stages
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -42,6 +43,8 @@ type referenceKey struct {
 }
 
 func readReferences(path setting.File, options datafile.Options, values caseColumns) (*references, error) {
+	// A variable may be named total or mean, and a row that matches nothing is told of.
+	options.Totals = cmp.Or(options.Totals, "keep")
 	file, err := datafile.Read(string(path), options)
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -64,9 +65,13 @@ func Parse(source Source) (Node, error) {
 	return Node{value: root}, err
 }
 
+// version12 matches a directive that the YAML library refuses. It only finds the
+// structure of a file for us, and that is the same under either version.
+var version12 = regexp.MustCompile(`(?m)^(%YAML[ \t]+)1\.2\b`)
+
 // document returns the content of the only document that has any, or nil.
 func (s *Source) document() (*yaml.Node, error) {
-	loader, err := yaml.NewLoader(strings.NewReader(s.Text))
+	loader, err := yaml.NewLoader(strings.NewReader(version12.ReplaceAllString(s.Text, "${1}1.1")))
 	if err != nil {
 		return nil, err
 	}
@@ -111,6 +116,8 @@ func (s *Source) syntaxError(err error) error {
 		return at.errorf("YAML allows no tab in indentation; indent with spaces")
 	case strings.HasPrefix(line, "```"):
 		return at.errorf("this is a fence from Markdown; remove the lines that start with ```")
+	case strings.HasPrefix(line, "%"), strings.HasPrefix(s.Text, "%") && !strings.Contains(s.Text, "\n---"):
+		return at.errorf("YAML cannot read a line that starts with %% (%s); write %%YAML 1.2 with --- on the next line, or start a comment with #", syntax.Message)
 	case strings.Contains(syntax.Message, "unknown anchor"):
 		return at.errorf("%s; define it with & further up", syntax.Message)
 	case strings.Contains(syntax.Message, "max depth"):

@@ -34,7 +34,7 @@ func TestCellsComeBackAsTheyWereWritten(t *testing.T) {
 		if err := writer.WriteAll(rows); err != nil {
 			t.Fatal(err)
 		}
-		table, err := parseText(text.String())
+		table, err := parseWith(text.String(), Options{Quotes: "enclose"})
 		if err != nil {
 			t.Fatalf("%q: %v", text.String(), err)
 		}

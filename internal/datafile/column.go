@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -27,9 +28,15 @@ type Column struct {
 	values []float64
 	// marks are the decimal marks that cells show beyond doubt, and doubtful those that may set off thousands.
 	marks, doubtful marks
-	decimalMarks    func() marks
-	cells           func() ([]cell, error)
-	numbers         func() ([]float64, error)
+	// stated is the decimal mark that the options or a Parquet type give, if any.
+	stated marks
+	// hasWhole is set if a number has no mark.
+	hasWhole bool
+	// isTime is set for a Parquet column of dates, times or durations.
+	isTime       bool
+	decimalMarks func() marks
+	cells        func() ([]cell, error)
+	numbers      func() ([]float64, error)
 }
 
 // A cell is the text in one row of a column, and where it starts.
@@ -41,6 +48,7 @@ type cell struct {
 // addColumn makes room for about so many rows.
 func (t *Table) addColumn(name cell, index, rows int) *Column {
 	c := &Column{Name: clean(name.text), table: t, key: Key(clean(name.text)), index: index, header: name.place, values: make([]float64, 0, rows)}
+	c.stated = marksByName[t.options.Decimal]
 	c.decimalMarks, c.cells, c.numbers = sync.OnceValue(c.findDecimalMarks), sync.OnceValues(c.readCells), sync.OnceValues(c.checkNumbers)
 	t.Columns = append(t.Columns, c)
 	return c
@@ -75,13 +83,25 @@ func (c *Column) Text(row int) string {
 	return cells[row].text
 }
 
-// Texts returns every cell as a label, such as the name of a group. An empty cell is an error.
+// gapWords are what R, pandas, SAS, databases and spreadsheets write where a value is
+// missing, and the ditto mark. None and - are not among them, because they often name a group.
+var gapWords = strings.Fields(`NA N/A n/a <NA> NaN nan NaT NULL null \N . ? " #N/A #NV #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL!`)
+
+// IsGap reports whether the cell in the given row is empty, or a word for a missing value such as NA.
+func (c *Column) IsGap(row int) bool {
+	text := c.Text(row)
+	return text == "" || c.table.options.NA != "label" && slices.Contains(gapWords, text)
+}
+
+// Texts returns every cell as a label, such as the name of a group. A gap is an error.
 func (c *Column) Texts() ([]string, error) {
 	texts := make([]string, c.table.rows)
 	for row := range texts {
 		texts[row] = c.Text(row)
 		if texts[row] == "" {
 			return nil, c.emptyError(row)
+		} else if c.IsGap(row) {
+			return nil, c.Errorf(row, "%s marks a gap; fill it in or delete the row, or set %s if it names a group", quote(texts[row]), advice("na", "label"))
 		}
 		// Letters that could not be decoded would make different labels equal.
 		if strings.ContainsRune(texts[row], utf8.RuneError) {

@@ -76,14 +76,13 @@ func TestSpellingsGiveTheSameNumbers(t *testing.T) {
 
 func TestNumbers(t *testing.T) {
 	for text, want := range map[string][]float64{
-		"x\n1,5\n2,25\n":             {1.5, 2.25},
-		"x\n1\n2,5\n3\n":             {1, 2.5, 3},
-		"x\n1.234\n":                 {1.234},
-		"x\ty\n1.234\t1\n":           {1.234},
-		"x;y\n1,234;1\n":             {1.234},
-		"x;y\n1.234;0.5\n":           {1.234},
-		"x\ty\n1,234\t1\n0,125\t2\n": {1.234, 0.125},
-		"x,y\nTRUE,1\nfalse,2\n":     {1, 0},
+		"x\n1,5\n2,25\n":               {1.5, 2.25},
+		"x\n1\n2,5\n3\n":               {1, 2.5, 3},
+		"x\n1.234\n":                   {1.234},
+		"x,y\n1.250,1\n2.750,2\n3,3\n": {1.25, 2.75, 3},
+		"x;y\n1.234;0.5\n":             {1.234},
+		"x\ty\n1,234\t1\n0,125\t2\n":   {1.234, 0.125},
+		"x,y\nTRUE,1\nfalse,2\n":       {1, 0},
 	} {
 		if got, err := numbers(text, "x"); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%q: got %v, %v; want %v", text, got, err, want)
@@ -106,16 +105,16 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 		"y,x\n1,1e999\n":              `"1e999" is not a finite number`,
 		"y,x\n1,0x10p0\n":             `"0x10p0" is not a finite number`,
 		"x,y\n(m),(s)\n1,2\n":         `d.csv:2:1: row 1, column "x": "(m)" is not`,
-		"x,y\n1,2\n\nx,y\n3,4\n":      `d.csv:4:1: row 2, column "x": "x" is not`,
-		"x,y\n\"1,000\",1\n":          "thousands separator; write 1000 or 1,0000",
+		"x,y\n1,2\n\nx,y\n3,4\n":      "d.csv:4:1: row 2 repeats the header",
+		"x,y\n\"1,000\",1\n":          "thousands separator; name the decimal mark",
 		"x\n1,000\n":                  "thousands separator",
 		"x;y\n1.000;2\n":              "thousands separator",
 		"x;y\n1,000;2.5\n":            "thousands separator",
 		"x\ty\n1.000\t2,5\n":          "thousands separator",
-		"x;y\n1.234,5;2\n":            "without units or thousands separators",
+		"x;y\n1.234,5;2\n":            "`read: {decimal: comma}`",
 		"x,y\n1,5,2\n3,5,4\n":         "d.csv:2:5: row 1 has 3 cells, but the header on line 1 has 2",
 		"x,y\n1,\"open\n2,b\n":        "in the row from line 2",
-		"g,x\na,1\nb,2\nTotal,3\n":    `d.csv:4:1: row 3, column "g": the last row looks like totals`,
+		"g,x\na,1\nb,2\nTotal,3\n":    `d.csv:4:1: row 3, column "g": this row looks like totals`,
 		parquetFile()[:60]:            "is not a whole Parquet file",
 		"PK\x03\x04":                  "is a workbook",
 		strings.Repeat("x,", 100_001): "past the limit",

@@ -10,68 +10,137 @@ import (
 
 	"github.com/andybalholm/crlf"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 )
 
-// startDelimited finds the columns of text whose cells are set off by commas, semicolons or tabs.
-func (t *Table) startDelimited(data *io.SectionReader) error {
-	l := findLayout(data)
-	names := l.header.cells
-	if len(names) == 0 {
-		return fmt.Errorf("%s is empty; it needs a header and rows of data", t.path)
-	}
-	if t.header = l.header.places[0]; !slices.ContainsFunc(names, isWord) {
-		return fmt.Errorf("%s: numbers stand where the header should; add a row above them that names every column", t.at(t.header))
-	}
-	if err := t.checkSize(1, len(names)); err != nil {
+// noSeparator is that of a text file with one column, and of Parquet.
+const noSeparator = -1
+
+// readDelimited reads text whose cells are set off by commas, semicolons or tabs.
+func (t *Table) readDelimited(data *io.SectionReader) error {
+	l := findLayout(data, t.options)
+	if err := t.checkHeader(l); err != nil {
 		return err
 	}
-	if l.separator == ';' && len(names) > 1 {
-		t.usualMark = comma
+	names := l.header.cells
+	if t.header, t.separator = l.header.places[0], l.separator; len(names) == 1 {
+		t.separator = noSeparator
 	}
 	for i, name := range names {
 		t.addColumn(cell{name, l.header.places[i]}, i, min(l.likelyRows, int(min(data.Size(), MaxCells))/len(names)))
 	}
-	t.scan = delimited{t, l.separator, len(names), t.Columns[0]}.scan
-	return nil
+	t.scan = delimited{t, l.separator, names}.scan
+	var watch totalsWatch
+	err := t.scan(data, t.Columns, func(c *Column, next cell) {
+		c.add(next)
+		if t.options.Totals != "keep" && t.skipped == nil {
+			watch.add(c, next)
+		}
+	})
+	switch totals := watch.totals(t.Columns); {
+	case err != nil || len(totals) == 0:
+		return err
+	case t.options.Totals != "skip":
+		return t.Columns[0].errorAt(totals[0].place, totals[0].row, fmt.Errorf("this row looks like totals or averages; delete it, or set %s to leave such rows out or %s if they are data",
+			advice("totals", "skip"), advice("totals", "keep")))
+	default:
+		t.Columns, t.skipped = nil, map[int32]bool{}
+		for _, total := range totals {
+			t.skipped[total.line] = true
+		}
+		return t.readDelimited(data)
+	}
 }
 
-// A delimited is the text file of a table whose header has width cells.
+func (t *Table) checkHeader(l layout) error {
+	if len(l.header.cells) == 0 && t.options.Header > 0 {
+		return fmt.Errorf("%s:%d: no row starts on this line; give the line of the header in `read`", t.path, t.options.Header)
+	} else if len(l.header.cells) == 0 {
+		return fmt.Errorf("%s is empty; it needs a header and rows of data", t.path)
+	}
+	header := l.header.places[0]
+	if !slices.ContainsFunc(l.header.cells, isWord) && t.options.Header == 0 {
+		return fmt.Errorf("%s: numbers stand where the header should; add a row above them that names every column", t.at(header))
+	}
+	if earlier, found := l.earlierTable(); found {
+		return fmt.Errorf("%s: a table starts here, above the header on line %d; put all rows under one header, or set %s to skip all above that line",
+			t.at(earlier), header.line, advice("header", header.line))
+	}
+	return t.checkSize(1, len(l.header.cells))
+}
+
+// A delimited is the text file of a table.
 type delimited struct {
 	*Table
-	separator rune
-	width     int
-	first     *Column
+	comma rune
+	names []string
 }
 
 func (d delimited) scan(data *io.SectionReader, columns []*Column, use func(*Column, cell)) error {
-	reader := newReader(data, d.separator)
-	var end ending
+	reader := newReader(data, d.comma, d.options)
 	for rows := 0; ; {
 		cells, err := reader.Read()
-		if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
-			return fmt.Errorf(`%s:%d:%d: %w in the row from line %d; put the whole cell in quotes and write "" for a quote inside it`, d.path, syntax.Line, syntax.Column, syntax.Err, syntax.StartLine)
+		if syntax, ok := errors.AsType[*csv.ParseError](err); ok && syntax.Line < int(d.header.line) {
+			continue
+		} else if ok {
+			return fmt.Errorf(`%s:%d:%d: %w in the row from line %d; put the whole cell in quotes and write "" for a quote inside it, or set %s if no cell is in quotes`,
+				d.path, syntax.Line, syntax.Column, syntax.Err, syntax.StartLine, advice("quotes", "text"))
 		} else if errors.Is(err, io.EOF) {
-			return end.check(d.first, rows)
+			return nil
 		} else if err != nil {
 			return fmt.Errorf("%s: %w", d.path, err)
 		}
 		start := reader.cell(cells, 0)
-		if start.line <= d.header.line || extent(cells) == 0 && !isQuotedGap(cells, start) {
+		if start.line <= d.header.line || d.skipped[start.line] || extent(cells) == 0 && !isQuotedGap(cells, start) {
 			continue
 		}
 		rows++
-		if n := extent(cells); n > d.width {
-			return fmt.Errorf("%s: row %d has %d cells, but the header on line %d has %d; name every column, and put a cell that holds %q in quotes",
-				d.at(reader.cell(cells, d.width).place), rows, n, d.header.line, d.width, d.separator)
-		} else if err := d.checkSize(rows, d.width); err != nil {
+		if err := d.checkRow(reader, cells, rows); err != nil {
 			return err
 		}
-		end.add(start)
 		for _, c := range columns {
 			use(c, reader.cell(cells, c.index))
 		}
 	}
+}
+
+// checkRow looks at the last row that the reader gave, which has the given number.
+func (d delimited) checkRow(r reader, cells []string, number int) error {
+	width := len(d.names)
+	if n := extent(cells); n > width {
+		return fmt.Errorf("%s: row %d has %d cells, but the header on line %d has %d; name every column, and put a cell that holds %q in quotes",
+			d.at(r.cell(cells, width).place), number, n, d.header.line, width, d.comma)
+	}
+	if width > 1 && slices.Equal(cells, d.names) {
+		return fmt.Errorf("%s: row %d repeats the header; delete it", d.at(r.cell(cells, 0).place), number)
+	}
+	if i := d.strayQuote(cells); i >= 0 {
+		return fmt.Errorf("%s: row %d: this quote joins what may be separate rows or cells; set %s if it is a ditto or inch mark, or %s if it starts a cell",
+			d.at(r.cell(cells, i).place), number, advice("quotes", "text"), advice("quotes", "enclose"))
+	}
+	return d.checkSize(number, width)
+}
+
+// strayQuote returns the index of a cell whose quotes may just as well be text, or -1.
+// Either each of the row's lines would be a whole row, or both quotes stand alone in a cell.
+func (d delimited) strayQuote(cells []string) int {
+	broken := slices.IndexFunc(cells, func(cell string) bool { return strings.Contains(cell, "\n") })
+	if d.options.Quotes != "" || broken < 0 && len(cells) >= len(d.names) {
+		return -1
+	}
+	comma := string(d.comma)
+	isPart := func(line string) bool { return line != "" && strings.Count(line, comma) != len(d.names)-1 }
+	if broken >= 0 && !slices.ContainsFunc(strings.Split(strings.Join(cells, comma), "\n"), isPart) {
+		return broken
+	}
+	return slices.IndexFunc(cells, func(cell string) bool {
+		if cell = strings.Trim(cell, " "); cell == "" {
+			return false
+		}
+		ends := cell[:1] + cell[len(cell)-1:]
+		return ends != "\n\n" && strings.Trim(ends, comma+"\n") == ""
+	})
 }
 
 // isQuotedGap reports whether a row is "", which is how a file with one column
@@ -81,13 +150,37 @@ func isQuotedGap(cells []string, first cell) bool {
 }
 
 // A reader splits a file from its start into rows.
-type reader struct{ *csv.Reader }
+type reader struct {
+	*csv.Reader
+	// hidesQuotes is set where quotes are text. The library always heeds them, so it is given NULs in their place.
+	hidesQuotes bool
+}
 
-func newReader(data *io.SectionReader, separator rune) reader {
+func newReader(data *io.SectionReader, separator rune, options Options) reader {
 	text := transform.Chain(unicode.BOMOverride(unicode.UTF8.NewDecoder()), new(crlf.Normalize))
+	hidesQuotes := options.Quotes == "text"
+	if hidesQuotes {
+		text = transform.Chain(text, runes.Map(func(r rune) rune {
+			if r == '"' {
+				return 0
+			}
+			return r
+		}))
+	}
 	r := csv.NewReader(transform.NewReader(io.NewSectionReader(data, 0, data.Size()), text))
 	r.Comma, r.TrimLeadingSpace, r.FieldsPerRecord, r.ReuseRecord = separator, separator != '\t', -1, true
-	return reader{r}
+	return reader{r, hidesQuotes}
+}
+
+// Read returns the next row's cells, which the call after it overwrites.
+func (r reader) Read() ([]string, error) {
+	cells, err := r.Reader.Read()
+	if r.hidesQuotes {
+		for i, cell := range cells {
+			cells[i] = strings.ReplaceAll(cell, "\x00", `"`)
+		}
+	}
+	return cells, err
 }
 
 // cell returns one of the last row's cells. One that the row lacks is empty, and lies at its last.
@@ -97,24 +190,4 @@ func (r reader) cell(cells []string, i int) (c cell) {
 		c.text = cells[i]
 	}
 	return c
-}
-
-// An ending watches the first cell of each row for a last row of totals, which
-// would pass for data where its label stands in a column that is not used.
-type ending struct {
-	last   cell
-	totals int
-}
-
-func (e *ending) add(first cell) { e.last, e.totals = first, e.totals+count(isTotal(first.text)) }
-
-func (e *ending) check(first *Column, rows int) error {
-	if rows < 2 || e.totals > 1 || !isTotal(e.last.text) {
-		return nil
-	}
-	return first.errorAt(e.last.place, rows-1, errors.New("the last row looks like totals; delete it, or give it another label if it is data"))
-}
-
-func isTotal(text string) bool {
-	return strings.ContainsAny(text, "lL") && slices.Contains([]string{"total", "totals", "grand_total"}, Key(text))
 }

@@ -13,7 +13,8 @@ const sampledRows, sampledBytes = 200, 4 << 20
 type layout struct {
 	separator rune
 	header    row
-	rows      []row
+	// rows are those at the top of the file, and above those of them that come before the header.
+	rows, above []row
 	// likelyRows is a little above the rows of the whole file, if they are as long as these.
 	likelyRows int
 }
@@ -27,41 +28,72 @@ type row struct {
 }
 
 // findLayout tries the comma last, because it also serves as a decimal mark.
-func findLayout(data *io.SectionReader) layout {
+func findLayout(data *io.SectionReader, options Options) layout {
 	for _, separator := range []rune{'\t', ';'} {
-		if l := tryLayout(data, separator); len(l.header.cells) > 1 && commonest(l.rows, func(cells []string) int { return len(cells) }) > 1 {
+		if l := tryLayout(data, separator, options); len(l.header.cells) > 1 && commonest(l.rows, func(cells []string) int { return len(cells) }) > 1 {
 			return l
 		}
 	}
-	l := tryLayout(data, ',')
+	l := tryLayout(data, ',', options)
 	if len(l.header.cells) == 1 || len(l.rows) > 0 && len(l.rows[0].cells) == 1 && !slices.ContainsFunc(l.header.cells, isWord) {
 		// There is one column, so any commas are inside its cells.
-		return tryLayout(data, ';')
+		return tryLayout(data, ';', options)
 	}
 	return l
 }
 
-func tryLayout(data *io.SectionReader, separator rune) layout {
-	l := sample(data, separator)
+func tryLayout(data *io.SectionReader, separator rune, options Options) layout {
+	l := sample(data, separator, options)
+	if options.Header > 0 {
+		if len(l.rows) > 0 && int(l.rows[0].places[0].line) == options.Header {
+			l.header = l.rows[0]
+		}
+		return l
+	}
 	width := commonest(l.rows, extent)
 	var best []int
 	for i, r := range l.rows {
 		if rank := headerRank(l.rows[i:], width); slices.Compare(rank, best) > 0 {
-			l.header, best = r, rank
+			l.header, l.above, best = r, l.rows[:i], rank
 		}
 	}
 	return l
 }
 
-func sample(data *io.SectionReader, separator rune) layout {
-	l, reader := layout{separator: separator}, newReader(data, separator)
+// earlierTable finds data among the rows above the header, which would be lost if they
+// passed for titles: a whole row of numbers, or a header with some of the same names and rows of its own.
+func (l layout) earlierTable() (start place, found bool) {
+	names := map[string]bool{}
+	for _, name := range l.header.cells {
+		names[Key(name)] = isWord(name)
+	}
+	for i, r := range l.above {
+		if extent(r.cells) >= extent(l.header.cells) && !slices.ContainsFunc(r.cells, isWord) {
+			return r.places[0], true
+		}
+		shared, below := 0, l.above[i+1:]
+		for j, cell := range r.cells {
+			if !names[Key(cell)] {
+				continue
+			}
+			numberBelow := slices.ContainsFunc(below, func(b row) bool { return j < len(b.cells) && isNumber(clean(b.cells[j])) })
+			if shared++; numberBelow || shared > 1 && len(below) > 0 {
+				return r.places[0], true
+			}
+		}
+	}
+	return place{}, false
+}
+
+func sample(data *io.SectionReader, separator rune, options Options) layout {
+	l, reader := layout{separator: separator}, newReader(data, separator, options)
 	reader.LazyQuotes = true
-	for last := int32(-1); len(l.rows) < sampledRows && reader.InputOffset() < sampledBytes; {
+	for last := int32(-1); len(l.rows) < sampledRows && (reader.InputOffset() < sampledBytes || len(l.rows) == 0 && options.Header > 0); {
 		cells, err := reader.Read()
 		if err != nil {
 			break // A fault shows again when the whole file is read.
 		}
-		if extent(cells) > 0 {
+		if extent(cells) > 0 && int(reader.cell(cells, 0).line) >= options.Header {
 			r := row{cells: slices.Clone(cells)}
 			for i := range cells {
 				r.places = append(r.places, reader.cell(cells, i).place)

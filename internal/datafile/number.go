@@ -3,6 +3,7 @@ package datafile
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,15 +17,25 @@ const (
 	comma
 )
 
+var marksByName = map[string]marks{"point": point, "comma": comma}
+
+// grouped holds, by decimal mark, the form of a number whose thousands the other mark sets off.
+var grouped = map[marks]*regexp.Regexp{
+	point: regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$`),
+	comma: regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$`),
+}
+
 // add takes in the next row's cell.
 func (c *Column) add(next cell) {
 	text := clean(next.text)
-	x, ok := parseNumber(text)
+	x, ok := parseNumber(ungroup(text, c.stated))
 	switch {
+	case ok && c.stated != 0:
 	case ok && mayBeThousands(text):
 		c.doubtful |= markOf(text)
 	case ok:
 		c.marks |= markOf(text)
+		c.hasWhole = c.hasWhole || markOf(text) == 0
 	case strings.EqualFold(text, "true"):
 		x = 1
 	case strings.EqualFold(text, "false"):
@@ -35,9 +46,25 @@ func (c *Column) add(next cell) {
 	c.values = append(c.values, x)
 }
 
+// ungroup drops the thousands separators that go with a decimal mark, if one is
+// given. It returns "" where they do not stand between groups of three digits.
+func ungroup(text string, decimal marks) string {
+	separator := ","
+	if decimal == comma {
+		separator = "."
+	}
+	switch {
+	case decimal == 0 || !strings.Contains(text, separator):
+		return text
+	case grouped[decimal].MatchString(text):
+		return strings.ReplaceAll(text, separator, "")
+	}
+	return ""
+}
+
 // Number is the cell in the given row as a finite number; true is 1 and false is 0.
 // A cell such as 1,234 or 1.234, whose mark may set off decimals or thousands, is
-// an error unless the rest of the file shows that it sets off decimals.
+// an error unless the options say which, or the rest of the file shows that it sets off decimals.
 func (c *Column) Number(row int) (float64, error) {
 	x := c.values[row]
 	if !math.IsNaN(x) && (c.doubtful == 0 || c.doubtful == c.decimalMarks() && c.doubtful != point|comma) {
@@ -46,10 +73,15 @@ func (c *Column) Number(row int) (float64, error) {
 	switch text := c.Text(row); {
 	case text == "":
 		return 0, c.emptyError(row)
+	case c.isTime:
+		return 0, c.Errorf(row, "a date, time or duration is not a number; convert the column to the unit that you mean, such as days")
+	case math.IsNaN(x) && isNumber(text):
+		return 0, c.Errorf(row, "%s does not fit %s; write every number with that mark", quote(text), advice("decimal", c.table.options.Decimal))
+	case math.IsNaN(x) && c.stated == 0 && (grouped[point].MatchString(text) || grouped[comma].MatchString(text)),
+		mayBeThousands(text) && c.decimalMarks() != markOf(text):
+		return 0, c.Errorf(row, "%s may have a thousands separator; name the decimal mark with %s or %s", quote(text), advice("decimal", "point"), advice("decimal", "comma"))
 	case math.IsNaN(x):
 		return 0, c.Errorf(row, "%s is not a finite number; write plain digits such as 1234.5, without units or thousands separators, or delete the row", quote(text))
-	case mayBeThousands(text) && c.decimalMarks() != markOf(text):
-		return 0, c.Errorf(row, "%s may have a decimal mark or a thousands separator; write %s or %s", quote(text), strings.NewReplacer(",", "", ".", "").Replace(text), text+"0")
 	}
 	return x, nil
 }
@@ -99,12 +131,16 @@ func mayBeThousands(number string) bool {
 	return 1 <= mark && mark <= 3 && markOf(digits[mark:mark+1]) != 0 && digits[0] != '0' && !strings.ContainsAny(digits, "eE")
 }
 
-// findDecimalMarks gives the marks that set off decimals in this column. Its own
-// cells have the first say, then the other columns, then the file's separator.
+// findDecimalMarks gives the marks that set off decimals in this column. Its own cells
+// have the first say, then the other columns. Then a file split by commas has decimal
+// points, and so has a lone column, unless it holds both 1.200 and 950.
 func (c *Column) findDecimalMarks() marks {
-	var others marks
+	var others, usual marks
 	for _, other := range c.table.Columns {
 		others |= other.marks
 	}
-	return cmp.Or(c.marks, others, c.table.usualMark)
+	if c.table.separator == ',' || c.table.separator == noSeparator && !c.hasWhole {
+		usual = point
+	}
+	return cmp.Or(c.marks, others, usual)
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func TestParquetFromPandasAndDuckDB(t *testing.T) {
-	write := exec.Command(shared.Python(t, "pandas", "pyarrow", "duckdb"), filepath.Join(shared.Root(), "internal/datafile/testdata/write_parquet.py"))
+	write := exec.Command(shared.Python(t, "pandas", "pyarrow", "duckdb", "fastparquet"), filepath.Join(shared.Root(), "internal/datafile/testdata/write_parquet.py"))
 	write.Dir = t.TempDir()
 	if output, err := write.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
@@ -33,10 +33,22 @@ func TestParquetFromPandasAndDuckDB(t *testing.T) {
 				t.Errorf("%s: %s = %v, %v; want %v", file, name, got, err, values)
 			}
 		}
-		for name, cause := range map[string]string{"gap": `row 2, column "gap": the cell is empty`, "label": `"a" is not`, "day": `"time `, "nested": "no column"} {
+		for name, cause := range map[string]string{"gap": `row 2, column "gap": the cell is empty`, "label": `"a" is not`, "day": "a date, time or duration", "nested": "no column"} {
 			if got, err := numbers(string(data), name); err == nil || !strings.Contains(err.Error(), cause) {
 				t.Errorf("%s: %s = %v, %v; want an error with %q", file, name, got, err, cause)
 			}
+		}
+	}
+	for _, file := range []string{"times.parquet", "fastparquet.parquet"} {
+		data, err := os.ReadFile(filepath.Join(write.Dir, file))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := numbers(string(data), "x"); err != nil || !slices.Equal(got, []float64{1.5, -2}) {
+			t.Errorf("%s: x = %v, %v", file, got, err)
+		}
+		if got, err := numbers(string(data), "time"); err == nil || !strings.Contains(err.Error(), "a date, time or duration") {
+			t.Errorf("%s: time = %v, %v", file, got, err)
 		}
 	}
 }

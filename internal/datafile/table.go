@@ -33,8 +33,10 @@ type Table struct {
 	options Options
 	header  place
 	rows    int
-	// usualMark is the decimal mark that goes with the file's separator.
-	usualMark marks
+	// separator sets off the cells of a text file.
+	separator rune
+	// skipped holds the lines of a text file on which rows of totals start.
+	skipped map[int32]bool
 	// scan gives use each cell of some columns, in the order of the rows.
 	scan   func(data *io.SectionReader, columns []*Column, use func(*Column, cell)) error
 	reopen func(use func(*io.SectionReader) error) error
@@ -42,18 +44,15 @@ type Table struct {
 
 // parse reads the table in data, to which reopen leads again later.
 func parse(path string, options Options, data *io.SectionReader, reopen func(use func(*io.SectionReader) error) error) (*Table, error) {
-	t := &Table{path: path, options: options, usualMark: point, reopen: reopen}
-	start := t.startDelimited
+	t := &Table{path: path, options: options, reopen: reopen}
+	read := t.readDelimited
 	switch {
 	case startsWith(data, "PAR1\x15"):
-		start = t.startParquet
+		read = t.readParquet
 	case startsWith(data, "PK\x03\x04"), startsWith(data, "\xd0\xcf\x11\xe0"), startsWith(data, "\x1f\x8b"):
 		return nil, fmt.Errorf("%s is a workbook or an archive; save the data as CSV or Parquet", path)
 	}
-	if err := start(data); err != nil {
-		return nil, err
-	}
-	if err := t.scan(data, t.Columns, (*Column).add); err != nil {
+	if err := read(data); err != nil {
 		return nil, err
 	}
 	if len(t.Columns) == 0 || len(t.Columns[0].values) == 0 {

@@ -1,4 +1,4 @@
-"""Writes the same small data into the current folder as pandas and DuckDB save it."""
+"""Writes the same small data into the current folder as pandas, DuckDB and fastparquet save it."""
 
 import duckdb
 import pandas as pd
@@ -15,3 +15,6 @@ duckdb.sql("""
     COPY (SELECT *, single::DECIMAL(5, 3) AS short, single::DECIMAL(18, 3) AS long, short::DECIMAL(38, 10) AS huge FROM frame)
     TO 'duckdb.parquet' (COMPRESSION zstd)
 """)
+
+pd.DataFrame({"x": [1.5, -2], "time": pd.period_range("2020-01", periods=2, freq="M")}).to_parquet("times.parquet", data_page_version="2.0")
+pd.DataFrame({"x": [1.5, -2], "time": pd.to_timedelta([1, 2], "D")}).to_parquet("fastparquet.parquet", engine="fastparquet", compression="LZ4")
