@@ -2,6 +2,7 @@ package slurm
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -14,17 +15,20 @@ import (
 	"time"
 )
 
-// What sbatch says when it refuses for a reason that can pass.
+// What sbatch says when it fails for a reason that can pass. The words are those of Slurm's slurm_errno.c and sbatch.c.
 var (
 	arrayTooLarge = regexp.MustCompile(`Invalid job array specification`)
-	queueFull     = regexp.MustCompile(`(Max|Grp)Submit|temporarily un`)
-	timedOut      = regexp.MustCompile(`Socket timed out`)
+	queueFull     = regexp.MustCompile(`(Max|Grp)Submit|MaxJobCount|temporarily (un|disabled)`)
+	// The controller has not taken the jobs.
+	unheard = regexp.MustCompile(`\(connect failure\)|Communication connection failure|timed out establishing|standby mode|Rate limit exceeded`)
+	// The controller may have taken the jobs.
+	unanswered = regexp.MustCompile(`\((send|receive|shutdown) failure\)|Socket timed out|timed out (reading|writing)|Zero Bytes were transmitted`)
 )
 
 func says(err error, message *regexp.Regexp) bool { return message.MatchString(err.Error()) }
 
-// hidden matches the variables that would filter squeue and scancel, or pass on an index of our own.
-var hidden = regexp.MustCompile(`^(SQUEUE_|SCANCEL_|SLURM_ARRAY_|SBATCH_WAIT=|SBATCH_ARRAY_INX=)`)
+// hidden matches the variables that would filter or redirect squeue and scancel, or pass on an index of our own.
+var hidden = regexp.MustCompile(`^(SQUEUE_|SCANCEL_|SLURM_ARRAY_|SLURM_CLUSTERS=|SBATCH_WAIT=|SBATCH_ARRAY_INX=)`)
 
 func command(ctx context.Context, program string, arguments ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, program, arguments...)
@@ -37,6 +41,29 @@ func command(ctx context.Context, program string, arguments ...string) (string, 
 		return "", fmt.Errorf("%s failed (%w): %s", program, err, bytes.TrimSpace(complaint.Bytes()))
 	}
 	return string(output), nil
+}
+
+// clusters is the list that sbatch chooses a cluster from, or "" for the local one.
+type clusters string
+
+// clustersOption finds every spelling that sbatch takes, in options that are joined by spaces.
+var clustersOption = regexp.MustCompile(`(?:^| )(?:-M ?|--clusters?[= ])(\S+)`)
+
+// clustersOf follows sbatch: its last option wins, and then these variables in turn.
+func clustersOf(options Options) clusters {
+	chosen := cmp.Or(os.Getenv("SLURM_CLUSTERS"), os.Getenv("SBATCH_CLUSTERS"))
+	for _, match := range clustersOption.FindAllStringSubmatch(strings.Join(options.Extra, " "), -1) {
+		chosen = match[1]
+	}
+	return clusters(chosen)
+}
+
+// command runs one of Slurm's programs on these clusters.
+func (c clusters) command(ctx context.Context, program string, arguments ...string) (string, error) {
+	if c != "" {
+		arguments = append([]string{"--clusters=" + string(c)}, arguments...)
+	}
+	return command(ctx, program, arguments...)
 }
 
 // sbatch submits the array in a folder, or a plain job if size is 0.
@@ -55,7 +82,7 @@ func sbatch(ctx context.Context, options Options, folder string, size int, progr
 	if size > 0 {
 		index, arguments = "%a", append(arguments, fmt.Sprintf("--array=0-%d", size-1))
 	}
-	_, err := command(ctx, "sbatch", append(arguments,
+	_, err := clustersOf(options).command(ctx, "sbatch", append(arguments,
 		"--job-name="+filepath.Base(folder),
 		"--output="+filepath.Join(strings.ReplaceAll(folder, "%", "%%"), index+logSuffix),
 		"--no-requeue", // Slurm may hold a job that it requeues; a new submission never waits for an administrator.
@@ -82,8 +109,8 @@ func (s status) heldUp() bool {
 	return !slices.Contains([]string{"", "None", "Priority", "Resources"}, s.reason)
 }
 
-func squeue(ctx context.Context, names []string) (map[jobID]status, error) {
-	output, err := command(ctx, "squeue", "--noheader", "--all", "--array", "--states=all", "--format=%j|%K|%T|%r",
+func (c clusters) squeue(ctx context.Context, names []string) (map[jobID]status, error) {
+	output, err := c.command(ctx, "squeue", "--noheader", "--all", "--array", "--states=all", "--format=%j|%K|%T|%r",
 		"--user="+strconv.Itoa(os.Getuid()), "--name="+strings.Join(names, ","))
 	queue := map[jobID]status{}
 	for line := range strings.Lines(output) {
@@ -100,16 +127,16 @@ func squeue(ctx context.Context, names []string) (map[jobID]status, error) {
 	return queue, err
 }
 
-func scancel(ctx context.Context, name string) error {
-	_, err := command(ctx, "scancel", "--user="+strconv.Itoa(os.Getuid()), "--name="+name)
+func (c clusters) scancel(ctx context.Context, name string) error {
+	_, err := c.command(ctx, "scancel", "--user="+strconv.Itoa(os.Getuid()), "--name="+name)
 	return err
 }
 
 // largestArray returns the most jobs that an array may have. If scontrol does
-// not tell, arrays are halved until sbatch takes them.
-func largestArray(ctx context.Context) int {
+// not tell, as for several clusters, arrays are halved until sbatch takes them.
+func (c clusters) largestArray(ctx context.Context) int {
 	largest := 1 << 20
-	configuration, _ := command(ctx, "scontrol", "show", "config")
+	configuration, _ := c.command(ctx, "scontrol", "show", "config")
 	for _, match := range regexp.MustCompile(`(?:MaxArraySize|MaxJobCount|max_array_tasks) *= *(\d+)`).FindAllStringSubmatch(configuration, -1) {
 		if limit, err := strconv.Atoi(match[1]); err == nil {
 			largest = min(largest, limit)

@@ -13,6 +13,7 @@ import (
 type dispatcher struct {
 	Options
 	pace       pace
+	clusters   clusters
 	cache, dir string
 	build      string
 
@@ -37,7 +38,7 @@ type dispatcher struct {
 func newDispatcher(options Options, pace pace, cache string) (*dispatcher, error) {
 	build, err := pipeline.Build()
 	return &dispatcher{
-		Options: options, pace: pace, cache: cache, dir: filepath.Join(cache, folderName), build: build,
+		Options: options, pace: pace, clusters: clustersOf(options), cache: cache, dir: filepath.Join(cache, folderName), build: build,
 		holders: map[string]*job{}, finished: map[string]bool{}, told: map[string]bool{},
 		lastEvent: time.Now(),
 	}, err
@@ -104,13 +105,18 @@ func (d *dispatcher) stop(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	for _, name := range arrayNames(d.jobs) {
-		if err := scancel(ctx, name); err != nil {
-			d.keepLogs = true
-			d.tell("could not cancel the Slurm jobs named %s: %v", name, err)
-		}
+		d.cancel(ctx, d.clusters, name)
 	}
 	if !d.keepLogs {
 		_ = Clean(d.cache) // A job that is just ending may hold a file. The next run or gc removes it.
+	}
+}
+
+// cancel keeps the files of an array that it cannot cancel, so that the next run finds it.
+func (d *dispatcher) cancel(ctx context.Context, on clusters, name string) {
+	if err := on.scancel(ctx, name); err != nil {
+		d.keepLogs = true
+		d.tell("could not cancel the Slurm jobs named %s: %v", name, err)
 	}
 }
 

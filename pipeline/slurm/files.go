@@ -32,9 +32,10 @@ func (f files) id() jobID {
 
 // An assignment is what one job is to do.
 type assignment struct {
-	Build  string           `json:"build"`
-	Cache  string           `json:"cache"`
-	Orders []pipeline.Order `json:"orders"`
+	Build    string           `json:"build"`
+	Cache    string           `json:"cache"`
+	Clusters clusters         `json:"clusters,omitempty"`
+	Orders   []pipeline.Order `json:"orders"`
 }
 
 // A reportLine says that the job's next order has been run.
@@ -42,12 +43,14 @@ type reportLine struct {
 	Error string `json:"error,omitempty"`
 }
 
+// writeOrders also starts the report. An NFS client remembers that a file was absent
+// (nfs(5), lookupcache), so a report that a node created could stay unseen after its job ends.
 func (f files) writeOrders(a assignment) error {
 	data, err := json.Marshal(a)
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(string(f)+ordersSuffix, data, 0o666)
+	return errors.Join(os.WriteFile(string(f)+reportSuffix, nil, 0o666), os.WriteFile(string(f)+ordersSuffix, data, 0o666))
 }
 
 func (f files) readOrders() (assignment, error) {

@@ -82,12 +82,13 @@ type cluster struct {
 	*testing.T
 	cache    *pipeline.Cache
 	options  Options
+	patience time.Duration
 	messages []string
 }
 
 // newCluster puts the fake commands on the PATH, with these files as their settings.
 func newCluster(t *testing.T, settings map[string]string) *cluster {
-	c := &cluster{T: t}
+	c := &cluster{T: t, patience: time.Minute}
 	bin, err := filepath.Abs("testdata/bin")
 	c.must(err)
 	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
@@ -111,15 +112,18 @@ func (c *cluster) must(err error) {
 
 func (c *cluster) awaitIdle() {
 	await(func() bool {
-		queue, err := command(context.Background(), "squeue")
-		return err == nil && !strings.Contains(queue, "RUNNING")
+		running, err := filepath.Glob(inFake("*.state"))
+		return err == nil && !slices.ContainsFunc(running, func(path string) bool {
+			state, _ := os.ReadFile(path)
+			return strings.Contains(string(state), "RUNNING")
+		})
 	})
 }
 
 func (c *cluster) run(ctx context.Context, task *pipeline.Task) error {
 	e, err := New(c.options)
 	c.must(err)
-	e.pace = pace{40 * time.Millisecond, 10 * time.Millisecond, 10 * time.Millisecond, 200 * time.Millisecond}
+	e.pace = pace{40 * time.Millisecond, 10 * time.Millisecond, 10 * time.Millisecond, c.patience}
 	_, err = pipeline.Run(ctx, c.cache, slices.Values([]*pipeline.Task{task}), pipeline.Options{Executor: e})
 	return err
 }
@@ -200,9 +204,48 @@ func TestLimitsAreRespected(t *testing.T) {
 }
 
 func TestRefusalsEndTheRun(t *testing.T) {
-	for _, refusal := range []string{"invalid partition specified: p", "AssocMaxSubmitJobLimit"} {
+	for _, refusal := range []string{"invalid partition specified: p", "AssocMaxSubmitJobLimit", "Unable to contact slurm controller (connect failure)", "Socket timed out on send/recv operation"} {
 		c := newCluster(t, map[string]string{"refusal": refusal})
+		c.patience = 100 * time.Millisecond
 		c.wantText(c.run(t.Context(), all("a")), refusal)
+	}
+}
+
+func TestPassingFaultsOfSbatchAreWaitedOut(t *testing.T) {
+	hiccups := "Unable to contact slurm controller (connect failure)\nSlurm backup controller in standby mode\nMaxJobCount limit reached\n" +
+		strings.Repeat("Socket timed out on send/recv operation\n", retries+1)
+	c := newCluster(t, map[string]string{"hiccups": hiccups, "lost-answer": ""})
+	c.complete("a")
+	if strings.Count(c.submitted(), "\n") != 2 {
+		t.Errorf("want a job for each of the 2 tasks, but submitted\n%s", c.submitted())
+	}
+}
+
+func TestJobsOnAnotherClusterAreWatchedAndCancelled(t *testing.T) {
+	for _, way := range []string{"--clusters=far", "-M far", "SBATCH_CLUSTERS", "SLURM_CLUSTERS"} {
+		t.Run(way, func(t *testing.T) {
+			c := newCluster(t, nil)
+			if way[0] == '-' {
+				t.Setenv("SLURM_CLUSTERS", "near")
+				c.options.Extra = strings.Fields(way)
+			} else {
+				t.Setenv(way, "far")
+			}
+			c.interrupt()
+			if chosen, _ := os.ReadFile(inFake("cluster")); string(chosen) != "far\n" || len(c.messages) > 0 {
+				t.Errorf("submitted to %q, and said %q", chosen, c.messages)
+			}
+		})
+	}
+}
+
+func TestAReportExistsBeforeAnyoneLooksForIt(t *testing.T) {
+	f := files(filepath.Join(t.TempDir(), "0"))
+	if err := f.writeOrders(assignment{}); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := os.Stat(string(f) + reportSuffix); err != nil {
+		t.Error(err)
 	}
 }
 
@@ -219,15 +262,17 @@ func TestFailuresShowTheLog(t *testing.T) {
 	c.wantText(c.run(t.Context(), all("die always")), "die always: its Slurm job ended early 4 times (FAILED)", "running die always")
 }
 
-func TestInterruptionCancelsJobs(t *testing.T) {
-	c := newCluster(t, nil)
-	ctx, cancel := context.WithCancel(t.Context())
+func TestInterruptionCancelsJobs(t *testing.T) { newCluster(t, nil).interrupt() }
+
+// interrupt stops a run whose job would never end, and waits until that is cancelled.
+func (c *cluster) interrupt() {
+	ctx, cancel := context.WithCancel(c.Context())
 	go func() {
 		await(func() bool { return exists("block") })
 		cancel()
 	}()
 	if err := c.run(ctx, all("block")); !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
+		c.Errorf("got %v", err)
 	}
 	c.awaitIdle()
 }
@@ -243,12 +288,25 @@ func (o orphaning) Execute(ctx context.Context, order pipeline.Order) error {
 	return errors.Join(o.submit(ctx), errors.New("killed"))
 }
 
-func TestRunningJobsAreTakenOver(t *testing.T) {
-	c := newCluster(t, nil)
-	d, err := newDispatcher(Options{Pack: time.Second, MaxJobs: 1}, pace{}, c.cache.Dir())
+// orphan leaves a job behind that runs until it is released.
+func (c *cluster) orphan(extra ...string) {
+	d, err := newDispatcher(Options{Pack: time.Second, MaxJobs: 1, Extra: extra}, pace{}, c.cache.Dir())
 	c.must(err)
-	_, err = pipeline.Run(t.Context(), c.cache, slices.Values([]*pipeline.Task{all("block")}), pipeline.Options{Executor: orphaning{d}})
+	_, err = pipeline.Run(c.Context(), c.cache, slices.Values([]*pipeline.Task{all("block")}), pipeline.Options{Executor: orphaning{d}})
 	c.wantText(err, "killed")
+}
+
+func TestJobsLeftOnAnotherClusterAreCancelled(t *testing.T) {
+	c := newCluster(t, nil)
+	c.orphan("--clusters=far")
+	await(func() bool { return exists("block") })
+	c.complete("a")
+	c.awaitIdle()
+}
+
+func TestRunningJobsAreTakenOver(t *testing.T) {
+	c := newCluster(t, map[string]string{"outage": ""})
+	c.orphan()
 	go func() {
 		await(func() bool { return exists("a") && exists("b") })
 		_ = os.WriteFile(inFake("release"), nil, 0o666)

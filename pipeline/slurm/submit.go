@@ -67,6 +67,8 @@ func (d *dispatcher) submit(ctx context.Context) error {
 			packs, d.refused, d.lastEvent = packs[n:], time.Time{}, time.Now()
 		case n > 1 && says(err, arrayTooLarge):
 			size, d.arraySize = n/2, n/2
+		case says(err, unheard), says(err, unanswered):
+			return d.endure(&d.refused, err)
 		case !says(err, queueFull):
 			return err
 		case n > 1:
@@ -87,7 +89,7 @@ func (d *dispatcher) prepare(ctx context.Context) error {
 	if d.prepared {
 		return nil
 	}
-	d.prepared, d.arraySize = true, largestArray(ctx)
+	d.prepared, d.arraySize = true, d.clusters.largestArray(ctx)
 	path, err := os.Executable()
 	if err != nil {
 		return err
@@ -131,15 +133,16 @@ func (d *dispatcher) submitArray(ctx context.Context, packs [][]*request) error 
 	if d.arraySize == 0 {
 		size = 0
 	}
-	// After an interruption or a timeout the jobs may exist, so they are watched and cancelled like any.
-	if err := sbatch(ctx, d.Options, folder, size, d.program()); err != nil && ctx.Err() == nil && !says(err, timedOut) {
+	// After an interruption or a lost answer the jobs may exist, so they are watched and cancelled like any.
+	if err = sbatch(ctx, d.Options, folder, size, d.program()); err != nil && ctx.Err() == nil && !says(err, unanswered) {
 		return errors.Join(err, os.RemoveAll(folder))
 	}
 	for _, j := range jobs {
+		j.unconfirmed = err != nil
 		d.track(j)
 		d.pending = d.pending[len(j.keys):]
 	}
-	return nil
+	return err
 }
 
 func (d *dispatcher) writeArray(folder string, packs [][]*request) ([]*job, error) {
@@ -156,7 +159,7 @@ func (d *dispatcher) writeArray(folder string, packs [][]*request) ([]*job, erro
 		for _, r := range requests {
 			jobs[i].waiting[r.Key] = r
 		}
-		if err := jobs[i].writeOrders(assignment{d.build, d.cache, orders}); err != nil {
+		if err := jobs[i].writeOrders(assignment{d.build, d.cache, d.clusters, orders}); err != nil {
 			return nil, err
 		}
 	}

@@ -3,11 +3,7 @@ package slurm
 import (
 	"context"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/roadrunner/roadrunner/pipeline"
@@ -24,6 +20,8 @@ type job struct {
 	reported int
 	waiting  map[string]*request
 	adopted  bool
+	// unconfirmed is set while neither sbatch nor the queue has shown that the job exists.
+	unconfirmed bool
 }
 
 func newJob(f files, orders []pipeline.Order) *job {
@@ -50,13 +48,16 @@ func (d *dispatcher) poll(ctx context.Context) (answered bool, err error) {
 		return false, nil
 	}
 	// The queue is read before the reports, so an ended job's report is whole.
-	queue, err := squeue(ctx, arrayNames(d.jobs))
+	queue, err := d.clusters.squeue(ctx, arrayNames(d.jobs))
 	if err != nil {
 		return false, d.endure(&d.unreachable, err)
 	}
 	d.unreachable = time.Time{}
 	d.jobs = slices.DeleteFunc(d.jobs, func(j *job) bool {
 		status := queue[j.id()]
+		if j.unconfirmed && status.state != "" {
+			j.unconfirmed, d.refused = false, time.Time{}
+		}
 		if status.state == "PENDING" {
 			if status.heldUp() {
 				d.tell("Slurm jobs are waiting for the reason %s", status.reason)
@@ -107,7 +108,7 @@ func (d *dispatcher) retry(j *job, state string) {
 		if r == nil {
 			continue
 		}
-		if i == 0 && state != "PREEMPTED" {
+		if i == 0 && state != "PREEMPTED" && !j.unconfirmed {
 			r.losses++
 		}
 		if r.losses > retries {
@@ -116,7 +117,7 @@ func (d *dispatcher) retry(j *job, state string) {
 			again = append(again, r)
 		}
 	}
-	if len(again) > 0 && !d.keepLogs {
+	if len(again) > 0 && !d.keepLogs && !j.unconfirmed {
 		d.tell("Slurm job %s ended early (%s): submitting its unfinished tasks again", j.id(), state)
 		d.lastEvent = time.Now()
 	}
@@ -126,45 +127,4 @@ func (d *dispatcher) retry(j *job, state string) {
 func (d *dispatcher) fail(r *request, j *job, cause string) {
 	d.keepLogs = true
 	r.reply <- fmt.Errorf("%s\n%s", cause, j.logTail())
-}
-
-// adopt takes over the live jobs of an earlier run. Those of another build are cancelled.
-func (d *dispatcher) adopt(ctx context.Context) error {
-	paths, err := fs.Glob(os.DirFS(d.dir), "runner-*/*"+ordersSuffix)
-	if err != nil || len(paths) == 0 {
-		return err
-	}
-	earlier := make([]*job, len(paths))
-	for i, path := range paths {
-		earlier[i] = &job{files: files(filepath.Join(d.dir, strings.TrimSuffix(path, ordersSuffix)))}
-	}
-	queue, err := squeue(ctx, arrayNames(earlier))
-	if err != nil {
-		d.keepLogs = true // The next run must still find them.
-		return err
-	}
-	var useless []*job
-	for _, j := range earlier {
-		if queue[j.id()].ended() {
-			continue
-		}
-		a, err := j.readOrders()
-		if err != nil || a.Build != d.build {
-			useless = append(useless, j)
-			continue
-		}
-		reported := min(len(j.readReport()), len(a.Orders))
-		j = newJob(j.files, a.Orders[reported:])
-		j.reported, j.adopted = reported, true
-		d.track(j)
-	}
-	if len(d.jobs) > 0 {
-		d.tell("taking over the Slurm jobs of an earlier run: %d", len(d.jobs))
-	}
-	for _, name := range arrayNames(useless) {
-		if err := scancel(ctx, name); err != nil {
-			return err
-		}
-	}
-	return nil
 }

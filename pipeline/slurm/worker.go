@@ -45,7 +45,7 @@ func Work(ctx context.Context, path string, log io.Writer) error {
 
 // report closes the file each time, because only that shows a write to other NFS clients.
 func report(path string, failure error) error {
-	file, err := os.OpenFile(path+reportSuffix, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	file, err := os.OpenFile(path+reportSuffix, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return err
 	}
