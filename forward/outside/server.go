@@ -52,10 +52,11 @@ func (u *URL) DecodeConfig(node config.Node, values config.Values) error {
 type server struct {
 	url           URL
 	authorization string
+	queue         *queue
 }
 
 func (m *UMBridge) server() (server, error) {
-	s, secret := server{url: m.URL}, ""
+	s, secret := server{url: m.URL, queue: queueAt(m.URL)}, ""
 	if m.Credentials != "" {
 		if secret = strings.TrimSpace(os.Getenv(m.Credentials)); secret == "" {
 			return s, setting.Errorf("credentials", "names no environment variable that is set; export one that holds user:password or a token, and give its name")

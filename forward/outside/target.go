@@ -12,8 +12,8 @@ import (
 
 // A batch is the points of one step. Those of a noisy model have a seed each.
 type batch struct {
-	Points [][]float64 `json:"points"`
-	Seeds  []int32     `json:"seeds"`
+	Points []coordinates `json:"points"`
+	Seeds  []int32       `json:"seeds"`
 }
 
 // An evaluator is one block's way to a model.

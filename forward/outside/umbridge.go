@@ -73,9 +73,9 @@ type session struct {
 
 // A request is the body of any call.
 type request struct {
-	Name   string      `json:"name"`
-	Input  [][]float64 `json:"input,omitempty"`
-	Config Config      `json:"config"`
+	Name   string        `json:"name"`
+	Input  []coordinates `json:"input,omitempty"`
+	Config Config        `json:"config"`
 }
 
 // A reply is the body of any answer.
@@ -124,8 +124,8 @@ func (s *session) request() *request {
 }
 
 func (s *session) call(ctx context.Context, endpoint string, r *request) (reply, error) {
-	ctx, cancel := s.patience(ctx)
-	defer cancel()
+	ctx, leave := s.server.queue.join(ctx, s.Timeout)
+	defer leave()
 	const bytesPerNumber = 64
 	return s.server.call(ctx, endpoint, r, maxReply+bytesPerNumber*total(s.outputs))
 }

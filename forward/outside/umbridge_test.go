@@ -10,7 +10,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"gonum.org/v1/gonum/stat/distuv"
 )
@@ -57,7 +61,7 @@ func TestRequestFollowsTheProtocol(t *testing.T) {
 	})
 	got, err := densities(t, model+"config: {level: 2*s, dt: 1.0, mesh: {fine: true, ids: [s, 's', coarse, ~]}}", point, []float64{math.NaN(), 0, 0})
 	wantValues(t, got, err, "[-1.5 -Inf]")
-	want := `{"name":"posterior","input":[[1],[2,0.1]],"config":{"dt":1.0,"level":5,"mesh":{"fine":true,"ids":[2.5,"s","coarse",null]}}}`
+	want := `{"name":"posterior","input":[[1.0],[2.0,0.1]],"config":{"dt":1.0,"level":5,"mesh":{"fine":true,"ids":[2.5,"s","coarse",null]}}}`
 	if len(bodies) != 1 || bodies[0] != want || logins[0] != "Basic bWU6aHVudGVyMg==" {
 		t.Fatalf("sent %q as %q; want %s", bodies, logins, want)
 	}
@@ -131,6 +135,79 @@ func TestSilentServerTimesOut(t *testing.T) {
 	model := serve(t, nil, func(r *http.Request, _ string) { <-r.Context().Done() })
 	_, err := densities(t, model+"timeout: 0.2", point)
 	wantError(t, err, "gave no answer in 0.2 s")
+}
+
+// A transport stands for a server inside the test, where time is simulated.
+type transport func(*http.Request) error
+
+func (serve transport) RoundTrip(r *http.Request) (*http.Response, error) {
+	if err := serve(r); err != nil {
+		return nil, err
+	}
+	return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader("{}"))}, nil
+}
+
+func TestTheWaitForOtherRequestsIsNotTimed(t *testing.T) {
+	defer func() { client.Transport = nil }()
+	for _, c := range []struct {
+		name             string
+		workers, overdue int
+		slowest          time.Duration
+	}{
+		{"in turn", 1, 0, 400 * time.Millisecond},
+		{"stuck", 1, 8, time.Hour},
+		{"one request stuck", 8, 1, time.Hour},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			model, turns := &UMBridge{URL: URL("http://model.invalid/" + c.name), Common: Common{Timeout: 2}}, make(chan bool, c.workers)
+			defer queues.Delete(model.URL)
+			var first atomic.Bool
+			client.Transport = transport(func(r *http.Request) error {
+				select {
+				case turns <- true:
+				case <-r.Context().Done():
+					return r.Context().Err()
+				}
+				takes := 400 * time.Millisecond
+				if !first.Swap(true) {
+					takes = c.slowest
+				}
+				select {
+				case <-time.After(takes):
+					<-turns
+				case <-r.Context().Done():
+				}
+				return r.Context().Err()
+			})
+			server, err := model.server()
+			must(t, err)
+			var jobs sync.WaitGroup
+			var late atomic.Int32
+			start := time.Now()
+			for range 8 {
+				jobs.Go(func() {
+					for range 100 {
+						if _, err := (&session{UMBridge: model, server: server}).call(t.Context(), "Evaluate", &request{}); err != nil {
+							if late.Add(1); time.Since(start) > 18*time.Second {
+								t.Errorf("%s: %v only after %v", c.name, err, time.Since(start))
+							}
+							return
+						}
+					}
+				})
+			}
+			if jobs.Wait(); int(late.Load()) != c.overdue {
+				t.Errorf("%s: %d jobs failed, not %d", c.name, late.Load(), c.overdue)
+			}
+		})
+	}
+}
+
+func TestWholeCoordinatesAreSentAsFloats(t *testing.T) {
+	sent, err := json.Marshal(batch{Points: []coordinates{{1, -0.25, 1e21, 100, math.Copysign(0, -1)}}, Seeds: []int32{7}})
+	if want := `{"points":[[1.0,-0.25,1e+21,100.0,-0.0]],"seeds":[7]}`; err != nil || string(sent) != want {
+		t.Errorf("sent %s, %v; want %s", sent, err, want)
+	}
 }
 
 func TestBadURLsAreNotRepeated(t *testing.T) {
