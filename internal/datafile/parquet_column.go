@@ -77,7 +77,9 @@ func (c parquetColumn) isText() bool {
 
 // spell writes a value as a cell, without loss.
 func (c parquetColumn) spell(v parquet.Value) string {
-	if c.isTime {
+	if v.IsNull() {
+		return ""
+	} else if c.isTime {
 		// A time can name a group, but as a number it would have a unit that nobody chose.
 		return "time " + v.String()
 	}
