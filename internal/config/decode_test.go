@@ -235,6 +235,27 @@ func TestCaseValue(t *testing.T) {
 	}
 }
 
+func TestDatesAndCodesAreNotArithmetic(t *testing.T) {
+	for _, text := range strings.Fields("2024-10 2024-10-01 1-2-2024 1/2/2024 01/02 2024/03 1.2.2024 2024_10 2024-10-01T12:30 12:30 18-24 0.5-1.5 007 +1-555-1234 12345678901234567891") {
+		if got, err := parse(t, text).CaseValue(values); err != nil || got != expression.Text(text) {
+			t.Errorf("%s gives %#v, %v; want the text", text, got, err)
+		}
+	}
+	for text, want := range map[string]expression.Number{
+		"0": 0, "-3": -3, "0.05": 0.05, "1.05": 1.05, "1e-05": 1e-5, "-1/4": -0.25, "1/1000": 0.001, "1 / 2000": 0.0005, "10 - 1": 9, "d-1": 1,
+		"10_000": 1e4, "1_000_000": 1e6, "100000000000000000000": 1e20, "log1p(0)": 0,
+	} {
+		if got, err := parse(t, text).CaseValue(values); err != nil || got != want {
+			t.Errorf("%s gives %#v, %v; want %v", text, got, err, want)
+		}
+	}
+	for _, text := range []string{"10/2024", "2024/10", "2023/24", "2023/2024"} {
+		if _, err := parse(t, text).CaseValue(values); err == nil || !strings.Contains(err.Error(), "a date or a fraction") {
+			t.Errorf("%s gives %v; want both readings", text, err)
+		}
+	}
+}
+
 func FuzzDecode(f *testing.F) {
 	f.Add("count: 1e5\nmean: &m [1, d]\nstarts: [*m, \"pad([1])\"]\nmover: {kind: leap, height: 2}")
 	f.Add("parameters:\n  z: &z {size: 1}\n  a: {<<: *z}\ncovariance: [[1, 0], [0, 1]]\nkeep: yes\n")

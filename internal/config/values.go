@@ -61,31 +61,6 @@ func (n Node) evaluate(values Values, wanted string) (expression.Value, error) {
 	}
 }
 
-// CaseValue reads one value of a case. It is a number if it is arithmetic on
-// numbers and on the earlier values, and a text if it is quoted or anything else.
-func (n Node) CaseValue(earlier Values) (expression.Value, error) {
-	const wanted = "a number or a word"
-	if !n.IsScalar() {
-		return nil, n.mismatch(wanted)
-	}
-	t := n.value
-	t.parse.Do(t.parseScalar)
-	if t.quoted {
-		return expression.Text(t.text), nil
-	}
-	if errors.Is(t.invalid, errNotFinite) {
-		return nil, n.Locate(t.invalid)
-	}
-	value := t.constant
-	if t.expression != nil {
-		value, _ = t.expression.Evaluate(earlier)
-	}
-	if x, ok := value.(expression.Number); ok {
-		return x, nil
-	}
-	return expression.Text(t.text), nil
-}
-
 // refuse says that the node's value is not what is wanted.
 func (n Node) refuse(value expression.Value, wanted string, values Values) error {
 	if n.IsScalar() && n.value.expression != nil {
