@@ -29,6 +29,60 @@ func Log1p(dst Vec, x Vec) {
 	}
 }
 
+// Log1pSquare sets dst = ln(1 + x²), even where x² would overflow.
+func Log1pSquare(dst Vec, x Vec) {
+	laneCount := len(dst)
+	if len(x) != laneCount {
+		panic("lanes: the arguments of Log1pSquare differ in width")
+	}
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
+		arm64.Log1pSquareNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case !dispatch.HasX86 || current == Portable:
+		portable.Log1pSquare(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case current == AVX2 || laneCount < 8:
+		x86.Log1pSquareAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	default:
+		x86.Log1pSquareAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	}
+}
+
+// Log2 sets dst = log₂ x, within 2 ulps. It is exact at the powers of 2.
+func Log2(dst Vec, x Vec) {
+	laneCount := len(dst)
+	if len(x) != laneCount {
+		panic("lanes: the arguments of Log2 differ in width")
+	}
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
+		arm64.Log2NEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case !dispatch.HasX86 || current == Portable:
+		portable.Log2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case current == AVX2 || laneCount < 8:
+		x86.Log2AVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	default:
+		x86.Log2AVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	}
+}
+
+// Log10 sets dst = log₁₀ x, within 2 ulps. It is exact at the powers of 10.
+func Log10(dst Vec, x Vec) {
+	laneCount := len(dst)
+	if len(x) != laneCount {
+		panic("lanes: the arguments of Log10 differ in width")
+	}
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
+		arm64.Log10NEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case !dispatch.HasX86 || current == Portable:
+		portable.Log10(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case current == AVX2 || laneCount < 8:
+		x86.Log10AVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	default:
+		x86.Log10AVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	}
+}
+
 // Expm1 sets dst = eˣ - 1, within 3 ulps.
 func Expm1(dst Vec, x Vec) {
 	laneCount := len(dst)
@@ -65,8 +119,8 @@ func LogAddExp(dst Vec, x Vec, y Vec) {
 	}
 }
 
-// Pow sets dst = xʸ, within about 2 + 2|y·ln x| ulps. A whole power of a whole
-// number is exact below 2⁴⁴.
+// Pow sets dst = xʸ, within about 2 + 4|y·ln x| ulps. A power of a whole number
+// is exact if it is a whole number below 2⁴⁴, and rounded once if it is the reciprocal of one.
 func Pow(dst Vec, x Vec, y Vec) {
 	laneCount := len(dst)
 	if len(x) != laneCount || len(y) != laneCount {

@@ -190,3 +190,21 @@ func Floor(dst Vec, x Vec) {
 		x86.FloorAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	}
 }
+
+// Mod sets dst to the remainder of x/y, which has the sign of x. It is exact while |x/y| < 2⁵³.
+func Mod(dst Vec, x Vec, y Vec) {
+	laneCount := len(dst)
+	if len(x) != laneCount || len(y) != laneCount {
+		panic("lanes: the arguments of Mod differ in width")
+	}
+	switch current := Current(); {
+	case dispatch.HasNEON && current == NEON:
+		arm64.ModNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	case !dispatch.HasX86 || current == Portable:
+		portable.Mod(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	case current == AVX2 || laneCount < 8:
+		x86.ModAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	default:
+		x86.ModAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	}
+}

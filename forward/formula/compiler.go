@@ -2,7 +2,6 @@ package formula
 
 import (
 	"fmt"
-	"sync"
 
 	"github.com/expr-lang/expr/ast"
 
@@ -88,16 +87,7 @@ func (c *compiler) expand(at, body ast.Node, arguments map[string]value) *graph.
 	return c.numbers(c.compile(body))
 }
 
-// lazily reads an expression of ours when it is first needed, so that it costs nothing at start-up.
-func lazily(text string) func() ast.Node {
-	return sync.OnceValue(func() ast.Node {
-		parsed, err := expression.Parse(text)
-		if err != nil {
-			panic(err)
-		}
-		return parsed.Root
-	})
-}
+var lazily = expression.Lazily
 
 // All the vectors of a formula may have mostEntries, and as many as mostColumns of its data. Those
 // of data alone are computed as they are read, so this bounds the time and memory of reading.

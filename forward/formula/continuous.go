@@ -24,7 +24,7 @@ func init() {
 	})
 	register("half_cauchy(sigma)", distribution{
 		support: nonNegative, arguments: []domain{positive},
-		density: "-log(pi / 2 * sigma) - log1p((x / sigma)^2)",
+		density: "-log(pi / 2 * sigma) - log1p_square(x / sigma)",
 		draw:    func(r *random, a []float64) float64 { return a[0] * math.Abs(r.student(1)) },
 	})
 	register("lognormal(mu, sigma)", distribution{
@@ -34,12 +34,12 @@ func init() {
 	})
 	register("student_t(nu, mu, sigma)", distribution{
 		support: reals, arguments: []domain{positive, reals, positive},
-		density: "log_rising_factorial(nu / 2, 1 / 2) - log(nu * pi) / 2 - log(sigma) - (nu + 1) / 2 * log1p(((x - mu) / sigma)^2 / nu)",
+		density: "log_rising_factorial(nu / 2, 1 / 2) - log(nu * pi) / 2 - log(sigma) - (nu + 1) / 2 * log1p_square((x - mu) / (sigma * sqrt(nu)))",
 		draw:    func(r *random, a []float64) float64 { return math.FMA(a[2], r.student(a[0]), a[1]) },
 	})
 	register("cauchy(mu, sigma)", distribution{
 		support: reals, arguments: []domain{reals, positive},
-		density: "-log(pi * sigma) - log1p(((x - mu) / sigma)^2)",
+		density: "-log(pi * sigma) - log1p_square((x - mu) / sigma)",
 		draw:    func(r *random, a []float64) float64 { return math.FMA(a[1], r.student(1), a[0]) },
 	})
 	register("laplace(mu, sigma)", distribution{
@@ -77,7 +77,7 @@ func init() {
 	})
 	register("weibull(shape, scale)", distribution{
 		support: positive, arguments: []domain{positive, positive},
-		density: "log(shape / scale) + multiply_no_nan(shape - 1, log(x) - log(scale)) - exp(shape * (log(x) - log(scale)))",
+		density: "log(shape) - log(scale) + multiply_no_nan(shape - 1, log(x) - log(scale)) - exp(shape * (log(x) - log(scale)))",
 		draw:    func(r *random, a []float64) float64 { return a[1] * lanes.ExpOf(lanes.LogOf(r.exponential())/a[0]) },
 	})
 	register("beta(a, b)", distribution{

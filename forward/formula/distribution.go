@@ -6,6 +6,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 
 	"github.com/roadrunner/roadrunner/forward/formula/internal/graph"
+	"github.com/roadrunner/roadrunner/internal/expression"
 )
 
 // A distribution gives each row of a value x a density of its own. Its formulas
@@ -24,10 +25,10 @@ type distribution struct {
 
 // register adds a distribution under a head such as "normal(mu, sigma)", and under other names.
 func register(head string, d distribution, aliases ...string) {
-	name, signature, names := splitHead(head)
-	family := applied{distribution: d, names: names, parsedDensity: lazily(d.density), parsedOutside: lazily(d.outside)}
-	for _, name := range append(aliases, name) {
-		registerLaw(name, signature, len(names), len(names), func(c *compiler, at ast.Node, arguments []ast.Node) law {
+	h := expression.ParseHead(head)
+	family := applied{distribution: d, names: h.Arguments, parsedDensity: lazily(d.density), parsedOutside: lazily(d.outside)}
+	for _, name := range append(aliases, h.Name) {
+		registerLaw(name, h.Signature, h.Most, h.Most, func(c *compiler, at ast.Node, arguments []ast.Node) law {
 			a := family
 			a.name, a.at, a.values = name, at, c.compileAll(arguments)
 			// Their lengths are compared only in logDensity, since a mixture may first split some of them.

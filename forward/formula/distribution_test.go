@@ -214,7 +214,7 @@ func TestALineBoundsItsParameter(t *testing.T) {
 	target := build(t, "", `
 parameters: {a: {}, b: {upper: 70}, p: {size: 2}, s: {}, u: {}, m: {}, e: {}, vague: {upper: -1}}
 density: ["a ~ uniform(50, 20 * scale)", "b ~ uniform(50, 100)", "p ~ beta(2, 2)", "s ~ gamma(2, 1)", "u ~ uniform(0, a)",
-  "m ~ mixture(0.5, exponential(1), normal(0, 1))", "exp(e) ~ gamma(1, 1)", "vague ~ uniform(-1000, 1000)"]`)
+  "m ~ mixture(0.5, exponential(1), normal(0, 1))", "1 - e ~ gamma(1, 1)", "vague ~ uniform(-1000, 1000)"]`)
 	var got []string
 	for row := range len(target.Variables()) {
 		got = append(got, fmt.Sprint(forward.SpaceOf(target).Bounds(row)))

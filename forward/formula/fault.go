@@ -76,7 +76,7 @@ func (c *compiler) within(v value, d domain, subject string) fault {
 	g, x := c.g, c.numbers(v)
 	low, high := g.Number(d.low), g.Number(d.high)
 	f := fault{or(g, g.Less(x, low), g.Less(high, x)), v, subject + " must be " + d.phrase}
-	if x.Level != graph.Constant {
+	if x.Level == graph.PerRun {
 		return f
 	}
 	if !c.guarded {

@@ -21,38 +21,20 @@ type function struct {
 var functions = map[string]function{}
 
 func init() {
-	for name, op := range map[string]*graph.Op{
-		"abs": graph.Abs, "floor": graph.Floor, "sqrt": graph.Sqrt, "exp": graph.Exp, "expm1": graph.Expm1,
-		"log": graph.Log, "log1p": graph.Log1p, "sin": graph.Sin, "cos": graph.Cos, "atan": graph.Atan,
-		"lgamma": graph.Lgamma, "log_rising_factorial": graph.LogRising, "log_Phi": graph.LogPhi, "log_add_exp": graph.LogAddExp,
-	} {
-		rowWise(name, []string{"x", "x, y"}[op.Arity-1], func(g *graph.Graph, x []*graph.Node) *graph.Node { return g.Apply(op, x...) })
+	for _, f := range expression.Functions {
+		define(f)
 	}
+	// Given one vector, these take its rows.
+	ofRows("max", func(c *compiler, _ ast.Node, x *graph.Node) *graph.Node { return c.g.MaxRow(x) })
+	ofRows("min", func(c *compiler, _ ast.Node, x *graph.Node) *graph.Node { return c.g.Neg(c.g.MaxRow(c.g.Neg(x))) })
+	ofRows("log_sum_exp", func(c *compiler, at ast.Node, x *graph.Node) *graph.Node {
+		return c.expand(at, logSumOfRows(), bind([]string{"x", "top"}, []*graph.Node{x, c.g.Top([]*graph.Node{c.g.MaxRow(x)})}))
+	})
 	rowWise("multiply_no_nan", "weight, x", func(g *graph.Graph, x []*graph.Node) *graph.Node { return g.MulNoNaN(x[0], x[1]) })
 	functions["weigh"] = functions["multiply_no_nan"]
-
-	define("pow(x, y)", "x ^ y")
-	define("square(x)", "x ^ 2")
-	define("ceil(x)", "0 - floor(-x)")
-	define("sign(x)", "(x > 0) - (x < 0)")
-	define("round(x)", "sign(x) * (floor(abs(x)) + (abs(x) - floor(abs(x)) >= 0.5))")
-	define("log2(x)", "log(x) / log(2)")
-	define("log10(x)", "log(x) / log(10)")
-	define("log1m(x)", "log1p(-x)")
-	define("log1p_exp(x)", "log_add_exp(0, x)")
-	define("log_mix(w, x, y)", "log_add_exp(log(w) + x, log1m(w) + y)")
-	define("logit(p)", "log(p / (1 - p))")
-	define("inv_logit(x)", "1 / (1 + exp(-x))")
-	define("log_inv_logit(x)", "-log1p_exp(-x)")
-	define("Phi(x)", "exp(log_Phi(x))")
-	define("tan(x)", "sin(x) / cos(x)")
-	define("sinh(x)", "(expm1(x) - expm1(-x)) / 2")
-	define("cosh(x)", "(exp(x) + exp(-x)) / 2")
-	define("tanh(x)", "sign(x) * -expm1(-2 * abs(x)) / (2 + expm1(-2 * abs(x)))")
-	define("lbeta(a, b)", "lgamma(min(a, b)) - log_rising_factorial(max(a, b), min(a, b))")
-	define("lchoose(n, k)", "log_rising_factorial(n - k + 1, k) - lgamma(k + 1)")
-
 }
+
+var logSumOfRows = lazily("top + log(sum(exp(x - top)))")
 
 // rowWise adds a function whose arguments are scalars or equally long vectors.
 func rowWise(name, signature string, build func(g *graph.Graph, x []*graph.Node) *graph.Node) {
@@ -62,19 +44,34 @@ func rowWise(name, signature string, build func(g *graph.Graph, x []*graph.Node)
 	}}
 }
 
-// define adds such a function as a formula.
-func define(head, body string) {
-	name, signature, names := splitHead(head)
-	parsed := lazily(body)
-	functions[name] = function{signature, len(names), len(names), func(c *compiler, at ast.Node, args []value) value {
-		return value{node: c.expand(at, parsed(), bind(names, c.aligned(at, args...)))}
+// define adds such a function from its kernel or its body.
+func define(f expression.Function) {
+	arity := len(f.Arguments)
+	functions[f.Name] = function{f.Signature, arity, f.Most, func(c *compiler, at ast.Node, args []value) value {
+		apply := func(x ...*graph.Node) *graph.Node {
+			if f.Body != nil {
+				return c.expand(at, f.Body(), bind(f.Arguments, x))
+			}
+			return c.g.Apply(graph.Functions[f.Name], x...)
+		}
+		x := c.aligned(at, args...)
+		y := apply(x[:arity]...)
+		for _, further := range x[arity:] {
+			y = apply(y, further)
+		}
+		return value{node: y}
 	}}
 }
 
-// splitHead takes apart a head such as "pow(x, y)".
-func splitHead(head string) (name, signature string, arguments []string) {
-	name, signature, _ = strings.Cut(strings.TrimSuffix(head, ")"), "(")
-	return name, signature, strings.Fields(strings.ReplaceAll(signature, ",", ""))
+// ofRows gives a function of several arguments its meaning for a single one.
+func ofRows(name string, reduce func(c *compiler, at ast.Node, x *graph.Node) *graph.Node) {
+	several := functions[name]
+	functions[name] = function{"x, ...", 1, several.most, func(c *compiler, at ast.Node, args []value) value {
+		if len(args) > 1 {
+			return several.apply(c, at, args)
+		}
+		return value{node: reduce(c, at, c.numbers(args[0]))}
+	}}
 }
 
 func bind(names []string, nodes []*graph.Node) map[string]value {

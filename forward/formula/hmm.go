@@ -14,8 +14,7 @@ func init() {
 	const signature = "[[1 - p, p], [q, 1 - q]], first(...), second(...)"
 	registerLaw("hmm", signature, 2, math.MaxInt, func(c *compiler, at ast.Node, arguments []ast.Node) law {
 		h := c.hmm(at, arguments)
-		h.start.nodes = stationary(c.g, h.transitions)
-		if slices.ContainsFunc(h.start.nodes, func(p *graph.Node) bool { return p.Level == graph.Constant && math.IsNaN(p.Values[0]) }) {
+		if h.start.nodes = stationary(c.g, h.transitions); h.start.nodes == nil {
 			panic(c.mistakef(arguments[0], "every state of the transition matrix must lead, in some steps, to the first; or give the first state's probabilities to hmm_from"))
 		}
 		return h
@@ -58,7 +57,8 @@ func (c *compiler) stateLaw(v value, states int, subject string) weights {
 }
 
 // stationary returns a chain's stationary law by the elimination of Grassmann,
-// Taksar and Heyman, which subtracts nothing and so loses no digits.
+// Taksar and Heyman, which subtracts nothing and so loses no digits. It returns
+// nil if some state cannot lead to the first, whatever the parameters.
 func stationary(g *graph.Graph, transitions []weights) []*graph.Node {
 	p := make([][]*graph.Node, len(transitions))
 	for i, row := range transitions {
@@ -68,6 +68,9 @@ func stationary(g *graph.Graph, transitions []weights) []*graph.Node {
 		leaving := g.Number(0)
 		for _, entry := range p[last][:last] {
 			leaving = g.Add(leaving, entry)
+		}
+		if leaving.Bounds == (graph.Interval{}) {
+			return nil
 		}
 		for i := range last {
 			p[i][last] = g.Div(p[i][last], leaving)
@@ -92,20 +95,13 @@ func stationary(g *graph.Graph, transitions []weights) []*graph.Node {
 
 // logDensity gives each row its log density given the rows before it.
 func (h *hmm) logDensity(c *compiler, x value) logDensity {
-	g := c.g
 	densities, s := h.logDensities(c, x)
-	// In units of the highest, a row's densities neither overflow nor all vanish.
-	top := g.Number(-math.MaxFloat64)
-	for _, density := range densities {
-		top = g.Apply(graph.Max, top, density)
-	}
 	var transitions []*graph.Node
 	s.invalid = append(s.invalid, h.start.faults...)
-	for k, row := range h.transitions {
-		densities[k] = g.Repeat(g.Apply(graph.Exp, g.Sub(densities[k], top)), s.rows)
+	for _, row := range h.transitions {
 		transitions, s.invalid = append(transitions, row.nodes...), append(s.invalid, row.faults...)
 	}
-	s.density = g.Add(top, g.Apply(graph.Log, g.Filter(densities, transitions, h.start.nodes, cmp.Or(c.window.block, s.rows))))
+	s.density = c.g.Filter(densities, transitions, h.start.nodes, s.rows, cmp.Or(c.window.block, s.rows))
 	return s
 }
 

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/expression"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -54,27 +55,72 @@ func TestExpressions(t *testing.T) {
 	}
 }
 
+func TestLogsPowersAndRemaindersAreExact(t *testing.T) {
+	for _, text := range []string{
+		"log10(1000) == 3 and floor(log2(8)) == 3", "log10(1000 * a) == 3 and log2(a / 8) == -3", "min(log10(10^(-13..13) * a) == -13..13)",
+		"min(10^(-a * [1, 2, 3]) == [0.1, 0.01, 0.001])", "(100 * a)^1.5 == 1000", "min((a * [49, 98]) % 49 == 0)", "a % 0.1 == 0.09999999999999995",
+	} {
+		got := lanes.NewMat(1, 1)
+		open(t, build(t, "", fmt.Sprintf("parameters: {a: {}}\ndensity: [a]\nderived: {d: %q}", text)), 0, 1).Derive(got, lanes.Repeat([]float64{1}, 1))
+		if got.Flat()[0] != 1 {
+			t.Errorf("%s is false at a = 1", text)
+		}
+	}
+}
+
+func TestSettingsAndFormulasGiveAFunctionTheSameValue(t *testing.T) {
+	for name, f := range expression.Functions {
+		text := fmt.Sprintf("%s(%s)", name, strings.Join([]string{"0.7", "0.2", "3"}[:min(f.Most, 3)], ", "))
+		want, err := (&expression.Expression{Root: lazily(text)()}).Evaluate(nil)
+		if got := evaluate(open(t, build(t, "", fmt.Sprintf("parameters: {a: {}}\ndensity: [a, %q]", text)), 0, 1), 0); err != nil || expression.Number(got) != want {
+			t.Errorf("%s is %v in a formula, but %v, %v in a setting", text, got, want, err)
+		}
+	}
+}
+
+func TestLinesThatNeedNoJacobianStand(t *testing.T) {
+	for _, left := range []string{
+		"diff(v)", "sum(v) / 3 - 2 * a", "cumsum(v)", "v - 0.5 * lag(v, 1, a)", "dot(x, v)", "concat(a, v[2:])", "x > 0 ? a : v",
+		"log(code)", "x - exp(a)", "recurrence(listed - a * lag(listed), a)",
+	} {
+		build(t, people, fmt.Sprintf("parameters: {v: {size: 3}, a: {}}\nlet: {listed: [1, 5, 2]}\ndensity: ['v ~ normal(a, 1)', '%s ~ normal(0, 1)']", left))
+	}
+	d := open(t, build(t, "", "parameters: {s: {lower: 0}}\ndensity: ['log_density(log(s), normal(0, 1))']"), 0, 1)
+	if got, want := evaluate(d, 3), logNormal(math.Log(3), 0, 1); !near(got, want, 1e-14) {
+		t.Errorf("Stan's reading gives %v, want %v", got, want)
+	}
+}
+
 func TestMistakesInLinesArePlacedAndExplained(t *testing.T) {
 	folder := withData(t, people)
 	// A caret stands before the character that the error must point at.
 	for line, want := range map[string]string{
-		"x ~ ^nromal(a, 1)":                    `unknown distribution "nromal"; did you mean "normal"?`,
-		"x ~ normal(^mom_ig, a)":               `did you mean "mom_iq"?`,
-		"x ~ ^normal(a)":                       "write normal(mu, sigma)",
-		"x ~ normal(a, ^-1)":                   "`-1` is -1, but the sigma of normal must be above 0",
-		"a ~ normal(0, ^x)":                    `d.csv:3:15: row 2, column "x": the value is 0, but the sigma of normal must be above 0`,
-		"^x ~ bernoulli(a)":                    `row 3, column "x": the value is 2, but a value of bernoulli must be 0 or 1`,
-		"^x ~ binomial(1, a)":                  "must be at most n",
-		"^log(x) ~ normal(a, 1)":               "`log(x)` is -Inf in row 2, but must be finite",
-		"x ~ normal(a * ^log(x), 1)":           "is -Inf in row 2",
-		"^notes ~ normal(a, 1)":                `column "notes": the cell is empty`,
-		"x ~ normal(^town, a)":                 `If the column holds labels, write (town == "york")`,
-		"x ~ ^normal(v, 1)":                    "`x` has 3 entries but `v` has 2",
-		"x ~ normal(v[^code], 1)":              "the value is 20, but an index of `v` is a whole number from 1 to 2; group(code) numbers its 3 codes from 1",
-		"x ~ normal(a[^town], 1)":              "give it size: 2",
-		"x ~ normal(v[^a], 1)":                 "an index cannot depend on a parameter",
-		"x[:^-1] ~ normal(a, 1)":               "length(y) - 1",
-		"a ~ ^poisson(1)":                      "cannot depend on a parameter",
+		"x ~ ^nromal(a, 1)":                                      `unknown distribution "nromal"; did you mean "normal"?`,
+		"x ~ normal(^mom_ig, a)":                                 `did you mean "mom_iq"?`,
+		"x ~ ^normal(a)":                                         "write normal(mu, sigma)",
+		"x ~ normal(a, ^-1)":                                     "`-1` is -1, but the sigma of normal must be above 0",
+		"a ~ normal(0, ^x)":                                      `d.csv:3:15: row 2, column "x": the value is 0, but the sigma of normal must be above 0`,
+		"^x ~ bernoulli(a)":                                      `row 3, column "x": the value is 2, but a value of bernoulli must be 0 or 1`,
+		"^x ~ binomial(1, a)":                                    "must be at most n",
+		"^log(x) ~ normal(a, 1)":                                 "`log(x)` is -Inf in row 2, but must be finite",
+		"x ~ normal(a * ^log(x), 1)":                             "is -Inf in row 2",
+		"^notes ~ normal(a, 1)":                                  `column "notes": the cell is empty`,
+		"x ~ normal(^town, a)":                                   `If the column holds labels, write (town == "york")`,
+		"x ~ ^normal(v, 1)":                                      "`x` has 3 entries but `v` has 2",
+		"x ~ normal(v[^code], 1)":                                "the value is 20, but an index of `v` is a whole number from 1 to 2; group(code) numbers its 3 codes from 1",
+		"x ~ normal(a[^town], 1)":                                "give it size: 2",
+		"x ~ normal(v[^a], 1)":                                   "an index cannot depend on a parameter",
+		"x[:^-1] ~ normal(a, 1)":                                 "length(y) - 1",
+		"a ~ ^poisson(1)":                                        "cannot depend on a parameter",
+		"x ~ normal(!x ^* a, 1)":                                 "(not a) * b for what Stan means",
+		"0 < a ^< 1":                                             "write a < b and b < c",
+		"^log(a) ~ normal(0, 1)":                                 "write the line as log_density(log(a), normal(0, 1))",
+		"v ^/ a ~ normal(0, 1)":                                  "two readings",
+		"^lag(exp(v)) ~ normal(0, 1)":                            "two readings",
+		"^log(v[x + (x == 0)]) ~ normal(0, 1)":                   "two readings",
+		"([a, ^abs(a)]) ~ multi_normal(0, [[1, 0], [0, 1]])":     "two readings",
+		"x + 1 ~ ordered_logistic(a, ^[1, 0])":                   "must rise",
+		"x ~ hmm(^[[1 - a, a], [0, 1]], poisson(1), poisson(2))": "must lead",
 		"x ~ ^a":                               "a distribution is needed",
 		"^normal(a, 1)":                        "normal is a distribution",
 		"^expp(a)":                             `did you mean "exp"?`,

@@ -100,9 +100,12 @@ func (m mixture) logDensity(c *compiler, x value) logDensity {
 		panic(c.mistakef(m.at, "%s has %d entries, but the weights have %d", format(x.at), s.rows, rows))
 	}
 	for k, density := range densities {
-		densities[k] = g.Add(g.Apply(graph.Log, m.nodes[k]), density)
+		if term := g.Add(g.Apply(graph.Log, m.nodes[k]), density); k == 0 {
+			s.density = term
+		} else {
+			s.density = g.Apply(graph.LogAddExp, s.density, term)
+		}
 	}
-	s.density = c.logAddExp(densities)
 	s.invalid = append(s.invalid, m.faults...)
 	return s
 }

@@ -10,7 +10,8 @@ type operator func(g *graph.Graph, x, y *graph.Node) *graph.Node
 
 var arithmetic = map[string]operator{
 	"+": (*graph.Graph).Add, "-": (*graph.Graph).Sub, "*": (*graph.Graph).Mul, "/": (*graph.Graph).Div,
-	"^": (*graph.Graph).Pow, "**": (*graph.Graph).Pow, "%": remainder,
+	"^": (*graph.Graph).Pow, "**": (*graph.Graph).Pow,
+	"%": func(g *graph.Graph, x, y *graph.Node) *graph.Node { return g.Apply(graph.Mod, x, y) },
 }
 
 // conditions give 1 for true and 0 for false.
@@ -31,13 +32,6 @@ func truth(g *graph.Graph, x *graph.Node) *graph.Node { return g.Either(x, g.Num
 func and(g *graph.Graph, x, y *graph.Node) *graph.Node { return g.Either(x, truth(g, y), g.Number(0)) }
 
 func or(g *graph.Graph, x, y *graph.Node) *graph.Node { return g.Either(x, g.Number(1), truth(g, y)) }
-
-// remainder has the sign of x, as it has in other settings.
-func remainder(g *graph.Graph, x, y *graph.Node) *graph.Node {
-	size, step := g.Apply(graph.Abs, x), g.Apply(graph.Abs, y)
-	rest := g.Sub(size, g.Mul(step, g.Apply(graph.Floor, g.Div(size, step))))
-	return g.Either(g.Less(x, g.Number(0)), g.Neg(rest), rest)
-}
 
 func (c *compiler) unary(n *ast.UnaryNode) *graph.Node {
 	switch x := c.numbers(c.compile(n.Node)); n.Operator {

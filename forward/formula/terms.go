@@ -2,6 +2,7 @@ package formula
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/roadrunner/roadrunner/forward/formula/internal/graph"
 )
@@ -80,9 +81,26 @@ func (c *compiler) line(l line) (s logDensity, observed bool) {
 	observed = c.readsData || level < graph.PerRun
 	law := c.law(l.law)
 	s = law.logDensity(c, x)
+	for _, part := range parts {
+		c.checkJacobian(part, l)
+	}
 	s.support = supportOf(law)
 	s.invalid = c.open(slices.Concat(s.invalid, s.outside))
 	return s, observed
+}
+
+// checkJacobian refuses a value left of ~ that is a non-linear function of parameters alone.
+// It has the law only with a Jacobian, which Stan leaves out and its users often expect.
+func (c *compiler) checkJacobian(v value, l line) {
+	if c.labelled(v) {
+		return
+	}
+	if x := c.numbers(v); !graph.Affine(x) && !graph.HasData(x) {
+		left, right, _ := strings.Cut(l.text, "~")
+		panic(c.mistakef(v.at, "%s is a non-linear function of parameters, so this line has two readings. "+
+			"To give it this distribution, make it a parameter and compute the other from it under `let`, or write s ~ lognormal(...) for log(s) ~ normal(...). "+
+			"To add the term with no Jacobian, as Stan does, write the line as log_density(%s, %s)", format(v.at), strings.TrimSpace(left), strings.TrimSpace(right)))
+	}
 }
 
 // bare compiles a line without a ~: a log density, or a condition that must hold.

@@ -6,6 +6,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 
 	"github.com/roadrunner/roadrunner/forward/formula/internal/graph"
+	"github.com/roadrunner/roadrunner/internal/expression"
 )
 
 // The functions here take whole vectors.
@@ -13,56 +14,19 @@ func init() {
 	rowWise("sum", "x", func(g *graph.Graph, x []*graph.Node) *graph.Node { return g.Sum(x[0], x[0].Length) })
 	rowWise("recurrence", "x, factor", func(g *graph.Graph, x []*graph.Node) *graph.Node { return g.Recurrence(x[0], x[1]) })
 
-	define("mean(x)", "sum(x) / length(x)")
-	define("variance(x)", "sum((x - mean(x))^2) / (length(x) - 1)")
-	define("sd(x)", "sqrt(variance(x))")
-	define("cumsum(x)", "recurrence(x, 1)")
-	define("diff(x)", "x[2:] - x[:length(x) - 1]")
-	define("softmax(x)", "exp(x - log_sum_exp(x))")
+	define(expression.Define("mean(x)", "sum(x) / length(x)"))
+	define(expression.Define("variance(x)", "sum((x - mean(x))^2) / (length(x) - 1)"))
+	define(expression.Define("sd(x)", "sqrt(variance(x))"))
+	define(expression.Define("cumsum(x)", "recurrence(x, 1)"))
+	define(expression.Define("diff(x)", "x[2:] - x[:length(x) - 1]"))
+	define(expression.Define("softmax(x)", "exp(x - max(x) - log(sum(exp(x - max(x)))))"))
 
-	functions["max"] = function{"x, ...", 1, math.MaxInt, extreme(1)}
-	functions["min"] = function{"x, ...", 1, math.MaxInt, extreme(-1)}
-	functions["log_sum_exp"] = function{"x, ...", 1, math.MaxInt, (*compiler).logSumExp}
 	functions["length"] = function{"x", 1, 1, func(c *compiler, _ ast.Node, args []value) value {
 		return value{node: c.g.Number(float64(c.length(args[0])))}
 	}}
 	functions["dot"] = function{"x, y", 2, 2, (*compiler).dot}
 	functions["concat"] = function{"x, y, ...", 1, math.MaxInt, (*compiler).concat}
 	functions["lag"] = function{"x, steps = 1, fill = 0", 1, 3, (*compiler).lag}
-}
-
-// extreme is max for a sign of 1 and min for -1: of one vector's rows, or row by row of several.
-func extreme(sign float64) func(*compiler, ast.Node, []value) value {
-	return func(c *compiler, at ast.Node, args []value) value {
-		g, x := c.g, c.aligned(at, args...)
-		top := g.Mul(g.Number(sign), x[0])
-		if len(x) == 1 {
-			top = g.MaxRow(top)
-		}
-		for _, other := range x[1:] {
-			top = g.Apply(graph.Max, top, g.Mul(g.Number(sign), other))
-		}
-		return value{node: g.Mul(g.Number(sign), top)}
-	}
-}
-
-var logSumOfRows = lazily("max(x) + log(sum(exp(x - max(x))))")
-
-// logSumExp, like max, is of one vector's rows, or row by row of several.
-func (c *compiler) logSumExp(at ast.Node, args []value) value {
-	x := c.aligned(at, args...)
-	if len(x) == 1 {
-		return value{node: c.expand(at, logSumOfRows(), bind([]string{"x"}, x))}
-	}
-	return value{node: c.logAddExp(x)}
-}
-
-func (c *compiler) logAddExp(terms []*graph.Node) *graph.Node {
-	total := terms[0]
-	for _, term := range terms[1:] {
-		total = c.g.Apply(graph.LogAddExp, total, term)
-	}
-	return total
 }
 
 // dot sums the products of two vectors. A list may hold columns, as in dot([1, x1, x2], beta).

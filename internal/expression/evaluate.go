@@ -10,9 +10,23 @@ import (
 
 // Evaluate returns the expression's value, in which every number is finite.
 // Its error is an [*Error].
-func (e *Expression) Evaluate(scope Scope) (Value, error) { return scope.evaluate(e.Root) }
+func (e *Expression) Evaluate(scope Scope) (Value, error) {
+	return evaluator{Scope: scope}.evaluate(e.Root)
+}
 
-func (s Scope) evaluate(node ast.Node) (Value, error) {
+type evaluator struct {
+	Scope
+	// inFunction is set in the body of a function, which may pass through infinity on its way to a finite value.
+	inFunction bool
+}
+
+// result returns x as a Number, and whether it may stand.
+func (s evaluator) result(x float64) (Number, bool) {
+	y, finite := Finite(x)
+	return y, finite || s.inFunction
+}
+
+func (s evaluator) evaluate(node ast.Node) (Value, error) {
 	switch n := node.(type) {
 	case *ast.IntegerNode:
 		return Number(n.Value), nil
@@ -41,7 +55,7 @@ func (s Scope) evaluate(node ast.Node) (Value, error) {
 	return nil, Errorf(node, "this syntax is not supported; use numbers, names, lists, arithmetic, comparisons, functions and a ? b : c")
 }
 
-func (s Scope) number(node ast.Node) (float64, error) {
+func (s evaluator) number(node ast.Node) (float64, error) {
 	value, err := s.evaluate(node)
 	if err != nil {
 		return 0, err
@@ -57,20 +71,20 @@ func asNumber(at ast.Node, value Value) (float64, error) {
 	return float64(x), nil
 }
 
-func (s Scope) name(n *ast.IdentifierNode) (Value, error) {
+func (s evaluator) name(n *ast.IdentifierNode) (Value, error) {
 	switch value := s.Lookup(n.Value); {
 	case value != nil:
 		return value, nil
 	case n.Value == "pi":
 		return Number(math.Pi), nil
-	case len(s) == 0:
+	case len(s.Scope) == 0:
 		return nil, Errorf(n, "unknown name %q; give a number, or define the name in the targets' cases or grid", n.Value)
 	default:
 		return nil, Errorf(n, "unknown name %q; %s", n.Value, spelling.Hint(n.Value, s.Names()))
 	}
 }
 
-func (s Scope) list(nodes []ast.Node) (List, error) {
+func (s evaluator) list(nodes []ast.Node) (List, error) {
 	items := make([]Value, len(nodes))
 	for i, node := range nodes {
 		var err error
@@ -81,7 +95,7 @@ func (s Scope) list(nodes []ast.Node) (List, error) {
 	return List{Items: items}, nil
 }
 
-func (s Scope) index(n *ast.MemberNode) (Value, error) {
+func (s evaluator) index(n *ast.MemberNode) (Value, error) {
 	value, err := s.evaluate(n.Node)
 	if err != nil {
 		return nil, err
@@ -100,7 +114,7 @@ func (s Scope) index(n *ast.MemberNode) (Value, error) {
 	return list.Items[int(i)-1], nil
 }
 
-func (s Scope) conditional(n *ast.ConditionalNode) (Value, error) {
+func (s evaluator) conditional(n *ast.ConditionalNode) (Value, error) {
 	condition, err := s.number(n.Cond)
 	switch {
 	case err != nil:

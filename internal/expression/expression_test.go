@@ -2,6 +2,7 @@ package expression
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -32,7 +33,6 @@ func TestValues(t *testing.T) {
 		"-1 * mean":                 "0",
 		"d == 2 ? 50 : 10":          "10",
 		"d > 2 ? 1 : 1 / 0":         "1",
-		"1 < d < 4":                 "0",
 		"d == 5 or 1 / 0":           "1",
 		"not (d == 5) and true":     "0",
 		`shape == "wide"`:           "1",
@@ -56,8 +56,48 @@ func TestValues(t *testing.T) {
 func TestTranscendentals(t *testing.T) {
 	for source, want := range map[string]float64{
 		"exp(d)": math.Exp(5), "log(d)": math.Log(5), "d^1.5": math.Pow(5, 1.5), "10^-2.5": math.Pow(10, -2.5), "0^1.5": 0, "9^0.5": 3,
+		"log1p(1)": math.Ln2, "log10(d)": math.Log10(5), "log2(d)": math.Log2(5), "lchoose(d, 2)": math.Log(10), "log_sum_exp(0, 0, 0)": math.Log(3),
 	} {
 		if got, err := evaluate(source); err != nil || math.Abs(float64(got.(Number))-want) > 2e-15*want {
+			t.Errorf("%s = %v, %v; want %v", source, got, err, want)
+		}
+	}
+}
+
+// The groupings are those of Stan's grammar. Each value differs from that of the other grouping.
+func TestOperatorsBindAsInStanOrAreRefused(t *testing.T) {
+	for source, want := range map[string]Number{
+		"-2^2": -4, "2^-1 * 4": 2, "2^-1^2": 0.5, "2^3^2": 512, "8 / 4 / 2": 1, "8 - 4 - 2": 2,
+		"-7 % 4": -3, "2 * 7 % 4": 2, "7 % 4 * 2": 6, "1 + 7 % 4": 4,
+		"!0 + 1": 2, "!2^0": 0, "!0 - 2 * 3": -5, "3 * !0": 3, "!1 && 0": 0, "!1 || 2 * 3 > 1": 1,
+		"(!0) * 3": 3, "!(0 * 3)": 1, "(not 2) == 1": 0, "max(!0, 2 * 3)": 6,
+		"1 || 1 && 0": 1, "0 && 0 == 0": 0, "2 < 1 + 2": 1, "(3 > 2) > 1": 0, "1 < 2 and 2 < 3": 1,
+		"1 ? 2 : 0 ? 3 : 4": 2, "1 ? 2 : 3 + 4": 2, "0 || 1 ? 5 : 6": 5, "1 < 2 ? 3 < 4 : 5 < 4": 1,
+	} {
+		if got, err := evaluate(source); err != nil || got != want {
+			t.Errorf("%s = %v, %v; want %v", source, got, err, want)
+		}
+	}
+	// A caret stands before the operator that the error must point at.
+	for _, marked := range []string{
+		"!0 ^* 3", "not 0 ^/ 3", "!d ^% 2", "2 * !0 ^* 3", "!(0) ^* 3", "!-d ^* 3", "!abs(d) ^* 3", "!d ^== 2",
+		"1 < d ^< 4", "3 > 2 ^>= 1", "0 == 1 ^< 0", "d == d ^== d", "d ^| max(1, 2)", "d ?^: 2",
+	} {
+		_, err := evaluate(strings.Replace(marked, "^", "", 1))
+		if e, ok := errors.AsType[*Error](err); !ok || e.Offset != strings.Index(marked, "^") {
+			t.Errorf("%s: got %#v", marked, err)
+		}
+	}
+}
+
+func TestLogsAndPowersAreExactWhereTheyAreWhole(t *testing.T) {
+	exact := map[string]Number{"100^1.5": 1000, "8^(1/3)": 2, "1000^(1/3)": 10, "4^-1.5": 0.125, "inv_logit(-1000)": 0, "tanh(1000)": 1}
+	for n := -307; n <= 308; n++ {
+		exact[fmt.Sprintf("log10(1e%d)", n)] = Number(n)
+		exact[fmt.Sprintf("log2(2^%d)", 3*n)] = Number(3 * n)
+	}
+	for source, want := range exact {
+		if got, err := evaluate(source); err != nil || got != want {
 			t.Errorf("%s = %v, %v; want %v", source, got, err, want)
 		}
 	}
@@ -84,8 +124,8 @@ func TestErrors(t *testing.T) {
 		{"shape == 1", "compared only with a text", 6},
 		{"[1, 2][0]", "from 1 to 2", 7},
 		{"pad(1, 2)", "pad takes one list", 0},
-		{"sqrt(1, 2)", "too many arguments", 0},
-		{"min(1)", "too few arguments", 0},
+		{"sqrt(1, 2)", "write sqrt(x)", 0},
+		{"min(1)", "write min(x, y, ...)", 0},
 		{"1..3", "operator .. is not supported", 1},
 		{"{a: 1}", "not supported", 0},
 		{strings.Repeat("1+", maxLength), "longer than the limit", 0},
@@ -98,7 +138,7 @@ func TestErrors(t *testing.T) {
 }
 
 func FuzzEvaluate(f *testing.F) {
-	for _, seed := range []string{"d == 2 ? 50 : 10", "pad([-1, 2^d])", "min(exp(d), [1, 2][1]) % 3", `not (shape == "a") || 1 < d < 9`, "2^1e308"} {
+	for _, seed := range []string{"d == 2 ? 50 : 10", "pad([-1, 2^d])", "min(exp(d), [1, 2][1]) % 3", `not (shape == "a") || 1 < d`, "2^1e308"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, source string) {

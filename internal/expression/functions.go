@@ -1,94 +1,115 @@
 package expression
 
 import (
-	"maps"
 	"math"
-	"slices"
+	"strings"
+	"sync"
 
 	"github.com/expr-lang/expr/ast"
 
-	"github.com/roadrunner/roadrunner/internal/spelling"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
-// A function takes from fewest to most numbers.
-type function struct {
-	fewest, most int
-	apply        func(x []float64) float64
+// Functions holds the functions of numbers that settings and formulas share, by name.
+var Functions = byName(
+	unary("abs(x)", lanes.Abs),
+	unary("floor(x)", lanes.Floor),
+	unary("sqrt(x)", lanes.Sqrt),
+	binary("max(x, y, ...)", lanes.Max),
+	Define("min(x, y, ...)", "-max(-x, -y)"),
+	Define("ceil(x)", "0 - floor(-x)"),
+	Define("sign(x)", "(x > 0) - (x < 0)"),
+	Define("round(x)", "sign(x) * (floor(abs(x)) + (abs(x) - floor(abs(x)) >= 0.5))"),
+	Define("pow(x, y)", "x ^ y"),
+	Define("square(x)", "x ^ 2"),
+
+	unary("exp(x)", lanes.Exp),
+	unary("expm1(x)", lanes.Expm1),
+	unary("log(x)", lanes.Log),
+	unary("log2(x)", lanes.Log2),
+	unary("log10(x)", lanes.Log10),
+	unary("log1p(x)", lanes.Log1p),
+	unary("log1p_square(x)", lanes.Log1pSquare),
+	binary("log_add_exp(x, y)", lanes.LogAddExp),
+	Define("log_sum_exp(x, y, ...)", "log_add_exp(x, y)"),
+	Define("log1m(x)", "log1p(-x)"),
+	Define("log1p_exp(x)", "log_add_exp(0, x)"),
+	Define("log_mix(w, x, y)", "log_add_exp(log(w) + x, log1m(w) + y)"),
+
+	unary("log_Phi(x)", lanes.LogPhi),
+	Define("Phi(x)", "exp(log_Phi(x))"),
+	Define("logit(p)", "log(p / (1 - p))"),
+	Define("inv_logit(x)", "1 / (1 + exp(-x))"),
+	Define("log_inv_logit(x)", "-log1p_exp(-x)"),
+
+	unary("sin(x)", lanes.Sin),
+	unary("cos(x)", lanes.Cos),
+	unary("atan(x)", lanes.Atan),
+	Define("tan(x)", "sin(x) / cos(x)"),
+	Define("sinh(x)", "(expm1(x) - expm1(-x)) / 2"),
+	Define("cosh(x)", "(exp(x) + exp(-x)) / 2"),
+	Define("tanh(x)", "sign(x) * -expm1(-2 * abs(x)) / (2 + expm1(-2 * abs(x)))"),
+
+	unary("lgamma(x)", lanes.Lgamma),
+	binary("log_rising_factorial(a, n)", lanes.LogRising),
+	Define("lbeta(a, b)", "lgamma(min(a, b)) - log_rising_factorial(max(a, b), min(a, b))"),
+	Define("lchoose(n, k)", "log_rising_factorial(max(k, n - k) + 1, min(k, n - k)) - lgamma(min(k, n - k) + 1)"),
+)
+
+// A Function is a kernel of one or two numbers, or else an expression in its arguments.
+// One that is given more numbers than it has Arguments takes them in from the left.
+type Function struct {
+	Head
+	Unary  func(dst, x lanes.Vec)
+	Binary func(dst, x, y lanes.Vec)
+	Body   func() ast.Node
 }
 
-func ofOne(f func(float64) float64) function {
-	return function{1, 1, func(x []float64) float64 { return f(x[0]) }}
+// A Head is how a call is written, such as "pow(x, y)" or "max(x, y, ...)".
+type Head struct {
+	Name, Signature string
+	Arguments       []string
+	// Most is the largest number of arguments that a call may have.
+	Most int
 }
 
-var functions = map[string]function{
-	"abs":   ofOne(math.Abs),
-	"ceil":  ofOne(math.Ceil),
-	"exp":   ofOne(lanes.ExpOf),
-	"log":   ofOne(lanes.LogOf),
-	"floor": ofOne(math.Floor),
-	"round": ofOne(math.Round),
-	"sqrt":  ofOne(math.Sqrt),
-	"pow":   {2, 2, func(x []float64) float64 { return power(x[0], x[1]) }},
-	"min":   {2, math.MaxInt, slices.Min[[]float64]},
-	"max":   {2, math.MaxInt, slices.Max[[]float64]},
-}
-
-func (s Scope) call(at ast.Node, name string, arguments []ast.Node) (Value, error) {
-	if name == "pad" {
-		return s.pad(at, arguments)
+// ParseHead takes a head apart.
+func ParseHead(text string) (h Head) {
+	h.Name, h.Signature, _ = strings.Cut(strings.TrimSuffix(text, ")"), "(")
+	named, more := strings.CutSuffix(h.Signature, "...")
+	h.Arguments = strings.Fields(strings.ReplaceAll(named, ",", ""))
+	if h.Most = len(h.Arguments); more {
+		h.Most = math.MaxInt
 	}
-	f, known := functions[name]
-	switch n := len(arguments); {
-	case !known:
-		names := append(slices.Sorted(maps.Keys(functions)), "pad")
-		return nil, Errorf(at, "unknown function %q; %s", name, spelling.Hint(name, names))
-	case n < f.fewest:
-		return nil, Errorf(at, "%s has too few arguments; give it %d", name, f.fewest)
-	case n > f.most:
-		return nil, Errorf(at, "%s has too many arguments; give it %d", name, f.most)
-	}
-	x := make([]float64, len(arguments))
-	for i, argument := range arguments {
-		var err error
-		if x[i], err = s.number(argument); err != nil {
-			return nil, err
+	return h
+}
+
+func unary(head string, kernel func(dst, x lanes.Vec)) Function {
+	return Function{Head: ParseHead(head), Unary: kernel}
+}
+
+func binary(head string, kernel func(dst, x, y lanes.Vec)) Function {
+	return Function{Head: ParseHead(head), Binary: kernel}
+}
+
+// Define returns the function that an expression in its arguments gives.
+func Define(head, body string) Function { return Function{Head: ParseHead(head), Body: Lazily(body)} }
+
+// Lazily reads an expression of ours when it is first needed, so that it costs nothing at start-up.
+func Lazily(text string) func() ast.Node {
+	return sync.OnceValue(func() ast.Node {
+		parsed, err := Parse(text)
+		if err != nil {
+			panic(err)
 		}
-	}
-	if y, ok := Finite(f.apply(x)); ok {
-		return y, nil
-	}
-	return nil, Errorf(at, "%s of %v is not a finite number", name, x)
+		return parsed.Root
+	})
 }
 
-func (s Scope) pad(at ast.Node, arguments []ast.Node) (Value, error) {
-	values, err := s.list(arguments)
-	if err != nil {
-		return nil, err
+func byName(functions ...Function) map[string]Function {
+	table := map[string]Function{}
+	for _, f := range functions {
+		table[f.Name] = f
 	}
-	if len(values.Items) == 1 {
-		if list, ok := values.Items[0].(List); ok {
-			return List{Items: list.Items, Padded: true}, nil
-		}
-	}
-	return nil, Errorf(at, "pad takes one list; write it like pad([-1, 1])")
-}
-
-// power is x^y. A whole exponent needs only products, so that 10^5 is exact.
-func power(x, y float64) float64 {
-	switch {
-	case y < 0:
-		return 1 / power(x, -y)
-	case y == 0.5:
-		return math.Sqrt(x)
-	case y != math.Trunc(y):
-		return lanes.ExpOf(y * lanes.LogOf(x))
-	}
-	product := 1.0
-	for ; y > 0; x, y = x*x, math.Floor(y/2) {
-		if math.Mod(y, 2) == 1 {
-			product *= x
-		}
-	}
-	return product
+	return table
 }

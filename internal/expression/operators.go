@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/expr-lang/expr/ast"
+
+	"github.com/roadrunner/roadrunner/lanes"
 )
 
 var arithmetic = map[string]func(x, y float64) float64{
@@ -29,7 +31,7 @@ var comparisons = map[string]func(x, y float64) bool{
 // makes the right side irrelevant.
 var decidedBy = map[string]bool{"and": false, "&&": false, "or": true, "||": true}
 
-func (s Scope) unary(n *ast.UnaryNode) (Value, error) {
+func (s evaluator) unary(n *ast.UnaryNode) (Value, error) {
 	x, err := s.number(n.Node)
 	switch {
 	case err != nil:
@@ -43,7 +45,7 @@ func (s Scope) unary(n *ast.UnaryNode) (Value, error) {
 	}
 }
 
-func (s Scope) binary(n *ast.BinaryNode) (Value, error) {
+func (s evaluator) binary(n *ast.BinaryNode) (Value, error) {
 	left, err := s.evaluate(n.Left)
 	if err != nil {
 		return nil, err
@@ -70,14 +72,14 @@ func (s Scope) binary(n *ast.BinaryNode) (Value, error) {
 	case operate == nil:
 		return nil, Errorf(n, "the operator %s is not supported; use + - * / %% ^, comparisons, and, or, not", n.Operator)
 	default:
-		if z, ok := Finite(operate(x, y)); ok {
+		if z, ok := s.result(operate(x, y)); ok {
 			return z, nil
 		}
 		return nil, Errorf(n, "%v %s %v is not a finite number", Number(x), n.Operator, Number(y))
 	}
 }
 
-func (s Scope) compareText(left Text, n *ast.BinaryNode) (Value, error) {
+func (s evaluator) compareText(left Text, n *ast.BinaryNode) (Value, error) {
 	value, err := s.evaluate(n.Right)
 	if err != nil {
 		return nil, err
@@ -96,4 +98,25 @@ func Finite(x float64) (Number, bool) {
 		return 0, true
 	}
 	return Number(x), !math.IsNaN(x) && !math.IsInf(x, 0)
+}
+
+// power is x^y. A whole exponent needs only products, so that 10^5 is exact.
+func power(x, y float64) float64 {
+	switch {
+	case y < 0:
+		return 1 / power(x, -y)
+	case y == 0.5:
+		return math.Sqrt(x)
+	case y != math.Trunc(y):
+		z := lanes.Vec{x}
+		lanes.Pow(z, z, lanes.Vec{y})
+		return z[0]
+	}
+	product := 1.0
+	for ; y > 0; x, y = x*x, math.Floor(y/2) {
+		if math.Mod(y, 2) == 1 {
+			product *= x
+		}
+	}
+	return product
 }

@@ -55,8 +55,8 @@ func Parse(source string) (*Expression, error) {
 	} else if err != nil {
 		return nil, &Error{0, err.Error()}
 	}
-	if comparison := ast.Find(tree.Node, comparesNegation); comparison != nil {
-		return nil, Errorf(comparison, "not applies only to the left side of this comparison; write not (a == b)")
+	if err := checkBinding(source); err != nil {
+		return nil, err
 	}
 	return &Expression{tree.Node}, nil
 }
@@ -70,16 +70,6 @@ func explain(message string) string {
 	default:
 		return message
 	}
-}
-
-// comparesNegation finds "not a == b", which the parser reads as "(not a) == b".
-func comparesNegation(node ast.Node) bool {
-	binary, ok := node.(*ast.BinaryNode)
-	if !ok || comparisons[binary.Operator] == nil {
-		return false
-	}
-	left, ok := binary.Left.(*ast.UnaryNode)
-	return ok && (left.Operator == "not" || left.Operator == "!")
 }
 
 // Call returns the name and arguments of a node that calls a function, whether

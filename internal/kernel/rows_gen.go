@@ -164,51 +164,6 @@ func Recur(dst *lanes.Mat, x *lanes.Mat, factor *lanes.Mat, last lanes.Vec) {
 	}
 }
 
-// FilterStates is the forward algorithm of a hidden Markov model with K states.
-// It sets dst[t] to the density of observation t given those before it, and
-// carries in law the probabilities of the next observation's state. Densities
-// holds each state's densities of the observations, state by state, and
-// transitions the K×K matrix, row by row.
-//
-// After every block observations the law returns to start. Seen of the present
-// block's observations came before this call.
-func FilterStates(dst *lanes.Mat, law *lanes.Mat, densities *lanes.Mat, transitions *lanes.Mat, start *lanes.Mat, scratch *lanes.Mat, seen int, block int) {
-	laneCount := dst.Width()
-	if law.Width() != laneCount || densities.Width() != laneCount || transitions.Width() != laneCount || start.Width() != laneCount || scratch.Width() != laneCount {
-		panic("lanes: the arguments of FilterStates differ in width")
-	}
-	v0 := dst.Rows()
-	v1 := law.Rows()
-	v2 := densities.Rows()
-	v3 := transitions.Rows()
-	v4 := start.Rows()
-	v5 := scratch.Rows()
-	v6 := v1 * v0
-	if v2 != v6 {
-		panic(dispatch.Misshapen("FilterStates", "densities", v2, v6))
-	}
-	v7 := v1 * v1
-	if v3 != v7 {
-		panic(dispatch.Misshapen("FilterStates", "transitions", v3, v7))
-	}
-	if v4 != v1 {
-		panic(dispatch.Misshapen("FilterStates", "start", v4, v1))
-	}
-	if v5 != v1 {
-		panic(dispatch.Misshapen("FilterStates", "scratch", v5, v1))
-	}
-	switch current := lanes.Current(); {
-	case dispatch.HasNEON && current == lanes.NEON:
-		arm64.FilterStatesNEON(laneCount, unsafe.SliceData(dst.Flat()), dst.Rows(), unsafe.SliceData(law.Flat()), law.Rows(), unsafe.SliceData(densities.Flat()), unsafe.SliceData(transitions.Flat()), unsafe.SliceData(start.Flat()), unsafe.SliceData(scratch.Flat()), seen, block)
-	case !dispatch.HasX86 || current == lanes.Portable:
-		portable.FilterStates(laneCount, unsafe.SliceData(dst.Flat()), dst.Rows(), unsafe.SliceData(law.Flat()), law.Rows(), unsafe.SliceData(densities.Flat()), unsafe.SliceData(transitions.Flat()), unsafe.SliceData(start.Flat()), unsafe.SliceData(scratch.Flat()), seen, block)
-	case current == lanes.AVX2 || laneCount < 8:
-		x86.FilterStatesAVX2(laneCount, unsafe.SliceData(dst.Flat()), dst.Rows(), unsafe.SliceData(law.Flat()), law.Rows(), unsafe.SliceData(densities.Flat()), unsafe.SliceData(transitions.Flat()), unsafe.SliceData(start.Flat()), unsafe.SliceData(scratch.Flat()), seen, block)
-	default:
-		x86.FilterStatesAVX512(laneCount, unsafe.SliceData(dst.Flat()), dst.Rows(), unsafe.SliceData(law.Flat()), law.Rows(), unsafe.SliceData(densities.Flat()), unsafe.SliceData(transitions.Flat()), unsafe.SliceData(start.Flat()), unsafe.SliceData(scratch.Flat()), seen, block)
-	}
-}
-
 // SumOfSquares sets dst = Σ vₖ(headₖ + Σ sₖⱼxⱼ)² + Σ wᵢ(xᵢ + Σ rᵢⱼxⱼ)², the last sum over j > i.
 // Row k of the table holds vₖ and then its sₖⱼ, and row i of the triangle wᵢ and then its rᵢⱼ.
 func SumOfSquares(dst lanes.Vec, heads *lanes.Mat, x *lanes.Mat, triangle *lanes.Mat, scratch *lanes.Mat, table []float64) {

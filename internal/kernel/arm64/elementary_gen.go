@@ -6,6 +6,15 @@ package arm64
 func Log1pNEON(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
+func Log1pSquareNEON(width int, dstArg *float64, xArg *float64)
+
+//go:noescape
+func Log2NEON(width int, dstArg *float64, xArg *float64)
+
+//go:noescape
+func Log10NEON(width int, dstArg *float64, xArg *float64)
+
+//go:noescape
 func Expm1NEON(width int, dstArg *float64, xArg *float64)
 
 //go:noescape

@@ -31,3 +31,6 @@ func AbsNEON(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
 func FloorNEON(width int, dstArg *float64, xArg *float64)
+
+//go:noescape
+func ModNEON(width int, dstArg *float64, xArg *float64, yArg *float64)

@@ -24,7 +24,4 @@ func MaxRowsNEON(width int, topArg *float64, xArg *float64, xLen int)
 func RecurNEON(width int, dstArg *float64, dstLen int, xArg *float64, factorArg *float64, lastArg *float64)
 
 //go:noescape
-func FilterStatesNEON(width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int)
-
-//go:noescape
 func SumOfSquaresNEON(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, scratchArg *float64, tableArg *float64)

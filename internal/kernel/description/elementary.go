@@ -13,6 +13,29 @@ func log1p(x float64) float64 {
 	return log(u) + pick(u > 0 && u <= math.MaxFloat64, (x-(u-1))/u, 0)
 }
 
+// Log1pSquare sets dst = ln(1 + x²), even where x² would overflow.
+func Log1pSquare(dst *Lane, x Lane) {
+	huge := math.Abs(x) > 0x1p500
+	y := log1p(pick(huge, math.Abs(x), x*x))
+	*dst = pick(huge, y+y, y)
+}
+
+// Log2 sets dst = log₂ x, within 2 ulps. It is exact at the powers of 2.
+func Log2(dst *Lane, x Lane) {
+	k, f := splitAny(x)
+	*dst = math.FMA(logOfSplit(0, f), math.Log2E, k)
+}
+
+// Log10 sets dst = log₁₀ x, within 2 ulps. It is exact at the powers of 10.
+func Log10(dst *Lane, x Lane) {
+	const (
+		high = 0x1.34413509f79fep-2
+		low  = math.Ln2/math.Ln10 - high
+	)
+	k, f := splitAny(x)
+	*dst = math.FMA(k, high, math.FMA(logOfSplit(0, f), math.Log10E, k*low))
+}
+
 // Expm1 sets dst = eˣ - 1, within 3 ulps.
 func Expm1(dst *Lane, x Lane) {
 	taylor := polynomial(x, 1.0/2, 1.0/6, 1.0/24, 1.0/120, 1.0/720, 1.0/5040, 1.0/40320, 1.0/362880, 1.0/3628800,
@@ -21,19 +44,26 @@ func Expm1(dst *Lane, x Lane) {
 }
 
 // LogAddExp sets dst = ln(eˣ + eʸ), which overflows nowhere.
-func LogAddExp(dst *Lane, x, y Lane) {
+func LogAddExp(dst *Lane, x, y Lane) { *dst = logAddExp(x, y) }
+
+func logAddExp(x, y float64) float64 {
 	ratio := exp(pick(x == y, 0, -math.Abs(x-y)))
 	u := 1 + ratio
 	// As in log1p, with the chord of 1/u between 1 and 2 in place of a division.
-	*dst = greater(x, y) + math.FMA(ratio-(u-1), math.FMA(-0.5, u, 1.5), logPositive(lesser(u, 2)))
+	return greater(x, y) + math.FMA(ratio-(u-1), math.FMA(-0.5, u, 1.5), logPositive(lesser(u, 2)))
 }
 
-// Pow sets dst = xʸ, within about 2 + 2|y·ln x| ulps. A whole power of a whole
-// number is exact below 2⁴⁴.
+// Pow sets dst = xʸ, within about 2 + 4|y·ln x| ulps. A power of a whole number
+// is exact if it is a whole number below 2⁴⁴, and rounded once if it is the reciprocal of one.
 func Pow(dst *Lane, x, y Lane) {
-	size := exp(y * log(math.Abs(x)))
-	wholePower := y == math.Floor(y)
-	size = pick(wholePower && y > 0 && x == math.Floor(x) && size < 0x1p44, math.Floor(size+0.5), size)
+	exponent := math.Abs(y) * log(math.Abs(x))
+	size := exp(exponent)
+	wholePower, nearest := y == math.Floor(y), math.Floor(size+0.5)
+	withinError := math.Abs(size-nearest) <= 0x1p-51*exponent*size
+	size = pick(x == math.Floor(x) && size < 0x1p44 && (wholePower || withinError), nearest, size)
+	if y < 0 {
+		size = 1 / size
+	}
 	signed := pick(wholePower, pick(0.5*y == math.Floor(0.5*y), size, -size), math.NaN())
 	*dst = pick(y == 0 || x == 1, 1, pick(x < 0, signed, size))
 }

@@ -34,4 +34,13 @@ func Abs(dst *Lane, x Lane) { *dst = math.Abs(x) }
 // Floor sets dst = ⌊x⌋.
 func Floor(dst *Lane, x Lane) { *dst = math.Floor(x) }
 
+// Mod sets dst to the remainder of x/y, which has the sign of x. It is exact while |x/y| < 2⁵³.
+func Mod(dst *Lane, x, y Lane) {
+	size, step := math.Abs(x), math.Abs(y)
+	rest := math.FMA(-math.Floor(size/step), step, size)
+	// The quotient may have been rounded up to a whole number.
+	rest = pick(rest < 0, rest+step, rest)
+	*dst = pick(x < 0, -rest, rest)
+}
+
 func maximum(x, y float64) float64 { return pick(x <= math.Inf(1), greater(x, y), x) }

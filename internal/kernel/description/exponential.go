@@ -47,8 +47,11 @@ func exp(x float64) float64 {
 	return (math.FMA(math.FMA(odd, r, even), r2, r+r) + 2) * power
 }
 
-func log(x float64) float64 {
-	k, f := split(x)
+func log(x float64) float64 { return logOfSplit(splitAny(x)) }
+
+// splitAny is split for any number. Where the log is not finite, k is that log.
+func splitAny(x float64) (k, f float64) {
+	k, f = split(x)
 	unusual := !(x >= smallestNormal && x <= math.MaxFloat64)
 	if some(unusual) {
 		const lift = 54
@@ -57,7 +60,7 @@ func log(x float64) float64 {
 		k = pick(tiny, k-lift, k)
 		k = pick(x == 0, math.Inf(-1), pick(x < 0, math.NaN(), pick(x <= math.MaxFloat64, k, x)))
 	}
-	return logOfSplit(k, f)
+	return k, f
 }
 
 // logPositive is log for a number that is known to be positive, normal and finite.

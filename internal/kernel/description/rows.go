@@ -67,47 +67,6 @@ func Recur(dst, x, factor []Lane, last *Lane) {
 	*last = y
 }
 
-// FilterStates is the forward algorithm of a hidden Markov model with K states.
-// It sets dst[t] to the density of observation t given those before it, and
-// carries in law the probabilities of the next observation's state. Densities
-// holds each state's densities of the observations, state by state, and
-// transitions the K×K matrix, row by row.
-//
-// After every block observations the law returns to start. Seen of the present
-// block's observations came before this call.
-func FilterStates(dst, law, densities, transitions, start, scratch []Lane, seen, block int) {
-	states, rows := len(law), len(dst)
-	need(densities, states*rows)
-	need(transitions, states*states)
-	need(start, states)
-	need(scratch, states)
-	for t := range dst {
-		if seen == block {
-			seen = 0
-		}
-		if seen == 0 {
-			for k := range law {
-				law[k] = start[k]
-			}
-		}
-		seen++
-		total := 0.0
-		for k := range law {
-			scratch[k] = law[k] * densities[k*rows+t]
-			total += scratch[k]
-		}
-		dst[t] = total
-		inverse := pick(total > 0, 1/total, 0)
-		for j := range law {
-			next := 0.0
-			for k := range law {
-				next = math.FMA(scratch[k], transitions[k*states+j], next)
-			}
-			law[j] = next * inverse
-		}
-	}
-}
-
 // SumOfSquares sets dst = Σ vₖ(headₖ + Σ sₖⱼxⱼ)² + Σ wᵢ(xᵢ + Σ rᵢⱼxⱼ)², the last sum over j > i.
 // Row k of the table holds vₖ and then its sₖⱼ, and row i of the triangle wᵢ and then its rᵢⱼ.
 func SumOfSquares(dst *Lane, heads, x, triangle, scratch []Lane, table []float64) {

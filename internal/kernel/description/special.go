@@ -23,14 +23,15 @@ func Lgamma(dst *Lane, x Lane) {
 // LogRising sets dst = ln Γ(a+x) - ln Γ(a), for a > 0 and x ≥ 0. It subtracts
 // Stirling's series term by term, so no digits are lost when a is huge.
 func LogRising(dst *Lane, a, x Lane) {
-	small := a < stirlingFrom
+	small, bothSmall := a < stirlingFrom, a+x < stirlingFrom
 	from := pick(small, a+stirlingFrom, a)
-	to := from + x
+	step := pick(small && !bothSmall, x-stirlingFrom, x)
+	to := from + step
 	overFrom := 1 / from
 	rest := stirlingRest(1/to) - stirlingRest(overFrom)
-	y := math.FMA(from-0.5, log1p(x*overFrom), math.FMA(x, log(to)-1, rest))
+	y := math.FMA(from-0.5, log1p(step*overFrom), math.FMA(step, log(to)-1, rest))
 	if small {
-		y -= log(risingEight(a+x) / risingEight(a))
+		y += log(risingEight(a) / pick(bothSmall, risingEight(a+x), 1))
 	}
 	*dst = pick(x == 0, 0, y)
 }

@@ -130,3 +130,25 @@ func Floor(width int, dstArg *float64, xArg *float64) {
 		*at(dstArg, v3+0) = v2
 	}
 }
+
+func Mod(width int, dstArg *float64, xArg *float64, yArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(xArg, v0+0)
+		v2 := abs(v1)
+		v3 := 8 * lane
+		v4 := *at(yArg, v3+0)
+		v5 := abs(v4)
+		v6 := float64(v2 / v5)
+		v7 := floor(v6)
+		v8 := fma(-v7, v5, v2)
+		v9 := v8 < float64(0)
+		v10 := v8 + v5
+		v11 := pickFloat(v9, v10, v8)
+		v12 := v1 < float64(0)
+		v13 := -v11
+		v14 := pickFloat(v12, v13, v11)
+		v15 := 8 * lane
+		*at(dstArg, v15+0) = v14
+	}
+}

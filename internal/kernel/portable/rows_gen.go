@@ -117,67 +117,6 @@ func Recur(width int, dstArg *float64, dstLen int, xArg *float64, factorArg *flo
 	}
 }
 
-func FilterStates(width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int) {
-	for lane := 0; lane < width; lane += 1 {
-		v0 := seenArg
-		v1 := dstLen
-		v2 := blockArg
-		v3 := lawLen
-		v4 := 8 * lane
-		v5 := 8 * lane
-		v6 := 8 * lane
-		v7 := 8 * lane
-		v8 := 8 * lane
-		v9 := 8 * lane
-		for v10 := 0; v10 < v1; v10 += 1 {
-			if v0 == v2 {
-				v0 = 0
-			}
-			if v0 == 0 {
-				v11 := v3 * (8 * width)
-				for v12 := 0; v12 < v11; v12 += (8 * width) {
-					v13 := *at(startArg, v4+v12)
-					*at(lawArg, v5+v12) = v13
-				}
-			}
-			v0 = v0 + 1
-			v14 := float64(0)
-			for v15 := 0; v15 < v3; v15 += 1 {
-				v16 := v15 * (8 * width)
-				v17 := *at(lawArg, v5+v16)
-				v18 := v15 * v1
-				v19 := v18 + v10
-				v20 := v19 * (8 * width)
-				v21 := *at(densitiesArg, v6+v20)
-				v22 := float64(v17 * v21)
-				*at(scratchArg, v7+v16) = v22
-				v23 := *at(scratchArg, v7+v16)
-				v14 = v14 + v23
-			}
-			v24 := v10 * (8 * width)
-			*at(dstArg, v8+v24) = v14
-			v25 := v14 > float64(0)
-			v26 := float64(float64(1) / v14)
-			v27 := pickFloat(v25, v26, float64(0))
-			for v28 := 0; v28 < v3; v28 += 1 {
-				v29 := float64(0)
-				for v30 := 0; v30 < v3; v30 += 1 {
-					v31 := v30 * (8 * width)
-					v32 := *at(scratchArg, v7+v31)
-					v33 := v30 * v3
-					v34 := v33 + v28
-					v35 := v34 * (8 * width)
-					v36 := *at(transitionsArg, v9+v35)
-					v29 = fma(v32, v36, v29)
-				}
-				v37 := float64(v29 * v27)
-				v38 := v28 * (8 * width)
-				*at(lawArg, v5+v38) = v37
-			}
-		}
-	}
-}
-
 func SumOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, scratchArg *float64, tableArg *float64) {
 	if xLen == 1 {
 		version0SumOfSquares(width, dstArg, headsArg, headsLen, xArg, xLen, triangleArg, scratchArg, tableArg)

@@ -9,6 +9,24 @@ func Log1pAVX512(width int, dstArg *float64, xArg *float64)
 func Log1pAVX2(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
+func Log1pSquareAVX512(width int, dstArg *float64, xArg *float64)
+
+//go:noescape
+func Log1pSquareAVX2(width int, dstArg *float64, xArg *float64)
+
+//go:noescape
+func Log2AVX512(width int, dstArg *float64, xArg *float64)
+
+//go:noescape
+func Log2AVX2(width int, dstArg *float64, xArg *float64)
+
+//go:noescape
+func Log10AVX512(width int, dstArg *float64, xArg *float64)
+
+//go:noescape
+func Log10AVX2(width int, dstArg *float64, xArg *float64)
+
+//go:noescape
 func Expm1AVX512(width int, dstArg *float64, xArg *float64)
 
 //go:noescape

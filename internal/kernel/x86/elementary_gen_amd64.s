@@ -100,311 +100,331 @@ DATA constants<>+736(SB)/8, $0x3fe62e42fee00000
 DATA constants<>+744(SB)/8, $0x3fe62e42fee00000
 DATA constants<>+752(SB)/8, $0x3fe62e42fee00000
 DATA constants<>+760(SB)/8, $0x3fe62e42fee00000
-DATA constants<>+768(SB)/8, $0x3d6ae7f3e733b81f
-DATA constants<>+776(SB)/8, $0x3d6ae7f3e733b81f
-DATA constants<>+784(SB)/8, $0x3d6ae7f3e733b81f
-DATA constants<>+792(SB)/8, $0x3d6ae7f3e733b81f
-DATA constants<>+800(SB)/8, $0x3da93974a8c07c9d
-DATA constants<>+808(SB)/8, $0x3da93974a8c07c9d
-DATA constants<>+816(SB)/8, $0x3da93974a8c07c9d
-DATA constants<>+824(SB)/8, $0x3da93974a8c07c9d
-DATA constants<>+832(SB)/8, $0x3de6124613a86d09
-DATA constants<>+840(SB)/8, $0x3de6124613a86d09
-DATA constants<>+848(SB)/8, $0x3de6124613a86d09
-DATA constants<>+856(SB)/8, $0x3de6124613a86d09
-DATA constants<>+864(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+872(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+880(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+888(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+896(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+904(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+912(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+920(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+928(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+936(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+944(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+952(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+960(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+968(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+976(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+984(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+992(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+1000(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+1008(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+1016(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+1024(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+1032(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+1040(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+1048(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+1056(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+1064(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+1072(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+1080(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+1088(SB)/8, $0x3f81111111111111
-DATA constants<>+1096(SB)/8, $0x3f81111111111111
-DATA constants<>+1104(SB)/8, $0x3f81111111111111
-DATA constants<>+1112(SB)/8, $0x3f81111111111111
-DATA constants<>+1120(SB)/8, $0x3fa5555555555555
-DATA constants<>+1128(SB)/8, $0x3fa5555555555555
-DATA constants<>+1136(SB)/8, $0x3fa5555555555555
-DATA constants<>+1144(SB)/8, $0x3fa5555555555555
-DATA constants<>+1152(SB)/8, $0x3fc5555555555555
-DATA constants<>+1160(SB)/8, $0x3fc5555555555555
-DATA constants<>+1168(SB)/8, $0x3fc5555555555555
-DATA constants<>+1176(SB)/8, $0x3fc5555555555555
-DATA constants<>+1184(SB)/8, $0x3fe0000000000000
-DATA constants<>+1192(SB)/8, $0x3fe0000000000000
-DATA constants<>+1200(SB)/8, $0x3fe0000000000000
-DATA constants<>+1208(SB)/8, $0x3fe0000000000000
-DATA constants<>+1216(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1224(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1232(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1240(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1248(SB)/8, $0xc086200000000000
-DATA constants<>+1256(SB)/8, $0xc086200000000000
-DATA constants<>+1264(SB)/8, $0xc086200000000000
-DATA constants<>+1272(SB)/8, $0xc086200000000000
-DATA constants<>+1280(SB)/8, $0x4086300000000000
-DATA constants<>+1288(SB)/8, $0x4086300000000000
-DATA constants<>+1296(SB)/8, $0x4086300000000000
-DATA constants<>+1304(SB)/8, $0x4086300000000000
-DATA constants<>+1312(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+1320(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+1328(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+1336(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+1344(SB)/8, $0x43380000000003fe
-DATA constants<>+1352(SB)/8, $0x43380000000003fe
-DATA constants<>+1360(SB)/8, $0x43380000000003fe
-DATA constants<>+1368(SB)/8, $0x43380000000003fe
-DATA constants<>+1376(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+1384(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+1392(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+1400(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+1408(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+1416(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+1424(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+1432(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+1440(SB)/8, $0x3ea289185613a3d6
-DATA constants<>+1448(SB)/8, $0x3ea289185613a3d6
-DATA constants<>+1456(SB)/8, $0x3ea289185613a3d6
-DATA constants<>+1464(SB)/8, $0x3ea289185613a3d6
-DATA constants<>+1472(SB)/8, $0x3f0a019b90d2ae7a
-DATA constants<>+1480(SB)/8, $0x3f0a019b90d2ae7a
-DATA constants<>+1488(SB)/8, $0x3f0a019b90d2ae7a
-DATA constants<>+1496(SB)/8, $0x3f0a019b90d2ae7a
-DATA constants<>+1504(SB)/8, $0x3f66c16c1788bd90
-DATA constants<>+1512(SB)/8, $0x3f66c16c1788bd90
-DATA constants<>+1520(SB)/8, $0x3f66c16c1788bd90
-DATA constants<>+1528(SB)/8, $0x3f66c16c1788bd90
-DATA constants<>+1536(SB)/8, $0x3fb5555555553d63
-DATA constants<>+1544(SB)/8, $0x3fb5555555553d63
-DATA constants<>+1552(SB)/8, $0x3fb5555555553d63
-DATA constants<>+1560(SB)/8, $0x3fb5555555553d63
-DATA constants<>+1568(SB)/8, $0x3ff0000000000001
-DATA constants<>+1576(SB)/8, $0x3ff0000000000001
-DATA constants<>+1584(SB)/8, $0x3ff0000000000001
-DATA constants<>+1592(SB)/8, $0x3ff0000000000001
-DATA constants<>+1600(SB)/8, $0x3e6af38a9b0ec855
-DATA constants<>+1608(SB)/8, $0x3e6af38a9b0ec855
-DATA constants<>+1616(SB)/8, $0x3e6af38a9b0ec855
-DATA constants<>+1624(SB)/8, $0x3e6af38a9b0ec855
-DATA constants<>+1632(SB)/8, $0x3ed71de0dae63bb3
-DATA constants<>+1640(SB)/8, $0x3ed71de0dae63bb3
-DATA constants<>+1648(SB)/8, $0x3ed71de0dae63bb3
-DATA constants<>+1656(SB)/8, $0x3ed71de0dae63bb3
-DATA constants<>+1664(SB)/8, $0x3f3a01a01a7c41d5
-DATA constants<>+1672(SB)/8, $0x3f3a01a01a7c41d5
-DATA constants<>+1680(SB)/8, $0x3f3a01a01a7c41d5
-DATA constants<>+1688(SB)/8, $0x3f3a01a01a7c41d5
-DATA constants<>+1696(SB)/8, $0x3f911111111109b3
-DATA constants<>+1704(SB)/8, $0x3f911111111109b3
-DATA constants<>+1712(SB)/8, $0x3f911111111109b3
-DATA constants<>+1720(SB)/8, $0x3f911111111109b3
-DATA constants<>+1728(SB)/8, $0x3fd5555555555556
-DATA constants<>+1736(SB)/8, $0x3fd5555555555556
-DATA constants<>+1744(SB)/8, $0x3fd5555555555556
-DATA constants<>+1752(SB)/8, $0x3fd5555555555556
-DATA constants<>+1760(SB)/8, $0x8000000000000000
-DATA constants<>+1768(SB)/8, $0x8000000000000000
-DATA constants<>+1776(SB)/8, $0x8000000000000000
-DATA constants<>+1784(SB)/8, $0x8000000000000000
-DATA constants<>+1792(SB)/8, $0xbfe0000000000000
-DATA constants<>+1800(SB)/8, $0xbfe0000000000000
-DATA constants<>+1808(SB)/8, $0xbfe0000000000000
-DATA constants<>+1816(SB)/8, $0xbfe0000000000000
-DATA constants<>+1824(SB)/8, $0x3ff8000000000000
-DATA constants<>+1832(SB)/8, $0x3ff8000000000000
-DATA constants<>+1840(SB)/8, $0x3ff8000000000000
-DATA constants<>+1848(SB)/8, $0x3ff8000000000000
-DATA constants<>+1856(SB)/8, $0x42b0000000000000
-DATA constants<>+1864(SB)/8, $0x42b0000000000000
-DATA constants<>+1872(SB)/8, $0x42b0000000000000
-DATA constants<>+1880(SB)/8, $0x42b0000000000000
-DATA constants<>+1888(SB)/8, $0x3fe45f306dc9c883
-DATA constants<>+1896(SB)/8, $0x3fe45f306dc9c883
-DATA constants<>+1904(SB)/8, $0x3fe45f306dc9c883
-DATA constants<>+1912(SB)/8, $0x3fe45f306dc9c883
-DATA constants<>+1920(SB)/8, $0xbff921fb54442d18
-DATA constants<>+1928(SB)/8, $0xbff921fb54442d18
-DATA constants<>+1936(SB)/8, $0xbff921fb54442d18
-DATA constants<>+1944(SB)/8, $0xbff921fb54442d18
-DATA constants<>+1952(SB)/8, $0xbc91a62633145c07
-DATA constants<>+1960(SB)/8, $0xbc91a62633145c07
-DATA constants<>+1968(SB)/8, $0xbc91a62633145c07
-DATA constants<>+1976(SB)/8, $0xbc91a62633145c07
-DATA constants<>+1984(SB)/8, $0x391f1976b7ed8fbc
-DATA constants<>+1992(SB)/8, $0x391f1976b7ed8fbc
-DATA constants<>+2000(SB)/8, $0x391f1976b7ed8fbc
-DATA constants<>+2008(SB)/8, $0x391f1976b7ed8fbc
-DATA constants<>+2016(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2024(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2032(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2040(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2048(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2056(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2064(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2072(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2080(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2088(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2096(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2104(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2112(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2120(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2128(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2136(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2144(SB)/8, $0xbfc5555555555555
-DATA constants<>+2152(SB)/8, $0xbfc5555555555555
-DATA constants<>+2160(SB)/8, $0xbfc5555555555555
-DATA constants<>+2168(SB)/8, $0xbfc5555555555555
-DATA constants<>+2176(SB)/8, $0x3d2ae7f3e733b81f
-DATA constants<>+2184(SB)/8, $0x3d2ae7f3e733b81f
-DATA constants<>+2192(SB)/8, $0x3d2ae7f3e733b81f
-DATA constants<>+2200(SB)/8, $0x3d2ae7f3e733b81f
-DATA constants<>+2208(SB)/8, $0xbda93974a8c07c9d
-DATA constants<>+2216(SB)/8, $0xbda93974a8c07c9d
-DATA constants<>+2224(SB)/8, $0xbda93974a8c07c9d
-DATA constants<>+2232(SB)/8, $0xbda93974a8c07c9d
-DATA constants<>+2240(SB)/8, $0xbe927e4fb7789f5c
-DATA constants<>+2248(SB)/8, $0xbe927e4fb7789f5c
-DATA constants<>+2256(SB)/8, $0xbe927e4fb7789f5c
-DATA constants<>+2264(SB)/8, $0xbe927e4fb7789f5c
-DATA constants<>+2272(SB)/8, $0xbf56c16c16c16c17
-DATA constants<>+2280(SB)/8, $0xbf56c16c16c16c17
-DATA constants<>+2288(SB)/8, $0xbf56c16c16c16c17
-DATA constants<>+2296(SB)/8, $0xbf56c16c16c16c17
-DATA constants<>+2304(SB)/8, $0x3fd0000000000000
-DATA constants<>+2312(SB)/8, $0x3fd0000000000000
-DATA constants<>+2320(SB)/8, $0x3fd0000000000000
-DATA constants<>+2328(SB)/8, $0x3fd0000000000000
-DATA constants<>+2336(SB)/8, $0xc010000000000000
-DATA constants<>+2344(SB)/8, $0xc010000000000000
-DATA constants<>+2352(SB)/8, $0xc010000000000000
-DATA constants<>+2360(SB)/8, $0xc010000000000000
-DATA constants<>+2368(SB)/8, $0x4008000000000000
-DATA constants<>+2376(SB)/8, $0x4008000000000000
-DATA constants<>+2384(SB)/8, $0x4008000000000000
-DATA constants<>+2392(SB)/8, $0x4008000000000000
-DATA constants<>+2400(SB)/8, $0x426d1a94a2000000
-DATA constants<>+2408(SB)/8, $0x426d1a94a2000000
-DATA constants<>+2416(SB)/8, $0x426d1a94a2000000
-DATA constants<>+2424(SB)/8, $0x426d1a94a2000000
-DATA constants<>+2432(SB)/8, $0x3fda827999fcef32
-DATA constants<>+2440(SB)/8, $0x3fda827999fcef32
-DATA constants<>+2448(SB)/8, $0x3fda827999fcef32
-DATA constants<>+2456(SB)/8, $0x3fda827999fcef32
-DATA constants<>+2464(SB)/8, $0x4003504f333f9de6
-DATA constants<>+2472(SB)/8, $0x4003504f333f9de6
-DATA constants<>+2480(SB)/8, $0x4003504f333f9de6
-DATA constants<>+2488(SB)/8, $0x4003504f333f9de6
-DATA constants<>+2496(SB)/8, $0xbff0000000000000
-DATA constants<>+2504(SB)/8, $0xbff0000000000000
-DATA constants<>+2512(SB)/8, $0xbff0000000000000
-DATA constants<>+2520(SB)/8, $0xbff0000000000000
-DATA constants<>+2528(SB)/8, $0xbf9a41a41a41a41a
-DATA constants<>+2536(SB)/8, $0xbf9a41a41a41a41a
-DATA constants<>+2544(SB)/8, $0xbf9a41a41a41a41a
-DATA constants<>+2552(SB)/8, $0xbf9a41a41a41a41a
-DATA constants<>+2560(SB)/8, $0x3f9bacf914c1bad0
-DATA constants<>+2568(SB)/8, $0x3f9bacf914c1bad0
-DATA constants<>+2576(SB)/8, $0x3f9bacf914c1bad0
-DATA constants<>+2584(SB)/8, $0x3f9bacf914c1bad0
-DATA constants<>+2592(SB)/8, $0xbf9d41d41d41d41d
-DATA constants<>+2600(SB)/8, $0xbf9d41d41d41d41d
-DATA constants<>+2608(SB)/8, $0xbf9d41d41d41d41d
-DATA constants<>+2616(SB)/8, $0xbf9d41d41d41d41d
-DATA constants<>+2624(SB)/8, $0x3f9f07c1f07c1f08
-DATA constants<>+2632(SB)/8, $0x3f9f07c1f07c1f08
-DATA constants<>+2640(SB)/8, $0x3f9f07c1f07c1f08
-DATA constants<>+2648(SB)/8, $0x3f9f07c1f07c1f08
-DATA constants<>+2656(SB)/8, $0xbfa0842108421084
-DATA constants<>+2664(SB)/8, $0xbfa0842108421084
-DATA constants<>+2672(SB)/8, $0xbfa0842108421084
-DATA constants<>+2680(SB)/8, $0xbfa0842108421084
-DATA constants<>+2688(SB)/8, $0x3fa1a7b9611a7b96
-DATA constants<>+2696(SB)/8, $0x3fa1a7b9611a7b96
-DATA constants<>+2704(SB)/8, $0x3fa1a7b9611a7b96
-DATA constants<>+2712(SB)/8, $0x3fa1a7b9611a7b96
-DATA constants<>+2720(SB)/8, $0xbfa2f684bda12f68
-DATA constants<>+2728(SB)/8, $0xbfa2f684bda12f68
-DATA constants<>+2736(SB)/8, $0xbfa2f684bda12f68
-DATA constants<>+2744(SB)/8, $0xbfa2f684bda12f68
-DATA constants<>+2752(SB)/8, $0x3fa47ae147ae147b
-DATA constants<>+2760(SB)/8, $0x3fa47ae147ae147b
-DATA constants<>+2768(SB)/8, $0x3fa47ae147ae147b
-DATA constants<>+2776(SB)/8, $0x3fa47ae147ae147b
-DATA constants<>+2784(SB)/8, $0xbfa642c8590b2164
-DATA constants<>+2792(SB)/8, $0xbfa642c8590b2164
-DATA constants<>+2800(SB)/8, $0xbfa642c8590b2164
-DATA constants<>+2808(SB)/8, $0xbfa642c8590b2164
-DATA constants<>+2816(SB)/8, $0x3fa8618618618618
-DATA constants<>+2824(SB)/8, $0x3fa8618618618618
-DATA constants<>+2832(SB)/8, $0x3fa8618618618618
-DATA constants<>+2840(SB)/8, $0x3fa8618618618618
-DATA constants<>+2848(SB)/8, $0xbfaaf286bca1af28
-DATA constants<>+2856(SB)/8, $0xbfaaf286bca1af28
-DATA constants<>+2864(SB)/8, $0xbfaaf286bca1af28
-DATA constants<>+2872(SB)/8, $0xbfaaf286bca1af28
-DATA constants<>+2880(SB)/8, $0x3fae1e1e1e1e1e1e
-DATA constants<>+2888(SB)/8, $0x3fae1e1e1e1e1e1e
-DATA constants<>+2896(SB)/8, $0x3fae1e1e1e1e1e1e
-DATA constants<>+2904(SB)/8, $0x3fae1e1e1e1e1e1e
-DATA constants<>+2912(SB)/8, $0xbfb1111111111111
-DATA constants<>+2920(SB)/8, $0xbfb1111111111111
-DATA constants<>+2928(SB)/8, $0xbfb1111111111111
-DATA constants<>+2936(SB)/8, $0xbfb1111111111111
-DATA constants<>+2944(SB)/8, $0x3fb3b13b13b13b14
-DATA constants<>+2952(SB)/8, $0x3fb3b13b13b13b14
-DATA constants<>+2960(SB)/8, $0x3fb3b13b13b13b14
-DATA constants<>+2968(SB)/8, $0x3fb3b13b13b13b14
-DATA constants<>+2976(SB)/8, $0xbfb745d1745d1746
-DATA constants<>+2984(SB)/8, $0xbfb745d1745d1746
-DATA constants<>+2992(SB)/8, $0xbfb745d1745d1746
-DATA constants<>+3000(SB)/8, $0xbfb745d1745d1746
-DATA constants<>+3008(SB)/8, $0x3fbc71c71c71c71c
-DATA constants<>+3016(SB)/8, $0x3fbc71c71c71c71c
-DATA constants<>+3024(SB)/8, $0x3fbc71c71c71c71c
-DATA constants<>+3032(SB)/8, $0x3fbc71c71c71c71c
-DATA constants<>+3040(SB)/8, $0xbfc2492492492492
-DATA constants<>+3048(SB)/8, $0xbfc2492492492492
-DATA constants<>+3056(SB)/8, $0xbfc2492492492492
-DATA constants<>+3064(SB)/8, $0xbfc2492492492492
-DATA constants<>+3072(SB)/8, $0x3fc999999999999a
-DATA constants<>+3080(SB)/8, $0x3fc999999999999a
-DATA constants<>+3088(SB)/8, $0x3fc999999999999a
-DATA constants<>+3096(SB)/8, $0x3fc999999999999a
-DATA constants<>+3104(SB)/8, $0xbfd5555555555555
-DATA constants<>+3112(SB)/8, $0xbfd5555555555555
-DATA constants<>+3120(SB)/8, $0xbfd5555555555555
-DATA constants<>+3128(SB)/8, $0xbfd5555555555555
-DATA constants<>+3136(SB)/8, $0x3fe921fb54442d18
-DATA constants<>+3144(SB)/8, $0x3fe921fb54442d18
-DATA constants<>+3152(SB)/8, $0x3fe921fb54442d18
-DATA constants<>+3160(SB)/8, $0x3fe921fb54442d18
-DATA constants<>+3168(SB)/8, $0x3ff921fb54442d18
-DATA constants<>+3176(SB)/8, $0x3ff921fb54442d18
-DATA constants<>+3184(SB)/8, $0x3ff921fb54442d18
-DATA constants<>+3192(SB)/8, $0x3ff921fb54442d18
-GLOBL constants<>(SB), RODATA|NOPTR, $3200
+DATA constants<>+768(SB)/8, $0x7fffffffffffffff
+DATA constants<>+776(SB)/8, $0x7fffffffffffffff
+DATA constants<>+784(SB)/8, $0x7fffffffffffffff
+DATA constants<>+792(SB)/8, $0x7fffffffffffffff
+DATA constants<>+800(SB)/8, $0x5f30000000000000
+DATA constants<>+808(SB)/8, $0x5f30000000000000
+DATA constants<>+816(SB)/8, $0x5f30000000000000
+DATA constants<>+824(SB)/8, $0x5f30000000000000
+DATA constants<>+832(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+840(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+848(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+856(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+864(SB)/8, $0x3c8e623e2566b02e
+DATA constants<>+872(SB)/8, $0x3c8e623e2566b02e
+DATA constants<>+880(SB)/8, $0x3c8e623e2566b02e
+DATA constants<>+888(SB)/8, $0x3c8e623e2566b02e
+DATA constants<>+896(SB)/8, $0x3fdbcb7b1526e50e
+DATA constants<>+904(SB)/8, $0x3fdbcb7b1526e50e
+DATA constants<>+912(SB)/8, $0x3fdbcb7b1526e50e
+DATA constants<>+920(SB)/8, $0x3fdbcb7b1526e50e
+DATA constants<>+928(SB)/8, $0x3fd34413509f79fe
+DATA constants<>+936(SB)/8, $0x3fd34413509f79fe
+DATA constants<>+944(SB)/8, $0x3fd34413509f79fe
+DATA constants<>+952(SB)/8, $0x3fd34413509f79fe
+DATA constants<>+960(SB)/8, $0x3d6ae7f3e733b81f
+DATA constants<>+968(SB)/8, $0x3d6ae7f3e733b81f
+DATA constants<>+976(SB)/8, $0x3d6ae7f3e733b81f
+DATA constants<>+984(SB)/8, $0x3d6ae7f3e733b81f
+DATA constants<>+992(SB)/8, $0x3da93974a8c07c9d
+DATA constants<>+1000(SB)/8, $0x3da93974a8c07c9d
+DATA constants<>+1008(SB)/8, $0x3da93974a8c07c9d
+DATA constants<>+1016(SB)/8, $0x3da93974a8c07c9d
+DATA constants<>+1024(SB)/8, $0x3de6124613a86d09
+DATA constants<>+1032(SB)/8, $0x3de6124613a86d09
+DATA constants<>+1040(SB)/8, $0x3de6124613a86d09
+DATA constants<>+1048(SB)/8, $0x3de6124613a86d09
+DATA constants<>+1056(SB)/8, $0x3e21eed8eff8d898
+DATA constants<>+1064(SB)/8, $0x3e21eed8eff8d898
+DATA constants<>+1072(SB)/8, $0x3e21eed8eff8d898
+DATA constants<>+1080(SB)/8, $0x3e21eed8eff8d898
+DATA constants<>+1088(SB)/8, $0x3e5ae64567f544e4
+DATA constants<>+1096(SB)/8, $0x3e5ae64567f544e4
+DATA constants<>+1104(SB)/8, $0x3e5ae64567f544e4
+DATA constants<>+1112(SB)/8, $0x3e5ae64567f544e4
+DATA constants<>+1120(SB)/8, $0x3e927e4fb7789f5c
+DATA constants<>+1128(SB)/8, $0x3e927e4fb7789f5c
+DATA constants<>+1136(SB)/8, $0x3e927e4fb7789f5c
+DATA constants<>+1144(SB)/8, $0x3e927e4fb7789f5c
+DATA constants<>+1152(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+1160(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+1168(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+1176(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+1184(SB)/8, $0x3efa01a01a01a01a
+DATA constants<>+1192(SB)/8, $0x3efa01a01a01a01a
+DATA constants<>+1200(SB)/8, $0x3efa01a01a01a01a
+DATA constants<>+1208(SB)/8, $0x3efa01a01a01a01a
+DATA constants<>+1216(SB)/8, $0x3f2a01a01a01a01a
+DATA constants<>+1224(SB)/8, $0x3f2a01a01a01a01a
+DATA constants<>+1232(SB)/8, $0x3f2a01a01a01a01a
+DATA constants<>+1240(SB)/8, $0x3f2a01a01a01a01a
+DATA constants<>+1248(SB)/8, $0x3f56c16c16c16c17
+DATA constants<>+1256(SB)/8, $0x3f56c16c16c16c17
+DATA constants<>+1264(SB)/8, $0x3f56c16c16c16c17
+DATA constants<>+1272(SB)/8, $0x3f56c16c16c16c17
+DATA constants<>+1280(SB)/8, $0x3f81111111111111
+DATA constants<>+1288(SB)/8, $0x3f81111111111111
+DATA constants<>+1296(SB)/8, $0x3f81111111111111
+DATA constants<>+1304(SB)/8, $0x3f81111111111111
+DATA constants<>+1312(SB)/8, $0x3fa5555555555555
+DATA constants<>+1320(SB)/8, $0x3fa5555555555555
+DATA constants<>+1328(SB)/8, $0x3fa5555555555555
+DATA constants<>+1336(SB)/8, $0x3fa5555555555555
+DATA constants<>+1344(SB)/8, $0x3fc5555555555555
+DATA constants<>+1352(SB)/8, $0x3fc5555555555555
+DATA constants<>+1360(SB)/8, $0x3fc5555555555555
+DATA constants<>+1368(SB)/8, $0x3fc5555555555555
+DATA constants<>+1376(SB)/8, $0x3fe0000000000000
+DATA constants<>+1384(SB)/8, $0x3fe0000000000000
+DATA constants<>+1392(SB)/8, $0x3fe0000000000000
+DATA constants<>+1400(SB)/8, $0x3fe0000000000000
+DATA constants<>+1408(SB)/8, $0xc086200000000000
+DATA constants<>+1416(SB)/8, $0xc086200000000000
+DATA constants<>+1424(SB)/8, $0xc086200000000000
+DATA constants<>+1432(SB)/8, $0xc086200000000000
+DATA constants<>+1440(SB)/8, $0x4086300000000000
+DATA constants<>+1448(SB)/8, $0x4086300000000000
+DATA constants<>+1456(SB)/8, $0x4086300000000000
+DATA constants<>+1464(SB)/8, $0x4086300000000000
+DATA constants<>+1472(SB)/8, $0x43380000000003fe
+DATA constants<>+1480(SB)/8, $0x43380000000003fe
+DATA constants<>+1488(SB)/8, $0x43380000000003fe
+DATA constants<>+1496(SB)/8, $0x43380000000003fe
+DATA constants<>+1504(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+1512(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+1520(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+1528(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+1536(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+1544(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+1552(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+1560(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+1568(SB)/8, $0x3ea289185613a3d6
+DATA constants<>+1576(SB)/8, $0x3ea289185613a3d6
+DATA constants<>+1584(SB)/8, $0x3ea289185613a3d6
+DATA constants<>+1592(SB)/8, $0x3ea289185613a3d6
+DATA constants<>+1600(SB)/8, $0x3f0a019b90d2ae7a
+DATA constants<>+1608(SB)/8, $0x3f0a019b90d2ae7a
+DATA constants<>+1616(SB)/8, $0x3f0a019b90d2ae7a
+DATA constants<>+1624(SB)/8, $0x3f0a019b90d2ae7a
+DATA constants<>+1632(SB)/8, $0x3f66c16c1788bd90
+DATA constants<>+1640(SB)/8, $0x3f66c16c1788bd90
+DATA constants<>+1648(SB)/8, $0x3f66c16c1788bd90
+DATA constants<>+1656(SB)/8, $0x3f66c16c1788bd90
+DATA constants<>+1664(SB)/8, $0x3fb5555555553d63
+DATA constants<>+1672(SB)/8, $0x3fb5555555553d63
+DATA constants<>+1680(SB)/8, $0x3fb5555555553d63
+DATA constants<>+1688(SB)/8, $0x3fb5555555553d63
+DATA constants<>+1696(SB)/8, $0x3ff0000000000001
+DATA constants<>+1704(SB)/8, $0x3ff0000000000001
+DATA constants<>+1712(SB)/8, $0x3ff0000000000001
+DATA constants<>+1720(SB)/8, $0x3ff0000000000001
+DATA constants<>+1728(SB)/8, $0x3e6af38a9b0ec855
+DATA constants<>+1736(SB)/8, $0x3e6af38a9b0ec855
+DATA constants<>+1744(SB)/8, $0x3e6af38a9b0ec855
+DATA constants<>+1752(SB)/8, $0x3e6af38a9b0ec855
+DATA constants<>+1760(SB)/8, $0x3ed71de0dae63bb3
+DATA constants<>+1768(SB)/8, $0x3ed71de0dae63bb3
+DATA constants<>+1776(SB)/8, $0x3ed71de0dae63bb3
+DATA constants<>+1784(SB)/8, $0x3ed71de0dae63bb3
+DATA constants<>+1792(SB)/8, $0x3f3a01a01a7c41d5
+DATA constants<>+1800(SB)/8, $0x3f3a01a01a7c41d5
+DATA constants<>+1808(SB)/8, $0x3f3a01a01a7c41d5
+DATA constants<>+1816(SB)/8, $0x3f3a01a01a7c41d5
+DATA constants<>+1824(SB)/8, $0x3f911111111109b3
+DATA constants<>+1832(SB)/8, $0x3f911111111109b3
+DATA constants<>+1840(SB)/8, $0x3f911111111109b3
+DATA constants<>+1848(SB)/8, $0x3f911111111109b3
+DATA constants<>+1856(SB)/8, $0x3fd5555555555556
+DATA constants<>+1864(SB)/8, $0x3fd5555555555556
+DATA constants<>+1872(SB)/8, $0x3fd5555555555556
+DATA constants<>+1880(SB)/8, $0x3fd5555555555556
+DATA constants<>+1888(SB)/8, $0x8000000000000000
+DATA constants<>+1896(SB)/8, $0x8000000000000000
+DATA constants<>+1904(SB)/8, $0x8000000000000000
+DATA constants<>+1912(SB)/8, $0x8000000000000000
+DATA constants<>+1920(SB)/8, $0xbfe0000000000000
+DATA constants<>+1928(SB)/8, $0xbfe0000000000000
+DATA constants<>+1936(SB)/8, $0xbfe0000000000000
+DATA constants<>+1944(SB)/8, $0xbfe0000000000000
+DATA constants<>+1952(SB)/8, $0x3ff8000000000000
+DATA constants<>+1960(SB)/8, $0x3ff8000000000000
+DATA constants<>+1968(SB)/8, $0x3ff8000000000000
+DATA constants<>+1976(SB)/8, $0x3ff8000000000000
+DATA constants<>+1984(SB)/8, $0x3cc0000000000000
+DATA constants<>+1992(SB)/8, $0x3cc0000000000000
+DATA constants<>+2000(SB)/8, $0x3cc0000000000000
+DATA constants<>+2008(SB)/8, $0x3cc0000000000000
+DATA constants<>+2016(SB)/8, $0x42b0000000000000
+DATA constants<>+2024(SB)/8, $0x42b0000000000000
+DATA constants<>+2032(SB)/8, $0x42b0000000000000
+DATA constants<>+2040(SB)/8, $0x42b0000000000000
+DATA constants<>+2048(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+2056(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+2064(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+2072(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+2080(SB)/8, $0xbff921fb54442d18
+DATA constants<>+2088(SB)/8, $0xbff921fb54442d18
+DATA constants<>+2096(SB)/8, $0xbff921fb54442d18
+DATA constants<>+2104(SB)/8, $0xbff921fb54442d18
+DATA constants<>+2112(SB)/8, $0xbc91a62633145c07
+DATA constants<>+2120(SB)/8, $0xbc91a62633145c07
+DATA constants<>+2128(SB)/8, $0xbc91a62633145c07
+DATA constants<>+2136(SB)/8, $0xbc91a62633145c07
+DATA constants<>+2144(SB)/8, $0x391f1976b7ed8fbc
+DATA constants<>+2152(SB)/8, $0x391f1976b7ed8fbc
+DATA constants<>+2160(SB)/8, $0x391f1976b7ed8fbc
+DATA constants<>+2168(SB)/8, $0x391f1976b7ed8fbc
+DATA constants<>+2176(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2184(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2192(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2200(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2208(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2216(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2224(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2232(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2240(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2248(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2256(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2264(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2272(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2280(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2288(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2296(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2304(SB)/8, $0xbfc5555555555555
+DATA constants<>+2312(SB)/8, $0xbfc5555555555555
+DATA constants<>+2320(SB)/8, $0xbfc5555555555555
+DATA constants<>+2328(SB)/8, $0xbfc5555555555555
+DATA constants<>+2336(SB)/8, $0x3d2ae7f3e733b81f
+DATA constants<>+2344(SB)/8, $0x3d2ae7f3e733b81f
+DATA constants<>+2352(SB)/8, $0x3d2ae7f3e733b81f
+DATA constants<>+2360(SB)/8, $0x3d2ae7f3e733b81f
+DATA constants<>+2368(SB)/8, $0xbda93974a8c07c9d
+DATA constants<>+2376(SB)/8, $0xbda93974a8c07c9d
+DATA constants<>+2384(SB)/8, $0xbda93974a8c07c9d
+DATA constants<>+2392(SB)/8, $0xbda93974a8c07c9d
+DATA constants<>+2400(SB)/8, $0xbe927e4fb7789f5c
+DATA constants<>+2408(SB)/8, $0xbe927e4fb7789f5c
+DATA constants<>+2416(SB)/8, $0xbe927e4fb7789f5c
+DATA constants<>+2424(SB)/8, $0xbe927e4fb7789f5c
+DATA constants<>+2432(SB)/8, $0xbf56c16c16c16c17
+DATA constants<>+2440(SB)/8, $0xbf56c16c16c16c17
+DATA constants<>+2448(SB)/8, $0xbf56c16c16c16c17
+DATA constants<>+2456(SB)/8, $0xbf56c16c16c16c17
+DATA constants<>+2464(SB)/8, $0x3fd0000000000000
+DATA constants<>+2472(SB)/8, $0x3fd0000000000000
+DATA constants<>+2480(SB)/8, $0x3fd0000000000000
+DATA constants<>+2488(SB)/8, $0x3fd0000000000000
+DATA constants<>+2496(SB)/8, $0xc010000000000000
+DATA constants<>+2504(SB)/8, $0xc010000000000000
+DATA constants<>+2512(SB)/8, $0xc010000000000000
+DATA constants<>+2520(SB)/8, $0xc010000000000000
+DATA constants<>+2528(SB)/8, $0x4008000000000000
+DATA constants<>+2536(SB)/8, $0x4008000000000000
+DATA constants<>+2544(SB)/8, $0x4008000000000000
+DATA constants<>+2552(SB)/8, $0x4008000000000000
+DATA constants<>+2560(SB)/8, $0x426d1a94a2000000
+DATA constants<>+2568(SB)/8, $0x426d1a94a2000000
+DATA constants<>+2576(SB)/8, $0x426d1a94a2000000
+DATA constants<>+2584(SB)/8, $0x426d1a94a2000000
+DATA constants<>+2592(SB)/8, $0x3fda827999fcef32
+DATA constants<>+2600(SB)/8, $0x3fda827999fcef32
+DATA constants<>+2608(SB)/8, $0x3fda827999fcef32
+DATA constants<>+2616(SB)/8, $0x3fda827999fcef32
+DATA constants<>+2624(SB)/8, $0x4003504f333f9de6
+DATA constants<>+2632(SB)/8, $0x4003504f333f9de6
+DATA constants<>+2640(SB)/8, $0x4003504f333f9de6
+DATA constants<>+2648(SB)/8, $0x4003504f333f9de6
+DATA constants<>+2656(SB)/8, $0xbff0000000000000
+DATA constants<>+2664(SB)/8, $0xbff0000000000000
+DATA constants<>+2672(SB)/8, $0xbff0000000000000
+DATA constants<>+2680(SB)/8, $0xbff0000000000000
+DATA constants<>+2688(SB)/8, $0xbf9a41a41a41a41a
+DATA constants<>+2696(SB)/8, $0xbf9a41a41a41a41a
+DATA constants<>+2704(SB)/8, $0xbf9a41a41a41a41a
+DATA constants<>+2712(SB)/8, $0xbf9a41a41a41a41a
+DATA constants<>+2720(SB)/8, $0x3f9bacf914c1bad0
+DATA constants<>+2728(SB)/8, $0x3f9bacf914c1bad0
+DATA constants<>+2736(SB)/8, $0x3f9bacf914c1bad0
+DATA constants<>+2744(SB)/8, $0x3f9bacf914c1bad0
+DATA constants<>+2752(SB)/8, $0xbf9d41d41d41d41d
+DATA constants<>+2760(SB)/8, $0xbf9d41d41d41d41d
+DATA constants<>+2768(SB)/8, $0xbf9d41d41d41d41d
+DATA constants<>+2776(SB)/8, $0xbf9d41d41d41d41d
+DATA constants<>+2784(SB)/8, $0x3f9f07c1f07c1f08
+DATA constants<>+2792(SB)/8, $0x3f9f07c1f07c1f08
+DATA constants<>+2800(SB)/8, $0x3f9f07c1f07c1f08
+DATA constants<>+2808(SB)/8, $0x3f9f07c1f07c1f08
+DATA constants<>+2816(SB)/8, $0xbfa0842108421084
+DATA constants<>+2824(SB)/8, $0xbfa0842108421084
+DATA constants<>+2832(SB)/8, $0xbfa0842108421084
+DATA constants<>+2840(SB)/8, $0xbfa0842108421084
+DATA constants<>+2848(SB)/8, $0x3fa1a7b9611a7b96
+DATA constants<>+2856(SB)/8, $0x3fa1a7b9611a7b96
+DATA constants<>+2864(SB)/8, $0x3fa1a7b9611a7b96
+DATA constants<>+2872(SB)/8, $0x3fa1a7b9611a7b96
+DATA constants<>+2880(SB)/8, $0xbfa2f684bda12f68
+DATA constants<>+2888(SB)/8, $0xbfa2f684bda12f68
+DATA constants<>+2896(SB)/8, $0xbfa2f684bda12f68
+DATA constants<>+2904(SB)/8, $0xbfa2f684bda12f68
+DATA constants<>+2912(SB)/8, $0x3fa47ae147ae147b
+DATA constants<>+2920(SB)/8, $0x3fa47ae147ae147b
+DATA constants<>+2928(SB)/8, $0x3fa47ae147ae147b
+DATA constants<>+2936(SB)/8, $0x3fa47ae147ae147b
+DATA constants<>+2944(SB)/8, $0xbfa642c8590b2164
+DATA constants<>+2952(SB)/8, $0xbfa642c8590b2164
+DATA constants<>+2960(SB)/8, $0xbfa642c8590b2164
+DATA constants<>+2968(SB)/8, $0xbfa642c8590b2164
+DATA constants<>+2976(SB)/8, $0x3fa8618618618618
+DATA constants<>+2984(SB)/8, $0x3fa8618618618618
+DATA constants<>+2992(SB)/8, $0x3fa8618618618618
+DATA constants<>+3000(SB)/8, $0x3fa8618618618618
+DATA constants<>+3008(SB)/8, $0xbfaaf286bca1af28
+DATA constants<>+3016(SB)/8, $0xbfaaf286bca1af28
+DATA constants<>+3024(SB)/8, $0xbfaaf286bca1af28
+DATA constants<>+3032(SB)/8, $0xbfaaf286bca1af28
+DATA constants<>+3040(SB)/8, $0x3fae1e1e1e1e1e1e
+DATA constants<>+3048(SB)/8, $0x3fae1e1e1e1e1e1e
+DATA constants<>+3056(SB)/8, $0x3fae1e1e1e1e1e1e
+DATA constants<>+3064(SB)/8, $0x3fae1e1e1e1e1e1e
+DATA constants<>+3072(SB)/8, $0xbfb1111111111111
+DATA constants<>+3080(SB)/8, $0xbfb1111111111111
+DATA constants<>+3088(SB)/8, $0xbfb1111111111111
+DATA constants<>+3096(SB)/8, $0xbfb1111111111111
+DATA constants<>+3104(SB)/8, $0x3fb3b13b13b13b14
+DATA constants<>+3112(SB)/8, $0x3fb3b13b13b13b14
+DATA constants<>+3120(SB)/8, $0x3fb3b13b13b13b14
+DATA constants<>+3128(SB)/8, $0x3fb3b13b13b13b14
+DATA constants<>+3136(SB)/8, $0xbfb745d1745d1746
+DATA constants<>+3144(SB)/8, $0xbfb745d1745d1746
+DATA constants<>+3152(SB)/8, $0xbfb745d1745d1746
+DATA constants<>+3160(SB)/8, $0xbfb745d1745d1746
+DATA constants<>+3168(SB)/8, $0x3fbc71c71c71c71c
+DATA constants<>+3176(SB)/8, $0x3fbc71c71c71c71c
+DATA constants<>+3184(SB)/8, $0x3fbc71c71c71c71c
+DATA constants<>+3192(SB)/8, $0x3fbc71c71c71c71c
+DATA constants<>+3200(SB)/8, $0xbfc2492492492492
+DATA constants<>+3208(SB)/8, $0xbfc2492492492492
+DATA constants<>+3216(SB)/8, $0xbfc2492492492492
+DATA constants<>+3224(SB)/8, $0xbfc2492492492492
+DATA constants<>+3232(SB)/8, $0x3fc999999999999a
+DATA constants<>+3240(SB)/8, $0x3fc999999999999a
+DATA constants<>+3248(SB)/8, $0x3fc999999999999a
+DATA constants<>+3256(SB)/8, $0x3fc999999999999a
+DATA constants<>+3264(SB)/8, $0xbfd5555555555555
+DATA constants<>+3272(SB)/8, $0xbfd5555555555555
+DATA constants<>+3280(SB)/8, $0xbfd5555555555555
+DATA constants<>+3288(SB)/8, $0xbfd5555555555555
+DATA constants<>+3296(SB)/8, $0x3fe921fb54442d18
+DATA constants<>+3304(SB)/8, $0x3fe921fb54442d18
+DATA constants<>+3312(SB)/8, $0x3fe921fb54442d18
+DATA constants<>+3320(SB)/8, $0x3fe921fb54442d18
+DATA constants<>+3328(SB)/8, $0x3ff921fb54442d18
+DATA constants<>+3336(SB)/8, $0x3ff921fb54442d18
+DATA constants<>+3344(SB)/8, $0x3ff921fb54442d18
+DATA constants<>+3352(SB)/8, $0x3ff921fb54442d18
+GLOBL constants<>(SB), RODATA|NOPTR, $3360
 
 // func Log1pAVX512(width int, dstArg *float64, xArg *float64)
 TEXT ·Log1pAVX512(SB), $0-24
@@ -1510,6 +1530,3211 @@ none14:
 done13:
 	RET
 
+// func Log1pSquareAVX512(width int, dstArg *float64, xArg *float64)
+TEXT ·Log1pSquareAVX512(SB), $128-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow2
+
+	// 4 × 8 lanes at a time
+lanes3:
+	LEAQ         256(SI), AX
+	CMPQ         AX, DI
+	JGT          done4
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z2
+	VMOVUPD      64(BX), Z3
+	VMOVUPD      128(BX), Z4
+	VMOVUPD      192(BX), Z5
+	VANDPD.BCST  constants<>+768(SB), Z2, Z6
+	VANDPD.BCST  constants<>+768(SB), Z3, Z7
+	VANDPD.BCST  constants<>+768(SB), Z4, Z8
+	VANDPD.BCST  constants<>+768(SB), Z5, Z9
+	VCMPPD.BCST  $0x1e, constants<>+800(SB), Z6, K1
+	VPMOVM2Q     K1, Z6
+	VCMPPD.BCST  $0x1e, constants<>+800(SB), Z7, K1
+	VPMOVM2Q     K1, Z7
+	VCMPPD.BCST  $0x1e, constants<>+800(SB), Z8, K1
+	VPMOVM2Q     K1, Z0
+	VMOVUPD      Z0, (SP)
+	VCMPPD.BCST  $0x1e, constants<>+800(SB), Z9, K1
+	VPMOVM2Q     K1, Z0
+	VMOVUPD      Z0, 64(SP)
+	VANDPD.BCST  constants<>+768(SB), Z2, Z8
+	VANDPD.BCST  constants<>+768(SB), Z3, Z9
+	VANDPD.BCST  constants<>+768(SB), Z4, Z10
+	VANDPD.BCST  constants<>+768(SB), Z5, Z11
+	VMULPD       Z2, Z2, Z2
+	VMULPD       Z3, Z3, Z3
+	VMULPD       Z4, Z4, Z4
+	VMULPD       Z5, Z5, Z5
+	VPTERNLOGQ   $0xe2, Z2, Z6, Z8
+	VPTERNLOGQ   $0xe2, Z3, Z7, Z9
+	VMOVUPD      (SP), Z1
+	VPTERNLOGQ   $0xe2, Z4, Z1, Z10
+	VMOVUPD      64(SP), Z1
+	VPTERNLOGQ   $0xe2, Z5, Z1, Z11
+	VADDPD.BCST  constants<>+32(SB), Z8, Z2
+	VADDPD.BCST  constants<>+32(SB), Z9, Z3
+	VADDPD.BCST  constants<>+32(SB), Z10, Z4
+	VADDPD.BCST  constants<>+32(SB), Z11, Z5
+	VMOVUPD      Z2, Z12
+	VMOVUPD      Z3, Z13
+	VMOVUPD      Z4, Z14
+	VMOVUPD      Z5, Z15
+	VPADDQ.BCST  constants<>+64(SB), Z12, Z12
+	VPADDQ.BCST  constants<>+64(SB), Z13, Z13
+	VPADDQ.BCST  constants<>+64(SB), Z14, Z14
+	VPADDQ.BCST  constants<>+64(SB), Z15, Z15
+	VPSRLQ       $0x34, Z12, Z16
+	VPSRLQ       $0x34, Z13, Z17
+	VPSRLQ       $0x34, Z14, Z18
+	VPSRLQ       $0x34, Z15, Z19
+	VORPD.BCST   constants<>+96(SB), Z16, Z16
+	VORPD.BCST   constants<>+96(SB), Z17, Z17
+	VORPD.BCST   constants<>+96(SB), Z18, Z18
+	VORPD.BCST   constants<>+96(SB), Z19, Z19
+	VSUBPD.BCST  constants<>+96(SB), Z16, Z16
+	VSUBPD.BCST  constants<>+96(SB), Z17, Z17
+	VSUBPD.BCST  constants<>+96(SB), Z18, Z18
+	VSUBPD.BCST  constants<>+96(SB), Z19, Z19
+	VSUBPD.BCST  constants<>+128(SB), Z16, Z16
+	VSUBPD.BCST  constants<>+128(SB), Z17, Z17
+	VSUBPD.BCST  constants<>+128(SB), Z18, Z18
+	VSUBPD.BCST  constants<>+128(SB), Z19, Z19
+	VANDPD.BCST  constants<>+160(SB), Z12, Z12
+	VANDPD.BCST  constants<>+160(SB), Z13, Z13
+	VANDPD.BCST  constants<>+160(SB), Z14, Z14
+	VANDPD.BCST  constants<>+160(SB), Z15, Z15
+	VPADDQ.BCST  constants<>+192(SB), Z12, Z12
+	VPADDQ.BCST  constants<>+192(SB), Z13, Z13
+	VPADDQ.BCST  constants<>+192(SB), Z14, Z14
+	VPADDQ.BCST  constants<>+192(SB), Z15, Z15
+	VSUBPD.BCST  constants<>+32(SB), Z12, Z12
+	VSUBPD.BCST  constants<>+32(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+32(SB), Z14, Z14
+	VSUBPD.BCST  constants<>+32(SB), Z15, Z15
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z2, K1
+	VPMOVM2Q     K1, Z20
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z3, K1
+	VPMOVM2Q     K1, Z21
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z4, K1
+	VPMOVM2Q     K1, Z22
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z5, K1
+	VPMOVM2Q     K1, Z23
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z2, K1
+	VPMOVM2Q     K1, Z24
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z3, K1
+	VPMOVM2Q     K1, Z25
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z4, K1
+	VPMOVM2Q     K1, Z26
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z5, K1
+	VPMOVM2Q     K1, Z27
+	VANDPD       Z24, Z20, Z20
+	VANDPD       Z25, Z21, Z21
+	VANDPD       Z26, Z22, Z22
+	VANDPD       Z27, Z23, Z23
+	VXORPD.BCST  constants<>+288(SB), Z20, Z20
+	VXORPD.BCST  constants<>+288(SB), Z21, Z21
+	VXORPD.BCST  constants<>+288(SB), Z22, Z22
+	VXORPD.BCST  constants<>+288(SB), Z23, Z23
+	VORPD        Z21, Z20, Z0
+	VORPD        Z22, Z0, Z0
+	VORPD        Z23, Z0, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none5
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z2, K1
+	VPMOVM2Q     K1, Z20
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z3, K1
+	VPMOVM2Q     K1, Z21
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z4, K1
+	VPMOVM2Q     K1, Z22
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z5, K1
+	VPMOVM2Q     K1, Z23
+	VMULPD.BCST  constants<>+320(SB), Z2, Z24
+	VMULPD.BCST  constants<>+320(SB), Z3, Z25
+	VMULPD.BCST  constants<>+320(SB), Z4, Z26
+	VMULPD.BCST  constants<>+320(SB), Z5, Z27
+	VPTERNLOGQ   $0xe2, Z2, Z20, Z24
+	VPTERNLOGQ   $0xe2, Z3, Z21, Z25
+	VPTERNLOGQ   $0xe2, Z4, Z22, Z26
+	VPTERNLOGQ   $0xe2, Z5, Z23, Z27
+	VPADDQ.BCST  constants<>+64(SB), Z24, Z24
+	VPADDQ.BCST  constants<>+64(SB), Z25, Z25
+	VPADDQ.BCST  constants<>+64(SB), Z26, Z26
+	VPADDQ.BCST  constants<>+64(SB), Z27, Z27
+	VPSRLQ       $0x34, Z24, Z28
+	VPSRLQ       $0x34, Z25, Z29
+	VPSRLQ       $0x34, Z26, Z30
+	VPSRLQ       $0x34, Z27, Z31
+	VORPD.BCST   constants<>+96(SB), Z28, Z28
+	VORPD.BCST   constants<>+96(SB), Z29, Z29
+	VORPD.BCST   constants<>+96(SB), Z30, Z30
+	VORPD.BCST   constants<>+96(SB), Z31, Z31
+	VSUBPD.BCST  constants<>+96(SB), Z28, Z28
+	VSUBPD.BCST  constants<>+96(SB), Z29, Z29
+	VSUBPD.BCST  constants<>+96(SB), Z30, Z30
+	VSUBPD.BCST  constants<>+96(SB), Z31, Z31
+	VSUBPD.BCST  constants<>+128(SB), Z28, Z28
+	VSUBPD.BCST  constants<>+128(SB), Z29, Z29
+	VSUBPD.BCST  constants<>+128(SB), Z30, Z30
+	VSUBPD.BCST  constants<>+128(SB), Z31, Z31
+	VANDPD.BCST  constants<>+160(SB), Z24, Z24
+	VANDPD.BCST  constants<>+160(SB), Z25, Z25
+	VANDPD.BCST  constants<>+160(SB), Z26, Z26
+	VANDPD.BCST  constants<>+160(SB), Z27, Z27
+	VPADDQ.BCST  constants<>+192(SB), Z24, Z24
+	VPADDQ.BCST  constants<>+192(SB), Z25, Z25
+	VPADDQ.BCST  constants<>+192(SB), Z26, Z26
+	VPADDQ.BCST  constants<>+192(SB), Z27, Z27
+	VSUBPD.BCST  constants<>+32(SB), Z24, Z24
+	VSUBPD.BCST  constants<>+32(SB), Z25, Z25
+	VSUBPD.BCST  constants<>+32(SB), Z26, Z26
+	VSUBPD.BCST  constants<>+32(SB), Z27, Z27
+	VMOVUPD      Z28, Z16
+	VMOVUPD      Z29, Z17
+	VMOVUPD      Z30, Z18
+	VMOVUPD      Z31, Z19
+	VMOVUPD      Z24, Z12
+	VMOVUPD      Z25, Z13
+	VMOVUPD      Z26, Z14
+	VMOVUPD      Z27, Z15
+	VSUBPD.BCST  constants<>+352(SB), Z16, Z24
+	VSUBPD.BCST  constants<>+352(SB), Z17, Z25
+	VSUBPD.BCST  constants<>+352(SB), Z18, Z26
+	VSUBPD.BCST  constants<>+352(SB), Z19, Z27
+	VPTERNLOGQ   $0xb8, Z24, Z20, Z16
+	VPTERNLOGQ   $0xb8, Z25, Z21, Z17
+	VPTERNLOGQ   $0xb8, Z26, Z22, Z18
+	VPTERNLOGQ   $0xb8, Z27, Z23, Z19
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z20
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z21
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z4, K1
+	VPMOVM2Q     K1, Z22
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z5, K1
+	VPMOVM2Q     K1, Z23
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z24
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z25
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z4, K1
+	VPMOVM2Q     K1, Z26
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z5, K1
+	VPMOVM2Q     K1, Z27
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z2, K1
+	VPMOVM2Q     K1, Z28
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z3, K1
+	VPMOVM2Q     K1, Z29
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z4, K1
+	VPMOVM2Q     K1, Z30
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z5, K1
+	VPMOVM2Q     K1, Z31
+	VPTERNLOGQ   $0xca, Z2, Z16, Z28
+	VPTERNLOGQ   $0xca, Z3, Z17, Z29
+	VPTERNLOGQ   $0xca, Z4, Z18, Z30
+	VPTERNLOGQ   $0xca, Z5, Z19, Z31
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z28, Z1, Z24
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z29, Z1, Z25
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z30, Z1, Z26
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z31, Z1, Z27
+	VMOVUPD      Z20, Z16
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z24, Z1, Z16
+	VMOVUPD      Z21, Z17
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z25, Z1, Z17
+	VMOVUPD      Z22, Z18
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z26, Z1, Z18
+	VMOVUPD      Z23, Z19
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z27, Z1, Z19
+
+none5:
+	VADDPD.BCST      constants<>+448(SB), Z12, Z20
+	VADDPD.BCST      constants<>+448(SB), Z13, Z21
+	VADDPD.BCST      constants<>+448(SB), Z14, Z22
+	VADDPD.BCST      constants<>+448(SB), Z15, Z23
+	VDIVPD           Z20, Z12, Z20
+	VDIVPD           Z21, Z13, Z21
+	VDIVPD           Z22, Z14, Z22
+	VDIVPD           Z23, Z15, Z23
+	VMULPD           Z20, Z20, Z24
+	VMULPD           Z21, Z21, Z25
+	VMULPD           Z22, Z22, Z26
+	VMULPD           Z23, Z23, Z27
+	VBROADCASTSD     constants<>+480(SB), Z28
+	VFMADD213PD.BCST constants<>+512(SB), Z24, Z28
+	VBROADCASTSD     constants<>+480(SB), Z29
+	VFMADD213PD.BCST constants<>+512(SB), Z25, Z29
+	VBROADCASTSD     constants<>+480(SB), Z30
+	VFMADD213PD.BCST constants<>+512(SB), Z26, Z30
+	VBROADCASTSD     constants<>+480(SB), Z31
+	VFMADD213PD.BCST constants<>+512(SB), Z27, Z31
+	VFMADD213PD.BCST constants<>+544(SB), Z24, Z28
+	VFMADD213PD.BCST constants<>+544(SB), Z25, Z29
+	VFMADD213PD.BCST constants<>+544(SB), Z26, Z30
+	VFMADD213PD.BCST constants<>+544(SB), Z27, Z31
+	VFMADD213PD.BCST constants<>+576(SB), Z24, Z28
+	VFMADD213PD.BCST constants<>+576(SB), Z25, Z29
+	VFMADD213PD.BCST constants<>+576(SB), Z26, Z30
+	VFMADD213PD.BCST constants<>+576(SB), Z27, Z31
+	VFMADD213PD.BCST constants<>+608(SB), Z24, Z28
+	VFMADD213PD.BCST constants<>+608(SB), Z25, Z29
+	VFMADD213PD.BCST constants<>+608(SB), Z26, Z30
+	VFMADD213PD.BCST constants<>+608(SB), Z27, Z31
+	VFMADD213PD.BCST constants<>+640(SB), Z24, Z28
+	VFMADD213PD.BCST constants<>+640(SB), Z25, Z29
+	VFMADD213PD.BCST constants<>+640(SB), Z26, Z30
+	VFMADD213PD.BCST constants<>+640(SB), Z27, Z31
+	VFMADD213PD.BCST constants<>+672(SB), Z24, Z28
+	VFMADD213PD.BCST constants<>+672(SB), Z25, Z29
+	VFMADD213PD.BCST constants<>+672(SB), Z26, Z30
+	VFMADD213PD.BCST constants<>+672(SB), Z27, Z31
+	VFNMADD132PD     Z28, Z12, Z24
+	VFNMADD132PD     Z29, Z13, Z25
+	VFNMADD132PD     Z30, Z14, Z26
+	VFNMADD132PD     Z31, Z15, Z27
+	VMULPD.BCST      constants<>+704(SB), Z16, Z28
+	VMULPD.BCST      constants<>+704(SB), Z17, Z29
+	VMULPD.BCST      constants<>+704(SB), Z18, Z30
+	VMULPD.BCST      constants<>+704(SB), Z19, Z31
+	VFNMADD132PD     Z24, Z28, Z20
+	VFNMADD132PD     Z25, Z29, Z21
+	VFNMADD132PD     Z26, Z30, Z22
+	VFNMADD132PD     Z27, Z31, Z23
+	VADDPD           Z20, Z12, Z12
+	VADDPD           Z21, Z13, Z13
+	VADDPD           Z22, Z14, Z14
+	VADDPD           Z23, Z15, Z15
+	VFMADD132PD.BCST constants<>+736(SB), Z12, Z16
+	VFMADD132PD.BCST constants<>+736(SB), Z13, Z17
+	VFMADD132PD.BCST constants<>+736(SB), Z14, Z18
+	VFMADD132PD.BCST constants<>+736(SB), Z15, Z19
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z13
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x12, constants<>+256(SB), Z2, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x12, constants<>+256(SB), Z3, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD.BCST      $0x12, constants<>+256(SB), Z4, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x12, constants<>+256(SB), Z5, K1
+	VPMOVM2Q         K1, Z23
+	VANDPD           Z20, Z12, Z12
+	VANDPD           Z21, Z13, Z13
+	VANDPD           Z22, Z14, Z14
+	VANDPD           Z23, Z15, Z15
+	VSUBPD.BCST      constants<>+32(SB), Z2, Z20
+	VSUBPD.BCST      constants<>+32(SB), Z3, Z21
+	VSUBPD.BCST      constants<>+32(SB), Z4, Z22
+	VSUBPD.BCST      constants<>+32(SB), Z5, Z23
+	VSUBPD           Z20, Z8, Z8
+	VSUBPD           Z21, Z9, Z9
+	VSUBPD           Z22, Z10, Z10
+	VSUBPD           Z23, Z11, Z11
+	VDIVPD           Z2, Z8, Z8
+	VDIVPD           Z3, Z9, Z9
+	VDIVPD           Z4, Z10, Z10
+	VDIVPD           Z5, Z11, Z11
+	VANDPD           Z8, Z12, Z12
+	VANDPD           Z9, Z13, Z13
+	VANDPD           Z10, Z14, Z14
+	VANDPD           Z11, Z15, Z15
+	VADDPD           Z12, Z16, Z16
+	VADDPD           Z13, Z17, Z17
+	VADDPD           Z14, Z18, Z18
+	VADDPD           Z15, Z19, Z19
+	VADDPD           Z16, Z16, Z2
+	VADDPD           Z17, Z17, Z3
+	VADDPD           Z18, Z18, Z4
+	VADDPD           Z19, Z19, Z5
+	VPTERNLOGQ       $0xca, Z16, Z2, Z6
+	VPTERNLOGQ       $0xca, Z17, Z3, Z7
+	VMOVUPD          (SP), Z1
+	VPTERNLOGQ       $0xe2, Z18, Z1, Z4
+	VMOVUPD          64(SP), Z1
+	VPTERNLOGQ       $0xe2, Z19, Z1, Z5
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z6, (BX)
+	VMOVUPD          Z7, 64(BX)
+	VMOVUPD          Z4, 128(BX)
+	VMOVUPD          Z5, 192(BX)
+	ADDQ             $0x00000100, SI
+	JMP              lanes3
+
+done4:
+	// 2 × 8 lanes at a time
+lanes6:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done7
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z2
+	VMOVUPD      64(BX), Z3
+	VANDPD.BCST  constants<>+768(SB), Z2, Z4
+	VANDPD.BCST  constants<>+768(SB), Z3, Z5
+	VCMPPD.BCST  $0x1e, constants<>+800(SB), Z4, K1
+	VPMOVM2Q     K1, Z4
+	VCMPPD.BCST  $0x1e, constants<>+800(SB), Z5, K1
+	VPMOVM2Q     K1, Z5
+	VANDPD.BCST  constants<>+768(SB), Z2, Z6
+	VANDPD.BCST  constants<>+768(SB), Z3, Z7
+	VMULPD       Z2, Z2, Z2
+	VMULPD       Z3, Z3, Z3
+	VPTERNLOGQ   $0xe2, Z2, Z4, Z6
+	VPTERNLOGQ   $0xe2, Z3, Z5, Z7
+	VADDPD.BCST  constants<>+32(SB), Z6, Z2
+	VADDPD.BCST  constants<>+32(SB), Z7, Z3
+	VMOVUPD      Z2, Z8
+	VMOVUPD      Z3, Z9
+	VPADDQ.BCST  constants<>+64(SB), Z8, Z8
+	VPADDQ.BCST  constants<>+64(SB), Z9, Z9
+	VPSRLQ       $0x34, Z8, Z10
+	VPSRLQ       $0x34, Z9, Z11
+	VORPD.BCST   constants<>+96(SB), Z10, Z10
+	VORPD.BCST   constants<>+96(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+96(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+96(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+128(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+128(SB), Z11, Z11
+	VANDPD.BCST  constants<>+160(SB), Z8, Z8
+	VANDPD.BCST  constants<>+160(SB), Z9, Z9
+	VPADDQ.BCST  constants<>+192(SB), Z8, Z8
+	VPADDQ.BCST  constants<>+192(SB), Z9, Z9
+	VSUBPD.BCST  constants<>+32(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+32(SB), Z9, Z9
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z2, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z3, K1
+	VPMOVM2Q     K1, Z13
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z2, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z3, K1
+	VPMOVM2Q     K1, Z15
+	VANDPD       Z14, Z12, Z12
+	VANDPD       Z15, Z13, Z13
+	VXORPD.BCST  constants<>+288(SB), Z12, Z12
+	VXORPD.BCST  constants<>+288(SB), Z13, Z13
+	VORPD        Z13, Z12, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none8
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z2, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z3, K1
+	VPMOVM2Q     K1, Z13
+	VMULPD.BCST  constants<>+320(SB), Z2, Z14
+	VMULPD.BCST  constants<>+320(SB), Z3, Z15
+	VPTERNLOGQ   $0xe2, Z2, Z12, Z14
+	VPTERNLOGQ   $0xe2, Z3, Z13, Z15
+	VPADDQ.BCST  constants<>+64(SB), Z14, Z14
+	VPADDQ.BCST  constants<>+64(SB), Z15, Z15
+	VPSRLQ       $0x34, Z14, Z16
+	VPSRLQ       $0x34, Z15, Z17
+	VORPD.BCST   constants<>+96(SB), Z16, Z16
+	VORPD.BCST   constants<>+96(SB), Z17, Z17
+	VSUBPD.BCST  constants<>+96(SB), Z16, Z16
+	VSUBPD.BCST  constants<>+96(SB), Z17, Z17
+	VSUBPD.BCST  constants<>+128(SB), Z16, Z16
+	VSUBPD.BCST  constants<>+128(SB), Z17, Z17
+	VANDPD.BCST  constants<>+160(SB), Z14, Z14
+	VANDPD.BCST  constants<>+160(SB), Z15, Z15
+	VPADDQ.BCST  constants<>+192(SB), Z14, Z14
+	VPADDQ.BCST  constants<>+192(SB), Z15, Z15
+	VSUBPD.BCST  constants<>+32(SB), Z14, Z14
+	VSUBPD.BCST  constants<>+32(SB), Z15, Z15
+	VMOVUPD      Z16, Z10
+	VMOVUPD      Z17, Z11
+	VMOVUPD      Z14, Z8
+	VMOVUPD      Z15, Z9
+	VSUBPD.BCST  constants<>+352(SB), Z10, Z14
+	VSUBPD.BCST  constants<>+352(SB), Z11, Z15
+	VPTERNLOGQ   $0xb8, Z14, Z12, Z10
+	VPTERNLOGQ   $0xb8, Z15, Z13, Z11
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z13
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z15
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z2, K1
+	VPMOVM2Q     K1, Z16
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z3, K1
+	VPMOVM2Q     K1, Z17
+	VPTERNLOGQ   $0xca, Z2, Z10, Z16
+	VPTERNLOGQ   $0xca, Z3, Z11, Z17
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z16, Z1, Z14
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z17, Z1, Z15
+	VMOVUPD      Z12, Z10
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z14, Z1, Z10
+	VMOVUPD      Z13, Z11
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z15, Z1, Z11
+
+none8:
+	VADDPD.BCST      constants<>+448(SB), Z8, Z12
+	VADDPD.BCST      constants<>+448(SB), Z9, Z13
+	VDIVPD           Z12, Z8, Z12
+	VDIVPD           Z13, Z9, Z13
+	VMULPD           Z12, Z12, Z14
+	VMULPD           Z13, Z13, Z15
+	VBROADCASTSD     constants<>+480(SB), Z16
+	VFMADD213PD.BCST constants<>+512(SB), Z14, Z16
+	VBROADCASTSD     constants<>+480(SB), Z17
+	VFMADD213PD.BCST constants<>+512(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+544(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+544(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+576(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+576(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+608(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+608(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+640(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+640(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+672(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+672(SB), Z15, Z17
+	VFNMADD132PD     Z16, Z8, Z14
+	VFNMADD132PD     Z17, Z9, Z15
+	VMULPD.BCST      constants<>+704(SB), Z10, Z16
+	VMULPD.BCST      constants<>+704(SB), Z11, Z17
+	VFNMADD132PD     Z14, Z16, Z12
+	VFNMADD132PD     Z15, Z17, Z13
+	VADDPD           Z12, Z8, Z8
+	VADDPD           Z13, Z9, Z9
+	VFMADD132PD.BCST constants<>+736(SB), Z8, Z10
+	VFMADD132PD.BCST constants<>+736(SB), Z9, Z11
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z9
+	VCMPPD.BCST      $0x12, constants<>+256(SB), Z2, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x12, constants<>+256(SB), Z3, K1
+	VPMOVM2Q         K1, Z13
+	VANDPD           Z12, Z8, Z8
+	VANDPD           Z13, Z9, Z9
+	VSUBPD.BCST      constants<>+32(SB), Z2, Z12
+	VSUBPD.BCST      constants<>+32(SB), Z3, Z13
+	VSUBPD           Z12, Z6, Z6
+	VSUBPD           Z13, Z7, Z7
+	VDIVPD           Z2, Z6, Z6
+	VDIVPD           Z3, Z7, Z7
+	VANDPD           Z6, Z8, Z8
+	VANDPD           Z7, Z9, Z9
+	VADDPD           Z8, Z10, Z10
+	VADDPD           Z9, Z11, Z11
+	VADDPD           Z10, Z10, Z2
+	VADDPD           Z11, Z11, Z3
+	VPTERNLOGQ       $0xca, Z10, Z2, Z4
+	VPTERNLOGQ       $0xca, Z11, Z3, Z5
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z4, (BX)
+	VMOVUPD          Z5, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes6
+
+done7:
+	// 1 × 8 lanes at a time
+lanes9:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done10
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z2
+	VANDPD.BCST  constants<>+768(SB), Z2, Z3
+	VCMPPD.BCST  $0x1e, constants<>+800(SB), Z3, K1
+	VPMOVM2Q     K1, Z3
+	VANDPD.BCST  constants<>+768(SB), Z2, Z4
+	VMULPD       Z2, Z2, Z2
+	VPTERNLOGQ   $0xe2, Z2, Z3, Z4
+	VADDPD.BCST  constants<>+32(SB), Z4, Z2
+	VMOVUPD      Z2, Z5
+	VPADDQ.BCST  constants<>+64(SB), Z5, Z5
+	VPSRLQ       $0x34, Z5, Z6
+	VORPD.BCST   constants<>+96(SB), Z6, Z6
+	VSUBPD.BCST  constants<>+96(SB), Z6, Z6
+	VSUBPD.BCST  constants<>+128(SB), Z6, Z6
+	VANDPD.BCST  constants<>+160(SB), Z5, Z5
+	VPADDQ.BCST  constants<>+192(SB), Z5, Z5
+	VSUBPD.BCST  constants<>+32(SB), Z5, Z5
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z2, K1
+	VPMOVM2Q     K1, Z7
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z2, K1
+	VPMOVM2Q     K1, Z8
+	VANDPD       Z8, Z7, Z7
+	VXORPD.BCST  constants<>+288(SB), Z7, Z7
+	VPMOVQ2M     Z7, K1
+	KORTESTB     K1, K1
+	JEQ          none11
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z2, K1
+	VPMOVM2Q     K1, Z7
+	VMULPD.BCST  constants<>+320(SB), Z2, Z8
+	VPTERNLOGQ   $0xe2, Z2, Z7, Z8
+	VPADDQ.BCST  constants<>+64(SB), Z8, Z8
+	VPSRLQ       $0x34, Z8, Z9
+	VORPD.BCST   constants<>+96(SB), Z9, Z9
+	VSUBPD.BCST  constants<>+96(SB), Z9, Z9
+	VSUBPD.BCST  constants<>+128(SB), Z9, Z9
+	VANDPD.BCST  constants<>+160(SB), Z8, Z8
+	VPADDQ.BCST  constants<>+192(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+32(SB), Z8, Z8
+	VMOVUPD      Z9, Z6
+	VMOVUPD      Z8, Z5
+	VSUBPD.BCST  constants<>+352(SB), Z6, Z8
+	VPTERNLOGQ   $0xb8, Z8, Z7, Z6
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z7
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z8
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z2, K1
+	VPMOVM2Q     K1, Z9
+	VPTERNLOGQ   $0xca, Z2, Z6, Z9
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z9, Z1, Z8
+	VMOVUPD      Z7, Z6
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z8, Z1, Z6
+
+none11:
+	VADDPD.BCST      constants<>+448(SB), Z5, Z7
+	VDIVPD           Z7, Z5, Z7
+	VMULPD           Z7, Z7, Z8
+	VBROADCASTSD     constants<>+480(SB), Z9
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z9
+	VFMADD213PD.BCST constants<>+544(SB), Z8, Z9
+	VFMADD213PD.BCST constants<>+576(SB), Z8, Z9
+	VFMADD213PD.BCST constants<>+608(SB), Z8, Z9
+	VFMADD213PD.BCST constants<>+640(SB), Z8, Z9
+	VFMADD213PD.BCST constants<>+672(SB), Z8, Z9
+	VFNMADD132PD     Z9, Z5, Z8
+	VMULPD.BCST      constants<>+704(SB), Z6, Z9
+	VFNMADD132PD     Z8, Z9, Z7
+	VADDPD           Z7, Z5, Z5
+	VFMADD132PD.BCST constants<>+736(SB), Z5, Z6
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z5
+	VCMPPD.BCST      $0x12, constants<>+256(SB), Z2, K1
+	VPMOVM2Q         K1, Z7
+	VANDPD           Z7, Z5, Z5
+	VSUBPD.BCST      constants<>+32(SB), Z2, Z7
+	VSUBPD           Z7, Z4, Z4
+	VDIVPD           Z2, Z4, Z4
+	VANDPD           Z4, Z5, Z5
+	VADDPD           Z5, Z6, Z6
+	VADDPD           Z6, Z6, Z2
+	VPTERNLOGQ       $0xca, Z6, Z2, Z3
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z3, (BX)
+	ADDQ             $0x00000040, SI
+	JMP              lanes9
+
+done10:
+	// 1 × 4 lanes at a time
+lanes12:
+	LEAQ      32(SI), AX
+	CMPQ      AX, DI
+	JGT       done13
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y2
+	VANDPD    constants<>+768(SB), Y2, Y3
+	VCMPPD    $0x1e, constants<>+800(SB), Y3, Y3
+	VANDPD    constants<>+768(SB), Y2, Y4
+	VMULPD    Y2, Y2, Y2
+	VBLENDVPD Y3, Y4, Y2, Y4
+	VADDPD    constants<>+32(SB), Y4, Y2
+	VMOVUPD   Y2, Y5
+	VPADDQ    constants<>+64(SB), Y5, Y5
+	VPSRLQ    $0x34, Y5, Y6
+	VORPD     constants<>+96(SB), Y6, Y6
+	VSUBPD    constants<>+96(SB), Y6, Y6
+	VSUBPD    constants<>+128(SB), Y6, Y6
+	VANDPD    constants<>+160(SB), Y5, Y5
+	VPADDQ    constants<>+192(SB), Y5, Y5
+	VSUBPD    constants<>+32(SB), Y5, Y5
+	VCMPPD    $0x1d, constants<>+224(SB), Y2, Y7
+	VCMPPD    $0x12, constants<>+256(SB), Y2, Y8
+	VANDPD    Y8, Y7, Y7
+	VXORPD    constants<>+288(SB), Y7, Y7
+	VTESTPD   Y7, Y7
+	JEQ       none14
+	VCMPPD    $0x11, constants<>+224(SB), Y2, Y7
+	VMULPD    constants<>+320(SB), Y2, Y8
+	VBLENDVPD Y7, Y8, Y2, Y8
+	VPADDQ    constants<>+64(SB), Y8, Y8
+	VPSRLQ    $0x34, Y8, Y9
+	VORPD     constants<>+96(SB), Y9, Y9
+	VSUBPD    constants<>+96(SB), Y9, Y9
+	VSUBPD    constants<>+128(SB), Y9, Y9
+	VANDPD    constants<>+160(SB), Y8, Y8
+	VPADDQ    constants<>+192(SB), Y8, Y8
+	VSUBPD    constants<>+32(SB), Y8, Y8
+	VMOVUPD   Y9, Y6
+	VMOVUPD   Y8, Y5
+	VSUBPD    constants<>+352(SB), Y6, Y8
+	VBLENDVPD Y7, Y8, Y6, Y6
+	VCMPPD    $0x00, constants<>+0(SB), Y2, Y7
+	VCMPPD    $0x11, constants<>+0(SB), Y2, Y8
+	VCMPPD    $0x12, constants<>+256(SB), Y2, Y9
+	VBLENDVPD Y9, Y6, Y2, Y9
+	VBLENDVPD Y8, constants<>+384(SB), Y9, Y8
+	VBLENDVPD Y7, constants<>+416(SB), Y8, Y6
+
+none14:
+	VADDPD       constants<>+448(SB), Y5, Y7
+	VDIVPD       Y7, Y5, Y7
+	VMULPD       Y7, Y7, Y8
+	VBROADCASTSD constants<>+480(SB), Y9
+	VFMADD213PD  constants<>+512(SB), Y8, Y9
+	VFMADD213PD  constants<>+544(SB), Y8, Y9
+	VFMADD213PD  constants<>+576(SB), Y8, Y9
+	VFMADD213PD  constants<>+608(SB), Y8, Y9
+	VFMADD213PD  constants<>+640(SB), Y8, Y9
+	VFMADD213PD  constants<>+672(SB), Y8, Y9
+	VFNMADD132PD Y9, Y5, Y8
+	VMULPD       constants<>+704(SB), Y6, Y9
+	VFNMADD132PD Y8, Y9, Y7
+	VADDPD       Y7, Y5, Y5
+	VFMADD132PD  constants<>+736(SB), Y5, Y6
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y5
+	VCMPPD       $0x12, constants<>+256(SB), Y2, Y7
+	VANDPD       Y7, Y5, Y5
+	VSUBPD       constants<>+32(SB), Y2, Y7
+	VSUBPD       Y7, Y4, Y4
+	VDIVPD       Y2, Y4, Y4
+	VANDPD       Y4, Y5, Y5
+	VADDPD       Y5, Y6, Y6
+	VADDPD       Y6, Y6, Y2
+	VBLENDVPD    Y3, Y2, Y6, Y3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y3, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes12
+
+done13:
+	VZEROUPPER
+
+narrow2:
+	// 1 × 1 lanes at a time
+lanes15:
+	LEAQ      8(SI), AX
+	CMPQ      AX, DI
+	JGT       done16
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VANDPD    constants<>+768(SB), X2, X3
+	VCMPPD    $0x1e, constants<>+800(SB), X3, X3
+	VANDPD    constants<>+768(SB), X2, X4
+	VMULPD    X2, X2, X2
+	VBLENDVPD X3, X4, X2, X4
+	VADDPD    constants<>+32(SB), X4, X2
+	VMOVUPD   X2, X5
+	VPADDQ    constants<>+64(SB), X5, X5
+	VPSRLQ    $0x34, X5, X6
+	VORPD     constants<>+96(SB), X6, X6
+	VSUBPD    constants<>+96(SB), X6, X6
+	VSUBPD    constants<>+128(SB), X6, X6
+	VANDPD    constants<>+160(SB), X5, X5
+	VPADDQ    constants<>+192(SB), X5, X5
+	VSUBPD    constants<>+32(SB), X5, X5
+	VCMPPD    $0x1d, constants<>+224(SB), X2, X7
+	VCMPPD    $0x12, constants<>+256(SB), X2, X8
+	VANDPD    X8, X7, X7
+	VXORPD    constants<>+288(SB), X7, X7
+	VTESTPD   X7, X7
+	JEQ       none17
+	VCMPPD    $0x11, constants<>+224(SB), X2, X7
+	VMULPD    constants<>+320(SB), X2, X8
+	VBLENDVPD X7, X8, X2, X8
+	VPADDQ    constants<>+64(SB), X8, X8
+	VPSRLQ    $0x34, X8, X9
+	VORPD     constants<>+96(SB), X9, X9
+	VSUBPD    constants<>+96(SB), X9, X9
+	VSUBPD    constants<>+128(SB), X9, X9
+	VANDPD    constants<>+160(SB), X8, X8
+	VPADDQ    constants<>+192(SB), X8, X8
+	VSUBPD    constants<>+32(SB), X8, X8
+	VMOVUPD   X9, X6
+	VMOVUPD   X8, X5
+	VSUBPD    constants<>+352(SB), X6, X8
+	VBLENDVPD X7, X8, X6, X6
+	VCMPPD    $0x00, constants<>+0(SB), X2, X7
+	VCMPPD    $0x11, constants<>+0(SB), X2, X8
+	VCMPPD    $0x12, constants<>+256(SB), X2, X9
+	VBLENDVPD X9, X6, X2, X9
+	VBLENDVPD X8, constants<>+384(SB), X9, X8
+	VBLENDVPD X7, constants<>+416(SB), X8, X6
+
+none17:
+	VADDPD       constants<>+448(SB), X5, X7
+	VDIVPD       X7, X5, X7
+	VMULPD       X7, X7, X8
+	VMOVDDUP     constants<>+480(SB), X9
+	VFMADD213PD  constants<>+512(SB), X8, X9
+	VFMADD213PD  constants<>+544(SB), X8, X9
+	VFMADD213PD  constants<>+576(SB), X8, X9
+	VFMADD213PD  constants<>+608(SB), X8, X9
+	VFMADD213PD  constants<>+640(SB), X8, X9
+	VFMADD213PD  constants<>+672(SB), X8, X9
+	VFNMADD132PD X9, X5, X8
+	VMULPD       constants<>+704(SB), X6, X9
+	VFNMADD132PD X8, X9, X7
+	VADDPD       X7, X5, X5
+	VFMADD132PD  constants<>+736(SB), X5, X6
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X5
+	VCMPPD       $0x12, constants<>+256(SB), X2, X7
+	VANDPD       X7, X5, X5
+	VSUBPD       constants<>+32(SB), X2, X7
+	VSUBPD       X7, X4, X4
+	VDIVPD       X2, X4, X4
+	VANDPD       X4, X5, X5
+	VADDPD       X5, X6, X6
+	VADDPD       X6, X6, X2
+	VBLENDVPD    X3, X2, X6, X3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X3, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes15
+
+done16:
+	RET
+
+// func Log1pSquareAVX2(width int, dstArg *float64, xArg *float64)
+TEXT ·Log1pSquareAVX2(SB), $64-24
+	XORQ      SI, SI
+	MOVQ      width+0(FP), DI
+	SHLQ      $0x03, DI
+	CMPQ      DI, $+16
+	JGE       wide1
+	MOVQ      xArg+16(FP), BX
+	VMOVDDUP  (BX), X2
+	VANDPD    constants<>+768(SB), X2, X3
+	VCMPPD    $0x1e, constants<>+800(SB), X3, X3
+	VANDPD    constants<>+768(SB), X2, X4
+	VMULPD    X2, X2, X2
+	VBLENDVPD X3, X4, X2, X4
+	VADDPD    constants<>+32(SB), X4, X2
+	VMOVUPD   X2, X5
+	VPADDQ    constants<>+64(SB), X5, X5
+	VPSRLQ    $0x34, X5, X6
+	VORPD     constants<>+96(SB), X6, X6
+	VSUBPD    constants<>+96(SB), X6, X6
+	VSUBPD    constants<>+128(SB), X6, X6
+	VANDPD    constants<>+160(SB), X5, X5
+	VPADDQ    constants<>+192(SB), X5, X5
+	VSUBPD    constants<>+32(SB), X5, X5
+	VCMPPD    $0x1d, constants<>+224(SB), X2, X7
+	VCMPPD    $0x12, constants<>+256(SB), X2, X8
+	VANDPD    X8, X7, X7
+	VXORPD    constants<>+288(SB), X7, X7
+	VTESTPD   X7, X7
+	JEQ       none3
+	VCMPPD    $0x11, constants<>+224(SB), X2, X7
+	VMULPD    constants<>+320(SB), X2, X8
+	VBLENDVPD X7, X8, X2, X8
+	VPADDQ    constants<>+64(SB), X8, X8
+	VPSRLQ    $0x34, X8, X9
+	VORPD     constants<>+96(SB), X9, X9
+	VSUBPD    constants<>+96(SB), X9, X9
+	VSUBPD    constants<>+128(SB), X9, X9
+	VANDPD    constants<>+160(SB), X8, X8
+	VPADDQ    constants<>+192(SB), X8, X8
+	VSUBPD    constants<>+32(SB), X8, X8
+	VMOVUPD   X9, X6
+	VMOVUPD   X8, X5
+	VSUBPD    constants<>+352(SB), X6, X8
+	VBLENDVPD X7, X8, X6, X6
+	VCMPPD    $0x00, constants<>+0(SB), X2, X7
+	VCMPPD    $0x11, constants<>+0(SB), X2, X8
+	VCMPPD    $0x12, constants<>+256(SB), X2, X9
+	VBLENDVPD X9, X6, X2, X9
+	VBLENDVPD X8, constants<>+384(SB), X9, X8
+	VBLENDVPD X7, constants<>+416(SB), X8, X6
+
+none3:
+	VADDPD       constants<>+448(SB), X5, X7
+	VDIVPD       X7, X5, X7
+	VMULPD       X7, X7, X8
+	VMOVDDUP     constants<>+480(SB), X9
+	VFMADD213PD  constants<>+512(SB), X8, X9
+	VFMADD213PD  constants<>+544(SB), X8, X9
+	VFMADD213PD  constants<>+576(SB), X8, X9
+	VFMADD213PD  constants<>+608(SB), X8, X9
+	VFMADD213PD  constants<>+640(SB), X8, X9
+	VFMADD213PD  constants<>+672(SB), X8, X9
+	VFNMADD132PD X9, X5, X8
+	VMULPD       constants<>+704(SB), X6, X9
+	VFNMADD132PD X8, X9, X7
+	VADDPD       X7, X5, X5
+	VFMADD132PD  constants<>+736(SB), X5, X6
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X5
+	VCMPPD       $0x12, constants<>+256(SB), X2, X7
+	VANDPD       X7, X5, X5
+	VSUBPD       constants<>+32(SB), X2, X7
+	VSUBPD       X7, X4, X4
+	VDIVPD       X2, X4, X4
+	VANDPD       X4, X5, X5
+	VADDPD       X5, X6, X6
+	VADDPD       X6, X6, X2
+	VBLENDVPD    X3, X2, X6, X3
+	MOVQ         dstArg+8(FP), BX
+	VMOVSD       X3, (BX)
+	RET
+
+other2:
+wide1:
+general4:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow5
+
+	// 2 × 4 lanes at a time
+lanes6:
+	LEAQ      64(SI), AX
+	CMPQ      AX, DI
+	JGT       done7
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y2
+	VMOVUPD   32(BX), Y3
+	VANDPD    constants<>+768(SB), Y2, Y4
+	VANDPD    constants<>+768(SB), Y3, Y5
+	VCMPPD    $0x1e, constants<>+800(SB), Y4, Y0
+	VMOVUPD   Y0, (SP)
+	VCMPPD    $0x1e, constants<>+800(SB), Y5, Y0
+	VMOVUPD   Y0, 32(SP)
+	VANDPD    constants<>+768(SB), Y2, Y4
+	VANDPD    constants<>+768(SB), Y3, Y5
+	VMULPD    Y2, Y2, Y2
+	VMULPD    Y3, Y3, Y3
+	VMOVUPD   (SP), Y0
+	VBLENDVPD Y0, Y4, Y2, Y4
+	VMOVUPD   32(SP), Y0
+	VBLENDVPD Y0, Y5, Y3, Y5
+	VADDPD    constants<>+32(SB), Y4, Y2
+	VADDPD    constants<>+32(SB), Y5, Y3
+	VMOVUPD   Y2, Y6
+	VMOVUPD   Y3, Y7
+	VPADDQ    constants<>+64(SB), Y6, Y6
+	VPADDQ    constants<>+64(SB), Y7, Y7
+	VPSRLQ    $0x34, Y6, Y8
+	VPSRLQ    $0x34, Y7, Y9
+	VORPD     constants<>+96(SB), Y8, Y8
+	VORPD     constants<>+96(SB), Y9, Y9
+	VSUBPD    constants<>+96(SB), Y8, Y8
+	VSUBPD    constants<>+96(SB), Y9, Y9
+	VSUBPD    constants<>+128(SB), Y8, Y8
+	VSUBPD    constants<>+128(SB), Y9, Y9
+	VANDPD    constants<>+160(SB), Y6, Y6
+	VANDPD    constants<>+160(SB), Y7, Y7
+	VPADDQ    constants<>+192(SB), Y6, Y6
+	VPADDQ    constants<>+192(SB), Y7, Y7
+	VSUBPD    constants<>+32(SB), Y6, Y6
+	VSUBPD    constants<>+32(SB), Y7, Y7
+	VCMPPD    $0x1d, constants<>+224(SB), Y2, Y10
+	VCMPPD    $0x1d, constants<>+224(SB), Y3, Y11
+	VCMPPD    $0x12, constants<>+256(SB), Y2, Y12
+	VCMPPD    $0x12, constants<>+256(SB), Y3, Y13
+	VANDPD    Y12, Y10, Y10
+	VANDPD    Y13, Y11, Y11
+	VXORPD    constants<>+288(SB), Y10, Y10
+	VXORPD    constants<>+288(SB), Y11, Y11
+	VORPD     Y11, Y10, Y0
+	VTESTPD   Y0, Y0
+	JEQ       none8
+	VCMPPD    $0x11, constants<>+224(SB), Y2, Y10
+	VCMPPD    $0x11, constants<>+224(SB), Y3, Y11
+	VMULPD    constants<>+320(SB), Y2, Y12
+	VMULPD    constants<>+320(SB), Y3, Y13
+	VBLENDVPD Y10, Y12, Y2, Y12
+	VBLENDVPD Y11, Y13, Y3, Y13
+	VPADDQ    constants<>+64(SB), Y12, Y12
+	VPADDQ    constants<>+64(SB), Y13, Y13
+	VPSRLQ    $0x34, Y12, Y14
+	VPSRLQ    $0x34, Y13, Y15
+	VORPD     constants<>+96(SB), Y14, Y14
+	VORPD     constants<>+96(SB), Y15, Y15
+	VSUBPD    constants<>+96(SB), Y14, Y14
+	VSUBPD    constants<>+96(SB), Y15, Y15
+	VSUBPD    constants<>+128(SB), Y14, Y14
+	VSUBPD    constants<>+128(SB), Y15, Y15
+	VANDPD    constants<>+160(SB), Y12, Y12
+	VANDPD    constants<>+160(SB), Y13, Y13
+	VPADDQ    constants<>+192(SB), Y12, Y12
+	VPADDQ    constants<>+192(SB), Y13, Y13
+	VSUBPD    constants<>+32(SB), Y12, Y12
+	VSUBPD    constants<>+32(SB), Y13, Y13
+	VMOVUPD   Y14, Y8
+	VMOVUPD   Y15, Y9
+	VMOVUPD   Y12, Y6
+	VMOVUPD   Y13, Y7
+	VSUBPD    constants<>+352(SB), Y8, Y12
+	VSUBPD    constants<>+352(SB), Y9, Y13
+	VBLENDVPD Y10, Y12, Y8, Y8
+	VBLENDVPD Y11, Y13, Y9, Y9
+	VCMPPD    $0x00, constants<>+0(SB), Y2, Y10
+	VCMPPD    $0x00, constants<>+0(SB), Y3, Y11
+	VCMPPD    $0x11, constants<>+0(SB), Y2, Y12
+	VCMPPD    $0x11, constants<>+0(SB), Y3, Y13
+	VCMPPD    $0x12, constants<>+256(SB), Y2, Y14
+	VCMPPD    $0x12, constants<>+256(SB), Y3, Y15
+	VBLENDVPD Y14, Y8, Y2, Y14
+	VBLENDVPD Y15, Y9, Y3, Y15
+	VBLENDVPD Y12, constants<>+384(SB), Y14, Y12
+	VBLENDVPD Y13, constants<>+384(SB), Y15, Y13
+	VBLENDVPD Y10, constants<>+416(SB), Y12, Y8
+	VBLENDVPD Y11, constants<>+416(SB), Y13, Y9
+
+none8:
+	VADDPD       constants<>+448(SB), Y6, Y10
+	VADDPD       constants<>+448(SB), Y7, Y11
+	VDIVPD       Y10, Y6, Y10
+	VDIVPD       Y11, Y7, Y11
+	VMULPD       Y10, Y10, Y12
+	VMULPD       Y11, Y11, Y13
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y12, Y14
+	VBROADCASTSD constants<>+480(SB), Y15
+	VFMADD213PD  constants<>+512(SB), Y13, Y15
+	VFMADD213PD  constants<>+544(SB), Y12, Y14
+	VFMADD213PD  constants<>+544(SB), Y13, Y15
+	VFMADD213PD  constants<>+576(SB), Y12, Y14
+	VFMADD213PD  constants<>+576(SB), Y13, Y15
+	VFMADD213PD  constants<>+608(SB), Y12, Y14
+	VFMADD213PD  constants<>+608(SB), Y13, Y15
+	VFMADD213PD  constants<>+640(SB), Y12, Y14
+	VFMADD213PD  constants<>+640(SB), Y13, Y15
+	VFMADD213PD  constants<>+672(SB), Y12, Y14
+	VFMADD213PD  constants<>+672(SB), Y13, Y15
+	VFNMADD132PD Y14, Y6, Y12
+	VFNMADD132PD Y15, Y7, Y13
+	VMULPD       constants<>+704(SB), Y8, Y14
+	VMULPD       constants<>+704(SB), Y9, Y15
+	VFNMADD132PD Y12, Y14, Y10
+	VFNMADD132PD Y13, Y15, Y11
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y11, Y7, Y7
+	VFMADD132PD  constants<>+736(SB), Y6, Y8
+	VFMADD132PD  constants<>+736(SB), Y7, Y9
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y6
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y7
+	VCMPPD       $0x12, constants<>+256(SB), Y2, Y10
+	VCMPPD       $0x12, constants<>+256(SB), Y3, Y11
+	VANDPD       Y10, Y6, Y6
+	VANDPD       Y11, Y7, Y7
+	VSUBPD       constants<>+32(SB), Y2, Y10
+	VSUBPD       constants<>+32(SB), Y3, Y11
+	VSUBPD       Y10, Y4, Y4
+	VSUBPD       Y11, Y5, Y5
+	VDIVPD       Y2, Y4, Y4
+	VDIVPD       Y3, Y5, Y5
+	VANDPD       Y4, Y6, Y6
+	VANDPD       Y5, Y7, Y7
+	VADDPD       Y6, Y8, Y8
+	VADDPD       Y7, Y9, Y9
+	VADDPD       Y8, Y8, Y2
+	VADDPD       Y9, Y9, Y3
+	VMOVUPD      (SP), Y0
+	VBLENDVPD    Y0, Y2, Y8, Y2
+	VMOVUPD      32(SP), Y0
+	VBLENDVPD    Y0, Y3, Y9, Y3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes6
+
+done7:
+	// 1 × 4 lanes at a time
+lanes9:
+	LEAQ      32(SI), AX
+	CMPQ      AX, DI
+	JGT       done10
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y2
+	VANDPD    constants<>+768(SB), Y2, Y3
+	VCMPPD    $0x1e, constants<>+800(SB), Y3, Y3
+	VANDPD    constants<>+768(SB), Y2, Y4
+	VMULPD    Y2, Y2, Y2
+	VBLENDVPD Y3, Y4, Y2, Y4
+	VADDPD    constants<>+32(SB), Y4, Y2
+	VMOVUPD   Y2, Y5
+	VPADDQ    constants<>+64(SB), Y5, Y5
+	VPSRLQ    $0x34, Y5, Y6
+	VORPD     constants<>+96(SB), Y6, Y6
+	VSUBPD    constants<>+96(SB), Y6, Y6
+	VSUBPD    constants<>+128(SB), Y6, Y6
+	VANDPD    constants<>+160(SB), Y5, Y5
+	VPADDQ    constants<>+192(SB), Y5, Y5
+	VSUBPD    constants<>+32(SB), Y5, Y5
+	VCMPPD    $0x1d, constants<>+224(SB), Y2, Y7
+	VCMPPD    $0x12, constants<>+256(SB), Y2, Y8
+	VANDPD    Y8, Y7, Y7
+	VXORPD    constants<>+288(SB), Y7, Y7
+	VTESTPD   Y7, Y7
+	JEQ       none11
+	VCMPPD    $0x11, constants<>+224(SB), Y2, Y7
+	VMULPD    constants<>+320(SB), Y2, Y8
+	VBLENDVPD Y7, Y8, Y2, Y8
+	VPADDQ    constants<>+64(SB), Y8, Y8
+	VPSRLQ    $0x34, Y8, Y9
+	VORPD     constants<>+96(SB), Y9, Y9
+	VSUBPD    constants<>+96(SB), Y9, Y9
+	VSUBPD    constants<>+128(SB), Y9, Y9
+	VANDPD    constants<>+160(SB), Y8, Y8
+	VPADDQ    constants<>+192(SB), Y8, Y8
+	VSUBPD    constants<>+32(SB), Y8, Y8
+	VMOVUPD   Y9, Y6
+	VMOVUPD   Y8, Y5
+	VSUBPD    constants<>+352(SB), Y6, Y8
+	VBLENDVPD Y7, Y8, Y6, Y6
+	VCMPPD    $0x00, constants<>+0(SB), Y2, Y7
+	VCMPPD    $0x11, constants<>+0(SB), Y2, Y8
+	VCMPPD    $0x12, constants<>+256(SB), Y2, Y9
+	VBLENDVPD Y9, Y6, Y2, Y9
+	VBLENDVPD Y8, constants<>+384(SB), Y9, Y8
+	VBLENDVPD Y7, constants<>+416(SB), Y8, Y6
+
+none11:
+	VADDPD       constants<>+448(SB), Y5, Y7
+	VDIVPD       Y7, Y5, Y7
+	VMULPD       Y7, Y7, Y8
+	VBROADCASTSD constants<>+480(SB), Y9
+	VFMADD213PD  constants<>+512(SB), Y8, Y9
+	VFMADD213PD  constants<>+544(SB), Y8, Y9
+	VFMADD213PD  constants<>+576(SB), Y8, Y9
+	VFMADD213PD  constants<>+608(SB), Y8, Y9
+	VFMADD213PD  constants<>+640(SB), Y8, Y9
+	VFMADD213PD  constants<>+672(SB), Y8, Y9
+	VFNMADD132PD Y9, Y5, Y8
+	VMULPD       constants<>+704(SB), Y6, Y9
+	VFNMADD132PD Y8, Y9, Y7
+	VADDPD       Y7, Y5, Y5
+	VFMADD132PD  constants<>+736(SB), Y5, Y6
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y5
+	VCMPPD       $0x12, constants<>+256(SB), Y2, Y7
+	VANDPD       Y7, Y5, Y5
+	VSUBPD       constants<>+32(SB), Y2, Y7
+	VSUBPD       Y7, Y4, Y4
+	VDIVPD       Y2, Y4, Y4
+	VANDPD       Y4, Y5, Y5
+	VADDPD       Y5, Y6, Y6
+	VADDPD       Y6, Y6, Y2
+	VBLENDVPD    Y3, Y2, Y6, Y3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y3, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes9
+
+done10:
+	VZEROUPPER
+
+narrow5:
+	// 1 × 1 lanes at a time
+lanes12:
+	LEAQ      8(SI), AX
+	CMPQ      AX, DI
+	JGT       done13
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VANDPD    constants<>+768(SB), X2, X3
+	VCMPPD    $0x1e, constants<>+800(SB), X3, X3
+	VANDPD    constants<>+768(SB), X2, X4
+	VMULPD    X2, X2, X2
+	VBLENDVPD X3, X4, X2, X4
+	VADDPD    constants<>+32(SB), X4, X2
+	VMOVUPD   X2, X5
+	VPADDQ    constants<>+64(SB), X5, X5
+	VPSRLQ    $0x34, X5, X6
+	VORPD     constants<>+96(SB), X6, X6
+	VSUBPD    constants<>+96(SB), X6, X6
+	VSUBPD    constants<>+128(SB), X6, X6
+	VANDPD    constants<>+160(SB), X5, X5
+	VPADDQ    constants<>+192(SB), X5, X5
+	VSUBPD    constants<>+32(SB), X5, X5
+	VCMPPD    $0x1d, constants<>+224(SB), X2, X7
+	VCMPPD    $0x12, constants<>+256(SB), X2, X8
+	VANDPD    X8, X7, X7
+	VXORPD    constants<>+288(SB), X7, X7
+	VTESTPD   X7, X7
+	JEQ       none14
+	VCMPPD    $0x11, constants<>+224(SB), X2, X7
+	VMULPD    constants<>+320(SB), X2, X8
+	VBLENDVPD X7, X8, X2, X8
+	VPADDQ    constants<>+64(SB), X8, X8
+	VPSRLQ    $0x34, X8, X9
+	VORPD     constants<>+96(SB), X9, X9
+	VSUBPD    constants<>+96(SB), X9, X9
+	VSUBPD    constants<>+128(SB), X9, X9
+	VANDPD    constants<>+160(SB), X8, X8
+	VPADDQ    constants<>+192(SB), X8, X8
+	VSUBPD    constants<>+32(SB), X8, X8
+	VMOVUPD   X9, X6
+	VMOVUPD   X8, X5
+	VSUBPD    constants<>+352(SB), X6, X8
+	VBLENDVPD X7, X8, X6, X6
+	VCMPPD    $0x00, constants<>+0(SB), X2, X7
+	VCMPPD    $0x11, constants<>+0(SB), X2, X8
+	VCMPPD    $0x12, constants<>+256(SB), X2, X9
+	VBLENDVPD X9, X6, X2, X9
+	VBLENDVPD X8, constants<>+384(SB), X9, X8
+	VBLENDVPD X7, constants<>+416(SB), X8, X6
+
+none14:
+	VADDPD       constants<>+448(SB), X5, X7
+	VDIVPD       X7, X5, X7
+	VMULPD       X7, X7, X8
+	VMOVDDUP     constants<>+480(SB), X9
+	VFMADD213PD  constants<>+512(SB), X8, X9
+	VFMADD213PD  constants<>+544(SB), X8, X9
+	VFMADD213PD  constants<>+576(SB), X8, X9
+	VFMADD213PD  constants<>+608(SB), X8, X9
+	VFMADD213PD  constants<>+640(SB), X8, X9
+	VFMADD213PD  constants<>+672(SB), X8, X9
+	VFNMADD132PD X9, X5, X8
+	VMULPD       constants<>+704(SB), X6, X9
+	VFNMADD132PD X8, X9, X7
+	VADDPD       X7, X5, X5
+	VFMADD132PD  constants<>+736(SB), X5, X6
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X5
+	VCMPPD       $0x12, constants<>+256(SB), X2, X7
+	VANDPD       X7, X5, X5
+	VSUBPD       constants<>+32(SB), X2, X7
+	VSUBPD       X7, X4, X4
+	VDIVPD       X2, X4, X4
+	VANDPD       X4, X5, X5
+	VADDPD       X5, X6, X6
+	VADDPD       X6, X6, X2
+	VBLENDVPD    X3, X2, X6, X3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X3, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes12
+
+done13:
+	RET
+
+// func Log2AVX512(width int, dstArg *float64, xArg *float64)
+TEXT ·Log2AVX512(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow2
+
+	// 4 × 8 lanes at a time
+lanes3:
+	LEAQ         256(SI), AX
+	CMPQ         AX, DI
+	JGT          done4
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z2
+	VMOVUPD      64(BX), Z3
+	VMOVUPD      128(BX), Z4
+	VMOVUPD      192(BX), Z5
+	VMOVUPD      Z2, Z6
+	VMOVUPD      Z3, Z7
+	VMOVUPD      Z4, Z8
+	VMOVUPD      Z5, Z9
+	VPADDQ.BCST  constants<>+64(SB), Z6, Z6
+	VPADDQ.BCST  constants<>+64(SB), Z7, Z7
+	VPADDQ.BCST  constants<>+64(SB), Z8, Z8
+	VPADDQ.BCST  constants<>+64(SB), Z9, Z9
+	VPSRLQ       $0x34, Z6, Z10
+	VPSRLQ       $0x34, Z7, Z11
+	VPSRLQ       $0x34, Z8, Z12
+	VPSRLQ       $0x34, Z9, Z13
+	VORPD.BCST   constants<>+96(SB), Z10, Z10
+	VORPD.BCST   constants<>+96(SB), Z11, Z11
+	VORPD.BCST   constants<>+96(SB), Z12, Z12
+	VORPD.BCST   constants<>+96(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+96(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+96(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+96(SB), Z12, Z12
+	VSUBPD.BCST  constants<>+96(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+128(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+128(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+128(SB), Z12, Z12
+	VSUBPD.BCST  constants<>+128(SB), Z13, Z13
+	VANDPD.BCST  constants<>+160(SB), Z6, Z6
+	VANDPD.BCST  constants<>+160(SB), Z7, Z7
+	VANDPD.BCST  constants<>+160(SB), Z8, Z8
+	VANDPD.BCST  constants<>+160(SB), Z9, Z9
+	VPADDQ.BCST  constants<>+192(SB), Z6, Z6
+	VPADDQ.BCST  constants<>+192(SB), Z7, Z7
+	VPADDQ.BCST  constants<>+192(SB), Z8, Z8
+	VPADDQ.BCST  constants<>+192(SB), Z9, Z9
+	VSUBPD.BCST  constants<>+32(SB), Z6, Z6
+	VSUBPD.BCST  constants<>+32(SB), Z7, Z7
+	VSUBPD.BCST  constants<>+32(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+32(SB), Z9, Z9
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z2, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z3, K1
+	VPMOVM2Q     K1, Z15
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z4, K1
+	VPMOVM2Q     K1, Z16
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z5, K1
+	VPMOVM2Q     K1, Z17
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z2, K1
+	VPMOVM2Q     K1, Z18
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z3, K1
+	VPMOVM2Q     K1, Z19
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z4, K1
+	VPMOVM2Q     K1, Z20
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z5, K1
+	VPMOVM2Q     K1, Z21
+	VANDPD       Z18, Z14, Z14
+	VANDPD       Z19, Z15, Z15
+	VANDPD       Z20, Z16, Z16
+	VANDPD       Z21, Z17, Z17
+	VXORPD.BCST  constants<>+288(SB), Z14, Z14
+	VXORPD.BCST  constants<>+288(SB), Z15, Z15
+	VXORPD.BCST  constants<>+288(SB), Z16, Z16
+	VXORPD.BCST  constants<>+288(SB), Z17, Z17
+	VORPD        Z15, Z14, Z0
+	VORPD        Z16, Z0, Z0
+	VORPD        Z17, Z0, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none5
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z2, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z3, K1
+	VPMOVM2Q     K1, Z15
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z4, K1
+	VPMOVM2Q     K1, Z16
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z5, K1
+	VPMOVM2Q     K1, Z17
+	VMULPD.BCST  constants<>+320(SB), Z2, Z18
+	VMULPD.BCST  constants<>+320(SB), Z3, Z19
+	VMULPD.BCST  constants<>+320(SB), Z4, Z20
+	VMULPD.BCST  constants<>+320(SB), Z5, Z21
+	VPTERNLOGQ   $0xe2, Z2, Z14, Z18
+	VPTERNLOGQ   $0xe2, Z3, Z15, Z19
+	VPTERNLOGQ   $0xe2, Z4, Z16, Z20
+	VPTERNLOGQ   $0xe2, Z5, Z17, Z21
+	VPADDQ.BCST  constants<>+64(SB), Z18, Z18
+	VPADDQ.BCST  constants<>+64(SB), Z19, Z19
+	VPADDQ.BCST  constants<>+64(SB), Z20, Z20
+	VPADDQ.BCST  constants<>+64(SB), Z21, Z21
+	VPSRLQ       $0x34, Z18, Z22
+	VPSRLQ       $0x34, Z19, Z23
+	VPSRLQ       $0x34, Z20, Z24
+	VPSRLQ       $0x34, Z21, Z25
+	VORPD.BCST   constants<>+96(SB), Z22, Z22
+	VORPD.BCST   constants<>+96(SB), Z23, Z23
+	VORPD.BCST   constants<>+96(SB), Z24, Z24
+	VORPD.BCST   constants<>+96(SB), Z25, Z25
+	VSUBPD.BCST  constants<>+96(SB), Z22, Z22
+	VSUBPD.BCST  constants<>+96(SB), Z23, Z23
+	VSUBPD.BCST  constants<>+96(SB), Z24, Z24
+	VSUBPD.BCST  constants<>+96(SB), Z25, Z25
+	VSUBPD.BCST  constants<>+128(SB), Z22, Z22
+	VSUBPD.BCST  constants<>+128(SB), Z23, Z23
+	VSUBPD.BCST  constants<>+128(SB), Z24, Z24
+	VSUBPD.BCST  constants<>+128(SB), Z25, Z25
+	VANDPD.BCST  constants<>+160(SB), Z18, Z18
+	VANDPD.BCST  constants<>+160(SB), Z19, Z19
+	VANDPD.BCST  constants<>+160(SB), Z20, Z20
+	VANDPD.BCST  constants<>+160(SB), Z21, Z21
+	VPADDQ.BCST  constants<>+192(SB), Z18, Z18
+	VPADDQ.BCST  constants<>+192(SB), Z19, Z19
+	VPADDQ.BCST  constants<>+192(SB), Z20, Z20
+	VPADDQ.BCST  constants<>+192(SB), Z21, Z21
+	VSUBPD.BCST  constants<>+32(SB), Z18, Z18
+	VSUBPD.BCST  constants<>+32(SB), Z19, Z19
+	VSUBPD.BCST  constants<>+32(SB), Z20, Z20
+	VSUBPD.BCST  constants<>+32(SB), Z21, Z21
+	VMOVUPD      Z22, Z10
+	VMOVUPD      Z23, Z11
+	VMOVUPD      Z24, Z12
+	VMOVUPD      Z25, Z13
+	VMOVUPD      Z18, Z6
+	VMOVUPD      Z19, Z7
+	VMOVUPD      Z20, Z8
+	VMOVUPD      Z21, Z9
+	VSUBPD.BCST  constants<>+352(SB), Z10, Z18
+	VSUBPD.BCST  constants<>+352(SB), Z11, Z19
+	VSUBPD.BCST  constants<>+352(SB), Z12, Z20
+	VSUBPD.BCST  constants<>+352(SB), Z13, Z21
+	VPTERNLOGQ   $0xb8, Z18, Z14, Z10
+	VPTERNLOGQ   $0xb8, Z19, Z15, Z11
+	VPTERNLOGQ   $0xb8, Z20, Z16, Z12
+	VPTERNLOGQ   $0xb8, Z21, Z17, Z13
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z15
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z4, K1
+	VPMOVM2Q     K1, Z16
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z5, K1
+	VPMOVM2Q     K1, Z17
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z18
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z19
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z4, K1
+	VPMOVM2Q     K1, Z20
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z5, K1
+	VPMOVM2Q     K1, Z21
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z2, K1
+	VPMOVM2Q     K1, Z22
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z3, K1
+	VPMOVM2Q     K1, Z23
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z4, K1
+	VPMOVM2Q     K1, Z24
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z5, K1
+	VPMOVM2Q     K1, Z25
+	VPTERNLOGQ   $0xca, Z2, Z10, Z22
+	VPTERNLOGQ   $0xca, Z3, Z11, Z23
+	VPTERNLOGQ   $0xca, Z4, Z12, Z24
+	VPTERNLOGQ   $0xca, Z5, Z13, Z25
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z22, Z1, Z18
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z23, Z1, Z19
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z24, Z1, Z20
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z25, Z1, Z21
+	VMOVUPD      Z14, Z10
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z18, Z1, Z10
+	VMOVUPD      Z15, Z11
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z19, Z1, Z11
+	VMOVUPD      Z16, Z12
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z20, Z1, Z12
+	VMOVUPD      Z17, Z13
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z21, Z1, Z13
+
+none5:
+	VADDPD.BCST       constants<>+448(SB), Z6, Z2
+	VADDPD.BCST       constants<>+448(SB), Z7, Z3
+	VADDPD.BCST       constants<>+448(SB), Z8, Z4
+	VADDPD.BCST       constants<>+448(SB), Z9, Z5
+	VDIVPD            Z2, Z6, Z2
+	VDIVPD            Z3, Z7, Z3
+	VDIVPD            Z4, Z8, Z4
+	VDIVPD            Z5, Z9, Z5
+	VMULPD            Z2, Z2, Z14
+	VMULPD            Z3, Z3, Z15
+	VMULPD            Z4, Z4, Z16
+	VMULPD            Z5, Z5, Z17
+	VBROADCASTSD      constants<>+480(SB), Z18
+	VFMADD213PD.BCST  constants<>+512(SB), Z14, Z18
+	VBROADCASTSD      constants<>+480(SB), Z19
+	VFMADD213PD.BCST  constants<>+512(SB), Z15, Z19
+	VBROADCASTSD      constants<>+480(SB), Z20
+	VFMADD213PD.BCST  constants<>+512(SB), Z16, Z20
+	VBROADCASTSD      constants<>+480(SB), Z21
+	VFMADD213PD.BCST  constants<>+512(SB), Z17, Z21
+	VFMADD213PD.BCST  constants<>+544(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+544(SB), Z15, Z19
+	VFMADD213PD.BCST  constants<>+544(SB), Z16, Z20
+	VFMADD213PD.BCST  constants<>+544(SB), Z17, Z21
+	VFMADD213PD.BCST  constants<>+576(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+576(SB), Z15, Z19
+	VFMADD213PD.BCST  constants<>+576(SB), Z16, Z20
+	VFMADD213PD.BCST  constants<>+576(SB), Z17, Z21
+	VFMADD213PD.BCST  constants<>+608(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+608(SB), Z15, Z19
+	VFMADD213PD.BCST  constants<>+608(SB), Z16, Z20
+	VFMADD213PD.BCST  constants<>+608(SB), Z17, Z21
+	VFMADD213PD.BCST  constants<>+640(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+640(SB), Z15, Z19
+	VFMADD213PD.BCST  constants<>+640(SB), Z16, Z20
+	VFMADD213PD.BCST  constants<>+640(SB), Z17, Z21
+	VFMADD213PD.BCST  constants<>+672(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+672(SB), Z15, Z19
+	VFMADD213PD.BCST  constants<>+672(SB), Z16, Z20
+	VFMADD213PD.BCST  constants<>+672(SB), Z17, Z21
+	VFNMADD132PD      Z18, Z6, Z14
+	VFNMADD132PD      Z19, Z7, Z15
+	VFNMADD132PD      Z20, Z8, Z16
+	VFNMADD132PD      Z21, Z9, Z17
+	VFNMADD213PD.BCST constants<>+0(SB), Z14, Z2
+	VFNMADD213PD.BCST constants<>+0(SB), Z15, Z3
+	VFNMADD213PD.BCST constants<>+0(SB), Z16, Z4
+	VFNMADD213PD.BCST constants<>+0(SB), Z17, Z5
+	VADDPD            Z2, Z6, Z6
+	VADDPD            Z3, Z7, Z7
+	VADDPD            Z4, Z8, Z8
+	VADDPD            Z5, Z9, Z9
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VFMADD231PD.BCST  constants<>+736(SB), Z1, Z6
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VFMADD231PD.BCST  constants<>+736(SB), Z1, Z7
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VFMADD231PD.BCST  constants<>+736(SB), Z1, Z8
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VFMADD231PD.BCST  constants<>+736(SB), Z1, Z9
+	VFMADD132PD.BCST  constants<>+832(SB), Z10, Z6
+	VFMADD132PD.BCST  constants<>+832(SB), Z11, Z7
+	VFMADD132PD.BCST  constants<>+832(SB), Z12, Z8
+	VFMADD132PD.BCST  constants<>+832(SB), Z13, Z9
+	MOVQ              dstArg+8(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           Z6, (BX)
+	VMOVUPD           Z7, 64(BX)
+	VMOVUPD           Z8, 128(BX)
+	VMOVUPD           Z9, 192(BX)
+	ADDQ              $0x00000100, SI
+	JMP               lanes3
+
+done4:
+	// 2 × 8 lanes at a time
+lanes6:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done7
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z2
+	VMOVUPD      64(BX), Z3
+	VMOVUPD      Z2, Z4
+	VMOVUPD      Z3, Z5
+	VPADDQ.BCST  constants<>+64(SB), Z4, Z4
+	VPADDQ.BCST  constants<>+64(SB), Z5, Z5
+	VPSRLQ       $0x34, Z4, Z6
+	VPSRLQ       $0x34, Z5, Z7
+	VORPD.BCST   constants<>+96(SB), Z6, Z6
+	VORPD.BCST   constants<>+96(SB), Z7, Z7
+	VSUBPD.BCST  constants<>+96(SB), Z6, Z6
+	VSUBPD.BCST  constants<>+96(SB), Z7, Z7
+	VSUBPD.BCST  constants<>+128(SB), Z6, Z6
+	VSUBPD.BCST  constants<>+128(SB), Z7, Z7
+	VANDPD.BCST  constants<>+160(SB), Z4, Z4
+	VANDPD.BCST  constants<>+160(SB), Z5, Z5
+	VPADDQ.BCST  constants<>+192(SB), Z4, Z4
+	VPADDQ.BCST  constants<>+192(SB), Z5, Z5
+	VSUBPD.BCST  constants<>+32(SB), Z4, Z4
+	VSUBPD.BCST  constants<>+32(SB), Z5, Z5
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z2, K1
+	VPMOVM2Q     K1, Z8
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z3, K1
+	VPMOVM2Q     K1, Z9
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z2, K1
+	VPMOVM2Q     K1, Z10
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z3, K1
+	VPMOVM2Q     K1, Z11
+	VANDPD       Z10, Z8, Z8
+	VANDPD       Z11, Z9, Z9
+	VXORPD.BCST  constants<>+288(SB), Z8, Z8
+	VXORPD.BCST  constants<>+288(SB), Z9, Z9
+	VORPD        Z9, Z8, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none8
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z2, K1
+	VPMOVM2Q     K1, Z8
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z3, K1
+	VPMOVM2Q     K1, Z9
+	VMULPD.BCST  constants<>+320(SB), Z2, Z10
+	VMULPD.BCST  constants<>+320(SB), Z3, Z11
+	VPTERNLOGQ   $0xe2, Z2, Z8, Z10
+	VPTERNLOGQ   $0xe2, Z3, Z9, Z11
+	VPADDQ.BCST  constants<>+64(SB), Z10, Z10
+	VPADDQ.BCST  constants<>+64(SB), Z11, Z11
+	VPSRLQ       $0x34, Z10, Z12
+	VPSRLQ       $0x34, Z11, Z13
+	VORPD.BCST   constants<>+96(SB), Z12, Z12
+	VORPD.BCST   constants<>+96(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+96(SB), Z12, Z12
+	VSUBPD.BCST  constants<>+96(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+128(SB), Z12, Z12
+	VSUBPD.BCST  constants<>+128(SB), Z13, Z13
+	VANDPD.BCST  constants<>+160(SB), Z10, Z10
+	VANDPD.BCST  constants<>+160(SB), Z11, Z11
+	VPADDQ.BCST  constants<>+192(SB), Z10, Z10
+	VPADDQ.BCST  constants<>+192(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+32(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+32(SB), Z11, Z11
+	VMOVUPD      Z12, Z6
+	VMOVUPD      Z13, Z7
+	VMOVUPD      Z10, Z4
+	VMOVUPD      Z11, Z5
+	VSUBPD.BCST  constants<>+352(SB), Z6, Z10
+	VSUBPD.BCST  constants<>+352(SB), Z7, Z11
+	VPTERNLOGQ   $0xb8, Z10, Z8, Z6
+	VPTERNLOGQ   $0xb8, Z11, Z9, Z7
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z8
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z9
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z10
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z11
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z2, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z3, K1
+	VPMOVM2Q     K1, Z13
+	VPTERNLOGQ   $0xca, Z2, Z6, Z12
+	VPTERNLOGQ   $0xca, Z3, Z7, Z13
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z12, Z1, Z10
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z13, Z1, Z11
+	VMOVUPD      Z8, Z6
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z10, Z1, Z6
+	VMOVUPD      Z9, Z7
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z11, Z1, Z7
+
+none8:
+	VADDPD.BCST       constants<>+448(SB), Z4, Z2
+	VADDPD.BCST       constants<>+448(SB), Z5, Z3
+	VDIVPD            Z2, Z4, Z2
+	VDIVPD            Z3, Z5, Z3
+	VMULPD            Z2, Z2, Z8
+	VMULPD            Z3, Z3, Z9
+	VBROADCASTSD      constants<>+480(SB), Z10
+	VFMADD213PD.BCST  constants<>+512(SB), Z8, Z10
+	VBROADCASTSD      constants<>+480(SB), Z11
+	VFMADD213PD.BCST  constants<>+512(SB), Z9, Z11
+	VFMADD213PD.BCST  constants<>+544(SB), Z8, Z10
+	VFMADD213PD.BCST  constants<>+544(SB), Z9, Z11
+	VFMADD213PD.BCST  constants<>+576(SB), Z8, Z10
+	VFMADD213PD.BCST  constants<>+576(SB), Z9, Z11
+	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z10
+	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z11
+	VFMADD213PD.BCST  constants<>+640(SB), Z8, Z10
+	VFMADD213PD.BCST  constants<>+640(SB), Z9, Z11
+	VFMADD213PD.BCST  constants<>+672(SB), Z8, Z10
+	VFMADD213PD.BCST  constants<>+672(SB), Z9, Z11
+	VFNMADD132PD      Z10, Z4, Z8
+	VFNMADD132PD      Z11, Z5, Z9
+	VFNMADD213PD.BCST constants<>+0(SB), Z8, Z2
+	VFNMADD213PD.BCST constants<>+0(SB), Z9, Z3
+	VADDPD            Z2, Z4, Z4
+	VADDPD            Z3, Z5, Z5
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VFMADD231PD.BCST  constants<>+736(SB), Z1, Z4
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VFMADD231PD.BCST  constants<>+736(SB), Z1, Z5
+	VFMADD132PD.BCST  constants<>+832(SB), Z6, Z4
+	VFMADD132PD.BCST  constants<>+832(SB), Z7, Z5
+	MOVQ              dstArg+8(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           Z4, (BX)
+	VMOVUPD           Z5, 64(BX)
+	ADDQ              $0x00000080, SI
+	JMP               lanes6
+
+done7:
+	// 1 × 8 lanes at a time
+lanes9:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done10
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z2
+	VMOVUPD      Z2, Z3
+	VPADDQ.BCST  constants<>+64(SB), Z3, Z3
+	VPSRLQ       $0x34, Z3, Z4
+	VORPD.BCST   constants<>+96(SB), Z4, Z4
+	VSUBPD.BCST  constants<>+96(SB), Z4, Z4
+	VSUBPD.BCST  constants<>+128(SB), Z4, Z4
+	VANDPD.BCST  constants<>+160(SB), Z3, Z3
+	VPADDQ.BCST  constants<>+192(SB), Z3, Z3
+	VSUBPD.BCST  constants<>+32(SB), Z3, Z3
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z2, K1
+	VPMOVM2Q     K1, Z5
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z2, K1
+	VPMOVM2Q     K1, Z6
+	VANDPD       Z6, Z5, Z5
+	VXORPD.BCST  constants<>+288(SB), Z5, Z5
+	VPMOVQ2M     Z5, K1
+	KORTESTB     K1, K1
+	JEQ          none11
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z2, K1
+	VPMOVM2Q     K1, Z5
+	VMULPD.BCST  constants<>+320(SB), Z2, Z6
+	VPTERNLOGQ   $0xe2, Z2, Z5, Z6
+	VPADDQ.BCST  constants<>+64(SB), Z6, Z6
+	VPSRLQ       $0x34, Z6, Z7
+	VORPD.BCST   constants<>+96(SB), Z7, Z7
+	VSUBPD.BCST  constants<>+96(SB), Z7, Z7
+	VSUBPD.BCST  constants<>+128(SB), Z7, Z7
+	VANDPD.BCST  constants<>+160(SB), Z6, Z6
+	VPADDQ.BCST  constants<>+192(SB), Z6, Z6
+	VSUBPD.BCST  constants<>+32(SB), Z6, Z6
+	VMOVUPD      Z7, Z4
+	VMOVUPD      Z6, Z3
+	VSUBPD.BCST  constants<>+352(SB), Z4, Z6
+	VPTERNLOGQ   $0xb8, Z6, Z5, Z4
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z5
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z6
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z2, K1
+	VPMOVM2Q     K1, Z7
+	VPTERNLOGQ   $0xca, Z2, Z4, Z7
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z7, Z1, Z6
+	VMOVUPD      Z5, Z4
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z6, Z1, Z4
+
+none11:
+	VADDPD.BCST       constants<>+448(SB), Z3, Z2
+	VDIVPD            Z2, Z3, Z2
+	VMULPD            Z2, Z2, Z5
+	VBROADCASTSD      constants<>+480(SB), Z6
+	VFMADD213PD.BCST  constants<>+512(SB), Z5, Z6
+	VFMADD213PD.BCST  constants<>+544(SB), Z5, Z6
+	VFMADD213PD.BCST  constants<>+576(SB), Z5, Z6
+	VFMADD213PD.BCST  constants<>+608(SB), Z5, Z6
+	VFMADD213PD.BCST  constants<>+640(SB), Z5, Z6
+	VFMADD213PD.BCST  constants<>+672(SB), Z5, Z6
+	VFNMADD132PD      Z6, Z3, Z5
+	VFNMADD213PD.BCST constants<>+0(SB), Z5, Z2
+	VADDPD            Z2, Z3, Z3
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VFMADD231PD.BCST  constants<>+736(SB), Z1, Z3
+	VFMADD132PD.BCST  constants<>+832(SB), Z4, Z3
+	MOVQ              dstArg+8(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           Z3, (BX)
+	ADDQ              $0x00000040, SI
+	JMP               lanes9
+
+done10:
+	// 1 × 4 lanes at a time
+lanes12:
+	LEAQ      32(SI), AX
+	CMPQ      AX, DI
+	JGT       done13
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y2
+	VMOVUPD   Y2, Y3
+	VPADDQ    constants<>+64(SB), Y3, Y3
+	VPSRLQ    $0x34, Y3, Y4
+	VORPD     constants<>+96(SB), Y4, Y4
+	VSUBPD    constants<>+96(SB), Y4, Y4
+	VSUBPD    constants<>+128(SB), Y4, Y4
+	VANDPD    constants<>+160(SB), Y3, Y3
+	VPADDQ    constants<>+192(SB), Y3, Y3
+	VSUBPD    constants<>+32(SB), Y3, Y3
+	VCMPPD    $0x1d, constants<>+224(SB), Y2, Y5
+	VCMPPD    $0x12, constants<>+256(SB), Y2, Y6
+	VANDPD    Y6, Y5, Y5
+	VXORPD    constants<>+288(SB), Y5, Y5
+	VTESTPD   Y5, Y5
+	JEQ       none14
+	VCMPPD    $0x11, constants<>+224(SB), Y2, Y5
+	VMULPD    constants<>+320(SB), Y2, Y6
+	VBLENDVPD Y5, Y6, Y2, Y6
+	VPADDQ    constants<>+64(SB), Y6, Y6
+	VPSRLQ    $0x34, Y6, Y7
+	VORPD     constants<>+96(SB), Y7, Y7
+	VSUBPD    constants<>+96(SB), Y7, Y7
+	VSUBPD    constants<>+128(SB), Y7, Y7
+	VANDPD    constants<>+160(SB), Y6, Y6
+	VPADDQ    constants<>+192(SB), Y6, Y6
+	VSUBPD    constants<>+32(SB), Y6, Y6
+	VMOVUPD   Y7, Y4
+	VMOVUPD   Y6, Y3
+	VSUBPD    constants<>+352(SB), Y4, Y6
+	VBLENDVPD Y5, Y6, Y4, Y4
+	VCMPPD    $0x00, constants<>+0(SB), Y2, Y5
+	VCMPPD    $0x11, constants<>+0(SB), Y2, Y6
+	VCMPPD    $0x12, constants<>+256(SB), Y2, Y7
+	VBLENDVPD Y7, Y4, Y2, Y7
+	VBLENDVPD Y6, constants<>+384(SB), Y7, Y6
+	VBLENDVPD Y5, constants<>+416(SB), Y6, Y4
+
+none14:
+	VADDPD       constants<>+448(SB), Y3, Y2
+	VDIVPD       Y2, Y3, Y2
+	VMULPD       Y2, Y2, Y5
+	VBROADCASTSD constants<>+480(SB), Y6
+	VFMADD213PD  constants<>+512(SB), Y5, Y6
+	VFMADD213PD  constants<>+544(SB), Y5, Y6
+	VFMADD213PD  constants<>+576(SB), Y5, Y6
+	VFMADD213PD  constants<>+608(SB), Y5, Y6
+	VFMADD213PD  constants<>+640(SB), Y5, Y6
+	VFMADD213PD  constants<>+672(SB), Y5, Y6
+	VFNMADD132PD Y6, Y3, Y5
+	VFNMADD213PD constants<>+0(SB), Y5, Y2
+	VADDPD       Y2, Y3, Y3
+	VBROADCASTSD constants<>+0(SB), Y1
+	VFMADD231PD  constants<>+736(SB), Y1, Y3
+	VFMADD132PD  constants<>+832(SB), Y4, Y3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y3, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes12
+
+done13:
+	VZEROUPPER
+
+narrow2:
+	// 1 × 1 lanes at a time
+lanes15:
+	LEAQ      8(SI), AX
+	CMPQ      AX, DI
+	JGT       done16
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VMOVUPD   X2, X3
+	VPADDQ    constants<>+64(SB), X3, X3
+	VPSRLQ    $0x34, X3, X4
+	VORPD     constants<>+96(SB), X4, X4
+	VSUBPD    constants<>+96(SB), X4, X4
+	VSUBPD    constants<>+128(SB), X4, X4
+	VANDPD    constants<>+160(SB), X3, X3
+	VPADDQ    constants<>+192(SB), X3, X3
+	VSUBPD    constants<>+32(SB), X3, X3
+	VCMPPD    $0x1d, constants<>+224(SB), X2, X5
+	VCMPPD    $0x12, constants<>+256(SB), X2, X6
+	VANDPD    X6, X5, X5
+	VXORPD    constants<>+288(SB), X5, X5
+	VTESTPD   X5, X5
+	JEQ       none17
+	VCMPPD    $0x11, constants<>+224(SB), X2, X5
+	VMULPD    constants<>+320(SB), X2, X6
+	VBLENDVPD X5, X6, X2, X6
+	VPADDQ    constants<>+64(SB), X6, X6
+	VPSRLQ    $0x34, X6, X7
+	VORPD     constants<>+96(SB), X7, X7
+	VSUBPD    constants<>+96(SB), X7, X7
+	VSUBPD    constants<>+128(SB), X7, X7
+	VANDPD    constants<>+160(SB), X6, X6
+	VPADDQ    constants<>+192(SB), X6, X6
+	VSUBPD    constants<>+32(SB), X6, X6
+	VMOVUPD   X7, X4
+	VMOVUPD   X6, X3
+	VSUBPD    constants<>+352(SB), X4, X6
+	VBLENDVPD X5, X6, X4, X4
+	VCMPPD    $0x00, constants<>+0(SB), X2, X5
+	VCMPPD    $0x11, constants<>+0(SB), X2, X6
+	VCMPPD    $0x12, constants<>+256(SB), X2, X7
+	VBLENDVPD X7, X4, X2, X7
+	VBLENDVPD X6, constants<>+384(SB), X7, X6
+	VBLENDVPD X5, constants<>+416(SB), X6, X4
+
+none17:
+	VADDPD       constants<>+448(SB), X3, X2
+	VDIVPD       X2, X3, X2
+	VMULPD       X2, X2, X5
+	VMOVDDUP     constants<>+480(SB), X6
+	VFMADD213PD  constants<>+512(SB), X5, X6
+	VFMADD213PD  constants<>+544(SB), X5, X6
+	VFMADD213PD  constants<>+576(SB), X5, X6
+	VFMADD213PD  constants<>+608(SB), X5, X6
+	VFMADD213PD  constants<>+640(SB), X5, X6
+	VFMADD213PD  constants<>+672(SB), X5, X6
+	VFNMADD132PD X6, X3, X5
+	VFNMADD213PD constants<>+0(SB), X5, X2
+	VADDPD       X2, X3, X3
+	VMOVDDUP     constants<>+0(SB), X1
+	VFMADD231PD  constants<>+736(SB), X1, X3
+	VFMADD132PD  constants<>+832(SB), X4, X3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X3, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes15
+
+done16:
+	RET
+
+// func Log2AVX2(width int, dstArg *float64, xArg *float64)
+TEXT ·Log2AVX2(SB), $0-24
+	XORQ      SI, SI
+	MOVQ      width+0(FP), DI
+	SHLQ      $0x03, DI
+	CMPQ      DI, $+16
+	JGE       wide1
+	MOVQ      xArg+16(FP), BX
+	VMOVDDUP  (BX), X2
+	VMOVUPD   X2, X3
+	VPADDQ    constants<>+64(SB), X3, X3
+	VPSRLQ    $0x34, X3, X4
+	VORPD     constants<>+96(SB), X4, X4
+	VSUBPD    constants<>+96(SB), X4, X4
+	VSUBPD    constants<>+128(SB), X4, X4
+	VANDPD    constants<>+160(SB), X3, X3
+	VPADDQ    constants<>+192(SB), X3, X3
+	VSUBPD    constants<>+32(SB), X3, X3
+	VCMPPD    $0x1d, constants<>+224(SB), X2, X5
+	VCMPPD    $0x12, constants<>+256(SB), X2, X6
+	VANDPD    X6, X5, X5
+	VXORPD    constants<>+288(SB), X5, X5
+	VTESTPD   X5, X5
+	JEQ       none3
+	VCMPPD    $0x11, constants<>+224(SB), X2, X5
+	VMULPD    constants<>+320(SB), X2, X6
+	VBLENDVPD X5, X6, X2, X6
+	VPADDQ    constants<>+64(SB), X6, X6
+	VPSRLQ    $0x34, X6, X7
+	VORPD     constants<>+96(SB), X7, X7
+	VSUBPD    constants<>+96(SB), X7, X7
+	VSUBPD    constants<>+128(SB), X7, X7
+	VANDPD    constants<>+160(SB), X6, X6
+	VPADDQ    constants<>+192(SB), X6, X6
+	VSUBPD    constants<>+32(SB), X6, X6
+	VMOVUPD   X7, X4
+	VMOVUPD   X6, X3
+	VSUBPD    constants<>+352(SB), X4, X6
+	VBLENDVPD X5, X6, X4, X4
+	VCMPPD    $0x00, constants<>+0(SB), X2, X5
+	VCMPPD    $0x11, constants<>+0(SB), X2, X6
+	VCMPPD    $0x12, constants<>+256(SB), X2, X7
+	VBLENDVPD X7, X4, X2, X7
+	VBLENDVPD X6, constants<>+384(SB), X7, X6
+	VBLENDVPD X5, constants<>+416(SB), X6, X4
+
+none3:
+	VADDPD       constants<>+448(SB), X3, X2
+	VDIVPD       X2, X3, X2
+	VMULPD       X2, X2, X5
+	VMOVDDUP     constants<>+480(SB), X6
+	VFMADD213PD  constants<>+512(SB), X5, X6
+	VFMADD213PD  constants<>+544(SB), X5, X6
+	VFMADD213PD  constants<>+576(SB), X5, X6
+	VFMADD213PD  constants<>+608(SB), X5, X6
+	VFMADD213PD  constants<>+640(SB), X5, X6
+	VFMADD213PD  constants<>+672(SB), X5, X6
+	VFNMADD132PD X6, X3, X5
+	VFNMADD213PD constants<>+0(SB), X5, X2
+	VADDPD       X2, X3, X3
+	VMOVDDUP     constants<>+0(SB), X1
+	VFMADD231PD  constants<>+736(SB), X1, X3
+	VFMADD132PD  constants<>+832(SB), X4, X3
+	MOVQ         dstArg+8(FP), BX
+	VMOVSD       X3, (BX)
+	RET
+
+other2:
+wide1:
+general4:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow5
+
+	// 2 × 4 lanes at a time
+lanes6:
+	LEAQ      64(SI), AX
+	CMPQ      AX, DI
+	JGT       done7
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y2
+	VMOVUPD   32(BX), Y3
+	VMOVUPD   Y2, Y4
+	VMOVUPD   Y3, Y5
+	VPADDQ    constants<>+64(SB), Y4, Y4
+	VPADDQ    constants<>+64(SB), Y5, Y5
+	VPSRLQ    $0x34, Y4, Y6
+	VPSRLQ    $0x34, Y5, Y7
+	VORPD     constants<>+96(SB), Y6, Y6
+	VORPD     constants<>+96(SB), Y7, Y7
+	VSUBPD    constants<>+96(SB), Y6, Y6
+	VSUBPD    constants<>+96(SB), Y7, Y7
+	VSUBPD    constants<>+128(SB), Y6, Y6
+	VSUBPD    constants<>+128(SB), Y7, Y7
+	VANDPD    constants<>+160(SB), Y4, Y4
+	VANDPD    constants<>+160(SB), Y5, Y5
+	VPADDQ    constants<>+192(SB), Y4, Y4
+	VPADDQ    constants<>+192(SB), Y5, Y5
+	VSUBPD    constants<>+32(SB), Y4, Y4
+	VSUBPD    constants<>+32(SB), Y5, Y5
+	VCMPPD    $0x1d, constants<>+224(SB), Y2, Y8
+	VCMPPD    $0x1d, constants<>+224(SB), Y3, Y9
+	VCMPPD    $0x12, constants<>+256(SB), Y2, Y10
+	VCMPPD    $0x12, constants<>+256(SB), Y3, Y11
+	VANDPD    Y10, Y8, Y8
+	VANDPD    Y11, Y9, Y9
+	VXORPD    constants<>+288(SB), Y8, Y8
+	VXORPD    constants<>+288(SB), Y9, Y9
+	VORPD     Y9, Y8, Y0
+	VTESTPD   Y0, Y0
+	JEQ       none8
+	VCMPPD    $0x11, constants<>+224(SB), Y2, Y8
+	VCMPPD    $0x11, constants<>+224(SB), Y3, Y9
+	VMULPD    constants<>+320(SB), Y2, Y10
+	VMULPD    constants<>+320(SB), Y3, Y11
+	VBLENDVPD Y8, Y10, Y2, Y10
+	VBLENDVPD Y9, Y11, Y3, Y11
+	VPADDQ    constants<>+64(SB), Y10, Y10
+	VPADDQ    constants<>+64(SB), Y11, Y11
+	VPSRLQ    $0x34, Y10, Y12
+	VPSRLQ    $0x34, Y11, Y13
+	VORPD     constants<>+96(SB), Y12, Y12
+	VORPD     constants<>+96(SB), Y13, Y13
+	VSUBPD    constants<>+96(SB), Y12, Y12
+	VSUBPD    constants<>+96(SB), Y13, Y13
+	VSUBPD    constants<>+128(SB), Y12, Y12
+	VSUBPD    constants<>+128(SB), Y13, Y13
+	VANDPD    constants<>+160(SB), Y10, Y10
+	VANDPD    constants<>+160(SB), Y11, Y11
+	VPADDQ    constants<>+192(SB), Y10, Y10
+	VPADDQ    constants<>+192(SB), Y11, Y11
+	VSUBPD    constants<>+32(SB), Y10, Y10
+	VSUBPD    constants<>+32(SB), Y11, Y11
+	VMOVUPD   Y12, Y6
+	VMOVUPD   Y13, Y7
+	VMOVUPD   Y10, Y4
+	VMOVUPD   Y11, Y5
+	VSUBPD    constants<>+352(SB), Y6, Y10
+	VSUBPD    constants<>+352(SB), Y7, Y11
+	VBLENDVPD Y8, Y10, Y6, Y6
+	VBLENDVPD Y9, Y11, Y7, Y7
+	VCMPPD    $0x00, constants<>+0(SB), Y2, Y8
+	VCMPPD    $0x00, constants<>+0(SB), Y3, Y9
+	VCMPPD    $0x11, constants<>+0(SB), Y2, Y10
+	VCMPPD    $0x11, constants<>+0(SB), Y3, Y11
+	VCMPPD    $0x12, constants<>+256(SB), Y2, Y12
+	VCMPPD    $0x12, constants<>+256(SB), Y3, Y13
+	VBLENDVPD Y12, Y6, Y2, Y12
+	VBLENDVPD Y13, Y7, Y3, Y13
+	VBLENDVPD Y10, constants<>+384(SB), Y12, Y10
+	VBLENDVPD Y11, constants<>+384(SB), Y13, Y11
+	VBLENDVPD Y8, constants<>+416(SB), Y10, Y6
+	VBLENDVPD Y9, constants<>+416(SB), Y11, Y7
+
+none8:
+	VADDPD       constants<>+448(SB), Y4, Y2
+	VADDPD       constants<>+448(SB), Y5, Y3
+	VDIVPD       Y2, Y4, Y2
+	VDIVPD       Y3, Y5, Y3
+	VMULPD       Y2, Y2, Y8
+	VMULPD       Y3, Y3, Y9
+	VBROADCASTSD constants<>+480(SB), Y10
+	VFMADD213PD  constants<>+512(SB), Y8, Y10
+	VBROADCASTSD constants<>+480(SB), Y11
+	VFMADD213PD  constants<>+512(SB), Y9, Y11
+	VFMADD213PD  constants<>+544(SB), Y8, Y10
+	VFMADD213PD  constants<>+544(SB), Y9, Y11
+	VFMADD213PD  constants<>+576(SB), Y8, Y10
+	VFMADD213PD  constants<>+576(SB), Y9, Y11
+	VFMADD213PD  constants<>+608(SB), Y8, Y10
+	VFMADD213PD  constants<>+608(SB), Y9, Y11
+	VFMADD213PD  constants<>+640(SB), Y8, Y10
+	VFMADD213PD  constants<>+640(SB), Y9, Y11
+	VFMADD213PD  constants<>+672(SB), Y8, Y10
+	VFMADD213PD  constants<>+672(SB), Y9, Y11
+	VFNMADD132PD Y10, Y4, Y8
+	VFNMADD132PD Y11, Y5, Y9
+	VFNMADD213PD constants<>+0(SB), Y8, Y2
+	VFNMADD213PD constants<>+0(SB), Y9, Y3
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y3, Y5, Y5
+	VBROADCASTSD constants<>+0(SB), Y1
+	VFMADD231PD  constants<>+736(SB), Y1, Y4
+	VBROADCASTSD constants<>+0(SB), Y1
+	VFMADD231PD  constants<>+736(SB), Y1, Y5
+	VFMADD132PD  constants<>+832(SB), Y6, Y4
+	VFMADD132PD  constants<>+832(SB), Y7, Y5
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y4, (BX)
+	VMOVUPD      Y5, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes6
+
+done7:
+	// 1 × 4 lanes at a time
+lanes9:
+	LEAQ      32(SI), AX
+	CMPQ      AX, DI
+	JGT       done10
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y2
+	VMOVUPD   Y2, Y3
+	VPADDQ    constants<>+64(SB), Y3, Y3
+	VPSRLQ    $0x34, Y3, Y4
+	VORPD     constants<>+96(SB), Y4, Y4
+	VSUBPD    constants<>+96(SB), Y4, Y4
+	VSUBPD    constants<>+128(SB), Y4, Y4
+	VANDPD    constants<>+160(SB), Y3, Y3
+	VPADDQ    constants<>+192(SB), Y3, Y3
+	VSUBPD    constants<>+32(SB), Y3, Y3
+	VCMPPD    $0x1d, constants<>+224(SB), Y2, Y5
+	VCMPPD    $0x12, constants<>+256(SB), Y2, Y6
+	VANDPD    Y6, Y5, Y5
+	VXORPD    constants<>+288(SB), Y5, Y5
+	VTESTPD   Y5, Y5
+	JEQ       none11
+	VCMPPD    $0x11, constants<>+224(SB), Y2, Y5
+	VMULPD    constants<>+320(SB), Y2, Y6
+	VBLENDVPD Y5, Y6, Y2, Y6
+	VPADDQ    constants<>+64(SB), Y6, Y6
+	VPSRLQ    $0x34, Y6, Y7
+	VORPD     constants<>+96(SB), Y7, Y7
+	VSUBPD    constants<>+96(SB), Y7, Y7
+	VSUBPD    constants<>+128(SB), Y7, Y7
+	VANDPD    constants<>+160(SB), Y6, Y6
+	VPADDQ    constants<>+192(SB), Y6, Y6
+	VSUBPD    constants<>+32(SB), Y6, Y6
+	VMOVUPD   Y7, Y4
+	VMOVUPD   Y6, Y3
+	VSUBPD    constants<>+352(SB), Y4, Y6
+	VBLENDVPD Y5, Y6, Y4, Y4
+	VCMPPD    $0x00, constants<>+0(SB), Y2, Y5
+	VCMPPD    $0x11, constants<>+0(SB), Y2, Y6
+	VCMPPD    $0x12, constants<>+256(SB), Y2, Y7
+	VBLENDVPD Y7, Y4, Y2, Y7
+	VBLENDVPD Y6, constants<>+384(SB), Y7, Y6
+	VBLENDVPD Y5, constants<>+416(SB), Y6, Y4
+
+none11:
+	VADDPD       constants<>+448(SB), Y3, Y2
+	VDIVPD       Y2, Y3, Y2
+	VMULPD       Y2, Y2, Y5
+	VBROADCASTSD constants<>+480(SB), Y6
+	VFMADD213PD  constants<>+512(SB), Y5, Y6
+	VFMADD213PD  constants<>+544(SB), Y5, Y6
+	VFMADD213PD  constants<>+576(SB), Y5, Y6
+	VFMADD213PD  constants<>+608(SB), Y5, Y6
+	VFMADD213PD  constants<>+640(SB), Y5, Y6
+	VFMADD213PD  constants<>+672(SB), Y5, Y6
+	VFNMADD132PD Y6, Y3, Y5
+	VFNMADD213PD constants<>+0(SB), Y5, Y2
+	VADDPD       Y2, Y3, Y3
+	VBROADCASTSD constants<>+0(SB), Y1
+	VFMADD231PD  constants<>+736(SB), Y1, Y3
+	VFMADD132PD  constants<>+832(SB), Y4, Y3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y3, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes9
+
+done10:
+	VZEROUPPER
+
+narrow5:
+	// 1 × 1 lanes at a time
+lanes12:
+	LEAQ      8(SI), AX
+	CMPQ      AX, DI
+	JGT       done13
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VMOVUPD   X2, X3
+	VPADDQ    constants<>+64(SB), X3, X3
+	VPSRLQ    $0x34, X3, X4
+	VORPD     constants<>+96(SB), X4, X4
+	VSUBPD    constants<>+96(SB), X4, X4
+	VSUBPD    constants<>+128(SB), X4, X4
+	VANDPD    constants<>+160(SB), X3, X3
+	VPADDQ    constants<>+192(SB), X3, X3
+	VSUBPD    constants<>+32(SB), X3, X3
+	VCMPPD    $0x1d, constants<>+224(SB), X2, X5
+	VCMPPD    $0x12, constants<>+256(SB), X2, X6
+	VANDPD    X6, X5, X5
+	VXORPD    constants<>+288(SB), X5, X5
+	VTESTPD   X5, X5
+	JEQ       none14
+	VCMPPD    $0x11, constants<>+224(SB), X2, X5
+	VMULPD    constants<>+320(SB), X2, X6
+	VBLENDVPD X5, X6, X2, X6
+	VPADDQ    constants<>+64(SB), X6, X6
+	VPSRLQ    $0x34, X6, X7
+	VORPD     constants<>+96(SB), X7, X7
+	VSUBPD    constants<>+96(SB), X7, X7
+	VSUBPD    constants<>+128(SB), X7, X7
+	VANDPD    constants<>+160(SB), X6, X6
+	VPADDQ    constants<>+192(SB), X6, X6
+	VSUBPD    constants<>+32(SB), X6, X6
+	VMOVUPD   X7, X4
+	VMOVUPD   X6, X3
+	VSUBPD    constants<>+352(SB), X4, X6
+	VBLENDVPD X5, X6, X4, X4
+	VCMPPD    $0x00, constants<>+0(SB), X2, X5
+	VCMPPD    $0x11, constants<>+0(SB), X2, X6
+	VCMPPD    $0x12, constants<>+256(SB), X2, X7
+	VBLENDVPD X7, X4, X2, X7
+	VBLENDVPD X6, constants<>+384(SB), X7, X6
+	VBLENDVPD X5, constants<>+416(SB), X6, X4
+
+none14:
+	VADDPD       constants<>+448(SB), X3, X2
+	VDIVPD       X2, X3, X2
+	VMULPD       X2, X2, X5
+	VMOVDDUP     constants<>+480(SB), X6
+	VFMADD213PD  constants<>+512(SB), X5, X6
+	VFMADD213PD  constants<>+544(SB), X5, X6
+	VFMADD213PD  constants<>+576(SB), X5, X6
+	VFMADD213PD  constants<>+608(SB), X5, X6
+	VFMADD213PD  constants<>+640(SB), X5, X6
+	VFMADD213PD  constants<>+672(SB), X5, X6
+	VFNMADD132PD X6, X3, X5
+	VFNMADD213PD constants<>+0(SB), X5, X2
+	VADDPD       X2, X3, X3
+	VMOVDDUP     constants<>+0(SB), X1
+	VFMADD231PD  constants<>+736(SB), X1, X3
+	VFMADD132PD  constants<>+832(SB), X4, X3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X3, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes12
+
+done13:
+	RET
+
+// func Log10AVX512(width int, dstArg *float64, xArg *float64)
+TEXT ·Log10AVX512(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow2
+
+	// 4 × 8 lanes at a time
+lanes3:
+	LEAQ         256(SI), AX
+	CMPQ         AX, DI
+	JGT          done4
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z2
+	VMOVUPD      64(BX), Z3
+	VMOVUPD      128(BX), Z4
+	VMOVUPD      192(BX), Z5
+	VMOVUPD      Z2, Z6
+	VMOVUPD      Z3, Z7
+	VMOVUPD      Z4, Z8
+	VMOVUPD      Z5, Z9
+	VPADDQ.BCST  constants<>+64(SB), Z6, Z6
+	VPADDQ.BCST  constants<>+64(SB), Z7, Z7
+	VPADDQ.BCST  constants<>+64(SB), Z8, Z8
+	VPADDQ.BCST  constants<>+64(SB), Z9, Z9
+	VPSRLQ       $0x34, Z6, Z10
+	VPSRLQ       $0x34, Z7, Z11
+	VPSRLQ       $0x34, Z8, Z12
+	VPSRLQ       $0x34, Z9, Z13
+	VORPD.BCST   constants<>+96(SB), Z10, Z10
+	VORPD.BCST   constants<>+96(SB), Z11, Z11
+	VORPD.BCST   constants<>+96(SB), Z12, Z12
+	VORPD.BCST   constants<>+96(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+96(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+96(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+96(SB), Z12, Z12
+	VSUBPD.BCST  constants<>+96(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+128(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+128(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+128(SB), Z12, Z12
+	VSUBPD.BCST  constants<>+128(SB), Z13, Z13
+	VANDPD.BCST  constants<>+160(SB), Z6, Z6
+	VANDPD.BCST  constants<>+160(SB), Z7, Z7
+	VANDPD.BCST  constants<>+160(SB), Z8, Z8
+	VANDPD.BCST  constants<>+160(SB), Z9, Z9
+	VPADDQ.BCST  constants<>+192(SB), Z6, Z6
+	VPADDQ.BCST  constants<>+192(SB), Z7, Z7
+	VPADDQ.BCST  constants<>+192(SB), Z8, Z8
+	VPADDQ.BCST  constants<>+192(SB), Z9, Z9
+	VSUBPD.BCST  constants<>+32(SB), Z6, Z6
+	VSUBPD.BCST  constants<>+32(SB), Z7, Z7
+	VSUBPD.BCST  constants<>+32(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+32(SB), Z9, Z9
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z2, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z3, K1
+	VPMOVM2Q     K1, Z15
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z4, K1
+	VPMOVM2Q     K1, Z16
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z5, K1
+	VPMOVM2Q     K1, Z17
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z2, K1
+	VPMOVM2Q     K1, Z18
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z3, K1
+	VPMOVM2Q     K1, Z19
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z4, K1
+	VPMOVM2Q     K1, Z20
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z5, K1
+	VPMOVM2Q     K1, Z21
+	VANDPD       Z18, Z14, Z14
+	VANDPD       Z19, Z15, Z15
+	VANDPD       Z20, Z16, Z16
+	VANDPD       Z21, Z17, Z17
+	VXORPD.BCST  constants<>+288(SB), Z14, Z14
+	VXORPD.BCST  constants<>+288(SB), Z15, Z15
+	VXORPD.BCST  constants<>+288(SB), Z16, Z16
+	VXORPD.BCST  constants<>+288(SB), Z17, Z17
+	VORPD        Z15, Z14, Z0
+	VORPD        Z16, Z0, Z0
+	VORPD        Z17, Z0, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none5
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z2, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z3, K1
+	VPMOVM2Q     K1, Z15
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z4, K1
+	VPMOVM2Q     K1, Z16
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z5, K1
+	VPMOVM2Q     K1, Z17
+	VMULPD.BCST  constants<>+320(SB), Z2, Z18
+	VMULPD.BCST  constants<>+320(SB), Z3, Z19
+	VMULPD.BCST  constants<>+320(SB), Z4, Z20
+	VMULPD.BCST  constants<>+320(SB), Z5, Z21
+	VPTERNLOGQ   $0xe2, Z2, Z14, Z18
+	VPTERNLOGQ   $0xe2, Z3, Z15, Z19
+	VPTERNLOGQ   $0xe2, Z4, Z16, Z20
+	VPTERNLOGQ   $0xe2, Z5, Z17, Z21
+	VPADDQ.BCST  constants<>+64(SB), Z18, Z18
+	VPADDQ.BCST  constants<>+64(SB), Z19, Z19
+	VPADDQ.BCST  constants<>+64(SB), Z20, Z20
+	VPADDQ.BCST  constants<>+64(SB), Z21, Z21
+	VPSRLQ       $0x34, Z18, Z22
+	VPSRLQ       $0x34, Z19, Z23
+	VPSRLQ       $0x34, Z20, Z24
+	VPSRLQ       $0x34, Z21, Z25
+	VORPD.BCST   constants<>+96(SB), Z22, Z22
+	VORPD.BCST   constants<>+96(SB), Z23, Z23
+	VORPD.BCST   constants<>+96(SB), Z24, Z24
+	VORPD.BCST   constants<>+96(SB), Z25, Z25
+	VSUBPD.BCST  constants<>+96(SB), Z22, Z22
+	VSUBPD.BCST  constants<>+96(SB), Z23, Z23
+	VSUBPD.BCST  constants<>+96(SB), Z24, Z24
+	VSUBPD.BCST  constants<>+96(SB), Z25, Z25
+	VSUBPD.BCST  constants<>+128(SB), Z22, Z22
+	VSUBPD.BCST  constants<>+128(SB), Z23, Z23
+	VSUBPD.BCST  constants<>+128(SB), Z24, Z24
+	VSUBPD.BCST  constants<>+128(SB), Z25, Z25
+	VANDPD.BCST  constants<>+160(SB), Z18, Z18
+	VANDPD.BCST  constants<>+160(SB), Z19, Z19
+	VANDPD.BCST  constants<>+160(SB), Z20, Z20
+	VANDPD.BCST  constants<>+160(SB), Z21, Z21
+	VPADDQ.BCST  constants<>+192(SB), Z18, Z18
+	VPADDQ.BCST  constants<>+192(SB), Z19, Z19
+	VPADDQ.BCST  constants<>+192(SB), Z20, Z20
+	VPADDQ.BCST  constants<>+192(SB), Z21, Z21
+	VSUBPD.BCST  constants<>+32(SB), Z18, Z18
+	VSUBPD.BCST  constants<>+32(SB), Z19, Z19
+	VSUBPD.BCST  constants<>+32(SB), Z20, Z20
+	VSUBPD.BCST  constants<>+32(SB), Z21, Z21
+	VMOVUPD      Z22, Z10
+	VMOVUPD      Z23, Z11
+	VMOVUPD      Z24, Z12
+	VMOVUPD      Z25, Z13
+	VMOVUPD      Z18, Z6
+	VMOVUPD      Z19, Z7
+	VMOVUPD      Z20, Z8
+	VMOVUPD      Z21, Z9
+	VSUBPD.BCST  constants<>+352(SB), Z10, Z18
+	VSUBPD.BCST  constants<>+352(SB), Z11, Z19
+	VSUBPD.BCST  constants<>+352(SB), Z12, Z20
+	VSUBPD.BCST  constants<>+352(SB), Z13, Z21
+	VPTERNLOGQ   $0xb8, Z18, Z14, Z10
+	VPTERNLOGQ   $0xb8, Z19, Z15, Z11
+	VPTERNLOGQ   $0xb8, Z20, Z16, Z12
+	VPTERNLOGQ   $0xb8, Z21, Z17, Z13
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z15
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z4, K1
+	VPMOVM2Q     K1, Z16
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z5, K1
+	VPMOVM2Q     K1, Z17
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z18
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z19
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z4, K1
+	VPMOVM2Q     K1, Z20
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z5, K1
+	VPMOVM2Q     K1, Z21
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z2, K1
+	VPMOVM2Q     K1, Z22
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z3, K1
+	VPMOVM2Q     K1, Z23
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z4, K1
+	VPMOVM2Q     K1, Z24
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z5, K1
+	VPMOVM2Q     K1, Z25
+	VPTERNLOGQ   $0xca, Z2, Z10, Z22
+	VPTERNLOGQ   $0xca, Z3, Z11, Z23
+	VPTERNLOGQ   $0xca, Z4, Z12, Z24
+	VPTERNLOGQ   $0xca, Z5, Z13, Z25
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z22, Z1, Z18
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z23, Z1, Z19
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z24, Z1, Z20
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z25, Z1, Z21
+	VMOVUPD      Z14, Z10
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z18, Z1, Z10
+	VMOVUPD      Z15, Z11
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z19, Z1, Z11
+	VMOVUPD      Z16, Z12
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z20, Z1, Z12
+	VMOVUPD      Z17, Z13
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z21, Z1, Z13
+
+none5:
+	VADDPD.BCST       constants<>+448(SB), Z6, Z2
+	VADDPD.BCST       constants<>+448(SB), Z7, Z3
+	VADDPD.BCST       constants<>+448(SB), Z8, Z4
+	VADDPD.BCST       constants<>+448(SB), Z9, Z5
+	VDIVPD            Z2, Z6, Z2
+	VDIVPD            Z3, Z7, Z3
+	VDIVPD            Z4, Z8, Z4
+	VDIVPD            Z5, Z9, Z5
+	VMULPD            Z2, Z2, Z14
+	VMULPD            Z3, Z3, Z15
+	VMULPD            Z4, Z4, Z16
+	VMULPD            Z5, Z5, Z17
+	VBROADCASTSD      constants<>+480(SB), Z18
+	VFMADD213PD.BCST  constants<>+512(SB), Z14, Z18
+	VBROADCASTSD      constants<>+480(SB), Z19
+	VFMADD213PD.BCST  constants<>+512(SB), Z15, Z19
+	VBROADCASTSD      constants<>+480(SB), Z20
+	VFMADD213PD.BCST  constants<>+512(SB), Z16, Z20
+	VBROADCASTSD      constants<>+480(SB), Z21
+	VFMADD213PD.BCST  constants<>+512(SB), Z17, Z21
+	VFMADD213PD.BCST  constants<>+544(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+544(SB), Z15, Z19
+	VFMADD213PD.BCST  constants<>+544(SB), Z16, Z20
+	VFMADD213PD.BCST  constants<>+544(SB), Z17, Z21
+	VFMADD213PD.BCST  constants<>+576(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+576(SB), Z15, Z19
+	VFMADD213PD.BCST  constants<>+576(SB), Z16, Z20
+	VFMADD213PD.BCST  constants<>+576(SB), Z17, Z21
+	VFMADD213PD.BCST  constants<>+608(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+608(SB), Z15, Z19
+	VFMADD213PD.BCST  constants<>+608(SB), Z16, Z20
+	VFMADD213PD.BCST  constants<>+608(SB), Z17, Z21
+	VFMADD213PD.BCST  constants<>+640(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+640(SB), Z15, Z19
+	VFMADD213PD.BCST  constants<>+640(SB), Z16, Z20
+	VFMADD213PD.BCST  constants<>+640(SB), Z17, Z21
+	VFMADD213PD.BCST  constants<>+672(SB), Z14, Z18
+	VFMADD213PD.BCST  constants<>+672(SB), Z15, Z19
+	VFMADD213PD.BCST  constants<>+672(SB), Z16, Z20
+	VFMADD213PD.BCST  constants<>+672(SB), Z17, Z21
+	VFNMADD132PD      Z18, Z6, Z14
+	VFNMADD132PD      Z19, Z7, Z15
+	VFNMADD132PD      Z20, Z8, Z16
+	VFNMADD132PD      Z21, Z9, Z17
+	VFNMADD213PD.BCST constants<>+0(SB), Z14, Z2
+	VFNMADD213PD.BCST constants<>+0(SB), Z15, Z3
+	VFNMADD213PD.BCST constants<>+0(SB), Z16, Z4
+	VFNMADD213PD.BCST constants<>+0(SB), Z17, Z5
+	VADDPD            Z2, Z6, Z6
+	VADDPD            Z3, Z7, Z7
+	VADDPD            Z4, Z8, Z8
+	VADDPD            Z5, Z9, Z9
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VFMADD231PD.BCST  constants<>+736(SB), Z1, Z6
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VFMADD231PD.BCST  constants<>+736(SB), Z1, Z7
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VFMADD231PD.BCST  constants<>+736(SB), Z1, Z8
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VFMADD231PD.BCST  constants<>+736(SB), Z1, Z9
+	VMULPD.BCST       constants<>+864(SB), Z10, Z2
+	VMULPD.BCST       constants<>+864(SB), Z11, Z3
+	VMULPD.BCST       constants<>+864(SB), Z12, Z4
+	VMULPD.BCST       constants<>+864(SB), Z13, Z5
+	VFMADD132PD.BCST  constants<>+896(SB), Z2, Z6
+	VFMADD132PD.BCST  constants<>+896(SB), Z3, Z7
+	VFMADD132PD.BCST  constants<>+896(SB), Z4, Z8
+	VFMADD132PD.BCST  constants<>+896(SB), Z5, Z9
+	VFMADD132PD.BCST  constants<>+928(SB), Z6, Z10
+	VFMADD132PD.BCST  constants<>+928(SB), Z7, Z11
+	VFMADD132PD.BCST  constants<>+928(SB), Z8, Z12
+	VFMADD132PD.BCST  constants<>+928(SB), Z9, Z13
+	MOVQ              dstArg+8(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           Z10, (BX)
+	VMOVUPD           Z11, 64(BX)
+	VMOVUPD           Z12, 128(BX)
+	VMOVUPD           Z13, 192(BX)
+	ADDQ              $0x00000100, SI
+	JMP               lanes3
+
+done4:
+	// 2 × 8 lanes at a time
+lanes6:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done7
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z2
+	VMOVUPD      64(BX), Z3
+	VMOVUPD      Z2, Z4
+	VMOVUPD      Z3, Z5
+	VPADDQ.BCST  constants<>+64(SB), Z4, Z4
+	VPADDQ.BCST  constants<>+64(SB), Z5, Z5
+	VPSRLQ       $0x34, Z4, Z6
+	VPSRLQ       $0x34, Z5, Z7
+	VORPD.BCST   constants<>+96(SB), Z6, Z6
+	VORPD.BCST   constants<>+96(SB), Z7, Z7
+	VSUBPD.BCST  constants<>+96(SB), Z6, Z6
+	VSUBPD.BCST  constants<>+96(SB), Z7, Z7
+	VSUBPD.BCST  constants<>+128(SB), Z6, Z6
+	VSUBPD.BCST  constants<>+128(SB), Z7, Z7
+	VANDPD.BCST  constants<>+160(SB), Z4, Z4
+	VANDPD.BCST  constants<>+160(SB), Z5, Z5
+	VPADDQ.BCST  constants<>+192(SB), Z4, Z4
+	VPADDQ.BCST  constants<>+192(SB), Z5, Z5
+	VSUBPD.BCST  constants<>+32(SB), Z4, Z4
+	VSUBPD.BCST  constants<>+32(SB), Z5, Z5
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z2, K1
+	VPMOVM2Q     K1, Z8
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z3, K1
+	VPMOVM2Q     K1, Z9
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z2, K1
+	VPMOVM2Q     K1, Z10
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z3, K1
+	VPMOVM2Q     K1, Z11
+	VANDPD       Z10, Z8, Z8
+	VANDPD       Z11, Z9, Z9
+	VXORPD.BCST  constants<>+288(SB), Z8, Z8
+	VXORPD.BCST  constants<>+288(SB), Z9, Z9
+	VORPD        Z9, Z8, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none8
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z2, K1
+	VPMOVM2Q     K1, Z8
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z3, K1
+	VPMOVM2Q     K1, Z9
+	VMULPD.BCST  constants<>+320(SB), Z2, Z10
+	VMULPD.BCST  constants<>+320(SB), Z3, Z11
+	VPTERNLOGQ   $0xe2, Z2, Z8, Z10
+	VPTERNLOGQ   $0xe2, Z3, Z9, Z11
+	VPADDQ.BCST  constants<>+64(SB), Z10, Z10
+	VPADDQ.BCST  constants<>+64(SB), Z11, Z11
+	VPSRLQ       $0x34, Z10, Z12
+	VPSRLQ       $0x34, Z11, Z13
+	VORPD.BCST   constants<>+96(SB), Z12, Z12
+	VORPD.BCST   constants<>+96(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+96(SB), Z12, Z12
+	VSUBPD.BCST  constants<>+96(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+128(SB), Z12, Z12
+	VSUBPD.BCST  constants<>+128(SB), Z13, Z13
+	VANDPD.BCST  constants<>+160(SB), Z10, Z10
+	VANDPD.BCST  constants<>+160(SB), Z11, Z11
+	VPADDQ.BCST  constants<>+192(SB), Z10, Z10
+	VPADDQ.BCST  constants<>+192(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+32(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+32(SB), Z11, Z11
+	VMOVUPD      Z12, Z6
+	VMOVUPD      Z13, Z7
+	VMOVUPD      Z10, Z4
+	VMOVUPD      Z11, Z5
+	VSUBPD.BCST  constants<>+352(SB), Z6, Z10
+	VSUBPD.BCST  constants<>+352(SB), Z7, Z11
+	VPTERNLOGQ   $0xb8, Z10, Z8, Z6
+	VPTERNLOGQ   $0xb8, Z11, Z9, Z7
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z8
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z9
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z10
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z11
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z2, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z3, K1
+	VPMOVM2Q     K1, Z13
+	VPTERNLOGQ   $0xca, Z2, Z6, Z12
+	VPTERNLOGQ   $0xca, Z3, Z7, Z13
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z12, Z1, Z10
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z13, Z1, Z11
+	VMOVUPD      Z8, Z6
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z10, Z1, Z6
+	VMOVUPD      Z9, Z7
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z11, Z1, Z7
+
+none8:
+	VADDPD.BCST       constants<>+448(SB), Z4, Z2
+	VADDPD.BCST       constants<>+448(SB), Z5, Z3
+	VDIVPD            Z2, Z4, Z2
+	VDIVPD            Z3, Z5, Z3
+	VMULPD            Z2, Z2, Z8
+	VMULPD            Z3, Z3, Z9
+	VBROADCASTSD      constants<>+480(SB), Z10
+	VFMADD213PD.BCST  constants<>+512(SB), Z8, Z10
+	VBROADCASTSD      constants<>+480(SB), Z11
+	VFMADD213PD.BCST  constants<>+512(SB), Z9, Z11
+	VFMADD213PD.BCST  constants<>+544(SB), Z8, Z10
+	VFMADD213PD.BCST  constants<>+544(SB), Z9, Z11
+	VFMADD213PD.BCST  constants<>+576(SB), Z8, Z10
+	VFMADD213PD.BCST  constants<>+576(SB), Z9, Z11
+	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z10
+	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z11
+	VFMADD213PD.BCST  constants<>+640(SB), Z8, Z10
+	VFMADD213PD.BCST  constants<>+640(SB), Z9, Z11
+	VFMADD213PD.BCST  constants<>+672(SB), Z8, Z10
+	VFMADD213PD.BCST  constants<>+672(SB), Z9, Z11
+	VFNMADD132PD      Z10, Z4, Z8
+	VFNMADD132PD      Z11, Z5, Z9
+	VFNMADD213PD.BCST constants<>+0(SB), Z8, Z2
+	VFNMADD213PD.BCST constants<>+0(SB), Z9, Z3
+	VADDPD            Z2, Z4, Z4
+	VADDPD            Z3, Z5, Z5
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VFMADD231PD.BCST  constants<>+736(SB), Z1, Z4
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VFMADD231PD.BCST  constants<>+736(SB), Z1, Z5
+	VMULPD.BCST       constants<>+864(SB), Z6, Z2
+	VMULPD.BCST       constants<>+864(SB), Z7, Z3
+	VFMADD132PD.BCST  constants<>+896(SB), Z2, Z4
+	VFMADD132PD.BCST  constants<>+896(SB), Z3, Z5
+	VFMADD132PD.BCST  constants<>+928(SB), Z4, Z6
+	VFMADD132PD.BCST  constants<>+928(SB), Z5, Z7
+	MOVQ              dstArg+8(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           Z6, (BX)
+	VMOVUPD           Z7, 64(BX)
+	ADDQ              $0x00000080, SI
+	JMP               lanes6
+
+done7:
+	// 1 × 8 lanes at a time
+lanes9:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done10
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z2
+	VMOVUPD      Z2, Z3
+	VPADDQ.BCST  constants<>+64(SB), Z3, Z3
+	VPSRLQ       $0x34, Z3, Z4
+	VORPD.BCST   constants<>+96(SB), Z4, Z4
+	VSUBPD.BCST  constants<>+96(SB), Z4, Z4
+	VSUBPD.BCST  constants<>+128(SB), Z4, Z4
+	VANDPD.BCST  constants<>+160(SB), Z3, Z3
+	VPADDQ.BCST  constants<>+192(SB), Z3, Z3
+	VSUBPD.BCST  constants<>+32(SB), Z3, Z3
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z2, K1
+	VPMOVM2Q     K1, Z5
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z2, K1
+	VPMOVM2Q     K1, Z6
+	VANDPD       Z6, Z5, Z5
+	VXORPD.BCST  constants<>+288(SB), Z5, Z5
+	VPMOVQ2M     Z5, K1
+	KORTESTB     K1, K1
+	JEQ          none11
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z2, K1
+	VPMOVM2Q     K1, Z5
+	VMULPD.BCST  constants<>+320(SB), Z2, Z6
+	VPTERNLOGQ   $0xe2, Z2, Z5, Z6
+	VPADDQ.BCST  constants<>+64(SB), Z6, Z6
+	VPSRLQ       $0x34, Z6, Z7
+	VORPD.BCST   constants<>+96(SB), Z7, Z7
+	VSUBPD.BCST  constants<>+96(SB), Z7, Z7
+	VSUBPD.BCST  constants<>+128(SB), Z7, Z7
+	VANDPD.BCST  constants<>+160(SB), Z6, Z6
+	VPADDQ.BCST  constants<>+192(SB), Z6, Z6
+	VSUBPD.BCST  constants<>+32(SB), Z6, Z6
+	VMOVUPD      Z7, Z4
+	VMOVUPD      Z6, Z3
+	VSUBPD.BCST  constants<>+352(SB), Z4, Z6
+	VPTERNLOGQ   $0xb8, Z6, Z5, Z4
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z5
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z6
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z2, K1
+	VPMOVM2Q     K1, Z7
+	VPTERNLOGQ   $0xca, Z2, Z4, Z7
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z7, Z1, Z6
+	VMOVUPD      Z5, Z4
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z6, Z1, Z4
+
+none11:
+	VADDPD.BCST       constants<>+448(SB), Z3, Z2
+	VDIVPD            Z2, Z3, Z2
+	VMULPD            Z2, Z2, Z5
+	VBROADCASTSD      constants<>+480(SB), Z6
+	VFMADD213PD.BCST  constants<>+512(SB), Z5, Z6
+	VFMADD213PD.BCST  constants<>+544(SB), Z5, Z6
+	VFMADD213PD.BCST  constants<>+576(SB), Z5, Z6
+	VFMADD213PD.BCST  constants<>+608(SB), Z5, Z6
+	VFMADD213PD.BCST  constants<>+640(SB), Z5, Z6
+	VFMADD213PD.BCST  constants<>+672(SB), Z5, Z6
+	VFNMADD132PD      Z6, Z3, Z5
+	VFNMADD213PD.BCST constants<>+0(SB), Z5, Z2
+	VADDPD            Z2, Z3, Z3
+	VBROADCASTSD      constants<>+0(SB), Z1
+	VFMADD231PD.BCST  constants<>+736(SB), Z1, Z3
+	VMULPD.BCST       constants<>+864(SB), Z4, Z2
+	VFMADD132PD.BCST  constants<>+896(SB), Z2, Z3
+	VFMADD132PD.BCST  constants<>+928(SB), Z3, Z4
+	MOVQ              dstArg+8(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           Z4, (BX)
+	ADDQ              $0x00000040, SI
+	JMP               lanes9
+
+done10:
+	// 1 × 4 lanes at a time
+lanes12:
+	LEAQ      32(SI), AX
+	CMPQ      AX, DI
+	JGT       done13
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y2
+	VMOVUPD   Y2, Y3
+	VPADDQ    constants<>+64(SB), Y3, Y3
+	VPSRLQ    $0x34, Y3, Y4
+	VORPD     constants<>+96(SB), Y4, Y4
+	VSUBPD    constants<>+96(SB), Y4, Y4
+	VSUBPD    constants<>+128(SB), Y4, Y4
+	VANDPD    constants<>+160(SB), Y3, Y3
+	VPADDQ    constants<>+192(SB), Y3, Y3
+	VSUBPD    constants<>+32(SB), Y3, Y3
+	VCMPPD    $0x1d, constants<>+224(SB), Y2, Y5
+	VCMPPD    $0x12, constants<>+256(SB), Y2, Y6
+	VANDPD    Y6, Y5, Y5
+	VXORPD    constants<>+288(SB), Y5, Y5
+	VTESTPD   Y5, Y5
+	JEQ       none14
+	VCMPPD    $0x11, constants<>+224(SB), Y2, Y5
+	VMULPD    constants<>+320(SB), Y2, Y6
+	VBLENDVPD Y5, Y6, Y2, Y6
+	VPADDQ    constants<>+64(SB), Y6, Y6
+	VPSRLQ    $0x34, Y6, Y7
+	VORPD     constants<>+96(SB), Y7, Y7
+	VSUBPD    constants<>+96(SB), Y7, Y7
+	VSUBPD    constants<>+128(SB), Y7, Y7
+	VANDPD    constants<>+160(SB), Y6, Y6
+	VPADDQ    constants<>+192(SB), Y6, Y6
+	VSUBPD    constants<>+32(SB), Y6, Y6
+	VMOVUPD   Y7, Y4
+	VMOVUPD   Y6, Y3
+	VSUBPD    constants<>+352(SB), Y4, Y6
+	VBLENDVPD Y5, Y6, Y4, Y4
+	VCMPPD    $0x00, constants<>+0(SB), Y2, Y5
+	VCMPPD    $0x11, constants<>+0(SB), Y2, Y6
+	VCMPPD    $0x12, constants<>+256(SB), Y2, Y7
+	VBLENDVPD Y7, Y4, Y2, Y7
+	VBLENDVPD Y6, constants<>+384(SB), Y7, Y6
+	VBLENDVPD Y5, constants<>+416(SB), Y6, Y4
+
+none14:
+	VADDPD       constants<>+448(SB), Y3, Y2
+	VDIVPD       Y2, Y3, Y2
+	VMULPD       Y2, Y2, Y5
+	VBROADCASTSD constants<>+480(SB), Y6
+	VFMADD213PD  constants<>+512(SB), Y5, Y6
+	VFMADD213PD  constants<>+544(SB), Y5, Y6
+	VFMADD213PD  constants<>+576(SB), Y5, Y6
+	VFMADD213PD  constants<>+608(SB), Y5, Y6
+	VFMADD213PD  constants<>+640(SB), Y5, Y6
+	VFMADD213PD  constants<>+672(SB), Y5, Y6
+	VFNMADD132PD Y6, Y3, Y5
+	VFNMADD213PD constants<>+0(SB), Y5, Y2
+	VADDPD       Y2, Y3, Y3
+	VBROADCASTSD constants<>+0(SB), Y1
+	VFMADD231PD  constants<>+736(SB), Y1, Y3
+	VMULPD       constants<>+864(SB), Y4, Y2
+	VFMADD132PD  constants<>+896(SB), Y2, Y3
+	VFMADD132PD  constants<>+928(SB), Y3, Y4
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y4, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes12
+
+done13:
+	VZEROUPPER
+
+narrow2:
+	// 1 × 1 lanes at a time
+lanes15:
+	LEAQ      8(SI), AX
+	CMPQ      AX, DI
+	JGT       done16
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VMOVUPD   X2, X3
+	VPADDQ    constants<>+64(SB), X3, X3
+	VPSRLQ    $0x34, X3, X4
+	VORPD     constants<>+96(SB), X4, X4
+	VSUBPD    constants<>+96(SB), X4, X4
+	VSUBPD    constants<>+128(SB), X4, X4
+	VANDPD    constants<>+160(SB), X3, X3
+	VPADDQ    constants<>+192(SB), X3, X3
+	VSUBPD    constants<>+32(SB), X3, X3
+	VCMPPD    $0x1d, constants<>+224(SB), X2, X5
+	VCMPPD    $0x12, constants<>+256(SB), X2, X6
+	VANDPD    X6, X5, X5
+	VXORPD    constants<>+288(SB), X5, X5
+	VTESTPD   X5, X5
+	JEQ       none17
+	VCMPPD    $0x11, constants<>+224(SB), X2, X5
+	VMULPD    constants<>+320(SB), X2, X6
+	VBLENDVPD X5, X6, X2, X6
+	VPADDQ    constants<>+64(SB), X6, X6
+	VPSRLQ    $0x34, X6, X7
+	VORPD     constants<>+96(SB), X7, X7
+	VSUBPD    constants<>+96(SB), X7, X7
+	VSUBPD    constants<>+128(SB), X7, X7
+	VANDPD    constants<>+160(SB), X6, X6
+	VPADDQ    constants<>+192(SB), X6, X6
+	VSUBPD    constants<>+32(SB), X6, X6
+	VMOVUPD   X7, X4
+	VMOVUPD   X6, X3
+	VSUBPD    constants<>+352(SB), X4, X6
+	VBLENDVPD X5, X6, X4, X4
+	VCMPPD    $0x00, constants<>+0(SB), X2, X5
+	VCMPPD    $0x11, constants<>+0(SB), X2, X6
+	VCMPPD    $0x12, constants<>+256(SB), X2, X7
+	VBLENDVPD X7, X4, X2, X7
+	VBLENDVPD X6, constants<>+384(SB), X7, X6
+	VBLENDVPD X5, constants<>+416(SB), X6, X4
+
+none17:
+	VADDPD       constants<>+448(SB), X3, X2
+	VDIVPD       X2, X3, X2
+	VMULPD       X2, X2, X5
+	VMOVDDUP     constants<>+480(SB), X6
+	VFMADD213PD  constants<>+512(SB), X5, X6
+	VFMADD213PD  constants<>+544(SB), X5, X6
+	VFMADD213PD  constants<>+576(SB), X5, X6
+	VFMADD213PD  constants<>+608(SB), X5, X6
+	VFMADD213PD  constants<>+640(SB), X5, X6
+	VFMADD213PD  constants<>+672(SB), X5, X6
+	VFNMADD132PD X6, X3, X5
+	VFNMADD213PD constants<>+0(SB), X5, X2
+	VADDPD       X2, X3, X3
+	VMOVDDUP     constants<>+0(SB), X1
+	VFMADD231PD  constants<>+736(SB), X1, X3
+	VMULPD       constants<>+864(SB), X4, X2
+	VFMADD132PD  constants<>+896(SB), X2, X3
+	VFMADD132PD  constants<>+928(SB), X3, X4
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X4, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes15
+
+done16:
+	RET
+
+// func Log10AVX2(width int, dstArg *float64, xArg *float64)
+TEXT ·Log10AVX2(SB), $0-24
+	XORQ      SI, SI
+	MOVQ      width+0(FP), DI
+	SHLQ      $0x03, DI
+	CMPQ      DI, $+16
+	JGE       wide1
+	MOVQ      xArg+16(FP), BX
+	VMOVDDUP  (BX), X2
+	VMOVUPD   X2, X3
+	VPADDQ    constants<>+64(SB), X3, X3
+	VPSRLQ    $0x34, X3, X4
+	VORPD     constants<>+96(SB), X4, X4
+	VSUBPD    constants<>+96(SB), X4, X4
+	VSUBPD    constants<>+128(SB), X4, X4
+	VANDPD    constants<>+160(SB), X3, X3
+	VPADDQ    constants<>+192(SB), X3, X3
+	VSUBPD    constants<>+32(SB), X3, X3
+	VCMPPD    $0x1d, constants<>+224(SB), X2, X5
+	VCMPPD    $0x12, constants<>+256(SB), X2, X6
+	VANDPD    X6, X5, X5
+	VXORPD    constants<>+288(SB), X5, X5
+	VTESTPD   X5, X5
+	JEQ       none3
+	VCMPPD    $0x11, constants<>+224(SB), X2, X5
+	VMULPD    constants<>+320(SB), X2, X6
+	VBLENDVPD X5, X6, X2, X6
+	VPADDQ    constants<>+64(SB), X6, X6
+	VPSRLQ    $0x34, X6, X7
+	VORPD     constants<>+96(SB), X7, X7
+	VSUBPD    constants<>+96(SB), X7, X7
+	VSUBPD    constants<>+128(SB), X7, X7
+	VANDPD    constants<>+160(SB), X6, X6
+	VPADDQ    constants<>+192(SB), X6, X6
+	VSUBPD    constants<>+32(SB), X6, X6
+	VMOVUPD   X7, X4
+	VMOVUPD   X6, X3
+	VSUBPD    constants<>+352(SB), X4, X6
+	VBLENDVPD X5, X6, X4, X4
+	VCMPPD    $0x00, constants<>+0(SB), X2, X5
+	VCMPPD    $0x11, constants<>+0(SB), X2, X6
+	VCMPPD    $0x12, constants<>+256(SB), X2, X7
+	VBLENDVPD X7, X4, X2, X7
+	VBLENDVPD X6, constants<>+384(SB), X7, X6
+	VBLENDVPD X5, constants<>+416(SB), X6, X4
+
+none3:
+	VADDPD       constants<>+448(SB), X3, X2
+	VDIVPD       X2, X3, X2
+	VMULPD       X2, X2, X5
+	VMOVDDUP     constants<>+480(SB), X6
+	VFMADD213PD  constants<>+512(SB), X5, X6
+	VFMADD213PD  constants<>+544(SB), X5, X6
+	VFMADD213PD  constants<>+576(SB), X5, X6
+	VFMADD213PD  constants<>+608(SB), X5, X6
+	VFMADD213PD  constants<>+640(SB), X5, X6
+	VFMADD213PD  constants<>+672(SB), X5, X6
+	VFNMADD132PD X6, X3, X5
+	VFNMADD213PD constants<>+0(SB), X5, X2
+	VADDPD       X2, X3, X3
+	VMOVDDUP     constants<>+0(SB), X1
+	VFMADD231PD  constants<>+736(SB), X1, X3
+	VMULPD       constants<>+864(SB), X4, X2
+	VFMADD132PD  constants<>+896(SB), X2, X3
+	VFMADD132PD  constants<>+928(SB), X3, X4
+	MOVQ         dstArg+8(FP), BX
+	VMOVSD       X4, (BX)
+	RET
+
+other2:
+wide1:
+general4:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow5
+
+	// 2 × 4 lanes at a time
+lanes6:
+	LEAQ      64(SI), AX
+	CMPQ      AX, DI
+	JGT       done7
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y2
+	VMOVUPD   32(BX), Y3
+	VMOVUPD   Y2, Y4
+	VMOVUPD   Y3, Y5
+	VPADDQ    constants<>+64(SB), Y4, Y4
+	VPADDQ    constants<>+64(SB), Y5, Y5
+	VPSRLQ    $0x34, Y4, Y6
+	VPSRLQ    $0x34, Y5, Y7
+	VORPD     constants<>+96(SB), Y6, Y6
+	VORPD     constants<>+96(SB), Y7, Y7
+	VSUBPD    constants<>+96(SB), Y6, Y6
+	VSUBPD    constants<>+96(SB), Y7, Y7
+	VSUBPD    constants<>+128(SB), Y6, Y6
+	VSUBPD    constants<>+128(SB), Y7, Y7
+	VANDPD    constants<>+160(SB), Y4, Y4
+	VANDPD    constants<>+160(SB), Y5, Y5
+	VPADDQ    constants<>+192(SB), Y4, Y4
+	VPADDQ    constants<>+192(SB), Y5, Y5
+	VSUBPD    constants<>+32(SB), Y4, Y4
+	VSUBPD    constants<>+32(SB), Y5, Y5
+	VCMPPD    $0x1d, constants<>+224(SB), Y2, Y8
+	VCMPPD    $0x1d, constants<>+224(SB), Y3, Y9
+	VCMPPD    $0x12, constants<>+256(SB), Y2, Y10
+	VCMPPD    $0x12, constants<>+256(SB), Y3, Y11
+	VANDPD    Y10, Y8, Y8
+	VANDPD    Y11, Y9, Y9
+	VXORPD    constants<>+288(SB), Y8, Y8
+	VXORPD    constants<>+288(SB), Y9, Y9
+	VORPD     Y9, Y8, Y0
+	VTESTPD   Y0, Y0
+	JEQ       none8
+	VCMPPD    $0x11, constants<>+224(SB), Y2, Y8
+	VCMPPD    $0x11, constants<>+224(SB), Y3, Y9
+	VMULPD    constants<>+320(SB), Y2, Y10
+	VMULPD    constants<>+320(SB), Y3, Y11
+	VBLENDVPD Y8, Y10, Y2, Y10
+	VBLENDVPD Y9, Y11, Y3, Y11
+	VPADDQ    constants<>+64(SB), Y10, Y10
+	VPADDQ    constants<>+64(SB), Y11, Y11
+	VPSRLQ    $0x34, Y10, Y12
+	VPSRLQ    $0x34, Y11, Y13
+	VORPD     constants<>+96(SB), Y12, Y12
+	VORPD     constants<>+96(SB), Y13, Y13
+	VSUBPD    constants<>+96(SB), Y12, Y12
+	VSUBPD    constants<>+96(SB), Y13, Y13
+	VSUBPD    constants<>+128(SB), Y12, Y12
+	VSUBPD    constants<>+128(SB), Y13, Y13
+	VANDPD    constants<>+160(SB), Y10, Y10
+	VANDPD    constants<>+160(SB), Y11, Y11
+	VPADDQ    constants<>+192(SB), Y10, Y10
+	VPADDQ    constants<>+192(SB), Y11, Y11
+	VSUBPD    constants<>+32(SB), Y10, Y10
+	VSUBPD    constants<>+32(SB), Y11, Y11
+	VMOVUPD   Y12, Y6
+	VMOVUPD   Y13, Y7
+	VMOVUPD   Y10, Y4
+	VMOVUPD   Y11, Y5
+	VSUBPD    constants<>+352(SB), Y6, Y10
+	VSUBPD    constants<>+352(SB), Y7, Y11
+	VBLENDVPD Y8, Y10, Y6, Y6
+	VBLENDVPD Y9, Y11, Y7, Y7
+	VCMPPD    $0x00, constants<>+0(SB), Y2, Y8
+	VCMPPD    $0x00, constants<>+0(SB), Y3, Y9
+	VCMPPD    $0x11, constants<>+0(SB), Y2, Y10
+	VCMPPD    $0x11, constants<>+0(SB), Y3, Y11
+	VCMPPD    $0x12, constants<>+256(SB), Y2, Y12
+	VCMPPD    $0x12, constants<>+256(SB), Y3, Y13
+	VBLENDVPD Y12, Y6, Y2, Y12
+	VBLENDVPD Y13, Y7, Y3, Y13
+	VBLENDVPD Y10, constants<>+384(SB), Y12, Y10
+	VBLENDVPD Y11, constants<>+384(SB), Y13, Y11
+	VBLENDVPD Y8, constants<>+416(SB), Y10, Y6
+	VBLENDVPD Y9, constants<>+416(SB), Y11, Y7
+
+none8:
+	VADDPD       constants<>+448(SB), Y4, Y2
+	VADDPD       constants<>+448(SB), Y5, Y3
+	VDIVPD       Y2, Y4, Y2
+	VDIVPD       Y3, Y5, Y3
+	VMULPD       Y2, Y2, Y8
+	VMULPD       Y3, Y3, Y9
+	VBROADCASTSD constants<>+480(SB), Y10
+	VFMADD213PD  constants<>+512(SB), Y8, Y10
+	VBROADCASTSD constants<>+480(SB), Y11
+	VFMADD213PD  constants<>+512(SB), Y9, Y11
+	VFMADD213PD  constants<>+544(SB), Y8, Y10
+	VFMADD213PD  constants<>+544(SB), Y9, Y11
+	VFMADD213PD  constants<>+576(SB), Y8, Y10
+	VFMADD213PD  constants<>+576(SB), Y9, Y11
+	VFMADD213PD  constants<>+608(SB), Y8, Y10
+	VFMADD213PD  constants<>+608(SB), Y9, Y11
+	VFMADD213PD  constants<>+640(SB), Y8, Y10
+	VFMADD213PD  constants<>+640(SB), Y9, Y11
+	VFMADD213PD  constants<>+672(SB), Y8, Y10
+	VFMADD213PD  constants<>+672(SB), Y9, Y11
+	VFNMADD132PD Y10, Y4, Y8
+	VFNMADD132PD Y11, Y5, Y9
+	VFNMADD213PD constants<>+0(SB), Y8, Y2
+	VFNMADD213PD constants<>+0(SB), Y9, Y3
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y3, Y5, Y5
+	VBROADCASTSD constants<>+0(SB), Y1
+	VFMADD231PD  constants<>+736(SB), Y1, Y4
+	VBROADCASTSD constants<>+0(SB), Y1
+	VFMADD231PD  constants<>+736(SB), Y1, Y5
+	VMULPD       constants<>+864(SB), Y6, Y2
+	VMULPD       constants<>+864(SB), Y7, Y3
+	VFMADD132PD  constants<>+896(SB), Y2, Y4
+	VFMADD132PD  constants<>+896(SB), Y3, Y5
+	VFMADD132PD  constants<>+928(SB), Y4, Y6
+	VFMADD132PD  constants<>+928(SB), Y5, Y7
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y6, (BX)
+	VMOVUPD      Y7, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes6
+
+done7:
+	// 1 × 4 lanes at a time
+lanes9:
+	LEAQ      32(SI), AX
+	CMPQ      AX, DI
+	JGT       done10
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y2
+	VMOVUPD   Y2, Y3
+	VPADDQ    constants<>+64(SB), Y3, Y3
+	VPSRLQ    $0x34, Y3, Y4
+	VORPD     constants<>+96(SB), Y4, Y4
+	VSUBPD    constants<>+96(SB), Y4, Y4
+	VSUBPD    constants<>+128(SB), Y4, Y4
+	VANDPD    constants<>+160(SB), Y3, Y3
+	VPADDQ    constants<>+192(SB), Y3, Y3
+	VSUBPD    constants<>+32(SB), Y3, Y3
+	VCMPPD    $0x1d, constants<>+224(SB), Y2, Y5
+	VCMPPD    $0x12, constants<>+256(SB), Y2, Y6
+	VANDPD    Y6, Y5, Y5
+	VXORPD    constants<>+288(SB), Y5, Y5
+	VTESTPD   Y5, Y5
+	JEQ       none11
+	VCMPPD    $0x11, constants<>+224(SB), Y2, Y5
+	VMULPD    constants<>+320(SB), Y2, Y6
+	VBLENDVPD Y5, Y6, Y2, Y6
+	VPADDQ    constants<>+64(SB), Y6, Y6
+	VPSRLQ    $0x34, Y6, Y7
+	VORPD     constants<>+96(SB), Y7, Y7
+	VSUBPD    constants<>+96(SB), Y7, Y7
+	VSUBPD    constants<>+128(SB), Y7, Y7
+	VANDPD    constants<>+160(SB), Y6, Y6
+	VPADDQ    constants<>+192(SB), Y6, Y6
+	VSUBPD    constants<>+32(SB), Y6, Y6
+	VMOVUPD   Y7, Y4
+	VMOVUPD   Y6, Y3
+	VSUBPD    constants<>+352(SB), Y4, Y6
+	VBLENDVPD Y5, Y6, Y4, Y4
+	VCMPPD    $0x00, constants<>+0(SB), Y2, Y5
+	VCMPPD    $0x11, constants<>+0(SB), Y2, Y6
+	VCMPPD    $0x12, constants<>+256(SB), Y2, Y7
+	VBLENDVPD Y7, Y4, Y2, Y7
+	VBLENDVPD Y6, constants<>+384(SB), Y7, Y6
+	VBLENDVPD Y5, constants<>+416(SB), Y6, Y4
+
+none11:
+	VADDPD       constants<>+448(SB), Y3, Y2
+	VDIVPD       Y2, Y3, Y2
+	VMULPD       Y2, Y2, Y5
+	VBROADCASTSD constants<>+480(SB), Y6
+	VFMADD213PD  constants<>+512(SB), Y5, Y6
+	VFMADD213PD  constants<>+544(SB), Y5, Y6
+	VFMADD213PD  constants<>+576(SB), Y5, Y6
+	VFMADD213PD  constants<>+608(SB), Y5, Y6
+	VFMADD213PD  constants<>+640(SB), Y5, Y6
+	VFMADD213PD  constants<>+672(SB), Y5, Y6
+	VFNMADD132PD Y6, Y3, Y5
+	VFNMADD213PD constants<>+0(SB), Y5, Y2
+	VADDPD       Y2, Y3, Y3
+	VBROADCASTSD constants<>+0(SB), Y1
+	VFMADD231PD  constants<>+736(SB), Y1, Y3
+	VMULPD       constants<>+864(SB), Y4, Y2
+	VFMADD132PD  constants<>+896(SB), Y2, Y3
+	VFMADD132PD  constants<>+928(SB), Y3, Y4
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y4, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes9
+
+done10:
+	VZEROUPPER
+
+narrow5:
+	// 1 × 1 lanes at a time
+lanes12:
+	LEAQ      8(SI), AX
+	CMPQ      AX, DI
+	JGT       done13
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VMOVUPD   X2, X3
+	VPADDQ    constants<>+64(SB), X3, X3
+	VPSRLQ    $0x34, X3, X4
+	VORPD     constants<>+96(SB), X4, X4
+	VSUBPD    constants<>+96(SB), X4, X4
+	VSUBPD    constants<>+128(SB), X4, X4
+	VANDPD    constants<>+160(SB), X3, X3
+	VPADDQ    constants<>+192(SB), X3, X3
+	VSUBPD    constants<>+32(SB), X3, X3
+	VCMPPD    $0x1d, constants<>+224(SB), X2, X5
+	VCMPPD    $0x12, constants<>+256(SB), X2, X6
+	VANDPD    X6, X5, X5
+	VXORPD    constants<>+288(SB), X5, X5
+	VTESTPD   X5, X5
+	JEQ       none14
+	VCMPPD    $0x11, constants<>+224(SB), X2, X5
+	VMULPD    constants<>+320(SB), X2, X6
+	VBLENDVPD X5, X6, X2, X6
+	VPADDQ    constants<>+64(SB), X6, X6
+	VPSRLQ    $0x34, X6, X7
+	VORPD     constants<>+96(SB), X7, X7
+	VSUBPD    constants<>+96(SB), X7, X7
+	VSUBPD    constants<>+128(SB), X7, X7
+	VANDPD    constants<>+160(SB), X6, X6
+	VPADDQ    constants<>+192(SB), X6, X6
+	VSUBPD    constants<>+32(SB), X6, X6
+	VMOVUPD   X7, X4
+	VMOVUPD   X6, X3
+	VSUBPD    constants<>+352(SB), X4, X6
+	VBLENDVPD X5, X6, X4, X4
+	VCMPPD    $0x00, constants<>+0(SB), X2, X5
+	VCMPPD    $0x11, constants<>+0(SB), X2, X6
+	VCMPPD    $0x12, constants<>+256(SB), X2, X7
+	VBLENDVPD X7, X4, X2, X7
+	VBLENDVPD X6, constants<>+384(SB), X7, X6
+	VBLENDVPD X5, constants<>+416(SB), X6, X4
+
+none14:
+	VADDPD       constants<>+448(SB), X3, X2
+	VDIVPD       X2, X3, X2
+	VMULPD       X2, X2, X5
+	VMOVDDUP     constants<>+480(SB), X6
+	VFMADD213PD  constants<>+512(SB), X5, X6
+	VFMADD213PD  constants<>+544(SB), X5, X6
+	VFMADD213PD  constants<>+576(SB), X5, X6
+	VFMADD213PD  constants<>+608(SB), X5, X6
+	VFMADD213PD  constants<>+640(SB), X5, X6
+	VFMADD213PD  constants<>+672(SB), X5, X6
+	VFNMADD132PD X6, X3, X5
+	VFNMADD213PD constants<>+0(SB), X5, X2
+	VADDPD       X2, X3, X3
+	VMOVDDUP     constants<>+0(SB), X1
+	VFMADD231PD  constants<>+736(SB), X1, X3
+	VMULPD       constants<>+864(SB), X4, X2
+	VFMADD132PD  constants<>+896(SB), X2, X3
+	VFMADD132PD  constants<>+928(SB), X3, X4
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X4, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes12
+
+done13:
+	RET
+
 // func Expm1AVX512(width int, dstArg *float64, xArg *float64)
 TEXT ·Expm1AVX512(SB), $0-24
 	XORQ SI, SI
@@ -1532,37 +4757,13 @@ lanes3:
 	VMOVUPD          64(BX), Z3
 	VMOVUPD          128(BX), Z4
 	VMOVUPD          192(BX), Z5
-	VBROADCASTSD     constants<>+768(SB), Z6
-	VFMADD213PD.BCST constants<>+800(SB), Z2, Z6
-	VBROADCASTSD     constants<>+768(SB), Z7
-	VFMADD213PD.BCST constants<>+800(SB), Z3, Z7
-	VBROADCASTSD     constants<>+768(SB), Z8
-	VFMADD213PD.BCST constants<>+800(SB), Z4, Z8
-	VBROADCASTSD     constants<>+768(SB), Z9
-	VFMADD213PD.BCST constants<>+800(SB), Z5, Z9
-	VFMADD213PD.BCST constants<>+832(SB), Z2, Z6
-	VFMADD213PD.BCST constants<>+832(SB), Z3, Z7
-	VFMADD213PD.BCST constants<>+832(SB), Z4, Z8
-	VFMADD213PD.BCST constants<>+832(SB), Z5, Z9
-	VFMADD213PD.BCST constants<>+864(SB), Z2, Z6
-	VFMADD213PD.BCST constants<>+864(SB), Z3, Z7
-	VFMADD213PD.BCST constants<>+864(SB), Z4, Z8
-	VFMADD213PD.BCST constants<>+864(SB), Z5, Z9
-	VFMADD213PD.BCST constants<>+896(SB), Z2, Z6
-	VFMADD213PD.BCST constants<>+896(SB), Z3, Z7
-	VFMADD213PD.BCST constants<>+896(SB), Z4, Z8
-	VFMADD213PD.BCST constants<>+896(SB), Z5, Z9
-	VFMADD213PD.BCST constants<>+928(SB), Z2, Z6
-	VFMADD213PD.BCST constants<>+928(SB), Z3, Z7
-	VFMADD213PD.BCST constants<>+928(SB), Z4, Z8
-	VFMADD213PD.BCST constants<>+928(SB), Z5, Z9
-	VFMADD213PD.BCST constants<>+960(SB), Z2, Z6
-	VFMADD213PD.BCST constants<>+960(SB), Z3, Z7
-	VFMADD213PD.BCST constants<>+960(SB), Z4, Z8
-	VFMADD213PD.BCST constants<>+960(SB), Z5, Z9
+	VBROADCASTSD     constants<>+960(SB), Z6
 	VFMADD213PD.BCST constants<>+992(SB), Z2, Z6
+	VBROADCASTSD     constants<>+960(SB), Z7
 	VFMADD213PD.BCST constants<>+992(SB), Z3, Z7
+	VBROADCASTSD     constants<>+960(SB), Z8
 	VFMADD213PD.BCST constants<>+992(SB), Z4, Z8
+	VBROADCASTSD     constants<>+960(SB), Z9
 	VFMADD213PD.BCST constants<>+992(SB), Z5, Z9
 	VFMADD213PD.BCST constants<>+1024(SB), Z2, Z6
 	VFMADD213PD.BCST constants<>+1024(SB), Z3, Z7
@@ -1588,17 +4789,41 @@ lanes3:
 	VFMADD213PD.BCST constants<>+1184(SB), Z3, Z7
 	VFMADD213PD.BCST constants<>+1184(SB), Z4, Z8
 	VFMADD213PD.BCST constants<>+1184(SB), Z5, Z9
-	VANDPD.BCST      constants<>+1216(SB), Z2, Z10
-	VANDPD.BCST      constants<>+1216(SB), Z3, Z11
-	VANDPD.BCST      constants<>+1216(SB), Z4, Z12
-	VANDPD.BCST      constants<>+1216(SB), Z5, Z13
-	VCMPPD.BCST      $0x11, constants<>+1184(SB), Z10, K1
+	VFMADD213PD.BCST constants<>+1216(SB), Z2, Z6
+	VFMADD213PD.BCST constants<>+1216(SB), Z3, Z7
+	VFMADD213PD.BCST constants<>+1216(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+1216(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+1248(SB), Z2, Z6
+	VFMADD213PD.BCST constants<>+1248(SB), Z3, Z7
+	VFMADD213PD.BCST constants<>+1248(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+1248(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+1280(SB), Z2, Z6
+	VFMADD213PD.BCST constants<>+1280(SB), Z3, Z7
+	VFMADD213PD.BCST constants<>+1280(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+1280(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+1312(SB), Z2, Z6
+	VFMADD213PD.BCST constants<>+1312(SB), Z3, Z7
+	VFMADD213PD.BCST constants<>+1312(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+1312(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+1344(SB), Z2, Z6
+	VFMADD213PD.BCST constants<>+1344(SB), Z3, Z7
+	VFMADD213PD.BCST constants<>+1344(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+1344(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+1376(SB), Z2, Z6
+	VFMADD213PD.BCST constants<>+1376(SB), Z3, Z7
+	VFMADD213PD.BCST constants<>+1376(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+1376(SB), Z5, Z9
+	VANDPD.BCST      constants<>+768(SB), Z2, Z10
+	VANDPD.BCST      constants<>+768(SB), Z3, Z11
+	VANDPD.BCST      constants<>+768(SB), Z4, Z12
+	VANDPD.BCST      constants<>+768(SB), Z5, Z13
+	VCMPPD.BCST      $0x11, constants<>+1376(SB), Z10, K1
 	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x11, constants<>+1184(SB), Z11, K1
+	VCMPPD.BCST      $0x11, constants<>+1376(SB), Z11, K1
 	VPMOVM2Q         K1, Z11
-	VCMPPD.BCST      $0x11, constants<>+1184(SB), Z12, K1
+	VCMPPD.BCST      $0x11, constants<>+1376(SB), Z12, K1
 	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x11, constants<>+1184(SB), Z13, K1
+	VCMPPD.BCST      $0x11, constants<>+1376(SB), Z13, K1
 	VPMOVM2Q         K1, Z13
 	VMULPD           Z2, Z2, Z14
 	VMULPD           Z3, Z3, Z15
@@ -1608,38 +4833,38 @@ lanes3:
 	VFMADD132PD      Z7, Z3, Z15
 	VFMADD132PD      Z8, Z4, Z16
 	VFMADD132PD      Z9, Z5, Z17
-	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z2, K1
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z2, K1
 	VPMOVM2Q         K1, Z6
-	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z3, K1
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z3, K1
 	VPMOVM2Q         K1, Z7
-	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z4, K1
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z4, K1
 	VPMOVM2Q         K1, Z8
-	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z5, K1
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z5, K1
 	VPMOVM2Q         K1, Z9
-	VBROADCASTSD     constants<>+1280(SB), Z1
+	VBROADCASTSD     constants<>+1440(SB), Z1
 	VMINPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+1280(SB), Z1
+	VBROADCASTSD     constants<>+1440(SB), Z1
 	VMINPD           Z3, Z1, Z3
-	VBROADCASTSD     constants<>+1280(SB), Z1
+	VBROADCASTSD     constants<>+1440(SB), Z1
 	VMINPD           Z4, Z1, Z4
-	VBROADCASTSD     constants<>+1280(SB), Z1
+	VBROADCASTSD     constants<>+1440(SB), Z1
 	VMINPD           Z5, Z1, Z5
-	VBROADCASTSD     constants<>+1248(SB), Z1
+	VBROADCASTSD     constants<>+1408(SB), Z1
 	VMAXPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+1248(SB), Z1
+	VBROADCASTSD     constants<>+1408(SB), Z1
 	VMAXPD           Z3, Z1, Z3
-	VBROADCASTSD     constants<>+1248(SB), Z1
+	VBROADCASTSD     constants<>+1408(SB), Z1
 	VMAXPD           Z4, Z1, Z4
-	VBROADCASTSD     constants<>+1248(SB), Z1
+	VBROADCASTSD     constants<>+1408(SB), Z1
 	VMAXPD           Z5, Z1, Z5
-	VBROADCASTSD     constants<>+1312(SB), Z18
-	VFMADD213PD.BCST constants<>+1344(SB), Z2, Z18
-	VBROADCASTSD     constants<>+1312(SB), Z19
-	VFMADD213PD.BCST constants<>+1344(SB), Z3, Z19
-	VBROADCASTSD     constants<>+1312(SB), Z20
-	VFMADD213PD.BCST constants<>+1344(SB), Z4, Z20
-	VBROADCASTSD     constants<>+1312(SB), Z21
-	VFMADD213PD.BCST constants<>+1344(SB), Z5, Z21
+	VBROADCASTSD     constants<>+832(SB), Z18
+	VFMADD213PD.BCST constants<>+1472(SB), Z2, Z18
+	VBROADCASTSD     constants<>+832(SB), Z19
+	VFMADD213PD.BCST constants<>+1472(SB), Z3, Z19
+	VBROADCASTSD     constants<>+832(SB), Z20
+	VFMADD213PD.BCST constants<>+1472(SB), Z4, Z20
+	VBROADCASTSD     constants<>+832(SB), Z21
+	VFMADD213PD.BCST constants<>+1472(SB), Z5, Z21
 	VMOVUPD          Z18, Z22
 	VMOVUPD          Z19, Z23
 	VMOVUPD          Z20, Z24
@@ -1652,62 +4877,62 @@ lanes3:
 	VANDNPD          Z23, Z7, Z7
 	VANDNPD          Z24, Z8, Z8
 	VANDNPD          Z25, Z9, Z9
-	VSUBPD.BCST      constants<>+1344(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+1344(SB), Z19, Z19
-	VSUBPD.BCST      constants<>+1344(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+1344(SB), Z21, Z21
-	VFMADD231PD.BCST constants<>+1376(SB), Z18, Z2
-	VFMADD231PD.BCST constants<>+1376(SB), Z19, Z3
-	VFMADD231PD.BCST constants<>+1376(SB), Z20, Z4
-	VFMADD231PD.BCST constants<>+1376(SB), Z21, Z5
-	VFMADD132PD.BCST constants<>+1408(SB), Z2, Z18
-	VFMADD132PD.BCST constants<>+1408(SB), Z3, Z19
-	VFMADD132PD.BCST constants<>+1408(SB), Z4, Z20
-	VFMADD132PD.BCST constants<>+1408(SB), Z5, Z21
+	VSUBPD.BCST      constants<>+1472(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+1472(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+1472(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+1472(SB), Z21, Z21
+	VFMADD231PD.BCST constants<>+1504(SB), Z18, Z2
+	VFMADD231PD.BCST constants<>+1504(SB), Z19, Z3
+	VFMADD231PD.BCST constants<>+1504(SB), Z20, Z4
+	VFMADD231PD.BCST constants<>+1504(SB), Z21, Z5
+	VFMADD132PD.BCST constants<>+1536(SB), Z2, Z18
+	VFMADD132PD.BCST constants<>+1536(SB), Z3, Z19
+	VFMADD132PD.BCST constants<>+1536(SB), Z4, Z20
+	VFMADD132PD.BCST constants<>+1536(SB), Z5, Z21
 	VMULPD           Z18, Z18, Z2
 	VMULPD           Z19, Z19, Z3
 	VMULPD           Z20, Z20, Z4
 	VMULPD           Z21, Z21, Z5
-	VBROADCASTSD     constants<>+1440(SB), Z22
-	VFMADD213PD.BCST constants<>+1472(SB), Z2, Z22
-	VBROADCASTSD     constants<>+1440(SB), Z23
-	VFMADD213PD.BCST constants<>+1472(SB), Z3, Z23
-	VBROADCASTSD     constants<>+1440(SB), Z24
-	VFMADD213PD.BCST constants<>+1472(SB), Z4, Z24
-	VBROADCASTSD     constants<>+1440(SB), Z25
-	VFMADD213PD.BCST constants<>+1472(SB), Z5, Z25
-	VFMADD213PD.BCST constants<>+1504(SB), Z2, Z22
-	VFMADD213PD.BCST constants<>+1504(SB), Z3, Z23
-	VFMADD213PD.BCST constants<>+1504(SB), Z4, Z24
-	VFMADD213PD.BCST constants<>+1504(SB), Z5, Z25
-	VFMADD213PD.BCST constants<>+1536(SB), Z2, Z22
-	VFMADD213PD.BCST constants<>+1536(SB), Z3, Z23
-	VFMADD213PD.BCST constants<>+1536(SB), Z4, Z24
-	VFMADD213PD.BCST constants<>+1536(SB), Z5, Z25
-	VFMADD213PD.BCST constants<>+1568(SB), Z2, Z22
-	VFMADD213PD.BCST constants<>+1568(SB), Z3, Z23
-	VFMADD213PD.BCST constants<>+1568(SB), Z4, Z24
-	VFMADD213PD.BCST constants<>+1568(SB), Z5, Z25
-	VBROADCASTSD     constants<>+1600(SB), Z26
-	VFMADD213PD.BCST constants<>+1632(SB), Z2, Z26
-	VBROADCASTSD     constants<>+1600(SB), Z27
-	VFMADD213PD.BCST constants<>+1632(SB), Z3, Z27
-	VBROADCASTSD     constants<>+1600(SB), Z28
-	VFMADD213PD.BCST constants<>+1632(SB), Z4, Z28
-	VBROADCASTSD     constants<>+1600(SB), Z29
-	VFMADD213PD.BCST constants<>+1632(SB), Z5, Z29
-	VFMADD213PD.BCST constants<>+1664(SB), Z2, Z26
-	VFMADD213PD.BCST constants<>+1664(SB), Z3, Z27
-	VFMADD213PD.BCST constants<>+1664(SB), Z4, Z28
-	VFMADD213PD.BCST constants<>+1664(SB), Z5, Z29
-	VFMADD213PD.BCST constants<>+1696(SB), Z2, Z26
-	VFMADD213PD.BCST constants<>+1696(SB), Z3, Z27
-	VFMADD213PD.BCST constants<>+1696(SB), Z4, Z28
-	VFMADD213PD.BCST constants<>+1696(SB), Z5, Z29
-	VFMADD213PD.BCST constants<>+1728(SB), Z2, Z26
-	VFMADD213PD.BCST constants<>+1728(SB), Z3, Z27
-	VFMADD213PD.BCST constants<>+1728(SB), Z4, Z28
-	VFMADD213PD.BCST constants<>+1728(SB), Z5, Z29
+	VBROADCASTSD     constants<>+1568(SB), Z22
+	VFMADD213PD.BCST constants<>+1600(SB), Z2, Z22
+	VBROADCASTSD     constants<>+1568(SB), Z23
+	VFMADD213PD.BCST constants<>+1600(SB), Z3, Z23
+	VBROADCASTSD     constants<>+1568(SB), Z24
+	VFMADD213PD.BCST constants<>+1600(SB), Z4, Z24
+	VBROADCASTSD     constants<>+1568(SB), Z25
+	VFMADD213PD.BCST constants<>+1600(SB), Z5, Z25
+	VFMADD213PD.BCST constants<>+1632(SB), Z2, Z22
+	VFMADD213PD.BCST constants<>+1632(SB), Z3, Z23
+	VFMADD213PD.BCST constants<>+1632(SB), Z4, Z24
+	VFMADD213PD.BCST constants<>+1632(SB), Z5, Z25
+	VFMADD213PD.BCST constants<>+1664(SB), Z2, Z22
+	VFMADD213PD.BCST constants<>+1664(SB), Z3, Z23
+	VFMADD213PD.BCST constants<>+1664(SB), Z4, Z24
+	VFMADD213PD.BCST constants<>+1664(SB), Z5, Z25
+	VFMADD213PD.BCST constants<>+1696(SB), Z2, Z22
+	VFMADD213PD.BCST constants<>+1696(SB), Z3, Z23
+	VFMADD213PD.BCST constants<>+1696(SB), Z4, Z24
+	VFMADD213PD.BCST constants<>+1696(SB), Z5, Z25
+	VBROADCASTSD     constants<>+1728(SB), Z26
+	VFMADD213PD.BCST constants<>+1760(SB), Z2, Z26
+	VBROADCASTSD     constants<>+1728(SB), Z27
+	VFMADD213PD.BCST constants<>+1760(SB), Z3, Z27
+	VBROADCASTSD     constants<>+1728(SB), Z28
+	VFMADD213PD.BCST constants<>+1760(SB), Z4, Z28
+	VBROADCASTSD     constants<>+1728(SB), Z29
+	VFMADD213PD.BCST constants<>+1760(SB), Z5, Z29
+	VFMADD213PD.BCST constants<>+1792(SB), Z2, Z26
+	VFMADD213PD.BCST constants<>+1792(SB), Z3, Z27
+	VFMADD213PD.BCST constants<>+1792(SB), Z4, Z28
+	VFMADD213PD.BCST constants<>+1792(SB), Z5, Z29
+	VFMADD213PD.BCST constants<>+1824(SB), Z2, Z26
+	VFMADD213PD.BCST constants<>+1824(SB), Z3, Z27
+	VFMADD213PD.BCST constants<>+1824(SB), Z4, Z28
+	VFMADD213PD.BCST constants<>+1824(SB), Z5, Z29
+	VFMADD213PD.BCST constants<>+1856(SB), Z2, Z26
+	VFMADD213PD.BCST constants<>+1856(SB), Z3, Z27
+	VFMADD213PD.BCST constants<>+1856(SB), Z4, Z28
+	VFMADD213PD.BCST constants<>+1856(SB), Z5, Z29
 	VFMADD132PD      Z18, Z22, Z26
 	VFMADD132PD      Z19, Z23, Z27
 	VFMADD132PD      Z20, Z24, Z28
@@ -1755,21 +4980,9 @@ lanes5:
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VMOVUPD          64(BX), Z3
-	VBROADCASTSD     constants<>+768(SB), Z4
-	VFMADD213PD.BCST constants<>+800(SB), Z2, Z4
-	VBROADCASTSD     constants<>+768(SB), Z5
-	VFMADD213PD.BCST constants<>+800(SB), Z3, Z5
-	VFMADD213PD.BCST constants<>+832(SB), Z2, Z4
-	VFMADD213PD.BCST constants<>+832(SB), Z3, Z5
-	VFMADD213PD.BCST constants<>+864(SB), Z2, Z4
-	VFMADD213PD.BCST constants<>+864(SB), Z3, Z5
-	VFMADD213PD.BCST constants<>+896(SB), Z2, Z4
-	VFMADD213PD.BCST constants<>+896(SB), Z3, Z5
-	VFMADD213PD.BCST constants<>+928(SB), Z2, Z4
-	VFMADD213PD.BCST constants<>+928(SB), Z3, Z5
-	VFMADD213PD.BCST constants<>+960(SB), Z2, Z4
-	VFMADD213PD.BCST constants<>+960(SB), Z3, Z5
+	VBROADCASTSD     constants<>+960(SB), Z4
 	VFMADD213PD.BCST constants<>+992(SB), Z2, Z4
+	VBROADCASTSD     constants<>+960(SB), Z5
 	VFMADD213PD.BCST constants<>+992(SB), Z3, Z5
 	VFMADD213PD.BCST constants<>+1024(SB), Z2, Z4
 	VFMADD213PD.BCST constants<>+1024(SB), Z3, Z5
@@ -1783,66 +4996,78 @@ lanes5:
 	VFMADD213PD.BCST constants<>+1152(SB), Z3, Z5
 	VFMADD213PD.BCST constants<>+1184(SB), Z2, Z4
 	VFMADD213PD.BCST constants<>+1184(SB), Z3, Z5
-	VANDPD.BCST      constants<>+1216(SB), Z2, Z6
-	VANDPD.BCST      constants<>+1216(SB), Z3, Z7
-	VCMPPD.BCST      $0x11, constants<>+1184(SB), Z6, K1
+	VFMADD213PD.BCST constants<>+1216(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1216(SB), Z3, Z5
+	VFMADD213PD.BCST constants<>+1248(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1248(SB), Z3, Z5
+	VFMADD213PD.BCST constants<>+1280(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1280(SB), Z3, Z5
+	VFMADD213PD.BCST constants<>+1312(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1312(SB), Z3, Z5
+	VFMADD213PD.BCST constants<>+1344(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1344(SB), Z3, Z5
+	VFMADD213PD.BCST constants<>+1376(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1376(SB), Z3, Z5
+	VANDPD.BCST      constants<>+768(SB), Z2, Z6
+	VANDPD.BCST      constants<>+768(SB), Z3, Z7
+	VCMPPD.BCST      $0x11, constants<>+1376(SB), Z6, K1
 	VPMOVM2Q         K1, Z6
-	VCMPPD.BCST      $0x11, constants<>+1184(SB), Z7, K1
+	VCMPPD.BCST      $0x11, constants<>+1376(SB), Z7, K1
 	VPMOVM2Q         K1, Z7
 	VMULPD           Z2, Z2, Z8
 	VMULPD           Z3, Z3, Z9
 	VFMADD132PD      Z4, Z2, Z8
 	VFMADD132PD      Z5, Z3, Z9
-	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z2, K1
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z2, K1
 	VPMOVM2Q         K1, Z4
-	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z3, K1
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z3, K1
 	VPMOVM2Q         K1, Z5
-	VBROADCASTSD     constants<>+1280(SB), Z1
+	VBROADCASTSD     constants<>+1440(SB), Z1
 	VMINPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+1280(SB), Z1
+	VBROADCASTSD     constants<>+1440(SB), Z1
 	VMINPD           Z3, Z1, Z3
-	VBROADCASTSD     constants<>+1248(SB), Z1
+	VBROADCASTSD     constants<>+1408(SB), Z1
 	VMAXPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+1248(SB), Z1
+	VBROADCASTSD     constants<>+1408(SB), Z1
 	VMAXPD           Z3, Z1, Z3
-	VBROADCASTSD     constants<>+1312(SB), Z10
-	VFMADD213PD.BCST constants<>+1344(SB), Z2, Z10
-	VBROADCASTSD     constants<>+1312(SB), Z11
-	VFMADD213PD.BCST constants<>+1344(SB), Z3, Z11
+	VBROADCASTSD     constants<>+832(SB), Z10
+	VFMADD213PD.BCST constants<>+1472(SB), Z2, Z10
+	VBROADCASTSD     constants<>+832(SB), Z11
+	VFMADD213PD.BCST constants<>+1472(SB), Z3, Z11
 	VMOVUPD          Z10, Z12
 	VMOVUPD          Z11, Z13
 	VPSLLQ           $0x34, Z12, Z12
 	VPSLLQ           $0x34, Z13, Z13
 	VANDNPD          Z12, Z4, Z4
 	VANDNPD          Z13, Z5, Z5
-	VSUBPD.BCST      constants<>+1344(SB), Z10, Z10
-	VSUBPD.BCST      constants<>+1344(SB), Z11, Z11
-	VFMADD231PD.BCST constants<>+1376(SB), Z10, Z2
-	VFMADD231PD.BCST constants<>+1376(SB), Z11, Z3
-	VFMADD132PD.BCST constants<>+1408(SB), Z2, Z10
-	VFMADD132PD.BCST constants<>+1408(SB), Z3, Z11
+	VSUBPD.BCST      constants<>+1472(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+1472(SB), Z11, Z11
+	VFMADD231PD.BCST constants<>+1504(SB), Z10, Z2
+	VFMADD231PD.BCST constants<>+1504(SB), Z11, Z3
+	VFMADD132PD.BCST constants<>+1536(SB), Z2, Z10
+	VFMADD132PD.BCST constants<>+1536(SB), Z3, Z11
 	VMULPD           Z10, Z10, Z2
 	VMULPD           Z11, Z11, Z3
-	VBROADCASTSD     constants<>+1440(SB), Z12
-	VFMADD213PD.BCST constants<>+1472(SB), Z2, Z12
-	VBROADCASTSD     constants<>+1440(SB), Z13
-	VFMADD213PD.BCST constants<>+1472(SB), Z3, Z13
-	VFMADD213PD.BCST constants<>+1504(SB), Z2, Z12
-	VFMADD213PD.BCST constants<>+1504(SB), Z3, Z13
-	VFMADD213PD.BCST constants<>+1536(SB), Z2, Z12
-	VFMADD213PD.BCST constants<>+1536(SB), Z3, Z13
-	VFMADD213PD.BCST constants<>+1568(SB), Z2, Z12
-	VFMADD213PD.BCST constants<>+1568(SB), Z3, Z13
-	VBROADCASTSD     constants<>+1600(SB), Z14
-	VFMADD213PD.BCST constants<>+1632(SB), Z2, Z14
-	VBROADCASTSD     constants<>+1600(SB), Z15
-	VFMADD213PD.BCST constants<>+1632(SB), Z3, Z15
-	VFMADD213PD.BCST constants<>+1664(SB), Z2, Z14
-	VFMADD213PD.BCST constants<>+1664(SB), Z3, Z15
-	VFMADD213PD.BCST constants<>+1696(SB), Z2, Z14
-	VFMADD213PD.BCST constants<>+1696(SB), Z3, Z15
-	VFMADD213PD.BCST constants<>+1728(SB), Z2, Z14
-	VFMADD213PD.BCST constants<>+1728(SB), Z3, Z15
+	VBROADCASTSD     constants<>+1568(SB), Z12
+	VFMADD213PD.BCST constants<>+1600(SB), Z2, Z12
+	VBROADCASTSD     constants<>+1568(SB), Z13
+	VFMADD213PD.BCST constants<>+1600(SB), Z3, Z13
+	VFMADD213PD.BCST constants<>+1632(SB), Z2, Z12
+	VFMADD213PD.BCST constants<>+1632(SB), Z3, Z13
+	VFMADD213PD.BCST constants<>+1664(SB), Z2, Z12
+	VFMADD213PD.BCST constants<>+1664(SB), Z3, Z13
+	VFMADD213PD.BCST constants<>+1696(SB), Z2, Z12
+	VFMADD213PD.BCST constants<>+1696(SB), Z3, Z13
+	VBROADCASTSD     constants<>+1728(SB), Z14
+	VFMADD213PD.BCST constants<>+1760(SB), Z2, Z14
+	VBROADCASTSD     constants<>+1728(SB), Z15
+	VFMADD213PD.BCST constants<>+1760(SB), Z3, Z15
+	VFMADD213PD.BCST constants<>+1792(SB), Z2, Z14
+	VFMADD213PD.BCST constants<>+1792(SB), Z3, Z15
+	VFMADD213PD.BCST constants<>+1824(SB), Z2, Z14
+	VFMADD213PD.BCST constants<>+1824(SB), Z3, Z15
+	VFMADD213PD.BCST constants<>+1856(SB), Z2, Z14
+	VFMADD213PD.BCST constants<>+1856(SB), Z3, Z15
 	VFMADD132PD      Z10, Z12, Z14
 	VFMADD132PD      Z11, Z13, Z15
 	VADDPD           Z10, Z10, Z10
@@ -1873,13 +5098,7 @@ lanes7:
 	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
-	VBROADCASTSD     constants<>+768(SB), Z3
-	VFMADD213PD.BCST constants<>+800(SB), Z2, Z3
-	VFMADD213PD.BCST constants<>+832(SB), Z2, Z3
-	VFMADD213PD.BCST constants<>+864(SB), Z2, Z3
-	VFMADD213PD.BCST constants<>+896(SB), Z2, Z3
-	VFMADD213PD.BCST constants<>+928(SB), Z2, Z3
-	VFMADD213PD.BCST constants<>+960(SB), Z2, Z3
+	VBROADCASTSD     constants<>+960(SB), Z3
 	VFMADD213PD.BCST constants<>+992(SB), Z2, Z3
 	VFMADD213PD.BCST constants<>+1024(SB), Z2, Z3
 	VFMADD213PD.BCST constants<>+1056(SB), Z2, Z3
@@ -1887,36 +5106,42 @@ lanes7:
 	VFMADD213PD.BCST constants<>+1120(SB), Z2, Z3
 	VFMADD213PD.BCST constants<>+1152(SB), Z2, Z3
 	VFMADD213PD.BCST constants<>+1184(SB), Z2, Z3
-	VANDPD.BCST      constants<>+1216(SB), Z2, Z4
-	VCMPPD.BCST      $0x11, constants<>+1184(SB), Z4, K1
+	VFMADD213PD.BCST constants<>+1216(SB), Z2, Z3
+	VFMADD213PD.BCST constants<>+1248(SB), Z2, Z3
+	VFMADD213PD.BCST constants<>+1280(SB), Z2, Z3
+	VFMADD213PD.BCST constants<>+1312(SB), Z2, Z3
+	VFMADD213PD.BCST constants<>+1344(SB), Z2, Z3
+	VFMADD213PD.BCST constants<>+1376(SB), Z2, Z3
+	VANDPD.BCST      constants<>+768(SB), Z2, Z4
+	VCMPPD.BCST      $0x11, constants<>+1376(SB), Z4, K1
 	VPMOVM2Q         K1, Z4
 	VMULPD           Z2, Z2, Z5
 	VFMADD132PD      Z3, Z2, Z5
-	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z2, K1
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z2, K1
 	VPMOVM2Q         K1, Z3
-	VBROADCASTSD     constants<>+1280(SB), Z1
+	VBROADCASTSD     constants<>+1440(SB), Z1
 	VMINPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+1248(SB), Z1
+	VBROADCASTSD     constants<>+1408(SB), Z1
 	VMAXPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+1312(SB), Z6
-	VFMADD213PD.BCST constants<>+1344(SB), Z2, Z6
+	VBROADCASTSD     constants<>+832(SB), Z6
+	VFMADD213PD.BCST constants<>+1472(SB), Z2, Z6
 	VMOVUPD          Z6, Z7
 	VPSLLQ           $0x34, Z7, Z7
 	VANDNPD          Z7, Z3, Z3
-	VSUBPD.BCST      constants<>+1344(SB), Z6, Z6
-	VFMADD231PD.BCST constants<>+1376(SB), Z6, Z2
-	VFMADD132PD.BCST constants<>+1408(SB), Z2, Z6
+	VSUBPD.BCST      constants<>+1472(SB), Z6, Z6
+	VFMADD231PD.BCST constants<>+1504(SB), Z6, Z2
+	VFMADD132PD.BCST constants<>+1536(SB), Z2, Z6
 	VMULPD           Z6, Z6, Z2
-	VBROADCASTSD     constants<>+1440(SB), Z7
-	VFMADD213PD.BCST constants<>+1472(SB), Z2, Z7
-	VFMADD213PD.BCST constants<>+1504(SB), Z2, Z7
-	VFMADD213PD.BCST constants<>+1536(SB), Z2, Z7
-	VFMADD213PD.BCST constants<>+1568(SB), Z2, Z7
-	VBROADCASTSD     constants<>+1600(SB), Z8
-	VFMADD213PD.BCST constants<>+1632(SB), Z2, Z8
-	VFMADD213PD.BCST constants<>+1664(SB), Z2, Z8
-	VFMADD213PD.BCST constants<>+1696(SB), Z2, Z8
-	VFMADD213PD.BCST constants<>+1728(SB), Z2, Z8
+	VBROADCASTSD     constants<>+1568(SB), Z7
+	VFMADD213PD.BCST constants<>+1600(SB), Z2, Z7
+	VFMADD213PD.BCST constants<>+1632(SB), Z2, Z7
+	VFMADD213PD.BCST constants<>+1664(SB), Z2, Z7
+	VFMADD213PD.BCST constants<>+1696(SB), Z2, Z7
+	VBROADCASTSD     constants<>+1728(SB), Z8
+	VFMADD213PD.BCST constants<>+1760(SB), Z2, Z8
+	VFMADD213PD.BCST constants<>+1792(SB), Z2, Z8
+	VFMADD213PD.BCST constants<>+1824(SB), Z2, Z8
+	VFMADD213PD.BCST constants<>+1856(SB), Z2, Z8
 	VFMADD132PD      Z6, Z7, Z8
 	VADDPD           Z6, Z6, Z6
 	VFMADD132PD      Z2, Z6, Z8
@@ -1939,13 +5164,7 @@ lanes9:
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
-	VBROADCASTSD constants<>+768(SB), Y3
-	VFMADD213PD  constants<>+800(SB), Y2, Y3
-	VFMADD213PD  constants<>+832(SB), Y2, Y3
-	VFMADD213PD  constants<>+864(SB), Y2, Y3
-	VFMADD213PD  constants<>+896(SB), Y2, Y3
-	VFMADD213PD  constants<>+928(SB), Y2, Y3
-	VFMADD213PD  constants<>+960(SB), Y2, Y3
+	VBROADCASTSD constants<>+960(SB), Y3
 	VFMADD213PD  constants<>+992(SB), Y2, Y3
 	VFMADD213PD  constants<>+1024(SB), Y2, Y3
 	VFMADD213PD  constants<>+1056(SB), Y2, Y3
@@ -1953,34 +5172,40 @@ lanes9:
 	VFMADD213PD  constants<>+1120(SB), Y2, Y3
 	VFMADD213PD  constants<>+1152(SB), Y2, Y3
 	VFMADD213PD  constants<>+1184(SB), Y2, Y3
-	VANDPD       constants<>+1216(SB), Y2, Y4
-	VCMPPD       $0x11, constants<>+1184(SB), Y4, Y4
+	VFMADD213PD  constants<>+1216(SB), Y2, Y3
+	VFMADD213PD  constants<>+1248(SB), Y2, Y3
+	VFMADD213PD  constants<>+1280(SB), Y2, Y3
+	VFMADD213PD  constants<>+1312(SB), Y2, Y3
+	VFMADD213PD  constants<>+1344(SB), Y2, Y3
+	VFMADD213PD  constants<>+1376(SB), Y2, Y3
+	VANDPD       constants<>+768(SB), Y2, Y4
+	VCMPPD       $0x11, constants<>+1376(SB), Y4, Y4
 	VMULPD       Y2, Y2, Y5
 	VFMADD132PD  Y3, Y2, Y5
-	VCMPPD       $0x11, constants<>+1248(SB), Y2, Y3
-	VBROADCASTSD constants<>+1280(SB), Y1
+	VCMPPD       $0x11, constants<>+1408(SB), Y2, Y3
+	VBROADCASTSD constants<>+1440(SB), Y1
 	VMINPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+1248(SB), Y1
+	VBROADCASTSD constants<>+1408(SB), Y1
 	VMAXPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+1312(SB), Y6
-	VFMADD213PD  constants<>+1344(SB), Y2, Y6
+	VBROADCASTSD constants<>+832(SB), Y6
+	VFMADD213PD  constants<>+1472(SB), Y2, Y6
 	VMOVUPD      Y6, Y7
 	VPSLLQ       $0x34, Y7, Y7
 	VANDNPD      Y7, Y3, Y3
-	VSUBPD       constants<>+1344(SB), Y6, Y6
-	VFMADD231PD  constants<>+1376(SB), Y6, Y2
-	VFMADD132PD  constants<>+1408(SB), Y2, Y6
+	VSUBPD       constants<>+1472(SB), Y6, Y6
+	VFMADD231PD  constants<>+1504(SB), Y6, Y2
+	VFMADD132PD  constants<>+1536(SB), Y2, Y6
 	VMULPD       Y6, Y6, Y2
-	VBROADCASTSD constants<>+1440(SB), Y7
-	VFMADD213PD  constants<>+1472(SB), Y2, Y7
-	VFMADD213PD  constants<>+1504(SB), Y2, Y7
-	VFMADD213PD  constants<>+1536(SB), Y2, Y7
-	VFMADD213PD  constants<>+1568(SB), Y2, Y7
-	VBROADCASTSD constants<>+1600(SB), Y8
-	VFMADD213PD  constants<>+1632(SB), Y2, Y8
-	VFMADD213PD  constants<>+1664(SB), Y2, Y8
-	VFMADD213PD  constants<>+1696(SB), Y2, Y8
-	VFMADD213PD  constants<>+1728(SB), Y2, Y8
+	VBROADCASTSD constants<>+1568(SB), Y7
+	VFMADD213PD  constants<>+1600(SB), Y2, Y7
+	VFMADD213PD  constants<>+1632(SB), Y2, Y7
+	VFMADD213PD  constants<>+1664(SB), Y2, Y7
+	VFMADD213PD  constants<>+1696(SB), Y2, Y7
+	VBROADCASTSD constants<>+1728(SB), Y8
+	VFMADD213PD  constants<>+1760(SB), Y2, Y8
+	VFMADD213PD  constants<>+1792(SB), Y2, Y8
+	VFMADD213PD  constants<>+1824(SB), Y2, Y8
+	VFMADD213PD  constants<>+1856(SB), Y2, Y8
 	VFMADD132PD  Y6, Y7, Y8
 	VADDPD       Y6, Y6, Y6
 	VFMADD132PD  Y2, Y6, Y8
@@ -2006,13 +5231,7 @@ lanes11:
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
-	VMOVDDUP    constants<>+768(SB), X3
-	VFMADD213PD constants<>+800(SB), X2, X3
-	VFMADD213PD constants<>+832(SB), X2, X3
-	VFMADD213PD constants<>+864(SB), X2, X3
-	VFMADD213PD constants<>+896(SB), X2, X3
-	VFMADD213PD constants<>+928(SB), X2, X3
-	VFMADD213PD constants<>+960(SB), X2, X3
+	VMOVDDUP    constants<>+960(SB), X3
 	VFMADD213PD constants<>+992(SB), X2, X3
 	VFMADD213PD constants<>+1024(SB), X2, X3
 	VFMADD213PD constants<>+1056(SB), X2, X3
@@ -2020,34 +5239,40 @@ lanes11:
 	VFMADD213PD constants<>+1120(SB), X2, X3
 	VFMADD213PD constants<>+1152(SB), X2, X3
 	VFMADD213PD constants<>+1184(SB), X2, X3
-	VANDPD      constants<>+1216(SB), X2, X4
-	VCMPPD      $0x11, constants<>+1184(SB), X4, X4
+	VFMADD213PD constants<>+1216(SB), X2, X3
+	VFMADD213PD constants<>+1248(SB), X2, X3
+	VFMADD213PD constants<>+1280(SB), X2, X3
+	VFMADD213PD constants<>+1312(SB), X2, X3
+	VFMADD213PD constants<>+1344(SB), X2, X3
+	VFMADD213PD constants<>+1376(SB), X2, X3
+	VANDPD      constants<>+768(SB), X2, X4
+	VCMPPD      $0x11, constants<>+1376(SB), X4, X4
 	VMULPD      X2, X2, X5
 	VFMADD132PD X3, X2, X5
-	VCMPPD      $0x11, constants<>+1248(SB), X2, X3
-	VMOVDDUP    constants<>+1280(SB), X1
+	VCMPPD      $0x11, constants<>+1408(SB), X2, X3
+	VMOVDDUP    constants<>+1440(SB), X1
 	VMINPD      X2, X1, X2
-	VMOVDDUP    constants<>+1248(SB), X1
+	VMOVDDUP    constants<>+1408(SB), X1
 	VMAXPD      X2, X1, X2
-	VMOVDDUP    constants<>+1312(SB), X6
-	VFMADD213PD constants<>+1344(SB), X2, X6
+	VMOVDDUP    constants<>+832(SB), X6
+	VFMADD213PD constants<>+1472(SB), X2, X6
 	VMOVUPD     X6, X7
 	VPSLLQ      $0x34, X7, X7
 	VANDNPD     X7, X3, X3
-	VSUBPD      constants<>+1344(SB), X6, X6
-	VFMADD231PD constants<>+1376(SB), X6, X2
-	VFMADD132PD constants<>+1408(SB), X2, X6
+	VSUBPD      constants<>+1472(SB), X6, X6
+	VFMADD231PD constants<>+1504(SB), X6, X2
+	VFMADD132PD constants<>+1536(SB), X2, X6
 	VMULPD      X6, X6, X2
-	VMOVDDUP    constants<>+1440(SB), X7
-	VFMADD213PD constants<>+1472(SB), X2, X7
-	VFMADD213PD constants<>+1504(SB), X2, X7
-	VFMADD213PD constants<>+1536(SB), X2, X7
-	VFMADD213PD constants<>+1568(SB), X2, X7
-	VMOVDDUP    constants<>+1600(SB), X8
-	VFMADD213PD constants<>+1632(SB), X2, X8
-	VFMADD213PD constants<>+1664(SB), X2, X8
-	VFMADD213PD constants<>+1696(SB), X2, X8
-	VFMADD213PD constants<>+1728(SB), X2, X8
+	VMOVDDUP    constants<>+1568(SB), X7
+	VFMADD213PD constants<>+1600(SB), X2, X7
+	VFMADD213PD constants<>+1632(SB), X2, X7
+	VFMADD213PD constants<>+1664(SB), X2, X7
+	VFMADD213PD constants<>+1696(SB), X2, X7
+	VMOVDDUP    constants<>+1728(SB), X8
+	VFMADD213PD constants<>+1760(SB), X2, X8
+	VFMADD213PD constants<>+1792(SB), X2, X8
+	VFMADD213PD constants<>+1824(SB), X2, X8
+	VFMADD213PD constants<>+1856(SB), X2, X8
 	VFMADD132PD X6, X7, X8
 	VADDPD      X6, X6, X6
 	VFMADD132PD X2, X6, X8
@@ -2073,13 +5298,7 @@ TEXT ·Expm1AVX2(SB), $0-24
 	JGE         wide1
 	MOVQ        xArg+16(FP), BX
 	VMOVDDUP    (BX), X2
-	VMOVDDUP    constants<>+768(SB), X3
-	VFMADD213PD constants<>+800(SB), X2, X3
-	VFMADD213PD constants<>+832(SB), X2, X3
-	VFMADD213PD constants<>+864(SB), X2, X3
-	VFMADD213PD constants<>+896(SB), X2, X3
-	VFMADD213PD constants<>+928(SB), X2, X3
-	VFMADD213PD constants<>+960(SB), X2, X3
+	VMOVDDUP    constants<>+960(SB), X3
 	VFMADD213PD constants<>+992(SB), X2, X3
 	VFMADD213PD constants<>+1024(SB), X2, X3
 	VFMADD213PD constants<>+1056(SB), X2, X3
@@ -2087,34 +5306,40 @@ TEXT ·Expm1AVX2(SB), $0-24
 	VFMADD213PD constants<>+1120(SB), X2, X3
 	VFMADD213PD constants<>+1152(SB), X2, X3
 	VFMADD213PD constants<>+1184(SB), X2, X3
-	VANDPD      constants<>+1216(SB), X2, X4
-	VCMPPD      $0x11, constants<>+1184(SB), X4, X4
+	VFMADD213PD constants<>+1216(SB), X2, X3
+	VFMADD213PD constants<>+1248(SB), X2, X3
+	VFMADD213PD constants<>+1280(SB), X2, X3
+	VFMADD213PD constants<>+1312(SB), X2, X3
+	VFMADD213PD constants<>+1344(SB), X2, X3
+	VFMADD213PD constants<>+1376(SB), X2, X3
+	VANDPD      constants<>+768(SB), X2, X4
+	VCMPPD      $0x11, constants<>+1376(SB), X4, X4
 	VMULPD      X2, X2, X5
 	VFMADD132PD X3, X2, X5
-	VCMPPD      $0x11, constants<>+1248(SB), X2, X3
-	VMOVDDUP    constants<>+1280(SB), X1
+	VCMPPD      $0x11, constants<>+1408(SB), X2, X3
+	VMOVDDUP    constants<>+1440(SB), X1
 	VMINPD      X2, X1, X2
-	VMOVDDUP    constants<>+1248(SB), X1
+	VMOVDDUP    constants<>+1408(SB), X1
 	VMAXPD      X2, X1, X2
-	VMOVDDUP    constants<>+1312(SB), X6
-	VFMADD213PD constants<>+1344(SB), X2, X6
+	VMOVDDUP    constants<>+832(SB), X6
+	VFMADD213PD constants<>+1472(SB), X2, X6
 	VMOVUPD     X6, X7
 	VPSLLQ      $0x34, X7, X7
 	VANDNPD     X7, X3, X3
-	VSUBPD      constants<>+1344(SB), X6, X6
-	VFMADD231PD constants<>+1376(SB), X6, X2
-	VFMADD132PD constants<>+1408(SB), X2, X6
+	VSUBPD      constants<>+1472(SB), X6, X6
+	VFMADD231PD constants<>+1504(SB), X6, X2
+	VFMADD132PD constants<>+1536(SB), X2, X6
 	VMULPD      X6, X6, X2
-	VMOVDDUP    constants<>+1440(SB), X7
-	VFMADD213PD constants<>+1472(SB), X2, X7
-	VFMADD213PD constants<>+1504(SB), X2, X7
-	VFMADD213PD constants<>+1536(SB), X2, X7
-	VFMADD213PD constants<>+1568(SB), X2, X7
-	VMOVDDUP    constants<>+1600(SB), X8
-	VFMADD213PD constants<>+1632(SB), X2, X8
-	VFMADD213PD constants<>+1664(SB), X2, X8
-	VFMADD213PD constants<>+1696(SB), X2, X8
-	VFMADD213PD constants<>+1728(SB), X2, X8
+	VMOVDDUP    constants<>+1568(SB), X7
+	VFMADD213PD constants<>+1600(SB), X2, X7
+	VFMADD213PD constants<>+1632(SB), X2, X7
+	VFMADD213PD constants<>+1664(SB), X2, X7
+	VFMADD213PD constants<>+1696(SB), X2, X7
+	VMOVDDUP    constants<>+1728(SB), X8
+	VFMADD213PD constants<>+1760(SB), X2, X8
+	VFMADD213PD constants<>+1792(SB), X2, X8
+	VFMADD213PD constants<>+1824(SB), X2, X8
+	VFMADD213PD constants<>+1856(SB), X2, X8
 	VFMADD132PD X6, X7, X8
 	VADDPD      X6, X6, X6
 	VFMADD132PD X2, X6, X8
@@ -2142,21 +5367,9 @@ lanes5:
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
-	VBROADCASTSD constants<>+768(SB), Y4
-	VFMADD213PD  constants<>+800(SB), Y2, Y4
-	VBROADCASTSD constants<>+768(SB), Y5
-	VFMADD213PD  constants<>+800(SB), Y3, Y5
-	VFMADD213PD  constants<>+832(SB), Y2, Y4
-	VFMADD213PD  constants<>+832(SB), Y3, Y5
-	VFMADD213PD  constants<>+864(SB), Y2, Y4
-	VFMADD213PD  constants<>+864(SB), Y3, Y5
-	VFMADD213PD  constants<>+896(SB), Y2, Y4
-	VFMADD213PD  constants<>+896(SB), Y3, Y5
-	VFMADD213PD  constants<>+928(SB), Y2, Y4
-	VFMADD213PD  constants<>+928(SB), Y3, Y5
-	VFMADD213PD  constants<>+960(SB), Y2, Y4
-	VFMADD213PD  constants<>+960(SB), Y3, Y5
+	VBROADCASTSD constants<>+960(SB), Y4
 	VFMADD213PD  constants<>+992(SB), Y2, Y4
+	VBROADCASTSD constants<>+960(SB), Y5
 	VFMADD213PD  constants<>+992(SB), Y3, Y5
 	VFMADD213PD  constants<>+1024(SB), Y2, Y4
 	VFMADD213PD  constants<>+1024(SB), Y3, Y5
@@ -2170,62 +5383,74 @@ lanes5:
 	VFMADD213PD  constants<>+1152(SB), Y3, Y5
 	VFMADD213PD  constants<>+1184(SB), Y2, Y4
 	VFMADD213PD  constants<>+1184(SB), Y3, Y5
-	VANDPD       constants<>+1216(SB), Y2, Y6
-	VANDPD       constants<>+1216(SB), Y3, Y7
-	VCMPPD       $0x11, constants<>+1184(SB), Y6, Y6
-	VCMPPD       $0x11, constants<>+1184(SB), Y7, Y7
+	VFMADD213PD  constants<>+1216(SB), Y2, Y4
+	VFMADD213PD  constants<>+1216(SB), Y3, Y5
+	VFMADD213PD  constants<>+1248(SB), Y2, Y4
+	VFMADD213PD  constants<>+1248(SB), Y3, Y5
+	VFMADD213PD  constants<>+1280(SB), Y2, Y4
+	VFMADD213PD  constants<>+1280(SB), Y3, Y5
+	VFMADD213PD  constants<>+1312(SB), Y2, Y4
+	VFMADD213PD  constants<>+1312(SB), Y3, Y5
+	VFMADD213PD  constants<>+1344(SB), Y2, Y4
+	VFMADD213PD  constants<>+1344(SB), Y3, Y5
+	VFMADD213PD  constants<>+1376(SB), Y2, Y4
+	VFMADD213PD  constants<>+1376(SB), Y3, Y5
+	VANDPD       constants<>+768(SB), Y2, Y6
+	VANDPD       constants<>+768(SB), Y3, Y7
+	VCMPPD       $0x11, constants<>+1376(SB), Y6, Y6
+	VCMPPD       $0x11, constants<>+1376(SB), Y7, Y7
 	VMULPD       Y2, Y2, Y8
 	VMULPD       Y3, Y3, Y9
 	VFMADD132PD  Y4, Y2, Y8
 	VFMADD132PD  Y5, Y3, Y9
-	VCMPPD       $0x11, constants<>+1248(SB), Y2, Y4
-	VCMPPD       $0x11, constants<>+1248(SB), Y3, Y5
-	VBROADCASTSD constants<>+1280(SB), Y1
+	VCMPPD       $0x11, constants<>+1408(SB), Y2, Y4
+	VCMPPD       $0x11, constants<>+1408(SB), Y3, Y5
+	VBROADCASTSD constants<>+1440(SB), Y1
 	VMINPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+1280(SB), Y1
+	VBROADCASTSD constants<>+1440(SB), Y1
 	VMINPD       Y3, Y1, Y3
-	VBROADCASTSD constants<>+1248(SB), Y1
+	VBROADCASTSD constants<>+1408(SB), Y1
 	VMAXPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+1248(SB), Y1
+	VBROADCASTSD constants<>+1408(SB), Y1
 	VMAXPD       Y3, Y1, Y3
-	VBROADCASTSD constants<>+1312(SB), Y10
-	VFMADD213PD  constants<>+1344(SB), Y2, Y10
-	VBROADCASTSD constants<>+1312(SB), Y11
-	VFMADD213PD  constants<>+1344(SB), Y3, Y11
+	VBROADCASTSD constants<>+832(SB), Y10
+	VFMADD213PD  constants<>+1472(SB), Y2, Y10
+	VBROADCASTSD constants<>+832(SB), Y11
+	VFMADD213PD  constants<>+1472(SB), Y3, Y11
 	VMOVUPD      Y10, Y12
 	VMOVUPD      Y11, Y13
 	VPSLLQ       $0x34, Y12, Y12
 	VPSLLQ       $0x34, Y13, Y13
 	VANDNPD      Y12, Y4, Y4
 	VANDNPD      Y13, Y5, Y5
-	VSUBPD       constants<>+1344(SB), Y10, Y10
-	VSUBPD       constants<>+1344(SB), Y11, Y11
-	VFMADD231PD  constants<>+1376(SB), Y10, Y2
-	VFMADD231PD  constants<>+1376(SB), Y11, Y3
-	VFMADD132PD  constants<>+1408(SB), Y2, Y10
-	VFMADD132PD  constants<>+1408(SB), Y3, Y11
+	VSUBPD       constants<>+1472(SB), Y10, Y10
+	VSUBPD       constants<>+1472(SB), Y11, Y11
+	VFMADD231PD  constants<>+1504(SB), Y10, Y2
+	VFMADD231PD  constants<>+1504(SB), Y11, Y3
+	VFMADD132PD  constants<>+1536(SB), Y2, Y10
+	VFMADD132PD  constants<>+1536(SB), Y3, Y11
 	VMULPD       Y10, Y10, Y2
 	VMULPD       Y11, Y11, Y3
-	VBROADCASTSD constants<>+1440(SB), Y12
-	VFMADD213PD  constants<>+1472(SB), Y2, Y12
-	VBROADCASTSD constants<>+1440(SB), Y13
-	VFMADD213PD  constants<>+1472(SB), Y3, Y13
-	VFMADD213PD  constants<>+1504(SB), Y2, Y12
-	VFMADD213PD  constants<>+1504(SB), Y3, Y13
-	VFMADD213PD  constants<>+1536(SB), Y2, Y12
-	VFMADD213PD  constants<>+1536(SB), Y3, Y13
-	VFMADD213PD  constants<>+1568(SB), Y2, Y12
-	VFMADD213PD  constants<>+1568(SB), Y3, Y13
-	VBROADCASTSD constants<>+1600(SB), Y14
-	VFMADD213PD  constants<>+1632(SB), Y2, Y14
-	VBROADCASTSD constants<>+1600(SB), Y15
-	VFMADD213PD  constants<>+1632(SB), Y3, Y15
-	VFMADD213PD  constants<>+1664(SB), Y2, Y14
-	VFMADD213PD  constants<>+1664(SB), Y3, Y15
-	VFMADD213PD  constants<>+1696(SB), Y2, Y14
-	VFMADD213PD  constants<>+1696(SB), Y3, Y15
-	VFMADD213PD  constants<>+1728(SB), Y2, Y14
-	VFMADD213PD  constants<>+1728(SB), Y3, Y15
+	VBROADCASTSD constants<>+1568(SB), Y12
+	VFMADD213PD  constants<>+1600(SB), Y2, Y12
+	VBROADCASTSD constants<>+1568(SB), Y13
+	VFMADD213PD  constants<>+1600(SB), Y3, Y13
+	VFMADD213PD  constants<>+1632(SB), Y2, Y12
+	VFMADD213PD  constants<>+1632(SB), Y3, Y13
+	VFMADD213PD  constants<>+1664(SB), Y2, Y12
+	VFMADD213PD  constants<>+1664(SB), Y3, Y13
+	VFMADD213PD  constants<>+1696(SB), Y2, Y12
+	VFMADD213PD  constants<>+1696(SB), Y3, Y13
+	VBROADCASTSD constants<>+1728(SB), Y14
+	VFMADD213PD  constants<>+1760(SB), Y2, Y14
+	VBROADCASTSD constants<>+1728(SB), Y15
+	VFMADD213PD  constants<>+1760(SB), Y3, Y15
+	VFMADD213PD  constants<>+1792(SB), Y2, Y14
+	VFMADD213PD  constants<>+1792(SB), Y3, Y15
+	VFMADD213PD  constants<>+1824(SB), Y2, Y14
+	VFMADD213PD  constants<>+1824(SB), Y3, Y15
+	VFMADD213PD  constants<>+1856(SB), Y2, Y14
+	VFMADD213PD  constants<>+1856(SB), Y3, Y15
 	VFMADD132PD  Y10, Y12, Y14
 	VFMADD132PD  Y11, Y13, Y15
 	VADDPD       Y10, Y10, Y10
@@ -2256,13 +5481,7 @@ lanes7:
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
-	VBROADCASTSD constants<>+768(SB), Y3
-	VFMADD213PD  constants<>+800(SB), Y2, Y3
-	VFMADD213PD  constants<>+832(SB), Y2, Y3
-	VFMADD213PD  constants<>+864(SB), Y2, Y3
-	VFMADD213PD  constants<>+896(SB), Y2, Y3
-	VFMADD213PD  constants<>+928(SB), Y2, Y3
-	VFMADD213PD  constants<>+960(SB), Y2, Y3
+	VBROADCASTSD constants<>+960(SB), Y3
 	VFMADD213PD  constants<>+992(SB), Y2, Y3
 	VFMADD213PD  constants<>+1024(SB), Y2, Y3
 	VFMADD213PD  constants<>+1056(SB), Y2, Y3
@@ -2270,34 +5489,40 @@ lanes7:
 	VFMADD213PD  constants<>+1120(SB), Y2, Y3
 	VFMADD213PD  constants<>+1152(SB), Y2, Y3
 	VFMADD213PD  constants<>+1184(SB), Y2, Y3
-	VANDPD       constants<>+1216(SB), Y2, Y4
-	VCMPPD       $0x11, constants<>+1184(SB), Y4, Y4
+	VFMADD213PD  constants<>+1216(SB), Y2, Y3
+	VFMADD213PD  constants<>+1248(SB), Y2, Y3
+	VFMADD213PD  constants<>+1280(SB), Y2, Y3
+	VFMADD213PD  constants<>+1312(SB), Y2, Y3
+	VFMADD213PD  constants<>+1344(SB), Y2, Y3
+	VFMADD213PD  constants<>+1376(SB), Y2, Y3
+	VANDPD       constants<>+768(SB), Y2, Y4
+	VCMPPD       $0x11, constants<>+1376(SB), Y4, Y4
 	VMULPD       Y2, Y2, Y5
 	VFMADD132PD  Y3, Y2, Y5
-	VCMPPD       $0x11, constants<>+1248(SB), Y2, Y3
-	VBROADCASTSD constants<>+1280(SB), Y1
+	VCMPPD       $0x11, constants<>+1408(SB), Y2, Y3
+	VBROADCASTSD constants<>+1440(SB), Y1
 	VMINPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+1248(SB), Y1
+	VBROADCASTSD constants<>+1408(SB), Y1
 	VMAXPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+1312(SB), Y6
-	VFMADD213PD  constants<>+1344(SB), Y2, Y6
+	VBROADCASTSD constants<>+832(SB), Y6
+	VFMADD213PD  constants<>+1472(SB), Y2, Y6
 	VMOVUPD      Y6, Y7
 	VPSLLQ       $0x34, Y7, Y7
 	VANDNPD      Y7, Y3, Y3
-	VSUBPD       constants<>+1344(SB), Y6, Y6
-	VFMADD231PD  constants<>+1376(SB), Y6, Y2
-	VFMADD132PD  constants<>+1408(SB), Y2, Y6
+	VSUBPD       constants<>+1472(SB), Y6, Y6
+	VFMADD231PD  constants<>+1504(SB), Y6, Y2
+	VFMADD132PD  constants<>+1536(SB), Y2, Y6
 	VMULPD       Y6, Y6, Y2
-	VBROADCASTSD constants<>+1440(SB), Y7
-	VFMADD213PD  constants<>+1472(SB), Y2, Y7
-	VFMADD213PD  constants<>+1504(SB), Y2, Y7
-	VFMADD213PD  constants<>+1536(SB), Y2, Y7
-	VFMADD213PD  constants<>+1568(SB), Y2, Y7
-	VBROADCASTSD constants<>+1600(SB), Y8
-	VFMADD213PD  constants<>+1632(SB), Y2, Y8
-	VFMADD213PD  constants<>+1664(SB), Y2, Y8
-	VFMADD213PD  constants<>+1696(SB), Y2, Y8
-	VFMADD213PD  constants<>+1728(SB), Y2, Y8
+	VBROADCASTSD constants<>+1568(SB), Y7
+	VFMADD213PD  constants<>+1600(SB), Y2, Y7
+	VFMADD213PD  constants<>+1632(SB), Y2, Y7
+	VFMADD213PD  constants<>+1664(SB), Y2, Y7
+	VFMADD213PD  constants<>+1696(SB), Y2, Y7
+	VBROADCASTSD constants<>+1728(SB), Y8
+	VFMADD213PD  constants<>+1760(SB), Y2, Y8
+	VFMADD213PD  constants<>+1792(SB), Y2, Y8
+	VFMADD213PD  constants<>+1824(SB), Y2, Y8
+	VFMADD213PD  constants<>+1856(SB), Y2, Y8
 	VFMADD132PD  Y6, Y7, Y8
 	VADDPD       Y6, Y6, Y6
 	VFMADD132PD  Y2, Y6, Y8
@@ -2323,13 +5548,7 @@ lanes9:
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
-	VMOVDDUP    constants<>+768(SB), X3
-	VFMADD213PD constants<>+800(SB), X2, X3
-	VFMADD213PD constants<>+832(SB), X2, X3
-	VFMADD213PD constants<>+864(SB), X2, X3
-	VFMADD213PD constants<>+896(SB), X2, X3
-	VFMADD213PD constants<>+928(SB), X2, X3
-	VFMADD213PD constants<>+960(SB), X2, X3
+	VMOVDDUP    constants<>+960(SB), X3
 	VFMADD213PD constants<>+992(SB), X2, X3
 	VFMADD213PD constants<>+1024(SB), X2, X3
 	VFMADD213PD constants<>+1056(SB), X2, X3
@@ -2337,34 +5556,40 @@ lanes9:
 	VFMADD213PD constants<>+1120(SB), X2, X3
 	VFMADD213PD constants<>+1152(SB), X2, X3
 	VFMADD213PD constants<>+1184(SB), X2, X3
-	VANDPD      constants<>+1216(SB), X2, X4
-	VCMPPD      $0x11, constants<>+1184(SB), X4, X4
+	VFMADD213PD constants<>+1216(SB), X2, X3
+	VFMADD213PD constants<>+1248(SB), X2, X3
+	VFMADD213PD constants<>+1280(SB), X2, X3
+	VFMADD213PD constants<>+1312(SB), X2, X3
+	VFMADD213PD constants<>+1344(SB), X2, X3
+	VFMADD213PD constants<>+1376(SB), X2, X3
+	VANDPD      constants<>+768(SB), X2, X4
+	VCMPPD      $0x11, constants<>+1376(SB), X4, X4
 	VMULPD      X2, X2, X5
 	VFMADD132PD X3, X2, X5
-	VCMPPD      $0x11, constants<>+1248(SB), X2, X3
-	VMOVDDUP    constants<>+1280(SB), X1
+	VCMPPD      $0x11, constants<>+1408(SB), X2, X3
+	VMOVDDUP    constants<>+1440(SB), X1
 	VMINPD      X2, X1, X2
-	VMOVDDUP    constants<>+1248(SB), X1
+	VMOVDDUP    constants<>+1408(SB), X1
 	VMAXPD      X2, X1, X2
-	VMOVDDUP    constants<>+1312(SB), X6
-	VFMADD213PD constants<>+1344(SB), X2, X6
+	VMOVDDUP    constants<>+832(SB), X6
+	VFMADD213PD constants<>+1472(SB), X2, X6
 	VMOVUPD     X6, X7
 	VPSLLQ      $0x34, X7, X7
 	VANDNPD     X7, X3, X3
-	VSUBPD      constants<>+1344(SB), X6, X6
-	VFMADD231PD constants<>+1376(SB), X6, X2
-	VFMADD132PD constants<>+1408(SB), X2, X6
+	VSUBPD      constants<>+1472(SB), X6, X6
+	VFMADD231PD constants<>+1504(SB), X6, X2
+	VFMADD132PD constants<>+1536(SB), X2, X6
 	VMULPD      X6, X6, X2
-	VMOVDDUP    constants<>+1440(SB), X7
-	VFMADD213PD constants<>+1472(SB), X2, X7
-	VFMADD213PD constants<>+1504(SB), X2, X7
-	VFMADD213PD constants<>+1536(SB), X2, X7
-	VFMADD213PD constants<>+1568(SB), X2, X7
-	VMOVDDUP    constants<>+1600(SB), X8
-	VFMADD213PD constants<>+1632(SB), X2, X8
-	VFMADD213PD constants<>+1664(SB), X2, X8
-	VFMADD213PD constants<>+1696(SB), X2, X8
-	VFMADD213PD constants<>+1728(SB), X2, X8
+	VMOVDDUP    constants<>+1568(SB), X7
+	VFMADD213PD constants<>+1600(SB), X2, X7
+	VFMADD213PD constants<>+1632(SB), X2, X7
+	VFMADD213PD constants<>+1664(SB), X2, X7
+	VFMADD213PD constants<>+1696(SB), X2, X7
+	VMOVDDUP    constants<>+1728(SB), X8
+	VFMADD213PD constants<>+1760(SB), X2, X8
+	VFMADD213PD constants<>+1792(SB), X2, X8
+	VFMADD213PD constants<>+1824(SB), X2, X8
+	VFMADD213PD constants<>+1856(SB), X2, X8
 	VFMADD132PD X6, X7, X8
 	VADDPD      X6, X6, X6
 	VFMADD132PD X2, X6, X8
@@ -2421,50 +5646,50 @@ lanes3:
 	VSUBPD           Z7, Z3, Z15
 	VSUBPD           Z8, Z4, Z16
 	VSUBPD           Z9, Z5, Z17
-	VANDPD.BCST      constants<>+1216(SB), Z14, Z14
-	VANDPD.BCST      constants<>+1216(SB), Z15, Z15
-	VANDPD.BCST      constants<>+1216(SB), Z16, Z16
-	VANDPD.BCST      constants<>+1216(SB), Z17, Z17
-	VXORPD.BCST      constants<>+1760(SB), Z14, Z14
-	VXORPD.BCST      constants<>+1760(SB), Z15, Z15
-	VXORPD.BCST      constants<>+1760(SB), Z16, Z16
-	VXORPD.BCST      constants<>+1760(SB), Z17, Z17
+	VANDPD.BCST      constants<>+768(SB), Z14, Z14
+	VANDPD.BCST      constants<>+768(SB), Z15, Z15
+	VANDPD.BCST      constants<>+768(SB), Z16, Z16
+	VANDPD.BCST      constants<>+768(SB), Z17, Z17
+	VXORPD.BCST      constants<>+1888(SB), Z14, Z14
+	VXORPD.BCST      constants<>+1888(SB), Z15, Z15
+	VXORPD.BCST      constants<>+1888(SB), Z16, Z16
+	VXORPD.BCST      constants<>+1888(SB), Z17, Z17
 	VANDNPD          Z14, Z10, Z10
 	VANDNPD          Z15, Z11, Z11
 	VANDNPD          Z16, Z12, Z12
 	VANDNPD          Z17, Z13, Z13
-	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z10, K1
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z10, K1
 	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z11, K1
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z11, K1
 	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z12, K1
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z12, K1
 	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z13, K1
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z13, K1
 	VPMOVM2Q         K1, Z17
-	VBROADCASTSD     constants<>+1280(SB), Z1
+	VBROADCASTSD     constants<>+1440(SB), Z1
 	VMINPD           Z10, Z1, Z10
-	VBROADCASTSD     constants<>+1280(SB), Z1
+	VBROADCASTSD     constants<>+1440(SB), Z1
 	VMINPD           Z11, Z1, Z11
-	VBROADCASTSD     constants<>+1280(SB), Z1
+	VBROADCASTSD     constants<>+1440(SB), Z1
 	VMINPD           Z12, Z1, Z12
-	VBROADCASTSD     constants<>+1280(SB), Z1
+	VBROADCASTSD     constants<>+1440(SB), Z1
 	VMINPD           Z13, Z1, Z13
-	VBROADCASTSD     constants<>+1248(SB), Z1
+	VBROADCASTSD     constants<>+1408(SB), Z1
 	VMAXPD           Z10, Z1, Z10
-	VBROADCASTSD     constants<>+1248(SB), Z1
+	VBROADCASTSD     constants<>+1408(SB), Z1
 	VMAXPD           Z11, Z1, Z11
-	VBROADCASTSD     constants<>+1248(SB), Z1
+	VBROADCASTSD     constants<>+1408(SB), Z1
 	VMAXPD           Z12, Z1, Z12
-	VBROADCASTSD     constants<>+1248(SB), Z1
+	VBROADCASTSD     constants<>+1408(SB), Z1
 	VMAXPD           Z13, Z1, Z13
-	VBROADCASTSD     constants<>+1312(SB), Z18
-	VFMADD213PD.BCST constants<>+1344(SB), Z10, Z18
-	VBROADCASTSD     constants<>+1312(SB), Z19
-	VFMADD213PD.BCST constants<>+1344(SB), Z11, Z19
-	VBROADCASTSD     constants<>+1312(SB), Z20
-	VFMADD213PD.BCST constants<>+1344(SB), Z12, Z20
-	VBROADCASTSD     constants<>+1312(SB), Z21
-	VFMADD213PD.BCST constants<>+1344(SB), Z13, Z21
+	VBROADCASTSD     constants<>+832(SB), Z18
+	VFMADD213PD.BCST constants<>+1472(SB), Z10, Z18
+	VBROADCASTSD     constants<>+832(SB), Z19
+	VFMADD213PD.BCST constants<>+1472(SB), Z11, Z19
+	VBROADCASTSD     constants<>+832(SB), Z20
+	VFMADD213PD.BCST constants<>+1472(SB), Z12, Z20
+	VBROADCASTSD     constants<>+832(SB), Z21
+	VFMADD213PD.BCST constants<>+1472(SB), Z13, Z21
 	VMOVUPD          Z18, Z22
 	VMOVUPD          Z19, Z23
 	VMOVUPD          Z20, Z24
@@ -2477,62 +5702,62 @@ lanes3:
 	VANDNPD          Z23, Z15, Z15
 	VANDNPD          Z24, Z16, Z16
 	VANDNPD          Z25, Z17, Z17
-	VSUBPD.BCST      constants<>+1344(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+1344(SB), Z19, Z19
-	VSUBPD.BCST      constants<>+1344(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+1344(SB), Z21, Z21
-	VFMADD231PD.BCST constants<>+1376(SB), Z18, Z10
-	VFMADD231PD.BCST constants<>+1376(SB), Z19, Z11
-	VFMADD231PD.BCST constants<>+1376(SB), Z20, Z12
-	VFMADD231PD.BCST constants<>+1376(SB), Z21, Z13
-	VFMADD132PD.BCST constants<>+1408(SB), Z10, Z18
-	VFMADD132PD.BCST constants<>+1408(SB), Z11, Z19
-	VFMADD132PD.BCST constants<>+1408(SB), Z12, Z20
-	VFMADD132PD.BCST constants<>+1408(SB), Z13, Z21
+	VSUBPD.BCST      constants<>+1472(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+1472(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+1472(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+1472(SB), Z21, Z21
+	VFMADD231PD.BCST constants<>+1504(SB), Z18, Z10
+	VFMADD231PD.BCST constants<>+1504(SB), Z19, Z11
+	VFMADD231PD.BCST constants<>+1504(SB), Z20, Z12
+	VFMADD231PD.BCST constants<>+1504(SB), Z21, Z13
+	VFMADD132PD.BCST constants<>+1536(SB), Z10, Z18
+	VFMADD132PD.BCST constants<>+1536(SB), Z11, Z19
+	VFMADD132PD.BCST constants<>+1536(SB), Z12, Z20
+	VFMADD132PD.BCST constants<>+1536(SB), Z13, Z21
 	VMULPD           Z18, Z18, Z10
 	VMULPD           Z19, Z19, Z11
 	VMULPD           Z20, Z20, Z12
 	VMULPD           Z21, Z21, Z13
-	VBROADCASTSD     constants<>+1440(SB), Z22
-	VFMADD213PD.BCST constants<>+1472(SB), Z10, Z22
-	VBROADCASTSD     constants<>+1440(SB), Z23
-	VFMADD213PD.BCST constants<>+1472(SB), Z11, Z23
-	VBROADCASTSD     constants<>+1440(SB), Z24
-	VFMADD213PD.BCST constants<>+1472(SB), Z12, Z24
-	VBROADCASTSD     constants<>+1440(SB), Z25
-	VFMADD213PD.BCST constants<>+1472(SB), Z13, Z25
-	VFMADD213PD.BCST constants<>+1504(SB), Z10, Z22
-	VFMADD213PD.BCST constants<>+1504(SB), Z11, Z23
-	VFMADD213PD.BCST constants<>+1504(SB), Z12, Z24
-	VFMADD213PD.BCST constants<>+1504(SB), Z13, Z25
-	VFMADD213PD.BCST constants<>+1536(SB), Z10, Z22
-	VFMADD213PD.BCST constants<>+1536(SB), Z11, Z23
-	VFMADD213PD.BCST constants<>+1536(SB), Z12, Z24
-	VFMADD213PD.BCST constants<>+1536(SB), Z13, Z25
-	VFMADD213PD.BCST constants<>+1568(SB), Z10, Z22
-	VFMADD213PD.BCST constants<>+1568(SB), Z11, Z23
-	VFMADD213PD.BCST constants<>+1568(SB), Z12, Z24
-	VFMADD213PD.BCST constants<>+1568(SB), Z13, Z25
-	VBROADCASTSD     constants<>+1600(SB), Z26
-	VFMADD213PD.BCST constants<>+1632(SB), Z10, Z26
-	VBROADCASTSD     constants<>+1600(SB), Z27
-	VFMADD213PD.BCST constants<>+1632(SB), Z11, Z27
-	VBROADCASTSD     constants<>+1600(SB), Z28
-	VFMADD213PD.BCST constants<>+1632(SB), Z12, Z28
-	VBROADCASTSD     constants<>+1600(SB), Z29
-	VFMADD213PD.BCST constants<>+1632(SB), Z13, Z29
-	VFMADD213PD.BCST constants<>+1664(SB), Z10, Z26
-	VFMADD213PD.BCST constants<>+1664(SB), Z11, Z27
-	VFMADD213PD.BCST constants<>+1664(SB), Z12, Z28
-	VFMADD213PD.BCST constants<>+1664(SB), Z13, Z29
-	VFMADD213PD.BCST constants<>+1696(SB), Z10, Z26
-	VFMADD213PD.BCST constants<>+1696(SB), Z11, Z27
-	VFMADD213PD.BCST constants<>+1696(SB), Z12, Z28
-	VFMADD213PD.BCST constants<>+1696(SB), Z13, Z29
-	VFMADD213PD.BCST constants<>+1728(SB), Z10, Z26
-	VFMADD213PD.BCST constants<>+1728(SB), Z11, Z27
-	VFMADD213PD.BCST constants<>+1728(SB), Z12, Z28
-	VFMADD213PD.BCST constants<>+1728(SB), Z13, Z29
+	VBROADCASTSD     constants<>+1568(SB), Z22
+	VFMADD213PD.BCST constants<>+1600(SB), Z10, Z22
+	VBROADCASTSD     constants<>+1568(SB), Z23
+	VFMADD213PD.BCST constants<>+1600(SB), Z11, Z23
+	VBROADCASTSD     constants<>+1568(SB), Z24
+	VFMADD213PD.BCST constants<>+1600(SB), Z12, Z24
+	VBROADCASTSD     constants<>+1568(SB), Z25
+	VFMADD213PD.BCST constants<>+1600(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+1632(SB), Z10, Z22
+	VFMADD213PD.BCST constants<>+1632(SB), Z11, Z23
+	VFMADD213PD.BCST constants<>+1632(SB), Z12, Z24
+	VFMADD213PD.BCST constants<>+1632(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+1664(SB), Z10, Z22
+	VFMADD213PD.BCST constants<>+1664(SB), Z11, Z23
+	VFMADD213PD.BCST constants<>+1664(SB), Z12, Z24
+	VFMADD213PD.BCST constants<>+1664(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+1696(SB), Z10, Z22
+	VFMADD213PD.BCST constants<>+1696(SB), Z11, Z23
+	VFMADD213PD.BCST constants<>+1696(SB), Z12, Z24
+	VFMADD213PD.BCST constants<>+1696(SB), Z13, Z25
+	VBROADCASTSD     constants<>+1728(SB), Z26
+	VFMADD213PD.BCST constants<>+1760(SB), Z10, Z26
+	VBROADCASTSD     constants<>+1728(SB), Z27
+	VFMADD213PD.BCST constants<>+1760(SB), Z11, Z27
+	VBROADCASTSD     constants<>+1728(SB), Z28
+	VFMADD213PD.BCST constants<>+1760(SB), Z12, Z28
+	VBROADCASTSD     constants<>+1728(SB), Z29
+	VFMADD213PD.BCST constants<>+1760(SB), Z13, Z29
+	VFMADD213PD.BCST constants<>+1792(SB), Z10, Z26
+	VFMADD213PD.BCST constants<>+1792(SB), Z11, Z27
+	VFMADD213PD.BCST constants<>+1792(SB), Z12, Z28
+	VFMADD213PD.BCST constants<>+1792(SB), Z13, Z29
+	VFMADD213PD.BCST constants<>+1824(SB), Z10, Z26
+	VFMADD213PD.BCST constants<>+1824(SB), Z11, Z27
+	VFMADD213PD.BCST constants<>+1824(SB), Z12, Z28
+	VFMADD213PD.BCST constants<>+1824(SB), Z13, Z29
+	VFMADD213PD.BCST constants<>+1856(SB), Z10, Z26
+	VFMADD213PD.BCST constants<>+1856(SB), Z11, Z27
+	VFMADD213PD.BCST constants<>+1856(SB), Z12, Z28
+	VFMADD213PD.BCST constants<>+1856(SB), Z13, Z29
 	VFMADD132PD      Z18, Z22, Z26
 	VFMADD132PD      Z19, Z23, Z27
 	VFMADD132PD      Z20, Z24, Z28
@@ -2571,14 +5796,14 @@ lanes3:
 	VSUBPD           Z5, Z27, Z27
 	VSUBPD           Z6, Z28, Z28
 	VSUBPD           Z7, Z29, Z29
-	VBROADCASTSD     constants<>+1792(SB), Z4
-	VFMADD213PD.BCST constants<>+1824(SB), Z10, Z4
-	VBROADCASTSD     constants<>+1792(SB), Z5
-	VFMADD213PD.BCST constants<>+1824(SB), Z11, Z5
-	VBROADCASTSD     constants<>+1792(SB), Z6
-	VFMADD213PD.BCST constants<>+1824(SB), Z12, Z6
-	VBROADCASTSD     constants<>+1792(SB), Z7
-	VFMADD213PD.BCST constants<>+1824(SB), Z13, Z7
+	VBROADCASTSD     constants<>+1920(SB), Z4
+	VFMADD213PD.BCST constants<>+1952(SB), Z10, Z4
+	VBROADCASTSD     constants<>+1920(SB), Z5
+	VFMADD213PD.BCST constants<>+1952(SB), Z11, Z5
+	VBROADCASTSD     constants<>+1920(SB), Z6
+	VFMADD213PD.BCST constants<>+1952(SB), Z12, Z6
+	VBROADCASTSD     constants<>+1920(SB), Z7
+	VFMADD213PD.BCST constants<>+1952(SB), Z13, Z7
 	VMINPD.BCST      constants<>+448(SB), Z10, Z10
 	VMINPD.BCST      constants<>+448(SB), Z11, Z11
 	VMINPD.BCST      constants<>+448(SB), Z12, Z12
@@ -2712,62 +5937,62 @@ lanes5:
 	VPMOVM2Q         K1, Z7
 	VSUBPD           Z4, Z2, Z8
 	VSUBPD           Z5, Z3, Z9
-	VANDPD.BCST      constants<>+1216(SB), Z8, Z8
-	VANDPD.BCST      constants<>+1216(SB), Z9, Z9
-	VXORPD.BCST      constants<>+1760(SB), Z8, Z8
-	VXORPD.BCST      constants<>+1760(SB), Z9, Z9
+	VANDPD.BCST      constants<>+768(SB), Z8, Z8
+	VANDPD.BCST      constants<>+768(SB), Z9, Z9
+	VXORPD.BCST      constants<>+1888(SB), Z8, Z8
+	VXORPD.BCST      constants<>+1888(SB), Z9, Z9
 	VANDNPD          Z8, Z6, Z6
 	VANDNPD          Z9, Z7, Z7
-	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z6, K1
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z6, K1
 	VPMOVM2Q         K1, Z8
-	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z7, K1
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z7, K1
 	VPMOVM2Q         K1, Z9
-	VBROADCASTSD     constants<>+1280(SB), Z1
+	VBROADCASTSD     constants<>+1440(SB), Z1
 	VMINPD           Z6, Z1, Z6
-	VBROADCASTSD     constants<>+1280(SB), Z1
+	VBROADCASTSD     constants<>+1440(SB), Z1
 	VMINPD           Z7, Z1, Z7
-	VBROADCASTSD     constants<>+1248(SB), Z1
+	VBROADCASTSD     constants<>+1408(SB), Z1
 	VMAXPD           Z6, Z1, Z6
-	VBROADCASTSD     constants<>+1248(SB), Z1
+	VBROADCASTSD     constants<>+1408(SB), Z1
 	VMAXPD           Z7, Z1, Z7
-	VBROADCASTSD     constants<>+1312(SB), Z10
-	VFMADD213PD.BCST constants<>+1344(SB), Z6, Z10
-	VBROADCASTSD     constants<>+1312(SB), Z11
-	VFMADD213PD.BCST constants<>+1344(SB), Z7, Z11
+	VBROADCASTSD     constants<>+832(SB), Z10
+	VFMADD213PD.BCST constants<>+1472(SB), Z6, Z10
+	VBROADCASTSD     constants<>+832(SB), Z11
+	VFMADD213PD.BCST constants<>+1472(SB), Z7, Z11
 	VMOVUPD          Z10, Z12
 	VMOVUPD          Z11, Z13
 	VPSLLQ           $0x34, Z12, Z12
 	VPSLLQ           $0x34, Z13, Z13
 	VANDNPD          Z12, Z8, Z8
 	VANDNPD          Z13, Z9, Z9
-	VSUBPD.BCST      constants<>+1344(SB), Z10, Z10
-	VSUBPD.BCST      constants<>+1344(SB), Z11, Z11
-	VFMADD231PD.BCST constants<>+1376(SB), Z10, Z6
-	VFMADD231PD.BCST constants<>+1376(SB), Z11, Z7
-	VFMADD132PD.BCST constants<>+1408(SB), Z6, Z10
-	VFMADD132PD.BCST constants<>+1408(SB), Z7, Z11
+	VSUBPD.BCST      constants<>+1472(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+1472(SB), Z11, Z11
+	VFMADD231PD.BCST constants<>+1504(SB), Z10, Z6
+	VFMADD231PD.BCST constants<>+1504(SB), Z11, Z7
+	VFMADD132PD.BCST constants<>+1536(SB), Z6, Z10
+	VFMADD132PD.BCST constants<>+1536(SB), Z7, Z11
 	VMULPD           Z10, Z10, Z6
 	VMULPD           Z11, Z11, Z7
-	VBROADCASTSD     constants<>+1440(SB), Z12
-	VFMADD213PD.BCST constants<>+1472(SB), Z6, Z12
-	VBROADCASTSD     constants<>+1440(SB), Z13
-	VFMADD213PD.BCST constants<>+1472(SB), Z7, Z13
-	VFMADD213PD.BCST constants<>+1504(SB), Z6, Z12
-	VFMADD213PD.BCST constants<>+1504(SB), Z7, Z13
-	VFMADD213PD.BCST constants<>+1536(SB), Z6, Z12
-	VFMADD213PD.BCST constants<>+1536(SB), Z7, Z13
-	VFMADD213PD.BCST constants<>+1568(SB), Z6, Z12
-	VFMADD213PD.BCST constants<>+1568(SB), Z7, Z13
-	VBROADCASTSD     constants<>+1600(SB), Z14
-	VFMADD213PD.BCST constants<>+1632(SB), Z6, Z14
-	VBROADCASTSD     constants<>+1600(SB), Z15
-	VFMADD213PD.BCST constants<>+1632(SB), Z7, Z15
-	VFMADD213PD.BCST constants<>+1664(SB), Z6, Z14
-	VFMADD213PD.BCST constants<>+1664(SB), Z7, Z15
-	VFMADD213PD.BCST constants<>+1696(SB), Z6, Z14
-	VFMADD213PD.BCST constants<>+1696(SB), Z7, Z15
-	VFMADD213PD.BCST constants<>+1728(SB), Z6, Z14
-	VFMADD213PD.BCST constants<>+1728(SB), Z7, Z15
+	VBROADCASTSD     constants<>+1568(SB), Z12
+	VFMADD213PD.BCST constants<>+1600(SB), Z6, Z12
+	VBROADCASTSD     constants<>+1568(SB), Z13
+	VFMADD213PD.BCST constants<>+1600(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+1632(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+1632(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+1664(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+1664(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+1696(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+1696(SB), Z7, Z13
+	VBROADCASTSD     constants<>+1728(SB), Z14
+	VFMADD213PD.BCST constants<>+1760(SB), Z6, Z14
+	VBROADCASTSD     constants<>+1728(SB), Z15
+	VFMADD213PD.BCST constants<>+1760(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+1792(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+1792(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+1824(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+1824(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+1856(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+1856(SB), Z7, Z15
 	VFMADD132PD      Z10, Z12, Z14
 	VFMADD132PD      Z11, Z13, Z15
 	VADDPD           Z10, Z10, Z10
@@ -2786,10 +6011,10 @@ lanes5:
 	VSUBPD.BCST      constants<>+32(SB), Z7, Z5
 	VSUBPD           Z4, Z14, Z14
 	VSUBPD           Z5, Z15, Z15
-	VBROADCASTSD     constants<>+1792(SB), Z4
-	VFMADD213PD.BCST constants<>+1824(SB), Z6, Z4
-	VBROADCASTSD     constants<>+1792(SB), Z5
-	VFMADD213PD.BCST constants<>+1824(SB), Z7, Z5
+	VBROADCASTSD     constants<>+1920(SB), Z4
+	VFMADD213PD.BCST constants<>+1952(SB), Z6, Z4
+	VBROADCASTSD     constants<>+1920(SB), Z5
+	VFMADD213PD.BCST constants<>+1952(SB), Z7, Z5
 	VMINPD.BCST      constants<>+448(SB), Z6, Z6
 	VMINPD.BCST      constants<>+448(SB), Z7, Z7
 	VPADDQ.BCST      constants<>+64(SB), Z6, Z6
@@ -2864,34 +6089,34 @@ lanes7:
 	VCMPPD           $0x00, Z3, Z2, K1
 	VPMOVM2Q         K1, Z4
 	VSUBPD           Z3, Z2, Z5
-	VANDPD.BCST      constants<>+1216(SB), Z5, Z5
-	VXORPD.BCST      constants<>+1760(SB), Z5, Z5
+	VANDPD.BCST      constants<>+768(SB), Z5, Z5
+	VXORPD.BCST      constants<>+1888(SB), Z5, Z5
 	VANDNPD          Z5, Z4, Z4
-	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z4, K1
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z4, K1
 	VPMOVM2Q         K1, Z5
-	VBROADCASTSD     constants<>+1280(SB), Z1
+	VBROADCASTSD     constants<>+1440(SB), Z1
 	VMINPD           Z4, Z1, Z4
-	VBROADCASTSD     constants<>+1248(SB), Z1
+	VBROADCASTSD     constants<>+1408(SB), Z1
 	VMAXPD           Z4, Z1, Z4
-	VBROADCASTSD     constants<>+1312(SB), Z6
-	VFMADD213PD.BCST constants<>+1344(SB), Z4, Z6
+	VBROADCASTSD     constants<>+832(SB), Z6
+	VFMADD213PD.BCST constants<>+1472(SB), Z4, Z6
 	VMOVUPD          Z6, Z7
 	VPSLLQ           $0x34, Z7, Z7
 	VANDNPD          Z7, Z5, Z5
-	VSUBPD.BCST      constants<>+1344(SB), Z6, Z6
-	VFMADD231PD.BCST constants<>+1376(SB), Z6, Z4
-	VFMADD132PD.BCST constants<>+1408(SB), Z4, Z6
+	VSUBPD.BCST      constants<>+1472(SB), Z6, Z6
+	VFMADD231PD.BCST constants<>+1504(SB), Z6, Z4
+	VFMADD132PD.BCST constants<>+1536(SB), Z4, Z6
 	VMULPD           Z6, Z6, Z4
-	VBROADCASTSD     constants<>+1440(SB), Z7
-	VFMADD213PD.BCST constants<>+1472(SB), Z4, Z7
-	VFMADD213PD.BCST constants<>+1504(SB), Z4, Z7
-	VFMADD213PD.BCST constants<>+1536(SB), Z4, Z7
-	VFMADD213PD.BCST constants<>+1568(SB), Z4, Z7
-	VBROADCASTSD     constants<>+1600(SB), Z8
-	VFMADD213PD.BCST constants<>+1632(SB), Z4, Z8
-	VFMADD213PD.BCST constants<>+1664(SB), Z4, Z8
-	VFMADD213PD.BCST constants<>+1696(SB), Z4, Z8
-	VFMADD213PD.BCST constants<>+1728(SB), Z4, Z8
+	VBROADCASTSD     constants<>+1568(SB), Z7
+	VFMADD213PD.BCST constants<>+1600(SB), Z4, Z7
+	VFMADD213PD.BCST constants<>+1632(SB), Z4, Z7
+	VFMADD213PD.BCST constants<>+1664(SB), Z4, Z7
+	VFMADD213PD.BCST constants<>+1696(SB), Z4, Z7
+	VBROADCASTSD     constants<>+1728(SB), Z8
+	VFMADD213PD.BCST constants<>+1760(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+1792(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+1824(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+1856(SB), Z4, Z8
 	VFMADD132PD      Z6, Z7, Z8
 	VADDPD           Z6, Z6, Z6
 	VFMADD132PD      Z4, Z6, Z8
@@ -2901,8 +6126,8 @@ lanes7:
 	VMAXPD           Z3, Z2, Z2
 	VSUBPD.BCST      constants<>+32(SB), Z4, Z3
 	VSUBPD           Z3, Z8, Z8
-	VBROADCASTSD     constants<>+1792(SB), Z3
-	VFMADD213PD.BCST constants<>+1824(SB), Z4, Z3
+	VBROADCASTSD     constants<>+1920(SB), Z3
+	VFMADD213PD.BCST constants<>+1952(SB), Z4, Z3
 	VMINPD.BCST      constants<>+448(SB), Z4, Z4
 	VPADDQ.BCST      constants<>+64(SB), Z4, Z4
 	VPSRLQ           $0x34, Z4, Z5
@@ -2949,33 +6174,33 @@ lanes9:
 	VMOVUPD      (BX), Y3
 	VCMPPD       $0x00, Y3, Y2, Y4
 	VSUBPD       Y3, Y2, Y5
-	VANDPD       constants<>+1216(SB), Y5, Y5
-	VXORPD       constants<>+1760(SB), Y5, Y5
+	VANDPD       constants<>+768(SB), Y5, Y5
+	VXORPD       constants<>+1888(SB), Y5, Y5
 	VANDNPD      Y5, Y4, Y4
-	VCMPPD       $0x11, constants<>+1248(SB), Y4, Y5
-	VBROADCASTSD constants<>+1280(SB), Y1
+	VCMPPD       $0x11, constants<>+1408(SB), Y4, Y5
+	VBROADCASTSD constants<>+1440(SB), Y1
 	VMINPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+1248(SB), Y1
+	VBROADCASTSD constants<>+1408(SB), Y1
 	VMAXPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+1312(SB), Y6
-	VFMADD213PD  constants<>+1344(SB), Y4, Y6
+	VBROADCASTSD constants<>+832(SB), Y6
+	VFMADD213PD  constants<>+1472(SB), Y4, Y6
 	VMOVUPD      Y6, Y7
 	VPSLLQ       $0x34, Y7, Y7
 	VANDNPD      Y7, Y5, Y5
-	VSUBPD       constants<>+1344(SB), Y6, Y6
-	VFMADD231PD  constants<>+1376(SB), Y6, Y4
-	VFMADD132PD  constants<>+1408(SB), Y4, Y6
+	VSUBPD       constants<>+1472(SB), Y6, Y6
+	VFMADD231PD  constants<>+1504(SB), Y6, Y4
+	VFMADD132PD  constants<>+1536(SB), Y4, Y6
 	VMULPD       Y6, Y6, Y4
-	VBROADCASTSD constants<>+1440(SB), Y7
-	VFMADD213PD  constants<>+1472(SB), Y4, Y7
-	VFMADD213PD  constants<>+1504(SB), Y4, Y7
-	VFMADD213PD  constants<>+1536(SB), Y4, Y7
-	VFMADD213PD  constants<>+1568(SB), Y4, Y7
-	VBROADCASTSD constants<>+1600(SB), Y8
-	VFMADD213PD  constants<>+1632(SB), Y4, Y8
-	VFMADD213PD  constants<>+1664(SB), Y4, Y8
-	VFMADD213PD  constants<>+1696(SB), Y4, Y8
-	VFMADD213PD  constants<>+1728(SB), Y4, Y8
+	VBROADCASTSD constants<>+1568(SB), Y7
+	VFMADD213PD  constants<>+1600(SB), Y4, Y7
+	VFMADD213PD  constants<>+1632(SB), Y4, Y7
+	VFMADD213PD  constants<>+1664(SB), Y4, Y7
+	VFMADD213PD  constants<>+1696(SB), Y4, Y7
+	VBROADCASTSD constants<>+1728(SB), Y8
+	VFMADD213PD  constants<>+1760(SB), Y4, Y8
+	VFMADD213PD  constants<>+1792(SB), Y4, Y8
+	VFMADD213PD  constants<>+1824(SB), Y4, Y8
+	VFMADD213PD  constants<>+1856(SB), Y4, Y8
 	VFMADD132PD  Y6, Y7, Y8
 	VADDPD       Y6, Y6, Y6
 	VFMADD132PD  Y4, Y6, Y8
@@ -2985,8 +6210,8 @@ lanes9:
 	VMAXPD       Y3, Y2, Y2
 	VSUBPD       constants<>+32(SB), Y4, Y3
 	VSUBPD       Y3, Y8, Y8
-	VBROADCASTSD constants<>+1792(SB), Y3
-	VFMADD213PD  constants<>+1824(SB), Y4, Y3
+	VBROADCASTSD constants<>+1920(SB), Y3
+	VFMADD213PD  constants<>+1952(SB), Y4, Y3
 	VMINPD       constants<>+448(SB), Y4, Y4
 	VPADDQ       constants<>+64(SB), Y4, Y4
 	VPSRLQ       $0x34, Y4, Y5
@@ -3036,33 +6261,33 @@ lanes11:
 	VMOVDDUP     (BX), X3
 	VCMPPD       $0x00, X3, X2, X4
 	VSUBPD       X3, X2, X5
-	VANDPD       constants<>+1216(SB), X5, X5
-	VXORPD       constants<>+1760(SB), X5, X5
+	VANDPD       constants<>+768(SB), X5, X5
+	VXORPD       constants<>+1888(SB), X5, X5
 	VANDNPD      X5, X4, X4
-	VCMPPD       $0x11, constants<>+1248(SB), X4, X5
-	VMOVDDUP     constants<>+1280(SB), X1
+	VCMPPD       $0x11, constants<>+1408(SB), X4, X5
+	VMOVDDUP     constants<>+1440(SB), X1
 	VMINPD       X4, X1, X4
-	VMOVDDUP     constants<>+1248(SB), X1
+	VMOVDDUP     constants<>+1408(SB), X1
 	VMAXPD       X4, X1, X4
-	VMOVDDUP     constants<>+1312(SB), X6
-	VFMADD213PD  constants<>+1344(SB), X4, X6
+	VMOVDDUP     constants<>+832(SB), X6
+	VFMADD213PD  constants<>+1472(SB), X4, X6
 	VMOVUPD      X6, X7
 	VPSLLQ       $0x34, X7, X7
 	VANDNPD      X7, X5, X5
-	VSUBPD       constants<>+1344(SB), X6, X6
-	VFMADD231PD  constants<>+1376(SB), X6, X4
-	VFMADD132PD  constants<>+1408(SB), X4, X6
+	VSUBPD       constants<>+1472(SB), X6, X6
+	VFMADD231PD  constants<>+1504(SB), X6, X4
+	VFMADD132PD  constants<>+1536(SB), X4, X6
 	VMULPD       X6, X6, X4
-	VMOVDDUP     constants<>+1440(SB), X7
-	VFMADD213PD  constants<>+1472(SB), X4, X7
-	VFMADD213PD  constants<>+1504(SB), X4, X7
-	VFMADD213PD  constants<>+1536(SB), X4, X7
-	VFMADD213PD  constants<>+1568(SB), X4, X7
-	VMOVDDUP     constants<>+1600(SB), X8
-	VFMADD213PD  constants<>+1632(SB), X4, X8
-	VFMADD213PD  constants<>+1664(SB), X4, X8
-	VFMADD213PD  constants<>+1696(SB), X4, X8
-	VFMADD213PD  constants<>+1728(SB), X4, X8
+	VMOVDDUP     constants<>+1568(SB), X7
+	VFMADD213PD  constants<>+1600(SB), X4, X7
+	VFMADD213PD  constants<>+1632(SB), X4, X7
+	VFMADD213PD  constants<>+1664(SB), X4, X7
+	VFMADD213PD  constants<>+1696(SB), X4, X7
+	VMOVDDUP     constants<>+1728(SB), X8
+	VFMADD213PD  constants<>+1760(SB), X4, X8
+	VFMADD213PD  constants<>+1792(SB), X4, X8
+	VFMADD213PD  constants<>+1824(SB), X4, X8
+	VFMADD213PD  constants<>+1856(SB), X4, X8
 	VFMADD132PD  X6, X7, X8
 	VADDPD       X6, X6, X6
 	VFMADD132PD  X4, X6, X8
@@ -3072,8 +6297,8 @@ lanes11:
 	VMAXPD       X3, X2, X2
 	VSUBPD       constants<>+32(SB), X4, X3
 	VSUBPD       X3, X8, X8
-	VMOVDDUP     constants<>+1792(SB), X3
-	VFMADD213PD  constants<>+1824(SB), X4, X3
+	VMOVDDUP     constants<>+1920(SB), X3
+	VFMADD213PD  constants<>+1952(SB), X4, X3
 	VMINPD       constants<>+448(SB), X4, X4
 	VPADDQ       constants<>+64(SB), X4, X4
 	VPSRLQ       $0x34, X4, X5
@@ -3122,33 +6347,33 @@ TEXT ·LogAddExpAVX2(SB), $64-32
 	VMOVDDUP     (BX), X3
 	VCMPPD       $0x00, X3, X2, X4
 	VSUBPD       X3, X2, X5
-	VANDPD       constants<>+1216(SB), X5, X5
-	VXORPD       constants<>+1760(SB), X5, X5
+	VANDPD       constants<>+768(SB), X5, X5
+	VXORPD       constants<>+1888(SB), X5, X5
 	VANDNPD      X5, X4, X4
-	VCMPPD       $0x11, constants<>+1248(SB), X4, X5
-	VMOVDDUP     constants<>+1280(SB), X1
+	VCMPPD       $0x11, constants<>+1408(SB), X4, X5
+	VMOVDDUP     constants<>+1440(SB), X1
 	VMINPD       X4, X1, X4
-	VMOVDDUP     constants<>+1248(SB), X1
+	VMOVDDUP     constants<>+1408(SB), X1
 	VMAXPD       X4, X1, X4
-	VMOVDDUP     constants<>+1312(SB), X6
-	VFMADD213PD  constants<>+1344(SB), X4, X6
+	VMOVDDUP     constants<>+832(SB), X6
+	VFMADD213PD  constants<>+1472(SB), X4, X6
 	VMOVUPD      X6, X7
 	VPSLLQ       $0x34, X7, X7
 	VANDNPD      X7, X5, X5
-	VSUBPD       constants<>+1344(SB), X6, X6
-	VFMADD231PD  constants<>+1376(SB), X6, X4
-	VFMADD132PD  constants<>+1408(SB), X4, X6
+	VSUBPD       constants<>+1472(SB), X6, X6
+	VFMADD231PD  constants<>+1504(SB), X6, X4
+	VFMADD132PD  constants<>+1536(SB), X4, X6
 	VMULPD       X6, X6, X4
-	VMOVDDUP     constants<>+1440(SB), X7
-	VFMADD213PD  constants<>+1472(SB), X4, X7
-	VFMADD213PD  constants<>+1504(SB), X4, X7
-	VFMADD213PD  constants<>+1536(SB), X4, X7
-	VFMADD213PD  constants<>+1568(SB), X4, X7
-	VMOVDDUP     constants<>+1600(SB), X8
-	VFMADD213PD  constants<>+1632(SB), X4, X8
-	VFMADD213PD  constants<>+1664(SB), X4, X8
-	VFMADD213PD  constants<>+1696(SB), X4, X8
-	VFMADD213PD  constants<>+1728(SB), X4, X8
+	VMOVDDUP     constants<>+1568(SB), X7
+	VFMADD213PD  constants<>+1600(SB), X4, X7
+	VFMADD213PD  constants<>+1632(SB), X4, X7
+	VFMADD213PD  constants<>+1664(SB), X4, X7
+	VFMADD213PD  constants<>+1696(SB), X4, X7
+	VMOVDDUP     constants<>+1728(SB), X8
+	VFMADD213PD  constants<>+1760(SB), X4, X8
+	VFMADD213PD  constants<>+1792(SB), X4, X8
+	VFMADD213PD  constants<>+1824(SB), X4, X8
+	VFMADD213PD  constants<>+1856(SB), X4, X8
 	VFMADD132PD  X6, X7, X8
 	VADDPD       X6, X6, X6
 	VFMADD132PD  X4, X6, X8
@@ -3158,8 +6383,8 @@ TEXT ·LogAddExpAVX2(SB), $64-32
 	VMAXPD       X3, X2, X2
 	VSUBPD       constants<>+32(SB), X4, X3
 	VSUBPD       X3, X8, X8
-	VMOVDDUP     constants<>+1792(SB), X3
-	VFMADD213PD  constants<>+1824(SB), X4, X3
+	VMOVDDUP     constants<>+1920(SB), X3
+	VFMADD213PD  constants<>+1952(SB), X4, X3
 	VMINPD       constants<>+448(SB), X4, X4
 	VPADDQ       constants<>+64(SB), X4, X4
 	VPSRLQ       $0x34, X4, X5
@@ -3214,60 +6439,60 @@ lanes5:
 	VCMPPD       $0x00, Y5, Y3, Y7
 	VSUBPD       Y4, Y2, Y8
 	VSUBPD       Y5, Y3, Y9
-	VANDPD       constants<>+1216(SB), Y8, Y8
-	VANDPD       constants<>+1216(SB), Y9, Y9
-	VXORPD       constants<>+1760(SB), Y8, Y8
-	VXORPD       constants<>+1760(SB), Y9, Y9
+	VANDPD       constants<>+768(SB), Y8, Y8
+	VANDPD       constants<>+768(SB), Y9, Y9
+	VXORPD       constants<>+1888(SB), Y8, Y8
+	VXORPD       constants<>+1888(SB), Y9, Y9
 	VANDNPD      Y8, Y6, Y6
 	VANDNPD      Y9, Y7, Y7
-	VCMPPD       $0x11, constants<>+1248(SB), Y6, Y8
-	VCMPPD       $0x11, constants<>+1248(SB), Y7, Y9
-	VBROADCASTSD constants<>+1280(SB), Y1
+	VCMPPD       $0x11, constants<>+1408(SB), Y6, Y8
+	VCMPPD       $0x11, constants<>+1408(SB), Y7, Y9
+	VBROADCASTSD constants<>+1440(SB), Y1
 	VMINPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+1280(SB), Y1
+	VBROADCASTSD constants<>+1440(SB), Y1
 	VMINPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+1248(SB), Y1
+	VBROADCASTSD constants<>+1408(SB), Y1
 	VMAXPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+1248(SB), Y1
+	VBROADCASTSD constants<>+1408(SB), Y1
 	VMAXPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+1312(SB), Y10
-	VFMADD213PD  constants<>+1344(SB), Y6, Y10
-	VBROADCASTSD constants<>+1312(SB), Y11
-	VFMADD213PD  constants<>+1344(SB), Y7, Y11
+	VBROADCASTSD constants<>+832(SB), Y10
+	VFMADD213PD  constants<>+1472(SB), Y6, Y10
+	VBROADCASTSD constants<>+832(SB), Y11
+	VFMADD213PD  constants<>+1472(SB), Y7, Y11
 	VMOVUPD      Y10, Y12
 	VMOVUPD      Y11, Y13
 	VPSLLQ       $0x34, Y12, Y12
 	VPSLLQ       $0x34, Y13, Y13
 	VANDNPD      Y12, Y8, Y8
 	VANDNPD      Y13, Y9, Y9
-	VSUBPD       constants<>+1344(SB), Y10, Y10
-	VSUBPD       constants<>+1344(SB), Y11, Y11
-	VFMADD231PD  constants<>+1376(SB), Y10, Y6
-	VFMADD231PD  constants<>+1376(SB), Y11, Y7
-	VFMADD132PD  constants<>+1408(SB), Y6, Y10
-	VFMADD132PD  constants<>+1408(SB), Y7, Y11
+	VSUBPD       constants<>+1472(SB), Y10, Y10
+	VSUBPD       constants<>+1472(SB), Y11, Y11
+	VFMADD231PD  constants<>+1504(SB), Y10, Y6
+	VFMADD231PD  constants<>+1504(SB), Y11, Y7
+	VFMADD132PD  constants<>+1536(SB), Y6, Y10
+	VFMADD132PD  constants<>+1536(SB), Y7, Y11
 	VMULPD       Y10, Y10, Y6
 	VMULPD       Y11, Y11, Y7
-	VBROADCASTSD constants<>+1440(SB), Y12
-	VFMADD213PD  constants<>+1472(SB), Y6, Y12
-	VBROADCASTSD constants<>+1440(SB), Y13
-	VFMADD213PD  constants<>+1472(SB), Y7, Y13
-	VFMADD213PD  constants<>+1504(SB), Y6, Y12
-	VFMADD213PD  constants<>+1504(SB), Y7, Y13
-	VFMADD213PD  constants<>+1536(SB), Y6, Y12
-	VFMADD213PD  constants<>+1536(SB), Y7, Y13
-	VFMADD213PD  constants<>+1568(SB), Y6, Y12
-	VFMADD213PD  constants<>+1568(SB), Y7, Y13
-	VBROADCASTSD constants<>+1600(SB), Y14
-	VFMADD213PD  constants<>+1632(SB), Y6, Y14
-	VBROADCASTSD constants<>+1600(SB), Y15
-	VFMADD213PD  constants<>+1632(SB), Y7, Y15
-	VFMADD213PD  constants<>+1664(SB), Y6, Y14
-	VFMADD213PD  constants<>+1664(SB), Y7, Y15
-	VFMADD213PD  constants<>+1696(SB), Y6, Y14
-	VFMADD213PD  constants<>+1696(SB), Y7, Y15
-	VFMADD213PD  constants<>+1728(SB), Y6, Y14
-	VFMADD213PD  constants<>+1728(SB), Y7, Y15
+	VBROADCASTSD constants<>+1568(SB), Y12
+	VFMADD213PD  constants<>+1600(SB), Y6, Y12
+	VBROADCASTSD constants<>+1568(SB), Y13
+	VFMADD213PD  constants<>+1600(SB), Y7, Y13
+	VFMADD213PD  constants<>+1632(SB), Y6, Y12
+	VFMADD213PD  constants<>+1632(SB), Y7, Y13
+	VFMADD213PD  constants<>+1664(SB), Y6, Y12
+	VFMADD213PD  constants<>+1664(SB), Y7, Y13
+	VFMADD213PD  constants<>+1696(SB), Y6, Y12
+	VFMADD213PD  constants<>+1696(SB), Y7, Y13
+	VBROADCASTSD constants<>+1728(SB), Y14
+	VFMADD213PD  constants<>+1760(SB), Y6, Y14
+	VBROADCASTSD constants<>+1728(SB), Y15
+	VFMADD213PD  constants<>+1760(SB), Y7, Y15
+	VFMADD213PD  constants<>+1792(SB), Y6, Y14
+	VFMADD213PD  constants<>+1792(SB), Y7, Y15
+	VFMADD213PD  constants<>+1824(SB), Y6, Y14
+	VFMADD213PD  constants<>+1824(SB), Y7, Y15
+	VFMADD213PD  constants<>+1856(SB), Y6, Y14
+	VFMADD213PD  constants<>+1856(SB), Y7, Y15
 	VFMADD132PD  Y10, Y12, Y14
 	VFMADD132PD  Y11, Y13, Y15
 	VADDPD       Y10, Y10, Y10
@@ -3288,10 +6513,10 @@ lanes5:
 	VSUBPD       constants<>+32(SB), Y7, Y3
 	VSUBPD       Y2, Y14, Y14
 	VSUBPD       Y3, Y15, Y15
-	VBROADCASTSD constants<>+1792(SB), Y2
-	VFMADD213PD  constants<>+1824(SB), Y6, Y2
-	VBROADCASTSD constants<>+1792(SB), Y3
-	VFMADD213PD  constants<>+1824(SB), Y7, Y3
+	VBROADCASTSD constants<>+1920(SB), Y2
+	VFMADD213PD  constants<>+1952(SB), Y6, Y2
+	VBROADCASTSD constants<>+1920(SB), Y3
+	VFMADD213PD  constants<>+1952(SB), Y7, Y3
 	VMINPD       constants<>+448(SB), Y6, Y6
 	VMINPD       constants<>+448(SB), Y7, Y7
 	VPADDQ       constants<>+64(SB), Y6, Y6
@@ -3365,33 +6590,33 @@ lanes7:
 	VMOVUPD      (BX), Y3
 	VCMPPD       $0x00, Y3, Y2, Y4
 	VSUBPD       Y3, Y2, Y5
-	VANDPD       constants<>+1216(SB), Y5, Y5
-	VXORPD       constants<>+1760(SB), Y5, Y5
+	VANDPD       constants<>+768(SB), Y5, Y5
+	VXORPD       constants<>+1888(SB), Y5, Y5
 	VANDNPD      Y5, Y4, Y4
-	VCMPPD       $0x11, constants<>+1248(SB), Y4, Y5
-	VBROADCASTSD constants<>+1280(SB), Y1
+	VCMPPD       $0x11, constants<>+1408(SB), Y4, Y5
+	VBROADCASTSD constants<>+1440(SB), Y1
 	VMINPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+1248(SB), Y1
+	VBROADCASTSD constants<>+1408(SB), Y1
 	VMAXPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+1312(SB), Y6
-	VFMADD213PD  constants<>+1344(SB), Y4, Y6
+	VBROADCASTSD constants<>+832(SB), Y6
+	VFMADD213PD  constants<>+1472(SB), Y4, Y6
 	VMOVUPD      Y6, Y7
 	VPSLLQ       $0x34, Y7, Y7
 	VANDNPD      Y7, Y5, Y5
-	VSUBPD       constants<>+1344(SB), Y6, Y6
-	VFMADD231PD  constants<>+1376(SB), Y6, Y4
-	VFMADD132PD  constants<>+1408(SB), Y4, Y6
+	VSUBPD       constants<>+1472(SB), Y6, Y6
+	VFMADD231PD  constants<>+1504(SB), Y6, Y4
+	VFMADD132PD  constants<>+1536(SB), Y4, Y6
 	VMULPD       Y6, Y6, Y4
-	VBROADCASTSD constants<>+1440(SB), Y7
-	VFMADD213PD  constants<>+1472(SB), Y4, Y7
-	VFMADD213PD  constants<>+1504(SB), Y4, Y7
-	VFMADD213PD  constants<>+1536(SB), Y4, Y7
-	VFMADD213PD  constants<>+1568(SB), Y4, Y7
-	VBROADCASTSD constants<>+1600(SB), Y8
-	VFMADD213PD  constants<>+1632(SB), Y4, Y8
-	VFMADD213PD  constants<>+1664(SB), Y4, Y8
-	VFMADD213PD  constants<>+1696(SB), Y4, Y8
-	VFMADD213PD  constants<>+1728(SB), Y4, Y8
+	VBROADCASTSD constants<>+1568(SB), Y7
+	VFMADD213PD  constants<>+1600(SB), Y4, Y7
+	VFMADD213PD  constants<>+1632(SB), Y4, Y7
+	VFMADD213PD  constants<>+1664(SB), Y4, Y7
+	VFMADD213PD  constants<>+1696(SB), Y4, Y7
+	VBROADCASTSD constants<>+1728(SB), Y8
+	VFMADD213PD  constants<>+1760(SB), Y4, Y8
+	VFMADD213PD  constants<>+1792(SB), Y4, Y8
+	VFMADD213PD  constants<>+1824(SB), Y4, Y8
+	VFMADD213PD  constants<>+1856(SB), Y4, Y8
 	VFMADD132PD  Y6, Y7, Y8
 	VADDPD       Y6, Y6, Y6
 	VFMADD132PD  Y4, Y6, Y8
@@ -3401,8 +6626,8 @@ lanes7:
 	VMAXPD       Y3, Y2, Y2
 	VSUBPD       constants<>+32(SB), Y4, Y3
 	VSUBPD       Y3, Y8, Y8
-	VBROADCASTSD constants<>+1792(SB), Y3
-	VFMADD213PD  constants<>+1824(SB), Y4, Y3
+	VBROADCASTSD constants<>+1920(SB), Y3
+	VFMADD213PD  constants<>+1952(SB), Y4, Y3
 	VMINPD       constants<>+448(SB), Y4, Y4
 	VPADDQ       constants<>+64(SB), Y4, Y4
 	VPSRLQ       $0x34, Y4, Y5
@@ -3452,33 +6677,33 @@ lanes9:
 	VMOVDDUP     (BX), X3
 	VCMPPD       $0x00, X3, X2, X4
 	VSUBPD       X3, X2, X5
-	VANDPD       constants<>+1216(SB), X5, X5
-	VXORPD       constants<>+1760(SB), X5, X5
+	VANDPD       constants<>+768(SB), X5, X5
+	VXORPD       constants<>+1888(SB), X5, X5
 	VANDNPD      X5, X4, X4
-	VCMPPD       $0x11, constants<>+1248(SB), X4, X5
-	VMOVDDUP     constants<>+1280(SB), X1
+	VCMPPD       $0x11, constants<>+1408(SB), X4, X5
+	VMOVDDUP     constants<>+1440(SB), X1
 	VMINPD       X4, X1, X4
-	VMOVDDUP     constants<>+1248(SB), X1
+	VMOVDDUP     constants<>+1408(SB), X1
 	VMAXPD       X4, X1, X4
-	VMOVDDUP     constants<>+1312(SB), X6
-	VFMADD213PD  constants<>+1344(SB), X4, X6
+	VMOVDDUP     constants<>+832(SB), X6
+	VFMADD213PD  constants<>+1472(SB), X4, X6
 	VMOVUPD      X6, X7
 	VPSLLQ       $0x34, X7, X7
 	VANDNPD      X7, X5, X5
-	VSUBPD       constants<>+1344(SB), X6, X6
-	VFMADD231PD  constants<>+1376(SB), X6, X4
-	VFMADD132PD  constants<>+1408(SB), X4, X6
+	VSUBPD       constants<>+1472(SB), X6, X6
+	VFMADD231PD  constants<>+1504(SB), X6, X4
+	VFMADD132PD  constants<>+1536(SB), X4, X6
 	VMULPD       X6, X6, X4
-	VMOVDDUP     constants<>+1440(SB), X7
-	VFMADD213PD  constants<>+1472(SB), X4, X7
-	VFMADD213PD  constants<>+1504(SB), X4, X7
-	VFMADD213PD  constants<>+1536(SB), X4, X7
-	VFMADD213PD  constants<>+1568(SB), X4, X7
-	VMOVDDUP     constants<>+1600(SB), X8
-	VFMADD213PD  constants<>+1632(SB), X4, X8
-	VFMADD213PD  constants<>+1664(SB), X4, X8
-	VFMADD213PD  constants<>+1696(SB), X4, X8
-	VFMADD213PD  constants<>+1728(SB), X4, X8
+	VMOVDDUP     constants<>+1568(SB), X7
+	VFMADD213PD  constants<>+1600(SB), X4, X7
+	VFMADD213PD  constants<>+1632(SB), X4, X7
+	VFMADD213PD  constants<>+1664(SB), X4, X7
+	VFMADD213PD  constants<>+1696(SB), X4, X7
+	VMOVDDUP     constants<>+1728(SB), X8
+	VFMADD213PD  constants<>+1760(SB), X4, X8
+	VFMADD213PD  constants<>+1792(SB), X4, X8
+	VFMADD213PD  constants<>+1824(SB), X4, X8
+	VFMADD213PD  constants<>+1856(SB), X4, X8
 	VFMADD132PD  X6, X7, X8
 	VADDPD       X6, X6, X6
 	VFMADD132PD  X4, X6, X8
@@ -3488,8 +6713,8 @@ lanes9:
 	VMAXPD       X3, X2, X2
 	VSUBPD       constants<>+32(SB), X4, X3
 	VSUBPD       X3, X8, X8
-	VMOVDDUP     constants<>+1792(SB), X3
-	VFMADD213PD  constants<>+1824(SB), X4, X3
+	VMOVDDUP     constants<>+1920(SB), X3
+	VFMADD213PD  constants<>+1952(SB), X4, X3
 	VMINPD       constants<>+448(SB), X4, X4
 	VPADDQ       constants<>+64(SB), X4, X4
 	VPSRLQ       $0x34, X4, X5
@@ -3526,7 +6751,7 @@ done10:
 	RET
 
 // func PowAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
-TEXT ·PowAVX512(SB), $0-32
+TEXT ·PowAVX512(SB), $384-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -3541,528 +6766,584 @@ lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done4
-	MOVQ         xArg+16(FP), BX
+	MOVQ         yArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VMOVUPD      64(BX), Z3
 	VMOVUPD      128(BX), Z4
 	VMOVUPD      192(BX), Z5
-	VANDPD.BCST  constants<>+1216(SB), Z2, Z6
-	VANDPD.BCST  constants<>+1216(SB), Z3, Z7
-	VANDPD.BCST  constants<>+1216(SB), Z4, Z8
-	VANDPD.BCST  constants<>+1216(SB), Z5, Z9
-	VMOVUPD      Z6, Z10
-	VMOVUPD      Z7, Z11
+	VANDPD.BCST  constants<>+768(SB), Z2, Z0
+	VMOVUPD      Z0, (SP)
+	VANDPD.BCST  constants<>+768(SB), Z3, Z0
+	VMOVUPD      Z0, 64(SP)
+	VANDPD.BCST  constants<>+768(SB), Z4, Z0
+	VMOVUPD      Z0, 128(SP)
+	VANDPD.BCST  constants<>+768(SB), Z5, Z0
+	VMOVUPD      Z0, 192(SP)
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z6
+	VMOVUPD      64(BX), Z7
+	VMOVUPD      128(BX), Z0
+	VMOVUPD      Z0, 256(SP)
+	VMOVUPD      192(BX), Z0
+	VMOVUPD      Z0, 320(SP)
+	VANDPD.BCST  constants<>+768(SB), Z6, Z8
+	VANDPD.BCST  constants<>+768(SB), Z7, Z9
+	VBROADCASTSD constants<>+768(SB), Z1
+	VANDPD       256(SP), Z1, Z10
+	VBROADCASTSD constants<>+768(SB), Z1
+	VANDPD       320(SP), Z1, Z11
 	VMOVUPD      Z8, Z12
 	VMOVUPD      Z9, Z13
-	VPADDQ.BCST  constants<>+64(SB), Z10, Z10
-	VPADDQ.BCST  constants<>+64(SB), Z11, Z11
+	VMOVUPD      Z10, Z14
+	VMOVUPD      Z11, Z15
 	VPADDQ.BCST  constants<>+64(SB), Z12, Z12
 	VPADDQ.BCST  constants<>+64(SB), Z13, Z13
-	VPSRLQ       $0x34, Z10, Z14
-	VPSRLQ       $0x34, Z11, Z15
+	VPADDQ.BCST  constants<>+64(SB), Z14, Z14
+	VPADDQ.BCST  constants<>+64(SB), Z15, Z15
 	VPSRLQ       $0x34, Z12, Z16
 	VPSRLQ       $0x34, Z13, Z17
-	VORPD.BCST   constants<>+96(SB), Z14, Z14
-	VORPD.BCST   constants<>+96(SB), Z15, Z15
+	VPSRLQ       $0x34, Z14, Z18
+	VPSRLQ       $0x34, Z15, Z19
 	VORPD.BCST   constants<>+96(SB), Z16, Z16
 	VORPD.BCST   constants<>+96(SB), Z17, Z17
-	VSUBPD.BCST  constants<>+96(SB), Z14, Z14
-	VSUBPD.BCST  constants<>+96(SB), Z15, Z15
+	VORPD.BCST   constants<>+96(SB), Z18, Z18
+	VORPD.BCST   constants<>+96(SB), Z19, Z19
 	VSUBPD.BCST  constants<>+96(SB), Z16, Z16
 	VSUBPD.BCST  constants<>+96(SB), Z17, Z17
-	VSUBPD.BCST  constants<>+128(SB), Z14, Z14
-	VSUBPD.BCST  constants<>+128(SB), Z15, Z15
+	VSUBPD.BCST  constants<>+96(SB), Z18, Z18
+	VSUBPD.BCST  constants<>+96(SB), Z19, Z19
 	VSUBPD.BCST  constants<>+128(SB), Z16, Z16
 	VSUBPD.BCST  constants<>+128(SB), Z17, Z17
-	VANDPD.BCST  constants<>+160(SB), Z10, Z10
-	VANDPD.BCST  constants<>+160(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+128(SB), Z18, Z18
+	VSUBPD.BCST  constants<>+128(SB), Z19, Z19
 	VANDPD.BCST  constants<>+160(SB), Z12, Z12
 	VANDPD.BCST  constants<>+160(SB), Z13, Z13
-	VPADDQ.BCST  constants<>+192(SB), Z10, Z10
-	VPADDQ.BCST  constants<>+192(SB), Z11, Z11
+	VANDPD.BCST  constants<>+160(SB), Z14, Z14
+	VANDPD.BCST  constants<>+160(SB), Z15, Z15
 	VPADDQ.BCST  constants<>+192(SB), Z12, Z12
 	VPADDQ.BCST  constants<>+192(SB), Z13, Z13
-	VSUBPD.BCST  constants<>+32(SB), Z10, Z10
-	VSUBPD.BCST  constants<>+32(SB), Z11, Z11
+	VPADDQ.BCST  constants<>+192(SB), Z14, Z14
+	VPADDQ.BCST  constants<>+192(SB), Z15, Z15
 	VSUBPD.BCST  constants<>+32(SB), Z12, Z12
 	VSUBPD.BCST  constants<>+32(SB), Z13, Z13
-	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z6, K1
-	VPMOVM2Q     K1, Z18
-	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z7, K1
-	VPMOVM2Q     K1, Z19
+	VSUBPD.BCST  constants<>+32(SB), Z14, Z14
+	VSUBPD.BCST  constants<>+32(SB), Z15, Z15
 	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z8, K1
 	VPMOVM2Q     K1, Z20
 	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z9, K1
 	VPMOVM2Q     K1, Z21
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z6, K1
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z10, K1
 	VPMOVM2Q     K1, Z22
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z7, K1
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z11, K1
 	VPMOVM2Q     K1, Z23
 	VCMPPD.BCST  $0x12, constants<>+256(SB), Z8, K1
 	VPMOVM2Q     K1, Z24
 	VCMPPD.BCST  $0x12, constants<>+256(SB), Z9, K1
 	VPMOVM2Q     K1, Z25
-	VANDPD       Z22, Z18, Z18
-	VANDPD       Z23, Z19, Z19
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z10, K1
+	VPMOVM2Q     K1, Z26
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z11, K1
+	VPMOVM2Q     K1, Z27
 	VANDPD       Z24, Z20, Z20
 	VANDPD       Z25, Z21, Z21
-	VXORPD.BCST  constants<>+288(SB), Z18, Z18
-	VXORPD.BCST  constants<>+288(SB), Z19, Z19
+	VANDPD       Z26, Z22, Z22
+	VANDPD       Z27, Z23, Z23
 	VXORPD.BCST  constants<>+288(SB), Z20, Z20
 	VXORPD.BCST  constants<>+288(SB), Z21, Z21
-	VORPD        Z19, Z18, Z0
-	VORPD        Z20, Z0, Z0
-	VORPD        Z21, Z0, Z0
+	VXORPD.BCST  constants<>+288(SB), Z22, Z22
+	VXORPD.BCST  constants<>+288(SB), Z23, Z23
+	VORPD        Z21, Z20, Z0
+	VORPD        Z22, Z0, Z0
+	VORPD        Z23, Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
 	JEQ          none5
-	VCMPPD.BCST  $0x11, constants<>+224(SB), Z6, K1
-	VPMOVM2Q     K1, Z18
-	VCMPPD.BCST  $0x11, constants<>+224(SB), Z7, K1
-	VPMOVM2Q     K1, Z19
 	VCMPPD.BCST  $0x11, constants<>+224(SB), Z8, K1
 	VPMOVM2Q     K1, Z20
 	VCMPPD.BCST  $0x11, constants<>+224(SB), Z9, K1
 	VPMOVM2Q     K1, Z21
-	VMULPD.BCST  constants<>+320(SB), Z6, Z22
-	VMULPD.BCST  constants<>+320(SB), Z7, Z23
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z10, K1
+	VPMOVM2Q     K1, Z22
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z11, K1
+	VPMOVM2Q     K1, Z23
 	VMULPD.BCST  constants<>+320(SB), Z8, Z24
 	VMULPD.BCST  constants<>+320(SB), Z9, Z25
-	VPTERNLOGQ   $0xe2, Z6, Z18, Z22
-	VPTERNLOGQ   $0xe2, Z7, Z19, Z23
+	VMULPD.BCST  constants<>+320(SB), Z10, Z26
+	VMULPD.BCST  constants<>+320(SB), Z11, Z27
 	VPTERNLOGQ   $0xe2, Z8, Z20, Z24
 	VPTERNLOGQ   $0xe2, Z9, Z21, Z25
-	VPADDQ.BCST  constants<>+64(SB), Z22, Z22
-	VPADDQ.BCST  constants<>+64(SB), Z23, Z23
+	VPTERNLOGQ   $0xe2, Z10, Z22, Z26
+	VPTERNLOGQ   $0xe2, Z11, Z23, Z27
 	VPADDQ.BCST  constants<>+64(SB), Z24, Z24
 	VPADDQ.BCST  constants<>+64(SB), Z25, Z25
-	VPSRLQ       $0x34, Z22, Z26
-	VPSRLQ       $0x34, Z23, Z27
+	VPADDQ.BCST  constants<>+64(SB), Z26, Z26
+	VPADDQ.BCST  constants<>+64(SB), Z27, Z27
 	VPSRLQ       $0x34, Z24, Z28
 	VPSRLQ       $0x34, Z25, Z29
-	VORPD.BCST   constants<>+96(SB), Z26, Z26
-	VORPD.BCST   constants<>+96(SB), Z27, Z27
+	VPSRLQ       $0x34, Z26, Z30
+	VPSRLQ       $0x34, Z27, Z31
 	VORPD.BCST   constants<>+96(SB), Z28, Z28
 	VORPD.BCST   constants<>+96(SB), Z29, Z29
-	VSUBPD.BCST  constants<>+96(SB), Z26, Z26
-	VSUBPD.BCST  constants<>+96(SB), Z27, Z27
+	VORPD.BCST   constants<>+96(SB), Z30, Z30
+	VORPD.BCST   constants<>+96(SB), Z31, Z31
 	VSUBPD.BCST  constants<>+96(SB), Z28, Z28
 	VSUBPD.BCST  constants<>+96(SB), Z29, Z29
-	VSUBPD.BCST  constants<>+128(SB), Z26, Z26
-	VSUBPD.BCST  constants<>+128(SB), Z27, Z27
+	VSUBPD.BCST  constants<>+96(SB), Z30, Z30
+	VSUBPD.BCST  constants<>+96(SB), Z31, Z31
 	VSUBPD.BCST  constants<>+128(SB), Z28, Z28
 	VSUBPD.BCST  constants<>+128(SB), Z29, Z29
-	VANDPD.BCST  constants<>+160(SB), Z22, Z22
-	VANDPD.BCST  constants<>+160(SB), Z23, Z23
+	VSUBPD.BCST  constants<>+128(SB), Z30, Z30
+	VSUBPD.BCST  constants<>+128(SB), Z31, Z31
 	VANDPD.BCST  constants<>+160(SB), Z24, Z24
 	VANDPD.BCST  constants<>+160(SB), Z25, Z25
-	VPADDQ.BCST  constants<>+192(SB), Z22, Z22
-	VPADDQ.BCST  constants<>+192(SB), Z23, Z23
+	VANDPD.BCST  constants<>+160(SB), Z26, Z26
+	VANDPD.BCST  constants<>+160(SB), Z27, Z27
 	VPADDQ.BCST  constants<>+192(SB), Z24, Z24
 	VPADDQ.BCST  constants<>+192(SB), Z25, Z25
-	VSUBPD.BCST  constants<>+32(SB), Z22, Z22
-	VSUBPD.BCST  constants<>+32(SB), Z23, Z23
+	VPADDQ.BCST  constants<>+192(SB), Z26, Z26
+	VPADDQ.BCST  constants<>+192(SB), Z27, Z27
 	VSUBPD.BCST  constants<>+32(SB), Z24, Z24
 	VSUBPD.BCST  constants<>+32(SB), Z25, Z25
-	VMOVUPD      Z26, Z14
-	VMOVUPD      Z27, Z15
+	VSUBPD.BCST  constants<>+32(SB), Z26, Z26
+	VSUBPD.BCST  constants<>+32(SB), Z27, Z27
 	VMOVUPD      Z28, Z16
 	VMOVUPD      Z29, Z17
-	VMOVUPD      Z22, Z10
-	VMOVUPD      Z23, Z11
+	VMOVUPD      Z30, Z18
+	VMOVUPD      Z31, Z19
 	VMOVUPD      Z24, Z12
 	VMOVUPD      Z25, Z13
-	VSUBPD.BCST  constants<>+352(SB), Z14, Z22
-	VSUBPD.BCST  constants<>+352(SB), Z15, Z23
+	VMOVUPD      Z26, Z14
+	VMOVUPD      Z27, Z15
 	VSUBPD.BCST  constants<>+352(SB), Z16, Z24
 	VSUBPD.BCST  constants<>+352(SB), Z17, Z25
-	VPTERNLOGQ   $0xb8, Z22, Z18, Z14
-	VPTERNLOGQ   $0xb8, Z23, Z19, Z15
+	VSUBPD.BCST  constants<>+352(SB), Z18, Z26
+	VSUBPD.BCST  constants<>+352(SB), Z19, Z27
 	VPTERNLOGQ   $0xb8, Z24, Z20, Z16
 	VPTERNLOGQ   $0xb8, Z25, Z21, Z17
-	VCMPPD.BCST  $0x00, constants<>+0(SB), Z6, K1
-	VPMOVM2Q     K1, Z18
-	VCMPPD.BCST  $0x00, constants<>+0(SB), Z7, K1
-	VPMOVM2Q     K1, Z19
+	VPTERNLOGQ   $0xb8, Z26, Z22, Z18
+	VPTERNLOGQ   $0xb8, Z27, Z23, Z19
 	VCMPPD.BCST  $0x00, constants<>+0(SB), Z8, K1
 	VPMOVM2Q     K1, Z20
 	VCMPPD.BCST  $0x00, constants<>+0(SB), Z9, K1
 	VPMOVM2Q     K1, Z21
-	VCMPPD.BCST  $0x11, constants<>+0(SB), Z6, K1
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z10, K1
 	VPMOVM2Q     K1, Z22
-	VCMPPD.BCST  $0x11, constants<>+0(SB), Z7, K1
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z11, K1
 	VPMOVM2Q     K1, Z23
 	VCMPPD.BCST  $0x11, constants<>+0(SB), Z8, K1
 	VPMOVM2Q     K1, Z24
 	VCMPPD.BCST  $0x11, constants<>+0(SB), Z9, K1
 	VPMOVM2Q     K1, Z25
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z6, K1
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z10, K1
 	VPMOVM2Q     K1, Z26
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z7, K1
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z11, K1
 	VPMOVM2Q     K1, Z27
 	VCMPPD.BCST  $0x12, constants<>+256(SB), Z8, K1
 	VPMOVM2Q     K1, Z28
 	VCMPPD.BCST  $0x12, constants<>+256(SB), Z9, K1
 	VPMOVM2Q     K1, Z29
-	VPTERNLOGQ   $0xca, Z6, Z14, Z26
-	VPTERNLOGQ   $0xca, Z7, Z15, Z27
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z10, K1
+	VPMOVM2Q     K1, Z30
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z11, K1
+	VPMOVM2Q     K1, Z31
 	VPTERNLOGQ   $0xca, Z8, Z16, Z28
 	VPTERNLOGQ   $0xca, Z9, Z17, Z29
-	VBROADCASTSD constants<>+384(SB), Z1
-	VPTERNLOGQ   $0xca, Z26, Z1, Z22
-	VBROADCASTSD constants<>+384(SB), Z1
-	VPTERNLOGQ   $0xca, Z27, Z1, Z23
+	VPTERNLOGQ   $0xca, Z10, Z18, Z30
+	VPTERNLOGQ   $0xca, Z11, Z19, Z31
 	VBROADCASTSD constants<>+384(SB), Z1
 	VPTERNLOGQ   $0xca, Z28, Z1, Z24
 	VBROADCASTSD constants<>+384(SB), Z1
 	VPTERNLOGQ   $0xca, Z29, Z1, Z25
-	VMOVUPD      Z18, Z14
-	VBROADCASTSD constants<>+416(SB), Z1
-	VPTERNLOGQ   $0xca, Z22, Z1, Z14
-	VMOVUPD      Z19, Z15
-	VBROADCASTSD constants<>+416(SB), Z1
-	VPTERNLOGQ   $0xca, Z23, Z1, Z15
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z30, Z1, Z26
+	VBROADCASTSD constants<>+384(SB), Z1
+	VPTERNLOGQ   $0xca, Z31, Z1, Z27
 	VMOVUPD      Z20, Z16
 	VBROADCASTSD constants<>+416(SB), Z1
 	VPTERNLOGQ   $0xca, Z24, Z1, Z16
 	VMOVUPD      Z21, Z17
 	VBROADCASTSD constants<>+416(SB), Z1
 	VPTERNLOGQ   $0xca, Z25, Z1, Z17
+	VMOVUPD      Z22, Z18
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z26, Z1, Z18
+	VMOVUPD      Z23, Z19
+	VBROADCASTSD constants<>+416(SB), Z1
+	VPTERNLOGQ   $0xca, Z27, Z1, Z19
 
 none5:
-	VADDPD.BCST      constants<>+448(SB), Z10, Z6
-	VADDPD.BCST      constants<>+448(SB), Z11, Z7
 	VADDPD.BCST      constants<>+448(SB), Z12, Z8
 	VADDPD.BCST      constants<>+448(SB), Z13, Z9
-	VDIVPD           Z6, Z10, Z6
-	VDIVPD           Z7, Z11, Z7
+	VADDPD.BCST      constants<>+448(SB), Z14, Z10
+	VADDPD.BCST      constants<>+448(SB), Z15, Z11
 	VDIVPD           Z8, Z12, Z8
 	VDIVPD           Z9, Z13, Z9
-	VMULPD           Z6, Z6, Z18
-	VMULPD           Z7, Z7, Z19
+	VDIVPD           Z10, Z14, Z10
+	VDIVPD           Z11, Z15, Z11
 	VMULPD           Z8, Z8, Z20
 	VMULPD           Z9, Z9, Z21
-	VBROADCASTSD     constants<>+480(SB), Z22
-	VFMADD213PD.BCST constants<>+512(SB), Z18, Z22
-	VBROADCASTSD     constants<>+480(SB), Z23
-	VFMADD213PD.BCST constants<>+512(SB), Z19, Z23
+	VMULPD           Z10, Z10, Z22
+	VMULPD           Z11, Z11, Z23
 	VBROADCASTSD     constants<>+480(SB), Z24
 	VFMADD213PD.BCST constants<>+512(SB), Z20, Z24
 	VBROADCASTSD     constants<>+480(SB), Z25
 	VFMADD213PD.BCST constants<>+512(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+544(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+544(SB), Z19, Z23
+	VBROADCASTSD     constants<>+480(SB), Z26
+	VFMADD213PD.BCST constants<>+512(SB), Z22, Z26
+	VBROADCASTSD     constants<>+480(SB), Z27
+	VFMADD213PD.BCST constants<>+512(SB), Z23, Z27
 	VFMADD213PD.BCST constants<>+544(SB), Z20, Z24
 	VFMADD213PD.BCST constants<>+544(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+576(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+576(SB), Z19, Z23
+	VFMADD213PD.BCST constants<>+544(SB), Z22, Z26
+	VFMADD213PD.BCST constants<>+544(SB), Z23, Z27
 	VFMADD213PD.BCST constants<>+576(SB), Z20, Z24
 	VFMADD213PD.BCST constants<>+576(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+608(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+608(SB), Z19, Z23
+	VFMADD213PD.BCST constants<>+576(SB), Z22, Z26
+	VFMADD213PD.BCST constants<>+576(SB), Z23, Z27
 	VFMADD213PD.BCST constants<>+608(SB), Z20, Z24
 	VFMADD213PD.BCST constants<>+608(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+640(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+640(SB), Z19, Z23
+	VFMADD213PD.BCST constants<>+608(SB), Z22, Z26
+	VFMADD213PD.BCST constants<>+608(SB), Z23, Z27
 	VFMADD213PD.BCST constants<>+640(SB), Z20, Z24
 	VFMADD213PD.BCST constants<>+640(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+672(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+672(SB), Z19, Z23
+	VFMADD213PD.BCST constants<>+640(SB), Z22, Z26
+	VFMADD213PD.BCST constants<>+640(SB), Z23, Z27
 	VFMADD213PD.BCST constants<>+672(SB), Z20, Z24
 	VFMADD213PD.BCST constants<>+672(SB), Z21, Z25
-	VFNMADD132PD     Z22, Z10, Z18
-	VFNMADD132PD     Z23, Z11, Z19
+	VFMADD213PD.BCST constants<>+672(SB), Z22, Z26
+	VFMADD213PD.BCST constants<>+672(SB), Z23, Z27
 	VFNMADD132PD     Z24, Z12, Z20
 	VFNMADD132PD     Z25, Z13, Z21
-	VMULPD.BCST      constants<>+704(SB), Z14, Z22
-	VMULPD.BCST      constants<>+704(SB), Z15, Z23
+	VFNMADD132PD     Z26, Z14, Z22
+	VFNMADD132PD     Z27, Z15, Z23
 	VMULPD.BCST      constants<>+704(SB), Z16, Z24
 	VMULPD.BCST      constants<>+704(SB), Z17, Z25
-	VFNMADD132PD     Z18, Z22, Z6
-	VFNMADD132PD     Z19, Z23, Z7
+	VMULPD.BCST      constants<>+704(SB), Z18, Z26
+	VMULPD.BCST      constants<>+704(SB), Z19, Z27
 	VFNMADD132PD     Z20, Z24, Z8
 	VFNMADD132PD     Z21, Z25, Z9
-	VADDPD           Z6, Z10, Z10
-	VADDPD           Z7, Z11, Z11
+	VFNMADD132PD     Z22, Z26, Z10
+	VFNMADD132PD     Z23, Z27, Z11
 	VADDPD           Z8, Z12, Z12
 	VADDPD           Z9, Z13, Z13
-	VFMADD132PD.BCST constants<>+736(SB), Z10, Z14
-	VFMADD132PD.BCST constants<>+736(SB), Z11, Z15
+	VADDPD           Z10, Z14, Z14
+	VADDPD           Z11, Z15, Z15
 	VFMADD132PD.BCST constants<>+736(SB), Z12, Z16
 	VFMADD132PD.BCST constants<>+736(SB), Z13, Z17
-	MOVQ             yArg+24(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX), Z6
-	VMOVUPD          64(BX), Z7
-	VMOVUPD          128(BX), Z8
-	VMOVUPD          192(BX), Z9
-	VMULPD           Z14, Z6, Z14
-	VMULPD           Z15, Z7, Z15
-	VMULPD           Z16, Z8, Z16
-	VMULPD           Z17, Z9, Z17
-	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z14, K1
+	VFMADD132PD.BCST constants<>+736(SB), Z14, Z18
+	VFMADD132PD.BCST constants<>+736(SB), Z15, Z19
+	VMULPD           (SP), Z16, Z16
+	VMULPD           64(SP), Z17, Z17
+	VMULPD           128(SP), Z18, Z18
+	VMULPD           192(SP), Z19, Z19
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z16, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z17, K1
+	VPMOVM2Q         K1, Z9
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z18, K1
 	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z15, K1
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z19, K1
 	VPMOVM2Q         K1, Z11
-	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z16, K1
-	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z17, K1
-	VPMOVM2Q         K1, Z13
-	VBROADCASTSD     constants<>+1280(SB), Z1
-	VMINPD           Z14, Z1, Z14
-	VBROADCASTSD     constants<>+1280(SB), Z1
-	VMINPD           Z15, Z1, Z15
-	VBROADCASTSD     constants<>+1280(SB), Z1
-	VMINPD           Z16, Z1, Z16
-	VBROADCASTSD     constants<>+1280(SB), Z1
-	VMINPD           Z17, Z1, Z17
-	VBROADCASTSD     constants<>+1248(SB), Z1
+	VBROADCASTSD     constants<>+1440(SB), Z1
+	VMINPD           Z16, Z1, Z12
+	VBROADCASTSD     constants<>+1440(SB), Z1
+	VMINPD           Z17, Z1, Z13
+	VBROADCASTSD     constants<>+1440(SB), Z1
+	VMINPD           Z18, Z1, Z14
+	VBROADCASTSD     constants<>+1440(SB), Z1
+	VMINPD           Z19, Z1, Z15
+	VBROADCASTSD     constants<>+1408(SB), Z1
+	VMAXPD           Z12, Z1, Z12
+	VBROADCASTSD     constants<>+1408(SB), Z1
+	VMAXPD           Z13, Z1, Z13
+	VBROADCASTSD     constants<>+1408(SB), Z1
 	VMAXPD           Z14, Z1, Z14
-	VBROADCASTSD     constants<>+1248(SB), Z1
+	VBROADCASTSD     constants<>+1408(SB), Z1
 	VMAXPD           Z15, Z1, Z15
-	VBROADCASTSD     constants<>+1248(SB), Z1
-	VMAXPD           Z16, Z1, Z16
-	VBROADCASTSD     constants<>+1248(SB), Z1
-	VMAXPD           Z17, Z1, Z17
-	VBROADCASTSD     constants<>+1312(SB), Z18
-	VFMADD213PD.BCST constants<>+1344(SB), Z14, Z18
-	VBROADCASTSD     constants<>+1312(SB), Z19
-	VFMADD213PD.BCST constants<>+1344(SB), Z15, Z19
-	VBROADCASTSD     constants<>+1312(SB), Z20
-	VFMADD213PD.BCST constants<>+1344(SB), Z16, Z20
-	VBROADCASTSD     constants<>+1312(SB), Z21
-	VFMADD213PD.BCST constants<>+1344(SB), Z17, Z21
-	VMOVUPD          Z18, Z22
-	VMOVUPD          Z19, Z23
+	VBROADCASTSD     constants<>+832(SB), Z20
+	VFMADD213PD.BCST constants<>+1472(SB), Z12, Z20
+	VBROADCASTSD     constants<>+832(SB), Z21
+	VFMADD213PD.BCST constants<>+1472(SB), Z13, Z21
+	VBROADCASTSD     constants<>+832(SB), Z22
+	VFMADD213PD.BCST constants<>+1472(SB), Z14, Z22
+	VBROADCASTSD     constants<>+832(SB), Z23
+	VFMADD213PD.BCST constants<>+1472(SB), Z15, Z23
 	VMOVUPD          Z20, Z24
 	VMOVUPD          Z21, Z25
-	VPSLLQ           $0x34, Z22, Z22
-	VPSLLQ           $0x34, Z23, Z23
+	VMOVUPD          Z22, Z26
+	VMOVUPD          Z23, Z27
 	VPSLLQ           $0x34, Z24, Z24
 	VPSLLQ           $0x34, Z25, Z25
-	VANDNPD          Z22, Z10, Z10
-	VANDNPD          Z23, Z11, Z11
-	VANDNPD          Z24, Z12, Z12
-	VANDNPD          Z25, Z13, Z13
-	VSUBPD.BCST      constants<>+1344(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+1344(SB), Z19, Z19
-	VSUBPD.BCST      constants<>+1344(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+1344(SB), Z21, Z21
-	VFMADD231PD.BCST constants<>+1376(SB), Z18, Z14
-	VFMADD231PD.BCST constants<>+1376(SB), Z19, Z15
-	VFMADD231PD.BCST constants<>+1376(SB), Z20, Z16
-	VFMADD231PD.BCST constants<>+1376(SB), Z21, Z17
-	VFMADD132PD.BCST constants<>+1408(SB), Z14, Z18
-	VFMADD132PD.BCST constants<>+1408(SB), Z15, Z19
-	VFMADD132PD.BCST constants<>+1408(SB), Z16, Z20
-	VFMADD132PD.BCST constants<>+1408(SB), Z17, Z21
-	VMULPD           Z18, Z18, Z14
-	VMULPD           Z19, Z19, Z15
-	VMULPD           Z20, Z20, Z16
-	VMULPD           Z21, Z21, Z17
-	VBROADCASTSD     constants<>+1440(SB), Z22
-	VFMADD213PD.BCST constants<>+1472(SB), Z14, Z22
-	VBROADCASTSD     constants<>+1440(SB), Z23
-	VFMADD213PD.BCST constants<>+1472(SB), Z15, Z23
-	VBROADCASTSD     constants<>+1440(SB), Z24
-	VFMADD213PD.BCST constants<>+1472(SB), Z16, Z24
-	VBROADCASTSD     constants<>+1440(SB), Z25
-	VFMADD213PD.BCST constants<>+1472(SB), Z17, Z25
-	VFMADD213PD.BCST constants<>+1504(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+1504(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+1504(SB), Z16, Z24
-	VFMADD213PD.BCST constants<>+1504(SB), Z17, Z25
-	VFMADD213PD.BCST constants<>+1536(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+1536(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+1536(SB), Z16, Z24
-	VFMADD213PD.BCST constants<>+1536(SB), Z17, Z25
-	VFMADD213PD.BCST constants<>+1568(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+1568(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+1568(SB), Z16, Z24
-	VFMADD213PD.BCST constants<>+1568(SB), Z17, Z25
-	VBROADCASTSD     constants<>+1600(SB), Z26
+	VPSLLQ           $0x34, Z26, Z26
+	VPSLLQ           $0x34, Z27, Z27
+	VANDNPD          Z24, Z8, Z8
+	VANDNPD          Z25, Z9, Z9
+	VANDNPD          Z26, Z10, Z10
+	VANDNPD          Z27, Z11, Z11
+	VSUBPD.BCST      constants<>+1472(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+1472(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+1472(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+1472(SB), Z23, Z23
+	VFMADD231PD.BCST constants<>+1504(SB), Z20, Z12
+	VFMADD231PD.BCST constants<>+1504(SB), Z21, Z13
+	VFMADD231PD.BCST constants<>+1504(SB), Z22, Z14
+	VFMADD231PD.BCST constants<>+1504(SB), Z23, Z15
+	VFMADD132PD.BCST constants<>+1536(SB), Z12, Z20
+	VFMADD132PD.BCST constants<>+1536(SB), Z13, Z21
+	VFMADD132PD.BCST constants<>+1536(SB), Z14, Z22
+	VFMADD132PD.BCST constants<>+1536(SB), Z15, Z23
+	VMULPD           Z20, Z20, Z12
+	VMULPD           Z21, Z21, Z13
+	VMULPD           Z22, Z22, Z14
+	VMULPD           Z23, Z23, Z15
+	VBROADCASTSD     constants<>+1568(SB), Z24
+	VFMADD213PD.BCST constants<>+1600(SB), Z12, Z24
+	VBROADCASTSD     constants<>+1568(SB), Z25
+	VFMADD213PD.BCST constants<>+1600(SB), Z13, Z25
+	VBROADCASTSD     constants<>+1568(SB), Z26
+	VFMADD213PD.BCST constants<>+1600(SB), Z14, Z26
+	VBROADCASTSD     constants<>+1568(SB), Z27
+	VFMADD213PD.BCST constants<>+1600(SB), Z15, Z27
+	VFMADD213PD.BCST constants<>+1632(SB), Z12, Z24
+	VFMADD213PD.BCST constants<>+1632(SB), Z13, Z25
 	VFMADD213PD.BCST constants<>+1632(SB), Z14, Z26
-	VBROADCASTSD     constants<>+1600(SB), Z27
 	VFMADD213PD.BCST constants<>+1632(SB), Z15, Z27
-	VBROADCASTSD     constants<>+1600(SB), Z28
-	VFMADD213PD.BCST constants<>+1632(SB), Z16, Z28
-	VBROADCASTSD     constants<>+1600(SB), Z29
-	VFMADD213PD.BCST constants<>+1632(SB), Z17, Z29
+	VFMADD213PD.BCST constants<>+1664(SB), Z12, Z24
+	VFMADD213PD.BCST constants<>+1664(SB), Z13, Z25
 	VFMADD213PD.BCST constants<>+1664(SB), Z14, Z26
 	VFMADD213PD.BCST constants<>+1664(SB), Z15, Z27
-	VFMADD213PD.BCST constants<>+1664(SB), Z16, Z28
-	VFMADD213PD.BCST constants<>+1664(SB), Z17, Z29
+	VFMADD213PD.BCST constants<>+1696(SB), Z12, Z24
+	VFMADD213PD.BCST constants<>+1696(SB), Z13, Z25
 	VFMADD213PD.BCST constants<>+1696(SB), Z14, Z26
 	VFMADD213PD.BCST constants<>+1696(SB), Z15, Z27
-	VFMADD213PD.BCST constants<>+1696(SB), Z16, Z28
-	VFMADD213PD.BCST constants<>+1696(SB), Z17, Z29
-	VFMADD213PD.BCST constants<>+1728(SB), Z14, Z26
-	VFMADD213PD.BCST constants<>+1728(SB), Z15, Z27
-	VFMADD213PD.BCST constants<>+1728(SB), Z16, Z28
-	VFMADD213PD.BCST constants<>+1728(SB), Z17, Z29
-	VFMADD132PD      Z18, Z22, Z26
-	VFMADD132PD      Z19, Z23, Z27
+	VBROADCASTSD     constants<>+1728(SB), Z28
+	VFMADD213PD.BCST constants<>+1760(SB), Z12, Z28
+	VBROADCASTSD     constants<>+1728(SB), Z29
+	VFMADD213PD.BCST constants<>+1760(SB), Z13, Z29
+	VBROADCASTSD     constants<>+1728(SB), Z30
+	VFMADD213PD.BCST constants<>+1760(SB), Z14, Z30
+	VBROADCASTSD     constants<>+1728(SB), Z31
+	VFMADD213PD.BCST constants<>+1760(SB), Z15, Z31
+	VFMADD213PD.BCST constants<>+1792(SB), Z12, Z28
+	VFMADD213PD.BCST constants<>+1792(SB), Z13, Z29
+	VFMADD213PD.BCST constants<>+1792(SB), Z14, Z30
+	VFMADD213PD.BCST constants<>+1792(SB), Z15, Z31
+	VFMADD213PD.BCST constants<>+1824(SB), Z12, Z28
+	VFMADD213PD.BCST constants<>+1824(SB), Z13, Z29
+	VFMADD213PD.BCST constants<>+1824(SB), Z14, Z30
+	VFMADD213PD.BCST constants<>+1824(SB), Z15, Z31
+	VFMADD213PD.BCST constants<>+1856(SB), Z12, Z28
+	VFMADD213PD.BCST constants<>+1856(SB), Z13, Z29
+	VFMADD213PD.BCST constants<>+1856(SB), Z14, Z30
+	VFMADD213PD.BCST constants<>+1856(SB), Z15, Z31
 	VFMADD132PD      Z20, Z24, Z28
 	VFMADD132PD      Z21, Z25, Z29
-	VADDPD           Z18, Z18, Z18
-	VADDPD           Z19, Z19, Z19
+	VFMADD132PD      Z22, Z26, Z30
+	VFMADD132PD      Z23, Z27, Z31
 	VADDPD           Z20, Z20, Z20
 	VADDPD           Z21, Z21, Z21
-	VFMADD132PD      Z14, Z18, Z26
-	VFMADD132PD      Z15, Z19, Z27
-	VFMADD132PD      Z16, Z20, Z28
-	VFMADD132PD      Z17, Z21, Z29
-	VADDPD.BCST      constants<>+448(SB), Z26, Z26
-	VADDPD.BCST      constants<>+448(SB), Z27, Z27
+	VADDPD           Z22, Z22, Z22
+	VADDPD           Z23, Z23, Z23
+	VFMADD132PD      Z12, Z20, Z28
+	VFMADD132PD      Z13, Z21, Z29
+	VFMADD132PD      Z14, Z22, Z30
+	VFMADD132PD      Z15, Z23, Z31
 	VADDPD.BCST      constants<>+448(SB), Z28, Z28
 	VADDPD.BCST      constants<>+448(SB), Z29, Z29
-	VMULPD           Z10, Z26, Z26
-	VMULPD           Z11, Z27, Z27
-	VMULPD           Z12, Z28, Z28
-	VMULPD           Z13, Z29, Z29
-	VRNDSCALEPD      $0x09, Z6, Z10
-	VRNDSCALEPD      $0x09, Z7, Z11
-	VRNDSCALEPD      $0x09, Z8, Z12
-	VRNDSCALEPD      $0x09, Z9, Z13
-	VCMPPD           $0x00, Z10, Z6, K1
+	VADDPD.BCST      constants<>+448(SB), Z30, Z30
+	VADDPD.BCST      constants<>+448(SB), Z31, Z31
+	VMULPD           Z8, Z28, Z28
+	VMULPD           Z9, Z29, Z29
+	VMULPD           Z10, Z30, Z30
+	VMULPD           Z11, Z31, Z31
+	VRNDSCALEPD      $0x09, Z2, Z8
+	VRNDSCALEPD      $0x09, Z3, Z9
+	VRNDSCALEPD      $0x09, Z4, Z10
+	VRNDSCALEPD      $0x09, Z5, Z11
+	VCMPPD           $0x00, Z8, Z2, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD           $0x00, Z9, Z3, K1
+	VPMOVM2Q         K1, Z9
+	VCMPPD           $0x00, Z10, Z4, K1
 	VPMOVM2Q         K1, Z10
-	VCMPPD           $0x00, Z11, Z7, K1
+	VCMPPD           $0x00, Z11, Z5, K1
 	VPMOVM2Q         K1, Z11
-	VCMPPD           $0x00, Z12, Z8, K1
-	VPMOVM2Q         K1, Z12
-	VCMPPD           $0x00, Z13, Z9, K1
-	VPMOVM2Q         K1, Z13
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z6, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z7, K1
-	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z8, K1
+	VADDPD.BCST      constants<>+1376(SB), Z28, Z12
+	VADDPD.BCST      constants<>+1376(SB), Z29, Z13
+	VADDPD.BCST      constants<>+1376(SB), Z30, Z14
+	VADDPD.BCST      constants<>+1376(SB), Z31, Z15
+	VRNDSCALEPD      $0x09, Z12, Z12
+	VRNDSCALEPD      $0x09, Z13, Z13
+	VRNDSCALEPD      $0x09, Z14, Z14
+	VRNDSCALEPD      $0x09, Z15, Z15
+	VSUBPD           Z12, Z28, Z20
+	VSUBPD           Z13, Z29, Z21
+	VSUBPD           Z14, Z30, Z22
+	VSUBPD           Z15, Z31, Z23
+	VANDPD.BCST      constants<>+768(SB), Z20, Z20
+	VANDPD.BCST      constants<>+768(SB), Z21, Z21
+	VANDPD.BCST      constants<>+768(SB), Z22, Z22
+	VANDPD.BCST      constants<>+768(SB), Z23, Z23
+	VMULPD.BCST      constants<>+1984(SB), Z16, Z16
+	VMULPD.BCST      constants<>+1984(SB), Z17, Z17
+	VMULPD.BCST      constants<>+1984(SB), Z18, Z18
+	VMULPD.BCST      constants<>+1984(SB), Z19, Z19
+	VMULPD           Z28, Z16, Z16
+	VMULPD           Z29, Z17, Z17
+	VMULPD           Z30, Z18, Z18
+	VMULPD           Z31, Z19, Z19
+	VCMPPD           $0x12, Z16, Z20, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD           $0x12, Z17, Z21, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD           $0x12, Z18, Z22, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD           $0x12, Z19, Z23, K1
+	VPMOVM2Q         K1, Z23
+	VRNDSCALEPD      $0x09, Z6, Z16
+	VRNDSCALEPD      $0x09, Z7, Z17
+	VMOVUPD          256(SP), Z1
+	VRNDSCALEPD      $0x09, Z1, Z18
+	VMOVUPD          320(SP), Z1
+	VRNDSCALEPD      $0x09, Z1, Z19
+	VCMPPD           $0x00, Z16, Z6, K1
 	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z9, K1
+	VCMPPD           $0x00, Z17, Z7, K1
 	VPMOVM2Q         K1, Z17
-	VANDPD           Z14, Z10, Z14
-	VANDPD           Z15, Z11, Z15
-	VANDPD           Z16, Z12, Z16
-	VANDPD           Z17, Z13, Z17
-	VRNDSCALEPD      $0x09, Z2, Z18
-	VRNDSCALEPD      $0x09, Z3, Z19
-	VRNDSCALEPD      $0x09, Z4, Z20
-	VRNDSCALEPD      $0x09, Z5, Z21
-	VCMPPD           $0x00, Z18, Z2, K1
+	VMOVUPD          256(SP), Z1
+	VCMPPD           $0x00, Z18, Z1, K1
 	VPMOVM2Q         K1, Z18
-	VCMPPD           $0x00, Z19, Z3, K1
+	VMOVUPD          320(SP), Z1
+	VCMPPD           $0x00, Z19, Z1, K1
 	VPMOVM2Q         K1, Z19
-	VCMPPD           $0x00, Z20, Z4, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD           $0x00, Z21, Z5, K1
-	VPMOVM2Q         K1, Z21
-	VANDPD           Z18, Z14, Z14
-	VANDPD           Z19, Z15, Z15
+	VCMPPD.BCST      $0x11, constants<>+2016(SB), Z28, K1
+	VPMOVM2Q         K1, Z24
+	VCMPPD.BCST      $0x11, constants<>+2016(SB), Z29, K1
+	VPMOVM2Q         K1, Z25
+	VCMPPD.BCST      $0x11, constants<>+2016(SB), Z30, K1
+	VPMOVM2Q         K1, Z26
+	VCMPPD.BCST      $0x11, constants<>+2016(SB), Z31, K1
+	VPMOVM2Q         K1, Z27
+	VANDPD           Z24, Z16, Z16
+	VANDPD           Z25, Z17, Z17
+	VANDPD           Z26, Z18, Z18
+	VANDPD           Z27, Z19, Z19
+	VORPD            Z20, Z8, Z20
+	VORPD            Z21, Z9, Z21
+	VORPD            Z22, Z10, Z22
+	VORPD            Z23, Z11, Z23
 	VANDPD           Z20, Z16, Z16
 	VANDPD           Z21, Z17, Z17
-	VCMPPD.BCST      $0x11, constants<>+1856(SB), Z26, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x11, constants<>+1856(SB), Z27, K1
-	VPMOVM2Q         K1, Z19
-	VCMPPD.BCST      $0x11, constants<>+1856(SB), Z28, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x11, constants<>+1856(SB), Z29, K1
-	VPMOVM2Q         K1, Z21
-	VANDPD           Z18, Z14, Z14
-	VANDPD           Z19, Z15, Z15
-	VANDPD           Z20, Z16, Z16
-	VANDPD           Z21, Z17, Z17
-	VADDPD.BCST      constants<>+1184(SB), Z26, Z18
-	VADDPD.BCST      constants<>+1184(SB), Z27, Z19
-	VADDPD.BCST      constants<>+1184(SB), Z28, Z20
-	VADDPD.BCST      constants<>+1184(SB), Z29, Z21
-	VRNDSCALEPD      $0x09, Z18, Z18
-	VRNDSCALEPD      $0x09, Z19, Z19
+	VANDPD           Z22, Z18, Z18
+	VANDPD           Z23, Z19, Z19
+	VPTERNLOGQ       $0xca, Z28, Z12, Z16
+	VPTERNLOGQ       $0xca, Z29, Z13, Z17
+	VPTERNLOGQ       $0xca, Z30, Z14, Z18
+	VPTERNLOGQ       $0xca, Z31, Z15, Z19
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z13
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z15
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z16, Z1, Z20
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z17, Z1, Z21
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z18, Z1, Z22
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z19, Z1, Z23
+	VPTERNLOGQ       $0xb8, Z20, Z12, Z16
+	VPTERNLOGQ       $0xb8, Z21, Z13, Z17
+	VPTERNLOGQ       $0xb8, Z22, Z14, Z18
+	VPTERNLOGQ       $0xb8, Z23, Z15, Z19
+	VMULPD.BCST      constants<>+1376(SB), Z2, Z12
+	VMULPD.BCST      constants<>+1376(SB), Z3, Z13
+	VMULPD.BCST      constants<>+1376(SB), Z4, Z14
+	VMULPD.BCST      constants<>+1376(SB), Z5, Z15
+	VMULPD.BCST      constants<>+1376(SB), Z2, Z20
+	VMULPD.BCST      constants<>+1376(SB), Z3, Z21
+	VMULPD.BCST      constants<>+1376(SB), Z4, Z22
+	VMULPD.BCST      constants<>+1376(SB), Z5, Z23
 	VRNDSCALEPD      $0x09, Z20, Z20
 	VRNDSCALEPD      $0x09, Z21, Z21
-	VPTERNLOGQ       $0xca, Z26, Z18, Z14
-	VPTERNLOGQ       $0xca, Z27, Z19, Z15
-	VPTERNLOGQ       $0xca, Z28, Z20, Z16
-	VPTERNLOGQ       $0xca, Z29, Z21, Z17
-	VMULPD.BCST      constants<>+1184(SB), Z6, Z18
-	VMULPD.BCST      constants<>+1184(SB), Z7, Z19
-	VMULPD.BCST      constants<>+1184(SB), Z8, Z20
-	VMULPD.BCST      constants<>+1184(SB), Z9, Z21
-	VMULPD.BCST      constants<>+1184(SB), Z6, Z22
-	VMULPD.BCST      constants<>+1184(SB), Z7, Z23
-	VMULPD.BCST      constants<>+1184(SB), Z8, Z24
-	VMULPD.BCST      constants<>+1184(SB), Z9, Z25
 	VRNDSCALEPD      $0x09, Z22, Z22
 	VRNDSCALEPD      $0x09, Z23, Z23
-	VRNDSCALEPD      $0x09, Z24, Z24
-	VRNDSCALEPD      $0x09, Z25, Z25
-	VCMPPD           $0x00, Z22, Z18, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD           $0x00, Z23, Z19, K1
-	VPMOVM2Q         K1, Z19
-	VCMPPD           $0x00, Z24, Z20, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD           $0x00, Z25, Z21, K1
-	VPMOVM2Q         K1, Z21
-	VXORPD.BCST      constants<>+1760(SB), Z14, Z22
-	VXORPD.BCST      constants<>+1760(SB), Z15, Z23
-	VXORPD.BCST      constants<>+1760(SB), Z16, Z24
-	VXORPD.BCST      constants<>+1760(SB), Z17, Z25
-	VPTERNLOGQ       $0xca, Z22, Z14, Z18
-	VPTERNLOGQ       $0xca, Z23, Z15, Z19
-	VPTERNLOGQ       $0xca, Z24, Z16, Z20
-	VPTERNLOGQ       $0xca, Z25, Z17, Z21
-	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z18, Z10
-	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z19, Z11
-	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z20, Z12
-	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z21, Z13
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z6, K1
-	VPMOVM2Q         K1, Z6
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z7, K1
-	VPMOVM2Q         K1, Z7
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z8, K1
-	VPMOVM2Q         K1, Z8
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z9, K1
-	VPMOVM2Q         K1, Z9
-	VCMPPD.BCST      $0x00, constants<>+32(SB), Z2, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x00, constants<>+32(SB), Z3, K1
-	VPMOVM2Q         K1, Z19
-	VCMPPD.BCST      $0x00, constants<>+32(SB), Z4, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x00, constants<>+32(SB), Z5, K1
-	VPMOVM2Q         K1, Z21
-	VORPD            Z18, Z6, Z6
-	VORPD            Z19, Z7, Z7
-	VORPD            Z20, Z8, Z8
-	VORPD            Z21, Z9, Z9
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VCMPPD           $0x00, Z20, Z12, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD           $0x00, Z21, Z13, K1
+	VPMOVM2Q         K1, Z13
+	VCMPPD           $0x00, Z22, Z14, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD           $0x00, Z23, Z15, K1
+	VPMOVM2Q         K1, Z15
+	VXORPD.BCST      constants<>+1888(SB), Z16, Z20
+	VXORPD.BCST      constants<>+1888(SB), Z17, Z21
+	VXORPD.BCST      constants<>+1888(SB), Z18, Z22
+	VXORPD.BCST      constants<>+1888(SB), Z19, Z23
+	VPTERNLOGQ       $0xca, Z20, Z16, Z12
+	VPTERNLOGQ       $0xca, Z21, Z17, Z13
+	VPTERNLOGQ       $0xca, Z22, Z18, Z14
+	VPTERNLOGQ       $0xca, Z23, Z19, Z15
+	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z12, Z8
+	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z13, Z9
+	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z14, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z15, Z11
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z2, K1
 	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z3, K1
 	VPMOVM2Q         K1, Z3
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z4, K1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z4, K1
 	VPMOVM2Q         K1, Z4
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z5, K1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z5, K1
 	VPMOVM2Q         K1, Z5
-	VPTERNLOGQ       $0xca, Z14, Z10, Z2
-	VPTERNLOGQ       $0xca, Z15, Z11, Z3
-	VPTERNLOGQ       $0xca, Z16, Z12, Z4
-	VPTERNLOGQ       $0xca, Z17, Z13, Z5
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z6, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z7, K1
+	VPMOVM2Q         K1, Z13
+	VMOVUPD          256(SP), Z1
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z1, K1
+	VPMOVM2Q         K1, Z14
+	VMOVUPD          320(SP), Z1
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z1, K1
+	VPMOVM2Q         K1, Z15
+	VORPD            Z12, Z2, Z2
+	VORPD            Z13, Z3, Z3
+	VORPD            Z14, Z4, Z4
+	VORPD            Z15, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z6, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z7, K1
+	VPMOVM2Q         K1, Z7
+	VMOVUPD          256(SP), Z1
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z1, K1
+	VPMOVM2Q         K1, Z12
+	VMOVUPD          320(SP), Z1
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z1, K1
+	VPMOVM2Q         K1, Z13
+	VPTERNLOGQ       $0xca, Z16, Z8, Z6
+	VPTERNLOGQ       $0xca, Z17, Z9, Z7
+	VPTERNLOGQ       $0xca, Z18, Z10, Z12
+	VPTERNLOGQ       $0xca, Z19, Z11, Z13
 	VBROADCASTSD     constants<>+32(SB), Z1
-	VPTERNLOGQ       $0xca, Z2, Z1, Z6
+	VPTERNLOGQ       $0xca, Z6, Z1, Z2
 	VBROADCASTSD     constants<>+32(SB), Z1
-	VPTERNLOGQ       $0xca, Z3, Z1, Z7
+	VPTERNLOGQ       $0xca, Z7, Z1, Z3
 	VBROADCASTSD     constants<>+32(SB), Z1
-	VPTERNLOGQ       $0xca, Z4, Z1, Z8
+	VPTERNLOGQ       $0xca, Z12, Z1, Z4
 	VBROADCASTSD     constants<>+32(SB), Z1
-	VPTERNLOGQ       $0xca, Z5, Z1, Z9
+	VPTERNLOGQ       $0xca, Z13, Z1, Z5
 	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
-	VMOVUPD          Z6, (BX)
-	VMOVUPD          Z7, 64(BX)
-	VMOVUPD          Z8, 128(BX)
-	VMOVUPD          Z9, 192(BX)
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	VMOVUPD          Z4, 128(BX)
+	VMOVUPD          Z5, 192(BX)
 	ADDQ             $0x00000100, SI
 	JMP              lanes3
 
@@ -4072,272 +7353,292 @@ lanes6:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done7
-	MOVQ         xArg+16(FP), BX
+	MOVQ         yArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VMOVUPD      64(BX), Z3
-	VANDPD.BCST  constants<>+1216(SB), Z2, Z4
-	VANDPD.BCST  constants<>+1216(SB), Z3, Z5
-	VMOVUPD      Z4, Z6
-	VMOVUPD      Z5, Z7
-	VPADDQ.BCST  constants<>+64(SB), Z6, Z6
-	VPADDQ.BCST  constants<>+64(SB), Z7, Z7
-	VPSRLQ       $0x34, Z6, Z8
-	VPSRLQ       $0x34, Z7, Z9
-	VORPD.BCST   constants<>+96(SB), Z8, Z8
-	VORPD.BCST   constants<>+96(SB), Z9, Z9
-	VSUBPD.BCST  constants<>+96(SB), Z8, Z8
-	VSUBPD.BCST  constants<>+96(SB), Z9, Z9
-	VSUBPD.BCST  constants<>+128(SB), Z8, Z8
-	VSUBPD.BCST  constants<>+128(SB), Z9, Z9
-	VANDPD.BCST  constants<>+160(SB), Z6, Z6
-	VANDPD.BCST  constants<>+160(SB), Z7, Z7
-	VPADDQ.BCST  constants<>+192(SB), Z6, Z6
-	VPADDQ.BCST  constants<>+192(SB), Z7, Z7
-	VSUBPD.BCST  constants<>+32(SB), Z6, Z6
-	VSUBPD.BCST  constants<>+32(SB), Z7, Z7
-	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z4, K1
-	VPMOVM2Q     K1, Z10
-	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z5, K1
-	VPMOVM2Q     K1, Z11
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z4, K1
-	VPMOVM2Q     K1, Z12
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z5, K1
-	VPMOVM2Q     K1, Z13
-	VANDPD       Z12, Z10, Z10
-	VANDPD       Z13, Z11, Z11
-	VXORPD.BCST  constants<>+288(SB), Z10, Z10
-	VXORPD.BCST  constants<>+288(SB), Z11, Z11
-	VORPD        Z11, Z10, Z0
+	VANDPD.BCST  constants<>+768(SB), Z2, Z4
+	VANDPD.BCST  constants<>+768(SB), Z3, Z5
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z6
+	VMOVUPD      64(BX), Z7
+	VANDPD.BCST  constants<>+768(SB), Z6, Z8
+	VANDPD.BCST  constants<>+768(SB), Z7, Z9
+	VMOVUPD      Z8, Z10
+	VMOVUPD      Z9, Z11
+	VPADDQ.BCST  constants<>+64(SB), Z10, Z10
+	VPADDQ.BCST  constants<>+64(SB), Z11, Z11
+	VPSRLQ       $0x34, Z10, Z12
+	VPSRLQ       $0x34, Z11, Z13
+	VORPD.BCST   constants<>+96(SB), Z12, Z12
+	VORPD.BCST   constants<>+96(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+96(SB), Z12, Z12
+	VSUBPD.BCST  constants<>+96(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+128(SB), Z12, Z12
+	VSUBPD.BCST  constants<>+128(SB), Z13, Z13
+	VANDPD.BCST  constants<>+160(SB), Z10, Z10
+	VANDPD.BCST  constants<>+160(SB), Z11, Z11
+	VPADDQ.BCST  constants<>+192(SB), Z10, Z10
+	VPADDQ.BCST  constants<>+192(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+32(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+32(SB), Z11, Z11
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z8, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z9, K1
+	VPMOVM2Q     K1, Z15
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z8, K1
+	VPMOVM2Q     K1, Z16
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z9, K1
+	VPMOVM2Q     K1, Z17
+	VANDPD       Z16, Z14, Z14
+	VANDPD       Z17, Z15, Z15
+	VXORPD.BCST  constants<>+288(SB), Z14, Z14
+	VXORPD.BCST  constants<>+288(SB), Z15, Z15
+	VORPD        Z15, Z14, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
 	JEQ          none8
-	VCMPPD.BCST  $0x11, constants<>+224(SB), Z4, K1
-	VPMOVM2Q     K1, Z10
-	VCMPPD.BCST  $0x11, constants<>+224(SB), Z5, K1
-	VPMOVM2Q     K1, Z11
-	VMULPD.BCST  constants<>+320(SB), Z4, Z12
-	VMULPD.BCST  constants<>+320(SB), Z5, Z13
-	VPTERNLOGQ   $0xe2, Z4, Z10, Z12
-	VPTERNLOGQ   $0xe2, Z5, Z11, Z13
-	VPADDQ.BCST  constants<>+64(SB), Z12, Z12
-	VPADDQ.BCST  constants<>+64(SB), Z13, Z13
-	VPSRLQ       $0x34, Z12, Z14
-	VPSRLQ       $0x34, Z13, Z15
-	VORPD.BCST   constants<>+96(SB), Z14, Z14
-	VORPD.BCST   constants<>+96(SB), Z15, Z15
-	VSUBPD.BCST  constants<>+96(SB), Z14, Z14
-	VSUBPD.BCST  constants<>+96(SB), Z15, Z15
-	VSUBPD.BCST  constants<>+128(SB), Z14, Z14
-	VSUBPD.BCST  constants<>+128(SB), Z15, Z15
-	VANDPD.BCST  constants<>+160(SB), Z12, Z12
-	VANDPD.BCST  constants<>+160(SB), Z13, Z13
-	VPADDQ.BCST  constants<>+192(SB), Z12, Z12
-	VPADDQ.BCST  constants<>+192(SB), Z13, Z13
-	VSUBPD.BCST  constants<>+32(SB), Z12, Z12
-	VSUBPD.BCST  constants<>+32(SB), Z13, Z13
-	VMOVUPD      Z14, Z8
-	VMOVUPD      Z15, Z9
-	VMOVUPD      Z12, Z6
-	VMOVUPD      Z13, Z7
-	VSUBPD.BCST  constants<>+352(SB), Z8, Z12
-	VSUBPD.BCST  constants<>+352(SB), Z9, Z13
-	VPTERNLOGQ   $0xb8, Z12, Z10, Z8
-	VPTERNLOGQ   $0xb8, Z13, Z11, Z9
-	VCMPPD.BCST  $0x00, constants<>+0(SB), Z4, K1
-	VPMOVM2Q     K1, Z10
-	VCMPPD.BCST  $0x00, constants<>+0(SB), Z5, K1
-	VPMOVM2Q     K1, Z11
-	VCMPPD.BCST  $0x11, constants<>+0(SB), Z4, K1
-	VPMOVM2Q     K1, Z12
-	VCMPPD.BCST  $0x11, constants<>+0(SB), Z5, K1
-	VPMOVM2Q     K1, Z13
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z4, K1
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z8, K1
 	VPMOVM2Q     K1, Z14
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z5, K1
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z9, K1
 	VPMOVM2Q     K1, Z15
-	VPTERNLOGQ   $0xca, Z4, Z8, Z14
-	VPTERNLOGQ   $0xca, Z5, Z9, Z15
+	VMULPD.BCST  constants<>+320(SB), Z8, Z16
+	VMULPD.BCST  constants<>+320(SB), Z9, Z17
+	VPTERNLOGQ   $0xe2, Z8, Z14, Z16
+	VPTERNLOGQ   $0xe2, Z9, Z15, Z17
+	VPADDQ.BCST  constants<>+64(SB), Z16, Z16
+	VPADDQ.BCST  constants<>+64(SB), Z17, Z17
+	VPSRLQ       $0x34, Z16, Z18
+	VPSRLQ       $0x34, Z17, Z19
+	VORPD.BCST   constants<>+96(SB), Z18, Z18
+	VORPD.BCST   constants<>+96(SB), Z19, Z19
+	VSUBPD.BCST  constants<>+96(SB), Z18, Z18
+	VSUBPD.BCST  constants<>+96(SB), Z19, Z19
+	VSUBPD.BCST  constants<>+128(SB), Z18, Z18
+	VSUBPD.BCST  constants<>+128(SB), Z19, Z19
+	VANDPD.BCST  constants<>+160(SB), Z16, Z16
+	VANDPD.BCST  constants<>+160(SB), Z17, Z17
+	VPADDQ.BCST  constants<>+192(SB), Z16, Z16
+	VPADDQ.BCST  constants<>+192(SB), Z17, Z17
+	VSUBPD.BCST  constants<>+32(SB), Z16, Z16
+	VSUBPD.BCST  constants<>+32(SB), Z17, Z17
+	VMOVUPD      Z18, Z12
+	VMOVUPD      Z19, Z13
+	VMOVUPD      Z16, Z10
+	VMOVUPD      Z17, Z11
+	VSUBPD.BCST  constants<>+352(SB), Z12, Z16
+	VSUBPD.BCST  constants<>+352(SB), Z13, Z17
+	VPTERNLOGQ   $0xb8, Z16, Z14, Z12
+	VPTERNLOGQ   $0xb8, Z17, Z15, Z13
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z8, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z9, K1
+	VPMOVM2Q     K1, Z15
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z8, K1
+	VPMOVM2Q     K1, Z16
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z9, K1
+	VPMOVM2Q     K1, Z17
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z8, K1
+	VPMOVM2Q     K1, Z18
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z9, K1
+	VPMOVM2Q     K1, Z19
+	VPTERNLOGQ   $0xca, Z8, Z12, Z18
+	VPTERNLOGQ   $0xca, Z9, Z13, Z19
 	VBROADCASTSD constants<>+384(SB), Z1
-	VPTERNLOGQ   $0xca, Z14, Z1, Z12
+	VPTERNLOGQ   $0xca, Z18, Z1, Z16
 	VBROADCASTSD constants<>+384(SB), Z1
-	VPTERNLOGQ   $0xca, Z15, Z1, Z13
-	VMOVUPD      Z10, Z8
+	VPTERNLOGQ   $0xca, Z19, Z1, Z17
+	VMOVUPD      Z14, Z12
 	VBROADCASTSD constants<>+416(SB), Z1
-	VPTERNLOGQ   $0xca, Z12, Z1, Z8
-	VMOVUPD      Z11, Z9
+	VPTERNLOGQ   $0xca, Z16, Z1, Z12
+	VMOVUPD      Z15, Z13
 	VBROADCASTSD constants<>+416(SB), Z1
-	VPTERNLOGQ   $0xca, Z13, Z1, Z9
+	VPTERNLOGQ   $0xca, Z17, Z1, Z13
 
 none8:
-	VADDPD.BCST      constants<>+448(SB), Z6, Z4
-	VADDPD.BCST      constants<>+448(SB), Z7, Z5
-	VDIVPD           Z4, Z6, Z4
-	VDIVPD           Z5, Z7, Z5
-	VMULPD           Z4, Z4, Z10
-	VMULPD           Z5, Z5, Z11
-	VBROADCASTSD     constants<>+480(SB), Z12
-	VFMADD213PD.BCST constants<>+512(SB), Z10, Z12
-	VBROADCASTSD     constants<>+480(SB), Z13
-	VFMADD213PD.BCST constants<>+512(SB), Z11, Z13
-	VFMADD213PD.BCST constants<>+544(SB), Z10, Z12
-	VFMADD213PD.BCST constants<>+544(SB), Z11, Z13
-	VFMADD213PD.BCST constants<>+576(SB), Z10, Z12
-	VFMADD213PD.BCST constants<>+576(SB), Z11, Z13
-	VFMADD213PD.BCST constants<>+608(SB), Z10, Z12
-	VFMADD213PD.BCST constants<>+608(SB), Z11, Z13
-	VFMADD213PD.BCST constants<>+640(SB), Z10, Z12
-	VFMADD213PD.BCST constants<>+640(SB), Z11, Z13
-	VFMADD213PD.BCST constants<>+672(SB), Z10, Z12
-	VFMADD213PD.BCST constants<>+672(SB), Z11, Z13
-	VFNMADD132PD     Z12, Z6, Z10
-	VFNMADD132PD     Z13, Z7, Z11
-	VMULPD.BCST      constants<>+704(SB), Z8, Z12
-	VMULPD.BCST      constants<>+704(SB), Z9, Z13
-	VFNMADD132PD     Z10, Z12, Z4
-	VFNMADD132PD     Z11, Z13, Z5
-	VADDPD           Z4, Z6, Z6
-	VADDPD           Z5, Z7, Z7
-	VFMADD132PD.BCST constants<>+736(SB), Z6, Z8
-	VFMADD132PD.BCST constants<>+736(SB), Z7, Z9
-	MOVQ             yArg+24(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX), Z4
-	VMOVUPD          64(BX), Z5
-	VMULPD           Z8, Z4, Z8
-	VMULPD           Z9, Z5, Z9
-	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z8, K1
-	VPMOVM2Q         K1, Z6
-	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z9, K1
-	VPMOVM2Q         K1, Z7
-	VBROADCASTSD     constants<>+1280(SB), Z1
-	VMINPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+1280(SB), Z1
-	VMINPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+1248(SB), Z1
-	VMAXPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+1248(SB), Z1
-	VMAXPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+1312(SB), Z10
-	VFMADD213PD.BCST constants<>+1344(SB), Z8, Z10
-	VBROADCASTSD     constants<>+1312(SB), Z11
-	VFMADD213PD.BCST constants<>+1344(SB), Z9, Z11
-	VMOVUPD          Z10, Z12
-	VMOVUPD          Z11, Z13
-	VPSLLQ           $0x34, Z12, Z12
-	VPSLLQ           $0x34, Z13, Z13
-	VANDNPD          Z12, Z6, Z6
-	VANDNPD          Z13, Z7, Z7
-	VSUBPD.BCST      constants<>+1344(SB), Z10, Z10
-	VSUBPD.BCST      constants<>+1344(SB), Z11, Z11
-	VFMADD231PD.BCST constants<>+1376(SB), Z10, Z8
-	VFMADD231PD.BCST constants<>+1376(SB), Z11, Z9
-	VFMADD132PD.BCST constants<>+1408(SB), Z8, Z10
-	VFMADD132PD.BCST constants<>+1408(SB), Z9, Z11
-	VMULPD           Z10, Z10, Z8
-	VMULPD           Z11, Z11, Z9
-	VBROADCASTSD     constants<>+1440(SB), Z12
-	VFMADD213PD.BCST constants<>+1472(SB), Z8, Z12
-	VBROADCASTSD     constants<>+1440(SB), Z13
-	VFMADD213PD.BCST constants<>+1472(SB), Z9, Z13
-	VFMADD213PD.BCST constants<>+1504(SB), Z8, Z12
-	VFMADD213PD.BCST constants<>+1504(SB), Z9, Z13
-	VFMADD213PD.BCST constants<>+1536(SB), Z8, Z12
-	VFMADD213PD.BCST constants<>+1536(SB), Z9, Z13
-	VFMADD213PD.BCST constants<>+1568(SB), Z8, Z12
-	VFMADD213PD.BCST constants<>+1568(SB), Z9, Z13
-	VBROADCASTSD     constants<>+1600(SB), Z14
-	VFMADD213PD.BCST constants<>+1632(SB), Z8, Z14
-	VBROADCASTSD     constants<>+1600(SB), Z15
-	VFMADD213PD.BCST constants<>+1632(SB), Z9, Z15
-	VFMADD213PD.BCST constants<>+1664(SB), Z8, Z14
-	VFMADD213PD.BCST constants<>+1664(SB), Z9, Z15
-	VFMADD213PD.BCST constants<>+1696(SB), Z8, Z14
-	VFMADD213PD.BCST constants<>+1696(SB), Z9, Z15
-	VFMADD213PD.BCST constants<>+1728(SB), Z8, Z14
-	VFMADD213PD.BCST constants<>+1728(SB), Z9, Z15
-	VFMADD132PD      Z10, Z12, Z14
-	VFMADD132PD      Z11, Z13, Z15
-	VADDPD           Z10, Z10, Z10
-	VADDPD           Z11, Z11, Z11
-	VFMADD132PD      Z8, Z10, Z14
-	VFMADD132PD      Z9, Z11, Z15
-	VADDPD.BCST      constants<>+448(SB), Z14, Z14
-	VADDPD.BCST      constants<>+448(SB), Z15, Z15
-	VMULPD           Z6, Z14, Z14
-	VMULPD           Z7, Z15, Z15
-	VRNDSCALEPD      $0x09, Z4, Z6
-	VRNDSCALEPD      $0x09, Z5, Z7
-	VCMPPD           $0x00, Z6, Z4, K1
-	VPMOVM2Q         K1, Z6
-	VCMPPD           $0x00, Z7, Z5, K1
-	VPMOVM2Q         K1, Z7
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VADDPD.BCST      constants<>+448(SB), Z10, Z8
+	VADDPD.BCST      constants<>+448(SB), Z11, Z9
+	VDIVPD           Z8, Z10, Z8
+	VDIVPD           Z9, Z11, Z9
+	VMULPD           Z8, Z8, Z14
+	VMULPD           Z9, Z9, Z15
+	VBROADCASTSD     constants<>+480(SB), Z16
+	VFMADD213PD.BCST constants<>+512(SB), Z14, Z16
+	VBROADCASTSD     constants<>+480(SB), Z17
+	VFMADD213PD.BCST constants<>+512(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+544(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+544(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+576(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+576(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+608(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+608(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+640(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+640(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+672(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+672(SB), Z15, Z17
+	VFNMADD132PD     Z16, Z10, Z14
+	VFNMADD132PD     Z17, Z11, Z15
+	VMULPD.BCST      constants<>+704(SB), Z12, Z16
+	VMULPD.BCST      constants<>+704(SB), Z13, Z17
+	VFNMADD132PD     Z14, Z16, Z8
+	VFNMADD132PD     Z15, Z17, Z9
+	VADDPD           Z8, Z10, Z10
+	VADDPD           Z9, Z11, Z11
+	VFMADD132PD.BCST constants<>+736(SB), Z10, Z12
+	VFMADD132PD.BCST constants<>+736(SB), Z11, Z13
+	VMULPD           Z12, Z4, Z4
+	VMULPD           Z13, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z4, K1
 	VPMOVM2Q         K1, Z8
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z5, K1
 	VPMOVM2Q         K1, Z9
-	VANDPD           Z8, Z6, Z8
-	VANDPD           Z9, Z7, Z9
-	VRNDSCALEPD      $0x09, Z2, Z10
-	VRNDSCALEPD      $0x09, Z3, Z11
-	VCMPPD           $0x00, Z10, Z2, K1
-	VPMOVM2Q         K1, Z10
-	VCMPPD           $0x00, Z11, Z3, K1
-	VPMOVM2Q         K1, Z11
-	VANDPD           Z10, Z8, Z8
-	VANDPD           Z11, Z9, Z9
-	VCMPPD.BCST      $0x11, constants<>+1856(SB), Z14, K1
-	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x11, constants<>+1856(SB), Z15, K1
-	VPMOVM2Q         K1, Z11
-	VANDPD           Z10, Z8, Z8
-	VANDPD           Z11, Z9, Z9
-	VADDPD.BCST      constants<>+1184(SB), Z14, Z10
-	VADDPD.BCST      constants<>+1184(SB), Z15, Z11
+	VBROADCASTSD     constants<>+1440(SB), Z1
+	VMINPD           Z4, Z1, Z10
+	VBROADCASTSD     constants<>+1440(SB), Z1
+	VMINPD           Z5, Z1, Z11
+	VBROADCASTSD     constants<>+1408(SB), Z1
+	VMAXPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+1408(SB), Z1
+	VMAXPD           Z11, Z1, Z11
+	VBROADCASTSD     constants<>+832(SB), Z12
+	VFMADD213PD.BCST constants<>+1472(SB), Z10, Z12
+	VBROADCASTSD     constants<>+832(SB), Z13
+	VFMADD213PD.BCST constants<>+1472(SB), Z11, Z13
+	VMOVUPD          Z12, Z14
+	VMOVUPD          Z13, Z15
+	VPSLLQ           $0x34, Z14, Z14
+	VPSLLQ           $0x34, Z15, Z15
+	VANDNPD          Z14, Z8, Z8
+	VANDNPD          Z15, Z9, Z9
+	VSUBPD.BCST      constants<>+1472(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+1472(SB), Z13, Z13
+	VFMADD231PD.BCST constants<>+1504(SB), Z12, Z10
+	VFMADD231PD.BCST constants<>+1504(SB), Z13, Z11
+	VFMADD132PD.BCST constants<>+1536(SB), Z10, Z12
+	VFMADD132PD.BCST constants<>+1536(SB), Z11, Z13
+	VMULPD           Z12, Z12, Z10
+	VMULPD           Z13, Z13, Z11
+	VBROADCASTSD     constants<>+1568(SB), Z14
+	VFMADD213PD.BCST constants<>+1600(SB), Z10, Z14
+	VBROADCASTSD     constants<>+1568(SB), Z15
+	VFMADD213PD.BCST constants<>+1600(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+1632(SB), Z10, Z14
+	VFMADD213PD.BCST constants<>+1632(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+1664(SB), Z10, Z14
+	VFMADD213PD.BCST constants<>+1664(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+1696(SB), Z10, Z14
+	VFMADD213PD.BCST constants<>+1696(SB), Z11, Z15
+	VBROADCASTSD     constants<>+1728(SB), Z16
+	VFMADD213PD.BCST constants<>+1760(SB), Z10, Z16
+	VBROADCASTSD     constants<>+1728(SB), Z17
+	VFMADD213PD.BCST constants<>+1760(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+1792(SB), Z10, Z16
+	VFMADD213PD.BCST constants<>+1792(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+1824(SB), Z10, Z16
+	VFMADD213PD.BCST constants<>+1824(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+1856(SB), Z10, Z16
+	VFMADD213PD.BCST constants<>+1856(SB), Z11, Z17
+	VFMADD132PD      Z12, Z14, Z16
+	VFMADD132PD      Z13, Z15, Z17
+	VADDPD           Z12, Z12, Z12
+	VADDPD           Z13, Z13, Z13
+	VFMADD132PD      Z10, Z12, Z16
+	VFMADD132PD      Z11, Z13, Z17
+	VADDPD.BCST      constants<>+448(SB), Z16, Z16
+	VADDPD.BCST      constants<>+448(SB), Z17, Z17
+	VMULPD           Z8, Z16, Z16
+	VMULPD           Z9, Z17, Z17
+	VRNDSCALEPD      $0x09, Z2, Z8
+	VRNDSCALEPD      $0x09, Z3, Z9
+	VCMPPD           $0x00, Z8, Z2, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD           $0x00, Z9, Z3, K1
+	VPMOVM2Q         K1, Z9
+	VADDPD.BCST      constants<>+1376(SB), Z16, Z10
+	VADDPD.BCST      constants<>+1376(SB), Z17, Z11
 	VRNDSCALEPD      $0x09, Z10, Z10
 	VRNDSCALEPD      $0x09, Z11, Z11
-	VPTERNLOGQ       $0xca, Z14, Z10, Z8
-	VPTERNLOGQ       $0xca, Z15, Z11, Z9
-	VMULPD.BCST      constants<>+1184(SB), Z4, Z10
-	VMULPD.BCST      constants<>+1184(SB), Z5, Z11
-	VMULPD.BCST      constants<>+1184(SB), Z4, Z12
-	VMULPD.BCST      constants<>+1184(SB), Z5, Z13
+	VSUBPD           Z10, Z16, Z12
+	VSUBPD           Z11, Z17, Z13
+	VANDPD.BCST      constants<>+768(SB), Z12, Z12
+	VANDPD.BCST      constants<>+768(SB), Z13, Z13
+	VMULPD.BCST      constants<>+1984(SB), Z4, Z4
+	VMULPD.BCST      constants<>+1984(SB), Z5, Z5
+	VMULPD           Z16, Z4, Z4
+	VMULPD           Z17, Z5, Z5
+	VCMPPD           $0x12, Z4, Z12, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD           $0x12, Z5, Z13, K1
+	VPMOVM2Q         K1, Z13
+	VRNDSCALEPD      $0x09, Z6, Z4
+	VRNDSCALEPD      $0x09, Z7, Z5
+	VCMPPD           $0x00, Z4, Z6, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD           $0x00, Z5, Z7, K1
+	VPMOVM2Q         K1, Z5
+	VCMPPD.BCST      $0x11, constants<>+2016(SB), Z16, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x11, constants<>+2016(SB), Z17, K1
+	VPMOVM2Q         K1, Z15
+	VANDPD           Z14, Z4, Z4
+	VANDPD           Z15, Z5, Z5
+	VORPD            Z12, Z8, Z12
+	VORPD            Z13, Z9, Z13
+	VANDPD           Z12, Z4, Z4
+	VANDPD           Z13, Z5, Z5
+	VPTERNLOGQ       $0xca, Z16, Z10, Z4
+	VPTERNLOGQ       $0xca, Z17, Z11, Z5
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z11
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z4, Z1, Z12
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z5, Z1, Z13
+	VPTERNLOGQ       $0xb8, Z12, Z10, Z4
+	VPTERNLOGQ       $0xb8, Z13, Z11, Z5
+	VMULPD.BCST      constants<>+1376(SB), Z2, Z10
+	VMULPD.BCST      constants<>+1376(SB), Z3, Z11
+	VMULPD.BCST      constants<>+1376(SB), Z2, Z12
+	VMULPD.BCST      constants<>+1376(SB), Z3, Z13
 	VRNDSCALEPD      $0x09, Z12, Z12
 	VRNDSCALEPD      $0x09, Z13, Z13
 	VCMPPD           $0x00, Z12, Z10, K1
 	VPMOVM2Q         K1, Z10
 	VCMPPD           $0x00, Z13, Z11, K1
 	VPMOVM2Q         K1, Z11
-	VXORPD.BCST      constants<>+1760(SB), Z8, Z12
-	VXORPD.BCST      constants<>+1760(SB), Z9, Z13
-	VPTERNLOGQ       $0xca, Z12, Z8, Z10
-	VPTERNLOGQ       $0xca, Z13, Z9, Z11
-	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z10, Z6
-	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z11, Z7
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z4, K1
-	VPMOVM2Q         K1, Z4
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z5, K1
-	VPMOVM2Q         K1, Z5
-	VCMPPD.BCST      $0x00, constants<>+32(SB), Z2, K1
-	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x00, constants<>+32(SB), Z3, K1
-	VPMOVM2Q         K1, Z11
-	VORPD            Z10, Z4, Z4
-	VORPD            Z11, Z5, Z5
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VXORPD.BCST      constants<>+1888(SB), Z4, Z12
+	VXORPD.BCST      constants<>+1888(SB), Z5, Z13
+	VPTERNLOGQ       $0xca, Z12, Z4, Z10
+	VPTERNLOGQ       $0xca, Z13, Z5, Z11
+	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z10, Z8
+	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z11, Z9
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z2, K1
 	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z3, K1
 	VPMOVM2Q         K1, Z3
-	VPTERNLOGQ       $0xca, Z8, Z6, Z2
-	VPTERNLOGQ       $0xca, Z9, Z7, Z3
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z6, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z7, K1
+	VPMOVM2Q         K1, Z11
+	VORPD            Z10, Z2, Z2
+	VORPD            Z11, Z3, Z3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z6, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z7, K1
+	VPMOVM2Q         K1, Z7
+	VPTERNLOGQ       $0xca, Z4, Z8, Z6
+	VPTERNLOGQ       $0xca, Z5, Z9, Z7
 	VBROADCASTSD     constants<>+32(SB), Z1
-	VPTERNLOGQ       $0xca, Z2, Z1, Z4
+	VPTERNLOGQ       $0xca, Z6, Z1, Z2
 	VBROADCASTSD     constants<>+32(SB), Z1
-	VPTERNLOGQ       $0xca, Z3, Z1, Z5
+	VPTERNLOGQ       $0xca, Z7, Z1, Z3
 	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
-	VMOVUPD          Z4, (BX)
-	VMOVUPD          Z5, 64(BX)
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
 	ADDQ             $0x00000080, SI
 	JMP              lanes6
 
@@ -4347,144 +7648,154 @@ lanes9:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done10
-	MOVQ         xArg+16(FP), BX
+	MOVQ         yArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
-	VANDPD.BCST  constants<>+1216(SB), Z2, Z3
-	VMOVUPD      Z3, Z4
-	VPADDQ.BCST  constants<>+64(SB), Z4, Z4
-	VPSRLQ       $0x34, Z4, Z5
-	VORPD.BCST   constants<>+96(SB), Z5, Z5
-	VSUBPD.BCST  constants<>+96(SB), Z5, Z5
-	VSUBPD.BCST  constants<>+128(SB), Z5, Z5
-	VANDPD.BCST  constants<>+160(SB), Z4, Z4
-	VPADDQ.BCST  constants<>+192(SB), Z4, Z4
-	VSUBPD.BCST  constants<>+32(SB), Z4, Z4
-	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z3, K1
-	VPMOVM2Q     K1, Z6
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z3, K1
-	VPMOVM2Q     K1, Z7
-	VANDPD       Z7, Z6, Z6
-	VXORPD.BCST  constants<>+288(SB), Z6, Z6
-	VPMOVQ2M     Z6, K1
+	VANDPD.BCST  constants<>+768(SB), Z2, Z3
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z4
+	VANDPD.BCST  constants<>+768(SB), Z4, Z5
+	VMOVUPD      Z5, Z6
+	VPADDQ.BCST  constants<>+64(SB), Z6, Z6
+	VPSRLQ       $0x34, Z6, Z7
+	VORPD.BCST   constants<>+96(SB), Z7, Z7
+	VSUBPD.BCST  constants<>+96(SB), Z7, Z7
+	VSUBPD.BCST  constants<>+128(SB), Z7, Z7
+	VANDPD.BCST  constants<>+160(SB), Z6, Z6
+	VPADDQ.BCST  constants<>+192(SB), Z6, Z6
+	VSUBPD.BCST  constants<>+32(SB), Z6, Z6
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z5, K1
+	VPMOVM2Q     K1, Z8
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z5, K1
+	VPMOVM2Q     K1, Z9
+	VANDPD       Z9, Z8, Z8
+	VXORPD.BCST  constants<>+288(SB), Z8, Z8
+	VPMOVQ2M     Z8, K1
 	KORTESTB     K1, K1
 	JEQ          none11
-	VCMPPD.BCST  $0x11, constants<>+224(SB), Z3, K1
-	VPMOVM2Q     K1, Z6
-	VMULPD.BCST  constants<>+320(SB), Z3, Z7
-	VPTERNLOGQ   $0xe2, Z3, Z6, Z7
-	VPADDQ.BCST  constants<>+64(SB), Z7, Z7
-	VPSRLQ       $0x34, Z7, Z8
-	VORPD.BCST   constants<>+96(SB), Z8, Z8
-	VSUBPD.BCST  constants<>+96(SB), Z8, Z8
-	VSUBPD.BCST  constants<>+128(SB), Z8, Z8
-	VANDPD.BCST  constants<>+160(SB), Z7, Z7
-	VPADDQ.BCST  constants<>+192(SB), Z7, Z7
-	VSUBPD.BCST  constants<>+32(SB), Z7, Z7
-	VMOVUPD      Z8, Z5
-	VMOVUPD      Z7, Z4
-	VSUBPD.BCST  constants<>+352(SB), Z5, Z7
-	VPTERNLOGQ   $0xb8, Z7, Z6, Z5
-	VCMPPD.BCST  $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q     K1, Z6
-	VCMPPD.BCST  $0x11, constants<>+0(SB), Z3, K1
-	VPMOVM2Q     K1, Z7
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z3, K1
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z5, K1
 	VPMOVM2Q     K1, Z8
-	VPTERNLOGQ   $0xca, Z3, Z5, Z8
+	VMULPD.BCST  constants<>+320(SB), Z5, Z9
+	VPTERNLOGQ   $0xe2, Z5, Z8, Z9
+	VPADDQ.BCST  constants<>+64(SB), Z9, Z9
+	VPSRLQ       $0x34, Z9, Z10
+	VORPD.BCST   constants<>+96(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+96(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+128(SB), Z10, Z10
+	VANDPD.BCST  constants<>+160(SB), Z9, Z9
+	VPADDQ.BCST  constants<>+192(SB), Z9, Z9
+	VSUBPD.BCST  constants<>+32(SB), Z9, Z9
+	VMOVUPD      Z10, Z7
+	VMOVUPD      Z9, Z6
+	VSUBPD.BCST  constants<>+352(SB), Z7, Z9
+	VPTERNLOGQ   $0xb8, Z9, Z8, Z7
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z5, K1
+	VPMOVM2Q     K1, Z8
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z5, K1
+	VPMOVM2Q     K1, Z9
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z5, K1
+	VPMOVM2Q     K1, Z10
+	VPTERNLOGQ   $0xca, Z5, Z7, Z10
 	VBROADCASTSD constants<>+384(SB), Z1
-	VPTERNLOGQ   $0xca, Z8, Z1, Z7
-	VMOVUPD      Z6, Z5
+	VPTERNLOGQ   $0xca, Z10, Z1, Z9
+	VMOVUPD      Z8, Z7
 	VBROADCASTSD constants<>+416(SB), Z1
-	VPTERNLOGQ   $0xca, Z7, Z1, Z5
+	VPTERNLOGQ   $0xca, Z9, Z1, Z7
 
 none11:
-	VADDPD.BCST      constants<>+448(SB), Z4, Z3
-	VDIVPD           Z3, Z4, Z3
-	VMULPD           Z3, Z3, Z6
-	VBROADCASTSD     constants<>+480(SB), Z7
-	VFMADD213PD.BCST constants<>+512(SB), Z6, Z7
-	VFMADD213PD.BCST constants<>+544(SB), Z6, Z7
-	VFMADD213PD.BCST constants<>+576(SB), Z6, Z7
-	VFMADD213PD.BCST constants<>+608(SB), Z6, Z7
-	VFMADD213PD.BCST constants<>+640(SB), Z6, Z7
-	VFMADD213PD.BCST constants<>+672(SB), Z6, Z7
-	VFNMADD132PD     Z7, Z4, Z6
-	VMULPD.BCST      constants<>+704(SB), Z5, Z7
-	VFNMADD132PD     Z6, Z7, Z3
-	VADDPD           Z3, Z4, Z4
-	VFMADD132PD.BCST constants<>+736(SB), Z4, Z5
-	MOVQ             yArg+24(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX), Z3
-	VMULPD           Z5, Z3, Z5
-	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z5, K1
-	VPMOVM2Q         K1, Z4
-	VBROADCASTSD     constants<>+1280(SB), Z1
-	VMINPD           Z5, Z1, Z5
-	VBROADCASTSD     constants<>+1248(SB), Z1
-	VMAXPD           Z5, Z1, Z5
-	VBROADCASTSD     constants<>+1312(SB), Z6
-	VFMADD213PD.BCST constants<>+1344(SB), Z5, Z6
-	VMOVUPD          Z6, Z7
-	VPSLLQ           $0x34, Z7, Z7
-	VANDNPD          Z7, Z4, Z4
-	VSUBPD.BCST      constants<>+1344(SB), Z6, Z6
-	VFMADD231PD.BCST constants<>+1376(SB), Z6, Z5
-	VFMADD132PD.BCST constants<>+1408(SB), Z5, Z6
-	VMULPD           Z6, Z6, Z5
-	VBROADCASTSD     constants<>+1440(SB), Z7
-	VFMADD213PD.BCST constants<>+1472(SB), Z5, Z7
-	VFMADD213PD.BCST constants<>+1504(SB), Z5, Z7
-	VFMADD213PD.BCST constants<>+1536(SB), Z5, Z7
-	VFMADD213PD.BCST constants<>+1568(SB), Z5, Z7
-	VBROADCASTSD     constants<>+1600(SB), Z8
-	VFMADD213PD.BCST constants<>+1632(SB), Z5, Z8
-	VFMADD213PD.BCST constants<>+1664(SB), Z5, Z8
-	VFMADD213PD.BCST constants<>+1696(SB), Z5, Z8
-	VFMADD213PD.BCST constants<>+1728(SB), Z5, Z8
-	VFMADD132PD      Z6, Z7, Z8
-	VADDPD           Z6, Z6, Z6
-	VFMADD132PD      Z5, Z6, Z8
-	VADDPD.BCST      constants<>+448(SB), Z8, Z8
-	VMULPD           Z4, Z8, Z8
-	VRNDSCALEPD      $0x09, Z3, Z4
-	VCMPPD           $0x00, Z4, Z3, K1
-	VPMOVM2Q         K1, Z4
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VADDPD.BCST      constants<>+448(SB), Z6, Z5
+	VDIVPD           Z5, Z6, Z5
+	VMULPD           Z5, Z5, Z8
+	VBROADCASTSD     constants<>+480(SB), Z9
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z9
+	VFMADD213PD.BCST constants<>+544(SB), Z8, Z9
+	VFMADD213PD.BCST constants<>+576(SB), Z8, Z9
+	VFMADD213PD.BCST constants<>+608(SB), Z8, Z9
+	VFMADD213PD.BCST constants<>+640(SB), Z8, Z9
+	VFMADD213PD.BCST constants<>+672(SB), Z8, Z9
+	VFNMADD132PD     Z9, Z6, Z8
+	VMULPD.BCST      constants<>+704(SB), Z7, Z9
+	VFNMADD132PD     Z8, Z9, Z5
+	VADDPD           Z5, Z6, Z6
+	VFMADD132PD.BCST constants<>+736(SB), Z6, Z7
+	VMULPD           Z7, Z3, Z3
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z3, K1
 	VPMOVM2Q         K1, Z5
-	VANDPD           Z5, Z4, Z5
-	VRNDSCALEPD      $0x09, Z2, Z6
-	VCMPPD           $0x00, Z6, Z2, K1
-	VPMOVM2Q         K1, Z6
-	VANDPD           Z6, Z5, Z5
-	VCMPPD.BCST      $0x11, constants<>+1856(SB), Z8, K1
-	VPMOVM2Q         K1, Z6
-	VANDPD           Z6, Z5, Z5
-	VADDPD.BCST      constants<>+1184(SB), Z8, Z6
+	VBROADCASTSD     constants<>+1440(SB), Z1
+	VMINPD           Z3, Z1, Z6
+	VBROADCASTSD     constants<>+1408(SB), Z1
+	VMAXPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+832(SB), Z7
+	VFMADD213PD.BCST constants<>+1472(SB), Z6, Z7
+	VMOVUPD          Z7, Z8
+	VPSLLQ           $0x34, Z8, Z8
+	VANDNPD          Z8, Z5, Z5
+	VSUBPD.BCST      constants<>+1472(SB), Z7, Z7
+	VFMADD231PD.BCST constants<>+1504(SB), Z7, Z6
+	VFMADD132PD.BCST constants<>+1536(SB), Z6, Z7
+	VMULPD           Z7, Z7, Z6
+	VBROADCASTSD     constants<>+1568(SB), Z8
+	VFMADD213PD.BCST constants<>+1600(SB), Z6, Z8
+	VFMADD213PD.BCST constants<>+1632(SB), Z6, Z8
+	VFMADD213PD.BCST constants<>+1664(SB), Z6, Z8
+	VFMADD213PD.BCST constants<>+1696(SB), Z6, Z8
+	VBROADCASTSD     constants<>+1728(SB), Z9
+	VFMADD213PD.BCST constants<>+1760(SB), Z6, Z9
+	VFMADD213PD.BCST constants<>+1792(SB), Z6, Z9
+	VFMADD213PD.BCST constants<>+1824(SB), Z6, Z9
+	VFMADD213PD.BCST constants<>+1856(SB), Z6, Z9
+	VFMADD132PD      Z7, Z8, Z9
+	VADDPD           Z7, Z7, Z7
+	VFMADD132PD      Z6, Z7, Z9
+	VADDPD.BCST      constants<>+448(SB), Z9, Z9
+	VMULPD           Z5, Z9, Z9
+	VRNDSCALEPD      $0x09, Z2, Z5
+	VCMPPD           $0x00, Z5, Z2, K1
+	VPMOVM2Q         K1, Z5
+	VADDPD.BCST      constants<>+1376(SB), Z9, Z6
 	VRNDSCALEPD      $0x09, Z6, Z6
-	VPTERNLOGQ       $0xca, Z8, Z6, Z5
-	VMULPD.BCST      constants<>+1184(SB), Z3, Z6
-	VMULPD.BCST      constants<>+1184(SB), Z3, Z7
+	VSUBPD           Z6, Z9, Z7
+	VANDPD.BCST      constants<>+768(SB), Z7, Z7
+	VMULPD.BCST      constants<>+1984(SB), Z3, Z3
+	VMULPD           Z9, Z3, Z3
+	VCMPPD           $0x12, Z3, Z7, K1
+	VPMOVM2Q         K1, Z7
+	VRNDSCALEPD      $0x09, Z4, Z3
+	VCMPPD           $0x00, Z3, Z4, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD.BCST      $0x11, constants<>+2016(SB), Z9, K1
+	VPMOVM2Q         K1, Z8
+	VANDPD           Z8, Z3, Z3
+	VORPD            Z7, Z5, Z7
+	VANDPD           Z7, Z3, Z3
+	VPTERNLOGQ       $0xca, Z9, Z6, Z3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z6
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z3, Z1, Z7
+	VPTERNLOGQ       $0xb8, Z7, Z6, Z3
+	VMULPD.BCST      constants<>+1376(SB), Z2, Z6
+	VMULPD.BCST      constants<>+1376(SB), Z2, Z7
 	VRNDSCALEPD      $0x09, Z7, Z7
 	VCMPPD           $0x00, Z7, Z6, K1
 	VPMOVM2Q         K1, Z6
-	VXORPD.BCST      constants<>+1760(SB), Z5, Z7
-	VPTERNLOGQ       $0xca, Z7, Z5, Z6
-	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z6, Z4
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z3
-	VCMPPD.BCST      $0x00, constants<>+32(SB), Z2, K1
-	VPMOVM2Q         K1, Z6
-	VORPD            Z6, Z3, Z3
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VXORPD.BCST      constants<>+1888(SB), Z3, Z7
+	VPTERNLOGQ       $0xca, Z7, Z3, Z6
+	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z6, Z5
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z2, K1
 	VPMOVM2Q         K1, Z2
-	VPTERNLOGQ       $0xca, Z5, Z4, Z2
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q         K1, Z6
+	VORPD            Z6, Z2, Z2
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z4
+	VPTERNLOGQ       $0xca, Z3, Z5, Z4
 	VBROADCASTSD     constants<>+32(SB), Z1
-	VPTERNLOGQ       $0xca, Z2, Z1, Z3
+	VPTERNLOGQ       $0xca, Z4, Z1, Z2
 	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
-	VMOVUPD          Z3, (BX)
+	VMOVUPD          Z2, (BX)
 	ADDQ             $0x00000040, SI
 	JMP              lanes9
 
@@ -4494,125 +7805,134 @@ lanes12:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
 	JGT       done13
-	MOVQ      xArg+16(FP), BX
+	MOVQ      yArg+24(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
-	VANDPD    constants<>+1216(SB), Y2, Y3
-	VMOVUPD   Y3, Y4
-	VPADDQ    constants<>+64(SB), Y4, Y4
-	VPSRLQ    $0x34, Y4, Y5
-	VORPD     constants<>+96(SB), Y5, Y5
-	VSUBPD    constants<>+96(SB), Y5, Y5
-	VSUBPD    constants<>+128(SB), Y5, Y5
-	VANDPD    constants<>+160(SB), Y4, Y4
-	VPADDQ    constants<>+192(SB), Y4, Y4
-	VSUBPD    constants<>+32(SB), Y4, Y4
-	VCMPPD    $0x1d, constants<>+224(SB), Y3, Y6
-	VCMPPD    $0x12, constants<>+256(SB), Y3, Y7
-	VANDPD    Y7, Y6, Y6
-	VXORPD    constants<>+288(SB), Y6, Y6
-	VTESTPD   Y6, Y6
+	VANDPD    constants<>+768(SB), Y2, Y3
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y4
+	VANDPD    constants<>+768(SB), Y4, Y5
+	VMOVUPD   Y5, Y6
+	VPADDQ    constants<>+64(SB), Y6, Y6
+	VPSRLQ    $0x34, Y6, Y7
+	VORPD     constants<>+96(SB), Y7, Y7
+	VSUBPD    constants<>+96(SB), Y7, Y7
+	VSUBPD    constants<>+128(SB), Y7, Y7
+	VANDPD    constants<>+160(SB), Y6, Y6
+	VPADDQ    constants<>+192(SB), Y6, Y6
+	VSUBPD    constants<>+32(SB), Y6, Y6
+	VCMPPD    $0x1d, constants<>+224(SB), Y5, Y8
+	VCMPPD    $0x12, constants<>+256(SB), Y5, Y9
+	VANDPD    Y9, Y8, Y8
+	VXORPD    constants<>+288(SB), Y8, Y8
+	VTESTPD   Y8, Y8
 	JEQ       none14
-	VCMPPD    $0x11, constants<>+224(SB), Y3, Y6
-	VMULPD    constants<>+320(SB), Y3, Y7
-	VBLENDVPD Y6, Y7, Y3, Y7
-	VPADDQ    constants<>+64(SB), Y7, Y7
-	VPSRLQ    $0x34, Y7, Y8
-	VORPD     constants<>+96(SB), Y8, Y8
-	VSUBPD    constants<>+96(SB), Y8, Y8
-	VSUBPD    constants<>+128(SB), Y8, Y8
-	VANDPD    constants<>+160(SB), Y7, Y7
-	VPADDQ    constants<>+192(SB), Y7, Y7
-	VSUBPD    constants<>+32(SB), Y7, Y7
-	VMOVUPD   Y8, Y5
-	VMOVUPD   Y7, Y4
-	VSUBPD    constants<>+352(SB), Y5, Y7
-	VBLENDVPD Y6, Y7, Y5, Y5
-	VCMPPD    $0x00, constants<>+0(SB), Y3, Y6
-	VCMPPD    $0x11, constants<>+0(SB), Y3, Y7
-	VCMPPD    $0x12, constants<>+256(SB), Y3, Y8
-	VBLENDVPD Y8, Y5, Y3, Y8
-	VBLENDVPD Y7, constants<>+384(SB), Y8, Y7
-	VBLENDVPD Y6, constants<>+416(SB), Y7, Y5
+	VCMPPD    $0x11, constants<>+224(SB), Y5, Y8
+	VMULPD    constants<>+320(SB), Y5, Y9
+	VBLENDVPD Y8, Y9, Y5, Y9
+	VPADDQ    constants<>+64(SB), Y9, Y9
+	VPSRLQ    $0x34, Y9, Y10
+	VORPD     constants<>+96(SB), Y10, Y10
+	VSUBPD    constants<>+96(SB), Y10, Y10
+	VSUBPD    constants<>+128(SB), Y10, Y10
+	VANDPD    constants<>+160(SB), Y9, Y9
+	VPADDQ    constants<>+192(SB), Y9, Y9
+	VSUBPD    constants<>+32(SB), Y9, Y9
+	VMOVUPD   Y10, Y7
+	VMOVUPD   Y9, Y6
+	VSUBPD    constants<>+352(SB), Y7, Y9
+	VBLENDVPD Y8, Y9, Y7, Y7
+	VCMPPD    $0x00, constants<>+0(SB), Y5, Y8
+	VCMPPD    $0x11, constants<>+0(SB), Y5, Y9
+	VCMPPD    $0x12, constants<>+256(SB), Y5, Y10
+	VBLENDVPD Y10, Y7, Y5, Y10
+	VBLENDVPD Y9, constants<>+384(SB), Y10, Y9
+	VBLENDVPD Y8, constants<>+416(SB), Y9, Y7
 
 none14:
-	VADDPD       constants<>+448(SB), Y4, Y3
-	VDIVPD       Y3, Y4, Y3
-	VMULPD       Y3, Y3, Y6
-	VBROADCASTSD constants<>+480(SB), Y7
-	VFMADD213PD  constants<>+512(SB), Y6, Y7
-	VFMADD213PD  constants<>+544(SB), Y6, Y7
-	VFMADD213PD  constants<>+576(SB), Y6, Y7
-	VFMADD213PD  constants<>+608(SB), Y6, Y7
-	VFMADD213PD  constants<>+640(SB), Y6, Y7
-	VFMADD213PD  constants<>+672(SB), Y6, Y7
-	VFNMADD132PD Y7, Y4, Y6
-	VMULPD       constants<>+704(SB), Y5, Y7
-	VFNMADD132PD Y6, Y7, Y3
-	VADDPD       Y3, Y4, Y4
-	VFMADD132PD  constants<>+736(SB), Y4, Y5
-	MOVQ         yArg+24(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y3
-	VMULPD       Y5, Y3, Y5
-	VCMPPD       $0x11, constants<>+1248(SB), Y5, Y4
-	VBROADCASTSD constants<>+1280(SB), Y1
-	VMINPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+1248(SB), Y1
-	VMAXPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+1312(SB), Y6
-	VFMADD213PD  constants<>+1344(SB), Y5, Y6
-	VMOVUPD      Y6, Y7
-	VPSLLQ       $0x34, Y7, Y7
-	VANDNPD      Y7, Y4, Y4
-	VSUBPD       constants<>+1344(SB), Y6, Y6
-	VFMADD231PD  constants<>+1376(SB), Y6, Y5
-	VFMADD132PD  constants<>+1408(SB), Y5, Y6
-	VMULPD       Y6, Y6, Y5
-	VBROADCASTSD constants<>+1440(SB), Y7
-	VFMADD213PD  constants<>+1472(SB), Y5, Y7
-	VFMADD213PD  constants<>+1504(SB), Y5, Y7
-	VFMADD213PD  constants<>+1536(SB), Y5, Y7
-	VFMADD213PD  constants<>+1568(SB), Y5, Y7
-	VBROADCASTSD constants<>+1600(SB), Y8
-	VFMADD213PD  constants<>+1632(SB), Y5, Y8
-	VFMADD213PD  constants<>+1664(SB), Y5, Y8
-	VFMADD213PD  constants<>+1696(SB), Y5, Y8
-	VFMADD213PD  constants<>+1728(SB), Y5, Y8
-	VFMADD132PD  Y6, Y7, Y8
-	VADDPD       Y6, Y6, Y6
-	VFMADD132PD  Y5, Y6, Y8
-	VADDPD       constants<>+448(SB), Y8, Y8
-	VMULPD       Y4, Y8, Y8
-	VROUNDPD     $0x09, Y3, Y4
-	VCMPPD       $0x00, Y4, Y3, Y4
-	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y5
-	VANDPD       Y5, Y4, Y5
-	VROUNDPD     $0x09, Y2, Y6
-	VCMPPD       $0x00, Y6, Y2, Y6
-	VANDPD       Y6, Y5, Y5
-	VCMPPD       $0x11, constants<>+1856(SB), Y8, Y6
-	VANDPD       Y6, Y5, Y5
-	VADDPD       constants<>+1184(SB), Y8, Y6
+	VADDPD       constants<>+448(SB), Y6, Y5
+	VDIVPD       Y5, Y6, Y5
+	VMULPD       Y5, Y5, Y8
+	VBROADCASTSD constants<>+480(SB), Y9
+	VFMADD213PD  constants<>+512(SB), Y8, Y9
+	VFMADD213PD  constants<>+544(SB), Y8, Y9
+	VFMADD213PD  constants<>+576(SB), Y8, Y9
+	VFMADD213PD  constants<>+608(SB), Y8, Y9
+	VFMADD213PD  constants<>+640(SB), Y8, Y9
+	VFMADD213PD  constants<>+672(SB), Y8, Y9
+	VFNMADD132PD Y9, Y6, Y8
+	VMULPD       constants<>+704(SB), Y7, Y9
+	VFNMADD132PD Y8, Y9, Y5
+	VADDPD       Y5, Y6, Y6
+	VFMADD132PD  constants<>+736(SB), Y6, Y7
+	VMULPD       Y7, Y3, Y3
+	VCMPPD       $0x11, constants<>+1408(SB), Y3, Y5
+	VBROADCASTSD constants<>+1440(SB), Y1
+	VMINPD       Y3, Y1, Y6
+	VBROADCASTSD constants<>+1408(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+832(SB), Y7
+	VFMADD213PD  constants<>+1472(SB), Y6, Y7
+	VMOVUPD      Y7, Y8
+	VPSLLQ       $0x34, Y8, Y8
+	VANDNPD      Y8, Y5, Y5
+	VSUBPD       constants<>+1472(SB), Y7, Y7
+	VFMADD231PD  constants<>+1504(SB), Y7, Y6
+	VFMADD132PD  constants<>+1536(SB), Y6, Y7
+	VMULPD       Y7, Y7, Y6
+	VBROADCASTSD constants<>+1568(SB), Y8
+	VFMADD213PD  constants<>+1600(SB), Y6, Y8
+	VFMADD213PD  constants<>+1632(SB), Y6, Y8
+	VFMADD213PD  constants<>+1664(SB), Y6, Y8
+	VFMADD213PD  constants<>+1696(SB), Y6, Y8
+	VBROADCASTSD constants<>+1728(SB), Y9
+	VFMADD213PD  constants<>+1760(SB), Y6, Y9
+	VFMADD213PD  constants<>+1792(SB), Y6, Y9
+	VFMADD213PD  constants<>+1824(SB), Y6, Y9
+	VFMADD213PD  constants<>+1856(SB), Y6, Y9
+	VFMADD132PD  Y7, Y8, Y9
+	VADDPD       Y7, Y7, Y7
+	VFMADD132PD  Y6, Y7, Y9
+	VADDPD       constants<>+448(SB), Y9, Y9
+	VMULPD       Y5, Y9, Y9
+	VROUNDPD     $0x09, Y2, Y5
+	VCMPPD       $0x00, Y5, Y2, Y5
+	VADDPD       constants<>+1376(SB), Y9, Y6
 	VROUNDPD     $0x09, Y6, Y6
-	VBLENDVPD    Y5, Y6, Y8, Y5
-	VMULPD       constants<>+1184(SB), Y3, Y6
-	VMULPD       constants<>+1184(SB), Y3, Y7
+	VSUBPD       Y6, Y9, Y7
+	VANDPD       constants<>+768(SB), Y7, Y7
+	VMULPD       constants<>+1984(SB), Y3, Y3
+	VMULPD       Y9, Y3, Y3
+	VCMPPD       $0x12, Y3, Y7, Y7
+	VROUNDPD     $0x09, Y4, Y3
+	VCMPPD       $0x00, Y3, Y4, Y3
+	VCMPPD       $0x11, constants<>+2016(SB), Y9, Y8
+	VANDPD       Y8, Y3, Y3
+	VORPD        Y7, Y5, Y7
+	VANDPD       Y7, Y3, Y3
+	VBLENDVPD    Y3, Y6, Y9, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y6
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y3, Y1, Y7
+	VBLENDVPD    Y6, Y7, Y3, Y3
+	VMULPD       constants<>+1376(SB), Y2, Y6
+	VMULPD       constants<>+1376(SB), Y2, Y7
 	VROUNDPD     $0x09, Y7, Y7
 	VCMPPD       $0x00, Y7, Y6, Y6
-	VXORPD       constants<>+1760(SB), Y5, Y7
-	VBLENDVPD    Y6, Y5, Y7, Y6
+	VXORPD       constants<>+1888(SB), Y3, Y7
+	VBLENDVPD    Y6, Y3, Y7, Y6
 	VBROADCASTSD constants<>+384(SB), Y1
-	VBLENDVPD    Y4, Y6, Y1, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y3
-	VCMPPD       $0x00, constants<>+32(SB), Y2, Y6
-	VORPD        Y6, Y3, Y3
-	VCMPPD       $0x11, constants<>+0(SB), Y2, Y2
-	VBLENDVPD    Y2, Y4, Y5, Y2
-	VBLENDVPD    Y3, constants<>+32(SB), Y2, Y3
+	VBLENDVPD    Y5, Y6, Y1, Y5
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x00, constants<>+32(SB), Y4, Y6
+	VORPD        Y6, Y2, Y2
+	VCMPPD       $0x11, constants<>+0(SB), Y4, Y4
+	VBLENDVPD    Y4, Y5, Y3, Y4
+	VBLENDVPD    Y2, constants<>+32(SB), Y4, Y2
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      Y3, (BX)
+	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
 	JMP          lanes12
 
@@ -4625,125 +7945,134 @@ lanes15:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
 	JGT       done16
-	MOVQ      xArg+16(FP), BX
+	MOVQ      yArg+24(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
-	VANDPD    constants<>+1216(SB), X2, X3
-	VMOVUPD   X3, X4
-	VPADDQ    constants<>+64(SB), X4, X4
-	VPSRLQ    $0x34, X4, X5
-	VORPD     constants<>+96(SB), X5, X5
-	VSUBPD    constants<>+96(SB), X5, X5
-	VSUBPD    constants<>+128(SB), X5, X5
-	VANDPD    constants<>+160(SB), X4, X4
-	VPADDQ    constants<>+192(SB), X4, X4
-	VSUBPD    constants<>+32(SB), X4, X4
-	VCMPPD    $0x1d, constants<>+224(SB), X3, X6
-	VCMPPD    $0x12, constants<>+256(SB), X3, X7
-	VANDPD    X7, X6, X6
-	VXORPD    constants<>+288(SB), X6, X6
-	VTESTPD   X6, X6
+	VANDPD    constants<>+768(SB), X2, X3
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X4
+	VANDPD    constants<>+768(SB), X4, X5
+	VMOVUPD   X5, X6
+	VPADDQ    constants<>+64(SB), X6, X6
+	VPSRLQ    $0x34, X6, X7
+	VORPD     constants<>+96(SB), X7, X7
+	VSUBPD    constants<>+96(SB), X7, X7
+	VSUBPD    constants<>+128(SB), X7, X7
+	VANDPD    constants<>+160(SB), X6, X6
+	VPADDQ    constants<>+192(SB), X6, X6
+	VSUBPD    constants<>+32(SB), X6, X6
+	VCMPPD    $0x1d, constants<>+224(SB), X5, X8
+	VCMPPD    $0x12, constants<>+256(SB), X5, X9
+	VANDPD    X9, X8, X8
+	VXORPD    constants<>+288(SB), X8, X8
+	VTESTPD   X8, X8
 	JEQ       none17
-	VCMPPD    $0x11, constants<>+224(SB), X3, X6
-	VMULPD    constants<>+320(SB), X3, X7
-	VBLENDVPD X6, X7, X3, X7
-	VPADDQ    constants<>+64(SB), X7, X7
-	VPSRLQ    $0x34, X7, X8
-	VORPD     constants<>+96(SB), X8, X8
-	VSUBPD    constants<>+96(SB), X8, X8
-	VSUBPD    constants<>+128(SB), X8, X8
-	VANDPD    constants<>+160(SB), X7, X7
-	VPADDQ    constants<>+192(SB), X7, X7
-	VSUBPD    constants<>+32(SB), X7, X7
-	VMOVUPD   X8, X5
-	VMOVUPD   X7, X4
-	VSUBPD    constants<>+352(SB), X5, X7
-	VBLENDVPD X6, X7, X5, X5
-	VCMPPD    $0x00, constants<>+0(SB), X3, X6
-	VCMPPD    $0x11, constants<>+0(SB), X3, X7
-	VCMPPD    $0x12, constants<>+256(SB), X3, X8
-	VBLENDVPD X8, X5, X3, X8
-	VBLENDVPD X7, constants<>+384(SB), X8, X7
-	VBLENDVPD X6, constants<>+416(SB), X7, X5
+	VCMPPD    $0x11, constants<>+224(SB), X5, X8
+	VMULPD    constants<>+320(SB), X5, X9
+	VBLENDVPD X8, X9, X5, X9
+	VPADDQ    constants<>+64(SB), X9, X9
+	VPSRLQ    $0x34, X9, X10
+	VORPD     constants<>+96(SB), X10, X10
+	VSUBPD    constants<>+96(SB), X10, X10
+	VSUBPD    constants<>+128(SB), X10, X10
+	VANDPD    constants<>+160(SB), X9, X9
+	VPADDQ    constants<>+192(SB), X9, X9
+	VSUBPD    constants<>+32(SB), X9, X9
+	VMOVUPD   X10, X7
+	VMOVUPD   X9, X6
+	VSUBPD    constants<>+352(SB), X7, X9
+	VBLENDVPD X8, X9, X7, X7
+	VCMPPD    $0x00, constants<>+0(SB), X5, X8
+	VCMPPD    $0x11, constants<>+0(SB), X5, X9
+	VCMPPD    $0x12, constants<>+256(SB), X5, X10
+	VBLENDVPD X10, X7, X5, X10
+	VBLENDVPD X9, constants<>+384(SB), X10, X9
+	VBLENDVPD X8, constants<>+416(SB), X9, X7
 
 none17:
-	VADDPD       constants<>+448(SB), X4, X3
-	VDIVPD       X3, X4, X3
-	VMULPD       X3, X3, X6
-	VMOVDDUP     constants<>+480(SB), X7
-	VFMADD213PD  constants<>+512(SB), X6, X7
-	VFMADD213PD  constants<>+544(SB), X6, X7
-	VFMADD213PD  constants<>+576(SB), X6, X7
-	VFMADD213PD  constants<>+608(SB), X6, X7
-	VFMADD213PD  constants<>+640(SB), X6, X7
-	VFMADD213PD  constants<>+672(SB), X6, X7
-	VFNMADD132PD X7, X4, X6
-	VMULPD       constants<>+704(SB), X5, X7
-	VFNMADD132PD X6, X7, X3
-	VADDPD       X3, X4, X4
-	VFMADD132PD  constants<>+736(SB), X4, X5
-	MOVQ         yArg+24(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX), X3
-	VMULPD       X5, X3, X5
-	VCMPPD       $0x11, constants<>+1248(SB), X5, X4
-	VMOVDDUP     constants<>+1280(SB), X1
-	VMINPD       X5, X1, X5
-	VMOVDDUP     constants<>+1248(SB), X1
-	VMAXPD       X5, X1, X5
-	VMOVDDUP     constants<>+1312(SB), X6
-	VFMADD213PD  constants<>+1344(SB), X5, X6
-	VMOVUPD      X6, X7
-	VPSLLQ       $0x34, X7, X7
-	VANDNPD      X7, X4, X4
-	VSUBPD       constants<>+1344(SB), X6, X6
-	VFMADD231PD  constants<>+1376(SB), X6, X5
-	VFMADD132PD  constants<>+1408(SB), X5, X6
-	VMULPD       X6, X6, X5
-	VMOVDDUP     constants<>+1440(SB), X7
-	VFMADD213PD  constants<>+1472(SB), X5, X7
-	VFMADD213PD  constants<>+1504(SB), X5, X7
-	VFMADD213PD  constants<>+1536(SB), X5, X7
-	VFMADD213PD  constants<>+1568(SB), X5, X7
-	VMOVDDUP     constants<>+1600(SB), X8
-	VFMADD213PD  constants<>+1632(SB), X5, X8
-	VFMADD213PD  constants<>+1664(SB), X5, X8
-	VFMADD213PD  constants<>+1696(SB), X5, X8
-	VFMADD213PD  constants<>+1728(SB), X5, X8
-	VFMADD132PD  X6, X7, X8
-	VADDPD       X6, X6, X6
-	VFMADD132PD  X5, X6, X8
-	VADDPD       constants<>+448(SB), X8, X8
-	VMULPD       X4, X8, X8
-	VROUNDPD     $0x09, X3, X4
-	VCMPPD       $0x00, X4, X3, X4
-	VCMPPD       $0x1e, constants<>+0(SB), X3, X5
-	VANDPD       X5, X4, X5
-	VROUNDPD     $0x09, X2, X6
-	VCMPPD       $0x00, X6, X2, X6
-	VANDPD       X6, X5, X5
-	VCMPPD       $0x11, constants<>+1856(SB), X8, X6
-	VANDPD       X6, X5, X5
-	VADDPD       constants<>+1184(SB), X8, X6
+	VADDPD       constants<>+448(SB), X6, X5
+	VDIVPD       X5, X6, X5
+	VMULPD       X5, X5, X8
+	VMOVDDUP     constants<>+480(SB), X9
+	VFMADD213PD  constants<>+512(SB), X8, X9
+	VFMADD213PD  constants<>+544(SB), X8, X9
+	VFMADD213PD  constants<>+576(SB), X8, X9
+	VFMADD213PD  constants<>+608(SB), X8, X9
+	VFMADD213PD  constants<>+640(SB), X8, X9
+	VFMADD213PD  constants<>+672(SB), X8, X9
+	VFNMADD132PD X9, X6, X8
+	VMULPD       constants<>+704(SB), X7, X9
+	VFNMADD132PD X8, X9, X5
+	VADDPD       X5, X6, X6
+	VFMADD132PD  constants<>+736(SB), X6, X7
+	VMULPD       X7, X3, X3
+	VCMPPD       $0x11, constants<>+1408(SB), X3, X5
+	VMOVDDUP     constants<>+1440(SB), X1
+	VMINPD       X3, X1, X6
+	VMOVDDUP     constants<>+1408(SB), X1
+	VMAXPD       X6, X1, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+1472(SB), X6, X7
+	VMOVUPD      X7, X8
+	VPSLLQ       $0x34, X8, X8
+	VANDNPD      X8, X5, X5
+	VSUBPD       constants<>+1472(SB), X7, X7
+	VFMADD231PD  constants<>+1504(SB), X7, X6
+	VFMADD132PD  constants<>+1536(SB), X6, X7
+	VMULPD       X7, X7, X6
+	VMOVDDUP     constants<>+1568(SB), X8
+	VFMADD213PD  constants<>+1600(SB), X6, X8
+	VFMADD213PD  constants<>+1632(SB), X6, X8
+	VFMADD213PD  constants<>+1664(SB), X6, X8
+	VFMADD213PD  constants<>+1696(SB), X6, X8
+	VMOVDDUP     constants<>+1728(SB), X9
+	VFMADD213PD  constants<>+1760(SB), X6, X9
+	VFMADD213PD  constants<>+1792(SB), X6, X9
+	VFMADD213PD  constants<>+1824(SB), X6, X9
+	VFMADD213PD  constants<>+1856(SB), X6, X9
+	VFMADD132PD  X7, X8, X9
+	VADDPD       X7, X7, X7
+	VFMADD132PD  X6, X7, X9
+	VADDPD       constants<>+448(SB), X9, X9
+	VMULPD       X5, X9, X9
+	VROUNDPD     $0x09, X2, X5
+	VCMPPD       $0x00, X5, X2, X5
+	VADDPD       constants<>+1376(SB), X9, X6
 	VROUNDPD     $0x09, X6, X6
-	VBLENDVPD    X5, X6, X8, X5
-	VMULPD       constants<>+1184(SB), X3, X6
-	VMULPD       constants<>+1184(SB), X3, X7
+	VSUBPD       X6, X9, X7
+	VANDPD       constants<>+768(SB), X7, X7
+	VMULPD       constants<>+1984(SB), X3, X3
+	VMULPD       X9, X3, X3
+	VCMPPD       $0x12, X3, X7, X7
+	VROUNDPD     $0x09, X4, X3
+	VCMPPD       $0x00, X3, X4, X3
+	VCMPPD       $0x11, constants<>+2016(SB), X9, X8
+	VANDPD       X8, X3, X3
+	VORPD        X7, X5, X7
+	VANDPD       X7, X3, X3
+	VBLENDVPD    X3, X6, X9, X3
+	VCMPPD       $0x11, constants<>+0(SB), X2, X6
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X3, X1, X7
+	VBLENDVPD    X6, X7, X3, X3
+	VMULPD       constants<>+1376(SB), X2, X6
+	VMULPD       constants<>+1376(SB), X2, X7
 	VROUNDPD     $0x09, X7, X7
 	VCMPPD       $0x00, X7, X6, X6
-	VXORPD       constants<>+1760(SB), X5, X7
-	VBLENDVPD    X6, X5, X7, X6
+	VXORPD       constants<>+1888(SB), X3, X7
+	VBLENDVPD    X6, X3, X7, X6
 	VMOVDDUP     constants<>+384(SB), X1
-	VBLENDVPD    X4, X6, X1, X4
-	VCMPPD       $0x00, constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+32(SB), X2, X6
-	VORPD        X6, X3, X3
-	VCMPPD       $0x11, constants<>+0(SB), X2, X2
-	VBLENDVPD    X2, X4, X5, X2
-	VBLENDVPD    X3, constants<>+32(SB), X2, X3
+	VBLENDVPD    X5, X6, X1, X5
+	VCMPPD       $0x00, constants<>+0(SB), X2, X2
+	VCMPPD       $0x00, constants<>+32(SB), X4, X6
+	VORPD        X6, X2, X2
+	VCMPPD       $0x11, constants<>+0(SB), X4, X4
+	VBLENDVPD    X4, X5, X3, X4
+	VBLENDVPD    X2, constants<>+32(SB), X4, X2
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
-	VMOVSD       X3, (BX)
+	VMOVSD       X2, (BX)
 	ADDQ         $0x00000008, SI
 	JMP          lanes15
 
@@ -4751,221 +8080,245 @@ done16:
 	RET
 
 // func PowAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
-TEXT ·PowAVX2(SB), $0-32
+TEXT ·PowAVX2(SB), $128-32
 	XORQ      SI, SI
 	MOVQ      width+0(FP), DI
 	SHLQ      $0x03, DI
 	CMPQ      DI, $+16
 	JGE       wide1
-	MOVQ      xArg+16(FP), BX
+	MOVQ      yArg+24(FP), BX
 	VMOVDDUP  (BX), X2
-	VANDPD    constants<>+1216(SB), X2, X3
-	VMOVUPD   X3, X4
-	VPADDQ    constants<>+64(SB), X4, X4
-	VPSRLQ    $0x34, X4, X5
-	VORPD     constants<>+96(SB), X5, X5
-	VSUBPD    constants<>+96(SB), X5, X5
-	VSUBPD    constants<>+128(SB), X5, X5
-	VANDPD    constants<>+160(SB), X4, X4
-	VPADDQ    constants<>+192(SB), X4, X4
-	VSUBPD    constants<>+32(SB), X4, X4
-	VCMPPD    $0x1d, constants<>+224(SB), X3, X6
-	VCMPPD    $0x12, constants<>+256(SB), X3, X7
-	VANDPD    X7, X6, X6
-	VXORPD    constants<>+288(SB), X6, X6
-	VTESTPD   X6, X6
+	VANDPD    constants<>+768(SB), X2, X3
+	MOVQ      xArg+16(FP), BX
+	VMOVDDUP  (BX), X4
+	VANDPD    constants<>+768(SB), X4, X5
+	VMOVUPD   X5, X6
+	VPADDQ    constants<>+64(SB), X6, X6
+	VPSRLQ    $0x34, X6, X7
+	VORPD     constants<>+96(SB), X7, X7
+	VSUBPD    constants<>+96(SB), X7, X7
+	VSUBPD    constants<>+128(SB), X7, X7
+	VANDPD    constants<>+160(SB), X6, X6
+	VPADDQ    constants<>+192(SB), X6, X6
+	VSUBPD    constants<>+32(SB), X6, X6
+	VCMPPD    $0x1d, constants<>+224(SB), X5, X8
+	VCMPPD    $0x12, constants<>+256(SB), X5, X9
+	VANDPD    X9, X8, X8
+	VXORPD    constants<>+288(SB), X8, X8
+	VTESTPD   X8, X8
 	JEQ       none3
-	VCMPPD    $0x11, constants<>+224(SB), X3, X6
-	VMULPD    constants<>+320(SB), X3, X7
-	VBLENDVPD X6, X7, X3, X7
-	VPADDQ    constants<>+64(SB), X7, X7
-	VPSRLQ    $0x34, X7, X8
-	VORPD     constants<>+96(SB), X8, X8
-	VSUBPD    constants<>+96(SB), X8, X8
-	VSUBPD    constants<>+128(SB), X8, X8
-	VANDPD    constants<>+160(SB), X7, X7
-	VPADDQ    constants<>+192(SB), X7, X7
-	VSUBPD    constants<>+32(SB), X7, X7
-	VMOVUPD   X8, X5
-	VMOVUPD   X7, X4
-	VSUBPD    constants<>+352(SB), X5, X7
-	VBLENDVPD X6, X7, X5, X5
-	VCMPPD    $0x00, constants<>+0(SB), X3, X6
-	VCMPPD    $0x11, constants<>+0(SB), X3, X7
-	VCMPPD    $0x12, constants<>+256(SB), X3, X8
-	VBLENDVPD X8, X5, X3, X8
-	VBLENDVPD X7, constants<>+384(SB), X8, X7
-	VBLENDVPD X6, constants<>+416(SB), X7, X5
+	VCMPPD    $0x11, constants<>+224(SB), X5, X8
+	VMULPD    constants<>+320(SB), X5, X9
+	VBLENDVPD X8, X9, X5, X9
+	VPADDQ    constants<>+64(SB), X9, X9
+	VPSRLQ    $0x34, X9, X10
+	VORPD     constants<>+96(SB), X10, X10
+	VSUBPD    constants<>+96(SB), X10, X10
+	VSUBPD    constants<>+128(SB), X10, X10
+	VANDPD    constants<>+160(SB), X9, X9
+	VPADDQ    constants<>+192(SB), X9, X9
+	VSUBPD    constants<>+32(SB), X9, X9
+	VMOVUPD   X10, X7
+	VMOVUPD   X9, X6
+	VSUBPD    constants<>+352(SB), X7, X9
+	VBLENDVPD X8, X9, X7, X7
+	VCMPPD    $0x00, constants<>+0(SB), X5, X8
+	VCMPPD    $0x11, constants<>+0(SB), X5, X9
+	VCMPPD    $0x12, constants<>+256(SB), X5, X10
+	VBLENDVPD X10, X7, X5, X10
+	VBLENDVPD X9, constants<>+384(SB), X10, X9
+	VBLENDVPD X8, constants<>+416(SB), X9, X7
 
 none3:
-	VADDPD       constants<>+448(SB), X4, X3
-	VDIVPD       X3, X4, X3
-	VMULPD       X3, X3, X6
-	VMOVDDUP     constants<>+480(SB), X7
-	VFMADD213PD  constants<>+512(SB), X6, X7
-	VFMADD213PD  constants<>+544(SB), X6, X7
-	VFMADD213PD  constants<>+576(SB), X6, X7
-	VFMADD213PD  constants<>+608(SB), X6, X7
-	VFMADD213PD  constants<>+640(SB), X6, X7
-	VFMADD213PD  constants<>+672(SB), X6, X7
-	VFNMADD132PD X7, X4, X6
-	VMULPD       constants<>+704(SB), X5, X7
-	VFNMADD132PD X6, X7, X3
-	VADDPD       X3, X4, X4
-	VFMADD132PD  constants<>+736(SB), X4, X5
-	MOVQ         yArg+24(FP), BX
-	VMOVDDUP     (BX), X3
-	VMULPD       X5, X3, X5
-	VCMPPD       $0x11, constants<>+1248(SB), X5, X4
-	VMOVDDUP     constants<>+1280(SB), X1
-	VMINPD       X5, X1, X5
-	VMOVDDUP     constants<>+1248(SB), X1
-	VMAXPD       X5, X1, X5
-	VMOVDDUP     constants<>+1312(SB), X6
-	VFMADD213PD  constants<>+1344(SB), X5, X6
-	VMOVUPD      X6, X7
-	VPSLLQ       $0x34, X7, X7
-	VANDNPD      X7, X4, X4
-	VSUBPD       constants<>+1344(SB), X6, X6
-	VFMADD231PD  constants<>+1376(SB), X6, X5
-	VFMADD132PD  constants<>+1408(SB), X5, X6
-	VMULPD       X6, X6, X5
-	VMOVDDUP     constants<>+1440(SB), X7
-	VFMADD213PD  constants<>+1472(SB), X5, X7
-	VFMADD213PD  constants<>+1504(SB), X5, X7
-	VFMADD213PD  constants<>+1536(SB), X5, X7
-	VFMADD213PD  constants<>+1568(SB), X5, X7
-	VMOVDDUP     constants<>+1600(SB), X8
-	VFMADD213PD  constants<>+1632(SB), X5, X8
-	VFMADD213PD  constants<>+1664(SB), X5, X8
-	VFMADD213PD  constants<>+1696(SB), X5, X8
-	VFMADD213PD  constants<>+1728(SB), X5, X8
-	VFMADD132PD  X6, X7, X8
-	VADDPD       X6, X6, X6
-	VFMADD132PD  X5, X6, X8
-	VADDPD       constants<>+448(SB), X8, X8
-	VMULPD       X4, X8, X8
-	VROUNDPD     $0x09, X3, X4
-	VCMPPD       $0x00, X4, X3, X4
-	VCMPPD       $0x1e, constants<>+0(SB), X3, X5
-	VANDPD       X5, X4, X5
-	VROUNDPD     $0x09, X2, X6
-	VCMPPD       $0x00, X6, X2, X6
-	VANDPD       X6, X5, X5
-	VCMPPD       $0x11, constants<>+1856(SB), X8, X6
-	VANDPD       X6, X5, X5
-	VADDPD       constants<>+1184(SB), X8, X6
+	VADDPD       constants<>+448(SB), X6, X5
+	VDIVPD       X5, X6, X5
+	VMULPD       X5, X5, X8
+	VMOVDDUP     constants<>+480(SB), X9
+	VFMADD213PD  constants<>+512(SB), X8, X9
+	VFMADD213PD  constants<>+544(SB), X8, X9
+	VFMADD213PD  constants<>+576(SB), X8, X9
+	VFMADD213PD  constants<>+608(SB), X8, X9
+	VFMADD213PD  constants<>+640(SB), X8, X9
+	VFMADD213PD  constants<>+672(SB), X8, X9
+	VFNMADD132PD X9, X6, X8
+	VMULPD       constants<>+704(SB), X7, X9
+	VFNMADD132PD X8, X9, X5
+	VADDPD       X5, X6, X6
+	VFMADD132PD  constants<>+736(SB), X6, X7
+	VMULPD       X7, X3, X3
+	VCMPPD       $0x11, constants<>+1408(SB), X3, X5
+	VMOVDDUP     constants<>+1440(SB), X1
+	VMINPD       X3, X1, X6
+	VMOVDDUP     constants<>+1408(SB), X1
+	VMAXPD       X6, X1, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+1472(SB), X6, X7
+	VMOVUPD      X7, X8
+	VPSLLQ       $0x34, X8, X8
+	VANDNPD      X8, X5, X5
+	VSUBPD       constants<>+1472(SB), X7, X7
+	VFMADD231PD  constants<>+1504(SB), X7, X6
+	VFMADD132PD  constants<>+1536(SB), X6, X7
+	VMULPD       X7, X7, X6
+	VMOVDDUP     constants<>+1568(SB), X8
+	VFMADD213PD  constants<>+1600(SB), X6, X8
+	VFMADD213PD  constants<>+1632(SB), X6, X8
+	VFMADD213PD  constants<>+1664(SB), X6, X8
+	VFMADD213PD  constants<>+1696(SB), X6, X8
+	VMOVDDUP     constants<>+1728(SB), X9
+	VFMADD213PD  constants<>+1760(SB), X6, X9
+	VFMADD213PD  constants<>+1792(SB), X6, X9
+	VFMADD213PD  constants<>+1824(SB), X6, X9
+	VFMADD213PD  constants<>+1856(SB), X6, X9
+	VFMADD132PD  X7, X8, X9
+	VADDPD       X7, X7, X7
+	VFMADD132PD  X6, X7, X9
+	VADDPD       constants<>+448(SB), X9, X9
+	VMULPD       X5, X9, X9
+	VROUNDPD     $0x09, X2, X5
+	VCMPPD       $0x00, X5, X2, X5
+	VADDPD       constants<>+1376(SB), X9, X6
 	VROUNDPD     $0x09, X6, X6
-	VBLENDVPD    X5, X6, X8, X5
-	VMULPD       constants<>+1184(SB), X3, X6
-	VMULPD       constants<>+1184(SB), X3, X7
-	VROUNDPD     $0x09, X7, X7
-	VCMPPD       $0x00, X7, X6, X6
-	VXORPD       constants<>+1760(SB), X5, X7
-	VBLENDVPD    X6, X5, X7, X6
-	VMOVDDUP     constants<>+384(SB), X1
-	VBLENDVPD    X4, X6, X1, X4
-	VCMPPD       $0x00, constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+32(SB), X2, X6
-	VORPD        X6, X3, X3
-	VCMPPD       $0x11, constants<>+0(SB), X2, X2
-	VBLENDVPD    X2, X4, X5, X2
-	VBLENDVPD    X3, constants<>+32(SB), X2, X3
-	MOVQ         dstArg+8(FP), BX
-	VMOVSD       X3, (BX)
+	VSUBPD       X6, X9, X7
+	VANDPD       constants<>+768(SB), X7, X7
+	VMULPD       constants<>+1984(SB), X3, X3
+	VMULPD       X9, X3, X3
+	VCMPPD       $0x12, X3, X7, X7
+	VROUNDPD     $0x09, X4, X3
+	VCMPPD       $0x00, X3, X4, X3
+	VCMPPD       $0x11, constants<>+2016(SB), X9, X8
+	VANDPD       X8, X3, X3
+	VORPD        X7, X5, X7
+	VANDPD       X7, X3, X3
+	VBLENDVPD    X3, X6, X9, X3
+	VCMPPD       $0x11, constants<>+0(SB), X2, X6
+	VTESTPD      X6, X6
+	JEQ          none4
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X3, X1, X3
+
+none4:
+	VMULPD    constants<>+1376(SB), X2, X6
+	VMULPD    constants<>+1376(SB), X2, X7
+	VROUNDPD  $0x09, X7, X7
+	VCMPPD    $0x00, X7, X6, X6
+	VXORPD    constants<>+1888(SB), X3, X7
+	VBLENDVPD X6, X3, X7, X6
+	VMOVDDUP  constants<>+384(SB), X1
+	VBLENDVPD X5, X6, X1, X5
+	VCMPPD    $0x00, constants<>+0(SB), X2, X2
+	VCMPPD    $0x00, constants<>+32(SB), X4, X6
+	VORPD     X6, X2, X2
+	VCMPPD    $0x11, constants<>+0(SB), X4, X4
+	VBLENDVPD X4, X5, X3, X4
+	VBLENDVPD X2, constants<>+32(SB), X4, X2
+	MOVQ      dstArg+8(FP), BX
+	VMOVSD    X2, (BX)
 	RET
 
 other2:
 wide1:
-general4:
+general5:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow5
+	JGT  narrow6
 
 	// 2 × 4 lanes at a time
-lanes6:
-	LEAQ      64(SI), AX
-	CMPQ      AX, DI
-	JGT       done7
-	MOVQ      xArg+16(FP), BX
-	ADDQ      SI, BX
-	VMOVUPD   (BX), Y2
-	VMOVUPD   32(BX), Y3
-	VANDPD    constants<>+1216(SB), Y2, Y4
-	VANDPD    constants<>+1216(SB), Y3, Y5
-	VMOVUPD   Y4, Y6
-	VMOVUPD   Y5, Y7
-	VPADDQ    constants<>+64(SB), Y6, Y6
-	VPADDQ    constants<>+64(SB), Y7, Y7
-	VPSRLQ    $0x34, Y6, Y8
-	VPSRLQ    $0x34, Y7, Y9
-	VORPD     constants<>+96(SB), Y8, Y8
-	VORPD     constants<>+96(SB), Y9, Y9
-	VSUBPD    constants<>+96(SB), Y8, Y8
-	VSUBPD    constants<>+96(SB), Y9, Y9
-	VSUBPD    constants<>+128(SB), Y8, Y8
-	VSUBPD    constants<>+128(SB), Y9, Y9
-	VANDPD    constants<>+160(SB), Y6, Y6
-	VANDPD    constants<>+160(SB), Y7, Y7
-	VPADDQ    constants<>+192(SB), Y6, Y6
-	VPADDQ    constants<>+192(SB), Y7, Y7
-	VSUBPD    constants<>+32(SB), Y6, Y6
-	VSUBPD    constants<>+32(SB), Y7, Y7
-	VCMPPD    $0x1d, constants<>+224(SB), Y4, Y10
-	VCMPPD    $0x1d, constants<>+224(SB), Y5, Y11
-	VCMPPD    $0x12, constants<>+256(SB), Y4, Y12
-	VCMPPD    $0x12, constants<>+256(SB), Y5, Y13
-	VANDPD    Y12, Y10, Y10
-	VANDPD    Y13, Y11, Y11
-	VXORPD    constants<>+288(SB), Y10, Y10
-	VXORPD    constants<>+288(SB), Y11, Y11
-	VORPD     Y11, Y10, Y0
-	VTESTPD   Y0, Y0
-	JEQ       none8
-	VCMPPD    $0x11, constants<>+224(SB), Y4, Y10
-	VCMPPD    $0x11, constants<>+224(SB), Y5, Y11
-	VMULPD    constants<>+320(SB), Y4, Y12
-	VMULPD    constants<>+320(SB), Y5, Y13
-	VBLENDVPD Y10, Y12, Y4, Y12
-	VBLENDVPD Y11, Y13, Y5, Y13
-	VPADDQ    constants<>+64(SB), Y12, Y12
-	VPADDQ    constants<>+64(SB), Y13, Y13
-	VPSRLQ    $0x34, Y12, Y14
-	VPSRLQ    $0x34, Y13, Y15
-	VORPD     constants<>+96(SB), Y14, Y14
-	VORPD     constants<>+96(SB), Y15, Y15
-	VSUBPD    constants<>+96(SB), Y14, Y14
-	VSUBPD    constants<>+96(SB), Y15, Y15
-	VSUBPD    constants<>+128(SB), Y14, Y14
-	VSUBPD    constants<>+128(SB), Y15, Y15
-	VANDPD    constants<>+160(SB), Y12, Y12
-	VANDPD    constants<>+160(SB), Y13, Y13
-	VPADDQ    constants<>+192(SB), Y12, Y12
-	VPADDQ    constants<>+192(SB), Y13, Y13
-	VSUBPD    constants<>+32(SB), Y12, Y12
-	VSUBPD    constants<>+32(SB), Y13, Y13
-	VMOVUPD   Y14, Y8
-	VMOVUPD   Y15, Y9
-	VMOVUPD   Y12, Y6
-	VMOVUPD   Y13, Y7
-	VSUBPD    constants<>+352(SB), Y8, Y12
-	VSUBPD    constants<>+352(SB), Y9, Y13
-	VBLENDVPD Y10, Y12, Y8, Y8
-	VBLENDVPD Y11, Y13, Y9, Y9
-	VCMPPD    $0x00, constants<>+0(SB), Y4, Y10
-	VCMPPD    $0x00, constants<>+0(SB), Y5, Y11
-	VCMPPD    $0x11, constants<>+0(SB), Y4, Y12
-	VCMPPD    $0x11, constants<>+0(SB), Y5, Y13
-	VCMPPD    $0x12, constants<>+256(SB), Y4, Y14
-	VCMPPD    $0x12, constants<>+256(SB), Y5, Y15
-	VBLENDVPD Y14, Y8, Y4, Y14
-	VBLENDVPD Y15, Y9, Y5, Y15
-	VBLENDVPD Y12, constants<>+384(SB), Y14, Y12
-	VBLENDVPD Y13, constants<>+384(SB), Y15, Y13
-	VBLENDVPD Y10, constants<>+416(SB), Y12, Y8
-	VBLENDVPD Y11, constants<>+416(SB), Y13, Y9
+lanes7:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done8
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VANDPD       constants<>+768(SB), Y2, Y0
+	VMOVUPD      Y0, (SP)
+	VANDPD       constants<>+768(SB), Y3, Y0
+	VMOVUPD      Y0, 32(SP)
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y0
+	VMOVUPD      Y0, 64(SP)
+	VMOVUPD      32(BX), Y0
+	VMOVUPD      Y0, 96(SP)
+	VBROADCASTSD constants<>+768(SB), Y1
+	VANDPD       64(SP), Y1, Y4
+	VBROADCASTSD constants<>+768(SB), Y1
+	VANDPD       96(SP), Y1, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPADDQ       constants<>+64(SB), Y6, Y6
+	VPADDQ       constants<>+64(SB), Y7, Y7
+	VPSRLQ       $0x34, Y6, Y8
+	VPSRLQ       $0x34, Y7, Y9
+	VORPD        constants<>+96(SB), Y8, Y8
+	VORPD        constants<>+96(SB), Y9, Y9
+	VSUBPD       constants<>+96(SB), Y8, Y8
+	VSUBPD       constants<>+96(SB), Y9, Y9
+	VSUBPD       constants<>+128(SB), Y8, Y8
+	VSUBPD       constants<>+128(SB), Y9, Y9
+	VANDPD       constants<>+160(SB), Y6, Y6
+	VANDPD       constants<>+160(SB), Y7, Y7
+	VPADDQ       constants<>+192(SB), Y6, Y6
+	VPADDQ       constants<>+192(SB), Y7, Y7
+	VSUBPD       constants<>+32(SB), Y6, Y6
+	VSUBPD       constants<>+32(SB), Y7, Y7
+	VCMPPD       $0x1d, constants<>+224(SB), Y4, Y10
+	VCMPPD       $0x1d, constants<>+224(SB), Y5, Y11
+	VCMPPD       $0x12, constants<>+256(SB), Y4, Y12
+	VCMPPD       $0x12, constants<>+256(SB), Y5, Y13
+	VANDPD       Y12, Y10, Y10
+	VANDPD       Y13, Y11, Y11
+	VXORPD       constants<>+288(SB), Y10, Y10
+	VXORPD       constants<>+288(SB), Y11, Y11
+	VORPD        Y11, Y10, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none9
+	VCMPPD       $0x11, constants<>+224(SB), Y4, Y10
+	VCMPPD       $0x11, constants<>+224(SB), Y5, Y11
+	VMULPD       constants<>+320(SB), Y4, Y12
+	VMULPD       constants<>+320(SB), Y5, Y13
+	VBLENDVPD    Y10, Y12, Y4, Y12
+	VBLENDVPD    Y11, Y13, Y5, Y13
+	VPADDQ       constants<>+64(SB), Y12, Y12
+	VPADDQ       constants<>+64(SB), Y13, Y13
+	VPSRLQ       $0x34, Y12, Y14
+	VPSRLQ       $0x34, Y13, Y15
+	VORPD        constants<>+96(SB), Y14, Y14
+	VORPD        constants<>+96(SB), Y15, Y15
+	VSUBPD       constants<>+96(SB), Y14, Y14
+	VSUBPD       constants<>+96(SB), Y15, Y15
+	VSUBPD       constants<>+128(SB), Y14, Y14
+	VSUBPD       constants<>+128(SB), Y15, Y15
+	VANDPD       constants<>+160(SB), Y12, Y12
+	VANDPD       constants<>+160(SB), Y13, Y13
+	VPADDQ       constants<>+192(SB), Y12, Y12
+	VPADDQ       constants<>+192(SB), Y13, Y13
+	VSUBPD       constants<>+32(SB), Y12, Y12
+	VSUBPD       constants<>+32(SB), Y13, Y13
+	VMOVUPD      Y14, Y8
+	VMOVUPD      Y15, Y9
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VSUBPD       constants<>+352(SB), Y8, Y12
+	VSUBPD       constants<>+352(SB), Y9, Y13
+	VBLENDVPD    Y10, Y12, Y8, Y8
+	VBLENDVPD    Y11, Y13, Y9, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y4, Y10
+	VCMPPD       $0x00, constants<>+0(SB), Y5, Y11
+	VCMPPD       $0x11, constants<>+0(SB), Y4, Y12
+	VCMPPD       $0x11, constants<>+0(SB), Y5, Y13
+	VCMPPD       $0x12, constants<>+256(SB), Y4, Y14
+	VCMPPD       $0x12, constants<>+256(SB), Y5, Y15
+	VBLENDVPD    Y14, Y8, Y4, Y14
+	VBLENDVPD    Y15, Y9, Y5, Y15
+	VBLENDVPD    Y12, constants<>+384(SB), Y14, Y12
+	VBLENDVPD    Y13, constants<>+384(SB), Y15, Y13
+	VBLENDVPD    Y10, constants<>+416(SB), Y12, Y8
+	VBLENDVPD    Y11, constants<>+416(SB), Y13, Y9
 
-none8:
+none9:
 	VADDPD       constants<>+448(SB), Y6, Y4
 	VADDPD       constants<>+448(SB), Y7, Y5
 	VDIVPD       Y4, Y6, Y4
@@ -4996,389 +8349,427 @@ none8:
 	VADDPD       Y5, Y7, Y7
 	VFMADD132PD  constants<>+736(SB), Y6, Y8
 	VFMADD132PD  constants<>+736(SB), Y7, Y9
-	MOVQ         yArg+24(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y4
-	VMOVUPD      32(BX), Y5
-	VMULPD       Y8, Y4, Y8
-	VMULPD       Y9, Y5, Y9
-	VCMPPD       $0x11, constants<>+1248(SB), Y8, Y6
-	VCMPPD       $0x11, constants<>+1248(SB), Y9, Y7
-	VBROADCASTSD constants<>+1280(SB), Y1
-	VMINPD       Y8, Y1, Y8
-	VBROADCASTSD constants<>+1280(SB), Y1
-	VMINPD       Y9, Y1, Y9
-	VBROADCASTSD constants<>+1248(SB), Y1
-	VMAXPD       Y8, Y1, Y8
-	VBROADCASTSD constants<>+1248(SB), Y1
-	VMAXPD       Y9, Y1, Y9
-	VBROADCASTSD constants<>+1312(SB), Y10
-	VFMADD213PD  constants<>+1344(SB), Y8, Y10
-	VBROADCASTSD constants<>+1312(SB), Y11
-	VFMADD213PD  constants<>+1344(SB), Y9, Y11
+	VMULPD       (SP), Y8, Y8
+	VMULPD       32(SP), Y9, Y9
+	VCMPPD       $0x11, constants<>+1408(SB), Y8, Y4
+	VCMPPD       $0x11, constants<>+1408(SB), Y9, Y5
+	VBROADCASTSD constants<>+1440(SB), Y1
+	VMINPD       Y8, Y1, Y6
+	VBROADCASTSD constants<>+1440(SB), Y1
+	VMINPD       Y9, Y1, Y7
+	VBROADCASTSD constants<>+1408(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+1408(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+832(SB), Y10
+	VFMADD213PD  constants<>+1472(SB), Y6, Y10
+	VBROADCASTSD constants<>+832(SB), Y11
+	VFMADD213PD  constants<>+1472(SB), Y7, Y11
 	VMOVUPD      Y10, Y12
 	VMOVUPD      Y11, Y13
 	VPSLLQ       $0x34, Y12, Y12
 	VPSLLQ       $0x34, Y13, Y13
-	VANDNPD      Y12, Y6, Y6
-	VANDNPD      Y13, Y7, Y7
-	VSUBPD       constants<>+1344(SB), Y10, Y10
-	VSUBPD       constants<>+1344(SB), Y11, Y11
-	VFMADD231PD  constants<>+1376(SB), Y10, Y8
-	VFMADD231PD  constants<>+1376(SB), Y11, Y9
-	VFMADD132PD  constants<>+1408(SB), Y8, Y10
-	VFMADD132PD  constants<>+1408(SB), Y9, Y11
-	VMULPD       Y10, Y10, Y8
-	VMULPD       Y11, Y11, Y9
-	VBROADCASTSD constants<>+1440(SB), Y12
-	VFMADD213PD  constants<>+1472(SB), Y8, Y12
-	VBROADCASTSD constants<>+1440(SB), Y13
-	VFMADD213PD  constants<>+1472(SB), Y9, Y13
-	VFMADD213PD  constants<>+1504(SB), Y8, Y12
-	VFMADD213PD  constants<>+1504(SB), Y9, Y13
-	VFMADD213PD  constants<>+1536(SB), Y8, Y12
-	VFMADD213PD  constants<>+1536(SB), Y9, Y13
-	VFMADD213PD  constants<>+1568(SB), Y8, Y12
-	VFMADD213PD  constants<>+1568(SB), Y9, Y13
-	VBROADCASTSD constants<>+1600(SB), Y14
-	VFMADD213PD  constants<>+1632(SB), Y8, Y14
-	VBROADCASTSD constants<>+1600(SB), Y15
-	VFMADD213PD  constants<>+1632(SB), Y9, Y15
-	VFMADD213PD  constants<>+1664(SB), Y8, Y14
-	VFMADD213PD  constants<>+1664(SB), Y9, Y15
-	VFMADD213PD  constants<>+1696(SB), Y8, Y14
-	VFMADD213PD  constants<>+1696(SB), Y9, Y15
-	VFMADD213PD  constants<>+1728(SB), Y8, Y14
-	VFMADD213PD  constants<>+1728(SB), Y9, Y15
+	VANDNPD      Y12, Y4, Y4
+	VANDNPD      Y13, Y5, Y5
+	VSUBPD       constants<>+1472(SB), Y10, Y10
+	VSUBPD       constants<>+1472(SB), Y11, Y11
+	VFMADD231PD  constants<>+1504(SB), Y10, Y6
+	VFMADD231PD  constants<>+1504(SB), Y11, Y7
+	VFMADD132PD  constants<>+1536(SB), Y6, Y10
+	VFMADD132PD  constants<>+1536(SB), Y7, Y11
+	VMULPD       Y10, Y10, Y6
+	VMULPD       Y11, Y11, Y7
+	VBROADCASTSD constants<>+1568(SB), Y12
+	VFMADD213PD  constants<>+1600(SB), Y6, Y12
+	VBROADCASTSD constants<>+1568(SB), Y13
+	VFMADD213PD  constants<>+1600(SB), Y7, Y13
+	VFMADD213PD  constants<>+1632(SB), Y6, Y12
+	VFMADD213PD  constants<>+1632(SB), Y7, Y13
+	VFMADD213PD  constants<>+1664(SB), Y6, Y12
+	VFMADD213PD  constants<>+1664(SB), Y7, Y13
+	VFMADD213PD  constants<>+1696(SB), Y6, Y12
+	VFMADD213PD  constants<>+1696(SB), Y7, Y13
+	VBROADCASTSD constants<>+1728(SB), Y14
+	VFMADD213PD  constants<>+1760(SB), Y6, Y14
+	VBROADCASTSD constants<>+1728(SB), Y15
+	VFMADD213PD  constants<>+1760(SB), Y7, Y15
+	VFMADD213PD  constants<>+1792(SB), Y6, Y14
+	VFMADD213PD  constants<>+1792(SB), Y7, Y15
+	VFMADD213PD  constants<>+1824(SB), Y6, Y14
+	VFMADD213PD  constants<>+1824(SB), Y7, Y15
+	VFMADD213PD  constants<>+1856(SB), Y6, Y14
+	VFMADD213PD  constants<>+1856(SB), Y7, Y15
 	VFMADD132PD  Y10, Y12, Y14
 	VFMADD132PD  Y11, Y13, Y15
 	VADDPD       Y10, Y10, Y10
 	VADDPD       Y11, Y11, Y11
-	VFMADD132PD  Y8, Y10, Y14
-	VFMADD132PD  Y9, Y11, Y15
+	VFMADD132PD  Y6, Y10, Y14
+	VFMADD132PD  Y7, Y11, Y15
 	VADDPD       constants<>+448(SB), Y14, Y14
 	VADDPD       constants<>+448(SB), Y15, Y15
-	VMULPD       Y6, Y14, Y14
-	VMULPD       Y7, Y15, Y15
-	VROUNDPD     $0x09, Y4, Y6
-	VROUNDPD     $0x09, Y5, Y7
-	VCMPPD       $0x00, Y6, Y4, Y6
-	VCMPPD       $0x00, Y7, Y5, Y7
-	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y8
-	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y9
-	VANDPD       Y8, Y6, Y8
-	VANDPD       Y9, Y7, Y9
-	VROUNDPD     $0x09, Y2, Y10
-	VROUNDPD     $0x09, Y3, Y11
-	VCMPPD       $0x00, Y10, Y2, Y10
-	VCMPPD       $0x00, Y11, Y3, Y11
+	VMULPD       Y4, Y14, Y14
+	VMULPD       Y5, Y15, Y15
+	VROUNDPD     $0x09, Y2, Y4
+	VROUNDPD     $0x09, Y3, Y5
+	VCMPPD       $0x00, Y4, Y2, Y4
+	VCMPPD       $0x00, Y5, Y3, Y5
+	VADDPD       constants<>+1376(SB), Y14, Y6
+	VADDPD       constants<>+1376(SB), Y15, Y7
+	VROUNDPD     $0x09, Y6, Y6
+	VROUNDPD     $0x09, Y7, Y7
+	VSUBPD       Y6, Y14, Y10
+	VSUBPD       Y7, Y15, Y11
+	VANDPD       constants<>+768(SB), Y10, Y10
+	VANDPD       constants<>+768(SB), Y11, Y11
+	VMULPD       constants<>+1984(SB), Y8, Y8
+	VMULPD       constants<>+1984(SB), Y9, Y9
+	VMULPD       Y14, Y8, Y8
+	VMULPD       Y15, Y9, Y9
+	VCMPPD       $0x12, Y8, Y10, Y10
+	VCMPPD       $0x12, Y9, Y11, Y11
+	VMOVUPD      64(SP), Y1
+	VROUNDPD     $0x09, Y1, Y8
+	VMOVUPD      96(SP), Y1
+	VROUNDPD     $0x09, Y1, Y9
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, Y8, Y1, Y8
+	VMOVUPD      96(SP), Y1
+	VCMPPD       $0x00, Y9, Y1, Y9
+	VCMPPD       $0x11, constants<>+2016(SB), Y14, Y12
+	VCMPPD       $0x11, constants<>+2016(SB), Y15, Y13
+	VANDPD       Y12, Y8, Y8
+	VANDPD       Y13, Y9, Y9
+	VORPD        Y10, Y4, Y10
+	VORPD        Y11, Y5, Y11
 	VANDPD       Y10, Y8, Y8
 	VANDPD       Y11, Y9, Y9
-	VCMPPD       $0x11, constants<>+1856(SB), Y14, Y10
-	VCMPPD       $0x11, constants<>+1856(SB), Y15, Y11
-	VANDPD       Y10, Y8, Y8
-	VANDPD       Y11, Y9, Y9
-	VADDPD       constants<>+1184(SB), Y14, Y10
-	VADDPD       constants<>+1184(SB), Y15, Y11
+	VBLENDVPD    Y8, Y6, Y14, Y8
+	VBLENDVPD    Y9, Y7, Y15, Y9
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y6
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y7
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y8, Y1, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y9, Y1, Y11
+	VBLENDVPD    Y6, Y10, Y8, Y8
+	VBLENDVPD    Y7, Y11, Y9, Y9
+	VMULPD       constants<>+1376(SB), Y2, Y6
+	VMULPD       constants<>+1376(SB), Y3, Y7
+	VMULPD       constants<>+1376(SB), Y2, Y10
+	VMULPD       constants<>+1376(SB), Y3, Y11
 	VROUNDPD     $0x09, Y10, Y10
 	VROUNDPD     $0x09, Y11, Y11
-	VBLENDVPD    Y8, Y10, Y14, Y8
-	VBLENDVPD    Y9, Y11, Y15, Y9
-	VMULPD       constants<>+1184(SB), Y4, Y10
-	VMULPD       constants<>+1184(SB), Y5, Y11
-	VMULPD       constants<>+1184(SB), Y4, Y12
-	VMULPD       constants<>+1184(SB), Y5, Y13
-	VROUNDPD     $0x09, Y12, Y12
-	VROUNDPD     $0x09, Y13, Y13
-	VCMPPD       $0x00, Y12, Y10, Y10
-	VCMPPD       $0x00, Y13, Y11, Y11
-	VXORPD       constants<>+1760(SB), Y8, Y12
-	VXORPD       constants<>+1760(SB), Y9, Y13
-	VBLENDVPD    Y10, Y8, Y12, Y10
-	VBLENDVPD    Y11, Y9, Y13, Y11
-	VBROADCASTSD constants<>+384(SB), Y1
-	VBLENDVPD    Y6, Y10, Y1, Y6
-	VBROADCASTSD constants<>+384(SB), Y1
-	VBLENDVPD    Y7, Y11, Y1, Y7
-	VCMPPD       $0x00, constants<>+0(SB), Y4, Y4
-	VCMPPD       $0x00, constants<>+0(SB), Y5, Y5
-	VCMPPD       $0x00, constants<>+32(SB), Y2, Y10
-	VCMPPD       $0x00, constants<>+32(SB), Y3, Y11
-	VORPD        Y10, Y4, Y4
-	VORPD        Y11, Y5, Y5
-	VCMPPD       $0x11, constants<>+0(SB), Y2, Y2
-	VCMPPD       $0x11, constants<>+0(SB), Y3, Y3
-	VBLENDVPD    Y2, Y6, Y8, Y2
-	VBLENDVPD    Y3, Y7, Y9, Y3
-	VBLENDVPD    Y4, constants<>+32(SB), Y2, Y4
-	VBLENDVPD    Y5, constants<>+32(SB), Y3, Y5
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y4, (BX)
-	VMOVUPD      Y5, 32(BX)
-	ADDQ         $0x00000040, SI
-	JMP          lanes6
-
-done7:
-	// 1 × 4 lanes at a time
-lanes9:
-	LEAQ      32(SI), AX
-	CMPQ      AX, DI
-	JGT       done10
-	MOVQ      xArg+16(FP), BX
-	ADDQ      SI, BX
-	VMOVUPD   (BX), Y2
-	VANDPD    constants<>+1216(SB), Y2, Y3
-	VMOVUPD   Y3, Y4
-	VPADDQ    constants<>+64(SB), Y4, Y4
-	VPSRLQ    $0x34, Y4, Y5
-	VORPD     constants<>+96(SB), Y5, Y5
-	VSUBPD    constants<>+96(SB), Y5, Y5
-	VSUBPD    constants<>+128(SB), Y5, Y5
-	VANDPD    constants<>+160(SB), Y4, Y4
-	VPADDQ    constants<>+192(SB), Y4, Y4
-	VSUBPD    constants<>+32(SB), Y4, Y4
-	VCMPPD    $0x1d, constants<>+224(SB), Y3, Y6
-	VCMPPD    $0x12, constants<>+256(SB), Y3, Y7
-	VANDPD    Y7, Y6, Y6
-	VXORPD    constants<>+288(SB), Y6, Y6
-	VTESTPD   Y6, Y6
-	JEQ       none11
-	VCMPPD    $0x11, constants<>+224(SB), Y3, Y6
-	VMULPD    constants<>+320(SB), Y3, Y7
-	VBLENDVPD Y6, Y7, Y3, Y7
-	VPADDQ    constants<>+64(SB), Y7, Y7
-	VPSRLQ    $0x34, Y7, Y8
-	VORPD     constants<>+96(SB), Y8, Y8
-	VSUBPD    constants<>+96(SB), Y8, Y8
-	VSUBPD    constants<>+128(SB), Y8, Y8
-	VANDPD    constants<>+160(SB), Y7, Y7
-	VPADDQ    constants<>+192(SB), Y7, Y7
-	VSUBPD    constants<>+32(SB), Y7, Y7
-	VMOVUPD   Y8, Y5
-	VMOVUPD   Y7, Y4
-	VSUBPD    constants<>+352(SB), Y5, Y7
-	VBLENDVPD Y6, Y7, Y5, Y5
-	VCMPPD    $0x00, constants<>+0(SB), Y3, Y6
-	VCMPPD    $0x11, constants<>+0(SB), Y3, Y7
-	VCMPPD    $0x12, constants<>+256(SB), Y3, Y8
-	VBLENDVPD Y8, Y5, Y3, Y8
-	VBLENDVPD Y7, constants<>+384(SB), Y8, Y7
-	VBLENDVPD Y6, constants<>+416(SB), Y7, Y5
-
-none11:
-	VADDPD       constants<>+448(SB), Y4, Y3
-	VDIVPD       Y3, Y4, Y3
-	VMULPD       Y3, Y3, Y6
-	VBROADCASTSD constants<>+480(SB), Y7
-	VFMADD213PD  constants<>+512(SB), Y6, Y7
-	VFMADD213PD  constants<>+544(SB), Y6, Y7
-	VFMADD213PD  constants<>+576(SB), Y6, Y7
-	VFMADD213PD  constants<>+608(SB), Y6, Y7
-	VFMADD213PD  constants<>+640(SB), Y6, Y7
-	VFMADD213PD  constants<>+672(SB), Y6, Y7
-	VFNMADD132PD Y7, Y4, Y6
-	VMULPD       constants<>+704(SB), Y5, Y7
-	VFNMADD132PD Y6, Y7, Y3
-	VADDPD       Y3, Y4, Y4
-	VFMADD132PD  constants<>+736(SB), Y4, Y5
-	MOVQ         yArg+24(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y3
-	VMULPD       Y5, Y3, Y5
-	VCMPPD       $0x11, constants<>+1248(SB), Y5, Y4
-	VBROADCASTSD constants<>+1280(SB), Y1
-	VMINPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+1248(SB), Y1
-	VMAXPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+1312(SB), Y6
-	VFMADD213PD  constants<>+1344(SB), Y5, Y6
-	VMOVUPD      Y6, Y7
-	VPSLLQ       $0x34, Y7, Y7
-	VANDNPD      Y7, Y4, Y4
-	VSUBPD       constants<>+1344(SB), Y6, Y6
-	VFMADD231PD  constants<>+1376(SB), Y6, Y5
-	VFMADD132PD  constants<>+1408(SB), Y5, Y6
-	VMULPD       Y6, Y6, Y5
-	VBROADCASTSD constants<>+1440(SB), Y7
-	VFMADD213PD  constants<>+1472(SB), Y5, Y7
-	VFMADD213PD  constants<>+1504(SB), Y5, Y7
-	VFMADD213PD  constants<>+1536(SB), Y5, Y7
-	VFMADD213PD  constants<>+1568(SB), Y5, Y7
-	VBROADCASTSD constants<>+1600(SB), Y8
-	VFMADD213PD  constants<>+1632(SB), Y5, Y8
-	VFMADD213PD  constants<>+1664(SB), Y5, Y8
-	VFMADD213PD  constants<>+1696(SB), Y5, Y8
-	VFMADD213PD  constants<>+1728(SB), Y5, Y8
-	VFMADD132PD  Y6, Y7, Y8
-	VADDPD       Y6, Y6, Y6
-	VFMADD132PD  Y5, Y6, Y8
-	VADDPD       constants<>+448(SB), Y8, Y8
-	VMULPD       Y4, Y8, Y8
-	VROUNDPD     $0x09, Y3, Y4
-	VCMPPD       $0x00, Y4, Y3, Y4
-	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y5
-	VANDPD       Y5, Y4, Y5
-	VROUNDPD     $0x09, Y2, Y6
-	VCMPPD       $0x00, Y6, Y2, Y6
-	VANDPD       Y6, Y5, Y5
-	VCMPPD       $0x11, constants<>+1856(SB), Y8, Y6
-	VANDPD       Y6, Y5, Y5
-	VADDPD       constants<>+1184(SB), Y8, Y6
-	VROUNDPD     $0x09, Y6, Y6
-	VBLENDVPD    Y5, Y6, Y8, Y5
-	VMULPD       constants<>+1184(SB), Y3, Y6
-	VMULPD       constants<>+1184(SB), Y3, Y7
-	VROUNDPD     $0x09, Y7, Y7
-	VCMPPD       $0x00, Y7, Y6, Y6
-	VXORPD       constants<>+1760(SB), Y5, Y7
-	VBLENDVPD    Y6, Y5, Y7, Y6
+	VCMPPD       $0x00, Y10, Y6, Y6
+	VCMPPD       $0x00, Y11, Y7, Y7
+	VXORPD       constants<>+1888(SB), Y8, Y10
+	VXORPD       constants<>+1888(SB), Y9, Y11
+	VBLENDVPD    Y6, Y8, Y10, Y6
+	VBLENDVPD    Y7, Y9, Y11, Y7
 	VBROADCASTSD constants<>+384(SB), Y1
 	VBLENDVPD    Y4, Y6, Y1, Y4
+	VBROADCASTSD constants<>+384(SB), Y1
+	VBLENDVPD    Y5, Y7, Y1, Y5
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y2
 	VCMPPD       $0x00, constants<>+0(SB), Y3, Y3
-	VCMPPD       $0x00, constants<>+32(SB), Y2, Y6
-	VORPD        Y6, Y3, Y3
-	VCMPPD       $0x11, constants<>+0(SB), Y2, Y2
-	VBLENDVPD    Y2, Y4, Y5, Y2
-	VBLENDVPD    Y3, constants<>+32(SB), Y2, Y3
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y6
+	VMOVUPD      96(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y7
+	VORPD        Y6, Y2, Y2
+	VORPD        Y7, Y3, Y3
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x11, constants<>+0(SB), Y1, Y6
+	VMOVUPD      96(SP), Y1
+	VCMPPD       $0x11, constants<>+0(SB), Y1, Y7
+	VBLENDVPD    Y6, Y4, Y8, Y6
+	VBLENDVPD    Y7, Y5, Y9, Y7
+	VBLENDVPD    Y2, constants<>+32(SB), Y6, Y2
+	VBLENDVPD    Y3, constants<>+32(SB), Y7, Y3
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      Y3, (BX)
-	ADDQ         $0x00000020, SI
-	JMP          lanes9
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes7
 
-done10:
-	VZEROUPPER
-
-narrow5:
-	// 1 × 1 lanes at a time
-lanes12:
-	LEAQ      8(SI), AX
+done8:
+	// 1 × 4 lanes at a time
+lanes10:
+	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done13
+	JGT       done11
+	MOVQ      yArg+24(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y2
+	VANDPD    constants<>+768(SB), Y2, Y3
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
-	VMOVDDUP  (BX), X2
-	VANDPD    constants<>+1216(SB), X2, X3
-	VMOVUPD   X3, X4
-	VPADDQ    constants<>+64(SB), X4, X4
-	VPSRLQ    $0x34, X4, X5
-	VORPD     constants<>+96(SB), X5, X5
-	VSUBPD    constants<>+96(SB), X5, X5
-	VSUBPD    constants<>+128(SB), X5, X5
-	VANDPD    constants<>+160(SB), X4, X4
-	VPADDQ    constants<>+192(SB), X4, X4
-	VSUBPD    constants<>+32(SB), X4, X4
-	VCMPPD    $0x1d, constants<>+224(SB), X3, X6
-	VCMPPD    $0x12, constants<>+256(SB), X3, X7
-	VANDPD    X7, X6, X6
-	VXORPD    constants<>+288(SB), X6, X6
-	VTESTPD   X6, X6
-	JEQ       none14
-	VCMPPD    $0x11, constants<>+224(SB), X3, X6
-	VMULPD    constants<>+320(SB), X3, X7
-	VBLENDVPD X6, X7, X3, X7
-	VPADDQ    constants<>+64(SB), X7, X7
-	VPSRLQ    $0x34, X7, X8
-	VORPD     constants<>+96(SB), X8, X8
-	VSUBPD    constants<>+96(SB), X8, X8
-	VSUBPD    constants<>+128(SB), X8, X8
-	VANDPD    constants<>+160(SB), X7, X7
-	VPADDQ    constants<>+192(SB), X7, X7
-	VSUBPD    constants<>+32(SB), X7, X7
-	VMOVUPD   X8, X5
-	VMOVUPD   X7, X4
-	VSUBPD    constants<>+352(SB), X5, X7
-	VBLENDVPD X6, X7, X5, X5
-	VCMPPD    $0x00, constants<>+0(SB), X3, X6
-	VCMPPD    $0x11, constants<>+0(SB), X3, X7
-	VCMPPD    $0x12, constants<>+256(SB), X3, X8
-	VBLENDVPD X8, X5, X3, X8
-	VBLENDVPD X7, constants<>+384(SB), X8, X7
-	VBLENDVPD X6, constants<>+416(SB), X7, X5
+	VMOVUPD   (BX), Y4
+	VANDPD    constants<>+768(SB), Y4, Y5
+	VMOVUPD   Y5, Y6
+	VPADDQ    constants<>+64(SB), Y6, Y6
+	VPSRLQ    $0x34, Y6, Y7
+	VORPD     constants<>+96(SB), Y7, Y7
+	VSUBPD    constants<>+96(SB), Y7, Y7
+	VSUBPD    constants<>+128(SB), Y7, Y7
+	VANDPD    constants<>+160(SB), Y6, Y6
+	VPADDQ    constants<>+192(SB), Y6, Y6
+	VSUBPD    constants<>+32(SB), Y6, Y6
+	VCMPPD    $0x1d, constants<>+224(SB), Y5, Y8
+	VCMPPD    $0x12, constants<>+256(SB), Y5, Y9
+	VANDPD    Y9, Y8, Y8
+	VXORPD    constants<>+288(SB), Y8, Y8
+	VTESTPD   Y8, Y8
+	JEQ       none12
+	VCMPPD    $0x11, constants<>+224(SB), Y5, Y8
+	VMULPD    constants<>+320(SB), Y5, Y9
+	VBLENDVPD Y8, Y9, Y5, Y9
+	VPADDQ    constants<>+64(SB), Y9, Y9
+	VPSRLQ    $0x34, Y9, Y10
+	VORPD     constants<>+96(SB), Y10, Y10
+	VSUBPD    constants<>+96(SB), Y10, Y10
+	VSUBPD    constants<>+128(SB), Y10, Y10
+	VANDPD    constants<>+160(SB), Y9, Y9
+	VPADDQ    constants<>+192(SB), Y9, Y9
+	VSUBPD    constants<>+32(SB), Y9, Y9
+	VMOVUPD   Y10, Y7
+	VMOVUPD   Y9, Y6
+	VSUBPD    constants<>+352(SB), Y7, Y9
+	VBLENDVPD Y8, Y9, Y7, Y7
+	VCMPPD    $0x00, constants<>+0(SB), Y5, Y8
+	VCMPPD    $0x11, constants<>+0(SB), Y5, Y9
+	VCMPPD    $0x12, constants<>+256(SB), Y5, Y10
+	VBLENDVPD Y10, Y7, Y5, Y10
+	VBLENDVPD Y9, constants<>+384(SB), Y10, Y9
+	VBLENDVPD Y8, constants<>+416(SB), Y9, Y7
 
-none14:
-	VADDPD       constants<>+448(SB), X4, X3
-	VDIVPD       X3, X4, X3
-	VMULPD       X3, X3, X6
-	VMOVDDUP     constants<>+480(SB), X7
-	VFMADD213PD  constants<>+512(SB), X6, X7
-	VFMADD213PD  constants<>+544(SB), X6, X7
-	VFMADD213PD  constants<>+576(SB), X6, X7
-	VFMADD213PD  constants<>+608(SB), X6, X7
-	VFMADD213PD  constants<>+640(SB), X6, X7
-	VFMADD213PD  constants<>+672(SB), X6, X7
-	VFNMADD132PD X7, X4, X6
-	VMULPD       constants<>+704(SB), X5, X7
-	VFNMADD132PD X6, X7, X3
-	VADDPD       X3, X4, X4
-	VFMADD132PD  constants<>+736(SB), X4, X5
-	MOVQ         yArg+24(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX), X3
-	VMULPD       X5, X3, X5
-	VCMPPD       $0x11, constants<>+1248(SB), X5, X4
-	VMOVDDUP     constants<>+1280(SB), X1
-	VMINPD       X5, X1, X5
-	VMOVDDUP     constants<>+1248(SB), X1
-	VMAXPD       X5, X1, X5
-	VMOVDDUP     constants<>+1312(SB), X6
-	VFMADD213PD  constants<>+1344(SB), X5, X6
-	VMOVUPD      X6, X7
-	VPSLLQ       $0x34, X7, X7
-	VANDNPD      X7, X4, X4
-	VSUBPD       constants<>+1344(SB), X6, X6
-	VFMADD231PD  constants<>+1376(SB), X6, X5
-	VFMADD132PD  constants<>+1408(SB), X5, X6
-	VMULPD       X6, X6, X5
-	VMOVDDUP     constants<>+1440(SB), X7
-	VFMADD213PD  constants<>+1472(SB), X5, X7
-	VFMADD213PD  constants<>+1504(SB), X5, X7
-	VFMADD213PD  constants<>+1536(SB), X5, X7
-	VFMADD213PD  constants<>+1568(SB), X5, X7
-	VMOVDDUP     constants<>+1600(SB), X8
-	VFMADD213PD  constants<>+1632(SB), X5, X8
-	VFMADD213PD  constants<>+1664(SB), X5, X8
-	VFMADD213PD  constants<>+1696(SB), X5, X8
-	VFMADD213PD  constants<>+1728(SB), X5, X8
-	VFMADD132PD  X6, X7, X8
-	VADDPD       X6, X6, X6
-	VFMADD132PD  X5, X6, X8
-	VADDPD       constants<>+448(SB), X8, X8
-	VMULPD       X4, X8, X8
-	VROUNDPD     $0x09, X3, X4
-	VCMPPD       $0x00, X4, X3, X4
-	VCMPPD       $0x1e, constants<>+0(SB), X3, X5
-	VANDPD       X5, X4, X5
-	VROUNDPD     $0x09, X2, X6
-	VCMPPD       $0x00, X6, X2, X6
-	VANDPD       X6, X5, X5
-	VCMPPD       $0x11, constants<>+1856(SB), X8, X6
-	VANDPD       X6, X5, X5
-	VADDPD       constants<>+1184(SB), X8, X6
-	VROUNDPD     $0x09, X6, X6
-	VBLENDVPD    X5, X6, X8, X5
-	VMULPD       constants<>+1184(SB), X3, X6
-	VMULPD       constants<>+1184(SB), X3, X7
-	VROUNDPD     $0x09, X7, X7
-	VCMPPD       $0x00, X7, X6, X6
-	VXORPD       constants<>+1760(SB), X5, X7
-	VBLENDVPD    X6, X5, X7, X6
-	VMOVDDUP     constants<>+384(SB), X1
-	VBLENDVPD    X4, X6, X1, X4
-	VCMPPD       $0x00, constants<>+0(SB), X3, X3
-	VCMPPD       $0x00, constants<>+32(SB), X2, X6
-	VORPD        X6, X3, X3
-	VCMPPD       $0x11, constants<>+0(SB), X2, X2
-	VBLENDVPD    X2, X4, X5, X2
-	VBLENDVPD    X3, constants<>+32(SB), X2, X3
+none12:
+	VADDPD       constants<>+448(SB), Y6, Y5
+	VDIVPD       Y5, Y6, Y5
+	VMULPD       Y5, Y5, Y8
+	VBROADCASTSD constants<>+480(SB), Y9
+	VFMADD213PD  constants<>+512(SB), Y8, Y9
+	VFMADD213PD  constants<>+544(SB), Y8, Y9
+	VFMADD213PD  constants<>+576(SB), Y8, Y9
+	VFMADD213PD  constants<>+608(SB), Y8, Y9
+	VFMADD213PD  constants<>+640(SB), Y8, Y9
+	VFMADD213PD  constants<>+672(SB), Y8, Y9
+	VFNMADD132PD Y9, Y6, Y8
+	VMULPD       constants<>+704(SB), Y7, Y9
+	VFNMADD132PD Y8, Y9, Y5
+	VADDPD       Y5, Y6, Y6
+	VFMADD132PD  constants<>+736(SB), Y6, Y7
+	VMULPD       Y7, Y3, Y3
+	VCMPPD       $0x11, constants<>+1408(SB), Y3, Y5
+	VBROADCASTSD constants<>+1440(SB), Y1
+	VMINPD       Y3, Y1, Y6
+	VBROADCASTSD constants<>+1408(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+832(SB), Y7
+	VFMADD213PD  constants<>+1472(SB), Y6, Y7
+	VMOVUPD      Y7, Y8
+	VPSLLQ       $0x34, Y8, Y8
+	VANDNPD      Y8, Y5, Y5
+	VSUBPD       constants<>+1472(SB), Y7, Y7
+	VFMADD231PD  constants<>+1504(SB), Y7, Y6
+	VFMADD132PD  constants<>+1536(SB), Y6, Y7
+	VMULPD       Y7, Y7, Y6
+	VBROADCASTSD constants<>+1568(SB), Y8
+	VFMADD213PD  constants<>+1600(SB), Y6, Y8
+	VFMADD213PD  constants<>+1632(SB), Y6, Y8
+	VFMADD213PD  constants<>+1664(SB), Y6, Y8
+	VFMADD213PD  constants<>+1696(SB), Y6, Y8
+	VBROADCASTSD constants<>+1728(SB), Y9
+	VFMADD213PD  constants<>+1760(SB), Y6, Y9
+	VFMADD213PD  constants<>+1792(SB), Y6, Y9
+	VFMADD213PD  constants<>+1824(SB), Y6, Y9
+	VFMADD213PD  constants<>+1856(SB), Y6, Y9
+	VFMADD132PD  Y7, Y8, Y9
+	VADDPD       Y7, Y7, Y7
+	VFMADD132PD  Y6, Y7, Y9
+	VADDPD       constants<>+448(SB), Y9, Y9
+	VMULPD       Y5, Y9, Y9
+	VROUNDPD     $0x09, Y2, Y5
+	VCMPPD       $0x00, Y5, Y2, Y5
+	VADDPD       constants<>+1376(SB), Y9, Y6
+	VROUNDPD     $0x09, Y6, Y6
+	VSUBPD       Y6, Y9, Y7
+	VANDPD       constants<>+768(SB), Y7, Y7
+	VMULPD       constants<>+1984(SB), Y3, Y3
+	VMULPD       Y9, Y3, Y3
+	VCMPPD       $0x12, Y3, Y7, Y7
+	VROUNDPD     $0x09, Y4, Y3
+	VCMPPD       $0x00, Y3, Y4, Y3
+	VCMPPD       $0x11, constants<>+2016(SB), Y9, Y8
+	VANDPD       Y8, Y3, Y3
+	VORPD        Y7, Y5, Y7
+	VANDPD       Y7, Y3, Y3
+	VBLENDVPD    Y3, Y6, Y9, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y6
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y3, Y1, Y7
+	VBLENDVPD    Y6, Y7, Y3, Y3
+	VMULPD       constants<>+1376(SB), Y2, Y6
+	VMULPD       constants<>+1376(SB), Y2, Y7
+	VROUNDPD     $0x09, Y7, Y7
+	VCMPPD       $0x00, Y7, Y6, Y6
+	VXORPD       constants<>+1888(SB), Y3, Y7
+	VBLENDVPD    Y6, Y3, Y7, Y6
+	VBROADCASTSD constants<>+384(SB), Y1
+	VBLENDVPD    Y5, Y6, Y1, Y5
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x00, constants<>+32(SB), Y4, Y6
+	VORPD        Y6, Y2, Y2
+	VCMPPD       $0x11, constants<>+0(SB), Y4, Y4
+	VBLENDVPD    Y4, Y5, Y3, Y4
+	VBLENDVPD    Y2, constants<>+32(SB), Y4, Y2
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
-	VMOVSD       X3, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes12
+	VMOVUPD      Y2, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes10
 
-done13:
+done11:
+	VZEROUPPER
+
+narrow6:
+	// 1 × 1 lanes at a time
+lanes13:
+	LEAQ      8(SI), AX
+	CMPQ      AX, DI
+	JGT       done14
+	MOVQ      yArg+24(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VANDPD    constants<>+768(SB), X2, X3
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X4
+	VANDPD    constants<>+768(SB), X4, X5
+	VMOVUPD   X5, X6
+	VPADDQ    constants<>+64(SB), X6, X6
+	VPSRLQ    $0x34, X6, X7
+	VORPD     constants<>+96(SB), X7, X7
+	VSUBPD    constants<>+96(SB), X7, X7
+	VSUBPD    constants<>+128(SB), X7, X7
+	VANDPD    constants<>+160(SB), X6, X6
+	VPADDQ    constants<>+192(SB), X6, X6
+	VSUBPD    constants<>+32(SB), X6, X6
+	VCMPPD    $0x1d, constants<>+224(SB), X5, X8
+	VCMPPD    $0x12, constants<>+256(SB), X5, X9
+	VANDPD    X9, X8, X8
+	VXORPD    constants<>+288(SB), X8, X8
+	VTESTPD   X8, X8
+	JEQ       none15
+	VCMPPD    $0x11, constants<>+224(SB), X5, X8
+	VMULPD    constants<>+320(SB), X5, X9
+	VBLENDVPD X8, X9, X5, X9
+	VPADDQ    constants<>+64(SB), X9, X9
+	VPSRLQ    $0x34, X9, X10
+	VORPD     constants<>+96(SB), X10, X10
+	VSUBPD    constants<>+96(SB), X10, X10
+	VSUBPD    constants<>+128(SB), X10, X10
+	VANDPD    constants<>+160(SB), X9, X9
+	VPADDQ    constants<>+192(SB), X9, X9
+	VSUBPD    constants<>+32(SB), X9, X9
+	VMOVUPD   X10, X7
+	VMOVUPD   X9, X6
+	VSUBPD    constants<>+352(SB), X7, X9
+	VBLENDVPD X8, X9, X7, X7
+	VCMPPD    $0x00, constants<>+0(SB), X5, X8
+	VCMPPD    $0x11, constants<>+0(SB), X5, X9
+	VCMPPD    $0x12, constants<>+256(SB), X5, X10
+	VBLENDVPD X10, X7, X5, X10
+	VBLENDVPD X9, constants<>+384(SB), X10, X9
+	VBLENDVPD X8, constants<>+416(SB), X9, X7
+
+none15:
+	VADDPD       constants<>+448(SB), X6, X5
+	VDIVPD       X5, X6, X5
+	VMULPD       X5, X5, X8
+	VMOVDDUP     constants<>+480(SB), X9
+	VFMADD213PD  constants<>+512(SB), X8, X9
+	VFMADD213PD  constants<>+544(SB), X8, X9
+	VFMADD213PD  constants<>+576(SB), X8, X9
+	VFMADD213PD  constants<>+608(SB), X8, X9
+	VFMADD213PD  constants<>+640(SB), X8, X9
+	VFMADD213PD  constants<>+672(SB), X8, X9
+	VFNMADD132PD X9, X6, X8
+	VMULPD       constants<>+704(SB), X7, X9
+	VFNMADD132PD X8, X9, X5
+	VADDPD       X5, X6, X6
+	VFMADD132PD  constants<>+736(SB), X6, X7
+	VMULPD       X7, X3, X3
+	VCMPPD       $0x11, constants<>+1408(SB), X3, X5
+	VMOVDDUP     constants<>+1440(SB), X1
+	VMINPD       X3, X1, X6
+	VMOVDDUP     constants<>+1408(SB), X1
+	VMAXPD       X6, X1, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+1472(SB), X6, X7
+	VMOVUPD      X7, X8
+	VPSLLQ       $0x34, X8, X8
+	VANDNPD      X8, X5, X5
+	VSUBPD       constants<>+1472(SB), X7, X7
+	VFMADD231PD  constants<>+1504(SB), X7, X6
+	VFMADD132PD  constants<>+1536(SB), X6, X7
+	VMULPD       X7, X7, X6
+	VMOVDDUP     constants<>+1568(SB), X8
+	VFMADD213PD  constants<>+1600(SB), X6, X8
+	VFMADD213PD  constants<>+1632(SB), X6, X8
+	VFMADD213PD  constants<>+1664(SB), X6, X8
+	VFMADD213PD  constants<>+1696(SB), X6, X8
+	VMOVDDUP     constants<>+1728(SB), X9
+	VFMADD213PD  constants<>+1760(SB), X6, X9
+	VFMADD213PD  constants<>+1792(SB), X6, X9
+	VFMADD213PD  constants<>+1824(SB), X6, X9
+	VFMADD213PD  constants<>+1856(SB), X6, X9
+	VFMADD132PD  X7, X8, X9
+	VADDPD       X7, X7, X7
+	VFMADD132PD  X6, X7, X9
+	VADDPD       constants<>+448(SB), X9, X9
+	VMULPD       X5, X9, X9
+	VROUNDPD     $0x09, X2, X5
+	VCMPPD       $0x00, X5, X2, X5
+	VADDPD       constants<>+1376(SB), X9, X6
+	VROUNDPD     $0x09, X6, X6
+	VSUBPD       X6, X9, X7
+	VANDPD       constants<>+768(SB), X7, X7
+	VMULPD       constants<>+1984(SB), X3, X3
+	VMULPD       X9, X3, X3
+	VCMPPD       $0x12, X3, X7, X7
+	VROUNDPD     $0x09, X4, X3
+	VCMPPD       $0x00, X3, X4, X3
+	VCMPPD       $0x11, constants<>+2016(SB), X9, X8
+	VANDPD       X8, X3, X3
+	VORPD        X7, X5, X7
+	VANDPD       X7, X3, X3
+	VBLENDVPD    X3, X6, X9, X3
+	VCMPPD       $0x11, constants<>+0(SB), X2, X6
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X3, X1, X7
+	VBLENDVPD    X6, X7, X3, X3
+	VMULPD       constants<>+1376(SB), X2, X6
+	VMULPD       constants<>+1376(SB), X2, X7
+	VROUNDPD     $0x09, X7, X7
+	VCMPPD       $0x00, X7, X6, X6
+	VXORPD       constants<>+1888(SB), X3, X7
+	VBLENDVPD    X6, X3, X7, X6
+	VMOVDDUP     constants<>+384(SB), X1
+	VBLENDVPD    X5, X6, X1, X5
+	VCMPPD       $0x00, constants<>+0(SB), X2, X2
+	VCMPPD       $0x00, constants<>+32(SB), X4, X6
+	VORPD        X6, X2, X2
+	VCMPPD       $0x11, constants<>+0(SB), X4, X4
+	VBLENDVPD    X4, X5, X3, X4
+	VBLENDVPD    X2, constants<>+32(SB), X4, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes13
+
+done14:
 	RET
 
 // func SinAVX512(width int, dstArg *float64, xArg *float64)
@@ -5403,34 +8794,34 @@ lanes3:
 	VMOVUPD          64(BX), Z3
 	VMOVUPD          128(BX), Z4
 	VMOVUPD          192(BX), Z5
-	VBROADCASTSD     constants<>+1888(SB), Z6
-	VFMADD213PD.BCST constants<>+1184(SB), Z2, Z6
-	VBROADCASTSD     constants<>+1888(SB), Z7
-	VFMADD213PD.BCST constants<>+1184(SB), Z3, Z7
-	VBROADCASTSD     constants<>+1888(SB), Z8
-	VFMADD213PD.BCST constants<>+1184(SB), Z4, Z8
-	VBROADCASTSD     constants<>+1888(SB), Z9
-	VFMADD213PD.BCST constants<>+1184(SB), Z5, Z9
+	VBROADCASTSD     constants<>+2048(SB), Z6
+	VFMADD213PD.BCST constants<>+1376(SB), Z2, Z6
+	VBROADCASTSD     constants<>+2048(SB), Z7
+	VFMADD213PD.BCST constants<>+1376(SB), Z3, Z7
+	VBROADCASTSD     constants<>+2048(SB), Z8
+	VFMADD213PD.BCST constants<>+1376(SB), Z4, Z8
+	VBROADCASTSD     constants<>+2048(SB), Z9
+	VFMADD213PD.BCST constants<>+1376(SB), Z5, Z9
 	VRNDSCALEPD      $0x09, Z6, Z6
 	VRNDSCALEPD      $0x09, Z7, Z7
 	VRNDSCALEPD      $0x09, Z8, Z8
 	VRNDSCALEPD      $0x09, Z9, Z9
-	VBROADCASTSD     constants<>+1920(SB), Z10
+	VBROADCASTSD     constants<>+2080(SB), Z10
 	VFMADD132PD      Z6, Z2, Z10
-	VBROADCASTSD     constants<>+1920(SB), Z11
+	VBROADCASTSD     constants<>+2080(SB), Z11
 	VFMADD132PD      Z7, Z3, Z11
-	VBROADCASTSD     constants<>+1920(SB), Z12
+	VBROADCASTSD     constants<>+2080(SB), Z12
 	VFMADD132PD      Z8, Z4, Z12
-	VBROADCASTSD     constants<>+1920(SB), Z13
+	VBROADCASTSD     constants<>+2080(SB), Z13
 	VFMADD132PD      Z9, Z5, Z13
-	VFMADD231PD.BCST constants<>+1952(SB), Z6, Z10
-	VFMADD231PD.BCST constants<>+1952(SB), Z7, Z11
-	VFMADD231PD.BCST constants<>+1952(SB), Z8, Z12
-	VFMADD231PD.BCST constants<>+1952(SB), Z9, Z13
-	VFMADD231PD.BCST constants<>+1984(SB), Z6, Z10
-	VFMADD231PD.BCST constants<>+1984(SB), Z7, Z11
-	VFMADD231PD.BCST constants<>+1984(SB), Z8, Z12
-	VFMADD231PD.BCST constants<>+1984(SB), Z9, Z13
+	VFMADD231PD.BCST constants<>+2112(SB), Z6, Z10
+	VFMADD231PD.BCST constants<>+2112(SB), Z7, Z11
+	VFMADD231PD.BCST constants<>+2112(SB), Z8, Z12
+	VFMADD231PD.BCST constants<>+2112(SB), Z9, Z13
+	VFMADD231PD.BCST constants<>+2144(SB), Z6, Z10
+	VFMADD231PD.BCST constants<>+2144(SB), Z7, Z11
+	VFMADD231PD.BCST constants<>+2144(SB), Z8, Z12
+	VFMADD231PD.BCST constants<>+2144(SB), Z9, Z13
 	VMULPD           Z10, Z10, Z14
 	VMULPD           Z11, Z11, Z15
 	VMULPD           Z12, Z12, Z16
@@ -5439,74 +8830,74 @@ lanes3:
 	VMULPD           Z15, Z11, Z19
 	VMULPD           Z16, Z12, Z20
 	VMULPD           Z17, Z13, Z21
-	VBROADCASTSD     constants<>+2016(SB), Z22
-	VFMADD213PD.BCST constants<>+2048(SB), Z14, Z22
-	VBROADCASTSD     constants<>+2016(SB), Z23
-	VFMADD213PD.BCST constants<>+2048(SB), Z15, Z23
-	VBROADCASTSD     constants<>+2016(SB), Z24
-	VFMADD213PD.BCST constants<>+2048(SB), Z16, Z24
-	VBROADCASTSD     constants<>+2016(SB), Z25
-	VFMADD213PD.BCST constants<>+2048(SB), Z17, Z25
-	VFMADD213PD.BCST constants<>+832(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+832(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+832(SB), Z16, Z24
-	VFMADD213PD.BCST constants<>+832(SB), Z17, Z25
-	VFMADD213PD.BCST constants<>+2080(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+2080(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+2080(SB), Z16, Z24
-	VFMADD213PD.BCST constants<>+2080(SB), Z17, Z25
-	VFMADD213PD.BCST constants<>+960(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+960(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+960(SB), Z16, Z24
-	VFMADD213PD.BCST constants<>+960(SB), Z17, Z25
-	VFMADD213PD.BCST constants<>+2112(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+2112(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+2112(SB), Z16, Z24
-	VFMADD213PD.BCST constants<>+2112(SB), Z17, Z25
-	VFMADD213PD.BCST constants<>+1088(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+1088(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+1088(SB), Z16, Z24
-	VFMADD213PD.BCST constants<>+1088(SB), Z17, Z25
-	VFMADD213PD.BCST constants<>+2144(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+2144(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+2144(SB), Z16, Z24
-	VFMADD213PD.BCST constants<>+2144(SB), Z17, Z25
+	VBROADCASTSD     constants<>+2176(SB), Z22
+	VFMADD213PD.BCST constants<>+2208(SB), Z14, Z22
+	VBROADCASTSD     constants<>+2176(SB), Z23
+	VFMADD213PD.BCST constants<>+2208(SB), Z15, Z23
+	VBROADCASTSD     constants<>+2176(SB), Z24
+	VFMADD213PD.BCST constants<>+2208(SB), Z16, Z24
+	VBROADCASTSD     constants<>+2176(SB), Z25
+	VFMADD213PD.BCST constants<>+2208(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+1024(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+1024(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+1024(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+1024(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+2240(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+2240(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+2240(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+2240(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+1152(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+1152(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+1152(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+1152(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+2272(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+2272(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+2272(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+2272(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+1280(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+1280(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+1280(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+1280(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+2304(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+2304(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+2304(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+2304(SB), Z17, Z25
 	VFMADD132PD      Z22, Z10, Z18
 	VFMADD132PD      Z23, Z11, Z19
 	VFMADD132PD      Z24, Z12, Z20
 	VFMADD132PD      Z25, Z13, Z21
-	VBROADCASTSD     constants<>+2176(SB), Z10
-	VFMADD213PD.BCST constants<>+2208(SB), Z14, Z10
-	VBROADCASTSD     constants<>+2176(SB), Z11
-	VFMADD213PD.BCST constants<>+2208(SB), Z15, Z11
-	VBROADCASTSD     constants<>+2176(SB), Z12
-	VFMADD213PD.BCST constants<>+2208(SB), Z16, Z12
-	VBROADCASTSD     constants<>+2176(SB), Z13
-	VFMADD213PD.BCST constants<>+2208(SB), Z17, Z13
-	VFMADD213PD.BCST constants<>+864(SB), Z14, Z10
-	VFMADD213PD.BCST constants<>+864(SB), Z15, Z11
-	VFMADD213PD.BCST constants<>+864(SB), Z16, Z12
-	VFMADD213PD.BCST constants<>+864(SB), Z17, Z13
-	VFMADD213PD.BCST constants<>+2240(SB), Z14, Z10
-	VFMADD213PD.BCST constants<>+2240(SB), Z15, Z11
-	VFMADD213PD.BCST constants<>+2240(SB), Z16, Z12
-	VFMADD213PD.BCST constants<>+2240(SB), Z17, Z13
-	VFMADD213PD.BCST constants<>+992(SB), Z14, Z10
-	VFMADD213PD.BCST constants<>+992(SB), Z15, Z11
-	VFMADD213PD.BCST constants<>+992(SB), Z16, Z12
-	VFMADD213PD.BCST constants<>+992(SB), Z17, Z13
-	VFMADD213PD.BCST constants<>+2272(SB), Z14, Z10
-	VFMADD213PD.BCST constants<>+2272(SB), Z15, Z11
-	VFMADD213PD.BCST constants<>+2272(SB), Z16, Z12
-	VFMADD213PD.BCST constants<>+2272(SB), Z17, Z13
-	VFMADD213PD.BCST constants<>+1120(SB), Z14, Z10
-	VFMADD213PD.BCST constants<>+1120(SB), Z15, Z11
-	VFMADD213PD.BCST constants<>+1120(SB), Z16, Z12
-	VFMADD213PD.BCST constants<>+1120(SB), Z17, Z13
-	VFMADD213PD.BCST constants<>+1792(SB), Z14, Z10
-	VFMADD213PD.BCST constants<>+1792(SB), Z15, Z11
-	VFMADD213PD.BCST constants<>+1792(SB), Z16, Z12
-	VFMADD213PD.BCST constants<>+1792(SB), Z17, Z13
+	VBROADCASTSD     constants<>+2336(SB), Z10
+	VFMADD213PD.BCST constants<>+2368(SB), Z14, Z10
+	VBROADCASTSD     constants<>+2336(SB), Z11
+	VFMADD213PD.BCST constants<>+2368(SB), Z15, Z11
+	VBROADCASTSD     constants<>+2336(SB), Z12
+	VFMADD213PD.BCST constants<>+2368(SB), Z16, Z12
+	VBROADCASTSD     constants<>+2336(SB), Z13
+	VFMADD213PD.BCST constants<>+2368(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+1056(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+1056(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+1056(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+1056(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+2400(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+2400(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+2400(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+2400(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+1184(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+1184(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+1184(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+1184(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+2432(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+2432(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+2432(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+2432(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+1312(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+1312(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+1312(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+1312(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+1920(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+1920(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+1920(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+1920(SB), Z17, Z13
 	VFMADD213PD.BCST constants<>+32(SB), Z14, Z10
 	VFMADD213PD.BCST constants<>+32(SB), Z15, Z11
 	VFMADD213PD.BCST constants<>+32(SB), Z16, Z12
@@ -5515,18 +8906,18 @@ lanes3:
 	VADDPD.BCST      constants<>+0(SB), Z7, Z7
 	VADDPD.BCST      constants<>+0(SB), Z8, Z8
 	VADDPD.BCST      constants<>+0(SB), Z9, Z9
-	VMULPD.BCST      constants<>+2304(SB), Z6, Z14
-	VMULPD.BCST      constants<>+2304(SB), Z7, Z15
-	VMULPD.BCST      constants<>+2304(SB), Z8, Z16
-	VMULPD.BCST      constants<>+2304(SB), Z9, Z17
+	VMULPD.BCST      constants<>+2464(SB), Z6, Z14
+	VMULPD.BCST      constants<>+2464(SB), Z7, Z15
+	VMULPD.BCST      constants<>+2464(SB), Z8, Z16
+	VMULPD.BCST      constants<>+2464(SB), Z9, Z17
 	VRNDSCALEPD      $0x09, Z14, Z14
 	VRNDSCALEPD      $0x09, Z15, Z15
 	VRNDSCALEPD      $0x09, Z16, Z16
 	VRNDSCALEPD      $0x09, Z17, Z17
-	VFMADD132PD.BCST constants<>+2336(SB), Z6, Z14
-	VFMADD132PD.BCST constants<>+2336(SB), Z7, Z15
-	VFMADD132PD.BCST constants<>+2336(SB), Z8, Z16
-	VFMADD132PD.BCST constants<>+2336(SB), Z9, Z17
+	VFMADD132PD.BCST constants<>+2496(SB), Z6, Z14
+	VFMADD132PD.BCST constants<>+2496(SB), Z7, Z15
+	VFMADD132PD.BCST constants<>+2496(SB), Z8, Z16
+	VFMADD132PD.BCST constants<>+2496(SB), Z9, Z17
 	VCMPPD.BCST      $0x00, constants<>+32(SB), Z14, K1
 	VPMOVM2Q         K1, Z6
 	VCMPPD.BCST      $0x00, constants<>+32(SB), Z15, K1
@@ -5535,13 +8926,13 @@ lanes3:
 	VPMOVM2Q         K1, Z8
 	VCMPPD.BCST      $0x00, constants<>+32(SB), Z17, K1
 	VPMOVM2Q         K1, Z9
-	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z14, K1
+	VCMPPD.BCST      $0x00, constants<>+2528(SB), Z14, K1
 	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z15, K1
+	VCMPPD.BCST      $0x00, constants<>+2528(SB), Z15, K1
 	VPMOVM2Q         K1, Z23
-	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z16, K1
+	VCMPPD.BCST      $0x00, constants<>+2528(SB), Z16, K1
 	VPMOVM2Q         K1, Z24
-	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z17, K1
+	VCMPPD.BCST      $0x00, constants<>+2528(SB), Z17, K1
 	VPMOVM2Q         K1, Z25
 	VORPD            Z22, Z6, Z6
 	VORPD            Z23, Z7, Z7
@@ -5551,17 +8942,17 @@ lanes3:
 	VPTERNLOGQ       $0xca, Z19, Z11, Z7
 	VPTERNLOGQ       $0xca, Z20, Z12, Z8
 	VPTERNLOGQ       $0xca, Z21, Z13, Z9
-	VANDPD.BCST      constants<>+1216(SB), Z2, Z2
-	VANDPD.BCST      constants<>+1216(SB), Z3, Z3
-	VANDPD.BCST      constants<>+1216(SB), Z4, Z4
-	VANDPD.BCST      constants<>+1216(SB), Z5, Z5
-	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z2, K1
+	VANDPD.BCST      constants<>+768(SB), Z2, Z2
+	VANDPD.BCST      constants<>+768(SB), Z3, Z3
+	VANDPD.BCST      constants<>+768(SB), Z4, Z4
+	VANDPD.BCST      constants<>+768(SB), Z5, Z5
+	VCMPPD.BCST      $0x12, constants<>+2560(SB), Z2, K1
 	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z3, K1
+	VCMPPD.BCST      $0x12, constants<>+2560(SB), Z3, K1
 	VPMOVM2Q         K1, Z3
-	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z4, K1
+	VCMPPD.BCST      $0x12, constants<>+2560(SB), Z4, K1
 	VPMOVM2Q         K1, Z4
-	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z5, K1
+	VCMPPD.BCST      $0x12, constants<>+2560(SB), Z5, K1
 	VPMOVM2Q         K1, Z5
 	VCMPPD.BCST      $0x11, constants<>+448(SB), Z14, K1
 	VPMOVM2Q         K1, Z14
@@ -5571,10 +8962,10 @@ lanes3:
 	VPMOVM2Q         K1, Z16
 	VCMPPD.BCST      $0x11, constants<>+448(SB), Z17, K1
 	VPMOVM2Q         K1, Z17
-	VXORPD.BCST      constants<>+1760(SB), Z6, Z10
-	VXORPD.BCST      constants<>+1760(SB), Z7, Z11
-	VXORPD.BCST      constants<>+1760(SB), Z8, Z12
-	VXORPD.BCST      constants<>+1760(SB), Z9, Z13
+	VXORPD.BCST      constants<>+1888(SB), Z6, Z10
+	VXORPD.BCST      constants<>+1888(SB), Z7, Z11
+	VXORPD.BCST      constants<>+1888(SB), Z8, Z12
+	VXORPD.BCST      constants<>+1888(SB), Z9, Z13
 	VPTERNLOGQ       $0xca, Z10, Z6, Z14
 	VPTERNLOGQ       $0xca, Z11, Z7, Z15
 	VPTERNLOGQ       $0xca, Z12, Z8, Z16
@@ -5602,92 +8993,92 @@ lanes5:
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VMOVUPD          64(BX), Z3
-	VBROADCASTSD     constants<>+1888(SB), Z4
-	VFMADD213PD.BCST constants<>+1184(SB), Z2, Z4
-	VBROADCASTSD     constants<>+1888(SB), Z5
-	VFMADD213PD.BCST constants<>+1184(SB), Z3, Z5
+	VBROADCASTSD     constants<>+2048(SB), Z4
+	VFMADD213PD.BCST constants<>+1376(SB), Z2, Z4
+	VBROADCASTSD     constants<>+2048(SB), Z5
+	VFMADD213PD.BCST constants<>+1376(SB), Z3, Z5
 	VRNDSCALEPD      $0x09, Z4, Z4
 	VRNDSCALEPD      $0x09, Z5, Z5
-	VBROADCASTSD     constants<>+1920(SB), Z6
+	VBROADCASTSD     constants<>+2080(SB), Z6
 	VFMADD132PD      Z4, Z2, Z6
-	VBROADCASTSD     constants<>+1920(SB), Z7
+	VBROADCASTSD     constants<>+2080(SB), Z7
 	VFMADD132PD      Z5, Z3, Z7
-	VFMADD231PD.BCST constants<>+1952(SB), Z4, Z6
-	VFMADD231PD.BCST constants<>+1952(SB), Z5, Z7
-	VFMADD231PD.BCST constants<>+1984(SB), Z4, Z6
-	VFMADD231PD.BCST constants<>+1984(SB), Z5, Z7
+	VFMADD231PD.BCST constants<>+2112(SB), Z4, Z6
+	VFMADD231PD.BCST constants<>+2112(SB), Z5, Z7
+	VFMADD231PD.BCST constants<>+2144(SB), Z4, Z6
+	VFMADD231PD.BCST constants<>+2144(SB), Z5, Z7
 	VMULPD           Z6, Z6, Z8
 	VMULPD           Z7, Z7, Z9
 	VMULPD           Z8, Z6, Z10
 	VMULPD           Z9, Z7, Z11
-	VBROADCASTSD     constants<>+2016(SB), Z12
-	VFMADD213PD.BCST constants<>+2048(SB), Z8, Z12
-	VBROADCASTSD     constants<>+2016(SB), Z13
-	VFMADD213PD.BCST constants<>+2048(SB), Z9, Z13
-	VFMADD213PD.BCST constants<>+832(SB), Z8, Z12
-	VFMADD213PD.BCST constants<>+832(SB), Z9, Z13
-	VFMADD213PD.BCST constants<>+2080(SB), Z8, Z12
-	VFMADD213PD.BCST constants<>+2080(SB), Z9, Z13
-	VFMADD213PD.BCST constants<>+960(SB), Z8, Z12
-	VFMADD213PD.BCST constants<>+960(SB), Z9, Z13
-	VFMADD213PD.BCST constants<>+2112(SB), Z8, Z12
-	VFMADD213PD.BCST constants<>+2112(SB), Z9, Z13
-	VFMADD213PD.BCST constants<>+1088(SB), Z8, Z12
-	VFMADD213PD.BCST constants<>+1088(SB), Z9, Z13
-	VFMADD213PD.BCST constants<>+2144(SB), Z8, Z12
-	VFMADD213PD.BCST constants<>+2144(SB), Z9, Z13
+	VBROADCASTSD     constants<>+2176(SB), Z12
+	VFMADD213PD.BCST constants<>+2208(SB), Z8, Z12
+	VBROADCASTSD     constants<>+2176(SB), Z13
+	VFMADD213PD.BCST constants<>+2208(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+1024(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+1024(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+2240(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+2240(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+1152(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+1152(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+2272(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+2272(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+1280(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+1280(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+2304(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+2304(SB), Z9, Z13
 	VFMADD132PD      Z12, Z6, Z10
 	VFMADD132PD      Z13, Z7, Z11
-	VBROADCASTSD     constants<>+2176(SB), Z6
-	VFMADD213PD.BCST constants<>+2208(SB), Z8, Z6
-	VBROADCASTSD     constants<>+2176(SB), Z7
-	VFMADD213PD.BCST constants<>+2208(SB), Z9, Z7
-	VFMADD213PD.BCST constants<>+864(SB), Z8, Z6
-	VFMADD213PD.BCST constants<>+864(SB), Z9, Z7
-	VFMADD213PD.BCST constants<>+2240(SB), Z8, Z6
-	VFMADD213PD.BCST constants<>+2240(SB), Z9, Z7
-	VFMADD213PD.BCST constants<>+992(SB), Z8, Z6
-	VFMADD213PD.BCST constants<>+992(SB), Z9, Z7
-	VFMADD213PD.BCST constants<>+2272(SB), Z8, Z6
-	VFMADD213PD.BCST constants<>+2272(SB), Z9, Z7
-	VFMADD213PD.BCST constants<>+1120(SB), Z8, Z6
-	VFMADD213PD.BCST constants<>+1120(SB), Z9, Z7
-	VFMADD213PD.BCST constants<>+1792(SB), Z8, Z6
-	VFMADD213PD.BCST constants<>+1792(SB), Z9, Z7
+	VBROADCASTSD     constants<>+2336(SB), Z6
+	VFMADD213PD.BCST constants<>+2368(SB), Z8, Z6
+	VBROADCASTSD     constants<>+2336(SB), Z7
+	VFMADD213PD.BCST constants<>+2368(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+1056(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+1056(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+2400(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+2400(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+1184(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+1184(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+2432(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+2432(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+1312(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+1312(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+1920(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+1920(SB), Z9, Z7
 	VFMADD213PD.BCST constants<>+32(SB), Z8, Z6
 	VFMADD213PD.BCST constants<>+32(SB), Z9, Z7
 	VADDPD.BCST      constants<>+0(SB), Z4, Z4
 	VADDPD.BCST      constants<>+0(SB), Z5, Z5
-	VMULPD.BCST      constants<>+2304(SB), Z4, Z8
-	VMULPD.BCST      constants<>+2304(SB), Z5, Z9
+	VMULPD.BCST      constants<>+2464(SB), Z4, Z8
+	VMULPD.BCST      constants<>+2464(SB), Z5, Z9
 	VRNDSCALEPD      $0x09, Z8, Z8
 	VRNDSCALEPD      $0x09, Z9, Z9
-	VFMADD132PD.BCST constants<>+2336(SB), Z4, Z8
-	VFMADD132PD.BCST constants<>+2336(SB), Z5, Z9
+	VFMADD132PD.BCST constants<>+2496(SB), Z4, Z8
+	VFMADD132PD.BCST constants<>+2496(SB), Z5, Z9
 	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
 	VPMOVM2Q         K1, Z4
 	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
 	VPMOVM2Q         K1, Z5
-	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z8, K1
+	VCMPPD.BCST      $0x00, constants<>+2528(SB), Z8, K1
 	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z9, K1
+	VCMPPD.BCST      $0x00, constants<>+2528(SB), Z9, K1
 	VPMOVM2Q         K1, Z13
 	VORPD            Z12, Z4, Z4
 	VORPD            Z13, Z5, Z5
 	VPTERNLOGQ       $0xca, Z10, Z6, Z4
 	VPTERNLOGQ       $0xca, Z11, Z7, Z5
-	VANDPD.BCST      constants<>+1216(SB), Z2, Z2
-	VANDPD.BCST      constants<>+1216(SB), Z3, Z3
-	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z2, K1
+	VANDPD.BCST      constants<>+768(SB), Z2, Z2
+	VANDPD.BCST      constants<>+768(SB), Z3, Z3
+	VCMPPD.BCST      $0x12, constants<>+2560(SB), Z2, K1
 	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z3, K1
+	VCMPPD.BCST      $0x12, constants<>+2560(SB), Z3, K1
 	VPMOVM2Q         K1, Z3
 	VCMPPD.BCST      $0x11, constants<>+448(SB), Z8, K1
 	VPMOVM2Q         K1, Z8
 	VCMPPD.BCST      $0x11, constants<>+448(SB), Z9, K1
 	VPMOVM2Q         K1, Z9
-	VXORPD.BCST      constants<>+1760(SB), Z4, Z6
-	VXORPD.BCST      constants<>+1760(SB), Z5, Z7
+	VXORPD.BCST      constants<>+1888(SB), Z4, Z6
+	VXORPD.BCST      constants<>+1888(SB), Z5, Z7
 	VPTERNLOGQ       $0xca, Z6, Z4, Z8
 	VPTERNLOGQ       $0xca, Z7, Z5, Z9
 	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z8, Z2
@@ -5708,49 +9099,49 @@ lanes7:
 	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
-	VBROADCASTSD     constants<>+1888(SB), Z3
-	VFMADD213PD.BCST constants<>+1184(SB), Z2, Z3
+	VBROADCASTSD     constants<>+2048(SB), Z3
+	VFMADD213PD.BCST constants<>+1376(SB), Z2, Z3
 	VRNDSCALEPD      $0x09, Z3, Z3
-	VBROADCASTSD     constants<>+1920(SB), Z4
+	VBROADCASTSD     constants<>+2080(SB), Z4
 	VFMADD132PD      Z3, Z2, Z4
-	VFMADD231PD.BCST constants<>+1952(SB), Z3, Z4
-	VFMADD231PD.BCST constants<>+1984(SB), Z3, Z4
+	VFMADD231PD.BCST constants<>+2112(SB), Z3, Z4
+	VFMADD231PD.BCST constants<>+2144(SB), Z3, Z4
 	VMULPD           Z4, Z4, Z5
 	VMULPD           Z5, Z4, Z6
-	VBROADCASTSD     constants<>+2016(SB), Z7
-	VFMADD213PD.BCST constants<>+2048(SB), Z5, Z7
-	VFMADD213PD.BCST constants<>+832(SB), Z5, Z7
-	VFMADD213PD.BCST constants<>+2080(SB), Z5, Z7
-	VFMADD213PD.BCST constants<>+960(SB), Z5, Z7
-	VFMADD213PD.BCST constants<>+2112(SB), Z5, Z7
-	VFMADD213PD.BCST constants<>+1088(SB), Z5, Z7
-	VFMADD213PD.BCST constants<>+2144(SB), Z5, Z7
+	VBROADCASTSD     constants<>+2176(SB), Z7
+	VFMADD213PD.BCST constants<>+2208(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+1024(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+2240(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+1152(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+2272(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+1280(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+2304(SB), Z5, Z7
 	VFMADD132PD      Z7, Z4, Z6
-	VBROADCASTSD     constants<>+2176(SB), Z4
-	VFMADD213PD.BCST constants<>+2208(SB), Z5, Z4
-	VFMADD213PD.BCST constants<>+864(SB), Z5, Z4
-	VFMADD213PD.BCST constants<>+2240(SB), Z5, Z4
-	VFMADD213PD.BCST constants<>+992(SB), Z5, Z4
-	VFMADD213PD.BCST constants<>+2272(SB), Z5, Z4
-	VFMADD213PD.BCST constants<>+1120(SB), Z5, Z4
-	VFMADD213PD.BCST constants<>+1792(SB), Z5, Z4
+	VBROADCASTSD     constants<>+2336(SB), Z4
+	VFMADD213PD.BCST constants<>+2368(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+1056(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+2400(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+1184(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+2432(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+1312(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+1920(SB), Z5, Z4
 	VFMADD213PD.BCST constants<>+32(SB), Z5, Z4
 	VADDPD.BCST      constants<>+0(SB), Z3, Z3
-	VMULPD.BCST      constants<>+2304(SB), Z3, Z5
+	VMULPD.BCST      constants<>+2464(SB), Z3, Z5
 	VRNDSCALEPD      $0x09, Z5, Z5
-	VFMADD132PD.BCST constants<>+2336(SB), Z3, Z5
+	VFMADD132PD.BCST constants<>+2496(SB), Z3, Z5
 	VCMPPD.BCST      $0x00, constants<>+32(SB), Z5, K1
 	VPMOVM2Q         K1, Z3
-	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z5, K1
+	VCMPPD.BCST      $0x00, constants<>+2528(SB), Z5, K1
 	VPMOVM2Q         K1, Z7
 	VORPD            Z7, Z3, Z3
 	VPTERNLOGQ       $0xca, Z6, Z4, Z3
-	VANDPD.BCST      constants<>+1216(SB), Z2, Z2
-	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z2, K1
+	VANDPD.BCST      constants<>+768(SB), Z2, Z2
+	VCMPPD.BCST      $0x12, constants<>+2560(SB), Z2, K1
 	VPMOVM2Q         K1, Z2
 	VCMPPD.BCST      $0x11, constants<>+448(SB), Z5, K1
 	VPMOVM2Q         K1, Z5
-	VXORPD.BCST      constants<>+1760(SB), Z3, Z4
+	VXORPD.BCST      constants<>+1888(SB), Z3, Z4
 	VPTERNLOGQ       $0xca, Z4, Z3, Z5
 	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z5, Z2
 	MOVQ             dstArg+8(FP), BX
@@ -5768,45 +9159,45 @@ lanes9:
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
-	VBROADCASTSD constants<>+1888(SB), Y3
-	VFMADD213PD  constants<>+1184(SB), Y2, Y3
+	VBROADCASTSD constants<>+2048(SB), Y3
+	VFMADD213PD  constants<>+1376(SB), Y2, Y3
 	VROUNDPD     $0x09, Y3, Y3
-	VBROADCASTSD constants<>+1920(SB), Y4
+	VBROADCASTSD constants<>+2080(SB), Y4
 	VFMADD132PD  Y3, Y2, Y4
-	VFMADD231PD  constants<>+1952(SB), Y3, Y4
-	VFMADD231PD  constants<>+1984(SB), Y3, Y4
+	VFMADD231PD  constants<>+2112(SB), Y3, Y4
+	VFMADD231PD  constants<>+2144(SB), Y3, Y4
 	VMULPD       Y4, Y4, Y5
 	VMULPD       Y5, Y4, Y6
-	VBROADCASTSD constants<>+2016(SB), Y7
-	VFMADD213PD  constants<>+2048(SB), Y5, Y7
-	VFMADD213PD  constants<>+832(SB), Y5, Y7
-	VFMADD213PD  constants<>+2080(SB), Y5, Y7
-	VFMADD213PD  constants<>+960(SB), Y5, Y7
-	VFMADD213PD  constants<>+2112(SB), Y5, Y7
-	VFMADD213PD  constants<>+1088(SB), Y5, Y7
-	VFMADD213PD  constants<>+2144(SB), Y5, Y7
+	VBROADCASTSD constants<>+2176(SB), Y7
+	VFMADD213PD  constants<>+2208(SB), Y5, Y7
+	VFMADD213PD  constants<>+1024(SB), Y5, Y7
+	VFMADD213PD  constants<>+2240(SB), Y5, Y7
+	VFMADD213PD  constants<>+1152(SB), Y5, Y7
+	VFMADD213PD  constants<>+2272(SB), Y5, Y7
+	VFMADD213PD  constants<>+1280(SB), Y5, Y7
+	VFMADD213PD  constants<>+2304(SB), Y5, Y7
 	VFMADD132PD  Y7, Y4, Y6
-	VBROADCASTSD constants<>+2176(SB), Y4
-	VFMADD213PD  constants<>+2208(SB), Y5, Y4
-	VFMADD213PD  constants<>+864(SB), Y5, Y4
-	VFMADD213PD  constants<>+2240(SB), Y5, Y4
-	VFMADD213PD  constants<>+992(SB), Y5, Y4
-	VFMADD213PD  constants<>+2272(SB), Y5, Y4
-	VFMADD213PD  constants<>+1120(SB), Y5, Y4
-	VFMADD213PD  constants<>+1792(SB), Y5, Y4
+	VBROADCASTSD constants<>+2336(SB), Y4
+	VFMADD213PD  constants<>+2368(SB), Y5, Y4
+	VFMADD213PD  constants<>+1056(SB), Y5, Y4
+	VFMADD213PD  constants<>+2400(SB), Y5, Y4
+	VFMADD213PD  constants<>+1184(SB), Y5, Y4
+	VFMADD213PD  constants<>+2432(SB), Y5, Y4
+	VFMADD213PD  constants<>+1312(SB), Y5, Y4
+	VFMADD213PD  constants<>+1920(SB), Y5, Y4
 	VFMADD213PD  constants<>+32(SB), Y5, Y4
 	VADDPD       constants<>+0(SB), Y3, Y3
-	VMULPD       constants<>+2304(SB), Y3, Y5
+	VMULPD       constants<>+2464(SB), Y3, Y5
 	VROUNDPD     $0x09, Y5, Y5
-	VFMADD132PD  constants<>+2336(SB), Y3, Y5
+	VFMADD132PD  constants<>+2496(SB), Y3, Y5
 	VCMPPD       $0x00, constants<>+32(SB), Y5, Y3
-	VCMPPD       $0x00, constants<>+2368(SB), Y5, Y7
+	VCMPPD       $0x00, constants<>+2528(SB), Y5, Y7
 	VORPD        Y7, Y3, Y3
 	VBLENDVPD    Y3, Y4, Y6, Y3
-	VANDPD       constants<>+1216(SB), Y2, Y2
-	VCMPPD       $0x12, constants<>+2400(SB), Y2, Y2
+	VANDPD       constants<>+768(SB), Y2, Y2
+	VCMPPD       $0x12, constants<>+2560(SB), Y2, Y2
 	VCMPPD       $0x11, constants<>+448(SB), Y5, Y5
-	VXORPD       constants<>+1760(SB), Y3, Y4
+	VXORPD       constants<>+1888(SB), Y3, Y4
 	VBLENDVPD    Y5, Y3, Y4, Y5
 	VBROADCASTSD constants<>+384(SB), Y1
 	VBLENDVPD    Y2, Y5, Y1, Y2
@@ -5828,45 +9219,45 @@ lanes11:
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
-	VMOVDDUP    constants<>+1888(SB), X3
-	VFMADD213PD constants<>+1184(SB), X2, X3
+	VMOVDDUP    constants<>+2048(SB), X3
+	VFMADD213PD constants<>+1376(SB), X2, X3
 	VROUNDPD    $0x09, X3, X3
-	VMOVDDUP    constants<>+1920(SB), X4
+	VMOVDDUP    constants<>+2080(SB), X4
 	VFMADD132PD X3, X2, X4
-	VFMADD231PD constants<>+1952(SB), X3, X4
-	VFMADD231PD constants<>+1984(SB), X3, X4
+	VFMADD231PD constants<>+2112(SB), X3, X4
+	VFMADD231PD constants<>+2144(SB), X3, X4
 	VMULPD      X4, X4, X5
 	VMULPD      X5, X4, X6
-	VMOVDDUP    constants<>+2016(SB), X7
-	VFMADD213PD constants<>+2048(SB), X5, X7
-	VFMADD213PD constants<>+832(SB), X5, X7
-	VFMADD213PD constants<>+2080(SB), X5, X7
-	VFMADD213PD constants<>+960(SB), X5, X7
-	VFMADD213PD constants<>+2112(SB), X5, X7
-	VFMADD213PD constants<>+1088(SB), X5, X7
-	VFMADD213PD constants<>+2144(SB), X5, X7
+	VMOVDDUP    constants<>+2176(SB), X7
+	VFMADD213PD constants<>+2208(SB), X5, X7
+	VFMADD213PD constants<>+1024(SB), X5, X7
+	VFMADD213PD constants<>+2240(SB), X5, X7
+	VFMADD213PD constants<>+1152(SB), X5, X7
+	VFMADD213PD constants<>+2272(SB), X5, X7
+	VFMADD213PD constants<>+1280(SB), X5, X7
+	VFMADD213PD constants<>+2304(SB), X5, X7
 	VFMADD132PD X7, X4, X6
-	VMOVDDUP    constants<>+2176(SB), X4
-	VFMADD213PD constants<>+2208(SB), X5, X4
-	VFMADD213PD constants<>+864(SB), X5, X4
-	VFMADD213PD constants<>+2240(SB), X5, X4
-	VFMADD213PD constants<>+992(SB), X5, X4
-	VFMADD213PD constants<>+2272(SB), X5, X4
-	VFMADD213PD constants<>+1120(SB), X5, X4
-	VFMADD213PD constants<>+1792(SB), X5, X4
+	VMOVDDUP    constants<>+2336(SB), X4
+	VFMADD213PD constants<>+2368(SB), X5, X4
+	VFMADD213PD constants<>+1056(SB), X5, X4
+	VFMADD213PD constants<>+2400(SB), X5, X4
+	VFMADD213PD constants<>+1184(SB), X5, X4
+	VFMADD213PD constants<>+2432(SB), X5, X4
+	VFMADD213PD constants<>+1312(SB), X5, X4
+	VFMADD213PD constants<>+1920(SB), X5, X4
 	VFMADD213PD constants<>+32(SB), X5, X4
 	VADDPD      constants<>+0(SB), X3, X3
-	VMULPD      constants<>+2304(SB), X3, X5
+	VMULPD      constants<>+2464(SB), X3, X5
 	VROUNDPD    $0x09, X5, X5
-	VFMADD132PD constants<>+2336(SB), X3, X5
+	VFMADD132PD constants<>+2496(SB), X3, X5
 	VCMPPD      $0x00, constants<>+32(SB), X5, X3
-	VCMPPD      $0x00, constants<>+2368(SB), X5, X7
+	VCMPPD      $0x00, constants<>+2528(SB), X5, X7
 	VORPD       X7, X3, X3
 	VBLENDVPD   X3, X4, X6, X3
-	VANDPD      constants<>+1216(SB), X2, X2
-	VCMPPD      $0x12, constants<>+2400(SB), X2, X2
+	VANDPD      constants<>+768(SB), X2, X2
+	VCMPPD      $0x12, constants<>+2560(SB), X2, X2
 	VCMPPD      $0x11, constants<>+448(SB), X5, X5
-	VXORPD      constants<>+1760(SB), X3, X4
+	VXORPD      constants<>+1888(SB), X3, X4
 	VBLENDVPD   X5, X3, X4, X5
 	VMOVDDUP    constants<>+384(SB), X1
 	VBLENDVPD   X2, X5, X1, X2
@@ -5888,45 +9279,45 @@ TEXT ·SinAVX2(SB), $0-24
 	JGE         wide1
 	MOVQ        xArg+16(FP), BX
 	VMOVDDUP    (BX), X2
-	VMOVDDUP    constants<>+1888(SB), X3
-	VFMADD213PD constants<>+1184(SB), X2, X3
+	VMOVDDUP    constants<>+2048(SB), X3
+	VFMADD213PD constants<>+1376(SB), X2, X3
 	VROUNDPD    $0x09, X3, X3
-	VMOVDDUP    constants<>+1920(SB), X4
+	VMOVDDUP    constants<>+2080(SB), X4
 	VFMADD132PD X3, X2, X4
-	VFMADD231PD constants<>+1952(SB), X3, X4
-	VFMADD231PD constants<>+1984(SB), X3, X4
+	VFMADD231PD constants<>+2112(SB), X3, X4
+	VFMADD231PD constants<>+2144(SB), X3, X4
 	VMULPD      X4, X4, X5
 	VMULPD      X5, X4, X6
-	VMOVDDUP    constants<>+2016(SB), X7
-	VFMADD213PD constants<>+2048(SB), X5, X7
-	VFMADD213PD constants<>+832(SB), X5, X7
-	VFMADD213PD constants<>+2080(SB), X5, X7
-	VFMADD213PD constants<>+960(SB), X5, X7
-	VFMADD213PD constants<>+2112(SB), X5, X7
-	VFMADD213PD constants<>+1088(SB), X5, X7
-	VFMADD213PD constants<>+2144(SB), X5, X7
+	VMOVDDUP    constants<>+2176(SB), X7
+	VFMADD213PD constants<>+2208(SB), X5, X7
+	VFMADD213PD constants<>+1024(SB), X5, X7
+	VFMADD213PD constants<>+2240(SB), X5, X7
+	VFMADD213PD constants<>+1152(SB), X5, X7
+	VFMADD213PD constants<>+2272(SB), X5, X7
+	VFMADD213PD constants<>+1280(SB), X5, X7
+	VFMADD213PD constants<>+2304(SB), X5, X7
 	VFMADD132PD X7, X4, X6
-	VMOVDDUP    constants<>+2176(SB), X4
-	VFMADD213PD constants<>+2208(SB), X5, X4
-	VFMADD213PD constants<>+864(SB), X5, X4
-	VFMADD213PD constants<>+2240(SB), X5, X4
-	VFMADD213PD constants<>+992(SB), X5, X4
-	VFMADD213PD constants<>+2272(SB), X5, X4
-	VFMADD213PD constants<>+1120(SB), X5, X4
-	VFMADD213PD constants<>+1792(SB), X5, X4
+	VMOVDDUP    constants<>+2336(SB), X4
+	VFMADD213PD constants<>+2368(SB), X5, X4
+	VFMADD213PD constants<>+1056(SB), X5, X4
+	VFMADD213PD constants<>+2400(SB), X5, X4
+	VFMADD213PD constants<>+1184(SB), X5, X4
+	VFMADD213PD constants<>+2432(SB), X5, X4
+	VFMADD213PD constants<>+1312(SB), X5, X4
+	VFMADD213PD constants<>+1920(SB), X5, X4
 	VFMADD213PD constants<>+32(SB), X5, X4
 	VADDPD      constants<>+0(SB), X3, X3
-	VMULPD      constants<>+2304(SB), X3, X5
+	VMULPD      constants<>+2464(SB), X3, X5
 	VROUNDPD    $0x09, X5, X5
-	VFMADD132PD constants<>+2336(SB), X3, X5
+	VFMADD132PD constants<>+2496(SB), X3, X5
 	VCMPPD      $0x00, constants<>+32(SB), X5, X3
-	VCMPPD      $0x00, constants<>+2368(SB), X5, X7
+	VCMPPD      $0x00, constants<>+2528(SB), X5, X7
 	VORPD       X7, X3, X3
 	VBLENDVPD   X3, X4, X6, X3
-	VANDPD      constants<>+1216(SB), X2, X2
-	VCMPPD      $0x12, constants<>+2400(SB), X2, X2
+	VANDPD      constants<>+768(SB), X2, X2
+	VCMPPD      $0x12, constants<>+2560(SB), X2, X2
 	VCMPPD      $0x11, constants<>+448(SB), X5, X5
-	VXORPD      constants<>+1760(SB), X3, X4
+	VXORPD      constants<>+1888(SB), X3, X4
 	VBLENDVPD   X5, X3, X4, X5
 	VMOVDDUP    constants<>+384(SB), X1
 	VBLENDVPD   X2, X5, X1, X2
@@ -5950,84 +9341,84 @@ lanes5:
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
-	VBROADCASTSD constants<>+1888(SB), Y4
-	VFMADD213PD  constants<>+1184(SB), Y2, Y4
-	VBROADCASTSD constants<>+1888(SB), Y5
-	VFMADD213PD  constants<>+1184(SB), Y3, Y5
+	VBROADCASTSD constants<>+2048(SB), Y4
+	VFMADD213PD  constants<>+1376(SB), Y2, Y4
+	VBROADCASTSD constants<>+2048(SB), Y5
+	VFMADD213PD  constants<>+1376(SB), Y3, Y5
 	VROUNDPD     $0x09, Y4, Y4
 	VROUNDPD     $0x09, Y5, Y5
-	VBROADCASTSD constants<>+1920(SB), Y6
+	VBROADCASTSD constants<>+2080(SB), Y6
 	VFMADD132PD  Y4, Y2, Y6
-	VBROADCASTSD constants<>+1920(SB), Y7
+	VBROADCASTSD constants<>+2080(SB), Y7
 	VFMADD132PD  Y5, Y3, Y7
-	VFMADD231PD  constants<>+1952(SB), Y4, Y6
-	VFMADD231PD  constants<>+1952(SB), Y5, Y7
-	VFMADD231PD  constants<>+1984(SB), Y4, Y6
-	VFMADD231PD  constants<>+1984(SB), Y5, Y7
+	VFMADD231PD  constants<>+2112(SB), Y4, Y6
+	VFMADD231PD  constants<>+2112(SB), Y5, Y7
+	VFMADD231PD  constants<>+2144(SB), Y4, Y6
+	VFMADD231PD  constants<>+2144(SB), Y5, Y7
 	VMULPD       Y6, Y6, Y8
 	VMULPD       Y7, Y7, Y9
 	VMULPD       Y8, Y6, Y10
 	VMULPD       Y9, Y7, Y11
-	VBROADCASTSD constants<>+2016(SB), Y12
-	VFMADD213PD  constants<>+2048(SB), Y8, Y12
-	VBROADCASTSD constants<>+2016(SB), Y13
-	VFMADD213PD  constants<>+2048(SB), Y9, Y13
-	VFMADD213PD  constants<>+832(SB), Y8, Y12
-	VFMADD213PD  constants<>+832(SB), Y9, Y13
-	VFMADD213PD  constants<>+2080(SB), Y8, Y12
-	VFMADD213PD  constants<>+2080(SB), Y9, Y13
-	VFMADD213PD  constants<>+960(SB), Y8, Y12
-	VFMADD213PD  constants<>+960(SB), Y9, Y13
-	VFMADD213PD  constants<>+2112(SB), Y8, Y12
-	VFMADD213PD  constants<>+2112(SB), Y9, Y13
-	VFMADD213PD  constants<>+1088(SB), Y8, Y12
-	VFMADD213PD  constants<>+1088(SB), Y9, Y13
-	VFMADD213PD  constants<>+2144(SB), Y8, Y12
-	VFMADD213PD  constants<>+2144(SB), Y9, Y13
+	VBROADCASTSD constants<>+2176(SB), Y12
+	VFMADD213PD  constants<>+2208(SB), Y8, Y12
+	VBROADCASTSD constants<>+2176(SB), Y13
+	VFMADD213PD  constants<>+2208(SB), Y9, Y13
+	VFMADD213PD  constants<>+1024(SB), Y8, Y12
+	VFMADD213PD  constants<>+1024(SB), Y9, Y13
+	VFMADD213PD  constants<>+2240(SB), Y8, Y12
+	VFMADD213PD  constants<>+2240(SB), Y9, Y13
+	VFMADD213PD  constants<>+1152(SB), Y8, Y12
+	VFMADD213PD  constants<>+1152(SB), Y9, Y13
+	VFMADD213PD  constants<>+2272(SB), Y8, Y12
+	VFMADD213PD  constants<>+2272(SB), Y9, Y13
+	VFMADD213PD  constants<>+1280(SB), Y8, Y12
+	VFMADD213PD  constants<>+1280(SB), Y9, Y13
+	VFMADD213PD  constants<>+2304(SB), Y8, Y12
+	VFMADD213PD  constants<>+2304(SB), Y9, Y13
 	VFMADD132PD  Y12, Y6, Y10
 	VFMADD132PD  Y13, Y7, Y11
-	VBROADCASTSD constants<>+2176(SB), Y6
-	VFMADD213PD  constants<>+2208(SB), Y8, Y6
-	VBROADCASTSD constants<>+2176(SB), Y7
-	VFMADD213PD  constants<>+2208(SB), Y9, Y7
-	VFMADD213PD  constants<>+864(SB), Y8, Y6
-	VFMADD213PD  constants<>+864(SB), Y9, Y7
-	VFMADD213PD  constants<>+2240(SB), Y8, Y6
-	VFMADD213PD  constants<>+2240(SB), Y9, Y7
-	VFMADD213PD  constants<>+992(SB), Y8, Y6
-	VFMADD213PD  constants<>+992(SB), Y9, Y7
-	VFMADD213PD  constants<>+2272(SB), Y8, Y6
-	VFMADD213PD  constants<>+2272(SB), Y9, Y7
-	VFMADD213PD  constants<>+1120(SB), Y8, Y6
-	VFMADD213PD  constants<>+1120(SB), Y9, Y7
-	VFMADD213PD  constants<>+1792(SB), Y8, Y6
-	VFMADD213PD  constants<>+1792(SB), Y9, Y7
+	VBROADCASTSD constants<>+2336(SB), Y6
+	VFMADD213PD  constants<>+2368(SB), Y8, Y6
+	VBROADCASTSD constants<>+2336(SB), Y7
+	VFMADD213PD  constants<>+2368(SB), Y9, Y7
+	VFMADD213PD  constants<>+1056(SB), Y8, Y6
+	VFMADD213PD  constants<>+1056(SB), Y9, Y7
+	VFMADD213PD  constants<>+2400(SB), Y8, Y6
+	VFMADD213PD  constants<>+2400(SB), Y9, Y7
+	VFMADD213PD  constants<>+1184(SB), Y8, Y6
+	VFMADD213PD  constants<>+1184(SB), Y9, Y7
+	VFMADD213PD  constants<>+2432(SB), Y8, Y6
+	VFMADD213PD  constants<>+2432(SB), Y9, Y7
+	VFMADD213PD  constants<>+1312(SB), Y8, Y6
+	VFMADD213PD  constants<>+1312(SB), Y9, Y7
+	VFMADD213PD  constants<>+1920(SB), Y8, Y6
+	VFMADD213PD  constants<>+1920(SB), Y9, Y7
 	VFMADD213PD  constants<>+32(SB), Y8, Y6
 	VFMADD213PD  constants<>+32(SB), Y9, Y7
 	VADDPD       constants<>+0(SB), Y4, Y4
 	VADDPD       constants<>+0(SB), Y5, Y5
-	VMULPD       constants<>+2304(SB), Y4, Y8
-	VMULPD       constants<>+2304(SB), Y5, Y9
+	VMULPD       constants<>+2464(SB), Y4, Y8
+	VMULPD       constants<>+2464(SB), Y5, Y9
 	VROUNDPD     $0x09, Y8, Y8
 	VROUNDPD     $0x09, Y9, Y9
-	VFMADD132PD  constants<>+2336(SB), Y4, Y8
-	VFMADD132PD  constants<>+2336(SB), Y5, Y9
+	VFMADD132PD  constants<>+2496(SB), Y4, Y8
+	VFMADD132PD  constants<>+2496(SB), Y5, Y9
 	VCMPPD       $0x00, constants<>+32(SB), Y8, Y4
 	VCMPPD       $0x00, constants<>+32(SB), Y9, Y5
-	VCMPPD       $0x00, constants<>+2368(SB), Y8, Y12
-	VCMPPD       $0x00, constants<>+2368(SB), Y9, Y13
+	VCMPPD       $0x00, constants<>+2528(SB), Y8, Y12
+	VCMPPD       $0x00, constants<>+2528(SB), Y9, Y13
 	VORPD        Y12, Y4, Y4
 	VORPD        Y13, Y5, Y5
 	VBLENDVPD    Y4, Y6, Y10, Y4
 	VBLENDVPD    Y5, Y7, Y11, Y5
-	VANDPD       constants<>+1216(SB), Y2, Y2
-	VANDPD       constants<>+1216(SB), Y3, Y3
-	VCMPPD       $0x12, constants<>+2400(SB), Y2, Y2
-	VCMPPD       $0x12, constants<>+2400(SB), Y3, Y3
+	VANDPD       constants<>+768(SB), Y2, Y2
+	VANDPD       constants<>+768(SB), Y3, Y3
+	VCMPPD       $0x12, constants<>+2560(SB), Y2, Y2
+	VCMPPD       $0x12, constants<>+2560(SB), Y3, Y3
 	VCMPPD       $0x11, constants<>+448(SB), Y8, Y8
 	VCMPPD       $0x11, constants<>+448(SB), Y9, Y9
-	VXORPD       constants<>+1760(SB), Y4, Y6
-	VXORPD       constants<>+1760(SB), Y5, Y7
+	VXORPD       constants<>+1888(SB), Y4, Y6
+	VXORPD       constants<>+1888(SB), Y5, Y7
 	VBLENDVPD    Y8, Y4, Y6, Y8
 	VBLENDVPD    Y9, Y5, Y7, Y9
 	VBROADCASTSD constants<>+384(SB), Y1
@@ -6050,45 +9441,45 @@ lanes7:
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
-	VBROADCASTSD constants<>+1888(SB), Y3
-	VFMADD213PD  constants<>+1184(SB), Y2, Y3
+	VBROADCASTSD constants<>+2048(SB), Y3
+	VFMADD213PD  constants<>+1376(SB), Y2, Y3
 	VROUNDPD     $0x09, Y3, Y3
-	VBROADCASTSD constants<>+1920(SB), Y4
+	VBROADCASTSD constants<>+2080(SB), Y4
 	VFMADD132PD  Y3, Y2, Y4
-	VFMADD231PD  constants<>+1952(SB), Y3, Y4
-	VFMADD231PD  constants<>+1984(SB), Y3, Y4
+	VFMADD231PD  constants<>+2112(SB), Y3, Y4
+	VFMADD231PD  constants<>+2144(SB), Y3, Y4
 	VMULPD       Y4, Y4, Y5
 	VMULPD       Y5, Y4, Y6
-	VBROADCASTSD constants<>+2016(SB), Y7
-	VFMADD213PD  constants<>+2048(SB), Y5, Y7
-	VFMADD213PD  constants<>+832(SB), Y5, Y7
-	VFMADD213PD  constants<>+2080(SB), Y5, Y7
-	VFMADD213PD  constants<>+960(SB), Y5, Y7
-	VFMADD213PD  constants<>+2112(SB), Y5, Y7
-	VFMADD213PD  constants<>+1088(SB), Y5, Y7
-	VFMADD213PD  constants<>+2144(SB), Y5, Y7
+	VBROADCASTSD constants<>+2176(SB), Y7
+	VFMADD213PD  constants<>+2208(SB), Y5, Y7
+	VFMADD213PD  constants<>+1024(SB), Y5, Y7
+	VFMADD213PD  constants<>+2240(SB), Y5, Y7
+	VFMADD213PD  constants<>+1152(SB), Y5, Y7
+	VFMADD213PD  constants<>+2272(SB), Y5, Y7
+	VFMADD213PD  constants<>+1280(SB), Y5, Y7
+	VFMADD213PD  constants<>+2304(SB), Y5, Y7
 	VFMADD132PD  Y7, Y4, Y6
-	VBROADCASTSD constants<>+2176(SB), Y4
-	VFMADD213PD  constants<>+2208(SB), Y5, Y4
-	VFMADD213PD  constants<>+864(SB), Y5, Y4
-	VFMADD213PD  constants<>+2240(SB), Y5, Y4
-	VFMADD213PD  constants<>+992(SB), Y5, Y4
-	VFMADD213PD  constants<>+2272(SB), Y5, Y4
-	VFMADD213PD  constants<>+1120(SB), Y5, Y4
-	VFMADD213PD  constants<>+1792(SB), Y5, Y4
+	VBROADCASTSD constants<>+2336(SB), Y4
+	VFMADD213PD  constants<>+2368(SB), Y5, Y4
+	VFMADD213PD  constants<>+1056(SB), Y5, Y4
+	VFMADD213PD  constants<>+2400(SB), Y5, Y4
+	VFMADD213PD  constants<>+1184(SB), Y5, Y4
+	VFMADD213PD  constants<>+2432(SB), Y5, Y4
+	VFMADD213PD  constants<>+1312(SB), Y5, Y4
+	VFMADD213PD  constants<>+1920(SB), Y5, Y4
 	VFMADD213PD  constants<>+32(SB), Y5, Y4
 	VADDPD       constants<>+0(SB), Y3, Y3
-	VMULPD       constants<>+2304(SB), Y3, Y5
+	VMULPD       constants<>+2464(SB), Y3, Y5
 	VROUNDPD     $0x09, Y5, Y5
-	VFMADD132PD  constants<>+2336(SB), Y3, Y5
+	VFMADD132PD  constants<>+2496(SB), Y3, Y5
 	VCMPPD       $0x00, constants<>+32(SB), Y5, Y3
-	VCMPPD       $0x00, constants<>+2368(SB), Y5, Y7
+	VCMPPD       $0x00, constants<>+2528(SB), Y5, Y7
 	VORPD        Y7, Y3, Y3
 	VBLENDVPD    Y3, Y4, Y6, Y3
-	VANDPD       constants<>+1216(SB), Y2, Y2
-	VCMPPD       $0x12, constants<>+2400(SB), Y2, Y2
+	VANDPD       constants<>+768(SB), Y2, Y2
+	VCMPPD       $0x12, constants<>+2560(SB), Y2, Y2
 	VCMPPD       $0x11, constants<>+448(SB), Y5, Y5
-	VXORPD       constants<>+1760(SB), Y3, Y4
+	VXORPD       constants<>+1888(SB), Y3, Y4
 	VBLENDVPD    Y5, Y3, Y4, Y5
 	VBROADCASTSD constants<>+384(SB), Y1
 	VBLENDVPD    Y2, Y5, Y1, Y2
@@ -6110,45 +9501,45 @@ lanes9:
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
-	VMOVDDUP    constants<>+1888(SB), X3
-	VFMADD213PD constants<>+1184(SB), X2, X3
+	VMOVDDUP    constants<>+2048(SB), X3
+	VFMADD213PD constants<>+1376(SB), X2, X3
 	VROUNDPD    $0x09, X3, X3
-	VMOVDDUP    constants<>+1920(SB), X4
+	VMOVDDUP    constants<>+2080(SB), X4
 	VFMADD132PD X3, X2, X4
-	VFMADD231PD constants<>+1952(SB), X3, X4
-	VFMADD231PD constants<>+1984(SB), X3, X4
+	VFMADD231PD constants<>+2112(SB), X3, X4
+	VFMADD231PD constants<>+2144(SB), X3, X4
 	VMULPD      X4, X4, X5
 	VMULPD      X5, X4, X6
-	VMOVDDUP    constants<>+2016(SB), X7
-	VFMADD213PD constants<>+2048(SB), X5, X7
-	VFMADD213PD constants<>+832(SB), X5, X7
-	VFMADD213PD constants<>+2080(SB), X5, X7
-	VFMADD213PD constants<>+960(SB), X5, X7
-	VFMADD213PD constants<>+2112(SB), X5, X7
-	VFMADD213PD constants<>+1088(SB), X5, X7
-	VFMADD213PD constants<>+2144(SB), X5, X7
+	VMOVDDUP    constants<>+2176(SB), X7
+	VFMADD213PD constants<>+2208(SB), X5, X7
+	VFMADD213PD constants<>+1024(SB), X5, X7
+	VFMADD213PD constants<>+2240(SB), X5, X7
+	VFMADD213PD constants<>+1152(SB), X5, X7
+	VFMADD213PD constants<>+2272(SB), X5, X7
+	VFMADD213PD constants<>+1280(SB), X5, X7
+	VFMADD213PD constants<>+2304(SB), X5, X7
 	VFMADD132PD X7, X4, X6
-	VMOVDDUP    constants<>+2176(SB), X4
-	VFMADD213PD constants<>+2208(SB), X5, X4
-	VFMADD213PD constants<>+864(SB), X5, X4
-	VFMADD213PD constants<>+2240(SB), X5, X4
-	VFMADD213PD constants<>+992(SB), X5, X4
-	VFMADD213PD constants<>+2272(SB), X5, X4
-	VFMADD213PD constants<>+1120(SB), X5, X4
-	VFMADD213PD constants<>+1792(SB), X5, X4
+	VMOVDDUP    constants<>+2336(SB), X4
+	VFMADD213PD constants<>+2368(SB), X5, X4
+	VFMADD213PD constants<>+1056(SB), X5, X4
+	VFMADD213PD constants<>+2400(SB), X5, X4
+	VFMADD213PD constants<>+1184(SB), X5, X4
+	VFMADD213PD constants<>+2432(SB), X5, X4
+	VFMADD213PD constants<>+1312(SB), X5, X4
+	VFMADD213PD constants<>+1920(SB), X5, X4
 	VFMADD213PD constants<>+32(SB), X5, X4
 	VADDPD      constants<>+0(SB), X3, X3
-	VMULPD      constants<>+2304(SB), X3, X5
+	VMULPD      constants<>+2464(SB), X3, X5
 	VROUNDPD    $0x09, X5, X5
-	VFMADD132PD constants<>+2336(SB), X3, X5
+	VFMADD132PD constants<>+2496(SB), X3, X5
 	VCMPPD      $0x00, constants<>+32(SB), X5, X3
-	VCMPPD      $0x00, constants<>+2368(SB), X5, X7
+	VCMPPD      $0x00, constants<>+2528(SB), X5, X7
 	VORPD       X7, X3, X3
 	VBLENDVPD   X3, X4, X6, X3
-	VANDPD      constants<>+1216(SB), X2, X2
-	VCMPPD      $0x12, constants<>+2400(SB), X2, X2
+	VANDPD      constants<>+768(SB), X2, X2
+	VCMPPD      $0x12, constants<>+2560(SB), X2, X2
 	VCMPPD      $0x11, constants<>+448(SB), X5, X5
-	VXORPD      constants<>+1760(SB), X3, X4
+	VXORPD      constants<>+1888(SB), X3, X4
 	VBLENDVPD   X5, X3, X4, X5
 	VMOVDDUP    constants<>+384(SB), X1
 	VBLENDVPD   X2, X5, X1, X2
@@ -6183,34 +9574,34 @@ lanes3:
 	VMOVUPD          64(BX), Z3
 	VMOVUPD          128(BX), Z4
 	VMOVUPD          192(BX), Z5
-	VBROADCASTSD     constants<>+1888(SB), Z6
-	VFMADD213PD.BCST constants<>+1184(SB), Z2, Z6
-	VBROADCASTSD     constants<>+1888(SB), Z7
-	VFMADD213PD.BCST constants<>+1184(SB), Z3, Z7
-	VBROADCASTSD     constants<>+1888(SB), Z8
-	VFMADD213PD.BCST constants<>+1184(SB), Z4, Z8
-	VBROADCASTSD     constants<>+1888(SB), Z9
-	VFMADD213PD.BCST constants<>+1184(SB), Z5, Z9
+	VBROADCASTSD     constants<>+2048(SB), Z6
+	VFMADD213PD.BCST constants<>+1376(SB), Z2, Z6
+	VBROADCASTSD     constants<>+2048(SB), Z7
+	VFMADD213PD.BCST constants<>+1376(SB), Z3, Z7
+	VBROADCASTSD     constants<>+2048(SB), Z8
+	VFMADD213PD.BCST constants<>+1376(SB), Z4, Z8
+	VBROADCASTSD     constants<>+2048(SB), Z9
+	VFMADD213PD.BCST constants<>+1376(SB), Z5, Z9
 	VRNDSCALEPD      $0x09, Z6, Z6
 	VRNDSCALEPD      $0x09, Z7, Z7
 	VRNDSCALEPD      $0x09, Z8, Z8
 	VRNDSCALEPD      $0x09, Z9, Z9
-	VBROADCASTSD     constants<>+1920(SB), Z10
+	VBROADCASTSD     constants<>+2080(SB), Z10
 	VFMADD132PD      Z6, Z2, Z10
-	VBROADCASTSD     constants<>+1920(SB), Z11
+	VBROADCASTSD     constants<>+2080(SB), Z11
 	VFMADD132PD      Z7, Z3, Z11
-	VBROADCASTSD     constants<>+1920(SB), Z12
+	VBROADCASTSD     constants<>+2080(SB), Z12
 	VFMADD132PD      Z8, Z4, Z12
-	VBROADCASTSD     constants<>+1920(SB), Z13
+	VBROADCASTSD     constants<>+2080(SB), Z13
 	VFMADD132PD      Z9, Z5, Z13
-	VFMADD231PD.BCST constants<>+1952(SB), Z6, Z10
-	VFMADD231PD.BCST constants<>+1952(SB), Z7, Z11
-	VFMADD231PD.BCST constants<>+1952(SB), Z8, Z12
-	VFMADD231PD.BCST constants<>+1952(SB), Z9, Z13
-	VFMADD231PD.BCST constants<>+1984(SB), Z6, Z10
-	VFMADD231PD.BCST constants<>+1984(SB), Z7, Z11
-	VFMADD231PD.BCST constants<>+1984(SB), Z8, Z12
-	VFMADD231PD.BCST constants<>+1984(SB), Z9, Z13
+	VFMADD231PD.BCST constants<>+2112(SB), Z6, Z10
+	VFMADD231PD.BCST constants<>+2112(SB), Z7, Z11
+	VFMADD231PD.BCST constants<>+2112(SB), Z8, Z12
+	VFMADD231PD.BCST constants<>+2112(SB), Z9, Z13
+	VFMADD231PD.BCST constants<>+2144(SB), Z6, Z10
+	VFMADD231PD.BCST constants<>+2144(SB), Z7, Z11
+	VFMADD231PD.BCST constants<>+2144(SB), Z8, Z12
+	VFMADD231PD.BCST constants<>+2144(SB), Z9, Z13
 	VMULPD           Z10, Z10, Z14
 	VMULPD           Z11, Z11, Z15
 	VMULPD           Z12, Z12, Z16
@@ -6219,74 +9610,74 @@ lanes3:
 	VMULPD           Z15, Z11, Z19
 	VMULPD           Z16, Z12, Z20
 	VMULPD           Z17, Z13, Z21
-	VBROADCASTSD     constants<>+2016(SB), Z22
-	VFMADD213PD.BCST constants<>+2048(SB), Z14, Z22
-	VBROADCASTSD     constants<>+2016(SB), Z23
-	VFMADD213PD.BCST constants<>+2048(SB), Z15, Z23
-	VBROADCASTSD     constants<>+2016(SB), Z24
-	VFMADD213PD.BCST constants<>+2048(SB), Z16, Z24
-	VBROADCASTSD     constants<>+2016(SB), Z25
-	VFMADD213PD.BCST constants<>+2048(SB), Z17, Z25
-	VFMADD213PD.BCST constants<>+832(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+832(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+832(SB), Z16, Z24
-	VFMADD213PD.BCST constants<>+832(SB), Z17, Z25
-	VFMADD213PD.BCST constants<>+2080(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+2080(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+2080(SB), Z16, Z24
-	VFMADD213PD.BCST constants<>+2080(SB), Z17, Z25
-	VFMADD213PD.BCST constants<>+960(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+960(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+960(SB), Z16, Z24
-	VFMADD213PD.BCST constants<>+960(SB), Z17, Z25
-	VFMADD213PD.BCST constants<>+2112(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+2112(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+2112(SB), Z16, Z24
-	VFMADD213PD.BCST constants<>+2112(SB), Z17, Z25
-	VFMADD213PD.BCST constants<>+1088(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+1088(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+1088(SB), Z16, Z24
-	VFMADD213PD.BCST constants<>+1088(SB), Z17, Z25
-	VFMADD213PD.BCST constants<>+2144(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+2144(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+2144(SB), Z16, Z24
-	VFMADD213PD.BCST constants<>+2144(SB), Z17, Z25
+	VBROADCASTSD     constants<>+2176(SB), Z22
+	VFMADD213PD.BCST constants<>+2208(SB), Z14, Z22
+	VBROADCASTSD     constants<>+2176(SB), Z23
+	VFMADD213PD.BCST constants<>+2208(SB), Z15, Z23
+	VBROADCASTSD     constants<>+2176(SB), Z24
+	VFMADD213PD.BCST constants<>+2208(SB), Z16, Z24
+	VBROADCASTSD     constants<>+2176(SB), Z25
+	VFMADD213PD.BCST constants<>+2208(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+1024(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+1024(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+1024(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+1024(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+2240(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+2240(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+2240(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+2240(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+1152(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+1152(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+1152(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+1152(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+2272(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+2272(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+2272(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+2272(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+1280(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+1280(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+1280(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+1280(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+2304(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+2304(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+2304(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+2304(SB), Z17, Z25
 	VFMADD132PD      Z22, Z10, Z18
 	VFMADD132PD      Z23, Z11, Z19
 	VFMADD132PD      Z24, Z12, Z20
 	VFMADD132PD      Z25, Z13, Z21
-	VBROADCASTSD     constants<>+2176(SB), Z10
-	VFMADD213PD.BCST constants<>+2208(SB), Z14, Z10
-	VBROADCASTSD     constants<>+2176(SB), Z11
-	VFMADD213PD.BCST constants<>+2208(SB), Z15, Z11
-	VBROADCASTSD     constants<>+2176(SB), Z12
-	VFMADD213PD.BCST constants<>+2208(SB), Z16, Z12
-	VBROADCASTSD     constants<>+2176(SB), Z13
-	VFMADD213PD.BCST constants<>+2208(SB), Z17, Z13
-	VFMADD213PD.BCST constants<>+864(SB), Z14, Z10
-	VFMADD213PD.BCST constants<>+864(SB), Z15, Z11
-	VFMADD213PD.BCST constants<>+864(SB), Z16, Z12
-	VFMADD213PD.BCST constants<>+864(SB), Z17, Z13
-	VFMADD213PD.BCST constants<>+2240(SB), Z14, Z10
-	VFMADD213PD.BCST constants<>+2240(SB), Z15, Z11
-	VFMADD213PD.BCST constants<>+2240(SB), Z16, Z12
-	VFMADD213PD.BCST constants<>+2240(SB), Z17, Z13
-	VFMADD213PD.BCST constants<>+992(SB), Z14, Z10
-	VFMADD213PD.BCST constants<>+992(SB), Z15, Z11
-	VFMADD213PD.BCST constants<>+992(SB), Z16, Z12
-	VFMADD213PD.BCST constants<>+992(SB), Z17, Z13
-	VFMADD213PD.BCST constants<>+2272(SB), Z14, Z10
-	VFMADD213PD.BCST constants<>+2272(SB), Z15, Z11
-	VFMADD213PD.BCST constants<>+2272(SB), Z16, Z12
-	VFMADD213PD.BCST constants<>+2272(SB), Z17, Z13
-	VFMADD213PD.BCST constants<>+1120(SB), Z14, Z10
-	VFMADD213PD.BCST constants<>+1120(SB), Z15, Z11
-	VFMADD213PD.BCST constants<>+1120(SB), Z16, Z12
-	VFMADD213PD.BCST constants<>+1120(SB), Z17, Z13
-	VFMADD213PD.BCST constants<>+1792(SB), Z14, Z10
-	VFMADD213PD.BCST constants<>+1792(SB), Z15, Z11
-	VFMADD213PD.BCST constants<>+1792(SB), Z16, Z12
-	VFMADD213PD.BCST constants<>+1792(SB), Z17, Z13
+	VBROADCASTSD     constants<>+2336(SB), Z10
+	VFMADD213PD.BCST constants<>+2368(SB), Z14, Z10
+	VBROADCASTSD     constants<>+2336(SB), Z11
+	VFMADD213PD.BCST constants<>+2368(SB), Z15, Z11
+	VBROADCASTSD     constants<>+2336(SB), Z12
+	VFMADD213PD.BCST constants<>+2368(SB), Z16, Z12
+	VBROADCASTSD     constants<>+2336(SB), Z13
+	VFMADD213PD.BCST constants<>+2368(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+1056(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+1056(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+1056(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+1056(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+2400(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+2400(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+2400(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+2400(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+1184(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+1184(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+1184(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+1184(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+2432(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+2432(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+2432(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+2432(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+1312(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+1312(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+1312(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+1312(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+1920(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+1920(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+1920(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+1920(SB), Z17, Z13
 	VFMADD213PD.BCST constants<>+32(SB), Z14, Z10
 	VFMADD213PD.BCST constants<>+32(SB), Z15, Z11
 	VFMADD213PD.BCST constants<>+32(SB), Z16, Z12
@@ -6295,18 +9686,18 @@ lanes3:
 	VADDPD.BCST      constants<>+32(SB), Z7, Z7
 	VADDPD.BCST      constants<>+32(SB), Z8, Z8
 	VADDPD.BCST      constants<>+32(SB), Z9, Z9
-	VMULPD.BCST      constants<>+2304(SB), Z6, Z14
-	VMULPD.BCST      constants<>+2304(SB), Z7, Z15
-	VMULPD.BCST      constants<>+2304(SB), Z8, Z16
-	VMULPD.BCST      constants<>+2304(SB), Z9, Z17
+	VMULPD.BCST      constants<>+2464(SB), Z6, Z14
+	VMULPD.BCST      constants<>+2464(SB), Z7, Z15
+	VMULPD.BCST      constants<>+2464(SB), Z8, Z16
+	VMULPD.BCST      constants<>+2464(SB), Z9, Z17
 	VRNDSCALEPD      $0x09, Z14, Z14
 	VRNDSCALEPD      $0x09, Z15, Z15
 	VRNDSCALEPD      $0x09, Z16, Z16
 	VRNDSCALEPD      $0x09, Z17, Z17
-	VFMADD132PD.BCST constants<>+2336(SB), Z6, Z14
-	VFMADD132PD.BCST constants<>+2336(SB), Z7, Z15
-	VFMADD132PD.BCST constants<>+2336(SB), Z8, Z16
-	VFMADD132PD.BCST constants<>+2336(SB), Z9, Z17
+	VFMADD132PD.BCST constants<>+2496(SB), Z6, Z14
+	VFMADD132PD.BCST constants<>+2496(SB), Z7, Z15
+	VFMADD132PD.BCST constants<>+2496(SB), Z8, Z16
+	VFMADD132PD.BCST constants<>+2496(SB), Z9, Z17
 	VCMPPD.BCST      $0x00, constants<>+32(SB), Z14, K1
 	VPMOVM2Q         K1, Z6
 	VCMPPD.BCST      $0x00, constants<>+32(SB), Z15, K1
@@ -6315,13 +9706,13 @@ lanes3:
 	VPMOVM2Q         K1, Z8
 	VCMPPD.BCST      $0x00, constants<>+32(SB), Z17, K1
 	VPMOVM2Q         K1, Z9
-	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z14, K1
+	VCMPPD.BCST      $0x00, constants<>+2528(SB), Z14, K1
 	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z15, K1
+	VCMPPD.BCST      $0x00, constants<>+2528(SB), Z15, K1
 	VPMOVM2Q         K1, Z23
-	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z16, K1
+	VCMPPD.BCST      $0x00, constants<>+2528(SB), Z16, K1
 	VPMOVM2Q         K1, Z24
-	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z17, K1
+	VCMPPD.BCST      $0x00, constants<>+2528(SB), Z17, K1
 	VPMOVM2Q         K1, Z25
 	VORPD            Z22, Z6, Z6
 	VORPD            Z23, Z7, Z7
@@ -6331,17 +9722,17 @@ lanes3:
 	VPTERNLOGQ       $0xca, Z19, Z11, Z7
 	VPTERNLOGQ       $0xca, Z20, Z12, Z8
 	VPTERNLOGQ       $0xca, Z21, Z13, Z9
-	VANDPD.BCST      constants<>+1216(SB), Z2, Z2
-	VANDPD.BCST      constants<>+1216(SB), Z3, Z3
-	VANDPD.BCST      constants<>+1216(SB), Z4, Z4
-	VANDPD.BCST      constants<>+1216(SB), Z5, Z5
-	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z2, K1
+	VANDPD.BCST      constants<>+768(SB), Z2, Z2
+	VANDPD.BCST      constants<>+768(SB), Z3, Z3
+	VANDPD.BCST      constants<>+768(SB), Z4, Z4
+	VANDPD.BCST      constants<>+768(SB), Z5, Z5
+	VCMPPD.BCST      $0x12, constants<>+2560(SB), Z2, K1
 	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z3, K1
+	VCMPPD.BCST      $0x12, constants<>+2560(SB), Z3, K1
 	VPMOVM2Q         K1, Z3
-	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z4, K1
+	VCMPPD.BCST      $0x12, constants<>+2560(SB), Z4, K1
 	VPMOVM2Q         K1, Z4
-	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z5, K1
+	VCMPPD.BCST      $0x12, constants<>+2560(SB), Z5, K1
 	VPMOVM2Q         K1, Z5
 	VCMPPD.BCST      $0x11, constants<>+448(SB), Z14, K1
 	VPMOVM2Q         K1, Z14
@@ -6351,10 +9742,10 @@ lanes3:
 	VPMOVM2Q         K1, Z16
 	VCMPPD.BCST      $0x11, constants<>+448(SB), Z17, K1
 	VPMOVM2Q         K1, Z17
-	VXORPD.BCST      constants<>+1760(SB), Z6, Z10
-	VXORPD.BCST      constants<>+1760(SB), Z7, Z11
-	VXORPD.BCST      constants<>+1760(SB), Z8, Z12
-	VXORPD.BCST      constants<>+1760(SB), Z9, Z13
+	VXORPD.BCST      constants<>+1888(SB), Z6, Z10
+	VXORPD.BCST      constants<>+1888(SB), Z7, Z11
+	VXORPD.BCST      constants<>+1888(SB), Z8, Z12
+	VXORPD.BCST      constants<>+1888(SB), Z9, Z13
 	VPTERNLOGQ       $0xca, Z10, Z6, Z14
 	VPTERNLOGQ       $0xca, Z11, Z7, Z15
 	VPTERNLOGQ       $0xca, Z12, Z8, Z16
@@ -6382,92 +9773,92 @@ lanes5:
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VMOVUPD          64(BX), Z3
-	VBROADCASTSD     constants<>+1888(SB), Z4
-	VFMADD213PD.BCST constants<>+1184(SB), Z2, Z4
-	VBROADCASTSD     constants<>+1888(SB), Z5
-	VFMADD213PD.BCST constants<>+1184(SB), Z3, Z5
+	VBROADCASTSD     constants<>+2048(SB), Z4
+	VFMADD213PD.BCST constants<>+1376(SB), Z2, Z4
+	VBROADCASTSD     constants<>+2048(SB), Z5
+	VFMADD213PD.BCST constants<>+1376(SB), Z3, Z5
 	VRNDSCALEPD      $0x09, Z4, Z4
 	VRNDSCALEPD      $0x09, Z5, Z5
-	VBROADCASTSD     constants<>+1920(SB), Z6
+	VBROADCASTSD     constants<>+2080(SB), Z6
 	VFMADD132PD      Z4, Z2, Z6
-	VBROADCASTSD     constants<>+1920(SB), Z7
+	VBROADCASTSD     constants<>+2080(SB), Z7
 	VFMADD132PD      Z5, Z3, Z7
-	VFMADD231PD.BCST constants<>+1952(SB), Z4, Z6
-	VFMADD231PD.BCST constants<>+1952(SB), Z5, Z7
-	VFMADD231PD.BCST constants<>+1984(SB), Z4, Z6
-	VFMADD231PD.BCST constants<>+1984(SB), Z5, Z7
+	VFMADD231PD.BCST constants<>+2112(SB), Z4, Z6
+	VFMADD231PD.BCST constants<>+2112(SB), Z5, Z7
+	VFMADD231PD.BCST constants<>+2144(SB), Z4, Z6
+	VFMADD231PD.BCST constants<>+2144(SB), Z5, Z7
 	VMULPD           Z6, Z6, Z8
 	VMULPD           Z7, Z7, Z9
 	VMULPD           Z8, Z6, Z10
 	VMULPD           Z9, Z7, Z11
-	VBROADCASTSD     constants<>+2016(SB), Z12
-	VFMADD213PD.BCST constants<>+2048(SB), Z8, Z12
-	VBROADCASTSD     constants<>+2016(SB), Z13
-	VFMADD213PD.BCST constants<>+2048(SB), Z9, Z13
-	VFMADD213PD.BCST constants<>+832(SB), Z8, Z12
-	VFMADD213PD.BCST constants<>+832(SB), Z9, Z13
-	VFMADD213PD.BCST constants<>+2080(SB), Z8, Z12
-	VFMADD213PD.BCST constants<>+2080(SB), Z9, Z13
-	VFMADD213PD.BCST constants<>+960(SB), Z8, Z12
-	VFMADD213PD.BCST constants<>+960(SB), Z9, Z13
-	VFMADD213PD.BCST constants<>+2112(SB), Z8, Z12
-	VFMADD213PD.BCST constants<>+2112(SB), Z9, Z13
-	VFMADD213PD.BCST constants<>+1088(SB), Z8, Z12
-	VFMADD213PD.BCST constants<>+1088(SB), Z9, Z13
-	VFMADD213PD.BCST constants<>+2144(SB), Z8, Z12
-	VFMADD213PD.BCST constants<>+2144(SB), Z9, Z13
+	VBROADCASTSD     constants<>+2176(SB), Z12
+	VFMADD213PD.BCST constants<>+2208(SB), Z8, Z12
+	VBROADCASTSD     constants<>+2176(SB), Z13
+	VFMADD213PD.BCST constants<>+2208(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+1024(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+1024(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+2240(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+2240(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+1152(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+1152(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+2272(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+2272(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+1280(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+1280(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+2304(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+2304(SB), Z9, Z13
 	VFMADD132PD      Z12, Z6, Z10
 	VFMADD132PD      Z13, Z7, Z11
-	VBROADCASTSD     constants<>+2176(SB), Z6
-	VFMADD213PD.BCST constants<>+2208(SB), Z8, Z6
-	VBROADCASTSD     constants<>+2176(SB), Z7
-	VFMADD213PD.BCST constants<>+2208(SB), Z9, Z7
-	VFMADD213PD.BCST constants<>+864(SB), Z8, Z6
-	VFMADD213PD.BCST constants<>+864(SB), Z9, Z7
-	VFMADD213PD.BCST constants<>+2240(SB), Z8, Z6
-	VFMADD213PD.BCST constants<>+2240(SB), Z9, Z7
-	VFMADD213PD.BCST constants<>+992(SB), Z8, Z6
-	VFMADD213PD.BCST constants<>+992(SB), Z9, Z7
-	VFMADD213PD.BCST constants<>+2272(SB), Z8, Z6
-	VFMADD213PD.BCST constants<>+2272(SB), Z9, Z7
-	VFMADD213PD.BCST constants<>+1120(SB), Z8, Z6
-	VFMADD213PD.BCST constants<>+1120(SB), Z9, Z7
-	VFMADD213PD.BCST constants<>+1792(SB), Z8, Z6
-	VFMADD213PD.BCST constants<>+1792(SB), Z9, Z7
+	VBROADCASTSD     constants<>+2336(SB), Z6
+	VFMADD213PD.BCST constants<>+2368(SB), Z8, Z6
+	VBROADCASTSD     constants<>+2336(SB), Z7
+	VFMADD213PD.BCST constants<>+2368(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+1056(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+1056(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+2400(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+2400(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+1184(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+1184(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+2432(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+2432(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+1312(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+1312(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+1920(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+1920(SB), Z9, Z7
 	VFMADD213PD.BCST constants<>+32(SB), Z8, Z6
 	VFMADD213PD.BCST constants<>+32(SB), Z9, Z7
 	VADDPD.BCST      constants<>+32(SB), Z4, Z4
 	VADDPD.BCST      constants<>+32(SB), Z5, Z5
-	VMULPD.BCST      constants<>+2304(SB), Z4, Z8
-	VMULPD.BCST      constants<>+2304(SB), Z5, Z9
+	VMULPD.BCST      constants<>+2464(SB), Z4, Z8
+	VMULPD.BCST      constants<>+2464(SB), Z5, Z9
 	VRNDSCALEPD      $0x09, Z8, Z8
 	VRNDSCALEPD      $0x09, Z9, Z9
-	VFMADD132PD.BCST constants<>+2336(SB), Z4, Z8
-	VFMADD132PD.BCST constants<>+2336(SB), Z5, Z9
+	VFMADD132PD.BCST constants<>+2496(SB), Z4, Z8
+	VFMADD132PD.BCST constants<>+2496(SB), Z5, Z9
 	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
 	VPMOVM2Q         K1, Z4
 	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
 	VPMOVM2Q         K1, Z5
-	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z8, K1
+	VCMPPD.BCST      $0x00, constants<>+2528(SB), Z8, K1
 	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z9, K1
+	VCMPPD.BCST      $0x00, constants<>+2528(SB), Z9, K1
 	VPMOVM2Q         K1, Z13
 	VORPD            Z12, Z4, Z4
 	VORPD            Z13, Z5, Z5
 	VPTERNLOGQ       $0xca, Z10, Z6, Z4
 	VPTERNLOGQ       $0xca, Z11, Z7, Z5
-	VANDPD.BCST      constants<>+1216(SB), Z2, Z2
-	VANDPD.BCST      constants<>+1216(SB), Z3, Z3
-	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z2, K1
+	VANDPD.BCST      constants<>+768(SB), Z2, Z2
+	VANDPD.BCST      constants<>+768(SB), Z3, Z3
+	VCMPPD.BCST      $0x12, constants<>+2560(SB), Z2, K1
 	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z3, K1
+	VCMPPD.BCST      $0x12, constants<>+2560(SB), Z3, K1
 	VPMOVM2Q         K1, Z3
 	VCMPPD.BCST      $0x11, constants<>+448(SB), Z8, K1
 	VPMOVM2Q         K1, Z8
 	VCMPPD.BCST      $0x11, constants<>+448(SB), Z9, K1
 	VPMOVM2Q         K1, Z9
-	VXORPD.BCST      constants<>+1760(SB), Z4, Z6
-	VXORPD.BCST      constants<>+1760(SB), Z5, Z7
+	VXORPD.BCST      constants<>+1888(SB), Z4, Z6
+	VXORPD.BCST      constants<>+1888(SB), Z5, Z7
 	VPTERNLOGQ       $0xca, Z6, Z4, Z8
 	VPTERNLOGQ       $0xca, Z7, Z5, Z9
 	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z8, Z2
@@ -6488,49 +9879,49 @@ lanes7:
 	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
-	VBROADCASTSD     constants<>+1888(SB), Z3
-	VFMADD213PD.BCST constants<>+1184(SB), Z2, Z3
+	VBROADCASTSD     constants<>+2048(SB), Z3
+	VFMADD213PD.BCST constants<>+1376(SB), Z2, Z3
 	VRNDSCALEPD      $0x09, Z3, Z3
-	VBROADCASTSD     constants<>+1920(SB), Z4
+	VBROADCASTSD     constants<>+2080(SB), Z4
 	VFMADD132PD      Z3, Z2, Z4
-	VFMADD231PD.BCST constants<>+1952(SB), Z3, Z4
-	VFMADD231PD.BCST constants<>+1984(SB), Z3, Z4
+	VFMADD231PD.BCST constants<>+2112(SB), Z3, Z4
+	VFMADD231PD.BCST constants<>+2144(SB), Z3, Z4
 	VMULPD           Z4, Z4, Z5
 	VMULPD           Z5, Z4, Z6
-	VBROADCASTSD     constants<>+2016(SB), Z7
-	VFMADD213PD.BCST constants<>+2048(SB), Z5, Z7
-	VFMADD213PD.BCST constants<>+832(SB), Z5, Z7
-	VFMADD213PD.BCST constants<>+2080(SB), Z5, Z7
-	VFMADD213PD.BCST constants<>+960(SB), Z5, Z7
-	VFMADD213PD.BCST constants<>+2112(SB), Z5, Z7
-	VFMADD213PD.BCST constants<>+1088(SB), Z5, Z7
-	VFMADD213PD.BCST constants<>+2144(SB), Z5, Z7
+	VBROADCASTSD     constants<>+2176(SB), Z7
+	VFMADD213PD.BCST constants<>+2208(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+1024(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+2240(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+1152(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+2272(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+1280(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+2304(SB), Z5, Z7
 	VFMADD132PD      Z7, Z4, Z6
-	VBROADCASTSD     constants<>+2176(SB), Z4
-	VFMADD213PD.BCST constants<>+2208(SB), Z5, Z4
-	VFMADD213PD.BCST constants<>+864(SB), Z5, Z4
-	VFMADD213PD.BCST constants<>+2240(SB), Z5, Z4
-	VFMADD213PD.BCST constants<>+992(SB), Z5, Z4
-	VFMADD213PD.BCST constants<>+2272(SB), Z5, Z4
-	VFMADD213PD.BCST constants<>+1120(SB), Z5, Z4
-	VFMADD213PD.BCST constants<>+1792(SB), Z5, Z4
+	VBROADCASTSD     constants<>+2336(SB), Z4
+	VFMADD213PD.BCST constants<>+2368(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+1056(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+2400(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+1184(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+2432(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+1312(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+1920(SB), Z5, Z4
 	VFMADD213PD.BCST constants<>+32(SB), Z5, Z4
 	VADDPD.BCST      constants<>+32(SB), Z3, Z3
-	VMULPD.BCST      constants<>+2304(SB), Z3, Z5
+	VMULPD.BCST      constants<>+2464(SB), Z3, Z5
 	VRNDSCALEPD      $0x09, Z5, Z5
-	VFMADD132PD.BCST constants<>+2336(SB), Z3, Z5
+	VFMADD132PD.BCST constants<>+2496(SB), Z3, Z5
 	VCMPPD.BCST      $0x00, constants<>+32(SB), Z5, K1
 	VPMOVM2Q         K1, Z3
-	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z5, K1
+	VCMPPD.BCST      $0x00, constants<>+2528(SB), Z5, K1
 	VPMOVM2Q         K1, Z7
 	VORPD            Z7, Z3, Z3
 	VPTERNLOGQ       $0xca, Z6, Z4, Z3
-	VANDPD.BCST      constants<>+1216(SB), Z2, Z2
-	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z2, K1
+	VANDPD.BCST      constants<>+768(SB), Z2, Z2
+	VCMPPD.BCST      $0x12, constants<>+2560(SB), Z2, K1
 	VPMOVM2Q         K1, Z2
 	VCMPPD.BCST      $0x11, constants<>+448(SB), Z5, K1
 	VPMOVM2Q         K1, Z5
-	VXORPD.BCST      constants<>+1760(SB), Z3, Z4
+	VXORPD.BCST      constants<>+1888(SB), Z3, Z4
 	VPTERNLOGQ       $0xca, Z4, Z3, Z5
 	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z5, Z2
 	MOVQ             dstArg+8(FP), BX
@@ -6548,45 +9939,45 @@ lanes9:
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
-	VBROADCASTSD constants<>+1888(SB), Y3
-	VFMADD213PD  constants<>+1184(SB), Y2, Y3
+	VBROADCASTSD constants<>+2048(SB), Y3
+	VFMADD213PD  constants<>+1376(SB), Y2, Y3
 	VROUNDPD     $0x09, Y3, Y3
-	VBROADCASTSD constants<>+1920(SB), Y4
+	VBROADCASTSD constants<>+2080(SB), Y4
 	VFMADD132PD  Y3, Y2, Y4
-	VFMADD231PD  constants<>+1952(SB), Y3, Y4
-	VFMADD231PD  constants<>+1984(SB), Y3, Y4
+	VFMADD231PD  constants<>+2112(SB), Y3, Y4
+	VFMADD231PD  constants<>+2144(SB), Y3, Y4
 	VMULPD       Y4, Y4, Y5
 	VMULPD       Y5, Y4, Y6
-	VBROADCASTSD constants<>+2016(SB), Y7
-	VFMADD213PD  constants<>+2048(SB), Y5, Y7
-	VFMADD213PD  constants<>+832(SB), Y5, Y7
-	VFMADD213PD  constants<>+2080(SB), Y5, Y7
-	VFMADD213PD  constants<>+960(SB), Y5, Y7
-	VFMADD213PD  constants<>+2112(SB), Y5, Y7
-	VFMADD213PD  constants<>+1088(SB), Y5, Y7
-	VFMADD213PD  constants<>+2144(SB), Y5, Y7
+	VBROADCASTSD constants<>+2176(SB), Y7
+	VFMADD213PD  constants<>+2208(SB), Y5, Y7
+	VFMADD213PD  constants<>+1024(SB), Y5, Y7
+	VFMADD213PD  constants<>+2240(SB), Y5, Y7
+	VFMADD213PD  constants<>+1152(SB), Y5, Y7
+	VFMADD213PD  constants<>+2272(SB), Y5, Y7
+	VFMADD213PD  constants<>+1280(SB), Y5, Y7
+	VFMADD213PD  constants<>+2304(SB), Y5, Y7
 	VFMADD132PD  Y7, Y4, Y6
-	VBROADCASTSD constants<>+2176(SB), Y4
-	VFMADD213PD  constants<>+2208(SB), Y5, Y4
-	VFMADD213PD  constants<>+864(SB), Y5, Y4
-	VFMADD213PD  constants<>+2240(SB), Y5, Y4
-	VFMADD213PD  constants<>+992(SB), Y5, Y4
-	VFMADD213PD  constants<>+2272(SB), Y5, Y4
-	VFMADD213PD  constants<>+1120(SB), Y5, Y4
-	VFMADD213PD  constants<>+1792(SB), Y5, Y4
+	VBROADCASTSD constants<>+2336(SB), Y4
+	VFMADD213PD  constants<>+2368(SB), Y5, Y4
+	VFMADD213PD  constants<>+1056(SB), Y5, Y4
+	VFMADD213PD  constants<>+2400(SB), Y5, Y4
+	VFMADD213PD  constants<>+1184(SB), Y5, Y4
+	VFMADD213PD  constants<>+2432(SB), Y5, Y4
+	VFMADD213PD  constants<>+1312(SB), Y5, Y4
+	VFMADD213PD  constants<>+1920(SB), Y5, Y4
 	VFMADD213PD  constants<>+32(SB), Y5, Y4
 	VADDPD       constants<>+32(SB), Y3, Y3
-	VMULPD       constants<>+2304(SB), Y3, Y5
+	VMULPD       constants<>+2464(SB), Y3, Y5
 	VROUNDPD     $0x09, Y5, Y5
-	VFMADD132PD  constants<>+2336(SB), Y3, Y5
+	VFMADD132PD  constants<>+2496(SB), Y3, Y5
 	VCMPPD       $0x00, constants<>+32(SB), Y5, Y3
-	VCMPPD       $0x00, constants<>+2368(SB), Y5, Y7
+	VCMPPD       $0x00, constants<>+2528(SB), Y5, Y7
 	VORPD        Y7, Y3, Y3
 	VBLENDVPD    Y3, Y4, Y6, Y3
-	VANDPD       constants<>+1216(SB), Y2, Y2
-	VCMPPD       $0x12, constants<>+2400(SB), Y2, Y2
+	VANDPD       constants<>+768(SB), Y2, Y2
+	VCMPPD       $0x12, constants<>+2560(SB), Y2, Y2
 	VCMPPD       $0x11, constants<>+448(SB), Y5, Y5
-	VXORPD       constants<>+1760(SB), Y3, Y4
+	VXORPD       constants<>+1888(SB), Y3, Y4
 	VBLENDVPD    Y5, Y3, Y4, Y5
 	VBROADCASTSD constants<>+384(SB), Y1
 	VBLENDVPD    Y2, Y5, Y1, Y2
@@ -6608,45 +9999,45 @@ lanes11:
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
-	VMOVDDUP    constants<>+1888(SB), X3
-	VFMADD213PD constants<>+1184(SB), X2, X3
+	VMOVDDUP    constants<>+2048(SB), X3
+	VFMADD213PD constants<>+1376(SB), X2, X3
 	VROUNDPD    $0x09, X3, X3
-	VMOVDDUP    constants<>+1920(SB), X4
+	VMOVDDUP    constants<>+2080(SB), X4
 	VFMADD132PD X3, X2, X4
-	VFMADD231PD constants<>+1952(SB), X3, X4
-	VFMADD231PD constants<>+1984(SB), X3, X4
+	VFMADD231PD constants<>+2112(SB), X3, X4
+	VFMADD231PD constants<>+2144(SB), X3, X4
 	VMULPD      X4, X4, X5
 	VMULPD      X5, X4, X6
-	VMOVDDUP    constants<>+2016(SB), X7
-	VFMADD213PD constants<>+2048(SB), X5, X7
-	VFMADD213PD constants<>+832(SB), X5, X7
-	VFMADD213PD constants<>+2080(SB), X5, X7
-	VFMADD213PD constants<>+960(SB), X5, X7
-	VFMADD213PD constants<>+2112(SB), X5, X7
-	VFMADD213PD constants<>+1088(SB), X5, X7
-	VFMADD213PD constants<>+2144(SB), X5, X7
+	VMOVDDUP    constants<>+2176(SB), X7
+	VFMADD213PD constants<>+2208(SB), X5, X7
+	VFMADD213PD constants<>+1024(SB), X5, X7
+	VFMADD213PD constants<>+2240(SB), X5, X7
+	VFMADD213PD constants<>+1152(SB), X5, X7
+	VFMADD213PD constants<>+2272(SB), X5, X7
+	VFMADD213PD constants<>+1280(SB), X5, X7
+	VFMADD213PD constants<>+2304(SB), X5, X7
 	VFMADD132PD X7, X4, X6
-	VMOVDDUP    constants<>+2176(SB), X4
-	VFMADD213PD constants<>+2208(SB), X5, X4
-	VFMADD213PD constants<>+864(SB), X5, X4
-	VFMADD213PD constants<>+2240(SB), X5, X4
-	VFMADD213PD constants<>+992(SB), X5, X4
-	VFMADD213PD constants<>+2272(SB), X5, X4
-	VFMADD213PD constants<>+1120(SB), X5, X4
-	VFMADD213PD constants<>+1792(SB), X5, X4
+	VMOVDDUP    constants<>+2336(SB), X4
+	VFMADD213PD constants<>+2368(SB), X5, X4
+	VFMADD213PD constants<>+1056(SB), X5, X4
+	VFMADD213PD constants<>+2400(SB), X5, X4
+	VFMADD213PD constants<>+1184(SB), X5, X4
+	VFMADD213PD constants<>+2432(SB), X5, X4
+	VFMADD213PD constants<>+1312(SB), X5, X4
+	VFMADD213PD constants<>+1920(SB), X5, X4
 	VFMADD213PD constants<>+32(SB), X5, X4
 	VADDPD      constants<>+32(SB), X3, X3
-	VMULPD      constants<>+2304(SB), X3, X5
+	VMULPD      constants<>+2464(SB), X3, X5
 	VROUNDPD    $0x09, X5, X5
-	VFMADD132PD constants<>+2336(SB), X3, X5
+	VFMADD132PD constants<>+2496(SB), X3, X5
 	VCMPPD      $0x00, constants<>+32(SB), X5, X3
-	VCMPPD      $0x00, constants<>+2368(SB), X5, X7
+	VCMPPD      $0x00, constants<>+2528(SB), X5, X7
 	VORPD       X7, X3, X3
 	VBLENDVPD   X3, X4, X6, X3
-	VANDPD      constants<>+1216(SB), X2, X2
-	VCMPPD      $0x12, constants<>+2400(SB), X2, X2
+	VANDPD      constants<>+768(SB), X2, X2
+	VCMPPD      $0x12, constants<>+2560(SB), X2, X2
 	VCMPPD      $0x11, constants<>+448(SB), X5, X5
-	VXORPD      constants<>+1760(SB), X3, X4
+	VXORPD      constants<>+1888(SB), X3, X4
 	VBLENDVPD   X5, X3, X4, X5
 	VMOVDDUP    constants<>+384(SB), X1
 	VBLENDVPD   X2, X5, X1, X2
@@ -6668,45 +10059,45 @@ TEXT ·CosAVX2(SB), $0-24
 	JGE         wide1
 	MOVQ        xArg+16(FP), BX
 	VMOVDDUP    (BX), X2
-	VMOVDDUP    constants<>+1888(SB), X3
-	VFMADD213PD constants<>+1184(SB), X2, X3
+	VMOVDDUP    constants<>+2048(SB), X3
+	VFMADD213PD constants<>+1376(SB), X2, X3
 	VROUNDPD    $0x09, X3, X3
-	VMOVDDUP    constants<>+1920(SB), X4
+	VMOVDDUP    constants<>+2080(SB), X4
 	VFMADD132PD X3, X2, X4
-	VFMADD231PD constants<>+1952(SB), X3, X4
-	VFMADD231PD constants<>+1984(SB), X3, X4
+	VFMADD231PD constants<>+2112(SB), X3, X4
+	VFMADD231PD constants<>+2144(SB), X3, X4
 	VMULPD      X4, X4, X5
 	VMULPD      X5, X4, X6
-	VMOVDDUP    constants<>+2016(SB), X7
-	VFMADD213PD constants<>+2048(SB), X5, X7
-	VFMADD213PD constants<>+832(SB), X5, X7
-	VFMADD213PD constants<>+2080(SB), X5, X7
-	VFMADD213PD constants<>+960(SB), X5, X7
-	VFMADD213PD constants<>+2112(SB), X5, X7
-	VFMADD213PD constants<>+1088(SB), X5, X7
-	VFMADD213PD constants<>+2144(SB), X5, X7
+	VMOVDDUP    constants<>+2176(SB), X7
+	VFMADD213PD constants<>+2208(SB), X5, X7
+	VFMADD213PD constants<>+1024(SB), X5, X7
+	VFMADD213PD constants<>+2240(SB), X5, X7
+	VFMADD213PD constants<>+1152(SB), X5, X7
+	VFMADD213PD constants<>+2272(SB), X5, X7
+	VFMADD213PD constants<>+1280(SB), X5, X7
+	VFMADD213PD constants<>+2304(SB), X5, X7
 	VFMADD132PD X7, X4, X6
-	VMOVDDUP    constants<>+2176(SB), X4
-	VFMADD213PD constants<>+2208(SB), X5, X4
-	VFMADD213PD constants<>+864(SB), X5, X4
-	VFMADD213PD constants<>+2240(SB), X5, X4
-	VFMADD213PD constants<>+992(SB), X5, X4
-	VFMADD213PD constants<>+2272(SB), X5, X4
-	VFMADD213PD constants<>+1120(SB), X5, X4
-	VFMADD213PD constants<>+1792(SB), X5, X4
+	VMOVDDUP    constants<>+2336(SB), X4
+	VFMADD213PD constants<>+2368(SB), X5, X4
+	VFMADD213PD constants<>+1056(SB), X5, X4
+	VFMADD213PD constants<>+2400(SB), X5, X4
+	VFMADD213PD constants<>+1184(SB), X5, X4
+	VFMADD213PD constants<>+2432(SB), X5, X4
+	VFMADD213PD constants<>+1312(SB), X5, X4
+	VFMADD213PD constants<>+1920(SB), X5, X4
 	VFMADD213PD constants<>+32(SB), X5, X4
 	VADDPD      constants<>+32(SB), X3, X3
-	VMULPD      constants<>+2304(SB), X3, X5
+	VMULPD      constants<>+2464(SB), X3, X5
 	VROUNDPD    $0x09, X5, X5
-	VFMADD132PD constants<>+2336(SB), X3, X5
+	VFMADD132PD constants<>+2496(SB), X3, X5
 	VCMPPD      $0x00, constants<>+32(SB), X5, X3
-	VCMPPD      $0x00, constants<>+2368(SB), X5, X7
+	VCMPPD      $0x00, constants<>+2528(SB), X5, X7
 	VORPD       X7, X3, X3
 	VBLENDVPD   X3, X4, X6, X3
-	VANDPD      constants<>+1216(SB), X2, X2
-	VCMPPD      $0x12, constants<>+2400(SB), X2, X2
+	VANDPD      constants<>+768(SB), X2, X2
+	VCMPPD      $0x12, constants<>+2560(SB), X2, X2
 	VCMPPD      $0x11, constants<>+448(SB), X5, X5
-	VXORPD      constants<>+1760(SB), X3, X4
+	VXORPD      constants<>+1888(SB), X3, X4
 	VBLENDVPD   X5, X3, X4, X5
 	VMOVDDUP    constants<>+384(SB), X1
 	VBLENDVPD   X2, X5, X1, X2
@@ -6730,84 +10121,84 @@ lanes5:
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
-	VBROADCASTSD constants<>+1888(SB), Y4
-	VFMADD213PD  constants<>+1184(SB), Y2, Y4
-	VBROADCASTSD constants<>+1888(SB), Y5
-	VFMADD213PD  constants<>+1184(SB), Y3, Y5
+	VBROADCASTSD constants<>+2048(SB), Y4
+	VFMADD213PD  constants<>+1376(SB), Y2, Y4
+	VBROADCASTSD constants<>+2048(SB), Y5
+	VFMADD213PD  constants<>+1376(SB), Y3, Y5
 	VROUNDPD     $0x09, Y4, Y4
 	VROUNDPD     $0x09, Y5, Y5
-	VBROADCASTSD constants<>+1920(SB), Y6
+	VBROADCASTSD constants<>+2080(SB), Y6
 	VFMADD132PD  Y4, Y2, Y6
-	VBROADCASTSD constants<>+1920(SB), Y7
+	VBROADCASTSD constants<>+2080(SB), Y7
 	VFMADD132PD  Y5, Y3, Y7
-	VFMADD231PD  constants<>+1952(SB), Y4, Y6
-	VFMADD231PD  constants<>+1952(SB), Y5, Y7
-	VFMADD231PD  constants<>+1984(SB), Y4, Y6
-	VFMADD231PD  constants<>+1984(SB), Y5, Y7
+	VFMADD231PD  constants<>+2112(SB), Y4, Y6
+	VFMADD231PD  constants<>+2112(SB), Y5, Y7
+	VFMADD231PD  constants<>+2144(SB), Y4, Y6
+	VFMADD231PD  constants<>+2144(SB), Y5, Y7
 	VMULPD       Y6, Y6, Y8
 	VMULPD       Y7, Y7, Y9
 	VMULPD       Y8, Y6, Y10
 	VMULPD       Y9, Y7, Y11
-	VBROADCASTSD constants<>+2016(SB), Y12
-	VFMADD213PD  constants<>+2048(SB), Y8, Y12
-	VBROADCASTSD constants<>+2016(SB), Y13
-	VFMADD213PD  constants<>+2048(SB), Y9, Y13
-	VFMADD213PD  constants<>+832(SB), Y8, Y12
-	VFMADD213PD  constants<>+832(SB), Y9, Y13
-	VFMADD213PD  constants<>+2080(SB), Y8, Y12
-	VFMADD213PD  constants<>+2080(SB), Y9, Y13
-	VFMADD213PD  constants<>+960(SB), Y8, Y12
-	VFMADD213PD  constants<>+960(SB), Y9, Y13
-	VFMADD213PD  constants<>+2112(SB), Y8, Y12
-	VFMADD213PD  constants<>+2112(SB), Y9, Y13
-	VFMADD213PD  constants<>+1088(SB), Y8, Y12
-	VFMADD213PD  constants<>+1088(SB), Y9, Y13
-	VFMADD213PD  constants<>+2144(SB), Y8, Y12
-	VFMADD213PD  constants<>+2144(SB), Y9, Y13
+	VBROADCASTSD constants<>+2176(SB), Y12
+	VFMADD213PD  constants<>+2208(SB), Y8, Y12
+	VBROADCASTSD constants<>+2176(SB), Y13
+	VFMADD213PD  constants<>+2208(SB), Y9, Y13
+	VFMADD213PD  constants<>+1024(SB), Y8, Y12
+	VFMADD213PD  constants<>+1024(SB), Y9, Y13
+	VFMADD213PD  constants<>+2240(SB), Y8, Y12
+	VFMADD213PD  constants<>+2240(SB), Y9, Y13
+	VFMADD213PD  constants<>+1152(SB), Y8, Y12
+	VFMADD213PD  constants<>+1152(SB), Y9, Y13
+	VFMADD213PD  constants<>+2272(SB), Y8, Y12
+	VFMADD213PD  constants<>+2272(SB), Y9, Y13
+	VFMADD213PD  constants<>+1280(SB), Y8, Y12
+	VFMADD213PD  constants<>+1280(SB), Y9, Y13
+	VFMADD213PD  constants<>+2304(SB), Y8, Y12
+	VFMADD213PD  constants<>+2304(SB), Y9, Y13
 	VFMADD132PD  Y12, Y6, Y10
 	VFMADD132PD  Y13, Y7, Y11
-	VBROADCASTSD constants<>+2176(SB), Y6
-	VFMADD213PD  constants<>+2208(SB), Y8, Y6
-	VBROADCASTSD constants<>+2176(SB), Y7
-	VFMADD213PD  constants<>+2208(SB), Y9, Y7
-	VFMADD213PD  constants<>+864(SB), Y8, Y6
-	VFMADD213PD  constants<>+864(SB), Y9, Y7
-	VFMADD213PD  constants<>+2240(SB), Y8, Y6
-	VFMADD213PD  constants<>+2240(SB), Y9, Y7
-	VFMADD213PD  constants<>+992(SB), Y8, Y6
-	VFMADD213PD  constants<>+992(SB), Y9, Y7
-	VFMADD213PD  constants<>+2272(SB), Y8, Y6
-	VFMADD213PD  constants<>+2272(SB), Y9, Y7
-	VFMADD213PD  constants<>+1120(SB), Y8, Y6
-	VFMADD213PD  constants<>+1120(SB), Y9, Y7
-	VFMADD213PD  constants<>+1792(SB), Y8, Y6
-	VFMADD213PD  constants<>+1792(SB), Y9, Y7
+	VBROADCASTSD constants<>+2336(SB), Y6
+	VFMADD213PD  constants<>+2368(SB), Y8, Y6
+	VBROADCASTSD constants<>+2336(SB), Y7
+	VFMADD213PD  constants<>+2368(SB), Y9, Y7
+	VFMADD213PD  constants<>+1056(SB), Y8, Y6
+	VFMADD213PD  constants<>+1056(SB), Y9, Y7
+	VFMADD213PD  constants<>+2400(SB), Y8, Y6
+	VFMADD213PD  constants<>+2400(SB), Y9, Y7
+	VFMADD213PD  constants<>+1184(SB), Y8, Y6
+	VFMADD213PD  constants<>+1184(SB), Y9, Y7
+	VFMADD213PD  constants<>+2432(SB), Y8, Y6
+	VFMADD213PD  constants<>+2432(SB), Y9, Y7
+	VFMADD213PD  constants<>+1312(SB), Y8, Y6
+	VFMADD213PD  constants<>+1312(SB), Y9, Y7
+	VFMADD213PD  constants<>+1920(SB), Y8, Y6
+	VFMADD213PD  constants<>+1920(SB), Y9, Y7
 	VFMADD213PD  constants<>+32(SB), Y8, Y6
 	VFMADD213PD  constants<>+32(SB), Y9, Y7
 	VADDPD       constants<>+32(SB), Y4, Y4
 	VADDPD       constants<>+32(SB), Y5, Y5
-	VMULPD       constants<>+2304(SB), Y4, Y8
-	VMULPD       constants<>+2304(SB), Y5, Y9
+	VMULPD       constants<>+2464(SB), Y4, Y8
+	VMULPD       constants<>+2464(SB), Y5, Y9
 	VROUNDPD     $0x09, Y8, Y8
 	VROUNDPD     $0x09, Y9, Y9
-	VFMADD132PD  constants<>+2336(SB), Y4, Y8
-	VFMADD132PD  constants<>+2336(SB), Y5, Y9
+	VFMADD132PD  constants<>+2496(SB), Y4, Y8
+	VFMADD132PD  constants<>+2496(SB), Y5, Y9
 	VCMPPD       $0x00, constants<>+32(SB), Y8, Y4
 	VCMPPD       $0x00, constants<>+32(SB), Y9, Y5
-	VCMPPD       $0x00, constants<>+2368(SB), Y8, Y12
-	VCMPPD       $0x00, constants<>+2368(SB), Y9, Y13
+	VCMPPD       $0x00, constants<>+2528(SB), Y8, Y12
+	VCMPPD       $0x00, constants<>+2528(SB), Y9, Y13
 	VORPD        Y12, Y4, Y4
 	VORPD        Y13, Y5, Y5
 	VBLENDVPD    Y4, Y6, Y10, Y4
 	VBLENDVPD    Y5, Y7, Y11, Y5
-	VANDPD       constants<>+1216(SB), Y2, Y2
-	VANDPD       constants<>+1216(SB), Y3, Y3
-	VCMPPD       $0x12, constants<>+2400(SB), Y2, Y2
-	VCMPPD       $0x12, constants<>+2400(SB), Y3, Y3
+	VANDPD       constants<>+768(SB), Y2, Y2
+	VANDPD       constants<>+768(SB), Y3, Y3
+	VCMPPD       $0x12, constants<>+2560(SB), Y2, Y2
+	VCMPPD       $0x12, constants<>+2560(SB), Y3, Y3
 	VCMPPD       $0x11, constants<>+448(SB), Y8, Y8
 	VCMPPD       $0x11, constants<>+448(SB), Y9, Y9
-	VXORPD       constants<>+1760(SB), Y4, Y6
-	VXORPD       constants<>+1760(SB), Y5, Y7
+	VXORPD       constants<>+1888(SB), Y4, Y6
+	VXORPD       constants<>+1888(SB), Y5, Y7
 	VBLENDVPD    Y8, Y4, Y6, Y8
 	VBLENDVPD    Y9, Y5, Y7, Y9
 	VBROADCASTSD constants<>+384(SB), Y1
@@ -6830,45 +10221,45 @@ lanes7:
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
-	VBROADCASTSD constants<>+1888(SB), Y3
-	VFMADD213PD  constants<>+1184(SB), Y2, Y3
+	VBROADCASTSD constants<>+2048(SB), Y3
+	VFMADD213PD  constants<>+1376(SB), Y2, Y3
 	VROUNDPD     $0x09, Y3, Y3
-	VBROADCASTSD constants<>+1920(SB), Y4
+	VBROADCASTSD constants<>+2080(SB), Y4
 	VFMADD132PD  Y3, Y2, Y4
-	VFMADD231PD  constants<>+1952(SB), Y3, Y4
-	VFMADD231PD  constants<>+1984(SB), Y3, Y4
+	VFMADD231PD  constants<>+2112(SB), Y3, Y4
+	VFMADD231PD  constants<>+2144(SB), Y3, Y4
 	VMULPD       Y4, Y4, Y5
 	VMULPD       Y5, Y4, Y6
-	VBROADCASTSD constants<>+2016(SB), Y7
-	VFMADD213PD  constants<>+2048(SB), Y5, Y7
-	VFMADD213PD  constants<>+832(SB), Y5, Y7
-	VFMADD213PD  constants<>+2080(SB), Y5, Y7
-	VFMADD213PD  constants<>+960(SB), Y5, Y7
-	VFMADD213PD  constants<>+2112(SB), Y5, Y7
-	VFMADD213PD  constants<>+1088(SB), Y5, Y7
-	VFMADD213PD  constants<>+2144(SB), Y5, Y7
+	VBROADCASTSD constants<>+2176(SB), Y7
+	VFMADD213PD  constants<>+2208(SB), Y5, Y7
+	VFMADD213PD  constants<>+1024(SB), Y5, Y7
+	VFMADD213PD  constants<>+2240(SB), Y5, Y7
+	VFMADD213PD  constants<>+1152(SB), Y5, Y7
+	VFMADD213PD  constants<>+2272(SB), Y5, Y7
+	VFMADD213PD  constants<>+1280(SB), Y5, Y7
+	VFMADD213PD  constants<>+2304(SB), Y5, Y7
 	VFMADD132PD  Y7, Y4, Y6
-	VBROADCASTSD constants<>+2176(SB), Y4
-	VFMADD213PD  constants<>+2208(SB), Y5, Y4
-	VFMADD213PD  constants<>+864(SB), Y5, Y4
-	VFMADD213PD  constants<>+2240(SB), Y5, Y4
-	VFMADD213PD  constants<>+992(SB), Y5, Y4
-	VFMADD213PD  constants<>+2272(SB), Y5, Y4
-	VFMADD213PD  constants<>+1120(SB), Y5, Y4
-	VFMADD213PD  constants<>+1792(SB), Y5, Y4
+	VBROADCASTSD constants<>+2336(SB), Y4
+	VFMADD213PD  constants<>+2368(SB), Y5, Y4
+	VFMADD213PD  constants<>+1056(SB), Y5, Y4
+	VFMADD213PD  constants<>+2400(SB), Y5, Y4
+	VFMADD213PD  constants<>+1184(SB), Y5, Y4
+	VFMADD213PD  constants<>+2432(SB), Y5, Y4
+	VFMADD213PD  constants<>+1312(SB), Y5, Y4
+	VFMADD213PD  constants<>+1920(SB), Y5, Y4
 	VFMADD213PD  constants<>+32(SB), Y5, Y4
 	VADDPD       constants<>+32(SB), Y3, Y3
-	VMULPD       constants<>+2304(SB), Y3, Y5
+	VMULPD       constants<>+2464(SB), Y3, Y5
 	VROUNDPD     $0x09, Y5, Y5
-	VFMADD132PD  constants<>+2336(SB), Y3, Y5
+	VFMADD132PD  constants<>+2496(SB), Y3, Y5
 	VCMPPD       $0x00, constants<>+32(SB), Y5, Y3
-	VCMPPD       $0x00, constants<>+2368(SB), Y5, Y7
+	VCMPPD       $0x00, constants<>+2528(SB), Y5, Y7
 	VORPD        Y7, Y3, Y3
 	VBLENDVPD    Y3, Y4, Y6, Y3
-	VANDPD       constants<>+1216(SB), Y2, Y2
-	VCMPPD       $0x12, constants<>+2400(SB), Y2, Y2
+	VANDPD       constants<>+768(SB), Y2, Y2
+	VCMPPD       $0x12, constants<>+2560(SB), Y2, Y2
 	VCMPPD       $0x11, constants<>+448(SB), Y5, Y5
-	VXORPD       constants<>+1760(SB), Y3, Y4
+	VXORPD       constants<>+1888(SB), Y3, Y4
 	VBLENDVPD    Y5, Y3, Y4, Y5
 	VBROADCASTSD constants<>+384(SB), Y1
 	VBLENDVPD    Y2, Y5, Y1, Y2
@@ -6890,45 +10281,45 @@ lanes9:
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
-	VMOVDDUP    constants<>+1888(SB), X3
-	VFMADD213PD constants<>+1184(SB), X2, X3
+	VMOVDDUP    constants<>+2048(SB), X3
+	VFMADD213PD constants<>+1376(SB), X2, X3
 	VROUNDPD    $0x09, X3, X3
-	VMOVDDUP    constants<>+1920(SB), X4
+	VMOVDDUP    constants<>+2080(SB), X4
 	VFMADD132PD X3, X2, X4
-	VFMADD231PD constants<>+1952(SB), X3, X4
-	VFMADD231PD constants<>+1984(SB), X3, X4
+	VFMADD231PD constants<>+2112(SB), X3, X4
+	VFMADD231PD constants<>+2144(SB), X3, X4
 	VMULPD      X4, X4, X5
 	VMULPD      X5, X4, X6
-	VMOVDDUP    constants<>+2016(SB), X7
-	VFMADD213PD constants<>+2048(SB), X5, X7
-	VFMADD213PD constants<>+832(SB), X5, X7
-	VFMADD213PD constants<>+2080(SB), X5, X7
-	VFMADD213PD constants<>+960(SB), X5, X7
-	VFMADD213PD constants<>+2112(SB), X5, X7
-	VFMADD213PD constants<>+1088(SB), X5, X7
-	VFMADD213PD constants<>+2144(SB), X5, X7
+	VMOVDDUP    constants<>+2176(SB), X7
+	VFMADD213PD constants<>+2208(SB), X5, X7
+	VFMADD213PD constants<>+1024(SB), X5, X7
+	VFMADD213PD constants<>+2240(SB), X5, X7
+	VFMADD213PD constants<>+1152(SB), X5, X7
+	VFMADD213PD constants<>+2272(SB), X5, X7
+	VFMADD213PD constants<>+1280(SB), X5, X7
+	VFMADD213PD constants<>+2304(SB), X5, X7
 	VFMADD132PD X7, X4, X6
-	VMOVDDUP    constants<>+2176(SB), X4
-	VFMADD213PD constants<>+2208(SB), X5, X4
-	VFMADD213PD constants<>+864(SB), X5, X4
-	VFMADD213PD constants<>+2240(SB), X5, X4
-	VFMADD213PD constants<>+992(SB), X5, X4
-	VFMADD213PD constants<>+2272(SB), X5, X4
-	VFMADD213PD constants<>+1120(SB), X5, X4
-	VFMADD213PD constants<>+1792(SB), X5, X4
+	VMOVDDUP    constants<>+2336(SB), X4
+	VFMADD213PD constants<>+2368(SB), X5, X4
+	VFMADD213PD constants<>+1056(SB), X5, X4
+	VFMADD213PD constants<>+2400(SB), X5, X4
+	VFMADD213PD constants<>+1184(SB), X5, X4
+	VFMADD213PD constants<>+2432(SB), X5, X4
+	VFMADD213PD constants<>+1312(SB), X5, X4
+	VFMADD213PD constants<>+1920(SB), X5, X4
 	VFMADD213PD constants<>+32(SB), X5, X4
 	VADDPD      constants<>+32(SB), X3, X3
-	VMULPD      constants<>+2304(SB), X3, X5
+	VMULPD      constants<>+2464(SB), X3, X5
 	VROUNDPD    $0x09, X5, X5
-	VFMADD132PD constants<>+2336(SB), X3, X5
+	VFMADD132PD constants<>+2496(SB), X3, X5
 	VCMPPD      $0x00, constants<>+32(SB), X5, X3
-	VCMPPD      $0x00, constants<>+2368(SB), X5, X7
+	VCMPPD      $0x00, constants<>+2528(SB), X5, X7
 	VORPD       X7, X3, X3
 	VBLENDVPD   X3, X4, X6, X3
-	VANDPD      constants<>+1216(SB), X2, X2
-	VCMPPD      $0x12, constants<>+2400(SB), X2, X2
+	VANDPD      constants<>+768(SB), X2, X2
+	VCMPPD      $0x12, constants<>+2560(SB), X2, X2
 	VCMPPD      $0x11, constants<>+448(SB), X5, X5
-	VXORPD      constants<>+1760(SB), X3, X4
+	VXORPD      constants<>+1888(SB), X3, X4
 	VBLENDVPD   X5, X3, X4, X5
 	VMOVDDUP    constants<>+384(SB), X1
 	VBLENDVPD   X2, X5, X1, X2
@@ -6963,34 +10354,34 @@ lanes3:
 	VMOVUPD          64(BX), Z3
 	VMOVUPD          128(BX), Z4
 	VMOVUPD          192(BX), Z5
-	VANDPD.BCST      constants<>+1216(SB), Z2, Z6
-	VANDPD.BCST      constants<>+1216(SB), Z3, Z7
-	VANDPD.BCST      constants<>+1216(SB), Z4, Z8
-	VANDPD.BCST      constants<>+1216(SB), Z5, Z9
-	VCMPPD.BCST      $0x11, constants<>+2432(SB), Z6, K1
+	VANDPD.BCST      constants<>+768(SB), Z2, Z6
+	VANDPD.BCST      constants<>+768(SB), Z3, Z7
+	VANDPD.BCST      constants<>+768(SB), Z4, Z8
+	VANDPD.BCST      constants<>+768(SB), Z5, Z9
+	VCMPPD.BCST      $0x11, constants<>+2592(SB), Z6, K1
 	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x11, constants<>+2432(SB), Z7, K1
+	VCMPPD.BCST      $0x11, constants<>+2592(SB), Z7, K1
 	VPMOVM2Q         K1, Z11
-	VCMPPD.BCST      $0x11, constants<>+2432(SB), Z8, K1
+	VCMPPD.BCST      $0x11, constants<>+2592(SB), Z8, K1
 	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x11, constants<>+2432(SB), Z9, K1
+	VCMPPD.BCST      $0x11, constants<>+2592(SB), Z9, K1
 	VPMOVM2Q         K1, Z13
-	VCMPPD.BCST      $0x1e, constants<>+2464(SB), Z6, K1
+	VCMPPD.BCST      $0x1e, constants<>+2624(SB), Z6, K1
 	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x1e, constants<>+2464(SB), Z7, K1
+	VCMPPD.BCST      $0x1e, constants<>+2624(SB), Z7, K1
 	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x1e, constants<>+2464(SB), Z8, K1
+	VCMPPD.BCST      $0x1e, constants<>+2624(SB), Z8, K1
 	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x1e, constants<>+2464(SB), Z9, K1
+	VCMPPD.BCST      $0x1e, constants<>+2624(SB), Z9, K1
 	VPMOVM2Q         K1, Z17
 	VSUBPD.BCST      constants<>+32(SB), Z6, Z18
 	VSUBPD.BCST      constants<>+32(SB), Z7, Z19
 	VSUBPD.BCST      constants<>+32(SB), Z8, Z20
 	VSUBPD.BCST      constants<>+32(SB), Z9, Z21
-	VPTERNLOGQ.BCST  $0xb8, constants<>+2496(SB), Z14, Z18
-	VPTERNLOGQ.BCST  $0xb8, constants<>+2496(SB), Z15, Z19
-	VPTERNLOGQ.BCST  $0xb8, constants<>+2496(SB), Z16, Z20
-	VPTERNLOGQ.BCST  $0xb8, constants<>+2496(SB), Z17, Z21
+	VPTERNLOGQ.BCST  $0xb8, constants<>+2656(SB), Z14, Z18
+	VPTERNLOGQ.BCST  $0xb8, constants<>+2656(SB), Z15, Z19
+	VPTERNLOGQ.BCST  $0xb8, constants<>+2656(SB), Z16, Z20
+	VPTERNLOGQ.BCST  $0xb8, constants<>+2656(SB), Z17, Z21
 	VPTERNLOGQ       $0xb8, Z6, Z10, Z18
 	VPTERNLOGQ       $0xb8, Z7, Z11, Z19
 	VPTERNLOGQ       $0xb8, Z8, Z12, Z20
@@ -7015,33 +10406,13 @@ lanes3:
 	VMULPD           Z19, Z19, Z7
 	VMULPD           Z20, Z20, Z8
 	VMULPD           Z21, Z21, Z9
-	VBROADCASTSD     constants<>+2528(SB), Z22
-	VFMADD213PD.BCST constants<>+2560(SB), Z6, Z22
-	VBROADCASTSD     constants<>+2528(SB), Z23
-	VFMADD213PD.BCST constants<>+2560(SB), Z7, Z23
-	VBROADCASTSD     constants<>+2528(SB), Z24
-	VFMADD213PD.BCST constants<>+2560(SB), Z8, Z24
-	VBROADCASTSD     constants<>+2528(SB), Z25
-	VFMADD213PD.BCST constants<>+2560(SB), Z9, Z25
-	VFMADD213PD.BCST constants<>+2592(SB), Z6, Z22
-	VFMADD213PD.BCST constants<>+2592(SB), Z7, Z23
-	VFMADD213PD.BCST constants<>+2592(SB), Z8, Z24
-	VFMADD213PD.BCST constants<>+2592(SB), Z9, Z25
-	VFMADD213PD.BCST constants<>+2624(SB), Z6, Z22
-	VFMADD213PD.BCST constants<>+2624(SB), Z7, Z23
-	VFMADD213PD.BCST constants<>+2624(SB), Z8, Z24
-	VFMADD213PD.BCST constants<>+2624(SB), Z9, Z25
-	VFMADD213PD.BCST constants<>+2656(SB), Z6, Z22
-	VFMADD213PD.BCST constants<>+2656(SB), Z7, Z23
-	VFMADD213PD.BCST constants<>+2656(SB), Z8, Z24
-	VFMADD213PD.BCST constants<>+2656(SB), Z9, Z25
-	VFMADD213PD.BCST constants<>+2688(SB), Z6, Z22
-	VFMADD213PD.BCST constants<>+2688(SB), Z7, Z23
-	VFMADD213PD.BCST constants<>+2688(SB), Z8, Z24
-	VFMADD213PD.BCST constants<>+2688(SB), Z9, Z25
+	VBROADCASTSD     constants<>+2688(SB), Z22
 	VFMADD213PD.BCST constants<>+2720(SB), Z6, Z22
+	VBROADCASTSD     constants<>+2688(SB), Z23
 	VFMADD213PD.BCST constants<>+2720(SB), Z7, Z23
+	VBROADCASTSD     constants<>+2688(SB), Z24
 	VFMADD213PD.BCST constants<>+2720(SB), Z8, Z24
+	VBROADCASTSD     constants<>+2688(SB), Z25
 	VFMADD213PD.BCST constants<>+2720(SB), Z9, Z25
 	VFMADD213PD.BCST constants<>+2752(SB), Z6, Z22
 	VFMADD213PD.BCST constants<>+2752(SB), Z7, Z23
@@ -7091,14 +10462,34 @@ lanes3:
 	VFMADD213PD.BCST constants<>+3104(SB), Z7, Z23
 	VFMADD213PD.BCST constants<>+3104(SB), Z8, Z24
 	VFMADD213PD.BCST constants<>+3104(SB), Z9, Z25
-	VBROADCASTSD     constants<>+3168(SB), Z1
-	VPTERNLOGQ.BCST  $0xca, constants<>+3136(SB), Z1, Z14
-	VBROADCASTSD     constants<>+3168(SB), Z1
-	VPTERNLOGQ.BCST  $0xca, constants<>+3136(SB), Z1, Z15
-	VBROADCASTSD     constants<>+3168(SB), Z1
-	VPTERNLOGQ.BCST  $0xca, constants<>+3136(SB), Z1, Z16
-	VBROADCASTSD     constants<>+3168(SB), Z1
-	VPTERNLOGQ.BCST  $0xca, constants<>+3136(SB), Z1, Z17
+	VFMADD213PD.BCST constants<>+3136(SB), Z6, Z22
+	VFMADD213PD.BCST constants<>+3136(SB), Z7, Z23
+	VFMADD213PD.BCST constants<>+3136(SB), Z8, Z24
+	VFMADD213PD.BCST constants<>+3136(SB), Z9, Z25
+	VFMADD213PD.BCST constants<>+3168(SB), Z6, Z22
+	VFMADD213PD.BCST constants<>+3168(SB), Z7, Z23
+	VFMADD213PD.BCST constants<>+3168(SB), Z8, Z24
+	VFMADD213PD.BCST constants<>+3168(SB), Z9, Z25
+	VFMADD213PD.BCST constants<>+3200(SB), Z6, Z22
+	VFMADD213PD.BCST constants<>+3200(SB), Z7, Z23
+	VFMADD213PD.BCST constants<>+3200(SB), Z8, Z24
+	VFMADD213PD.BCST constants<>+3200(SB), Z9, Z25
+	VFMADD213PD.BCST constants<>+3232(SB), Z6, Z22
+	VFMADD213PD.BCST constants<>+3232(SB), Z7, Z23
+	VFMADD213PD.BCST constants<>+3232(SB), Z8, Z24
+	VFMADD213PD.BCST constants<>+3232(SB), Z9, Z25
+	VFMADD213PD.BCST constants<>+3264(SB), Z6, Z22
+	VFMADD213PD.BCST constants<>+3264(SB), Z7, Z23
+	VFMADD213PD.BCST constants<>+3264(SB), Z8, Z24
+	VFMADD213PD.BCST constants<>+3264(SB), Z9, Z25
+	VBROADCASTSD     constants<>+3328(SB), Z1
+	VPTERNLOGQ.BCST  $0xca, constants<>+3296(SB), Z1, Z14
+	VBROADCASTSD     constants<>+3328(SB), Z1
+	VPTERNLOGQ.BCST  $0xca, constants<>+3296(SB), Z1, Z15
+	VBROADCASTSD     constants<>+3328(SB), Z1
+	VPTERNLOGQ.BCST  $0xca, constants<>+3296(SB), Z1, Z16
+	VBROADCASTSD     constants<>+3328(SB), Z1
+	VPTERNLOGQ.BCST  $0xca, constants<>+3296(SB), Z1, Z17
 	VANDNPD          Z14, Z10, Z10
 	VANDNPD          Z15, Z11, Z11
 	VANDNPD          Z16, Z12, Z12
@@ -7123,10 +10514,10 @@ lanes3:
 	VPMOVM2Q         K1, Z4
 	VCMPPD.BCST      $0x11, constants<>+0(SB), Z5, K1
 	VPMOVM2Q         K1, Z5
-	VXORPD.BCST      constants<>+1760(SB), Z10, Z6
-	VXORPD.BCST      constants<>+1760(SB), Z11, Z7
-	VXORPD.BCST      constants<>+1760(SB), Z12, Z8
-	VXORPD.BCST      constants<>+1760(SB), Z13, Z9
+	VXORPD.BCST      constants<>+1888(SB), Z10, Z6
+	VXORPD.BCST      constants<>+1888(SB), Z11, Z7
+	VXORPD.BCST      constants<>+1888(SB), Z12, Z8
+	VXORPD.BCST      constants<>+1888(SB), Z13, Z9
 	VPTERNLOGQ       $0xca, Z10, Z6, Z2
 	VPTERNLOGQ       $0xca, Z11, Z7, Z3
 	VPTERNLOGQ       $0xca, Z12, Z8, Z4
@@ -7150,20 +10541,20 @@ lanes5:
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VMOVUPD          64(BX), Z3
-	VANDPD.BCST      constants<>+1216(SB), Z2, Z4
-	VANDPD.BCST      constants<>+1216(SB), Z3, Z5
-	VCMPPD.BCST      $0x11, constants<>+2432(SB), Z4, K1
+	VANDPD.BCST      constants<>+768(SB), Z2, Z4
+	VANDPD.BCST      constants<>+768(SB), Z3, Z5
+	VCMPPD.BCST      $0x11, constants<>+2592(SB), Z4, K1
 	VPMOVM2Q         K1, Z6
-	VCMPPD.BCST      $0x11, constants<>+2432(SB), Z5, K1
+	VCMPPD.BCST      $0x11, constants<>+2592(SB), Z5, K1
 	VPMOVM2Q         K1, Z7
-	VCMPPD.BCST      $0x1e, constants<>+2464(SB), Z4, K1
+	VCMPPD.BCST      $0x1e, constants<>+2624(SB), Z4, K1
 	VPMOVM2Q         K1, Z8
-	VCMPPD.BCST      $0x1e, constants<>+2464(SB), Z5, K1
+	VCMPPD.BCST      $0x1e, constants<>+2624(SB), Z5, K1
 	VPMOVM2Q         K1, Z9
 	VSUBPD.BCST      constants<>+32(SB), Z4, Z10
 	VSUBPD.BCST      constants<>+32(SB), Z5, Z11
-	VPTERNLOGQ.BCST  $0xb8, constants<>+2496(SB), Z8, Z10
-	VPTERNLOGQ.BCST  $0xb8, constants<>+2496(SB), Z9, Z11
+	VPTERNLOGQ.BCST  $0xb8, constants<>+2656(SB), Z8, Z10
+	VPTERNLOGQ.BCST  $0xb8, constants<>+2656(SB), Z9, Z11
 	VPTERNLOGQ       $0xb8, Z4, Z6, Z10
 	VPTERNLOGQ       $0xb8, Z5, Z7, Z11
 	VADDPD.BCST      constants<>+32(SB), Z4, Z12
@@ -7176,19 +10567,9 @@ lanes5:
 	VDIVPD           Z5, Z11, Z11
 	VMULPD           Z10, Z10, Z4
 	VMULPD           Z11, Z11, Z5
-	VBROADCASTSD     constants<>+2528(SB), Z12
-	VFMADD213PD.BCST constants<>+2560(SB), Z4, Z12
-	VBROADCASTSD     constants<>+2528(SB), Z13
-	VFMADD213PD.BCST constants<>+2560(SB), Z5, Z13
-	VFMADD213PD.BCST constants<>+2592(SB), Z4, Z12
-	VFMADD213PD.BCST constants<>+2592(SB), Z5, Z13
-	VFMADD213PD.BCST constants<>+2624(SB), Z4, Z12
-	VFMADD213PD.BCST constants<>+2624(SB), Z5, Z13
-	VFMADD213PD.BCST constants<>+2656(SB), Z4, Z12
-	VFMADD213PD.BCST constants<>+2656(SB), Z5, Z13
-	VFMADD213PD.BCST constants<>+2688(SB), Z4, Z12
-	VFMADD213PD.BCST constants<>+2688(SB), Z5, Z13
+	VBROADCASTSD     constants<>+2688(SB), Z12
 	VFMADD213PD.BCST constants<>+2720(SB), Z4, Z12
+	VBROADCASTSD     constants<>+2688(SB), Z13
 	VFMADD213PD.BCST constants<>+2720(SB), Z5, Z13
 	VFMADD213PD.BCST constants<>+2752(SB), Z4, Z12
 	VFMADD213PD.BCST constants<>+2752(SB), Z5, Z13
@@ -7214,10 +10595,20 @@ lanes5:
 	VFMADD213PD.BCST constants<>+3072(SB), Z5, Z13
 	VFMADD213PD.BCST constants<>+3104(SB), Z4, Z12
 	VFMADD213PD.BCST constants<>+3104(SB), Z5, Z13
-	VBROADCASTSD     constants<>+3168(SB), Z1
-	VPTERNLOGQ.BCST  $0xca, constants<>+3136(SB), Z1, Z8
-	VBROADCASTSD     constants<>+3168(SB), Z1
-	VPTERNLOGQ.BCST  $0xca, constants<>+3136(SB), Z1, Z9
+	VFMADD213PD.BCST constants<>+3136(SB), Z4, Z12
+	VFMADD213PD.BCST constants<>+3136(SB), Z5, Z13
+	VFMADD213PD.BCST constants<>+3168(SB), Z4, Z12
+	VFMADD213PD.BCST constants<>+3168(SB), Z5, Z13
+	VFMADD213PD.BCST constants<>+3200(SB), Z4, Z12
+	VFMADD213PD.BCST constants<>+3200(SB), Z5, Z13
+	VFMADD213PD.BCST constants<>+3232(SB), Z4, Z12
+	VFMADD213PD.BCST constants<>+3232(SB), Z5, Z13
+	VFMADD213PD.BCST constants<>+3264(SB), Z4, Z12
+	VFMADD213PD.BCST constants<>+3264(SB), Z5, Z13
+	VBROADCASTSD     constants<>+3328(SB), Z1
+	VPTERNLOGQ.BCST  $0xca, constants<>+3296(SB), Z1, Z8
+	VBROADCASTSD     constants<>+3328(SB), Z1
+	VPTERNLOGQ.BCST  $0xca, constants<>+3296(SB), Z1, Z9
 	VANDNPD          Z8, Z6, Z6
 	VANDNPD          Z9, Z7, Z7
 	VMULPD           Z4, Z10, Z4
@@ -7230,8 +10621,8 @@ lanes5:
 	VPMOVM2Q         K1, Z2
 	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
 	VPMOVM2Q         K1, Z3
-	VXORPD.BCST      constants<>+1760(SB), Z6, Z4
-	VXORPD.BCST      constants<>+1760(SB), Z7, Z5
+	VXORPD.BCST      constants<>+1888(SB), Z6, Z4
+	VXORPD.BCST      constants<>+1888(SB), Z7, Z5
 	VPTERNLOGQ       $0xca, Z6, Z4, Z2
 	VPTERNLOGQ       $0xca, Z7, Z5, Z3
 	MOVQ             dstArg+8(FP), BX
@@ -7250,25 +10641,20 @@ lanes7:
 	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
-	VANDPD.BCST      constants<>+1216(SB), Z2, Z3
-	VCMPPD.BCST      $0x11, constants<>+2432(SB), Z3, K1
+	VANDPD.BCST      constants<>+768(SB), Z2, Z3
+	VCMPPD.BCST      $0x11, constants<>+2592(SB), Z3, K1
 	VPMOVM2Q         K1, Z4
-	VCMPPD.BCST      $0x1e, constants<>+2464(SB), Z3, K1
+	VCMPPD.BCST      $0x1e, constants<>+2624(SB), Z3, K1
 	VPMOVM2Q         K1, Z5
 	VSUBPD.BCST      constants<>+32(SB), Z3, Z6
-	VPTERNLOGQ.BCST  $0xb8, constants<>+2496(SB), Z5, Z6
+	VPTERNLOGQ.BCST  $0xb8, constants<>+2656(SB), Z5, Z6
 	VPTERNLOGQ       $0xb8, Z3, Z4, Z6
 	VADDPD.BCST      constants<>+32(SB), Z3, Z7
 	VPTERNLOGQ       $0xe2, Z7, Z5, Z3
 	VPTERNLOGQ.BCST  $0xb8, constants<>+32(SB), Z4, Z3
 	VDIVPD           Z3, Z6, Z6
 	VMULPD           Z6, Z6, Z3
-	VBROADCASTSD     constants<>+2528(SB), Z7
-	VFMADD213PD.BCST constants<>+2560(SB), Z3, Z7
-	VFMADD213PD.BCST constants<>+2592(SB), Z3, Z7
-	VFMADD213PD.BCST constants<>+2624(SB), Z3, Z7
-	VFMADD213PD.BCST constants<>+2656(SB), Z3, Z7
-	VFMADD213PD.BCST constants<>+2688(SB), Z3, Z7
+	VBROADCASTSD     constants<>+2688(SB), Z7
 	VFMADD213PD.BCST constants<>+2720(SB), Z3, Z7
 	VFMADD213PD.BCST constants<>+2752(SB), Z3, Z7
 	VFMADD213PD.BCST constants<>+2784(SB), Z3, Z7
@@ -7282,15 +10668,20 @@ lanes7:
 	VFMADD213PD.BCST constants<>+3040(SB), Z3, Z7
 	VFMADD213PD.BCST constants<>+3072(SB), Z3, Z7
 	VFMADD213PD.BCST constants<>+3104(SB), Z3, Z7
-	VBROADCASTSD     constants<>+3168(SB), Z1
-	VPTERNLOGQ.BCST  $0xca, constants<>+3136(SB), Z1, Z5
+	VFMADD213PD.BCST constants<>+3136(SB), Z3, Z7
+	VFMADD213PD.BCST constants<>+3168(SB), Z3, Z7
+	VFMADD213PD.BCST constants<>+3200(SB), Z3, Z7
+	VFMADD213PD.BCST constants<>+3232(SB), Z3, Z7
+	VFMADD213PD.BCST constants<>+3264(SB), Z3, Z7
+	VBROADCASTSD     constants<>+3328(SB), Z1
+	VPTERNLOGQ.BCST  $0xca, constants<>+3296(SB), Z1, Z5
 	VANDNPD          Z5, Z4, Z4
 	VMULPD           Z3, Z6, Z3
 	VFMADD132PD      Z7, Z6, Z3
 	VADDPD           Z3, Z4, Z4
 	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
 	VPMOVM2Q         K1, Z2
-	VXORPD.BCST      constants<>+1760(SB), Z4, Z3
+	VXORPD.BCST      constants<>+1888(SB), Z4, Z3
 	VPTERNLOGQ       $0xca, Z4, Z3, Z2
 	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
@@ -7307,23 +10698,18 @@ lanes9:
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
-	VANDPD       constants<>+1216(SB), Y2, Y3
-	VCMPPD       $0x11, constants<>+2432(SB), Y3, Y4
-	VCMPPD       $0x1e, constants<>+2464(SB), Y3, Y5
+	VANDPD       constants<>+768(SB), Y2, Y3
+	VCMPPD       $0x11, constants<>+2592(SB), Y3, Y4
+	VCMPPD       $0x1e, constants<>+2624(SB), Y3, Y5
 	VSUBPD       constants<>+32(SB), Y3, Y6
-	VBLENDVPD    Y5, constants<>+2496(SB), Y6, Y6
+	VBLENDVPD    Y5, constants<>+2656(SB), Y6, Y6
 	VBLENDVPD    Y4, Y3, Y6, Y6
 	VADDPD       constants<>+32(SB), Y3, Y7
 	VBLENDVPD    Y5, Y3, Y7, Y3
 	VBLENDVPD    Y4, constants<>+32(SB), Y3, Y3
 	VDIVPD       Y3, Y6, Y6
 	VMULPD       Y6, Y6, Y3
-	VBROADCASTSD constants<>+2528(SB), Y7
-	VFMADD213PD  constants<>+2560(SB), Y3, Y7
-	VFMADD213PD  constants<>+2592(SB), Y3, Y7
-	VFMADD213PD  constants<>+2624(SB), Y3, Y7
-	VFMADD213PD  constants<>+2656(SB), Y3, Y7
-	VFMADD213PD  constants<>+2688(SB), Y3, Y7
+	VBROADCASTSD constants<>+2688(SB), Y7
 	VFMADD213PD  constants<>+2720(SB), Y3, Y7
 	VFMADD213PD  constants<>+2752(SB), Y3, Y7
 	VFMADD213PD  constants<>+2784(SB), Y3, Y7
@@ -7337,14 +10723,19 @@ lanes9:
 	VFMADD213PD  constants<>+3040(SB), Y3, Y7
 	VFMADD213PD  constants<>+3072(SB), Y3, Y7
 	VFMADD213PD  constants<>+3104(SB), Y3, Y7
-	VBROADCASTSD constants<>+3136(SB), Y1
-	VBLENDVPD    Y5, constants<>+3168(SB), Y1, Y5
+	VFMADD213PD  constants<>+3136(SB), Y3, Y7
+	VFMADD213PD  constants<>+3168(SB), Y3, Y7
+	VFMADD213PD  constants<>+3200(SB), Y3, Y7
+	VFMADD213PD  constants<>+3232(SB), Y3, Y7
+	VFMADD213PD  constants<>+3264(SB), Y3, Y7
+	VBROADCASTSD constants<>+3296(SB), Y1
+	VBLENDVPD    Y5, constants<>+3328(SB), Y1, Y5
 	VANDNPD      Y5, Y4, Y4
 	VMULPD       Y3, Y6, Y3
 	VFMADD132PD  Y7, Y6, Y3
 	VADDPD       Y3, Y4, Y4
 	VCMPPD       $0x11, constants<>+0(SB), Y2, Y2
-	VXORPD       constants<>+1760(SB), Y4, Y3
+	VXORPD       constants<>+1888(SB), Y4, Y3
 	VBLENDVPD    Y2, Y3, Y4, Y2
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
@@ -7364,23 +10755,18 @@ lanes11:
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
-	VANDPD      constants<>+1216(SB), X2, X3
-	VCMPPD      $0x11, constants<>+2432(SB), X3, X4
-	VCMPPD      $0x1e, constants<>+2464(SB), X3, X5
+	VANDPD      constants<>+768(SB), X2, X3
+	VCMPPD      $0x11, constants<>+2592(SB), X3, X4
+	VCMPPD      $0x1e, constants<>+2624(SB), X3, X5
 	VSUBPD      constants<>+32(SB), X3, X6
-	VBLENDVPD   X5, constants<>+2496(SB), X6, X6
+	VBLENDVPD   X5, constants<>+2656(SB), X6, X6
 	VBLENDVPD   X4, X3, X6, X6
 	VADDPD      constants<>+32(SB), X3, X7
 	VBLENDVPD   X5, X3, X7, X3
 	VBLENDVPD   X4, constants<>+32(SB), X3, X3
 	VDIVPD      X3, X6, X6
 	VMULPD      X6, X6, X3
-	VMOVDDUP    constants<>+2528(SB), X7
-	VFMADD213PD constants<>+2560(SB), X3, X7
-	VFMADD213PD constants<>+2592(SB), X3, X7
-	VFMADD213PD constants<>+2624(SB), X3, X7
-	VFMADD213PD constants<>+2656(SB), X3, X7
-	VFMADD213PD constants<>+2688(SB), X3, X7
+	VMOVDDUP    constants<>+2688(SB), X7
 	VFMADD213PD constants<>+2720(SB), X3, X7
 	VFMADD213PD constants<>+2752(SB), X3, X7
 	VFMADD213PD constants<>+2784(SB), X3, X7
@@ -7394,14 +10780,19 @@ lanes11:
 	VFMADD213PD constants<>+3040(SB), X3, X7
 	VFMADD213PD constants<>+3072(SB), X3, X7
 	VFMADD213PD constants<>+3104(SB), X3, X7
-	VMOVDDUP    constants<>+3136(SB), X1
-	VBLENDVPD   X5, constants<>+3168(SB), X1, X5
+	VFMADD213PD constants<>+3136(SB), X3, X7
+	VFMADD213PD constants<>+3168(SB), X3, X7
+	VFMADD213PD constants<>+3200(SB), X3, X7
+	VFMADD213PD constants<>+3232(SB), X3, X7
+	VFMADD213PD constants<>+3264(SB), X3, X7
+	VMOVDDUP    constants<>+3296(SB), X1
+	VBLENDVPD   X5, constants<>+3328(SB), X1, X5
 	VANDNPD     X5, X4, X4
 	VMULPD      X3, X6, X3
 	VFMADD132PD X7, X6, X3
 	VADDPD      X3, X4, X4
 	VCMPPD      $0x11, constants<>+0(SB), X2, X2
-	VXORPD      constants<>+1760(SB), X4, X3
+	VXORPD      constants<>+1888(SB), X4, X3
 	VBLENDVPD   X2, X3, X4, X2
 	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
@@ -7421,23 +10812,18 @@ TEXT ·AtanAVX2(SB), $0-24
 	JGE         wide1
 	MOVQ        xArg+16(FP), BX
 	VMOVDDUP    (BX), X2
-	VANDPD      constants<>+1216(SB), X2, X3
-	VCMPPD      $0x11, constants<>+2432(SB), X3, X4
-	VCMPPD      $0x1e, constants<>+2464(SB), X3, X5
+	VANDPD      constants<>+768(SB), X2, X3
+	VCMPPD      $0x11, constants<>+2592(SB), X3, X4
+	VCMPPD      $0x1e, constants<>+2624(SB), X3, X5
 	VSUBPD      constants<>+32(SB), X3, X6
-	VBLENDVPD   X5, constants<>+2496(SB), X6, X6
+	VBLENDVPD   X5, constants<>+2656(SB), X6, X6
 	VBLENDVPD   X4, X3, X6, X6
 	VADDPD      constants<>+32(SB), X3, X7
 	VBLENDVPD   X5, X3, X7, X3
 	VBLENDVPD   X4, constants<>+32(SB), X3, X3
 	VDIVPD      X3, X6, X6
 	VMULPD      X6, X6, X3
-	VMOVDDUP    constants<>+2528(SB), X7
-	VFMADD213PD constants<>+2560(SB), X3, X7
-	VFMADD213PD constants<>+2592(SB), X3, X7
-	VFMADD213PD constants<>+2624(SB), X3, X7
-	VFMADD213PD constants<>+2656(SB), X3, X7
-	VFMADD213PD constants<>+2688(SB), X3, X7
+	VMOVDDUP    constants<>+2688(SB), X7
 	VFMADD213PD constants<>+2720(SB), X3, X7
 	VFMADD213PD constants<>+2752(SB), X3, X7
 	VFMADD213PD constants<>+2784(SB), X3, X7
@@ -7451,14 +10837,19 @@ TEXT ·AtanAVX2(SB), $0-24
 	VFMADD213PD constants<>+3040(SB), X3, X7
 	VFMADD213PD constants<>+3072(SB), X3, X7
 	VFMADD213PD constants<>+3104(SB), X3, X7
-	VMOVDDUP    constants<>+3136(SB), X1
-	VBLENDVPD   X5, constants<>+3168(SB), X1, X5
+	VFMADD213PD constants<>+3136(SB), X3, X7
+	VFMADD213PD constants<>+3168(SB), X3, X7
+	VFMADD213PD constants<>+3200(SB), X3, X7
+	VFMADD213PD constants<>+3232(SB), X3, X7
+	VFMADD213PD constants<>+3264(SB), X3, X7
+	VMOVDDUP    constants<>+3296(SB), X1
+	VBLENDVPD   X5, constants<>+3328(SB), X1, X5
 	VANDNPD     X5, X4, X4
 	VMULPD      X3, X6, X3
 	VFMADD132PD X7, X6, X3
 	VADDPD      X3, X4, X4
 	VCMPPD      $0x11, constants<>+0(SB), X2, X2
-	VXORPD      constants<>+1760(SB), X4, X3
+	VXORPD      constants<>+1888(SB), X4, X3
 	VBLENDVPD   X2, X3, X4, X2
 	MOVQ        dstArg+8(FP), BX
 	VMOVSD      X2, (BX)
@@ -7480,16 +10871,16 @@ lanes5:
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
-	VANDPD       constants<>+1216(SB), Y2, Y4
-	VANDPD       constants<>+1216(SB), Y3, Y5
-	VCMPPD       $0x11, constants<>+2432(SB), Y4, Y6
-	VCMPPD       $0x11, constants<>+2432(SB), Y5, Y7
-	VCMPPD       $0x1e, constants<>+2464(SB), Y4, Y8
-	VCMPPD       $0x1e, constants<>+2464(SB), Y5, Y9
+	VANDPD       constants<>+768(SB), Y2, Y4
+	VANDPD       constants<>+768(SB), Y3, Y5
+	VCMPPD       $0x11, constants<>+2592(SB), Y4, Y6
+	VCMPPD       $0x11, constants<>+2592(SB), Y5, Y7
+	VCMPPD       $0x1e, constants<>+2624(SB), Y4, Y8
+	VCMPPD       $0x1e, constants<>+2624(SB), Y5, Y9
 	VSUBPD       constants<>+32(SB), Y4, Y10
 	VSUBPD       constants<>+32(SB), Y5, Y11
-	VBLENDVPD    Y8, constants<>+2496(SB), Y10, Y10
-	VBLENDVPD    Y9, constants<>+2496(SB), Y11, Y11
+	VBLENDVPD    Y8, constants<>+2656(SB), Y10, Y10
+	VBLENDVPD    Y9, constants<>+2656(SB), Y11, Y11
 	VBLENDVPD    Y6, Y4, Y10, Y10
 	VBLENDVPD    Y7, Y5, Y11, Y11
 	VADDPD       constants<>+32(SB), Y4, Y12
@@ -7502,19 +10893,9 @@ lanes5:
 	VDIVPD       Y5, Y11, Y11
 	VMULPD       Y10, Y10, Y4
 	VMULPD       Y11, Y11, Y5
-	VBROADCASTSD constants<>+2528(SB), Y12
-	VFMADD213PD  constants<>+2560(SB), Y4, Y12
-	VBROADCASTSD constants<>+2528(SB), Y13
-	VFMADD213PD  constants<>+2560(SB), Y5, Y13
-	VFMADD213PD  constants<>+2592(SB), Y4, Y12
-	VFMADD213PD  constants<>+2592(SB), Y5, Y13
-	VFMADD213PD  constants<>+2624(SB), Y4, Y12
-	VFMADD213PD  constants<>+2624(SB), Y5, Y13
-	VFMADD213PD  constants<>+2656(SB), Y4, Y12
-	VFMADD213PD  constants<>+2656(SB), Y5, Y13
-	VFMADD213PD  constants<>+2688(SB), Y4, Y12
-	VFMADD213PD  constants<>+2688(SB), Y5, Y13
+	VBROADCASTSD constants<>+2688(SB), Y12
 	VFMADD213PD  constants<>+2720(SB), Y4, Y12
+	VBROADCASTSD constants<>+2688(SB), Y13
 	VFMADD213PD  constants<>+2720(SB), Y5, Y13
 	VFMADD213PD  constants<>+2752(SB), Y4, Y12
 	VFMADD213PD  constants<>+2752(SB), Y5, Y13
@@ -7540,10 +10921,20 @@ lanes5:
 	VFMADD213PD  constants<>+3072(SB), Y5, Y13
 	VFMADD213PD  constants<>+3104(SB), Y4, Y12
 	VFMADD213PD  constants<>+3104(SB), Y5, Y13
-	VBROADCASTSD constants<>+3136(SB), Y1
-	VBLENDVPD    Y8, constants<>+3168(SB), Y1, Y8
-	VBROADCASTSD constants<>+3136(SB), Y1
-	VBLENDVPD    Y9, constants<>+3168(SB), Y1, Y9
+	VFMADD213PD  constants<>+3136(SB), Y4, Y12
+	VFMADD213PD  constants<>+3136(SB), Y5, Y13
+	VFMADD213PD  constants<>+3168(SB), Y4, Y12
+	VFMADD213PD  constants<>+3168(SB), Y5, Y13
+	VFMADD213PD  constants<>+3200(SB), Y4, Y12
+	VFMADD213PD  constants<>+3200(SB), Y5, Y13
+	VFMADD213PD  constants<>+3232(SB), Y4, Y12
+	VFMADD213PD  constants<>+3232(SB), Y5, Y13
+	VFMADD213PD  constants<>+3264(SB), Y4, Y12
+	VFMADD213PD  constants<>+3264(SB), Y5, Y13
+	VBROADCASTSD constants<>+3296(SB), Y1
+	VBLENDVPD    Y8, constants<>+3328(SB), Y1, Y8
+	VBROADCASTSD constants<>+3296(SB), Y1
+	VBLENDVPD    Y9, constants<>+3328(SB), Y1, Y9
 	VANDNPD      Y8, Y6, Y6
 	VANDNPD      Y9, Y7, Y7
 	VMULPD       Y4, Y10, Y4
@@ -7554,8 +10945,8 @@ lanes5:
 	VADDPD       Y5, Y7, Y7
 	VCMPPD       $0x11, constants<>+0(SB), Y2, Y2
 	VCMPPD       $0x11, constants<>+0(SB), Y3, Y3
-	VXORPD       constants<>+1760(SB), Y6, Y4
-	VXORPD       constants<>+1760(SB), Y7, Y5
+	VXORPD       constants<>+1888(SB), Y6, Y4
+	VXORPD       constants<>+1888(SB), Y7, Y5
 	VBLENDVPD    Y2, Y4, Y6, Y2
 	VBLENDVPD    Y3, Y5, Y7, Y3
 	MOVQ         dstArg+8(FP), BX
@@ -7574,23 +10965,18 @@ lanes7:
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
-	VANDPD       constants<>+1216(SB), Y2, Y3
-	VCMPPD       $0x11, constants<>+2432(SB), Y3, Y4
-	VCMPPD       $0x1e, constants<>+2464(SB), Y3, Y5
+	VANDPD       constants<>+768(SB), Y2, Y3
+	VCMPPD       $0x11, constants<>+2592(SB), Y3, Y4
+	VCMPPD       $0x1e, constants<>+2624(SB), Y3, Y5
 	VSUBPD       constants<>+32(SB), Y3, Y6
-	VBLENDVPD    Y5, constants<>+2496(SB), Y6, Y6
+	VBLENDVPD    Y5, constants<>+2656(SB), Y6, Y6
 	VBLENDVPD    Y4, Y3, Y6, Y6
 	VADDPD       constants<>+32(SB), Y3, Y7
 	VBLENDVPD    Y5, Y3, Y7, Y3
 	VBLENDVPD    Y4, constants<>+32(SB), Y3, Y3
 	VDIVPD       Y3, Y6, Y6
 	VMULPD       Y6, Y6, Y3
-	VBROADCASTSD constants<>+2528(SB), Y7
-	VFMADD213PD  constants<>+2560(SB), Y3, Y7
-	VFMADD213PD  constants<>+2592(SB), Y3, Y7
-	VFMADD213PD  constants<>+2624(SB), Y3, Y7
-	VFMADD213PD  constants<>+2656(SB), Y3, Y7
-	VFMADD213PD  constants<>+2688(SB), Y3, Y7
+	VBROADCASTSD constants<>+2688(SB), Y7
 	VFMADD213PD  constants<>+2720(SB), Y3, Y7
 	VFMADD213PD  constants<>+2752(SB), Y3, Y7
 	VFMADD213PD  constants<>+2784(SB), Y3, Y7
@@ -7604,14 +10990,19 @@ lanes7:
 	VFMADD213PD  constants<>+3040(SB), Y3, Y7
 	VFMADD213PD  constants<>+3072(SB), Y3, Y7
 	VFMADD213PD  constants<>+3104(SB), Y3, Y7
-	VBROADCASTSD constants<>+3136(SB), Y1
-	VBLENDVPD    Y5, constants<>+3168(SB), Y1, Y5
+	VFMADD213PD  constants<>+3136(SB), Y3, Y7
+	VFMADD213PD  constants<>+3168(SB), Y3, Y7
+	VFMADD213PD  constants<>+3200(SB), Y3, Y7
+	VFMADD213PD  constants<>+3232(SB), Y3, Y7
+	VFMADD213PD  constants<>+3264(SB), Y3, Y7
+	VBROADCASTSD constants<>+3296(SB), Y1
+	VBLENDVPD    Y5, constants<>+3328(SB), Y1, Y5
 	VANDNPD      Y5, Y4, Y4
 	VMULPD       Y3, Y6, Y3
 	VFMADD132PD  Y7, Y6, Y3
 	VADDPD       Y3, Y4, Y4
 	VCMPPD       $0x11, constants<>+0(SB), Y2, Y2
-	VXORPD       constants<>+1760(SB), Y4, Y3
+	VXORPD       constants<>+1888(SB), Y4, Y3
 	VBLENDVPD    Y2, Y3, Y4, Y2
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
@@ -7631,23 +11022,18 @@ lanes9:
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
-	VANDPD      constants<>+1216(SB), X2, X3
-	VCMPPD      $0x11, constants<>+2432(SB), X3, X4
-	VCMPPD      $0x1e, constants<>+2464(SB), X3, X5
+	VANDPD      constants<>+768(SB), X2, X3
+	VCMPPD      $0x11, constants<>+2592(SB), X3, X4
+	VCMPPD      $0x1e, constants<>+2624(SB), X3, X5
 	VSUBPD      constants<>+32(SB), X3, X6
-	VBLENDVPD   X5, constants<>+2496(SB), X6, X6
+	VBLENDVPD   X5, constants<>+2656(SB), X6, X6
 	VBLENDVPD   X4, X3, X6, X6
 	VADDPD      constants<>+32(SB), X3, X7
 	VBLENDVPD   X5, X3, X7, X3
 	VBLENDVPD   X4, constants<>+32(SB), X3, X3
 	VDIVPD      X3, X6, X6
 	VMULPD      X6, X6, X3
-	VMOVDDUP    constants<>+2528(SB), X7
-	VFMADD213PD constants<>+2560(SB), X3, X7
-	VFMADD213PD constants<>+2592(SB), X3, X7
-	VFMADD213PD constants<>+2624(SB), X3, X7
-	VFMADD213PD constants<>+2656(SB), X3, X7
-	VFMADD213PD constants<>+2688(SB), X3, X7
+	VMOVDDUP    constants<>+2688(SB), X7
 	VFMADD213PD constants<>+2720(SB), X3, X7
 	VFMADD213PD constants<>+2752(SB), X3, X7
 	VFMADD213PD constants<>+2784(SB), X3, X7
@@ -7661,14 +11047,19 @@ lanes9:
 	VFMADD213PD constants<>+3040(SB), X3, X7
 	VFMADD213PD constants<>+3072(SB), X3, X7
 	VFMADD213PD constants<>+3104(SB), X3, X7
-	VMOVDDUP    constants<>+3136(SB), X1
-	VBLENDVPD   X5, constants<>+3168(SB), X1, X5
+	VFMADD213PD constants<>+3136(SB), X3, X7
+	VFMADD213PD constants<>+3168(SB), X3, X7
+	VFMADD213PD constants<>+3200(SB), X3, X7
+	VFMADD213PD constants<>+3232(SB), X3, X7
+	VFMADD213PD constants<>+3264(SB), X3, X7
+	VMOVDDUP    constants<>+3296(SB), X1
+	VBLENDVPD   X5, constants<>+3328(SB), X1, X5
 	VANDNPD     X5, X4, X4
 	VMULPD      X3, X6, X3
 	VFMADD132PD X7, X6, X3
 	VADDPD      X3, X4, X4
 	VCMPPD      $0x11, constants<>+0(SB), X2, X2
-	VXORPD      constants<>+1760(SB), X4, X3
+	VXORPD      constants<>+1888(SB), X4, X3
 	VBLENDVPD   X2, X3, X4, X2
 	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX

@@ -61,3 +61,9 @@ func FloorAVX512(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
 func FloorAVX2(width int, dstArg *float64, xArg *float64)
+
+//go:noescape
+func ModAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
+
+//go:noescape
+func ModAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)

@@ -20,7 +20,11 @@ DATA constants<>+96(SB)/8, $0x7fffffffffffffff
 DATA constants<>+104(SB)/8, $0x7fffffffffffffff
 DATA constants<>+112(SB)/8, $0x7fffffffffffffff
 DATA constants<>+120(SB)/8, $0x7fffffffffffffff
-GLOBL constants<>(SB), RODATA|NOPTR, $128
+DATA constants<>+128(SB)/8, $0x8000000000000000
+DATA constants<>+136(SB)/8, $0x8000000000000000
+DATA constants<>+144(SB)/8, $0x8000000000000000
+DATA constants<>+152(SB)/8, $0x8000000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $160
 
 // func MulAddAVX512(width int, dstArg *float64, xArg *float64, yArg *float64, zArg *float64)
 TEXT ·MulAddAVX512(SB), $0-40
@@ -2646,6 +2650,456 @@ lanes11:
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
 	JMP      lanes11
+
+done12:
+	RET
+
+// func ModAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
+TEXT ·ModAVX512(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow2
+
+	// 4 × 8 lanes at a time
+lanes3:
+	LEAQ         256(SI), AX
+	CMPQ         AX, DI
+	JGT          done4
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z2
+	VMOVUPD      64(BX), Z3
+	VMOVUPD      128(BX), Z4
+	VMOVUPD      192(BX), Z5
+	VANDPD.BCST  constants<>+96(SB), Z2, Z6
+	VANDPD.BCST  constants<>+96(SB), Z3, Z7
+	VANDPD.BCST  constants<>+96(SB), Z4, Z8
+	VANDPD.BCST  constants<>+96(SB), Z5, Z9
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z10
+	VMOVUPD      64(BX), Z11
+	VMOVUPD      128(BX), Z12
+	VMOVUPD      192(BX), Z13
+	VANDPD.BCST  constants<>+96(SB), Z10, Z10
+	VANDPD.BCST  constants<>+96(SB), Z11, Z11
+	VANDPD.BCST  constants<>+96(SB), Z12, Z12
+	VANDPD.BCST  constants<>+96(SB), Z13, Z13
+	VDIVPD       Z10, Z6, Z14
+	VDIVPD       Z11, Z7, Z15
+	VDIVPD       Z12, Z8, Z16
+	VDIVPD       Z13, Z9, Z17
+	VRNDSCALEPD  $0x09, Z14, Z14
+	VRNDSCALEPD  $0x09, Z15, Z15
+	VRNDSCALEPD  $0x09, Z16, Z16
+	VRNDSCALEPD  $0x09, Z17, Z17
+	VFNMADD132PD Z10, Z6, Z14
+	VFNMADD132PD Z11, Z7, Z15
+	VFNMADD132PD Z12, Z8, Z16
+	VFNMADD132PD Z13, Z9, Z17
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z14, K1
+	VPMOVM2Q     K1, Z6
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z15, K1
+	VPMOVM2Q     K1, Z7
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z16, K1
+	VPMOVM2Q     K1, Z8
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z17, K1
+	VPMOVM2Q     K1, Z9
+	VADDPD       Z10, Z14, Z10
+	VADDPD       Z11, Z15, Z11
+	VADDPD       Z12, Z16, Z12
+	VADDPD       Z13, Z17, Z13
+	VPTERNLOGQ   $0xca, Z14, Z10, Z6
+	VPTERNLOGQ   $0xca, Z15, Z11, Z7
+	VPTERNLOGQ   $0xca, Z16, Z12, Z8
+	VPTERNLOGQ   $0xca, Z17, Z13, Z9
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z2
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z3
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z4, K1
+	VPMOVM2Q     K1, Z4
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z5, K1
+	VPMOVM2Q     K1, Z5
+	VXORPD.BCST  constants<>+128(SB), Z6, Z10
+	VXORPD.BCST  constants<>+128(SB), Z7, Z11
+	VXORPD.BCST  constants<>+128(SB), Z8, Z12
+	VXORPD.BCST  constants<>+128(SB), Z9, Z13
+	VPTERNLOGQ   $0xca, Z6, Z10, Z2
+	VPTERNLOGQ   $0xca, Z7, Z11, Z3
+	VPTERNLOGQ   $0xca, Z8, Z12, Z4
+	VPTERNLOGQ   $0xca, Z9, Z13, Z5
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Z2, (BX)
+	VMOVUPD      Z3, 64(BX)
+	VMOVUPD      Z4, 128(BX)
+	VMOVUPD      Z5, 192(BX)
+	ADDQ         $0x00000100, SI
+	JMP          lanes3
+
+done4:
+	// 2 × 8 lanes at a time
+lanes5:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done6
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z2
+	VMOVUPD      64(BX), Z3
+	VANDPD.BCST  constants<>+96(SB), Z2, Z4
+	VANDPD.BCST  constants<>+96(SB), Z3, Z5
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z6
+	VMOVUPD      64(BX), Z7
+	VANDPD.BCST  constants<>+96(SB), Z6, Z6
+	VANDPD.BCST  constants<>+96(SB), Z7, Z7
+	VDIVPD       Z6, Z4, Z8
+	VDIVPD       Z7, Z5, Z9
+	VRNDSCALEPD  $0x09, Z8, Z8
+	VRNDSCALEPD  $0x09, Z9, Z9
+	VFNMADD132PD Z6, Z4, Z8
+	VFNMADD132PD Z7, Z5, Z9
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z8, K1
+	VPMOVM2Q     K1, Z4
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z9, K1
+	VPMOVM2Q     K1, Z5
+	VADDPD       Z6, Z8, Z6
+	VADDPD       Z7, Z9, Z7
+	VPTERNLOGQ   $0xca, Z8, Z6, Z4
+	VPTERNLOGQ   $0xca, Z9, Z7, Z5
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z2
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z3
+	VXORPD.BCST  constants<>+128(SB), Z4, Z6
+	VXORPD.BCST  constants<>+128(SB), Z5, Z7
+	VPTERNLOGQ   $0xca, Z4, Z6, Z2
+	VPTERNLOGQ   $0xca, Z5, Z7, Z3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Z2, (BX)
+	VMOVUPD      Z3, 64(BX)
+	ADDQ         $0x00000080, SI
+	JMP          lanes5
+
+done6:
+	// 1 × 8 lanes at a time
+lanes7:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done8
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z2
+	VANDPD.BCST  constants<>+96(SB), Z2, Z3
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z4
+	VANDPD.BCST  constants<>+96(SB), Z4, Z4
+	VDIVPD       Z4, Z3, Z5
+	VRNDSCALEPD  $0x09, Z5, Z5
+	VFNMADD132PD Z4, Z3, Z5
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z5, K1
+	VPMOVM2Q     K1, Z3
+	VADDPD       Z4, Z5, Z4
+	VPTERNLOGQ   $0xca, Z5, Z4, Z3
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z2
+	VXORPD.BCST  constants<>+128(SB), Z3, Z4
+	VPTERNLOGQ   $0xca, Z3, Z4, Z2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Z2, (BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes7
+
+done8:
+	// 1 × 4 lanes at a time
+lanes9:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done10
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VANDPD       constants<>+96(SB), Y2, Y3
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y4
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VDIVPD       Y4, Y3, Y5
+	VROUNDPD     $0x09, Y5, Y5
+	VFNMADD132PD Y4, Y3, Y5
+	VCMPPD       $0x11, constants<>+0(SB), Y5, Y3
+	VADDPD       Y4, Y5, Y4
+	VBLENDVPD    Y3, Y4, Y5, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y2
+	VXORPD       constants<>+128(SB), Y3, Y4
+	VBLENDVPD    Y2, Y4, Y3, Y2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes9
+
+done10:
+	VZEROUPPER
+
+narrow2:
+	// 1 × 1 lanes at a time
+lanes11:
+	LEAQ         8(SI), AX
+	CMPQ         AX, DI
+	JGT          done12
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	VANDPD       constants<>+96(SB), X2, X3
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X4
+	VANDPD       constants<>+96(SB), X4, X4
+	VDIVPD       X4, X3, X5
+	VROUNDPD     $0x09, X5, X5
+	VFNMADD132PD X4, X3, X5
+	VCMPPD       $0x11, constants<>+0(SB), X5, X3
+	VADDPD       X4, X5, X4
+	VBLENDVPD    X3, X4, X5, X3
+	VCMPPD       $0x11, constants<>+0(SB), X2, X2
+	VXORPD       constants<>+128(SB), X3, X4
+	VBLENDVPD    X2, X4, X3, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes11
+
+done12:
+	RET
+
+// func ModAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
+TEXT ·ModAVX2(SB), $64-32
+	XORQ         SI, SI
+	MOVQ         width+0(FP), DI
+	SHLQ         $0x03, DI
+	CMPQ         DI, $+16
+	JGE          wide1
+	MOVQ         xArg+16(FP), BX
+	VMOVDDUP     (BX), X2
+	VANDPD       constants<>+96(SB), X2, X3
+	MOVQ         yArg+24(FP), BX
+	VMOVDDUP     (BX), X4
+	VANDPD       constants<>+96(SB), X4, X4
+	VDIVPD       X4, X3, X5
+	VROUNDPD     $0x09, X5, X5
+	VFNMADD132PD X4, X3, X5
+	VCMPPD       $0x11, constants<>+0(SB), X5, X3
+	VADDPD       X4, X5, X4
+	VBLENDVPD    X3, X4, X5, X3
+	VCMPPD       $0x11, constants<>+0(SB), X2, X2
+	VXORPD       constants<>+128(SB), X3, X4
+	VBLENDVPD    X2, X4, X3, X2
+	MOVQ         dstArg+8(FP), BX
+	VMOVSD       X2, (BX)
+	RET
+
+other2:
+wide1:
+general3:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow4
+
+	// 4 × 4 lanes at a time
+lanes5:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done6
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VMOVUPD      64(BX), Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      96(BX), Y0
+	VMOVUPD      Y0, 32(SP)
+	VBROADCASTSD constants<>+96(SB), Y4
+	VANDPD       Y4, Y2, Y5
+	VANDPD       Y4, Y3, Y6
+	VANDPD       (SP), Y4, Y7
+	VANDPD       32(SP), Y4, Y4
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y8
+	VMOVUPD      32(BX), Y9
+	VMOVUPD      64(BX), Y10
+	VMOVUPD      96(BX), Y11
+	VBROADCASTSD constants<>+96(SB), Y12
+	VANDPD       Y12, Y8, Y8
+	VANDPD       Y12, Y9, Y9
+	VANDPD       Y12, Y10, Y10
+	VANDPD       Y12, Y11, Y11
+	VDIVPD       Y8, Y5, Y12
+	VDIVPD       Y9, Y6, Y13
+	VDIVPD       Y10, Y7, Y14
+	VDIVPD       Y11, Y4, Y15
+	VROUNDPD     $0x09, Y12, Y12
+	VROUNDPD     $0x09, Y13, Y13
+	VROUNDPD     $0x09, Y14, Y14
+	VROUNDPD     $0x09, Y15, Y15
+	VFNMADD132PD Y8, Y5, Y12
+	VFNMADD132PD Y9, Y6, Y13
+	VFNMADD132PD Y10, Y7, Y14
+	VFNMADD132PD Y11, Y4, Y15
+	VBROADCASTSD constants<>+0(SB), Y4
+	VCMPPD       $0x11, Y4, Y12, Y5
+	VCMPPD       $0x11, Y4, Y13, Y6
+	VCMPPD       $0x11, Y4, Y14, Y7
+	VCMPPD       $0x11, Y4, Y15, Y4
+	VADDPD       Y8, Y12, Y8
+	VADDPD       Y9, Y13, Y9
+	VADDPD       Y10, Y14, Y10
+	VADDPD       Y11, Y15, Y11
+	VBLENDVPD    Y5, Y8, Y12, Y5
+	VBLENDVPD    Y6, Y9, Y13, Y6
+	VBLENDVPD    Y7, Y10, Y14, Y7
+	VBLENDVPD    Y4, Y11, Y15, Y4
+	VBROADCASTSD constants<>+0(SB), Y8
+	VCMPPD       $0x11, Y8, Y2, Y2
+	VCMPPD       $0x11, Y8, Y3, Y3
+	VMOVUPD      (SP), Y1
+	VCMPPD       $0x11, Y8, Y1, Y9
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x11, Y8, Y1, Y8
+	VBROADCASTSD constants<>+128(SB), Y10
+	VXORPD       Y10, Y5, Y11
+	VXORPD       Y10, Y6, Y12
+	VXORPD       Y10, Y7, Y13
+	VXORPD       Y10, Y4, Y10
+	VBLENDVPD    Y2, Y11, Y5, Y2
+	VBLENDVPD    Y3, Y12, Y6, Y3
+	VBLENDVPD    Y9, Y13, Y7, Y9
+	VBLENDVPD    Y8, Y10, Y4, Y8
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	VMOVUPD      Y9, 64(BX)
+	VMOVUPD      Y8, 96(BX)
+	ADDQ         $0x00000080, SI
+	JMP          lanes5
+
+done6:
+	// 2 × 4 lanes at a time
+lanes7:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done8
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VANDPD       constants<>+96(SB), Y2, Y4
+	VANDPD       constants<>+96(SB), Y3, Y5
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y6
+	VMOVUPD      32(BX), Y7
+	VANDPD       constants<>+96(SB), Y6, Y6
+	VANDPD       constants<>+96(SB), Y7, Y7
+	VDIVPD       Y6, Y4, Y8
+	VDIVPD       Y7, Y5, Y9
+	VROUNDPD     $0x09, Y8, Y8
+	VROUNDPD     $0x09, Y9, Y9
+	VFNMADD132PD Y6, Y4, Y8
+	VFNMADD132PD Y7, Y5, Y9
+	VCMPPD       $0x11, constants<>+0(SB), Y8, Y4
+	VCMPPD       $0x11, constants<>+0(SB), Y9, Y5
+	VADDPD       Y6, Y8, Y6
+	VADDPD       Y7, Y9, Y7
+	VBLENDVPD    Y4, Y6, Y8, Y4
+	VBLENDVPD    Y5, Y7, Y9, Y5
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y3
+	VXORPD       constants<>+128(SB), Y4, Y6
+	VXORPD       constants<>+128(SB), Y5, Y7
+	VBLENDVPD    Y2, Y6, Y4, Y2
+	VBLENDVPD    Y3, Y7, Y5, Y3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes7
+
+done8:
+	// 1 × 4 lanes at a time
+lanes9:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done10
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VANDPD       constants<>+96(SB), Y2, Y3
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y4
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VDIVPD       Y4, Y3, Y5
+	VROUNDPD     $0x09, Y5, Y5
+	VFNMADD132PD Y4, Y3, Y5
+	VCMPPD       $0x11, constants<>+0(SB), Y5, Y3
+	VADDPD       Y4, Y5, Y4
+	VBLENDVPD    Y3, Y4, Y5, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y2
+	VXORPD       constants<>+128(SB), Y3, Y4
+	VBLENDVPD    Y2, Y4, Y3, Y2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes9
+
+done10:
+	VZEROUPPER
+
+narrow4:
+	// 1 × 1 lanes at a time
+lanes11:
+	LEAQ         8(SI), AX
+	CMPQ         AX, DI
+	JGT          done12
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	VANDPD       constants<>+96(SB), X2, X3
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X4
+	VANDPD       constants<>+96(SB), X4, X4
+	VDIVPD       X4, X3, X5
+	VROUNDPD     $0x09, X5, X5
+	VFNMADD132PD X4, X3, X5
+	VCMPPD       $0x11, constants<>+0(SB), X5, X3
+	VADDPD       X4, X5, X4
+	VBLENDVPD    X3, X4, X5, X3
+	VCMPPD       $0x11, constants<>+0(SB), X2, X2
+	VXORPD       constants<>+128(SB), X3, X4
+	VBLENDVPD    X2, X4, X3, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes11
 
 done12:
 	RET

@@ -45,12 +45,6 @@ func RecurAVX512(width int, dstArg *float64, dstLen int, xArg *float64, factorAr
 func RecurAVX2(width int, dstArg *float64, dstLen int, xArg *float64, factorArg *float64, lastArg *float64)
 
 //go:noescape
-func FilterStatesAVX512(width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int)
-
-//go:noescape
-func FilterStatesAVX2(width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int)
-
-//go:noescape
 func SumOfSquaresAVX512(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, scratchArg *float64, tableArg *float64)
 
 //go:noescape

@@ -2710,7 +2710,7 @@ done19:
 	RET
 
 // func LogRisingAVX512(width int, dstArg *float64, aArg *float64, xArg *float64)
-TEXT ·LogRisingAVX512(SB), $1408-32
+TEXT ·LogRisingAVX512(SB), $32-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -2720,1101 +2720,11 @@ general1:
 	CMPQ AX, DI
 	JGT  narrow2
 
-	// 4 × 8 lanes at a time
-lanes3:
-	LEAQ             256(SI), AX
-	CMPQ             AX, DI
-	JGT              done4
-	MOVQ             aArg+16(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX), Z0
-	VMOVUPD          Z0, (SP)
-	VMOVUPD          64(BX), Z0
-	VMOVUPD          Z0, 64(SP)
-	VMOVUPD          128(BX), Z0
-	VMOVUPD          Z0, 128(SP)
-	VMOVUPD          192(BX), Z0
-	VMOVUPD          Z0, 192(SP)
-	VMOVUPD          (SP), Z1
-	VCMPPD.BCST      $0x11, constants<>+32(SB), Z1, K1
-	VPMOVM2Q         K1, Z0
-	VMOVUPD          Z0, 256(SP)
-	VMOVUPD          64(SP), Z1
-	VCMPPD.BCST      $0x11, constants<>+32(SB), Z1, K1
-	VPMOVM2Q         K1, Z0
-	VMOVUPD          Z0, 320(SP)
-	VMOVUPD          128(SP), Z1
-	VCMPPD.BCST      $0x11, constants<>+32(SB), Z1, K1
-	VPMOVM2Q         K1, Z0
-	VMOVUPD          Z0, 384(SP)
-	VMOVUPD          192(SP), Z1
-	VCMPPD.BCST      $0x11, constants<>+32(SB), Z1, K1
-	VPMOVM2Q         K1, Z0
-	VMOVUPD          Z0, 448(SP)
-	VBROADCASTSD     constants<>+32(SB), Z1
-	VADDPD           (SP), Z1, Z2
-	VBROADCASTSD     constants<>+32(SB), Z1
-	VADDPD           64(SP), Z1, Z3
-	VBROADCASTSD     constants<>+32(SB), Z1
-	VADDPD           128(SP), Z1, Z4
-	VBROADCASTSD     constants<>+32(SB), Z1
-	VADDPD           192(SP), Z1, Z5
-	VMOVUPD          256(SP), Z1
-	VPTERNLOGQ       $0xe2, (SP), Z1, Z2
-	VMOVUPD          320(SP), Z1
-	VPTERNLOGQ       $0xe2, 64(SP), Z1, Z3
-	VMOVUPD          384(SP), Z1
-	VPTERNLOGQ       $0xe2, 128(SP), Z1, Z4
-	VMOVUPD          448(SP), Z1
-	VPTERNLOGQ       $0xe2, 192(SP), Z1, Z5
-	MOVQ             xArg+24(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          (BX), Z0
-	VMOVUPD          Z0, 512(SP)
-	VMOVUPD          64(BX), Z0
-	VMOVUPD          Z0, 576(SP)
-	VMOVUPD          128(BX), Z0
-	VMOVUPD          Z0, 640(SP)
-	VMOVUPD          192(BX), Z0
-	VMOVUPD          Z0, 704(SP)
-	VADDPD           512(SP), Z2, Z6
-	VADDPD           576(SP), Z3, Z7
-	VADDPD           640(SP), Z4, Z8
-	VADDPD           704(SP), Z5, Z9
-	VBROADCASTSD     constants<>+256(SB), Z1
-	VDIVPD           Z2, Z1, Z10
-	VBROADCASTSD     constants<>+256(SB), Z1
-	VDIVPD           Z3, Z1, Z11
-	VBROADCASTSD     constants<>+256(SB), Z1
-	VDIVPD           Z4, Z1, Z12
-	VBROADCASTSD     constants<>+256(SB), Z1
-	VDIVPD           Z5, Z1, Z13
-	VBROADCASTSD     constants<>+256(SB), Z1
-	VDIVPD           Z6, Z1, Z14
-	VBROADCASTSD     constants<>+256(SB), Z1
-	VDIVPD           Z7, Z1, Z15
-	VBROADCASTSD     constants<>+256(SB), Z1
-	VDIVPD           Z8, Z1, Z16
-	VBROADCASTSD     constants<>+256(SB), Z1
-	VDIVPD           Z9, Z1, Z17
-	VMULPD           Z14, Z14, Z18
-	VMULPD           Z15, Z15, Z19
-	VMULPD           Z16, Z16, Z20
-	VMULPD           Z17, Z17, Z21
-	VBROADCASTSD     constants<>+832(SB), Z22
-	VFMADD213PD.BCST constants<>+864(SB), Z18, Z22
-	VBROADCASTSD     constants<>+832(SB), Z23
-	VFMADD213PD.BCST constants<>+864(SB), Z19, Z23
-	VBROADCASTSD     constants<>+832(SB), Z24
-	VFMADD213PD.BCST constants<>+864(SB), Z20, Z24
-	VBROADCASTSD     constants<>+832(SB), Z25
-	VFMADD213PD.BCST constants<>+864(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+896(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+896(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+896(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+896(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+928(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+928(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+928(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+928(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+960(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+960(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+960(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+960(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+992(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+992(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+992(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+992(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+1024(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+1024(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+1024(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+1024(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+1056(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+1056(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+1056(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+1056(SB), Z21, Z25
-	VMULPD           Z22, Z14, Z14
-	VMULPD           Z23, Z15, Z15
-	VMULPD           Z24, Z16, Z16
-	VMULPD           Z25, Z17, Z17
-	VMULPD           Z10, Z10, Z18
-	VMULPD           Z11, Z11, Z19
-	VMULPD           Z12, Z12, Z20
-	VMULPD           Z13, Z13, Z21
-	VBROADCASTSD     constants<>+832(SB), Z22
-	VFMADD213PD.BCST constants<>+864(SB), Z18, Z22
-	VBROADCASTSD     constants<>+832(SB), Z23
-	VFMADD213PD.BCST constants<>+864(SB), Z19, Z23
-	VBROADCASTSD     constants<>+832(SB), Z24
-	VFMADD213PD.BCST constants<>+864(SB), Z20, Z24
-	VBROADCASTSD     constants<>+832(SB), Z25
-	VFMADD213PD.BCST constants<>+864(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+896(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+896(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+896(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+896(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+928(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+928(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+928(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+928(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+960(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+960(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+960(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+960(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+992(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+992(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+992(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+992(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+1024(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+1024(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+1024(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+1024(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+1056(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+1056(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+1056(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+1056(SB), Z21, Z25
-	VMULPD           Z22, Z10, Z22
-	VMULPD           Z23, Z11, Z23
-	VMULPD           Z24, Z12, Z24
-	VMULPD           Z25, Z13, Z25
-	VSUBPD           Z22, Z14, Z0
-	VMOVUPD          Z0, 768(SP)
-	VSUBPD           Z23, Z15, Z0
-	VMOVUPD          Z0, 832(SP)
-	VSUBPD           Z24, Z16, Z0
-	VMOVUPD          Z0, 896(SP)
-	VSUBPD           Z25, Z17, Z0
-	VMOVUPD          Z0, 960(SP)
-	VSUBPD.BCST      constants<>+64(SB), Z2, Z0
-	VMOVUPD          Z0, 1024(SP)
-	VSUBPD.BCST      constants<>+64(SB), Z3, Z0
-	VMOVUPD          Z0, 1088(SP)
-	VSUBPD.BCST      constants<>+64(SB), Z4, Z0
-	VMOVUPD          Z0, 1152(SP)
-	VSUBPD.BCST      constants<>+64(SB), Z5, Z0
-	VMOVUPD          Z0, 1216(SP)
-	VMULPD           512(SP), Z10, Z10
-	VMULPD           576(SP), Z11, Z11
-	VMULPD           640(SP), Z12, Z0
-	VMOVUPD          Z0, 1280(SP)
-	VMULPD           704(SP), Z13, Z0
-	VMOVUPD          Z0, 1344(SP)
-	VADDPD.BCST      constants<>+256(SB), Z10, Z2
-	VADDPD.BCST      constants<>+256(SB), Z11, Z3
-	VMOVUPD          1280(SP), Z1
-	VADDPD.BCST      constants<>+256(SB), Z1, Z4
-	VMOVUPD          1344(SP), Z1
-	VADDPD.BCST      constants<>+256(SB), Z1, Z5
-	VMOVUPD          Z2, Z12
-	VMOVUPD          Z3, Z13
-	VMOVUPD          Z4, Z14
-	VMOVUPD          Z5, Z15
-	VPADDQ.BCST      constants<>+96(SB), Z12, Z12
-	VPADDQ.BCST      constants<>+96(SB), Z13, Z13
-	VPADDQ.BCST      constants<>+96(SB), Z14, Z14
-	VPADDQ.BCST      constants<>+96(SB), Z15, Z15
-	VPSRLQ           $0x34, Z12, Z16
-	VPSRLQ           $0x34, Z13, Z17
-	VPSRLQ           $0x34, Z14, Z18
-	VPSRLQ           $0x34, Z15, Z19
-	VORPD.BCST       constants<>+128(SB), Z16, Z16
-	VORPD.BCST       constants<>+128(SB), Z17, Z17
-	VORPD.BCST       constants<>+128(SB), Z18, Z18
-	VORPD.BCST       constants<>+128(SB), Z19, Z19
-	VSUBPD.BCST      constants<>+128(SB), Z16, Z16
-	VSUBPD.BCST      constants<>+128(SB), Z17, Z17
-	VSUBPD.BCST      constants<>+128(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+128(SB), Z19, Z19
-	VSUBPD.BCST      constants<>+160(SB), Z16, Z16
-	VSUBPD.BCST      constants<>+160(SB), Z17, Z17
-	VSUBPD.BCST      constants<>+160(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+160(SB), Z19, Z19
-	VANDPD.BCST      constants<>+192(SB), Z12, Z12
-	VANDPD.BCST      constants<>+192(SB), Z13, Z13
-	VANDPD.BCST      constants<>+192(SB), Z14, Z14
-	VANDPD.BCST      constants<>+192(SB), Z15, Z15
-	VPADDQ.BCST      constants<>+224(SB), Z12, Z12
-	VPADDQ.BCST      constants<>+224(SB), Z13, Z13
-	VPADDQ.BCST      constants<>+224(SB), Z14, Z14
-	VPADDQ.BCST      constants<>+224(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+256(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+256(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+256(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+256(SB), Z15, Z15
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z2, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z3, K1
-	VPMOVM2Q         K1, Z21
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z4, K1
-	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z5, K1
-	VPMOVM2Q         K1, Z23
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z2, K1
-	VPMOVM2Q         K1, Z24
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z3, K1
-	VPMOVM2Q         K1, Z25
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z4, K1
-	VPMOVM2Q         K1, Z26
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z5, K1
-	VPMOVM2Q         K1, Z27
-	VANDPD           Z24, Z20, Z20
-	VANDPD           Z25, Z21, Z21
-	VANDPD           Z26, Z22, Z22
-	VANDPD           Z27, Z23, Z23
-	VXORPD.BCST      constants<>+352(SB), Z20, Z20
-	VXORPD.BCST      constants<>+352(SB), Z21, Z21
-	VXORPD.BCST      constants<>+352(SB), Z22, Z22
-	VXORPD.BCST      constants<>+352(SB), Z23, Z23
-	VORPD            Z21, Z20, Z0
-	VORPD            Z22, Z0, Z0
-	VORPD            Z23, Z0, Z0
-	VPMOVQ2M         Z0, K1
-	KORTESTB         K1, K1
-	JEQ              none5
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z2, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z3, K1
-	VPMOVM2Q         K1, Z21
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z4, K1
-	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z5, K1
-	VPMOVM2Q         K1, Z23
-	VMULPD.BCST      constants<>+384(SB), Z2, Z24
-	VMULPD.BCST      constants<>+384(SB), Z3, Z25
-	VMULPD.BCST      constants<>+384(SB), Z4, Z26
-	VMULPD.BCST      constants<>+384(SB), Z5, Z27
-	VPTERNLOGQ       $0xe2, Z2, Z20, Z24
-	VPTERNLOGQ       $0xe2, Z3, Z21, Z25
-	VPTERNLOGQ       $0xe2, Z4, Z22, Z26
-	VPTERNLOGQ       $0xe2, Z5, Z23, Z27
-	VPADDQ.BCST      constants<>+96(SB), Z24, Z24
-	VPADDQ.BCST      constants<>+96(SB), Z25, Z25
-	VPADDQ.BCST      constants<>+96(SB), Z26, Z26
-	VPADDQ.BCST      constants<>+96(SB), Z27, Z27
-	VPSRLQ           $0x34, Z24, Z28
-	VPSRLQ           $0x34, Z25, Z29
-	VPSRLQ           $0x34, Z26, Z30
-	VPSRLQ           $0x34, Z27, Z31
-	VORPD.BCST       constants<>+128(SB), Z28, Z28
-	VORPD.BCST       constants<>+128(SB), Z29, Z29
-	VORPD.BCST       constants<>+128(SB), Z30, Z30
-	VORPD.BCST       constants<>+128(SB), Z31, Z31
-	VSUBPD.BCST      constants<>+128(SB), Z28, Z28
-	VSUBPD.BCST      constants<>+128(SB), Z29, Z29
-	VSUBPD.BCST      constants<>+128(SB), Z30, Z30
-	VSUBPD.BCST      constants<>+128(SB), Z31, Z31
-	VSUBPD.BCST      constants<>+160(SB), Z28, Z28
-	VSUBPD.BCST      constants<>+160(SB), Z29, Z29
-	VSUBPD.BCST      constants<>+160(SB), Z30, Z30
-	VSUBPD.BCST      constants<>+160(SB), Z31, Z31
-	VANDPD.BCST      constants<>+192(SB), Z24, Z24
-	VANDPD.BCST      constants<>+192(SB), Z25, Z25
-	VANDPD.BCST      constants<>+192(SB), Z26, Z26
-	VANDPD.BCST      constants<>+192(SB), Z27, Z27
-	VPADDQ.BCST      constants<>+224(SB), Z24, Z24
-	VPADDQ.BCST      constants<>+224(SB), Z25, Z25
-	VPADDQ.BCST      constants<>+224(SB), Z26, Z26
-	VPADDQ.BCST      constants<>+224(SB), Z27, Z27
-	VSUBPD.BCST      constants<>+256(SB), Z24, Z24
-	VSUBPD.BCST      constants<>+256(SB), Z25, Z25
-	VSUBPD.BCST      constants<>+256(SB), Z26, Z26
-	VSUBPD.BCST      constants<>+256(SB), Z27, Z27
-	VMOVUPD          Z28, Z16
-	VMOVUPD          Z29, Z17
-	VMOVUPD          Z30, Z18
-	VMOVUPD          Z31, Z19
-	VMOVUPD          Z24, Z12
-	VMOVUPD          Z25, Z13
-	VMOVUPD          Z26, Z14
-	VMOVUPD          Z27, Z15
-	VSUBPD.BCST      constants<>+416(SB), Z16, Z24
-	VSUBPD.BCST      constants<>+416(SB), Z17, Z25
-	VSUBPD.BCST      constants<>+416(SB), Z18, Z26
-	VSUBPD.BCST      constants<>+416(SB), Z19, Z27
-	VPTERNLOGQ       $0xb8, Z24, Z20, Z16
-	VPTERNLOGQ       $0xb8, Z25, Z21, Z17
-	VPTERNLOGQ       $0xb8, Z26, Z22, Z18
-	VPTERNLOGQ       $0xb8, Z27, Z23, Z19
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z21
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z4, K1
-	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z5, K1
-	VPMOVM2Q         K1, Z23
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z24
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z25
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z4, K1
-	VPMOVM2Q         K1, Z26
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z5, K1
-	VPMOVM2Q         K1, Z27
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z2, K1
-	VPMOVM2Q         K1, Z28
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z3, K1
-	VPMOVM2Q         K1, Z29
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z4, K1
-	VPMOVM2Q         K1, Z30
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z5, K1
-	VPMOVM2Q         K1, Z31
-	VPTERNLOGQ       $0xca, Z2, Z16, Z28
-	VPTERNLOGQ       $0xca, Z3, Z17, Z29
-	VPTERNLOGQ       $0xca, Z4, Z18, Z30
-	VPTERNLOGQ       $0xca, Z5, Z19, Z31
-	VBROADCASTSD     constants<>+448(SB), Z1
-	VPTERNLOGQ       $0xca, Z28, Z1, Z24
-	VBROADCASTSD     constants<>+448(SB), Z1
-	VPTERNLOGQ       $0xca, Z29, Z1, Z25
-	VBROADCASTSD     constants<>+448(SB), Z1
-	VPTERNLOGQ       $0xca, Z30, Z1, Z26
-	VBROADCASTSD     constants<>+448(SB), Z1
-	VPTERNLOGQ       $0xca, Z31, Z1, Z27
-	VMOVUPD          Z20, Z16
-	VBROADCASTSD     constants<>+480(SB), Z1
-	VPTERNLOGQ       $0xca, Z24, Z1, Z16
-	VMOVUPD          Z21, Z17
-	VBROADCASTSD     constants<>+480(SB), Z1
-	VPTERNLOGQ       $0xca, Z25, Z1, Z17
-	VMOVUPD          Z22, Z18
-	VBROADCASTSD     constants<>+480(SB), Z1
-	VPTERNLOGQ       $0xca, Z26, Z1, Z18
-	VMOVUPD          Z23, Z19
-	VBROADCASTSD     constants<>+480(SB), Z1
-	VPTERNLOGQ       $0xca, Z27, Z1, Z19
-
-none5:
-	VADDPD.BCST      constants<>+512(SB), Z12, Z20
-	VADDPD.BCST      constants<>+512(SB), Z13, Z21
-	VADDPD.BCST      constants<>+512(SB), Z14, Z22
-	VADDPD.BCST      constants<>+512(SB), Z15, Z23
-	VDIVPD           Z20, Z12, Z20
-	VDIVPD           Z21, Z13, Z21
-	VDIVPD           Z22, Z14, Z22
-	VDIVPD           Z23, Z15, Z23
-	VMULPD           Z20, Z20, Z24
-	VMULPD           Z21, Z21, Z25
-	VMULPD           Z22, Z22, Z26
-	VMULPD           Z23, Z23, Z27
-	VBROADCASTSD     constants<>+544(SB), Z28
-	VFMADD213PD.BCST constants<>+576(SB), Z24, Z28
-	VBROADCASTSD     constants<>+544(SB), Z29
-	VFMADD213PD.BCST constants<>+576(SB), Z25, Z29
-	VBROADCASTSD     constants<>+544(SB), Z30
-	VFMADD213PD.BCST constants<>+576(SB), Z26, Z30
-	VBROADCASTSD     constants<>+544(SB), Z31
-	VFMADD213PD.BCST constants<>+576(SB), Z27, Z31
-	VFMADD213PD.BCST constants<>+608(SB), Z24, Z28
-	VFMADD213PD.BCST constants<>+608(SB), Z25, Z29
-	VFMADD213PD.BCST constants<>+608(SB), Z26, Z30
-	VFMADD213PD.BCST constants<>+608(SB), Z27, Z31
-	VFMADD213PD.BCST constants<>+640(SB), Z24, Z28
-	VFMADD213PD.BCST constants<>+640(SB), Z25, Z29
-	VFMADD213PD.BCST constants<>+640(SB), Z26, Z30
-	VFMADD213PD.BCST constants<>+640(SB), Z27, Z31
-	VFMADD213PD.BCST constants<>+672(SB), Z24, Z28
-	VFMADD213PD.BCST constants<>+672(SB), Z25, Z29
-	VFMADD213PD.BCST constants<>+672(SB), Z26, Z30
-	VFMADD213PD.BCST constants<>+672(SB), Z27, Z31
-	VFMADD213PD.BCST constants<>+704(SB), Z24, Z28
-	VFMADD213PD.BCST constants<>+704(SB), Z25, Z29
-	VFMADD213PD.BCST constants<>+704(SB), Z26, Z30
-	VFMADD213PD.BCST constants<>+704(SB), Z27, Z31
-	VFMADD213PD.BCST constants<>+736(SB), Z24, Z28
-	VFMADD213PD.BCST constants<>+736(SB), Z25, Z29
-	VFMADD213PD.BCST constants<>+736(SB), Z26, Z30
-	VFMADD213PD.BCST constants<>+736(SB), Z27, Z31
-	VFNMADD132PD     Z28, Z12, Z24
-	VFNMADD132PD     Z29, Z13, Z25
-	VFNMADD132PD     Z30, Z14, Z26
-	VFNMADD132PD     Z31, Z15, Z27
-	VMULPD.BCST      constants<>+768(SB), Z16, Z28
-	VMULPD.BCST      constants<>+768(SB), Z17, Z29
-	VMULPD.BCST      constants<>+768(SB), Z18, Z30
-	VMULPD.BCST      constants<>+768(SB), Z19, Z31
-	VFNMADD132PD     Z24, Z28, Z20
-	VFNMADD132PD     Z25, Z29, Z21
-	VFNMADD132PD     Z26, Z30, Z22
-	VFNMADD132PD     Z27, Z31, Z23
-	VADDPD           Z20, Z12, Z12
-	VADDPD           Z21, Z13, Z13
-	VADDPD           Z22, Z14, Z14
-	VADDPD           Z23, Z15, Z15
-	VFMADD132PD.BCST constants<>+800(SB), Z12, Z16
-	VFMADD132PD.BCST constants<>+800(SB), Z13, Z17
-	VFMADD132PD.BCST constants<>+800(SB), Z14, Z18
-	VFMADD132PD.BCST constants<>+800(SB), Z15, Z19
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z13
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
-	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z2, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z3, K1
-	VPMOVM2Q         K1, Z21
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z4, K1
-	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z5, K1
-	VPMOVM2Q         K1, Z23
-	VANDPD           Z20, Z12, Z12
-	VANDPD           Z21, Z13, Z13
-	VANDPD           Z22, Z14, Z14
-	VANDPD           Z23, Z15, Z15
-	VSUBPD.BCST      constants<>+256(SB), Z2, Z20
-	VSUBPD.BCST      constants<>+256(SB), Z3, Z21
-	VSUBPD.BCST      constants<>+256(SB), Z4, Z22
-	VSUBPD.BCST      constants<>+256(SB), Z5, Z23
-	VSUBPD           Z20, Z10, Z10
-	VSUBPD           Z21, Z11, Z11
-	VMOVUPD          1280(SP), Z1
-	VSUBPD           Z22, Z1, Z22
-	VMOVUPD          1344(SP), Z1
-	VSUBPD           Z23, Z1, Z23
-	VDIVPD           Z2, Z10, Z10
-	VDIVPD           Z3, Z11, Z11
-	VDIVPD           Z4, Z22, Z22
-	VDIVPD           Z5, Z23, Z23
-	VANDPD           Z10, Z12, Z12
-	VANDPD           Z11, Z13, Z13
-	VANDPD           Z22, Z14, Z14
-	VANDPD           Z23, Z15, Z15
-	VADDPD           Z12, Z16, Z16
-	VADDPD           Z13, Z17, Z17
-	VADDPD           Z14, Z18, Z18
-	VADDPD           Z15, Z19, Z19
-	VMOVUPD          Z6, Z2
-	VMOVUPD          Z7, Z3
-	VMOVUPD          Z8, Z4
-	VMOVUPD          Z9, Z5
-	VPADDQ.BCST      constants<>+96(SB), Z2, Z2
-	VPADDQ.BCST      constants<>+96(SB), Z3, Z3
-	VPADDQ.BCST      constants<>+96(SB), Z4, Z4
-	VPADDQ.BCST      constants<>+96(SB), Z5, Z5
-	VPSRLQ           $0x34, Z2, Z10
-	VPSRLQ           $0x34, Z3, Z11
-	VPSRLQ           $0x34, Z4, Z12
-	VPSRLQ           $0x34, Z5, Z13
-	VORPD.BCST       constants<>+128(SB), Z10, Z10
-	VORPD.BCST       constants<>+128(SB), Z11, Z11
-	VORPD.BCST       constants<>+128(SB), Z12, Z12
-	VORPD.BCST       constants<>+128(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+128(SB), Z10, Z10
-	VSUBPD.BCST      constants<>+128(SB), Z11, Z11
-	VSUBPD.BCST      constants<>+128(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+128(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+160(SB), Z10, Z10
-	VSUBPD.BCST      constants<>+160(SB), Z11, Z11
-	VSUBPD.BCST      constants<>+160(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+160(SB), Z13, Z13
-	VANDPD.BCST      constants<>+192(SB), Z2, Z2
-	VANDPD.BCST      constants<>+192(SB), Z3, Z3
-	VANDPD.BCST      constants<>+192(SB), Z4, Z4
-	VANDPD.BCST      constants<>+192(SB), Z5, Z5
-	VPADDQ.BCST      constants<>+224(SB), Z2, Z2
-	VPADDQ.BCST      constants<>+224(SB), Z3, Z3
-	VPADDQ.BCST      constants<>+224(SB), Z4, Z4
-	VPADDQ.BCST      constants<>+224(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+256(SB), Z2, Z2
-	VSUBPD.BCST      constants<>+256(SB), Z3, Z3
-	VSUBPD.BCST      constants<>+256(SB), Z4, Z4
-	VSUBPD.BCST      constants<>+256(SB), Z5, Z5
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z6, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z7, K1
-	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z8, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z9, K1
-	VPMOVM2Q         K1, Z21
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z6, K1
-	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z7, K1
-	VPMOVM2Q         K1, Z23
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z8, K1
-	VPMOVM2Q         K1, Z24
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z9, K1
-	VPMOVM2Q         K1, Z25
-	VANDPD           Z22, Z14, Z14
-	VANDPD           Z23, Z15, Z15
-	VANDPD           Z24, Z20, Z20
-	VANDPD           Z25, Z21, Z21
-	VXORPD.BCST      constants<>+352(SB), Z14, Z14
-	VXORPD.BCST      constants<>+352(SB), Z15, Z15
-	VXORPD.BCST      constants<>+352(SB), Z20, Z20
-	VXORPD.BCST      constants<>+352(SB), Z21, Z21
-	VORPD            Z15, Z14, Z0
-	VORPD            Z20, Z0, Z0
-	VORPD            Z21, Z0, Z0
-	VPMOVQ2M         Z0, K1
-	KORTESTB         K1, K1
-	JEQ              none6
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z6, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z7, K1
-	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z8, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z9, K1
-	VPMOVM2Q         K1, Z21
-	VMULPD.BCST      constants<>+384(SB), Z6, Z22
-	VMULPD.BCST      constants<>+384(SB), Z7, Z23
-	VMULPD.BCST      constants<>+384(SB), Z8, Z24
-	VMULPD.BCST      constants<>+384(SB), Z9, Z25
-	VPTERNLOGQ       $0xe2, Z6, Z14, Z22
-	VPTERNLOGQ       $0xe2, Z7, Z15, Z23
-	VPTERNLOGQ       $0xe2, Z8, Z20, Z24
-	VPTERNLOGQ       $0xe2, Z9, Z21, Z25
-	VPADDQ.BCST      constants<>+96(SB), Z22, Z22
-	VPADDQ.BCST      constants<>+96(SB), Z23, Z23
-	VPADDQ.BCST      constants<>+96(SB), Z24, Z24
-	VPADDQ.BCST      constants<>+96(SB), Z25, Z25
-	VPSRLQ           $0x34, Z22, Z26
-	VPSRLQ           $0x34, Z23, Z27
-	VPSRLQ           $0x34, Z24, Z28
-	VPSRLQ           $0x34, Z25, Z29
-	VORPD.BCST       constants<>+128(SB), Z26, Z26
-	VORPD.BCST       constants<>+128(SB), Z27, Z27
-	VORPD.BCST       constants<>+128(SB), Z28, Z28
-	VORPD.BCST       constants<>+128(SB), Z29, Z29
-	VSUBPD.BCST      constants<>+128(SB), Z26, Z26
-	VSUBPD.BCST      constants<>+128(SB), Z27, Z27
-	VSUBPD.BCST      constants<>+128(SB), Z28, Z28
-	VSUBPD.BCST      constants<>+128(SB), Z29, Z29
-	VSUBPD.BCST      constants<>+160(SB), Z26, Z26
-	VSUBPD.BCST      constants<>+160(SB), Z27, Z27
-	VSUBPD.BCST      constants<>+160(SB), Z28, Z28
-	VSUBPD.BCST      constants<>+160(SB), Z29, Z29
-	VANDPD.BCST      constants<>+192(SB), Z22, Z22
-	VANDPD.BCST      constants<>+192(SB), Z23, Z23
-	VANDPD.BCST      constants<>+192(SB), Z24, Z24
-	VANDPD.BCST      constants<>+192(SB), Z25, Z25
-	VPADDQ.BCST      constants<>+224(SB), Z22, Z22
-	VPADDQ.BCST      constants<>+224(SB), Z23, Z23
-	VPADDQ.BCST      constants<>+224(SB), Z24, Z24
-	VPADDQ.BCST      constants<>+224(SB), Z25, Z25
-	VSUBPD.BCST      constants<>+256(SB), Z22, Z22
-	VSUBPD.BCST      constants<>+256(SB), Z23, Z23
-	VSUBPD.BCST      constants<>+256(SB), Z24, Z24
-	VSUBPD.BCST      constants<>+256(SB), Z25, Z25
-	VMOVUPD          Z26, Z10
-	VMOVUPD          Z27, Z11
-	VMOVUPD          Z28, Z12
-	VMOVUPD          Z29, Z13
-	VMOVUPD          Z22, Z2
-	VMOVUPD          Z23, Z3
-	VMOVUPD          Z24, Z4
-	VMOVUPD          Z25, Z5
-	VSUBPD.BCST      constants<>+416(SB), Z10, Z22
-	VSUBPD.BCST      constants<>+416(SB), Z11, Z23
-	VSUBPD.BCST      constants<>+416(SB), Z12, Z24
-	VSUBPD.BCST      constants<>+416(SB), Z13, Z25
-	VPTERNLOGQ       $0xb8, Z22, Z14, Z10
-	VPTERNLOGQ       $0xb8, Z23, Z15, Z11
-	VPTERNLOGQ       $0xb8, Z24, Z20, Z12
-	VPTERNLOGQ       $0xb8, Z25, Z21, Z13
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z6, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z7, K1
-	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z8, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z9, K1
-	VPMOVM2Q         K1, Z21
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z6, K1
-	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z7, K1
-	VPMOVM2Q         K1, Z23
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z8, K1
-	VPMOVM2Q         K1, Z24
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z9, K1
-	VPMOVM2Q         K1, Z25
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z6, K1
-	VPMOVM2Q         K1, Z26
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z7, K1
-	VPMOVM2Q         K1, Z27
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z8, K1
-	VPMOVM2Q         K1, Z28
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z9, K1
-	VPMOVM2Q         K1, Z29
-	VPTERNLOGQ       $0xca, Z6, Z10, Z26
-	VPTERNLOGQ       $0xca, Z7, Z11, Z27
-	VPTERNLOGQ       $0xca, Z8, Z12, Z28
-	VPTERNLOGQ       $0xca, Z9, Z13, Z29
-	VBROADCASTSD     constants<>+448(SB), Z1
-	VPTERNLOGQ       $0xca, Z26, Z1, Z22
-	VBROADCASTSD     constants<>+448(SB), Z1
-	VPTERNLOGQ       $0xca, Z27, Z1, Z23
-	VBROADCASTSD     constants<>+448(SB), Z1
-	VPTERNLOGQ       $0xca, Z28, Z1, Z24
-	VBROADCASTSD     constants<>+448(SB), Z1
-	VPTERNLOGQ       $0xca, Z29, Z1, Z25
-	VMOVUPD          Z14, Z10
-	VBROADCASTSD     constants<>+480(SB), Z1
-	VPTERNLOGQ       $0xca, Z22, Z1, Z10
-	VMOVUPD          Z15, Z11
-	VBROADCASTSD     constants<>+480(SB), Z1
-	VPTERNLOGQ       $0xca, Z23, Z1, Z11
-	VMOVUPD          Z20, Z12
-	VBROADCASTSD     constants<>+480(SB), Z1
-	VPTERNLOGQ       $0xca, Z24, Z1, Z12
-	VMOVUPD          Z21, Z13
-	VBROADCASTSD     constants<>+480(SB), Z1
-	VPTERNLOGQ       $0xca, Z25, Z1, Z13
-
-none6:
-	VADDPD.BCST      constants<>+512(SB), Z2, Z6
-	VADDPD.BCST      constants<>+512(SB), Z3, Z7
-	VADDPD.BCST      constants<>+512(SB), Z4, Z8
-	VADDPD.BCST      constants<>+512(SB), Z5, Z9
-	VDIVPD           Z6, Z2, Z6
-	VDIVPD           Z7, Z3, Z7
-	VDIVPD           Z8, Z4, Z8
-	VDIVPD           Z9, Z5, Z9
-	VMULPD           Z6, Z6, Z14
-	VMULPD           Z7, Z7, Z15
-	VMULPD           Z8, Z8, Z20
-	VMULPD           Z9, Z9, Z21
-	VBROADCASTSD     constants<>+544(SB), Z22
-	VFMADD213PD.BCST constants<>+576(SB), Z14, Z22
-	VBROADCASTSD     constants<>+544(SB), Z23
-	VFMADD213PD.BCST constants<>+576(SB), Z15, Z23
-	VBROADCASTSD     constants<>+544(SB), Z24
-	VFMADD213PD.BCST constants<>+576(SB), Z20, Z24
-	VBROADCASTSD     constants<>+544(SB), Z25
-	VFMADD213PD.BCST constants<>+576(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+608(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+608(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+608(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+608(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+640(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+640(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+640(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+640(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+672(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+672(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+672(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+672(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+704(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+704(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+704(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+704(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+736(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+736(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+736(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+736(SB), Z21, Z25
-	VFNMADD132PD     Z22, Z2, Z14
-	VFNMADD132PD     Z23, Z3, Z15
-	VFNMADD132PD     Z24, Z4, Z20
-	VFNMADD132PD     Z25, Z5, Z21
-	VMULPD.BCST      constants<>+768(SB), Z10, Z22
-	VMULPD.BCST      constants<>+768(SB), Z11, Z23
-	VMULPD.BCST      constants<>+768(SB), Z12, Z24
-	VMULPD.BCST      constants<>+768(SB), Z13, Z25
-	VFNMADD132PD     Z14, Z22, Z6
-	VFNMADD132PD     Z15, Z23, Z7
-	VFNMADD132PD     Z20, Z24, Z8
-	VFNMADD132PD     Z21, Z25, Z9
-	VADDPD           Z6, Z2, Z2
-	VADDPD           Z7, Z3, Z3
-	VADDPD           Z8, Z4, Z4
-	VADDPD           Z9, Z5, Z5
-	VFMADD132PD.BCST constants<>+800(SB), Z2, Z10
-	VFMADD132PD.BCST constants<>+800(SB), Z3, Z11
-	VFMADD132PD.BCST constants<>+800(SB), Z4, Z12
-	VFMADD132PD.BCST constants<>+800(SB), Z5, Z13
-	VSUBPD.BCST      constants<>+256(SB), Z10, Z10
-	VSUBPD.BCST      constants<>+256(SB), Z11, Z11
-	VSUBPD.BCST      constants<>+256(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+256(SB), Z13, Z13
-	VMOVUPD          512(SP), Z1
-	VFMADD213PD      768(SP), Z1, Z10
-	VMOVUPD          576(SP), Z1
-	VFMADD213PD      832(SP), Z1, Z11
-	VMOVUPD          640(SP), Z1
-	VFMADD213PD      896(SP), Z1, Z12
-	VMOVUPD          704(SP), Z1
-	VFMADD213PD      960(SP), Z1, Z13
-	VFMADD132PD      1024(SP), Z10, Z16
-	VFMADD132PD      1088(SP), Z11, Z17
-	VFMADD132PD      1152(SP), Z12, Z18
-	VFMADD132PD      1216(SP), Z13, Z19
-	VMOVUPD          256(SP), Z0
-	VORPD            320(SP), Z0, Z0
-	VORPD            384(SP), Z0, Z0
-	VORPD            448(SP), Z0, Z0
-	VPMOVQ2M         Z0, K1
-	KORTESTB         K1, K1
-	JEQ              none7
-	VMOVUPD          512(SP), Z1
-	VADDPD           (SP), Z1, Z2
-	VMOVUPD          576(SP), Z1
-	VADDPD           64(SP), Z1, Z3
-	VMOVUPD          640(SP), Z1
-	VADDPD           128(SP), Z1, Z4
-	VMOVUPD          704(SP), Z1
-	VADDPD           192(SP), Z1, Z5
-	VADDPD.BCST      constants<>+1120(SB), Z2, Z6
-	VADDPD.BCST      constants<>+1120(SB), Z3, Z7
-	VADDPD.BCST      constants<>+1120(SB), Z4, Z8
-	VADDPD.BCST      constants<>+1120(SB), Z5, Z9
-	VMULPD           Z6, Z2, Z2
-	VMULPD           Z7, Z3, Z3
-	VMULPD           Z8, Z4, Z4
-	VMULPD           Z9, Z5, Z5
-	VADDPD.BCST      constants<>+1152(SB), Z2, Z6
-	VADDPD.BCST      constants<>+1152(SB), Z3, Z7
-	VADDPD.BCST      constants<>+1152(SB), Z4, Z8
-	VADDPD.BCST      constants<>+1152(SB), Z5, Z9
-	VMULPD           Z6, Z2, Z6
-	VMULPD           Z7, Z3, Z7
-	VMULPD           Z8, Z4, Z8
-	VMULPD           Z9, Z5, Z9
-	VADDPD.BCST      constants<>+1184(SB), Z2, Z10
-	VADDPD.BCST      constants<>+1184(SB), Z3, Z11
-	VADDPD.BCST      constants<>+1184(SB), Z4, Z12
-	VADDPD.BCST      constants<>+1184(SB), Z5, Z13
-	VADDPD.BCST      constants<>+1216(SB), Z2, Z2
-	VADDPD.BCST      constants<>+1216(SB), Z3, Z3
-	VADDPD.BCST      constants<>+1216(SB), Z4, Z4
-	VADDPD.BCST      constants<>+1216(SB), Z5, Z5
-	VMULPD           Z2, Z10, Z10
-	VMULPD           Z3, Z11, Z11
-	VMULPD           Z4, Z12, Z12
-	VMULPD           Z5, Z13, Z13
-	VMULPD           Z10, Z6, Z6
-	VMULPD           Z11, Z7, Z7
-	VMULPD           Z12, Z8, Z8
-	VMULPD           Z13, Z9, Z9
-	VBROADCASTSD     constants<>+1120(SB), Z1
-	VADDPD           (SP), Z1, Z2
-	VBROADCASTSD     constants<>+1120(SB), Z1
-	VADDPD           64(SP), Z1, Z3
-	VBROADCASTSD     constants<>+1120(SB), Z1
-	VADDPD           128(SP), Z1, Z4
-	VBROADCASTSD     constants<>+1120(SB), Z1
-	VADDPD           192(SP), Z1, Z5
-	VMULPD           (SP), Z2, Z2
-	VMULPD           64(SP), Z3, Z3
-	VMULPD           128(SP), Z4, Z4
-	VMULPD           192(SP), Z5, Z5
-	VADDPD.BCST      constants<>+1152(SB), Z2, Z10
-	VADDPD.BCST      constants<>+1152(SB), Z3, Z11
-	VADDPD.BCST      constants<>+1152(SB), Z4, Z12
-	VADDPD.BCST      constants<>+1152(SB), Z5, Z13
-	VMULPD           Z10, Z2, Z10
-	VMULPD           Z11, Z3, Z11
-	VMULPD           Z12, Z4, Z12
-	VMULPD           Z13, Z5, Z13
-	VADDPD.BCST      constants<>+1184(SB), Z2, Z14
-	VADDPD.BCST      constants<>+1184(SB), Z3, Z15
-	VADDPD.BCST      constants<>+1184(SB), Z4, Z20
-	VADDPD.BCST      constants<>+1184(SB), Z5, Z21
-	VADDPD.BCST      constants<>+1216(SB), Z2, Z2
-	VADDPD.BCST      constants<>+1216(SB), Z3, Z3
-	VADDPD.BCST      constants<>+1216(SB), Z4, Z4
-	VADDPD.BCST      constants<>+1216(SB), Z5, Z5
-	VMULPD           Z2, Z14, Z14
-	VMULPD           Z3, Z15, Z15
-	VMULPD           Z4, Z20, Z20
-	VMULPD           Z5, Z21, Z21
-	VMULPD           Z14, Z10, Z10
-	VMULPD           Z15, Z11, Z11
-	VMULPD           Z20, Z12, Z12
-	VMULPD           Z21, Z13, Z13
-	VDIVPD           Z10, Z6, Z6
-	VDIVPD           Z11, Z7, Z7
-	VDIVPD           Z12, Z8, Z8
-	VDIVPD           Z13, Z9, Z9
-	VMOVUPD          Z6, Z2
-	VMOVUPD          Z7, Z3
-	VMOVUPD          Z8, Z4
-	VMOVUPD          Z9, Z5
-	VPADDQ.BCST      constants<>+96(SB), Z2, Z2
-	VPADDQ.BCST      constants<>+96(SB), Z3, Z3
-	VPADDQ.BCST      constants<>+96(SB), Z4, Z4
-	VPADDQ.BCST      constants<>+96(SB), Z5, Z5
-	VPSRLQ           $0x34, Z2, Z10
-	VPSRLQ           $0x34, Z3, Z11
-	VPSRLQ           $0x34, Z4, Z12
-	VPSRLQ           $0x34, Z5, Z13
-	VORPD.BCST       constants<>+128(SB), Z10, Z10
-	VORPD.BCST       constants<>+128(SB), Z11, Z11
-	VORPD.BCST       constants<>+128(SB), Z12, Z12
-	VORPD.BCST       constants<>+128(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+128(SB), Z10, Z10
-	VSUBPD.BCST      constants<>+128(SB), Z11, Z11
-	VSUBPD.BCST      constants<>+128(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+128(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+160(SB), Z10, Z10
-	VSUBPD.BCST      constants<>+160(SB), Z11, Z11
-	VSUBPD.BCST      constants<>+160(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+160(SB), Z13, Z13
-	VANDPD.BCST      constants<>+192(SB), Z2, Z2
-	VANDPD.BCST      constants<>+192(SB), Z3, Z3
-	VANDPD.BCST      constants<>+192(SB), Z4, Z4
-	VANDPD.BCST      constants<>+192(SB), Z5, Z5
-	VPADDQ.BCST      constants<>+224(SB), Z2, Z2
-	VPADDQ.BCST      constants<>+224(SB), Z3, Z3
-	VPADDQ.BCST      constants<>+224(SB), Z4, Z4
-	VPADDQ.BCST      constants<>+224(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+256(SB), Z2, Z2
-	VSUBPD.BCST      constants<>+256(SB), Z3, Z3
-	VSUBPD.BCST      constants<>+256(SB), Z4, Z4
-	VSUBPD.BCST      constants<>+256(SB), Z5, Z5
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z6, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z7, K1
-	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z8, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z9, K1
-	VPMOVM2Q         K1, Z21
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z6, K1
-	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z7, K1
-	VPMOVM2Q         K1, Z23
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z8, K1
-	VPMOVM2Q         K1, Z24
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z9, K1
-	VPMOVM2Q         K1, Z25
-	VANDPD           Z22, Z14, Z14
-	VANDPD           Z23, Z15, Z15
-	VANDPD           Z24, Z20, Z20
-	VANDPD           Z25, Z21, Z21
-	VXORPD.BCST      constants<>+352(SB), Z14, Z14
-	VXORPD.BCST      constants<>+352(SB), Z15, Z15
-	VXORPD.BCST      constants<>+352(SB), Z20, Z20
-	VXORPD.BCST      constants<>+352(SB), Z21, Z21
-	VORPD            Z15, Z14, Z0
-	VORPD            Z20, Z0, Z0
-	VORPD            Z21, Z0, Z0
-	VPMOVQ2M         Z0, K1
-	KORTESTB         K1, K1
-	JEQ              none8
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z6, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z7, K1
-	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z8, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z9, K1
-	VPMOVM2Q         K1, Z21
-	VMULPD.BCST      constants<>+384(SB), Z6, Z22
-	VMULPD.BCST      constants<>+384(SB), Z7, Z23
-	VMULPD.BCST      constants<>+384(SB), Z8, Z24
-	VMULPD.BCST      constants<>+384(SB), Z9, Z25
-	VPTERNLOGQ       $0xe2, Z6, Z14, Z22
-	VPTERNLOGQ       $0xe2, Z7, Z15, Z23
-	VPTERNLOGQ       $0xe2, Z8, Z20, Z24
-	VPTERNLOGQ       $0xe2, Z9, Z21, Z25
-	VPADDQ.BCST      constants<>+96(SB), Z22, Z22
-	VPADDQ.BCST      constants<>+96(SB), Z23, Z23
-	VPADDQ.BCST      constants<>+96(SB), Z24, Z24
-	VPADDQ.BCST      constants<>+96(SB), Z25, Z25
-	VPSRLQ           $0x34, Z22, Z26
-	VPSRLQ           $0x34, Z23, Z27
-	VPSRLQ           $0x34, Z24, Z28
-	VPSRLQ           $0x34, Z25, Z29
-	VORPD.BCST       constants<>+128(SB), Z26, Z26
-	VORPD.BCST       constants<>+128(SB), Z27, Z27
-	VORPD.BCST       constants<>+128(SB), Z28, Z28
-	VORPD.BCST       constants<>+128(SB), Z29, Z29
-	VSUBPD.BCST      constants<>+128(SB), Z26, Z26
-	VSUBPD.BCST      constants<>+128(SB), Z27, Z27
-	VSUBPD.BCST      constants<>+128(SB), Z28, Z28
-	VSUBPD.BCST      constants<>+128(SB), Z29, Z29
-	VSUBPD.BCST      constants<>+160(SB), Z26, Z26
-	VSUBPD.BCST      constants<>+160(SB), Z27, Z27
-	VSUBPD.BCST      constants<>+160(SB), Z28, Z28
-	VSUBPD.BCST      constants<>+160(SB), Z29, Z29
-	VANDPD.BCST      constants<>+192(SB), Z22, Z22
-	VANDPD.BCST      constants<>+192(SB), Z23, Z23
-	VANDPD.BCST      constants<>+192(SB), Z24, Z24
-	VANDPD.BCST      constants<>+192(SB), Z25, Z25
-	VPADDQ.BCST      constants<>+224(SB), Z22, Z22
-	VPADDQ.BCST      constants<>+224(SB), Z23, Z23
-	VPADDQ.BCST      constants<>+224(SB), Z24, Z24
-	VPADDQ.BCST      constants<>+224(SB), Z25, Z25
-	VSUBPD.BCST      constants<>+256(SB), Z22, Z22
-	VSUBPD.BCST      constants<>+256(SB), Z23, Z23
-	VSUBPD.BCST      constants<>+256(SB), Z24, Z24
-	VSUBPD.BCST      constants<>+256(SB), Z25, Z25
-	VMOVUPD          Z26, Z10
-	VMOVUPD          Z27, Z11
-	VMOVUPD          Z28, Z12
-	VMOVUPD          Z29, Z13
-	VMOVUPD          Z22, Z2
-	VMOVUPD          Z23, Z3
-	VMOVUPD          Z24, Z4
-	VMOVUPD          Z25, Z5
-	VSUBPD.BCST      constants<>+416(SB), Z10, Z22
-	VSUBPD.BCST      constants<>+416(SB), Z11, Z23
-	VSUBPD.BCST      constants<>+416(SB), Z12, Z24
-	VSUBPD.BCST      constants<>+416(SB), Z13, Z25
-	VPTERNLOGQ       $0xb8, Z22, Z14, Z10
-	VPTERNLOGQ       $0xb8, Z23, Z15, Z11
-	VPTERNLOGQ       $0xb8, Z24, Z20, Z12
-	VPTERNLOGQ       $0xb8, Z25, Z21, Z13
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z6, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z7, K1
-	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z8, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z9, K1
-	VPMOVM2Q         K1, Z21
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z6, K1
-	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z7, K1
-	VPMOVM2Q         K1, Z23
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z8, K1
-	VPMOVM2Q         K1, Z24
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z9, K1
-	VPMOVM2Q         K1, Z25
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z6, K1
-	VPMOVM2Q         K1, Z26
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z7, K1
-	VPMOVM2Q         K1, Z27
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z8, K1
-	VPMOVM2Q         K1, Z28
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z9, K1
-	VPMOVM2Q         K1, Z29
-	VPTERNLOGQ       $0xca, Z6, Z10, Z26
-	VPTERNLOGQ       $0xca, Z7, Z11, Z27
-	VPTERNLOGQ       $0xca, Z8, Z12, Z28
-	VPTERNLOGQ       $0xca, Z9, Z13, Z29
-	VBROADCASTSD     constants<>+448(SB), Z1
-	VPTERNLOGQ       $0xca, Z26, Z1, Z22
-	VBROADCASTSD     constants<>+448(SB), Z1
-	VPTERNLOGQ       $0xca, Z27, Z1, Z23
-	VBROADCASTSD     constants<>+448(SB), Z1
-	VPTERNLOGQ       $0xca, Z28, Z1, Z24
-	VBROADCASTSD     constants<>+448(SB), Z1
-	VPTERNLOGQ       $0xca, Z29, Z1, Z25
-	VMOVUPD          Z14, Z10
-	VBROADCASTSD     constants<>+480(SB), Z1
-	VPTERNLOGQ       $0xca, Z22, Z1, Z10
-	VMOVUPD          Z15, Z11
-	VBROADCASTSD     constants<>+480(SB), Z1
-	VPTERNLOGQ       $0xca, Z23, Z1, Z11
-	VMOVUPD          Z20, Z12
-	VBROADCASTSD     constants<>+480(SB), Z1
-	VPTERNLOGQ       $0xca, Z24, Z1, Z12
-	VMOVUPD          Z21, Z13
-	VBROADCASTSD     constants<>+480(SB), Z1
-	VPTERNLOGQ       $0xca, Z25, Z1, Z13
-
-none8:
-	VADDPD.BCST      constants<>+512(SB), Z2, Z6
-	VADDPD.BCST      constants<>+512(SB), Z3, Z7
-	VADDPD.BCST      constants<>+512(SB), Z4, Z8
-	VADDPD.BCST      constants<>+512(SB), Z5, Z9
-	VDIVPD           Z6, Z2, Z6
-	VDIVPD           Z7, Z3, Z7
-	VDIVPD           Z8, Z4, Z8
-	VDIVPD           Z9, Z5, Z9
-	VMULPD           Z6, Z6, Z14
-	VMULPD           Z7, Z7, Z15
-	VMULPD           Z8, Z8, Z20
-	VMULPD           Z9, Z9, Z21
-	VBROADCASTSD     constants<>+544(SB), Z22
-	VFMADD213PD.BCST constants<>+576(SB), Z14, Z22
-	VBROADCASTSD     constants<>+544(SB), Z23
-	VFMADD213PD.BCST constants<>+576(SB), Z15, Z23
-	VBROADCASTSD     constants<>+544(SB), Z24
-	VFMADD213PD.BCST constants<>+576(SB), Z20, Z24
-	VBROADCASTSD     constants<>+544(SB), Z25
-	VFMADD213PD.BCST constants<>+576(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+608(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+608(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+608(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+608(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+640(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+640(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+640(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+640(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+672(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+672(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+672(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+672(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+704(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+704(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+704(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+704(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+736(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+736(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+736(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+736(SB), Z21, Z25
-	VFNMADD132PD     Z22, Z2, Z14
-	VFNMADD132PD     Z23, Z3, Z15
-	VFNMADD132PD     Z24, Z4, Z20
-	VFNMADD132PD     Z25, Z5, Z21
-	VMULPD.BCST      constants<>+768(SB), Z10, Z22
-	VMULPD.BCST      constants<>+768(SB), Z11, Z23
-	VMULPD.BCST      constants<>+768(SB), Z12, Z24
-	VMULPD.BCST      constants<>+768(SB), Z13, Z25
-	VFNMADD132PD     Z14, Z22, Z6
-	VFNMADD132PD     Z15, Z23, Z7
-	VFNMADD132PD     Z20, Z24, Z8
-	VFNMADD132PD     Z21, Z25, Z9
-	VADDPD           Z6, Z2, Z2
-	VADDPD           Z7, Z3, Z3
-	VADDPD           Z8, Z4, Z4
-	VADDPD           Z9, Z5, Z5
-	VFMADD132PD.BCST constants<>+800(SB), Z2, Z10
-	VFMADD132PD.BCST constants<>+800(SB), Z3, Z11
-	VFMADD132PD.BCST constants<>+800(SB), Z4, Z12
-	VFMADD132PD.BCST constants<>+800(SB), Z5, Z13
-	VSUBPD           Z10, Z16, Z10
-	VSUBPD           Z11, Z17, Z11
-	VSUBPD           Z12, Z18, Z12
-	VSUBPD           Z13, Z19, Z13
-	VMOVUPD          256(SP), Z1
-	VPTERNLOGQ       $0xb8, Z10, Z1, Z16
-	VMOVUPD          320(SP), Z1
-	VPTERNLOGQ       $0xb8, Z11, Z1, Z17
-	VMOVUPD          384(SP), Z1
-	VPTERNLOGQ       $0xb8, Z12, Z1, Z18
-	VMOVUPD          448(SP), Z1
-	VPTERNLOGQ       $0xb8, Z13, Z1, Z19
-
-none7:
-	VMOVUPD     512(SP), Z1
-	VCMPPD.BCST $0x00, constants<>+0(SB), Z1, K1
-	VPMOVM2Q    K1, Z2
-	VMOVUPD     576(SP), Z1
-	VCMPPD.BCST $0x00, constants<>+0(SB), Z1, K1
-	VPMOVM2Q    K1, Z3
-	VMOVUPD     640(SP), Z1
-	VCMPPD.BCST $0x00, constants<>+0(SB), Z1, K1
-	VPMOVM2Q    K1, Z4
-	VMOVUPD     704(SP), Z1
-	VCMPPD.BCST $0x00, constants<>+0(SB), Z1, K1
-	VPMOVM2Q    K1, Z5
-	VANDNPD     Z16, Z2, Z2
-	VANDNPD     Z17, Z3, Z3
-	VANDNPD     Z18, Z4, Z4
-	VANDNPD     Z19, Z5, Z5
-	MOVQ        dstArg+8(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Z2, (BX)
-	VMOVUPD     Z3, 64(BX)
-	VMOVUPD     Z4, 128(BX)
-	VMOVUPD     Z5, 192(BX)
-	ADDQ        $0x00000100, SI
-	JMP         lanes3
-
-done4:
 	// 2 × 8 lanes at a time
-lanes9:
+lanes3:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
-	JGT              done10
+	JGT              done4
 	MOVQ             aArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -3823,256 +2733,88 @@ lanes9:
 	VPMOVM2Q         K1, Z4
 	VCMPPD.BCST      $0x11, constants<>+32(SB), Z3, K1
 	VPMOVM2Q         K1, Z5
-	VADDPD.BCST      constants<>+32(SB), Z2, Z6
-	VADDPD.BCST      constants<>+32(SB), Z3, Z7
-	VPTERNLOGQ       $0xe2, Z2, Z4, Z6
-	VPTERNLOGQ       $0xe2, Z3, Z5, Z7
 	MOVQ             xArg+24(FP), BX
 	ADDQ             SI, BX
-	VMOVUPD          (BX), Z8
-	VMOVUPD          64(BX), Z9
-	VADDPD           Z8, Z6, Z10
-	VADDPD           Z9, Z7, Z11
+	VMOVUPD          (BX), Z6
+	VMOVUPD          64(BX), Z7
+	VADDPD           Z6, Z2, Z8
+	VADDPD           Z7, Z3, Z9
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z9
+	VADDPD.BCST      constants<>+32(SB), Z2, Z10
+	VADDPD.BCST      constants<>+32(SB), Z3, Z11
+	VPTERNLOGQ       $0xe2, Z2, Z4, Z10
+	VPTERNLOGQ       $0xe2, Z3, Z5, Z11
+	VXORPD.BCST      constants<>+352(SB), Z8, Z12
+	VXORPD.BCST      constants<>+352(SB), Z9, Z13
+	VANDPD           Z12, Z4, Z12
+	VANDPD           Z13, Z5, Z13
+	VSUBPD.BCST      constants<>+32(SB), Z6, Z14
+	VSUBPD.BCST      constants<>+32(SB), Z7, Z15
+	VPTERNLOGQ       $0xca, Z6, Z14, Z12
+	VPTERNLOGQ       $0xca, Z7, Z15, Z13
+	VADDPD           Z12, Z10, Z14
+	VADDPD           Z13, Z11, Z15
 	VBROADCASTSD     constants<>+256(SB), Z1
-	VDIVPD           Z6, Z1, Z12
+	VDIVPD           Z10, Z1, Z16
 	VBROADCASTSD     constants<>+256(SB), Z1
-	VDIVPD           Z7, Z1, Z13
+	VDIVPD           Z11, Z1, Z17
 	VBROADCASTSD     constants<>+256(SB), Z1
-	VDIVPD           Z10, Z1, Z14
+	VDIVPD           Z14, Z1, Z18
 	VBROADCASTSD     constants<>+256(SB), Z1
-	VDIVPD           Z11, Z1, Z15
-	VMULPD           Z14, Z14, Z16
-	VMULPD           Z15, Z15, Z17
-	VBROADCASTSD     constants<>+832(SB), Z18
-	VFMADD213PD.BCST constants<>+864(SB), Z16, Z18
-	VBROADCASTSD     constants<>+832(SB), Z19
-	VFMADD213PD.BCST constants<>+864(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+896(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+896(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+928(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+928(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+960(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+960(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+992(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+992(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+1024(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+1024(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+1056(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+1056(SB), Z17, Z19
-	VMULPD           Z18, Z14, Z14
-	VMULPD           Z19, Z15, Z15
-	VMULPD           Z12, Z12, Z16
-	VMULPD           Z13, Z13, Z17
-	VBROADCASTSD     constants<>+832(SB), Z18
-	VFMADD213PD.BCST constants<>+864(SB), Z16, Z18
-	VBROADCASTSD     constants<>+832(SB), Z19
-	VFMADD213PD.BCST constants<>+864(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+896(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+896(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+928(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+928(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+960(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+960(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+992(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+992(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+1024(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+1024(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+1056(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+1056(SB), Z17, Z19
-	VMULPD           Z18, Z12, Z18
-	VMULPD           Z19, Z13, Z19
-	VSUBPD           Z18, Z14, Z14
-	VSUBPD           Z19, Z15, Z15
-	VSUBPD.BCST      constants<>+64(SB), Z6, Z6
-	VSUBPD.BCST      constants<>+64(SB), Z7, Z7
-	VMULPD           Z12, Z8, Z12
-	VMULPD           Z13, Z9, Z13
-	VADDPD.BCST      constants<>+256(SB), Z12, Z16
-	VADDPD.BCST      constants<>+256(SB), Z13, Z17
-	VMOVUPD          Z16, Z18
-	VMOVUPD          Z17, Z19
-	VPADDQ.BCST      constants<>+96(SB), Z18, Z18
-	VPADDQ.BCST      constants<>+96(SB), Z19, Z19
-	VPSRLQ           $0x34, Z18, Z20
-	VPSRLQ           $0x34, Z19, Z21
-	VORPD.BCST       constants<>+128(SB), Z20, Z20
-	VORPD.BCST       constants<>+128(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+128(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+128(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+160(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+160(SB), Z21, Z21
-	VANDPD.BCST      constants<>+192(SB), Z18, Z18
-	VANDPD.BCST      constants<>+192(SB), Z19, Z19
-	VPADDQ.BCST      constants<>+224(SB), Z18, Z18
-	VPADDQ.BCST      constants<>+224(SB), Z19, Z19
-	VSUBPD.BCST      constants<>+256(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+256(SB), Z19, Z19
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z16, K1
-	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z17, K1
-	VPMOVM2Q         K1, Z23
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z16, K1
-	VPMOVM2Q         K1, Z24
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z17, K1
-	VPMOVM2Q         K1, Z25
-	VANDPD           Z24, Z22, Z22
-	VANDPD           Z25, Z23, Z23
-	VXORPD.BCST      constants<>+352(SB), Z22, Z22
-	VXORPD.BCST      constants<>+352(SB), Z23, Z23
-	VORPD            Z23, Z22, Z0
-	VPMOVQ2M         Z0, K1
-	KORTESTB         K1, K1
-	JEQ              none11
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z16, K1
-	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z17, K1
-	VPMOVM2Q         K1, Z23
-	VMULPD.BCST      constants<>+384(SB), Z16, Z24
-	VMULPD.BCST      constants<>+384(SB), Z17, Z25
-	VPTERNLOGQ       $0xe2, Z16, Z22, Z24
-	VPTERNLOGQ       $0xe2, Z17, Z23, Z25
-	VPADDQ.BCST      constants<>+96(SB), Z24, Z24
-	VPADDQ.BCST      constants<>+96(SB), Z25, Z25
-	VPSRLQ           $0x34, Z24, Z26
-	VPSRLQ           $0x34, Z25, Z27
-	VORPD.BCST       constants<>+128(SB), Z26, Z26
-	VORPD.BCST       constants<>+128(SB), Z27, Z27
-	VSUBPD.BCST      constants<>+128(SB), Z26, Z26
-	VSUBPD.BCST      constants<>+128(SB), Z27, Z27
-	VSUBPD.BCST      constants<>+160(SB), Z26, Z26
-	VSUBPD.BCST      constants<>+160(SB), Z27, Z27
-	VANDPD.BCST      constants<>+192(SB), Z24, Z24
-	VANDPD.BCST      constants<>+192(SB), Z25, Z25
-	VPADDQ.BCST      constants<>+224(SB), Z24, Z24
-	VPADDQ.BCST      constants<>+224(SB), Z25, Z25
-	VSUBPD.BCST      constants<>+256(SB), Z24, Z24
-	VSUBPD.BCST      constants<>+256(SB), Z25, Z25
-	VMOVUPD          Z26, Z20
-	VMOVUPD          Z27, Z21
-	VMOVUPD          Z24, Z18
-	VMOVUPD          Z25, Z19
-	VSUBPD.BCST      constants<>+416(SB), Z20, Z24
-	VSUBPD.BCST      constants<>+416(SB), Z21, Z25
-	VPTERNLOGQ       $0xb8, Z24, Z22, Z20
-	VPTERNLOGQ       $0xb8, Z25, Z23, Z21
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z16, K1
-	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z17, K1
-	VPMOVM2Q         K1, Z23
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z16, K1
-	VPMOVM2Q         K1, Z24
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z17, K1
-	VPMOVM2Q         K1, Z25
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z16, K1
-	VPMOVM2Q         K1, Z26
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z17, K1
-	VPMOVM2Q         K1, Z27
-	VPTERNLOGQ       $0xca, Z16, Z20, Z26
-	VPTERNLOGQ       $0xca, Z17, Z21, Z27
-	VBROADCASTSD     constants<>+448(SB), Z1
-	VPTERNLOGQ       $0xca, Z26, Z1, Z24
-	VBROADCASTSD     constants<>+448(SB), Z1
-	VPTERNLOGQ       $0xca, Z27, Z1, Z25
-	VMOVUPD          Z22, Z20
-	VBROADCASTSD     constants<>+480(SB), Z1
-	VPTERNLOGQ       $0xca, Z24, Z1, Z20
-	VMOVUPD          Z23, Z21
-	VBROADCASTSD     constants<>+480(SB), Z1
-	VPTERNLOGQ       $0xca, Z25, Z1, Z21
-
-none11:
-	VADDPD.BCST      constants<>+512(SB), Z18, Z22
-	VADDPD.BCST      constants<>+512(SB), Z19, Z23
-	VDIVPD           Z22, Z18, Z22
-	VDIVPD           Z23, Z19, Z23
-	VMULPD           Z22, Z22, Z24
-	VMULPD           Z23, Z23, Z25
-	VBROADCASTSD     constants<>+544(SB), Z26
-	VFMADD213PD.BCST constants<>+576(SB), Z24, Z26
-	VBROADCASTSD     constants<>+544(SB), Z27
-	VFMADD213PD.BCST constants<>+576(SB), Z25, Z27
-	VFMADD213PD.BCST constants<>+608(SB), Z24, Z26
-	VFMADD213PD.BCST constants<>+608(SB), Z25, Z27
-	VFMADD213PD.BCST constants<>+640(SB), Z24, Z26
-	VFMADD213PD.BCST constants<>+640(SB), Z25, Z27
-	VFMADD213PD.BCST constants<>+672(SB), Z24, Z26
-	VFMADD213PD.BCST constants<>+672(SB), Z25, Z27
-	VFMADD213PD.BCST constants<>+704(SB), Z24, Z26
-	VFMADD213PD.BCST constants<>+704(SB), Z25, Z27
-	VFMADD213PD.BCST constants<>+736(SB), Z24, Z26
-	VFMADD213PD.BCST constants<>+736(SB), Z25, Z27
-	VFNMADD132PD     Z26, Z18, Z24
-	VFNMADD132PD     Z27, Z19, Z25
-	VMULPD.BCST      constants<>+768(SB), Z20, Z26
-	VMULPD.BCST      constants<>+768(SB), Z21, Z27
-	VFNMADD132PD     Z24, Z26, Z22
-	VFNMADD132PD     Z25, Z27, Z23
-	VADDPD           Z22, Z18, Z18
-	VADDPD           Z23, Z19, Z19
-	VFMADD132PD.BCST constants<>+800(SB), Z18, Z20
-	VFMADD132PD.BCST constants<>+800(SB), Z19, Z21
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z16, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z17, K1
-	VPMOVM2Q         K1, Z19
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z16, K1
-	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z17, K1
-	VPMOVM2Q         K1, Z23
-	VANDPD           Z22, Z18, Z18
-	VANDPD           Z23, Z19, Z19
-	VSUBPD.BCST      constants<>+256(SB), Z16, Z22
-	VSUBPD.BCST      constants<>+256(SB), Z17, Z23
-	VSUBPD           Z22, Z12, Z12
-	VSUBPD           Z23, Z13, Z13
-	VDIVPD           Z16, Z12, Z12
-	VDIVPD           Z17, Z13, Z13
-	VANDPD           Z12, Z18, Z18
-	VANDPD           Z13, Z19, Z19
-	VADDPD           Z18, Z20, Z20
-	VADDPD           Z19, Z21, Z21
-	VMOVUPD          Z10, Z12
-	VMOVUPD          Z11, Z13
-	VPADDQ.BCST      constants<>+96(SB), Z12, Z12
-	VPADDQ.BCST      constants<>+96(SB), Z13, Z13
-	VPSRLQ           $0x34, Z12, Z16
-	VPSRLQ           $0x34, Z13, Z17
-	VORPD.BCST       constants<>+128(SB), Z16, Z16
-	VORPD.BCST       constants<>+128(SB), Z17, Z17
-	VSUBPD.BCST      constants<>+128(SB), Z16, Z16
-	VSUBPD.BCST      constants<>+128(SB), Z17, Z17
-	VSUBPD.BCST      constants<>+160(SB), Z16, Z16
-	VSUBPD.BCST      constants<>+160(SB), Z17, Z17
-	VANDPD.BCST      constants<>+192(SB), Z12, Z12
-	VANDPD.BCST      constants<>+192(SB), Z13, Z13
-	VPADDQ.BCST      constants<>+224(SB), Z12, Z12
-	VPADDQ.BCST      constants<>+224(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+256(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+256(SB), Z13, Z13
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z10, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z11, K1
-	VPMOVM2Q         K1, Z19
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z10, K1
-	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z11, K1
-	VPMOVM2Q         K1, Z23
-	VANDPD           Z22, Z18, Z18
-	VANDPD           Z23, Z19, Z19
-	VXORPD.BCST      constants<>+352(SB), Z18, Z18
-	VXORPD.BCST      constants<>+352(SB), Z19, Z19
-	VORPD            Z19, Z18, Z0
-	VPMOVQ2M         Z0, K1
-	KORTESTB         K1, K1
-	JEQ              none12
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z10, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z11, K1
-	VPMOVM2Q         K1, Z19
-	VMULPD.BCST      constants<>+384(SB), Z10, Z22
-	VMULPD.BCST      constants<>+384(SB), Z11, Z23
-	VPTERNLOGQ       $0xe2, Z10, Z18, Z22
-	VPTERNLOGQ       $0xe2, Z11, Z19, Z23
+	VDIVPD           Z15, Z1, Z19
+	VMULPD           Z18, Z18, Z20
+	VMULPD           Z19, Z19, Z21
+	VBROADCASTSD     constants<>+832(SB), Z22
+	VFMADD213PD.BCST constants<>+864(SB), Z20, Z22
+	VBROADCASTSD     constants<>+832(SB), Z23
+	VFMADD213PD.BCST constants<>+864(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+896(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+896(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+928(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+928(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+960(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+960(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+992(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+992(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1024(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1024(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1056(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1056(SB), Z21, Z23
+	VMULPD           Z22, Z18, Z18
+	VMULPD           Z23, Z19, Z19
+	VMULPD           Z16, Z16, Z20
+	VMULPD           Z17, Z17, Z21
+	VBROADCASTSD     constants<>+832(SB), Z22
+	VFMADD213PD.BCST constants<>+864(SB), Z20, Z22
+	VBROADCASTSD     constants<>+832(SB), Z23
+	VFMADD213PD.BCST constants<>+864(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+896(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+896(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+928(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+928(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+960(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+960(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+992(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+992(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1024(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1024(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1056(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1056(SB), Z21, Z23
+	VMULPD           Z22, Z16, Z22
+	VMULPD           Z23, Z17, Z23
+	VSUBPD           Z22, Z18, Z18
+	VSUBPD           Z23, Z19, Z19
+	VSUBPD.BCST      constants<>+64(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+64(SB), Z11, Z11
+	VMULPD           Z16, Z12, Z16
+	VMULPD           Z17, Z13, Z17
+	VADDPD.BCST      constants<>+256(SB), Z16, Z20
+	VADDPD.BCST      constants<>+256(SB), Z17, Z21
+	VMOVUPD          Z20, Z22
+	VMOVUPD          Z21, Z23
 	VPADDQ.BCST      constants<>+96(SB), Z22, Z22
 	VPADDQ.BCST      constants<>+96(SB), Z23, Z23
 	VPSRLQ           $0x34, Z22, Z24
@@ -4089,158 +2831,342 @@ none11:
 	VPADDQ.BCST      constants<>+224(SB), Z23, Z23
 	VSUBPD.BCST      constants<>+256(SB), Z22, Z22
 	VSUBPD.BCST      constants<>+256(SB), Z23, Z23
-	VMOVUPD          Z24, Z16
-	VMOVUPD          Z25, Z17
-	VMOVUPD          Z22, Z12
-	VMOVUPD          Z23, Z13
-	VSUBPD.BCST      constants<>+416(SB), Z16, Z22
-	VSUBPD.BCST      constants<>+416(SB), Z17, Z23
-	VPTERNLOGQ       $0xb8, Z22, Z18, Z16
-	VPTERNLOGQ       $0xb8, Z23, Z19, Z17
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z10, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z11, K1
-	VPMOVM2Q         K1, Z19
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z10, K1
-	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z11, K1
-	VPMOVM2Q         K1, Z23
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z10, K1
-	VPMOVM2Q         K1, Z24
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z11, K1
-	VPMOVM2Q         K1, Z25
-	VPTERNLOGQ       $0xca, Z10, Z16, Z24
-	VPTERNLOGQ       $0xca, Z11, Z17, Z25
+	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z20, K1
+	VPMOVM2Q         K1, Z26
+	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z21, K1
+	VPMOVM2Q         K1, Z27
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z20, K1
+	VPMOVM2Q         K1, Z28
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z21, K1
+	VPMOVM2Q         K1, Z29
+	VANDPD           Z28, Z26, Z26
+	VANDPD           Z29, Z27, Z27
+	VXORPD.BCST      constants<>+352(SB), Z26, Z26
+	VXORPD.BCST      constants<>+352(SB), Z27, Z27
+	VORPD            Z27, Z26, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none5
+	VCMPPD.BCST      $0x11, constants<>+288(SB), Z20, K1
+	VPMOVM2Q         K1, Z26
+	VCMPPD.BCST      $0x11, constants<>+288(SB), Z21, K1
+	VPMOVM2Q         K1, Z27
+	VMULPD.BCST      constants<>+384(SB), Z20, Z28
+	VMULPD.BCST      constants<>+384(SB), Z21, Z29
+	VPTERNLOGQ       $0xe2, Z20, Z26, Z28
+	VPTERNLOGQ       $0xe2, Z21, Z27, Z29
+	VPADDQ.BCST      constants<>+96(SB), Z28, Z28
+	VPADDQ.BCST      constants<>+96(SB), Z29, Z29
+	VPSRLQ           $0x34, Z28, Z30
+	VPSRLQ           $0x34, Z29, Z31
+	VORPD.BCST       constants<>+128(SB), Z30, Z30
+	VORPD.BCST       constants<>+128(SB), Z31, Z31
+	VSUBPD.BCST      constants<>+128(SB), Z30, Z30
+	VSUBPD.BCST      constants<>+128(SB), Z31, Z31
+	VSUBPD.BCST      constants<>+160(SB), Z30, Z30
+	VSUBPD.BCST      constants<>+160(SB), Z31, Z31
+	VANDPD.BCST      constants<>+192(SB), Z28, Z28
+	VANDPD.BCST      constants<>+192(SB), Z29, Z29
+	VPADDQ.BCST      constants<>+224(SB), Z28, Z28
+	VPADDQ.BCST      constants<>+224(SB), Z29, Z29
+	VSUBPD.BCST      constants<>+256(SB), Z28, Z28
+	VSUBPD.BCST      constants<>+256(SB), Z29, Z29
+	VMOVUPD          Z30, Z24
+	VMOVUPD          Z31, Z25
+	VMOVUPD          Z28, Z22
+	VMOVUPD          Z29, Z23
+	VSUBPD.BCST      constants<>+416(SB), Z24, Z28
+	VSUBPD.BCST      constants<>+416(SB), Z25, Z29
+	VPTERNLOGQ       $0xb8, Z28, Z26, Z24
+	VPTERNLOGQ       $0xb8, Z29, Z27, Z25
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z20, K1
+	VPMOVM2Q         K1, Z26
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z21, K1
+	VPMOVM2Q         K1, Z27
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z20, K1
+	VPMOVM2Q         K1, Z28
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z21, K1
+	VPMOVM2Q         K1, Z29
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z20, K1
+	VPMOVM2Q         K1, Z30
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z21, K1
+	VPMOVM2Q         K1, Z31
+	VPTERNLOGQ       $0xca, Z20, Z24, Z30
+	VPTERNLOGQ       $0xca, Z21, Z25, Z31
 	VBROADCASTSD     constants<>+448(SB), Z1
-	VPTERNLOGQ       $0xca, Z24, Z1, Z22
+	VPTERNLOGQ       $0xca, Z30, Z1, Z28
 	VBROADCASTSD     constants<>+448(SB), Z1
-	VPTERNLOGQ       $0xca, Z25, Z1, Z23
-	VMOVUPD          Z18, Z16
+	VPTERNLOGQ       $0xca, Z31, Z1, Z29
+	VMOVUPD          Z26, Z24
 	VBROADCASTSD     constants<>+480(SB), Z1
-	VPTERNLOGQ       $0xca, Z22, Z1, Z16
-	VMOVUPD          Z19, Z17
+	VPTERNLOGQ       $0xca, Z28, Z1, Z24
+	VMOVUPD          Z27, Z25
 	VBROADCASTSD     constants<>+480(SB), Z1
-	VPTERNLOGQ       $0xca, Z23, Z1, Z17
+	VPTERNLOGQ       $0xca, Z29, Z1, Z25
 
-none12:
-	VADDPD.BCST      constants<>+512(SB), Z12, Z10
-	VADDPD.BCST      constants<>+512(SB), Z13, Z11
-	VDIVPD           Z10, Z12, Z10
-	VDIVPD           Z11, Z13, Z11
-	VMULPD           Z10, Z10, Z18
-	VMULPD           Z11, Z11, Z19
-	VBROADCASTSD     constants<>+544(SB), Z22
-	VFMADD213PD.BCST constants<>+576(SB), Z18, Z22
-	VBROADCASTSD     constants<>+544(SB), Z23
-	VFMADD213PD.BCST constants<>+576(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+608(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+608(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+640(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+640(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+672(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+672(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+704(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+704(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+736(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+736(SB), Z19, Z23
-	VFNMADD132PD     Z22, Z12, Z18
-	VFNMADD132PD     Z23, Z13, Z19
-	VMULPD.BCST      constants<>+768(SB), Z16, Z22
-	VMULPD.BCST      constants<>+768(SB), Z17, Z23
-	VFNMADD132PD     Z18, Z22, Z10
-	VFNMADD132PD     Z19, Z23, Z11
-	VADDPD           Z10, Z12, Z12
-	VADDPD           Z11, Z13, Z13
-	VFMADD132PD.BCST constants<>+800(SB), Z12, Z16
-	VFMADD132PD.BCST constants<>+800(SB), Z13, Z17
+none5:
+	VADDPD.BCST      constants<>+512(SB), Z22, Z26
+	VADDPD.BCST      constants<>+512(SB), Z23, Z27
+	VDIVPD           Z26, Z22, Z26
+	VDIVPD           Z27, Z23, Z27
+	VMULPD           Z26, Z26, Z28
+	VMULPD           Z27, Z27, Z29
+	VBROADCASTSD     constants<>+544(SB), Z30
+	VFMADD213PD.BCST constants<>+576(SB), Z28, Z30
+	VBROADCASTSD     constants<>+544(SB), Z31
+	VFMADD213PD.BCST constants<>+576(SB), Z29, Z31
+	VFMADD213PD.BCST constants<>+608(SB), Z28, Z30
+	VFMADD213PD.BCST constants<>+608(SB), Z29, Z31
+	VFMADD213PD.BCST constants<>+640(SB), Z28, Z30
+	VFMADD213PD.BCST constants<>+640(SB), Z29, Z31
+	VFMADD213PD.BCST constants<>+672(SB), Z28, Z30
+	VFMADD213PD.BCST constants<>+672(SB), Z29, Z31
+	VFMADD213PD.BCST constants<>+704(SB), Z28, Z30
+	VFMADD213PD.BCST constants<>+704(SB), Z29, Z31
+	VFMADD213PD.BCST constants<>+736(SB), Z28, Z30
+	VFMADD213PD.BCST constants<>+736(SB), Z29, Z31
+	VFNMADD132PD     Z30, Z22, Z28
+	VFNMADD132PD     Z31, Z23, Z29
+	VMULPD.BCST      constants<>+768(SB), Z24, Z30
+	VMULPD.BCST      constants<>+768(SB), Z25, Z31
+	VFNMADD132PD     Z28, Z30, Z26
+	VFNMADD132PD     Z29, Z31, Z27
+	VADDPD           Z26, Z22, Z22
+	VADDPD           Z27, Z23, Z23
+	VFMADD132PD.BCST constants<>+800(SB), Z22, Z24
+	VFMADD132PD.BCST constants<>+800(SB), Z23, Z25
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z20, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z21, K1
+	VPMOVM2Q         K1, Z23
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z20, K1
+	VPMOVM2Q         K1, Z26
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z21, K1
+	VPMOVM2Q         K1, Z27
+	VANDPD           Z26, Z22, Z22
+	VANDPD           Z27, Z23, Z23
+	VSUBPD.BCST      constants<>+256(SB), Z20, Z26
+	VSUBPD.BCST      constants<>+256(SB), Z21, Z27
+	VSUBPD           Z26, Z16, Z16
+	VSUBPD           Z27, Z17, Z17
+	VDIVPD           Z20, Z16, Z16
+	VDIVPD           Z21, Z17, Z17
+	VANDPD           Z16, Z22, Z22
+	VANDPD           Z17, Z23, Z23
+	VADDPD           Z22, Z24, Z24
+	VADDPD           Z23, Z25, Z25
+	VMOVUPD          Z14, Z16
+	VMOVUPD          Z15, Z17
+	VPADDQ.BCST      constants<>+96(SB), Z16, Z16
+	VPADDQ.BCST      constants<>+96(SB), Z17, Z17
+	VPSRLQ           $0x34, Z16, Z20
+	VPSRLQ           $0x34, Z17, Z21
+	VORPD.BCST       constants<>+128(SB), Z20, Z20
+	VORPD.BCST       constants<>+128(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+128(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+128(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+160(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+160(SB), Z21, Z21
+	VANDPD.BCST      constants<>+192(SB), Z16, Z16
+	VANDPD.BCST      constants<>+192(SB), Z17, Z17
+	VPADDQ.BCST      constants<>+224(SB), Z16, Z16
+	VPADDQ.BCST      constants<>+224(SB), Z17, Z17
 	VSUBPD.BCST      constants<>+256(SB), Z16, Z16
 	VSUBPD.BCST      constants<>+256(SB), Z17, Z17
-	VFMADD132PD      Z8, Z14, Z16
-	VFMADD132PD      Z9, Z15, Z17
-	VFMADD132PD      Z20, Z16, Z6
-	VFMADD132PD      Z21, Z17, Z7
+	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z14, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z15, K1
+	VPMOVM2Q         K1, Z23
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z14, K1
+	VPMOVM2Q         K1, Z26
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z15, K1
+	VPMOVM2Q         K1, Z27
+	VANDPD           Z26, Z22, Z22
+	VANDPD           Z27, Z23, Z23
+	VXORPD.BCST      constants<>+352(SB), Z22, Z22
+	VXORPD.BCST      constants<>+352(SB), Z23, Z23
+	VORPD            Z23, Z22, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none6
+	VCMPPD.BCST      $0x11, constants<>+288(SB), Z14, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x11, constants<>+288(SB), Z15, K1
+	VPMOVM2Q         K1, Z23
+	VMULPD.BCST      constants<>+384(SB), Z14, Z26
+	VMULPD.BCST      constants<>+384(SB), Z15, Z27
+	VPTERNLOGQ       $0xe2, Z14, Z22, Z26
+	VPTERNLOGQ       $0xe2, Z15, Z23, Z27
+	VPADDQ.BCST      constants<>+96(SB), Z26, Z26
+	VPADDQ.BCST      constants<>+96(SB), Z27, Z27
+	VPSRLQ           $0x34, Z26, Z28
+	VPSRLQ           $0x34, Z27, Z29
+	VORPD.BCST       constants<>+128(SB), Z28, Z28
+	VORPD.BCST       constants<>+128(SB), Z29, Z29
+	VSUBPD.BCST      constants<>+128(SB), Z28, Z28
+	VSUBPD.BCST      constants<>+128(SB), Z29, Z29
+	VSUBPD.BCST      constants<>+160(SB), Z28, Z28
+	VSUBPD.BCST      constants<>+160(SB), Z29, Z29
+	VANDPD.BCST      constants<>+192(SB), Z26, Z26
+	VANDPD.BCST      constants<>+192(SB), Z27, Z27
+	VPADDQ.BCST      constants<>+224(SB), Z26, Z26
+	VPADDQ.BCST      constants<>+224(SB), Z27, Z27
+	VSUBPD.BCST      constants<>+256(SB), Z26, Z26
+	VSUBPD.BCST      constants<>+256(SB), Z27, Z27
+	VMOVUPD          Z28, Z20
+	VMOVUPD          Z29, Z21
+	VMOVUPD          Z26, Z16
+	VMOVUPD          Z27, Z17
+	VSUBPD.BCST      constants<>+416(SB), Z20, Z26
+	VSUBPD.BCST      constants<>+416(SB), Z21, Z27
+	VPTERNLOGQ       $0xb8, Z26, Z22, Z20
+	VPTERNLOGQ       $0xb8, Z27, Z23, Z21
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z14, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z15, K1
+	VPMOVM2Q         K1, Z23
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z14, K1
+	VPMOVM2Q         K1, Z26
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z15, K1
+	VPMOVM2Q         K1, Z27
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z14, K1
+	VPMOVM2Q         K1, Z28
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z15, K1
+	VPMOVM2Q         K1, Z29
+	VPTERNLOGQ       $0xca, Z14, Z20, Z28
+	VPTERNLOGQ       $0xca, Z15, Z21, Z29
+	VBROADCASTSD     constants<>+448(SB), Z1
+	VPTERNLOGQ       $0xca, Z28, Z1, Z26
+	VBROADCASTSD     constants<>+448(SB), Z1
+	VPTERNLOGQ       $0xca, Z29, Z1, Z27
+	VMOVUPD          Z22, Z20
+	VBROADCASTSD     constants<>+480(SB), Z1
+	VPTERNLOGQ       $0xca, Z26, Z1, Z20
+	VMOVUPD          Z23, Z21
+	VBROADCASTSD     constants<>+480(SB), Z1
+	VPTERNLOGQ       $0xca, Z27, Z1, Z21
+
+none6:
+	VADDPD.BCST      constants<>+512(SB), Z16, Z14
+	VADDPD.BCST      constants<>+512(SB), Z17, Z15
+	VDIVPD           Z14, Z16, Z14
+	VDIVPD           Z15, Z17, Z15
+	VMULPD           Z14, Z14, Z22
+	VMULPD           Z15, Z15, Z23
+	VBROADCASTSD     constants<>+544(SB), Z26
+	VFMADD213PD.BCST constants<>+576(SB), Z22, Z26
+	VBROADCASTSD     constants<>+544(SB), Z27
+	VFMADD213PD.BCST constants<>+576(SB), Z23, Z27
+	VFMADD213PD.BCST constants<>+608(SB), Z22, Z26
+	VFMADD213PD.BCST constants<>+608(SB), Z23, Z27
+	VFMADD213PD.BCST constants<>+640(SB), Z22, Z26
+	VFMADD213PD.BCST constants<>+640(SB), Z23, Z27
+	VFMADD213PD.BCST constants<>+672(SB), Z22, Z26
+	VFMADD213PD.BCST constants<>+672(SB), Z23, Z27
+	VFMADD213PD.BCST constants<>+704(SB), Z22, Z26
+	VFMADD213PD.BCST constants<>+704(SB), Z23, Z27
+	VFMADD213PD.BCST constants<>+736(SB), Z22, Z26
+	VFMADD213PD.BCST constants<>+736(SB), Z23, Z27
+	VFNMADD132PD     Z26, Z16, Z22
+	VFNMADD132PD     Z27, Z17, Z23
+	VMULPD.BCST      constants<>+768(SB), Z20, Z26
+	VMULPD.BCST      constants<>+768(SB), Z21, Z27
+	VFNMADD132PD     Z22, Z26, Z14
+	VFNMADD132PD     Z23, Z27, Z15
+	VADDPD           Z14, Z16, Z16
+	VADDPD           Z15, Z17, Z17
+	VFMADD132PD.BCST constants<>+800(SB), Z16, Z20
+	VFMADD132PD.BCST constants<>+800(SB), Z17, Z21
+	VSUBPD.BCST      constants<>+256(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+256(SB), Z21, Z21
+	VFMADD132PD      Z20, Z18, Z12
+	VFMADD132PD      Z21, Z19, Z13
+	VFMADD132PD      Z24, Z12, Z10
+	VFMADD132PD      Z25, Z13, Z11
 	VORPD            Z5, Z4, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none13
-	VADDPD           Z8, Z2, Z10
-	VADDPD           Z9, Z3, Z11
-	VADDPD.BCST      constants<>+1120(SB), Z10, Z12
-	VADDPD.BCST      constants<>+1120(SB), Z11, Z13
-	VMULPD           Z12, Z10, Z10
-	VMULPD           Z13, Z11, Z11
-	VADDPD.BCST      constants<>+1152(SB), Z10, Z12
-	VADDPD.BCST      constants<>+1152(SB), Z11, Z13
-	VMULPD           Z12, Z10, Z12
-	VMULPD           Z13, Z11, Z13
-	VADDPD.BCST      constants<>+1184(SB), Z10, Z14
-	VADDPD.BCST      constants<>+1184(SB), Z11, Z15
-	VADDPD.BCST      constants<>+1216(SB), Z10, Z10
-	VADDPD.BCST      constants<>+1216(SB), Z11, Z11
-	VMULPD           Z10, Z14, Z14
-	VMULPD           Z11, Z15, Z15
-	VMULPD           Z14, Z12, Z12
-	VMULPD           Z15, Z13, Z13
-	VADDPD.BCST      constants<>+1120(SB), Z2, Z10
-	VADDPD.BCST      constants<>+1120(SB), Z3, Z11
-	VMULPD           Z10, Z2, Z2
-	VMULPD           Z11, Z3, Z3
-	VADDPD.BCST      constants<>+1152(SB), Z2, Z10
-	VADDPD.BCST      constants<>+1152(SB), Z3, Z11
-	VMULPD           Z10, Z2, Z10
-	VMULPD           Z11, Z3, Z11
-	VADDPD.BCST      constants<>+1184(SB), Z2, Z14
-	VADDPD.BCST      constants<>+1184(SB), Z3, Z15
+	JEQ              none7
+	VADDPD.BCST      constants<>+1120(SB), Z2, Z12
+	VADDPD.BCST      constants<>+1120(SB), Z3, Z13
+	VMULPD           Z12, Z2, Z12
+	VMULPD           Z13, Z3, Z13
+	VADDPD.BCST      constants<>+1152(SB), Z12, Z14
+	VADDPD.BCST      constants<>+1152(SB), Z13, Z15
+	VMULPD           Z14, Z12, Z14
+	VMULPD           Z15, Z13, Z15
+	VADDPD.BCST      constants<>+1184(SB), Z12, Z16
+	VADDPD.BCST      constants<>+1184(SB), Z13, Z17
+	VADDPD.BCST      constants<>+1216(SB), Z12, Z12
+	VADDPD.BCST      constants<>+1216(SB), Z13, Z13
+	VMULPD           Z12, Z16, Z16
+	VMULPD           Z13, Z17, Z17
+	VMULPD           Z16, Z14, Z14
+	VMULPD           Z17, Z15, Z15
+	VADDPD           Z6, Z2, Z2
+	VADDPD           Z7, Z3, Z3
+	VADDPD.BCST      constants<>+1120(SB), Z2, Z12
+	VADDPD.BCST      constants<>+1120(SB), Z3, Z13
+	VMULPD           Z12, Z2, Z2
+	VMULPD           Z13, Z3, Z3
+	VADDPD.BCST      constants<>+1152(SB), Z2, Z12
+	VADDPD.BCST      constants<>+1152(SB), Z3, Z13
+	VMULPD           Z12, Z2, Z12
+	VMULPD           Z13, Z3, Z13
+	VADDPD.BCST      constants<>+1184(SB), Z2, Z16
+	VADDPD.BCST      constants<>+1184(SB), Z3, Z17
 	VADDPD.BCST      constants<>+1216(SB), Z2, Z2
 	VADDPD.BCST      constants<>+1216(SB), Z3, Z3
-	VMULPD           Z2, Z14, Z14
-	VMULPD           Z3, Z15, Z15
-	VMULPD           Z14, Z10, Z10
-	VMULPD           Z15, Z11, Z11
-	VDIVPD           Z10, Z12, Z12
-	VDIVPD           Z11, Z13, Z13
-	VMOVUPD          Z12, Z2
-	VMOVUPD          Z13, Z3
+	VMULPD           Z2, Z16, Z16
+	VMULPD           Z3, Z17, Z17
+	VMULPD           Z16, Z12, Z12
+	VMULPD           Z17, Z13, Z13
+	VPTERNLOGQ.BCST  $0xca, constants<>+256(SB), Z12, Z8
+	VPTERNLOGQ.BCST  $0xca, constants<>+256(SB), Z13, Z9
+	VDIVPD           Z8, Z14, Z14
+	VDIVPD           Z9, Z15, Z15
+	VMOVUPD          Z14, Z2
+	VMOVUPD          Z15, Z3
 	VPADDQ.BCST      constants<>+96(SB), Z2, Z2
 	VPADDQ.BCST      constants<>+96(SB), Z3, Z3
-	VPSRLQ           $0x34, Z2, Z10
-	VPSRLQ           $0x34, Z3, Z11
-	VORPD.BCST       constants<>+128(SB), Z10, Z10
-	VORPD.BCST       constants<>+128(SB), Z11, Z11
-	VSUBPD.BCST      constants<>+128(SB), Z10, Z10
-	VSUBPD.BCST      constants<>+128(SB), Z11, Z11
-	VSUBPD.BCST      constants<>+160(SB), Z10, Z10
-	VSUBPD.BCST      constants<>+160(SB), Z11, Z11
+	VPSRLQ           $0x34, Z2, Z8
+	VPSRLQ           $0x34, Z3, Z9
+	VORPD.BCST       constants<>+128(SB), Z8, Z8
+	VORPD.BCST       constants<>+128(SB), Z9, Z9
+	VSUBPD.BCST      constants<>+128(SB), Z8, Z8
+	VSUBPD.BCST      constants<>+128(SB), Z9, Z9
+	VSUBPD.BCST      constants<>+160(SB), Z8, Z8
+	VSUBPD.BCST      constants<>+160(SB), Z9, Z9
 	VANDPD.BCST      constants<>+192(SB), Z2, Z2
 	VANDPD.BCST      constants<>+192(SB), Z3, Z3
 	VPADDQ.BCST      constants<>+224(SB), Z2, Z2
 	VPADDQ.BCST      constants<>+224(SB), Z3, Z3
 	VSUBPD.BCST      constants<>+256(SB), Z2, Z2
 	VSUBPD.BCST      constants<>+256(SB), Z3, Z3
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z12, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z13, K1
-	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z12, K1
+	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z14, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z15, K1
+	VPMOVM2Q         K1, Z13
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z14, K1
 	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z13, K1
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z15, K1
 	VPMOVM2Q         K1, Z17
-	VANDPD           Z16, Z14, Z14
-	VANDPD           Z17, Z15, Z15
-	VXORPD.BCST      constants<>+352(SB), Z14, Z14
-	VXORPD.BCST      constants<>+352(SB), Z15, Z15
-	VORPD            Z15, Z14, Z0
+	VANDPD           Z16, Z12, Z12
+	VANDPD           Z17, Z13, Z13
+	VXORPD.BCST      constants<>+352(SB), Z12, Z12
+	VXORPD.BCST      constants<>+352(SB), Z13, Z13
+	VORPD            Z13, Z12, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none14
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z12, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z13, K1
-	VPMOVM2Q         K1, Z15
-	VMULPD.BCST      constants<>+384(SB), Z12, Z16
-	VMULPD.BCST      constants<>+384(SB), Z13, Z17
-	VPTERNLOGQ       $0xe2, Z12, Z14, Z16
-	VPTERNLOGQ       $0xe2, Z13, Z15, Z17
+	JEQ              none8
+	VCMPPD.BCST      $0x11, constants<>+288(SB), Z14, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+288(SB), Z15, K1
+	VPMOVM2Q         K1, Z13
+	VMULPD.BCST      constants<>+384(SB), Z14, Z16
+	VMULPD.BCST      constants<>+384(SB), Z15, Z17
+	VPTERNLOGQ       $0xe2, Z14, Z12, Z16
+	VPTERNLOGQ       $0xe2, Z15, Z13, Z17
 	VPADDQ.BCST      constants<>+96(SB), Z16, Z16
 	VPADDQ.BCST      constants<>+96(SB), Z17, Z17
 	VPSRLQ           $0x34, Z16, Z18
@@ -4257,40 +3183,40 @@ none12:
 	VPADDQ.BCST      constants<>+224(SB), Z17, Z17
 	VSUBPD.BCST      constants<>+256(SB), Z16, Z16
 	VSUBPD.BCST      constants<>+256(SB), Z17, Z17
-	VMOVUPD          Z18, Z10
-	VMOVUPD          Z19, Z11
+	VMOVUPD          Z18, Z8
+	VMOVUPD          Z19, Z9
 	VMOVUPD          Z16, Z2
 	VMOVUPD          Z17, Z3
-	VSUBPD.BCST      constants<>+416(SB), Z10, Z16
-	VSUBPD.BCST      constants<>+416(SB), Z11, Z17
-	VPTERNLOGQ       $0xb8, Z16, Z14, Z10
-	VPTERNLOGQ       $0xb8, Z17, Z15, Z11
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z12, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z13, K1
-	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
+	VSUBPD.BCST      constants<>+416(SB), Z8, Z16
+	VSUBPD.BCST      constants<>+416(SB), Z9, Z17
+	VPTERNLOGQ       $0xb8, Z16, Z12, Z8
+	VPTERNLOGQ       $0xb8, Z17, Z13, Z9
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z14, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z15, K1
+	VPMOVM2Q         K1, Z13
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z14, K1
 	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z13, K1
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z15, K1
 	VPMOVM2Q         K1, Z17
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z12, K1
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z14, K1
 	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z13, K1
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z15, K1
 	VPMOVM2Q         K1, Z19
-	VPTERNLOGQ       $0xca, Z12, Z10, Z18
-	VPTERNLOGQ       $0xca, Z13, Z11, Z19
+	VPTERNLOGQ       $0xca, Z14, Z8, Z18
+	VPTERNLOGQ       $0xca, Z15, Z9, Z19
 	VBROADCASTSD     constants<>+448(SB), Z1
 	VPTERNLOGQ       $0xca, Z18, Z1, Z16
 	VBROADCASTSD     constants<>+448(SB), Z1
 	VPTERNLOGQ       $0xca, Z19, Z1, Z17
-	VMOVUPD          Z14, Z10
+	VMOVUPD          Z12, Z8
 	VBROADCASTSD     constants<>+480(SB), Z1
-	VPTERNLOGQ       $0xca, Z16, Z1, Z10
-	VMOVUPD          Z15, Z11
+	VPTERNLOGQ       $0xca, Z16, Z1, Z8
+	VMOVUPD          Z13, Z9
 	VBROADCASTSD     constants<>+480(SB), Z1
-	VPTERNLOGQ       $0xca, Z17, Z1, Z11
+	VPTERNLOGQ       $0xca, Z17, Z1, Z9
 
-none14:
+none8:
 	VADDPD.BCST      constants<>+512(SB), Z2, Z12
 	VADDPD.BCST      constants<>+512(SB), Z3, Z13
 	VDIVPD           Z12, Z2, Z12
@@ -4313,173 +3239,86 @@ none14:
 	VFMADD213PD.BCST constants<>+736(SB), Z15, Z17
 	VFNMADD132PD     Z16, Z2, Z14
 	VFNMADD132PD     Z17, Z3, Z15
-	VMULPD.BCST      constants<>+768(SB), Z10, Z16
-	VMULPD.BCST      constants<>+768(SB), Z11, Z17
+	VMULPD.BCST      constants<>+768(SB), Z8, Z16
+	VMULPD.BCST      constants<>+768(SB), Z9, Z17
 	VFNMADD132PD     Z14, Z16, Z12
 	VFNMADD132PD     Z15, Z17, Z13
 	VADDPD           Z12, Z2, Z2
 	VADDPD           Z13, Z3, Z3
-	VFMADD132PD.BCST constants<>+800(SB), Z2, Z10
-	VFMADD132PD.BCST constants<>+800(SB), Z3, Z11
-	VSUBPD           Z10, Z6, Z10
-	VSUBPD           Z11, Z7, Z11
-	VPTERNLOGQ       $0xb8, Z10, Z4, Z6
-	VPTERNLOGQ       $0xb8, Z11, Z5, Z7
+	VFMADD132PD.BCST constants<>+800(SB), Z2, Z8
+	VFMADD132PD.BCST constants<>+800(SB), Z3, Z9
+	VADDPD           Z8, Z10, Z8
+	VADDPD           Z9, Z11, Z9
+	VPTERNLOGQ       $0xb8, Z8, Z4, Z10
+	VPTERNLOGQ       $0xb8, Z9, Z5, Z11
 
-none13:
-	VCMPPD.BCST $0x00, constants<>+0(SB), Z8, K1
-	VPMOVM2Q    K1, Z8
-	VCMPPD.BCST $0x00, constants<>+0(SB), Z9, K1
-	VPMOVM2Q    K1, Z9
-	VANDNPD     Z6, Z8, Z8
-	VANDNPD     Z7, Z9, Z9
+none7:
+	VCMPPD.BCST $0x00, constants<>+0(SB), Z6, K1
+	VPMOVM2Q    K1, Z6
+	VCMPPD.BCST $0x00, constants<>+0(SB), Z7, K1
+	VPMOVM2Q    K1, Z7
+	VANDNPD     Z10, Z6, Z6
+	VANDNPD     Z11, Z7, Z7
 	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     Z8, (BX)
-	VMOVUPD     Z9, 64(BX)
+	VMOVUPD     Z6, (BX)
+	VMOVUPD     Z7, 64(BX)
 	ADDQ        $0x00000080, SI
-	JMP         lanes9
+	JMP         lanes3
 
-done10:
+done4:
 	// 1 × 8 lanes at a time
-lanes15:
+lanes9:
 	LEAQ             64(SI), AX
 	CMPQ             AX, DI
-	JGT              done16
+	JGT              done10
 	MOVQ             aArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VCMPPD.BCST      $0x11, constants<>+32(SB), Z2, K1
 	VPMOVM2Q         K1, Z3
-	VADDPD.BCST      constants<>+32(SB), Z2, Z4
-	VPTERNLOGQ       $0xe2, Z2, Z3, Z4
 	MOVQ             xArg+24(FP), BX
 	ADDQ             SI, BX
-	VMOVUPD          (BX), Z5
-	VADDPD           Z5, Z4, Z6
+	VMOVUPD          (BX), Z4
+	VADDPD           Z4, Z2, Z5
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z5, K1
+	VPMOVM2Q         K1, Z5
+	VADDPD.BCST      constants<>+32(SB), Z2, Z6
+	VPTERNLOGQ       $0xe2, Z2, Z3, Z6
+	VXORPD.BCST      constants<>+352(SB), Z5, Z7
+	VANDPD           Z7, Z3, Z7
+	VSUBPD.BCST      constants<>+32(SB), Z4, Z8
+	VPTERNLOGQ       $0xca, Z4, Z8, Z7
+	VADDPD           Z7, Z6, Z8
 	VBROADCASTSD     constants<>+256(SB), Z1
-	VDIVPD           Z4, Z1, Z7
+	VDIVPD           Z6, Z1, Z9
 	VBROADCASTSD     constants<>+256(SB), Z1
-	VDIVPD           Z6, Z1, Z8
-	VMULPD           Z8, Z8, Z9
-	VBROADCASTSD     constants<>+832(SB), Z10
-	VFMADD213PD.BCST constants<>+864(SB), Z9, Z10
-	VFMADD213PD.BCST constants<>+896(SB), Z9, Z10
-	VFMADD213PD.BCST constants<>+928(SB), Z9, Z10
-	VFMADD213PD.BCST constants<>+960(SB), Z9, Z10
-	VFMADD213PD.BCST constants<>+992(SB), Z9, Z10
-	VFMADD213PD.BCST constants<>+1024(SB), Z9, Z10
-	VFMADD213PD.BCST constants<>+1056(SB), Z9, Z10
-	VMULPD           Z10, Z8, Z8
-	VMULPD           Z7, Z7, Z9
-	VBROADCASTSD     constants<>+832(SB), Z10
-	VFMADD213PD.BCST constants<>+864(SB), Z9, Z10
-	VFMADD213PD.BCST constants<>+896(SB), Z9, Z10
-	VFMADD213PD.BCST constants<>+928(SB), Z9, Z10
-	VFMADD213PD.BCST constants<>+960(SB), Z9, Z10
-	VFMADD213PD.BCST constants<>+992(SB), Z9, Z10
-	VFMADD213PD.BCST constants<>+1024(SB), Z9, Z10
-	VFMADD213PD.BCST constants<>+1056(SB), Z9, Z10
-	VMULPD           Z10, Z7, Z10
-	VSUBPD           Z10, Z8, Z8
-	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
-	VMULPD           Z7, Z5, Z7
-	VADDPD.BCST      constants<>+256(SB), Z7, Z9
-	VMOVUPD          Z9, Z10
-	VPADDQ.BCST      constants<>+96(SB), Z10, Z10
-	VPSRLQ           $0x34, Z10, Z11
-	VORPD.BCST       constants<>+128(SB), Z11, Z11
-	VSUBPD.BCST      constants<>+128(SB), Z11, Z11
-	VSUBPD.BCST      constants<>+160(SB), Z11, Z11
-	VANDPD.BCST      constants<>+192(SB), Z10, Z10
-	VPADDQ.BCST      constants<>+224(SB), Z10, Z10
-	VSUBPD.BCST      constants<>+256(SB), Z10, Z10
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z9, K1
-	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z9, K1
-	VPMOVM2Q         K1, Z13
-	VANDPD           Z13, Z12, Z12
-	VXORPD.BCST      constants<>+352(SB), Z12, Z12
-	VPMOVQ2M         Z12, K1
-	KORTESTB         K1, K1
-	JEQ              none17
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z9, K1
-	VPMOVM2Q         K1, Z12
-	VMULPD.BCST      constants<>+384(SB), Z9, Z13
-	VPTERNLOGQ       $0xe2, Z9, Z12, Z13
-	VPADDQ.BCST      constants<>+96(SB), Z13, Z13
-	VPSRLQ           $0x34, Z13, Z14
-	VORPD.BCST       constants<>+128(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+128(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+160(SB), Z14, Z14
-	VANDPD.BCST      constants<>+192(SB), Z13, Z13
-	VPADDQ.BCST      constants<>+224(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+256(SB), Z13, Z13
-	VMOVUPD          Z14, Z11
-	VMOVUPD          Z13, Z10
-	VSUBPD.BCST      constants<>+416(SB), Z11, Z13
-	VPTERNLOGQ       $0xb8, Z13, Z12, Z11
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z9, K1
-	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z9, K1
-	VPMOVM2Q         K1, Z13
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z9, K1
-	VPMOVM2Q         K1, Z14
-	VPTERNLOGQ       $0xca, Z9, Z11, Z14
-	VBROADCASTSD     constants<>+448(SB), Z1
-	VPTERNLOGQ       $0xca, Z14, Z1, Z13
-	VMOVUPD          Z12, Z11
-	VBROADCASTSD     constants<>+480(SB), Z1
-	VPTERNLOGQ       $0xca, Z13, Z1, Z11
-
-none17:
-	VADDPD.BCST      constants<>+512(SB), Z10, Z12
-	VDIVPD           Z12, Z10, Z12
-	VMULPD           Z12, Z12, Z13
-	VBROADCASTSD     constants<>+544(SB), Z14
-	VFMADD213PD.BCST constants<>+576(SB), Z13, Z14
-	VFMADD213PD.BCST constants<>+608(SB), Z13, Z14
-	VFMADD213PD.BCST constants<>+640(SB), Z13, Z14
-	VFMADD213PD.BCST constants<>+672(SB), Z13, Z14
-	VFMADD213PD.BCST constants<>+704(SB), Z13, Z14
-	VFMADD213PD.BCST constants<>+736(SB), Z13, Z14
-	VFNMADD132PD     Z14, Z10, Z13
-	VMULPD.BCST      constants<>+768(SB), Z11, Z14
-	VFNMADD132PD     Z13, Z14, Z12
-	VADDPD           Z12, Z10, Z10
-	VFMADD132PD.BCST constants<>+800(SB), Z10, Z11
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z9, K1
-	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z9, K1
-	VPMOVM2Q         K1, Z12
-	VANDPD           Z12, Z10, Z10
-	VSUBPD.BCST      constants<>+256(SB), Z9, Z12
-	VSUBPD           Z12, Z7, Z7
-	VDIVPD           Z9, Z7, Z7
-	VANDPD           Z7, Z10, Z10
-	VADDPD           Z10, Z11, Z11
-	VMOVUPD          Z6, Z7
-	VPADDQ.BCST      constants<>+96(SB), Z7, Z7
-	VPSRLQ           $0x34, Z7, Z9
-	VORPD.BCST       constants<>+128(SB), Z9, Z9
-	VSUBPD.BCST      constants<>+128(SB), Z9, Z9
-	VSUBPD.BCST      constants<>+160(SB), Z9, Z9
-	VANDPD.BCST      constants<>+192(SB), Z7, Z7
-	VPADDQ.BCST      constants<>+224(SB), Z7, Z7
-	VSUBPD.BCST      constants<>+256(SB), Z7, Z7
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z6, K1
-	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z6, K1
-	VPMOVM2Q         K1, Z12
-	VANDPD           Z12, Z10, Z10
-	VXORPD.BCST      constants<>+352(SB), Z10, Z10
-	VPMOVQ2M         Z10, K1
-	KORTESTB         K1, K1
-	JEQ              none18
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z6, K1
-	VPMOVM2Q         K1, Z10
-	VMULPD.BCST      constants<>+384(SB), Z6, Z12
-	VPTERNLOGQ       $0xe2, Z6, Z10, Z12
+	VDIVPD           Z8, Z1, Z10
+	VMULPD           Z10, Z10, Z11
+	VBROADCASTSD     constants<>+832(SB), Z12
+	VFMADD213PD.BCST constants<>+864(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+896(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+928(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+960(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+992(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+1024(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+1056(SB), Z11, Z12
+	VMULPD           Z12, Z10, Z10
+	VMULPD           Z9, Z9, Z11
+	VBROADCASTSD     constants<>+832(SB), Z12
+	VFMADD213PD.BCST constants<>+864(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+896(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+928(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+960(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+992(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+1024(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+1056(SB), Z11, Z12
+	VMULPD           Z12, Z9, Z12
+	VSUBPD           Z12, Z10, Z10
+	VSUBPD.BCST      constants<>+64(SB), Z6, Z6
+	VMULPD           Z9, Z7, Z9
+	VADDPD.BCST      constants<>+256(SB), Z9, Z11
+	VMOVUPD          Z11, Z12
 	VPADDQ.BCST      constants<>+96(SB), Z12, Z12
 	VPSRLQ           $0x34, Z12, Z13
 	VORPD.BCST       constants<>+128(SB), Z13, Z13
@@ -4488,85 +3327,180 @@ none17:
 	VANDPD.BCST      constants<>+192(SB), Z12, Z12
 	VPADDQ.BCST      constants<>+224(SB), Z12, Z12
 	VSUBPD.BCST      constants<>+256(SB), Z12, Z12
-	VMOVUPD          Z13, Z9
-	VMOVUPD          Z12, Z7
-	VSUBPD.BCST      constants<>+416(SB), Z9, Z12
-	VPTERNLOGQ       $0xb8, Z12, Z10, Z9
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z6, K1
-	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z6, K1
-	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z6, K1
-	VPMOVM2Q         K1, Z13
-	VPTERNLOGQ       $0xca, Z6, Z9, Z13
+	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z11, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z11, K1
+	VPMOVM2Q         K1, Z15
+	VANDPD           Z15, Z14, Z14
+	VXORPD.BCST      constants<>+352(SB), Z14, Z14
+	VPMOVQ2M         Z14, K1
+	KORTESTB         K1, K1
+	JEQ              none11
+	VCMPPD.BCST      $0x11, constants<>+288(SB), Z11, K1
+	VPMOVM2Q         K1, Z14
+	VMULPD.BCST      constants<>+384(SB), Z11, Z15
+	VPTERNLOGQ       $0xe2, Z11, Z14, Z15
+	VPADDQ.BCST      constants<>+96(SB), Z15, Z15
+	VPSRLQ           $0x34, Z15, Z16
+	VORPD.BCST       constants<>+128(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+128(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+160(SB), Z16, Z16
+	VANDPD.BCST      constants<>+192(SB), Z15, Z15
+	VPADDQ.BCST      constants<>+224(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+256(SB), Z15, Z15
+	VMOVUPD          Z16, Z13
+	VMOVUPD          Z15, Z12
+	VSUBPD.BCST      constants<>+416(SB), Z13, Z15
+	VPTERNLOGQ       $0xb8, Z15, Z14, Z13
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z11, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z11, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z11, K1
+	VPMOVM2Q         K1, Z16
+	VPTERNLOGQ       $0xca, Z11, Z13, Z16
 	VBROADCASTSD     constants<>+448(SB), Z1
-	VPTERNLOGQ       $0xca, Z13, Z1, Z12
-	VMOVUPD          Z10, Z9
+	VPTERNLOGQ       $0xca, Z16, Z1, Z15
+	VMOVUPD          Z14, Z13
 	VBROADCASTSD     constants<>+480(SB), Z1
-	VPTERNLOGQ       $0xca, Z12, Z1, Z9
+	VPTERNLOGQ       $0xca, Z15, Z1, Z13
 
-none18:
-	VADDPD.BCST      constants<>+512(SB), Z7, Z6
-	VDIVPD           Z6, Z7, Z6
-	VMULPD           Z6, Z6, Z10
-	VBROADCASTSD     constants<>+544(SB), Z12
-	VFMADD213PD.BCST constants<>+576(SB), Z10, Z12
-	VFMADD213PD.BCST constants<>+608(SB), Z10, Z12
-	VFMADD213PD.BCST constants<>+640(SB), Z10, Z12
-	VFMADD213PD.BCST constants<>+672(SB), Z10, Z12
-	VFMADD213PD.BCST constants<>+704(SB), Z10, Z12
-	VFMADD213PD.BCST constants<>+736(SB), Z10, Z12
-	VFNMADD132PD     Z12, Z7, Z10
-	VMULPD.BCST      constants<>+768(SB), Z9, Z12
-	VFNMADD132PD     Z10, Z12, Z6
-	VADDPD           Z6, Z7, Z7
-	VFMADD132PD.BCST constants<>+800(SB), Z7, Z9
+none11:
+	VADDPD.BCST      constants<>+512(SB), Z12, Z14
+	VDIVPD           Z14, Z12, Z14
+	VMULPD           Z14, Z14, Z15
+	VBROADCASTSD     constants<>+544(SB), Z16
+	VFMADD213PD.BCST constants<>+576(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+608(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+640(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+672(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+704(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+736(SB), Z15, Z16
+	VFNMADD132PD     Z16, Z12, Z15
+	VMULPD.BCST      constants<>+768(SB), Z13, Z16
+	VFNMADD132PD     Z15, Z16, Z14
+	VADDPD           Z14, Z12, Z12
+	VFMADD132PD.BCST constants<>+800(SB), Z12, Z13
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z11, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z11, K1
+	VPMOVM2Q         K1, Z14
+	VANDPD           Z14, Z12, Z12
+	VSUBPD.BCST      constants<>+256(SB), Z11, Z14
+	VSUBPD           Z14, Z9, Z9
+	VDIVPD           Z11, Z9, Z9
+	VANDPD           Z9, Z12, Z12
+	VADDPD           Z12, Z13, Z13
+	VMOVUPD          Z8, Z9
+	VPADDQ.BCST      constants<>+96(SB), Z9, Z9
+	VPSRLQ           $0x34, Z9, Z11
+	VORPD.BCST       constants<>+128(SB), Z11, Z11
+	VSUBPD.BCST      constants<>+128(SB), Z11, Z11
+	VSUBPD.BCST      constants<>+160(SB), Z11, Z11
+	VANDPD.BCST      constants<>+192(SB), Z9, Z9
+	VPADDQ.BCST      constants<>+224(SB), Z9, Z9
 	VSUBPD.BCST      constants<>+256(SB), Z9, Z9
-	VFMADD132PD      Z5, Z8, Z9
-	VFMADD132PD      Z11, Z9, Z4
+	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z8, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z8, K1
+	VPMOVM2Q         K1, Z14
+	VANDPD           Z14, Z12, Z12
+	VXORPD.BCST      constants<>+352(SB), Z12, Z12
+	VPMOVQ2M         Z12, K1
+	KORTESTB         K1, K1
+	JEQ              none12
+	VCMPPD.BCST      $0x11, constants<>+288(SB), Z8, K1
+	VPMOVM2Q         K1, Z12
+	VMULPD.BCST      constants<>+384(SB), Z8, Z14
+	VPTERNLOGQ       $0xe2, Z8, Z12, Z14
+	VPADDQ.BCST      constants<>+96(SB), Z14, Z14
+	VPSRLQ           $0x34, Z14, Z15
+	VORPD.BCST       constants<>+128(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+128(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+160(SB), Z15, Z15
+	VANDPD.BCST      constants<>+192(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+224(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+256(SB), Z14, Z14
+	VMOVUPD          Z15, Z11
+	VMOVUPD          Z14, Z9
+	VSUBPD.BCST      constants<>+416(SB), Z11, Z14
+	VPTERNLOGQ       $0xb8, Z14, Z12, Z11
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z8, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z8, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z8, K1
+	VPMOVM2Q         K1, Z15
+	VPTERNLOGQ       $0xca, Z8, Z11, Z15
+	VBROADCASTSD     constants<>+448(SB), Z1
+	VPTERNLOGQ       $0xca, Z15, Z1, Z14
+	VMOVUPD          Z12, Z11
+	VBROADCASTSD     constants<>+480(SB), Z1
+	VPTERNLOGQ       $0xca, Z14, Z1, Z11
+
+none12:
+	VADDPD.BCST      constants<>+512(SB), Z9, Z8
+	VDIVPD           Z8, Z9, Z8
+	VMULPD           Z8, Z8, Z12
+	VBROADCASTSD     constants<>+544(SB), Z14
+	VFMADD213PD.BCST constants<>+576(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+608(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+640(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+672(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+704(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+736(SB), Z12, Z14
+	VFNMADD132PD     Z14, Z9, Z12
+	VMULPD.BCST      constants<>+768(SB), Z11, Z14
+	VFNMADD132PD     Z12, Z14, Z8
+	VADDPD           Z8, Z9, Z9
+	VFMADD132PD.BCST constants<>+800(SB), Z9, Z11
+	VSUBPD.BCST      constants<>+256(SB), Z11, Z11
+	VFMADD132PD      Z11, Z10, Z7
+	VFMADD132PD      Z13, Z7, Z6
 	VPMOVQ2M         Z3, K1
 	KORTESTB         K1, K1
-	JEQ              none19
-	VADDPD           Z5, Z2, Z6
-	VADDPD.BCST      constants<>+1120(SB), Z6, Z7
-	VMULPD           Z7, Z6, Z6
-	VADDPD.BCST      constants<>+1152(SB), Z6, Z7
-	VMULPD           Z7, Z6, Z7
-	VADDPD.BCST      constants<>+1184(SB), Z6, Z8
-	VADDPD.BCST      constants<>+1216(SB), Z6, Z6
-	VMULPD           Z6, Z8, Z8
-	VMULPD           Z8, Z7, Z7
-	VADDPD.BCST      constants<>+1120(SB), Z2, Z6
-	VMULPD           Z6, Z2, Z2
-	VADDPD.BCST      constants<>+1152(SB), Z2, Z6
-	VMULPD           Z6, Z2, Z6
-	VADDPD.BCST      constants<>+1184(SB), Z2, Z8
+	JEQ              none13
+	VADDPD.BCST      constants<>+1120(SB), Z2, Z7
+	VMULPD           Z7, Z2, Z7
+	VADDPD.BCST      constants<>+1152(SB), Z7, Z8
+	VMULPD           Z8, Z7, Z8
+	VADDPD.BCST      constants<>+1184(SB), Z7, Z9
+	VADDPD.BCST      constants<>+1216(SB), Z7, Z7
+	VMULPD           Z7, Z9, Z9
+	VMULPD           Z9, Z8, Z8
+	VADDPD           Z4, Z2, Z2
+	VADDPD.BCST      constants<>+1120(SB), Z2, Z7
+	VMULPD           Z7, Z2, Z2
+	VADDPD.BCST      constants<>+1152(SB), Z2, Z7
+	VMULPD           Z7, Z2, Z7
+	VADDPD.BCST      constants<>+1184(SB), Z2, Z9
 	VADDPD.BCST      constants<>+1216(SB), Z2, Z2
-	VMULPD           Z2, Z8, Z8
-	VMULPD           Z8, Z6, Z6
-	VDIVPD           Z6, Z7, Z7
-	VMOVUPD          Z7, Z2
+	VMULPD           Z2, Z9, Z9
+	VMULPD           Z9, Z7, Z7
+	VPTERNLOGQ.BCST  $0xca, constants<>+256(SB), Z7, Z5
+	VDIVPD           Z5, Z8, Z8
+	VMOVUPD          Z8, Z2
 	VPADDQ.BCST      constants<>+96(SB), Z2, Z2
-	VPSRLQ           $0x34, Z2, Z6
-	VORPD.BCST       constants<>+128(SB), Z6, Z6
-	VSUBPD.BCST      constants<>+128(SB), Z6, Z6
-	VSUBPD.BCST      constants<>+160(SB), Z6, Z6
+	VPSRLQ           $0x34, Z2, Z5
+	VORPD.BCST       constants<>+128(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+128(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+160(SB), Z5, Z5
 	VANDPD.BCST      constants<>+192(SB), Z2, Z2
 	VPADDQ.BCST      constants<>+224(SB), Z2, Z2
 	VSUBPD.BCST      constants<>+256(SB), Z2, Z2
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z7, K1
-	VPMOVM2Q         K1, Z8
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z7, K1
+	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z8, K1
+	VPMOVM2Q         K1, Z7
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z8, K1
 	VPMOVM2Q         K1, Z9
-	VANDPD           Z9, Z8, Z8
-	VXORPD.BCST      constants<>+352(SB), Z8, Z8
-	VPMOVQ2M         Z8, K1
+	VANDPD           Z9, Z7, Z7
+	VXORPD.BCST      constants<>+352(SB), Z7, Z7
+	VPMOVQ2M         Z7, K1
 	KORTESTB         K1, K1
-	JEQ              none20
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z7, K1
-	VPMOVM2Q         K1, Z8
-	VMULPD.BCST      constants<>+384(SB), Z7, Z9
-	VPTERNLOGQ       $0xe2, Z7, Z8, Z9
+	JEQ              none14
+	VCMPPD.BCST      $0x11, constants<>+288(SB), Z8, K1
+	VPMOVM2Q         K1, Z7
+	VMULPD.BCST      constants<>+384(SB), Z8, Z9
+	VPTERNLOGQ       $0xe2, Z8, Z7, Z9
 	VPADDQ.BCST      constants<>+96(SB), Z9, Z9
 	VPSRLQ           $0x34, Z9, Z10
 	VORPD.BCST       constants<>+128(SB), Z10, Z10
@@ -4575,24 +3509,24 @@ none18:
 	VANDPD.BCST      constants<>+192(SB), Z9, Z9
 	VPADDQ.BCST      constants<>+224(SB), Z9, Z9
 	VSUBPD.BCST      constants<>+256(SB), Z9, Z9
-	VMOVUPD          Z10, Z6
+	VMOVUPD          Z10, Z5
 	VMOVUPD          Z9, Z2
-	VSUBPD.BCST      constants<>+416(SB), Z6, Z9
-	VPTERNLOGQ       $0xb8, Z9, Z8, Z6
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z7, K1
-	VPMOVM2Q         K1, Z8
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z7, K1
+	VSUBPD.BCST      constants<>+416(SB), Z5, Z9
+	VPTERNLOGQ       $0xb8, Z9, Z7, Z5
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z8, K1
+	VPMOVM2Q         K1, Z7
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z8, K1
 	VPMOVM2Q         K1, Z9
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z7, K1
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z8, K1
 	VPMOVM2Q         K1, Z10
-	VPTERNLOGQ       $0xca, Z7, Z6, Z10
+	VPTERNLOGQ       $0xca, Z8, Z5, Z10
 	VBROADCASTSD     constants<>+448(SB), Z1
 	VPTERNLOGQ       $0xca, Z10, Z1, Z9
-	VMOVUPD          Z8, Z6
+	VMOVUPD          Z7, Z5
 	VBROADCASTSD     constants<>+480(SB), Z1
-	VPTERNLOGQ       $0xca, Z9, Z1, Z6
+	VPTERNLOGQ       $0xca, Z9, Z1, Z5
 
-none20:
+none14:
 	VADDPD.BCST      constants<>+512(SB), Z2, Z7
 	VDIVPD           Z7, Z2, Z7
 	VMULPD           Z7, Z7, Z8
@@ -4604,85 +3538,153 @@ none20:
 	VFMADD213PD.BCST constants<>+704(SB), Z8, Z9
 	VFMADD213PD.BCST constants<>+736(SB), Z8, Z9
 	VFNMADD132PD     Z9, Z2, Z8
-	VMULPD.BCST      constants<>+768(SB), Z6, Z9
+	VMULPD.BCST      constants<>+768(SB), Z5, Z9
 	VFNMADD132PD     Z8, Z9, Z7
 	VADDPD           Z7, Z2, Z2
-	VFMADD132PD.BCST constants<>+800(SB), Z2, Z6
-	VSUBPD           Z6, Z4, Z6
-	VPTERNLOGQ       $0xb8, Z6, Z3, Z4
+	VFMADD132PD.BCST constants<>+800(SB), Z2, Z5
+	VADDPD           Z5, Z6, Z5
+	VPTERNLOGQ       $0xb8, Z5, Z3, Z6
 
-none19:
-	VCMPPD.BCST $0x00, constants<>+0(SB), Z5, K1
-	VPMOVM2Q    K1, Z5
-	VANDNPD     Z4, Z5, Z5
+none13:
+	VCMPPD.BCST $0x00, constants<>+0(SB), Z4, K1
+	VPMOVM2Q    K1, Z4
+	VANDNPD     Z6, Z4, Z4
 	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     Z5, (BX)
+	VMOVUPD     Z4, (BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes15
+	JMP         lanes9
 
-done16:
+done10:
 	// 1 × 4 lanes at a time
-lanes21:
+lanes15:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done22
+	JGT          done16
 	MOVQ         aArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VCMPPD       $0x11, constants<>+32(SB), Y2, Y3
-	VADDPD       constants<>+32(SB), Y2, Y4
-	VBLENDVPD    Y3, Y4, Y2, Y4
 	MOVQ         xArg+24(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Y5
-	VADDPD       Y5, Y4, Y6
+	VMOVUPD      (BX), Y4
+	VADDPD       Y4, Y2, Y5
+	VCMPPD       $0x11, constants<>+32(SB), Y5, Y5
+	VADDPD       constants<>+32(SB), Y2, Y6
+	VBLENDVPD    Y3, Y6, Y2, Y6
+	VXORPD       constants<>+352(SB), Y5, Y7
+	VANDPD       Y7, Y3, Y7
+	VSUBPD       constants<>+32(SB), Y4, Y8
+	VBLENDVPD    Y7, Y8, Y4, Y7
+	VADDPD       Y7, Y6, Y8
 	VBROADCASTSD constants<>+256(SB), Y1
-	VDIVPD       Y4, Y1, Y7
+	VDIVPD       Y6, Y1, Y9
 	VBROADCASTSD constants<>+256(SB), Y1
-	VDIVPD       Y6, Y1, Y8
-	VMULPD       Y8, Y8, Y9
-	VBROADCASTSD constants<>+832(SB), Y10
-	VFMADD213PD  constants<>+864(SB), Y9, Y10
-	VFMADD213PD  constants<>+896(SB), Y9, Y10
-	VFMADD213PD  constants<>+928(SB), Y9, Y10
-	VFMADD213PD  constants<>+960(SB), Y9, Y10
-	VFMADD213PD  constants<>+992(SB), Y9, Y10
-	VFMADD213PD  constants<>+1024(SB), Y9, Y10
-	VFMADD213PD  constants<>+1056(SB), Y9, Y10
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y7, Y7, Y9
-	VBROADCASTSD constants<>+832(SB), Y10
-	VFMADD213PD  constants<>+864(SB), Y9, Y10
-	VFMADD213PD  constants<>+896(SB), Y9, Y10
-	VFMADD213PD  constants<>+928(SB), Y9, Y10
-	VFMADD213PD  constants<>+960(SB), Y9, Y10
-	VFMADD213PD  constants<>+992(SB), Y9, Y10
-	VFMADD213PD  constants<>+1024(SB), Y9, Y10
-	VFMADD213PD  constants<>+1056(SB), Y9, Y10
-	VMULPD       Y10, Y7, Y10
-	VSUBPD       Y10, Y8, Y8
-	VSUBPD       constants<>+64(SB), Y4, Y4
-	VMULPD       Y7, Y5, Y7
-	VADDPD       constants<>+256(SB), Y7, Y9
-	VMOVUPD      Y9, Y10
-	VPADDQ       constants<>+96(SB), Y10, Y10
-	VPSRLQ       $0x34, Y10, Y11
-	VORPD        constants<>+128(SB), Y11, Y11
-	VSUBPD       constants<>+128(SB), Y11, Y11
-	VSUBPD       constants<>+160(SB), Y11, Y11
-	VANDPD       constants<>+192(SB), Y10, Y10
-	VPADDQ       constants<>+224(SB), Y10, Y10
-	VSUBPD       constants<>+256(SB), Y10, Y10
-	VCMPPD       $0x1d, constants<>+288(SB), Y9, Y12
-	VCMPPD       $0x12, constants<>+320(SB), Y9, Y13
-	VANDPD       Y13, Y12, Y12
-	VXORPD       constants<>+352(SB), Y12, Y12
-	VTESTPD      Y12, Y12
-	JEQ          none23
-	VCMPPD       $0x11, constants<>+288(SB), Y9, Y12
-	VMULPD       constants<>+384(SB), Y9, Y13
-	VBLENDVPD    Y12, Y13, Y9, Y13
+	VDIVPD       Y8, Y1, Y10
+	VMULPD       Y10, Y10, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y11, Y12
+	VFMADD213PD  constants<>+896(SB), Y11, Y12
+	VFMADD213PD  constants<>+928(SB), Y11, Y12
+	VFMADD213PD  constants<>+960(SB), Y11, Y12
+	VFMADD213PD  constants<>+992(SB), Y11, Y12
+	VFMADD213PD  constants<>+1024(SB), Y11, Y12
+	VFMADD213PD  constants<>+1056(SB), Y11, Y12
+	VMULPD       Y12, Y10, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y11, Y12
+	VFMADD213PD  constants<>+896(SB), Y11, Y12
+	VFMADD213PD  constants<>+928(SB), Y11, Y12
+	VFMADD213PD  constants<>+960(SB), Y11, Y12
+	VFMADD213PD  constants<>+992(SB), Y11, Y12
+	VFMADD213PD  constants<>+1024(SB), Y11, Y12
+	VFMADD213PD  constants<>+1056(SB), Y11, Y12
+	VMULPD       Y12, Y9, Y12
+	VSUBPD       Y12, Y10, Y10
+	VSUBPD       constants<>+64(SB), Y6, Y0
+	VMOVUPD      Y0, (SP)
+	VMULPD       Y9, Y7, Y9
+	VADDPD       constants<>+256(SB), Y9, Y6
+	VMOVUPD      Y6, Y11
+	VPADDQ       constants<>+96(SB), Y11, Y11
+	VPSRLQ       $0x34, Y11, Y12
+	VORPD        constants<>+128(SB), Y12, Y12
+	VSUBPD       constants<>+128(SB), Y12, Y12
+	VSUBPD       constants<>+160(SB), Y12, Y12
+	VANDPD       constants<>+192(SB), Y11, Y11
+	VPADDQ       constants<>+224(SB), Y11, Y11
+	VSUBPD       constants<>+256(SB), Y11, Y11
+	VCMPPD       $0x1d, constants<>+288(SB), Y6, Y13
+	VCMPPD       $0x12, constants<>+320(SB), Y6, Y14
+	VANDPD       Y14, Y13, Y13
+	VXORPD       constants<>+352(SB), Y13, Y13
+	VTESTPD      Y13, Y13
+	JEQ          none17
+	VCMPPD       $0x11, constants<>+288(SB), Y6, Y13
+	VMULPD       constants<>+384(SB), Y6, Y14
+	VBLENDVPD    Y13, Y14, Y6, Y14
+	VPADDQ       constants<>+96(SB), Y14, Y14
+	VPSRLQ       $0x34, Y14, Y15
+	VORPD        constants<>+128(SB), Y15, Y15
+	VSUBPD       constants<>+128(SB), Y15, Y15
+	VSUBPD       constants<>+160(SB), Y15, Y15
+	VANDPD       constants<>+192(SB), Y14, Y14
+	VPADDQ       constants<>+224(SB), Y14, Y14
+	VSUBPD       constants<>+256(SB), Y14, Y14
+	VMOVUPD      Y15, Y12
+	VMOVUPD      Y14, Y11
+	VSUBPD       constants<>+416(SB), Y12, Y14
+	VBLENDVPD    Y13, Y14, Y12, Y12
+	VCMPPD       $0x00, constants<>+0(SB), Y6, Y13
+	VCMPPD       $0x11, constants<>+0(SB), Y6, Y14
+	VCMPPD       $0x12, constants<>+320(SB), Y6, Y15
+	VBLENDVPD    Y15, Y12, Y6, Y15
+	VBLENDVPD    Y14, constants<>+448(SB), Y15, Y14
+	VBLENDVPD    Y13, constants<>+480(SB), Y14, Y12
+
+none17:
+	VADDPD       constants<>+512(SB), Y11, Y13
+	VDIVPD       Y13, Y11, Y13
+	VMULPD       Y13, Y13, Y14
+	VBROADCASTSD constants<>+544(SB), Y15
+	VFMADD213PD  constants<>+576(SB), Y14, Y15
+	VFMADD213PD  constants<>+608(SB), Y14, Y15
+	VFMADD213PD  constants<>+640(SB), Y14, Y15
+	VFMADD213PD  constants<>+672(SB), Y14, Y15
+	VFMADD213PD  constants<>+704(SB), Y14, Y15
+	VFMADD213PD  constants<>+736(SB), Y14, Y15
+	VFNMADD132PD Y15, Y11, Y14
+	VMULPD       constants<>+768(SB), Y12, Y15
+	VFNMADD132PD Y14, Y15, Y13
+	VADDPD       Y13, Y11, Y11
+	VFMADD132PD  constants<>+800(SB), Y11, Y12
+	VCMPPD       $0x1e, constants<>+0(SB), Y6, Y11
+	VCMPPD       $0x12, constants<>+320(SB), Y6, Y13
+	VANDPD       Y13, Y11, Y11
+	VSUBPD       constants<>+256(SB), Y6, Y13
+	VSUBPD       Y13, Y9, Y9
+	VDIVPD       Y6, Y9, Y9
+	VANDPD       Y9, Y11, Y11
+	VADDPD       Y11, Y12, Y12
+	VMOVUPD      Y8, Y6
+	VPADDQ       constants<>+96(SB), Y6, Y6
+	VPSRLQ       $0x34, Y6, Y9
+	VORPD        constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VANDPD       constants<>+192(SB), Y6, Y6
+	VPADDQ       constants<>+224(SB), Y6, Y6
+	VSUBPD       constants<>+256(SB), Y6, Y6
+	VCMPPD       $0x1d, constants<>+288(SB), Y8, Y11
+	VCMPPD       $0x12, constants<>+320(SB), Y8, Y13
+	VANDPD       Y13, Y11, Y11
+	VXORPD       constants<>+352(SB), Y11, Y11
+	VTESTPD      Y11, Y11
+	JEQ          none18
+	VCMPPD       $0x11, constants<>+288(SB), Y8, Y11
+	VMULPD       constants<>+384(SB), Y8, Y13
+	VBLENDVPD    Y11, Y13, Y8, Y13
 	VPADDQ       constants<>+96(SB), Y13, Y13
 	VPSRLQ       $0x34, Y13, Y14
 	VORPD        constants<>+128(SB), Y14, Y14
@@ -4691,108 +3693,47 @@ lanes21:
 	VANDPD       constants<>+192(SB), Y13, Y13
 	VPADDQ       constants<>+224(SB), Y13, Y13
 	VSUBPD       constants<>+256(SB), Y13, Y13
-	VMOVUPD      Y14, Y11
-	VMOVUPD      Y13, Y10
-	VSUBPD       constants<>+416(SB), Y11, Y13
-	VBLENDVPD    Y12, Y13, Y11, Y11
-	VCMPPD       $0x00, constants<>+0(SB), Y9, Y12
-	VCMPPD       $0x11, constants<>+0(SB), Y9, Y13
-	VCMPPD       $0x12, constants<>+320(SB), Y9, Y14
-	VBLENDVPD    Y14, Y11, Y9, Y14
+	VMOVUPD      Y14, Y9
+	VMOVUPD      Y13, Y6
+	VSUBPD       constants<>+416(SB), Y9, Y13
+	VBLENDVPD    Y11, Y13, Y9, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y8, Y11
+	VCMPPD       $0x11, constants<>+0(SB), Y8, Y13
+	VCMPPD       $0x12, constants<>+320(SB), Y8, Y14
+	VBLENDVPD    Y14, Y9, Y8, Y14
 	VBLENDVPD    Y13, constants<>+448(SB), Y14, Y13
-	VBLENDVPD    Y12, constants<>+480(SB), Y13, Y11
+	VBLENDVPD    Y11, constants<>+480(SB), Y13, Y9
 
-none23:
-	VADDPD       constants<>+512(SB), Y10, Y12
-	VDIVPD       Y12, Y10, Y12
-	VMULPD       Y12, Y12, Y13
-	VBROADCASTSD constants<>+544(SB), Y14
-	VFMADD213PD  constants<>+576(SB), Y13, Y14
-	VFMADD213PD  constants<>+608(SB), Y13, Y14
-	VFMADD213PD  constants<>+640(SB), Y13, Y14
-	VFMADD213PD  constants<>+672(SB), Y13, Y14
-	VFMADD213PD  constants<>+704(SB), Y13, Y14
-	VFMADD213PD  constants<>+736(SB), Y13, Y14
-	VFNMADD132PD Y14, Y10, Y13
-	VMULPD       constants<>+768(SB), Y11, Y14
-	VFNMADD132PD Y13, Y14, Y12
-	VADDPD       Y12, Y10, Y10
-	VFMADD132PD  constants<>+800(SB), Y10, Y11
-	VCMPPD       $0x1e, constants<>+0(SB), Y9, Y10
-	VCMPPD       $0x12, constants<>+320(SB), Y9, Y12
-	VANDPD       Y12, Y10, Y10
-	VSUBPD       constants<>+256(SB), Y9, Y12
-	VSUBPD       Y12, Y7, Y7
-	VDIVPD       Y9, Y7, Y7
-	VANDPD       Y7, Y10, Y10
-	VADDPD       Y10, Y11, Y11
-	VMOVUPD      Y6, Y7
-	VPADDQ       constants<>+96(SB), Y7, Y7
-	VPSRLQ       $0x34, Y7, Y9
-	VORPD        constants<>+128(SB), Y9, Y9
-	VSUBPD       constants<>+128(SB), Y9, Y9
-	VSUBPD       constants<>+160(SB), Y9, Y9
-	VANDPD       constants<>+192(SB), Y7, Y7
-	VPADDQ       constants<>+224(SB), Y7, Y7
-	VSUBPD       constants<>+256(SB), Y7, Y7
-	VCMPPD       $0x1d, constants<>+288(SB), Y6, Y10
-	VCMPPD       $0x12, constants<>+320(SB), Y6, Y12
-	VANDPD       Y12, Y10, Y10
-	VXORPD       constants<>+352(SB), Y10, Y10
-	VTESTPD      Y10, Y10
-	JEQ          none24
-	VCMPPD       $0x11, constants<>+288(SB), Y6, Y10
-	VMULPD       constants<>+384(SB), Y6, Y12
-	VBLENDVPD    Y10, Y12, Y6, Y12
-	VPADDQ       constants<>+96(SB), Y12, Y12
-	VPSRLQ       $0x34, Y12, Y13
-	VORPD        constants<>+128(SB), Y13, Y13
-	VSUBPD       constants<>+128(SB), Y13, Y13
-	VSUBPD       constants<>+160(SB), Y13, Y13
-	VANDPD       constants<>+192(SB), Y12, Y12
-	VPADDQ       constants<>+224(SB), Y12, Y12
-	VSUBPD       constants<>+256(SB), Y12, Y12
-	VMOVUPD      Y13, Y9
-	VMOVUPD      Y12, Y7
-	VSUBPD       constants<>+416(SB), Y9, Y12
-	VBLENDVPD    Y10, Y12, Y9, Y9
-	VCMPPD       $0x00, constants<>+0(SB), Y6, Y10
-	VCMPPD       $0x11, constants<>+0(SB), Y6, Y12
-	VCMPPD       $0x12, constants<>+320(SB), Y6, Y13
-	VBLENDVPD    Y13, Y9, Y6, Y13
-	VBLENDVPD    Y12, constants<>+448(SB), Y13, Y12
-	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y9
-
-none24:
-	VADDPD       constants<>+512(SB), Y7, Y6
-	VDIVPD       Y6, Y7, Y6
-	VMULPD       Y6, Y6, Y10
-	VBROADCASTSD constants<>+544(SB), Y12
-	VFMADD213PD  constants<>+576(SB), Y10, Y12
-	VFMADD213PD  constants<>+608(SB), Y10, Y12
-	VFMADD213PD  constants<>+640(SB), Y10, Y12
-	VFMADD213PD  constants<>+672(SB), Y10, Y12
-	VFMADD213PD  constants<>+704(SB), Y10, Y12
-	VFMADD213PD  constants<>+736(SB), Y10, Y12
-	VFNMADD132PD Y12, Y7, Y10
-	VMULPD       constants<>+768(SB), Y9, Y12
-	VFNMADD132PD Y10, Y12, Y6
-	VADDPD       Y6, Y7, Y7
-	VFMADD132PD  constants<>+800(SB), Y7, Y9
+none18:
+	VADDPD       constants<>+512(SB), Y6, Y8
+	VDIVPD       Y8, Y6, Y8
+	VMULPD       Y8, Y8, Y11
+	VBROADCASTSD constants<>+544(SB), Y13
+	VFMADD213PD  constants<>+576(SB), Y11, Y13
+	VFMADD213PD  constants<>+608(SB), Y11, Y13
+	VFMADD213PD  constants<>+640(SB), Y11, Y13
+	VFMADD213PD  constants<>+672(SB), Y11, Y13
+	VFMADD213PD  constants<>+704(SB), Y11, Y13
+	VFMADD213PD  constants<>+736(SB), Y11, Y13
+	VFNMADD132PD Y13, Y6, Y11
+	VMULPD       constants<>+768(SB), Y9, Y13
+	VFNMADD132PD Y11, Y13, Y8
+	VADDPD       Y8, Y6, Y6
+	VFMADD132PD  constants<>+800(SB), Y6, Y9
 	VSUBPD       constants<>+256(SB), Y9, Y9
-	VFMADD132PD  Y5, Y8, Y9
-	VFMADD132PD  Y11, Y9, Y4
+	VFMADD132PD  Y9, Y10, Y7
+	VFMADD132PD  (SP), Y7, Y12
 	VTESTPD      Y3, Y3
-	JEQ          none25
-	VADDPD       Y5, Y2, Y6
-	VADDPD       constants<>+1120(SB), Y6, Y7
-	VMULPD       Y7, Y6, Y6
+	JEQ          none19
+	VADDPD       constants<>+1120(SB), Y2, Y6
+	VMULPD       Y6, Y2, Y6
 	VADDPD       constants<>+1152(SB), Y6, Y7
 	VMULPD       Y7, Y6, Y7
 	VADDPD       constants<>+1184(SB), Y6, Y8
 	VADDPD       constants<>+1216(SB), Y6, Y6
 	VMULPD       Y6, Y8, Y8
 	VMULPD       Y8, Y7, Y7
+	VADDPD       Y4, Y2, Y2
 	VADDPD       constants<>+1120(SB), Y2, Y6
 	VMULPD       Y6, Y2, Y2
 	VADDPD       constants<>+1152(SB), Y2, Y6
@@ -4801,247 +3742,256 @@ none24:
 	VADDPD       constants<>+1216(SB), Y2, Y2
 	VMULPD       Y2, Y8, Y8
 	VMULPD       Y8, Y6, Y6
-	VDIVPD       Y6, Y7, Y7
+	VBROADCASTSD constants<>+256(SB), Y1
+	VBLENDVPD    Y5, Y6, Y1, Y5
+	VDIVPD       Y5, Y7, Y7
 	VMOVUPD      Y7, Y2
 	VPADDQ       constants<>+96(SB), Y2, Y2
-	VPSRLQ       $0x34, Y2, Y6
-	VORPD        constants<>+128(SB), Y6, Y6
-	VSUBPD       constants<>+128(SB), Y6, Y6
-	VSUBPD       constants<>+160(SB), Y6, Y6
+	VPSRLQ       $0x34, Y2, Y5
+	VORPD        constants<>+128(SB), Y5, Y5
+	VSUBPD       constants<>+128(SB), Y5, Y5
+	VSUBPD       constants<>+160(SB), Y5, Y5
 	VANDPD       constants<>+192(SB), Y2, Y2
 	VPADDQ       constants<>+224(SB), Y2, Y2
 	VSUBPD       constants<>+256(SB), Y2, Y2
-	VCMPPD       $0x1d, constants<>+288(SB), Y7, Y8
+	VCMPPD       $0x1d, constants<>+288(SB), Y7, Y6
+	VCMPPD       $0x12, constants<>+320(SB), Y7, Y8
+	VANDPD       Y8, Y6, Y6
+	VXORPD       constants<>+352(SB), Y6, Y6
+	VTESTPD      Y6, Y6
+	JEQ          none20
+	VCMPPD       $0x11, constants<>+288(SB), Y7, Y6
+	VMULPD       constants<>+384(SB), Y7, Y8
+	VBLENDVPD    Y6, Y8, Y7, Y8
+	VPADDQ       constants<>+96(SB), Y8, Y8
+	VPSRLQ       $0x34, Y8, Y9
+	VORPD        constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VANDPD       constants<>+192(SB), Y8, Y8
+	VPADDQ       constants<>+224(SB), Y8, Y8
+	VSUBPD       constants<>+256(SB), Y8, Y8
+	VMOVUPD      Y9, Y5
+	VMOVUPD      Y8, Y2
+	VSUBPD       constants<>+416(SB), Y5, Y8
+	VBLENDVPD    Y6, Y8, Y5, Y5
+	VCMPPD       $0x00, constants<>+0(SB), Y7, Y6
+	VCMPPD       $0x11, constants<>+0(SB), Y7, Y8
 	VCMPPD       $0x12, constants<>+320(SB), Y7, Y9
-	VANDPD       Y9, Y8, Y8
-	VXORPD       constants<>+352(SB), Y8, Y8
-	VTESTPD      Y8, Y8
-	JEQ          none26
-	VCMPPD       $0x11, constants<>+288(SB), Y7, Y8
-	VMULPD       constants<>+384(SB), Y7, Y9
-	VBLENDVPD    Y8, Y9, Y7, Y9
-	VPADDQ       constants<>+96(SB), Y9, Y9
-	VPSRLQ       $0x34, Y9, Y10
-	VORPD        constants<>+128(SB), Y10, Y10
-	VSUBPD       constants<>+128(SB), Y10, Y10
-	VSUBPD       constants<>+160(SB), Y10, Y10
-	VANDPD       constants<>+192(SB), Y9, Y9
-	VPADDQ       constants<>+224(SB), Y9, Y9
-	VSUBPD       constants<>+256(SB), Y9, Y9
-	VMOVUPD      Y10, Y6
-	VMOVUPD      Y9, Y2
-	VSUBPD       constants<>+416(SB), Y6, Y9
-	VBLENDVPD    Y8, Y9, Y6, Y6
-	VCMPPD       $0x00, constants<>+0(SB), Y7, Y8
-	VCMPPD       $0x11, constants<>+0(SB), Y7, Y9
-	VCMPPD       $0x12, constants<>+320(SB), Y7, Y10
-	VBLENDVPD    Y10, Y6, Y7, Y10
-	VBLENDVPD    Y9, constants<>+448(SB), Y10, Y9
-	VBLENDVPD    Y8, constants<>+480(SB), Y9, Y6
+	VBLENDVPD    Y9, Y5, Y7, Y9
+	VBLENDVPD    Y8, constants<>+448(SB), Y9, Y8
+	VBLENDVPD    Y6, constants<>+480(SB), Y8, Y5
 
-none26:
-	VADDPD       constants<>+512(SB), Y2, Y7
-	VDIVPD       Y7, Y2, Y7
-	VMULPD       Y7, Y7, Y8
-	VBROADCASTSD constants<>+544(SB), Y9
-	VFMADD213PD  constants<>+576(SB), Y8, Y9
-	VFMADD213PD  constants<>+608(SB), Y8, Y9
-	VFMADD213PD  constants<>+640(SB), Y8, Y9
-	VFMADD213PD  constants<>+672(SB), Y8, Y9
-	VFMADD213PD  constants<>+704(SB), Y8, Y9
-	VFMADD213PD  constants<>+736(SB), Y8, Y9
-	VFNMADD132PD Y9, Y2, Y8
-	VMULPD       constants<>+768(SB), Y6, Y9
-	VFNMADD132PD Y8, Y9, Y7
-	VADDPD       Y7, Y2, Y2
-	VFMADD132PD  constants<>+800(SB), Y2, Y6
-	VSUBPD       Y6, Y4, Y6
-	VBLENDVPD    Y3, Y6, Y4, Y4
+none20:
+	VADDPD       constants<>+512(SB), Y2, Y6
+	VDIVPD       Y6, Y2, Y6
+	VMULPD       Y6, Y6, Y7
+	VBROADCASTSD constants<>+544(SB), Y8
+	VFMADD213PD  constants<>+576(SB), Y7, Y8
+	VFMADD213PD  constants<>+608(SB), Y7, Y8
+	VFMADD213PD  constants<>+640(SB), Y7, Y8
+	VFMADD213PD  constants<>+672(SB), Y7, Y8
+	VFMADD213PD  constants<>+704(SB), Y7, Y8
+	VFMADD213PD  constants<>+736(SB), Y7, Y8
+	VFNMADD132PD Y8, Y2, Y7
+	VMULPD       constants<>+768(SB), Y5, Y8
+	VFNMADD132PD Y7, Y8, Y6
+	VADDPD       Y6, Y2, Y2
+	VFMADD132PD  constants<>+800(SB), Y2, Y5
+	VADDPD       Y5, Y12, Y5
+	VBLENDVPD    Y3, Y5, Y12, Y12
 
-none25:
-	VCMPPD  $0x00, constants<>+0(SB), Y5, Y5
-	VANDNPD Y4, Y5, Y5
+none19:
+	VCMPPD  $0x00, constants<>+0(SB), Y4, Y4
+	VANDNPD Y12, Y4, Y4
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD Y5, (BX)
+	VMOVUPD Y4, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes21
+	JMP     lanes15
 
-done22:
+done16:
 	VZEROUPPER
 
 narrow2:
 	// 1 × 1 lanes at a time
-lanes27:
+lanes21:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done28
+	JGT         done22
 	MOVQ        aArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VCMPPD      $0x11, constants<>+32(SB), X2, X3
-	VADDPD      constants<>+32(SB), X2, X4
-	VBLENDVPD   X3, X4, X2, X4
 	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
-	VMOVDDUP    (BX), X5
-	VADDPD      X5, X4, X6
+	VMOVDDUP    (BX), X4
+	VADDPD      X4, X2, X5
+	VCMPPD      $0x11, constants<>+32(SB), X5, X5
+	VADDPD      constants<>+32(SB), X2, X6
+	VBLENDVPD   X3, X6, X2, X6
+	VXORPD      constants<>+352(SB), X5, X7
+	VANDPD      X7, X3, X7
+	VSUBPD      constants<>+32(SB), X4, X8
+	VBLENDVPD   X7, X8, X4, X7
+	VADDPD      X7, X6, X8
 	VMOVDDUP    constants<>+256(SB), X1
-	VDIVPD      X4, X1, X7
+	VDIVPD      X6, X1, X9
 	VMOVDDUP    constants<>+256(SB), X1
-	VDIVPD      X6, X1, X8
-	VMULPD      X8, X8, X9
-	VMOVDDUP    constants<>+832(SB), X10
-	VFMADD213PD constants<>+864(SB), X9, X10
-	VFMADD213PD constants<>+896(SB), X9, X10
-	VFMADD213PD constants<>+928(SB), X9, X10
-	VFMADD213PD constants<>+960(SB), X9, X10
-	VFMADD213PD constants<>+992(SB), X9, X10
-	VFMADD213PD constants<>+1024(SB), X9, X10
-	VFMADD213PD constants<>+1056(SB), X9, X10
-	VMULPD      X10, X8, X8
-	VMULPD      X7, X7, X9
-	VMOVDDUP    constants<>+832(SB), X10
-	VFMADD213PD constants<>+864(SB), X9, X10
-	VFMADD213PD constants<>+896(SB), X9, X10
-	VFMADD213PD constants<>+928(SB), X9, X10
-	VFMADD213PD constants<>+960(SB), X9, X10
-	VFMADD213PD constants<>+992(SB), X9, X10
-	VFMADD213PD constants<>+1024(SB), X9, X10
-	VFMADD213PD constants<>+1056(SB), X9, X10
-	VMULPD      X10, X7, X10
-	VSUBPD      X10, X8, X8
-	VSUBPD      constants<>+64(SB), X4, X4
-	VMULPD      X7, X5, X7
-	VADDPD      constants<>+256(SB), X7, X9
-	VMOVUPD     X9, X10
-	VPADDQ      constants<>+96(SB), X10, X10
-	VPSRLQ      $0x34, X10, X11
-	VORPD       constants<>+128(SB), X11, X11
-	VSUBPD      constants<>+128(SB), X11, X11
-	VSUBPD      constants<>+160(SB), X11, X11
-	VANDPD      constants<>+192(SB), X10, X10
-	VPADDQ      constants<>+224(SB), X10, X10
-	VSUBPD      constants<>+256(SB), X10, X10
-	VCMPPD      $0x1d, constants<>+288(SB), X9, X12
-	VCMPPD      $0x12, constants<>+320(SB), X9, X13
-	VANDPD      X13, X12, X12
-	VXORPD      constants<>+352(SB), X12, X12
-	VTESTPD     X12, X12
-	JEQ         none29
-	VCMPPD      $0x11, constants<>+288(SB), X9, X12
-	VMULPD      constants<>+384(SB), X9, X13
-	VBLENDVPD   X12, X13, X9, X13
-	VPADDQ      constants<>+96(SB), X13, X13
-	VPSRLQ      $0x34, X13, X14
-	VORPD       constants<>+128(SB), X14, X14
-	VSUBPD      constants<>+128(SB), X14, X14
-	VSUBPD      constants<>+160(SB), X14, X14
-	VANDPD      constants<>+192(SB), X13, X13
-	VPADDQ      constants<>+224(SB), X13, X13
-	VSUBPD      constants<>+256(SB), X13, X13
+	VDIVPD      X8, X1, X10
+	VMULPD      X10, X10, X11
+	VMOVDDUP    constants<>+832(SB), X12
+	VFMADD213PD constants<>+864(SB), X11, X12
+	VFMADD213PD constants<>+896(SB), X11, X12
+	VFMADD213PD constants<>+928(SB), X11, X12
+	VFMADD213PD constants<>+960(SB), X11, X12
+	VFMADD213PD constants<>+992(SB), X11, X12
+	VFMADD213PD constants<>+1024(SB), X11, X12
+	VFMADD213PD constants<>+1056(SB), X11, X12
+	VMULPD      X12, X10, X10
+	VMULPD      X9, X9, X11
+	VMOVDDUP    constants<>+832(SB), X12
+	VFMADD213PD constants<>+864(SB), X11, X12
+	VFMADD213PD constants<>+896(SB), X11, X12
+	VFMADD213PD constants<>+928(SB), X11, X12
+	VFMADD213PD constants<>+960(SB), X11, X12
+	VFMADD213PD constants<>+992(SB), X11, X12
+	VFMADD213PD constants<>+1024(SB), X11, X12
+	VFMADD213PD constants<>+1056(SB), X11, X12
+	VMULPD      X12, X9, X12
+	VSUBPD      X12, X10, X10
+	VSUBPD      constants<>+64(SB), X6, X0
+	VMOVUPD     X0, (SP)
+	VMULPD      X9, X7, X9
+	VADDPD      constants<>+256(SB), X9, X6
+	VMOVUPD     X6, X11
+	VPADDQ      constants<>+96(SB), X11, X11
+	VPSRLQ      $0x34, X11, X12
+	VORPD       constants<>+128(SB), X12, X12
+	VSUBPD      constants<>+128(SB), X12, X12
+	VSUBPD      constants<>+160(SB), X12, X12
+	VANDPD      constants<>+192(SB), X11, X11
+	VPADDQ      constants<>+224(SB), X11, X11
+	VSUBPD      constants<>+256(SB), X11, X11
+	VCMPPD      $0x1d, constants<>+288(SB), X6, X13
+	VCMPPD      $0x12, constants<>+320(SB), X6, X14
+	VANDPD      X14, X13, X13
+	VXORPD      constants<>+352(SB), X13, X13
+	VTESTPD     X13, X13
+	JEQ         none23
+	VCMPPD      $0x11, constants<>+288(SB), X6, X13
+	VMULPD      constants<>+384(SB), X6, X14
+	VBLENDVPD   X13, X14, X6, X14
+	VPADDQ      constants<>+96(SB), X14, X14
+	VPSRLQ      $0x34, X14, X15
+	VORPD       constants<>+128(SB), X15, X15
+	VSUBPD      constants<>+128(SB), X15, X15
+	VSUBPD      constants<>+160(SB), X15, X15
+	VANDPD      constants<>+192(SB), X14, X14
+	VPADDQ      constants<>+224(SB), X14, X14
+	VSUBPD      constants<>+256(SB), X14, X14
+	VMOVUPD     X15, X12
 	VMOVUPD     X14, X11
-	VMOVUPD     X13, X10
-	VSUBPD      constants<>+416(SB), X11, X13
-	VBLENDVPD   X12, X13, X11, X11
-	VCMPPD      $0x00, constants<>+0(SB), X9, X12
-	VCMPPD      $0x11, constants<>+0(SB), X9, X13
-	VCMPPD      $0x12, constants<>+320(SB), X9, X14
-	VBLENDVPD   X14, X11, X9, X14
-	VBLENDVPD   X13, constants<>+448(SB), X14, X13
-	VBLENDVPD   X12, constants<>+480(SB), X13, X11
+	VSUBPD      constants<>+416(SB), X12, X14
+	VBLENDVPD   X13, X14, X12, X12
+	VCMPPD      $0x00, constants<>+0(SB), X6, X13
+	VCMPPD      $0x11, constants<>+0(SB), X6, X14
+	VCMPPD      $0x12, constants<>+320(SB), X6, X15
+	VBLENDVPD   X15, X12, X6, X15
+	VBLENDVPD   X14, constants<>+448(SB), X15, X14
+	VBLENDVPD   X13, constants<>+480(SB), X14, X12
 
-none29:
-	VADDPD       constants<>+512(SB), X10, X12
-	VDIVPD       X12, X10, X12
-	VMULPD       X12, X12, X13
-	VMOVDDUP     constants<>+544(SB), X14
-	VFMADD213PD  constants<>+576(SB), X13, X14
-	VFMADD213PD  constants<>+608(SB), X13, X14
-	VFMADD213PD  constants<>+640(SB), X13, X14
-	VFMADD213PD  constants<>+672(SB), X13, X14
-	VFMADD213PD  constants<>+704(SB), X13, X14
-	VFMADD213PD  constants<>+736(SB), X13, X14
-	VFNMADD132PD X14, X10, X13
-	VMULPD       constants<>+768(SB), X11, X14
-	VFNMADD132PD X13, X14, X12
-	VADDPD       X12, X10, X10
-	VFMADD132PD  constants<>+800(SB), X10, X11
-	VCMPPD       $0x1e, constants<>+0(SB), X9, X10
-	VCMPPD       $0x12, constants<>+320(SB), X9, X12
-	VANDPD       X12, X10, X10
-	VSUBPD       constants<>+256(SB), X9, X12
-	VSUBPD       X12, X7, X7
-	VDIVPD       X9, X7, X7
-	VANDPD       X7, X10, X10
-	VADDPD       X10, X11, X11
-	VMOVUPD      X6, X7
-	VPADDQ       constants<>+96(SB), X7, X7
-	VPSRLQ       $0x34, X7, X9
+none23:
+	VADDPD       constants<>+512(SB), X11, X13
+	VDIVPD       X13, X11, X13
+	VMULPD       X13, X13, X14
+	VMOVDDUP     constants<>+544(SB), X15
+	VFMADD213PD  constants<>+576(SB), X14, X15
+	VFMADD213PD  constants<>+608(SB), X14, X15
+	VFMADD213PD  constants<>+640(SB), X14, X15
+	VFMADD213PD  constants<>+672(SB), X14, X15
+	VFMADD213PD  constants<>+704(SB), X14, X15
+	VFMADD213PD  constants<>+736(SB), X14, X15
+	VFNMADD132PD X15, X11, X14
+	VMULPD       constants<>+768(SB), X12, X15
+	VFNMADD132PD X14, X15, X13
+	VADDPD       X13, X11, X11
+	VFMADD132PD  constants<>+800(SB), X11, X12
+	VCMPPD       $0x1e, constants<>+0(SB), X6, X11
+	VCMPPD       $0x12, constants<>+320(SB), X6, X13
+	VANDPD       X13, X11, X11
+	VSUBPD       constants<>+256(SB), X6, X13
+	VSUBPD       X13, X9, X9
+	VDIVPD       X6, X9, X9
+	VANDPD       X9, X11, X11
+	VADDPD       X11, X12, X12
+	VMOVUPD      X8, X6
+	VPADDQ       constants<>+96(SB), X6, X6
+	VPSRLQ       $0x34, X6, X9
 	VORPD        constants<>+128(SB), X9, X9
 	VSUBPD       constants<>+128(SB), X9, X9
 	VSUBPD       constants<>+160(SB), X9, X9
-	VANDPD       constants<>+192(SB), X7, X7
-	VPADDQ       constants<>+224(SB), X7, X7
-	VSUBPD       constants<>+256(SB), X7, X7
-	VCMPPD       $0x1d, constants<>+288(SB), X6, X10
-	VCMPPD       $0x12, constants<>+320(SB), X6, X12
-	VANDPD       X12, X10, X10
-	VXORPD       constants<>+352(SB), X10, X10
-	VTESTPD      X10, X10
-	JEQ          none30
-	VCMPPD       $0x11, constants<>+288(SB), X6, X10
-	VMULPD       constants<>+384(SB), X6, X12
-	VBLENDVPD    X10, X12, X6, X12
-	VPADDQ       constants<>+96(SB), X12, X12
-	VPSRLQ       $0x34, X12, X13
-	VORPD        constants<>+128(SB), X13, X13
-	VSUBPD       constants<>+128(SB), X13, X13
-	VSUBPD       constants<>+160(SB), X13, X13
-	VANDPD       constants<>+192(SB), X12, X12
-	VPADDQ       constants<>+224(SB), X12, X12
-	VSUBPD       constants<>+256(SB), X12, X12
-	VMOVUPD      X13, X9
-	VMOVUPD      X12, X7
-	VSUBPD       constants<>+416(SB), X9, X12
-	VBLENDVPD    X10, X12, X9, X9
-	VCMPPD       $0x00, constants<>+0(SB), X6, X10
-	VCMPPD       $0x11, constants<>+0(SB), X6, X12
-	VCMPPD       $0x12, constants<>+320(SB), X6, X13
-	VBLENDVPD    X13, X9, X6, X13
-	VBLENDVPD    X12, constants<>+448(SB), X13, X12
-	VBLENDVPD    X10, constants<>+480(SB), X12, X9
+	VANDPD       constants<>+192(SB), X6, X6
+	VPADDQ       constants<>+224(SB), X6, X6
+	VSUBPD       constants<>+256(SB), X6, X6
+	VCMPPD       $0x1d, constants<>+288(SB), X8, X11
+	VCMPPD       $0x12, constants<>+320(SB), X8, X13
+	VANDPD       X13, X11, X11
+	VXORPD       constants<>+352(SB), X11, X11
+	VTESTPD      X11, X11
+	JEQ          none24
+	VCMPPD       $0x11, constants<>+288(SB), X8, X11
+	VMULPD       constants<>+384(SB), X8, X13
+	VBLENDVPD    X11, X13, X8, X13
+	VPADDQ       constants<>+96(SB), X13, X13
+	VPSRLQ       $0x34, X13, X14
+	VORPD        constants<>+128(SB), X14, X14
+	VSUBPD       constants<>+128(SB), X14, X14
+	VSUBPD       constants<>+160(SB), X14, X14
+	VANDPD       constants<>+192(SB), X13, X13
+	VPADDQ       constants<>+224(SB), X13, X13
+	VSUBPD       constants<>+256(SB), X13, X13
+	VMOVUPD      X14, X9
+	VMOVUPD      X13, X6
+	VSUBPD       constants<>+416(SB), X9, X13
+	VBLENDVPD    X11, X13, X9, X9
+	VCMPPD       $0x00, constants<>+0(SB), X8, X11
+	VCMPPD       $0x11, constants<>+0(SB), X8, X13
+	VCMPPD       $0x12, constants<>+320(SB), X8, X14
+	VBLENDVPD    X14, X9, X8, X14
+	VBLENDVPD    X13, constants<>+448(SB), X14, X13
+	VBLENDVPD    X11, constants<>+480(SB), X13, X9
 
-none30:
-	VADDPD       constants<>+512(SB), X7, X6
-	VDIVPD       X6, X7, X6
-	VMULPD       X6, X6, X10
-	VMOVDDUP     constants<>+544(SB), X12
-	VFMADD213PD  constants<>+576(SB), X10, X12
-	VFMADD213PD  constants<>+608(SB), X10, X12
-	VFMADD213PD  constants<>+640(SB), X10, X12
-	VFMADD213PD  constants<>+672(SB), X10, X12
-	VFMADD213PD  constants<>+704(SB), X10, X12
-	VFMADD213PD  constants<>+736(SB), X10, X12
-	VFNMADD132PD X12, X7, X10
-	VMULPD       constants<>+768(SB), X9, X12
-	VFNMADD132PD X10, X12, X6
-	VADDPD       X6, X7, X7
-	VFMADD132PD  constants<>+800(SB), X7, X9
+none24:
+	VADDPD       constants<>+512(SB), X6, X8
+	VDIVPD       X8, X6, X8
+	VMULPD       X8, X8, X11
+	VMOVDDUP     constants<>+544(SB), X13
+	VFMADD213PD  constants<>+576(SB), X11, X13
+	VFMADD213PD  constants<>+608(SB), X11, X13
+	VFMADD213PD  constants<>+640(SB), X11, X13
+	VFMADD213PD  constants<>+672(SB), X11, X13
+	VFMADD213PD  constants<>+704(SB), X11, X13
+	VFMADD213PD  constants<>+736(SB), X11, X13
+	VFNMADD132PD X13, X6, X11
+	VMULPD       constants<>+768(SB), X9, X13
+	VFNMADD132PD X11, X13, X8
+	VADDPD       X8, X6, X6
+	VFMADD132PD  constants<>+800(SB), X6, X9
 	VSUBPD       constants<>+256(SB), X9, X9
-	VFMADD132PD  X5, X8, X9
-	VFMADD132PD  X11, X9, X4
+	VFMADD132PD  X9, X10, X7
+	VFMADD132PD  (SP), X7, X12
 	VTESTPD      X3, X3
-	JEQ          none31
-	VADDPD       X5, X2, X6
-	VADDPD       constants<>+1120(SB), X6, X7
-	VMULPD       X7, X6, X6
+	JEQ          none25
+	VADDPD       constants<>+1120(SB), X2, X6
+	VMULPD       X6, X2, X6
 	VADDPD       constants<>+1152(SB), X6, X7
 	VMULPD       X7, X6, X7
 	VADDPD       constants<>+1184(SB), X6, X8
 	VADDPD       constants<>+1216(SB), X6, X6
 	VMULPD       X6, X8, X8
 	VMULPD       X8, X7, X7
+	VADDPD       X4, X2, X2
 	VADDPD       constants<>+1120(SB), X2, X6
 	VMULPD       X6, X2, X2
 	VADDPD       constants<>+1152(SB), X2, X6
@@ -5050,273 +4000,27 @@ none30:
 	VADDPD       constants<>+1216(SB), X2, X2
 	VMULPD       X2, X8, X8
 	VMULPD       X8, X6, X6
-	VDIVPD       X6, X7, X7
+	VMOVDDUP     constants<>+256(SB), X1
+	VBLENDVPD    X5, X6, X1, X5
+	VDIVPD       X5, X7, X7
 	VMOVUPD      X7, X2
 	VPADDQ       constants<>+96(SB), X2, X2
-	VPSRLQ       $0x34, X2, X6
-	VORPD        constants<>+128(SB), X6, X6
-	VSUBPD       constants<>+128(SB), X6, X6
-	VSUBPD       constants<>+160(SB), X6, X6
+	VPSRLQ       $0x34, X2, X5
+	VORPD        constants<>+128(SB), X5, X5
+	VSUBPD       constants<>+128(SB), X5, X5
+	VSUBPD       constants<>+160(SB), X5, X5
 	VANDPD       constants<>+192(SB), X2, X2
 	VPADDQ       constants<>+224(SB), X2, X2
 	VSUBPD       constants<>+256(SB), X2, X2
-	VCMPPD       $0x1d, constants<>+288(SB), X7, X8
-	VCMPPD       $0x12, constants<>+320(SB), X7, X9
-	VANDPD       X9, X8, X8
-	VXORPD       constants<>+352(SB), X8, X8
-	VTESTPD      X8, X8
-	JEQ          none32
-	VCMPPD       $0x11, constants<>+288(SB), X7, X8
-	VMULPD       constants<>+384(SB), X7, X9
-	VBLENDVPD    X8, X9, X7, X9
-	VPADDQ       constants<>+96(SB), X9, X9
-	VPSRLQ       $0x34, X9, X10
-	VORPD        constants<>+128(SB), X10, X10
-	VSUBPD       constants<>+128(SB), X10, X10
-	VSUBPD       constants<>+160(SB), X10, X10
-	VANDPD       constants<>+192(SB), X9, X9
-	VPADDQ       constants<>+224(SB), X9, X9
-	VSUBPD       constants<>+256(SB), X9, X9
-	VMOVUPD      X10, X6
-	VMOVUPD      X9, X2
-	VSUBPD       constants<>+416(SB), X6, X9
-	VBLENDVPD    X8, X9, X6, X6
-	VCMPPD       $0x00, constants<>+0(SB), X7, X8
-	VCMPPD       $0x11, constants<>+0(SB), X7, X9
-	VCMPPD       $0x12, constants<>+320(SB), X7, X10
-	VBLENDVPD    X10, X6, X7, X10
-	VBLENDVPD    X9, constants<>+448(SB), X10, X9
-	VBLENDVPD    X8, constants<>+480(SB), X9, X6
-
-none32:
-	VADDPD       constants<>+512(SB), X2, X7
-	VDIVPD       X7, X2, X7
-	VMULPD       X7, X7, X8
-	VMOVDDUP     constants<>+544(SB), X9
-	VFMADD213PD  constants<>+576(SB), X8, X9
-	VFMADD213PD  constants<>+608(SB), X8, X9
-	VFMADD213PD  constants<>+640(SB), X8, X9
-	VFMADD213PD  constants<>+672(SB), X8, X9
-	VFMADD213PD  constants<>+704(SB), X8, X9
-	VFMADD213PD  constants<>+736(SB), X8, X9
-	VFNMADD132PD X9, X2, X8
-	VMULPD       constants<>+768(SB), X6, X9
-	VFNMADD132PD X8, X9, X7
-	VADDPD       X7, X2, X2
-	VFMADD132PD  constants<>+800(SB), X2, X6
-	VSUBPD       X6, X4, X6
-	VBLENDVPD    X3, X6, X4, X4
-
-none31:
-	VCMPPD  $0x00, constants<>+0(SB), X5, X5
-	VANDNPD X4, X5, X5
-	MOVQ    dstArg+8(FP), BX
-	ADDQ    SI, BX
-	VMOVSD  X5, (BX)
-	ADDQ    $0x00000008, SI
-	JMP     lanes27
-
-done28:
-	RET
-
-// func LogRisingAVX2(width int, dstArg *float64, aArg *float64, xArg *float64)
-TEXT ·LogRisingAVX2(SB), $0-32
-	XORQ        SI, SI
-	MOVQ        width+0(FP), DI
-	SHLQ        $0x03, DI
-	CMPQ        DI, $+16
-	JGE         wide1
-	MOVQ        aArg+16(FP), BX
-	VMOVDDUP    (BX), X2
-	VCMPPD      $0x11, constants<>+32(SB), X2, X3
-	VADDPD      constants<>+32(SB), X2, X4
-	VBLENDVPD   X3, X4, X2, X4
-	MOVQ        xArg+24(FP), BX
-	VMOVDDUP    (BX), X5
-	VADDPD      X5, X4, X6
-	VMOVDDUP    constants<>+256(SB), X1
-	VDIVPD      X4, X1, X7
-	VMOVDDUP    constants<>+256(SB), X1
-	VDIVPD      X6, X1, X8
-	VMULPD      X8, X8, X9
-	VMOVDDUP    constants<>+832(SB), X10
-	VFMADD213PD constants<>+864(SB), X9, X10
-	VFMADD213PD constants<>+896(SB), X9, X10
-	VFMADD213PD constants<>+928(SB), X9, X10
-	VFMADD213PD constants<>+960(SB), X9, X10
-	VFMADD213PD constants<>+992(SB), X9, X10
-	VFMADD213PD constants<>+1024(SB), X9, X10
-	VFMADD213PD constants<>+1056(SB), X9, X10
-	VMULPD      X10, X8, X8
-	VMULPD      X7, X7, X9
-	VMOVDDUP    constants<>+832(SB), X10
-	VFMADD213PD constants<>+864(SB), X9, X10
-	VFMADD213PD constants<>+896(SB), X9, X10
-	VFMADD213PD constants<>+928(SB), X9, X10
-	VFMADD213PD constants<>+960(SB), X9, X10
-	VFMADD213PD constants<>+992(SB), X9, X10
-	VFMADD213PD constants<>+1024(SB), X9, X10
-	VFMADD213PD constants<>+1056(SB), X9, X10
-	VMULPD      X10, X7, X10
-	VSUBPD      X10, X8, X8
-	VSUBPD      constants<>+64(SB), X4, X4
-	VMULPD      X7, X5, X7
-	VADDPD      constants<>+256(SB), X7, X9
-	VMOVUPD     X9, X10
-	VPADDQ      constants<>+96(SB), X10, X10
-	VPSRLQ      $0x34, X10, X11
-	VORPD       constants<>+128(SB), X11, X11
-	VSUBPD      constants<>+128(SB), X11, X11
-	VSUBPD      constants<>+160(SB), X11, X11
-	VANDPD      constants<>+192(SB), X10, X10
-	VPADDQ      constants<>+224(SB), X10, X10
-	VSUBPD      constants<>+256(SB), X10, X10
-	VCMPPD      $0x1d, constants<>+288(SB), X9, X12
-	VCMPPD      $0x12, constants<>+320(SB), X9, X13
-	VANDPD      X13, X12, X12
-	VXORPD      constants<>+352(SB), X12, X12
-	VTESTPD     X12, X12
-	JEQ         none3
-	VCMPPD      $0x11, constants<>+288(SB), X9, X12
-	VMULPD      constants<>+384(SB), X9, X13
-	VBLENDVPD   X12, X13, X9, X13
-	VPADDQ      constants<>+96(SB), X13, X13
-	VPSRLQ      $0x34, X13, X14
-	VORPD       constants<>+128(SB), X14, X14
-	VSUBPD      constants<>+128(SB), X14, X14
-	VSUBPD      constants<>+160(SB), X14, X14
-	VANDPD      constants<>+192(SB), X13, X13
-	VPADDQ      constants<>+224(SB), X13, X13
-	VSUBPD      constants<>+256(SB), X13, X13
-	VMOVUPD     X14, X11
-	VMOVUPD     X13, X10
-	VSUBPD      constants<>+416(SB), X11, X13
-	VBLENDVPD   X12, X13, X11, X11
-	VCMPPD      $0x00, constants<>+0(SB), X9, X12
-	VCMPPD      $0x11, constants<>+0(SB), X9, X13
-	VCMPPD      $0x12, constants<>+320(SB), X9, X14
-	VBLENDVPD   X14, X11, X9, X14
-	VBLENDVPD   X13, constants<>+448(SB), X14, X13
-	VBLENDVPD   X12, constants<>+480(SB), X13, X11
-
-none3:
-	VADDPD       constants<>+512(SB), X10, X12
-	VDIVPD       X12, X10, X12
-	VMULPD       X12, X12, X13
-	VMOVDDUP     constants<>+544(SB), X14
-	VFMADD213PD  constants<>+576(SB), X13, X14
-	VFMADD213PD  constants<>+608(SB), X13, X14
-	VFMADD213PD  constants<>+640(SB), X13, X14
-	VFMADD213PD  constants<>+672(SB), X13, X14
-	VFMADD213PD  constants<>+704(SB), X13, X14
-	VFMADD213PD  constants<>+736(SB), X13, X14
-	VFNMADD132PD X14, X10, X13
-	VMULPD       constants<>+768(SB), X11, X14
-	VFNMADD132PD X13, X14, X12
-	VADDPD       X12, X10, X10
-	VFMADD132PD  constants<>+800(SB), X10, X11
-	VCMPPD       $0x1e, constants<>+0(SB), X9, X10
-	VCMPPD       $0x12, constants<>+320(SB), X9, X12
-	VANDPD       X12, X10, X10
-	VSUBPD       constants<>+256(SB), X9, X12
-	VSUBPD       X12, X7, X7
-	VDIVPD       X9, X7, X7
-	VANDPD       X7, X10, X10
-	VADDPD       X10, X11, X11
-	VMOVUPD      X6, X7
-	VPADDQ       constants<>+96(SB), X7, X7
-	VPSRLQ       $0x34, X7, X9
-	VORPD        constants<>+128(SB), X9, X9
-	VSUBPD       constants<>+128(SB), X9, X9
-	VSUBPD       constants<>+160(SB), X9, X9
-	VANDPD       constants<>+192(SB), X7, X7
-	VPADDQ       constants<>+224(SB), X7, X7
-	VSUBPD       constants<>+256(SB), X7, X7
-	VCMPPD       $0x1d, constants<>+288(SB), X6, X10
-	VCMPPD       $0x12, constants<>+320(SB), X6, X12
-	VANDPD       X12, X10, X10
-	VXORPD       constants<>+352(SB), X10, X10
-	VTESTPD      X10, X10
-	JEQ          none4
-	VCMPPD       $0x11, constants<>+288(SB), X6, X10
-	VMULPD       constants<>+384(SB), X6, X12
-	VBLENDVPD    X10, X12, X6, X12
-	VPADDQ       constants<>+96(SB), X12, X12
-	VPSRLQ       $0x34, X12, X13
-	VORPD        constants<>+128(SB), X13, X13
-	VSUBPD       constants<>+128(SB), X13, X13
-	VSUBPD       constants<>+160(SB), X13, X13
-	VANDPD       constants<>+192(SB), X12, X12
-	VPADDQ       constants<>+224(SB), X12, X12
-	VSUBPD       constants<>+256(SB), X12, X12
-	VMOVUPD      X13, X9
-	VMOVUPD      X12, X7
-	VSUBPD       constants<>+416(SB), X9, X12
-	VBLENDVPD    X10, X12, X9, X9
-	VCMPPD       $0x00, constants<>+0(SB), X6, X10
-	VCMPPD       $0x11, constants<>+0(SB), X6, X12
-	VCMPPD       $0x12, constants<>+320(SB), X6, X13
-	VBLENDVPD    X13, X9, X6, X13
-	VBLENDVPD    X12, constants<>+448(SB), X13, X12
-	VBLENDVPD    X10, constants<>+480(SB), X12, X9
-
-none4:
-	VADDPD       constants<>+512(SB), X7, X6
-	VDIVPD       X6, X7, X6
-	VMULPD       X6, X6, X10
-	VMOVDDUP     constants<>+544(SB), X12
-	VFMADD213PD  constants<>+576(SB), X10, X12
-	VFMADD213PD  constants<>+608(SB), X10, X12
-	VFMADD213PD  constants<>+640(SB), X10, X12
-	VFMADD213PD  constants<>+672(SB), X10, X12
-	VFMADD213PD  constants<>+704(SB), X10, X12
-	VFMADD213PD  constants<>+736(SB), X10, X12
-	VFNMADD132PD X12, X7, X10
-	VMULPD       constants<>+768(SB), X9, X12
-	VFNMADD132PD X10, X12, X6
-	VADDPD       X6, X7, X7
-	VFMADD132PD  constants<>+800(SB), X7, X9
-	VSUBPD       constants<>+256(SB), X9, X9
-	VFMADD132PD  X5, X8, X9
-	VFMADD132PD  X11, X9, X4
-	VTESTPD      X3, X3
-	JEQ          none5
-	VADDPD       X5, X2, X3
-	VADDPD       constants<>+1120(SB), X3, X6
-	VMULPD       X6, X3, X3
-	VADDPD       constants<>+1152(SB), X3, X6
-	VMULPD       X6, X3, X6
-	VADDPD       constants<>+1184(SB), X3, X7
-	VADDPD       constants<>+1216(SB), X3, X3
-	VMULPD       X3, X7, X7
-	VMULPD       X7, X6, X6
-	VADDPD       constants<>+1120(SB), X2, X3
-	VMULPD       X3, X2, X2
-	VADDPD       constants<>+1152(SB), X2, X3
-	VMULPD       X3, X2, X3
-	VADDPD       constants<>+1184(SB), X2, X7
-	VADDPD       constants<>+1216(SB), X2, X2
-	VMULPD       X2, X7, X7
-	VMULPD       X7, X3, X3
-	VDIVPD       X3, X6, X6
-	VMOVUPD      X6, X2
-	VPADDQ       constants<>+96(SB), X2, X2
-	VPSRLQ       $0x34, X2, X3
-	VORPD        constants<>+128(SB), X3, X3
-	VSUBPD       constants<>+128(SB), X3, X3
-	VSUBPD       constants<>+160(SB), X3, X3
-	VANDPD       constants<>+192(SB), X2, X2
-	VPADDQ       constants<>+224(SB), X2, X2
-	VSUBPD       constants<>+256(SB), X2, X2
-	VCMPPD       $0x1d, constants<>+288(SB), X6, X7
-	VCMPPD       $0x12, constants<>+320(SB), X6, X8
-	VANDPD       X8, X7, X7
-	VXORPD       constants<>+352(SB), X7, X7
-	VTESTPD      X7, X7
-	JEQ          none6
-	VCMPPD       $0x11, constants<>+288(SB), X6, X7
-	VMULPD       constants<>+384(SB), X6, X8
-	VBLENDVPD    X7, X8, X6, X8
+	VCMPPD       $0x1d, constants<>+288(SB), X7, X6
+	VCMPPD       $0x12, constants<>+320(SB), X7, X8
+	VANDPD       X8, X6, X6
+	VXORPD       constants<>+352(SB), X6, X6
+	VTESTPD      X6, X6
+	JEQ          none26
+	VCMPPD       $0x11, constants<>+288(SB), X7, X6
+	VMULPD       constants<>+384(SB), X7, X8
+	VBLENDVPD    X6, X8, X7, X8
 	VPADDQ       constants<>+96(SB), X8, X8
 	VPSRLQ       $0x34, X8, X9
 	VORPD        constants<>+128(SB), X9, X9
@@ -5325,18 +4029,18 @@ none4:
 	VANDPD       constants<>+192(SB), X8, X8
 	VPADDQ       constants<>+224(SB), X8, X8
 	VSUBPD       constants<>+256(SB), X8, X8
-	VMOVUPD      X9, X3
+	VMOVUPD      X9, X5
 	VMOVUPD      X8, X2
-	VSUBPD       constants<>+416(SB), X3, X8
-	VBLENDVPD    X7, X8, X3, X3
-	VCMPPD       $0x00, constants<>+0(SB), X6, X7
-	VCMPPD       $0x11, constants<>+0(SB), X6, X8
-	VCMPPD       $0x12, constants<>+320(SB), X6, X9
-	VBLENDVPD    X9, X3, X6, X9
+	VSUBPD       constants<>+416(SB), X5, X8
+	VBLENDVPD    X6, X8, X5, X5
+	VCMPPD       $0x00, constants<>+0(SB), X7, X6
+	VCMPPD       $0x11, constants<>+0(SB), X7, X8
+	VCMPPD       $0x12, constants<>+320(SB), X7, X9
+	VBLENDVPD    X9, X5, X7, X9
 	VBLENDVPD    X8, constants<>+448(SB), X9, X8
-	VBLENDVPD    X7, constants<>+480(SB), X8, X3
+	VBLENDVPD    X6, constants<>+480(SB), X8, X5
 
-none6:
+none26:
 	VADDPD       constants<>+512(SB), X2, X6
 	VDIVPD       X6, X2, X6
 	VMULPD       X6, X6, X7
@@ -5348,17 +4052,274 @@ none6:
 	VFMADD213PD  constants<>+704(SB), X7, X8
 	VFMADD213PD  constants<>+736(SB), X7, X8
 	VFNMADD132PD X8, X2, X7
-	VMULPD       constants<>+768(SB), X3, X8
+	VMULPD       constants<>+768(SB), X5, X8
 	VFNMADD132PD X7, X8, X6
 	VADDPD       X6, X2, X2
+	VFMADD132PD  constants<>+800(SB), X2, X5
+	VADDPD       X5, X12, X5
+	VBLENDVPD    X3, X5, X12, X12
+
+none25:
+	VCMPPD  $0x00, constants<>+0(SB), X4, X4
+	VANDNPD X12, X4, X4
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVSD  X4, (BX)
+	ADDQ    $0x00000008, SI
+	JMP     lanes21
+
+done22:
+	RET
+
+// func LogRisingAVX2(width int, dstArg *float64, aArg *float64, xArg *float64)
+TEXT ·LogRisingAVX2(SB), $32-32
+	XORQ        SI, SI
+	MOVQ        width+0(FP), DI
+	SHLQ        $0x03, DI
+	CMPQ        DI, $+16
+	JGE         wide1
+	MOVQ        aArg+16(FP), BX
+	VMOVDDUP    (BX), X2
+	VCMPPD      $0x11, constants<>+32(SB), X2, X3
+	MOVQ        xArg+24(FP), BX
+	VMOVDDUP    (BX), X4
+	VADDPD      X4, X2, X5
+	VCMPPD      $0x11, constants<>+32(SB), X5, X5
+	VADDPD      constants<>+32(SB), X2, X6
+	VBLENDVPD   X3, X6, X2, X6
+	VXORPD      constants<>+352(SB), X5, X7
+	VANDPD      X7, X3, X7
+	VSUBPD      constants<>+32(SB), X4, X8
+	VBLENDVPD   X7, X8, X4, X7
+	VADDPD      X7, X6, X8
+	VMOVDDUP    constants<>+256(SB), X1
+	VDIVPD      X6, X1, X9
+	VMOVDDUP    constants<>+256(SB), X1
+	VDIVPD      X8, X1, X10
+	VMULPD      X10, X10, X11
+	VMOVDDUP    constants<>+832(SB), X12
+	VFMADD213PD constants<>+864(SB), X11, X12
+	VFMADD213PD constants<>+896(SB), X11, X12
+	VFMADD213PD constants<>+928(SB), X11, X12
+	VFMADD213PD constants<>+960(SB), X11, X12
+	VFMADD213PD constants<>+992(SB), X11, X12
+	VFMADD213PD constants<>+1024(SB), X11, X12
+	VFMADD213PD constants<>+1056(SB), X11, X12
+	VMULPD      X12, X10, X10
+	VMULPD      X9, X9, X11
+	VMOVDDUP    constants<>+832(SB), X12
+	VFMADD213PD constants<>+864(SB), X11, X12
+	VFMADD213PD constants<>+896(SB), X11, X12
+	VFMADD213PD constants<>+928(SB), X11, X12
+	VFMADD213PD constants<>+960(SB), X11, X12
+	VFMADD213PD constants<>+992(SB), X11, X12
+	VFMADD213PD constants<>+1024(SB), X11, X12
+	VFMADD213PD constants<>+1056(SB), X11, X12
+	VMULPD      X12, X9, X12
+	VSUBPD      X12, X10, X10
+	VSUBPD      constants<>+64(SB), X6, X0
+	VMOVUPD     X0, (SP)
+	VMULPD      X9, X7, X9
+	VADDPD      constants<>+256(SB), X9, X6
+	VMOVUPD     X6, X11
+	VPADDQ      constants<>+96(SB), X11, X11
+	VPSRLQ      $0x34, X11, X12
+	VORPD       constants<>+128(SB), X12, X12
+	VSUBPD      constants<>+128(SB), X12, X12
+	VSUBPD      constants<>+160(SB), X12, X12
+	VANDPD      constants<>+192(SB), X11, X11
+	VPADDQ      constants<>+224(SB), X11, X11
+	VSUBPD      constants<>+256(SB), X11, X11
+	VCMPPD      $0x1d, constants<>+288(SB), X6, X13
+	VCMPPD      $0x12, constants<>+320(SB), X6, X14
+	VANDPD      X14, X13, X13
+	VXORPD      constants<>+352(SB), X13, X13
+	VTESTPD     X13, X13
+	JEQ         none3
+	VCMPPD      $0x11, constants<>+288(SB), X6, X13
+	VMULPD      constants<>+384(SB), X6, X14
+	VBLENDVPD   X13, X14, X6, X14
+	VPADDQ      constants<>+96(SB), X14, X14
+	VPSRLQ      $0x34, X14, X15
+	VORPD       constants<>+128(SB), X15, X15
+	VSUBPD      constants<>+128(SB), X15, X15
+	VSUBPD      constants<>+160(SB), X15, X15
+	VANDPD      constants<>+192(SB), X14, X14
+	VPADDQ      constants<>+224(SB), X14, X14
+	VSUBPD      constants<>+256(SB), X14, X14
+	VMOVUPD     X15, X12
+	VMOVUPD     X14, X11
+	VSUBPD      constants<>+416(SB), X12, X14
+	VBLENDVPD   X13, X14, X12, X12
+	VCMPPD      $0x00, constants<>+0(SB), X6, X13
+	VCMPPD      $0x11, constants<>+0(SB), X6, X14
+	VCMPPD      $0x12, constants<>+320(SB), X6, X15
+	VBLENDVPD   X15, X12, X6, X15
+	VBLENDVPD   X14, constants<>+448(SB), X15, X14
+	VBLENDVPD   X13, constants<>+480(SB), X14, X12
+
+none3:
+	VADDPD       constants<>+512(SB), X11, X13
+	VDIVPD       X13, X11, X13
+	VMULPD       X13, X13, X14
+	VMOVDDUP     constants<>+544(SB), X15
+	VFMADD213PD  constants<>+576(SB), X14, X15
+	VFMADD213PD  constants<>+608(SB), X14, X15
+	VFMADD213PD  constants<>+640(SB), X14, X15
+	VFMADD213PD  constants<>+672(SB), X14, X15
+	VFMADD213PD  constants<>+704(SB), X14, X15
+	VFMADD213PD  constants<>+736(SB), X14, X15
+	VFNMADD132PD X15, X11, X14
+	VMULPD       constants<>+768(SB), X12, X15
+	VFNMADD132PD X14, X15, X13
+	VADDPD       X13, X11, X11
+	VFMADD132PD  constants<>+800(SB), X11, X12
+	VCMPPD       $0x1e, constants<>+0(SB), X6, X11
+	VCMPPD       $0x12, constants<>+320(SB), X6, X13
+	VANDPD       X13, X11, X11
+	VSUBPD       constants<>+256(SB), X6, X13
+	VSUBPD       X13, X9, X9
+	VDIVPD       X6, X9, X9
+	VANDPD       X9, X11, X11
+	VADDPD       X11, X12, X12
+	VMOVUPD      X8, X6
+	VPADDQ       constants<>+96(SB), X6, X6
+	VPSRLQ       $0x34, X6, X9
+	VORPD        constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+160(SB), X9, X9
+	VANDPD       constants<>+192(SB), X6, X6
+	VPADDQ       constants<>+224(SB), X6, X6
+	VSUBPD       constants<>+256(SB), X6, X6
+	VCMPPD       $0x1d, constants<>+288(SB), X8, X11
+	VCMPPD       $0x12, constants<>+320(SB), X8, X13
+	VANDPD       X13, X11, X11
+	VXORPD       constants<>+352(SB), X11, X11
+	VTESTPD      X11, X11
+	JEQ          none4
+	VCMPPD       $0x11, constants<>+288(SB), X8, X11
+	VMULPD       constants<>+384(SB), X8, X13
+	VBLENDVPD    X11, X13, X8, X13
+	VPADDQ       constants<>+96(SB), X13, X13
+	VPSRLQ       $0x34, X13, X14
+	VORPD        constants<>+128(SB), X14, X14
+	VSUBPD       constants<>+128(SB), X14, X14
+	VSUBPD       constants<>+160(SB), X14, X14
+	VANDPD       constants<>+192(SB), X13, X13
+	VPADDQ       constants<>+224(SB), X13, X13
+	VSUBPD       constants<>+256(SB), X13, X13
+	VMOVUPD      X14, X9
+	VMOVUPD      X13, X6
+	VSUBPD       constants<>+416(SB), X9, X13
+	VBLENDVPD    X11, X13, X9, X9
+	VCMPPD       $0x00, constants<>+0(SB), X8, X11
+	VCMPPD       $0x11, constants<>+0(SB), X8, X13
+	VCMPPD       $0x12, constants<>+320(SB), X8, X14
+	VBLENDVPD    X14, X9, X8, X14
+	VBLENDVPD    X13, constants<>+448(SB), X14, X13
+	VBLENDVPD    X11, constants<>+480(SB), X13, X9
+
+none4:
+	VADDPD       constants<>+512(SB), X6, X8
+	VDIVPD       X8, X6, X8
+	VMULPD       X8, X8, X11
+	VMOVDDUP     constants<>+544(SB), X13
+	VFMADD213PD  constants<>+576(SB), X11, X13
+	VFMADD213PD  constants<>+608(SB), X11, X13
+	VFMADD213PD  constants<>+640(SB), X11, X13
+	VFMADD213PD  constants<>+672(SB), X11, X13
+	VFMADD213PD  constants<>+704(SB), X11, X13
+	VFMADD213PD  constants<>+736(SB), X11, X13
+	VFNMADD132PD X13, X6, X11
+	VMULPD       constants<>+768(SB), X9, X13
+	VFNMADD132PD X11, X13, X8
+	VADDPD       X8, X6, X6
+	VFMADD132PD  constants<>+800(SB), X6, X9
+	VSUBPD       constants<>+256(SB), X9, X9
+	VFMADD132PD  X9, X10, X7
+	VFMADD132PD  (SP), X7, X12
+	VTESTPD      X3, X3
+	JEQ          none5
+	VADDPD       constants<>+1120(SB), X2, X3
+	VMULPD       X3, X2, X3
+	VADDPD       constants<>+1152(SB), X3, X6
+	VMULPD       X6, X3, X6
+	VADDPD       constants<>+1184(SB), X3, X7
+	VADDPD       constants<>+1216(SB), X3, X3
+	VMULPD       X3, X7, X7
+	VMULPD       X7, X6, X6
+	VADDPD       X4, X2, X2
+	VADDPD       constants<>+1120(SB), X2, X3
+	VMULPD       X3, X2, X2
+	VADDPD       constants<>+1152(SB), X2, X3
+	VMULPD       X3, X2, X3
+	VADDPD       constants<>+1184(SB), X2, X7
+	VADDPD       constants<>+1216(SB), X2, X2
+	VMULPD       X2, X7, X7
+	VMULPD       X7, X3, X3
+	VMOVDDUP     constants<>+256(SB), X1
+	VBLENDVPD    X5, X3, X1, X5
+	VDIVPD       X5, X6, X6
+	VMOVUPD      X6, X2
+	VPADDQ       constants<>+96(SB), X2, X2
+	VPSRLQ       $0x34, X2, X3
+	VORPD        constants<>+128(SB), X3, X3
+	VSUBPD       constants<>+128(SB), X3, X3
+	VSUBPD       constants<>+160(SB), X3, X3
+	VANDPD       constants<>+192(SB), X2, X2
+	VPADDQ       constants<>+224(SB), X2, X2
+	VSUBPD       constants<>+256(SB), X2, X2
+	VCMPPD       $0x1d, constants<>+288(SB), X6, X5
+	VCMPPD       $0x12, constants<>+320(SB), X6, X7
+	VANDPD       X7, X5, X5
+	VXORPD       constants<>+352(SB), X5, X5
+	VTESTPD      X5, X5
+	JEQ          none6
+	VCMPPD       $0x11, constants<>+288(SB), X6, X5
+	VMULPD       constants<>+384(SB), X6, X7
+	VBLENDVPD    X5, X7, X6, X7
+	VPADDQ       constants<>+96(SB), X7, X7
+	VPSRLQ       $0x34, X7, X8
+	VORPD        constants<>+128(SB), X8, X8
+	VSUBPD       constants<>+128(SB), X8, X8
+	VSUBPD       constants<>+160(SB), X8, X8
+	VANDPD       constants<>+192(SB), X7, X7
+	VPADDQ       constants<>+224(SB), X7, X7
+	VSUBPD       constants<>+256(SB), X7, X7
+	VMOVUPD      X8, X3
+	VMOVUPD      X7, X2
+	VSUBPD       constants<>+416(SB), X3, X7
+	VBLENDVPD    X5, X7, X3, X3
+	VCMPPD       $0x00, constants<>+0(SB), X6, X5
+	VCMPPD       $0x11, constants<>+0(SB), X6, X7
+	VCMPPD       $0x12, constants<>+320(SB), X6, X8
+	VBLENDVPD    X8, X3, X6, X8
+	VBLENDVPD    X7, constants<>+448(SB), X8, X7
+	VBLENDVPD    X5, constants<>+480(SB), X7, X3
+
+none6:
+	VADDPD       constants<>+512(SB), X2, X5
+	VDIVPD       X5, X2, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+544(SB), X7
+	VFMADD213PD  constants<>+576(SB), X6, X7
+	VFMADD213PD  constants<>+608(SB), X6, X7
+	VFMADD213PD  constants<>+640(SB), X6, X7
+	VFMADD213PD  constants<>+672(SB), X6, X7
+	VFMADD213PD  constants<>+704(SB), X6, X7
+	VFMADD213PD  constants<>+736(SB), X6, X7
+	VFNMADD132PD X7, X2, X6
+	VMULPD       constants<>+768(SB), X3, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X2, X2
 	VFMADD132PD  constants<>+800(SB), X2, X3
-	VSUBPD       X3, X4, X4
+	VADDPD       X3, X12, X12
 
 none5:
-	VCMPPD  $0x00, constants<>+0(SB), X5, X5
-	VANDNPD X4, X5, X5
+	VCMPPD  $0x00, constants<>+0(SB), X4, X4
+	VANDNPD X12, X4, X4
 	MOVQ    dstArg+8(FP), BX
-	VMOVSD  X5, (BX)
+	VMOVSD  X4, (BX)
 	RET
 
 other2:
@@ -5377,58 +4338,126 @@ lanes9:
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VCMPPD       $0x11, constants<>+32(SB), Y2, Y3
-	VADDPD       constants<>+32(SB), Y2, Y4
-	VBLENDVPD    Y3, Y4, Y2, Y4
 	MOVQ         xArg+24(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Y5
-	VADDPD       Y5, Y4, Y6
+	VMOVUPD      (BX), Y4
+	VADDPD       Y4, Y2, Y5
+	VCMPPD       $0x11, constants<>+32(SB), Y5, Y5
+	VADDPD       constants<>+32(SB), Y2, Y6
+	VBLENDVPD    Y3, Y6, Y2, Y6
+	VXORPD       constants<>+352(SB), Y5, Y7
+	VANDPD       Y7, Y3, Y7
+	VSUBPD       constants<>+32(SB), Y4, Y8
+	VBLENDVPD    Y7, Y8, Y4, Y7
+	VADDPD       Y7, Y6, Y8
 	VBROADCASTSD constants<>+256(SB), Y1
-	VDIVPD       Y4, Y1, Y7
+	VDIVPD       Y6, Y1, Y9
 	VBROADCASTSD constants<>+256(SB), Y1
-	VDIVPD       Y6, Y1, Y8
-	VMULPD       Y8, Y8, Y9
-	VBROADCASTSD constants<>+832(SB), Y10
-	VFMADD213PD  constants<>+864(SB), Y9, Y10
-	VFMADD213PD  constants<>+896(SB), Y9, Y10
-	VFMADD213PD  constants<>+928(SB), Y9, Y10
-	VFMADD213PD  constants<>+960(SB), Y9, Y10
-	VFMADD213PD  constants<>+992(SB), Y9, Y10
-	VFMADD213PD  constants<>+1024(SB), Y9, Y10
-	VFMADD213PD  constants<>+1056(SB), Y9, Y10
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y7, Y7, Y9
-	VBROADCASTSD constants<>+832(SB), Y10
-	VFMADD213PD  constants<>+864(SB), Y9, Y10
-	VFMADD213PD  constants<>+896(SB), Y9, Y10
-	VFMADD213PD  constants<>+928(SB), Y9, Y10
-	VFMADD213PD  constants<>+960(SB), Y9, Y10
-	VFMADD213PD  constants<>+992(SB), Y9, Y10
-	VFMADD213PD  constants<>+1024(SB), Y9, Y10
-	VFMADD213PD  constants<>+1056(SB), Y9, Y10
-	VMULPD       Y10, Y7, Y10
-	VSUBPD       Y10, Y8, Y8
-	VSUBPD       constants<>+64(SB), Y4, Y4
-	VMULPD       Y7, Y5, Y7
-	VADDPD       constants<>+256(SB), Y7, Y9
-	VMOVUPD      Y9, Y10
-	VPADDQ       constants<>+96(SB), Y10, Y10
-	VPSRLQ       $0x34, Y10, Y11
-	VORPD        constants<>+128(SB), Y11, Y11
-	VSUBPD       constants<>+128(SB), Y11, Y11
-	VSUBPD       constants<>+160(SB), Y11, Y11
-	VANDPD       constants<>+192(SB), Y10, Y10
-	VPADDQ       constants<>+224(SB), Y10, Y10
-	VSUBPD       constants<>+256(SB), Y10, Y10
-	VCMPPD       $0x1d, constants<>+288(SB), Y9, Y12
-	VCMPPD       $0x12, constants<>+320(SB), Y9, Y13
-	VANDPD       Y13, Y12, Y12
-	VXORPD       constants<>+352(SB), Y12, Y12
-	VTESTPD      Y12, Y12
+	VDIVPD       Y8, Y1, Y10
+	VMULPD       Y10, Y10, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y11, Y12
+	VFMADD213PD  constants<>+896(SB), Y11, Y12
+	VFMADD213PD  constants<>+928(SB), Y11, Y12
+	VFMADD213PD  constants<>+960(SB), Y11, Y12
+	VFMADD213PD  constants<>+992(SB), Y11, Y12
+	VFMADD213PD  constants<>+1024(SB), Y11, Y12
+	VFMADD213PD  constants<>+1056(SB), Y11, Y12
+	VMULPD       Y12, Y10, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y11, Y12
+	VFMADD213PD  constants<>+896(SB), Y11, Y12
+	VFMADD213PD  constants<>+928(SB), Y11, Y12
+	VFMADD213PD  constants<>+960(SB), Y11, Y12
+	VFMADD213PD  constants<>+992(SB), Y11, Y12
+	VFMADD213PD  constants<>+1024(SB), Y11, Y12
+	VFMADD213PD  constants<>+1056(SB), Y11, Y12
+	VMULPD       Y12, Y9, Y12
+	VSUBPD       Y12, Y10, Y10
+	VSUBPD       constants<>+64(SB), Y6, Y0
+	VMOVUPD      Y0, (SP)
+	VMULPD       Y9, Y7, Y9
+	VADDPD       constants<>+256(SB), Y9, Y6
+	VMOVUPD      Y6, Y11
+	VPADDQ       constants<>+96(SB), Y11, Y11
+	VPSRLQ       $0x34, Y11, Y12
+	VORPD        constants<>+128(SB), Y12, Y12
+	VSUBPD       constants<>+128(SB), Y12, Y12
+	VSUBPD       constants<>+160(SB), Y12, Y12
+	VANDPD       constants<>+192(SB), Y11, Y11
+	VPADDQ       constants<>+224(SB), Y11, Y11
+	VSUBPD       constants<>+256(SB), Y11, Y11
+	VCMPPD       $0x1d, constants<>+288(SB), Y6, Y13
+	VCMPPD       $0x12, constants<>+320(SB), Y6, Y14
+	VANDPD       Y14, Y13, Y13
+	VXORPD       constants<>+352(SB), Y13, Y13
+	VTESTPD      Y13, Y13
 	JEQ          none11
-	VCMPPD       $0x11, constants<>+288(SB), Y9, Y12
-	VMULPD       constants<>+384(SB), Y9, Y13
-	VBLENDVPD    Y12, Y13, Y9, Y13
+	VCMPPD       $0x11, constants<>+288(SB), Y6, Y13
+	VMULPD       constants<>+384(SB), Y6, Y14
+	VBLENDVPD    Y13, Y14, Y6, Y14
+	VPADDQ       constants<>+96(SB), Y14, Y14
+	VPSRLQ       $0x34, Y14, Y15
+	VORPD        constants<>+128(SB), Y15, Y15
+	VSUBPD       constants<>+128(SB), Y15, Y15
+	VSUBPD       constants<>+160(SB), Y15, Y15
+	VANDPD       constants<>+192(SB), Y14, Y14
+	VPADDQ       constants<>+224(SB), Y14, Y14
+	VSUBPD       constants<>+256(SB), Y14, Y14
+	VMOVUPD      Y15, Y12
+	VMOVUPD      Y14, Y11
+	VSUBPD       constants<>+416(SB), Y12, Y14
+	VBLENDVPD    Y13, Y14, Y12, Y12
+	VCMPPD       $0x00, constants<>+0(SB), Y6, Y13
+	VCMPPD       $0x11, constants<>+0(SB), Y6, Y14
+	VCMPPD       $0x12, constants<>+320(SB), Y6, Y15
+	VBLENDVPD    Y15, Y12, Y6, Y15
+	VBLENDVPD    Y14, constants<>+448(SB), Y15, Y14
+	VBLENDVPD    Y13, constants<>+480(SB), Y14, Y12
+
+none11:
+	VADDPD       constants<>+512(SB), Y11, Y13
+	VDIVPD       Y13, Y11, Y13
+	VMULPD       Y13, Y13, Y14
+	VBROADCASTSD constants<>+544(SB), Y15
+	VFMADD213PD  constants<>+576(SB), Y14, Y15
+	VFMADD213PD  constants<>+608(SB), Y14, Y15
+	VFMADD213PD  constants<>+640(SB), Y14, Y15
+	VFMADD213PD  constants<>+672(SB), Y14, Y15
+	VFMADD213PD  constants<>+704(SB), Y14, Y15
+	VFMADD213PD  constants<>+736(SB), Y14, Y15
+	VFNMADD132PD Y15, Y11, Y14
+	VMULPD       constants<>+768(SB), Y12, Y15
+	VFNMADD132PD Y14, Y15, Y13
+	VADDPD       Y13, Y11, Y11
+	VFMADD132PD  constants<>+800(SB), Y11, Y12
+	VCMPPD       $0x1e, constants<>+0(SB), Y6, Y11
+	VCMPPD       $0x12, constants<>+320(SB), Y6, Y13
+	VANDPD       Y13, Y11, Y11
+	VSUBPD       constants<>+256(SB), Y6, Y13
+	VSUBPD       Y13, Y9, Y9
+	VDIVPD       Y6, Y9, Y9
+	VANDPD       Y9, Y11, Y11
+	VADDPD       Y11, Y12, Y12
+	VMOVUPD      Y8, Y6
+	VPADDQ       constants<>+96(SB), Y6, Y6
+	VPSRLQ       $0x34, Y6, Y9
+	VORPD        constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VANDPD       constants<>+192(SB), Y6, Y6
+	VPADDQ       constants<>+224(SB), Y6, Y6
+	VSUBPD       constants<>+256(SB), Y6, Y6
+	VCMPPD       $0x1d, constants<>+288(SB), Y8, Y11
+	VCMPPD       $0x12, constants<>+320(SB), Y8, Y13
+	VANDPD       Y13, Y11, Y11
+	VXORPD       constants<>+352(SB), Y11, Y11
+	VTESTPD      Y11, Y11
+	JEQ          none12
+	VCMPPD       $0x11, constants<>+288(SB), Y8, Y11
+	VMULPD       constants<>+384(SB), Y8, Y13
+	VBLENDVPD    Y11, Y13, Y8, Y13
 	VPADDQ       constants<>+96(SB), Y13, Y13
 	VPSRLQ       $0x34, Y13, Y14
 	VORPD        constants<>+128(SB), Y14, Y14
@@ -5437,108 +4466,47 @@ lanes9:
 	VANDPD       constants<>+192(SB), Y13, Y13
 	VPADDQ       constants<>+224(SB), Y13, Y13
 	VSUBPD       constants<>+256(SB), Y13, Y13
-	VMOVUPD      Y14, Y11
-	VMOVUPD      Y13, Y10
-	VSUBPD       constants<>+416(SB), Y11, Y13
-	VBLENDVPD    Y12, Y13, Y11, Y11
-	VCMPPD       $0x00, constants<>+0(SB), Y9, Y12
-	VCMPPD       $0x11, constants<>+0(SB), Y9, Y13
-	VCMPPD       $0x12, constants<>+320(SB), Y9, Y14
-	VBLENDVPD    Y14, Y11, Y9, Y14
+	VMOVUPD      Y14, Y9
+	VMOVUPD      Y13, Y6
+	VSUBPD       constants<>+416(SB), Y9, Y13
+	VBLENDVPD    Y11, Y13, Y9, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y8, Y11
+	VCMPPD       $0x11, constants<>+0(SB), Y8, Y13
+	VCMPPD       $0x12, constants<>+320(SB), Y8, Y14
+	VBLENDVPD    Y14, Y9, Y8, Y14
 	VBLENDVPD    Y13, constants<>+448(SB), Y14, Y13
-	VBLENDVPD    Y12, constants<>+480(SB), Y13, Y11
-
-none11:
-	VADDPD       constants<>+512(SB), Y10, Y12
-	VDIVPD       Y12, Y10, Y12
-	VMULPD       Y12, Y12, Y13
-	VBROADCASTSD constants<>+544(SB), Y14
-	VFMADD213PD  constants<>+576(SB), Y13, Y14
-	VFMADD213PD  constants<>+608(SB), Y13, Y14
-	VFMADD213PD  constants<>+640(SB), Y13, Y14
-	VFMADD213PD  constants<>+672(SB), Y13, Y14
-	VFMADD213PD  constants<>+704(SB), Y13, Y14
-	VFMADD213PD  constants<>+736(SB), Y13, Y14
-	VFNMADD132PD Y14, Y10, Y13
-	VMULPD       constants<>+768(SB), Y11, Y14
-	VFNMADD132PD Y13, Y14, Y12
-	VADDPD       Y12, Y10, Y10
-	VFMADD132PD  constants<>+800(SB), Y10, Y11
-	VCMPPD       $0x1e, constants<>+0(SB), Y9, Y10
-	VCMPPD       $0x12, constants<>+320(SB), Y9, Y12
-	VANDPD       Y12, Y10, Y10
-	VSUBPD       constants<>+256(SB), Y9, Y12
-	VSUBPD       Y12, Y7, Y7
-	VDIVPD       Y9, Y7, Y7
-	VANDPD       Y7, Y10, Y10
-	VADDPD       Y10, Y11, Y11
-	VMOVUPD      Y6, Y7
-	VPADDQ       constants<>+96(SB), Y7, Y7
-	VPSRLQ       $0x34, Y7, Y9
-	VORPD        constants<>+128(SB), Y9, Y9
-	VSUBPD       constants<>+128(SB), Y9, Y9
-	VSUBPD       constants<>+160(SB), Y9, Y9
-	VANDPD       constants<>+192(SB), Y7, Y7
-	VPADDQ       constants<>+224(SB), Y7, Y7
-	VSUBPD       constants<>+256(SB), Y7, Y7
-	VCMPPD       $0x1d, constants<>+288(SB), Y6, Y10
-	VCMPPD       $0x12, constants<>+320(SB), Y6, Y12
-	VANDPD       Y12, Y10, Y10
-	VXORPD       constants<>+352(SB), Y10, Y10
-	VTESTPD      Y10, Y10
-	JEQ          none12
-	VCMPPD       $0x11, constants<>+288(SB), Y6, Y10
-	VMULPD       constants<>+384(SB), Y6, Y12
-	VBLENDVPD    Y10, Y12, Y6, Y12
-	VPADDQ       constants<>+96(SB), Y12, Y12
-	VPSRLQ       $0x34, Y12, Y13
-	VORPD        constants<>+128(SB), Y13, Y13
-	VSUBPD       constants<>+128(SB), Y13, Y13
-	VSUBPD       constants<>+160(SB), Y13, Y13
-	VANDPD       constants<>+192(SB), Y12, Y12
-	VPADDQ       constants<>+224(SB), Y12, Y12
-	VSUBPD       constants<>+256(SB), Y12, Y12
-	VMOVUPD      Y13, Y9
-	VMOVUPD      Y12, Y7
-	VSUBPD       constants<>+416(SB), Y9, Y12
-	VBLENDVPD    Y10, Y12, Y9, Y9
-	VCMPPD       $0x00, constants<>+0(SB), Y6, Y10
-	VCMPPD       $0x11, constants<>+0(SB), Y6, Y12
-	VCMPPD       $0x12, constants<>+320(SB), Y6, Y13
-	VBLENDVPD    Y13, Y9, Y6, Y13
-	VBLENDVPD    Y12, constants<>+448(SB), Y13, Y12
-	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y9
+	VBLENDVPD    Y11, constants<>+480(SB), Y13, Y9
 
 none12:
-	VADDPD       constants<>+512(SB), Y7, Y6
-	VDIVPD       Y6, Y7, Y6
-	VMULPD       Y6, Y6, Y10
-	VBROADCASTSD constants<>+544(SB), Y12
-	VFMADD213PD  constants<>+576(SB), Y10, Y12
-	VFMADD213PD  constants<>+608(SB), Y10, Y12
-	VFMADD213PD  constants<>+640(SB), Y10, Y12
-	VFMADD213PD  constants<>+672(SB), Y10, Y12
-	VFMADD213PD  constants<>+704(SB), Y10, Y12
-	VFMADD213PD  constants<>+736(SB), Y10, Y12
-	VFNMADD132PD Y12, Y7, Y10
-	VMULPD       constants<>+768(SB), Y9, Y12
-	VFNMADD132PD Y10, Y12, Y6
-	VADDPD       Y6, Y7, Y7
-	VFMADD132PD  constants<>+800(SB), Y7, Y9
+	VADDPD       constants<>+512(SB), Y6, Y8
+	VDIVPD       Y8, Y6, Y8
+	VMULPD       Y8, Y8, Y11
+	VBROADCASTSD constants<>+544(SB), Y13
+	VFMADD213PD  constants<>+576(SB), Y11, Y13
+	VFMADD213PD  constants<>+608(SB), Y11, Y13
+	VFMADD213PD  constants<>+640(SB), Y11, Y13
+	VFMADD213PD  constants<>+672(SB), Y11, Y13
+	VFMADD213PD  constants<>+704(SB), Y11, Y13
+	VFMADD213PD  constants<>+736(SB), Y11, Y13
+	VFNMADD132PD Y13, Y6, Y11
+	VMULPD       constants<>+768(SB), Y9, Y13
+	VFNMADD132PD Y11, Y13, Y8
+	VADDPD       Y8, Y6, Y6
+	VFMADD132PD  constants<>+800(SB), Y6, Y9
 	VSUBPD       constants<>+256(SB), Y9, Y9
-	VFMADD132PD  Y5, Y8, Y9
-	VFMADD132PD  Y11, Y9, Y4
+	VFMADD132PD  Y9, Y10, Y7
+	VFMADD132PD  (SP), Y7, Y12
 	VTESTPD      Y3, Y3
 	JEQ          none13
-	VADDPD       Y5, Y2, Y6
-	VADDPD       constants<>+1120(SB), Y6, Y7
-	VMULPD       Y7, Y6, Y6
+	VADDPD       constants<>+1120(SB), Y2, Y6
+	VMULPD       Y6, Y2, Y6
 	VADDPD       constants<>+1152(SB), Y6, Y7
 	VMULPD       Y7, Y6, Y7
 	VADDPD       constants<>+1184(SB), Y6, Y8
 	VADDPD       constants<>+1216(SB), Y6, Y6
 	VMULPD       Y6, Y8, Y8
 	VMULPD       Y8, Y7, Y7
+	VADDPD       Y4, Y2, Y2
 	VADDPD       constants<>+1120(SB), Y2, Y6
 	VMULPD       Y6, Y2, Y2
 	VADDPD       constants<>+1152(SB), Y2, Y6
@@ -5547,69 +4515,71 @@ none12:
 	VADDPD       constants<>+1216(SB), Y2, Y2
 	VMULPD       Y2, Y8, Y8
 	VMULPD       Y8, Y6, Y6
-	VDIVPD       Y6, Y7, Y7
+	VBROADCASTSD constants<>+256(SB), Y1
+	VBLENDVPD    Y5, Y6, Y1, Y5
+	VDIVPD       Y5, Y7, Y7
 	VMOVUPD      Y7, Y2
 	VPADDQ       constants<>+96(SB), Y2, Y2
-	VPSRLQ       $0x34, Y2, Y6
-	VORPD        constants<>+128(SB), Y6, Y6
-	VSUBPD       constants<>+128(SB), Y6, Y6
-	VSUBPD       constants<>+160(SB), Y6, Y6
+	VPSRLQ       $0x34, Y2, Y5
+	VORPD        constants<>+128(SB), Y5, Y5
+	VSUBPD       constants<>+128(SB), Y5, Y5
+	VSUBPD       constants<>+160(SB), Y5, Y5
 	VANDPD       constants<>+192(SB), Y2, Y2
 	VPADDQ       constants<>+224(SB), Y2, Y2
 	VSUBPD       constants<>+256(SB), Y2, Y2
-	VCMPPD       $0x1d, constants<>+288(SB), Y7, Y8
-	VCMPPD       $0x12, constants<>+320(SB), Y7, Y9
-	VANDPD       Y9, Y8, Y8
-	VXORPD       constants<>+352(SB), Y8, Y8
-	VTESTPD      Y8, Y8
+	VCMPPD       $0x1d, constants<>+288(SB), Y7, Y6
+	VCMPPD       $0x12, constants<>+320(SB), Y7, Y8
+	VANDPD       Y8, Y6, Y6
+	VXORPD       constants<>+352(SB), Y6, Y6
+	VTESTPD      Y6, Y6
 	JEQ          none14
-	VCMPPD       $0x11, constants<>+288(SB), Y7, Y8
-	VMULPD       constants<>+384(SB), Y7, Y9
-	VBLENDVPD    Y8, Y9, Y7, Y9
-	VPADDQ       constants<>+96(SB), Y9, Y9
-	VPSRLQ       $0x34, Y9, Y10
-	VORPD        constants<>+128(SB), Y10, Y10
-	VSUBPD       constants<>+128(SB), Y10, Y10
-	VSUBPD       constants<>+160(SB), Y10, Y10
-	VANDPD       constants<>+192(SB), Y9, Y9
-	VPADDQ       constants<>+224(SB), Y9, Y9
-	VSUBPD       constants<>+256(SB), Y9, Y9
-	VMOVUPD      Y10, Y6
-	VMOVUPD      Y9, Y2
-	VSUBPD       constants<>+416(SB), Y6, Y9
-	VBLENDVPD    Y8, Y9, Y6, Y6
-	VCMPPD       $0x00, constants<>+0(SB), Y7, Y8
-	VCMPPD       $0x11, constants<>+0(SB), Y7, Y9
-	VCMPPD       $0x12, constants<>+320(SB), Y7, Y10
-	VBLENDVPD    Y10, Y6, Y7, Y10
-	VBLENDVPD    Y9, constants<>+448(SB), Y10, Y9
-	VBLENDVPD    Y8, constants<>+480(SB), Y9, Y6
+	VCMPPD       $0x11, constants<>+288(SB), Y7, Y6
+	VMULPD       constants<>+384(SB), Y7, Y8
+	VBLENDVPD    Y6, Y8, Y7, Y8
+	VPADDQ       constants<>+96(SB), Y8, Y8
+	VPSRLQ       $0x34, Y8, Y9
+	VORPD        constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VANDPD       constants<>+192(SB), Y8, Y8
+	VPADDQ       constants<>+224(SB), Y8, Y8
+	VSUBPD       constants<>+256(SB), Y8, Y8
+	VMOVUPD      Y9, Y5
+	VMOVUPD      Y8, Y2
+	VSUBPD       constants<>+416(SB), Y5, Y8
+	VBLENDVPD    Y6, Y8, Y5, Y5
+	VCMPPD       $0x00, constants<>+0(SB), Y7, Y6
+	VCMPPD       $0x11, constants<>+0(SB), Y7, Y8
+	VCMPPD       $0x12, constants<>+320(SB), Y7, Y9
+	VBLENDVPD    Y9, Y5, Y7, Y9
+	VBLENDVPD    Y8, constants<>+448(SB), Y9, Y8
+	VBLENDVPD    Y6, constants<>+480(SB), Y8, Y5
 
 none14:
-	VADDPD       constants<>+512(SB), Y2, Y7
-	VDIVPD       Y7, Y2, Y7
-	VMULPD       Y7, Y7, Y8
-	VBROADCASTSD constants<>+544(SB), Y9
-	VFMADD213PD  constants<>+576(SB), Y8, Y9
-	VFMADD213PD  constants<>+608(SB), Y8, Y9
-	VFMADD213PD  constants<>+640(SB), Y8, Y9
-	VFMADD213PD  constants<>+672(SB), Y8, Y9
-	VFMADD213PD  constants<>+704(SB), Y8, Y9
-	VFMADD213PD  constants<>+736(SB), Y8, Y9
-	VFNMADD132PD Y9, Y2, Y8
-	VMULPD       constants<>+768(SB), Y6, Y9
-	VFNMADD132PD Y8, Y9, Y7
-	VADDPD       Y7, Y2, Y2
-	VFMADD132PD  constants<>+800(SB), Y2, Y6
-	VSUBPD       Y6, Y4, Y6
-	VBLENDVPD    Y3, Y6, Y4, Y4
+	VADDPD       constants<>+512(SB), Y2, Y6
+	VDIVPD       Y6, Y2, Y6
+	VMULPD       Y6, Y6, Y7
+	VBROADCASTSD constants<>+544(SB), Y8
+	VFMADD213PD  constants<>+576(SB), Y7, Y8
+	VFMADD213PD  constants<>+608(SB), Y7, Y8
+	VFMADD213PD  constants<>+640(SB), Y7, Y8
+	VFMADD213PD  constants<>+672(SB), Y7, Y8
+	VFMADD213PD  constants<>+704(SB), Y7, Y8
+	VFMADD213PD  constants<>+736(SB), Y7, Y8
+	VFNMADD132PD Y8, Y2, Y7
+	VMULPD       constants<>+768(SB), Y5, Y8
+	VFNMADD132PD Y7, Y8, Y6
+	VADDPD       Y6, Y2, Y2
+	VFMADD132PD  constants<>+800(SB), Y2, Y5
+	VADDPD       Y5, Y12, Y5
+	VBLENDVPD    Y3, Y5, Y12, Y12
 
 none13:
-	VCMPPD  $0x00, constants<>+0(SB), Y5, Y5
-	VANDNPD Y4, Y5, Y5
+	VCMPPD  $0x00, constants<>+0(SB), Y4, Y4
+	VANDNPD Y12, Y4, Y4
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD Y5, (BX)
+	VMOVUPD Y4, (BX)
 	ADDQ    $0x00000020, SI
 	JMP     lanes9
 
@@ -5626,168 +4596,175 @@ lanes15:
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VCMPPD      $0x11, constants<>+32(SB), X2, X3
-	VADDPD      constants<>+32(SB), X2, X4
-	VBLENDVPD   X3, X4, X2, X4
 	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
-	VMOVDDUP    (BX), X5
-	VADDPD      X5, X4, X6
+	VMOVDDUP    (BX), X4
+	VADDPD      X4, X2, X5
+	VCMPPD      $0x11, constants<>+32(SB), X5, X5
+	VADDPD      constants<>+32(SB), X2, X6
+	VBLENDVPD   X3, X6, X2, X6
+	VXORPD      constants<>+352(SB), X5, X7
+	VANDPD      X7, X3, X7
+	VSUBPD      constants<>+32(SB), X4, X8
+	VBLENDVPD   X7, X8, X4, X7
+	VADDPD      X7, X6, X8
 	VMOVDDUP    constants<>+256(SB), X1
-	VDIVPD      X4, X1, X7
+	VDIVPD      X6, X1, X9
 	VMOVDDUP    constants<>+256(SB), X1
-	VDIVPD      X6, X1, X8
-	VMULPD      X8, X8, X9
-	VMOVDDUP    constants<>+832(SB), X10
-	VFMADD213PD constants<>+864(SB), X9, X10
-	VFMADD213PD constants<>+896(SB), X9, X10
-	VFMADD213PD constants<>+928(SB), X9, X10
-	VFMADD213PD constants<>+960(SB), X9, X10
-	VFMADD213PD constants<>+992(SB), X9, X10
-	VFMADD213PD constants<>+1024(SB), X9, X10
-	VFMADD213PD constants<>+1056(SB), X9, X10
-	VMULPD      X10, X8, X8
-	VMULPD      X7, X7, X9
-	VMOVDDUP    constants<>+832(SB), X10
-	VFMADD213PD constants<>+864(SB), X9, X10
-	VFMADD213PD constants<>+896(SB), X9, X10
-	VFMADD213PD constants<>+928(SB), X9, X10
-	VFMADD213PD constants<>+960(SB), X9, X10
-	VFMADD213PD constants<>+992(SB), X9, X10
-	VFMADD213PD constants<>+1024(SB), X9, X10
-	VFMADD213PD constants<>+1056(SB), X9, X10
-	VMULPD      X10, X7, X10
-	VSUBPD      X10, X8, X8
-	VSUBPD      constants<>+64(SB), X4, X4
-	VMULPD      X7, X5, X7
-	VADDPD      constants<>+256(SB), X7, X9
-	VMOVUPD     X9, X10
-	VPADDQ      constants<>+96(SB), X10, X10
-	VPSRLQ      $0x34, X10, X11
-	VORPD       constants<>+128(SB), X11, X11
-	VSUBPD      constants<>+128(SB), X11, X11
-	VSUBPD      constants<>+160(SB), X11, X11
-	VANDPD      constants<>+192(SB), X10, X10
-	VPADDQ      constants<>+224(SB), X10, X10
-	VSUBPD      constants<>+256(SB), X10, X10
-	VCMPPD      $0x1d, constants<>+288(SB), X9, X12
-	VCMPPD      $0x12, constants<>+320(SB), X9, X13
-	VANDPD      X13, X12, X12
-	VXORPD      constants<>+352(SB), X12, X12
-	VTESTPD     X12, X12
+	VDIVPD      X8, X1, X10
+	VMULPD      X10, X10, X11
+	VMOVDDUP    constants<>+832(SB), X12
+	VFMADD213PD constants<>+864(SB), X11, X12
+	VFMADD213PD constants<>+896(SB), X11, X12
+	VFMADD213PD constants<>+928(SB), X11, X12
+	VFMADD213PD constants<>+960(SB), X11, X12
+	VFMADD213PD constants<>+992(SB), X11, X12
+	VFMADD213PD constants<>+1024(SB), X11, X12
+	VFMADD213PD constants<>+1056(SB), X11, X12
+	VMULPD      X12, X10, X10
+	VMULPD      X9, X9, X11
+	VMOVDDUP    constants<>+832(SB), X12
+	VFMADD213PD constants<>+864(SB), X11, X12
+	VFMADD213PD constants<>+896(SB), X11, X12
+	VFMADD213PD constants<>+928(SB), X11, X12
+	VFMADD213PD constants<>+960(SB), X11, X12
+	VFMADD213PD constants<>+992(SB), X11, X12
+	VFMADD213PD constants<>+1024(SB), X11, X12
+	VFMADD213PD constants<>+1056(SB), X11, X12
+	VMULPD      X12, X9, X12
+	VSUBPD      X12, X10, X10
+	VSUBPD      constants<>+64(SB), X6, X0
+	VMOVUPD     X0, (SP)
+	VMULPD      X9, X7, X9
+	VADDPD      constants<>+256(SB), X9, X6
+	VMOVUPD     X6, X11
+	VPADDQ      constants<>+96(SB), X11, X11
+	VPSRLQ      $0x34, X11, X12
+	VORPD       constants<>+128(SB), X12, X12
+	VSUBPD      constants<>+128(SB), X12, X12
+	VSUBPD      constants<>+160(SB), X12, X12
+	VANDPD      constants<>+192(SB), X11, X11
+	VPADDQ      constants<>+224(SB), X11, X11
+	VSUBPD      constants<>+256(SB), X11, X11
+	VCMPPD      $0x1d, constants<>+288(SB), X6, X13
+	VCMPPD      $0x12, constants<>+320(SB), X6, X14
+	VANDPD      X14, X13, X13
+	VXORPD      constants<>+352(SB), X13, X13
+	VTESTPD     X13, X13
 	JEQ         none17
-	VCMPPD      $0x11, constants<>+288(SB), X9, X12
-	VMULPD      constants<>+384(SB), X9, X13
-	VBLENDVPD   X12, X13, X9, X13
-	VPADDQ      constants<>+96(SB), X13, X13
-	VPSRLQ      $0x34, X13, X14
-	VORPD       constants<>+128(SB), X14, X14
-	VSUBPD      constants<>+128(SB), X14, X14
-	VSUBPD      constants<>+160(SB), X14, X14
-	VANDPD      constants<>+192(SB), X13, X13
-	VPADDQ      constants<>+224(SB), X13, X13
-	VSUBPD      constants<>+256(SB), X13, X13
+	VCMPPD      $0x11, constants<>+288(SB), X6, X13
+	VMULPD      constants<>+384(SB), X6, X14
+	VBLENDVPD   X13, X14, X6, X14
+	VPADDQ      constants<>+96(SB), X14, X14
+	VPSRLQ      $0x34, X14, X15
+	VORPD       constants<>+128(SB), X15, X15
+	VSUBPD      constants<>+128(SB), X15, X15
+	VSUBPD      constants<>+160(SB), X15, X15
+	VANDPD      constants<>+192(SB), X14, X14
+	VPADDQ      constants<>+224(SB), X14, X14
+	VSUBPD      constants<>+256(SB), X14, X14
+	VMOVUPD     X15, X12
 	VMOVUPD     X14, X11
-	VMOVUPD     X13, X10
-	VSUBPD      constants<>+416(SB), X11, X13
-	VBLENDVPD   X12, X13, X11, X11
-	VCMPPD      $0x00, constants<>+0(SB), X9, X12
-	VCMPPD      $0x11, constants<>+0(SB), X9, X13
-	VCMPPD      $0x12, constants<>+320(SB), X9, X14
-	VBLENDVPD   X14, X11, X9, X14
-	VBLENDVPD   X13, constants<>+448(SB), X14, X13
-	VBLENDVPD   X12, constants<>+480(SB), X13, X11
+	VSUBPD      constants<>+416(SB), X12, X14
+	VBLENDVPD   X13, X14, X12, X12
+	VCMPPD      $0x00, constants<>+0(SB), X6, X13
+	VCMPPD      $0x11, constants<>+0(SB), X6, X14
+	VCMPPD      $0x12, constants<>+320(SB), X6, X15
+	VBLENDVPD   X15, X12, X6, X15
+	VBLENDVPD   X14, constants<>+448(SB), X15, X14
+	VBLENDVPD   X13, constants<>+480(SB), X14, X12
 
 none17:
-	VADDPD       constants<>+512(SB), X10, X12
-	VDIVPD       X12, X10, X12
-	VMULPD       X12, X12, X13
-	VMOVDDUP     constants<>+544(SB), X14
-	VFMADD213PD  constants<>+576(SB), X13, X14
-	VFMADD213PD  constants<>+608(SB), X13, X14
-	VFMADD213PD  constants<>+640(SB), X13, X14
-	VFMADD213PD  constants<>+672(SB), X13, X14
-	VFMADD213PD  constants<>+704(SB), X13, X14
-	VFMADD213PD  constants<>+736(SB), X13, X14
-	VFNMADD132PD X14, X10, X13
-	VMULPD       constants<>+768(SB), X11, X14
-	VFNMADD132PD X13, X14, X12
-	VADDPD       X12, X10, X10
-	VFMADD132PD  constants<>+800(SB), X10, X11
-	VCMPPD       $0x1e, constants<>+0(SB), X9, X10
-	VCMPPD       $0x12, constants<>+320(SB), X9, X12
-	VANDPD       X12, X10, X10
-	VSUBPD       constants<>+256(SB), X9, X12
-	VSUBPD       X12, X7, X7
-	VDIVPD       X9, X7, X7
-	VANDPD       X7, X10, X10
-	VADDPD       X10, X11, X11
-	VMOVUPD      X6, X7
-	VPADDQ       constants<>+96(SB), X7, X7
-	VPSRLQ       $0x34, X7, X9
+	VADDPD       constants<>+512(SB), X11, X13
+	VDIVPD       X13, X11, X13
+	VMULPD       X13, X13, X14
+	VMOVDDUP     constants<>+544(SB), X15
+	VFMADD213PD  constants<>+576(SB), X14, X15
+	VFMADD213PD  constants<>+608(SB), X14, X15
+	VFMADD213PD  constants<>+640(SB), X14, X15
+	VFMADD213PD  constants<>+672(SB), X14, X15
+	VFMADD213PD  constants<>+704(SB), X14, X15
+	VFMADD213PD  constants<>+736(SB), X14, X15
+	VFNMADD132PD X15, X11, X14
+	VMULPD       constants<>+768(SB), X12, X15
+	VFNMADD132PD X14, X15, X13
+	VADDPD       X13, X11, X11
+	VFMADD132PD  constants<>+800(SB), X11, X12
+	VCMPPD       $0x1e, constants<>+0(SB), X6, X11
+	VCMPPD       $0x12, constants<>+320(SB), X6, X13
+	VANDPD       X13, X11, X11
+	VSUBPD       constants<>+256(SB), X6, X13
+	VSUBPD       X13, X9, X9
+	VDIVPD       X6, X9, X9
+	VANDPD       X9, X11, X11
+	VADDPD       X11, X12, X12
+	VMOVUPD      X8, X6
+	VPADDQ       constants<>+96(SB), X6, X6
+	VPSRLQ       $0x34, X6, X9
 	VORPD        constants<>+128(SB), X9, X9
 	VSUBPD       constants<>+128(SB), X9, X9
 	VSUBPD       constants<>+160(SB), X9, X9
-	VANDPD       constants<>+192(SB), X7, X7
-	VPADDQ       constants<>+224(SB), X7, X7
-	VSUBPD       constants<>+256(SB), X7, X7
-	VCMPPD       $0x1d, constants<>+288(SB), X6, X10
-	VCMPPD       $0x12, constants<>+320(SB), X6, X12
-	VANDPD       X12, X10, X10
-	VXORPD       constants<>+352(SB), X10, X10
-	VTESTPD      X10, X10
+	VANDPD       constants<>+192(SB), X6, X6
+	VPADDQ       constants<>+224(SB), X6, X6
+	VSUBPD       constants<>+256(SB), X6, X6
+	VCMPPD       $0x1d, constants<>+288(SB), X8, X11
+	VCMPPD       $0x12, constants<>+320(SB), X8, X13
+	VANDPD       X13, X11, X11
+	VXORPD       constants<>+352(SB), X11, X11
+	VTESTPD      X11, X11
 	JEQ          none18
-	VCMPPD       $0x11, constants<>+288(SB), X6, X10
-	VMULPD       constants<>+384(SB), X6, X12
-	VBLENDVPD    X10, X12, X6, X12
-	VPADDQ       constants<>+96(SB), X12, X12
-	VPSRLQ       $0x34, X12, X13
-	VORPD        constants<>+128(SB), X13, X13
-	VSUBPD       constants<>+128(SB), X13, X13
-	VSUBPD       constants<>+160(SB), X13, X13
-	VANDPD       constants<>+192(SB), X12, X12
-	VPADDQ       constants<>+224(SB), X12, X12
-	VSUBPD       constants<>+256(SB), X12, X12
-	VMOVUPD      X13, X9
-	VMOVUPD      X12, X7
-	VSUBPD       constants<>+416(SB), X9, X12
-	VBLENDVPD    X10, X12, X9, X9
-	VCMPPD       $0x00, constants<>+0(SB), X6, X10
-	VCMPPD       $0x11, constants<>+0(SB), X6, X12
-	VCMPPD       $0x12, constants<>+320(SB), X6, X13
-	VBLENDVPD    X13, X9, X6, X13
-	VBLENDVPD    X12, constants<>+448(SB), X13, X12
-	VBLENDVPD    X10, constants<>+480(SB), X12, X9
+	VCMPPD       $0x11, constants<>+288(SB), X8, X11
+	VMULPD       constants<>+384(SB), X8, X13
+	VBLENDVPD    X11, X13, X8, X13
+	VPADDQ       constants<>+96(SB), X13, X13
+	VPSRLQ       $0x34, X13, X14
+	VORPD        constants<>+128(SB), X14, X14
+	VSUBPD       constants<>+128(SB), X14, X14
+	VSUBPD       constants<>+160(SB), X14, X14
+	VANDPD       constants<>+192(SB), X13, X13
+	VPADDQ       constants<>+224(SB), X13, X13
+	VSUBPD       constants<>+256(SB), X13, X13
+	VMOVUPD      X14, X9
+	VMOVUPD      X13, X6
+	VSUBPD       constants<>+416(SB), X9, X13
+	VBLENDVPD    X11, X13, X9, X9
+	VCMPPD       $0x00, constants<>+0(SB), X8, X11
+	VCMPPD       $0x11, constants<>+0(SB), X8, X13
+	VCMPPD       $0x12, constants<>+320(SB), X8, X14
+	VBLENDVPD    X14, X9, X8, X14
+	VBLENDVPD    X13, constants<>+448(SB), X14, X13
+	VBLENDVPD    X11, constants<>+480(SB), X13, X9
 
 none18:
-	VADDPD       constants<>+512(SB), X7, X6
-	VDIVPD       X6, X7, X6
-	VMULPD       X6, X6, X10
-	VMOVDDUP     constants<>+544(SB), X12
-	VFMADD213PD  constants<>+576(SB), X10, X12
-	VFMADD213PD  constants<>+608(SB), X10, X12
-	VFMADD213PD  constants<>+640(SB), X10, X12
-	VFMADD213PD  constants<>+672(SB), X10, X12
-	VFMADD213PD  constants<>+704(SB), X10, X12
-	VFMADD213PD  constants<>+736(SB), X10, X12
-	VFNMADD132PD X12, X7, X10
-	VMULPD       constants<>+768(SB), X9, X12
-	VFNMADD132PD X10, X12, X6
-	VADDPD       X6, X7, X7
-	VFMADD132PD  constants<>+800(SB), X7, X9
+	VADDPD       constants<>+512(SB), X6, X8
+	VDIVPD       X8, X6, X8
+	VMULPD       X8, X8, X11
+	VMOVDDUP     constants<>+544(SB), X13
+	VFMADD213PD  constants<>+576(SB), X11, X13
+	VFMADD213PD  constants<>+608(SB), X11, X13
+	VFMADD213PD  constants<>+640(SB), X11, X13
+	VFMADD213PD  constants<>+672(SB), X11, X13
+	VFMADD213PD  constants<>+704(SB), X11, X13
+	VFMADD213PD  constants<>+736(SB), X11, X13
+	VFNMADD132PD X13, X6, X11
+	VMULPD       constants<>+768(SB), X9, X13
+	VFNMADD132PD X11, X13, X8
+	VADDPD       X8, X6, X6
+	VFMADD132PD  constants<>+800(SB), X6, X9
 	VSUBPD       constants<>+256(SB), X9, X9
-	VFMADD132PD  X5, X8, X9
-	VFMADD132PD  X11, X9, X4
+	VFMADD132PD  X9, X10, X7
+	VFMADD132PD  (SP), X7, X12
 	VTESTPD      X3, X3
 	JEQ          none19
-	VADDPD       X5, X2, X6
-	VADDPD       constants<>+1120(SB), X6, X7
-	VMULPD       X7, X6, X6
+	VADDPD       constants<>+1120(SB), X2, X6
+	VMULPD       X6, X2, X6
 	VADDPD       constants<>+1152(SB), X6, X7
 	VMULPD       X7, X6, X7
 	VADDPD       constants<>+1184(SB), X6, X8
 	VADDPD       constants<>+1216(SB), X6, X6
 	VMULPD       X6, X8, X8
 	VMULPD       X8, X7, X7
+	VADDPD       X4, X2, X2
 	VADDPD       constants<>+1120(SB), X2, X6
 	VMULPD       X6, X2, X2
 	VADDPD       constants<>+1152(SB), X2, X6
@@ -5796,69 +4773,71 @@ none18:
 	VADDPD       constants<>+1216(SB), X2, X2
 	VMULPD       X2, X8, X8
 	VMULPD       X8, X6, X6
-	VDIVPD       X6, X7, X7
+	VMOVDDUP     constants<>+256(SB), X1
+	VBLENDVPD    X5, X6, X1, X5
+	VDIVPD       X5, X7, X7
 	VMOVUPD      X7, X2
 	VPADDQ       constants<>+96(SB), X2, X2
-	VPSRLQ       $0x34, X2, X6
-	VORPD        constants<>+128(SB), X6, X6
-	VSUBPD       constants<>+128(SB), X6, X6
-	VSUBPD       constants<>+160(SB), X6, X6
+	VPSRLQ       $0x34, X2, X5
+	VORPD        constants<>+128(SB), X5, X5
+	VSUBPD       constants<>+128(SB), X5, X5
+	VSUBPD       constants<>+160(SB), X5, X5
 	VANDPD       constants<>+192(SB), X2, X2
 	VPADDQ       constants<>+224(SB), X2, X2
 	VSUBPD       constants<>+256(SB), X2, X2
-	VCMPPD       $0x1d, constants<>+288(SB), X7, X8
-	VCMPPD       $0x12, constants<>+320(SB), X7, X9
-	VANDPD       X9, X8, X8
-	VXORPD       constants<>+352(SB), X8, X8
-	VTESTPD      X8, X8
+	VCMPPD       $0x1d, constants<>+288(SB), X7, X6
+	VCMPPD       $0x12, constants<>+320(SB), X7, X8
+	VANDPD       X8, X6, X6
+	VXORPD       constants<>+352(SB), X6, X6
+	VTESTPD      X6, X6
 	JEQ          none20
-	VCMPPD       $0x11, constants<>+288(SB), X7, X8
-	VMULPD       constants<>+384(SB), X7, X9
-	VBLENDVPD    X8, X9, X7, X9
-	VPADDQ       constants<>+96(SB), X9, X9
-	VPSRLQ       $0x34, X9, X10
-	VORPD        constants<>+128(SB), X10, X10
-	VSUBPD       constants<>+128(SB), X10, X10
-	VSUBPD       constants<>+160(SB), X10, X10
-	VANDPD       constants<>+192(SB), X9, X9
-	VPADDQ       constants<>+224(SB), X9, X9
-	VSUBPD       constants<>+256(SB), X9, X9
-	VMOVUPD      X10, X6
-	VMOVUPD      X9, X2
-	VSUBPD       constants<>+416(SB), X6, X9
-	VBLENDVPD    X8, X9, X6, X6
-	VCMPPD       $0x00, constants<>+0(SB), X7, X8
-	VCMPPD       $0x11, constants<>+0(SB), X7, X9
-	VCMPPD       $0x12, constants<>+320(SB), X7, X10
-	VBLENDVPD    X10, X6, X7, X10
-	VBLENDVPD    X9, constants<>+448(SB), X10, X9
-	VBLENDVPD    X8, constants<>+480(SB), X9, X6
+	VCMPPD       $0x11, constants<>+288(SB), X7, X6
+	VMULPD       constants<>+384(SB), X7, X8
+	VBLENDVPD    X6, X8, X7, X8
+	VPADDQ       constants<>+96(SB), X8, X8
+	VPSRLQ       $0x34, X8, X9
+	VORPD        constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+160(SB), X9, X9
+	VANDPD       constants<>+192(SB), X8, X8
+	VPADDQ       constants<>+224(SB), X8, X8
+	VSUBPD       constants<>+256(SB), X8, X8
+	VMOVUPD      X9, X5
+	VMOVUPD      X8, X2
+	VSUBPD       constants<>+416(SB), X5, X8
+	VBLENDVPD    X6, X8, X5, X5
+	VCMPPD       $0x00, constants<>+0(SB), X7, X6
+	VCMPPD       $0x11, constants<>+0(SB), X7, X8
+	VCMPPD       $0x12, constants<>+320(SB), X7, X9
+	VBLENDVPD    X9, X5, X7, X9
+	VBLENDVPD    X8, constants<>+448(SB), X9, X8
+	VBLENDVPD    X6, constants<>+480(SB), X8, X5
 
 none20:
-	VADDPD       constants<>+512(SB), X2, X7
-	VDIVPD       X7, X2, X7
-	VMULPD       X7, X7, X8
-	VMOVDDUP     constants<>+544(SB), X9
-	VFMADD213PD  constants<>+576(SB), X8, X9
-	VFMADD213PD  constants<>+608(SB), X8, X9
-	VFMADD213PD  constants<>+640(SB), X8, X9
-	VFMADD213PD  constants<>+672(SB), X8, X9
-	VFMADD213PD  constants<>+704(SB), X8, X9
-	VFMADD213PD  constants<>+736(SB), X8, X9
-	VFNMADD132PD X9, X2, X8
-	VMULPD       constants<>+768(SB), X6, X9
-	VFNMADD132PD X8, X9, X7
-	VADDPD       X7, X2, X2
-	VFMADD132PD  constants<>+800(SB), X2, X6
-	VSUBPD       X6, X4, X6
-	VBLENDVPD    X3, X6, X4, X4
+	VADDPD       constants<>+512(SB), X2, X6
+	VDIVPD       X6, X2, X6
+	VMULPD       X6, X6, X7
+	VMOVDDUP     constants<>+544(SB), X8
+	VFMADD213PD  constants<>+576(SB), X7, X8
+	VFMADD213PD  constants<>+608(SB), X7, X8
+	VFMADD213PD  constants<>+640(SB), X7, X8
+	VFMADD213PD  constants<>+672(SB), X7, X8
+	VFMADD213PD  constants<>+704(SB), X7, X8
+	VFMADD213PD  constants<>+736(SB), X7, X8
+	VFNMADD132PD X8, X2, X7
+	VMULPD       constants<>+768(SB), X5, X8
+	VFNMADD132PD X7, X8, X6
+	VADDPD       X6, X2, X2
+	VFMADD132PD  constants<>+800(SB), X2, X5
+	VADDPD       X5, X12, X5
+	VBLENDVPD    X3, X5, X12, X12
 
 none19:
-	VCMPPD  $0x00, constants<>+0(SB), X5, X5
-	VANDNPD X4, X5, X5
+	VCMPPD  $0x00, constants<>+0(SB), X4, X4
+	VANDNPD X12, X4, X4
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
-	VMOVSD  X5, (BX)
+	VMOVSD  X4, (BX)
 	ADDQ    $0x00000008, SI
 	JMP     lanes15
 

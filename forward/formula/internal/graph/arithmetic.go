@@ -14,6 +14,8 @@ func (g *Graph) Apply(op *Op, args ...*Node) *Node {
 		simpler = g.logOf(x)
 	case op == Log1p && x.op == opMul && x.args[0].Is(-1):
 		simpler = g.logOfComplement(x.args[1])
+	case op == Log1p && x.op == Exp:
+		simpler = g.Apply(LogAddExp, g.Number(0), x.args[0])
 	}
 	if simpler != nil {
 		return simpler

@@ -1,6 +1,10 @@
 package graph
 
-import "github.com/roadrunner/roadrunner/lanes"
+import (
+	"github.com/roadrunner/roadrunner/internal/expression"
+	"github.com/roadrunner/roadrunner/internal/kernel"
+	"github.com/roadrunner/roadrunner/lanes"
+)
 
 // An Op is a function that a kernel applies to each number alike.
 type Op struct {
@@ -11,25 +15,34 @@ type Op struct {
 	bounds func(args ...*Node) Interval
 }
 
-// The elementwise functions, each as its kernel in package lanes defines it.
+// Functions holds an Op for each of the language's functions that is a kernel, by name.
+var Functions = functionOps()
+
+func functionOps() map[string]*Op {
+	ops := map[string]*Op{}
+	for name, f := range expression.Functions {
+		if f.Unary != nil {
+			ops[name] = unary(f.Unary, Reals)
+		} else if f.Binary != nil {
+			ops[name] = binary(f.Binary, always(Reals))
+		}
+	}
+	for _, name := range []string{"abs", "exp", "sqrt"} {
+		ops[name].bounds = always(nonNegative)
+	}
+	ops["max"].bounds = hull
+	return ops
+}
+
+// The ops that are applied or simplified by name.
 var (
-	Abs       = unary(lanes.Abs, nonNegative)
-	Atan      = unary(lanes.Atan, Reals)
-	Cos       = unary(lanes.Cos, Reals)
-	Exp       = unary(lanes.Exp, nonNegative)
-	Expm1     = unary(lanes.Expm1, Reals)
-	Floor     = unary(lanes.Floor, Reals)
-	Lgamma    = unary(lanes.Lgamma, Reals)
-	Log       = unary(lanes.Log, Reals)
-	Log1p     = unary(lanes.Log1p, Reals)
-	LogPhi    = unary(lanes.LogPhi, Reals)
-	Sin       = unary(lanes.Sin, Reals)
-	Sqrt      = unary(lanes.Sqrt, nonNegative)
-	AtMost    = binary(lanes.AtMost, always(unit))
-	Equal     = binary(lanes.Equal, always(unit))
-	LogAddExp = binary(lanes.LogAddExp, always(Reals))
-	LogRising = binary(lanes.LogRising, always(Reals))
-	Max       = binary(lanes.Max, hull)
+	Abs, Floor, Max, Sqrt     = Functions["abs"], Functions["floor"], Functions["max"], Functions["sqrt"]
+	Exp, Expm1, Log, Log1p    = Functions["exp"], Functions["expm1"], Functions["log"], Functions["log1p"]
+	Lgamma, LogAddExp, LogPhi = Functions["lgamma"], Functions["log_add_exp"], Functions["log_Phi"]
+
+	AtMost = binary(lanes.AtMost, always(unit))
+	Equal  = binary(lanes.Equal, always(unit))
+	Mod    = binary(lanes.Mod, func(args ...*Node) Interval { return ifNonNegative(args[0]) })
 )
 
 // These are applied through methods of [Graph], which simplify them.
@@ -41,6 +54,9 @@ var (
 	opLess     = binary(lanes.Less, always(unit))
 	opPow      = binary(lanes.Pow, func(args ...*Node) Interval { return ifNonNegative(args[0]) })
 	opMul      = binary(lanes.Mul, productBounds)
+
+	opPack        = unary(kernel.Pack, Reals)
+	opLogOfPacked = unary(kernel.LogOfPacked, Reals)
 
 	opMulAdd = ternary(lanes.MulAdd, func(args ...*Node) Interval { return productBounds(args...).plus(args[2].Bounds) })
 	opEither = ternary(lanes.Either, func(args ...*Node) Interval { return hull(args[1], args[2]) })

@@ -86,7 +86,7 @@ func (l *loop) filter(n *Node) *lanes.Vec {
 	chunks := l.chunksOf(n.args[:k])
 	chain := l.p.store(&Node{kind: stack, args: n.args[k:], Length: k*k + k, Level: n.Level}).Fold(width)
 	transitions, start := chain.Slice(0, k*k), chain.Slice(k*k, k*k+k)
-	densities, law, scratch := l.p.rows(k*l.most), lanes.NewMat(k, width), lanes.NewMat(k, width)
+	densities, law, scratch := l.p.rows(k*l.most), lanes.NewMat(k, width), lanes.NewMat(2*k, width)
 	l.release(n.args)
 	dst := l.borrow(n)
 	l.steps = append(l.steps, func() {

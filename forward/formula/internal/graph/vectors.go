@@ -1,6 +1,9 @@
 package graph
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // An index lists rows, from 0. Equal lists share one index.
 type index struct {
@@ -145,13 +148,28 @@ func (g *Graph) Recurrence(x, factor *Node) *Node {
 	return g.add(&Node{kind: recurrence, args: []*Node{x, factor}, Length: Longest(x, factor), Bounds: ifNonNegative(x, factor)})
 }
 
-// Filter returns the density of each observation of a hidden Markov model, given
-// those before it in its block of so many rows. It takes each state's densities of
+// Filter returns the log density of each observation of a hidden Markov model, given
+// those before it in its block of so many rows. It takes each state's log densities of
 // the observations, and as scalars the transition matrix, row by row, and the law
 // of a block's first state.
-func (g *Graph) Filter(densities, transitions, start []*Node, block int) *Node {
-	args := slices.Concat(densities, transitions, start)
-	return g.add(&Node{kind: filter, args: args, count: block, Length: Longest(args...), Bounds: Reals})
+func (g *Graph) Filter(logDensities, transitions, start []*Node, rows, block int) *Node {
+	top := g.Top(logDensities)
+	var args []*Node
+	for _, x := range logDensities {
+		args = append(args, g.Repeat(g.Apply(opPack, g.Sub(x, top)), rows))
+	}
+	packed := g.add(&Node{kind: filter, args: slices.Concat(args, transitions, start), count: block, Length: rows, Bounds: Reals})
+	return g.Add(top, g.Apply(opLogOfPacked, packed))
+}
+
+// Top returns the largest of some logs in each row, but never -∞. In its units,
+// their exponentials neither overflow nor all vanish.
+func (g *Graph) Top(logs []*Node) *Node {
+	top := g.Number(-math.MaxFloat64)
+	for _, x := range logs {
+		top = g.Apply(Max, top, x)
+	}
+	return top
 }
 
 // states is the number of a filter's states: it has K + K² + K arguments.
