@@ -17,7 +17,7 @@ import (
 // storing lists the packages that compute stored values.
 var storing = []string{
 	"./lanes", "./internal/kernel/...", "./forward/...", "./samplers/...", "./stages/...",
-	"./internal/diagnostics", "./internal/expression", "./internal/modes", "./internal/setting", "./internal/stats",
+	"./internal/diagnostics", "./internal/expression", "./internal/setting", "./internal/stats",
 }
 
 // fused matches a fused multiply-add in the compiler's listing, with its file and line.

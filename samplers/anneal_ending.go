@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/roadrunner/roadrunner/forward"
-	"github.com/roadrunner/roadrunner/internal/modes"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/samplers/internal/modes"
 )
 
 // An Ending describes the target around a replicate's final estimate.

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/forward"
-	"github.com/roadrunner/roadrunner/internal/modes"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/samplers/internal/modes"
 )
 
 // calibrate finds the scale of the energy, and the automatic schedule that suits it.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/kernel"
-	"github.com/roadrunner/roadrunner/internal/modes"
+	"github.com/roadrunner/roadrunner/samplers/internal/modes"
 )
 
 const (

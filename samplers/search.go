@@ -5,8 +5,9 @@ import (
 	"iter"
 	"math"
 
-	"github.com/roadrunner/roadrunner/internal/modes"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/samplers/internal/modes"
+	"github.com/roadrunner/roadrunner/samplers/internal/reparam"
 )
 
 const (
@@ -42,11 +43,11 @@ func (b *Block) searchModes(plan scouting) *lanes.Normals {
 	b.inLockstep(func(lane int, logDensity func([]float64) float64) {
 		own := b.replicates
 		own.First, own.Count = own.First+lane, 1
-		search := &modes.Search{LogDensity: logDensity, Budget: budget, Random: own.Streams("search", 0), Wary: b.outside}
+		search := &modes.Search{LogDensity: logDensity, Budget: budget, Random: own.Streams("search", 0), TrustRegion: b.outside}
 		found := search.From(b.points(lane))
 		if plan.warped {
 			search.Budget += budget * b.Dimension / funnelDimensions
-			b.warps.of[lane] = search.Straighten(found)
+			b.warps.of[lane] = reparam.Find(search, found)
 		}
 		if warp := b.warps.of[lane]; warp != nil {
 			found = []modes.Mode{{Point: warp.Centre}}
@@ -80,7 +81,7 @@ func seat(mixture *lanes.Normals, lane int, search *modes.Search, found []modes.
 		mode := found[k%len(found)]
 		mixture.Weight(k)[lane] = 1 / float64(mixture.Count)
 		mixture.Mean(k).SetColumn(lane, search.Near(mode, scatter*math.Sqrt(share)))
-		mixture.SetFactor(k, lane, mode.Frame)
+		mixture.SetFactor(k, lane, mode.Factor)
 		mixture.Divisor(k)[lane] = 1 / math.FMA(widening, share, 1)
 	}
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/kernel"
-	"github.com/roadrunner/roadrunner/internal/modes"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/samplers/internal/modes"
 )
 
 // NewBlock starts a chain of every replicate at each of starts, which hold the

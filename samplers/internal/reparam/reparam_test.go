@@ -1,4 +1,4 @@
-package modes
+package reparam
 
 import (
 	"math"
@@ -12,6 +12,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/samplers/internal/linalg"
+	"github.com/roadrunner/roadrunner/samplers/internal/modes"
 )
 
 const groups = 8
@@ -34,13 +36,13 @@ func grouped(centred bool, noise float64) func([]float64) float64 {
 	}
 }
 
-func straighten(d int, logDensity func([]float64) float64) (Mode, *Warp) {
-	s := Search{LogDensity: logDensity, Budget: 10_000, Random: lanes.Replicates{Seed: 1, Count: 1}.Streams("search", 0)}
+func findMap(d int, logDensity func([]float64) float64) (modes.Mode, *Map) {
+	s := modes.Search{LogDensity: logDensity, Budget: 10_000, Random: lanes.Replicates{Seed: 1, Count: 1}.Streams("search", 0)}
 	origin, aside := make([]float64, d), make([]float64, d)
 	aside[1] = 20
-	found := s.From([]Point{{origin, logDensity(origin)}, {aside, logDensity(aside)}})
+	found := s.From([]modes.Point{{X: origin, LogDensity: logDensity(origin)}, {X: aside, LogDensity: logDensity(aside)}})
 	s.Budget *= 2
-	return found[0], s.Straighten(found)
+	return found[0], Find(&s, found)
 }
 
 func normalDraw(random *rand.Rand, d int) []float64 {
@@ -51,8 +53,8 @@ func normalDraw(random *rand.Rand, d int) []float64 {
 	return z
 }
 
-// misfit is the standard deviation of the log ratio of a density to the standard normal, over the normal.
-func misfit(d int, logDensity func(z []float64) float64) float64 {
+// logRatioSD is the standard deviation of the log ratio of a density to the standard normal, over the normal.
+func logRatioSD(d int, logDensity func(z []float64) float64) float64 {
 	random, ratios := rand.New(rand.NewPCG(1, 2)), make([]float64, 2000)
 	for i := range ratios {
 		z := normalDraw(random, d)
@@ -61,21 +63,21 @@ func misfit(d int, logDensity func(z []float64) float64) float64 {
 	return stat.StdDev(ratios, nil)
 }
 
-func TestAWarpMakesAHierarchicalModelAboutStandardNormal(t *testing.T) {
+func TestAMapMakesAHierarchicalModelAboutStandardNormal(t *testing.T) {
 	const d = 2 + groups
 	for name, logDensity := range map[string]func([]float64) float64{
 		"centred, with little data":   grouped(true, 1.5),
 		"not centred, with much data": grouped(false, 0.05),
 	} {
-		mode, w := straighten(d, logDensity)
-		if w == nil || len(w.hubs) != 1 || w.hubs[0].index != 0 {
-			t.Fatalf("%s: got the warp %v, want one with the hub ln τ", name, w)
+		mode, m := findMap(d, logDensity)
+		if m == nil || len(m.splines) != 1 || m.splines[0].index != 0 {
+			t.Fatalf("%s: got the map %v, want one with the scale parameter ln τ", name, m)
 		}
 		x := make([]float64, d)
-		warped := misfit(d, func(u []float64) float64 { return w.Apply(x, u) + logDensity(x) })
-		control := misfit(d, func(z []float64) float64 { return logDensity(floats.AddTo(x, mode.X, mode.Frame.times(z))) })
-		if !(warped < 1) || control < 2 {
-			t.Errorf("%s: the log ratio has the sd %.2f, and %.2f in the mode's own frame", name, warped, control)
+		mapped := logRatioSD(d, func(u []float64) float64 { return m.Forward(x, u) + logDensity(x) })
+		control := logRatioSD(d, func(z []float64) float64 { return logDensity(floats.AddTo(x, mode.X, mode.Factor.Times(z))) })
+		if !(mapped < 1) || control < 2 {
+			t.Errorf("%s: the log ratio has the sd %.2f, and %.2f under the mode's own normal", name, mapped, control)
 		}
 	}
 }
@@ -86,32 +88,32 @@ func twoScales(x []float64) float64 {
 	return grouped(false, 0.3)(append([]float64{(a + b) / 2}, x[1:len(x)-1]...)) - 200*(a-b)*(a-b)
 }
 
-func TestAWarpCanBeUndoneAndKnowsItsJacobian(t *testing.T) {
+func TestAMapHasAnInverseAndKnowsItsJacobian(t *testing.T) {
 	const d = 3 + groups
-	_, w := straighten(d, twoScales)
-	if w == nil || len(w.hubs) != 2 || math.Abs(w.hubs[0].way[w.hubs[1].index]-1) > 0.2 {
-		t.Fatalf("got the warp %v, want two hubs that move together", w)
+	_, m := findMap(d, twoScales)
+	if m == nil || len(m.splines) != 2 || math.Abs(m.splines[0].direction[m.splines[1].index]-1) > 0.2 {
+		t.Fatalf("got the map %v, want two scale parameters that move together", m)
 	}
 	random := rand.New(rand.NewPCG(3, 4))
 	for _, score := range []float64{-9, -2.5, 0.3, 1.7, 6} {
 		u, x, back := append(normalDraw(random, d-2), score, -score/2), make([]float64, d), make([]float64, d)
-		logJacobian := w.Apply(x, u)
-		if again := w.Undo(back, x); !floats.EqualApprox(back, u, 1e-6) || math.Abs(again-logJacobian) > 1e-6 {
+		logJacobian := m.Forward(x, u)
+		if again := m.Inverse(back, x); !floats.EqualApprox(back, u, 1e-6) || math.Abs(again-logJacobian) > 1e-6 {
 			t.Errorf("%v came back as %v, with the log Jacobian %v for %v", u, back, again, logJacobian)
 		}
 		jacobian := mat.NewDense(d, d, nil)
-		fd.Jacobian(jacobian, func(x, u []float64) { w.Apply(x, u) }, u, &fd.JacobianSettings{Formula: fd.Central})
+		fd.Jacobian(jacobian, func(x, u []float64) { m.Forward(x, u) }, u, &fd.JacobianSettings{Formula: fd.Central})
 		if want, _ := mat.LogDet(jacobian); math.Abs(logJacobian-want) > 1e-4 {
 			t.Errorf("at the score %g the log Jacobian is %v, want %v", score, logJacobian, want)
 		}
 	}
 	u := make([]float64, d)
-	if logJacobian := w.Undo(u, slices.Repeat([]float64{-1e6}, d)); !(math.Abs(logJacobian)+floats.Dot(u, u) < math.Inf(1)) {
+	if logJacobian := m.Inverse(u, slices.Repeat([]float64{-1e6}, d)); !(math.Abs(logJacobian)+floats.Dot(u, u) < math.Inf(1)) {
 		t.Errorf("a far point has the coordinates %v", u)
 	}
 }
 
-func TestNoWarpIsMadeWithoutOneFunnel(t *testing.T) {
+func TestNoMapIsMadeWithoutOneFunnel(t *testing.T) {
 	one := grouped(false, 0.3)
 	for name, logDensity := range map[string]func([]float64) float64{
 		"normal":   func(x []float64) float64 { return -floats.Dot(x, x) },
@@ -122,15 +124,15 @@ func TestNoWarpIsMadeWithoutOneFunnel(t *testing.T) {
 			return floats.LogSumExp([]float64{one(x), one(mirrored)})
 		},
 	} {
-		if _, w := straighten(2+groups, logDensity); w != nil {
-			t.Errorf("%s: got a warp around %v", name, w.Centre)
+		if _, m := findMap(2+groups, logDensity); m != nil {
+			t.Errorf("%s: got a map around %v", name, m.Centre)
 		}
 	}
 }
 
 func TestDiagonaliseGivesTheEigenvalues(t *testing.T) {
 	const d = 7
-	random, h, turned := rand.New(rand.NewPCG(5, 6)), Frame{}, unitFrame(d)
+	random, h, turned := rand.New(rand.NewPCG(5, 6)), linalg.Matrix{}, linalg.Identity(d)
 	root, symmetric := mat.NewDense(d, d, normalDraw(random, d*d)), &mat.SymDense{}
 	symmetric.SymOuterK(1, root)
 	for i := range d {

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/optimize"
 
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/samplers/internal/linalg"
 )
 
 // A Peak is a point at or near a maximum of a function whose values are in
@@ -22,56 +23,56 @@ type Peak struct {
 const peakStep = 0.01
 
 // at returns the height at X + E·z, or -Inf where it is not finite.
-func (p *Peak) at(frame Frame, z []float64) float64 {
-	x := frame.times(z)
-	addTo(x, 1, p.X)
+func (p *Peak) at(factor Cholesky, z []float64) float64 {
+	x := factor.Times(z)
+	linalg.AddScaled(x, 1, p.X)
 	if height := p.Height(x); height < math.Inf(1) {
 		return height
 	}
 	return math.Inf(-1)
 }
 
-// bend is minus the second derivative along the sum of some axes.
-func (p *Peak) bend(frame Frame, axes ...int) float64 {
-	z := make([]float64, len(frame))
+// curvature is minus the second derivative along the sum of some axes.
+func (p *Peak) curvature(factor Cholesky, axes ...int) float64 {
+	z := make([]float64, len(factor))
 	for _, j := range axes {
 		z[j] = peakStep
 	}
-	up := p.at(frame, z)
-	scale(z, -1)
-	return ((p.LogDensity - up) + (p.LogDensity - p.at(frame, z))) / (peakStep * peakStep)
+	up := p.at(factor, z)
+	linalg.Scale(z, -1)
+	return ((p.LogDensity - up) + (p.LogDensity - p.at(factor, z))) / (peakStep * peakStep)
 }
 
-// axes returns a diagonal frame along whose axes the function curves by about 1.
-func (p *Peak) axes() Frame {
-	frame := unitFrame(len(p.X))
-	for j, axis := range frame {
-		for range stretches {
-			factor := min(max(1/math.Sqrt(math.Abs(p.bend(frame, j))), 1.0/stretch), stretch, p.Longest[j]/axis[j])
-			if axis[j] *= factor; factor > 0.5 && factor < 2 {
+// axes returns a diagonal Cholesky factor along whose axes the curvature is about 1.
+func (p *Peak) axes() Cholesky {
+	factor := linalg.Identity(len(p.X))
+	for j, axis := range factor {
+		for range mostRescalings {
+			rescale := min(max(1/math.Sqrt(math.Abs(p.curvature(factor, j))), 1.0/mostRescale), mostRescale, p.Longest[j]/axis[j])
+			if axis[j] *= rescale; rescale > 0.5 && rescale < 2 {
 				break
 			}
 		}
 	}
-	return frame
+	return factor
 }
 
-// Laplace returns the frame of the inverse of minus the Hessian, and the log of its
-// volume, det(-Hessian)^(-1/2). The frame is nil unless the peak falls off in every direction.
-func (p *Peak) Laplace() (frame Frame, logVolume float64) {
+// Laplace returns the Cholesky factor of the inverse of minus the Hessian, and the log of its
+// determinant, det(-Hessian)^(-1/2). It is nil unless the peak falls off in every direction.
+func (p *Peak) Laplace() (factor Cholesky, logDet float64) {
 	// A pivot below flattest is within the error of the differences.
 	const flattest = 2e-5
-	frame, hessian := p.axes(), unitFrame(len(p.X))
-	for j := range frame {
-		if hessian[j][j] = p.bend(frame, j); !(hessian[j][j] < math.Inf(1)) {
+	factor, hessian := p.axes(), linalg.Identity(len(p.X))
+	for j := range factor {
+		if hessian[j][j] = p.curvature(factor, j); !(hessian[j][j] < math.Inf(1)) {
 			return nil, math.NaN()
 		}
 		for k := range j {
-			hessian[j][k] = (p.bend(frame, j, k) - hessian[j][j] - hessian[k][k]) / 2
+			hessian[j][k] = (p.curvature(factor, j, k) - hessian[j][j] - hessian[k][k]) / 2
 			hessian[k][j] = hessian[j][k]
 		}
 	}
-	root := factor(hessian, 0)
+	root := factorise(hessian, 0)
 	if root == nil {
 		return nil, math.NaN()
 	}
@@ -80,8 +81,8 @@ func (p *Peak) Laplace() (frame Frame, logVolume float64) {
 			return nil, math.NaN()
 		}
 	}
-	frame.divide(root)
-	return frame, frame.logVolume()
+	factor.divide(root)
+	return factor, factor.LogDet()
 }
 
 // Polish climbs to the top by gonum's BFGS, whose last digits differ between processors.
@@ -109,23 +110,23 @@ func (p *Peak) Polish() {
 
 // ascend drives gonum's line searches itself. Under optimize.Minimize the function
 // would be called from other goroutines, and could not wait for the other lanes.
-func (p *Peak) ascend(frame Frame) {
+func (p *Peak) ascend(factor Cholesky) {
 	const mostSteps, leastGain = 200, 1e-9
-	d := len(frame)
+	d := len(factor)
 	search := optimize.LinesearchMethod{NextDirectioner: &optimize.BFGS{}, Linesearcher: &optimize.Bisection{}}
 	here := &optimize.Location{X: make([]float64, d), F: -p.LogDensity, Gradient: make([]float64, d)}
 	best, lowest := make([]float64, d), here.F
-	if !p.slopes(here, frame) {
+	if !p.gradient(here, factor) {
 		return
 	}
 	op, err := search.Init(here)
 	for steps, before := 0, here.F; err == nil && steps < mostSteps; op, err = search.Iterate(here) {
 		if op&optimize.FuncEvaluation != 0 {
-			if here.F = -p.at(frame, here.X); here.F < lowest {
+			if here.F = -p.at(factor, here.X); here.F < lowest {
 				best, lowest = slices.Clone(here.X), here.F
 			}
 		}
-		if op&optimize.GradEvaluation != 0 && !p.slopes(here, frame) {
+		if op&optimize.GradEvaluation != 0 && !p.gradient(here, factor) {
 			break
 		}
 		if op == optimize.MajorIteration {
@@ -135,20 +136,20 @@ func (p *Peak) ascend(frame Frame) {
 			steps, before = steps+1, here.F
 		}
 	}
-	x := frame.times(best)
-	addTo(x, 1, p.X)
+	x := factor.Times(best)
+	linalg.AddScaled(x, 1, p.X)
 	p.Point = Point{x, -lowest}
 }
 
-// slopes sets the gradient of minus the height, and reports whether it is finite and not 0.
-func (p *Peak) slopes(here *optimize.Location, frame Frame) bool {
+// gradient sets the gradient of minus the height, and reports whether it is finite and not 0.
+func (p *Peak) gradient(here *optimize.Location, factor Cholesky) bool {
 	const step = 1e-4
 	z := slices.Clone(here.X)
 	for j, centre := range here.X {
 		z[j] = centre + step
-		up := p.at(frame, z)
+		up := p.at(factor, z)
 		z[j] = centre - step
-		here.Gradient[j] = (p.at(frame, z) - up) / (2 * step)
+		here.Gradient[j] = (p.at(factor, z) - up) / (2 * step)
 		z[j] = centre
 	}
 	squared := lanes.Dot(here.Gradient, here.Gradient)

@@ -29,7 +29,7 @@ func TestModesOfAMixtureHaveItsMeansCovariancesAndWeights(t *testing.T) {
 	}
 	for k, normal := range []*distmv.Normal{heavy, light} {
 		var covariance mat.SymDense
-		covariance.SymOuterK(1, mat.NewDense(2, 2, append(found[k].Frame[0], found[k].Frame[1]...)).T())
+		covariance.SymOuterK(1, mat.NewDense(2, 2, append(found[k].Factor[0], found[k].Factor[1]...)).T())
 		if !floats.EqualApprox(found[k].X, normal.Mean(nil), 0.05) || !mat.EqualApprox(&covariance, covariances[k], 0.05) {
 			t.Errorf("mode %d is at %v, with the covariance %v", k, found[k].X, mat.Formatted(&covariance))
 		}
