@@ -132,7 +132,7 @@ func (s *stage) review(e *ensemble) *work {
 		makeTasks: single(func() *pipeline.Task {
 			return chains.Review{
 				Replicates: e.Count, Chains: len(e.Starts), Kept: e.Kept(),
-				Variables: variables, Labels: forward.LabelsOf(e.target.Target), Recorded: e.Recorded, Output: results.Main,
+				Variables: variables, Labels: forward.LabelsOf(e.target.Target), Output: results.Main,
 			}.Task(e.work.outputs(chains.Outcomes))
 		}),
 	})

@@ -18,8 +18,6 @@ const (
 	stuckAcceptance = 0.01
 	// RhatLimit is Gelman and Rubin's limit for the R-hat of means and variances.
 	RhatLimit = 1.1
-	// rankRhatLimit is Stan's limit for the rank-normalised R-hat, if that was measured.
-	rankRhatLimit = 1.05
 	// spreadLimit is a tenfold difference in sd, far beyond chance where there is a variance.
 	spreadLimit = 100
 )
@@ -28,6 +26,7 @@ const (
 var ReviewColumns = table.NewSchema(column.Replicates, column.Failed, column.Stuck, column.Disagreeing, column.Rhat, column.Variable, column.VariableLabel)
 
 // A Review looks over all the outcomes of a cell, for chains that are stuck or disagree.
+// It reads no metric, so that any two runs can be compared by their reviews.
 type Review struct {
 	Replicates int `json:"replicates"`
 	Chains     int `json:"chains"`
@@ -35,8 +34,6 @@ type Review struct {
 	// Variables names those on which the replicates should agree: all or none.
 	Variables []string `json:"variables"`
 	Labels    []string `json:"labels"`
-	// Recorded is that of the cell's shards.
-	Recorded []Measure `json:"recorded"`
 	// Output names the task's output.
 	Output string `json:"output"`
 }
@@ -98,10 +95,6 @@ func runReview(_ context.Context, job *pipeline.Job, r Review) error {
 
 func (f *findings) add(o Outcome) {
 	final := o.Final()
-	disagrees := o.Rhat > RhatLimit || o.SpreadRatio > spreadLimit
-	for i, m := range f.Recorded {
-		disagrees = disagrees || m.Metric == "rhat" && final.Recorded[i] > rankRhatLimit
-	}
 	f.finished++
 	f.undefined.Add(o)
 	if o.LowestAcceptance < stuckAcceptance {
@@ -110,7 +103,7 @@ func (f *findings) add(o Outcome) {
 	if o.Level {
 		f.level++
 	}
-	if disagrees {
+	if o.Rhat > RhatLimit || o.SpreadRatio > spreadLimit {
 		f.disagreeing++
 	}
 	n := float64(f.Chains * f.Kept)
