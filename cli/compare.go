@@ -8,13 +8,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/roadrunner/roadrunner/internal/gate"
+	"github.com/roadrunner/roadrunner/stages/metrics"
 )
 
 func init() { register(compareCommand) }
 
 type compareOptions struct {
 	markdown, junit string
-	maxSlowdown     float64
+	gate.Options
 }
 
 func compareCommand() *cobra.Command {
@@ -24,11 +25,14 @@ func compareCommand() *cobra.Command {
 		Short: "Test whether a finished run is worse than a baseline",
 		Long: `Test whether a finished run is worse than a baseline, and exit with 3 if it is.
 
-Each metric is tested in each cell, and for each sampler over all targets, with
-at most 1% false alarms in all. A missing cell, new failures and a change that
-cannot be tested count as worse.`,
+Each metric is tested in each cell, and for each sampler over all targets. So is
+the chains' health, whichever metrics were measured. Together these tests give at
+most 1% false alarms. A missing cell, lost replicates and a large change that the
+replicates cannot judge count as worse. Metrics with no better direction, such as
+acceptance, are only reported.`,
 		Example: `  runner compare baseline outputs/table
-  runner compare baseline outputs/table --markdown gate.md --junit gate.xml`,
+  runner compare baseline outputs/table --markdown gate.md --junit gate.xml
+  runner compare baseline outputs/table --metrics squared_error,acceptance`,
 		Args: arguments(2, "BASELINE_DIR", "CANDIDATE_DIR"),
 		RunE: func(command *cobra.Command, args []string) error {
 			var report *gate.Report
@@ -50,12 +54,13 @@ cannot be tested count as worse.`,
 	flags := command.Flags()
 	flags.StringVar(&options.markdown, "markdown", "", "also write the report to this `file` as Markdown")
 	flags.StringVar(&options.junit, "junit", "", "also write every test to this `file` as JUnit XML")
-	flags.Float64Var(&options.maxSlowdown, "max-slowdown", 0, "fail if a sampler's time per step grew by more than this `factor`, such as 1.5")
+	flags.StringSliceVar(&options.Metrics, "metrics", nil, "let only the metrics with these `names` fail the gate")
+	flags.Float64Var(&options.MaxSlowdown, "max-slowdown", 0, "fail if a sampler's time per step grew by more than this `factor`, such as 1.5")
 	return command
 }
 
 func (o compareOptions) compare(baselineDir, candidateDir string) (*gate.Report, error) {
-	if valid := o.maxSlowdown == 0 || o.maxSlowdown >= 1; !valid {
+	if valid := o.MaxSlowdown == 0 || o.MaxSlowdown >= 1; !valid {
 		return nil, errors.New("--max-slowdown takes a factor of at least 1: 1.5 allows 50% more time")
 	}
 	baseline, err := gate.Load(baselineDir)
@@ -66,7 +71,8 @@ func (o compareOptions) compare(baselineDir, candidateDir string) (*gate.Report,
 	if err != nil {
 		return nil, err
 	}
-	return gate.Compare(baseline, candidate, o.maxSlowdown), nil
+	o.Better = metrics.Directions()
+	return gate.Compare(baseline, candidate, o.Options)
 }
 
 func (o compareOptions) save(report *gate.Report) error {

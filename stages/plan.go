@@ -42,7 +42,7 @@ func NewPlan(seed uint64, entries []config.Entry) (*Plan, error) {
 // Work returns all that is needed to fill a run's folder.
 func (p *Plan) Work(name, description string) (publish.Plan, error) {
 	work := publish.Plan{
-		Experiment: results.Experiment{Name: name, Description: description, Seed: p.seed, Metrics: map[string]string{}, Replay: p.replay},
+		Experiment: results.Experiment{Name: name, Description: description, Seed: p.seed, Metrics: metrics.Directions(), Replay: p.replay},
 		Steps:      p.steps,
 	}
 	for _, s := range p.stages {
@@ -52,10 +52,6 @@ func (p *Plan) Work(name, description string) (publish.Plan, error) {
 		}
 		work.Experiment.Stages = append(work.Experiment.Stages, results.Stage{Name: s.name, Kind: s.kind.Kind, From: s.from(), Settings: settings})
 		work.Tables = append(work.Tables, s.tables...)
-	}
-	for _, name := range metrics.Names() {
-		metric, _ := metrics.Lookup(name)
-		work.Experiment.Metrics[name] = metric.Better.String()
 	}
 	return work, nil
 }

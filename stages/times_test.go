@@ -30,7 +30,7 @@ targets: {model: {kind: normal, dimension: 1}}
 sample: {from: targets, replicates: 2, iterations: 50, samplers: {s: {kind: rwm, covariance: 1}}}
 metrics: {from: sample, measure: [test_dear]}`)
 	// The steps take some microseconds, and the metric 0.2 s.
-	if got := r.SamplerTimes(); len(got) != 1 || got[0].Steps != 100 || !(got[0].Seconds > 0 && got[0].Seconds < 0.02) {
+	if got := r.CellTimes[0].Total(); got.Steps != 100 || !(got.Seconds > 0 && got.Seconds < 0.02) {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"testing"
 )
 
@@ -25,6 +26,23 @@ func TestStoredRunStillOpens(t *testing.T) {
 	want, _ := small.unbroken(t)
 	small.start(t, dir).exits(0)
 	wantTables(t, dir, want)
+}
+
+func TestStoredRunServesAsABaseline(t *testing.T) {
+	const stored = "testdata/stored/format1"
+	same := experiment{"testdata/small.yaml", "--set", "targets.cases=[{d: 2, m: 1}]", "--set", "sample.samplers=[am]"}
+	dir := t.TempDir()
+	same.start(t, dir).exits(0)
+	report, err := exec.Command("runner", "compare", stored, dir).Output()
+	must(t, err)
+	if !regexp.MustCompile(`^The runs (are identical|have the same values)`).Match(report) {
+		t.Errorf("today's values are not the stored ones:\n%s", report)
+	}
+	wantText(t, string(report), "3f1ad09e33c86852")               // the stored build
+	wantText(t, string(report), "wall ns per step, with metrics") // the only time that it has
+
+	same.with("--set", "sample.tuning.covariance=1e12").start(t, dir).exits(0)
+	start(t, "compare", stored, dir).exits(3)
 }
 
 func TestNewerFormatIsRefused(t *testing.T) {

@@ -1,167 +1,158 @@
 package gate
 
 import (
+	"cmp"
+	"fmt"
+	"iter"
 	"math"
 	"slices"
 
+	"github.com/roadrunner/roadrunner/internal/grouping"
+	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/spelling"
 	"github.com/roadrunner/roadrunner/internal/stats"
 )
 
-// Compare judges the candidate against the baseline. A sampler whose time per
-// step grew by more than the factor maxSlowdown regresses; 0 sets no limit.
-func Compare(baseline, candidate *Run, maxSlowdown float64) *Report {
+// Options says what may fail the gate.
+type Options struct {
+	// Metrics names the metrics that may. Without any, all may that have a better direction.
+	Metrics []string
+	// Better gives the directions of the metrics that this program knows, in place of those in the manifests.
+	Better map[string]string
+	// MaxSlowdown is the factor by which a sampler's time per step may grow; 0 sets no limit.
+	MaxSlowdown float64
+}
+
+// The chance of a false alarm is shared out among the families of tests, and
+// then within each. Bonferroni's bound holds however the tests depend on each other.
+const (
+	cellAlarms  = 0.4 * stats.FalseAlarms
+	poolAlarms  = 0.4 * stats.FalseAlarms
+	tallyAlarms = 0.2 * stats.FalseAlarms
+)
+
+// Compare judges the candidate against the baseline.
+func Compare(baseline, candidate *Run, options Options) (*Report, error) {
+	if err := checkMetrics(options.Metrics, baseline); err != nil {
+		return nil, err
+	}
+	names := matchStages(baseline.Folder.Experiment, candidate.Folder.Experiment)
+	baseline = names.apply(baseline)
 	r := &Report{
-		Identical: slices.Equal(baseline.Tables, candidate.Tables),
-		Times:     compareTimes(baseline.Times, candidate.Times, maxSlowdown),
+		Differences: differences(baseline.Folder.Manifest, candidate.Folder.Manifest, names),
+		Times:       compareTimes(baseline.Folder.Manifest, candidate.Folder.Manifest, names, options.MaxSlowdown),
+		Cautions:    stuckBaseline(baseline.Reviews),
 	}
-	if r.Identical {
-		return r
+	var err error
+	if r.Likeness, r.Tables, err = compareTables(baseline.Folder, candidate.Folder, names); err != nil {
+		return nil, err
 	}
-	trials, unmatched := match(baseline, candidate)
-	pools := pool(trials)
-	// Bonferroni's bound holds however the tests depend on each other. The few
-	// pools get as much of it as the many cells, whose two tests share their half.
-	r.Cells = append(judge(trials, stats.FalseAlarms/4), unmatched...)
-	r.Pools = judge(pools, stats.FalseAlarms/2)
-	r.Others = append(newFailures(baseline.Failed, candidate.Failed), unmeasured(baseline.Tables, candidate.Tables)...)
-	return r
+	if r.Likeness == Different {
+		r.test(baseline, candidate, options)
+	}
+	return r, nil
 }
 
-// A trial is one metric of one cell or pool, ready to be tested.
-type trial struct {
-	Key
-	pairs
+// test fills in the findings on the runs' metrics and reviews.
+func (r *Report) test(baseline, candidate *Run, options Options) {
+	trials, notFinite, unmatched := matchSeries(baseline.Series, candidate.Series, func(metric string) rule {
+		better := cmp.Or(options.Better[metric], candidate.Folder.Experiment.Metrics[metric], baseline.Folder.Experiment.Metrics[metric], results.Neither)
+		return rule{better, slices.Contains(options.Metrics, metric) || len(options.Metrics) == 0 && better != results.Neither}
+	})
+	health, lost := matchReviews(baseline.Reviews, candidate.Reviews)
+	r.Cells = append(judge(trials, cellAlarms), unmatched...)
+	r.Pools = judge(pool(trials), poolAlarms)
+	r.Health = append(lost, judge(append(health, notFinite...), tallyAlarms)...)
+	denyStuckImprovements(r.Cells, candidate.Reviews)
+	denyStuckImprovements(r.Pools, candidate.Reviews)
+}
+
+func checkMetrics(chosen []string, baseline *Run) error {
+	measured := grouping.Distinct(baseline.Series, func(s Series) string { return s.Metric })
+	for _, name := range chosen {
+		if !slices.Contains(measured, name) {
+			return fmt.Errorf("--metrics: the baseline did not measure %q; %s", name, spelling.Hint(name, measured))
+		}
+	}
+	return nil
+}
+
+// A rule says how a metric is judged.
+type rule struct {
+	// better is a direction, such as [results.Lower].
 	better string
-	pooled bool
+	// gated is whether the metric may fail the gate.
+	gated bool
 }
 
-// match pairs the series that both runs have, and gives findings for the rest.
-func match(baseline, candidate *Run) (trials []trial, unmatched []Finding) {
-	theirs := make(map[Key]Series, len(candidate.Series))
-	for _, s := range candidate.Series {
-		theirs[s.Key] = s
-	}
-	for _, a := range baseline.Series {
-		b, found := theirs[a.Key]
-		delete(theirs, a.Key)
-		before, after := stats.Average(a.Values), stats.Average(b.Values)
-		switch {
-		case !found || before.Count > 0 && after.Count == 0:
-			unmatched = append(unmatched, plain(a.Key, Missing, before.Mean, after.Mean))
-		case before.Count == 0 && after.Count > 0:
-			unmatched = append(unmatched, plain(a.Key, Added, before.Mean, after.Mean))
-		case before.Count > 0:
-			trials = append(trials, trial{Key: a.Key, pairs: pair(a.Values, b.Values), better: baseline.Better[a.Metric]})
-			if len(a.Nulls)+len(b.Nulls) > 0 {
-				a, b = a.undefined(), b.undefined()
-				trials = append(trials, trial{Key: a.Key, pairs: pair(a.Values, b.Values), better: "lower"})
-			}
-		}
-	}
-	for _, b := range candidate.Series {
-		if _, left := theirs[b.Key]; left {
-			unmatched = append(unmatched, plain(b.Key, Added, math.NaN(), stats.Average(b.Values).Mean))
-		}
-	}
-	return trials, unmatched
-}
-
-// judge tests a family of trials, with the given chance of any false alarm for each kind of test.
-func judge(trials []trial, falseAlarms float64) []Finding {
-	changed := 0
-	for _, t := range trials {
-		if t.changed {
-			changed++
-		}
-	}
-	findings := make([]Finding, len(trials))
-	for i, t := range trials {
-		findings[i] = t.judge(falseAlarms / float64(changed) / 2)
-	}
-	return findings
-}
-
-// judge tests the trial at the given level on each side.
-func (t trial) judge(level float64) Finding {
-	before := stats.Average(t.baseline)
-	f := plain(t.Key, Unchanged, before.Mean, stats.Average(t.candidate).Mean)
-	if t.pooled {
-		f.Baseline, f.Candidate = math.NaN(), math.NaN() // a pool has no units
-	}
-	if !t.changed && before.Count > 0 {
-		return f
-	}
-	mean, size := t.testMean(), magnitude(t.baseline)
-	f.Change, f.Detectable = mean.Mean/size, mean.detectable(level)/size
-	// A pool's values are scaled within each cell, so their ranks are not independent.
-	significant := mean.chance() < level || !t.pooled && t.rankChance(mean.Mean) < level
-	switch {
-	case significant && (t.better == "lower" && mean.Mean < 0 || t.better == "higher" && mean.Mean > 0):
-		f.Verdict = Improved
-	case significant:
-		f.Verdict = Regressed
-	case mean.testable():
-		f.Verdict = Agrees
-	default:
-		f.Verdict = Untested
+// allow returns the finding, with a verdict that only reports if the metric is not gated.
+func (r rule) allow(f Finding) Finding {
+	if !r.gated && (f.Verdict.Fails() || f.Verdict == Improved) {
+		f.Verdict, f.Detail = Moved, ""
 	}
 	return f
 }
 
-// plain makes a finding that rests on no test.
-func plain(key Key, verdict Verdict, baseline, candidate float64) Finding {
-	return Finding{
-		Key: key, Verdict: verdict, Baseline: baseline, Candidate: candidate,
-		Change: (candidate - baseline) / math.Abs(baseline), Detectable: math.NaN(),
-	}
-}
-
-func byKey(amounts []Amount) map[Key]float64 {
-	values := make(map[Key]float64, len(amounts))
-	for _, f := range amounts {
-		values[f.Key] = f.Value
-	}
-	return values
-}
-
-func newFailures(baseline, candidate []Amount) (findings []Finding) {
-	before := byKey(baseline)
-	for _, f := range candidate {
-		if f.Value > before[f.Key] {
-			findings = append(findings, plain(f.Key, Regressed, before[f.Key], f.Value))
-		}
-	}
-	return findings
-}
-
-func compareTimes(baseline, candidate []Amount, maxSlowdown float64) (findings []Finding) {
-	before := byKey(baseline)
-	for _, f := range candidate {
-		old, found := before[f.Key]
+// matchSeries pairs the series that both runs have, and gives findings for the rest.
+func matchSeries(baseline, candidate []Series, ruleOf func(metric string) rule) (trials []trial, notFinite []test, unmatched []Finding) {
+	for a, b := range join(baseline, candidate, func(s Series) Key { return s.Key }) {
 		switch {
-		case !found:
-		case maxSlowdown == 0:
-			findings = append(findings, plain(f.Key, Reported, old, f.Value))
-		case f.Value > maxSlowdown*old:
-			findings = append(findings, plain(f.Key, Regressed, old, f.Value))
+		case a == nil:
+			unmatched = append(unmatched, plain(b.Key, Added, math.NaN(), stats.Average(b.Values).Mean))
+		case b == nil:
+			unmatched = append(unmatched, ruleOf(a.Metric).allow(plain(a.Key, Missing, stats.Average(a.Values).Mean, math.NaN())))
 		default:
-			findings = append(findings, plain(f.Key, Agrees, old, f.Value))
+			rule := ruleOf(a.Metric)
+			if a.NotFinite.Count+b.NotFinite.Count > 0 {
+				notFinite = append(notFinite, tally{a.withMetric(a.Metric + " not finite"), rule, a.NotFinite, b.NotFinite})
+			}
+			if a.NotFinite.value() != 1 && b.NotFinite.value() != 1 {
+				trials = append(trials, trial{Key: a.Key, rule: rule, pairs: pair(a.Values, b.Values)})
+			}
 		}
 	}
-	return findings
+	return trials, notFinite, unmatched
 }
 
-// unmeasured finds the tables that changed with no metric to test them by.
-func unmeasured(baseline, candidate []Table) (findings []Finding) {
-	for _, a := range baseline {
-		i := slices.IndexFunc(candidate, func(b Table) bool { return b.Name == a.Name })
-		switch {
-		case a.Measured:
-		case i < 0:
-			findings = append(findings, plain(Key{Table: a.Name}, Missing, math.NaN(), math.NaN()))
-		case a.Digest != candidate[i].Digest:
-			findings = append(findings, plain(Key{Table: a.Name}, Untested, math.NaN(), math.NaN()))
+// join yields the items of two lists that share a key, with nil where one list has none.
+func join[T any, K comparable](baseline, candidate []T, key func(T) K) iter.Seq2[*T, *T] {
+	return func(yield func(*T, *T) bool) {
+		theirs := make(map[K]*T, len(candidate))
+		for i, b := range candidate {
+			theirs[key(b)] = &candidate[i]
 		}
+		for i, a := range baseline {
+			if !yield(&baseline[i], theirs[key(a)]) {
+				return
+			}
+			delete(theirs, key(a))
+		}
+		for _, b := range candidate {
+			if left := theirs[key(b)]; left != nil && !yield(nil, left) {
+				return
+			}
+		}
+	}
+}
+
+// A test is one member of a family that shares a chance of a false alarm.
+type test interface {
+	// spends is whether the test could raise an alarm at all, and so needs its part of the chance.
+	spends() bool
+	// judge is given the chance of a false alarm for the whole family, and the number that spend it.
+	judge(falseAlarms, family float64) Finding
+}
+
+func judge[T test](tests []T, falseAlarms float64) []Finding {
+	family := 0.0
+	for _, t := range tests {
+		if t.spends() {
+			family++
+		}
+	}
+	findings := make([]Finding, len(tests))
+	for i, t := range tests {
+		findings[i] = t.judge(falseAlarms, max(family, 1))
 	}
 	return findings
 }

@@ -1,31 +1,39 @@
 package gate
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // A Verdict says what became of a cell.
 type Verdict string
 
 // The verdicts that fail the gate.
 const (
-	Regressed Verdict = "regressed"
-	Missing   Verdict = "missing"
-	Untested  Verdict = "untestable"
+	Regressed    Verdict = "regressed"
+	Inconclusive Verdict = "inconclusive"
+	Missing      Verdict = "missing"
+	Untested     Verdict = "untestable"
 )
 
 // The verdicts that pass it.
 const (
 	Improved  Verdict = "improved"
+	Moved     Verdict = "changed"
 	Agrees    Verdict = "within noise"
+	InTime    Verdict = "within limit"
 	Unchanged Verdict = "unchanged"
 	Added     Verdict = "new"
 	Reported  Verdict = "not gated"
 )
 
 // verdicts lists them all, the worst first.
-var verdicts = []Verdict{Regressed, Missing, Untested, Improved, Added, Agrees, Unchanged, Reported}
+var verdicts = []Verdict{Regressed, Inconclusive, Missing, Untested, Improved, Moved, Added, Agrees, InTime, Unchanged, Reported}
 
 // Fails reports whether the verdict fails the gate.
-func (v Verdict) Fails() bool { return v == Regressed || v == Missing || v == Untested }
+func (v Verdict) Fails() bool {
+	return v == Regressed || v == Inconclusive || v == Missing || v == Untested
+}
 
 // A Finding is the verdict on one key. A number that does not apply is NaN.
 type Finding struct {
@@ -35,20 +43,36 @@ type Finding struct {
 	// Change and Detectable, the smallest change seen 9 times in 10, are shares
 	// of the baseline's mean absolute value.
 	Change, Detectable float64
+	// Detail says what the numbers cannot, such as which replicates were lost.
+	Detail string
+}
+
+// plain makes a finding that rests on no test.
+func plain(key Key, verdict Verdict, baseline, candidate float64) Finding {
+	return Finding{
+		Key: key, Verdict: verdict, Baseline: baseline, Candidate: candidate,
+		Change: (candidate - baseline) / math.Abs(baseline), Detectable: math.NaN(),
+	}
 }
 
 // A Report is the outcome of [Compare].
 type Report struct {
-	// Identical is whether all tables have the same bytes.
-	Identical bool
+	Likeness    Likeness
+	Differences []Difference
 	// Cells has a finding for each metric of each cell, and Pools for each metric of each sampler.
 	Cells, Pools []Finding
-	// Others has the new failures, and the changed tables that no metric speaks for.
-	Others []Finding
+	// Health has the shares of replicates that are lost, in trouble or without a finite value.
+	Health []Finding
+	// Tables has the changed tables that no metric speaks for.
+	Tables []Finding
 	Times  []Finding
+	// Cautions are sentences on what the verdicts are worth.
+	Cautions []string
 }
 
-func (r *Report) findings() []Finding { return slices.Concat(r.Others, r.Pools, r.Cells, r.Times) }
+func (r *Report) findings() []Finding {
+	return slices.Concat(r.Health, r.Tables, r.Pools, r.Cells, r.Times)
+}
 
 // Failures returns the findings that fail the gate.
 func (r *Report) Failures() []Finding {

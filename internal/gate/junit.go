@@ -6,11 +6,13 @@ import (
 )
 
 type junitSuite struct {
-	XMLName  xml.Name    `xml:"testsuite"`
-	Name     string      `xml:"name,attr"`
-	Tests    int         `xml:"tests,attr"`
-	Failures int         `xml:"failures,attr"`
-	Cases    []junitCase `xml:"testcase"`
+	XMLName  xml.Name `xml:"testsuite"`
+	Name     string   `xml:"name,attr"`
+	Tests    int      `xml:"tests,attr"`
+	Failures int      `xml:"failures,attr"`
+	// Errors is always 0, but Jenkins's schema requires it.
+	Errors int         `xml:"errors,attr"`
+	Cases  []junitCase `xml:"testcase"`
 }
 
 type junitCase struct {
@@ -27,7 +29,7 @@ type junitFailure struct {
 // JUnit is the report as JUnit's XML, with a test case for each finding.
 func (r *Report) JUnit() ([]byte, error) {
 	suite := junitSuite{Name: "runner compare", Failures: len(r.Failures())}
-	if r.Identical {
+	if r.Likeness != Different {
 		suite.Cases = append(suite.Cases, junitCase{Class: "runs", Name: "identical"})
 	}
 	for _, f := range r.findings() {
@@ -42,7 +44,7 @@ func (r *Report) JUnit() ([]byte, error) {
 	return []byte(xml.Header + string(text) + "\n"), err
 }
 
-func describe(f Finding, fields []field) string {
+func describe(f Finding, fields []field[Finding]) string {
 	var parts []string
 	for _, field := range fields {
 		if text := field.text(f); text != "" {

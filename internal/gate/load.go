@@ -2,7 +2,6 @@ package gate
 
 import (
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -21,42 +20,19 @@ func Load(dir string) (*Run, error) {
 	if folder.Outdated {
 		return nil, fmt.Errorf("the latest run in %s has not finished, so its tables are from an earlier one: run it again", dir)
 	}
-	run := &Run{Better: folder.Experiment.Metrics}
-	measured := measuredStages(folder.Experiment)
+	run := &Run{Folder: folder}
 	for _, t := range folder.Tables {
-		run.Tables = append(run.Tables, Table{Name: t.Name, Digest: fmt.Sprint(t.Parts), Measured: measured[t.Stage]})
 		switch {
-		case t.Output() != results.Main:
-		case t.Kind == results.Metrics:
-			err = run.readSeries(folder, t.Name)
-		case t.Columns.Index(string(column.Failed)) >= 0 && t.Columns.Index(string(column.Metric)) < 0:
-			err = run.readFailures(folder, t.Name)
+		case t.IsMainOf(results.Metrics):
+			err = run.readSeries(t)
+		case t.Output() == results.Main && folder.Has(t.Stage, results.Failures) && t.Columns.Index(string(column.Failed)) >= 0:
+			err = run.readReviews(t)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	slices.SortFunc(run.Tables, func(a, b Table) int { return strings.Compare(a.Name, b.Name) })
-	for _, t := range folder.SamplerTimes() {
-		if t.Steps > 0 {
-			run.Times = append(run.Times, Amount{Key{Table: t.Group, Sampler: t.Account, Metric: "ns per step"}, 1e9 * t.Seconds / float64(t.Steps)})
-		}
-	}
 	return run, nil
-}
-
-// measuredStages finds the metrics stages, all that they come from, and all that comes from them.
-func measuredStages(e results.Experiment) map[string]bool {
-	measured, after := map[string]bool{}, map[string]bool{}
-	for _, s := range e.Stages {
-		if s.Kind == results.Metrics {
-			maps.Copy(measured, e.Upstream(s.Name))
-		}
-		if s.Kind == results.Metrics || slices.ContainsFunc(s.From, func(input string) bool { return after[input] }) {
-			measured[s.Name], after[s.Name] = true, true
-		}
-	}
-	return measured
 }
 
 // cellKeys returns a function that gives the cell of a batch's row.
@@ -65,21 +41,24 @@ func cellKeys(name string, batch table.Batch) func(row int) Key {
 	var label, sorted string
 	return func(row int) Key {
 		if cases[row] != label {
-			// The order in which a file lists a case's values does not make it another case.
-			label = cases[row]
-			sorted = strings.Join(slices.Sorted(strings.SplitSeq(label, ",")), ",")
+			label, sorted = cases[row], sortedCase(cases[row])
 		}
 		return Key{Table: name, Target: targets[row], Case: sorted, Sampler: samplers[row]}
 	}
 }
 
-func (r *Run) readSeries(folder *results.Folder, name string) error {
+// sortedCase spells a case alike in whatever order a file lists its values.
+func sortedCase(label string) string {
+	return strings.Join(slices.Sorted(strings.SplitSeq(label, ",")), ",")
+}
+
+func (r *Run) readSeries(t results.Table) error {
 	index := map[Key]int{}
-	for batch, err := range folder.Batches(name) {
+	for batch, err := range r.Folder.Batches(t.Name) {
 		if err != nil {
 			return err
 		}
-		cell, values, replicates := cellKeys(name, batch), column.Value.Of(batch), column.Replicate.Of(batch)
+		cell, values, replicates := cellKeys(t.Name, batch), column.Value.Of(batch), column.Replicate.Of(batch)
 		metrics, variables, iterations := column.Metric.Of(batch), column.Variable.Of(batch), column.Iteration.Of(batch)
 		for row, value := range values {
 			key := cell(row)
@@ -95,27 +74,45 @@ func (r *Run) readSeries(folder *results.Folder, name string) error {
 	return nil
 }
 
-func (s *Series) set(replicate int, value float64) {
-	for len(s.Values) <= replicate {
-		s.Values = append(s.Values, math.NaN())
-	}
-	s.Values[replicate] = value
-	if math.IsNaN(value) {
-		s.Nulls = append(s.Nulls, replicate)
-	}
-}
-
-// readFailures reads a table with a row for each cell, as a sample stage has.
-func (r *Run) readFailures(folder *results.Folder, name string) error {
-	batch, err := folder.Read(name)
+// readReviews reads a table with a row for each cell, as a sample stage has.
+func (r *Run) readReviews(t results.Table) error {
+	failed, err := r.readFailures(t)
 	if err != nil {
 		return err
 	}
-	cell, finished := cellKeys(name, batch), column.Replicates.Of(batch)
-	for row, failed := range column.Failed.Of(batch) {
-		key := cell(row)
-		key.Metric = "share failed"
-		r.Failed = append(r.Failed, Amount{key, float64(failed) / float64(failed+finished[row])})
+	batch, err := r.Folder.Read(t.Name)
+	if err != nil {
+		return err
+	}
+	cell, rhats := cellKeys(t.Name, batch), column.Rhat.Of(batch)
+	finished, unfinished := column.Replicates.Of(batch), column.Failed.Of(batch)
+	for row := range batch.Len() {
+		review := Review{Key: cell(row), Replicates: int(finished[row] + unfinished[row]), Troubled: map[string]Share{}, Rhat: math.NaN()}
+		review.Failed = failed[review.Key]
+		if rhats != nil {
+			review.Rhat = rhats[row]
+		}
+		for _, trouble := range troubles {
+			if counts := trouble.Of(batch); counts != nil && counts[row] != table.NullInt {
+				review.Troubled[string(trouble)] = Share{int(counts[row]), review.Replicates}
+			}
+		}
+		r.Reviews = append(r.Reviews, review)
 	}
 	return nil
+}
+
+// readFailures lists the failed replicates of each cell of a stage's main table.
+func (r *Run) readFailures(main results.Table) (map[Key][]int, error) {
+	failed := map[Key][]int{}
+	for batch, err := range r.Folder.Batches(results.TableName(main.Stage, results.Failures)) {
+		if err != nil {
+			return nil, err
+		}
+		cell := cellKeys(main.Name, batch)
+		for row, replicate := range column.Replicate.Of(batch) {
+			failed[cell(row)] = append(failed[cell(row)], int(replicate))
+		}
+	}
+	return failed, nil
 }

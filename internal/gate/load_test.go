@@ -60,11 +60,14 @@ func load(t *testing.T, failFrom int) *gate.Run {
 
 func TestNewFailuresRegress(t *testing.T) {
 	sound, broken := load(t, 20), load(t, 15)
-	failures := gate.Compare(sound, broken, 0).Failures()
-	if len(failures) != 1 || failures[0].Baseline != 0 || failures[0].Candidate != 0.25 {
-		t.Errorf("got %+v, want only a share of failures that rose from 0 to 0.25", failures)
+	report, err := gate.Compare(sound, broken, gate.Options{})
+	if err != nil {
+		t.Fatal(err)
 	}
-	if failures := gate.Compare(broken, sound, 0).Failures(); len(failures) > 0 {
-		t.Errorf("mended failures regress: %+v", failures)
+	if failures := report.Failures(); len(failures) != 1 || failures[0].Candidate != 0.25 || failures[0].Detail != "lost replicates 15 to 19" {
+		t.Errorf("got %+v, want only a share of failures that rose to 0.25", failures)
+	}
+	if report, err := gate.Compare(broken, sound, gate.Options{}); err != nil || len(report.Failures()) > 0 {
+		t.Errorf("mended failures regress: %v, %+v", err, report)
 	}
 }

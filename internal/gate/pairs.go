@@ -4,17 +4,14 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/roadrunner/roadrunner/internal/stats"
 )
 
-const (
-	// rounding is the share of a cell's typical value below which two values count as equal.
-	rounding = 1e-9
-	// power is the chance of seeing the change that a finding calls detectable.
-	power = 0.9
-)
+// rounding is the share of a cell's typical value below which two values count as equal.
+const rounding = 1e-9
 
 // pairs holds each replicate's value in the two runs, or NaN in both where either lacks one.
 //
@@ -44,11 +41,11 @@ func pair(baseline, candidate []float64) pairs {
 	return p
 }
 
-// magnitude is the mean absolute value of the finite values, or 0 without any.
+// magnitude is the mean absolute value of the defined values, or 0 without any.
 func magnitude(values []float64) float64 {
 	var m stats.Moments
 	for _, x := range values {
-		if !math.IsNaN(x) && !math.IsInf(x, 0) {
+		if !math.IsNaN(x) {
 			m.Add(math.Abs(x))
 		}
 	}
@@ -121,4 +118,26 @@ func (p pairs) rankChance(change float64) float64 {
 	n := float64(len(baseline))
 	z := lead / (n * math.Sqrt((2*n+1)/3))
 	return distuv.UnitNormal.CDF(-math.Copysign(1, change) * z)
+}
+
+// ratioChance is the one-sided p-value of a ratio of the two runs' magnitudes,
+// by the jackknife of their logarithms (Miller 1968).
+func (p pairs) ratioChance(ratio float64) float64 {
+	baseline, candidate := jackknife(p.baseline), jackknife(p.candidate)
+	n := baseline.Count
+	variance := (baseline.Scatter + candidate.Scatter) * (n - 1) / n
+	if !(variance > 0) {
+		return 1
+	}
+	return distuv.StudentsT{Sigma: 1, Nu: n - 1}.Survival(math.Log(ratio) / math.Sqrt(variance))
+}
+
+// jackknife describes the logarithms of the sum of the absolute values, with each left out in turn.
+func jackknife(values []float64) (logs stats.Moments) {
+	defined := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
+	sum := floats.Norm(defined, 1)
+	for _, x := range defined {
+		logs.Add(math.Log(sum - math.Abs(x)))
+	}
+	return logs
 }

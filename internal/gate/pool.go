@@ -8,9 +8,6 @@ import (
 	"github.com/roadrunner/roadrunner/internal/grouping"
 )
 
-// allCases stands for the target and case in a pool's key.
-const allCases = "(pooled)"
-
 // pool merges each sampler's trials of one metric over all targets and cases,
 // to see a change that is too small in any one of them.
 func pool(trials []trial) (pools []trial) {
@@ -20,7 +17,7 @@ func pool(trials []trial) (pools []trial) {
 	}
 	for _, cells := range grouping.By(trials, pooled) {
 		if len(cells.Items) > 1 {
-			pools = append(pools, trial{Key: cells.Key, pairs: merge(cells.Items), better: cells.Items[0].better, pooled: true})
+			pools = append(pools, trial{Key: cells.Key, rule: cells.Items[0].rule, pairs: merge(cells.Items), cells: cells.Items})
 		}
 	}
 	return pools

@@ -2,7 +2,11 @@
 // docs/gate.md explains the tests.
 package gate
 
-import "math"
+import (
+	"math"
+
+	"github.com/roadrunner/roadrunner/internal/results"
+)
 
 // A Key names one metric of one cell. What does not apply is zero.
 type Key struct {
@@ -11,55 +15,62 @@ type Key struct {
 	Iteration                    int64
 }
 
+// allCases stands for the case in the key of a pool.
+const allCases = "(pooled)"
+
+// cell leaves what the tables of different stages call the same chains by.
+func (k Key) cell() Key { return Key{Target: k.Target, Case: k.Case, Sampler: k.Sampler} }
+
+func (k Key) withMetric(metric string) Key {
+	k.Metric = metric
+	return k
+}
+
 // A Series holds one metric of one cell for every replicate.
 type Series struct {
 	Key
-	// Values has NaN for a replicate that failed or whose value is null.
+	// Values has NaN for a replicate that failed, or whose value is null or infinite.
 	Values []float64
-	// Nulls lists the replicates that finished, but whose value is null.
-	Nulls []int
+	// NotFinite counts the null and infinite values, among the replicates that finished.
+	NotFinite Share
 }
 
-// undefined returns the series that is 1 where s is null and 0 where it has a
-// value. A chain that stops moving shows there, not in the values that remain.
-func (s Series) undefined() Series {
-	u := Series{Key: s.Key, Values: make([]float64, len(s.Values))}
-	u.Metric += " is null"
-	for r, x := range s.Values {
-		if math.IsNaN(x) {
-			u.Values[r] = x
-		}
+func (s *Series) set(replicate int, value float64) {
+	for len(s.Values) <= replicate {
+		s.Values = append(s.Values, math.NaN())
 	}
-	for _, r := range s.Nulls {
-		u.Values[r] = 1
+	s.NotFinite.Of++
+	if math.IsNaN(value) || math.IsInf(value, 0) {
+		s.NotFinite.Count++
+	} else {
+		s.Values[replicate] = value
 	}
-	return u
 }
 
-// An Amount is a number that a run has only one of, such as a cell's share of failed replicates.
-type Amount struct {
+// A Share is so many replicates out of so many.
+type Share struct{ Count, Of int }
+
+func (s Share) value() float64 { return float64(s.Count) / float64(s.Of) }
+
+func (s Share) plus(t Share) Share { return Share{s.Count + t.Count, s.Of + t.Of} }
+
+// A Review is what a stage that runs chains says of one cell.
+type Review struct {
 	Key
-	Value float64
-}
-
-// A Table is what the gate knows of a table without reading it.
-type Table struct {
-	Name string
-	// Digest is equal for equal bytes.
-	Digest string
-	// Measured is whether a metrics stage speaks for the table: its own, or one before or after it.
-	Measured bool
+	// Replicates counts those that finished and those that failed.
+	Replicates int
+	// Troubled has the replicates with each of the [troubles] that the stage counts.
+	Troubled map[string]Share
+	// Failed lists the replicates that failed.
+	Failed []int
+	// Rhat is the largest R-hat with each replicate as a chain, or NaN.
+	Rhat float64
 }
 
 // A Run is what the gate reads of a finished run.
 type Run struct {
-	// Tables is sorted by name.
-	Tables []Table
-	Series []Series
-	// Better says of each metric whether "lower" or "higher" is better; otherwise neither is.
-	Better map[string]string
-	// Failed holds each cell's share of failed replicates.
-	Failed []Amount
-	// Times holds each sampler's CPU time per step, in nanoseconds.
-	Times []Amount
+	// Folder has the manifest, and the tables in case their values have to be compared.
+	Folder  *results.Folder
+	Series  []Series
+	Reviews []Review
 }

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/stats"
 )
 
@@ -23,20 +24,30 @@ var shapes = map[string]shape{
 	"counts":    func(z float64) float64 { return math.Round(300 + 40*z) },
 }
 
+func emptyRun() *Run {
+	return &Run{Folder: &results.Folder{Manifest: results.Manifest{Experiment: results.Experiment{Metrics: map[string]string{
+		"error": results.Lower, "score": results.Higher, "bias": results.NearZero, "estimate": results.Unmoved, "acceptance": results.Neither,
+	}}}}}
+}
+
+// compare tests runs that have no tables.
+func compare(baseline, candidate *Run, metrics ...string) *Report {
+	r := &Report{}
+	r.test(baseline, candidate, Options{Metrics: metrics})
+	return r
+}
+
 // simulate makes a run of two samplers, whose values within a case share most of their noise.
 func simulate(random *rand.Rand, value shape, cases, replicates int) *Run {
-	run := &Run{
-		Tables: []Table{{Name: "metrics", Digest: fmt.Sprint(random.Uint64()), Measured: true}},
-		Better: map[string]string{"error": "lower", "score": "higher"},
-	}
+	run := emptyRun()
 	for c := range cases {
 		key := Key{Table: "metrics", Case: fmt.Sprint("c=", c), Metric: "estimate"}
 		a, b := Series{Key: key}, Series{Key: key}
 		a.Sampler, b.Sampler = "a", "b"
-		for range replicates {
+		for r := range replicates {
 			z := random.NormFloat64()
-			a.Values = append(a.Values, float64(c+1)*value(z))
-			b.Values = append(b.Values, float64(c+1)*value(0.8*z+0.6*random.NormFloat64()))
+			a.set(r, float64(c+1)*value(z))
+			b.set(r, float64(c+1)*value(0.8*z+0.6*random.NormFloat64()))
 		}
 		run.Series = append(run.Series, a, b)
 	}
@@ -48,7 +59,7 @@ func alarms(comparisons int, runs func(*rand.Rand) (baseline, candidate *Run)) (
 	random := rand.New(rand.NewPCG(1, 2))
 	for range comparisons {
 		baseline, candidate := runs(random)
-		if len(Compare(baseline, candidate, 0).Failures()) > 0 {
+		if len(compare(baseline, candidate).Failures()) > 0 {
 			n++
 		}
 	}
@@ -100,11 +111,11 @@ func TestSharedStreamsAreNotCountedTwice(t *testing.T) {
 
 // transform changes the values of sampler a.
 func transform(run *Run, change shape) *Run {
-	run.Tables[0].Digest += "'"
-	for _, s := range run.Series {
-		for r, x := range s.Values {
-			if s.Sampler == "a" {
-				s.Values[r] = change(x)
+	for i, s := range run.Series {
+		if s.Sampler == "a" {
+			run.Series[i] = Series{Key: s.Key}
+			for r, x := range s.Values {
+				run.Series[i].set(r, change(x))
 			}
 		}
 	}
@@ -118,6 +129,8 @@ func TestWorseErrorsAreCaught(t *testing.T) {
 	}{
 		{10, 1000, 1.15}, // only the pool sees this
 		{1, 20, 100},     // only the ranks do
+		{1, 7, 500},      // only the jackknife does
+		{1, 2, 1e5},      // only its size does
 	} {
 		n := alarms(40, func(random *rand.Rand) (*Run, *Run) {
 			worse := transform(simulate(random, squared, c.cases, c.replicates), func(x float64) float64 { return c.factor * x })
@@ -132,7 +145,7 @@ func TestWorseErrorsAreCaught(t *testing.T) {
 func TestDetectableChangeIsSeenNineTimesInTen(t *testing.T) {
 	value := func(z float64) float64 { return 10 + z }
 	random := rand.New(rand.NewPCG(3, 4))
-	cell := Compare(simulate(random, value, 1, 1000), simulate(random, value, 1, 1000), 0).Cells[0]
+	cell := compare(simulate(random, value, 1, 1000), simulate(random, value, 1, 1000)).Cells[0]
 	for share, want := range map[float64][2]int{1: {170, 196}, 0.5: {20, 90}} {
 		n := alarms(200, func(random *rand.Rand) (*Run, *Run) {
 			shifted := transform(simulate(random, value, 1, 1000), func(x float64) float64 { return x + share*cell.Detectable*10 })
@@ -149,5 +162,65 @@ func TestRankChanceMatchesTheFormula(t *testing.T) {
 	p := pair([]float64{1, 2, 3, 5}, []float64{3, 4, 6, 7})
 	if got, want := p.rankChance(1), distuv.UnitNormal.Survival(5.5/math.Sqrt(12)); math.Abs(got-want) > 1e-12 {
 		t.Errorf("p = %v, want %v", got, want)
+	}
+}
+
+// trapped gives the first few replicates of sampler a this error.
+func trapped(run *Run, replicates int, value float64) *Run {
+	for r := range replicates {
+		run.Series[0].Values[r] = value
+	}
+	return run
+}
+
+func TestAFewWildReplicatesAreInconclusiveUntilEnoughAreRun(t *testing.T) {
+	verdict := func(replicates, wild int, value float64) Finding {
+		return compare(sameSeed("error", replicates), trapped(sameSeed("error", replicates), wild, value)).Cells[0]
+	}
+	for _, c := range []struct {
+		wild  int
+		value float64
+		want  Verdict
+	}{{1, 1e6, Inconclusive}, {4, 1e3, Inconclusive}, {1, 30, Agrees}} {
+		if got := verdict(200, c.wild, c.value); got.Verdict != c.want {
+			t.Errorf("%+v: got %+v", c, got)
+		}
+	}
+	var needed int
+	if _, err := fmt.Sscan(verdict(200, 4, 1e3).Detail, &needed); err != nil {
+		t.Fatal(err)
+	}
+	for replicates, want := range map[int]Verdict{needed: Regressed, needed / 3: Inconclusive} {
+		if got := verdict(replicates, replicates/50, 1e3); got.Verdict != want {
+			t.Errorf("%d replicates, where %d would decide: %s, want %s", replicates, needed, got.Verdict, want)
+		}
+	}
+}
+
+// The control is twice as often in trouble in the candidate.
+func TestEquallyPoorMixingPasses(t *testing.T) {
+	for _, c := range []struct {
+		replicates    int
+		before, after float64
+	}{{10, 0.3, 0.3}, {30, 0.1, 0.1}, {200, 0.01, 0.01}, {200, 0.3, 0.3}, {200, 0.05, 0.1}} {
+		reviewed := func(random *rand.Rand, p float64) *Run {
+			run := emptyRun()
+			for i := range 4 {
+				count := distuv.Binomial{N: float64(c.replicates), P: p, Src: random}.Rand()
+				run.Reviews = append(run.Reviews, review(fmt.Sprint("c=", i), "stuck", int(count), c.replicates))
+			}
+			return run
+		}
+		n := alarms(nullComparisons, func(random *rand.Rand) (*Run, *Run) { return reviewed(random, c.before), reviewed(random, c.after) })
+		if tooMany(n) != (c.after > c.before) {
+			t.Errorf("%+v: %d alarms in %d", c, n, nullComparisons)
+		}
+	}
+}
+
+func TestFisherMatchesTheTeaTasting(t *testing.T) {
+	// Of the 70 ways to pick four cups from eight, 16 get three right and one gets all.
+	if got := fisher(Share{1, 4}, Share{3, 4}); math.Abs(got-17.0/70) > 1e-12 {
+		t.Errorf("p = %v, want 17/70", got)
 	}
 }

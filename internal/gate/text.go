@@ -1,19 +1,30 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/sheet"
 	"github.com/roadrunner/roadrunner/internal/stats"
 )
 
-// mostRows keeps the list of changes readable, and within what GitHub takes as a summary.
-const mostRows = 60
+const (
+	// mostRows keeps a list readable, and within what GitHub takes as a summary.
+	mostRows = 60
+	// leastRows is the length to which changes within noise fill up the list of metrics.
+	leastRows = 10
+)
+
+var openings = map[Likeness]string{
+	Different:  "The runs differ.",
+	SameValues: "The runs have the same values, though their tables' bytes differ.",
+	SameBytes:  "The runs are identical: their tables have the same bytes.",
+}
 
 // Text is the report for a terminal or a log.
 func (r *Report) Text() string {
@@ -24,10 +35,7 @@ func (r *Report) Text() string {
 func (r *Report) Markdown() string { return r.frame(sheet.Markdown(r.sheets())) }
 
 func (r *Report) frame(tables string) string {
-	opening := "The runs differ."
-	if r.Identical {
-		opening = "The runs are identical: their tables have the same bytes."
-	}
+	opening := strings.Join(append([]string{openings[r.Likeness]}, r.Cautions...), " ")
 	if tables != "" {
 		tables += "\n"
 	}
@@ -57,20 +65,38 @@ func (r *Report) conclusion() string {
 }
 
 func (r *Report) sheets() []sheet.Sheet {
-	all := []sheet.Sheet{r.changes(), r.sensitivity(), list("Time per step", r.Times)}
+	all := []sheet.Sheet{r.differences(), r.health(), r.changes(), r.sensitivity(), list("Time per step", r.Times)}
 	return slices.DeleteFunc(all, func(s sheet.Sheet) bool { return len(s.Rows) == 0 })
 }
 
+func (r *Report) differences() sheet.Sheet {
+	text := func(name string, of func(Difference) string) field[Difference] {
+		return field[Difference]{name, sheet.Words, of}
+	}
+	return tabulate("Settings and build that differ", r.Differences, []field[Difference]{
+		text("stage", func(d Difference) string { return d.Stage }),
+		text("sampler", func(d Difference) string { return d.Sampler }),
+		text("setting", func(d Difference) string { return d.Setting }),
+		text("baseline", func(d Difference) string { return d.Baseline }),
+		text("candidate", func(d Difference) string { return d.Candidate }),
+	})
+}
+
+// health also lists the stuck chains that are new but within noise, since the run warns of any.
+func (r *Report) health() sheet.Sheet {
+	return list("Replicates in trouble", worstFirst(r.Health, func(f Finding) bool {
+		return f.notable() || f.Metric == string(column.Stuck) && f.Baseline == 0 && f.Candidate > 0
+	}))
+}
+
 func (r *Report) changes() sheet.Sheet {
-	changes := slices.DeleteFunc(slices.Concat(r.Others, r.Pools, r.Cells), func(f Finding) bool {
-		return f.Verdict == Agrees || f.Verdict == Unchanged
-	})
-	slices.SortStableFunc(changes, func(a, b Finding) int {
-		return slices.Index(verdicts, a.Verdict) - slices.Index(verdicts, b.Verdict)
-	})
-	s := list("What changed", changes[:min(len(changes), mostRows)])
-	if len(changes) > mostRows {
-		s.Notes = append(s.Notes, fmt.Sprintf("And %d more; --junit lists them all.", len(changes)-mostRows))
+	all := slices.Concat(r.Tables, r.Pools, r.Cells)
+	changes, noise := worstFirst(all, Finding.notable), worstFirst(all, func(f Finding) bool { return f.Verdict == Agrees })
+	slices.SortStableFunc(noise, func(a, b Finding) int { return cmp.Compare(math.Abs(b.Change), math.Abs(a.Change)) })
+	shown := min(len(noise), max(leastRows-len(changes), 0))
+	s := list("What changed", append(changes, noise[:shown]...))
+	if 0 < shown && shown < len(noise) {
+		s.Notes = append(s.Notes, fmt.Sprintf("Of the %d changes within noise, these are the largest.", len(noise)))
 	}
 	if slices.ContainsFunc(changes, func(f Finding) bool { return f.Verdict == Untested }) {
 		s.Notes = append(s.Notes, "To test a change, the gate needs a metrics stage, and finite values that vary over two or more replicates.")
@@ -78,49 +104,14 @@ func (r *Report) changes() sheet.Sheet {
 	return s
 }
 
-// A field is one column of a list of findings.
-type field struct {
-	name  string
-	style sheet.Style
-	text  func(Finding) string
-}
+func (f Finding) notable() bool { return f.Verdict != Agrees && f.Verdict != Unchanged }
 
-var keyFields = []field{
-	{"table", sheet.Words, func(f Finding) string { return f.Table }},
-	{"target", sheet.Words, func(f Finding) string { return f.Target }},
-	{"case", sheet.Words, func(f Finding) string { return f.Case }},
-	{"sampler", sheet.Words, func(f Finding) string { return f.Sampler }},
-	{"metric", sheet.Words, func(f Finding) string { return f.Metric }},
-	{"variable", sheet.Words, func(f Finding) string { return f.Variable }},
-	{"iteration", sheet.Numbers, func(f Finding) string {
-		if f.Iteration == 0 {
-			return ""
-		}
-		return strconv.FormatInt(f.Iteration, 10)
-	}},
-}
-
-var resultFields = []field{
-	{"baseline", sheet.Numbers, func(f Finding) string { return finite("%.4g", f.Baseline) }},
-	{"candidate", sheet.Numbers, func(f Finding) string { return finite("%.4g", f.Candidate) }},
-	{"change", sheet.Numbers, func(f Finding) string { return percent("+", f.Change) }},
-	{"detectable", sheet.Numbers, func(f Finding) string { return percent("", f.Detectable) }},
-	{"verdict", sheet.Words, func(f Finding) string { return string(f.Verdict) }},
-}
-
-// list has a row for each finding, and the columns that some finding fills.
-func list(title string, findings []Finding) sheet.Sheet {
-	s := sheet.Sheet{Title: title, Rows: make([][]sheet.Cell, len(findings))}
-	for _, field := range slices.Concat(keyFields, resultFields) {
-		if !slices.ContainsFunc(findings, func(f Finding) bool { return field.text(f) != "" }) {
-			continue
-		}
-		s.Columns = append(s.Columns, sheet.Column{Name: field.name, Style: field.style})
-		for i, f := range findings {
-			s.Rows[i] = append(s.Rows[i], sheet.Cell{Text: field.text(f), Strong: field.name == "verdict" && f.Verdict.Fails()})
-		}
-	}
-	return s
+func worstFirst(findings []Finding, keep func(Finding) bool) []Finding {
+	kept := slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return !keep(f) })
+	slices.SortStableFunc(kept, func(a, b Finding) int {
+		return slices.Index(verdicts, a.Verdict) - slices.Index(verdicts, b.Verdict)
+	})
+	return kept
 }
 
 // sensitivity has a row for each metric that was tested.
@@ -152,19 +143,4 @@ func detectable(findings []Finding, metric string) stats.Sorted {
 		}
 	}
 	return stats.Sort(shares)
-}
-
-func finite(format string, x float64) string {
-	if math.IsNaN(x) || math.IsInf(x, 0) {
-		return ""
-	}
-	return fmt.Sprintf(format, x)
-}
-
-// percent gives two digits or more, with the flags of a format.
-func percent(flags string, share float64) string {
-	if math.Abs(share) < 0.1 {
-		return finite("%"+flags+".2g%%", 100*share)
-	}
-	return finite("%"+flags+".0f%%", 100*share)
 }

@@ -76,7 +76,7 @@ type Experiment struct {
 	Seed        uint64 `json:"seed"`
 	// Stages lists each after its inputs.
 	Stages []Stage `json:"stages"`
-	// Metrics says for each metric which way is better: lower, higher or either.
+	// Metrics says for each metric which values are better, such as [Lower].
 	Metrics map[string]string `json:"metrics,omitempty"`
 	// Replay marks one replicate of another run.
 	Replay bool `json:"replay,omitempty"`

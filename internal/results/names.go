@@ -34,6 +34,16 @@ const (
 	Closure    = "closure"
 )
 
+// The values of a metric that are the better ones.
+const (
+	Neither  = "neither"
+	Lower    = "lower"
+	Higher   = "higher"
+	NearZero = "zero"
+	// Unmoved says that a move either way is worse.
+	Unmoved = "either"
+)
+
 // Rows says that an output of a stage's tasks holds rows of the table that [TableName] gives.
 type Rows struct {
 	Output string

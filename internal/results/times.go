@@ -40,22 +40,3 @@ func (c CellTime) Total() (total ShardTime) {
 	}
 	return total
 }
-
-// SamplerTimes sums the cells' times by stage and sampler. A run that has none gives its tasks' times.
-func (m Manifest) SamplerTimes() (times []Time) {
-	if m.CellTimes == nil {
-		return m.Times
-	}
-	index := map[Time]int{}
-	for _, c := range m.CellTimes {
-		account := Time{Group: c.Stage, Account: c.Sampler}
-		i, found := index[account]
-		if !found {
-			i, index[account], times = len(times), len(times), append(times, account)
-		}
-		total := c.Total()
-		times[i].Seconds += total.Seconds
-		times[i].Steps += total.Steps
-	}
-	return times
-}

@@ -5,6 +5,7 @@ import "math"
 func init() {
 	Register("coverage", Metric{
 		Help:        "1 if the central 95% interval of the kept states holds the true value, and 0 if not.",
+		Better:      Unmoved,
 		PerVariable: true,
 		Check:       hasTrueMean,
 		FromDraws: func(d *Draws) float64 {

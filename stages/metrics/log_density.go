@@ -10,6 +10,7 @@ import (
 func init() {
 	Register("log_density", Metric{
 		Help:          "The log density of the target at the estimate.",
+		Better:        Unmoved,
 		FromSummaries: logDensity,
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/samplers"
 )
@@ -39,12 +40,20 @@ type Direction int
 
 // The directions.
 const (
-	Either Direction = iota
+	// Neither is for a metric that describes the sampler, such as its acceptance.
+	Neither Direction = iota
 	Lower
 	Higher
+	// NearZero is for an error with a sign.
+	NearZero
+	// Unmoved is for an estimate of something in the target, which every right sampler agrees on.
+	Unmoved
 )
 
-func (d Direction) String() string { return [...]string{"either", "lower", "higher"}[d] }
+// String is the direction as a manifest records it.
+func (d Direction) String() string {
+	return [...]string{results.Neither, results.Lower, results.Higher, results.NearZero, results.Unmoved}[d]
+}
 
 // A Subject is what a metric is asked about.
 type Subject struct {
@@ -83,3 +92,12 @@ func Lookup(name string) (m Metric, known bool) {
 
 // Names lists the metrics in alphabetical order.
 func Names() []string { return slices.Sorted(maps.Keys(registry)) }
+
+// Directions gives each metric's direction as a manifest records it.
+func Directions() map[string]string {
+	directions := make(map[string]string, len(registry))
+	for name, m := range registry {
+		directions[name] = m.Better.String()
+	}
+	return directions
+}
