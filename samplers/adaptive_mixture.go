@@ -9,6 +9,8 @@ import (
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
+// The numbers in brackets are those of the equations in docs/default-sampler-method.md.
+
 // Default is the kind of sampler that runs when none is named.
 const Default = "adaptive_mixture"
 
@@ -17,10 +19,9 @@ func init() {
 		func() Algorithm { return &AdaptiveMixture{} })
 }
 
-// AdaptiveMixture fits a mixture of normals q to the target, and proposes moves that
-// would leave a heavier-tailed version g of it invariant. So it accepts with
+// AdaptiveMixture fits a mixture of normals q (1) to the target, and proposes moves that
+// would leave a heavier-tailed version g (2) of it invariant. So it accepts with
 // probability min(1, π(y)g(x) / π(x)g(y)), which nears 1 as the fit improves.
-// The numbers in brackets in this file are those of the equations in docs/default-sampler-method.md.
 type AdaptiveMixture struct {
 	Covariance forward.Covariance `json:"covariance,omitzero" help:"A covariance to start from, better too wide than too narrow. Without it, the warm-up finds the scale."`
 	Components int                `json:"components,omitempty" min:"1" max:"32" help:"The number of normals in the fit; by default 100/d, but from 2 to 8, or to 4 if covariance is given."`
