@@ -55,7 +55,7 @@ var described = []pair{
 	{"Log", "dst x", lanes.Log, description.Log, 1, []sizes{}},
 	{"Pack", "dst x", kernel.Pack, description.Pack, 1, []sizes{}},
 	{"LogOfPacked", "dst x", kernel.LogOfPacked, description.LogOfPacked, 1, []sizes{}},
-	{"FilterStates", "dst law densities transitions start scratch seen block", kernel.FilterStates, description.FilterStates, 1, []sizes{}},
+	{"FilterStates", "dst law densities transitions start scratch seen block", kernel.FilterStates, description.FilterStates, 1, []sizes{{"law": 2}, {"law": 3}}},
 	{"LinearSteps", "x trials forces damping dt pieces n steps", kernel.LinearSteps, description.LinearSteps, 1, []sizes{{"n": 9}}},
 	{"LinearArcSteps", "x scratch forces damping dt steps", kernel.LinearArcSteps, description.LinearArcSteps, 4, []sizes{{"x": 10}}},
 	{"PolynomialSteps", "x trials forces higher damping dt steps arcs", kernel.PolynomialSteps, description.PolynomialSteps, 4, []sizes{}},

@@ -21,8 +21,8 @@ func init() {
 	})
 	register("binomial_logit(n, logit)", distribution{
 		support: counts, arguments: []domain{counts, reals},
-		// No two of the terms in the logit cancel, however large it is.
-		density: "lchoose(n, x) - x * max(-logit, 0) - (n - x) * max(logit, 0) - n * log1p_exp(-abs(logit))",
+		// Without abs, the logit would be summed apart from the term that cancels it.
+		density: "lchoose(n, x) - x * abs(log1p_exp(logit) - logit) - (n - x) * log1p_exp(logit)",
 		outside: "x > n", inside: "at most n",
 		draw: func(r *random, a []float64) float64 { return r.binomial(a[0], inverseLogit(a[1])) },
 	})
@@ -54,8 +54,8 @@ func init() {
 	}, "neg_binomial_2")
 	register("negative_binomial_2_log(log_mu, phi)", distribution{
 		support: counts, arguments: []domain{reals, positive},
-		density: "log_rising_factorial(phi, x) - lgamma(x + 1) - x * max(log(phi) - log_mu, 0) - phi * max(log_mu - log(phi), 0)" +
-			" - (x + phi) * log1p_exp(-abs(log_mu - log(phi)))",
+		density: "log_rising_factorial(phi, x) - lgamma(x + 1) - phi * log1p_exp(log_mu - log(phi))" +
+			" - x * abs(log1p_exp(log_mu - log(phi)) - (log_mu - log(phi)))",
 		draw: func(r *random, a []float64) float64 {
 			return r.poisson(r.gamma(a[1]) * lanes.ExpOf(a[0]) / a[1])
 		},

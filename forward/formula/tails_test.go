@@ -171,3 +171,36 @@ func TestSimulatedValuesKeepToEachComponentsSupport(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+// Both posteriors lie where probabilities underflow. The means are those of sums over the change points, and of a closed form.
+func TestPosteriorsFarOutHaveTheirMeans(t *testing.T) {
+	means := func(model string, xs, ys []float64) (x, y float64) {
+		d := open(t, build(t, "", model), 0, 1)
+		var logs, allX, allY []float64
+		for _, x := range xs {
+			for _, y := range ys {
+				logs, allX, allY = append(logs, evaluate(d, x, y)), append(allX, x), append(allY, y)
+			}
+		}
+		total := floats.LogSumExp(logs)
+		for i, l := range logs {
+			x, y = x+allX[i]*math.Exp(l-total), y+allY[i]*math.Exp(l-total)
+		}
+		return x, y
+	}
+	p, late := means(`
+parameters: {p: {}, late: {}}
+let: {y: [4, 6, 5, 3, 7, 300, 5, 4, 6, 5, 3, 6, 4, 5, 7, 4, 5, 6, 3, 5, 290, 310, 305, 295, 288, 301]}
+density: ["late ~ gamma(2, 0.01)", "y ~ hmm_from([1, 0], [[1 - p, p], [0, 1]], poisson(5), poisson(late))"]`,
+		floats.Span(make([]float64, 200), 0, 1), floats.Span(make([]float64, 80), 5, 400))
+	if math.Abs(p-1.0/11) > 5e-4 || math.Abs(late-1791/6.01) > 0.01 {
+		t.Errorf("the change point has the means %v and %v", p, late)
+	}
+	b, _ := means(`
+parameters: {b: {}, unused: {lower: 0, upper: 1}}
+density: ["b ~ normal(5, 0.02)", "[2, 3, 2, 3] ~ ordered_logistic(b * [10, 200, -200, -10], [-1, 0.5, 2])"]`,
+		floats.Span(make([]float64, 300), 3, 6), []float64{0.5})
+	if math.Abs(b-(5-420*0.02*0.02)) > 1e-6 {
+		t.Errorf("the ordered logistic has the mean %v", b)
+	}
+}

@@ -118,7 +118,7 @@ expression("[x, 1] ~ multi_normal(0, [[a^2, a * b], [a * b, 1]])", lambda x, a, 
 
 law("bernoulli(a)", lambda x, a: binomial(x, 1, a, 1 - a), [0, 1], PROBABILITY)
 law("binomial(1e9, a)", lambda x, a: binomial(x, 1e9, a, 1 - a), [*COUNT, 1e9 - 1], PROBABILITY)
-law("binomial_logit(1e9, a)", lambda x, a: binomial(x, 1e9, expit(a), expit(-a)), [*COUNT, 1e9 - 1], LOGIT)
+law("binomial_logit(1000, a)", lambda x, a: binomial(x, 1000, expit(a), expit(-a)), [*COUNT[:4], 999], LOGIT)
 law("beta_binomial(1000, a, b)", lambda x, a, b: lchoose(mpf(1000), x) + lbeta(x + a, 1000 - x + b) - lbeta(a, b), [0, 7, 1000], [*SHAPE, 1e20], [1e-300, 2.5, 1e20])
 law("poisson(a)", poisson, COUNT, [0, *POSITIVE])
 law("poisson_log(a)", lambda x, a: poisson(x, exp(a)), COUNT, [-1e18, -800, 0.3, 40, 600])

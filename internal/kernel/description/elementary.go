@@ -56,13 +56,13 @@ func logAddExp(x, y float64) float64 {
 // Pow sets dst = xʸ, within about 2 + 4|y·ln x| ulps. A power of a whole number
 // is exact if it is a whole number below 2⁴⁴, and rounded once if it is the reciprocal of one.
 func Pow(dst *Lane, x, y Lane) {
-	exponent := math.Abs(y) * log(math.Abs(x))
-	size := exp(exponent)
-	wholePower, nearest := y == math.Floor(y), math.Floor(size+0.5)
-	withinError := math.Abs(size-nearest) <= 0x1p-51*exponent*size
-	size = pick(x == math.Floor(x) && size < 0x1p44 && (wholePower || withinError), nearest, size)
-	if y < 0 {
-		size = 1 / size
+	exponent := y * log(math.Abs(x))
+	size, wholePower := exp(exponent), y == math.Floor(y)
+	if x == math.Floor(x) {
+		large := pick(y < 0, 1/size, size)
+		nearest := math.Floor(large + 0.5)
+		withinError := math.Abs(large-nearest) <= 0x1p-51*math.Abs(exponent)*large
+		size = pick(large < 0x1p44 && (wholePower || withinError), pick(y < 0, 1/nearest, nearest), size)
 	}
 	signed := pick(wholePower, pick(0.5*y == math.Floor(0.5*y), size, -size), math.NaN())
 	*dst = pick(y == 0 || x == 1, 1, pick(x < 0, signed, size))

@@ -35,6 +35,7 @@ func FilterStates(dst, law, densities, transitions, start, scratch []Lane, seen,
 	need(transitions, states*states)
 	need(start, states)
 	need(scratch, 2*states)
+	often(len(law), 2, 3)
 	joint, before := scratch[:states], scratch[states:]
 	for t := range dst {
 		if seen == block {

@@ -423,130 +423,133 @@ func LogAddExp(width int, dstArg *float64, xArg *float64, yArg *float64) {
 func Pow(width int, dstArg *float64, xArg *float64, yArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
-		v1 := *at(yArg, v0+0)
+		v1 := *at(xArg, v0+0)
 		v2 := abs(v1)
-		v3 := 8 * lane
-		v4 := *at(xArg, v3+0)
-		v5 := abs(v4)
-		v6 := toBits(v5)
-		v7 := v6 + uint64(0x95f619980c433)
-		v8 := v7 >> 52
-		v9 := v8 | uint64(0x4330000000000000)
-		v10 := fromBits(v9)
-		v11 := v10 - float64(4.503599627370496e+15)
-		v12 := v11 - float64(1023)
-		v13 := v7 & uint64(0xfffffffffffff)
-		v14 := v13 + uint64(0x3fe6a09e667f3bcd)
-		v15 := fromBits(v14)
-		v16 := v15 - float64(1)
-		v17 := v5 >= float64(2.2250738585072014e-308)
-		v18 := v5 <= float64(1.7976931348623157e+308)
-		v19 := both(v17, v18)
-		v20 := v19 != true
-		v21 := v12
-		v22 := v16
-		if v20 {
-			v23 := v5 < float64(2.2250738585072014e-308)
-			v24 := float64(v5 * float64(1.8014398509481984e+16))
-			v25 := pickFloat(v23, v24, v5)
-			v26 := toBits(v25)
-			v27 := v26 + uint64(0x95f619980c433)
-			v28 := v27 >> 52
-			v29 := v28 | uint64(0x4330000000000000)
-			v30 := fromBits(v29)
-			v31 := v30 - float64(4.503599627370496e+15)
-			v32 := v31 - float64(1023)
-			v33 := v27 & uint64(0xfffffffffffff)
-			v34 := v33 + uint64(0x3fe6a09e667f3bcd)
-			v35 := fromBits(v34)
-			v36 := v35 - float64(1)
-			v21 = v32
-			v22 = v36
-			v37 := v21 - float64(54)
-			v21 = pickFloat(v23, v37, v21)
-			v38 := v5 == float64(0)
-			v39 := v5 < float64(0)
-			v40 := v5 <= float64(1.7976931348623157e+308)
-			v41 := pickFloat(v40, v21, v5)
-			v42 := pickFloat(v39, fromBits(0x7ff8000000000001), v41)
-			v21 = pickFloat(v38, fromBits(0xfff0000000000000), v42)
+		v3 := toBits(v2)
+		v4 := v3 + uint64(0x95f619980c433)
+		v5 := v4 >> 52
+		v6 := v5 | uint64(0x4330000000000000)
+		v7 := fromBits(v6)
+		v8 := v7 - float64(4.503599627370496e+15)
+		v9 := v8 - float64(1023)
+		v10 := v4 & uint64(0xfffffffffffff)
+		v11 := v10 + uint64(0x3fe6a09e667f3bcd)
+		v12 := fromBits(v11)
+		v13 := v12 - float64(1)
+		v14 := v2 >= float64(2.2250738585072014e-308)
+		v15 := v2 <= float64(1.7976931348623157e+308)
+		v16 := both(v14, v15)
+		v17 := v16 != true
+		v18 := v9
+		v19 := v13
+		if v17 {
+			v20 := v2 < float64(2.2250738585072014e-308)
+			v21 := float64(v2 * float64(1.8014398509481984e+16))
+			v22 := pickFloat(v20, v21, v2)
+			v23 := toBits(v22)
+			v24 := v23 + uint64(0x95f619980c433)
+			v25 := v24 >> 52
+			v26 := v25 | uint64(0x4330000000000000)
+			v27 := fromBits(v26)
+			v28 := v27 - float64(4.503599627370496e+15)
+			v29 := v28 - float64(1023)
+			v30 := v24 & uint64(0xfffffffffffff)
+			v31 := v30 + uint64(0x3fe6a09e667f3bcd)
+			v32 := fromBits(v31)
+			v33 := v32 - float64(1)
+			v18 = v29
+			v19 = v33
+			v34 := v18 - float64(54)
+			v18 = pickFloat(v20, v34, v18)
+			v35 := v2 == float64(0)
+			v36 := v2 < float64(0)
+			v37 := v2 <= float64(1.7976931348623157e+308)
+			v38 := pickFloat(v37, v18, v2)
+			v39 := pickFloat(v36, fromBits(0x7ff8000000000001), v38)
+			v18 = pickFloat(v35, fromBits(0xfff0000000000000), v39)
 		}
-		v43 := float64(2) + v22
-		v44 := float64(v22 / v43)
-		v45 := float64(v44 * v44)
-		v46 := fma(float64(0.14617807153417325), v45, float64(0.15331611722055008))
-		v47 := fma(v46, v45, float64(0.1818289243253687))
-		v48 := fma(v47, v45, float64(0.22222211089379496))
-		v49 := fma(v48, v45, float64(0.28571428626253836))
-		v50 := fma(v49, v45, float64(0.3999999999989889))
-		v51 := fma(v50, v45, float64(0.666666666666667))
-		v52 := fma(-v45, v51, v22)
-		v53 := float64(v21 * float64(1.9082149292705877e-10))
-		v54 := fma(-v44, v52, v53)
-		v55 := v22 + v54
-		v56 := fma(v21, float64(0.6931471803691238), v55)
-		v57 := float64(v2 * v56)
-		v58 := v57 < float64(-708)
-		v59 := lesser(float64(710), v57)
-		v60 := greater(float64(-708), v59)
-		v61 := fma(v60, float64(1.4426950408889634), float64(6.755399441056766e+15))
-		v62 := toBits(v61)
-		v63 := v62 << 52
-		v64 := fromBits(v63)
-		v65 := pickFloat(v58, float64(0), v64)
-		v66 := v61 - float64(6.755399441056766e+15)
-		v67 := fma(v66, float64(-0.6931471803691238), v60)
-		v68 := fma(v66, float64(-1.9082149292705877e-10), v67)
-		v69 := float64(v68 * v68)
-		v70 := fma(float64(5.524017689081949e-07), v69, float64(4.960304259190875e-05))
-		v71 := fma(v70, v69, float64(0.0027777777834427433))
-		v72 := fma(v71, v69, float64(0.08333333333324826))
-		v73 := fma(v72, v69, float64(1.0000000000000002))
-		v74 := fma(float64(5.020077099102064e-08), v69, float64(5.511453691999413e-06))
-		v75 := fma(v74, v69, float64(0.00039682539726107235))
-		v76 := fma(v75, v69, float64(0.016666666666660123))
-		v77 := fma(v76, v69, float64(0.33333333333333337))
-		v78 := fma(v77, v68, v73)
-		v79 := v68 + v68
-		v80 := fma(v78, v69, v79)
-		v81 := v80 + float64(2)
-		v82 := float64(v81 * v65)
-		v83 := floor(v1)
-		v84 := v1 == v83
-		v85 := v82 + float64(0.5)
-		v86 := floor(v85)
-		v87 := v82 - v86
-		v88 := abs(v87)
-		v89 := float64(float64(4.440892098500626e-16) * v57)
-		v90 := float64(v89 * v82)
-		v91 := v88 <= v90
-		v92 := floor(v4)
-		v93 := v4 == v92
-		v94 := v82 < float64(1.7592186044416e+13)
-		v95 := both(v93, v94)
-		v96 := either(v84, v91)
-		v97 := both(v95, v96)
-		v98 := pickFloat(v97, v86, v82)
-		v99 := v1 < float64(0)
-		v100 := v98
-		if v99 {
-			v100 = float64(float64(1) / v100)
+		v40 := float64(2) + v19
+		v41 := float64(v19 / v40)
+		v42 := float64(v41 * v41)
+		v43 := fma(float64(0.14617807153417325), v42, float64(0.15331611722055008))
+		v44 := fma(v43, v42, float64(0.1818289243253687))
+		v45 := fma(v44, v42, float64(0.22222211089379496))
+		v46 := fma(v45, v42, float64(0.28571428626253836))
+		v47 := fma(v46, v42, float64(0.3999999999989889))
+		v48 := fma(v47, v42, float64(0.666666666666667))
+		v49 := fma(-v42, v48, v19)
+		v50 := float64(v18 * float64(1.9082149292705877e-10))
+		v51 := fma(-v41, v49, v50)
+		v52 := v19 + v51
+		v53 := fma(v18, float64(0.6931471803691238), v52)
+		v54 := 8 * lane
+		v55 := *at(yArg, v54+0)
+		v56 := float64(v55 * v53)
+		v57 := v56 < float64(-708)
+		v58 := lesser(float64(710), v56)
+		v59 := greater(float64(-708), v58)
+		v60 := fma(v59, float64(1.4426950408889634), float64(6.755399441056766e+15))
+		v61 := toBits(v60)
+		v62 := v61 << 52
+		v63 := fromBits(v62)
+		v64 := pickFloat(v57, float64(0), v63)
+		v65 := v60 - float64(6.755399441056766e+15)
+		v66 := fma(v65, float64(-0.6931471803691238), v59)
+		v67 := fma(v65, float64(-1.9082149292705877e-10), v66)
+		v68 := float64(v67 * v67)
+		v69 := fma(float64(5.524017689081949e-07), v68, float64(4.960304259190875e-05))
+		v70 := fma(v69, v68, float64(0.0027777777834427433))
+		v71 := fma(v70, v68, float64(0.08333333333324826))
+		v72 := fma(v71, v68, float64(1.0000000000000002))
+		v73 := fma(float64(5.020077099102064e-08), v68, float64(5.511453691999413e-06))
+		v74 := fma(v73, v68, float64(0.00039682539726107235))
+		v75 := fma(v74, v68, float64(0.016666666666660123))
+		v76 := fma(v75, v68, float64(0.33333333333333337))
+		v77 := fma(v76, v67, v72)
+		v78 := v67 + v67
+		v79 := fma(v77, v68, v78)
+		v80 := v79 + float64(2)
+		v81 := float64(v80 * v64)
+		v82 := floor(v55)
+		v83 := v55 == v82
+		v84 := floor(v1)
+		v85 := v1 == v84
+		v86 := v81
+		if v85 {
+			v87 := v55 < float64(0)
+			v88 := float64(float64(1) / v86)
+			v89 := pickFloat(v87, v88, v86)
+			v90 := v89 + float64(0.5)
+			v91 := floor(v90)
+			v92 := v89 - v91
+			v93 := abs(v92)
+			v94 := abs(v56)
+			v95 := float64(float64(4.440892098500626e-16) * v94)
+			v96 := float64(v95 * v89)
+			v97 := v93 <= v96
+			v98 := v89 < float64(1.7592186044416e+13)
+			v99 := either(v83, v97)
+			v100 := both(v98, v99)
+			v101 := v55 < float64(0)
+			v102 := float64(float64(1) / v91)
+			v103 := pickFloat(v101, v102, v91)
+			v86 = pickFloat(v100, v103, v86)
 		}
-		v101 := float64(float64(0.5) * v1)
-		v102 := float64(float64(0.5) * v1)
-		v103 := floor(v102)
-		v104 := v101 == v103
-		v105 := -v100
-		v106 := pickFloat(v104, v100, v105)
-		v107 := pickFloat(v84, v106, fromBits(0x7ff8000000000001))
-		v108 := v1 == float64(0)
-		v109 := v4 == float64(1)
-		v110 := either(v108, v109)
-		v111 := v4 < float64(0)
-		v112 := pickFloat(v111, v107, v100)
-		v113 := pickFloat(v110, float64(1), v112)
-		v114 := 8 * lane
-		*at(dstArg, v114+0) = v113
+		v104 := float64(float64(0.5) * v55)
+		v105 := float64(float64(0.5) * v55)
+		v106 := floor(v105)
+		v107 := v104 == v106
+		v108 := -v86
+		v109 := pickFloat(v107, v86, v108)
+		v110 := pickFloat(v83, v109, fromBits(0x7ff8000000000001))
+		v111 := v55 == float64(0)
+		v112 := v1 == float64(1)
+		v113 := either(v111, v112)
+		v114 := v1 < float64(0)
+		v115 := pickFloat(v114, v110, v86)
+		v116 := pickFloat(v113, float64(1), v115)
+		v117 := 8 * lane
+		*at(dstArg, v117+0) = v116
 	}
 }
 

@@ -6766,737 +6766,775 @@ lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done4
-	MOVQ         yArg+24(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Z2
-	VMOVUPD      64(BX), Z3
-	VMOVUPD      128(BX), Z4
-	VMOVUPD      192(BX), Z5
-	VANDPD.BCST  constants<>+768(SB), Z2, Z0
-	VMOVUPD      Z0, (SP)
-	VANDPD.BCST  constants<>+768(SB), Z3, Z0
-	VMOVUPD      Z0, 64(SP)
-	VANDPD.BCST  constants<>+768(SB), Z4, Z0
-	VMOVUPD      Z0, 128(SP)
-	VANDPD.BCST  constants<>+768(SB), Z5, Z0
-	VMOVUPD      Z0, 192(SP)
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Z6
-	VMOVUPD      64(BX), Z7
+	VMOVUPD      (BX), Z0
+	VMOVUPD      Z0, (SP)
+	VMOVUPD      64(BX), Z0
+	VMOVUPD      Z0, 64(SP)
 	VMOVUPD      128(BX), Z0
-	VMOVUPD      Z0, 256(SP)
+	VMOVUPD      Z0, 128(SP)
 	VMOVUPD      192(BX), Z0
-	VMOVUPD      Z0, 320(SP)
-	VANDPD.BCST  constants<>+768(SB), Z6, Z8
-	VANDPD.BCST  constants<>+768(SB), Z7, Z9
+	VMOVUPD      Z0, 192(SP)
 	VBROADCASTSD constants<>+768(SB), Z1
-	VANDPD       256(SP), Z1, Z10
+	VANDPD       (SP), Z1, Z2
 	VBROADCASTSD constants<>+768(SB), Z1
-	VANDPD       320(SP), Z1, Z11
-	VMOVUPD      Z8, Z12
-	VMOVUPD      Z9, Z13
-	VMOVUPD      Z10, Z14
-	VMOVUPD      Z11, Z15
-	VPADDQ.BCST  constants<>+64(SB), Z12, Z12
-	VPADDQ.BCST  constants<>+64(SB), Z13, Z13
-	VPADDQ.BCST  constants<>+64(SB), Z14, Z14
-	VPADDQ.BCST  constants<>+64(SB), Z15, Z15
-	VPSRLQ       $0x34, Z12, Z16
-	VPSRLQ       $0x34, Z13, Z17
-	VPSRLQ       $0x34, Z14, Z18
-	VPSRLQ       $0x34, Z15, Z19
-	VORPD.BCST   constants<>+96(SB), Z16, Z16
-	VORPD.BCST   constants<>+96(SB), Z17, Z17
-	VORPD.BCST   constants<>+96(SB), Z18, Z18
-	VORPD.BCST   constants<>+96(SB), Z19, Z19
-	VSUBPD.BCST  constants<>+96(SB), Z16, Z16
-	VSUBPD.BCST  constants<>+96(SB), Z17, Z17
-	VSUBPD.BCST  constants<>+96(SB), Z18, Z18
-	VSUBPD.BCST  constants<>+96(SB), Z19, Z19
-	VSUBPD.BCST  constants<>+128(SB), Z16, Z16
-	VSUBPD.BCST  constants<>+128(SB), Z17, Z17
-	VSUBPD.BCST  constants<>+128(SB), Z18, Z18
-	VSUBPD.BCST  constants<>+128(SB), Z19, Z19
-	VANDPD.BCST  constants<>+160(SB), Z12, Z12
-	VANDPD.BCST  constants<>+160(SB), Z13, Z13
-	VANDPD.BCST  constants<>+160(SB), Z14, Z14
-	VANDPD.BCST  constants<>+160(SB), Z15, Z15
-	VPADDQ.BCST  constants<>+192(SB), Z12, Z12
-	VPADDQ.BCST  constants<>+192(SB), Z13, Z13
-	VPADDQ.BCST  constants<>+192(SB), Z14, Z14
-	VPADDQ.BCST  constants<>+192(SB), Z15, Z15
-	VSUBPD.BCST  constants<>+32(SB), Z12, Z12
-	VSUBPD.BCST  constants<>+32(SB), Z13, Z13
-	VSUBPD.BCST  constants<>+32(SB), Z14, Z14
-	VSUBPD.BCST  constants<>+32(SB), Z15, Z15
-	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z8, K1
+	VANDPD       64(SP), Z1, Z3
+	VBROADCASTSD constants<>+768(SB), Z1
+	VANDPD       128(SP), Z1, Z4
+	VBROADCASTSD constants<>+768(SB), Z1
+	VANDPD       192(SP), Z1, Z5
+	VMOVUPD      Z2, Z6
+	VMOVUPD      Z3, Z7
+	VMOVUPD      Z4, Z8
+	VMOVUPD      Z5, Z9
+	VPADDQ.BCST  constants<>+64(SB), Z6, Z6
+	VPADDQ.BCST  constants<>+64(SB), Z7, Z7
+	VPADDQ.BCST  constants<>+64(SB), Z8, Z8
+	VPADDQ.BCST  constants<>+64(SB), Z9, Z9
+	VPSRLQ       $0x34, Z6, Z10
+	VPSRLQ       $0x34, Z7, Z11
+	VPSRLQ       $0x34, Z8, Z12
+	VPSRLQ       $0x34, Z9, Z13
+	VORPD.BCST   constants<>+96(SB), Z10, Z10
+	VORPD.BCST   constants<>+96(SB), Z11, Z11
+	VORPD.BCST   constants<>+96(SB), Z12, Z12
+	VORPD.BCST   constants<>+96(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+96(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+96(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+96(SB), Z12, Z12
+	VSUBPD.BCST  constants<>+96(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+128(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+128(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+128(SB), Z12, Z12
+	VSUBPD.BCST  constants<>+128(SB), Z13, Z13
+	VANDPD.BCST  constants<>+160(SB), Z6, Z6
+	VANDPD.BCST  constants<>+160(SB), Z7, Z7
+	VANDPD.BCST  constants<>+160(SB), Z8, Z8
+	VANDPD.BCST  constants<>+160(SB), Z9, Z9
+	VPADDQ.BCST  constants<>+192(SB), Z6, Z6
+	VPADDQ.BCST  constants<>+192(SB), Z7, Z7
+	VPADDQ.BCST  constants<>+192(SB), Z8, Z8
+	VPADDQ.BCST  constants<>+192(SB), Z9, Z9
+	VSUBPD.BCST  constants<>+32(SB), Z6, Z6
+	VSUBPD.BCST  constants<>+32(SB), Z7, Z7
+	VSUBPD.BCST  constants<>+32(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+32(SB), Z9, Z9
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z2, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z3, K1
+	VPMOVM2Q     K1, Z15
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z4, K1
+	VPMOVM2Q     K1, Z16
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z5, K1
+	VPMOVM2Q     K1, Z17
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z2, K1
+	VPMOVM2Q     K1, Z18
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z3, K1
+	VPMOVM2Q     K1, Z19
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z4, K1
 	VPMOVM2Q     K1, Z20
-	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z9, K1
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z5, K1
 	VPMOVM2Q     K1, Z21
-	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z10, K1
-	VPMOVM2Q     K1, Z22
-	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z11, K1
-	VPMOVM2Q     K1, Z23
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z8, K1
-	VPMOVM2Q     K1, Z24
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z9, K1
-	VPMOVM2Q     K1, Z25
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z10, K1
-	VPMOVM2Q     K1, Z26
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z11, K1
-	VPMOVM2Q     K1, Z27
-	VANDPD       Z24, Z20, Z20
-	VANDPD       Z25, Z21, Z21
-	VANDPD       Z26, Z22, Z22
-	VANDPD       Z27, Z23, Z23
-	VXORPD.BCST  constants<>+288(SB), Z20, Z20
-	VXORPD.BCST  constants<>+288(SB), Z21, Z21
-	VXORPD.BCST  constants<>+288(SB), Z22, Z22
-	VXORPD.BCST  constants<>+288(SB), Z23, Z23
-	VORPD        Z21, Z20, Z0
-	VORPD        Z22, Z0, Z0
-	VORPD        Z23, Z0, Z0
+	VANDPD       Z18, Z14, Z14
+	VANDPD       Z19, Z15, Z15
+	VANDPD       Z20, Z16, Z16
+	VANDPD       Z21, Z17, Z17
+	VXORPD.BCST  constants<>+288(SB), Z14, Z14
+	VXORPD.BCST  constants<>+288(SB), Z15, Z15
+	VXORPD.BCST  constants<>+288(SB), Z16, Z16
+	VXORPD.BCST  constants<>+288(SB), Z17, Z17
+	VORPD        Z15, Z14, Z0
+	VORPD        Z16, Z0, Z0
+	VORPD        Z17, Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
 	JEQ          none5
-	VCMPPD.BCST  $0x11, constants<>+224(SB), Z8, K1
-	VPMOVM2Q     K1, Z20
-	VCMPPD.BCST  $0x11, constants<>+224(SB), Z9, K1
-	VPMOVM2Q     K1, Z21
-	VCMPPD.BCST  $0x11, constants<>+224(SB), Z10, K1
-	VPMOVM2Q     K1, Z22
-	VCMPPD.BCST  $0x11, constants<>+224(SB), Z11, K1
-	VPMOVM2Q     K1, Z23
-	VMULPD.BCST  constants<>+320(SB), Z8, Z24
-	VMULPD.BCST  constants<>+320(SB), Z9, Z25
-	VMULPD.BCST  constants<>+320(SB), Z10, Z26
-	VMULPD.BCST  constants<>+320(SB), Z11, Z27
-	VPTERNLOGQ   $0xe2, Z8, Z20, Z24
-	VPTERNLOGQ   $0xe2, Z9, Z21, Z25
-	VPTERNLOGQ   $0xe2, Z10, Z22, Z26
-	VPTERNLOGQ   $0xe2, Z11, Z23, Z27
-	VPADDQ.BCST  constants<>+64(SB), Z24, Z24
-	VPADDQ.BCST  constants<>+64(SB), Z25, Z25
-	VPADDQ.BCST  constants<>+64(SB), Z26, Z26
-	VPADDQ.BCST  constants<>+64(SB), Z27, Z27
-	VPSRLQ       $0x34, Z24, Z28
-	VPSRLQ       $0x34, Z25, Z29
-	VPSRLQ       $0x34, Z26, Z30
-	VPSRLQ       $0x34, Z27, Z31
-	VORPD.BCST   constants<>+96(SB), Z28, Z28
-	VORPD.BCST   constants<>+96(SB), Z29, Z29
-	VORPD.BCST   constants<>+96(SB), Z30, Z30
-	VORPD.BCST   constants<>+96(SB), Z31, Z31
-	VSUBPD.BCST  constants<>+96(SB), Z28, Z28
-	VSUBPD.BCST  constants<>+96(SB), Z29, Z29
-	VSUBPD.BCST  constants<>+96(SB), Z30, Z30
-	VSUBPD.BCST  constants<>+96(SB), Z31, Z31
-	VSUBPD.BCST  constants<>+128(SB), Z28, Z28
-	VSUBPD.BCST  constants<>+128(SB), Z29, Z29
-	VSUBPD.BCST  constants<>+128(SB), Z30, Z30
-	VSUBPD.BCST  constants<>+128(SB), Z31, Z31
-	VANDPD.BCST  constants<>+160(SB), Z24, Z24
-	VANDPD.BCST  constants<>+160(SB), Z25, Z25
-	VANDPD.BCST  constants<>+160(SB), Z26, Z26
-	VANDPD.BCST  constants<>+160(SB), Z27, Z27
-	VPADDQ.BCST  constants<>+192(SB), Z24, Z24
-	VPADDQ.BCST  constants<>+192(SB), Z25, Z25
-	VPADDQ.BCST  constants<>+192(SB), Z26, Z26
-	VPADDQ.BCST  constants<>+192(SB), Z27, Z27
-	VSUBPD.BCST  constants<>+32(SB), Z24, Z24
-	VSUBPD.BCST  constants<>+32(SB), Z25, Z25
-	VSUBPD.BCST  constants<>+32(SB), Z26, Z26
-	VSUBPD.BCST  constants<>+32(SB), Z27, Z27
-	VMOVUPD      Z28, Z16
-	VMOVUPD      Z29, Z17
-	VMOVUPD      Z30, Z18
-	VMOVUPD      Z31, Z19
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z2, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z3, K1
+	VPMOVM2Q     K1, Z15
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z4, K1
+	VPMOVM2Q     K1, Z16
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z5, K1
+	VPMOVM2Q     K1, Z17
+	VMULPD.BCST  constants<>+320(SB), Z2, Z18
+	VMULPD.BCST  constants<>+320(SB), Z3, Z19
+	VMULPD.BCST  constants<>+320(SB), Z4, Z20
+	VMULPD.BCST  constants<>+320(SB), Z5, Z21
+	VPTERNLOGQ   $0xe2, Z2, Z14, Z18
+	VPTERNLOGQ   $0xe2, Z3, Z15, Z19
+	VPTERNLOGQ   $0xe2, Z4, Z16, Z20
+	VPTERNLOGQ   $0xe2, Z5, Z17, Z21
+	VPADDQ.BCST  constants<>+64(SB), Z18, Z18
+	VPADDQ.BCST  constants<>+64(SB), Z19, Z19
+	VPADDQ.BCST  constants<>+64(SB), Z20, Z20
+	VPADDQ.BCST  constants<>+64(SB), Z21, Z21
+	VPSRLQ       $0x34, Z18, Z22
+	VPSRLQ       $0x34, Z19, Z23
+	VPSRLQ       $0x34, Z20, Z24
+	VPSRLQ       $0x34, Z21, Z25
+	VORPD.BCST   constants<>+96(SB), Z22, Z22
+	VORPD.BCST   constants<>+96(SB), Z23, Z23
+	VORPD.BCST   constants<>+96(SB), Z24, Z24
+	VORPD.BCST   constants<>+96(SB), Z25, Z25
+	VSUBPD.BCST  constants<>+96(SB), Z22, Z22
+	VSUBPD.BCST  constants<>+96(SB), Z23, Z23
+	VSUBPD.BCST  constants<>+96(SB), Z24, Z24
+	VSUBPD.BCST  constants<>+96(SB), Z25, Z25
+	VSUBPD.BCST  constants<>+128(SB), Z22, Z22
+	VSUBPD.BCST  constants<>+128(SB), Z23, Z23
+	VSUBPD.BCST  constants<>+128(SB), Z24, Z24
+	VSUBPD.BCST  constants<>+128(SB), Z25, Z25
+	VANDPD.BCST  constants<>+160(SB), Z18, Z18
+	VANDPD.BCST  constants<>+160(SB), Z19, Z19
+	VANDPD.BCST  constants<>+160(SB), Z20, Z20
+	VANDPD.BCST  constants<>+160(SB), Z21, Z21
+	VPADDQ.BCST  constants<>+192(SB), Z18, Z18
+	VPADDQ.BCST  constants<>+192(SB), Z19, Z19
+	VPADDQ.BCST  constants<>+192(SB), Z20, Z20
+	VPADDQ.BCST  constants<>+192(SB), Z21, Z21
+	VSUBPD.BCST  constants<>+32(SB), Z18, Z18
+	VSUBPD.BCST  constants<>+32(SB), Z19, Z19
+	VSUBPD.BCST  constants<>+32(SB), Z20, Z20
+	VSUBPD.BCST  constants<>+32(SB), Z21, Z21
+	VMOVUPD      Z22, Z10
+	VMOVUPD      Z23, Z11
 	VMOVUPD      Z24, Z12
 	VMOVUPD      Z25, Z13
-	VMOVUPD      Z26, Z14
-	VMOVUPD      Z27, Z15
-	VSUBPD.BCST  constants<>+352(SB), Z16, Z24
-	VSUBPD.BCST  constants<>+352(SB), Z17, Z25
-	VSUBPD.BCST  constants<>+352(SB), Z18, Z26
-	VSUBPD.BCST  constants<>+352(SB), Z19, Z27
-	VPTERNLOGQ   $0xb8, Z24, Z20, Z16
-	VPTERNLOGQ   $0xb8, Z25, Z21, Z17
-	VPTERNLOGQ   $0xb8, Z26, Z22, Z18
-	VPTERNLOGQ   $0xb8, Z27, Z23, Z19
-	VCMPPD.BCST  $0x00, constants<>+0(SB), Z8, K1
+	VMOVUPD      Z18, Z6
+	VMOVUPD      Z19, Z7
+	VMOVUPD      Z20, Z8
+	VMOVUPD      Z21, Z9
+	VSUBPD.BCST  constants<>+352(SB), Z10, Z18
+	VSUBPD.BCST  constants<>+352(SB), Z11, Z19
+	VSUBPD.BCST  constants<>+352(SB), Z12, Z20
+	VSUBPD.BCST  constants<>+352(SB), Z13, Z21
+	VPTERNLOGQ   $0xb8, Z18, Z14, Z10
+	VPTERNLOGQ   $0xb8, Z19, Z15, Z11
+	VPTERNLOGQ   $0xb8, Z20, Z16, Z12
+	VPTERNLOGQ   $0xb8, Z21, Z17, Z13
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z15
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z4, K1
+	VPMOVM2Q     K1, Z16
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z5, K1
+	VPMOVM2Q     K1, Z17
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z18
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z19
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z4, K1
 	VPMOVM2Q     K1, Z20
-	VCMPPD.BCST  $0x00, constants<>+0(SB), Z9, K1
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z5, K1
 	VPMOVM2Q     K1, Z21
-	VCMPPD.BCST  $0x00, constants<>+0(SB), Z10, K1
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z2, K1
 	VPMOVM2Q     K1, Z22
-	VCMPPD.BCST  $0x00, constants<>+0(SB), Z11, K1
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z3, K1
 	VPMOVM2Q     K1, Z23
-	VCMPPD.BCST  $0x11, constants<>+0(SB), Z8, K1
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z4, K1
 	VPMOVM2Q     K1, Z24
-	VCMPPD.BCST  $0x11, constants<>+0(SB), Z9, K1
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z5, K1
 	VPMOVM2Q     K1, Z25
-	VCMPPD.BCST  $0x11, constants<>+0(SB), Z10, K1
-	VPMOVM2Q     K1, Z26
-	VCMPPD.BCST  $0x11, constants<>+0(SB), Z11, K1
-	VPMOVM2Q     K1, Z27
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z8, K1
-	VPMOVM2Q     K1, Z28
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z9, K1
-	VPMOVM2Q     K1, Z29
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z10, K1
-	VPMOVM2Q     K1, Z30
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z11, K1
-	VPMOVM2Q     K1, Z31
-	VPTERNLOGQ   $0xca, Z8, Z16, Z28
-	VPTERNLOGQ   $0xca, Z9, Z17, Z29
-	VPTERNLOGQ   $0xca, Z10, Z18, Z30
-	VPTERNLOGQ   $0xca, Z11, Z19, Z31
+	VPTERNLOGQ   $0xca, Z2, Z10, Z22
+	VPTERNLOGQ   $0xca, Z3, Z11, Z23
+	VPTERNLOGQ   $0xca, Z4, Z12, Z24
+	VPTERNLOGQ   $0xca, Z5, Z13, Z25
 	VBROADCASTSD constants<>+384(SB), Z1
-	VPTERNLOGQ   $0xca, Z28, Z1, Z24
+	VPTERNLOGQ   $0xca, Z22, Z1, Z18
 	VBROADCASTSD constants<>+384(SB), Z1
-	VPTERNLOGQ   $0xca, Z29, Z1, Z25
+	VPTERNLOGQ   $0xca, Z23, Z1, Z19
 	VBROADCASTSD constants<>+384(SB), Z1
-	VPTERNLOGQ   $0xca, Z30, Z1, Z26
+	VPTERNLOGQ   $0xca, Z24, Z1, Z20
 	VBROADCASTSD constants<>+384(SB), Z1
-	VPTERNLOGQ   $0xca, Z31, Z1, Z27
-	VMOVUPD      Z20, Z16
+	VPTERNLOGQ   $0xca, Z25, Z1, Z21
+	VMOVUPD      Z14, Z10
 	VBROADCASTSD constants<>+416(SB), Z1
-	VPTERNLOGQ   $0xca, Z24, Z1, Z16
-	VMOVUPD      Z21, Z17
+	VPTERNLOGQ   $0xca, Z18, Z1, Z10
+	VMOVUPD      Z15, Z11
 	VBROADCASTSD constants<>+416(SB), Z1
-	VPTERNLOGQ   $0xca, Z25, Z1, Z17
-	VMOVUPD      Z22, Z18
+	VPTERNLOGQ   $0xca, Z19, Z1, Z11
+	VMOVUPD      Z16, Z12
 	VBROADCASTSD constants<>+416(SB), Z1
-	VPTERNLOGQ   $0xca, Z26, Z1, Z18
-	VMOVUPD      Z23, Z19
+	VPTERNLOGQ   $0xca, Z20, Z1, Z12
+	VMOVUPD      Z17, Z13
 	VBROADCASTSD constants<>+416(SB), Z1
-	VPTERNLOGQ   $0xca, Z27, Z1, Z19
+	VPTERNLOGQ   $0xca, Z21, Z1, Z13
 
 none5:
-	VADDPD.BCST      constants<>+448(SB), Z12, Z8
-	VADDPD.BCST      constants<>+448(SB), Z13, Z9
-	VADDPD.BCST      constants<>+448(SB), Z14, Z10
-	VADDPD.BCST      constants<>+448(SB), Z15, Z11
-	VDIVPD           Z8, Z12, Z8
-	VDIVPD           Z9, Z13, Z9
-	VDIVPD           Z10, Z14, Z10
-	VDIVPD           Z11, Z15, Z11
-	VMULPD           Z8, Z8, Z20
-	VMULPD           Z9, Z9, Z21
-	VMULPD           Z10, Z10, Z22
-	VMULPD           Z11, Z11, Z23
-	VBROADCASTSD     constants<>+480(SB), Z24
-	VFMADD213PD.BCST constants<>+512(SB), Z20, Z24
-	VBROADCASTSD     constants<>+480(SB), Z25
-	VFMADD213PD.BCST constants<>+512(SB), Z21, Z25
-	VBROADCASTSD     constants<>+480(SB), Z26
-	VFMADD213PD.BCST constants<>+512(SB), Z22, Z26
-	VBROADCASTSD     constants<>+480(SB), Z27
-	VFMADD213PD.BCST constants<>+512(SB), Z23, Z27
-	VFMADD213PD.BCST constants<>+544(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+544(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+544(SB), Z22, Z26
-	VFMADD213PD.BCST constants<>+544(SB), Z23, Z27
-	VFMADD213PD.BCST constants<>+576(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+576(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+576(SB), Z22, Z26
-	VFMADD213PD.BCST constants<>+576(SB), Z23, Z27
-	VFMADD213PD.BCST constants<>+608(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+608(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+608(SB), Z22, Z26
-	VFMADD213PD.BCST constants<>+608(SB), Z23, Z27
-	VFMADD213PD.BCST constants<>+640(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+640(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+640(SB), Z22, Z26
-	VFMADD213PD.BCST constants<>+640(SB), Z23, Z27
-	VFMADD213PD.BCST constants<>+672(SB), Z20, Z24
-	VFMADD213PD.BCST constants<>+672(SB), Z21, Z25
-	VFMADD213PD.BCST constants<>+672(SB), Z22, Z26
-	VFMADD213PD.BCST constants<>+672(SB), Z23, Z27
-	VFNMADD132PD     Z24, Z12, Z20
-	VFNMADD132PD     Z25, Z13, Z21
-	VFNMADD132PD     Z26, Z14, Z22
-	VFNMADD132PD     Z27, Z15, Z23
-	VMULPD.BCST      constants<>+704(SB), Z16, Z24
-	VMULPD.BCST      constants<>+704(SB), Z17, Z25
-	VMULPD.BCST      constants<>+704(SB), Z18, Z26
-	VMULPD.BCST      constants<>+704(SB), Z19, Z27
-	VFNMADD132PD     Z20, Z24, Z8
-	VFNMADD132PD     Z21, Z25, Z9
-	VFNMADD132PD     Z22, Z26, Z10
-	VFNMADD132PD     Z23, Z27, Z11
-	VADDPD           Z8, Z12, Z12
-	VADDPD           Z9, Z13, Z13
-	VADDPD           Z10, Z14, Z14
-	VADDPD           Z11, Z15, Z15
-	VFMADD132PD.BCST constants<>+736(SB), Z12, Z16
-	VFMADD132PD.BCST constants<>+736(SB), Z13, Z17
-	VFMADD132PD.BCST constants<>+736(SB), Z14, Z18
-	VFMADD132PD.BCST constants<>+736(SB), Z15, Z19
-	VMULPD           (SP), Z16, Z16
-	VMULPD           64(SP), Z17, Z17
-	VMULPD           128(SP), Z18, Z18
-	VMULPD           192(SP), Z19, Z19
-	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z16, K1
+	VADDPD.BCST      constants<>+448(SB), Z6, Z2
+	VADDPD.BCST      constants<>+448(SB), Z7, Z3
+	VADDPD.BCST      constants<>+448(SB), Z8, Z4
+	VADDPD.BCST      constants<>+448(SB), Z9, Z5
+	VDIVPD           Z2, Z6, Z2
+	VDIVPD           Z3, Z7, Z3
+	VDIVPD           Z4, Z8, Z4
+	VDIVPD           Z5, Z9, Z5
+	VMULPD           Z2, Z2, Z14
+	VMULPD           Z3, Z3, Z15
+	VMULPD           Z4, Z4, Z16
+	VMULPD           Z5, Z5, Z17
+	VBROADCASTSD     constants<>+480(SB), Z18
+	VFMADD213PD.BCST constants<>+512(SB), Z14, Z18
+	VBROADCASTSD     constants<>+480(SB), Z19
+	VFMADD213PD.BCST constants<>+512(SB), Z15, Z19
+	VBROADCASTSD     constants<>+480(SB), Z20
+	VFMADD213PD.BCST constants<>+512(SB), Z16, Z20
+	VBROADCASTSD     constants<>+480(SB), Z21
+	VFMADD213PD.BCST constants<>+512(SB), Z17, Z21
+	VFMADD213PD.BCST constants<>+544(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+544(SB), Z15, Z19
+	VFMADD213PD.BCST constants<>+544(SB), Z16, Z20
+	VFMADD213PD.BCST constants<>+544(SB), Z17, Z21
+	VFMADD213PD.BCST constants<>+576(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+576(SB), Z15, Z19
+	VFMADD213PD.BCST constants<>+576(SB), Z16, Z20
+	VFMADD213PD.BCST constants<>+576(SB), Z17, Z21
+	VFMADD213PD.BCST constants<>+608(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+608(SB), Z15, Z19
+	VFMADD213PD.BCST constants<>+608(SB), Z16, Z20
+	VFMADD213PD.BCST constants<>+608(SB), Z17, Z21
+	VFMADD213PD.BCST constants<>+640(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+640(SB), Z15, Z19
+	VFMADD213PD.BCST constants<>+640(SB), Z16, Z20
+	VFMADD213PD.BCST constants<>+640(SB), Z17, Z21
+	VFMADD213PD.BCST constants<>+672(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+672(SB), Z15, Z19
+	VFMADD213PD.BCST constants<>+672(SB), Z16, Z20
+	VFMADD213PD.BCST constants<>+672(SB), Z17, Z21
+	VFNMADD132PD     Z18, Z6, Z14
+	VFNMADD132PD     Z19, Z7, Z15
+	VFNMADD132PD     Z20, Z8, Z16
+	VFNMADD132PD     Z21, Z9, Z17
+	VMULPD.BCST      constants<>+704(SB), Z10, Z18
+	VMULPD.BCST      constants<>+704(SB), Z11, Z19
+	VMULPD.BCST      constants<>+704(SB), Z12, Z20
+	VMULPD.BCST      constants<>+704(SB), Z13, Z21
+	VFNMADD132PD     Z14, Z18, Z2
+	VFNMADD132PD     Z15, Z19, Z3
+	VFNMADD132PD     Z16, Z20, Z4
+	VFNMADD132PD     Z17, Z21, Z5
+	VADDPD           Z2, Z6, Z6
+	VADDPD           Z3, Z7, Z7
+	VADDPD           Z4, Z8, Z8
+	VADDPD           Z5, Z9, Z9
+	VFMADD132PD.BCST constants<>+736(SB), Z6, Z10
+	VFMADD132PD.BCST constants<>+736(SB), Z7, Z11
+	VFMADD132PD.BCST constants<>+736(SB), Z8, Z12
+	VFMADD132PD.BCST constants<>+736(SB), Z9, Z13
+	MOVQ             yArg+24(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	VMOVUPD          128(BX), Z4
+	VMOVUPD          192(BX), Z5
+	VMULPD           Z10, Z2, Z10
+	VMULPD           Z11, Z3, Z11
+	VMULPD           Z12, Z4, Z12
+	VMULPD           Z13, Z5, Z13
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z10, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z11, K1
+	VPMOVM2Q         K1, Z7
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z12, K1
 	VPMOVM2Q         K1, Z8
-	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z17, K1
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z13, K1
 	VPMOVM2Q         K1, Z9
-	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z18, K1
-	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z19, K1
-	VPMOVM2Q         K1, Z11
 	VBROADCASTSD     constants<>+1440(SB), Z1
-	VMINPD           Z16, Z1, Z12
+	VMINPD           Z10, Z1, Z14
 	VBROADCASTSD     constants<>+1440(SB), Z1
-	VMINPD           Z17, Z1, Z13
+	VMINPD           Z11, Z1, Z15
 	VBROADCASTSD     constants<>+1440(SB), Z1
-	VMINPD           Z18, Z1, Z14
+	VMINPD           Z12, Z1, Z16
 	VBROADCASTSD     constants<>+1440(SB), Z1
-	VMINPD           Z19, Z1, Z15
-	VBROADCASTSD     constants<>+1408(SB), Z1
-	VMAXPD           Z12, Z1, Z12
-	VBROADCASTSD     constants<>+1408(SB), Z1
-	VMAXPD           Z13, Z1, Z13
+	VMINPD           Z13, Z1, Z17
 	VBROADCASTSD     constants<>+1408(SB), Z1
 	VMAXPD           Z14, Z1, Z14
 	VBROADCASTSD     constants<>+1408(SB), Z1
 	VMAXPD           Z15, Z1, Z15
+	VBROADCASTSD     constants<>+1408(SB), Z1
+	VMAXPD           Z16, Z1, Z16
+	VBROADCASTSD     constants<>+1408(SB), Z1
+	VMAXPD           Z17, Z1, Z17
+	VBROADCASTSD     constants<>+832(SB), Z18
+	VFMADD213PD.BCST constants<>+1472(SB), Z14, Z18
+	VBROADCASTSD     constants<>+832(SB), Z19
+	VFMADD213PD.BCST constants<>+1472(SB), Z15, Z19
 	VBROADCASTSD     constants<>+832(SB), Z20
-	VFMADD213PD.BCST constants<>+1472(SB), Z12, Z20
+	VFMADD213PD.BCST constants<>+1472(SB), Z16, Z20
 	VBROADCASTSD     constants<>+832(SB), Z21
-	VFMADD213PD.BCST constants<>+1472(SB), Z13, Z21
-	VBROADCASTSD     constants<>+832(SB), Z22
-	VFMADD213PD.BCST constants<>+1472(SB), Z14, Z22
-	VBROADCASTSD     constants<>+832(SB), Z23
-	VFMADD213PD.BCST constants<>+1472(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+1472(SB), Z17, Z21
+	VMOVUPD          Z18, Z22
+	VMOVUPD          Z19, Z23
 	VMOVUPD          Z20, Z24
 	VMOVUPD          Z21, Z25
-	VMOVUPD          Z22, Z26
-	VMOVUPD          Z23, Z27
+	VPSLLQ           $0x34, Z22, Z22
+	VPSLLQ           $0x34, Z23, Z23
 	VPSLLQ           $0x34, Z24, Z24
 	VPSLLQ           $0x34, Z25, Z25
-	VPSLLQ           $0x34, Z26, Z26
-	VPSLLQ           $0x34, Z27, Z27
+	VANDNPD          Z22, Z6, Z6
+	VANDNPD          Z23, Z7, Z7
 	VANDNPD          Z24, Z8, Z8
 	VANDNPD          Z25, Z9, Z9
-	VANDNPD          Z26, Z10, Z10
-	VANDNPD          Z27, Z11, Z11
+	VSUBPD.BCST      constants<>+1472(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+1472(SB), Z19, Z19
 	VSUBPD.BCST      constants<>+1472(SB), Z20, Z20
 	VSUBPD.BCST      constants<>+1472(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+1472(SB), Z22, Z22
-	VSUBPD.BCST      constants<>+1472(SB), Z23, Z23
-	VFMADD231PD.BCST constants<>+1504(SB), Z20, Z12
-	VFMADD231PD.BCST constants<>+1504(SB), Z21, Z13
-	VFMADD231PD.BCST constants<>+1504(SB), Z22, Z14
-	VFMADD231PD.BCST constants<>+1504(SB), Z23, Z15
-	VFMADD132PD.BCST constants<>+1536(SB), Z12, Z20
-	VFMADD132PD.BCST constants<>+1536(SB), Z13, Z21
-	VFMADD132PD.BCST constants<>+1536(SB), Z14, Z22
-	VFMADD132PD.BCST constants<>+1536(SB), Z15, Z23
-	VMULPD           Z20, Z20, Z12
-	VMULPD           Z21, Z21, Z13
-	VMULPD           Z22, Z22, Z14
-	VMULPD           Z23, Z23, Z15
+	VFMADD231PD.BCST constants<>+1504(SB), Z18, Z14
+	VFMADD231PD.BCST constants<>+1504(SB), Z19, Z15
+	VFMADD231PD.BCST constants<>+1504(SB), Z20, Z16
+	VFMADD231PD.BCST constants<>+1504(SB), Z21, Z17
+	VFMADD132PD.BCST constants<>+1536(SB), Z14, Z18
+	VFMADD132PD.BCST constants<>+1536(SB), Z15, Z19
+	VFMADD132PD.BCST constants<>+1536(SB), Z16, Z20
+	VFMADD132PD.BCST constants<>+1536(SB), Z17, Z21
+	VMULPD           Z18, Z18, Z14
+	VMULPD           Z19, Z19, Z15
+	VMULPD           Z20, Z20, Z16
+	VMULPD           Z21, Z21, Z17
+	VBROADCASTSD     constants<>+1568(SB), Z22
+	VFMADD213PD.BCST constants<>+1600(SB), Z14, Z22
+	VBROADCASTSD     constants<>+1568(SB), Z23
+	VFMADD213PD.BCST constants<>+1600(SB), Z15, Z23
 	VBROADCASTSD     constants<>+1568(SB), Z24
-	VFMADD213PD.BCST constants<>+1600(SB), Z12, Z24
+	VFMADD213PD.BCST constants<>+1600(SB), Z16, Z24
 	VBROADCASTSD     constants<>+1568(SB), Z25
-	VFMADD213PD.BCST constants<>+1600(SB), Z13, Z25
-	VBROADCASTSD     constants<>+1568(SB), Z26
-	VFMADD213PD.BCST constants<>+1600(SB), Z14, Z26
-	VBROADCASTSD     constants<>+1568(SB), Z27
-	VFMADD213PD.BCST constants<>+1600(SB), Z15, Z27
-	VFMADD213PD.BCST constants<>+1632(SB), Z12, Z24
-	VFMADD213PD.BCST constants<>+1632(SB), Z13, Z25
-	VFMADD213PD.BCST constants<>+1632(SB), Z14, Z26
-	VFMADD213PD.BCST constants<>+1632(SB), Z15, Z27
-	VFMADD213PD.BCST constants<>+1664(SB), Z12, Z24
-	VFMADD213PD.BCST constants<>+1664(SB), Z13, Z25
-	VFMADD213PD.BCST constants<>+1664(SB), Z14, Z26
-	VFMADD213PD.BCST constants<>+1664(SB), Z15, Z27
-	VFMADD213PD.BCST constants<>+1696(SB), Z12, Z24
-	VFMADD213PD.BCST constants<>+1696(SB), Z13, Z25
-	VFMADD213PD.BCST constants<>+1696(SB), Z14, Z26
-	VFMADD213PD.BCST constants<>+1696(SB), Z15, Z27
+	VFMADD213PD.BCST constants<>+1600(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+1632(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+1632(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+1632(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+1632(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+1664(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+1664(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+1664(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+1664(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+1696(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+1696(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+1696(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+1696(SB), Z17, Z25
+	VBROADCASTSD     constants<>+1728(SB), Z26
+	VFMADD213PD.BCST constants<>+1760(SB), Z14, Z26
+	VBROADCASTSD     constants<>+1728(SB), Z27
+	VFMADD213PD.BCST constants<>+1760(SB), Z15, Z27
 	VBROADCASTSD     constants<>+1728(SB), Z28
-	VFMADD213PD.BCST constants<>+1760(SB), Z12, Z28
+	VFMADD213PD.BCST constants<>+1760(SB), Z16, Z28
 	VBROADCASTSD     constants<>+1728(SB), Z29
-	VFMADD213PD.BCST constants<>+1760(SB), Z13, Z29
-	VBROADCASTSD     constants<>+1728(SB), Z30
-	VFMADD213PD.BCST constants<>+1760(SB), Z14, Z30
-	VBROADCASTSD     constants<>+1728(SB), Z31
-	VFMADD213PD.BCST constants<>+1760(SB), Z15, Z31
-	VFMADD213PD.BCST constants<>+1792(SB), Z12, Z28
-	VFMADD213PD.BCST constants<>+1792(SB), Z13, Z29
-	VFMADD213PD.BCST constants<>+1792(SB), Z14, Z30
-	VFMADD213PD.BCST constants<>+1792(SB), Z15, Z31
-	VFMADD213PD.BCST constants<>+1824(SB), Z12, Z28
-	VFMADD213PD.BCST constants<>+1824(SB), Z13, Z29
-	VFMADD213PD.BCST constants<>+1824(SB), Z14, Z30
-	VFMADD213PD.BCST constants<>+1824(SB), Z15, Z31
-	VFMADD213PD.BCST constants<>+1856(SB), Z12, Z28
-	VFMADD213PD.BCST constants<>+1856(SB), Z13, Z29
-	VFMADD213PD.BCST constants<>+1856(SB), Z14, Z30
-	VFMADD213PD.BCST constants<>+1856(SB), Z15, Z31
+	VFMADD213PD.BCST constants<>+1760(SB), Z17, Z29
+	VFMADD213PD.BCST constants<>+1792(SB), Z14, Z26
+	VFMADD213PD.BCST constants<>+1792(SB), Z15, Z27
+	VFMADD213PD.BCST constants<>+1792(SB), Z16, Z28
+	VFMADD213PD.BCST constants<>+1792(SB), Z17, Z29
+	VFMADD213PD.BCST constants<>+1824(SB), Z14, Z26
+	VFMADD213PD.BCST constants<>+1824(SB), Z15, Z27
+	VFMADD213PD.BCST constants<>+1824(SB), Z16, Z28
+	VFMADD213PD.BCST constants<>+1824(SB), Z17, Z29
+	VFMADD213PD.BCST constants<>+1856(SB), Z14, Z26
+	VFMADD213PD.BCST constants<>+1856(SB), Z15, Z27
+	VFMADD213PD.BCST constants<>+1856(SB), Z16, Z28
+	VFMADD213PD.BCST constants<>+1856(SB), Z17, Z29
+	VFMADD132PD      Z18, Z22, Z26
+	VFMADD132PD      Z19, Z23, Z27
 	VFMADD132PD      Z20, Z24, Z28
 	VFMADD132PD      Z21, Z25, Z29
-	VFMADD132PD      Z22, Z26, Z30
-	VFMADD132PD      Z23, Z27, Z31
+	VADDPD           Z18, Z18, Z18
+	VADDPD           Z19, Z19, Z19
 	VADDPD           Z20, Z20, Z20
 	VADDPD           Z21, Z21, Z21
-	VADDPD           Z22, Z22, Z22
-	VADDPD           Z23, Z23, Z23
-	VFMADD132PD      Z12, Z20, Z28
-	VFMADD132PD      Z13, Z21, Z29
-	VFMADD132PD      Z14, Z22, Z30
-	VFMADD132PD      Z15, Z23, Z31
+	VFMADD132PD      Z14, Z18, Z26
+	VFMADD132PD      Z15, Z19, Z27
+	VFMADD132PD      Z16, Z20, Z28
+	VFMADD132PD      Z17, Z21, Z29
+	VADDPD.BCST      constants<>+448(SB), Z26, Z26
+	VADDPD.BCST      constants<>+448(SB), Z27, Z27
 	VADDPD.BCST      constants<>+448(SB), Z28, Z28
 	VADDPD.BCST      constants<>+448(SB), Z29, Z29
-	VADDPD.BCST      constants<>+448(SB), Z30, Z30
-	VADDPD.BCST      constants<>+448(SB), Z31, Z31
+	VMULPD           Z6, Z26, Z26
+	VMULPD           Z7, Z27, Z27
 	VMULPD           Z8, Z28, Z28
 	VMULPD           Z9, Z29, Z29
-	VMULPD           Z10, Z30, Z30
-	VMULPD           Z11, Z31, Z31
-	VRNDSCALEPD      $0x09, Z2, Z8
-	VRNDSCALEPD      $0x09, Z3, Z9
-	VRNDSCALEPD      $0x09, Z4, Z10
-	VRNDSCALEPD      $0x09, Z5, Z11
-	VCMPPD           $0x00, Z8, Z2, K1
+	VRNDSCALEPD      $0x09, Z2, Z6
+	VRNDSCALEPD      $0x09, Z3, Z7
+	VRNDSCALEPD      $0x09, Z4, Z8
+	VRNDSCALEPD      $0x09, Z5, Z9
+	VCMPPD           $0x00, Z6, Z2, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x00, Z7, Z3, K1
+	VPMOVM2Q         K1, Z7
+	VCMPPD           $0x00, Z8, Z4, K1
+	VPMOVM2Q         K1, Z0
+	VMOVUPD          Z0, 256(SP)
+	VCMPPD           $0x00, Z9, Z5, K1
+	VPMOVM2Q         K1, Z0
+	VMOVUPD          Z0, 320(SP)
+	VMOVUPD          (SP), Z1
+	VRNDSCALEPD      $0x09, Z1, Z8
+	VMOVUPD          64(SP), Z1
+	VRNDSCALEPD      $0x09, Z1, Z9
+	VMOVUPD          128(SP), Z1
+	VRNDSCALEPD      $0x09, Z1, Z14
+	VMOVUPD          192(SP), Z1
+	VRNDSCALEPD      $0x09, Z1, Z15
+	VMOVUPD          (SP), Z1
+	VCMPPD           $0x00, Z8, Z1, K1
 	VPMOVM2Q         K1, Z8
-	VCMPPD           $0x00, Z9, Z3, K1
+	VMOVUPD          64(SP), Z1
+	VCMPPD           $0x00, Z9, Z1, K1
 	VPMOVM2Q         K1, Z9
-	VCMPPD           $0x00, Z10, Z4, K1
-	VPMOVM2Q         K1, Z10
-	VCMPPD           $0x00, Z11, Z5, K1
-	VPMOVM2Q         K1, Z11
-	VADDPD.BCST      constants<>+1376(SB), Z28, Z12
-	VADDPD.BCST      constants<>+1376(SB), Z29, Z13
-	VADDPD.BCST      constants<>+1376(SB), Z30, Z14
-	VADDPD.BCST      constants<>+1376(SB), Z31, Z15
-	VRNDSCALEPD      $0x09, Z12, Z12
-	VRNDSCALEPD      $0x09, Z13, Z13
-	VRNDSCALEPD      $0x09, Z14, Z14
-	VRNDSCALEPD      $0x09, Z15, Z15
-	VSUBPD           Z12, Z28, Z20
-	VSUBPD           Z13, Z29, Z21
-	VSUBPD           Z14, Z30, Z22
-	VSUBPD           Z15, Z31, Z23
-	VANDPD.BCST      constants<>+768(SB), Z20, Z20
-	VANDPD.BCST      constants<>+768(SB), Z21, Z21
-	VANDPD.BCST      constants<>+768(SB), Z22, Z22
-	VANDPD.BCST      constants<>+768(SB), Z23, Z23
-	VMULPD.BCST      constants<>+1984(SB), Z16, Z16
-	VMULPD.BCST      constants<>+1984(SB), Z17, Z17
-	VMULPD.BCST      constants<>+1984(SB), Z18, Z18
-	VMULPD.BCST      constants<>+1984(SB), Z19, Z19
-	VMULPD           Z28, Z16, Z16
-	VMULPD           Z29, Z17, Z17
-	VMULPD           Z30, Z18, Z18
-	VMULPD           Z31, Z19, Z19
-	VCMPPD           $0x12, Z16, Z20, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD           $0x12, Z17, Z21, K1
-	VPMOVM2Q         K1, Z21
-	VCMPPD           $0x12, Z18, Z22, K1
-	VPMOVM2Q         K1, Z22
-	VCMPPD           $0x12, Z19, Z23, K1
-	VPMOVM2Q         K1, Z23
-	VRNDSCALEPD      $0x09, Z6, Z16
-	VRNDSCALEPD      $0x09, Z7, Z17
-	VMOVUPD          256(SP), Z1
-	VRNDSCALEPD      $0x09, Z1, Z18
-	VMOVUPD          320(SP), Z1
-	VRNDSCALEPD      $0x09, Z1, Z19
-	VCMPPD           $0x00, Z16, Z6, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD           $0x00, Z17, Z7, K1
-	VPMOVM2Q         K1, Z17
-	VMOVUPD          256(SP), Z1
-	VCMPPD           $0x00, Z18, Z1, K1
-	VPMOVM2Q         K1, Z18
-	VMOVUPD          320(SP), Z1
-	VCMPPD           $0x00, Z19, Z1, K1
-	VPMOVM2Q         K1, Z19
-	VCMPPD.BCST      $0x11, constants<>+2016(SB), Z28, K1
-	VPMOVM2Q         K1, Z24
-	VCMPPD.BCST      $0x11, constants<>+2016(SB), Z29, K1
-	VPMOVM2Q         K1, Z25
-	VCMPPD.BCST      $0x11, constants<>+2016(SB), Z30, K1
-	VPMOVM2Q         K1, Z26
-	VCMPPD.BCST      $0x11, constants<>+2016(SB), Z31, K1
-	VPMOVM2Q         K1, Z27
-	VANDPD           Z24, Z16, Z16
-	VANDPD           Z25, Z17, Z17
-	VANDPD           Z26, Z18, Z18
-	VANDPD           Z27, Z19, Z19
-	VORPD            Z20, Z8, Z20
-	VORPD            Z21, Z9, Z21
-	VORPD            Z22, Z10, Z22
-	VORPD            Z23, Z11, Z23
-	VANDPD           Z20, Z16, Z16
-	VANDPD           Z21, Z17, Z17
-	VANDPD           Z22, Z18, Z18
-	VANDPD           Z23, Z19, Z19
-	VPTERNLOGQ       $0xca, Z28, Z12, Z16
-	VPTERNLOGQ       $0xca, Z29, Z13, Z17
-	VPTERNLOGQ       $0xca, Z30, Z14, Z18
-	VPTERNLOGQ       $0xca, Z31, Z15, Z19
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z13
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z4, K1
+	VMOVUPD          128(SP), Z1
+	VCMPPD           $0x00, Z14, Z1, K1
 	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z5, K1
+	VMOVUPD          192(SP), Z1
+	VCMPPD           $0x00, Z15, Z1, K1
 	VPMOVM2Q         K1, Z15
+	VORPD            Z9, Z8, Z0
+	VORPD            Z14, Z0, Z0
+	VORPD            Z15, Z0, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none6
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z19
 	VBROADCASTSD     constants<>+32(SB), Z1
-	VDIVPD           Z16, Z1, Z20
+	VDIVPD           Z26, Z1, Z20
 	VBROADCASTSD     constants<>+32(SB), Z1
-	VDIVPD           Z17, Z1, Z21
+	VDIVPD           Z27, Z1, Z21
 	VBROADCASTSD     constants<>+32(SB), Z1
-	VDIVPD           Z18, Z1, Z22
+	VDIVPD           Z28, Z1, Z22
 	VBROADCASTSD     constants<>+32(SB), Z1
-	VDIVPD           Z19, Z1, Z23
-	VPTERNLOGQ       $0xb8, Z20, Z12, Z16
-	VPTERNLOGQ       $0xb8, Z21, Z13, Z17
-	VPTERNLOGQ       $0xb8, Z22, Z14, Z18
-	VPTERNLOGQ       $0xb8, Z23, Z15, Z19
-	VMULPD.BCST      constants<>+1376(SB), Z2, Z12
-	VMULPD.BCST      constants<>+1376(SB), Z3, Z13
-	VMULPD.BCST      constants<>+1376(SB), Z4, Z14
-	VMULPD.BCST      constants<>+1376(SB), Z5, Z15
-	VMULPD.BCST      constants<>+1376(SB), Z2, Z20
-	VMULPD.BCST      constants<>+1376(SB), Z3, Z21
-	VMULPD.BCST      constants<>+1376(SB), Z4, Z22
-	VMULPD.BCST      constants<>+1376(SB), Z5, Z23
+	VDIVPD           Z29, Z1, Z23
+	VPTERNLOGQ       $0xca, Z26, Z20, Z16
+	VPTERNLOGQ       $0xca, Z27, Z21, Z17
+	VPTERNLOGQ       $0xca, Z28, Z22, Z18
+	VPTERNLOGQ       $0xca, Z29, Z23, Z19
+	VADDPD.BCST      constants<>+1376(SB), Z16, Z20
+	VADDPD.BCST      constants<>+1376(SB), Z17, Z21
+	VADDPD.BCST      constants<>+1376(SB), Z18, Z22
+	VADDPD.BCST      constants<>+1376(SB), Z19, Z23
 	VRNDSCALEPD      $0x09, Z20, Z20
 	VRNDSCALEPD      $0x09, Z21, Z21
 	VRNDSCALEPD      $0x09, Z22, Z22
 	VRNDSCALEPD      $0x09, Z23, Z23
-	VCMPPD           $0x00, Z20, Z12, K1
+	VSUBPD           Z20, Z16, Z24
+	VSUBPD           Z21, Z17, Z25
+	VSUBPD           Z22, Z18, Z30
+	VSUBPD           Z23, Z19, Z31
+	VANDPD.BCST      constants<>+768(SB), Z24, Z24
+	VANDPD.BCST      constants<>+768(SB), Z25, Z25
+	VANDPD.BCST      constants<>+768(SB), Z30, Z30
+	VANDPD.BCST      constants<>+768(SB), Z31, Z31
+	VANDPD.BCST      constants<>+768(SB), Z10, Z10
+	VANDPD.BCST      constants<>+768(SB), Z11, Z11
+	VANDPD.BCST      constants<>+768(SB), Z12, Z12
+	VANDPD.BCST      constants<>+768(SB), Z13, Z13
+	VMULPD.BCST      constants<>+1984(SB), Z10, Z10
+	VMULPD.BCST      constants<>+1984(SB), Z11, Z11
+	VMULPD.BCST      constants<>+1984(SB), Z12, Z12
+	VMULPD.BCST      constants<>+1984(SB), Z13, Z13
+	VMULPD           Z16, Z10, Z10
+	VMULPD           Z17, Z11, Z11
+	VMULPD           Z18, Z12, Z12
+	VMULPD           Z19, Z13, Z13
+	VCMPPD           $0x12, Z10, Z24, K1
+	VPMOVM2Q         K1, Z24
+	VCMPPD           $0x12, Z11, Z25, K1
+	VPMOVM2Q         K1, Z25
+	VCMPPD           $0x12, Z12, Z30, K1
+	VPMOVM2Q         K1, Z30
+	VCMPPD           $0x12, Z13, Z31, K1
+	VPMOVM2Q         K1, Z31
+	VCMPPD.BCST      $0x11, constants<>+2016(SB), Z16, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+2016(SB), Z17, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x11, constants<>+2016(SB), Z18, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+2016(SB), Z19, K1
+	VPMOVM2Q         K1, Z19
+	VORPD            Z24, Z6, Z24
+	VORPD            Z25, Z7, Z25
+	VORPD            256(SP), Z30, Z30
+	VORPD            320(SP), Z31, Z31
+	VANDPD           Z24, Z16, Z16
+	VANDPD           Z25, Z17, Z17
+	VANDPD           Z30, Z18, Z18
+	VANDPD           Z31, Z19, Z19
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z11
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z4, K1
 	VPMOVM2Q         K1, Z12
-	VCMPPD           $0x00, Z21, Z13, K1
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z5, K1
 	VPMOVM2Q         K1, Z13
-	VCMPPD           $0x00, Z22, Z14, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD           $0x00, Z23, Z15, K1
-	VPMOVM2Q         K1, Z15
-	VXORPD.BCST      constants<>+1888(SB), Z16, Z20
-	VXORPD.BCST      constants<>+1888(SB), Z17, Z21
-	VXORPD.BCST      constants<>+1888(SB), Z18, Z22
-	VXORPD.BCST      constants<>+1888(SB), Z19, Z23
-	VPTERNLOGQ       $0xca, Z20, Z16, Z12
-	VPTERNLOGQ       $0xca, Z21, Z17, Z13
-	VPTERNLOGQ       $0xca, Z22, Z18, Z14
-	VPTERNLOGQ       $0xca, Z23, Z19, Z15
-	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z12, Z8
-	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z13, Z9
-	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z14, Z10
-	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z15, Z11
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z3
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z4, K1
-	VPMOVM2Q         K1, Z4
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z5, K1
-	VPMOVM2Q         K1, Z5
-	VCMPPD.BCST      $0x00, constants<>+32(SB), Z6, K1
-	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x00, constants<>+32(SB), Z7, K1
-	VPMOVM2Q         K1, Z13
-	VMOVUPD          256(SP), Z1
-	VCMPPD.BCST      $0x00, constants<>+32(SB), Z1, K1
-	VPMOVM2Q         K1, Z14
-	VMOVUPD          320(SP), Z1
-	VCMPPD.BCST      $0x00, constants<>+32(SB), Z1, K1
-	VPMOVM2Q         K1, Z15
-	VORPD            Z12, Z2, Z2
-	VORPD            Z13, Z3, Z3
-	VORPD            Z14, Z4, Z4
-	VORPD            Z15, Z5, Z5
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z6, K1
-	VPMOVM2Q         K1, Z6
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z7, K1
-	VPMOVM2Q         K1, Z7
-	VMOVUPD          256(SP), Z1
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z1, K1
-	VPMOVM2Q         K1, Z12
-	VMOVUPD          320(SP), Z1
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z1, K1
-	VPMOVM2Q         K1, Z13
-	VPTERNLOGQ       $0xca, Z16, Z8, Z6
-	VPTERNLOGQ       $0xca, Z17, Z9, Z7
-	VPTERNLOGQ       $0xca, Z18, Z10, Z12
-	VPTERNLOGQ       $0xca, Z19, Z11, Z13
 	VBROADCASTSD     constants<>+32(SB), Z1
-	VPTERNLOGQ       $0xca, Z6, Z1, Z2
+	VDIVPD           Z20, Z1, Z24
 	VBROADCASTSD     constants<>+32(SB), Z1
-	VPTERNLOGQ       $0xca, Z7, Z1, Z3
+	VDIVPD           Z21, Z1, Z25
 	VBROADCASTSD     constants<>+32(SB), Z1
-	VPTERNLOGQ       $0xca, Z12, Z1, Z4
+	VDIVPD           Z22, Z1, Z30
 	VBROADCASTSD     constants<>+32(SB), Z1
-	VPTERNLOGQ       $0xca, Z13, Z1, Z5
-	MOVQ             dstArg+8(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z2, (BX)
-	VMOVUPD          Z3, 64(BX)
-	VMOVUPD          Z4, 128(BX)
-	VMOVUPD          Z5, 192(BX)
-	ADDQ             $0x00000100, SI
-	JMP              lanes3
+	VDIVPD           Z23, Z1, Z31
+	VPTERNLOGQ       $0xca, Z20, Z24, Z10
+	VPTERNLOGQ       $0xca, Z21, Z25, Z11
+	VPTERNLOGQ       $0xca, Z22, Z30, Z12
+	VPTERNLOGQ       $0xca, Z23, Z31, Z13
+	VPTERNLOGQ       $0xca, Z26, Z10, Z16
+	VPTERNLOGQ       $0xca, Z27, Z11, Z17
+	VPTERNLOGQ       $0xca, Z28, Z12, Z18
+	VPTERNLOGQ       $0xca, Z29, Z13, Z19
+	VPTERNLOGQ       $0xb8, Z16, Z8, Z26
+	VPTERNLOGQ       $0xb8, Z17, Z9, Z27
+	VPTERNLOGQ       $0xb8, Z18, Z14, Z28
+	VPTERNLOGQ       $0xb8, Z19, Z15, Z29
+
+none6:
+	VMULPD.BCST     constants<>+1376(SB), Z2, Z8
+	VMULPD.BCST     constants<>+1376(SB), Z3, Z9
+	VMULPD.BCST     constants<>+1376(SB), Z4, Z10
+	VMULPD.BCST     constants<>+1376(SB), Z5, Z11
+	VMULPD.BCST     constants<>+1376(SB), Z2, Z12
+	VMULPD.BCST     constants<>+1376(SB), Z3, Z13
+	VMULPD.BCST     constants<>+1376(SB), Z4, Z14
+	VMULPD.BCST     constants<>+1376(SB), Z5, Z15
+	VRNDSCALEPD     $0x09, Z12, Z12
+	VRNDSCALEPD     $0x09, Z13, Z13
+	VRNDSCALEPD     $0x09, Z14, Z14
+	VRNDSCALEPD     $0x09, Z15, Z15
+	VCMPPD          $0x00, Z12, Z8, K1
+	VPMOVM2Q        K1, Z8
+	VCMPPD          $0x00, Z13, Z9, K1
+	VPMOVM2Q        K1, Z9
+	VCMPPD          $0x00, Z14, Z10, K1
+	VPMOVM2Q        K1, Z10
+	VCMPPD          $0x00, Z15, Z11, K1
+	VPMOVM2Q        K1, Z11
+	VXORPD.BCST     constants<>+1888(SB), Z26, Z12
+	VXORPD.BCST     constants<>+1888(SB), Z27, Z13
+	VXORPD.BCST     constants<>+1888(SB), Z28, Z14
+	VXORPD.BCST     constants<>+1888(SB), Z29, Z15
+	VPTERNLOGQ      $0xca, Z12, Z26, Z8
+	VPTERNLOGQ      $0xca, Z13, Z27, Z9
+	VPTERNLOGQ      $0xca, Z14, Z28, Z10
+	VPTERNLOGQ      $0xca, Z15, Z29, Z11
+	VPTERNLOGQ.BCST $0xca, constants<>+384(SB), Z8, Z6
+	VPTERNLOGQ.BCST $0xca, constants<>+384(SB), Z9, Z7
+	VMOVUPD         256(SP), Z1
+	VPTERNLOGQ.BCST $0xe2, constants<>+384(SB), Z1, Z10
+	VMOVUPD         320(SP), Z1
+	VPTERNLOGQ.BCST $0xe2, constants<>+384(SB), Z1, Z11
+	VCMPPD.BCST     $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q        K1, Z2
+	VCMPPD.BCST     $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q        K1, Z3
+	VCMPPD.BCST     $0x00, constants<>+0(SB), Z4, K1
+	VPMOVM2Q        K1, Z4
+	VCMPPD.BCST     $0x00, constants<>+0(SB), Z5, K1
+	VPMOVM2Q        K1, Z5
+	VMOVUPD         (SP), Z1
+	VCMPPD.BCST     $0x00, constants<>+32(SB), Z1, K1
+	VPMOVM2Q        K1, Z8
+	VMOVUPD         64(SP), Z1
+	VCMPPD.BCST     $0x00, constants<>+32(SB), Z1, K1
+	VPMOVM2Q        K1, Z9
+	VMOVUPD         128(SP), Z1
+	VCMPPD.BCST     $0x00, constants<>+32(SB), Z1, K1
+	VPMOVM2Q        K1, Z12
+	VMOVUPD         192(SP), Z1
+	VCMPPD.BCST     $0x00, constants<>+32(SB), Z1, K1
+	VPMOVM2Q        K1, Z13
+	VORPD           Z8, Z2, Z2
+	VORPD           Z9, Z3, Z3
+	VORPD           Z12, Z4, Z4
+	VORPD           Z13, Z5, Z5
+	VMOVUPD         (SP), Z1
+	VCMPPD.BCST     $0x11, constants<>+0(SB), Z1, K1
+	VPMOVM2Q        K1, Z8
+	VMOVUPD         64(SP), Z1
+	VCMPPD.BCST     $0x11, constants<>+0(SB), Z1, K1
+	VPMOVM2Q        K1, Z9
+	VMOVUPD         128(SP), Z1
+	VCMPPD.BCST     $0x11, constants<>+0(SB), Z1, K1
+	VPMOVM2Q        K1, Z12
+	VMOVUPD         192(SP), Z1
+	VCMPPD.BCST     $0x11, constants<>+0(SB), Z1, K1
+	VPMOVM2Q        K1, Z13
+	VPTERNLOGQ      $0xca, Z26, Z6, Z8
+	VPTERNLOGQ      $0xca, Z27, Z7, Z9
+	VPTERNLOGQ      $0xca, Z28, Z10, Z12
+	VPTERNLOGQ      $0xca, Z29, Z11, Z13
+	VBROADCASTSD    constants<>+32(SB), Z1
+	VPTERNLOGQ      $0xca, Z8, Z1, Z2
+	VBROADCASTSD    constants<>+32(SB), Z1
+	VPTERNLOGQ      $0xca, Z9, Z1, Z3
+	VBROADCASTSD    constants<>+32(SB), Z1
+	VPTERNLOGQ      $0xca, Z12, Z1, Z4
+	VBROADCASTSD    constants<>+32(SB), Z1
+	VPTERNLOGQ      $0xca, Z13, Z1, Z5
+	MOVQ            dstArg+8(FP), BX
+	ADDQ            SI, BX
+	VMOVUPD         Z2, (BX)
+	VMOVUPD         Z3, 64(BX)
+	VMOVUPD         Z4, 128(BX)
+	VMOVUPD         Z5, 192(BX)
+	ADDQ            $0x00000100, SI
+	JMP             lanes3
 
 done4:
 	// 2 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
-	MOVQ         yArg+24(FP), BX
+	JGT          done8
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VMOVUPD      64(BX), Z3
 	VANDPD.BCST  constants<>+768(SB), Z2, Z4
 	VANDPD.BCST  constants<>+768(SB), Z3, Z5
-	MOVQ         xArg+16(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Z6
-	VMOVUPD      64(BX), Z7
-	VANDPD.BCST  constants<>+768(SB), Z6, Z8
-	VANDPD.BCST  constants<>+768(SB), Z7, Z9
-	VMOVUPD      Z8, Z10
-	VMOVUPD      Z9, Z11
-	VPADDQ.BCST  constants<>+64(SB), Z10, Z10
-	VPADDQ.BCST  constants<>+64(SB), Z11, Z11
-	VPSRLQ       $0x34, Z10, Z12
-	VPSRLQ       $0x34, Z11, Z13
-	VORPD.BCST   constants<>+96(SB), Z12, Z12
-	VORPD.BCST   constants<>+96(SB), Z13, Z13
-	VSUBPD.BCST  constants<>+96(SB), Z12, Z12
-	VSUBPD.BCST  constants<>+96(SB), Z13, Z13
-	VSUBPD.BCST  constants<>+128(SB), Z12, Z12
-	VSUBPD.BCST  constants<>+128(SB), Z13, Z13
-	VANDPD.BCST  constants<>+160(SB), Z10, Z10
-	VANDPD.BCST  constants<>+160(SB), Z11, Z11
-	VPADDQ.BCST  constants<>+192(SB), Z10, Z10
-	VPADDQ.BCST  constants<>+192(SB), Z11, Z11
-	VSUBPD.BCST  constants<>+32(SB), Z10, Z10
-	VSUBPD.BCST  constants<>+32(SB), Z11, Z11
-	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z8, K1
-	VPMOVM2Q     K1, Z14
-	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z9, K1
-	VPMOVM2Q     K1, Z15
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z8, K1
-	VPMOVM2Q     K1, Z16
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z9, K1
-	VPMOVM2Q     K1, Z17
-	VANDPD       Z16, Z14, Z14
-	VANDPD       Z17, Z15, Z15
-	VXORPD.BCST  constants<>+288(SB), Z14, Z14
-	VXORPD.BCST  constants<>+288(SB), Z15, Z15
-	VORPD        Z15, Z14, Z0
+	VMOVUPD      Z4, Z6
+	VMOVUPD      Z5, Z7
+	VPADDQ.BCST  constants<>+64(SB), Z6, Z6
+	VPADDQ.BCST  constants<>+64(SB), Z7, Z7
+	VPSRLQ       $0x34, Z6, Z8
+	VPSRLQ       $0x34, Z7, Z9
+	VORPD.BCST   constants<>+96(SB), Z8, Z8
+	VORPD.BCST   constants<>+96(SB), Z9, Z9
+	VSUBPD.BCST  constants<>+96(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+96(SB), Z9, Z9
+	VSUBPD.BCST  constants<>+128(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+128(SB), Z9, Z9
+	VANDPD.BCST  constants<>+160(SB), Z6, Z6
+	VANDPD.BCST  constants<>+160(SB), Z7, Z7
+	VPADDQ.BCST  constants<>+192(SB), Z6, Z6
+	VPADDQ.BCST  constants<>+192(SB), Z7, Z7
+	VSUBPD.BCST  constants<>+32(SB), Z6, Z6
+	VSUBPD.BCST  constants<>+32(SB), Z7, Z7
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z4, K1
+	VPMOVM2Q     K1, Z10
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z5, K1
+	VPMOVM2Q     K1, Z11
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z4, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z5, K1
+	VPMOVM2Q     K1, Z13
+	VANDPD       Z12, Z10, Z10
+	VANDPD       Z13, Z11, Z11
+	VXORPD.BCST  constants<>+288(SB), Z10, Z10
+	VXORPD.BCST  constants<>+288(SB), Z11, Z11
+	VORPD        Z11, Z10, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none8
-	VCMPPD.BCST  $0x11, constants<>+224(SB), Z8, K1
+	JEQ          none9
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z4, K1
+	VPMOVM2Q     K1, Z10
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z5, K1
+	VPMOVM2Q     K1, Z11
+	VMULPD.BCST  constants<>+320(SB), Z4, Z12
+	VMULPD.BCST  constants<>+320(SB), Z5, Z13
+	VPTERNLOGQ   $0xe2, Z4, Z10, Z12
+	VPTERNLOGQ   $0xe2, Z5, Z11, Z13
+	VPADDQ.BCST  constants<>+64(SB), Z12, Z12
+	VPADDQ.BCST  constants<>+64(SB), Z13, Z13
+	VPSRLQ       $0x34, Z12, Z14
+	VPSRLQ       $0x34, Z13, Z15
+	VORPD.BCST   constants<>+96(SB), Z14, Z14
+	VORPD.BCST   constants<>+96(SB), Z15, Z15
+	VSUBPD.BCST  constants<>+96(SB), Z14, Z14
+	VSUBPD.BCST  constants<>+96(SB), Z15, Z15
+	VSUBPD.BCST  constants<>+128(SB), Z14, Z14
+	VSUBPD.BCST  constants<>+128(SB), Z15, Z15
+	VANDPD.BCST  constants<>+160(SB), Z12, Z12
+	VANDPD.BCST  constants<>+160(SB), Z13, Z13
+	VPADDQ.BCST  constants<>+192(SB), Z12, Z12
+	VPADDQ.BCST  constants<>+192(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+32(SB), Z12, Z12
+	VSUBPD.BCST  constants<>+32(SB), Z13, Z13
+	VMOVUPD      Z14, Z8
+	VMOVUPD      Z15, Z9
+	VMOVUPD      Z12, Z6
+	VMOVUPD      Z13, Z7
+	VSUBPD.BCST  constants<>+352(SB), Z8, Z12
+	VSUBPD.BCST  constants<>+352(SB), Z9, Z13
+	VPTERNLOGQ   $0xb8, Z12, Z10, Z8
+	VPTERNLOGQ   $0xb8, Z13, Z11, Z9
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z4, K1
+	VPMOVM2Q     K1, Z10
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z5, K1
+	VPMOVM2Q     K1, Z11
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z4, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z5, K1
+	VPMOVM2Q     K1, Z13
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z4, K1
 	VPMOVM2Q     K1, Z14
-	VCMPPD.BCST  $0x11, constants<>+224(SB), Z9, K1
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z5, K1
 	VPMOVM2Q     K1, Z15
-	VMULPD.BCST  constants<>+320(SB), Z8, Z16
-	VMULPD.BCST  constants<>+320(SB), Z9, Z17
-	VPTERNLOGQ   $0xe2, Z8, Z14, Z16
-	VPTERNLOGQ   $0xe2, Z9, Z15, Z17
-	VPADDQ.BCST  constants<>+64(SB), Z16, Z16
-	VPADDQ.BCST  constants<>+64(SB), Z17, Z17
-	VPSRLQ       $0x34, Z16, Z18
-	VPSRLQ       $0x34, Z17, Z19
-	VORPD.BCST   constants<>+96(SB), Z18, Z18
-	VORPD.BCST   constants<>+96(SB), Z19, Z19
-	VSUBPD.BCST  constants<>+96(SB), Z18, Z18
-	VSUBPD.BCST  constants<>+96(SB), Z19, Z19
-	VSUBPD.BCST  constants<>+128(SB), Z18, Z18
-	VSUBPD.BCST  constants<>+128(SB), Z19, Z19
-	VANDPD.BCST  constants<>+160(SB), Z16, Z16
-	VANDPD.BCST  constants<>+160(SB), Z17, Z17
-	VPADDQ.BCST  constants<>+192(SB), Z16, Z16
-	VPADDQ.BCST  constants<>+192(SB), Z17, Z17
-	VSUBPD.BCST  constants<>+32(SB), Z16, Z16
-	VSUBPD.BCST  constants<>+32(SB), Z17, Z17
-	VMOVUPD      Z18, Z12
-	VMOVUPD      Z19, Z13
-	VMOVUPD      Z16, Z10
-	VMOVUPD      Z17, Z11
-	VSUBPD.BCST  constants<>+352(SB), Z12, Z16
-	VSUBPD.BCST  constants<>+352(SB), Z13, Z17
-	VPTERNLOGQ   $0xb8, Z16, Z14, Z12
-	VPTERNLOGQ   $0xb8, Z17, Z15, Z13
-	VCMPPD.BCST  $0x00, constants<>+0(SB), Z8, K1
-	VPMOVM2Q     K1, Z14
-	VCMPPD.BCST  $0x00, constants<>+0(SB), Z9, K1
-	VPMOVM2Q     K1, Z15
-	VCMPPD.BCST  $0x11, constants<>+0(SB), Z8, K1
-	VPMOVM2Q     K1, Z16
-	VCMPPD.BCST  $0x11, constants<>+0(SB), Z9, K1
-	VPMOVM2Q     K1, Z17
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z8, K1
-	VPMOVM2Q     K1, Z18
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z9, K1
-	VPMOVM2Q     K1, Z19
-	VPTERNLOGQ   $0xca, Z8, Z12, Z18
-	VPTERNLOGQ   $0xca, Z9, Z13, Z19
+	VPTERNLOGQ   $0xca, Z4, Z8, Z14
+	VPTERNLOGQ   $0xca, Z5, Z9, Z15
 	VBROADCASTSD constants<>+384(SB), Z1
-	VPTERNLOGQ   $0xca, Z18, Z1, Z16
+	VPTERNLOGQ   $0xca, Z14, Z1, Z12
 	VBROADCASTSD constants<>+384(SB), Z1
-	VPTERNLOGQ   $0xca, Z19, Z1, Z17
-	VMOVUPD      Z14, Z12
+	VPTERNLOGQ   $0xca, Z15, Z1, Z13
+	VMOVUPD      Z10, Z8
 	VBROADCASTSD constants<>+416(SB), Z1
-	VPTERNLOGQ   $0xca, Z16, Z1, Z12
-	VMOVUPD      Z15, Z13
+	VPTERNLOGQ   $0xca, Z12, Z1, Z8
+	VMOVUPD      Z11, Z9
 	VBROADCASTSD constants<>+416(SB), Z1
-	VPTERNLOGQ   $0xca, Z17, Z1, Z13
+	VPTERNLOGQ   $0xca, Z13, Z1, Z9
 
-none8:
-	VADDPD.BCST      constants<>+448(SB), Z10, Z8
-	VADDPD.BCST      constants<>+448(SB), Z11, Z9
-	VDIVPD           Z8, Z10, Z8
-	VDIVPD           Z9, Z11, Z9
-	VMULPD           Z8, Z8, Z14
-	VMULPD           Z9, Z9, Z15
-	VBROADCASTSD     constants<>+480(SB), Z16
-	VFMADD213PD.BCST constants<>+512(SB), Z14, Z16
-	VBROADCASTSD     constants<>+480(SB), Z17
-	VFMADD213PD.BCST constants<>+512(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+544(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+544(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+576(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+576(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+608(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+608(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+640(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+640(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+672(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+672(SB), Z15, Z17
-	VFNMADD132PD     Z16, Z10, Z14
-	VFNMADD132PD     Z17, Z11, Z15
-	VMULPD.BCST      constants<>+704(SB), Z12, Z16
-	VMULPD.BCST      constants<>+704(SB), Z13, Z17
-	VFNMADD132PD     Z14, Z16, Z8
-	VFNMADD132PD     Z15, Z17, Z9
-	VADDPD           Z8, Z10, Z10
-	VADDPD           Z9, Z11, Z11
-	VFMADD132PD.BCST constants<>+736(SB), Z10, Z12
-	VFMADD132PD.BCST constants<>+736(SB), Z11, Z13
-	VMULPD           Z12, Z4, Z4
-	VMULPD           Z13, Z5, Z5
-	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z4, K1
-	VPMOVM2Q         K1, Z8
-	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z5, K1
-	VPMOVM2Q         K1, Z9
+none9:
+	VADDPD.BCST      constants<>+448(SB), Z6, Z4
+	VADDPD.BCST      constants<>+448(SB), Z7, Z5
+	VDIVPD           Z4, Z6, Z4
+	VDIVPD           Z5, Z7, Z5
+	VMULPD           Z4, Z4, Z10
+	VMULPD           Z5, Z5, Z11
+	VBROADCASTSD     constants<>+480(SB), Z12
+	VFMADD213PD.BCST constants<>+512(SB), Z10, Z12
+	VBROADCASTSD     constants<>+480(SB), Z13
+	VFMADD213PD.BCST constants<>+512(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+544(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+544(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+576(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+576(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+608(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+608(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+640(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+640(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+672(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+672(SB), Z11, Z13
+	VFNMADD132PD     Z12, Z6, Z10
+	VFNMADD132PD     Z13, Z7, Z11
+	VMULPD.BCST      constants<>+704(SB), Z8, Z12
+	VMULPD.BCST      constants<>+704(SB), Z9, Z13
+	VFNMADD132PD     Z10, Z12, Z4
+	VFNMADD132PD     Z11, Z13, Z5
+	VADDPD           Z4, Z6, Z6
+	VADDPD           Z5, Z7, Z7
+	VFMADD132PD.BCST constants<>+736(SB), Z6, Z8
+	VFMADD132PD.BCST constants<>+736(SB), Z7, Z9
+	MOVQ             yArg+24(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	VMULPD           Z8, Z4, Z8
+	VMULPD           Z9, Z5, Z9
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z8, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z9, K1
+	VPMOVM2Q         K1, Z7
 	VBROADCASTSD     constants<>+1440(SB), Z1
-	VMINPD           Z4, Z1, Z10
+	VMINPD           Z8, Z1, Z10
 	VBROADCASTSD     constants<>+1440(SB), Z1
-	VMINPD           Z5, Z1, Z11
+	VMINPD           Z9, Z1, Z11
 	VBROADCASTSD     constants<>+1408(SB), Z1
 	VMAXPD           Z10, Z1, Z10
 	VBROADCASTSD     constants<>+1408(SB), Z1
@@ -7509,8 +7547,8 @@ none8:
 	VMOVUPD          Z13, Z15
 	VPSLLQ           $0x34, Z14, Z14
 	VPSLLQ           $0x34, Z15, Z15
-	VANDNPD          Z14, Z8, Z8
-	VANDNPD          Z15, Z9, Z9
+	VANDNPD          Z14, Z6, Z6
+	VANDNPD          Z15, Z7, Z7
 	VSUBPD.BCST      constants<>+1472(SB), Z12, Z12
 	VSUBPD.BCST      constants<>+1472(SB), Z13, Z13
 	VFMADD231PD.BCST constants<>+1504(SB), Z12, Z10
@@ -7547,190 +7585,207 @@ none8:
 	VFMADD132PD      Z11, Z13, Z17
 	VADDPD.BCST      constants<>+448(SB), Z16, Z16
 	VADDPD.BCST      constants<>+448(SB), Z17, Z17
-	VMULPD           Z8, Z16, Z16
-	VMULPD           Z9, Z17, Z17
-	VRNDSCALEPD      $0x09, Z2, Z8
-	VRNDSCALEPD      $0x09, Z3, Z9
-	VCMPPD           $0x00, Z8, Z2, K1
-	VPMOVM2Q         K1, Z8
-	VCMPPD           $0x00, Z9, Z3, K1
-	VPMOVM2Q         K1, Z9
-	VADDPD.BCST      constants<>+1376(SB), Z16, Z10
-	VADDPD.BCST      constants<>+1376(SB), Z17, Z11
-	VRNDSCALEPD      $0x09, Z10, Z10
-	VRNDSCALEPD      $0x09, Z11, Z11
-	VSUBPD           Z10, Z16, Z12
-	VSUBPD           Z11, Z17, Z13
-	VANDPD.BCST      constants<>+768(SB), Z12, Z12
-	VANDPD.BCST      constants<>+768(SB), Z13, Z13
-	VMULPD.BCST      constants<>+1984(SB), Z4, Z4
-	VMULPD.BCST      constants<>+1984(SB), Z5, Z5
-	VMULPD           Z16, Z4, Z4
-	VMULPD           Z17, Z5, Z5
-	VCMPPD           $0x12, Z4, Z12, K1
-	VPMOVM2Q         K1, Z12
-	VCMPPD           $0x12, Z5, Z13, K1
-	VPMOVM2Q         K1, Z13
-	VRNDSCALEPD      $0x09, Z6, Z4
-	VRNDSCALEPD      $0x09, Z7, Z5
-	VCMPPD           $0x00, Z4, Z6, K1
-	VPMOVM2Q         K1, Z4
-	VCMPPD           $0x00, Z5, Z7, K1
-	VPMOVM2Q         K1, Z5
-	VCMPPD.BCST      $0x11, constants<>+2016(SB), Z16, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x11, constants<>+2016(SB), Z17, K1
-	VPMOVM2Q         K1, Z15
-	VANDPD           Z14, Z4, Z4
-	VANDPD           Z15, Z5, Z5
-	VORPD            Z12, Z8, Z12
-	VORPD            Z13, Z9, Z13
-	VANDPD           Z12, Z4, Z4
-	VANDPD           Z13, Z5, Z5
-	VPTERNLOGQ       $0xca, Z16, Z10, Z4
-	VPTERNLOGQ       $0xca, Z17, Z11, Z5
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z11
-	VBROADCASTSD     constants<>+32(SB), Z1
-	VDIVPD           Z4, Z1, Z12
-	VBROADCASTSD     constants<>+32(SB), Z1
-	VDIVPD           Z5, Z1, Z13
-	VPTERNLOGQ       $0xb8, Z12, Z10, Z4
-	VPTERNLOGQ       $0xb8, Z13, Z11, Z5
-	VMULPD.BCST      constants<>+1376(SB), Z2, Z10
-	VMULPD.BCST      constants<>+1376(SB), Z3, Z11
-	VMULPD.BCST      constants<>+1376(SB), Z2, Z12
-	VMULPD.BCST      constants<>+1376(SB), Z3, Z13
-	VRNDSCALEPD      $0x09, Z12, Z12
-	VRNDSCALEPD      $0x09, Z13, Z13
-	VCMPPD           $0x00, Z12, Z10, K1
-	VPMOVM2Q         K1, Z10
-	VCMPPD           $0x00, Z13, Z11, K1
-	VPMOVM2Q         K1, Z11
-	VXORPD.BCST      constants<>+1888(SB), Z4, Z12
-	VXORPD.BCST      constants<>+1888(SB), Z5, Z13
-	VPTERNLOGQ       $0xca, Z12, Z4, Z10
-	VPTERNLOGQ       $0xca, Z13, Z5, Z11
-	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z10, Z8
-	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z11, Z9
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z3
-	VCMPPD.BCST      $0x00, constants<>+32(SB), Z6, K1
-	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x00, constants<>+32(SB), Z7, K1
-	VPMOVM2Q         K1, Z11
-	VORPD            Z10, Z2, Z2
-	VORPD            Z11, Z3, Z3
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z6, K1
+	VMULPD           Z6, Z16, Z16
+	VMULPD           Z7, Z17, Z17
+	VRNDSCALEPD      $0x09, Z4, Z6
+	VRNDSCALEPD      $0x09, Z5, Z7
+	VCMPPD           $0x00, Z6, Z4, K1
 	VPMOVM2Q         K1, Z6
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z7, K1
+	VCMPPD           $0x00, Z7, Z5, K1
 	VPMOVM2Q         K1, Z7
-	VPTERNLOGQ       $0xca, Z4, Z8, Z6
-	VPTERNLOGQ       $0xca, Z5, Z9, Z7
+	VRNDSCALEPD      $0x09, Z2, Z10
+	VRNDSCALEPD      $0x09, Z3, Z11
+	VCMPPD           $0x00, Z10, Z2, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD           $0x00, Z11, Z3, K1
+	VPMOVM2Q         K1, Z11
+	VORPD            Z11, Z10, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none10
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z13
 	VBROADCASTSD     constants<>+32(SB), Z1
-	VPTERNLOGQ       $0xca, Z6, Z1, Z2
+	VDIVPD           Z16, Z1, Z14
 	VBROADCASTSD     constants<>+32(SB), Z1
-	VPTERNLOGQ       $0xca, Z7, Z1, Z3
-	MOVQ             dstArg+8(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z2, (BX)
-	VMOVUPD          Z3, 64(BX)
-	ADDQ             $0x00000080, SI
-	JMP              lanes6
+	VDIVPD           Z17, Z1, Z15
+	VPTERNLOGQ       $0xca, Z16, Z14, Z12
+	VPTERNLOGQ       $0xca, Z17, Z15, Z13
+	VADDPD.BCST      constants<>+1376(SB), Z12, Z14
+	VADDPD.BCST      constants<>+1376(SB), Z13, Z15
+	VRNDSCALEPD      $0x09, Z14, Z14
+	VRNDSCALEPD      $0x09, Z15, Z15
+	VSUBPD           Z14, Z12, Z18
+	VSUBPD           Z15, Z13, Z19
+	VANDPD.BCST      constants<>+768(SB), Z18, Z18
+	VANDPD.BCST      constants<>+768(SB), Z19, Z19
+	VANDPD.BCST      constants<>+768(SB), Z8, Z8
+	VANDPD.BCST      constants<>+768(SB), Z9, Z9
+	VMULPD.BCST      constants<>+1984(SB), Z8, Z8
+	VMULPD.BCST      constants<>+1984(SB), Z9, Z9
+	VMULPD           Z12, Z8, Z8
+	VMULPD           Z13, Z9, Z9
+	VCMPPD           $0x12, Z8, Z18, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD           $0x12, Z9, Z19, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x11, constants<>+2016(SB), Z12, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+2016(SB), Z13, K1
+	VPMOVM2Q         K1, Z13
+	VORPD            Z18, Z6, Z18
+	VORPD            Z19, Z7, Z19
+	VANDPD           Z18, Z12, Z12
+	VANDPD           Z19, Z13, Z13
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z9
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z14, Z1, Z18
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z15, Z1, Z19
+	VPTERNLOGQ       $0xca, Z14, Z18, Z8
+	VPTERNLOGQ       $0xca, Z15, Z19, Z9
+	VPTERNLOGQ       $0xca, Z16, Z8, Z12
+	VPTERNLOGQ       $0xca, Z17, Z9, Z13
+	VPTERNLOGQ       $0xb8, Z12, Z10, Z16
+	VPTERNLOGQ       $0xb8, Z13, Z11, Z17
 
-done7:
+none10:
+	VMULPD.BCST     constants<>+1376(SB), Z4, Z8
+	VMULPD.BCST     constants<>+1376(SB), Z5, Z9
+	VMULPD.BCST     constants<>+1376(SB), Z4, Z10
+	VMULPD.BCST     constants<>+1376(SB), Z5, Z11
+	VRNDSCALEPD     $0x09, Z10, Z10
+	VRNDSCALEPD     $0x09, Z11, Z11
+	VCMPPD          $0x00, Z10, Z8, K1
+	VPMOVM2Q        K1, Z8
+	VCMPPD          $0x00, Z11, Z9, K1
+	VPMOVM2Q        K1, Z9
+	VXORPD.BCST     constants<>+1888(SB), Z16, Z10
+	VXORPD.BCST     constants<>+1888(SB), Z17, Z11
+	VPTERNLOGQ      $0xca, Z10, Z16, Z8
+	VPTERNLOGQ      $0xca, Z11, Z17, Z9
+	VPTERNLOGQ.BCST $0xca, constants<>+384(SB), Z8, Z6
+	VPTERNLOGQ.BCST $0xca, constants<>+384(SB), Z9, Z7
+	VCMPPD.BCST     $0x00, constants<>+0(SB), Z4, K1
+	VPMOVM2Q        K1, Z4
+	VCMPPD.BCST     $0x00, constants<>+0(SB), Z5, K1
+	VPMOVM2Q        K1, Z5
+	VCMPPD.BCST     $0x00, constants<>+32(SB), Z2, K1
+	VPMOVM2Q        K1, Z8
+	VCMPPD.BCST     $0x00, constants<>+32(SB), Z3, K1
+	VPMOVM2Q        K1, Z9
+	VORPD           Z8, Z4, Z4
+	VORPD           Z9, Z5, Z5
+	VCMPPD.BCST     $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q        K1, Z2
+	VCMPPD.BCST     $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q        K1, Z3
+	VPTERNLOGQ      $0xca, Z16, Z6, Z2
+	VPTERNLOGQ      $0xca, Z17, Z7, Z3
+	VBROADCASTSD    constants<>+32(SB), Z1
+	VPTERNLOGQ      $0xca, Z2, Z1, Z4
+	VBROADCASTSD    constants<>+32(SB), Z1
+	VPTERNLOGQ      $0xca, Z3, Z1, Z5
+	MOVQ            dstArg+8(FP), BX
+	ADDQ            SI, BX
+	VMOVUPD         Z4, (BX)
+	VMOVUPD         Z5, 64(BX)
+	ADDQ            $0x00000080, SI
+	JMP             lanes7
+
+done8:
 	// 1 × 8 lanes at a time
-lanes9:
+lanes11:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done10
-	MOVQ         yArg+24(FP), BX
+	JGT          done12
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VANDPD.BCST  constants<>+768(SB), Z2, Z3
-	MOVQ         xArg+16(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Z4
-	VANDPD.BCST  constants<>+768(SB), Z4, Z5
-	VMOVUPD      Z5, Z6
-	VPADDQ.BCST  constants<>+64(SB), Z6, Z6
-	VPSRLQ       $0x34, Z6, Z7
-	VORPD.BCST   constants<>+96(SB), Z7, Z7
-	VSUBPD.BCST  constants<>+96(SB), Z7, Z7
-	VSUBPD.BCST  constants<>+128(SB), Z7, Z7
-	VANDPD.BCST  constants<>+160(SB), Z6, Z6
-	VPADDQ.BCST  constants<>+192(SB), Z6, Z6
-	VSUBPD.BCST  constants<>+32(SB), Z6, Z6
-	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z5, K1
-	VPMOVM2Q     K1, Z8
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z5, K1
-	VPMOVM2Q     K1, Z9
-	VANDPD       Z9, Z8, Z8
-	VXORPD.BCST  constants<>+288(SB), Z8, Z8
-	VPMOVQ2M     Z8, K1
+	VMOVUPD      Z3, Z4
+	VPADDQ.BCST  constants<>+64(SB), Z4, Z4
+	VPSRLQ       $0x34, Z4, Z5
+	VORPD.BCST   constants<>+96(SB), Z5, Z5
+	VSUBPD.BCST  constants<>+96(SB), Z5, Z5
+	VSUBPD.BCST  constants<>+128(SB), Z5, Z5
+	VANDPD.BCST  constants<>+160(SB), Z4, Z4
+	VPADDQ.BCST  constants<>+192(SB), Z4, Z4
+	VSUBPD.BCST  constants<>+32(SB), Z4, Z4
+	VCMPPD.BCST  $0x1d, constants<>+224(SB), Z3, K1
+	VPMOVM2Q     K1, Z6
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z3, K1
+	VPMOVM2Q     K1, Z7
+	VANDPD       Z7, Z6, Z6
+	VXORPD.BCST  constants<>+288(SB), Z6, Z6
+	VPMOVQ2M     Z6, K1
 	KORTESTB     K1, K1
-	JEQ          none11
-	VCMPPD.BCST  $0x11, constants<>+224(SB), Z5, K1
+	JEQ          none13
+	VCMPPD.BCST  $0x11, constants<>+224(SB), Z3, K1
+	VPMOVM2Q     K1, Z6
+	VMULPD.BCST  constants<>+320(SB), Z3, Z7
+	VPTERNLOGQ   $0xe2, Z3, Z6, Z7
+	VPADDQ.BCST  constants<>+64(SB), Z7, Z7
+	VPSRLQ       $0x34, Z7, Z8
+	VORPD.BCST   constants<>+96(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+96(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+128(SB), Z8, Z8
+	VANDPD.BCST  constants<>+160(SB), Z7, Z7
+	VPADDQ.BCST  constants<>+192(SB), Z7, Z7
+	VSUBPD.BCST  constants<>+32(SB), Z7, Z7
+	VMOVUPD      Z8, Z5
+	VMOVUPD      Z7, Z4
+	VSUBPD.BCST  constants<>+352(SB), Z5, Z7
+	VPTERNLOGQ   $0xb8, Z7, Z6, Z5
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z6
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z7
+	VCMPPD.BCST  $0x12, constants<>+256(SB), Z3, K1
 	VPMOVM2Q     K1, Z8
-	VMULPD.BCST  constants<>+320(SB), Z5, Z9
-	VPTERNLOGQ   $0xe2, Z5, Z8, Z9
-	VPADDQ.BCST  constants<>+64(SB), Z9, Z9
-	VPSRLQ       $0x34, Z9, Z10
-	VORPD.BCST   constants<>+96(SB), Z10, Z10
-	VSUBPD.BCST  constants<>+96(SB), Z10, Z10
-	VSUBPD.BCST  constants<>+128(SB), Z10, Z10
-	VANDPD.BCST  constants<>+160(SB), Z9, Z9
-	VPADDQ.BCST  constants<>+192(SB), Z9, Z9
-	VSUBPD.BCST  constants<>+32(SB), Z9, Z9
-	VMOVUPD      Z10, Z7
-	VMOVUPD      Z9, Z6
-	VSUBPD.BCST  constants<>+352(SB), Z7, Z9
-	VPTERNLOGQ   $0xb8, Z9, Z8, Z7
-	VCMPPD.BCST  $0x00, constants<>+0(SB), Z5, K1
-	VPMOVM2Q     K1, Z8
-	VCMPPD.BCST  $0x11, constants<>+0(SB), Z5, K1
-	VPMOVM2Q     K1, Z9
-	VCMPPD.BCST  $0x12, constants<>+256(SB), Z5, K1
-	VPMOVM2Q     K1, Z10
-	VPTERNLOGQ   $0xca, Z5, Z7, Z10
+	VPTERNLOGQ   $0xca, Z3, Z5, Z8
 	VBROADCASTSD constants<>+384(SB), Z1
-	VPTERNLOGQ   $0xca, Z10, Z1, Z9
-	VMOVUPD      Z8, Z7
+	VPTERNLOGQ   $0xca, Z8, Z1, Z7
+	VMOVUPD      Z6, Z5
 	VBROADCASTSD constants<>+416(SB), Z1
-	VPTERNLOGQ   $0xca, Z9, Z1, Z7
+	VPTERNLOGQ   $0xca, Z7, Z1, Z5
 
-none11:
-	VADDPD.BCST      constants<>+448(SB), Z6, Z5
-	VDIVPD           Z5, Z6, Z5
-	VMULPD           Z5, Z5, Z8
-	VBROADCASTSD     constants<>+480(SB), Z9
-	VFMADD213PD.BCST constants<>+512(SB), Z8, Z9
-	VFMADD213PD.BCST constants<>+544(SB), Z8, Z9
-	VFMADD213PD.BCST constants<>+576(SB), Z8, Z9
-	VFMADD213PD.BCST constants<>+608(SB), Z8, Z9
-	VFMADD213PD.BCST constants<>+640(SB), Z8, Z9
-	VFMADD213PD.BCST constants<>+672(SB), Z8, Z9
-	VFNMADD132PD     Z9, Z6, Z8
-	VMULPD.BCST      constants<>+704(SB), Z7, Z9
-	VFNMADD132PD     Z8, Z9, Z5
-	VADDPD           Z5, Z6, Z6
-	VFMADD132PD.BCST constants<>+736(SB), Z6, Z7
-	VMULPD           Z7, Z3, Z3
-	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z3, K1
-	VPMOVM2Q         K1, Z5
+none13:
+	VADDPD.BCST      constants<>+448(SB), Z4, Z3
+	VDIVPD           Z3, Z4, Z3
+	VMULPD           Z3, Z3, Z6
+	VBROADCASTSD     constants<>+480(SB), Z7
+	VFMADD213PD.BCST constants<>+512(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+544(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+576(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+608(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+640(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+672(SB), Z6, Z7
+	VFNMADD132PD     Z7, Z4, Z6
+	VMULPD.BCST      constants<>+704(SB), Z5, Z7
+	VFNMADD132PD     Z6, Z7, Z3
+	VADDPD           Z3, Z4, Z4
+	VFMADD132PD.BCST constants<>+736(SB), Z4, Z5
+	MOVQ             yArg+24(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z3
+	VMULPD           Z5, Z3, Z5
+	VCMPPD.BCST      $0x11, constants<>+1408(SB), Z5, K1
+	VPMOVM2Q         K1, Z4
 	VBROADCASTSD     constants<>+1440(SB), Z1
-	VMINPD           Z3, Z1, Z6
+	VMINPD           Z5, Z1, Z6
 	VBROADCASTSD     constants<>+1408(SB), Z1
 	VMAXPD           Z6, Z1, Z6
 	VBROADCASTSD     constants<>+832(SB), Z7
 	VFMADD213PD.BCST constants<>+1472(SB), Z6, Z7
 	VMOVUPD          Z7, Z8
 	VPSLLQ           $0x34, Z8, Z8
-	VANDNPD          Z8, Z5, Z5
+	VANDNPD          Z8, Z4, Z4
 	VSUBPD.BCST      constants<>+1472(SB), Z7, Z7
 	VFMADD231PD.BCST constants<>+1504(SB), Z7, Z6
 	VFMADD132PD.BCST constants<>+1536(SB), Z6, Z7
@@ -7749,134 +7804,144 @@ none11:
 	VADDPD           Z7, Z7, Z7
 	VFMADD132PD      Z6, Z7, Z9
 	VADDPD.BCST      constants<>+448(SB), Z9, Z9
-	VMULPD           Z5, Z9, Z9
-	VRNDSCALEPD      $0x09, Z2, Z5
-	VCMPPD           $0x00, Z5, Z2, K1
-	VPMOVM2Q         K1, Z5
-	VADDPD.BCST      constants<>+1376(SB), Z9, Z6
-	VRNDSCALEPD      $0x09, Z6, Z6
-	VSUBPD           Z6, Z9, Z7
-	VANDPD.BCST      constants<>+768(SB), Z7, Z7
-	VMULPD.BCST      constants<>+1984(SB), Z3, Z3
-	VMULPD           Z9, Z3, Z3
-	VCMPPD           $0x12, Z3, Z7, K1
-	VPMOVM2Q         K1, Z7
-	VRNDSCALEPD      $0x09, Z4, Z3
-	VCMPPD           $0x00, Z3, Z4, K1
-	VPMOVM2Q         K1, Z3
-	VCMPPD.BCST      $0x11, constants<>+2016(SB), Z9, K1
-	VPMOVM2Q         K1, Z8
-	VANDPD           Z8, Z3, Z3
-	VORPD            Z7, Z5, Z7
-	VANDPD           Z7, Z3, Z3
-	VPTERNLOGQ       $0xca, Z9, Z6, Z3
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z6
-	VBROADCASTSD     constants<>+32(SB), Z1
-	VDIVPD           Z3, Z1, Z7
-	VPTERNLOGQ       $0xb8, Z7, Z6, Z3
-	VMULPD.BCST      constants<>+1376(SB), Z2, Z6
-	VMULPD.BCST      constants<>+1376(SB), Z2, Z7
-	VRNDSCALEPD      $0x09, Z7, Z7
-	VCMPPD           $0x00, Z7, Z6, K1
-	VPMOVM2Q         K1, Z6
-	VXORPD.BCST      constants<>+1888(SB), Z3, Z7
-	VPTERNLOGQ       $0xca, Z7, Z3, Z6
-	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z6, Z5
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x00, constants<>+32(SB), Z4, K1
-	VPMOVM2Q         K1, Z6
-	VORPD            Z6, Z2, Z2
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z4, K1
+	VMULPD           Z4, Z9, Z9
+	VRNDSCALEPD      $0x09, Z3, Z4
+	VCMPPD           $0x00, Z4, Z3, K1
 	VPMOVM2Q         K1, Z4
-	VPTERNLOGQ       $0xca, Z3, Z5, Z4
+	VRNDSCALEPD      $0x09, Z2, Z6
+	VCMPPD           $0x00, Z6, Z2, K1
+	VPMOVM2Q         K1, Z6
+	VPMOVQ2M         Z6, K1
+	KORTESTB         K1, K1
+	JEQ              none14
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z7
 	VBROADCASTSD     constants<>+32(SB), Z1
-	VPTERNLOGQ       $0xca, Z4, Z1, Z2
-	MOVQ             dstArg+8(FP), BX
-	ADDQ             SI, BX
-	VMOVUPD          Z2, (BX)
-	ADDQ             $0x00000040, SI
-	JMP              lanes9
+	VDIVPD           Z9, Z1, Z8
+	VPTERNLOGQ       $0xca, Z9, Z8, Z7
+	VADDPD.BCST      constants<>+1376(SB), Z7, Z8
+	VRNDSCALEPD      $0x09, Z8, Z8
+	VSUBPD           Z8, Z7, Z10
+	VANDPD.BCST      constants<>+768(SB), Z10, Z10
+	VANDPD.BCST      constants<>+768(SB), Z5, Z5
+	VMULPD.BCST      constants<>+1984(SB), Z5, Z5
+	VMULPD           Z7, Z5, Z5
+	VCMPPD           $0x12, Z5, Z10, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x11, constants<>+2016(SB), Z7, K1
+	VPMOVM2Q         K1, Z7
+	VORPD            Z10, Z4, Z10
+	VANDPD           Z10, Z7, Z7
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z5
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z8, Z1, Z10
+	VPTERNLOGQ       $0xca, Z8, Z10, Z5
+	VPTERNLOGQ       $0xca, Z9, Z5, Z7
+	VPTERNLOGQ       $0xb8, Z7, Z6, Z9
 
-done10:
+none14:
+	VMULPD.BCST     constants<>+1376(SB), Z3, Z5
+	VMULPD.BCST     constants<>+1376(SB), Z3, Z6
+	VRNDSCALEPD     $0x09, Z6, Z6
+	VCMPPD          $0x00, Z6, Z5, K1
+	VPMOVM2Q        K1, Z5
+	VXORPD.BCST     constants<>+1888(SB), Z9, Z6
+	VPTERNLOGQ      $0xca, Z6, Z9, Z5
+	VPTERNLOGQ.BCST $0xca, constants<>+384(SB), Z5, Z4
+	VCMPPD.BCST     $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q        K1, Z3
+	VCMPPD.BCST     $0x00, constants<>+32(SB), Z2, K1
+	VPMOVM2Q        K1, Z5
+	VORPD           Z5, Z3, Z3
+	VCMPPD.BCST     $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q        K1, Z2
+	VPTERNLOGQ      $0xca, Z9, Z4, Z2
+	VBROADCASTSD    constants<>+32(SB), Z1
+	VPTERNLOGQ      $0xca, Z2, Z1, Z3
+	MOVQ            dstArg+8(FP), BX
+	ADDQ            SI, BX
+	VMOVUPD         Z3, (BX)
+	ADDQ            $0x00000040, SI
+	JMP             lanes11
+
+done12:
 	// 1 × 4 lanes at a time
-lanes12:
+lanes15:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done13
-	MOVQ      yArg+24(FP), BX
+	JGT       done16
+	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
 	VANDPD    constants<>+768(SB), Y2, Y3
-	MOVQ      xArg+16(FP), BX
-	ADDQ      SI, BX
-	VMOVUPD   (BX), Y4
-	VANDPD    constants<>+768(SB), Y4, Y5
-	VMOVUPD   Y5, Y6
-	VPADDQ    constants<>+64(SB), Y6, Y6
-	VPSRLQ    $0x34, Y6, Y7
-	VORPD     constants<>+96(SB), Y7, Y7
-	VSUBPD    constants<>+96(SB), Y7, Y7
-	VSUBPD    constants<>+128(SB), Y7, Y7
-	VANDPD    constants<>+160(SB), Y6, Y6
-	VPADDQ    constants<>+192(SB), Y6, Y6
-	VSUBPD    constants<>+32(SB), Y6, Y6
-	VCMPPD    $0x1d, constants<>+224(SB), Y5, Y8
-	VCMPPD    $0x12, constants<>+256(SB), Y5, Y9
-	VANDPD    Y9, Y8, Y8
-	VXORPD    constants<>+288(SB), Y8, Y8
-	VTESTPD   Y8, Y8
-	JEQ       none14
-	VCMPPD    $0x11, constants<>+224(SB), Y5, Y8
-	VMULPD    constants<>+320(SB), Y5, Y9
-	VBLENDVPD Y8, Y9, Y5, Y9
-	VPADDQ    constants<>+64(SB), Y9, Y9
-	VPSRLQ    $0x34, Y9, Y10
-	VORPD     constants<>+96(SB), Y10, Y10
-	VSUBPD    constants<>+96(SB), Y10, Y10
-	VSUBPD    constants<>+128(SB), Y10, Y10
-	VANDPD    constants<>+160(SB), Y9, Y9
-	VPADDQ    constants<>+192(SB), Y9, Y9
-	VSUBPD    constants<>+32(SB), Y9, Y9
-	VMOVUPD   Y10, Y7
-	VMOVUPD   Y9, Y6
-	VSUBPD    constants<>+352(SB), Y7, Y9
-	VBLENDVPD Y8, Y9, Y7, Y7
-	VCMPPD    $0x00, constants<>+0(SB), Y5, Y8
-	VCMPPD    $0x11, constants<>+0(SB), Y5, Y9
-	VCMPPD    $0x12, constants<>+256(SB), Y5, Y10
-	VBLENDVPD Y10, Y7, Y5, Y10
-	VBLENDVPD Y9, constants<>+384(SB), Y10, Y9
-	VBLENDVPD Y8, constants<>+416(SB), Y9, Y7
+	VMOVUPD   Y3, Y4
+	VPADDQ    constants<>+64(SB), Y4, Y4
+	VPSRLQ    $0x34, Y4, Y5
+	VORPD     constants<>+96(SB), Y5, Y5
+	VSUBPD    constants<>+96(SB), Y5, Y5
+	VSUBPD    constants<>+128(SB), Y5, Y5
+	VANDPD    constants<>+160(SB), Y4, Y4
+	VPADDQ    constants<>+192(SB), Y4, Y4
+	VSUBPD    constants<>+32(SB), Y4, Y4
+	VCMPPD    $0x1d, constants<>+224(SB), Y3, Y6
+	VCMPPD    $0x12, constants<>+256(SB), Y3, Y7
+	VANDPD    Y7, Y6, Y6
+	VXORPD    constants<>+288(SB), Y6, Y6
+	VTESTPD   Y6, Y6
+	JEQ       none17
+	VCMPPD    $0x11, constants<>+224(SB), Y3, Y6
+	VMULPD    constants<>+320(SB), Y3, Y7
+	VBLENDVPD Y6, Y7, Y3, Y7
+	VPADDQ    constants<>+64(SB), Y7, Y7
+	VPSRLQ    $0x34, Y7, Y8
+	VORPD     constants<>+96(SB), Y8, Y8
+	VSUBPD    constants<>+96(SB), Y8, Y8
+	VSUBPD    constants<>+128(SB), Y8, Y8
+	VANDPD    constants<>+160(SB), Y7, Y7
+	VPADDQ    constants<>+192(SB), Y7, Y7
+	VSUBPD    constants<>+32(SB), Y7, Y7
+	VMOVUPD   Y8, Y5
+	VMOVUPD   Y7, Y4
+	VSUBPD    constants<>+352(SB), Y5, Y7
+	VBLENDVPD Y6, Y7, Y5, Y5
+	VCMPPD    $0x00, constants<>+0(SB), Y3, Y6
+	VCMPPD    $0x11, constants<>+0(SB), Y3, Y7
+	VCMPPD    $0x12, constants<>+256(SB), Y3, Y8
+	VBLENDVPD Y8, Y5, Y3, Y8
+	VBLENDVPD Y7, constants<>+384(SB), Y8, Y7
+	VBLENDVPD Y6, constants<>+416(SB), Y7, Y5
 
-none14:
-	VADDPD       constants<>+448(SB), Y6, Y5
-	VDIVPD       Y5, Y6, Y5
-	VMULPD       Y5, Y5, Y8
-	VBROADCASTSD constants<>+480(SB), Y9
-	VFMADD213PD  constants<>+512(SB), Y8, Y9
-	VFMADD213PD  constants<>+544(SB), Y8, Y9
-	VFMADD213PD  constants<>+576(SB), Y8, Y9
-	VFMADD213PD  constants<>+608(SB), Y8, Y9
-	VFMADD213PD  constants<>+640(SB), Y8, Y9
-	VFMADD213PD  constants<>+672(SB), Y8, Y9
-	VFNMADD132PD Y9, Y6, Y8
-	VMULPD       constants<>+704(SB), Y7, Y9
-	VFNMADD132PD Y8, Y9, Y5
-	VADDPD       Y5, Y6, Y6
-	VFMADD132PD  constants<>+736(SB), Y6, Y7
-	VMULPD       Y7, Y3, Y3
-	VCMPPD       $0x11, constants<>+1408(SB), Y3, Y5
+none17:
+	VADDPD       constants<>+448(SB), Y4, Y3
+	VDIVPD       Y3, Y4, Y3
+	VMULPD       Y3, Y3, Y6
+	VBROADCASTSD constants<>+480(SB), Y7
+	VFMADD213PD  constants<>+512(SB), Y6, Y7
+	VFMADD213PD  constants<>+544(SB), Y6, Y7
+	VFMADD213PD  constants<>+576(SB), Y6, Y7
+	VFMADD213PD  constants<>+608(SB), Y6, Y7
+	VFMADD213PD  constants<>+640(SB), Y6, Y7
+	VFMADD213PD  constants<>+672(SB), Y6, Y7
+	VFNMADD132PD Y7, Y4, Y6
+	VMULPD       constants<>+704(SB), Y5, Y7
+	VFNMADD132PD Y6, Y7, Y3
+	VADDPD       Y3, Y4, Y4
+	VFMADD132PD  constants<>+736(SB), Y4, Y5
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VMULPD       Y5, Y3, Y5
+	VCMPPD       $0x11, constants<>+1408(SB), Y5, Y4
 	VBROADCASTSD constants<>+1440(SB), Y1
-	VMINPD       Y3, Y1, Y6
+	VMINPD       Y5, Y1, Y6
 	VBROADCASTSD constants<>+1408(SB), Y1
 	VMAXPD       Y6, Y1, Y6
 	VBROADCASTSD constants<>+832(SB), Y7
 	VFMADD213PD  constants<>+1472(SB), Y6, Y7
 	VMOVUPD      Y7, Y8
 	VPSLLQ       $0x34, Y8, Y8
-	VANDNPD      Y8, Y5, Y5
+	VANDNPD      Y8, Y4, Y4
 	VSUBPD       constants<>+1472(SB), Y7, Y7
 	VFMADD231PD  constants<>+1504(SB), Y7, Y6
 	VFMADD132PD  constants<>+1536(SB), Y6, Y7
@@ -7895,128 +7960,136 @@ none14:
 	VADDPD       Y7, Y7, Y7
 	VFMADD132PD  Y6, Y7, Y9
 	VADDPD       constants<>+448(SB), Y9, Y9
-	VMULPD       Y5, Y9, Y9
-	VROUNDPD     $0x09, Y2, Y5
-	VCMPPD       $0x00, Y5, Y2, Y5
-	VADDPD       constants<>+1376(SB), Y9, Y6
-	VROUNDPD     $0x09, Y6, Y6
-	VSUBPD       Y6, Y9, Y7
-	VANDPD       constants<>+768(SB), Y7, Y7
-	VMULPD       constants<>+1984(SB), Y3, Y3
-	VMULPD       Y9, Y3, Y3
-	VCMPPD       $0x12, Y3, Y7, Y7
-	VROUNDPD     $0x09, Y4, Y3
-	VCMPPD       $0x00, Y3, Y4, Y3
-	VCMPPD       $0x11, constants<>+2016(SB), Y9, Y8
-	VANDPD       Y8, Y3, Y3
-	VORPD        Y7, Y5, Y7
-	VANDPD       Y7, Y3, Y3
-	VBLENDVPD    Y3, Y6, Y9, Y3
-	VCMPPD       $0x11, constants<>+0(SB), Y2, Y6
+	VMULPD       Y4, Y9, Y9
+	VROUNDPD     $0x09, Y3, Y4
+	VCMPPD       $0x00, Y4, Y3, Y4
+	VROUNDPD     $0x09, Y2, Y6
+	VCMPPD       $0x00, Y6, Y2, Y6
+	VTESTPD      Y6, Y6
+	JEQ          none18
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y7
 	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y3, Y1, Y7
-	VBLENDVPD    Y6, Y7, Y3, Y3
-	VMULPD       constants<>+1376(SB), Y2, Y6
-	VMULPD       constants<>+1376(SB), Y2, Y7
-	VROUNDPD     $0x09, Y7, Y7
-	VCMPPD       $0x00, Y7, Y6, Y6
-	VXORPD       constants<>+1888(SB), Y3, Y7
-	VBLENDVPD    Y6, Y3, Y7, Y6
+	VDIVPD       Y9, Y1, Y8
+	VBLENDVPD    Y7, Y8, Y9, Y7
+	VADDPD       constants<>+1376(SB), Y7, Y8
+	VROUNDPD     $0x09, Y8, Y8
+	VSUBPD       Y8, Y7, Y10
+	VANDPD       constants<>+768(SB), Y10, Y10
+	VANDPD       constants<>+768(SB), Y5, Y5
+	VMULPD       constants<>+1984(SB), Y5, Y5
+	VMULPD       Y7, Y5, Y5
+	VCMPPD       $0x12, Y5, Y10, Y10
+	VCMPPD       $0x11, constants<>+2016(SB), Y7, Y7
+	VORPD        Y10, Y4, Y10
+	VANDPD       Y10, Y7, Y7
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y5
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y8, Y1, Y10
+	VBLENDVPD    Y5, Y10, Y8, Y5
+	VBLENDVPD    Y7, Y5, Y9, Y7
+	VBLENDVPD    Y6, Y7, Y9, Y9
+
+none18:
+	VMULPD       constants<>+1376(SB), Y3, Y5
+	VMULPD       constants<>+1376(SB), Y3, Y6
+	VROUNDPD     $0x09, Y6, Y6
+	VCMPPD       $0x00, Y6, Y5, Y5
+	VXORPD       constants<>+1888(SB), Y9, Y6
+	VBLENDVPD    Y5, Y9, Y6, Y5
 	VBROADCASTSD constants<>+384(SB), Y1
-	VBLENDVPD    Y5, Y6, Y1, Y5
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y2
-	VCMPPD       $0x00, constants<>+32(SB), Y4, Y6
-	VORPD        Y6, Y2, Y2
-	VCMPPD       $0x11, constants<>+0(SB), Y4, Y4
-	VBLENDVPD    Y4, Y5, Y3, Y4
-	VBLENDVPD    Y2, constants<>+32(SB), Y4, Y2
+	VBLENDVPD    Y4, Y5, Y1, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y3
+	VCMPPD       $0x00, constants<>+32(SB), Y2, Y5
+	VORPD        Y5, Y3, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y2
+	VBLENDVPD    Y2, Y4, Y9, Y2
+	VBLENDVPD    Y3, constants<>+32(SB), Y2, Y3
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes12
+	JMP          lanes15
 
-done13:
+done16:
 	VZEROUPPER
 
 narrow2:
 	// 1 × 1 lanes at a time
-lanes15:
+lanes19:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done16
-	MOVQ      yArg+24(FP), BX
+	JGT       done20
+	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
 	VANDPD    constants<>+768(SB), X2, X3
-	MOVQ      xArg+16(FP), BX
-	ADDQ      SI, BX
-	VMOVDDUP  (BX), X4
-	VANDPD    constants<>+768(SB), X4, X5
-	VMOVUPD   X5, X6
-	VPADDQ    constants<>+64(SB), X6, X6
-	VPSRLQ    $0x34, X6, X7
-	VORPD     constants<>+96(SB), X7, X7
-	VSUBPD    constants<>+96(SB), X7, X7
-	VSUBPD    constants<>+128(SB), X7, X7
-	VANDPD    constants<>+160(SB), X6, X6
-	VPADDQ    constants<>+192(SB), X6, X6
-	VSUBPD    constants<>+32(SB), X6, X6
-	VCMPPD    $0x1d, constants<>+224(SB), X5, X8
-	VCMPPD    $0x12, constants<>+256(SB), X5, X9
-	VANDPD    X9, X8, X8
-	VXORPD    constants<>+288(SB), X8, X8
-	VTESTPD   X8, X8
-	JEQ       none17
-	VCMPPD    $0x11, constants<>+224(SB), X5, X8
-	VMULPD    constants<>+320(SB), X5, X9
-	VBLENDVPD X8, X9, X5, X9
-	VPADDQ    constants<>+64(SB), X9, X9
-	VPSRLQ    $0x34, X9, X10
-	VORPD     constants<>+96(SB), X10, X10
-	VSUBPD    constants<>+96(SB), X10, X10
-	VSUBPD    constants<>+128(SB), X10, X10
-	VANDPD    constants<>+160(SB), X9, X9
-	VPADDQ    constants<>+192(SB), X9, X9
-	VSUBPD    constants<>+32(SB), X9, X9
-	VMOVUPD   X10, X7
-	VMOVUPD   X9, X6
-	VSUBPD    constants<>+352(SB), X7, X9
-	VBLENDVPD X8, X9, X7, X7
-	VCMPPD    $0x00, constants<>+0(SB), X5, X8
-	VCMPPD    $0x11, constants<>+0(SB), X5, X9
-	VCMPPD    $0x12, constants<>+256(SB), X5, X10
-	VBLENDVPD X10, X7, X5, X10
-	VBLENDVPD X9, constants<>+384(SB), X10, X9
-	VBLENDVPD X8, constants<>+416(SB), X9, X7
+	VMOVUPD   X3, X4
+	VPADDQ    constants<>+64(SB), X4, X4
+	VPSRLQ    $0x34, X4, X5
+	VORPD     constants<>+96(SB), X5, X5
+	VSUBPD    constants<>+96(SB), X5, X5
+	VSUBPD    constants<>+128(SB), X5, X5
+	VANDPD    constants<>+160(SB), X4, X4
+	VPADDQ    constants<>+192(SB), X4, X4
+	VSUBPD    constants<>+32(SB), X4, X4
+	VCMPPD    $0x1d, constants<>+224(SB), X3, X6
+	VCMPPD    $0x12, constants<>+256(SB), X3, X7
+	VANDPD    X7, X6, X6
+	VXORPD    constants<>+288(SB), X6, X6
+	VTESTPD   X6, X6
+	JEQ       none21
+	VCMPPD    $0x11, constants<>+224(SB), X3, X6
+	VMULPD    constants<>+320(SB), X3, X7
+	VBLENDVPD X6, X7, X3, X7
+	VPADDQ    constants<>+64(SB), X7, X7
+	VPSRLQ    $0x34, X7, X8
+	VORPD     constants<>+96(SB), X8, X8
+	VSUBPD    constants<>+96(SB), X8, X8
+	VSUBPD    constants<>+128(SB), X8, X8
+	VANDPD    constants<>+160(SB), X7, X7
+	VPADDQ    constants<>+192(SB), X7, X7
+	VSUBPD    constants<>+32(SB), X7, X7
+	VMOVUPD   X8, X5
+	VMOVUPD   X7, X4
+	VSUBPD    constants<>+352(SB), X5, X7
+	VBLENDVPD X6, X7, X5, X5
+	VCMPPD    $0x00, constants<>+0(SB), X3, X6
+	VCMPPD    $0x11, constants<>+0(SB), X3, X7
+	VCMPPD    $0x12, constants<>+256(SB), X3, X8
+	VBLENDVPD X8, X5, X3, X8
+	VBLENDVPD X7, constants<>+384(SB), X8, X7
+	VBLENDVPD X6, constants<>+416(SB), X7, X5
 
-none17:
-	VADDPD       constants<>+448(SB), X6, X5
-	VDIVPD       X5, X6, X5
-	VMULPD       X5, X5, X8
-	VMOVDDUP     constants<>+480(SB), X9
-	VFMADD213PD  constants<>+512(SB), X8, X9
-	VFMADD213PD  constants<>+544(SB), X8, X9
-	VFMADD213PD  constants<>+576(SB), X8, X9
-	VFMADD213PD  constants<>+608(SB), X8, X9
-	VFMADD213PD  constants<>+640(SB), X8, X9
-	VFMADD213PD  constants<>+672(SB), X8, X9
-	VFNMADD132PD X9, X6, X8
-	VMULPD       constants<>+704(SB), X7, X9
-	VFNMADD132PD X8, X9, X5
-	VADDPD       X5, X6, X6
-	VFMADD132PD  constants<>+736(SB), X6, X7
-	VMULPD       X7, X3, X3
-	VCMPPD       $0x11, constants<>+1408(SB), X3, X5
+none21:
+	VADDPD       constants<>+448(SB), X4, X3
+	VDIVPD       X3, X4, X3
+	VMULPD       X3, X3, X6
+	VMOVDDUP     constants<>+480(SB), X7
+	VFMADD213PD  constants<>+512(SB), X6, X7
+	VFMADD213PD  constants<>+544(SB), X6, X7
+	VFMADD213PD  constants<>+576(SB), X6, X7
+	VFMADD213PD  constants<>+608(SB), X6, X7
+	VFMADD213PD  constants<>+640(SB), X6, X7
+	VFMADD213PD  constants<>+672(SB), X6, X7
+	VFNMADD132PD X7, X4, X6
+	VMULPD       constants<>+704(SB), X5, X7
+	VFNMADD132PD X6, X7, X3
+	VADDPD       X3, X4, X4
+	VFMADD132PD  constants<>+736(SB), X4, X5
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X3
+	VMULPD       X5, X3, X5
+	VCMPPD       $0x11, constants<>+1408(SB), X5, X4
 	VMOVDDUP     constants<>+1440(SB), X1
-	VMINPD       X3, X1, X6
+	VMINPD       X5, X1, X6
 	VMOVDDUP     constants<>+1408(SB), X1
 	VMAXPD       X6, X1, X6
 	VMOVDDUP     constants<>+832(SB), X7
 	VFMADD213PD  constants<>+1472(SB), X6, X7
 	VMOVUPD      X7, X8
 	VPSLLQ       $0x34, X8, X8
-	VANDNPD      X8, X5, X5
+	VANDNPD      X8, X4, X4
 	VSUBPD       constants<>+1472(SB), X7, X7
 	VFMADD231PD  constants<>+1504(SB), X7, X6
 	VFMADD132PD  constants<>+1536(SB), X6, X7
@@ -8035,48 +8108,57 @@ none17:
 	VADDPD       X7, X7, X7
 	VFMADD132PD  X6, X7, X9
 	VADDPD       constants<>+448(SB), X9, X9
-	VMULPD       X5, X9, X9
-	VROUNDPD     $0x09, X2, X5
-	VCMPPD       $0x00, X5, X2, X5
-	VADDPD       constants<>+1376(SB), X9, X6
-	VROUNDPD     $0x09, X6, X6
-	VSUBPD       X6, X9, X7
-	VANDPD       constants<>+768(SB), X7, X7
-	VMULPD       constants<>+1984(SB), X3, X3
-	VMULPD       X9, X3, X3
-	VCMPPD       $0x12, X3, X7, X7
-	VROUNDPD     $0x09, X4, X3
-	VCMPPD       $0x00, X3, X4, X3
-	VCMPPD       $0x11, constants<>+2016(SB), X9, X8
-	VANDPD       X8, X3, X3
-	VORPD        X7, X5, X7
-	VANDPD       X7, X3, X3
-	VBLENDVPD    X3, X6, X9, X3
-	VCMPPD       $0x11, constants<>+0(SB), X2, X6
+	VMULPD       X4, X9, X9
+	VROUNDPD     $0x09, X3, X4
+	VCMPPD       $0x00, X4, X3, X4
+	VROUNDPD     $0x09, X2, X6
+	VCMPPD       $0x00, X6, X2, X6
+	VTESTPD      X6, X6
+	JEQ          none22
+	VCMPPD       $0x11, constants<>+0(SB), X3, X7
 	VMOVDDUP     constants<>+32(SB), X1
-	VDIVPD       X3, X1, X7
-	VBLENDVPD    X6, X7, X3, X3
-	VMULPD       constants<>+1376(SB), X2, X6
-	VMULPD       constants<>+1376(SB), X2, X7
-	VROUNDPD     $0x09, X7, X7
-	VCMPPD       $0x00, X7, X6, X6
-	VXORPD       constants<>+1888(SB), X3, X7
-	VBLENDVPD    X6, X3, X7, X6
-	VMOVDDUP     constants<>+384(SB), X1
-	VBLENDVPD    X5, X6, X1, X5
-	VCMPPD       $0x00, constants<>+0(SB), X2, X2
-	VCMPPD       $0x00, constants<>+32(SB), X4, X6
-	VORPD        X6, X2, X2
-	VCMPPD       $0x11, constants<>+0(SB), X4, X4
-	VBLENDVPD    X4, X5, X3, X4
-	VBLENDVPD    X2, constants<>+32(SB), X4, X2
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVSD       X2, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes15
+	VDIVPD       X9, X1, X8
+	VBLENDVPD    X7, X8, X9, X7
+	VADDPD       constants<>+1376(SB), X7, X8
+	VROUNDPD     $0x09, X8, X8
+	VSUBPD       X8, X7, X10
+	VANDPD       constants<>+768(SB), X10, X10
+	VANDPD       constants<>+768(SB), X5, X5
+	VMULPD       constants<>+1984(SB), X5, X5
+	VMULPD       X7, X5, X5
+	VCMPPD       $0x12, X5, X10, X10
+	VCMPPD       $0x11, constants<>+2016(SB), X7, X7
+	VORPD        X10, X4, X10
+	VANDPD       X10, X7, X7
+	VCMPPD       $0x11, constants<>+0(SB), X3, X5
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X8, X1, X10
+	VBLENDVPD    X5, X10, X8, X5
+	VBLENDVPD    X7, X5, X9, X7
+	VBLENDVPD    X6, X7, X9, X9
 
-done16:
+none22:
+	VMULPD    constants<>+1376(SB), X3, X5
+	VMULPD    constants<>+1376(SB), X3, X6
+	VROUNDPD  $0x09, X6, X6
+	VCMPPD    $0x00, X6, X5, X5
+	VXORPD    constants<>+1888(SB), X9, X6
+	VBLENDVPD X5, X9, X6, X5
+	VMOVDDUP  constants<>+384(SB), X1
+	VBLENDVPD X4, X5, X1, X4
+	VCMPPD    $0x00, constants<>+0(SB), X3, X3
+	VCMPPD    $0x00, constants<>+32(SB), X2, X5
+	VORPD     X5, X3, X3
+	VCMPPD    $0x11, constants<>+0(SB), X2, X2
+	VBLENDVPD X2, X4, X9, X2
+	VBLENDVPD X3, constants<>+32(SB), X2, X3
+	MOVQ      dstArg+8(FP), BX
+	ADDQ      SI, BX
+	VMOVSD    X3, (BX)
+	ADDQ      $0x00000008, SI
+	JMP       lanes19
+
+done20:
 	RET
 
 // func PowAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -8086,76 +8168,75 @@ TEXT ·PowAVX2(SB), $128-32
 	SHLQ      $0x03, DI
 	CMPQ      DI, $+16
 	JGE       wide1
-	MOVQ      yArg+24(FP), BX
+	MOVQ      xArg+16(FP), BX
 	VMOVDDUP  (BX), X2
 	VANDPD    constants<>+768(SB), X2, X3
-	MOVQ      xArg+16(FP), BX
-	VMOVDDUP  (BX), X4
-	VANDPD    constants<>+768(SB), X4, X5
-	VMOVUPD   X5, X6
-	VPADDQ    constants<>+64(SB), X6, X6
-	VPSRLQ    $0x34, X6, X7
-	VORPD     constants<>+96(SB), X7, X7
-	VSUBPD    constants<>+96(SB), X7, X7
-	VSUBPD    constants<>+128(SB), X7, X7
-	VANDPD    constants<>+160(SB), X6, X6
-	VPADDQ    constants<>+192(SB), X6, X6
-	VSUBPD    constants<>+32(SB), X6, X6
-	VCMPPD    $0x1d, constants<>+224(SB), X5, X8
-	VCMPPD    $0x12, constants<>+256(SB), X5, X9
-	VANDPD    X9, X8, X8
-	VXORPD    constants<>+288(SB), X8, X8
-	VTESTPD   X8, X8
+	VMOVUPD   X3, X4
+	VPADDQ    constants<>+64(SB), X4, X4
+	VPSRLQ    $0x34, X4, X5
+	VORPD     constants<>+96(SB), X5, X5
+	VSUBPD    constants<>+96(SB), X5, X5
+	VSUBPD    constants<>+128(SB), X5, X5
+	VANDPD    constants<>+160(SB), X4, X4
+	VPADDQ    constants<>+192(SB), X4, X4
+	VSUBPD    constants<>+32(SB), X4, X4
+	VCMPPD    $0x1d, constants<>+224(SB), X3, X6
+	VCMPPD    $0x12, constants<>+256(SB), X3, X7
+	VANDPD    X7, X6, X6
+	VXORPD    constants<>+288(SB), X6, X6
+	VTESTPD   X6, X6
 	JEQ       none3
-	VCMPPD    $0x11, constants<>+224(SB), X5, X8
-	VMULPD    constants<>+320(SB), X5, X9
-	VBLENDVPD X8, X9, X5, X9
-	VPADDQ    constants<>+64(SB), X9, X9
-	VPSRLQ    $0x34, X9, X10
-	VORPD     constants<>+96(SB), X10, X10
-	VSUBPD    constants<>+96(SB), X10, X10
-	VSUBPD    constants<>+128(SB), X10, X10
-	VANDPD    constants<>+160(SB), X9, X9
-	VPADDQ    constants<>+192(SB), X9, X9
-	VSUBPD    constants<>+32(SB), X9, X9
-	VMOVUPD   X10, X7
-	VMOVUPD   X9, X6
-	VSUBPD    constants<>+352(SB), X7, X9
-	VBLENDVPD X8, X9, X7, X7
-	VCMPPD    $0x00, constants<>+0(SB), X5, X8
-	VCMPPD    $0x11, constants<>+0(SB), X5, X9
-	VCMPPD    $0x12, constants<>+256(SB), X5, X10
-	VBLENDVPD X10, X7, X5, X10
-	VBLENDVPD X9, constants<>+384(SB), X10, X9
-	VBLENDVPD X8, constants<>+416(SB), X9, X7
+	VCMPPD    $0x11, constants<>+224(SB), X3, X6
+	VMULPD    constants<>+320(SB), X3, X7
+	VBLENDVPD X6, X7, X3, X7
+	VPADDQ    constants<>+64(SB), X7, X7
+	VPSRLQ    $0x34, X7, X8
+	VORPD     constants<>+96(SB), X8, X8
+	VSUBPD    constants<>+96(SB), X8, X8
+	VSUBPD    constants<>+128(SB), X8, X8
+	VANDPD    constants<>+160(SB), X7, X7
+	VPADDQ    constants<>+192(SB), X7, X7
+	VSUBPD    constants<>+32(SB), X7, X7
+	VMOVUPD   X8, X5
+	VMOVUPD   X7, X4
+	VSUBPD    constants<>+352(SB), X5, X7
+	VBLENDVPD X6, X7, X5, X5
+	VCMPPD    $0x00, constants<>+0(SB), X3, X6
+	VCMPPD    $0x11, constants<>+0(SB), X3, X7
+	VCMPPD    $0x12, constants<>+256(SB), X3, X8
+	VBLENDVPD X8, X5, X3, X8
+	VBLENDVPD X7, constants<>+384(SB), X8, X7
+	VBLENDVPD X6, constants<>+416(SB), X7, X5
 
 none3:
-	VADDPD       constants<>+448(SB), X6, X5
-	VDIVPD       X5, X6, X5
-	VMULPD       X5, X5, X8
-	VMOVDDUP     constants<>+480(SB), X9
-	VFMADD213PD  constants<>+512(SB), X8, X9
-	VFMADD213PD  constants<>+544(SB), X8, X9
-	VFMADD213PD  constants<>+576(SB), X8, X9
-	VFMADD213PD  constants<>+608(SB), X8, X9
-	VFMADD213PD  constants<>+640(SB), X8, X9
-	VFMADD213PD  constants<>+672(SB), X8, X9
-	VFNMADD132PD X9, X6, X8
-	VMULPD       constants<>+704(SB), X7, X9
-	VFNMADD132PD X8, X9, X5
-	VADDPD       X5, X6, X6
-	VFMADD132PD  constants<>+736(SB), X6, X7
-	VMULPD       X7, X3, X3
-	VCMPPD       $0x11, constants<>+1408(SB), X3, X5
+	VADDPD       constants<>+448(SB), X4, X3
+	VDIVPD       X3, X4, X3
+	VMULPD       X3, X3, X6
+	VMOVDDUP     constants<>+480(SB), X7
+	VFMADD213PD  constants<>+512(SB), X6, X7
+	VFMADD213PD  constants<>+544(SB), X6, X7
+	VFMADD213PD  constants<>+576(SB), X6, X7
+	VFMADD213PD  constants<>+608(SB), X6, X7
+	VFMADD213PD  constants<>+640(SB), X6, X7
+	VFMADD213PD  constants<>+672(SB), X6, X7
+	VFNMADD132PD X7, X4, X6
+	VMULPD       constants<>+704(SB), X5, X7
+	VFNMADD132PD X6, X7, X3
+	VADDPD       X3, X4, X4
+	VFMADD132PD  constants<>+736(SB), X4, X5
+	MOVQ         yArg+24(FP), BX
+	VMOVDDUP     (BX), X3
+	VMULPD       X5, X3, X5
+	VCMPPD       $0x11, constants<>+1408(SB), X5, X4
 	VMOVDDUP     constants<>+1440(SB), X1
-	VMINPD       X3, X1, X6
+	VMINPD       X5, X1, X6
 	VMOVDDUP     constants<>+1408(SB), X1
 	VMAXPD       X6, X1, X6
 	VMOVDDUP     constants<>+832(SB), X7
 	VFMADD213PD  constants<>+1472(SB), X6, X7
 	VMOVUPD      X7, X8
 	VPSLLQ       $0x34, X8, X8
-	VANDNPD      X8, X5, X5
+	VANDNPD      X8, X4, X4
 	VSUBPD       constants<>+1472(SB), X7, X7
 	VFMADD231PD  constants<>+1504(SB), X7, X6
 	VFMADD132PD  constants<>+1536(SB), X6, X7
@@ -8174,46 +8255,51 @@ none3:
 	VADDPD       X7, X7, X7
 	VFMADD132PD  X6, X7, X9
 	VADDPD       constants<>+448(SB), X9, X9
-	VMULPD       X5, X9, X9
-	VROUNDPD     $0x09, X2, X5
-	VCMPPD       $0x00, X5, X2, X5
-	VADDPD       constants<>+1376(SB), X9, X6
-	VROUNDPD     $0x09, X6, X6
-	VSUBPD       X6, X9, X7
-	VANDPD       constants<>+768(SB), X7, X7
-	VMULPD       constants<>+1984(SB), X3, X3
-	VMULPD       X9, X3, X3
-	VCMPPD       $0x12, X3, X7, X7
-	VROUNDPD     $0x09, X4, X3
-	VCMPPD       $0x00, X3, X4, X3
-	VCMPPD       $0x11, constants<>+2016(SB), X9, X8
-	VANDPD       X8, X3, X3
-	VORPD        X7, X5, X7
-	VANDPD       X7, X3, X3
-	VBLENDVPD    X3, X6, X9, X3
-	VCMPPD       $0x11, constants<>+0(SB), X2, X6
+	VMULPD       X4, X9, X9
+	VROUNDPD     $0x09, X3, X4
+	VCMPPD       $0x00, X4, X3, X4
+	VROUNDPD     $0x09, X2, X6
+	VCMPPD       $0x00, X6, X2, X6
 	VTESTPD      X6, X6
 	JEQ          none4
+	VCMPPD       $0x11, constants<>+0(SB), X3, X6
 	VMOVDDUP     constants<>+32(SB), X1
-	VDIVPD       X3, X1, X3
+	VDIVPD       X9, X1, X7
+	VBLENDVPD    X6, X7, X9, X6
+	VADDPD       constants<>+1376(SB), X6, X7
+	VROUNDPD     $0x09, X7, X7
+	VSUBPD       X7, X6, X8
+	VANDPD       constants<>+768(SB), X8, X8
+	VANDPD       constants<>+768(SB), X5, X5
+	VMULPD       constants<>+1984(SB), X5, X5
+	VMULPD       X6, X5, X5
+	VCMPPD       $0x12, X5, X8, X8
+	VCMPPD       $0x11, constants<>+2016(SB), X6, X6
+	VORPD        X8, X4, X8
+	VANDPD       X8, X6, X6
+	VCMPPD       $0x11, constants<>+0(SB), X3, X5
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X7, X1, X8
+	VBLENDVPD    X5, X8, X7, X5
+	VBLENDVPD    X6, X5, X9, X9
 
 none4:
-	VMULPD    constants<>+1376(SB), X2, X6
-	VMULPD    constants<>+1376(SB), X2, X7
-	VROUNDPD  $0x09, X7, X7
-	VCMPPD    $0x00, X7, X6, X6
-	VXORPD    constants<>+1888(SB), X3, X7
-	VBLENDVPD X6, X3, X7, X6
+	VMULPD    constants<>+1376(SB), X3, X5
+	VMULPD    constants<>+1376(SB), X3, X6
+	VROUNDPD  $0x09, X6, X6
+	VCMPPD    $0x00, X6, X5, X5
+	VXORPD    constants<>+1888(SB), X9, X6
+	VBLENDVPD X5, X9, X6, X5
 	VMOVDDUP  constants<>+384(SB), X1
-	VBLENDVPD X5, X6, X1, X5
-	VCMPPD    $0x00, constants<>+0(SB), X2, X2
-	VCMPPD    $0x00, constants<>+32(SB), X4, X6
-	VORPD     X6, X2, X2
-	VCMPPD    $0x11, constants<>+0(SB), X4, X4
-	VBLENDVPD X4, X5, X3, X4
-	VBLENDVPD X2, constants<>+32(SB), X4, X2
+	VBLENDVPD X4, X5, X1, X4
+	VCMPPD    $0x00, constants<>+0(SB), X3, X3
+	VCMPPD    $0x00, constants<>+32(SB), X2, X5
+	VORPD     X5, X3, X3
+	VCMPPD    $0x11, constants<>+0(SB), X2, X2
+	VBLENDVPD X2, X4, X9, X2
+	VBLENDVPD X3, constants<>+32(SB), X2, X3
 	MOVQ      dstArg+8(FP), BX
-	VMOVSD    X2, (BX)
+	VMOVSD    X3, (BX)
 	RET
 
 other2:
@@ -8228,143 +8314,139 @@ lanes7:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done8
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      32(BX), Y0
+	VMOVUPD      Y0, 32(SP)
+	VBROADCASTSD constants<>+768(SB), Y1
+	VANDPD       (SP), Y1, Y2
+	VBROADCASTSD constants<>+768(SB), Y1
+	VANDPD       32(SP), Y1, Y3
+	VMOVUPD      Y2, Y4
+	VMOVUPD      Y3, Y5
+	VPADDQ       constants<>+64(SB), Y4, Y4
+	VPADDQ       constants<>+64(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VORPD        constants<>+96(SB), Y6, Y6
+	VORPD        constants<>+96(SB), Y7, Y7
+	VSUBPD       constants<>+96(SB), Y6, Y6
+	VSUBPD       constants<>+96(SB), Y7, Y7
+	VSUBPD       constants<>+128(SB), Y6, Y6
+	VSUBPD       constants<>+128(SB), Y7, Y7
+	VANDPD       constants<>+160(SB), Y4, Y4
+	VANDPD       constants<>+160(SB), Y5, Y5
+	VPADDQ       constants<>+192(SB), Y4, Y4
+	VPADDQ       constants<>+192(SB), Y5, Y5
+	VSUBPD       constants<>+32(SB), Y4, Y4
+	VSUBPD       constants<>+32(SB), Y5, Y5
+	VCMPPD       $0x1d, constants<>+224(SB), Y2, Y8
+	VCMPPD       $0x1d, constants<>+224(SB), Y3, Y9
+	VCMPPD       $0x12, constants<>+256(SB), Y2, Y10
+	VCMPPD       $0x12, constants<>+256(SB), Y3, Y11
+	VANDPD       Y10, Y8, Y8
+	VANDPD       Y11, Y9, Y9
+	VXORPD       constants<>+288(SB), Y8, Y8
+	VXORPD       constants<>+288(SB), Y9, Y9
+	VORPD        Y9, Y8, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none9
+	VCMPPD       $0x11, constants<>+224(SB), Y2, Y8
+	VCMPPD       $0x11, constants<>+224(SB), Y3, Y9
+	VMULPD       constants<>+320(SB), Y2, Y10
+	VMULPD       constants<>+320(SB), Y3, Y11
+	VBLENDVPD    Y8, Y10, Y2, Y10
+	VBLENDVPD    Y9, Y11, Y3, Y11
+	VPADDQ       constants<>+64(SB), Y10, Y10
+	VPADDQ       constants<>+64(SB), Y11, Y11
+	VPSRLQ       $0x34, Y10, Y12
+	VPSRLQ       $0x34, Y11, Y13
+	VORPD        constants<>+96(SB), Y12, Y12
+	VORPD        constants<>+96(SB), Y13, Y13
+	VSUBPD       constants<>+96(SB), Y12, Y12
+	VSUBPD       constants<>+96(SB), Y13, Y13
+	VSUBPD       constants<>+128(SB), Y12, Y12
+	VSUBPD       constants<>+128(SB), Y13, Y13
+	VANDPD       constants<>+160(SB), Y10, Y10
+	VANDPD       constants<>+160(SB), Y11, Y11
+	VPADDQ       constants<>+192(SB), Y10, Y10
+	VPADDQ       constants<>+192(SB), Y11, Y11
+	VSUBPD       constants<>+32(SB), Y10, Y10
+	VSUBPD       constants<>+32(SB), Y11, Y11
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VMOVUPD      Y10, Y4
+	VMOVUPD      Y11, Y5
+	VSUBPD       constants<>+352(SB), Y6, Y10
+	VSUBPD       constants<>+352(SB), Y7, Y11
+	VBLENDVPD    Y8, Y10, Y6, Y6
+	VBLENDVPD    Y9, Y11, Y7, Y7
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y8
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y9
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y10
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y11
+	VCMPPD       $0x12, constants<>+256(SB), Y2, Y12
+	VCMPPD       $0x12, constants<>+256(SB), Y3, Y13
+	VBLENDVPD    Y12, Y6, Y2, Y12
+	VBLENDVPD    Y13, Y7, Y3, Y13
+	VBLENDVPD    Y10, constants<>+384(SB), Y12, Y10
+	VBLENDVPD    Y11, constants<>+384(SB), Y13, Y11
+	VBLENDVPD    Y8, constants<>+416(SB), Y10, Y6
+	VBLENDVPD    Y9, constants<>+416(SB), Y11, Y7
+
+none9:
+	VADDPD       constants<>+448(SB), Y4, Y2
+	VADDPD       constants<>+448(SB), Y5, Y3
+	VDIVPD       Y2, Y4, Y2
+	VDIVPD       Y3, Y5, Y3
+	VMULPD       Y2, Y2, Y8
+	VMULPD       Y3, Y3, Y9
+	VBROADCASTSD constants<>+480(SB), Y10
+	VFMADD213PD  constants<>+512(SB), Y8, Y10
+	VBROADCASTSD constants<>+480(SB), Y11
+	VFMADD213PD  constants<>+512(SB), Y9, Y11
+	VFMADD213PD  constants<>+544(SB), Y8, Y10
+	VFMADD213PD  constants<>+544(SB), Y9, Y11
+	VFMADD213PD  constants<>+576(SB), Y8, Y10
+	VFMADD213PD  constants<>+576(SB), Y9, Y11
+	VFMADD213PD  constants<>+608(SB), Y8, Y10
+	VFMADD213PD  constants<>+608(SB), Y9, Y11
+	VFMADD213PD  constants<>+640(SB), Y8, Y10
+	VFMADD213PD  constants<>+640(SB), Y9, Y11
+	VFMADD213PD  constants<>+672(SB), Y8, Y10
+	VFMADD213PD  constants<>+672(SB), Y9, Y11
+	VFNMADD132PD Y10, Y4, Y8
+	VFNMADD132PD Y11, Y5, Y9
+	VMULPD       constants<>+704(SB), Y6, Y10
+	VMULPD       constants<>+704(SB), Y7, Y11
+	VFNMADD132PD Y8, Y10, Y2
+	VFNMADD132PD Y9, Y11, Y3
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y3, Y5, Y5
+	VFMADD132PD  constants<>+736(SB), Y4, Y6
+	VFMADD132PD  constants<>+736(SB), Y5, Y7
 	MOVQ         yArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
-	VANDPD       constants<>+768(SB), Y2, Y0
-	VMOVUPD      Y0, (SP)
-	VANDPD       constants<>+768(SB), Y3, Y0
-	VMOVUPD      Y0, 32(SP)
-	MOVQ         xArg+16(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      (BX), Y0
-	VMOVUPD      Y0, 64(SP)
-	VMOVUPD      32(BX), Y0
-	VMOVUPD      Y0, 96(SP)
-	VBROADCASTSD constants<>+768(SB), Y1
-	VANDPD       64(SP), Y1, Y4
-	VBROADCASTSD constants<>+768(SB), Y1
-	VANDPD       96(SP), Y1, Y5
-	VMOVUPD      Y4, Y6
-	VMOVUPD      Y5, Y7
-	VPADDQ       constants<>+64(SB), Y6, Y6
-	VPADDQ       constants<>+64(SB), Y7, Y7
-	VPSRLQ       $0x34, Y6, Y8
-	VPSRLQ       $0x34, Y7, Y9
-	VORPD        constants<>+96(SB), Y8, Y8
-	VORPD        constants<>+96(SB), Y9, Y9
-	VSUBPD       constants<>+96(SB), Y8, Y8
-	VSUBPD       constants<>+96(SB), Y9, Y9
-	VSUBPD       constants<>+128(SB), Y8, Y8
-	VSUBPD       constants<>+128(SB), Y9, Y9
-	VANDPD       constants<>+160(SB), Y6, Y6
-	VANDPD       constants<>+160(SB), Y7, Y7
-	VPADDQ       constants<>+192(SB), Y6, Y6
-	VPADDQ       constants<>+192(SB), Y7, Y7
-	VSUBPD       constants<>+32(SB), Y6, Y6
-	VSUBPD       constants<>+32(SB), Y7, Y7
-	VCMPPD       $0x1d, constants<>+224(SB), Y4, Y10
-	VCMPPD       $0x1d, constants<>+224(SB), Y5, Y11
-	VCMPPD       $0x12, constants<>+256(SB), Y4, Y12
-	VCMPPD       $0x12, constants<>+256(SB), Y5, Y13
-	VANDPD       Y12, Y10, Y10
-	VANDPD       Y13, Y11, Y11
-	VXORPD       constants<>+288(SB), Y10, Y10
-	VXORPD       constants<>+288(SB), Y11, Y11
-	VORPD        Y11, Y10, Y0
-	VTESTPD      Y0, Y0
-	JEQ          none9
-	VCMPPD       $0x11, constants<>+224(SB), Y4, Y10
-	VCMPPD       $0x11, constants<>+224(SB), Y5, Y11
-	VMULPD       constants<>+320(SB), Y4, Y12
-	VMULPD       constants<>+320(SB), Y5, Y13
-	VBLENDVPD    Y10, Y12, Y4, Y12
-	VBLENDVPD    Y11, Y13, Y5, Y13
-	VPADDQ       constants<>+64(SB), Y12, Y12
-	VPADDQ       constants<>+64(SB), Y13, Y13
-	VPSRLQ       $0x34, Y12, Y14
-	VPSRLQ       $0x34, Y13, Y15
-	VORPD        constants<>+96(SB), Y14, Y14
-	VORPD        constants<>+96(SB), Y15, Y15
-	VSUBPD       constants<>+96(SB), Y14, Y14
-	VSUBPD       constants<>+96(SB), Y15, Y15
-	VSUBPD       constants<>+128(SB), Y14, Y14
-	VSUBPD       constants<>+128(SB), Y15, Y15
-	VANDPD       constants<>+160(SB), Y12, Y12
-	VANDPD       constants<>+160(SB), Y13, Y13
-	VPADDQ       constants<>+192(SB), Y12, Y12
-	VPADDQ       constants<>+192(SB), Y13, Y13
-	VSUBPD       constants<>+32(SB), Y12, Y12
-	VSUBPD       constants<>+32(SB), Y13, Y13
-	VMOVUPD      Y14, Y8
-	VMOVUPD      Y15, Y9
-	VMOVUPD      Y12, Y6
-	VMOVUPD      Y13, Y7
-	VSUBPD       constants<>+352(SB), Y8, Y12
-	VSUBPD       constants<>+352(SB), Y9, Y13
-	VBLENDVPD    Y10, Y12, Y8, Y8
-	VBLENDVPD    Y11, Y13, Y9, Y9
-	VCMPPD       $0x00, constants<>+0(SB), Y4, Y10
-	VCMPPD       $0x00, constants<>+0(SB), Y5, Y11
-	VCMPPD       $0x11, constants<>+0(SB), Y4, Y12
-	VCMPPD       $0x11, constants<>+0(SB), Y5, Y13
-	VCMPPD       $0x12, constants<>+256(SB), Y4, Y14
-	VCMPPD       $0x12, constants<>+256(SB), Y5, Y15
-	VBLENDVPD    Y14, Y8, Y4, Y14
-	VBLENDVPD    Y15, Y9, Y5, Y15
-	VBLENDVPD    Y12, constants<>+384(SB), Y14, Y12
-	VBLENDVPD    Y13, constants<>+384(SB), Y15, Y13
-	VBLENDVPD    Y10, constants<>+416(SB), Y12, Y8
-	VBLENDVPD    Y11, constants<>+416(SB), Y13, Y9
-
-none9:
-	VADDPD       constants<>+448(SB), Y6, Y4
-	VADDPD       constants<>+448(SB), Y7, Y5
-	VDIVPD       Y4, Y6, Y4
-	VDIVPD       Y5, Y7, Y5
-	VMULPD       Y4, Y4, Y10
-	VMULPD       Y5, Y5, Y11
-	VBROADCASTSD constants<>+480(SB), Y12
-	VFMADD213PD  constants<>+512(SB), Y10, Y12
-	VBROADCASTSD constants<>+480(SB), Y13
-	VFMADD213PD  constants<>+512(SB), Y11, Y13
-	VFMADD213PD  constants<>+544(SB), Y10, Y12
-	VFMADD213PD  constants<>+544(SB), Y11, Y13
-	VFMADD213PD  constants<>+576(SB), Y10, Y12
-	VFMADD213PD  constants<>+576(SB), Y11, Y13
-	VFMADD213PD  constants<>+608(SB), Y10, Y12
-	VFMADD213PD  constants<>+608(SB), Y11, Y13
-	VFMADD213PD  constants<>+640(SB), Y10, Y12
-	VFMADD213PD  constants<>+640(SB), Y11, Y13
-	VFMADD213PD  constants<>+672(SB), Y10, Y12
-	VFMADD213PD  constants<>+672(SB), Y11, Y13
-	VFNMADD132PD Y12, Y6, Y10
-	VFNMADD132PD Y13, Y7, Y11
-	VMULPD       constants<>+704(SB), Y8, Y12
-	VMULPD       constants<>+704(SB), Y9, Y13
-	VFNMADD132PD Y10, Y12, Y4
-	VFNMADD132PD Y11, Y13, Y5
-	VADDPD       Y4, Y6, Y6
-	VADDPD       Y5, Y7, Y7
-	VFMADD132PD  constants<>+736(SB), Y6, Y8
-	VFMADD132PD  constants<>+736(SB), Y7, Y9
-	VMULPD       (SP), Y8, Y8
-	VMULPD       32(SP), Y9, Y9
-	VCMPPD       $0x11, constants<>+1408(SB), Y8, Y4
-	VCMPPD       $0x11, constants<>+1408(SB), Y9, Y5
+	VMULPD       Y6, Y2, Y6
+	VMULPD       Y7, Y3, Y7
+	VCMPPD       $0x11, constants<>+1408(SB), Y6, Y4
+	VCMPPD       $0x11, constants<>+1408(SB), Y7, Y5
 	VBROADCASTSD constants<>+1440(SB), Y1
-	VMINPD       Y8, Y1, Y6
+	VMINPD       Y6, Y1, Y8
 	VBROADCASTSD constants<>+1440(SB), Y1
-	VMINPD       Y9, Y1, Y7
+	VMINPD       Y7, Y1, Y9
 	VBROADCASTSD constants<>+1408(SB), Y1
-	VMAXPD       Y6, Y1, Y6
+	VMAXPD       Y8, Y1, Y8
 	VBROADCASTSD constants<>+1408(SB), Y1
-	VMAXPD       Y7, Y1, Y7
+	VMAXPD       Y9, Y1, Y9
 	VBROADCASTSD constants<>+832(SB), Y10
-	VFMADD213PD  constants<>+1472(SB), Y6, Y10
+	VFMADD213PD  constants<>+1472(SB), Y8, Y10
 	VBROADCASTSD constants<>+832(SB), Y11
-	VFMADD213PD  constants<>+1472(SB), Y7, Y11
+	VFMADD213PD  constants<>+1472(SB), Y9, Y11
 	VMOVUPD      Y10, Y12
 	VMOVUPD      Y11, Y13
 	VPSLLQ       $0x34, Y12, Y12
@@ -8373,116 +8455,135 @@ none9:
 	VANDNPD      Y13, Y5, Y5
 	VSUBPD       constants<>+1472(SB), Y10, Y10
 	VSUBPD       constants<>+1472(SB), Y11, Y11
-	VFMADD231PD  constants<>+1504(SB), Y10, Y6
-	VFMADD231PD  constants<>+1504(SB), Y11, Y7
-	VFMADD132PD  constants<>+1536(SB), Y6, Y10
-	VFMADD132PD  constants<>+1536(SB), Y7, Y11
-	VMULPD       Y10, Y10, Y6
-	VMULPD       Y11, Y11, Y7
+	VFMADD231PD  constants<>+1504(SB), Y10, Y8
+	VFMADD231PD  constants<>+1504(SB), Y11, Y9
+	VFMADD132PD  constants<>+1536(SB), Y8, Y10
+	VFMADD132PD  constants<>+1536(SB), Y9, Y11
+	VMULPD       Y10, Y10, Y8
+	VMULPD       Y11, Y11, Y9
 	VBROADCASTSD constants<>+1568(SB), Y12
-	VFMADD213PD  constants<>+1600(SB), Y6, Y12
+	VFMADD213PD  constants<>+1600(SB), Y8, Y12
 	VBROADCASTSD constants<>+1568(SB), Y13
-	VFMADD213PD  constants<>+1600(SB), Y7, Y13
-	VFMADD213PD  constants<>+1632(SB), Y6, Y12
-	VFMADD213PD  constants<>+1632(SB), Y7, Y13
-	VFMADD213PD  constants<>+1664(SB), Y6, Y12
-	VFMADD213PD  constants<>+1664(SB), Y7, Y13
-	VFMADD213PD  constants<>+1696(SB), Y6, Y12
-	VFMADD213PD  constants<>+1696(SB), Y7, Y13
+	VFMADD213PD  constants<>+1600(SB), Y9, Y13
+	VFMADD213PD  constants<>+1632(SB), Y8, Y12
+	VFMADD213PD  constants<>+1632(SB), Y9, Y13
+	VFMADD213PD  constants<>+1664(SB), Y8, Y12
+	VFMADD213PD  constants<>+1664(SB), Y9, Y13
+	VFMADD213PD  constants<>+1696(SB), Y8, Y12
+	VFMADD213PD  constants<>+1696(SB), Y9, Y13
 	VBROADCASTSD constants<>+1728(SB), Y14
-	VFMADD213PD  constants<>+1760(SB), Y6, Y14
+	VFMADD213PD  constants<>+1760(SB), Y8, Y14
 	VBROADCASTSD constants<>+1728(SB), Y15
-	VFMADD213PD  constants<>+1760(SB), Y7, Y15
-	VFMADD213PD  constants<>+1792(SB), Y6, Y14
-	VFMADD213PD  constants<>+1792(SB), Y7, Y15
-	VFMADD213PD  constants<>+1824(SB), Y6, Y14
-	VFMADD213PD  constants<>+1824(SB), Y7, Y15
-	VFMADD213PD  constants<>+1856(SB), Y6, Y14
-	VFMADD213PD  constants<>+1856(SB), Y7, Y15
+	VFMADD213PD  constants<>+1760(SB), Y9, Y15
+	VFMADD213PD  constants<>+1792(SB), Y8, Y14
+	VFMADD213PD  constants<>+1792(SB), Y9, Y15
+	VFMADD213PD  constants<>+1824(SB), Y8, Y14
+	VFMADD213PD  constants<>+1824(SB), Y9, Y15
+	VFMADD213PD  constants<>+1856(SB), Y8, Y14
+	VFMADD213PD  constants<>+1856(SB), Y9, Y15
 	VFMADD132PD  Y10, Y12, Y14
 	VFMADD132PD  Y11, Y13, Y15
 	VADDPD       Y10, Y10, Y10
 	VADDPD       Y11, Y11, Y11
-	VFMADD132PD  Y6, Y10, Y14
-	VFMADD132PD  Y7, Y11, Y15
+	VFMADD132PD  Y8, Y10, Y14
+	VFMADD132PD  Y9, Y11, Y15
 	VADDPD       constants<>+448(SB), Y14, Y14
 	VADDPD       constants<>+448(SB), Y15, Y15
 	VMULPD       Y4, Y14, Y14
 	VMULPD       Y5, Y15, Y15
 	VROUNDPD     $0x09, Y2, Y4
 	VROUNDPD     $0x09, Y3, Y5
-	VCMPPD       $0x00, Y4, Y2, Y4
-	VCMPPD       $0x00, Y5, Y3, Y5
-	VADDPD       constants<>+1376(SB), Y14, Y6
-	VADDPD       constants<>+1376(SB), Y15, Y7
-	VROUNDPD     $0x09, Y6, Y6
-	VROUNDPD     $0x09, Y7, Y7
-	VSUBPD       Y6, Y14, Y10
-	VSUBPD       Y7, Y15, Y11
-	VANDPD       constants<>+768(SB), Y10, Y10
-	VANDPD       constants<>+768(SB), Y11, Y11
-	VMULPD       constants<>+1984(SB), Y8, Y8
-	VMULPD       constants<>+1984(SB), Y9, Y9
-	VMULPD       Y14, Y8, Y8
-	VMULPD       Y15, Y9, Y9
-	VCMPPD       $0x12, Y8, Y10, Y10
-	VCMPPD       $0x12, Y9, Y11, Y11
-	VMOVUPD      64(SP), Y1
-	VROUNDPD     $0x09, Y1, Y8
-	VMOVUPD      96(SP), Y1
-	VROUNDPD     $0x09, Y1, Y9
-	VMOVUPD      64(SP), Y1
-	VCMPPD       $0x00, Y8, Y1, Y8
-	VMOVUPD      96(SP), Y1
-	VCMPPD       $0x00, Y9, Y1, Y9
-	VCMPPD       $0x11, constants<>+2016(SB), Y14, Y12
-	VCMPPD       $0x11, constants<>+2016(SB), Y15, Y13
+	VCMPPD       $0x00, Y4, Y2, Y0
+	VMOVUPD      Y0, 64(SP)
+	VCMPPD       $0x00, Y5, Y3, Y0
+	VMOVUPD      Y0, 96(SP)
+	VMOVUPD      (SP), Y1
+	VROUNDPD     $0x09, Y1, Y4
+	VMOVUPD      32(SP), Y1
+	VROUNDPD     $0x09, Y1, Y5
+	VMOVUPD      (SP), Y1
+	VCMPPD       $0x00, Y4, Y1, Y4
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, Y5, Y1, Y5
+	VORPD        Y5, Y4, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none10
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y8
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y9
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y14, Y1, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y15, Y1, Y11
+	VBLENDVPD    Y8, Y10, Y14, Y8
+	VBLENDVPD    Y9, Y11, Y15, Y9
+	VADDPD       constants<>+1376(SB), Y8, Y10
+	VADDPD       constants<>+1376(SB), Y9, Y11
+	VROUNDPD     $0x09, Y10, Y10
+	VROUNDPD     $0x09, Y11, Y11
+	VSUBPD       Y10, Y8, Y12
+	VSUBPD       Y11, Y9, Y13
+	VANDPD       constants<>+768(SB), Y12, Y12
+	VANDPD       constants<>+768(SB), Y13, Y13
+	VANDPD       constants<>+768(SB), Y6, Y6
+	VANDPD       constants<>+768(SB), Y7, Y7
+	VMULPD       constants<>+1984(SB), Y6, Y6
+	VMULPD       constants<>+1984(SB), Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VCMPPD       $0x12, Y6, Y12, Y12
+	VCMPPD       $0x12, Y7, Y13, Y13
+	VCMPPD       $0x11, constants<>+2016(SB), Y8, Y8
+	VCMPPD       $0x11, constants<>+2016(SB), Y9, Y9
+	VORPD        64(SP), Y12, Y12
+	VORPD        96(SP), Y13, Y13
 	VANDPD       Y12, Y8, Y8
 	VANDPD       Y13, Y9, Y9
-	VORPD        Y10, Y4, Y10
-	VORPD        Y11, Y5, Y11
-	VANDPD       Y10, Y8, Y8
-	VANDPD       Y11, Y9, Y9
-	VBLENDVPD    Y8, Y6, Y14, Y8
-	VBLENDVPD    Y9, Y7, Y15, Y9
 	VCMPPD       $0x11, constants<>+0(SB), Y2, Y6
 	VCMPPD       $0x11, constants<>+0(SB), Y3, Y7
 	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y8, Y1, Y10
+	VDIVPD       Y10, Y1, Y12
 	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y9, Y1, Y11
-	VBLENDVPD    Y6, Y10, Y8, Y8
-	VBLENDVPD    Y7, Y11, Y9, Y9
+	VDIVPD       Y11, Y1, Y13
+	VBLENDVPD    Y6, Y12, Y10, Y6
+	VBLENDVPD    Y7, Y13, Y11, Y7
+	VBLENDVPD    Y8, Y6, Y14, Y8
+	VBLENDVPD    Y9, Y7, Y15, Y9
+	VBLENDVPD    Y4, Y8, Y14, Y14
+	VBLENDVPD    Y5, Y9, Y15, Y15
+
+none10:
+	VMULPD       constants<>+1376(SB), Y2, Y4
+	VMULPD       constants<>+1376(SB), Y3, Y5
 	VMULPD       constants<>+1376(SB), Y2, Y6
 	VMULPD       constants<>+1376(SB), Y3, Y7
-	VMULPD       constants<>+1376(SB), Y2, Y10
-	VMULPD       constants<>+1376(SB), Y3, Y11
-	VROUNDPD     $0x09, Y10, Y10
-	VROUNDPD     $0x09, Y11, Y11
-	VCMPPD       $0x00, Y10, Y6, Y6
-	VCMPPD       $0x00, Y11, Y7, Y7
-	VXORPD       constants<>+1888(SB), Y8, Y10
-	VXORPD       constants<>+1888(SB), Y9, Y11
-	VBLENDVPD    Y6, Y8, Y10, Y6
-	VBLENDVPD    Y7, Y9, Y11, Y7
+	VROUNDPD     $0x09, Y6, Y6
+	VROUNDPD     $0x09, Y7, Y7
+	VCMPPD       $0x00, Y6, Y4, Y4
+	VCMPPD       $0x00, Y7, Y5, Y5
+	VXORPD       constants<>+1888(SB), Y14, Y6
+	VXORPD       constants<>+1888(SB), Y15, Y7
+	VBLENDVPD    Y4, Y14, Y6, Y4
+	VBLENDVPD    Y5, Y15, Y7, Y5
+	VMOVUPD      64(SP), Y0
 	VBROADCASTSD constants<>+384(SB), Y1
-	VBLENDVPD    Y4, Y6, Y1, Y4
+	VBLENDVPD    Y0, Y4, Y1, Y4
+	VMOVUPD      96(SP), Y0
 	VBROADCASTSD constants<>+384(SB), Y1
-	VBLENDVPD    Y5, Y7, Y1, Y5
+	VBLENDVPD    Y0, Y5, Y1, Y5
 	VCMPPD       $0x00, constants<>+0(SB), Y2, Y2
 	VCMPPD       $0x00, constants<>+0(SB), Y3, Y3
-	VMOVUPD      64(SP), Y1
+	VMOVUPD      (SP), Y1
 	VCMPPD       $0x00, constants<>+32(SB), Y1, Y6
-	VMOVUPD      96(SP), Y1
+	VMOVUPD      32(SP), Y1
 	VCMPPD       $0x00, constants<>+32(SB), Y1, Y7
 	VORPD        Y6, Y2, Y2
 	VORPD        Y7, Y3, Y3
-	VMOVUPD      64(SP), Y1
+	VMOVUPD      (SP), Y1
 	VCMPPD       $0x11, constants<>+0(SB), Y1, Y6
-	VMOVUPD      96(SP), Y1
+	VMOVUPD      32(SP), Y1
 	VCMPPD       $0x11, constants<>+0(SB), Y1, Y7
-	VBLENDVPD    Y6, Y4, Y8, Y6
-	VBLENDVPD    Y7, Y5, Y9, Y7
+	VBLENDVPD    Y6, Y4, Y14, Y6
+	VBLENDVPD    Y7, Y5, Y15, Y7
 	VBLENDVPD    Y2, constants<>+32(SB), Y6, Y2
 	VBLENDVPD    Y3, constants<>+32(SB), Y7, Y3
 	MOVQ         dstArg+8(FP), BX
@@ -8494,82 +8595,81 @@ none9:
 
 done8:
 	// 1 × 4 lanes at a time
-lanes10:
+lanes11:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done11
-	MOVQ      yArg+24(FP), BX
+	JGT       done12
+	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
 	VANDPD    constants<>+768(SB), Y2, Y3
-	MOVQ      xArg+16(FP), BX
-	ADDQ      SI, BX
-	VMOVUPD   (BX), Y4
-	VANDPD    constants<>+768(SB), Y4, Y5
-	VMOVUPD   Y5, Y6
-	VPADDQ    constants<>+64(SB), Y6, Y6
-	VPSRLQ    $0x34, Y6, Y7
-	VORPD     constants<>+96(SB), Y7, Y7
-	VSUBPD    constants<>+96(SB), Y7, Y7
-	VSUBPD    constants<>+128(SB), Y7, Y7
-	VANDPD    constants<>+160(SB), Y6, Y6
-	VPADDQ    constants<>+192(SB), Y6, Y6
-	VSUBPD    constants<>+32(SB), Y6, Y6
-	VCMPPD    $0x1d, constants<>+224(SB), Y5, Y8
-	VCMPPD    $0x12, constants<>+256(SB), Y5, Y9
-	VANDPD    Y9, Y8, Y8
-	VXORPD    constants<>+288(SB), Y8, Y8
-	VTESTPD   Y8, Y8
-	JEQ       none12
-	VCMPPD    $0x11, constants<>+224(SB), Y5, Y8
-	VMULPD    constants<>+320(SB), Y5, Y9
-	VBLENDVPD Y8, Y9, Y5, Y9
-	VPADDQ    constants<>+64(SB), Y9, Y9
-	VPSRLQ    $0x34, Y9, Y10
-	VORPD     constants<>+96(SB), Y10, Y10
-	VSUBPD    constants<>+96(SB), Y10, Y10
-	VSUBPD    constants<>+128(SB), Y10, Y10
-	VANDPD    constants<>+160(SB), Y9, Y9
-	VPADDQ    constants<>+192(SB), Y9, Y9
-	VSUBPD    constants<>+32(SB), Y9, Y9
-	VMOVUPD   Y10, Y7
-	VMOVUPD   Y9, Y6
-	VSUBPD    constants<>+352(SB), Y7, Y9
-	VBLENDVPD Y8, Y9, Y7, Y7
-	VCMPPD    $0x00, constants<>+0(SB), Y5, Y8
-	VCMPPD    $0x11, constants<>+0(SB), Y5, Y9
-	VCMPPD    $0x12, constants<>+256(SB), Y5, Y10
-	VBLENDVPD Y10, Y7, Y5, Y10
-	VBLENDVPD Y9, constants<>+384(SB), Y10, Y9
-	VBLENDVPD Y8, constants<>+416(SB), Y9, Y7
+	VMOVUPD   Y3, Y4
+	VPADDQ    constants<>+64(SB), Y4, Y4
+	VPSRLQ    $0x34, Y4, Y5
+	VORPD     constants<>+96(SB), Y5, Y5
+	VSUBPD    constants<>+96(SB), Y5, Y5
+	VSUBPD    constants<>+128(SB), Y5, Y5
+	VANDPD    constants<>+160(SB), Y4, Y4
+	VPADDQ    constants<>+192(SB), Y4, Y4
+	VSUBPD    constants<>+32(SB), Y4, Y4
+	VCMPPD    $0x1d, constants<>+224(SB), Y3, Y6
+	VCMPPD    $0x12, constants<>+256(SB), Y3, Y7
+	VANDPD    Y7, Y6, Y6
+	VXORPD    constants<>+288(SB), Y6, Y6
+	VTESTPD   Y6, Y6
+	JEQ       none13
+	VCMPPD    $0x11, constants<>+224(SB), Y3, Y6
+	VMULPD    constants<>+320(SB), Y3, Y7
+	VBLENDVPD Y6, Y7, Y3, Y7
+	VPADDQ    constants<>+64(SB), Y7, Y7
+	VPSRLQ    $0x34, Y7, Y8
+	VORPD     constants<>+96(SB), Y8, Y8
+	VSUBPD    constants<>+96(SB), Y8, Y8
+	VSUBPD    constants<>+128(SB), Y8, Y8
+	VANDPD    constants<>+160(SB), Y7, Y7
+	VPADDQ    constants<>+192(SB), Y7, Y7
+	VSUBPD    constants<>+32(SB), Y7, Y7
+	VMOVUPD   Y8, Y5
+	VMOVUPD   Y7, Y4
+	VSUBPD    constants<>+352(SB), Y5, Y7
+	VBLENDVPD Y6, Y7, Y5, Y5
+	VCMPPD    $0x00, constants<>+0(SB), Y3, Y6
+	VCMPPD    $0x11, constants<>+0(SB), Y3, Y7
+	VCMPPD    $0x12, constants<>+256(SB), Y3, Y8
+	VBLENDVPD Y8, Y5, Y3, Y8
+	VBLENDVPD Y7, constants<>+384(SB), Y8, Y7
+	VBLENDVPD Y6, constants<>+416(SB), Y7, Y5
 
-none12:
-	VADDPD       constants<>+448(SB), Y6, Y5
-	VDIVPD       Y5, Y6, Y5
-	VMULPD       Y5, Y5, Y8
-	VBROADCASTSD constants<>+480(SB), Y9
-	VFMADD213PD  constants<>+512(SB), Y8, Y9
-	VFMADD213PD  constants<>+544(SB), Y8, Y9
-	VFMADD213PD  constants<>+576(SB), Y8, Y9
-	VFMADD213PD  constants<>+608(SB), Y8, Y9
-	VFMADD213PD  constants<>+640(SB), Y8, Y9
-	VFMADD213PD  constants<>+672(SB), Y8, Y9
-	VFNMADD132PD Y9, Y6, Y8
-	VMULPD       constants<>+704(SB), Y7, Y9
-	VFNMADD132PD Y8, Y9, Y5
-	VADDPD       Y5, Y6, Y6
-	VFMADD132PD  constants<>+736(SB), Y6, Y7
-	VMULPD       Y7, Y3, Y3
-	VCMPPD       $0x11, constants<>+1408(SB), Y3, Y5
+none13:
+	VADDPD       constants<>+448(SB), Y4, Y3
+	VDIVPD       Y3, Y4, Y3
+	VMULPD       Y3, Y3, Y6
+	VBROADCASTSD constants<>+480(SB), Y7
+	VFMADD213PD  constants<>+512(SB), Y6, Y7
+	VFMADD213PD  constants<>+544(SB), Y6, Y7
+	VFMADD213PD  constants<>+576(SB), Y6, Y7
+	VFMADD213PD  constants<>+608(SB), Y6, Y7
+	VFMADD213PD  constants<>+640(SB), Y6, Y7
+	VFMADD213PD  constants<>+672(SB), Y6, Y7
+	VFNMADD132PD Y7, Y4, Y6
+	VMULPD       constants<>+704(SB), Y5, Y7
+	VFNMADD132PD Y6, Y7, Y3
+	VADDPD       Y3, Y4, Y4
+	VFMADD132PD  constants<>+736(SB), Y4, Y5
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VMULPD       Y5, Y3, Y5
+	VCMPPD       $0x11, constants<>+1408(SB), Y5, Y4
 	VBROADCASTSD constants<>+1440(SB), Y1
-	VMINPD       Y3, Y1, Y6
+	VMINPD       Y5, Y1, Y6
 	VBROADCASTSD constants<>+1408(SB), Y1
 	VMAXPD       Y6, Y1, Y6
 	VBROADCASTSD constants<>+832(SB), Y7
 	VFMADD213PD  constants<>+1472(SB), Y6, Y7
 	VMOVUPD      Y7, Y8
 	VPSLLQ       $0x34, Y8, Y8
-	VANDNPD      Y8, Y5, Y5
+	VANDNPD      Y8, Y4, Y4
 	VSUBPD       constants<>+1472(SB), Y7, Y7
 	VFMADD231PD  constants<>+1504(SB), Y7, Y6
 	VFMADD132PD  constants<>+1536(SB), Y6, Y7
@@ -8588,128 +8688,136 @@ none12:
 	VADDPD       Y7, Y7, Y7
 	VFMADD132PD  Y6, Y7, Y9
 	VADDPD       constants<>+448(SB), Y9, Y9
-	VMULPD       Y5, Y9, Y9
-	VROUNDPD     $0x09, Y2, Y5
-	VCMPPD       $0x00, Y5, Y2, Y5
-	VADDPD       constants<>+1376(SB), Y9, Y6
-	VROUNDPD     $0x09, Y6, Y6
-	VSUBPD       Y6, Y9, Y7
-	VANDPD       constants<>+768(SB), Y7, Y7
-	VMULPD       constants<>+1984(SB), Y3, Y3
-	VMULPD       Y9, Y3, Y3
-	VCMPPD       $0x12, Y3, Y7, Y7
-	VROUNDPD     $0x09, Y4, Y3
-	VCMPPD       $0x00, Y3, Y4, Y3
-	VCMPPD       $0x11, constants<>+2016(SB), Y9, Y8
-	VANDPD       Y8, Y3, Y3
-	VORPD        Y7, Y5, Y7
-	VANDPD       Y7, Y3, Y3
-	VBLENDVPD    Y3, Y6, Y9, Y3
-	VCMPPD       $0x11, constants<>+0(SB), Y2, Y6
+	VMULPD       Y4, Y9, Y9
+	VROUNDPD     $0x09, Y3, Y4
+	VCMPPD       $0x00, Y4, Y3, Y4
+	VROUNDPD     $0x09, Y2, Y6
+	VCMPPD       $0x00, Y6, Y2, Y6
+	VTESTPD      Y6, Y6
+	JEQ          none14
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y7
 	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y3, Y1, Y7
-	VBLENDVPD    Y6, Y7, Y3, Y3
-	VMULPD       constants<>+1376(SB), Y2, Y6
-	VMULPD       constants<>+1376(SB), Y2, Y7
-	VROUNDPD     $0x09, Y7, Y7
-	VCMPPD       $0x00, Y7, Y6, Y6
-	VXORPD       constants<>+1888(SB), Y3, Y7
-	VBLENDVPD    Y6, Y3, Y7, Y6
+	VDIVPD       Y9, Y1, Y8
+	VBLENDVPD    Y7, Y8, Y9, Y7
+	VADDPD       constants<>+1376(SB), Y7, Y8
+	VROUNDPD     $0x09, Y8, Y8
+	VSUBPD       Y8, Y7, Y10
+	VANDPD       constants<>+768(SB), Y10, Y10
+	VANDPD       constants<>+768(SB), Y5, Y5
+	VMULPD       constants<>+1984(SB), Y5, Y5
+	VMULPD       Y7, Y5, Y5
+	VCMPPD       $0x12, Y5, Y10, Y10
+	VCMPPD       $0x11, constants<>+2016(SB), Y7, Y7
+	VORPD        Y10, Y4, Y10
+	VANDPD       Y10, Y7, Y7
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y5
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y8, Y1, Y10
+	VBLENDVPD    Y5, Y10, Y8, Y5
+	VBLENDVPD    Y7, Y5, Y9, Y7
+	VBLENDVPD    Y6, Y7, Y9, Y9
+
+none14:
+	VMULPD       constants<>+1376(SB), Y3, Y5
+	VMULPD       constants<>+1376(SB), Y3, Y6
+	VROUNDPD     $0x09, Y6, Y6
+	VCMPPD       $0x00, Y6, Y5, Y5
+	VXORPD       constants<>+1888(SB), Y9, Y6
+	VBLENDVPD    Y5, Y9, Y6, Y5
 	VBROADCASTSD constants<>+384(SB), Y1
-	VBLENDVPD    Y5, Y6, Y1, Y5
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y2
-	VCMPPD       $0x00, constants<>+32(SB), Y4, Y6
-	VORPD        Y6, Y2, Y2
-	VCMPPD       $0x11, constants<>+0(SB), Y4, Y4
-	VBLENDVPD    Y4, Y5, Y3, Y4
-	VBLENDVPD    Y2, constants<>+32(SB), Y4, Y2
+	VBLENDVPD    Y4, Y5, Y1, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y3
+	VCMPPD       $0x00, constants<>+32(SB), Y2, Y5
+	VORPD        Y5, Y3, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y2
+	VBLENDVPD    Y2, Y4, Y9, Y2
+	VBLENDVPD    Y3, constants<>+32(SB), Y2, Y3
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes10
+	JMP          lanes11
 
-done11:
+done12:
 	VZEROUPPER
 
 narrow6:
 	// 1 × 1 lanes at a time
-lanes13:
+lanes15:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done14
-	MOVQ      yArg+24(FP), BX
+	JGT       done16
+	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
 	VANDPD    constants<>+768(SB), X2, X3
-	MOVQ      xArg+16(FP), BX
-	ADDQ      SI, BX
-	VMOVDDUP  (BX), X4
-	VANDPD    constants<>+768(SB), X4, X5
-	VMOVUPD   X5, X6
-	VPADDQ    constants<>+64(SB), X6, X6
-	VPSRLQ    $0x34, X6, X7
-	VORPD     constants<>+96(SB), X7, X7
-	VSUBPD    constants<>+96(SB), X7, X7
-	VSUBPD    constants<>+128(SB), X7, X7
-	VANDPD    constants<>+160(SB), X6, X6
-	VPADDQ    constants<>+192(SB), X6, X6
-	VSUBPD    constants<>+32(SB), X6, X6
-	VCMPPD    $0x1d, constants<>+224(SB), X5, X8
-	VCMPPD    $0x12, constants<>+256(SB), X5, X9
-	VANDPD    X9, X8, X8
-	VXORPD    constants<>+288(SB), X8, X8
-	VTESTPD   X8, X8
-	JEQ       none15
-	VCMPPD    $0x11, constants<>+224(SB), X5, X8
-	VMULPD    constants<>+320(SB), X5, X9
-	VBLENDVPD X8, X9, X5, X9
-	VPADDQ    constants<>+64(SB), X9, X9
-	VPSRLQ    $0x34, X9, X10
-	VORPD     constants<>+96(SB), X10, X10
-	VSUBPD    constants<>+96(SB), X10, X10
-	VSUBPD    constants<>+128(SB), X10, X10
-	VANDPD    constants<>+160(SB), X9, X9
-	VPADDQ    constants<>+192(SB), X9, X9
-	VSUBPD    constants<>+32(SB), X9, X9
-	VMOVUPD   X10, X7
-	VMOVUPD   X9, X6
-	VSUBPD    constants<>+352(SB), X7, X9
-	VBLENDVPD X8, X9, X7, X7
-	VCMPPD    $0x00, constants<>+0(SB), X5, X8
-	VCMPPD    $0x11, constants<>+0(SB), X5, X9
-	VCMPPD    $0x12, constants<>+256(SB), X5, X10
-	VBLENDVPD X10, X7, X5, X10
-	VBLENDVPD X9, constants<>+384(SB), X10, X9
-	VBLENDVPD X8, constants<>+416(SB), X9, X7
+	VMOVUPD   X3, X4
+	VPADDQ    constants<>+64(SB), X4, X4
+	VPSRLQ    $0x34, X4, X5
+	VORPD     constants<>+96(SB), X5, X5
+	VSUBPD    constants<>+96(SB), X5, X5
+	VSUBPD    constants<>+128(SB), X5, X5
+	VANDPD    constants<>+160(SB), X4, X4
+	VPADDQ    constants<>+192(SB), X4, X4
+	VSUBPD    constants<>+32(SB), X4, X4
+	VCMPPD    $0x1d, constants<>+224(SB), X3, X6
+	VCMPPD    $0x12, constants<>+256(SB), X3, X7
+	VANDPD    X7, X6, X6
+	VXORPD    constants<>+288(SB), X6, X6
+	VTESTPD   X6, X6
+	JEQ       none17
+	VCMPPD    $0x11, constants<>+224(SB), X3, X6
+	VMULPD    constants<>+320(SB), X3, X7
+	VBLENDVPD X6, X7, X3, X7
+	VPADDQ    constants<>+64(SB), X7, X7
+	VPSRLQ    $0x34, X7, X8
+	VORPD     constants<>+96(SB), X8, X8
+	VSUBPD    constants<>+96(SB), X8, X8
+	VSUBPD    constants<>+128(SB), X8, X8
+	VANDPD    constants<>+160(SB), X7, X7
+	VPADDQ    constants<>+192(SB), X7, X7
+	VSUBPD    constants<>+32(SB), X7, X7
+	VMOVUPD   X8, X5
+	VMOVUPD   X7, X4
+	VSUBPD    constants<>+352(SB), X5, X7
+	VBLENDVPD X6, X7, X5, X5
+	VCMPPD    $0x00, constants<>+0(SB), X3, X6
+	VCMPPD    $0x11, constants<>+0(SB), X3, X7
+	VCMPPD    $0x12, constants<>+256(SB), X3, X8
+	VBLENDVPD X8, X5, X3, X8
+	VBLENDVPD X7, constants<>+384(SB), X8, X7
+	VBLENDVPD X6, constants<>+416(SB), X7, X5
 
-none15:
-	VADDPD       constants<>+448(SB), X6, X5
-	VDIVPD       X5, X6, X5
-	VMULPD       X5, X5, X8
-	VMOVDDUP     constants<>+480(SB), X9
-	VFMADD213PD  constants<>+512(SB), X8, X9
-	VFMADD213PD  constants<>+544(SB), X8, X9
-	VFMADD213PD  constants<>+576(SB), X8, X9
-	VFMADD213PD  constants<>+608(SB), X8, X9
-	VFMADD213PD  constants<>+640(SB), X8, X9
-	VFMADD213PD  constants<>+672(SB), X8, X9
-	VFNMADD132PD X9, X6, X8
-	VMULPD       constants<>+704(SB), X7, X9
-	VFNMADD132PD X8, X9, X5
-	VADDPD       X5, X6, X6
-	VFMADD132PD  constants<>+736(SB), X6, X7
-	VMULPD       X7, X3, X3
-	VCMPPD       $0x11, constants<>+1408(SB), X3, X5
+none17:
+	VADDPD       constants<>+448(SB), X4, X3
+	VDIVPD       X3, X4, X3
+	VMULPD       X3, X3, X6
+	VMOVDDUP     constants<>+480(SB), X7
+	VFMADD213PD  constants<>+512(SB), X6, X7
+	VFMADD213PD  constants<>+544(SB), X6, X7
+	VFMADD213PD  constants<>+576(SB), X6, X7
+	VFMADD213PD  constants<>+608(SB), X6, X7
+	VFMADD213PD  constants<>+640(SB), X6, X7
+	VFMADD213PD  constants<>+672(SB), X6, X7
+	VFNMADD132PD X7, X4, X6
+	VMULPD       constants<>+704(SB), X5, X7
+	VFNMADD132PD X6, X7, X3
+	VADDPD       X3, X4, X4
+	VFMADD132PD  constants<>+736(SB), X4, X5
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X3
+	VMULPD       X5, X3, X5
+	VCMPPD       $0x11, constants<>+1408(SB), X5, X4
 	VMOVDDUP     constants<>+1440(SB), X1
-	VMINPD       X3, X1, X6
+	VMINPD       X5, X1, X6
 	VMOVDDUP     constants<>+1408(SB), X1
 	VMAXPD       X6, X1, X6
 	VMOVDDUP     constants<>+832(SB), X7
 	VFMADD213PD  constants<>+1472(SB), X6, X7
 	VMOVUPD      X7, X8
 	VPSLLQ       $0x34, X8, X8
-	VANDNPD      X8, X5, X5
+	VANDNPD      X8, X4, X4
 	VSUBPD       constants<>+1472(SB), X7, X7
 	VFMADD231PD  constants<>+1504(SB), X7, X6
 	VFMADD132PD  constants<>+1536(SB), X6, X7
@@ -8728,48 +8836,57 @@ none15:
 	VADDPD       X7, X7, X7
 	VFMADD132PD  X6, X7, X9
 	VADDPD       constants<>+448(SB), X9, X9
-	VMULPD       X5, X9, X9
-	VROUNDPD     $0x09, X2, X5
-	VCMPPD       $0x00, X5, X2, X5
-	VADDPD       constants<>+1376(SB), X9, X6
-	VROUNDPD     $0x09, X6, X6
-	VSUBPD       X6, X9, X7
-	VANDPD       constants<>+768(SB), X7, X7
-	VMULPD       constants<>+1984(SB), X3, X3
-	VMULPD       X9, X3, X3
-	VCMPPD       $0x12, X3, X7, X7
-	VROUNDPD     $0x09, X4, X3
-	VCMPPD       $0x00, X3, X4, X3
-	VCMPPD       $0x11, constants<>+2016(SB), X9, X8
-	VANDPD       X8, X3, X3
-	VORPD        X7, X5, X7
-	VANDPD       X7, X3, X3
-	VBLENDVPD    X3, X6, X9, X3
-	VCMPPD       $0x11, constants<>+0(SB), X2, X6
+	VMULPD       X4, X9, X9
+	VROUNDPD     $0x09, X3, X4
+	VCMPPD       $0x00, X4, X3, X4
+	VROUNDPD     $0x09, X2, X6
+	VCMPPD       $0x00, X6, X2, X6
+	VTESTPD      X6, X6
+	JEQ          none18
+	VCMPPD       $0x11, constants<>+0(SB), X3, X7
 	VMOVDDUP     constants<>+32(SB), X1
-	VDIVPD       X3, X1, X7
-	VBLENDVPD    X6, X7, X3, X3
-	VMULPD       constants<>+1376(SB), X2, X6
-	VMULPD       constants<>+1376(SB), X2, X7
-	VROUNDPD     $0x09, X7, X7
-	VCMPPD       $0x00, X7, X6, X6
-	VXORPD       constants<>+1888(SB), X3, X7
-	VBLENDVPD    X6, X3, X7, X6
-	VMOVDDUP     constants<>+384(SB), X1
-	VBLENDVPD    X5, X6, X1, X5
-	VCMPPD       $0x00, constants<>+0(SB), X2, X2
-	VCMPPD       $0x00, constants<>+32(SB), X4, X6
-	VORPD        X6, X2, X2
-	VCMPPD       $0x11, constants<>+0(SB), X4, X4
-	VBLENDVPD    X4, X5, X3, X4
-	VBLENDVPD    X2, constants<>+32(SB), X4, X2
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVSD       X2, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes13
+	VDIVPD       X9, X1, X8
+	VBLENDVPD    X7, X8, X9, X7
+	VADDPD       constants<>+1376(SB), X7, X8
+	VROUNDPD     $0x09, X8, X8
+	VSUBPD       X8, X7, X10
+	VANDPD       constants<>+768(SB), X10, X10
+	VANDPD       constants<>+768(SB), X5, X5
+	VMULPD       constants<>+1984(SB), X5, X5
+	VMULPD       X7, X5, X5
+	VCMPPD       $0x12, X5, X10, X10
+	VCMPPD       $0x11, constants<>+2016(SB), X7, X7
+	VORPD        X10, X4, X10
+	VANDPD       X10, X7, X7
+	VCMPPD       $0x11, constants<>+0(SB), X3, X5
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X8, X1, X10
+	VBLENDVPD    X5, X10, X8, X5
+	VBLENDVPD    X7, X5, X9, X7
+	VBLENDVPD    X6, X7, X9, X9
 
-done14:
+none18:
+	VMULPD    constants<>+1376(SB), X3, X5
+	VMULPD    constants<>+1376(SB), X3, X6
+	VROUNDPD  $0x09, X6, X6
+	VCMPPD    $0x00, X6, X5, X5
+	VXORPD    constants<>+1888(SB), X9, X6
+	VBLENDVPD X5, X9, X6, X5
+	VMOVDDUP  constants<>+384(SB), X1
+	VBLENDVPD X4, X5, X1, X4
+	VCMPPD    $0x00, constants<>+0(SB), X3, X3
+	VCMPPD    $0x00, constants<>+32(SB), X2, X5
+	VORPD     X5, X3, X3
+	VCMPPD    $0x11, constants<>+0(SB), X2, X2
+	VBLENDVPD X2, X4, X9, X2
+	VBLENDVPD X3, constants<>+32(SB), X2, X3
+	MOVQ      dstArg+8(FP), BX
+	ADDQ      SI, BX
+	VMOVSD    X3, (BX)
+	ADDQ      $0x00000008, SI
+	JMP       lanes15
+
+done16:
 	RET
 
 // func SinAVX512(width int, dstArg *float64, xArg *float64)

@@ -1839,17 +1839,4306 @@ TEXT ·FilterStatesAVX512(SB), $1216-88
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+	CMPQ lawLen+32(FP), $+2
+	JNE  other2
 
+	// 2 × 8 lanes at a time
+lanes3:
+	LEAQ 128(SI), AX
+	CMPQ AX, DI
+	JGT  done4
+	MOVQ seenArg+72(FP), BX
+	MOVQ dstLen+16(FP), AX
+	MOVQ AX, (SP)
+	MOVQ blockArg+80(FP), AX
+	MOVQ AX, 8(SP)
+	MOVQ startArg+56(FP), DX
+	ADDQ SI, DX
+	MOVQ lawArg+24(FP), R8
+	ADDQ SI, R8
+	MOVQ scratchArg+64(FP), R9
+	ADDQ SI, R9
+	MOVQ densitiesArg+40(FP), R10
+	ADDQ SI, R10
+	MOVQ dstArg+8(FP), R11
+	ADDQ SI, R11
+	MOVQ transitionsArg+48(FP), R12
+	ADDQ SI, R12
+	MOVQ $+0, R13
+	CMPQ R13, (SP)
+	JGE  end6
+
+loop5:
+	CMPQ BX, 8(SP)
+	JNE  else7
+	MOVQ $+0, BX
+
+else7:
+	CMPQ    BX, $+0
+	JNE     else9
+	VMOVUPD (DX), Z2
+	VMOVUPD 64(DX), Z3
+	VMOVUPD Z2, (R8)
+	VMOVUPD Z3, 64(R8)
+	VMOVUPD (DX)(DI*1), Z2
+	VMOVUPD 64(DX)(DI*1), Z3
+	VMOVUPD Z2, (R8)(DI*1)
+	VMOVUPD Z3, 64(R8)(DI*1)
+
+else9:
+	LEAQ             1(BX), BX
+	VMOVUPD          (R8), Z2
+	VMOVUPD          64(R8), Z3
+	VMOVUPD          Z2, (R9)(DI*2)
+	VMOVUPD          Z3, 64(R9)(DI*2)
+	VMOVUPD          (R8), Z2
+	VMOVUPD          64(R8), Z3
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z3, Z1, Z3
+	MOVQ             R13, R14
+	IMULQ            DI, R14
+	VMOVUPD          (R10)(R14*1), Z4
+	VMOVUPD          64(R10)(R14*1), Z5
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z5, Z1, Z5
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z5, Z3, Z3
+	VMOVUPD          Z2, (R9)
+	VMOVUPD          Z3, 64(R9)
+	VADDPD.BCST      constants<>+0(SB), Z2, Z4
+	VADDPD.BCST      constants<>+0(SB), Z3, Z5
+	VMOVUPD          (R8)(DI*1), Z6
+	VMOVUPD          64(R8)(DI*1), Z7
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          Z6, (R9)(CX*1)
+	VMOVUPD          Z7, 64(R9)(CX*1)
+	VMOVUPD          (R8)(DI*1), Z6
+	VMOVUPD          64(R8)(DI*1), Z7
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z7, Z1, Z7
+	MOVQ             (SP), R15
+	ADDQ             R13, R15
+	IMULQ            DI, R15
+	VMOVUPD          (R10)(R15*1), Z8
+	VMOVUPD          64(R10)(R15*1), Z9
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z9, Z1, Z9
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z9, Z7, Z7
+	VMOVUPD          Z6, (R9)(DI*1)
+	VMOVUPD          Z7, 64(R9)(DI*1)
+	VADDPD           Z6, Z4, Z4
+	VADDPD           Z7, Z5, Z5
+	VMOVUPD          Z4, (R11)(R14*1)
+	VMOVUPD          Z5, 64(R11)(R14*1)
+	VBROADCASTSD     constants<>+800(SB), Z1
+	VDIVPD           Z4, Z1, Z8
+	VBROADCASTSD     constants<>+800(SB), Z1
+	VDIVPD           Z5, Z1, Z9
+	VMOVUPD          (R12), Z10
+	VFMADD213PD.BCST constants<>+0(SB), Z2, Z10
+	VMOVUPD          64(R12), Z11
+	VFMADD213PD.BCST constants<>+0(SB), Z3, Z11
+	VMOVUPD          (R12)(DI*2), Z12
+	VFMADD132PD      Z6, Z10, Z12
+	VMOVUPD          64(R12)(DI*2), Z13
+	VFMADD132PD      Z7, Z11, Z13
+	VMULPD           Z8, Z12, Z10
+	VMULPD           Z9, Z13, Z11
+	VMINPD           Z4, Z12, Z12
+	VMINPD           Z5, Z13, Z13
+	VMOVUPD          Z10, (R8)
+	VMOVUPD          Z11, 64(R8)
+	VMOVUPD          (R12)(DI*1), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z2
+	VMOVUPD          64(R12)(DI*1), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z3
+	VFMADD132PD      (R12)(CX*1), Z2, Z6
+	VFMADD132PD      64(R12)(CX*1), Z3, Z7
+	VMULPD           Z8, Z6, Z8
+	VMULPD           Z9, Z7, Z9
+	VMINPD           Z12, Z6, Z6
+	VMINPD           Z13, Z7, Z7
+	VMOVUPD          Z8, (R8)(DI*1)
+	VMOVUPD          Z9, 64(R8)(DI*1)
+	VCMPPD.BCST      $0x11, constants<>+1344(SB), Z6, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD.BCST      $0x11, constants<>+1344(SB), Z7, K1
+	VPMOVM2Q         K1, Z7
+	VORPD            Z7, Z6, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none11
+	VMOVUPD          (R9)(DI*2), Z2
+	VMOVUPD          64(R9)(DI*2), Z3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z5
+	VANDPD.BCST      constants<>+608(SB), Z2, Z8
+	VANDPD.BCST      constants<>+608(SB), Z3, Z9
+	VMOVUPD          Z8, Z10
+	VMOVUPD          Z9, Z11
+	VPADDQ.BCST      constants<>+640(SB), Z10, Z10
+	VPADDQ.BCST      constants<>+640(SB), Z11, Z11
+	VPSRLQ           $0x34, Z10, Z12
+	VPSRLQ           $0x34, Z11, Z13
+	VORPD.BCST       constants<>+672(SB), Z12, Z12
+	VORPD.BCST       constants<>+672(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+672(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+672(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+704(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+704(SB), Z13, Z13
+	VANDPD.BCST      constants<>+736(SB), Z10, Z10
+	VANDPD.BCST      constants<>+736(SB), Z11, Z11
+	VPADDQ.BCST      constants<>+768(SB), Z10, Z10
+	VPADDQ.BCST      constants<>+768(SB), Z11, Z11
+	VSUBPD.BCST      constants<>+800(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+800(SB), Z11, Z11
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z8, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z9, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z8, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z9, K1
+	VPMOVM2Q         K1, Z17
+	VANDPD           Z16, Z14, Z14
+	VANDPD           Z17, Z15, Z15
+	VXORPD.BCST      constants<>+896(SB), Z14, Z14
+	VXORPD.BCST      constants<>+896(SB), Z15, Z15
+	VORPD            Z15, Z14, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none12
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z8, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z9, K1
+	VPMOVM2Q         K1, Z15
+	VMULPD.BCST      constants<>+928(SB), Z8, Z16
+	VMULPD.BCST      constants<>+928(SB), Z9, Z17
+	VPTERNLOGQ       $0xe2, Z8, Z14, Z16
+	VPTERNLOGQ       $0xe2, Z9, Z15, Z17
+	VPADDQ.BCST      constants<>+640(SB), Z16, Z16
+	VPADDQ.BCST      constants<>+640(SB), Z17, Z17
+	VPSRLQ           $0x34, Z16, Z18
+	VPSRLQ           $0x34, Z17, Z19
+	VORPD.BCST       constants<>+672(SB), Z18, Z18
+	VORPD.BCST       constants<>+672(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+672(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+672(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+704(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+704(SB), Z19, Z19
+	VANDPD.BCST      constants<>+736(SB), Z16, Z16
+	VANDPD.BCST      constants<>+736(SB), Z17, Z17
+	VPADDQ.BCST      constants<>+768(SB), Z16, Z16
+	VPADDQ.BCST      constants<>+768(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+800(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+800(SB), Z17, Z17
+	VMOVUPD          Z18, Z12
+	VMOVUPD          Z19, Z13
+	VMOVUPD          Z16, Z10
+	VMOVUPD          Z17, Z11
+	VSUBPD.BCST      constants<>+960(SB), Z12, Z16
+	VSUBPD.BCST      constants<>+960(SB), Z13, Z17
+	VPTERNLOGQ       $0xb8, Z16, Z14, Z12
+	VPTERNLOGQ       $0xb8, Z17, Z15, Z13
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z8, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z9, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z8, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z9, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z8, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z9, K1
+	VPMOVM2Q         K1, Z19
+	VPTERNLOGQ       $0xca, Z8, Z12, Z18
+	VPTERNLOGQ       $0xca, Z9, Z13, Z19
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z18, Z1, Z16
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z19, Z1, Z17
+	VMOVUPD          Z14, Z12
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z16, Z1, Z12
+	VMOVUPD          Z15, Z13
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z17, Z1, Z13
+
+none12:
+	VADDPD.BCST      constants<>+576(SB), Z10, Z8
+	VADDPD.BCST      constants<>+576(SB), Z11, Z9
+	VDIVPD           Z8, Z10, Z8
+	VDIVPD           Z9, Z11, Z9
+	VMULPD           Z8, Z8, Z14
+	VMULPD           Z9, Z9, Z15
+	VBROADCASTSD     constants<>+1056(SB), Z16
+	VFMADD213PD.BCST constants<>+1088(SB), Z14, Z16
+	VBROADCASTSD     constants<>+1056(SB), Z17
+	VFMADD213PD.BCST constants<>+1088(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+1120(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1120(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+1152(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1152(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+1184(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1184(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+1216(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1216(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+1248(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1248(SB), Z15, Z17
+	VFNMADD132PD     Z16, Z10, Z14
+	VFNMADD132PD     Z17, Z11, Z15
+	VMULPD.BCST      constants<>+1280(SB), Z12, Z16
+	VMULPD.BCST      constants<>+1280(SB), Z13, Z17
+	VFNMADD132PD     Z14, Z16, Z8
+	VFNMADD132PD     Z15, Z17, Z9
+	VADDPD           Z8, Z10, Z10
+	VADDPD           Z9, Z11, Z11
+	VFMADD132PD.BCST constants<>+1312(SB), Z10, Z12
+	VFMADD132PD.BCST constants<>+1312(SB), Z11, Z13
+	VPTERNLOGQ       $0xca, Z12, Z2, Z4
+	VPTERNLOGQ       $0xca, Z13, Z3, Z5
+	VMOVUPD          (R10)(R14*1), Z2
+	VMOVUPD          64(R10)(R14*1), Z3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z9
+	VANDPD.BCST      constants<>+608(SB), Z2, Z10
+	VANDPD.BCST      constants<>+608(SB), Z3, Z11
+	VMOVUPD          Z10, Z12
+	VMOVUPD          Z11, Z13
+	VPADDQ.BCST      constants<>+640(SB), Z12, Z12
+	VPADDQ.BCST      constants<>+640(SB), Z13, Z13
+	VPSRLQ           $0x34, Z12, Z14
+	VPSRLQ           $0x34, Z13, Z15
+	VORPD.BCST       constants<>+672(SB), Z14, Z14
+	VORPD.BCST       constants<>+672(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+672(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+672(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+704(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+704(SB), Z15, Z15
+	VANDPD.BCST      constants<>+736(SB), Z12, Z12
+	VANDPD.BCST      constants<>+736(SB), Z13, Z13
+	VPADDQ.BCST      constants<>+768(SB), Z12, Z12
+	VPADDQ.BCST      constants<>+768(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+800(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+800(SB), Z13, Z13
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z10, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z11, K1
+	VPMOVM2Q         K1, Z19
+	VANDPD           Z18, Z16, Z16
+	VANDPD           Z19, Z17, Z17
+	VXORPD.BCST      constants<>+896(SB), Z16, Z16
+	VXORPD.BCST      constants<>+896(SB), Z17, Z17
+	VORPD            Z17, Z16, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none13
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VMULPD.BCST      constants<>+928(SB), Z10, Z18
+	VMULPD.BCST      constants<>+928(SB), Z11, Z19
+	VPTERNLOGQ       $0xe2, Z10, Z16, Z18
+	VPTERNLOGQ       $0xe2, Z11, Z17, Z19
+	VPADDQ.BCST      constants<>+640(SB), Z18, Z18
+	VPADDQ.BCST      constants<>+640(SB), Z19, Z19
+	VPSRLQ           $0x34, Z18, Z20
+	VPSRLQ           $0x34, Z19, Z21
+	VORPD.BCST       constants<>+672(SB), Z20, Z20
+	VORPD.BCST       constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+672(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+704(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+704(SB), Z21, Z21
+	VANDPD.BCST      constants<>+736(SB), Z18, Z18
+	VANDPD.BCST      constants<>+736(SB), Z19, Z19
+	VPADDQ.BCST      constants<>+768(SB), Z18, Z18
+	VPADDQ.BCST      constants<>+768(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+800(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+800(SB), Z19, Z19
+	VMOVUPD          Z20, Z14
+	VMOVUPD          Z21, Z15
+	VMOVUPD          Z18, Z12
+	VMOVUPD          Z19, Z13
+	VSUBPD.BCST      constants<>+960(SB), Z14, Z18
+	VSUBPD.BCST      constants<>+960(SB), Z15, Z19
+	VPTERNLOGQ       $0xb8, Z18, Z16, Z14
+	VPTERNLOGQ       $0xb8, Z19, Z17, Z15
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z10, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z11, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z10, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z11, K1
+	VPMOVM2Q         K1, Z21
+	VPTERNLOGQ       $0xca, Z10, Z14, Z20
+	VPTERNLOGQ       $0xca, Z11, Z15, Z21
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z20, Z1, Z18
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z21, Z1, Z19
+	VMOVUPD          Z16, Z14
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z18, Z1, Z14
+	VMOVUPD          Z17, Z15
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z19, Z1, Z15
+
+none13:
+	VADDPD.BCST      constants<>+576(SB), Z12, Z10
+	VADDPD.BCST      constants<>+576(SB), Z13, Z11
+	VDIVPD           Z10, Z12, Z10
+	VDIVPD           Z11, Z13, Z11
+	VMULPD           Z10, Z10, Z16
+	VMULPD           Z11, Z11, Z17
+	VBROADCASTSD     constants<>+1056(SB), Z18
+	VFMADD213PD.BCST constants<>+1088(SB), Z16, Z18
+	VBROADCASTSD     constants<>+1056(SB), Z19
+	VFMADD213PD.BCST constants<>+1088(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1120(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1120(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1152(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1152(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1184(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1184(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1216(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1216(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1248(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1248(SB), Z17, Z19
+	VFNMADD132PD     Z18, Z12, Z16
+	VFNMADD132PD     Z19, Z13, Z17
+	VMULPD.BCST      constants<>+1280(SB), Z14, Z18
+	VMULPD.BCST      constants<>+1280(SB), Z15, Z19
+	VFNMADD132PD     Z16, Z18, Z10
+	VFNMADD132PD     Z17, Z19, Z11
+	VADDPD           Z10, Z12, Z12
+	VADDPD           Z11, Z13, Z13
+	VFMADD132PD.BCST constants<>+1312(SB), Z12, Z14
+	VFMADD132PD.BCST constants<>+1312(SB), Z13, Z15
+	VPTERNLOGQ       $0xca, Z14, Z2, Z8
+	VPTERNLOGQ       $0xca, Z15, Z3, Z9
+	VADDPD           Z8, Z4, Z4
+	VADDPD           Z9, Z5, Z5
+	VMOVUPD          (R9), Z2
+	VMOVUPD          64(R9), Z3
+	VPTERNLOGQ       $0xb8, Z4, Z6, Z2
+	VPTERNLOGQ       $0xb8, Z5, Z7, Z3
+	VMOVUPD          Z2, (R9)
+	VMOVUPD          Z3, 64(R9)
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R9)(CX*1), Z2
+	VMOVUPD          64(R9)(CX*1), Z3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z9
+	VANDPD.BCST      constants<>+608(SB), Z2, Z10
+	VANDPD.BCST      constants<>+608(SB), Z3, Z11
+	VMOVUPD          Z10, Z12
+	VMOVUPD          Z11, Z13
+	VPADDQ.BCST      constants<>+640(SB), Z12, Z12
+	VPADDQ.BCST      constants<>+640(SB), Z13, Z13
+	VPSRLQ           $0x34, Z12, Z14
+	VPSRLQ           $0x34, Z13, Z15
+	VORPD.BCST       constants<>+672(SB), Z14, Z14
+	VORPD.BCST       constants<>+672(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+672(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+672(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+704(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+704(SB), Z15, Z15
+	VANDPD.BCST      constants<>+736(SB), Z12, Z12
+	VANDPD.BCST      constants<>+736(SB), Z13, Z13
+	VPADDQ.BCST      constants<>+768(SB), Z12, Z12
+	VPADDQ.BCST      constants<>+768(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+800(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+800(SB), Z13, Z13
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z10, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z11, K1
+	VPMOVM2Q         K1, Z19
+	VANDPD           Z18, Z16, Z16
+	VANDPD           Z19, Z17, Z17
+	VXORPD.BCST      constants<>+896(SB), Z16, Z16
+	VXORPD.BCST      constants<>+896(SB), Z17, Z17
+	VORPD            Z17, Z16, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none14
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VMULPD.BCST      constants<>+928(SB), Z10, Z18
+	VMULPD.BCST      constants<>+928(SB), Z11, Z19
+	VPTERNLOGQ       $0xe2, Z10, Z16, Z18
+	VPTERNLOGQ       $0xe2, Z11, Z17, Z19
+	VPADDQ.BCST      constants<>+640(SB), Z18, Z18
+	VPADDQ.BCST      constants<>+640(SB), Z19, Z19
+	VPSRLQ           $0x34, Z18, Z20
+	VPSRLQ           $0x34, Z19, Z21
+	VORPD.BCST       constants<>+672(SB), Z20, Z20
+	VORPD.BCST       constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+672(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+704(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+704(SB), Z21, Z21
+	VANDPD.BCST      constants<>+736(SB), Z18, Z18
+	VANDPD.BCST      constants<>+736(SB), Z19, Z19
+	VPADDQ.BCST      constants<>+768(SB), Z18, Z18
+	VPADDQ.BCST      constants<>+768(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+800(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+800(SB), Z19, Z19
+	VMOVUPD          Z20, Z14
+	VMOVUPD          Z21, Z15
+	VMOVUPD          Z18, Z12
+	VMOVUPD          Z19, Z13
+	VSUBPD.BCST      constants<>+960(SB), Z14, Z18
+	VSUBPD.BCST      constants<>+960(SB), Z15, Z19
+	VPTERNLOGQ       $0xb8, Z18, Z16, Z14
+	VPTERNLOGQ       $0xb8, Z19, Z17, Z15
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z10, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z11, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z10, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z11, K1
+	VPMOVM2Q         K1, Z21
+	VPTERNLOGQ       $0xca, Z10, Z14, Z20
+	VPTERNLOGQ       $0xca, Z11, Z15, Z21
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z20, Z1, Z18
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z21, Z1, Z19
+	VMOVUPD          Z16, Z14
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z18, Z1, Z14
+	VMOVUPD          Z17, Z15
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z19, Z1, Z15
+
+none14:
+	VADDPD.BCST      constants<>+576(SB), Z12, Z10
+	VADDPD.BCST      constants<>+576(SB), Z13, Z11
+	VDIVPD           Z10, Z12, Z10
+	VDIVPD           Z11, Z13, Z11
+	VMULPD           Z10, Z10, Z16
+	VMULPD           Z11, Z11, Z17
+	VBROADCASTSD     constants<>+1056(SB), Z18
+	VFMADD213PD.BCST constants<>+1088(SB), Z16, Z18
+	VBROADCASTSD     constants<>+1056(SB), Z19
+	VFMADD213PD.BCST constants<>+1088(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1120(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1120(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1152(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1152(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1184(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1184(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1216(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1216(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1248(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1248(SB), Z17, Z19
+	VFNMADD132PD     Z18, Z12, Z16
+	VFNMADD132PD     Z19, Z13, Z17
+	VMULPD.BCST      constants<>+1280(SB), Z14, Z18
+	VMULPD.BCST      constants<>+1280(SB), Z15, Z19
+	VFNMADD132PD     Z16, Z18, Z10
+	VFNMADD132PD     Z17, Z19, Z11
+	VADDPD           Z10, Z12, Z12
+	VADDPD           Z11, Z13, Z13
+	VFMADD132PD.BCST constants<>+1312(SB), Z12, Z14
+	VFMADD132PD.BCST constants<>+1312(SB), Z13, Z15
+	VPTERNLOGQ       $0xca, Z14, Z2, Z8
+	VPTERNLOGQ       $0xca, Z15, Z3, Z9
+	VMOVUPD          (R10)(R15*1), Z2
+	VMOVUPD          64(R10)(R15*1), Z3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z11
+	VANDPD.BCST      constants<>+608(SB), Z2, Z12
+	VANDPD.BCST      constants<>+608(SB), Z3, Z13
+	VMOVUPD          Z12, Z14
+	VMOVUPD          Z13, Z15
+	VPADDQ.BCST      constants<>+640(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+640(SB), Z15, Z15
+	VPSRLQ           $0x34, Z14, Z16
+	VPSRLQ           $0x34, Z15, Z17
+	VORPD.BCST       constants<>+672(SB), Z16, Z16
+	VORPD.BCST       constants<>+672(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+672(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+672(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+704(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+704(SB), Z17, Z17
+	VANDPD.BCST      constants<>+736(SB), Z14, Z14
+	VANDPD.BCST      constants<>+736(SB), Z15, Z15
+	VPADDQ.BCST      constants<>+768(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+768(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+800(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+800(SB), Z15, Z15
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z12, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z13, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z12, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z13, K1
+	VPMOVM2Q         K1, Z21
+	VANDPD           Z20, Z18, Z18
+	VANDPD           Z21, Z19, Z19
+	VXORPD.BCST      constants<>+896(SB), Z18, Z18
+	VXORPD.BCST      constants<>+896(SB), Z19, Z19
+	VORPD            Z19, Z18, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none15
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z12, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z13, K1
+	VPMOVM2Q         K1, Z19
+	VMULPD.BCST      constants<>+928(SB), Z12, Z20
+	VMULPD.BCST      constants<>+928(SB), Z13, Z21
+	VPTERNLOGQ       $0xe2, Z12, Z18, Z20
+	VPTERNLOGQ       $0xe2, Z13, Z19, Z21
+	VPADDQ.BCST      constants<>+640(SB), Z20, Z20
+	VPADDQ.BCST      constants<>+640(SB), Z21, Z21
+	VPSRLQ           $0x34, Z20, Z22
+	VPSRLQ           $0x34, Z21, Z23
+	VORPD.BCST       constants<>+672(SB), Z22, Z22
+	VORPD.BCST       constants<>+672(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+672(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+672(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+704(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+704(SB), Z23, Z23
+	VANDPD.BCST      constants<>+736(SB), Z20, Z20
+	VANDPD.BCST      constants<>+736(SB), Z21, Z21
+	VPADDQ.BCST      constants<>+768(SB), Z20, Z20
+	VPADDQ.BCST      constants<>+768(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+800(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+800(SB), Z21, Z21
+	VMOVUPD          Z22, Z16
+	VMOVUPD          Z23, Z17
+	VMOVUPD          Z20, Z14
+	VMOVUPD          Z21, Z15
+	VSUBPD.BCST      constants<>+960(SB), Z16, Z20
+	VSUBPD.BCST      constants<>+960(SB), Z17, Z21
+	VPTERNLOGQ       $0xb8, Z20, Z18, Z16
+	VPTERNLOGQ       $0xb8, Z21, Z19, Z17
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z12, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z13, K1
+	VPMOVM2Q         K1, Z23
+	VPTERNLOGQ       $0xca, Z12, Z16, Z22
+	VPTERNLOGQ       $0xca, Z13, Z17, Z23
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z22, Z1, Z20
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z23, Z1, Z21
+	VMOVUPD          Z18, Z16
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z20, Z1, Z16
+	VMOVUPD          Z19, Z17
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z21, Z1, Z17
+
+none15:
+	VADDPD.BCST      constants<>+576(SB), Z14, Z12
+	VADDPD.BCST      constants<>+576(SB), Z15, Z13
+	VDIVPD           Z12, Z14, Z12
+	VDIVPD           Z13, Z15, Z13
+	VMULPD           Z12, Z12, Z18
+	VMULPD           Z13, Z13, Z19
+	VBROADCASTSD     constants<>+1056(SB), Z20
+	VFMADD213PD.BCST constants<>+1088(SB), Z18, Z20
+	VBROADCASTSD     constants<>+1056(SB), Z21
+	VFMADD213PD.BCST constants<>+1088(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1120(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1120(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1152(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1152(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1184(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1184(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1216(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1216(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1248(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1248(SB), Z19, Z21
+	VFNMADD132PD     Z20, Z14, Z18
+	VFNMADD132PD     Z21, Z15, Z19
+	VMULPD.BCST      constants<>+1280(SB), Z16, Z20
+	VMULPD.BCST      constants<>+1280(SB), Z17, Z21
+	VFNMADD132PD     Z18, Z20, Z12
+	VFNMADD132PD     Z19, Z21, Z13
+	VADDPD           Z12, Z14, Z14
+	VADDPD           Z13, Z15, Z15
+	VFMADD132PD.BCST constants<>+1312(SB), Z14, Z16
+	VFMADD132PD.BCST constants<>+1312(SB), Z15, Z17
+	VPTERNLOGQ       $0xca, Z16, Z2, Z10
+	VPTERNLOGQ       $0xca, Z17, Z3, Z11
+	VADDPD           Z10, Z8, Z8
+	VADDPD           Z11, Z9, Z9
+	VMOVUPD          (R9)(DI*1), Z2
+	VMOVUPD          64(R9)(DI*1), Z3
+	VPTERNLOGQ       $0xb8, Z8, Z6, Z2
+	VPTERNLOGQ       $0xb8, Z9, Z7, Z3
+	VMOVUPD          Z2, (R9)(DI*1)
+	VMOVUPD          Z3, 64(R9)(DI*1)
+	VCMPPD           $0x00, Z8, Z4, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD           $0x00, Z9, Z5, K1
+	VPMOVM2Q         K1, Z3
+	VSUBPD           Z8, Z4, Z10
+	VSUBPD           Z9, Z5, Z11
+	VANDPD.BCST      constants<>+608(SB), Z10, Z10
+	VANDPD.BCST      constants<>+608(SB), Z11, Z11
+	VXORPD.BCST      constants<>+1376(SB), Z10, Z10
+	VXORPD.BCST      constants<>+1376(SB), Z11, Z11
+	VANDNPD          Z10, Z2, Z2
+	VANDNPD          Z11, Z3, Z3
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z2, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
+	VPMOVM2Q         K1, Z11
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z3, Z1, Z3
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z3, Z1, Z3
+	VBROADCASTSD     constants<>+128(SB), Z12
+	VFMADD213PD.BCST constants<>+160(SB), Z2, Z12
+	VBROADCASTSD     constants<>+128(SB), Z13
+	VFMADD213PD.BCST constants<>+160(SB), Z3, Z13
+	VMOVUPD          Z12, Z14
+	VMOVUPD          Z13, Z15
+	VPSLLQ           $0x34, Z14, Z14
+	VPSLLQ           $0x34, Z15, Z15
+	VANDNPD          Z14, Z10, Z10
+	VANDNPD          Z15, Z11, Z11
+	VSUBPD.BCST      constants<>+160(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+160(SB), Z13, Z13
+	VFMADD231PD.BCST constants<>+192(SB), Z12, Z2
+	VFMADD231PD.BCST constants<>+192(SB), Z13, Z3
+	VFMADD132PD.BCST constants<>+224(SB), Z2, Z12
+	VFMADD132PD.BCST constants<>+224(SB), Z3, Z13
+	VMULPD           Z12, Z12, Z2
+	VMULPD           Z13, Z13, Z3
+	VBROADCASTSD     constants<>+256(SB), Z14
+	VFMADD213PD.BCST constants<>+288(SB), Z2, Z14
+	VBROADCASTSD     constants<>+256(SB), Z15
+	VFMADD213PD.BCST constants<>+288(SB), Z3, Z15
+	VFMADD213PD.BCST constants<>+320(SB), Z2, Z14
+	VFMADD213PD.BCST constants<>+320(SB), Z3, Z15
+	VFMADD213PD.BCST constants<>+352(SB), Z2, Z14
+	VFMADD213PD.BCST constants<>+352(SB), Z3, Z15
+	VFMADD213PD.BCST constants<>+384(SB), Z2, Z14
+	VFMADD213PD.BCST constants<>+384(SB), Z3, Z15
+	VBROADCASTSD     constants<>+416(SB), Z16
+	VFMADD213PD.BCST constants<>+448(SB), Z2, Z16
+	VBROADCASTSD     constants<>+416(SB), Z17
+	VFMADD213PD.BCST constants<>+448(SB), Z3, Z17
+	VFMADD213PD.BCST constants<>+480(SB), Z2, Z16
+	VFMADD213PD.BCST constants<>+480(SB), Z3, Z17
+	VFMADD213PD.BCST constants<>+512(SB), Z2, Z16
+	VFMADD213PD.BCST constants<>+512(SB), Z3, Z17
+	VFMADD213PD.BCST constants<>+544(SB), Z2, Z16
+	VFMADD213PD.BCST constants<>+544(SB), Z3, Z17
+	VFMADD132PD      Z12, Z14, Z16
+	VFMADD132PD      Z13, Z15, Z17
+	VADDPD           Z12, Z12, Z12
+	VADDPD           Z13, Z13, Z13
+	VFMADD132PD      Z2, Z12, Z16
+	VFMADD132PD      Z3, Z13, Z17
+	VADDPD.BCST      constants<>+576(SB), Z16, Z16
+	VADDPD.BCST      constants<>+576(SB), Z17, Z17
+	VMULPD           Z10, Z16, Z16
+	VMULPD           Z11, Z17, Z17
+	VADDPD.BCST      constants<>+800(SB), Z16, Z2
+	VADDPD.BCST      constants<>+800(SB), Z17, Z3
+	VMAXPD           Z8, Z4, Z10
+	VMAXPD           Z9, Z5, Z11
+	VSUBPD.BCST      constants<>+800(SB), Z2, Z12
+	VSUBPD.BCST      constants<>+800(SB), Z3, Z13
+	VSUBPD           Z12, Z16, Z16
+	VSUBPD           Z13, Z17, Z17
+	VBROADCASTSD     constants<>+1408(SB), Z12
+	VFMADD213PD.BCST constants<>+1440(SB), Z2, Z12
+	VBROADCASTSD     constants<>+1408(SB), Z13
+	VFMADD213PD.BCST constants<>+1440(SB), Z3, Z13
+	VMINPD.BCST      constants<>+576(SB), Z2, Z2
+	VMINPD.BCST      constants<>+576(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+640(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+640(SB), Z3, Z3
+	VPSRLQ           $0x34, Z2, Z14
+	VPSRLQ           $0x34, Z3, Z15
+	VORPD.BCST       constants<>+672(SB), Z14, Z14
+	VORPD.BCST       constants<>+672(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+672(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+672(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+704(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+704(SB), Z15, Z15
+	VANDPD.BCST      constants<>+736(SB), Z2, Z2
+	VANDPD.BCST      constants<>+736(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+768(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+768(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+800(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+800(SB), Z3, Z3
+	VADDPD.BCST      constants<>+576(SB), Z2, Z18
+	VADDPD.BCST      constants<>+576(SB), Z3, Z19
+	VDIVPD           Z18, Z2, Z18
+	VDIVPD           Z19, Z3, Z19
+	VMULPD           Z18, Z18, Z20
+	VMULPD           Z19, Z19, Z21
+	VBROADCASTSD     constants<>+1056(SB), Z22
+	VFMADD213PD.BCST constants<>+1088(SB), Z20, Z22
+	VBROADCASTSD     constants<>+1056(SB), Z23
+	VFMADD213PD.BCST constants<>+1088(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1120(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1120(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1152(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1152(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1184(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1184(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1216(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1216(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1248(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1248(SB), Z21, Z23
+	VFNMADD132PD     Z22, Z2, Z20
+	VFNMADD132PD     Z23, Z3, Z21
+	VMULPD.BCST      constants<>+1280(SB), Z14, Z22
+	VMULPD.BCST      constants<>+1280(SB), Z15, Z23
+	VFNMADD132PD     Z20, Z22, Z18
+	VFNMADD132PD     Z21, Z23, Z19
+	VADDPD           Z18, Z2, Z2
+	VADDPD           Z19, Z3, Z3
+	VFMADD132PD.BCST constants<>+1312(SB), Z2, Z14
+	VFMADD132PD.BCST constants<>+1312(SB), Z3, Z15
+	VFMADD132PD      Z12, Z14, Z16
+	VFMADD132PD      Z13, Z15, Z17
+	VADDPD           Z16, Z10, Z10
+	VADDPD           Z17, Z11, Z11
+	VMOVUPD          (R12), Z2
+	VMOVUPD          64(R12), Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VMAXPD.BCST      constants<>+1472(SB), Z4, Z12
+	VMAXPD.BCST      constants<>+1472(SB), Z5, Z13
+	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z12, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z13, Z3
+	VMOVUPD          (R12)(DI*2), Z12
+	VMOVUPD          64(R12)(DI*2), Z13
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z13
+	VMAXPD           Z2, Z8, Z14
+	VMAXPD           Z3, Z9, Z15
+	VPTERNLOGQ       $0xca, Z2, Z14, Z12
+	VPTERNLOGQ       $0xca, Z3, Z15, Z13
+	VSUBPD           Z12, Z4, Z2
+	VSUBPD           Z13, Z5, Z3
+	VMINPD.BCST      constants<>+0(SB), Z2, Z2
+	VMINPD.BCST      constants<>+0(SB), Z3, Z3
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z2, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
+	VPMOVM2Q         K1, Z15
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z3, Z1, Z3
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z3, Z1, Z3
+	VBROADCASTSD     constants<>+128(SB), Z16
+	VFMADD213PD.BCST constants<>+160(SB), Z2, Z16
+	VBROADCASTSD     constants<>+128(SB), Z17
+	VFMADD213PD.BCST constants<>+160(SB), Z3, Z17
+	VMOVUPD          Z16, Z18
+	VMOVUPD          Z17, Z19
+	VPSLLQ           $0x34, Z18, Z18
+	VPSLLQ           $0x34, Z19, Z19
+	VANDNPD          Z18, Z14, Z14
+	VANDNPD          Z19, Z15, Z15
+	VSUBPD.BCST      constants<>+160(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+160(SB), Z17, Z17
+	VFMADD231PD.BCST constants<>+192(SB), Z16, Z2
+	VFMADD231PD.BCST constants<>+192(SB), Z17, Z3
+	VFMADD132PD.BCST constants<>+224(SB), Z2, Z16
+	VFMADD132PD.BCST constants<>+224(SB), Z3, Z17
+	VMULPD           Z16, Z16, Z2
+	VMULPD           Z17, Z17, Z3
+	VBROADCASTSD     constants<>+256(SB), Z18
+	VFMADD213PD.BCST constants<>+288(SB), Z2, Z18
+	VBROADCASTSD     constants<>+256(SB), Z19
+	VFMADD213PD.BCST constants<>+288(SB), Z3, Z19
+	VFMADD213PD.BCST constants<>+320(SB), Z2, Z18
+	VFMADD213PD.BCST constants<>+320(SB), Z3, Z19
+	VFMADD213PD.BCST constants<>+352(SB), Z2, Z18
+	VFMADD213PD.BCST constants<>+352(SB), Z3, Z19
+	VFMADD213PD.BCST constants<>+384(SB), Z2, Z18
+	VFMADD213PD.BCST constants<>+384(SB), Z3, Z19
+	VBROADCASTSD     constants<>+416(SB), Z20
+	VFMADD213PD.BCST constants<>+448(SB), Z2, Z20
+	VBROADCASTSD     constants<>+416(SB), Z21
+	VFMADD213PD.BCST constants<>+448(SB), Z3, Z21
+	VFMADD213PD.BCST constants<>+480(SB), Z2, Z20
+	VFMADD213PD.BCST constants<>+480(SB), Z3, Z21
+	VFMADD213PD.BCST constants<>+512(SB), Z2, Z20
+	VFMADD213PD.BCST constants<>+512(SB), Z3, Z21
+	VFMADD213PD.BCST constants<>+544(SB), Z2, Z20
+	VFMADD213PD.BCST constants<>+544(SB), Z3, Z21
+	VFMADD132PD      Z16, Z18, Z20
+	VFMADD132PD      Z17, Z19, Z21
+	VADDPD           Z16, Z16, Z16
+	VADDPD           Z17, Z17, Z17
+	VFMADD132PD      Z2, Z16, Z20
+	VFMADD132PD      Z3, Z17, Z21
+	VADDPD.BCST      constants<>+576(SB), Z20, Z20
+	VADDPD.BCST      constants<>+576(SB), Z21, Z21
+	VMULPD           Z14, Z20, Z20
+	VMULPD           Z15, Z21, Z21
+	VMOVUPD          (R12), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z20
+	VMOVUPD          64(R12), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z21
+	VSUBPD           Z12, Z8, Z2
+	VSUBPD           Z13, Z9, Z3
+	VMINPD.BCST      constants<>+0(SB), Z2, Z2
+	VMINPD.BCST      constants<>+0(SB), Z3, Z3
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z2, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
+	VPMOVM2Q         K1, Z15
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z3, Z1, Z3
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z3, Z1, Z3
+	VBROADCASTSD     constants<>+128(SB), Z16
+	VFMADD213PD.BCST constants<>+160(SB), Z2, Z16
+	VBROADCASTSD     constants<>+128(SB), Z17
+	VFMADD213PD.BCST constants<>+160(SB), Z3, Z17
+	VMOVUPD          Z16, Z18
+	VMOVUPD          Z17, Z19
+	VPSLLQ           $0x34, Z18, Z18
+	VPSLLQ           $0x34, Z19, Z19
+	VANDNPD          Z18, Z14, Z14
+	VANDNPD          Z19, Z15, Z15
+	VSUBPD.BCST      constants<>+160(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+160(SB), Z17, Z17
+	VFMADD231PD.BCST constants<>+192(SB), Z16, Z2
+	VFMADD231PD.BCST constants<>+192(SB), Z17, Z3
+	VFMADD132PD.BCST constants<>+224(SB), Z2, Z16
+	VFMADD132PD.BCST constants<>+224(SB), Z3, Z17
+	VMULPD           Z16, Z16, Z2
+	VMULPD           Z17, Z17, Z3
+	VBROADCASTSD     constants<>+256(SB), Z18
+	VFMADD213PD.BCST constants<>+288(SB), Z2, Z18
+	VBROADCASTSD     constants<>+256(SB), Z19
+	VFMADD213PD.BCST constants<>+288(SB), Z3, Z19
+	VFMADD213PD.BCST constants<>+320(SB), Z2, Z18
+	VFMADD213PD.BCST constants<>+320(SB), Z3, Z19
+	VFMADD213PD.BCST constants<>+352(SB), Z2, Z18
+	VFMADD213PD.BCST constants<>+352(SB), Z3, Z19
+	VFMADD213PD.BCST constants<>+384(SB), Z2, Z18
+	VFMADD213PD.BCST constants<>+384(SB), Z3, Z19
+	VBROADCASTSD     constants<>+416(SB), Z22
+	VFMADD213PD.BCST constants<>+448(SB), Z2, Z22
+	VBROADCASTSD     constants<>+416(SB), Z23
+	VFMADD213PD.BCST constants<>+448(SB), Z3, Z23
+	VFMADD213PD.BCST constants<>+480(SB), Z2, Z22
+	VFMADD213PD.BCST constants<>+480(SB), Z3, Z23
+	VFMADD213PD.BCST constants<>+512(SB), Z2, Z22
+	VFMADD213PD.BCST constants<>+512(SB), Z3, Z23
+	VFMADD213PD.BCST constants<>+544(SB), Z2, Z22
+	VFMADD213PD.BCST constants<>+544(SB), Z3, Z23
+	VFMADD132PD      Z16, Z18, Z22
+	VFMADD132PD      Z17, Z19, Z23
+	VADDPD           Z16, Z16, Z16
+	VADDPD           Z17, Z17, Z17
+	VFMADD132PD      Z2, Z16, Z22
+	VFMADD132PD      Z3, Z17, Z23
+	VADDPD.BCST      constants<>+576(SB), Z22, Z22
+	VADDPD.BCST      constants<>+576(SB), Z23, Z23
+	VMULPD           Z14, Z22, Z22
+	VMULPD           Z15, Z23, Z23
+	VFMADD132PD      (R12)(DI*2), Z20, Z22
+	VFMADD132PD      64(R12)(DI*2), Z21, Z23
+	VMAXPD.BCST      constants<>+1472(SB), Z10, Z2
+	VMAXPD.BCST      constants<>+1472(SB), Z11, Z3
+	VSUBPD           Z2, Z12, Z12
+	VSUBPD           Z3, Z13, Z13
+	VMOVUPD          Z22, Z2
+	VMOVUPD          Z23, Z3
+	VPADDQ.BCST      constants<>+640(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+640(SB), Z3, Z3
+	VPSRLQ           $0x34, Z2, Z14
+	VPSRLQ           $0x34, Z3, Z15
+	VORPD.BCST       constants<>+672(SB), Z14, Z14
+	VORPD.BCST       constants<>+672(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+672(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+672(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+704(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+704(SB), Z15, Z15
+	VANDPD.BCST      constants<>+736(SB), Z2, Z2
+	VANDPD.BCST      constants<>+736(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+768(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+768(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+800(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+800(SB), Z3, Z3
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z22, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z23, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z22, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z23, K1
+	VPMOVM2Q         K1, Z19
+	VANDPD           Z18, Z16, Z16
+	VANDPD           Z19, Z17, Z17
+	VXORPD.BCST      constants<>+896(SB), Z16, Z16
+	VXORPD.BCST      constants<>+896(SB), Z17, Z17
+	VORPD            Z17, Z16, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none16
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z22, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z23, K1
+	VPMOVM2Q         K1, Z17
+	VMULPD.BCST      constants<>+928(SB), Z22, Z18
+	VMULPD.BCST      constants<>+928(SB), Z23, Z19
+	VPTERNLOGQ       $0xe2, Z22, Z16, Z18
+	VPTERNLOGQ       $0xe2, Z23, Z17, Z19
+	VPADDQ.BCST      constants<>+640(SB), Z18, Z18
+	VPADDQ.BCST      constants<>+640(SB), Z19, Z19
+	VPSRLQ           $0x34, Z18, Z20
+	VPSRLQ           $0x34, Z19, Z21
+	VORPD.BCST       constants<>+672(SB), Z20, Z20
+	VORPD.BCST       constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+672(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+704(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+704(SB), Z21, Z21
+	VANDPD.BCST      constants<>+736(SB), Z18, Z18
+	VANDPD.BCST      constants<>+736(SB), Z19, Z19
+	VPADDQ.BCST      constants<>+768(SB), Z18, Z18
+	VPADDQ.BCST      constants<>+768(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+800(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+800(SB), Z19, Z19
+	VMOVUPD          Z20, Z14
+	VMOVUPD          Z21, Z15
+	VMOVUPD          Z18, Z2
+	VMOVUPD          Z19, Z3
+	VSUBPD.BCST      constants<>+960(SB), Z14, Z18
+	VSUBPD.BCST      constants<>+960(SB), Z15, Z19
+	VPTERNLOGQ       $0xb8, Z18, Z16, Z14
+	VPTERNLOGQ       $0xb8, Z19, Z17, Z15
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z22, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z23, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z22, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z23, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z22, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z23, K1
+	VPMOVM2Q         K1, Z21
+	VPTERNLOGQ       $0xca, Z22, Z14, Z20
+	VPTERNLOGQ       $0xca, Z23, Z15, Z21
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z20, Z1, Z18
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z21, Z1, Z19
+	VMOVUPD          Z16, Z14
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z18, Z1, Z14
+	VMOVUPD          Z17, Z15
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z19, Z1, Z15
+
+none16:
+	VADDPD.BCST      constants<>+576(SB), Z2, Z16
+	VADDPD.BCST      constants<>+576(SB), Z3, Z17
+	VDIVPD           Z16, Z2, Z16
+	VDIVPD           Z17, Z3, Z17
+	VMULPD           Z16, Z16, Z18
+	VMULPD           Z17, Z17, Z19
+	VBROADCASTSD     constants<>+1056(SB), Z20
+	VFMADD213PD.BCST constants<>+1088(SB), Z18, Z20
+	VBROADCASTSD     constants<>+1056(SB), Z21
+	VFMADD213PD.BCST constants<>+1088(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1120(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1120(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1152(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1152(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1184(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1184(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1216(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1216(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1248(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1248(SB), Z19, Z21
+	VFNMADD132PD     Z20, Z2, Z18
+	VFNMADD132PD     Z21, Z3, Z19
+	VMULPD.BCST      constants<>+1280(SB), Z14, Z20
+	VMULPD.BCST      constants<>+1280(SB), Z15, Z21
+	VFNMADD132PD     Z18, Z20, Z16
+	VFNMADD132PD     Z19, Z21, Z17
+	VADDPD           Z16, Z2, Z2
+	VADDPD           Z17, Z3, Z3
+	VFMADD132PD.BCST constants<>+1312(SB), Z2, Z14
+	VFMADD132PD.BCST constants<>+1312(SB), Z3, Z15
+	VADDPD           Z14, Z12, Z12
+	VADDPD           Z15, Z13, Z13
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z12, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z13, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z12, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z13, K1
+	VPMOVM2Q         K1, Z15
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z12, Z1, Z16
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z13, Z1, Z17
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z16, Z1, Z16
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z17, Z1, Z17
+	VBROADCASTSD     constants<>+128(SB), Z18
+	VFMADD213PD.BCST constants<>+160(SB), Z16, Z18
+	VBROADCASTSD     constants<>+128(SB), Z19
+	VFMADD213PD.BCST constants<>+160(SB), Z17, Z19
+	VMOVUPD          Z18, Z20
+	VMOVUPD          Z19, Z21
+	VPSLLQ           $0x34, Z20, Z20
+	VPSLLQ           $0x34, Z21, Z21
+	VANDNPD          Z20, Z14, Z14
+	VANDNPD          Z21, Z15, Z15
+	VSUBPD.BCST      constants<>+160(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+160(SB), Z19, Z19
+	VFMADD231PD.BCST constants<>+192(SB), Z18, Z16
+	VFMADD231PD.BCST constants<>+192(SB), Z19, Z17
+	VFMADD132PD.BCST constants<>+224(SB), Z16, Z18
+	VFMADD132PD.BCST constants<>+224(SB), Z17, Z19
+	VMULPD           Z18, Z18, Z16
+	VMULPD           Z19, Z19, Z17
+	VBROADCASTSD     constants<>+256(SB), Z20
+	VFMADD213PD.BCST constants<>+288(SB), Z16, Z20
+	VBROADCASTSD     constants<>+256(SB), Z21
+	VFMADD213PD.BCST constants<>+288(SB), Z17, Z21
+	VFMADD213PD.BCST constants<>+320(SB), Z16, Z20
+	VFMADD213PD.BCST constants<>+320(SB), Z17, Z21
+	VFMADD213PD.BCST constants<>+352(SB), Z16, Z20
+	VFMADD213PD.BCST constants<>+352(SB), Z17, Z21
+	VFMADD213PD.BCST constants<>+384(SB), Z16, Z20
+	VFMADD213PD.BCST constants<>+384(SB), Z17, Z21
+	VBROADCASTSD     constants<>+416(SB), Z22
+	VFMADD213PD.BCST constants<>+448(SB), Z16, Z22
+	VBROADCASTSD     constants<>+416(SB), Z23
+	VFMADD213PD.BCST constants<>+448(SB), Z17, Z23
+	VFMADD213PD.BCST constants<>+480(SB), Z16, Z22
+	VFMADD213PD.BCST constants<>+480(SB), Z17, Z23
+	VFMADD213PD.BCST constants<>+512(SB), Z16, Z22
+	VFMADD213PD.BCST constants<>+512(SB), Z17, Z23
+	VFMADD213PD.BCST constants<>+544(SB), Z16, Z22
+	VFMADD213PD.BCST constants<>+544(SB), Z17, Z23
+	VFMADD132PD      Z18, Z20, Z22
+	VFMADD132PD      Z19, Z21, Z23
+	VADDPD           Z18, Z18, Z18
+	VADDPD           Z19, Z19, Z19
+	VFMADD132PD      Z16, Z18, Z22
+	VFMADD132PD      Z17, Z19, Z23
+	VADDPD.BCST      constants<>+576(SB), Z22, Z22
+	VADDPD.BCST      constants<>+576(SB), Z23, Z23
+	VMULPD           Z14, Z22, Z22
+	VMULPD           Z15, Z23, Z23
+	VPTERNLOGQ       $0xca, Z22, Z12, Z2
+	VPTERNLOGQ       $0xca, Z23, Z13, Z3
+	VMOVUPD          (R8), Z12
+	VMOVUPD          64(R8), Z13
+	VPTERNLOGQ       $0xe2, Z12, Z6, Z2
+	VPTERNLOGQ       $0xe2, Z13, Z7, Z3
+	VMOVUPD          Z2, (R8)
+	VMOVUPD          Z3, 64(R8)
+	VMOVUPD          (R12)(DI*1), Z2
+	VMOVUPD          64(R12)(DI*1), Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VMAXPD.BCST      constants<>+1472(SB), Z4, Z12
+	VMAXPD.BCST      constants<>+1472(SB), Z5, Z13
+	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z12, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z13, Z3
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R12)(CX*1), Z12
+	VMOVUPD          64(R12)(CX*1), Z13
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z13
+	VMAXPD           Z2, Z8, Z14
+	VMAXPD           Z3, Z9, Z15
+	VPTERNLOGQ       $0xca, Z2, Z14, Z12
+	VPTERNLOGQ       $0xca, Z3, Z15, Z13
+	VSUBPD           Z12, Z4, Z4
+	VSUBPD           Z13, Z5, Z5
+	VMINPD.BCST      constants<>+0(SB), Z4, Z4
+	VMINPD.BCST      constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z4, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z5, K1
+	VPMOVM2Q         K1, Z3
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z5, Z1, Z5
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z5, Z1, Z5
+	VBROADCASTSD     constants<>+128(SB), Z14
+	VFMADD213PD.BCST constants<>+160(SB), Z4, Z14
+	VBROADCASTSD     constants<>+128(SB), Z15
+	VFMADD213PD.BCST constants<>+160(SB), Z5, Z15
+	VMOVUPD          Z14, Z16
+	VMOVUPD          Z15, Z17
+	VPSLLQ           $0x34, Z16, Z16
+	VPSLLQ           $0x34, Z17, Z17
+	VANDNPD          Z16, Z2, Z2
+	VANDNPD          Z17, Z3, Z3
+	VSUBPD.BCST      constants<>+160(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+160(SB), Z15, Z15
+	VFMADD231PD.BCST constants<>+192(SB), Z14, Z4
+	VFMADD231PD.BCST constants<>+192(SB), Z15, Z5
+	VFMADD132PD.BCST constants<>+224(SB), Z4, Z14
+	VFMADD132PD.BCST constants<>+224(SB), Z5, Z15
+	VMULPD           Z14, Z14, Z4
+	VMULPD           Z15, Z15, Z5
+	VBROADCASTSD     constants<>+256(SB), Z16
+	VFMADD213PD.BCST constants<>+288(SB), Z4, Z16
+	VBROADCASTSD     constants<>+256(SB), Z17
+	VFMADD213PD.BCST constants<>+288(SB), Z5, Z17
+	VFMADD213PD.BCST constants<>+320(SB), Z4, Z16
+	VFMADD213PD.BCST constants<>+320(SB), Z5, Z17
+	VFMADD213PD.BCST constants<>+352(SB), Z4, Z16
+	VFMADD213PD.BCST constants<>+352(SB), Z5, Z17
+	VFMADD213PD.BCST constants<>+384(SB), Z4, Z16
+	VFMADD213PD.BCST constants<>+384(SB), Z5, Z17
+	VBROADCASTSD     constants<>+416(SB), Z18
+	VFMADD213PD.BCST constants<>+448(SB), Z4, Z18
+	VBROADCASTSD     constants<>+416(SB), Z19
+	VFMADD213PD.BCST constants<>+448(SB), Z5, Z19
+	VFMADD213PD.BCST constants<>+480(SB), Z4, Z18
+	VFMADD213PD.BCST constants<>+480(SB), Z5, Z19
+	VFMADD213PD.BCST constants<>+512(SB), Z4, Z18
+	VFMADD213PD.BCST constants<>+512(SB), Z5, Z19
+	VFMADD213PD.BCST constants<>+544(SB), Z4, Z18
+	VFMADD213PD.BCST constants<>+544(SB), Z5, Z19
+	VFMADD132PD      Z14, Z16, Z18
+	VFMADD132PD      Z15, Z17, Z19
+	VADDPD           Z14, Z14, Z14
+	VADDPD           Z15, Z15, Z15
+	VFMADD132PD      Z4, Z14, Z18
+	VFMADD132PD      Z5, Z15, Z19
+	VADDPD.BCST      constants<>+576(SB), Z18, Z18
+	VADDPD.BCST      constants<>+576(SB), Z19, Z19
+	VMULPD           Z2, Z18, Z18
+	VMULPD           Z3, Z19, Z19
+	VMOVUPD          (R12)(DI*1), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z18
+	VMOVUPD          64(R12)(DI*1), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z19
+	VSUBPD           Z12, Z8, Z8
+	VSUBPD           Z13, Z9, Z9
+	VMINPD.BCST      constants<>+0(SB), Z8, Z8
+	VMINPD.BCST      constants<>+0(SB), Z9, Z9
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z8, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z9, K1
+	VPMOVM2Q         K1, Z3
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+128(SB), Z4
+	VFMADD213PD.BCST constants<>+160(SB), Z8, Z4
+	VBROADCASTSD     constants<>+128(SB), Z5
+	VFMADD213PD.BCST constants<>+160(SB), Z9, Z5
+	VMOVUPD          Z4, Z14
+	VMOVUPD          Z5, Z15
+	VPSLLQ           $0x34, Z14, Z14
+	VPSLLQ           $0x34, Z15, Z15
+	VANDNPD          Z14, Z2, Z2
+	VANDNPD          Z15, Z3, Z3
+	VSUBPD.BCST      constants<>+160(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+160(SB), Z5, Z5
+	VFMADD231PD.BCST constants<>+192(SB), Z4, Z8
+	VFMADD231PD.BCST constants<>+192(SB), Z5, Z9
+	VFMADD132PD.BCST constants<>+224(SB), Z8, Z4
+	VFMADD132PD.BCST constants<>+224(SB), Z9, Z5
+	VMULPD           Z4, Z4, Z8
+	VMULPD           Z5, Z5, Z9
+	VBROADCASTSD     constants<>+256(SB), Z14
+	VFMADD213PD.BCST constants<>+288(SB), Z8, Z14
+	VBROADCASTSD     constants<>+256(SB), Z15
+	VFMADD213PD.BCST constants<>+288(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+320(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+320(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z15
+	VBROADCASTSD     constants<>+416(SB), Z16
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z16
+	VBROADCASTSD     constants<>+416(SB), Z17
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+480(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+480(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+544(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+544(SB), Z9, Z17
+	VFMADD132PD      Z4, Z14, Z16
+	VFMADD132PD      Z5, Z15, Z17
+	VADDPD           Z4, Z4, Z4
+	VADDPD           Z5, Z5, Z5
+	VFMADD132PD      Z8, Z4, Z16
+	VFMADD132PD      Z9, Z5, Z17
+	VADDPD.BCST      constants<>+576(SB), Z16, Z16
+	VADDPD.BCST      constants<>+576(SB), Z17, Z17
+	VMULPD           Z2, Z16, Z16
+	VMULPD           Z3, Z17, Z17
+	VFMADD132PD      (R12)(CX*1), Z18, Z16
+	VFMADD132PD      64(R12)(CX*1), Z19, Z17
+	VMAXPD.BCST      constants<>+1472(SB), Z10, Z2
+	VMAXPD.BCST      constants<>+1472(SB), Z11, Z3
+	VSUBPD           Z2, Z12, Z12
+	VSUBPD           Z3, Z13, Z13
+	VMOVUPD          Z16, Z2
+	VMOVUPD          Z17, Z3
+	VPADDQ.BCST      constants<>+640(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+640(SB), Z3, Z3
+	VPSRLQ           $0x34, Z2, Z4
+	VPSRLQ           $0x34, Z3, Z5
+	VORPD.BCST       constants<>+672(SB), Z4, Z4
+	VORPD.BCST       constants<>+672(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+672(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+672(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+704(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+704(SB), Z5, Z5
+	VANDPD.BCST      constants<>+736(SB), Z2, Z2
+	VANDPD.BCST      constants<>+736(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+768(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+768(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+800(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+800(SB), Z3, Z3
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z16, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z17, K1
+	VPMOVM2Q         K1, Z9
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z16, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z17, K1
+	VPMOVM2Q         K1, Z15
+	VANDPD           Z14, Z8, Z8
+	VANDPD           Z15, Z9, Z9
+	VXORPD.BCST      constants<>+896(SB), Z8, Z8
+	VXORPD.BCST      constants<>+896(SB), Z9, Z9
+	VORPD            Z9, Z8, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none17
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z16, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z17, K1
+	VPMOVM2Q         K1, Z9
+	VMULPD.BCST      constants<>+928(SB), Z16, Z14
+	VMULPD.BCST      constants<>+928(SB), Z17, Z15
+	VPTERNLOGQ       $0xe2, Z16, Z8, Z14
+	VPTERNLOGQ       $0xe2, Z17, Z9, Z15
+	VPADDQ.BCST      constants<>+640(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+640(SB), Z15, Z15
+	VPSRLQ           $0x34, Z14, Z18
+	VPSRLQ           $0x34, Z15, Z19
+	VORPD.BCST       constants<>+672(SB), Z18, Z18
+	VORPD.BCST       constants<>+672(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+672(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+672(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+704(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+704(SB), Z19, Z19
+	VANDPD.BCST      constants<>+736(SB), Z14, Z14
+	VANDPD.BCST      constants<>+736(SB), Z15, Z15
+	VPADDQ.BCST      constants<>+768(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+768(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+800(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+800(SB), Z15, Z15
+	VMOVUPD          Z18, Z4
+	VMOVUPD          Z19, Z5
+	VMOVUPD          Z14, Z2
+	VMOVUPD          Z15, Z3
+	VSUBPD.BCST      constants<>+960(SB), Z4, Z14
+	VSUBPD.BCST      constants<>+960(SB), Z5, Z15
+	VPTERNLOGQ       $0xb8, Z14, Z8, Z4
+	VPTERNLOGQ       $0xb8, Z15, Z9, Z5
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z16, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z17, K1
+	VPMOVM2Q         K1, Z9
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z16, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z17, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z16, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z17, K1
+	VPMOVM2Q         K1, Z19
+	VPTERNLOGQ       $0xca, Z16, Z4, Z18
+	VPTERNLOGQ       $0xca, Z17, Z5, Z19
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z18, Z1, Z14
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z19, Z1, Z15
+	VMOVUPD          Z8, Z4
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z14, Z1, Z4
+	VMOVUPD          Z9, Z5
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z15, Z1, Z5
+
+none17:
+	VADDPD.BCST      constants<>+576(SB), Z2, Z8
+	VADDPD.BCST      constants<>+576(SB), Z3, Z9
+	VDIVPD           Z8, Z2, Z8
+	VDIVPD           Z9, Z3, Z9
+	VMULPD           Z8, Z8, Z14
+	VMULPD           Z9, Z9, Z15
+	VBROADCASTSD     constants<>+1056(SB), Z16
+	VFMADD213PD.BCST constants<>+1088(SB), Z14, Z16
+	VBROADCASTSD     constants<>+1056(SB), Z17
+	VFMADD213PD.BCST constants<>+1088(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+1120(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1120(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+1152(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1152(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+1184(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1184(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+1216(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1216(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+1248(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1248(SB), Z15, Z17
+	VFNMADD132PD     Z16, Z2, Z14
+	VFNMADD132PD     Z17, Z3, Z15
+	VMULPD.BCST      constants<>+1280(SB), Z4, Z16
+	VMULPD.BCST      constants<>+1280(SB), Z5, Z17
+	VFNMADD132PD     Z14, Z16, Z8
+	VFNMADD132PD     Z15, Z17, Z9
+	VADDPD           Z8, Z2, Z2
+	VADDPD           Z9, Z3, Z3
+	VFMADD132PD.BCST constants<>+1312(SB), Z2, Z4
+	VFMADD132PD.BCST constants<>+1312(SB), Z3, Z5
+	VADDPD           Z4, Z12, Z12
+	VADDPD           Z5, Z13, Z13
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z12, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z13, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z12, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z13, K1
+	VPMOVM2Q         K1, Z5
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z12, Z1, Z8
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z13, Z1, Z9
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+128(SB), Z14
+	VFMADD213PD.BCST constants<>+160(SB), Z8, Z14
+	VBROADCASTSD     constants<>+128(SB), Z15
+	VFMADD213PD.BCST constants<>+160(SB), Z9, Z15
+	VMOVUPD          Z14, Z16
+	VMOVUPD          Z15, Z17
+	VPSLLQ           $0x34, Z16, Z16
+	VPSLLQ           $0x34, Z17, Z17
+	VANDNPD          Z16, Z4, Z4
+	VANDNPD          Z17, Z5, Z5
+	VSUBPD.BCST      constants<>+160(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+160(SB), Z15, Z15
+	VFMADD231PD.BCST constants<>+192(SB), Z14, Z8
+	VFMADD231PD.BCST constants<>+192(SB), Z15, Z9
+	VFMADD132PD.BCST constants<>+224(SB), Z8, Z14
+	VFMADD132PD.BCST constants<>+224(SB), Z9, Z15
+	VMULPD           Z14, Z14, Z8
+	VMULPD           Z15, Z15, Z9
+	VBROADCASTSD     constants<>+256(SB), Z16
+	VFMADD213PD.BCST constants<>+288(SB), Z8, Z16
+	VBROADCASTSD     constants<>+256(SB), Z17
+	VFMADD213PD.BCST constants<>+288(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+320(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+320(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z17
+	VBROADCASTSD     constants<>+416(SB), Z18
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z18
+	VBROADCASTSD     constants<>+416(SB), Z19
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+480(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+480(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+544(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+544(SB), Z9, Z19
+	VFMADD132PD      Z14, Z16, Z18
+	VFMADD132PD      Z15, Z17, Z19
+	VADDPD           Z14, Z14, Z14
+	VADDPD           Z15, Z15, Z15
+	VFMADD132PD      Z8, Z14, Z18
+	VFMADD132PD      Z9, Z15, Z19
+	VADDPD.BCST      constants<>+576(SB), Z18, Z18
+	VADDPD.BCST      constants<>+576(SB), Z19, Z19
+	VMULPD           Z4, Z18, Z18
+	VMULPD           Z5, Z19, Z19
+	VPTERNLOGQ       $0xca, Z18, Z12, Z2
+	VPTERNLOGQ       $0xca, Z19, Z13, Z3
+	VMOVUPD          (R8)(DI*1), Z4
+	VMOVUPD          64(R8)(DI*1), Z5
+	VPTERNLOGQ       $0xe2, Z4, Z6, Z2
+	VPTERNLOGQ       $0xe2, Z5, Z7, Z3
+	VMOVUPD          Z2, (R8)(DI*1)
+	VMOVUPD          Z3, 64(R8)(DI*1)
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z11, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z10, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z11, K1
+	VPMOVM2Q         K1, Z5
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z10, Z1, Z8
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z11, Z1, Z9
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+128(SB), Z12
+	VFMADD213PD.BCST constants<>+160(SB), Z8, Z12
+	VBROADCASTSD     constants<>+128(SB), Z13
+	VFMADD213PD.BCST constants<>+160(SB), Z9, Z13
+	VMOVUPD          Z12, Z14
+	VMOVUPD          Z13, Z15
+	VPSLLQ           $0x34, Z14, Z14
+	VPSLLQ           $0x34, Z15, Z15
+	VANDNPD          Z14, Z4, Z4
+	VANDNPD          Z15, Z5, Z5
+	VSUBPD.BCST      constants<>+160(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+160(SB), Z13, Z13
+	VFMADD231PD.BCST constants<>+192(SB), Z12, Z8
+	VFMADD231PD.BCST constants<>+192(SB), Z13, Z9
+	VFMADD132PD.BCST constants<>+224(SB), Z8, Z12
+	VFMADD132PD.BCST constants<>+224(SB), Z9, Z13
+	VMULPD           Z12, Z12, Z8
+	VMULPD           Z13, Z13, Z9
+	VBROADCASTSD     constants<>+256(SB), Z14
+	VFMADD213PD.BCST constants<>+288(SB), Z8, Z14
+	VBROADCASTSD     constants<>+256(SB), Z15
+	VFMADD213PD.BCST constants<>+288(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+320(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+320(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z15
+	VBROADCASTSD     constants<>+416(SB), Z16
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z16
+	VBROADCASTSD     constants<>+416(SB), Z17
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+480(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+480(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+544(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+544(SB), Z9, Z17
+	VFMADD132PD      Z12, Z14, Z16
+	VFMADD132PD      Z13, Z15, Z17
+	VADDPD           Z12, Z12, Z12
+	VADDPD           Z13, Z13, Z13
+	VFMADD132PD      Z8, Z12, Z16
+	VFMADD132PD      Z9, Z13, Z17
+	VADDPD.BCST      constants<>+576(SB), Z16, Z16
+	VADDPD.BCST      constants<>+576(SB), Z17, Z17
+	VMULPD           Z4, Z16, Z16
+	VMULPD           Z5, Z17, Z17
+	VPTERNLOGQ       $0xca, Z16, Z10, Z2
+	VPTERNLOGQ       $0xca, Z17, Z11, Z3
+	VMOVUPD          (R11)(R14*1), Z4
+	VMOVUPD          64(R11)(R14*1), Z5
+	VPTERNLOGQ       $0xca, Z4, Z2, Z6
+	VPTERNLOGQ       $0xca, Z5, Z3, Z7
+	VMOVUPD          Z6, (R11)(R14*1)
+	VMOVUPD          Z7, 64(R11)(R14*1)
+
+none11:
+	ADDQ $+1, R13
+	CMPQ R13, (SP)
+	JLT  loop5
+
+end6:
+	ADDQ $0x00000080, SI
+	JMP  lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ lawLen+32(FP), $+3
+	JNE  other18
+
+	// 2 × 8 lanes at a time
+lanes19:
+	LEAQ   128(SI), AX
+	CMPQ   AX, DI
+	JGT    done20
+	MOVQ   seenArg+72(FP), AX
+	MOVQ   AX, (SP)
+	MOVQ   dstLen+16(FP), AX
+	MOVQ   AX, 8(SP)
+	IMUL3Q $0x00000002, 8(SP), AX
+	MOVQ   AX, 16(SP)
+	MOVQ   blockArg+80(FP), AX
+	MOVQ   AX, 24(SP)
+	MOVQ   startArg+56(FP), BX
+	ADDQ   SI, BX
+	MOVQ   lawArg+24(FP), DX
+	ADDQ   SI, DX
+	MOVQ   scratchArg+64(FP), R8
+	ADDQ   SI, R8
+	MOVQ   densitiesArg+40(FP), R9
+	ADDQ   SI, R9
+	MOVQ   dstArg+8(FP), R10
+	ADDQ   SI, R10
+	MOVQ   transitionsArg+48(FP), R11
+	ADDQ   SI, R11
+	MOVQ   $+0, R12
+	CMPQ   R12, 8(SP)
+	JGE    end22
+
+loop21:
+	MOVQ (SP), AX
+	CMPQ AX, 24(SP)
+	JNE  else23
+	MOVQ $+0, (SP)
+
+else23:
+	CMPQ    (SP), $+0
+	JNE     else25
+	VMOVUPD (BX), Z2
+	VMOVUPD 64(BX), Z3
+	VMOVUPD Z2, (DX)
+	VMOVUPD Z3, 64(DX)
+	VMOVUPD (BX)(DI*1), Z2
+	VMOVUPD 64(BX)(DI*1), Z3
+	VMOVUPD Z2, (DX)(DI*1)
+	VMOVUPD Z3, 64(DX)(DI*1)
+	VMOVUPD (BX)(DI*2), Z2
+	VMOVUPD 64(BX)(DI*2), Z3
+	VMOVUPD Z2, (DX)(DI*2)
+	VMOVUPD Z3, 64(DX)(DI*2)
+
+else25:
+	MOVQ             (SP), AX
+	ADDQ             $+1, AX
+	MOVQ             AX, (SP)
+	VMOVUPD          (DX), Z2
+	VMOVUPD          64(DX), Z3
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          Z2, (R8)(CX*1)
+	VMOVUPD          Z3, 64(R8)(CX*1)
+	VMOVUPD          (DX), Z2
+	VMOVUPD          64(DX), Z3
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z3, Z1, Z3
+	MOVQ             R12, R13
+	IMULQ            DI, R13
+	VMOVUPD          (R9)(R13*1), Z4
+	VMOVUPD          64(R9)(R13*1), Z5
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z5, Z1, Z5
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z5, Z3, Z3
+	VMOVUPD          Z2, (R8)
+	VMOVUPD          Z3, 64(R8)
+	VADDPD.BCST      constants<>+0(SB), Z2, Z4
+	VADDPD.BCST      constants<>+0(SB), Z3, Z5
+	VMOVUPD          (DX)(DI*1), Z6
+	VMOVUPD          64(DX)(DI*1), Z7
+	VMOVUPD          Z6, (R8)(DI*4)
+	VMOVUPD          Z7, 64(R8)(DI*4)
+	VMOVUPD          (DX)(DI*1), Z6
+	VMOVUPD          64(DX)(DI*1), Z7
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z7, Z1, Z7
+	MOVQ             8(SP), R14
+	ADDQ             R12, R14
+	IMULQ            DI, R14
+	VMOVUPD          (R9)(R14*1), Z8
+	VMOVUPD          64(R9)(R14*1), Z9
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z9, Z1, Z9
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z9, Z7, Z7
+	VMOVUPD          Z6, (R8)(DI*1)
+	VMOVUPD          Z7, 64(R8)(DI*1)
+	VADDPD           Z6, Z4, Z4
+	VADDPD           Z7, Z5, Z5
+	VMOVUPD          (DX)(DI*2), Z8
+	VMOVUPD          64(DX)(DI*2), Z9
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          Z8, (R8)(CX*1)
+	VMOVUPD          Z9, 64(R8)(CX*1)
+	VMOVUPD          (DX)(DI*2), Z8
+	VMOVUPD          64(DX)(DI*2), Z9
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z9, Z1, Z9
+	MOVQ             16(SP), R15
+	ADDQ             R12, R15
+	IMULQ            DI, R15
+	VMOVUPD          (R9)(R15*1), Z10
+	VMOVUPD          64(R9)(R15*1), Z11
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z11, Z1, Z11
+	VMULPD           Z10, Z8, Z8
+	VMULPD           Z11, Z9, Z9
+	VMOVUPD          Z8, (R8)(DI*2)
+	VMOVUPD          Z9, 64(R8)(DI*2)
+	VADDPD           Z8, Z4, Z4
+	VADDPD           Z9, Z5, Z5
+	VMOVUPD          Z4, (R10)(R13*1)
+	VMOVUPD          Z5, 64(R10)(R13*1)
+	VBROADCASTSD     constants<>+800(SB), Z1
+	VDIVPD           Z4, Z1, Z10
+	VBROADCASTSD     constants<>+800(SB), Z1
+	VDIVPD           Z5, Z1, Z11
+	VMOVUPD          (R11), Z12
+	VFMADD213PD.BCST constants<>+0(SB), Z2, Z12
+	VMOVUPD          64(R11), Z13
+	VFMADD213PD.BCST constants<>+0(SB), Z3, Z13
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R11)(CX*1), Z14
+	VFMADD132PD      Z6, Z12, Z14
+	VMOVUPD          64(R11)(CX*1), Z15
+	VFMADD132PD      Z7, Z13, Z15
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (R11)(CX*1), Z12
+	VFMADD132PD      Z8, Z14, Z12
+	VMOVUPD          64(R11)(CX*1), Z13
+	VFMADD132PD      Z9, Z15, Z13
+	VMULPD           Z10, Z12, Z14
+	VMULPD           Z11, Z13, Z15
+	VMINPD           Z4, Z12, Z12
+	VMINPD           Z5, Z13, Z13
+	VMOVUPD          Z14, (DX)
+	VMOVUPD          Z15, 64(DX)
+	VMOVUPD          (R11)(DI*1), Z4
+	VFMADD213PD.BCST constants<>+0(SB), Z2, Z4
+	VMOVUPD          64(R11)(DI*1), Z5
+	VFMADD213PD.BCST constants<>+0(SB), Z3, Z5
+	VMOVUPD          (R11)(DI*4), Z14
+	VFMADD132PD      Z6, Z4, Z14
+	VMOVUPD          64(R11)(DI*4), Z15
+	VFMADD132PD      Z7, Z5, Z15
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          (R11)(CX*1), Z4
+	VFMADD132PD      Z8, Z14, Z4
+	VMOVUPD          64(R11)(CX*1), Z5
+	VFMADD132PD      Z9, Z15, Z5
+	VMULPD           Z10, Z4, Z14
+	VMULPD           Z11, Z5, Z15
+	VMINPD           Z12, Z4, Z4
+	VMINPD           Z13, Z5, Z5
+	VMOVUPD          Z14, (DX)(DI*1)
+	VMOVUPD          Z15, 64(DX)(DI*1)
+	VMOVUPD          (R11)(DI*2), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z2
+	VMOVUPD          64(R11)(DI*2), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z3
+	IMUL3Q           $0x00000005, DI, CX
+	VFMADD132PD      (R11)(CX*1), Z2, Z6
+	VFMADD132PD      64(R11)(CX*1), Z3, Z7
+	VFMADD132PD      (R11)(DI*8), Z6, Z8
+	VFMADD132PD      64(R11)(DI*8), Z7, Z9
+	VMULPD           Z10, Z8, Z10
+	VMULPD           Z11, Z9, Z11
+	VMINPD           Z4, Z8, Z8
+	VMINPD           Z5, Z9, Z9
+	VMOVUPD          Z10, (DX)(DI*2)
+	VMOVUPD          Z11, 64(DX)(DI*2)
+	VCMPPD.BCST      $0x11, constants<>+1344(SB), Z8, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x11, constants<>+1344(SB), Z9, K1
+	VPMOVM2Q         K1, Z9
+	VORPD            Z9, Z8, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none27
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R8)(CX*1), Z2
+	VMOVUPD          64(R8)(CX*1), Z3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z5
+	VANDPD.BCST      constants<>+608(SB), Z2, Z6
+	VANDPD.BCST      constants<>+608(SB), Z3, Z7
+	VMOVUPD          Z6, Z10
+	VMOVUPD          Z7, Z11
+	VPADDQ.BCST      constants<>+640(SB), Z10, Z10
+	VPADDQ.BCST      constants<>+640(SB), Z11, Z11
+	VPSRLQ           $0x34, Z10, Z12
+	VPSRLQ           $0x34, Z11, Z13
+	VORPD.BCST       constants<>+672(SB), Z12, Z12
+	VORPD.BCST       constants<>+672(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+672(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+672(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+704(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+704(SB), Z13, Z13
+	VANDPD.BCST      constants<>+736(SB), Z10, Z10
+	VANDPD.BCST      constants<>+736(SB), Z11, Z11
+	VPADDQ.BCST      constants<>+768(SB), Z10, Z10
+	VPADDQ.BCST      constants<>+768(SB), Z11, Z11
+	VSUBPD.BCST      constants<>+800(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+800(SB), Z11, Z11
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z6, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z7, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z6, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z7, K1
+	VPMOVM2Q         K1, Z17
+	VANDPD           Z16, Z14, Z14
+	VANDPD           Z17, Z15, Z15
+	VXORPD.BCST      constants<>+896(SB), Z14, Z14
+	VXORPD.BCST      constants<>+896(SB), Z15, Z15
+	VORPD            Z15, Z14, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none28
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z6, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z7, K1
+	VPMOVM2Q         K1, Z15
+	VMULPD.BCST      constants<>+928(SB), Z6, Z16
+	VMULPD.BCST      constants<>+928(SB), Z7, Z17
+	VPTERNLOGQ       $0xe2, Z6, Z14, Z16
+	VPTERNLOGQ       $0xe2, Z7, Z15, Z17
+	VPADDQ.BCST      constants<>+640(SB), Z16, Z16
+	VPADDQ.BCST      constants<>+640(SB), Z17, Z17
+	VPSRLQ           $0x34, Z16, Z18
+	VPSRLQ           $0x34, Z17, Z19
+	VORPD.BCST       constants<>+672(SB), Z18, Z18
+	VORPD.BCST       constants<>+672(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+672(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+672(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+704(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+704(SB), Z19, Z19
+	VANDPD.BCST      constants<>+736(SB), Z16, Z16
+	VANDPD.BCST      constants<>+736(SB), Z17, Z17
+	VPADDQ.BCST      constants<>+768(SB), Z16, Z16
+	VPADDQ.BCST      constants<>+768(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+800(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+800(SB), Z17, Z17
+	VMOVUPD          Z18, Z12
+	VMOVUPD          Z19, Z13
+	VMOVUPD          Z16, Z10
+	VMOVUPD          Z17, Z11
+	VSUBPD.BCST      constants<>+960(SB), Z12, Z16
+	VSUBPD.BCST      constants<>+960(SB), Z13, Z17
+	VPTERNLOGQ       $0xb8, Z16, Z14, Z12
+	VPTERNLOGQ       $0xb8, Z17, Z15, Z13
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z6, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z7, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z6, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z7, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z6, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z7, K1
+	VPMOVM2Q         K1, Z19
+	VPTERNLOGQ       $0xca, Z6, Z12, Z18
+	VPTERNLOGQ       $0xca, Z7, Z13, Z19
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z18, Z1, Z16
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z19, Z1, Z17
+	VMOVUPD          Z14, Z12
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z16, Z1, Z12
+	VMOVUPD          Z15, Z13
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z17, Z1, Z13
+
+none28:
+	VADDPD.BCST      constants<>+576(SB), Z10, Z6
+	VADDPD.BCST      constants<>+576(SB), Z11, Z7
+	VDIVPD           Z6, Z10, Z6
+	VDIVPD           Z7, Z11, Z7
+	VMULPD           Z6, Z6, Z14
+	VMULPD           Z7, Z7, Z15
+	VBROADCASTSD     constants<>+1056(SB), Z16
+	VFMADD213PD.BCST constants<>+1088(SB), Z14, Z16
+	VBROADCASTSD     constants<>+1056(SB), Z17
+	VFMADD213PD.BCST constants<>+1088(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+1120(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1120(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+1152(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1152(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+1184(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1184(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+1216(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1216(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+1248(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1248(SB), Z15, Z17
+	VFNMADD132PD     Z16, Z10, Z14
+	VFNMADD132PD     Z17, Z11, Z15
+	VMULPD.BCST      constants<>+1280(SB), Z12, Z16
+	VMULPD.BCST      constants<>+1280(SB), Z13, Z17
+	VFNMADD132PD     Z14, Z16, Z6
+	VFNMADD132PD     Z15, Z17, Z7
+	VADDPD           Z6, Z10, Z10
+	VADDPD           Z7, Z11, Z11
+	VFMADD132PD.BCST constants<>+1312(SB), Z10, Z12
+	VFMADD132PD.BCST constants<>+1312(SB), Z11, Z13
+	VPTERNLOGQ       $0xca, Z12, Z2, Z4
+	VPTERNLOGQ       $0xca, Z13, Z3, Z5
+	VMOVUPD          (R9)(R13*1), Z2
+	VMOVUPD          64(R9)(R13*1), Z3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z7
+	VANDPD.BCST      constants<>+608(SB), Z2, Z10
+	VANDPD.BCST      constants<>+608(SB), Z3, Z11
+	VMOVUPD          Z10, Z12
+	VMOVUPD          Z11, Z13
+	VPADDQ.BCST      constants<>+640(SB), Z12, Z12
+	VPADDQ.BCST      constants<>+640(SB), Z13, Z13
+	VPSRLQ           $0x34, Z12, Z14
+	VPSRLQ           $0x34, Z13, Z15
+	VORPD.BCST       constants<>+672(SB), Z14, Z14
+	VORPD.BCST       constants<>+672(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+672(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+672(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+704(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+704(SB), Z15, Z15
+	VANDPD.BCST      constants<>+736(SB), Z12, Z12
+	VANDPD.BCST      constants<>+736(SB), Z13, Z13
+	VPADDQ.BCST      constants<>+768(SB), Z12, Z12
+	VPADDQ.BCST      constants<>+768(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+800(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+800(SB), Z13, Z13
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z10, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z11, K1
+	VPMOVM2Q         K1, Z19
+	VANDPD           Z18, Z16, Z16
+	VANDPD           Z19, Z17, Z17
+	VXORPD.BCST      constants<>+896(SB), Z16, Z16
+	VXORPD.BCST      constants<>+896(SB), Z17, Z17
+	VORPD            Z17, Z16, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none29
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VMULPD.BCST      constants<>+928(SB), Z10, Z18
+	VMULPD.BCST      constants<>+928(SB), Z11, Z19
+	VPTERNLOGQ       $0xe2, Z10, Z16, Z18
+	VPTERNLOGQ       $0xe2, Z11, Z17, Z19
+	VPADDQ.BCST      constants<>+640(SB), Z18, Z18
+	VPADDQ.BCST      constants<>+640(SB), Z19, Z19
+	VPSRLQ           $0x34, Z18, Z20
+	VPSRLQ           $0x34, Z19, Z21
+	VORPD.BCST       constants<>+672(SB), Z20, Z20
+	VORPD.BCST       constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+672(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+704(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+704(SB), Z21, Z21
+	VANDPD.BCST      constants<>+736(SB), Z18, Z18
+	VANDPD.BCST      constants<>+736(SB), Z19, Z19
+	VPADDQ.BCST      constants<>+768(SB), Z18, Z18
+	VPADDQ.BCST      constants<>+768(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+800(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+800(SB), Z19, Z19
+	VMOVUPD          Z20, Z14
+	VMOVUPD          Z21, Z15
+	VMOVUPD          Z18, Z12
+	VMOVUPD          Z19, Z13
+	VSUBPD.BCST      constants<>+960(SB), Z14, Z18
+	VSUBPD.BCST      constants<>+960(SB), Z15, Z19
+	VPTERNLOGQ       $0xb8, Z18, Z16, Z14
+	VPTERNLOGQ       $0xb8, Z19, Z17, Z15
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z10, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z11, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z10, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z11, K1
+	VPMOVM2Q         K1, Z21
+	VPTERNLOGQ       $0xca, Z10, Z14, Z20
+	VPTERNLOGQ       $0xca, Z11, Z15, Z21
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z20, Z1, Z18
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z21, Z1, Z19
+	VMOVUPD          Z16, Z14
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z18, Z1, Z14
+	VMOVUPD          Z17, Z15
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z19, Z1, Z15
+
+none29:
+	VADDPD.BCST      constants<>+576(SB), Z12, Z10
+	VADDPD.BCST      constants<>+576(SB), Z13, Z11
+	VDIVPD           Z10, Z12, Z10
+	VDIVPD           Z11, Z13, Z11
+	VMULPD           Z10, Z10, Z16
+	VMULPD           Z11, Z11, Z17
+	VBROADCASTSD     constants<>+1056(SB), Z18
+	VFMADD213PD.BCST constants<>+1088(SB), Z16, Z18
+	VBROADCASTSD     constants<>+1056(SB), Z19
+	VFMADD213PD.BCST constants<>+1088(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1120(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1120(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1152(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1152(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1184(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1184(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1216(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1216(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1248(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1248(SB), Z17, Z19
+	VFNMADD132PD     Z18, Z12, Z16
+	VFNMADD132PD     Z19, Z13, Z17
+	VMULPD.BCST      constants<>+1280(SB), Z14, Z18
+	VMULPD.BCST      constants<>+1280(SB), Z15, Z19
+	VFNMADD132PD     Z16, Z18, Z10
+	VFNMADD132PD     Z17, Z19, Z11
+	VADDPD           Z10, Z12, Z12
+	VADDPD           Z11, Z13, Z13
+	VFMADD132PD.BCST constants<>+1312(SB), Z12, Z14
+	VFMADD132PD.BCST constants<>+1312(SB), Z13, Z15
+	VPTERNLOGQ       $0xca, Z14, Z2, Z6
+	VPTERNLOGQ       $0xca, Z15, Z3, Z7
+	VADDPD           Z6, Z4, Z4
+	VADDPD           Z7, Z5, Z5
+	VMOVUPD          (R8), Z2
+	VMOVUPD          64(R8), Z3
+	VPTERNLOGQ       $0xb8, Z4, Z8, Z2
+	VPTERNLOGQ       $0xb8, Z5, Z9, Z3
+	VMOVUPD          Z2, (R8)
+	VMOVUPD          Z3, 64(R8)
+	VMOVUPD          (R8)(DI*4), Z2
+	VMOVUPD          64(R8)(DI*4), Z3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z7
+	VANDPD.BCST      constants<>+608(SB), Z2, Z10
+	VANDPD.BCST      constants<>+608(SB), Z3, Z11
+	VMOVUPD          Z10, Z12
+	VMOVUPD          Z11, Z13
+	VPADDQ.BCST      constants<>+640(SB), Z12, Z12
+	VPADDQ.BCST      constants<>+640(SB), Z13, Z13
+	VPSRLQ           $0x34, Z12, Z14
+	VPSRLQ           $0x34, Z13, Z15
+	VORPD.BCST       constants<>+672(SB), Z14, Z14
+	VORPD.BCST       constants<>+672(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+672(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+672(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+704(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+704(SB), Z15, Z15
+	VANDPD.BCST      constants<>+736(SB), Z12, Z12
+	VANDPD.BCST      constants<>+736(SB), Z13, Z13
+	VPADDQ.BCST      constants<>+768(SB), Z12, Z12
+	VPADDQ.BCST      constants<>+768(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+800(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+800(SB), Z13, Z13
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z10, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z11, K1
+	VPMOVM2Q         K1, Z19
+	VANDPD           Z18, Z16, Z16
+	VANDPD           Z19, Z17, Z17
+	VXORPD.BCST      constants<>+896(SB), Z16, Z16
+	VXORPD.BCST      constants<>+896(SB), Z17, Z17
+	VORPD            Z17, Z16, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none30
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VMULPD.BCST      constants<>+928(SB), Z10, Z18
+	VMULPD.BCST      constants<>+928(SB), Z11, Z19
+	VPTERNLOGQ       $0xe2, Z10, Z16, Z18
+	VPTERNLOGQ       $0xe2, Z11, Z17, Z19
+	VPADDQ.BCST      constants<>+640(SB), Z18, Z18
+	VPADDQ.BCST      constants<>+640(SB), Z19, Z19
+	VPSRLQ           $0x34, Z18, Z20
+	VPSRLQ           $0x34, Z19, Z21
+	VORPD.BCST       constants<>+672(SB), Z20, Z20
+	VORPD.BCST       constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+672(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+704(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+704(SB), Z21, Z21
+	VANDPD.BCST      constants<>+736(SB), Z18, Z18
+	VANDPD.BCST      constants<>+736(SB), Z19, Z19
+	VPADDQ.BCST      constants<>+768(SB), Z18, Z18
+	VPADDQ.BCST      constants<>+768(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+800(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+800(SB), Z19, Z19
+	VMOVUPD          Z20, Z14
+	VMOVUPD          Z21, Z15
+	VMOVUPD          Z18, Z12
+	VMOVUPD          Z19, Z13
+	VSUBPD.BCST      constants<>+960(SB), Z14, Z18
+	VSUBPD.BCST      constants<>+960(SB), Z15, Z19
+	VPTERNLOGQ       $0xb8, Z18, Z16, Z14
+	VPTERNLOGQ       $0xb8, Z19, Z17, Z15
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z10, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z11, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z10, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z11, K1
+	VPMOVM2Q         K1, Z21
+	VPTERNLOGQ       $0xca, Z10, Z14, Z20
+	VPTERNLOGQ       $0xca, Z11, Z15, Z21
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z20, Z1, Z18
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z21, Z1, Z19
+	VMOVUPD          Z16, Z14
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z18, Z1, Z14
+	VMOVUPD          Z17, Z15
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z19, Z1, Z15
+
+none30:
+	VADDPD.BCST      constants<>+576(SB), Z12, Z10
+	VADDPD.BCST      constants<>+576(SB), Z13, Z11
+	VDIVPD           Z10, Z12, Z10
+	VDIVPD           Z11, Z13, Z11
+	VMULPD           Z10, Z10, Z16
+	VMULPD           Z11, Z11, Z17
+	VBROADCASTSD     constants<>+1056(SB), Z18
+	VFMADD213PD.BCST constants<>+1088(SB), Z16, Z18
+	VBROADCASTSD     constants<>+1056(SB), Z19
+	VFMADD213PD.BCST constants<>+1088(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1120(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1120(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1152(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1152(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1184(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1184(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1216(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1216(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1248(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1248(SB), Z17, Z19
+	VFNMADD132PD     Z18, Z12, Z16
+	VFNMADD132PD     Z19, Z13, Z17
+	VMULPD.BCST      constants<>+1280(SB), Z14, Z18
+	VMULPD.BCST      constants<>+1280(SB), Z15, Z19
+	VFNMADD132PD     Z16, Z18, Z10
+	VFNMADD132PD     Z17, Z19, Z11
+	VADDPD           Z10, Z12, Z12
+	VADDPD           Z11, Z13, Z13
+	VFMADD132PD.BCST constants<>+1312(SB), Z12, Z14
+	VFMADD132PD.BCST constants<>+1312(SB), Z13, Z15
+	VPTERNLOGQ       $0xca, Z14, Z2, Z6
+	VPTERNLOGQ       $0xca, Z15, Z3, Z7
+	VMOVUPD          (R9)(R14*1), Z2
+	VMOVUPD          64(R9)(R14*1), Z3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z11
+	VANDPD.BCST      constants<>+608(SB), Z2, Z12
+	VANDPD.BCST      constants<>+608(SB), Z3, Z13
+	VMOVUPD          Z12, Z14
+	VMOVUPD          Z13, Z15
+	VPADDQ.BCST      constants<>+640(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+640(SB), Z15, Z15
+	VPSRLQ           $0x34, Z14, Z16
+	VPSRLQ           $0x34, Z15, Z17
+	VORPD.BCST       constants<>+672(SB), Z16, Z16
+	VORPD.BCST       constants<>+672(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+672(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+672(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+704(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+704(SB), Z17, Z17
+	VANDPD.BCST      constants<>+736(SB), Z14, Z14
+	VANDPD.BCST      constants<>+736(SB), Z15, Z15
+	VPADDQ.BCST      constants<>+768(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+768(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+800(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+800(SB), Z15, Z15
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z12, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z13, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z12, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z13, K1
+	VPMOVM2Q         K1, Z21
+	VANDPD           Z20, Z18, Z18
+	VANDPD           Z21, Z19, Z19
+	VXORPD.BCST      constants<>+896(SB), Z18, Z18
+	VXORPD.BCST      constants<>+896(SB), Z19, Z19
+	VORPD            Z19, Z18, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none31
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z12, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z13, K1
+	VPMOVM2Q         K1, Z19
+	VMULPD.BCST      constants<>+928(SB), Z12, Z20
+	VMULPD.BCST      constants<>+928(SB), Z13, Z21
+	VPTERNLOGQ       $0xe2, Z12, Z18, Z20
+	VPTERNLOGQ       $0xe2, Z13, Z19, Z21
+	VPADDQ.BCST      constants<>+640(SB), Z20, Z20
+	VPADDQ.BCST      constants<>+640(SB), Z21, Z21
+	VPSRLQ           $0x34, Z20, Z22
+	VPSRLQ           $0x34, Z21, Z23
+	VORPD.BCST       constants<>+672(SB), Z22, Z22
+	VORPD.BCST       constants<>+672(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+672(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+672(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+704(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+704(SB), Z23, Z23
+	VANDPD.BCST      constants<>+736(SB), Z20, Z20
+	VANDPD.BCST      constants<>+736(SB), Z21, Z21
+	VPADDQ.BCST      constants<>+768(SB), Z20, Z20
+	VPADDQ.BCST      constants<>+768(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+800(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+800(SB), Z21, Z21
+	VMOVUPD          Z22, Z16
+	VMOVUPD          Z23, Z17
+	VMOVUPD          Z20, Z14
+	VMOVUPD          Z21, Z15
+	VSUBPD.BCST      constants<>+960(SB), Z16, Z20
+	VSUBPD.BCST      constants<>+960(SB), Z17, Z21
+	VPTERNLOGQ       $0xb8, Z20, Z18, Z16
+	VPTERNLOGQ       $0xb8, Z21, Z19, Z17
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z12, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z13, K1
+	VPMOVM2Q         K1, Z23
+	VPTERNLOGQ       $0xca, Z12, Z16, Z22
+	VPTERNLOGQ       $0xca, Z13, Z17, Z23
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z22, Z1, Z20
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z23, Z1, Z21
+	VMOVUPD          Z18, Z16
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z20, Z1, Z16
+	VMOVUPD          Z19, Z17
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z21, Z1, Z17
+
+none31:
+	VADDPD.BCST      constants<>+576(SB), Z14, Z12
+	VADDPD.BCST      constants<>+576(SB), Z15, Z13
+	VDIVPD           Z12, Z14, Z12
+	VDIVPD           Z13, Z15, Z13
+	VMULPD           Z12, Z12, Z18
+	VMULPD           Z13, Z13, Z19
+	VBROADCASTSD     constants<>+1056(SB), Z20
+	VFMADD213PD.BCST constants<>+1088(SB), Z18, Z20
+	VBROADCASTSD     constants<>+1056(SB), Z21
+	VFMADD213PD.BCST constants<>+1088(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1120(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1120(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1152(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1152(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1184(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1184(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1216(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1216(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1248(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1248(SB), Z19, Z21
+	VFNMADD132PD     Z20, Z14, Z18
+	VFNMADD132PD     Z21, Z15, Z19
+	VMULPD.BCST      constants<>+1280(SB), Z16, Z20
+	VMULPD.BCST      constants<>+1280(SB), Z17, Z21
+	VFNMADD132PD     Z18, Z20, Z12
+	VFNMADD132PD     Z19, Z21, Z13
+	VADDPD           Z12, Z14, Z14
+	VADDPD           Z13, Z15, Z15
+	VFMADD132PD.BCST constants<>+1312(SB), Z14, Z16
+	VFMADD132PD.BCST constants<>+1312(SB), Z15, Z17
+	VPTERNLOGQ       $0xca, Z16, Z2, Z10
+	VPTERNLOGQ       $0xca, Z17, Z3, Z11
+	VADDPD           Z10, Z6, Z6
+	VADDPD           Z11, Z7, Z7
+	VMOVUPD          (R8)(DI*1), Z2
+	VMOVUPD          64(R8)(DI*1), Z3
+	VPTERNLOGQ       $0xb8, Z6, Z8, Z2
+	VPTERNLOGQ       $0xb8, Z7, Z9, Z3
+	VMOVUPD          Z2, (R8)(DI*1)
+	VMOVUPD          Z3, 64(R8)(DI*1)
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R8)(CX*1), Z2
+	VMOVUPD          64(R8)(CX*1), Z3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z11
+	VANDPD.BCST      constants<>+608(SB), Z2, Z12
+	VANDPD.BCST      constants<>+608(SB), Z3, Z13
+	VMOVUPD          Z12, Z14
+	VMOVUPD          Z13, Z15
+	VPADDQ.BCST      constants<>+640(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+640(SB), Z15, Z15
+	VPSRLQ           $0x34, Z14, Z16
+	VPSRLQ           $0x34, Z15, Z17
+	VORPD.BCST       constants<>+672(SB), Z16, Z16
+	VORPD.BCST       constants<>+672(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+672(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+672(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+704(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+704(SB), Z17, Z17
+	VANDPD.BCST      constants<>+736(SB), Z14, Z14
+	VANDPD.BCST      constants<>+736(SB), Z15, Z15
+	VPADDQ.BCST      constants<>+768(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+768(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+800(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+800(SB), Z15, Z15
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z12, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z13, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z12, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z13, K1
+	VPMOVM2Q         K1, Z21
+	VANDPD           Z20, Z18, Z18
+	VANDPD           Z21, Z19, Z19
+	VXORPD.BCST      constants<>+896(SB), Z18, Z18
+	VXORPD.BCST      constants<>+896(SB), Z19, Z19
+	VORPD            Z19, Z18, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none32
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z12, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z13, K1
+	VPMOVM2Q         K1, Z19
+	VMULPD.BCST      constants<>+928(SB), Z12, Z20
+	VMULPD.BCST      constants<>+928(SB), Z13, Z21
+	VPTERNLOGQ       $0xe2, Z12, Z18, Z20
+	VPTERNLOGQ       $0xe2, Z13, Z19, Z21
+	VPADDQ.BCST      constants<>+640(SB), Z20, Z20
+	VPADDQ.BCST      constants<>+640(SB), Z21, Z21
+	VPSRLQ           $0x34, Z20, Z22
+	VPSRLQ           $0x34, Z21, Z23
+	VORPD.BCST       constants<>+672(SB), Z22, Z22
+	VORPD.BCST       constants<>+672(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+672(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+672(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+704(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+704(SB), Z23, Z23
+	VANDPD.BCST      constants<>+736(SB), Z20, Z20
+	VANDPD.BCST      constants<>+736(SB), Z21, Z21
+	VPADDQ.BCST      constants<>+768(SB), Z20, Z20
+	VPADDQ.BCST      constants<>+768(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+800(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+800(SB), Z21, Z21
+	VMOVUPD          Z22, Z16
+	VMOVUPD          Z23, Z17
+	VMOVUPD          Z20, Z14
+	VMOVUPD          Z21, Z15
+	VSUBPD.BCST      constants<>+960(SB), Z16, Z20
+	VSUBPD.BCST      constants<>+960(SB), Z17, Z21
+	VPTERNLOGQ       $0xb8, Z20, Z18, Z16
+	VPTERNLOGQ       $0xb8, Z21, Z19, Z17
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z12, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z13, K1
+	VPMOVM2Q         K1, Z23
+	VPTERNLOGQ       $0xca, Z12, Z16, Z22
+	VPTERNLOGQ       $0xca, Z13, Z17, Z23
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z22, Z1, Z20
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z23, Z1, Z21
+	VMOVUPD          Z18, Z16
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z20, Z1, Z16
+	VMOVUPD          Z19, Z17
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z21, Z1, Z17
+
+none32:
+	VADDPD.BCST      constants<>+576(SB), Z14, Z12
+	VADDPD.BCST      constants<>+576(SB), Z15, Z13
+	VDIVPD           Z12, Z14, Z12
+	VDIVPD           Z13, Z15, Z13
+	VMULPD           Z12, Z12, Z18
+	VMULPD           Z13, Z13, Z19
+	VBROADCASTSD     constants<>+1056(SB), Z20
+	VFMADD213PD.BCST constants<>+1088(SB), Z18, Z20
+	VBROADCASTSD     constants<>+1056(SB), Z21
+	VFMADD213PD.BCST constants<>+1088(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1120(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1120(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1152(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1152(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1184(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1184(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1216(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1216(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1248(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1248(SB), Z19, Z21
+	VFNMADD132PD     Z20, Z14, Z18
+	VFNMADD132PD     Z21, Z15, Z19
+	VMULPD.BCST      constants<>+1280(SB), Z16, Z20
+	VMULPD.BCST      constants<>+1280(SB), Z17, Z21
+	VFNMADD132PD     Z18, Z20, Z12
+	VFNMADD132PD     Z19, Z21, Z13
+	VADDPD           Z12, Z14, Z14
+	VADDPD           Z13, Z15, Z15
+	VFMADD132PD.BCST constants<>+1312(SB), Z14, Z16
+	VFMADD132PD.BCST constants<>+1312(SB), Z15, Z17
+	VPTERNLOGQ       $0xca, Z16, Z2, Z10
+	VPTERNLOGQ       $0xca, Z17, Z3, Z11
+	VMOVUPD          (R9)(R15*1), Z2
+	VMOVUPD          64(R9)(R15*1), Z3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z13
+	VANDPD.BCST      constants<>+608(SB), Z2, Z14
+	VANDPD.BCST      constants<>+608(SB), Z3, Z15
+	VMOVUPD          Z14, Z16
+	VMOVUPD          Z15, Z17
+	VPADDQ.BCST      constants<>+640(SB), Z16, Z16
+	VPADDQ.BCST      constants<>+640(SB), Z17, Z17
+	VPSRLQ           $0x34, Z16, Z18
+	VPSRLQ           $0x34, Z17, Z19
+	VORPD.BCST       constants<>+672(SB), Z18, Z18
+	VORPD.BCST       constants<>+672(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+672(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+672(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+704(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+704(SB), Z19, Z19
+	VANDPD.BCST      constants<>+736(SB), Z16, Z16
+	VANDPD.BCST      constants<>+736(SB), Z17, Z17
+	VPADDQ.BCST      constants<>+768(SB), Z16, Z16
+	VPADDQ.BCST      constants<>+768(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+800(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+800(SB), Z17, Z17
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z14, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z15, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z14, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z15, K1
+	VPMOVM2Q         K1, Z23
+	VANDPD           Z22, Z20, Z20
+	VANDPD           Z23, Z21, Z21
+	VXORPD.BCST      constants<>+896(SB), Z20, Z20
+	VXORPD.BCST      constants<>+896(SB), Z21, Z21
+	VORPD            Z21, Z20, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none33
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z14, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z15, K1
+	VPMOVM2Q         K1, Z21
+	VMULPD.BCST      constants<>+928(SB), Z14, Z22
+	VMULPD.BCST      constants<>+928(SB), Z15, Z23
+	VPTERNLOGQ       $0xe2, Z14, Z20, Z22
+	VPTERNLOGQ       $0xe2, Z15, Z21, Z23
+	VPADDQ.BCST      constants<>+640(SB), Z22, Z22
+	VPADDQ.BCST      constants<>+640(SB), Z23, Z23
+	VPSRLQ           $0x34, Z22, Z24
+	VPSRLQ           $0x34, Z23, Z25
+	VORPD.BCST       constants<>+672(SB), Z24, Z24
+	VORPD.BCST       constants<>+672(SB), Z25, Z25
+	VSUBPD.BCST      constants<>+672(SB), Z24, Z24
+	VSUBPD.BCST      constants<>+672(SB), Z25, Z25
+	VSUBPD.BCST      constants<>+704(SB), Z24, Z24
+	VSUBPD.BCST      constants<>+704(SB), Z25, Z25
+	VANDPD.BCST      constants<>+736(SB), Z22, Z22
+	VANDPD.BCST      constants<>+736(SB), Z23, Z23
+	VPADDQ.BCST      constants<>+768(SB), Z22, Z22
+	VPADDQ.BCST      constants<>+768(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+800(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+800(SB), Z23, Z23
+	VMOVUPD          Z24, Z18
+	VMOVUPD          Z25, Z19
+	VMOVUPD          Z22, Z16
+	VMOVUPD          Z23, Z17
+	VSUBPD.BCST      constants<>+960(SB), Z18, Z22
+	VSUBPD.BCST      constants<>+960(SB), Z19, Z23
+	VPTERNLOGQ       $0xb8, Z22, Z20, Z18
+	VPTERNLOGQ       $0xb8, Z23, Z21, Z19
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z14, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z15, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z14, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z15, K1
+	VPMOVM2Q         K1, Z23
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z14, K1
+	VPMOVM2Q         K1, Z24
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z15, K1
+	VPMOVM2Q         K1, Z25
+	VPTERNLOGQ       $0xca, Z14, Z18, Z24
+	VPTERNLOGQ       $0xca, Z15, Z19, Z25
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z24, Z1, Z22
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z25, Z1, Z23
+	VMOVUPD          Z20, Z18
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z22, Z1, Z18
+	VMOVUPD          Z21, Z19
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z23, Z1, Z19
+
+none33:
+	VADDPD.BCST      constants<>+576(SB), Z16, Z14
+	VADDPD.BCST      constants<>+576(SB), Z17, Z15
+	VDIVPD           Z14, Z16, Z14
+	VDIVPD           Z15, Z17, Z15
+	VMULPD           Z14, Z14, Z20
+	VMULPD           Z15, Z15, Z21
+	VBROADCASTSD     constants<>+1056(SB), Z22
+	VFMADD213PD.BCST constants<>+1088(SB), Z20, Z22
+	VBROADCASTSD     constants<>+1056(SB), Z23
+	VFMADD213PD.BCST constants<>+1088(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1120(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1120(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1152(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1152(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1184(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1184(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1216(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1216(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1248(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1248(SB), Z21, Z23
+	VFNMADD132PD     Z22, Z16, Z20
+	VFNMADD132PD     Z23, Z17, Z21
+	VMULPD.BCST      constants<>+1280(SB), Z18, Z22
+	VMULPD.BCST      constants<>+1280(SB), Z19, Z23
+	VFNMADD132PD     Z20, Z22, Z14
+	VFNMADD132PD     Z21, Z23, Z15
+	VADDPD           Z14, Z16, Z16
+	VADDPD           Z15, Z17, Z17
+	VFMADD132PD.BCST constants<>+1312(SB), Z16, Z18
+	VFMADD132PD.BCST constants<>+1312(SB), Z17, Z19
+	VPTERNLOGQ       $0xca, Z18, Z2, Z12
+	VPTERNLOGQ       $0xca, Z19, Z3, Z13
+	VADDPD           Z12, Z10, Z10
+	VADDPD           Z13, Z11, Z11
+	VMOVUPD          (R8)(DI*2), Z2
+	VMOVUPD          64(R8)(DI*2), Z3
+	VPTERNLOGQ       $0xb8, Z10, Z8, Z2
+	VPTERNLOGQ       $0xb8, Z11, Z9, Z3
+	VMOVUPD          Z2, (R8)(DI*2)
+	VMOVUPD          Z3, 64(R8)(DI*2)
+	VCMPPD           $0x00, Z6, Z4, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD           $0x00, Z7, Z5, K1
+	VPMOVM2Q         K1, Z3
+	VSUBPD           Z6, Z4, Z12
+	VSUBPD           Z7, Z5, Z13
+	VANDPD.BCST      constants<>+608(SB), Z12, Z12
+	VANDPD.BCST      constants<>+608(SB), Z13, Z13
+	VXORPD.BCST      constants<>+1376(SB), Z12, Z12
+	VXORPD.BCST      constants<>+1376(SB), Z13, Z13
+	VANDNPD          Z12, Z2, Z2
+	VANDNPD          Z13, Z3, Z3
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z2, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
+	VPMOVM2Q         K1, Z13
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z3, Z1, Z3
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z3, Z1, Z3
+	VBROADCASTSD     constants<>+128(SB), Z14
+	VFMADD213PD.BCST constants<>+160(SB), Z2, Z14
+	VBROADCASTSD     constants<>+128(SB), Z15
+	VFMADD213PD.BCST constants<>+160(SB), Z3, Z15
+	VMOVUPD          Z14, Z16
+	VMOVUPD          Z15, Z17
+	VPSLLQ           $0x34, Z16, Z16
+	VPSLLQ           $0x34, Z17, Z17
+	VANDNPD          Z16, Z12, Z12
+	VANDNPD          Z17, Z13, Z13
+	VSUBPD.BCST      constants<>+160(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+160(SB), Z15, Z15
+	VFMADD231PD.BCST constants<>+192(SB), Z14, Z2
+	VFMADD231PD.BCST constants<>+192(SB), Z15, Z3
+	VFMADD132PD.BCST constants<>+224(SB), Z2, Z14
+	VFMADD132PD.BCST constants<>+224(SB), Z3, Z15
+	VMULPD           Z14, Z14, Z2
+	VMULPD           Z15, Z15, Z3
+	VBROADCASTSD     constants<>+256(SB), Z16
+	VFMADD213PD.BCST constants<>+288(SB), Z2, Z16
+	VBROADCASTSD     constants<>+256(SB), Z17
+	VFMADD213PD.BCST constants<>+288(SB), Z3, Z17
+	VFMADD213PD.BCST constants<>+320(SB), Z2, Z16
+	VFMADD213PD.BCST constants<>+320(SB), Z3, Z17
+	VFMADD213PD.BCST constants<>+352(SB), Z2, Z16
+	VFMADD213PD.BCST constants<>+352(SB), Z3, Z17
+	VFMADD213PD.BCST constants<>+384(SB), Z2, Z16
+	VFMADD213PD.BCST constants<>+384(SB), Z3, Z17
+	VBROADCASTSD     constants<>+416(SB), Z18
+	VFMADD213PD.BCST constants<>+448(SB), Z2, Z18
+	VBROADCASTSD     constants<>+416(SB), Z19
+	VFMADD213PD.BCST constants<>+448(SB), Z3, Z19
+	VFMADD213PD.BCST constants<>+480(SB), Z2, Z18
+	VFMADD213PD.BCST constants<>+480(SB), Z3, Z19
+	VFMADD213PD.BCST constants<>+512(SB), Z2, Z18
+	VFMADD213PD.BCST constants<>+512(SB), Z3, Z19
+	VFMADD213PD.BCST constants<>+544(SB), Z2, Z18
+	VFMADD213PD.BCST constants<>+544(SB), Z3, Z19
+	VFMADD132PD      Z14, Z16, Z18
+	VFMADD132PD      Z15, Z17, Z19
+	VADDPD           Z14, Z14, Z14
+	VADDPD           Z15, Z15, Z15
+	VFMADD132PD      Z2, Z14, Z18
+	VFMADD132PD      Z3, Z15, Z19
+	VADDPD.BCST      constants<>+576(SB), Z18, Z18
+	VADDPD.BCST      constants<>+576(SB), Z19, Z19
+	VMULPD           Z12, Z18, Z18
+	VMULPD           Z13, Z19, Z19
+	VADDPD.BCST      constants<>+800(SB), Z18, Z2
+	VADDPD.BCST      constants<>+800(SB), Z19, Z3
+	VMAXPD           Z6, Z4, Z12
+	VMAXPD           Z7, Z5, Z13
+	VSUBPD.BCST      constants<>+800(SB), Z2, Z14
+	VSUBPD.BCST      constants<>+800(SB), Z3, Z15
+	VSUBPD           Z14, Z18, Z18
+	VSUBPD           Z15, Z19, Z19
+	VBROADCASTSD     constants<>+1408(SB), Z14
+	VFMADD213PD.BCST constants<>+1440(SB), Z2, Z14
+	VBROADCASTSD     constants<>+1408(SB), Z15
+	VFMADD213PD.BCST constants<>+1440(SB), Z3, Z15
+	VMINPD.BCST      constants<>+576(SB), Z2, Z2
+	VMINPD.BCST      constants<>+576(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+640(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+640(SB), Z3, Z3
+	VPSRLQ           $0x34, Z2, Z16
+	VPSRLQ           $0x34, Z3, Z17
+	VORPD.BCST       constants<>+672(SB), Z16, Z16
+	VORPD.BCST       constants<>+672(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+672(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+672(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+704(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+704(SB), Z17, Z17
+	VANDPD.BCST      constants<>+736(SB), Z2, Z2
+	VANDPD.BCST      constants<>+736(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+768(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+768(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+800(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+800(SB), Z3, Z3
+	VADDPD.BCST      constants<>+576(SB), Z2, Z20
+	VADDPD.BCST      constants<>+576(SB), Z3, Z21
+	VDIVPD           Z20, Z2, Z20
+	VDIVPD           Z21, Z3, Z21
+	VMULPD           Z20, Z20, Z22
+	VMULPD           Z21, Z21, Z23
+	VBROADCASTSD     constants<>+1056(SB), Z24
+	VFMADD213PD.BCST constants<>+1088(SB), Z22, Z24
+	VBROADCASTSD     constants<>+1056(SB), Z25
+	VFMADD213PD.BCST constants<>+1088(SB), Z23, Z25
+	VFMADD213PD.BCST constants<>+1120(SB), Z22, Z24
+	VFMADD213PD.BCST constants<>+1120(SB), Z23, Z25
+	VFMADD213PD.BCST constants<>+1152(SB), Z22, Z24
+	VFMADD213PD.BCST constants<>+1152(SB), Z23, Z25
+	VFMADD213PD.BCST constants<>+1184(SB), Z22, Z24
+	VFMADD213PD.BCST constants<>+1184(SB), Z23, Z25
+	VFMADD213PD.BCST constants<>+1216(SB), Z22, Z24
+	VFMADD213PD.BCST constants<>+1216(SB), Z23, Z25
+	VFMADD213PD.BCST constants<>+1248(SB), Z22, Z24
+	VFMADD213PD.BCST constants<>+1248(SB), Z23, Z25
+	VFNMADD132PD     Z24, Z2, Z22
+	VFNMADD132PD     Z25, Z3, Z23
+	VMULPD.BCST      constants<>+1280(SB), Z16, Z24
+	VMULPD.BCST      constants<>+1280(SB), Z17, Z25
+	VFNMADD132PD     Z22, Z24, Z20
+	VFNMADD132PD     Z23, Z25, Z21
+	VADDPD           Z20, Z2, Z2
+	VADDPD           Z21, Z3, Z3
+	VFMADD132PD.BCST constants<>+1312(SB), Z2, Z16
+	VFMADD132PD.BCST constants<>+1312(SB), Z3, Z17
+	VFMADD132PD      Z14, Z16, Z18
+	VFMADD132PD      Z15, Z17, Z19
+	VADDPD           Z18, Z12, Z12
+	VADDPD           Z19, Z13, Z13
+	VCMPPD           $0x00, Z10, Z12, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD           $0x00, Z11, Z13, K1
+	VPMOVM2Q         K1, Z3
+	VSUBPD           Z10, Z12, Z14
+	VSUBPD           Z11, Z13, Z15
+	VANDPD.BCST      constants<>+608(SB), Z14, Z14
+	VANDPD.BCST      constants<>+608(SB), Z15, Z15
+	VXORPD.BCST      constants<>+1376(SB), Z14, Z14
+	VXORPD.BCST      constants<>+1376(SB), Z15, Z15
+	VANDNPD          Z14, Z2, Z2
+	VANDNPD          Z15, Z3, Z3
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z2, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
+	VPMOVM2Q         K1, Z15
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z3, Z1, Z3
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z3, Z1, Z3
+	VBROADCASTSD     constants<>+128(SB), Z16
+	VFMADD213PD.BCST constants<>+160(SB), Z2, Z16
+	VBROADCASTSD     constants<>+128(SB), Z17
+	VFMADD213PD.BCST constants<>+160(SB), Z3, Z17
+	VMOVUPD          Z16, Z18
+	VMOVUPD          Z17, Z19
+	VPSLLQ           $0x34, Z18, Z18
+	VPSLLQ           $0x34, Z19, Z19
+	VANDNPD          Z18, Z14, Z14
+	VANDNPD          Z19, Z15, Z15
+	VSUBPD.BCST      constants<>+160(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+160(SB), Z17, Z17
+	VFMADD231PD.BCST constants<>+192(SB), Z16, Z2
+	VFMADD231PD.BCST constants<>+192(SB), Z17, Z3
+	VFMADD132PD.BCST constants<>+224(SB), Z2, Z16
+	VFMADD132PD.BCST constants<>+224(SB), Z3, Z17
+	VMULPD           Z16, Z16, Z2
+	VMULPD           Z17, Z17, Z3
+	VBROADCASTSD     constants<>+256(SB), Z18
+	VFMADD213PD.BCST constants<>+288(SB), Z2, Z18
+	VBROADCASTSD     constants<>+256(SB), Z19
+	VFMADD213PD.BCST constants<>+288(SB), Z3, Z19
+	VFMADD213PD.BCST constants<>+320(SB), Z2, Z18
+	VFMADD213PD.BCST constants<>+320(SB), Z3, Z19
+	VFMADD213PD.BCST constants<>+352(SB), Z2, Z18
+	VFMADD213PD.BCST constants<>+352(SB), Z3, Z19
+	VFMADD213PD.BCST constants<>+384(SB), Z2, Z18
+	VFMADD213PD.BCST constants<>+384(SB), Z3, Z19
+	VBROADCASTSD     constants<>+416(SB), Z20
+	VFMADD213PD.BCST constants<>+448(SB), Z2, Z20
+	VBROADCASTSD     constants<>+416(SB), Z21
+	VFMADD213PD.BCST constants<>+448(SB), Z3, Z21
+	VFMADD213PD.BCST constants<>+480(SB), Z2, Z20
+	VFMADD213PD.BCST constants<>+480(SB), Z3, Z21
+	VFMADD213PD.BCST constants<>+512(SB), Z2, Z20
+	VFMADD213PD.BCST constants<>+512(SB), Z3, Z21
+	VFMADD213PD.BCST constants<>+544(SB), Z2, Z20
+	VFMADD213PD.BCST constants<>+544(SB), Z3, Z21
+	VFMADD132PD      Z16, Z18, Z20
+	VFMADD132PD      Z17, Z19, Z21
+	VADDPD           Z16, Z16, Z16
+	VADDPD           Z17, Z17, Z17
+	VFMADD132PD      Z2, Z16, Z20
+	VFMADD132PD      Z3, Z17, Z21
+	VADDPD.BCST      constants<>+576(SB), Z20, Z20
+	VADDPD.BCST      constants<>+576(SB), Z21, Z21
+	VMULPD           Z14, Z20, Z20
+	VMULPD           Z15, Z21, Z21
+	VADDPD.BCST      constants<>+800(SB), Z20, Z2
+	VADDPD.BCST      constants<>+800(SB), Z21, Z3
+	VMAXPD           Z10, Z12, Z12
+	VMAXPD           Z11, Z13, Z13
+	VSUBPD.BCST      constants<>+800(SB), Z2, Z14
+	VSUBPD.BCST      constants<>+800(SB), Z3, Z15
+	VSUBPD           Z14, Z20, Z20
+	VSUBPD           Z15, Z21, Z21
+	VBROADCASTSD     constants<>+1408(SB), Z14
+	VFMADD213PD.BCST constants<>+1440(SB), Z2, Z14
+	VBROADCASTSD     constants<>+1408(SB), Z15
+	VFMADD213PD.BCST constants<>+1440(SB), Z3, Z15
+	VMINPD.BCST      constants<>+576(SB), Z2, Z2
+	VMINPD.BCST      constants<>+576(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+640(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+640(SB), Z3, Z3
+	VPSRLQ           $0x34, Z2, Z16
+	VPSRLQ           $0x34, Z3, Z17
+	VORPD.BCST       constants<>+672(SB), Z16, Z16
+	VORPD.BCST       constants<>+672(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+672(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+672(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+704(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+704(SB), Z17, Z17
+	VANDPD.BCST      constants<>+736(SB), Z2, Z2
+	VANDPD.BCST      constants<>+736(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+768(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+768(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+800(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+800(SB), Z3, Z3
+	VADDPD.BCST      constants<>+576(SB), Z2, Z18
+	VADDPD.BCST      constants<>+576(SB), Z3, Z19
+	VDIVPD           Z18, Z2, Z18
+	VDIVPD           Z19, Z3, Z19
+	VMULPD           Z18, Z18, Z22
+	VMULPD           Z19, Z19, Z23
+	VBROADCASTSD     constants<>+1056(SB), Z24
+	VFMADD213PD.BCST constants<>+1088(SB), Z22, Z24
+	VBROADCASTSD     constants<>+1056(SB), Z25
+	VFMADD213PD.BCST constants<>+1088(SB), Z23, Z25
+	VFMADD213PD.BCST constants<>+1120(SB), Z22, Z24
+	VFMADD213PD.BCST constants<>+1120(SB), Z23, Z25
+	VFMADD213PD.BCST constants<>+1152(SB), Z22, Z24
+	VFMADD213PD.BCST constants<>+1152(SB), Z23, Z25
+	VFMADD213PD.BCST constants<>+1184(SB), Z22, Z24
+	VFMADD213PD.BCST constants<>+1184(SB), Z23, Z25
+	VFMADD213PD.BCST constants<>+1216(SB), Z22, Z24
+	VFMADD213PD.BCST constants<>+1216(SB), Z23, Z25
+	VFMADD213PD.BCST constants<>+1248(SB), Z22, Z24
+	VFMADD213PD.BCST constants<>+1248(SB), Z23, Z25
+	VFNMADD132PD     Z24, Z2, Z22
+	VFNMADD132PD     Z25, Z3, Z23
+	VMULPD.BCST      constants<>+1280(SB), Z16, Z24
+	VMULPD.BCST      constants<>+1280(SB), Z17, Z25
+	VFNMADD132PD     Z22, Z24, Z18
+	VFNMADD132PD     Z23, Z25, Z19
+	VADDPD           Z18, Z2, Z2
+	VADDPD           Z19, Z3, Z3
+	VFMADD132PD.BCST constants<>+1312(SB), Z2, Z16
+	VFMADD132PD.BCST constants<>+1312(SB), Z3, Z17
+	VFMADD132PD      Z14, Z16, Z20
+	VFMADD132PD      Z15, Z17, Z21
+	VADDPD           Z20, Z12, Z12
+	VADDPD           Z21, Z13, Z13
+	VMOVUPD          (R11), Z2
+	VMOVUPD          64(R11), Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VMAXPD.BCST      constants<>+1472(SB), Z4, Z14
+	VMAXPD.BCST      constants<>+1472(SB), Z5, Z15
+	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z14, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z15, Z3
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R11)(CX*1), Z14
+	VMOVUPD          64(R11)(CX*1), Z15
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z14, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z15, K1
+	VPMOVM2Q         K1, Z15
+	VMAXPD           Z2, Z6, Z16
+	VMAXPD           Z3, Z7, Z17
+	VPTERNLOGQ       $0xca, Z2, Z16, Z14
+	VPTERNLOGQ       $0xca, Z3, Z17, Z15
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (R11)(CX*1), Z2
+	VMOVUPD          64(R11)(CX*1), Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VMAXPD           Z14, Z10, Z16
+	VMAXPD           Z15, Z11, Z17
+	VPTERNLOGQ       $0xca, Z14, Z16, Z2
+	VPTERNLOGQ       $0xca, Z15, Z17, Z3
+	VSUBPD           Z2, Z4, Z14
+	VSUBPD           Z3, Z5, Z15
+	VMINPD.BCST      constants<>+0(SB), Z14, Z14
+	VMINPD.BCST      constants<>+0(SB), Z15, Z15
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z14, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z15, K1
+	VPMOVM2Q         K1, Z17
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z15, Z1, Z15
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z15, Z1, Z15
+	VBROADCASTSD     constants<>+128(SB), Z18
+	VFMADD213PD.BCST constants<>+160(SB), Z14, Z18
+	VBROADCASTSD     constants<>+128(SB), Z19
+	VFMADD213PD.BCST constants<>+160(SB), Z15, Z19
+	VMOVUPD          Z18, Z20
+	VMOVUPD          Z19, Z21
+	VPSLLQ           $0x34, Z20, Z20
+	VPSLLQ           $0x34, Z21, Z21
+	VANDNPD          Z20, Z16, Z16
+	VANDNPD          Z21, Z17, Z17
+	VSUBPD.BCST      constants<>+160(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+160(SB), Z19, Z19
+	VFMADD231PD.BCST constants<>+192(SB), Z18, Z14
+	VFMADD231PD.BCST constants<>+192(SB), Z19, Z15
+	VFMADD132PD.BCST constants<>+224(SB), Z14, Z18
+	VFMADD132PD.BCST constants<>+224(SB), Z15, Z19
+	VMULPD           Z18, Z18, Z14
+	VMULPD           Z19, Z19, Z15
+	VBROADCASTSD     constants<>+256(SB), Z20
+	VFMADD213PD.BCST constants<>+288(SB), Z14, Z20
+	VBROADCASTSD     constants<>+256(SB), Z21
+	VFMADD213PD.BCST constants<>+288(SB), Z15, Z21
+	VFMADD213PD.BCST constants<>+320(SB), Z14, Z20
+	VFMADD213PD.BCST constants<>+320(SB), Z15, Z21
+	VFMADD213PD.BCST constants<>+352(SB), Z14, Z20
+	VFMADD213PD.BCST constants<>+352(SB), Z15, Z21
+	VFMADD213PD.BCST constants<>+384(SB), Z14, Z20
+	VFMADD213PD.BCST constants<>+384(SB), Z15, Z21
+	VBROADCASTSD     constants<>+416(SB), Z22
+	VFMADD213PD.BCST constants<>+448(SB), Z14, Z22
+	VBROADCASTSD     constants<>+416(SB), Z23
+	VFMADD213PD.BCST constants<>+448(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+480(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+480(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+512(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+512(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+544(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+544(SB), Z15, Z23
+	VFMADD132PD      Z18, Z20, Z22
+	VFMADD132PD      Z19, Z21, Z23
+	VADDPD           Z18, Z18, Z18
+	VADDPD           Z19, Z19, Z19
+	VFMADD132PD      Z14, Z18, Z22
+	VFMADD132PD      Z15, Z19, Z23
+	VADDPD.BCST      constants<>+576(SB), Z22, Z22
+	VADDPD.BCST      constants<>+576(SB), Z23, Z23
+	VMULPD           Z16, Z22, Z22
+	VMULPD           Z17, Z23, Z23
+	VMOVUPD          (R11), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z22
+	VMOVUPD          64(R11), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z23
+	VSUBPD           Z2, Z6, Z14
+	VSUBPD           Z3, Z7, Z15
+	VMINPD.BCST      constants<>+0(SB), Z14, Z14
+	VMINPD.BCST      constants<>+0(SB), Z15, Z15
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z14, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z15, K1
+	VPMOVM2Q         K1, Z17
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z15, Z1, Z15
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z15, Z1, Z15
+	VBROADCASTSD     constants<>+128(SB), Z18
+	VFMADD213PD.BCST constants<>+160(SB), Z14, Z18
+	VBROADCASTSD     constants<>+128(SB), Z19
+	VFMADD213PD.BCST constants<>+160(SB), Z15, Z19
+	VMOVUPD          Z18, Z20
+	VMOVUPD          Z19, Z21
+	VPSLLQ           $0x34, Z20, Z20
+	VPSLLQ           $0x34, Z21, Z21
+	VANDNPD          Z20, Z16, Z16
+	VANDNPD          Z21, Z17, Z17
+	VSUBPD.BCST      constants<>+160(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+160(SB), Z19, Z19
+	VFMADD231PD.BCST constants<>+192(SB), Z18, Z14
+	VFMADD231PD.BCST constants<>+192(SB), Z19, Z15
+	VFMADD132PD.BCST constants<>+224(SB), Z14, Z18
+	VFMADD132PD.BCST constants<>+224(SB), Z15, Z19
+	VMULPD           Z18, Z18, Z14
+	VMULPD           Z19, Z19, Z15
+	VBROADCASTSD     constants<>+256(SB), Z20
+	VFMADD213PD.BCST constants<>+288(SB), Z14, Z20
+	VBROADCASTSD     constants<>+256(SB), Z21
+	VFMADD213PD.BCST constants<>+288(SB), Z15, Z21
+	VFMADD213PD.BCST constants<>+320(SB), Z14, Z20
+	VFMADD213PD.BCST constants<>+320(SB), Z15, Z21
+	VFMADD213PD.BCST constants<>+352(SB), Z14, Z20
+	VFMADD213PD.BCST constants<>+352(SB), Z15, Z21
+	VFMADD213PD.BCST constants<>+384(SB), Z14, Z20
+	VFMADD213PD.BCST constants<>+384(SB), Z15, Z21
+	VBROADCASTSD     constants<>+416(SB), Z24
+	VFMADD213PD.BCST constants<>+448(SB), Z14, Z24
+	VBROADCASTSD     constants<>+416(SB), Z25
+	VFMADD213PD.BCST constants<>+448(SB), Z15, Z25
+	VFMADD213PD.BCST constants<>+480(SB), Z14, Z24
+	VFMADD213PD.BCST constants<>+480(SB), Z15, Z25
+	VFMADD213PD.BCST constants<>+512(SB), Z14, Z24
+	VFMADD213PD.BCST constants<>+512(SB), Z15, Z25
+	VFMADD213PD.BCST constants<>+544(SB), Z14, Z24
+	VFMADD213PD.BCST constants<>+544(SB), Z15, Z25
+	VFMADD132PD      Z18, Z20, Z24
+	VFMADD132PD      Z19, Z21, Z25
+	VADDPD           Z18, Z18, Z18
+	VADDPD           Z19, Z19, Z19
+	VFMADD132PD      Z14, Z18, Z24
+	VFMADD132PD      Z15, Z19, Z25
+	VADDPD.BCST      constants<>+576(SB), Z24, Z24
+	VADDPD.BCST      constants<>+576(SB), Z25, Z25
+	VMULPD           Z16, Z24, Z24
+	VMULPD           Z17, Z25, Z25
+	IMUL3Q           $0x00000003, DI, CX
+	VFMADD132PD      (R11)(CX*1), Z22, Z24
+	VFMADD132PD      64(R11)(CX*1), Z23, Z25
+	VSUBPD           Z2, Z10, Z14
+	VSUBPD           Z3, Z11, Z15
+	VMINPD.BCST      constants<>+0(SB), Z14, Z14
+	VMINPD.BCST      constants<>+0(SB), Z15, Z15
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z14, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z15, K1
+	VPMOVM2Q         K1, Z17
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z15, Z1, Z15
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z15, Z1, Z15
+	VBROADCASTSD     constants<>+128(SB), Z18
+	VFMADD213PD.BCST constants<>+160(SB), Z14, Z18
+	VBROADCASTSD     constants<>+128(SB), Z19
+	VFMADD213PD.BCST constants<>+160(SB), Z15, Z19
+	VMOVUPD          Z18, Z20
+	VMOVUPD          Z19, Z21
+	VPSLLQ           $0x34, Z20, Z20
+	VPSLLQ           $0x34, Z21, Z21
+	VANDNPD          Z20, Z16, Z16
+	VANDNPD          Z21, Z17, Z17
+	VSUBPD.BCST      constants<>+160(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+160(SB), Z19, Z19
+	VFMADD231PD.BCST constants<>+192(SB), Z18, Z14
+	VFMADD231PD.BCST constants<>+192(SB), Z19, Z15
+	VFMADD132PD.BCST constants<>+224(SB), Z14, Z18
+	VFMADD132PD.BCST constants<>+224(SB), Z15, Z19
+	VMULPD           Z18, Z18, Z14
+	VMULPD           Z19, Z19, Z15
+	VBROADCASTSD     constants<>+256(SB), Z20
+	VFMADD213PD.BCST constants<>+288(SB), Z14, Z20
+	VBROADCASTSD     constants<>+256(SB), Z21
+	VFMADD213PD.BCST constants<>+288(SB), Z15, Z21
+	VFMADD213PD.BCST constants<>+320(SB), Z14, Z20
+	VFMADD213PD.BCST constants<>+320(SB), Z15, Z21
+	VFMADD213PD.BCST constants<>+352(SB), Z14, Z20
+	VFMADD213PD.BCST constants<>+352(SB), Z15, Z21
+	VFMADD213PD.BCST constants<>+384(SB), Z14, Z20
+	VFMADD213PD.BCST constants<>+384(SB), Z15, Z21
+	VBROADCASTSD     constants<>+416(SB), Z22
+	VFMADD213PD.BCST constants<>+448(SB), Z14, Z22
+	VBROADCASTSD     constants<>+416(SB), Z23
+	VFMADD213PD.BCST constants<>+448(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+480(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+480(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+512(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+512(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+544(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+544(SB), Z15, Z23
+	VFMADD132PD      Z18, Z20, Z22
+	VFMADD132PD      Z19, Z21, Z23
+	VADDPD           Z18, Z18, Z18
+	VADDPD           Z19, Z19, Z19
+	VFMADD132PD      Z14, Z18, Z22
+	VFMADD132PD      Z15, Z19, Z23
+	VADDPD.BCST      constants<>+576(SB), Z22, Z22
+	VADDPD.BCST      constants<>+576(SB), Z23, Z23
+	VMULPD           Z16, Z22, Z22
+	VMULPD           Z17, Z23, Z23
+	IMUL3Q           $0x00000006, DI, CX
+	VFMADD132PD      (R11)(CX*1), Z24, Z22
+	VFMADD132PD      64(R11)(CX*1), Z25, Z23
+	VMAXPD.BCST      constants<>+1472(SB), Z12, Z14
+	VMAXPD.BCST      constants<>+1472(SB), Z13, Z15
+	VSUBPD           Z14, Z2, Z2
+	VSUBPD           Z15, Z3, Z3
+	VMOVUPD          Z22, Z14
+	VMOVUPD          Z23, Z15
+	VPADDQ.BCST      constants<>+640(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+640(SB), Z15, Z15
+	VPSRLQ           $0x34, Z14, Z16
+	VPSRLQ           $0x34, Z15, Z17
+	VORPD.BCST       constants<>+672(SB), Z16, Z16
+	VORPD.BCST       constants<>+672(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+672(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+672(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+704(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+704(SB), Z17, Z17
+	VANDPD.BCST      constants<>+736(SB), Z14, Z14
+	VANDPD.BCST      constants<>+736(SB), Z15, Z15
+	VPADDQ.BCST      constants<>+768(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+768(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+800(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+800(SB), Z15, Z15
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z22, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z23, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z22, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z23, K1
+	VPMOVM2Q         K1, Z21
+	VANDPD           Z20, Z18, Z18
+	VANDPD           Z21, Z19, Z19
+	VXORPD.BCST      constants<>+896(SB), Z18, Z18
+	VXORPD.BCST      constants<>+896(SB), Z19, Z19
+	VORPD            Z19, Z18, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none34
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z22, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z23, K1
+	VPMOVM2Q         K1, Z19
+	VMULPD.BCST      constants<>+928(SB), Z22, Z20
+	VMULPD.BCST      constants<>+928(SB), Z23, Z21
+	VPTERNLOGQ       $0xe2, Z22, Z18, Z20
+	VPTERNLOGQ       $0xe2, Z23, Z19, Z21
+	VPADDQ.BCST      constants<>+640(SB), Z20, Z20
+	VPADDQ.BCST      constants<>+640(SB), Z21, Z21
+	VPSRLQ           $0x34, Z20, Z24
+	VPSRLQ           $0x34, Z21, Z25
+	VORPD.BCST       constants<>+672(SB), Z24, Z24
+	VORPD.BCST       constants<>+672(SB), Z25, Z25
+	VSUBPD.BCST      constants<>+672(SB), Z24, Z24
+	VSUBPD.BCST      constants<>+672(SB), Z25, Z25
+	VSUBPD.BCST      constants<>+704(SB), Z24, Z24
+	VSUBPD.BCST      constants<>+704(SB), Z25, Z25
+	VANDPD.BCST      constants<>+736(SB), Z20, Z20
+	VANDPD.BCST      constants<>+736(SB), Z21, Z21
+	VPADDQ.BCST      constants<>+768(SB), Z20, Z20
+	VPADDQ.BCST      constants<>+768(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+800(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+800(SB), Z21, Z21
+	VMOVUPD          Z24, Z16
+	VMOVUPD          Z25, Z17
+	VMOVUPD          Z20, Z14
+	VMOVUPD          Z21, Z15
+	VSUBPD.BCST      constants<>+960(SB), Z16, Z20
+	VSUBPD.BCST      constants<>+960(SB), Z17, Z21
+	VPTERNLOGQ       $0xb8, Z20, Z18, Z16
+	VPTERNLOGQ       $0xb8, Z21, Z19, Z17
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z22, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z23, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z22, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z23, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z22, K1
+	VPMOVM2Q         K1, Z24
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z23, K1
+	VPMOVM2Q         K1, Z25
+	VPTERNLOGQ       $0xca, Z22, Z16, Z24
+	VPTERNLOGQ       $0xca, Z23, Z17, Z25
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z24, Z1, Z20
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z25, Z1, Z21
+	VMOVUPD          Z18, Z16
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z20, Z1, Z16
+	VMOVUPD          Z19, Z17
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z21, Z1, Z17
+
+none34:
+	VADDPD.BCST      constants<>+576(SB), Z14, Z18
+	VADDPD.BCST      constants<>+576(SB), Z15, Z19
+	VDIVPD           Z18, Z14, Z18
+	VDIVPD           Z19, Z15, Z19
+	VMULPD           Z18, Z18, Z20
+	VMULPD           Z19, Z19, Z21
+	VBROADCASTSD     constants<>+1056(SB), Z22
+	VFMADD213PD.BCST constants<>+1088(SB), Z20, Z22
+	VBROADCASTSD     constants<>+1056(SB), Z23
+	VFMADD213PD.BCST constants<>+1088(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1120(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1120(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1152(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1152(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1184(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1184(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1216(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1216(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1248(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1248(SB), Z21, Z23
+	VFNMADD132PD     Z22, Z14, Z20
+	VFNMADD132PD     Z23, Z15, Z21
+	VMULPD.BCST      constants<>+1280(SB), Z16, Z22
+	VMULPD.BCST      constants<>+1280(SB), Z17, Z23
+	VFNMADD132PD     Z20, Z22, Z18
+	VFNMADD132PD     Z21, Z23, Z19
+	VADDPD           Z18, Z14, Z14
+	VADDPD           Z19, Z15, Z15
+	VFMADD132PD.BCST constants<>+1312(SB), Z14, Z16
+	VFMADD132PD.BCST constants<>+1312(SB), Z15, Z17
+	VADDPD           Z16, Z2, Z2
+	VADDPD           Z17, Z3, Z3
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z2, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z3, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z2, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
+	VPMOVM2Q         K1, Z17
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z2, Z1, Z18
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z3, Z1, Z19
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z18, Z1, Z18
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z19, Z1, Z19
+	VBROADCASTSD     constants<>+128(SB), Z20
+	VFMADD213PD.BCST constants<>+160(SB), Z18, Z20
+	VBROADCASTSD     constants<>+128(SB), Z21
+	VFMADD213PD.BCST constants<>+160(SB), Z19, Z21
+	VMOVUPD          Z20, Z22
+	VMOVUPD          Z21, Z23
+	VPSLLQ           $0x34, Z22, Z22
+	VPSLLQ           $0x34, Z23, Z23
+	VANDNPD          Z22, Z16, Z16
+	VANDNPD          Z23, Z17, Z17
+	VSUBPD.BCST      constants<>+160(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+160(SB), Z21, Z21
+	VFMADD231PD.BCST constants<>+192(SB), Z20, Z18
+	VFMADD231PD.BCST constants<>+192(SB), Z21, Z19
+	VFMADD132PD.BCST constants<>+224(SB), Z18, Z20
+	VFMADD132PD.BCST constants<>+224(SB), Z19, Z21
+	VMULPD           Z20, Z20, Z18
+	VMULPD           Z21, Z21, Z19
+	VBROADCASTSD     constants<>+256(SB), Z22
+	VFMADD213PD.BCST constants<>+288(SB), Z18, Z22
+	VBROADCASTSD     constants<>+256(SB), Z23
+	VFMADD213PD.BCST constants<>+288(SB), Z19, Z23
+	VFMADD213PD.BCST constants<>+320(SB), Z18, Z22
+	VFMADD213PD.BCST constants<>+320(SB), Z19, Z23
+	VFMADD213PD.BCST constants<>+352(SB), Z18, Z22
+	VFMADD213PD.BCST constants<>+352(SB), Z19, Z23
+	VFMADD213PD.BCST constants<>+384(SB), Z18, Z22
+	VFMADD213PD.BCST constants<>+384(SB), Z19, Z23
+	VBROADCASTSD     constants<>+416(SB), Z24
+	VFMADD213PD.BCST constants<>+448(SB), Z18, Z24
+	VBROADCASTSD     constants<>+416(SB), Z25
+	VFMADD213PD.BCST constants<>+448(SB), Z19, Z25
+	VFMADD213PD.BCST constants<>+480(SB), Z18, Z24
+	VFMADD213PD.BCST constants<>+480(SB), Z19, Z25
+	VFMADD213PD.BCST constants<>+512(SB), Z18, Z24
+	VFMADD213PD.BCST constants<>+512(SB), Z19, Z25
+	VFMADD213PD.BCST constants<>+544(SB), Z18, Z24
+	VFMADD213PD.BCST constants<>+544(SB), Z19, Z25
+	VFMADD132PD      Z20, Z22, Z24
+	VFMADD132PD      Z21, Z23, Z25
+	VADDPD           Z20, Z20, Z20
+	VADDPD           Z21, Z21, Z21
+	VFMADD132PD      Z18, Z20, Z24
+	VFMADD132PD      Z19, Z21, Z25
+	VADDPD.BCST      constants<>+576(SB), Z24, Z24
+	VADDPD.BCST      constants<>+576(SB), Z25, Z25
+	VMULPD           Z16, Z24, Z24
+	VMULPD           Z17, Z25, Z25
+	VPTERNLOGQ       $0xca, Z24, Z2, Z14
+	VPTERNLOGQ       $0xca, Z25, Z3, Z15
+	VMOVUPD          (DX), Z2
+	VMOVUPD          64(DX), Z3
+	VPTERNLOGQ       $0xe2, Z2, Z8, Z14
+	VPTERNLOGQ       $0xe2, Z3, Z9, Z15
+	VMOVUPD          Z14, (DX)
+	VMOVUPD          Z15, 64(DX)
+	VMOVUPD          (R11)(DI*1), Z2
+	VMOVUPD          64(R11)(DI*1), Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VMAXPD.BCST      constants<>+1472(SB), Z4, Z14
+	VMAXPD.BCST      constants<>+1472(SB), Z5, Z15
+	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z14, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z15, Z3
+	VMOVUPD          (R11)(DI*4), Z14
+	VMOVUPD          64(R11)(DI*4), Z15
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z14, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z15, K1
+	VPMOVM2Q         K1, Z15
+	VMAXPD           Z2, Z6, Z16
+	VMAXPD           Z3, Z7, Z17
+	VPTERNLOGQ       $0xca, Z2, Z16, Z14
+	VPTERNLOGQ       $0xca, Z3, Z17, Z15
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          (R11)(CX*1), Z2
+	VMOVUPD          64(R11)(CX*1), Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VMAXPD           Z14, Z10, Z16
+	VMAXPD           Z15, Z11, Z17
+	VPTERNLOGQ       $0xca, Z14, Z16, Z2
+	VPTERNLOGQ       $0xca, Z15, Z17, Z3
+	VSUBPD           Z2, Z4, Z14
+	VSUBPD           Z3, Z5, Z15
+	VMINPD.BCST      constants<>+0(SB), Z14, Z14
+	VMINPD.BCST      constants<>+0(SB), Z15, Z15
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z14, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z15, K1
+	VPMOVM2Q         K1, Z17
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z15, Z1, Z15
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z15, Z1, Z15
+	VBROADCASTSD     constants<>+128(SB), Z18
+	VFMADD213PD.BCST constants<>+160(SB), Z14, Z18
+	VBROADCASTSD     constants<>+128(SB), Z19
+	VFMADD213PD.BCST constants<>+160(SB), Z15, Z19
+	VMOVUPD          Z18, Z20
+	VMOVUPD          Z19, Z21
+	VPSLLQ           $0x34, Z20, Z20
+	VPSLLQ           $0x34, Z21, Z21
+	VANDNPD          Z20, Z16, Z16
+	VANDNPD          Z21, Z17, Z17
+	VSUBPD.BCST      constants<>+160(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+160(SB), Z19, Z19
+	VFMADD231PD.BCST constants<>+192(SB), Z18, Z14
+	VFMADD231PD.BCST constants<>+192(SB), Z19, Z15
+	VFMADD132PD.BCST constants<>+224(SB), Z14, Z18
+	VFMADD132PD.BCST constants<>+224(SB), Z15, Z19
+	VMULPD           Z18, Z18, Z14
+	VMULPD           Z19, Z19, Z15
+	VBROADCASTSD     constants<>+256(SB), Z20
+	VFMADD213PD.BCST constants<>+288(SB), Z14, Z20
+	VBROADCASTSD     constants<>+256(SB), Z21
+	VFMADD213PD.BCST constants<>+288(SB), Z15, Z21
+	VFMADD213PD.BCST constants<>+320(SB), Z14, Z20
+	VFMADD213PD.BCST constants<>+320(SB), Z15, Z21
+	VFMADD213PD.BCST constants<>+352(SB), Z14, Z20
+	VFMADD213PD.BCST constants<>+352(SB), Z15, Z21
+	VFMADD213PD.BCST constants<>+384(SB), Z14, Z20
+	VFMADD213PD.BCST constants<>+384(SB), Z15, Z21
+	VBROADCASTSD     constants<>+416(SB), Z22
+	VFMADD213PD.BCST constants<>+448(SB), Z14, Z22
+	VBROADCASTSD     constants<>+416(SB), Z23
+	VFMADD213PD.BCST constants<>+448(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+480(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+480(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+512(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+512(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+544(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+544(SB), Z15, Z23
+	VFMADD132PD      Z18, Z20, Z22
+	VFMADD132PD      Z19, Z21, Z23
+	VADDPD           Z18, Z18, Z18
+	VADDPD           Z19, Z19, Z19
+	VFMADD132PD      Z14, Z18, Z22
+	VFMADD132PD      Z15, Z19, Z23
+	VADDPD.BCST      constants<>+576(SB), Z22, Z22
+	VADDPD.BCST      constants<>+576(SB), Z23, Z23
+	VMULPD           Z16, Z22, Z22
+	VMULPD           Z17, Z23, Z23
+	VMOVUPD          (R11)(DI*1), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z22
+	VMOVUPD          64(R11)(DI*1), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z23
+	VSUBPD           Z2, Z6, Z14
+	VSUBPD           Z3, Z7, Z15
+	VMINPD.BCST      constants<>+0(SB), Z14, Z14
+	VMINPD.BCST      constants<>+0(SB), Z15, Z15
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z14, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z15, K1
+	VPMOVM2Q         K1, Z17
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z15, Z1, Z15
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z15, Z1, Z15
+	VBROADCASTSD     constants<>+128(SB), Z18
+	VFMADD213PD.BCST constants<>+160(SB), Z14, Z18
+	VBROADCASTSD     constants<>+128(SB), Z19
+	VFMADD213PD.BCST constants<>+160(SB), Z15, Z19
+	VMOVUPD          Z18, Z20
+	VMOVUPD          Z19, Z21
+	VPSLLQ           $0x34, Z20, Z20
+	VPSLLQ           $0x34, Z21, Z21
+	VANDNPD          Z20, Z16, Z16
+	VANDNPD          Z21, Z17, Z17
+	VSUBPD.BCST      constants<>+160(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+160(SB), Z19, Z19
+	VFMADD231PD.BCST constants<>+192(SB), Z18, Z14
+	VFMADD231PD.BCST constants<>+192(SB), Z19, Z15
+	VFMADD132PD.BCST constants<>+224(SB), Z14, Z18
+	VFMADD132PD.BCST constants<>+224(SB), Z15, Z19
+	VMULPD           Z18, Z18, Z14
+	VMULPD           Z19, Z19, Z15
+	VBROADCASTSD     constants<>+256(SB), Z20
+	VFMADD213PD.BCST constants<>+288(SB), Z14, Z20
+	VBROADCASTSD     constants<>+256(SB), Z21
+	VFMADD213PD.BCST constants<>+288(SB), Z15, Z21
+	VFMADD213PD.BCST constants<>+320(SB), Z14, Z20
+	VFMADD213PD.BCST constants<>+320(SB), Z15, Z21
+	VFMADD213PD.BCST constants<>+352(SB), Z14, Z20
+	VFMADD213PD.BCST constants<>+352(SB), Z15, Z21
+	VFMADD213PD.BCST constants<>+384(SB), Z14, Z20
+	VFMADD213PD.BCST constants<>+384(SB), Z15, Z21
+	VBROADCASTSD     constants<>+416(SB), Z24
+	VFMADD213PD.BCST constants<>+448(SB), Z14, Z24
+	VBROADCASTSD     constants<>+416(SB), Z25
+	VFMADD213PD.BCST constants<>+448(SB), Z15, Z25
+	VFMADD213PD.BCST constants<>+480(SB), Z14, Z24
+	VFMADD213PD.BCST constants<>+480(SB), Z15, Z25
+	VFMADD213PD.BCST constants<>+512(SB), Z14, Z24
+	VFMADD213PD.BCST constants<>+512(SB), Z15, Z25
+	VFMADD213PD.BCST constants<>+544(SB), Z14, Z24
+	VFMADD213PD.BCST constants<>+544(SB), Z15, Z25
+	VFMADD132PD      Z18, Z20, Z24
+	VFMADD132PD      Z19, Z21, Z25
+	VADDPD           Z18, Z18, Z18
+	VADDPD           Z19, Z19, Z19
+	VFMADD132PD      Z14, Z18, Z24
+	VFMADD132PD      Z15, Z19, Z25
+	VADDPD.BCST      constants<>+576(SB), Z24, Z24
+	VADDPD.BCST      constants<>+576(SB), Z25, Z25
+	VMULPD           Z16, Z24, Z24
+	VMULPD           Z17, Z25, Z25
+	VFMADD132PD      (R11)(DI*4), Z22, Z24
+	VFMADD132PD      64(R11)(DI*4), Z23, Z25
+	VSUBPD           Z2, Z10, Z14
+	VSUBPD           Z3, Z11, Z15
+	VMINPD.BCST      constants<>+0(SB), Z14, Z14
+	VMINPD.BCST      constants<>+0(SB), Z15, Z15
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z14, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z15, K1
+	VPMOVM2Q         K1, Z17
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z15, Z1, Z15
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z15, Z1, Z15
+	VBROADCASTSD     constants<>+128(SB), Z18
+	VFMADD213PD.BCST constants<>+160(SB), Z14, Z18
+	VBROADCASTSD     constants<>+128(SB), Z19
+	VFMADD213PD.BCST constants<>+160(SB), Z15, Z19
+	VMOVUPD          Z18, Z20
+	VMOVUPD          Z19, Z21
+	VPSLLQ           $0x34, Z20, Z20
+	VPSLLQ           $0x34, Z21, Z21
+	VANDNPD          Z20, Z16, Z16
+	VANDNPD          Z21, Z17, Z17
+	VSUBPD.BCST      constants<>+160(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+160(SB), Z19, Z19
+	VFMADD231PD.BCST constants<>+192(SB), Z18, Z14
+	VFMADD231PD.BCST constants<>+192(SB), Z19, Z15
+	VFMADD132PD.BCST constants<>+224(SB), Z14, Z18
+	VFMADD132PD.BCST constants<>+224(SB), Z15, Z19
+	VMULPD           Z18, Z18, Z14
+	VMULPD           Z19, Z19, Z15
+	VBROADCASTSD     constants<>+256(SB), Z20
+	VFMADD213PD.BCST constants<>+288(SB), Z14, Z20
+	VBROADCASTSD     constants<>+256(SB), Z21
+	VFMADD213PD.BCST constants<>+288(SB), Z15, Z21
+	VFMADD213PD.BCST constants<>+320(SB), Z14, Z20
+	VFMADD213PD.BCST constants<>+320(SB), Z15, Z21
+	VFMADD213PD.BCST constants<>+352(SB), Z14, Z20
+	VFMADD213PD.BCST constants<>+352(SB), Z15, Z21
+	VFMADD213PD.BCST constants<>+384(SB), Z14, Z20
+	VFMADD213PD.BCST constants<>+384(SB), Z15, Z21
+	VBROADCASTSD     constants<>+416(SB), Z22
+	VFMADD213PD.BCST constants<>+448(SB), Z14, Z22
+	VBROADCASTSD     constants<>+416(SB), Z23
+	VFMADD213PD.BCST constants<>+448(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+480(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+480(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+512(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+512(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+544(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+544(SB), Z15, Z23
+	VFMADD132PD      Z18, Z20, Z22
+	VFMADD132PD      Z19, Z21, Z23
+	VADDPD           Z18, Z18, Z18
+	VADDPD           Z19, Z19, Z19
+	VFMADD132PD      Z14, Z18, Z22
+	VFMADD132PD      Z15, Z19, Z23
+	VADDPD.BCST      constants<>+576(SB), Z22, Z22
+	VADDPD.BCST      constants<>+576(SB), Z23, Z23
+	VMULPD           Z16, Z22, Z22
+	VMULPD           Z17, Z23, Z23
+	VFMADD132PD      (R11)(CX*1), Z24, Z22
+	VFMADD132PD      64(R11)(CX*1), Z25, Z23
+	VMAXPD.BCST      constants<>+1472(SB), Z12, Z14
+	VMAXPD.BCST      constants<>+1472(SB), Z13, Z15
+	VSUBPD           Z14, Z2, Z2
+	VSUBPD           Z15, Z3, Z3
+	VMOVUPD          Z22, Z14
+	VMOVUPD          Z23, Z15
+	VPADDQ.BCST      constants<>+640(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+640(SB), Z15, Z15
+	VPSRLQ           $0x34, Z14, Z16
+	VPSRLQ           $0x34, Z15, Z17
+	VORPD.BCST       constants<>+672(SB), Z16, Z16
+	VORPD.BCST       constants<>+672(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+672(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+672(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+704(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+704(SB), Z17, Z17
+	VANDPD.BCST      constants<>+736(SB), Z14, Z14
+	VANDPD.BCST      constants<>+736(SB), Z15, Z15
+	VPADDQ.BCST      constants<>+768(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+768(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+800(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+800(SB), Z15, Z15
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z22, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z23, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z22, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z23, K1
+	VPMOVM2Q         K1, Z21
+	VANDPD           Z20, Z18, Z18
+	VANDPD           Z21, Z19, Z19
+	VXORPD.BCST      constants<>+896(SB), Z18, Z18
+	VXORPD.BCST      constants<>+896(SB), Z19, Z19
+	VORPD            Z19, Z18, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none35
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z22, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z23, K1
+	VPMOVM2Q         K1, Z19
+	VMULPD.BCST      constants<>+928(SB), Z22, Z20
+	VMULPD.BCST      constants<>+928(SB), Z23, Z21
+	VPTERNLOGQ       $0xe2, Z22, Z18, Z20
+	VPTERNLOGQ       $0xe2, Z23, Z19, Z21
+	VPADDQ.BCST      constants<>+640(SB), Z20, Z20
+	VPADDQ.BCST      constants<>+640(SB), Z21, Z21
+	VPSRLQ           $0x34, Z20, Z24
+	VPSRLQ           $0x34, Z21, Z25
+	VORPD.BCST       constants<>+672(SB), Z24, Z24
+	VORPD.BCST       constants<>+672(SB), Z25, Z25
+	VSUBPD.BCST      constants<>+672(SB), Z24, Z24
+	VSUBPD.BCST      constants<>+672(SB), Z25, Z25
+	VSUBPD.BCST      constants<>+704(SB), Z24, Z24
+	VSUBPD.BCST      constants<>+704(SB), Z25, Z25
+	VANDPD.BCST      constants<>+736(SB), Z20, Z20
+	VANDPD.BCST      constants<>+736(SB), Z21, Z21
+	VPADDQ.BCST      constants<>+768(SB), Z20, Z20
+	VPADDQ.BCST      constants<>+768(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+800(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+800(SB), Z21, Z21
+	VMOVUPD          Z24, Z16
+	VMOVUPD          Z25, Z17
+	VMOVUPD          Z20, Z14
+	VMOVUPD          Z21, Z15
+	VSUBPD.BCST      constants<>+960(SB), Z16, Z20
+	VSUBPD.BCST      constants<>+960(SB), Z17, Z21
+	VPTERNLOGQ       $0xb8, Z20, Z18, Z16
+	VPTERNLOGQ       $0xb8, Z21, Z19, Z17
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z22, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z23, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z22, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z23, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z22, K1
+	VPMOVM2Q         K1, Z24
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z23, K1
+	VPMOVM2Q         K1, Z25
+	VPTERNLOGQ       $0xca, Z22, Z16, Z24
+	VPTERNLOGQ       $0xca, Z23, Z17, Z25
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z24, Z1, Z20
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z25, Z1, Z21
+	VMOVUPD          Z18, Z16
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z20, Z1, Z16
+	VMOVUPD          Z19, Z17
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z21, Z1, Z17
+
+none35:
+	VADDPD.BCST      constants<>+576(SB), Z14, Z18
+	VADDPD.BCST      constants<>+576(SB), Z15, Z19
+	VDIVPD           Z18, Z14, Z18
+	VDIVPD           Z19, Z15, Z19
+	VMULPD           Z18, Z18, Z20
+	VMULPD           Z19, Z19, Z21
+	VBROADCASTSD     constants<>+1056(SB), Z22
+	VFMADD213PD.BCST constants<>+1088(SB), Z20, Z22
+	VBROADCASTSD     constants<>+1056(SB), Z23
+	VFMADD213PD.BCST constants<>+1088(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1120(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1120(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1152(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1152(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1184(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1184(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1216(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1216(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1248(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1248(SB), Z21, Z23
+	VFNMADD132PD     Z22, Z14, Z20
+	VFNMADD132PD     Z23, Z15, Z21
+	VMULPD.BCST      constants<>+1280(SB), Z16, Z22
+	VMULPD.BCST      constants<>+1280(SB), Z17, Z23
+	VFNMADD132PD     Z20, Z22, Z18
+	VFNMADD132PD     Z21, Z23, Z19
+	VADDPD           Z18, Z14, Z14
+	VADDPD           Z19, Z15, Z15
+	VFMADD132PD.BCST constants<>+1312(SB), Z14, Z16
+	VFMADD132PD.BCST constants<>+1312(SB), Z15, Z17
+	VADDPD           Z16, Z2, Z2
+	VADDPD           Z17, Z3, Z3
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z2, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z3, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z2, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
+	VPMOVM2Q         K1, Z17
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z2, Z1, Z18
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z3, Z1, Z19
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z18, Z1, Z18
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z19, Z1, Z19
+	VBROADCASTSD     constants<>+128(SB), Z20
+	VFMADD213PD.BCST constants<>+160(SB), Z18, Z20
+	VBROADCASTSD     constants<>+128(SB), Z21
+	VFMADD213PD.BCST constants<>+160(SB), Z19, Z21
+	VMOVUPD          Z20, Z22
+	VMOVUPD          Z21, Z23
+	VPSLLQ           $0x34, Z22, Z22
+	VPSLLQ           $0x34, Z23, Z23
+	VANDNPD          Z22, Z16, Z16
+	VANDNPD          Z23, Z17, Z17
+	VSUBPD.BCST      constants<>+160(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+160(SB), Z21, Z21
+	VFMADD231PD.BCST constants<>+192(SB), Z20, Z18
+	VFMADD231PD.BCST constants<>+192(SB), Z21, Z19
+	VFMADD132PD.BCST constants<>+224(SB), Z18, Z20
+	VFMADD132PD.BCST constants<>+224(SB), Z19, Z21
+	VMULPD           Z20, Z20, Z18
+	VMULPD           Z21, Z21, Z19
+	VBROADCASTSD     constants<>+256(SB), Z22
+	VFMADD213PD.BCST constants<>+288(SB), Z18, Z22
+	VBROADCASTSD     constants<>+256(SB), Z23
+	VFMADD213PD.BCST constants<>+288(SB), Z19, Z23
+	VFMADD213PD.BCST constants<>+320(SB), Z18, Z22
+	VFMADD213PD.BCST constants<>+320(SB), Z19, Z23
+	VFMADD213PD.BCST constants<>+352(SB), Z18, Z22
+	VFMADD213PD.BCST constants<>+352(SB), Z19, Z23
+	VFMADD213PD.BCST constants<>+384(SB), Z18, Z22
+	VFMADD213PD.BCST constants<>+384(SB), Z19, Z23
+	VBROADCASTSD     constants<>+416(SB), Z24
+	VFMADD213PD.BCST constants<>+448(SB), Z18, Z24
+	VBROADCASTSD     constants<>+416(SB), Z25
+	VFMADD213PD.BCST constants<>+448(SB), Z19, Z25
+	VFMADD213PD.BCST constants<>+480(SB), Z18, Z24
+	VFMADD213PD.BCST constants<>+480(SB), Z19, Z25
+	VFMADD213PD.BCST constants<>+512(SB), Z18, Z24
+	VFMADD213PD.BCST constants<>+512(SB), Z19, Z25
+	VFMADD213PD.BCST constants<>+544(SB), Z18, Z24
+	VFMADD213PD.BCST constants<>+544(SB), Z19, Z25
+	VFMADD132PD      Z20, Z22, Z24
+	VFMADD132PD      Z21, Z23, Z25
+	VADDPD           Z20, Z20, Z20
+	VADDPD           Z21, Z21, Z21
+	VFMADD132PD      Z18, Z20, Z24
+	VFMADD132PD      Z19, Z21, Z25
+	VADDPD.BCST      constants<>+576(SB), Z24, Z24
+	VADDPD.BCST      constants<>+576(SB), Z25, Z25
+	VMULPD           Z16, Z24, Z24
+	VMULPD           Z17, Z25, Z25
+	VPTERNLOGQ       $0xca, Z24, Z2, Z14
+	VPTERNLOGQ       $0xca, Z25, Z3, Z15
+	VMOVUPD          (DX)(DI*1), Z2
+	VMOVUPD          64(DX)(DI*1), Z3
+	VPTERNLOGQ       $0xe2, Z2, Z8, Z14
+	VPTERNLOGQ       $0xe2, Z3, Z9, Z15
+	VMOVUPD          Z14, (DX)(DI*1)
+	VMOVUPD          Z15, 64(DX)(DI*1)
+	VMOVUPD          (R11)(DI*2), Z2
+	VMOVUPD          64(R11)(DI*2), Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VMAXPD.BCST      constants<>+1472(SB), Z4, Z14
+	VMAXPD.BCST      constants<>+1472(SB), Z5, Z15
+	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z14, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z15, Z3
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R11)(CX*1), Z14
+	VMOVUPD          64(R11)(CX*1), Z15
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z14, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z15, K1
+	VPMOVM2Q         K1, Z15
+	VMAXPD           Z2, Z6, Z16
+	VMAXPD           Z3, Z7, Z17
+	VPTERNLOGQ       $0xca, Z2, Z16, Z14
+	VPTERNLOGQ       $0xca, Z3, Z17, Z15
+	VMOVUPD          (R11)(DI*8), Z2
+	VMOVUPD          64(R11)(DI*8), Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VMAXPD           Z14, Z10, Z16
+	VMAXPD           Z15, Z11, Z17
+	VPTERNLOGQ       $0xca, Z14, Z16, Z2
+	VPTERNLOGQ       $0xca, Z15, Z17, Z3
+	VSUBPD           Z2, Z4, Z4
+	VSUBPD           Z3, Z5, Z5
+	VMINPD.BCST      constants<>+0(SB), Z4, Z4
+	VMINPD.BCST      constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z4, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z5, K1
+	VPMOVM2Q         K1, Z15
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z5, Z1, Z5
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z5, Z1, Z5
+	VBROADCASTSD     constants<>+128(SB), Z16
+	VFMADD213PD.BCST constants<>+160(SB), Z4, Z16
+	VBROADCASTSD     constants<>+128(SB), Z17
+	VFMADD213PD.BCST constants<>+160(SB), Z5, Z17
+	VMOVUPD          Z16, Z18
+	VMOVUPD          Z17, Z19
+	VPSLLQ           $0x34, Z18, Z18
+	VPSLLQ           $0x34, Z19, Z19
+	VANDNPD          Z18, Z14, Z14
+	VANDNPD          Z19, Z15, Z15
+	VSUBPD.BCST      constants<>+160(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+160(SB), Z17, Z17
+	VFMADD231PD.BCST constants<>+192(SB), Z16, Z4
+	VFMADD231PD.BCST constants<>+192(SB), Z17, Z5
+	VFMADD132PD.BCST constants<>+224(SB), Z4, Z16
+	VFMADD132PD.BCST constants<>+224(SB), Z5, Z17
+	VMULPD           Z16, Z16, Z4
+	VMULPD           Z17, Z17, Z5
+	VBROADCASTSD     constants<>+256(SB), Z18
+	VFMADD213PD.BCST constants<>+288(SB), Z4, Z18
+	VBROADCASTSD     constants<>+256(SB), Z19
+	VFMADD213PD.BCST constants<>+288(SB), Z5, Z19
+	VFMADD213PD.BCST constants<>+320(SB), Z4, Z18
+	VFMADD213PD.BCST constants<>+320(SB), Z5, Z19
+	VFMADD213PD.BCST constants<>+352(SB), Z4, Z18
+	VFMADD213PD.BCST constants<>+352(SB), Z5, Z19
+	VFMADD213PD.BCST constants<>+384(SB), Z4, Z18
+	VFMADD213PD.BCST constants<>+384(SB), Z5, Z19
+	VBROADCASTSD     constants<>+416(SB), Z20
+	VFMADD213PD.BCST constants<>+448(SB), Z4, Z20
+	VBROADCASTSD     constants<>+416(SB), Z21
+	VFMADD213PD.BCST constants<>+448(SB), Z5, Z21
+	VFMADD213PD.BCST constants<>+480(SB), Z4, Z20
+	VFMADD213PD.BCST constants<>+480(SB), Z5, Z21
+	VFMADD213PD.BCST constants<>+512(SB), Z4, Z20
+	VFMADD213PD.BCST constants<>+512(SB), Z5, Z21
+	VFMADD213PD.BCST constants<>+544(SB), Z4, Z20
+	VFMADD213PD.BCST constants<>+544(SB), Z5, Z21
+	VFMADD132PD      Z16, Z18, Z20
+	VFMADD132PD      Z17, Z19, Z21
+	VADDPD           Z16, Z16, Z16
+	VADDPD           Z17, Z17, Z17
+	VFMADD132PD      Z4, Z16, Z20
+	VFMADD132PD      Z5, Z17, Z21
+	VADDPD.BCST      constants<>+576(SB), Z20, Z20
+	VADDPD.BCST      constants<>+576(SB), Z21, Z21
+	VMULPD           Z14, Z20, Z20
+	VMULPD           Z15, Z21, Z21
+	VMOVUPD          (R11)(DI*2), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z20
+	VMOVUPD          64(R11)(DI*2), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z21
+	VSUBPD           Z2, Z6, Z6
+	VSUBPD           Z3, Z7, Z7
+	VMINPD.BCST      constants<>+0(SB), Z6, Z6
+	VMINPD.BCST      constants<>+0(SB), Z7, Z7
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z6, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z7, K1
+	VPMOVM2Q         K1, Z5
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+128(SB), Z14
+	VFMADD213PD.BCST constants<>+160(SB), Z6, Z14
+	VBROADCASTSD     constants<>+128(SB), Z15
+	VFMADD213PD.BCST constants<>+160(SB), Z7, Z15
+	VMOVUPD          Z14, Z16
+	VMOVUPD          Z15, Z17
+	VPSLLQ           $0x34, Z16, Z16
+	VPSLLQ           $0x34, Z17, Z17
+	VANDNPD          Z16, Z4, Z4
+	VANDNPD          Z17, Z5, Z5
+	VSUBPD.BCST      constants<>+160(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+160(SB), Z15, Z15
+	VFMADD231PD.BCST constants<>+192(SB), Z14, Z6
+	VFMADD231PD.BCST constants<>+192(SB), Z15, Z7
+	VFMADD132PD.BCST constants<>+224(SB), Z6, Z14
+	VFMADD132PD.BCST constants<>+224(SB), Z7, Z15
+	VMULPD           Z14, Z14, Z6
+	VMULPD           Z15, Z15, Z7
+	VBROADCASTSD     constants<>+256(SB), Z16
+	VFMADD213PD.BCST constants<>+288(SB), Z6, Z16
+	VBROADCASTSD     constants<>+256(SB), Z17
+	VFMADD213PD.BCST constants<>+288(SB), Z7, Z17
+	VFMADD213PD.BCST constants<>+320(SB), Z6, Z16
+	VFMADD213PD.BCST constants<>+320(SB), Z7, Z17
+	VFMADD213PD.BCST constants<>+352(SB), Z6, Z16
+	VFMADD213PD.BCST constants<>+352(SB), Z7, Z17
+	VFMADD213PD.BCST constants<>+384(SB), Z6, Z16
+	VFMADD213PD.BCST constants<>+384(SB), Z7, Z17
+	VBROADCASTSD     constants<>+416(SB), Z18
+	VFMADD213PD.BCST constants<>+448(SB), Z6, Z18
+	VBROADCASTSD     constants<>+416(SB), Z19
+	VFMADD213PD.BCST constants<>+448(SB), Z7, Z19
+	VFMADD213PD.BCST constants<>+480(SB), Z6, Z18
+	VFMADD213PD.BCST constants<>+480(SB), Z7, Z19
+	VFMADD213PD.BCST constants<>+512(SB), Z6, Z18
+	VFMADD213PD.BCST constants<>+512(SB), Z7, Z19
+	VFMADD213PD.BCST constants<>+544(SB), Z6, Z18
+	VFMADD213PD.BCST constants<>+544(SB), Z7, Z19
+	VFMADD132PD      Z14, Z16, Z18
+	VFMADD132PD      Z15, Z17, Z19
+	VADDPD           Z14, Z14, Z14
+	VADDPD           Z15, Z15, Z15
+	VFMADD132PD      Z6, Z14, Z18
+	VFMADD132PD      Z7, Z15, Z19
+	VADDPD.BCST      constants<>+576(SB), Z18, Z18
+	VADDPD.BCST      constants<>+576(SB), Z19, Z19
+	VMULPD           Z4, Z18, Z18
+	VMULPD           Z5, Z19, Z19
+	VFMADD132PD      (R11)(CX*1), Z20, Z18
+	VFMADD132PD      64(R11)(CX*1), Z21, Z19
+	VSUBPD           Z2, Z10, Z10
+	VSUBPD           Z3, Z11, Z11
+	VMINPD.BCST      constants<>+0(SB), Z10, Z10
+	VMINPD.BCST      constants<>+0(SB), Z11, Z11
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z10, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z11, K1
+	VPMOVM2Q         K1, Z5
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z11, Z1, Z11
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z11, Z1, Z11
+	VBROADCASTSD     constants<>+128(SB), Z6
+	VFMADD213PD.BCST constants<>+160(SB), Z10, Z6
+	VBROADCASTSD     constants<>+128(SB), Z7
+	VFMADD213PD.BCST constants<>+160(SB), Z11, Z7
+	VMOVUPD          Z6, Z14
+	VMOVUPD          Z7, Z15
+	VPSLLQ           $0x34, Z14, Z14
+	VPSLLQ           $0x34, Z15, Z15
+	VANDNPD          Z14, Z4, Z4
+	VANDNPD          Z15, Z5, Z5
+	VSUBPD.BCST      constants<>+160(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+160(SB), Z7, Z7
+	VFMADD231PD.BCST constants<>+192(SB), Z6, Z10
+	VFMADD231PD.BCST constants<>+192(SB), Z7, Z11
+	VFMADD132PD.BCST constants<>+224(SB), Z10, Z6
+	VFMADD132PD.BCST constants<>+224(SB), Z11, Z7
+	VMULPD           Z6, Z6, Z10
+	VMULPD           Z7, Z7, Z11
+	VBROADCASTSD     constants<>+256(SB), Z14
+	VFMADD213PD.BCST constants<>+288(SB), Z10, Z14
+	VBROADCASTSD     constants<>+256(SB), Z15
+	VFMADD213PD.BCST constants<>+288(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+320(SB), Z10, Z14
+	VFMADD213PD.BCST constants<>+320(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+352(SB), Z10, Z14
+	VFMADD213PD.BCST constants<>+352(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+384(SB), Z10, Z14
+	VFMADD213PD.BCST constants<>+384(SB), Z11, Z15
+	VBROADCASTSD     constants<>+416(SB), Z16
+	VFMADD213PD.BCST constants<>+448(SB), Z10, Z16
+	VBROADCASTSD     constants<>+416(SB), Z17
+	VFMADD213PD.BCST constants<>+448(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+480(SB), Z10, Z16
+	VFMADD213PD.BCST constants<>+480(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+512(SB), Z10, Z16
+	VFMADD213PD.BCST constants<>+512(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+544(SB), Z10, Z16
+	VFMADD213PD.BCST constants<>+544(SB), Z11, Z17
+	VFMADD132PD      Z6, Z14, Z16
+	VFMADD132PD      Z7, Z15, Z17
+	VADDPD           Z6, Z6, Z6
+	VADDPD           Z7, Z7, Z7
+	VFMADD132PD      Z10, Z6, Z16
+	VFMADD132PD      Z11, Z7, Z17
+	VADDPD.BCST      constants<>+576(SB), Z16, Z16
+	VADDPD.BCST      constants<>+576(SB), Z17, Z17
+	VMULPD           Z4, Z16, Z16
+	VMULPD           Z5, Z17, Z17
+	VFMADD132PD      (R11)(DI*8), Z18, Z16
+	VFMADD132PD      64(R11)(DI*8), Z19, Z17
+	VMAXPD.BCST      constants<>+1472(SB), Z12, Z4
+	VMAXPD.BCST      constants<>+1472(SB), Z13, Z5
+	VSUBPD           Z4, Z2, Z2
+	VSUBPD           Z5, Z3, Z3
+	VMOVUPD          Z16, Z4
+	VMOVUPD          Z17, Z5
+	VPADDQ.BCST      constants<>+640(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+640(SB), Z5, Z5
+	VPSRLQ           $0x34, Z4, Z6
+	VPSRLQ           $0x34, Z5, Z7
+	VORPD.BCST       constants<>+672(SB), Z6, Z6
+	VORPD.BCST       constants<>+672(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+672(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+672(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+704(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+704(SB), Z7, Z7
+	VANDPD.BCST      constants<>+736(SB), Z4, Z4
+	VANDPD.BCST      constants<>+736(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+768(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+768(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+800(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+800(SB), Z5, Z5
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z16, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z17, K1
+	VPMOVM2Q         K1, Z11
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z16, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z17, K1
+	VPMOVM2Q         K1, Z15
+	VANDPD           Z14, Z10, Z10
+	VANDPD           Z15, Z11, Z11
+	VXORPD.BCST      constants<>+896(SB), Z10, Z10
+	VXORPD.BCST      constants<>+896(SB), Z11, Z11
+	VORPD            Z11, Z10, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none36
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z16, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z17, K1
+	VPMOVM2Q         K1, Z11
+	VMULPD.BCST      constants<>+928(SB), Z16, Z14
+	VMULPD.BCST      constants<>+928(SB), Z17, Z15
+	VPTERNLOGQ       $0xe2, Z16, Z10, Z14
+	VPTERNLOGQ       $0xe2, Z17, Z11, Z15
+	VPADDQ.BCST      constants<>+640(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+640(SB), Z15, Z15
+	VPSRLQ           $0x34, Z14, Z18
+	VPSRLQ           $0x34, Z15, Z19
+	VORPD.BCST       constants<>+672(SB), Z18, Z18
+	VORPD.BCST       constants<>+672(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+672(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+672(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+704(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+704(SB), Z19, Z19
+	VANDPD.BCST      constants<>+736(SB), Z14, Z14
+	VANDPD.BCST      constants<>+736(SB), Z15, Z15
+	VPADDQ.BCST      constants<>+768(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+768(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+800(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+800(SB), Z15, Z15
+	VMOVUPD          Z18, Z6
+	VMOVUPD          Z19, Z7
+	VMOVUPD          Z14, Z4
+	VMOVUPD          Z15, Z5
+	VSUBPD.BCST      constants<>+960(SB), Z6, Z14
+	VSUBPD.BCST      constants<>+960(SB), Z7, Z15
+	VPTERNLOGQ       $0xb8, Z14, Z10, Z6
+	VPTERNLOGQ       $0xb8, Z15, Z11, Z7
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z16, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z17, K1
+	VPMOVM2Q         K1, Z11
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z16, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z17, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z16, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z17, K1
+	VPMOVM2Q         K1, Z19
+	VPTERNLOGQ       $0xca, Z16, Z6, Z18
+	VPTERNLOGQ       $0xca, Z17, Z7, Z19
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z18, Z1, Z14
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z19, Z1, Z15
+	VMOVUPD          Z10, Z6
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z14, Z1, Z6
+	VMOVUPD          Z11, Z7
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z15, Z1, Z7
+
+none36:
+	VADDPD.BCST      constants<>+576(SB), Z4, Z10
+	VADDPD.BCST      constants<>+576(SB), Z5, Z11
+	VDIVPD           Z10, Z4, Z10
+	VDIVPD           Z11, Z5, Z11
+	VMULPD           Z10, Z10, Z14
+	VMULPD           Z11, Z11, Z15
+	VBROADCASTSD     constants<>+1056(SB), Z16
+	VFMADD213PD.BCST constants<>+1088(SB), Z14, Z16
+	VBROADCASTSD     constants<>+1056(SB), Z17
+	VFMADD213PD.BCST constants<>+1088(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+1120(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1120(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+1152(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1152(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+1184(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1184(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+1216(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1216(SB), Z15, Z17
+	VFMADD213PD.BCST constants<>+1248(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1248(SB), Z15, Z17
+	VFNMADD132PD     Z16, Z4, Z14
+	VFNMADD132PD     Z17, Z5, Z15
+	VMULPD.BCST      constants<>+1280(SB), Z6, Z16
+	VMULPD.BCST      constants<>+1280(SB), Z7, Z17
+	VFNMADD132PD     Z14, Z16, Z10
+	VFNMADD132PD     Z15, Z17, Z11
+	VADDPD           Z10, Z4, Z4
+	VADDPD           Z11, Z5, Z5
+	VFMADD132PD.BCST constants<>+1312(SB), Z4, Z6
+	VFMADD132PD.BCST constants<>+1312(SB), Z5, Z7
+	VADDPD           Z6, Z2, Z2
+	VADDPD           Z7, Z3, Z3
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z2, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z3, K1
+	VPMOVM2Q         K1, Z5
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z2, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
+	VPMOVM2Q         K1, Z7
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z2, Z1, Z10
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z3, Z1, Z11
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z11, Z1, Z11
+	VBROADCASTSD     constants<>+128(SB), Z14
+	VFMADD213PD.BCST constants<>+160(SB), Z10, Z14
+	VBROADCASTSD     constants<>+128(SB), Z15
+	VFMADD213PD.BCST constants<>+160(SB), Z11, Z15
+	VMOVUPD          Z14, Z16
+	VMOVUPD          Z15, Z17
+	VPSLLQ           $0x34, Z16, Z16
+	VPSLLQ           $0x34, Z17, Z17
+	VANDNPD          Z16, Z6, Z6
+	VANDNPD          Z17, Z7, Z7
+	VSUBPD.BCST      constants<>+160(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+160(SB), Z15, Z15
+	VFMADD231PD.BCST constants<>+192(SB), Z14, Z10
+	VFMADD231PD.BCST constants<>+192(SB), Z15, Z11
+	VFMADD132PD.BCST constants<>+224(SB), Z10, Z14
+	VFMADD132PD.BCST constants<>+224(SB), Z11, Z15
+	VMULPD           Z14, Z14, Z10
+	VMULPD           Z15, Z15, Z11
+	VBROADCASTSD     constants<>+256(SB), Z16
+	VFMADD213PD.BCST constants<>+288(SB), Z10, Z16
+	VBROADCASTSD     constants<>+256(SB), Z17
+	VFMADD213PD.BCST constants<>+288(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+320(SB), Z10, Z16
+	VFMADD213PD.BCST constants<>+320(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+352(SB), Z10, Z16
+	VFMADD213PD.BCST constants<>+352(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+384(SB), Z10, Z16
+	VFMADD213PD.BCST constants<>+384(SB), Z11, Z17
+	VBROADCASTSD     constants<>+416(SB), Z18
+	VFMADD213PD.BCST constants<>+448(SB), Z10, Z18
+	VBROADCASTSD     constants<>+416(SB), Z19
+	VFMADD213PD.BCST constants<>+448(SB), Z11, Z19
+	VFMADD213PD.BCST constants<>+480(SB), Z10, Z18
+	VFMADD213PD.BCST constants<>+480(SB), Z11, Z19
+	VFMADD213PD.BCST constants<>+512(SB), Z10, Z18
+	VFMADD213PD.BCST constants<>+512(SB), Z11, Z19
+	VFMADD213PD.BCST constants<>+544(SB), Z10, Z18
+	VFMADD213PD.BCST constants<>+544(SB), Z11, Z19
+	VFMADD132PD      Z14, Z16, Z18
+	VFMADD132PD      Z15, Z17, Z19
+	VADDPD           Z14, Z14, Z14
+	VADDPD           Z15, Z15, Z15
+	VFMADD132PD      Z10, Z14, Z18
+	VFMADD132PD      Z11, Z15, Z19
+	VADDPD.BCST      constants<>+576(SB), Z18, Z18
+	VADDPD.BCST      constants<>+576(SB), Z19, Z19
+	VMULPD           Z6, Z18, Z18
+	VMULPD           Z7, Z19, Z19
+	VPTERNLOGQ       $0xca, Z18, Z2, Z4
+	VPTERNLOGQ       $0xca, Z19, Z3, Z5
+	VMOVUPD          (DX)(DI*2), Z2
+	VMOVUPD          64(DX)(DI*2), Z3
+	VPTERNLOGQ       $0xe2, Z2, Z8, Z4
+	VPTERNLOGQ       $0xe2, Z3, Z9, Z5
+	VMOVUPD          Z4, (DX)(DI*2)
+	VMOVUPD          Z5, 64(DX)(DI*2)
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z12, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z13, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z12, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z13, K1
+	VPMOVM2Q         K1, Z5
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z12, Z1, Z6
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z13, Z1, Z7
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+128(SB), Z10
+	VFMADD213PD.BCST constants<>+160(SB), Z6, Z10
+	VBROADCASTSD     constants<>+128(SB), Z11
+	VFMADD213PD.BCST constants<>+160(SB), Z7, Z11
+	VMOVUPD          Z10, Z14
+	VMOVUPD          Z11, Z15
+	VPSLLQ           $0x34, Z14, Z14
+	VPSLLQ           $0x34, Z15, Z15
+	VANDNPD          Z14, Z4, Z4
+	VANDNPD          Z15, Z5, Z5
+	VSUBPD.BCST      constants<>+160(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+160(SB), Z11, Z11
+	VFMADD231PD.BCST constants<>+192(SB), Z10, Z6
+	VFMADD231PD.BCST constants<>+192(SB), Z11, Z7
+	VFMADD132PD.BCST constants<>+224(SB), Z6, Z10
+	VFMADD132PD.BCST constants<>+224(SB), Z7, Z11
+	VMULPD           Z10, Z10, Z6
+	VMULPD           Z11, Z11, Z7
+	VBROADCASTSD     constants<>+256(SB), Z14
+	VFMADD213PD.BCST constants<>+288(SB), Z6, Z14
+	VBROADCASTSD     constants<>+256(SB), Z15
+	VFMADD213PD.BCST constants<>+288(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+320(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+320(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+352(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+352(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+384(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+384(SB), Z7, Z15
+	VBROADCASTSD     constants<>+416(SB), Z16
+	VFMADD213PD.BCST constants<>+448(SB), Z6, Z16
+	VBROADCASTSD     constants<>+416(SB), Z17
+	VFMADD213PD.BCST constants<>+448(SB), Z7, Z17
+	VFMADD213PD.BCST constants<>+480(SB), Z6, Z16
+	VFMADD213PD.BCST constants<>+480(SB), Z7, Z17
+	VFMADD213PD.BCST constants<>+512(SB), Z6, Z16
+	VFMADD213PD.BCST constants<>+512(SB), Z7, Z17
+	VFMADD213PD.BCST constants<>+544(SB), Z6, Z16
+	VFMADD213PD.BCST constants<>+544(SB), Z7, Z17
+	VFMADD132PD      Z10, Z14, Z16
+	VFMADD132PD      Z11, Z15, Z17
+	VADDPD           Z10, Z10, Z10
+	VADDPD           Z11, Z11, Z11
+	VFMADD132PD      Z6, Z10, Z16
+	VFMADD132PD      Z7, Z11, Z17
+	VADDPD.BCST      constants<>+576(SB), Z16, Z16
+	VADDPD.BCST      constants<>+576(SB), Z17, Z17
+	VMULPD           Z4, Z16, Z16
+	VMULPD           Z5, Z17, Z17
+	VPTERNLOGQ       $0xca, Z16, Z12, Z2
+	VPTERNLOGQ       $0xca, Z17, Z13, Z3
+	VMOVUPD          (R10)(R13*1), Z4
+	VMOVUPD          64(R10)(R13*1), Z5
+	VPTERNLOGQ       $0xca, Z4, Z2, Z8
+	VPTERNLOGQ       $0xca, Z5, Z3, Z9
+	VMOVUPD          Z8, (R10)(R13*1)
+	VMOVUPD          Z9, 64(R10)(R13*1)
+
+none27:
+	ADDQ $+1, R12
+	CMPQ R12, 8(SP)
+	JLT  loop21
+
+end22:
+	ADDQ $0x00000080, SI
+	JMP  lanes19
+
+done20:
+	VZEROUPPER
+	JMP general1
+
+other18:
 general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow37
 
 	// 4 × 8 lanes at a time
-lanes3:
+lanes38:
 	LEAQ  256(SI), AX
 	CMPQ  AX, DI
-	JGT   done4
+	JGT   done39
 	MOVQ  lawLen+32(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
@@ -1881,24 +6170,24 @@ lanes3:
 	MOVQ  $+0, 48(SP)
 	MOVQ  48(SP), AX
 	CMPQ  AX, 24(SP)
-	JGE   end6
+	JGE   end41
 
-loop5:
+loop40:
 	MOVQ (SP), AX
 	CMPQ AX, 32(SP)
-	JNE  else7
+	JNE  else42
 	MOVQ $+0, (SP)
 
-else7:
+else42:
 	CMPQ  (SP), $+0
-	JNE   else9
+	JNE   else44
 	MOVQ  BX, R13
 	IMULQ DI, R13
 	MOVQ  $+0, R14
 	CMPQ  R14, R13
-	JGE   end12
+	JGE   end47
 
-loop11:
+loop46:
 	VMOVUPD (R9)(R14*1), Z2
 	VMOVUPD 64(R9)(R14*1), Z3
 	VMOVUPD 128(R9)(R14*1), Z4
@@ -1909,10 +6198,10 @@ loop11:
 	VMOVUPD Z5, 192(R10)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop11
+	JLT     loop46
 
-end12:
-else9:
+end47:
+else44:
 	MOVQ         (SP), AX
 	ADDQ         $+1, AX
 	MOVQ         AX, (SP)
@@ -1922,9 +6211,9 @@ else9:
 	VBROADCASTSD constants<>+0(SB), Z5
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
-	JGE          end14
+	JGE          end49
 
-loop13:
+loop48:
 	MOVQ         R13, R14
 	IMULQ        DI, R14
 	VMOVUPD      (R10)(R14*1), Z6
@@ -1977,9 +6266,9 @@ loop13:
 	VADDPD       192(R8)(R14*1), Z5, Z5
 	ADDQ         $+1, R13
 	CMPQ         R13, BX
-	JLT          loop13
+	JLT          loop48
 
-end14:
+end49:
 	MOVQ         48(SP), AX
 	IMULQ        DI, AX
 	MOVQ         AX, 56(SP)
@@ -2005,18 +6294,18 @@ end14:
 	VDIVPD       Z5, Z1, Z9
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
-	JGE          end16
+	JGE          end51
 
-loop15:
+loop50:
 	VBROADCASTSD constants<>+0(SB), Z10
 	VBROADCASTSD constants<>+0(SB), Z11
 	VBROADCASTSD constants<>+0(SB), Z12
 	VBROADCASTSD constants<>+0(SB), Z13
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end18
+	JGE          end53
 
-loop17:
+loop52:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVUPD     (R8)(R15*1), Z14
@@ -2033,9 +6322,9 @@ loop17:
 	VFMADD231PD 192(R12)(R15*1), Z17, Z13
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop17
+	JLT         loop52
 
-end18:
+end53:
 	VMULPD  Z6, Z10, Z14
 	VMULPD  Z7, Z11, Z15
 	VMULPD  Z8, Z12, Z16
@@ -2056,9 +6345,9 @@ end18:
 	VMOVUPD Z13, Z5
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
-	JLT     loop15
+	JLT     loop50
 
-end16:
+end51:
 	VCMPPD.BCST $0x11, constants<>+1344(SB), Z2, K1
 	VPMOVM2Q    K1, Z0
 	VMOVUPD     Z0, 64(SP)
@@ -2077,12 +6366,12 @@ end16:
 	VORPD       256(SP), Z0, Z0
 	VPMOVQ2M    Z0, K1
 	KORTESTB    K1, K1
-	JEQ         none19
+	JEQ         none54
 	MOVQ        $+0, R13
 	CMPQ        R13, BX
-	JGE         end21
+	JGE         end56
 
-loop20:
+loop55:
 	MOVQ         R13, R14
 	IMULQ        DI, R14
 	VMOVUPD      (DX)(R14*1), Z2
@@ -2168,7 +6457,7 @@ loop20:
 	VORPD        Z23, Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none22
+	JEQ          none57
 	VCMPPD.BCST  $0x11, constants<>+832(SB), Z8, K1
 	VPMOVM2Q     K1, Z20
 	VCMPPD.BCST  $0x11, constants<>+832(SB), Z9, K1
@@ -2282,7 +6571,7 @@ loop20:
 	VBROADCASTSD constants<>+1024(SB), Z1
 	VPTERNLOGQ   $0xca, Z27, Z1, Z19
 
-none22:
+none57:
 	VADDPD.BCST      constants<>+576(SB), Z12, Z8
 	VADDPD.BCST      constants<>+576(SB), Z13, Z9
 	VADDPD.BCST      constants<>+576(SB), Z14, Z10
@@ -2442,7 +6731,7 @@ none22:
 	VORPD            Z23, Z0, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none23
+	JEQ              none58
 	VCMPPD.BCST      $0x11, constants<>+832(SB), Z8, K1
 	VPMOVM2Q         K1, Z20
 	VCMPPD.BCST      $0x11, constants<>+832(SB), Z9, K1
@@ -2556,7 +6845,7 @@ none22:
 	VBROADCASTSD     constants<>+1024(SB), Z1
 	VPTERNLOGQ       $0xca, Z27, Z1, Z19
 
-none23:
+none58:
 	VADDPD.BCST      constants<>+576(SB), Z12, Z8
 	VADDPD.BCST      constants<>+576(SB), Z13, Z9
 	VADDPD.BCST      constants<>+576(SB), Z14, Z10
@@ -2645,9 +6934,9 @@ none23:
 	VMOVUPD          Z5, 192(R8)(R14*1)
 	ADDQ             $+1, R13
 	CMPQ             R13, BX
-	JLT              loop20
+	JLT              loop55
 
-end21:
+end56:
 	VMOVUPD (R8), Z0
 	VMOVUPD Z0, 832(SP)
 	VMOVUPD 64(R8), Z0
@@ -2660,9 +6949,9 @@ end21:
 	IMULQ   DI, R13
 	MOVQ    $+0, R14
 	CMPQ    R14, R13
-	JGE     end25
+	JGE     end60
 
-loop24:
+loop59:
 	MOVQ             8(SP), AX
 	VMOVUPD          (AX)(R14*1), Z2
 	MOVQ             8(SP), AX
@@ -2963,23 +7252,23 @@ loop24:
 	VMOVUPD          Z0, 1024(SP)
 	ADDQ             DI, R14
 	CMPQ             R14, R13
-	JLT              loop24
+	JLT              loop59
 
-end25:
+end60:
 	MOVQ $+0, R13
 	CMPQ R13, BX
-	JGE  end27
+	JGE  end62
 
-loop26:
+loop61:
 	VBROADCASTSD constants<>+1472(SB), Z2
 	VBROADCASTSD constants<>+1472(SB), Z3
 	VBROADCASTSD constants<>+1472(SB), Z4
 	VBROADCASTSD constants<>+1472(SB), Z5
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end29
+	JGE          end64
 
-loop28:
+loop63:
 	MOVQ        R14, R15
 	IMULQ       BX, R15
 	LEAQ        (R15)(R13*1), R15
@@ -3012,18 +7301,18 @@ loop28:
 	VPTERNLOGQ  $0xb8, Z13, Z9, Z5
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop28
+	JLT         loop63
 
-end29:
+end64:
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
 	VBROADCASTSD constants<>+0(SB), Z8
 	VBROADCASTSD constants<>+0(SB), Z9
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end31
+	JGE          end66
 
-loop30:
+loop65:
 	MOVQ             R14, R15
 	IMULQ            DI, R15
 	VMOVUPD          (R8)(R15*1), Z1
@@ -3168,9 +7457,9 @@ loop30:
 	VFMADD231PD      192(R12)(R15*1), Z29, Z9
 	ADDQ             $+1, R14
 	CMPQ             R14, BX
-	JLT              loop30
+	JLT              loop65
 
-end31:
+end66:
 	VMOVUPD      832(SP), Z1
 	VMAXPD.BCST  constants<>+1472(SB), Z1, Z10
 	VMOVUPD      896(SP), Z1
@@ -3248,7 +7537,7 @@ end31:
 	VORPD        Z21, Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none32
+	JEQ          none67
 	VCMPPD.BCST  $0x11, constants<>+832(SB), Z6, K1
 	VPMOVM2Q     K1, Z18
 	VCMPPD.BCST  $0x11, constants<>+832(SB), Z7, K1
@@ -3362,7 +7651,7 @@ end31:
 	VBROADCASTSD constants<>+1024(SB), Z1
 	VPTERNLOGQ   $0xca, Z25, Z1, Z17
 
-none32:
+none67:
 	VADDPD.BCST      constants<>+576(SB), Z10, Z6
 	VADDPD.BCST      constants<>+576(SB), Z11, Z7
 	VADDPD.BCST      constants<>+576(SB), Z12, Z8
@@ -3579,9 +7868,9 @@ none32:
 	VMOVUPD          Z9, 192(R10)(R14*1)
 	ADDQ             $+1, R13
 	CMPQ             R13, BX
-	JLT              loop26
+	JLT              loop61
 
-end27:
+end62:
 	VMOVUPD          832(SP), Z1
 	VCMPPD.BCST      $0x11, constants<>+32(SB), Z1, K1
 	VPMOVM2Q         K1, Z2
@@ -3759,22 +8048,22 @@ end27:
 	MOVQ             56(SP), CX
 	VMOVUPD          Z5, 192(AX)(CX*1)
 
-none19:
+none54:
 	ADDQ $+1, 48(SP)
 	MOVQ 48(SP), AX
 	CMPQ AX, 24(SP)
-	JLT  loop5
+	JLT  loop40
 
-end6:
+end41:
 	ADDQ $0x00000100, SI
-	JMP  lanes3
+	JMP  lanes38
 
-done4:
+done39:
 	// 2 × 8 lanes at a time
-lanes33:
+lanes68:
 	LEAQ  128(SI), AX
 	CMPQ  AX, DI
-	JGT   done34
+	JGT   done69
 	MOVQ  lawLen+32(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
@@ -3806,24 +8095,24 @@ lanes33:
 	ADDQ  SI, R11
 	MOVQ  $+0, R12
 	CMPQ  R12, 24(SP)
-	JGE   end36
+	JGE   end71
 
-loop35:
+loop70:
 	MOVQ (SP), AX
 	CMPQ AX, 32(SP)
-	JNE  else37
+	JNE  else72
 	MOVQ $+0, (SP)
 
-else37:
+else72:
 	CMPQ  (SP), $+0
-	JNE   else39
+	JNE   else74
 	MOVQ  BX, R13
 	IMULQ DI, R13
 	MOVQ  $+0, R14
 	CMPQ  R14, R13
-	JGE   end42
+	JGE   end77
 
-loop41:
+loop76:
 	MOVQ    40(SP), AX
 	VMOVUPD (AX)(R14*1), Z2
 	MOVQ    40(SP), AX
@@ -3832,10 +8121,10 @@ loop41:
 	VMOVUPD Z3, 64(R9)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop41
+	JLT     loop76
 
-end42:
-else39:
+end77:
+else74:
 	MOVQ         (SP), AX
 	ADDQ         $+1, AX
 	MOVQ         AX, (SP)
@@ -3843,9 +8132,9 @@ else39:
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
-	JGE          end44
+	JGE          end79
 
-loop43:
+loop78:
 	MOVQ         R13, R14
 	IMULQ        DI, R14
 	VMOVUPD      (R9)(R14*1), Z4
@@ -3876,9 +8165,9 @@ loop43:
 	VADDPD       64(R8)(R14*1), Z3, Z3
 	ADDQ         $+1, R13
 	CMPQ         R13, BX
-	JLT          loop43
+	JLT          loop78
 
-end44:
+end79:
 	MOVQ         R12, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 56(SP)
@@ -3894,16 +8183,16 @@ end44:
 	VDIVPD       Z3, Z1, Z5
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
-	JGE          end46
+	JGE          end81
 
-loop45:
+loop80:
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end48
+	JGE          end83
 
-loop47:
+loop82:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVUPD     (R8)(R15*1), Z8
@@ -3916,9 +8205,9 @@ loop47:
 	VFMADD231PD 64(R11)(R15*1), Z9, Z7
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop47
+	JLT         loop82
 
-end48:
+end83:
 	VMULPD  Z4, Z6, Z8
 	VMULPD  Z5, Z7, Z9
 	VMINPD  Z2, Z6, Z6
@@ -3931,9 +8220,9 @@ end48:
 	VMOVUPD Z7, Z3
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
-	JLT     loop45
+	JLT     loop80
 
-end46:
+end81:
 	VCMPPD.BCST $0x11, constants<>+1344(SB), Z2, K1
 	VPMOVM2Q    K1, Z2
 	VCMPPD.BCST $0x11, constants<>+1344(SB), Z3, K1
@@ -3941,12 +8230,12 @@ end46:
 	VORPD       Z3, Z2, Z0
 	VPMOVQ2M    Z0, K1
 	KORTESTB    K1, K1
-	JEQ         none49
+	JEQ         none84
 	MOVQ        $+0, R13
 	CMPQ        R13, BX
-	JGE         end51
+	JGE         end86
 
-loop50:
+loop85:
 	MOVQ         R13, R14
 	IMULQ        DI, R14
 	VMOVUPD      (DX)(R14*1), Z4
@@ -3990,7 +8279,7 @@ loop50:
 	VORPD        Z15, Z14, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none52
+	JEQ          none87
 	VCMPPD.BCST  $0x11, constants<>+832(SB), Z8, K1
 	VPMOVM2Q     K1, Z14
 	VCMPPD.BCST  $0x11, constants<>+832(SB), Z9, K1
@@ -4048,7 +8337,7 @@ loop50:
 	VBROADCASTSD constants<>+1024(SB), Z1
 	VPTERNLOGQ   $0xca, Z17, Z1, Z13
 
-none52:
+none87:
 	VADDPD.BCST      constants<>+576(SB), Z10, Z8
 	VADDPD.BCST      constants<>+576(SB), Z11, Z9
 	VDIVPD           Z8, Z10, Z8
@@ -4126,7 +8415,7 @@ none52:
 	VORPD            Z17, Z16, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none53
+	JEQ              none88
 	VCMPPD.BCST      $0x11, constants<>+832(SB), Z10, K1
 	VPMOVM2Q         K1, Z16
 	VCMPPD.BCST      $0x11, constants<>+832(SB), Z11, K1
@@ -4184,7 +8473,7 @@ none52:
 	VBROADCASTSD     constants<>+1024(SB), Z1
 	VPTERNLOGQ       $0xca, Z19, Z1, Z15
 
-none53:
+none88:
 	VADDPD.BCST      constants<>+576(SB), Z12, Z10
 	VADDPD.BCST      constants<>+576(SB), Z13, Z11
 	VDIVPD           Z10, Z12, Z10
@@ -4227,18 +8516,18 @@ none53:
 	VMOVUPD          Z7, 64(R8)(R14*1)
 	ADDQ             $+1, R13
 	CMPQ             R13, BX
-	JLT              loop50
+	JLT              loop85
 
-end51:
+end86:
 	VMOVUPD (R8), Z4
 	VMOVUPD 64(R8), Z5
 	MOVQ    16(SP), R13
 	IMULQ   DI, R13
 	MOVQ    $+0, R14
 	CMPQ    R14, R13
-	JGE     end55
+	JGE     end90
 
-loop54:
+loop89:
 	MOVQ             8(SP), AX
 	VMOVUPD          (AX)(R14*1), Z6
 	MOVQ             8(SP), AX
@@ -4381,21 +8670,21 @@ loop54:
 	VADDPD           Z17, Z7, Z5
 	ADDQ             DI, R14
 	CMPQ             R14, R13
-	JLT              loop54
+	JLT              loop89
 
-end55:
+end90:
 	MOVQ $+0, R13
 	CMPQ R13, BX
-	JGE  end57
+	JGE  end92
 
-loop56:
+loop91:
 	VBROADCASTSD constants<>+1472(SB), Z6
 	VBROADCASTSD constants<>+1472(SB), Z7
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end59
+	JGE          end94
 
-loop58:
+loop93:
 	MOVQ        R14, R15
 	IMULQ       BX, R15
 	LEAQ        (R15)(R13*1), R15
@@ -4416,16 +8705,16 @@ loop58:
 	VPTERNLOGQ  $0xb8, Z11, Z9, Z7
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop58
+	JLT         loop93
 
-end59:
+end94:
 	VBROADCASTSD constants<>+0(SB), Z8
 	VBROADCASTSD constants<>+0(SB), Z9
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end61
+	JGE          end96
 
-loop60:
+loop95:
 	MOVQ             R14, R15
 	IMULQ            DI, R15
 	VMOVUPD          (R8)(R15*1), Z1
@@ -4502,9 +8791,9 @@ loop60:
 	VFMADD231PD      64(R11)(R15*1), Z19, Z9
 	ADDQ             $+1, R14
 	CMPQ             R14, BX
-	JLT              loop60
+	JLT              loop95
 
-end61:
+end96:
 	VMAXPD.BCST  constants<>+1472(SB), Z4, Z10
 	VMAXPD.BCST  constants<>+1472(SB), Z5, Z11
 	VSUBPD       Z10, Z6, Z6
@@ -4542,7 +8831,7 @@ end61:
 	VORPD        Z15, Z14, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none62
+	JEQ          none97
 	VCMPPD.BCST  $0x11, constants<>+832(SB), Z8, K1
 	VPMOVM2Q     K1, Z14
 	VCMPPD.BCST  $0x11, constants<>+832(SB), Z9, K1
@@ -4600,7 +8889,7 @@ end61:
 	VBROADCASTSD constants<>+1024(SB), Z1
 	VPTERNLOGQ   $0xca, Z17, Z1, Z13
 
-none62:
+none97:
 	VADDPD.BCST      constants<>+576(SB), Z10, Z8
 	VADDPD.BCST      constants<>+576(SB), Z11, Z9
 	VDIVPD           Z8, Z10, Z8
@@ -4709,9 +8998,9 @@ none62:
 	VMOVUPD          Z9, 64(R9)(R14*1)
 	ADDQ             $+1, R13
 	CMPQ             R13, BX
-	JLT              loop56
+	JLT              loop91
 
-end57:
+end92:
 	VCMPPD.BCST      $0x11, constants<>+32(SB), Z4, K1
 	VPMOVM2Q         K1, Z6
 	VCMPPD.BCST      $0x11, constants<>+32(SB), Z5, K1
@@ -4793,21 +9082,21 @@ end57:
 	MOVQ             56(SP), CX
 	VMOVUPD          Z3, 64(AX)(CX*1)
 
-none49:
+none84:
 	ADDQ $+1, R12
 	CMPQ R12, 24(SP)
-	JLT  loop35
+	JLT  loop70
 
-end36:
+end71:
 	ADDQ $0x00000080, SI
-	JMP  lanes33
+	JMP  lanes68
 
-done34:
+done69:
 	// 1 × 8 lanes at a time
-lanes63:
+lanes98:
 	LEAQ  64(SI), AX
 	CMPQ  AX, DI
-	JGT   done64
+	JGT   done99
 	MOVQ  lawLen+32(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
@@ -4839,42 +9128,42 @@ lanes63:
 	ADDQ  SI, R11
 	MOVQ  $+0, R12
 	CMPQ  R12, DX
-	JGE   end66
+	JGE   end101
 
-loop65:
+loop100:
 	MOVQ 8(SP), AX
 	CMPQ AX, 32(SP)
-	JNE  else67
+	JNE  else102
 	MOVQ $+0, 8(SP)
 
-else67:
+else102:
 	CMPQ  8(SP), $+0
-	JNE   else69
+	JNE   else104
 	MOVQ  BX, R13
 	IMULQ DI, R13
 	MOVQ  $+0, R14
 	CMPQ  R14, R13
-	JGE   end72
+	JGE   end107
 
-loop71:
+loop106:
 	MOVQ    40(SP), AX
 	VMOVUPD (AX)(R14*1), Z2
 	VMOVUPD Z2, (R9)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop71
+	JLT     loop106
 
-end72:
-else69:
+end107:
+else104:
 	MOVQ         8(SP), AX
 	ADDQ         $+1, AX
 	MOVQ         AX, 8(SP)
 	VBROADCASTSD constants<>+0(SB), Z2
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
-	JGE          end74
+	JGE          end109
 
-loop73:
+loop108:
 	MOVQ         R13, R14
 	IMULQ        DI, R14
 	VMOVUPD      (R9)(R14*1), Z3
@@ -4895,9 +9184,9 @@ loop73:
 	VADDPD       (R8)(R14*1), Z2, Z2
 	ADDQ         $+1, R13
 	CMPQ         R13, BX
-	JLT          loop73
+	JLT          loop108
 
-end74:
+end109:
 	MOVQ         R12, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 56(SP)
@@ -4908,15 +9197,15 @@ end74:
 	VDIVPD       Z2, Z1, Z3
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
-	JGE          end76
+	JGE          end111
 
-loop75:
+loop110:
 	VBROADCASTSD constants<>+0(SB), Z4
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end78
+	JGE          end113
 
-loop77:
+loop112:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVUPD     (R8)(R15*1), Z5
@@ -4927,9 +9216,9 @@ loop77:
 	VFMADD231PD (R11)(R15*1), Z5, Z4
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop77
+	JLT         loop112
 
-end78:
+end113:
 	VMULPD  Z3, Z4, Z5
 	VMINPD  Z2, Z4, Z4
 	MOVQ    R13, R14
@@ -4938,19 +9227,19 @@ end78:
 	VMOVUPD Z4, Z2
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
-	JLT     loop75
+	JLT     loop110
 
-end76:
+end111:
 	VCMPPD.BCST $0x11, constants<>+1344(SB), Z2, K1
 	VPMOVM2Q    K1, Z2
 	VPMOVQ2M    Z2, K1
 	KORTESTB    K1, K1
-	JEQ         none79
+	JEQ         none114
 	MOVQ        $+0, R13
 	CMPQ        R13, BX
-	JGE         end81
+	JGE         end116
 
-loop80:
+loop115:
 	MOVQ         R13, R14
 	IMULQ        DI, R14
 	MOVQ         (SP), AX
@@ -4975,7 +9264,7 @@ loop80:
 	VXORPD.BCST  constants<>+896(SB), Z8, Z8
 	VPMOVQ2M     Z8, K1
 	KORTESTB     K1, K1
-	JEQ          none82
+	JEQ          none117
 	VCMPPD.BCST  $0x11, constants<>+832(SB), Z5, K1
 	VPMOVM2Q     K1, Z8
 	VMULPD.BCST  constants<>+928(SB), Z5, Z9
@@ -5005,7 +9294,7 @@ loop80:
 	VBROADCASTSD constants<>+1024(SB), Z1
 	VPTERNLOGQ   $0xca, Z9, Z1, Z7
 
-none82:
+none117:
 	VADDPD.BCST      constants<>+576(SB), Z6, Z5
 	VDIVPD           Z5, Z6, Z5
 	VMULPD           Z5, Z5, Z8
@@ -5047,7 +9336,7 @@ none82:
 	VXORPD.BCST      constants<>+896(SB), Z9, Z9
 	VPMOVQ2M         Z9, K1
 	KORTESTB         K1, K1
-	JEQ              none83
+	JEQ              none118
 	VCMPPD.BCST      $0x11, constants<>+832(SB), Z6, K1
 	VPMOVM2Q         K1, Z9
 	VMULPD.BCST      constants<>+928(SB), Z6, Z10
@@ -5077,7 +9366,7 @@ none82:
 	VBROADCASTSD     constants<>+1024(SB), Z1
 	VPTERNLOGQ       $0xca, Z10, Z1, Z8
 
-none83:
+none118:
 	VADDPD.BCST      constants<>+576(SB), Z7, Z6
 	VDIVPD           Z6, Z7, Z6
 	VMULPD           Z6, Z6, Z9
@@ -5100,17 +9389,17 @@ none83:
 	VMOVUPD          Z4, (R8)(R14*1)
 	ADDQ             $+1, R13
 	CMPQ             R13, BX
-	JLT              loop80
+	JLT              loop115
 
-end81:
+end116:
 	VMOVUPD (R8), Z3
 	MOVQ    24(SP), R13
 	IMULQ   DI, R13
 	MOVQ    $+0, R14
 	CMPQ    R14, R13
-	JGE     end85
+	JGE     end120
 
-loop84:
+loop119:
 	MOVQ             16(SP), AX
 	VMOVUPD          (AX)(R14*1), Z4
 	VCMPPD           $0x00, Z4, Z3, K1
@@ -5183,20 +9472,20 @@ loop84:
 	VADDPD           Z9, Z4, Z3
 	ADDQ             DI, R14
 	CMPQ             R14, R13
-	JLT              loop84
+	JLT              loop119
 
-end85:
+end120:
 	MOVQ $+0, R13
 	CMPQ R13, BX
-	JGE  end87
+	JGE  end122
 
-loop86:
+loop121:
 	VBROADCASTSD constants<>+1472(SB), Z4
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end89
+	JGE          end124
 
-loop88:
+loop123:
 	MOVQ        R14, R15
 	IMULQ       BX, R15
 	LEAQ        (R15)(R13*1), R15
@@ -5211,15 +9500,15 @@ loop88:
 	VPTERNLOGQ  $0xb8, Z6, Z5, Z4
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop88
+	JLT         loop123
 
-end89:
+end124:
 	VBROADCASTSD constants<>+0(SB), Z5
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end91
+	JGE          end126
 
-loop90:
+loop125:
 	MOVQ             R14, R15
 	IMULQ            DI, R15
 	VMOVUPD          (R8)(R15*1), Z1
@@ -5262,9 +9551,9 @@ loop90:
 	VFMADD231PD      (R11)(R15*1), Z10, Z5
 	ADDQ             $+1, R14
 	CMPQ             R14, BX
-	JLT              loop90
+	JLT              loop125
 
-end91:
+end126:
 	VMAXPD.BCST  constants<>+1472(SB), Z3, Z6
 	VSUBPD       Z6, Z4, Z4
 	VMOVUPD      Z5, Z6
@@ -5284,7 +9573,7 @@ end91:
 	VXORPD.BCST  constants<>+896(SB), Z8, Z8
 	VPMOVQ2M     Z8, K1
 	KORTESTB     K1, K1
-	JEQ          none92
+	JEQ          none127
 	VCMPPD.BCST  $0x11, constants<>+832(SB), Z5, K1
 	VPMOVM2Q     K1, Z8
 	VMULPD.BCST  constants<>+928(SB), Z5, Z9
@@ -5314,7 +9603,7 @@ end91:
 	VBROADCASTSD constants<>+1024(SB), Z1
 	VPTERNLOGQ   $0xca, Z9, Z1, Z7
 
-none92:
+none127:
 	VADDPD.BCST      constants<>+576(SB), Z6, Z5
 	VDIVPD           Z5, Z6, Z5
 	VMULPD           Z5, Z5, Z8
@@ -5371,9 +9660,9 @@ none92:
 	VMOVUPD          Z5, (R9)(R14*1)
 	ADDQ             $+1, R13
 	CMPQ             R13, BX
-	JLT              loop86
+	JLT              loop121
 
-end87:
+end122:
 	VCMPPD.BCST      $0x11, constants<>+32(SB), Z3, K1
 	VPMOVM2Q         K1, Z4
 	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
@@ -5415,21 +9704,21 @@ end87:
 	MOVQ             56(SP), CX
 	VMOVUPD          Z2, (AX)(CX*1)
 
-none79:
+none114:
 	ADDQ $+1, R12
 	CMPQ R12, DX
-	JLT  loop65
+	JLT  loop100
 
-end66:
+end101:
 	ADDQ $0x00000040, SI
-	JMP  lanes63
+	JMP  lanes98
 
-done64:
+done99:
 	// 1 × 4 lanes at a time
-lanes93:
+lanes128:
 	LEAQ  32(SI), AX
 	CMPQ  AX, DI
-	JGT   done94
+	JGT   done129
 	MOVQ  lawLen+32(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
@@ -5461,42 +9750,42 @@ lanes93:
 	ADDQ  SI, R11
 	MOVQ  $+0, R12
 	CMPQ  R12, DX
-	JGE   end96
+	JGE   end131
 
-loop95:
+loop130:
 	MOVQ 8(SP), AX
 	CMPQ AX, 32(SP)
-	JNE  else97
+	JNE  else132
 	MOVQ $+0, 8(SP)
 
-else97:
+else132:
 	CMPQ  8(SP), $+0
-	JNE   else99
+	JNE   else134
 	MOVQ  BX, R13
 	IMULQ DI, R13
 	MOVQ  $+0, R14
 	CMPQ  R14, R13
-	JGE   end102
+	JGE   end137
 
-loop101:
+loop136:
 	MOVQ    40(SP), AX
 	VMOVUPD (AX)(R14*1), Y2
 	VMOVUPD Y2, (R9)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop101
+	JLT     loop136
 
-end102:
-else99:
+end137:
+else134:
 	MOVQ         8(SP), AX
 	ADDQ         $+1, AX
 	MOVQ         AX, 8(SP)
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
-	JGE          end104
+	JGE          end139
 
-loop103:
+loop138:
 	MOVQ         R13, R14
 	IMULQ        DI, R14
 	VMOVUPD      (R9)(R14*1), Y3
@@ -5517,9 +9806,9 @@ loop103:
 	VADDPD       (R8)(R14*1), Y2, Y2
 	ADDQ         $+1, R13
 	CMPQ         R13, BX
-	JLT          loop103
+	JLT          loop138
 
-end104:
+end139:
 	MOVQ         R12, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 56(SP)
@@ -5530,15 +9819,15 @@ end104:
 	VDIVPD       Y2, Y1, Y3
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
-	JGE          end106
+	JGE          end141
 
-loop105:
+loop140:
 	VBROADCASTSD constants<>+0(SB), Y4
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end108
+	JGE          end143
 
-loop107:
+loop142:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVUPD     (R8)(R15*1), Y5
@@ -5549,9 +9838,9 @@ loop107:
 	VFMADD231PD (R11)(R15*1), Y5, Y4
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop107
+	JLT         loop142
 
-end108:
+end143:
 	VMULPD  Y3, Y4, Y5
 	VMINPD  Y2, Y4, Y4
 	MOVQ    R13, R14
@@ -5560,17 +9849,17 @@ end108:
 	VMOVUPD Y4, Y2
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
-	JLT     loop105
+	JLT     loop140
 
-end106:
+end141:
 	VCMPPD  $0x11, constants<>+1344(SB), Y2, Y2
 	VTESTPD Y2, Y2
-	JEQ     none109
+	JEQ     none144
 	MOVQ    $+0, R13
 	CMPQ    R13, BX
-	JGE     end111
+	JGE     end146
 
-loop110:
+loop145:
 	MOVQ      R13, R14
 	IMULQ     DI, R14
 	MOVQ      (SP), AX
@@ -5591,7 +9880,7 @@ loop110:
 	VANDPD    Y9, Y8, Y8
 	VXORPD    constants<>+896(SB), Y8, Y8
 	VTESTPD   Y8, Y8
-	JEQ       none112
+	JEQ       none147
 	VCMPPD    $0x11, constants<>+832(SB), Y5, Y8
 	VMULPD    constants<>+928(SB), Y5, Y9
 	VBLENDVPD Y8, Y9, Y5, Y9
@@ -5614,7 +9903,7 @@ loop110:
 	VBLENDVPD Y9, constants<>+992(SB), Y10, Y9
 	VBLENDVPD Y8, constants<>+1024(SB), Y9, Y7
 
-none112:
+none147:
 	VADDPD       constants<>+576(SB), Y6, Y5
 	VDIVPD       Y5, Y6, Y5
 	VMULPD       Y5, Y5, Y8
@@ -5652,7 +9941,7 @@ none112:
 	VANDPD       Y10, Y9, Y9
 	VXORPD       constants<>+896(SB), Y9, Y9
 	VTESTPD      Y9, Y9
-	JEQ          none113
+	JEQ          none148
 	VCMPPD       $0x11, constants<>+832(SB), Y6, Y9
 	VMULPD       constants<>+928(SB), Y6, Y10
 	VBLENDVPD    Y9, Y10, Y6, Y10
@@ -5675,7 +9964,7 @@ none112:
 	VBLENDVPD    Y10, constants<>+992(SB), Y11, Y10
 	VBLENDVPD    Y9, constants<>+1024(SB), Y10, Y8
 
-none113:
+none148:
 	VADDPD       constants<>+576(SB), Y7, Y6
 	VDIVPD       Y6, Y7, Y6
 	VMULPD       Y6, Y6, Y9
@@ -5698,17 +9987,17 @@ none113:
 	VMOVUPD      Y4, (R8)(R14*1)
 	ADDQ         $+1, R13
 	CMPQ         R13, BX
-	JLT          loop110
+	JLT          loop145
 
-end111:
+end146:
 	VMOVUPD (R8), Y3
 	MOVQ    24(SP), R13
 	IMULQ   DI, R13
 	MOVQ    $+0, R14
 	CMPQ    R14, R13
-	JGE     end115
+	JGE     end150
 
-loop114:
+loop149:
 	MOVQ         16(SP), AX
 	VMOVUPD      (AX)(R14*1), Y4
 	VCMPPD       $0x00, Y4, Y3, Y5
@@ -5779,20 +10068,20 @@ loop114:
 	VADDPD       Y9, Y4, Y3
 	ADDQ         DI, R14
 	CMPQ         R14, R13
-	JLT          loop114
+	JLT          loop149
 
-end115:
+end150:
 	MOVQ $+0, R13
 	CMPQ R13, BX
-	JGE  end117
+	JGE  end152
 
-loop116:
+loop151:
 	VBROADCASTSD constants<>+1472(SB), Y4
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end119
+	JGE          end154
 
-loop118:
+loop153:
 	MOVQ      R14, R15
 	IMULQ     BX, R15
 	LEAQ      (R15)(R13*1), R15
@@ -5806,15 +10095,15 @@ loop118:
 	VBLENDVPD Y5, Y6, Y4, Y4
 	ADDQ      $+1, R14
 	CMPQ      R14, BX
-	JLT       loop118
+	JLT       loop153
 
-end119:
+end154:
 	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end121
+	JGE          end156
 
-loop120:
+loop155:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Y1
@@ -5856,9 +10145,9 @@ loop120:
 	VFMADD231PD  (R11)(R15*1), Y10, Y5
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop120
+	JLT          loop155
 
-end121:
+end156:
 	VMAXPD    constants<>+1472(SB), Y3, Y6
 	VSUBPD    Y6, Y4, Y4
 	VMOVUPD   Y5, Y6
@@ -5875,7 +10164,7 @@ end121:
 	VANDPD    Y9, Y8, Y8
 	VXORPD    constants<>+896(SB), Y8, Y8
 	VTESTPD   Y8, Y8
-	JEQ       none122
+	JEQ       none157
 	VCMPPD    $0x11, constants<>+832(SB), Y5, Y8
 	VMULPD    constants<>+928(SB), Y5, Y9
 	VBLENDVPD Y8, Y9, Y5, Y9
@@ -5898,7 +10187,7 @@ end121:
 	VBLENDVPD Y9, constants<>+992(SB), Y10, Y9
 	VBLENDVPD Y8, constants<>+1024(SB), Y9, Y7
 
-none122:
+none157:
 	VADDPD       constants<>+576(SB), Y6, Y5
 	VDIVPD       Y5, Y6, Y5
 	VMULPD       Y5, Y5, Y8
@@ -5953,9 +10242,9 @@ none122:
 	VMOVUPD      Y5, (R9)(R14*1)
 	ADDQ         $+1, R13
 	CMPQ         R13, BX
-	JLT          loop116
+	JLT          loop151
 
-end117:
+end152:
 	VCMPPD       $0x11, constants<>+32(SB), Y3, Y4
 	VCMPPD       $0x11, constants<>+64(SB), Y3, Y5
 	VBROADCASTSD constants<>+96(SB), Y1
@@ -5995,24 +10284,24 @@ end117:
 	MOVQ         56(SP), CX
 	VMOVUPD      Y2, (AX)(CX*1)
 
-none109:
+none144:
 	ADDQ $+1, R12
 	CMPQ R12, DX
-	JLT  loop95
+	JLT  loop130
 
-end96:
+end131:
 	ADDQ $0x00000020, SI
-	JMP  lanes93
+	JMP  lanes128
 
-done94:
+done129:
 	VZEROUPPER
 
-narrow2:
+narrow37:
 	// 1 × 1 lanes at a time
-lanes123:
+lanes158:
 	LEAQ  8(SI), AX
 	CMPQ  AX, DI
-	JGT   done124
+	JGT   done159
 	MOVQ  lawLen+32(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
@@ -6044,42 +10333,42 @@ lanes123:
 	ADDQ  SI, R11
 	MOVQ  $+0, R12
 	CMPQ  R12, DX
-	JGE   end126
+	JGE   end161
 
-loop125:
+loop160:
 	MOVQ 8(SP), AX
 	CMPQ AX, 32(SP)
-	JNE  else127
+	JNE  else162
 	MOVQ $+0, 8(SP)
 
-else127:
+else162:
 	CMPQ  8(SP), $+0
-	JNE   else129
+	JNE   else164
 	MOVQ  BX, R13
 	IMULQ DI, R13
 	MOVQ  $+0, R14
 	CMPQ  R14, R13
-	JGE   end132
+	JGE   end167
 
-loop131:
+loop166:
 	MOVQ     40(SP), AX
 	VMOVDDUP (AX)(R14*1), X2
 	VMOVSD   X2, (R9)(R14*1)
 	ADDQ     DI, R14
 	CMPQ     R14, R13
-	JLT      loop131
+	JLT      loop166
 
-end132:
-else129:
+end167:
+else164:
 	MOVQ     8(SP), AX
 	ADDQ     $+1, AX
 	MOVQ     AX, 8(SP)
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, R13
 	CMPQ     R13, BX
-	JGE      end134
+	JGE      end169
 
-loop133:
+loop168:
 	MOVQ     R13, R14
 	IMULQ    DI, R14
 	VMOVDDUP (R9)(R14*1), X3
@@ -6101,9 +10390,9 @@ loop133:
 	VADDPD   X3, X2, X2
 	ADDQ     $+1, R13
 	CMPQ     R13, BX
-	JLT      loop133
+	JLT      loop168
 
-end134:
+end169:
 	MOVQ     R12, AX
 	IMULQ    DI, AX
 	MOVQ     AX, 56(SP)
@@ -6114,15 +10403,15 @@ end134:
 	VDIVPD   X2, X1, X3
 	MOVQ     $+0, R13
 	CMPQ     R13, BX
-	JGE      end136
+	JGE      end171
 
-loop135:
+loop170:
 	VMOVDDUP constants<>+0(SB), X4
 	MOVQ     $+0, R14
 	CMPQ     R14, BX
-	JGE      end138
+	JGE      end173
 
-loop137:
+loop172:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVDDUP    (R8)(R15*1), X5
@@ -6134,9 +10423,9 @@ loop137:
 	VFMADD231PD X5, X6, X4
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop137
+	JLT         loop172
 
-end138:
+end173:
 	VMULPD  X3, X4, X5
 	VMINPD  X2, X4, X4
 	MOVQ    R13, R14
@@ -6145,17 +10434,17 @@ end138:
 	VMOVUPD X4, X2
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
-	JLT     loop135
+	JLT     loop170
 
-end136:
+end171:
 	VCMPPD  $0x11, constants<>+1344(SB), X2, X2
 	VTESTPD X2, X2
-	JEQ     none139
+	JEQ     none174
 	MOVQ    $+0, R13
 	CMPQ    R13, BX
-	JGE     end141
+	JGE     end176
 
-loop140:
+loop175:
 	MOVQ      R13, R14
 	IMULQ     DI, R14
 	MOVQ      (SP), AX
@@ -6176,7 +10465,7 @@ loop140:
 	VANDPD    X9, X8, X8
 	VXORPD    constants<>+896(SB), X8, X8
 	VTESTPD   X8, X8
-	JEQ       none142
+	JEQ       none177
 	VCMPPD    $0x11, constants<>+832(SB), X5, X8
 	VMULPD    constants<>+928(SB), X5, X9
 	VBLENDVPD X8, X9, X5, X9
@@ -6199,7 +10488,7 @@ loop140:
 	VBLENDVPD X9, constants<>+992(SB), X10, X9
 	VBLENDVPD X8, constants<>+1024(SB), X9, X7
 
-none142:
+none177:
 	VADDPD       constants<>+576(SB), X6, X5
 	VDIVPD       X5, X6, X5
 	VMULPD       X5, X5, X8
@@ -6237,7 +10526,7 @@ none142:
 	VANDPD       X10, X9, X9
 	VXORPD       constants<>+896(SB), X9, X9
 	VTESTPD      X9, X9
-	JEQ          none143
+	JEQ          none178
 	VCMPPD       $0x11, constants<>+832(SB), X6, X9
 	VMULPD       constants<>+928(SB), X6, X10
 	VBLENDVPD    X9, X10, X6, X10
@@ -6260,7 +10549,7 @@ none142:
 	VBLENDVPD    X10, constants<>+992(SB), X11, X10
 	VBLENDVPD    X9, constants<>+1024(SB), X10, X8
 
-none143:
+none178:
 	VADDPD       constants<>+576(SB), X7, X6
 	VDIVPD       X6, X7, X6
 	VMULPD       X6, X6, X9
@@ -6283,17 +10572,17 @@ none143:
 	VMOVSD       X4, (R8)(R14*1)
 	ADDQ         $+1, R13
 	CMPQ         R13, BX
-	JLT          loop140
+	JLT          loop175
 
-end141:
+end176:
 	VMOVDDUP (R8), X3
 	MOVQ     24(SP), R13
 	IMULQ    DI, R13
 	MOVQ     $+0, R14
 	CMPQ     R14, R13
-	JGE      end145
+	JGE      end180
 
-loop144:
+loop179:
 	MOVQ         16(SP), AX
 	VMOVDDUP     (AX)(R14*1), X4
 	VCMPPD       $0x00, X4, X3, X5
@@ -6364,20 +10653,20 @@ loop144:
 	VADDPD       X9, X4, X3
 	ADDQ         DI, R14
 	CMPQ         R14, R13
-	JLT          loop144
+	JLT          loop179
 
-end145:
+end180:
 	MOVQ $+0, R13
 	CMPQ R13, BX
-	JGE  end147
+	JGE  end182
 
-loop146:
+loop181:
 	VMOVDDUP constants<>+1472(SB), X4
 	MOVQ     $+0, R14
 	CMPQ     R14, BX
-	JGE      end149
+	JGE      end184
 
-loop148:
+loop183:
 	MOVQ      R14, R15
 	IMULQ     BX, R15
 	LEAQ      (R15)(R13*1), R15
@@ -6391,15 +10680,15 @@ loop148:
 	VBLENDVPD X5, X6, X4, X4
 	ADDQ      $+1, R14
 	CMPQ      R14, BX
-	JLT       loop148
+	JLT       loop183
 
-end149:
+end184:
 	VMOVDDUP constants<>+0(SB), X5
 	MOVQ     $+0, R14
 	CMPQ     R14, BX
-	JGE      end151
+	JGE      end186
 
-loop150:
+loop185:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVDDUP    (R8)(R15*1), X6
@@ -6442,9 +10731,9 @@ loop150:
 	VFMADD231PD X10, X6, X5
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop150
+	JLT         loop185
 
-end151:
+end186:
 	VMAXPD    constants<>+1472(SB), X3, X6
 	VSUBPD    X6, X4, X4
 	VMOVUPD   X5, X6
@@ -6461,7 +10750,7 @@ end151:
 	VANDPD    X9, X8, X8
 	VXORPD    constants<>+896(SB), X8, X8
 	VTESTPD   X8, X8
-	JEQ       none152
+	JEQ       none187
 	VCMPPD    $0x11, constants<>+832(SB), X5, X8
 	VMULPD    constants<>+928(SB), X5, X9
 	VBLENDVPD X8, X9, X5, X9
@@ -6484,7 +10773,7 @@ end151:
 	VBLENDVPD X9, constants<>+992(SB), X10, X9
 	VBLENDVPD X8, constants<>+1024(SB), X9, X7
 
-none152:
+none187:
 	VADDPD       constants<>+576(SB), X6, X5
 	VDIVPD       X5, X6, X5
 	VMULPD       X5, X5, X8
@@ -6539,9 +10828,9 @@ none152:
 	VMOVSD       X5, (R9)(R14*1)
 	ADDQ         $+1, R13
 	CMPQ         R13, BX
-	JLT          loop146
+	JLT          loop181
 
-end147:
+end182:
 	VCMPPD      $0x11, constants<>+32(SB), X3, X4
 	VCMPPD      $0x11, constants<>+64(SB), X3, X5
 	VMOVDDUP    constants<>+96(SB), X1
@@ -6581,25 +10870,2003 @@ end147:
 	MOVQ        56(SP), CX
 	VMOVSD      X2, (AX)(CX*1)
 
-none139:
+none174:
 	ADDQ $+1, R12
 	CMPQ R12, DX
-	JLT  loop125
+	JLT  loop160
 
-end126:
+end161:
 	ADDQ $0x00000008, SI
-	JMP  lanes123
+	JMP  lanes158
 
-done124:
+done159:
 	RET
 
 // func FilterStatesAVX2(width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int)
-TEXT ·FilterStatesAVX2(SB), $448-88
-	XORQ   SI, SI
-	MOVQ   width+0(FP), DI
-	SHLQ   $0x03, DI
-	CMPQ   DI, $+16
-	JGE    wide1
+TEXT ·FilterStatesAVX2(SB), $1056-88
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+	CMPQ DI, $+16
+	JGE  wide1
+	CMPQ lawLen+32(FP), $+2
+	JNE  other2
+	MOVQ seenArg+72(FP), BX
+	MOVQ dstLen+16(FP), AX
+	MOVQ AX, (SP)
+	MOVQ blockArg+80(FP), AX
+	MOVQ AX, 8(SP)
+	MOVQ startArg+56(FP), DX
+	MOVQ lawArg+24(FP), R8
+	MOVQ scratchArg+64(FP), R9
+	MOVQ densitiesArg+40(FP), R10
+	MOVQ dstArg+8(FP), R11
+	MOVQ transitionsArg+48(FP), R12
+	MOVQ $+0, R13
+	CMPQ R13, (SP)
+	JGE  end4
+
+loop3:
+	CMPQ BX, 8(SP)
+	JNE  else5
+	MOVQ $+0, BX
+
+else5:
+	CMPQ     BX, $+0
+	JNE      else7
+	VMOVDDUP (DX), X2
+	VMOVSD   X2, (R8)
+	VMOVDDUP 8(DX), X2
+	VMOVSD   X2, 8(R8)
+
+else7:
+	LEAQ        1(BX), BX
+	VMOVDDUP    (R8), X2
+	VMOVSD      X2, 16(R9)
+	VMOVDDUP    (R8), X2
+	VMOVDDUP    constants<>+0(SB), X1
+	VMAXPD      X2, X1, X2
+	IMUL3Q      $0x00000008, R13, R14
+	VMOVDDUP    (R10)(R14*1), X3
+	VMOVDDUP    constants<>+0(SB), X1
+	VMAXPD      X3, X1, X3
+	VMULPD      X3, X2, X2
+	VMOVSD      X2, (R9)
+	VADDPD      constants<>+0(SB), X2, X3
+	VMOVDDUP    8(R8), X4
+	VMOVSD      X4, 24(R9)
+	VMOVDDUP    8(R8), X4
+	VMOVDDUP    constants<>+0(SB), X1
+	VMAXPD      X4, X1, X4
+	MOVQ        (SP), R15
+	ADDQ        R13, R15
+	IMUL3Q      $0x00000008, R15, R15
+	VMOVDDUP    (R10)(R15*1), X5
+	VMOVDDUP    constants<>+0(SB), X1
+	VMAXPD      X5, X1, X5
+	VMULPD      X5, X4, X4
+	VMOVSD      X4, 8(R9)
+	VADDPD      X4, X3, X3
+	VMOVSD      X3, (R11)(R14*1)
+	VMOVDDUP    constants<>+800(SB), X1
+	VDIVPD      X3, X1, X5
+	VMOVDDUP    (R12), X6
+	VFMADD213PD constants<>+0(SB), X2, X6
+	VMOVDDUP    16(R12), X7
+	VFMADD132PD X4, X6, X7
+	VMULPD      X5, X7, X6
+	VMINPD      X3, X7, X7
+	VMOVSD      X6, (R8)
+	VMOVDDUP    8(R12), X3
+	VFMADD213PD constants<>+0(SB), X3, X2
+	VMOVDDUP    24(R12), X3
+	VFMADD132PD X3, X2, X4
+	VMULPD      X5, X4, X5
+	VMINPD      X7, X4, X4
+	VMOVSD      X5, 8(R8)
+	VCMPPD      $0x11, constants<>+1344(SB), X4, X4
+	VTESTPD     X4, X4
+	JEQ         none9
+	VMOVDDUP    16(R9), X2
+	VCMPPD      $0x11, constants<>+0(SB), X2, X3
+	VANDPD      constants<>+608(SB), X2, X4
+	VMOVUPD     X4, X5
+	VPADDQ      constants<>+640(SB), X5, X5
+	VPSRLQ      $0x34, X5, X6
+	VORPD       constants<>+672(SB), X6, X6
+	VSUBPD      constants<>+672(SB), X6, X6
+	VSUBPD      constants<>+704(SB), X6, X6
+	VANDPD      constants<>+736(SB), X5, X5
+	VPADDQ      constants<>+768(SB), X5, X5
+	VSUBPD      constants<>+800(SB), X5, X5
+	VCMPPD      $0x1d, constants<>+832(SB), X4, X7
+	VCMPPD      $0x12, constants<>+864(SB), X4, X8
+	VANDPD      X8, X7, X7
+	VXORPD      constants<>+896(SB), X7, X7
+	VTESTPD     X7, X7
+	JEQ         none10
+	VCMPPD      $0x11, constants<>+832(SB), X4, X7
+	VMULPD      constants<>+928(SB), X4, X8
+	VBLENDVPD   X7, X8, X4, X8
+	VPADDQ      constants<>+640(SB), X8, X8
+	VPSRLQ      $0x34, X8, X9
+	VORPD       constants<>+672(SB), X9, X9
+	VSUBPD      constants<>+672(SB), X9, X9
+	VSUBPD      constants<>+704(SB), X9, X9
+	VANDPD      constants<>+736(SB), X8, X8
+	VPADDQ      constants<>+768(SB), X8, X8
+	VSUBPD      constants<>+800(SB), X8, X8
+	VMOVUPD     X9, X6
+	VMOVUPD     X8, X5
+	VSUBPD      constants<>+960(SB), X6, X8
+	VBLENDVPD   X7, X8, X6, X6
+	VCMPPD      $0x00, constants<>+0(SB), X4, X7
+	VCMPPD      $0x11, constants<>+0(SB), X4, X8
+	VCMPPD      $0x12, constants<>+864(SB), X4, X9
+	VBLENDVPD   X9, X6, X4, X9
+	VBLENDVPD   X8, constants<>+992(SB), X9, X8
+	VBLENDVPD   X7, constants<>+1024(SB), X8, X6
+
+none10:
+	VADDPD       constants<>+576(SB), X5, X4
+	VDIVPD       X4, X5, X4
+	VMULPD       X4, X4, X7
+	VMOVDDUP     constants<>+1056(SB), X8
+	VFMADD213PD  constants<>+1088(SB), X7, X8
+	VFMADD213PD  constants<>+1120(SB), X7, X8
+	VFMADD213PD  constants<>+1152(SB), X7, X8
+	VFMADD213PD  constants<>+1184(SB), X7, X8
+	VFMADD213PD  constants<>+1216(SB), X7, X8
+	VFMADD213PD  constants<>+1248(SB), X7, X8
+	VFNMADD132PD X8, X5, X7
+	VMULPD       constants<>+1280(SB), X6, X8
+	VFNMADD132PD X7, X8, X4
+	VADDPD       X4, X5, X5
+	VFMADD132PD  constants<>+1312(SB), X5, X6
+	VBLENDVPD    X3, X2, X6, X3
+	VMOVDDUP     (R10)(R14*1), X2
+	VCMPPD       $0x11, constants<>+0(SB), X2, X4
+	VANDPD       constants<>+608(SB), X2, X5
+	VMOVUPD      X5, X6
+	VPADDQ       constants<>+640(SB), X6, X6
+	VPSRLQ       $0x34, X6, X7
+	VORPD        constants<>+672(SB), X7, X7
+	VSUBPD       constants<>+672(SB), X7, X7
+	VSUBPD       constants<>+704(SB), X7, X7
+	VANDPD       constants<>+736(SB), X6, X6
+	VPADDQ       constants<>+768(SB), X6, X6
+	VSUBPD       constants<>+800(SB), X6, X6
+	VCMPPD       $0x1d, constants<>+832(SB), X5, X8
+	VCMPPD       $0x12, constants<>+864(SB), X5, X9
+	VANDPD       X9, X8, X8
+	VXORPD       constants<>+896(SB), X8, X8
+	VTESTPD      X8, X8
+	JEQ          none11
+	VCMPPD       $0x11, constants<>+832(SB), X5, X8
+	VMULPD       constants<>+928(SB), X5, X9
+	VBLENDVPD    X8, X9, X5, X9
+	VPADDQ       constants<>+640(SB), X9, X9
+	VPSRLQ       $0x34, X9, X10
+	VORPD        constants<>+672(SB), X10, X10
+	VSUBPD       constants<>+672(SB), X10, X10
+	VSUBPD       constants<>+704(SB), X10, X10
+	VANDPD       constants<>+736(SB), X9, X9
+	VPADDQ       constants<>+768(SB), X9, X9
+	VSUBPD       constants<>+800(SB), X9, X9
+	VMOVUPD      X10, X7
+	VMOVUPD      X9, X6
+	VSUBPD       constants<>+960(SB), X7, X9
+	VBLENDVPD    X8, X9, X7, X7
+	VCMPPD       $0x00, constants<>+0(SB), X5, X8
+	VCMPPD       $0x11, constants<>+0(SB), X5, X9
+	VCMPPD       $0x12, constants<>+864(SB), X5, X10
+	VBLENDVPD    X10, X7, X5, X10
+	VBLENDVPD    X9, constants<>+992(SB), X10, X9
+	VBLENDVPD    X8, constants<>+1024(SB), X9, X7
+
+none11:
+	VADDPD       constants<>+576(SB), X6, X5
+	VDIVPD       X5, X6, X5
+	VMULPD       X5, X5, X8
+	VMOVDDUP     constants<>+1056(SB), X9
+	VFMADD213PD  constants<>+1088(SB), X8, X9
+	VFMADD213PD  constants<>+1120(SB), X8, X9
+	VFMADD213PD  constants<>+1152(SB), X8, X9
+	VFMADD213PD  constants<>+1184(SB), X8, X9
+	VFMADD213PD  constants<>+1216(SB), X8, X9
+	VFMADD213PD  constants<>+1248(SB), X8, X9
+	VFNMADD132PD X9, X6, X8
+	VMULPD       constants<>+1280(SB), X7, X9
+	VFNMADD132PD X8, X9, X5
+	VADDPD       X5, X6, X6
+	VFMADD132PD  constants<>+1312(SB), X6, X7
+	VBLENDVPD    X4, X2, X7, X4
+	VADDPD       X4, X3, X3
+	VMOVSD       X3, (R9)
+	VMOVDDUP     24(R9), X2
+	VCMPPD       $0x11, constants<>+0(SB), X2, X4
+	VANDPD       constants<>+608(SB), X2, X5
+	VMOVUPD      X5, X6
+	VPADDQ       constants<>+640(SB), X6, X6
+	VPSRLQ       $0x34, X6, X7
+	VORPD        constants<>+672(SB), X7, X7
+	VSUBPD       constants<>+672(SB), X7, X7
+	VSUBPD       constants<>+704(SB), X7, X7
+	VANDPD       constants<>+736(SB), X6, X6
+	VPADDQ       constants<>+768(SB), X6, X6
+	VSUBPD       constants<>+800(SB), X6, X6
+	VCMPPD       $0x1d, constants<>+832(SB), X5, X8
+	VCMPPD       $0x12, constants<>+864(SB), X5, X9
+	VANDPD       X9, X8, X8
+	VXORPD       constants<>+896(SB), X8, X8
+	VTESTPD      X8, X8
+	JEQ          none12
+	VCMPPD       $0x11, constants<>+832(SB), X5, X8
+	VMULPD       constants<>+928(SB), X5, X9
+	VBLENDVPD    X8, X9, X5, X9
+	VPADDQ       constants<>+640(SB), X9, X9
+	VPSRLQ       $0x34, X9, X10
+	VORPD        constants<>+672(SB), X10, X10
+	VSUBPD       constants<>+672(SB), X10, X10
+	VSUBPD       constants<>+704(SB), X10, X10
+	VANDPD       constants<>+736(SB), X9, X9
+	VPADDQ       constants<>+768(SB), X9, X9
+	VSUBPD       constants<>+800(SB), X9, X9
+	VMOVUPD      X10, X7
+	VMOVUPD      X9, X6
+	VSUBPD       constants<>+960(SB), X7, X9
+	VBLENDVPD    X8, X9, X7, X7
+	VCMPPD       $0x00, constants<>+0(SB), X5, X8
+	VCMPPD       $0x11, constants<>+0(SB), X5, X9
+	VCMPPD       $0x12, constants<>+864(SB), X5, X10
+	VBLENDVPD    X10, X7, X5, X10
+	VBLENDVPD    X9, constants<>+992(SB), X10, X9
+	VBLENDVPD    X8, constants<>+1024(SB), X9, X7
+
+none12:
+	VADDPD       constants<>+576(SB), X6, X5
+	VDIVPD       X5, X6, X5
+	VMULPD       X5, X5, X8
+	VMOVDDUP     constants<>+1056(SB), X9
+	VFMADD213PD  constants<>+1088(SB), X8, X9
+	VFMADD213PD  constants<>+1120(SB), X8, X9
+	VFMADD213PD  constants<>+1152(SB), X8, X9
+	VFMADD213PD  constants<>+1184(SB), X8, X9
+	VFMADD213PD  constants<>+1216(SB), X8, X9
+	VFMADD213PD  constants<>+1248(SB), X8, X9
+	VFNMADD132PD X9, X6, X8
+	VMULPD       constants<>+1280(SB), X7, X9
+	VFNMADD132PD X8, X9, X5
+	VADDPD       X5, X6, X6
+	VFMADD132PD  constants<>+1312(SB), X6, X7
+	VBLENDVPD    X4, X2, X7, X4
+	VMOVDDUP     (R10)(R15*1), X2
+	VCMPPD       $0x11, constants<>+0(SB), X2, X5
+	VANDPD       constants<>+608(SB), X2, X6
+	VMOVUPD      X6, X7
+	VPADDQ       constants<>+640(SB), X7, X7
+	VPSRLQ       $0x34, X7, X8
+	VORPD        constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+704(SB), X8, X8
+	VANDPD       constants<>+736(SB), X7, X7
+	VPADDQ       constants<>+768(SB), X7, X7
+	VSUBPD       constants<>+800(SB), X7, X7
+	VCMPPD       $0x1d, constants<>+832(SB), X6, X9
+	VCMPPD       $0x12, constants<>+864(SB), X6, X10
+	VANDPD       X10, X9, X9
+	VXORPD       constants<>+896(SB), X9, X9
+	VTESTPD      X9, X9
+	JEQ          none13
+	VCMPPD       $0x11, constants<>+832(SB), X6, X9
+	VMULPD       constants<>+928(SB), X6, X10
+	VBLENDVPD    X9, X10, X6, X10
+	VPADDQ       constants<>+640(SB), X10, X10
+	VPSRLQ       $0x34, X10, X11
+	VORPD        constants<>+672(SB), X11, X11
+	VSUBPD       constants<>+672(SB), X11, X11
+	VSUBPD       constants<>+704(SB), X11, X11
+	VANDPD       constants<>+736(SB), X10, X10
+	VPADDQ       constants<>+768(SB), X10, X10
+	VSUBPD       constants<>+800(SB), X10, X10
+	VMOVUPD      X11, X8
+	VMOVUPD      X10, X7
+	VSUBPD       constants<>+960(SB), X8, X10
+	VBLENDVPD    X9, X10, X8, X8
+	VCMPPD       $0x00, constants<>+0(SB), X6, X9
+	VCMPPD       $0x11, constants<>+0(SB), X6, X10
+	VCMPPD       $0x12, constants<>+864(SB), X6, X11
+	VBLENDVPD    X11, X8, X6, X11
+	VBLENDVPD    X10, constants<>+992(SB), X11, X10
+	VBLENDVPD    X9, constants<>+1024(SB), X10, X8
+
+none13:
+	VADDPD       constants<>+576(SB), X7, X6
+	VDIVPD       X6, X7, X6
+	VMULPD       X6, X6, X9
+	VMOVDDUP     constants<>+1056(SB), X10
+	VFMADD213PD  constants<>+1088(SB), X9, X10
+	VFMADD213PD  constants<>+1120(SB), X9, X10
+	VFMADD213PD  constants<>+1152(SB), X9, X10
+	VFMADD213PD  constants<>+1184(SB), X9, X10
+	VFMADD213PD  constants<>+1216(SB), X9, X10
+	VFMADD213PD  constants<>+1248(SB), X9, X10
+	VFNMADD132PD X10, X7, X9
+	VMULPD       constants<>+1280(SB), X8, X10
+	VFNMADD132PD X9, X10, X6
+	VADDPD       X6, X7, X7
+	VFMADD132PD  constants<>+1312(SB), X7, X8
+	VBLENDVPD    X5, X2, X8, X5
+	VADDPD       X5, X4, X4
+	VMOVSD       X4, 8(R9)
+	VCMPPD       $0x00, X4, X3, X2
+	VSUBPD       X4, X3, X5
+	VANDPD       constants<>+608(SB), X5, X5
+	VXORPD       constants<>+1376(SB), X5, X5
+	VANDNPD      X5, X2, X2
+	VCMPPD       $0x11, constants<>+64(SB), X2, X5
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X2, X1, X2
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X2, X1, X2
+	VMOVDDUP     constants<>+128(SB), X6
+	VFMADD213PD  constants<>+160(SB), X2, X6
+	VMOVUPD      X6, X7
+	VPSLLQ       $0x34, X7, X7
+	VANDNPD      X7, X5, X5
+	VSUBPD       constants<>+160(SB), X6, X6
+	VFMADD231PD  constants<>+192(SB), X6, X2
+	VFMADD132PD  constants<>+224(SB), X2, X6
+	VMULPD       X6, X6, X2
+	VMOVDDUP     constants<>+256(SB), X7
+	VFMADD213PD  constants<>+288(SB), X2, X7
+	VFMADD213PD  constants<>+320(SB), X2, X7
+	VFMADD213PD  constants<>+352(SB), X2, X7
+	VFMADD213PD  constants<>+384(SB), X2, X7
+	VMOVDDUP     constants<>+416(SB), X8
+	VFMADD213PD  constants<>+448(SB), X2, X8
+	VFMADD213PD  constants<>+480(SB), X2, X8
+	VFMADD213PD  constants<>+512(SB), X2, X8
+	VFMADD213PD  constants<>+544(SB), X2, X8
+	VFMADD132PD  X6, X7, X8
+	VADDPD       X6, X6, X6
+	VFMADD132PD  X2, X6, X8
+	VADDPD       constants<>+576(SB), X8, X8
+	VMULPD       X5, X8, X8
+	VADDPD       constants<>+800(SB), X8, X2
+	VMAXPD       X4, X3, X5
+	VSUBPD       constants<>+800(SB), X2, X6
+	VSUBPD       X6, X8, X8
+	VMOVDDUP     constants<>+1408(SB), X6
+	VFMADD213PD  constants<>+1440(SB), X2, X6
+	VMINPD       constants<>+576(SB), X2, X2
+	VPADDQ       constants<>+640(SB), X2, X2
+	VPSRLQ       $0x34, X2, X7
+	VORPD        constants<>+672(SB), X7, X7
+	VSUBPD       constants<>+672(SB), X7, X7
+	VSUBPD       constants<>+704(SB), X7, X7
+	VANDPD       constants<>+736(SB), X2, X2
+	VPADDQ       constants<>+768(SB), X2, X2
+	VSUBPD       constants<>+800(SB), X2, X2
+	VADDPD       constants<>+576(SB), X2, X9
+	VDIVPD       X9, X2, X9
+	VMULPD       X9, X9, X10
+	VMOVDDUP     constants<>+1056(SB), X11
+	VFMADD213PD  constants<>+1088(SB), X10, X11
+	VFMADD213PD  constants<>+1120(SB), X10, X11
+	VFMADD213PD  constants<>+1152(SB), X10, X11
+	VFMADD213PD  constants<>+1184(SB), X10, X11
+	VFMADD213PD  constants<>+1216(SB), X10, X11
+	VFMADD213PD  constants<>+1248(SB), X10, X11
+	VFNMADD132PD X11, X2, X10
+	VMULPD       constants<>+1280(SB), X7, X11
+	VFNMADD132PD X10, X11, X9
+	VADDPD       X9, X2, X2
+	VFMADD132PD  constants<>+1312(SB), X2, X7
+	VFMADD132PD  X6, X7, X8
+	VADDPD       X8, X5, X5
+	VMOVDDUP     (R12), X2
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
+	VMAXPD       constants<>+1472(SB), X3, X6
+	VMOVDDUP     constants<>+1472(SB), X1
+	VBLENDVPD    X2, X6, X1, X2
+	VMOVDDUP     16(R12), X6
+	VCMPPD       $0x1e, constants<>+0(SB), X6, X6
+	VMAXPD       X2, X4, X7
+	VBLENDVPD    X6, X7, X2, X6
+	VSUBPD       X6, X3, X2
+	VMINPD       constants<>+0(SB), X2, X2
+	VCMPPD       $0x11, constants<>+64(SB), X2, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X2, X1, X2
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X2, X1, X2
+	VMOVDDUP     constants<>+128(SB), X8
+	VFMADD213PD  constants<>+160(SB), X2, X8
+	VMOVUPD      X8, X9
+	VPSLLQ       $0x34, X9, X9
+	VANDNPD      X9, X7, X7
+	VSUBPD       constants<>+160(SB), X8, X8
+	VFMADD231PD  constants<>+192(SB), X8, X2
+	VFMADD132PD  constants<>+224(SB), X2, X8
+	VMULPD       X8, X8, X2
+	VMOVDDUP     constants<>+256(SB), X9
+	VFMADD213PD  constants<>+288(SB), X2, X9
+	VFMADD213PD  constants<>+320(SB), X2, X9
+	VFMADD213PD  constants<>+352(SB), X2, X9
+	VFMADD213PD  constants<>+384(SB), X2, X9
+	VMOVDDUP     constants<>+416(SB), X10
+	VFMADD213PD  constants<>+448(SB), X2, X10
+	VFMADD213PD  constants<>+480(SB), X2, X10
+	VFMADD213PD  constants<>+512(SB), X2, X10
+	VFMADD213PD  constants<>+544(SB), X2, X10
+	VFMADD132PD  X8, X9, X10
+	VADDPD       X8, X8, X8
+	VFMADD132PD  X2, X8, X10
+	VADDPD       constants<>+576(SB), X10, X10
+	VMULPD       X7, X10, X10
+	VMOVDDUP     (R12), X2
+	VFMADD213PD  constants<>+0(SB), X2, X10
+	VSUBPD       X6, X4, X2
+	VMINPD       constants<>+0(SB), X2, X2
+	VCMPPD       $0x11, constants<>+64(SB), X2, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X2, X1, X2
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X2, X1, X2
+	VMOVDDUP     constants<>+128(SB), X8
+	VFMADD213PD  constants<>+160(SB), X2, X8
+	VMOVUPD      X8, X9
+	VPSLLQ       $0x34, X9, X9
+	VANDNPD      X9, X7, X7
+	VSUBPD       constants<>+160(SB), X8, X8
+	VFMADD231PD  constants<>+192(SB), X8, X2
+	VFMADD132PD  constants<>+224(SB), X2, X8
+	VMULPD       X8, X8, X2
+	VMOVDDUP     constants<>+256(SB), X9
+	VFMADD213PD  constants<>+288(SB), X2, X9
+	VFMADD213PD  constants<>+320(SB), X2, X9
+	VFMADD213PD  constants<>+352(SB), X2, X9
+	VFMADD213PD  constants<>+384(SB), X2, X9
+	VMOVDDUP     constants<>+416(SB), X11
+	VFMADD213PD  constants<>+448(SB), X2, X11
+	VFMADD213PD  constants<>+480(SB), X2, X11
+	VFMADD213PD  constants<>+512(SB), X2, X11
+	VFMADD213PD  constants<>+544(SB), X2, X11
+	VFMADD132PD  X8, X9, X11
+	VADDPD       X8, X8, X8
+	VFMADD132PD  X2, X8, X11
+	VADDPD       constants<>+576(SB), X11, X11
+	VMULPD       X7, X11, X11
+	VMOVDDUP     16(R12), X2
+	VFMADD132PD  X2, X10, X11
+	VMAXPD       constants<>+1472(SB), X5, X2
+	VSUBPD       X2, X6, X6
+	VMOVUPD      X11, X2
+	VPADDQ       constants<>+640(SB), X2, X2
+	VPSRLQ       $0x34, X2, X7
+	VORPD        constants<>+672(SB), X7, X7
+	VSUBPD       constants<>+672(SB), X7, X7
+	VSUBPD       constants<>+704(SB), X7, X7
+	VANDPD       constants<>+736(SB), X2, X2
+	VPADDQ       constants<>+768(SB), X2, X2
+	VSUBPD       constants<>+800(SB), X2, X2
+	VCMPPD       $0x1d, constants<>+832(SB), X11, X8
+	VCMPPD       $0x12, constants<>+864(SB), X11, X9
+	VANDPD       X9, X8, X8
+	VXORPD       constants<>+896(SB), X8, X8
+	VTESTPD      X8, X8
+	JEQ          none14
+	VCMPPD       $0x11, constants<>+832(SB), X11, X8
+	VMULPD       constants<>+928(SB), X11, X9
+	VBLENDVPD    X8, X9, X11, X9
+	VPADDQ       constants<>+640(SB), X9, X9
+	VPSRLQ       $0x34, X9, X10
+	VORPD        constants<>+672(SB), X10, X10
+	VSUBPD       constants<>+672(SB), X10, X10
+	VSUBPD       constants<>+704(SB), X10, X10
+	VANDPD       constants<>+736(SB), X9, X9
+	VPADDQ       constants<>+768(SB), X9, X9
+	VSUBPD       constants<>+800(SB), X9, X9
+	VMOVUPD      X10, X7
+	VMOVUPD      X9, X2
+	VSUBPD       constants<>+960(SB), X7, X9
+	VBLENDVPD    X8, X9, X7, X7
+	VCMPPD       $0x00, constants<>+0(SB), X11, X8
+	VCMPPD       $0x11, constants<>+0(SB), X11, X9
+	VCMPPD       $0x12, constants<>+864(SB), X11, X10
+	VBLENDVPD    X10, X7, X11, X10
+	VBLENDVPD    X9, constants<>+992(SB), X10, X9
+	VBLENDVPD    X8, constants<>+1024(SB), X9, X7
+
+none14:
+	VADDPD       constants<>+576(SB), X2, X8
+	VDIVPD       X8, X2, X8
+	VMULPD       X8, X8, X9
+	VMOVDDUP     constants<>+1056(SB), X10
+	VFMADD213PD  constants<>+1088(SB), X9, X10
+	VFMADD213PD  constants<>+1120(SB), X9, X10
+	VFMADD213PD  constants<>+1152(SB), X9, X10
+	VFMADD213PD  constants<>+1184(SB), X9, X10
+	VFMADD213PD  constants<>+1216(SB), X9, X10
+	VFMADD213PD  constants<>+1248(SB), X9, X10
+	VFNMADD132PD X10, X2, X9
+	VMULPD       constants<>+1280(SB), X7, X10
+	VFNMADD132PD X9, X10, X8
+	VADDPD       X8, X2, X2
+	VFMADD132PD  constants<>+1312(SB), X2, X7
+	VADDPD       X7, X6, X6
+	VCMPPD       $0x11, constants<>+32(SB), X6, X2
+	VCMPPD       $0x11, constants<>+64(SB), X6, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X6, X1, X8
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X8, X1, X8
+	VMOVDDUP     constants<>+128(SB), X9
+	VFMADD213PD  constants<>+160(SB), X8, X9
+	VMOVUPD      X9, X10
+	VPSLLQ       $0x34, X10, X10
+	VANDNPD      X10, X7, X7
+	VSUBPD       constants<>+160(SB), X9, X9
+	VFMADD231PD  constants<>+192(SB), X9, X8
+	VFMADD132PD  constants<>+224(SB), X8, X9
+	VMULPD       X9, X9, X8
+	VMOVDDUP     constants<>+256(SB), X10
+	VFMADD213PD  constants<>+288(SB), X8, X10
+	VFMADD213PD  constants<>+320(SB), X8, X10
+	VFMADD213PD  constants<>+352(SB), X8, X10
+	VFMADD213PD  constants<>+384(SB), X8, X10
+	VMOVDDUP     constants<>+416(SB), X11
+	VFMADD213PD  constants<>+448(SB), X8, X11
+	VFMADD213PD  constants<>+480(SB), X8, X11
+	VFMADD213PD  constants<>+512(SB), X8, X11
+	VFMADD213PD  constants<>+544(SB), X8, X11
+	VFMADD132PD  X9, X10, X11
+	VADDPD       X9, X9, X9
+	VFMADD132PD  X8, X9, X11
+	VADDPD       constants<>+576(SB), X11, X11
+	VMULPD       X7, X11, X11
+	VBLENDVPD    X2, X6, X11, X2
+	VMOVSD       X2, (R8)
+	VMOVDDUP     8(R12), X2
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
+	VMAXPD       constants<>+1472(SB), X3, X6
+	VMOVDDUP     constants<>+1472(SB), X1
+	VBLENDVPD    X2, X6, X1, X2
+	VMOVDDUP     24(R12), X6
+	VCMPPD       $0x1e, constants<>+0(SB), X6, X6
+	VMAXPD       X2, X4, X7
+	VBLENDVPD    X6, X7, X2, X6
+	VSUBPD       X6, X3, X3
+	VMINPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x11, constants<>+64(SB), X3, X2
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X3, X1, X3
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X3, X1, X3
+	VMOVDDUP     constants<>+128(SB), X7
+	VFMADD213PD  constants<>+160(SB), X3, X7
+	VMOVUPD      X7, X8
+	VPSLLQ       $0x34, X8, X8
+	VANDNPD      X8, X2, X2
+	VSUBPD       constants<>+160(SB), X7, X7
+	VFMADD231PD  constants<>+192(SB), X7, X3
+	VFMADD132PD  constants<>+224(SB), X3, X7
+	VMULPD       X7, X7, X3
+	VMOVDDUP     constants<>+256(SB), X8
+	VFMADD213PD  constants<>+288(SB), X3, X8
+	VFMADD213PD  constants<>+320(SB), X3, X8
+	VFMADD213PD  constants<>+352(SB), X3, X8
+	VFMADD213PD  constants<>+384(SB), X3, X8
+	VMOVDDUP     constants<>+416(SB), X9
+	VFMADD213PD  constants<>+448(SB), X3, X9
+	VFMADD213PD  constants<>+480(SB), X3, X9
+	VFMADD213PD  constants<>+512(SB), X3, X9
+	VFMADD213PD  constants<>+544(SB), X3, X9
+	VFMADD132PD  X7, X8, X9
+	VADDPD       X7, X7, X7
+	VFMADD132PD  X3, X7, X9
+	VADDPD       constants<>+576(SB), X9, X9
+	VMULPD       X2, X9, X9
+	VMOVDDUP     8(R12), X2
+	VFMADD213PD  constants<>+0(SB), X2, X9
+	VSUBPD       X6, X4, X4
+	VMINPD       constants<>+0(SB), X4, X4
+	VCMPPD       $0x11, constants<>+64(SB), X4, X2
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X4, X1, X4
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X4, X1, X4
+	VMOVDDUP     constants<>+128(SB), X3
+	VFMADD213PD  constants<>+160(SB), X4, X3
+	VMOVUPD      X3, X7
+	VPSLLQ       $0x34, X7, X7
+	VANDNPD      X7, X2, X2
+	VSUBPD       constants<>+160(SB), X3, X3
+	VFMADD231PD  constants<>+192(SB), X3, X4
+	VFMADD132PD  constants<>+224(SB), X4, X3
+	VMULPD       X3, X3, X4
+	VMOVDDUP     constants<>+256(SB), X7
+	VFMADD213PD  constants<>+288(SB), X4, X7
+	VFMADD213PD  constants<>+320(SB), X4, X7
+	VFMADD213PD  constants<>+352(SB), X4, X7
+	VFMADD213PD  constants<>+384(SB), X4, X7
+	VMOVDDUP     constants<>+416(SB), X8
+	VFMADD213PD  constants<>+448(SB), X4, X8
+	VFMADD213PD  constants<>+480(SB), X4, X8
+	VFMADD213PD  constants<>+512(SB), X4, X8
+	VFMADD213PD  constants<>+544(SB), X4, X8
+	VFMADD132PD  X3, X7, X8
+	VADDPD       X3, X3, X3
+	VFMADD132PD  X4, X3, X8
+	VADDPD       constants<>+576(SB), X8, X8
+	VMULPD       X2, X8, X8
+	VMOVDDUP     24(R12), X2
+	VFMADD132PD  X2, X9, X8
+	VMAXPD       constants<>+1472(SB), X5, X2
+	VSUBPD       X2, X6, X6
+	VMOVUPD      X8, X2
+	VPADDQ       constants<>+640(SB), X2, X2
+	VPSRLQ       $0x34, X2, X3
+	VORPD        constants<>+672(SB), X3, X3
+	VSUBPD       constants<>+672(SB), X3, X3
+	VSUBPD       constants<>+704(SB), X3, X3
+	VANDPD       constants<>+736(SB), X2, X2
+	VPADDQ       constants<>+768(SB), X2, X2
+	VSUBPD       constants<>+800(SB), X2, X2
+	VCMPPD       $0x1d, constants<>+832(SB), X8, X4
+	VCMPPD       $0x12, constants<>+864(SB), X8, X7
+	VANDPD       X7, X4, X4
+	VXORPD       constants<>+896(SB), X4, X4
+	VTESTPD      X4, X4
+	JEQ          none15
+	VCMPPD       $0x11, constants<>+832(SB), X8, X4
+	VMULPD       constants<>+928(SB), X8, X7
+	VBLENDVPD    X4, X7, X8, X7
+	VPADDQ       constants<>+640(SB), X7, X7
+	VPSRLQ       $0x34, X7, X9
+	VORPD        constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+704(SB), X9, X9
+	VANDPD       constants<>+736(SB), X7, X7
+	VPADDQ       constants<>+768(SB), X7, X7
+	VSUBPD       constants<>+800(SB), X7, X7
+	VMOVUPD      X9, X3
+	VMOVUPD      X7, X2
+	VSUBPD       constants<>+960(SB), X3, X7
+	VBLENDVPD    X4, X7, X3, X3
+	VCMPPD       $0x00, constants<>+0(SB), X8, X4
+	VCMPPD       $0x11, constants<>+0(SB), X8, X7
+	VCMPPD       $0x12, constants<>+864(SB), X8, X9
+	VBLENDVPD    X9, X3, X8, X9
+	VBLENDVPD    X7, constants<>+992(SB), X9, X7
+	VBLENDVPD    X4, constants<>+1024(SB), X7, X3
+
+none15:
+	VADDPD       constants<>+576(SB), X2, X4
+	VDIVPD       X4, X2, X4
+	VMULPD       X4, X4, X7
+	VMOVDDUP     constants<>+1056(SB), X8
+	VFMADD213PD  constants<>+1088(SB), X7, X8
+	VFMADD213PD  constants<>+1120(SB), X7, X8
+	VFMADD213PD  constants<>+1152(SB), X7, X8
+	VFMADD213PD  constants<>+1184(SB), X7, X8
+	VFMADD213PD  constants<>+1216(SB), X7, X8
+	VFMADD213PD  constants<>+1248(SB), X7, X8
+	VFNMADD132PD X8, X2, X7
+	VMULPD       constants<>+1280(SB), X3, X8
+	VFNMADD132PD X7, X8, X4
+	VADDPD       X4, X2, X2
+	VFMADD132PD  constants<>+1312(SB), X2, X3
+	VADDPD       X3, X6, X6
+	VCMPPD       $0x11, constants<>+32(SB), X6, X2
+	VCMPPD       $0x11, constants<>+64(SB), X6, X3
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X6, X1, X4
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X4, X1, X4
+	VMOVDDUP     constants<>+128(SB), X7
+	VFMADD213PD  constants<>+160(SB), X4, X7
+	VMOVUPD      X7, X8
+	VPSLLQ       $0x34, X8, X8
+	VANDNPD      X8, X3, X3
+	VSUBPD       constants<>+160(SB), X7, X7
+	VFMADD231PD  constants<>+192(SB), X7, X4
+	VFMADD132PD  constants<>+224(SB), X4, X7
+	VMULPD       X7, X7, X4
+	VMOVDDUP     constants<>+256(SB), X8
+	VFMADD213PD  constants<>+288(SB), X4, X8
+	VFMADD213PD  constants<>+320(SB), X4, X8
+	VFMADD213PD  constants<>+352(SB), X4, X8
+	VFMADD213PD  constants<>+384(SB), X4, X8
+	VMOVDDUP     constants<>+416(SB), X9
+	VFMADD213PD  constants<>+448(SB), X4, X9
+	VFMADD213PD  constants<>+480(SB), X4, X9
+	VFMADD213PD  constants<>+512(SB), X4, X9
+	VFMADD213PD  constants<>+544(SB), X4, X9
+	VFMADD132PD  X7, X8, X9
+	VADDPD       X7, X7, X7
+	VFMADD132PD  X4, X7, X9
+	VADDPD       constants<>+576(SB), X9, X9
+	VMULPD       X3, X9, X9
+	VBLENDVPD    X2, X6, X9, X2
+	VMOVSD       X2, 8(R8)
+	VCMPPD       $0x11, constants<>+32(SB), X5, X2
+	VCMPPD       $0x11, constants<>+64(SB), X5, X3
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X5, X1, X4
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X4, X1, X4
+	VMOVDDUP     constants<>+128(SB), X6
+	VFMADD213PD  constants<>+160(SB), X4, X6
+	VMOVUPD      X6, X7
+	VPSLLQ       $0x34, X7, X7
+	VANDNPD      X7, X3, X3
+	VSUBPD       constants<>+160(SB), X6, X6
+	VFMADD231PD  constants<>+192(SB), X6, X4
+	VFMADD132PD  constants<>+224(SB), X4, X6
+	VMULPD       X6, X6, X4
+	VMOVDDUP     constants<>+256(SB), X7
+	VFMADD213PD  constants<>+288(SB), X4, X7
+	VFMADD213PD  constants<>+320(SB), X4, X7
+	VFMADD213PD  constants<>+352(SB), X4, X7
+	VFMADD213PD  constants<>+384(SB), X4, X7
+	VMOVDDUP     constants<>+416(SB), X8
+	VFMADD213PD  constants<>+448(SB), X4, X8
+	VFMADD213PD  constants<>+480(SB), X4, X8
+	VFMADD213PD  constants<>+512(SB), X4, X8
+	VFMADD213PD  constants<>+544(SB), X4, X8
+	VFMADD132PD  X6, X7, X8
+	VADDPD       X6, X6, X6
+	VFMADD132PD  X4, X6, X8
+	VADDPD       constants<>+576(SB), X8, X8
+	VMULPD       X3, X8, X8
+	VBLENDVPD    X2, X5, X8, X2
+	VMOVSD       X2, (R11)(R14*1)
+
+none9:
+	ADDQ $+1, R13
+	CMPQ R13, (SP)
+	JLT  loop3
+
+end4:
+	RET
+
+other2:
+	CMPQ   lawLen+32(FP), $+3
+	JNE    other16
+	MOVQ   seenArg+72(FP), BX
+	MOVQ   dstLen+16(FP), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, (SP), AX
+	MOVQ   AX, 8(SP)
+	MOVQ   blockArg+80(FP), AX
+	MOVQ   AX, 16(SP)
+	MOVQ   startArg+56(FP), DX
+	MOVQ   lawArg+24(FP), R8
+	MOVQ   scratchArg+64(FP), R9
+	MOVQ   densitiesArg+40(FP), R10
+	MOVQ   dstArg+8(FP), AX
+	MOVQ   AX, 24(SP)
+	MOVQ   transitionsArg+48(FP), R11
+	MOVQ   $+0, R12
+	CMPQ   R12, (SP)
+	JGE    end18
+
+loop17:
+	CMPQ BX, 16(SP)
+	JNE  else19
+	MOVQ $+0, BX
+
+else19:
+	CMPQ     BX, $+0
+	JNE      else21
+	VMOVDDUP (DX), X2
+	VMOVSD   X2, (R8)
+	VMOVDDUP 8(DX), X2
+	VMOVSD   X2, 8(R8)
+	VMOVDDUP 16(DX), X2
+	VMOVSD   X2, 16(R8)
+
+else21:
+	LEAQ        1(BX), BX
+	VMOVDDUP    (R8), X2
+	VMOVSD      X2, 24(R9)
+	VMOVDDUP    (R8), X2
+	VMOVDDUP    constants<>+0(SB), X1
+	VMAXPD      X2, X1, X2
+	IMUL3Q      $0x00000008, R12, R13
+	VMOVDDUP    (R10)(R13*1), X3
+	VMOVDDUP    constants<>+0(SB), X1
+	VMAXPD      X3, X1, X3
+	VMULPD      X3, X2, X2
+	VMOVSD      X2, (R9)
+	VADDPD      constants<>+0(SB), X2, X3
+	VMOVDDUP    8(R8), X4
+	VMOVSD      X4, 32(R9)
+	VMOVDDUP    8(R8), X4
+	VMOVDDUP    constants<>+0(SB), X1
+	VMAXPD      X4, X1, X4
+	MOVQ        (SP), R14
+	ADDQ        R12, R14
+	IMUL3Q      $0x00000008, R14, R14
+	VMOVDDUP    (R10)(R14*1), X5
+	VMOVDDUP    constants<>+0(SB), X1
+	VMAXPD      X5, X1, X5
+	VMULPD      X5, X4, X4
+	VMOVSD      X4, 8(R9)
+	VADDPD      X4, X3, X3
+	VMOVDDUP    16(R8), X5
+	VMOVSD      X5, 40(R9)
+	VMOVDDUP    16(R8), X5
+	VMOVDDUP    constants<>+0(SB), X1
+	VMAXPD      X5, X1, X5
+	MOVQ        8(SP), R15
+	ADDQ        R12, R15
+	IMUL3Q      $0x00000008, R15, R15
+	VMOVDDUP    (R10)(R15*1), X6
+	VMOVDDUP    constants<>+0(SB), X1
+	VMAXPD      X6, X1, X6
+	VMULPD      X6, X5, X5
+	VMOVSD      X5, 16(R9)
+	VADDPD      X5, X3, X3
+	MOVQ        24(SP), AX
+	VMOVSD      X3, (AX)(R13*1)
+	VMOVDDUP    constants<>+800(SB), X1
+	VDIVPD      X3, X1, X6
+	VMOVDDUP    (R11), X7
+	VFMADD213PD constants<>+0(SB), X2, X7
+	VMOVDDUP    24(R11), X8
+	VFMADD132PD X4, X7, X8
+	VMOVDDUP    48(R11), X7
+	VFMADD132PD X5, X8, X7
+	VMULPD      X6, X7, X8
+	VMINPD      X3, X7, X7
+	VMOVSD      X8, (R8)
+	VMOVDDUP    8(R11), X3
+	VFMADD213PD constants<>+0(SB), X2, X3
+	VMOVDDUP    32(R11), X8
+	VFMADD132PD X4, X3, X8
+	VMOVDDUP    56(R11), X3
+	VFMADD132PD X5, X8, X3
+	VMULPD      X6, X3, X8
+	VMINPD      X7, X3, X3
+	VMOVSD      X8, 8(R8)
+	VMOVDDUP    16(R11), X7
+	VFMADD213PD constants<>+0(SB), X7, X2
+	VMOVDDUP    40(R11), X7
+	VFMADD132PD X7, X2, X4
+	VMOVDDUP    64(R11), X2
+	VFMADD132PD X2, X4, X5
+	VMULPD      X6, X5, X6
+	VMINPD      X3, X5, X5
+	VMOVSD      X6, 16(R8)
+	VCMPPD      $0x11, constants<>+1344(SB), X5, X5
+	VTESTPD     X5, X5
+	JEQ         none23
+	VMOVDDUP    24(R9), X2
+	VCMPPD      $0x11, constants<>+0(SB), X2, X3
+	VANDPD      constants<>+608(SB), X2, X4
+	VMOVUPD     X4, X5
+	VPADDQ      constants<>+640(SB), X5, X5
+	VPSRLQ      $0x34, X5, X6
+	VORPD       constants<>+672(SB), X6, X6
+	VSUBPD      constants<>+672(SB), X6, X6
+	VSUBPD      constants<>+704(SB), X6, X6
+	VANDPD      constants<>+736(SB), X5, X5
+	VPADDQ      constants<>+768(SB), X5, X5
+	VSUBPD      constants<>+800(SB), X5, X5
+	VCMPPD      $0x1d, constants<>+832(SB), X4, X7
+	VCMPPD      $0x12, constants<>+864(SB), X4, X8
+	VANDPD      X8, X7, X7
+	VXORPD      constants<>+896(SB), X7, X7
+	VTESTPD     X7, X7
+	JEQ         none24
+	VCMPPD      $0x11, constants<>+832(SB), X4, X7
+	VMULPD      constants<>+928(SB), X4, X8
+	VBLENDVPD   X7, X8, X4, X8
+	VPADDQ      constants<>+640(SB), X8, X8
+	VPSRLQ      $0x34, X8, X9
+	VORPD       constants<>+672(SB), X9, X9
+	VSUBPD      constants<>+672(SB), X9, X9
+	VSUBPD      constants<>+704(SB), X9, X9
+	VANDPD      constants<>+736(SB), X8, X8
+	VPADDQ      constants<>+768(SB), X8, X8
+	VSUBPD      constants<>+800(SB), X8, X8
+	VMOVUPD     X9, X6
+	VMOVUPD     X8, X5
+	VSUBPD      constants<>+960(SB), X6, X8
+	VBLENDVPD   X7, X8, X6, X6
+	VCMPPD      $0x00, constants<>+0(SB), X4, X7
+	VCMPPD      $0x11, constants<>+0(SB), X4, X8
+	VCMPPD      $0x12, constants<>+864(SB), X4, X9
+	VBLENDVPD   X9, X6, X4, X9
+	VBLENDVPD   X8, constants<>+992(SB), X9, X8
+	VBLENDVPD   X7, constants<>+1024(SB), X8, X6
+
+none24:
+	VADDPD       constants<>+576(SB), X5, X4
+	VDIVPD       X4, X5, X4
+	VMULPD       X4, X4, X7
+	VMOVDDUP     constants<>+1056(SB), X8
+	VFMADD213PD  constants<>+1088(SB), X7, X8
+	VFMADD213PD  constants<>+1120(SB), X7, X8
+	VFMADD213PD  constants<>+1152(SB), X7, X8
+	VFMADD213PD  constants<>+1184(SB), X7, X8
+	VFMADD213PD  constants<>+1216(SB), X7, X8
+	VFMADD213PD  constants<>+1248(SB), X7, X8
+	VFNMADD132PD X8, X5, X7
+	VMULPD       constants<>+1280(SB), X6, X8
+	VFNMADD132PD X7, X8, X4
+	VADDPD       X4, X5, X5
+	VFMADD132PD  constants<>+1312(SB), X5, X6
+	VBLENDVPD    X3, X2, X6, X3
+	VMOVDDUP     (R10)(R13*1), X2
+	VCMPPD       $0x11, constants<>+0(SB), X2, X4
+	VANDPD       constants<>+608(SB), X2, X5
+	VMOVUPD      X5, X6
+	VPADDQ       constants<>+640(SB), X6, X6
+	VPSRLQ       $0x34, X6, X7
+	VORPD        constants<>+672(SB), X7, X7
+	VSUBPD       constants<>+672(SB), X7, X7
+	VSUBPD       constants<>+704(SB), X7, X7
+	VANDPD       constants<>+736(SB), X6, X6
+	VPADDQ       constants<>+768(SB), X6, X6
+	VSUBPD       constants<>+800(SB), X6, X6
+	VCMPPD       $0x1d, constants<>+832(SB), X5, X8
+	VCMPPD       $0x12, constants<>+864(SB), X5, X9
+	VANDPD       X9, X8, X8
+	VXORPD       constants<>+896(SB), X8, X8
+	VTESTPD      X8, X8
+	JEQ          none25
+	VCMPPD       $0x11, constants<>+832(SB), X5, X8
+	VMULPD       constants<>+928(SB), X5, X9
+	VBLENDVPD    X8, X9, X5, X9
+	VPADDQ       constants<>+640(SB), X9, X9
+	VPSRLQ       $0x34, X9, X10
+	VORPD        constants<>+672(SB), X10, X10
+	VSUBPD       constants<>+672(SB), X10, X10
+	VSUBPD       constants<>+704(SB), X10, X10
+	VANDPD       constants<>+736(SB), X9, X9
+	VPADDQ       constants<>+768(SB), X9, X9
+	VSUBPD       constants<>+800(SB), X9, X9
+	VMOVUPD      X10, X7
+	VMOVUPD      X9, X6
+	VSUBPD       constants<>+960(SB), X7, X9
+	VBLENDVPD    X8, X9, X7, X7
+	VCMPPD       $0x00, constants<>+0(SB), X5, X8
+	VCMPPD       $0x11, constants<>+0(SB), X5, X9
+	VCMPPD       $0x12, constants<>+864(SB), X5, X10
+	VBLENDVPD    X10, X7, X5, X10
+	VBLENDVPD    X9, constants<>+992(SB), X10, X9
+	VBLENDVPD    X8, constants<>+1024(SB), X9, X7
+
+none25:
+	VADDPD       constants<>+576(SB), X6, X5
+	VDIVPD       X5, X6, X5
+	VMULPD       X5, X5, X8
+	VMOVDDUP     constants<>+1056(SB), X9
+	VFMADD213PD  constants<>+1088(SB), X8, X9
+	VFMADD213PD  constants<>+1120(SB), X8, X9
+	VFMADD213PD  constants<>+1152(SB), X8, X9
+	VFMADD213PD  constants<>+1184(SB), X8, X9
+	VFMADD213PD  constants<>+1216(SB), X8, X9
+	VFMADD213PD  constants<>+1248(SB), X8, X9
+	VFNMADD132PD X9, X6, X8
+	VMULPD       constants<>+1280(SB), X7, X9
+	VFNMADD132PD X8, X9, X5
+	VADDPD       X5, X6, X6
+	VFMADD132PD  constants<>+1312(SB), X6, X7
+	VBLENDVPD    X4, X2, X7, X4
+	VADDPD       X4, X3, X3
+	VMOVSD       X3, (R9)
+	VMOVDDUP     32(R9), X2
+	VCMPPD       $0x11, constants<>+0(SB), X2, X4
+	VANDPD       constants<>+608(SB), X2, X5
+	VMOVUPD      X5, X6
+	VPADDQ       constants<>+640(SB), X6, X6
+	VPSRLQ       $0x34, X6, X7
+	VORPD        constants<>+672(SB), X7, X7
+	VSUBPD       constants<>+672(SB), X7, X7
+	VSUBPD       constants<>+704(SB), X7, X7
+	VANDPD       constants<>+736(SB), X6, X6
+	VPADDQ       constants<>+768(SB), X6, X6
+	VSUBPD       constants<>+800(SB), X6, X6
+	VCMPPD       $0x1d, constants<>+832(SB), X5, X8
+	VCMPPD       $0x12, constants<>+864(SB), X5, X9
+	VANDPD       X9, X8, X8
+	VXORPD       constants<>+896(SB), X8, X8
+	VTESTPD      X8, X8
+	JEQ          none26
+	VCMPPD       $0x11, constants<>+832(SB), X5, X8
+	VMULPD       constants<>+928(SB), X5, X9
+	VBLENDVPD    X8, X9, X5, X9
+	VPADDQ       constants<>+640(SB), X9, X9
+	VPSRLQ       $0x34, X9, X10
+	VORPD        constants<>+672(SB), X10, X10
+	VSUBPD       constants<>+672(SB), X10, X10
+	VSUBPD       constants<>+704(SB), X10, X10
+	VANDPD       constants<>+736(SB), X9, X9
+	VPADDQ       constants<>+768(SB), X9, X9
+	VSUBPD       constants<>+800(SB), X9, X9
+	VMOVUPD      X10, X7
+	VMOVUPD      X9, X6
+	VSUBPD       constants<>+960(SB), X7, X9
+	VBLENDVPD    X8, X9, X7, X7
+	VCMPPD       $0x00, constants<>+0(SB), X5, X8
+	VCMPPD       $0x11, constants<>+0(SB), X5, X9
+	VCMPPD       $0x12, constants<>+864(SB), X5, X10
+	VBLENDVPD    X10, X7, X5, X10
+	VBLENDVPD    X9, constants<>+992(SB), X10, X9
+	VBLENDVPD    X8, constants<>+1024(SB), X9, X7
+
+none26:
+	VADDPD       constants<>+576(SB), X6, X5
+	VDIVPD       X5, X6, X5
+	VMULPD       X5, X5, X8
+	VMOVDDUP     constants<>+1056(SB), X9
+	VFMADD213PD  constants<>+1088(SB), X8, X9
+	VFMADD213PD  constants<>+1120(SB), X8, X9
+	VFMADD213PD  constants<>+1152(SB), X8, X9
+	VFMADD213PD  constants<>+1184(SB), X8, X9
+	VFMADD213PD  constants<>+1216(SB), X8, X9
+	VFMADD213PD  constants<>+1248(SB), X8, X9
+	VFNMADD132PD X9, X6, X8
+	VMULPD       constants<>+1280(SB), X7, X9
+	VFNMADD132PD X8, X9, X5
+	VADDPD       X5, X6, X6
+	VFMADD132PD  constants<>+1312(SB), X6, X7
+	VBLENDVPD    X4, X2, X7, X4
+	VMOVDDUP     (R10)(R14*1), X2
+	VCMPPD       $0x11, constants<>+0(SB), X2, X5
+	VANDPD       constants<>+608(SB), X2, X6
+	VMOVUPD      X6, X7
+	VPADDQ       constants<>+640(SB), X7, X7
+	VPSRLQ       $0x34, X7, X8
+	VORPD        constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+704(SB), X8, X8
+	VANDPD       constants<>+736(SB), X7, X7
+	VPADDQ       constants<>+768(SB), X7, X7
+	VSUBPD       constants<>+800(SB), X7, X7
+	VCMPPD       $0x1d, constants<>+832(SB), X6, X9
+	VCMPPD       $0x12, constants<>+864(SB), X6, X10
+	VANDPD       X10, X9, X9
+	VXORPD       constants<>+896(SB), X9, X9
+	VTESTPD      X9, X9
+	JEQ          none27
+	VCMPPD       $0x11, constants<>+832(SB), X6, X9
+	VMULPD       constants<>+928(SB), X6, X10
+	VBLENDVPD    X9, X10, X6, X10
+	VPADDQ       constants<>+640(SB), X10, X10
+	VPSRLQ       $0x34, X10, X11
+	VORPD        constants<>+672(SB), X11, X11
+	VSUBPD       constants<>+672(SB), X11, X11
+	VSUBPD       constants<>+704(SB), X11, X11
+	VANDPD       constants<>+736(SB), X10, X10
+	VPADDQ       constants<>+768(SB), X10, X10
+	VSUBPD       constants<>+800(SB), X10, X10
+	VMOVUPD      X11, X8
+	VMOVUPD      X10, X7
+	VSUBPD       constants<>+960(SB), X8, X10
+	VBLENDVPD    X9, X10, X8, X8
+	VCMPPD       $0x00, constants<>+0(SB), X6, X9
+	VCMPPD       $0x11, constants<>+0(SB), X6, X10
+	VCMPPD       $0x12, constants<>+864(SB), X6, X11
+	VBLENDVPD    X11, X8, X6, X11
+	VBLENDVPD    X10, constants<>+992(SB), X11, X10
+	VBLENDVPD    X9, constants<>+1024(SB), X10, X8
+
+none27:
+	VADDPD       constants<>+576(SB), X7, X6
+	VDIVPD       X6, X7, X6
+	VMULPD       X6, X6, X9
+	VMOVDDUP     constants<>+1056(SB), X10
+	VFMADD213PD  constants<>+1088(SB), X9, X10
+	VFMADD213PD  constants<>+1120(SB), X9, X10
+	VFMADD213PD  constants<>+1152(SB), X9, X10
+	VFMADD213PD  constants<>+1184(SB), X9, X10
+	VFMADD213PD  constants<>+1216(SB), X9, X10
+	VFMADD213PD  constants<>+1248(SB), X9, X10
+	VFNMADD132PD X10, X7, X9
+	VMULPD       constants<>+1280(SB), X8, X10
+	VFNMADD132PD X9, X10, X6
+	VADDPD       X6, X7, X7
+	VFMADD132PD  constants<>+1312(SB), X7, X8
+	VBLENDVPD    X5, X2, X8, X5
+	VADDPD       X5, X4, X4
+	VMOVSD       X4, 8(R9)
+	VMOVDDUP     40(R9), X2
+	VCMPPD       $0x11, constants<>+0(SB), X2, X5
+	VANDPD       constants<>+608(SB), X2, X6
+	VMOVUPD      X6, X7
+	VPADDQ       constants<>+640(SB), X7, X7
+	VPSRLQ       $0x34, X7, X8
+	VORPD        constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+704(SB), X8, X8
+	VANDPD       constants<>+736(SB), X7, X7
+	VPADDQ       constants<>+768(SB), X7, X7
+	VSUBPD       constants<>+800(SB), X7, X7
+	VCMPPD       $0x1d, constants<>+832(SB), X6, X9
+	VCMPPD       $0x12, constants<>+864(SB), X6, X10
+	VANDPD       X10, X9, X9
+	VXORPD       constants<>+896(SB), X9, X9
+	VTESTPD      X9, X9
+	JEQ          none28
+	VCMPPD       $0x11, constants<>+832(SB), X6, X9
+	VMULPD       constants<>+928(SB), X6, X10
+	VBLENDVPD    X9, X10, X6, X10
+	VPADDQ       constants<>+640(SB), X10, X10
+	VPSRLQ       $0x34, X10, X11
+	VORPD        constants<>+672(SB), X11, X11
+	VSUBPD       constants<>+672(SB), X11, X11
+	VSUBPD       constants<>+704(SB), X11, X11
+	VANDPD       constants<>+736(SB), X10, X10
+	VPADDQ       constants<>+768(SB), X10, X10
+	VSUBPD       constants<>+800(SB), X10, X10
+	VMOVUPD      X11, X8
+	VMOVUPD      X10, X7
+	VSUBPD       constants<>+960(SB), X8, X10
+	VBLENDVPD    X9, X10, X8, X8
+	VCMPPD       $0x00, constants<>+0(SB), X6, X9
+	VCMPPD       $0x11, constants<>+0(SB), X6, X10
+	VCMPPD       $0x12, constants<>+864(SB), X6, X11
+	VBLENDVPD    X11, X8, X6, X11
+	VBLENDVPD    X10, constants<>+992(SB), X11, X10
+	VBLENDVPD    X9, constants<>+1024(SB), X10, X8
+
+none28:
+	VADDPD       constants<>+576(SB), X7, X6
+	VDIVPD       X6, X7, X6
+	VMULPD       X6, X6, X9
+	VMOVDDUP     constants<>+1056(SB), X10
+	VFMADD213PD  constants<>+1088(SB), X9, X10
+	VFMADD213PD  constants<>+1120(SB), X9, X10
+	VFMADD213PD  constants<>+1152(SB), X9, X10
+	VFMADD213PD  constants<>+1184(SB), X9, X10
+	VFMADD213PD  constants<>+1216(SB), X9, X10
+	VFMADD213PD  constants<>+1248(SB), X9, X10
+	VFNMADD132PD X10, X7, X9
+	VMULPD       constants<>+1280(SB), X8, X10
+	VFNMADD132PD X9, X10, X6
+	VADDPD       X6, X7, X7
+	VFMADD132PD  constants<>+1312(SB), X7, X8
+	VBLENDVPD    X5, X2, X8, X5
+	VMOVDDUP     (R10)(R15*1), X2
+	VCMPPD       $0x11, constants<>+0(SB), X2, X6
+	VANDPD       constants<>+608(SB), X2, X7
+	VMOVUPD      X7, X8
+	VPADDQ       constants<>+640(SB), X8, X8
+	VPSRLQ       $0x34, X8, X9
+	VORPD        constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+704(SB), X9, X9
+	VANDPD       constants<>+736(SB), X8, X8
+	VPADDQ       constants<>+768(SB), X8, X8
+	VSUBPD       constants<>+800(SB), X8, X8
+	VCMPPD       $0x1d, constants<>+832(SB), X7, X10
+	VCMPPD       $0x12, constants<>+864(SB), X7, X11
+	VANDPD       X11, X10, X10
+	VXORPD       constants<>+896(SB), X10, X10
+	VTESTPD      X10, X10
+	JEQ          none29
+	VCMPPD       $0x11, constants<>+832(SB), X7, X10
+	VMULPD       constants<>+928(SB), X7, X11
+	VBLENDVPD    X10, X11, X7, X11
+	VPADDQ       constants<>+640(SB), X11, X11
+	VPSRLQ       $0x34, X11, X12
+	VORPD        constants<>+672(SB), X12, X12
+	VSUBPD       constants<>+672(SB), X12, X12
+	VSUBPD       constants<>+704(SB), X12, X12
+	VANDPD       constants<>+736(SB), X11, X11
+	VPADDQ       constants<>+768(SB), X11, X11
+	VSUBPD       constants<>+800(SB), X11, X11
+	VMOVUPD      X12, X9
+	VMOVUPD      X11, X8
+	VSUBPD       constants<>+960(SB), X9, X11
+	VBLENDVPD    X10, X11, X9, X9
+	VCMPPD       $0x00, constants<>+0(SB), X7, X10
+	VCMPPD       $0x11, constants<>+0(SB), X7, X11
+	VCMPPD       $0x12, constants<>+864(SB), X7, X12
+	VBLENDVPD    X12, X9, X7, X12
+	VBLENDVPD    X11, constants<>+992(SB), X12, X11
+	VBLENDVPD    X10, constants<>+1024(SB), X11, X9
+
+none29:
+	VADDPD       constants<>+576(SB), X8, X7
+	VDIVPD       X7, X8, X7
+	VMULPD       X7, X7, X10
+	VMOVDDUP     constants<>+1056(SB), X11
+	VFMADD213PD  constants<>+1088(SB), X10, X11
+	VFMADD213PD  constants<>+1120(SB), X10, X11
+	VFMADD213PD  constants<>+1152(SB), X10, X11
+	VFMADD213PD  constants<>+1184(SB), X10, X11
+	VFMADD213PD  constants<>+1216(SB), X10, X11
+	VFMADD213PD  constants<>+1248(SB), X10, X11
+	VFNMADD132PD X11, X8, X10
+	VMULPD       constants<>+1280(SB), X9, X11
+	VFNMADD132PD X10, X11, X7
+	VADDPD       X7, X8, X8
+	VFMADD132PD  constants<>+1312(SB), X8, X9
+	VBLENDVPD    X6, X2, X9, X6
+	VADDPD       X6, X5, X5
+	VMOVSD       X5, 16(R9)
+	VCMPPD       $0x00, X4, X3, X2
+	VSUBPD       X4, X3, X6
+	VANDPD       constants<>+608(SB), X6, X6
+	VXORPD       constants<>+1376(SB), X6, X6
+	VANDNPD      X6, X2, X2
+	VCMPPD       $0x11, constants<>+64(SB), X2, X6
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X2, X1, X2
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X2, X1, X2
+	VMOVDDUP     constants<>+128(SB), X7
+	VFMADD213PD  constants<>+160(SB), X2, X7
+	VMOVUPD      X7, X8
+	VPSLLQ       $0x34, X8, X8
+	VANDNPD      X8, X6, X6
+	VSUBPD       constants<>+160(SB), X7, X7
+	VFMADD231PD  constants<>+192(SB), X7, X2
+	VFMADD132PD  constants<>+224(SB), X2, X7
+	VMULPD       X7, X7, X2
+	VMOVDDUP     constants<>+256(SB), X8
+	VFMADD213PD  constants<>+288(SB), X2, X8
+	VFMADD213PD  constants<>+320(SB), X2, X8
+	VFMADD213PD  constants<>+352(SB), X2, X8
+	VFMADD213PD  constants<>+384(SB), X2, X8
+	VMOVDDUP     constants<>+416(SB), X9
+	VFMADD213PD  constants<>+448(SB), X2, X9
+	VFMADD213PD  constants<>+480(SB), X2, X9
+	VFMADD213PD  constants<>+512(SB), X2, X9
+	VFMADD213PD  constants<>+544(SB), X2, X9
+	VFMADD132PD  X7, X8, X9
+	VADDPD       X7, X7, X7
+	VFMADD132PD  X2, X7, X9
+	VADDPD       constants<>+576(SB), X9, X9
+	VMULPD       X6, X9, X9
+	VADDPD       constants<>+800(SB), X9, X2
+	VMAXPD       X4, X3, X6
+	VSUBPD       constants<>+800(SB), X2, X7
+	VSUBPD       X7, X9, X9
+	VMOVDDUP     constants<>+1408(SB), X7
+	VFMADD213PD  constants<>+1440(SB), X2, X7
+	VMINPD       constants<>+576(SB), X2, X2
+	VPADDQ       constants<>+640(SB), X2, X2
+	VPSRLQ       $0x34, X2, X8
+	VORPD        constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+704(SB), X8, X8
+	VANDPD       constants<>+736(SB), X2, X2
+	VPADDQ       constants<>+768(SB), X2, X2
+	VSUBPD       constants<>+800(SB), X2, X2
+	VADDPD       constants<>+576(SB), X2, X10
+	VDIVPD       X10, X2, X10
+	VMULPD       X10, X10, X11
+	VMOVDDUP     constants<>+1056(SB), X12
+	VFMADD213PD  constants<>+1088(SB), X11, X12
+	VFMADD213PD  constants<>+1120(SB), X11, X12
+	VFMADD213PD  constants<>+1152(SB), X11, X12
+	VFMADD213PD  constants<>+1184(SB), X11, X12
+	VFMADD213PD  constants<>+1216(SB), X11, X12
+	VFMADD213PD  constants<>+1248(SB), X11, X12
+	VFNMADD132PD X12, X2, X11
+	VMULPD       constants<>+1280(SB), X8, X12
+	VFNMADD132PD X11, X12, X10
+	VADDPD       X10, X2, X2
+	VFMADD132PD  constants<>+1312(SB), X2, X8
+	VFMADD132PD  X7, X8, X9
+	VADDPD       X9, X6, X6
+	VCMPPD       $0x00, X5, X6, X2
+	VSUBPD       X5, X6, X7
+	VANDPD       constants<>+608(SB), X7, X7
+	VXORPD       constants<>+1376(SB), X7, X7
+	VANDNPD      X7, X2, X2
+	VCMPPD       $0x11, constants<>+64(SB), X2, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X2, X1, X2
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X2, X1, X2
+	VMOVDDUP     constants<>+128(SB), X8
+	VFMADD213PD  constants<>+160(SB), X2, X8
+	VMOVUPD      X8, X9
+	VPSLLQ       $0x34, X9, X9
+	VANDNPD      X9, X7, X7
+	VSUBPD       constants<>+160(SB), X8, X8
+	VFMADD231PD  constants<>+192(SB), X8, X2
+	VFMADD132PD  constants<>+224(SB), X2, X8
+	VMULPD       X8, X8, X2
+	VMOVDDUP     constants<>+256(SB), X9
+	VFMADD213PD  constants<>+288(SB), X2, X9
+	VFMADD213PD  constants<>+320(SB), X2, X9
+	VFMADD213PD  constants<>+352(SB), X2, X9
+	VFMADD213PD  constants<>+384(SB), X2, X9
+	VMOVDDUP     constants<>+416(SB), X10
+	VFMADD213PD  constants<>+448(SB), X2, X10
+	VFMADD213PD  constants<>+480(SB), X2, X10
+	VFMADD213PD  constants<>+512(SB), X2, X10
+	VFMADD213PD  constants<>+544(SB), X2, X10
+	VFMADD132PD  X8, X9, X10
+	VADDPD       X8, X8, X8
+	VFMADD132PD  X2, X8, X10
+	VADDPD       constants<>+576(SB), X10, X10
+	VMULPD       X7, X10, X10
+	VADDPD       constants<>+800(SB), X10, X2
+	VMAXPD       X5, X6, X6
+	VSUBPD       constants<>+800(SB), X2, X7
+	VSUBPD       X7, X10, X10
+	VMOVDDUP     constants<>+1408(SB), X7
+	VFMADD213PD  constants<>+1440(SB), X2, X7
+	VMINPD       constants<>+576(SB), X2, X2
+	VPADDQ       constants<>+640(SB), X2, X2
+	VPSRLQ       $0x34, X2, X8
+	VORPD        constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+704(SB), X8, X8
+	VANDPD       constants<>+736(SB), X2, X2
+	VPADDQ       constants<>+768(SB), X2, X2
+	VSUBPD       constants<>+800(SB), X2, X2
+	VADDPD       constants<>+576(SB), X2, X9
+	VDIVPD       X9, X2, X9
+	VMULPD       X9, X9, X11
+	VMOVDDUP     constants<>+1056(SB), X12
+	VFMADD213PD  constants<>+1088(SB), X11, X12
+	VFMADD213PD  constants<>+1120(SB), X11, X12
+	VFMADD213PD  constants<>+1152(SB), X11, X12
+	VFMADD213PD  constants<>+1184(SB), X11, X12
+	VFMADD213PD  constants<>+1216(SB), X11, X12
+	VFMADD213PD  constants<>+1248(SB), X11, X12
+	VFNMADD132PD X12, X2, X11
+	VMULPD       constants<>+1280(SB), X8, X12
+	VFNMADD132PD X11, X12, X9
+	VADDPD       X9, X2, X2
+	VFMADD132PD  constants<>+1312(SB), X2, X8
+	VFMADD132PD  X7, X8, X10
+	VADDPD       X10, X6, X6
+	VMOVDDUP     (R11), X2
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
+	VMAXPD       constants<>+1472(SB), X3, X7
+	VMOVDDUP     constants<>+1472(SB), X1
+	VBLENDVPD    X2, X7, X1, X2
+	VMOVDDUP     24(R11), X7
+	VCMPPD       $0x1e, constants<>+0(SB), X7, X7
+	VMAXPD       X2, X4, X8
+	VBLENDVPD    X7, X8, X2, X7
+	VMOVDDUP     48(R11), X2
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
+	VMAXPD       X7, X5, X8
+	VBLENDVPD    X2, X8, X7, X2
+	VSUBPD       X2, X3, X7
+	VMINPD       constants<>+0(SB), X7, X7
+	VCMPPD       $0x11, constants<>+64(SB), X7, X8
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X7, X1, X7
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X7, X1, X7
+	VMOVDDUP     constants<>+128(SB), X9
+	VFMADD213PD  constants<>+160(SB), X7, X9
+	VMOVUPD      X9, X10
+	VPSLLQ       $0x34, X10, X10
+	VANDNPD      X10, X8, X8
+	VSUBPD       constants<>+160(SB), X9, X9
+	VFMADD231PD  constants<>+192(SB), X9, X7
+	VFMADD132PD  constants<>+224(SB), X7, X9
+	VMULPD       X9, X9, X7
+	VMOVDDUP     constants<>+256(SB), X10
+	VFMADD213PD  constants<>+288(SB), X7, X10
+	VFMADD213PD  constants<>+320(SB), X7, X10
+	VFMADD213PD  constants<>+352(SB), X7, X10
+	VFMADD213PD  constants<>+384(SB), X7, X10
+	VMOVDDUP     constants<>+416(SB), X11
+	VFMADD213PD  constants<>+448(SB), X7, X11
+	VFMADD213PD  constants<>+480(SB), X7, X11
+	VFMADD213PD  constants<>+512(SB), X7, X11
+	VFMADD213PD  constants<>+544(SB), X7, X11
+	VFMADD132PD  X9, X10, X11
+	VADDPD       X9, X9, X9
+	VFMADD132PD  X7, X9, X11
+	VADDPD       constants<>+576(SB), X11, X11
+	VMULPD       X8, X11, X11
+	VMOVDDUP     (R11), X7
+	VFMADD213PD  constants<>+0(SB), X7, X11
+	VSUBPD       X2, X4, X7
+	VMINPD       constants<>+0(SB), X7, X7
+	VCMPPD       $0x11, constants<>+64(SB), X7, X8
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X7, X1, X7
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X7, X1, X7
+	VMOVDDUP     constants<>+128(SB), X9
+	VFMADD213PD  constants<>+160(SB), X7, X9
+	VMOVUPD      X9, X10
+	VPSLLQ       $0x34, X10, X10
+	VANDNPD      X10, X8, X8
+	VSUBPD       constants<>+160(SB), X9, X9
+	VFMADD231PD  constants<>+192(SB), X9, X7
+	VFMADD132PD  constants<>+224(SB), X7, X9
+	VMULPD       X9, X9, X7
+	VMOVDDUP     constants<>+256(SB), X10
+	VFMADD213PD  constants<>+288(SB), X7, X10
+	VFMADD213PD  constants<>+320(SB), X7, X10
+	VFMADD213PD  constants<>+352(SB), X7, X10
+	VFMADD213PD  constants<>+384(SB), X7, X10
+	VMOVDDUP     constants<>+416(SB), X12
+	VFMADD213PD  constants<>+448(SB), X7, X12
+	VFMADD213PD  constants<>+480(SB), X7, X12
+	VFMADD213PD  constants<>+512(SB), X7, X12
+	VFMADD213PD  constants<>+544(SB), X7, X12
+	VFMADD132PD  X9, X10, X12
+	VADDPD       X9, X9, X9
+	VFMADD132PD  X7, X9, X12
+	VADDPD       constants<>+576(SB), X12, X12
+	VMULPD       X8, X12, X12
+	VMOVDDUP     24(R11), X7
+	VFMADD132PD  X7, X11, X12
+	VSUBPD       X2, X5, X7
+	VMINPD       constants<>+0(SB), X7, X7
+	VCMPPD       $0x11, constants<>+64(SB), X7, X8
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X7, X1, X7
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X7, X1, X7
+	VMOVDDUP     constants<>+128(SB), X9
+	VFMADD213PD  constants<>+160(SB), X7, X9
+	VMOVUPD      X9, X10
+	VPSLLQ       $0x34, X10, X10
+	VANDNPD      X10, X8, X8
+	VSUBPD       constants<>+160(SB), X9, X9
+	VFMADD231PD  constants<>+192(SB), X9, X7
+	VFMADD132PD  constants<>+224(SB), X7, X9
+	VMULPD       X9, X9, X7
+	VMOVDDUP     constants<>+256(SB), X10
+	VFMADD213PD  constants<>+288(SB), X7, X10
+	VFMADD213PD  constants<>+320(SB), X7, X10
+	VFMADD213PD  constants<>+352(SB), X7, X10
+	VFMADD213PD  constants<>+384(SB), X7, X10
+	VMOVDDUP     constants<>+416(SB), X11
+	VFMADD213PD  constants<>+448(SB), X7, X11
+	VFMADD213PD  constants<>+480(SB), X7, X11
+	VFMADD213PD  constants<>+512(SB), X7, X11
+	VFMADD213PD  constants<>+544(SB), X7, X11
+	VFMADD132PD  X9, X10, X11
+	VADDPD       X9, X9, X9
+	VFMADD132PD  X7, X9, X11
+	VADDPD       constants<>+576(SB), X11, X11
+	VMULPD       X8, X11, X11
+	VMOVDDUP     48(R11), X7
+	VFMADD132PD  X7, X12, X11
+	VMAXPD       constants<>+1472(SB), X6, X7
+	VSUBPD       X7, X2, X2
+	VMOVUPD      X11, X7
+	VPADDQ       constants<>+640(SB), X7, X7
+	VPSRLQ       $0x34, X7, X8
+	VORPD        constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+704(SB), X8, X8
+	VANDPD       constants<>+736(SB), X7, X7
+	VPADDQ       constants<>+768(SB), X7, X7
+	VSUBPD       constants<>+800(SB), X7, X7
+	VCMPPD       $0x1d, constants<>+832(SB), X11, X9
+	VCMPPD       $0x12, constants<>+864(SB), X11, X10
+	VANDPD       X10, X9, X9
+	VXORPD       constants<>+896(SB), X9, X9
+	VTESTPD      X9, X9
+	JEQ          none30
+	VCMPPD       $0x11, constants<>+832(SB), X11, X9
+	VMULPD       constants<>+928(SB), X11, X10
+	VBLENDVPD    X9, X10, X11, X10
+	VPADDQ       constants<>+640(SB), X10, X10
+	VPSRLQ       $0x34, X10, X12
+	VORPD        constants<>+672(SB), X12, X12
+	VSUBPD       constants<>+672(SB), X12, X12
+	VSUBPD       constants<>+704(SB), X12, X12
+	VANDPD       constants<>+736(SB), X10, X10
+	VPADDQ       constants<>+768(SB), X10, X10
+	VSUBPD       constants<>+800(SB), X10, X10
+	VMOVUPD      X12, X8
+	VMOVUPD      X10, X7
+	VSUBPD       constants<>+960(SB), X8, X10
+	VBLENDVPD    X9, X10, X8, X8
+	VCMPPD       $0x00, constants<>+0(SB), X11, X9
+	VCMPPD       $0x11, constants<>+0(SB), X11, X10
+	VCMPPD       $0x12, constants<>+864(SB), X11, X12
+	VBLENDVPD    X12, X8, X11, X12
+	VBLENDVPD    X10, constants<>+992(SB), X12, X10
+	VBLENDVPD    X9, constants<>+1024(SB), X10, X8
+
+none30:
+	VADDPD       constants<>+576(SB), X7, X9
+	VDIVPD       X9, X7, X9
+	VMULPD       X9, X9, X10
+	VMOVDDUP     constants<>+1056(SB), X11
+	VFMADD213PD  constants<>+1088(SB), X10, X11
+	VFMADD213PD  constants<>+1120(SB), X10, X11
+	VFMADD213PD  constants<>+1152(SB), X10, X11
+	VFMADD213PD  constants<>+1184(SB), X10, X11
+	VFMADD213PD  constants<>+1216(SB), X10, X11
+	VFMADD213PD  constants<>+1248(SB), X10, X11
+	VFNMADD132PD X11, X7, X10
+	VMULPD       constants<>+1280(SB), X8, X11
+	VFNMADD132PD X10, X11, X9
+	VADDPD       X9, X7, X7
+	VFMADD132PD  constants<>+1312(SB), X7, X8
+	VADDPD       X8, X2, X2
+	VCMPPD       $0x11, constants<>+32(SB), X2, X7
+	VCMPPD       $0x11, constants<>+64(SB), X2, X8
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X2, X1, X9
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X9, X1, X9
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X9, X10
+	VMOVUPD      X10, X11
+	VPSLLQ       $0x34, X11, X11
+	VANDNPD      X11, X8, X8
+	VSUBPD       constants<>+160(SB), X10, X10
+	VFMADD231PD  constants<>+192(SB), X10, X9
+	VFMADD132PD  constants<>+224(SB), X9, X10
+	VMULPD       X10, X10, X9
+	VMOVDDUP     constants<>+256(SB), X11
+	VFMADD213PD  constants<>+288(SB), X9, X11
+	VFMADD213PD  constants<>+320(SB), X9, X11
+	VFMADD213PD  constants<>+352(SB), X9, X11
+	VFMADD213PD  constants<>+384(SB), X9, X11
+	VMOVDDUP     constants<>+416(SB), X12
+	VFMADD213PD  constants<>+448(SB), X9, X12
+	VFMADD213PD  constants<>+480(SB), X9, X12
+	VFMADD213PD  constants<>+512(SB), X9, X12
+	VFMADD213PD  constants<>+544(SB), X9, X12
+	VFMADD132PD  X10, X11, X12
+	VADDPD       X10, X10, X10
+	VFMADD132PD  X9, X10, X12
+	VADDPD       constants<>+576(SB), X12, X12
+	VMULPD       X8, X12, X12
+	VBLENDVPD    X7, X2, X12, X7
+	VMOVSD       X7, (R8)
+	VMOVDDUP     8(R11), X2
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
+	VMAXPD       constants<>+1472(SB), X3, X7
+	VMOVDDUP     constants<>+1472(SB), X1
+	VBLENDVPD    X2, X7, X1, X2
+	VMOVDDUP     32(R11), X7
+	VCMPPD       $0x1e, constants<>+0(SB), X7, X7
+	VMAXPD       X2, X4, X8
+	VBLENDVPD    X7, X8, X2, X7
+	VMOVDDUP     56(R11), X2
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
+	VMAXPD       X7, X5, X8
+	VBLENDVPD    X2, X8, X7, X2
+	VSUBPD       X2, X3, X7
+	VMINPD       constants<>+0(SB), X7, X7
+	VCMPPD       $0x11, constants<>+64(SB), X7, X8
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X7, X1, X7
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X7, X1, X7
+	VMOVDDUP     constants<>+128(SB), X9
+	VFMADD213PD  constants<>+160(SB), X7, X9
+	VMOVUPD      X9, X10
+	VPSLLQ       $0x34, X10, X10
+	VANDNPD      X10, X8, X8
+	VSUBPD       constants<>+160(SB), X9, X9
+	VFMADD231PD  constants<>+192(SB), X9, X7
+	VFMADD132PD  constants<>+224(SB), X7, X9
+	VMULPD       X9, X9, X7
+	VMOVDDUP     constants<>+256(SB), X10
+	VFMADD213PD  constants<>+288(SB), X7, X10
+	VFMADD213PD  constants<>+320(SB), X7, X10
+	VFMADD213PD  constants<>+352(SB), X7, X10
+	VFMADD213PD  constants<>+384(SB), X7, X10
+	VMOVDDUP     constants<>+416(SB), X11
+	VFMADD213PD  constants<>+448(SB), X7, X11
+	VFMADD213PD  constants<>+480(SB), X7, X11
+	VFMADD213PD  constants<>+512(SB), X7, X11
+	VFMADD213PD  constants<>+544(SB), X7, X11
+	VFMADD132PD  X9, X10, X11
+	VADDPD       X9, X9, X9
+	VFMADD132PD  X7, X9, X11
+	VADDPD       constants<>+576(SB), X11, X11
+	VMULPD       X8, X11, X11
+	VMOVDDUP     8(R11), X7
+	VFMADD213PD  constants<>+0(SB), X7, X11
+	VSUBPD       X2, X4, X7
+	VMINPD       constants<>+0(SB), X7, X7
+	VCMPPD       $0x11, constants<>+64(SB), X7, X8
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X7, X1, X7
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X7, X1, X7
+	VMOVDDUP     constants<>+128(SB), X9
+	VFMADD213PD  constants<>+160(SB), X7, X9
+	VMOVUPD      X9, X10
+	VPSLLQ       $0x34, X10, X10
+	VANDNPD      X10, X8, X8
+	VSUBPD       constants<>+160(SB), X9, X9
+	VFMADD231PD  constants<>+192(SB), X9, X7
+	VFMADD132PD  constants<>+224(SB), X7, X9
+	VMULPD       X9, X9, X7
+	VMOVDDUP     constants<>+256(SB), X10
+	VFMADD213PD  constants<>+288(SB), X7, X10
+	VFMADD213PD  constants<>+320(SB), X7, X10
+	VFMADD213PD  constants<>+352(SB), X7, X10
+	VFMADD213PD  constants<>+384(SB), X7, X10
+	VMOVDDUP     constants<>+416(SB), X12
+	VFMADD213PD  constants<>+448(SB), X7, X12
+	VFMADD213PD  constants<>+480(SB), X7, X12
+	VFMADD213PD  constants<>+512(SB), X7, X12
+	VFMADD213PD  constants<>+544(SB), X7, X12
+	VFMADD132PD  X9, X10, X12
+	VADDPD       X9, X9, X9
+	VFMADD132PD  X7, X9, X12
+	VADDPD       constants<>+576(SB), X12, X12
+	VMULPD       X8, X12, X12
+	VMOVDDUP     32(R11), X7
+	VFMADD132PD  X7, X11, X12
+	VSUBPD       X2, X5, X7
+	VMINPD       constants<>+0(SB), X7, X7
+	VCMPPD       $0x11, constants<>+64(SB), X7, X8
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X7, X1, X7
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X7, X1, X7
+	VMOVDDUP     constants<>+128(SB), X9
+	VFMADD213PD  constants<>+160(SB), X7, X9
+	VMOVUPD      X9, X10
+	VPSLLQ       $0x34, X10, X10
+	VANDNPD      X10, X8, X8
+	VSUBPD       constants<>+160(SB), X9, X9
+	VFMADD231PD  constants<>+192(SB), X9, X7
+	VFMADD132PD  constants<>+224(SB), X7, X9
+	VMULPD       X9, X9, X7
+	VMOVDDUP     constants<>+256(SB), X10
+	VFMADD213PD  constants<>+288(SB), X7, X10
+	VFMADD213PD  constants<>+320(SB), X7, X10
+	VFMADD213PD  constants<>+352(SB), X7, X10
+	VFMADD213PD  constants<>+384(SB), X7, X10
+	VMOVDDUP     constants<>+416(SB), X11
+	VFMADD213PD  constants<>+448(SB), X7, X11
+	VFMADD213PD  constants<>+480(SB), X7, X11
+	VFMADD213PD  constants<>+512(SB), X7, X11
+	VFMADD213PD  constants<>+544(SB), X7, X11
+	VFMADD132PD  X9, X10, X11
+	VADDPD       X9, X9, X9
+	VFMADD132PD  X7, X9, X11
+	VADDPD       constants<>+576(SB), X11, X11
+	VMULPD       X8, X11, X11
+	VMOVDDUP     56(R11), X7
+	VFMADD132PD  X7, X12, X11
+	VMAXPD       constants<>+1472(SB), X6, X7
+	VSUBPD       X7, X2, X2
+	VMOVUPD      X11, X7
+	VPADDQ       constants<>+640(SB), X7, X7
+	VPSRLQ       $0x34, X7, X8
+	VORPD        constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+704(SB), X8, X8
+	VANDPD       constants<>+736(SB), X7, X7
+	VPADDQ       constants<>+768(SB), X7, X7
+	VSUBPD       constants<>+800(SB), X7, X7
+	VCMPPD       $0x1d, constants<>+832(SB), X11, X9
+	VCMPPD       $0x12, constants<>+864(SB), X11, X10
+	VANDPD       X10, X9, X9
+	VXORPD       constants<>+896(SB), X9, X9
+	VTESTPD      X9, X9
+	JEQ          none31
+	VCMPPD       $0x11, constants<>+832(SB), X11, X9
+	VMULPD       constants<>+928(SB), X11, X10
+	VBLENDVPD    X9, X10, X11, X10
+	VPADDQ       constants<>+640(SB), X10, X10
+	VPSRLQ       $0x34, X10, X12
+	VORPD        constants<>+672(SB), X12, X12
+	VSUBPD       constants<>+672(SB), X12, X12
+	VSUBPD       constants<>+704(SB), X12, X12
+	VANDPD       constants<>+736(SB), X10, X10
+	VPADDQ       constants<>+768(SB), X10, X10
+	VSUBPD       constants<>+800(SB), X10, X10
+	VMOVUPD      X12, X8
+	VMOVUPD      X10, X7
+	VSUBPD       constants<>+960(SB), X8, X10
+	VBLENDVPD    X9, X10, X8, X8
+	VCMPPD       $0x00, constants<>+0(SB), X11, X9
+	VCMPPD       $0x11, constants<>+0(SB), X11, X10
+	VCMPPD       $0x12, constants<>+864(SB), X11, X12
+	VBLENDVPD    X12, X8, X11, X12
+	VBLENDVPD    X10, constants<>+992(SB), X12, X10
+	VBLENDVPD    X9, constants<>+1024(SB), X10, X8
+
+none31:
+	VADDPD       constants<>+576(SB), X7, X9
+	VDIVPD       X9, X7, X9
+	VMULPD       X9, X9, X10
+	VMOVDDUP     constants<>+1056(SB), X11
+	VFMADD213PD  constants<>+1088(SB), X10, X11
+	VFMADD213PD  constants<>+1120(SB), X10, X11
+	VFMADD213PD  constants<>+1152(SB), X10, X11
+	VFMADD213PD  constants<>+1184(SB), X10, X11
+	VFMADD213PD  constants<>+1216(SB), X10, X11
+	VFMADD213PD  constants<>+1248(SB), X10, X11
+	VFNMADD132PD X11, X7, X10
+	VMULPD       constants<>+1280(SB), X8, X11
+	VFNMADD132PD X10, X11, X9
+	VADDPD       X9, X7, X7
+	VFMADD132PD  constants<>+1312(SB), X7, X8
+	VADDPD       X8, X2, X2
+	VCMPPD       $0x11, constants<>+32(SB), X2, X7
+	VCMPPD       $0x11, constants<>+64(SB), X2, X8
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X2, X1, X9
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X9, X1, X9
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X9, X10
+	VMOVUPD      X10, X11
+	VPSLLQ       $0x34, X11, X11
+	VANDNPD      X11, X8, X8
+	VSUBPD       constants<>+160(SB), X10, X10
+	VFMADD231PD  constants<>+192(SB), X10, X9
+	VFMADD132PD  constants<>+224(SB), X9, X10
+	VMULPD       X10, X10, X9
+	VMOVDDUP     constants<>+256(SB), X11
+	VFMADD213PD  constants<>+288(SB), X9, X11
+	VFMADD213PD  constants<>+320(SB), X9, X11
+	VFMADD213PD  constants<>+352(SB), X9, X11
+	VFMADD213PD  constants<>+384(SB), X9, X11
+	VMOVDDUP     constants<>+416(SB), X12
+	VFMADD213PD  constants<>+448(SB), X9, X12
+	VFMADD213PD  constants<>+480(SB), X9, X12
+	VFMADD213PD  constants<>+512(SB), X9, X12
+	VFMADD213PD  constants<>+544(SB), X9, X12
+	VFMADD132PD  X10, X11, X12
+	VADDPD       X10, X10, X10
+	VFMADD132PD  X9, X10, X12
+	VADDPD       constants<>+576(SB), X12, X12
+	VMULPD       X8, X12, X12
+	VBLENDVPD    X7, X2, X12, X7
+	VMOVSD       X7, 8(R8)
+	VMOVDDUP     16(R11), X2
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
+	VMAXPD       constants<>+1472(SB), X3, X7
+	VMOVDDUP     constants<>+1472(SB), X1
+	VBLENDVPD    X2, X7, X1, X2
+	VMOVDDUP     40(R11), X7
+	VCMPPD       $0x1e, constants<>+0(SB), X7, X7
+	VMAXPD       X2, X4, X8
+	VBLENDVPD    X7, X8, X2, X7
+	VMOVDDUP     64(R11), X2
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
+	VMAXPD       X7, X5, X8
+	VBLENDVPD    X2, X8, X7, X2
+	VSUBPD       X2, X3, X3
+	VMINPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x11, constants<>+64(SB), X3, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X3, X1, X3
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X3, X1, X3
+	VMOVDDUP     constants<>+128(SB), X8
+	VFMADD213PD  constants<>+160(SB), X3, X8
+	VMOVUPD      X8, X9
+	VPSLLQ       $0x34, X9, X9
+	VANDNPD      X9, X7, X7
+	VSUBPD       constants<>+160(SB), X8, X8
+	VFMADD231PD  constants<>+192(SB), X8, X3
+	VFMADD132PD  constants<>+224(SB), X3, X8
+	VMULPD       X8, X8, X3
+	VMOVDDUP     constants<>+256(SB), X9
+	VFMADD213PD  constants<>+288(SB), X3, X9
+	VFMADD213PD  constants<>+320(SB), X3, X9
+	VFMADD213PD  constants<>+352(SB), X3, X9
+	VFMADD213PD  constants<>+384(SB), X3, X9
+	VMOVDDUP     constants<>+416(SB), X10
+	VFMADD213PD  constants<>+448(SB), X3, X10
+	VFMADD213PD  constants<>+480(SB), X3, X10
+	VFMADD213PD  constants<>+512(SB), X3, X10
+	VFMADD213PD  constants<>+544(SB), X3, X10
+	VFMADD132PD  X8, X9, X10
+	VADDPD       X8, X8, X8
+	VFMADD132PD  X3, X8, X10
+	VADDPD       constants<>+576(SB), X10, X10
+	VMULPD       X7, X10, X10
+	VMOVDDUP     16(R11), X3
+	VFMADD213PD  constants<>+0(SB), X3, X10
+	VSUBPD       X2, X4, X4
+	VMINPD       constants<>+0(SB), X4, X4
+	VCMPPD       $0x11, constants<>+64(SB), X4, X3
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X4, X1, X4
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X4, X1, X4
+	VMOVDDUP     constants<>+128(SB), X7
+	VFMADD213PD  constants<>+160(SB), X4, X7
+	VMOVUPD      X7, X8
+	VPSLLQ       $0x34, X8, X8
+	VANDNPD      X8, X3, X3
+	VSUBPD       constants<>+160(SB), X7, X7
+	VFMADD231PD  constants<>+192(SB), X7, X4
+	VFMADD132PD  constants<>+224(SB), X4, X7
+	VMULPD       X7, X7, X4
+	VMOVDDUP     constants<>+256(SB), X8
+	VFMADD213PD  constants<>+288(SB), X4, X8
+	VFMADD213PD  constants<>+320(SB), X4, X8
+	VFMADD213PD  constants<>+352(SB), X4, X8
+	VFMADD213PD  constants<>+384(SB), X4, X8
+	VMOVDDUP     constants<>+416(SB), X9
+	VFMADD213PD  constants<>+448(SB), X4, X9
+	VFMADD213PD  constants<>+480(SB), X4, X9
+	VFMADD213PD  constants<>+512(SB), X4, X9
+	VFMADD213PD  constants<>+544(SB), X4, X9
+	VFMADD132PD  X7, X8, X9
+	VADDPD       X7, X7, X7
+	VFMADD132PD  X4, X7, X9
+	VADDPD       constants<>+576(SB), X9, X9
+	VMULPD       X3, X9, X9
+	VMOVDDUP     40(R11), X3
+	VFMADD132PD  X3, X10, X9
+	VSUBPD       X2, X5, X5
+	VMINPD       constants<>+0(SB), X5, X5
+	VCMPPD       $0x11, constants<>+64(SB), X5, X3
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X5, X1, X5
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X5, X1, X5
+	VMOVDDUP     constants<>+128(SB), X4
+	VFMADD213PD  constants<>+160(SB), X5, X4
+	VMOVUPD      X4, X7
+	VPSLLQ       $0x34, X7, X7
+	VANDNPD      X7, X3, X3
+	VSUBPD       constants<>+160(SB), X4, X4
+	VFMADD231PD  constants<>+192(SB), X4, X5
+	VFMADD132PD  constants<>+224(SB), X5, X4
+	VMULPD       X4, X4, X5
+	VMOVDDUP     constants<>+256(SB), X7
+	VFMADD213PD  constants<>+288(SB), X5, X7
+	VFMADD213PD  constants<>+320(SB), X5, X7
+	VFMADD213PD  constants<>+352(SB), X5, X7
+	VFMADD213PD  constants<>+384(SB), X5, X7
+	VMOVDDUP     constants<>+416(SB), X8
+	VFMADD213PD  constants<>+448(SB), X5, X8
+	VFMADD213PD  constants<>+480(SB), X5, X8
+	VFMADD213PD  constants<>+512(SB), X5, X8
+	VFMADD213PD  constants<>+544(SB), X5, X8
+	VFMADD132PD  X4, X7, X8
+	VADDPD       X4, X4, X4
+	VFMADD132PD  X5, X4, X8
+	VADDPD       constants<>+576(SB), X8, X8
+	VMULPD       X3, X8, X8
+	VMOVDDUP     64(R11), X3
+	VFMADD132PD  X3, X9, X8
+	VMAXPD       constants<>+1472(SB), X6, X3
+	VSUBPD       X3, X2, X2
+	VMOVUPD      X8, X3
+	VPADDQ       constants<>+640(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+672(SB), X4, X4
+	VSUBPD       constants<>+672(SB), X4, X4
+	VSUBPD       constants<>+704(SB), X4, X4
+	VANDPD       constants<>+736(SB), X3, X3
+	VPADDQ       constants<>+768(SB), X3, X3
+	VSUBPD       constants<>+800(SB), X3, X3
+	VCMPPD       $0x1d, constants<>+832(SB), X8, X5
+	VCMPPD       $0x12, constants<>+864(SB), X8, X7
+	VANDPD       X7, X5, X5
+	VXORPD       constants<>+896(SB), X5, X5
+	VTESTPD      X5, X5
+	JEQ          none32
+	VCMPPD       $0x11, constants<>+832(SB), X8, X5
+	VMULPD       constants<>+928(SB), X8, X7
+	VBLENDVPD    X5, X7, X8, X7
+	VPADDQ       constants<>+640(SB), X7, X7
+	VPSRLQ       $0x34, X7, X9
+	VORPD        constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+704(SB), X9, X9
+	VANDPD       constants<>+736(SB), X7, X7
+	VPADDQ       constants<>+768(SB), X7, X7
+	VSUBPD       constants<>+800(SB), X7, X7
+	VMOVUPD      X9, X4
+	VMOVUPD      X7, X3
+	VSUBPD       constants<>+960(SB), X4, X7
+	VBLENDVPD    X5, X7, X4, X4
+	VCMPPD       $0x00, constants<>+0(SB), X8, X5
+	VCMPPD       $0x11, constants<>+0(SB), X8, X7
+	VCMPPD       $0x12, constants<>+864(SB), X8, X9
+	VBLENDVPD    X9, X4, X8, X9
+	VBLENDVPD    X7, constants<>+992(SB), X9, X7
+	VBLENDVPD    X5, constants<>+1024(SB), X7, X4
+
+none32:
+	VADDPD       constants<>+576(SB), X3, X5
+	VDIVPD       X5, X3, X5
+	VMULPD       X5, X5, X7
+	VMOVDDUP     constants<>+1056(SB), X8
+	VFMADD213PD  constants<>+1088(SB), X7, X8
+	VFMADD213PD  constants<>+1120(SB), X7, X8
+	VFMADD213PD  constants<>+1152(SB), X7, X8
+	VFMADD213PD  constants<>+1184(SB), X7, X8
+	VFMADD213PD  constants<>+1216(SB), X7, X8
+	VFMADD213PD  constants<>+1248(SB), X7, X8
+	VFNMADD132PD X8, X3, X7
+	VMULPD       constants<>+1280(SB), X4, X8
+	VFNMADD132PD X7, X8, X5
+	VADDPD       X5, X3, X3
+	VFMADD132PD  constants<>+1312(SB), X3, X4
+	VADDPD       X4, X2, X2
+	VCMPPD       $0x11, constants<>+32(SB), X2, X3
+	VCMPPD       $0x11, constants<>+64(SB), X2, X4
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X2, X1, X5
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X5, X1, X5
+	VMOVDDUP     constants<>+128(SB), X7
+	VFMADD213PD  constants<>+160(SB), X5, X7
+	VMOVUPD      X7, X8
+	VPSLLQ       $0x34, X8, X8
+	VANDNPD      X8, X4, X4
+	VSUBPD       constants<>+160(SB), X7, X7
+	VFMADD231PD  constants<>+192(SB), X7, X5
+	VFMADD132PD  constants<>+224(SB), X5, X7
+	VMULPD       X7, X7, X5
+	VMOVDDUP     constants<>+256(SB), X8
+	VFMADD213PD  constants<>+288(SB), X5, X8
+	VFMADD213PD  constants<>+320(SB), X5, X8
+	VFMADD213PD  constants<>+352(SB), X5, X8
+	VFMADD213PD  constants<>+384(SB), X5, X8
+	VMOVDDUP     constants<>+416(SB), X9
+	VFMADD213PD  constants<>+448(SB), X5, X9
+	VFMADD213PD  constants<>+480(SB), X5, X9
+	VFMADD213PD  constants<>+512(SB), X5, X9
+	VFMADD213PD  constants<>+544(SB), X5, X9
+	VFMADD132PD  X7, X8, X9
+	VADDPD       X7, X7, X7
+	VFMADD132PD  X5, X7, X9
+	VADDPD       constants<>+576(SB), X9, X9
+	VMULPD       X4, X9, X9
+	VBLENDVPD    X3, X2, X9, X3
+	VMOVSD       X3, 16(R8)
+	VCMPPD       $0x11, constants<>+32(SB), X6, X2
+	VCMPPD       $0x11, constants<>+64(SB), X6, X3
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X6, X1, X4
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X4, X1, X4
+	VMOVDDUP     constants<>+128(SB), X5
+	VFMADD213PD  constants<>+160(SB), X4, X5
+	VMOVUPD      X5, X7
+	VPSLLQ       $0x34, X7, X7
+	VANDNPD      X7, X3, X3
+	VSUBPD       constants<>+160(SB), X5, X5
+	VFMADD231PD  constants<>+192(SB), X5, X4
+	VFMADD132PD  constants<>+224(SB), X4, X5
+	VMULPD       X5, X5, X4
+	VMOVDDUP     constants<>+256(SB), X7
+	VFMADD213PD  constants<>+288(SB), X4, X7
+	VFMADD213PD  constants<>+320(SB), X4, X7
+	VFMADD213PD  constants<>+352(SB), X4, X7
+	VFMADD213PD  constants<>+384(SB), X4, X7
+	VMOVDDUP     constants<>+416(SB), X8
+	VFMADD213PD  constants<>+448(SB), X4, X8
+	VFMADD213PD  constants<>+480(SB), X4, X8
+	VFMADD213PD  constants<>+512(SB), X4, X8
+	VFMADD213PD  constants<>+544(SB), X4, X8
+	VFMADD132PD  X5, X7, X8
+	VADDPD       X5, X5, X5
+	VFMADD132PD  X4, X5, X8
+	VADDPD       constants<>+576(SB), X8, X8
+	VMULPD       X3, X8, X8
+	VBLENDVPD    X2, X6, X8, X2
+	MOVQ         24(SP), AX
+	VMOVSD       X2, (AX)(R13*1)
+
+none23:
+	ADDQ $+1, R12
+	CMPQ R12, (SP)
+	JLT  loop17
+
+end18:
+	RET
+
+other16:
 	MOVQ   lawLen+32(FP), BX
 	IMUL3Q $0x00000008, BX, DX
 	MOVQ   scratchArg+64(FP), R8
@@ -6624,41 +12891,41 @@ TEXT ·FilterStatesAVX2(SB), $448-88
 	MOVQ   transitionsArg+48(FP), R11
 	MOVQ   $+0, R12
 	CMPQ   R12, DX
-	JGE    end4
+	JGE    end35
 
-loop3:
+loop34:
 	MOVQ 8(SP), AX
 	CMPQ AX, 32(SP)
-	JNE  else5
+	JNE  else36
 	MOVQ $+0, 8(SP)
 
-else5:
+else36:
 	CMPQ   8(SP), $+0
-	JNE    else7
+	JNE    else38
 	IMUL3Q $0x00000008, BX, R13
 	MOVQ   $+0, R14
 	CMPQ   R14, R13
-	JGE    end10
+	JGE    end41
 
-loop9:
+loop40:
 	MOVQ     40(SP), AX
 	VMOVDDUP (AX)(R14*1), X2
 	VMOVSD   X2, (R9)(R14*1)
 	ADDQ     $+8, R14
 	CMPQ     R14, R13
-	JLT      loop9
+	JLT      loop40
 
-end10:
-else7:
+end41:
+else38:
 	MOVQ     8(SP), AX
 	ADDQ     $+1, AX
 	MOVQ     AX, 8(SP)
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, R13
 	CMPQ     R13, BX
-	JGE      end12
+	JGE      end43
 
-loop11:
+loop42:
 	IMUL3Q   $0x00000008, R13, R14
 	VMOVDDUP (R9)(R14*1), X3
 	MOVQ     (SP), AX
@@ -6679,9 +12946,9 @@ loop11:
 	VADDPD   X3, X2, X2
 	ADDQ     $+1, R13
 	CMPQ     R13, BX
-	JLT      loop11
+	JLT      loop42
 
-end12:
+end43:
 	IMUL3Q   $0x00000008, R12, AX
 	MOVQ     AX, 56(SP)
 	MOVQ     48(SP), AX
@@ -6691,15 +12958,15 @@ end12:
 	VDIVPD   X2, X1, X3
 	MOVQ     $+0, R13
 	CMPQ     R13, BX
-	JGE      end14
+	JGE      end45
 
-loop13:
+loop44:
 	VMOVDDUP constants<>+0(SB), X4
 	MOVQ     $+0, R14
 	CMPQ     R14, BX
-	JGE      end16
+	JGE      end47
 
-loop15:
+loop46:
 	IMUL3Q      $0x00000008, R14, R15
 	VMOVDDUP    (R8)(R15*1), X5
 	MOVQ        R14, R15
@@ -6710,9 +12977,9 @@ loop15:
 	VFMADD231PD X5, X6, X4
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop15
+	JLT         loop46
 
-end16:
+end47:
 	VMULPD  X3, X4, X5
 	VMINPD  X2, X4, X4
 	IMUL3Q  $0x00000008, R13, R14
@@ -6720,17 +12987,17 @@ end16:
 	VMOVUPD X4, X2
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
-	JLT     loop13
+	JLT     loop44
 
-end14:
+end45:
 	VCMPPD  $0x11, constants<>+1344(SB), X2, X2
 	VTESTPD X2, X2
-	JEQ     none17
+	JEQ     none48
 	MOVQ    $+0, R13
 	CMPQ    R13, BX
-	JGE     end19
+	JGE     end50
 
-loop18:
+loop49:
 	IMUL3Q    $0x00000008, R13, R14
 	MOVQ      (SP), AX
 	VMOVDDUP  (AX)(R14*1), X2
@@ -6750,7 +13017,7 @@ loop18:
 	VANDPD    X8, X7, X7
 	VXORPD    constants<>+896(SB), X7, X7
 	VTESTPD   X7, X7
-	JEQ       none20
+	JEQ       none51
 	VCMPPD    $0x11, constants<>+832(SB), X4, X7
 	VMULPD    constants<>+928(SB), X4, X8
 	VBLENDVPD X7, X8, X4, X8
@@ -6773,7 +13040,7 @@ loop18:
 	VBLENDVPD X8, constants<>+992(SB), X9, X8
 	VBLENDVPD X7, constants<>+1024(SB), X8, X6
 
-none20:
+none51:
 	VADDPD       constants<>+576(SB), X5, X4
 	VDIVPD       X4, X5, X4
 	VMULPD       X4, X4, X7
@@ -6811,7 +13078,7 @@ none20:
 	VANDPD       X9, X8, X8
 	VXORPD       constants<>+896(SB), X8, X8
 	VTESTPD      X8, X8
-	JEQ          none21
+	JEQ          none52
 	VCMPPD       $0x11, constants<>+832(SB), X5, X8
 	VMULPD       constants<>+928(SB), X5, X9
 	VBLENDVPD    X8, X9, X5, X9
@@ -6834,7 +13101,7 @@ none20:
 	VBLENDVPD    X9, constants<>+992(SB), X10, X9
 	VBLENDVPD    X8, constants<>+1024(SB), X9, X7
 
-none21:
+none52:
 	VADDPD       constants<>+576(SB), X6, X5
 	VDIVPD       X5, X6, X5
 	VMULPD       X5, X5, X8
@@ -6855,16 +13122,16 @@ none21:
 	VMOVSD       X3, (R8)(R14*1)
 	ADDQ         $+1, R13
 	CMPQ         R13, BX
-	JLT          loop18
+	JLT          loop49
 
-end19:
+end50:
 	VMOVDDUP (R8), X2
 	IMUL3Q   $0x00000008, 24(SP), R13
 	MOVQ     $+0, R14
 	CMPQ     R14, R13
-	JGE      end23
+	JGE      end54
 
-loop22:
+loop53:
 	MOVQ         16(SP), AX
 	VMOVDDUP     (AX)(R14*1), X3
 	VCMPPD       $0x00, X3, X2, X4
@@ -6935,20 +13202,20 @@ loop22:
 	VADDPD       X8, X3, X2
 	ADDQ         $+8, R14
 	CMPQ         R14, R13
-	JLT          loop22
+	JLT          loop53
 
-end23:
+end54:
 	MOVQ $+0, R13
 	CMPQ R13, BX
-	JGE  end25
+	JGE  end56
 
-loop24:
+loop55:
 	VMOVDDUP constants<>+1472(SB), X3
 	MOVQ     $+0, R14
 	CMPQ     R14, BX
-	JGE      end27
+	JGE      end58
 
-loop26:
+loop57:
 	MOVQ      R14, R15
 	IMULQ     BX, R15
 	LEAQ      (R15)(R13*1), R15
@@ -6961,15 +13228,15 @@ loop26:
 	VBLENDVPD X4, X5, X3, X3
 	ADDQ      $+1, R14
 	CMPQ      R14, BX
-	JLT       loop26
+	JLT       loop57
 
-end27:
+end58:
 	VMOVDDUP constants<>+0(SB), X4
 	MOVQ     $+0, R14
 	CMPQ     R14, BX
-	JGE      end29
+	JGE      end60
 
-loop28:
+loop59:
 	IMUL3Q      $0x00000008, R14, R15
 	VMOVDDUP    (R8)(R15*1), X5
 	VSUBPD      X3, X5, X5
@@ -7011,9 +13278,9 @@ loop28:
 	VFMADD231PD X9, X5, X4
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop28
+	JLT         loop59
 
-end29:
+end60:
 	VMAXPD    constants<>+1472(SB), X2, X5
 	VSUBPD    X5, X3, X3
 	VMOVUPD   X4, X5
@@ -7030,7 +13297,7 @@ end29:
 	VANDPD    X8, X7, X7
 	VXORPD    constants<>+896(SB), X7, X7
 	VTESTPD   X7, X7
-	JEQ       none30
+	JEQ       none61
 	VCMPPD    $0x11, constants<>+832(SB), X4, X7
 	VMULPD    constants<>+928(SB), X4, X8
 	VBLENDVPD X7, X8, X4, X8
@@ -7053,7 +13320,7 @@ end29:
 	VBLENDVPD X8, constants<>+992(SB), X9, X8
 	VBLENDVPD X7, constants<>+1024(SB), X8, X6
 
-none30:
+none61:
 	VADDPD       constants<>+576(SB), X5, X4
 	VDIVPD       X4, X5, X4
 	VMULPD       X4, X4, X7
@@ -7105,9 +13372,9 @@ none30:
 	VMOVSD       X4, (R9)(R14*1)
 	ADDQ         $+1, R13
 	CMPQ         R13, BX
-	JLT          loop24
+	JLT          loop55
 
-end25:
+end56:
 	VCMPPD      $0x11, constants<>+32(SB), X2, X3
 	VCMPPD      $0x11, constants<>+64(SB), X2, X4
 	VMOVDDUP    constants<>+96(SB), X1
@@ -7143,26 +13410,4105 @@ end25:
 	MOVQ        56(SP), CX
 	VMOVSD      X3, (AX)(CX*1)
 
-none17:
+none48:
 	ADDQ $+1, R12
 	CMPQ R12, DX
-	JLT  loop3
+	JLT  loop34
 
-end4:
+end35:
 	RET
 
-other2:
+other33:
 wide1:
-general31:
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow32
+	CMPQ lawLen+32(FP), $+2
+	JNE  other63
 
 	// 2 × 4 lanes at a time
-lanes33:
+lanes64:
+	LEAQ 64(SI), AX
+	CMPQ AX, DI
+	JGT  done65
+	MOVQ seenArg+72(FP), BX
+	MOVQ dstLen+16(FP), AX
+	MOVQ AX, (SP)
+	MOVQ blockArg+80(FP), AX
+	MOVQ AX, 8(SP)
+	MOVQ startArg+56(FP), DX
+	ADDQ SI, DX
+	MOVQ lawArg+24(FP), R8
+	ADDQ SI, R8
+	MOVQ scratchArg+64(FP), R9
+	ADDQ SI, R9
+	MOVQ densitiesArg+40(FP), R10
+	ADDQ SI, R10
+	MOVQ dstArg+8(FP), R11
+	ADDQ SI, R11
+	MOVQ transitionsArg+48(FP), R12
+	ADDQ SI, R12
+	MOVQ $+0, R13
+	CMPQ R13, (SP)
+	JGE  end67
+
+loop66:
+	CMPQ BX, 8(SP)
+	JNE  else68
+	MOVQ $+0, BX
+
+else68:
+	CMPQ    BX, $+0
+	JNE     else70
+	VMOVUPD (DX), Y2
+	VMOVUPD 32(DX), Y3
+	VMOVUPD Y2, (R8)
+	VMOVUPD Y3, 32(R8)
+	VMOVUPD (DX)(DI*1), Y2
+	VMOVUPD 32(DX)(DI*1), Y3
+	VMOVUPD Y2, (R8)(DI*1)
+	VMOVUPD Y3, 32(R8)(DI*1)
+
+else70:
+	LEAQ         1(BX), BX
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VMOVUPD      Y2, (R9)(DI*2)
+	VMOVUPD      Y3, 32(R9)(DI*2)
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VBROADCASTSD constants<>+0(SB), Y1
+	VMAXPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+0(SB), Y1
+	VMAXPD       Y3, Y1, Y3
+	MOVQ         R13, R14
+	IMULQ        DI, R14
+	VMOVUPD      (R10)(R14*1), Y4
+	VMOVUPD      32(R10)(R14*1), Y5
+	VBROADCASTSD constants<>+0(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+0(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VMOVUPD      Y2, (R9)
+	VMOVUPD      Y3, 32(R9)
+	VADDPD       constants<>+0(SB), Y2, Y4
+	VADDPD       constants<>+0(SB), Y3, Y5
+	VMOVUPD      (R8)(DI*1), Y6
+	VMOVUPD      32(R8)(DI*1), Y7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      Y6, (R9)(CX*1)
+	VMOVUPD      Y7, 32(R9)(CX*1)
+	VMOVUPD      (R8)(DI*1), Y6
+	VMOVUPD      32(R8)(DI*1), Y7
+	VBROADCASTSD constants<>+0(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+0(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	MOVQ         (SP), R15
+	ADDQ         R13, R15
+	IMULQ        DI, R15
+	VMOVUPD      (R10)(R15*1), Y8
+	VMOVUPD      32(R10)(R15*1), Y9
+	VBROADCASTSD constants<>+0(SB), Y1
+	VMAXPD       Y8, Y1, Y8
+	VBROADCASTSD constants<>+0(SB), Y1
+	VMAXPD       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VMOVUPD      Y6, (R9)(DI*1)
+	VMOVUPD      Y7, 32(R9)(DI*1)
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, (R11)(R14*1)
+	VMOVUPD      Y5, 32(R11)(R14*1)
+	VBROADCASTSD constants<>+800(SB), Y1
+	VDIVPD       Y4, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VDIVPD       Y5, Y1, Y9
+	VMOVUPD      (R12), Y10
+	VFMADD213PD  constants<>+0(SB), Y2, Y10
+	VMOVUPD      32(R12), Y11
+	VFMADD213PD  constants<>+0(SB), Y3, Y11
+	VMOVUPD      (R12)(DI*2), Y12
+	VFMADD132PD  Y6, Y10, Y12
+	VMOVUPD      32(R12)(DI*2), Y13
+	VFMADD132PD  Y7, Y11, Y13
+	VMULPD       Y8, Y12, Y10
+	VMULPD       Y9, Y13, Y11
+	VMINPD       Y4, Y12, Y12
+	VMINPD       Y5, Y13, Y13
+	VMOVUPD      Y10, (R8)
+	VMOVUPD      Y11, 32(R8)
+	VMOVUPD      (R12)(DI*1), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y2
+	VMOVUPD      32(R12)(DI*1), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y3
+	VFMADD132PD  (R12)(CX*1), Y2, Y6
+	VFMADD132PD  32(R12)(CX*1), Y3, Y7
+	VMULPD       Y8, Y6, Y8
+	VMULPD       Y9, Y7, Y9
+	VMINPD       Y12, Y6, Y6
+	VMINPD       Y13, Y7, Y7
+	VMOVUPD      Y8, (R8)(DI*1)
+	VMOVUPD      Y9, 32(R8)(DI*1)
+	VCMPPD       $0x11, constants<>+1344(SB), Y6, Y0
+	VMOVUPD      Y0, 16(SP)
+	VCMPPD       $0x11, constants<>+1344(SB), Y7, Y0
+	VMOVUPD      Y0, 48(SP)
+	VMOVUPD      16(SP), Y0
+	VORPD        48(SP), Y0, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none72
+	VMOVUPD      (R9)(DI*2), Y2
+	VMOVUPD      32(R9)(DI*2), Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
+	VMOVUPD      Y0, 80(SP)
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
+	VMOVUPD      Y0, 112(SP)
+	VANDPD       constants<>+608(SB), Y2, Y4
+	VANDPD       constants<>+608(SB), Y3, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPADDQ       constants<>+640(SB), Y6, Y6
+	VPADDQ       constants<>+640(SB), Y7, Y7
+	VPSRLQ       $0x34, Y6, Y8
+	VPSRLQ       $0x34, Y7, Y9
+	VORPD        constants<>+672(SB), Y8, Y8
+	VORPD        constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+672(SB), Y8, Y8
+	VSUBPD       constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+704(SB), Y8, Y8
+	VSUBPD       constants<>+704(SB), Y9, Y9
+	VANDPD       constants<>+736(SB), Y6, Y6
+	VANDPD       constants<>+736(SB), Y7, Y7
+	VPADDQ       constants<>+768(SB), Y6, Y6
+	VPADDQ       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VCMPPD       $0x1d, constants<>+832(SB), Y4, Y10
+	VCMPPD       $0x1d, constants<>+832(SB), Y5, Y11
+	VCMPPD       $0x12, constants<>+864(SB), Y4, Y12
+	VCMPPD       $0x12, constants<>+864(SB), Y5, Y13
+	VANDPD       Y12, Y10, Y10
+	VANDPD       Y13, Y11, Y11
+	VXORPD       constants<>+896(SB), Y10, Y10
+	VXORPD       constants<>+896(SB), Y11, Y11
+	VORPD        Y11, Y10, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none73
+	VCMPPD       $0x11, constants<>+832(SB), Y4, Y10
+	VCMPPD       $0x11, constants<>+832(SB), Y5, Y11
+	VMULPD       constants<>+928(SB), Y4, Y12
+	VMULPD       constants<>+928(SB), Y5, Y13
+	VBLENDVPD    Y10, Y12, Y4, Y12
+	VBLENDVPD    Y11, Y13, Y5, Y13
+	VPADDQ       constants<>+640(SB), Y12, Y12
+	VPADDQ       constants<>+640(SB), Y13, Y13
+	VPSRLQ       $0x34, Y12, Y14
+	VPSRLQ       $0x34, Y13, Y15
+	VORPD        constants<>+672(SB), Y14, Y14
+	VORPD        constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+672(SB), Y14, Y14
+	VSUBPD       constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+704(SB), Y14, Y14
+	VSUBPD       constants<>+704(SB), Y15, Y15
+	VANDPD       constants<>+736(SB), Y12, Y12
+	VANDPD       constants<>+736(SB), Y13, Y13
+	VPADDQ       constants<>+768(SB), Y12, Y12
+	VPADDQ       constants<>+768(SB), Y13, Y13
+	VSUBPD       constants<>+800(SB), Y12, Y12
+	VSUBPD       constants<>+800(SB), Y13, Y13
+	VMOVUPD      Y14, Y8
+	VMOVUPD      Y15, Y9
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VSUBPD       constants<>+960(SB), Y8, Y12
+	VSUBPD       constants<>+960(SB), Y9, Y13
+	VBLENDVPD    Y10, Y12, Y8, Y8
+	VBLENDVPD    Y11, Y13, Y9, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y4, Y10
+	VCMPPD       $0x00, constants<>+0(SB), Y5, Y11
+	VCMPPD       $0x11, constants<>+0(SB), Y4, Y12
+	VCMPPD       $0x11, constants<>+0(SB), Y5, Y13
+	VCMPPD       $0x12, constants<>+864(SB), Y4, Y14
+	VCMPPD       $0x12, constants<>+864(SB), Y5, Y15
+	VBLENDVPD    Y14, Y8, Y4, Y14
+	VBLENDVPD    Y15, Y9, Y5, Y15
+	VBLENDVPD    Y12, constants<>+992(SB), Y14, Y12
+	VBLENDVPD    Y13, constants<>+992(SB), Y15, Y13
+	VBLENDVPD    Y10, constants<>+1024(SB), Y12, Y8
+	VBLENDVPD    Y11, constants<>+1024(SB), Y13, Y9
+
+none73:
+	VADDPD       constants<>+576(SB), Y6, Y4
+	VADDPD       constants<>+576(SB), Y7, Y5
+	VDIVPD       Y4, Y6, Y4
+	VDIVPD       Y5, Y7, Y5
+	VMULPD       Y4, Y4, Y10
+	VMULPD       Y5, Y5, Y11
+	VBROADCASTSD constants<>+1056(SB), Y12
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VBROADCASTSD constants<>+1056(SB), Y13
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFMADD213PD  constants<>+1120(SB), Y10, Y12
+	VFMADD213PD  constants<>+1120(SB), Y11, Y13
+	VFMADD213PD  constants<>+1152(SB), Y10, Y12
+	VFMADD213PD  constants<>+1152(SB), Y11, Y13
+	VFMADD213PD  constants<>+1184(SB), Y10, Y12
+	VFMADD213PD  constants<>+1184(SB), Y11, Y13
+	VFMADD213PD  constants<>+1216(SB), Y10, Y12
+	VFMADD213PD  constants<>+1216(SB), Y11, Y13
+	VFMADD213PD  constants<>+1248(SB), Y10, Y12
+	VFMADD213PD  constants<>+1248(SB), Y11, Y13
+	VFNMADD132PD Y12, Y6, Y10
+	VFNMADD132PD Y13, Y7, Y11
+	VMULPD       constants<>+1280(SB), Y8, Y12
+	VMULPD       constants<>+1280(SB), Y9, Y13
+	VFNMADD132PD Y10, Y12, Y4
+	VFNMADD132PD Y11, Y13, Y5
+	VADDPD       Y4, Y6, Y6
+	VADDPD       Y5, Y7, Y7
+	VFMADD132PD  constants<>+1312(SB), Y6, Y8
+	VFMADD132PD  constants<>+1312(SB), Y7, Y9
+	VMOVUPD      80(SP), Y0
+	VBLENDVPD    Y0, Y2, Y8, Y0
+	VMOVUPD      Y0, 144(SP)
+	VMOVUPD      112(SP), Y0
+	VBLENDVPD    Y0, Y3, Y9, Y0
+	VMOVUPD      Y0, 176(SP)
+	VMOVUPD      (R10)(R14*1), Y2
+	VMOVUPD      32(R10)(R14*1), Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
+	VMOVUPD      Y0, 208(SP)
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
+	VMOVUPD      Y0, 240(SP)
+	VANDPD       constants<>+608(SB), Y2, Y4
+	VANDPD       constants<>+608(SB), Y3, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPADDQ       constants<>+640(SB), Y6, Y6
+	VPADDQ       constants<>+640(SB), Y7, Y7
+	VPSRLQ       $0x34, Y6, Y8
+	VPSRLQ       $0x34, Y7, Y9
+	VORPD        constants<>+672(SB), Y8, Y8
+	VORPD        constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+672(SB), Y8, Y8
+	VSUBPD       constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+704(SB), Y8, Y8
+	VSUBPD       constants<>+704(SB), Y9, Y9
+	VANDPD       constants<>+736(SB), Y6, Y6
+	VANDPD       constants<>+736(SB), Y7, Y7
+	VPADDQ       constants<>+768(SB), Y6, Y6
+	VPADDQ       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VCMPPD       $0x1d, constants<>+832(SB), Y4, Y10
+	VCMPPD       $0x1d, constants<>+832(SB), Y5, Y11
+	VCMPPD       $0x12, constants<>+864(SB), Y4, Y12
+	VCMPPD       $0x12, constants<>+864(SB), Y5, Y13
+	VANDPD       Y12, Y10, Y10
+	VANDPD       Y13, Y11, Y11
+	VXORPD       constants<>+896(SB), Y10, Y10
+	VXORPD       constants<>+896(SB), Y11, Y11
+	VORPD        Y11, Y10, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none74
+	VCMPPD       $0x11, constants<>+832(SB), Y4, Y10
+	VCMPPD       $0x11, constants<>+832(SB), Y5, Y11
+	VMULPD       constants<>+928(SB), Y4, Y12
+	VMULPD       constants<>+928(SB), Y5, Y13
+	VBLENDVPD    Y10, Y12, Y4, Y12
+	VBLENDVPD    Y11, Y13, Y5, Y13
+	VPADDQ       constants<>+640(SB), Y12, Y12
+	VPADDQ       constants<>+640(SB), Y13, Y13
+	VPSRLQ       $0x34, Y12, Y14
+	VPSRLQ       $0x34, Y13, Y15
+	VORPD        constants<>+672(SB), Y14, Y14
+	VORPD        constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+672(SB), Y14, Y14
+	VSUBPD       constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+704(SB), Y14, Y14
+	VSUBPD       constants<>+704(SB), Y15, Y15
+	VANDPD       constants<>+736(SB), Y12, Y12
+	VANDPD       constants<>+736(SB), Y13, Y13
+	VPADDQ       constants<>+768(SB), Y12, Y12
+	VPADDQ       constants<>+768(SB), Y13, Y13
+	VSUBPD       constants<>+800(SB), Y12, Y12
+	VSUBPD       constants<>+800(SB), Y13, Y13
+	VMOVUPD      Y14, Y8
+	VMOVUPD      Y15, Y9
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VSUBPD       constants<>+960(SB), Y8, Y12
+	VSUBPD       constants<>+960(SB), Y9, Y13
+	VBLENDVPD    Y10, Y12, Y8, Y8
+	VBLENDVPD    Y11, Y13, Y9, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y4, Y10
+	VCMPPD       $0x00, constants<>+0(SB), Y5, Y11
+	VCMPPD       $0x11, constants<>+0(SB), Y4, Y12
+	VCMPPD       $0x11, constants<>+0(SB), Y5, Y13
+	VCMPPD       $0x12, constants<>+864(SB), Y4, Y14
+	VCMPPD       $0x12, constants<>+864(SB), Y5, Y15
+	VBLENDVPD    Y14, Y8, Y4, Y14
+	VBLENDVPD    Y15, Y9, Y5, Y15
+	VBLENDVPD    Y12, constants<>+992(SB), Y14, Y12
+	VBLENDVPD    Y13, constants<>+992(SB), Y15, Y13
+	VBLENDVPD    Y10, constants<>+1024(SB), Y12, Y8
+	VBLENDVPD    Y11, constants<>+1024(SB), Y13, Y9
+
+none74:
+	VADDPD       constants<>+576(SB), Y6, Y4
+	VADDPD       constants<>+576(SB), Y7, Y5
+	VDIVPD       Y4, Y6, Y4
+	VDIVPD       Y5, Y7, Y5
+	VMULPD       Y4, Y4, Y10
+	VMULPD       Y5, Y5, Y11
+	VBROADCASTSD constants<>+1056(SB), Y12
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VBROADCASTSD constants<>+1056(SB), Y13
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFMADD213PD  constants<>+1120(SB), Y10, Y12
+	VFMADD213PD  constants<>+1120(SB), Y11, Y13
+	VFMADD213PD  constants<>+1152(SB), Y10, Y12
+	VFMADD213PD  constants<>+1152(SB), Y11, Y13
+	VFMADD213PD  constants<>+1184(SB), Y10, Y12
+	VFMADD213PD  constants<>+1184(SB), Y11, Y13
+	VFMADD213PD  constants<>+1216(SB), Y10, Y12
+	VFMADD213PD  constants<>+1216(SB), Y11, Y13
+	VFMADD213PD  constants<>+1248(SB), Y10, Y12
+	VFMADD213PD  constants<>+1248(SB), Y11, Y13
+	VFNMADD132PD Y12, Y6, Y10
+	VFNMADD132PD Y13, Y7, Y11
+	VMULPD       constants<>+1280(SB), Y8, Y12
+	VMULPD       constants<>+1280(SB), Y9, Y13
+	VFNMADD132PD Y10, Y12, Y4
+	VFNMADD132PD Y11, Y13, Y5
+	VADDPD       Y4, Y6, Y6
+	VADDPD       Y5, Y7, Y7
+	VFMADD132PD  constants<>+1312(SB), Y6, Y8
+	VFMADD132PD  constants<>+1312(SB), Y7, Y9
+	VMOVUPD      208(SP), Y0
+	VBLENDVPD    Y0, Y2, Y8, Y2
+	VMOVUPD      240(SP), Y0
+	VBLENDVPD    Y0, Y3, Y9, Y3
+	VADDPD       144(SP), Y2, Y0
+	VMOVUPD      Y0, 272(SP)
+	VADDPD       176(SP), Y3, Y0
+	VMOVUPD      Y0, 304(SP)
+	VMOVUPD      (R9), Y2
+	VMOVUPD      32(R9), Y3
+	VMOVUPD      16(SP), Y0
+	VBLENDVPD    Y0, 272(SP), Y2, Y2
+	VMOVUPD      48(SP), Y0
+	VBLENDVPD    Y0, 304(SP), Y3, Y3
+	VMOVUPD      Y2, (R9)
+	VMOVUPD      Y3, 32(R9)
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R9)(CX*1), Y2
+	VMOVUPD      32(R9)(CX*1), Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
+	VMOVUPD      Y0, 336(SP)
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
+	VMOVUPD      Y0, 368(SP)
+	VANDPD       constants<>+608(SB), Y2, Y4
+	VANDPD       constants<>+608(SB), Y3, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPADDQ       constants<>+640(SB), Y6, Y6
+	VPADDQ       constants<>+640(SB), Y7, Y7
+	VPSRLQ       $0x34, Y6, Y8
+	VPSRLQ       $0x34, Y7, Y9
+	VORPD        constants<>+672(SB), Y8, Y8
+	VORPD        constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+672(SB), Y8, Y8
+	VSUBPD       constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+704(SB), Y8, Y8
+	VSUBPD       constants<>+704(SB), Y9, Y9
+	VANDPD       constants<>+736(SB), Y6, Y6
+	VANDPD       constants<>+736(SB), Y7, Y7
+	VPADDQ       constants<>+768(SB), Y6, Y6
+	VPADDQ       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VCMPPD       $0x1d, constants<>+832(SB), Y4, Y10
+	VCMPPD       $0x1d, constants<>+832(SB), Y5, Y11
+	VCMPPD       $0x12, constants<>+864(SB), Y4, Y12
+	VCMPPD       $0x12, constants<>+864(SB), Y5, Y13
+	VANDPD       Y12, Y10, Y10
+	VANDPD       Y13, Y11, Y11
+	VXORPD       constants<>+896(SB), Y10, Y10
+	VXORPD       constants<>+896(SB), Y11, Y11
+	VORPD        Y11, Y10, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none75
+	VCMPPD       $0x11, constants<>+832(SB), Y4, Y10
+	VCMPPD       $0x11, constants<>+832(SB), Y5, Y11
+	VMULPD       constants<>+928(SB), Y4, Y12
+	VMULPD       constants<>+928(SB), Y5, Y13
+	VBLENDVPD    Y10, Y12, Y4, Y12
+	VBLENDVPD    Y11, Y13, Y5, Y13
+	VPADDQ       constants<>+640(SB), Y12, Y12
+	VPADDQ       constants<>+640(SB), Y13, Y13
+	VPSRLQ       $0x34, Y12, Y14
+	VPSRLQ       $0x34, Y13, Y15
+	VORPD        constants<>+672(SB), Y14, Y14
+	VORPD        constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+672(SB), Y14, Y14
+	VSUBPD       constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+704(SB), Y14, Y14
+	VSUBPD       constants<>+704(SB), Y15, Y15
+	VANDPD       constants<>+736(SB), Y12, Y12
+	VANDPD       constants<>+736(SB), Y13, Y13
+	VPADDQ       constants<>+768(SB), Y12, Y12
+	VPADDQ       constants<>+768(SB), Y13, Y13
+	VSUBPD       constants<>+800(SB), Y12, Y12
+	VSUBPD       constants<>+800(SB), Y13, Y13
+	VMOVUPD      Y14, Y8
+	VMOVUPD      Y15, Y9
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VSUBPD       constants<>+960(SB), Y8, Y12
+	VSUBPD       constants<>+960(SB), Y9, Y13
+	VBLENDVPD    Y10, Y12, Y8, Y8
+	VBLENDVPD    Y11, Y13, Y9, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y4, Y10
+	VCMPPD       $0x00, constants<>+0(SB), Y5, Y11
+	VCMPPD       $0x11, constants<>+0(SB), Y4, Y12
+	VCMPPD       $0x11, constants<>+0(SB), Y5, Y13
+	VCMPPD       $0x12, constants<>+864(SB), Y4, Y14
+	VCMPPD       $0x12, constants<>+864(SB), Y5, Y15
+	VBLENDVPD    Y14, Y8, Y4, Y14
+	VBLENDVPD    Y15, Y9, Y5, Y15
+	VBLENDVPD    Y12, constants<>+992(SB), Y14, Y12
+	VBLENDVPD    Y13, constants<>+992(SB), Y15, Y13
+	VBLENDVPD    Y10, constants<>+1024(SB), Y12, Y8
+	VBLENDVPD    Y11, constants<>+1024(SB), Y13, Y9
+
+none75:
+	VADDPD       constants<>+576(SB), Y6, Y4
+	VADDPD       constants<>+576(SB), Y7, Y5
+	VDIVPD       Y4, Y6, Y4
+	VDIVPD       Y5, Y7, Y5
+	VMULPD       Y4, Y4, Y10
+	VMULPD       Y5, Y5, Y11
+	VBROADCASTSD constants<>+1056(SB), Y12
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VBROADCASTSD constants<>+1056(SB), Y13
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFMADD213PD  constants<>+1120(SB), Y10, Y12
+	VFMADD213PD  constants<>+1120(SB), Y11, Y13
+	VFMADD213PD  constants<>+1152(SB), Y10, Y12
+	VFMADD213PD  constants<>+1152(SB), Y11, Y13
+	VFMADD213PD  constants<>+1184(SB), Y10, Y12
+	VFMADD213PD  constants<>+1184(SB), Y11, Y13
+	VFMADD213PD  constants<>+1216(SB), Y10, Y12
+	VFMADD213PD  constants<>+1216(SB), Y11, Y13
+	VFMADD213PD  constants<>+1248(SB), Y10, Y12
+	VFMADD213PD  constants<>+1248(SB), Y11, Y13
+	VFNMADD132PD Y12, Y6, Y10
+	VFNMADD132PD Y13, Y7, Y11
+	VMULPD       constants<>+1280(SB), Y8, Y12
+	VMULPD       constants<>+1280(SB), Y9, Y13
+	VFNMADD132PD Y10, Y12, Y4
+	VFNMADD132PD Y11, Y13, Y5
+	VADDPD       Y4, Y6, Y6
+	VADDPD       Y5, Y7, Y7
+	VFMADD132PD  constants<>+1312(SB), Y6, Y8
+	VFMADD132PD  constants<>+1312(SB), Y7, Y9
+	VMOVUPD      336(SP), Y0
+	VBLENDVPD    Y0, Y2, Y8, Y0
+	VMOVUPD      Y0, 400(SP)
+	VMOVUPD      368(SP), Y0
+	VBLENDVPD    Y0, Y3, Y9, Y0
+	VMOVUPD      Y0, 432(SP)
+	VMOVUPD      (R10)(R15*1), Y2
+	VMOVUPD      32(R10)(R15*1), Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
+	VMOVUPD      Y0, 464(SP)
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
+	VMOVUPD      Y0, 496(SP)
+	VANDPD       constants<>+608(SB), Y2, Y4
+	VANDPD       constants<>+608(SB), Y3, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPADDQ       constants<>+640(SB), Y6, Y6
+	VPADDQ       constants<>+640(SB), Y7, Y7
+	VPSRLQ       $0x34, Y6, Y8
+	VPSRLQ       $0x34, Y7, Y9
+	VORPD        constants<>+672(SB), Y8, Y8
+	VORPD        constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+672(SB), Y8, Y8
+	VSUBPD       constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+704(SB), Y8, Y8
+	VSUBPD       constants<>+704(SB), Y9, Y9
+	VANDPD       constants<>+736(SB), Y6, Y6
+	VANDPD       constants<>+736(SB), Y7, Y7
+	VPADDQ       constants<>+768(SB), Y6, Y6
+	VPADDQ       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VCMPPD       $0x1d, constants<>+832(SB), Y4, Y10
+	VCMPPD       $0x1d, constants<>+832(SB), Y5, Y11
+	VCMPPD       $0x12, constants<>+864(SB), Y4, Y12
+	VCMPPD       $0x12, constants<>+864(SB), Y5, Y13
+	VANDPD       Y12, Y10, Y10
+	VANDPD       Y13, Y11, Y11
+	VXORPD       constants<>+896(SB), Y10, Y10
+	VXORPD       constants<>+896(SB), Y11, Y11
+	VORPD        Y11, Y10, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none76
+	VCMPPD       $0x11, constants<>+832(SB), Y4, Y10
+	VCMPPD       $0x11, constants<>+832(SB), Y5, Y11
+	VMULPD       constants<>+928(SB), Y4, Y12
+	VMULPD       constants<>+928(SB), Y5, Y13
+	VBLENDVPD    Y10, Y12, Y4, Y12
+	VBLENDVPD    Y11, Y13, Y5, Y13
+	VPADDQ       constants<>+640(SB), Y12, Y12
+	VPADDQ       constants<>+640(SB), Y13, Y13
+	VPSRLQ       $0x34, Y12, Y14
+	VPSRLQ       $0x34, Y13, Y15
+	VORPD        constants<>+672(SB), Y14, Y14
+	VORPD        constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+672(SB), Y14, Y14
+	VSUBPD       constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+704(SB), Y14, Y14
+	VSUBPD       constants<>+704(SB), Y15, Y15
+	VANDPD       constants<>+736(SB), Y12, Y12
+	VANDPD       constants<>+736(SB), Y13, Y13
+	VPADDQ       constants<>+768(SB), Y12, Y12
+	VPADDQ       constants<>+768(SB), Y13, Y13
+	VSUBPD       constants<>+800(SB), Y12, Y12
+	VSUBPD       constants<>+800(SB), Y13, Y13
+	VMOVUPD      Y14, Y8
+	VMOVUPD      Y15, Y9
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VSUBPD       constants<>+960(SB), Y8, Y12
+	VSUBPD       constants<>+960(SB), Y9, Y13
+	VBLENDVPD    Y10, Y12, Y8, Y8
+	VBLENDVPD    Y11, Y13, Y9, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y4, Y10
+	VCMPPD       $0x00, constants<>+0(SB), Y5, Y11
+	VCMPPD       $0x11, constants<>+0(SB), Y4, Y12
+	VCMPPD       $0x11, constants<>+0(SB), Y5, Y13
+	VCMPPD       $0x12, constants<>+864(SB), Y4, Y14
+	VCMPPD       $0x12, constants<>+864(SB), Y5, Y15
+	VBLENDVPD    Y14, Y8, Y4, Y14
+	VBLENDVPD    Y15, Y9, Y5, Y15
+	VBLENDVPD    Y12, constants<>+992(SB), Y14, Y12
+	VBLENDVPD    Y13, constants<>+992(SB), Y15, Y13
+	VBLENDVPD    Y10, constants<>+1024(SB), Y12, Y8
+	VBLENDVPD    Y11, constants<>+1024(SB), Y13, Y9
+
+none76:
+	VADDPD       constants<>+576(SB), Y6, Y4
+	VADDPD       constants<>+576(SB), Y7, Y5
+	VDIVPD       Y4, Y6, Y4
+	VDIVPD       Y5, Y7, Y5
+	VMULPD       Y4, Y4, Y10
+	VMULPD       Y5, Y5, Y11
+	VBROADCASTSD constants<>+1056(SB), Y12
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VBROADCASTSD constants<>+1056(SB), Y13
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFMADD213PD  constants<>+1120(SB), Y10, Y12
+	VFMADD213PD  constants<>+1120(SB), Y11, Y13
+	VFMADD213PD  constants<>+1152(SB), Y10, Y12
+	VFMADD213PD  constants<>+1152(SB), Y11, Y13
+	VFMADD213PD  constants<>+1184(SB), Y10, Y12
+	VFMADD213PD  constants<>+1184(SB), Y11, Y13
+	VFMADD213PD  constants<>+1216(SB), Y10, Y12
+	VFMADD213PD  constants<>+1216(SB), Y11, Y13
+	VFMADD213PD  constants<>+1248(SB), Y10, Y12
+	VFMADD213PD  constants<>+1248(SB), Y11, Y13
+	VFNMADD132PD Y12, Y6, Y10
+	VFNMADD132PD Y13, Y7, Y11
+	VMULPD       constants<>+1280(SB), Y8, Y12
+	VMULPD       constants<>+1280(SB), Y9, Y13
+	VFNMADD132PD Y10, Y12, Y4
+	VFNMADD132PD Y11, Y13, Y5
+	VADDPD       Y4, Y6, Y6
+	VADDPD       Y5, Y7, Y7
+	VFMADD132PD  constants<>+1312(SB), Y6, Y8
+	VFMADD132PD  constants<>+1312(SB), Y7, Y9
+	VMOVUPD      464(SP), Y0
+	VBLENDVPD    Y0, Y2, Y8, Y2
+	VMOVUPD      496(SP), Y0
+	VBLENDVPD    Y0, Y3, Y9, Y3
+	VADDPD       400(SP), Y2, Y0
+	VMOVUPD      Y0, 528(SP)
+	VADDPD       432(SP), Y3, Y0
+	VMOVUPD      Y0, 560(SP)
+	VMOVUPD      (R9)(DI*1), Y2
+	VMOVUPD      32(R9)(DI*1), Y3
+	VMOVUPD      16(SP), Y0
+	VBLENDVPD    Y0, 528(SP), Y2, Y2
+	VMOVUPD      48(SP), Y0
+	VBLENDVPD    Y0, 560(SP), Y3, Y3
+	VMOVUPD      Y2, (R9)(DI*1)
+	VMOVUPD      Y3, 32(R9)(DI*1)
+	VMOVUPD      272(SP), Y1
+	VCMPPD       $0x00, 528(SP), Y1, Y2
+	VMOVUPD      304(SP), Y1
+	VCMPPD       $0x00, 560(SP), Y1, Y3
+	VMOVUPD      272(SP), Y1
+	VSUBPD       528(SP), Y1, Y4
+	VMOVUPD      304(SP), Y1
+	VSUBPD       560(SP), Y1, Y5
+	VANDPD       constants<>+608(SB), Y4, Y4
+	VANDPD       constants<>+608(SB), Y5, Y5
+	VXORPD       constants<>+1376(SB), Y4, Y4
+	VXORPD       constants<>+1376(SB), Y5, Y5
+	VANDNPD      Y4, Y2, Y2
+	VANDNPD      Y5, Y3, Y3
+	VCMPPD       $0x11, constants<>+64(SB), Y2, Y4
+	VCMPPD       $0x11, constants<>+64(SB), Y3, Y5
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+128(SB), Y6
+	VFMADD213PD  constants<>+160(SB), Y2, Y6
+	VBROADCASTSD constants<>+128(SB), Y7
+	VFMADD213PD  constants<>+160(SB), Y3, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VANDNPD      Y8, Y4, Y4
+	VANDNPD      Y9, Y5, Y5
+	VSUBPD       constants<>+160(SB), Y6, Y6
+	VSUBPD       constants<>+160(SB), Y7, Y7
+	VFMADD231PD  constants<>+192(SB), Y6, Y2
+	VFMADD231PD  constants<>+192(SB), Y7, Y3
+	VFMADD132PD  constants<>+224(SB), Y2, Y6
+	VFMADD132PD  constants<>+224(SB), Y3, Y7
+	VMULPD       Y6, Y6, Y2
+	VMULPD       Y7, Y7, Y3
+	VBROADCASTSD constants<>+256(SB), Y8
+	VFMADD213PD  constants<>+288(SB), Y2, Y8
+	VBROADCASTSD constants<>+256(SB), Y9
+	VFMADD213PD  constants<>+288(SB), Y3, Y9
+	VFMADD213PD  constants<>+320(SB), Y2, Y8
+	VFMADD213PD  constants<>+320(SB), Y3, Y9
+	VFMADD213PD  constants<>+352(SB), Y2, Y8
+	VFMADD213PD  constants<>+352(SB), Y3, Y9
+	VFMADD213PD  constants<>+384(SB), Y2, Y8
+	VFMADD213PD  constants<>+384(SB), Y3, Y9
+	VBROADCASTSD constants<>+416(SB), Y10
+	VFMADD213PD  constants<>+448(SB), Y2, Y10
+	VBROADCASTSD constants<>+416(SB), Y11
+	VFMADD213PD  constants<>+448(SB), Y3, Y11
+	VFMADD213PD  constants<>+480(SB), Y2, Y10
+	VFMADD213PD  constants<>+480(SB), Y3, Y11
+	VFMADD213PD  constants<>+512(SB), Y2, Y10
+	VFMADD213PD  constants<>+512(SB), Y3, Y11
+	VFMADD213PD  constants<>+544(SB), Y2, Y10
+	VFMADD213PD  constants<>+544(SB), Y3, Y11
+	VFMADD132PD  Y6, Y8, Y10
+	VFMADD132PD  Y7, Y9, Y11
+	VADDPD       Y6, Y6, Y6
+	VADDPD       Y7, Y7, Y7
+	VFMADD132PD  Y2, Y6, Y10
+	VFMADD132PD  Y3, Y7, Y11
+	VADDPD       constants<>+576(SB), Y10, Y10
+	VADDPD       constants<>+576(SB), Y11, Y11
+	VMULPD       Y4, Y10, Y10
+	VMULPD       Y5, Y11, Y11
+	VADDPD       constants<>+800(SB), Y10, Y2
+	VADDPD       constants<>+800(SB), Y11, Y3
+	VMOVUPD      272(SP), Y1
+	VMAXPD       528(SP), Y1, Y0
+	VMOVUPD      Y0, 592(SP)
+	VMOVUPD      304(SP), Y1
+	VMAXPD       560(SP), Y1, Y0
+	VMOVUPD      Y0, 624(SP)
+	VSUBPD       constants<>+800(SB), Y2, Y4
+	VSUBPD       constants<>+800(SB), Y3, Y5
+	VSUBPD       Y4, Y10, Y10
+	VSUBPD       Y5, Y11, Y11
+	VBROADCASTSD constants<>+1408(SB), Y4
+	VFMADD213PD  constants<>+1440(SB), Y2, Y4
+	VBROADCASTSD constants<>+1408(SB), Y5
+	VFMADD213PD  constants<>+1440(SB), Y3, Y5
+	VMINPD       constants<>+576(SB), Y2, Y2
+	VMINPD       constants<>+576(SB), Y3, Y3
+	VPADDQ       constants<>+640(SB), Y2, Y2
+	VPADDQ       constants<>+640(SB), Y3, Y3
+	VPSRLQ       $0x34, Y2, Y6
+	VPSRLQ       $0x34, Y3, Y7
+	VORPD        constants<>+672(SB), Y6, Y6
+	VORPD        constants<>+672(SB), Y7, Y7
+	VSUBPD       constants<>+672(SB), Y6, Y6
+	VSUBPD       constants<>+672(SB), Y7, Y7
+	VSUBPD       constants<>+704(SB), Y6, Y6
+	VSUBPD       constants<>+704(SB), Y7, Y7
+	VANDPD       constants<>+736(SB), Y2, Y2
+	VANDPD       constants<>+736(SB), Y3, Y3
+	VPADDQ       constants<>+768(SB), Y2, Y2
+	VPADDQ       constants<>+768(SB), Y3, Y3
+	VSUBPD       constants<>+800(SB), Y2, Y2
+	VSUBPD       constants<>+800(SB), Y3, Y3
+	VADDPD       constants<>+576(SB), Y2, Y8
+	VADDPD       constants<>+576(SB), Y3, Y9
+	VDIVPD       Y8, Y2, Y8
+	VDIVPD       Y9, Y3, Y9
+	VMULPD       Y8, Y8, Y12
+	VMULPD       Y9, Y9, Y13
+	VBROADCASTSD constants<>+1056(SB), Y14
+	VFMADD213PD  constants<>+1088(SB), Y12, Y14
+	VBROADCASTSD constants<>+1056(SB), Y15
+	VFMADD213PD  constants<>+1088(SB), Y13, Y15
+	VFMADD213PD  constants<>+1120(SB), Y12, Y14
+	VFMADD213PD  constants<>+1120(SB), Y13, Y15
+	VFMADD213PD  constants<>+1152(SB), Y12, Y14
+	VFMADD213PD  constants<>+1152(SB), Y13, Y15
+	VFMADD213PD  constants<>+1184(SB), Y12, Y14
+	VFMADD213PD  constants<>+1184(SB), Y13, Y15
+	VFMADD213PD  constants<>+1216(SB), Y12, Y14
+	VFMADD213PD  constants<>+1216(SB), Y13, Y15
+	VFMADD213PD  constants<>+1248(SB), Y12, Y14
+	VFMADD213PD  constants<>+1248(SB), Y13, Y15
+	VFNMADD132PD Y14, Y2, Y12
+	VFNMADD132PD Y15, Y3, Y13
+	VMULPD       constants<>+1280(SB), Y6, Y14
+	VMULPD       constants<>+1280(SB), Y7, Y15
+	VFNMADD132PD Y12, Y14, Y8
+	VFNMADD132PD Y13, Y15, Y9
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y9, Y3, Y3
+	VFMADD132PD  constants<>+1312(SB), Y2, Y6
+	VFMADD132PD  constants<>+1312(SB), Y3, Y7
+	VFMADD132PD  Y4, Y6, Y10
+	VFMADD132PD  Y5, Y7, Y11
+	VADDPD       592(SP), Y10, Y0
+	VMOVUPD      Y0, 656(SP)
+	VADDPD       624(SP), Y11, Y0
+	VMOVUPD      Y0, 688(SP)
+	VMOVUPD      (R12), Y2
+	VMOVUPD      32(R12), Y3
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
+	VMOVUPD      272(SP), Y1
+	VMAXPD       constants<>+1472(SB), Y1, Y4
+	VMOVUPD      304(SP), Y1
+	VMAXPD       constants<>+1472(SB), Y1, Y5
+	VBROADCASTSD constants<>+1472(SB), Y1
+	VBLENDVPD    Y2, Y4, Y1, Y2
+	VBROADCASTSD constants<>+1472(SB), Y1
+	VBLENDVPD    Y3, Y5, Y1, Y3
+	VMOVUPD      (R12)(DI*2), Y4
+	VMOVUPD      32(R12)(DI*2), Y5
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
+	VMOVUPD      528(SP), Y1
+	VMAXPD       Y2, Y1, Y6
+	VMOVUPD      560(SP), Y1
+	VMAXPD       Y3, Y1, Y7
+	VBLENDVPD    Y4, Y6, Y2, Y4
+	VBLENDVPD    Y5, Y7, Y3, Y5
+	VMOVUPD      272(SP), Y1
+	VSUBPD       Y4, Y1, Y2
+	VMOVUPD      304(SP), Y1
+	VSUBPD       Y5, Y1, Y3
+	VMINPD       constants<>+0(SB), Y2, Y2
+	VMINPD       constants<>+0(SB), Y3, Y3
+	VCMPPD       $0x11, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x11, constants<>+64(SB), Y3, Y7
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+128(SB), Y8
+	VFMADD213PD  constants<>+160(SB), Y2, Y8
+	VBROADCASTSD constants<>+128(SB), Y9
+	VFMADD213PD  constants<>+160(SB), Y3, Y9
+	VMOVUPD      Y8, Y10
+	VMOVUPD      Y9, Y11
+	VPSLLQ       $0x34, Y10, Y10
+	VPSLLQ       $0x34, Y11, Y11
+	VANDNPD      Y10, Y6, Y6
+	VANDNPD      Y11, Y7, Y7
+	VSUBPD       constants<>+160(SB), Y8, Y8
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VFMADD231PD  constants<>+192(SB), Y8, Y2
+	VFMADD231PD  constants<>+192(SB), Y9, Y3
+	VFMADD132PD  constants<>+224(SB), Y2, Y8
+	VFMADD132PD  constants<>+224(SB), Y3, Y9
+	VMULPD       Y8, Y8, Y2
+	VMULPD       Y9, Y9, Y3
+	VBROADCASTSD constants<>+256(SB), Y10
+	VFMADD213PD  constants<>+288(SB), Y2, Y10
+	VBROADCASTSD constants<>+256(SB), Y11
+	VFMADD213PD  constants<>+288(SB), Y3, Y11
+	VFMADD213PD  constants<>+320(SB), Y2, Y10
+	VFMADD213PD  constants<>+320(SB), Y3, Y11
+	VFMADD213PD  constants<>+352(SB), Y2, Y10
+	VFMADD213PD  constants<>+352(SB), Y3, Y11
+	VFMADD213PD  constants<>+384(SB), Y2, Y10
+	VFMADD213PD  constants<>+384(SB), Y3, Y11
+	VBROADCASTSD constants<>+416(SB), Y12
+	VFMADD213PD  constants<>+448(SB), Y2, Y12
+	VBROADCASTSD constants<>+416(SB), Y13
+	VFMADD213PD  constants<>+448(SB), Y3, Y13
+	VFMADD213PD  constants<>+480(SB), Y2, Y12
+	VFMADD213PD  constants<>+480(SB), Y3, Y13
+	VFMADD213PD  constants<>+512(SB), Y2, Y12
+	VFMADD213PD  constants<>+512(SB), Y3, Y13
+	VFMADD213PD  constants<>+544(SB), Y2, Y12
+	VFMADD213PD  constants<>+544(SB), Y3, Y13
+	VFMADD132PD  Y8, Y10, Y12
+	VFMADD132PD  Y9, Y11, Y13
+	VADDPD       Y8, Y8, Y8
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y2, Y8, Y12
+	VFMADD132PD  Y3, Y9, Y13
+	VADDPD       constants<>+576(SB), Y12, Y12
+	VADDPD       constants<>+576(SB), Y13, Y13
+	VMULPD       Y6, Y12, Y12
+	VMULPD       Y7, Y13, Y13
+	VMOVUPD      (R12), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y12
+	VMOVUPD      32(R12), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y13
+	VMOVUPD      528(SP), Y1
+	VSUBPD       Y4, Y1, Y2
+	VMOVUPD      560(SP), Y1
+	VSUBPD       Y5, Y1, Y3
+	VMINPD       constants<>+0(SB), Y2, Y2
+	VMINPD       constants<>+0(SB), Y3, Y3
+	VCMPPD       $0x11, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x11, constants<>+64(SB), Y3, Y7
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+128(SB), Y8
+	VFMADD213PD  constants<>+160(SB), Y2, Y8
+	VBROADCASTSD constants<>+128(SB), Y9
+	VFMADD213PD  constants<>+160(SB), Y3, Y9
+	VMOVUPD      Y8, Y10
+	VMOVUPD      Y9, Y11
+	VPSLLQ       $0x34, Y10, Y10
+	VPSLLQ       $0x34, Y11, Y11
+	VANDNPD      Y10, Y6, Y6
+	VANDNPD      Y11, Y7, Y7
+	VSUBPD       constants<>+160(SB), Y8, Y8
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VFMADD231PD  constants<>+192(SB), Y8, Y2
+	VFMADD231PD  constants<>+192(SB), Y9, Y3
+	VFMADD132PD  constants<>+224(SB), Y2, Y8
+	VFMADD132PD  constants<>+224(SB), Y3, Y9
+	VMULPD       Y8, Y8, Y2
+	VMULPD       Y9, Y9, Y3
+	VBROADCASTSD constants<>+256(SB), Y10
+	VFMADD213PD  constants<>+288(SB), Y2, Y10
+	VBROADCASTSD constants<>+256(SB), Y11
+	VFMADD213PD  constants<>+288(SB), Y3, Y11
+	VFMADD213PD  constants<>+320(SB), Y2, Y10
+	VFMADD213PD  constants<>+320(SB), Y3, Y11
+	VFMADD213PD  constants<>+352(SB), Y2, Y10
+	VFMADD213PD  constants<>+352(SB), Y3, Y11
+	VFMADD213PD  constants<>+384(SB), Y2, Y10
+	VFMADD213PD  constants<>+384(SB), Y3, Y11
+	VBROADCASTSD constants<>+416(SB), Y14
+	VFMADD213PD  constants<>+448(SB), Y2, Y14
+	VBROADCASTSD constants<>+416(SB), Y15
+	VFMADD213PD  constants<>+448(SB), Y3, Y15
+	VFMADD213PD  constants<>+480(SB), Y2, Y14
+	VFMADD213PD  constants<>+480(SB), Y3, Y15
+	VFMADD213PD  constants<>+512(SB), Y2, Y14
+	VFMADD213PD  constants<>+512(SB), Y3, Y15
+	VFMADD213PD  constants<>+544(SB), Y2, Y14
+	VFMADD213PD  constants<>+544(SB), Y3, Y15
+	VFMADD132PD  Y8, Y10, Y14
+	VFMADD132PD  Y9, Y11, Y15
+	VADDPD       Y8, Y8, Y8
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y2, Y8, Y14
+	VFMADD132PD  Y3, Y9, Y15
+	VADDPD       constants<>+576(SB), Y14, Y14
+	VADDPD       constants<>+576(SB), Y15, Y15
+	VMULPD       Y6, Y14, Y14
+	VMULPD       Y7, Y15, Y15
+	VFMADD132PD  (R12)(DI*2), Y12, Y14
+	VFMADD132PD  32(R12)(DI*2), Y13, Y15
+	VMOVUPD      656(SP), Y1
+	VMAXPD       constants<>+1472(SB), Y1, Y2
+	VMOVUPD      688(SP), Y1
+	VMAXPD       constants<>+1472(SB), Y1, Y3
+	VSUBPD       Y2, Y4, Y4
+	VSUBPD       Y3, Y5, Y5
+	VMOVUPD      Y14, Y2
+	VMOVUPD      Y15, Y3
+	VPADDQ       constants<>+640(SB), Y2, Y2
+	VPADDQ       constants<>+640(SB), Y3, Y3
+	VPSRLQ       $0x34, Y2, Y6
+	VPSRLQ       $0x34, Y3, Y7
+	VORPD        constants<>+672(SB), Y6, Y6
+	VORPD        constants<>+672(SB), Y7, Y7
+	VSUBPD       constants<>+672(SB), Y6, Y6
+	VSUBPD       constants<>+672(SB), Y7, Y7
+	VSUBPD       constants<>+704(SB), Y6, Y6
+	VSUBPD       constants<>+704(SB), Y7, Y7
+	VANDPD       constants<>+736(SB), Y2, Y2
+	VANDPD       constants<>+736(SB), Y3, Y3
+	VPADDQ       constants<>+768(SB), Y2, Y2
+	VPADDQ       constants<>+768(SB), Y3, Y3
+	VSUBPD       constants<>+800(SB), Y2, Y2
+	VSUBPD       constants<>+800(SB), Y3, Y3
+	VCMPPD       $0x1d, constants<>+832(SB), Y14, Y8
+	VCMPPD       $0x1d, constants<>+832(SB), Y15, Y9
+	VCMPPD       $0x12, constants<>+864(SB), Y14, Y10
+	VCMPPD       $0x12, constants<>+864(SB), Y15, Y11
+	VANDPD       Y10, Y8, Y8
+	VANDPD       Y11, Y9, Y9
+	VXORPD       constants<>+896(SB), Y8, Y8
+	VXORPD       constants<>+896(SB), Y9, Y9
+	VORPD        Y9, Y8, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none77
+	VCMPPD       $0x11, constants<>+832(SB), Y14, Y8
+	VCMPPD       $0x11, constants<>+832(SB), Y15, Y9
+	VMULPD       constants<>+928(SB), Y14, Y10
+	VMULPD       constants<>+928(SB), Y15, Y11
+	VBLENDVPD    Y8, Y10, Y14, Y10
+	VBLENDVPD    Y9, Y11, Y15, Y11
+	VPADDQ       constants<>+640(SB), Y10, Y10
+	VPADDQ       constants<>+640(SB), Y11, Y11
+	VPSRLQ       $0x34, Y10, Y12
+	VPSRLQ       $0x34, Y11, Y13
+	VORPD        constants<>+672(SB), Y12, Y12
+	VORPD        constants<>+672(SB), Y13, Y13
+	VSUBPD       constants<>+672(SB), Y12, Y12
+	VSUBPD       constants<>+672(SB), Y13, Y13
+	VSUBPD       constants<>+704(SB), Y12, Y12
+	VSUBPD       constants<>+704(SB), Y13, Y13
+	VANDPD       constants<>+736(SB), Y10, Y10
+	VANDPD       constants<>+736(SB), Y11, Y11
+	VPADDQ       constants<>+768(SB), Y10, Y10
+	VPADDQ       constants<>+768(SB), Y11, Y11
+	VSUBPD       constants<>+800(SB), Y10, Y10
+	VSUBPD       constants<>+800(SB), Y11, Y11
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VMOVUPD      Y10, Y2
+	VMOVUPD      Y11, Y3
+	VSUBPD       constants<>+960(SB), Y6, Y10
+	VSUBPD       constants<>+960(SB), Y7, Y11
+	VBLENDVPD    Y8, Y10, Y6, Y6
+	VBLENDVPD    Y9, Y11, Y7, Y7
+	VCMPPD       $0x00, constants<>+0(SB), Y14, Y8
+	VCMPPD       $0x00, constants<>+0(SB), Y15, Y9
+	VCMPPD       $0x11, constants<>+0(SB), Y14, Y10
+	VCMPPD       $0x11, constants<>+0(SB), Y15, Y11
+	VCMPPD       $0x12, constants<>+864(SB), Y14, Y12
+	VCMPPD       $0x12, constants<>+864(SB), Y15, Y13
+	VBLENDVPD    Y12, Y6, Y14, Y12
+	VBLENDVPD    Y13, Y7, Y15, Y13
+	VBLENDVPD    Y10, constants<>+992(SB), Y12, Y10
+	VBLENDVPD    Y11, constants<>+992(SB), Y13, Y11
+	VBLENDVPD    Y8, constants<>+1024(SB), Y10, Y6
+	VBLENDVPD    Y9, constants<>+1024(SB), Y11, Y7
+
+none77:
+	VADDPD       constants<>+576(SB), Y2, Y8
+	VADDPD       constants<>+576(SB), Y3, Y9
+	VDIVPD       Y8, Y2, Y8
+	VDIVPD       Y9, Y3, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+1056(SB), Y12
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VBROADCASTSD constants<>+1056(SB), Y13
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFMADD213PD  constants<>+1120(SB), Y10, Y12
+	VFMADD213PD  constants<>+1120(SB), Y11, Y13
+	VFMADD213PD  constants<>+1152(SB), Y10, Y12
+	VFMADD213PD  constants<>+1152(SB), Y11, Y13
+	VFMADD213PD  constants<>+1184(SB), Y10, Y12
+	VFMADD213PD  constants<>+1184(SB), Y11, Y13
+	VFMADD213PD  constants<>+1216(SB), Y10, Y12
+	VFMADD213PD  constants<>+1216(SB), Y11, Y13
+	VFMADD213PD  constants<>+1248(SB), Y10, Y12
+	VFMADD213PD  constants<>+1248(SB), Y11, Y13
+	VFNMADD132PD Y12, Y2, Y10
+	VFNMADD132PD Y13, Y3, Y11
+	VMULPD       constants<>+1280(SB), Y6, Y12
+	VMULPD       constants<>+1280(SB), Y7, Y13
+	VFNMADD132PD Y10, Y12, Y8
+	VFNMADD132PD Y11, Y13, Y9
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y9, Y3, Y3
+	VFMADD132PD  constants<>+1312(SB), Y2, Y6
+	VFMADD132PD  constants<>+1312(SB), Y3, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x11, constants<>+32(SB), Y4, Y2
+	VCMPPD       $0x11, constants<>+32(SB), Y5, Y3
+	VCMPPD       $0x11, constants<>+64(SB), Y4, Y6
+	VCMPPD       $0x11, constants<>+64(SB), Y5, Y7
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y4, Y1, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y5, Y1, Y9
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y8, Y1, Y8
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y9, Y1, Y9
+	VBROADCASTSD constants<>+128(SB), Y10
+	VFMADD213PD  constants<>+160(SB), Y8, Y10
+	VBROADCASTSD constants<>+128(SB), Y11
+	VFMADD213PD  constants<>+160(SB), Y9, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y6, Y6
+	VANDNPD      Y13, Y7, Y7
+	VSUBPD       constants<>+160(SB), Y10, Y10
+	VSUBPD       constants<>+160(SB), Y11, Y11
+	VFMADD231PD  constants<>+192(SB), Y10, Y8
+	VFMADD231PD  constants<>+192(SB), Y11, Y9
+	VFMADD132PD  constants<>+224(SB), Y8, Y10
+	VFMADD132PD  constants<>+224(SB), Y9, Y11
+	VMULPD       Y10, Y10, Y8
+	VMULPD       Y11, Y11, Y9
+	VBROADCASTSD constants<>+256(SB), Y12
+	VFMADD213PD  constants<>+288(SB), Y8, Y12
+	VBROADCASTSD constants<>+256(SB), Y13
+	VFMADD213PD  constants<>+288(SB), Y9, Y13
+	VFMADD213PD  constants<>+320(SB), Y8, Y12
+	VFMADD213PD  constants<>+320(SB), Y9, Y13
+	VFMADD213PD  constants<>+352(SB), Y8, Y12
+	VFMADD213PD  constants<>+352(SB), Y9, Y13
+	VFMADD213PD  constants<>+384(SB), Y8, Y12
+	VFMADD213PD  constants<>+384(SB), Y9, Y13
+	VBROADCASTSD constants<>+416(SB), Y14
+	VFMADD213PD  constants<>+448(SB), Y8, Y14
+	VBROADCASTSD constants<>+416(SB), Y15
+	VFMADD213PD  constants<>+448(SB), Y9, Y15
+	VFMADD213PD  constants<>+480(SB), Y8, Y14
+	VFMADD213PD  constants<>+480(SB), Y9, Y15
+	VFMADD213PD  constants<>+512(SB), Y8, Y14
+	VFMADD213PD  constants<>+512(SB), Y9, Y15
+	VFMADD213PD  constants<>+544(SB), Y8, Y14
+	VFMADD213PD  constants<>+544(SB), Y9, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y8, Y10, Y14
+	VFMADD132PD  Y9, Y11, Y15
+	VADDPD       constants<>+576(SB), Y14, Y14
+	VADDPD       constants<>+576(SB), Y15, Y15
+	VMULPD       Y6, Y14, Y14
+	VMULPD       Y7, Y15, Y15
+	VBLENDVPD    Y2, Y4, Y14, Y2
+	VBLENDVPD    Y3, Y5, Y15, Y3
+	VMOVUPD      (R8), Y4
+	VMOVUPD      32(R8), Y5
+	VMOVUPD      16(SP), Y0
+	VBLENDVPD    Y0, Y2, Y4, Y2
+	VMOVUPD      48(SP), Y0
+	VBLENDVPD    Y0, Y3, Y5, Y3
+	VMOVUPD      Y2, (R8)
+	VMOVUPD      Y3, 32(R8)
+	VMOVUPD      (R12)(DI*1), Y2
+	VMOVUPD      32(R12)(DI*1), Y3
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
+	VMOVUPD      272(SP), Y1
+	VMAXPD       constants<>+1472(SB), Y1, Y4
+	VMOVUPD      304(SP), Y1
+	VMAXPD       constants<>+1472(SB), Y1, Y5
+	VBROADCASTSD constants<>+1472(SB), Y1
+	VBLENDVPD    Y2, Y4, Y1, Y2
+	VBROADCASTSD constants<>+1472(SB), Y1
+	VBLENDVPD    Y3, Y5, Y1, Y3
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R12)(CX*1), Y4
+	VMOVUPD      32(R12)(CX*1), Y5
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
+	VMOVUPD      528(SP), Y1
+	VMAXPD       Y2, Y1, Y6
+	VMOVUPD      560(SP), Y1
+	VMAXPD       Y3, Y1, Y7
+	VBLENDVPD    Y4, Y6, Y2, Y4
+	VBLENDVPD    Y5, Y7, Y3, Y5
+	VMOVUPD      272(SP), Y1
+	VSUBPD       Y4, Y1, Y2
+	VMOVUPD      304(SP), Y1
+	VSUBPD       Y5, Y1, Y3
+	VMINPD       constants<>+0(SB), Y2, Y2
+	VMINPD       constants<>+0(SB), Y3, Y3
+	VCMPPD       $0x11, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x11, constants<>+64(SB), Y3, Y7
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+128(SB), Y8
+	VFMADD213PD  constants<>+160(SB), Y2, Y8
+	VBROADCASTSD constants<>+128(SB), Y9
+	VFMADD213PD  constants<>+160(SB), Y3, Y9
+	VMOVUPD      Y8, Y10
+	VMOVUPD      Y9, Y11
+	VPSLLQ       $0x34, Y10, Y10
+	VPSLLQ       $0x34, Y11, Y11
+	VANDNPD      Y10, Y6, Y6
+	VANDNPD      Y11, Y7, Y7
+	VSUBPD       constants<>+160(SB), Y8, Y8
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VFMADD231PD  constants<>+192(SB), Y8, Y2
+	VFMADD231PD  constants<>+192(SB), Y9, Y3
+	VFMADD132PD  constants<>+224(SB), Y2, Y8
+	VFMADD132PD  constants<>+224(SB), Y3, Y9
+	VMULPD       Y8, Y8, Y2
+	VMULPD       Y9, Y9, Y3
+	VBROADCASTSD constants<>+256(SB), Y10
+	VFMADD213PD  constants<>+288(SB), Y2, Y10
+	VBROADCASTSD constants<>+256(SB), Y11
+	VFMADD213PD  constants<>+288(SB), Y3, Y11
+	VFMADD213PD  constants<>+320(SB), Y2, Y10
+	VFMADD213PD  constants<>+320(SB), Y3, Y11
+	VFMADD213PD  constants<>+352(SB), Y2, Y10
+	VFMADD213PD  constants<>+352(SB), Y3, Y11
+	VFMADD213PD  constants<>+384(SB), Y2, Y10
+	VFMADD213PD  constants<>+384(SB), Y3, Y11
+	VBROADCASTSD constants<>+416(SB), Y12
+	VFMADD213PD  constants<>+448(SB), Y2, Y12
+	VBROADCASTSD constants<>+416(SB), Y13
+	VFMADD213PD  constants<>+448(SB), Y3, Y13
+	VFMADD213PD  constants<>+480(SB), Y2, Y12
+	VFMADD213PD  constants<>+480(SB), Y3, Y13
+	VFMADD213PD  constants<>+512(SB), Y2, Y12
+	VFMADD213PD  constants<>+512(SB), Y3, Y13
+	VFMADD213PD  constants<>+544(SB), Y2, Y12
+	VFMADD213PD  constants<>+544(SB), Y3, Y13
+	VFMADD132PD  Y8, Y10, Y12
+	VFMADD132PD  Y9, Y11, Y13
+	VADDPD       Y8, Y8, Y8
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y2, Y8, Y12
+	VFMADD132PD  Y3, Y9, Y13
+	VADDPD       constants<>+576(SB), Y12, Y12
+	VADDPD       constants<>+576(SB), Y13, Y13
+	VMULPD       Y6, Y12, Y12
+	VMULPD       Y7, Y13, Y13
+	VMOVUPD      (R12)(DI*1), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y12
+	VMOVUPD      32(R12)(DI*1), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y13
+	VMOVUPD      528(SP), Y1
+	VSUBPD       Y4, Y1, Y2
+	VMOVUPD      560(SP), Y1
+	VSUBPD       Y5, Y1, Y3
+	VMINPD       constants<>+0(SB), Y2, Y2
+	VMINPD       constants<>+0(SB), Y3, Y3
+	VCMPPD       $0x11, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x11, constants<>+64(SB), Y3, Y7
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+128(SB), Y8
+	VFMADD213PD  constants<>+160(SB), Y2, Y8
+	VBROADCASTSD constants<>+128(SB), Y9
+	VFMADD213PD  constants<>+160(SB), Y3, Y9
+	VMOVUPD      Y8, Y10
+	VMOVUPD      Y9, Y11
+	VPSLLQ       $0x34, Y10, Y10
+	VPSLLQ       $0x34, Y11, Y11
+	VANDNPD      Y10, Y6, Y6
+	VANDNPD      Y11, Y7, Y7
+	VSUBPD       constants<>+160(SB), Y8, Y8
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VFMADD231PD  constants<>+192(SB), Y8, Y2
+	VFMADD231PD  constants<>+192(SB), Y9, Y3
+	VFMADD132PD  constants<>+224(SB), Y2, Y8
+	VFMADD132PD  constants<>+224(SB), Y3, Y9
+	VMULPD       Y8, Y8, Y2
+	VMULPD       Y9, Y9, Y3
+	VBROADCASTSD constants<>+256(SB), Y10
+	VFMADD213PD  constants<>+288(SB), Y2, Y10
+	VBROADCASTSD constants<>+256(SB), Y11
+	VFMADD213PD  constants<>+288(SB), Y3, Y11
+	VFMADD213PD  constants<>+320(SB), Y2, Y10
+	VFMADD213PD  constants<>+320(SB), Y3, Y11
+	VFMADD213PD  constants<>+352(SB), Y2, Y10
+	VFMADD213PD  constants<>+352(SB), Y3, Y11
+	VFMADD213PD  constants<>+384(SB), Y2, Y10
+	VFMADD213PD  constants<>+384(SB), Y3, Y11
+	VBROADCASTSD constants<>+416(SB), Y14
+	VFMADD213PD  constants<>+448(SB), Y2, Y14
+	VBROADCASTSD constants<>+416(SB), Y15
+	VFMADD213PD  constants<>+448(SB), Y3, Y15
+	VFMADD213PD  constants<>+480(SB), Y2, Y14
+	VFMADD213PD  constants<>+480(SB), Y3, Y15
+	VFMADD213PD  constants<>+512(SB), Y2, Y14
+	VFMADD213PD  constants<>+512(SB), Y3, Y15
+	VFMADD213PD  constants<>+544(SB), Y2, Y14
+	VFMADD213PD  constants<>+544(SB), Y3, Y15
+	VFMADD132PD  Y8, Y10, Y14
+	VFMADD132PD  Y9, Y11, Y15
+	VADDPD       Y8, Y8, Y8
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y2, Y8, Y14
+	VFMADD132PD  Y3, Y9, Y15
+	VADDPD       constants<>+576(SB), Y14, Y14
+	VADDPD       constants<>+576(SB), Y15, Y15
+	VMULPD       Y6, Y14, Y14
+	VMULPD       Y7, Y15, Y15
+	VFMADD132PD  (R12)(CX*1), Y12, Y14
+	VFMADD132PD  32(R12)(CX*1), Y13, Y15
+	VMOVUPD      656(SP), Y1
+	VMAXPD       constants<>+1472(SB), Y1, Y2
+	VMOVUPD      688(SP), Y1
+	VMAXPD       constants<>+1472(SB), Y1, Y3
+	VSUBPD       Y2, Y4, Y4
+	VSUBPD       Y3, Y5, Y5
+	VMOVUPD      Y14, Y2
+	VMOVUPD      Y15, Y3
+	VPADDQ       constants<>+640(SB), Y2, Y2
+	VPADDQ       constants<>+640(SB), Y3, Y3
+	VPSRLQ       $0x34, Y2, Y6
+	VPSRLQ       $0x34, Y3, Y7
+	VORPD        constants<>+672(SB), Y6, Y6
+	VORPD        constants<>+672(SB), Y7, Y7
+	VSUBPD       constants<>+672(SB), Y6, Y6
+	VSUBPD       constants<>+672(SB), Y7, Y7
+	VSUBPD       constants<>+704(SB), Y6, Y6
+	VSUBPD       constants<>+704(SB), Y7, Y7
+	VANDPD       constants<>+736(SB), Y2, Y2
+	VANDPD       constants<>+736(SB), Y3, Y3
+	VPADDQ       constants<>+768(SB), Y2, Y2
+	VPADDQ       constants<>+768(SB), Y3, Y3
+	VSUBPD       constants<>+800(SB), Y2, Y2
+	VSUBPD       constants<>+800(SB), Y3, Y3
+	VCMPPD       $0x1d, constants<>+832(SB), Y14, Y8
+	VCMPPD       $0x1d, constants<>+832(SB), Y15, Y9
+	VCMPPD       $0x12, constants<>+864(SB), Y14, Y10
+	VCMPPD       $0x12, constants<>+864(SB), Y15, Y11
+	VANDPD       Y10, Y8, Y8
+	VANDPD       Y11, Y9, Y9
+	VXORPD       constants<>+896(SB), Y8, Y8
+	VXORPD       constants<>+896(SB), Y9, Y9
+	VORPD        Y9, Y8, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none78
+	VCMPPD       $0x11, constants<>+832(SB), Y14, Y8
+	VCMPPD       $0x11, constants<>+832(SB), Y15, Y9
+	VMULPD       constants<>+928(SB), Y14, Y10
+	VMULPD       constants<>+928(SB), Y15, Y11
+	VBLENDVPD    Y8, Y10, Y14, Y10
+	VBLENDVPD    Y9, Y11, Y15, Y11
+	VPADDQ       constants<>+640(SB), Y10, Y10
+	VPADDQ       constants<>+640(SB), Y11, Y11
+	VPSRLQ       $0x34, Y10, Y12
+	VPSRLQ       $0x34, Y11, Y13
+	VORPD        constants<>+672(SB), Y12, Y12
+	VORPD        constants<>+672(SB), Y13, Y13
+	VSUBPD       constants<>+672(SB), Y12, Y12
+	VSUBPD       constants<>+672(SB), Y13, Y13
+	VSUBPD       constants<>+704(SB), Y12, Y12
+	VSUBPD       constants<>+704(SB), Y13, Y13
+	VANDPD       constants<>+736(SB), Y10, Y10
+	VANDPD       constants<>+736(SB), Y11, Y11
+	VPADDQ       constants<>+768(SB), Y10, Y10
+	VPADDQ       constants<>+768(SB), Y11, Y11
+	VSUBPD       constants<>+800(SB), Y10, Y10
+	VSUBPD       constants<>+800(SB), Y11, Y11
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VMOVUPD      Y10, Y2
+	VMOVUPD      Y11, Y3
+	VSUBPD       constants<>+960(SB), Y6, Y10
+	VSUBPD       constants<>+960(SB), Y7, Y11
+	VBLENDVPD    Y8, Y10, Y6, Y6
+	VBLENDVPD    Y9, Y11, Y7, Y7
+	VCMPPD       $0x00, constants<>+0(SB), Y14, Y8
+	VCMPPD       $0x00, constants<>+0(SB), Y15, Y9
+	VCMPPD       $0x11, constants<>+0(SB), Y14, Y10
+	VCMPPD       $0x11, constants<>+0(SB), Y15, Y11
+	VCMPPD       $0x12, constants<>+864(SB), Y14, Y12
+	VCMPPD       $0x12, constants<>+864(SB), Y15, Y13
+	VBLENDVPD    Y12, Y6, Y14, Y12
+	VBLENDVPD    Y13, Y7, Y15, Y13
+	VBLENDVPD    Y10, constants<>+992(SB), Y12, Y10
+	VBLENDVPD    Y11, constants<>+992(SB), Y13, Y11
+	VBLENDVPD    Y8, constants<>+1024(SB), Y10, Y6
+	VBLENDVPD    Y9, constants<>+1024(SB), Y11, Y7
+
+none78:
+	VADDPD       constants<>+576(SB), Y2, Y8
+	VADDPD       constants<>+576(SB), Y3, Y9
+	VDIVPD       Y8, Y2, Y8
+	VDIVPD       Y9, Y3, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+1056(SB), Y12
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VBROADCASTSD constants<>+1056(SB), Y13
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFMADD213PD  constants<>+1120(SB), Y10, Y12
+	VFMADD213PD  constants<>+1120(SB), Y11, Y13
+	VFMADD213PD  constants<>+1152(SB), Y10, Y12
+	VFMADD213PD  constants<>+1152(SB), Y11, Y13
+	VFMADD213PD  constants<>+1184(SB), Y10, Y12
+	VFMADD213PD  constants<>+1184(SB), Y11, Y13
+	VFMADD213PD  constants<>+1216(SB), Y10, Y12
+	VFMADD213PD  constants<>+1216(SB), Y11, Y13
+	VFMADD213PD  constants<>+1248(SB), Y10, Y12
+	VFMADD213PD  constants<>+1248(SB), Y11, Y13
+	VFNMADD132PD Y12, Y2, Y10
+	VFNMADD132PD Y13, Y3, Y11
+	VMULPD       constants<>+1280(SB), Y6, Y12
+	VMULPD       constants<>+1280(SB), Y7, Y13
+	VFNMADD132PD Y10, Y12, Y8
+	VFNMADD132PD Y11, Y13, Y9
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y9, Y3, Y3
+	VFMADD132PD  constants<>+1312(SB), Y2, Y6
+	VFMADD132PD  constants<>+1312(SB), Y3, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x11, constants<>+32(SB), Y4, Y2
+	VCMPPD       $0x11, constants<>+32(SB), Y5, Y3
+	VCMPPD       $0x11, constants<>+64(SB), Y4, Y6
+	VCMPPD       $0x11, constants<>+64(SB), Y5, Y7
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y4, Y1, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y5, Y1, Y9
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y8, Y1, Y8
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y9, Y1, Y9
+	VBROADCASTSD constants<>+128(SB), Y10
+	VFMADD213PD  constants<>+160(SB), Y8, Y10
+	VBROADCASTSD constants<>+128(SB), Y11
+	VFMADD213PD  constants<>+160(SB), Y9, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y6, Y6
+	VANDNPD      Y13, Y7, Y7
+	VSUBPD       constants<>+160(SB), Y10, Y10
+	VSUBPD       constants<>+160(SB), Y11, Y11
+	VFMADD231PD  constants<>+192(SB), Y10, Y8
+	VFMADD231PD  constants<>+192(SB), Y11, Y9
+	VFMADD132PD  constants<>+224(SB), Y8, Y10
+	VFMADD132PD  constants<>+224(SB), Y9, Y11
+	VMULPD       Y10, Y10, Y8
+	VMULPD       Y11, Y11, Y9
+	VBROADCASTSD constants<>+256(SB), Y12
+	VFMADD213PD  constants<>+288(SB), Y8, Y12
+	VBROADCASTSD constants<>+256(SB), Y13
+	VFMADD213PD  constants<>+288(SB), Y9, Y13
+	VFMADD213PD  constants<>+320(SB), Y8, Y12
+	VFMADD213PD  constants<>+320(SB), Y9, Y13
+	VFMADD213PD  constants<>+352(SB), Y8, Y12
+	VFMADD213PD  constants<>+352(SB), Y9, Y13
+	VFMADD213PD  constants<>+384(SB), Y8, Y12
+	VFMADD213PD  constants<>+384(SB), Y9, Y13
+	VBROADCASTSD constants<>+416(SB), Y14
+	VFMADD213PD  constants<>+448(SB), Y8, Y14
+	VBROADCASTSD constants<>+416(SB), Y15
+	VFMADD213PD  constants<>+448(SB), Y9, Y15
+	VFMADD213PD  constants<>+480(SB), Y8, Y14
+	VFMADD213PD  constants<>+480(SB), Y9, Y15
+	VFMADD213PD  constants<>+512(SB), Y8, Y14
+	VFMADD213PD  constants<>+512(SB), Y9, Y15
+	VFMADD213PD  constants<>+544(SB), Y8, Y14
+	VFMADD213PD  constants<>+544(SB), Y9, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y8, Y10, Y14
+	VFMADD132PD  Y9, Y11, Y15
+	VADDPD       constants<>+576(SB), Y14, Y14
+	VADDPD       constants<>+576(SB), Y15, Y15
+	VMULPD       Y6, Y14, Y14
+	VMULPD       Y7, Y15, Y15
+	VBLENDVPD    Y2, Y4, Y14, Y2
+	VBLENDVPD    Y3, Y5, Y15, Y3
+	VMOVUPD      (R8)(DI*1), Y4
+	VMOVUPD      32(R8)(DI*1), Y5
+	VMOVUPD      16(SP), Y0
+	VBLENDVPD    Y0, Y2, Y4, Y2
+	VMOVUPD      48(SP), Y0
+	VBLENDVPD    Y0, Y3, Y5, Y3
+	VMOVUPD      Y2, (R8)(DI*1)
+	VMOVUPD      Y3, 32(R8)(DI*1)
+	VMOVUPD      656(SP), Y1
+	VCMPPD       $0x11, constants<>+32(SB), Y1, Y2
+	VMOVUPD      688(SP), Y1
+	VCMPPD       $0x11, constants<>+32(SB), Y1, Y3
+	VMOVUPD      656(SP), Y1
+	VCMPPD       $0x11, constants<>+64(SB), Y1, Y4
+	VMOVUPD      688(SP), Y1
+	VCMPPD       $0x11, constants<>+64(SB), Y1, Y5
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       656(SP), Y1, Y6
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       688(SP), Y1, Y7
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y8
+	VFMADD213PD  constants<>+160(SB), Y6, Y8
+	VBROADCASTSD constants<>+128(SB), Y9
+	VFMADD213PD  constants<>+160(SB), Y7, Y9
+	VMOVUPD      Y8, Y10
+	VMOVUPD      Y9, Y11
+	VPSLLQ       $0x34, Y10, Y10
+	VPSLLQ       $0x34, Y11, Y11
+	VANDNPD      Y10, Y4, Y4
+	VANDNPD      Y11, Y5, Y5
+	VSUBPD       constants<>+160(SB), Y8, Y8
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VFMADD231PD  constants<>+192(SB), Y8, Y6
+	VFMADD231PD  constants<>+192(SB), Y9, Y7
+	VFMADD132PD  constants<>+224(SB), Y6, Y8
+	VFMADD132PD  constants<>+224(SB), Y7, Y9
+	VMULPD       Y8, Y8, Y6
+	VMULPD       Y9, Y9, Y7
+	VBROADCASTSD constants<>+256(SB), Y10
+	VFMADD213PD  constants<>+288(SB), Y6, Y10
+	VBROADCASTSD constants<>+256(SB), Y11
+	VFMADD213PD  constants<>+288(SB), Y7, Y11
+	VFMADD213PD  constants<>+320(SB), Y6, Y10
+	VFMADD213PD  constants<>+320(SB), Y7, Y11
+	VFMADD213PD  constants<>+352(SB), Y6, Y10
+	VFMADD213PD  constants<>+352(SB), Y7, Y11
+	VFMADD213PD  constants<>+384(SB), Y6, Y10
+	VFMADD213PD  constants<>+384(SB), Y7, Y11
+	VBROADCASTSD constants<>+416(SB), Y12
+	VFMADD213PD  constants<>+448(SB), Y6, Y12
+	VBROADCASTSD constants<>+416(SB), Y13
+	VFMADD213PD  constants<>+448(SB), Y7, Y13
+	VFMADD213PD  constants<>+480(SB), Y6, Y12
+	VFMADD213PD  constants<>+480(SB), Y7, Y13
+	VFMADD213PD  constants<>+512(SB), Y6, Y12
+	VFMADD213PD  constants<>+512(SB), Y7, Y13
+	VFMADD213PD  constants<>+544(SB), Y6, Y12
+	VFMADD213PD  constants<>+544(SB), Y7, Y13
+	VFMADD132PD  Y8, Y10, Y12
+	VFMADD132PD  Y9, Y11, Y13
+	VADDPD       Y8, Y8, Y8
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y6, Y8, Y12
+	VFMADD132PD  Y7, Y9, Y13
+	VADDPD       constants<>+576(SB), Y12, Y12
+	VADDPD       constants<>+576(SB), Y13, Y13
+	VMULPD       Y4, Y12, Y12
+	VMULPD       Y5, Y13, Y13
+	VBLENDVPD    Y2, 656(SP), Y12, Y2
+	VBLENDVPD    Y3, 688(SP), Y13, Y3
+	VMOVUPD      (R11)(R14*1), Y4
+	VMOVUPD      32(R11)(R14*1), Y5
+	VMOVUPD      16(SP), Y0
+	VBLENDVPD    Y0, Y2, Y4, Y2
+	VMOVUPD      48(SP), Y0
+	VBLENDVPD    Y0, Y3, Y5, Y3
+	VMOVUPD      Y2, (R11)(R14*1)
+	VMOVUPD      Y3, 32(R11)(R14*1)
+
+none72:
+	ADDQ $+1, R13
+	CMPQ R13, (SP)
+	JLT  loop66
+
+end67:
+	ADDQ $0x00000040, SI
+	JMP  lanes64
+
+done65:
+	VZEROUPPER
+	JMP general62
+
+other63:
+	CMPQ lawLen+32(FP), $+3
+	JNE  other79
+
+	// 2 × 4 lanes at a time
+lanes80:
+	LEAQ   64(SI), AX
+	CMPQ   AX, DI
+	JGT    done81
+	MOVQ   seenArg+72(FP), AX
+	MOVQ   AX, (SP)
+	MOVQ   dstLen+16(FP), AX
+	MOVQ   AX, 8(SP)
+	IMUL3Q $0x00000002, 8(SP), AX
+	MOVQ   AX, 16(SP)
+	MOVQ   blockArg+80(FP), AX
+	MOVQ   AX, 24(SP)
+	MOVQ   startArg+56(FP), BX
+	ADDQ   SI, BX
+	MOVQ   lawArg+24(FP), DX
+	ADDQ   SI, DX
+	MOVQ   scratchArg+64(FP), R8
+	ADDQ   SI, R8
+	MOVQ   densitiesArg+40(FP), R9
+	ADDQ   SI, R9
+	MOVQ   dstArg+8(FP), R10
+	ADDQ   SI, R10
+	MOVQ   transitionsArg+48(FP), R11
+	ADDQ   SI, R11
+	MOVQ   $+0, R12
+	CMPQ   R12, 8(SP)
+	JGE    end83
+
+loop82:
+	MOVQ (SP), AX
+	CMPQ AX, 24(SP)
+	JNE  else84
+	MOVQ $+0, (SP)
+
+else84:
+	CMPQ    (SP), $+0
+	JNE     else86
+	VMOVUPD (BX), Y2
+	VMOVUPD 32(BX), Y3
+	VMOVUPD Y2, (DX)
+	VMOVUPD Y3, 32(DX)
+	VMOVUPD (BX)(DI*1), Y2
+	VMOVUPD 32(BX)(DI*1), Y3
+	VMOVUPD Y2, (DX)(DI*1)
+	VMOVUPD Y3, 32(DX)(DI*1)
+	VMOVUPD (BX)(DI*2), Y2
+	VMOVUPD 32(BX)(DI*2), Y3
+	VMOVUPD Y2, (DX)(DI*2)
+	VMOVUPD Y3, 32(DX)(DI*2)
+
+else86:
+	MOVQ         (SP), AX
+	ADDQ         $+1, AX
+	MOVQ         AX, (SP)
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      Y2, (R8)(CX*1)
+	VMOVUPD      Y3, 32(R8)(CX*1)
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VBROADCASTSD constants<>+0(SB), Y1
+	VMAXPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+0(SB), Y1
+	VMAXPD       Y3, Y1, Y3
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	VMOVUPD      (R9)(R13*1), Y4
+	VMOVUPD      32(R9)(R13*1), Y5
+	VBROADCASTSD constants<>+0(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+0(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VMOVUPD      Y2, (R8)
+	VMOVUPD      Y3, 32(R8)
+	VADDPD       constants<>+0(SB), Y2, Y4
+	VADDPD       constants<>+0(SB), Y3, Y5
+	VMOVUPD      (DX)(DI*1), Y6
+	VMOVUPD      32(DX)(DI*1), Y7
+	VMOVUPD      Y6, (R8)(DI*4)
+	VMOVUPD      Y7, 32(R8)(DI*4)
+	VMOVUPD      (DX)(DI*1), Y6
+	VMOVUPD      32(DX)(DI*1), Y7
+	VBROADCASTSD constants<>+0(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+0(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	MOVQ         8(SP), R14
+	ADDQ         R12, R14
+	IMULQ        DI, R14
+	VMOVUPD      (R9)(R14*1), Y8
+	VMOVUPD      32(R9)(R14*1), Y9
+	VBROADCASTSD constants<>+0(SB), Y1
+	VMAXPD       Y8, Y1, Y8
+	VBROADCASTSD constants<>+0(SB), Y1
+	VMAXPD       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VMOVUPD      Y6, (R8)(DI*1)
+	VMOVUPD      Y7, 32(R8)(DI*1)
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      (DX)(DI*2), Y8
+	VMOVUPD      32(DX)(DI*2), Y9
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      Y8, (R8)(CX*1)
+	VMOVUPD      Y9, 32(R8)(CX*1)
+	VMOVUPD      (DX)(DI*2), Y8
+	VMOVUPD      32(DX)(DI*2), Y9
+	VBROADCASTSD constants<>+0(SB), Y1
+	VMAXPD       Y8, Y1, Y8
+	VBROADCASTSD constants<>+0(SB), Y1
+	VMAXPD       Y9, Y1, Y9
+	MOVQ         16(SP), R15
+	ADDQ         R12, R15
+	IMULQ        DI, R15
+	VMOVUPD      (R9)(R15*1), Y10
+	VMOVUPD      32(R9)(R15*1), Y11
+	VBROADCASTSD constants<>+0(SB), Y1
+	VMAXPD       Y10, Y1, Y10
+	VBROADCASTSD constants<>+0(SB), Y1
+	VMAXPD       Y11, Y1, Y11
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VMOVUPD      Y8, (R8)(DI*2)
+	VMOVUPD      Y9, 32(R8)(DI*2)
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VMOVUPD      Y4, (R10)(R13*1)
+	VMOVUPD      Y5, 32(R10)(R13*1)
+	VBROADCASTSD constants<>+800(SB), Y1
+	VDIVPD       Y4, Y1, Y10
+	VBROADCASTSD constants<>+800(SB), Y1
+	VDIVPD       Y5, Y1, Y11
+	VMOVUPD      (R11), Y12
+	VFMADD213PD  constants<>+0(SB), Y2, Y12
+	VMOVUPD      32(R11), Y13
+	VFMADD213PD  constants<>+0(SB), Y3, Y13
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R11)(CX*1), Y14
+	VFMADD132PD  Y6, Y12, Y14
+	VMOVUPD      32(R11)(CX*1), Y15
+	VFMADD132PD  Y7, Y13, Y15
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R11)(CX*1), Y12
+	VFMADD132PD  Y8, Y14, Y12
+	VMOVUPD      32(R11)(CX*1), Y13
+	VFMADD132PD  Y9, Y15, Y13
+	VMULPD       Y10, Y12, Y14
+	VMULPD       Y11, Y13, Y15
+	VMINPD       Y4, Y12, Y12
+	VMINPD       Y5, Y13, Y13
+	VMOVUPD      Y14, (DX)
+	VMOVUPD      Y15, 32(DX)
+	VMOVUPD      (R11)(DI*1), Y4
+	VFMADD213PD  constants<>+0(SB), Y2, Y4
+	VMOVUPD      32(R11)(DI*1), Y5
+	VFMADD213PD  constants<>+0(SB), Y3, Y5
+	VMOVUPD      (R11)(DI*4), Y14
+	VFMADD132PD  Y6, Y4, Y14
+	VMOVUPD      32(R11)(DI*4), Y15
+	VFMADD132PD  Y7, Y5, Y15
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (R11)(CX*1), Y4
+	VFMADD132PD  Y8, Y14, Y4
+	VMOVUPD      32(R11)(CX*1), Y5
+	VFMADD132PD  Y9, Y15, Y5
+	VMULPD       Y10, Y4, Y14
+	VMULPD       Y11, Y5, Y15
+	VMINPD       Y12, Y4, Y4
+	VMINPD       Y13, Y5, Y5
+	VMOVUPD      Y14, (DX)(DI*1)
+	VMOVUPD      Y15, 32(DX)(DI*1)
+	VMOVUPD      (R11)(DI*2), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y2
+	VMOVUPD      32(R11)(DI*2), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y3
+	IMUL3Q       $0x00000005, DI, CX
+	VFMADD132PD  (R11)(CX*1), Y2, Y6
+	VFMADD132PD  32(R11)(CX*1), Y3, Y7
+	VFMADD132PD  (R11)(DI*8), Y6, Y8
+	VFMADD132PD  32(R11)(DI*8), Y7, Y9
+	VMULPD       Y10, Y8, Y10
+	VMULPD       Y11, Y9, Y11
+	VMINPD       Y4, Y8, Y8
+	VMINPD       Y5, Y9, Y9
+	VMOVUPD      Y10, (DX)(DI*2)
+	VMOVUPD      Y11, 32(DX)(DI*2)
+	VCMPPD       $0x11, constants<>+1344(SB), Y8, Y0
+	VMOVUPD      Y0, 32(SP)
+	VCMPPD       $0x11, constants<>+1344(SB), Y9, Y0
+	VMOVUPD      Y0, 64(SP)
+	VMOVUPD      32(SP), Y0
+	VORPD        64(SP), Y0, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none88
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R8)(CX*1), Y2
+	VMOVUPD      32(R8)(CX*1), Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
+	VMOVUPD      Y0, 96(SP)
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
+	VMOVUPD      Y0, 128(SP)
+	VANDPD       constants<>+608(SB), Y2, Y4
+	VANDPD       constants<>+608(SB), Y3, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPADDQ       constants<>+640(SB), Y6, Y6
+	VPADDQ       constants<>+640(SB), Y7, Y7
+	VPSRLQ       $0x34, Y6, Y8
+	VPSRLQ       $0x34, Y7, Y9
+	VORPD        constants<>+672(SB), Y8, Y8
+	VORPD        constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+672(SB), Y8, Y8
+	VSUBPD       constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+704(SB), Y8, Y8
+	VSUBPD       constants<>+704(SB), Y9, Y9
+	VANDPD       constants<>+736(SB), Y6, Y6
+	VANDPD       constants<>+736(SB), Y7, Y7
+	VPADDQ       constants<>+768(SB), Y6, Y6
+	VPADDQ       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VCMPPD       $0x1d, constants<>+832(SB), Y4, Y10
+	VCMPPD       $0x1d, constants<>+832(SB), Y5, Y11
+	VCMPPD       $0x12, constants<>+864(SB), Y4, Y12
+	VCMPPD       $0x12, constants<>+864(SB), Y5, Y13
+	VANDPD       Y12, Y10, Y10
+	VANDPD       Y13, Y11, Y11
+	VXORPD       constants<>+896(SB), Y10, Y10
+	VXORPD       constants<>+896(SB), Y11, Y11
+	VORPD        Y11, Y10, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none89
+	VCMPPD       $0x11, constants<>+832(SB), Y4, Y10
+	VCMPPD       $0x11, constants<>+832(SB), Y5, Y11
+	VMULPD       constants<>+928(SB), Y4, Y12
+	VMULPD       constants<>+928(SB), Y5, Y13
+	VBLENDVPD    Y10, Y12, Y4, Y12
+	VBLENDVPD    Y11, Y13, Y5, Y13
+	VPADDQ       constants<>+640(SB), Y12, Y12
+	VPADDQ       constants<>+640(SB), Y13, Y13
+	VPSRLQ       $0x34, Y12, Y14
+	VPSRLQ       $0x34, Y13, Y15
+	VORPD        constants<>+672(SB), Y14, Y14
+	VORPD        constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+672(SB), Y14, Y14
+	VSUBPD       constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+704(SB), Y14, Y14
+	VSUBPD       constants<>+704(SB), Y15, Y15
+	VANDPD       constants<>+736(SB), Y12, Y12
+	VANDPD       constants<>+736(SB), Y13, Y13
+	VPADDQ       constants<>+768(SB), Y12, Y12
+	VPADDQ       constants<>+768(SB), Y13, Y13
+	VSUBPD       constants<>+800(SB), Y12, Y12
+	VSUBPD       constants<>+800(SB), Y13, Y13
+	VMOVUPD      Y14, Y8
+	VMOVUPD      Y15, Y9
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VSUBPD       constants<>+960(SB), Y8, Y12
+	VSUBPD       constants<>+960(SB), Y9, Y13
+	VBLENDVPD    Y10, Y12, Y8, Y8
+	VBLENDVPD    Y11, Y13, Y9, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y4, Y10
+	VCMPPD       $0x00, constants<>+0(SB), Y5, Y11
+	VCMPPD       $0x11, constants<>+0(SB), Y4, Y12
+	VCMPPD       $0x11, constants<>+0(SB), Y5, Y13
+	VCMPPD       $0x12, constants<>+864(SB), Y4, Y14
+	VCMPPD       $0x12, constants<>+864(SB), Y5, Y15
+	VBLENDVPD    Y14, Y8, Y4, Y14
+	VBLENDVPD    Y15, Y9, Y5, Y15
+	VBLENDVPD    Y12, constants<>+992(SB), Y14, Y12
+	VBLENDVPD    Y13, constants<>+992(SB), Y15, Y13
+	VBLENDVPD    Y10, constants<>+1024(SB), Y12, Y8
+	VBLENDVPD    Y11, constants<>+1024(SB), Y13, Y9
+
+none89:
+	VADDPD       constants<>+576(SB), Y6, Y4
+	VADDPD       constants<>+576(SB), Y7, Y5
+	VDIVPD       Y4, Y6, Y4
+	VDIVPD       Y5, Y7, Y5
+	VMULPD       Y4, Y4, Y10
+	VMULPD       Y5, Y5, Y11
+	VBROADCASTSD constants<>+1056(SB), Y12
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VBROADCASTSD constants<>+1056(SB), Y13
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFMADD213PD  constants<>+1120(SB), Y10, Y12
+	VFMADD213PD  constants<>+1120(SB), Y11, Y13
+	VFMADD213PD  constants<>+1152(SB), Y10, Y12
+	VFMADD213PD  constants<>+1152(SB), Y11, Y13
+	VFMADD213PD  constants<>+1184(SB), Y10, Y12
+	VFMADD213PD  constants<>+1184(SB), Y11, Y13
+	VFMADD213PD  constants<>+1216(SB), Y10, Y12
+	VFMADD213PD  constants<>+1216(SB), Y11, Y13
+	VFMADD213PD  constants<>+1248(SB), Y10, Y12
+	VFMADD213PD  constants<>+1248(SB), Y11, Y13
+	VFNMADD132PD Y12, Y6, Y10
+	VFNMADD132PD Y13, Y7, Y11
+	VMULPD       constants<>+1280(SB), Y8, Y12
+	VMULPD       constants<>+1280(SB), Y9, Y13
+	VFNMADD132PD Y10, Y12, Y4
+	VFNMADD132PD Y11, Y13, Y5
+	VADDPD       Y4, Y6, Y6
+	VADDPD       Y5, Y7, Y7
+	VFMADD132PD  constants<>+1312(SB), Y6, Y8
+	VFMADD132PD  constants<>+1312(SB), Y7, Y9
+	VMOVUPD      96(SP), Y0
+	VBLENDVPD    Y0, Y2, Y8, Y0
+	VMOVUPD      Y0, 160(SP)
+	VMOVUPD      128(SP), Y0
+	VBLENDVPD    Y0, Y3, Y9, Y0
+	VMOVUPD      Y0, 192(SP)
+	VMOVUPD      (R9)(R13*1), Y2
+	VMOVUPD      32(R9)(R13*1), Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
+	VMOVUPD      Y0, 224(SP)
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
+	VMOVUPD      Y0, 256(SP)
+	VANDPD       constants<>+608(SB), Y2, Y4
+	VANDPD       constants<>+608(SB), Y3, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPADDQ       constants<>+640(SB), Y6, Y6
+	VPADDQ       constants<>+640(SB), Y7, Y7
+	VPSRLQ       $0x34, Y6, Y8
+	VPSRLQ       $0x34, Y7, Y9
+	VORPD        constants<>+672(SB), Y8, Y8
+	VORPD        constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+672(SB), Y8, Y8
+	VSUBPD       constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+704(SB), Y8, Y8
+	VSUBPD       constants<>+704(SB), Y9, Y9
+	VANDPD       constants<>+736(SB), Y6, Y6
+	VANDPD       constants<>+736(SB), Y7, Y7
+	VPADDQ       constants<>+768(SB), Y6, Y6
+	VPADDQ       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VCMPPD       $0x1d, constants<>+832(SB), Y4, Y10
+	VCMPPD       $0x1d, constants<>+832(SB), Y5, Y11
+	VCMPPD       $0x12, constants<>+864(SB), Y4, Y12
+	VCMPPD       $0x12, constants<>+864(SB), Y5, Y13
+	VANDPD       Y12, Y10, Y10
+	VANDPD       Y13, Y11, Y11
+	VXORPD       constants<>+896(SB), Y10, Y10
+	VXORPD       constants<>+896(SB), Y11, Y11
+	VORPD        Y11, Y10, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none90
+	VCMPPD       $0x11, constants<>+832(SB), Y4, Y10
+	VCMPPD       $0x11, constants<>+832(SB), Y5, Y11
+	VMULPD       constants<>+928(SB), Y4, Y12
+	VMULPD       constants<>+928(SB), Y5, Y13
+	VBLENDVPD    Y10, Y12, Y4, Y12
+	VBLENDVPD    Y11, Y13, Y5, Y13
+	VPADDQ       constants<>+640(SB), Y12, Y12
+	VPADDQ       constants<>+640(SB), Y13, Y13
+	VPSRLQ       $0x34, Y12, Y14
+	VPSRLQ       $0x34, Y13, Y15
+	VORPD        constants<>+672(SB), Y14, Y14
+	VORPD        constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+672(SB), Y14, Y14
+	VSUBPD       constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+704(SB), Y14, Y14
+	VSUBPD       constants<>+704(SB), Y15, Y15
+	VANDPD       constants<>+736(SB), Y12, Y12
+	VANDPD       constants<>+736(SB), Y13, Y13
+	VPADDQ       constants<>+768(SB), Y12, Y12
+	VPADDQ       constants<>+768(SB), Y13, Y13
+	VSUBPD       constants<>+800(SB), Y12, Y12
+	VSUBPD       constants<>+800(SB), Y13, Y13
+	VMOVUPD      Y14, Y8
+	VMOVUPD      Y15, Y9
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VSUBPD       constants<>+960(SB), Y8, Y12
+	VSUBPD       constants<>+960(SB), Y9, Y13
+	VBLENDVPD    Y10, Y12, Y8, Y8
+	VBLENDVPD    Y11, Y13, Y9, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y4, Y10
+	VCMPPD       $0x00, constants<>+0(SB), Y5, Y11
+	VCMPPD       $0x11, constants<>+0(SB), Y4, Y12
+	VCMPPD       $0x11, constants<>+0(SB), Y5, Y13
+	VCMPPD       $0x12, constants<>+864(SB), Y4, Y14
+	VCMPPD       $0x12, constants<>+864(SB), Y5, Y15
+	VBLENDVPD    Y14, Y8, Y4, Y14
+	VBLENDVPD    Y15, Y9, Y5, Y15
+	VBLENDVPD    Y12, constants<>+992(SB), Y14, Y12
+	VBLENDVPD    Y13, constants<>+992(SB), Y15, Y13
+	VBLENDVPD    Y10, constants<>+1024(SB), Y12, Y8
+	VBLENDVPD    Y11, constants<>+1024(SB), Y13, Y9
+
+none90:
+	VADDPD       constants<>+576(SB), Y6, Y4
+	VADDPD       constants<>+576(SB), Y7, Y5
+	VDIVPD       Y4, Y6, Y4
+	VDIVPD       Y5, Y7, Y5
+	VMULPD       Y4, Y4, Y10
+	VMULPD       Y5, Y5, Y11
+	VBROADCASTSD constants<>+1056(SB), Y12
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VBROADCASTSD constants<>+1056(SB), Y13
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFMADD213PD  constants<>+1120(SB), Y10, Y12
+	VFMADD213PD  constants<>+1120(SB), Y11, Y13
+	VFMADD213PD  constants<>+1152(SB), Y10, Y12
+	VFMADD213PD  constants<>+1152(SB), Y11, Y13
+	VFMADD213PD  constants<>+1184(SB), Y10, Y12
+	VFMADD213PD  constants<>+1184(SB), Y11, Y13
+	VFMADD213PD  constants<>+1216(SB), Y10, Y12
+	VFMADD213PD  constants<>+1216(SB), Y11, Y13
+	VFMADD213PD  constants<>+1248(SB), Y10, Y12
+	VFMADD213PD  constants<>+1248(SB), Y11, Y13
+	VFNMADD132PD Y12, Y6, Y10
+	VFNMADD132PD Y13, Y7, Y11
+	VMULPD       constants<>+1280(SB), Y8, Y12
+	VMULPD       constants<>+1280(SB), Y9, Y13
+	VFNMADD132PD Y10, Y12, Y4
+	VFNMADD132PD Y11, Y13, Y5
+	VADDPD       Y4, Y6, Y6
+	VADDPD       Y5, Y7, Y7
+	VFMADD132PD  constants<>+1312(SB), Y6, Y8
+	VFMADD132PD  constants<>+1312(SB), Y7, Y9
+	VMOVUPD      224(SP), Y0
+	VBLENDVPD    Y0, Y2, Y8, Y2
+	VMOVUPD      256(SP), Y0
+	VBLENDVPD    Y0, Y3, Y9, Y3
+	VADDPD       160(SP), Y2, Y0
+	VMOVUPD      Y0, 288(SP)
+	VADDPD       192(SP), Y3, Y0
+	VMOVUPD      Y0, 320(SP)
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VMOVUPD      32(SP), Y0
+	VBLENDVPD    Y0, 288(SP), Y2, Y2
+	VMOVUPD      64(SP), Y0
+	VBLENDVPD    Y0, 320(SP), Y3, Y3
+	VMOVUPD      Y2, (R8)
+	VMOVUPD      Y3, 32(R8)
+	VMOVUPD      (R8)(DI*4), Y2
+	VMOVUPD      32(R8)(DI*4), Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
+	VMOVUPD      Y0, 352(SP)
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
+	VMOVUPD      Y0, 384(SP)
+	VANDPD       constants<>+608(SB), Y2, Y4
+	VANDPD       constants<>+608(SB), Y3, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPADDQ       constants<>+640(SB), Y6, Y6
+	VPADDQ       constants<>+640(SB), Y7, Y7
+	VPSRLQ       $0x34, Y6, Y8
+	VPSRLQ       $0x34, Y7, Y9
+	VORPD        constants<>+672(SB), Y8, Y8
+	VORPD        constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+672(SB), Y8, Y8
+	VSUBPD       constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+704(SB), Y8, Y8
+	VSUBPD       constants<>+704(SB), Y9, Y9
+	VANDPD       constants<>+736(SB), Y6, Y6
+	VANDPD       constants<>+736(SB), Y7, Y7
+	VPADDQ       constants<>+768(SB), Y6, Y6
+	VPADDQ       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VCMPPD       $0x1d, constants<>+832(SB), Y4, Y10
+	VCMPPD       $0x1d, constants<>+832(SB), Y5, Y11
+	VCMPPD       $0x12, constants<>+864(SB), Y4, Y12
+	VCMPPD       $0x12, constants<>+864(SB), Y5, Y13
+	VANDPD       Y12, Y10, Y10
+	VANDPD       Y13, Y11, Y11
+	VXORPD       constants<>+896(SB), Y10, Y10
+	VXORPD       constants<>+896(SB), Y11, Y11
+	VORPD        Y11, Y10, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none91
+	VCMPPD       $0x11, constants<>+832(SB), Y4, Y10
+	VCMPPD       $0x11, constants<>+832(SB), Y5, Y11
+	VMULPD       constants<>+928(SB), Y4, Y12
+	VMULPD       constants<>+928(SB), Y5, Y13
+	VBLENDVPD    Y10, Y12, Y4, Y12
+	VBLENDVPD    Y11, Y13, Y5, Y13
+	VPADDQ       constants<>+640(SB), Y12, Y12
+	VPADDQ       constants<>+640(SB), Y13, Y13
+	VPSRLQ       $0x34, Y12, Y14
+	VPSRLQ       $0x34, Y13, Y15
+	VORPD        constants<>+672(SB), Y14, Y14
+	VORPD        constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+672(SB), Y14, Y14
+	VSUBPD       constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+704(SB), Y14, Y14
+	VSUBPD       constants<>+704(SB), Y15, Y15
+	VANDPD       constants<>+736(SB), Y12, Y12
+	VANDPD       constants<>+736(SB), Y13, Y13
+	VPADDQ       constants<>+768(SB), Y12, Y12
+	VPADDQ       constants<>+768(SB), Y13, Y13
+	VSUBPD       constants<>+800(SB), Y12, Y12
+	VSUBPD       constants<>+800(SB), Y13, Y13
+	VMOVUPD      Y14, Y8
+	VMOVUPD      Y15, Y9
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VSUBPD       constants<>+960(SB), Y8, Y12
+	VSUBPD       constants<>+960(SB), Y9, Y13
+	VBLENDVPD    Y10, Y12, Y8, Y8
+	VBLENDVPD    Y11, Y13, Y9, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y4, Y10
+	VCMPPD       $0x00, constants<>+0(SB), Y5, Y11
+	VCMPPD       $0x11, constants<>+0(SB), Y4, Y12
+	VCMPPD       $0x11, constants<>+0(SB), Y5, Y13
+	VCMPPD       $0x12, constants<>+864(SB), Y4, Y14
+	VCMPPD       $0x12, constants<>+864(SB), Y5, Y15
+	VBLENDVPD    Y14, Y8, Y4, Y14
+	VBLENDVPD    Y15, Y9, Y5, Y15
+	VBLENDVPD    Y12, constants<>+992(SB), Y14, Y12
+	VBLENDVPD    Y13, constants<>+992(SB), Y15, Y13
+	VBLENDVPD    Y10, constants<>+1024(SB), Y12, Y8
+	VBLENDVPD    Y11, constants<>+1024(SB), Y13, Y9
+
+none91:
+	VADDPD       constants<>+576(SB), Y6, Y4
+	VADDPD       constants<>+576(SB), Y7, Y5
+	VDIVPD       Y4, Y6, Y4
+	VDIVPD       Y5, Y7, Y5
+	VMULPD       Y4, Y4, Y10
+	VMULPD       Y5, Y5, Y11
+	VBROADCASTSD constants<>+1056(SB), Y12
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VBROADCASTSD constants<>+1056(SB), Y13
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFMADD213PD  constants<>+1120(SB), Y10, Y12
+	VFMADD213PD  constants<>+1120(SB), Y11, Y13
+	VFMADD213PD  constants<>+1152(SB), Y10, Y12
+	VFMADD213PD  constants<>+1152(SB), Y11, Y13
+	VFMADD213PD  constants<>+1184(SB), Y10, Y12
+	VFMADD213PD  constants<>+1184(SB), Y11, Y13
+	VFMADD213PD  constants<>+1216(SB), Y10, Y12
+	VFMADD213PD  constants<>+1216(SB), Y11, Y13
+	VFMADD213PD  constants<>+1248(SB), Y10, Y12
+	VFMADD213PD  constants<>+1248(SB), Y11, Y13
+	VFNMADD132PD Y12, Y6, Y10
+	VFNMADD132PD Y13, Y7, Y11
+	VMULPD       constants<>+1280(SB), Y8, Y12
+	VMULPD       constants<>+1280(SB), Y9, Y13
+	VFNMADD132PD Y10, Y12, Y4
+	VFNMADD132PD Y11, Y13, Y5
+	VADDPD       Y4, Y6, Y6
+	VADDPD       Y5, Y7, Y7
+	VFMADD132PD  constants<>+1312(SB), Y6, Y8
+	VFMADD132PD  constants<>+1312(SB), Y7, Y9
+	VMOVUPD      352(SP), Y0
+	VBLENDVPD    Y0, Y2, Y8, Y0
+	VMOVUPD      Y0, 416(SP)
+	VMOVUPD      384(SP), Y0
+	VBLENDVPD    Y0, Y3, Y9, Y0
+	VMOVUPD      Y0, 448(SP)
+	VMOVUPD      (R9)(R14*1), Y2
+	VMOVUPD      32(R9)(R14*1), Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
+	VMOVUPD      Y0, 480(SP)
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
+	VMOVUPD      Y0, 512(SP)
+	VANDPD       constants<>+608(SB), Y2, Y4
+	VANDPD       constants<>+608(SB), Y3, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPADDQ       constants<>+640(SB), Y6, Y6
+	VPADDQ       constants<>+640(SB), Y7, Y7
+	VPSRLQ       $0x34, Y6, Y8
+	VPSRLQ       $0x34, Y7, Y9
+	VORPD        constants<>+672(SB), Y8, Y8
+	VORPD        constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+672(SB), Y8, Y8
+	VSUBPD       constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+704(SB), Y8, Y8
+	VSUBPD       constants<>+704(SB), Y9, Y9
+	VANDPD       constants<>+736(SB), Y6, Y6
+	VANDPD       constants<>+736(SB), Y7, Y7
+	VPADDQ       constants<>+768(SB), Y6, Y6
+	VPADDQ       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VCMPPD       $0x1d, constants<>+832(SB), Y4, Y10
+	VCMPPD       $0x1d, constants<>+832(SB), Y5, Y11
+	VCMPPD       $0x12, constants<>+864(SB), Y4, Y12
+	VCMPPD       $0x12, constants<>+864(SB), Y5, Y13
+	VANDPD       Y12, Y10, Y10
+	VANDPD       Y13, Y11, Y11
+	VXORPD       constants<>+896(SB), Y10, Y10
+	VXORPD       constants<>+896(SB), Y11, Y11
+	VORPD        Y11, Y10, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none92
+	VCMPPD       $0x11, constants<>+832(SB), Y4, Y10
+	VCMPPD       $0x11, constants<>+832(SB), Y5, Y11
+	VMULPD       constants<>+928(SB), Y4, Y12
+	VMULPD       constants<>+928(SB), Y5, Y13
+	VBLENDVPD    Y10, Y12, Y4, Y12
+	VBLENDVPD    Y11, Y13, Y5, Y13
+	VPADDQ       constants<>+640(SB), Y12, Y12
+	VPADDQ       constants<>+640(SB), Y13, Y13
+	VPSRLQ       $0x34, Y12, Y14
+	VPSRLQ       $0x34, Y13, Y15
+	VORPD        constants<>+672(SB), Y14, Y14
+	VORPD        constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+672(SB), Y14, Y14
+	VSUBPD       constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+704(SB), Y14, Y14
+	VSUBPD       constants<>+704(SB), Y15, Y15
+	VANDPD       constants<>+736(SB), Y12, Y12
+	VANDPD       constants<>+736(SB), Y13, Y13
+	VPADDQ       constants<>+768(SB), Y12, Y12
+	VPADDQ       constants<>+768(SB), Y13, Y13
+	VSUBPD       constants<>+800(SB), Y12, Y12
+	VSUBPD       constants<>+800(SB), Y13, Y13
+	VMOVUPD      Y14, Y8
+	VMOVUPD      Y15, Y9
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VSUBPD       constants<>+960(SB), Y8, Y12
+	VSUBPD       constants<>+960(SB), Y9, Y13
+	VBLENDVPD    Y10, Y12, Y8, Y8
+	VBLENDVPD    Y11, Y13, Y9, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y4, Y10
+	VCMPPD       $0x00, constants<>+0(SB), Y5, Y11
+	VCMPPD       $0x11, constants<>+0(SB), Y4, Y12
+	VCMPPD       $0x11, constants<>+0(SB), Y5, Y13
+	VCMPPD       $0x12, constants<>+864(SB), Y4, Y14
+	VCMPPD       $0x12, constants<>+864(SB), Y5, Y15
+	VBLENDVPD    Y14, Y8, Y4, Y14
+	VBLENDVPD    Y15, Y9, Y5, Y15
+	VBLENDVPD    Y12, constants<>+992(SB), Y14, Y12
+	VBLENDVPD    Y13, constants<>+992(SB), Y15, Y13
+	VBLENDVPD    Y10, constants<>+1024(SB), Y12, Y8
+	VBLENDVPD    Y11, constants<>+1024(SB), Y13, Y9
+
+none92:
+	VADDPD       constants<>+576(SB), Y6, Y4
+	VADDPD       constants<>+576(SB), Y7, Y5
+	VDIVPD       Y4, Y6, Y4
+	VDIVPD       Y5, Y7, Y5
+	VMULPD       Y4, Y4, Y10
+	VMULPD       Y5, Y5, Y11
+	VBROADCASTSD constants<>+1056(SB), Y12
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VBROADCASTSD constants<>+1056(SB), Y13
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFMADD213PD  constants<>+1120(SB), Y10, Y12
+	VFMADD213PD  constants<>+1120(SB), Y11, Y13
+	VFMADD213PD  constants<>+1152(SB), Y10, Y12
+	VFMADD213PD  constants<>+1152(SB), Y11, Y13
+	VFMADD213PD  constants<>+1184(SB), Y10, Y12
+	VFMADD213PD  constants<>+1184(SB), Y11, Y13
+	VFMADD213PD  constants<>+1216(SB), Y10, Y12
+	VFMADD213PD  constants<>+1216(SB), Y11, Y13
+	VFMADD213PD  constants<>+1248(SB), Y10, Y12
+	VFMADD213PD  constants<>+1248(SB), Y11, Y13
+	VFNMADD132PD Y12, Y6, Y10
+	VFNMADD132PD Y13, Y7, Y11
+	VMULPD       constants<>+1280(SB), Y8, Y12
+	VMULPD       constants<>+1280(SB), Y9, Y13
+	VFNMADD132PD Y10, Y12, Y4
+	VFNMADD132PD Y11, Y13, Y5
+	VADDPD       Y4, Y6, Y6
+	VADDPD       Y5, Y7, Y7
+	VFMADD132PD  constants<>+1312(SB), Y6, Y8
+	VFMADD132PD  constants<>+1312(SB), Y7, Y9
+	VMOVUPD      480(SP), Y0
+	VBLENDVPD    Y0, Y2, Y8, Y2
+	VMOVUPD      512(SP), Y0
+	VBLENDVPD    Y0, Y3, Y9, Y3
+	VADDPD       416(SP), Y2, Y0
+	VMOVUPD      Y0, 544(SP)
+	VADDPD       448(SP), Y3, Y0
+	VMOVUPD      Y0, 576(SP)
+	VMOVUPD      (R8)(DI*1), Y2
+	VMOVUPD      32(R8)(DI*1), Y3
+	VMOVUPD      32(SP), Y0
+	VBLENDVPD    Y0, 544(SP), Y2, Y2
+	VMOVUPD      64(SP), Y0
+	VBLENDVPD    Y0, 576(SP), Y3, Y3
+	VMOVUPD      Y2, (R8)(DI*1)
+	VMOVUPD      Y3, 32(R8)(DI*1)
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R8)(CX*1), Y2
+	VMOVUPD      32(R8)(CX*1), Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
+	VMOVUPD      Y0, 608(SP)
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
+	VMOVUPD      Y0, 640(SP)
+	VANDPD       constants<>+608(SB), Y2, Y4
+	VANDPD       constants<>+608(SB), Y3, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPADDQ       constants<>+640(SB), Y6, Y6
+	VPADDQ       constants<>+640(SB), Y7, Y7
+	VPSRLQ       $0x34, Y6, Y8
+	VPSRLQ       $0x34, Y7, Y9
+	VORPD        constants<>+672(SB), Y8, Y8
+	VORPD        constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+672(SB), Y8, Y8
+	VSUBPD       constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+704(SB), Y8, Y8
+	VSUBPD       constants<>+704(SB), Y9, Y9
+	VANDPD       constants<>+736(SB), Y6, Y6
+	VANDPD       constants<>+736(SB), Y7, Y7
+	VPADDQ       constants<>+768(SB), Y6, Y6
+	VPADDQ       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VCMPPD       $0x1d, constants<>+832(SB), Y4, Y10
+	VCMPPD       $0x1d, constants<>+832(SB), Y5, Y11
+	VCMPPD       $0x12, constants<>+864(SB), Y4, Y12
+	VCMPPD       $0x12, constants<>+864(SB), Y5, Y13
+	VANDPD       Y12, Y10, Y10
+	VANDPD       Y13, Y11, Y11
+	VXORPD       constants<>+896(SB), Y10, Y10
+	VXORPD       constants<>+896(SB), Y11, Y11
+	VORPD        Y11, Y10, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none93
+	VCMPPD       $0x11, constants<>+832(SB), Y4, Y10
+	VCMPPD       $0x11, constants<>+832(SB), Y5, Y11
+	VMULPD       constants<>+928(SB), Y4, Y12
+	VMULPD       constants<>+928(SB), Y5, Y13
+	VBLENDVPD    Y10, Y12, Y4, Y12
+	VBLENDVPD    Y11, Y13, Y5, Y13
+	VPADDQ       constants<>+640(SB), Y12, Y12
+	VPADDQ       constants<>+640(SB), Y13, Y13
+	VPSRLQ       $0x34, Y12, Y14
+	VPSRLQ       $0x34, Y13, Y15
+	VORPD        constants<>+672(SB), Y14, Y14
+	VORPD        constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+672(SB), Y14, Y14
+	VSUBPD       constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+704(SB), Y14, Y14
+	VSUBPD       constants<>+704(SB), Y15, Y15
+	VANDPD       constants<>+736(SB), Y12, Y12
+	VANDPD       constants<>+736(SB), Y13, Y13
+	VPADDQ       constants<>+768(SB), Y12, Y12
+	VPADDQ       constants<>+768(SB), Y13, Y13
+	VSUBPD       constants<>+800(SB), Y12, Y12
+	VSUBPD       constants<>+800(SB), Y13, Y13
+	VMOVUPD      Y14, Y8
+	VMOVUPD      Y15, Y9
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VSUBPD       constants<>+960(SB), Y8, Y12
+	VSUBPD       constants<>+960(SB), Y9, Y13
+	VBLENDVPD    Y10, Y12, Y8, Y8
+	VBLENDVPD    Y11, Y13, Y9, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y4, Y10
+	VCMPPD       $0x00, constants<>+0(SB), Y5, Y11
+	VCMPPD       $0x11, constants<>+0(SB), Y4, Y12
+	VCMPPD       $0x11, constants<>+0(SB), Y5, Y13
+	VCMPPD       $0x12, constants<>+864(SB), Y4, Y14
+	VCMPPD       $0x12, constants<>+864(SB), Y5, Y15
+	VBLENDVPD    Y14, Y8, Y4, Y14
+	VBLENDVPD    Y15, Y9, Y5, Y15
+	VBLENDVPD    Y12, constants<>+992(SB), Y14, Y12
+	VBLENDVPD    Y13, constants<>+992(SB), Y15, Y13
+	VBLENDVPD    Y10, constants<>+1024(SB), Y12, Y8
+	VBLENDVPD    Y11, constants<>+1024(SB), Y13, Y9
+
+none93:
+	VADDPD       constants<>+576(SB), Y6, Y4
+	VADDPD       constants<>+576(SB), Y7, Y5
+	VDIVPD       Y4, Y6, Y4
+	VDIVPD       Y5, Y7, Y5
+	VMULPD       Y4, Y4, Y10
+	VMULPD       Y5, Y5, Y11
+	VBROADCASTSD constants<>+1056(SB), Y12
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VBROADCASTSD constants<>+1056(SB), Y13
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFMADD213PD  constants<>+1120(SB), Y10, Y12
+	VFMADD213PD  constants<>+1120(SB), Y11, Y13
+	VFMADD213PD  constants<>+1152(SB), Y10, Y12
+	VFMADD213PD  constants<>+1152(SB), Y11, Y13
+	VFMADD213PD  constants<>+1184(SB), Y10, Y12
+	VFMADD213PD  constants<>+1184(SB), Y11, Y13
+	VFMADD213PD  constants<>+1216(SB), Y10, Y12
+	VFMADD213PD  constants<>+1216(SB), Y11, Y13
+	VFMADD213PD  constants<>+1248(SB), Y10, Y12
+	VFMADD213PD  constants<>+1248(SB), Y11, Y13
+	VFNMADD132PD Y12, Y6, Y10
+	VFNMADD132PD Y13, Y7, Y11
+	VMULPD       constants<>+1280(SB), Y8, Y12
+	VMULPD       constants<>+1280(SB), Y9, Y13
+	VFNMADD132PD Y10, Y12, Y4
+	VFNMADD132PD Y11, Y13, Y5
+	VADDPD       Y4, Y6, Y6
+	VADDPD       Y5, Y7, Y7
+	VFMADD132PD  constants<>+1312(SB), Y6, Y8
+	VFMADD132PD  constants<>+1312(SB), Y7, Y9
+	VMOVUPD      608(SP), Y0
+	VBLENDVPD    Y0, Y2, Y8, Y0
+	VMOVUPD      Y0, 672(SP)
+	VMOVUPD      640(SP), Y0
+	VBLENDVPD    Y0, Y3, Y9, Y0
+	VMOVUPD      Y0, 704(SP)
+	VMOVUPD      (R9)(R15*1), Y2
+	VMOVUPD      32(R9)(R15*1), Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
+	VMOVUPD      Y0, 736(SP)
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
+	VMOVUPD      Y0, 768(SP)
+	VANDPD       constants<>+608(SB), Y2, Y4
+	VANDPD       constants<>+608(SB), Y3, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPADDQ       constants<>+640(SB), Y6, Y6
+	VPADDQ       constants<>+640(SB), Y7, Y7
+	VPSRLQ       $0x34, Y6, Y8
+	VPSRLQ       $0x34, Y7, Y9
+	VORPD        constants<>+672(SB), Y8, Y8
+	VORPD        constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+672(SB), Y8, Y8
+	VSUBPD       constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+704(SB), Y8, Y8
+	VSUBPD       constants<>+704(SB), Y9, Y9
+	VANDPD       constants<>+736(SB), Y6, Y6
+	VANDPD       constants<>+736(SB), Y7, Y7
+	VPADDQ       constants<>+768(SB), Y6, Y6
+	VPADDQ       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VCMPPD       $0x1d, constants<>+832(SB), Y4, Y10
+	VCMPPD       $0x1d, constants<>+832(SB), Y5, Y11
+	VCMPPD       $0x12, constants<>+864(SB), Y4, Y12
+	VCMPPD       $0x12, constants<>+864(SB), Y5, Y13
+	VANDPD       Y12, Y10, Y10
+	VANDPD       Y13, Y11, Y11
+	VXORPD       constants<>+896(SB), Y10, Y10
+	VXORPD       constants<>+896(SB), Y11, Y11
+	VORPD        Y11, Y10, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none94
+	VCMPPD       $0x11, constants<>+832(SB), Y4, Y10
+	VCMPPD       $0x11, constants<>+832(SB), Y5, Y11
+	VMULPD       constants<>+928(SB), Y4, Y12
+	VMULPD       constants<>+928(SB), Y5, Y13
+	VBLENDVPD    Y10, Y12, Y4, Y12
+	VBLENDVPD    Y11, Y13, Y5, Y13
+	VPADDQ       constants<>+640(SB), Y12, Y12
+	VPADDQ       constants<>+640(SB), Y13, Y13
+	VPSRLQ       $0x34, Y12, Y14
+	VPSRLQ       $0x34, Y13, Y15
+	VORPD        constants<>+672(SB), Y14, Y14
+	VORPD        constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+672(SB), Y14, Y14
+	VSUBPD       constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+704(SB), Y14, Y14
+	VSUBPD       constants<>+704(SB), Y15, Y15
+	VANDPD       constants<>+736(SB), Y12, Y12
+	VANDPD       constants<>+736(SB), Y13, Y13
+	VPADDQ       constants<>+768(SB), Y12, Y12
+	VPADDQ       constants<>+768(SB), Y13, Y13
+	VSUBPD       constants<>+800(SB), Y12, Y12
+	VSUBPD       constants<>+800(SB), Y13, Y13
+	VMOVUPD      Y14, Y8
+	VMOVUPD      Y15, Y9
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VSUBPD       constants<>+960(SB), Y8, Y12
+	VSUBPD       constants<>+960(SB), Y9, Y13
+	VBLENDVPD    Y10, Y12, Y8, Y8
+	VBLENDVPD    Y11, Y13, Y9, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y4, Y10
+	VCMPPD       $0x00, constants<>+0(SB), Y5, Y11
+	VCMPPD       $0x11, constants<>+0(SB), Y4, Y12
+	VCMPPD       $0x11, constants<>+0(SB), Y5, Y13
+	VCMPPD       $0x12, constants<>+864(SB), Y4, Y14
+	VCMPPD       $0x12, constants<>+864(SB), Y5, Y15
+	VBLENDVPD    Y14, Y8, Y4, Y14
+	VBLENDVPD    Y15, Y9, Y5, Y15
+	VBLENDVPD    Y12, constants<>+992(SB), Y14, Y12
+	VBLENDVPD    Y13, constants<>+992(SB), Y15, Y13
+	VBLENDVPD    Y10, constants<>+1024(SB), Y12, Y8
+	VBLENDVPD    Y11, constants<>+1024(SB), Y13, Y9
+
+none94:
+	VADDPD       constants<>+576(SB), Y6, Y4
+	VADDPD       constants<>+576(SB), Y7, Y5
+	VDIVPD       Y4, Y6, Y4
+	VDIVPD       Y5, Y7, Y5
+	VMULPD       Y4, Y4, Y10
+	VMULPD       Y5, Y5, Y11
+	VBROADCASTSD constants<>+1056(SB), Y12
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VBROADCASTSD constants<>+1056(SB), Y13
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFMADD213PD  constants<>+1120(SB), Y10, Y12
+	VFMADD213PD  constants<>+1120(SB), Y11, Y13
+	VFMADD213PD  constants<>+1152(SB), Y10, Y12
+	VFMADD213PD  constants<>+1152(SB), Y11, Y13
+	VFMADD213PD  constants<>+1184(SB), Y10, Y12
+	VFMADD213PD  constants<>+1184(SB), Y11, Y13
+	VFMADD213PD  constants<>+1216(SB), Y10, Y12
+	VFMADD213PD  constants<>+1216(SB), Y11, Y13
+	VFMADD213PD  constants<>+1248(SB), Y10, Y12
+	VFMADD213PD  constants<>+1248(SB), Y11, Y13
+	VFNMADD132PD Y12, Y6, Y10
+	VFNMADD132PD Y13, Y7, Y11
+	VMULPD       constants<>+1280(SB), Y8, Y12
+	VMULPD       constants<>+1280(SB), Y9, Y13
+	VFNMADD132PD Y10, Y12, Y4
+	VFNMADD132PD Y11, Y13, Y5
+	VADDPD       Y4, Y6, Y6
+	VADDPD       Y5, Y7, Y7
+	VFMADD132PD  constants<>+1312(SB), Y6, Y8
+	VFMADD132PD  constants<>+1312(SB), Y7, Y9
+	VMOVUPD      736(SP), Y0
+	VBLENDVPD    Y0, Y2, Y8, Y2
+	VMOVUPD      768(SP), Y0
+	VBLENDVPD    Y0, Y3, Y9, Y3
+	VADDPD       672(SP), Y2, Y0
+	VMOVUPD      Y0, 800(SP)
+	VADDPD       704(SP), Y3, Y0
+	VMOVUPD      Y0, 832(SP)
+	VMOVUPD      (R8)(DI*2), Y2
+	VMOVUPD      32(R8)(DI*2), Y3
+	VMOVUPD      32(SP), Y0
+	VBLENDVPD    Y0, 800(SP), Y2, Y2
+	VMOVUPD      64(SP), Y0
+	VBLENDVPD    Y0, 832(SP), Y3, Y3
+	VMOVUPD      Y2, (R8)(DI*2)
+	VMOVUPD      Y3, 32(R8)(DI*2)
+	VMOVUPD      288(SP), Y1
+	VCMPPD       $0x00, 544(SP), Y1, Y2
+	VMOVUPD      320(SP), Y1
+	VCMPPD       $0x00, 576(SP), Y1, Y3
+	VMOVUPD      288(SP), Y1
+	VSUBPD       544(SP), Y1, Y4
+	VMOVUPD      320(SP), Y1
+	VSUBPD       576(SP), Y1, Y5
+	VANDPD       constants<>+608(SB), Y4, Y4
+	VANDPD       constants<>+608(SB), Y5, Y5
+	VXORPD       constants<>+1376(SB), Y4, Y4
+	VXORPD       constants<>+1376(SB), Y5, Y5
+	VANDNPD      Y4, Y2, Y2
+	VANDNPD      Y5, Y3, Y3
+	VCMPPD       $0x11, constants<>+64(SB), Y2, Y4
+	VCMPPD       $0x11, constants<>+64(SB), Y3, Y5
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+128(SB), Y6
+	VFMADD213PD  constants<>+160(SB), Y2, Y6
+	VBROADCASTSD constants<>+128(SB), Y7
+	VFMADD213PD  constants<>+160(SB), Y3, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VANDNPD      Y8, Y4, Y4
+	VANDNPD      Y9, Y5, Y5
+	VSUBPD       constants<>+160(SB), Y6, Y6
+	VSUBPD       constants<>+160(SB), Y7, Y7
+	VFMADD231PD  constants<>+192(SB), Y6, Y2
+	VFMADD231PD  constants<>+192(SB), Y7, Y3
+	VFMADD132PD  constants<>+224(SB), Y2, Y6
+	VFMADD132PD  constants<>+224(SB), Y3, Y7
+	VMULPD       Y6, Y6, Y2
+	VMULPD       Y7, Y7, Y3
+	VBROADCASTSD constants<>+256(SB), Y8
+	VFMADD213PD  constants<>+288(SB), Y2, Y8
+	VBROADCASTSD constants<>+256(SB), Y9
+	VFMADD213PD  constants<>+288(SB), Y3, Y9
+	VFMADD213PD  constants<>+320(SB), Y2, Y8
+	VFMADD213PD  constants<>+320(SB), Y3, Y9
+	VFMADD213PD  constants<>+352(SB), Y2, Y8
+	VFMADD213PD  constants<>+352(SB), Y3, Y9
+	VFMADD213PD  constants<>+384(SB), Y2, Y8
+	VFMADD213PD  constants<>+384(SB), Y3, Y9
+	VBROADCASTSD constants<>+416(SB), Y10
+	VFMADD213PD  constants<>+448(SB), Y2, Y10
+	VBROADCASTSD constants<>+416(SB), Y11
+	VFMADD213PD  constants<>+448(SB), Y3, Y11
+	VFMADD213PD  constants<>+480(SB), Y2, Y10
+	VFMADD213PD  constants<>+480(SB), Y3, Y11
+	VFMADD213PD  constants<>+512(SB), Y2, Y10
+	VFMADD213PD  constants<>+512(SB), Y3, Y11
+	VFMADD213PD  constants<>+544(SB), Y2, Y10
+	VFMADD213PD  constants<>+544(SB), Y3, Y11
+	VFMADD132PD  Y6, Y8, Y10
+	VFMADD132PD  Y7, Y9, Y11
+	VADDPD       Y6, Y6, Y6
+	VADDPD       Y7, Y7, Y7
+	VFMADD132PD  Y2, Y6, Y10
+	VFMADD132PD  Y3, Y7, Y11
+	VADDPD       constants<>+576(SB), Y10, Y10
+	VADDPD       constants<>+576(SB), Y11, Y11
+	VMULPD       Y4, Y10, Y10
+	VMULPD       Y5, Y11, Y11
+	VADDPD       constants<>+800(SB), Y10, Y2
+	VADDPD       constants<>+800(SB), Y11, Y3
+	VMOVUPD      288(SP), Y1
+	VMAXPD       544(SP), Y1, Y0
+	VMOVUPD      Y0, 864(SP)
+	VMOVUPD      320(SP), Y1
+	VMAXPD       576(SP), Y1, Y0
+	VMOVUPD      Y0, 896(SP)
+	VSUBPD       constants<>+800(SB), Y2, Y4
+	VSUBPD       constants<>+800(SB), Y3, Y5
+	VSUBPD       Y4, Y10, Y10
+	VSUBPD       Y5, Y11, Y11
+	VBROADCASTSD constants<>+1408(SB), Y4
+	VFMADD213PD  constants<>+1440(SB), Y2, Y4
+	VBROADCASTSD constants<>+1408(SB), Y5
+	VFMADD213PD  constants<>+1440(SB), Y3, Y5
+	VMINPD       constants<>+576(SB), Y2, Y2
+	VMINPD       constants<>+576(SB), Y3, Y3
+	VPADDQ       constants<>+640(SB), Y2, Y2
+	VPADDQ       constants<>+640(SB), Y3, Y3
+	VPSRLQ       $0x34, Y2, Y6
+	VPSRLQ       $0x34, Y3, Y7
+	VORPD        constants<>+672(SB), Y6, Y6
+	VORPD        constants<>+672(SB), Y7, Y7
+	VSUBPD       constants<>+672(SB), Y6, Y6
+	VSUBPD       constants<>+672(SB), Y7, Y7
+	VSUBPD       constants<>+704(SB), Y6, Y6
+	VSUBPD       constants<>+704(SB), Y7, Y7
+	VANDPD       constants<>+736(SB), Y2, Y2
+	VANDPD       constants<>+736(SB), Y3, Y3
+	VPADDQ       constants<>+768(SB), Y2, Y2
+	VPADDQ       constants<>+768(SB), Y3, Y3
+	VSUBPD       constants<>+800(SB), Y2, Y2
+	VSUBPD       constants<>+800(SB), Y3, Y3
+	VADDPD       constants<>+576(SB), Y2, Y8
+	VADDPD       constants<>+576(SB), Y3, Y9
+	VDIVPD       Y8, Y2, Y8
+	VDIVPD       Y9, Y3, Y9
+	VMULPD       Y8, Y8, Y12
+	VMULPD       Y9, Y9, Y13
+	VBROADCASTSD constants<>+1056(SB), Y14
+	VFMADD213PD  constants<>+1088(SB), Y12, Y14
+	VBROADCASTSD constants<>+1056(SB), Y15
+	VFMADD213PD  constants<>+1088(SB), Y13, Y15
+	VFMADD213PD  constants<>+1120(SB), Y12, Y14
+	VFMADD213PD  constants<>+1120(SB), Y13, Y15
+	VFMADD213PD  constants<>+1152(SB), Y12, Y14
+	VFMADD213PD  constants<>+1152(SB), Y13, Y15
+	VFMADD213PD  constants<>+1184(SB), Y12, Y14
+	VFMADD213PD  constants<>+1184(SB), Y13, Y15
+	VFMADD213PD  constants<>+1216(SB), Y12, Y14
+	VFMADD213PD  constants<>+1216(SB), Y13, Y15
+	VFMADD213PD  constants<>+1248(SB), Y12, Y14
+	VFMADD213PD  constants<>+1248(SB), Y13, Y15
+	VFNMADD132PD Y14, Y2, Y12
+	VFNMADD132PD Y15, Y3, Y13
+	VMULPD       constants<>+1280(SB), Y6, Y14
+	VMULPD       constants<>+1280(SB), Y7, Y15
+	VFNMADD132PD Y12, Y14, Y8
+	VFNMADD132PD Y13, Y15, Y9
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y9, Y3, Y3
+	VFMADD132PD  constants<>+1312(SB), Y2, Y6
+	VFMADD132PD  constants<>+1312(SB), Y3, Y7
+	VFMADD132PD  Y4, Y6, Y10
+	VFMADD132PD  Y5, Y7, Y11
+	VADDPD       864(SP), Y10, Y10
+	VADDPD       896(SP), Y11, Y11
+	VCMPPD       $0x00, 800(SP), Y10, Y2
+	VCMPPD       $0x00, 832(SP), Y11, Y3
+	VSUBPD       800(SP), Y10, Y4
+	VSUBPD       832(SP), Y11, Y5
+	VANDPD       constants<>+608(SB), Y4, Y4
+	VANDPD       constants<>+608(SB), Y5, Y5
+	VXORPD       constants<>+1376(SB), Y4, Y4
+	VXORPD       constants<>+1376(SB), Y5, Y5
+	VANDNPD      Y4, Y2, Y2
+	VANDNPD      Y5, Y3, Y3
+	VCMPPD       $0x11, constants<>+64(SB), Y2, Y4
+	VCMPPD       $0x11, constants<>+64(SB), Y3, Y5
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+128(SB), Y6
+	VFMADD213PD  constants<>+160(SB), Y2, Y6
+	VBROADCASTSD constants<>+128(SB), Y7
+	VFMADD213PD  constants<>+160(SB), Y3, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VANDNPD      Y8, Y4, Y4
+	VANDNPD      Y9, Y5, Y5
+	VSUBPD       constants<>+160(SB), Y6, Y6
+	VSUBPD       constants<>+160(SB), Y7, Y7
+	VFMADD231PD  constants<>+192(SB), Y6, Y2
+	VFMADD231PD  constants<>+192(SB), Y7, Y3
+	VFMADD132PD  constants<>+224(SB), Y2, Y6
+	VFMADD132PD  constants<>+224(SB), Y3, Y7
+	VMULPD       Y6, Y6, Y2
+	VMULPD       Y7, Y7, Y3
+	VBROADCASTSD constants<>+256(SB), Y8
+	VFMADD213PD  constants<>+288(SB), Y2, Y8
+	VBROADCASTSD constants<>+256(SB), Y9
+	VFMADD213PD  constants<>+288(SB), Y3, Y9
+	VFMADD213PD  constants<>+320(SB), Y2, Y8
+	VFMADD213PD  constants<>+320(SB), Y3, Y9
+	VFMADD213PD  constants<>+352(SB), Y2, Y8
+	VFMADD213PD  constants<>+352(SB), Y3, Y9
+	VFMADD213PD  constants<>+384(SB), Y2, Y8
+	VFMADD213PD  constants<>+384(SB), Y3, Y9
+	VBROADCASTSD constants<>+416(SB), Y12
+	VFMADD213PD  constants<>+448(SB), Y2, Y12
+	VBROADCASTSD constants<>+416(SB), Y13
+	VFMADD213PD  constants<>+448(SB), Y3, Y13
+	VFMADD213PD  constants<>+480(SB), Y2, Y12
+	VFMADD213PD  constants<>+480(SB), Y3, Y13
+	VFMADD213PD  constants<>+512(SB), Y2, Y12
+	VFMADD213PD  constants<>+512(SB), Y3, Y13
+	VFMADD213PD  constants<>+544(SB), Y2, Y12
+	VFMADD213PD  constants<>+544(SB), Y3, Y13
+	VFMADD132PD  Y6, Y8, Y12
+	VFMADD132PD  Y7, Y9, Y13
+	VADDPD       Y6, Y6, Y6
+	VADDPD       Y7, Y7, Y7
+	VFMADD132PD  Y2, Y6, Y12
+	VFMADD132PD  Y3, Y7, Y13
+	VADDPD       constants<>+576(SB), Y12, Y12
+	VADDPD       constants<>+576(SB), Y13, Y13
+	VMULPD       Y4, Y12, Y12
+	VMULPD       Y5, Y13, Y13
+	VADDPD       constants<>+800(SB), Y12, Y2
+	VADDPD       constants<>+800(SB), Y13, Y3
+	VMAXPD       800(SP), Y10, Y0
+	VMOVUPD      Y0, 928(SP)
+	VMAXPD       832(SP), Y11, Y0
+	VMOVUPD      Y0, 960(SP)
+	VSUBPD       constants<>+800(SB), Y2, Y4
+	VSUBPD       constants<>+800(SB), Y3, Y5
+	VSUBPD       Y4, Y12, Y12
+	VSUBPD       Y5, Y13, Y13
+	VBROADCASTSD constants<>+1408(SB), Y4
+	VFMADD213PD  constants<>+1440(SB), Y2, Y4
+	VBROADCASTSD constants<>+1408(SB), Y5
+	VFMADD213PD  constants<>+1440(SB), Y3, Y5
+	VMINPD       constants<>+576(SB), Y2, Y2
+	VMINPD       constants<>+576(SB), Y3, Y3
+	VPADDQ       constants<>+640(SB), Y2, Y2
+	VPADDQ       constants<>+640(SB), Y3, Y3
+	VPSRLQ       $0x34, Y2, Y6
+	VPSRLQ       $0x34, Y3, Y7
+	VORPD        constants<>+672(SB), Y6, Y6
+	VORPD        constants<>+672(SB), Y7, Y7
+	VSUBPD       constants<>+672(SB), Y6, Y6
+	VSUBPD       constants<>+672(SB), Y7, Y7
+	VSUBPD       constants<>+704(SB), Y6, Y6
+	VSUBPD       constants<>+704(SB), Y7, Y7
+	VANDPD       constants<>+736(SB), Y2, Y2
+	VANDPD       constants<>+736(SB), Y3, Y3
+	VPADDQ       constants<>+768(SB), Y2, Y2
+	VPADDQ       constants<>+768(SB), Y3, Y3
+	VSUBPD       constants<>+800(SB), Y2, Y2
+	VSUBPD       constants<>+800(SB), Y3, Y3
+	VADDPD       constants<>+576(SB), Y2, Y8
+	VADDPD       constants<>+576(SB), Y3, Y9
+	VDIVPD       Y8, Y2, Y8
+	VDIVPD       Y9, Y3, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+1056(SB), Y14
+	VFMADD213PD  constants<>+1088(SB), Y10, Y14
+	VBROADCASTSD constants<>+1056(SB), Y15
+	VFMADD213PD  constants<>+1088(SB), Y11, Y15
+	VFMADD213PD  constants<>+1120(SB), Y10, Y14
+	VFMADD213PD  constants<>+1120(SB), Y11, Y15
+	VFMADD213PD  constants<>+1152(SB), Y10, Y14
+	VFMADD213PD  constants<>+1152(SB), Y11, Y15
+	VFMADD213PD  constants<>+1184(SB), Y10, Y14
+	VFMADD213PD  constants<>+1184(SB), Y11, Y15
+	VFMADD213PD  constants<>+1216(SB), Y10, Y14
+	VFMADD213PD  constants<>+1216(SB), Y11, Y15
+	VFMADD213PD  constants<>+1248(SB), Y10, Y14
+	VFMADD213PD  constants<>+1248(SB), Y11, Y15
+	VFNMADD132PD Y14, Y2, Y10
+	VFNMADD132PD Y15, Y3, Y11
+	VMULPD       constants<>+1280(SB), Y6, Y14
+	VMULPD       constants<>+1280(SB), Y7, Y15
+	VFNMADD132PD Y10, Y14, Y8
+	VFNMADD132PD Y11, Y15, Y9
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y9, Y3, Y3
+	VFMADD132PD  constants<>+1312(SB), Y2, Y6
+	VFMADD132PD  constants<>+1312(SB), Y3, Y7
+	VFMADD132PD  Y4, Y6, Y12
+	VFMADD132PD  Y5, Y7, Y13
+	VADDPD       928(SP), Y12, Y0
+	VMOVUPD      Y0, 992(SP)
+	VADDPD       960(SP), Y13, Y0
+	VMOVUPD      Y0, 1024(SP)
+	VMOVUPD      (R11), Y2
+	VMOVUPD      32(R11), Y3
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
+	VMOVUPD      288(SP), Y1
+	VMAXPD       constants<>+1472(SB), Y1, Y4
+	VMOVUPD      320(SP), Y1
+	VMAXPD       constants<>+1472(SB), Y1, Y5
+	VBROADCASTSD constants<>+1472(SB), Y1
+	VBLENDVPD    Y2, Y4, Y1, Y2
+	VBROADCASTSD constants<>+1472(SB), Y1
+	VBLENDVPD    Y3, Y5, Y1, Y3
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R11)(CX*1), Y4
+	VMOVUPD      32(R11)(CX*1), Y5
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
+	VMOVUPD      544(SP), Y1
+	VMAXPD       Y2, Y1, Y6
+	VMOVUPD      576(SP), Y1
+	VMAXPD       Y3, Y1, Y7
+	VBLENDVPD    Y4, Y6, Y2, Y4
+	VBLENDVPD    Y5, Y7, Y3, Y5
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R11)(CX*1), Y2
+	VMOVUPD      32(R11)(CX*1), Y3
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
+	VMOVUPD      800(SP), Y1
+	VMAXPD       Y4, Y1, Y6
+	VMOVUPD      832(SP), Y1
+	VMAXPD       Y5, Y1, Y7
+	VBLENDVPD    Y2, Y6, Y4, Y2
+	VBLENDVPD    Y3, Y7, Y5, Y3
+	VMOVUPD      288(SP), Y1
+	VSUBPD       Y2, Y1, Y4
+	VMOVUPD      320(SP), Y1
+	VSUBPD       Y3, Y1, Y5
+	VMINPD       constants<>+0(SB), Y4, Y4
+	VMINPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x11, constants<>+64(SB), Y4, Y6
+	VCMPPD       $0x11, constants<>+64(SB), Y5, Y7
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y8
+	VFMADD213PD  constants<>+160(SB), Y4, Y8
+	VBROADCASTSD constants<>+128(SB), Y9
+	VFMADD213PD  constants<>+160(SB), Y5, Y9
+	VMOVUPD      Y8, Y10
+	VMOVUPD      Y9, Y11
+	VPSLLQ       $0x34, Y10, Y10
+	VPSLLQ       $0x34, Y11, Y11
+	VANDNPD      Y10, Y6, Y6
+	VANDNPD      Y11, Y7, Y7
+	VSUBPD       constants<>+160(SB), Y8, Y8
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VFMADD231PD  constants<>+192(SB), Y8, Y4
+	VFMADD231PD  constants<>+192(SB), Y9, Y5
+	VFMADD132PD  constants<>+224(SB), Y4, Y8
+	VFMADD132PD  constants<>+224(SB), Y5, Y9
+	VMULPD       Y8, Y8, Y4
+	VMULPD       Y9, Y9, Y5
+	VBROADCASTSD constants<>+256(SB), Y10
+	VFMADD213PD  constants<>+288(SB), Y4, Y10
+	VBROADCASTSD constants<>+256(SB), Y11
+	VFMADD213PD  constants<>+288(SB), Y5, Y11
+	VFMADD213PD  constants<>+320(SB), Y4, Y10
+	VFMADD213PD  constants<>+320(SB), Y5, Y11
+	VFMADD213PD  constants<>+352(SB), Y4, Y10
+	VFMADD213PD  constants<>+352(SB), Y5, Y11
+	VFMADD213PD  constants<>+384(SB), Y4, Y10
+	VFMADD213PD  constants<>+384(SB), Y5, Y11
+	VBROADCASTSD constants<>+416(SB), Y12
+	VFMADD213PD  constants<>+448(SB), Y4, Y12
+	VBROADCASTSD constants<>+416(SB), Y13
+	VFMADD213PD  constants<>+448(SB), Y5, Y13
+	VFMADD213PD  constants<>+480(SB), Y4, Y12
+	VFMADD213PD  constants<>+480(SB), Y5, Y13
+	VFMADD213PD  constants<>+512(SB), Y4, Y12
+	VFMADD213PD  constants<>+512(SB), Y5, Y13
+	VFMADD213PD  constants<>+544(SB), Y4, Y12
+	VFMADD213PD  constants<>+544(SB), Y5, Y13
+	VFMADD132PD  Y8, Y10, Y12
+	VFMADD132PD  Y9, Y11, Y13
+	VADDPD       Y8, Y8, Y8
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y4, Y8, Y12
+	VFMADD132PD  Y5, Y9, Y13
+	VADDPD       constants<>+576(SB), Y12, Y12
+	VADDPD       constants<>+576(SB), Y13, Y13
+	VMULPD       Y6, Y12, Y12
+	VMULPD       Y7, Y13, Y13
+	VMOVUPD      (R11), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y12
+	VMOVUPD      32(R11), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y13
+	VMOVUPD      544(SP), Y1
+	VSUBPD       Y2, Y1, Y4
+	VMOVUPD      576(SP), Y1
+	VSUBPD       Y3, Y1, Y5
+	VMINPD       constants<>+0(SB), Y4, Y4
+	VMINPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x11, constants<>+64(SB), Y4, Y6
+	VCMPPD       $0x11, constants<>+64(SB), Y5, Y7
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y8
+	VFMADD213PD  constants<>+160(SB), Y4, Y8
+	VBROADCASTSD constants<>+128(SB), Y9
+	VFMADD213PD  constants<>+160(SB), Y5, Y9
+	VMOVUPD      Y8, Y10
+	VMOVUPD      Y9, Y11
+	VPSLLQ       $0x34, Y10, Y10
+	VPSLLQ       $0x34, Y11, Y11
+	VANDNPD      Y10, Y6, Y6
+	VANDNPD      Y11, Y7, Y7
+	VSUBPD       constants<>+160(SB), Y8, Y8
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VFMADD231PD  constants<>+192(SB), Y8, Y4
+	VFMADD231PD  constants<>+192(SB), Y9, Y5
+	VFMADD132PD  constants<>+224(SB), Y4, Y8
+	VFMADD132PD  constants<>+224(SB), Y5, Y9
+	VMULPD       Y8, Y8, Y4
+	VMULPD       Y9, Y9, Y5
+	VBROADCASTSD constants<>+256(SB), Y10
+	VFMADD213PD  constants<>+288(SB), Y4, Y10
+	VBROADCASTSD constants<>+256(SB), Y11
+	VFMADD213PD  constants<>+288(SB), Y5, Y11
+	VFMADD213PD  constants<>+320(SB), Y4, Y10
+	VFMADD213PD  constants<>+320(SB), Y5, Y11
+	VFMADD213PD  constants<>+352(SB), Y4, Y10
+	VFMADD213PD  constants<>+352(SB), Y5, Y11
+	VFMADD213PD  constants<>+384(SB), Y4, Y10
+	VFMADD213PD  constants<>+384(SB), Y5, Y11
+	VBROADCASTSD constants<>+416(SB), Y14
+	VFMADD213PD  constants<>+448(SB), Y4, Y14
+	VBROADCASTSD constants<>+416(SB), Y15
+	VFMADD213PD  constants<>+448(SB), Y5, Y15
+	VFMADD213PD  constants<>+480(SB), Y4, Y14
+	VFMADD213PD  constants<>+480(SB), Y5, Y15
+	VFMADD213PD  constants<>+512(SB), Y4, Y14
+	VFMADD213PD  constants<>+512(SB), Y5, Y15
+	VFMADD213PD  constants<>+544(SB), Y4, Y14
+	VFMADD213PD  constants<>+544(SB), Y5, Y15
+	VFMADD132PD  Y8, Y10, Y14
+	VFMADD132PD  Y9, Y11, Y15
+	VADDPD       Y8, Y8, Y8
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y4, Y8, Y14
+	VFMADD132PD  Y5, Y9, Y15
+	VADDPD       constants<>+576(SB), Y14, Y14
+	VADDPD       constants<>+576(SB), Y15, Y15
+	VMULPD       Y6, Y14, Y14
+	VMULPD       Y7, Y15, Y15
+	IMUL3Q       $0x00000003, DI, CX
+	VFMADD132PD  (R11)(CX*1), Y12, Y14
+	VFMADD132PD  32(R11)(CX*1), Y13, Y15
+	VMOVUPD      800(SP), Y1
+	VSUBPD       Y2, Y1, Y4
+	VMOVUPD      832(SP), Y1
+	VSUBPD       Y3, Y1, Y5
+	VMINPD       constants<>+0(SB), Y4, Y4
+	VMINPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x11, constants<>+64(SB), Y4, Y6
+	VCMPPD       $0x11, constants<>+64(SB), Y5, Y7
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y8
+	VFMADD213PD  constants<>+160(SB), Y4, Y8
+	VBROADCASTSD constants<>+128(SB), Y9
+	VFMADD213PD  constants<>+160(SB), Y5, Y9
+	VMOVUPD      Y8, Y10
+	VMOVUPD      Y9, Y11
+	VPSLLQ       $0x34, Y10, Y10
+	VPSLLQ       $0x34, Y11, Y11
+	VANDNPD      Y10, Y6, Y6
+	VANDNPD      Y11, Y7, Y7
+	VSUBPD       constants<>+160(SB), Y8, Y8
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VFMADD231PD  constants<>+192(SB), Y8, Y4
+	VFMADD231PD  constants<>+192(SB), Y9, Y5
+	VFMADD132PD  constants<>+224(SB), Y4, Y8
+	VFMADD132PD  constants<>+224(SB), Y5, Y9
+	VMULPD       Y8, Y8, Y4
+	VMULPD       Y9, Y9, Y5
+	VBROADCASTSD constants<>+256(SB), Y10
+	VFMADD213PD  constants<>+288(SB), Y4, Y10
+	VBROADCASTSD constants<>+256(SB), Y11
+	VFMADD213PD  constants<>+288(SB), Y5, Y11
+	VFMADD213PD  constants<>+320(SB), Y4, Y10
+	VFMADD213PD  constants<>+320(SB), Y5, Y11
+	VFMADD213PD  constants<>+352(SB), Y4, Y10
+	VFMADD213PD  constants<>+352(SB), Y5, Y11
+	VFMADD213PD  constants<>+384(SB), Y4, Y10
+	VFMADD213PD  constants<>+384(SB), Y5, Y11
+	VBROADCASTSD constants<>+416(SB), Y12
+	VFMADD213PD  constants<>+448(SB), Y4, Y12
+	VBROADCASTSD constants<>+416(SB), Y13
+	VFMADD213PD  constants<>+448(SB), Y5, Y13
+	VFMADD213PD  constants<>+480(SB), Y4, Y12
+	VFMADD213PD  constants<>+480(SB), Y5, Y13
+	VFMADD213PD  constants<>+512(SB), Y4, Y12
+	VFMADD213PD  constants<>+512(SB), Y5, Y13
+	VFMADD213PD  constants<>+544(SB), Y4, Y12
+	VFMADD213PD  constants<>+544(SB), Y5, Y13
+	VFMADD132PD  Y8, Y10, Y12
+	VFMADD132PD  Y9, Y11, Y13
+	VADDPD       Y8, Y8, Y8
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y4, Y8, Y12
+	VFMADD132PD  Y5, Y9, Y13
+	VADDPD       constants<>+576(SB), Y12, Y12
+	VADDPD       constants<>+576(SB), Y13, Y13
+	VMULPD       Y6, Y12, Y12
+	VMULPD       Y7, Y13, Y13
+	IMUL3Q       $0x00000006, DI, CX
+	VFMADD132PD  (R11)(CX*1), Y14, Y12
+	VFMADD132PD  32(R11)(CX*1), Y15, Y13
+	VMOVUPD      992(SP), Y1
+	VMAXPD       constants<>+1472(SB), Y1, Y4
+	VMOVUPD      1024(SP), Y1
+	VMAXPD       constants<>+1472(SB), Y1, Y5
+	VSUBPD       Y4, Y2, Y2
+	VSUBPD       Y5, Y3, Y3
+	VMOVUPD      Y12, Y4
+	VMOVUPD      Y13, Y5
+	VPADDQ       constants<>+640(SB), Y4, Y4
+	VPADDQ       constants<>+640(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VORPD        constants<>+672(SB), Y6, Y6
+	VORPD        constants<>+672(SB), Y7, Y7
+	VSUBPD       constants<>+672(SB), Y6, Y6
+	VSUBPD       constants<>+672(SB), Y7, Y7
+	VSUBPD       constants<>+704(SB), Y6, Y6
+	VSUBPD       constants<>+704(SB), Y7, Y7
+	VANDPD       constants<>+736(SB), Y4, Y4
+	VANDPD       constants<>+736(SB), Y5, Y5
+	VPADDQ       constants<>+768(SB), Y4, Y4
+	VPADDQ       constants<>+768(SB), Y5, Y5
+	VSUBPD       constants<>+800(SB), Y4, Y4
+	VSUBPD       constants<>+800(SB), Y5, Y5
+	VCMPPD       $0x1d, constants<>+832(SB), Y12, Y8
+	VCMPPD       $0x1d, constants<>+832(SB), Y13, Y9
+	VCMPPD       $0x12, constants<>+864(SB), Y12, Y10
+	VCMPPD       $0x12, constants<>+864(SB), Y13, Y11
+	VANDPD       Y10, Y8, Y8
+	VANDPD       Y11, Y9, Y9
+	VXORPD       constants<>+896(SB), Y8, Y8
+	VXORPD       constants<>+896(SB), Y9, Y9
+	VORPD        Y9, Y8, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none95
+	VCMPPD       $0x11, constants<>+832(SB), Y12, Y8
+	VCMPPD       $0x11, constants<>+832(SB), Y13, Y9
+	VMULPD       constants<>+928(SB), Y12, Y10
+	VMULPD       constants<>+928(SB), Y13, Y11
+	VBLENDVPD    Y8, Y10, Y12, Y10
+	VBLENDVPD    Y9, Y11, Y13, Y11
+	VPADDQ       constants<>+640(SB), Y10, Y10
+	VPADDQ       constants<>+640(SB), Y11, Y11
+	VPSRLQ       $0x34, Y10, Y14
+	VPSRLQ       $0x34, Y11, Y15
+	VORPD        constants<>+672(SB), Y14, Y14
+	VORPD        constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+672(SB), Y14, Y14
+	VSUBPD       constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+704(SB), Y14, Y14
+	VSUBPD       constants<>+704(SB), Y15, Y15
+	VANDPD       constants<>+736(SB), Y10, Y10
+	VANDPD       constants<>+736(SB), Y11, Y11
+	VPADDQ       constants<>+768(SB), Y10, Y10
+	VPADDQ       constants<>+768(SB), Y11, Y11
+	VSUBPD       constants<>+800(SB), Y10, Y10
+	VSUBPD       constants<>+800(SB), Y11, Y11
+	VMOVUPD      Y14, Y6
+	VMOVUPD      Y15, Y7
+	VMOVUPD      Y10, Y4
+	VMOVUPD      Y11, Y5
+	VSUBPD       constants<>+960(SB), Y6, Y10
+	VSUBPD       constants<>+960(SB), Y7, Y11
+	VBLENDVPD    Y8, Y10, Y6, Y6
+	VBLENDVPD    Y9, Y11, Y7, Y7
+	VCMPPD       $0x00, constants<>+0(SB), Y12, Y8
+	VCMPPD       $0x00, constants<>+0(SB), Y13, Y9
+	VCMPPD       $0x11, constants<>+0(SB), Y12, Y10
+	VCMPPD       $0x11, constants<>+0(SB), Y13, Y11
+	VCMPPD       $0x12, constants<>+864(SB), Y12, Y14
+	VCMPPD       $0x12, constants<>+864(SB), Y13, Y15
+	VBLENDVPD    Y14, Y6, Y12, Y14
+	VBLENDVPD    Y15, Y7, Y13, Y15
+	VBLENDVPD    Y10, constants<>+992(SB), Y14, Y10
+	VBLENDVPD    Y11, constants<>+992(SB), Y15, Y11
+	VBLENDVPD    Y8, constants<>+1024(SB), Y10, Y6
+	VBLENDVPD    Y9, constants<>+1024(SB), Y11, Y7
+
+none95:
+	VADDPD       constants<>+576(SB), Y4, Y8
+	VADDPD       constants<>+576(SB), Y5, Y9
+	VDIVPD       Y8, Y4, Y8
+	VDIVPD       Y9, Y5, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+1056(SB), Y12
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VBROADCASTSD constants<>+1056(SB), Y13
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFMADD213PD  constants<>+1120(SB), Y10, Y12
+	VFMADD213PD  constants<>+1120(SB), Y11, Y13
+	VFMADD213PD  constants<>+1152(SB), Y10, Y12
+	VFMADD213PD  constants<>+1152(SB), Y11, Y13
+	VFMADD213PD  constants<>+1184(SB), Y10, Y12
+	VFMADD213PD  constants<>+1184(SB), Y11, Y13
+	VFMADD213PD  constants<>+1216(SB), Y10, Y12
+	VFMADD213PD  constants<>+1216(SB), Y11, Y13
+	VFMADD213PD  constants<>+1248(SB), Y10, Y12
+	VFMADD213PD  constants<>+1248(SB), Y11, Y13
+	VFNMADD132PD Y12, Y4, Y10
+	VFNMADD132PD Y13, Y5, Y11
+	VMULPD       constants<>+1280(SB), Y6, Y12
+	VMULPD       constants<>+1280(SB), Y7, Y13
+	VFNMADD132PD Y10, Y12, Y8
+	VFNMADD132PD Y11, Y13, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD132PD  constants<>+1312(SB), Y4, Y6
+	VFMADD132PD  constants<>+1312(SB), Y5, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	VCMPPD       $0x11, constants<>+32(SB), Y2, Y4
+	VCMPPD       $0x11, constants<>+32(SB), Y3, Y5
+	VCMPPD       $0x11, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x11, constants<>+64(SB), Y3, Y7
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y2, Y1, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y3, Y1, Y9
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y8, Y1, Y8
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y9, Y1, Y9
+	VBROADCASTSD constants<>+128(SB), Y10
+	VFMADD213PD  constants<>+160(SB), Y8, Y10
+	VBROADCASTSD constants<>+128(SB), Y11
+	VFMADD213PD  constants<>+160(SB), Y9, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y6, Y6
+	VANDNPD      Y13, Y7, Y7
+	VSUBPD       constants<>+160(SB), Y10, Y10
+	VSUBPD       constants<>+160(SB), Y11, Y11
+	VFMADD231PD  constants<>+192(SB), Y10, Y8
+	VFMADD231PD  constants<>+192(SB), Y11, Y9
+	VFMADD132PD  constants<>+224(SB), Y8, Y10
+	VFMADD132PD  constants<>+224(SB), Y9, Y11
+	VMULPD       Y10, Y10, Y8
+	VMULPD       Y11, Y11, Y9
+	VBROADCASTSD constants<>+256(SB), Y12
+	VFMADD213PD  constants<>+288(SB), Y8, Y12
+	VBROADCASTSD constants<>+256(SB), Y13
+	VFMADD213PD  constants<>+288(SB), Y9, Y13
+	VFMADD213PD  constants<>+320(SB), Y8, Y12
+	VFMADD213PD  constants<>+320(SB), Y9, Y13
+	VFMADD213PD  constants<>+352(SB), Y8, Y12
+	VFMADD213PD  constants<>+352(SB), Y9, Y13
+	VFMADD213PD  constants<>+384(SB), Y8, Y12
+	VFMADD213PD  constants<>+384(SB), Y9, Y13
+	VBROADCASTSD constants<>+416(SB), Y14
+	VFMADD213PD  constants<>+448(SB), Y8, Y14
+	VBROADCASTSD constants<>+416(SB), Y15
+	VFMADD213PD  constants<>+448(SB), Y9, Y15
+	VFMADD213PD  constants<>+480(SB), Y8, Y14
+	VFMADD213PD  constants<>+480(SB), Y9, Y15
+	VFMADD213PD  constants<>+512(SB), Y8, Y14
+	VFMADD213PD  constants<>+512(SB), Y9, Y15
+	VFMADD213PD  constants<>+544(SB), Y8, Y14
+	VFMADD213PD  constants<>+544(SB), Y9, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y8, Y10, Y14
+	VFMADD132PD  Y9, Y11, Y15
+	VADDPD       constants<>+576(SB), Y14, Y14
+	VADDPD       constants<>+576(SB), Y15, Y15
+	VMULPD       Y6, Y14, Y14
+	VMULPD       Y7, Y15, Y15
+	VBLENDVPD    Y4, Y2, Y14, Y4
+	VBLENDVPD    Y5, Y3, Y15, Y5
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VMOVUPD      32(SP), Y0
+	VBLENDVPD    Y0, Y4, Y2, Y4
+	VMOVUPD      64(SP), Y0
+	VBLENDVPD    Y0, Y5, Y3, Y5
+	VMOVUPD      Y4, (DX)
+	VMOVUPD      Y5, 32(DX)
+	VMOVUPD      (R11)(DI*1), Y2
+	VMOVUPD      32(R11)(DI*1), Y3
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
+	VMOVUPD      288(SP), Y1
+	VMAXPD       constants<>+1472(SB), Y1, Y4
+	VMOVUPD      320(SP), Y1
+	VMAXPD       constants<>+1472(SB), Y1, Y5
+	VBROADCASTSD constants<>+1472(SB), Y1
+	VBLENDVPD    Y2, Y4, Y1, Y2
+	VBROADCASTSD constants<>+1472(SB), Y1
+	VBLENDVPD    Y3, Y5, Y1, Y3
+	VMOVUPD      (R11)(DI*4), Y4
+	VMOVUPD      32(R11)(DI*4), Y5
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
+	VMOVUPD      544(SP), Y1
+	VMAXPD       Y2, Y1, Y6
+	VMOVUPD      576(SP), Y1
+	VMAXPD       Y3, Y1, Y7
+	VBLENDVPD    Y4, Y6, Y2, Y4
+	VBLENDVPD    Y5, Y7, Y3, Y5
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (R11)(CX*1), Y2
+	VMOVUPD      32(R11)(CX*1), Y3
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
+	VMOVUPD      800(SP), Y1
+	VMAXPD       Y4, Y1, Y6
+	VMOVUPD      832(SP), Y1
+	VMAXPD       Y5, Y1, Y7
+	VBLENDVPD    Y2, Y6, Y4, Y2
+	VBLENDVPD    Y3, Y7, Y5, Y3
+	VMOVUPD      288(SP), Y1
+	VSUBPD       Y2, Y1, Y4
+	VMOVUPD      320(SP), Y1
+	VSUBPD       Y3, Y1, Y5
+	VMINPD       constants<>+0(SB), Y4, Y4
+	VMINPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x11, constants<>+64(SB), Y4, Y6
+	VCMPPD       $0x11, constants<>+64(SB), Y5, Y7
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y8
+	VFMADD213PD  constants<>+160(SB), Y4, Y8
+	VBROADCASTSD constants<>+128(SB), Y9
+	VFMADD213PD  constants<>+160(SB), Y5, Y9
+	VMOVUPD      Y8, Y10
+	VMOVUPD      Y9, Y11
+	VPSLLQ       $0x34, Y10, Y10
+	VPSLLQ       $0x34, Y11, Y11
+	VANDNPD      Y10, Y6, Y6
+	VANDNPD      Y11, Y7, Y7
+	VSUBPD       constants<>+160(SB), Y8, Y8
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VFMADD231PD  constants<>+192(SB), Y8, Y4
+	VFMADD231PD  constants<>+192(SB), Y9, Y5
+	VFMADD132PD  constants<>+224(SB), Y4, Y8
+	VFMADD132PD  constants<>+224(SB), Y5, Y9
+	VMULPD       Y8, Y8, Y4
+	VMULPD       Y9, Y9, Y5
+	VBROADCASTSD constants<>+256(SB), Y10
+	VFMADD213PD  constants<>+288(SB), Y4, Y10
+	VBROADCASTSD constants<>+256(SB), Y11
+	VFMADD213PD  constants<>+288(SB), Y5, Y11
+	VFMADD213PD  constants<>+320(SB), Y4, Y10
+	VFMADD213PD  constants<>+320(SB), Y5, Y11
+	VFMADD213PD  constants<>+352(SB), Y4, Y10
+	VFMADD213PD  constants<>+352(SB), Y5, Y11
+	VFMADD213PD  constants<>+384(SB), Y4, Y10
+	VFMADD213PD  constants<>+384(SB), Y5, Y11
+	VBROADCASTSD constants<>+416(SB), Y12
+	VFMADD213PD  constants<>+448(SB), Y4, Y12
+	VBROADCASTSD constants<>+416(SB), Y13
+	VFMADD213PD  constants<>+448(SB), Y5, Y13
+	VFMADD213PD  constants<>+480(SB), Y4, Y12
+	VFMADD213PD  constants<>+480(SB), Y5, Y13
+	VFMADD213PD  constants<>+512(SB), Y4, Y12
+	VFMADD213PD  constants<>+512(SB), Y5, Y13
+	VFMADD213PD  constants<>+544(SB), Y4, Y12
+	VFMADD213PD  constants<>+544(SB), Y5, Y13
+	VFMADD132PD  Y8, Y10, Y12
+	VFMADD132PD  Y9, Y11, Y13
+	VADDPD       Y8, Y8, Y8
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y4, Y8, Y12
+	VFMADD132PD  Y5, Y9, Y13
+	VADDPD       constants<>+576(SB), Y12, Y12
+	VADDPD       constants<>+576(SB), Y13, Y13
+	VMULPD       Y6, Y12, Y12
+	VMULPD       Y7, Y13, Y13
+	VMOVUPD      (R11)(DI*1), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y12
+	VMOVUPD      32(R11)(DI*1), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y13
+	VMOVUPD      544(SP), Y1
+	VSUBPD       Y2, Y1, Y4
+	VMOVUPD      576(SP), Y1
+	VSUBPD       Y3, Y1, Y5
+	VMINPD       constants<>+0(SB), Y4, Y4
+	VMINPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x11, constants<>+64(SB), Y4, Y6
+	VCMPPD       $0x11, constants<>+64(SB), Y5, Y7
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y8
+	VFMADD213PD  constants<>+160(SB), Y4, Y8
+	VBROADCASTSD constants<>+128(SB), Y9
+	VFMADD213PD  constants<>+160(SB), Y5, Y9
+	VMOVUPD      Y8, Y10
+	VMOVUPD      Y9, Y11
+	VPSLLQ       $0x34, Y10, Y10
+	VPSLLQ       $0x34, Y11, Y11
+	VANDNPD      Y10, Y6, Y6
+	VANDNPD      Y11, Y7, Y7
+	VSUBPD       constants<>+160(SB), Y8, Y8
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VFMADD231PD  constants<>+192(SB), Y8, Y4
+	VFMADD231PD  constants<>+192(SB), Y9, Y5
+	VFMADD132PD  constants<>+224(SB), Y4, Y8
+	VFMADD132PD  constants<>+224(SB), Y5, Y9
+	VMULPD       Y8, Y8, Y4
+	VMULPD       Y9, Y9, Y5
+	VBROADCASTSD constants<>+256(SB), Y10
+	VFMADD213PD  constants<>+288(SB), Y4, Y10
+	VBROADCASTSD constants<>+256(SB), Y11
+	VFMADD213PD  constants<>+288(SB), Y5, Y11
+	VFMADD213PD  constants<>+320(SB), Y4, Y10
+	VFMADD213PD  constants<>+320(SB), Y5, Y11
+	VFMADD213PD  constants<>+352(SB), Y4, Y10
+	VFMADD213PD  constants<>+352(SB), Y5, Y11
+	VFMADD213PD  constants<>+384(SB), Y4, Y10
+	VFMADD213PD  constants<>+384(SB), Y5, Y11
+	VBROADCASTSD constants<>+416(SB), Y14
+	VFMADD213PD  constants<>+448(SB), Y4, Y14
+	VBROADCASTSD constants<>+416(SB), Y15
+	VFMADD213PD  constants<>+448(SB), Y5, Y15
+	VFMADD213PD  constants<>+480(SB), Y4, Y14
+	VFMADD213PD  constants<>+480(SB), Y5, Y15
+	VFMADD213PD  constants<>+512(SB), Y4, Y14
+	VFMADD213PD  constants<>+512(SB), Y5, Y15
+	VFMADD213PD  constants<>+544(SB), Y4, Y14
+	VFMADD213PD  constants<>+544(SB), Y5, Y15
+	VFMADD132PD  Y8, Y10, Y14
+	VFMADD132PD  Y9, Y11, Y15
+	VADDPD       Y8, Y8, Y8
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y4, Y8, Y14
+	VFMADD132PD  Y5, Y9, Y15
+	VADDPD       constants<>+576(SB), Y14, Y14
+	VADDPD       constants<>+576(SB), Y15, Y15
+	VMULPD       Y6, Y14, Y14
+	VMULPD       Y7, Y15, Y15
+	VFMADD132PD  (R11)(DI*4), Y12, Y14
+	VFMADD132PD  32(R11)(DI*4), Y13, Y15
+	VMOVUPD      800(SP), Y1
+	VSUBPD       Y2, Y1, Y4
+	VMOVUPD      832(SP), Y1
+	VSUBPD       Y3, Y1, Y5
+	VMINPD       constants<>+0(SB), Y4, Y4
+	VMINPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x11, constants<>+64(SB), Y4, Y6
+	VCMPPD       $0x11, constants<>+64(SB), Y5, Y7
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y8
+	VFMADD213PD  constants<>+160(SB), Y4, Y8
+	VBROADCASTSD constants<>+128(SB), Y9
+	VFMADD213PD  constants<>+160(SB), Y5, Y9
+	VMOVUPD      Y8, Y10
+	VMOVUPD      Y9, Y11
+	VPSLLQ       $0x34, Y10, Y10
+	VPSLLQ       $0x34, Y11, Y11
+	VANDNPD      Y10, Y6, Y6
+	VANDNPD      Y11, Y7, Y7
+	VSUBPD       constants<>+160(SB), Y8, Y8
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VFMADD231PD  constants<>+192(SB), Y8, Y4
+	VFMADD231PD  constants<>+192(SB), Y9, Y5
+	VFMADD132PD  constants<>+224(SB), Y4, Y8
+	VFMADD132PD  constants<>+224(SB), Y5, Y9
+	VMULPD       Y8, Y8, Y4
+	VMULPD       Y9, Y9, Y5
+	VBROADCASTSD constants<>+256(SB), Y10
+	VFMADD213PD  constants<>+288(SB), Y4, Y10
+	VBROADCASTSD constants<>+256(SB), Y11
+	VFMADD213PD  constants<>+288(SB), Y5, Y11
+	VFMADD213PD  constants<>+320(SB), Y4, Y10
+	VFMADD213PD  constants<>+320(SB), Y5, Y11
+	VFMADD213PD  constants<>+352(SB), Y4, Y10
+	VFMADD213PD  constants<>+352(SB), Y5, Y11
+	VFMADD213PD  constants<>+384(SB), Y4, Y10
+	VFMADD213PD  constants<>+384(SB), Y5, Y11
+	VBROADCASTSD constants<>+416(SB), Y12
+	VFMADD213PD  constants<>+448(SB), Y4, Y12
+	VBROADCASTSD constants<>+416(SB), Y13
+	VFMADD213PD  constants<>+448(SB), Y5, Y13
+	VFMADD213PD  constants<>+480(SB), Y4, Y12
+	VFMADD213PD  constants<>+480(SB), Y5, Y13
+	VFMADD213PD  constants<>+512(SB), Y4, Y12
+	VFMADD213PD  constants<>+512(SB), Y5, Y13
+	VFMADD213PD  constants<>+544(SB), Y4, Y12
+	VFMADD213PD  constants<>+544(SB), Y5, Y13
+	VFMADD132PD  Y8, Y10, Y12
+	VFMADD132PD  Y9, Y11, Y13
+	VADDPD       Y8, Y8, Y8
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y4, Y8, Y12
+	VFMADD132PD  Y5, Y9, Y13
+	VADDPD       constants<>+576(SB), Y12, Y12
+	VADDPD       constants<>+576(SB), Y13, Y13
+	VMULPD       Y6, Y12, Y12
+	VMULPD       Y7, Y13, Y13
+	VFMADD132PD  (R11)(CX*1), Y14, Y12
+	VFMADD132PD  32(R11)(CX*1), Y15, Y13
+	VMOVUPD      992(SP), Y1
+	VMAXPD       constants<>+1472(SB), Y1, Y4
+	VMOVUPD      1024(SP), Y1
+	VMAXPD       constants<>+1472(SB), Y1, Y5
+	VSUBPD       Y4, Y2, Y2
+	VSUBPD       Y5, Y3, Y3
+	VMOVUPD      Y12, Y4
+	VMOVUPD      Y13, Y5
+	VPADDQ       constants<>+640(SB), Y4, Y4
+	VPADDQ       constants<>+640(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VORPD        constants<>+672(SB), Y6, Y6
+	VORPD        constants<>+672(SB), Y7, Y7
+	VSUBPD       constants<>+672(SB), Y6, Y6
+	VSUBPD       constants<>+672(SB), Y7, Y7
+	VSUBPD       constants<>+704(SB), Y6, Y6
+	VSUBPD       constants<>+704(SB), Y7, Y7
+	VANDPD       constants<>+736(SB), Y4, Y4
+	VANDPD       constants<>+736(SB), Y5, Y5
+	VPADDQ       constants<>+768(SB), Y4, Y4
+	VPADDQ       constants<>+768(SB), Y5, Y5
+	VSUBPD       constants<>+800(SB), Y4, Y4
+	VSUBPD       constants<>+800(SB), Y5, Y5
+	VCMPPD       $0x1d, constants<>+832(SB), Y12, Y8
+	VCMPPD       $0x1d, constants<>+832(SB), Y13, Y9
+	VCMPPD       $0x12, constants<>+864(SB), Y12, Y10
+	VCMPPD       $0x12, constants<>+864(SB), Y13, Y11
+	VANDPD       Y10, Y8, Y8
+	VANDPD       Y11, Y9, Y9
+	VXORPD       constants<>+896(SB), Y8, Y8
+	VXORPD       constants<>+896(SB), Y9, Y9
+	VORPD        Y9, Y8, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none96
+	VCMPPD       $0x11, constants<>+832(SB), Y12, Y8
+	VCMPPD       $0x11, constants<>+832(SB), Y13, Y9
+	VMULPD       constants<>+928(SB), Y12, Y10
+	VMULPD       constants<>+928(SB), Y13, Y11
+	VBLENDVPD    Y8, Y10, Y12, Y10
+	VBLENDVPD    Y9, Y11, Y13, Y11
+	VPADDQ       constants<>+640(SB), Y10, Y10
+	VPADDQ       constants<>+640(SB), Y11, Y11
+	VPSRLQ       $0x34, Y10, Y14
+	VPSRLQ       $0x34, Y11, Y15
+	VORPD        constants<>+672(SB), Y14, Y14
+	VORPD        constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+672(SB), Y14, Y14
+	VSUBPD       constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+704(SB), Y14, Y14
+	VSUBPD       constants<>+704(SB), Y15, Y15
+	VANDPD       constants<>+736(SB), Y10, Y10
+	VANDPD       constants<>+736(SB), Y11, Y11
+	VPADDQ       constants<>+768(SB), Y10, Y10
+	VPADDQ       constants<>+768(SB), Y11, Y11
+	VSUBPD       constants<>+800(SB), Y10, Y10
+	VSUBPD       constants<>+800(SB), Y11, Y11
+	VMOVUPD      Y14, Y6
+	VMOVUPD      Y15, Y7
+	VMOVUPD      Y10, Y4
+	VMOVUPD      Y11, Y5
+	VSUBPD       constants<>+960(SB), Y6, Y10
+	VSUBPD       constants<>+960(SB), Y7, Y11
+	VBLENDVPD    Y8, Y10, Y6, Y6
+	VBLENDVPD    Y9, Y11, Y7, Y7
+	VCMPPD       $0x00, constants<>+0(SB), Y12, Y8
+	VCMPPD       $0x00, constants<>+0(SB), Y13, Y9
+	VCMPPD       $0x11, constants<>+0(SB), Y12, Y10
+	VCMPPD       $0x11, constants<>+0(SB), Y13, Y11
+	VCMPPD       $0x12, constants<>+864(SB), Y12, Y14
+	VCMPPD       $0x12, constants<>+864(SB), Y13, Y15
+	VBLENDVPD    Y14, Y6, Y12, Y14
+	VBLENDVPD    Y15, Y7, Y13, Y15
+	VBLENDVPD    Y10, constants<>+992(SB), Y14, Y10
+	VBLENDVPD    Y11, constants<>+992(SB), Y15, Y11
+	VBLENDVPD    Y8, constants<>+1024(SB), Y10, Y6
+	VBLENDVPD    Y9, constants<>+1024(SB), Y11, Y7
+
+none96:
+	VADDPD       constants<>+576(SB), Y4, Y8
+	VADDPD       constants<>+576(SB), Y5, Y9
+	VDIVPD       Y8, Y4, Y8
+	VDIVPD       Y9, Y5, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+1056(SB), Y12
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VBROADCASTSD constants<>+1056(SB), Y13
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFMADD213PD  constants<>+1120(SB), Y10, Y12
+	VFMADD213PD  constants<>+1120(SB), Y11, Y13
+	VFMADD213PD  constants<>+1152(SB), Y10, Y12
+	VFMADD213PD  constants<>+1152(SB), Y11, Y13
+	VFMADD213PD  constants<>+1184(SB), Y10, Y12
+	VFMADD213PD  constants<>+1184(SB), Y11, Y13
+	VFMADD213PD  constants<>+1216(SB), Y10, Y12
+	VFMADD213PD  constants<>+1216(SB), Y11, Y13
+	VFMADD213PD  constants<>+1248(SB), Y10, Y12
+	VFMADD213PD  constants<>+1248(SB), Y11, Y13
+	VFNMADD132PD Y12, Y4, Y10
+	VFNMADD132PD Y13, Y5, Y11
+	VMULPD       constants<>+1280(SB), Y6, Y12
+	VMULPD       constants<>+1280(SB), Y7, Y13
+	VFNMADD132PD Y10, Y12, Y8
+	VFNMADD132PD Y11, Y13, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD132PD  constants<>+1312(SB), Y4, Y6
+	VFMADD132PD  constants<>+1312(SB), Y5, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	VCMPPD       $0x11, constants<>+32(SB), Y2, Y4
+	VCMPPD       $0x11, constants<>+32(SB), Y3, Y5
+	VCMPPD       $0x11, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x11, constants<>+64(SB), Y3, Y7
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y2, Y1, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y3, Y1, Y9
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y8, Y1, Y8
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y9, Y1, Y9
+	VBROADCASTSD constants<>+128(SB), Y10
+	VFMADD213PD  constants<>+160(SB), Y8, Y10
+	VBROADCASTSD constants<>+128(SB), Y11
+	VFMADD213PD  constants<>+160(SB), Y9, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y6, Y6
+	VANDNPD      Y13, Y7, Y7
+	VSUBPD       constants<>+160(SB), Y10, Y10
+	VSUBPD       constants<>+160(SB), Y11, Y11
+	VFMADD231PD  constants<>+192(SB), Y10, Y8
+	VFMADD231PD  constants<>+192(SB), Y11, Y9
+	VFMADD132PD  constants<>+224(SB), Y8, Y10
+	VFMADD132PD  constants<>+224(SB), Y9, Y11
+	VMULPD       Y10, Y10, Y8
+	VMULPD       Y11, Y11, Y9
+	VBROADCASTSD constants<>+256(SB), Y12
+	VFMADD213PD  constants<>+288(SB), Y8, Y12
+	VBROADCASTSD constants<>+256(SB), Y13
+	VFMADD213PD  constants<>+288(SB), Y9, Y13
+	VFMADD213PD  constants<>+320(SB), Y8, Y12
+	VFMADD213PD  constants<>+320(SB), Y9, Y13
+	VFMADD213PD  constants<>+352(SB), Y8, Y12
+	VFMADD213PD  constants<>+352(SB), Y9, Y13
+	VFMADD213PD  constants<>+384(SB), Y8, Y12
+	VFMADD213PD  constants<>+384(SB), Y9, Y13
+	VBROADCASTSD constants<>+416(SB), Y14
+	VFMADD213PD  constants<>+448(SB), Y8, Y14
+	VBROADCASTSD constants<>+416(SB), Y15
+	VFMADD213PD  constants<>+448(SB), Y9, Y15
+	VFMADD213PD  constants<>+480(SB), Y8, Y14
+	VFMADD213PD  constants<>+480(SB), Y9, Y15
+	VFMADD213PD  constants<>+512(SB), Y8, Y14
+	VFMADD213PD  constants<>+512(SB), Y9, Y15
+	VFMADD213PD  constants<>+544(SB), Y8, Y14
+	VFMADD213PD  constants<>+544(SB), Y9, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y8, Y10, Y14
+	VFMADD132PD  Y9, Y11, Y15
+	VADDPD       constants<>+576(SB), Y14, Y14
+	VADDPD       constants<>+576(SB), Y15, Y15
+	VMULPD       Y6, Y14, Y14
+	VMULPD       Y7, Y15, Y15
+	VBLENDVPD    Y4, Y2, Y14, Y4
+	VBLENDVPD    Y5, Y3, Y15, Y5
+	VMOVUPD      (DX)(DI*1), Y2
+	VMOVUPD      32(DX)(DI*1), Y3
+	VMOVUPD      32(SP), Y0
+	VBLENDVPD    Y0, Y4, Y2, Y4
+	VMOVUPD      64(SP), Y0
+	VBLENDVPD    Y0, Y5, Y3, Y5
+	VMOVUPD      Y4, (DX)(DI*1)
+	VMOVUPD      Y5, 32(DX)(DI*1)
+	VMOVUPD      (R11)(DI*2), Y2
+	VMOVUPD      32(R11)(DI*2), Y3
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
+	VMOVUPD      288(SP), Y1
+	VMAXPD       constants<>+1472(SB), Y1, Y4
+	VMOVUPD      320(SP), Y1
+	VMAXPD       constants<>+1472(SB), Y1, Y5
+	VBROADCASTSD constants<>+1472(SB), Y1
+	VBLENDVPD    Y2, Y4, Y1, Y2
+	VBROADCASTSD constants<>+1472(SB), Y1
+	VBLENDVPD    Y3, Y5, Y1, Y3
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R11)(CX*1), Y4
+	VMOVUPD      32(R11)(CX*1), Y5
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
+	VMOVUPD      544(SP), Y1
+	VMAXPD       Y2, Y1, Y6
+	VMOVUPD      576(SP), Y1
+	VMAXPD       Y3, Y1, Y7
+	VBLENDVPD    Y4, Y6, Y2, Y4
+	VBLENDVPD    Y5, Y7, Y3, Y5
+	VMOVUPD      (R11)(DI*8), Y2
+	VMOVUPD      32(R11)(DI*8), Y3
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
+	VMOVUPD      800(SP), Y1
+	VMAXPD       Y4, Y1, Y6
+	VMOVUPD      832(SP), Y1
+	VMAXPD       Y5, Y1, Y7
+	VBLENDVPD    Y2, Y6, Y4, Y2
+	VBLENDVPD    Y3, Y7, Y5, Y3
+	VMOVUPD      288(SP), Y1
+	VSUBPD       Y2, Y1, Y4
+	VMOVUPD      320(SP), Y1
+	VSUBPD       Y3, Y1, Y5
+	VMINPD       constants<>+0(SB), Y4, Y4
+	VMINPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x11, constants<>+64(SB), Y4, Y6
+	VCMPPD       $0x11, constants<>+64(SB), Y5, Y7
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y8
+	VFMADD213PD  constants<>+160(SB), Y4, Y8
+	VBROADCASTSD constants<>+128(SB), Y9
+	VFMADD213PD  constants<>+160(SB), Y5, Y9
+	VMOVUPD      Y8, Y10
+	VMOVUPD      Y9, Y11
+	VPSLLQ       $0x34, Y10, Y10
+	VPSLLQ       $0x34, Y11, Y11
+	VANDNPD      Y10, Y6, Y6
+	VANDNPD      Y11, Y7, Y7
+	VSUBPD       constants<>+160(SB), Y8, Y8
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VFMADD231PD  constants<>+192(SB), Y8, Y4
+	VFMADD231PD  constants<>+192(SB), Y9, Y5
+	VFMADD132PD  constants<>+224(SB), Y4, Y8
+	VFMADD132PD  constants<>+224(SB), Y5, Y9
+	VMULPD       Y8, Y8, Y4
+	VMULPD       Y9, Y9, Y5
+	VBROADCASTSD constants<>+256(SB), Y10
+	VFMADD213PD  constants<>+288(SB), Y4, Y10
+	VBROADCASTSD constants<>+256(SB), Y11
+	VFMADD213PD  constants<>+288(SB), Y5, Y11
+	VFMADD213PD  constants<>+320(SB), Y4, Y10
+	VFMADD213PD  constants<>+320(SB), Y5, Y11
+	VFMADD213PD  constants<>+352(SB), Y4, Y10
+	VFMADD213PD  constants<>+352(SB), Y5, Y11
+	VFMADD213PD  constants<>+384(SB), Y4, Y10
+	VFMADD213PD  constants<>+384(SB), Y5, Y11
+	VBROADCASTSD constants<>+416(SB), Y12
+	VFMADD213PD  constants<>+448(SB), Y4, Y12
+	VBROADCASTSD constants<>+416(SB), Y13
+	VFMADD213PD  constants<>+448(SB), Y5, Y13
+	VFMADD213PD  constants<>+480(SB), Y4, Y12
+	VFMADD213PD  constants<>+480(SB), Y5, Y13
+	VFMADD213PD  constants<>+512(SB), Y4, Y12
+	VFMADD213PD  constants<>+512(SB), Y5, Y13
+	VFMADD213PD  constants<>+544(SB), Y4, Y12
+	VFMADD213PD  constants<>+544(SB), Y5, Y13
+	VFMADD132PD  Y8, Y10, Y12
+	VFMADD132PD  Y9, Y11, Y13
+	VADDPD       Y8, Y8, Y8
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y4, Y8, Y12
+	VFMADD132PD  Y5, Y9, Y13
+	VADDPD       constants<>+576(SB), Y12, Y12
+	VADDPD       constants<>+576(SB), Y13, Y13
+	VMULPD       Y6, Y12, Y12
+	VMULPD       Y7, Y13, Y13
+	VMOVUPD      (R11)(DI*2), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y12
+	VMOVUPD      32(R11)(DI*2), Y1
+	VFMADD213PD  constants<>+0(SB), Y1, Y13
+	VMOVUPD      544(SP), Y1
+	VSUBPD       Y2, Y1, Y4
+	VMOVUPD      576(SP), Y1
+	VSUBPD       Y3, Y1, Y5
+	VMINPD       constants<>+0(SB), Y4, Y4
+	VMINPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x11, constants<>+64(SB), Y4, Y6
+	VCMPPD       $0x11, constants<>+64(SB), Y5, Y7
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y8
+	VFMADD213PD  constants<>+160(SB), Y4, Y8
+	VBROADCASTSD constants<>+128(SB), Y9
+	VFMADD213PD  constants<>+160(SB), Y5, Y9
+	VMOVUPD      Y8, Y10
+	VMOVUPD      Y9, Y11
+	VPSLLQ       $0x34, Y10, Y10
+	VPSLLQ       $0x34, Y11, Y11
+	VANDNPD      Y10, Y6, Y6
+	VANDNPD      Y11, Y7, Y7
+	VSUBPD       constants<>+160(SB), Y8, Y8
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VFMADD231PD  constants<>+192(SB), Y8, Y4
+	VFMADD231PD  constants<>+192(SB), Y9, Y5
+	VFMADD132PD  constants<>+224(SB), Y4, Y8
+	VFMADD132PD  constants<>+224(SB), Y5, Y9
+	VMULPD       Y8, Y8, Y4
+	VMULPD       Y9, Y9, Y5
+	VBROADCASTSD constants<>+256(SB), Y10
+	VFMADD213PD  constants<>+288(SB), Y4, Y10
+	VBROADCASTSD constants<>+256(SB), Y11
+	VFMADD213PD  constants<>+288(SB), Y5, Y11
+	VFMADD213PD  constants<>+320(SB), Y4, Y10
+	VFMADD213PD  constants<>+320(SB), Y5, Y11
+	VFMADD213PD  constants<>+352(SB), Y4, Y10
+	VFMADD213PD  constants<>+352(SB), Y5, Y11
+	VFMADD213PD  constants<>+384(SB), Y4, Y10
+	VFMADD213PD  constants<>+384(SB), Y5, Y11
+	VBROADCASTSD constants<>+416(SB), Y14
+	VFMADD213PD  constants<>+448(SB), Y4, Y14
+	VBROADCASTSD constants<>+416(SB), Y15
+	VFMADD213PD  constants<>+448(SB), Y5, Y15
+	VFMADD213PD  constants<>+480(SB), Y4, Y14
+	VFMADD213PD  constants<>+480(SB), Y5, Y15
+	VFMADD213PD  constants<>+512(SB), Y4, Y14
+	VFMADD213PD  constants<>+512(SB), Y5, Y15
+	VFMADD213PD  constants<>+544(SB), Y4, Y14
+	VFMADD213PD  constants<>+544(SB), Y5, Y15
+	VFMADD132PD  Y8, Y10, Y14
+	VFMADD132PD  Y9, Y11, Y15
+	VADDPD       Y8, Y8, Y8
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y4, Y8, Y14
+	VFMADD132PD  Y5, Y9, Y15
+	VADDPD       constants<>+576(SB), Y14, Y14
+	VADDPD       constants<>+576(SB), Y15, Y15
+	VMULPD       Y6, Y14, Y14
+	VMULPD       Y7, Y15, Y15
+	VFMADD132PD  (R11)(CX*1), Y12, Y14
+	VFMADD132PD  32(R11)(CX*1), Y13, Y15
+	VMOVUPD      800(SP), Y1
+	VSUBPD       Y2, Y1, Y4
+	VMOVUPD      832(SP), Y1
+	VSUBPD       Y3, Y1, Y5
+	VMINPD       constants<>+0(SB), Y4, Y4
+	VMINPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x11, constants<>+64(SB), Y4, Y6
+	VCMPPD       $0x11, constants<>+64(SB), Y5, Y7
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y8
+	VFMADD213PD  constants<>+160(SB), Y4, Y8
+	VBROADCASTSD constants<>+128(SB), Y9
+	VFMADD213PD  constants<>+160(SB), Y5, Y9
+	VMOVUPD      Y8, Y10
+	VMOVUPD      Y9, Y11
+	VPSLLQ       $0x34, Y10, Y10
+	VPSLLQ       $0x34, Y11, Y11
+	VANDNPD      Y10, Y6, Y6
+	VANDNPD      Y11, Y7, Y7
+	VSUBPD       constants<>+160(SB), Y8, Y8
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VFMADD231PD  constants<>+192(SB), Y8, Y4
+	VFMADD231PD  constants<>+192(SB), Y9, Y5
+	VFMADD132PD  constants<>+224(SB), Y4, Y8
+	VFMADD132PD  constants<>+224(SB), Y5, Y9
+	VMULPD       Y8, Y8, Y4
+	VMULPD       Y9, Y9, Y5
+	VBROADCASTSD constants<>+256(SB), Y10
+	VFMADD213PD  constants<>+288(SB), Y4, Y10
+	VBROADCASTSD constants<>+256(SB), Y11
+	VFMADD213PD  constants<>+288(SB), Y5, Y11
+	VFMADD213PD  constants<>+320(SB), Y4, Y10
+	VFMADD213PD  constants<>+320(SB), Y5, Y11
+	VFMADD213PD  constants<>+352(SB), Y4, Y10
+	VFMADD213PD  constants<>+352(SB), Y5, Y11
+	VFMADD213PD  constants<>+384(SB), Y4, Y10
+	VFMADD213PD  constants<>+384(SB), Y5, Y11
+	VBROADCASTSD constants<>+416(SB), Y12
+	VFMADD213PD  constants<>+448(SB), Y4, Y12
+	VBROADCASTSD constants<>+416(SB), Y13
+	VFMADD213PD  constants<>+448(SB), Y5, Y13
+	VFMADD213PD  constants<>+480(SB), Y4, Y12
+	VFMADD213PD  constants<>+480(SB), Y5, Y13
+	VFMADD213PD  constants<>+512(SB), Y4, Y12
+	VFMADD213PD  constants<>+512(SB), Y5, Y13
+	VFMADD213PD  constants<>+544(SB), Y4, Y12
+	VFMADD213PD  constants<>+544(SB), Y5, Y13
+	VFMADD132PD  Y8, Y10, Y12
+	VFMADD132PD  Y9, Y11, Y13
+	VADDPD       Y8, Y8, Y8
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y4, Y8, Y12
+	VFMADD132PD  Y5, Y9, Y13
+	VADDPD       constants<>+576(SB), Y12, Y12
+	VADDPD       constants<>+576(SB), Y13, Y13
+	VMULPD       Y6, Y12, Y12
+	VMULPD       Y7, Y13, Y13
+	VFMADD132PD  (R11)(DI*8), Y14, Y12
+	VFMADD132PD  32(R11)(DI*8), Y15, Y13
+	VMOVUPD      992(SP), Y1
+	VMAXPD       constants<>+1472(SB), Y1, Y4
+	VMOVUPD      1024(SP), Y1
+	VMAXPD       constants<>+1472(SB), Y1, Y5
+	VSUBPD       Y4, Y2, Y2
+	VSUBPD       Y5, Y3, Y3
+	VMOVUPD      Y12, Y4
+	VMOVUPD      Y13, Y5
+	VPADDQ       constants<>+640(SB), Y4, Y4
+	VPADDQ       constants<>+640(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VORPD        constants<>+672(SB), Y6, Y6
+	VORPD        constants<>+672(SB), Y7, Y7
+	VSUBPD       constants<>+672(SB), Y6, Y6
+	VSUBPD       constants<>+672(SB), Y7, Y7
+	VSUBPD       constants<>+704(SB), Y6, Y6
+	VSUBPD       constants<>+704(SB), Y7, Y7
+	VANDPD       constants<>+736(SB), Y4, Y4
+	VANDPD       constants<>+736(SB), Y5, Y5
+	VPADDQ       constants<>+768(SB), Y4, Y4
+	VPADDQ       constants<>+768(SB), Y5, Y5
+	VSUBPD       constants<>+800(SB), Y4, Y4
+	VSUBPD       constants<>+800(SB), Y5, Y5
+	VCMPPD       $0x1d, constants<>+832(SB), Y12, Y8
+	VCMPPD       $0x1d, constants<>+832(SB), Y13, Y9
+	VCMPPD       $0x12, constants<>+864(SB), Y12, Y10
+	VCMPPD       $0x12, constants<>+864(SB), Y13, Y11
+	VANDPD       Y10, Y8, Y8
+	VANDPD       Y11, Y9, Y9
+	VXORPD       constants<>+896(SB), Y8, Y8
+	VXORPD       constants<>+896(SB), Y9, Y9
+	VORPD        Y9, Y8, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none97
+	VCMPPD       $0x11, constants<>+832(SB), Y12, Y8
+	VCMPPD       $0x11, constants<>+832(SB), Y13, Y9
+	VMULPD       constants<>+928(SB), Y12, Y10
+	VMULPD       constants<>+928(SB), Y13, Y11
+	VBLENDVPD    Y8, Y10, Y12, Y10
+	VBLENDVPD    Y9, Y11, Y13, Y11
+	VPADDQ       constants<>+640(SB), Y10, Y10
+	VPADDQ       constants<>+640(SB), Y11, Y11
+	VPSRLQ       $0x34, Y10, Y14
+	VPSRLQ       $0x34, Y11, Y15
+	VORPD        constants<>+672(SB), Y14, Y14
+	VORPD        constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+672(SB), Y14, Y14
+	VSUBPD       constants<>+672(SB), Y15, Y15
+	VSUBPD       constants<>+704(SB), Y14, Y14
+	VSUBPD       constants<>+704(SB), Y15, Y15
+	VANDPD       constants<>+736(SB), Y10, Y10
+	VANDPD       constants<>+736(SB), Y11, Y11
+	VPADDQ       constants<>+768(SB), Y10, Y10
+	VPADDQ       constants<>+768(SB), Y11, Y11
+	VSUBPD       constants<>+800(SB), Y10, Y10
+	VSUBPD       constants<>+800(SB), Y11, Y11
+	VMOVUPD      Y14, Y6
+	VMOVUPD      Y15, Y7
+	VMOVUPD      Y10, Y4
+	VMOVUPD      Y11, Y5
+	VSUBPD       constants<>+960(SB), Y6, Y10
+	VSUBPD       constants<>+960(SB), Y7, Y11
+	VBLENDVPD    Y8, Y10, Y6, Y6
+	VBLENDVPD    Y9, Y11, Y7, Y7
+	VCMPPD       $0x00, constants<>+0(SB), Y12, Y8
+	VCMPPD       $0x00, constants<>+0(SB), Y13, Y9
+	VCMPPD       $0x11, constants<>+0(SB), Y12, Y10
+	VCMPPD       $0x11, constants<>+0(SB), Y13, Y11
+	VCMPPD       $0x12, constants<>+864(SB), Y12, Y14
+	VCMPPD       $0x12, constants<>+864(SB), Y13, Y15
+	VBLENDVPD    Y14, Y6, Y12, Y14
+	VBLENDVPD    Y15, Y7, Y13, Y15
+	VBLENDVPD    Y10, constants<>+992(SB), Y14, Y10
+	VBLENDVPD    Y11, constants<>+992(SB), Y15, Y11
+	VBLENDVPD    Y8, constants<>+1024(SB), Y10, Y6
+	VBLENDVPD    Y9, constants<>+1024(SB), Y11, Y7
+
+none97:
+	VADDPD       constants<>+576(SB), Y4, Y8
+	VADDPD       constants<>+576(SB), Y5, Y9
+	VDIVPD       Y8, Y4, Y8
+	VDIVPD       Y9, Y5, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+1056(SB), Y12
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VBROADCASTSD constants<>+1056(SB), Y13
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFMADD213PD  constants<>+1120(SB), Y10, Y12
+	VFMADD213PD  constants<>+1120(SB), Y11, Y13
+	VFMADD213PD  constants<>+1152(SB), Y10, Y12
+	VFMADD213PD  constants<>+1152(SB), Y11, Y13
+	VFMADD213PD  constants<>+1184(SB), Y10, Y12
+	VFMADD213PD  constants<>+1184(SB), Y11, Y13
+	VFMADD213PD  constants<>+1216(SB), Y10, Y12
+	VFMADD213PD  constants<>+1216(SB), Y11, Y13
+	VFMADD213PD  constants<>+1248(SB), Y10, Y12
+	VFMADD213PD  constants<>+1248(SB), Y11, Y13
+	VFNMADD132PD Y12, Y4, Y10
+	VFNMADD132PD Y13, Y5, Y11
+	VMULPD       constants<>+1280(SB), Y6, Y12
+	VMULPD       constants<>+1280(SB), Y7, Y13
+	VFNMADD132PD Y10, Y12, Y8
+	VFNMADD132PD Y11, Y13, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD132PD  constants<>+1312(SB), Y4, Y6
+	VFMADD132PD  constants<>+1312(SB), Y5, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	VCMPPD       $0x11, constants<>+32(SB), Y2, Y4
+	VCMPPD       $0x11, constants<>+32(SB), Y3, Y5
+	VCMPPD       $0x11, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x11, constants<>+64(SB), Y3, Y7
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y2, Y1, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y3, Y1, Y9
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y8, Y1, Y8
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y9, Y1, Y9
+	VBROADCASTSD constants<>+128(SB), Y10
+	VFMADD213PD  constants<>+160(SB), Y8, Y10
+	VBROADCASTSD constants<>+128(SB), Y11
+	VFMADD213PD  constants<>+160(SB), Y9, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y6, Y6
+	VANDNPD      Y13, Y7, Y7
+	VSUBPD       constants<>+160(SB), Y10, Y10
+	VSUBPD       constants<>+160(SB), Y11, Y11
+	VFMADD231PD  constants<>+192(SB), Y10, Y8
+	VFMADD231PD  constants<>+192(SB), Y11, Y9
+	VFMADD132PD  constants<>+224(SB), Y8, Y10
+	VFMADD132PD  constants<>+224(SB), Y9, Y11
+	VMULPD       Y10, Y10, Y8
+	VMULPD       Y11, Y11, Y9
+	VBROADCASTSD constants<>+256(SB), Y12
+	VFMADD213PD  constants<>+288(SB), Y8, Y12
+	VBROADCASTSD constants<>+256(SB), Y13
+	VFMADD213PD  constants<>+288(SB), Y9, Y13
+	VFMADD213PD  constants<>+320(SB), Y8, Y12
+	VFMADD213PD  constants<>+320(SB), Y9, Y13
+	VFMADD213PD  constants<>+352(SB), Y8, Y12
+	VFMADD213PD  constants<>+352(SB), Y9, Y13
+	VFMADD213PD  constants<>+384(SB), Y8, Y12
+	VFMADD213PD  constants<>+384(SB), Y9, Y13
+	VBROADCASTSD constants<>+416(SB), Y14
+	VFMADD213PD  constants<>+448(SB), Y8, Y14
+	VBROADCASTSD constants<>+416(SB), Y15
+	VFMADD213PD  constants<>+448(SB), Y9, Y15
+	VFMADD213PD  constants<>+480(SB), Y8, Y14
+	VFMADD213PD  constants<>+480(SB), Y9, Y15
+	VFMADD213PD  constants<>+512(SB), Y8, Y14
+	VFMADD213PD  constants<>+512(SB), Y9, Y15
+	VFMADD213PD  constants<>+544(SB), Y8, Y14
+	VFMADD213PD  constants<>+544(SB), Y9, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y8, Y10, Y14
+	VFMADD132PD  Y9, Y11, Y15
+	VADDPD       constants<>+576(SB), Y14, Y14
+	VADDPD       constants<>+576(SB), Y15, Y15
+	VMULPD       Y6, Y14, Y14
+	VMULPD       Y7, Y15, Y15
+	VBLENDVPD    Y4, Y2, Y14, Y4
+	VBLENDVPD    Y5, Y3, Y15, Y5
+	VMOVUPD      (DX)(DI*2), Y2
+	VMOVUPD      32(DX)(DI*2), Y3
+	VMOVUPD      32(SP), Y0
+	VBLENDVPD    Y0, Y4, Y2, Y4
+	VMOVUPD      64(SP), Y0
+	VBLENDVPD    Y0, Y5, Y3, Y5
+	VMOVUPD      Y4, (DX)(DI*2)
+	VMOVUPD      Y5, 32(DX)(DI*2)
+	VMOVUPD      992(SP), Y1
+	VCMPPD       $0x11, constants<>+32(SB), Y1, Y2
+	VMOVUPD      1024(SP), Y1
+	VCMPPD       $0x11, constants<>+32(SB), Y1, Y3
+	VMOVUPD      992(SP), Y1
+	VCMPPD       $0x11, constants<>+64(SB), Y1, Y4
+	VMOVUPD      1024(SP), Y1
+	VCMPPD       $0x11, constants<>+64(SB), Y1, Y5
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       992(SP), Y1, Y6
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       1024(SP), Y1, Y7
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y8
+	VFMADD213PD  constants<>+160(SB), Y6, Y8
+	VBROADCASTSD constants<>+128(SB), Y9
+	VFMADD213PD  constants<>+160(SB), Y7, Y9
+	VMOVUPD      Y8, Y10
+	VMOVUPD      Y9, Y11
+	VPSLLQ       $0x34, Y10, Y10
+	VPSLLQ       $0x34, Y11, Y11
+	VANDNPD      Y10, Y4, Y4
+	VANDNPD      Y11, Y5, Y5
+	VSUBPD       constants<>+160(SB), Y8, Y8
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VFMADD231PD  constants<>+192(SB), Y8, Y6
+	VFMADD231PD  constants<>+192(SB), Y9, Y7
+	VFMADD132PD  constants<>+224(SB), Y6, Y8
+	VFMADD132PD  constants<>+224(SB), Y7, Y9
+	VMULPD       Y8, Y8, Y6
+	VMULPD       Y9, Y9, Y7
+	VBROADCASTSD constants<>+256(SB), Y10
+	VFMADD213PD  constants<>+288(SB), Y6, Y10
+	VBROADCASTSD constants<>+256(SB), Y11
+	VFMADD213PD  constants<>+288(SB), Y7, Y11
+	VFMADD213PD  constants<>+320(SB), Y6, Y10
+	VFMADD213PD  constants<>+320(SB), Y7, Y11
+	VFMADD213PD  constants<>+352(SB), Y6, Y10
+	VFMADD213PD  constants<>+352(SB), Y7, Y11
+	VFMADD213PD  constants<>+384(SB), Y6, Y10
+	VFMADD213PD  constants<>+384(SB), Y7, Y11
+	VBROADCASTSD constants<>+416(SB), Y12
+	VFMADD213PD  constants<>+448(SB), Y6, Y12
+	VBROADCASTSD constants<>+416(SB), Y13
+	VFMADD213PD  constants<>+448(SB), Y7, Y13
+	VFMADD213PD  constants<>+480(SB), Y6, Y12
+	VFMADD213PD  constants<>+480(SB), Y7, Y13
+	VFMADD213PD  constants<>+512(SB), Y6, Y12
+	VFMADD213PD  constants<>+512(SB), Y7, Y13
+	VFMADD213PD  constants<>+544(SB), Y6, Y12
+	VFMADD213PD  constants<>+544(SB), Y7, Y13
+	VFMADD132PD  Y8, Y10, Y12
+	VFMADD132PD  Y9, Y11, Y13
+	VADDPD       Y8, Y8, Y8
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y6, Y8, Y12
+	VFMADD132PD  Y7, Y9, Y13
+	VADDPD       constants<>+576(SB), Y12, Y12
+	VADDPD       constants<>+576(SB), Y13, Y13
+	VMULPD       Y4, Y12, Y12
+	VMULPD       Y5, Y13, Y13
+	VBLENDVPD    Y2, 992(SP), Y12, Y2
+	VBLENDVPD    Y3, 1024(SP), Y13, Y3
+	VMOVUPD      (R10)(R13*1), Y4
+	VMOVUPD      32(R10)(R13*1), Y5
+	VMOVUPD      32(SP), Y0
+	VBLENDVPD    Y0, Y2, Y4, Y2
+	VMOVUPD      64(SP), Y0
+	VBLENDVPD    Y0, Y3, Y5, Y3
+	VMOVUPD      Y2, (R10)(R13*1)
+	VMOVUPD      Y3, 32(R10)(R13*1)
+
+none88:
+	ADDQ $+1, R12
+	CMPQ R12, 8(SP)
+	JLT  loop82
+
+end83:
+	ADDQ $0x00000040, SI
+	JMP  lanes80
+
+done81:
+	VZEROUPPER
+	JMP general62
+
+other79:
+general62:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow98
+
+	// 2 × 4 lanes at a time
+lanes99:
 	LEAQ  64(SI), AX
 	CMPQ  AX, DI
-	JGT   done34
+	JGT   done100
 	MOVQ  lawLen+32(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
@@ -7194,24 +17540,24 @@ lanes33:
 	ADDQ  SI, R11
 	MOVQ  $+0, R12
 	CMPQ  R12, 24(SP)
-	JGE   end36
+	JGE   end102
 
-loop35:
+loop101:
 	MOVQ (SP), AX
 	CMPQ AX, 32(SP)
-	JNE  else37
+	JNE  else103
 	MOVQ $+0, (SP)
 
-else37:
+else103:
 	CMPQ  (SP), $+0
-	JNE   else39
+	JNE   else105
 	MOVQ  BX, R13
 	IMULQ DI, R13
 	MOVQ  $+0, R14
 	CMPQ  R14, R13
-	JGE   end42
+	JGE   end108
 
-loop41:
+loop107:
 	MOVQ    40(SP), AX
 	VMOVUPD (AX)(R14*1), Y2
 	MOVQ    40(SP), AX
@@ -7220,10 +17566,10 @@ loop41:
 	VMOVUPD Y3, 32(R9)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop41
+	JLT     loop107
 
-end42:
-else39:
+end108:
+else105:
 	MOVQ         (SP), AX
 	ADDQ         $+1, AX
 	MOVQ         AX, (SP)
@@ -7231,9 +17577,9 @@ else39:
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
-	JGE          end44
+	JGE          end110
 
-loop43:
+loop109:
 	MOVQ         R13, R14
 	IMULQ        DI, R14
 	VMOVUPD      (R9)(R14*1), Y4
@@ -7264,9 +17610,9 @@ loop43:
 	VADDPD       32(R8)(R14*1), Y3, Y3
 	ADDQ         $+1, R13
 	CMPQ         R13, BX
-	JLT          loop43
+	JLT          loop109
 
-end44:
+end110:
 	MOVQ         R12, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 56(SP)
@@ -7282,16 +17628,16 @@ end44:
 	VDIVPD       Y3, Y1, Y5
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
-	JGE          end46
+	JGE          end112
 
-loop45:
+loop111:
 	VBROADCASTSD constants<>+0(SB), Y6
 	VBROADCASTSD constants<>+0(SB), Y7
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end48
+	JGE          end114
 
-loop47:
+loop113:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVUPD     (R8)(R15*1), Y8
@@ -7304,9 +17650,9 @@ loop47:
 	VFMADD231PD 32(R11)(R15*1), Y9, Y7
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop47
+	JLT         loop113
 
-end48:
+end114:
 	VMULPD  Y4, Y6, Y8
 	VMULPD  Y5, Y7, Y9
 	VMINPD  Y2, Y6, Y6
@@ -7319,9 +17665,9 @@ end48:
 	VMOVUPD Y7, Y3
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
-	JLT     loop45
+	JLT     loop111
 
-end46:
+end112:
 	VCMPPD  $0x11, constants<>+1344(SB), Y2, Y0
 	VMOVUPD Y0, 64(SP)
 	VCMPPD  $0x11, constants<>+1344(SB), Y3, Y0
@@ -7329,12 +17675,12 @@ end46:
 	VMOVUPD 64(SP), Y0
 	VORPD   96(SP), Y0, Y0
 	VTESTPD Y0, Y0
-	JEQ     none49
+	JEQ     none115
 	MOVQ    $+0, R13
 	CMPQ    R13, BX
-	JGE     end51
+	JGE     end117
 
-loop50:
+loop116:
 	MOVQ      R13, R14
 	IMULQ     DI, R14
 	VMOVUPD   (DX)(R14*1), Y2
@@ -7373,7 +17719,7 @@ loop50:
 	VXORPD    constants<>+896(SB), Y11, Y11
 	VORPD     Y11, Y10, Y0
 	VTESTPD   Y0, Y0
-	JEQ       none52
+	JEQ       none118
 	VCMPPD    $0x11, constants<>+832(SB), Y4, Y10
 	VCMPPD    $0x11, constants<>+832(SB), Y5, Y11
 	VMULPD    constants<>+928(SB), Y4, Y12
@@ -7417,7 +17763,7 @@ loop50:
 	VBLENDVPD Y10, constants<>+1024(SB), Y12, Y8
 	VBLENDVPD Y11, constants<>+1024(SB), Y13, Y9
 
-none52:
+none118:
 	VADDPD       constants<>+576(SB), Y6, Y4
 	VADDPD       constants<>+576(SB), Y7, Y5
 	VDIVPD       Y4, Y6, Y4
@@ -7494,7 +17840,7 @@ none52:
 	VXORPD       constants<>+896(SB), Y11, Y11
 	VORPD        Y11, Y10, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none53
+	JEQ          none119
 	VCMPPD       $0x11, constants<>+832(SB), Y4, Y10
 	VCMPPD       $0x11, constants<>+832(SB), Y5, Y11
 	VMULPD       constants<>+928(SB), Y4, Y12
@@ -7538,7 +17884,7 @@ none52:
 	VBLENDVPD    Y10, constants<>+1024(SB), Y12, Y8
 	VBLENDVPD    Y11, constants<>+1024(SB), Y13, Y9
 
-none53:
+none119:
 	VADDPD       constants<>+576(SB), Y6, Y4
 	VADDPD       constants<>+576(SB), Y7, Y5
 	VDIVPD       Y4, Y6, Y4
@@ -7585,9 +17931,9 @@ none53:
 	VMOVUPD      Y3, 32(R8)(R14*1)
 	ADDQ         $+1, R13
 	CMPQ         R13, BX
-	JLT          loop50
+	JLT          loop116
 
-end51:
+end117:
 	VMOVUPD (R8), Y0
 	VMOVUPD Y0, 320(SP)
 	VMOVUPD 32(R8), Y0
@@ -7596,9 +17942,9 @@ end51:
 	IMULQ   DI, R13
 	MOVQ    $+0, R14
 	CMPQ    R14, R13
-	JGE     end55
+	JGE     end121
 
-loop54:
+loop120:
 	MOVQ         8(SP), AX
 	VMOVUPD      (AX)(R14*1), Y2
 	MOVQ         8(SP), AX
@@ -7747,21 +18093,21 @@ loop54:
 	VMOVUPD      Y0, 352(SP)
 	ADDQ         DI, R14
 	CMPQ         R14, R13
-	JLT          loop54
+	JLT          loop120
 
-end55:
+end121:
 	MOVQ $+0, R13
 	CMPQ R13, BX
-	JGE  end57
+	JGE  end123
 
-loop56:
+loop122:
 	VBROADCASTSD constants<>+1472(SB), Y2
 	VBROADCASTSD constants<>+1472(SB), Y3
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end59
+	JGE          end125
 
-loop58:
+loop124:
 	MOVQ      R14, R15
 	IMULQ     BX, R15
 	LEAQ      (R15)(R13*1), R15
@@ -7780,16 +18126,16 @@ loop58:
 	VBLENDVPD Y5, Y7, Y3, Y3
 	ADDQ      $+1, R14
 	CMPQ      R14, BX
-	JLT       loop58
+	JLT       loop124
 
-end59:
+end125:
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end61
+	JGE          end127
 
-loop60:
+loop126:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Y1
@@ -7864,9 +18210,9 @@ loop60:
 	VFMADD231PD  32(R11)(R15*1), Y15, Y5
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop60
+	JLT          loop126
 
-end61:
+end127:
 	VMOVUPD   320(SP), Y1
 	VMAXPD    constants<>+1472(SB), Y1, Y6
 	VMOVUPD   352(SP), Y1
@@ -7901,7 +18247,7 @@ end61:
 	VXORPD    constants<>+896(SB), Y11, Y11
 	VORPD     Y11, Y10, Y0
 	VTESTPD   Y0, Y0
-	JEQ       none62
+	JEQ       none128
 	VCMPPD    $0x11, constants<>+832(SB), Y4, Y10
 	VCMPPD    $0x11, constants<>+832(SB), Y5, Y11
 	VMULPD    constants<>+928(SB), Y4, Y12
@@ -7945,7 +18291,7 @@ end61:
 	VBLENDVPD Y10, constants<>+1024(SB), Y12, Y8
 	VBLENDVPD Y11, constants<>+1024(SB), Y13, Y9
 
-none62:
+none128:
 	VADDPD       constants<>+576(SB), Y6, Y4
 	VADDPD       constants<>+576(SB), Y7, Y5
 	VDIVPD       Y4, Y6, Y4
@@ -8052,9 +18398,9 @@ none62:
 	VMOVUPD      Y5, 32(R9)(R14*1)
 	ADDQ         $+1, R13
 	CMPQ         R13, BX
-	JLT          loop56
+	JLT          loop122
 
-end57:
+end123:
 	VMOVUPD      320(SP), Y1
 	VCMPPD       $0x11, constants<>+32(SB), Y1, Y2
 	VMOVUPD      352(SP), Y1
@@ -8138,21 +18484,21 @@ end57:
 	MOVQ         56(SP), CX
 	VMOVUPD      Y3, 32(AX)(CX*1)
 
-none49:
+none115:
 	ADDQ $+1, R12
 	CMPQ R12, 24(SP)
-	JLT  loop35
+	JLT  loop101
 
-end36:
+end102:
 	ADDQ $0x00000040, SI
-	JMP  lanes33
+	JMP  lanes99
 
-done34:
+done100:
 	// 1 × 4 lanes at a time
-lanes63:
+lanes129:
 	LEAQ  32(SI), AX
 	CMPQ  AX, DI
-	JGT   done64
+	JGT   done130
 	MOVQ  lawLen+32(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
@@ -8184,42 +18530,42 @@ lanes63:
 	ADDQ  SI, R11
 	MOVQ  $+0, R12
 	CMPQ  R12, DX
-	JGE   end66
+	JGE   end132
 
-loop65:
+loop131:
 	MOVQ 8(SP), AX
 	CMPQ AX, 32(SP)
-	JNE  else67
+	JNE  else133
 	MOVQ $+0, 8(SP)
 
-else67:
+else133:
 	CMPQ  8(SP), $+0
-	JNE   else69
+	JNE   else135
 	MOVQ  BX, R13
 	IMULQ DI, R13
 	MOVQ  $+0, R14
 	CMPQ  R14, R13
-	JGE   end72
+	JGE   end138
 
-loop71:
+loop137:
 	MOVQ    40(SP), AX
 	VMOVUPD (AX)(R14*1), Y2
 	VMOVUPD Y2, (R9)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop71
+	JLT     loop137
 
-end72:
-else69:
+end138:
+else135:
 	MOVQ         8(SP), AX
 	ADDQ         $+1, AX
 	MOVQ         AX, 8(SP)
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
-	JGE          end74
+	JGE          end140
 
-loop73:
+loop139:
 	MOVQ         R13, R14
 	IMULQ        DI, R14
 	VMOVUPD      (R9)(R14*1), Y3
@@ -8240,9 +18586,9 @@ loop73:
 	VADDPD       (R8)(R14*1), Y2, Y2
 	ADDQ         $+1, R13
 	CMPQ         R13, BX
-	JLT          loop73
+	JLT          loop139
 
-end74:
+end140:
 	MOVQ         R12, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 56(SP)
@@ -8253,15 +18599,15 @@ end74:
 	VDIVPD       Y2, Y1, Y3
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
-	JGE          end76
+	JGE          end142
 
-loop75:
+loop141:
 	VBROADCASTSD constants<>+0(SB), Y4
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end78
+	JGE          end144
 
-loop77:
+loop143:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVUPD     (R8)(R15*1), Y5
@@ -8272,9 +18618,9 @@ loop77:
 	VFMADD231PD (R11)(R15*1), Y5, Y4
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop77
+	JLT         loop143
 
-end78:
+end144:
 	VMULPD  Y3, Y4, Y5
 	VMINPD  Y2, Y4, Y4
 	MOVQ    R13, R14
@@ -8283,17 +18629,17 @@ end78:
 	VMOVUPD Y4, Y2
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
-	JLT     loop75
+	JLT     loop141
 
-end76:
+end142:
 	VCMPPD  $0x11, constants<>+1344(SB), Y2, Y2
 	VTESTPD Y2, Y2
-	JEQ     none79
+	JEQ     none145
 	MOVQ    $+0, R13
 	CMPQ    R13, BX
-	JGE     end81
+	JGE     end147
 
-loop80:
+loop146:
 	MOVQ      R13, R14
 	IMULQ     DI, R14
 	MOVQ      (SP), AX
@@ -8314,7 +18660,7 @@ loop80:
 	VANDPD    Y9, Y8, Y8
 	VXORPD    constants<>+896(SB), Y8, Y8
 	VTESTPD   Y8, Y8
-	JEQ       none82
+	JEQ       none148
 	VCMPPD    $0x11, constants<>+832(SB), Y5, Y8
 	VMULPD    constants<>+928(SB), Y5, Y9
 	VBLENDVPD Y8, Y9, Y5, Y9
@@ -8337,7 +18683,7 @@ loop80:
 	VBLENDVPD Y9, constants<>+992(SB), Y10, Y9
 	VBLENDVPD Y8, constants<>+1024(SB), Y9, Y7
 
-none82:
+none148:
 	VADDPD       constants<>+576(SB), Y6, Y5
 	VDIVPD       Y5, Y6, Y5
 	VMULPD       Y5, Y5, Y8
@@ -8375,7 +18721,7 @@ none82:
 	VANDPD       Y10, Y9, Y9
 	VXORPD       constants<>+896(SB), Y9, Y9
 	VTESTPD      Y9, Y9
-	JEQ          none83
+	JEQ          none149
 	VCMPPD       $0x11, constants<>+832(SB), Y6, Y9
 	VMULPD       constants<>+928(SB), Y6, Y10
 	VBLENDVPD    Y9, Y10, Y6, Y10
@@ -8398,7 +18744,7 @@ none82:
 	VBLENDVPD    Y10, constants<>+992(SB), Y11, Y10
 	VBLENDVPD    Y9, constants<>+1024(SB), Y10, Y8
 
-none83:
+none149:
 	VADDPD       constants<>+576(SB), Y7, Y6
 	VDIVPD       Y6, Y7, Y6
 	VMULPD       Y6, Y6, Y9
@@ -8421,17 +18767,17 @@ none83:
 	VMOVUPD      Y4, (R8)(R14*1)
 	ADDQ         $+1, R13
 	CMPQ         R13, BX
-	JLT          loop80
+	JLT          loop146
 
-end81:
+end147:
 	VMOVUPD (R8), Y3
 	MOVQ    24(SP), R13
 	IMULQ   DI, R13
 	MOVQ    $+0, R14
 	CMPQ    R14, R13
-	JGE     end85
+	JGE     end151
 
-loop84:
+loop150:
 	MOVQ         16(SP), AX
 	VMOVUPD      (AX)(R14*1), Y4
 	VCMPPD       $0x00, Y4, Y3, Y5
@@ -8502,20 +18848,20 @@ loop84:
 	VADDPD       Y9, Y4, Y3
 	ADDQ         DI, R14
 	CMPQ         R14, R13
-	JLT          loop84
+	JLT          loop150
 
-end85:
+end151:
 	MOVQ $+0, R13
 	CMPQ R13, BX
-	JGE  end87
+	JGE  end153
 
-loop86:
+loop152:
 	VBROADCASTSD constants<>+1472(SB), Y4
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end89
+	JGE          end155
 
-loop88:
+loop154:
 	MOVQ      R14, R15
 	IMULQ     BX, R15
 	LEAQ      (R15)(R13*1), R15
@@ -8529,15 +18875,15 @@ loop88:
 	VBLENDVPD Y5, Y6, Y4, Y4
 	ADDQ      $+1, R14
 	CMPQ      R14, BX
-	JLT       loop88
+	JLT       loop154
 
-end89:
+end155:
 	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end91
+	JGE          end157
 
-loop90:
+loop156:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Y1
@@ -8579,9 +18925,9 @@ loop90:
 	VFMADD231PD  (R11)(R15*1), Y10, Y5
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop90
+	JLT          loop156
 
-end91:
+end157:
 	VMAXPD    constants<>+1472(SB), Y3, Y6
 	VSUBPD    Y6, Y4, Y4
 	VMOVUPD   Y5, Y6
@@ -8598,7 +18944,7 @@ end91:
 	VANDPD    Y9, Y8, Y8
 	VXORPD    constants<>+896(SB), Y8, Y8
 	VTESTPD   Y8, Y8
-	JEQ       none92
+	JEQ       none158
 	VCMPPD    $0x11, constants<>+832(SB), Y5, Y8
 	VMULPD    constants<>+928(SB), Y5, Y9
 	VBLENDVPD Y8, Y9, Y5, Y9
@@ -8621,7 +18967,7 @@ end91:
 	VBLENDVPD Y9, constants<>+992(SB), Y10, Y9
 	VBLENDVPD Y8, constants<>+1024(SB), Y9, Y7
 
-none92:
+none158:
 	VADDPD       constants<>+576(SB), Y6, Y5
 	VDIVPD       Y5, Y6, Y5
 	VMULPD       Y5, Y5, Y8
@@ -8676,9 +19022,9 @@ none92:
 	VMOVUPD      Y5, (R9)(R14*1)
 	ADDQ         $+1, R13
 	CMPQ         R13, BX
-	JLT          loop86
+	JLT          loop152
 
-end87:
+end153:
 	VCMPPD       $0x11, constants<>+32(SB), Y3, Y4
 	VCMPPD       $0x11, constants<>+64(SB), Y3, Y5
 	VBROADCASTSD constants<>+96(SB), Y1
@@ -8718,24 +19064,24 @@ end87:
 	MOVQ         56(SP), CX
 	VMOVUPD      Y2, (AX)(CX*1)
 
-none79:
+none145:
 	ADDQ $+1, R12
 	CMPQ R12, DX
-	JLT  loop65
+	JLT  loop131
 
-end66:
+end132:
 	ADDQ $0x00000020, SI
-	JMP  lanes63
+	JMP  lanes129
 
-done64:
+done130:
 	VZEROUPPER
 
-narrow32:
+narrow98:
 	// 1 × 1 lanes at a time
-lanes93:
+lanes159:
 	LEAQ  8(SI), AX
 	CMPQ  AX, DI
-	JGT   done94
+	JGT   done160
 	MOVQ  lawLen+32(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
@@ -8767,42 +19113,42 @@ lanes93:
 	ADDQ  SI, R11
 	MOVQ  $+0, R12
 	CMPQ  R12, DX
-	JGE   end96
+	JGE   end162
 
-loop95:
+loop161:
 	MOVQ 8(SP), AX
 	CMPQ AX, 32(SP)
-	JNE  else97
+	JNE  else163
 	MOVQ $+0, 8(SP)
 
-else97:
+else163:
 	CMPQ  8(SP), $+0
-	JNE   else99
+	JNE   else165
 	MOVQ  BX, R13
 	IMULQ DI, R13
 	MOVQ  $+0, R14
 	CMPQ  R14, R13
-	JGE   end102
+	JGE   end168
 
-loop101:
+loop167:
 	MOVQ     40(SP), AX
 	VMOVDDUP (AX)(R14*1), X2
 	VMOVSD   X2, (R9)(R14*1)
 	ADDQ     DI, R14
 	CMPQ     R14, R13
-	JLT      loop101
+	JLT      loop167
 
-end102:
-else99:
+end168:
+else165:
 	MOVQ     8(SP), AX
 	ADDQ     $+1, AX
 	MOVQ     AX, 8(SP)
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, R13
 	CMPQ     R13, BX
-	JGE      end104
+	JGE      end170
 
-loop103:
+loop169:
 	MOVQ     R13, R14
 	IMULQ    DI, R14
 	VMOVDDUP (R9)(R14*1), X3
@@ -8824,9 +19170,9 @@ loop103:
 	VADDPD   X3, X2, X2
 	ADDQ     $+1, R13
 	CMPQ     R13, BX
-	JLT      loop103
+	JLT      loop169
 
-end104:
+end170:
 	MOVQ     R12, AX
 	IMULQ    DI, AX
 	MOVQ     AX, 56(SP)
@@ -8837,15 +19183,15 @@ end104:
 	VDIVPD   X2, X1, X3
 	MOVQ     $+0, R13
 	CMPQ     R13, BX
-	JGE      end106
+	JGE      end172
 
-loop105:
+loop171:
 	VMOVDDUP constants<>+0(SB), X4
 	MOVQ     $+0, R14
 	CMPQ     R14, BX
-	JGE      end108
+	JGE      end174
 
-loop107:
+loop173:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVDDUP    (R8)(R15*1), X5
@@ -8857,9 +19203,9 @@ loop107:
 	VFMADD231PD X5, X6, X4
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop107
+	JLT         loop173
 
-end108:
+end174:
 	VMULPD  X3, X4, X5
 	VMINPD  X2, X4, X4
 	MOVQ    R13, R14
@@ -8868,17 +19214,17 @@ end108:
 	VMOVUPD X4, X2
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
-	JLT     loop105
+	JLT     loop171
 
-end106:
+end172:
 	VCMPPD  $0x11, constants<>+1344(SB), X2, X2
 	VTESTPD X2, X2
-	JEQ     none109
+	JEQ     none175
 	MOVQ    $+0, R13
 	CMPQ    R13, BX
-	JGE     end111
+	JGE     end177
 
-loop110:
+loop176:
 	MOVQ      R13, R14
 	IMULQ     DI, R14
 	MOVQ      (SP), AX
@@ -8899,7 +19245,7 @@ loop110:
 	VANDPD    X9, X8, X8
 	VXORPD    constants<>+896(SB), X8, X8
 	VTESTPD   X8, X8
-	JEQ       none112
+	JEQ       none178
 	VCMPPD    $0x11, constants<>+832(SB), X5, X8
 	VMULPD    constants<>+928(SB), X5, X9
 	VBLENDVPD X8, X9, X5, X9
@@ -8922,7 +19268,7 @@ loop110:
 	VBLENDVPD X9, constants<>+992(SB), X10, X9
 	VBLENDVPD X8, constants<>+1024(SB), X9, X7
 
-none112:
+none178:
 	VADDPD       constants<>+576(SB), X6, X5
 	VDIVPD       X5, X6, X5
 	VMULPD       X5, X5, X8
@@ -8960,7 +19306,7 @@ none112:
 	VANDPD       X10, X9, X9
 	VXORPD       constants<>+896(SB), X9, X9
 	VTESTPD      X9, X9
-	JEQ          none113
+	JEQ          none179
 	VCMPPD       $0x11, constants<>+832(SB), X6, X9
 	VMULPD       constants<>+928(SB), X6, X10
 	VBLENDVPD    X9, X10, X6, X10
@@ -8983,7 +19329,7 @@ none112:
 	VBLENDVPD    X10, constants<>+992(SB), X11, X10
 	VBLENDVPD    X9, constants<>+1024(SB), X10, X8
 
-none113:
+none179:
 	VADDPD       constants<>+576(SB), X7, X6
 	VDIVPD       X6, X7, X6
 	VMULPD       X6, X6, X9
@@ -9006,17 +19352,17 @@ none113:
 	VMOVSD       X4, (R8)(R14*1)
 	ADDQ         $+1, R13
 	CMPQ         R13, BX
-	JLT          loop110
+	JLT          loop176
 
-end111:
+end177:
 	VMOVDDUP (R8), X3
 	MOVQ     24(SP), R13
 	IMULQ    DI, R13
 	MOVQ     $+0, R14
 	CMPQ     R14, R13
-	JGE      end115
+	JGE      end181
 
-loop114:
+loop180:
 	MOVQ         16(SP), AX
 	VMOVDDUP     (AX)(R14*1), X4
 	VCMPPD       $0x00, X4, X3, X5
@@ -9087,20 +19433,20 @@ loop114:
 	VADDPD       X9, X4, X3
 	ADDQ         DI, R14
 	CMPQ         R14, R13
-	JLT          loop114
+	JLT          loop180
 
-end115:
+end181:
 	MOVQ $+0, R13
 	CMPQ R13, BX
-	JGE  end117
+	JGE  end183
 
-loop116:
+loop182:
 	VMOVDDUP constants<>+1472(SB), X4
 	MOVQ     $+0, R14
 	CMPQ     R14, BX
-	JGE      end119
+	JGE      end185
 
-loop118:
+loop184:
 	MOVQ      R14, R15
 	IMULQ     BX, R15
 	LEAQ      (R15)(R13*1), R15
@@ -9114,15 +19460,15 @@ loop118:
 	VBLENDVPD X5, X6, X4, X4
 	ADDQ      $+1, R14
 	CMPQ      R14, BX
-	JLT       loop118
+	JLT       loop184
 
-end119:
+end185:
 	VMOVDDUP constants<>+0(SB), X5
 	MOVQ     $+0, R14
 	CMPQ     R14, BX
-	JGE      end121
+	JGE      end187
 
-loop120:
+loop186:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVDDUP    (R8)(R15*1), X6
@@ -9165,9 +19511,9 @@ loop120:
 	VFMADD231PD X10, X6, X5
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop120
+	JLT         loop186
 
-end121:
+end187:
 	VMAXPD    constants<>+1472(SB), X3, X6
 	VSUBPD    X6, X4, X4
 	VMOVUPD   X5, X6
@@ -9184,7 +19530,7 @@ end121:
 	VANDPD    X9, X8, X8
 	VXORPD    constants<>+896(SB), X8, X8
 	VTESTPD   X8, X8
-	JEQ       none122
+	JEQ       none188
 	VCMPPD    $0x11, constants<>+832(SB), X5, X8
 	VMULPD    constants<>+928(SB), X5, X9
 	VBLENDVPD X8, X9, X5, X9
@@ -9207,7 +19553,7 @@ end121:
 	VBLENDVPD X9, constants<>+992(SB), X10, X9
 	VBLENDVPD X8, constants<>+1024(SB), X9, X7
 
-none122:
+none188:
 	VADDPD       constants<>+576(SB), X6, X5
 	VDIVPD       X5, X6, X5
 	VMULPD       X5, X5, X8
@@ -9262,9 +19608,9 @@ none122:
 	VMOVSD       X5, (R9)(R14*1)
 	ADDQ         $+1, R13
 	CMPQ         R13, BX
-	JLT          loop116
+	JLT          loop182
 
-end117:
+end183:
 	VCMPPD      $0x11, constants<>+32(SB), X3, X4
 	VCMPPD      $0x11, constants<>+64(SB), X3, X5
 	VMOVDDUP    constants<>+96(SB), X1
@@ -9304,14 +19650,14 @@ end117:
 	MOVQ        56(SP), CX
 	VMOVSD      X2, (AX)(CX*1)
 
-none109:
+none175:
 	ADDQ $+1, R12
 	CMPQ R12, DX
-	JLT  loop95
+	JLT  loop161
 
-end96:
+end162:
 	ADDQ $0x00000008, SI
-	JMP  lanes93
+	JMP  lanes159
 
-done94:
+done160:
 	RET
