@@ -65,6 +65,7 @@ func (r *Report) test(baseline, candidate *Run, options Options) {
 	r.Health = append(lost, judge(append(health, notFinite...), tallyAlarms)...)
 	denyStuckImprovements(r.Cells, candidate.Reviews)
 	denyStuckImprovements(r.Pools, candidate.Reviews)
+	r.label(baseline.Series, candidate.Series)
 }
 
 func checkMetrics(chosen []string, baseline *Run) error {

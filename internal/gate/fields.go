@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/sheet"
 )
 
@@ -22,7 +23,7 @@ var keyFields = []field[Finding]{
 	{"case", sheet.Words, func(f Finding) string { return f.Case }},
 	{"sampler", sheet.Words, func(f Finding) string { return f.Sampler }},
 	{"metric", sheet.Words, func(f Finding) string { return f.Metric }},
-	{"variable", sheet.Words, func(f Finding) string { return f.Variable }},
+	{"variable", sheet.Words, func(f Finding) string { return column.Labelled(f.Variable, f.Label) }},
 	{"iteration", sheet.Numbers, func(f Finding) string {
 		if f.Iteration == 0 {
 			return ""

@@ -38,6 +38,8 @@ func (v Verdict) Fails() bool {
 // A Finding is the verdict on one key. A number that does not apply is NaN.
 type Finding struct {
 	Key
+	// Label is that of the variable, if it has one.
+	Label               string
 	Verdict             Verdict
 	Baseline, Candidate float64
 	// Change and Detectable, the smallest change seen 9 times in 10, are shares

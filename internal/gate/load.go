@@ -60,6 +60,7 @@ func (r *Run) readSeries(t results.Table) error {
 		}
 		cell, values, replicates := cellKeys(t.Name, batch), column.Value.Of(batch), column.Replicate.Of(batch)
 		metrics, variables, iterations := column.Metric.Of(batch), column.Variable.Of(batch), column.Iteration.Of(batch)
+		labels := column.VariableLabel.Of(batch)
 		for row, value := range values {
 			key := cell(row)
 			key.Metric, key.Variable, key.Iteration = metrics[row], variables[row], iterations[row]
@@ -67,6 +68,10 @@ func (r *Run) readSeries(t results.Table) error {
 			if !found {
 				i, index[key] = len(r.Series), len(r.Series)
 				r.Series = append(r.Series, Series{Key: key})
+				// An earlier release stored no labels.
+				if labels != nil {
+					r.Series[i].Label = labels[row]
+				}
 			}
 			r.Series[i].set(int(replicates[row]), value)
 		}

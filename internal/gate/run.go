@@ -29,6 +29,8 @@ func (k Key) withMetric(metric string) Key {
 // A Series holds one metric of one cell for every replicate.
 type Series struct {
 	Key
+	// Label is that of the variable, if it has one.
+	Label string
 	// Values has NaN for a replicate that failed, or whose value is null or infinite.
 	Values []float64
 	// NotFinite counts the null and infinite values, among the replicates that finished.

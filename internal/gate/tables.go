@@ -24,7 +24,7 @@ const (
 
 // compareTables says how alike the runs are, and finds the tables that changed with no metric to test them by.
 func compareTables(baseline, candidate *results.Folder, names stageNames) (least Likeness, unmeasured []Finding, err error) {
-	if len(baseline.Tables) == len(candidate.Tables) {
+	if countResults(baseline) == countResults(candidate) {
 		least = SameBytes
 	}
 	measured := measuredStages(baseline.Experiment)
@@ -45,6 +45,11 @@ func compareTables(baseline, candidate *results.Folder, names stageNames) (least
 		}
 	}
 	return least, unmeasured, nil
+}
+
+// countResults counts a run's tables but for those of labels, which an earlier release did not store.
+func countResults(run *results.Folder) int {
+	return len(slices.DeleteFunc(slices.Clone(run.Tables), func(t results.Table) bool { return t.Output() == results.Labels }))
 }
 
 // measuredStages finds the metrics stages, all that they come from, and all that comes from them.
