@@ -28,8 +28,8 @@ func (m *Banana) Target() (Target, error) { return m, nil }
 // Variables implements [Target].
 func (m *Banana) Variables() []string { return numbered(m.Dimension) }
 
-// Vectorised implements [Vectorised].
-func (*Banana) Vectorised() {}
+// Traits implements [Described].
+func (*Banana) Traits() Traits { return inKernels }
 
 // Open implements [Target].
 func (m *Banana) Open(lanes.Replicates) (Density, error) {

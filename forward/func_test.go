@@ -18,13 +18,13 @@ func TestFuncSeesOnlyPointsWithinBounds(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	chart, err := forward.Open(target, lanes.Replicates{Count: 3})
+	opened, err := forward.Open(target, lanes.Replicates{Count: 3})
 	if err != nil {
 		t.Fatal(err)
 	}
 	dst, x := lanes.NewVec(3, 0), lanes.NewMat(2, 3)
 	copy(x.Flat(), []float64{1, 2, 3, 5, -1, 4})
-	err = chart.Evaluate(dst, x)
+	err = opened.Evaluate(dst, x)
 	if err != nil || !slices.Equal(dst, lanes.Vec{-4, math.Inf(-1), -1}) || !slices.Equal(seen, []float64{1, 5, 3, 4}) {
 		t.Errorf("the densities are %v (%v), and the function saw %v", dst, err, seen)
 	}

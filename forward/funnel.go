@@ -24,8 +24,8 @@ func (m *Funnel) Target() (Target, error) { return m, nil }
 // Variables implements [Target].
 func (m *Funnel) Variables() []string { return numbered(m.Dimension) }
 
-// Vectorised implements [Vectorised].
-func (*Funnel) Vectorised() {}
+// Traits implements [Described].
+func (*Funnel) Traits() Traits { return Traits{Stateless: true, Vectorised: true} }
 
 // Open implements [Target].
 func (m *Funnel) Open(lanes.Replicates) (Density, error) {

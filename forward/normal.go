@@ -12,8 +12,8 @@ type Normal struct {
 	Shape
 }
 
-// Bytes implements [Large].
-func (m *Normal) Bytes() float64 { return NormalBytes(m.Dimension) }
+// Traits implements [Described].
+func (m *Normal) Traits() Traits { return Traits{Bytes: NormalBytes(m.Dimension)} }
 
 // Target implements [Model].
 func (m *Normal) Target() (Target, error) {

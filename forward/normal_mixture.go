@@ -25,9 +25,9 @@ type Component struct {
 	Shape
 }
 
-// Bytes implements [Large].
-func (m *NormalMixture) Bytes() float64 {
-	return float64(float64(len(m.Components)) * NormalBytes(m.Dimension))
+// Traits implements [Described].
+func (m *NormalMixture) Traits() Traits {
+	return Traits{Bytes: float64(len(m.Components)) * NormalBytes(m.Dimension)}
 }
 
 // Target implements [Model].
@@ -68,7 +68,7 @@ func newMixture(normals *lanes.Normals) *mixture {
 
 func (m *mixture) Variables() []string { return numbered(m.normals.Dimension) }
 
-func (*mixture) Vectorised() {}
+func (*mixture) Traits() Traits { return inKernels }
 
 func (m *mixture) Open(replicates lanes.Replicates) (Density, error) {
 	scratch := lanes.NewMat(m.normals.Dimension, replicates.Count)

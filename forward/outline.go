@@ -66,8 +66,8 @@ func (o Outline) Variables() []string { return o.space.Names() }
 // Space implements [Bounded].
 func (o Outline) Space() *Space { return o.space }
 
-// Seconds implements [Costly].
-func (o Outline) Seconds() float64 { return o.seconds }
+// Traits implements [Described].
+func (o Outline) Traits() Traits { return Traits{Seconds: o.seconds, Stateless: true} }
 
 // Moments implements [Truth].
 func (o Outline) Moments() (mean, variance []float64) {

@@ -11,7 +11,7 @@ type Side struct {
 	Row int
 	// Bounds counts the parameter's finite bounds.
 	Bounds int
-	// Logarithmic is set if the coordinate is a log or a logit on the [Unbounded] scale.
+	// Logarithmic is set if the coordinate is a log or a logit under [Space.Unconstrained].
 	Logarithmic bool
 }
 
@@ -52,6 +52,3 @@ func (s *Space) Shift(point []float64, row int, x float64) []float64 {
 	shifted[row] = x
 	return shifted
 }
-
-// LogJacobian is that of the last call of Point or Evaluate.
-func (c *Chart) LogJacobian() []float64 { return c.logJacobian }

@@ -22,34 +22,34 @@ var everyBound = must(NewSpace(Parameters{
 	{Name: "cuts", Value: Parameter{Lower: new(0.0), Upper: new(1.0), Size: 2, Ordered: true}},
 }))
 
-func pointAt(u []float64, scale Scale) (x *lanes.Mat, logJacobian float64) {
+func pointAt(u []float64, transform Transform) (x *lanes.Mat, logJacobian float64) {
 	x, logs := lanes.NewMat(len(everyBound.names), 1), lanes.Vec{0}
-	everyBound.Point(x, logs, lanes.Repeat(u, 1), scale)
+	transform.Forward(x, logs, lanes.Repeat(u, 1))
 	return x, logs[0]
 }
 
-func coordinatesOf(x *lanes.Mat, scale Scale) []float64 {
+func coordinatesOf(x *lanes.Mat, transform Transform) []float64 {
 	u := lanes.NewMat(everyBound.Dimension(), 1)
-	everyBound.Coordinates(u, x, scale)
+	transform.Inverse(u, x)
 	return u.Flat()
 }
 
-func TestTheUnboundedScaleIsABijectionWithTheStatedJacobian(t *testing.T) {
+func TestTheUnconstrainedTransformIsABijectionWithTheStatedJacobian(t *testing.T) {
 	d := everyBound.Dimension()
 	all := scattered(d)
 	for lane := 0; lane < all.Width(); lane += 3 {
 		u := all.Column(nil, lane)
-		x, logJacobian := pointAt(u, Unbounded)
+		x, logJacobian := pointAt(u, everyBound.Unconstrained())
 		if err := everyBound.Check(x.Flat()); err != nil {
 			t.Fatal(err)
 		}
-		if back := coordinatesOf(x, Unbounded); !floats.EqualApprox(back, u, 1e-12) {
+		if back := coordinatesOf(x, everyBound.Unconstrained()); !floats.EqualApprox(back, u, 1e-12) {
 			t.Errorf("%v comes back as %v", u, back)
 		}
 		jacobian := mat.NewDense(d, d, nil)
 		fd.Jacobian(jacobian, func(written, u []float64) {
-			x, _ := pointAt(u, Unbounded)
-			copy(written, coordinatesOf(x, Written))
+			x, _ := pointAt(u, everyBound.Unconstrained())
+			copy(written, coordinatesOf(x, everyBound.Constrained()))
 		}, u, &fd.JacobianSettings{Formula: fd.Central})
 		if want, _ := mat.LogDet(jacobian); math.Abs(logJacobian-want) > 1e-6 {
 			t.Errorf("at %v the log Jacobian is %v, want %v", u, logJacobian, want)
@@ -59,7 +59,7 @@ func TestTheUnboundedScaleIsABijectionWithTheStatedJacobian(t *testing.T) {
 
 func TestAPointOutsideIsRejectedAndNamed(t *testing.T) {
 	inside := []float64{0, 3, -2, 0.2, 0.3, 0, 4, -1, 1, 0.1, 0.9}
-	if _, logJacobian := pointAt(inside, Written); logJacobian != 0 {
+	if _, logJacobian := pointAt(inside, everyBound.Constrained()); logJacobian != 0 {
 		t.Errorf("a point inside has the log Jacobian %v", logJacobian)
 	}
 	for _, c := range []struct {
@@ -75,7 +75,7 @@ func TestAPointOutsideIsRejectedAndNamed(t *testing.T) {
 	} {
 		u := slices.Clone(inside)
 		u[c.row] = c.value
-		x, logJacobian := pointAt(u, Written)
+		x, logJacobian := pointAt(u, everyBound.Constrained())
 		if err := everyBound.Check(x.Flat()); !math.IsInf(logJacobian, -1) || err == nil || err.Error() != c.want {
 			t.Errorf("got %v and %v, want -Inf and %s", logJacobian, err, c.want)
 		}

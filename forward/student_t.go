@@ -42,7 +42,7 @@ func (t *studentT) logPeak(d int) float64 {
 	return math.FMA(-half, lanes.LogOf(t.df*math.Pi), lanes.LgammaOf(math.FMA(0.5, t.df, half))-lanes.LgammaOf(t.df/2))
 }
 
-func (*studentT) Vectorised() {}
+func (*studentT) Traits() Traits { return inKernels }
 
 func (t *studentT) Open(replicates lanes.Replicates) (Density, error) {
 	d := t.normal.Dimension

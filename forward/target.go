@@ -33,7 +33,7 @@ type Target interface {
 }
 
 // A Density evaluates a target on one block of lanes. If it holds more than
-// memory, it is also an io.Closer.
+// memory, it is also an io.Closer. If it has state, such as noise, it is a state.Value.
 type Density interface {
 	// Evaluate puts the log density of each lane's point x in dst. A point that is
 	// out of bounds arrives as NaN, and its result is ignored.
@@ -59,44 +59,6 @@ type Deriver interface {
 type Explainer interface {
 	// Explain names the part of the density that is not finite at one lane's point x.
 	Explain(x *lanes.Mat, lane int) string
-}
-
-// Noisy is a target whose density may be a random estimate. A chain keeps the
-// value at its state until it moves: evaluating it again would change the target.
-type Noisy interface {
-	Noisy() bool
-}
-
-// Costly is a target that is dearer to evaluate than a few normals are.
-type Costly interface {
-	// Seconds estimates the CPU time of one evaluation in one lane. It sizes
-	// shards, so it comes from the settings and never from a clock.
-	Seconds() float64
-}
-
-// Large is a model whose target may take much memory, which a plan weighs before it builds
-// any. Where the settings cannot tell, it is the target, which is weighed once it is built.
-type Large interface {
-	// Bytes estimates the memory of the target, without what all the cases share.
-	Bytes() float64
-}
-
-// LargeLanes is a target whose density may take much memory in each lane.
-type LargeLanes interface {
-	// LaneBytes estimates that memory.
-	LaneBytes() float64
-}
-
-// Vectorised is a target that kernels alone evaluate. A block may then fill up its
-// vectors with spare replicates, whose evaluations nobody sees.
-type Vectorised interface {
-	Vectorised()
-}
-
-// Varying is a target that may differ between replicates, as when each draws
-// its own data. Their estimates are then not meant to agree.
-type Varying interface {
-	Varies() bool
 }
 
 // Truth is a target whose moments are known.

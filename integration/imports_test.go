@@ -19,7 +19,8 @@ var below = map[string][]string{
 	"stages":      {"pipeline", "samplers"},
 	"samplers":    {"forward"},
 	"forward":     {"lanes"},
-	"lanes":       nil,
+	"lanes":       {"state"},
+	"state":       nil,
 	"pipeline":    nil,
 	"report":      nil,
 }

@@ -2,6 +2,8 @@ package lanes
 
 import (
 	"slices"
+
+	"github.com/roadrunner/roadrunner/state"
 )
 
 // A Vec holds one number for each lane. A yes or no is 1 or 0, and the index of
@@ -21,6 +23,9 @@ func (v Vec) Fill(x float64) {
 		v[i] = x
 	}
 }
+
+// Code implements [state.Value].
+func (v Vec) Code(c *state.Coder) { c.Array(v) }
 
 // Fold reads v as rows of the given width, which must divide its length. It shares v's memory.
 func (v Vec) Fold(width int) *Mat { return &Mat{v, len(v) / width, width} }
@@ -84,6 +89,9 @@ func (m *Mat) Clone() *Mat {
 	copy(c.data, m.data)
 	return c
 }
+
+// Code implements [state.Value].
+func (m *Mat) Code(c *state.Coder) { c.Array(m.data) }
 
 // cacheLine is the number of float64s in a cache line, and in the widest vector.
 const cacheLine = 8

@@ -1,6 +1,9 @@
 package lanes
 
-import "github.com/roadrunner/roadrunner/internal/kernel/description"
+import (
+	"github.com/roadrunner/roadrunner/internal/kernel/description"
+	"github.com/roadrunner/roadrunner/state"
+)
 
 // GroupSize is the number of adjacent lanes that a kernel can treat as the arcs of one ring.
 const GroupSize = description.GroupSize
@@ -22,6 +25,9 @@ func (r Replicates) Strands(purpose string, count, across, width int) *Strands {
 	}
 	return &Strands{states}
 }
+
+// Code implements [state.Value].
+func (s *Strands) Code(c *state.Coder) { c.Values(s.states) }
 
 // Normals fills x and y with independent normal draws; sd is not negative. The
 // strands of a lane each fill an equal run of the rows.

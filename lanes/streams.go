@@ -7,13 +7,15 @@ import (
 	"math"
 
 	"github.com/roadrunner/roadrunner/internal/kernel/description"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 // batchRows is how many uniforms, or normals, a stream makes at once. It is part of
 // the streams' definition, and lets even a single lane fill whole vectors.
 const batchRows = 16
 
-// Streams holds one random stream for each lane.
+// Streams holds one random stream for each lane. All lanes draw the same count of
+// numbers; where that count varies from lane to lane, use [MaskedStreams].
 type Streams struct {
 	state             *Mat
 	uniforms, normals batch
@@ -33,12 +35,18 @@ func (r Replicates) Streams(purpose string, chain int) *Streams {
 	s.uniforms.Mat, s.normals.Mat = *NewMat(batchRows, r.Count), *NewMat(batchRows, r.Count)
 	address := fmt.Appendf(nil, "%d %q %q %d ", r.Seed, purpose, r.Case, chain)
 	for lane := range r.Count {
-		hash := sha256.Sum256(binary.LittleEndian.AppendUint64(address, uint64(r.First+lane)))
+		hash := sha256.Sum256(binary.LittleEndian.AppendUint64(address, uint64(r.Replicate(lane))))
 		for row := range description.StateRows {
 			s.state.Row(row)[lane] = math.Float64frombits(binary.LittleEndian.Uint64(hash[8*row:]))
 		}
 	}
 	return s
+}
+
+// Code implements [state.Value].
+func (s *Streams) Code(c *state.Coder) {
+	c.Values(s.state, &s.uniforms.Mat, &s.normals.Mat)
+	c.Ints(&s.uniforms.left, &s.normals.left)
 }
 
 // Uniforms fills dst with draws from the open interval (0, 1).

@@ -65,10 +65,10 @@ const (
 )
 
 // reuse returns the cached result of a key, or the reason why there is none.
-func (c *Cache) reuse(order Order, force bool) (Result, Reason) {
+func (c *Cache) reuse(order Order) (Result, Reason) {
 	result, err := c.lookup(order.Key)
 	switch {
-	case force && (order.Round == "" || result.Round != order.Round):
+	case order.outdates(result.Round):
 		return Result{}, Forced
 	case errors.Is(err, fs.ErrNotExist):
 		return Result{}, New

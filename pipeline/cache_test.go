@@ -166,7 +166,7 @@ func TestFilesNamesCountOnlyWhereAsked(t *testing.T) {
 	spec := func(path string, byName bool) string {
 		task := text(path)
 		task.Files, task.FilesByName = []setting.File{setting.File(path)}, byName
-		return string(task.portableSpec())
+		return string(task.portable(task.spec))
 	}
 	if spec("/here/a.csv", false) != spec("/there/b.txt", false) || spec("/here/a.csv", true) != spec("/there/a.csv", true) {
 		t.Error("moving or renaming a file changes the key")

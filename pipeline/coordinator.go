@@ -40,6 +40,8 @@ type coordinator struct {
 	done       chan outcome
 	// first holds the first task with each key, whose outputs its twins share.
 	first map[string]*Task
+	// latest holds the extendable task of each family that started last.
+	latest map[string]*Task
 }
 
 type account struct{ group, name string }
@@ -57,6 +59,7 @@ func newCoordinator(w *worker, slots int) *coordinator {
 		slots:  slots,
 		done:   make(chan outcome, slots),
 		first:  map[string]*Task{},
+		latest: map[string]*Task{},
 	}
 }
 
@@ -138,6 +141,14 @@ func (c *coordinator) start(ctx context.Context, group *errgroup.Group, t *Task)
 		}
 		return nil
 	}
+	if order.Extendable {
+		// Two tasks must not use one family's savepoints at once.
+		if other := c.latest[order.Family]; other != nil && !other.finished {
+			t.waitFor(other)
+			return nil
+		}
+		c.latest[order.Family] = t
+	}
 	c.first[t.key] = t
 	c.running++
 	group.Go(func() error {
@@ -179,5 +190,5 @@ func (c *coordinator) finish(t *Task, outputs []layout, timing Timing) {
 // settle marks a task as finished, and lets go of all but what its dependents need.
 func (t *Task) settle(outputs []layout) {
 	t.finished, t.outputs = true, outputs
-	t.spec, t.inputs, t.dependents = nil, nil, nil
+	t.spec, t.common, t.inputs, t.dependents = nil, nil, nil, nil
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 )
 
@@ -21,6 +22,23 @@ type Order struct {
 	Label  string          `json:"label"`
 	Cost   float64         `json:"cost"`
 	Round  string          `json:"round,omitempty"`
+	Force  bool            `json:"force,omitempty"`
+	// Family names the task's savepoints. It is the key, unless the task is extendable.
+	Family     string `json:"family"`
+	Extendable bool   `json:"extendable,omitempty"`
+}
+
+// outdates reports whether work of the given round must be done again for this order.
+func (o Order) outdates(round string) bool { return o.Force && (o.Round == "" || round != o.Round) }
+
+// checkFiles fails if a data file is no longer what the order's key says.
+func (o Order) checkFiles() error {
+	for _, f := range o.Files {
+		if err := f.checkUnchanged(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // A Job is a running task's view of its inputs and outputs.
@@ -32,6 +50,9 @@ type Job struct {
 	entry    *entryWriter
 	input    io.Closer
 	progress func(fraction float64)
+
+	saveDue   atomic.Bool
+	saveTimer *time.Timer
 }
 
 // Context returns the context that the task runs in.
@@ -50,18 +71,6 @@ func (j *Job) Input(i int) io.Reader {
 	}
 	j.input = in
 	return in
-}
-
-// Scratch returns a new temporary file on the cache's disk, which is gone once the caller closes it.
-func (j *Job) Scratch() (*os.File, error) {
-	file, err := createTemporary(j.entry.path)
-	if err != nil {
-		return nil, err
-	}
-	if err := os.Remove(file.Name()); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return file, nil
 }
 
 // Output returns the buffered writer of the named output, which needs no
@@ -98,6 +107,8 @@ func (c *Cache) Execute(ctx context.Context, order Order, progress func(fraction
 	defer entry.discard()
 	job := &Job{ctx: ctx, order: order, cache: c, entry: entry, progress: progress}
 	defer job.closeInput()
+	job.saveTimer = time.AfterFunc(saveInterval, func() { job.saveDue.Store(true) })
+	defer job.saveTimer.Stop()
 
 	start := time.Now()
 	if err := job.run(ctx); err != nil {
@@ -107,13 +118,15 @@ func (c *Cache) Execute(ctx context.Context, order Order, progress func(fraction
 	if err := context.Cause(ctx); err != nil {
 		return Result{}, err
 	}
-	for _, f := range order.Files {
-		if err := f.checkUnchanged(); err != nil {
-			return Result{}, err
-		}
+	if err := order.checkFiles(); err != nil {
+		return Result{}, err
 	}
 	entry.Seconds, entry.Round = time.Since(start).Seconds(), order.Round
-	return entry.commit()
+	result, err := entry.commit()
+	if err == nil && !order.Extendable {
+		_ = os.RemoveAll(c.savedPath(order.Family)) // The end of the run removes what is left.
+	}
+	return result, err
 }
 
 func (j *Job) run(ctx context.Context) (err error) {

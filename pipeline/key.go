@@ -54,17 +54,17 @@ func (f DataFile) checkUnchanged() error {
 // A keyer turns tasks into orders. It hashes each data file once.
 type keyer struct {
 	attempt, round string
+	force          bool
 	files          map[setting.File]DataFile
 }
 
 func newKeyer(options Options) keyer {
-	return keyer{options.Attempt, options.Round, map[setting.File]DataFile{}}
+	return keyer{options.Attempt, options.Round, options.Force, map[setting.File]DataFile{}}
 }
 
-// portableSpec is the spec without the paths of the task's files, so that moving
+// portable returns a spec without the paths of the task's files, so that moving
 // or renaming them changes no key.
-func (t *Task) portableSpec() []byte {
-	spec := []byte(t.spec)
+func (t *Task) portable(spec []byte) []byte {
 	for i, path := range t.Files {
 		old, _ := json.Marshal(path) // A string always has a JSON form.
 		if t.FilesByName {
@@ -84,16 +84,9 @@ func (k keyer) order(t *Task) (Order, error) {
 	if t.err != nil {
 		return Order{}, t.err
 	}
-	order := Order{Kind: t.kind, Spec: t.spec, Label: t.Label, Cost: t.Cost, Round: k.round}
-	hash := sha256.New()
-	fmt.Fprintf(hash, "kind %q\nspec %s\n", t.kind, t.portableSpec())
-	if t.Volatile {
-		fmt.Fprintf(hash, "attempt %q\n", k.attempt)
-	}
+	order := Order{Kind: t.kind, Spec: t.spec, Label: t.Label, Cost: t.Cost, Round: k.round, Force: k.force, Extendable: t.common != nil}
 	for _, input := range t.inputs {
-		stored := input.stored()
-		order.Inputs = append(order.Inputs, stored)
-		fmt.Fprintf(hash, "input %s\n", stored.Digest)
+		order.Inputs = append(order.Inputs, input.stored())
 	}
 	for _, path := range t.Files {
 		file, known := k.files[path]
@@ -105,8 +98,26 @@ func (k keyer) order(t *Task) (Order, error) {
 			k.files[path] = file
 		}
 		order.Files = append(order.Files, file)
+	}
+	order.Key = k.key(t, order, t.spec)
+	if order.Family = order.Key; order.Extendable {
+		order.Family = k.key(t, order, t.common)
+	}
+	return order, nil
+}
+
+// key hashes a spec of the task with the contents of the order's inputs and files.
+func (k keyer) key(t *Task, order Order, spec []byte) string {
+	hash := sha256.New()
+	fmt.Fprintf(hash, "kind %q\nspec %s\n", t.kind, t.portable(spec))
+	if t.Volatile {
+		fmt.Fprintf(hash, "attempt %q\n", k.attempt)
+	}
+	for _, input := range order.Inputs {
+		fmt.Fprintf(hash, "input %s\n", input.Digest)
+	}
+	for _, file := range order.Files {
 		fmt.Fprintf(hash, "file %s\n", file.digest)
 	}
-	order.Key = hex.EncodeToString(hash.Sum(nil)[:16])
-	return order, nil
+	return hex.EncodeToString(hash.Sum(nil)[:16])
 }

@@ -19,7 +19,7 @@ type Forecast struct {
 // Preview tells what Run would do, in order of first appearance. It writes
 // nothing. Tasks whose inputs will be computed may yet turn out to be cached.
 func Preview(ctx context.Context, cache *Cache, tasks iter.Seq[*Task], options Options) ([]Forecast, error) {
-	p := previewer{cache: cache, force: options.Force, keyer: newKeyer(options)}
+	p := previewer{cache: cache, keyer: newKeyer(options)}
 	for task := range tasks {
 		if err := errors.Join(context.Cause(ctx), p.visit(task)); err != nil {
 			return nil, err
@@ -30,7 +30,6 @@ func Preview(ctx context.Context, cache *Cache, tasks iter.Seq[*Task], options O
 
 type previewer struct {
 	cache     *Cache
-	force     bool
 	keyer     keyer
 	forecasts []Forecast
 }
@@ -60,7 +59,7 @@ func (p *previewer) visit(t *Task) error {
 
 // judge returns the task's reason, and settles it if it is cached.
 func (p *previewer) judge(t *Task) (Reason, error) {
-	if p.force && p.keyer.round == "" {
+	if p.keyer.force && p.keyer.round == "" {
 		return Forced, nil
 	}
 	if slices.ContainsFunc(t.inputs, func(input Output) bool { return !input.task.finished }) {
@@ -70,7 +69,7 @@ func (p *previewer) judge(t *Task) (Reason, error) {
 	if err != nil {
 		return "", err
 	}
-	result, reason := p.cache.reuse(order, p.force)
+	result, reason := p.cache.reuse(order)
 	switch {
 	case reason == Cached:
 		t.key, t.cache = order.Key, p.cache

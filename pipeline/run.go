@@ -72,7 +72,8 @@ func (e *TaskError) Unwrap() error { return e.Err }
 
 // Run runs the tasks, and any that they need, as their inputs become ready.
 // It takes a task from the sequence only when it has room for it. The first
-// error cancels the rest, and what has finished by then stays in the cache.
+// error cancels the rest, and what has finished by then stays in the cache, with
+// the savepoints of the others. A run that ends well keeps only those of its extendable tasks.
 func Run(ctx context.Context, cache *Cache, tasks iter.Seq[*Task], options Options) (Summary, error) {
 	if options.Jobs <= 0 {
 		options.Jobs = runtime.GOMAXPROCS(0)
@@ -96,6 +97,9 @@ func Run(ctx context.Context, cache *Cache, tasks iter.Seq[*Task], options Optio
 		return c.coordinate(ctx, tasks)
 	})
 	err := group.Wait()
+	if err == nil {
+		err = cache.ForgetSaved(slices.Collect(maps.Keys(c.latest))...)
+	}
 	times := slices.SortedFunc(maps.Values(c.times), func(a, b Time) int {
 		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Account, b.Account))
 	})

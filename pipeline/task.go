@@ -14,6 +14,7 @@ package pipeline
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -44,8 +45,10 @@ type Task struct {
 	// Local keeps the task in this process, whatever the executor.
 	Local bool
 
-	kind   string
-	spec   json.RawMessage
+	kind string
+	spec json.RawMessage
+	// common is the spec that an extendable task shares with its family.
+	common json.RawMessage
 	inputs []Output
 	err    error
 	state
@@ -88,6 +91,13 @@ func Register[S any](name string, run func(ctx context.Context, job *Job, spec S
 		return run(ctx, job, spec)
 	}
 	return Kind[S]{name}
+}
+
+// Extendable puts the task in a family of tasks that differ only in how far they go, and whose
+// specs have all of common in common. They share their savepoints, which stay when a task ends.
+func (k Kind[S]) Extendable(t *Task, common S) {
+	encoded, err := json.Marshal(common)
+	t.common, t.err = encoded, errors.Join(t.err, err)
 }
 
 // Task returns a task of this kind. If the spec cannot be serialised, running it fails.

@@ -24,7 +24,7 @@ func (w *worker) fulfil(ctx context.Context, order Order, local bool) (Result, e
 	progress := w.meter.track(order.Cost)
 	local = local || w.Executor == nil
 	err := w.onCore(ctx, func() (err error) {
-		if result, reason = w.cache.reuse(order, w.Force); reason != Cached && local {
+		if result, reason = w.cache.reuse(order); reason != Cached && local {
 			result, err = w.cache.Execute(ctx, order, progress)
 		}
 		return err

@@ -7,6 +7,7 @@ import (
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 // The numbers in brackets are those of the equations in docs/default-sampler-method.md.
@@ -71,7 +72,6 @@ var tuned, untuned = lowerLimits{0.02, 0.001}, lowerLimits{0.4, 0.4}
 type adaptiveMixture struct {
 	*proposalMixture
 	refitter *refitter
-	warps    *warps
 	// states holds the moments of all the states, which the defensive component follows.
 	states *moments
 	// steps counts the steps of all chains.
@@ -98,11 +98,11 @@ func (a *AdaptiveMixture) Cost(d int) (evaluations, work float64) {
 // Start implements [Algorithm].
 func (a *AdaptiveMixture) Start(b *Block) (Sampler, error) {
 	components := a.components(b.Dimension)
-	return begin(b, a.Covariance, scouting{components, true}, func(g *Guess) (*adaptiveMixture, error) {
+	return begin(b, a.Covariance, warmUpRequest{components: components, reparameterise: true}, func(g *Guess) (*adaptiveMixture, error) {
 		if g.Mixture == nil {
-			return newAdaptiveMixture(b, aroundStarts(b, g.Walk, components), g.Walk, tuned), nil
+			return newAdaptiveMixture(b, &Guess{Mixture: aroundStarts(b, g.Walk, components), Overall: g.Walk}, tuned), nil
 		}
-		return newAdaptiveMixture(b, g.Mixture, g.Overall, untuned), nil
+		return newAdaptiveMixture(b, g, untuned), nil
 	})
 }
 
@@ -111,7 +111,7 @@ func aroundStarts(b *Block, given *lanes.Normals, components int) *lanes.Normals
 	// The k-th component is narrowing·k times narrower, so that one is about right, and
 	// its mean is jitter standard deviations off, so that EM can pull them apart.
 	const narrowing, jitter = 1.5, 0.2
-	fit, random, z := repeat(given, components), b.replicates.Streams("components", 0), b.Mat(b.Dimension)
+	fit, random, z := repeat(given, components), b.Streams("components", 0), b.Mat(b.Dimension)
 	for k := range components {
 		fit.Weight(k).Fill(1 / float64(components))
 		fit.Divisor(k).Fill(narrowing * float64(k+1))
@@ -122,12 +122,12 @@ func aroundStarts(b *Block, given *lanes.Normals, components int) *lanes.Normals
 	return fit
 }
 
-func newAdaptiveMixture(b *Block, fit, overall *lanes.Normals, least lowerLimits) *adaptiveMixture {
+func newAdaptiveMixture(b *Block, g *Guess, least lowerLimits) *adaptiveMixture {
 	d := b.Dimension
-	s := &adaptiveMixture{proposalMixture: newProposalMixture(b, fit), warps: &b.warps, nextRefit: shortestWait, least: least}
+	s := &adaptiveMixture{proposalMixture: newProposalMixture(b, g.Mixture, g.funnels), nextRefit: shortestWait, least: least}
 	s.refitter = newRefitter(s.fit)
 	// The first covariance counts for more states as d grows, because a chain needs about d² to match it.
-	s.states = newMoments(b, overall, 1+float64(d*d)/5, 1)
+	s.states = newMoments(b, g.Overall, 1+float64(d*d)/5, 1)
 	for _, p := range s.last {
 		s.states.add(p.atX.u)
 	}
@@ -168,10 +168,22 @@ func (s *adaptiveMixture) updateProposal(b *Block) {
 	s.evaluateAtStates()
 }
 
+// LocalMove names the statistic that is 1 where a step was a local move, and 0 where it was a jump.
+const LocalMove = "local_move"
+
+func (s *adaptiveMixture) Statistics(chain int) []Statistic {
+	return []Statistic{{LocalMove, s.last[chain].move.Local}}
+}
+
+func (s *adaptiveMixture) Code(c *state.Coder) {
+	c.Values(s.proposalMixture, s.refitter, s.states)
+	c.Ints(&s.steps, &s.nextRefit)
+}
+
 func (s *adaptiveMixture) Adaptation(lane int) []Quantity {
 	normals := describeStates(s.normals.Lane(lane), s.fit.Count)
 	// In reparameterised coordinates, they must not pass for the moments of the states.
-	if s.warps.at(lane) != nil {
+	if s.funnels.Has(lane) {
 		for i := range normals {
 			normals[i].Name = "straightened_" + normals[i].Name
 		}

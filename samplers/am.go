@@ -1,5 +1,7 @@
 package samplers
 
+import "github.com/roadrunner/roadrunner/state"
+
 func init() {
 	Register("am", "Adaptive Metropolis: a random walk whose covariance follows all the states.",
 		func() Algorithm { return &AM{defaultLearning()} })
@@ -11,7 +13,7 @@ type AM struct{ Learning }
 type am struct {
 	*randomWalk
 	moments *moments
-	t0      int
+	delay   delay
 }
 
 // Start implements [Algorithm].
@@ -20,7 +22,7 @@ func (a *AM) Start(b *Block) (Sampler, error) {
 }
 
 func (a *AM) start(b *Block, g *Guess) *am {
-	s := &am{newRandomWalk(b, g.Walk), a.newMoments(b, g, g.Walk), b.Iteration + a.AdaptAfter}
+	s := &am{newRandomWalk(b, g.Walk), a.newMoments(b, g, g.Walk), a.newDelay(b)}
 	s.Adapt(b)
 	return s
 }
@@ -29,9 +31,20 @@ func (s *am) Adapt(b *Block) {
 	for _, c := range b.Chains {
 		s.moments.add(c.X)
 	}
-	if b.Iteration >= s.t0 {
+	s.delay.update(b)
+	s.useAdapted()
+}
+
+// useAdapted makes the moments the proposal, once the delay is over.
+func (s *am) useAdapted() {
+	if s.delay.over {
 		s.proposal = s.moments.Normals
 	}
+}
+
+func (s *am) Code(c *state.Coder) {
+	c.Values(s.moments, &s.delay)
+	s.useAdapted()
 }
 
 func (s *am) Adaptation(lane int) []Quantity {

@@ -32,20 +32,18 @@ const maxHessian = 100
 
 // finish polishes the best points, if asked to, and examines them.
 func (s *Annealer) finish(b *Block) {
-	x, _ := b.Chart.Point(s.best)
+	x, _ := b.Target.Point(s.best)
 	x = x.Clone()
-	defer func(scale forward.Scale, density forward.Density) { b.Chart.Scale, b.Chart.Density = scale, density }(b.Chart.Scale, b.Chart.Density)
-	b.Chart.Scale, b.Chart.Density = forward.Unbounded, s.exact
-	s.endings = make([]Ending, b.Width)
-	b.inLockstep(func(lane int, logDensity func([]float64) float64) {
-		t := newSummit(b.Chart.Space, x.Column(nil, lane), s.unit[lane], logDensity)
+	space := s.exact.Space()
+	b.InLockstep(s.exact.Through(&withoutJacobian{space.Unconstrained(), b.Vec()}), func(lane int, logDensity func([]float64) float64) {
+		t := newSummit(space, x.Column(nil, lane), s.unit[lane], logDensity)
 		if s.Polish {
 			t.Polish()
 			t.point, _ = t.pointAt(t.X)
 		}
-		if s.endings[lane] = t.examine(); s.Truth != nil {
+		if s.results[lane].Ending = t.examine(); s.Truth != nil {
 			// The top of a block likelihood can lie about this far below that of the exact one.
-			s.endings[lane].Trapped = t.Height(t.coordinatesOf(s.Truth)) > t.LogDensity+float64(b.Dimension)
+			s.results[lane].Trapped = t.Height(t.coordinatesOf(s.Truth)) > t.LogDensity+float64(b.Dimension)
 		}
 		x.SetColumn(lane, t.point)
 	})
@@ -77,13 +75,13 @@ func newSummit(space *forward.Space, point []float64, unit float64, logDensity f
 
 func (t *summit) coordinatesOf(point []float64) []float64 {
 	u := lanes.NewMat(t.space.Dimension(), 1)
-	t.space.Coordinates(u, lanes.Repeat(point, 1), forward.Unbounded)
+	t.space.Unconstrained().Inverse(u, lanes.Repeat(point, 1))
 	return u.Flat()
 }
 
 func (t *summit) pointAt(u []float64) (point []float64, logJacobian float64) {
 	x, jacobian := lanes.NewMat(len(t.point), 1), lanes.NewVec(1, 0)
-	t.space.Point(x, jacobian, lanes.Repeat(u, 1), forward.Unbounded)
+	t.space.Unconstrained().Forward(x, jacobian, lanes.Repeat(u, 1))
 	return x.Flat(), jacobian[0]
 }
 

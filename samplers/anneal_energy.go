@@ -52,12 +52,8 @@ func (s *Annealer) takeIn(b *Block) {
 	if seen == s.seen {
 		return
 	}
-	density, err := s.exact.(forward.Estimator).Estimate(seen, s.Block)
-	if err != nil {
-		b.err = err
-		return
-	}
-	s.seen, b.Chart.Density = seen, density
+	s.seen = seen
+	s.useEstimator(b)
 	b.Evaluate(s.bestValue, s.best)
 	// A new observation can rule a state out. The start is possible under all of them.
 	s.revalue(b)
@@ -70,8 +66,16 @@ func (s *Annealer) takeIn(b *Block) {
 	s.noteBest()
 }
 
+// useEstimator makes the block's target Hₙ, for the observations seen.
+func (s *Annealer) useEstimator(b *Block) {
+	density, err := s.exact.Density().(forward.Estimator).Estimate(s.seen, s.Block)
+	if b.Fail(err); err == nil {
+		b.Target = s.exact.With(density)
+	}
+}
+
 // revalue evaluates the state afresh.
 func (s *Annealer) revalue(b *Block) {
 	b.Evaluate(s.chain.LogDensity, s.chain.X)
-	copy(s.logJacobian, b.Chart.LogJacobian())
+	copy(s.logJacobian, s.scale.last)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 // An explorer makes an annealer's proposals when no covariance is given. All are
@@ -41,12 +42,12 @@ const (
 )
 
 func newExplorer(b *Block, s *Annealer) *explorer {
-	e := &explorer{Annealer: s, sides: b.Chart.Space.Sides(), steps: b.Mat(b.Dimension), stride: lanes.NewVec(b.Width, 1), scratch: b.Vec()}
-	e.learnUntil, e.renewed = b.Iterations, b.Vec()
+	e := &explorer{Annealer: s, sides: b.Target.Space().Sides(), steps: b.Mat(b.Dimension), stride: lanes.NewVec(b.Width, 1), scratch: b.Vec()}
+	e.learnUntil, e.renewed = s.iterations(), b.Vec()
 	if s.Schedule.Settings.slow() {
-		e.learnUntil = max(b.Iterations/3, turns)
+		e.learnUntil = max(s.iterations()/3, turns)
 	}
-	if !b.Chart.Space.Compact() {
+	if !b.Target.Space().Compact() {
 		e.tether = newTether(b, s, e.sides)
 	}
 	return e
@@ -111,7 +112,6 @@ func (e *explorer) reach(kind, i int) lanes.Vec {
 // renew hands the covariance of the last epoch's states to the walk, and forgets
 // them. Each epoch starts from the scales of the steps.
 func (e *explorer) renew(b *Block) {
-	const prior = 5
 	d := b.Dimension
 	if b.Iteration/turns%(20+8*d) != 0 || b.Iteration > e.learnUntil {
 		return
@@ -123,14 +123,33 @@ func (e *explorer) renew(b *Block) {
 		lanes.Mul(sd, sd, sd)
 		lanes.Affine(covariance.Row(i*d+i), sd, 1/float64(d), 0)
 	}
-	initial := normalWith(covariance, d)
+	e.beginEpoch(b, normalWith(covariance, d))
+	e.recent.add(e.chain.X)
+}
+
+func (e *explorer) beginEpoch(b *Block, initial *lanes.Normals) {
+	const prior = 5
 	if e.recent == nil {
 		e.joint = initial
 	} else {
 		e.joint = e.recent.Normals
 	}
-	e.recent = newMoments(b, initial, prior, optimalScale(d))
-	e.recent.add(e.chain.X)
+	e.recent = newMoments(b, initial, prior, optimalScale(b.Dimension))
+}
+
+func (e *explorer) code(c *state.Coder) {
+	c.Values(e.steps, e.stride, e.renewed)
+	begun := e.recent != nil
+	if c.Bools(&begun); begun {
+		if e.recent == nil {
+			e.beginEpoch(e.block, lanes.NewNormals(1, e.block.Dimension, e.block.Width))
+		}
+		c.Values(e.joint, e.recent)
+	}
+	if t := e.tether; t != nil {
+		c.Values(t.anchors, t.radius)
+		c.Ints(&t.checks)
+	}
 }
 
 // adapt makes a step or the walk longer if it was accepted, and shorter if not, so

@@ -22,7 +22,7 @@ func RangeEvaluations(d int) int { return 3 * rangeSweeps * len(rangeGrid) * d }
 // Largest estimates sup |H| over a compact space, from below, on all the data of
 // the block's first lane. It is +Inf if |H| keeps growing towards the bounds.
 func (e Energy) Largest(b *Block) (float64, error) {
-	density, space := b.Chart.Density, b.Chart.Space
+	density, space := b.Target.Density(), b.Target.Space()
 	var err error
 	if e.Observations > 0 {
 		if density, err = density.(forward.Estimator).Estimate(e.Observations, e.Block); err != nil {
@@ -31,7 +31,7 @@ func (e Energy) Largest(b *Block) (float64, error) {
 	}
 	x, outside, value := b.Mat(len(space.Names())), b.Vec(), b.Vec()
 	size := func(u []float64) float64 {
-		space.Point(x, outside, lanes.Repeat(u, b.Width), forward.Unbounded)
+		space.Unconstrained().Forward(x, outside, lanes.Repeat(u, b.Width))
 		if err != nil || math.IsInf(outside[0], 0) {
 			return 0
 		}

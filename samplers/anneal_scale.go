@@ -3,10 +3,15 @@ package samplers
 import (
 	"slices"
 
-	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/samplers/internal/modes"
 )
+
+// newCooling returns the steps at which the automatic schedule changes, with room for its temperatures.
+func newCooling(b *Block, a *Annealing) cooling {
+	arrival, last := max(a.Arrival, DefaultArrival(a.iterations())), a.iterations()
+	return cooling{arrival, last - (last-arrival)/4, last, b.Vec(), b.Vec(), b.Vec()}
+}
 
 // calibrate finds the scale of the energy, and the automatic schedule that suits it.
 //
@@ -15,14 +20,11 @@ import (
 // state is about a thousandth of a unit below the top of its well.
 func (s *Annealer) calibrate(b *Block) {
 	c, d := &s.cooling, float64(b.Dimension)
-	c.arrival, c.last = max(s.Arrival, DefaultArrival(b.Iterations)), b.Iterations
-	c.quench = c.last - (c.last-c.arrival)/4
-	s.unit = lanes.NewVec(b.Width, 1)
+	s.unit.Fill(1)
 	if s.Likelihood() {
 		n := float64(s.Observations)
 		c.warm, c.cool, c.cold = lanes.NewVec(b.Width, 8*d), lanes.NewVec(b.Width, 60*d), lanes.NewVec(b.Width, 500*d*n)
 	} else {
-		c.warm, c.cool, c.cold = b.Vec(), b.Vec(), b.Vec()
 		for lane, spread := range s.spread(b) {
 			// A log density has a unit of its own, unless all its wells are shallower.
 			if s.unit[lane] = spread / 50; !s.Smoothed {
@@ -40,13 +42,13 @@ func (s *Annealer) calibrate(b *Block) {
 // from the least of them to their median.
 func (s *Annealer) spread(b *Block) lanes.Vec {
 	const points = 32
-	u, x, values := b.Mat(b.Dimension), b.Mat(len(b.Chart.Space.Names())), b.Mat(points)
-	random := b.replicates.Streams("spread", 0)
+	u, x, values := b.Mat(b.Dimension), b.Mat(len(b.Target.Space().Names())), b.Mat(points)
+	random := b.Streams("spread", 0)
 	for i := range points {
 		random.Uniforms(u)
 		lanes.Affine(u.Flat(), u.Flat(), 2*modes.Dispersal, -modes.Dispersal)
-		b.Chart.Space.Point(x, b.Vec(), u, forward.Unbounded)
-		b.Chart.Space.Coordinates(u, x, b.Chart.Scale)
+		b.Target.Space().Unconstrained().Forward(x, b.Vec(), u)
+		b.Target.Transform().Inverse(u, x)
 		b.Evaluate(values.Row(i), u)
 	}
 	spread := lanes.NewVec(b.Width, 1)

@@ -105,7 +105,7 @@ func (t *tether) check(b *Block) {
 	lanes.Less(tolerated, tolerated, t.one)
 	lanes.Mul(idle, idle, tolerated)
 	kernel.CopyWhere(x, t.trial, idle)
-	lanes.Either(t.logJacobian, idle, b.Chart.LogJacobian(), t.logJacobian)
+	lanes.Either(t.logJacobian, idle, t.scale.last, t.logJacobian)
 	lanes.Either(t.chain.LogDensity, idle, t.there, t.chain.LogDensity)
 	t.measure()
 }

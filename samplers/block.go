@@ -4,37 +4,32 @@ import (
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/state"
 )
 
-// A Block is the chains of several replicates that step together, one replicate to a lane.
+// A Block is chains that step together. A lane holds one replicate, with a [Chain] for each of
+// its chains, which share their adaptation. In a fit, each chain has a lane of its own instead.
 type Block struct {
 	Dimension, Width int
 	Chains           []*Chain
-	// Iteration is t, the step in progress or last made, from 1.
-	Iteration int
-	// Iterations and BurnIn are the run's, which a sampler's Start sizes its warm-up by.
-	// Left at 0, they make Start check the settings and evaluate nothing.
-	Iterations, BurnIn int
-	// Chart is the target on the scale that the chains move on.
-	Chart *forward.Chart
+	// Iteration is t, the step in progress or last made, from 1. Those up to BurnIn are not kept.
+	Iteration, BurnIn int
+	// Target is the density in the coordinates that the chains move in.
+	Target *forward.Transformed
 
+	source     forward.Target
+	traits     forward.Traits
 	replicates lanes.Replicates
-	// The target may be [forward.Noisy], or [forward.Outside].
-	noisy, outside bool
-	// warps are those that the warm-up found.
-	warps warps
-	// observations has an entry for each chain. The witnesses, if there are any, keep them up to date.
-	observations []Observation
-	witnesses    []*witness
-	// pilot steps in place of the sampler during the warm-up.
-	pilot Sampler
+	// guess is what the warm-up has found so far, for [Begin] to start a sampler from.
+	guess *Guess
+	// journal, if set, sees the evaluations of the search.
+	journal  Journal
+	observer observer
 	// evaluations counts the calls of the target for all lanes, and extra how many more each lane made.
 	evaluations int
 	extra       lanes.Vec
-	// undefined counts each lane's undefined densities, of which the first was at firstUndefined.
-	undefined      lanes.Vec
-	firstUndefined *lanes.Mat
-	err            error
+	undefined   undefined
+	err         error
 }
 
 // Width returns the number of lanes that is fastest in d dimensions: as many as
@@ -55,9 +50,6 @@ func Width(d int) int {
 // Advance makes one iteration of the sampler.
 func (b *Block) Advance(s Sampler) error {
 	b.Iteration++
-	if b.pilot != nil {
-		s = b.pilot
-	}
 	s.Move(b)
 	s.Adapt(b)
 	b.follow()
@@ -65,16 +57,16 @@ func (b *Block) Advance(s Sampler) error {
 }
 
 // Close releases what the target holds for this block.
-func (b *Block) Close() error { return b.Chart.Close() }
+func (b *Block) Close() error { return b.Target.Close() }
 
 // Evaluate puts the target's log density at x in dst, or -Inf where it is undefined.
 // If the target fails, the iteration runs to its end without calling it again,
 // and Advance returns the error.
 func (b *Block) Evaluate(dst lanes.Vec, x *lanes.Mat) {
 	if b.err == nil {
-		b.err = b.Chart.Evaluate(dst, x)
+		b.err = b.Target.Evaluate(dst, x)
 		b.evaluations++
-		b.rejectUndefined(dst, x)
+		b.undefined.reject(dst, x)
 	}
 }
 
@@ -85,11 +77,55 @@ func (b *Block) EvaluateUnless(skip, dst lanes.Vec, x *lanes.Mat) {
 	b.Evaluate(dst, x)
 }
 
-// Evaluations counts a lane's calls of the target, with those of the warm-up.
-func (b *Block) Evaluations(lane int) int { return b.evaluations + int(b.extra[lane]) }
+// Fail makes the iteration end with an error, as a failure of the target does.
+func (b *Block) Fail(err error) {
+	if b.err == nil {
+		b.err = err
+	}
+}
+
+// Evaluations counts the calls of the target for the block's i-th replicate, with those of the warm-up.
+func (b *Block) Evaluations(i int) (count int) {
+	first, end := b.LanesOf(i)
+	for _, extra := range b.extra[first:end] {
+		count += b.evaluations + int(extra)
+	}
+	return count
+}
+
+// LanesOf returns the lanes of the block's i-th replicate, from first up to, but without, end.
+func (b *Block) LanesOf(i int) (first, end int) {
+	each := max(b.replicates.Chains, 1)
+	return i * each, (i + 1) * each
+}
+
+// Streams opens a random stream for each lane, apart from the chains' own. The purpose tells it from others.
+func (b *Block) Streams(purpose string, chain int) *lanes.Streams {
+	return b.replicates.OfChains().Streams(purpose, chain)
+}
+
+// MaskedStreams is like Streams, for a sampler whose lanes draw varying counts of numbers.
+func (b *Block) MaskedStreams(purpose string, chain int) *lanes.MaskedStreams {
+	return b.replicates.OfChains().MaskedStreams(purpose, chain)
+}
 
 // Vec returns a zero for each lane.
 func (b *Block) Vec() lanes.Vec { return lanes.NewVec(b.Width, 0) }
 
 // Mat returns a column of zeros for each lane.
 func (b *Block) Mat(rows int) *lanes.Mat { return lanes.NewMat(rows, b.Width) }
+
+// Code implements [state.Value].
+func (b *Block) Code(c *state.Coder) {
+	c.Ints(&b.Iteration, &b.evaluations)
+	c.Values(b.extra, b.undefined.count, b.undefined.first)
+	for _, chain := range b.Chains {
+		c.Values(chain)
+	}
+	if density, ok := b.Target.Density().(state.Value); ok {
+		c.Values(density)
+	}
+	if c.Restoring() {
+		b.follow()
+	}
+}

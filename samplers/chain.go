@@ -3,17 +3,24 @@ package samplers
 import (
 	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/state"
 )
 
-// A Chain is one chain of every replicate in a block.
+// A Chain is one chain in every lane of a block.
 type Chain struct {
 	lanes.State
 	Random *lanes.Streams
 
 	// dispersed is set if the chain was given no start.
 	dispersed bool
-	// settled is where RunOff first saw it after the burn-in.
-	settled *lanes.Mat
+	// settled is where the check for improper targets first saw it after the burn-in.
+	settled []float64
+}
+
+// Code implements [state.Value].
+func (c *Chain) Code(coder *state.Coder) {
+	coder.Values(c.Record, c.Random)
+	coder.Slices(&c.settled)
 }
 
 func (b *Block) newChain(random *lanes.Streams) *Chain {

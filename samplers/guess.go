@@ -1,8 +1,12 @@
 package samplers
 
-import "github.com/roadrunner/roadrunner/lanes"
+import (
+	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/samplers/internal/reparam"
+	"github.com/roadrunner/roadrunner/state"
+)
 
-// A Guess is what a sampler starts from, on the scale that the chains move on.
+// A Guess is what a sampler starts from, in the coordinates that the chains move in.
 type Guess struct {
 	// Walk is one normal: the proposal for a random walk.
 	Walk *lanes.Normals
@@ -11,11 +15,20 @@ type Guess struct {
 	Mixture, Overall *lanes.Normals
 	// Steps counts the steps, over all chains, that went into the guess.
 	Steps int
+
+	// funnels are the maps in whose coordinates the normals lie, if the sampler asked for them.
+	funnels reparam.Maps
+}
+
+// Code implements [state.Value] for a guess of the warm-up.
+func (g *Guess) Code(c *state.Coder) {
+	c.Values(g.Walk, g.Mixture, g.Overall, g.funnels)
+	c.Ints(&g.Steps)
 }
 
 // newGuess fits the walk to the mean of the components' covariances. One that spanned
 // distant modes would hardly ever be accepted.
-func newGuess(mixture *lanes.Normals, steps int) *Guess {
+func newGuess(mixture *lanes.Normals, steps int, funnels reparam.Maps) *Guess {
 	d, width := mixture.Dimension, mixture.Width()
 	weights := supportedWeights(mixture)
 	mean, within := lanes.NewMat(d, width), lanes.NewMat(d*d, width)
@@ -31,7 +44,7 @@ func newGuess(mixture *lanes.Normals, steps int) *Guess {
 			addWeighted(overall.Slice(i*d, (i+1)*d), offset, weighted)
 		}
 	}
-	return &Guess{walks(normalWith(within, d)), mixture, normalWith(overall, d), steps}
+	return &Guess{walks(normalWith(within, d)), mixture, normalWith(overall, d), steps, funnels}
 }
 
 // supportedWeights returns the weights without the components that only leastWeight keeps alive.
@@ -65,7 +78,7 @@ func normalWith(covariance *lanes.Mat, d int) *lanes.Normals {
 		lanes.Affine(covariance.Row(i*d+i), covariance.Row(i*d+i), 1+ridge, 0)
 	}
 	normal := lanes.NewNormals(1, d, covariance.Width())
-	// Only a lane that has run off can overflow here, and RunOff reports that.
+	// Only a lane that has run off can overflow here, and CheckProper reports that.
 	_ = normal.SetCovariance(0, covariance)
 	return normal
 }

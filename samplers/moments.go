@@ -5,6 +5,7 @@ import (
 
 	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 // Learning is the settings of a sampler whose proposals follow the states' moments.
@@ -19,6 +20,21 @@ type Learning struct {
 }
 
 func defaultLearning() Learning { return Learning{AdaptAfter: 100, PriorCount: 10} }
+
+// A delay holds back what a sampler learns until the step t0 has been made.
+type delay struct {
+	t0   int
+	over bool
+}
+
+func (a *Learning) newDelay(b *Block) delay { return delay{t0: b.Iteration + a.AdaptAfter} }
+
+func (d *delay) update(b *Block) { d.over = b.Iteration >= d.t0 }
+
+func (d *delay) Code(c *state.Coder) {
+	c.Ints(&d.t0)
+	c.Bools(&d.over)
+}
 
 // optimalScale is s_d, which is best for a normal target (Gelman, Roberts and Gilks 1996).
 func optimalScale(d int) float64 { return 2.38 * 2.38 / float64(d) }

@@ -5,6 +5,8 @@ import (
 
 	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/samplers/internal/reparam"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 // The numbers in brackets are those of the equations in docs/default-sampler-method.md.
@@ -32,6 +34,8 @@ const (
 type proposalMixture struct {
 	// normals holds the fitted normals and then the defensive one, N(m, V).
 	normals, fit, defensive *lanes.Normals
+	// funnels takes the coordinates u to the chains' own.
+	funnels reparam.Maps
 	// tShare is h.
 	tShare lanes.Vec
 	// Each component has a weight, and the log of its normalising constant.
@@ -63,10 +67,10 @@ type cachedEvaluation struct {
 	logTarget, logMixture                  lanes.Vec
 }
 
-func newProposalMixture(b *Block, fit *lanes.Normals) *proposalMixture {
+func newProposalMixture(b *Block, fit *lanes.Normals, funnels reparam.Maps) *proposalMixture {
 	d, count := b.Dimension, fit.Count+1
 	g := &proposalMixture{
-		normals: lanes.NewNormals(count, d, b.Width), logGamma: logGammaOfHalf(kernel.TDegrees + d),
+		normals: lanes.NewNormals(count, d, b.Width), funnels: funnels, logGamma: logGammaOfHalf(kernel.TDegrees + d),
 		tShare: b.Vec(), weights: b.Mat(2 * count), logConstants: b.Mat(2 * count),
 		localShare: b.Vec(), stepSize: lanes.NewVec(b.Width, min(1, math.Sqrt(optimalScale(d)))),
 		jumpAcceptance: lanes.NewVec(b.Width, 1), localMoves: b.Vec(),
@@ -85,7 +89,8 @@ func newProposalMixture(b *Block, fit *lanes.Normals) *proposalMixture {
 func (g *proposalMixture) readStates(b *Block) {
 	for i, c := range b.Chains {
 		x := g.last[i].atX
-		b.warps.undo(x.u, x.logTarget, c.X)
+		g.funnels.Inverse(x.u, c.X)
+		g.funnels.Forward(g.scratch, x.logTarget, x.u)
 		lanes.Add(x.logTarget, x.logTarget, c.LogDensity)
 	}
 }
@@ -133,7 +138,7 @@ func (g *proposalMixture) Move(b *Block) {
 		g.propose(c, p)
 		// Evaluate g at y, and the target, with the Jacobian of any reparameterisation.
 		g.evaluate(p.atY)
-		b.warps.apply(p.y.Y, p.atY.logTarget, p.atY.u)
+		g.funnels.Forward(p.y.Y, p.atY.logTarget, p.atY.u)
 		b.Evaluate(p.y.LogDensity, p.y.Y)
 		lanes.Add(p.atY.logTarget, p.atY.logTarget, p.y.LogDensity)
 		// Accept with probability min(1, π(y)g(x) / π(x)g(y)) (7).
@@ -164,6 +169,13 @@ func (g *proposalMixture) logProposalDensity(p *mixtureProposal) lanes.Vec {
 // adaptMoves updates the step size, or the jumps' mean acceptance probability, from the n-th proposal (14).
 func (g *proposalMixture) adaptMoves(p *mixtureProposal, n int) {
 	kernel.RobbinsMonro(g.jumpAcceptance, g.stepSize, g.localMoves, p.move.Local, p.y.Odds, 1/math.Sqrt(float64(n+rateOffset)), localAcceptance)
+}
+
+func (g *proposalMixture) Code(c *state.Coder) {
+	c.Values(g.normals, g.tShare, g.weights, g.logConstants, g.localShare, g.localMoves, g.stepSize, g.jumpAcceptance)
+	for _, p := range g.last {
+		c.Values(p.atX.record)
+	}
 }
 
 // hastingsRatio is a variable so that the test of invariance can take g out of it.

@@ -3,6 +3,7 @@ package samplers
 import (
 	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 func init() {
@@ -68,6 +69,11 @@ func (s *ram) Adapt(b *Block) {
 		rate := min(1, float64(b.Dimension)*lanes.ExpOf(-2.0/3*lanes.LogOf(float64(s.n))))
 		kernel.UpdateRAM(s.proposal.Mat, s.steps[i], s.scratch, y.Odds, rate, s.goal)
 	}
+}
+
+func (s *ram) Code(c *state.Coder) {
+	c.Values(s.proposal)
+	c.Ints(&s.n)
 }
 
 func (s *ram) Adaptation(lane int) []Quantity {

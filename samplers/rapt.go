@@ -9,6 +9,7 @@ import (
 	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 func init() {
@@ -37,7 +38,7 @@ type rapt struct {
 	// learntLambda holds the mixing weights that are used after t0. They follow from how often each
 	// proposal was tried in each region, and from its mean squared jump there.
 	learntLambda, tries, meanJumps *lanes.Mat
-	t0                             int
+	delay                          delay
 }
 
 // Start implements [Algorithm].
@@ -50,7 +51,7 @@ func (a *RAPT) start(b *Block, g *Guess) (*rapt, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &rapt{regionalWalk: a.newWalk(b, initial), moments: a.newMoments(b, g, initial), t0: b.Iteration + a.AdaptAfter}
+	s := &rapt{regionalWalk: a.newWalk(b, initial), moments: a.newMoments(b, g, initial), delay: a.newDelay(b)}
 	if a.Plane != nil && b.rescaled() {
 		return nil, setting.At("plane", errRescaled)
 	}
@@ -63,7 +64,8 @@ func (a *RAPT) start(b *Block, g *Guess) (*rapt, error) {
 	for _, c := range b.Chains {
 		s.addToRegion(c.X, b.Vec())
 	}
-	s.useAdapted(b)
+	s.delay.update(b)
+	s.useAdapted()
 	return s, nil
 }
 
@@ -104,12 +106,13 @@ func (s *rapt) Adapt(b *Block) {
 		// The new state enters the global moments and those of its own region.
 		s.moments.add(c.X)
 	}
-	s.useAdapted(b)
+	s.delay.update(b)
+	s.useAdapted()
 }
 
 // useAdapted switches to the adapted proposals and mixing weights after step t0.
-func (s *rapt) useAdapted(b *Block) {
-	if b.Iteration == s.t0 {
+func (s *rapt) useAdapted() {
+	if s.delay.over {
 		s.normals, s.lambda = s.moments.Normals, s.learntLambda
 	}
 }
@@ -119,6 +122,11 @@ func (s *rapt) addToRegion(x *lanes.Mat, region lanes.Vec) {
 	kernel.Region(region, x, s.planes, s.regions)
 	kernel.OneHot(s.inRegion, region)
 	s.moments.add(x)
+}
+
+func (s *rapt) Code(c *state.Coder) {
+	c.Values(s.planes, s.moments, s.learntLambda, s.tries, s.meanJumps, &s.delay)
+	s.useAdapted()
 }
 
 func (s *rapt) Partition(lane int) Partition {

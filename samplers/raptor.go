@@ -5,6 +5,7 @@ import (
 
 	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 func init() {
@@ -18,6 +19,8 @@ type RAPTOR struct{ Regions }
 type raptor struct {
 	*regionalWalk
 	moments *moments
+	// fitted is the regions' part of the moments.
+	fitted *lanes.Normals
 	// components holds the regions' proposals. With their covariances divided by proposalScale,
 	// they are the fitted mixture's normals. logConstants holds the logs of their normalising constants.
 	components    *lanes.Normals
@@ -27,7 +30,7 @@ type raptor struct {
 	atX, atY []*lanes.Mat
 	// responsibilities is the components' rows of the moments' weights.
 	responsibilities *lanes.Mat
-	t0               int
+	delay            delay
 }
 
 // Start implements [Algorithm].
@@ -40,8 +43,9 @@ func (a *RAPTOR) start(b *Block, g *Guess) (*raptor, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &raptor{regionalWalk: a.newWalk(b, initial), moments: a.newMoments(b, g, initial), proposalScale: 1, t0: b.Iteration + a.AdaptAfter}
+	s := &raptor{regionalWalk: a.newWalk(b, initial), moments: a.newMoments(b, g, initial), proposalScale: 1, delay: a.newDelay(b)}
 	s.components, s.logConstants, s.responsibilities = initial.Range(0, s.regions), b.Mat(s.regions), s.moments.weights.Slice(0, s.regions)
+	s.fitted = s.moments.Range(0, s.regions)
 	for k := range s.regions {
 		// Region k proposes from component k alone, whose scatter matrix is divided by its whole weight, as in EM.
 		s.lambda.Row(k*s.regions + k).Fill(1)
@@ -54,7 +58,8 @@ func (a *RAPTOR) start(b *Block, g *Guess) (*raptor, error) {
 		s.atX, s.atY = append(s.atX, b.Mat(s.regions)), append(s.atY, b.Mat(s.regions))
 	}
 	kernel.LogConstants(s.logConstants, s.components.Mat, b.Dimension)
-	s.useAdapted(b)
+	s.delay.update(b)
+	s.useAdapted()
 	return s, nil
 }
 
@@ -80,17 +85,21 @@ func (s *raptor) Adapt(b *Block) {
 		copy(s.responsibilities.Flat(), s.atX[i].Flat())
 		s.moments.add(c.X)
 	}
-	s.useAdapted(b)
+	s.delay.update(b)
+	s.useAdapted()
 }
 
 // useAdapted switches to the fitted components after step t0.
-func (s *raptor) useAdapted(b *Block) {
-	if b.Iteration == s.t0 {
-		s.normals, s.components, s.proposalScale = s.moments.Normals, s.moments.Range(0, s.regions), s.moments.scale
+func (s *raptor) useAdapted() {
+	if s.delay.over {
+		s.normals, s.components, s.proposalScale = s.moments.Normals, s.fitted, s.moments.scale
+		kernel.LogConstants(s.logConstants, s.components.Mat, s.components.Dimension)
 	}
-	if b.Iteration >= s.t0 {
-		kernel.LogConstants(s.logConstants, s.components.Mat, b.Dimension)
-	}
+}
+
+func (s *raptor) Code(c *state.Coder) {
+	c.Values(s.moments, &s.delay)
+	s.useAdapted()
 }
 
 // mixture returns one lane's components, with their own covariances and weights that sum to 1.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 // The numbers in brackets are those of the equations in docs/default-sampler-method.md.
@@ -74,7 +75,7 @@ func (f *refitter) add(y *lanes.Mat, logG, logTarget lanes.Vec) {
 	}
 	i := f.seen % window
 	if f.seen++; i == len(f.points) {
-		f.points, f.responsibilities = append(f.points, y.Clone()), append(f.responsibilities, lanes.NewMat(f.fit.Count, len(logG)))
+		f.grow()
 	}
 	copy(f.points[i].Flat(), y.Flat())
 	copy(f.logG.Row(i), logG)
@@ -152,3 +153,27 @@ func (f *refitter) mStep(pseudoCounts kernel.PseudoCounts) {
 
 // nth returns the record of normal k. It shares the normals' memory.
 func nth(normals *lanes.Normals, k int) *lanes.Mat { return normals.Range(k, k+1).Mat }
+
+// grow makes room for one more point.
+func (f *refitter) grow() {
+	f.points = append(f.points, lanes.NewMat(f.fit.Dimension, f.fit.Width()))
+	f.responsibilities = append(f.responsibilities, lanes.NewMat(f.fit.Count, f.fit.Width()))
+}
+
+func (f *refitter) Code(c *state.Coder) {
+	c.Values(f.totalVariation)
+	if c.Ints(&f.seen); f.seen == 0 {
+		return
+	}
+	held := min(f.seen, window)
+	if c.Restoring() {
+		f.allocate()
+		for range held {
+			f.grow()
+		}
+	}
+	c.Values(f.logG.Slice(0, held), f.logRatios.Slice(0, held))
+	for _, y := range f.points {
+		c.Values(y)
+	}
+}

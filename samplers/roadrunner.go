@@ -3,6 +3,7 @@ package samplers
 import (
 	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 func init() {
@@ -47,16 +48,26 @@ func (a *RoadRunner) start(b *Block, g *Guess) (*roadRunner, error) {
 
 func (s *roadRunner) Adapt(b *Block) {
 	s.rapt.Adapt(b)
-	if s.settings.Reassign && b.Iteration <= s.t0 {
+	if s.settings.Reassign && b.Iteration <= s.delay.t0 {
 		s.remember(b)
 	}
-	if b.Iteration >= s.t0 {
+	if s.delay.over {
 		s.placePlanes()
 	}
-	if s.settings.Reassign && b.Iteration == s.t0 {
+	if s.settings.Reassign && b.Iteration == s.delay.t0 {
 		s.reassign(b)
 		s.placePlanes()
 	}
+}
+
+func (s *roadRunner) Code(c *state.Coder) {
+	c.Values(s.rapt)
+	state.List(c, &s.early, func(x **lanes.Mat, c *state.Coder) {
+		if c.Restoring() {
+			*x = lanes.NewMat(s.regional.Dimension, s.regional.Width())
+		}
+		c.Values(*x)
+	})
 }
 
 func (s *roadRunner) placePlanes() {

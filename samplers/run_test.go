@@ -54,22 +54,26 @@ type keptStates struct {
 }
 
 // run keeps the second half of the iterations.
-func run(t *testing.T, target forward.Target, a Algorithm, replicates lanes.Replicates, starts [][]float64, iterations int) (*Block, keptStates) {
+func run(t *testing.T, target forward.Target, a Algorithm, replicates lanes.Replicates, starts [][]float64, iterations int) (*Run, keptStates) {
 	t.Helper()
 	return runAfter(t, target, a, replicates, starts, iterations, iterations/2)
 }
 
-func runAfter(t *testing.T, target forward.Target, a Algorithm, replicates lanes.Replicates, starts [][]float64, iterations, burnIn int) (*Block, keptStates) {
+func runAfter(t *testing.T, target forward.Target, a Algorithm, replicates lanes.Replicates, starts [][]float64, iterations, burnIn int) (*Run, keptStates) {
 	t.Helper()
 	b := must(NewBlock(target, replicates, starts))
-	b.Iterations, b.BurnIn = iterations, burnIn
-	kept := keptStates{sampler: must(a.Start(b))}
+	b.BurnIn = burnIn
+	r := must(Start(a, b))
+	if err := r.Search(iterations*len(starts), nil); err != nil {
+		t.Fatal(err)
+	}
+	var kept keptStates
 	var totals kernel.Totals
 	for b.Iteration < iterations {
 		if b.Iteration == burnIn {
 			totals = kernel.NewTotals(b.Observe()[0].Variables)
 		}
-		if err := b.Advance(kept.sampler); err != nil {
+		if err := r.Advance(); err != nil {
 			t.Fatal(err)
 		}
 		for _, c := range b.Observe() {
@@ -87,7 +91,8 @@ func runAfter(t *testing.T, target forward.Target, a Algorithm, replicates lanes
 		}
 		kept.replicates = append(kept.replicates, s)
 	}
-	return b, kept
+	kept.sampler = r.Sampler
+	return r, kept
 }
 
 // pooled averages the replicates' summaries.

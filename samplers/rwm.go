@@ -3,6 +3,7 @@ package samplers
 import (
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 func init() {
@@ -45,3 +46,6 @@ func (s *randomWalk) Move(b *Block) {
 }
 
 func (*randomWalk) Adapt(*Block) {}
+
+// Code has nothing to save, since the proposal is fixed.
+func (*randomWalk) Code(*state.Coder) {}

@@ -2,7 +2,6 @@ package samplers
 
 import (
 	"cmp"
-	"iter"
 	"math"
 
 	"github.com/roadrunner/roadrunner/lanes"
@@ -16,54 +15,46 @@ const (
 	scatter, widening = 0.5, 0.5
 	// Both add up over the coordinates, so beyond fewDimensions they shrink to keep their sum.
 	fewDimensions = 8
-	// The search may cost as much as the run. Straightening a funnel, which takes some d²
-	// evaluations, may cost as much again for every funnelDimensions.
+	// Straightening a funnel, which takes some d² evaluations, may cost as much
+	// as the search for modes again for every funnelDimensions.
 	funnelDimensions = 8
 )
 
-// scouting is what a sampler asks of the search for modes.
-type scouting struct {
-	// components is the size of the mixture, or 0 for the default.
-	components int
-	// warped is set by a sampler that can move in the coordinates of a warp.
-	warped bool
-}
-
-// searchModes returns a mixture with components on the modes that each replicate's search
-// finds, in the coordinates of its warp if it gets one. It moves the chains that were given
+// search makes the first guess: a mixture with components on the modes that each lane's search
+// finds, in the coordinates of its funnel's map if it gets one. It moves the chains that were given
 // no start to the modes, even to those left without a component, so that they disagree.
-func (b *Block) searchModes(plan scouting) *lanes.Normals {
+func (w *warmUp) search(b *Block, evaluations int) {
 	// Differences of a noisy density tell nothing.
-	budget := b.Iterations * len(b.Chains)
-	if b.noisy {
-		budget = 0
+	if b.traits.Noisy {
+		evaluations = 0
 	}
-	mixture := lanes.NewNormals(cmp.Or(plan.components, defaultComponents(b.Dimension)), b.Dimension, b.Width)
-	b.warps = newWarps(b)
-	b.inLockstep(func(lane int, logDensity func([]float64) float64) {
-		own := b.replicates
-		own.First, own.Count = own.First+lane, 1
-		search := &modes.Search{LogDensity: logDensity, Budget: budget, Random: own.Streams("search", 0), TrustRegion: b.outside}
+	mixture := lanes.NewNormals(cmp.Or(w.components, defaultComponents(b.Dimension)), b.Dimension, b.Width)
+	funnels := reparam.NewMaps(b.Dimension, b.Width)
+	b.InLockstep(b.Target, func(lane int, logDensity func([]float64) float64) {
+		random := b.replicates.OfChains().Lane(lane).Streams("search", 0)
+		search := &modes.Search{LogDensity: logDensity, Budget: evaluations, Random: random, TrustRegion: b.traits.Outside}
 		found := search.From(b.points(lane))
-		if plan.warped {
-			search.Budget += budget * b.Dimension / funnelDimensions
-			b.warps.of[lane] = reparam.Find(search, found)
+		if w.reparameterise {
+			search.Budget += evaluations * b.Dimension / funnelDimensions
+			funnels.Lanes[lane] = reparam.Find(search, found)
 		}
-		if warp := b.warps.of[lane]; warp != nil {
-			found = []modes.Mode{{Point: warp.Centre}}
-			seat(mixture, lane, search, []modes.Mode{modes.Standard(b.Dimension)})
+		if funnels.Has(lane) {
+			found = []modes.Mode{{Point: funnels.Lanes[lane].Centre}}
+			placeComponents(mixture, lane, search, []modes.Mode{modes.Standard(b.Dimension)})
 		} else {
-			seat(mixture, lane, search, found)
+			placeComponents(mixture, lane, search, found)
 		}
 		for i, c := range b.Chains {
-			if mode := found[i%len(found)]; c.dispersed && budget > 0 {
+			if mode := found[(b.chainNumber(i, lane)-1)%len(found)]; c.dispersed && evaluations > 0 {
 				c.X.SetColumn(lane, mode.X)
 				c.LogDensity[lane] = mode.LogDensity
 			}
 		}
 	})
-	b.follow()
-	return mixture
+	if b.err == nil {
+		b.follow()
+		b.guess = newGuess(mixture, 0, funnels)
+	}
 }
 
 // points returns where a lane's chains stand.
@@ -74,8 +65,8 @@ func (b *Block) points(lane int) (points []modes.Point) {
 	return points
 }
 
-// seat puts one lane's components on the modes, in turn.
-func seat(mixture *lanes.Normals, lane int, search *modes.Search, found []modes.Mode) {
+// placeComponents puts one lane's components on the modes, in turn.
+func placeComponents(mixture *lanes.Normals, lane int, search *modes.Search, found []modes.Mode) {
 	share := min(1, fewDimensions/float64(mixture.Dimension))
 	for k := range mixture.Count {
 		mode := found[k%len(found)]
@@ -83,41 +74,5 @@ func seat(mixture *lanes.Normals, lane int, search *modes.Search, found []modes.
 		mixture.Mean(k).SetColumn(lane, search.Near(mode, scatter*math.Sqrt(share)))
 		mixture.SetFactor(k, lane, mode.Factor)
 		mixture.Divisor(k)[lane] = 1 / math.FMA(widening, share, 1)
-	}
-}
-
-// inLockstep runs work once for each lane, as a coroutine that waits whenever it asks
-// for a log density. The lanes' questions go to the target together, so each lane
-// takes its own course and is charged for its own evaluations only.
-func (b *Block) inLockstep(work func(lane int, logDensity func([]float64) float64)) {
-	questions, answers := b.Mat(b.Dimension), b.Vec()
-	nowhere := lanes.NewVec(b.Dimension, math.NaN())
-	resume := make([]func() ([]float64, bool), b.Width)
-	for lane := range resume {
-		next, stop := iter.Pull(func(ask func([]float64) bool) {
-			work(lane, func(x []float64) float64 {
-				if !ask(x) {
-					return math.NaN()
-				}
-				b.extra[lane]++
-				return answers[lane]
-			})
-		})
-		defer stop()
-		resume[lane] = next
-	}
-	for b.err == nil {
-		waiting := false
-		for lane, next := range resume {
-			x, asks := next()
-			if waiting = waiting || asks; !asks {
-				x = nowhere
-			}
-			questions.SetColumn(lane, x)
-		}
-		if !waiting {
-			return
-		}
-		b.err = b.Chart.Evaluate(answers, questions)
 	}
 }

@@ -12,41 +12,48 @@ import (
 	"github.com/roadrunner/roadrunner/samplers/internal/modes"
 )
 
-// NewBlock starts a chain of every replicate at each of starts, which hold the
-// target's parameters. A nil start is drawn afresh for each replicate. The caller closes the block.
+// NewBlock starts a chain of every replicate at each of starts, which hold the target's parameters.
+// A nil start is drawn afresh for each replicate. If the replicates' chains have lanes of their
+// own, all starts or none are nil. The caller closes the block.
 func NewBlock(target forward.Target, replicates lanes.Replicates, starts [][]float64) (*Block, error) {
-	chart, err := forward.Open(target, replicates)
+	transformed, err := forward.Open(target, replicates)
 	if err != nil {
 		return nil, err
 	}
-	b := &Block{Dimension: chart.Space.Dimension(), Width: replicates.Count, Chart: chart, replicates: replicates}
-	b.extra, b.undefined, b.firstUndefined = b.Vec(), b.Vec(), b.Mat(b.Dimension)
-	_, b.outside = target.(forward.Outside)
-	if noisy, ok := target.(forward.Noisy); ok {
-		b.noisy = noisy.Noisy()
+	b := &Block{
+		Dimension: transformed.Space().Dimension(), Width: replicates.Count, Target: transformed,
+		source: target, traits: forward.TraitsOf(target), replicates: replicates,
 	}
-	for i, start := range starts {
-		c := b.newChain(replicates.Streams("chain", i))
-		if err := b.place(target, c, start, replicates.Streams("start", i)); err != nil {
-			return nil, errors.Join(fmt.Errorf("chain %d cannot start: %w", i+1, err), b.Close())
+	b.extra, b.undefined = b.Vec(), undefined{b.Vec(), b.Mat(b.Dimension)}
+	for inTurn := range slices.Chunk(starts, max(replicates.Chains, 1)) {
+		i := len(b.Chains)
+		c := b.newChain(b.Streams("chain", i))
+		if err := b.place(c, inTurn, b.Streams("start", i)); err != nil {
+			return nil, errors.Join(fmt.Errorf("chain %d cannot start: %w", b.chainNumber(i, max(slices.IndexFunc(c.LogDensity, notFinite), 0)), err), b.Close())
 		}
 		b.Chains = append(b.Chains, c)
-		b.watch(c, len(target.Variables()))
+		b.observer.add(b, c)
 	}
 	b.follow()
 	return b, nil
 }
 
-// place puts a chain at start or, if that is nil, disperses it.
-func (b *Block) place(target forward.Target, c *Chain, start []float64, random *lanes.Streams) error {
-	if c.dispersed = start == nil; c.dispersed {
-		return b.disperse(target, c, random)
+// place puts a chain's lanes at the starts in turn or, if they are nil, disperses them.
+func (b *Block) place(c *Chain, starts [][]float64, random *lanes.Streams) error {
+	if c.dispersed = starts[0] == nil; c.dispersed {
+		return b.disperse(c, random)
 	}
-	if err := b.Chart.Space.Check(start); err != nil {
-		return err
+	for _, start := range starts {
+		if err := b.Target.Space().Check(start); err != nil {
+			return err
+		}
 	}
-	b.Chart.Space.Coordinates(c.X, lanes.Repeat(start, b.Width), b.Chart.Scale)
-	if err := b.Chart.Evaluate(c.LogDensity, c.X); err != nil {
+	x := b.Mat(len(starts[0]))
+	for lane := range b.Width {
+		x.SetColumn(lane, starts[lane%len(starts)])
+	}
+	b.Target.Transform().Inverse(c.X, x)
+	if err := b.Target.Evaluate(c.LogDensity, c.X); err != nil {
 		return err
 	}
 	b.evaluations++
@@ -56,7 +63,7 @@ func (b *Block) place(target forward.Target, c *Chain, start []float64, random *
 	return nil
 }
 
-// A dispersed start is drawn from within [modes.Dispersal] of 0 on the unbounded scale, up
+// A dispersed start is drawn from within [modes.Dispersal] of 0 in unconstrained coordinates, up
 // to startTries times. Both are as in Stan.
 const startTries = 100
 
@@ -79,33 +86,33 @@ func drawStart(u *lanes.Mat, random *lanes.Streams, try int) {
 }
 
 // disperse draws each lane's start until the density there is finite.
-func (b *Block) disperse(target forward.Target, c *Chain, random *lanes.Streams) (err error) {
-	chart, space := b.Chart, b.Chart.Space
+func (b *Block) disperse(c *Chain, random *lanes.Streams) (err error) {
+	target, space := b.Target, b.Target.Space()
 	u, x, logDensity := b.Mat(b.Dimension), b.Mat(len(space.Names())), b.Vec()
 	nowhere := lanes.NewVec(b.Dimension, math.NaN())
 	c.LogDensity.Fill(math.NaN())
 	for try := 0; slices.ContainsFunc(c.LogDensity, notFinite); try++ {
 		// The noise of a lane that has its start must not move on while others look for theirs.
 		// An outside target passes over a lane that is withheld; any other is opened a second time.
-		if try == 1 && b.noisy && !b.outside {
-			if chart, err = forward.Open(target, b.replicates); err != nil {
+		if try == 1 && b.traits.Noisy && !b.traits.Outside {
+			if target, err = forward.Open(b.source, b.replicates); err != nil {
 				return err
 			}
-			defer func() { err = errors.Join(err, chart.Close()) }()
+			defer func() { err = errors.Join(err, target.Close()) }()
 		}
-		if try == startTries+wideTries || try == startTries && b.outside {
+		if try == startTries+wideTries || try == startTries && b.traits.Outside {
 			lane := slices.IndexFunc(c.LogDensity, notFinite)
 			return fmt.Errorf("the log density is %v at %s; no dispersed start did better, so give starts where the density is positive", c.LogDensity[lane], b.describe(c.X, lane))
 		}
 		drawStart(u, random, try)
-		space.Point(x, b.Vec(), u, forward.Unbounded)
-		space.Coordinates(u, x, b.Chart.Scale)
+		space.Unconstrained().Forward(x, b.Vec(), u)
+		target.Transform().Inverse(u, x)
 		for lane, before := range c.LogDensity {
 			if !notFinite(before) {
 				u.SetColumn(lane, nowhere)
 			}
 		}
-		if err := chart.Evaluate(logDensity, u); err != nil {
+		if err := target.Evaluate(logDensity, u); err != nil {
 			return err
 		}
 		for lane, before := range c.LogDensity {
@@ -121,16 +128,13 @@ func (b *Block) disperse(target forward.Target, c *Chain, random *lanes.Streams)
 
 func notFinite(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) }
 
-// Unbind moves the chains, where they stand, to the scale on which no parameter has bounds.
-func (b *Block) Unbind() {
-	if b.Chart.Scale == forward.Unbounded {
-		return
-	}
-	b.Chart.Scale = forward.Unbounded
-	for i, w := range b.witnesses {
+// Unconstrain moves the chains, where they stand, to coordinates in which no parameter has bounds.
+func (b *Block) Unconstrain() {
+	b.Target = b.Target.Through(b.Target.Space().Unconstrained())
+	for i, parameters := range b.observer.parameters {
 		c := b.Chains[i]
-		b.Chart.Space.Coordinates(c.X, w.parameters, forward.Unbounded)
-		_, logJacobian := b.Chart.Point(c.X)
+		b.Target.Transform().Inverse(c.X, parameters)
+		_, logJacobian := b.Target.Point(c.X)
 		kernel.AddJacobian(c.LogDensity, logJacobian)
 	}
 }

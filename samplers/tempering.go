@@ -8,6 +8,7 @@ import (
 
 	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 func init() {
@@ -75,7 +76,7 @@ func (a *Tempering) start(b *Block, g *Guess) *tempering {
 	for r := 1; r < count; r++ {
 		next := temperature{ram: newRAM(b, g.Walk, optimalAcceptance, 0)}
 		for i, cold := range b.Chains {
-			c := b.newChain(b.replicates.Streams(fmt.Sprint("rung ", r), i))
+			c := b.newChain(b.Streams(fmt.Sprint("rung ", r), i))
 			copy(c.X.Flat(), cold.X.Flat())
 			copy(c.LogDensity, cold.LogDensity)
 			next.chains = append(next.chains, c)
@@ -152,6 +153,17 @@ func equaliseRejections(betas, rejections []float64) []float64 {
 		even = append(even, math.FMA((due-passed)/rejections[r], betas[r+1]-betas[r], betas[r]))
 	}
 	return append(even, 0)
+}
+
+func (s *tempering) Code(c *state.Coder) {
+	c.Values(s.reference, s.betas, s.rejections)
+	c.Ints(&s.sweeps)
+	for _, own := range s.temperatures {
+		c.Values(own.ram)
+		for _, chain := range own.chains {
+			c.Values(chain)
+		}
+	}
 }
 
 func (s *tempering) Adaptation(lane int) []Quantity {

@@ -6,46 +6,31 @@ import (
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/state"
 )
 
-// Begin makes a sampler by calling start with the given covariance or, if there is
-// none, with what the warm-up finds:
+// Begin makes a sampler by calling start with the given covariance or, if there is none, with
+// what the warm-up has found: a mixture of that many components (0 for the default), in
+// coordinates in which no parameter has bounds.
 //
-//  1. The chains move to the scale on which no parameter has bounds.
-//  2. A search for modes gives a first guess, a mixture of that many components
-//     (0 for the default). It costs extra evaluations.
-//  3. For the first half of the burn-in, [Block.Advance] steps a pilot in place of
-//     the sampler. Then start is called again with the pilot's fit, and what it
-//     returns replaces the sampler in place.
+// An algorithm's Start returns what Begin does. Before the warm-up, that is an error which asks
+// for one, and the [Run] calls Start again whenever it has a guess.
 func Begin[S any](b *Block, covariance forward.Covariance, components int, start func(*Guess) (*S, error)) (*S, error) {
-	return begin(b, covariance, scouting{components: components}, start)
+	return begin(b, covariance, warmUpRequest{components: components}, start)
 }
 
-func begin[S any](b *Block, covariance forward.Covariance, plan scouting, start func(*Guess) (*S, error)) (*S, error) {
-	if covariance.Given() {
+func begin[S any](b *Block, covariance forward.Covariance, request warmUpRequest, start func(*Guess) (*S, error)) (*S, error) {
+	switch {
+	case covariance.Given():
 		walk, err := givenWalk(b, covariance)
 		if err != nil {
 			return nil, err
 		}
 		return start(&Guess{Walk: walk})
+	case b.guess == nil:
+		return nil, &request
 	}
-	b.Unbind()
-	modes := b.searchModes(plan)
-	if b.err != nil {
-		return nil, b.err
-	}
-	guess := newGuess(modes, 0)
-	s, err := start(guess)
-	if err != nil {
-		return nil, err
-	}
-	b.startPilot(guess, pilotRounds, func(better *Guess) {
-		var fresh *S
-		if fresh, b.err = start(better); b.err == nil {
-			*s = *fresh
-		}
-	})
-	return s, nil
+	return start(b.guess)
 }
 
 // givenWalk returns the proposal that the setting covariance describes.
@@ -53,6 +38,16 @@ func givenWalk(b *Block, covariance forward.Covariance) (*lanes.Normals, error) 
 	walk := lanes.NewNormals(1, b.Dimension, b.Width)
 	return walk, setting.At("covariance", forward.SetCovariance(walk, 0, covariance))
 }
+
+// A warmUpRequest is what a sampler asks of the warm-up.
+type warmUpRequest struct {
+	// components is the size of the mixture, or 0 for the default.
+	components int
+	// reparameterise is set by a sampler that can move in the coordinates of a straightened funnel.
+	reparameterise bool
+}
+
+func (*warmUpRequest) Error() string { return "the sampler needs a warm-up" }
 
 const (
 	// The pilot runs in rounds that end at 1/8, 1/4 and 1/2 of the burn-in. Each starts
@@ -62,37 +57,50 @@ const (
 	shortestPilot = 20
 )
 
-// A pilot is a round of the warm-up. It is an adaptive mixture, which needs no
-// differences, and corrects a guess where the modes say little about the mass.
-type pilot struct {
-	*adaptiveMixture
-	// rounds counts those that are left, with this one.
-	rounds   int
-	handOver func(*Guess)
+// A warmUp finds the block's guess: first by a search, and then by the rounds of a pilot.
+type warmUp struct {
+	warmUpRequest
+	// pilot is nil after the last round. It is an adaptive mixture, which needs no
+	// differences, and corrects a guess where the modes say little about the mass.
+	pilot *adaptiveMixture
+	// rounds counts those that are left, with the pilot's own.
+	rounds int
 }
 
-func (b *Block) startPilot(g *Guess, rounds int, handOver func(*Guess)) {
-	for ; rounds > 0; rounds-- {
-		if b.BurnIn>>rounds >= shortestPilot {
-			b.pilot = &pilot{newAdaptiveMixture(b, g.Mixture, g.Overall, untuned), rounds, handOver}
+// startPilot starts the first of so many last rounds that is long enough, if any is.
+func (w *warmUp) startPilot(b *Block, rounds int) {
+	for w.pilot, w.rounds = nil, rounds; w.rounds > 0; w.rounds-- {
+		if b.BurnIn>>w.rounds >= shortestPilot {
+			w.pilot = newAdaptiveMixture(b, b.guess, untuned)
 			return
 		}
 	}
 }
 
-func (p *pilot) Adapt(b *Block) {
-	if p.adaptiveMixture.Adapt(b); b.Iteration < b.BurnIn>>p.rounds || b.err != nil {
-		return
+// endRound takes the pilot's fit for the guess if its round is over, and reports whether that was the last.
+func (w *warmUp) endRound(b *Block) bool {
+	if b.Iteration < b.BurnIn>>w.rounds {
+		return false
 	}
-	b.pilot = nil
-	if guess := newGuess(p.fit, p.steps); p.rounds > 1 {
-		b.startPilot(guess, p.rounds-1, p.handOver)
-	} else {
-		p.handOver(guess)
+	b.guess = newGuess(w.pilot.fit, w.pilot.steps, b.guess.funnels)
+	w.startPilot(b, w.rounds-1)
+	return w.pilot == nil
+}
+
+func (w *warmUp) code(c *state.Coder, b *Block) {
+	c.Values(b.guess)
+	if c.Ints(&w.rounds); c.Restoring() {
+		w.startPilot(b, w.rounds)
+	}
+	if w.pilot != nil {
+		c.Values(w.pilot)
 	}
 }
 
-// rescaled reports whether the chains move on another scale than the user's.
-func (b *Block) rescaled() bool { return b.Chart.Scale == forward.Unbounded && !b.Chart.Space.Free() }
+// rescaled reports whether the chains move in other coordinates than the user's.
+func (b *Block) rescaled() bool {
+	space := b.Target.Space()
+	return !space.Free() && b.Target.Transform() != space.Constrained()
+}
 
 var errRescaled = errors.New("is on the parameters' own scale, which the chains leave when a parameter has bounds and no covariance is given; give a covariance too, or leave this out")

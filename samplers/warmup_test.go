@@ -107,8 +107,9 @@ func TestTheSearchKeepsToItsBudgetAndToGivenStarts(t *testing.T) {
 			return -square(x[0]-40) - square(x[1]-x[0])
 		})
 		b := must(NewBlock(target, lanes.Replicates{Count: 1}, [][]float64{{3, 5}, nil}))
-		b.Iterations = iterations
-		must(defaults(Default).Start(b))
+		if err := must(Start(defaults(Default), b)).Search(2*iterations, nil); err != nil {
+			t.Fatal(err)
+		}
 		// In two dimensions, a funnel may add a quarter to the run's 2·iterations.
 		// Points that round onto a bound count too, though the function does not see them.
 		if spent := *target.calls - 2; b.Evaluations(0)-2 > 5*iterations/2 || b.Evaluations(0)-2 < spent {
@@ -125,7 +126,7 @@ func TestTheSearchKeepsToItsBudgetAndToGivenStarts(t *testing.T) {
 
 type noisy struct{ plain }
 
-func (noisy) Noisy() bool { return true }
+func (noisy) Traits() forward.Traits { return forward.Traits{Noisy: true} }
 
 func TestANoisyDensityIsNotDifferenced(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
@@ -153,10 +154,10 @@ func TestChainsOnAnImproperTargetRunOff(t *testing.T) {
 	} {
 		for _, kind := range []string{Default, "am"} {
 			for first := range 3 {
-				b, kept := run(t, newPlain(parameters, logDensity), defaults(kind), lanes.Replicates{First: first, Count: 1}, fourChains[:2], 2000)
-				err := b.RunOff()
+				b, _ := run(t, newPlain(parameters, logDensity), defaults(kind), lanes.Replicates{First: first, Count: 1}, fourChains[:2], 2000)
+				err := b.CheckProper(false)
 				for b.Iteration < 3000 && err == nil {
-					err = cmp.Or(b.Advance(kept.sampler), b.RunOff())
+					err = cmp.Or(b.Advance(), b.CheckProper(false))
 				}
 				if (err == nil) != (name == "proper") || err != nil && !strings.Contains(err.Error(), "may be improper") {
 					t.Errorf("%s, %s: got %v at %v", name, kind, err, b.Observe()[0].Variables.Flat())
@@ -169,7 +170,7 @@ func TestChainsOnAnImproperTargetRunOff(t *testing.T) {
 func TestARemoteChainRunsOffUnlessTheTailFallsFasterThanOneOverX(t *testing.T) {
 	for power, proper := range map[float64]bool{0.5: false, 1: false, 1.1: true, 2: true} {
 		target := newPlain(forward.Parameters{{Name: "x"}}, func(x []float64) float64 { return -power * math.Log1p(math.Abs(x[0])) })
-		if err := must(NewBlock(target, lanes.Replicates{Count: 1}, [][]float64{{-1e13}})).RunOff(); (err == nil) != proper {
+		if err := (&Run{Block: must(NewBlock(target, lanes.Replicates{Count: 1}, [][]float64{{-1e13}}))}).CheckProper(false); (err == nil) != proper {
 			t.Errorf("for the tail x^-%g, got %v", power, err)
 		}
 	}
@@ -193,7 +194,7 @@ func TestRegionsOnTheWrittenScaleNeedACovariance(t *testing.T) {
 	a := defaults("raptor").(*RAPTOR)
 	a.RegionMeans = slices.Repeat([]setting.Vector{setting.Fill(1)}, 2)
 	target := newPlain(forward.Parameters{{Name: "x", Value: positive}}, func(x []float64) float64 { return -x[0] })
-	if _, err := a.Start(must(NewBlock(target, lanes.Replicates{Count: 1}, fourChains))); err == nil || !strings.HasPrefix(err.Error(), "region_means: ") {
+	if err := must(Start(a, must(NewBlock(target, lanes.Replicates{Count: 1}, fourChains)))).Search(0, nil); err == nil || !strings.HasPrefix(err.Error(), "region_means: ") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -91,11 +91,11 @@ func (settings annealSettings) ensemble(s *stage, t *target) (*ensemble, error) 
 	if err := checkSchedule(settings.Schedule, energy); err != nil {
 		return nil, setting.At("schedule", err)
 	}
-	shard.Anneal = &chains.Annealing{
-		Annealing: samplers.Annealing{Energy: energy, Schedule: settings.Schedule, Covariance: settings.Covariance, Polish: settings.Polish},
-		Readings:  checkpoints(0, settings.Iterations, min(energyReadings, settings.Iterations)),
+	shard.Anneal = &samplers.Annealing{
+		Energy: energy, Schedule: settings.Schedule, Covariance: settings.Covariance, Polish: settings.Polish,
+		Readings: checkpoints(0, settings.Iterations, min(energyReadings, settings.Iterations)),
 	}
-	if truth, known := t.Target.(forward.Truth); known && t.varies() {
+	if truth, known := t.Target.(forward.Truth); known && t.traits().Varying {
 		point, _ := truth.Moments()
 		if space := forward.SpaceOf(t.Target); space.Check(point) == nil {
 			shard.Anneal.Truth = point[:len(space.Names())]
@@ -107,7 +107,7 @@ func (settings annealSettings) ensemble(s *stage, t *target) (*ensemble, error) 
 
 // energy says what there is to minimise in a target.
 func (settings annealSettings) energy(t *target) (e samplers.Energy, err error) {
-	if noisy, ok := t.Target.(forward.Noisy); ok && noisy.Noisy() {
+	if t.traits().Noisy {
 		return e, setting.Errorf("from", "the density of %q is a random estimate, so annealing would end on its luckiest value; sample it instead", t.stage)
 	}
 	hidden := false
@@ -163,7 +163,7 @@ func (s *stage) anneal(ensembles []*ensemble) error {
 func (e *ensemble) survey(v verdict) optima.Survey {
 	a, space := e.Anneal, forward.SpaceOf(e.target.Target)
 	s := optima.Survey{
-		Likeness:   optima.Likeness{Polished: a.Polish, Likelihood: a.Likelihood(), Varying: e.target.varies(), Alike: alikeRows(space)},
+		Likeness:   optima.Likeness{Polished: a.Polish, Likelihood: a.Likelihood(), Varying: e.target.traits().Varying, Alike: alikeRows(space)},
 		Replicates: e.Count, Variables: e.target.Variables(), Labels: forward.LabelsOf(e.target.Target), Readings: a.Readings,
 		Theorems: v.theorems(), Gamma0: v.gamma0,
 	}

@@ -70,11 +70,11 @@ func (e *ensemble) judge() (v verdict, err error) {
 // largestEnergy is sup |H| in the first replicate, or NaN if that would hold up the
 // plan, or needs a simulation that has yet to run.
 func (e *ensemble) largestEnergy() (float64, error) {
-	if _, outside := e.target.Target.(forward.Outside); outside || e.Target.Nature != nil {
+	if e.target.traits().Outside || e.Target.Nature != nil {
 		return math.NaN(), nil
 	}
 	evaluations := samplers.RangeEvaluations(forward.SpaceOf(e.target.Target).Dimension())
-	if costly, ok := e.target.Target.(forward.Costly); ok && float64(evaluations)*costly.Seconds() > rangeSeconds {
+	if float64(evaluations)*e.target.traits().Seconds > rangeSeconds {
 		return math.NaN(), nil
 	}
 	block, err := samplers.NewBlock(e.target.Target, e.Target.Replicates(chains.Range{Count: 1}), nil)

@@ -14,6 +14,8 @@ type ensemble struct {
 	key
 	// Shard spans all the replicates. Later stages add to its recorded measures.
 	chains.Shard
+	// extendable is set if the chains' last states are kept, for a longer run to go on from.
+	extendable bool
 	// work has a task for each of shards, with the output chains.Outcomes.
 	work *work
 }
@@ -43,7 +45,7 @@ func (s *stage) runChains(e *ensemble) {
 func (e *ensemble) tasks() []*pipeline.Task {
 	var tasks []*pipeline.Task
 	for _, replicates := range e.shards() {
-		task := e.Part(replicates).Task()
+		task := e.Part(replicates).Task(e.extendable)
 		task.Account, task.Steps = e.sampler, int64(float64(replicates.Count)*e.steps())
 		tasks = append(tasks, task)
 	}

@@ -58,7 +58,7 @@ func TestAFormulaWeighsWhatItsCasesDoNotShare(t *testing.T) {
 		if err := node.Decode(&model, nil); err != nil {
 			t.Fatal(err)
 		}
-		if bytes := must(model.Target())(t).(forward.Large).Bytes(); int(bytes/80_000) != columns {
+		if bytes := forward.TraitsOf(must(model.Target())(t)).Bytes; int(bytes/80_000) != columns {
 			t.Errorf("%s takes %g bytes, want those of %d columns", data, bytes, columns)
 		}
 	}

@@ -19,8 +19,9 @@ type namedModel struct {
 	Varying bool    `json:"varying"`
 }
 
-func (m *namedModel) Seconds() float64 { return m.Cost }
-func (m *namedModel) Varies() bool     { return m.Varying }
+func (m *namedModel) Traits() forward.Traits {
+	return forward.Traits{Seconds: m.Cost, Varying: m.Varying}
+}
 
 func (m *namedModel) Target() (forward.Target, error)                { return m, nil }
 func (m *namedModel) Open(lanes.Replicates) (forward.Density, error) { return m, nil }
@@ -55,8 +56,8 @@ type faultyDensity struct {
 func (m *faultyModel) Target() (forward.Target, error) { return m, nil }
 func (*faultyModel) Variables() []string               { return []string{"x1"} }
 
-// Vectorised lets a faulty replicate turn up in the spare lanes of its neighbours.
-func (*faultyModel) Vectorised() {}
+// Being vectorised lets a faulty replicate turn up in the spare lanes of its neighbours.
+func (*faultyModel) Traits() forward.Traits { return forward.Traits{Vectorised: true} }
 
 func (m *faultyModel) Open(r lanes.Replicates) (forward.Density, error) {
 	return &faultyDensity{faultyModel: m, first: r.First}, nil

@@ -33,12 +33,15 @@ func (e *ensemble) rehearse(given config.Node) (err error) {
 		return setting.At("starts", err)
 	}
 	defer block.Close()
-	sampler, err := e.Algorithm().Start(block)
+	run, err := samplers.Start(e.Algorithm(), block)
+	if err == nil {
+		err = run.Search(0, nil)
+	}
 	if err != nil {
 		return given.Locate(err)
 	}
 	size := 3 * len(e.target.Variables())
-	if regional, ok := sampler.(samplers.Regional); ok {
+	if regional, ok := run.Sampler.(samplers.Regional); ok {
 		size += len(regional.Partition(0).Values)
 	}
 	if size *= len(e.Checkpoints); size > maxSummarised {

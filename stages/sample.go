@@ -19,6 +19,7 @@ type sampleSettings struct {
 	Replicates  int         `json:"replicates" min:"1" max:"10000000" help:"The number of independent repeats."`
 	Iterations  int         `json:"iterations" min:"1" max:"10000000000" help:"The number of steps of each chain."`
 	BurnIn      *int        `json:"burn_in" min:"0" help:"The number of first steps that are not kept; the default is half of all."`
+	Search      int         `json:"search" min:"1" help:"The most evaluations that the warm-up's search for modes may take for each chain; the default follows from the burn-in and from what an evaluation costs."`
 	Chains      int         `json:"chains" min:"1" max:"1000" help:"The number of chains in a replicate, which share their adaptation; the default is one for each start."`
 	Starts      config.Node `json:"starts" help:"Where each chain starts: a vector, or a map from the parameters' names. By default the starts are dispersed."`
 	Samplers    config.Node `json:"samplers" help:"A list of kinds of sampler, or a map from names to their settings; the default is adaptive_mixture."`
@@ -54,6 +55,9 @@ func (settings sampleSettings) plan(s *stage) error {
 		return err
 	}
 	s.notes = unusedTuning(s.node.Get("tuning"), all)
+	if s.node.Get("burn_in").Given() {
+		allowExtension(all)
+	}
 	s.sample(all)
 	return nil
 }
@@ -92,6 +96,7 @@ func (settings sampleSettings) shard(t *target) (shard chains.Shard, err error) 
 	if shard.BurnIn = settings.Iterations / 2; settings.BurnIn != nil {
 		shard.BurnIn = *settings.BurnIn
 	}
+	shard.Search = settings.search(t)
 	kept := settings.Iterations - shard.BurnIn
 	switch {
 	case kept <= 0:
@@ -107,6 +112,18 @@ func (settings sampleSettings) shard(t *target) (shard chains.Shard, err error) 
 	shard.Checkpoints = checkpoints(shard.BurnIn, settings.Iterations, settings.Checkpoints)
 	shard.Starts, err = resolveStarts(settings.Starts, settings.Chains, t)
 	return shard, err
+}
+
+// A search may take twice the burn-in. A burn-in that is given may be short for reasons of its own, so the
+// search then gets at least ampleSearch evaluations, or as many as take searchSeconds if that is fewer.
+const ampleSearch, searchSeconds = 10_000, 10
+
+// search returns the evaluations of a chain's search for modes, or 0 for twice the burn-in.
+func (settings sampleSettings) search(t *target) int {
+	if settings.Search > 0 || settings.BurnIn == nil {
+		return settings.Search
+	}
+	return max(2**settings.BurnIn, int(min(ampleSearch, searchSeconds/t.traits().Seconds)))
 }
 
 // sample schedules the ensembles, which come target by target, and hands them on.

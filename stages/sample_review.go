@@ -124,7 +124,7 @@ func (t trouble) tell(findings []finding, cells int) string {
 func (s *stage) review(e *ensemble) *work {
 	// Replicates are compared with each other only if they share their target.
 	variables := e.target.Variables()
-	if e.target.varies() {
+	if e.target.traits().Varying {
 		variables = nil
 	}
 	return s.schedule(&work{

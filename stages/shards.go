@@ -39,11 +39,8 @@ func (e *ensemble) replicateSeconds() float64 {
 	// Each product is rounded on its own, so that all processors choose the same shards.
 	d := float64(forward.SpaceOf(e.target.Target).Dimension())
 	step := stepSeconds + float64(d*coordinateSeconds) + float64(d*d*matrixSeconds)
-	evaluations, work := samplers.Cost(e.Sampler.Settings, int(d))
-	step = float64(step * work)
-	if costly, ok := e.target.Target.(forward.Costly); ok {
-		step += float64(evaluations * costly.Seconds())
-	}
+	evaluations, work := samplers.Cost(e.Algorithm(), int(d))
+	step = float64(step*work) + float64(evaluations*e.target.traits().Seconds)
 	seconds := float64(e.steps() * step)
 	// A snapshot copies the variables, and a partition about as large as the sampler's state.
 	snapshot := snapshotSeconds + float64(float64(len(e.target.Variables()))*variableSeconds) + float64(d*d*partitionSeconds)
@@ -61,6 +58,9 @@ func (e *ensemble) replicateSeconds() float64 {
 // shardSeconds is long enough to hide the cost of a task, and short enough to share out well.
 const shardSeconds = 0.25
 
+// smallShard is the fewest replicates in a shard, unless another process evaluates them.
+const smallShard = 8
+
 // shardSize depends on neither the number of replicates nor the number of jobs,
 // so more replicates leave the earlier shards as they are. Each size divides the
 // one before, and all but 1 are multiples of the widest vector.
@@ -74,7 +74,7 @@ func (e *ensemble) shardSize() int {
 			return size
 		}
 	}
-	return 8
+	return smallShard
 }
 
 func (e *ensemble) shards() []chains.Range { return slices.Collect(e.Split(e.shardSize())) }

@@ -42,16 +42,10 @@ func (t *target) cellKey() key { return key{target: t} }
 // slowOutside reports whether another process takes a millisecond or more for a
 // point. Lanes then gain nothing, and replicates are better spread over the jobs.
 func (t *target) slowOutside() bool {
-	_, outside := t.Target.(forward.Outside)
-	costly, priced := t.Target.(forward.Costly)
-	return outside && priced && costly.Seconds() >= 1e-3
+	return t.traits().Outside && t.traits().Seconds >= 1e-3
 }
 
-// varies reports whether the replicates have targets of their own.
-func (t *target) varies() bool {
-	varying, ok := t.Target.(forward.Varying)
-	return ok && varying.Varies()
-}
+func (t *target) traits() forward.Traits { return forward.TraitsOf(t.Target) }
 
 // A resolvedTarget is a target as the manifest holds it.
 type resolvedTarget struct {
@@ -108,8 +102,8 @@ func decodeModels(s *stage, targets []*target) error {
 	for _, t := range targets {
 		var settings targetsSettings
 		err := s.node.Decode(&settings, t.values)
-		if large, ok := settings.Model.Settings.(forward.Large); ok && err == nil {
-			err = setting.At("model", held.add(large.Bytes(), "dimensions or components"))
+		if err == nil {
+			err = setting.At("model", held.add(forward.TraitsOf(settings.Model.Settings).Bytes, "dimensions or components"))
 		}
 		if err != nil {
 			return config.InCase(s.node.Locate(err), t.values)
@@ -129,8 +123,8 @@ func buildTargets(s *stage, targets []*target) (err error) {
 	for _, i := range held.order() {
 		t := targets[i]
 		t.Target, err = t.spec.Build(nil)
-		if large, ok := t.Target.(forward.Large); ok && err == nil {
-			err = held.add(large.Bytes(), "rows")
+		if err == nil {
+			err = held.add(t.traits().Bytes, "rows")
 		}
 		if err != nil {
 			return config.InCase(s.node.Locate(setting.At("model", err)), t.values)

@@ -38,20 +38,20 @@ func run(args []string) error {
 	if err != nil {
 		return err
 	}
-	chart, err := open(args[0])
+	target, err := open(args[0])
 	if err != nil {
 		return err
 	}
 	random := rand.New(rand.NewPCG(1, 1))
 	for range starts {
-		start := make([]float64, chart.Space.Dimension())
+		start := make([]float64, target.Space().Dimension())
 		for i := range start {
 			start[i] = 4*random.Float64() - 2
 		}
 		method, patience := choose(args[1], random)
 		// A run stops once it gains little, so that it wastes no time on digits that the benchmark ignores.
 		settings := &optimize.Settings{Converger: &optimize.FunctionConverge{Absolute: 0.1, Iterations: patience}}
-		result, err := optimize.Minimize(optimize.Problem{Func: objective(chart)}, start, settings, method)
+		result, err := optimize.Minimize(optimize.Problem{Func: objective(target)}, start, settings, method)
 		if result == nil {
 			return err
 		}
@@ -70,7 +70,7 @@ func choose(name string, random *rand.Rand) (optimize.Method, int) {
 	return &optimize.NelderMead{SimplexSize: 2}, 300
 }
 
-func open(path string) (*forward.Chart, error) {
+func open(path string) (*forward.Transformed, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -87,19 +87,20 @@ func open(path string) (*forward.Chart, error) {
 	if err != nil {
 		return nil, err
 	}
-	chart, err := forward.Open(target, lanes.Replicates{Count: 1})
-	if err == nil {
-		chart.Scale, chart.Bare = forward.Unbounded, true
+	opened, err := forward.Open(target, lanes.Replicates{Count: 1})
+	if err != nil {
+		return nil, err
 	}
-	return chart, err
+	return opened.Through(opened.Space().Unconstrained()), nil
 }
 
 // objective is minus the log density, without the Jacobian.
-func objective(chart *forward.Chart) func([]float64) float64 {
-	u, value := lanes.NewMat(chart.Space.Dimension(), 1), lanes.NewVec(1, 0)
+func objective(target *forward.Transformed) func([]float64) float64 {
+	u, value := lanes.NewMat(target.Space().Dimension(), 1), lanes.NewVec(1, 0)
 	return func(x []float64) float64 {
 		u.SetColumn(0, x)
-		if err := chart.Evaluate(value, u); err != nil || !(value[0] > math.Inf(-1)) {
+		point, logJacobian := target.Point(u)
+		if math.IsInf(logJacobian[0], -1) || target.Density().Evaluate(value, point) != nil || !(value[0] > math.Inf(-1)) {
 			return math.MaxFloat64
 		}
 		return -value[0]

@@ -4,6 +4,7 @@ import (
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/samplers"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 // Box is the sampler's settings, as an experiment file gives them.
@@ -39,3 +40,6 @@ func (s *box) Move(b *samplers.Block) {
 
 // Adapt has nothing to learn.
 func (*box) Adapt(*samplers.Block) {}
+
+// Code has no state to list. Having the method is what lets the chains be resumed.
+func (*box) Code(*state.Coder) {}

@@ -38,7 +38,7 @@ func TestOnlyModelsWithoutSufficientStatisticsCostMoreWithMoreRows(t *testing.T)
 		"k ~ poisson_log(v[1] * x)": true, "y ~ cauchy(p, s)": true,
 	} {
 		seconds := func(csv string) float64 {
-			return build(t, csv, fmt.Sprintf("%sdensity: [%q]", someParameters, line)).(forward.Costly).Seconds()
+			return forward.TraitsOf(build(t, csv, fmt.Sprintf("%sdensity: [%q]", someParameters, line))).Seconds
 		}
 		if small, large := seconds(few), seconds(many); (large > small) != grows {
 			t.Errorf("%s costs %g s on 100 rows and %g s on 1000", line, small, large)
@@ -70,7 +70,7 @@ func TestACaseWeighsAboutWhatItSays(t *testing.T) {
 					before = held()
 				}
 			}
-			if takes, says := (held()-before)/cases, targets[0].(forward.Large).Bytes(); takes > 2*says || says > 3*takes {
+			if takes, says := (held()-before)/cases, forward.TraitsOf(targets[0]).Bytes; takes > 2*says || says > 3*takes {
 				t.Errorf("%s on %d rows takes %.0f bytes, and says %.0f", w.density, rows, takes, says)
 			}
 			runtime.KeepAlive(targets)

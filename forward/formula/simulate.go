@@ -19,10 +19,11 @@ func (t *target) simulate(replicates lanes.Replicates) (map[string]*lanes.Mat, e
 		columns[name] = lanes.NewMat(t.rows, replicates.Count)
 	}
 	return columns, attempt(func() {
+		var c *compiler
 		for lane := range replicates.Count {
-			one := replicates
-			one.First, one.Count = one.First+lane, 1
-			c := t.atTruth(one)
+			if lane == 0 || replicates.Replicate(lane) != replicates.Replicate(lane-1) {
+				c = t.atTruth(replicates.Lane(lane))
+			}
 			for _, name := range t.Simulate {
 				columns[name].SetColumn(lane, c.declared(nil, name).node.Values)
 			}

@@ -132,28 +132,24 @@ func (t *target) Variables() []string   { return t.variables }
 func (t *target) Space() *forward.Space { return t.narrowed }
 func (t *target) Observations() int     { return t.exact.observations }
 func (t *target) Hidden() bool          { return t.exact.hidden }
-func (t *target) Varies() bool          { return len(t.Simulate) > 0 }
 
 // numberSeconds is what a kernel takes for one number: between a sum and a log.
 const numberSeconds = 1e-9
 
-func (t *target) Seconds() float64 {
-	return float64(float64(graph.Work(t.exact.total)) * numberSeconds)
-}
-
-func (t *target) Bytes() float64 {
+func (t *target) Traits() forward.Traits {
 	const perWord, perVariable = 250, 64
-	return float64(t.exact.bytes + perWord*len(t.sources) + perVariable*len(t.variables))
+	return forward.Traits{
+		Seconds: float64(graph.Work(t.exact.total)) * numberSeconds,
+		Bytes:   float64(t.exact.bytes + perWord*len(t.sources) + perVariable*len(t.variables)),
+		// A lane holds each simulated column, and two more that are computed from it.
+		LaneBytes: float64(3 * 8 * t.rows * len(t.Simulate)),
+		Stateless: true, Vectorised: true, Varying: len(t.Simulate) > 0,
+	}
 }
-
-// LaneBytes allows for each simulated column, and for two more that are computed from it.
-func (t *target) LaneBytes() float64 { return float64(3 * 8 * t.rows * len(t.Simulate)) }
 
 func (t *target) Smoothed() bool {
 	return t.Observations() > 0 && !slices.ContainsFunc(t.exact.terms, func(t term) bool { return t.observations > 0 })
 }
-
-func (*target) Vectorised() {}
 
 func (t *target) Open(replicates lanes.Replicates) (forward.Density, error) {
 	simulated, err := t.simulate(replicates)

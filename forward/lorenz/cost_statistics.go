@@ -51,10 +51,10 @@ func (t *Target) choose(all Statistics, dst []float64) []float64 {
 
 func compareStatistics(t *Target, g *integrator) comparison {
 	e, m := t.Evidence, newMoments(g.layout, g.K)
-	random, u := g.Streams("model start", 0), lanes.NewMat(1, g.Count)
+	u := lanes.NewMat(1, g.Count)
 	observed, misses := lanes.Repeat(e.Observed[0], g.Count), lanes.NewMat(len(t.chosen), g.Count)
 	return func(dst lanes.Vec) {
-		random.Uniforms(u)
+		g.starts.Uniforms(u)
 		for replicate, share := range u.Flat() {
 			g.put(g.slow, replicate, e.Starts[int(share*float64(len(e.Starts)))])
 		}

@@ -19,6 +19,8 @@ type integrator struct {
 	higher           *lanes.Mat
 
 	noise *lanes.Strands
+	// starts is the stream from which a cost may draw the state to start from.
+	starts *lanes.Streams
 	// forces holds the forcing plus noise of a batch of steps, of which left are still to come.
 	forces *lanes.Mat
 	left   int
@@ -33,7 +35,7 @@ func newIntegrator(e equations, l layout, purpose string) *integrator {
 	g := &integrator{
 		equations: e, layout: l, n: n,
 		forcing: lanes.NewVec(width, 0), damping: lanes.NewVec(width, 0), higher: lanes.NewMat(max(len(e.theta)-2, 0), width),
-		noise: l.Strands(purpose, l.pieces, l.arcs, width), forces: lanes.NewMat(batchSteps*n, width),
+		noise: l.Strands(purpose, l.pieces, l.arcs, width), starts: l.Streams("model start", 0), forces: lanes.NewMat(batchSteps*n, width),
 	}
 	rows := n + 1
 	if e.J > 0 {

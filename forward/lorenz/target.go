@@ -5,6 +5,7 @@ import (
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 // A Target is the posterior exp(-J/2) of a closure, on the box of its prior.
@@ -83,11 +84,10 @@ func (t *Target) Variables() []string { return t.space.Names() }
 // Space implements [forward.Bounded].
 func (t *Target) Space() *forward.Space { return t.space }
 
-// Noisy implements [forward.Noisy]. The cost statistics also draws its start at random.
-func (t *Target) Noisy() bool { return t.Noise > 0 || t.Cost == "statistics" }
-
-// Seconds implements [forward.Costly].
-func (t *Target) Seconds() float64 { return t.model.seconds(float64(t.samples) * float64(t.steps)) }
+// Traits implements [forward.Described]. The cost statistics draws its start at random, so it is always noisy.
+func (t *Target) Traits() forward.Traits {
+	return forward.Traits{Seconds: t.model.seconds(float64(t.samples) * float64(t.steps)), Noisy: t.Noise > 0 || t.Cost == "statistics"}
+}
 
 // Open implements [forward.Target].
 func (t *Target) Open(replicates lanes.Replicates) (forward.Density, error) {
@@ -95,7 +95,7 @@ func (t *Target) Open(replicates lanes.Replicates) (forward.Density, error) {
 	if t.Evidence == nil {
 		return d, nil
 	}
-	for l := range t.model.tiles(replicates) {
+	for l := range t.model.tiles(replicates.OfChains()) {
 		g := newIntegrator(t.model, l, "model noise")
 		d.tiles = append(d.tiles, tile{g, costs[t.Cost].open(t, g), l.First - replicates.First})
 	}
@@ -112,6 +112,13 @@ type tile struct {
 	*integrator
 	compare comparison
 	lane    int
+}
+
+// Code saves the noise, which is all that one evaluation leaves to the next.
+func (d *density) Code(c *state.Coder) {
+	for _, t := range d.tiles {
+		c.Values(t.noise, t.starts)
+	}
 }
 
 func (d *density) Evaluate(dst lanes.Vec, x *lanes.Mat) error {

@@ -97,8 +97,8 @@ func TestCostsFollowTheirDefinitions(t *testing.T) {
 		if cost == "statistics" {
 			target.Evidence.Starts = observed[:1]
 		}
-		if got := evaluate(t, target, 0, lanes.Repeat(theta, 1))[0]; math.Abs(got/(-j/2)-1) > 1e-8 || target.Noisy() != (cost == "statistics") {
-			t.Errorf("%s: the log density is %v, want %v; noisy: %v", cost, got, -j/2, target.Noisy())
+		if got := evaluate(t, target, 0, lanes.Repeat(theta, 1))[0]; math.Abs(got/(-j/2)-1) > 1e-8 || target.Traits().Noisy != (cost == "statistics") {
+			t.Errorf("%s: the log density is %v, want %v; noisy: %v", cost, got, -j/2, target.Traits().Noisy)
 		}
 	}
 }

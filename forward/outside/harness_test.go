@@ -102,16 +102,16 @@ func build(t *testing.T, folder, text string) (forward.Target, error) {
 
 // evaluate opens a block with a lane for each point.
 func evaluate(target forward.Target, points ...[]float64) (lanes.Vec, error) {
-	chart, err := forward.Open(target, lanes.Replicates{Count: len(points)})
+	opened, err := forward.Open(target, lanes.Replicates{Count: len(points)})
 	if err != nil {
 		return nil, err
 	}
-	defer chart.Close()
+	defer opened.Close()
 	dst, x := lanes.NewVec(len(points), 7), lanes.NewMat(len(points[0]), len(points))
 	for lane, point := range points {
 		x.SetColumn(lane, point)
 	}
-	return dst, chart.Density.Evaluate(dst, x)
+	return dst, opened.Density().Evaluate(dst, x)
 }
 
 // densities builds a model and evaluates it.

@@ -33,8 +33,10 @@ const defaultTimeout = 60
 // Files implements [forward.Reading].
 func (c *Common) Files() []setting.File { return c.Sources }
 
-// Volatile implements [forward.Volatile].
-func (c *Common) Volatile() bool { return len(c.Sources) == 0 && c.Version == "" }
+// Traits implements [forward.Described].
+func (c *Common) Traits() forward.Traits {
+	return forward.Traits{Outside: true, Volatile: len(c.Sources) == 0 && c.Version == ""}
+}
 
 // target checks the common settings. A fault of the evaluator is blamed on the setting with the given key.
 func (c *Common) target(key string, connect func() evaluator) (forward.Target, error) {

@@ -77,13 +77,13 @@ func TestSeedsBelongToTheReplicate(t *testing.T) {
 	target, err := build(t, t.TempDir(), program+"command: [SELF, seed]\nnoisy: true")
 	must(t, err)
 	seeds := func(first int, steps ...[]float64) (last []float64) {
-		chart, err := forward.Open(target, lanes.Replicates{First: first, Count: len(steps[0])})
+		opened, err := forward.Open(target, lanes.Replicates{First: first, Count: len(steps[0])})
 		must(t, err)
-		defer chart.Close()
+		defer opened.Close()
 		for _, step := range steps {
 			dst, x := lanes.NewVec(len(step), 0), lanes.NewMat(1, len(step))
 			copy(x.Flat(), step)
-			must(t, chart.Evaluate(dst, x))
+			must(t, opened.Evaluate(dst, x))
 			if seed := dst[len(dst)-1]; seed > 0 {
 				last = append(last, seed)
 			}
@@ -153,7 +153,7 @@ func TestInterruptEndsTheWait(t *testing.T) {
 	must(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	time.AfterFunc(50*time.Millisecond, cancel)
-	if _, err = evaluate(target.(forward.Outside).Within(ctx), []float64{0}); !errors.Is(err, context.Canceled) {
+	if _, err = evaluate(target.(forward.Cancellable).Within(ctx), []float64{0}); !errors.Is(err, context.Canceled) {
 		t.Errorf("the error is %v", err)
 	}
 }

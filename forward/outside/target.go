@@ -8,6 +8,7 @@ import (
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 // A batch is the points of one step. Those of a noisy model have a seed each.
@@ -33,7 +34,9 @@ type target struct {
 	ctx   context.Context
 }
 
-func (t target) Noisy() bool { return t.noisy }
+func (t target) Traits() forward.Traits {
+	return forward.Traits{Seconds: t.Outline.Traits().Seconds, Outside: true, Noisy: t.noisy}
+}
 
 func (t target) Within(ctx context.Context) forward.Target {
 	t.ctx = ctx
@@ -47,9 +50,7 @@ func (t target) Open(replicates lanes.Replicates) (_ forward.Density, err error)
 		d.logPrior, err = t.prior.Open(replicates)
 	}
 	for lane := 0; t.noisy && lane < replicates.Count; lane++ {
-		own := replicates
-		own.First, own.Count = own.First+lane, 1
-		d.noise = append(d.noise, own.Streams("noise", 0))
+		d.noise = append(d.noise, replicates.OfChains().Lane(lane).Streams("noise", 0))
 	}
 	return d, err
 }
@@ -62,6 +63,12 @@ type density struct {
 	// noise has a stream for each lane, which moves on only when that lane asks.
 	noise   []*lanes.Streams
 	uniform *lanes.Mat
+}
+
+func (d *density) Code(c *state.Coder) {
+	for _, noise := range d.noise {
+		c.Values(noise)
+	}
 }
 
 // Evaluate asks only about the points that the bounds and the prior allow.

@@ -48,7 +48,7 @@ func Collect(ctx context.Context, dir string) (pipeline.Freed, error) {
 		return used[e.Build+"/"+e.Key] || (absent == nil && !e.Written.Before(unfinished.ModTime()))
 	})
 	if absent != nil {
-		err = errors.Join(err, slurm.Clean(cache.Dir()))
+		err = errors.Join(err, slurm.Clean(cache.Dir()), cache.ForgetSaved())
 	}
 	return freed, errors.Join(err, tidy(dir))
 }

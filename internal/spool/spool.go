@@ -4,9 +4,9 @@ package spool
 
 import (
 	"fmt"
-	"os"
+	"io"
 
-	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 const (
@@ -16,10 +16,15 @@ const (
 	minPageSteps = 16
 )
 
+// A File takes a spool's full pages.
+type File interface {
+	io.Writer
+	io.ReaderAt
+}
+
 // A Spool holds series of equal length. Full pages go to a file, and the last stays in memory.
 type Spool struct {
-	create func() (*os.File, error)
-	file   *os.File
+	file File
 	// page holds pageSteps steps of the first series, then of the second, and so on.
 	page      []float64
 	pageSteps int
@@ -29,11 +34,10 @@ type Spool struct {
 }
 
 // New returns an empty spool for so many series, of about so many steps.
-// If it needs a file, it calls create.
-func New(series, steps int, create func() (*os.File, error)) *Spool {
+func New(series, steps int, file File) *Spool {
 	// An odd stride spreads the series over the sets of the processor's cache.
 	pageSteps := min(max(pageValues/series, minPageSteps), steps) | 1
-	return &Spool{create: create, page: make([]float64, series*pageSteps), pageSteps: pageSteps, series: series}
+	return &Spool{file: file, page: make([]float64, series*pageSteps), pageSteps: pageSteps, series: series}
 }
 
 // Steps is the number of steps that every series has.
@@ -47,7 +51,7 @@ func (s *Spool) Full() bool { return s.next == 0 && s.steps > 0 && s.steps%s.pag
 func (s *Spool) Write(values []float64) error {
 	offset := s.steps % s.pageSteps
 	if offset == 0 && s.Full() {
-		if err := s.spill(); err != nil {
+		if _, err := s.file.Write(state.Bytes(s.page)); err != nil {
 			return fmt.Errorf("spooling to disk: %w", err)
 		}
 	}
@@ -60,16 +64,6 @@ func (s *Spool) Write(values []float64) error {
 	return nil
 }
 
-func (s *Spool) spill() (err error) {
-	if s.file == nil {
-		if s.file, err = s.create(); err != nil {
-			return err
-		}
-	}
-	_, err = s.file.Write(arrow.Float64Traits.CastToBytes(s.page))
-	return err
-}
-
 // Read fills dst with one series from the step first on. Call it between steps.
 func (s *Spool) Read(dst []float64, series, first int) error {
 	for len(dst) > 0 {
@@ -77,7 +71,7 @@ func (s *Spool) Read(dst []float64, series, first int) error {
 		part, start := dst[:min(len(dst), s.pageSteps-offset)], series*s.pageSteps+offset
 		if page == (s.steps-1)/s.pageSteps {
 			copy(part, s.page[start:])
-		} else if _, err := s.file.ReadAt(arrow.Float64Traits.CastToBytes(part), int64(page*len(s.page)+start)*8); err != nil {
+		} else if _, err := s.file.ReadAt(state.Bytes(part), int64(page*len(s.page)+start)*8); err != nil {
 			return fmt.Errorf("reading the spool: %w", err)
 		}
 		dst, first = dst[len(part):], first+len(part)
@@ -85,10 +79,12 @@ func (s *Spool) Read(dst []float64, series, first int) error {
 	return nil
 }
 
-// Close closes the spool's file.
-func (s *Spool) Close() error {
-	if s.file == nil {
-		return nil
+// Code implements [state.Value] for all that is not in the file. Call it between steps.
+func (s *Spool) Code(c *state.Coder) {
+	if c.Ints(&s.steps, &s.pageSteps); len(s.page) != s.series*s.pageSteps {
+		s.page = make([]float64, s.series*s.pageSteps)
 	}
-	return s.file.Close()
+	for series := 0; s.steps > 0 && series < s.series; series++ {
+		c.Array(s.page[series*s.pageSteps:][:1+(s.steps-1)%s.pageSteps])
+	}
 }

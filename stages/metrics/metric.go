@@ -64,6 +64,7 @@ type Subject struct {
 }
 
 // A Recorder watches a block, with a lane for each of its subject's replicates.
+// Unless it is also a state.Value, chains that it watches cannot be resumed.
 type Recorder interface {
 	// Record takes in the chains after a kept step.
 	Record(chains []samplers.Observation)

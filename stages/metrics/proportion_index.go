@@ -8,6 +8,7 @@ import (
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/samplers"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 func init() {
@@ -51,6 +52,11 @@ func (v *visits) Record(chains []samplers.Observation) {
 		lanes.Add(v.second, v.second, v.region)
 		v.all++
 	}
+}
+
+func (v *visits) Code(c *state.Coder) {
+	c.Floats(&v.all)
+	c.Values(v.second)
 }
 
 // Value is | |n₁ - n₂|/n - |2w₁ - 1| |.

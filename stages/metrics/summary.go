@@ -1,6 +1,11 @@
 package metrics
 
-import "github.com/roadrunner/roadrunner/samplers"
+import (
+	"math"
+
+	"github.com/roadrunner/roadrunner/internal/setting"
+	"github.com/roadrunner/roadrunner/samplers"
+)
 
 // A Summary is what is stored of one replicate at one iteration. Its averages
 // run over the kept steps of all the replicate's chains.
@@ -13,8 +18,18 @@ type Summary struct {
 	Acceptance, Jump float64
 	// Evaluations counts the target's evaluations since the start.
 	Evaluations float64
+	// Statistics holds the mean of each statistic that the sampler reports of its steps.
+	Statistics setting.Named[float64]
 	// Partition has no regions if the sampler has none.
 	Partition samplers.Partition
+}
+
+// Statistic returns the mean of the step statistic of this name, or NaN if the sampler does not report it.
+func (s *Summary) Statistic(name string) float64 {
+	if mean, reported := s.Statistics.Lookup(name); reported {
+		return mean
+	}
+	return math.NaN()
 }
 
 // A Batch holds the summaries, at one iteration, of those of the subject's

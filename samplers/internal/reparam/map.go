@@ -45,17 +45,20 @@ const mostLogWidth = 20
 
 // newMap returns a map with the axes of a conditional, and as yet no splines.
 func (f *funnel) newMap(centre conditional) *Map {
-	d := len(centre.X)
-	m := &Map{
-		Centre: centre.Point, axes: lanes.NewMat(len(f.free), d), duals: linalg.Clone(f.duals), logDet: centre.logMass - centre.LogDensity,
-		shape: lanes.NewVec(2*d+len(f.free), 0), scratch: lanes.NewVec(d, 0),
-	}
+	m := &Map{Centre: centre.Point, duals: linalg.Clone(f.duals), logDet: centre.logMass - centre.LogDensity}
+	m.allocate()
 	for j, axis := range f.axesOf(centre) {
 		copy(m.axes.Row(j), axis)
 		lanes.Div(m.duals[j], m.duals[j], centre.coordinateWidths)
 		linalg.Scale(m.duals[j], 1/centre.axisWidths[j])
 	}
 	return m
+}
+
+// allocate makes room for the axes and the scratch space, by the sizes of the centre and the duals.
+func (m *Map) allocate() {
+	d, free := len(m.Centre.X), len(m.duals)
+	m.axes, m.shape, m.scratch = lanes.NewMat(free, d), lanes.NewVec(2*d+free, 0), lanes.NewVec(d, 0)
 }
 
 // addSpline takes a scale parameter's profiles down and up from the centre.

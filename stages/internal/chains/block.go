@@ -10,119 +10,102 @@ import (
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/samplers"
 	"github.com/roadrunner/roadrunner/stages/metrics"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 // A block is replicates that step together, with all that watches them.
 type block struct {
-	*samplers.Block
+	*samplers.Run
 	worker *worker
 	// replicates take the first lanes. Any others run the replicates that would follow, unseen.
 	replicates Range
-	sampler    samplers.Sampler
-	stopwatch  *stopwatch
+	// width counts the replicates with those.
+	width     int
+	iteration int
+
+	saving
+	stopwatch *stopwatch
 
 	totals    *totals
 	recorders *recorders
 	keepers   []keeper
-	// watchers holds the keepers, and the recorders and the annealing's log if there are any.
+	// watchers holds the keepers, and the recorders if there is anything to record.
 	watchers []watcher
-	// annealing is nil in a sample stage.
-	annealing *annealLog
+	outcomes []Outcome
 }
 
-// A watcher sees the start and every step.
+// A watcher sees the start and every iteration.
 type watcher interface {
 	watch(b *block) error
+	state.Value
 }
 
 // A keeper holds rows for a table aside until its block has ended well.
 type keeper interface {
 	watcher
 	write(b *block) error
-	Close() error
 }
 
 // runBlock writes all the outputs of the replicates, or none and returns a [*failure].
 func (w *worker) runBlock(ctx context.Context, replicates Range) error {
-	if !w.outside() {
+	if !w.traits.Outside {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 	}
-	b := &block{Block: &samplers.Block{}, worker: w, replicates: replicates}
+	b := &block{worker: w, replicates: replicates}
 	defer b.close()
-	outcomes, err := b.run(ctx)
-	if err != nil {
+	if err := b.run(ctx); err != nil {
 		return err
 	}
-	steps := int64(replicates.Count) * int64(len(b.Chains)) * int64(b.Iteration)
-	w.job.AddTiming(pipeline.Timing{Own: b.stopwatch.read(), Wall: w.outside(), Repeats: replicates.Count, Steps: steps})
-	for _, k := range b.keepers {
-		if err := k.write(b); err != nil {
-			return err
-		}
-	}
-	return writeOutcomes(w.job.Output(Outcomes), outcomes)
+	return b.write()
 }
 
-func (b *block) run(ctx context.Context) (outcomes []Outcome, err error) {
+func (b *block) run(ctx context.Context) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = b.failed(panics.Error(cause))
 		}
 	}()
-	if err := b.start(); err != nil {
-		return nil, err
+	if err := b.resume(ctx); err != nil {
+		return err
 	}
-	outcomes = make([]Outcome, b.replicates.Count)
-	for _, checkpoint := range b.worker.Checkpoints {
-		for b.Iteration < checkpoint {
-			if err := b.step(ctx); err != nil {
-				return nil, err
+	for _, checkpoint := range b.worker.Checkpoints[len(b.outcomes[0].Snapshots):] {
+		for b.iteration < checkpoint {
+			if err := b.step(); err != nil {
+				return err
+			}
+			if err := b.saveIfDue(ctx); err != nil {
+				return err
 			}
 		}
-		if err := b.snapshot(ctx, outcomes); err != nil {
-			return nil, err
+		if err := b.snapshot(ctx); err != nil {
+			return err
 		}
 	}
-	defer b.stopwatch.pause()()
-	// An energy may well be level far from its minimum.
-	if _, harmless := b.worker.target.(forward.Vectorised); harmless && b.annealing == nil {
-		if err := b.Adrift(); err != nil {
-			return nil, b.failed(err)
-		}
-	}
-	parameters := len(b.Chart.Space.Names())
-	for lane := range outcomes {
-		outcomes[lane].LowestAcceptance, outcomes[lane].Rhat = b.totals.lowestAcceptance(lane), b.totals.splitRhat(lane)
-		outcomes[lane].SpreadRatio, outcomes[lane].Level = b.totals.spreadRatio(lane, parameters), b.Level(lane)
-		outcomes[lane].Undefined, outcomes[lane].FirstUndefined = b.Undefined(lane)
-		if b.annealing != nil {
-			outcomes[lane].Annealed = b.annealing.outcome(lane)
-		}
-	}
-	return outcomes, nil
+	b.conclude()
+	return nil
 }
 
-func (b *block) start() error {
+// start places the chains, lets them search with so many evaluations in each lane, and sets up what watches them.
+func (b *block) start(evaluations int, journal samplers.Journal) error {
 	w := b.worker
-	inLanes := Range{b.replicates.First, w.padded(w.target, b.replicates.Count)}
-	subject := metrics.Subject{Target: w.target, Replicates: w.Target.Replicates(inLanes)}
-	started, err := samplers.NewBlock(w.target, subject.Replicates, w.Starts)
+	subject := metrics.Subject{Target: w.target, Replicates: w.Target.Replicates(Range{b.replicates.First, b.width})}
+	chains, err := samplers.NewBlock(w.target, subject.Replicates, w.Starts)
 	if err != nil {
 		return b.failed(err)
 	}
-	b.Block = started
-	b.Iterations, b.BurnIn = w.Iterations(), w.BurnIn
-	b.stopwatch = startStopwatch(w.clock(), wallClock())
-	if b.sampler, err = w.Algorithm().Start(started); err != nil {
+	chains.BurnIn, b.stopwatch = w.BurnIn, startStopwatch(w.clock(), wallClock())
+	if b.Run, err = samplers.Start(w.Algorithm(), chains); err == nil {
+		err = b.Search(evaluations, journal)
+	}
+	if err != nil {
 		return b.failed(err)
 	}
 	b.stopwatch.read()
 	defer b.stopwatch.pause()()
-	if b.annealing = newAnnealLog(b); b.annealing != nil {
-		b.watchers = append(b.watchers, b.annealing)
-	}
-	b.totals, b.recorders = &totals{halfway: w.Kept() / 2}, newRecorders(w, subject)
+	b.outcomes = make([]Outcome, b.replicates.Count)
+	b.totals, b.recorders = newTotals(b.Observe(), w.Kept(), w.job.Extendable()), newRecorders(b, subject)
+	b.keepers, b.watchers = nil, nil
 	if len(w.Recorded) > 0 {
 		b.watchers = append(b.watchers, b.recorders)
 	}
@@ -130,44 +113,42 @@ func (b *block) start() error {
 		if w.Keep.Draws {
 			b.keepers = append(b.keepers, newDrawKeeper(b, kept))
 		}
-		if adaptive, ok := b.sampler.(samplers.Adaptive); ok && w.Keep.Adaptation {
-			b.keepers = append(b.keepers, newHistoryKeeper(b, adaptive, kept))
+		if _, adaptive := b.Sampler.(samplers.Adaptive); adaptive && w.Keep.Adaptation {
+			b.keepers = append(b.keepers, newHistoryKeeper(b, kept))
 		}
 	}
 	for _, k := range b.keepers {
 		b.watchers = append(b.watchers, k)
 	}
-	return b.show()
+	b.resumable = b.Resumable() && b.recorders.resumable()
+	return nil
 }
 
-// glance is the number of steps between looks at how a block is doing.
-const glance = 256
+// checkInterval is the number of steps between looks at how a block is doing.
+const checkInterval = 256
 
-func (b *block) step(ctx context.Context) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
+func (b *block) step() error {
 	// The watchers set to work after the burn-in, and take their memory in the first step.
-	if b.Iteration == b.worker.BurnIn || b.Iteration == b.worker.BurnIn+1 {
+	if b.Iteration == b.BurnIn || b.Iteration == b.BurnIn+1 {
 		b.stopwatch.read()
 	}
 	probing := b.stopwatch.probing()
 	if probing {
 		b.stopwatch.begin()
 	}
-	if err := b.Advance(b.sampler); err != nil {
+	if err := b.Advance(); err != nil {
 		return b.failed(err)
 	}
 	if probing {
 		b.stopwatch.moved()
 		defer b.stopwatch.watched()
 	}
-	if b.Iteration > b.worker.BurnIn {
+	if b.iteration = b.Iteration; b.Iteration > b.BurnIn {
 		b.totals.record(b.Observe())
 	}
-	if b.Iteration%glance == 0 {
+	if b.Iteration%checkInterval == 0 {
 		b.reportProgress()
-		if err := b.RunOff(); err != nil {
+		if err := b.CheckProper(false); err != nil {
 			return b.failed(err)
 		}
 	}
@@ -183,54 +164,87 @@ func (b *block) show() error {
 	return nil
 }
 
-// snapshot adds the present state of each lane to its outcome.
-func (b *block) snapshot(ctx context.Context, outcomes []Outcome) error {
-	defer b.stopwatch.pause()()
-	if err := b.RunOff(); err != nil {
-		return b.failed(err)
-	}
-	regional, hasRegions := b.sampler.(samplers.Regional)
-	for lane := range outcomes {
-		s := Snapshot{Summary: b.totals.summary(lane)}
-		s.Replicate, s.Evaluations, s.Last = b.replicates.First+lane, float64(b.Evaluations(lane)), b.Observe()[0].Variables.Column(nil, lane)
-		if b.annealing != nil {
-			s.Estimate = b.annealing.Estimate(b.Block, lane)
-		}
-		if hasRegions {
-			s.Partition = regional.Partition(lane)
-		}
-		var err error
-		if s.Recorded, err = b.recorders.values(ctx, lane); err != nil {
+// snapshot adds the present state of each replicate to its outcome.
+func (b *block) snapshot(ctx context.Context) error {
+	last := b.iteration == b.worker.Iterations()
+	if last {
+		if err := b.saveAtEnd(); err != nil {
 			return err
 		}
-		outcomes[lane].Snapshots = append(outcomes[lane].Snapshots, s)
+	}
+	defer b.stopwatch.pause()()
+	if err := b.CheckProper(last); err != nil {
+		return b.failed(err)
+	}
+	for i := range b.outcomes {
+		s := Snapshot{Summary: b.totals.summary(i)}
+		s.Replicate, s.Evaluations, s.Last = b.replicates.First+i, float64(b.Evaluations(i)), b.Observe()[0].Variables.Column(nil, i)
+		if optimiser, ok := b.Sampler.(samplers.Optimiser); ok {
+			s.Estimate = optimiser.Estimate(b.Block, i)
+		}
+		if regional, ok := b.Sampler.(samplers.Regional); ok {
+			s.Partition = regional.Partition(i)
+		}
+		var err error
+		if s.Recorded, err = b.recorders.values(ctx, i); err != nil {
+			return err
+		}
+		b.outcomes[i].Snapshots = append(b.outcomes[i].Snapshots, s)
 	}
 	return nil
 }
 
-// failed blames the block's replicates, unless the whole model is at fault.
+// conclude adds to the outcomes what is known only at the end.
+func (b *block) conclude() {
+	defer b.stopwatch.pause()()
+	parameters := len(b.Target.Space().Names())
+	for i := range b.outcomes {
+		o := &b.outcomes[i]
+		o.LowestAcceptance, o.Rhat, o.SpreadRatio = b.totals.lowestAcceptance(i), b.totals.splitRhat(i), b.totals.spreadRatio(i, parameters)
+		o.Level = b.FlatNeck(i)
+		o.Undefined, o.FirstUndefined = b.Undefined(i)
+		if optimiser, ok := b.Sampler.(samplers.Optimiser); ok {
+			o.Result = state.Append(nil, optimiser.Result(i))
+		}
+	}
+}
+
+func (b *block) write() error {
+	w := b.worker
+	steps := int64(b.replicates.Count) * int64(len(w.Starts)) * int64(b.Iteration)
+	w.job.AddTiming(pipeline.Timing{Own: b.stopwatch.read(), Wall: w.traits.Outside, Repeats: b.replicates.Count, Steps: steps})
+	for _, k := range b.keepers {
+		if err := k.write(b); err != nil {
+			return err
+		}
+	}
+	return writeOutcomes(w.job.Output(Outcomes), b.outcomes)
+}
+
+// failed blames the block's replicates, unless the whole model is at fault or the run was stopped.
 func (b *block) failed(cause error) error {
 	if fault, broken := errors.AsType[*forward.Fault](cause); broken {
 		return fault
+	}
+	if stop, stopped := errors.AsType[searchStopped](cause); stopped {
+		return stop.error
+	}
+	if b.Run == nil {
+		return &failure{0, cause}
 	}
 	return &failure{b.Iteration, cause}
 }
 
 func (b *block) reportProgress() {
 	w := b.worker
-	done := float64(b.replicates.First-w.First) + float64(b.replicates.Count)*float64(b.Iteration)/float64(w.Iterations())
+	done := float64(b.replicates.First-w.First) + float64(b.replicates.Count)*float64(b.iteration)/float64(w.Iterations())
 	w.job.Progress(done / float64(w.Count))
 }
 
-// close frees the target's resources and the scratch files, which are of no more use.
+// close frees the target's resources and the open files.
 func (b *block) close() {
-	if b.Chart != nil {
-		_ = b.Close()
+	if b.Run != nil {
+		_ = b.Run.Close()
 	}
-	for _, k := range b.keepers {
-		_ = k.Close()
-	}
-	if b.recorders != nil {
-		_ = b.recorders.Close()
-	}
+	b.closeSavepoint()
 }

@@ -37,11 +37,11 @@ type drawKeeper struct {
 
 func newDrawKeeper(b *block, kept int) *drawKeeper {
 	w, rows := b.worker, 1+len(b.worker.variables)
-	return &drawKeeper{spool.New(len(b.Chains)*rows*kept, w.Kept()/w.Keep.Thin, w.job.Scratch), rows, kept}
+	return &drawKeeper{spool.New(len(w.Starts)*rows*kept, w.Kept()/w.Keep.Thin, b.savepoint.Log("draws")), rows, kept}
 }
 
 func (k *drawKeeper) watch(b *block) error {
-	if step := b.Iteration - b.worker.BurnIn; step <= 0 || step%b.worker.Keep.Thin != 0 {
+	if step := b.iteration - b.worker.BurnIn; step <= 0 || step%b.worker.Keep.Thin != 0 {
 		return nil
 	}
 	if k.Full() {
@@ -64,7 +64,7 @@ const stretchValues = 1 << 16
 
 func (k *drawKeeper) write(b *block) error {
 	for lane := range k.lanes {
-		for chain := range b.Chains {
+		for chain := range b.worker.Starts {
 			for draws := range (Range{Count: k.Steps()}).Split(max(stretchValues/k.rows, 1)) {
 				s := stretch{replicate: b.replicates.First + lane, chain: chain, first: draws.First, Mat: lanes.NewMat(k.rows, draws.Count)}
 				for row := range k.rows {

@@ -2,14 +2,18 @@ package chains
 
 import (
 	"bufio"
+	"bytes"
+	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
-	"os"
 
 	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
+	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/samplers"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 // AdaptationColumns is the schema of the output [results.Adaptation].
@@ -19,48 +23,78 @@ var AdaptationColumns = table.NewSchema(column.Replicate, column.Iteration, colu
 // holds covariances, so in 50 dimensions every iteration adds thousands.
 const maxHistory = 2_000_000
 
-// A historyKeeper notes what the sampler has learnt in a block's first lanes.
-// Each lane's rows wait in a scratch file, so that they end up together.
+// A historyKeeper notes what the sampler has learnt in a block's first replicates.
+// Each has a log of its own, so that its rows end up together.
 type historyKeeper struct {
-	sampler samplers.Adaptive
-	stride  int
-	lanes   []laneHistory
+	stride int
+	logs   []historyLog
 }
 
-type laneHistory struct {
-	file *os.File
-	rows *table.Writer
+type historyLog struct {
+	*pipeline.Log
+	// pending holds the entries that are not yet in the log, each after its length.
+	pending []byte
 }
 
-func newHistoryKeeper(b *block, sampler samplers.Adaptive, kept int) *historyKeeper {
+// pendingBytes is how much of a history is written at a time.
+const pendingBytes = 64 << 10
+
+// An entry is what a replicate had learnt at one iteration.
+type entry struct {
+	iteration  int
+	quantities []samplers.Quantity
+}
+
+func (e *entry) Code(c *state.Coder) {
+	c.Ints(&e.iteration)
+	state.List(c, &e.quantities, func(q *samplers.Quantity, c *state.Coder) {
+		c.Text(&q.Name)
+		c.Ints(&q.Region, &q.Row, &q.Column)
+		c.Floats(&q.Value)
+	})
+}
+
+// learnt returns the present entry of the block's i-th replicate. In a fit, it is that of its first chain.
+func (b *block) learnt(i int) *entry {
+	lane, _ := b.LanesOf(i)
+	return &entry{b.iteration, b.Sampler.(samplers.Adaptive).Adaptation(lane)}
+}
+
+func newHistoryKeeper(b *block, kept int) *historyKeeper {
 	w := b.worker
-	rows := w.Iterations() / w.Keep.Thin * len(sampler.Adaptation(0))
-	return &historyKeeper{sampler, w.Keep.Thin * (1 + rows/maxHistory), make([]laneHistory, kept)}
+	rows := w.Iterations() / w.Keep.Thin * len(b.learnt(0).quantities)
+	k := &historyKeeper{stride: w.Keep.Thin * (1 + rows/maxHistory)}
+	for i := range kept {
+		k.logs = append(k.logs, historyLog{Log: b.savepoint.Log(fmt.Sprint("history", i))})
+	}
+	return k
 }
 
-func (k *historyKeeper) watch(b *block) (err error) {
-	if b.Iteration%k.stride != 0 && b.Iteration != b.worker.Iterations() {
+func (k *historyKeeper) watch(b *block) error {
+	if b.iteration%k.stride != 0 {
 		return nil
 	}
 	if k.stride > 1 {
 		defer b.stopwatch.pause()()
 	}
-	for lane := range k.lanes {
-		h := &k.lanes[lane]
-		if h.file == nil {
-			if h.file, err = b.worker.job.Scratch(); err != nil {
+	for i := range k.logs {
+		log, data := &k.logs[i], state.Append(nil, b.learnt(i))
+		log.pending = append(binary.AppendUvarint(log.pending, uint64(len(data))), data...)
+		if len(log.pending) >= pendingBytes {
+			if _, err := log.Write(log.pending); err != nil {
 				return err
 			}
-			h.rows = table.NewWriter(h.file, AdaptationColumns)
-		}
-		for _, q := range k.sampler.Adaptation(lane) {
-			h.rows.Row(b.replicates.First+lane, b.Iteration, q.Name, index(q.Region), index(q.Row), index(q.Column), q.Value)
-		}
-		if err := h.rows.Err(); err != nil {
-			return err
+			log.pending = log.pending[:0]
 		}
 	}
 	return nil
+}
+
+func (k *historyKeeper) Code(c *state.Coder) {
+	c.Ints(&k.stride)
+	for i := range k.logs {
+		c.Bytes(&k.logs[i].pending)
+	}
 }
 
 // index is null for 0, which means that the index does not apply.
@@ -73,28 +107,36 @@ func index(i int) int64 {
 
 func (k *historyKeeper) write(b *block) error {
 	out := b.worker.tables[results.Adaptation]
-	for _, h := range k.lanes {
-		if err := h.rows.Close(); err != nil {
-			return err
-		}
-		if _, err := h.file.Seek(0, io.SeekStart); err != nil {
-			return err
-		}
-		for batch, err := range table.Batches(bufio.NewReader(h.file)) {
-			if err != nil {
-				return err
+	for i, log := range k.logs {
+		add := func(e *entry) {
+			for _, q := range e.quantities {
+				out.Row(b.replicates.First+i, e.iteration, q.Name, index(q.Region), index(q.Row), index(q.Column), q.Value)
 			}
-			out.Add(batch)
+		}
+		if err := log.read(add); err != nil {
+			return err
+		}
+		// The last iteration is not in the log, which a longer run may go on with.
+		if b.iteration%k.stride != 0 {
+			add(b.learnt(i))
 		}
 	}
 	return out.Err()
 }
 
-func (k *historyKeeper) Close() (err error) {
-	for _, h := range k.lanes {
-		if h.file != nil {
-			err = errors.Join(err, h.file.Close())
+func (l historyLog) read(use func(*entry)) error {
+	in := bufio.NewReader(io.MultiReader(l.Reader(), bytes.NewReader(l.pending)))
+	for {
+		length, err := binary.ReadUvarint(in)
+		if errors.Is(err, io.EOF) {
+			return nil
 		}
+		data := make([]byte, length)
+		if _, readErr := io.ReadFull(in, data); err != nil || readErr != nil {
+			return errors.Join(err, readErr)
+		}
+		var e entry
+		state.Restore(data, &e)
+		use(&e)
 	}
-	return err
 }

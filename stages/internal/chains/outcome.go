@@ -3,7 +3,9 @@ package chains
 import (
 	"io"
 
+	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/stages/metrics"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 // An Outcome is what is stored of a replicate that did not fail.
@@ -21,8 +23,8 @@ type Outcome struct {
 	// Undefined counts the proposals whose log density was NaN, and FirstUndefined spells one.
 	Undefined      int
 	FirstUndefined string
-	// Annealed is zero in a sample stage.
-	Annealed Annealed
+	// Result is the state of an optimiser's own result, or empty.
+	Result []byte
 }
 
 // A Snapshot is a replicate at one checkpoint.
@@ -35,38 +37,33 @@ type Snapshot struct {
 // Final is the snapshot at the last iteration.
 func (o Outcome) Final() Snapshot { return o.Snapshots[len(o.Snapshots)-1] }
 
-// code lists what is stored, for both writing and reading.
-func (o *Outcome) code(c *coder) {
-	c.number(&o.LowestAcceptance)
-	c.number(&o.Rhat)
-	c.number(&o.SpreadRatio)
-	c.flag(&o.Level)
-	c.count(&o.Undefined)
-	c.text(&o.FirstUndefined)
-	codeList(c, &o.Snapshots, (*Snapshot).code)
-	o.Annealed.code(c)
+// Code implements [state.Value].
+func (o *Outcome) Code(c *state.Coder) {
+	c.Floats(&o.LowestAcceptance, &o.Rhat, &o.SpreadRatio)
+	c.Bools(&o.Level)
+	c.Ints(&o.Undefined)
+	c.Text(&o.FirstUndefined)
+	state.List(c, &o.Snapshots, (*Snapshot).code)
+	c.Bytes(&o.Result)
 }
 
-func (s *Snapshot) code(c *coder) {
-	c.count(&s.Replicate)
-	c.numbers(&s.Estimate)
-	c.numbers(&s.Variance)
-	c.numbers(&s.Last)
-	c.number(&s.Acceptance)
-	c.number(&s.Jump)
-	c.number(&s.Evaluations)
-	c.text(&s.Partition.Shape)
-	c.count(&s.Partition.Regions)
-	c.numbers(&s.Partition.Values)
-	c.numbers(&s.Recorded)
+func (s *Snapshot) code(c *state.Coder) {
+	c.Ints(&s.Replicate, &s.Partition.Regions)
+	c.Slices(&s.Estimate, &s.Variance, &s.Last, &s.Partition.Values, &s.Recorded)
+	c.Floats(&s.Acceptance, &s.Jump, &s.Evaluations)
+	c.Text(&s.Partition.Shape)
+	state.List(c, (*[]setting.NamedValue[float64])(&s.Statistics), func(mean *setting.NamedValue[float64], c *state.Coder) {
+		c.Text(&mean.Name)
+		c.Floats(&mean.Value)
+	})
 }
 
+// The outcomes are stored as state, since gob would cost a twentieth of a run.
 func writeOutcomes(out io.Writer, outcomes []Outcome) error {
-	var c coder
+	var data []byte
 	for i := range outcomes {
-		c.data = c.data[:0]
-		outcomes[i].code(&c)
-		if _, err := out.Write(c.data); err != nil {
+		data = state.Append(data[:0], &outcomes[i])
+		if _, err := out.Write(data); err != nil {
 			return err
 		}
 	}
@@ -74,15 +71,11 @@ func writeOutcomes(out io.Writer, outcomes []Outcome) error {
 }
 
 // ReadOutcomes reads a shard's output [Outcomes], in the order of the replicates.
-func ReadOutcomes(in io.Reader) ([]Outcome, error) {
+func ReadOutcomes(in io.Reader) (all []Outcome, err error) {
 	data, err := io.ReadAll(in)
-	if err != nil {
-		return nil, err
-	}
-	var all []Outcome
-	for c := (coder{data: data, reading: true}); len(c.data) > 0; {
+	for err == nil && len(data) > 0 {
 		all = append(all, Outcome{})
-		all[len(all)-1].code(&c)
+		data = state.Restore(data, &all[len(all)-1])
 	}
-	return all, nil
+	return all, err
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/spool"
 	"github.com/roadrunner/roadrunner/stages/metrics"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 // recorders takes the measures that need every kept state of a block.
@@ -37,7 +38,8 @@ func spooledVariables(measures []Measure) []int {
 	return slices.Compact(variables)
 }
 
-func newRecorders(w *worker, subject metrics.Subject) *recorders {
+func newRecorders(b *block, subject metrics.Subject) *recorders {
+	w := b.worker
 	r := &recorders{
 		measures: w.Recorded, live: make([]metrics.Recorder, len(w.Recorded)),
 		variables: spooledVariables(w.Recorded), chains: len(w.Starts), width: subject.Replicates.Count, draws: &w.draws,
@@ -50,13 +52,13 @@ func newRecorders(w *worker, subject metrics.Subject) *recorders {
 		}
 	}
 	if len(r.variables) > 0 {
-		r.spool = spool.New(r.chains*len(r.variables)*r.width, w.Kept(), w.job.Scratch)
+		r.spool = spool.New(r.chains*len(r.variables)*r.width, w.Kept(), b.savepoint.Log("measured"))
 	}
 	return r
 }
 
 func (r *recorders) watch(b *block) error {
-	if b.Iteration <= b.worker.BurnIn {
+	if b.iteration <= b.worker.BurnIn {
 		return nil
 	}
 	if r.spool != nil && r.spool.Full() {
@@ -118,9 +120,21 @@ func (r *recorders) load(ctx context.Context, row, lane int) error {
 	return ctx.Err()
 }
 
-func (r *recorders) Close() error {
-	if r.spool == nil {
-		return nil
+// resumable reports whether all the live recorders can save their state.
+func (r *recorders) resumable() bool {
+	return !slices.ContainsFunc(r.live, func(recorder metrics.Recorder) bool {
+		_, saves := recorder.(state.Value)
+		return recorder != nil && !saves
+	})
+}
+
+func (r *recorders) Code(c *state.Coder) {
+	for _, recorder := range r.live {
+		if recorder != nil {
+			c.Values(recorder.(state.Value))
+		}
 	}
-	return r.spool.Close()
+	if r.spool != nil {
+		c.Values(r.spool)
+	}
 }

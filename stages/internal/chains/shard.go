@@ -21,29 +21,32 @@ var FailureColumns = table.NewSchema(column.Replicate, column.Iteration, column.
 
 var shardKind = pipeline.Register("sample", runShard)
 
-// Task returns the task that runs the shard.
-func (s Shard) Task() *pipeline.Task { return s.Target.BuiltBy(shardKind.Task(s)) }
+// Task returns the task that runs the shard. An extendable one, which must have a single
+// checkpoint, keeps its chains' last state and goes on from that of a shorter run.
+func (s Shard) Task(extendable bool) *pipeline.Task {
+	task := s.Target.BuiltBy(shardKind.Task(s))
+	if s.Checkpoints = nil; extendable {
+		shardKind.Extendable(task, s)
+	}
+	return task
+}
 
 // A worker runs one shard, a block of lanes at a time.
 type worker struct {
 	Shard
 	job       *pipeline.Job
 	target    forward.Target
+	traits    forward.Traits
 	variables []string
 	tables    map[string]*table.Writer
 	// draws is room that the blocks' recorders take in turn.
 	draws metrics.Draws
 }
 
-func (w *worker) outside() bool {
-	_, outside := w.target.(forward.Outside)
-	return outside
-}
-
 // clock is what times the sampler. The CPU time of a model in another process is out of
 // sight, so the wait for it stands in: otherwise its evaluations would seem to be free.
 func (w *worker) clock() clock {
-	if w.outside() {
+	if w.traits.Outside {
 		return wallClock()
 	}
 	return threadClock()
@@ -54,7 +57,7 @@ func runShard(ctx context.Context, job *pipeline.Job, shard Shard) error {
 	if err != nil {
 		return err
 	}
-	w := &worker{Shard: shard, job: job, target: target, variables: target.Variables(), tables: map[string]*table.Writer{}}
+	w := &worker{Shard: shard, job: job, target: target, traits: forward.TraitsOf(target), variables: target.Variables(), tables: map[string]*table.Writer{}}
 	tables := shard.Tables(target)
 	for _, t := range tables {
 		w.tables[t.Output] = table.NewWriter(job.Output(t.Output), t.Columns)

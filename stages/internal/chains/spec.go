@@ -29,8 +29,8 @@ func (t Target) Build(job *pipeline.Job) (forward.Target, error) {
 		return t.calibrated(job)
 	}
 	target, err := t.Model.Settings.Target()
-	if outside, ok := target.(forward.Outside); ok && job != nil {
-		return outside.Within(job.Context()), err
+	if waiting, ok := target.(forward.Cancellable); ok && job != nil {
+		return waiting.Within(job.Context()), err
 	}
 	return target, err
 }
@@ -40,10 +40,9 @@ func (t Target) BuiltBy(task *pipeline.Task) *pipeline.Task {
 	if model, ok := t.Model.Settings.(forward.Reading); ok {
 		task.Files = model.Files()
 	}
-	if model, ok := t.Model.Settings.(forward.Volatile); ok {
-		// What runs out of our sight may find its files by their names.
-		task.Volatile, task.FilesByName = model.Volatile(), true
-	}
+	// What runs out of our sight may find its files by their names.
+	traits := forward.TraitsOf(t.Model.Settings)
+	task.Volatile, task.FilesByName = traits.Volatile, traits.Outside
 	if t.Evidence != nil {
 		task.AddInput(t.Evidence())
 	}
@@ -59,12 +58,22 @@ func (t Target) Replicates(r Range) lanes.Replicates {
 type Settings struct {
 	// Either Sampler or Anneal is set.
 	Sampler setting.Choice[samplers.Algorithm] `json:"sampler,omitzero"`
-	Anneal  *Annealing                         `json:"anneal,omitempty"`
+	Anneal  *samplers.Annealing                `json:"anneal,omitempty"`
 	// Starts has an entry for each chain. A nil one is drawn for each replicate.
 	Starts [][]float64 `json:"starts"`
 	BurnIn int         `json:"burn_in"`
+	// Search is the most evaluations that a chain's search for modes may take, or 0 for twice the burn-in.
+	Search int `json:"search,omitempty"`
 	// Checkpoints lists the iterations that are summarised. The chains end at the last.
 	Checkpoints []int `json:"checkpoints"`
+}
+
+// Algorithm returns what moves the chains.
+func (s Settings) Algorithm() samplers.Algorithm {
+	if s.Anneal != nil {
+		return s.Anneal
+	}
+	return s.Sampler.Settings
 }
 
 // Iterations is the number of steps of each chain.

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/roadrunner/roadrunner/state"
 )
 
 // A stopwatch takes the sampler's own time in a block, without that of what watches it.
@@ -127,4 +129,11 @@ func (s *stopwatch) pause() (resume func()) {
 		s.lapStart += s.lapClock.now() - lap + s.lapClock.cost
 		s.mark += s.probeClock.now() - probe
 	}
+}
+
+// Code implements [state.Value], so that a resumed block counts the time that it took before.
+func (s *stopwatch) Code(c *state.Coder) {
+	nanoseconds := int(s.own)
+	c.Ints(&nanoseconds)
+	s.own = time.Duration(nanoseconds)
 }

@@ -6,42 +6,107 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/kernel"
+	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/internal/stats"
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/samplers"
 	"github.com/roadrunner/roadrunner/stages/metrics"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 // totals sums the kept steps of a block.
 type totals struct {
-	chains []chainTotals
-	// steps counts the steps so far, and halfway those in the first half of all.
-	steps, halfway int
+	chains []kernel.Totals
+	// statistics sums each of the sampler's over all chains.
+	statistics []samplers.Statistic
+	steps      int
+
+	// The chains are split into halves after the step halfway.
+	halfway int
+	// subtotals holds the sums at halfway and, if extendable, at each later step where a longer run may be split.
+	subtotals  []subtotal
+	extendable bool
+	nextSplit  int
 }
 
-type chainTotals struct {
-	kernel.Totals
-	firstHalf sums
+// A subtotal holds each chain's sums after some steps.
+type subtotal struct {
+	steps  int
+	chains []sums
 }
 
 // sums holds Σ(x - origin) and Σ(x - origin)².
 type sums struct{ values, squares *lanes.Mat }
 
-func (c *chainTotals) all() sums { return sums{c.Sums, c.Squares} }
+// splitUnit is the spacing of the steps near n where chains may be split. They have two
+// significant digits, so that a run can keep the sums for all longer ones.
+func splitUnit(n int) int {
+	unit := 1
+	for n/unit >= 100 {
+		unit *= 10
+	}
+	return unit
+}
+
+func newTotals(chains []samplers.Observation, kept int, extendable bool) *totals {
+	halfway := kept/2 - kept/2%splitUnit(kept/2)
+	t := &totals{halfway: halfway, nextSplit: halfway, extendable: extendable}
+	for _, chain := range chains {
+		t.chains = append(t.chains, kernel.NewTotals(chain.Variables))
+	}
+	for _, s := range chains[0].Statistics {
+		t.statistics = append(t.statistics, samplers.Statistic{Name: s.Name, Values: lanes.NewVec(len(s.Values), 0)})
+	}
+	return t
+}
 
 func (t *totals) record(chains []samplers.Observation) {
-	if t.steps++; t.steps == 1 {
-		for _, chain := range chains {
-			t.chains = append(t.chains, chainTotals{Totals: kernel.NewTotals(chain.Variables)})
-		}
-	}
+	t.steps++
 	for i := range chains {
 		chain, c := &chains[i], &t.chains[i]
+		if t.steps == 1 {
+			copy(c.Origin.Flat(), chain.Variables.Flat())
+		}
 		kernel.Accumulate(c.Record, chain.Variables, chain.Accepted, chain.Jump)
-		if t.steps == t.halfway {
-			c.firstHalf = sums{c.Sums.Clone(), c.Squares.Clone()}
+		for j, sum := range t.statistics {
+			lanes.Add(sum.Values, sum.Values, chain.Statistics[j].Values)
 		}
 	}
+	if t.steps == t.nextSplit || t.nextSplit == 0 {
+		if t.subtotals = append(t.subtotals, t.subtotal()); t.extendable {
+			t.nextSplit = t.steps + splitUnit(t.steps)
+		}
+	}
+}
+
+func (t *totals) subtotal() subtotal {
+	s := subtotal{steps: t.steps}
+	for _, c := range t.chains {
+		s.chains = append(s.chains, sums{c.Sums.Clone(), c.Squares.Clone()})
+	}
+	return s
+}
+
+func (t *totals) Code(c *state.Coder) {
+	c.Ints(&t.steps, &t.nextSplit)
+	for _, chain := range t.chains {
+		c.Values(chain.Record)
+	}
+	for _, sum := range t.statistics {
+		c.Values(sum.Values)
+	}
+	state.List(c, &t.subtotals, func(s *subtotal, c *state.Coder) {
+		if c.Restoring() {
+			*s = t.subtotal()
+		}
+		c.Ints(&s.steps)
+		for _, chain := range s.chains {
+			c.Values(chain.values, chain.squares)
+		}
+	})
+	// The state may be that of a shorter run.
+	t.nextSplit = max(t.nextSplit, t.halfway)
+	t.subtotals = slices.DeleteFunc(t.subtotals, func(s subtotal) bool { return s.steps < t.halfway })
 }
 
 // summary pools the chains of one lane.
@@ -51,8 +116,7 @@ func (t *totals) summary(lane int) metrics.Summary {
 	for v := range d {
 		var pooled stats.Moments
 		for _, c := range t.chains {
-			sum, squares := c.all().at(v, lane)
-			pooled.Merge(moments(t.steps, c.Origin.Row(v)[lane], sum, squares))
+			pooled.Merge(moments(t.steps, c.Origin.Row(v)[lane], c.Sums.Row(v)[lane], c.Squares.Row(v)[lane]))
 		}
 		s.Estimate[v], s.Variance[v] = pooled.Mean, pooled.Variance()
 	}
@@ -62,11 +126,14 @@ func (t *totals) summary(lane int) metrics.Summary {
 	}
 	moves := float64(t.steps * len(t.chains))
 	s.Acceptance, s.Jump = s.Acceptance/moves, s.Jump/moves
+	for _, sum := range t.statistics {
+		s.Statistics = append(s.Statistics, setting.NamedValue[float64]{Name: sum.Name, Value: sum.Values[lane] / moves})
+	}
 	return s
 }
 
 func (t *totals) lowestAcceptance(lane int) float64 {
-	lowest := slices.MinFunc(t.chains, func(a, b chainTotals) int { return int(a.Accepted[lane] - b.Accepted[lane]) })
+	lowest := slices.MinFunc(t.chains, func(a, b kernel.Totals) int { return int(a.Accepted[lane] - b.Accepted[lane]) })
 	return lowest.Accepted[lane] / float64(t.steps)
 }
 
@@ -106,10 +173,10 @@ func (t *totals) spreadRatio(lane, parameters int) (largest float64) {
 // halves yields the moments of a variable in each half of each chain.
 func (t *totals) halves(v, lane int) iter.Seq[stats.Moments] {
 	return func(yield func(stats.Moments) bool) {
-		for _, c := range t.chains {
+		for i, c := range t.chains {
 			origin := c.Origin.Row(v)[lane]
-			sum, squares := c.all().at(v, lane)
-			firstSum, firstSquares := c.firstHalf.at(v, lane)
+			sum, squares := sums{c.Sums, c.Squares}.at(v, lane)
+			firstSum, firstSquares := t.subtotals[0].chains[i].at(v, lane)
 			if !yield(moments(t.halfway, origin, firstSum, firstSquares)) ||
 				!yield(moments(t.steps-t.halfway, origin, sum-firstSum, squares-firstSquares)) {
 				return

@@ -6,22 +6,23 @@ import (
 	"github.com/roadrunner/roadrunner/samplers"
 )
 
-const (
-	// MaxBytes is the most memory that a block may take, and so a replicate.
-	MaxBytes = 1e9
-	// maxSpooled is how many numbers a block should hold on disk: 1 GB.
-	maxSpooled = 1 << 27
-)
+// MaxBytes is the most memory that a block may take, and so a replicate. A block keeps to it on disk too, if it can.
+const MaxBytes = 1e9
 
 // width is the fastest number of lanes, or fewer if they would crowd the memory or the disk.
 func (s Shard) width(target forward.Target) int {
+	onDisk := MaxBytes / s.SpooledBytes(target)
+	fastest := samplers.Width(forward.SpaceOf(target).Dimension())
+	return int(max(min(float64(fastest), onDisk, MaxBytes/s.LaneBytes(target)), 1))
+}
+
+// SpooledBytes is the size of the draws that a replicate holds on disk while it runs.
+func (s Shard) SpooledBytes(target forward.Target) float64 {
 	perStep := float64(len(spooledVariables(s.Recorded)))
 	if s.Keep.Draws {
 		perStep += float64(1+len(target.Variables())) / float64(s.Keep.Thin)
 	}
-	onDisk := maxSpooled / (perStep * float64(s.Kept()) * float64(len(s.Starts)))
-	fastest := samplers.Width(forward.SpaceOf(target).Dimension())
-	return int(max(min(float64(fastest), onDisk, MaxBytes/s.LaneBytes(target)), 1))
+	return 8 * perStep * float64(s.Kept()) * float64(len(s.Starts))
 }
 
 // loneSeconds is about what am's step costs more in a lane that runs on its own.
@@ -30,13 +31,13 @@ const loneSeconds = 150e-9
 // padded returns the width of a block for count replicates. Those that do not fill a
 // vector run one at a time, so spare lanes save time unless the target is costly.
 func (s Shard) padded(target forward.Target, count int) int {
-	if _, ok := target.(forward.Vectorised); !ok || lanes.Whole(count) == count {
+	traits := forward.TraitsOf(target)
+	if !traits.Vectorised || lanes.Whole(count) == count {
 		return count
 	}
 	width := min(lanes.Whole(count), s.width(target))
 	evaluations, work := samplers.Cost(s.Algorithm(), forward.SpaceOf(target).Dimension())
-	costly, ok := target.(forward.Costly)
-	if ok && float64(width-count)*evaluations*costly.Seconds() > float64(count%lanes.GroupSize)*work*loneSeconds {
+	if float64(width-count)*evaluations*traits.Seconds > float64(count%lanes.GroupSize)*work*loneSeconds {
 		return count
 	}
 	return width
@@ -51,10 +52,7 @@ func (s Shard) LaneBytes(target forward.Target) float64 {
 		perChain += inPage
 	}
 	bytes := float64(8 * len(target.Variables()) * (perChain*len(s.Starts) + inSnapshot*len(s.Checkpoints)))
-	if large, ok := target.(forward.LargeLanes); ok {
-		bytes += large.LaneBytes()
-	}
-	return bytes + samplers.Footprint(s.Algorithm(), samplers.Extent{
+	return bytes + forward.TraitsOf(target).LaneBytes + samplers.Footprint(s.Algorithm(), samplers.Extent{
 		Dimension: forward.SpaceOf(target).Dimension(), Chains: len(s.Starts), Iterations: s.Iterations(),
 	})
 }

@@ -31,7 +31,7 @@ type opaque struct{ forward.Target }
 // dear is a target of kernels that takes a millisecond.
 type dear struct{ *forward.Funnel }
 
-func (dear) Seconds() float64 { return 1e-3 }
+func (dear) Traits() forward.Traits { return forward.Traits{Seconds: 1e-3, Vectorised: true} }
 
 func TestOnlyCheapKernelsGetSpareLanes(t *testing.T) {
 	if lanes.Current() == lanes.Portable {

@@ -15,7 +15,9 @@ import (
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/pipeline"
+	"github.com/roadrunner/roadrunner/samplers"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
+	"github.com/roadrunner/roadrunner/state"
 )
 
 // A Survey looks over all the outcomes of an annealed cell.
@@ -98,12 +100,14 @@ func runSurvey(_ context.Context, job *pipeline.Job, s Survey) (err error) {
 }
 
 func (f *findings) add(o chains.Outcome) {
-	f.ends = append(f.ends, &end{Ending: o.Annealed.Ending, replicate: o.Final().Replicate, variables: o.Final().Estimate})
+	var annealed samplers.Annealed
+	state.Restore(o.Result, &annealed)
+	f.ends = append(f.ends, &end{Ending: annealed.Ending, replicate: o.Final().Replicate, variables: o.Final().Estimate})
 	f.undefined.Add(o)
 	if len(f.ends) > maxRead {
 		return
 	}
-	for i, r := range o.Annealed.Readings {
+	for i, r := range annealed.Readings {
 		f.betas[i], f.energies[i], f.bests[i] = append(f.betas[i], r.Beta), append(f.energies[i], r.Energy), append(f.bests[i], r.Best)
 	}
 }

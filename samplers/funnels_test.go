@@ -47,7 +47,7 @@ type unwarped struct{}
 
 func (unwarped) Start(b *Block) (Sampler, error) {
 	return Begin(b, forward.Covariance{}, 0, func(g *Guess) (*adaptiveMixture, error) {
-		return newAdaptiveMixture(b, g.Mixture, g.Overall, untuned), nil
+		return newAdaptiveMixture(b, g, untuned), nil
 	})
 }
 
@@ -66,8 +66,8 @@ func TestAWarpedChainComesInFromAFarStart(t *testing.T) {
 	target, truth := hierarchy(6)
 	starts := [][]float64{{1e-9, 50, 50, 50, 50, 50, 50}, {1e4, -3, 3, -3, 3, -3, 3}}
 	b, all := run(t, target, defaults(Default), lanes.Replicates{Count: 5}, starts, 6000)
-	if !(all.worstError(truth) < tolerance) || b.warps.of[3] == nil {
-		t.Errorf("off by %.2f, with the warps %v", all.worstError(truth), b.warps.of)
+	if !(all.worstError(truth) < tolerance) || !b.guess.funnels.Has(3) {
+		t.Errorf("off by %.2f, with the warps %v", all.worstError(truth), b.guess.funnels.Lanes)
 	}
 	if _, one := run(t, target, defaults(Default), lanes.Replicates{First: 3, Count: 1}, starts, 6000); !reflect.DeepEqual(all.replicates[3], one.replicates[0]) {
 		t.Errorf("got %v in a block, and %v alone", all.replicates[3], one.replicates[0])

@@ -1,0 +1,83 @@
+package forward
+
+import (
+	"math"
+	"slices"
+
+	"github.com/roadrunner/roadrunner/internal/kernel"
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+// A Transform is a change of variables, from the coordinates u that a chain moves in to points x.
+type Transform interface {
+	// Forward sets x to the points with the coordinates u, and logJacobian to ln |dx/du|,
+	// or to -Inf where u has no point.
+	Forward(x *lanes.Mat, logJacobian lanes.Vec, u *lanes.Mat)
+	// Inverse sets u to the coordinates of the points x.
+	Inverse(u, x *lanes.Mat)
+}
+
+// Constrained has the parameters themselves as coordinates, less the last entry of each simplex.
+func (s *Space) Constrained() Transform { return constrained{s} }
+
+// Unconstrained spreads the space over all of Rᵈ, by logs and logits.
+func (s *Space) Unconstrained() Transform { return unconstrained{s} }
+
+// Free reports whether the space is all of Rᵈ, so that both of its transforms change nothing.
+func (s *Space) Free() bool {
+	return !slices.ContainsFunc(s.parts, func(p part) bool {
+		return !math.IsInf(p.lower, 0) || !math.IsInf(p.upper, 0) || p.ordered == 1
+	})
+}
+
+func (r Rows) of(m *lanes.Mat) *lanes.Mat { return m.Slice(r.First, r.End) }
+
+// checkBounds sets logJacobian to -Inf where x is outside the space.
+func (s *Space) checkBounds(logJacobian lanes.Vec, x *lanes.Mat) {
+	for _, p := range s.parts {
+		kernel.CheckBounds(logJacobian, p.rows.of(x), p.lower, p.upper, p.ordered)
+	}
+}
+
+type constrained struct{ *Space }
+
+func (t constrained) Forward(x *lanes.Mat, logJacobian lanes.Vec, u *lanes.Mat) {
+	clear(logJacobian)
+	for _, p := range t.parts {
+		if copy(p.rows.of(x).Flat(), p.free.of(u).Flat()); p.simplex {
+			kernel.CompleteSimplex(p.rows.of(x))
+		}
+	}
+	t.checkBounds(logJacobian, x)
+}
+
+func (t constrained) Inverse(u, x *lanes.Mat) {
+	for _, p := range t.parts {
+		copy(p.free.of(u).Flat(), p.rows.of(x).Flat())
+	}
+}
+
+type unconstrained struct{ *Space }
+
+func (t unconstrained) Forward(x *lanes.Mat, logJacobian lanes.Vec, u *lanes.Mat) {
+	clear(logJacobian)
+	for _, p := range t.parts {
+		if p.simplex {
+			kernel.ConstrainSimplex(p.rows.of(x), logJacobian, p.free.of(u))
+		} else {
+			kernel.Constrain(p.rows.of(x), logJacobian, p.free.of(u), p.lower, p.upper, p.ordered)
+		}
+	}
+	// A point can round onto a bound, where a density may be infinite.
+	t.checkBounds(logJacobian, x)
+}
+
+func (t unconstrained) Inverse(u, x *lanes.Mat) {
+	for _, p := range t.parts {
+		if p.simplex {
+			kernel.UnconstrainSimplex(p.free.of(u), p.rows.of(x))
+		} else {
+			kernel.Unconstrain(p.free.of(u), p.rows.of(x), p.lower, p.upper, p.ordered)
+		}
+	}
+}

@@ -1,0 +1,24 @@
+package stages
+
+import "slices"
+
+// maxKeptState is the most disk that a stage's last states may take, in bytes.
+const maxKeptState = 4e9
+
+// allowExtension has the ensembles keep their last states, so that more iterations go on from there.
+//
+// A run with checkpoints cannot, since more iterations move all of them. Nor do replicates of a few
+// milliseconds, which are as quickly run again as saved, and whose shards change as they grow.
+func allowExtension(ensembles []*ensemble) {
+	worthIt := slices.DeleteFunc(slices.Clone(ensembles), func(e *ensemble) bool {
+		return len(e.Checkpoints) > 1 || e.shardSize() > smallShard && !e.target.traits().Outside
+	})
+	room := float64(maxKeptState)
+	for _, e := range worthIt {
+		// The draws that later stages measure are not yet known, so all variables count.
+		draws := 8 * float64(len(e.target.Variables())) * float64(len(e.Starts)) * float64(e.Kept())
+		if bytes := float64(e.Count) * (e.LaneBytes(e.target.Target) + draws); bytes <= room {
+			e.extendable, room = true, room-bytes
+		}
+	}
+}
