@@ -6,7 +6,7 @@ import (
 )
 
 // Each form takes the numbers of its registers, in the order of Go's assembler.
-// Those with parentheses are the macros of lanes/internal/arm64/neon.h.
+// Those with parentheses are the macros of internal/kernel/arm64/neon.h.
 var (
 	floatMnemonics = map[opcode]string{opAdd: "FADD", opSub: "FSUB", opMul: "FMUL", opDiv: "FDIV", opSqrt: "FSQRT", opFloor: "FRINTM"}
 	bitForms       = map[opcode]string{
