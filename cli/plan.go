@@ -36,7 +36,7 @@ same flags, why, and about how long that would take. Nothing is written.`,
 			if mermaid {
 				return writeMermaid(command.OutOrStdout(), experiment.Plan.Stages())
 			}
-			work, err := experiment.Plan.Work(experiment.Name, experiment.Description)
+			work, err := workOf(command, experiment)
 			if err != nil {
 				return err
 			}

@@ -64,8 +64,13 @@ func replay(command *cobra.Command, original *results.Folder, selection stages.S
 	if err != nil {
 		return badUsage(err)
 	}
+	work, err := plan.Work(original.Experiment.Name, "A replay of "+plan.String()+".")
+	if err != nil {
+		return err
+	}
+	work.Experiment.Origin = original.Experiment.Origin.Now(original.Dir)
 	// A replay that came from the cache would check nothing.
-	summary, err := execute(command, &plan.Plan, original.Experiment.Name, "A replay of "+plan.String()+".", out, pipeline.Options{Force: true})
+	summary, err := execute(command, work, plan.Cost(), out, pipeline.Options{Force: true})
 	if err != nil {
 		return err
 	}

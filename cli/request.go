@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/roadrunner/roadrunner/experiments"
+	"github.com/roadrunner/roadrunner/internal/publish"
 	"github.com/roadrunner/roadrunner/internal/results"
 )
 
@@ -60,4 +61,11 @@ func (r *request) load(command *cobra.Command, reference string) (*experiments.E
 		note(command, "%s", text)
 	}
 	return experiment, nil
+}
+
+// workOf lets the experiment replace another's results only in a folder that the user has named.
+func workOf(command *cobra.Command, experiment *experiments.Experiment) (publish.Plan, error) {
+	plan, err := experiment.Work()
+	plan.SpareOthers = !command.Flags().Changed("out")
+	return plan, err
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/report"
-	"github.com/roadrunner/roadrunner/stages"
 )
 
 func init() { register(runCommand) }
@@ -48,7 +47,11 @@ command goes on after an interruption.`,
 
 func (r *request) run(command *cobra.Command, experiment *experiments.Experiment, options pipeline.Options) error {
 	stderr, start := command.ErrOrStderr(), time.Now()
-	summary, err := execute(command, experiment.Plan, experiment.Name, experiment.Description, r.dir, options)
+	work, err := workOf(command, experiment)
+	if err != nil {
+		return err
+	}
+	summary, err := execute(command, work, experiment.Plan.Cost(), r.dir, options)
 	if err != nil {
 		return err
 	}
@@ -67,14 +70,10 @@ func (r *request) run(command *cobra.Command, experiment *experiments.Experiment
 	return nil
 }
 
-// execute runs a plan into the folder dir, and shows its progress.
-func execute(command *cobra.Command, plan *stages.Plan, name, description, dir string, options pipeline.Options) (pipeline.Summary, error) {
-	work, err := plan.Work(name, description)
-	if err != nil {
-		return pipeline.Summary{}, err
-	}
+// execute runs work of about so many seconds into the folder dir, and shows its progress.
+func execute(command *cobra.Command, work publish.Plan, seconds float64, dir string, options pipeline.Options) (pipeline.Summary, error) {
 	var stopProgress func()
-	options.Progress, stopProgress = showProgress(command.ErrOrStderr(), name, plan.Cost())
+	options.Progress, stopProgress = showProgress(command.ErrOrStderr(), work.Experiment.Name, seconds)
 	var notes []string
 	summary, err := publish.Run(command.Context(), dir, work, publish.Options{
 		Options: options, Version: moduleVersion(), CPU: lanes.Current().String(),

@@ -3,10 +3,13 @@
 package experiments
 
 import (
+	"path/filepath"
 	"regexp"
 	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/publish"
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/stages"
 )
@@ -19,6 +22,14 @@ type Experiment struct {
 	// Builtin says that the experiment came with the program.
 	Builtin bool
 	Plan    *stages.Plan
+	origin  results.Origin
+}
+
+// Work returns all that is needed to fill a run's folder.
+func (e *Experiment) Work() (publish.Plan, error) {
+	work, err := e.Plan.Work(e.Name, e.Description)
+	work.Experiment.Origin = e.origin
+	return work, err
 }
 
 // file is the top level of an experiment file.
@@ -38,8 +49,9 @@ func Load(reference string, overrides ...string) (*Experiment, error) {
 	if err != nil {
 		return nil, err
 	}
-	folder := source.Folder
+	file, folder := source.Folder+filepath.Base(source.Name), source.Folder
 	if builtin {
+		file = source.Name
 		// A built-in has no folder in which a user's files could lie.
 		if folder, err = absoluteFolder("."); err != nil {
 			return nil, err
@@ -47,7 +59,7 @@ func Load(reference string, overrides ...string) (*Experiment, error) {
 	}
 	experiment, err := load(source, folder, overrides)
 	if err == nil {
-		experiment.Builtin = builtin
+		experiment.Builtin, experiment.origin = builtin, results.Origin{File: file, Folder: folder}
 	}
 	return experiment, err
 }

@@ -12,7 +12,7 @@ import (
 // override applies one PATH=VALUE to the experiment. Paths of files in VALUE
 // are relative to folder.
 func override(root config.Node, assignment, folder string) (config.Node, error) {
-	flag := "--set " + assignment
+	flag := "--set " + config.RedactEnv(assignment)
 	target, text, found := strings.Cut(assignment, "=")
 	path := strings.Split(strings.TrimSpace(target), ".")
 	if !found || slices.Contains(path, "") {

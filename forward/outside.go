@@ -8,6 +8,11 @@ type Cancellable interface {
 	Within(ctx context.Context) Target
 }
 
+// Commanded is a model that runs a command. The files that the command names are part of the model.
+type Commanded interface {
+	CommandFiles() []File
+}
+
 // A Fault is an error of a whole model, such as a program's crash. It stops the
 // run, where a density's other errors fail only the replicates that meet them.
 type Fault struct{ Err error }

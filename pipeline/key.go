@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -19,7 +20,9 @@ type DataFile struct {
 	Path     setting.File `json:"path"`
 	Size     int64        `json:"size"`
 	Modified int64        `json:"modified"`
-	digest   string
+	// InCommand marks one of a task's CommandFiles.
+	InCommand bool `json:"in_command,omitempty"`
+	digest    string
 }
 
 func hashFile(path setting.File) (DataFile, error) {
@@ -34,7 +37,7 @@ func hashFile(path setting.File) (DataFile, error) {
 	}
 	hash := xxh3.New()
 	_, err = io.Copy(hash, file)
-	return DataFile{path, info.Size(), info.ModTime().UnixNano(), sum(hash)}, err
+	return DataFile{Path: path, Size: info.Size(), Modified: info.ModTime().UnixNano(), digest: sum(hash)}, err
 }
 
 // checkUnchanged keeps results of new data from being stored under the old data's key.
@@ -46,7 +49,10 @@ func (f DataFile) checkUnchanged() error {
 	defer file.Close()
 	info, err := file.Stat()
 	if err == nil && (info.Size() != f.Size || info.ModTime().UnixNano() != f.Modified) {
-		return fmt.Errorf("%s changed during the run; run again to use its new contents", f.Path)
+		err = fmt.Errorf("%s changed during the run; run again to use its new contents", f.Path)
+		if f.InCommand {
+			err = fmt.Errorf("%w\na file that `command` names is part of the model, so name one that the program writes in `env`", err)
+		}
 	}
 	return err
 }
@@ -88,7 +94,7 @@ func (k keyer) order(t *Task) (Order, error) {
 	for _, input := range t.inputs {
 		order.Inputs = append(order.Inputs, input.stored())
 	}
-	for _, path := range t.Files {
+	for i, path := range slices.Concat(t.Files, t.CommandFiles) {
 		file, known := k.files[path]
 		if !known {
 			var err error
@@ -97,6 +103,7 @@ func (k keyer) order(t *Task) (Order, error) {
 			}
 			k.files[path] = file
 		}
+		file.InCommand = i >= len(t.Files)
 		order.Files = append(order.Files, file)
 	}
 	order.Key = k.key(t, order, t.spec)

@@ -29,6 +29,9 @@ type Task struct {
 	Files []setting.File
 	// FilesByName keeps the files' names in the key, for a program that finds them by those.
 	FilesByName bool
+	// CommandFiles are named in a command that the task runs. Their contents are part
+	// of its key too, and the spec counts as it is.
+	CommandFiles []setting.File
 	// Cost estimates the seconds that the task takes on one core.
 	Cost float64
 	// Label names the task in messages.

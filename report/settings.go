@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roadrunner/roadrunner/internal/config"
 	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/sheet"
@@ -123,13 +124,15 @@ func (t tree) settings(path string) []setting {
 		if value == "" {
 			return nil
 		}
-		return []setting{{strings.TrimPrefix(path, "."), value}}
+		return []setting{{strings.TrimPrefix(path, "."), config.Redact(value)}}
 	}
 	var all []setting
 	for i, item := range t.items {
 		switch {
 		case t.list:
 			all = append(all, item.settings(fmt.Sprint(path, ".", i+1))...)
+		case item.key == "env" && item.list:
+			all = append(all, setting{strings.TrimPrefix(path+".env", "."), item.names()})
 		case item.key == "settings":
 			all = append(all, item.settings(path)...)
 		case item.key != "address" || path != "":
@@ -137,6 +140,17 @@ func (t tree) settings(path string) []setting {
 		}
 	}
 	return all
+}
+
+// names lists the names in a list of named values.
+func (t tree) names() string {
+	var names []string
+	for _, entry := range t.items {
+		if len(entry.items) > 0 {
+			names = append(names, entry.items[0].scalar)
+		}
+	}
+	return strings.Join(names, ", ")
 }
 
 // inline spells a scalar, a vector, a covariance or a list of those as an experiment file does.

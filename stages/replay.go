@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
 )
 
@@ -61,14 +62,19 @@ func (r *Replay) addStage(name, kind string, inputs ...*stage) *stage {
 
 // restoreTarget adds the targets stage of this name, with only the case of this label.
 func (r *Replay) restoreTarget(name, label string) (*stage, *target, error) {
+	stored, err := r.original.WholeStage(name)
+	if err != nil {
+		return nil, nil, err
+	}
 	var cases []resolvedTarget
-	if err := r.original.Experiment.Stage(name).Decode(&cases); err != nil {
+	if err := stored.Decode(&cases); err != nil {
 		return nil, nil, err
 	}
 	i := slices.IndexFunc(cases, func(c resolvedTarget) bool { return c.Case == label })
 	if i < 0 {
 		return nil, nil, fmt.Errorf("the manifest lacks the case %q of %s; run the experiment again", label, name)
 	}
+	setting.MoveFiles(&cases[i], func(path string) string { return r.original.Experiment.Origin.Follow(path, r.original.Dir) })
 	t, err := cases[i].restore(name)
 	if err != nil {
 		return nil, nil, fmt.Errorf("the model of %s: %w", name, err)

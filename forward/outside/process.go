@@ -19,12 +19,15 @@ import (
 type command struct {
 	path, folder string
 	args, env    []string
+	// stamps are those of the model's files, so that no process outlives an edit.
+	stamps []stamp
 }
 
 func (c *command) String() string { return strings.Join(c.args, " ") }
 
 func (c *command) equal(other *command) bool {
-	return c.path == other.path && c.folder == other.folder && slices.Equal(c.args, other.args) && slices.Equal(c.env, other.env)
+	return c.path == other.path && c.folder == other.folder && slices.Equal(c.args, other.args) && slices.Equal(c.env, other.env) &&
+		slices.Equal(c.stamps, other.stamps)
 }
 
 // grace is how long a program has to end by itself, before a harder means is used.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -27,15 +28,23 @@ type Program struct {
 	Common
 
 	// Folder is where the program runs: that of the experiment file.
-	Folder string `json:",omitempty"`
+	Folder setting.File `json:",omitempty"`
+
+	commandFiles []setting.File
 }
 
 // DecodeConfig implements config.Decoder.
 func (m *Program) DecodeConfig(node config.Node, values config.Values) error {
-	m.Folder = node.Get("command").Folder()
+	m.Folder = setting.File(node.Get("command").Folder())
+	// The decoder's own errors would quote the values.
+	if env := node.Get("env"); env.Given() && (!env.IsMap() || slices.ContainsFunc(env.Keys(), notVariable)) {
+		return env.Errorf("env must map the names of variables to values; write NAME: value")
+	}
 	type plain Program
 	return node.Decode((*plain)(m), values)
 }
+
+func notVariable(name string) bool { return name == "" || strings.ContainsAny(name, "=:") }
 
 // A Word is text for a program. The bare name of one of the case's values stands for that value.
 type Word string
@@ -55,14 +64,12 @@ func (m *Program) Target() (forward.Target, error) {
 	if err != nil {
 		return nil, setting.At("command", err)
 	}
-	c := &command{path: path, folder: m.Folder}
+	m.commandFiles = m.findCommandFiles()
+	c := &command{path: path, folder: string(m.Folder), stamps: m.stamps()}
 	for _, word := range m.Command {
 		c.args = append(c.args, string(word))
 	}
 	for _, v := range m.Env {
-		if v.Name == "" || strings.Contains(v.Name, "=") {
-			return nil, setting.Errorf("env", "%q cannot name a variable; write NAME: value", v.Name)
-		}
 		c.env = append(c.env, v.Name+"="+string(v.Value))
 	}
 	return m.target("command", func() evaluator { return &child{Common: &m.Common, command: c} })
@@ -71,7 +78,7 @@ func (m *Program) Target() (forward.Target, error) {
 // find looks for the program as a shell in the experiment's folder would.
 func (m *Program) find() (string, error) {
 	name := string(m.Command[0])
-	beside, sought := filepath.Join(m.Folder, name), name
+	beside, sought := filepath.Join(string(m.Folder), name), name
 	if strings.Contains(name, "/") && !filepath.IsAbs(name) {
 		sought = beside
 	}

@@ -129,7 +129,8 @@ func checkKey(key, value *tree, seen map[string]int) error {
 	case !key.quoted && value.shape == blank && strings.Trim(key.text, "0123456789") == "":
 		return key.errorf("YAML ends a value at a comma, and takes %s for a key; write numbers like 1000.5", key.text)
 	case !key.quoted && value.shape == blank && strings.ContainsAny(key.text, ":="):
-		return key.errorf("YAML takes %q for a key with no value; write key: value, with a space after the colon", key.text)
+		// The text is not repeated, since KEY=value may be a secret.
+		return key.errorf("YAML takes this for a key with no value; write key: value, with a space after the colon")
 	}
 	return nil
 }

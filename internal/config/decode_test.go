@@ -156,7 +156,7 @@ func TestErrors(t *testing.T) {
 		"%YAML 2.0\n---\ncount: 1":             "1:1: YAML cannot read a line that starts with %",
 		"%YAML 1.2\ncount: 1":                  "2:6: YAML cannot read a line that starts with %",
 		"%YAML 1.2\n---\ntruth: {<<: 1}":       "3:9: << merges only maps",
-		"truth: {a:1}":                         `1:9: YAML takes "a:1" for a key with no value`,
+		"truth: {a:1}":                         `1:9: YAML takes this for a key with no value`,
 		"truth: {{a: 1}}":                      "1:9: a key must be a word",
 		"mean: " + strings.Repeat("[", 20_000): "1:10007: lists and maps are nested deeper than the limit",
 		"mean: " + strings.Repeat("[", 99) + strings.Repeat("]", 99): "1:70: lists and maps are nested deeper than the limit",

@@ -62,7 +62,7 @@ func (p position) errorf(format string, args ...any) *Error {
 		return err
 	}
 	if err.File = p.source.Name; !p.source.Flag {
-		err.Line, err.Column, err.Excerpt = p.line, p.column, p.source.line(p.line)
+		err.Line, err.Column, err.Excerpt = p.line, p.column, p.source.excerpt(p.line)
 	}
 	return err
 }

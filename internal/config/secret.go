@@ -2,6 +2,7 @@ package config
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -11,11 +12,46 @@ import (
 var secrets = regexp.MustCompile(`://(\S+)@|\w:([^\s/]+)@|://[^\s?]*\?([^\s"']+)|(?:credentials=|(?:^|[\s{,])credentials: +)([^\s,}]+)`)
 
 // Redact puts stars in place of any credentials in a text, and keeps its length.
-func Redact(text string) string {
+func Redact(text string) string { return star(secrets, text) }
+
+// envValues matches what a line or a flag gives to env or to one of its variables.
+var envValues = regexp.MustCompile(`(?:(?:^|[\s{,])env: +|\.env(?:\.[^\s=]+)?=)(\{(?:"[^"]*"|'[^']*'|[^}])*\}?|.+)`)
+
+// RedactEnv puts stars in place of the values of env in one line or argument, and keeps its length.
+func RedactEnv(text string) string { return star(envValues, text) }
+
+var (
+	envKey    = regexp.MustCompile(`(?:^|[\s{,])env:`)
+	lineValue = regexp.MustCompile(`^[\s-]*(?:\w+[:=] *)?(.*)`)
+)
+
+// excerpt returns a line of the source without the values of env. The text may
+// not even parse, so indentation alone tells whether the line lies within one.
+func (s *Source) excerpt(number int) string {
+	indentation := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t-")) }
+	line := s.line(number)
+	if !strings.Contains(s.Text, "env:") {
+		return line
+	}
+	lines, depth := strings.SplitN(s.Text, "\n", number+1), indentation(line)
+	for _, above := range slices.Backward(lines[:max(0, min(number-1, len(lines)))]) {
+		if text := strings.TrimSpace(above); text == "" || text[0] == '#' || indentation(above) >= depth {
+			continue
+		}
+		if depth = indentation(above); envKey.MatchString(above) {
+			return star(lineValue, line)
+		}
+	}
+	return RedactEnv(line)
+}
+
+// star hides what the pattern's groups match, of which one takes part in each match.
+func star(pattern *regexp.Regexp, text string) string {
 	var redacted strings.Builder
 	end := 0
-	for _, match := range secrets.FindAllStringSubmatchIndex(text, -1) {
-		from, to := max(match[2], match[4], match[6], match[8]), max(match[3], match[5], match[7], match[9])
+	for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
+		group := 2 + slices.IndexFunc(match[2:], func(at int) bool { return at >= 0 })
+		from, to := match[group], match[group+1]
 		redacted.WriteString(text[end:from] + strings.Repeat("*", utf8.RuneCountInString(text[from:to])))
 		end = to
 	}

@@ -12,15 +12,15 @@ import (
 )
 
 // checkFolder returns an error if publishing the tables would need a file to be
-// deleted that the runner did not write, or would mix one into a table.
-func checkFolder(dir string, tables []results.Table) error {
+// deleted that the runner did not write, would mix one into a table, or would replace the results of another.
+func checkFolder(dir string, plan Plan) error {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return fmt.Errorf("%s is a file: choose a folder with --out", dir)
 	}
-	if _, err := publishedTables(dir); err != nil {
+	if err := checkOwner(dir, plan); err != nil {
 		return err
 	}
-	return checkTables(dir, tables)
+	return checkTables(dir, plan.Tables)
 }
 
 func checkTables(dir string, tables []results.Table) error {

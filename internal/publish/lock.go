@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
+	"github.com/roadrunner/roadrunner/internal/config"
 	"github.com/roadrunner/roadrunner/internal/results"
 )
 
@@ -48,7 +48,10 @@ func lock(dir string) (unlock func(), err error) {
 	}
 	// On a full disk the name cannot be written, and gc must still work.
 	host, _ := os.Hostname()
-	holder := fmt.Appendf(nil, "process %d on %s, since %s: %s", os.Getpid(), host, time.Now().Format(time.DateTime), strings.Join(os.Args, " "))
+	holder := fmt.Appendf(nil, "process %d on %s, since %s:", os.Getpid(), host, time.Now().Format(time.DateTime))
+	for _, argument := range os.Args {
+		holder = fmt.Appendf(holder, " %s", config.Redact(config.RedactEnv(argument)))
+	}
 	_ = os.WriteFile(holderPath, holder, 0o666)
 	return func() {
 		_ = os.Remove(holderPath)

@@ -24,10 +24,23 @@ func commitManifest(dir string, tables []string) error {
 	return errors.Join(syncFolder(dir), writeNote(dir, tablesFile, strings.Join(tables, "\n")))
 }
 
+// keepSecrets replaces those of the earlier run, in a file that only its owner can read.
+func keepSecrets(dir string, secrets map[string]json.RawMessage) error {
+	path := filepath.Join(dir, results.SecretsFile)
+	if err := os.RemoveAll(path); err != nil || len(secrets) == 0 {
+		return err
+	}
+	data, err := json.Marshal(secrets)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o600)
+}
+
 // markIncomplete replaces the manifest by one that names every folder that may
 // hold parts, so that the next run knows them if this one is stopped.
-func markIncomplete(dir string, tables []string) error {
-	m := results.Manifest{Format: results.Format}
+func markIncomplete(dir string, e results.Experiment, tables []string) error {
+	m := results.Manifest{Format: results.Format, Experiment: results.Experiment{Origin: e.Origin, Replay: e.Replay}}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(tables))) {
 		m.Tables = append(m.Tables, results.Table{Name: name})
 	}

@@ -19,6 +19,8 @@ import (
 type Plan struct {
 	Experiment results.Experiment
 	Tables     []results.Table
+	// SpareOthers refuses a folder that holds the results of another experiment.
+	SpareOthers bool
 	// Steps yields the work, lazily. A table's rows come in the order of its pieces.
 	Steps iter.Seq[Step]
 }

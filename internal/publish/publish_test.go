@@ -295,7 +295,7 @@ func TestKillWhilePublishingIsMended(t *testing.T) {
 	put(t, filepath.Join(dir, "a/notes.txt"), "mine")
 	previous, err := results.ReadManifest(dir)
 	must(t, err)
-	must(t, markIncomplete(dir, previous.TableNames()))
+	must(t, markIncomplete(dir, results.Experiment{}, previous.TableNames()))
 	must(t, os.MkdirAll(filepath.Join(dir, asideDir), 0o777))
 	must(t, os.Rename(filepath.Join(dir, "a"), filepath.Join(dir, asideDir, "a")))
 	_, err = results.Open(dir)

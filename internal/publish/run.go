@@ -34,7 +34,7 @@ func (e RefusedError) Unwrap() error { return e.error }
 // ready, those of an earlier run stay as they are. Failures that did not stop
 // the run are in the summary.
 func Run(ctx context.Context, dir string, plan Plan, options Options) (pipeline.Summary, error) {
-	if err := checkFolder(dir, plan.Tables); err != nil {
+	if err := checkFolder(dir, plan); err != nil {
 		return pipeline.Summary{}, RefusedError{err}
 	}
 	unlock, err := lock(dir)
@@ -63,6 +63,9 @@ func outOfSpace(err error) bool {
 func run(ctx context.Context, dir string, plan Plan, options Options) (summary pipeline.Summary, err error) {
 	manifest, err := newManifest(plan.Experiment, options)
 	if err != nil {
+		return summary, err
+	}
+	if manifest.Experiment.Origin.Run, err = filepath.Abs(dir); err != nil {
 		return summary, err
 	}
 	if err := tidy(dir); err != nil {
@@ -116,7 +119,7 @@ func newManifest(experiment results.Experiment, options Options) (results.Manife
 
 // Preview tells what Run would compute, and why. It writes nothing.
 func Preview(ctx context.Context, dir string, plan Plan, force bool) ([]pipeline.Forecast, error) {
-	if err := checkFolder(dir, plan.Tables); err != nil {
+	if err := checkFolder(dir, plan); err != nil {
 		return nil, RefusedError{err}
 	}
 	cache, err := pipeline.OpenCache(filepath.Join(dir, results.CacheDir))

@@ -89,7 +89,7 @@ func removeRun(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	for _, name := range []string{results.ManifestName, results.UnfinishedFile, forcedFile, usedFile, tablesFile, lockFile, results.CacheDir, "."} {
+	for _, name := range []string{results.ManifestName, results.UnfinishedFile, results.SecretsFile, forcedFile, usedFile, tablesFile, lockFile, results.CacheDir, "."} {
 		_ = os.Remove(filepath.Join(dir, name)) // Some are absent, and the folders may hold the user's files.
 	}
 	return nil

@@ -48,7 +48,8 @@ func publish(ctx context.Context, dir string, manifest results.Manifest, splitte
 	if err := checkTables(dir, manifest.Tables); err != nil {
 		return err
 	}
-	manifest.Finished = time.Now()
+	secrets := manifest.Experiment.Withhold()
+	manifest.Experiment.Withheld, manifest.Finished = len(secrets) > 0, time.Now()
 	if err := stageManifest(dir, manifest); err != nil {
 		return err
 	}
@@ -59,9 +60,12 @@ func publish(ctx context.Context, dir string, manifest results.Manifest, splitte
 		if err := removeStale(ctx, dir, notify); err != nil {
 			return err
 		}
-		if err := swap(dir, previous, changed, dropped); err != nil {
+		if err := swap(dir, manifest.Experiment, previous, changed, dropped); err != nil {
 			return err
 		}
+	}
+	if err := keepSecrets(dir, secrets); err != nil {
+		return err
 	}
 	return commitManifest(dir, names)
 }
@@ -97,8 +101,8 @@ func writeSynced(path string, in io.Reader) error {
 }
 
 // swap takes all outdated tables away before it shows any new one.
-func swap(dir string, previous, changed, dropped []string) error {
-	if err := markIncomplete(dir, slices.Concat(previous, changed)); err != nil {
+func swap(dir string, e results.Experiment, previous, changed, dropped []string) error {
+	if err := markIncomplete(dir, e, slices.Concat(previous, changed)); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Join(dir, asideDir), 0o777); err != nil {

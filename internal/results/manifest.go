@@ -37,7 +37,7 @@ const (
 type Manifest struct {
 	Format int `json:"format"`
 	// Complete is false while the tables are being replaced. The manifest then
-	// holds only their names, old and new.
+	// holds only their names, old and new, and whose they are.
 	Complete   bool       `json:"complete"`
 	Experiment Experiment `json:"experiment"`
 	Build      Build      `json:"build"`
@@ -78,6 +78,9 @@ type Experiment struct {
 	Stages []Stage `json:"stages"`
 	// Metrics says for each metric which values are better, such as [Lower].
 	Metrics map[string]string `json:"metrics,omitempty"`
+	// Withheld says that the stages lack their secrets, which are in [SecretsFile].
+	Withheld bool   `json:"withheld,omitempty"`
+	Origin   Origin `json:"origin,omitzero"`
 	// Replay marks one replicate of another run.
 	Replay bool `json:"replay,omitempty"`
 }

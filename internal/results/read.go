@@ -2,6 +2,7 @@ package results
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -22,6 +23,8 @@ type Folder struct {
 	// Outdated is true if a later run in this folder has started and has not
 	// finished, so that the tables may not be the ones that the user expects.
 	Outdated bool
+	// whole holds the settings with secrets, if the manifest itself has them. No reader sees those.
+	whole map[string]json.RawMessage
 }
 
 // Open reads the manifest of the finished run in dir.
@@ -37,7 +40,8 @@ func Open(dir string) (*Folder, error) {
 	case !m.Complete:
 		return nil, fmt.Errorf("the run in %s has not finished: if it was stopped, the same command resumes it", dir)
 	}
-	return &Folder{dir, m, absent == nil}, nil
+	whole := m.Experiment.Withhold()
+	return &Folder{dir, m, absent == nil, whole}, nil
 }
 
 // DefaultDir is the folder of an experiment's run, unless the user chooses another.

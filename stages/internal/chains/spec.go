@@ -43,6 +43,9 @@ func (t Target) BuiltBy(task *pipeline.Task) *pipeline.Task {
 	// What runs out of our sight may find its files by their names.
 	traits := forward.TraitsOf(t.Model.Settings)
 	task.Volatile, task.FilesByName = traits.Volatile, traits.Outside
+	if model, ok := t.Model.Settings.(forward.Commanded); ok {
+		task.CommandFiles = model.CommandFiles()
+	}
 	if t.Evidence != nil {
 		task.AddInput(t.Evidence())
 	}
