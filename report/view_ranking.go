@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/roadrunner/roadrunner/internal/grouping"
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/sheet"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
@@ -15,86 +16,64 @@ import (
 
 const rankingTitle = ": the samplers ranked"
 
-// A standing holds the logs of a sampler's mean squared error, its evaluations
-// and its CPU seconds per step, each averaged over the targets.
-type standing struct {
-	sampler                       string
-	squared, evaluations, seconds float64
-}
-
-// The error of an average falls in proportion to the work, so their product is the cost of accuracy.
-func (s standing) perEvaluation() float64 { return s.squared + s.evaluations }
-func (s standing) perSecond() float64     { return s.squared + s.seconds }
-
 // ranking orders the samplers of an aggregate table that holds both squared errors
 // and evaluations. It is a view, not a table, because times differ from run to run.
 func ranking(run *results.Folder, name string, rows []finished.Estimate) (sheet.Sheet, bool) {
-	squared, evaluations := logMeans(rows, "squared_error"), logMeans(rows, "evaluations")
-	if len(squared) < 2 || len(evaluations) < 2 {
+	times := timesFeeding(run, name)
+	standings := standingsOf(rows, times)
+	if len(standings) < 2 {
 		return sheet.Sheet{}, false
 	}
-	var standings []standing
-	for _, sampler := range grouping.Distinct(rows, finished.SamplerOf) {
-		standings = append(standings, standing{sampler, squared[sampler], evaluations[sampler], logStepSeconds(run, name, sampler)})
-	}
-	order := func(cost func(standing) float64) []standing {
-		// An unknown cost, NaN, comes last.
-		return slices.SortedStableFunc(slices.Values(standings), func(a, b standing) int { return cmp.Compare(-cost(b), -cost(a)) })
-	}
-	byEvaluation, bySecond := order(standing.perEvaluation), order(standing.perSecond)
+	slices.SortStableFunc(standings, func(a, b standing) int { return cmp.Compare(a.perEvaluation().mean, b.perEvaluation().mean) })
 	s := sheet.Sheet{
-		Title: name + rankingTitle, Labels: 1,
-		Columns: slices.Concat([]sheet.Column{{Name: "sampler", Style: sheet.Words}},
-			rankColumns("per evaluation", "evaluations"), rankColumns("per CPU second", "ns a step")),
-		Notes: []string{"Efficiency is 1 / (mean squared error × work), as a share of the best, by geometric means over the targets that all samplers finished. Times are this run's."},
+		Title: name + rankingTitle, Labels: 1, Columns: wordColumns("sampler"),
+		Notes: []string{
+			"Efficiency is 1 / (mean squared error × a replicate's work), as a share of the best, with its standard error. Error and work are geometric means over the targets that all samplers finished.",
+			"A range of ranks is a tie: the samplers that it spans do not differ from this one at the 5% level.",
+			times.note(),
+		},
 	}
-	for i, each := range byEvaluation {
-		rank := slices.IndexFunc(bySecond, func(other standing) bool { return other.sampler == each.sampler })
-		s.Rows = append(s.Rows, slices.Concat([]sheet.Cell{{Text: each.sampler}},
-			rankCells(i, byEvaluation[0].perEvaluation()-each.perEvaluation(), math.Exp(each.evaluations)),
-			rankCells(rank, bySecond[0].perSecond()-each.perSecond(), 1e9*math.Exp(each.seconds))))
+	for _, each := range standings {
+		s.Rows = append(s.Rows, cells(each.sampler))
+	}
+	addRanks(&s, "per evaluation", "evaluations", standings, standing.perEvaluation, func(s standing) float64 { return s.evaluations.value() })
+	if !slices.ContainsFunc(standings, func(s standing) bool { return math.IsNaN(s.seconds.mean) }) {
+		addRanks(&s, times.heading(), "ns a step", standings, standing.perSecond, func(s standing) float64 { return 1e9 * s.stepSeconds.value() })
 	}
 	return s, true
 }
 
-func rankColumns(group, work string) (columns []sheet.Column) {
-	for _, name := range []string{"rank", "efficiency", work} {
-		columns = append(columns, sheet.Column{Group: group, Name: name, Style: sheet.Numbers})
+// addRanks adds a group of columns that ranks the standings by one cost.
+func addRanks(s *sheet.Sheet, group, workName string, standings []standing, cost func(standing) logMean, work func(standing) float64) {
+	for _, name := range []string{"rank", "efficiency", workName} {
+		s.Columns = append(s.Columns, sheet.Column{Group: group, Name: name, Style: sheet.Numbers})
 	}
-	return columns
-}
-
-func rankCells(index int, logEfficiency, work float64) []sheet.Cell {
-	if math.IsNaN(logEfficiency) {
-		return make([]sheet.Cell, 3)
-	}
-	return []sheet.Cell{{Text: strconv.Itoa(index + 1), Strong: index == 0}, {Text: fmt.Sprintf("%.3f", math.Exp(logEfficiency))}, {Text: fmt.Sprintf("%.0f", work)}}
-}
-
-// logMeans averages the log of a metric for each sampler, over the targets and
-// variables for which every sampler has a positive value.
-func logMeans(rows []finished.Estimate, metric string) map[string]float64 {
-	samplers := len(grouping.Distinct(rows, finished.SamplerOf))
-	usable := slices.DeleteFunc(slices.Clone(rows), func(e finished.Estimate) bool { return e.Quantity.Metric != metric || !(e.Mean > 0) })
-	lines := grouping.By(usable, func(e finished.Estimate) line { return line{target: e.Target, variable: e.Quantity.Variable} })
-	lines = slices.DeleteFunc(lines, func(l grouping.Group[line, finished.Estimate]) bool { return len(l.Items) < samplers })
-	means := map[string]float64{}
-	for _, l := range lines {
-		for _, e := range l.Items {
-			means[e.Sampler] += math.Log(e.Mean) / float64(len(lines))
+	best := cost(slices.MinFunc(standings, func(a, b standing) int { return cmp.Compare(cost(a).mean, cost(b).mean) }))
+	for i, each := range standings {
+		own, first, last := cost(each), 1, len(standings)
+		for _, other := range standings {
+			switch {
+			case !differ(own, cost(other), min(each.freedom, other.freedom)):
+			case cost(other).mean < own.mean:
+				first++
+			default:
+				last--
+			}
 		}
+		rank := strconv.Itoa(first)
+		if last > first {
+			rank += "–" + strconv.Itoa(last)
+		}
+		efficiency := math.Exp(best.mean - own.mean)
+		shown := fmt.Sprintf("%.3f", efficiency)
+		if !math.IsNaN(own.variance) {
+			shown += fmt.Sprintf(" ± %.3f", efficiency*math.Sqrt(own.variance))
+		}
+		s.Rows[i] = append(s.Rows[i], sheet.Cell{Text: rank, Strong: first == 1}, sheet.Cell{Text: shown}, sheet.Cell{Text: fmt.Sprintf("%.0f", work(each))})
 	}
-	return means
 }
 
-// logStepSeconds is the log of a sampler's CPU time per step, in the stages that feed the named one.
-func logStepSeconds(run *results.Folder, name, sampler string) float64 {
-	feeding := run.Experiment.Upstream(name)
-	seconds, steps := 0.0, 0.0
-	for _, t := range run.Times {
-		if t.Account == sampler && feeding[t.Group] {
-			seconds, steps = seconds+t.Seconds, steps+float64(t.Steps)
-		}
-	}
-	return math.Log(seconds / steps)
+// differ is a t test at the 5% level. A lone replicate has no error, and differs from nothing.
+func differ(a, b logMean, freedom float64) bool {
+	return freedom > 0 && math.Abs(a.mean-b.mean) > distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(0.975)*math.Sqrt(a.variance+b.variance)
 }
