@@ -8,9 +8,9 @@ import (
 	"github.com/roadrunner/roadrunner/internal/shared"
 )
 
-func TestPandasPyarrowAndDuckDBReadTheTables(t *testing.T) {
+func TestOtherProgramsReadTheTables(t *testing.T) {
 	t.Parallel()
-	python, out := shared.Python(t, "pandas", "pyarrow", "duckdb"), t.TempDir()
+	python, out := shared.Python(t, "pandas", "pyarrow", "duckdb", "fastparquet"), t.TempDir()
 	run(t, "testdata", "runner", "run", "everything.yaml", "--out", out)
 	run(t, "testdata", python, "readers.py", out)
 }

@@ -1,4 +1,4 @@
-"""Reads a run of everything.yaml with pandas, pyarrow and DuckDB, and recomputes its figures."""
+"""Reads a run of everything.yaml with pandas, pyarrow, fastparquet and DuckDB, and recomputes its figures."""
 
 import json
 import sys
@@ -7,6 +7,7 @@ from pathlib import Path
 import duckdb
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
@@ -20,6 +21,8 @@ for described in json.loads((run / "_manifest.json").read_text())["tables"]:
     assert arrow.num_rows == sum(part["rows"] for part in described["parts"]), folder
     assert duckdb.sql(f"FROM '{folder}/*.parquet'").to_arrow_table().to_pydict() == arrow.to_pydict(), folder
     assert pd.read_parquet(folder).shape == arrow.shape, folder
+    fast = pd.read_parquet(folder, engine="fastparquet")
+    assert pa.Table.from_pandas(fast, arrow.schema).to_pydict() == arrow.to_pydict(), folder
     for name, kind in columns:
         assert kind != "double" or not pc.any(pc.is_nan(arrow[name])).as_py(), f"{folder}: NaN in {name}"
 

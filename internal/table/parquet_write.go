@@ -44,6 +44,7 @@ func NewParquetWriter(out io.Writer, keys, columns Schema) *ParquetWriter {
 	file := parquet.NewGenericWriter[any](out, parquet.NewSchema("table", root),
 		parquet.PageBufferSize(math.MaxInt32),
 		parquet.DataPageStatistics(false),
+		parquet.DataPageVersion(1), // fastparquet fails on nulls in pages of version 2.
 		parquet.CreatedBy("roadrunner", "1", "1"))
 	return &ParquetWriter{
 		keys: keys, columns: columns, positions: root.positions, file: file, pages: pages,
@@ -52,23 +53,21 @@ func NewParquetWriter(out io.Writer, keys, columns Schema) *ParquetWriter {
 	}
 }
 
-var compression = &zstd.Codec{Level: zstd.SpeedFastest}
+var (
+	compression = &zstd.Codec{Level: zstd.SpeedFastest}
+	leafTypes   = map[Type]parquet.Type{FloatType: parquet.DoubleType, IntType: parquet.Int(64).Type(), TextType: parquet.String().Type()}
+)
 
-// parquetNode compresses the columns that repeat themselves; measured doubles
-// would gain little. It uses neither dictionaries nor Snappy, because the
-// libraries write those differently on different processors.
+// parquetNode compresses the columns that repeat themselves; measured doubles would gain
+// little. It uses neither dictionaries nor Snappy, because the libraries write those
+// differently on different processors. Nor does it use deltas: fastparquet refuses
+// those of texts, and silently misreads those of integers from 29 bits on.
 func parquetNode(t Type, key bool, page *pageBuffer) parquet.Node {
-	leaf := func(t parquet.Type) parquet.Node { return parquet.Leaf(pagedType{t, page}) }
-	switch {
-	case t == TextType:
-		return parquet.Compressed(parquet.Encoded(leaf(parquet.String().Type()), &parquet.DeltaLengthByteArray), compression)
-	case t == IntType:
-		return parquet.Encoded(leaf(parquet.Int(64).Type()), &parquet.DeltaBinaryPacked)
-	case key:
-		return parquet.Compressed(leaf(parquet.DoubleType), compression)
-	default:
-		return leaf(parquet.DoubleType)
+	leaf := parquet.Encoded(parquet.Leaf(pagedType{leafTypes[t], page}), &parquet.Plain)
+	if t == FloatType && !key {
+		return leaf
 	}
+	return parquet.Compressed(leaf, compression)
 }
 
 // An orderedGroup keeps its schema's order, where a parquet.Group sorts by name.

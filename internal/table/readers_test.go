@@ -16,9 +16,11 @@ import (
 )
 
 const compareRows = `
-import json, sys, duckdb, pyarrow.parquet as pq
+import json, sys, duckdb, fastparquet, pyarrow, pyarrow.parquet as pq
 want = json.load(sys.stdin)
-for table in pq.read_table(sys.argv[1]), duckdb.read_parquet(sys.argv[1]).to_arrow_table():
+first = pq.read_table(sys.argv[1])
+fast = pyarrow.Table.from_pandas(fastparquet.ParquetFile(sys.argv[1]).to_pandas(), first.schema)
+for table in first, duckdb.read_parquet(sys.argv[1]).to_arrow_table(), fast:
     assert [f"{f.name} {f.type}" for f in table.schema] == [
         "sampler string", "d double", "absent double", "value double", "count int64", "name string"], table.schema
     got = table.to_pydict()
@@ -28,8 +30,8 @@ for table in pq.read_table(sys.argv[1]), duckdb.read_parquet(sys.argv[1]).to_arr
     assert got["name"] == [v or None for v in want["name"]]
 `
 
-func TestPyarrowAndDuckDBReadEveryValue(t *testing.T) {
-	python := shared.Python(t, "pyarrow", "duckdb")
+func TestOtherReadersGetEveryValue(t *testing.T) {
+	python := shared.Python(t, "pyarrow", "duckdb", "fastparquet")
 	c, path := random(manyRows), filepath.Join(t.TempDir(), "part.parquet")
 	must(t, os.WriteFile(path, c.parquet(t, 5000), 0o666))
 	values, counts := make([]string, manyRows), make([]*int64, manyRows)

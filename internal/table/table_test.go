@@ -10,6 +10,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
 )
 
 const (
@@ -163,9 +166,21 @@ func TestParquetBoundsAreThoseOfTheRows(t *testing.T) {
 	}
 }
 
+// fastparquet reads no other kind of page in full.
+func TestParquetPagesArePlainAndOfVersion1(t *testing.T) {
+	data := bytes.NewReader(random(100).parquet(t, 100))
+	file, err := parquet.OpenFile(data, data.Size())
+	must(t, err)
+	for _, column := range file.Metadata().RowGroups[0].Columns {
+		if pages := column.MetaData.EncodingStats; len(pages) != 1 || pages[0].PageType != format.DataPage || pages[0].Encoding != format.Plain {
+			t.Errorf("%s has the pages %v", column.MetaData.PathInSchema, pages)
+		}
+	}
+}
+
 // The hash pins the bytes across processors, whose encoders differ in the library.
 func TestParquetBytesDependOnlyOnRows(t *testing.T) {
-	const want = "0c62d5ec41faa0a4"
+	const want = "ebc5515190596784"
 	c := random(manyRows)
 	for _, size := range []int{333, manyRows} {
 		if got := fmt.Sprintf("%.8x", sha256.Sum256(c.parquet(t, size))); got != want {
