@@ -236,7 +236,7 @@ func TestCaseValue(t *testing.T) {
 }
 
 func TestDatesAndCodesAreNotArithmetic(t *testing.T) {
-	for _, text := range strings.Fields("2024-10 2024-10-01 1-2-2024 1/2/2024 01/02 2024/03 1.2.2024 2024_10 2024-10-01T12:30 12:30 18-24 0.5-1.5 007 +1-555-1234 12345678901234567891") {
+	for text := range strings.FieldsSeq("2024-10 2024-10-01 1-2-2024 1/2/2024 01/02 2024/03 1.2.2024 2024_10 2024-10-01T12:30 12:30 18-24 0.5-1.5 007 +1-555-1234 12345678901234567891") {
 		if got, err := parse(t, text).CaseValue(values); err != nil || got != expression.Text(text) {
 			t.Errorf("%s gives %#v, %v; want the text", text, got, err)
 		}

@@ -36,9 +36,17 @@ func functionOps() map[string]*Op {
 
 // The ops that are applied or simplified by name.
 var (
-	Abs, Floor, Max, Sqrt     = Functions["abs"], Functions["floor"], Functions["max"], Functions["sqrt"]
-	Exp, Expm1, Log, Log1p    = Functions["exp"], Functions["expm1"], Functions["log"], Functions["log1p"]
-	Lgamma, LogAddExp, LogPhi = Functions["lgamma"], Functions["log_add_exp"], Functions["log_Phi"]
+	Abs       = Functions["abs"]
+	Exp       = Functions["exp"]
+	Expm1     = Functions["expm1"]
+	Floor     = Functions["floor"]
+	Lgamma    = Functions["lgamma"]
+	Log       = Functions["log"]
+	Log1p     = Functions["log1p"]
+	LogAddExp = Functions["log_add_exp"]
+	LogPhi    = Functions["log_Phi"]
+	Max       = Functions["max"]
+	Sqrt      = Functions["sqrt"]
 
 	AtMost = binary(lanes.AtMost, always(unit))
 	Equal  = binary(lanes.Equal, always(unit))
