@@ -160,6 +160,7 @@ func TestSlowdownIsJudgedOnOneClock(t *testing.T) {
 		"a new cell":      {timed(cheap), timed(cheap, dear), 1.5, "baseline 1; candidate 1; change +0%; verdict within limit"},
 		"more of one":     {timed(cheap, dear), timed(cheap, cell("dear", false, 90, 1e10)), 1.5, "baseline 5; candidate 5;"},
 		"no cells' times": {timed(), timed(cheap), 1.5, "with metrics; baseline 50; candidate 50;"},
+		"slower tasks":    {results.Manifest{Times: []results.Time{{Seconds: 5, Steps: 1e9}}}, timed(cheap), 1.5, "verdict inconclusive"},
 		"another clock":   {timed(cell("cheap", true, 1, 1e9)), timed(cheap), 1.5, "verdict untestable"},
 	} {
 		got := compareTimes(c.baseline, c.candidate, nil, c.limit)

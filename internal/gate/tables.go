@@ -17,15 +17,16 @@ type Likeness int
 // The likenesses, from the least.
 const (
 	Different Likeness = iota
-	// SameValues allows for new columns, renamed stages and another encoding.
+	// SameValues allows for new tables and columns, renamed stages and another encoding.
 	SameValues
 	SameBytes
 )
 
 // compareTables says how alike the runs are, and finds the tables that changed with no metric to test them by.
 func compareTables(baseline, candidate *results.Folder, names stageNames) (least Likeness, unmeasured []Finding, err error) {
-	if countResults(baseline) == countResults(candidate) {
-		least = SameBytes
+	least = SameBytes
+	if len(candidate.Tables) > len(baseline.Tables) {
+		least = SameValues
 	}
 	measured := measuredStages(baseline.Experiment)
 	for _, a := range baseline.Tables {
@@ -45,11 +46,6 @@ func compareTables(baseline, candidate *results.Folder, names stageNames) (least
 		}
 	}
 	return least, unmeasured, nil
-}
-
-// countResults counts a run's tables but for those of labels, which an earlier release did not store.
-func countResults(run *results.Folder) int {
-	return len(slices.DeleteFunc(slices.Clone(run.Tables), func(t results.Table) bool { return t.Output() == results.Labels }))
 }
 
 // measuredStages finds the metrics stages, all that they come from, and all that comes from them.

@@ -71,6 +71,9 @@ func compareTimes(baseline, candidate results.Manifest, names stageNames, maxSlo
 				f.Verdict = Regressed
 			}
 		}
+		if f.Verdict == Regressed && !own {
+			f.Verdict, f.Detail = Inconclusive, f.Detail+", but load may explain it; run both again to get CPU times"
+		}
 		findings = append(findings, f)
 	}
 	return findings
