@@ -62,7 +62,7 @@ func (r *Report) test(baseline, candidate *Run, options Options) {
 	health, lost := matchReviews(baseline.Reviews, candidate.Reviews)
 	r.Cells = append(judge(trials, cellAlarms), unmatched...)
 	r.Pools = judge(pool(trials), poolAlarms)
-	r.Health = append(lost, judge(append(health, notFinite...), tallyAlarms)...)
+	r.Health = slices.Concat(lost, judge(slices.Concat(health, notFinite), tallyAlarms))
 	denyStuckImprovements(r.Cells, candidate.Reviews)
 	denyStuckImprovements(r.Pools, candidate.Reviews)
 	r.label(baseline.Series, candidate.Series)

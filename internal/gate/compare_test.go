@@ -116,7 +116,7 @@ func TestHealth(t *testing.T) {
 
 func TestAFewStuckChainsInEveryCaseAddUp(t *testing.T) {
 	baseline, candidate := emptyRun(), emptyRun()
-	for _, label := range strings.Split("abcdefghij", "") {
+	for label := range strings.SplitSeq("abcdefghij", "") {
 		baseline.Reviews = append(baseline.Reviews, review(label, "stuck", 0, 100))
 		candidate.Reviews = append(candidate.Reviews, review(label, "stuck", 2, 100))
 	}
