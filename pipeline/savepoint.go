@@ -37,6 +37,7 @@ func (c *Cache) ForgetSaved(families ...string) error {
 			err = errors.Join(err, os.RemoveAll(filepath.Join(c.dir, savedFolder, f.Name())))
 		}
 	}
+	_ = os.Remove(filepath.Join(c.dir, savedFolder)) // That fails, as it should, unless it is empty.
 	return err
 }
 

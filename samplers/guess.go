@@ -2,6 +2,7 @@ package samplers
 
 import (
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/samplers/internal/modes"
 	"github.com/roadrunner/roadrunner/samplers/internal/reparam"
 	"github.com/roadrunner/roadrunner/state"
 )
@@ -16,19 +17,29 @@ type Guess struct {
 	// Steps counts the steps, over all chains, that went into the guess.
 	Steps int
 
-	// funnels are the maps in whose coordinates the normals lie, if the sampler asked for them.
+	findings
+}
+
+// findings are what the search leaves beside its normals, for a sampler that asked for them.
+type findings struct {
+	// funnels are the maps in whose coordinates the normals lie.
 	funnels reparam.Maps
+	// modes holds each lane's, the heaviest first, in the chains' own coordinates.
+	modes [][]modes.Mode
 }
 
 // Code implements [state.Value] for a guess of the warm-up.
 func (g *Guess) Code(c *state.Coder) {
 	c.Values(g.Walk, g.Mixture, g.Overall, g.funnels)
 	c.Ints(&g.Steps)
+	for lane := range g.modes {
+		state.List(c, &g.modes[lane], (*modes.Mode).Code)
+	}
 }
 
 // newGuess fits the walk to the mean of the components' covariances. One that spanned
 // distant modes would hardly ever be accepted.
-func newGuess(mixture *lanes.Normals, steps int, funnels reparam.Maps) *Guess {
+func newGuess(mixture *lanes.Normals, steps int, found findings) *Guess {
 	d, width := mixture.Dimension, mixture.Width()
 	weights := supportedWeights(mixture)
 	mean, within := lanes.NewMat(d, width), lanes.NewMat(d*d, width)
@@ -44,7 +55,7 @@ func newGuess(mixture *lanes.Normals, steps int, funnels reparam.Maps) *Guess {
 			addWeighted(overall.Slice(i*d, (i+1)*d), offset, weighted)
 		}
 	}
-	return &Guess{walks(normalWith(within, d)), mixture, normalWith(overall, d), steps, funnels}
+	return &Guess{walks(normalWith(within, d)), mixture, normalWith(overall, d), steps, found}
 }
 
 // supportedWeights returns the weights without the components that only leastWeight keeps alive.

@@ -3,6 +3,7 @@ package samplers
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/samplers/internal/modes"
@@ -18,34 +19,44 @@ const (
 	// Straightening a funnel, which takes some d² evaluations, may cost as much
 	// as the search for modes again for every funnelDimensions.
 	funnelDimensions = 8
+	// For every evaluationsPerStart of its budget, a fit's search climbs from one particle and from one random point.
+	evaluationsPerStart = 5000
 )
 
 // search makes the first guess: a mixture with components on the modes that each lane's search
 // finds, in the coordinates of its funnel's map if it gets one. It moves the chains that were given
 // no start to the modes, even to those left without a component, so that they disagree.
 func (w *warmUp) search(b *Block, evaluations int) {
+	mixture := lanes.NewNormals(cmp.Or(w.components, defaultComponents(b.Dimension)), b.Dimension, b.Width)
+	all, searches := findings{funnels: reparam.NewMaps(b.Dimension, b.Width)}, make([]particleSearch, b.Width)
+	if w.explore {
+		all.modes, searches = make([][]modes.Mode, b.Width), b.explore(evaluations/2, evaluations/evaluationsPerStart)
+	}
 	// Differences of a noisy density tell nothing.
 	if b.traits.Noisy {
 		evaluations = 0
 	}
-	mixture := lanes.NewNormals(cmp.Or(w.components, defaultComponents(b.Dimension)), b.Dimension, b.Width)
-	funnels := reparam.NewMaps(b.Dimension, b.Width)
 	b.InLockstep(b.Target, func(lane int, logDensity func([]float64) float64) {
-		random := b.replicates.OfChains().Lane(lane).Streams("search", 0)
-		search := &modes.Search{LogDensity: logDensity, Budget: evaluations, Random: random, TrustRegion: b.traits.Outside}
-		found := search.From(b.points(lane))
+		search := &modes.Search{
+			LogDensity: logDensity, Budget: evaluations - searches[lane].spent,
+			Random: b.replicates.OfChains().Lane(lane).Streams("search", 0), TrustRegion: b.traits.Outside,
+		}
+		found := w.climb(search, searches[lane], b.points(lane))
 		if w.reparameterise {
 			search.Budget += evaluations * b.Dimension / funnelDimensions
-			funnels.Lanes[lane] = reparam.Find(search, found)
+			all.funnels.Lanes[lane] = reparam.Find(search, found)
 		}
-		if funnels.Has(lane) {
-			found = []modes.Mode{{Point: funnels.Lanes[lane].Centre}}
+		if all.funnels.Has(lane) {
+			found = []modes.Mode{{Point: all.funnels.Lanes[lane].Centre}}
 			placeComponents(mixture, lane, search, []modes.Mode{modes.Standard(b.Dimension)})
 		} else {
 			placeComponents(mixture, lane, search, found)
 		}
+		if w.explore {
+			all.modes[lane] = found[:min(len(found), mostModes)]
+		}
 		for i, c := range b.Chains {
-			if mode := found[(b.chainNumber(i, lane)-1)%len(found)]; c.dispersed && evaluations > 0 {
+			if mode := found[(b.chainNumber(i, lane)-1)%len(found)]; c.dispersed && (evaluations > 0 || searches[lane].starts != nil) {
 				c.X.SetColumn(lane, mode.X)
 				c.LogDensity[lane] = mode.LogDensity
 			}
@@ -53,8 +64,27 @@ func (w *warmUp) search(b *Block, evaluations int) {
 	})
 	if b.err == nil {
 		b.follow()
-		b.guess = newGuess(mixture, 0, funnels)
+		b.guess = newGuess(mixture, 0, all)
 	}
+}
+
+// climb returns the modes that one lane's search finds, given where its chains stand.
+func (w *warmUp) climb(search *modes.Search, explored particleSearch, chains []modes.Point) []modes.Mode {
+	switch {
+	case explored.cloud.X != nil:
+		return []modes.Mode{explored.cloud}
+	case !w.explore || search.Budget <= 0:
+		return search.From(chains)
+	}
+	var starts []modes.Point
+	for _, x := range w.known {
+		if start := search.PointAt(x); !notFinite(start.LogDensity) {
+			starts = append(starts, start)
+		}
+	}
+	starts = slices.Concat(starts, explored.starts, chains)
+	search.Climbs = len(starts) + max(search.Budget+explored.spent, 8*evaluationsPerStart)/evaluationsPerStart
+	return search.From(starts)
 }
 
 // points returns where a lane's chains stand.

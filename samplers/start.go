@@ -67,22 +67,42 @@ func (b *Block) place(c *Chain, starts [][]float64, random *lanes.Streams) error
 // to startTries times. Both are as in Stan.
 const startTries = 100
 
-// Then come wideTries more, in which each coordinate shrinks or grows by a random
-// factor whose limit rises to e^widest. An outside target, which may be slow, gets none.
-const wideTries, widest = 900, 12
+// Then come wide tries, in rounds of wideRound, in which the coordinates shrink or grow by random
+// factors whose limit rises to e^widest. They go on for about startSeconds.
+const wideRound, widest, startSeconds = 900, 12, 0.2
 
-// drawStart fills u with the coordinates of the given try, counted from 0.
+// mostTries is the number of all tries. An outside target, which may be slow or frail, gets only the mildest wide ones.
+func mostTries(traits forward.Traits) int {
+	const trySeconds = 2e-6
+	if traits.Outside {
+		return 2 * startTries
+	}
+	return startTries + max(int(startSeconds/(trySeconds+traits.Seconds)), wideRound)
+}
+
+// drawStart fills u with the coordinates of the given try, counted from 0. Every other wide try shifts and
+// scales all coordinates alike, since a constraint such as sum(x) < 1 needs them all to be small at once.
 func drawStart(u *lanes.Mat, random *lanes.Streams, try int) {
-	random.Uniforms(u)
-	lanes.Affine(u.Flat(), u.Flat(), 2*modes.Dispersal, -modes.Dispersal)
-	if try < startTries {
+	centred := func(rows int, reach float64) *lanes.Mat {
+		draws := lanes.NewMat(rows, u.Width())
+		random.Uniforms(draws)
+		lanes.Affine(draws.Flat(), draws.Flat(), 2*reach, -reach)
+		return draws
+	}
+	if copy(u.Flat(), centred(u.Rows(), modes.Dispersal).Flat()); try < startTries {
 		return
 	}
-	factors, limit := u.Clone(), float64(widest*math.Sqrt(float64(try-startTries)/wideTries))
-	random.Uniforms(factors)
-	lanes.Affine(factors.Flat(), factors.Flat(), 2*limit, -limit)
+	alike := try%2 == 1
+	shift, factors := centred(1, 2*modes.Dispersal), centred(u.Rows(), float64(widest*math.Sqrt(float64((try-startTries)%wideRound)/wideRound)))
 	lanes.Exp(factors.Flat(), factors.Flat())
-	lanes.Mul(u.Flat(), u.Flat(), factors.Flat())
+	for i := range u.Rows() {
+		if row := u.Row(i); alike {
+			lanes.Add(row, row, shift.Row(0))
+			lanes.Mul(row, row, factors.Row(0))
+		} else {
+			lanes.Mul(row, row, factors.Row(i))
+		}
+	}
 }
 
 // disperse draws each lane's start until the density there is finite.
@@ -100,7 +120,7 @@ func (b *Block) disperse(c *Chain, random *lanes.Streams) (err error) {
 			}
 			defer func() { err = errors.Join(err, target.Close()) }()
 		}
-		if try == startTries+wideTries || try == startTries && b.traits.Outside {
+		if try == mostTries(b.traits) {
 			lane := slices.IndexFunc(c.LogDensity, notFinite)
 			return fmt.Errorf("the log density is %v at %s; no dispersed start did better, so give starts where the density is positive", c.LogDensity[lane], b.describe(c.X, lane))
 		}
@@ -117,9 +137,12 @@ func (b *Block) disperse(c *Chain, random *lanes.Streams) (err error) {
 		}
 		for lane, before := range c.LogDensity {
 			if notFinite(before) {
+				b.extra[lane]++
+			}
+			// If no try succeeds, the first is the one to show.
+			if notFinite(before) && (try == 0 || !notFinite(logDensity[lane])) {
 				c.X.SetColumn(lane, u.Column(nil, lane))
 				c.LogDensity[lane] = logDensity[lane]
-				b.extra[lane]++
 			}
 		}
 	}

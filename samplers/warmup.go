@@ -45,6 +45,9 @@ type warmUpRequest struct {
 	components int
 	// reparameterise is set by a sampler that can move in the coordinates of a straightened funnel.
 	reparameterise bool
+	// explore is set by a fit, whose search also climbs from what particles find, and from the known points.
+	explore bool
+	known   [][]float64
 }
 
 func (*warmUpRequest) Error() string { return "the sampler needs a warm-up" }
@@ -82,7 +85,7 @@ func (w *warmUp) endRound(b *Block) bool {
 	if b.Iteration < b.BurnIn>>w.rounds {
 		return false
 	}
-	b.guess = newGuess(w.pilot.fit, w.pilot.steps, b.guess.funnels)
+	b.guess = newGuess(w.pilot.fit, w.pilot.steps, b.guess.findings)
 	w.startPilot(b, w.rounds-1)
 	return w.pilot == nil
 }

@@ -26,7 +26,7 @@ func (e *ensemble) rehearse(given config.Node) (err error) {
 		return given.Errorf("a replicate of %s would take %s of memory, and the limit is %s; give fewer dimensions, chains, regions, components, rungs or simulated rows, or with reassign a smaller adapt_after",
 			e.sampler, gigabytes(bytes), gigabytes(chains.MaxBytes))
 	}
-	block, err := samplers.NewBlock(e.target.Target, e.Target.Replicates(chains.Range{Count: 1}), e.Starts)
+	block, err := samplers.NewBlock(e.target.Target, e.Lanes(chains.Range{Count: 1}), e.Starts)
 	if fault, broken := errors.AsType[*forward.Fault](err); broken {
 		return e.target.model.Locate(fault)
 	} else if err != nil {

@@ -17,12 +17,12 @@ func init() {
 type sampleSettings struct {
 	From        []string    `json:"from" help:"The targets stages to sample."`
 	Replicates  int         `json:"replicates" min:"1" max:"10000000" help:"The number of independent repeats."`
-	Iterations  int         `json:"iterations" min:"1" max:"10000000000" help:"The number of steps of each chain."`
+	Iterations  int         `json:"iterations" min:"1" max:"10000000000" help:"The number of steps of each chain. Without it or samplers, a fit runs until it has converged."`
 	BurnIn      *int        `json:"burn_in" min:"0" help:"The number of first steps that are not kept; the default is half of all."`
 	Search      int         `json:"search" min:"1" help:"The most evaluations that the warm-up's search for modes may take for each chain; the default follows from the burn-in and from what an evaluation costs."`
-	Chains      int         `json:"chains" min:"1" max:"1000" help:"The number of chains in a replicate, which share their adaptation; the default is one for each start."`
+	Chains      int         `json:"chains" min:"1" max:"1000" help:"The number of chains in a replicate, by default one for each start, and four in a fit. In a race they share their adaptation."`
 	Starts      config.Node `json:"starts" help:"Where each chain starts: a vector, or a map from the parameters' names. By default the starts are dispersed."`
-	Samplers    config.Node `json:"samplers" help:"A list of kinds of sampler, or a map from names to their settings; the default is adaptive_mixture."`
+	Samplers    config.Node `json:"samplers" help:"A list of kinds of sampler, or a map from names to their settings. Without it, the stage is a fit, and the runner picks the method."`
 	Tuning      config.Node `json:"tuning" help:"Settings for every sampler that has them; a sampler's own entry wins."`
 	Checkpoints int         `json:"checkpoints" min:"1" max:"1000" help:"Measure at this many log-spaced iterations, not only at the last."`
 	Keep        chains.Keep `json:"keep" help:"Which states to write as tables."`
@@ -55,7 +55,7 @@ func (settings sampleSettings) plan(s *stage) error {
 		return err
 	}
 	s.notes = unusedTuning(s.node.Get("tuning"), all)
-	if s.node.Get("burn_in").Given() {
+	if s.node.Get("burn_in").Given() && (s.node.Get("iterations").Given() || !isFit(s.node)) {
 		allowExtension(all)
 	}
 	s.sample(all)
@@ -66,6 +66,9 @@ func (settings sampleSettings) plan(s *stage) error {
 func (settings sampleSettings) ensembles(node config.Node, t *target, entries []config.Entry, targets int) ([]*ensemble, error) {
 	if err := node.Decode(&settings, t.values); err != nil {
 		return nil, err
+	}
+	if isFit(node) {
+		return settings.fit(node, t, targets)
 	}
 	shard, err := settings.shard(t)
 	if err != nil {
@@ -141,6 +144,10 @@ func (s *stage) sample(ensembles []*ensemble) {
 		s.give(e)
 		resolved = append(resolved, e.resolve())
 	}
-	s.warnOfTrouble(reviews)
+	if ensembles[0].Fit == nil {
+		s.warnOfTrouble(reviews)
+	} else {
+		s.headline = results.Posterior
+	}
 	s.resolved = resolved
 }

@@ -122,17 +122,18 @@ func (t trouble) tell(findings []finding, cells int) string {
 
 // review schedules the ensemble's row of the stage's main table.
 func (s *stage) review(e *ensemble) *work {
-	// Replicates are compared with each other only if they share their target.
 	variables := e.target.Variables()
-	if e.target.traits().Varying {
-		variables = nil
+	writes := []results.Rows{{Output: results.Main, Columns: chains.ReviewColumns, Count: 1}}
+	if e.Fit != nil {
+		writes[0].Columns = chains.FitReviewColumns
+		writes = append(writes, results.Rows{Output: results.Posterior, Columns: chains.PosteriorColumns, Count: e.Count * len(variables)})
 	}
 	return s.schedule(&work{
-		key: e.key, local: true, writes: []results.Rows{{Output: results.Main, Columns: chains.ReviewColumns, Count: 1}},
+		key: e.key, local: true, writes: writes,
 		makeTasks: single(func() *pipeline.Task {
 			return chains.Review{
 				Replicates: e.Count, Chains: len(e.Starts), Kept: e.Kept(),
-				Variables: variables, Labels: forward.LabelsOf(e.target.Target), Output: results.Main,
+				Variables: variables, Labels: forward.LabelsOf(e.target.Target), Varying: e.target.traits().Varying, Fit: e.Fit, Output: results.Main,
 			}.Task(e.work.outputs(chains.Outcomes))
 		}),
 	})

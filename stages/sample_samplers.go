@@ -75,7 +75,7 @@ func samplerKeys() []string {
 func unusedTuning(tuning config.Node, ensembles []*ensemble) []string {
 	unused, seen := tuning, map[string]bool{}
 	for _, e := range ensembles {
-		if !seen[e.Sampler.Kind] {
+		if e.Fit == nil && !seen[e.Sampler.Kind] {
 			unused, seen[e.Sampler.Kind] = unused.Without(config.Keys(e.Sampler.Settings)...), true
 		}
 	}

@@ -125,7 +125,7 @@ targets: {model: {kind: formula, parameters: {a: {}, b: {}}, density: ["-(a * b 
 sample: {from: targets, chains: 4, iterations: 10000, replicates: 8}`
 	for prior, want := range map[float64]bool{0: true, 0.01: false} {
 		warnings := strings.Join(run(t, fmt.Sprintf(text, prior)).summary.Warnings.First, "\n")
-		if strings.Contains(warnings, "chains disagree") != want {
+		if strings.Contains(warnings, "have not converged") != want {
 			t.Errorf("with the prior %v: got %q", prior, warnings)
 		}
 	}

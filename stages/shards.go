@@ -38,10 +38,10 @@ func (e *ensemble) seconds() float64 {
 func (e *ensemble) replicateSeconds() float64 {
 	// Each product is rounded on its own, so that all processors choose the same shards.
 	d := float64(forward.SpaceOf(e.target.Target).Dimension())
-	step := stepSeconds + float64(d*coordinateSeconds) + float64(d*d*matrixSeconds)
-	evaluations, work := samplers.Cost(e.Algorithm(), int(d))
-	step = float64(step*work) + float64(evaluations*e.target.traits().Seconds)
-	seconds := float64(e.steps() * step)
+	seconds := float64(e.steps() * e.stepSeconds(e.Algorithm(), e.target.traits().Seconds))
+	if e.Fit != nil {
+		seconds = e.fitSeconds(e.Fit.First)
+	}
 	// A snapshot copies the variables, and a partition about as large as the sampler's state.
 	snapshot := snapshotSeconds + float64(float64(len(e.target.Variables()))*variableSeconds) + float64(d*d*partitionSeconds)
 	for _, t := range e.Checkpoints {
@@ -55,6 +55,13 @@ func (e *ensemble) replicateSeconds() float64 {
 	return seconds
 }
 
+// stepSeconds estimates one chain's step, if an evaluation takes so many seconds.
+func (e *ensemble) stepSeconds(a samplers.Algorithm, evaluation float64) float64 {
+	d := float64(forward.SpaceOf(e.target.Target).Dimension())
+	evaluations, work := samplers.Cost(a, int(d))
+	return float64((stepSeconds+float64(d*coordinateSeconds)+float64(d*d*matrixSeconds))*work) + float64(evaluations*evaluation)
+}
+
 // shardSeconds is long enough to hide the cost of a task, and short enough to share out well.
 const shardSeconds = 0.25
 
@@ -65,7 +72,7 @@ const smallShard = 8
 // so more replicates leave the earlier shards as they are. Each size divides the
 // one before, and all but 1 are multiples of the widest vector.
 func (e *ensemble) shardSize() int {
-	if e.target.slowOutside() {
+	if e.target.slowOutside() || e.Fit != nil && e.Fit.Automatic {
 		return 1
 	}
 	seconds := e.replicateSeconds()

@@ -60,6 +60,15 @@ const (
 	Density     = table.Float("density")
 )
 
+// The further columns of a fit's tables.
+const (
+	Unconverged = table.Int("unconverged")
+	Q025        = table.Float("q025")
+	Q975        = table.Float("q975")
+	ESSBulk     = table.Float("ess_bulk")
+	ESSTail     = table.Float("ess_tail")
+)
+
 // The further columns of a simulate stage's tables.
 const (
 	Time      = table.Float("time")

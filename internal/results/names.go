@@ -22,6 +22,7 @@ const (
 	Main       = "rows"
 	Failures   = "failures"
 	Draws      = "draws"
+	Posterior  = "posterior"
 	Labels     = "labels"
 	Regions    = "regions"
 	Adaptation = "adaptation"

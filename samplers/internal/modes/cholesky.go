@@ -24,11 +24,16 @@ func (e Cholesky) Times(z []float64) []float64 {
 // mahalanobis returns the squared Mahalanobis distance |E⁻¹(y - x)|².
 func (e Cholesky) mahalanobis(x, y []float64) float64 {
 	v := linalg.Difference(y, x)
+	e.solve(v)
+	return lanes.Dot(v, v)
+}
+
+// solve replaces v by E⁻¹·v.
+func (e Cholesky) solve(v []float64) {
 	for j, axis := range e {
 		v[j] /= axis[j]
 		linalg.AddScaled(v[j+1:], -v[j], axis[j+1:])
 	}
-	return lanes.Dot(v, v)
 }
 
 // Condition returns the vectors z, each projected so that E·z is 0 in the fixed coordinates.

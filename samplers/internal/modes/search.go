@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// climbs is the most climbs in a search. A basin that takes one in seven of the
+	// climbs is the most climbs in a search, by default. A basin that takes one in seven of the
 	// dispersed starts is then missed in under one search in a hundred.
 	climbs = 64
 	// Every remoteEvery-th climb sets out from far around the best mode, not from
@@ -32,30 +32,13 @@ const (
 	massPairs = 6
 )
 
-// A Point is a place, and the log density there.
-type Point struct {
-	X          []float64
-	LogDensity float64
-}
-
-// A Mode is a normal approximation of the density around a point, with the Cholesky factor of its covariance.
-type Mode struct {
-	Point
-	Factor Cholesky
-	// LogMass estimates the log of the density's integral there, up to a constant.
-	LogMass float64
-}
-
-// Standard returns the mode of the standard normal in d dimensions.
-func Standard(d int) Mode {
-	return Mode{Point: Point{X: make([]float64, d)}, Factor: linalg.Identity(d)}
-}
-
 // A Search climbs a density from many starts.
 type Search struct {
 	LogDensity func(x []float64) float64
 	// Budget is the most calls of LogDensity.
 	Budget int
+	// Climbs, if set, is the most climbs, those from the starts included.
+	Climbs int
 	// Random is the stream of a single lane.
 	Random *lanes.Streams
 	// TrustRegion keeps the search from asking about absurd points,
@@ -86,7 +69,7 @@ func (s *Search) From(starts []Point) []Mode {
 		s.add(s.Climb(start, linalg.Identity(d)))
 	}
 	// The last quarter of the budget is for finishing a climb, not for starting one.
-	for i := len(starts); i < climbs && 4*s.spent < 3*s.Budget; i++ {
+	for i := len(starts); i < cmp.Or(s.Climbs, climbs) && 4*s.spent < 3*s.Budget; i++ {
 		x, factor := s.dispersed(d), linalg.Identity(d)
 		if i%remoteEvery == remoteEvery-1 {
 			x, factor = s.Near(s.found[0], float64(int(4)<<(i/remoteEvery%remoteSizes))), linalg.Clone(s.found[0].Factor)

@@ -3,7 +3,7 @@ package chains
 import (
 	"context"
 	"errors"
-	"runtime"
+	"time"
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/panics"
@@ -20,16 +20,22 @@ type block struct {
 	// replicates take the first lanes. Any others run the replicates that would follow, unseen.
 	replicates Range
 	// width counts the replicates with those.
-	width     int
+	width int
+	Attempt
+	// iteration counts those that are finished. The run's own Iteration counts steps, of which each has Stride.
 	iteration int
+	// earlier is what the attempts before this one cost.
+	earlier cost
 
 	saving
 	stopwatch *stopwatch
 
 	totals    *totals
 	recorders *recorders
+	// diagnoser is nil unless the block is a fit.
+	diagnoser *diagnoser
 	keepers   []keeper
-	// watchers holds the keepers, and the recorders if there is anything to record.
+	// watchers holds the keepers, the diagnoser, and the recorders if there is anything to record.
 	watchers []watcher
 	outcomes []Outcome
 }
@@ -44,20 +50,6 @@ type watcher interface {
 type keeper interface {
 	watcher
 	write(b *block) error
-}
-
-// runBlock writes all the outputs of the replicates, or none and returns a [*failure].
-func (w *worker) runBlock(ctx context.Context, replicates Range) error {
-	if !w.traits.Outside {
-		runtime.LockOSThread()
-		defer runtime.UnlockOSThread()
-	}
-	b := &block{worker: w, replicates: replicates}
-	defer b.close()
-	if err := b.run(ctx); err != nil {
-		return err
-	}
-	return b.write()
 }
 
 func (b *block) run(ctx context.Context) (err error) {
@@ -82,20 +74,22 @@ func (b *block) run(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	b.conclude()
-	return nil
+	return b.conclude(ctx)
 }
 
 // start places the chains, lets them search with so many evaluations in each lane, and sets up what watches them.
 func (b *block) start(evaluations int, journal samplers.Journal) error {
 	w := b.worker
-	subject := metrics.Subject{Target: w.target, Replicates: w.Target.Replicates(Range{b.replicates.First, b.width})}
-	chains, err := samplers.NewBlock(w.target, subject.Replicates, w.Starts)
+	inLanes, algorithm := Range{b.replicates.First, b.width}, w.Algorithm()
+	if w.Fit != nil {
+		algorithm = &b.Auto
+	}
+	chains, err := samplers.NewBlock(w.target, w.Lanes(inLanes), w.Starts)
 	if err != nil {
 		return b.failed(err)
 	}
-	chains.BurnIn, b.stopwatch = w.BurnIn, startStopwatch(w.clock(), wallClock())
-	if b.Run, err = samplers.Start(w.Algorithm(), chains); err == nil {
+	chains.BurnIn, b.stopwatch = w.BurnIn*b.Stride(), startStopwatch(w.clock(), wallClock())
+	if b.Run, err = samplers.Start(algorithm, chains); err == nil {
 		err = b.Search(evaluations, journal)
 	}
 	if err != nil {
@@ -104,10 +98,14 @@ func (b *block) start(evaluations int, journal samplers.Journal) error {
 	b.stopwatch.read()
 	defer b.stopwatch.pause()()
 	b.outcomes = make([]Outcome, b.replicates.Count)
-	b.totals, b.recorders = newTotals(b.Observe(), w.Kept(), w.job.Extendable()), newRecorders(b, subject)
+	b.totals, b.recorders = newTotals(b.Observe(), w.Kept()*b.Stride(), w.job.Extendable()), newRecorders(b, metrics.Subject{Target: w.target, Replicates: w.Target.Replicates(inLanes)})
 	b.keepers, b.watchers = nil, nil
 	if len(w.Recorded) > 0 {
 		b.watchers = append(b.watchers, b.recorders)
+	}
+	if w.Fit != nil {
+		b.diagnoser = newDiagnoser(b)
+		b.watchers = append(b.watchers, b.diagnoser)
 	}
 	if kept := b.replicates.Below(w.Keep.Replicates); kept > 0 {
 		if w.Keep.Draws {
@@ -143,7 +141,7 @@ func (b *block) step() error {
 		b.stopwatch.moved()
 		defer b.stopwatch.watched()
 	}
-	if b.iteration = b.Iteration; b.Iteration > b.BurnIn {
+	if b.Iteration > b.BurnIn {
 		b.totals.record(b.Observe())
 	}
 	if b.Iteration%checkInterval == 0 {
@@ -152,6 +150,10 @@ func (b *block) step() error {
 			return b.failed(err)
 		}
 	}
+	if b.Iteration&(b.Stride()-1) != 0 {
+		return nil
+	}
+	b.iteration++
 	return b.show()
 }
 
@@ -178,7 +180,7 @@ func (b *block) snapshot(ctx context.Context) error {
 	}
 	for i := range b.outcomes {
 		s := Snapshot{Summary: b.totals.summary(i)}
-		s.Replicate, s.Evaluations, s.Last = b.replicates.First+i, float64(b.Evaluations(i)), b.Observe()[0].Variables.Column(nil, i)
+		s.Replicate, s.Evaluations, s.Last = b.replicates.First+i, float64(b.earlier.evaluations+b.Evaluations(i)), b.Observe()[0].Variables.Column(nil, i)
 		if optimiser, ok := b.Sampler.(samplers.Optimiser); ok {
 			s.Estimate = optimiser.Estimate(b.Block, i)
 		}
@@ -195,24 +197,38 @@ func (b *block) snapshot(ctx context.Context) error {
 }
 
 // conclude adds to the outcomes what is known only at the end.
-func (b *block) conclude() {
+func (b *block) conclude(ctx context.Context) (err error) {
 	defer b.stopwatch.pause()()
 	parameters := len(b.Target.Space().Names())
 	for i := range b.outcomes {
 		o := &b.outcomes[i]
 		o.LowestAcceptance, o.Rhat, o.SpreadRatio = b.totals.lowestAcceptance(i), b.totals.splitRhat(i), b.totals.spreadRatio(i, parameters)
-		o.Level = b.FlatNeck(i)
+		o.Level, o.Steps = b.FlatNeck(i), b.Iteration
 		o.Undefined, o.FirstUndefined = b.Undefined(i)
 		if optimiser, ok := b.Sampler.(samplers.Optimiser); ok {
 			o.Result = state.Append(nil, optimiser.Result(i))
 		}
+		if b.diagnoser != nil && err == nil {
+			o.Posterior, err = b.diagnoser.posterior(ctx, b, i)
+		}
 	}
+	return err
+}
+
+// A cost is what a block has taken, with the attempts before it. Only a block of one replicate has such.
+type cost struct {
+	evaluations, steps int
+	time               time.Duration
+}
+
+func (b *block) cost() cost {
+	steps := b.replicates.Count * len(b.worker.Starts) * b.Iteration
+	return cost{b.earlier.evaluations + b.Evaluations(0), b.earlier.steps + steps, b.earlier.time + b.stopwatch.read()}
 }
 
 func (b *block) write() error {
-	w := b.worker
-	steps := int64(b.replicates.Count) * int64(len(w.Starts)) * int64(b.Iteration)
-	w.job.AddTiming(pipeline.Timing{Own: b.stopwatch.read(), Wall: w.traits.Outside, Repeats: b.replicates.Count, Steps: steps})
+	w, cost := b.worker, b.cost()
+	w.job.AddTiming(pipeline.Timing{Own: cost.time, Wall: w.traits.Outside, Repeats: b.replicates.Count, Steps: int64(cost.steps)})
 	for _, k := range b.keepers {
 		if err := k.write(b); err != nil {
 			return err

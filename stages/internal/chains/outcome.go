@@ -23,6 +23,9 @@ type Outcome struct {
 	// Undefined counts the proposals whose log density was NaN, and FirstUndefined spells one.
 	Undefined      int
 	FirstUndefined string
+	// Steps counts those of each chain.
+	Steps     int
+	Posterior Posterior
 	// Result is the state of an optimiser's own result, or empty.
 	Result []byte
 }
@@ -41,9 +44,10 @@ func (o Outcome) Final() Snapshot { return o.Snapshots[len(o.Snapshots)-1] }
 func (o *Outcome) Code(c *state.Coder) {
 	c.Floats(&o.LowestAcceptance, &o.Rhat, &o.SpreadRatio)
 	c.Bools(&o.Level)
-	c.Ints(&o.Undefined)
+	c.Ints(&o.Undefined, &o.Steps)
 	c.Text(&o.FirstUndefined)
 	state.List(c, &o.Snapshots, (*Snapshot).code)
+	o.Posterior.code(c)
 	c.Bytes(&o.Result)
 }
 

@@ -32,7 +32,7 @@ func (h *savedHeader) Code(c *state.Coder) { c.Ints(&h.width, &h.iterations) }
 // resume starts the block from its saved state if it has one that fits, and else from the beginning.
 func (b *block) resume(ctx context.Context) error {
 	w := b.worker
-	name := fmt.Sprintf("%d-%d", b.replicates.First, b.replicates.Count)
+	name := fmt.Sprintf("%d-%d-%d", b.replicates.First, b.replicates.Count, b.Effort)
 	b.savepoint, b.started = w.job.Savepoint(name), time.Now()
 	if restored, err := b.restore(b.savepoint.Load()); restored || err != nil {
 		return err
@@ -41,7 +41,12 @@ func (b *block) resume(ctx context.Context) error {
 	b.width = w.padded(w.target, b.replicates.Count)
 	search := newJournal(ctx, w.job, fmt.Sprintf("%s-search%d", name, b.width), !w.traits.Noisy)
 	defer search.Close()
-	if err := b.start(cmp.Or(w.Search, 2*w.BurnIn)*len(w.Starts), search.answer); err != nil {
+	evaluations := cmp.Or(w.Search, 2*w.BurnIn) * b.SearchFactor()
+	if w.Fit == nil {
+		// The chains share a lane, and its search.
+		evaluations *= len(w.Starts)
+	}
+	if err := b.start(evaluations, search.answer); err != nil {
 		return err
 	}
 	if err := b.show(); err != nil {
@@ -115,8 +120,8 @@ const worthSaving = 100 * time.Millisecond
 // saveAtEnd keeps the last state for a longer run, or so that a kill during a later block does not lose it.
 func (b *block) saveAtEnd() error {
 	w := b.worker
-	lastOfShard := b.replicates.First+b.replicates.Count == w.First+w.Count
-	if w.job.Extendable() || !lastOfShard && time.Since(b.started) > worthSaving {
+	moreMayFollow := b.replicates.First+b.replicates.Count < w.First+w.Count || w.Fit != nil && b.Effort < w.Fit.Last
+	if w.job.Extendable() || moreMayFollow && time.Since(b.started) > worthSaving {
 		return b.save()
 	}
 	return nil

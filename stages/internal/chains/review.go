@@ -3,8 +3,10 @@ package chains
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/stats"
@@ -25,15 +27,20 @@ const (
 // ReviewColumns is the schema of a review's output, which has one row.
 var ReviewColumns = table.NewSchema(column.Replicates, column.Failed, column.Stuck, column.Disagreeing, column.Rhat, column.Variable, column.VariableLabel)
 
+// FitReviewColumns is that of a fit's.
+var FitReviewColumns = append(slices.Clone(ReviewColumns), column.Unconverged.Field())
+
 // A Review looks over all the outcomes of a cell, for chains that are stuck or disagree.
 // It reads no metric, so that any two runs can be compared by their reviews.
 type Review struct {
-	Replicates int `json:"replicates"`
-	Chains     int `json:"chains"`
-	Kept       int `json:"kept"`
-	// Variables names those on which the replicates should agree: all or none.
-	Variables []string `json:"variables"`
-	Labels    []string `json:"labels"`
+	Replicates int      `json:"replicates"`
+	Chains     int      `json:"chains"`
+	Kept       int      `json:"kept"`
+	Variables  []string `json:"variables"`
+	Labels     []string `json:"labels"`
+	// Varying is set if the replicates have targets of their own, and so need not agree.
+	Varying bool `json:"varying"`
+	Fit     *Fit `json:"fit"`
 	// Output names the task's output.
 	Output string `json:"output"`
 }
@@ -70,10 +77,18 @@ type findings struct {
 	undefined                           UndefinedTally
 	// across compares the replicates with each other, for each variable.
 	across []stats.Groups
+	// fit is nil in a race.
+	fit *fitReview
 }
 
 func runReview(_ context.Context, job *pipeline.Job, r Review) error {
-	f := findings{Review: r, across: make([]stats.Groups, len(r.Variables))}
+	f := findings{Review: r}
+	if !r.Varying {
+		f.across = make([]stats.Groups, len(r.Variables))
+	}
+	if r.Fit != nil {
+		f.fit = newFitReview(r, job)
+	}
 	for i := range job.Inputs() {
 		outcomes, err := ReadOutcomes(job.Input(i))
 		if err != nil {
@@ -83,20 +98,35 @@ func runReview(_ context.Context, job *pipeline.Job, r Review) error {
 			f.add(o)
 		}
 	}
+	rhat, worst := f.worstAcross()
+	if f.fit != nil {
+		f.fit.tell(job, rhat, worst)
+	}
 	f.undefined.Warn(job)
 	if f.level > 0 {
 		job.Warn(fmt.Sprintf("in %d of %d replicates the mass does not fall as a scale nears 0, so the target may be improper; give each scale a prior such as half_normal, not 1/x or a very vague gamma", f.level, r.Replicates))
 	}
-	rhat, variable, label := f.worstAcross()
-	out := table.NewWriter(job.Output(r.Output), ReviewColumns)
-	out.Row(f.finished, r.Replicates-f.finished, f.stuck, f.disagreeing, rhat, variable, label)
-	return out.Close()
+	var variable, label string
+	if worst >= 0 {
+		variable, label = r.Variables[worst], r.Labels[worst]
+	}
+	if f.fit == nil {
+		out := table.NewWriter(job.Output(r.Output), ReviewColumns)
+		out.Row(f.finished, r.Replicates-f.finished, f.stuck, f.disagreeing, rhat, variable, label)
+		return out.Close()
+	}
+	out := table.NewWriter(job.Output(r.Output), FitReviewColumns)
+	out.Row(f.finished, r.Replicates-f.finished, f.stuck, f.disagreeing, rhat, variable, label, f.fit.unconverged)
+	return errors.Join(out.Close(), f.fit.out.Close())
 }
 
 func (f *findings) add(o Outcome) {
 	final := o.Final()
 	f.finished++
 	f.undefined.Add(o)
+	if f.fit != nil {
+		f.fit.add(o)
+	}
 	if o.LowestAcceptance < stuckAcceptance {
 		f.stuck++
 	}
@@ -112,13 +142,13 @@ func (f *findings) add(o Outcome) {
 	}
 }
 
-// worstAcross returns the largest R-hat with each replicate as a chain, and its variable.
-func (f *findings) worstAcross() (worst float64, variable, label string) {
-	worst = math.NaN()
+// worstAcross returns the largest R-hat with each replicate as a chain, and its variable or -1.
+func (f *findings) worstAcross() (worst float64, variable int) {
+	worst, variable = math.NaN(), -1
 	for v, replicates := range f.across {
 		if rhat := replicates.Rhat(); !math.IsNaN(rhat) && !(rhat <= worst) {
-			worst, variable, label = rhat, f.Variables[v], f.Labels[v]
+			worst, variable = rhat, v
 		}
 	}
-	return worst, variable, label
+	return worst, variable
 }

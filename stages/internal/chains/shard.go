@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/diagnostics"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
@@ -39,8 +41,9 @@ type worker struct {
 	traits    forward.Traits
 	variables []string
 	tables    map[string]*table.Writer
-	// draws is room that the blocks' recorders take in turn.
-	draws metrics.Draws
+	// The rest is room that the blocks take in turn.
+	draws     metrics.Draws
+	workspace diagnostics.Workspace
 }
 
 // clock is what times the sampler. The CPU time of a model in another process is out of
@@ -62,6 +65,11 @@ func runShard(ctx context.Context, job *pipeline.Job, shard Shard) error {
 	for _, t := range tables {
 		w.tables[t.Output] = table.NewWriter(job.Output(t.Output), t.Columns)
 	}
+	if !w.traits.Outside {
+		// The sampler's time is that of its thread.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+	}
 	for replicates := range shard.Split(shard.width(target)) {
 		if err := w.run(ctx, replicates); err != nil {
 			return err
@@ -78,7 +86,7 @@ func runShard(ctx context.Context, job *pipeline.Job, shard Shard) error {
 // depends on the others, so the rest come out as if nothing had happened. A lone
 // replicate has no spare lanes beside it, and so takes no blame for theirs.
 func (w *worker) run(ctx context.Context, replicates Range) error {
-	err := w.runBlock(ctx, replicates)
+	err := w.runAttempts(ctx, replicates)
 	failure, failed := errors.AsType[*failure](err)
 	if !failed {
 		return err

@@ -59,7 +59,8 @@ func (t Target) Replicates(r Range) lanes.Replicates {
 
 // Settings say how each replicate of a cell runs.
 type Settings struct {
-	// Either Sampler or Anneal is set.
+	// One of Sampler, Fit and Anneal is set.
+	Fit     *Fit                               `json:"fit,omitempty"`
 	Sampler setting.Choice[samplers.Algorithm] `json:"sampler,omitzero"`
 	Anneal  *samplers.Annealing                `json:"anneal,omitempty"`
 	// Starts has an entry for each chain. A nil one is drawn for each replicate.
@@ -75,6 +76,9 @@ type Settings struct {
 func (s Settings) Algorithm() samplers.Algorithm {
 	if s.Anneal != nil {
 		return s.Anneal
+	}
+	if s.Fit != nil {
+		return &samplers.Auto{}
 	}
 	return s.Sampler.Settings
 }

@@ -95,7 +95,14 @@ func (t *totals) Code(c *state.Coder) {
 	for _, sum := range t.statistics {
 		c.Values(sum.Values)
 	}
-	state.List(c, &t.subtotals, func(s *subtotal, c *state.Coder) {
+	t.codeSubtotals(c, &t.subtotals)
+	// The state may be that of a shorter run.
+	t.nextSplit = max(t.nextSplit, t.halfway)
+	t.subtotals = slices.DeleteFunc(t.subtotals, func(s subtotal) bool { return s.steps < t.halfway })
+}
+
+func (t *totals) codeSubtotals(c *state.Coder, list *[]subtotal) {
+	state.List(c, list, func(s *subtotal, c *state.Coder) {
 		if c.Restoring() {
 			*s = t.subtotal()
 		}
@@ -104,9 +111,6 @@ func (t *totals) Code(c *state.Coder) {
 			c.Values(chain.values, chain.squares)
 		}
 	})
-	// The state may be that of a shorter run.
-	t.nextSplit = max(t.nextSplit, t.halfway)
-	t.subtotals = slices.DeleteFunc(t.subtotals, func(s subtotal) bool { return s.steps < t.halfway })
 }
 
 // summary pools the chains of one lane.

@@ -13,6 +13,12 @@ const MaxBytes = 1e9
 func (s Shard) width(target forward.Target) int {
 	onDisk := MaxBytes / s.SpooledBytes(target)
 	fastest := samplers.Width(forward.SpaceOf(target).Dimension())
+	if s.Fit != nil && s.Fit.Automatic {
+		// Each replicate takes as many attempts as it needs.
+		return 1
+	} else if s.Fit != nil {
+		fastest /= len(s.Starts)
+	}
 	return int(max(min(float64(fastest), onDisk, MaxBytes/s.LaneBytes(target)), 1))
 }
 
@@ -32,7 +38,7 @@ const loneSeconds = 150e-9
 // vector run one at a time, so spare lanes save time unless the target is costly.
 func (s Shard) padded(target forward.Target, count int) int {
 	traits := forward.TraitsOf(target)
-	if !traits.Vectorised || lanes.Whole(count) == count {
+	if !traits.Vectorised || s.Fit != nil || lanes.Whole(count) == count {
 		return count
 	}
 	width := min(lanes.Whole(count), s.width(target))
@@ -52,7 +58,9 @@ func (s Shard) LaneBytes(target forward.Target) float64 {
 		perChain += inPage
 	}
 	bytes := float64(8 * len(target.Variables()) * (perChain*len(s.Starts) + inSnapshot*len(s.Checkpoints)))
-	return bytes + forward.TraitsOf(target).LaneBytes + samplers.Footprint(s.Algorithm(), samplers.Extent{
-		Dimension: forward.SpaceOf(target).Dimension(), Chains: len(s.Starts), Iterations: s.Iterations(),
-	})
+	lanes, run := 1, samplers.Extent{Dimension: forward.SpaceOf(target).Dimension(), Chains: len(s.Starts), Iterations: s.Iterations()}
+	if s.Fit != nil {
+		lanes, run.Chains = run.Chains, 1
+	}
+	return bytes + float64(float64(lanes)*(forward.TraitsOf(target).LaneBytes+samplers.Footprint(s.Algorithm(), run)))
 }

@@ -1,0 +1,81 @@
+package chains
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/samplers"
+)
+
+// A Fit says that the runner picks the method, and that each chain searches and adapts on its own.
+//
+// An automatic fit makes attempts of growing effort until one has converged. All have the same
+// number of iterations, so that the tables have one shape; effort adds steps to each iteration.
+type Fit struct {
+	Automatic bool `json:"automatic,omitempty"`
+	// The attempts have the efforts from First to Last. Up to Precise, a standard deviation
+	// that is not yet known well enough is a reason for another.
+	First   int `json:"first_effort,omitempty"`
+	Precise int `json:"precise_effort,omitempty"`
+	Last    int `json:"last_effort,omitempty"`
+}
+
+// An Attempt is one run of a replicate's chains. Any but those of an automatic fit is the zero value.
+type Attempt struct {
+	Effort int
+	samplers.Auto
+}
+
+// Stride is the number of steps in an iteration.
+func (a Attempt) Stride() int { return 1 << (2 * a.Effort) }
+
+// SearchFactor multiplies the evaluations of the search.
+func (a Attempt) SearchFactor() int { return []int{1, 3, 9, 27}[min(a.Effort, 3)] }
+
+// Attempt returns the fit's attempt of this effort, as yet without what the earlier ones found.
+func (f Fit) Attempt(effort int) Attempt {
+	return Attempt{effort, samplers.Auto{Retries: effort - f.First}}
+}
+
+// Lanes addresses the lanes of a block for the replicates. In a fit, each of their chains has one.
+func (s Shard) Lanes(r Range) lanes.Replicates {
+	if s.Fit == nil {
+		return s.Target.Replicates(r)
+	}
+	chains := len(s.Starts)
+	block := s.Target.Replicates(Range{r.First * chains, r.Count * chains})
+	block.Chains = chains
+	return block
+}
+
+// runAttempts writes all the outputs of the replicates, or none and returns a [*failure].
+func (w *worker) runAttempts(ctx context.Context, replicates Range) error {
+	fit := *cmp.Or(w.Fit, &Fit{})
+	b := &block{worker: w, replicates: replicates, Attempt: fit.Attempt(fit.First)}
+	for {
+		err := b.run(ctx)
+		if err == nil && fit.Automatic && fit.retries(b.Effort, b.outcomes[0].Posterior) {
+			b = b.next(fit)
+			continue
+		}
+		if err == nil {
+			err = b.write()
+		}
+		b.close()
+		return err
+	}
+}
+
+func (f Fit) retries(effort int, p Posterior) bool {
+	return effort < f.Last && !p.converged() || effort < f.Precise && p.leastPrecise() >= 0
+}
+
+// next closes the block, and returns the attempt that follows it. Its chains search on their own
+// again, but also from what any chain has found, so that they cannot agree by all missing that.
+func (b *block) next(fit Fit) *block {
+	next := &block{worker: b.worker, replicates: b.replicates, Attempt: fit.Attempt(b.Effort + 1), earlier: b.cost()}
+	next.Known = b.Findings()
+	b.close()
+	return next
+}

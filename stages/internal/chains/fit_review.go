@@ -1,0 +1,153 @@
+package chains
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/sheet"
+	"github.com/roadrunner/roadrunner/internal/table"
+	"github.com/roadrunner/roadrunner/pipeline"
+)
+
+// PosteriorColumns is the schema of the output [results.Posterior].
+var PosteriorColumns = table.NewSchema(column.Replicate, column.Variable, column.VariableLabel,
+	column.Mean, column.SD, column.Q025, column.Median, column.Q975, column.Rhat, column.ESSBulk, column.ESSTail)
+
+// A fitReview writes the posteriors of a cell's replicates, and tells the gravest of their troubles.
+type fitReview struct {
+	Review
+	out *table.Writer
+
+	unconverged, imprecise int
+	// worst is the replicate that is farthest from converging, and vaguest is one whose sd is not known well.
+	worst, vaguest Outcome
+}
+
+func newFitReview(r Review, job *pipeline.Job) *fitReview {
+	return &fitReview{Review: r, out: table.NewWriter(job.Output(results.Posterior), PosteriorColumns)}
+}
+
+func (f *fitReview) add(o Outcome) {
+	final, unknown := o.Final(), math.NaN()
+	for v, name := range f.Variables {
+		m := Marginal{Lower: unknown, Median: unknown, Upper: unknown}
+		if m.Rhat, m.BulkESS, m.TailESS = unknown, unknown, unknown; v < len(o.Posterior.Marginals) {
+			m = o.Posterior.Marginals[v]
+		}
+		f.out.Row(final.Replicate, name, f.Labels[v], finite(final.Estimate[v]), finite(math.Sqrt(final.Variance[v])), m.Lower, m.Median, m.Upper, m.Rhat, m.BulkESS, m.TailESS)
+	}
+	switch {
+	case !o.Posterior.converged():
+		if f.unconverged++; f.unconverged == 1 || o.Posterior.graverThan(f.worst.Posterior) {
+			f.worst = o
+		}
+	case o.Posterior.leastPrecise() >= 0:
+		f.imprecise, f.vaguest = f.imprecise+1, o
+	}
+}
+
+// finite makes an infinite mean null, as the metrics do.
+func finite(x float64) float64 { return x + float64(0*x) }
+
+// graverThan puts chains in different modes first, and then those that disagree most.
+func (p Posterior) graverThan(other Posterior) bool {
+	rhat := func(p Posterior) float64 { return p.Marginals[p.worstFirst()[0]].badness() }
+	return cmp.Or(cmp.Compare(p.LogDensityGap, other.LogDensityGap), cmp.Compare(rhat(p), rhat(other))) > 0
+}
+
+// badness is R-hat, which a chain that never moved makes infinite.
+func (m Marginal) badness() float64 {
+	if math.IsNaN(m.Rhat) {
+		return math.Inf(1)
+	}
+	return m.Rhat
+}
+
+// worstFirst lists the parameters that have not converged.
+func (p Posterior) worstFirst() (variables []int) {
+	for v, m := range p.Marginals[:p.Parameters] {
+		if !m.converged() {
+			variables = append(variables, v)
+		}
+	}
+	slices.SortStableFunc(variables, func(a, b int) int { return cmp.Compare(p.Marginals[b].badness(), p.Marginals[a].badness()) })
+	return variables
+}
+
+func (f *fitReview) name(v int) string {
+	return sheet.Printable(column.Labelled(f.Variables[v], f.Labels[v]))
+}
+
+// tell reports the cell's troubles, the gravest first. They fail an automatic fit, and are warnings in any other.
+// The replicates disagree by this R-hat, in that variable.
+func (f *fitReview) tell(job *pipeline.Job, rhat float64, variable int) {
+	report := job.Warn
+	if f.Fit.Automatic {
+		report = func(message string) { job.Fail(errors.New(message)) }
+	}
+	if rhat > RhatLimit && f.unconverged < f.Replicates {
+		report(fmt.Sprintf("the replicates found different posteriors (R-hat %.2f between them for %s), so some have missed a mode; %s", rhat, f.name(variable), modesAdvice))
+	}
+	if f.unconverged > 0 {
+		report(f.whyUnconverged())
+	}
+	if f.imprecise > 0 {
+		v := f.vaguest.Posterior.leastPrecise()
+		job.Warn(fmt.Sprintf("%sthe sd of %s is known only to ±%.0f%%, since rare draws make up most of it; it may have no finite mean or sd, so go by its median and interval",
+			f.among(f.imprecise, f.vaguest), f.name(v), 100*f.vaguest.Posterior.Marginals[v].SDError))
+	}
+}
+
+// among begins a message about a trouble that so many replicates have, with the evidence of one.
+func (f *fitReview) among(count int, example Outcome) string {
+	if f.Replicates == 1 {
+		return ""
+	}
+	return fmt.Sprintf("in %d of %d replicates, such as replicate %d, ", count, f.Replicates, example.Final().Replicate)
+}
+
+const modesAdvice = "give a larger search, narrower bounds or priors, or starts near the mode that you mean"
+
+// namedVariables is how many variables a message names.
+const namedVariables = 3
+
+func (f *fitReview) whyUnconverged() string {
+	p := f.worst.Posterior
+	variables := p.worstFirst()
+	var evidence []string
+	for _, v := range variables[:min(len(variables), namedVariables)] {
+		if m := p.Marginals[v]; math.IsNaN(m.Rhat) {
+			evidence = append(evidence, f.name(v)+" never moved in some chain")
+		} else {
+			evidence = append(evidence, fmt.Sprintf("%s has R-hat %.3f and ESS %.0f", f.name(v), m.Rhat, min(m.BulkESS, m.TailESS)))
+		}
+	}
+	if more := len(variables) - namedVariables; more > 0 {
+		evidence = append(evidence, fmt.Sprintf("and so on for %d more", more))
+	}
+	length := ""
+	if f.Fit.Automatic {
+		length = fmt.Sprintf(" in %d steps each, the most that this fit may take", f.worst.Steps)
+	}
+	return fmt.Sprintf("%sthe chains have not converged%s: %s, where R-hat must be below %g and ESS above %d. %s",
+		f.among(f.unconverged, f.worst), length, strings.Join(evidence, ", "), rankRhatLimit, leastESS, f.advice())
+}
+
+func (f *fitReview) advice() string {
+	switch gap := f.worst.Posterior.LogDensityGap; {
+	case gap > 0:
+		return fmt.Sprintf("They sit in different modes, whose log densities lie %.0f apart: %s.", gap, modesAdvice)
+	case f.worst.LowestAcceptance < stuckAcceptance:
+		return "A chain hardly ever accepts a move: make a noisy density less noisy, or write a narrow constraint as a bound or a parameter less."
+	case f.Fit.Automatic:
+		return "The posterior may be improper, or the data may not tell some parameters apart: give each a proper prior, write a hierarchical model non-centred, or give iterations to see the chains."
+	default:
+		return "Run longer, or leave iterations out, so that the fit runs until it has converged."
+	}
+}

@@ -1,0 +1,92 @@
+package stages
+
+import (
+	"slices"
+
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/samplers"
+	"github.com/roadrunner/roadrunner/stages/internal/chains"
+)
+
+// isFit reports whether a sample stage leaves the method to the runner. Tuning
+// that only the default sampler takes asks for that sampler, as naming it would.
+func isFit(stage config.Node) bool {
+	tuned := slices.ContainsFunc(config.Keys(&samplers.AdaptiveMixture{}), func(key string) bool { return stage.Get("tuning").Get(key).Given() })
+	return !stage.Get("samplers").Given() && !tuned
+}
+
+const (
+	fitChains = 4
+	// An automatic fit keeps automaticDraws iterations of each chain, after a burn-in of as many.
+	automaticDraws = 2000
+
+	// A chain's search takes fitSearch evaluations, or searchHessians·d² if that is more. It takes
+	// fewer if they would last longer than fitSearchSeconds, but no fewer than leastSearch·d.
+	fitSearch, searchHessians, fitSearchSeconds, leastSearch = 40_000, 6, 60, 50
+
+	// The efforts of an automatic fit follow from what an attempt is estimated to cost. The first is not the
+	// least if that takes under instantSeconds, and the last takes under longestSeconds unless it is
+	// the second. Precision is worth an attempt of preciseSeconds.
+	mostEffort, instantSeconds, preciseSeconds, longestSeconds = 5, 0.25, 30, 600
+	// leastOutsideSeconds is what a fit takes a point of another process to cost, if it is said to cost less.
+	leastOutsideSeconds = 1e-4
+)
+
+// fit returns the one ensemble of a fit, for one of so many targets.
+func (settings sampleSettings) fit(node config.Node, t *target, targets int) ([]*ensemble, error) {
+	automatic := !node.Get("iterations").Given()
+	if automatic && settings.BurnIn == nil {
+		settings.BurnIn = new(automaticDraws)
+	}
+	if automatic {
+		settings.Iterations = *settings.BurnIn + automaticDraws
+	}
+	if settings.Chains == 0 && !settings.Starts.Given() {
+		settings.Chains = fitChains
+	}
+	shard, err := settings.shard(t)
+	if err != nil {
+		return nil, err
+	}
+	for i := 0; automatic && len(shard.Starts) < fitChains; i++ {
+		shard.Starts = append(shard.Starts, shard.Starts[i])
+	}
+	e := &ensemble{key: key{t, samplers.AutoName}, Shard: shard}
+	if e.Fit, e.Search = (&chains.Fit{Automatic: automatic}), settings.Search; e.Search == 0 {
+		d := forward.SpaceOf(t.Target).Dimension()
+		e.Search = max(int(min(float64(max(fitSearch, searchHessians*d*d)), fitSearchSeconds/e.evaluationSeconds())), leastSearch*d)
+	}
+	if automatic {
+		e.Fit.First = min(e.largestEffort(instantSeconds), 1)
+		e.Fit.Precise, e.Fit.Last = e.largestEffort(preciseSeconds), max(e.largestEffort(longestSeconds), e.Fit.First+1)
+	}
+	if err := checkPlanned(shard.Settings, targets); err != nil {
+		return nil, err
+	}
+	return []*ensemble{e}, e.rehearse(node)
+}
+
+// largestEffort returns that of the last attempt which takes no more than so many seconds, or 0.
+func (e *ensemble) largestEffort(seconds float64) (effort int) {
+	for effort < mostEffort && e.fitSeconds(effort+1) <= seconds {
+		effort++
+	}
+	return effort
+}
+
+func (e *ensemble) evaluationSeconds() float64 {
+	if traits := e.target.traits(); traits.Outside {
+		return max(traits.Seconds, leastOutsideSeconds)
+	}
+	return e.target.traits().Seconds
+}
+
+// fitSeconds estimates the CPU time of one replicate's attempt with this effort.
+func (e *ensemble) fitSeconds(effort int) float64 {
+	// searchSeconds is what a search spends on a point beside its evaluation.
+	const searchSeconds = 150e-9
+	attempt := e.Fit.Attempt(effort)
+	steps := float64(e.steps()*float64(attempt.Stride())) * e.stepSeconds(&attempt.Auto, e.evaluationSeconds())
+	return float64(steps) + float64(float64(len(e.Starts)*e.Search*attempt.SearchFactor())*(searchSeconds+e.evaluationSeconds()))
+}
