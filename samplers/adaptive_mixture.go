@@ -73,7 +73,7 @@ type adaptiveMixture struct {
 	*proposalMixture
 	refitter *refitter
 	// states holds the moments of all the states, which the defensive component follows.
-	states *moments
+	states *Moments
 	// steps counts the steps of all chains.
 	steps, nextRefit int
 	least            lowerLimits
@@ -127,9 +127,9 @@ func newAdaptiveMixture(b *Block, g *Guess, least lowerLimits) *adaptiveMixture 
 	s := &adaptiveMixture{proposalMixture: newProposalMixture(b, g.Mixture, g.funnels), nextRefit: shortestWait, least: least}
 	s.refitter = newRefitter(s.fit)
 	// The first covariance counts for more states as d grows, because a chain needs about d² to match it.
-	s.states = newMoments(b, g.Overall, 1+float64(d*d)/5, 1)
+	s.states = NewMoments(b, g.Overall, 1+float64(d*d)/5, 1)
 	for _, p := range s.last {
-		s.states.add(p.atX.u)
+		s.states.Add(p.atX.u)
 	}
 	s.updateProposal(b)
 	return s
@@ -138,7 +138,7 @@ func newAdaptiveMixture(b *Block, g *Guess, least lowerLimits) *adaptiveMixture 
 func (s *adaptiveMixture) Adapt(b *Block) {
 	for _, p := range s.last {
 		s.steps++
-		s.states.add(p.atX.u)
+		s.states.Add(p.atX.u)
 		s.refitter.add(p.atY.u, s.logProposalDensity(p), p.atY.logTarget)
 		s.adaptMoves(p, s.steps)
 	}

@@ -116,7 +116,7 @@ func TestAdaptiveMixtureBeatsRAPTOROnShiftedUnequalCorrelatedMixtures(t *testing
 func TestAdaptiveMixtureKeepsUpWithAMInFiftyDimensions(t *testing.T) {
 	target := must((&forward.Normal{Dimension: 50}).Target())
 	learning := defaultLearning()
-	learning.Covariance = setting.Isotropic(optimalScale(50))
+	learning.Covariance = setting.Isotropic(OptimalScale(50))
 	meanSquare := func(a Algorithm) float64 {
 		_, kept := run(t, target, a, lanes.Replicates{Seed: 41, Count: 4}, [][]float64{make([]float64, 50)}, 6000)
 		return kept.average(func(s summary) (sum float64) {

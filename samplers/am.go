@@ -12,7 +12,7 @@ type AM struct{ Learning }
 
 type am struct {
 	*randomWalk
-	moments *moments
+	moments *Moments
 	delay   delay
 }
 
@@ -29,7 +29,7 @@ func (a *AM) start(b *Block, g *Guess) *am {
 
 func (s *am) Adapt(b *Block) {
 	for _, c := range b.Chains {
-		s.moments.add(c.X)
+		s.moments.Add(c.X)
 	}
 	s.delay.update(b)
 	s.useAdapted()

@@ -99,7 +99,7 @@ func walks(normals *lanes.Normals) *lanes.Normals {
 	proposals := normals.Clone()
 	for k := range proposals.Count {
 		clear(proposals.Weight(k))
-		lanes.Affine(proposals.Divisor(k), proposals.Divisor(k), 1/optimalScale(normals.Dimension), 0)
+		lanes.Affine(proposals.Divisor(k), proposals.Divisor(k), 1/OptimalScale(normals.Dimension), 0)
 	}
 	return proposals
 }

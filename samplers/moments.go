@@ -36,11 +36,11 @@ func (d *delay) Code(c *state.Coder) {
 	c.Bools(&d.over)
 }
 
-// optimalScale is s_d, which is best for a normal target (Gelman, Roberts and Gilks 1996).
-func optimalScale(d int) float64 { return 2.38 * 2.38 / float64(d) }
+// OptimalScale is s_d, which is best for a normal target (Gelman, Roberts and Gilks 1996).
+func OptimalScale(d int) float64 { return 2.38 * 2.38 / float64(d) }
 
-// moments holds running means and covariances of the states, as the normals of the proposals that they give.
-type moments struct {
+// Moments holds running means and covariances of the states, as the normals of the proposals that they give.
+type Moments struct {
 	*lanes.Normals
 	// weights says how much the next state counts for each normal. All start at 1.
 	weights *lanes.Mat
@@ -53,13 +53,14 @@ type moments struct {
 
 // newMoments returns moments of no states, whose proposals are the initial ones. These
 // also count for the steps of the warm-up that gave them.
-func (a *Learning) newMoments(b *Block, g *Guess, initial *lanes.Normals) *moments {
-	return newMoments(b, initial, a.PriorCount+float64(g.Steps)/float64(initial.Count), optimalScale(b.Dimension))
+func (a *Learning) newMoments(b *Block, g *Guess, initial *lanes.Normals) *Moments {
+	return NewMoments(b, initial, a.PriorCount+float64(g.Steps)/float64(initial.Count), OptimalScale(b.Dimension))
 }
 
-func newMoments(b *Block, initial *lanes.Normals, priorCount, scale float64) *moments {
+// NewMoments returns moments of no states, whose proposals are the initial ones.
+func NewMoments(b *Block, initial *lanes.Normals, priorCount, scale float64) *Moments {
 	ones := slices.Repeat([]float64{1}, initial.Count)
-	m := &moments{
+	m := &Moments{
 		Normals: initial.Clone(), weights: lanes.Repeat(ones, b.Width), lostDegrees: ones,
 		priorCount: priorCount, scale: scale, scratch: b.Mat(2 * b.Dimension),
 	}
@@ -69,13 +70,13 @@ func newMoments(b *Block, initial *lanes.Normals, priorCount, scale float64) *mo
 	return m
 }
 
-// add makes a rank-one update of each normal by the state x, with that normal's weight.
-func (m *moments) add(x *lanes.Mat) {
+// Add makes a rank-one update of each normal by the state x, with that normal's weight.
+func (m *Moments) Add(x *lanes.Mat) {
 	kernel.RankOneUpdate(m.Mat, x, m.weights, m.scratch, m.lostDegrees, m.priorCount, m.scale)
 }
 
 // states returns one lane's normals with the states' own covariances, in place of the proposals'.
-func (m *moments) states(lane int) *lanes.Normals {
+func (m *Moments) states(lane int) *lanes.Normals {
 	normals := m.Lane(lane)
 	for k := range normals.Count {
 		normals.Divisor(k)[0] *= m.scale

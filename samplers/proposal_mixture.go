@@ -72,7 +72,7 @@ func newProposalMixture(b *Block, fit *lanes.Normals, funnels reparam.Maps) *pro
 	g := &proposalMixture{
 		normals: lanes.NewNormals(count, d, b.Width), funnels: funnels, logGamma: logGammaOfHalf(kernel.TDegrees + d),
 		tShare: b.Vec(), weights: b.Mat(2 * count), logConstants: b.Mat(2 * count),
-		localShare: b.Vec(), stepSize: lanes.NewVec(b.Width, min(1, math.Sqrt(optimalScale(d)))),
+		localShare: b.Vec(), stepSize: lanes.NewVec(b.Width, min(1, math.Sqrt(OptimalScale(d)))),
 		jumpAcceptance: lanes.NewVec(b.Width, 1), localMoves: b.Vec(),
 		logProposal: b.Vec(), centre: b.Mat(d), scratch: b.Mat(d),
 	}

@@ -32,7 +32,7 @@ type Plane struct {
 type rapt struct {
 	*regionalWalk
 	planes  *lanes.Mat
-	moments *moments
+	moments *Moments
 	// inRegion is the regions' rows of the moments' weights: 1 for the region of the next state, and else 0.
 	inRegion *lanes.Mat
 	// learntLambda holds the mixing weights that are used after t0. They follow from how often each
@@ -104,7 +104,7 @@ func (s *rapt) Adapt(b *Block) {
 		// The proposal that makes the longest jumps from a region gains weight there.
 		kernel.UpdateMixingWeights(s.learntLambda, s.tries, s.meanJumps, s.inRegion, s.transitions[i].Record, c.Accepted, c.Jump)
 		// The new state enters the global moments and those of its own region.
-		s.moments.add(c.X)
+		s.moments.Add(c.X)
 	}
 	s.delay.update(b)
 	s.useAdapted()
@@ -121,7 +121,7 @@ func (s *rapt) useAdapted() {
 func (s *rapt) addToRegion(x *lanes.Mat, region lanes.Vec) {
 	kernel.Region(region, x, s.planes, s.regions)
 	kernel.OneHot(s.inRegion, region)
-	s.moments.add(x)
+	s.moments.Add(x)
 }
 
 func (s *rapt) Code(c *state.Coder) {

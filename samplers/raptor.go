@@ -18,7 +18,7 @@ type RAPTOR struct{ Regions }
 
 type raptor struct {
 	*regionalWalk
-	moments *moments
+	moments *Moments
 	// fitted is the regions' part of the moments.
 	fitted *lanes.Normals
 	// components holds the regions' proposals. With their covariances divided by proposalScale,
@@ -54,7 +54,7 @@ func (a *RAPTOR) start(b *Block, g *Guess) (*raptor, error) {
 	// The starts enter the global moments only.
 	s.responsibilities.Flat().Fill(0)
 	for _, c := range b.Chains {
-		s.moments.add(c.X)
+		s.moments.Add(c.X)
 		s.atX, s.atY = append(s.atX, b.Mat(s.regions)), append(s.atY, b.Mat(s.regions))
 	}
 	kernel.LogConstants(s.logConstants, s.components.Mat, b.Dimension)
@@ -83,7 +83,7 @@ func (s *raptor) Adapt(b *Block) {
 	// M step: each state enters the components with those weights, and the global moments with the weight 1.
 	for i, c := range b.Chains {
 		copy(s.responsibilities.Flat(), s.atX[i].Flat())
-		s.moments.add(c.X)
+		s.moments.Add(c.X)
 	}
 	s.delay.update(b)
 	s.useAdapted()

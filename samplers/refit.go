@@ -53,7 +53,7 @@ type refitter struct {
 	// and the components' moments under a and then under b.
 	a, b             *lanes.Mat
 	responsibilities []*lanes.Mat
-	moments          *moments
+	moments          *Moments
 }
 
 func newRefitter(fit *lanes.Normals) *refitter {
@@ -65,7 +65,7 @@ func (f *refitter) allocate() {
 	count, d, width := f.fit.Count, f.fit.Dimension, f.fit.Width()
 	rows := func(n int) *lanes.Mat { return lanes.NewMat(n, width) }
 	f.logG, f.logRatios, f.a, f.b = rows(window), rows(window), rows(window), rows(window)
-	f.moments = &moments{Normals: lanes.NewNormals(2*count, d, width), weights: rows(2 * count), lostDegrees: make([]float64, 2*count), scale: 1, scratch: rows(2 * d)}
+	f.moments = &Moments{Normals: lanes.NewNormals(2*count, d, width), weights: rows(2 * count), lostDegrees: make([]float64, 2*count), scale: 1, scratch: rows(2 * d)}
 }
 
 // add stores a proposal, in place of the oldest if the window is full.
@@ -133,7 +133,7 @@ func (f *refitter) weightedMoments(pseudoCount lanes.Vec) {
 	}
 	for i, y := range f.points {
 		kernel.ScaleResponsibilities(f.moments.weights, f.responsibilities[i], f.a.Row(i), f.b.Row(i))
-		f.moments.add(y)
+		f.moments.Add(y)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/pipeline"
-	"github.com/roadrunner/roadrunner/samplers"
+	"github.com/roadrunner/roadrunner/samplers/anneal"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
 	"github.com/roadrunner/roadrunner/stages/internal/optima"
 )
@@ -21,17 +21,17 @@ func init() {
 }
 
 type annealSettings struct {
-	From        []string                          `json:"from" help:"The targets stages to anneal."`
-	Replicates  int                               `json:"replicates" min:"1" max:"1000000" help:"The number of independent repeats."`
-	Iterations  int                               `json:"iterations" min:"1" max:"10000000000" help:"The number of Metropolis steps."`
-	Schedule    setting.Choice[samplers.Schedule] `json:"schedule" help:"How the inverse temperature beta grows with the step n; the default is auto."`
-	Covariance  forward.Covariance                `json:"covariance" help:"The covariance of a fixed normal proposal. Without it, the proposals adapt."`
-	Starts      config.Node                       `json:"starts" help:"A list of one start: a vector, or a map from the parameters' names. By default the starts are dispersed."`
-	Arrival     *int                              `json:"arrival" min:"0" help:"The step by which all the observations are in; the default is a third of the iterations, and 0 gives all at once."`
-	Block       int                               `json:"block" min:"2" help:"Cuts a hidden Markov model's series into blocks of this length, each started from the stationary law."`
-	Polish      bool                              `json:"polish" help:"End with a local search on the exact density of all the data."`
-	Checkpoints int                               `json:"checkpoints" min:"1" max:"1000" help:"Measure at this many log-spaced iterations, not only at the last."`
-	Keep        annealKeep                        `json:"keep" help:"Which states to write as a table."`
+	From        []string                        `json:"from" help:"The targets stages to anneal."`
+	Replicates  int                             `json:"replicates" min:"1" max:"1000000" help:"The number of independent repeats."`
+	Iterations  int                             `json:"iterations" min:"1" max:"10000000000" help:"The number of Metropolis steps."`
+	Schedule    setting.Choice[anneal.Schedule] `json:"schedule" help:"How the inverse temperature beta grows with the step n; the default is auto."`
+	Covariance  forward.Covariance              `json:"covariance" help:"The covariance of a fixed normal proposal. Without it, the proposals adapt."`
+	Starts      config.Node                     `json:"starts" help:"A list of one start: a vector, or a map from the parameters' names. By default the starts are dispersed."`
+	Arrival     *int                            `json:"arrival" min:"0" help:"The step by which all the observations are in; the default is a third of the iterations, and 0 gives all at once."`
+	Block       int                             `json:"block" min:"2" help:"Cuts a hidden Markov model's series into blocks of this length, each started from the stationary law."`
+	Polish      bool                            `json:"polish" help:"End with a local search on the exact density of all the data."`
+	Checkpoints int                             `json:"checkpoints" min:"1" max:"1000" help:"Measure at this many log-spaced iterations, not only at the last."`
+	Keep        annealKeep                      `json:"keep" help:"Which states to write as a table."`
 }
 
 type annealKeep struct {
@@ -91,7 +91,7 @@ func (settings annealSettings) ensemble(s *stage, t *target) (*ensemble, error) 
 	if err := checkSchedule(settings.Schedule, energy); err != nil {
 		return nil, setting.At("schedule", err)
 	}
-	shard.Anneal = &samplers.Annealing{
+	shard.Anneal = &anneal.Settings{
 		Energy: energy, Schedule: settings.Schedule, Covariance: settings.Covariance, Polish: settings.Polish,
 		Readings: checkpoints(0, settings.Iterations, min(energyReadings, settings.Iterations)),
 	}
@@ -106,7 +106,7 @@ func (settings annealSettings) ensemble(s *stage, t *target) (*ensemble, error) 
 }
 
 // energy says what there is to minimise in a target.
-func (settings annealSettings) energy(t *target) (e samplers.Energy, err error) {
+func (settings annealSettings) energy(t *target) (e anneal.Energy, err error) {
 	if t.traits().Noisy {
 		return e, setting.Errorf("from", "the density of %q is a random estimate, so annealing would end on its luckiest value; sample it instead", t.stage)
 	}
@@ -114,7 +114,7 @@ func (settings annealSettings) energy(t *target) (e samplers.Energy, err error) 
 	if sequential, ok := t.Target.(forward.Sequential); ok {
 		e.Observations, e.Smoothed, hidden = sequential.Observations(), sequential.Smoothed(), sequential.Hidden()
 	}
-	if e.Block, e.Arrival = settings.Block, samplers.DefaultArrival(settings.Iterations); settings.Arrival != nil {
+	if e.Block, e.Arrival = settings.Block, anneal.DefaultArrival(settings.Iterations); settings.Arrival != nil {
 		e.Arrival = *settings.Arrival
 	}
 	switch {
@@ -127,7 +127,7 @@ func (settings annealSettings) energy(t *target) (e samplers.Energy, err error) 
 }
 
 // checkSchedule refuses a schedule that cools faster than the energy comes to be known.
-func checkSchedule(schedule setting.Choice[samplers.Schedule], e samplers.Energy) error {
+func checkSchedule(schedule setting.Choice[anneal.Schedule], e anneal.Energy) error {
 	if e.Arrives() && schedule.Settings.Growth() >= e.Rate() {
 		return fmt.Errorf("the error delta_n of the estimated energy falls only as n^-%g while data arrive, so under this %s schedule beta_n delta_n cannot vanish, "+
 			"and the chain would freeze on noise; use auto, log, or power with an exponent below %[1]g, or give all the data at once with \"arrival: 0\"", e.Rate(), schedule.Kind)

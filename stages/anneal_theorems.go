@@ -8,6 +8,7 @@ import (
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/samplers"
+	"github.com/roadrunner/roadrunner/samplers/anneal"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
 )
 
@@ -36,7 +37,7 @@ const rangeSeconds = 0.1
 func (e *ensemble) judge() (v verdict, err error) {
 	a, space := e.Anneal, forward.SpaceOf(e.target.Target)
 	v.fixed = !a.Arrives()
-	log, isLog := a.Schedule.Settings.(*samplers.LogSchedule)
+	log, isLog := a.Schedule.Settings.(*anneal.LogSchedule)
 	if !isLog {
 		v.second = append(v.second, "the log schedule")
 	}
@@ -73,7 +74,7 @@ func (e *ensemble) largestEnergy() (float64, error) {
 	if e.target.traits().Outside || e.Target.Nature != nil {
 		return math.NaN(), nil
 	}
-	evaluations := samplers.RangeEvaluations(forward.SpaceOf(e.target.Target).Dimension())
+	evaluations := anneal.SupremumEvaluations(forward.SpaceOf(e.target.Target).Dimension())
 	if float64(evaluations)*e.target.traits().Seconds > rangeSeconds {
 		return math.NaN(), nil
 	}
@@ -82,7 +83,7 @@ func (e *ensemble) largestEnergy() (float64, error) {
 		return 0, err
 	}
 	defer block.Close()
-	return e.Anneal.Largest(block)
+	return e.Anneal.Supremum(block)
 }
 
 // theorems lists those whose conditions are met.

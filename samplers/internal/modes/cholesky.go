@@ -69,8 +69,8 @@ func (e Cholesky) solveTransposed(v []float64) []float64 {
 	return u
 }
 
-// divide replaces E by E·F⁻¹.
-func (e Cholesky) divide(f Cholesky) {
+// Divide replaces E by E·F⁻¹.
+func (e Cholesky) Divide(f Cholesky) {
 	for j, axis := range slices.Backward(e) {
 		for k := j + 1; k < len(e); k++ {
 			linalg.AddScaled(axis[k:], -f[j][k], e[k][k:])
@@ -115,14 +115,14 @@ func (e Cholesky) nearIdentity() bool {
 // λ = 10⁻⁶, 10⁻⁵, ... that leaves every pivot above λ/2.
 func dampedFactor(h linalg.Matrix) Cholesky {
 	for damping := 1e-6; ; damping *= 10 {
-		if f := factorise(h, damping); f != nil {
+		if f := Factorise(h, damping); f != nil {
 			return f
 		}
 	}
 }
 
-// factorise is Cholesky's method from the last row up. It returns nil if a pivot is too small.
-func factorise(h linalg.Matrix, damping float64) Cholesky {
+// Factorise is Cholesky's method from the last row up. It returns nil if a pivot is too small.
+func Factorise(h linalg.Matrix, damping float64) Cholesky {
 	f := linalg.Identity(len(h))
 	for i, row := range slices.Backward(h) {
 		below := f[i][i+1:]

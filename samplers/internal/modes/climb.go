@@ -84,7 +84,7 @@ func (s *Search) stepAfter(last newtonStep, factor Cholesky, spacing float64) ne
 	// diagonal steps have cost as much, or have stopped gaining.
 	if last.diagonalSteps >= len(p.X)/4 || last.gain < 1 {
 		f := dampedFactor(s.Hessian(p, factor, spacing, curvatures))
-		factor.divide(f)
+		factor.Divide(f)
 		gradient, steady, diagonalSteps = f.solveTransposed(gradient), steady && f.nearIdentity(), 0
 	}
 	end := s.LineSearch(p, factor.Times(gradient))

@@ -8,6 +8,7 @@ import (
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/samplers"
+	"github.com/roadrunner/roadrunner/samplers/anneal"
 )
 
 // A Target is all that a task needs to build the target of one case.
@@ -62,7 +63,7 @@ type Settings struct {
 	// One of Sampler, Fit and Anneal is set.
 	Fit     *Fit                               `json:"fit,omitempty"`
 	Sampler setting.Choice[samplers.Algorithm] `json:"sampler,omitzero"`
-	Anneal  *samplers.Annealing                `json:"anneal,omitempty"`
+	Anneal  *anneal.Settings                   `json:"anneal,omitempty"`
 	// Starts has an entry for each chain. A nil one is drawn for each replicate.
 	Starts [][]float64 `json:"starts"`
 	BurnIn int         `json:"burn_in"`

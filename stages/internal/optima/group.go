@@ -7,12 +7,12 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/lanes"
-	"github.com/roadrunner/roadrunner/samplers"
+	"github.com/roadrunner/roadrunner/samplers/anneal"
 )
 
 // An end is the final estimate of one replicate.
 type end struct {
-	samplers.Ending
+	anneal.Result
 	replicate int
 	variables []float64
 	// place holds the parameters, and sorted has those that are alike in order.

@@ -15,7 +15,7 @@ import (
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/pipeline"
-	"github.com/roadrunner/roadrunner/samplers"
+	"github.com/roadrunner/roadrunner/samplers/anneal"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
 	"github.com/roadrunner/roadrunner/state"
 )
@@ -100,9 +100,9 @@ func runSurvey(_ context.Context, job *pipeline.Job, s Survey) (err error) {
 }
 
 func (f *findings) add(o chains.Outcome) {
-	var annealed samplers.Annealed
+	var annealed anneal.Record
 	state.Restore(o.Result, &annealed)
-	f.ends = append(f.ends, &end{Ending: annealed.Ending, replicate: o.Final().Replicate, variables: o.Final().Estimate})
+	f.ends = append(f.ends, &end{Result: annealed.Result, replicate: o.Final().Replicate, variables: o.Final().Estimate})
 	f.undefined.Add(o)
 	if len(f.ends) > maxRead {
 		return

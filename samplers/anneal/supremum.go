@@ -1,4 +1,4 @@
-package samplers
+package anneal
 
 import (
 	"math"
@@ -6,22 +6,26 @@ import (
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/samplers"
 )
 
 // edge is a logit within 10⁻⁶ of a bound.
 const edge = 14
 
 // Each coordinate tries these values in turn, in each of the search's sweeps.
-var rangeGrid = []float64{-edge, -2, -1, 0, 1, 2, edge}
+var grid = []float64{-edge, -2, -1, 0, 1, 2, edge}
 
-const rangeSweeps = 2
+const gridSweeps = 2
 
-// RangeEvaluations is the cost of [Energy.Largest] in d dimensions.
-func RangeEvaluations(d int) int { return 3 * rangeSweeps * len(rangeGrid) * d }
+// growing is the factor by which |H| must rise beyond the edge to count as unbounded.
+const growing = 1.01
 
-// Largest estimates sup |H| over a compact space, from below, on all the data of
+// SupremumEvaluations is the cost of [Energy.Supremum] in d dimensions.
+func SupremumEvaluations(d int) int { return 3 * gridSweeps * len(grid) * d }
+
+// Supremum estimates sup |H| over a compact space, from below, on all the data of
 // the block's first lane. It is +Inf if |H| keeps growing towards the bounds.
-func (e Energy) Largest(b *Block) (float64, error) {
+func (e Energy) Supremum(b *samplers.Block) (float64, error) {
 	density, space := b.Target.Density(), b.Target.Space()
 	var err error
 	if e.Observations > 0 {
@@ -49,7 +53,7 @@ func (e Energy) Largest(b *Block) (float64, error) {
 				u[i] *= 2
 			}
 		}
-		if size(u) > 1.01*here {
+		if size(u) > growing*here {
 			return math.Inf(1), err
 		}
 		largest = max(largest, here)
@@ -59,10 +63,10 @@ func (e Energy) Largest(b *Block) (float64, error) {
 
 // climbGrid moves u, one coordinate at a time, to where f is largest, and returns that value.
 func climbGrid(u []float64, f func([]float64) float64) (largest float64) {
-	for sweep := range rangeSweeps * len(u) {
+	for sweep := range gridSweeps * len(u) {
 		i := sweep % len(u)
 		best := u[i]
-		for _, u[i] = range rangeGrid {
+		for _, u[i] = range grid {
 			if value := f(u); value > largest {
 				best, largest = u[i], value
 			}

@@ -1,4 +1,4 @@
-package samplers
+package anneal
 
 import (
 	"math"

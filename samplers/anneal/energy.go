@@ -1,7 +1,8 @@
-package samplers
+package anneal
 
 import (
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/samplers"
 )
 
 // An Energy says what an annealer minimises, and how it comes to be known. Without
@@ -45,9 +46,9 @@ func (e Energy) Seen(t, d int) int {
 	return n
 }
 
-// takeIn moves on to the energy of this step, if that is a new one. The state and
+// updateEnergy moves on to the energy of this step, if that is a new one. The state and
 // the best point are evaluated again, so both are always compared on the same Hₙ.
-func (s *Annealer) takeIn(b *Block) {
+func (s *annealer) updateEnergy(b *samplers.Block) {
 	seen := s.Seen(b.Iteration, b.Dimension)
 	if seen == s.seen {
 		return
@@ -56,26 +57,26 @@ func (s *Annealer) takeIn(b *Block) {
 	s.useEstimator(b)
 	b.Evaluate(s.bestValue, s.best)
 	// A new observation can rule a state out. The start is possible under all of them.
-	s.revalue(b)
+	s.evaluateState(b)
 	for lane, value := range s.chain.LogDensity {
 		if notFinite(value) {
 			s.chain.X.SetColumn(lane, s.start.Column(nil, lane))
 		}
 	}
-	s.revalue(b)
-	s.noteBest()
+	s.evaluateState(b)
+	s.updateBest()
 }
 
 // useEstimator makes the block's target Hₙ, for the observations seen.
-func (s *Annealer) useEstimator(b *Block) {
+func (s *annealer) useEstimator(b *samplers.Block) {
 	density, err := s.exact.Density().(forward.Estimator).Estimate(s.seen, s.Block)
 	if b.Fail(err); err == nil {
 		b.Target = s.exact.With(density)
 	}
 }
 
-// revalue evaluates the state afresh.
-func (s *Annealer) revalue(b *Block) {
+// evaluateState evaluates the state afresh.
+func (s *annealer) evaluateState(b *samplers.Block) {
 	b.Evaluate(s.chain.LogDensity, s.chain.X)
 	copy(s.logJacobian, s.scale.last)
 }

@@ -1,4 +1,4 @@
-package samplers
+package anneal
 
 import (
 	"math"
@@ -7,66 +7,67 @@ import (
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/samplers"
 )
 
-// A tether keeps parameters that lack a bound from drifting away for good.
+// A box keeps parameters that lack a bound from drifting away for good.
 //
 // A mixture's likelihood stays finite as a spare component leaves the data, so
 // exp(-βH) has infinite mass out there, and a true Metropolis chain never comes
-// back. The tether confines the chain to a wide box around its best point, and
+// back. The chain is confined to a wide bounding box around its best point, and
 // moves a parameter that has stopped mattering to where a like one does matter.
 // Where exp(-βH) has its mass in wells, it changes nothing.
-type tether struct {
-	*Annealer
-	// loose lists the coordinates that lack a bound, and peers those like each of them.
-	loose []int
-	peers [][]int
-	sides []forward.Side
-	// anchors holds the best point's coordinates when each last mattered, and radius the box.
-	anchors *lanes.Mat
-	radius  lanes.Vec
-	checks  int
-	trial   *lanes.Mat
+type box struct {
+	*annealer
+	// unbounded lists the coordinates that lack a bound, and peers those like each of them.
+	unbounded []int
+	peers     [][]int
+	sides     []forward.Side
+	// references holds the best point's coordinates when each last mattered, and radius the box.
+	references *lanes.Mat
+	radius     lanes.Vec
+	checks     int
+	trial      *lanes.Mat
 	// there holds -Hₙ at the trial point, or is scratch.
 	there, one lanes.Vec
 }
 
-// The box reaches slack times as far from 0 as the anchors do. Every so many
+// The box reaches slack times as far from 0 as the references do. Every so many
 // leaps, one coordinate is checked.
 const slack, leapsPerCheck = 10, 4
 
-func newTether(b *Block, s *Annealer, sides []forward.Side) *tether {
-	t := &tether{Annealer: s, sides: sides, anchors: s.chain.X.Clone(), radius: b.Vec(), trial: b.Mat(b.Dimension), there: b.Vec(), one: lanes.NewVec(b.Width, 1)}
+func newBox(b *samplers.Block, s *annealer, sides []forward.Side) *box {
+	t := &box{annealer: s, sides: sides, references: s.chain.X.Clone(), radius: b.Vec(), trial: b.Mat(b.Dimension), there: b.Vec(), one: lanes.NewVec(b.Width, 1)}
 	for i, side := range sides {
 		if side.Bounds < 2 {
-			t.loose = append(t.loose, i)
+			t.unbounded = append(t.unbounded, i)
 		}
 	}
-	for _, i := range t.loose {
-		t.peers = append(t.peers, slices.DeleteFunc(slices.Clone(t.loose), func(j int) bool { return sides[j].Logarithmic != sides[i].Logarithmic }))
+	for _, i := range t.unbounded {
+		t.peers = append(t.peers, slices.DeleteFunc(slices.Clone(t.unbounded), func(j int) bool { return sides[j].Logarithmic != sides[i].Logarithmic }))
 	}
 	t.measure()
 	return t
 }
 
-// measure fits the box to the anchors.
-func (t *tether) measure() {
+// measure fits the box to the references.
+func (t *box) measure() {
 	t.radius.Fill(1)
-	for _, i := range t.loose {
+	for _, i := range t.unbounded {
 		if t.sides[i].Logarithmic {
-			lanes.Exp(t.there, t.anchors.Row(i))
+			lanes.Exp(t.there, t.references.Row(i))
 		} else {
-			lanes.Abs(t.there, t.anchors.Row(i))
+			lanes.Abs(t.there, t.references.Row(i))
 		}
 		lanes.Max(t.radius, t.radius, t.there)
 	}
 	lanes.Affine(t.radius, t.radius, slack, slack)
 }
 
-// hold refuses the candidates that lie outside the box, unless they head back towards it.
-func (t *tether) hold(y *Candidate) {
+// reject refuses the candidates that lie outside the box, unless they head back towards it.
+func (t *box) reject(y *samplers.Candidate) {
 	lanes.Log(t.there, t.radius)
-	for _, i := range t.loose {
+	for _, i := range t.unbounded {
 		for lane, u := range y.Y.Row(i) {
 			from, limit := t.chain.X.Row(i)[lane], t.there[lane]
 			if !t.sides[i].Logarithmic {
@@ -81,13 +82,13 @@ func (t *tether) hold(y *Candidate) {
 
 // check sends one coordinate far away. Where that hardly changes the energy, the
 // coordinate is idle, and takes a peer's anchor unless that is much worse.
-func (t *tether) check(b *Block) {
+func (t *box) check(b *samplers.Block) {
 	const far, logFar = 1e4, 4 * math.Ln10
 	if t.checks++; t.checks%leapsPerCheck != 0 {
 		return
 	}
-	k := t.checks / leapsPerCheck % len(t.loose)
-	i, x := t.loose[k], t.chain.X
+	k := t.checks / leapsPerCheck % len(t.unbounded)
+	i, x := t.unbounded[k], t.chain.X
 	copy(t.trial.Flat(), x.Flat())
 	if lanes.Affine(t.trial.Row(i), t.radius, far, 0); t.sides[i].Logarithmic {
 		lanes.Affine(t.trial.Row(i), x.Row(i), 1, logFar)
@@ -96,9 +97,9 @@ func (t *tether) check(b *Block) {
 	lanes.Abs(idle, idle)
 	lanes.Less(idle, idle, t.one)
 	for lane, u := range t.y.Threshold {
-		t.trial.Row(i)[lane] = t.anchors.Row(t.peers[k][int(u*float64(len(t.peers[k])))])[lane]
+		t.trial.Row(i)[lane] = t.references.Row(t.peers[k][int(u*float64(len(t.peers[k])))])[lane]
 		if idle[lane] == 0 {
-			t.anchors.Row(i)[lane] = t.best.Row(i)[lane]
+			t.references.Row(i)[lane] = t.best.Row(i)[lane]
 		}
 	}
 	tolerated := t.rise(b)
@@ -111,7 +112,7 @@ func (t *tether) check(b *Block) {
 }
 
 // rise evaluates the trial point, and returns how much higher βH is there.
-func (t *tether) rise(b *Block) lanes.Vec {
+func (t *box) rise(b *samplers.Block) lanes.Vec {
 	b.Evaluate(t.there, t.trial)
 	rise := b.Vec()
 	lanes.Sub(rise, t.chain.LogDensity, t.there)

@@ -1,14 +1,15 @@
-package samplers
+package anneal
 
 import (
 	"math"
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/samplers"
 	"github.com/roadrunner/roadrunner/state"
 )
 
-// An explorer makes an annealer's proposals when no covariance is given. All are
+// proposals holds the adaptive proposals, which serve when no covariance is given. All are
 // symmetric on the unbounded scale, and three kinds take turns:
 //
 //   - a walk in all coordinates, with the covariance of the recent states, follows ridges;
@@ -17,8 +18,8 @@ import (
 //
 // Scales that follow the well a chain is in would tilt the wells' weights. So under a
 // schedule slow enough to keep to the Gibbs measure, they are learnt only at first.
-type explorer struct {
-	*Annealer
+type proposals struct {
+	*annealer
 	sides []forward.Side
 	// learnUntil is the last step that changes the scales.
 	learnUntil int
@@ -27,9 +28,9 @@ type explorer struct {
 	steps           *lanes.Mat
 	stride, renewed lanes.Vec
 	joint           *lanes.Normals
-	recent          *moments
-	// tether is nil if all parameters have two bounds.
-	tether  *tether
+	recent          *samplers.Moments
+	// box is nil if all parameters have two bounds.
+	box     *box
 	scratch lanes.Vec
 }
 
@@ -41,25 +42,25 @@ const (
 	turns
 )
 
-func newExplorer(b *Block, s *Annealer) *explorer {
-	e := &explorer{Annealer: s, sides: b.Target.Space().Sides(), steps: b.Mat(b.Dimension), stride: lanes.NewVec(b.Width, 1), scratch: b.Vec()}
+func newProposals(b *samplers.Block, s *annealer) *proposals {
+	e := &proposals{annealer: s, sides: b.Target.Space().Sides(), steps: b.Mat(b.Dimension), stride: lanes.NewVec(b.Width, 1), scratch: b.Vec()}
 	e.learnUntil, e.renewed = s.iterations(), b.Vec()
 	if s.Schedule.Settings.slow() {
 		e.learnUntil = max(s.iterations()/3, turns)
 	}
 	if !b.Target.Space().Compact() {
-		e.tether = newTether(b, s, e.sides)
+		e.box = newBox(b, s, e.sides)
 	}
 	return e
 }
 
 // turn returns the kind of this step's proposal, and its coordinate if it has one.
-func (e *explorer) turn(b *Block) (kind, coordinate int) {
+func (e *proposals) turn(b *samplers.Block) (kind, coordinate int) {
 	t := b.Iteration - 1
 	return t % turns, t / turns % b.Dimension
 }
 
-func (e *explorer) propose(b *Block) {
+func (e *proposals) propose(b *samplers.Block) {
 	y, x := e.y, e.chain.X
 	if b.Iteration == 1 {
 		for i := range b.Dimension {
@@ -83,7 +84,7 @@ func (e *explorer) propose(b *Block) {
 }
 
 // step returns the sd of a step in coordinate i. It shrinks as a well's width does.
-func (e *explorer) step(i int) lanes.Vec {
+func (e *proposals) step(i int) lanes.Vec {
 	lanes.Sqrt(e.scratch, e.beta)
 	lanes.Div(e.scratch, e.steps.Row(i), e.scratch)
 	return e.scratch
@@ -94,7 +95,7 @@ const leapLength = 2
 
 // reach returns the sd of a step or a leap. A coordinate with the user's units leaps
 // by anything from one to a hundred steps.
-func (e *explorer) reach(kind, i int) lanes.Vec {
+func (e *proposals) reach(kind, i int) lanes.Vec {
 	sd := e.step(i)
 	switch {
 	case kind == stepTurn:
@@ -111,9 +112,10 @@ func (e *explorer) reach(kind, i int) lanes.Vec {
 
 // renew hands the covariance of the last epoch's states to the walk, and forgets
 // them. Each epoch starts from the scales of the steps.
-func (e *explorer) renew(b *Block) {
+func (e *proposals) renew(b *samplers.Block) {
+	const shortestEpoch, epochPerCoordinate, ridge = 20, 8, 1e-12
 	d := b.Dimension
-	if b.Iteration/turns%(20+8*d) != 0 || b.Iteration > e.learnUntil {
+	if b.Iteration/turns%(shortestEpoch+epochPerCoordinate*d) != 0 || b.Iteration > e.learnUntil {
 		return
 	}
 	copy(e.renewed, e.beta)
@@ -122,22 +124,26 @@ func (e *explorer) renew(b *Block) {
 		sd := e.step(i)
 		lanes.Mul(sd, sd, sd)
 		lanes.Affine(covariance.Row(i*d+i), sd, 1/float64(d), 0)
+		lanes.Affine(covariance.Row(i*d+i), covariance.Row(i*d+i), 1+ridge, 0)
 	}
-	e.beginEpoch(b, normalWith(covariance, d))
-	e.recent.add(e.chain.X)
+	initial := lanes.NewNormals(1, d, b.Width)
+	// The steps are positive and finite, so this cannot fail.
+	_ = initial.SetCovariance(0, covariance)
+	e.beginEpoch(b, initial)
+	e.recent.Add(e.chain.X)
 }
 
-func (e *explorer) beginEpoch(b *Block, initial *lanes.Normals) {
+func (e *proposals) beginEpoch(b *samplers.Block, initial *lanes.Normals) {
 	const prior = 5
 	if e.recent == nil {
 		e.joint = initial
 	} else {
 		e.joint = e.recent.Normals
 	}
-	e.recent = newMoments(b, initial, prior, optimalScale(b.Dimension))
+	e.recent = samplers.NewMoments(b, initial, prior, samplers.OptimalScale(b.Dimension))
 }
 
-func (e *explorer) code(c *state.Coder) {
+func (e *proposals) code(c *state.Coder) {
 	c.Values(e.steps, e.stride, e.renewed)
 	begun := e.recent != nil
 	if c.Bools(&begun); begun {
@@ -146,19 +152,22 @@ func (e *explorer) code(c *state.Coder) {
 		}
 		c.Values(e.joint, e.recent)
 	}
-	if t := e.tether; t != nil {
-		c.Values(t.anchors, t.radius)
+	if t := e.box; t != nil {
+		c.Values(t.references, t.radius)
 		c.Ints(&t.checks)
 	}
 }
 
 // adapt makes a step or the walk longer if it was accepted, and shorter if not, so
 // that they are accepted about 40% and 25% of the time.
-func (e *explorer) adapt(b *Block) {
-	const shortest, longest = 1e-100, 1e100
+func (e *proposals) adapt(b *samplers.Block) {
+	const (
+		stepShrink, stepGain, shortest, longest         = 0.75, 0.85, 1e-100, 1e100
+		walkShrink, walkGain, shortestWalk, longestWalk = 0.945, 0.24, 1e-6, 4
+	)
 	switch kind, i := e.turn(b); {
-	case kind == leapTurn && e.tether != nil:
-		e.tether.check(b)
+	case kind == leapTurn && e.box != nil:
+		e.box.check(b)
 	case b.Iteration > e.learnUntil:
 	case kind == stepTurn:
 		for lane, step := range e.steps.Row(i) {
@@ -166,12 +175,12 @@ func (e *explorer) adapt(b *Block) {
 			if e.sides[i].Logarithmic {
 				limit = leapLength * math.Sqrt(e.beta[lane])
 			}
-			e.steps.Row(i)[lane] = min(max(step*math.FMA(e.chain.Accepted[lane], 0.85, 0.75), shortest), limit)
+			e.steps.Row(i)[lane] = min(max(step*math.FMA(e.chain.Accepted[lane], stepGain, stepShrink), shortest), limit)
 		}
 	case kind == walkTurn:
-		e.recent.add(e.chain.X)
+		e.recent.Add(e.chain.X)
 		for lane, stride := range e.stride {
-			e.stride[lane] = min(max(stride*math.FMA(e.chain.Accepted[lane], 0.24, 0.945), 1e-6), 4)
+			e.stride[lane] = min(max(stride*math.FMA(e.chain.Accepted[lane], walkGain, walkShrink), shortestWalk), longestWalk)
 		}
 	}
 }

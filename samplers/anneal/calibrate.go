@@ -1,14 +1,15 @@
-package samplers
+package anneal
 
 import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/samplers"
 	"github.com/roadrunner/roadrunner/samplers/internal/modes"
 )
 
 // newCooling returns the steps at which the automatic schedule changes, with room for its temperatures.
-func newCooling(b *Block, a *Annealing) cooling {
+func newCooling(b *samplers.Block, a *Settings) cooling {
 	arrival, last := max(a.Arrival, DefaultArrival(a.iterations())), a.iterations()
 	return cooling{arrival, last - (last-arrival)/4, last, b.Vec(), b.Vec(), b.Vec()}
 }
@@ -18,7 +19,7 @@ func newCooling(b *Block, a *Annealing) cooling {
 // A mean log likelihood needs no probing: β is the number of observations that it
 // counts for, so d parameters take shape at a few times d. At the last β, a
 // state is about a thousandth of a unit below the top of its well.
-func (s *Annealer) calibrate(b *Block) {
+func (s *annealer) calibrate(b *samplers.Block) {
 	c, d := &s.cooling, float64(b.Dimension)
 	s.unit.Fill(1)
 	if s.Likelihood() {
@@ -40,7 +41,7 @@ func (s *Annealer) calibrate(b *Block) {
 
 // spread returns how far the energy varies between dispersed points, in each lane:
 // from the least of them to their median.
-func (s *Annealer) spread(b *Block) lanes.Vec {
+func (s *annealer) spread(b *samplers.Block) lanes.Vec {
 	const points = 32
 	u, x, values := b.Mat(b.Dimension), b.Mat(len(b.Target.Space().Names())), b.Mat(points)
 	random := b.Streams("spread", 0)

@@ -1,4 +1,7 @@
-package samplers
+// Package anneal is simulated annealing with a sequential estimator of the energy
+// (Vandekerkhove 1997). Step n is a Metropolis move for exp(-βₙHₙ), against
+// Lebesgue measure on the parameters as written.
+package anneal
 
 import (
 	"math"
@@ -7,13 +10,12 @@ import (
 	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/samplers"
 	"github.com/roadrunner/roadrunner/state"
 )
 
-// Annealing is simulated annealing with a sequential estimator of the energy
-// (Vandekerkhove 1997). Step n is a Metropolis move for exp(-βₙHₙ), against
-// Lebesgue measure on the parameters as written.
-type Annealing struct {
+// Settings describes one annealing run.
+type Settings struct {
 	Energy
 	Schedule setting.Choice[Schedule] `json:"schedule"`
 	// Covariance, if given, is that of a fixed normal proposal.
@@ -25,18 +27,18 @@ type Annealing struct {
 	Readings []int `json:"readings"`
 }
 
-func (a *Annealing) iterations() int { return a.Readings[len(a.Readings)-1] }
+func (a *Settings) iterations() int { return a.Readings[len(a.Readings)-1] }
 
-// An Annealer cools the one chain of each replicate, and remembers its best point.
-type Annealer struct {
-	*Annealing
-	block *Block
-	chain *Chain
-	y     *Candidate
-	// walk is the fixed proposal. Without one, explorer proposes.
-	walk     *lanes.Normals
-	explorer *explorer
-	cooling  cooling
+// An annealer cools the one chain of each replicate, and remembers its best point.
+type annealer struct {
+	*Settings
+	block *samplers.Block
+	chain *samplers.Chain
+	y     *samplers.Candidate
+	// walk is the fixed proposal. Without one, there are adaptive proposals.
+	walk      *lanes.Normals
+	proposals *proposals
+	cooling   cooling
 
 	// exact is the density on all the data, and seen counts the observations in Hₙ, the block's target.
 	exact *forward.Transformed
@@ -52,7 +54,7 @@ type Annealer struct {
 	// estimate holds the variables of the best point, as of iteration estimatedAt.
 	estimate    *lanes.Mat
 	estimatedAt int
-	results     []Annealed
+	results     []Record
 }
 
 // withoutJacobian is a transform that keeps its Jacobian out of the density. That could not be taken
@@ -72,21 +74,21 @@ func (t *withoutJacobian) Forward(x *lanes.Mat, logJacobian lanes.Vec, u *lanes.
 	}
 }
 
-// Start implements [Algorithm].
-func (a *Annealing) Start(b *Block) (Sampler, error) {
-	s := &Annealer{
-		Annealing: a, block: b, chain: b.Chains[0], y: b.NewCandidate(), estimate: b.Mat(b.Observe()[0].Variables.Rows()), estimatedAt: -1,
-		unit: b.Vec(), beta: b.Vec(), logJacobian: b.Vec(), bestValue: b.Vec(), improved: b.Vec(), results: make([]Annealed, b.Width),
+// Start implements [samplers.Algorithm].
+func (a *Settings) Start(b *samplers.Block) (samplers.Sampler, error) {
+	s := &annealer{
+		Settings: a, block: b, chain: b.Chains[0], y: b.NewCandidate(), estimate: b.Mat(b.Observe()[0].Variables.Rows()), estimatedAt: -1,
+		unit: b.Vec(), beta: b.Vec(), logJacobian: b.Vec(), bestValue: b.Vec(), improved: b.Vec(), results: make([]Record, b.Width),
 	}
 	s.cooling = newCooling(b, a)
 	if a.Covariance.Given() {
-		var err error
-		if s.walk, err = givenWalk(b, a.Covariance); err != nil {
-			return nil, err
+		s.walk = lanes.NewNormals(1, b.Dimension, b.Width)
+		if err := forward.SetCovariance(s.walk, 0, a.Covariance); err != nil {
+			return nil, setting.At("covariance", err)
 		}
 	} else {
 		b.Unconstrain()
-		s.explorer = newExplorer(b, s)
+		s.proposals = newProposals(b, s)
 	}
 	if s.scale = (&withoutJacobian{b.Target.Transform(), b.Vec()}); !b.Target.Space().Free() {
 		b.Target = b.Target.Through(s.scale)
@@ -95,33 +97,33 @@ func (a *Annealing) Start(b *Block) (Sampler, error) {
 	return s, nil
 }
 
-// Move implements [Sampler].
-func (s *Annealer) Move(b *Block) {
+// Move implements [samplers.Sampler].
+func (s *annealer) Move(b *samplers.Block) {
 	if b.Iteration == 1 {
-		s.revalue(b)
+		s.evaluateState(b)
 		copy(s.bestValue, s.chain.LogDensity)
 		s.calibrate(b)
 	}
-	s.takeIn(b)
+	s.updateEnergy(b)
 	s.Schedule.Settings.cool(s.beta, b.Iteration, &s.cooling)
 	s.y.Draw(s.chain)
 	if s.walk != nil {
 		s.y.Walk(s.chain.X, s.walk)
 	} else {
-		s.explorer.propose(b)
+		s.proposals.propose(b)
 	}
-	s.weigh(b)
-	if s.explorer != nil && s.explorer.tether != nil {
-		s.explorer.tether.hold(s.y)
+	s.acceptanceRatio(b)
+	if s.proposals != nil && s.proposals.box != nil {
+		s.proposals.box.reject(s.y)
 	}
 	s.y.Decide(s.chain)
 	lanes.Either(s.logJacobian, s.chain.Accepted, s.scale.last, s.logJacobian)
-	s.noteBest()
+	s.updateBest()
 }
 
-// weigh sets the odds of the candidate. Only the energy is multiplied by β, and not
+// acceptanceRatio evaluates the candidate. Only the energy is multiplied by β, and not
 // the Jacobian, so the scale that the chain moves on shifts no minimum and no weight.
-func (s *Annealer) weigh(b *Block) {
+func (s *annealer) acceptanceRatio(b *samplers.Block) {
 	y := s.y
 	b.Evaluate(y.LogDensity, y.Y)
 	for lane, logJacobian := range s.scale.last {
@@ -130,16 +132,16 @@ func (s *Annealer) weigh(b *Block) {
 	lanes.Exp(y.Odds, y.Odds)
 }
 
-func (s *Annealer) noteBest() {
+func (s *annealer) updateBest() {
 	lanes.Less(s.improved, s.bestValue, s.chain.LogDensity)
 	kernel.CopyWhere(s.best, s.chain.X, s.improved)
 	lanes.Either(s.bestValue, s.improved, s.chain.LogDensity, s.bestValue)
 }
 
-// Adapt implements [Sampler]. After the last step it polishes and examines the best points.
-func (s *Annealer) Adapt(b *Block) {
-	if s.explorer != nil {
-		s.explorer.adapt(b)
+// Adapt implements [samplers.Sampler]. After the last step it polishes and examines the best points.
+func (s *annealer) Adapt(b *samplers.Block) {
+	if s.proposals != nil {
+		s.proposals.adapt(b)
 	}
 	if _, automatic := s.Schedule.Settings.(*AutoSchedule); automatic && b.Iteration == s.cooling.quench {
 		s.returnToBest(b)
@@ -156,17 +158,19 @@ func (s *Annealer) Adapt(b *Block) {
 
 // returnToBest brings back the chains that lie further above their best point than
 // their temperature explains, so that the last steps refine the deepest well seen.
-func (s *Annealer) returnToBest(b *Block) {
+func (s *annealer) returnToBest(b *samplers.Block) {
+	// In a quadratic well, twice the excess of βH is χ² with d degrees of freedom.
+	const margin = 10
 	for lane, beta := range s.beta {
-		if beta*(s.bestValue[lane]-s.chain.LogDensity[lane]) > float64(b.Dimension)+10 {
+		if beta*(s.bestValue[lane]-s.chain.LogDensity[lane]) > float64(b.Dimension)+margin {
 			s.chain.X.SetColumn(lane, s.best.Column(nil, lane))
 		}
 	}
-	s.revalue(b)
+	s.evaluateState(b)
 }
 
-// Estimate implements [Optimiser].
-func (s *Annealer) Estimate(b *Block, lane int) []float64 {
+// Estimate implements [samplers.Optimiser].
+func (s *annealer) Estimate(b *samplers.Block, lane int) []float64 {
 	if s.estimatedAt != b.Iteration {
 		x, _ := b.Target.Point(s.best)
 		s.setEstimate(b, x)
@@ -174,18 +178,18 @@ func (s *Annealer) Estimate(b *Block, lane int) []float64 {
 	return s.estimate.Column(nil, lane)
 }
 
-func (s *Annealer) setEstimate(b *Block, x *lanes.Mat) {
+func (s *annealer) setEstimate(b *samplers.Block, x *lanes.Mat) {
 	copy(s.estimate.Flat(), x.Flat())
 	if s.estimatedAt = b.Iteration; s.estimate.Rows() > x.Rows() {
 		s.exact.Density().(forward.Deriver).Derive(s.estimate.Slice(x.Rows(), s.estimate.Rows()), x)
 	}
 }
 
-// Result implements [Optimiser], with an [Annealed].
-func (s *Annealer) Result(lane int) state.Value { return &s.results[lane] }
+// Result implements [samplers.Optimiser], with a [Record].
+func (s *annealer) Result(lane int) state.Value { return &s.results[lane] }
 
 // Code implements [state.Value].
-func (s *Annealer) Code(c *state.Coder) {
+func (s *annealer) Code(c *state.Coder) {
 	c.Values(s.unit, s.beta, s.start, s.best, s.logJacobian, s.bestValue, s.estimate, s.cooling.warm, s.cooling.cool, s.cooling.cold)
 	if c.Ints(&s.seen, &s.estimatedAt); c.Restoring() && s.seen > 0 {
 		s.useEstimator(s.block)
@@ -193,26 +197,9 @@ func (s *Annealer) Code(c *state.Coder) {
 	for lane := range s.results {
 		c.Values(&s.results[lane])
 	}
-	if s.explorer != nil {
-		s.explorer.code(c)
+	if s.proposals != nil {
+		s.proposals.code(c)
 	}
 }
 
-// Annealed is what a replicate's annealing leaves, beside its estimate.
-type Annealed struct {
-	Ending
-	// Readings has an entry for each iteration that the settings list.
-	Readings []Reading
-}
-
-// A Reading is a replicate's inverse temperature, and Hₙ at its state and at its best point.
-type Reading struct{ Beta, Energy, Best float64 }
-
-// Code implements [state.Value].
-func (a *Annealed) Code(c *state.Coder) {
-	c.Floats(&a.LogDensity, &a.Unit, &a.LogWeight)
-	c.Slices(&a.Widths)
-	c.Bools(&a.Singular, &a.Trapped)
-	state.List(c, &a.OnBound, func(row *int, c *state.Coder) { c.Ints(row) })
-	state.List(c, &a.Readings, func(r *Reading, c *state.Coder) { c.Floats(&r.Beta, &r.Energy, &r.Best) })
-}
+func notFinite(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) }
