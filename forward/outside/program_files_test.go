@@ -41,7 +41,7 @@ func TestNoProcessOutlivesAnEdit(t *testing.T) {
 			t.Fatal(err)
 		}
 		model := built.(target).connect()
-		got, err := model.evaluate(t.Context(), batch{Points: [][]float64{{0}}})
+		got, err := model.evaluate(t.Context(), batch{Points: []coordinates{{0}}})
 		if err = errors.Join(err, model.Close()); err != nil || fmt.Sprint(got[0]) != answer {
 			t.Errorf("got %v, %v; want %s", got, err, answer)
 		}
