@@ -9,7 +9,6 @@ import (
 
 	"github.com/roadrunner/roadrunner/experiments"
 	"github.com/roadrunner/roadrunner/forward/outside"
-	"github.com/roadrunner/roadrunner/stages"
 )
 
 func TestMain(m *testing.M) {
@@ -17,7 +16,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func TestTheSurveyHasEveryKind(t *testing.T) {
+func TestEveryShapeOfTheSurveyIsValid(t *testing.T) {
 	server := httptest.NewServer(umbridgeServer())
 	defer server.Close()
 	defer outside.Release()
@@ -25,23 +24,13 @@ func TestTheSurveyHasEveryKind(t *testing.T) {
 	if err := b.writeShapeFiles(); err != nil {
 		t.Fatal(err)
 	}
-	planned := map[string]bool{}
 	for _, s := range allShapes() {
 		if strings.HasSuffix(s.label, "cases") {
 			s.settings = append(s.settings, "targets.grid.s=[1]")
 		}
-		experiment, err := experiments.Load(filepath.Join(b.folder, "mixture.yaml"), s.at(server.URL).settings...)
+		_, err := experiments.Load(filepath.Join(b.folder, "mixture.yaml"), s.at(server.URL).settings...)
 		if err != nil {
 			t.Errorf("%s: %v\nA model that needs more than a dimension needs an entry in models.", s.label, err)
-			continue
-		}
-		for _, stage := range experiment.Plan.Stages() {
-			planned[stage.Kind] = true
-		}
-	}
-	for _, kind := range stages.Kinds() {
-		if !planned[kind.Name] {
-			t.Errorf("no shape has a stage of the kind %s; add one to stageShapes", kind.Name)
 		}
 	}
 }

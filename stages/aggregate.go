@@ -6,10 +6,11 @@ import (
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/internal/spelling"
 	"github.com/roadrunner/roadrunner/pipeline"
+	"github.com/roadrunner/roadrunner/stages/internal/plan"
 )
 
 func init() {
-	register(results.Aggregate, "Each metric's mean over the replicates, with its Monte Carlo error and quantiles.", func() kind { return &aggregateSettings{} })
+	plan.Register(results.Aggregate, "Each metric's mean over the replicates, with its Monte Carlo error and quantiles.", func() plan.Kind { return &aggregateSettings{} })
 }
 
 type aggregateSettings struct {
@@ -22,18 +23,18 @@ const maxAggregated = 50_000_000
 
 // An average is the aggregate of a measurement.
 type average struct {
-	key
+	plan.Key
 	layout
 	// work has one task, with a row for each series of layout.
-	work *work
+	work *plan.Work
 }
 
-func (settings *aggregateSettings) plan(s *stage) error {
-	measurements, err := gather[*measurement](s, "a metrics stage")
+func (settings *aggregateSettings) Plan(s *plan.Stage) error {
+	measurements, err := plan.Gather[*measurement](s, "a metrics stage")
 	if err != nil {
 		return err
 	}
-	if err := s.decode(); err != nil {
+	if err := s.Decode(); err != nil {
 		return err
 	}
 	baselines, err := settings.baselines(measurements)
@@ -42,23 +43,23 @@ func (settings *aggregateSettings) plan(s *stage) error {
 	}
 	for _, m := range measurements {
 		if values := m.Replicates * m.size(); values > maxAggregated {
-			return s.nameNode.Errorf("the cell (%v) has %d values, and the limit is %d; give fewer replicates, checkpoints or variables", m.key, values, maxAggregated)
+			return s.Errorf("the cell (%v) has %d values, and the limit is %d; give fewer replicates, checkpoints or variables", m.Key, values, maxAggregated)
 		}
-		s.aggregate(m, baselines[m.target], settings.Baseline != "")
+		aggregate(s, m, baselines[m.Case], settings.Baseline != "")
 	}
 	return nil
 }
 
 // baselines finds the baseline's measurement of each target that it ran on.
-func (settings *aggregateSettings) baselines(measurements []*measurement) (map[*target]*measurement, error) {
-	baselines := map[*target]*measurement{}
+func (settings *aggregateSettings) baselines(measurements []*measurement) (map[*plan.Case]*measurement, error) {
+	baselines := map[*plan.Case]*measurement{}
 	for _, m := range measurements {
-		if m.sampler == settings.Baseline {
-			baselines[m.target] = m
+		if m.SamplerName == settings.Baseline {
+			baselines[m.Case] = m
 		}
 	}
 	if settings.Baseline != "" && len(baselines) == 0 {
-		names := grouping.Distinct(measurements, func(m *measurement) string { return m.sampler })
+		names := grouping.Distinct(measurements, func(m *measurement) string { return m.SamplerName })
 		return nil, setting.Errorf("baseline", "no input has the sampler %q; %s", settings.Baseline, spelling.Hint(settings.Baseline, names))
 	}
 	return baselines, nil
@@ -66,22 +67,20 @@ func (settings *aggregateSettings) baselines(measurements []*measurement) (map[*
 
 // outputs returns the rows of all the shards, and then the void series of all.
 func (m *measurement) outputs() []pipeline.Output {
-	return append(m.work.outputs(results.Main), m.work.outputs(voidOutput)...)
+	return append(m.work.Outputs(results.Main), m.work.Outputs(voidOutput)...)
 }
 
 // aggregate schedules the average of a measurement, and hands it on. Where the
 // stage is paired but this target has no baseline, the differences are null.
-func (s *stage) aggregate(m, baseline *measurement, paired bool) {
-	s.give(&average{m.key, m.layout, s.schedule(&work{
-		key: m.key, local: true, writes: []results.Rows{{Output: results.Main, Columns: aggregateColumns(paired), Count: m.size()}},
-		seconds: func() float64 { return float64(m.Replicates*m.size()) * valueSeconds / 4 },
-		makeTasks: single(func() *pipeline.Task {
-			inputs := m.outputs()
-			spec := aggregateSpec{Layout: m.layout, Inputs: len(inputs)}
-			if baseline != nil {
-				spec.Baseline, inputs = &baseline.layout, append(inputs, baseline.outputs()...)
-			}
-			return aggregateKind.Task(spec, inputs...)
-		}),
-	})})
+func aggregate(s *plan.Stage, m, baseline *measurement, paired bool) {
+	w := s.ScheduleLocal(m.Key, func() *pipeline.Task {
+		inputs := m.outputs()
+		spec := aggregateSpec{Layout: m.layout, Inputs: len(inputs)}
+		if baseline != nil {
+			spec.Baseline, inputs = &baseline.layout, append(inputs, baseline.outputs()...)
+		}
+		return aggregateKind.Task(spec, inputs...)
+	}, results.Rows{Output: results.Main, Columns: aggregateColumns(paired), Count: m.size()})
+	w.Seconds = func() float64 { return float64(m.Replicates*m.size()) * valueSeconds / 4 }
+	s.Give(&average{m.Key, m.layout, w})
 }

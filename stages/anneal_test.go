@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/stages/internal/cells"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
-
-	"github.com/roadrunner/roadrunner/internal/shared"
 )
 
 // wells is two equally deep wells, with curvatures 1 and 4.
@@ -109,7 +109,7 @@ func TestChainsApproachTheGibbsMeasureOfAnEstimatedEnergy(t *testing.T) {
 	distances := func(rows int) (all []float64, last []float64) {
 		model := fmt.Sprintf("parameters: {x: {lower: -3, upper: 3}}, density: ['%s + x * y', 'y ~ normal(0, 1)'], simulate: [y], rows: %d, truth: {x: -1}", wells, rows)
 		states := run(t, annealing(model, "replicates: 1600, iterations: 4096, arrival: 4096, checkpoints: 3, covariance: 4, schedule: {kind: log, gamma: 2}")+measureLast).rows("metrics")
-		for _, n := range checkpoints(0, 4096, 3) {
+		for _, n := range cells.Checkpoints(0, 4096, 3) {
 			last = states.where(row{"iteration": n}).numbers("value")
 			all = append(all, distanceToGibbs(last, 2*math.Log(float64(1+n))))
 		}

@@ -11,10 +11,11 @@ import (
 	"github.com/roadrunner/roadrunner/internal/stats"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
+	"github.com/roadrunner/roadrunner/stages/internal/plan"
 )
 
 func init() {
-	register(results.Compare, "A test of each mean against a reference value from a file.", func() kind { return &compareSettings{} })
+	plan.Register(results.Compare, "A test of each mean against a reference value from a file.", func() plan.Kind { return &compareSettings{} })
 }
 
 type compareSettings struct {
@@ -38,18 +39,18 @@ type match struct {
 	stats.Reference
 }
 
-func (settings *compareSettings) plan(s *stage) error {
-	averages, err := gather[*average](s, "an aggregate stage")
+func (settings *compareSettings) Plan(s *plan.Stage) error {
+	averages, err := plan.Gather[*average](s, "an aggregate stage")
 	if err != nil {
 		return err
 	}
-	if err := s.decode(); err != nil {
+	if err := s.Decode(); err != nil {
 		return err
 	}
 	for _, a := range averages {
-		s.give(a.key)
+		s.Give(a.Key)
 	}
-	values, err := caseColumnsOf(s.cells)
+	values, err := s.CaseColumns()
 	if err != nil {
 		return err
 	}
@@ -57,7 +58,7 @@ func (settings *compareSettings) plan(s *stage) error {
 	if err != nil {
 		return setting.At("against", err)
 	}
-	s.addTable(results.Main, compareColumns)
+	s.AddTable(results.Main, compareColumns)
 	family := 0
 	for _, a := range averages {
 		matches := references.match(a)
@@ -65,14 +66,11 @@ func (settings *compareSettings) plan(s *stage) error {
 			continue
 		}
 		family += len(matches)
-		s.schedule(&work{
-			key: a.key, local: true, writes: []results.Rows{{Output: results.Main, Columns: compareColumns, Count: len(matches)}},
-			makeTasks: single(func() *pipeline.Task {
-				return compareKind.Task(compareSpec{matches, family}, a.work.outputs(results.Main)[0], a.work.outputs(skewnessOutput)[0])
-			}),
-		})
+		s.ScheduleLocal(a.Key, func() *pipeline.Task {
+			return compareKind.Task(compareSpec{matches, family}, a.work.Outputs(results.Main)[0], a.work.Outputs(skewnessOutput)[0])
+		}, results.Rows{Output: results.Main, Columns: compareColumns, Count: len(matches)})
 	}
-	s.notes = references.notes()
+	s.Notes = references.notes()
 	return nil
 }
 

@@ -18,7 +18,7 @@ func (r *references) match(a *average) (matches []match) {
 	texts := make([]string, len(r.keys))
 	for i := first; i < a.size(); i++ {
 		for j, k := range r.keys {
-			texts[j] = k.of(a.key, a.series(i))
+			texts[j] = k.of(a.Key, a.series(i))
 		}
 		if row, found := r.byKey[r.join(texts)]; found {
 			matches, r.settled[row] = append(matches, match{i, r.rows[row]}), true

@@ -14,6 +14,7 @@ import (
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/internal/stats"
 	"github.com/roadrunner/roadrunner/internal/table"
+	"github.com/roadrunner/roadrunner/stages/internal/plan"
 )
 
 // references holds the rows of a reference file. A row applies to every series
@@ -39,10 +40,10 @@ type referenceKey struct {
 	// anyCase is set for names that a printed table may capitalise, such as RAPT.
 	anyCase bool
 	// of spells the value that the column must hold to match a series.
-	of func(key, series) string
+	of func(plan.Key, series) string
 }
 
-func readReferences(path setting.File, options datafile.Options, values caseColumns) (*references, error) {
+func readReferences(path setting.File, options datafile.Options, values plan.Columns) (*references, error) {
 	// A variable may be named total or mean, and a row that matches nothing is told of.
 	options.Totals = cmp.Or(options.Totals, "keep")
 	file, err := datafile.Read(string(path), options)
@@ -69,28 +70,28 @@ func (r *references) optional(name string) (*datafile.Column, error) {
 	return c, err
 }
 
-func (r *references) findKeys(values caseColumns) (err error) {
-	add := func(f table.Field, of func(key, series) string) {
+func (r *references) findKeys(values plan.Columns) (err error) {
+	add := func(f table.Field, of func(plan.Key, series) string) {
 		c, ambiguous := r.optional(f.Name)
 		if err = errors.Join(err, ambiguous); c != nil {
 			r.keys = append(r.keys, referenceKey{c, f.Type != table.TextType, f == column.Sampler.Field() || f == column.Metric.Field(), of})
 		}
 	}
-	add(column.Target.Field(), func(k key, _ series) string { return k.target.stage })
-	add(column.Case.Field(), func(k key, _ series) string { return k.target.values.String() })
+	add(column.Target.Field(), func(k plan.Key, _ series) string { return k.Case.Stage })
+	add(column.Case.Field(), func(k plan.Key, _ series) string { return k.Case.Label() })
 	for _, c := range values {
-		add(c.Field, func(k key, _ series) string {
-			if value := k.target.values.Lookup(c.Name); value != nil {
+		add(c.Field, func(k plan.Key, _ series) string {
+			if value := k.Case.Values.Lookup(c.Name); value != nil {
 				return value.String()
 			}
 			return ""
 		})
 	}
-	add(column.Sampler.Field(), func(k key, _ series) string { return k.sampler })
-	add(column.Iteration.Field(), func(_ key, s series) string { return strconv.Itoa(s.iteration) })
-	add(column.Metric.Field(), func(_ key, s series) string { return s.Metric })
-	add(column.Variable.Field(), func(_ key, s series) string { return s.Variable })
-	add(column.VariableLabel.Field(), func(_ key, s series) string { return s.Label })
+	add(column.Sampler.Field(), func(k plan.Key, _ series) string { return k.SamplerName })
+	add(column.Iteration.Field(), func(_ plan.Key, s series) string { return strconv.Itoa(s.iteration) })
+	add(column.Metric.Field(), func(_ plan.Key, s series) string { return s.Metric })
+	add(column.Variable.Field(), func(_ plan.Key, s series) string { return s.Variable })
+	add(column.VariableLabel.Field(), func(_ plan.Key, s series) string { return s.Label })
 	return err
 }
 

@@ -2,7 +2,6 @@ package stages
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"runtime"
 	"strings"
 	"testing"
@@ -27,8 +26,6 @@ func TestWhatNeedsTooMuchMemoryIsRefusedBeforeItIsAllocated(t *testing.T) {
 		"targets: {" + grid + ", model: ^{kind: student_t, dimension: 1000}}":                                                                          "cases would together take",
 		"simulate: {" + strings.Replace(grid, "}", ", c: [1, 2, 3]}", 1) + ", model: ^{kind: lorenz96, k: 1000}}":                                      "cases would together take",
 		"targets: {model: {kind: formula, parameters: {m: {}}, truth: {m: 0}, rows: ^1e7, simulate: [x, y], density: [x ~ normal(m), y ~ normal(m)]}}": "20000000 simulated values",
-
-		"targets: {" + strings.Replace(grid, "[1, 2]", "[1, 2, 3, 4, 5, 6, 7, 8, 9]", 1) + ", model: ^{kind: formula, parameters: {m: {}}, density: ['-abs((1..100000) - m)']}}": "cases would together take",
 
 		wide + "chains: 1000, samplers: {rapt: ^{regions: 32}}}":                                 "a replicate of rapt would take",
 		wide + "samplers: {adaptive_mixture: ^{components: 32}}}":                                "a replicate of adaptive_mixture would take",
@@ -60,47 +57,6 @@ func TestAFormulaWeighsWhatItsCasesDoNotShare(t *testing.T) {
 		}
 		if bytes := forward.TraitsOf(must(model.Target())(t)).Bytes; int(bytes/80_000) != columns {
 			t.Errorf("%s takes %g bytes, want those of %d columns", data, bytes, columns)
-		}
-	}
-}
-
-func TestASurveyRefusesAHugeGridEarlyAndNoGridThatFits(t *testing.T) {
-	for name, c := range map[string]struct {
-		cases, refusedBy int
-		bytes            func(i int) float64
-	}{
-		"ten times too large": {10_000, 12, func(int) float64 { return 1e6 }},
-		"a third are large":   {30_000, 60, func(i int) float64 { return []float64{1e3, 1e4, 1e6}[i%3] }},
-		"a few are huge":      {10_000, 400, func(i int) float64 { return []float64{2e7, 1e3}[min(i%20, 1)] }},
-		"just fits":           {10_000, 0, func(i int) float64 { return []float64{1e3, 198e3}[i%2] }},
-		"the first are large": {10_000, 0, func(i int) float64 { return []float64{9e7, 1e3}[min(i/10, 1)] }},
-	} {
-		s, refusedAt := survey{cases: c.cases}, 0
-		for n, i := range s.order() {
-			if s.add(c.bytes(i), "rows") != nil {
-				refusedAt = n + 1
-				break
-			}
-		}
-		if refusedAt > c.refusedBy || (refusedAt == 0) != (c.refusedBy == 0) {
-			t.Errorf("%s: refused at case %d", name, refusedAt)
-		}
-	}
-}
-
-func TestASurveyAcceptsAGridThatJustFitsInAnyOrder(t *testing.T) {
-	const cases, large = 2000, 200
-	random := rand.New(rand.NewPCG(1, 2))
-	for trial := range 3000 {
-		s := survey{cases: cases}
-		for _, i := range random.Perm(cases) {
-			bytes := 0.0
-			if i < large {
-				bytes = 1e9 / large
-			}
-			if err := s.add(bytes, "rows"); err != nil {
-				t.Fatalf("order %d, after %d cases: %v", trial, s.weighed, err)
-			}
 		}
 	}
 }

@@ -9,12 +9,14 @@ import (
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/internal/spelling"
 	"github.com/roadrunner/roadrunner/pipeline"
+	"github.com/roadrunner/roadrunner/stages/internal/cells"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
+	"github.com/roadrunner/roadrunner/stages/internal/plan"
 	"github.com/roadrunner/roadrunner/stages/metrics"
 )
 
 func init() {
-	register(results.Metrics, "Numbers measured on each replicate.", func() kind { return &metricsSettings{} })
+	plan.Register(results.Metrics, "Numbers measured on each replicate.", func() plan.Kind { return &metricsSettings{} })
 }
 
 type metricsSettings struct {
@@ -29,34 +31,40 @@ const maxDiagnosed = 10_000_000
 
 // A measurement is the metrics of an ensemble.
 type measurement struct {
-	key
+	plan.Key
 	layout
 	// work has a task for each shard, with the rows in the order of layout.
-	work *work
+	work *plan.Work
 }
 
-func (settings *metricsSettings) plan(s *stage) error {
-	ensembles, err := gather[*ensemble](s, "a stage that runs chains, such as sample")
+func (settings *metricsSettings) Plan(s *plan.Stage) error {
+	ensembles, err := plan.Gather[*cells.Ensemble](s, "a stage that runs chains, such as sample")
 	if err != nil {
 		return err
 	}
-	if err := s.decode(); err != nil {
+	if err := s.Decode(); err != nil {
 		return err
 	}
-	if err := checkNames(s.node.Get("measure"), "metric", metrics.Names()); err != nil {
+	if err := checkNames(s.Node.Get("measure"), "metric", metrics.Names()); err != nil {
 		return err
 	}
-	if err := checkNames(s.node.Get("variables"), "variable", variableNames(ensembles)); err != nil {
+	if err := checkNames(s.Node.Get("variables"), "variable", variableNames(ensembles)); err != nil {
 		return err
 	}
 	for _, e := range ensembles {
-		measures, err := settings.measures(e)
-		if err != nil {
-			return config.InCase(s.node.Locate(err), e.target.values)
+		if err := settings.measure(s, e); err != nil {
+			return s.InCase(e.Case, err)
 		}
-		s.measure(e, measures)
 	}
 	return nil
+}
+
+func (settings *metricsSettings) Restore(s *plan.Stage, stored results.Stage, _ plan.Replicate) error {
+	if err := stored.Decode(settings); err != nil {
+		return err
+	}
+	s.Resolved = settings
+	return settings.measure(s, plan.Restored[*cells.Ensemble](s))
 }
 
 // checkNames wants each name in a list to be valid, and to come once.
@@ -77,11 +85,11 @@ func checkNames(list config.Node, what string, valid []string) error {
 }
 
 // variableNames lists the variables and vectors that any of the targets has.
-func variableNames(ensembles []*ensemble) (names []string) {
+func variableNames(ensembles []*cells.Ensemble) (names []string) {
 	seen := map[string]bool{}
 	for _, e := range ensembles {
-		for _, variable := range e.target.Variables() {
-			for _, name := range []string{parameterOf(variable), variable} {
+		for _, variable := range e.Target.Variables() {
+			for _, name := range []string{cells.ParameterOf(variable), variable} {
 				if !seen[name] {
 					names, seen[name] = append(names, name), true
 				}
@@ -92,24 +100,24 @@ func variableNames(ensembles []*ensemble) (names []string) {
 }
 
 // measures lists what to take of an ensemble, or says why it cannot give that.
-func (settings *metricsSettings) measures(e *ensemble) (measures []chains.Measure, err error) {
+func (settings *metricsSettings) measures(e *cells.Ensemble) (measures []chains.Measure, err error) {
 	var variables []int
-	for v, name := range e.target.Variables() {
-		if settings.Variables == nil || slices.Contains(settings.Variables, name) || slices.Contains(settings.Variables, parameterOf(name)) {
+	for v, name := range e.Target.Variables() {
+		if settings.Variables == nil || slices.Contains(settings.Variables, name) || slices.Contains(settings.Variables, cells.ParameterOf(name)) {
 			variables = append(variables, v)
 		}
 	}
 	for i, name := range settings.Measure {
 		metric, _ := metrics.Lookup(name)
-		if err := e.canGive(metric); err != nil {
-			return nil, setting.AtItem("measure", i, fmt.Errorf("%s cannot be measured on the target %q: %w", name, e.target.stage, err))
+		if err := canGive(e, metric); err != nil {
+			return nil, setting.AtItem("measure", i, fmt.Errorf("%s cannot be measured on the target %q: %w", name, e.Target.Stage, err))
 		}
 		if !metric.PerVariable {
 			measures = append(measures, chains.Measure{Metric: name})
 			continue
 		}
 		if len(variables) == 0 {
-			return nil, setting.Errorf("variables", "the target %q has none of these; list one of its variables too", e.target.stage)
+			return nil, setting.Errorf("variables", "the target %q has none of these; list one of its variables too", e.Target.Stage)
 		}
 		for _, v := range variables {
 			measures = append(measures, chains.Measure{Metric: name, Variable: v})
@@ -118,14 +126,14 @@ func (settings *metricsSettings) measures(e *ensemble) (measures []chains.Measur
 	return measures, nil
 }
 
-func (e *ensemble) canGive(metric metrics.Metric) error {
+func canGive(e *cells.Ensemble, metric metrics.Metric) error {
 	if draws := len(e.Starts) * e.Kept(); metric.FromDraws != nil && draws > maxDiagnosed {
 		return fmt.Errorf("a replicate keeps %d draws, and the limit for this metric is %d; run fewer iterations or chains", draws, maxDiagnosed)
 	}
 	if metric.Check == nil {
 		return nil
 	}
-	if err := metric.Check(e.target.Target); err != nil {
+	if err := metric.Check(e.Target.Target); err != nil {
 		return fmt.Errorf("%w; remove the metric, or measure this target in another stage", err)
 	}
 	return nil
@@ -135,26 +143,31 @@ func (e *ensemble) canGive(metric metrics.Metric) error {
 const valueSeconds = 1e-6
 
 // measure schedules the measures of an ensemble, and hands the measurement on.
-func (s *stage) measure(e *ensemble, measures []chains.Measure) {
-	m := &measurement{key: e.key, layout: layout{Replicates: e.Count, Iterations: e.Checkpoints, Quantities: quantitiesOf(measures, e.target.Target)}}
+func (settings *metricsSettings) measure(s *plan.Stage, e *cells.Ensemble) error {
+	measures, err := settings.measures(e)
+	if err != nil {
+		return err
+	}
+	m := &measurement{Key: e.Key, layout: layout{Replicates: e.Count, Iterations: e.Checkpoints, Quantities: quantitiesOf(measures, e.Target.Target)}}
 	for _, measure := range measures {
 		metric, _ := metrics.Lookup(measure.Metric)
 		if metric.FromSummaries == nil {
-			e.record(measure)
+			e.Record(measure)
 		}
 	}
 	values := m.Replicates * m.size()
-	m.work = s.schedule(&work{
-		key: e.key, writes: []results.Rows{{Output: results.Main, Columns: metricColumns, Count: values}},
-		seconds: func() float64 { return float64(values) * valueSeconds },
-		makeTasks: func() (tasks []*pipeline.Task) {
-			outcomes := e.work.outputs(chains.Outcomes)
-			for i, replicates := range e.shards() {
-				spec := measureSpec{e.Target, replicates, e.Checkpoints, measures, e.Recorded}
-				tasks = append(tasks, e.Target.BuiltBy(measureKind.Task(spec, outcomes[i])))
+	m.work = s.Schedule(&plan.Work{
+		Key: e.Key, Writes: []results.Rows{{Output: results.Main, Columns: metricColumns, Count: values}},
+		Seconds: func() float64 { return float64(values) * valueSeconds },
+		MakeTasks: func() (tasks []*pipeline.Task) {
+			outcomes := e.Work.Outputs(chains.Outcomes)
+			for i, replicates := range e.Shards() {
+				spec := measureSpec{e.Target.Spec, replicates, e.Checkpoints, measures, e.Recorded}
+				tasks = append(tasks, e.Target.Spec.BuiltBy(measureKind.Task(spec, outcomes[i])))
 			}
 			return tasks
 		},
 	})
-	s.give(m)
+	s.Give(m)
+	return nil
 }

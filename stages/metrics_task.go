@@ -73,7 +73,7 @@ func (spec measureSpec) values(ctx context.Context, target forward.Target, outco
 	}
 	for c := range spec.Checkpoints {
 		for i, o := range outcomes {
-			batch.Summaries[i] = o.Snapshots[c].Summary
+			batch.Summaries[i] = o.Summaries[c].Summary
 		}
 		for j, m := range spec.Measures {
 			batch.Variable = m.Variable
@@ -99,7 +99,7 @@ func (spec measureSpec) take(m chains.Measure, batch metrics.Batch, outcomes []c
 	}
 	series, recorded := make([]float64, len(outcomes)), slices.Index(spec.Recorded, m)
 	for i, o := range outcomes {
-		series[i] = o.Snapshots[c].Recorded[recorded]
+		series[i] = o.Summaries[c].Recorded[recorded]
 	}
 	return series, nil
 }

@@ -30,7 +30,7 @@ func (spec measureSpec) voidUndefined(values [][]float64, outcomes []chains.Outc
 			}
 			series, found := c*len(spec.Measures)+j, false
 			for i := range outcomes {
-				if mean := outcomes[i].Snapshots[c].Estimate[m.Variable]; !math.IsNaN(mean) && !math.IsInf(mean, 0) {
+				if mean := outcomes[i].Summaries[c].Estimate[m.Variable]; !math.IsNaN(mean) && !math.IsInf(mean, 0) {
 					continue
 				}
 				// Infinite draws can still be ranked, and the recorders have seen to those that are NaN.

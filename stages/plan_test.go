@@ -6,10 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
-
-	"github.com/roadrunner/roadrunner/internal/results"
 )
 
 // In these experiments ^ marks where the error must point.
@@ -140,28 +136,5 @@ sample: {from: [first, second, third], samplers: [am], iterations: 2, `+tuning+`
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got the keys\n%s", strings.Join(got, "\n"))
-	}
-}
-
-func TestCheckpointsAreLogSpaced(t *testing.T) {
-	if got := checkpoints(0, 100_000, 5); !slices.Equal(got, []int{10, 100, 1000, 10_000, 100_000}) {
-		t.Errorf("got %v", got)
-	}
-	rapid.Check(t, func(t *rapid.T) {
-		burnIn, kept := rapid.IntRange(0, 1e6).Draw(t, "burn-in"), rapid.IntRange(1, 2000).Draw(t, "kept")
-		count := rapid.IntRange(1, kept).Draw(t, "count")
-		got := checkpoints(burnIn, burnIn+kept, count)
-		if !slices.IsSorted(got) || got[0] <= burnIn || got[len(got)-1] != burnIn+kept || len(slices.Compact(got)) != count {
-			t.Fatalf("got %v", got)
-		}
-	})
-}
-
-func TestAStageThatGivesNoCellsStillHasItsKeys(t *testing.T) {
-	plan := must(planText(".", "targets: {grid: {d: [2]}, model: {kind: normal, dimension: d}}"))(t)
-	last := &stage{name: "last"}
-	last.schedule(&work{key: plan.stages[0].cells[0].cellKey(), writes: []results.Rows{{Output: results.Main, Columns: metricColumns, Count: 1}}})
-	if err := last.addKeys(); err != nil || last.tables[0].Keys.Index("d") < 0 {
-		t.Errorf("the keys are %v; %v", last.tables[0].Keys, err)
 	}
 }

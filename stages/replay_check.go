@@ -36,16 +36,15 @@ func (r *Replay) Check(replayed *results.Folder) (rows int, err error) {
 // checkedTables lists the tables to check: the failures, and the metrics or, if
 // there are none, the draws, which take far longer to search.
 func (r *Replay) checkedTables() (tables []results.Table) {
-	last := r.stages[len(r.stages)-1]
-	for _, s := range r.stages {
-		for _, t := range s.tables {
-			telling := t.Kind == results.Metrics || t.Output() == results.Failures || s == last && t.Output() == results.Draws
-			if telling && r.original.Has(t.Stage, t.Output()) {
-				// An earlier release stored fewer columns.
-				stored, _ := r.original.Table(t.Name)
-				t.Columns = slices.DeleteFunc(slices.Clone(t.Columns), func(f table.Field) bool { return !slices.Contains(stored.Columns, f) })
-				tables = append(tables, t)
-			}
+	all := r.Tables()
+	last := all[len(all)-1].Stage
+	for _, t := range all {
+		telling := t.Kind == results.Metrics || t.Output() == results.Failures || t.Stage == last && t.Output() == results.Draws
+		if telling && r.original.Has(t.Stage, t.Output()) {
+			// An earlier release stored fewer columns.
+			stored, _ := r.original.Table(t.Name)
+			t.Columns = slices.DeleteFunc(slices.Clone(t.Columns), func(f table.Field) bool { return !slices.Contains(stored.Columns, f) })
+			tables = append(tables, t)
 		}
 	}
 	return tables
@@ -88,23 +87,20 @@ func (r *Replay) fingerprints(folder *results.Folder, t results.Table) (hashes [
 
 // filter keeps the row groups that may hold the replicate.
 func (r *Replay) filter() table.Filter {
-	e := r.ensemble
-	values := map[string]table.Value{string(column.Replicate): table.Number(float64(e.First))}
-	for i, value := range e.target.columns.keyValues(e.key) {
-		values[e.target.columns.keySchema()[i].Name] = value
-	}
+	values := r.key.Values()
+	values[string(column.Replicate)] = table.Number(float64(r.replicate.Number))
 	return table.Matching(values)
 }
 
 // ownRows finds the rows of the replicate, which lie together.
 func (r *Replay) ownRows(batch table.Batch) (first, end int) {
-	e, replicates := r.ensemble, column.Replicate.Of(batch)
-	if !slices.Contains(replicates, int64(e.First)) {
+	wanted, replicates := r.replicate, column.Replicate.Of(batch)
+	if !slices.Contains(replicates, int64(wanted.Number)) {
 		return 0, 0
 	}
-	targets, cases, samplers, label := column.Target.Of(batch), column.Case.Of(batch), column.Sampler.Of(batch), e.target.values.String()
+	targets, cases, samplers := column.Target.Of(batch), column.Case.Of(batch), column.Sampler.Of(batch)
 	own := func(i int) bool {
-		return replicates[i] == int64(e.First) && targets[i] == e.target.stage && cases[i] == label && samplers[i] == e.sampler
+		return replicates[i] == int64(wanted.Number) && targets[i] == wanted.Target && cases[i] == wanted.Case && samplers[i] == wanted.Sampler
 	}
 	for first < batch.Len() && !own(first) {
 		first++

@@ -18,23 +18,24 @@ type Selection struct {
 	Replicate int
 }
 
-// A storedEnsemble is an ensemble of a finished run, with the name and kind of its stage.
+// A storedEnsemble is an ensemble of a finished run, with the name of its stage.
 type storedEnsemble struct {
-	stage, kind string
-	resolvedEnsemble
+	stage string
+	results.Ensemble
 }
 
-func (s Selection) find(experiment results.Experiment) (storedEnsemble, error) {
+func (s Selection) find(run *results.Folder) (results.Cell, error) {
 	var all []storedEnsemble
-	for _, stage := range experiment.Stages {
-		var ensembles []resolvedEnsemble
-		if stage.Kind == results.Sample || stage.Kind == results.Anneal {
+	for _, stage := range run.Experiment.Stages {
+		var ensembles []results.Ensemble
+		// Only a stage that runs chains lists failures.
+		if run.Has(stage.Name, results.Failures) {
 			if err := stage.Decode(&ensembles); err != nil {
-				return storedEnsemble{}, err
+				return results.Cell{}, err
 			}
 		}
 		for _, e := range ensembles {
-			all = append(all, storedEnsemble{stage.Name, stage.Kind, e})
+			all = append(all, storedEnsemble{stage.Name, e})
 		}
 	}
 	fitting := slices.DeleteFunc(slices.Clone(all), func(e storedEnsemble) bool { return !s.fits(e) })
@@ -44,17 +45,17 @@ func (s Selection) find(experiment results.Experiment) (storedEnsemble, error) {
 	}
 	switch {
 	case len(all) == 0:
-		return storedEnsemble{}, fmt.Errorf("the run %s has no sample or anneal stage, so there is nothing to replay", experiment.Name)
+		return results.Cell{}, fmt.Errorf("the run %s has no sample or anneal stage, so there is nothing to replay", run.Experiment.Name)
 	case len(fitting) == 0:
-		return storedEnsemble{}, fmt.Errorf("no cell fits; choose one of the run's:%s", listCells(all))
+		return results.Cell{}, fmt.Errorf("no cell fits; choose one of the run's:%s", listCells(all))
 	case len(fitting) > 1:
-		return storedEnsemble{}, fmt.Errorf("%d cells fit; choose one:%s", len(fitting), listCells(fitting))
+		return results.Cell{}, fmt.Errorf("%d cells fit; choose one:%s", len(fitting), listCells(fitting))
 	}
 	e := fitting[0]
 	if last := e.First + e.Replicates - 1; s.Replicate < e.First || s.Replicate > last {
-		return e, fmt.Errorf("there is no replicate %d; give one from %d to %d", s.Replicate, e.First, last)
+		return results.Cell{}, fmt.Errorf("there is no replicate %d; give one from %d to %d", s.Replicate, e.First, last)
 	}
-	return e, nil
+	return e.Cell(e.stage), nil
 }
 
 func (s Selection) fits(e storedEnsemble) bool {

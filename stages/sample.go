@@ -5,11 +5,13 @@ import (
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/samplers"
+	"github.com/roadrunner/roadrunner/stages/internal/cells"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
+	"github.com/roadrunner/roadrunner/stages/internal/plan"
 )
 
 func init() {
-	register(results.Sample, "Independent replicates of each sampler on each target.", func() kind {
+	plan.Register(results.Sample, "Independent replicates of each sampler on each target.", func() plan.Kind {
 		return &sampleSettings{Replicates: 1, Iterations: 10_000, Keep: chains.Keep{Thin: 1}}
 	})
 }
@@ -31,40 +33,40 @@ type sampleSettings struct {
 // maxCells bounds the memory of a stage's plan.
 const maxCells = 500_000
 
-func (settings sampleSettings) plan(s *stage) error {
-	targets, err := gather[*target](s, "a targets stage")
+func (settings sampleSettings) Plan(s *plan.Stage) error {
+	targets, err := plan.Gather[*cells.Target](s, "a targets stage")
 	if err != nil {
 		return err
 	}
-	entries, err := samplerEntries(s.node)
+	entries, err := samplerEntries(s.Node)
 	if err != nil {
 		return err
 	}
-	if cells := len(targets) * len(entries); cells > maxCells {
-		return s.nameNode.Errorf("the stage has %d cells, and the limit is %d; give fewer cases or samplers", cells, maxCells)
+	if count := len(targets) * len(entries); count > maxCells {
+		return s.Errorf("the stage has %d cells, and the limit is %d; give fewer cases or samplers", count, maxCells)
 	}
-	var all []*ensemble
+	var all []*cells.Ensemble
 	for _, t := range targets {
-		ensembles, err := settings.ensembles(s.node, t, entries, len(targets))
+		ensembles, err := settings.ensembles(s.Node, t, entries, len(targets))
 		if err != nil {
-			return config.InCase(s.node.Locate(err), t.values)
+			return s.InCase(t.Case, err)
 		}
 		all = append(all, ensembles...)
 	}
-	if err := checkShards(all); err != nil {
+	if err := cells.CheckShards(all); err != nil {
 		return err
 	}
-	s.notes = unusedTuning(s.node.Get("tuning"), all)
-	if s.node.Get("burn_in").Given() && (s.node.Get("iterations").Given() || !isFit(s.node)) {
+	s.Notes = unusedTuning(s.Node.Get("tuning"), all)
+	if s.Node.Get("burn_in").Given() && (s.Node.Get("iterations").Given() || !isFit(s.Node)) {
 		allowExtension(all)
 	}
-	s.sample(all)
+	sample(s, all)
 	return nil
 }
 
 // ensembles decodes the stage's settings for one of so many targets, and checks each sampler on it.
-func (settings sampleSettings) ensembles(node config.Node, t *target, entries []config.Entry, targets int) ([]*ensemble, error) {
-	if err := node.Decode(&settings, t.values); err != nil {
+func (settings sampleSettings) ensembles(node config.Node, t *cells.Target, entries []config.Entry, targets int) ([]*cells.Ensemble, error) {
+	if err := node.Decode(&settings, t.Values); err != nil {
 		return nil, err
 	}
 	if isFit(node) {
@@ -74,19 +76,19 @@ func (settings sampleSettings) ensembles(node config.Node, t *target, entries []
 	if err != nil {
 		return nil, err
 	}
-	if err := checkPlanned(shard.Settings, targets*len(entries)); err != nil {
+	if err := cells.CheckPlanned(shard.Settings, targets*len(entries)); err != nil {
 		return nil, err
 	}
-	ensembles := make([]*ensemble, len(entries))
+	ensembles := make([]*cells.Ensemble, len(entries))
 	for i, entry := range entries {
 		var sampler setting.Choice[samplers.Algorithm]
-		given, err := entry.DecodeChoice(&sampler, settings.Tuning, t.values)
+		given, err := entry.DecodeChoice(&sampler, settings.Tuning, t.Values)
 		if err != nil {
 			return nil, err
 		}
 		shard.Sampler = sampler
-		ensembles[i] = &ensemble{key: key{t, entry.Key}, Shard: shard}
-		if err := ensembles[i].rehearse(given); err != nil {
+		ensembles[i] = cells.NewEnsemble(t, entry.Key, shard)
+		if err := ensembles[i].DryRun(given); err != nil {
 			return nil, err
 		}
 	}
@@ -94,26 +96,16 @@ func (settings sampleSettings) ensembles(node config.Node, t *target, entries []
 }
 
 // shard resolves all that the samplers of one target have in common.
-func (settings sampleSettings) shard(t *target) (shard chains.Shard, err error) {
-	shard = chains.Shard{Target: t.spec, Range: chains.Range{Count: settings.Replicates}, Keep: settings.Keep}
+func (settings sampleSettings) shard(t *cells.Target) (shard chains.Shard, err error) {
+	shard = chains.Shard{Range: chains.Range{Count: settings.Replicates}, Keep: settings.Keep}
 	if shard.BurnIn = settings.Iterations / 2; settings.BurnIn != nil {
 		shard.BurnIn = *settings.BurnIn
 	}
 	shard.Search = settings.search(t)
-	kept := settings.Iterations - shard.BurnIn
-	switch {
-	case kept <= 0:
-		return shard, setting.Errorf("burn_in", "is %d, which keeps none of the %d iterations; make it smaller than iterations", shard.BurnIn, settings.Iterations)
-	case settings.Checkpoints > kept:
-		return shard, setting.Errorf("checkpoints", "is %d, but only %d iterations follow the burn-in; give fewer", settings.Checkpoints, kept)
-	case shard.Keep.Draws && shard.Keep.Thin > kept:
-		return shard, setting.At("keep", setting.Errorf("thin", "is %d, which writes none of the %d iterations after the burn-in; make it smaller", shard.Keep.Thin, kept))
+	if err := cells.SetLength(&shard, settings.Iterations, settings.Checkpoints); err != nil {
+		return shard, err
 	}
-	if shard.Keep.Replicates == 0 || shard.Keep.Replicates > shard.Count {
-		shard.Keep.Replicates = shard.Count
-	}
-	shard.Checkpoints = checkpoints(shard.BurnIn, settings.Iterations, settings.Checkpoints)
-	shard.Starts, err = resolveStarts(settings.Starts, settings.Chains, t)
+	shard.Starts, err = cells.ResolveStarts(settings.Starts, settings.Chains, t)
 	return shard, err
 }
 
@@ -122,32 +114,42 @@ func (settings sampleSettings) shard(t *target) (shard chains.Shard, err error) 
 const ampleSearch, searchSeconds = 10_000, 10
 
 // search returns the evaluations of a chain's search for modes, or 0 for twice the burn-in.
-func (settings sampleSettings) search(t *target) int {
+func (settings sampleSettings) search(t *cells.Target) int {
 	if settings.Search > 0 || settings.BurnIn == nil {
 		return settings.Search
 	}
-	return max(2**settings.BurnIn, int(min(ampleSearch, searchSeconds/t.traits().Seconds)))
+	return max(2**settings.BurnIn, int(min(ampleSearch, searchSeconds/t.Traits().Seconds)))
+}
+
+func (sampleSettings) Restore(s *plan.Stage, stored results.Stage, r plan.Replicate) error {
+	found, err := cells.Find[cells.Stored](stored, r.Cell)
+	if err != nil {
+		return err
+	}
+	e := found.Restore(s, r.Number)
+	e.Keep.Adaptation = true
+	sample(s, []*cells.Ensemble{e})
+	return nil
 }
 
 // sample schedules the ensembles, which come target by target, and hands them on.
-func (s *stage) sample(ensembles []*ensemble) {
-	s.addTable(results.Main, chains.ReviewColumns)
-	var resolved []resolvedEnsemble
-	var reviews []*work
+func sample(s *plan.Stage, ensembles []*cells.Ensemble) {
+	s.AddTable(results.Main, chains.ReviewColumns)
+	var resolved []cells.Stored
+	var reviews []*plan.Work
 	for i, e := range ensembles {
-		s.runChains(e)
-		reviews = append(reviews, s.review(e))
-		if e.Keep.Draws && (i == 0 || e.target != ensembles[i-1].target) {
-			s.drawTruth(e.target)
-			s.listLabels(e.target)
+		e.Schedule(s)
+		reviews = append(reviews, review(s, e))
+		if e.Keep.Draws && (i == 0 || e.Target != ensembles[i-1].Target) {
+			drawTruth(s, e.Target)
+			e.Target.ListLabels(s)
 		}
-		s.give(e)
-		resolved = append(resolved, e.resolve())
+		resolved = append(resolved, e.Stored())
 	}
 	if ensembles[0].Fit == nil {
-		s.warnOfTrouble(reviews)
+		warnOfTrouble(s, reviews)
 	} else {
-		s.headline = results.Posterior
+		s.Headline = results.Posterior
 	}
-	s.resolved = resolved
+	s.Resolved = resolved
 }

@@ -1,6 +1,10 @@
 package stages
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/roadrunner/roadrunner/stages/internal/cells"
+)
 
 // maxKeptState is the most disk that a stage's last states may take, in bytes.
 const maxKeptState = 4e9
@@ -9,16 +13,16 @@ const maxKeptState = 4e9
 //
 // A run with checkpoints cannot, since more iterations move all of them. Nor do replicates of a few
 // milliseconds, which are as quickly run again as saved, and whose shards change as they grow.
-func allowExtension(ensembles []*ensemble) {
-	worthIt := slices.DeleteFunc(slices.Clone(ensembles), func(e *ensemble) bool {
-		return len(e.Checkpoints) > 1 || e.shardSize() > smallShard && !e.target.traits().Outside
+func allowExtension(ensembles []*cells.Ensemble) {
+	worthIt := slices.DeleteFunc(slices.Clone(ensembles), func(e *cells.Ensemble) bool {
+		return len(e.Checkpoints) > 1 || e.ShardSize() > cells.SmallShard && !e.Target.Traits().Outside
 	})
 	room := float64(maxKeptState)
 	for _, e := range worthIt {
 		// The draws that later stages measure are not yet known, so all variables count.
-		draws := 8 * float64(len(e.target.Variables())) * float64(len(e.Starts)) * float64(e.Kept())
-		if bytes := float64(e.Count) * (e.LaneBytes(e.target.Target) + draws); bytes <= room {
-			e.extendable, room = true, room-bytes
+		draws := 8 * float64(len(e.Target.Variables())) * float64(len(e.Starts)) * float64(e.Kept())
+		if bytes := float64(e.Count) * (e.LaneBytes(e.Target.Target) + draws); bytes <= room {
+			e.Extendable, room = true, room-bytes
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/config"
 	"github.com/roadrunner/roadrunner/samplers"
+	"github.com/roadrunner/roadrunner/stages/internal/cells"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
 )
 
@@ -29,12 +30,10 @@ const (
 	// least if that takes under instantSeconds, and the last takes under longestSeconds unless it is
 	// the second. Precision is worth an attempt of preciseSeconds.
 	mostEffort, instantSeconds, preciseSeconds, longestSeconds = 5, 0.25, 30, 600
-	// leastOutsideSeconds is what a fit takes a point of another process to cost, if it is said to cost less.
-	leastOutsideSeconds = 1e-4
 )
 
 // fit returns the one ensemble of a fit, for one of so many targets.
-func (settings sampleSettings) fit(node config.Node, t *target, targets int) ([]*ensemble, error) {
+func (settings sampleSettings) fit(node config.Node, t *cells.Target, targets int) ([]*cells.Ensemble, error) {
 	automatic := !node.Get("iterations").Given()
 	if automatic && settings.BurnIn == nil {
 		settings.BurnIn = new(automaticDraws)
@@ -52,41 +51,25 @@ func (settings sampleSettings) fit(node config.Node, t *target, targets int) ([]
 	for i := 0; automatic && len(shard.Starts) < fitChains; i++ {
 		shard.Starts = append(shard.Starts, shard.Starts[i])
 	}
-	e := &ensemble{key: key{t, samplers.AutoName}, Shard: shard}
+	e := cells.NewEnsemble(t, samplers.AutoName, shard)
 	if e.Fit, e.Search = (&chains.Fit{Automatic: automatic}), settings.Search; e.Search == 0 {
 		d := forward.SpaceOf(t.Target).Dimension()
-		e.Search = max(int(min(float64(max(fitSearch, searchHessians*d*d)), fitSearchSeconds/e.evaluationSeconds())), leastSearch*d)
+		e.Search = max(int(min(float64(max(fitSearch, searchHessians*d*d)), fitSearchSeconds/e.EvaluationSeconds())), leastSearch*d)
 	}
 	if automatic {
-		e.Fit.First = min(e.largestEffort(instantSeconds), 1)
-		e.Fit.Precise, e.Fit.Last = e.largestEffort(preciseSeconds), max(e.largestEffort(longestSeconds), e.Fit.First+1)
+		e.Fit.First = min(largestEffort(e, instantSeconds), 1)
+		e.Fit.Precise, e.Fit.Last = largestEffort(e, preciseSeconds), max(largestEffort(e, longestSeconds), e.Fit.First+1)
 	}
-	if err := checkPlanned(shard.Settings, targets); err != nil {
+	if err := cells.CheckPlanned(shard.Settings, targets); err != nil {
 		return nil, err
 	}
-	return []*ensemble{e}, e.rehearse(node)
+	return []*cells.Ensemble{e}, e.DryRun(node)
 }
 
 // largestEffort returns that of the last attempt which takes no more than so many seconds, or 0.
-func (e *ensemble) largestEffort(seconds float64) (effort int) {
-	for effort < mostEffort && e.fitSeconds(effort+1) <= seconds {
+func largestEffort(e *cells.Ensemble, seconds float64) (effort int) {
+	for effort < mostEffort && e.FitSeconds(effort+1) <= seconds {
 		effort++
 	}
 	return effort
-}
-
-func (e *ensemble) evaluationSeconds() float64 {
-	if traits := e.target.traits(); traits.Outside {
-		return max(traits.Seconds, leastOutsideSeconds)
-	}
-	return e.target.traits().Seconds
-}
-
-// fitSeconds estimates the CPU time of one replicate's attempt with this effort.
-func (e *ensemble) fitSeconds(effort int) float64 {
-	// searchSeconds is what a search spends on a point beside its evaluation.
-	const searchSeconds = 150e-9
-	attempt := e.Fit.Attempt(effort)
-	steps := float64(e.steps()*float64(attempt.Stride())) * e.stepSeconds(&attempt.Auto, e.evaluationSeconds())
-	return float64(steps) + float64(float64(len(e.Starts)*e.Search*attempt.SearchFactor())*(searchSeconds+e.evaluationSeconds()))
 }

@@ -13,7 +13,9 @@ import (
 	"github.com/roadrunner/roadrunner/internal/sheet"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
+	"github.com/roadrunner/roadrunner/stages/internal/cells"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
+	"github.com/roadrunner/roadrunner/stages/internal/plan"
 )
 
 // A trouble is a reason not to trust a cell's chains.
@@ -63,15 +65,15 @@ func (r chainReview) share(n int64, least float64) (float64, string) {
 }
 
 // warnOfTrouble schedules the task that reads the reviews of all the stage's cells.
-func (s *stage) warnOfTrouble(reviews []*work) {
-	s.schedule(&work{local: true, makeTasks: single(func() *pipeline.Task {
+func warnOfTrouble(s *plan.Stage, reviews []*plan.Work) {
+	s.ScheduleLocal(plan.Key{}, func() *pipeline.Task {
 		var cells []string
 		var inputs []pipeline.Output
 		for _, w := range reviews {
-			cells, inputs = append(cells, w.String()), append(inputs, w.outputs(results.Main)...)
+			cells, inputs = append(cells, w.String()), append(inputs, w.Outputs(results.Main)...)
 		}
 		return warningKind.Task(cells, inputs...)
-	})})
+	})
 }
 
 // A finding is a cell in trouble.
@@ -121,20 +123,17 @@ func (t trouble) tell(findings []finding, cells int) string {
 }
 
 // review schedules the ensemble's row of the stage's main table.
-func (s *stage) review(e *ensemble) *work {
-	variables := e.target.Variables()
+func review(s *plan.Stage, e *cells.Ensemble) *plan.Work {
+	variables := e.Target.Variables()
 	writes := []results.Rows{{Output: results.Main, Columns: chains.ReviewColumns, Count: 1}}
 	if e.Fit != nil {
 		writes[0].Columns = chains.FitReviewColumns
 		writes = append(writes, results.Rows{Output: results.Posterior, Columns: chains.PosteriorColumns, Count: e.Count * len(variables)})
 	}
-	return s.schedule(&work{
-		key: e.key, local: true, writes: writes,
-		makeTasks: single(func() *pipeline.Task {
-			return chains.Review{
-				Replicates: e.Count, Chains: len(e.Starts), Kept: e.Kept(),
-				Variables: variables, Labels: forward.LabelsOf(e.target.Target), Varying: e.target.traits().Varying, Fit: e.Fit, Output: results.Main,
-			}.Task(e.work.outputs(chains.Outcomes))
-		}),
-	})
+	return s.ScheduleLocal(e.Key, func() *pipeline.Task {
+		return chains.Review{
+			Replicates: e.Count, Chains: len(e.Starts), Kept: e.Kept(),
+			Variables: variables, Labels: forward.LabelsOf(e.Target.Target), Varying: e.Target.Traits().Varying, Fit: e.Fit, Output: results.Main,
+		}.Task(e.Work.Outputs(chains.Outcomes))
+	}, writes...)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/roadrunner/roadrunner/internal/config"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/samplers"
+	"github.com/roadrunner/roadrunner/stages/internal/cells"
 )
 
 // samplerEntries reads a sample stage's samplers, each under the name that its rows will have.
@@ -72,7 +73,7 @@ func samplerKeys() []string {
 }
 
 // unusedTuning returns a note if the tuning has keys that none of the ensembles' samplers takes.
-func unusedTuning(tuning config.Node, ensembles []*ensemble) []string {
+func unusedTuning(tuning config.Node, ensembles []*cells.Ensemble) []string {
 	unused, seen := tuning, map[string]bool{}
 	for _, e := range ensembles {
 		if e.Fit == nil && !seen[e.Sampler.Kind] {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/roadrunner/roadrunner/stages/internal/cells"
 	"gonum.org/v1/gonum/integrate"
 	"gonum.org/v1/gonum/stat"
 )
@@ -48,12 +49,12 @@ metrics: {from: sample, measure: [sd, proportion_index, rhat]}`
 func TestShardsFollowTheCostOfAReplicate(t *testing.T) {
 	for iterations, want := range map[int]int{1000: 1000, 20_000: 200, 100_000: 40, 10_000_000: 8} {
 		plan := must(planText(".", fmt.Sprintf("targets: {%s}\nsample: {from: targets, samplers: [am], iterations: %d, %s}", twoModes, iterations, tuning)))(t)
-		if got := plan.stages[1].cells[0].(*ensemble).shardSize(); got != want {
+		if got := plan.Cells("sample")[0].(*cells.Ensemble).ShardSize(); got != want {
 			t.Errorf("%d iterations give shards of %d, want %d", iterations, got, want)
 		}
 	}
 	plan := must(planText(".", "targets: {model: {kind: test_named, cost: 1e-4}}\nsample: {from: targets, samplers: [am], iterations: 1000, "+tuning+"}"))(t)
-	if got := plan.stages[1].cells[0].(*ensemble).shardSize(); got != 8 {
+	if got := plan.Cells("sample")[0].(*cells.Ensemble).ShardSize(); got != 8 {
 		t.Errorf("a costly target gives shards of %d", got)
 	}
 }

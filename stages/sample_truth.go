@@ -12,7 +12,9 @@ import (
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/pipeline"
+	"github.com/roadrunner/roadrunner/stages/internal/cells"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
+	"github.com/roadrunner/roadrunner/stages/internal/plan"
 	"github.com/roadrunner/roadrunner/stages/metrics"
 )
 
@@ -26,18 +28,18 @@ func exactColumns(t forward.Target) table.Schema {
 }
 
 // drawTruth schedules the tables of what is known of a target.
-func (s *stage) drawTruth(t *target) {
+func drawTruth(s *plan.Stage, t *cells.Target) {
 	if _, exact := t.Target.(forward.Exact); !exact {
 		return
 	}
-	w := &work{key: t.cellKey(), local: true, makeTasks: single(func() *pipeline.Task { return t.spec.BuiltBy(truthKind.Task(t.spec)) })}
+	var writes []results.Rows
 	if _, known := t.Target.(forward.Marginal); known {
-		w.writes = append(w.writes, results.Rows{Output: results.Marginals, Columns: marginalColumns, Count: gridPoints * len(t.Variables())})
+		writes = append(writes, results.Rows{Output: results.Marginals, Columns: marginalColumns, Count: gridPoints * len(t.Variables())})
 	}
 	if len(t.Variables()) == 2 {
-		w.writes = append(w.writes, results.Rows{Output: results.Exact, Columns: exactColumns(t), Count: exactDraws})
+		writes = append(writes, results.Rows{Output: results.Exact, Columns: exactColumns(t), Count: exactDraws})
 	}
-	s.schedule(w)
+	s.ScheduleLocal(t.CellKey(), func() *pipeline.Task { return t.Spec.BuiltBy(truthKind.Task(t.Spec)) }, writes...)
 }
 
 var truthKind = pipeline.Register("truth", func(_ context.Context, job *pipeline.Job, spec chains.Target) error {

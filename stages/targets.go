@@ -1,18 +1,22 @@
 package stages
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/roadrunner/roadrunner/forward"
 	_ "github.com/roadrunner/roadrunner/forward/formula" // registers its model
 	_ "github.com/roadrunner/roadrunner/forward/outside" // registers its models
 	"github.com/roadrunner/roadrunner/internal/config"
-	"github.com/roadrunner/roadrunner/internal/expression"
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/setting"
-	"github.com/roadrunner/roadrunner/internal/table"
+	"github.com/roadrunner/roadrunner/stages/internal/cells"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
+	"github.com/roadrunner/roadrunner/stages/internal/plan"
 )
 
 func init() {
-	register("targets", "One target for each case.", func() kind { return &targetsSettings{} })
+	plan.Register(results.Targets, "One target for each case.", func() plan.Kind { return &targetsSettings{} })
 }
 
 type targetsSettings struct {
@@ -22,113 +26,107 @@ type targetsSettings struct {
 	Model setting.Choice[forward.Model] `json:"model" required:"true" help:"The kind of target and its settings."`
 }
 
-// A target is one case of a targets stage.
-type target struct {
-	forward.Target
-	// spec is what a task builds the target from.
-	spec   chains.Target
-	stage  string
-	values config.Values
-	// model is where the experiment gives the model.
-	model config.Node
-	// columns are those of all the stage's cases.
-	columns caseColumns
-	// nature is the simulation that the target is calibrated against, if any.
-	nature *simulation
-}
-
-func (t *target) cellKey() key { return key{target: t} }
-
-// slowOutside reports whether another process takes a millisecond or more for a
-// point. Lanes then gain nothing, and replicates are better spread over the jobs.
-func (t *target) slowOutside() bool {
-	return t.traits().Outside && t.traits().Seconds >= 1e-3
-}
-
-func (t *target) traits() forward.Traits { return forward.TraitsOf(t.Target) }
-
-// A resolvedTarget is a target as the manifest holds it.
-type resolvedTarget struct {
-	Case   string                     `json:"case"`
-	Values setting.Named[table.Value] `json:"values,omitempty"`
+// A storedTarget is a target as the manifest holds it.
+type storedTarget struct {
+	results.Case
 	chains.Target
 }
 
-func (t *target) resolve() resolvedTarget {
-	r := resolvedTarget{Case: t.values.String(), Target: t.spec}
-	for _, b := range t.values {
-		r.Values = append(r.Values, setting.NamedValue[table.Value]{Name: b.Name, Value: tableValue(b.Value)})
-	}
-	return r
-}
-
-// restore builds the target again, as the only case of the stage with this name.
-func (r resolvedTarget) restore(stage string) (t *target, err error) {
-	t = &target{spec: r.Target, stage: stage}
-	for _, v := range r.Values {
-		b := expression.Binding{Name: v.Name, Value: expression.Text(v.Value.Text)}
-		if v.Value.Number != nil {
-			b.Value = expression.Number(*v.Value.Number)
-		}
-		t.values, t.columns = append(t.values, b), append(t.columns, caseColumn{Field: fieldOf(b)})
-	}
-	t.Target, err = t.spec.Build(nil)
-	return t, err
-}
-
-func (targetsSettings) plan(s *stage) error {
-	targets, err := targetsOf(s)
+// Plan weighs all the models before it builds any, so that most grids that are too large take no memory.
+func (targetsSettings) Plan(s *plan.Stage) error {
+	targets, sources, err := casesOf(s)
 	if err != nil {
 		return err
 	}
-	if err := decodeModels(s, targets); err != nil {
-		return err
-	}
-	if err := buildTargets(s, targets); err != nil {
-		return err
-	}
-	var resolved []resolvedTarget
-	for _, t := range targets {
-		s.give(t)
-		resolved = append(resolved, t.resolve())
-	}
-	s.resolved = resolved
-	return nil
-}
-
-// decodeModels gives each target its settings, and refuses them if they would not fit in memory once built.
-func decodeModels(s *stage, targets []*target) error {
-	var held holding
+	var declared, built cells.Holding
 	for _, t := range targets {
 		var settings targetsSettings
-		err := s.node.Decode(&settings, t.values)
+		if err := s.Node.Decode(&settings, t.Values); err != nil {
+			return s.InCase(t.Case, err)
+		}
+		if err := declared.Add(forward.TraitsOf(settings.Model.Settings).Bytes, "dimensions or components"); err != nil {
+			return s.InCase(t.Case, setting.At("model", err))
+		}
+		t.Model, t.Spec = s.Node.Get("model"), chains.Target{Model: settings.Model, Seed: s.Seed, Address: t.Address()}
+	}
+	var stored []storedTarget
+	for _, t := range targets {
+		err := build(s, t, sources[t])
 		if err == nil {
-			err = setting.At("model", held.add(forward.TraitsOf(settings.Model.Settings).Bytes, "dimensions or components"))
+			err = built.Add(t.Traits().Bytes, "rows")
 		}
 		if err != nil {
-			return config.InCase(s.node.Locate(err), t.values)
+			return s.InCase(t.Case, setting.At("model", err))
 		}
-		t.model = s.node.Get("model")
-		t.spec = chains.Target{Model: settings.Model, Seed: s.seed, Address: addressOf(t.values)}
-		if t.nature != nil {
-			t.spec.Nature = &t.nature.Nature
-			s.gatherEvidence(t)
-		}
+		stored = append(stored, storedTarget{t.Stored(), t.Spec})
 	}
+	s.Resolved = stored
 	return nil
 }
 
-func buildTargets(s *stage, targets []*target) (err error) {
-	held := survey{cases: len(targets)}
-	for _, i := range held.order() {
-		t := targets[i]
-		t.Target, err = t.spec.Build(nil)
-		if err == nil {
-			err = held.add(t.traits().Bytes, "rows")
+// casesOf returns a target, not yet built, for each of the stage's own cases. If it has
+// an input, those come within each of that one's cases, which is then their source.
+func casesOf(s *plan.Stage) (targets []*cells.Target, sourceOf map[*cells.Target]cells.Source, err error) {
+	sources := []cells.Source{nil}
+	if len(s.Inputs) > 1 {
+		return nil, nil, s.Node.Get("from").Errorf("a targets stage takes one simulate stage; give that one cases, or give each its own targets stage")
+	} else if len(s.Inputs) == 1 {
+		if sources, err = plan.Gather[cells.Source](s, "a simulate stage"); err != nil {
+			return nil, nil, err
 		}
+	}
+	sourceOf = map[*cells.Target]cells.Source{}
+	for _, source := range sources {
+		var outer plan.Case
+		if source != nil {
+			outer = *source.CellKey().Case
+		}
+		cases, err := s.Cases(outer)
 		if err != nil {
-			return config.InCase(s.node.Locate(setting.At("model", err)), t.values)
+			return nil, nil, err
 		}
+		for _, c := range cases {
+			t := &cells.Target{Case: c}
+			targets, sourceOf[t] = append(targets, t), source
+		}
+		if len(targets) > plan.MaxCases {
+			return nil, nil, s.Errorf("with those of %q, the stage has more than %d cases; give fewer", outer.Stage, plan.MaxCases)
+		}
+	}
+	return targets, sourceOf, nil
+}
+
+// build builds a target from its spec and from its source, which may be nil, and hands it on.
+func build(s *plan.Stage, t *cells.Target, source cells.Source) (err error) {
+	if source != nil {
+		if err := source.Prepare(s, t); err != nil {
+			return err
+		}
+	}
+	s.Give(t)
+	t.Target, err = t.Spec.Build(nil)
+	return err
+}
+
+func (targetsSettings) Restore(s *plan.Stage, stored results.Stage, r plan.Replicate) (err error) {
+	var cases []storedTarget
+	if err := stored.Decode(&cases); err != nil {
+		return err
+	}
+	i := slices.IndexFunc(cases, func(c storedTarget) bool { return c.Label == r.Case })
+	if i < 0 {
+		return fmt.Errorf("the manifest lacks the case %q of %s; run the experiment again", r.Case, s.Name)
+	}
+	s.Resolved = cases[i : i+1]
+	t := &cells.Target{Case: s.RestoreCase(cases[i].Case), Spec: cases[i].Target}
+	var source cells.Source
+	if model, ok := t.Spec.Model.Settings.(cells.Dependent); ok {
+		if source, err = model.RestoreSource(s, t); err != nil {
+			return err
+		}
+	}
+	if err := build(s, t, source); err != nil {
+		return fmt.Errorf("the model of %s: %w", s.Name, err)
 	}
 	return nil
 }

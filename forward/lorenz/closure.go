@@ -12,11 +12,6 @@ import (
 	"github.com/roadrunner/roadrunner/internal/setting"
 )
 
-func init() {
-	forward.Register("lorenz96_closure", "The posterior of the closure of the reduced Lorenz-96 model, against a simulate stage.",
-		func() forward.Model { return &Closure{Cost: "statistics", Stepping: reducedStepping} })
-}
-
 // Closure is the settings of a calibration of the reduced model's polynomial closure.
 type Closure struct {
 	Cost       string             `json:"cost" oneof:"statistics pointwise misfit" help:"How a run of the reduced model is compared with the observation."`
@@ -31,6 +26,9 @@ type Closure struct {
 	Stepping
 }
 
+// DefaultClosure holds the settings that an experiment need not give.
+var DefaultClosure = Closure{Cost: "statistics", Stepping: reducedStepping}
+
 // maxDegree is the limit in the tag of Degree.
 const maxDegree = 20
 
@@ -42,14 +40,9 @@ func (c *Closure) Files() []setting.File {
 	return []setting.File{c.File}
 }
 
-// Target implements [forward.Model]. It always fails, because the target comes from [Closure.Against].
-func (*Closure) Target() (forward.Target, error) {
-	return nil, errors.New("lorenz96_closure takes its constants and covariances from a simulation; add a simulate stage, and name it in this stage's \"from\"")
-}
-
 // Against checks the settings against a simulation of so many windows, and builds the target.
-func (c *Closure) Against(nature Simulation, windows int) (*Target, error) {
-	t := &Target{Closure: *c, nature: nature, windows: windows}
+func (c *Closure) Against(reference Simulation, windows int) (*Target, error) {
+	t := &Target{Closure: *c, reference: reference, windows: windows}
 	if t.Observed == "" {
 		if t.Observed = "window"; c.File != "" {
 			t.Observed = "file"
@@ -106,9 +99,9 @@ func (t *Target) chooseParameters() (err error) {
 }
 
 func (t *Target) chooseSteps() error {
-	t.model = equations{Ring: t.nature.equations().Ring, Stepping: t.Stepping, theta: make([]float64, t.space.Dimension())}
-	if t.steps = divide(t.nature.SampleEvery, t.Dt); t.steps == 0 {
-		return setting.Errorf("dt", "is %g, but the simulation is sampled every %g; give a step that goes into that a whole number of times", t.Dt, t.nature.SampleEvery)
+	t.model = equations{Ring: t.reference.equations().Ring, Stepping: t.Stepping, theta: make([]float64, t.space.Dimension())}
+	if t.steps = divide(t.reference.SampleEvery, t.Dt); t.steps == 0 {
+		return setting.Errorf("dt", "is %g, but the simulation is sampled every %g; give a step that goes into that a whole number of times", t.Dt, t.reference.SampleEvery)
 	}
 	return t.model.check()
 }
@@ -126,13 +119,13 @@ func (t *Target) chooseObservation() (err error) {
 	case t.Observed == "mean" && t.Cost != "statistics":
 		return setting.Errorf("observed", "is mean, but the cost %s follows one trajectory; observe a window or a file", t.Cost)
 	case t.Observed == "file":
-		t.fromFile, err = readTrajectory(t.File, t.Read, t.model.K, t.nature.SampleEvery)
+		t.fromFile, err = readTrajectory(t.File, t.Read, t.model.K, t.reference.SampleEvery)
 	}
 	return setting.At("file", err)
 }
 
 func (t *Target) chooseWindow() error {
-	every, simulated := t.nature.SampleEvery, t.nature.Samples()
+	every, simulated := t.reference.SampleEvery, t.reference.Samples()
 	blamed, observed := "cost", simulated
 	if t.fromFile != nil {
 		blamed, observed = "file", len(t.fromFile)-1
@@ -149,7 +142,7 @@ func (t *Target) chooseWindow() error {
 	case t.Cost != "statistics":
 		return nil
 	case t.samples > simulated:
-		return setting.Errorf(blamed, "lasts %.6g, but the covariance of the statistics comes from simulated windows of %g; raise the simulation's duration to match, or set a shorter window", length, t.nature.Duration)
+		return setting.Errorf(blamed, "lasts %.6g, but the covariance of the statistics comes from simulated windows of %g; raise the simulation's duration to match, or set a shorter window", length, t.reference.Duration)
 	case t.samples < minSamples:
 		return setting.Errorf(blamed, "the statistics need %d samples after the start, and the window has %d; give a longer one", minSamples, t.samples)
 	}

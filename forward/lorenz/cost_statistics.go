@@ -15,9 +15,9 @@ import (
 // start would shift the posterior; so many leave a fiftieth of that shift.
 const startCount = 2500
 
-func gatherStatistics(t *Target, windows Windows) (*Evidence, error) {
-	e, spread := &Evidence{}, newScatter(len(t.chosen))
-	states, stride := 0, max(t.windows*(1+t.nature.Samples())/startCount, 1)
+func gatherStatistics(t *Target, windows Windows) (*ObservedStatistics, error) {
+	e, spread := &ObservedStatistics{}, newScatter(len(t.chosen))
+	states, stride := 0, max(t.windows*(1+t.reference.Samples())/startCount, 1)
 	observed, err := t.observe(windows, func(slow Trajectory) {
 		spread.add(t.choose(slow[:1+t.samples].Statistics(), nil))
 		for _, state := range slow {
@@ -50,7 +50,7 @@ func (t *Target) choose(all Statistics, dst []float64) []float64 {
 }
 
 func compareStatistics(t *Target, g *integrator) comparison {
-	e, m := t.Evidence, newMoments(g.layout, g.K)
+	e, m := t.ObservedStatistics, newMoments(g.layout, g.K)
 	u := lanes.NewMat(1, g.Count)
 	observed, misses := lanes.Repeat(e.Observed[0], g.Count), lanes.NewMat(len(t.chosen), g.Count)
 	return func(dst lanes.Vec) {

@@ -11,8 +11,8 @@ import (
 // The costs pointwise and misfit start the model where the observation starts,
 // and weigh the error r(t) of each sample by the simulation's climate.
 
-// gatherClimate passes every simulated state to add, and returns the observation as evidence.
-func (t *Target) gatherClimate(windows Windows, add func(state []float64)) (*Evidence, error) {
+// gatherClimate passes every simulated state to add, and returns the observation as its statistics.
+func (t *Target) gatherClimate(windows Windows, add func(state []float64)) (*ObservedStatistics, error) {
 	observed, err := t.observe(windows, func(slow Trajectory) {
 		for _, state := range slow {
 			add(state)
@@ -21,7 +21,7 @@ func (t *Target) gatherClimate(windows Windows, add func(state []float64)) (*Evi
 	if err != nil {
 		return nil, err
 	}
-	return &Evidence{Starts: observed[:1], Observed: observed[1:]}, nil
+	return &ObservedStatistics{Starts: observed[:1], Observed: observed[1:]}, nil
 }
 
 // follower returns a function that runs the model along the observation, and calls
@@ -30,9 +30,9 @@ func (t *Target) follower(g *integrator, errors *lanes.Mat) func(weigh func()) {
 	ring := make([]float64, g.K)
 	return func(weigh func()) {
 		for replicate := range g.Count {
-			g.put(g.slow, replicate, t.Evidence.Starts[0])
+			g.put(g.slow, replicate, t.ObservedStatistics.Starts[0])
 		}
-		for _, observed := range t.Evidence.Observed {
+		for _, observed := range t.ObservedStatistics.Observed {
 			g.advance(t.steps)
 			for replicate := range g.Count {
 				g.get(ring, g.slow, replicate)
@@ -46,7 +46,7 @@ func (t *Target) follower(g *integrator, errors *lanes.Mat) func(weigh func()) {
 
 // The cost pointwise is the mean over t of r(t)ᵀ Σ⁻¹ r(t), with Σ the covariance of X.
 
-func gatherPointwise(t *Target, windows Windows) (*Evidence, error) {
+func gatherPointwise(t *Target, windows Windows) (*ObservedStatistics, error) {
 	climate := newScatter(t.model.K)
 	e, err := t.gatherClimate(windows, climate.add)
 	if err != nil {
@@ -65,7 +65,7 @@ func comparePointwise(t *Target, g *integrator) comparison {
 	follow := t.follower(g, r)
 	return func(dst lanes.Vec) {
 		follow(func() {
-			kernel.WhitenedSquare(distance, r, t.Evidence.Whitening)
+			kernel.WhitenedSquare(distance, r, t.ObservedStatistics.Whitening)
 			lanes.Add(dst, dst, distance)
 		})
 		lanes.Affine(dst, dst, 1/float64(t.samples), 0)
@@ -77,7 +77,7 @@ func comparePointwise(t *Target, g *integrator) comparison {
 // model is the same at all times and sites, so they share one variance σ². The
 // whitening holds 1/σ, then the same for the global output.
 
-func gatherMisfit(t *Target, windows Windows) (*Evidence, error) {
+func gatherMisfit(t *Target, windows Windows) (*ObservedStatistics, error) {
 	local, global := newScatter(1), newScatter(1)
 	e, err := t.gatherClimate(windows, func(state []float64) {
 		for k := range state {
@@ -100,7 +100,7 @@ func gatherMisfit(t *Target, windows Windows) (*Evidence, error) {
 
 func compareMisfit(t *Target, g *integrator) comparison {
 	r, total := lanes.NewMat(g.K, g.Count), lanes.NewMat(1, g.Count)
-	follow, local, global := t.follower(g, r), t.Evidence.Whitening[0], t.Evidence.Whitening[1:]
+	follow, local, global := t.follower(g, r), t.ObservedStatistics.Whitening[0], t.ObservedStatistics.Whitening[1:]
 	return func(dst lanes.Vec) {
 		follow(func() { kernel.AddProducts(dst, r, r) })
 		lanes.Affine(dst, dst, local*local, 0)

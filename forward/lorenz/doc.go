@@ -2,5 +2,5 @@
 // closure of the reduced model against a simulation. docs/lorenz.md gives the equations.
 //
 // A [Simulation] gives independent windows of a [System]. A [Closure] set against
-// those windows is a [Target], which sums them up once as its [Evidence].
+// those windows is a [Target], which sums them up once as its [ObservedStatistics].
 package lorenz

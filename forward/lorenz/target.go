@@ -11,14 +11,14 @@ import (
 // A Target is the posterior exp(-J/2) of a closure, on the box of its prior.
 type Target struct {
 	Closure
-	// Evidence is what [Target.Gather] returned. While it is nil the density is
+	// ObservedStatistics are what [Target.Gather] returned. While they are nil the density is
 	// the prior's, which is all that the checks before a run can have.
-	Evidence *Evidence
+	ObservedStatistics *ObservedStatistics
 
-	nature  Simulation
-	windows int
-	space   *forward.Space
-	model   equations
+	reference Simulation
+	windows   int
+	space     *forward.Space
+	model     equations
 	// A window has so many samples, each of so many steps.
 	samples, steps int
 	// chosen lists the statistics that the cost compares.
@@ -26,8 +26,8 @@ type Target struct {
 	fromFile Trajectory
 }
 
-// Evidence is what a cost takes from the simulation and the observation.
-type Evidence struct {
+// ObservedStatistics are what a cost takes from the simulation and the observation.
+type ObservedStatistics struct {
 	// Starts holds the states that an evaluation may start from.
 	Starts [][]float64
 	// Observed holds the chosen statistics as its one row, or the window's samples.
@@ -39,7 +39,7 @@ type Evidence struct {
 // A cost is one way to compare the reduced model with the observation.
 type cost struct {
 	// gather reads the simulation's windows, in order.
-	gather func(t *Target, windows Windows) (*Evidence, error)
+	gather func(t *Target, windows Windows) (*ObservedStatistics, error)
 	// open returns the comparison for the replicates that g steps.
 	open func(t *Target, g *integrator) comparison
 }
@@ -57,13 +57,13 @@ var costs = map[string]cost{
 type Windows func(use func(replicate int, slow Trajectory)) error
 
 // Gather sums up the simulation and the observation. It fails if the model's step is too long for them.
-func (t *Target) Gather(windows Windows) (*Evidence, error) {
+func (t *Target) Gather(windows Windows) (*ObservedStatistics, error) {
 	var trial trial
-	evidence, err := costs[t.Cost].gather(t, trial.watch(windows))
+	observed, err := costs[t.Cost].gather(t, trial.watch(windows))
 	if err != nil {
 		return nil, err
 	}
-	return evidence, trial.run(t)
+	return observed, trial.run(t)
 }
 
 // observe is windows, and also returns the observed window unless that is their mean.
@@ -92,7 +92,7 @@ func (t *Target) Traits() forward.Traits {
 // Open implements [forward.Target].
 func (t *Target) Open(replicates lanes.Replicates) (forward.Density, error) {
 	d := &density{}
-	if t.Evidence == nil {
+	if t.ObservedStatistics == nil {
 		return d, nil
 	}
 	for l := range t.model.tiles(replicates.OfChains()) {

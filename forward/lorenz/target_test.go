@@ -18,15 +18,15 @@ import (
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
-func reducedNature(k int, duration float64) Simulation {
+func reducedReference(k int, duration float64) Simulation {
 	return simulation(&Reduced{Ring{k, 10, 1}, []float64{0.5, 0.3}, reducedStepping}, 5, duration, 0.05)
 }
 
-func calibrate(t testing.TB, c Closure, nature Simulation, windows []Window) *Target {
+func calibrate(t testing.TB, c Closure, reference Simulation, windows []Window) *Target {
 	t.Helper()
-	target, err := c.Against(nature, len(windows))
+	target, err := c.Against(reference, len(windows))
 	if err == nil {
-		target.Evidence, err = target.Gather(func(use func(int, Trajectory)) error {
+		target.ObservedStatistics, err = target.Gather(func(use func(int, Trajectory)) error {
 			for _, w := range windows {
 				use(w.Replicate, w.Slow)
 			}
@@ -63,8 +63,8 @@ func mahalanobis(rows [][]float64, x, y []float64) float64 {
 
 func TestCostsFollowTheirDefinitions(t *testing.T) {
 	const samples = 10
-	nature, theta := reducedNature(8, 1), []float64{1, 0.2, 0.01}
-	windows := simulate(t, nature, 0, 20)
+	reference, theta := reducedReference(8, 1), []float64{1, 0.2, 0.01}
+	windows := simulate(t, reference, 0, 20)
 	observed, model := windows[3].Slow[:1+samples], Trajectory{windows[3].Slow[0]}
 	e := equations{Ring: Ring{8, 10, 1}, Stepping: Stepping{Dt: 0.025}, theta: theta}
 	var states, statistics [][]float64
@@ -93,9 +93,9 @@ func TestCostsFollowTheirDefinitions(t *testing.T) {
 		if cost == "statistics" {
 			c.Statistics = []string{"cross_right", "mean", "autocovariance"}
 		}
-		target := calibrate(t, c, nature, windows)
+		target := calibrate(t, c, reference, windows)
 		if cost == "statistics" {
-			target.Evidence.Starts = observed[:1]
+			target.ObservedStatistics.Starts = observed[:1]
 		}
 		if got := evaluate(t, target, 0, lanes.Repeat(theta, 1))[0]; math.Abs(got/(-j/2)-1) > 1e-8 || target.Traits().Noisy != (cost == "statistics") {
 			t.Errorf("%s: the log density is %v, want %v; noisy: %v", cost, got, -j/2, target.Traits().Noisy)
@@ -105,11 +105,11 @@ func TestCostsFollowTheirDefinitions(t *testing.T) {
 
 func TestALaneDoesNotDependOnItsBlock(t *testing.T) {
 	for _, k := range []int{7, 12, 36} {
-		nature := reducedNature(k, 1)
-		windows := simulate(t, nature, 0, 20)
+		reference := reducedReference(k, 1)
+		windows := simulate(t, reference, 0, 20)
 		for cost := range costs {
 			// Five steps to a sample and an odd number of samples leave half a batch of noise over.
-			target := calibrate(t, Closure{Cost: cost, Window: new(0.35), Stepping: Stepping{1, 0.01}}, nature, windows)
+			target := calibrate(t, Closure{Cost: cost, Window: new(0.35), Stepping: Stepping{1, 0.01}}, reference, windows)
 			theta := lanes.Repeat([]float64{0.5, 0.3}, 15)
 			theta.SetColumn(2, []float64{math.NaN(), math.NaN()})
 			theta.SetColumn(13, []float64{0, -200})
@@ -153,8 +153,8 @@ func TestTrajectoryFiles(t *testing.T) {
 }
 
 func BenchmarkEvaluation(b *testing.B) {
-	nature := reducedNature(36, 10)
-	target := calibrate(b, Closure{Cost: "statistics", Stepping: reducedStepping}, nature, simulate(b, nature, 0, 20))
+	reference := reducedReference(36, 10)
+	target := calibrate(b, Closure{Cost: "statistics", Stepping: reducedStepping}, reference, simulate(b, reference, 0, 20))
 	for _, width := range []int{1, 64} {
 		b.Run(fmt.Sprint(width), func(b *testing.B) {
 			density, _ := target.Open(lanes.Replicates{Count: width})

@@ -66,6 +66,9 @@ func (c *Choice[T]) Choose(kind string) (any, bool) {
 	return c.Settings, true
 }
 
+// IsZero reports whether no kind is chosen.
+func (c *Choice[T]) IsZero() bool { return c.Kind == "" }
+
 // UnmarshalJSON reads the settings into the type that the kind registered.
 func (c *Choice[T]) UnmarshalJSON(data []byte) error {
 	var raw struct {

@@ -61,7 +61,7 @@ func (b *block) run(ctx context.Context) (err error) {
 	if err := b.resume(ctx); err != nil {
 		return err
 	}
-	for _, checkpoint := range b.worker.Checkpoints[len(b.outcomes[0].Snapshots):] {
+	for _, checkpoint := range b.worker.Checkpoints[len(b.outcomes[0].Summaries):] {
 		for b.iteration < checkpoint {
 			if err := b.step(); err != nil {
 				return err
@@ -70,7 +70,7 @@ func (b *block) run(ctx context.Context) (err error) {
 				return err
 			}
 		}
-		if err := b.snapshot(ctx); err != nil {
+		if err := b.summarise(ctx); err != nil {
 			return err
 		}
 	}
@@ -166,8 +166,8 @@ func (b *block) show() error {
 	return nil
 }
 
-// snapshot adds the present state of each replicate to its outcome.
-func (b *block) snapshot(ctx context.Context) error {
+// summarise adds the present state of each replicate to its outcome.
+func (b *block) summarise(ctx context.Context) error {
 	last := b.iteration == b.worker.Iterations()
 	if last {
 		if err := b.saveAtEnd(); err != nil {
@@ -179,7 +179,7 @@ func (b *block) snapshot(ctx context.Context) error {
 		return b.failed(err)
 	}
 	for i := range b.outcomes {
-		s := Snapshot{Summary: b.totals.summary(i)}
+		s := Summary{Summary: b.totals.summary(i)}
 		s.Replicate, s.Evaluations, s.Last = b.replicates.First+i, float64(b.earlier.evaluations+b.Evaluations(i)), b.Observe()[0].Variables.Column(nil, i)
 		if optimiser, ok := b.Sampler.(samplers.Optimiser); ok {
 			s.Estimate = optimiser.Estimate(b.Block, i)
@@ -191,7 +191,7 @@ func (b *block) snapshot(ctx context.Context) error {
 		if s.Recorded, err = b.recorders.values(ctx, i); err != nil {
 			return err
 		}
-		b.outcomes[i].Snapshots = append(b.outcomes[i].Snapshots, s)
+		b.outcomes[i].Summaries = append(b.outcomes[i].Summaries, s)
 	}
 	return nil
 }

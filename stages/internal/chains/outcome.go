@@ -10,8 +10,8 @@ import (
 
 // An Outcome is what is stored of a replicate that did not fail.
 type Outcome struct {
-	// Snapshots has an entry for each checkpoint.
-	Snapshots []Snapshot
+	// Summaries has an entry for each checkpoint.
+	Summaries []Summary
 	// LowestAcceptance is that of the chain that moved least.
 	LowestAcceptance float64
 	// Rhat is the largest split R-hat of any variable, from means and variances alone.
@@ -30,15 +30,15 @@ type Outcome struct {
 	Result []byte
 }
 
-// A Snapshot is a replicate at one checkpoint.
-type Snapshot struct {
+// A Summary is a replicate at one checkpoint.
+type Summary struct {
 	metrics.Summary
 	// Recorded holds a value for each of the shard's recorded measures.
 	Recorded []float64
 }
 
-// Final is the snapshot at the last iteration.
-func (o Outcome) Final() Snapshot { return o.Snapshots[len(o.Snapshots)-1] }
+// Final is the summary at the last iteration.
+func (o Outcome) Final() Summary { return o.Summaries[len(o.Summaries)-1] }
 
 // Code implements [state.Value].
 func (o *Outcome) Code(c *state.Coder) {
@@ -46,12 +46,12 @@ func (o *Outcome) Code(c *state.Coder) {
 	c.Bools(&o.Level)
 	c.Ints(&o.Undefined, &o.Steps)
 	c.Text(&o.FirstUndefined)
-	state.List(c, &o.Snapshots, (*Snapshot).code)
+	state.List(c, &o.Summaries, (*Summary).code)
 	o.Posterior.code(c)
 	c.Bytes(&o.Result)
 }
 
-func (s *Snapshot) code(c *state.Coder) {
+func (s *Summary) code(c *state.Coder) {
 	c.Ints(&s.Replicate, &s.Partition.Regions)
 	c.Slices(&s.Estimate, &s.Variance, &s.Last, &s.Partition.Values, &s.Recorded)
 	c.Floats(&s.Acceptance, &s.Jump, &s.Evaluations)

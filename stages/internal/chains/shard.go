@@ -21,7 +21,7 @@ const Outcomes = "outcomes"
 // FailureColumns is the schema of the output [results.Failures].
 var FailureColumns = table.NewSchema(column.Replicate, column.Iteration, column.Cause)
 
-var shardKind = pipeline.Register("sample", runShard)
+var shardKind = pipeline.Register("sample", Run)
 
 // Task returns the task that runs the shard. An extendable one, which must have a single
 // checkpoint, keeps its chains' last state and goes on from that of a shorter run.
@@ -55,7 +55,8 @@ func (w *worker) clock() clock {
 	return threadClock()
 }
 
-func runShard(ctx context.Context, job *pipeline.Job, shard Shard) error {
+// Run is the work of a shard's task.
+func Run(ctx context.Context, job *pipeline.Job, shard Shard) error {
 	target, err := shard.Target.Build(job)
 	if err != nil {
 		return err

@@ -3,12 +3,14 @@
 package chains
 
 import (
+	"encoding/json"
+	"io"
+
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/samplers"
-	"github.com/roadrunner/roadrunner/samplers/anneal"
 )
 
 // A Target is all that a task needs to build the target of one case.
@@ -17,17 +19,27 @@ type Target struct {
 	// Seed and Address select the case's random streams.
 	Seed    uint64 `json:"seed"`
 	Address string `json:"address"`
-	// Nature, if set, is the simulation that the model is calibrated against. In a
-	// plan, Evidence then gives the output that sums it up.
-	Nature   *Nature                `json:"nature,omitempty"`
-	Evidence func() pipeline.Output `json:"-"`
+	// Source describes what a [Dependent] model rests on, in a form that the model knows. In a
+	// plan, Prepared then gives the output that it reads. Stored runs fix the key.
+	Source   json.RawMessage        `json:"nature,omitempty"`
+	Prepared func() pipeline.Output `json:"-"`
+}
+
+// A Dependent is a model that rests on the results of an earlier stage.
+type Dependent interface {
+	// TargetFrom builds the target from its source and the input prepared for it, which is nil while planning.
+	TargetFrom(source json.RawMessage, prepared io.Reader) (forward.Target, error)
 }
 
 // Build checks the model and builds the target, for the job of a task that
 // [Target.BuiltBy] has marked. While planning, the job is nil.
 func (t Target) Build(job *pipeline.Job) (forward.Target, error) {
-	if t.Nature != nil {
-		return t.calibrated(job)
+	if model, ok := t.Model.Settings.(Dependent); ok && t.Source != nil {
+		var prepared io.Reader
+		if job != nil {
+			prepared = job.Input(job.Inputs() - 1)
+		}
+		return model.TargetFrom(t.Source, prepared)
 	}
 	target, err := t.Model.Settings.Target()
 	if waiting, ok := target.(forward.Cancellable); ok && job != nil {
@@ -36,7 +48,7 @@ func (t Target) Build(job *pipeline.Job) (forward.Target, error) {
 	return target, err
 }
 
-// BuiltBy marks a task that builds the target as reading the model's files and evidence, and returns it.
+// BuiltBy marks a task that builds the target as reading the model's files and prepared input, and returns it.
 func (t Target) BuiltBy(task *pipeline.Task) *pipeline.Task {
 	if model, ok := t.Model.Settings.(forward.Reading); ok {
 		task.Files = model.Files()
@@ -47,8 +59,8 @@ func (t Target) BuiltBy(task *pipeline.Task) *pipeline.Task {
 	if model, ok := t.Model.Settings.(forward.Commanded); ok {
 		task.CommandFiles = model.CommandFiles()
 	}
-	if t.Evidence != nil {
-		task.AddInput(t.Evidence())
+	if t.Prepared != nil {
+		task.AddInput(t.Prepared())
 	}
 	return task
 }
@@ -60,10 +72,10 @@ func (t Target) Replicates(r Range) lanes.Replicates {
 
 // Settings say how each replicate of a cell runs.
 type Settings struct {
-	// One of Sampler, Fit and Anneal is set.
+	// Fit is set if the runner picks the method, and else Sampler. That has no kind,
+	// and so no JSON, if a stage has put an algorithm of its own in its settings.
 	Fit     *Fit                               `json:"fit,omitempty"`
 	Sampler setting.Choice[samplers.Algorithm] `json:"sampler,omitzero"`
-	Anneal  *anneal.Settings                   `json:"anneal,omitempty"`
 	// Starts has an entry for each chain. A nil one is drawn for each replicate.
 	Starts [][]float64 `json:"starts"`
 	BurnIn int         `json:"burn_in"`
@@ -75,9 +87,6 @@ type Settings struct {
 
 // Algorithm returns what moves the chains.
 func (s Settings) Algorithm() samplers.Algorithm {
-	if s.Anneal != nil {
-		return s.Anneal
-	}
 	if s.Fit != nil {
 		return &samplers.Auto{}
 	}

@@ -51,13 +51,13 @@ func (s Shard) padded(target forward.Target, count int) int {
 
 // LaneBytes estimates the memory of one replicate while it runs.
 func (s Shard) LaneBytes(target forward.Target) float64 {
-	// How many times each variable is held: in a chain's totals, in its page of draws, and in a snapshot.
-	const inTotals, inPage, inSnapshot = 8, 17, 3
+	// How many times each variable is held: in a chain's totals, in its page of draws, and in a summary.
+	const inTotals, inPage, inSummary = 8, 17, 3
 	perChain := inTotals
 	if s.Keep.Draws {
 		perChain += inPage
 	}
-	bytes := float64(8 * len(target.Variables()) * (perChain*len(s.Starts) + inSnapshot*len(s.Checkpoints)))
+	bytes := float64(8 * len(target.Variables()) * (perChain*len(s.Starts) + inSummary*len(s.Checkpoints)))
 	lanes, run := 1, samplers.Extent{Dimension: forward.SpaceOf(target).Dimension(), Chains: len(s.Starts), Iterations: s.Iterations()}
 	if s.Fit != nil {
 		lanes, run.Chains = run.Chains, 1

@@ -1,4 +1,4 @@
-package stages
+package plan
 
 import (
 	"slices"
@@ -19,11 +19,11 @@ func namesStage(name string) bool {
 }
 
 // declare reads each entry's name and kind.
-func declare(seed uint64, entries []config.Entry) ([]*stage, error) {
+func declare(seed uint64, entries []config.Entry) ([]*Stage, error) {
 	if len(entries) > maxStages {
 		return nil, entries[maxStages].KeyNode.Errorf("an experiment may have %d stages; use cases or a grid to vary a stage", maxStages)
 	}
-	stages := make([]*stage, len(entries))
+	stages := make([]*Stage, len(entries))
 	for i, e := range entries {
 		if !namesStage(e.Key) {
 			return nil, e.KeyNode.Errorf("%q cannot name a stage, whose table becomes a folder; use up to 60 letters, digits, _ and -, starting with a letter or a digit", e.Key)
@@ -31,7 +31,7 @@ func declare(seed uint64, entries []config.Entry) ([]*stage, error) {
 		if e.Key == "seed" {
 			return nil, e.KeyNode.Errorf(`"seed" names the experiment's seed; choose another name for this stage`)
 		}
-		s := &stage{name: e.Key, nameNode: e.KeyNode, seed: seed}
+		s := &Stage{Name: e.Key, nameNode: e.KeyNode, Seed: seed}
 		settings, node, err := e.Choose(&s.kind, nil)
 		if err != nil {
 			return nil, err
@@ -39,17 +39,17 @@ func declare(seed uint64, entries []config.Entry) ([]*stage, error) {
 		if err := node.CheckKeys(config.Keys(settings)); err != nil {
 			return nil, err
 		}
-		s.node, stages[i] = node, s
+		s.Node, stages[i] = node, s
 	}
 	return stages, nil
 }
 
 // inputsFirst links the stages to their inputs and puts each after them.
 // Otherwise it keeps their order.
-func inputsFirst(stages []*stage) ([]*stage, error) {
+func inputsFirst(stages []*Stage) ([]*Stage, error) {
 	g := graph{stages: stages}
 	for _, s := range stages {
-		g.names = append(g.names, s.name)
+		g.names = append(g.names, s.Name)
 	}
 	for _, s := range stages {
 		if err := g.visit(s, nil); err != nil {
@@ -60,17 +60,17 @@ func inputsFirst(stages []*stage) ([]*stage, error) {
 }
 
 type graph struct {
-	stages, sorted []*stage
+	stages, sorted []*Stage
 	names          []string
 }
 
 // visit sorts s, which the stages named in path are waiting for.
-func (g *graph) visit(s *stage, path []string) error {
+func (g *graph) visit(s *Stage, path []string) error {
 	if s.depth > 0 {
 		return nil
 	}
-	path = append(path, s.name)
-	from, err := s.node.Get("from").Items()
+	path = append(path, s.Name)
+	from, err := s.Node.Get("from").Items()
 	if err != nil {
 		return err
 	}
@@ -80,20 +80,20 @@ func (g *graph) visit(s *stage, path []string) error {
 		if err != nil {
 			return err
 		}
-		if slices.Contains(s.inputs, input) {
-			return node.Errorf("%q is listed twice; remove one", input.name)
+		if slices.Contains(s.Inputs, input) {
+			return node.Errorf("%q is listed twice; remove one", input.Name)
 		}
 		if err := g.visit(input, path); err != nil {
 			return err
 		}
-		s.inputs, depth = append(s.inputs, input), max(depth, input.depth)
+		s.Inputs, depth = append(s.Inputs, input), max(depth, input.depth)
 	}
 	s.depth, g.sorted = depth+1, append(g.sorted, s)
 	return nil
 }
 
 // find returns the stage that node names, unless that closes a cycle with path.
-func (g *graph) find(node config.Node, path []string) (*stage, error) {
+func (g *graph) find(node config.Node, path []string) (*Stage, error) {
 	var name string
 	if err := node.Decode(&name, nil); err != nil {
 		return nil, err

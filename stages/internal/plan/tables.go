@@ -1,4 +1,4 @@
-package stages
+package plan
 
 import (
 	"slices"
@@ -8,17 +8,17 @@ import (
 	"github.com/roadrunner/roadrunner/internal/table"
 )
 
-func (s *stage) tableName(output string) string { return results.TableName(s.name, output) }
+func (s *Stage) tableName(output string) string { return results.TableName(s.Name, output) }
 
-func (s *stage) tableIndex(output string) int {
+func (s *Stage) tableIndex(output string) int {
 	return slices.IndexFunc(s.tables, func(t results.Table) bool { return t.Output() == output })
 }
 
-// addTable makes sure that the stage has a table for the output, with these columns among its own.
-func (s *stage) addTable(output string, columns table.Schema) {
+// AddTable makes sure that the stage has a table for the output, with these columns among its own.
+func (s *Stage) AddTable(output string, columns table.Schema) {
 	i := s.tableIndex(output)
 	if i < 0 {
-		s.tables = append(s.tables, results.Table{Name: s.tableName(output), Stage: s.name, Kind: s.kind.Kind, Columns: slices.Clone(columns)})
+		s.tables = append(s.tables, results.Table{Name: s.tableName(output), Stage: s.Name, Kind: s.kind.Kind, Columns: slices.Clone(columns)})
 		return
 	}
 	t := &s.tables[i]
@@ -30,14 +30,8 @@ func (s *stage) addTable(output string, columns table.Schema) {
 }
 
 // addKeys gives the stage's tables their key columns, once all its cells and work are known.
-func (s *stage) addKeys() (err error) {
-	cells := slices.Clip(s.cells)
-	for _, w := range s.work {
-		if w.target != nil {
-			cells = append(cells, w.key)
-		}
-	}
-	if s.columns, err = caseColumnsOf(cells); err != nil {
+func (s *Stage) addKeys() (err error) {
+	if s.columns, err = s.CaseColumns(); err != nil {
 		return err
 	}
 	for i := range s.tables {
@@ -49,7 +43,7 @@ func (s *stage) addKeys() (err error) {
 		seen := map[string]bool{}
 		for _, f := range slices.Concat(t.Keys, t.Columns) {
 			if seen[f.Name] {
-				return s.nameNode.Errorf("the table %s would have two columns named %q; rename the model's variable", t.Name, f.Name)
+				return s.Errorf("the table %s would have two columns named %q; rename the model's variable", t.Name, f.Name)
 			}
 			seen[f.Name] = true
 		}
@@ -58,13 +52,13 @@ func (s *stage) addKeys() (err error) {
 }
 
 // checkTableNames keeps tables out of each other's folders, on file systems that ignore letter case too.
-func checkTableNames(stages []*stage) error {
-	owners := map[string]*stage{}
+func checkTableNames(stages []*Stage) error {
+	owners := map[string]*Stage{}
 	for _, s := range stages {
 		for _, t := range s.tables {
 			folder := strings.ToLower(t.Name)
 			if other, taken := owners[folder]; taken {
-				return s.nameNode.Errorf("the stages %q and %q would both write a table to the folder %s; rename one", other.name, s.name, folder)
+				return s.Errorf("the stages %q and %q would both write a table to the folder %s; rename one", other.Name, s.Name, folder)
 			}
 			owners[folder] = s
 		}

@@ -1,4 +1,4 @@
-package stages
+package plan
 
 // A Description tells what one stage will do.
 type Description struct {
@@ -21,18 +21,17 @@ func (p *Plan) Stages() []Description {
 	return descriptions
 }
 
-func (s *stage) describe() Description {
-	d := Description{Name: s.name, Kind: s.kind.Kind, Cells: len(s.cells), From: s.from()}
+func (s *Stage) describe() Description {
+	d := Description{Name: s.Name, Kind: s.kind.Kind, Cells: len(s.cells), From: s.from()}
 	for _, t := range s.tables {
 		d.Tables = append(d.Tables, t.Name)
 	}
-	cases := map[*target]bool{}
+	for _, w := range s.work {
+		d.Replicates, d.Steps = d.Replicates+w.Replicates, d.Steps+w.Steps
+	}
+	cases := map[*Case]bool{}
 	for _, c := range s.cells {
-		cases[c.cellKey().target] = true
-		if e, runs := c.(*ensemble); runs {
-			d.Replicates += e.Count
-			d.Steps += float64(float64(e.Count) * e.steps())
-		}
+		cases[c.CellKey().Case] = true
 	}
 	d.Cases = len(cases)
 	return d

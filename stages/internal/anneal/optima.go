@@ -1,5 +1,4 @@
-// Package optima sorts the replicates of an annealed cell by where they ended.
-package optima
+package anneal
 
 import (
 	"cmp"
@@ -38,8 +37,8 @@ type optimum struct {
 	number, count int
 }
 
-// Likeness says when two estimates are at the same optimum.
-type Likeness struct {
+// likeness says when two estimates are at the same optimum.
+type likeness struct {
 	// Polished estimates are at the very top of their wells.
 	Polished bool `json:"polished"`
 	// Likelihood is set if optima of one height and weight may differ only in their labels.
@@ -52,7 +51,7 @@ type Likeness struct {
 }
 
 // locate fills in the places of an end.
-func (l Likeness) locate(e *end) {
+func (l likeness) locate(e *end) {
 	for _, rows := range l.Alike {
 		first := len(e.place)
 		for _, row := range rows {
@@ -63,12 +62,12 @@ func (l Likeness) locate(e *end) {
 	}
 }
 
-func (l Likeness) same(a, b *end) bool {
+func (l likeness) same(a, b *end) bool {
 	return a.Singular == b.Singular && (l.near(a.place, b.place) || l.Likelihood && l.relabelled(a, b))
 }
 
 // relabelled reports whether two optima of a likelihood differ only in their labels.
-func (l Likeness) relabelled(a, b *end) bool {
+func (l likeness) relabelled(a, b *end) bool {
 	const weightsDiffer = 0.2
 	if l.Varying {
 		// Where components are not interchangeable, swapping them gives a poorer optimum.
@@ -83,7 +82,7 @@ func (l Likeness) relabelled(a, b *end) bool {
 
 // swapped reports whether a value has passed from one parameter to another. That
 // tells new labels from another symmetry, such as that of θ and -θ.
-func (l Likeness) swapped(a, b []coordinate) bool {
+func (l likeness) swapped(a, b []coordinate) bool {
 	for i, p := range a {
 		if !l.agree(p, b[i]) && slices.ContainsFunc(b, func(q coordinate) bool { return l.agree(p, q) }) {
 			return true
@@ -92,9 +91,9 @@ func (l Likeness) swapped(a, b []coordinate) bool {
 	return false
 }
 
-func (l Likeness) near(a, b []coordinate) bool { return slices.EqualFunc(a, b, l.agree) }
+func (l likeness) near(a, b []coordinate) bool { return slices.EqualFunc(a, b, l.agree) }
 
-func (l Likeness) agree(p, q coordinate) bool {
+func (l likeness) agree(p, q coordinate) bool {
 	reach := 1.0
 	if l.Varying {
 		reach = 7
@@ -105,7 +104,7 @@ func (l Likeness) agree(p, q coordinate) bool {
 }
 
 // level reports whether two estimates on the same data are equally high.
-func (l Likeness) level(a, b *end) bool {
+func (l likeness) level(a, b *end) bool {
 	tolerance := 0.05
 	if l.Polished {
 		tolerance = 1e-4
@@ -118,7 +117,7 @@ const maxOptima = 500
 
 // group gives each end its optimum, and returns these: the highest first or, where
 // heights cannot be compared, the most frequent.
-func (l Likeness) group(ends []*end) (optima []*optimum) {
+func (l likeness) group(ends []*end) (optima []*optimum) {
 	ends = slices.Clone(ends)
 	if !l.Varying {
 		slices.SortStableFunc(ends, func(a, b *end) int {
@@ -149,7 +148,7 @@ func (l Likeness) group(ends []*end) (optima []*optimum) {
 
 // limitShares returns the mass that the Gibbs measure leaves on each optimum as β
 // grows: the highest share it by their weights. It is NaN where that is not known.
-func (l Likeness) limitShares(optima []*optimum) []float64 {
+func (l likeness) limitShares(optima []*optimum) []float64 {
 	shares, total := make([]float64, len(optima)), 0.0
 	for i, o := range optima {
 		if top := optima[0].leader; l.Varying {

@@ -1,4 +1,4 @@
-package stages
+package anneal
 
 import (
 	"fmt"
@@ -34,8 +34,8 @@ func (v *verdict) lack(condition string) {
 // rangeSeconds is the most that planning spends on the range of one energy.
 const rangeSeconds = 0.1
 
-func (e *ensemble) judge() (v verdict, err error) {
-	a, space := e.Anneal, forward.SpaceOf(e.target.Target)
+func (e ensemble) judge() (v verdict, err error) {
+	a, space := e.annealing, forward.SpaceOf(e.Target.Target)
 	v.fixed = !a.Arrives()
 	log, isLog := a.Schedule.Settings.(*anneal.LogSchedule)
 	if !isLog {
@@ -69,21 +69,21 @@ func (e *ensemble) judge() (v verdict, err error) {
 }
 
 // largestEnergy is sup |H| in the first replicate, or NaN if that would hold up the
-// plan, or needs a simulation that has yet to run.
-func (e *ensemble) largestEnergy() (float64, error) {
-	if e.target.traits().Outside || e.Target.Nature != nil {
+// plan, or needs a stage that has yet to run.
+func (e ensemble) largestEnergy() (float64, error) {
+	if e.Target.Traits().Outside || e.Target.Spec.Source != nil {
 		return math.NaN(), nil
 	}
-	evaluations := anneal.SupremumEvaluations(forward.SpaceOf(e.target.Target).Dimension())
-	if float64(evaluations)*e.target.traits().Seconds > rangeSeconds {
+	evaluations := anneal.SupremumEvaluations(forward.SpaceOf(e.Target.Target).Dimension())
+	if float64(evaluations)*e.Target.Traits().Seconds > rangeSeconds {
 		return math.NaN(), nil
 	}
-	block, err := samplers.NewBlock(e.target.Target, e.Target.Replicates(chains.Range{Count: 1}), nil)
+	block, err := samplers.NewBlock(e.Target.Target, e.Target.Spec.Replicates(chains.Range{Count: 1}), nil)
 	if err != nil {
 		return 0, err
 	}
 	defer block.Close()
-	return e.Anneal.Supremum(block)
+	return e.annealing.Supremum(block)
 }
 
 // theorems lists those whose conditions are met.
@@ -114,8 +114,11 @@ func (v verdict) String() string {
 	return text
 }
 
+// mostNotes is how many distinct verdicts a stage tells.
+const mostNotes = 3
+
 // tell returns a note for each of the first few distinct verdicts, with the range of its gamma0.
-func (s *stage) tell(verdicts []verdict) (notes []string) {
+func tell(stage string, verdicts []verdict) (notes []string) {
 	var texts []string
 	gammas := map[string][]float64{}
 	for _, v := range verdicts {
@@ -125,8 +128,8 @@ func (s *stage) tell(verdicts []verdict) (notes []string) {
 		}
 		gammas[text] = append(gammas[text], v.gamma0)
 	}
-	for _, text := range texts[:min(len(texts), namedCells)] {
-		subject := s.name
+	for _, text := range texts[:min(len(texts), mostNotes)] {
+		subject := stage
 		if len(texts) > 1 {
 			subject += fmt.Sprintf(", in %d of the %d cells that its table lists", len(gammas[text]), len(verdicts))
 		}

@@ -1,9 +1,10 @@
-package stages
+package plan
 
 import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/config"
 	"github.com/roadrunner/roadrunner/internal/publish"
@@ -15,12 +16,12 @@ import (
 type Plan struct {
 	seed uint64
 	// stages lists every stage after its inputs.
-	stages []*stage
+	stages []*Stage
 	replay bool
 }
 
-// NewPlan checks the entries of an experiment's stages. Its error is a [*config.Error].
-func NewPlan(seed uint64, entries []config.Entry) (*Plan, error) {
+// New checks the entries of an experiment's stages. Its error is a [*config.Error].
+func New(seed uint64, entries []config.Entry) (*Plan, error) {
 	stages, err := declare(seed, entries)
 	if err != nil {
 		return nil, err
@@ -29,8 +30,8 @@ func NewPlan(seed uint64, entries []config.Entry) (*Plan, error) {
 		return nil, err
 	}
 	for _, s := range stages {
-		if err := s.kind.Settings.plan(s); err != nil {
-			return nil, s.node.Locate(err)
+		if err := s.kind.Settings.Plan(s); err != nil {
+			return nil, s.Node.Locate(err)
 		}
 		if err := s.addKeys(); err != nil {
 			return nil, err
@@ -43,17 +44,30 @@ func NewPlan(seed uint64, entries []config.Entry) (*Plan, error) {
 func (p *Plan) Work(name, description string) (publish.Plan, error) {
 	work := publish.Plan{
 		Experiment: results.Experiment{Name: name, Description: description, Seed: p.seed, Metrics: metrics.Directions(), Replay: p.replay},
+		Tables:     p.Tables(),
 		Steps:      p.steps,
 	}
 	for _, s := range p.stages {
-		settings, err := json.Marshal(s.resolved)
+		settings, err := json.Marshal(s.Resolved)
 		if err != nil {
-			return publish.Plan{}, fmt.Errorf("the settings of %s: %w", s.name, err)
+			return publish.Plan{}, fmt.Errorf("the settings of %s: %w", s.Name, err)
 		}
-		work.Experiment.Stages = append(work.Experiment.Stages, results.Stage{Name: s.name, Kind: s.kind.Kind, From: s.from(), Settings: settings})
-		work.Tables = append(work.Tables, s.tables...)
+		work.Experiment.Stages = append(work.Experiment.Stages, results.Stage{Name: s.Name, Kind: s.kind.Kind, From: s.from(), Settings: settings})
 	}
 	return work, nil
+}
+
+// Tables lists the tables of all the stages.
+func (p *Plan) Tables() (tables []results.Table) {
+	for _, s := range p.stages {
+		tables = append(tables, s.tables...)
+	}
+	return tables
+}
+
+// Cells returns those that the stage of this name gives.
+func (p *Plan) Cells(stage string) []Cell {
+	return p.stages[slices.IndexFunc(p.stages, func(s *Stage) bool { return s.Name == stage })].cells
 }
 
 // steps makes fresh tasks as they are asked for, each after its inputs.
@@ -74,7 +88,7 @@ func (p *Plan) Cost() (seconds float64) {
 	for _, s := range p.stages {
 		for _, w := range s.work {
 			seconds += w.cost()
-			for _, r := range w.writes {
+			for _, r := range w.Writes {
 				seconds += publish.WriteSeconds(s.tables[s.tableIndex(r.Output)], r.Count)
 			}
 		}
@@ -88,7 +102,7 @@ func (p *Plan) Headline() string {
 	name, depth := "", 0
 	for _, s := range p.stages {
 		if len(s.work) > 0 && len(s.tables) > 0 && s.depth >= depth {
-			name, depth = s.tableName(cmp.Or(s.headline, results.Main)), s.depth
+			name, depth = s.tableName(cmp.Or(s.Headline, results.Main)), s.depth
 		}
 	}
 	return name
@@ -98,7 +112,7 @@ func (p *Plan) Headline() string {
 func (p *Plan) Notes() []string {
 	var notes []string
 	for _, s := range p.stages {
-		notes = append(notes, s.notes...)
+		notes = append(notes, s.Notes...)
 	}
 	return notes
 }

@@ -1,4 +1,4 @@
-package stages
+package cells
 
 import (
 	"fmt"
@@ -12,9 +12,9 @@ import (
 
 const maxChains = 1000
 
-// resolveStarts returns a point for each chain, or nil where it is to be
+// ResolveStarts returns a point for each chain, or nil where it is to be
 // dispersed. The number of chains is 0 if it was not given.
-func resolveStarts(node config.Node, chains int, t *target) ([][]float64, error) {
+func ResolveStarts(node config.Node, chains int, t *Target) ([][]float64, error) {
 	if !node.Given() {
 		return make([][]float64, max(chains, 1)), nil
 	}
@@ -42,13 +42,13 @@ func resolveStarts(node config.Node, chains int, t *target) ([][]float64, error)
 	return starts, nil
 }
 
-func readPoint(node config.Node, t *target) ([]float64, error) {
+func readPoint(node config.Node, t *Target) ([]float64, error) {
 	space := forward.SpaceOf(t.Target)
 	if node.IsMap() {
-		return readNamedPoint(node, space, t.values)
+		return readNamedPoint(node, space, t.Values)
 	}
 	var vector setting.Vector
-	if err := node.Decode(&vector, t.values); err != nil {
+	if err := node.Decode(&vector, t.Values); err != nil {
 		return nil, err
 	}
 	names := space.Names()
@@ -87,13 +87,13 @@ func readNamedPoint(node config.Node, space *forward.Space, values config.Values
 // parametersOf names each parameter once, be it a number or a vector.
 func parametersOf(space *forward.Space) (parameters []string) {
 	for _, name := range space.Names() {
-		parameters = append(parameters, parameterOf(name))
+		parameters = append(parameters, ParameterOf(name))
 	}
 	return slices.Compact(parameters)
 }
 
-// parameterOf is z for the variable z[2], and mu for mu.
-func parameterOf(variable string) string {
+// ParameterOf is z for the variable z[2], and mu for mu.
+func ParameterOf(variable string) string {
 	name, _, _ := strings.Cut(variable, "[")
 	return name
 }

@@ -1,4 +1,4 @@
-package stages
+package plan
 
 import (
 	"slices"
@@ -9,23 +9,33 @@ import (
 	"github.com/roadrunner/roadrunner/internal/table"
 )
 
-// A key tells a cell's rows from all others in a table.
-type key struct {
-	target *target
-	// sampler is empty for what belongs to the target alone.
-	sampler string
+// A Key tells a cell's rows from all others in a table.
+type Key struct {
+	Case *Case
+	// SamplerName is empty for what belongs to the case alone.
+	SamplerName string
 }
 
-func (k key) cellKey() key { return k }
+// CellKey implements [Cell].
+func (k Key) CellKey() Key { return k }
 
 // String is a label such as "targets d=2,m=1 rapt".
-func (k key) String() string {
-	words := []string{k.target.stage, k.target.values.String(), k.sampler}
+func (k Key) String() string {
+	words := []string{k.Case.Stage, k.Case.Label(), k.SamplerName}
 	return strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), " ")
 }
 
+// Values returns what the key puts in each of its columns.
+func (k Key) Values() map[string]table.Value {
+	values, schema := map[string]table.Value{}, k.Case.columns.keySchema()
+	for i, value := range k.Case.columns.keyValues(k) {
+		values[schema[i].Name] = value
+	}
+	return values
+}
+
 // keySchema returns all the key columns.
-func (cs caseColumns) keySchema() table.Schema {
+func (cs Columns) keySchema() table.Schema {
 	schema := table.NewSchema(column.Target, column.Case)
 	for _, c := range cs {
 		schema = append(schema, c.Field)
@@ -34,12 +44,12 @@ func (cs caseColumns) keySchema() table.Schema {
 }
 
 // keyValues returns what k puts in the columns of keySchema.
-func (cs caseColumns) keyValues(k key) []table.Value {
-	values := []table.Value{table.String(k.target.stage), table.String(k.target.values.String())}
+func (cs Columns) keyValues(k Key) []table.Value {
+	values := []table.Value{table.String(k.Case.Stage), table.String(k.Case.Label())}
 	for _, c := range cs {
-		values = append(values, tableValue(k.target.values.Lookup(c.Name)))
+		values = append(values, tableValue(k.Case.Values.Lookup(c.Name)))
 	}
-	return append(values, table.String(k.sampler))
+	return append(values, table.String(k.SamplerName))
 }
 
 // tableValue is null for a value that the case lacks.

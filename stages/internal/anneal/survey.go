@@ -1,4 +1,4 @@
-package optima
+package anneal
 
 import (
 	"context"
@@ -20,9 +20,9 @@ import (
 	"github.com/roadrunner/roadrunner/state"
 )
 
-// A Survey looks over all the outcomes of an annealed cell.
-type Survey struct {
-	Likeness
+// A survey looks over all the outcomes of an annealed cell.
+type survey struct {
+	likeness
 	Replicates int      `json:"replicates"`
 	Variables  []string `json:"variables"`
 	Labels     []string `json:"labels"`
@@ -34,8 +34,8 @@ type Survey struct {
 	Gamma0   float64 `json:"gamma0"`
 }
 
-// Tables lists the tables that the survey writes.
-func (s Survey) Tables() []results.Rows {
+// tables lists the tables that the survey writes.
+func (s survey) tables() []results.Rows {
 	var variables table.Schema
 	for _, name := range s.Variables {
 		variables = append(variables, table.Float(name).Field())
@@ -54,14 +54,9 @@ func (s Survey) Tables() []results.Rows {
 
 var surveyKind = pipeline.Register("survey", runSurvey)
 
-// Task returns the task that surveys the outcomes of the cell's shards.
-func (s Survey) Task(outcomes []pipeline.Output) *pipeline.Task {
-	return surveyKind.Task(s, outcomes...)
-}
-
 // findings holds what a survey keeps of the outcomes.
 type findings struct {
-	Survey
+	survey
 	ends []*end
 	// The readings of the first replicates, for each iteration.
 	betas, energies, bests [][]float64
@@ -71,9 +66,9 @@ type findings struct {
 // maxRead is the number of replicates that the energy's quantiles come from.
 const maxRead = 10_000
 
-func runSurvey(_ context.Context, job *pipeline.Job, s Survey) (err error) {
+func runSurvey(_ context.Context, job *pipeline.Job, s survey) (err error) {
 	n := len(s.Readings)
-	f := findings{Survey: s, betas: make([][]float64, n), energies: make([][]float64, n), bests: make([][]float64, n)}
+	f := findings{survey: s, betas: make([][]float64, n), energies: make([][]float64, n), bests: make([][]float64, n)}
 	for i := range job.Inputs() {
 		outcomes, err := chains.ReadOutcomes(job.Input(i))
 		if err != nil {
@@ -84,7 +79,7 @@ func runSurvey(_ context.Context, job *pipeline.Job, s Survey) (err error) {
 		}
 	}
 	out := map[string]*table.Writer{}
-	for _, t := range s.Tables() {
+	for _, t := range s.tables() {
 		out[t.Output] = table.NewWriter(job.Output(t.Output), t.Columns)
 	}
 	optima := s.group(f.ends)
@@ -93,7 +88,7 @@ func runSurvey(_ context.Context, job *pipeline.Job, s Survey) (err error) {
 	f.writeEnds(out[results.Ends])
 	f.writeEnergy(out[results.Energy])
 	f.warn(job)
-	for _, t := range s.Tables() {
+	for _, t := range s.tables() {
 		err = errors.Join(err, out[t.Output].Close())
 	}
 	return err

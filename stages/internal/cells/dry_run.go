@@ -1,4 +1,4 @@
-package stages
+package cells
 
 import (
 	"errors"
@@ -14,21 +14,21 @@ import (
 // maxSummarised is how many numbers may be stored of one replicate.
 const maxSummarised = 4_000_000
 
-// rehearse starts the first replicate, so that whatever is wrong with the
+// DryRun starts the first replicate, so that whatever is wrong with the
 // starts, or with the sampler's settings given, shows before anything runs.
-func (e *ensemble) rehearse(given config.Node) (err error) {
+func (e *Ensemble) DryRun(given config.Node) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = setting.Errorf("starts", "%s cannot start: %v", e.sampler, panics.Error(cause))
+			err = setting.Errorf("starts", "%s cannot start: %v", e.SamplerName, panics.Error(cause))
 		}
 	}()
-	if bytes := e.LaneBytes(e.target.Target); bytes > chains.MaxBytes {
+	if bytes := e.LaneBytes(e.Target.Target); bytes > chains.MaxBytes {
 		return given.Errorf("a replicate of %s would take %s of memory, and the limit is %s; give fewer dimensions, chains, regions, components, rungs or simulated rows, or with reassign a smaller adapt_after",
-			e.sampler, gigabytes(bytes), gigabytes(chains.MaxBytes))
+			e.SamplerName, gigabytes(bytes), gigabytes(chains.MaxBytes))
 	}
-	block, err := samplers.NewBlock(e.target.Target, e.Lanes(chains.Range{Count: 1}), e.Starts)
+	block, err := samplers.NewBlock(e.Target.Target, e.Lanes(chains.Range{Count: 1}), e.Starts)
 	if fault, broken := errors.AsType[*forward.Fault](err); broken {
-		return e.target.model.Locate(fault)
+		return e.Target.Model.Locate(fault)
 	} else if err != nil {
 		return setting.At("starts", err)
 	}
@@ -40,12 +40,12 @@ func (e *ensemble) rehearse(given config.Node) (err error) {
 	if err != nil {
 		return given.Locate(err)
 	}
-	size := 3 * len(e.target.Variables())
+	size := 3 * len(e.Target.Variables())
 	if regional, ok := run.Sampler.(samplers.Regional); ok {
 		size += len(regional.Partition(0).Values)
 	}
 	if size *= len(e.Checkpoints); size > maxSummarised {
-		return setting.Errorf("checkpoints", "%s would store %d numbers of each replicate, and the limit is %d; give fewer", e.sampler, size, maxSummarised)
+		return setting.Errorf("checkpoints", "%s would store %d numbers of each replicate, and the limit is %d; give fewer", e.SamplerName, size, maxSummarised)
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package stages
+package plan
 
 import (
 	"slices"
@@ -9,18 +9,18 @@ import (
 	"github.com/roadrunner/roadrunner/internal/table"
 )
 
-// A caseColumn is the key column of one case value.
-type caseColumn struct {
+// A Column is the key column of one case value.
+type Column struct {
 	table.Field
 	// node is where the name was first written.
 	node config.Node
 }
 
-// caseColumns lists case values in the order in which they first appear.
-type caseColumns []caseColumn
+// Columns lists case values in the order in which they first appear.
+type Columns []Column
 
 // add takes in a column, unless it is there already.
-func (cs *caseColumns) add(c caseColumn) error {
+func (cs *Columns) add(c Column) error {
 	i := cs.index(c.Name)
 	switch {
 	case i < 0:
@@ -34,12 +34,12 @@ func (cs *caseColumns) add(c caseColumn) error {
 }
 
 // index finds a column as SQL does, in any letter case.
-func (cs caseColumns) index(name string) int {
-	return slices.IndexFunc(cs, func(c caseColumn) bool { return strings.EqualFold(c.Name, name) })
+func (cs Columns) index(name string) int {
+	return slices.IndexFunc(cs, func(c Column) bool { return strings.EqualFold(c.Name, name) })
 }
 
 // avoid returns an error if a case value has the name of a column in schema.
-func (cs caseColumns) avoid(schema table.Schema) error {
+func (cs Columns) avoid(schema table.Schema) error {
 	for _, f := range schema {
 		if i := cs.index(f.Name); i >= 0 {
 			return cs[i].node.Errorf("the case value %q collides with the column %q of the results; rename it", cs[i].Name, f.Name)
@@ -48,11 +48,17 @@ func (cs caseColumns) avoid(schema table.Schema) error {
 	return nil
 }
 
-// caseColumnsOf returns the columns that the cells' keys need.
-func caseColumnsOf(cells []cell) (caseColumns, error) {
-	var all caseColumns
+// CaseColumns returns the columns that the keys of the stage's cells and work so far need.
+func (s *Stage) CaseColumns() (Columns, error) {
+	cells := slices.Clip(s.cells)
+	for _, w := range s.work {
+		if w.Case != nil {
+			cells = append(cells, w)
+		}
+	}
+	var all Columns
 	for _, c := range cells {
-		for _, own := range c.cellKey().target.columns {
+		for _, own := range c.CellKey().Case.columns {
 			if err := all.add(own); err != nil {
 				return nil, err
 			}

@@ -1,8 +1,7 @@
-package stages
+package plan
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,30 +12,30 @@ import (
 	"github.com/roadrunner/roadrunner/internal/table"
 )
 
-// The limits of one targets stage.
+// The limits of one stage.
 const (
-	maxCases      = 100_000
+	MaxCases      = 100_000
 	maxCaseValues = 100
 )
 
 // A case value's name must be one that an expression can use.
 var valueName = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
 
-// A caseList holds the cases of one targets stage.
+// A caseList holds the cases of one stage.
 type caseList struct {
 	// outer holds the values that every case begins with.
 	outer   config.Values
-	cases   []config.Values
-	columns caseColumns
+	cases   []*Case
+	columns Columns
 	// addresses holds the address of every case.
 	addresses map[string]bool
 }
 
-// readCases reads a stage's cases or its grid, within the case outer of an earlier stage that
-// has these columns. With neither, outer is the only case.
-func readCases(stage config.Node, outer config.Values, columns caseColumns) (*caseList, error) {
-	cases, grid := stage.Get("cases"), stage.Get("grid")
-	list := &caseList{outer: outer, columns: slices.Clone(columns), addresses: map[string]bool{}}
+// Cases reads the stage's cases or its grid, within the case outer of an earlier stage,
+// which may be the zero Case. With neither, there is one case, with the values of outer.
+func (s *Stage) Cases(outer Case) ([]*Case, error) {
+	cases, grid := s.Node.Get("cases"), s.Node.Get("grid")
+	list := &caseList{outer: outer.Values, columns: slices.Clone(outer.columns), addresses: map[string]bool{}}
 	var err error
 	switch {
 	case cases.Given() && grid.Given():
@@ -46,7 +45,13 @@ func readCases(stage config.Node, outer config.Values, columns caseColumns) (*ca
 	default:
 		err = list.readGrid(grid)
 	}
-	return list, cmp.Or(err, list.columns.avoid(table.NewSchema(column.Target, column.Case, column.Sampler)))
+	if err := cmp.Or(err, list.columns.avoid(table.NewSchema(column.Target, column.Case, column.Sampler))); err != nil {
+		return nil, config.InCase(err, outer.Values)
+	}
+	for _, c := range list.cases {
+		c.Stage, c.columns = s.Name, list.columns
+	}
+	return list.cases, nil
 }
 
 func (l *caseList) readRows(cases config.Node) error {
@@ -54,8 +59,8 @@ func (l *caseList) readRows(cases config.Node) error {
 	if err != nil {
 		return err
 	}
-	if len(rows) == 0 || len(rows) > maxCases {
-		return cases.Errorf("there are %d cases; give from 1 to %d", len(rows), maxCases)
+	if len(rows) == 0 || len(rows) > MaxCases {
+		return cases.Errorf("there are %d cases; give from 1 to %d", len(rows), MaxCases)
 	}
 	for _, row := range rows {
 		entries, err := row.Entries()
@@ -97,8 +102,8 @@ func (l *caseList) readGrid(grid config.Node) error {
 		}
 		axes[i], size = axis{e.KeyNode, values}, size*float64(len(values))
 	}
-	if size > maxCases {
-		return grid.Errorf("the grid has %v cases, and the limit is %d; give fewer values", expression.Number(size), maxCases)
+	if size > MaxCases {
+		return grid.Errorf("the grid has %v cases, and the limit is %d; give fewer values", expression.Number(size), MaxCases)
 	}
 	return l.combine(l.outer, axes, grid)
 }
@@ -146,27 +151,17 @@ func (l *caseList) bind(values config.Values, name, node config.Node) (config.Va
 		return nil, node.Errorf("a case value goes into the tables, so it cannot be a URL with a password or a query; give secrets through the model's `credentials`")
 	}
 	b := expression.Binding{Name: name.Text(), Value: value}
-	return append(slices.Clip(values), b), l.columns.add(caseColumn{fieldOf(b), name})
+	return append(slices.Clip(values), b), l.columns.add(Column{fieldOf(b), name})
 }
 
 // add takes in a case, with its values in the order of the columns.
 func (l *caseList) add(values config.Values, node config.Node) error {
 	slices.SortFunc(values, func(a, b expression.Binding) int { return l.columns.index(a.Name) - l.columns.index(b.Name) })
-	address := addressOf(values)
+	c := &Case{Values: values}
+	address := c.Address()
 	if l.addresses[address] {
 		return node.Errorf("the case %q comes twice, and both would give the same results; remove one", values)
 	}
-	l.cases, l.addresses[address] = append(l.cases, values), true
+	l.cases, l.addresses[address] = append(l.cases, c), true
 	return nil
-}
-
-// addressOf formats a case's values in a form that does not depend on their
-// order. It is a part of the address of the case's random streams.
-func addressOf(values config.Values) string {
-	pairs := make([]string, len(values))
-	for i, b := range values {
-		pairs[i] = fmt.Sprintf("%s=%q", b.Name, b.Value)
-	}
-	slices.Sort(pairs)
-	return strings.Join(pairs, ",")
 }

@@ -1,4 +1,4 @@
-package stages
+package cells
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
+	"github.com/roadrunner/roadrunner/stages/internal/plan"
 )
 
 var labelColumns = table.NewSchema(column.Variable, column.VariableLabel)
@@ -19,17 +20,15 @@ type labelsSpec struct {
 	Labels    []string `json:"labels"`
 }
 
-// listLabels schedules the key to the tables that have a target's variables as
+// ListLabels schedules the key to the tables that have a target's variables as
 // their columns, if any of them has a label.
-func (s *stage) listLabels(t *target) {
+func (t *Target) ListLabels(s *plan.Stage) {
 	spec := labelsSpec{t.Variables(), forward.LabelsOf(t.Target)}
 	if slices.Max(spec.Labels) == "" {
 		return
 	}
-	s.schedule(&work{
-		key: t.cellKey(), local: true, writes: []results.Rows{{Output: results.Labels, Columns: labelColumns, Count: len(spec.Labels)}},
-		makeTasks: single(func() *pipeline.Task { return labelsKind.Task(spec) }),
-	})
+	s.ScheduleLocal(t.CellKey(), func() *pipeline.Task { return labelsKind.Task(spec) },
+		results.Rows{Output: results.Labels, Columns: labelColumns, Count: len(spec.Labels)})
 }
 
 var labelsKind = pipeline.Register("labels", func(_ context.Context, job *pipeline.Job, spec labelsSpec) error {

@@ -1,4 +1,6 @@
-package stages
+// Package lorenz is the simulate stage, which runs Lorenz-96, and the model
+// lorenz96_closure, which is calibrated against such a reference simulation.
+package lorenz
 
 import (
 	"github.com/roadrunner/roadrunner/forward/lorenz"
@@ -6,11 +8,13 @@ import (
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/pipeline"
+	"github.com/roadrunner/roadrunner/stages/internal/cells"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
+	"github.com/roadrunner/roadrunner/stages/internal/plan"
 )
 
 func init() {
-	register(results.Simulate, "Trajectories of a Lorenz-96 model, their statistics and the least-squares closure.", func() kind {
+	plan.Register(results.Simulate, "Trajectories of a Lorenz-96 model, their statistics and the least-squares closure.", func() plan.Kind {
 		return &simulateSettings{Simulation: lorenz.DefaultSimulation, Replicates: 1}
 	})
 }
@@ -23,51 +27,58 @@ type simulateSettings struct {
 	KeepFast   *int `json:"keep_fast" min:"0" help:"Write the fast variables and the coupling term of the first so many replicates; the default is 1, or 0 if that is too large."`
 }
 
-// A simulation is one case of a simulate stage.
-type simulation struct {
-	// key has a target with no model, which only names the stage and the case.
-	key
-	chains.Nature
-	keepFast int
-	// work has a task for each shard, whose main output holds the windows.
-	work *work
+// A reference describes a simulation to the targets that are calibrated against it.
+type reference struct {
+	lorenz.Simulation
+	Replicates int `json:"replicates"`
+	// Address selects the case's random streams.
+	Address string `json:"address"`
 }
 
-// A resolvedSimulation is a simulation as the manifest holds it.
-type resolvedSimulation struct {
+// A simulation is one case of a simulate stage.
+type simulation struct {
+	*plan.Case
+	reference
+	keepFast int
+	// work has a task for each shard, whose main output holds the windows.
+	work *plan.Work
+}
+
+// A storedSimulation is a simulation as the manifest holds it.
+type storedSimulation struct {
 	Case string `json:"case"`
-	chains.Nature
+	reference
 	KeepFast int `json:"keep_fast"`
 }
 
-func (settings simulateSettings) plan(s *stage) error {
-	list, err := readCases(s.node, nil, nil)
+func (settings simulateSettings) Plan(s *plan.Stage) error {
+	cases, err := s.Cases(plan.Case{})
 	if err != nil {
 		return err
 	}
 	var simulations []*simulation
-	held, shards := holding(0), 0
-	for _, values := range list.cases {
-		sim := &simulation{key: key{target: &target{stage: s.name, values: values, columns: list.columns}}}
-		err := settings.resolve(s.node, sim)
+	held, shards := cells.Holding(0), 0
+	for _, c := range cases {
+		sim := &simulation{Case: c}
+		err := settings.resolve(s.Node, sim)
 		if err == nil {
-			err = setting.At("model", held.add(sim.columnBytes(), "variables"))
+			err = setting.At("model", held.Add(sim.columnBytes(), "variables"))
 		}
 		if err != nil {
-			return config.InCase(s.node.Locate(err), values)
+			return s.InCase(c, err)
 		}
 		simulations, shards = append(simulations, sim), shards+1+(sim.Replicates-1)/sim.shardSize()
 	}
-	if err := limitShards(shards); err != nil {
+	if err := cells.LimitShards(shards); err != nil {
 		return err
 	}
-	var resolved []resolvedSimulation
+	var stored []storedSimulation
 	for _, sim := range simulations {
-		s.simulate(sim)
-		s.give(sim)
-		resolved = append(resolved, resolvedSimulation{sim.target.values.String(), sim.Nature, sim.keepFast})
+		sim.schedule(s)
+		s.Give(sim)
+		stored = append(stored, storedSimulation{sim.Label(), sim.reference, sim.keepFast})
 	}
-	s.resolved = resolved
+	s.Resolved = stored
 	return nil
 }
 
@@ -75,13 +86,13 @@ func (settings simulateSettings) plan(s *stage) error {
 const maxFastColumns = 10_000
 
 func (settings simulateSettings) resolve(node config.Node, sim *simulation) error {
-	if err := node.Decode(&settings, sim.target.values); err != nil {
+	if err := node.Decode(&settings, sim.Values); err != nil {
 		return err
 	}
 	if err := settings.Check(); err != nil {
 		return err
 	}
-	sim.Nature = chains.Nature{Simulation: settings.Simulation, Replicates: settings.Replicates, Address: addressOf(sim.target.values)}
+	sim.reference = reference{Simulation: settings.Simulation, Replicates: settings.Replicates, Address: sim.Case.Address()}
 	_, fast := sim.Sites()
 	switch values, asked := fast*sim.Samples(), settings.KeepFast != nil && *settings.KeepFast > 0; {
 	case asked && fast > maxFastColumns:
@@ -111,19 +122,19 @@ const shardValues = 2_000_000
 func (sim *simulation) shardSize() int {
 	slow, fast := sim.Sites()
 	size, values := 512, (slow+fast)*sim.Samples()
-	for size > 1 && min(size, 8)*values > shardValues || size > 8 && float64(size)*sim.Seconds() > shardSeconds {
+	for size > 1 && min(size, 8)*values > shardValues || size > 8 && float64(size)*sim.Seconds() > cells.ShardSeconds {
 		size /= 2
 	}
 	return size
 }
 
 // windows returns the work that simulates all the replicates.
-func (sim *simulation) windows(seed uint64) *work {
-	return &work{
-		key: sim.key, seconds: func() float64 { return float64(sim.Replicates) * sim.Seconds() },
-		makeTasks: func() (tasks []*pipeline.Task) {
+func (sim *simulation) windows(seed uint64) *plan.Work {
+	return &plan.Work{
+		Key: sim.CellKey(), Seconds: func() float64 { return float64(sim.Replicates) * sim.Seconds() },
+		MakeTasks: func() (tasks []*pipeline.Task) {
 			for shard := range (chains.Range{Count: sim.Replicates}).Split(sim.shardSize()) {
-				replicates := chains.Target{Seed: seed, Address: sim.Address}.Replicates(shard)
+				replicates := chains.Target{Seed: seed, Address: sim.reference.Address}.Replicates(shard)
 				tasks = append(tasks, simulateKind.Task(simulateSpec{sim.Simulation, replicates, shard.Below(sim.keepFast)}))
 			}
 			return tasks
@@ -131,30 +142,21 @@ func (sim *simulation) windows(seed uint64) *work {
 	}
 }
 
-// simulate schedules a simulation with its tables and, if it has a fast ring, the fit of the closure.
-func (s *stage) simulate(sim *simulation) {
+// schedule adds the simulation to its stage, with its tables and, if it has a fast ring, the fit of the closure.
+func (sim *simulation) schedule(s *plan.Stage) {
 	slow, fast := sim.Sites()
 	times := 1 + sim.Samples()
-	sim.work = sim.windows(s.seed)
-	sim.work.writes = []results.Rows{
+	sim.work = sim.windows(s.Seed)
+	sim.work.Writes = []results.Rows{
 		{Output: results.Main, Columns: slowColumns(slow), Count: sim.Replicates * times},
 		{Output: statisticsOutput, Columns: statisticsColumns, Count: sim.Replicates * len(lorenz.StatisticNames)},
 	}
 	if sim.keepFast > 0 {
-		sim.work.writes = append(sim.work.writes, results.Rows{Output: results.Fast, Columns: fastColumns(slow, fast), Count: sim.keepFast * times})
+		sim.work.Writes = append(sim.work.Writes, results.Rows{Output: results.Fast, Columns: fastColumns(slow, fast), Count: sim.keepFast * times})
 	}
-	s.schedule(sim.work)
+	s.Schedule(sim.work)
 	if fast > 0 {
-		s.schedule(&work{
-			key: sim.key, local: true, writes: []results.Rows{{Output: results.Closure, Columns: closureColumns, Count: closureRows}},
-			makeTasks: single(func() *pipeline.Task { return fitKind.Task(struct{}{}, sim.work.outputs(fitsOutput)...) }),
-		})
+		s.ScheduleLocal(sim.CellKey(), func() *pipeline.Task { return fitKind.Task(struct{}{}, sim.work.Outputs(fitsOutput)...) },
+			results.Rows{Output: results.Closure, Columns: closureColumns, Count: closureRows})
 	}
-}
-
-// simulateAgain schedules the simulation of a restored target, with no tables.
-func (s *stage) simulateAgain(t *target) *simulation {
-	sim := &simulation{key: t.cellKey(), Nature: *t.spec.Nature}
-	sim.work = s.schedule(sim.windows(s.seed))
-	return sim
 }

@@ -1,0 +1,100 @@
+package cells
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/pipeline"
+	"github.com/roadrunner/roadrunner/stages/internal/chains"
+	"github.com/roadrunner/roadrunner/stages/internal/plan"
+)
+
+// An Ensemble is all the replicates of one cell.
+type Ensemble struct {
+	plan.Key
+	Target *Target
+	// Shard spans all the replicates. Later stages add to its recorded measures.
+	chains.Shard
+	// Extendable is set if the chains' last states are kept, for a longer run to go on from.
+	Extendable bool
+	// OwnTask, if set, makes the task of a shard whose algorithm is no sampler.
+	OwnTask func(chains.Shard) *pipeline.Task
+	// Work has a task for each of the shards, with the output chains.Outcomes.
+	Work *plan.Work
+}
+
+// NewEnsemble returns the replicates of a shard, whose rows have this name as their sampler.
+func NewEnsemble(t *Target, name string, shard chains.Shard) *Ensemble {
+	shard.Target = t.Spec
+	return &Ensemble{Key: plan.Key{Case: t.Case, SamplerName: name}, Target: t, Shard: shard}
+}
+
+// steps counts the steps of all the chains of one replicate.
+func (e *Ensemble) steps() float64 { return float64(len(e.Starts)) * float64(e.Iterations()) }
+
+// Record has the sampling tasks take a measure that needs every state.
+func (e *Ensemble) Record(m chains.Measure) {
+	// A fixed order keeps the tasks the same however the measures are listed.
+	i, found := slices.BinarySearchFunc(e.Recorded, m, func(a, b chains.Measure) int {
+		return cmp.Or(cmp.Compare(a.Metric, b.Metric), cmp.Compare(a.Variable, b.Variable))
+	})
+	if !found {
+		e.Recorded = slices.Insert(e.Recorded, i, m)
+	}
+}
+
+// Schedule adds the ensemble's shards to a stage, which hands it on.
+func (e *Ensemble) Schedule(s *plan.Stage) {
+	e.Work = s.Schedule(&plan.Work{
+		Key: e.Key, MakeTasks: e.tasks, Seconds: e.seconds, Writes: e.Tables(e.Target.Target),
+		Replicates: e.Count, Steps: float64(e.Count) * e.steps(),
+	})
+	s.Give(e)
+}
+
+// tasks returns a task for each shard.
+func (e *Ensemble) tasks() []*pipeline.Task {
+	makeTask := e.OwnTask
+	if makeTask == nil {
+		makeTask = func(s chains.Shard) *pipeline.Task { return s.Task(e.Extendable) }
+	}
+	var tasks []*pipeline.Task
+	for _, replicates := range e.Shards() {
+		task := makeTask(e.Part(replicates))
+		task.Account, task.Steps = e.SamplerName, int64(float64(replicates.Count)*e.steps())
+		tasks = append(tasks, task)
+	}
+	return tasks
+}
+
+// A Stored is an ensemble as the manifest holds it.
+type Stored struct {
+	results.Ensemble
+	chains.Settings
+	Keep chains.Keep `json:"keep"`
+}
+
+// Stored returns the ensemble for the manifest.
+func (e *Ensemble) Stored() Stored {
+	return Stored{results.Ensemble{Target: e.Case.Stage, Case: e.Case.Label(), Name: e.SamplerName, First: e.First, Replicates: e.Count}, e.Settings, e.Keep}
+}
+
+// Restore returns the ensemble of one replicate, with all its draws, for the stage s of a replay.
+func (e Stored) Restore(s *plan.Stage, replicate int) *Ensemble {
+	return NewEnsemble(plan.Restored[*Target](s), e.Name, chains.Shard{
+		Settings: e.Settings, Range: chains.Range{First: replicate, Count: 1},
+		Keep: chains.Keep{Draws: true, Thin: 1, Replicates: replicate + 1}, Pictured: replicate,
+	})
+}
+
+// Find decodes the entry that a stage of ensembles has stored for a cell. A kind may have added to [Stored].
+func Find[E interface {
+	Cell(stage string) results.Cell
+}](stage results.Stage, cell results.Cell) (found E, err error) {
+	var all []E
+	if err := stage.Decode(&all); err != nil {
+		return found, err
+	}
+	return all[slices.IndexFunc(all, func(e E) bool { return e.Cell(stage.Name) == cell })], nil
+}
