@@ -13,7 +13,7 @@ import (
 // covariance of the states, or in one with its standard deviation. Each step is scaled by a random factor
 // 8u³, so that some are short enough for the narrowest part of a target, and nothing needs tuning.
 type multiscaleWalk struct {
-	states *moments
+	states *Moments
 	// sds holds the standard deviations of the states, as of the last power of 2 that seen has passed.
 	sds  *lanes.Mat
 	seen int
@@ -27,7 +27,7 @@ type multiscaleWalk struct {
 
 func newMultiscaleWalk(b *Block, g *Guess) *multiscaleWalk {
 	w := &multiscaleWalk{
-		states: newMoments(b, spreadOf(b, g), defaultLearning().PriorCount, 1),
+		states: NewMoments(b, spreadOf(b, g), defaultLearning().PriorCount, 1),
 		y:      b.NewCandidate(), before: b.Mat(b.Dimension), factor: b.Vec(), zero: b.Vec(), one: b.Mat(1),
 	}
 	w.measure()
@@ -106,7 +106,7 @@ func (w *multiscaleWalk) sweep(b *Block, c *Chain) {
 }
 
 func (w *multiscaleWalk) adapt(c *Chain) {
-	w.states.add(c.X)
+	w.states.Add(c.X)
 	if w.seen++; w.seen >= 64 && bits.OnesCount(uint(w.seen)) == 1 {
 		w.measure()
 	}
