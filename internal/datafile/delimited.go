@@ -81,14 +81,15 @@ func (d delimited) scan(data *io.SectionReader, columns []*Column, use func(*Col
 	reader := newReader(data, d.comma, d.options)
 	for rows := 0; ; {
 		cells, err := reader.Read()
-		if syntax, ok := errors.AsType[*csv.ParseError](err); ok && syntax.Line < int(d.header.line) {
+		switch syntax, malformed := errors.AsType[*csv.ParseError](err); {
+		case malformed && syntax.Line < int(d.header.line):
 			continue
-		} else if ok {
+		case malformed:
 			return fmt.Errorf(`%s:%d:%d: %w in the row from line %d; put the whole cell in quotes and write "" for a quote inside it, or set %s if no cell is in quotes`,
 				d.path, syntax.Line, syntax.Column, syntax.Err, syntax.StartLine, advice("quotes", "text"))
-		} else if errors.Is(err, io.EOF) {
+		case errors.Is(err, io.EOF):
 			return nil
-		} else if err != nil {
+		case err != nil:
 			return fmt.Errorf("%s: %w", d.path, err)
 		}
 		start := reader.cell(cells, 0)

@@ -123,17 +123,17 @@ func (c *chunk) cells(levels, data []byte, e format.Encoding, rows int32) ([]str
 
 // values decodes and spells n values.
 func (c *chunk) values(data []byte, e format.Encoding, n int) ([]string, error) {
-	texts := make([]string, n)
+	texts := make([]string, 0, n)
 	if n == 0 {
 		return texts, nil
 	}
-	if e == format.RLEDictionary || e == format.PlainDictionary {
+	if e == format.RLEDictionary || e == parquet.PlainDictionary.Encoding() {
 		indices, err := parquet.RLEDictionary.DecodeInt32(nil, data)
 		if err != nil || len(indices) < n {
 			return nil, cmp.Or(err, io.ErrUnexpectedEOF)
 		}
-		for i := range texts {
-			texts[i] = c.dictionary[indices[i]]
+		for _, i := range indices[:n] {
+			texts = append(texts, c.dictionary[i])
 		}
 		return texts, nil
 	}
@@ -145,7 +145,7 @@ func (c *chunk) values(data []byte, e format.Encoding, n int) ([]string, error) 
 		return nil, errors.New("a page does not have its values")
 	}
 	reader, values := c.NewPage(0, n, decoded).Values(), make([]parquet.Value, min(n, 1024))
-	for texts = texts[:0]; len(texts) < n; {
+	for len(texts) < n {
 		read, err := reader.ReadValues(values)
 		if read == 0 {
 			return nil, cmp.Or(err, io.ErrNoProgress)
