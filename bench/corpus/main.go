@@ -14,7 +14,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/shared"
@@ -42,6 +44,7 @@ func main() {
 		s.changes = append(s.changes, change)
 		return nil
 	})
+	skip := flag.String("skip", "", "leave out the posteriors with these `names`, which commas separate")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: go run ./bench/corpus [flags] [SET | NAME | SET/NAME]...\nEach may hold a *.")
 		flag.PrintDefaults()
@@ -53,7 +56,8 @@ func main() {
 	}
 	posteriors, err := load(filepath.Join(shared.Root(), "bench", "corpus"), flag.Args())
 	if err == nil {
-		err = s.report(os.Stdout, posteriors)
+		skipped := func(p *posterior) bool { return slices.Contains(strings.Split(*skip, ","), path.Base(p.name)) }
+		err = s.report(os.Stdout, slices.DeleteFunc(posteriors, skipped))
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "corpus:", err)
