@@ -2,7 +2,7 @@
 
     python3 -B bench/corpus/references ['tuned/radon*' ...]
 
-It needs SciPy, and NumPyro for stochastic volatility. Each set has a module of its name in this folder.
+It needs SciPy. Each set has a module of its name in this folder.
 """
 import importlib
 import sys

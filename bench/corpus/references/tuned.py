@@ -2,7 +2,7 @@
 import numpy as np
 from numpy.random import default_rng
 from scipy import stats
-from scipy.special import betaln, expit, log_expit, logit
+from scipy.special import betaln, expit, log_expit, logit, softmax
 
 from files import indicators, posterior, save
 from quadrature import Array, Mixture, Reference, half_cauchy, half_normal, integrate, lattice, linear_model, moments, normalised, row_effects
@@ -164,35 +164,34 @@ def local_level() -> Reference:
 
 @posterior
 def volatility() -> Reference:
-    """Nothing integrates the 100 states out, so this is a long non-centred run of NUTS."""
-    import jax
-    import numpyro
-    from numpyro import distributions
-    from numpyro.infer import MCMC, NUTS
-
-    numpyro.enable_x64()
+    """The midpoint rule for the three parameters, and forward-backward on a grid of standardised states."""
     random = default_rng(10)
     h = np.zeros(100)
     for t in range(100):
         h[t] = random.normal(0.9 * h[t - 1], 0.4)
     (y,) = save("tuned/volatility", y=random.normal(0, np.exp((h - 1) / 2)))
-
-    def model() -> None:
-        mu = numpyro.sample("mu", distributions.Normal(0, 2))
-        phi = numpyro.sample("phi", distributions.Beta(10, 2))
-        sigma = numpyro.sample("sigma", distributions.HalfNormal(1))
-        z = numpyro.sample("z", distributions.Normal(np.zeros(100)))
-        shocks = sigma * z.at[0].divide((1 - phi**2) ** 0.5)
-        _, states = jax.lax.scan(lambda last, shock: (phi * last + shock,) * 2, 0.0, shocks)
-        h = numpyro.deterministic("h", mu + states)
-        numpyro.sample("y", distributions.Normal(0, jax.numpy.exp(h / 2)), obs=y)
-
-    run = MCMC(NUTS(model, target_accept_prob=0.99), num_warmup=2000, num_samples=40_000, progress_bar=False)
-    run.run(jax.random.key(1))
-    draws = {name: np.asarray(run.get_samples()[name]) for name in ["mu", "phi", "sigma", "h"]}
-    least = min(numpyro.diagnostics.effective_sample_size(x[None]).min() for x in draws.values())
-    print(f"  the least ESS is {least:.0f}, with {run.get_extra_fields()['diverging'].sum()} divergences")
-    return {name: {"mean": x.mean(0), "sd": x.std(0)} for name, x in draws.items()}
+    z = np.linspace(-5, 5, 61)
+    stationary = normalised(-(z**2) / 2)
+    mu, sigma = (axis.ravel() for axis in np.meshgrid(np.arange(-3.6, 0.3, 0.13), np.arange(0.02, 1.1, 0.04)))
+    nodes = []
+    for phi in np.arange(0.2125, 1, 0.025):
+        transition = softmax(-((z - phi * z[:, None]) ** 2) / (2 * (1 - phi**2)), axis=1)
+        h = mu[:, None] + sigma[:, None] * z / np.sqrt(1 - phi**2)
+        likelihood = np.exp(-(h + y[:, None, None] ** 2 * np.exp(-h)) / 2)
+        log_weights = log_normal(mu, 0, 2) + stats.beta.logpdf(phi, 10, 2) + half_normal(1)(sigma)
+        states, predicted = np.empty_like(likelihood), stationary
+        for t in range(100):
+            evidence = (predicted * likelihood[t]).sum(1, keepdims=True)
+            likelihood[t] /= evidence
+            states[t] = predicted * likelihood[t]
+            predicted, log_weights = states[t] @ transition, log_weights + np.log(evidence[:, 0])
+        later = 1.0
+        for t in reversed(range(99)):
+            later = (later * likelihood[t + 1]) @ transition.T
+            states[t] *= later
+        nodes.append((log_weights, mu, 0 * mu + phi, sigma, (states * h).sum(2).T, (states * h**2).sum(2).T))
+    log_weights, mu, phi, sigma, first, second = map(np.concatenate, zip(*nodes))
+    return Mixture(normalised(log_weights), {"mu": (mu, 0.0), "phi": (phi, 0.0), "sigma": (sigma, 0.0), "h": (first, second - first**2)}).reference()
 
 
 @posterior
