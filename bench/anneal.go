@@ -11,9 +11,9 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/results"
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/results/column"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 //go:embed anneal.yaml
@@ -43,7 +43,7 @@ func (b *bench) writeClusters(rows int) error {
 func annealBesideGonum(b *bench) error {
 	// A run within this much of the highest log likelihood of all has found its well.
 	const within = 1
-	peer, err := shared.Build("./bench/optimisers", b.folder)
+	peer, err := testenv.Build("./bench/optimisers", b.folder)
 	if err != nil {
 		return err
 	}

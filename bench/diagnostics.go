@@ -11,13 +11,13 @@ import (
 	"time"
 
 	"github.com/roadrunner/roadrunner/internal/diagnostics"
-	"github.com/roadrunner/roadrunner/internal/shared"
 	"github.com/roadrunner/roadrunner/internal/stats"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 func init() {
 	register("diagnostics", "R-hat, bulk and tail ESS of the same draws, beside ArviZ", func(b *bench) error {
-		python, err := shared.FindPython("arviz")
+		python, err := testenv.FindPython("arviz")
 		if err != nil {
 			return fmt.Errorf("%w: python3 has no ArviZ", errAbsent)
 		}
@@ -49,7 +49,7 @@ func (b *bench) diagnose(python string, series, length, apart int) error {
 	if err := b.write("draws", string(data)); err != nil {
 		return err
 	}
-	script := filepath.Join(shared.Root(), "bench", "diagnostics.py")
+	script := filepath.Join(testenv.Root(), "bench", "diagnostics.py")
 	peer := process{args: []string{python, script, "draws", strconv.Itoa(series), strconv.Itoa(chains), strconv.Itoa(length)}}
 	var ours, theirs []float64
 	for range b.repeats {

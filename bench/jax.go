@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strconv"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 // The script ends each target's line with its nanoseconds per step, which leave out starting and compiling.
@@ -13,11 +13,11 @@ var jaxStep = regexp.MustCompile(`(?m),([0-9.]+)$`)
 
 func init() {
 	register("jax", "Road Runner on the ten targets, beside tuned JAX", func(b *bench) error {
-		script, err := shared.Find("peers/table_jax.py")
+		script, err := testenv.Find("peers/table_jax.py")
 		if err != nil {
 			return fmt.Errorf("%w: %w", errAbsent, err)
 		}
-		python, err := shared.FindPython("jax")
+		python, err := testenv.FindPython("jax")
 		if err != nil {
 			return fmt.Errorf("%w: python3 has no JAX", errAbsent)
 		}

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/roadrunner/roadrunner/internal/datafile"
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 const lohModel = `
@@ -18,7 +18,7 @@ density:
 
 func init() {
 	register("loh", "The loss-of-heterozygosity mixture on 40 rows as a formula, beside a plain Go loop", func(b *bench) error {
-		path, err := shared.Find("data/loh.csv")
+		path, err := testenv.Find("data/loh.csv")
 		if err != nil {
 			return fmt.Errorf("%w: %w", errAbsent, err)
 		}

@@ -17,7 +17,7 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -67,7 +67,7 @@ func run(names []string, repeats uint) error {
 	}
 	defer os.RemoveAll(folder)
 	b := &bench{folder: folder, repeats: repeats}
-	if b.binary, err = shared.Build("./cmd/runner", folder); err != nil {
+	if b.binary, err = testenv.Build("./cmd/runner", folder); err != nil {
 		return err
 	}
 	fmt.Printf("%s, %d cores, %s path; %s on %s/%s; medians of %d\n",
@@ -75,7 +75,7 @@ func run(names []string, repeats uint) error {
 	for _, name := range names {
 		fmt.Printf("\n%s: %s\n", name, comparisons[name].about)
 		switch err := comparisons[name].run(b); {
-		case errors.Is(err, errAbsent) && !shared.InCI():
+		case errors.Is(err, errAbsent) && !testenv.InCI():
 			fmt.Printf("  %v\n", err)
 		case err != nil:
 			return fmt.Errorf("%s: %w", name, err)

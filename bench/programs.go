@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 // runner is `runner run` on one core, with each setting given to --set.
@@ -42,7 +42,7 @@ func (b *bench) peer(name string, args ...string) (process, error) {
 	if _, err := os.Stat(binary); err == nil {
 		return p, nil
 	}
-	source, _ := shared.Find("peers/" + p.label)
+	source, _ := testenv.Find("peers/" + p.label)
 	text, err := os.ReadFile(source)
 	if err == nil {
 		_, err = exec.LookPath("g++")

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/config"
-	"github.com/roadrunner/roadrunner/internal/publish"
+	"github.com/roadrunner/roadrunner/internal/run"
 )
 
 // The exit codes.
@@ -100,7 +100,7 @@ func printable(r rune) rune {
 
 // refusal marks the error of a folder that cannot take the run as bad usage.
 func refusal(err error) error {
-	if _, refused := errors.AsType[publish.RefusedError](err); refused {
+	if _, refused := errors.AsType[run.RefusedError](err); refused {
 		return badUsage(err)
 	}
 	return err

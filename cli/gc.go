@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/roadrunner/roadrunner/internal/publish"
+	"github.com/roadrunner/roadrunner/internal/run"
 )
 
 func init() { register(gcCommand) }
@@ -22,7 +22,7 @@ computing them again.`,
 		Example: "  runner gc outputs/table",
 		Args:    arguments(1, "DIR"),
 		RunE: func(command *cobra.Command, args []string) error {
-			freed, err := publish.Collect(command.Context(), args[0])
+			freed, err := run.Collect(command.Context(), args[0])
 			if err != nil {
 				return refusal(err)
 			}

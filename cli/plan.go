@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/roadrunner/roadrunner/internal/publish"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/run"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/stages"
 )
@@ -40,7 +40,7 @@ same flags, why, and about how long that would take. Nothing is written.`,
 			if err != nil {
 				return err
 			}
-			forecasts, err := publish.Preview(command.Context(), r.dir, work, r.force)
+			forecasts, err := run.Preview(command.Context(), r.dir, work, r.force)
 			if err != nil {
 				return refusal(err)
 			}

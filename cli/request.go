@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/roadrunner/roadrunner/experiments"
-	"github.com/roadrunner/roadrunner/internal/publish"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/run"
 )
 
 // maxJobs is far above any machine's cores, and bounds what the scheduler allocates.
@@ -64,7 +64,7 @@ func (r *request) load(command *cobra.Command, reference string) (*experiments.E
 }
 
 // workOf lets the experiment replace another's results only in a folder that the user has named.
-func workOf(command *cobra.Command, experiment *experiments.Experiment) (publish.Plan, error) {
+func workOf(command *cobra.Command, experiment *experiments.Experiment) (run.Plan, error) {
 	plan, err := experiment.Work()
 	plan.SpareOthers = !command.Flags().Changed("out")
 	return plan, err

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/roadrunner/roadrunner/experiments"
-	"github.com/roadrunner/roadrunner/internal/publish"
+	"github.com/roadrunner/roadrunner/internal/run"
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/report"
@@ -71,11 +71,11 @@ func (r *request) run(command *cobra.Command, experiment *experiments.Experiment
 }
 
 // execute runs work of about so many seconds into the folder dir, and shows its progress.
-func execute(command *cobra.Command, work publish.Plan, seconds float64, dir string, options pipeline.Options) (pipeline.Summary, error) {
+func execute(command *cobra.Command, work run.Plan, seconds float64, dir string, options pipeline.Options) (pipeline.Summary, error) {
 	var stopProgress func()
 	options.Progress, stopProgress = showProgress(command.ErrOrStderr(), work.Experiment.Name, seconds)
 	var notes []string
-	summary, err := publish.Run(command.Context(), dir, work, publish.Options{
+	summary, err := run.Run(command.Context(), dir, work, run.Options{
 		Options: options, Version: moduleVersion(), CPU: lanes.Current().String(),
 		Notify: func(message string) { notes = append(notes, message) },
 	})

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/config"
-	"github.com/roadrunner/roadrunner/internal/publish"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/run"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/stages"
 )
@@ -26,7 +26,7 @@ type Experiment struct {
 }
 
 // Work returns all that is needed to fill a run's folder.
-func (e *Experiment) Work() (publish.Plan, error) {
+func (e *Experiment) Work() (run.Plan, error) {
 	work, err := e.Plan.Work(e.Name, e.Description)
 	work.Experiment.Origin = e.origin
 	return work, err

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 func TestBuiltinsAndTheirCopiesLoad(t *testing.T) {
@@ -39,7 +39,7 @@ func TestBuiltinsAndTheirCopiesLoad(t *testing.T) {
 
 func TestTableIsTheExample(t *testing.T) {
 	var settings [2][]string
-	for i, reference := range []string{"table", shared.Path(t, "examples/table.yaml")} {
+	for i, reference := range []string{"table", testenv.Path(t, "examples/table.yaml")} {
 		experiment, err := Load(reference, "published=null")
 		if err != nil {
 			t.Fatal(err)

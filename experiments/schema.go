@@ -3,7 +3,7 @@ package experiments
 import (
 	"encoding/json"
 
-	"github.com/roadrunner/roadrunner/internal/schema"
+	"github.com/roadrunner/roadrunner/internal/config/schema"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/samplers"
 	"github.com/roadrunner/roadrunner/stages"

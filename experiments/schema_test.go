@@ -10,7 +10,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v4"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 // validator returns a function that checks YAML text against the schema, with an independent validator.
@@ -48,7 +48,7 @@ func TestSchemaAcceptsTheBuiltins(t *testing.T) {
 
 func TestSchemaAgreesWithLoadOnTheExamples(t *testing.T) {
 	validate := validator(t)
-	paths, _ := filepath.Glob(filepath.Join(shared.Path(t, "examples"), "*.yaml"))
+	paths, _ := filepath.Glob(filepath.Join(testenv.Path(t, "examples"), "*.yaml"))
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		if err != nil {

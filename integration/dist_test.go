@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 func runsTheTable(t *testing.T, runner string) {
@@ -27,7 +27,7 @@ func runsTheTable(t *testing.T, runner string) {
 func TestArchives(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
-	run(t, shared.Root(), "make", "dist", "DIST="+folder)
+	run(t, testenv.Root(), "make", "dist", "DIST="+folder)
 	for _, system := range []string{"linux", "darwin"} {
 		for _, architecture := range []string{"amd64", "arm64"} {
 			name := "roadrunner-" + system + "-" + architecture
@@ -51,10 +51,10 @@ func TestArchives(t *testing.T) {
 func TestInstall(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
-	commit := strings.TrimSpace(run(t, shared.Root(), shared.Program(t, "git"), "rev-parse", "HEAD"))
+	commit := strings.TrimSpace(run(t, testenv.Root(), testenv.Program(t, "git"), "rev-parse", "HEAD"))
 	repository := strings.TrimSuffix(module, "/")
 	run(t, folder, "env", "GOBIN="+folder, "GOPRIVATE="+repository, "GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_COUNT=1",
-		"GIT_CONFIG_KEY_0=url.file://"+shared.Root()+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+repository,
+		"GIT_CONFIG_KEY_0=url.file://"+testenv.Root()+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+repository,
 		"go", "install", module+"cmd/runner@"+commit)
 	runsTheTable(t, filepath.Join(folder, "runner"))
 }

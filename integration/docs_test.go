@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 // fence matches a block of code, with its indentation, language, option and text.
@@ -19,9 +19,9 @@ var fence = regexp.MustCompile("(?ms)^( *)```(\\w*) *([^\\n]*)\\n(.*?)^ *```$")
 // TestDocs follows each page from top to bottom in an empty folder, as docs/development.md describes.
 func TestDocs(t *testing.T) {
 	t.Parallel()
-	pages, err := filepath.Glob(filepath.Join(shared.Root(), "docs", "*.md"))
+	pages, err := filepath.Glob(filepath.Join(testenv.Root(), "docs", "*.md"))
 	must(t, err)
-	for _, page := range append(pages, filepath.Join(shared.Root(), "README.md")) {
+	for _, page := range append(pages, filepath.Join(testenv.Root(), "README.md")) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			text, err := os.ReadFile(page)
@@ -48,8 +48,8 @@ func follow(t *testing.T, folder, language, option, code string) {
 	case language == "sh":
 		run(t, folder, "bash", "-e", "-o", "pipefail", "-c", code)
 	case language == "python":
-		run(t, folder, shared.Python(t, "pandas", "pyarrow", "duckdb", "arviz"), "-c", code)
+		run(t, folder, testenv.Python(t, "pandas", "pyarrow", "duckdb", "arviz"), "-c", code)
 	case language == "sql":
-		run(t, folder, shared.Python(t, "duckdb"), "-c", fmt.Sprintf("import duckdb; print(duckdb.sql(%q))", code))
+		run(t, folder, testenv.Python(t, "duckdb"), "-c", fmt.Sprintf("import duckdb; print(duckdb.sql(%q))", code))
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 // A posterior is a figure that an example's summary must give.
@@ -31,7 +31,7 @@ func TestFormulaExamplesGiveTheKnownPosteriors(t *testing.T) {
 		},
 	} {
 		out := t.TempDir()
-		run(t, out, "runner", "run", shared.Path(t, "examples/"+example+".yaml"), "--out", "run")
+		run(t, out, "runner", "run", testenv.Path(t, "examples/"+example+".yaml"), "--out", "run")
 		checkSummary(t, out, figures)
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 // storing lists the packages that compute stored values.
@@ -28,7 +28,7 @@ var fused = regexp.MustCompile(`\((\S+\.go):(\d+)\)\s+FN?M(?:ADD|SUB)D\s`)
 func TestNothingIsFusedUnasked(t *testing.T) {
 	t.Parallel()
 	build := exec.Command("go", append([]string{"build", "-gcflags=-S"}, storing...)...)
-	build.Dir, build.Env = shared.Root(), append(os.Environ(), "GOARCH=arm64", "CGO_ENABLED=0")
+	build.Dir, build.Env = testenv.Root(), append(os.Environ(), "GOARCH=arm64", "CGO_ENABLED=0")
 	listing, err := build.CombinedOutput()
 	must(t, err)
 	var unasked []string
@@ -37,7 +37,7 @@ func TestNothingIsFusedUnasked(t *testing.T) {
 		must(t, err)
 		number, err := strconv.Atoi(match[2])
 		must(t, err)
-		if line := strings.Split(string(source), "\n")[number-1]; !strings.Contains(line, "FMA") && strings.HasPrefix(match[1], shared.Root()) {
+		if line := strings.Split(string(source), "\n")[number-1]; !strings.Contains(line, "FMA") && strings.HasPrefix(match[1], testenv.Root()) {
 			unasked = append(unasked, match[1]+":"+match[2]+": "+strings.TrimSpace(line))
 		}
 	}

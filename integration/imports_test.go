@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 const module = "github.com/roadrunner/roadrunner/"
@@ -57,7 +57,7 @@ func violations(listing string) (found []string) {
 
 func TestImportsRunOneWay(t *testing.T) {
 	list := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, "./...")
-	list.Dir = shared.Root()
+	list.Dir = testenv.Root()
 	listing, err := list.Output()
 	if err != nil || !strings.Contains(string(listing), module+"forward ") {
 		t.Fatalf("go list: %v\n%s", err, listing)

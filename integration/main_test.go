@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 // TestMain puts a fresh runner first on PATH.
@@ -20,7 +20,7 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(folder)
-	if _, err := shared.Build("./cmd/runner", folder); err != nil {
+	if _, err := testenv.Build("./cmd/runner", folder); err != nil {
 		log.Panic(err)
 	}
 	if err := os.Setenv("PATH", folder+string(filepath.ListSeparator)+os.Getenv("PATH")); err != nil {

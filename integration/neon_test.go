@@ -9,14 +9,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 func TestKernelsOnNEON(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
-	run(t, shared.Root(), "env", "CGO_ENABLED=0", "GOARCH=arm64", "go", "test", "-c", "-o", folder, "./lanes")
-	output := run(t, folder, shared.Program(t, "qemu-aarch64"), "./lanes.test", "-test.v", "-test.skip", "NormalTails|Independent|/portable")
+	run(t, testenv.Root(), "env", "CGO_ENABLED=0", "GOARCH=arm64", "go", "test", "-c", "-o", folder, "./lanes")
+	output := run(t, folder, testenv.Program(t, "qemu-aarch64"), "./lanes.test", "-test.v", "-test.skip", "NormalTails|Independent|/portable")
 	if !strings.Contains(output, "PASS: TestEveryPathGivesTheDescriptionsBits/neon") {
 		t.Errorf("the kernels were not compared on the NEON path:\n%s", output)
 	}
@@ -28,7 +28,7 @@ var encoding = regexp.MustCompile(`#define (\w+\([mnd, ]+\)) WORD .* // (.*)`)
 // Go's disassembler is made from Arm's manual, and knows more than its assembler.
 func TestNEONMacrosDisassembleAsTheirComments(t *testing.T) {
 	t.Parallel()
-	header, err := os.ReadFile(filepath.Join(shared.Root(), "internal/kernel/arm64/neon.h"))
+	header, err := os.ReadFile(filepath.Join(testenv.Root(), "internal/kernel/arm64/neon.h"))
 	must(t, err)
 	macros := encoding.FindAllStringSubmatch(string(header), -1)
 	if want := strings.Count(string(header), "WORD"); len(macros) != want || want == 0 {

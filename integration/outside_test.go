@@ -12,14 +12,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 func TestProgramExampleGivesTheKnownPosterior(t *testing.T) {
 	t.Parallel()
-	shared.Program(t, "python3")
+	testenv.Program(t, "python3")
 	out := t.TempDir()
-	run(t, out, "runner", "run", shared.Path(t, "examples/program.yaml"), "--out", "run")
+	run(t, out, "runner", "run", testenv.Path(t, "examples/program.yaml"), "--out", "run")
 	checkSummary(t, out, []posterior{{"", "estimate", "a", 3, 0.05}, {"", "estimate", "b", 2, 0.08}})
 }
 
@@ -28,8 +28,8 @@ func TestProgramExampleGivesTheKnownPosterior(t *testing.T) {
 // fixed seed, the same program is the control.
 func TestNoisyProgramIsPseudoMarginal(t *testing.T) {
 	t.Parallel()
-	shared.Program(t, "python3")
-	out, noisy := t.TempDir(), filepath.Join(shared.Root(), "integration", "testdata", "noisy.yaml")
+	testenv.Program(t, "python3")
+	out, noisy := t.TempDir(), filepath.Join(testenv.Root(), "integration", "testdata", "noisy.yaml")
 	run(t, out, "runner", "run", noisy, "--out", "run")
 	checkSummary(t, out, []posterior{{"seed=fresh", "estimate", "a", 0, 0.06}, {"seed=fresh", "sd", "a", 1, 0.04}})
 	if biased := summaryMeans(t, out)[figure{"seed=fixed", "estimate", "a"}]; !(biased < -0.15) {
@@ -41,8 +41,8 @@ func TestNoisyProgramIsPseudoMarginal(t *testing.T) {
 // The prior rules out half of the dispersed starts, so lanes take different numbers of tries.
 func TestNoisyProgramGivesTheSameInAnyBlock(t *testing.T) {
 	t.Parallel()
-	shared.Program(t, "python3")
-	out, noisy := t.TempDir(), filepath.Join(shared.Root(), "integration", "testdata", "noisy.yaml")
+	testenv.Program(t, "python3")
+	out, noisy := t.TempDir(), filepath.Join(testenv.Root(), "integration", "testdata", "noisy.yaml")
 	var tables []string
 	for _, seconds := range []string{"0", "1"} {
 		run(t, out, "runner", "run", noisy, "--out", "run", "--set", "targets.model.seconds="+seconds,
@@ -87,10 +87,10 @@ func TestStoppedRunnerLeavesNoProcess(t *testing.T) {
 func TestExampleWorksAsAModuleOfItsOwn(t *testing.T) {
 	t.Parallel()
 	folder, ours := t.TempDir(), strings.TrimSuffix(module, "/")
-	must(t, os.CopyFS(folder, os.DirFS(filepath.Join(shared.Root(), "examples", "own"))))
+	must(t, os.CopyFS(folder, os.DirFS(filepath.Join(testenv.Root(), "examples", "own"))))
 	run(t, folder, "go", "mod", "init", "example.com/own")
-	run(t, folder, "go", "mod", "edit", "-require", ours+"@v0.0.0", "-replace", ours+"="+shared.Root())
-	run(t, folder, "cp", filepath.Join(shared.Root(), "go.sum"), ".")
+	run(t, folder, "go", "mod", "edit", "-require", ours+"@v0.0.0", "-replace", ours+"="+testenv.Root())
+	run(t, folder, "cp", filepath.Join(testenv.Root(), "go.sum"), ".")
 	run(t, folder, "go", "build", "-mod=mod", ".")
 	run(t, folder, "./own", "run", "own.yaml", "--out", "run", "--set", "sample.samplers.am=null")
 	checkSummary(t, folder, []posterior{{"", "within_one", "x1", 0.6321, 0.008}, {"", "within_one", "x2", 0.6321, 0.008}})

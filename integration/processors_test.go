@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -45,10 +45,10 @@ func hashingScript(runner string) string {
 // workspace returns a new folder with the experiments' files and a runner for the architecture.
 func workspace(t *testing.T, architecture string, variables ...string) string {
 	folder := t.TempDir()
-	for _, source := range []string{"testdata", shared.Path(t, "examples"), shared.Path(t, "data")} {
+	for _, source := range []string{"testdata", testenv.Path(t, "examples"), testenv.Path(t, "data")} {
 		must(t, os.CopyFS(filepath.Join(folder, filepath.Base(source)), os.DirFS(source)))
 	}
-	_, err := shared.Build("./cmd/runner", folder, append(variables, "GOARCH="+architecture)...)
+	_, err := testenv.Build("./cmd/runner", folder, append(variables, "GOARCH="+architecture)...)
 	must(t, err)
 	return folder
 }
@@ -58,8 +58,8 @@ func emulate(t *testing.T, folder, script string) string {
 	if slices.Contains(lanes.Paths(), lanes.AVX512) {
 		return run(t, folder, "sh", "-c", script)
 	}
-	shared.Program(t, "bochs")
-	return run(t, shared.Root(), ".ci/avx512", folder, script)
+	testenv.Program(t, "bochs")
+	return run(t, testenv.Root(), ".ci/avx512", folder, script)
 }
 
 func TestTablesHaveTheSameBytesOnEveryProcessor(t *testing.T) {
@@ -68,7 +68,7 @@ func TestTablesHaveTheSameBytesOnEveryProcessor(t *testing.T) {
 		return run(t, workspace(t, runtime.GOARCH), "sh", "-c", hashingScript(runner))
 	}
 	arm64 := func(t *testing.T, path string, variables ...string) string {
-		folder, qemu := workspace(t, "arm64", variables...), shared.Program(t, "qemu-aarch64")
+		folder, qemu := workspace(t, "arm64", variables...), testenv.Program(t, "qemu-aarch64")
 		if version := run(t, folder, qemu, "./runner", "--version"); !strings.HasSuffix(version, " "+path+"\n") {
 			t.Errorf("the default path is not %s: %s", path, version)
 		}
@@ -101,7 +101,7 @@ func TestTablesHaveTheSameBytesOnEveryProcessor(t *testing.T) {
 func TestKernelsOnAVX512(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
-	run(t, shared.Root(), "env", "CGO_ENABLED=0", "GOARCH=amd64", "go", "test", "-c", "-o", folder, "./lanes")
+	run(t, testenv.Root(), "env", "CGO_ENABLED=0", "GOARCH=amd64", "go", "test", "-c", "-o", folder, "./lanes")
 	output := emulate(t, folder, "./lanes.test -test.short -test.v -test.skip '/(portable|avx2)'")
 	if !strings.Contains(output, "avx512") {
 		t.Errorf("no test took the AVX-512 path:\n%s", output)

@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 // findings are what testdata/inspect.html finds in a page, and what the browser says of it.
@@ -39,7 +39,7 @@ var (
 // browse opens the page, with no other file of its run, in headless Chromium.
 func browse(t *testing.T, page string) findings {
 	t.Helper()
-	chromium := shared.Program(t, "chromium")
+	chromium := testenv.Program(t, "chromium")
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/report.html" {
 			http.ServeContent(w, r, "report.html", time.Time{}, strings.NewReader(page))
@@ -100,7 +100,7 @@ func TestReportOfTheTableInChromium(t *testing.T) {
 }
 
 func TestReportKeepsMarkupAsTextInChromium(t *testing.T) {
-	page := reportOf(t, filepath.Join(shared.Root(), "integration", "testdata", "markup.yaml"))
+	page := reportOf(t, filepath.Join(testenv.Root(), "integration", "testdata", "markup.yaml"))
 	f := browse(t, page)
 	f.check(t, "summary-squared_error-by-iteration", "sample-plane", "sample-histograms", "sample-traces")
 	const description, label = `<script>alert("1")</script> & 'two' &amp; <img src="x">`, `<script>"a"&'b'`

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/table"
 )
 

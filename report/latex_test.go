@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 func TestLaTeXCompilesAndKeepsText(t *testing.T) {
-	pdflatex, pdftotext := shared.Program(t, "pdflatex"), shared.Program(t, "pdftotext")
+	pdflatex, pdftotext := testenv.Program(t, "pdflatex"), testenv.Program(t, "pdftotext")
 	dir := hostileRun(t)
 	for name, want := range map[string][]string{"": {"aggregate"}, "summary": {"0.0246"}, "published": {"<script>alert(", "input{x}%#", "lower"}} {
 		compile := exec.Command(pdflatex, "-halt-on-error", "-interaction=nonstopmode", "table.tex")

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/column"
-	"github.com/roadrunner/roadrunner/internal/publish"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/results/column"
+	"github.com/roadrunner/roadrunner/internal/run"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
 )
@@ -17,8 +17,8 @@ import (
 // A fixture is a run whose tables hold rows that a test gives.
 type fixture struct {
 	t     *testing.T
-	plan  publish.Plan
-	steps []publish.Step
+	plan  run.Plan
+	steps []run.Step
 }
 
 var copyKind = pipeline.Register("copy", func(_ context.Context, job *pipeline.Job, rows []byte) error {
@@ -56,10 +56,10 @@ func (f *fixture) add(name, label, sampler string, rows ...[]any) {
 		w.Row(row...)
 	}
 	must(f.t, w.Close())
-	f.steps = append(f.steps, publish.Step{
+	f.steps = append(f.steps, run.Step{
 		Task:   copyKind.Task(data.Bytes()),
 		Key:    []table.Value{table.String("targets"), table.String(label), table.String(sampler)},
-		Pieces: []publish.Piece{{Table: name, Output: "rows", Rows: len(rows)}},
+		Pieces: []run.Piece{{Table: name, Output: "rows", Rows: len(rows)}},
 	})
 }
 
@@ -72,7 +72,7 @@ func (f *fixture) compared(label, sampler string, mean, mcse, reference float64,
 func (f *fixture) publish() string {
 	dir := f.t.TempDir()
 	f.plan.Steps = slices.Values(f.steps)
-	_, err := publish.Run(f.t.Context(), dir, f.plan, publish.Options{Options: pipeline.Options{Jobs: 1}})
+	_, err := run.Run(f.t.Context(), dir, f.plan, run.Options{Options: pipeline.Options{Jobs: 1}})
 	must(f.t, err)
 	return dir
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/sheet"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/report/internal/finished"

@@ -6,7 +6,7 @@ import (
 )
 
 func TestSamplersThatEndApartDifferAtTheirEnds(t *testing.T) {
-	r := run(t, `
+	r := runStages(t, `
 targets: {model: {kind: normal, dimension: 1}}
 long: {kind: sample, from: targets, samplers: [am], tuning: {covariance: 4}, replicates: 5, iterations: 200}
 short: {kind: sample, from: targets, samplers: [rwm], tuning: {covariance: 4}, replicates: 5, iterations: 100, checkpoints: 2}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 	"github.com/roadrunner/roadrunner/stages/internal/cells"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -50,7 +50,7 @@ func TestWellsAreWeightedOnTheParametersAsWritten(t *testing.T) {
 		{"lower: -2.5", " - log(x + 2.5) / (3 * log(1501))", slow},
 	} {
 		model := fmt.Sprintf("parameters: {x: {%s}}, density: ['%s']", c.bounds, wells+c.tilt)
-		r := run(t, annealing(model, "replicates: 1500, iterations: 1500, "+c.settings)+measureLast)
+		r := runStages(t, annealing(model, "replicates: 1500, iterations: 1500, "+c.settings)+measureLast)
 		if z := offTwoThirds(r.rows("metrics").numbers("value")); (z > 3.5) != (c.tilt != "") {
 			t.Errorf("%+v: the share in the wide well is %.1f standard errors from 2/3", c, z)
 		}
@@ -59,7 +59,7 @@ func TestWellsAreWeightedOnTheParametersAsWritten(t *testing.T) {
 
 func TestOptimaOfTheWellsHaveTheirHessianWeights(t *testing.T) {
 	t.Parallel()
-	r := run(t, annealing("parameters: {x: {lower: -3, upper: 3}}, density: ['"+wells+"']", "replicates: 50, iterations: 2000, covariance: 4, schedule: {kind: log, gamma: 2}"))
+	r := runStages(t, annealing("parameters: {x: {lower: -3, upper: 3}}, density: ['"+wells+"']", "replicates: 50, iterations: 2000, covariance: 4, schedule: {kind: log, gamma: 2}"))
 	optima := r.rows("anneal_optima")
 	if len(optima) != 2 || optima[0]["replicates"].(float64)+optima[1]["replicates"].(float64) != 50 {
 		t.Fatalf("the optima are %v", optima)
@@ -108,7 +108,7 @@ func TestChainsApproachTheGibbsMeasureOfAnEstimatedEnergy(t *testing.T) {
 	// Hₙ is H less x times the mean of n standard normals.
 	distances := func(rows int) (all []float64, last []float64) {
 		model := fmt.Sprintf("parameters: {x: {lower: -3, upper: 3}}, density: ['%s + x * y', 'y ~ normal(0, 1)'], simulate: [y], rows: %d, truth: {x: -1}", wells, rows)
-		states := run(t, annealing(model, "replicates: 1600, iterations: 4096, arrival: 4096, checkpoints: 3, covariance: 4, schedule: {kind: log, gamma: 2}")+measureLast).rows("metrics")
+		states := runStages(t, annealing(model, "replicates: 1600, iterations: 4096, arrival: 4096, checkpoints: 3, covariance: 4, schedule: {kind: log, gamma: 2}")+measureLast).rows("metrics")
 		for _, n := range cells.Checkpoints(0, 4096, 3) {
 			last = states.where(row{"iteration": n}).numbers("value")
 			all = append(all, distanceToGibbs(last, 2*math.Log(float64(1+n))))
@@ -157,7 +157,7 @@ func TestEstimatesAreTheMaximumLikelihoodOfAllTheData(t *testing.T) {
 
 func TestAnOptimumFarFromTheStartsIsReached(t *testing.T) {
 	t.Parallel()
-	r := run(t, annealing("parameters: {x: {}, s: {lower: 0}}, density: ['x ~ normal(3e7, 1e3)', 's ~ normal(1e9, 1e5)']", "replicates: 4"))
+	r := runStages(t, annealing("parameters: {x: {}, s: {lower: 0}}, density: ['x ~ normal(3e7, 1e3)', 's ~ normal(1e9, 1e5)']", "replicates: 4"))
 	for _, end := range r.rows("anneal_ends") {
 		closeTo(t, "x", end["x"], 3e7, 100)
 		closeTo(t, "s", end["s"], 1e9, 1e4)
@@ -168,7 +168,7 @@ func TestAnEnergyOfAnySizeHasTheSameOptimum(t *testing.T) {
 	t.Parallel()
 	for _, size := range []string{"1e-30", "1", "1e12"} {
 		model := "parameters: {x: {lower: -5, upper: 5}}, density: ['" + size + " * (3 * cos(6 * (x - 1)) - 3 - (x - 1)^2)']"
-		for _, end := range run(t, annealing(model, "replicates: 8, iterations: 2000")).rows("anneal_ends") {
+		for _, end := range runStages(t, annealing(model, "replicates: 8, iterations: 2000")).rows("anneal_ends") {
 			closeTo(t, "at the size "+size+", x", end["x"], 1, 0.01)
 		}
 	}
@@ -176,7 +176,7 @@ func TestAnEnergyOfAnySizeHasTheSameOptimum(t *testing.T) {
 
 func TestAChainRightAtABoundHasNotRunOff(t *testing.T) {
 	t.Parallel()
-	r := run(t, annealing("parameters: {x: {lower: 0}}, density: ['-x']", "starts: [{x: 1e-200}], iterations: 10"))
+	r := runStages(t, annealing("parameters: {x: {lower: 0}}, density: ['-x']", "starts: [{x: 1e-200}], iterations: 10"))
 	closeTo(t, "the number on a bound", r.rows("anneal")[0]["flagged"], 1, 0)
 }
 
@@ -196,7 +196,7 @@ func TestSchedulesFollowTheirFormulas(t *testing.T) {
 		"{kind: power, gamma: 3, exponent: 1.5}":   func(n float64) float64 { return 3 * math.Pow(n, 1.5) },
 		"{kind: geometric, start: 0.5, end: 5000}": func(n float64) float64 { return 0.5 * math.Pow(1e4, n/100) },
 	} {
-		for _, reading := range run(t, "targets: {"+twoModes+"}\nanneal: {from: targets, iterations: 100, schedule: "+schedule+"}").rows("anneal_energy") {
+		for _, reading := range runStages(t, "targets: {"+twoModes+"}\nanneal: {from: targets, iterations: 100, schedule: "+schedule+"}").rows("anneal_energy") {
 			near(t, schedule, []float64{reading["beta"].(float64)}, beta(reading["iteration"].(float64)))
 		}
 	}
@@ -229,7 +229,7 @@ func TestEstimatesOnABoundAreFlagged(t *testing.T) {
 func TestADensityWithoutATopGivesNoCleanEstimate(t *testing.T) {
 	t.Parallel()
 	for _, iterations := range []int{100, 10_000} {
-		cell := run(t, annealing("parameters: {x: {}}, density: [x]", fmt.Sprint("replicates: 3, polish: true, iterations: ", iterations))).rows("anneal")[0]
+		cell := runStages(t, annealing("parameters: {x: {}}, density: [x]", fmt.Sprint("replicates: 3, polish: true, iterations: ", iterations))).rows("anneal")[0]
 		if cell["failed"].(float64)+cell["flagged"].(float64) != 3 {
 			t.Errorf("after %d iterations: %v", iterations, cell)
 		}
@@ -239,12 +239,12 @@ func TestADensityWithoutATopGivesNoCleanEstimate(t *testing.T) {
 func TestSingularitiesComeLastAndRidgesHaveNoWeight(t *testing.T) {
 	t.Parallel()
 	const spike = "parameters: {x: {lower: 0, upper: 1}}, density: ['max(-log(x) - 3, -50 * (x - 0.6)^2)']"
-	optima := run(t, annealing(spike, "replicates: 40, iterations: 30, polish: true")).rows("anneal_optima")
+	optima := runStages(t, annealing(spike, "replicates: 40, iterations: 30, polish: true")).rows("anneal_optima")
 	if last := optima[len(optima)-1]; optima[0]["on_bound"] != nil || last["on_bound"] != "x" || last["log_density"].(float64) < 10 {
 		t.Errorf("the optima are %v", optima)
 	}
 	const ridge = "parameters: {x: {lower: -1, upper: 1}, y: {}}, density: ['-(x - y)^2']"
-	if optima := run(t, annealing(ridge, "replicates: 4, polish: true, iterations: 500")).rows("anneal_optima"); len(optima.where(row{"hessian_weight": nil})) < len(optima) {
+	if optima := runStages(t, annealing(ridge, "replicates: 4, polish: true, iterations: 500")).rows("anneal_optima"); len(optima.where(row{"hessian_weight": nil})) < len(optima) {
 		t.Errorf("the optima are %v", optima)
 	}
 }
@@ -255,7 +255,7 @@ func TestAnnealingDoesNotDependOnTheWidth(t *testing.T) {
 		"simulate: [y], rows: 150, truth: {w: [0.3, 0.7], mu: [40, 50], s: 2}"
 	var first rowList
 	for _, replicates := range []int{1, 3, 21} {
-		r := run(t, annealing(model, fmt.Sprint("iterations: 1500, polish: true, checkpoints: 3, replicates: ", replicates))+"metrics: {from: anneal, measure: [estimate, last, evaluations]}")
+		r := runStages(t, annealing(model, fmt.Sprint("iterations: 1500, polish: true, checkpoints: 3, replicates: ", replicates))+"metrics: {from: anneal, measure: [estimate, last, evaluations]}")
 		if own := r.rows("metrics").where(row{"replicate": 0}); first == nil {
 			first = own
 		} else if !reflect.DeepEqual(own, first) {
@@ -273,7 +273,7 @@ func TestSwappedComponentsAreOneOptimumOnlyIfInterchangeable(t *testing.T) {
 	for weights, want := range map[string]int{"[0.5, 0.5]": 1, "[0.3, 0.7]": 2} {
 		model := "parameters: {mu: {size: 2, lower: -9, upper: 9}}, density: ['y ~ mixture(" + weights + ", normal(mu[1], 1), normal(mu[2], 1))'], simulate: [y], rows: 300, truth: {mu: [-3, 3]}"
 		// Two steps leave the polish to find whichever optimum is nearest.
-		r := run(t, annealing(model, "replicates: 40, iterations: 2, polish: true, covariance: 1e-4"))
+		r := runStages(t, annealing(model, "replicates: 40, iterations: 2, polish: true, covariance: 1e-4"))
 		if optima := r.rows("anneal_optima"); len(optima) != want {
 			t.Errorf("with the weights %s, the optima are %v", weights, optima)
 		}
@@ -347,7 +347,7 @@ func TestBadAnnealingIsRefused(t *testing.T) {
 
 func TestPublishedOptimaAreReached(t *testing.T) {
 	t.Parallel()
-	data := shared.Path(t, "data")
+	data := testenv.Path(t, "data")
 	const stateRow = "{size: 3, simplex: true}"
 	for _, c := range []struct {
 		model, settings, column string
@@ -364,7 +364,7 @@ func TestPublishedOptimaAreReached(t *testing.T) {
 		},
 		{"data: " + data + "/mcycle.csv, parameters: {at: {lower: 2.4, upper: 57.6}}, density: ['-kernel_regression(accel, times, at)']", "", "at", 21.5, 1.5},
 	} {
-		best := run(t, annealing(c.model, "replicates: 8, "+c.settings)).rows("anneal_optima")[0]
+		best := runStages(t, annealing(c.model, "replicates: 8, "+c.settings)).rows("anneal_optima")[0]
 		closeTo(t, c.model, best[c.column], c.want, c.tolerance)
 		closeTo(t, "its share", best["replicate_share"], 1, 0.25)
 	}
@@ -375,13 +375,13 @@ func TestAnnealingExamplesRunUnchanged(t *testing.T) {
 	example := func(name string) testRun {
 		dir := t.TempDir()
 		// The example finds its data beside its own folder.
-		if err := os.Symlink(shared.Path(t, "data"), dir+"/data"); err != nil {
+		if err := os.Symlink(testenv.Path(t, "data"), dir+"/data"); err != nil {
 			t.Fatal(err)
 		}
 		if err := os.Mkdir(dir+"/examples", 0o777); err != nil {
 			t.Fatal(err)
 		}
-		return runIn(t, dir+"/examples", string(must(os.ReadFile(shared.Path(t, "examples/"+name)))(t)))
+		return runIn(t, dir+"/examples", string(must(os.ReadFile(testenv.Path(t, "examples/"+name)))(t)))
 	}
 	reached := 0
 	for _, height := range example("earthquakes.yaml").rows("metrics").where(row{"metric": "log_density"}).numbers("value") {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"math"
 
-	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/datafile"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/internal/stats"
 	"github.com/roadrunner/roadrunner/internal/table"

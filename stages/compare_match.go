@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/results/column"
 )
 
 // match returns the references of an average's series. If the file has no

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/datafile"
 	"github.com/roadrunner/roadrunner/internal/expression"
+	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/internal/stats"
 	"github.com/roadrunner/roadrunner/internal/table"

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 const compared = paired + "compare: {from: aggregate, against: reference.csv}"
@@ -76,11 +76,11 @@ func TestBadReferencesAreRefused(t *testing.T) {
 
 // disagreements runs a shared example, with its text edited, against a shared reference.
 func disagreements(t *testing.T, example string, rows int, edits ...string) rowList {
-	path := shared.Path(t, "examples/"+example+".yaml")
+	path := testenv.Path(t, "examples/"+example+".yaml")
 	text := strings.NewReplacer(edits...).Replace(string(must(os.ReadFile(path))(t)))
-	text += fmt.Sprintf("  checked: {kind: compare, from: summary, against: %q}\n", must(filepath.Abs(shared.Path(t, "reference/"+example+".csv")))(t))
+	text += fmt.Sprintf("  checked: {kind: compare, from: summary, against: %q}\n", must(filepath.Abs(testenv.Path(t, "reference/"+example+".csv")))(t))
 	dir := t.TempDir()
-	writeFile(t, dir, "table-published.csv", string(must(os.ReadFile(shared.Path(t, "examples/table-published.csv")))(t)))
+	writeFile(t, dir, "table-published.csv", string(must(os.ReadFile(testenv.Path(t, "examples/table-published.csv")))(t)))
 	checked := runIn(t, dir, text).rows("checked")
 	if len(checked) != rows {
 		t.Fatalf("%d rows were compared, want %d", len(checked), rows)
@@ -108,9 +108,9 @@ func TestRobustnessAgreesWithItsReference(t *testing.T) {
 }
 
 func TestAsymptoticErrorsFall(t *testing.T) {
-	text := string(must(os.ReadFile(shared.Path(t, "examples/asymptotic.yaml")))(t))
+	text := string(must(os.ReadFile(testenv.Path(t, "examples/asymptotic.yaml")))(t))
 	must(planText(".", text))(t)
-	r := run(t, strings.NewReplacer("iterations: 100000", "iterations: 10000", "      - {d: 50, far: 1, s: 1, t0: 5000}\n", "").Replace(text))
+	r := runStages(t, strings.NewReplacer("iterations: 100000", "iterations: 10000", "      - {d: 50, far: 1, s: 1, t0: 5000}\n", "").Replace(text))
 	errors := r.rows("summary").where(row{"d": 5, "sampler": "roadrunner", "variable": "x1"}).numbers("mean")
 	if len(errors) != 40 || !(errors[39] < errors[15]/5) {
 		t.Errorf("the squared errors are %v", errors)

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/roadrunner/roadrunner/internal/config"
-	"github.com/roadrunner/roadrunner/internal/publish"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/run"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
 )
@@ -43,14 +43,14 @@ type testRun struct {
 	summary pipeline.Summary
 }
 
-func run(t *testing.T, text string) testRun { return runIn(t, t.TempDir(), text) }
+func runStages(t *testing.T, text string) testRun { return runIn(t, t.TempDir(), text) }
 
 // runIn reads files from dir, and keeps the results below it.
 func runIn(t *testing.T, dir, text string) testRun {
 	t.Helper()
 	plan := must(planText(dir, text))(t)
 	out := filepath.Join(dir, "out")
-	summary := must(publish.Run(t.Context(), out, must(plan.Work("test", ""))(t), publish.Options{}))(t)
+	summary := must(run.Run(t.Context(), out, must(plan.Work("test", ""))(t), run.Options{}))(t)
 	return testRun{must(results.Open(out))(t), t, plan, summary}
 }
 
@@ -58,7 +58,7 @@ func runIn(t *testing.T, dir, text string) testRun {
 func due(t *testing.T, dir, text, stage string) (tasks int) {
 	t.Helper()
 	work := must(must(planText(dir, text))(t).Work("test", ""))(t)
-	for _, f := range must(publish.Preview(t.Context(), filepath.Join(dir, "out"), work, false))(t) {
+	for _, f := range must(run.Preview(t.Context(), filepath.Join(dir, "out"), work, false))(t) {
 		if f.Group == stage && f.Reason != pipeline.Cached {
 			tasks += f.Tasks
 		}

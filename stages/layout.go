@@ -2,7 +2,7 @@ package stages
 
 import (
 	"github.com/roadrunner/roadrunner/forward"
-	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/sheet"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
 	"github.com/roadrunner/roadrunner/stages/metrics"

@@ -11,11 +11,11 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 func TestTheLorenzExampleMatchesItsReference(t *testing.T) {
-	example := string(must(os.ReadFile(shared.Path(t, "examples/lorenz.yaml")))(t))
+	example := string(must(os.ReadFile(testenv.Path(t, "examples/lorenz.yaml")))(t))
 	references := []struct {
 		forcing    int
 		statistics [6]float64
@@ -26,7 +26,7 @@ func TestTheLorenzExampleMatchesItsReference(t *testing.T) {
 		{10, [6]float64{2.25, 9.82, 9.54, 0.81, 1.96, -0.34}, [2]float64{2.53, 0.105}, [2]float64{0.26, 0.042}},
 	}
 	for i, want := range references {
-		r := run(t, strings.Replace(example, "fast_forcing: 1,", fmt.Sprintf("fast_forcing: %d,", want.forcing), 1))
+		r := runStages(t, strings.Replace(example, "fast_forcing: 1,", fmt.Sprintf("fast_forcing: %d,", want.forcing), 1))
 		rows := r.rows("nature_statistics")
 		for j, value := range want.statistics {
 			// Both sides are means of 400 windows, and the reference is rounded.

@@ -10,7 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/roadrunner/roadrunner/internal/publish"
+	"github.com/roadrunner/roadrunner/internal/run"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/samplers"
 )
@@ -29,7 +29,7 @@ func within(mean, want, sd [2]float64, share float64) bool {
 
 // On a longer window the misfit is too noisy for a chain to mix.
 func TestDataFromTheReducedModelGivesBackItsTheta(t *testing.T) {
-	r := run(t, `
+	r := runStages(t, `
 nature: {kind: simulate, model: {kind: lorenz96_reduced, theta: [1.5, 0.2]}, replicates: 200}
 climate: {kind: targets, from: nature, model: {kind: lorenz96_closure, observed: mean}}
 short: {kind: targets, from: nature, cases: [{cost: pointwise, window: 2}, {cost: misfit, window: 1}], model: {kind: lorenz96_closure, cost: cost, window: window}}
@@ -93,7 +93,7 @@ sample: {from: targets, iterations: 50, starts: [[0.5, 0.3]], samplers: {am: {co
 }
 
 func TestTargetsHaveTheCasesOfTheirSimulation(t *testing.T) {
-	r := run(t, `
+	r := runStages(t, `
 nature: {kind: simulate, grid: {g: [8, 12]}, model: {kind: lorenz96_reduced, k: 8, forcing: g}, replicates: 10, duration: 1}
 targets: {from: nature, grid: {w: [0.5, g / 20 + 0.15]}, model: {kind: lorenz96_closure, window: w}}
 sample: {from: targets, iterations: 10, starts: [[0, 0]], samplers: {rwm: {covariance: 0.01}}}`)
@@ -136,7 +136,7 @@ func TestAModelAtRestHasASingularCovariance(t *testing.T) {
 		plan := must(planText(".", `
 nature: {kind: simulate, model: {kind: lorenz96, k: 8, j: 0, forcing: 0.3, dt: 0.05}, replicates: 20, spin_up: 60, duration: 1}
 targets: {from: nature, model: {kind: lorenz96_closure, cost: `+cost+"}}"))(t)
-		_, err := publish.Run(t.Context(), filepath.Join(t.TempDir(), "out"), must(plan.Work("", ""))(t), publish.Options{})
+		_, err := run.Run(t.Context(), filepath.Join(t.TempDir(), "out"), must(plan.Work("", ""))(t), run.Options{})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", cost, err)
 		}
@@ -149,7 +149,7 @@ func TestAClosureWhoseStepBlowsUpIsAnError(t *testing.T) {
 			plan := must(planText(".", fmt.Sprintf(`
 nature: {kind: simulate, model: {kind: lorenz96, k: 8, j: 4, dt: 0.005}, replicates: 20, duration: 5, sample_every: 0.25}
 targets: {from: nature, model: {kind: lorenz96_closure, cost: %s, dt: %g}}`, cost, dt)))(t)
-			_, err := publish.Run(t.Context(), filepath.Join(t.TempDir(), "out"), must(plan.Work("", ""))(t), publish.Options{})
+			_, err := run.Run(t.Context(), filepath.Join(t.TempDir(), "out"), must(plan.Work("", ""))(t), run.Options{})
 			if (err != nil) != blowsUp || blowsUp && !strings.Contains(err.Error(), "at the step size dt = 0.25") {
 				t.Errorf("%s with dt = %g: got %v", cost, dt, err)
 			}
@@ -158,7 +158,7 @@ targets: {from: nature, model: {kind: lorenz96_closure, cost: %s, dt: %g}}`, cos
 }
 
 func TestAStartThatBlowsUpIsDrawnAgainAndNoOtherReplicateNotices(t *testing.T) {
-	r := run(t, smallNature+`targets: {from: nature, model: {kind: lorenz96_closure, parameters: {theta2: {lower: -1, upper: 1}}}}
+	r := runStages(t, smallNature+`targets: {from: nature, model: {kind: lorenz96_closure, parameters: {theta2: {lower: -1, upper: 1}}}}
 sample: {from: targets, replicates: 16, iterations: 20, samplers: {rwm: {covariance: 0.001}}}
 metrics: {from: sample, measure: [evaluations, last]}`)
 	evaluations := r.rows("metrics").where(row{"metric": "evaluations"}).numbers("value")

@@ -31,7 +31,7 @@ metrics:
   from: sample
   measure: [estimate, sd, last, acceptance, jump_distance, evaluations, log_density, squared_error, variance_error, proportion_index, rhat, ess_bulk, ess_tail, test_largest]
   variables: [x2]`
-	measured, draws := run(t, fmt.Sprintf(text, 50)).rows("metrics"), run(t, fmt.Sprintf(text, 49)).rows("sample_draws")
+	measured, draws := runStages(t, fmt.Sprintf(text, 50)).rows("metrics"), runStages(t, fmt.Sprintf(text, 49)).rows("sample_draws")
 	for _, replicate := range []int{0, 37, 65} {
 		var x1, accepted, jumps, firstRegion []float64
 		var chains [][]float64
@@ -56,7 +56,7 @@ metrics:
 }
 
 func TestMetricsAreOnTheUsersScale(t *testing.T) {
-	measured := run(t, `
+	measured := runStages(t, `
 targets: {model: {kind: test_named}}
 sample: {from: targets, samplers: {am: {covariance: 1}}, iterations: 100, starts: [{scale: 1, z: 0}]}
 all: {kind: metrics, from: sample, measure: [estimate, log_density]}
@@ -71,14 +71,14 @@ func TestACheckpointEqualsAShorterRun(t *testing.T) {
 targets: {` + twoModes + `}
 sample: {from: targets, samplers: [raptor, roadrunner], replicates: 3, chains: 2, burn_in: 0, %s, ` + tuning + `}
 metrics: {from: sample, measure: [estimate, sd, last, acceptance, evaluations, concordance, proportion_index, rhat]}`
-	long := run(t, fmt.Sprintf(text, "iterations: 2560, checkpoints: 3")).rows("metrics")
-	if short := run(t, fmt.Sprintf(text, "iterations: 160")).rows("metrics"); !reflect.DeepEqual(long.where(row{"iteration": 160}), short) {
+	long := runStages(t, fmt.Sprintf(text, "iterations: 2560, checkpoints: 3")).rows("metrics")
+	if short := runStages(t, fmt.Sprintf(text, "iterations: 160")).rows("metrics"); !reflect.DeepEqual(long.where(row{"iteration": 160}), short) {
 		t.Errorf("the checkpoint has\n%v\nand the shorter run\n%v", long.where(row{"iteration": 160}), short)
 	}
 }
 
 func TestConcordanceOfAFixedPlane(t *testing.T) {
-	measured := run(t, `
+	measured := runStages(t, `
 targets:
   cases: [{m: 1, cut: 0, side: 1}, {m: 1, cut: 1, side: 1}, {m: 1, cut: 1, side: -1}, {m: 0, cut: 0, side: 1}]
   model: {kind: normal_mixture, dimension: 1, components: [{weight: 0.5, mean: -m, covariance: 1}, {weight: 0.5, mean: m, covariance: 1}]}
@@ -100,7 +100,7 @@ aggregate: {from: metrics, baseline: rwm}
 `
 
 func TestAggregatesAgreeWithTheMetrics(t *testing.T) {
-	r := run(t, paired)
+	r := runStages(t, paired)
 	measured, averages := r.rows("metrics"), r.rows("aggregate")
 	series := row{"a": 2, "iteration": 20, "variable": "x2"}
 	am, rwm := measured.where(series).where(row{"sampler": "am"}).numbers("value"), measured.where(series).where(row{"sampler": "rwm"}).numbers("value")

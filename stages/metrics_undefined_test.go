@@ -20,7 +20,7 @@ aggregate: {from: metrics, baseline: rwm}
 `
 
 func TestVariableThatIsUndefinedInSomeDrawsHasNoMetrics(t *testing.T) {
-	r := run(t, partlyDefined)
+	r := runStages(t, partlyDefined)
 	measured, averages := r.rows("metrics"), r.rows("aggregate")
 	nulls := func(rows rowList, name string, want row) (int, int) {
 		rows = rows.where(want)

@@ -120,7 +120,7 @@ func TestTuningThatNoSamplerTakesIsNoted(t *testing.T) {
 }
 
 func TestKeysHoldEveryCaseValue(t *testing.T) {
-	r := run(t, `
+	r := runStages(t, `
 first: {kind: targets, grid: {a: [1, 0.5], b: [2 * a, 7]}, `+twoModes+`}
 second: {kind: targets, cases: [{shape: wide, a: 3}, {a: 4, shape: thin}, {a: 5}], `+twoModes+`}
 third: {kind: targets, `+twoModes+`}

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/roadrunner/roadrunner/forward"
-	"github.com/roadrunner/roadrunner/internal/publish"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/run"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/samplers"
 )
@@ -50,7 +50,7 @@ func tableHashes(ctx context.Context, t *testing.T, dir, text string) (parts [][
 	t.Helper()
 	work := must(must(planText(dir, text))(t).Work("test", ""))(t)
 	evaluated = 0
-	if _, err := publish.Run(ctx, filepath.Join(dir, "out"), work, publish.Options{Options: pipeline.Options{Jobs: 1}}); err != nil {
+	if _, err := run.Run(ctx, filepath.Join(dir, "out"), work, run.Options{Options: pipeline.Options{Jobs: 1}}); err != nil {
 		return nil, evaluated, err
 	}
 	for _, table := range must(results.Open(filepath.Join(dir, "out")))(t).Tables {

@@ -41,7 +41,7 @@ metrics: {from: sample, measure: [sd, proportion_index, rhat]}`
 		}
 	}
 	more := strings.NewReplacer("2000", "2100", "[am]", "[rapt, am]", "[{a", "[{a: 0, b: 0}, {a").Replace(original)
-	if after := run(t, more).rows("metrics").where(row{"sampler": "am", "a": 1}); !reflect.DeepEqual(after[:len(before)], before) {
+	if after := runStages(t, more).rows("metrics").where(row{"sampler": "am", "a": 1}); !reflect.DeepEqual(after[:len(before)], before) {
 		t.Error("more replicates, cases and samplers changed the earlier values")
 	}
 }
@@ -66,7 +66,7 @@ metrics: {from: sample, measure: [estimate, ess_bulk]}
 aggregate: {from: metrics}`
 
 func TestFailedReplicatesAreRecordedAndTheRestFinish(t *testing.T) {
-	sound := run(t, fmt.Sprintf(faulty, "none", 45))
+	sound := runStages(t, fmt.Sprintf(faulty, "none", 45))
 	for fault, cause := range map[string]string{"error": "the solver diverged", "panic": "panic: index out of range", "infinity": "the log density is +Inf"} {
 		dir, text := t.TempDir(), fmt.Sprintf(faulty, fault, 45)
 		r := runIn(t, dir, text)
@@ -91,7 +91,7 @@ func TestFailedReplicatesAreRecordedAndTheRestFinish(t *testing.T) {
 }
 
 func TestACellMayFailWhole(t *testing.T) {
-	r := run(t, fmt.Sprintf(faulty, "error", 1))
+	r := runStages(t, fmt.Sprintf(faulty, "error", 1))
 	if len(r.rows("aggregate").where(row{"replicates": 0, "failed": 100, "mean": nil, "max": nil})) != 2 || len(r.rows("metrics")) != 0 {
 		t.Errorf("got %v", r.rows("aggregate"))
 	}
@@ -113,7 +113,7 @@ sample: {from: targets, replicates: 20, iterations: 4000, samplers: {rwm: {covar
 		{1, 0.05, "chains: 1", "the replicates disagree in targets rwm (R-hat "},
 		{0, 1e-6, "starts: [5]", "between their halves, in targets rwm"},
 	} {
-		warnings := run(t, fmt.Sprintf(text, c.mode, c.covariance, c.starts)).summary.Warnings.First
+		warnings := runStages(t, fmt.Sprintf(text, c.mode, c.covariance, c.starts)).summary.Warnings.First
 		if got := strings.Join(warnings, "\n"); (got == "") != (c.want == "") || len(warnings) > 1 || !strings.Contains(got, c.want) {
 			t.Errorf("%+v: got %q", c, got)
 		}
@@ -125,7 +125,7 @@ func TestAnImproperRidgeThatChainsComeBackFromIsWarnedOf(t *testing.T) {
 targets: {model: {kind: formula, parameters: {a: {}, b: {}}, density: ["-(a * b - 1)^2 - %v * (a^2 + b^2)"]}}
 sample: {from: targets, chains: 4, iterations: 10000, replicates: 8}`
 	for prior, want := range map[float64]bool{0: true, 0.01: false} {
-		warnings := strings.Join(run(t, fmt.Sprintf(text, prior)).summary.Warnings.First, "\n")
+		warnings := strings.Join(runStages(t, fmt.Sprintf(text, prior)).summary.Warnings.First, "\n")
 		if strings.Contains(warnings, "have not converged") != want {
 			t.Errorf("with the prior %v: got %q", prior, warnings)
 		}
@@ -133,7 +133,7 @@ sample: {from: targets, chains: 4, iterations: 10000, replicates: 8}`
 }
 
 func TestReplicatesOfDifferentTargetsAreNotCompared(t *testing.T) {
-	reviews := run(t, `
+	reviews := runStages(t, `
 targets: {grid: {v: [false, true]}, model: {kind: test_named, varying: v}}
 sample: {from: targets, samplers: [am], replicates: 4, iterations: 100, `+tuning+`}`).rows("sample")
 	if reviews[0]["rhat"] == nil || reviews[1]["rhat"] != nil {
@@ -142,7 +142,7 @@ sample: {from: targets, samplers: [am], replicates: 4, iterations: 100, `+tuning
 }
 
 func TestManyCellsInTroubleShareOneWarning(t *testing.T) {
-	warnings := run(t, `
+	warnings := runStages(t, `
 targets: {grid: {c: [1, 1e6, 1e7, 1e8, 1e9]}, `+twoModes+`}
 sample: {from: targets, iterations: 4000, samplers: {rwm: {covariance: 4 * c}}}`).summary.Warnings.First
 	if len(warnings) != 1 || !strings.HasPrefix(warnings[0], "sample: chains are stuck in 4 of 5 cells, most of all in targets c=1000000 rwm") || strings.Count(warnings[0], "rwm") != 3 {
@@ -154,7 +154,7 @@ func TestKeepThinsAndLimitsTheDraws(t *testing.T) {
 	const text = `
 targets: {grid: {d: [1, 2]}, model: {kind: normal_mixture, dimension: d, components: [{weight: 1, mean: 0, covariance: 1}]}}
 sample: {from: targets, samplers: {am: {covariance: 1}}, replicates: 70, chains: 2, iterations: 20, burn_in: 3, keep: {draws: true, %s}}`
-	all := run(t, fmt.Sprintf(text, "thin: 1")).rows("sample_draws")
+	all := runStages(t, fmt.Sprintf(text, "thin: 1")).rows("sample_draws")
 	if len(all) != 2*70*2*17 || len(all.where(row{"d": 1, "x2": nil})) != len(all)/2 {
 		t.Fatalf("got %d draws", len(all))
 	}
@@ -165,13 +165,13 @@ sample: {from: targets, samplers: {am: {covariance: 1}}, replicates: 70, chains:
 		near(t, "a draw", got, float64(i/34%70), float64(i/17%2+1), float64(i%17+4), logDensity)
 	}
 	want := slices.DeleteFunc(all, func(r row) bool { return r["replicate"].(float64) >= 66 || int(r["iteration"].(float64))%5 != 3 })
-	if got := run(t, fmt.Sprintf(text, "thin: 5, replicates: 66")).rows("sample_draws"); !reflect.DeepEqual(got, want) {
+	if got := runStages(t, fmt.Sprintf(text, "thin: 5, replicates: 66")).rows("sample_draws"); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %d thinned draws, want %d of the full run's", len(got), len(want))
 	}
 }
 
 func TestHistoryAndTruthGoWithTheDraws(t *testing.T) {
-	r := run(t, `
+	r := runStages(t, `
 targets: {`+twoModes+`}
 sample: {from: targets, samplers: [am, roadrunner], replicates: 3, iterations: 250, burn_in: 0, starts: [[0, 0]], keep: {draws: true, adaptation: true, thin: 1}, `+tuning+`}`)
 	history, draws := r.rows("sample_adaptation"), r.rows("sample_draws")

@@ -26,7 +26,7 @@ summary: {kind: aggregate, from: metrics}
 `
 
 func TestASimulationStudyOfAConjugateModelHasItsClosedForms(t *testing.T) {
-	summary := run(t, fmt.Sprintf(conjugateStudy, 600)).rows("summary")
+	summary := runStages(t, fmt.Sprintf(conjugateStudy, 600)).rows("summary")
 	normal := distuv.UnitNormal
 	for _, n := range []float64{3, 24} {
 		bias, spread, sd := -2/(n+1), math.Sqrt(n)/(n+1), 1/math.Sqrt(n+1)
@@ -54,7 +54,7 @@ func TestASimulationStudyOfAConjugateModelHasItsClosedForms(t *testing.T) {
 
 func TestMoreReplicatesLeaveTheEarlierDataUnchanged(t *testing.T) {
 	third := func(replicates int) []float64 {
-		return run(t, fmt.Sprintf(conjugateStudy, replicates)).rows("metrics").where(row{"replicate": 2.0}).numbers("value")
+		return runStages(t, fmt.Sprintf(conjugateStudy, replicates)).rows("metrics").where(row{"replicate": 2.0}).numbers("value")
 	}
 	if few, many := third(3), third(20); len(few) == 0 || !slices.Equal(few, many) {
 		t.Errorf("%v among 3 replicates, but %v among 20", few, many)

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/publish"
+	"github.com/roadrunner/roadrunner/internal/run"
 )
 
 // BenchmarkCell runs one cell of the table from an empty cache, to its Parquet files.
@@ -24,7 +24,7 @@ aggregate: {from: metrics}`, d, sampler))
 				}
 				work, err := plan.Work("cell", "")
 				for b.Loop() && err == nil {
-					_, err = publish.Run(b.Context(), b.TempDir(), work, publish.Options{})
+					_, err = run.Run(b.Context(), b.TempDir(), work, run.Options{})
 				}
 				if err != nil {
 					b.Fatal(err)

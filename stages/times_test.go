@@ -25,7 +25,7 @@ func init() {
 }
 
 func TestTimesLeaveOutTheMetrics(t *testing.T) {
-	r := run(t, `
+	r := runStages(t, `
 targets: {model: {kind: normal, dimension: 1}}
 sample: {from: targets, replicates: 2, iterations: 50, samplers: {s: {kind: rwm, covariance: 1}}}
 metrics: {from: sample, measure: [test_dear]}`)
@@ -52,7 +52,7 @@ sample: {from: targets, replicates: 1002, iterations: 40, tuning: {covariance: 1
 }
 
 func TestPanicGivesItsFileAndLine(t *testing.T) {
-	r := run(t, `
+	r := runStages(t, `
 targets: {model: {kind: test_faulty, fault: panic, every: 4}}
 sample: {from: targets, replicates: 4, iterations: 40, samplers: {s: {kind: rwm, covariance: 1}}}`)
 	want := regexp.MustCompile(`^panic: index out of range, at models_test.go:\d+ in stages.\(\*faultyDensity\).Evaluate$`)

@@ -19,7 +19,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 // A study says how each posterior is run.
@@ -54,7 +54,7 @@ func main() {
 		flag.Usage()
 		os.Exit(2)
 	}
-	posteriors, err := load(filepath.Join(shared.Root(), "bench", "corpus"), flag.Args())
+	posteriors, err := load(filepath.Join(testenv.Root(), "bench", "corpus"), flag.Args())
 	if err == nil {
 		skipped := func(p *posterior) bool { return slices.Contains(strings.Split(*skip, ","), path.Base(p.name)) }
 		err = s.report(os.Stdout, slices.DeleteFunc(posteriors, skipped))
@@ -72,7 +72,7 @@ func (s study) report(w io.Writer, posteriors []*posterior) error {
 	printHeader(w)
 	for _, p := range posteriors {
 		if err := p.findData(); err != nil {
-			if shared.InCI() || !p.SharedData {
+			if testenv.InCI() || !p.SharedData {
 				return fmt.Errorf("%s: %w", p.name, err)
 			}
 			fmt.Fprintf(w, "%s is skipped: %v\n", p.name, err)

@@ -13,7 +13,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 // A posterior is the file SET/NAME.yaml: a model, and the right answer.
@@ -107,7 +107,7 @@ func (p *posterior) findData() (err error) {
 		switch key, value := pair[0], pair[1]; {
 		case key.Value != "data" || value.Kind != yaml.ScalarNode:
 		case p.SharedData:
-			value.Value, err = shared.Find("data/" + value.Value)
+			value.Value, err = testenv.Find("data/" + value.Value)
 		default:
 			value.Value = filepath.Join(p.folder, value.Value)
 			_, err = os.Stat(value.Value)

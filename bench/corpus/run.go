@@ -16,8 +16,8 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/roadrunner/roadrunner/cli"
-	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/results/column"
 )
 
 // A stage is the part of an experiment's file that the corpus writes for one stage.

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 // growDisk runs a command on a private disk that starts tiny and grows after
@@ -26,7 +26,7 @@ done
 exit 1`
 
 func TestFullDisk(t *testing.T) {
-	unshare, copies := shared.Program(t, "unshare"), t.TempDir()
+	unshare, copies := testenv.Program(t, "unshare"), t.TempDir()
 	want, _ := sharded.unbroken(t)
 	command := exec.Command(unshare, append([]string{"--mount", "--map-root-user", "bash", "-c", growDisk, "-", "runner", "run"}, sharded...)...)
 	command.Env = append(command.Environ(), "DISK="+t.TempDir(), "COPIES="+copies)

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 // onCluster runs the calling test again beside a private cluster, and reports
@@ -20,11 +20,11 @@ func onCluster(t *testing.T) bool {
 	if os.Getenv(marker) != "" {
 		return true
 	}
-	shared.Program(t, "slurmctld")
-	if os.Getuid() != 0 && !shared.InCI() {
+	testenv.Program(t, "slurmctld")
+	if os.Getuid() != 0 && !testenv.InCI() {
 		t.Skip("starting a Slurm cluster needs root")
 	}
-	command := exec.Command(filepath.Join(shared.Root(), ".ci", "slurm-cluster"), os.Args[0], "-test.v", "-test.run", "^"+t.Name()+"$")
+	command := exec.Command(filepath.Join(testenv.Root(), ".ci", "slurm-cluster"), os.Args[0], "-test.v", "-test.run", "^"+t.Name()+"$")
 	command.Env = append(command.Environ(), marker+"=yes", "SLURM_SETTINGS=MaxArraySize=4")
 	output, err := command.CombinedOutput()
 	if t.Logf("%s", output); err != nil {

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 func TestParquetFromPandasAndDuckDB(t *testing.T) {
-	write := exec.Command(shared.Python(t, "pandas", "pyarrow", "duckdb", "fastparquet"), filepath.Join(shared.Root(), "internal/datafile/testdata/write_parquet.py"))
+	write := exec.Command(testenv.Python(t, "pandas", "pyarrow", "duckdb", "fastparquet"), filepath.Join(testenv.Root(), "internal/datafile/testdata/write_parquet.py"))
 	write.Dir = t.TempDir()
 	if output, err := write.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)

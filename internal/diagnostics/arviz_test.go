@@ -15,7 +15,7 @@ import (
 
 	"gonum.org/v1/gonum/floats/scalar"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 func arvizCases() map[string][][]float64 {
@@ -47,7 +47,7 @@ func arvizCases() map[string][][]float64 {
 }
 
 func TestAgainstArviZ(t *testing.T) {
-	cmd := exec.Command(shared.Python(t, "arviz"), "testdata/arviz_diagnostics.py")
+	cmd := exec.Command(testenv.Python(t, "arviz"), "testdata/arviz_diagnostics.py")
 	cases := arvizCases()
 	names := slices.Sorted(maps.Keys(cases))
 	var inputs [][][]float64

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/sheet"
 )
 

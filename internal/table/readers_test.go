@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
 const compareRows = `
@@ -31,7 +31,7 @@ for table in first, duckdb.read_parquet(sys.argv[1]).to_arrow_table(), fast:
 `
 
 func TestOtherReadersGetEveryValue(t *testing.T) {
-	python := shared.Python(t, "pyarrow", "duckdb", "fastparquet")
+	python := testenv.Python(t, "pyarrow", "duckdb", "fastparquet")
 	c, path := random(manyRows), filepath.Join(t.TempDir(), "part.parquet")
 	must(t, os.WriteFile(path, c.parquet(t, 5000), 0o666))
 	values, counts := make([]string, manyRows), make([]*int64, manyRows)

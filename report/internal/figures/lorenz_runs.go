@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 

@@ -5,9 +5,9 @@ import (
 	"image/color"
 	"slices"
 
-	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
 )

@@ -1,8 +1,8 @@
 package finished
 
 import (
-	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/results/column"
 )
 
 // Labels holds each target's labels, by the names of its variables.

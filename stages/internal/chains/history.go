@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/samplers"

@@ -8,7 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/stats"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"

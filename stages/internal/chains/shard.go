@@ -7,9 +7,9 @@ import (
 	"runtime"
 
 	"github.com/roadrunner/roadrunner/forward"
-	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/diagnostics"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/stages/metrics"

@@ -10,8 +10,8 @@ import (
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/forward/lorenz"
-	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"

@@ -8,8 +8,8 @@ import (
 	"strconv"
 
 	"github.com/roadrunner/roadrunner/forward/lorenz"
-	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/pipeline"

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/config"
-	"github.com/roadrunner/roadrunner/internal/publish"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/run"
 	"github.com/roadrunner/roadrunner/stages/metrics"
 )
 
@@ -41,8 +41,8 @@ func New(seed uint64, entries []config.Entry) (*Plan, error) {
 }
 
 // Work returns all that is needed to fill a run's folder.
-func (p *Plan) Work(name, description string) (publish.Plan, error) {
-	work := publish.Plan{
+func (p *Plan) Work(name, description string) (run.Plan, error) {
+	work := run.Plan{
 		Experiment: results.Experiment{Name: name, Description: description, Seed: p.seed, Metrics: metrics.Directions(), Replay: p.replay},
 		Tables:     p.Tables(),
 		Steps:      p.steps,
@@ -50,7 +50,7 @@ func (p *Plan) Work(name, description string) (publish.Plan, error) {
 	for _, s := range p.stages {
 		settings, err := json.Marshal(s.Resolved)
 		if err != nil {
-			return publish.Plan{}, fmt.Errorf("the settings of %s: %w", s.Name, err)
+			return run.Plan{}, fmt.Errorf("the settings of %s: %w", s.Name, err)
 		}
 		work.Experiment.Stages = append(work.Experiment.Stages, results.Stage{Name: s.Name, Kind: s.kind.Kind, From: s.from(), Settings: settings})
 	}
@@ -71,7 +71,7 @@ func (p *Plan) Cells(stage string) []Cell {
 }
 
 // steps makes fresh tasks as they are asked for, each after its inputs.
-func (p *Plan) steps(yield func(publish.Step) bool) {
+func (p *Plan) steps(yield func(run.Step) bool) {
 	for _, s := range p.stages {
 		for _, w := range s.work {
 			for _, step := range s.steps(w) {
@@ -89,7 +89,7 @@ func (p *Plan) Cost() (seconds float64) {
 		for _, w := range s.work {
 			seconds += w.cost()
 			for _, r := range w.Writes {
-				seconds += publish.WriteSeconds(s.tables[s.tableIndex(r.Output)], r.Count)
+				seconds += run.WriteSeconds(s.tables[s.tableIndex(r.Output)], r.Count)
 			}
 		}
 	}

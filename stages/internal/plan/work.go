@@ -1,8 +1,8 @@
 package plan
 
 import (
-	"github.com/roadrunner/roadrunner/internal/publish"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/run"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
 )
@@ -61,9 +61,9 @@ func (w *Work) Outputs(name string) []pipeline.Output {
 }
 
 // steps makes the tasks of w, and says where their rows go.
-func (s *Stage) steps(w *Work) []publish.Step {
+func (s *Stage) steps(w *Work) []run.Step {
 	w.tasks = w.MakeTasks()
-	steps := make([]publish.Step, len(w.tasks))
+	steps := make([]run.Step, len(w.tasks))
 	var keyValues []table.Value
 	label, cost := s.Name, w.cost()/float64(len(w.tasks))
 	if w.Case != nil {
@@ -75,9 +75,9 @@ func (s *Stage) steps(w *Work) []publish.Step {
 	}
 	for i, task := range w.tasks {
 		task.Group, task.Label, task.Local, task.Cost = s.Name, label, w.Local, cost
-		steps[i] = publish.Step{Task: task, Key: keyValues, Cell: timed}
+		steps[i] = run.Step{Task: task, Key: keyValues, Cell: timed}
 		for _, r := range w.Writes {
-			piece := publish.Piece{Table: s.tableName(r.Output), Output: r.Output}
+			piece := run.Piece{Table: s.tableName(r.Output), Output: r.Output}
 			if i == 0 {
 				piece.Rows = r.Count
 			}

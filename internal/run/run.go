@@ -1,5 +1,5 @@
-// Package publish runs a plan and puts its tables in a run's folder, each whole or not at all.
-package publish
+// Package run runs a plan and puts its tables in a run's folder, each whole or not at all.
+package run
 
 import (
 	"context"

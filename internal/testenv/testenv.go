@@ -1,24 +1,30 @@
-// Package shared provides what tests and benchmarks need from outside their
+// Package testenv provides what tests and benchmarks need from outside their
 // process: the folder ../shared, a program, Python with some modules, or a
 // built command. A test skips when its need is absent, except with CI=true,
 // where it fails.
-package shared
+package testenv
 
 import (
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
 )
 
-// Root returns the folder that holds the repository's go.mod.
+// start is the working directory before any test has changed it.
+var start, _ = os.Getwd()
+
+// Root returns the repository's folder, in or below which tests and benchmarks start.
 func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
+	for dir := start; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "cmd", "runner")); err == nil {
+			return dir
+		}
+	}
+	return start
 }
 
 // Find returns the absolute path of a file in ../shared, such as

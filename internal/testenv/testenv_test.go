@@ -1,4 +1,4 @@
-package shared
+package testenv
 
 import (
 	"os"
