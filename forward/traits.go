@@ -10,6 +10,11 @@ type Traits struct {
 	// and LaneBytes that of its density in each lane.
 	Bytes, LaneBytes float64
 
+	// Gradient is set if its density is [Differentiable].
+	Gradient bool
+	// Jumps is set if the density is known to jump as a parameter moves, which a gradient does not show.
+	Jumps bool
+
 	// Noisy is set if the density may be a random estimate. A chain keeps the value
 	// at its state until it moves: evaluating it again would change the target.
 	Noisy bool

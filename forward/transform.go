@@ -25,9 +25,11 @@ func (s *Space) Unconstrained() Transform { return unconstrained{s} }
 
 // Free reports whether the space is all of Rᵈ, so that both of its transforms change nothing.
 func (s *Space) Free() bool {
-	return !slices.ContainsFunc(s.parts, func(p part) bool {
-		return !math.IsInf(p.lower, 0) || !math.IsInf(p.upper, 0) || p.ordered == 1
-	})
+	return !slices.ContainsFunc(s.parts, func(p part) bool { return !p.unbounded() })
+}
+
+func (p part) unbounded() bool {
+	return math.IsInf(p.lower, 0) && math.IsInf(p.upper, 0) && p.ordered == 0
 }
 
 func (r Rows) of(m *lanes.Mat) *lanes.Mat { return m.Slice(r.First, r.End) }

@@ -18,6 +18,8 @@ type Transformed struct {
 	identity    bool
 	point       *lanes.Mat
 	logJacobian lanes.Vec
+	// pointGradient is the gradient by the point. It is nil until one is asked for.
+	pointGradient *lanes.Mat
 }
 
 // Open returns the target's density for a block, in the coordinates of [Space.Constrained].

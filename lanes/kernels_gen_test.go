@@ -88,6 +88,8 @@ var described = []pair{
 	{"HastingsRatio", "dst targetAtY targetAtX mixtureAtY mixtureAtX", kernel.HastingsRatio, description.HastingsRatio, 1, []sizes{}},
 	{"ProposalLogDensity", "dst logMixture local stepSize d", kernel.ProposalLogDensity, description.ProposalLogDensity, 1, []sizes{}},
 	{"RobbinsMonro", "jumpAcceptance stepSize localMoves local ratio rate goal", kernel.RobbinsMonro, description.RobbinsMonro, 1, []sizes{}},
+	{"PullBack", "dst gradient x u lower upper ordered", kernel.PullBack, description.PullBack, 1, []sizes{}},
+	{"PullBackSimplex", "dst gradient x", kernel.PullBackSimplex, description.PullBackSimplex, 1, []sizes{}},
 	{"RandomWords", "dst state", lanes.RandomWords, description.RandomWords, 1, []sizes{}},
 	{"ToUniform", "x", lanes.ToUniform, description.ToUniform, 1, []sizes{}},
 	{"ToNormals", "x y", lanes.ToNormals, description.ToNormals, 1, []sizes{}},
