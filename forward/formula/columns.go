@@ -3,6 +3,7 @@ package formula
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -17,10 +18,8 @@ import (
 func init() {
 	functions["column"] = function{"name", 1, 1, (*compiler).namedColumn}
 	functions["columns"] = function{"first, last", 2, 2, (*compiler).columnsBetween}
-	functions["levels"] = function{"labels", 1, 1, func(c *compiler, _ ast.Node, args []value) value {
-		return value{node: c.g.Number(c.groups(args[0]).Bounds.High)}
-	}}
-	functions["group"] = function{"labels", 1, 1, (*compiler).numberGroups}
+	functions["levels"] = function{"labels, ...", 1, math.MaxInt, (*compiler).countGroups}
+	functions["group"] = function{"labels, ...", 1, math.MaxInt, (*compiler).numberGroups}
 }
 
 func (s *script) columnNames() (names []string) {
@@ -134,10 +133,45 @@ func (c *compiler) groups(v value) *graph.Node {
 	if numbers, err := v.column.Numbers(); err == nil {
 		return c.g.Select(c.g.Vector(ranks(numbers, cmp.Compare)), c.rowsOf(v))
 	}
-	byAlphabet := func(a, b string) int {
-		return cmp.Or(strings.Compare(strings.ToLower(a), strings.ToLower(b)), strings.Compare(a, b))
-	}
 	return c.g.Select(c.g.Vector(ranks(c.labels(v), byAlphabet)), c.rowsOf(v))
+}
+
+func byAlphabet(a, b string) int {
+	return cmp.Or(strings.Compare(strings.ToLower(a), strings.ToLower(b)), strings.Compare(a, b))
+}
+
+// sharedGroups numbers the groups of several columns together. It returns the numbers of the first column, and the names of all.
+func (c *compiler) sharedGroups(columns []value) (numbers *graph.Node, names []string) {
+	var codes []float64
+	var texts []string
+	for _, v := range columns {
+		if v.column == nil {
+			panic(c.mistakef(v.at, "only columns of the data file can share their groups"))
+		}
+		read, _ := v.column.Numbers() // They stop short at a text.
+		codes, texts = append(codes, read...), append(texts, c.labels(v)...)
+	}
+	places := ranks(texts, byAlphabet)
+	if len(codes) == len(texts) {
+		places = ranks(codes, cmp.Compare)
+	}
+	all := c.g.Vector(places)
+	names = namesByNumber(all, func(row int) string { return texts[row] })
+	for i, name := range names[1:] {
+		if strings.EqualFold(name, names[i]) {
+			panic(c.mistakef(columns[0].at, "%q looks like another spelling of %q; write them alike in all these columns", name, names[i]))
+		}
+	}
+	return c.g.Select(all, c.rowsOf(columns[0])), names
+}
+
+// countGroups compiles levels(v, ...).
+func (c *compiler) countGroups(_ ast.Node, args []value) value {
+	if len(args) > 1 {
+		_, names := c.sharedGroups(args)
+		return value{node: c.g.Number(float64(len(names)))}
+	}
+	return value{node: c.g.Number(c.groups(args[0]).Bounds.High)}
 }
 
 // ranks returns each item's place, from 1, among the distinct items.

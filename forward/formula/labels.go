@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/expr-lang/expr/ast"
@@ -15,10 +16,12 @@ type axis struct {
 	length int
 	// parts are the operands whose entries become these, one for one.
 	parts []axisPart
-	// labels has the group of each entry, and is nil until one is known. They
-	// are ambiguous once an entry has been given two.
-	labels    []string
-	ambiguous bool
+	// labels has the group of each entry, and is nil until one is known.
+	labels []string
+	// index is the last expression that picked entries by their groups.
+	index ast.Node
+	// clash holds two groups that one entry has been given, if there are any.
+	clash []string
 	// codes is set if the entries are the numbers of groups, and names those.
 	codes []string
 }
@@ -126,10 +129,13 @@ func (s *axes) endToEnd(operands []ast.Node) (parts []axisPart) {
 	return parts
 }
 
-// numberGroups compiles group(v), and keeps the names behind its numbers.
+// numberGroups compiles group(v, ...), and keeps the names behind its numbers.
 func (c *compiler) numberGroups(at ast.Node, args []value) value {
-	numbers := c.groups(args[0])
-	c.axes.of[at] = c.axes.add(&axis{length: numbers.Length, codes: c.groupNames(args[0])})
+	numbers, names := c.groups(args[0]), c.groupNames(args[0])
+	if len(args) > 1 {
+		numbers, names = c.sharedGroups(args)
+	}
+	c.axes.of[at] = c.axes.add(&axis{length: numbers.Length, codes: names})
 	return value{node: numbers}
 }
 
@@ -163,14 +169,16 @@ func (c *compiler) labelBy(index value, vector ast.Node) {
 	if c.labelled(index) {
 		names = c.groupNames(index)
 	}
-	if a := c.axes.of[vector]; a != nil {
-		a.label(0, names, false)
+	if a := c.axes.of[vector]; a != nil && names != nil {
+		a.label(0, names, &axis{index: index.at})
 	}
 }
 
-// label gives names to the entries from first on, as far as there are any.
-func (a *axis) label(first int, names []string, ambiguous bool) {
-	a.ambiguous = a.ambiguous || ambiguous
+// label gives names from another axis to the entries from first on, as far as there are any.
+func (a *axis) label(first int, names []string, from *axis) {
+	if a.index = cmp.Or(from.index, a.index); from.clash != nil {
+		a.clash = from.clash
+	}
 	for i, name := range names[:min(len(names), a.length-first)] {
 		if name == "" {
 			continue
@@ -178,8 +186,10 @@ func (a *axis) label(first int, names []string, ambiguous bool) {
 		if a.labels == nil {
 			a.labels = make([]string, a.length)
 		}
-		held := &a.labels[first+i]
-		*held, a.ambiguous = name, a.ambiguous || *held != "" && *held != name
+		if held := a.labels[first+i]; held != "" && held != name && a.clash == nil {
+			a.clash = []string{held, name}
+		}
+		a.labels[first+i] = name
 	}
 }
 
@@ -189,30 +199,35 @@ func (s *axes) spread() {
 	for _, a := range slices.Backward(s.inOrder) {
 		for _, part := range a.parts {
 			if a.labels != nil {
-				part.label(0, a.labels[part.offset:], a.ambiguous)
+				part.label(0, a.labels[part.offset:], a)
 			}
 		}
 	}
 	for _, a := range s.inOrder {
 		if a.labels == nil {
 			for _, part := range a.parts {
-				a.label(part.offset, part.labels, part.ambiguous)
+				a.label(part.offset, part.labels, part.axis)
 			}
 		}
 	}
 }
 
 // variableLabels returns the label of each variable, once the whole formula is compiled.
+// It refuses a parameter whose entries would stand for different groups in different places.
 func (c *compiler) variableLabels(out *compiled) (labels []string) {
 	c.axes.spread()
 	add := func(a *axis, x *graph.Node) {
-		if a == nil || a.labels == nil || a.ambiguous {
+		if a == nil || a.labels == nil || a.clash != nil {
 			labels = append(labels, make([]string, x.Length)...)
 		} else {
 			labels = append(labels, a.labels...)
 		}
 	}
 	for _, p := range c.Parameters {
+		if a := c.axes.parameters[p.Name]; a != nil && a.clash != nil {
+			panic(c.mistakef(a.index, "one entry of %s would stand for both %q and %q, because it is indexed by columns that hold different groups; "+
+				"number them together, as in %[1]s[group(home, away)] - %[1]s[group(away, home)] with size: levels(home, away)", p.Name, a.clash[0], a.clash[1]))
+		}
 		add(c.axes.parameters[p.Name], out.inputs[p.Name])
 	}
 	for i, d := range c.Derived {
