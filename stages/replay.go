@@ -23,7 +23,8 @@ func NewReplay(original *results.Folder, selection Selection) (*Replay, error) {
 		return nil, err
 	}
 	replicate := plan.Replicate{Cell: cell, Number: selection.Replicate}
-	p, err := plan.Replay(original.Experiment, replicate)
+	replicate.Follow = func(path string) string { return original.Experiment.Origin.Follow(path, original.Dir) }
+	p, err := plan.Replay(original, replicate)
 	if err != nil {
 		return nil, err
 	}

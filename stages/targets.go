@@ -117,6 +117,7 @@ func (targetsSettings) Restore(s *plan.Stage, stored results.Stage, r plan.Repli
 	if i < 0 {
 		return fmt.Errorf("the manifest lacks the case %q of %s; run the experiment again", r.Case, s.Name)
 	}
+	setting.MoveFiles(&cases[i], r.Follow)
 	s.Resolved = cases[i : i+1]
 	t := &cells.Target{Case: s.RestoreCase(cases[i].Case), Spec: cases[i].Target}
 	var source cells.Source

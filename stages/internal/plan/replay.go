@@ -11,6 +11,8 @@ import (
 type Replicate struct {
 	results.Cell
 	Number int
+	// Follow returns where a stored path leads now, since the run's project may have moved.
+	Follow func(path string) string
 }
 
 // A Restorer is a kind of stage that takes part in replays.
@@ -21,9 +23,9 @@ type Restorer interface {
 
 // Replay plans a replicate again from the manifest alone, whatever has become of the experiment's
 // file. It has the target's stage, the stage that ran the replicate, and those that read that one.
-func Replay(experiment results.Experiment, r Replicate) (*Plan, error) {
-	p := &Plan{seed: experiment.Seed, replay: true}
-	for _, stored := range experiment.Stages {
+func Replay(original *results.Folder, r Replicate) (*Plan, error) {
+	p := &Plan{seed: original.Experiment.Seed, replay: true}
+	for _, stored := range original.Experiment.Stages {
 		needed := stored.Name == r.Target || stored.Name == r.Stage
 		if !needed && !slices.Contains(stored.From, r.Stage) {
 			continue
@@ -37,7 +39,11 @@ func Replay(experiment results.Experiment, r Replicate) (*Plan, error) {
 			continue
 		}
 		s.Inputs = slices.DeleteFunc(slices.Clone(p.stages), func(input *Stage) bool { return !slices.Contains(stored.From, input.Name) })
-		if err := kind.Restore(s, stored, r); err != nil {
+		withSecrets, err := original.WholeStage(stored.Name)
+		if err != nil {
+			return nil, err
+		}
+		if err := kind.Restore(s, withSecrets, r); err != nil {
 			return nil, err
 		}
 		if err := s.addKeys(); err != nil {
