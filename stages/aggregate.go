@@ -13,10 +13,7 @@ func init() {
 	plan.Register(results.Aggregate, "Each metric's mean over the replicates, with its Monte Carlo error and quantiles.", func() plan.Kind { return &aggregateSettings{} })
 }
 
-type aggregateSettings struct {
-	From     []string `json:"from" help:"The metrics stages to aggregate."`
-	Baseline string   `json:"baseline,omitempty" help:"A sampler to subtract from the others, replicate by replicate."`
-}
+type aggregateSettings results.Aggregation
 
 // maxAggregated is how many values of one cell may be held for their quantiles: 400 MB.
 const maxAggregated = 50_000_000

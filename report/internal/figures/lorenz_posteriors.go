@@ -76,7 +76,7 @@ func (p posterior) window() float64 { return p.Model.Settings.Window }
 // landmarksOf gives each simulation's true closure, or else its linear least-squares one.
 func landmarksOf(r *run, posteriors []posterior) (landmarks []landmark, err error) {
 	for _, same := range grouping.By(posteriors, func(p posterior) finished.Target { return p.Simulated }) {
-		model := same.Items[0].Nature.Model.Settings
+		model := same.Items[0].Reference.Model.Settings
 		theta, label := slices.Concat(model.Theta, []float64{0, 0}), "truth"
 		if model.J > 0 {
 			fitted, err := finished.LeastSquares(r.Folder, same.Key)

@@ -22,7 +22,7 @@ func overTime(track finished.Track, variable string) []point {
 }
 
 // firstCase is the sentence of a caption that names the case shown, if there are several.
-func firstCase(cases []finished.Simulation) string {
+func firstCase(cases []results.Simulation) string {
 	if len(cases) == 1 {
 		return ""
 	}

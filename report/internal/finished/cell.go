@@ -3,7 +3,6 @@
 package finished
 
 import (
-	"encoding/json"
 	"iter"
 	"math"
 	"slices"
@@ -87,12 +86,7 @@ func CaseValues(run *results.Folder, name string, value table.Float) (map[Target
 
 // GivenCovariance tells which cells of a stage have a sampler that was given its covariance.
 func GivenCovariance(run *results.Folder, stage string) (map[Cell]bool, error) {
-	var ensembles []struct {
-		Target, Case, Name string
-		Sampler            struct {
-			Settings struct{ Covariance json.RawMessage }
-		}
-	}
+	var ensembles []results.Sampling
 	given := map[Cell]bool{}
 	if err := run.Experiment.Stage(stage).Decode(&ensembles); err != nil {
 		return nil, err

@@ -144,7 +144,7 @@ func Comparisons(run *results.Folder, name string) ([]Estimate, error) {
 
 // Baseline names the sampler that an aggregate stage takes paired differences from, if any.
 func Baseline(run *results.Folder, stage string) string {
-	var settings struct{ Baseline string }
+	var settings results.Aggregation
 	_ = run.Experiment.Stage(stage).Decode(&settings) // Settings of any other shape name none.
 	return settings.Baseline
 }

@@ -9,21 +9,8 @@ import (
 	"github.com/roadrunner/roadrunner/internal/table"
 )
 
-// A Simulation is one case of a simulate stage, as the manifest holds it.
-type Simulation struct {
-	Case, Address string
-	Model         struct {
-		Settings struct {
-			K, J  int
-			Theta []float64
-		}
-	}
-	KeepFast     int `json:"keep_fast"`
-	Perturbation float64
-}
-
 // Simulations returns the cases of a simulate stage.
-func Simulations(run *results.Folder, stage string) (cases []Simulation, err error) {
+func Simulations(run *results.Folder, stage string) (cases []results.Simulation, err error) {
 	err = run.Experiment.Stage(stage).Decode(&cases)
 	return cases, err
 }
@@ -87,13 +74,9 @@ func LeastSquares(run *results.Folder, simulation Target) (map[int][]float64, er
 
 // A Calibration is a target that was set against a simulation.
 type Calibration struct {
-	Case  string
-	Model struct {
-		Settings struct{ Window float64 }
-	}
-	Nature *Simulation
+	results.Calibration
 	// Simulated names the case of the simulate stage.
-	Simulated Target `json:"-"`
+	Simulated Target
 }
 
 // Calibrations returns those of the run's targets that come from a simulate stage.
@@ -111,13 +94,12 @@ func Calibrations(run *results.Folder) (map[Target]Calibration, error) {
 		for _, s := range simulations {
 			labels[s.Address] = s.Case
 		}
-		var cases []Calibration
+		var cases []results.Calibration
 		if err := stage.Decode(&cases); err != nil {
 			return nil, err
 		}
 		for _, c := range cases {
-			c.Simulated = Target{stage.From[0], labels[c.Nature.Address]}
-			all[Target{stage.Name, c.Case}] = c
+			all[Target{stage.Name, c.Case}] = Calibration{c, Target{stage.From[0], labels[c.Reference.Address]}}
 		}
 	}
 	return all, nil
