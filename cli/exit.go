@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/redact"
 	"github.com/roadrunner/roadrunner/internal/run"
 )
 
@@ -65,9 +66,9 @@ func exit(ctx context.Context, stderr io.Writer, err error) int {
 		return ExitInterrupted
 	}
 	if located, ok := errors.AsType[*config.Error](err); ok {
-		fmt.Fprintf(stderr, "%s\n%s", config.Redact(err.Error()), excerpt(located))
+		fmt.Fprintf(stderr, "%s\n%s", redact.Credentials(err.Error()), excerpt(located))
 	} else {
-		fmt.Fprintln(stderr, "runner:", config.Redact(err.Error()))
+		fmt.Fprintln(stderr, "runner:", redact.Credentials(err.Error()))
 	}
 	if coded, ok := errors.AsType[codedError](err); ok {
 		return coded.code
@@ -80,7 +81,7 @@ const excerptReach = 70
 
 // excerpt shows the line that an error points at, with a mark under its column.
 func excerpt(err *config.Error) string {
-	line := []rune(strings.Map(printable, config.Redact(err.Excerpt)))
+	line := []rune(strings.Map(printable, redact.Credentials(err.Excerpt)))
 	if len(line) == 0 {
 		return ""
 	}

@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/redact"
 	"github.com/roadrunner/roadrunner/internal/spelling"
 )
 
 // override applies one PATH=VALUE to the experiment. Paths of files in VALUE
 // are relative to folder.
 func override(root config.Node, assignment, folder string) (config.Node, error) {
-	flag := "--set " + config.RedactEnv(assignment)
+	flag := "--set " + redact.Env(assignment)
 	target, text, found := strings.Cut(assignment, "=")
 	path := strings.Split(strings.TrimSpace(target), ".")
 	if !found || slices.Contains(path, "") {

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roadrunner/roadrunner/internal/config"
 	"github.com/roadrunner/roadrunner/internal/grouping"
+	"github.com/roadrunner/roadrunner/internal/redact"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/sheet"
 )
@@ -124,7 +124,7 @@ func (t tree) settings(path string) []setting {
 		if value == "" {
 			return nil
 		}
-		return []setting{{strings.TrimPrefix(path, "."), config.Redact(value)}}
+		return []setting{{strings.TrimPrefix(path, "."), redact.Credentials(value)}}
 	}
 	var all []setting
 	for i, item := range t.items {

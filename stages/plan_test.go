@@ -103,9 +103,9 @@ sample: {from: targets, samplers: [am, {kind: rwm}, {other: am}], replicates: 5,
 targets: {grid: {a: [1, 2]}, `+twoModes+`}`))(t)
 	want := []Description{
 		{Name: "targets", Kind: "targets", Cases: 2, Cells: 2},
-		{"sample", "sample", []string{"targets"}, 2, 6, 30, 900, []string{"sample", "sample_failures", "sample_adaptation"}},
-		{"metrics", "metrics", []string{"sample"}, 2, 6, 0, 0, []string{"metrics"}},
-		{"summary", "aggregate", []string{"metrics"}, 2, 6, 0, 0, []string{"summary"}},
+		{Name: "sample", Kind: "sample", From: []string{"targets"}, Cases: 2, Cells: 6, Replicates: 30, Steps: 900, Tables: []string{"sample", "sample_failures", "sample_adaptation"}},
+		{Name: "metrics", Kind: "metrics", From: []string{"sample"}, Cases: 2, Cells: 6, Tables: []string{"metrics"}},
+		{Name: "summary", Kind: "aggregate", From: []string{"metrics"}, Cases: 2, Cells: 6, Tables: []string{"summary"}},
 	}
 	if got := plan.Stages(); !reflect.DeepEqual(got, want) || plan.Headline() != "summary" {
 		t.Errorf("got %+v with the headline %q", got, plan.Headline())

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/expression"
+	"github.com/roadrunner/roadrunner/internal/redact"
 	"github.com/roadrunner/roadrunner/internal/setting"
 )
 
@@ -62,7 +63,7 @@ func (p position) errorf(format string, args ...any) *Error {
 		return err
 	}
 	if err.File = p.source.Name; !p.source.Flag {
-		err.Line, err.Column, err.Excerpt = p.line, p.column, p.source.excerpt(p.line)
+		err.Line, err.Column, err.Excerpt = p.line, p.column, redact.EnvInYAML(p.source.Text, p.source.line(p.line), p.line)
 	}
 	return err
 }

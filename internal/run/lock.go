@@ -9,7 +9,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/redact"
 	"github.com/roadrunner/roadrunner/internal/results"
 )
 
@@ -50,7 +50,7 @@ func lock(dir string) (unlock func(), err error) {
 	host, _ := os.Hostname()
 	holder := fmt.Appendf(nil, "process %d on %s, since %s:", os.Getpid(), host, time.Now().Format(time.DateTime))
 	for _, argument := range os.Args {
-		holder = fmt.Appendf(holder, " %s", config.Redact(config.RedactEnv(argument)))
+		holder = fmt.Appendf(holder, " %s", redact.Credentials(redact.Env(argument)))
 	}
 	_ = os.WriteFile(holderPath, holder, 0o666)
 	return func() {

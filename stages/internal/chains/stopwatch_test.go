@@ -32,7 +32,9 @@ func TestStopwatchTakesTheSamplersTimeAlone(t *testing.T) {
 		start, worked := p.cpu, time.Duration(0)
 		work := func(d time.Duration) {
 			const slice = 4 * time.Millisecond
-			p.wall += ((worked+d)/slice - worked/slice) * load.descheduled
+			for range (worked+d)/slice - worked/slice {
+				p.wall += load.descheduled
+			}
 			worked += d
 			p.work(d)
 		}

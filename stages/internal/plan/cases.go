@@ -8,6 +8,7 @@ import (
 
 	"github.com/roadrunner/roadrunner/internal/config"
 	"github.com/roadrunner/roadrunner/internal/expression"
+	"github.com/roadrunner/roadrunner/internal/redact"
 	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/table"
 )
@@ -147,7 +148,7 @@ func (l *caseList) bind(values config.Values, name, node config.Node) (config.Va
 		value = x + 0
 	} else if value.String() == "" {
 		return nil, node.Errorf("a case value cannot be empty; give a number or a word")
-	} else if text := value.String(); strings.Contains(text, "://") && config.Redact(text) != text {
+	} else if text := value.String(); strings.Contains(text, "://") && redact.Credentials(text) != text {
 		return nil, node.Errorf("a case value goes into the tables, so it cannot be a URL with a password or a query; give secrets through the model's `credentials`")
 	}
 	b := expression.Binding{Name: name.Text(), Value: value}

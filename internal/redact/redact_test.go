@@ -1,8 +1,8 @@
-package config
+package redact
 
 import "testing"
 
-func TestRedact(t *testing.T) {
+func TestCredentials(t *testing.T) {
 	for text, want := range map[string]string{
 		"url: http://me:p@ß/s@host:1/a # why":   "url: http://********@host:1/a # why",
 		"--set a.url=me:pw@host: no scheme":     "--set a.url=me:**@host: no scheme",
@@ -11,7 +11,7 @@ func TestRedact(t *testing.T) {
 		"a@b/x.yaml:3:5: model.credentials: is": "a@b/x.yaml:3:5: model.credentials: is",
 		"http://host:4242 did not answer":       "http://host:4242 did not answer",
 	} {
-		if got := Redact(text); got != want {
+		if got := Credentials(text); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

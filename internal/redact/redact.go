@@ -1,4 +1,5 @@
-package config
+// Package redact puts stars in place of the secrets in a text that users may send to others.
+package redact
 
 import (
 	"regexp"
@@ -11,38 +12,37 @@ import (
 // scheme, its query, and a secret that was written in place of a variable's name.
 var secrets = regexp.MustCompile(`://(\S+)@|\w:([^\s/]+)@|://[^\s?]*\?([^\s"']+)|(?:credentials=|(?:^|[\s{,])credentials: +)([^\s,}]+)`)
 
-// Redact puts stars in place of any credentials in a text, and keeps its length.
-func Redact(text string) string { return star(secrets, text) }
+// Credentials puts stars in place of any credentials in a text, and keeps its length.
+func Credentials(text string) string { return star(secrets, text) }
 
 // envValues matches what a line or a flag gives to env or to one of its variables.
 var envValues = regexp.MustCompile(`(?:(?:^|[\s{,])env: +|\.env(?:\.[^\s=]+)?=)(\{(?:"[^"]*"|'[^']*'|[^}])*\}?|.+)`)
 
-// RedactEnv puts stars in place of the values of env in one line or argument, and keeps its length.
-func RedactEnv(text string) string { return star(envValues, text) }
+// Env puts stars in place of the values of env in one line or argument, and keeps its length.
+func Env(text string) string { return star(envValues, text) }
 
 var (
 	envKey    = regexp.MustCompile(`(?:^|[\s{,])env:`)
 	lineValue = regexp.MustCompile(`^[\s-]*(?:\w+[:=] *)?(.*)`)
 )
 
-// excerpt returns a line of the source without the values of env. The text may
+// EnvInYAML is [Env] for the line of this number in a YAML text. That may
 // not even parse, so indentation alone tells whether the line lies within one.
-func (s *Source) excerpt(number int) string {
+func EnvInYAML(text, line string, number int) string {
 	indentation := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t-")) }
-	line := s.line(number)
-	if !strings.Contains(s.Text, "env:") {
+	if !strings.Contains(text, "env:") {
 		return line
 	}
-	lines, depth := strings.SplitN(s.Text, "\n", number+1), indentation(line)
+	lines, depth := strings.SplitN(text, "\n", number+1), indentation(line)
 	for _, above := range slices.Backward(lines[:max(0, min(number-1, len(lines)))]) {
-		if text := strings.TrimSpace(above); text == "" || text[0] == '#' || indentation(above) >= depth {
+		if content := strings.TrimSpace(above); content == "" || content[0] == '#' || indentation(above) >= depth {
 			continue
 		}
 		if depth = indentation(above); envKey.MatchString(above) {
 			return star(lineValue, line)
 		}
 	}
-	return RedactEnv(line)
+	return Env(line)
 }
 
 // star hides what the pattern's groups match, of which one takes part in each match.
