@@ -15,7 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/roadrunner/roadrunner/forward/outside"
+	"github.com/roadrunner/roadrunner/internal/process"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -38,7 +38,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if err := useCPU(); err != nil {
 		return exit(ctx, stderr, badUsage(err))
 	}
-	defer outside.Release()
+	defer process.Release()
 	root := newRoot()
 	// Given nil, cobra would read the process's arguments.
 	root.SetArgs(append([]string{}, args...))

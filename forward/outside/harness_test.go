@@ -16,6 +16,7 @@ import (
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/config"
 	"github.com/roadrunner/roadrunner/internal/expression"
+	"github.com/roadrunner/roadrunner/internal/process"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/lanes"
 )
@@ -82,7 +83,7 @@ func misbehave(role string) {
 // build reads a model as a task gets it: from YAML in the folder, in the case s=2.5, and through JSON.
 func build(t *testing.T, folder, text string) (forward.Target, error) {
 	t.Helper()
-	t.Cleanup(Release)
+	t.Cleanup(process.Release)
 	self, err := os.Executable()
 	must(t, err)
 	node, err := config.Parse(config.Source{Name: "model.yaml", Folder: folder + "/", Text: strings.ReplaceAll(text, "SELF", self+", act")})

@@ -5,9 +5,7 @@ package outside
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"time"
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/forward/formula"
@@ -54,18 +52,6 @@ func (c *Common) target(key string, connect func() evaluator) (forward.Target, e
 		t.prior, err = c.Prior.target(c.Parameters)
 	}
 	return t, err
-}
-
-// patience returns a context that ends when an answer is overdue.
-func (c *Common) patience(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, time.Duration(c.Timeout*float64(time.Second)), overdue(c.Timeout))
-}
-
-// overdue is the error of a model that was silent for so many seconds.
-type overdue float64
-
-func (o overdue) Error() string {
-	return fmt.Sprintf("gave no answer in %g s; raise `timeout` if it needs longer", float64(o))
 }
 
 // A Prior is the lines of a formula, and the values of the case that they may use.

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/process"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -68,8 +69,8 @@ func TestBlocksShareAProcess(t *testing.T) {
 	if pids[0] != pids[1] || syscall.Kill(int(pids[0]), 0) == nil {
 		t.Errorf("the processes are %v; want one for the first two blocks, which the third replaces", pids)
 	}
-	if Release(); syscall.Kill(int(pids[2]), 0) == nil {
-		t.Error("a process outlives Release")
+	if process.Release(); syscall.Kill(int(pids[2]), 0) == nil {
+		t.Error("a process outlives process.Release")
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"github.com/roadrunner/roadrunner/internal/process"
 )
 
 // A queue follows the requests that this process has open at one server. The reference
@@ -41,7 +43,7 @@ func (q *queue) join(ctx context.Context, seconds float64) (_ context.Context, l
 		if left := timeout - time.Since(q.moved); left > 0 && int(time.Since(sent)/timeout) < q.most && ctx.Err() == nil {
 			timer.Reset(left)
 		} else {
-			cancel(overdue(seconds))
+			cancel(process.Overdue(seconds))
 		}
 	})
 	return ctx, func() {

@@ -9,7 +9,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/roadrunner/roadrunner/internal/process"
 )
 
 // maxReply bounds a reply in bytes, beyond the room for a server's declared outputs.
@@ -32,7 +33,7 @@ func (n *number) UnmarshalJSON(text []byte) error {
 	case word == "NA" || strings.EqualFold(word, "-nan"):
 		*n = number(math.NaN())
 	default:
-		return fmt.Errorf("%q is not a number", excerpt(text))
+		return fmt.Errorf("%q is not a number", process.Excerpt(text))
 	}
 	return nil
 }
@@ -76,23 +77,4 @@ func readJSON(body []byte, into any) error {
 		})
 	}
 	return json.Unmarshal(body, into)
-}
-
-// excerpt returns the start of a line for a message.
-func excerpt(text []byte) string {
-	const length = 200
-	if text = bytes.TrimSpace(text); len(text) > length {
-		return printable(text[:length]) + "..."
-	}
-	return printable(text)
-}
-
-// printable keeps a model's control characters from reaching the terminal.
-func printable(text []byte) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' {
-			return ' '
-		}
-		return r
-	}, string(text))
 }

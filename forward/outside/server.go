@@ -16,6 +16,7 @@ import (
 	"sync"
 
 	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/process"
 	"github.com/roadrunner/roadrunner/internal/setting"
 )
 
@@ -127,11 +128,11 @@ func readReply(status int, body []byte) (r reply, err error) {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return r, fmt.Errorf("status %d; check the credentials, which Slurm jobs and replays get only through `credentials`", status)
 	case err == nil && r.Error != nil:
-		return r, fmt.Errorf("the error %s", excerpt([]byte(r.Error.Type+": "+r.Error.Message)))
+		return r, fmt.Errorf("the error %s", process.Excerpt([]byte(r.Error.Type+": "+r.Error.Message)))
 	case status != http.StatusOK:
-		return r, fmt.Errorf("status %d, %q; see the server's log", status, excerpt(body))
+		return r, fmt.Errorf("status %d, %q; see the server's log", status, process.Excerpt(body))
 	case err != nil:
-		return r, fmt.Errorf("%q, which is not a UM-Bridge reply", excerpt(body))
+		return r, fmt.Errorf("%q, which is not a UM-Bridge reply", process.Excerpt(body))
 	}
 	return r, nil
 }

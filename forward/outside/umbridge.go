@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/process"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/internal/spelling"
 )
@@ -21,11 +22,11 @@ func init() {
 
 // UMBridge is a model on a server that speaks version 1 of the UM-Bridge protocol.
 type UMBridge struct {
-	URL         URL    `json:"url" required:"true" help:"The server, such as http://localhost:4242."`
-	Credentials string `json:"credentials,omitempty" help:"The name of an environment variable that holds user:password, or a bearer token."`
-	Name        string `json:"name,omitempty" help:"The model's name on the server, if that has several."`
-	Config      Config `json:"config,omitempty" help:"Options that are sent to the model with each request."`
-	Output      int    `json:"output,omitempty" min:"1" help:"Which of the model's output vectors to use; all, end to end, if left out."`
+	URL         URL             `json:"url" required:"true" help:"The server, such as http://localhost:4242."`
+	Credentials string          `json:"credentials,omitempty" help:"The name of an environment variable that holds user:password, or a bearer token."`
+	Name        string          `json:"name,omitempty" help:"The model's name on the server, if that has several."`
+	Config      process.Options `json:"config,omitempty" help:"Options that are sent to the model with each request."`
+	Output      int             `json:"output,omitempty" min:"1" help:"Which of the model's output vectors to use; all, end to end, if left out."`
 	Likelihood
 	Common
 }
@@ -73,9 +74,9 @@ type session struct {
 
 // A request is the body of any call.
 type request struct {
-	Name   string        `json:"name"`
-	Input  []coordinates `json:"input,omitempty"`
-	Config Config        `json:"config"`
+	Name   string          `json:"name"`
+	Input  []coordinates   `json:"input,omitempty"`
+	Config process.Options `json:"config"`
 }
 
 // A reply is the body of any answer.
@@ -111,7 +112,7 @@ func (s *session) evaluate(ctx context.Context, b batch) ([]float64, error) {
 			values[i], err = s.logDensity(answer.Output)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s %w\nit was sent: %s", s.URL, err, excerpt(fmt.Append(nil, r.Input)))
+			return nil, fmt.Errorf("%s %w\nit was sent: %s", s.URL, err, process.Excerpt(fmt.Append(nil, r.Input)))
 		}
 	}
 	return values, nil
@@ -159,7 +160,7 @@ func (s *session) choose(models []string) (string, error) {
 		if name == s.Name || s.Name == "" && len(models) == 1 {
 			return name, nil
 		}
-		models[i] = excerpt([]byte(name))
+		models[i] = process.Excerpt([]byte(name))
 	}
 	switch {
 	case len(models) == 0:
@@ -194,7 +195,7 @@ func (s *session) adopt(inputs, outputs []int, parameters int) error {
 
 func (s *session) logDensity(output [][]number) (float64, error) {
 	if !slices.EqualFunc(output, s.outputs, func(vector []number, size int) bool { return len(vector) == size }) {
-		return 0, fmt.Errorf("answered %s, which does not have the sizes %v that it declared", excerpt(fmt.Append(nil, output)), s.outputs)
+		return 0, fmt.Errorf("answered %s, which does not have the sizes %v that it declared", process.Excerpt(fmt.Append(nil, output)), s.outputs)
 	}
 	used := slices.Concat(chosen(output, s.Output)...)
 	if s.gaussian == nil {

@@ -1,4 +1,5 @@
-package outside
+// Package process runs a user's programs, talks to them in lines, and sees that none outlives the runner.
+package process
 
 import (
 	"bufio"
@@ -9,26 +10,10 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
 )
-
-// A command is all that it takes to start a program.
-type command struct {
-	path, folder string
-	args, env    []string
-	// stamps are those of the model's files, so that no process outlives an edit.
-	stamps []stamp
-}
-
-func (c *command) String() string { return strings.Join(c.args, " ") }
-
-func (c *command) equal(other *command) bool {
-	return c.path == other.path && c.folder == other.folder && slices.Equal(c.args, other.args) && slices.Equal(c.env, other.env) &&
-		slices.Equal(c.stamps, other.stamps)
-}
 
 // grace is how long a program has to end by itself, before a harder means is used.
 const grace = time.Second
@@ -37,9 +22,9 @@ const grace = time.Second
 // when the runner ends, even by SIGKILL, and it then takes the group with it.
 const guardScript = `trap '' HUP INT TERM; read -r _; kill -s TERM 0; sleep 1; kill -s KILL 0`
 
-// A process is a running program, in a group of its own with all that it starts.
-type process struct {
-	*command
+// A Process is a running program, in a group of its own with all that it starts.
+type Process struct {
+	*Command
 	guard, program *exec.Cmd
 	stdin          io.WriteCloser
 	stdout         *os.File
@@ -50,8 +35,8 @@ type process struct {
 	exited  chan struct{}
 }
 
-func (c *command) start() (_ *process, err error) {
-	p := &process{command: c, lines: make(chan []byte, 1), exited: make(chan struct{})}
+func (c *Command) start() (_ *Process, err error) {
+	p := &Process{Command: c, lines: make(chan []byte, 1), exited: make(chan struct{})}
 	p.guard = exec.Command("/bin/sh", "-c", guardScript)
 	p.guard.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if _, err := p.guard.StdinPipe(); err != nil {
@@ -69,7 +54,7 @@ func (c *command) start() (_ *process, err error) {
 	return p, nil
 }
 
-func (p *process) launch() error {
+func (p *Process) launch() error {
 	// Wait would close a pipe from StdoutPipe before its last line is read.
 	stdout, theirs, err := os.Pipe()
 	if err != nil {
@@ -90,10 +75,10 @@ func (p *process) launch() error {
 	return nil
 }
 
-func (p *process) read() {
+func (p *Process) read() {
 	defer close(p.lines)
 	scanner := bufio.NewScanner(p.stdout)
-	scanner.Buffer(nil, maxReply)
+	scanner.Buffer(nil, p.maxLine)
 	for scanner.Scan() {
 		if line := bytes.TrimSpace(scanner.Bytes()); len(line) > 0 {
 			p.lines <- bytes.Clone(line)
@@ -102,18 +87,19 @@ func (p *process) read() {
 	p.readErr = scanner.Err()
 }
 
-func (p *process) wait() {
+func (p *Process) wait() {
 	_ = p.program.Wait() // ProcessState tells how it ended.
 	close(p.exited)
 	// A child of the program may still hold the pipe open.
 	_ = p.stdout.SetReadDeadline(time.Now().Add(grace / 10))
 }
 
-// ask sends a line and returns the next one. After an error, the process is of no more use.
-func (p *process) ask(ctx context.Context, request []byte) ([]byte, error) {
+// Ask sends a line and returns the next one, for which it waits so many seconds.
+// After an error, the process is of no more use: call [Process.Fail].
+func (p *Process) Ask(ctx context.Context, request []byte, seconds float64) ([]byte, error) {
 	// Taking a stray line for the answer would pair every later point with another's density.
 	if len(p.lines) > 0 {
-		return nil, fmt.Errorf("printed %q unasked; print one line for each request, and all else to standard error", excerpt(<-p.lines))
+		return nil, fmt.Errorf("printed %q unasked; print one line for each request, and all else to standard error", Excerpt(<-p.lines))
 	}
 	// The write blocks if the program does not read. If it fails, the output tells why.
 	go func() { _, _ = p.stdin.Write(append(request, '\n')) }()
@@ -123,16 +109,31 @@ func (p *process) ask(ctx context.Context, request []byte) ([]byte, error) {
 			return nil, p.silence()
 		}
 		return line, nil
+	case <-time.After(time.Duration(seconds * float64(time.Second))):
+		return nil, fmt.Errorf("%w, and see that it ends each answer with a newline and flushes it", Overdue(seconds))
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
 }
 
+// Overdue is the error of another process that was silent for so many seconds.
+type Overdue float64
+
+func (o Overdue) Error() string {
+	return fmt.Sprintf("gave no answer in %g s; raise `timeout` if it needs longer", float64(o))
+}
+
+// Fail kills the process. Its error names the command, the cause, the last request and the end of the standard error.
+func (p *Process) Fail(cause error, request []byte) error {
+	p.kill()
+	return fmt.Errorf("%v %w\nit was sent: %s%s", p.Command, cause, Excerpt(request), p.stderr.report())
+}
+
 // silence says why the output has ended.
-func (p *process) silence() error {
+func (p *Process) silence() error {
 	switch {
 	case errors.Is(p.readErr, bufio.ErrTooLong):
-		return fmt.Errorf("printed a line of more than %d bytes", maxReply)
+		return fmt.Errorf("printed a line of more than %d bytes", p.maxLine)
 	case p.endsInTime():
 		return fmt.Errorf("ended without an answer (%v); it must answer line after line until its input ends", p.program.ProcessState)
 	default:
@@ -140,7 +141,7 @@ func (p *process) silence() error {
 	}
 }
 
-func (p *process) endsInTime() bool {
+func (p *Process) endsInTime() bool {
 	select {
 	case <-p.exited:
 		return true
@@ -150,14 +151,14 @@ func (p *process) endsInTime() bool {
 }
 
 // dismiss ends the program's input, so that it can finish in its own way.
-func (p *process) dismiss() {
+func (p *Process) dismiss() {
 	_ = p.stdin.Close() // The program may have gone already.
 	p.endsInTime()
 	p.kill()
 }
 
 // kill ends the group. SIGTERM comes first, for a launcher such as mpirun to pass on.
-func (p *process) kill() {
+func (p *Process) kill() {
 	_ = syscall.Kill(-p.guard.Process.Pid, syscall.SIGTERM)
 	p.endsInTime()
 	p.endGroup()
@@ -170,7 +171,7 @@ func (p *process) kill() {
 }
 
 // endGroup cannot hit a stranger: the group's number stays taken until the guard is reaped.
-func (p *process) endGroup() {
+func (p *Process) endGroup() {
 	_ = syscall.Kill(-p.guard.Process.Pid, syscall.SIGKILL)
 	_ = p.guard.Wait()
 }

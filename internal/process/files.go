@@ -1,4 +1,4 @@
-package outside
+package process
 
 import (
 	"os"
@@ -10,12 +10,9 @@ import (
 	"github.com/roadrunner/roadrunner/internal/setting"
 )
 
-// CommandFiles implements [forward.Commanded]. They are those that were there when the target was built.
-func (m *Program) CommandFiles() []setting.File { return m.commandFiles }
-
-// findCommandFiles returns the plain files that the command names: by a whole word,
+// namedFiles returns the plain files that the command names: by a whole word,
 // or within one, as in --data=y.csv or source('model.R').
-func (m *Program) findCommandFiles() (files []setting.File) {
+func (m *Program) namedFiles() (files []setting.File) {
 	separates := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`='"(),;<`, r) }
 	for _, word := range m.Command {
 		// A shell writes what follows a >.
@@ -43,8 +40,8 @@ func stampOf(file setting.File) (_ stamp, plain bool) {
 	return stamp{info.Size(), info.ModTime().UnixNano()}, true
 }
 
-func (m *Program) stamps() (stamps []stamp) {
-	for _, file := range slices.Concat(m.Sources, m.commandFiles) {
+func stampsOf(files []setting.File) (stamps []stamp) {
+	for _, file := range files {
 		s, _ := stampOf(file)
 		stamps = append(stamps, s)
 	}

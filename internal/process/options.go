@@ -1,4 +1,4 @@
-package outside
+package process
 
 import (
 	"encoding/json"
@@ -7,16 +7,16 @@ import (
 	"github.com/roadrunner/roadrunner/internal/config"
 )
 
-// Config is the options of a model on a server, as a JSON object.
-type Config map[string]json.RawMessage
+// Options are settings that another process reads, as a JSON object.
+type Options map[string]json.RawMessage
 
 // DecodeConfig implements config.Decoder.
-func (c *Config) DecodeConfig(node config.Node, values config.Values) error {
+func (c *Options) DecodeConfig(node config.Node, values config.Values) error {
 	entries, err := node.Entries()
 	if err != nil {
 		return err
 	}
-	*c = Config{}
+	*c = Options{}
 	for _, e := range entries {
 		if (*c)[e.Key], err = option(e.Value, values); err != nil {
 			return err
@@ -31,7 +31,7 @@ func option(node config.Node, values config.Values) (json.RawMessage, error) {
 	case !node.Given():
 		return json.RawMessage("null"), nil
 	case node.IsMap():
-		var inner Config
+		var inner Options
 		if err := inner.DecodeConfig(node, values); err != nil {
 			return nil, err
 		}
