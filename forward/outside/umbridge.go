@@ -119,7 +119,7 @@ func (s *session) evaluate(ctx context.Context, b batch) ([]float64, error) {
 }
 
 func (s *session) request() *request {
-	r := &request{Name: s.name, Config: Config{}}
+	r := &request{Name: s.name, Config: process.Options{}}
 	maps.Copy(r.Config, s.Config)
 	return r
 }
