@@ -126,7 +126,13 @@ func (settings *metricsSettings) measures(e *cells.Ensemble) (measures []chains.
 	return measures, nil
 }
 
+// needsSteps reports whether a metric reads more of a step than a table of draws holds.
+func needsSteps(metric metrics.Metric) bool { return metric.FromStates != nil && !metric.DrawsSuffice }
+
 func canGive(e *cells.Ensemble, metric metrics.Metric) error {
+	if e.GivesDraws && needsSteps(metric) {
+		return fmt.Errorf("it watches a sampler's steps, and %s gives only draws; measure that in another stage", e.SamplerName)
+	}
 	if draws := len(e.Starts) * e.Kept(); metric.FromDraws != nil && draws > maxDiagnosed {
 		return fmt.Errorf("a replicate keeps %d draws, and the limit for this metric is %d; run fewer iterations or chains", draws, maxDiagnosed)
 	}
@@ -149,21 +155,28 @@ func (settings *metricsSettings) measure(s *plan.Stage, e *cells.Ensemble) error
 		return err
 	}
 	m := &measurement{Key: e.Key, layout: layout{Replicates: e.Count, Iterations: e.Checkpoints, Quantities: quantitiesOf(measures, e.Target.Target)}}
+	var stored []chains.Measure
 	for _, measure := range measures {
-		metric, _ := metrics.Lookup(measure.Metric)
-		if metric.FromSummaries == nil {
+		switch metric, _ := metrics.Lookup(measure.Metric); {
+		case metric.FromSummaries != nil:
+		case e.StoresDraws() && !needsSteps(metric):
+			stored = append(stored, measure)
+		default:
 			e.Record(measure)
 		}
 	}
 	values := m.Replicates * m.size()
 	m.work = s.Schedule(&plan.Work{
 		Key: e.Key, Writes: []results.Rows{{Output: results.Main, Columns: metricColumns, Count: values}},
-		Seconds: func() float64 { return float64(values) * valueSeconds },
+		Seconds: func() float64 { return float64(float64(values)*valueSeconds) + e.ReadingSeconds(len(stored)) },
 		MakeTasks: func() (tasks []*pipeline.Task) {
-			outcomes := e.Work.Outputs(chains.Outcomes)
+			outcomes, draws := e.Work.Outputs(chains.Outcomes), e.StoredDraws()
 			for i, replicates := range e.Shards() {
-				spec := measureSpec{e.Target.Spec, replicates, e.Checkpoints, measures, e.Recorded}
-				tasks = append(tasks, e.Target.Spec.BuiltBy(measureKind.Task(spec, outcomes[i])))
+				task := measureKind.Task(measureSpec{e.Target.Spec, replicates, e.Checkpoints, measures, e.Recorded, stored}, outcomes[i])
+				if stored != nil {
+					task.AddInput(draws[i])
+				}
+				tasks = append(tasks, e.Target.Spec.BuiltBy(task))
 			}
 			return tasks
 		},

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/table"
@@ -24,6 +23,8 @@ type measureSpec struct {
 	Measures    []chains.Measure `json:"measures"`
 	// Recorded lists the measures that the shard took as it ran.
 	Recorded []chains.Measure `json:"recorded"`
+	// Stored lists those to take from the shard's draws, which are then the second input.
+	Stored []chains.Measure `json:"stored"`
 }
 
 var measureKind = pipeline.Register("measure", func(ctx context.Context, job *pipeline.Job, spec measureSpec) error {
@@ -35,7 +36,14 @@ var measureKind = pipeline.Register("measure", func(ctx context.Context, job *pi
 	if err != nil {
 		return err
 	}
-	values, err := spec.values(ctx, target, outcomes)
+	subject := metrics.Subject{Target: target, Replicates: spec.Target.Replicates(spec.Replicates)}
+	if spec.Stored != nil {
+		if err := chains.MeasureStored(ctx, job, job.Input(1), subject, spec.Stored, outcomes); err != nil {
+			return err
+		}
+		spec.Recorded = append(spec.Recorded, spec.Stored...)
+	}
+	values, err := spec.values(ctx, subject, outcomes)
 	if err != nil {
 		return err
 	}
@@ -64,13 +72,10 @@ var measureKind = pipeline.Register("measure", func(ctx context.Context, job *pi
 })
 
 // values returns, for each outcome, every measure at every checkpoint.
-func (spec measureSpec) values(ctx context.Context, target forward.Target, outcomes []chains.Outcome) ([][]float64, error) {
+func (spec measureSpec) values(ctx context.Context, subject metrics.Subject, outcomes []chains.Outcome) ([][]float64, error) {
 	size := len(spec.Checkpoints) * len(spec.Measures)
 	values := slices.Collect(slices.Chunk(make([]float64, len(outcomes)*size), size))
-	batch := metrics.Batch{
-		Subject:   metrics.Subject{Target: target, Replicates: spec.Target.Replicates(spec.Replicates)},
-		Summaries: make([]metrics.Summary, len(outcomes)),
-	}
+	batch := metrics.Batch{Subject: subject, Summaries: make([]metrics.Summary, len(outcomes))}
 	for c := range spec.Checkpoints {
 		for i, o := range outcomes {
 			batch.Summaries[i] = o.Summaries[c].Summary

@@ -30,7 +30,8 @@ func (spec measureSpec) voidUndefined(values [][]float64, outcomes []chains.Outc
 			}
 			series, found := c*len(spec.Measures)+j, false
 			for i := range outcomes {
-				if mean := outcomes[i].Summaries[c].Estimate[m.Variable]; !math.IsNaN(mean) && !math.IsInf(mean, 0) {
+				s := &outcomes[i].Summaries[c]
+				if mean := s.Estimate[m.Variable]; s.Kept == 0 || !math.IsNaN(mean) && !math.IsInf(mean, 0) {
 					continue
 				}
 				// Infinite draws can still be ranked, and the recorders have seen to those that are NaN.

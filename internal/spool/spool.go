@@ -40,6 +40,9 @@ func New(series, steps int, file File) *Spool {
 	return &Spool{file: file, page: make([]float64, series*pageSteps), pageSteps: pageSteps, series: series}
 }
 
+// Reset empties the spool. Its file must be emptied too.
+func (s *Spool) Reset() { s.steps, s.next = 0, 0 }
+
 // Steps is the number of steps that every series has.
 func (s *Spool) Steps() int { return s.steps }
 

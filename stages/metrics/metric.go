@@ -30,6 +30,9 @@ type Metric struct {
 	FromSummaries func(Batch) ([]float64, error)
 	// FromStates starts a recorder, which watches a block of chains as they run.
 	FromStates func(Subject) Recorder
+	// DrawsSuffice is set if that recorder reads only the chains' Variables and LogDensity. It
+	// can then be shown stored draws in place of running chains, and draws made elsewhere.
+	DrawsSuffice bool
 	// FromDraws measures all kept states of one variable in one replicate. The
 	// states are spooled to disk until then, so prefer a recorder if one will do.
 	FromDraws func(*Draws) float64

@@ -25,6 +25,7 @@ func init() {
 			}
 			return nil
 		},
+		DrawsSuffice: true,
 		FromStates: func(s Subject) Recorder {
 			width := s.Replicates.Count
 			return &visits{

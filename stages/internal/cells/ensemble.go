@@ -20,8 +20,12 @@ type Ensemble struct {
 	Extendable bool
 	// OwnTask, if set, makes the task of a shard whose algorithm is no sampler.
 	OwnTask func(chains.Shard) *pipeline.Task
+	// GivesDraws is set if that task writes only chains.Given and its failures. All else is made from those draws.
+	GivesDraws bool
 	// Work has a task for each of the shards, with the output chains.Outcomes.
 	Work *plan.Work
+	// giving has the tasks that give the draws.
+	giving *plan.Work
 }
 
 // NewEnsemble returns the replicates of a shard, whose rows have this name as their sampler.
@@ -50,6 +54,9 @@ func (e *Ensemble) Schedule(s *plan.Stage) {
 		Key: e.Key, MakeTasks: e.tasks, Seconds: e.seconds, Writes: e.Tables(e.Target.Target),
 		Replicates: e.Count, Steps: float64(e.Count) * e.steps(),
 	})
+	if e.GivesDraws {
+		e.summariseGiven(s)
+	}
 	s.Give(e)
 }
 

@@ -179,7 +179,7 @@ func (b *block) summarise(ctx context.Context) error {
 		return b.failed(err)
 	}
 	for i := range b.outcomes {
-		s := Summary{Summary: b.totals.summary(i)}
+		s := Summary{Summary: b.totals.summary(i), Kept: b.iteration - b.worker.BurnIn}
 		s.Replicate, s.Evaluations, s.Last = b.replicates.First+i, float64(b.earlier.evaluations+b.Evaluations(i)), b.Observe()[0].Variables.Column(nil, i)
 		if optimiser, ok := b.Sampler.(samplers.Optimiser); ok {
 			s.Estimate = optimiser.Estimate(b.Block, i)
@@ -188,7 +188,7 @@ func (b *block) summarise(ctx context.Context) error {
 			s.Partition = regional.Partition(i)
 		}
 		var err error
-		if s.Recorded, err = b.recorders.values(ctx, i); err != nil {
+		if s.Recorded, err = b.recorders.values(ctx, i, s.Kept); err != nil {
 			return err
 		}
 		b.outcomes[i].Summaries = append(b.outcomes[i].Summaries, s)

@@ -11,11 +11,7 @@ import (
 
 // DrawColumns is the schema of the output [results.Draws].
 func DrawColumns(target forward.Target) table.Schema {
-	schema := table.NewSchema(column.Replicate, column.Chain, column.Iteration, column.LogDensity)
-	for _, name := range target.Variables() {
-		schema = append(schema, table.Float(name).Field())
-	}
-	return schema
+	return append(table.NewSchema(column.Replicate, column.Chain, column.Iteration), stateColumns(target.Variables())...)
 }
 
 var regionColumns = table.NewSchema(column.Replicate, column.Chain, column.Iteration, column.Region)
@@ -66,7 +62,10 @@ func (k *drawKeeper) write(b *block) error {
 	for lane := range k.lanes {
 		for chain := range b.worker.Starts {
 			for draws := range (Range{Count: k.Steps()}).Split(max(stretchValues/k.rows, 1)) {
-				s := stretch{replicate: b.replicates.First + lane, chain: chain, first: draws.First, Mat: lanes.NewMat(k.rows, draws.Count)}
+				s := stretch{replicate: b.replicates.First + lane, chain: chain, iterations: make([]int64, draws.Count), Mat: lanes.NewMat(k.rows, draws.Count)}
+				for i := range s.iterations {
+					s.iterations[i] = int64(b.worker.BurnIn + (draws.First+i+1)*b.worker.Keep.Thin)
+				}
 				for row := range k.rows {
 					if err := k.Read(s.Row(row), (chain*k.rows+row)*k.lanes+lane, draws.First); err != nil {
 						return err
@@ -84,12 +83,13 @@ func (k *drawKeeper) write(b *block) error {
 // A stretch holds consecutive draws of one chain, one in each lane.
 type stretch struct {
 	*lanes.Mat
-	replicate, chain, first int
+	replicate, chain int
+	iterations       []int64
 }
 
 func (s stretch) write(w *worker) error {
 	draws, points := w.tables[results.Draws], s.Slice(1, s.Rows())
-	s.writeLabels(draws, w)
+	s.writeLabels(draws)
 	column.LogDensity.Append(draws, s.Row(0)...)
 	for v, name := range w.variables {
 		table.Float(name).Append(draws, points.Row(v)...)
@@ -97,7 +97,7 @@ func (s stretch) write(w *worker) error {
 	if out := w.tables[results.Regions]; out != nil && s.replicate == w.Pictured {
 		regions := lanes.NewVec(s.Width(), 0)
 		w.target.(forward.Regional).Classify(regions, points, points.Clone())
-		s.writeLabels(out, w)
+		s.writeLabels(out)
 		for _, region := range regions {
 			column.Region.Append(out, int64(region)+1)
 		}
@@ -105,12 +105,8 @@ func (s stretch) write(w *worker) error {
 	return draws.Err()
 }
 
-func (s stretch) writeLabels(out *table.Writer, w *worker) {
-	iterations := make([]int64, s.Width())
-	for i := range iterations {
-		iterations[i] = int64(w.BurnIn + (s.first+i+1)*w.Keep.Thin)
-	}
+func (s stretch) writeLabels(out *table.Writer) {
 	column.Replicate.Repeat(out, int64(s.replicate), s.Width())
 	column.Chain.Repeat(out, int64(s.chain+1), s.Width())
-	column.Iteration.Append(out, iterations...)
+	column.Iteration.Append(out, s.iterations...)
 }

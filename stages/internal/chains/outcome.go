@@ -33,6 +33,8 @@ type Outcome struct {
 // A Summary is a replicate at one checkpoint.
 type Summary struct {
 	metrics.Summary
+	// Kept counts the states that each chain has kept so far.
+	Kept int
 	// Recorded holds a value for each of the shard's recorded measures.
 	Recorded []float64
 }
@@ -52,7 +54,7 @@ func (o *Outcome) Code(c *state.Coder) {
 }
 
 func (s *Summary) code(c *state.Coder) {
-	c.Ints(&s.Replicate, &s.Partition.Regions)
+	c.Ints(&s.Replicate, &s.Kept, &s.Partition.Regions)
 	c.Slices(&s.Estimate, &s.Variance, &s.Last, &s.Partition.Values, &s.Recorded)
 	c.Floats(&s.Acceptance, &s.Jump, &s.Evaluations)
 	c.Text(&s.Partition.Shape)

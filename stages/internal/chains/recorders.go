@@ -2,55 +2,24 @@ package chains
 
 import (
 	"context"
-	"math"
 	"slices"
 
-	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/spool"
 	"github.com/roadrunner/roadrunner/stages/metrics"
 	"github.com/roadrunner/roadrunner/state"
 )
 
-// recorders takes the measures that need every kept state of a block.
+// recorders shows a block's kept states to the gauges.
 type recorders struct {
-	measures []Measure
-	// live holds the recorder of each measure that has one.
-	live []metrics.Recorder
-
-	// The other measures read these variables back from the spool, which has a
-	// series for each chain, variable and lane.
-	variables     []int
+	gauges
+	// The spool has a series for each chain, each of the gauges' variables and each lane.
 	spool         *spool.Spool
 	chains, width int
-	draws         *metrics.Draws
-	target        forward.Target
-}
-
-// spooledVariables lists the variables whose draws some measure needs.
-func spooledVariables(measures []Measure) []int {
-	var variables []int
-	for _, m := range measures {
-		if metric, _ := metrics.Lookup(m.Metric); metric.FromDraws != nil {
-			variables = append(variables, m.Variable)
-		}
-	}
-	slices.Sort(variables)
-	return slices.Compact(variables)
 }
 
 func newRecorders(b *block, subject metrics.Subject) *recorders {
 	w := b.worker
-	r := &recorders{
-		measures: w.Recorded, live: make([]metrics.Recorder, len(w.Recorded)),
-		variables: spooledVariables(w.Recorded), chains: len(w.Starts), width: subject.Replicates.Count, draws: &w.draws,
-		target: subject.Target,
-	}
-	for i, m := range r.measures {
-		if metric, _ := metrics.Lookup(m.Metric); metric.FromStates != nil {
-			subject.Variable = m.Variable
-			r.live[i] = metric.FromStates(subject)
-		}
-	}
+	r := &recorders{gauges: newGauges(w.Recorded, subject, &w.draws), chains: len(w.Starts), width: subject.Replicates.Count}
 	if len(r.variables) > 0 {
 		r.spool = spool.New(r.chains*len(r.variables)*r.width, w.Kept(), b.savepoint.Log("measured"))
 	}
@@ -65,11 +34,7 @@ func (r *recorders) watch(b *block) error {
 		defer b.stopwatch.pause()()
 	}
 	chains := b.Observe()
-	for _, recorder := range r.live {
-		if recorder != nil {
-			recorder.Record(chains)
-		}
-	}
+	r.record(chains)
 	for _, chain := range chains {
 		for _, v := range r.variables {
 			if err := r.spool.Write(chain.Variables.Row(v)); err != nil {
@@ -80,44 +45,11 @@ func (r *recorders) watch(b *block) error {
 	return nil
 }
 
-// values returns every measure of one lane's states so far.
-func (r *recorders) values(ctx context.Context, lane int) ([]float64, error) {
-	values := make([]float64, len(r.measures))
-	for i, recorder := range r.live {
-		if recorder != nil {
-			values[i] = recorder.Value(lane)
-		}
-	}
-	for row, v := range r.variables {
-		if err := r.load(ctx, row, lane); err != nil {
-			return nil, err
-		}
-		// The draws in which a variable is defined are no sample of it.
-		undefined := slices.ContainsFunc(r.draws.Chains, func(states []float64) bool { return slices.ContainsFunc(states, math.IsNaN) })
-		for i, m := range r.measures {
-			switch {
-			case m.Variable != v || r.live[i] != nil:
-			case undefined:
-				values[i] = math.NaN()
-			default:
-				metric, _ := metrics.Lookup(m.Metric)
-				values[i] = metric.FromDraws(r.draws)
-			}
-		}
-	}
-	return values, nil
-}
-
-// load reads one variable of one lane into r.draws.
-func (r *recorders) load(ctx context.Context, row, lane int) error {
-	r.draws.Reset(r.chains, r.spool.Steps())
-	r.draws.Target, r.draws.Variable = r.target, r.variables[row]
-	for c, states := range r.draws.Chains {
-		if err := r.spool.Read(states, (c*len(r.variables)+row)*r.width+lane, 0); err != nil {
-			return err
-		}
-	}
-	return ctx.Err()
+// values returns every measure of one lane, whose chains have kept so many states each.
+func (r *recorders) values(ctx context.Context, lane, kept int) ([]float64, error) {
+	return r.gauges.values(ctx, lane, r.chains, kept, func(dst []float64, i, chain int) error {
+		return r.spool.Read(dst, (chain*len(r.variables)+i)*r.width+lane, 0)
+	})
 }
 
 // resumable reports whether all the live recorders can save their state.

@@ -55,31 +55,43 @@ func (w *worker) clock() clock {
 	return threadClock()
 }
 
-// Run is the work of a shard's task.
-func Run(ctx context.Context, job *pipeline.Job, shard Shard) error {
+// newWorker builds the shard's target, and opens its tables.
+func newWorker(job *pipeline.Job, shard Shard) (*worker, error) {
 	target, err := shard.Target.Build(job)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	w := &worker{Shard: shard, job: job, target: target, traits: forward.TraitsOf(target), variables: target.Variables(), tables: map[string]*table.Writer{}}
-	tables := shard.Tables(target)
-	for _, t := range tables {
+	for _, t := range shard.Tables(target) {
 		w.tables[t.Output] = table.NewWriter(job.Output(t.Output), t.Columns)
+	}
+	return w, nil
+}
+
+func (w *worker) closeTables() (err error) {
+	for _, t := range w.Tables(w.target) {
+		err = errors.Join(err, w.tables[t.Output].Close())
+	}
+	return err
+}
+
+// Run is the work of a shard's task.
+func Run(ctx context.Context, job *pipeline.Job, shard Shard) error {
+	w, err := newWorker(job, shard)
+	if err != nil {
+		return err
 	}
 	if !w.traits.Outside {
 		// The sampler's time is that of its thread.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 	}
-	for replicates := range shard.Split(shard.width(target)) {
+	for replicates := range shard.Split(shard.width(w.target)) {
 		if err := w.run(ctx, replicates); err != nil {
 			return err
 		}
 	}
-	for _, t := range tables {
-		err = errors.Join(err, w.tables[t.Output].Close())
-	}
-	return err
+	return w.closeTables()
 }
 
 // run runs the replicates as one block. A failure stops all its lanes, so the

@@ -1,0 +1,97 @@
+package chains
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/roadrunner/roadrunner/samplers"
+	"github.com/roadrunner/roadrunner/stages/metrics"
+)
+
+// gauges takes the measures that need every kept state, be it from running chains or from stored draws.
+type gauges struct {
+	subject  metrics.Subject
+	measures []Measure
+	// live holds the recorder of each measure that has one.
+	live []metrics.Recorder
+	// The other measures read all the draws of these variables.
+	variables []int
+	draws     *metrics.Draws
+}
+
+// isLive reports whether a recorder takes the measure.
+func (m Measure) isLive() bool {
+	metric, _ := metrics.Lookup(m.Metric)
+	return metric.FromStates != nil
+}
+
+// spooledVariables lists the variables whose draws some measure needs.
+func spooledVariables(measures []Measure) []int {
+	var variables []int
+	for _, m := range measures {
+		if !m.isLive() {
+			variables = append(variables, m.Variable)
+		}
+	}
+	slices.Sort(variables)
+	return slices.Compact(variables)
+}
+
+// newGauges takes draws as room that it may overwrite.
+func newGauges(measures []Measure, subject metrics.Subject, draws *metrics.Draws) gauges {
+	g := gauges{subject, measures, make([]metrics.Recorder, len(measures)), spooledVariables(measures), draws}
+	for i, m := range measures {
+		if metric, _ := metrics.Lookup(m.Metric); metric.FromStates != nil {
+			subject.Variable = m.Variable
+			g.live[i] = metric.FromStates(subject)
+		}
+	}
+	return g
+}
+
+// record shows the recorders a kept step.
+func (g *gauges) record(chains []samplers.Observation) {
+	for _, recorder := range g.live {
+		if recorder != nil {
+			recorder.Record(chains)
+		}
+	}
+}
+
+// values returns every measure of one lane, whose chains have so far kept length states each.
+// The function read fills dst with one chain's states of the i-th of the variables.
+func (g *gauges) values(ctx context.Context, lane, chains, length int, read func(dst []float64, i, chain int) error) ([]float64, error) {
+	values := slices.Repeat([]float64{math.NaN()}, len(g.measures))
+	if length == 0 {
+		return values, nil
+	}
+	for i, recorder := range g.live {
+		if recorder != nil {
+			values[i] = recorder.Value(lane)
+		}
+	}
+	for i, v := range g.variables {
+		g.draws.Reset(chains, length)
+		g.draws.Target, g.draws.Variable = g.subject.Target, v
+		for chain, states := range g.draws.Chains {
+			if err := read(states, i, chain); err != nil {
+				return nil, err
+			}
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		// The draws in which a variable is defined are no sample of it.
+		if slices.ContainsFunc(g.draws.Chains, func(states []float64) bool { return slices.ContainsFunc(states, math.IsNaN) }) {
+			continue
+		}
+		for j, m := range g.measures {
+			if m.Variable == v && g.live[j] == nil {
+				metric, _ := metrics.Lookup(m.Metric)
+				values[j] = metric.FromDraws(g.draws)
+			}
+		}
+	}
+	return values, nil
+}
