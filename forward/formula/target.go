@@ -142,7 +142,7 @@ func (t *target) Traits() forward.Traits {
 		Seconds: float64(graph.Work(t.exact.total)) * numberSeconds,
 		Bytes:   float64(t.exact.bytes + perWord*len(t.sources) + perVariable*len(t.variables)),
 		// A lane holds each simulated column, and two more that are computed from it.
-		LaneBytes: float64(3 * 8 * t.rows * len(t.Simulate)),
+		LaneBytes: float64(3*8*t.rows*len(t.Simulate) + graph.LaneBytes(t.exact.total)),
 		Stateless: true, Vectorised: true, Varying: len(t.Simulate) > 0,
 	}
 }

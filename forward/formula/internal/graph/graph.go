@@ -43,6 +43,8 @@ type Node struct {
 	op    *Op
 	index *index
 	count int
+	// routine belongs to a call.
+	routine routine
 }
 
 type kind int
@@ -57,6 +59,7 @@ const (
 	maxRow
 	recurrence
 	filter
+	call
 )
 
 // Scalar reports whether the node is a single number.
@@ -82,6 +85,7 @@ type identity struct {
 	kind          kind
 	op            *Op
 	index         *index
+	routine       routine
 	count, length int
 	args          [3]*Node
 }
@@ -131,7 +135,7 @@ func (g *Graph) add(n *Node) *Node {
 		n.Level = PerBlock
 		return g.Vector(Compile(1, nil, n).Outputs[0])
 	}
-	key := identity{kind: n.kind, op: n.op, index: n.index, count: n.count, length: n.Length}
+	key := identity{kind: n.kind, op: n.op, index: n.index, routine: n.routine, count: n.count, length: n.Length}
 	if copy(key.args[:], n.args) < len(n.args) {
 		return n
 	}
@@ -193,6 +197,10 @@ func Work(x *Node) (numbers int) {
 	for n := range ancestry(x) {
 		if n.Level == PerRun {
 			numbers += max(n.Length, Longest(n.args...))
+		}
+		if n.Level == PerRun && n.kind == call {
+			work, _ := n.routine.cost()
+			numbers += work
 		}
 	}
 	return numbers

@@ -83,6 +83,8 @@ func (p *Program) newStore(n *Node) lanes.Vec {
 		p.squares(dst, n)
 	case n.kind == maxRow:
 		p.maxRow(dst, n)
+	case n.kind == call:
+		p.call(dst, n)
 	default:
 		l := p.newLoop(n.Length, n.Level)
 		chunk := l.stream(n)[0]

@@ -1,0 +1,45 @@
+package graph
+
+import "github.com/roadrunner/roadrunner/lanes"
+
+// A routine computes a node from all the rows of its arguments at once, as a matrix
+// product or an ODE's solver does. Calls of equal routines on equal arguments are shared.
+type routine interface {
+	// bind returns the step that sets dst from args. Nothing else writes to dst, which starts as zeros.
+	bind(dst *lanes.Mat, args []*lanes.Mat) func()
+	// cost estimates the numbers that the step goes over in one lane, and those that it holds beside dst.
+	cost() (work, scratch int)
+}
+
+// A differentiable routine knows its rule for reverse-mode differentiation.
+type differentiable interface {
+	// adjoint returns the adjoint of one argument of n, given bar, the adjoint of each
+	// row of n. It returns nil if there is none.
+	adjoint(g *Graph, n, bar *Node, arg int) *Node
+}
+
+func (g *Graph) call(r routine, length int, bounds Interval, args ...*Node) *Node {
+	return g.add(&Node{kind: call, routine: r, args: args, Length: length, Bounds: bounds})
+}
+
+func (p *Program) call(dst lanes.Vec, n *Node) {
+	args := make([]*lanes.Mat, len(n.args))
+	for i, arg := range n.args {
+		args[i] = p.store(arg).Fold(p.width)
+	}
+	p.schedule(n.Level, n.routine.bind(dst.Fold(p.width), args))
+}
+
+// LaneBytes estimates the memory that the routines behind x hold in each lane.
+func LaneBytes(x *Node) (bytes int) {
+	for n := range ancestry(x) {
+		if n.kind == call {
+			_, numbers := n.routine.cost()
+			for _, arg := range n.args {
+				numbers += arg.Length
+			}
+			bytes += 8 * (numbers + n.Length)
+		}
+	}
+	return bytes
+}
