@@ -18,7 +18,14 @@ const maxAlike = 4
 // particulars matches what sets like messages apart: a task's label, and numbers.
 var particulars = regexp.MustCompile(`^.*?\): |[\d.]+`)
 
-// writeMessages prints what tasks reported, each line after the word kind.
+// tell prints what a run's tasks reported, the gravest first.
+func tell(w io.Writer, summary pipeline.Summary) {
+	writeMessages(w, "failed", summary.Failures)
+	writeMessages(w, "warning", summary.Warnings)
+	writeMessages(w, "note", summary.Notes)
+}
+
+// writeMessages prints each line after the word kind.
 func writeMessages(w io.Writer, kind string, messages pipeline.Messages) {
 	alike, left := map[string]int{}, messages.Count
 	for _, message := range messages.First {

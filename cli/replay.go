@@ -79,8 +79,7 @@ func replay(command *cobra.Command, original *results.Folder, selection stages.S
 		return err
 	}
 	stderr := command.ErrOrStderr()
-	writeMessages(stderr, "warning", summary.Warnings)
-	writeMessages(stderr, "failed", summary.Failures)
+	tell(stderr, summary)
 	rows, err := plan.Check(replayed)
 	switch {
 	case err != nil:

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -22,6 +23,7 @@ func runCommand() *cobra.Command {
 		Use:   "run EXPERIMENT",
 		Short: "Run an experiment and print its last table",
 		Long: `Run an experiment, write its tables as Parquet, and print the last of them.
+A fit ends with its posterior, and says whether it has converged.
 
 EXPERIMENT is a file or a built-in's name. All of it is checked before anything
 runs. Work that an earlier run left in the same folder is reused, so the same
@@ -55,19 +57,21 @@ func (r *request) run(command *cobra.Command, experiment *experiments.Experiment
 	if err != nil {
 		return err
 	}
-	if headline := experiment.Plan.Headline(); headline != "" {
-		if err := report.Show(command.OutOrStdout(), r.dir, headline, report.Table); err != nil {
-			return err
-		}
+	unconverged, err := report.Conclude(command.OutOrStdout(), r.dir, experiment.Plan.Headline())
+	if err != nil {
+		return err
 	}
-	writeMessages(stderr, "warning", summary.Warnings)
-	writeMessages(stderr, "failed", summary.Failures)
+	tell(stderr, summary)
 	fmt.Fprintf(stderr, "%s: %d ran, %d cached, in %s; the tables are in %s\n",
 		experiment.Name, summary.Ran, summary.Cached, duration(time.Since(start).Seconds()), r.dir)
-	if n := summary.Failures.Count; n > 0 {
+	switch n := summary.Failures.Count; {
+	case n == 0:
+		return nil
+	case unconverged:
+		return errors.New("the fit has not converged; its rows are in the tables, but do not rely on them")
+	default:
 		return fmt.Errorf("%s; the tables hold the rest", count(n, "failure"))
 	}
-	return nil
 }
 
 // execute runs work of about so many seconds into the folder dir, and shows its progress.

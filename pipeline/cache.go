@@ -74,7 +74,7 @@ func (c *Cache) reuse(order Order) (Result, Reason) {
 		return Result{}, New
 	case err != nil:
 		return Result{}, Damaged
-	case result.Failures.Count > 0:
+	case result.Messages.Counts[Failure] > 0:
 		return Result{}, Failed
 	}
 	return result, Cached

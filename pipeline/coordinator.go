@@ -26,11 +26,11 @@ type state struct {
 // A coordinator starts every task, from one goroutine: a task that started
 // another on a full errgroup would deadlock.
 type coordinator struct {
-	worker             *worker
-	keyer              keyer
-	keys               []string
-	failures, warnings inbox
-	times              map[account]Time
+	worker   *worker
+	keyer    keyer
+	keys     []string
+	messages inbox
+	times    map[account]Time
 
 	slots      int
 	admitted   int
@@ -171,8 +171,7 @@ func (c *coordinator) record(o outcome) {
 	c.keys = append(c.keys, o.task.key)
 	a := account{o.task.Group, o.task.Account}
 	c.times[a] = Time{a.group, a.name, c.times[a].Seconds + o.result.Seconds, c.times[a].Steps + o.task.Steps}
-	c.failures.merge(o.task, o.result.Failures)
-	c.warnings.merge(o.task, o.result.Warnings)
+	c.messages.merge(o.task, o.result.Messages)
 	c.finish(o.task, o.result.Outputs, o.result.Timing)
 }
 

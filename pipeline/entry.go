@@ -31,8 +31,7 @@ type Result struct {
 	Outputs  []layout `json:"outputs"`
 	Seconds  float64  `json:"seconds"`
 	Timing   Timing   `json:"timing,omitzero"`
-	Failures Messages `json:"failures,omitzero"`
-	Warnings Messages `json:"warnings,omitzero"`
+	Messages inbox    `json:"messages,omitzero"`
 	// Round is that of the run that computed it.
 	Round string `json:"round,omitempty"`
 }

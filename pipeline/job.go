@@ -80,12 +80,14 @@ func (j *Job) Output(name string) io.Writer { return j.entry.output(name) }
 // Progress reports the share of the task that is done, from 0 to 1.
 func (j *Job) Progress(fraction float64) { j.progress(fraction) }
 
-// Fail records that a part of the task failed. The run goes on with the task's
-// outputs, but no later run reuses them.
-func (j *Job) Fail(cause error) { j.entry.Failures.add(cause.Error()) }
+// Tell records a message for the user.
+func (j *Job) Tell(m Message) { j.entry.Messages.add(m) }
 
-// Warn records a message for the user, which comes again whenever the outputs are reused.
-func (j *Job) Warn(message string) { j.entry.Warnings.add(message) }
+// Fail tells of a [Failure].
+func (j *Job) Fail(cause error) { j.Tell(Message{Level: Failure, Text: cause.Error()}) }
+
+// Warn tells of a [Warning].
+func (j *Job) Warn(text string) { j.Tell(Message{Level: Warning, Text: text}) }
 
 func (j *Job) closeInput() {
 	if j.input != nil {

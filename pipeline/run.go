@@ -46,8 +46,8 @@ type Summary struct {
 	Ran, Cached int
 	// Times are sorted by group and account.
 	Times []Time
-	// Failures and Warnings are what tasks gave to Job.Fail and Job.Warn.
-	Failures, Warnings Messages
+	// Failures, Warnings and Notes are what the tasks told, the gravest first.
+	Failures, Warnings, Notes Messages
 	// Keys lists the cache entries that the run wrote or reused.
 	Keys []string
 }
@@ -103,5 +103,5 @@ func Run(ctx context.Context, cache *Cache, tasks iter.Seq[*Task], options Optio
 	times := slices.SortedFunc(maps.Values(c.times), func(a, b Time) int {
 		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Account, b.Account))
 	})
-	return Summary{w.meter.total.Ran, w.meter.total.Cached, times, c.failures.Messages, c.warnings.Messages, c.keys}, err
+	return Summary{w.meter.total.Ran, w.meter.total.Cached, times, c.messages.of(Failure), c.messages.of(Warning), c.messages.of(Note), c.keys}, err
 }

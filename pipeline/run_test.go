@@ -266,3 +266,20 @@ func TestMessagesComeInTheOrderOfTasks(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestAGraveMessageIsNeverHiddenByManyOthers(t *testing.T) {
+	kind := Register("grave", func(_ context.Context, job *Job, gravity int) error {
+		for range 2 * keptMessages {
+			job.Warn("odd")
+		}
+		job.Tell(Message{Level: Warning, Gravity: gravity, Text: "grave"})
+		job.Tell(Message{Level: Note, Text: "calm"})
+		return nil
+	})
+	first, second := kind.Task(1), kind.Task(2)
+	first.Label, second.Label = "first", "second"
+	got := run(t, newCache(t), Options{Jobs: 2}, first, second)
+	if !slices.Equal(got.Warnings.First[:3], []string{"second: grave", "first: grave", "first: odd"}) || got.Warnings.Count != 82 || got.Notes.Count != 2 {
+		t.Errorf("got %+v and %+v", got.Warnings, got.Notes)
+	}
+}

@@ -49,11 +49,30 @@ func withError(mean, mcse, size float64) (value, plusMinus string) {
 		return fmt.Sprintf("%.*e", min(4, max(0, exponentOf(mean)-last)), mean), fmt.Sprintf("± %.1e", mcse)
 	}
 	decimals := max(0, -last)
-	value = fmt.Sprintf("%.*f", decimals, mean)
-	if strings.Trim(value, "-0.") == "" {
-		value = strings.TrimPrefix(value, "-")
+	return fixed(mean, decimals), "± " + fixed(mcse, decimals)
+}
+
+// toPlaceOf ends x at the place of a spread's second significant digit.
+func toPlaceOf(x, spread float64) string {
+	last := exponentOf(spread) - 1
+	switch {
+	case math.IsNaN(x):
+		return "n/a"
+	case !(spread > 0) || math.IsInf(spread, 0) || math.IsInf(x, 0):
+		return rounded(x, mostDigits)
+	case last < -7 || max(exponentOf(x), last) > 8:
+		return fmt.Sprintf("%.*e", min(15, max(0, exponentOf(x)-last)), x)
 	}
-	return value, fmt.Sprintf("± %.*f", decimals, mcse)
+	return fixed(x, max(0, -last))
+}
+
+// fixed gives so many decimals, and no sign to what rounds to 0.
+func fixed(x float64, decimals int) string {
+	text := strconv.FormatFloat(x, 'f', decimals, 64)
+	if strings.Trim(text, "-0.") == "" {
+		return strings.TrimPrefix(text, "-")
+	}
+	return text
 }
 
 // A scale is a power of ten by which a sheet's numbers are multiplied.

@@ -93,19 +93,11 @@ func labelsOf(rows []finished.Estimate, lines []grouping.Group[line, finished.Es
 // mostTelling keeps n lines in their order: first those that differ from their
 // reference, then the first line of each target, then the second, and so on.
 func mostTelling(lines []grouping.Group[line, finished.Estimate], n int) []grouping.Group[line, finished.Estimate] {
-	order, ranks, seen := make([]int, len(lines)), make([]int, len(lines)), map[finished.Target]int{}
-	for i, l := range lines {
-		order[i] = i
-		if seen[l.Key.target]++; !slices.ContainsFunc(l.Items, finished.Estimate.Differs) {
-			ranks[i] = seen[l.Key.target]
-		}
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return ranks[a] - ranks[b] })
-	var kept []grouping.Group[line, finished.Estimate]
-	for _, i := range slices.Sorted(slices.Values(order[:n])) {
-		kept = append(kept, lines[i])
-	}
-	return kept
+	seen := map[finished.Target]int{}
+	return keepFirst(lines, n, func(l grouping.Group[line, finished.Estimate]) int {
+		seen[l.Key.target]++
+		return rankIf(!slices.ContainsFunc(l.Items, finished.Estimate.Differs), seen[l.Key.target])
+	})
 }
 
 // meanColumns hold a mean and its error.

@@ -59,6 +59,10 @@ func Show(w io.Writer, dir, name string, format Format) error {
 	if err != nil {
 		return err
 	}
+	return printTable(w, run, name, format)
+}
+
+func printTable(w io.Writer, run *results.Folder, name string, format Format) error {
 	source, err := sourceOf(run, name)
 	if err != nil {
 		return err
@@ -89,6 +93,12 @@ func view(run *results.Folder, s source, limit int) ([]sheet.Sheet, error) {
 		return aggregateView(run, s.table.Name, limit)
 	case s.rows > 0 && s.table.IsMainOf(results.Compare):
 		return compareView(run, s.table.Name, limit)
+	case s.table.Kind == results.Sample && s.table.Output() == results.Posterior:
+		fits, err := finished.Fits(run, s.table.Stage)
+		if err != nil {
+			return nil, err
+		}
+		return posteriorView(s.table.Name, fits, limit), nil
 	}
 	labels, err := finished.ReadLabels(run, s.table.Stage)
 	if err != nil {

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/results/column"
@@ -47,6 +46,9 @@ func dropIfEmpty(s *sheet.Sheet, index int) {
 	if index < 0 || slices.ContainsFunc(s.Rows, func(row []sheet.Cell) bool { return row[index].Text != "" }) {
 		return
 	}
+	if index < s.Labels {
+		s.Labels--
+	}
 	s.Columns = slices.Delete(s.Columns, index, index+1)
 	for i, row := range s.Rows {
 		s.Rows[i] = slices.Delete(row, index, index+1)
@@ -59,8 +61,4 @@ func cells(texts ...string) []sheet.Cell {
 		row[i].Text = text
 	}
 	return row
-}
-
-func cutNote(shown, all int) string {
-	return fmt.Sprintf("Only %d of %d rows are shown; runner show with --format csv prints them all.", shown, all)
 }

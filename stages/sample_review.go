@@ -18,8 +18,10 @@ import (
 	"github.com/roadrunner/roadrunner/stages/internal/plan"
 )
 
-// A trouble is a reason not to trust a cell's chains.
+// A trouble is a way in which the chains of a race's cell mix poorly.
 type trouble struct {
+	level        pipeline.Level
+	gravity      int
 	what, advice string
 	// judge returns how badly a cell has the trouble, or 0 if it has not, and the evidence.
 	judge func(chainReview) (severity float64, evidence string)
@@ -35,24 +37,27 @@ type chainReview struct {
 // disagreeingShare of a cell's replicates must disagree, since among many a few always do.
 const disagreeingShare = 0.1
 
-// troubles lists the gravest first.
+// troubles lists the gravest first. Poor mixing is what a race measures, so only chains that do not move at all get a warning.
 var troubles = []trouble{
 	{
+		pipeline.Warning, chains.Stuck,
 		"chains are stuck", "They hardly ever accept a move: try a smaller covariance or another start, or make a noisy density less noisy.",
 		func(r chainReview) (float64, string) { return r.share(r.stuck, 0) },
 	},
 	{
-		"chains disagree, with each other or between their halves,", "They have not seen the whole target: run longer, or try another sampler.",
-		func(r chainReview) (float64, string) { return r.share(r.disagreeing, disagreeingShare) },
-	},
-	{
-		"the replicates disagree", "Each has seen only a part of the target: run longer, or try another sampler.",
+		pipeline.Note, chains.MissedMode,
+		"each replicate saw only a part of the target", "The metrics include that error.",
 		func(r chainReview) (float64, string) {
 			if r.rhat > chains.RhatLimit {
-				return r.rhat, fmt.Sprintf("R-hat %.2f for %s", r.rhat, r.variable)
+				return r.rhat, fmt.Sprintf("R-hat %.2f between them for %s", r.rhat, r.variable)
 			}
 			return 0, ""
 		},
+	},
+	{
+		pipeline.Note, chains.Unconverged,
+		"chains mixed slowly", "The metrics include that error.",
+		func(r chainReview) (float64, string) { return r.share(r.disagreeing, disagreeingShare) },
 	},
 }
 
@@ -82,7 +87,8 @@ type finding struct {
 	text     string
 }
 
-// The spec names the cell of each input. A cell counts under its gravest trouble only.
+// The spec names the cell of each input. A cell counts under its gravest trouble only, unless that is
+// a warning about a few of its replicates, which does not explain what the others did.
 var warningKind = pipeline.Register("warnings", func(_ context.Context, job *pipeline.Job, cells []string) error {
 	findings := make([][]finding, len(troubles))
 	for i, cell := range cells {
@@ -95,19 +101,21 @@ var warningKind = pipeline.Register("warnings", func(_ context.Context, job *pip
 		for j, t := range troubles {
 			if severity, evidence := t.judge(review); severity > 0 {
 				findings[j] = append(findings[j], finding{severity, cell + " (" + evidence + ")"})
-				break
+				if t.level == pipeline.Note || 2*review.stuck > review.replicates {
+					break
+				}
 			}
 		}
 	}
 	for j, t := range troubles {
 		if len(findings[j]) > 0 {
-			job.Warn(t.tell(findings[j], len(cells)))
+			job.Tell(pipeline.Message{Level: t.level, Gravity: t.gravity, Text: t.tell(findings[j], len(cells))})
 		}
 	}
 	return nil
 })
 
-// namedCells is how many cells a warning names.
+// namedCells is how many cells a message names.
 const namedCells = 3
 
 func (t trouble) tell(findings []finding, cells int) string {

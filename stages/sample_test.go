@@ -98,7 +98,7 @@ func TestACellMayFailWhole(t *testing.T) {
 	near(t, "iteration", r.rows("sample_failures").numbers("iteration")[:1], 29)
 }
 
-func TestWarningsNameCellsInTrouble(t *testing.T) {
+func TestARaceNamesCellsInTroubleAndWarnsOnlyOfStuckChains(t *testing.T) {
 	const text = `
 targets: {model: {kind: normal_mixture, dimension: 1, components: [{weight: 0.5, mean: -%[1]v, covariance: 0.01}, {weight: 0.5, mean: %[1]v, covariance: 0.01}]}}
 sample: {from: targets, replicates: 20, iterations: 4000, samplers: {rwm: {covariance: %v}}, %s}`
@@ -108,13 +108,18 @@ sample: {from: targets, replicates: 20, iterations: 4000, samplers: {rwm: {covar
 	}{
 		{0, 0.05, "chains: 4", ""},
 		{0, 0.05, "chains: 1", ""},
-		{0, 1e8, "starts: [0]", "chains are stuck in targets rwm (20 of 20 replicates)"},
-		{1, 0.05, "starts: [-1, 1]", "between their halves, in targets rwm (20 of 20 replicates)"},
-		{1, 0.05, "chains: 1", "the replicates disagree in targets rwm (R-hat "},
-		{0, 1e-6, "starts: [5]", "between their halves, in targets rwm"},
+		{0, 1e8, "starts: [0]", "warning: sample: chains are stuck in targets rwm (20 of 20 replicates)"},
+		{1, 0.05, "starts: [-1, 1]", "note: sample: chains mixed slowly in targets rwm (20 of 20 replicates)"},
+		{1, 0.05, "chains: 1", "note: sample: each replicate saw only a part of the target in targets rwm (R-hat "},
+		{0, 1e-6, "starts: [5]", "note: sample: chains mixed slowly in targets rwm"},
 	} {
-		warnings := runStages(t, fmt.Sprintf(text, c.mode, c.covariance, c.starts)).summary.Warnings.First
-		if got := strings.Join(warnings, "\n"); (got == "") != (c.want == "") || len(warnings) > 1 || !strings.Contains(got, c.want) {
+		summary, got := runStages(t, fmt.Sprintf(text, c.mode, c.covariance, c.starts)).summary, ""
+		for level, messages := range map[string][]string{"warning: ": summary.Warnings.First, "note: ": summary.Notes.First} {
+			for _, message := range messages {
+				got += level + message
+			}
+		}
+		if (got == "") != (c.want == "") || summary.Warnings.Count+summary.Notes.Count > 1 || !strings.Contains(got, c.want) {
 			t.Errorf("%+v: got %q", c, got)
 		}
 	}

@@ -46,9 +46,10 @@ type Manifest struct {
 	Host     string    `json:"host"`
 	Started  time.Time `json:"started"`
 	Finished time.Time `json:"finished"`
-	// Failures and Warnings are what the tasks reported.
+	// Failures, Warnings and Notes are what the tasks reported, the gravest first.
 	Failures  Messages   `json:"failures,omitzero"`
 	Warnings  Messages   `json:"warnings,omitzero"`
+	Notes     Messages   `json:"notes,omitzero"`
 	Times     []Time     `json:"times"`
 	CellTimes []CellTime `json:"cell_times,omitempty"`
 	Tables    []Table    `json:"tables"`

@@ -90,6 +90,7 @@ func run(ctx context.Context, dir string, plan Plan, options Options) (summary p
 		return summary, err
 	}
 	manifest.Failures, manifest.Warnings = results.Messages(summary.Failures), results.Messages(summary.Warnings)
+	manifest.Notes = results.Messages(summary.Notes)
 	for _, t := range summary.Times {
 		manifest.Times = append(manifest.Times, results.Time(t))
 	}

@@ -21,7 +21,7 @@ func LaTeX(sheets []Sheet) string {
 \begin{document}
 \small
 `)
-	for _, s := range Fold(sheets, latexWidth) {
+	for _, s := range Fold(Printed(sheets), latexWidth) {
 		s.latex(&b)
 	}
 	b.WriteString("\n\\end{document}\n")
@@ -86,7 +86,7 @@ var latexSpellings = map[rune]string{
 	'#': `\#`, '$': `\$`, '%': `\%`, '&': `\&`, '_': `\_`, '{': `\{`, '}': `\}`, '\\': `$\backslash$`,
 	'~': `\~{}`, '^': `\^{}`, '<': `$<$`, '>': `$>$`, '|': `$|$`, '"': `\texttt{"}`, '`': "\\`{}", '\'': `{'}`,
 	'[': `{[}`, '*': `{*}`, '-': `{-}`, '–': `{--}`, '—': `{---}`, '’': `{'}`,
-	'±': `$\pm$`, '×': `$\times$`, '−': `$-$`, '≤': `$\le$`, '≥': `$\ge$`, '∞': `$\infty$`, '°': `$^\circ$`, '²': `$^2$`, 'µ': `$\mu$`,
+	'±': `$\pm$`, '†': `$^\dagger$`, '×': `$\times$`, '−': `$-$`, '≤': `$\le$`, '≥': `$\ge$`, '∞': `$\infty$`, '°': `$^\circ$`, '²': `$^2$`, 'µ': `$\mu$`,
 	'ß': `\ss{}`, 'æ': `\ae{}`, 'Æ': `\AE{}`, 'œ': `\oe{}`, 'ø': `\o{}`, 'Ø': `\O{}`, 'ł': `\l{}`, 'Ł': `\L{}`,
 	'α': `$\alpha$`, 'β': `$\beta$`, 'γ': `$\gamma$`, 'δ': `$\delta$`, 'ε': `$\varepsilon$`, 'ζ': `$\zeta$`,
 	'η': `$\eta$`, 'θ': `$\theta$`, 'ι': `$\iota$`, 'κ': `$\kappa$`, 'λ': `$\lambda$`, 'μ': `$\mu$`,

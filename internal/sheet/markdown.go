@@ -8,7 +8,7 @@ import (
 // Markdown writes the sheets as GitHub's tables.
 func Markdown(sheets []Sheet) string {
 	var blocks []string
-	for _, s := range sheets {
+	for _, s := range Printed(sheets) {
 		if s.Title != "" {
 			blocks = append(blocks, "### "+markdownText(s.Title)+"\n")
 		}

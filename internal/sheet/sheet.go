@@ -19,6 +19,8 @@ type Sheet struct {
 	Columns []Column
 	Rows    [][]Cell
 	Notes   []string
+	// Key says what the marks mean.
+	Key map[Mark]string
 }
 
 // A Column has a name, a group that it shares with its neighbours, or both.
@@ -43,6 +45,7 @@ type Cell struct {
 	Text string
 	// Strong marks what a reader should not miss.
 	Strong bool
+	Mark   Mark
 }
 
 // A Span is a run of columns under one heading.

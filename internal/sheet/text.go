@@ -7,7 +7,7 @@ import (
 // Text lays the sheets out for a terminal of the given width.
 func Text(sheets []Sheet, width int) string {
 	var blocks []string
-	for _, s := range Fold(sheets, width) {
+	for _, s := range Fold(signed(sheets, plainSigns), width) {
 		blocks = append(blocks, s.text())
 	}
 	return strings.Join(blocks, "\n")

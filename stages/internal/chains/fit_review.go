@@ -2,7 +2,6 @@ package chains
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -87,21 +86,29 @@ func (f *fitReview) name(v int) string {
 // tell reports the cell's troubles, the gravest first. They fail an automatic fit, and are warnings in any other.
 // The replicates disagree by this R-hat, in that variable.
 func (f *fitReview) tell(job *pipeline.Job, rhat float64, variable int) {
-	report := job.Warn
+	level := pipeline.Warning
 	if f.Fit.Automatic {
-		report = func(message string) { job.Fail(errors.New(message)) }
+		level = pipeline.Failure
 	}
+	report := func(gravity int, text string) { job.Tell(pipeline.Message{Level: level, Gravity: gravity, Text: text}) }
 	if rhat > RhatLimit && f.unconverged < f.Replicates {
-		report(fmt.Sprintf("the replicates found different posteriors (R-hat %.2f between them for %s), so some have missed a mode; %s", rhat, f.name(variable), modesAdvice))
+		report(MissedMode, fmt.Sprintf("the replicates found different posteriors (R-hat %.2f between them for %s), so some have missed a mode; %s", rhat, f.name(variable), modesAdvice))
 	}
 	if f.unconverged > 0 {
-		report(f.whyUnconverged())
+		report(f.gravity(), f.whyUnconverged())
 	}
 	if f.imprecise > 0 {
 		v := f.vaguest.Posterior.leastPrecise()
 		job.Warn(fmt.Sprintf("%sthe sd of %s is known only to ±%.0f%%, since rare draws make up most of it; it may have no finite mean or sd, so go by its median and interval",
 			f.among(f.imprecise, f.vaguest), f.name(v), 100*f.vaguest.Posterior.Marginals[v].SDError))
 	}
+}
+
+func (f *fitReview) gravity() int {
+	if f.worst.Posterior.LogDensityGap > 0 {
+		return MissedMode
+	}
+	return Unconverged
 }
 
 // among begins a message about a trouble that so many replicates have, with the evidence of one.

@@ -11,11 +11,7 @@ import (
 	"github.com/roadrunner/roadrunner/state"
 )
 
-// A fit has converged if every parameter keeps to these limits (Vehtari and others 2021).
-const (
-	rankRhatLimit = 1.01
-	leastESS      = 400
-)
+const rankRhatLimit, leastESS = diagnostics.RhatLimit, diagnostics.LeastESS
 
 // sdErrorLimit is the relative Monte Carlo error within which a standard deviation is known well enough.
 const sdErrorLimit = 0.04
@@ -38,7 +34,7 @@ type Marginal struct {
 }
 
 func (m Marginal) converged() bool {
-	return m.Rhat < rankRhatLimit && min(m.BulkESS, m.TailESS) > leastESS
+	return m.Converged()
 }
 
 func (p Posterior) converged() bool {

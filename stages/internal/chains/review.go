@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/roadrunner/roadrunner/internal/diagnostics"
 	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/stats"
 	"github.com/roadrunner/roadrunner/internal/table"
@@ -18,10 +19,18 @@ import (
 const (
 	// stuckAcceptance is far below what any sampler aims for.
 	stuckAcceptance = 0.01
-	// RhatLimit is Gelman and Rubin's limit for the R-hat of means and variances.
-	RhatLimit = 1.1
+	// RhatLimit is for the R-hat of means and variances.
+	RhatLimit = diagnostics.ClassicRhatLimit
 	// spreadLimit is a tenfold difference in sd, far beyond chance where there is a variance.
 	spreadLimit = 100
+)
+
+// The gravities of a review's messages. Any other message has 0.
+const (
+	Unconverged = iota + 1
+	Improper
+	MissedMode
+	Stuck
 )
 
 // ReviewColumns is the schema of a review's output, which has one row.
@@ -104,7 +113,7 @@ func runReview(_ context.Context, job *pipeline.Job, r Review) error {
 	}
 	f.undefined.Warn(job)
 	if f.level > 0 {
-		job.Warn(fmt.Sprintf("in %d of %d replicates the mass does not fall as a scale nears 0, so the target may be improper; give each scale a prior such as half_normal, not 1/x or a very vague gamma", f.level, r.Replicates))
+		job.Tell(pipeline.Message{Level: pipeline.Warning, Gravity: Improper, Text: fmt.Sprintf("in %d of %d replicates the mass does not fall as a scale nears 0, so the target may be improper; give each scale a prior such as half_normal, not 1/x or a very vague gamma", f.level, r.Replicates)})
 	}
 	var variable, label string
 	if worst >= 0 {
