@@ -16,9 +16,9 @@ type slice struct {
 	random *lanes.MaskedStreams
 }
 
-func (a slice) Start(b *Block) (Sampler, error) {
-	a.random = b.MaskedStreams("slice", 0)
-	return a, nil
+func (s slice) Start(b *Block) (Sampler, error) {
+	s.random = b.MaskedStreams("slice", 0)
+	return s, nil
 }
 
 func (slice) Adapt(*Block) {}

@@ -260,7 +260,7 @@ func (b *block) reportProgress() {
 // close frees the target's resources and the open files.
 func (b *block) close() {
 	if b.Run != nil {
-		_ = b.Run.Close()
+		_ = b.Close()
 	}
 	b.closeSavepoint()
 }

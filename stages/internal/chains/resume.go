@@ -79,7 +79,7 @@ func (b *block) restore(saved []byte) (bool, error) {
 	state.Restore(saved, b)
 	if b.saved = b.historyStride() == stride; !b.saved {
 		b.iteration = 0
-		return false, b.Run.Close()
+		return false, b.Close()
 	}
 	return true, nil
 }
