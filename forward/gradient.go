@@ -25,20 +25,23 @@ type SmoothTransform interface {
 // Gradient is [Transformed.Evaluate] with the gradient by the coordinates u. If logDensity is nil, only
 // the gradient is wanted. The density must be [Differentiable], and the transform a [SmoothTransform].
 func (t *Transformed) Gradient(logDensity lanes.Vec, gradient, u *lanes.Mat) error {
-	density := t.density.(Differentiable)
+	density := t.evaluated.(Differentiable)
 	if t.identity {
 		return density.Gradient(logDensity, gradient, u)
 	}
 	if t.pointGradient == nil {
-		t.pointGradient = t.point.Clone()
+		t.pointGradient = t.input.Clone()
 	}
 	x, logJacobian := t.Point(u)
 	kernel.MaskOutOfBounds(x, logJacobian)
-	err := density.Gradient(logDensity, t.pointGradient, x)
+	err := density.Gradient(logDensity, t.pointGradient, t.input)
 	if logDensity != nil {
-		kernel.AddJacobian(logDensity, logJacobian)
+		t.addJacobian(logDensity)
 	}
 	t.transform.(SmoothTransform).Pullback(gradient, t.pointGradient, x, u)
+	if t.extended() {
+		lanes.Add(gradient.Flat(), gradient.Flat(), t.pointGradient.Flat()[len(x.Flat()):])
+	}
 	return err
 }
 

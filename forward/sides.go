@@ -3,6 +3,8 @@ package forward
 import (
 	"math"
 	"slices"
+
+	"github.com/roadrunner/roadrunner/lanes"
 )
 
 // A Side describes the parameter that one coordinate of a space moves.
@@ -13,6 +15,29 @@ type Side struct {
 	Bounds int
 	// Logarithmic is set if the coordinate is a log or a logit under [Space.Unconstrained].
 	Logarithmic bool
+	// Below LowBrink and above HighBrink, such a coordinate's parameter lies within a few
+	// roundings of a bound. They are infinite where there is none.
+	LowBrink, HighBrink float64
+}
+
+// logLeastGap returns the log of the distance from a bound that a double still holds to a few bits.
+func logLeastGap(bound float64) float64 { return max(lanes.LogOf(math.Abs(bound)*0x1p-48), -700) }
+
+func (p part) brinks(entry int) (low, high float64) {
+	switch hasLower, hasUpper := !math.IsInf(p.lower, 0), !math.IsInf(p.upper, 0); {
+	case p.simplex:
+		return logLeastGap(0), -logLeastGap(0)
+	case p.ordered == 1 && entry > 0:
+		return logLeastGap(0), math.Inf(1)
+	case hasLower && hasUpper:
+		logWidth := lanes.LogOf(p.upper - p.lower)
+		return logLeastGap(p.lower) - logWidth, logWidth - logLeastGap(p.upper)
+	case hasLower:
+		return logLeastGap(p.lower), math.Inf(1)
+	case hasUpper:
+		return logLeastGap(p.upper), math.Inf(1)
+	}
+	return math.Inf(-1), math.Inf(1)
 }
 
 // Sides describes each coordinate.
@@ -27,6 +52,7 @@ func (s *Space) Sides() (sides []Side) {
 				}
 			}
 			side.Logarithmic = side.Bounds > 0 || p.ordered == 1 && i > 0
+			side.LowBrink, side.HighBrink = p.brinks(i)
 			sides = append(sides, side)
 		}
 	}

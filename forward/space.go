@@ -137,6 +137,19 @@ func (s *Space) Find(name string) (rows Rows, found bool) {
 	return s.parts[i].rows, true
 }
 
+// Coordinates returns the rows among the coordinates that move the named parameter, which must exist.
+func (s *Space) Coordinates(name string) Rows { return s.named(name).free }
+
+// Entrywise reports whether each entry of the named parameter is moved by one coordinate, and by no other.
+func (s *Space) Entrywise(name string) bool {
+	p := s.named(name)
+	return p.ordered == 0 && p.free.End-p.free.First == p.rows.End-p.rows.First
+}
+
+func (s *Space) named(name string) part {
+	return s.parts[slices.IndexFunc(s.parts, func(p part) bool { return p.name == name })]
+}
+
 // Bounds returns the limits of a point's row, which are infinite where there are none.
 func (s *Space) Bounds(row int) (lower, upper float64) {
 	p := s.parts[slices.IndexFunc(s.parts, func(p part) bool { return row < p.rows.End })]

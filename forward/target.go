@@ -55,6 +55,13 @@ type Deriver interface {
 	Derive(dst, x *lanes.Mat)
 }
 
+// Extensible is a density that can keep the mass which lies closer to a bound than a double can hold.
+type Extensible interface {
+	// Extended returns the same density for points with more rows: the parameters, which may have rounded onto
+	// their bounds, and then their coordinates in [Space.Unconstrained]. It returns nil if those would not help.
+	Extended() Density
+}
+
 // An Explainer is a density that can say why it is not finite.
 type Explainer interface {
 	// Explain names the part of the density that is not finite at one lane's point x.

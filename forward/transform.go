@@ -62,16 +62,21 @@ func (t constrained) Inverse(u, x *lanes.Mat) {
 type unconstrained struct{ *Space }
 
 func (t unconstrained) Forward(x *lanes.Mat, logJacobian lanes.Vec, u *lanes.Mat) {
+	t.constrain(x, logJacobian, u)
+	// A point can round onto a bound, where a density may be infinite.
+	t.checkBounds(logJacobian, x)
+}
+
+// constrain is the unconstrained transform for a density that takes points on the bounds.
+func (s *Space) constrain(x *lanes.Mat, logJacobian lanes.Vec, u *lanes.Mat) {
 	clear(logJacobian)
-	for _, p := range t.parts {
+	for _, p := range s.parts {
 		if p.simplex {
 			kernel.ConstrainSimplex(p.rows.of(x), logJacobian, p.free.of(u))
 		} else {
 			kernel.Constrain(p.rows.of(x), logJacobian, p.free.of(u), p.lower, p.upper, p.ordered)
 		}
 	}
-	// A point can round onto a bound, where a density may be infinite.
-	t.checkBounds(logJacobian, x)
 }
 
 func (t unconstrained) Inverse(u, x *lanes.Mat) {

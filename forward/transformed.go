@@ -2,6 +2,7 @@ package forward
 
 import (
 	"io"
+	"math"
 
 	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
@@ -18,8 +19,12 @@ type Transformed struct {
 	identity    bool
 	point       *lanes.Mat
 	logJacobian lanes.Vec
-	// pointGradient is the gradient by the point. It is nil until one is asked for.
+	// pointGradient is the gradient by the input. It is nil until one is asked for.
 	pointGradient *lanes.Mat
+
+	// evaluated is the density or its extension, and input the point with any rows that the extension adds.
+	evaluated Density
+	input     *lanes.Mat
 }
 
 // Open returns the target's density for a block, in the coordinates of [Space.Constrained].
@@ -33,12 +38,24 @@ func Open(target Target, replicates lanes.Replicates) (*Transformed, error) {
 }
 
 func newTransformed(space *Space, transform Transform, density Density, width int) *Transformed {
-	return &Transformed{
-		space: space, transform: transform, density: density,
-		identity: space.Free() && (transform == space.Constrained() || transform == space.Unconstrained()),
-		point:    lanes.NewMat(len(space.names), width), logJacobian: lanes.NewVec(width, 0),
+	t := &Transformed{
+		space: space, transform: transform, density: density, evaluated: density,
+		identity:    space.Free() && (transform == space.Constrained() || transform == space.Unconstrained()),
+		logJacobian: lanes.NewVec(width, 0),
 	}
+	rows := len(space.names)
+	if extensible, ok := density.(Extensible); ok && transform == space.Unconstrained() {
+		if extended := extensible.Extended(); extended != nil {
+			t.evaluated, rows = extended, rows+space.dimension
+		}
+	}
+	t.input = lanes.NewMat(rows, width)
+	t.point = t.input.Slice(0, len(space.names))
+	return t
 }
+
+// extended reports whether the density reads the coordinates too, and so takes points that have rounded onto a bound.
+func (t *Transformed) extended() bool { return t.input.Rows() > t.point.Rows() }
 
 // Through returns the same density in the coordinates of another transform onto its space.
 func (t *Transformed) Through(transform Transform) *Transformed {
@@ -64,7 +81,12 @@ func (t *Transformed) Point(u *lanes.Mat) (x *lanes.Mat, logJacobian lanes.Vec) 
 	if t.identity {
 		return u, t.logJacobian
 	}
-	t.transform.Forward(t.point, t.logJacobian, u)
+	if t.extended() {
+		t.space.constrain(t.point, t.logJacobian, u)
+		copy(t.input.Flat()[len(t.point.Flat()):], u.Flat())
+	} else {
+		t.transform.Forward(t.point, t.logJacobian, u)
+	}
 	return t.point, t.logJacobian
 }
 
@@ -75,13 +97,33 @@ func (t *Transformed) Evaluate(dst lanes.Vec, u *lanes.Mat) error {
 	}
 	x, logJacobian := t.Point(u)
 	kernel.MaskOutOfBounds(x, logJacobian)
-	err := t.density.Evaluate(dst, x)
-	kernel.AddJacobian(dst, logJacobian)
+	err := t.evaluated.Evaluate(dst, t.input)
+	t.addJacobian(dst)
 	return err
 }
 
+// addJacobian completes the log densities of the last points. One that is undefined or
+// infinite because its point has rounded onto a bound, or has overflowed, becomes -Inf.
+func (t *Transformed) addJacobian(logDensity lanes.Vec) {
+	if t.extended() {
+		for lane, v := range logDensity {
+			if !(v < math.Inf(1)) && t.space.Check(t.point.Column(nil, lane)) != nil {
+				t.logJacobian[lane] = math.Inf(-1)
+			}
+		}
+	}
+	kernel.AddJacobian(logDensity, t.logJacobian)
+}
+
 // Derive puts the derived variables at the coordinates u in dst. The points of u are x.
-func (t *Transformed) Derive(dst, _, x *lanes.Mat) { t.density.(Deriver).Derive(dst, x) }
+func (t *Transformed) Derive(dst, u, x *lanes.Mat) {
+	if t.extended() {
+		rest := t.input.Flat()[copy(t.input.Flat(), x.Flat()):]
+		copy(rest, u.Flat())
+		x = t.input
+	}
+	t.evaluated.(Deriver).Derive(dst, x)
+}
 
 // Why ends a message about a density that is not finite at one lane's point x
 // with the cause, if the density can tell it.

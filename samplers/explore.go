@@ -1,7 +1,6 @@
 package samplers
 
 import (
-	"errors"
 	"math"
 	"slices"
 
@@ -37,7 +36,7 @@ func (b *Block) explore(evaluations, starts int) []particleSearch {
 		}
 		// Where nothing says how far a parameter may go, the climbs cover as much.
 		for lane := first; lane < end && slices.Min(wide.spreads) != cautious; lane++ {
-			searches[lane] = wide.explore(particles.OfChains().Streams("particles", lane-first), evaluations, starts)
+			searches[lane] = wide.explore(particles.OfChains(), lane-first, evaluations, starts)
 			b.extra[lane] += float64(searches[lane].spent)
 		}
 		b.Fail(wide.target.Close())
@@ -57,19 +56,16 @@ func (b *Block) openParticles(particles lanes.Replicates) (*particleTarget, erro
 	if err != nil {
 		return nil, err
 	}
-	reference, err := newReference(b.source, particles)
-	if err != nil {
-		return nil, errors.Join(err, target.Close())
-	}
-	return &particleTarget{reference, b, target.Through(target.Space().Unconstrained())}, nil
+	return &particleTarget{newReference(b.source, particles.Count), b, target.Through(target.Space().Unconstrained())}, nil
 }
 
-func (t *particleTarget) explore(random *lanes.Streams, evaluations, starts int) (e particleSearch) {
+func (t *particleTarget) explore(particles lanes.Replicates, chain, evaluations, starts int) (e particleSearch) {
+	random, priorStream := particles.Streams("particles", chain), particles.Lane(0).Streams("prior", chain)
 	d := t.block.Dimension
 	u, logJacobian := lanes.NewMat(d, smc.Width), lanes.NewVec(smc.Width, 0)
 	population := smc.Run(smc.Problem{
 		Dimension: d, Random: random,
-		Draw: func(v *lanes.Mat) { t.draw(v, random) },
+		Draw: func(v *lanes.Mat) { t.draw(v, random, priorStream) },
 		Evaluate: func(logReference, logTarget lanes.Vec, v *lanes.Mat) bool {
 			t.Forward(u, logJacobian, v)
 			t.logDensity(logReference, v, u)

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/samplers/internal/modes"
 )
@@ -14,10 +15,9 @@ const (
 	// farther times as far out, where a proper one is lower by more than 1/x is: by tailFall.
 	// A power of 2 keeps any exact relation between the coordinates.
 	remote, farther, tailFall = 1e12, 0x1p100, 100 * math.Ln2
-	// The log of a parameter's distance from its bound is remote below nearBound. It
-	// is probed at the brink, just short of underflow, where a density that has not
-	// fallen is cut off only by the arithmetic.
-	nearBound, brink = -230, -700
+	// The log of a parameter's distance from its bound is probed at the brink, where the parameter is about to round
+	// onto the bound. If the density has not fallen there, it is probed pastBrink farther on, and at farLog.
+	pastBrink, farLog = 64, 0x1p40
 	// Along a flat ridge, such as that of a + b, a chain runs until rounding stops it. It
 	// then roams by a share of its size, though a nudge far smaller takes it off the ridge.
 	// Or it stands still, where even its last few bits do.
@@ -43,6 +43,11 @@ func (r *Run) CheckProper(last bool) error {
 		}
 		if lane := r.runaway(c, probing); lane >= 0 {
 			return r.improper(i, lane, "ran off to")
+		}
+		if probing && r.rescaled() {
+			if err := r.checkBrinks(i); err != nil {
+				return err
+			}
 		}
 	}
 	if last && probing && r.traits.Vectorised {
@@ -78,10 +83,10 @@ func (b *Block) runaway(c *Chain, probing bool) int {
 	if lane := slices.IndexFunc(c.LogDensity, func(v float64) bool { return v > highest }); lane >= 0 {
 		return lane
 	}
-	if !probing || !slices.ContainsFunc(c.X.Flat(), func(v float64) bool { return v > remote || v < nearBound }) {
+	if !probing || !slices.ContainsFunc(c.X.Flat(), func(v float64) bool { return math.Abs(v) > remote }) {
 		return -1
 	}
-	further := b.probe(c, func(lane int) ([]float64, float64) { return beyond(c.X.Column(nil, lane), x.Column(nil, lane)) })
+	further := b.probe(c, func(lane int) ([]float64, float64) { return beyond(c.X.Column(nil, lane)), tailFall + leastFall })
 	if lane := slices.Index(further, level); lane >= 0 || len(c.settled) == 0 {
 		return lane
 	}
@@ -89,6 +94,45 @@ func (b *Block) runaway(c *Chain, probing bool) int {
 	return slices.Index(b.probe(c, func(lane int) ([]float64, float64) {
 		return nudged(c.X.Column(nil, lane), settled.Column(nil, lane)), leastFall
 	}), fallen)
+}
+
+// checkBrinks returns an error if a chain is near a bound, and its density is no lower at the brink and either
+// never falls or is cut off there by the arithmetic.
+func (b *Block) checkBrinks(chain int) error {
+	c, sides := b.Chains[chain], b.Target.Space().Sides()
+	results := slices.Repeat([]probeResult{level}, b.Width)
+	probe := func(past, fall float64) []probeResult {
+		return b.probe(c, func(lane int) ([]float64, float64) {
+			if results[lane] != level {
+				return nil, 0
+			}
+			return pastBrinks(c.X.Column(nil, lane), sides, past), fall
+		})
+	}
+	if results = probe(0, leastFall); !slices.Contains(results, level) {
+		return nil
+	}
+	if lane := slices.Index(probe(farLog, leastFall), level); lane >= 0 {
+		return b.improper(chain, lane, "ran off to")
+	}
+	if lane := slices.Index(probe(pastBrink, math.MaxFloat64), fallen); lane >= 0 {
+		x, _ := b.Target.Point(c.X)
+		return fmt.Errorf("chain %d reached %s, and the density has not fallen where a double can no longer tell a parameter from its bound; "+
+			"the target may be improper, and if not, make the log of that distance the parameter", b.chainNumber(chain, lane), b.Target.Space().Describe(x.Column(nil, lane)))
+	}
+	return nil
+}
+
+// pastBrinks moves the coordinates that have gone a third of the way to a brink so far past it. It returns nil if there are none.
+func pastBrinks(u []float64, sides []forward.Side, past float64) (probe []float64) {
+	for i, side := range sides {
+		if u[i] < side.LowBrink/3 {
+			probe, u[i] = u, min(u[i], side.LowBrink-past)
+		} else if u[i] > side.HighBrink/3 {
+			probe, u[i] = u, max(u[i], side.HighBrink+past)
+		}
+	}
+	return probe
 }
 
 // adrift returns a lane in which the density never falls along some coordinate, or -1. A walk with a fixed
@@ -163,20 +207,12 @@ func nudged(u, settled []float64) []float64 {
 	return u
 }
 
-// beyond moves the remote coordinates u of the point x farther out. It returns nil if there are
-// none, and else the fall in the log density that a proper target exceeds there.
-func beyond(u, x []float64) (probe []float64, fall float64) {
-	probe, fall = slices.Clone(u), leastFall
+// beyond moves the remote coordinates farther out. It returns nil if there are none.
+func beyond(u []float64) (probe []float64) {
 	for i, v := range u {
 		if math.Abs(v) > remote {
-			probe[i], fall = v*farther, tailFall+leastFall
-		} else if v < nearBound && !slices.Contains(x, v) {
-			// A coordinate that is not itself a parameter is a log.
-			probe[i] = min(brink, math.Nextafter(v, 0))
+			probe, u[i] = u, v*farther
 		}
 	}
-	if slices.Equal(probe, u) {
-		return nil, 0
-	}
-	return probe, fall
+	return probe
 }

@@ -1,6 +1,8 @@
 package samplers
 
 import (
+	"math"
+
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/samplers/internal/modes"
@@ -13,6 +15,9 @@ type reference struct {
 	// prior is nil if the target tells none.
 	prior   forward.Prior
 	spreads []spread
+	// constrain gives the points x that the prior takes.
+	constrain forward.Transform
+	x         *lanes.Mat
 }
 
 // A spread is how the reference takes one of its coordinates v to the unconstrained u.
@@ -33,16 +38,15 @@ const (
 
 const logSpread, sinhSpread = 2.5, 1.5
 
-func newReference(target forward.Target, replicates lanes.Replicates) (r *reference, err error) {
-	r = &reference{}
+func newReference(target forward.Target, width int) *reference {
+	space := forward.SpaceOf(target)
+	r := &reference{constrain: space.Unconstrained(), x: lanes.NewMat(len(space.Names()), width)}
 	if bayesian, ok := target.(forward.Bayesian); ok {
-		if r.prior, err = bayesian.OpenPrior(replicates); err != nil {
-			return nil, err
-		}
+		r.prior = bayesian.OpenPrior(width)
 	}
-	for i, side := range forward.SpaceOf(target).Sides() {
+	for _, side := range space.Sides() {
 		switch {
-		case r.prior != nil && r.prior.Covers(i):
+		case r.prior != nil && r.prior.Covers(side.Row):
 			r.spreads = append(r.spreads, fromPrior)
 		case side.Bounds == 2:
 			r.spreads = append(r.spreads, uniform)
@@ -54,7 +58,7 @@ func newReference(target forward.Target, replicates lanes.Replicates) (r *refere
 			r.spreads = append(r.spreads, anySize)
 		}
 	}
-	return r, nil
+	return r
 }
 
 // Forward sets u to the unconstrained coordinates of v, and logJacobian to ln |du/dv| up to a constant.
@@ -89,8 +93,8 @@ func (s spread) bend(row, logJacobian lanes.Vec) {
 	lanes.Add(logJacobian, logJacobian, slopes)
 }
 
-// draw fills v with draws.
-func (r *reference) draw(v *lanes.Mat, random *lanes.Streams) {
+// draw fills v with draws. The prior has a stream of its own, of one lane.
+func (r *reference) draw(v *lanes.Mat, random, priorStream *lanes.Streams) {
 	random.Uniforms(v)
 	for i, p := range v.Flat() {
 		v.Flat()[i] = p / (1 - p)
@@ -98,9 +102,11 @@ func (r *reference) draw(v *lanes.Mat, random *lanes.Streams) {
 	if lanes.Log(v.Flat(), v.Flat()); r.prior == nil {
 		return
 	}
-	u := v.Clone()
-	r.Forward(u, lanes.NewVec(v.Width(), 0), v)
-	r.prior.Draw(u, random)
+	u, logJacobian := v.Clone(), lanes.NewVec(v.Width(), 0)
+	r.Forward(u, logJacobian, v)
+	r.constrain.Forward(r.x, logJacobian, u)
+	r.prior.Draw(r.x, priorStream)
+	r.constrain.Inverse(u, r.x)
 	for i, spread := range r.spreads {
 		if spread == fromPrior {
 			copy(v.Row(i), u.Row(i))
@@ -111,7 +117,7 @@ func (r *reference) draw(v *lanes.Mat, random *lanes.Streams) {
 // logDensity puts that of v in dst, given v's unconstrained coordinates u.
 func (r *reference) logDensity(dst lanes.Vec, v, u *lanes.Mat) {
 	if clear(dst); r.prior != nil {
-		r.prior.Evaluate(dst, u)
+		r.logPrior(dst, u)
 	}
 	// The logistic density is 1/(2 cosh(v/2))².
 	half, negated := make(lanes.Vec, len(dst)), make(lanes.Vec, len(dst))
@@ -123,6 +129,21 @@ func (r *reference) logDensity(dst lanes.Vec, v, u *lanes.Mat) {
 			lanes.AddScaled(dst, dst, half, -2)
 		}
 	}
+}
+
+// logPrior puts in dst the prior's log density at u, with the Jacobian of the coordinates that it covers.
+func (r *reference) logPrior(dst lanes.Vec, u *lanes.Mat) {
+	covered, logJacobian := u.Clone(), lanes.NewVec(len(dst), 0)
+	if r.constrain.Forward(r.x, logJacobian, u); r.prior.Evaluate(dst, r.x) != nil {
+		dst.Fill(math.Inf(-1))
+	}
+	for i, spread := range r.spreads {
+		if spread != fromPrior {
+			clear(covered.Row(i))
+		}
+	}
+	r.constrain.Forward(r.x, logJacobian, covered)
+	lanes.Add(dst, dst, logJacobian)
 }
 
 // point returns the unconstrained coordinates of v, and turns a log density of v into one of those.

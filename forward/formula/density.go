@@ -21,9 +21,13 @@ type density struct {
 }
 
 func (t *target) newDensity(c *compiled, simulated map[string]*lanes.Mat, width int) *density {
+	parameters, coordinates := len(t.space.Names()), 0
+	if c.coordinates != nil {
+		coordinates = t.space.Dimension()
+	}
 	d := &density{
 		target: t, compiled: c, simulated: simulated,
-		point: lanes.NewMat(len(t.space.Names()), width), memory: map[*graph.Node]lanes.Vec{},
+		point: lanes.NewMat(parameters+coordinates, width), memory: map[*graph.Node]lanes.Vec{},
 	}
 	for name, input := range c.inputs {
 		if rows, ok := t.space.Find(name); ok {
@@ -31,6 +35,10 @@ func (t *target) newDensity(c *compiled, simulated map[string]*lanes.Mat, width 
 		} else {
 			d.memory[input] = simulated[name].Flat()
 		}
+	}
+	for name, input := range c.coordinates {
+		rows := t.space.Coordinates(name)
+		d.memory[input] = d.point.Slice(parameters+rows.First, parameters+rows.End).Flat()
 	}
 	d.evaluate, d.derive = d.program(c.total), d.program(c.derived...)
 	return d

@@ -40,7 +40,8 @@ type logDensity struct {
 	joint bool
 	// outside are the faults of the value, and invalid those of the arguments.
 	outside, invalid []fault
-	// support is set for a whole line with a law.
+	// law and support are set for a whole line with a law.
+	law     law
 	support graph.Interval
 }
 

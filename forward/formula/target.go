@@ -26,7 +26,9 @@ type target struct {
 // compiled is a script's density in one window.
 type compiled struct {
 	// inputs holds the nodes of the parameters and of the simulated columns.
-	inputs       map[string]*graph.Node
+	inputs map[string]*graph.Node
+	// coordinates holds those of the parameters' unconstrained coordinates, in an extended density.
+	coordinates  map[string]*graph.Node
 	terms        []term
 	total        *graph.Node
 	derived      []*graph.Node

@@ -36,6 +36,7 @@ type term struct {
 	// about is the name left of the ~, if any, and support holds the values that the law allows it.
 	about   string
 	support graph.Interval
+	law     law
 	// observations is 0 unless the line has a density for each of several rows of data.
 	observations int
 }
@@ -43,7 +44,7 @@ type term struct {
 func (c *compiler) term(l line) term {
 	g := c.g
 	s, observed := c.line(l)
-	t := term{text: l.text, support: s.support}
+	t := term{text: l.text, support: s.support, law: s.law}
 	if l.law != nil {
 		t.about = identifier(l.value)
 	}
@@ -84,7 +85,7 @@ func (c *compiler) line(l line) (s logDensity, observed bool) {
 	for _, part := range parts {
 		c.checkJacobian(part, l)
 	}
-	s.support = supportOf(law)
+	s.law, s.support = law, supportOf(law)
 	s.invalid = c.open(slices.Concat(s.invalid, s.outside))
 	return s, observed
 }

@@ -21,7 +21,7 @@ func Constrain(x []Lane, logJacobian *Lane, u []Lane, lower, upper float64, orde
 			// Measuring from the nearer bound keeps small gaps exact.
 			odds := exp(-math.Abs(v))
 			gap := (upper - lower) * (odds / (1 + odds))
-			value, logSlope = pick(v > 0, upper-gap, lower+gap), log(gap/(1+odds))
+			value, logSlope = pick(v > 0, upper-gap, lower+gap), log((upper-lower)/((1+odds)*(1+odds)))-math.Abs(v)
 		}
 		x[i] = value
 		sum += logSlope

@@ -91,67 +91,72 @@ func Constrain(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg
 				v79 := v4 - v77
 				v80 := v3 + v77
 				v81 := pickFloat(v78, v79, v80)
-				v82 := float64(1) + v73
-				v83 := float64(v77 / v82)
-				v84 := toBits(v83)
-				v85 := v84 + uint64(0x95f619980c433)
-				v86 := v85 >> 52
-				v87 := v86 | uint64(0x4330000000000000)
-				v88 := fromBits(v87)
-				v89 := v88 - float64(4.503599627370496e+15)
-				v90 := v89 - float64(1023)
-				v91 := v85 & uint64(0xfffffffffffff)
-				v92 := v91 + uint64(0x3fe6a09e667f3bcd)
-				v93 := fromBits(v92)
-				v94 := v93 - float64(1)
-				v95 := v83 >= float64(2.2250738585072014e-308)
-				v96 := v83 <= float64(1.7976931348623157e+308)
-				v97 := both(v95, v96)
-				v98 := v97 != true
-				v99 := v90
-				v100 := v94
-				if v98 {
-					v101 := v83 < float64(2.2250738585072014e-308)
-					v102 := float64(v83 * float64(1.8014398509481984e+16))
-					v103 := pickFloat(v101, v102, v83)
-					v104 := toBits(v103)
-					v105 := v104 + uint64(0x95f619980c433)
-					v106 := v105 >> 52
-					v107 := v106 | uint64(0x4330000000000000)
-					v108 := fromBits(v107)
-					v109 := v108 - float64(4.503599627370496e+15)
-					v110 := v109 - float64(1023)
-					v111 := v105 & uint64(0xfffffffffffff)
-					v112 := v111 + uint64(0x3fe6a09e667f3bcd)
-					v113 := fromBits(v112)
-					v114 := v113 - float64(1)
-					v99 = v110
-					v100 = v114
-					v115 := v99 - float64(54)
-					v99 = pickFloat(v101, v115, v99)
-					v116 := v83 == float64(0)
-					v117 := v83 < float64(0)
-					v118 := v83 <= float64(1.7976931348623157e+308)
-					v119 := pickFloat(v118, v99, v83)
-					v120 := pickFloat(v117, fromBits(0x7ff8000000000001), v119)
-					v99 = pickFloat(v116, fromBits(0xfff0000000000000), v120)
+				v82 := v4 - v3
+				v83 := float64(1) + v73
+				v84 := float64(1) + v73
+				v85 := float64(v83 * v84)
+				v86 := float64(v82 / v85)
+				v87 := toBits(v86)
+				v88 := v87 + uint64(0x95f619980c433)
+				v89 := v88 >> 52
+				v90 := v89 | uint64(0x4330000000000000)
+				v91 := fromBits(v90)
+				v92 := v91 - float64(4.503599627370496e+15)
+				v93 := v92 - float64(1023)
+				v94 := v88 & uint64(0xfffffffffffff)
+				v95 := v94 + uint64(0x3fe6a09e667f3bcd)
+				v96 := fromBits(v95)
+				v97 := v96 - float64(1)
+				v98 := v86 >= float64(2.2250738585072014e-308)
+				v99 := v86 <= float64(1.7976931348623157e+308)
+				v100 := both(v98, v99)
+				v101 := v100 != true
+				v102 := v93
+				v103 := v97
+				if v101 {
+					v104 := v86 < float64(2.2250738585072014e-308)
+					v105 := float64(v86 * float64(1.8014398509481984e+16))
+					v106 := pickFloat(v104, v105, v86)
+					v107 := toBits(v106)
+					v108 := v107 + uint64(0x95f619980c433)
+					v109 := v108 >> 52
+					v110 := v109 | uint64(0x4330000000000000)
+					v111 := fromBits(v110)
+					v112 := v111 - float64(4.503599627370496e+15)
+					v113 := v112 - float64(1023)
+					v114 := v108 & uint64(0xfffffffffffff)
+					v115 := v114 + uint64(0x3fe6a09e667f3bcd)
+					v116 := fromBits(v115)
+					v117 := v116 - float64(1)
+					v102 = v113
+					v103 = v117
+					v118 := v102 - float64(54)
+					v102 = pickFloat(v104, v118, v102)
+					v119 := v86 == float64(0)
+					v120 := v86 < float64(0)
+					v121 := v86 <= float64(1.7976931348623157e+308)
+					v122 := pickFloat(v121, v102, v86)
+					v123 := pickFloat(v120, fromBits(0x7ff8000000000001), v122)
+					v102 = pickFloat(v119, fromBits(0xfff0000000000000), v123)
 				}
-				v121 := float64(2) + v100
-				v122 := float64(v100 / v121)
-				v123 := float64(v122 * v122)
-				v124 := fma(float64(0.14617807153417325), v123, float64(0.15331611722055008))
-				v125 := fma(v124, v123, float64(0.1818289243253687))
-				v126 := fma(v125, v123, float64(0.22222211089379496))
-				v127 := fma(v126, v123, float64(0.28571428626253836))
-				v128 := fma(v127, v123, float64(0.3999999999989889))
-				v129 := fma(v128, v123, float64(0.666666666666667))
-				v130 := fma(-v123, v129, v100)
-				v131 := float64(v99 * float64(1.9082149292705877e-10))
-				v132 := fma(-v122, v130, v131)
-				v133 := v100 + v132
-				v134 := fma(v99, float64(0.6931471803691238), v133)
+				v124 := float64(2) + v103
+				v125 := float64(v103 / v124)
+				v126 := float64(v125 * v125)
+				v127 := fma(float64(0.14617807153417325), v126, float64(0.15331611722055008))
+				v128 := fma(v127, v126, float64(0.1818289243253687))
+				v129 := fma(v128, v126, float64(0.22222211089379496))
+				v130 := fma(v129, v126, float64(0.28571428626253836))
+				v131 := fma(v130, v126, float64(0.3999999999989889))
+				v132 := fma(v131, v126, float64(0.666666666666667))
+				v133 := fma(-v126, v132, v103)
+				v134 := float64(v102 * float64(1.9082149292705877e-10))
+				v135 := fma(-v125, v133, v134)
+				v136 := v103 + v135
+				v137 := fma(v102, float64(0.6931471803691238), v136)
+				v138 := abs(v12)
+				v139 := v137 - v138
 				v45 = v81
-				v46 = v134
+				v46 = v139
 			}
 			*at(xArg, v9+v11) = v45
 			v1 = v1 + v46

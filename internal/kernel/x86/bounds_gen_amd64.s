@@ -179,7 +179,7 @@ DATA constants<>+1368(SB)/8, $0x3fe62e42fee00000
 GLOBL constants<>(SB), RODATA|NOPTR, $1376
 
 // func ConstrainAVX512(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, lowerArg float64, upperArg float64, orderedArg int)
-TEXT ·ConstrainAVX512(SB), $0-64
+TEXT ·ConstrainAVX512(SB), $32-64
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -382,145 +382,155 @@ none7:
 	VMULPD           Z18, Z12, Z12
 	VMULPD           Z19, Z13, Z13
 	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z8, K1
-	VPMOVM2Q         K1, Z8
+	VPMOVM2Q         K1, Z18
 	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z9, K1
-	VPMOVM2Q         K1, Z9
-	VSUBPD           Z12, Z6, Z18
-	VSUBPD           Z13, Z6, Z19
-	VADDPD           Z12, Z5, Z20
-	VADDPD           Z13, Z4, Z21
-	VPTERNLOGQ       $0xca, Z20, Z18, Z8
-	VPTERNLOGQ       $0xca, Z21, Z19, Z9
+	VPMOVM2Q         K1, Z19
+	VSUBPD           Z12, Z6, Z20
+	VSUBPD           Z13, Z6, Z21
+	VADDPD           Z12, Z5, Z12
+	VADDPD           Z13, Z4, Z13
+	VPTERNLOGQ       $0xca, Z12, Z20, Z18
+	VPTERNLOGQ       $0xca, Z13, Z21, Z19
+	VSUBPD           Z5, Z6, Z12
+	VSUBPD           Z4, Z6, Z13
+	VADDPD.BCST      constants<>+704(SB), Z24, Z20
+	VADDPD.BCST      constants<>+704(SB), Z25, Z21
 	VADDPD.BCST      constants<>+704(SB), Z24, Z24
 	VADDPD.BCST      constants<>+704(SB), Z25, Z25
-	VDIVPD           Z24, Z12, Z12
-	VDIVPD           Z25, Z13, Z13
-	VMOVUPD          Z12, Z18
-	VMOVUPD          Z13, Z19
-	VPADDQ.BCST      constants<>+736(SB), Z18, Z18
-	VPADDQ.BCST      constants<>+736(SB), Z19, Z19
-	VPSRLQ           $0x34, Z18, Z20
-	VPSRLQ           $0x34, Z19, Z21
-	VORPD.BCST       constants<>+768(SB), Z20, Z20
-	VORPD.BCST       constants<>+768(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+768(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+768(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+800(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+800(SB), Z21, Z21
-	VANDPD.BCST      constants<>+832(SB), Z18, Z18
-	VANDPD.BCST      constants<>+832(SB), Z19, Z19
-	VPADDQ.BCST      constants<>+864(SB), Z18, Z18
-	VPADDQ.BCST      constants<>+864(SB), Z19, Z19
-	VSUBPD.BCST      constants<>+704(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+704(SB), Z19, Z19
+	VMULPD           Z24, Z20, Z20
+	VMULPD           Z25, Z21, Z21
+	VDIVPD           Z20, Z12, Z12
+	VDIVPD           Z21, Z13, Z13
+	VMOVUPD          Z12, Z20
+	VMOVUPD          Z13, Z21
+	VPADDQ.BCST      constants<>+736(SB), Z20, Z20
+	VPADDQ.BCST      constants<>+736(SB), Z21, Z21
+	VPSRLQ           $0x34, Z20, Z22
+	VPSRLQ           $0x34, Z21, Z23
+	VORPD.BCST       constants<>+768(SB), Z22, Z22
+	VORPD.BCST       constants<>+768(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+768(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+768(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+800(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+800(SB), Z23, Z23
+	VANDPD.BCST      constants<>+832(SB), Z20, Z20
+	VANDPD.BCST      constants<>+832(SB), Z21, Z21
+	VPADDQ.BCST      constants<>+864(SB), Z20, Z20
+	VPADDQ.BCST      constants<>+864(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+704(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+704(SB), Z21, Z21
 	VCMPPD.BCST      $0x1d, constants<>+896(SB), Z12, K1
-	VPMOVM2Q         K1, Z22
+	VPMOVM2Q         K1, Z24
 	VCMPPD.BCST      $0x1d, constants<>+896(SB), Z13, K1
-	VPMOVM2Q         K1, Z23
-	VCMPPD.BCST      $0x12, constants<>+928(SB), Z12, K1
-	VPMOVM2Q         K1, Z24
-	VCMPPD.BCST      $0x12, constants<>+928(SB), Z13, K1
-	VPMOVM2Q         K1, Z25
-	VANDPD           Z24, Z22, Z22
-	VANDPD           Z25, Z23, Z23
-	VXORPD.BCST      constants<>+960(SB), Z22, Z22
-	VXORPD.BCST      constants<>+960(SB), Z23, Z23
-	VORPD            Z23, Z22, Z0
-	VPMOVQ2M         Z0, K1
-	KORTESTB         K1, K1
-	JEQ              none9
-	VCMPPD.BCST      $0x11, constants<>+896(SB), Z12, K1
-	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x11, constants<>+896(SB), Z13, K1
-	VPMOVM2Q         K1, Z23
-	VMULPD.BCST      constants<>+992(SB), Z12, Z24
-	VMULPD.BCST      constants<>+992(SB), Z13, Z25
-	VPTERNLOGQ       $0xe2, Z12, Z22, Z24
-	VPTERNLOGQ       $0xe2, Z13, Z23, Z25
-	VPADDQ.BCST      constants<>+736(SB), Z24, Z24
-	VPADDQ.BCST      constants<>+736(SB), Z25, Z25
-	VPSRLQ           $0x34, Z24, Z26
-	VPSRLQ           $0x34, Z25, Z27
-	VORPD.BCST       constants<>+768(SB), Z26, Z26
-	VORPD.BCST       constants<>+768(SB), Z27, Z27
-	VSUBPD.BCST      constants<>+768(SB), Z26, Z26
-	VSUBPD.BCST      constants<>+768(SB), Z27, Z27
-	VSUBPD.BCST      constants<>+800(SB), Z26, Z26
-	VSUBPD.BCST      constants<>+800(SB), Z27, Z27
-	VANDPD.BCST      constants<>+832(SB), Z24, Z24
-	VANDPD.BCST      constants<>+832(SB), Z25, Z25
-	VPADDQ.BCST      constants<>+864(SB), Z24, Z24
-	VPADDQ.BCST      constants<>+864(SB), Z25, Z25
-	VSUBPD.BCST      constants<>+704(SB), Z24, Z24
-	VSUBPD.BCST      constants<>+704(SB), Z25, Z25
-	VMOVUPD          Z26, Z20
-	VMOVUPD          Z27, Z21
-	VMOVUPD          Z24, Z18
-	VMOVUPD          Z25, Z19
-	VSUBPD.BCST      constants<>+1024(SB), Z20, Z24
-	VSUBPD.BCST      constants<>+1024(SB), Z21, Z25
-	VPTERNLOGQ       $0xb8, Z24, Z22, Z20
-	VPTERNLOGQ       $0xb8, Z25, Z23, Z21
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z12, K1
-	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z13, K1
-	VPMOVM2Q         K1, Z23
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
-	VPMOVM2Q         K1, Z24
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z13, K1
 	VPMOVM2Q         K1, Z25
 	VCMPPD.BCST      $0x12, constants<>+928(SB), Z12, K1
 	VPMOVM2Q         K1, Z26
 	VCMPPD.BCST      $0x12, constants<>+928(SB), Z13, K1
 	VPMOVM2Q         K1, Z27
-	VPTERNLOGQ       $0xca, Z12, Z20, Z26
-	VPTERNLOGQ       $0xca, Z13, Z21, Z27
+	VANDPD           Z26, Z24, Z24
+	VANDPD           Z27, Z25, Z25
+	VXORPD.BCST      constants<>+960(SB), Z24, Z24
+	VXORPD.BCST      constants<>+960(SB), Z25, Z25
+	VORPD            Z25, Z24, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none9
+	VCMPPD.BCST      $0x11, constants<>+896(SB), Z12, K1
+	VPMOVM2Q         K1, Z24
+	VCMPPD.BCST      $0x11, constants<>+896(SB), Z13, K1
+	VPMOVM2Q         K1, Z25
+	VMULPD.BCST      constants<>+992(SB), Z12, Z26
+	VMULPD.BCST      constants<>+992(SB), Z13, Z27
+	VPTERNLOGQ       $0xe2, Z12, Z24, Z26
+	VPTERNLOGQ       $0xe2, Z13, Z25, Z27
+	VPADDQ.BCST      constants<>+736(SB), Z26, Z26
+	VPADDQ.BCST      constants<>+736(SB), Z27, Z27
+	VPSRLQ           $0x34, Z26, Z28
+	VPSRLQ           $0x34, Z27, Z29
+	VORPD.BCST       constants<>+768(SB), Z28, Z28
+	VORPD.BCST       constants<>+768(SB), Z29, Z29
+	VSUBPD.BCST      constants<>+768(SB), Z28, Z28
+	VSUBPD.BCST      constants<>+768(SB), Z29, Z29
+	VSUBPD.BCST      constants<>+800(SB), Z28, Z28
+	VSUBPD.BCST      constants<>+800(SB), Z29, Z29
+	VANDPD.BCST      constants<>+832(SB), Z26, Z26
+	VANDPD.BCST      constants<>+832(SB), Z27, Z27
+	VPADDQ.BCST      constants<>+864(SB), Z26, Z26
+	VPADDQ.BCST      constants<>+864(SB), Z27, Z27
+	VSUBPD.BCST      constants<>+704(SB), Z26, Z26
+	VSUBPD.BCST      constants<>+704(SB), Z27, Z27
+	VMOVUPD          Z28, Z22
+	VMOVUPD          Z29, Z23
+	VMOVUPD          Z26, Z20
+	VMOVUPD          Z27, Z21
+	VSUBPD.BCST      constants<>+1024(SB), Z22, Z26
+	VSUBPD.BCST      constants<>+1024(SB), Z23, Z27
+	VPTERNLOGQ       $0xb8, Z26, Z24, Z22
+	VPTERNLOGQ       $0xb8, Z27, Z25, Z23
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z24
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z25
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z26
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z27
+	VCMPPD.BCST      $0x12, constants<>+928(SB), Z12, K1
+	VPMOVM2Q         K1, Z28
+	VCMPPD.BCST      $0x12, constants<>+928(SB), Z13, K1
+	VPMOVM2Q         K1, Z29
+	VPTERNLOGQ       $0xca, Z12, Z22, Z28
+	VPTERNLOGQ       $0xca, Z13, Z23, Z29
 	VBROADCASTSD     constants<>+1056(SB), Z1
-	VPTERNLOGQ       $0xca, Z26, Z1, Z24
+	VPTERNLOGQ       $0xca, Z28, Z1, Z26
 	VBROADCASTSD     constants<>+1056(SB), Z1
-	VPTERNLOGQ       $0xca, Z27, Z1, Z25
-	VMOVUPD          Z22, Z20
+	VPTERNLOGQ       $0xca, Z29, Z1, Z27
+	VMOVUPD          Z24, Z22
 	VBROADCASTSD     constants<>+64(SB), Z1
-	VPTERNLOGQ       $0xca, Z24, Z1, Z20
-	VMOVUPD          Z23, Z21
+	VPTERNLOGQ       $0xca, Z26, Z1, Z22
+	VMOVUPD          Z25, Z23
 	VBROADCASTSD     constants<>+64(SB), Z1
-	VPTERNLOGQ       $0xca, Z25, Z1, Z21
+	VPTERNLOGQ       $0xca, Z27, Z1, Z23
 
 none9:
-	VADDPD.BCST      constants<>+608(SB), Z18, Z12
-	VADDPD.BCST      constants<>+608(SB), Z19, Z13
-	VDIVPD           Z12, Z18, Z12
-	VDIVPD           Z13, Z19, Z13
-	VMULPD           Z12, Z12, Z22
-	VMULPD           Z13, Z13, Z23
-	VBROADCASTSD     constants<>+1088(SB), Z24
-	VFMADD213PD.BCST constants<>+1120(SB), Z22, Z24
-	VBROADCASTSD     constants<>+1088(SB), Z25
-	VFMADD213PD.BCST constants<>+1120(SB), Z23, Z25
-	VFMADD213PD.BCST constants<>+1152(SB), Z22, Z24
-	VFMADD213PD.BCST constants<>+1152(SB), Z23, Z25
-	VFMADD213PD.BCST constants<>+1184(SB), Z22, Z24
-	VFMADD213PD.BCST constants<>+1184(SB), Z23, Z25
-	VFMADD213PD.BCST constants<>+1216(SB), Z22, Z24
-	VFMADD213PD.BCST constants<>+1216(SB), Z23, Z25
-	VFMADD213PD.BCST constants<>+1248(SB), Z22, Z24
-	VFMADD213PD.BCST constants<>+1248(SB), Z23, Z25
-	VFMADD213PD.BCST constants<>+1280(SB), Z22, Z24
-	VFMADD213PD.BCST constants<>+1280(SB), Z23, Z25
-	VFNMADD132PD     Z24, Z18, Z22
-	VFNMADD132PD     Z25, Z19, Z23
-	VMULPD.BCST      constants<>+1312(SB), Z20, Z24
-	VMULPD.BCST      constants<>+1312(SB), Z21, Z25
-	VFNMADD132PD     Z22, Z24, Z12
-	VFNMADD132PD     Z23, Z25, Z13
-	VADDPD           Z12, Z18, Z18
-	VADDPD           Z13, Z19, Z19
-	VFMADD132PD.BCST constants<>+1344(SB), Z18, Z20
-	VFMADD132PD.BCST constants<>+1344(SB), Z19, Z21
-	VPTERNLOGQ       $0xb8, Z8, Z10, Z14
-	VPTERNLOGQ       $0xb8, Z9, Z11, Z15
-	VPTERNLOGQ       $0xb8, Z20, Z10, Z16
-	VPTERNLOGQ       $0xb8, Z21, Z11, Z17
+	VADDPD.BCST      constants<>+608(SB), Z20, Z12
+	VADDPD.BCST      constants<>+608(SB), Z21, Z13
+	VDIVPD           Z12, Z20, Z12
+	VDIVPD           Z13, Z21, Z13
+	VMULPD           Z12, Z12, Z24
+	VMULPD           Z13, Z13, Z25
+	VBROADCASTSD     constants<>+1088(SB), Z26
+	VFMADD213PD.BCST constants<>+1120(SB), Z24, Z26
+	VBROADCASTSD     constants<>+1088(SB), Z27
+	VFMADD213PD.BCST constants<>+1120(SB), Z25, Z27
+	VFMADD213PD.BCST constants<>+1152(SB), Z24, Z26
+	VFMADD213PD.BCST constants<>+1152(SB), Z25, Z27
+	VFMADD213PD.BCST constants<>+1184(SB), Z24, Z26
+	VFMADD213PD.BCST constants<>+1184(SB), Z25, Z27
+	VFMADD213PD.BCST constants<>+1216(SB), Z24, Z26
+	VFMADD213PD.BCST constants<>+1216(SB), Z25, Z27
+	VFMADD213PD.BCST constants<>+1248(SB), Z24, Z26
+	VFMADD213PD.BCST constants<>+1248(SB), Z25, Z27
+	VFMADD213PD.BCST constants<>+1280(SB), Z24, Z26
+	VFMADD213PD.BCST constants<>+1280(SB), Z25, Z27
+	VFNMADD132PD     Z26, Z20, Z24
+	VFNMADD132PD     Z27, Z21, Z25
+	VMULPD.BCST      constants<>+1312(SB), Z22, Z26
+	VMULPD.BCST      constants<>+1312(SB), Z23, Z27
+	VFNMADD132PD     Z24, Z26, Z12
+	VFNMADD132PD     Z25, Z27, Z13
+	VADDPD           Z12, Z20, Z20
+	VADDPD           Z13, Z21, Z21
+	VFMADD132PD.BCST constants<>+1344(SB), Z20, Z22
+	VFMADD132PD.BCST constants<>+1344(SB), Z21, Z23
+	VANDPD.BCST      constants<>+640(SB), Z8, Z8
+	VANDPD.BCST      constants<>+640(SB), Z9, Z9
+	VSUBPD           Z8, Z22, Z22
+	VSUBPD           Z9, Z23, Z23
+	VPTERNLOGQ       $0xb8, Z18, Z10, Z14
+	VPTERNLOGQ       $0xb8, Z19, Z11, Z15
+	VPTERNLOGQ       $0xb8, Z22, Z10, Z16
+	VPTERNLOGQ       $0xb8, Z23, Z11, Z17
 
 none8:
 	VMOVUPD Z14, (R9)(R11*1)
@@ -655,77 +665,82 @@ none16:
 	VDIVPD           Z11, Z14, Z11
 	VMULPD           Z11, Z8, Z8
 	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z6, K1
-	VPMOVM2Q         K1, Z6
-	VSUBPD           Z8, Z4, Z11
-	VADDPD           Z8, Z3, Z12
-	VPTERNLOGQ       $0xca, Z12, Z11, Z6
+	VPMOVM2Q         K1, Z11
+	VSUBPD           Z8, Z4, Z12
+	VADDPD           Z8, Z3, Z8
+	VPTERNLOGQ       $0xca, Z8, Z12, Z11
+	VSUBPD           Z3, Z4, Z8
+	VADDPD.BCST      constants<>+704(SB), Z14, Z12
 	VADDPD.BCST      constants<>+704(SB), Z14, Z14
-	VDIVPD           Z14, Z8, Z8
-	VMOVUPD          Z8, Z11
-	VPADDQ.BCST      constants<>+736(SB), Z11, Z11
-	VPSRLQ           $0x34, Z11, Z12
-	VORPD.BCST       constants<>+768(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+768(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+800(SB), Z12, Z12
-	VANDPD.BCST      constants<>+832(SB), Z11, Z11
-	VPADDQ.BCST      constants<>+864(SB), Z11, Z11
-	VSUBPD.BCST      constants<>+704(SB), Z11, Z11
+	VMULPD           Z14, Z12, Z12
+	VDIVPD           Z12, Z8, Z8
+	VMOVUPD          Z8, Z12
+	VPADDQ.BCST      constants<>+736(SB), Z12, Z12
+	VPSRLQ           $0x34, Z12, Z13
+	VORPD.BCST       constants<>+768(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+768(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+800(SB), Z13, Z13
+	VANDPD.BCST      constants<>+832(SB), Z12, Z12
+	VPADDQ.BCST      constants<>+864(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+704(SB), Z12, Z12
 	VCMPPD.BCST      $0x1d, constants<>+896(SB), Z8, K1
-	VPMOVM2Q         K1, Z13
-	VCMPPD.BCST      $0x12, constants<>+928(SB), Z8, K1
-	VPMOVM2Q         K1, Z14
-	VANDPD           Z14, Z13, Z13
-	VXORPD.BCST      constants<>+960(SB), Z13, Z13
-	VPMOVQ2M         Z13, K1
-	KORTESTB         K1, K1
-	JEQ              none18
-	VCMPPD.BCST      $0x11, constants<>+896(SB), Z8, K1
-	VPMOVM2Q         K1, Z13
-	VMULPD.BCST      constants<>+992(SB), Z8, Z14
-	VPTERNLOGQ       $0xe2, Z8, Z13, Z14
-	VPADDQ.BCST      constants<>+736(SB), Z14, Z14
-	VPSRLQ           $0x34, Z14, Z15
-	VORPD.BCST       constants<>+768(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+768(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+800(SB), Z15, Z15
-	VANDPD.BCST      constants<>+832(SB), Z14, Z14
-	VPADDQ.BCST      constants<>+864(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+704(SB), Z14, Z14
-	VMOVUPD          Z15, Z12
-	VMOVUPD          Z14, Z11
-	VSUBPD.BCST      constants<>+1024(SB), Z12, Z14
-	VPTERNLOGQ       $0xb8, Z14, Z13, Z12
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z8, K1
-	VPMOVM2Q         K1, Z13
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z8, K1
 	VPMOVM2Q         K1, Z14
 	VCMPPD.BCST      $0x12, constants<>+928(SB), Z8, K1
 	VPMOVM2Q         K1, Z15
-	VPTERNLOGQ       $0xca, Z8, Z12, Z15
+	VANDPD           Z15, Z14, Z14
+	VXORPD.BCST      constants<>+960(SB), Z14, Z14
+	VPMOVQ2M         Z14, K1
+	KORTESTB         K1, K1
+	JEQ              none18
+	VCMPPD.BCST      $0x11, constants<>+896(SB), Z8, K1
+	VPMOVM2Q         K1, Z14
+	VMULPD.BCST      constants<>+992(SB), Z8, Z15
+	VPTERNLOGQ       $0xe2, Z8, Z14, Z15
+	VPADDQ.BCST      constants<>+736(SB), Z15, Z15
+	VPSRLQ           $0x34, Z15, Z16
+	VORPD.BCST       constants<>+768(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+768(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+800(SB), Z16, Z16
+	VANDPD.BCST      constants<>+832(SB), Z15, Z15
+	VPADDQ.BCST      constants<>+864(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+704(SB), Z15, Z15
+	VMOVUPD          Z16, Z13
+	VMOVUPD          Z15, Z12
+	VSUBPD.BCST      constants<>+1024(SB), Z13, Z15
+	VPTERNLOGQ       $0xb8, Z15, Z14, Z13
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z8, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z8, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x12, constants<>+928(SB), Z8, K1
+	VPMOVM2Q         K1, Z16
+	VPTERNLOGQ       $0xca, Z8, Z13, Z16
 	VBROADCASTSD     constants<>+1056(SB), Z1
-	VPTERNLOGQ       $0xca, Z15, Z1, Z14
-	VMOVUPD          Z13, Z12
+	VPTERNLOGQ       $0xca, Z16, Z1, Z15
+	VMOVUPD          Z14, Z13
 	VBROADCASTSD     constants<>+64(SB), Z1
-	VPTERNLOGQ       $0xca, Z14, Z1, Z12
+	VPTERNLOGQ       $0xca, Z15, Z1, Z13
 
 none18:
-	VADDPD.BCST      constants<>+608(SB), Z11, Z8
-	VDIVPD           Z8, Z11, Z8
-	VMULPD           Z8, Z8, Z13
-	VBROADCASTSD     constants<>+1088(SB), Z14
-	VFMADD213PD.BCST constants<>+1120(SB), Z13, Z14
-	VFMADD213PD.BCST constants<>+1152(SB), Z13, Z14
-	VFMADD213PD.BCST constants<>+1184(SB), Z13, Z14
-	VFMADD213PD.BCST constants<>+1216(SB), Z13, Z14
-	VFMADD213PD.BCST constants<>+1248(SB), Z13, Z14
-	VFMADD213PD.BCST constants<>+1280(SB), Z13, Z14
-	VFNMADD132PD     Z14, Z11, Z13
-	VMULPD.BCST      constants<>+1312(SB), Z12, Z14
-	VFNMADD132PD     Z13, Z14, Z8
-	VADDPD           Z8, Z11, Z11
-	VFMADD132PD.BCST constants<>+1344(SB), Z11, Z12
-	VPTERNLOGQ       $0xb8, Z6, Z7, Z9
-	VPTERNLOGQ       $0xb8, Z12, Z7, Z10
+	VADDPD.BCST      constants<>+608(SB), Z12, Z8
+	VDIVPD           Z8, Z12, Z8
+	VMULPD           Z8, Z8, Z14
+	VBROADCASTSD     constants<>+1088(SB), Z15
+	VFMADD213PD.BCST constants<>+1120(SB), Z14, Z15
+	VFMADD213PD.BCST constants<>+1152(SB), Z14, Z15
+	VFMADD213PD.BCST constants<>+1184(SB), Z14, Z15
+	VFMADD213PD.BCST constants<>+1216(SB), Z14, Z15
+	VFMADD213PD.BCST constants<>+1248(SB), Z14, Z15
+	VFMADD213PD.BCST constants<>+1280(SB), Z14, Z15
+	VFNMADD132PD     Z15, Z12, Z14
+	VMULPD.BCST      constants<>+1312(SB), Z13, Z15
+	VFNMADD132PD     Z14, Z15, Z8
+	VADDPD           Z8, Z12, Z12
+	VFMADD132PD.BCST constants<>+1344(SB), Z12, Z13
+	VANDPD.BCST      constants<>+640(SB), Z6, Z6
+	VSUBPD           Z6, Z13, Z13
+	VPTERNLOGQ       $0xb8, Z11, Z7, Z9
+	VPTERNLOGQ       $0xb8, Z13, Z7, Z10
 
 none17:
 	VMOVUPD Z9, (R9)(R11*1)
@@ -755,7 +770,8 @@ lanes21:
 	VMOVUPD      (BX), Y2
 	VBROADCASTSD lowerArg+40(FP), Y3
 	VBROADCASTSD upperArg+48(FP), Y4
-	VCMPPD       $0x11, constants<>+32(SB), Y4, Y5
+	VCMPPD       $0x11, constants<>+32(SB), Y4, Y0
+	VMOVUPD      Y0, (SP)
 	MOVQ         xLen+16(FP), DX
 	IMULQ        DI, DX
 	MOVQ         uArg+32(FP), R8
@@ -768,94 +784,97 @@ lanes21:
 	JGE          end24
 
 loop23:
-	VMOVUPD      (R8)(R11*1), Y6
-	VCMPPD       $0x1e, constants<>+64(SB), Y3, Y7
-	VXORPD       Y5, Y7, Y8
-	VMOVUPD      Y6, Y9
-	VBROADCASTSD constants<>+0(SB), Y10
-	VTESTPD      Y8, Y8
-	JEQ          none25
-	VCMPPD       $0x11, constants<>+96(SB), Y6, Y11
-	VBROADCASTSD constants<>+128(SB), Y1
-	VMINPD       Y6, Y1, Y12
-	VBROADCASTSD constants<>+96(SB), Y1
-	VMAXPD       Y12, Y1, Y12
-	VBROADCASTSD constants<>+160(SB), Y13
-	VFMADD213PD  constants<>+192(SB), Y12, Y13
-	VMOVUPD      Y13, Y14
-	VPSLLQ       $0x34, Y14, Y14
-	VANDNPD      Y14, Y11, Y11
-	VSUBPD       constants<>+192(SB), Y13, Y13
-	VFMADD231PD  constants<>+224(SB), Y13, Y12
-	VFMADD132PD  constants<>+256(SB), Y12, Y13
-	VMULPD       Y13, Y13, Y12
-	VBROADCASTSD constants<>+288(SB), Y14
-	VFMADD213PD  constants<>+320(SB), Y12, Y14
-	VFMADD213PD  constants<>+352(SB), Y12, Y14
-	VFMADD213PD  constants<>+384(SB), Y12, Y14
-	VFMADD213PD  constants<>+416(SB), Y12, Y14
-	VBROADCASTSD constants<>+448(SB), Y15
-	VFMADD213PD  constants<>+480(SB), Y12, Y15
-	VFMADD213PD  constants<>+512(SB), Y12, Y15
-	VFMADD213PD  constants<>+544(SB), Y12, Y15
-	VFMADD213PD  constants<>+576(SB), Y12, Y15
-	VFMADD132PD  Y13, Y14, Y15
-	VADDPD       Y13, Y13, Y13
-	VFMADD132PD  Y12, Y13, Y15
-	VADDPD       constants<>+608(SB), Y15, Y15
-	VMULPD       Y11, Y15, Y15
-	VADDPD       Y15, Y3, Y11
-	VSUBPD       Y15, Y4, Y15
-	VBLENDVPD    Y7, Y11, Y15, Y11
-	VBLENDVPD    Y8, Y11, Y9, Y9
-	VBLENDVPD    Y8, Y6, Y10, Y10
-
-none25:
-	VANDPD       Y5, Y7, Y7
+	VMOVUPD      (R8)(R11*1), Y5
+	VCMPPD       $0x1e, constants<>+64(SB), Y3, Y6
+	VXORPD       (SP), Y6, Y7
+	VMOVUPD      Y5, Y8
+	VBROADCASTSD constants<>+0(SB), Y9
 	VTESTPD      Y7, Y7
-	JEQ          none26
-	VANDPD       constants<>+640(SB), Y6, Y8
-	VXORPD       constants<>+672(SB), Y8, Y8
-	VCMPPD       $0x11, constants<>+96(SB), Y8, Y11
+	JEQ          none25
+	VCMPPD       $0x11, constants<>+96(SB), Y5, Y10
 	VBROADCASTSD constants<>+128(SB), Y1
-	VMINPD       Y8, Y1, Y8
+	VMINPD       Y5, Y1, Y11
 	VBROADCASTSD constants<>+96(SB), Y1
-	VMAXPD       Y8, Y1, Y8
+	VMAXPD       Y11, Y1, Y11
 	VBROADCASTSD constants<>+160(SB), Y12
-	VFMADD213PD  constants<>+192(SB), Y8, Y12
+	VFMADD213PD  constants<>+192(SB), Y11, Y12
 	VMOVUPD      Y12, Y13
 	VPSLLQ       $0x34, Y13, Y13
-	VANDNPD      Y13, Y11, Y11
+	VANDNPD      Y13, Y10, Y10
 	VSUBPD       constants<>+192(SB), Y12, Y12
-	VFMADD231PD  constants<>+224(SB), Y12, Y8
-	VFMADD132PD  constants<>+256(SB), Y8, Y12
-	VMULPD       Y12, Y12, Y8
+	VFMADD231PD  constants<>+224(SB), Y12, Y11
+	VFMADD132PD  constants<>+256(SB), Y11, Y12
+	VMULPD       Y12, Y12, Y11
 	VBROADCASTSD constants<>+288(SB), Y13
-	VFMADD213PD  constants<>+320(SB), Y8, Y13
-	VFMADD213PD  constants<>+352(SB), Y8, Y13
-	VFMADD213PD  constants<>+384(SB), Y8, Y13
-	VFMADD213PD  constants<>+416(SB), Y8, Y13
+	VFMADD213PD  constants<>+320(SB), Y11, Y13
+	VFMADD213PD  constants<>+352(SB), Y11, Y13
+	VFMADD213PD  constants<>+384(SB), Y11, Y13
+	VFMADD213PD  constants<>+416(SB), Y11, Y13
 	VBROADCASTSD constants<>+448(SB), Y14
-	VFMADD213PD  constants<>+480(SB), Y8, Y14
-	VFMADD213PD  constants<>+512(SB), Y8, Y14
-	VFMADD213PD  constants<>+544(SB), Y8, Y14
-	VFMADD213PD  constants<>+576(SB), Y8, Y14
+	VFMADD213PD  constants<>+480(SB), Y11, Y14
+	VFMADD213PD  constants<>+512(SB), Y11, Y14
+	VFMADD213PD  constants<>+544(SB), Y11, Y14
+	VFMADD213PD  constants<>+576(SB), Y11, Y14
 	VFMADD132PD  Y12, Y13, Y14
 	VADDPD       Y12, Y12, Y12
-	VFMADD132PD  Y8, Y12, Y14
+	VFMADD132PD  Y11, Y12, Y14
 	VADDPD       constants<>+608(SB), Y14, Y14
-	VMULPD       Y11, Y14, Y14
-	VSUBPD       Y3, Y4, Y8
-	VADDPD       constants<>+704(SB), Y14, Y11
-	VDIVPD       Y11, Y14, Y11
-	VMULPD       Y11, Y8, Y8
-	VCMPPD       $0x1e, constants<>+0(SB), Y6, Y6
-	VSUBPD       Y8, Y4, Y11
-	VADDPD       Y8, Y3, Y12
-	VBLENDVPD    Y6, Y11, Y12, Y6
-	VADDPD       constants<>+704(SB), Y14, Y14
-	VDIVPD       Y14, Y8, Y8
-	VMOVUPD      Y8, Y11
+	VMULPD       Y10, Y14, Y14
+	VADDPD       Y14, Y3, Y10
+	VSUBPD       Y14, Y4, Y14
+	VBLENDVPD    Y6, Y10, Y14, Y10
+	VBLENDVPD    Y7, Y10, Y8, Y8
+	VBLENDVPD    Y7, Y5, Y9, Y9
+
+none25:
+	VANDPD       (SP), Y6, Y6
+	VTESTPD      Y6, Y6
+	JEQ          none26
+	VANDPD       constants<>+640(SB), Y5, Y7
+	VXORPD       constants<>+672(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+96(SB), Y7, Y10
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+160(SB), Y11
+	VFMADD213PD  constants<>+192(SB), Y7, Y11
+	VMOVUPD      Y11, Y12
+	VPSLLQ       $0x34, Y12, Y12
+	VANDNPD      Y12, Y10, Y10
+	VSUBPD       constants<>+192(SB), Y11, Y11
+	VFMADD231PD  constants<>+224(SB), Y11, Y7
+	VFMADD132PD  constants<>+256(SB), Y7, Y11
+	VMULPD       Y11, Y11, Y7
+	VBROADCASTSD constants<>+288(SB), Y12
+	VFMADD213PD  constants<>+320(SB), Y7, Y12
+	VFMADD213PD  constants<>+352(SB), Y7, Y12
+	VFMADD213PD  constants<>+384(SB), Y7, Y12
+	VFMADD213PD  constants<>+416(SB), Y7, Y12
+	VBROADCASTSD constants<>+448(SB), Y13
+	VFMADD213PD  constants<>+480(SB), Y7, Y13
+	VFMADD213PD  constants<>+512(SB), Y7, Y13
+	VFMADD213PD  constants<>+544(SB), Y7, Y13
+	VFMADD213PD  constants<>+576(SB), Y7, Y13
+	VFMADD132PD  Y11, Y12, Y13
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y7, Y11, Y13
+	VADDPD       constants<>+608(SB), Y13, Y13
+	VMULPD       Y10, Y13, Y13
+	VSUBPD       Y3, Y4, Y7
+	VADDPD       constants<>+704(SB), Y13, Y10
+	VDIVPD       Y10, Y13, Y10
+	VMULPD       Y10, Y7, Y7
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y10
+	VSUBPD       Y7, Y4, Y11
+	VADDPD       Y7, Y3, Y7
+	VBLENDVPD    Y10, Y11, Y7, Y10
+	VSUBPD       Y3, Y4, Y7
+	VADDPD       constants<>+704(SB), Y13, Y11
+	VADDPD       constants<>+704(SB), Y13, Y13
+	VMULPD       Y13, Y11, Y11
+	VDIVPD       Y11, Y7, Y7
+	VMOVUPD      Y7, Y11
 	VPADDQ       constants<>+736(SB), Y11, Y11
 	VPSRLQ       $0x34, Y11, Y12
 	VORPD        constants<>+768(SB), Y12, Y12
@@ -864,15 +883,15 @@ none25:
 	VANDPD       constants<>+832(SB), Y11, Y11
 	VPADDQ       constants<>+864(SB), Y11, Y11
 	VSUBPD       constants<>+704(SB), Y11, Y11
-	VCMPPD       $0x1d, constants<>+896(SB), Y8, Y13
-	VCMPPD       $0x12, constants<>+928(SB), Y8, Y14
+	VCMPPD       $0x1d, constants<>+896(SB), Y7, Y13
+	VCMPPD       $0x12, constants<>+928(SB), Y7, Y14
 	VANDPD       Y14, Y13, Y13
 	VXORPD       constants<>+960(SB), Y13, Y13
 	VTESTPD      Y13, Y13
 	JEQ          none27
-	VCMPPD       $0x11, constants<>+896(SB), Y8, Y13
-	VMULPD       constants<>+992(SB), Y8, Y14
-	VBLENDVPD    Y13, Y14, Y8, Y14
+	VCMPPD       $0x11, constants<>+896(SB), Y7, Y13
+	VMULPD       constants<>+992(SB), Y7, Y14
+	VBLENDVPD    Y13, Y14, Y7, Y14
 	VPADDQ       constants<>+736(SB), Y14, Y14
 	VPSRLQ       $0x34, Y14, Y15
 	VORPD        constants<>+768(SB), Y15, Y15
@@ -885,17 +904,17 @@ none25:
 	VMOVUPD      Y14, Y11
 	VSUBPD       constants<>+1024(SB), Y12, Y14
 	VBLENDVPD    Y13, Y14, Y12, Y12
-	VCMPPD       $0x00, constants<>+0(SB), Y8, Y13
-	VCMPPD       $0x11, constants<>+0(SB), Y8, Y14
-	VCMPPD       $0x12, constants<>+928(SB), Y8, Y15
-	VBLENDVPD    Y15, Y12, Y8, Y15
+	VCMPPD       $0x00, constants<>+0(SB), Y7, Y13
+	VCMPPD       $0x11, constants<>+0(SB), Y7, Y14
+	VCMPPD       $0x12, constants<>+928(SB), Y7, Y15
+	VBLENDVPD    Y15, Y12, Y7, Y15
 	VBLENDVPD    Y14, constants<>+1056(SB), Y15, Y14
 	VBLENDVPD    Y13, constants<>+64(SB), Y14, Y12
 
 none27:
-	VADDPD       constants<>+608(SB), Y11, Y8
-	VDIVPD       Y8, Y11, Y8
-	VMULPD       Y8, Y8, Y13
+	VADDPD       constants<>+608(SB), Y11, Y7
+	VDIVPD       Y7, Y11, Y7
+	VMULPD       Y7, Y7, Y13
 	VBROADCASTSD constants<>+1088(SB), Y14
 	VFMADD213PD  constants<>+1120(SB), Y13, Y14
 	VFMADD213PD  constants<>+1152(SB), Y13, Y14
@@ -905,18 +924,20 @@ none27:
 	VFMADD213PD  constants<>+1280(SB), Y13, Y14
 	VFNMADD132PD Y14, Y11, Y13
 	VMULPD       constants<>+1312(SB), Y12, Y14
-	VFNMADD132PD Y13, Y14, Y8
-	VADDPD       Y8, Y11, Y11
+	VFNMADD132PD Y13, Y14, Y7
+	VADDPD       Y7, Y11, Y11
 	VFMADD132PD  constants<>+1344(SB), Y11, Y12
-	VBLENDVPD    Y7, Y6, Y9, Y9
-	VBLENDVPD    Y7, Y12, Y10, Y10
+	VANDPD       constants<>+640(SB), Y5, Y5
+	VSUBPD       Y5, Y12, Y12
+	VBLENDVPD    Y6, Y10, Y8, Y8
+	VBLENDVPD    Y6, Y12, Y9, Y9
 
 none26:
-	VMOVUPD Y9, (R9)(R11*1)
-	VADDPD  Y10, Y2, Y2
+	VMOVUPD Y8, (R9)(R11*1)
+	VADDPD  Y9, Y2, Y2
 	CMPQ    R10, $+0
 	JLE     else28
-	VMOVUPD Y9, Y3
+	VMOVUPD Y8, Y3
 
 else28:
 	ADDQ DI, R11
@@ -942,7 +963,8 @@ lanes30:
 	VMOVDDUP (BX), X2
 	VMOVDDUP lowerArg+40(FP), X3
 	VMOVDDUP upperArg+48(FP), X4
-	VCMPPD   $0x11, constants<>+32(SB), X4, X5
+	VCMPPD   $0x11, constants<>+32(SB), X4, X0
+	VMOVUPD  X0, (SP)
 	MOVQ     xLen+16(FP), DX
 	IMULQ    DI, DX
 	MOVQ     uArg+32(FP), R8
@@ -955,94 +977,97 @@ lanes30:
 	JGE      end33
 
 loop32:
-	VMOVDDUP    (R8)(R11*1), X6
-	VCMPPD      $0x1e, constants<>+64(SB), X3, X7
-	VXORPD      X5, X7, X8
-	VMOVUPD     X6, X9
-	VMOVDDUP    constants<>+0(SB), X10
-	VTESTPD     X8, X8
-	JEQ         none34
-	VCMPPD      $0x11, constants<>+96(SB), X6, X11
-	VMOVDDUP    constants<>+128(SB), X1
-	VMINPD      X6, X1, X12
-	VMOVDDUP    constants<>+96(SB), X1
-	VMAXPD      X12, X1, X12
-	VMOVDDUP    constants<>+160(SB), X13
-	VFMADD213PD constants<>+192(SB), X12, X13
-	VMOVUPD     X13, X14
-	VPSLLQ      $0x34, X14, X14
-	VANDNPD     X14, X11, X11
-	VSUBPD      constants<>+192(SB), X13, X13
-	VFMADD231PD constants<>+224(SB), X13, X12
-	VFMADD132PD constants<>+256(SB), X12, X13
-	VMULPD      X13, X13, X12
-	VMOVDDUP    constants<>+288(SB), X14
-	VFMADD213PD constants<>+320(SB), X12, X14
-	VFMADD213PD constants<>+352(SB), X12, X14
-	VFMADD213PD constants<>+384(SB), X12, X14
-	VFMADD213PD constants<>+416(SB), X12, X14
-	VMOVDDUP    constants<>+448(SB), X15
-	VFMADD213PD constants<>+480(SB), X12, X15
-	VFMADD213PD constants<>+512(SB), X12, X15
-	VFMADD213PD constants<>+544(SB), X12, X15
-	VFMADD213PD constants<>+576(SB), X12, X15
-	VFMADD132PD X13, X14, X15
-	VADDPD      X13, X13, X13
-	VFMADD132PD X12, X13, X15
-	VADDPD      constants<>+608(SB), X15, X15
-	VMULPD      X11, X15, X15
-	VADDPD      X15, X3, X11
-	VSUBPD      X15, X4, X15
-	VBLENDVPD   X7, X11, X15, X11
-	VBLENDVPD   X8, X11, X9, X9
-	VBLENDVPD   X8, X6, X10, X10
-
-none34:
-	VANDPD      X5, X7, X7
+	VMOVDDUP    (R8)(R11*1), X5
+	VCMPPD      $0x1e, constants<>+64(SB), X3, X6
+	VXORPD      (SP), X6, X7
+	VMOVUPD     X5, X8
+	VMOVDDUP    constants<>+0(SB), X9
 	VTESTPD     X7, X7
-	JEQ         none35
-	VANDPD      constants<>+640(SB), X6, X8
-	VXORPD      constants<>+672(SB), X8, X8
-	VCMPPD      $0x11, constants<>+96(SB), X8, X11
+	JEQ         none34
+	VCMPPD      $0x11, constants<>+96(SB), X5, X10
 	VMOVDDUP    constants<>+128(SB), X1
-	VMINPD      X8, X1, X8
+	VMINPD      X5, X1, X11
 	VMOVDDUP    constants<>+96(SB), X1
-	VMAXPD      X8, X1, X8
+	VMAXPD      X11, X1, X11
 	VMOVDDUP    constants<>+160(SB), X12
-	VFMADD213PD constants<>+192(SB), X8, X12
+	VFMADD213PD constants<>+192(SB), X11, X12
 	VMOVUPD     X12, X13
 	VPSLLQ      $0x34, X13, X13
-	VANDNPD     X13, X11, X11
+	VANDNPD     X13, X10, X10
 	VSUBPD      constants<>+192(SB), X12, X12
-	VFMADD231PD constants<>+224(SB), X12, X8
-	VFMADD132PD constants<>+256(SB), X8, X12
-	VMULPD      X12, X12, X8
+	VFMADD231PD constants<>+224(SB), X12, X11
+	VFMADD132PD constants<>+256(SB), X11, X12
+	VMULPD      X12, X12, X11
 	VMOVDDUP    constants<>+288(SB), X13
-	VFMADD213PD constants<>+320(SB), X8, X13
-	VFMADD213PD constants<>+352(SB), X8, X13
-	VFMADD213PD constants<>+384(SB), X8, X13
-	VFMADD213PD constants<>+416(SB), X8, X13
+	VFMADD213PD constants<>+320(SB), X11, X13
+	VFMADD213PD constants<>+352(SB), X11, X13
+	VFMADD213PD constants<>+384(SB), X11, X13
+	VFMADD213PD constants<>+416(SB), X11, X13
 	VMOVDDUP    constants<>+448(SB), X14
-	VFMADD213PD constants<>+480(SB), X8, X14
-	VFMADD213PD constants<>+512(SB), X8, X14
-	VFMADD213PD constants<>+544(SB), X8, X14
-	VFMADD213PD constants<>+576(SB), X8, X14
+	VFMADD213PD constants<>+480(SB), X11, X14
+	VFMADD213PD constants<>+512(SB), X11, X14
+	VFMADD213PD constants<>+544(SB), X11, X14
+	VFMADD213PD constants<>+576(SB), X11, X14
 	VFMADD132PD X12, X13, X14
 	VADDPD      X12, X12, X12
-	VFMADD132PD X8, X12, X14
+	VFMADD132PD X11, X12, X14
 	VADDPD      constants<>+608(SB), X14, X14
-	VMULPD      X11, X14, X14
-	VSUBPD      X3, X4, X8
-	VADDPD      constants<>+704(SB), X14, X11
-	VDIVPD      X11, X14, X11
-	VMULPD      X11, X8, X8
-	VCMPPD      $0x1e, constants<>+0(SB), X6, X6
-	VSUBPD      X8, X4, X11
-	VADDPD      X8, X3, X12
-	VBLENDVPD   X6, X11, X12, X6
-	VADDPD      constants<>+704(SB), X14, X14
-	VDIVPD      X14, X8, X8
-	VMOVUPD     X8, X11
+	VMULPD      X10, X14, X14
+	VADDPD      X14, X3, X10
+	VSUBPD      X14, X4, X14
+	VBLENDVPD   X6, X10, X14, X10
+	VBLENDVPD   X7, X10, X8, X8
+	VBLENDVPD   X7, X5, X9, X9
+
+none34:
+	VANDPD      (SP), X6, X6
+	VTESTPD     X6, X6
+	JEQ         none35
+	VANDPD      constants<>+640(SB), X5, X7
+	VXORPD      constants<>+672(SB), X7, X7
+	VCMPPD      $0x11, constants<>+96(SB), X7, X10
+	VMOVDDUP    constants<>+128(SB), X1
+	VMINPD      X7, X1, X7
+	VMOVDDUP    constants<>+96(SB), X1
+	VMAXPD      X7, X1, X7
+	VMOVDDUP    constants<>+160(SB), X11
+	VFMADD213PD constants<>+192(SB), X7, X11
+	VMOVUPD     X11, X12
+	VPSLLQ      $0x34, X12, X12
+	VANDNPD     X12, X10, X10
+	VSUBPD      constants<>+192(SB), X11, X11
+	VFMADD231PD constants<>+224(SB), X11, X7
+	VFMADD132PD constants<>+256(SB), X7, X11
+	VMULPD      X11, X11, X7
+	VMOVDDUP    constants<>+288(SB), X12
+	VFMADD213PD constants<>+320(SB), X7, X12
+	VFMADD213PD constants<>+352(SB), X7, X12
+	VFMADD213PD constants<>+384(SB), X7, X12
+	VFMADD213PD constants<>+416(SB), X7, X12
+	VMOVDDUP    constants<>+448(SB), X13
+	VFMADD213PD constants<>+480(SB), X7, X13
+	VFMADD213PD constants<>+512(SB), X7, X13
+	VFMADD213PD constants<>+544(SB), X7, X13
+	VFMADD213PD constants<>+576(SB), X7, X13
+	VFMADD132PD X11, X12, X13
+	VADDPD      X11, X11, X11
+	VFMADD132PD X7, X11, X13
+	VADDPD      constants<>+608(SB), X13, X13
+	VMULPD      X10, X13, X13
+	VSUBPD      X3, X4, X7
+	VADDPD      constants<>+704(SB), X13, X10
+	VDIVPD      X10, X13, X10
+	VMULPD      X10, X7, X7
+	VCMPPD      $0x1e, constants<>+0(SB), X5, X10
+	VSUBPD      X7, X4, X11
+	VADDPD      X7, X3, X7
+	VBLENDVPD   X10, X11, X7, X10
+	VSUBPD      X3, X4, X7
+	VADDPD      constants<>+704(SB), X13, X11
+	VADDPD      constants<>+704(SB), X13, X13
+	VMULPD      X13, X11, X11
+	VDIVPD      X11, X7, X7
+	VMOVUPD     X7, X11
 	VPADDQ      constants<>+736(SB), X11, X11
 	VPSRLQ      $0x34, X11, X12
 	VORPD       constants<>+768(SB), X12, X12
@@ -1051,15 +1076,15 @@ none34:
 	VANDPD      constants<>+832(SB), X11, X11
 	VPADDQ      constants<>+864(SB), X11, X11
 	VSUBPD      constants<>+704(SB), X11, X11
-	VCMPPD      $0x1d, constants<>+896(SB), X8, X13
-	VCMPPD      $0x12, constants<>+928(SB), X8, X14
+	VCMPPD      $0x1d, constants<>+896(SB), X7, X13
+	VCMPPD      $0x12, constants<>+928(SB), X7, X14
 	VANDPD      X14, X13, X13
 	VXORPD      constants<>+960(SB), X13, X13
 	VTESTPD     X13, X13
 	JEQ         none36
-	VCMPPD      $0x11, constants<>+896(SB), X8, X13
-	VMULPD      constants<>+992(SB), X8, X14
-	VBLENDVPD   X13, X14, X8, X14
+	VCMPPD      $0x11, constants<>+896(SB), X7, X13
+	VMULPD      constants<>+992(SB), X7, X14
+	VBLENDVPD   X13, X14, X7, X14
 	VPADDQ      constants<>+736(SB), X14, X14
 	VPSRLQ      $0x34, X14, X15
 	VORPD       constants<>+768(SB), X15, X15
@@ -1072,17 +1097,17 @@ none34:
 	VMOVUPD     X14, X11
 	VSUBPD      constants<>+1024(SB), X12, X14
 	VBLENDVPD   X13, X14, X12, X12
-	VCMPPD      $0x00, constants<>+0(SB), X8, X13
-	VCMPPD      $0x11, constants<>+0(SB), X8, X14
-	VCMPPD      $0x12, constants<>+928(SB), X8, X15
-	VBLENDVPD   X15, X12, X8, X15
+	VCMPPD      $0x00, constants<>+0(SB), X7, X13
+	VCMPPD      $0x11, constants<>+0(SB), X7, X14
+	VCMPPD      $0x12, constants<>+928(SB), X7, X15
+	VBLENDVPD   X15, X12, X7, X15
 	VBLENDVPD   X14, constants<>+1056(SB), X15, X14
 	VBLENDVPD   X13, constants<>+64(SB), X14, X12
 
 none36:
-	VADDPD       constants<>+608(SB), X11, X8
-	VDIVPD       X8, X11, X8
-	VMULPD       X8, X8, X13
+	VADDPD       constants<>+608(SB), X11, X7
+	VDIVPD       X7, X11, X7
+	VMULPD       X7, X7, X13
 	VMOVDDUP     constants<>+1088(SB), X14
 	VFMADD213PD  constants<>+1120(SB), X13, X14
 	VFMADD213PD  constants<>+1152(SB), X13, X14
@@ -1092,18 +1117,20 @@ none36:
 	VFMADD213PD  constants<>+1280(SB), X13, X14
 	VFNMADD132PD X14, X11, X13
 	VMULPD       constants<>+1312(SB), X12, X14
-	VFNMADD132PD X13, X14, X8
-	VADDPD       X8, X11, X11
+	VFNMADD132PD X13, X14, X7
+	VADDPD       X7, X11, X11
 	VFMADD132PD  constants<>+1344(SB), X11, X12
-	VBLENDVPD    X7, X6, X9, X9
-	VBLENDVPD    X7, X12, X10, X10
+	VANDPD       constants<>+640(SB), X5, X5
+	VSUBPD       X5, X12, X12
+	VBLENDVPD    X6, X10, X8, X8
+	VBLENDVPD    X6, X12, X9, X9
 
 none35:
-	VMOVSD  X9, (R9)(R11*1)
-	VADDPD  X10, X2, X2
+	VMOVSD  X8, (R9)(R11*1)
+	VADDPD  X9, X2, X2
 	CMPQ    R10, $+0
 	JLE     else37
-	VMOVUPD X9, X3
+	VMOVUPD X8, X3
 
 else37:
 	ADDQ DI, R11
@@ -1119,7 +1146,7 @@ done31:
 	RET
 
 // func ConstrainAVX2(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, lowerArg float64, upperArg float64, orderedArg int)
-TEXT ·ConstrainAVX2(SB), $0-64
+TEXT ·ConstrainAVX2(SB), $32-64
 	XORQ     SI, SI
 	MOVQ     width+0(FP), DI
 	SHLQ     $0x03, DI
@@ -1220,67 +1247,72 @@ none5:
 	VADDPD      constants<>+704(SB), X13, X8
 	VDIVPD      X8, X13, X8
 	VMULPD      X8, X7, X7
-	VCMPPD      $0x1e, constants<>+0(SB), X6, X6
-	VSUBPD      X7, X4, X8
-	VADDPD      X7, X3, X11
-	VBLENDVPD   X6, X8, X11, X6
+	VCMPPD      $0x1e, constants<>+0(SB), X6, X8
+	VSUBPD      X7, X4, X11
+	VADDPD      X7, X3, X7
+	VBLENDVPD   X8, X11, X7, X8
+	VSUBPD      X3, X4, X7
+	VADDPD      constants<>+704(SB), X13, X11
 	VADDPD      constants<>+704(SB), X13, X13
-	VDIVPD      X13, X7, X7
-	VMOVUPD     X7, X8
-	VPADDQ      constants<>+736(SB), X8, X8
-	VPSRLQ      $0x34, X8, X11
-	VORPD       constants<>+768(SB), X11, X11
-	VSUBPD      constants<>+768(SB), X11, X11
-	VSUBPD      constants<>+800(SB), X11, X11
-	VANDPD      constants<>+832(SB), X8, X8
-	VPADDQ      constants<>+864(SB), X8, X8
-	VSUBPD      constants<>+704(SB), X8, X8
-	VCMPPD      $0x1d, constants<>+896(SB), X7, X12
-	VCMPPD      $0x12, constants<>+928(SB), X7, X13
-	VANDPD      X13, X12, X12
-	VXORPD      constants<>+960(SB), X12, X12
-	VTESTPD     X12, X12
-	JEQ         none7
-	VCMPPD      $0x11, constants<>+896(SB), X7, X12
-	VMULPD      constants<>+992(SB), X7, X13
-	VBLENDVPD   X12, X13, X7, X13
-	VPADDQ      constants<>+736(SB), X13, X13
-	VPSRLQ      $0x34, X13, X14
-	VORPD       constants<>+768(SB), X14, X14
-	VSUBPD      constants<>+768(SB), X14, X14
-	VSUBPD      constants<>+800(SB), X14, X14
-	VANDPD      constants<>+832(SB), X13, X13
-	VPADDQ      constants<>+864(SB), X13, X13
-	VSUBPD      constants<>+704(SB), X13, X13
-	VMOVUPD     X14, X11
-	VMOVUPD     X13, X8
-	VSUBPD      constants<>+1024(SB), X11, X13
-	VBLENDVPD   X12, X13, X11, X11
-	VCMPPD      $0x00, constants<>+0(SB), X7, X12
-	VCMPPD      $0x11, constants<>+0(SB), X7, X13
+	VMULPD      X13, X11, X11
+	VDIVPD      X11, X7, X7
+	VMOVUPD     X7, X11
+	VPADDQ      constants<>+736(SB), X11, X11
+	VPSRLQ      $0x34, X11, X12
+	VORPD       constants<>+768(SB), X12, X12
+	VSUBPD      constants<>+768(SB), X12, X12
+	VSUBPD      constants<>+800(SB), X12, X12
+	VANDPD      constants<>+832(SB), X11, X11
+	VPADDQ      constants<>+864(SB), X11, X11
+	VSUBPD      constants<>+704(SB), X11, X11
+	VCMPPD      $0x1d, constants<>+896(SB), X7, X13
 	VCMPPD      $0x12, constants<>+928(SB), X7, X14
-	VBLENDVPD   X14, X11, X7, X14
-	VBLENDVPD   X13, constants<>+1056(SB), X14, X13
-	VBLENDVPD   X12, constants<>+64(SB), X13, X11
+	VANDPD      X14, X13, X13
+	VXORPD      constants<>+960(SB), X13, X13
+	VTESTPD     X13, X13
+	JEQ         none7
+	VCMPPD      $0x11, constants<>+896(SB), X7, X13
+	VMULPD      constants<>+992(SB), X7, X14
+	VBLENDVPD   X13, X14, X7, X14
+	VPADDQ      constants<>+736(SB), X14, X14
+	VPSRLQ      $0x34, X14, X15
+	VORPD       constants<>+768(SB), X15, X15
+	VSUBPD      constants<>+768(SB), X15, X15
+	VSUBPD      constants<>+800(SB), X15, X15
+	VANDPD      constants<>+832(SB), X14, X14
+	VPADDQ      constants<>+864(SB), X14, X14
+	VSUBPD      constants<>+704(SB), X14, X14
+	VMOVUPD     X15, X12
+	VMOVUPD     X14, X11
+	VSUBPD      constants<>+1024(SB), X12, X14
+	VBLENDVPD   X13, X14, X12, X12
+	VCMPPD      $0x00, constants<>+0(SB), X7, X13
+	VCMPPD      $0x11, constants<>+0(SB), X7, X14
+	VCMPPD      $0x12, constants<>+928(SB), X7, X15
+	VBLENDVPD   X15, X12, X7, X15
+	VBLENDVPD   X14, constants<>+1056(SB), X15, X14
+	VBLENDVPD   X13, constants<>+64(SB), X14, X12
 
 none7:
-	VADDPD       constants<>+608(SB), X8, X7
-	VDIVPD       X7, X8, X7
-	VMULPD       X7, X7, X12
-	VMOVDDUP     constants<>+1088(SB), X13
-	VFMADD213PD  constants<>+1120(SB), X12, X13
-	VFMADD213PD  constants<>+1152(SB), X12, X13
-	VFMADD213PD  constants<>+1184(SB), X12, X13
-	VFMADD213PD  constants<>+1216(SB), X12, X13
-	VFMADD213PD  constants<>+1248(SB), X12, X13
-	VFMADD213PD  constants<>+1280(SB), X12, X13
-	VFNMADD132PD X13, X8, X12
-	VMULPD       constants<>+1312(SB), X11, X13
-	VFNMADD132PD X12, X13, X7
-	VADDPD       X7, X8, X8
-	VFMADD132PD  constants<>+1344(SB), X8, X11
-	VMOVUPD      X6, X9
-	VMOVUPD      X11, X10
+	VADDPD       constants<>+608(SB), X11, X7
+	VDIVPD       X7, X11, X7
+	VMULPD       X7, X7, X13
+	VMOVDDUP     constants<>+1088(SB), X14
+	VFMADD213PD  constants<>+1120(SB), X13, X14
+	VFMADD213PD  constants<>+1152(SB), X13, X14
+	VFMADD213PD  constants<>+1184(SB), X13, X14
+	VFMADD213PD  constants<>+1216(SB), X13, X14
+	VFMADD213PD  constants<>+1248(SB), X13, X14
+	VFMADD213PD  constants<>+1280(SB), X13, X14
+	VFNMADD132PD X14, X11, X13
+	VMULPD       constants<>+1312(SB), X12, X14
+	VFNMADD132PD X13, X14, X7
+	VADDPD       X7, X11, X11
+	VFMADD132PD  constants<>+1344(SB), X11, X12
+	VANDPD       constants<>+640(SB), X6, X6
+	VSUBPD       X6, X12, X12
+	VMOVUPD      X8, X9
+	VMOVUPD      X12, X10
 
 none6:
 	VMOVSD  X9, (R9)(R11*1)
@@ -1315,7 +1347,8 @@ lanes12:
 	VMOVUPD      (BX), Y2
 	VBROADCASTSD lowerArg+40(FP), Y3
 	VBROADCASTSD upperArg+48(FP), Y4
-	VCMPPD       $0x11, constants<>+32(SB), Y4, Y5
+	VCMPPD       $0x11, constants<>+32(SB), Y4, Y0
+	VMOVUPD      Y0, (SP)
 	MOVQ         xLen+16(FP), DX
 	IMULQ        DI, DX
 	MOVQ         uArg+32(FP), R8
@@ -1328,94 +1361,97 @@ lanes12:
 	JGE          end15
 
 loop14:
-	VMOVUPD      (R8)(R11*1), Y6
-	VCMPPD       $0x1e, constants<>+64(SB), Y3, Y7
-	VXORPD       Y5, Y7, Y8
-	VMOVUPD      Y6, Y9
-	VBROADCASTSD constants<>+0(SB), Y10
-	VTESTPD      Y8, Y8
-	JEQ          none16
-	VCMPPD       $0x11, constants<>+96(SB), Y6, Y11
-	VBROADCASTSD constants<>+128(SB), Y1
-	VMINPD       Y6, Y1, Y12
-	VBROADCASTSD constants<>+96(SB), Y1
-	VMAXPD       Y12, Y1, Y12
-	VBROADCASTSD constants<>+160(SB), Y13
-	VFMADD213PD  constants<>+192(SB), Y12, Y13
-	VMOVUPD      Y13, Y14
-	VPSLLQ       $0x34, Y14, Y14
-	VANDNPD      Y14, Y11, Y11
-	VSUBPD       constants<>+192(SB), Y13, Y13
-	VFMADD231PD  constants<>+224(SB), Y13, Y12
-	VFMADD132PD  constants<>+256(SB), Y12, Y13
-	VMULPD       Y13, Y13, Y12
-	VBROADCASTSD constants<>+288(SB), Y14
-	VFMADD213PD  constants<>+320(SB), Y12, Y14
-	VFMADD213PD  constants<>+352(SB), Y12, Y14
-	VFMADD213PD  constants<>+384(SB), Y12, Y14
-	VFMADD213PD  constants<>+416(SB), Y12, Y14
-	VBROADCASTSD constants<>+448(SB), Y15
-	VFMADD213PD  constants<>+480(SB), Y12, Y15
-	VFMADD213PD  constants<>+512(SB), Y12, Y15
-	VFMADD213PD  constants<>+544(SB), Y12, Y15
-	VFMADD213PD  constants<>+576(SB), Y12, Y15
-	VFMADD132PD  Y13, Y14, Y15
-	VADDPD       Y13, Y13, Y13
-	VFMADD132PD  Y12, Y13, Y15
-	VADDPD       constants<>+608(SB), Y15, Y15
-	VMULPD       Y11, Y15, Y15
-	VADDPD       Y15, Y3, Y11
-	VSUBPD       Y15, Y4, Y15
-	VBLENDVPD    Y7, Y11, Y15, Y11
-	VBLENDVPD    Y8, Y11, Y9, Y9
-	VBLENDVPD    Y8, Y6, Y10, Y10
-
-none16:
-	VANDPD       Y5, Y7, Y7
+	VMOVUPD      (R8)(R11*1), Y5
+	VCMPPD       $0x1e, constants<>+64(SB), Y3, Y6
+	VXORPD       (SP), Y6, Y7
+	VMOVUPD      Y5, Y8
+	VBROADCASTSD constants<>+0(SB), Y9
 	VTESTPD      Y7, Y7
-	JEQ          none17
-	VANDPD       constants<>+640(SB), Y6, Y8
-	VXORPD       constants<>+672(SB), Y8, Y8
-	VCMPPD       $0x11, constants<>+96(SB), Y8, Y11
+	JEQ          none16
+	VCMPPD       $0x11, constants<>+96(SB), Y5, Y10
 	VBROADCASTSD constants<>+128(SB), Y1
-	VMINPD       Y8, Y1, Y8
+	VMINPD       Y5, Y1, Y11
 	VBROADCASTSD constants<>+96(SB), Y1
-	VMAXPD       Y8, Y1, Y8
+	VMAXPD       Y11, Y1, Y11
 	VBROADCASTSD constants<>+160(SB), Y12
-	VFMADD213PD  constants<>+192(SB), Y8, Y12
+	VFMADD213PD  constants<>+192(SB), Y11, Y12
 	VMOVUPD      Y12, Y13
 	VPSLLQ       $0x34, Y13, Y13
-	VANDNPD      Y13, Y11, Y11
+	VANDNPD      Y13, Y10, Y10
 	VSUBPD       constants<>+192(SB), Y12, Y12
-	VFMADD231PD  constants<>+224(SB), Y12, Y8
-	VFMADD132PD  constants<>+256(SB), Y8, Y12
-	VMULPD       Y12, Y12, Y8
+	VFMADD231PD  constants<>+224(SB), Y12, Y11
+	VFMADD132PD  constants<>+256(SB), Y11, Y12
+	VMULPD       Y12, Y12, Y11
 	VBROADCASTSD constants<>+288(SB), Y13
-	VFMADD213PD  constants<>+320(SB), Y8, Y13
-	VFMADD213PD  constants<>+352(SB), Y8, Y13
-	VFMADD213PD  constants<>+384(SB), Y8, Y13
-	VFMADD213PD  constants<>+416(SB), Y8, Y13
+	VFMADD213PD  constants<>+320(SB), Y11, Y13
+	VFMADD213PD  constants<>+352(SB), Y11, Y13
+	VFMADD213PD  constants<>+384(SB), Y11, Y13
+	VFMADD213PD  constants<>+416(SB), Y11, Y13
 	VBROADCASTSD constants<>+448(SB), Y14
-	VFMADD213PD  constants<>+480(SB), Y8, Y14
-	VFMADD213PD  constants<>+512(SB), Y8, Y14
-	VFMADD213PD  constants<>+544(SB), Y8, Y14
-	VFMADD213PD  constants<>+576(SB), Y8, Y14
+	VFMADD213PD  constants<>+480(SB), Y11, Y14
+	VFMADD213PD  constants<>+512(SB), Y11, Y14
+	VFMADD213PD  constants<>+544(SB), Y11, Y14
+	VFMADD213PD  constants<>+576(SB), Y11, Y14
 	VFMADD132PD  Y12, Y13, Y14
 	VADDPD       Y12, Y12, Y12
-	VFMADD132PD  Y8, Y12, Y14
+	VFMADD132PD  Y11, Y12, Y14
 	VADDPD       constants<>+608(SB), Y14, Y14
-	VMULPD       Y11, Y14, Y14
-	VSUBPD       Y3, Y4, Y8
-	VADDPD       constants<>+704(SB), Y14, Y11
-	VDIVPD       Y11, Y14, Y11
-	VMULPD       Y11, Y8, Y8
-	VCMPPD       $0x1e, constants<>+0(SB), Y6, Y6
-	VSUBPD       Y8, Y4, Y11
-	VADDPD       Y8, Y3, Y12
-	VBLENDVPD    Y6, Y11, Y12, Y6
-	VADDPD       constants<>+704(SB), Y14, Y14
-	VDIVPD       Y14, Y8, Y8
-	VMOVUPD      Y8, Y11
+	VMULPD       Y10, Y14, Y14
+	VADDPD       Y14, Y3, Y10
+	VSUBPD       Y14, Y4, Y14
+	VBLENDVPD    Y6, Y10, Y14, Y10
+	VBLENDVPD    Y7, Y10, Y8, Y8
+	VBLENDVPD    Y7, Y5, Y9, Y9
+
+none16:
+	VANDPD       (SP), Y6, Y6
+	VTESTPD      Y6, Y6
+	JEQ          none17
+	VANDPD       constants<>+640(SB), Y5, Y7
+	VXORPD       constants<>+672(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+96(SB), Y7, Y10
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+160(SB), Y11
+	VFMADD213PD  constants<>+192(SB), Y7, Y11
+	VMOVUPD      Y11, Y12
+	VPSLLQ       $0x34, Y12, Y12
+	VANDNPD      Y12, Y10, Y10
+	VSUBPD       constants<>+192(SB), Y11, Y11
+	VFMADD231PD  constants<>+224(SB), Y11, Y7
+	VFMADD132PD  constants<>+256(SB), Y7, Y11
+	VMULPD       Y11, Y11, Y7
+	VBROADCASTSD constants<>+288(SB), Y12
+	VFMADD213PD  constants<>+320(SB), Y7, Y12
+	VFMADD213PD  constants<>+352(SB), Y7, Y12
+	VFMADD213PD  constants<>+384(SB), Y7, Y12
+	VFMADD213PD  constants<>+416(SB), Y7, Y12
+	VBROADCASTSD constants<>+448(SB), Y13
+	VFMADD213PD  constants<>+480(SB), Y7, Y13
+	VFMADD213PD  constants<>+512(SB), Y7, Y13
+	VFMADD213PD  constants<>+544(SB), Y7, Y13
+	VFMADD213PD  constants<>+576(SB), Y7, Y13
+	VFMADD132PD  Y11, Y12, Y13
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y7, Y11, Y13
+	VADDPD       constants<>+608(SB), Y13, Y13
+	VMULPD       Y10, Y13, Y13
+	VSUBPD       Y3, Y4, Y7
+	VADDPD       constants<>+704(SB), Y13, Y10
+	VDIVPD       Y10, Y13, Y10
+	VMULPD       Y10, Y7, Y7
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y10
+	VSUBPD       Y7, Y4, Y11
+	VADDPD       Y7, Y3, Y7
+	VBLENDVPD    Y10, Y11, Y7, Y10
+	VSUBPD       Y3, Y4, Y7
+	VADDPD       constants<>+704(SB), Y13, Y11
+	VADDPD       constants<>+704(SB), Y13, Y13
+	VMULPD       Y13, Y11, Y11
+	VDIVPD       Y11, Y7, Y7
+	VMOVUPD      Y7, Y11
 	VPADDQ       constants<>+736(SB), Y11, Y11
 	VPSRLQ       $0x34, Y11, Y12
 	VORPD        constants<>+768(SB), Y12, Y12
@@ -1424,15 +1460,15 @@ none16:
 	VANDPD       constants<>+832(SB), Y11, Y11
 	VPADDQ       constants<>+864(SB), Y11, Y11
 	VSUBPD       constants<>+704(SB), Y11, Y11
-	VCMPPD       $0x1d, constants<>+896(SB), Y8, Y13
-	VCMPPD       $0x12, constants<>+928(SB), Y8, Y14
+	VCMPPD       $0x1d, constants<>+896(SB), Y7, Y13
+	VCMPPD       $0x12, constants<>+928(SB), Y7, Y14
 	VANDPD       Y14, Y13, Y13
 	VXORPD       constants<>+960(SB), Y13, Y13
 	VTESTPD      Y13, Y13
 	JEQ          none18
-	VCMPPD       $0x11, constants<>+896(SB), Y8, Y13
-	VMULPD       constants<>+992(SB), Y8, Y14
-	VBLENDVPD    Y13, Y14, Y8, Y14
+	VCMPPD       $0x11, constants<>+896(SB), Y7, Y13
+	VMULPD       constants<>+992(SB), Y7, Y14
+	VBLENDVPD    Y13, Y14, Y7, Y14
 	VPADDQ       constants<>+736(SB), Y14, Y14
 	VPSRLQ       $0x34, Y14, Y15
 	VORPD        constants<>+768(SB), Y15, Y15
@@ -1445,17 +1481,17 @@ none16:
 	VMOVUPD      Y14, Y11
 	VSUBPD       constants<>+1024(SB), Y12, Y14
 	VBLENDVPD    Y13, Y14, Y12, Y12
-	VCMPPD       $0x00, constants<>+0(SB), Y8, Y13
-	VCMPPD       $0x11, constants<>+0(SB), Y8, Y14
-	VCMPPD       $0x12, constants<>+928(SB), Y8, Y15
-	VBLENDVPD    Y15, Y12, Y8, Y15
+	VCMPPD       $0x00, constants<>+0(SB), Y7, Y13
+	VCMPPD       $0x11, constants<>+0(SB), Y7, Y14
+	VCMPPD       $0x12, constants<>+928(SB), Y7, Y15
+	VBLENDVPD    Y15, Y12, Y7, Y15
 	VBLENDVPD    Y14, constants<>+1056(SB), Y15, Y14
 	VBLENDVPD    Y13, constants<>+64(SB), Y14, Y12
 
 none18:
-	VADDPD       constants<>+608(SB), Y11, Y8
-	VDIVPD       Y8, Y11, Y8
-	VMULPD       Y8, Y8, Y13
+	VADDPD       constants<>+608(SB), Y11, Y7
+	VDIVPD       Y7, Y11, Y7
+	VMULPD       Y7, Y7, Y13
 	VBROADCASTSD constants<>+1088(SB), Y14
 	VFMADD213PD  constants<>+1120(SB), Y13, Y14
 	VFMADD213PD  constants<>+1152(SB), Y13, Y14
@@ -1465,18 +1501,20 @@ none18:
 	VFMADD213PD  constants<>+1280(SB), Y13, Y14
 	VFNMADD132PD Y14, Y11, Y13
 	VMULPD       constants<>+1312(SB), Y12, Y14
-	VFNMADD132PD Y13, Y14, Y8
-	VADDPD       Y8, Y11, Y11
+	VFNMADD132PD Y13, Y14, Y7
+	VADDPD       Y7, Y11, Y11
 	VFMADD132PD  constants<>+1344(SB), Y11, Y12
-	VBLENDVPD    Y7, Y6, Y9, Y9
-	VBLENDVPD    Y7, Y12, Y10, Y10
+	VANDPD       constants<>+640(SB), Y5, Y5
+	VSUBPD       Y5, Y12, Y12
+	VBLENDVPD    Y6, Y10, Y8, Y8
+	VBLENDVPD    Y6, Y12, Y9, Y9
 
 none17:
-	VMOVUPD Y9, (R9)(R11*1)
-	VADDPD  Y10, Y2, Y2
+	VMOVUPD Y8, (R9)(R11*1)
+	VADDPD  Y9, Y2, Y2
 	CMPQ    R10, $+0
 	JLE     else19
-	VMOVUPD Y9, Y3
+	VMOVUPD Y8, Y3
 
 else19:
 	ADDQ DI, R11
@@ -1502,7 +1540,8 @@ lanes21:
 	VMOVDDUP (BX), X2
 	VMOVDDUP lowerArg+40(FP), X3
 	VMOVDDUP upperArg+48(FP), X4
-	VCMPPD   $0x11, constants<>+32(SB), X4, X5
+	VCMPPD   $0x11, constants<>+32(SB), X4, X0
+	VMOVUPD  X0, (SP)
 	MOVQ     xLen+16(FP), DX
 	IMULQ    DI, DX
 	MOVQ     uArg+32(FP), R8
@@ -1515,94 +1554,97 @@ lanes21:
 	JGE      end24
 
 loop23:
-	VMOVDDUP    (R8)(R11*1), X6
-	VCMPPD      $0x1e, constants<>+64(SB), X3, X7
-	VXORPD      X5, X7, X8
-	VMOVUPD     X6, X9
-	VMOVDDUP    constants<>+0(SB), X10
-	VTESTPD     X8, X8
-	JEQ         none25
-	VCMPPD      $0x11, constants<>+96(SB), X6, X11
-	VMOVDDUP    constants<>+128(SB), X1
-	VMINPD      X6, X1, X12
-	VMOVDDUP    constants<>+96(SB), X1
-	VMAXPD      X12, X1, X12
-	VMOVDDUP    constants<>+160(SB), X13
-	VFMADD213PD constants<>+192(SB), X12, X13
-	VMOVUPD     X13, X14
-	VPSLLQ      $0x34, X14, X14
-	VANDNPD     X14, X11, X11
-	VSUBPD      constants<>+192(SB), X13, X13
-	VFMADD231PD constants<>+224(SB), X13, X12
-	VFMADD132PD constants<>+256(SB), X12, X13
-	VMULPD      X13, X13, X12
-	VMOVDDUP    constants<>+288(SB), X14
-	VFMADD213PD constants<>+320(SB), X12, X14
-	VFMADD213PD constants<>+352(SB), X12, X14
-	VFMADD213PD constants<>+384(SB), X12, X14
-	VFMADD213PD constants<>+416(SB), X12, X14
-	VMOVDDUP    constants<>+448(SB), X15
-	VFMADD213PD constants<>+480(SB), X12, X15
-	VFMADD213PD constants<>+512(SB), X12, X15
-	VFMADD213PD constants<>+544(SB), X12, X15
-	VFMADD213PD constants<>+576(SB), X12, X15
-	VFMADD132PD X13, X14, X15
-	VADDPD      X13, X13, X13
-	VFMADD132PD X12, X13, X15
-	VADDPD      constants<>+608(SB), X15, X15
-	VMULPD      X11, X15, X15
-	VADDPD      X15, X3, X11
-	VSUBPD      X15, X4, X15
-	VBLENDVPD   X7, X11, X15, X11
-	VBLENDVPD   X8, X11, X9, X9
-	VBLENDVPD   X8, X6, X10, X10
-
-none25:
-	VANDPD      X5, X7, X7
+	VMOVDDUP    (R8)(R11*1), X5
+	VCMPPD      $0x1e, constants<>+64(SB), X3, X6
+	VXORPD      (SP), X6, X7
+	VMOVUPD     X5, X8
+	VMOVDDUP    constants<>+0(SB), X9
 	VTESTPD     X7, X7
-	JEQ         none26
-	VANDPD      constants<>+640(SB), X6, X8
-	VXORPD      constants<>+672(SB), X8, X8
-	VCMPPD      $0x11, constants<>+96(SB), X8, X11
+	JEQ         none25
+	VCMPPD      $0x11, constants<>+96(SB), X5, X10
 	VMOVDDUP    constants<>+128(SB), X1
-	VMINPD      X8, X1, X8
+	VMINPD      X5, X1, X11
 	VMOVDDUP    constants<>+96(SB), X1
-	VMAXPD      X8, X1, X8
+	VMAXPD      X11, X1, X11
 	VMOVDDUP    constants<>+160(SB), X12
-	VFMADD213PD constants<>+192(SB), X8, X12
+	VFMADD213PD constants<>+192(SB), X11, X12
 	VMOVUPD     X12, X13
 	VPSLLQ      $0x34, X13, X13
-	VANDNPD     X13, X11, X11
+	VANDNPD     X13, X10, X10
 	VSUBPD      constants<>+192(SB), X12, X12
-	VFMADD231PD constants<>+224(SB), X12, X8
-	VFMADD132PD constants<>+256(SB), X8, X12
-	VMULPD      X12, X12, X8
+	VFMADD231PD constants<>+224(SB), X12, X11
+	VFMADD132PD constants<>+256(SB), X11, X12
+	VMULPD      X12, X12, X11
 	VMOVDDUP    constants<>+288(SB), X13
-	VFMADD213PD constants<>+320(SB), X8, X13
-	VFMADD213PD constants<>+352(SB), X8, X13
-	VFMADD213PD constants<>+384(SB), X8, X13
-	VFMADD213PD constants<>+416(SB), X8, X13
+	VFMADD213PD constants<>+320(SB), X11, X13
+	VFMADD213PD constants<>+352(SB), X11, X13
+	VFMADD213PD constants<>+384(SB), X11, X13
+	VFMADD213PD constants<>+416(SB), X11, X13
 	VMOVDDUP    constants<>+448(SB), X14
-	VFMADD213PD constants<>+480(SB), X8, X14
-	VFMADD213PD constants<>+512(SB), X8, X14
-	VFMADD213PD constants<>+544(SB), X8, X14
-	VFMADD213PD constants<>+576(SB), X8, X14
+	VFMADD213PD constants<>+480(SB), X11, X14
+	VFMADD213PD constants<>+512(SB), X11, X14
+	VFMADD213PD constants<>+544(SB), X11, X14
+	VFMADD213PD constants<>+576(SB), X11, X14
 	VFMADD132PD X12, X13, X14
 	VADDPD      X12, X12, X12
-	VFMADD132PD X8, X12, X14
+	VFMADD132PD X11, X12, X14
 	VADDPD      constants<>+608(SB), X14, X14
-	VMULPD      X11, X14, X14
-	VSUBPD      X3, X4, X8
-	VADDPD      constants<>+704(SB), X14, X11
-	VDIVPD      X11, X14, X11
-	VMULPD      X11, X8, X8
-	VCMPPD      $0x1e, constants<>+0(SB), X6, X6
-	VSUBPD      X8, X4, X11
-	VADDPD      X8, X3, X12
-	VBLENDVPD   X6, X11, X12, X6
-	VADDPD      constants<>+704(SB), X14, X14
-	VDIVPD      X14, X8, X8
-	VMOVUPD     X8, X11
+	VMULPD      X10, X14, X14
+	VADDPD      X14, X3, X10
+	VSUBPD      X14, X4, X14
+	VBLENDVPD   X6, X10, X14, X10
+	VBLENDVPD   X7, X10, X8, X8
+	VBLENDVPD   X7, X5, X9, X9
+
+none25:
+	VANDPD      (SP), X6, X6
+	VTESTPD     X6, X6
+	JEQ         none26
+	VANDPD      constants<>+640(SB), X5, X7
+	VXORPD      constants<>+672(SB), X7, X7
+	VCMPPD      $0x11, constants<>+96(SB), X7, X10
+	VMOVDDUP    constants<>+128(SB), X1
+	VMINPD      X7, X1, X7
+	VMOVDDUP    constants<>+96(SB), X1
+	VMAXPD      X7, X1, X7
+	VMOVDDUP    constants<>+160(SB), X11
+	VFMADD213PD constants<>+192(SB), X7, X11
+	VMOVUPD     X11, X12
+	VPSLLQ      $0x34, X12, X12
+	VANDNPD     X12, X10, X10
+	VSUBPD      constants<>+192(SB), X11, X11
+	VFMADD231PD constants<>+224(SB), X11, X7
+	VFMADD132PD constants<>+256(SB), X7, X11
+	VMULPD      X11, X11, X7
+	VMOVDDUP    constants<>+288(SB), X12
+	VFMADD213PD constants<>+320(SB), X7, X12
+	VFMADD213PD constants<>+352(SB), X7, X12
+	VFMADD213PD constants<>+384(SB), X7, X12
+	VFMADD213PD constants<>+416(SB), X7, X12
+	VMOVDDUP    constants<>+448(SB), X13
+	VFMADD213PD constants<>+480(SB), X7, X13
+	VFMADD213PD constants<>+512(SB), X7, X13
+	VFMADD213PD constants<>+544(SB), X7, X13
+	VFMADD213PD constants<>+576(SB), X7, X13
+	VFMADD132PD X11, X12, X13
+	VADDPD      X11, X11, X11
+	VFMADD132PD X7, X11, X13
+	VADDPD      constants<>+608(SB), X13, X13
+	VMULPD      X10, X13, X13
+	VSUBPD      X3, X4, X7
+	VADDPD      constants<>+704(SB), X13, X10
+	VDIVPD      X10, X13, X10
+	VMULPD      X10, X7, X7
+	VCMPPD      $0x1e, constants<>+0(SB), X5, X10
+	VSUBPD      X7, X4, X11
+	VADDPD      X7, X3, X7
+	VBLENDVPD   X10, X11, X7, X10
+	VSUBPD      X3, X4, X7
+	VADDPD      constants<>+704(SB), X13, X11
+	VADDPD      constants<>+704(SB), X13, X13
+	VMULPD      X13, X11, X11
+	VDIVPD      X11, X7, X7
+	VMOVUPD     X7, X11
 	VPADDQ      constants<>+736(SB), X11, X11
 	VPSRLQ      $0x34, X11, X12
 	VORPD       constants<>+768(SB), X12, X12
@@ -1611,15 +1653,15 @@ none25:
 	VANDPD      constants<>+832(SB), X11, X11
 	VPADDQ      constants<>+864(SB), X11, X11
 	VSUBPD      constants<>+704(SB), X11, X11
-	VCMPPD      $0x1d, constants<>+896(SB), X8, X13
-	VCMPPD      $0x12, constants<>+928(SB), X8, X14
+	VCMPPD      $0x1d, constants<>+896(SB), X7, X13
+	VCMPPD      $0x12, constants<>+928(SB), X7, X14
 	VANDPD      X14, X13, X13
 	VXORPD      constants<>+960(SB), X13, X13
 	VTESTPD     X13, X13
 	JEQ         none27
-	VCMPPD      $0x11, constants<>+896(SB), X8, X13
-	VMULPD      constants<>+992(SB), X8, X14
-	VBLENDVPD   X13, X14, X8, X14
+	VCMPPD      $0x11, constants<>+896(SB), X7, X13
+	VMULPD      constants<>+992(SB), X7, X14
+	VBLENDVPD   X13, X14, X7, X14
 	VPADDQ      constants<>+736(SB), X14, X14
 	VPSRLQ      $0x34, X14, X15
 	VORPD       constants<>+768(SB), X15, X15
@@ -1632,17 +1674,17 @@ none25:
 	VMOVUPD     X14, X11
 	VSUBPD      constants<>+1024(SB), X12, X14
 	VBLENDVPD   X13, X14, X12, X12
-	VCMPPD      $0x00, constants<>+0(SB), X8, X13
-	VCMPPD      $0x11, constants<>+0(SB), X8, X14
-	VCMPPD      $0x12, constants<>+928(SB), X8, X15
-	VBLENDVPD   X15, X12, X8, X15
+	VCMPPD      $0x00, constants<>+0(SB), X7, X13
+	VCMPPD      $0x11, constants<>+0(SB), X7, X14
+	VCMPPD      $0x12, constants<>+928(SB), X7, X15
+	VBLENDVPD   X15, X12, X7, X15
 	VBLENDVPD   X14, constants<>+1056(SB), X15, X14
 	VBLENDVPD   X13, constants<>+64(SB), X14, X12
 
 none27:
-	VADDPD       constants<>+608(SB), X11, X8
-	VDIVPD       X8, X11, X8
-	VMULPD       X8, X8, X13
+	VADDPD       constants<>+608(SB), X11, X7
+	VDIVPD       X7, X11, X7
+	VMULPD       X7, X7, X13
 	VMOVDDUP     constants<>+1088(SB), X14
 	VFMADD213PD  constants<>+1120(SB), X13, X14
 	VFMADD213PD  constants<>+1152(SB), X13, X14
@@ -1652,18 +1694,20 @@ none27:
 	VFMADD213PD  constants<>+1280(SB), X13, X14
 	VFNMADD132PD X14, X11, X13
 	VMULPD       constants<>+1312(SB), X12, X14
-	VFNMADD132PD X13, X14, X8
-	VADDPD       X8, X11, X11
+	VFNMADD132PD X13, X14, X7
+	VADDPD       X7, X11, X11
 	VFMADD132PD  constants<>+1344(SB), X11, X12
-	VBLENDVPD    X7, X6, X9, X9
-	VBLENDVPD    X7, X12, X10, X10
+	VANDPD       constants<>+640(SB), X5, X5
+	VSUBPD       X5, X12, X12
+	VBLENDVPD    X6, X10, X8, X8
+	VBLENDVPD    X6, X12, X9, X9
 
 none26:
-	VMOVSD  X9, (R9)(R11*1)
-	VADDPD  X10, X2, X2
+	VMOVSD  X8, (R9)(R11*1)
+	VADDPD  X9, X2, X2
 	CMPQ    R10, $+0
 	JLE     else28
-	VMOVUPD X9, X3
+	VMOVUPD X8, X3
 
 else28:
 	ADDQ DI, R11

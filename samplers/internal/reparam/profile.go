@@ -31,7 +31,7 @@ func (f *funnel) measure(x []float64) *Map {
 	m := f.newMap(centre)
 	for _, p := range f.scales {
 		down, up := f.profile(centre, p, -1), f.profile(centre, p, 1)
-		if !falls(centre, down) || !falls(centre, up) {
+		if !falls(centre, down) || !falls(centre, up) || f.risesAgain(centre, p, down) || f.risesAgain(centre, p, up) {
 			return nil
 		}
 		m.addSpline(p, centre, down, up)
@@ -144,4 +144,13 @@ func (f *funnel) profile(centre conditional, p scaleParameter, side float64) (pr
 // falls reports whether a profile ends well below the centre. If not, its steps followed noise, or the target is improper.
 func falls(centre conditional, profile []conditional) bool {
 	return len(profile) > 0 && profile[len(profile)-1].logMass < centre.logMass-1
+}
+
+// risesAgain reports whether there is mass a step beyond a profile's end, which its map would all but cut off. That happens when
+// an effect passes for a scale parameter: given that it is 0, the conditional mode slides down the neck, where it has no mass.
+func (f *funnel) risesAgain(centre conditional, p scaleParameter, profile []conditional) bool {
+	last := profile[len(profile)-1]
+	gone := last.X[p.index] - centre.X[p.index]
+	beyond := f.laplace(linalg.Step(centre.X, gone+math.Copysign(p.step, gone), p.direction), centre)
+	return beyond.logMass > max(last.logMass+1, centre.logMass-depth)
 }
