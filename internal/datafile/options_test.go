@@ -72,6 +72,8 @@ func TestTwoReadingsAreRefusedUntilAnOptionChooses(t *testing.T) {
 		{"total-blank.csv", "5:1", skip, "3 of mean 2"},
 		{"id,y\na,1\nb,2\nc,4\n,2.33\n", "5:1", skip, "3 of mean 2.333333"},
 		{"id,name,y\n1,a,1\n2,b,2\n,Mean:,1.5\n,SD,0.7\n", "4:1", skip, "2 of mean 1.5"},
+		{"id,y\na,1\nb,2\nc,6\nMean,3\nStd Dev,2.65\n", "5:1", skip, "3 of mean 3"},
+		{"id,y\na,1\nb,2\nc,6\nMean,3\nSD,2.65\nlate,7\n", "5:1", skip, "4 of mean 4"},
 		{"id,y\nTotal,7\na,3\nb,4\n", "2:1", skip, "2 of mean 3.5"},
 		{"id,y\na,1\nb,2\nSubtotal,3\nc,6\nSubtotal,6\nGrand Total,9\n", "4:1", skip, "3 of mean 3"},
 	} {

@@ -26,6 +26,7 @@ var summaryKinds = map[string]summaryKind{
 	"total": sum, "totals": sum, "subtotal": sum, "sum": sum, "summe": sum, "gesamt": sum, "somme": sum, "suma": sum, "totale": sum, "totaal": sum,
 	"average": average, "avg": average, "mean": average, "median": average, "mittelwert": average, "moyenne": average, "promedio": average,
 	"count": minor, "n": minor, "min": minor, "max": minor, "sd": minor, "se": minor, "sem": minor, "std": minor, "stdev": minor, "deviation": minor, "variance": minor,
+	"dev": minor, "stddev": minor, "var": minor, "error": minor, "minimum": minor, "maximum": minor, "range": minor,
 }
 
 // A suspect is a row whose label is missing, or is one that a summary has.
@@ -64,7 +65,8 @@ func (w *totalsWatch) add(c *Column, next cell) {
 // totals returns the rows that look like summaries. Those are the suspects that close the table, if
 // one is the only sum or average of its label, or is the first row without a label and holds the
 // sum or mean of the rows above.
-// Elsewhere, they are all the sums with a label of which one adds up its neighbours.
+// Elsewhere, they are all the sums with a label of which one adds up its neighbours. A lone average
+// counts too if it is the mean of the rows above, and so do the suspects that follow it at once.
 func (w *totalsWatch) totals(columns []*Column) []suspect {
 	rows := len(columns[0].values)
 	body, end := len(w.suspects), rows
@@ -81,6 +83,12 @@ func (w *totalsWatch) totals(columns []*Column) []suspect {
 			from = s.row + 1
 		}
 	}
+	for i, s := range w.suspects {
+		follows := i > 0 && w.suspects[i-1].row == s.row-1 && addsUp[w.suspects[i-1].label]
+		if counts[s.label] == 1 && (follows && s.kind >= minor || s.kind == average && summarises(columns, s, 0, s.row)) {
+			addsUp[s.label] = true
+		}
+	}
 	isUnlabelled := func(s suspect) bool { return s.kind == unlabelled }
 	firstUnlabelled := slices.IndexFunc(w.suspects, isUnlabelled)
 	closes := slices.ContainsFunc(w.suspects[body:], func(s suspect) bool { return s.kind >= average && counts[s.label] == 1 }) ||
@@ -89,7 +97,7 @@ func (w *totalsWatch) totals(columns []*Column) []suspect {
 }
 
 // summarises reports whether, in some column, a row holds the sum of two or more rows from first up to
-// end. For a row with no label, their mean will do. Either may have been rounded to three digits.
+// end. Unless it is called a sum, their mean will do. Either may have been rounded to three digits.
 func summarises(columns []*Column, s suspect, first, end int) bool {
 	const rounding = 5e-3
 	return end-first > 1 && slices.ContainsFunc(columns, func(c *Column) bool {
@@ -99,6 +107,6 @@ func summarises(columns []*Column, s suspect, first, end int) bool {
 				total, varies = total+y, varies || y != x
 			}
 		}
-		return x != 0 && varies && (scalar.EqualWithinRel(x, total, rounding) || s.kind == unlabelled && scalar.EqualWithinRel(x, total/float64(end-first), rounding))
+		return x != 0 && varies && (scalar.EqualWithinRel(x, total, rounding) || s.kind != sum && scalar.EqualWithinRel(x, total/float64(end-first), rounding))
 	})
 }
