@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import linalg, optimize, special
+from scipy import linalg, optimize, special, stats
 
 Array = NDArray[np.float64]
 # For each variable, its mean and sd or its quartiles, under the names that a posterior's file uses.
@@ -155,3 +155,34 @@ def row_effects(design: Array, log_likelihood: Callable[[Array], Array], guess: 
     mean = np.concatenate(first)
     conditional = {"beta": (points[:, :-1], 0.0), "sigma": (np.exp(points[:, -1]), 0.0), "effect": (mean, np.concatenate(second) - mean**2)}
     return Mixture(weights, conditional).reference()
+
+
+def cells(low: float, high: float, count: int = 1000) -> Array:
+    """The midpoints of equal cells."""
+    return low + (np.arange(count) + 0.5) * (high - low) / count
+
+
+def grid(log_density: Callable[..., Array], *axes: Array) -> tuple[Array, list[Array]]:
+    """The weights and the coordinates of all the points of a product of axes, which need not be evenly spaced."""
+    points = [x.ravel() for x in np.meshgrid(*axes, indexing="ij")]
+    log_volumes = sum(np.log(x.ravel()) for x in np.meshgrid(*map(np.gradient, axes), indexing="ij"))
+    return normalised(log_density(*points) + log_volumes), points
+
+
+def on_grid(log_density: Callable[..., Array], **axes: Array) -> Reference:
+    weights, points = grid(log_density, *axes.values())
+    return {name: moments(weights, x) for name, x in zip(axes, points)}
+
+
+def exact(law: stats.rv_continuous) -> dict[str, ArrayLike]:
+    return {"mean": law.mean(), "sd": law.std()}
+
+
+def quartiles(quantile: Callable[[float], ArrayLike]) -> dict[str, ArrayLike]:
+    return {"q25": quantile(0.25), "median": quantile(0.5), "q75": quantile(0.75)}
+
+
+def weighted_quartiles(weights: Array, x: Array) -> dict[str, ArrayLike]:
+    values, at = np.unique(x, return_inverse=True)
+    masses = np.bincount(at, weights)
+    return quartiles(lambda p: np.interp(p, np.cumsum(masses) - masses / 2, values))
