@@ -68,3 +68,19 @@ func (m *Banana) MarginalDensity(variable int, x float64) float64 {
 	_, variance := m.Moments()
 	return normalDensity(x, variance[variable])
 }
+
+// MarginalCDF implements [Cumulative].
+func (m *Banana) MarginalCDF(variable int, x float64) float64 {
+	if variable == 0 {
+		x /= bananaLength
+	}
+	if variable != 1 {
+		return phi(lanes.Vec{x})[0]
+	}
+	return normalMeanOf(func(z lanes.Vec) lanes.Vec {
+		for i := range z {
+			z[i] = x - m.bend(z[i])
+		}
+		return phi(z)
+	})
+}

@@ -59,3 +59,16 @@ func (m *Funnel) MarginalDensity(variable int, x float64) float64 {
 	}
 	return normalMean(func(z float64) float64 { return normalDensity(x, lanes.ExpOf(m.Scale*z)) })
 }
+
+// MarginalCDF implements [Cumulative].
+func (m *Funnel) MarginalCDF(variable int, x float64) float64 {
+	if variable == 0 {
+		return phi(lanes.Vec{x / m.Scale})[0]
+	}
+	return normalMeanOf(func(z lanes.Vec) lanes.Vec {
+		lanes.Affine(z, z, -m.Scale/2, 0)
+		lanes.Exp(z, z)
+		lanes.Affine(z, z, x, 0)
+		return phi(z)
+	})
+}

@@ -3,6 +3,7 @@ package forward
 import (
 	"errors"
 	"math"
+	"sync"
 
 	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/internal/setting"
@@ -55,7 +56,8 @@ type mixture struct {
 	*kernel.Mixture
 	normals *lanes.Normals
 	// variances holds the diagonal of each component's covariance.
-	variances [][]float64
+	variances     [][]float64
+	probabilities func() []float64
 }
 
 func newMixture(normals *lanes.Normals) *mixture {
@@ -63,6 +65,7 @@ func newMixture(normals *lanes.Normals) *mixture {
 	for k := range normals.Count {
 		m.variances = append(m.variances, normals.Variances(k).Flat())
 	}
+	m.probabilities = sync.OnceValue(m.findProbabilities)
 	return m
 }
 
@@ -103,6 +106,17 @@ func (m *mixture) MarginalDensity(variable int, x float64) float64 {
 	}
 	return sum
 }
+
+func (m *mixture) MarginalCDF(variable int, x float64) float64 {
+	weights, z := make([]float64, m.normals.Count), lanes.NewVec(m.normals.Count, 0)
+	for k := range z {
+		w, mu, v := m.component(k, variable)
+		weights[k], z[k] = w, (x-mu)/math.Sqrt(v)
+	}
+	return lanes.Dot(weights, phi(z))
+}
+
+func (m *mixture) Probabilities() []float64 { return m.probabilities() }
 
 func (m *mixture) Weights() []float64 {
 	if m.normals.Count == 1 {

@@ -94,3 +94,30 @@ func (t *studentT) MarginalDensity(variable int, x float64) float64 {
 	decay := lanes.LogOf(1 + deviation*deviation/(variance*t.df))
 	return lanes.ExpOf(math.FMA(-(t.df+1)/2, decay, t.logPeak(1))) / math.Sqrt(variance)
 }
+
+// MarginalCDF takes the mass beyond |z| from the series of the incomplete beta function (DLMF 8.17.8), whose
+// terms are all positive. Near the centre, the series for the mass within |z| is the shorter one.
+func (t *studentT) MarginalCDF(variable int, x float64) float64 {
+	const centre = 30
+	z := (x - t.normal.Mean(0).Flat()[variable]) / math.Sqrt(t.variances[variable])
+	ratio := lanes.Vec{z / math.Sqrt(t.df)}
+	lanes.Log1pSquare(ratio, ratio)
+	// Both series are multiples of |z| times the density.
+	factor := math.Abs(z) * lanes.ExpOf(math.FMA(-(t.df+1)/2, ratio[0], t.logPeak(1)))
+	series := func(a, u float64) (sum float64) {
+		for n, term := 0.0, 1.0; sum+term != sum; n++ {
+			sum, term = sum+term, term*u*(float64((t.df+1)/2)+n)/(a+1+n)
+		}
+		return sum
+	}
+	var tail float64
+	if square := float64(z * z); square < min(t.df, centre) {
+		tail = math.FMA(-factor, series(0.5, square/(t.df+square)), 0.5)
+	} else if factor > 0 {
+		tail = factor / t.df * series(float64(t.df/2), t.df/(t.df+square))
+	}
+	if z > 0 {
+		return 1 - tail
+	}
+	return tail
+}

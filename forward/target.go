@@ -85,6 +85,8 @@ type Regional interface {
 	// Weights returns the weight of each region's component, or nil if there
 	// are no regions to tell apart: one component, or two that coincide.
 	Weights() []float64
+	// Probabilities returns the mass in each region, which differs from its weight where components overlap.
+	Probabilities() []float64
 	// Classify puts the true region of each lane's point x in dst. It overwrites
 	// scratch, which has the shape of x.
 	Classify(dst lanes.Vec, x, scratch *lanes.Mat)
@@ -94,6 +96,12 @@ type Regional interface {
 type Marginal interface {
 	// MarginalDensity returns the density of the variable with that index at x, or NaN if it is not known.
 	MarginalDensity(variable int, x float64) float64
+}
+
+// Cumulative is a target that knows the distribution function of each variable on its own.
+type Cumulative interface {
+	// MarginalCDF returns the probability that the variable with that index is at most x.
+	MarginalCDF(variable int, x float64) float64
 }
 
 // numbered returns the names x1, x2, ... of a built-in target's variables.

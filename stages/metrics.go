@@ -1,16 +1,20 @@
 package stages
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/datafile"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/internal/spelling"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/stages/internal/cells"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
+	"github.com/roadrunner/roadrunner/stages/internal/drawsfile"
 	"github.com/roadrunner/roadrunner/stages/internal/plan"
 	"github.com/roadrunner/roadrunner/stages/metrics"
 )
@@ -20,9 +24,15 @@ func init() {
 }
 
 type metricsSettings struct {
-	From      []string `json:"from" help:"The stages whose replicates to measure."`
-	Measure   []string `json:"measure" required:"true" min:"1" help:"The names of the metrics."`
-	Variables []string `json:"variables,omitempty" min:"1" help:"The variables that get the metrics per variable; the default is all. The name of a vector stands for its entries."`
+	From      []string              `json:"from" help:"The stages whose replicates to measure."`
+	Measure   []string              `json:"measure" required:"true" min:"1" help:"The names of the metrics."`
+	Variables []string              `json:"variables,omitempty" min:"1" help:"The variables that get the metrics per variable; the default is all. The name of a vector stands for its entries."`
+	Derive    setting.Named[string] `json:"derive,omitempty" help:"Names for expressions in the measured metrics, which become metrics too."`
+	Reference setting.File          `json:"reference,omitempty" help:"A CSV or Parquet file of draws, for ks and wasserstein to compare with in place of the true marginals."`
+	Read      datafile.Options      `json:"read,omitzero" help:"How to read that file, where it can be read in two ways."`
+
+	// references holds each target's rows of that file, which also keeps it from being read again.
+	references map[*cells.Target]*drawsfile.Draws
 }
 
 // maxDiagnosed is how many draws of one variable in one replicate may be
@@ -50,6 +60,9 @@ func (settings *metricsSettings) Plan(s *plan.Stage) error {
 	}
 	if err := checkNames(s.Node.Get("variables"), "variable", variableNames(ensembles)); err != nil {
 		return err
+	}
+	if settings.Reference != "" && !slices.ContainsFunc(settings.Measure, compares) {
+		return setting.Errorf("reference", "none of the metrics compares draws with it; add ks or wasserstein to measure")
 	}
 	for _, e := range ensembles {
 		if err := settings.measure(s, e); err != nil {
@@ -120,10 +133,47 @@ func (settings *metricsSettings) measures(e *cells.Ensemble) (measures []chains.
 			return nil, setting.Errorf("variables", "the target %q has none of these; list one of its variables too", e.Target.Stage)
 		}
 		for _, v := range variables {
-			measures = append(measures, chains.Measure{Metric: name, Variable: v})
+			m := chains.Measure{Metric: name, Variable: v}
+			if metric.Compares {
+				if m.Reference, err = settings.reference(e.Target, v); err != nil {
+					return nil, err
+				}
+			}
+			measures = append(measures, m)
 		}
 	}
 	return measures, nil
+}
+
+func compares(name string) bool {
+	metric, _ := metrics.Lookup(name)
+	return metric.Compares
+}
+
+// reference checks what the draws of a target's variable are compared with. It returns nil for the true marginal.
+func (settings *metricsSettings) reference(t *cells.Target, variable int) (_ *drawsfile.Source, err error) {
+	if settings.Reference == "" {
+		if _, known := t.Target.(forward.Cumulative); !known {
+			i := slices.IndexFunc(settings.Measure, compares)
+			return nil, setting.AtItem("measure", i, fmt.Errorf("%s needs the true marginals, which the target %q does not know; give a file of draws from it as `reference`", settings.Measure[i], t.Stage))
+		}
+		return nil, nil
+	}
+	if t.Traits().Varying {
+		return nil, setting.Errorf("reference", "each replicate of %q has a target of its own, so no file holds draws from all; give the model fixed data", t.Stage)
+	}
+	if settings.references == nil {
+		settings.references = map[*cells.Target]*drawsfile.Draws{}
+	}
+	if settings.references[t] == nil {
+		if settings.references[t], err = t.SelectDraws(settings.Reference, settings.Read); err != nil {
+			return nil, setting.At("reference", err)
+		}
+	}
+	if _, _, err = settings.references[t].Numbers(t.Variables()[variable]); errors.Is(err, datafile.ErrNoColumn) {
+		err = fmt.Errorf("%w; add the column, or list the variables to compare in `variables`", err)
+	}
+	return &settings.references[t].Source, setting.At("reference", err)
 }
 
 // needsSteps reports whether a metric reads more of a step than a table of draws holds.
@@ -154,7 +204,12 @@ func (settings *metricsSettings) measure(s *plan.Stage, e *cells.Ensemble) error
 	if err != nil {
 		return err
 	}
-	m := &measurement{Key: e.Key, layout: layout{Replicates: e.Count, Iterations: e.Checkpoints, Quantities: quantitiesOf(measures, e.Target.Target)}}
+	derivations, err := settings.derivations(e.Case.Values)
+	if err != nil {
+		return err
+	}
+	m := &measurement{Key: e.Key, layout: layout{Replicates: e.Count, Iterations: e.Checkpoints}}
+	m.Quantities, _ = derive(quantitiesOf(measures, e.Target.Target), derivations)
 	var stored []chains.Measure
 	for _, measure := range measures {
 		switch metric, _ := metrics.Lookup(measure.Metric); {
@@ -172,11 +227,11 @@ func (settings *metricsSettings) measure(s *plan.Stage, e *cells.Ensemble) error
 		MakeTasks: func() (tasks []*pipeline.Task) {
 			outcomes, draws := e.Work.Outputs(chains.Outcomes), e.StoredDraws()
 			for i, replicates := range e.Shards() {
-				task := measureKind.Task(measureSpec{e.Target.Spec, replicates, e.Checkpoints, measures, e.Recorded, stored}, outcomes[i])
+				task := measureKind.Task(measureSpec{e.Target.Spec, replicates, e.Checkpoints, measures, e.Recorded, stored, derivations}, outcomes[i])
 				if stored != nil {
 					task.AddInput(draws[i])
 				}
-				tasks = append(tasks, e.Target.Spec.BuiltBy(task))
+				tasks = append(tasks, chains.Taking(stored, e.Target.Spec.BuiltBy(task)))
 			}
 			return tasks
 		},

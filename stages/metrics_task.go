@@ -24,7 +24,8 @@ type measureSpec struct {
 	// Recorded lists the measures that the shard took as it ran.
 	Recorded []chains.Measure `json:"recorded"`
 	// Stored lists those to take from the shard's draws, which are then the second input.
-	Stored []chains.Measure `json:"stored"`
+	Stored      []chains.Measure `json:"stored"`
+	Derivations []derivation     `json:"derivations"`
 }
 
 var measureKind = pipeline.Register("measure", func(ctx context.Context, job *pipeline.Job, spec measureSpec) error {
@@ -43,12 +44,12 @@ var measureKind = pipeline.Register("measure", func(ctx context.Context, job *pi
 		}
 		spec.Recorded = append(spec.Recorded, spec.Stored...)
 	}
-	values, err := spec.values(ctx, subject, outcomes)
+	quantities, derived := derive(quantitiesOf(spec.Measures, target), spec.Derivations)
+	values, void, err := spec.values(ctx, subject, outcomes, derived)
 	if err != nil {
 		return err
 	}
-	quantities := quantitiesOf(spec.Measures, target)
-	if err := reportVoid(job, spec.voidUndefined(values, outcomes), quantities); err != nil {
+	if err := reportVoid(job, void, quantities); err != nil {
 		return err
 	}
 	var iterations []int64
@@ -71,30 +72,44 @@ var measureKind = pipeline.Register("measure", func(ctx context.Context, job *pi
 	return out.Close()
 })
 
-// values returns, for each outcome, every measure at every checkpoint.
-func (spec measureSpec) values(ctx context.Context, subject metrics.Subject, outcomes []chains.Outcome) ([][]float64, error) {
-	size := len(spec.Checkpoints) * len(spec.Measures)
-	values := slices.Collect(slices.Chunk(make([]float64, len(outcomes)*size), size))
-	batch := metrics.Batch{Subject: subject, Summaries: make([]metrics.Summary, len(outcomes))}
+// values returns, for each outcome, every quantity at every checkpoint, and the series that are void.
+func (spec measureSpec) values(ctx context.Context, subject metrics.Subject, outcomes []chains.Outcome, derived []derivedQuantity) (values [][]float64, void []int64, err error) {
+	quantities := len(spec.Measures) + len(derived)
+	size := len(spec.Checkpoints) * quantities
+	values = slices.Collect(slices.Chunk(make([]float64, len(outcomes)*size), size))
+	batch, rows := metrics.Batch{Subject: subject, Summaries: make([]metrics.Summary, len(outcomes))}, make([][]float64, len(outcomes))
 	for c := range spec.Checkpoints {
 		for i, o := range outcomes {
-			batch.Summaries[i] = o.Summaries[c].Summary
+			batch.Summaries[i], rows[i] = o.Summaries[c].Summary, values[i][c*quantities:]
 		}
+		isVoid := make([]bool, quantities)
 		for j, m := range spec.Measures {
 			batch.Variable = m.Variable
 			series, err := spec.take(m, batch, outcomes, c)
 			if err != nil {
-				return nil, fmt.Errorf("measuring %s: %w", m.Metric, err)
+				return nil, nil, fmt.Errorf("measuring %s: %w", m.Metric, err)
 			}
-			for i := range values {
-				values[i][c*len(spec.Measures)+j] = series[i]
+			isVoid[j] = voidUndefined(m, series, outcomes, c)
+			for i := range rows {
+				rows[i][j] = series[i]
+			}
+		}
+		for j, q := range derived {
+			if err := q.fill(rows, len(spec.Measures)+j); err != nil {
+				return nil, nil, err
+			}
+			isVoid[len(spec.Measures)+j] = slices.ContainsFunc(q.operands, func(operand int) bool { return isVoid[operand] })
+		}
+		for j := range isVoid {
+			if isVoid[j] {
+				void = append(void, int64(c*quantities+j))
 			}
 		}
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	return values, nil
+	return values, void, nil
 }
 
 // take returns one measure of each outcome at the checkpoint with index c.
@@ -102,7 +117,7 @@ func (spec measureSpec) take(m chains.Measure, batch metrics.Batch, outcomes []c
 	if metric, _ := metrics.Lookup(m.Metric); metric.FromSummaries != nil {
 		return metric.FromSummaries(batch)
 	}
-	series, recorded := make([]float64, len(outcomes)), slices.Index(spec.Recorded, m)
+	series, recorded := make([]float64, len(outcomes)), slices.IndexFunc(spec.Recorded, func(r chains.Measure) bool { return r.Compare(m) == 0 })
 	for i, o := range outcomes {
 		series[i] = o.Summaries[c].Recorded[recorded]
 	}

@@ -19,31 +19,20 @@ const (
 	voidSeries = table.Int("series")
 )
 
-// voidUndefined makes null the measures of variables that were not finite in
-// some kept draw, which their means show. It returns the series that have such nulls.
-func (spec measureSpec) voidUndefined(values [][]float64, outcomes []chains.Outcome) (void []int64) {
-	for c := range spec.Checkpoints {
-		for j, m := range spec.Measures {
-			metric, _ := metrics.Lookup(m.Metric)
-			if !metric.PerVariable {
-				continue
-			}
-			series, found := c*len(spec.Measures)+j, false
-			for i := range outcomes {
-				s := &outcomes[i].Summaries[c]
-				if mean := s.Estimate[m.Variable]; s.Kept == 0 || !math.IsNaN(mean) && !math.IsInf(mean, 0) {
-					continue
-				}
-				// Infinite draws can still be ranked, and the recorders have seen to those that are NaN.
-				if metric.FromDraws == nil {
-					values[i][series] = math.NaN()
-				}
-				found = found || math.IsNaN(values[i][series])
-			}
-			if found {
-				void = append(void, int64(series))
-			}
+// voidUndefined makes a measure null in the replicates whose variable was not finite in some kept
+// draw up to the checkpoint with index c, which its mean shows. It reports whether there are such nulls.
+func voidUndefined(m chains.Measure, series []float64, outcomes []chains.Outcome, c int) (void bool) {
+	metric, _ := metrics.Lookup(m.Metric)
+	for i := 0; metric.PerVariable && i < len(outcomes); i++ {
+		s := &outcomes[i].Summaries[c]
+		if mean := s.Estimate[m.Variable]; s.Kept == 0 || !math.IsNaN(mean) && !math.IsInf(mean, 0) {
+			continue
 		}
+		// Infinite draws can still be ranked, and the gauges have seen to those that are NaN.
+		if metric.FromDraws == nil {
+			series[i] = math.NaN()
+		}
+		void = void || math.IsNaN(series[i])
 	}
 	return void
 }

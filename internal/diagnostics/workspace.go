@@ -1,6 +1,7 @@
 package diagnostics
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -71,6 +72,22 @@ func (w *Workspace) addRuns(half []float64, place int) {
 
 // Quantile is that of [stats.Sorted], over all the chains.
 func (w *Workspace) Quantile(p float64) float64 { return stats.Quantile(p, w.defined, w.inOrder) }
+
+// Distinct yields the values in rising order, each with the number of draws that have it.
+func (w *Workspace) Distinct() iter.Seq2[float64, int] {
+	return func(yield func(float64, int) bool) {
+		count := 0
+		for i, r := range w.runs {
+			if count += int(max(r.length, 1)); i+1 < len(w.runs) && w.runs[i+1].value == r.value {
+				continue
+			}
+			if !yield(r.value, count) {
+				return
+			}
+			count = 0
+		}
+	}
+}
 
 // inOrder returns the draw that has i smaller ones.
 func (w *Workspace) inOrder(i int) float64 { return nth(w.runs, i, 1) }

@@ -13,10 +13,16 @@ type Draws struct {
 	// Variable is an index into the variables of Target.
 	Target   forward.Target
 	Variable int
+	// Reference is the true marginal, or the distribution of the stage's reference draws.
+	// Only a metric that Compares has it.
+	Reference *Distribution
 
 	workspace diagnostics.Workspace
 	diagnosis *diagnostics.Result
 	isSorted  bool
+	// distance is that from the distribution measured.
+	distance *distances
+	measured *Distribution
 }
 
 // Reset makes room for other states, which the caller then puts in Chains.
@@ -27,7 +33,7 @@ func (d *Draws) Reset(chains, length int) {
 			d.Chains[i] = make([]float64, length)
 		}
 	}
-	d.diagnosis, d.isSorted = nil, false
+	d.diagnosis, d.distance, d.isSorted = nil, nil, false
 }
 
 // sorted sorts the states once for all the metrics.

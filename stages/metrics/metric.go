@@ -36,6 +36,8 @@ type Metric struct {
 	// FromDraws measures all kept states of one variable in one replicate. The
 	// states are spooled to disk until then, so prefer a recorder if one will do.
 	FromDraws func(*Draws) float64
+	// Compares is set if FromDraws reads the draws' Reference.
+	Compares bool
 }
 
 // A Direction says which values of a metric are the better ones.

@@ -1,7 +1,6 @@
 package metrics
 
 import (
-	"errors"
 	"fmt"
 	"math"
 
@@ -16,41 +15,31 @@ func init() {
 		Help:   "How far the split of the kept states between two true regions is from their weights.",
 		Better: Lower,
 		Check: func(target forward.Target) error {
-			regional, ok := target.(forward.Regional)
-			if !ok {
-				return errors.New("it has no true regions")
+			if err := hasRegions(target); err != nil {
+				return err
 			}
-			if k := len(regional.Weights()); k != 0 && k != 2 {
+			if k := len(target.(forward.Regional).Weights()); k != 0 && k != 2 {
 				return fmt.Errorf("the index is defined for 2 true regions, and it has %d", k)
 			}
 			return nil
 		},
 		DrawsSuffice: true,
 		FromStates: func(s Subject) Recorder {
-			width := s.Replicates.Count
-			return &visits{
-				target:  s.Target.(forward.Regional),
-				second:  lanes.NewVec(width, 0),
-				region:  lanes.NewVec(width, 0),
-				scratch: lanes.NewMat(len(s.Target.Variables()), width),
-			}
+			return &visits{classifier: newClassifier(s), second: lanes.NewVec(s.Replicates.Count, 0)}
 		},
 	})
 }
 
 // visits counts the states in all, and those in the second true region.
 type visits struct {
-	target  forward.Regional
-	all     float64
-	second  lanes.Vec
-	region  lanes.Vec
-	scratch *lanes.Mat
+	classifier
+	all    float64
+	second lanes.Vec
 }
 
 func (v *visits) Record(chains []samplers.Observation) {
 	for _, chain := range chains {
-		v.target.Classify(v.region, chain.Variables, v.scratch)
-		lanes.Add(v.second, v.second, v.region)
+		lanes.Add(v.second, v.second, v.classify(chain))
 		v.all++
 	}
 }

@@ -1,7 +1,6 @@
 package cells
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/results"
@@ -40,9 +39,7 @@ func (e *Ensemble) steps() float64 { return float64(len(e.Starts)) * float64(e.I
 // Record has the sampling tasks take a measure that needs every state.
 func (e *Ensemble) Record(m chains.Measure) {
 	// A fixed order keeps the tasks the same however the measures are listed.
-	i, found := slices.BinarySearchFunc(e.Recorded, m, func(a, b chains.Measure) int {
-		return cmp.Or(cmp.Compare(a.Metric, b.Metric), cmp.Compare(a.Variable, b.Variable))
-	})
+	i, found := slices.BinarySearchFunc(e.Recorded, m, chains.Measure.Compare)
 	if !found {
 		e.Recorded = slices.Insert(e.Recorded, i, m)
 	}
@@ -68,7 +65,7 @@ func (e *Ensemble) tasks() []*pipeline.Task {
 	}
 	var tasks []*pipeline.Task
 	for _, replicates := range e.Shards() {
-		task := makeTask(e.Part(replicates))
+		task := chains.Taking(e.Recorded, makeTask(e.Part(replicates)))
 		task.Account, task.Steps = e.SamplerName, int64(float64(replicates.Count)*e.steps())
 		tasks = append(tasks, task)
 	}

@@ -5,7 +5,10 @@ package cells
 import (
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/datafile"
+	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
+	"github.com/roadrunner/roadrunner/stages/internal/drawsfile"
 	"github.com/roadrunner/roadrunner/stages/internal/plan"
 )
 
@@ -40,4 +43,9 @@ type Dependent interface {
 	chains.Dependent
 	// RestoreSource schedules in s, for a replay, the source that the spec of t describes.
 	RestoreSource(s *plan.Stage, t *Target) (Source, error)
+}
+
+// SelectDraws finds the target's rows in a file of draws.
+func (t *Target) SelectDraws(file setting.File, read datafile.Options) (*drawsfile.Draws, error) {
+	return drawsfile.Select(file, read, t.Stage, t.Label(), t.Stored().Values)
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/samplers"
 	"github.com/roadrunner/roadrunner/stages/metrics"
 )
@@ -17,13 +18,25 @@ type gauges struct {
 	live []metrics.Recorder
 	// The other measures read all the draws of these variables.
 	variables []int
-	draws     *metrics.Draws
+	*gaugeRoom
 }
 
-// isLive reports whether a recorder takes the measure.
-func (m Measure) isLive() bool {
-	metric, _ := metrics.Lookup(m.Metric)
-	return metric.FromStates != nil
+// A gaugeRoom holds what the gauges of one task take in turn.
+type gaugeRoom struct {
+	draws      metrics.Draws
+	references map[referenceKey]*metrics.Distribution
+}
+
+// reference returns what a measure compares draws with.
+func (r *gaugeRoom) reference(m Measure, target forward.Target) (_ *metrics.Distribution, err error) {
+	key := m.referenceKey()
+	if r.references == nil {
+		r.references = map[referenceKey]*metrics.Distribution{}
+	}
+	if r.references[key] == nil {
+		r.references[key], err = m.distribution(target)
+	}
+	return r.references[key], err
 }
 
 // spooledVariables lists the variables whose draws some measure needs.
@@ -38,9 +51,8 @@ func spooledVariables(measures []Measure) []int {
 	return slices.Compact(variables)
 }
 
-// newGauges takes draws as room that it may overwrite.
-func newGauges(measures []Measure, subject metrics.Subject, draws *metrics.Draws) gauges {
-	g := gauges{subject, measures, make([]metrics.Recorder, len(measures)), spooledVariables(measures), draws}
+func newGauges(measures []Measure, subject metrics.Subject, room *gaugeRoom) gauges {
+	g := gauges{subject, measures, make([]metrics.Recorder, len(measures)), spooledVariables(measures), room}
 	for i, m := range measures {
 		if metric, _ := metrics.Lookup(m.Metric); metric.FromStates != nil {
 			subject.Variable = m.Variable
@@ -61,8 +73,8 @@ func (g *gauges) record(chains []samplers.Observation) {
 
 // values returns every measure of one lane, whose chains have so far kept length states each.
 // The function read fills dst with one chain's states of the i-th of the variables.
-func (g *gauges) values(ctx context.Context, lane, chains, length int, read func(dst []float64, i, chain int) error) ([]float64, error) {
-	values := slices.Repeat([]float64{math.NaN()}, len(g.measures))
+func (g *gauges) values(ctx context.Context, lane, chains, length int, read func(dst []float64, i, chain int) error) (values []float64, err error) {
+	values = slices.Repeat([]float64{math.NaN()}, len(g.measures))
 	if length == 0 {
 		return values, nil
 	}
@@ -87,10 +99,16 @@ func (g *gauges) values(ctx context.Context, lane, chains, length int, read func
 			continue
 		}
 		for j, m := range g.measures {
-			if m.Variable == v && g.live[j] == nil {
-				metric, _ := metrics.Lookup(m.Metric)
-				values[j] = metric.FromDraws(g.draws)
+			if m.Variable != v || g.live[j] != nil {
+				continue
 			}
+			metric, _ := metrics.Lookup(m.Metric)
+			if g.draws.Reference = nil; metric.Compares {
+				if g.draws.Reference, err = g.reference(m, g.subject.Target); err != nil {
+					return nil, err
+				}
+			}
+			values[j] = metric.FromDraws(&g.draws)
 		}
 	}
 	return values, nil

@@ -19,7 +19,7 @@ type recorders struct {
 
 func newRecorders(b *block, subject metrics.Subject) *recorders {
 	w := b.worker
-	r := &recorders{gauges: newGauges(w.Recorded, subject, &w.draws), chains: len(w.Starts), width: subject.Replicates.Count}
+	r := &recorders{gauges: newGauges(w.Recorded, subject, &w.room), chains: len(w.Starts), width: subject.Replicates.Count}
 	if len(r.variables) > 0 {
 		r.spool = spool.New(r.chains*len(r.variables)*r.width, w.Kept(), b.savepoint.Log("measured"))
 	}

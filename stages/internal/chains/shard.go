@@ -12,7 +12,6 @@ import (
 	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
-	"github.com/roadrunner/roadrunner/stages/metrics"
 )
 
 // Outcomes is the output of a shard's task that is no table.
@@ -42,7 +41,7 @@ type worker struct {
 	variables []string
 	tables    map[string]*table.Writer
 	// The rest is room that the blocks take in turn.
-	draws     metrics.Draws
+	room      gaugeRoom
 	workspace diagnostics.Workspace
 }
 

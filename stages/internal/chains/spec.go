@@ -107,12 +107,6 @@ type Keep struct {
 	Replicates int  `json:"replicates" min:"1" help:"Write only the first so many replicates; the default is all."`
 }
 
-// A Measure is a metric, of one variable if it is per variable.
-type Measure struct {
-	Metric   string `json:"metric"`
-	Variable int    `json:"variable"`
-}
-
 // A Shard is all that a worker needs to run a range of replicates.
 type Shard struct {
 	Target Target `json:"target"`

@@ -43,13 +43,13 @@ type storedMeasures struct {
 	// variables lists those whose draws are measured whole, and column finds the i-th of them in a trace.
 	variables []int
 	column    func(i int) int
-	draws     metrics.Draws
+	room      gaugeRoom
 }
 
 func (m *storedMeasures) take(ctx context.Context, t *trace, summaries []Summary) error {
 	subject := m.subject
 	subject.Replicates.First, subject.Replicates.Count = t.replicate, 1
-	g := newGauges(m.measures, subject, &m.draws)
+	g := newGauges(m.measures, subject, &m.room)
 	chains, played := newObservations(t.chains, len(subject.Target.Variables())), 0
 	for c := range summaries {
 		s := &summaries[c]
