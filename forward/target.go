@@ -52,7 +52,7 @@ func (f DensityFunc) Evaluate(dst lanes.Vec, x *lanes.Mat) error {
 // A Deriver is the density of a [Bounded] target that has derived variables.
 type Deriver interface {
 	// Derive puts the derived variables of each lane's point x in dst.
-	Derive(dst, x *lanes.Mat)
+	Derive(dst, x *lanes.Mat) error
 }
 
 // Extensible is a density that can keep the mass which lies closer to a bound than a double can hold.

@@ -116,13 +116,13 @@ func (t *Transformed) addJacobian(logDensity lanes.Vec) {
 }
 
 // Derive puts the derived variables at the coordinates u in dst. The points of u are x.
-func (t *Transformed) Derive(dst, u, x *lanes.Mat) {
+func (t *Transformed) Derive(dst, u, x *lanes.Mat) error {
 	if t.extended() {
 		rest := t.input.Flat()[copy(t.input.Flat(), x.Flat()):]
 		copy(rest, u.Flat())
 		x = t.input
 	}
-	t.evaluated.(Deriver).Derive(dst, x)
+	return t.evaluated.(Deriver).Derive(dst, x)
 }
 
 // Why ends a message about a density that is not finite at one lane's point x

@@ -8,8 +8,11 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 )
 
 // An Order is a task whose inputs are ready: all that a process needs to run it.
@@ -44,15 +47,27 @@ func (o Order) checkFiles() error {
 // A Job is a running task's view of its inputs and outputs.
 // Its methods are for one goroutine.
 type Job struct {
-	ctx      context.Context
-	order    Order
-	cache    *Cache
-	entry    *entryWriter
-	input    io.Closer
-	progress func(fraction float64)
+	ctx   context.Context
+	order Order
+	cache *Cache
+	entry *entryWriter
+	input io.Closer
+	surroundings
 
 	saveDue   atomic.Bool
 	saveTimer *time.Timer
+
+	opening sync.Once
+	// answers is nil until the task uses its journal.
+	answers *journal
+}
+
+// surroundings are what a task has of the run that it is part of.
+type surroundings struct {
+	progress func(fraction float64)
+	// status and cores are nil if the run is in another process.
+	status func(text string)
+	cores  *semaphore.Weighted
 }
 
 // Context returns the context that the task runs in.
@@ -76,6 +91,21 @@ func (j *Job) Input(i int) io.Reader {
 // Output returns the buffered writer of the named output, which needs no
 // closing. Several outputs may be written in turns.
 func (j *Job) Output(name string) io.Writer { return j.entry.output(name) }
+
+// Status says what the task is doing, in a few words.
+func (j *Job) Status(text string) {
+	if j.status != nil {
+		j.status(text)
+	}
+}
+
+// Borrow takes one of the run's jobs for a goroutine of the task, if no other task wants it.
+func (j *Job) Borrow() (giveBack func(), ok bool) {
+	if j.cores == nil || !j.cores.TryAcquire(1) {
+		return nil, false
+	}
+	return func() { j.cores.Release(1) }, true
+}
 
 // Progress reports the share of the task that is done, from 0 to 1.
 func (j *Job) Progress(fraction float64) { j.progress(fraction) }
@@ -102,13 +132,18 @@ func (r failingReader) Read([]byte) (int, error) { return 0, r.err }
 
 // Execute runs an order in this process and stores its outputs, all or none.
 func (c *Cache) Execute(ctx context.Context, order Order, progress func(fraction float64)) (Result, error) {
+	return c.execute(ctx, order, surroundings{progress: progress})
+}
+
+func (c *Cache) execute(ctx context.Context, order Order, around surroundings) (_ Result, err error) {
 	entry, err := c.create(order.Key)
 	if err != nil {
 		return Result{}, err
 	}
 	defer entry.discard()
-	job := &Job{ctx: ctx, order: order, cache: c, entry: entry, progress: progress}
+	job := &Job{ctx: ctx, order: order, cache: c, entry: entry, surroundings: around}
 	defer job.closeInput()
+	defer func() { job.answers.close(err == nil) }()
 	job.saveTimer = time.AfterFunc(saveInterval, func() { job.saveDue.Store(true) })
 	defer job.saveTimer.Stop()
 

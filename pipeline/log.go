@@ -29,6 +29,13 @@ func (l *Log) open() (err error) {
 	return err
 }
 
+func (l *Log) close() error {
+	if l.file == nil {
+		return nil
+	}
+	return l.file.Close()
+}
+
 // Write appends to the log.
 func (l *Log) Write(p []byte) (int, error) {
 	if err := l.open(); err != nil {

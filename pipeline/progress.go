@@ -10,6 +10,8 @@ type Progress struct {
 	Done float64
 	// Reused is the part of Done that came from the cache, and so took no time.
 	Reused float64
+	// Status is what one of the running tasks last said of itself, if any has.
+	Status string
 }
 
 // A meter sums progress from all tasks, and reports it one call at a time.
@@ -17,6 +19,8 @@ type meter struct {
 	report func(Progress)
 	mu     sync.Mutex
 	total  Progress
+	// speaker stands for the task whose status is shown, or is nil.
+	speaker *int
 }
 
 func (m *meter) add(step Progress) {
@@ -41,6 +45,24 @@ func (m *meter) track(cost float64) func(fraction float64) {
 		if step := fraction - reported; step >= smallestStep || fraction == 1 {
 			reported = fraction
 			m.add(Progress{Done: step * cost})
+		}
+	}
+}
+
+// listen returns the status function of a task. The first to speak is heard until it says "".
+func (m *meter) listen() func(text string) {
+	task := new(int)
+	return func(text string) {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		if m.speaker != task && (m.speaker != nil || text == "") {
+			return
+		}
+		if m.speaker, m.total.Status = task, text; text == "" {
+			m.speaker = nil
+		}
+		if m.report != nil {
+			m.report(m.total)
 		}
 	}
 }

@@ -202,7 +202,7 @@ func TestProgressIsWeightedByCost(t *testing.T) {
 	long := text("long", text("old"))
 	long.Cost = 8
 	run(t, cache, Options{Progress: func(p Progress) { events = append(events, p) }}, long)
-	if want := []Progress{{0, 1, 1, 1}, {0, 1, 3, 1}, {0, 1, 9, 1}, {1, 1, 9, 1}}; !slices.Equal(events, want) {
+	if want := []Progress{{0, 1, 1, 1, ""}, {0, 1, 3, 1, ""}, {0, 1, 9, 1, ""}, {1, 1, 9, 1, ""}}; !slices.Equal(events, want) {
 		t.Errorf("got %v, want %v", events, want)
 	}
 }

@@ -141,7 +141,7 @@ func (s *Savepoint) Save(encode func() []byte) error {
 	}
 	s.job.saveDue.Store(false)
 	s.job.saveTimer.Reset(max(saveInterval, saveShare*time.Since(start)))
-	return nil
+	return s.job.answers.trim()
 }
 
 // replace reuses one temporary name, so that kills leave no pile of half-written files.
@@ -180,9 +180,7 @@ func (s *Savepoint) Remove() {
 // Close closes the logs' files.
 func (s *Savepoint) Close() (err error) {
 	for _, log := range s.logs {
-		if log.file != nil {
-			err = errors.Join(err, log.file.Close())
-		}
+		err = errors.Join(err, log.close())
 	}
 	return err
 }

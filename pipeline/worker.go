@@ -25,7 +25,9 @@ func (w *worker) fulfil(ctx context.Context, order Order, local bool) (Result, e
 	local = local || w.Executor == nil
 	err := w.onCore(ctx, func() (err error) {
 		if result, reason = w.cache.reuse(order); reason != Cached && local {
-			result, err = w.cache.Execute(ctx, order, progress)
+			status := w.meter.listen()
+			defer status("")
+			result, err = w.cache.execute(ctx, order, surroundings{progress, status, w.cores})
 		}
 		return err
 	})

@@ -84,6 +84,9 @@ func (b *Block) Fail(err error) {
 	}
 }
 
+// Err returns the error that the block has met, as in deriving variables after its last step.
+func (b *Block) Err() error { return b.err }
+
 // Evaluations counts the calls of the target for the block's i-th replicate, with those of the warm-up.
 func (b *Block) Evaluations(i int) (count int) {
 	first, end := b.LanesOf(i)

@@ -84,7 +84,7 @@ func (b *Block) Observe() []Observation {
 	if !o.current {
 		for i, derived := range o.derived {
 			if derived.Rows() > 0 {
-				b.Target.Derive(derived, b.Chains[i].X, o.parameters[i])
+				b.Fail(b.Target.Derive(derived, b.Chains[i].X, o.parameters[i]))
 			}
 		}
 		for chain := range o.dealt {

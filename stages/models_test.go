@@ -26,8 +26,9 @@ func (m *namedModel) Traits() forward.Traits {
 func (m *namedModel) Target() (forward.Target, error)                { return m, nil }
 func (m *namedModel) Open(lanes.Replicates) (forward.Density, error) { return m, nil }
 func (*namedModel) Variables() []string                              { return []string{"scale", "z[1]", "z[2]", "twice"} }
-func (*namedModel) Derive(derived, parameters *lanes.Mat) {
+func (*namedModel) Derive(derived, parameters *lanes.Mat) error {
 	lanes.Affine(derived.Row(0), parameters.Row(0), 2, 0)
+	return nil
 }
 
 func (*namedModel) Space() *forward.Space {

@@ -55,13 +55,14 @@ func (d *density) Evaluate(dst lanes.Vec, x *lanes.Mat) error {
 	return nil
 }
 
-func (d *density) Derive(dst, x *lanes.Mat) {
+func (d *density) Derive(dst, x *lanes.Mat) error {
 	copy(d.point.Flat(), x.Flat())
 	d.derive.Run()
 	rest := dst.Flat()
 	for _, output := range d.derive.Outputs {
 		rest = rest[copy(rest, output):]
 	}
+	return nil
 }
 
 func (d *density) Estimate(n, block int) (forward.Density, error) {
@@ -75,12 +76,17 @@ func (d *density) Estimate(n, block int) (forward.Density, error) {
 
 func (d *density) Explain(x *lanes.Mat, lane int) string {
 	copy(d.point.Flat(), x.Flat())
+	return d.explain(lane, d.terms)
+}
+
+// explain names the first of the terms that is not finite at one lane's present point.
+func (d *density) explain(lane int, terms []term) string {
 	valueOf := func(n *graph.Node) float64 {
 		p := d.program(n)
 		p.Run()
 		return p.Outputs[0][lane]
 	}
-	for _, t := range d.terms {
+	for _, t := range terms {
 		for _, f := range t.faults {
 			if valueOf(f.where) != 0 {
 				return fmt.Sprintf("in the term %q, %v", t.text, f)

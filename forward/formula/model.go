@@ -22,15 +22,16 @@ func init() {
 // Model is the settings of a formula.
 type Model struct {
 	Sample
-	Parameters forward.Parameters        `json:"parameters" required:"true" help:"The unknowns, such as mu: {} or sigma: {lower: 0}. A size or a bound may come from the data, as in size: levels(county)."`
-	Let        setting.Named[Expression] `json:"let,omitempty" help:"Names for expressions. They are not recorded."`
-	Density    []Line                    `json:"density" required:"true" min:"1" help:"Lines such as y ~ normal(mu, sigma), and bare terms, which add up to the log density."`
-	Derived    setting.Named[Expression] `json:"derived,omitempty" help:"Expressions that are recorded like the parameters."`
-	Truth      forward.TrueValues        `json:"truth,omitempty" help:"The true values of parameters and derived variables."`
-	Simulate   []string                  `json:"simulate,omitempty" help:"Columns that each replicate draws for itself from their lines, at the truth."`
+	Parameters forward.Parameters                       `json:"parameters" required:"true" help:"The unknowns, such as mu: {} or sigma: {lower: 0}. A size or a bound may come from the data, as in size: levels(county)."`
+	Let        setting.Named[Expression]                `json:"let,omitempty" help:"Names for expressions. They are not recorded."`
+	Outside    setting.Named[setting.Choice[Predictor]] `json:"outside,omitempty" help:"Names for vectors that a program or a server computes."`
+	Density    []Line                                   `json:"density" required:"true" min:"1" help:"Lines such as y ~ normal(mu, sigma), and bare terms, which add up to the log density."`
+	Derived    setting.Named[Expression]                `json:"derived,omitempty" help:"Expressions that are recorded like the parameters."`
+	Truth      forward.TrueValues                       `json:"truth,omitempty" help:"The true values of parameters and derived variables."`
+	Simulate   []string                                 `json:"simulate,omitempty" help:"Columns that each replicate draws for itself from their lines, at the truth."`
 
-	// Partial marks a formula that is only a part of the density, so it need not use every parameter.
-	Partial bool `json:"-"`
+	// Given names vectors that a caller in Go adds to the data.
+	Given setting.Named[[]float64] `json:"-"`
 	// Case holds the values of the case, which expressions may use by name.
 	Case setting.Named[CaseValue] `json:",omitempty"`
 
@@ -52,11 +53,14 @@ type CaseValue struct {
 }
 
 // Files implements forward.Reading.
-func (m *Model) Files() []setting.File {
-	if m.Data == "" {
-		return nil
+func (m *Model) Files() (files []setting.File) {
+	if m.Data != "" {
+		files = append(files, m.Data)
 	}
-	return []setting.File{m.Data}
+	for _, o := range m.Outside {
+		files = append(files, o.Value.Settings.Files()...)
+	}
+	return files
 }
 
 // DecodeConfig implements config.Decoder. It keeps the case's values for the expressions.

@@ -73,6 +73,9 @@ func (c *compiler) resolve(name string) value {
 		defer c.enter(frame{})()
 		return c.compile(definition)
 	}
+	if numbers, given := c.Given.Lookup(name); given {
+		return value{node: c.g.Vector(numbers)}
+	}
 	switch v, ofCase := c.Case.Lookup(name); {
 	case !ofCase:
 		return value{node: c.unknown(name)}

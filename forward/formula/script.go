@@ -27,7 +27,8 @@ type script struct {
 	named   map[string]ast.Node
 	sources map[ast.Node]source
 	// roles says what each declared name is, in words.
-	roles map[string]string
+	roles   map[string]string
+	outside []*outsideVector
 }
 
 func (m *Model) read() (*script, error) {
@@ -87,6 +88,12 @@ func (s *script) declareAll() error {
 		if err := s.declare(name, "a simulated column"); err != nil {
 			return setting.AtItem("simulate", i, err)
 		}
+	}
+	for _, given := range s.Given {
+		s.roles[given.Name] = "data"
+	}
+	if err := s.declareOutside(); err != nil {
+		return err
 	}
 	if err := s.define("let", s.Let); err != nil {
 		return err

@@ -38,6 +38,9 @@ func (t *target) atTruth(replicate lanes.Replicates) *compiler {
 		if rows, isParameter := t.space.Find(name); isParameter {
 			return c.g.Vector(t.truePoint[rows.First:rows.End])
 		}
+		if v := t.outsideNamed(name); v != nil {
+			return t.predictAtTruth(c, v, replicate)
+		}
 		return c.draw(t.linesOf(name)[0], &random{replicate.Streams("data "+name, 0), lanes.NewMat(1, 1)})
 	}
 	return c

@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -21,6 +22,7 @@ type target struct {
 	narrowed *forward.Space
 	// truePoint is where data are simulated.
 	truePoint []float64
+	host      forward.Host
 }
 
 // compiled is a script's density in one window.
@@ -35,6 +37,9 @@ type compiled struct {
 	labels       []string
 	observations int
 	hidden       bool
+	// predictions lists the outside vectors. If there are any, total is also split by whether terms need one.
+	predictions            []prediction
+	unpredicted, predicted *graph.Node
 	// bytes is the memory of the nodes, apart from the data file's own numbers.
 	bytes int
 }
@@ -45,7 +50,10 @@ func (m *Model) Target() (forward.Target, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &target{script: s, variables: s.space.Names()}
+	t := &target{script: s, variables: s.space.Names(), host: forward.Alone{}}
+	if err := s.prepareOutside(); err != nil {
+		return nil, err
+	}
 	if t.exact, err = s.compile(window{}); err != nil {
 		return nil, err
 	}
@@ -53,7 +61,7 @@ func (m *Model) Target() (forward.Target, error) {
 	if err := t.nameDerived(); err != nil {
 		return nil, err
 	}
-	if err := t.checkUse(); err != nil {
+	if err := cmp.Or(t.checkOutside(), t.checkUse()); err != nil {
 		return nil, err
 	}
 	if len(m.Truth) == 0 && len(m.Simulate) == 0 {
@@ -72,8 +80,8 @@ func (s *script) compile(w window) (*compiled, error) {
 	for _, name := range s.Simulate {
 		out.inputs[name] = graph.Input(s.rows, graph.PerBlock, graph.Reals)
 	}
-	c := s.newCompiler(func(name string) *graph.Node { return out.inputs[name] })
-	c.window = w
+	c := s.newCompiler(nil)
+	c.window, c.unknown = w, func(name string) *graph.Node { return out.input(c, name) }
 	return out, attempt(func() {
 		for _, l := range s.lines {
 			t := c.term(l)
@@ -86,6 +94,9 @@ func (s *script) compile(w window) (*compiled, error) {
 		out.total, out.observations, out.hidden = c.total(out.terms), max(out.observations, c.pairs), c.hidden
 		for _, d := range s.Derived {
 			out.derived = append(out.derived, c.numbers(c.declared(nil, d.Name)))
+		}
+		if out.predictions != nil {
+			out.splitTotal(c)
 		}
 		out.bytes = graph.Bytes(append([]*graph.Node{out.total}, out.derived...), slices.Collect(maps.Values(c.columns)))
 		// A let that nothing uses may still hold a mistake.
@@ -119,10 +130,10 @@ func (t *target) nameDerived() error {
 
 // checkUse refuses a parameter that nothing keeps from running off.
 func (t *target) checkUse() error {
-	used := graph.Sources(t.exact.total)
+	used := t.exact.sources(t.exact.total)
 	for _, p := range t.Parameters {
 		input := t.exact.inputs[p.Name]
-		if !used[input] && !t.Partial && math.IsInf(input.Bounds.High-input.Bounds.Low, 0) {
+		if !used[input] && math.IsInf(input.Bounds.High-input.Bounds.Low, 0) {
 			return setting.At("parameters", setting.Errorf(p.Name,
 				"the density does not depend on it, so it has no distribution; add a line such as %s ~ normal(0, 1), give it both bounds, or remove it", p.Name))
 		}
@@ -132,21 +143,28 @@ func (t *target) checkUse() error {
 
 func (t *target) Variables() []string   { return t.variables }
 func (t *target) Space() *forward.Space { return t.narrowed }
-func (t *target) Observations() int     { return t.exact.observations }
 func (t *target) Hidden() bool          { return t.exact.hidden }
+
+// Observations has none to offer where another process would predict them all in any case.
+func (t *target) Observations() int {
+	if t.outside != nil {
+		return 0
+	}
+	return t.exact.observations
+}
 
 // numberSeconds is what a kernel takes for one number: between a sum and a log.
 const numberSeconds = 1e-9
 
 func (t *target) Traits() forward.Traits {
 	const perWord, perVariable = 250, 64
-	return forward.Traits{
+	return t.withOutside(forward.Traits{
 		Seconds: float64(graph.Work(t.exact.total)) * numberSeconds,
 		Bytes:   float64(t.exact.bytes + perWord*len(t.sources) + perVariable*len(t.variables)),
 		// A lane holds each simulated column, and two more that are computed from it.
 		LaneBytes: float64(3*8*t.rows*len(t.Simulate) + graph.LaneBytes(t.exact.total)),
 		Stateless: true, Vectorised: true, Varying: len(t.Simulate) > 0,
-	}
+	})
 }
 
 func (t *target) Smoothed() bool {
@@ -157,6 +175,9 @@ func (t *target) Open(replicates lanes.Replicates) (forward.Density, error) {
 	simulated, err := t.simulate(replicates)
 	if err != nil {
 		return nil, err
+	}
+	if t.outside != nil {
+		return t.openOutside(replicates, simulated), nil
 	}
 	return t.newDensity(t.exact, simulated, replicates.Count), nil
 }

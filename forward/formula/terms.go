@@ -37,6 +37,8 @@ type term struct {
 	about   string
 	support graph.Interval
 	law     law
+	// rows counts the line's densities.
+	rows int
 	// observations is 0 unless the line has a density for each of several rows of data.
 	observations int
 }
@@ -44,7 +46,7 @@ type term struct {
 func (c *compiler) term(l line) term {
 	g := c.g
 	s, observed := c.line(l)
-	t := term{text: l.text, support: s.support, law: s.law}
+	t := term{text: l.text, rows: s.rows, support: s.support, law: s.law}
 	if l.law != nil {
 		t.about = identifier(l.value)
 	}

@@ -2,6 +2,7 @@ package outside
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +10,8 @@ import (
 	"os/exec"
 	"os/signal"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -43,6 +46,8 @@ func act(role string) {
 			switch role {
 			case "first":
 				answers = append(answers, fmt.Sprint(point[0]))
+			case "powers":
+				answers = append(answers, fmt.Sprintf("[%v, %v, %v]", point[0], point[0]*point[0], point[len(point)-1]))
 			case "count":
 				answers = append(answers, fmt.Sprint(len(b.Points)))
 			case "seed":
@@ -99,6 +104,46 @@ func build(t *testing.T, folder, text string) (forward.Target, error) {
 	}
 	target, err := sent.Settings.Target()
 	return target, node.Locate(err)
+}
+
+// A host lends so many jobs, and keeps its journal in memory.
+type host struct {
+	forward.Alone
+	ctx      context.Context
+	idle     chan bool
+	answers  sync.Map
+	recorded atomic.Int32
+}
+
+func newHost(ctx context.Context, idle int) *host {
+	h := &host{ctx: ctx, idle: make(chan bool, idle)}
+	for range idle {
+		h.idle <- true
+	}
+	return h
+}
+
+func (h *host) Context() context.Context { return h.ctx }
+
+func (h *host) Borrow() (giveBack func(), ok bool) {
+	select {
+	case <-h.idle:
+		return func() { h.idle <- true }, true
+	default:
+		return nil, false
+	}
+}
+
+func (h *host) Record(question, answer []byte) error {
+	h.answers.Store(string(question), answer)
+	h.recorded.Add(1)
+	return nil
+}
+
+func (h *host) Recall(question []byte) []byte {
+	answer, _ := h.answers.Load(string(question))
+	known, _ := answer.([]byte)
+	return known
 }
 
 // evaluate opens a block with a lane for each point.

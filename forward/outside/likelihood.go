@@ -2,13 +2,11 @@ package outside
 
 import (
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/config"
 	"github.com/roadrunner/roadrunner/internal/datafile"
 	"github.com/roadrunner/roadrunner/internal/setting"
-	"github.com/roadrunner/roadrunner/lanes"
 )
 
 // Likelihood is the settings that make a density of a forward model G: data ~ N(G(x), diag noise²).
@@ -34,15 +32,12 @@ func (d *Data) DecodeConfig(node config.Node, values config.Values) error {
 	return node.Decode(&d.File, values)
 }
 
-type gaussian struct {
-	data, sd []float64
-	// constant is the log likelihood of a perfect fit.
-	constant float64
-}
+// observations are data, with the standard deviation of each one's error.
+type observations struct{ data, noise []float64 }
 
-// gaussian returns nil if there are no data.
-func (l Likelihood) gaussian() (*gaussian, error) {
-	data, err := l.observations()
+// observations returns nil if there are no data.
+func (l Likelihood) observations() (*observations, error) {
+	data, err := l.data()
 	switch {
 	case err != nil || data == nil && !l.Noise.Given():
 		return nil, err
@@ -51,20 +46,17 @@ func (l Likelihood) gaussian() (*gaussian, error) {
 	case !l.Noise.Given():
 		return nil, setting.Errorf("data", "needs `noise`, the standard deviation of its errors; add it")
 	}
-	g := &gaussian{data: data}
-	if g.sd, err = l.Noise.Resolve(len(data)); err != nil {
+	noise, err := l.Noise.Resolve(len(data))
+	if err != nil {
 		return nil, setting.At("noise", err)
 	}
-	if least := slices.Min(g.sd); least <= 0 {
+	if least := slices.Min(noise); least <= 0 {
 		return nil, setting.Errorf("noise", "has %g, but a standard deviation must be above 0", least)
 	}
-	for _, sd := range g.sd {
-		g.constant -= lanes.LogOf(sd * (math.Sqrt2 * math.SqrtPi))
-	}
-	return g, nil
+	return &observations{data, noise}, nil
 }
 
-func (l Likelihood) observations() ([]float64, error) {
+func (l Likelihood) data() ([]float64, error) {
 	if l.Data.File == "" {
 		if l.Column != "" {
 			return nil, setting.Errorf("column", "names a column, but `data` is no file; give one, or leave this out")
@@ -88,13 +80,4 @@ func (l Likelihood) observations() ([]float64, error) {
 	}
 	numbers, err := column.Numbers()
 	return numbers, setting.At("data", err)
-}
-
-func (g *gaussian) logLikelihood(output []number) float64 {
-	squares := 0.0
-	for i, y := range g.data {
-		z := (y - float64(output[i])) / g.sd[i]
-		squares = math.FMA(z, z, squares)
-	}
-	return math.FMA(-0.5, squares, g.constant)
 }

@@ -154,7 +154,7 @@ func TestInterruptEndsTheWait(t *testing.T) {
 	must(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	time.AfterFunc(50*time.Millisecond, cancel)
-	if _, err = evaluate(target.(forward.Cancellable).Within(ctx), []float64{0}); !errors.Is(err, context.Canceled) {
+	if _, err = evaluate(forward.In(&host{ctx: ctx}, target), []float64{0}); !errors.Is(err, context.Canceled) {
 		t.Errorf("the error is %v", err)
 	}
 }

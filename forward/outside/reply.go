@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/process"
 )
 
@@ -46,6 +48,15 @@ func enclosed(text []byte, before, after string) (inner []byte, ok bool) {
 
 // readList reads a program's answer, which is a list of count numbers.
 func readList(line []byte, count int) ([]float64, error) {
+	values, err := readNumbers(line, count)
+	if err == nil && len(values) != count {
+		return nil, fmt.Errorf("its length is %d, not %d", len(values), count)
+	}
+	return values, err
+}
+
+// readNumbers reads a list that is likely to have so many numbers.
+func readNumbers(line []byte, count int) ([]float64, error) {
 	items, isList := enclosed(bytes.TrimSpace(line), "[", "]")
 	if !isList {
 		return nil, errors.New("it is not a JSON list")
@@ -58,10 +69,46 @@ func readList(line []byte, count int) ([]float64, error) {
 		}
 		values = append(values, float64(n))
 	}
-	if len(values) != count {
-		return nil, fmt.Errorf("its length is %d, not %d", len(values), count)
-	}
 	return values, nil
+}
+
+// readVectors reads a list of count lists. A bare number stands for a list
+// of one or, if it is not finite, for a whole list of the given size.
+func readVectors(line []byte, count, size int) (vectors [][]float64, err error) {
+	rest, isList := enclosed(bytes.TrimSpace(line), "[", "]")
+	if !isList {
+		return nil, errors.New("it is not a JSON list")
+	}
+	for more := true; more; {
+		var vector []float64
+		if vector, rest, err = cutVector(bytes.TrimSpace(rest), size); err != nil {
+			return nil, err
+		}
+		vectors = append(vectors, vector)
+		if rest, more = bytes.CutPrefix(bytes.TrimSpace(rest), []byte(",")); !more && len(rest) > 0 {
+			return nil, fmt.Errorf("a comma is missing before %q", process.Excerpt(rest))
+		}
+	}
+	if len(vectors) != count {
+		return nil, fmt.Errorf("its length is %d, not %d", len(vectors), count)
+	}
+	return vectors, nil
+}
+
+// cutVector reads the list or the bare number that text starts with.
+func cutVector(text []byte, size int) (vector []float64, rest []byte, err error) {
+	if bytes.HasPrefix(text, []byte("[")) {
+		end := bytes.IndexByte(text, ']') + 1
+		vector, err = readNumbers(text[:end], size)
+		return vector, text[end:], err
+	}
+	word, _, _ := bytes.Cut(text, []byte(","))
+	var n number
+	err = n.UnmarshalJSON(bytes.TrimSpace(word))
+	if vector = []float64{float64(n)}; !forward.Finite(vector) {
+		vector = slices.Repeat(vector, size)
+	}
+	return vector, text[len(word):], err
 }
 
 var stringOrNonFinite = regexp.MustCompile(`(?i)"(?:[^"\\]|\\.)*"|[-+]?(?:inf(?:inity)?|nan)`)

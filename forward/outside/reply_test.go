@@ -45,14 +45,14 @@ func FuzzReply(f *testing.F) {
 		if err != nil {
 			return
 		}
-		s := session{UMBridge: &UMBridge{}}
+		s := session{Served: &Served{}, expected: expectation{role: asLogDensity, size: 1}}
 		if name, err := s.choose(r.Models); err == nil && name != "" && !slices.Contains(r.Models, name) {
 			t.Fatalf("chose %q", name)
 		}
 		if s.adopt(r.InputSizes, r.OutputSizes, 2) != nil {
 			return
 		}
-		if _, err := s.logDensity(r.Output); err == nil && len(slices.Concat(r.Output...)) != 1 {
+		if _, err := s.used(r.Output); err == nil && len(slices.Concat(r.Output...)) != 1 {
 			t.Fatalf("took %v for a log density", r.Output)
 		}
 	})

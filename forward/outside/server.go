@@ -56,7 +56,7 @@ type server struct {
 	queue         *queue
 }
 
-func (m *UMBridge) server() (server, error) {
+func (m *Served) server() (server, error) {
 	s, secret := server{url: m.URL, queue: queueAt(m.URL)}, ""
 	if m.Credentials != "" {
 		if secret = strings.TrimSpace(os.Getenv(m.Credentials)); secret == "" {

@@ -15,8 +15,6 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
-
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 const password = "hunter2"
@@ -89,7 +87,6 @@ func TestForwardModelHasGaussianNoise(t *testing.T) {
 	model := serve(t, map[string]string{"OutputSizes": `{"outputSizes": [1, 2]}`, "Evaluate": `{"output": [[4], [5, 6]]}`}, nil)
 	file := filepath.Join(t.TempDir(), "seen.csv")
 	must(t, os.WriteFile(file, []byte("Gauge readings\r\nsite;Water Level\r\nA;4,5\r\nB;8\r\n"), 0o666))
-	normal := func(y, mean, sd float64) float64 { return distuv.Normal{Mu: mean, Sigma: sd}.LogProb(y) }
 	for settings, want := range map[string]float64{
 		"data: [3, 4.5, 8]\nnoise: [1, 2, 0.5]":                        normal(3, 4, 1) + normal(4.5, 5, 2) + normal(8, 6, 0.5),
 		"data: " + file + "\ncolumn: water level\nnoise: s\noutput: 2": normal(4.5, 5, 2.5) + normal(8, 6, 2.5),
@@ -159,7 +156,7 @@ func TestTheWaitForOtherRequestsIsNotTimed(t *testing.T) {
 		{"one request stuck", 8, 1, time.Hour},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			model, turns := &UMBridge{URL: URL("http://model.invalid/" + c.name), Common: Common{Timeout: 2}}, make(chan bool, c.workers)
+			model, turns := &Served{URL: URL("http://model.invalid/" + c.name)}, make(chan bool, c.workers)
 			defer queues.Delete(model.URL)
 			var first atomic.Bool
 			client.Transport = transport(func(r *http.Request) error {
@@ -187,7 +184,7 @@ func TestTheWaitForOtherRequestsIsNotTimed(t *testing.T) {
 			for range 8 {
 				jobs.Go(func() {
 					for range 100 {
-						if _, err := (&session{UMBridge: model, server: server}).call(t.Context(), "Evaluate", &request{}); err != nil {
+						if _, err := (&session{Served: model, Remote: &Remote{Timeout: 2}, server: server}).call(t.Context(), "Evaluate", &request{}); err != nil {
 							if late.Add(1); time.Since(start) > 18*time.Second {
 								t.Errorf("%s: %v only after %v", c.name, err, time.Since(start))
 							}

@@ -12,13 +12,15 @@ import (
 type pool struct {
 	mutex     sync.Mutex
 	processes []*Process
+	// inUse has an entry for each call of [Command.Use] that is not yet done.
+	inUse []*Command
 }
 
 // idle is shared by all tasks, so that a program starts once for each job and not for each block.
 var idle pool
 
 // Take returns a process of the command, for which the caller then calls Return or Fail. A new
-// one replaces an idle one, so a grid of commands never has more processes than jobs.
+// one replaces an idle one of a command that is not in use, so a grid of commands piles none up.
 func (c *Command) Take() (*Process, error) {
 	p := idle.remove(c)
 	if p != nil && p.equal(c) {
@@ -35,14 +37,33 @@ func (c *Command) Take() (*Process, error) {
 	return p, nil
 }
 
-// remove returns a process of the command, or else the longest idle, or nil.
+// Use keeps other commands from replacing the idle processes of this one, until done is called.
+func (c *Command) Use() (done func()) {
+	idle.mutex.Lock()
+	defer idle.mutex.Unlock()
+	idle.inUse = append(idle.inUse, c)
+	return sync.OnceFunc(func() {
+		idle.mutex.Lock()
+		defer idle.mutex.Unlock()
+		i := slices.Index(idle.inUse, c)
+		idle.inUse = slices.Delete(idle.inUse, i, i+1)
+	})
+}
+
+// remove returns the process of the command that was last busy, or else the longest idle of a command that is not in use, or nil.
 func (l *pool) remove(c *Command) *Process {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if len(l.processes) == 0 {
+	i := len(l.processes) - 1
+	for i >= 0 && !l.processes[i].equal(c) {
+		i--
+	}
+	if i < 0 {
+		i = slices.IndexFunc(l.processes, func(p *Process) bool { return !slices.ContainsFunc(l.inUse, p.equal) })
+	}
+	if i < 0 {
 		return nil
 	}
-	i := max(0, slices.IndexFunc(l.processes, func(p *Process) bool { return p.equal(c) }))
 	p := l.processes[i]
 	l.processes = slices.Delete(l.processes, i, i+1)
 	return p

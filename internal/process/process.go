@@ -33,6 +33,7 @@ type Process struct {
 	lines   chan []byte
 	readErr error
 	exited  chan struct{}
+	asked   bool
 }
 
 func (c *Command) start() (_ *Process, err error) {
@@ -94,6 +95,9 @@ func (p *Process) wait() {
 	_ = p.stdout.SetReadDeadline(time.Now().Add(grace / 10))
 }
 
+// Fresh reports whether the process has yet to be asked, so that its next answer waits for it to start.
+func (p *Process) Fresh() bool { return !p.asked }
+
 // Ask sends a line and returns the next one, for which it waits so many seconds.
 // After an error, the process is of no more use: call [Process.Fail].
 func (p *Process) Ask(ctx context.Context, request []byte, seconds float64) ([]byte, error) {
@@ -101,6 +105,7 @@ func (p *Process) Ask(ctx context.Context, request []byte, seconds float64) ([]b
 	if len(p.lines) > 0 {
 		return nil, fmt.Errorf("printed %q unasked; print one line for each request, and all else to standard error", Excerpt(<-p.lines))
 	}
+	p.asked = true
 	// The write blocks if the program does not read. If it fails, the output tells why.
 	go func() { _, _ = p.stdin.Write(append(request, '\n')) }()
 	select {

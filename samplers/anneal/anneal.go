@@ -181,7 +181,7 @@ func (s *annealer) Estimate(b *samplers.Block, lane int) []float64 {
 func (s *annealer) setEstimate(b *samplers.Block, x *lanes.Mat) {
 	copy(s.estimate.Flat(), x.Flat())
 	if s.estimatedAt = b.Iteration; s.estimate.Rows() > x.Rows() {
-		s.exact.Density().(forward.Deriver).Derive(s.estimate.Slice(x.Rows(), s.estimate.Rows()), x)
+		b.Fail(s.exact.Density().(forward.Deriver).Derive(s.estimate.Slice(x.Rows(), s.estimate.Rows()), x))
 	}
 }
 

@@ -193,6 +193,9 @@ func (b *block) summarise(ctx context.Context) error {
 		}
 		b.outcomes[i].Summaries = append(b.outcomes[i].Summaries, s)
 	}
+	if err := b.Err(); err != nil {
+		return b.failed(err)
+	}
 	return nil
 }
 

@@ -42,11 +42,16 @@ func (t Target) Build(job *pipeline.Job) (forward.Target, error) {
 		return model.TargetFrom(t.Source, prepared)
 	}
 	target, err := t.Model.Settings.Target()
-	if waiting, ok := target.(forward.Cancellable); ok && job != nil {
-		return waiting.Within(job.Context()), err
+	if err != nil || job == nil {
+		return target, err
 	}
-	return target, err
+	return forward.In(quietHost{job}, target), nil
 }
+
+// A quietHost tells nobody of the evaluations.
+type quietHost struct{ *pipeline.Job }
+
+func (quietHost) Evaluated(int, float64) {}
 
 // BuiltBy marks a task that builds the target as reading the model's files and prepared input, and returns it.
 func (t Target) BuiltBy(task *pipeline.Task) *pipeline.Task {
