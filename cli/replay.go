@@ -91,5 +91,5 @@ func replay(command *cobra.Command, original *results.Folder, selection stages.S
 	default:
 		fmt.Fprintf(stderr, "%v is in %s; it agrees bit for bit with the run's %s of it\n", plan, out, count(rows, "row"))
 	}
-	return report.Show(command.OutOrStdout(), out, "", report.Table)
+	return report.Show(command.OutOrStdout(), replayed, "", report.Options{})
 }

@@ -36,7 +36,7 @@ func Conclude(w io.Writer, dir, headline string) (unconverged bool, err error) {
 				return false, err
 			}
 		}
-		if err := printTable(w, run, name, Table); err != nil {
+		if err := Show(w, run, name, Options{}); err != nil {
 			return false, err
 		}
 	}

@@ -32,7 +32,7 @@ func rankIf(condition bool, rank int) int {
 }
 
 func cutNote(shown, all int) string {
-	return fmt.Sprintf("Only %d of %d rows are shown; runner show with --format csv prints them all.", shown, all)
+	return fmt.Sprintf("Only %d of %d rows are shown; runner show takes --rows, --variables and --where, and --format csv prints them all.", shown, all)
 }
 
 // someOf lists the first n names, and counts the rest.

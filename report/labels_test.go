@@ -12,11 +12,7 @@ import (
 
 func wantShown(t *testing.T, dir, name string, format Format, want string) {
 	t.Helper()
-	var out strings.Builder
-	must(t, Show(&out, dir, name, format))
-	if !strings.Contains(out.String(), want) {
-		t.Errorf("%s as %s lacks %q:\n%s", name, format, want, &out)
-	}
+	wantText(t, show(t, dir, name, format), want)
 }
 
 func TestLabelsAreShownAsText(t *testing.T) {

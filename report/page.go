@@ -122,7 +122,7 @@ func newSection(run *results.Folder, stage results.Stage, pictures []picture) (s
 		if t.Stage != stage.Name || t.Rows() == 0 || !summary && !isBrief(t) {
 			continue
 		}
-		sheets, err := view(run, tableSource(run, t), pageRows)
+		sheets, err := viewer{run: run, rows: pageRows}.view(tableSource(run, t))
 		if err != nil {
 			return s, err
 		}

@@ -3,54 +3,107 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/sheet"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
-// A pivot arranges estimates with targets down and something else across.
+// A pivot arranges estimates in rows and in groups of columns.
 type pivot struct {
-	// across names the group of columns that an estimate goes to.
-	across func(finished.Estimate) string
+	viewer
 	// columns gives the columns of one group, and fill their cells.
 	columns func(group string) []sheet.Column
 	fill    func(finished.Estimate) []sheet.Cell
-	limit   int
 }
 
-// A line is what the estimates in one row of a pivot share.
+// A line is what the estimates of one contest share.
 type line struct {
 	target    finished.Target
 	variable  string
 	iteration int64
 }
 
-func (p pivot) sheet(title string, rows []finished.Estimate) sheet.Sheet {
+// ofSamplers puts the samplers across, unless they are many and the lines few, as in a sweep of a setting.
+func (p pivot) ofSamplers(title string, rows []finished.Estimate, best podium) (s sheet.Sheet) {
+	const fewSamplers = 6
+	samplers, lines := grouping.Distinct(rows, finished.SamplerOf), grouping.By(rows, lineOf(rows))
+	if len(samplers) > max(fewSamplers, len(lines)) {
+		s = p.samplersDown(title, rows, lines, best)
+	} else {
+		s = p.linesDown(title, rows, finished.SamplerOf)
+	}
+	s.Key = best.key(rows[0].Quantity.Metric)
+	return s
+}
+
+// linesDown has a row for each line. The function across names the group of columns that an estimate goes to.
+func (p pivot) linesDown(title string, rows []finished.Estimate, across func(finished.Estimate) string) sheet.Sheet {
 	lines := grouping.By(rows, lineOf(rows))
-	s := sheet.Sheet{Title: title}
 	labels := labelsOf(rows, lines)
+	if p.caseColumns {
+		labels = withCaseValues(labels, p.run, rows)
+	}
+	var shown [][]finished.Estimate
+	for _, l := range mostTelling(lines, p.rows) {
+		shown = append(shown, l.Items)
+	}
+	return p.sheet(title, labels, shown, len(lines), grouping.Distinct(rows, across), across)
+}
+
+// samplersDown has a row for each sampler. The best and their ties are the last to be left out.
+func (p pivot) samplersDown(title string, rows []finished.Estimate, lines []grouping.Group[line, finished.Estimate], best podium) sheet.Sheet {
+	labels := labelsOf(rows, lines)
+	across := func(e finished.Estimate) string {
+		var words []string
+		for _, l := range labels {
+			words = append(words, l.of(e))
+		}
+		return strings.Join(words, " ")
+	}
+	var kept []finished.Estimate
+	for _, l := range mostTelling(lines, p.rows) {
+		kept = append(kept, l.Items...)
+	}
+	var samplers [][]finished.Estimate
+	for _, sampler := range grouping.By(kept, finished.SamplerOf) {
+		samplers = append(samplers, sampler.Items)
+	}
+	shown := keepFirst(samplers, p.rows, func(estimates []finished.Estimate) (rank int) {
+		for _, e := range estimates {
+			rank = min(rank, rankIf(best.standings[e.Key].Best, -2), rankIf(best.standings[e.Key].Tied, -1))
+		}
+		return rank
+	})
+	s := p.sheet(title, []label{{"sampler", finished.SamplerOf}}, shown, len(samplers), grouping.Distinct(kept, across), across)
+	if len(lines) > p.rows {
+		s.Notes = append(s.Notes, fmt.Sprintf("Only %d of %d columns are shown.", p.rows, len(lines)))
+	}
+	return s
+}
+
+// sheet lays out some of all the rows, each from its estimates.
+func (p pivot) sheet(title string, labels []label, rows [][]finished.Estimate, all int, groups []string, across func(finished.Estimate) string) sheet.Sheet {
+	s := sheet.Sheet{Title: title, Labels: len(labels)}
 	for _, l := range labels {
 		s.Columns = append(s.Columns, sheet.Column{Name: l.name, Style: sheet.Words})
 	}
-	s.Labels = len(labels)
 	first := map[string]int{}
-	for _, group := range grouping.Distinct(rows, p.across) {
+	for _, group := range groups {
 		first[group] = len(s.Columns)
 		s.Columns = append(s.Columns, p.columns(group)...)
 	}
-	if len(lines) > p.limit {
-		s.Notes = append(s.Notes, cutNote(p.limit, len(lines)))
-		lines = mostTelling(lines, p.limit)
+	if len(rows) < all {
+		s.Notes = append(s.Notes, cutNote(len(rows), all))
 	}
-	for _, l := range lines {
+	for _, estimates := range rows {
 		row := make([]sheet.Cell, len(s.Columns))
 		for i, label := range labels {
-			row[i].Text = label.of(l.Key)
+			row[i].Text = label.of(estimates[0])
 		}
-		for _, e := range l.Items {
-			copy(row[first[p.across(e)]:], p.fill(e))
+		for _, e := range estimates {
+			copy(row[first[across(e)]:], p.fill(e))
 		}
 		s.Rows = append(s.Rows, row)
 	}
@@ -68,28 +121,6 @@ func lineOf(rows []finished.Estimate) func(finished.Estimate) line {
 	}
 }
 
-// A label is a column that names rows.
-type label struct {
-	name string
-	of   func(line) string
-}
-
-func labelsOf(rows []finished.Estimate, lines []grouping.Group[line, finished.Estimate]) []label {
-	targets := grouping.Distinct(rows, finished.TargetOf)
-	variables := len(grouping.Distinct(rows, finished.VariableOf)) > 1
-	var labels []label
-	if name := finished.Namer(targets); len(targets) > 1 || !variables {
-		labels = append(labels, label{"target", func(l line) string { return name(l.target) }})
-	}
-	if variables {
-		labels = append(labels, label{"variable", func(l line) string { return l.variable }})
-	}
-	if lines[0].Key.iteration != 0 {
-		labels = append(labels, label{"iteration", func(l line) string { return strconv.FormatInt(l.iteration, 10) }})
-	}
-	return labels
-}
-
 // mostTelling keeps n lines in their order: first those that differ from their
 // reference, then the first line of each target, then the second, and so on.
 func mostTelling(lines []grouping.Group[line, finished.Estimate], n int) []grouping.Group[line, finished.Estimate] {
@@ -98,48 +129,4 @@ func mostTelling(lines []grouping.Group[line, finished.Estimate], n int) []group
 		seen[l.Key.target]++
 		return rankIf(!slices.ContainsFunc(l.Items, finished.Estimate.Differs), seen[l.Key.target])
 	})
-}
-
-// meanColumns hold a mean and its error.
-func meanColumns(group, name string) []sheet.Column {
-	return []sheet.Column{{Group: group, Name: name, Style: sheet.Numbers}, {Group: group, Style: sheet.Errors}}
-}
-
-// justMeans are the columns of a group that has nothing but means.
-func justMeans(group string) []sheet.Column { return meanColumns("", group) }
-
-func meanCells(e finished.Estimate, s scale) []sheet.Cell {
-	return cells(withError(s.of(e.Mean), s.of(e.MCSE), s.of(e.Mean)))
-}
-
-// replicateNotes say what the means rest on.
-func replicateNotes(rows []finished.Estimate) []string {
-	fewest, most := int64(0), int64(0)
-	failed := map[finished.Cell]int64{}
-	for _, e := range rows {
-		if e.Replicates > 0 && (fewest == 0 || e.Replicates < fewest) {
-			fewest = e.Replicates
-		}
-		most = max(most, e.Replicates)
-		if e.Failed > 0 {
-			failed[e.Cell] = max(failed[e.Cell], e.Failed)
-		}
-	}
-	var notes []string
-	switch {
-	case most == 1:
-		notes = append(notes, "Each value is from one replicate, so it has no Monte Carlo error.")
-	case fewest < most:
-		notes = append(notes, fmt.Sprintf("Mean ± Monte Carlo standard error, over %d to %d replicates.", fewest, most))
-	case most > 1:
-		notes = append(notes, fmt.Sprintf("Mean ± Monte Carlo standard error, over %d replicates.", most))
-	}
-	var total int64
-	for _, n := range failed {
-		total += n
-	}
-	if total > 0 {
-		notes = append(notes, fmt.Sprintf("Failed replicates are left out of the means: %d in all, in %d of the cells.", total, len(failed)))
-	}
-	return notes
 }

@@ -3,6 +3,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -20,7 +21,7 @@ import (
 type Format string
 
 // CSV and JSON give every row in full. The other formats are for people: they
-// round, cut long tables, and rearrange aggregate and compare tables.
+// round, cut long tables, and rearrange aggregate, compare and posterior tables.
 const (
 	Table    Format = "table"
 	CSV      Format = "csv"
@@ -47,38 +48,41 @@ func (f *Format) Set(name string) error {
 	return nil
 }
 
-// The most rows of one table that are shown to people.
+// The most rows of one table that are shown to people, unless they ask for more.
 const (
 	terminalRows = 40
 	documentRows = 2000
 )
 
-// Show prints the named table of the run in dir. Without a name, it lists the tables.
-func Show(w io.Writer, dir, name string, format Format) error {
-	run, err := results.Open(dir)
-	if err != nil {
-		return err
-	}
-	return printTable(w, run, name, format)
+// Options say how to print a table.
+type Options struct {
+	// Format is Table by default.
+	Format Format
+	// Rows, if not 0, replaces the format's limit.
+	Rows int
 }
 
-func printTable(w io.Writer, run *results.Folder, name string, format Format) error {
+// Show prints the named table of a run. Without a name, it lists the tables.
+func Show(w io.Writer, run *results.Folder, name string, options Options) error {
 	source, err := sourceOf(run, name)
 	if err != nil {
 		return err
 	}
-	limit, layOut := terminalRows, func(sheets []sheet.Sheet) string { return sheet.Text(sheets, widthOf(w)) }
-	switch format {
+	v := viewer{run: run, rows: cmp.Or(options.Rows, documentRows)}
+	var layOut func([]sheet.Sheet) string
+	switch options.Format {
 	case CSV:
-		return writeCSV(w, source)
+		return writeCSV(w, source.first(options.Rows))
 	case JSON:
-		return writeJSON(w, source)
+		return writeJSON(w, source.first(options.Rows))
 	case Markdown:
-		limit, layOut = documentRows, sheet.Markdown
+		layOut = sheet.Markdown
 	case LaTeX:
-		limit, layOut = documentRows, sheet.LaTeX
+		layOut, v.caseColumns = sheet.LaTeX, true
+	default:
+		v.rows, layOut = cmp.Or(options.Rows, terminalRows), func(sheets []sheet.Sheet) string { return sheet.Text(sheets, widthOf(w)) }
 	}
-	sheets, err := view(run, source, limit)
+	sheets, err := v.view(source)
 	if err != nil {
 		return err
 	}
@@ -86,25 +90,33 @@ func printTable(w io.Writer, run *results.Folder, name string, format Format) er
 	return err
 }
 
-// view arranges a table for people, in sheets of at most limit rows.
-func view(run *results.Folder, s source, limit int) ([]sheet.Sheet, error) {
+// A viewer arranges a run's tables for people.
+type viewer struct {
+	run *results.Folder
+	// rows is the most that a sheet may have.
+	rows int
+	// caseColumns gives each case value a column, in place of the case's label.
+	caseColumns bool
+}
+
+func (v viewer) view(s source) ([]sheet.Sheet, error) {
 	switch {
 	case s.rows > 0 && s.table.IsMainOf(results.Aggregate):
-		return aggregateView(run, s.table.Name, limit)
+		return v.aggregate(s.table.Name)
 	case s.rows > 0 && s.table.IsMainOf(results.Compare):
-		return compareView(run, s.table.Name, limit)
+		return v.compare(s.table.Name)
 	case s.table.Kind == results.Sample && s.table.Output() == results.Posterior:
-		fits, err := finished.Fits(run, s.table.Stage)
+		fits, err := finished.Fits(v.run, s.table.Stage)
 		if err != nil {
 			return nil, err
 		}
-		return posteriorView(s.table.Name, fits, limit), nil
+		return posteriorView(s.table.Name, fits, v.rows), nil
 	}
-	labels, err := finished.ReadLabels(run, s.table.Stage)
+	labels, err := finished.ReadLabels(v.run, s.table.Stage)
 	if err != nil {
 		return nil, err
 	}
-	return rowView(s, labels, limit)
+	return rowView(s, labels, v.rows)
 }
 
 // widthOf is the width of a terminal, or else of a wide editor.

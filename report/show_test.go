@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/sheet"
 	"github.com/roadrunner/roadrunner/internal/table"
@@ -18,7 +19,9 @@ import (
 func show(t *testing.T, dir, name string, format Format) string {
 	t.Helper()
 	var out strings.Builder
-	must(t, Show(&out, dir, name, format))
+	run, err := results.Open(dir)
+	must(t, err)
+	must(t, Show(&out, run, name, Options{Format: format}))
 	return out.String()
 }
 

@@ -16,6 +16,8 @@ type source struct {
 	schema  table.Schema
 	rows    int
 	batches iter.Seq2[table.Batch, error]
+	// limit, if not 0, ends the rows early.
+	limit int
 }
 
 func sourceOf(run *results.Folder, name string) (source, error) {
@@ -27,7 +29,7 @@ func sourceOf(run *results.Folder, name string) (source, error) {
 }
 
 func tableSource(run *results.Folder, t results.Table) source {
-	return source{t, slices.Concat(t.Keys, t.Columns), t.Rows(), run.Batches(t.Name)}
+	return source{table: t, schema: slices.Concat(t.Keys, t.Columns), rows: t.Rows(), batches: run.Batches(t.Name)}
 }
 
 func listOfTables(run *results.Folder) source {
@@ -41,6 +43,12 @@ func listOfTables(run *results.Folder) source {
 	}}
 }
 
+// first keeps only so many rows, or all for 0.
+func (s source) first(rows int) source {
+	s.limit = rows
+	return s
+}
+
 // A spelling says how a format writes values that are not null.
 type spelling struct {
 	float func(float64) string
@@ -50,7 +58,7 @@ type spelling struct {
 // spell streams the rows as text, with "" for null. It reuses the slice that it yields.
 func (s source) spell(how spelling) iter.Seq2[[]string, error] {
 	return func(yield func([]string, error) bool) {
-		cells := make([]string, len(s.schema))
+		cells, given := make([]string, len(s.schema)), 0
 		columns := make([]func(row int) string, len(s.schema))
 		for batch, err := range s.batches {
 			if err != nil {
@@ -64,7 +72,7 @@ func (s source) spell(how spelling) iter.Seq2[[]string, error] {
 				for i, column := range columns {
 					cells[i] = column(row)
 				}
-				if !yield(cells, nil) {
+				if given++; !yield(cells, nil) || given == s.limit {
 					return
 				}
 			}

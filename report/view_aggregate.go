@@ -5,53 +5,56 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/grouping"
-	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/sheet"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
-// aggregateView puts samplers side by side or, if there is only one, metrics.
-func aggregateView(run *results.Folder, name string, limit int) ([]sheet.Sheet, error) {
-	rows, checkpoints, err := finished.Final(run, name)
+// aggregate puts samplers side by side or, if there is only one, metrics.
+func (v viewer) aggregate(name string) ([]sheet.Sheet, error) {
+	rows, checkpoints, err := finished.Final(v.run, name)
+	if err != nil {
+		return nil, err
+	}
+	best, err := v.podium(name, rows)
 	if err != nil {
 		return nil, err
 	}
 	var sheets []sheet.Sheet
 	if len(grouping.Distinct(rows, finished.SamplerOf)) == 1 {
-		sheets = metricsAcross(name, rows, limit)
+		sheets = v.metricsAcross(name, rows)
 	} else {
-		sheets = samplersAcross(name, finished.Baseline(run, name), rows, limit)
+		sheets = v.samplersAcross(name, finished.Baseline(v.run, name), rows, best)
 	}
 	last := &sheets[len(sheets)-1]
-	last.Notes = append(last.Notes, replicateNotes(rows)...)
+	last.Notes = slices.Concat(last.Notes, replicateNotes(rows), best.notes())
 	if checkpoints {
 		last.Notes = append(last.Notes, "Values are at the last iteration; the table also holds earlier checkpoints.")
 	}
 	if slices.ContainsFunc(rows, func(e finished.Estimate) bool { return math.IsNaN(e.Mean) }) {
 		last.Notes = append(last.Notes, "n/a: no replicate has a value for this metric, or the variable is undefined or infinite in some kept draws.")
 	}
-	if ranked, ok := ranking(run, name, rows); ok {
+	if ranked, ok := ranking(v.run, name, rows); ok {
 		sheets = append(sheets, ranked)
 	}
 	return sheets, nil
 }
 
 // metricsAcross has one sheet for the metrics of variables, and one for those of the whole chain.
-func metricsAcross(name string, rows []finished.Estimate, limit int) []sheet.Sheet {
-	p := pivot{finished.MetricOf, justMeans, func(e finished.Estimate) []sheet.Cell { return meanCells(e, 0) }, limit}
+func (v viewer) metricsAcross(name string, rows []finished.Estimate) []sheet.Sheet {
+	p := pivot{v, justMeans, func(e finished.Estimate) []sheet.Cell { return meanCells(e, 0) }}
 	var sheets []sheet.Sheet
 	for _, part := range grouping.By(rows, func(e finished.Estimate) bool { return e.Quantity.Variable == "" }) {
 		title := name + ": " + rows[0].Sampler
 		if variables := grouping.Distinct(part.Items, finished.VariableOf); len(variables) == 1 && variables[0] != "" {
 			title += ", " + variables[0]
 		}
-		sheets = append(sheets, p.sheet(title, part.Items))
+		sheets = append(sheets, p.linesDown(title, part.Items, finished.MetricOf))
 	}
 	return sheets
 }
 
 // samplersAcross has a sheet for each metric, with paired differences beside the means if there is a baseline.
-func samplersAcross(name, baseline string, rows []finished.Estimate, limit int) []sheet.Sheet {
+func (v viewer) samplersAcross(name, baseline string, rows []finished.Estimate, best podium) []sheet.Sheet {
 	paired := baseline != ""
 	columns := func(sampler string) []sheet.Column {
 		switch {
@@ -68,12 +71,12 @@ func samplersAcross(name, baseline string, rows []finished.Estimate, limit int) 
 		s := scaleOf(metric.Items)
 		fill := func(e finished.Estimate) []sheet.Cell {
 			if !paired || e.Sampler == baseline {
-				return meanCells(e, s)
+				return best.cells(e, s)
 			}
 			size := max(math.Abs(e.Mean), math.Abs(e.Difference))
-			return append(meanCells(e, s), cells(withError(s.of(e.Difference), s.of(e.DifferenceMCSE), s.of(size)))...)
+			return append(best.cells(e, s), cells(withError(s.of(e.Difference), s.of(e.DifferenceMCSE), s.of(size)))...)
 		}
-		sheets = append(sheets, pivot{finished.SamplerOf, columns, fill, limit}.sheet(s.title(name, metric.Items), metric.Items))
+		sheets = append(sheets, pivot{v, columns, fill}.ofSamplers(s.title(name, metric.Items), metric.Items, best))
 	}
 	if paired {
 		last := &sheets[len(sheets)-1]

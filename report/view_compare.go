@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/grouping"
-	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/sheet"
 	"github.com/roadrunner/roadrunner/internal/stats"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
@@ -16,9 +15,13 @@ import (
 // untested is shown for a mean that has no verdict.
 const untested = "untested"
 
-// compareView has a sheet for each metric, with our mean, the reference and a verdict for each sampler.
-func compareView(run *results.Folder, name string, limit int) ([]sheet.Sheet, error) {
-	rows, err := finished.Comparisons(run, name)
+// compare has a sheet for each metric, with our mean, the reference and a verdict for each sampler.
+func (v viewer) compare(name string) ([]sheet.Sheet, error) {
+	rows, err := finished.Comparisons(v.run, name)
+	if err != nil {
+		return nil, err
+	}
+	best, err := v.podium(name, rows)
 	if err != nil {
 		return nil, err
 	}
@@ -31,12 +34,12 @@ func compareView(run *results.Folder, name string, limit int) ([]sheet.Sheet, er
 		s := scaleOf(metric.Items)
 		fill := func(e finished.Estimate) []sheet.Cell {
 			verdict := sheet.Cell{Text: cmp.Or(e.Verdict, untested), Strong: e.Differs()}
-			return append(meanCells(e, s), sheet.Cell{Text: rounded(s.of(e.Reference), mostDigits)}, verdict)
+			return append(best.cells(e, s), sheet.Cell{Text: rounded(s.of(e.Reference), mostDigits)}, verdict)
 		}
-		sheets = append(sheets, pivot{finished.SamplerOf, columns, fill, limit}.sheet(s.title(name, metric.Items), metric.Items))
+		sheets = append(sheets, pivot{v, columns, fill}.ofSamplers(s.title(name, metric.Items), metric.Items, best))
 	}
 	last := &sheets[len(sheets)-1]
-	last.Notes = slices.Concat(last.Notes, replicateNotes(rows), verdictNotes(rows))
+	last.Notes = slices.Concat(last.Notes, replicateNotes(rows), best.notes(), verdictNotes(rows))
 	return sheets, nil
 }
 

@@ -21,6 +21,9 @@ func posteriorView(name string, fits []finished.Fit, limit int) []sheet.Sheet {
 }
 
 func posteriorSheets(name string, fits []finished.Fit, limit int) (sheets []sheet.Sheet) {
+	if some := slices.DeleteFunc(slices.Clone(fits), func(f finished.Fit) bool { return f.Marginals == nil }); len(some) > 0 {
+		fits = some
+	}
 	models := grouping.By(fits, func(f finished.Fit) string { return f.Target.Stage })
 	for _, model := range models {
 		s := posteriorSheet(model.Items, limit)
@@ -61,7 +64,7 @@ func posteriorSheet(fits []finished.Fit, limit int) sheet.Sheet {
 	if len(s.Rows) < all {
 		s.Notes = append(s.Notes, cutNote(len(s.Rows), all))
 	}
-	if slices.ContainsFunc(fits, func(f finished.Fit) bool { return f.Replicates > 1 }) {
+	if slices.ContainsFunc(fits, func(f finished.Fit) bool { return f.Marginals != nil && f.Marginals[0].Means.Count > 1 }) {
 		s.Notes = append(s.Notes, "Each row averages the replicates' posteriors, and has the worst R-hat and ESS of any. The sd of means is between the replicates.")
 	}
 	return s

@@ -4,15 +4,13 @@ import (
 	"fmt"
 	"math"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/stats"
 )
 
 const (
 	// power is the chance of seeing the change that a finding calls detectable.
-	power = 0.9
+	power = stats.Power
 	// gross is a factor by which no mean may worsen, however few replicates carry it.
 	gross = 1000
 )
@@ -99,10 +97,7 @@ func (t trial) large(change, level float64) bool {
 	return after > gross*before || t.ratioChance(after/before) < level
 }
 
-// wouldDecide says how many replicates give a one-sided test at this level its
-// power, if each shifts by so many standard deviations (Guenther 1981).
+// wouldDecide says how many replicates would, if each shifts by so many standard deviations.
 func wouldDecide(shift, level float64, replicates int) string {
-	critical := -distuv.UnitNormal.Quantile(level)
-	needed := math.Pow((critical+distuv.UnitNormal.Quantile(power))/shift, 2) + critical*critical/2
-	return fmt.Sprintf("%.0f replicates in each run would decide", max(math.Ceil(needed), float64(replicates+1)))
+	return fmt.Sprintf("%.0f replicates in each run would decide", max(stats.ReplicatesNeeded(shift, level), float64(replicates+1)))
 }

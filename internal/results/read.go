@@ -25,6 +25,8 @@ type Folder struct {
 	Outdated bool
 	// whole holds the settings with secrets, if the manifest itself has them. No reader sees those.
 	whole map[string]json.RawMessage
+	// selector is set by [Folder.Select].
+	selector *selector
 }
 
 // Open reads the manifest of the finished run in dir.
@@ -41,7 +43,7 @@ func Open(dir string) (*Folder, error) {
 		return nil, fmt.Errorf("the run in %s has not finished: if it was stopped, the same command resumes it", dir)
 	}
 	whole := m.Experiment.Withhold()
-	return &Folder{dir, m, absent == nil, whole}, nil
+	return &Folder{Dir: dir, Manifest: m, Outdated: absent == nil, whole: whole}, nil
 }
 
 // DefaultDir is the folder of an experiment's run, unless the user chooses another.
@@ -92,6 +94,9 @@ func (f *Folder) Search(name string, keep table.Filter, columns ...string) iter.
 		if err != nil {
 			yield(table.Batch{}, err)
 			return
+		}
+		if f.selector != nil && f.selector.table == name {
+			yield, columns = f.selector.filter(yield), nil
 		}
 		for _, part := range t.Parts {
 			if !part.read(filepath.Join(f.Dir, name), keep, columns, yield) {

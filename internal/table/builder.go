@@ -153,3 +153,27 @@ func (b *Builder) fail(err error) {
 		b.err = err
 	}
 }
+
+// Take returns some of the batch's columns and rows.
+func (b Batch) Take(columns Schema, rows []int) (Batch, error) {
+	taken := NewBuilder(columns)
+	for _, f := range columns {
+		switch f.Type {
+		case FloatType:
+			Float(f.Name).take(taken, b, rows)
+		case IntType:
+			Int(f.Name).take(taken, b, rows)
+		case TextType:
+			Text(f.Name).take(taken, b, rows)
+		}
+	}
+	return taken.Batch()
+}
+
+func (c Column[T]) take(to *Builder, from Batch, rows []int) {
+	all, values := c.Of(from), make([]T, len(rows))
+	for i, row := range rows {
+		values[i] = all[row]
+	}
+	c.Append(to, values...)
+}

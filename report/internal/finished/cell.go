@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/results"
@@ -95,4 +96,26 @@ func GivenCovariance(run *results.Folder, stage string) (map[Cell]bool, error) {
 		given[Cell{Target{e.Target, e.Case}, e.Name}] = e.Sampler.Settings.Covariance != nil
 	}
 	return given, nil
+}
+
+// SpellCases returns the names of the case values of some targets stages, and each target's values by name.
+func SpellCases(run *results.Folder, stages []string) (names []string, values map[Target]map[string]string) {
+	values = map[Target]map[string]string{}
+	for _, stage := range stages {
+		var cases []results.Case
+		_ = run.Experiment.Stage(stage).Decode(&cases) // Settings of any other shape have none.
+		for _, c := range cases {
+			spelled := map[string]string{}
+			for _, v := range c.Values {
+				if spelled[v.Name] = v.Value.Text; v.Value.Number != nil {
+					spelled[v.Name] = strconv.FormatFloat(*v.Value.Number, 'g', -1, 64)
+				}
+				if !slices.Contains(names, v.Name) {
+					names = append(names, v.Name)
+				}
+			}
+			values[Target{stage, c.Label}] = spelled
+		}
+	}
+	return names, values
 }

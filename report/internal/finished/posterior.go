@@ -3,7 +3,6 @@ package finished
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/diagnostics"
 	"github.com/roadrunner/roadrunner/internal/results"
@@ -24,7 +23,7 @@ type Marginal struct {
 
 // Vector names the vector or matrix that the variable is an element of, or is "" for a scalar.
 func (m Marginal) Vector() string {
-	if name, _, indexed := strings.Cut(m.Variable, "["); indexed {
+	if name := results.VectorOf(m.Variable); name != m.Variable {
 		return name
 	}
 	return ""
