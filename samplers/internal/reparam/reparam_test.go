@@ -151,3 +151,18 @@ func TestDiagonaliseGivesTheEigenvalues(t *testing.T) {
 		t.Errorf("got %v, want %v", got, eigen.Values(nil))
 	}
 }
+
+func TestAProfileThatEndsInAFalseFallIsNoticed(t *testing.T) {
+	const d = 2 + groups
+	s := modes.Search{LogDensity: grouped(true, 0.3), Budget: 100_000, Random: lanes.Replicates{Seed: 1, Count: 1}.Streams("search", 0)}
+	mode := s.From([]modes.Point{s.PointAt(slices.Repeat([]float64{1}, d))})[0]
+	f := newFunnel(&s, []scaleParameter{newScaleParameter(mode.Factor, nil, 0, nil)}, d)
+	centre, _ := f.findCentre(mode.X)
+	profile := f.profile(centre, f.scales[0], 1)
+	if f.risesAgain(centre, f.scales[0], profile) {
+		t.Error("a sound profile is refused")
+	}
+	if profile[0].logMass -= 2000; !falls(centre, profile[:1]) || !f.risesAgain(centre, f.scales[0], profile[:1]) {
+		t.Error("a profile that stops at a conditional with no mass passes")
+	}
+}

@@ -3,6 +3,8 @@ package chains
 import (
 	"cmp"
 	"context"
+	"math"
+	"slices"
 
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/samplers"
@@ -68,7 +70,14 @@ func (w *worker) runAttempts(ctx context.Context, replicates Range) error {
 }
 
 func (f Fit) retries(effort int, p Posterior) bool {
-	return effort < f.Last && !p.converged() || effort < f.Precise && p.leastPrecise() >= 0
+	if !p.converged() {
+		return effort < f.Last
+	}
+	// Each effort halves the error of a standard deviation, unless there is none to find. The slack is for the error's own noise.
+	const slack = 1.5
+	return effort < f.Precise && slices.ContainsFunc(p.Marginals, func(m Marginal) bool {
+		return m.SDError > sdErrorLimit && m.SDError < slack*math.Ldexp(sdErrorLimit, f.Precise-effort)
+	})
 }
 
 // next closes the block, and returns the attempt that follows it. Its chains search on their own
