@@ -26,15 +26,6 @@ stages:
         west_minus_north: baseline[3] - baseline[1]
         steep: slope > 0.5
 
-  # The default sampler needs no tuning. Half of the iterations are burn-in.
+  # With no settings, four chains run until they have converged. For the draws, add keep: {draws: true}.
   sample:
     from: targets
-    replicates: 4 # Independent repeats, whose spread gives the Monte Carlo errors.
-    chains: 4
-    iterations: 10000
-    keep: {draws: true, replicates: 1} # For `runner report`, pandas and ArviZ.
-
-  metrics:
-    from: sample
-    measure: [estimate, sd, q025, q975, rhat, ess_bulk]
-  summary: {kind: aggregate, from: metrics}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/samplers"
@@ -75,9 +74,8 @@ func (f Fit) retries(effort int, p Posterior) bool {
 	}
 	// Each effort halves the error of a standard deviation, unless there is none to find. The slack is for the error's own noise.
 	const slack = 1.5
-	return effort < f.Precise && slices.ContainsFunc(p.Marginals, func(m Marginal) bool {
-		return m.SDError > sdErrorLimit && m.SDError < slack*math.Ldexp(sdErrorLimit, f.Precise-effort)
-	})
+	vague := p.imprecise()
+	return effort < f.Precise && len(vague) > 0 && p.Marginals[vague[0]].SDError < slack*math.Ldexp(sdErrorLimit, f.Precise-effort)
 }
 
 // next closes the block, and returns the attempt that follows it. Its chains search on their own

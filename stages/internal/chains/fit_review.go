@@ -46,7 +46,7 @@ func (f *fitReview) add(o Outcome) {
 		if f.unconverged++; f.unconverged == 1 || o.Posterior.graverThan(f.worst.Posterior) {
 			f.worst = o
 		}
-	case o.Posterior.leastPrecise() >= 0:
+	case len(o.Posterior.imprecise()) > 0:
 		f.imprecise, f.vaguest = f.imprecise+1, o
 	}
 }
@@ -98,9 +98,9 @@ func (f *fitReview) tell(job *pipeline.Job, rhat float64, variable int) {
 		report(f.gravity(), f.whyUnconverged())
 	}
 	if f.imprecise > 0 {
-		v := f.vaguest.Posterior.leastPrecise()
-		job.Warn(fmt.Sprintf("%sthe sd of %s is known only to ±%.0f%%, since rare draws make up most of it; it may have no finite mean or sd, so go by its median and interval",
-			f.among(f.imprecise, f.vaguest), f.name(v), 100*f.vaguest.Posterior.Marginals[v].SDError))
+		p := f.vaguest.Posterior
+		job.Warn(fmt.Sprintf("%sthe sd is known only to %s, since rare draws make up most of it; there may be no finite mean or sd, so go by the median and the interval",
+			f.among(f.imprecise, f.vaguest), describeFirst(p.imprecise(), func(v int) string { return fmt.Sprintf("±%.0f%% for %s", 100*p.Marginals[v].SDError, f.name(v)) })))
 	}
 }
 
@@ -124,26 +124,32 @@ const modesAdvice = "give a larger search, narrower bounds or priors, or starts 
 // namedVariables is how many variables a message names.
 const namedVariables = 3
 
-func (f *fitReview) whyUnconverged() string {
-	p := f.worst.Posterior
-	variables := p.worstFirst()
-	var evidence []string
+// describeFirst describes the first few variables, and counts the rest.
+func describeFirst(variables []int, describe func(v int) string) string {
+	var phrases []string
 	for _, v := range variables[:min(len(variables), namedVariables)] {
-		if m := p.Marginals[v]; math.IsNaN(m.Rhat) {
-			evidence = append(evidence, f.name(v)+" never moved in some chain")
-		} else {
-			evidence = append(evidence, fmt.Sprintf("%s has R-hat %.3f and ESS %.0f", f.name(v), m.Rhat, min(m.BulkESS, m.TailESS)))
-		}
+		phrases = append(phrases, describe(v))
 	}
 	if more := len(variables) - namedVariables; more > 0 {
-		evidence = append(evidence, fmt.Sprintf("and so on for %d more", more))
+		phrases = append(phrases, fmt.Sprintf("and so on for %d more", more))
 	}
+	return strings.Join(phrases, ", ")
+}
+
+func (f *fitReview) whyUnconverged() string {
+	p := f.worst.Posterior
+	evidence := describeFirst(p.worstFirst(), func(v int) string {
+		if m := p.Marginals[v]; !math.IsNaN(m.Rhat) {
+			return fmt.Sprintf("%s has R-hat %.3f and ESS %.0f", f.name(v), m.Rhat, min(m.BulkESS, m.TailESS))
+		}
+		return f.name(v) + " never moved in some chain"
+	})
 	length := ""
 	if f.Fit.Automatic {
 		length = fmt.Sprintf(" in %d steps each, the most that this fit may take", f.worst.Steps)
 	}
 	return fmt.Sprintf("%sthe chains have not converged%s: %s, where R-hat must be below %g and ESS above %d. %s",
-		f.among(f.unconverged, f.worst), length, strings.Join(evidence, ", "), rankRhatLimit, leastESS, f.advice())
+		f.among(f.unconverged, f.worst), length, evidence, rankRhatLimit, leastESS, f.advice())
 }
 
 func (f *fitReview) advice() string {

@@ -1,6 +1,7 @@
 package chains
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -41,15 +42,15 @@ func (p Posterior) converged() bool {
 	return !slices.ContainsFunc(p.Marginals[:p.Parameters], func(m Marginal) bool { return !m.converged() })
 }
 
-// leastPrecise returns the variable whose standard deviation is known least well, or -1 if all are known well enough.
-func (p Posterior) leastPrecise() int {
-	worst, limit := -1, sdErrorLimit
+// imprecise lists the variables whose standard deviations are not known well enough, the worst first.
+func (p Posterior) imprecise() (variables []int) {
 	for v, m := range p.Marginals {
-		if m.SDError > limit {
-			worst, limit = v, m.SDError
+		if m.SDError > sdErrorLimit {
+			variables = append(variables, v)
 		}
 	}
-	return worst
+	slices.SortStableFunc(variables, func(a, b int) int { return cmp.Compare(p.Marginals[b].SDError, p.Marginals[a].SDError) })
+	return variables
 }
 
 func (p *Posterior) code(c *state.Coder) {
