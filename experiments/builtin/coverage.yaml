@@ -18,7 +18,8 @@ stages:
       rows: n
       truth: {intercept: -0.5, slope: 1}
 
-  sample: {from: targets, replicates: 1000, iterations: 4000}
+  # Each fit has four chains. The posterior has one mode, so a short search for others will do.
+  sample: {from: targets, replicates: 1000, iterations: 2000, search: 2000}
 
   metrics:
     from: sample
