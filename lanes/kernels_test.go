@@ -36,6 +36,8 @@ type operand struct {
 	rows   int
 	number int
 	memory []float64
+	// indexes belong to a []int. They lie within every Mat.
+	indexes []int
 }
 
 func (o *operand) perLane() bool {
@@ -57,6 +59,9 @@ func (o *operand) fill(width int, draw func() float64) {
 }
 
 func (o *operand) forKernel(width int) reflect.Value {
+	if o.indexes != nil {
+		return reflect.ValueOf(o.indexes)
+	}
 	switch o.as.Kind() {
 	case reflect.Int:
 		return reflect.ValueOf(o.number)
@@ -88,7 +93,11 @@ func runOriginal(d pair, operands []*operand, lane, width int) (columns [][]floa
 		case reflect.Pointer:
 			args = append(args, reflect.ValueOf(&column[0]))
 		default:
-			args = append(args, reflect.ValueOf(slices.Clip(column)))
+			if o.indexes != nil {
+				args = append(args, reflect.ValueOf(o.indexes))
+			} else {
+				args = append(args, reflect.ValueOf(slices.Clip(column)))
+			}
 		}
 	}
 	f.Call(args)
@@ -122,6 +131,7 @@ func shapes(d pair, fixed sizes, random *rand.Rand) []*operand {
 		for _, o := range operands {
 			o.fill(1, random.Float64)
 		}
+		drawIndexes(operands, random)
 		columns, panicked := runOriginal(d, operands, 0, 1)
 		wrong, ok := panicked.(description.Misshapen)
 		if panicked == nil {
@@ -133,6 +143,23 @@ func shapes(d pair, fixed sizes, random *rand.Rand) []*operand {
 		operands[i].rows = wrong.Need
 	}
 	return nil
+}
+
+func drawIndexes(operands []*operand, random *rand.Rand) {
+	rows := largestSize
+	for _, o := range operands {
+		if o.as == reflect.TypeFor[*lanes.Mat]() {
+			rows = min(rows, o.rows)
+		}
+	}
+	for _, o := range operands {
+		if o.as == reflect.TypeFor[[]int]() {
+			o.indexes = make([]int, 1+o.number)
+			for i := range o.indexes {
+				o.indexes[i] = random.IntN(rows)
+			}
+		}
+	}
 }
 
 // inputs are ways to fill the arguments. Small whole numbers reach the branches

@@ -49,8 +49,7 @@ func LogRising(dst Vec, a Vec, x Vec) {
 }
 
 // LogPhi sets dst to the log of the standard normal distribution function, with
-// 13 digits in both tails. The tail beyond z is exp(-z²/2)·t·p(t) with
-// t = 4/(4+z), and the polynomial is a least-squares fit of p at Chebyshev nodes.
+// 13 digits in both tails.
 func LogPhi(dst Vec, x Vec) {
 	laneCount := len(dst)
 	if len(x) != laneCount {

@@ -50,6 +50,52 @@ func Tile(dst *lanes.Mat, x lanes.Vec) {
 	}
 }
 
+// GatherRows sets dst[i] = x[rows[i]].
+func GatherRows(dst *lanes.Mat, x *lanes.Mat, rows []int) {
+	laneCount := dst.Width()
+	if x.Width() != laneCount {
+		panic("lanes: the arguments of GatherRows differ in width")
+	}
+	v0 := dst.Rows()
+	v1 := len(rows)
+	if v0 != v1 {
+		panic(dispatch.Misshapen("GatherRows", "dst", v0, v1))
+	}
+	switch current := lanes.Current(); {
+	case dispatch.HasNEON && current == lanes.NEON:
+		arm64.GatherRowsNEON(laneCount, unsafe.SliceData(dst.Flat()), unsafe.SliceData(x.Flat()), unsafe.SliceData(rows), len(rows))
+	case !dispatch.HasX86 || current == lanes.Portable:
+		portable.GatherRows(laneCount, unsafe.SliceData(dst.Flat()), unsafe.SliceData(x.Flat()), unsafe.SliceData(rows), len(rows))
+	case current == lanes.AVX2 || laneCount < 8:
+		x86.GatherRowsAVX2(laneCount, unsafe.SliceData(dst.Flat()), unsafe.SliceData(x.Flat()), unsafe.SliceData(rows), len(rows))
+	default:
+		x86.GatherRowsAVX512(laneCount, unsafe.SliceData(dst.Flat()), unsafe.SliceData(x.Flat()), unsafe.SliceData(rows), len(rows))
+	}
+}
+
+// ScatterRows adds each x[i] to sums[rows[i]], in order.
+func ScatterRows(sums *lanes.Mat, x *lanes.Mat, rows []int) {
+	laneCount := sums.Width()
+	if x.Width() != laneCount {
+		panic("lanes: the arguments of ScatterRows differ in width")
+	}
+	v0 := x.Rows()
+	v1 := len(rows)
+	if v0 != v1 {
+		panic(dispatch.Misshapen("ScatterRows", "x", v0, v1))
+	}
+	switch current := lanes.Current(); {
+	case dispatch.HasNEON && current == lanes.NEON:
+		arm64.ScatterRowsNEON(laneCount, unsafe.SliceData(sums.Flat()), unsafe.SliceData(x.Flat()), unsafe.SliceData(rows), len(rows))
+	case !dispatch.HasX86 || current == lanes.Portable:
+		portable.ScatterRows(laneCount, unsafe.SliceData(sums.Flat()), unsafe.SliceData(x.Flat()), unsafe.SliceData(rows), len(rows))
+	case current == lanes.AVX2 || laneCount < 8:
+		x86.ScatterRowsAVX2(laneCount, unsafe.SliceData(sums.Flat()), unsafe.SliceData(x.Flat()), unsafe.SliceData(rows), len(rows))
+	default:
+		x86.ScatterRowsAVX512(laneCount, unsafe.SliceData(sums.Flat()), unsafe.SliceData(x.Flat()), unsafe.SliceData(rows), len(rows))
+	}
+}
+
 // AddOuter sets dst[i] = base[i] + column[i]·x.
 func AddOuter(dst *lanes.Mat, base *lanes.Mat, column []float64, x lanes.Vec) {
 	laneCount := dst.Width()

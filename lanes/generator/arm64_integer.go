@@ -59,6 +59,8 @@ func (e *armEmitter) integer(in *instr) {
 		}
 	case opLength:
 		e.do("MOVD %s, %s", e.argument(in.param.lengthName()), dst)
+	case opLoad:
+		e.do("MOVD %s, %s", e.address(in), dst)
 	case opMove:
 		if from := e.integerIn(in.args[0], dst); from != dst {
 			e.do("MOVD %s, %s", from, dst)

@@ -101,14 +101,17 @@ func (l *lowering) element(slice, index *value) (base, offset *value) {
 }
 
 func (l *lowering) offset(base, index *value) *value {
-	if base.param.role == table {
+	if !base.param.perLane() {
 		return l.arithmetic(opMul, index, intConstant(8))
 	}
 	return l.arithmetic(opMul, index, rowStride)
 }
 
 func (l *lowering) load(base, offset *value) *value {
-	loaded := &value{kind: float, uniform: base.param.role == table}
+	loaded := &value{kind: float, uniform: !base.param.perLane()}
+	if base.param.role == indexes {
+		loaded.kind = integer
+	}
 	return l.emit(&instr{op: opLoad, dst: loaded, args: []*value{base, offset}})
 }
 

@@ -56,7 +56,7 @@ func (l *lowering) argument(p *param, name *ast.Ident) term {
 	t := term{value: l.pure(&instr{op: opArgument, param: p}, k)}
 	_, byAddress := l.TypeOf(name).(*types.Pointer)
 	switch {
-	case p.role == laneColumn, p.role == table:
+	case p.role == laneColumn, p.role == table, p.role == indexes:
 		t.length = l.pure(&instr{op: opLength, param: p}, integer)
 	case p.role == laneNumber && !byAddress:
 		t.value = l.load(t.value, intConstant(0))
@@ -176,7 +176,7 @@ func (l *lowering) assign(target ast.Expr, t term) {
 	switch {
 	case !isVariable:
 		base, offset := l.address(target)
-		if base.param.role == table {
+		if !base.param.perLane() {
 			l.refuse(target, "all lanes share this table, so none may write to it")
 		}
 		l.emit(&instr{op: opStore, args: []*value{base, offset, t.value}})

@@ -131,7 +131,7 @@ func (p *goPrinter) argument(of *param) string {
 		return of.name
 	case of.perLane():
 		return "8 * lane"
-	case of.role == table:
+	case of.role == table, of.role == indexes:
 		return "0"
 	}
 	return of.argumentName()

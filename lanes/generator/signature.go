@@ -43,6 +43,9 @@ func arguments(k *kernel) []argument {
 		if p.role == laneColumn {
 			arg.passed = "unsafe.SliceData(" + p.name + ".Flat())"
 		}
+		if p.role == indexes {
+			arg.goType = "*int"
+		}
 		if p.role == number || p.role == count {
 			arg.goType, arg.passed = wrapperTypes[p.role], p.name
 		}

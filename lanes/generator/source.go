@@ -45,12 +45,13 @@ const (
 	laneColumn             // []Lane: a *Mat
 	number                 // float64, the same for all lanes
 	table                  // []float64, the same for all lanes
+	indexes                // []int, the same for all lanes
 	count                  // int
 )
 
 var roles = map[string]role{
 	"Lane": laneNumber, "*Lane": laneNumber, "[]Lane": laneColumn,
-	"float64": number, "[]float64": table, "int": count,
+	"float64": number, "[]float64": table, "[]int": indexes, "int": count,
 }
 
 // source is the type-checked description package.
@@ -120,7 +121,7 @@ func (s *source) kernelsIn(tree *ast.File) (kernels []*kernel) {
 		for _, field := range f.Type.Params.List {
 			role, known := roles[types.ExprString(field.Type)]
 			if !known {
-				s.refuse(field, "a kernel takes Lane, *Lane, []Lane, float64, []float64 and int")
+				s.refuse(field, "a kernel takes Lane, *Lane, []Lane, float64, []float64, []int and int")
 			}
 			for _, name := range field.Names {
 				k.params = append(k.params, &param{name.Name, role})

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-var wrapperTypes = map[role]string{laneNumber: "Vec", laneColumn: "*Mat", number: "float64", table: "[]float64", count: "int"}
+var wrapperTypes = map[role]string{laneNumber: "Vec", laneColumn: "*Mat", number: "float64", table: "[]float64", indexes: "[]int", count: "int"}
 
 // folder is that of the package that holds the kernel's wrapper.
 func (k *kernel) folder() string {

@@ -22,6 +22,8 @@ func (e *x86Emitter) integer(in *instr) {
 		}
 	case opLength:
 		e.MOVQ(e.arguments[in.param.lengthName()], work)
+	case opLoad:
+		e.MOVQ(e.address(in), work)
 	case opMove:
 		e.moveInteger(e.place(in.args[0]), dst)
 		return

@@ -9,6 +9,12 @@ func SpreadNEON(width int, dstArg *float64, dstLen int, columnArg *float64)
 func TileNEON(width int, dstArg *float64, dstLen int, xArg *float64)
 
 //go:noescape
+func GatherRowsNEON(width int, dstArg *float64, xArg *float64, rowsArg *int, rowsLen int)
+
+//go:noescape
+func ScatterRowsNEON(width int, sumsArg *float64, xArg *float64, rowsArg *int, rowsLen int)
+
+//go:noescape
 func AddOuterNEON(width int, dstArg *float64, dstLen int, baseArg *float64, columnArg *float64, xArg *float64)
 
 //go:noescape

@@ -225,6 +225,275 @@ end18:
 done16:
 	RET
 
+TEXT ·GatherRowsNEON(SB), $0-40
+	MOVD ZR, R2
+	MOVD width+0(FP), R3
+	LSL $3, R3
+	MOVD $constants<>+1024(SB), R4
+	CMP $16, R3
+	BGE wide1
+	MOVD rowsLen+32(FP), R5
+	MOVD rowsArg+24(FP), R6
+	MOVD xArg+16(FP), R7
+	MOVD dstArg+8(FP), R8
+	MOVD $0, R9
+	CMP R5, R9
+	BGE end4
+loop3:
+	LSL $3, R9, R10
+	MOVD (R6)(R10), R10
+	LSL $3, R10, R10
+	FMOVD (R7)(R10), F3
+	LSL $3, R9, R10
+	FMOVD F3, (R8)(R10)
+	ADD $1, R9, R9
+	CMP R5, R9
+	BLT loop3
+end4:
+	RET
+other2:
+wide1:
+general5:
+	ADD $32, R2, R0
+	CMP R3, R0
+	BGT narrow6
+	// 4 × 2 lanes at a time
+lanes7:
+	ADD $64, R2, R0
+	CMP R3, R0
+	BGT done8
+	MOVD rowsLen+32(FP), R5
+	MOVD rowsArg+24(FP), R6
+	MOVD xArg+16(FP), R7
+	ADD R2, R7
+	MOVD dstArg+8(FP), R8
+	ADD R2, R8
+	MOVD $0, R9
+	CMP R5, R9
+	BGE end10
+loop9:
+	LSL $3, R9, R10
+	ADD R10, R6, R10
+	MOVD (R10), R10
+	MUL R3, R10, R10
+	ADD R10, R7, R10
+	FLDPQ (R10), (F3, F4)
+	FLDPQ 32(R10), (F5, F6)
+	MUL R3, R9, R10
+	ADD R10, R8, R10
+	FSTPQ (F3, F4), (R10)
+	FSTPQ (F5, F6), 32(R10)
+	ADD $1, R9, R9
+	CMP R5, R9
+	BLT loop9
+end10:
+	ADD $64, R2
+	B lanes7
+done8:
+	// 2 × 2 lanes at a time
+lanes11:
+	ADD $32, R2, R0
+	CMP R3, R0
+	BGT done12
+	MOVD rowsLen+32(FP), R5
+	MOVD rowsArg+24(FP), R6
+	MOVD xArg+16(FP), R7
+	ADD R2, R7
+	MOVD dstArg+8(FP), R8
+	ADD R2, R8
+	MOVD $0, R9
+	CMP R5, R9
+	BGE end14
+loop13:
+	LSL $3, R9, R10
+	ADD R10, R6, R10
+	MOVD (R10), R10
+	MUL R3, R10, R10
+	ADD R10, R7, R10
+	FLDPQ (R10), (F3, F4)
+	MUL R3, R9, R10
+	ADD R10, R8, R10
+	FSTPQ (F3, F4), (R10)
+	ADD $1, R9, R9
+	CMP R5, R9
+	BLT loop13
+end14:
+	ADD $32, R2
+	B lanes11
+done12:
+narrow6:
+	// 1 × 1 lanes at a time
+lanes15:
+	ADD $8, R2, R0
+	CMP R3, R0
+	BGT done16
+	MOVD rowsLen+32(FP), R5
+	MOVD rowsArg+24(FP), R6
+	MOVD xArg+16(FP), R7
+	ADD R2, R7
+	MOVD dstArg+8(FP), R8
+	ADD R2, R8
+	MOVD $0, R9
+	CMP R5, R9
+	BGE end18
+loop17:
+	LSL $3, R9, R10
+	MOVD (R6)(R10), R10
+	MUL R3, R10, R10
+	FMOVD (R7)(R10), F3
+	MUL R3, R9, R10
+	FMOVD F3, (R8)(R10)
+	ADD $1, R9, R9
+	CMP R5, R9
+	BLT loop17
+end18:
+	ADD $8, R2
+	B lanes15
+done16:
+	RET
+
+TEXT ·ScatterRowsNEON(SB), $0-40
+	MOVD ZR, R2
+	MOVD width+0(FP), R3
+	LSL $3, R3
+	MOVD $constants<>+1024(SB), R4
+	CMP $16, R3
+	BGE wide1
+	MOVD rowsLen+32(FP), R5
+	MOVD rowsArg+24(FP), R6
+	MOVD sumsArg+8(FP), R7
+	MOVD xArg+16(FP), R8
+	MOVD $0, R9
+	CMP R5, R9
+	BGE end4
+loop3:
+	LSL $3, R9, R10
+	MOVD (R6)(R10), R10
+	LSL $3, R10, R10
+	FMOVD (R7)(R10), F3
+	LSL $3, R9, R11
+	FMOVD (R8)(R11), F4
+	FADDD F4, F3, F3
+	FMOVD F3, (R7)(R10)
+	ADD $1, R9, R9
+	CMP R5, R9
+	BLT loop3
+end4:
+	RET
+other2:
+wide1:
+general5:
+	ADD $32, R2, R0
+	CMP R3, R0
+	BGT narrow6
+	// 4 × 2 lanes at a time
+lanes7:
+	ADD $64, R2, R0
+	CMP R3, R0
+	BGT done8
+	MOVD rowsLen+32(FP), R5
+	MOVD rowsArg+24(FP), R6
+	MOVD sumsArg+8(FP), R7
+	ADD R2, R7
+	MOVD xArg+16(FP), R8
+	ADD R2, R8
+	MOVD $0, R9
+	CMP R5, R9
+	BGE end10
+loop9:
+	LSL $3, R9, R10
+	ADD R10, R6, R10
+	MOVD (R10), R10
+	MUL R3, R10, R10
+	ADD R10, R7, R11
+	FLDPQ (R11), (F3, F4)
+	FLDPQ 32(R11), (F5, F6)
+	MUL R3, R9, R11
+	ADD R11, R8, R11
+	FLDPQ (R11), (F7, F8)
+	FLDPQ 32(R11), (F9, F10)
+	VFADD(7, 3, 3)
+	VFADD(8, 4, 4)
+	VFADD(9, 5, 5)
+	VFADD(10, 6, 6)
+	ADD R10, R7, R10
+	FSTPQ (F3, F4), (R10)
+	FSTPQ (F5, F6), 32(R10)
+	ADD $1, R9, R9
+	CMP R5, R9
+	BLT loop9
+end10:
+	ADD $64, R2
+	B lanes7
+done8:
+	// 2 × 2 lanes at a time
+lanes11:
+	ADD $32, R2, R0
+	CMP R3, R0
+	BGT done12
+	MOVD rowsLen+32(FP), R5
+	MOVD rowsArg+24(FP), R6
+	MOVD sumsArg+8(FP), R7
+	ADD R2, R7
+	MOVD xArg+16(FP), R8
+	ADD R2, R8
+	MOVD $0, R9
+	CMP R5, R9
+	BGE end14
+loop13:
+	LSL $3, R9, R10
+	ADD R10, R6, R10
+	MOVD (R10), R10
+	MUL R3, R10, R10
+	ADD R10, R7, R11
+	FLDPQ (R11), (F3, F4)
+	MUL R3, R9, R11
+	ADD R11, R8, R11
+	FLDPQ (R11), (F5, F6)
+	VFADD(5, 3, 3)
+	VFADD(6, 4, 4)
+	ADD R10, R7, R10
+	FSTPQ (F3, F4), (R10)
+	ADD $1, R9, R9
+	CMP R5, R9
+	BLT loop13
+end14:
+	ADD $32, R2
+	B lanes11
+done12:
+narrow6:
+	// 1 × 1 lanes at a time
+lanes15:
+	ADD $8, R2, R0
+	CMP R3, R0
+	BGT done16
+	MOVD rowsLen+32(FP), R5
+	MOVD rowsArg+24(FP), R6
+	MOVD sumsArg+8(FP), R7
+	ADD R2, R7
+	MOVD xArg+16(FP), R8
+	ADD R2, R8
+	MOVD $0, R9
+	CMP R5, R9
+	BGE end18
+loop17:
+	LSL $3, R9, R10
+	MOVD (R6)(R10), R10
+	MUL R3, R10, R10
+	FMOVD (R7)(R10), F3
+	MUL R3, R9, R11
+	FMOVD (R8)(R11), F4
+	FADDD F4, F3, F3
+	FMOVD F3, (R7)(R10)
+	ADD $1, R9, R9
+	CMP R5, R9
+	BLT loop17
+end18:
+	ADD $8, R2
+	B lanes15
+done16:
+	RET
+
 TEXT ·AddOuterNEON(SB), $0-48
 	MOVD ZR, R2
 	MOVD width+0(FP), R3

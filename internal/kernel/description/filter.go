@@ -36,40 +36,51 @@ func FilterStates(dst, law, densities, transitions, start, scratch []Lane, seen,
 	need(start, states)
 	need(scratch, 2*states)
 	often(len(law), 2, 3)
-	joint, before := scratch[:states], scratch[states:]
 	for t := range dst {
-		if seen == block {
-			seen = 0
-		}
-		if seen == 0 {
-			for k := range law {
-				law[k] = start[k]
-			}
-		}
-		seen++
-		total := 0.0
+		seen = restart(law, start, seen, block)
+		dst[t] = observe(law, densities[t:], transitions, scratch, rows)
+	}
+}
+
+// restart returns the law to start if the block is over, and counts one more observation of the present block.
+func restart(law, start []float64, seen, block int) int {
+	if seen == block {
+		seen = 0
+	}
+	if seen == 0 {
 		for k := range law {
-			before[k] = law[k]
-			joint[k] = greater(0, law[k]) * greater(0, densities[k*rows+t])
-			total += joint[k]
-		}
-		dst[t] = total
-		inverse, least := 1/total, total
-		for j := range law {
-			next := 0.0
-			for k := range law {
-				next = math.FMA(joint[k], transitions[k*states+j], next)
-			}
-			law[j], least = next*inverse, lesser(next, least)
-		}
-		// A state that the likely ones cannot reach may yet explain later observations best.
-		if least < dominant {
-			for k := range law {
-				joint[k] = logOfPacked(before[k]) + logOfPacked(densities[k*rows+t])
-			}
-			dst[t] = pack(predictInLogs(law, joint, transitions))
+			law[k] = start[k]
 		}
 	}
+	return seen + 1
+}
+
+// observe moves the law past one observation, whose densities lie so many rows apart, and returns its packed density.
+func observe(law, densities, transitions, scratch []float64, apart int) float64 {
+	states := len(law)
+	joint, before := scratch[:states], scratch[states:]
+	total := 0.0
+	for k := range law {
+		before[k] = law[k]
+		joint[k] = greater(0, law[k]) * greater(0, densities[k*apart])
+		total += joint[k]
+	}
+	inverse, least := 1/total, total
+	for j := range law {
+		next := 0.0
+		for k := range law {
+			next = math.FMA(joint[k], transitions[k*states+j], next)
+		}
+		law[j], least = next*inverse, lesser(next, least)
+	}
+	// A state that the likely ones cannot reach may yet explain later observations best.
+	if least < dominant {
+		for k := range law {
+			joint[k] = logOfPacked(before[k]) + logOfPacked(densities[k*apart])
+		}
+		total = pack(predictInLogs(law, joint, transitions))
+	}
+	return total
 }
 
 // predictInLogs sets the packed law of the next state from the logs of the joint densities

@@ -8,6 +8,7 @@
 //	[]Lane         a *lanes.Mat: this lane's column
 //	float64, int   one number for all lanes
 //	[]float64      a table that all lanes read
+//	[]int          such a table of indexes
 //
 // A kernel states the length of its slices with [need]; nothing else checks an
 // index. What it leaves in a parameter named scratch may differ between paths.

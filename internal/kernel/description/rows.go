@@ -17,6 +17,22 @@ func Tile(dst []Lane, x Lane) {
 	}
 }
 
+// GatherRows sets dst[i] = x[rows[i]].
+func GatherRows(dst, x []Lane, rows []int) {
+	need(dst, len(rows))
+	for i, row := range rows {
+		dst[i] = x[row]
+	}
+}
+
+// ScatterRows adds each x[i] to sums[rows[i]], in order.
+func ScatterRows(sums, x []Lane, rows []int) {
+	need(x, len(rows))
+	for i, row := range rows {
+		sums[row] += x[i]
+	}
+}
+
 // AddOuter sets dst[i] = base[i] + column[i]·x.
 func AddOuter(dst, base []Lane, column []float64, x Lane) {
 	need(base, len(dst))
@@ -92,8 +108,13 @@ func SumOfSquares(dst *Lane, heads, x, triangle, scratch []Lane, table []float64
 
 // addSquare adds row₀(head + Σ rowⱼ₊₁xⱼ)² to total.
 func addSquare(total, head float64, row, x []float64) float64 {
+	r := residual(head, row, x)
+	return math.FMA(row[0]*r, r, total)
+}
+
+func residual(head float64, row, x []float64) float64 {
 	for j := range x {
 		head = math.FMA(row[j+1], x[j], head)
 	}
-	return math.FMA(row[0]*head, head, total)
+	return head
 }

@@ -49,18 +49,22 @@ func risingEight(x float64) float64 {
 }
 
 // LogPhi sets dst to the log of the standard normal distribution function, with
-// 13 digits in both tails. The tail beyond z is exp(-z²/2)·t·p(t) with
-// t = 4/(4+z), and the polynomial is a least-squares fit of p at Chebyshev nodes.
+// 13 digits in both tails.
 func LogPhi(dst *Lane, x Lane) {
-	t := 4 / (4 + math.Abs(x))
-	p := polynomial(math.FMA(2, t, -1), 0.18882128260393793, 0.15197416049297258, 0.09678435018560595, 0.046630464489909,
-		0.015099143720653472, 0.001885047242026408, -0.0008699230594005212, -0.000407704620183178, 3.333581597414043e-05,
-		5.777378076497383e-05, -4.7581784906898487e-07, -8.786393686634955e-06, 1.7543956581973366e-07, 1.480713690382407e-06,
-		-1.5021286951497787e-07, -2.5673320628550826e-07, 5.891160241602131e-08, 4.054412810000296e-08, -1.4245140888301212e-08,
-		-4.883519117009357e-09, 1.708099817580179e-09, 3.1692454446668384e-10)
-	y := math.FMA(-0.5*x, x, log(t*p))
+	y := math.FMA(-0.5*x, x, log(scaledTail(math.Abs(x))))
 	if x > 0 {
 		y = log1p(-exp(y))
 	}
 	*dst = y
+}
+
+// scaledTail is the standard normal's mass beyond z, over exp(-z²/2). It is t·p(t) with
+// t = 4/(4+z), and the polynomial is a least-squares fit of p at Chebyshev nodes.
+func scaledTail(z float64) float64 {
+	t := 4 / (4 + z)
+	return t * polynomial(math.FMA(2, t, -1), 0.18882128260393793, 0.15197416049297258, 0.09678435018560595, 0.046630464489909,
+		0.015099143720653472, 0.001885047242026408, -0.0008699230594005212, -0.000407704620183178, 3.333581597414043e-05,
+		5.777378076497383e-05, -4.7581784906898487e-07, -8.786393686634955e-06, 1.7543956581973366e-07, 1.480713690382407e-06,
+		-1.5021286951497787e-07, -2.5673320628550826e-07, 5.891160241602131e-08, 4.054412810000296e-08, -1.4245140888301212e-08,
+		-4.883519117009357e-09, 1.708099817580179e-09, 3.1692454446668384e-10)
 }

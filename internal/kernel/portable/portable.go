@@ -9,8 +9,8 @@ import (
 )
 
 // at addresses memory without a bounds check: the wrapper has checked the shapes.
-func at(base *float64, bytes int) *float64 {
-	return (*float64)(unsafe.Add(unsafe.Pointer(base), bytes))
+func at[T float64 | int](base *T, bytes int) *T {
+	return (*T)(unsafe.Add(unsafe.Pointer(base), bytes))
 }
 
 func pick[T any](condition bool, yes, no T) T {

@@ -29,6 +29,42 @@ func Tile(width int, dstArg *float64, dstLen int, xArg *float64) {
 	}
 }
 
+func GatherRows(width int, dstArg *float64, xArg *float64, rowsArg *int, rowsLen int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := rowsLen
+		v1 := 0
+		v2 := 8 * lane
+		v3 := 8 * lane
+		for v4 := 0; v4 < v0; v4 += 1 {
+			v5 := v4 * 8
+			v6 := *at(rowsArg, v1+v5)
+			v7 := v6 * (8 * width)
+			v8 := *at(xArg, v2+v7)
+			v9 := v4 * (8 * width)
+			*at(dstArg, v3+v9) = v8
+		}
+	}
+}
+
+func ScatterRows(width int, sumsArg *float64, xArg *float64, rowsArg *int, rowsLen int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := rowsLen
+		v1 := 0
+		v2 := 8 * lane
+		v3 := 8 * lane
+		for v4 := 0; v4 < v0; v4 += 1 {
+			v5 := v4 * 8
+			v6 := *at(rowsArg, v1+v5)
+			v7 := v6 * (8 * width)
+			v8 := *at(sumsArg, v2+v7)
+			v9 := v4 * (8 * width)
+			v10 := *at(xArg, v3+v9)
+			v11 := v8 + v10
+			*at(sumsArg, v2+v7) = v11
+		}
+	}
+}
+
 func AddOuter(width int, dstArg *float64, dstLen int, baseArg *float64, columnArg *float64, xArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := dstLen

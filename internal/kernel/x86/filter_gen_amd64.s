@@ -1835,7 +1835,7 @@ done13:
 	RET
 
 // func FilterStatesAVX512(width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int)
-TEXT ·FilterStatesAVX512(SB), $1216-88
+TEXT ·FilterStatesAVX512(SB), $1480-88
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -1844,101 +1844,100 @@ TEXT ·FilterStatesAVX512(SB), $1216-88
 
 	// 2 × 8 lanes at a time
 lanes3:
-	LEAQ 128(SI), AX
-	CMPQ AX, DI
-	JGT  done4
-	MOVQ seenArg+72(FP), BX
-	MOVQ dstLen+16(FP), AX
-	MOVQ AX, (SP)
-	MOVQ blockArg+80(FP), AX
-	MOVQ AX, 8(SP)
-	MOVQ startArg+56(FP), DX
-	ADDQ SI, DX
-	MOVQ lawArg+24(FP), R8
-	ADDQ SI, R8
-	MOVQ scratchArg+64(FP), R9
-	ADDQ SI, R9
-	MOVQ densitiesArg+40(FP), R10
-	ADDQ SI, R10
-	MOVQ dstArg+8(FP), R11
-	ADDQ SI, R11
-	MOVQ transitionsArg+48(FP), R12
-	ADDQ SI, R12
-	MOVQ $+0, R13
-	CMPQ R13, (SP)
-	JGE  end6
+	LEAQ  128(SI), AX
+	CMPQ  AX, DI
+	JGT   done4
+	MOVQ  seenArg+72(FP), BX
+	MOVQ  dstLen+16(FP), DX
+	MOVQ  DX, R8
+	IMULQ DI, R8
+	MOVQ  DX, AX
+	IMULQ DI, AX
+	MOVQ  AX, (SP)
+	MOVQ  blockArg+80(FP), AX
+	MOVQ  AX, 8(SP)
+	MOVQ  startArg+56(FP), DX
+	ADDQ  SI, DX
+	MOVQ  lawArg+24(FP), R9
+	ADDQ  SI, R9
+	MOVQ  densitiesArg+40(FP), R10
+	ADDQ  SI, R10
+	MOVQ  scratchArg+64(FP), R11
+	ADDQ  SI, R11
+	MOVQ  transitionsArg+48(FP), R12
+	ADDQ  SI, R12
+	MOVQ  dstArg+8(FP), R13
+	ADDQ  SI, R13
+	MOVQ  $+0, R14
+	CMPQ  R14, (SP)
+	JGE   end6
 
 loop5:
+	MOVQ BX, R15
 	CMPQ BX, 8(SP)
 	JNE  else7
-	MOVQ $+0, BX
+	MOVQ $+0, R15
 
 else7:
-	CMPQ    BX, $+0
+	CMPQ    R15, $+0
 	JNE     else9
 	VMOVUPD (DX), Z2
 	VMOVUPD 64(DX), Z3
-	VMOVUPD Z2, (R8)
-	VMOVUPD Z3, 64(R8)
+	VMOVUPD Z2, (R9)
+	VMOVUPD Z3, 64(R9)
 	VMOVUPD (DX)(DI*1), Z2
 	VMOVUPD 64(DX)(DI*1), Z3
-	VMOVUPD Z2, (R8)(DI*1)
-	VMOVUPD Z3, 64(R8)(DI*1)
+	VMOVUPD Z2, (R9)(DI*1)
+	VMOVUPD Z3, 64(R9)(DI*1)
 
 else9:
-	LEAQ             1(BX), BX
-	VMOVUPD          (R8), Z2
-	VMOVUPD          64(R8), Z3
-	VMOVUPD          Z2, (R9)(DI*2)
-	VMOVUPD          Z3, 64(R9)(DI*2)
-	VMOVUPD          (R8), Z2
-	VMOVUPD          64(R8), Z3
+	LEAQ             1(R15), BX
+	LEAQ             (R10)(R14*1), R15
+	VMOVUPD          (R9), Z2
+	VMOVUPD          64(R9), Z3
+	VMOVUPD          Z2, (R11)(DI*2)
+	VMOVUPD          Z3, 64(R11)(DI*2)
+	VMOVUPD          (R9), Z2
+	VMOVUPD          64(R9), Z3
 	VBROADCASTSD     constants<>+0(SB), Z1
 	VMAXPD           Z2, Z1, Z2
 	VBROADCASTSD     constants<>+0(SB), Z1
 	VMAXPD           Z3, Z1, Z3
-	MOVQ             R13, R14
-	IMULQ            DI, R14
-	VMOVUPD          (R10)(R14*1), Z4
-	VMOVUPD          64(R10)(R14*1), Z5
+	VMOVUPD          (R15), Z4
+	VMOVUPD          64(R15), Z5
 	VBROADCASTSD     constants<>+0(SB), Z1
 	VMAXPD           Z4, Z1, Z4
 	VBROADCASTSD     constants<>+0(SB), Z1
 	VMAXPD           Z5, Z1, Z5
 	VMULPD           Z4, Z2, Z2
 	VMULPD           Z5, Z3, Z3
-	VMOVUPD          Z2, (R9)
-	VMOVUPD          Z3, 64(R9)
+	VMOVUPD          Z2, (R11)
+	VMOVUPD          Z3, 64(R11)
 	VADDPD.BCST      constants<>+0(SB), Z2, Z4
 	VADDPD.BCST      constants<>+0(SB), Z3, Z5
-	VMOVUPD          (R8)(DI*1), Z6
-	VMOVUPD          64(R8)(DI*1), Z7
+	VMOVUPD          (R9)(DI*1), Z6
+	VMOVUPD          64(R9)(DI*1), Z7
 	IMUL3Q           $0x00000003, DI, CX
-	VMOVUPD          Z6, (R9)(CX*1)
-	VMOVUPD          Z7, 64(R9)(CX*1)
-	VMOVUPD          (R8)(DI*1), Z6
-	VMOVUPD          64(R8)(DI*1), Z7
+	VMOVUPD          Z6, (R11)(CX*1)
+	VMOVUPD          Z7, 64(R11)(CX*1)
+	VMOVUPD          (R9)(DI*1), Z6
+	VMOVUPD          64(R9)(DI*1), Z7
 	VBROADCASTSD     constants<>+0(SB), Z1
 	VMAXPD           Z6, Z1, Z6
 	VBROADCASTSD     constants<>+0(SB), Z1
 	VMAXPD           Z7, Z1, Z7
-	MOVQ             (SP), R15
-	ADDQ             R13, R15
-	IMULQ            DI, R15
-	VMOVUPD          (R10)(R15*1), Z8
-	VMOVUPD          64(R10)(R15*1), Z9
+	VMOVUPD          (R15)(R8*1), Z8
+	VMOVUPD          64(R15)(R8*1), Z9
 	VBROADCASTSD     constants<>+0(SB), Z1
 	VMAXPD           Z8, Z1, Z8
 	VBROADCASTSD     constants<>+0(SB), Z1
 	VMAXPD           Z9, Z1, Z9
 	VMULPD           Z8, Z6, Z6
 	VMULPD           Z9, Z7, Z7
-	VMOVUPD          Z6, (R9)(DI*1)
-	VMOVUPD          Z7, 64(R9)(DI*1)
+	VMOVUPD          Z6, (R11)(DI*1)
+	VMOVUPD          Z7, 64(R11)(DI*1)
 	VADDPD           Z6, Z4, Z4
 	VADDPD           Z7, Z5, Z5
-	VMOVUPD          Z4, (R11)(R14*1)
-	VMOVUPD          Z5, 64(R11)(R14*1)
 	VBROADCASTSD     constants<>+800(SB), Z1
 	VDIVPD           Z4, Z1, Z8
 	VBROADCASTSD     constants<>+800(SB), Z1
@@ -1955,8 +1954,8 @@ else9:
 	VMULPD           Z9, Z13, Z11
 	VMINPD           Z4, Z12, Z12
 	VMINPD           Z5, Z13, Z13
-	VMOVUPD          Z10, (R8)
-	VMOVUPD          Z11, 64(R8)
+	VMOVUPD          Z10, (R9)
+	VMOVUPD          Z11, 64(R9)
 	VMOVUPD          (R12)(DI*1), Z1
 	VFMADD213PD.BCST constants<>+0(SB), Z1, Z2
 	VMOVUPD          64(R12)(DI*1), Z1
@@ -1967,8 +1966,8 @@ else9:
 	VMULPD           Z9, Z7, Z9
 	VMINPD           Z12, Z6, Z6
 	VMINPD           Z13, Z7, Z7
-	VMOVUPD          Z8, (R8)(DI*1)
-	VMOVUPD          Z9, 64(R8)(DI*1)
+	VMOVUPD          Z8, (R9)(DI*1)
+	VMOVUPD          Z9, 64(R9)(DI*1)
 	VCMPPD.BCST      $0x11, constants<>+1344(SB), Z6, K1
 	VPMOVM2Q         K1, Z6
 	VCMPPD.BCST      $0x11, constants<>+1344(SB), Z7, K1
@@ -1977,238 +1976,106 @@ else9:
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
 	JEQ              none11
-	VMOVUPD          (R9)(DI*2), Z2
-	VMOVUPD          64(R9)(DI*2), Z3
+	VMOVUPD          (R11)(DI*2), Z2
+	VMOVUPD          64(R11)(DI*2), Z3
 	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z4
+	VPMOVM2Q         K1, Z8
 	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z5
-	VANDPD.BCST      constants<>+608(SB), Z2, Z8
-	VANDPD.BCST      constants<>+608(SB), Z3, Z9
-	VMOVUPD          Z8, Z10
-	VMOVUPD          Z9, Z11
-	VPADDQ.BCST      constants<>+640(SB), Z10, Z10
-	VPADDQ.BCST      constants<>+640(SB), Z11, Z11
-	VPSRLQ           $0x34, Z10, Z12
-	VPSRLQ           $0x34, Z11, Z13
-	VORPD.BCST       constants<>+672(SB), Z12, Z12
-	VORPD.BCST       constants<>+672(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+672(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+672(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+704(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+704(SB), Z13, Z13
-	VANDPD.BCST      constants<>+736(SB), Z10, Z10
-	VANDPD.BCST      constants<>+736(SB), Z11, Z11
-	VPADDQ.BCST      constants<>+768(SB), Z10, Z10
-	VPADDQ.BCST      constants<>+768(SB), Z11, Z11
-	VSUBPD.BCST      constants<>+800(SB), Z10, Z10
-	VSUBPD.BCST      constants<>+800(SB), Z11, Z11
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z8, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z9, K1
-	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z8, K1
+	VPMOVM2Q         K1, Z9
+	VANDPD.BCST      constants<>+608(SB), Z2, Z10
+	VANDPD.BCST      constants<>+608(SB), Z3, Z11
+	VMOVUPD          Z10, Z12
+	VMOVUPD          Z11, Z13
+	VPADDQ.BCST      constants<>+640(SB), Z12, Z12
+	VPADDQ.BCST      constants<>+640(SB), Z13, Z13
+	VPSRLQ           $0x34, Z12, Z14
+	VPSRLQ           $0x34, Z13, Z15
+	VORPD.BCST       constants<>+672(SB), Z14, Z14
+	VORPD.BCST       constants<>+672(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+672(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+672(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+704(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+704(SB), Z15, Z15
+	VANDPD.BCST      constants<>+736(SB), Z12, Z12
+	VANDPD.BCST      constants<>+736(SB), Z13, Z13
+	VPADDQ.BCST      constants<>+768(SB), Z12, Z12
+	VPADDQ.BCST      constants<>+768(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+800(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+800(SB), Z13, Z13
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z10, K1
 	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z9, K1
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z11, K1
 	VPMOVM2Q         K1, Z17
-	VANDPD           Z16, Z14, Z14
-	VANDPD           Z17, Z15, Z15
-	VXORPD.BCST      constants<>+896(SB), Z14, Z14
-	VXORPD.BCST      constants<>+896(SB), Z15, Z15
-	VORPD            Z15, Z14, Z0
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z10, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z11, K1
+	VPMOVM2Q         K1, Z19
+	VANDPD           Z18, Z16, Z16
+	VANDPD           Z19, Z17, Z17
+	VXORPD.BCST      constants<>+896(SB), Z16, Z16
+	VXORPD.BCST      constants<>+896(SB), Z17, Z17
+	VORPD            Z17, Z16, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
 	JEQ              none12
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z8, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z9, K1
-	VPMOVM2Q         K1, Z15
-	VMULPD.BCST      constants<>+928(SB), Z8, Z16
-	VMULPD.BCST      constants<>+928(SB), Z9, Z17
-	VPTERNLOGQ       $0xe2, Z8, Z14, Z16
-	VPTERNLOGQ       $0xe2, Z9, Z15, Z17
-	VPADDQ.BCST      constants<>+640(SB), Z16, Z16
-	VPADDQ.BCST      constants<>+640(SB), Z17, Z17
-	VPSRLQ           $0x34, Z16, Z18
-	VPSRLQ           $0x34, Z17, Z19
-	VORPD.BCST       constants<>+672(SB), Z18, Z18
-	VORPD.BCST       constants<>+672(SB), Z19, Z19
-	VSUBPD.BCST      constants<>+672(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+672(SB), Z19, Z19
-	VSUBPD.BCST      constants<>+704(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+704(SB), Z19, Z19
-	VANDPD.BCST      constants<>+736(SB), Z16, Z16
-	VANDPD.BCST      constants<>+736(SB), Z17, Z17
-	VPADDQ.BCST      constants<>+768(SB), Z16, Z16
-	VPADDQ.BCST      constants<>+768(SB), Z17, Z17
-	VSUBPD.BCST      constants<>+800(SB), Z16, Z16
-	VSUBPD.BCST      constants<>+800(SB), Z17, Z17
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VMULPD.BCST      constants<>+928(SB), Z10, Z18
+	VMULPD.BCST      constants<>+928(SB), Z11, Z19
+	VPTERNLOGQ       $0xe2, Z10, Z16, Z18
+	VPTERNLOGQ       $0xe2, Z11, Z17, Z19
+	VPADDQ.BCST      constants<>+640(SB), Z18, Z18
+	VPADDQ.BCST      constants<>+640(SB), Z19, Z19
+	VPSRLQ           $0x34, Z18, Z20
+	VPSRLQ           $0x34, Z19, Z21
+	VORPD.BCST       constants<>+672(SB), Z20, Z20
+	VORPD.BCST       constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+672(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+704(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+704(SB), Z21, Z21
+	VANDPD.BCST      constants<>+736(SB), Z18, Z18
+	VANDPD.BCST      constants<>+736(SB), Z19, Z19
+	VPADDQ.BCST      constants<>+768(SB), Z18, Z18
+	VPADDQ.BCST      constants<>+768(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+800(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+800(SB), Z19, Z19
+	VMOVUPD          Z20, Z14
+	VMOVUPD          Z21, Z15
 	VMOVUPD          Z18, Z12
 	VMOVUPD          Z19, Z13
-	VMOVUPD          Z16, Z10
-	VMOVUPD          Z17, Z11
-	VSUBPD.BCST      constants<>+960(SB), Z12, Z16
-	VSUBPD.BCST      constants<>+960(SB), Z13, Z17
-	VPTERNLOGQ       $0xb8, Z16, Z14, Z12
-	VPTERNLOGQ       $0xb8, Z17, Z15, Z13
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z8, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z9, K1
-	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z8, K1
+	VSUBPD.BCST      constants<>+960(SB), Z14, Z18
+	VSUBPD.BCST      constants<>+960(SB), Z15, Z19
+	VPTERNLOGQ       $0xb8, Z18, Z16, Z14
+	VPTERNLOGQ       $0xb8, Z19, Z17, Z15
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z10, K1
 	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z9, K1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z11, K1
 	VPMOVM2Q         K1, Z17
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z8, K1
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z10, K1
 	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z9, K1
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z11, K1
 	VPMOVM2Q         K1, Z19
-	VPTERNLOGQ       $0xca, Z8, Z12, Z18
-	VPTERNLOGQ       $0xca, Z9, Z13, Z19
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z10, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z11, K1
+	VPMOVM2Q         K1, Z21
+	VPTERNLOGQ       $0xca, Z10, Z14, Z20
+	VPTERNLOGQ       $0xca, Z11, Z15, Z21
 	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z18, Z1, Z16
+	VPTERNLOGQ       $0xca, Z20, Z1, Z18
 	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z19, Z1, Z17
-	VMOVUPD          Z14, Z12
+	VPTERNLOGQ       $0xca, Z21, Z1, Z19
+	VMOVUPD          Z16, Z14
 	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z16, Z1, Z12
-	VMOVUPD          Z15, Z13
+	VPTERNLOGQ       $0xca, Z18, Z1, Z14
+	VMOVUPD          Z17, Z15
 	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z17, Z1, Z13
+	VPTERNLOGQ       $0xca, Z19, Z1, Z15
 
 none12:
-	VADDPD.BCST      constants<>+576(SB), Z10, Z8
-	VADDPD.BCST      constants<>+576(SB), Z11, Z9
-	VDIVPD           Z8, Z10, Z8
-	VDIVPD           Z9, Z11, Z9
-	VMULPD           Z8, Z8, Z14
-	VMULPD           Z9, Z9, Z15
-	VBROADCASTSD     constants<>+1056(SB), Z16
-	VFMADD213PD.BCST constants<>+1088(SB), Z14, Z16
-	VBROADCASTSD     constants<>+1056(SB), Z17
-	VFMADD213PD.BCST constants<>+1088(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1120(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1120(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1152(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1152(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1184(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1184(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1216(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1216(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1248(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1248(SB), Z15, Z17
-	VFNMADD132PD     Z16, Z10, Z14
-	VFNMADD132PD     Z17, Z11, Z15
-	VMULPD.BCST      constants<>+1280(SB), Z12, Z16
-	VMULPD.BCST      constants<>+1280(SB), Z13, Z17
-	VFNMADD132PD     Z14, Z16, Z8
-	VFNMADD132PD     Z15, Z17, Z9
-	VADDPD           Z8, Z10, Z10
-	VADDPD           Z9, Z11, Z11
-	VFMADD132PD.BCST constants<>+1312(SB), Z10, Z12
-	VFMADD132PD.BCST constants<>+1312(SB), Z11, Z13
-	VPTERNLOGQ       $0xca, Z12, Z2, Z4
-	VPTERNLOGQ       $0xca, Z13, Z3, Z5
-	VMOVUPD          (R10)(R14*1), Z2
-	VMOVUPD          64(R10)(R14*1), Z3
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z8
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z9
-	VANDPD.BCST      constants<>+608(SB), Z2, Z10
-	VANDPD.BCST      constants<>+608(SB), Z3, Z11
-	VMOVUPD          Z10, Z12
-	VMOVUPD          Z11, Z13
-	VPADDQ.BCST      constants<>+640(SB), Z12, Z12
-	VPADDQ.BCST      constants<>+640(SB), Z13, Z13
-	VPSRLQ           $0x34, Z12, Z14
-	VPSRLQ           $0x34, Z13, Z15
-	VORPD.BCST       constants<>+672(SB), Z14, Z14
-	VORPD.BCST       constants<>+672(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+672(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+672(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+704(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+704(SB), Z15, Z15
-	VANDPD.BCST      constants<>+736(SB), Z12, Z12
-	VANDPD.BCST      constants<>+736(SB), Z13, Z13
-	VPADDQ.BCST      constants<>+768(SB), Z12, Z12
-	VPADDQ.BCST      constants<>+768(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+800(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+800(SB), Z13, Z13
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z10, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z11, K1
-	VPMOVM2Q         K1, Z17
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z10, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z11, K1
-	VPMOVM2Q         K1, Z19
-	VANDPD           Z18, Z16, Z16
-	VANDPD           Z19, Z17, Z17
-	VXORPD.BCST      constants<>+896(SB), Z16, Z16
-	VXORPD.BCST      constants<>+896(SB), Z17, Z17
-	VORPD            Z17, Z16, Z0
-	VPMOVQ2M         Z0, K1
-	KORTESTB         K1, K1
-	JEQ              none13
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z10, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z11, K1
-	VPMOVM2Q         K1, Z17
-	VMULPD.BCST      constants<>+928(SB), Z10, Z18
-	VMULPD.BCST      constants<>+928(SB), Z11, Z19
-	VPTERNLOGQ       $0xe2, Z10, Z16, Z18
-	VPTERNLOGQ       $0xe2, Z11, Z17, Z19
-	VPADDQ.BCST      constants<>+640(SB), Z18, Z18
-	VPADDQ.BCST      constants<>+640(SB), Z19, Z19
-	VPSRLQ           $0x34, Z18, Z20
-	VPSRLQ           $0x34, Z19, Z21
-	VORPD.BCST       constants<>+672(SB), Z20, Z20
-	VORPD.BCST       constants<>+672(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+672(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+672(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+704(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+704(SB), Z21, Z21
-	VANDPD.BCST      constants<>+736(SB), Z18, Z18
-	VANDPD.BCST      constants<>+736(SB), Z19, Z19
-	VPADDQ.BCST      constants<>+768(SB), Z18, Z18
-	VPADDQ.BCST      constants<>+768(SB), Z19, Z19
-	VSUBPD.BCST      constants<>+800(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+800(SB), Z19, Z19
-	VMOVUPD          Z20, Z14
-	VMOVUPD          Z21, Z15
-	VMOVUPD          Z18, Z12
-	VMOVUPD          Z19, Z13
-	VSUBPD.BCST      constants<>+960(SB), Z14, Z18
-	VSUBPD.BCST      constants<>+960(SB), Z15, Z19
-	VPTERNLOGQ       $0xb8, Z18, Z16, Z14
-	VPTERNLOGQ       $0xb8, Z19, Z17, Z15
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z10, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z11, K1
-	VPMOVM2Q         K1, Z17
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z10, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z11, K1
-	VPMOVM2Q         K1, Z19
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z10, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z11, K1
-	VPMOVM2Q         K1, Z21
-	VPTERNLOGQ       $0xca, Z10, Z14, Z20
-	VPTERNLOGQ       $0xca, Z11, Z15, Z21
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z20, Z1, Z18
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z21, Z1, Z19
-	VMOVUPD          Z16, Z14
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z18, Z1, Z14
-	VMOVUPD          Z17, Z15
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z19, Z1, Z15
-
-none13:
 	VADDPD.BCST      constants<>+576(SB), Z12, Z10
 	VADDPD.BCST      constants<>+576(SB), Z13, Z11
 	VDIVPD           Z10, Z12, Z10
@@ -2241,149 +2108,8 @@ none13:
 	VFMADD132PD.BCST constants<>+1312(SB), Z13, Z15
 	VPTERNLOGQ       $0xca, Z14, Z2, Z8
 	VPTERNLOGQ       $0xca, Z15, Z3, Z9
-	VADDPD           Z8, Z4, Z4
-	VADDPD           Z9, Z5, Z5
-	VMOVUPD          (R9), Z2
-	VMOVUPD          64(R9), Z3
-	VPTERNLOGQ       $0xb8, Z4, Z6, Z2
-	VPTERNLOGQ       $0xb8, Z5, Z7, Z3
-	VMOVUPD          Z2, (R9)
-	VMOVUPD          Z3, 64(R9)
-	IMUL3Q           $0x00000003, DI, CX
-	VMOVUPD          (R9)(CX*1), Z2
-	VMOVUPD          64(R9)(CX*1), Z3
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z8
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z9
-	VANDPD.BCST      constants<>+608(SB), Z2, Z10
-	VANDPD.BCST      constants<>+608(SB), Z3, Z11
-	VMOVUPD          Z10, Z12
-	VMOVUPD          Z11, Z13
-	VPADDQ.BCST      constants<>+640(SB), Z12, Z12
-	VPADDQ.BCST      constants<>+640(SB), Z13, Z13
-	VPSRLQ           $0x34, Z12, Z14
-	VPSRLQ           $0x34, Z13, Z15
-	VORPD.BCST       constants<>+672(SB), Z14, Z14
-	VORPD.BCST       constants<>+672(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+672(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+672(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+704(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+704(SB), Z15, Z15
-	VANDPD.BCST      constants<>+736(SB), Z12, Z12
-	VANDPD.BCST      constants<>+736(SB), Z13, Z13
-	VPADDQ.BCST      constants<>+768(SB), Z12, Z12
-	VPADDQ.BCST      constants<>+768(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+800(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+800(SB), Z13, Z13
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z10, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z11, K1
-	VPMOVM2Q         K1, Z17
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z10, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z11, K1
-	VPMOVM2Q         K1, Z19
-	VANDPD           Z18, Z16, Z16
-	VANDPD           Z19, Z17, Z17
-	VXORPD.BCST      constants<>+896(SB), Z16, Z16
-	VXORPD.BCST      constants<>+896(SB), Z17, Z17
-	VORPD            Z17, Z16, Z0
-	VPMOVQ2M         Z0, K1
-	KORTESTB         K1, K1
-	JEQ              none14
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z10, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z11, K1
-	VPMOVM2Q         K1, Z17
-	VMULPD.BCST      constants<>+928(SB), Z10, Z18
-	VMULPD.BCST      constants<>+928(SB), Z11, Z19
-	VPTERNLOGQ       $0xe2, Z10, Z16, Z18
-	VPTERNLOGQ       $0xe2, Z11, Z17, Z19
-	VPADDQ.BCST      constants<>+640(SB), Z18, Z18
-	VPADDQ.BCST      constants<>+640(SB), Z19, Z19
-	VPSRLQ           $0x34, Z18, Z20
-	VPSRLQ           $0x34, Z19, Z21
-	VORPD.BCST       constants<>+672(SB), Z20, Z20
-	VORPD.BCST       constants<>+672(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+672(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+672(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+704(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+704(SB), Z21, Z21
-	VANDPD.BCST      constants<>+736(SB), Z18, Z18
-	VANDPD.BCST      constants<>+736(SB), Z19, Z19
-	VPADDQ.BCST      constants<>+768(SB), Z18, Z18
-	VPADDQ.BCST      constants<>+768(SB), Z19, Z19
-	VSUBPD.BCST      constants<>+800(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+800(SB), Z19, Z19
-	VMOVUPD          Z20, Z14
-	VMOVUPD          Z21, Z15
-	VMOVUPD          Z18, Z12
-	VMOVUPD          Z19, Z13
-	VSUBPD.BCST      constants<>+960(SB), Z14, Z18
-	VSUBPD.BCST      constants<>+960(SB), Z15, Z19
-	VPTERNLOGQ       $0xb8, Z18, Z16, Z14
-	VPTERNLOGQ       $0xb8, Z19, Z17, Z15
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z10, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z11, K1
-	VPMOVM2Q         K1, Z17
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z10, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z11, K1
-	VPMOVM2Q         K1, Z19
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z10, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z11, K1
-	VPMOVM2Q         K1, Z21
-	VPTERNLOGQ       $0xca, Z10, Z14, Z20
-	VPTERNLOGQ       $0xca, Z11, Z15, Z21
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z20, Z1, Z18
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z21, Z1, Z19
-	VMOVUPD          Z16, Z14
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z18, Z1, Z14
-	VMOVUPD          Z17, Z15
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z19, Z1, Z15
-
-none14:
-	VADDPD.BCST      constants<>+576(SB), Z12, Z10
-	VADDPD.BCST      constants<>+576(SB), Z13, Z11
-	VDIVPD           Z10, Z12, Z10
-	VDIVPD           Z11, Z13, Z11
-	VMULPD           Z10, Z10, Z16
-	VMULPD           Z11, Z11, Z17
-	VBROADCASTSD     constants<>+1056(SB), Z18
-	VFMADD213PD.BCST constants<>+1088(SB), Z16, Z18
-	VBROADCASTSD     constants<>+1056(SB), Z19
-	VFMADD213PD.BCST constants<>+1088(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+1120(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+1120(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+1152(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+1152(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+1184(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+1184(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+1216(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+1216(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+1248(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+1248(SB), Z17, Z19
-	VFNMADD132PD     Z18, Z12, Z16
-	VFNMADD132PD     Z19, Z13, Z17
-	VMULPD.BCST      constants<>+1280(SB), Z14, Z18
-	VMULPD.BCST      constants<>+1280(SB), Z15, Z19
-	VFNMADD132PD     Z16, Z18, Z10
-	VFNMADD132PD     Z17, Z19, Z11
-	VADDPD           Z10, Z12, Z12
-	VADDPD           Z11, Z13, Z13
-	VFMADD132PD.BCST constants<>+1312(SB), Z12, Z14
-	VFMADD132PD.BCST constants<>+1312(SB), Z13, Z15
-	VPTERNLOGQ       $0xca, Z14, Z2, Z8
-	VPTERNLOGQ       $0xca, Z15, Z3, Z9
-	VMOVUPD          (R10)(R15*1), Z2
-	VMOVUPD          64(R10)(R15*1), Z3
+	VMOVUPD          (R15), Z2
+	VMOVUPD          64(R15), Z3
 	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
 	VPMOVM2Q         K1, Z10
 	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
@@ -2423,7 +2149,7 @@ none14:
 	VORPD            Z19, Z18, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none15
+	JEQ              none13
 	VCMPPD.BCST      $0x11, constants<>+832(SB), Z12, K1
 	VPMOVM2Q         K1, Z18
 	VCMPPD.BCST      $0x11, constants<>+832(SB), Z13, K1
@@ -2481,7 +2207,7 @@ none14:
 	VBROADCASTSD     constants<>+1024(SB), Z1
 	VPTERNLOGQ       $0xca, Z21, Z1, Z17
 
-none15:
+none13:
 	VADDPD.BCST      constants<>+576(SB), Z14, Z12
 	VADDPD.BCST      constants<>+576(SB), Z15, Z13
 	VDIVPD           Z12, Z14, Z12
@@ -2516,1553 +2242,15 @@ none15:
 	VPTERNLOGQ       $0xca, Z17, Z3, Z11
 	VADDPD           Z10, Z8, Z8
 	VADDPD           Z11, Z9, Z9
-	VMOVUPD          (R9)(DI*1), Z2
-	VMOVUPD          64(R9)(DI*1), Z3
+	VMOVUPD          (R11), Z2
+	VMOVUPD          64(R11), Z3
 	VPTERNLOGQ       $0xb8, Z8, Z6, Z2
 	VPTERNLOGQ       $0xb8, Z9, Z7, Z3
-	VMOVUPD          Z2, (R9)(DI*1)
-	VMOVUPD          Z3, 64(R9)(DI*1)
-	VCMPPD           $0x00, Z8, Z4, K1
-	VPMOVM2Q         K1, Z2
-	VCMPPD           $0x00, Z9, Z5, K1
-	VPMOVM2Q         K1, Z3
-	VSUBPD           Z8, Z4, Z10
-	VSUBPD           Z9, Z5, Z11
-	VANDPD.BCST      constants<>+608(SB), Z10, Z10
-	VANDPD.BCST      constants<>+608(SB), Z11, Z11
-	VXORPD.BCST      constants<>+1376(SB), Z10, Z10
-	VXORPD.BCST      constants<>+1376(SB), Z11, Z11
-	VANDNPD          Z10, Z2, Z2
-	VANDNPD          Z11, Z3, Z3
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z2, K1
-	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
-	VPMOVM2Q         K1, Z11
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z3, Z1, Z3
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z3, Z1, Z3
-	VBROADCASTSD     constants<>+128(SB), Z12
-	VFMADD213PD.BCST constants<>+160(SB), Z2, Z12
-	VBROADCASTSD     constants<>+128(SB), Z13
-	VFMADD213PD.BCST constants<>+160(SB), Z3, Z13
-	VMOVUPD          Z12, Z14
-	VMOVUPD          Z13, Z15
-	VPSLLQ           $0x34, Z14, Z14
-	VPSLLQ           $0x34, Z15, Z15
-	VANDNPD          Z14, Z10, Z10
-	VANDNPD          Z15, Z11, Z11
-	VSUBPD.BCST      constants<>+160(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+160(SB), Z13, Z13
-	VFMADD231PD.BCST constants<>+192(SB), Z12, Z2
-	VFMADD231PD.BCST constants<>+192(SB), Z13, Z3
-	VFMADD132PD.BCST constants<>+224(SB), Z2, Z12
-	VFMADD132PD.BCST constants<>+224(SB), Z3, Z13
-	VMULPD           Z12, Z12, Z2
-	VMULPD           Z13, Z13, Z3
-	VBROADCASTSD     constants<>+256(SB), Z14
-	VFMADD213PD.BCST constants<>+288(SB), Z2, Z14
-	VBROADCASTSD     constants<>+256(SB), Z15
-	VFMADD213PD.BCST constants<>+288(SB), Z3, Z15
-	VFMADD213PD.BCST constants<>+320(SB), Z2, Z14
-	VFMADD213PD.BCST constants<>+320(SB), Z3, Z15
-	VFMADD213PD.BCST constants<>+352(SB), Z2, Z14
-	VFMADD213PD.BCST constants<>+352(SB), Z3, Z15
-	VFMADD213PD.BCST constants<>+384(SB), Z2, Z14
-	VFMADD213PD.BCST constants<>+384(SB), Z3, Z15
-	VBROADCASTSD     constants<>+416(SB), Z16
-	VFMADD213PD.BCST constants<>+448(SB), Z2, Z16
-	VBROADCASTSD     constants<>+416(SB), Z17
-	VFMADD213PD.BCST constants<>+448(SB), Z3, Z17
-	VFMADD213PD.BCST constants<>+480(SB), Z2, Z16
-	VFMADD213PD.BCST constants<>+480(SB), Z3, Z17
-	VFMADD213PD.BCST constants<>+512(SB), Z2, Z16
-	VFMADD213PD.BCST constants<>+512(SB), Z3, Z17
-	VFMADD213PD.BCST constants<>+544(SB), Z2, Z16
-	VFMADD213PD.BCST constants<>+544(SB), Z3, Z17
-	VFMADD132PD      Z12, Z14, Z16
-	VFMADD132PD      Z13, Z15, Z17
-	VADDPD           Z12, Z12, Z12
-	VADDPD           Z13, Z13, Z13
-	VFMADD132PD      Z2, Z12, Z16
-	VFMADD132PD      Z3, Z13, Z17
-	VADDPD.BCST      constants<>+576(SB), Z16, Z16
-	VADDPD.BCST      constants<>+576(SB), Z17, Z17
-	VMULPD           Z10, Z16, Z16
-	VMULPD           Z11, Z17, Z17
-	VADDPD.BCST      constants<>+800(SB), Z16, Z2
-	VADDPD.BCST      constants<>+800(SB), Z17, Z3
-	VMAXPD           Z8, Z4, Z10
-	VMAXPD           Z9, Z5, Z11
-	VSUBPD.BCST      constants<>+800(SB), Z2, Z12
-	VSUBPD.BCST      constants<>+800(SB), Z3, Z13
-	VSUBPD           Z12, Z16, Z16
-	VSUBPD           Z13, Z17, Z17
-	VBROADCASTSD     constants<>+1408(SB), Z12
-	VFMADD213PD.BCST constants<>+1440(SB), Z2, Z12
-	VBROADCASTSD     constants<>+1408(SB), Z13
-	VFMADD213PD.BCST constants<>+1440(SB), Z3, Z13
-	VMINPD.BCST      constants<>+576(SB), Z2, Z2
-	VMINPD.BCST      constants<>+576(SB), Z3, Z3
-	VPADDQ.BCST      constants<>+640(SB), Z2, Z2
-	VPADDQ.BCST      constants<>+640(SB), Z3, Z3
-	VPSRLQ           $0x34, Z2, Z14
-	VPSRLQ           $0x34, Z3, Z15
-	VORPD.BCST       constants<>+672(SB), Z14, Z14
-	VORPD.BCST       constants<>+672(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+672(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+672(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+704(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+704(SB), Z15, Z15
-	VANDPD.BCST      constants<>+736(SB), Z2, Z2
-	VANDPD.BCST      constants<>+736(SB), Z3, Z3
-	VPADDQ.BCST      constants<>+768(SB), Z2, Z2
-	VPADDQ.BCST      constants<>+768(SB), Z3, Z3
-	VSUBPD.BCST      constants<>+800(SB), Z2, Z2
-	VSUBPD.BCST      constants<>+800(SB), Z3, Z3
-	VADDPD.BCST      constants<>+576(SB), Z2, Z18
-	VADDPD.BCST      constants<>+576(SB), Z3, Z19
-	VDIVPD           Z18, Z2, Z18
-	VDIVPD           Z19, Z3, Z19
-	VMULPD           Z18, Z18, Z20
-	VMULPD           Z19, Z19, Z21
-	VBROADCASTSD     constants<>+1056(SB), Z22
-	VFMADD213PD.BCST constants<>+1088(SB), Z20, Z22
-	VBROADCASTSD     constants<>+1056(SB), Z23
-	VFMADD213PD.BCST constants<>+1088(SB), Z21, Z23
-	VFMADD213PD.BCST constants<>+1120(SB), Z20, Z22
-	VFMADD213PD.BCST constants<>+1120(SB), Z21, Z23
-	VFMADD213PD.BCST constants<>+1152(SB), Z20, Z22
-	VFMADD213PD.BCST constants<>+1152(SB), Z21, Z23
-	VFMADD213PD.BCST constants<>+1184(SB), Z20, Z22
-	VFMADD213PD.BCST constants<>+1184(SB), Z21, Z23
-	VFMADD213PD.BCST constants<>+1216(SB), Z20, Z22
-	VFMADD213PD.BCST constants<>+1216(SB), Z21, Z23
-	VFMADD213PD.BCST constants<>+1248(SB), Z20, Z22
-	VFMADD213PD.BCST constants<>+1248(SB), Z21, Z23
-	VFNMADD132PD     Z22, Z2, Z20
-	VFNMADD132PD     Z23, Z3, Z21
-	VMULPD.BCST      constants<>+1280(SB), Z14, Z22
-	VMULPD.BCST      constants<>+1280(SB), Z15, Z23
-	VFNMADD132PD     Z20, Z22, Z18
-	VFNMADD132PD     Z21, Z23, Z19
-	VADDPD           Z18, Z2, Z2
-	VADDPD           Z19, Z3, Z3
-	VFMADD132PD.BCST constants<>+1312(SB), Z2, Z14
-	VFMADD132PD.BCST constants<>+1312(SB), Z3, Z15
-	VFMADD132PD      Z12, Z14, Z16
-	VFMADD132PD      Z13, Z15, Z17
-	VADDPD           Z16, Z10, Z10
-	VADDPD           Z17, Z11, Z11
-	VMOVUPD          (R12), Z2
-	VMOVUPD          64(R12), Z3
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z3
-	VMAXPD.BCST      constants<>+1472(SB), Z4, Z12
-	VMAXPD.BCST      constants<>+1472(SB), Z5, Z13
-	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z12, Z2
-	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z13, Z3
-	VMOVUPD          (R12)(DI*2), Z12
-	VMOVUPD          64(R12)(DI*2), Z13
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z12, K1
-	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z13, K1
-	VPMOVM2Q         K1, Z13
-	VMAXPD           Z2, Z8, Z14
-	VMAXPD           Z3, Z9, Z15
-	VPTERNLOGQ       $0xca, Z2, Z14, Z12
-	VPTERNLOGQ       $0xca, Z3, Z15, Z13
-	VSUBPD           Z12, Z4, Z2
-	VSUBPD           Z13, Z5, Z3
-	VMINPD.BCST      constants<>+0(SB), Z2, Z2
-	VMINPD.BCST      constants<>+0(SB), Z3, Z3
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z2, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
-	VPMOVM2Q         K1, Z15
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z3, Z1, Z3
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z3, Z1, Z3
-	VBROADCASTSD     constants<>+128(SB), Z16
-	VFMADD213PD.BCST constants<>+160(SB), Z2, Z16
-	VBROADCASTSD     constants<>+128(SB), Z17
-	VFMADD213PD.BCST constants<>+160(SB), Z3, Z17
-	VMOVUPD          Z16, Z18
-	VMOVUPD          Z17, Z19
-	VPSLLQ           $0x34, Z18, Z18
-	VPSLLQ           $0x34, Z19, Z19
-	VANDNPD          Z18, Z14, Z14
-	VANDNPD          Z19, Z15, Z15
-	VSUBPD.BCST      constants<>+160(SB), Z16, Z16
-	VSUBPD.BCST      constants<>+160(SB), Z17, Z17
-	VFMADD231PD.BCST constants<>+192(SB), Z16, Z2
-	VFMADD231PD.BCST constants<>+192(SB), Z17, Z3
-	VFMADD132PD.BCST constants<>+224(SB), Z2, Z16
-	VFMADD132PD.BCST constants<>+224(SB), Z3, Z17
-	VMULPD           Z16, Z16, Z2
-	VMULPD           Z17, Z17, Z3
-	VBROADCASTSD     constants<>+256(SB), Z18
-	VFMADD213PD.BCST constants<>+288(SB), Z2, Z18
-	VBROADCASTSD     constants<>+256(SB), Z19
-	VFMADD213PD.BCST constants<>+288(SB), Z3, Z19
-	VFMADD213PD.BCST constants<>+320(SB), Z2, Z18
-	VFMADD213PD.BCST constants<>+320(SB), Z3, Z19
-	VFMADD213PD.BCST constants<>+352(SB), Z2, Z18
-	VFMADD213PD.BCST constants<>+352(SB), Z3, Z19
-	VFMADD213PD.BCST constants<>+384(SB), Z2, Z18
-	VFMADD213PD.BCST constants<>+384(SB), Z3, Z19
-	VBROADCASTSD     constants<>+416(SB), Z20
-	VFMADD213PD.BCST constants<>+448(SB), Z2, Z20
-	VBROADCASTSD     constants<>+416(SB), Z21
-	VFMADD213PD.BCST constants<>+448(SB), Z3, Z21
-	VFMADD213PD.BCST constants<>+480(SB), Z2, Z20
-	VFMADD213PD.BCST constants<>+480(SB), Z3, Z21
-	VFMADD213PD.BCST constants<>+512(SB), Z2, Z20
-	VFMADD213PD.BCST constants<>+512(SB), Z3, Z21
-	VFMADD213PD.BCST constants<>+544(SB), Z2, Z20
-	VFMADD213PD.BCST constants<>+544(SB), Z3, Z21
-	VFMADD132PD      Z16, Z18, Z20
-	VFMADD132PD      Z17, Z19, Z21
-	VADDPD           Z16, Z16, Z16
-	VADDPD           Z17, Z17, Z17
-	VFMADD132PD      Z2, Z16, Z20
-	VFMADD132PD      Z3, Z17, Z21
-	VADDPD.BCST      constants<>+576(SB), Z20, Z20
-	VADDPD.BCST      constants<>+576(SB), Z21, Z21
-	VMULPD           Z14, Z20, Z20
-	VMULPD           Z15, Z21, Z21
-	VMOVUPD          (R12), Z1
-	VFMADD213PD.BCST constants<>+0(SB), Z1, Z20
-	VMOVUPD          64(R12), Z1
-	VFMADD213PD.BCST constants<>+0(SB), Z1, Z21
-	VSUBPD           Z12, Z8, Z2
-	VSUBPD           Z13, Z9, Z3
-	VMINPD.BCST      constants<>+0(SB), Z2, Z2
-	VMINPD.BCST      constants<>+0(SB), Z3, Z3
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z2, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
-	VPMOVM2Q         K1, Z15
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z3, Z1, Z3
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z3, Z1, Z3
-	VBROADCASTSD     constants<>+128(SB), Z16
-	VFMADD213PD.BCST constants<>+160(SB), Z2, Z16
-	VBROADCASTSD     constants<>+128(SB), Z17
-	VFMADD213PD.BCST constants<>+160(SB), Z3, Z17
-	VMOVUPD          Z16, Z18
-	VMOVUPD          Z17, Z19
-	VPSLLQ           $0x34, Z18, Z18
-	VPSLLQ           $0x34, Z19, Z19
-	VANDNPD          Z18, Z14, Z14
-	VANDNPD          Z19, Z15, Z15
-	VSUBPD.BCST      constants<>+160(SB), Z16, Z16
-	VSUBPD.BCST      constants<>+160(SB), Z17, Z17
-	VFMADD231PD.BCST constants<>+192(SB), Z16, Z2
-	VFMADD231PD.BCST constants<>+192(SB), Z17, Z3
-	VFMADD132PD.BCST constants<>+224(SB), Z2, Z16
-	VFMADD132PD.BCST constants<>+224(SB), Z3, Z17
-	VMULPD           Z16, Z16, Z2
-	VMULPD           Z17, Z17, Z3
-	VBROADCASTSD     constants<>+256(SB), Z18
-	VFMADD213PD.BCST constants<>+288(SB), Z2, Z18
-	VBROADCASTSD     constants<>+256(SB), Z19
-	VFMADD213PD.BCST constants<>+288(SB), Z3, Z19
-	VFMADD213PD.BCST constants<>+320(SB), Z2, Z18
-	VFMADD213PD.BCST constants<>+320(SB), Z3, Z19
-	VFMADD213PD.BCST constants<>+352(SB), Z2, Z18
-	VFMADD213PD.BCST constants<>+352(SB), Z3, Z19
-	VFMADD213PD.BCST constants<>+384(SB), Z2, Z18
-	VFMADD213PD.BCST constants<>+384(SB), Z3, Z19
-	VBROADCASTSD     constants<>+416(SB), Z22
-	VFMADD213PD.BCST constants<>+448(SB), Z2, Z22
-	VBROADCASTSD     constants<>+416(SB), Z23
-	VFMADD213PD.BCST constants<>+448(SB), Z3, Z23
-	VFMADD213PD.BCST constants<>+480(SB), Z2, Z22
-	VFMADD213PD.BCST constants<>+480(SB), Z3, Z23
-	VFMADD213PD.BCST constants<>+512(SB), Z2, Z22
-	VFMADD213PD.BCST constants<>+512(SB), Z3, Z23
-	VFMADD213PD.BCST constants<>+544(SB), Z2, Z22
-	VFMADD213PD.BCST constants<>+544(SB), Z3, Z23
-	VFMADD132PD      Z16, Z18, Z22
-	VFMADD132PD      Z17, Z19, Z23
-	VADDPD           Z16, Z16, Z16
-	VADDPD           Z17, Z17, Z17
-	VFMADD132PD      Z2, Z16, Z22
-	VFMADD132PD      Z3, Z17, Z23
-	VADDPD.BCST      constants<>+576(SB), Z22, Z22
-	VADDPD.BCST      constants<>+576(SB), Z23, Z23
-	VMULPD           Z14, Z22, Z22
-	VMULPD           Z15, Z23, Z23
-	VFMADD132PD      (R12)(DI*2), Z20, Z22
-	VFMADD132PD      64(R12)(DI*2), Z21, Z23
-	VMAXPD.BCST      constants<>+1472(SB), Z10, Z2
-	VMAXPD.BCST      constants<>+1472(SB), Z11, Z3
-	VSUBPD           Z2, Z12, Z12
-	VSUBPD           Z3, Z13, Z13
-	VMOVUPD          Z22, Z2
-	VMOVUPD          Z23, Z3
-	VPADDQ.BCST      constants<>+640(SB), Z2, Z2
-	VPADDQ.BCST      constants<>+640(SB), Z3, Z3
-	VPSRLQ           $0x34, Z2, Z14
-	VPSRLQ           $0x34, Z3, Z15
-	VORPD.BCST       constants<>+672(SB), Z14, Z14
-	VORPD.BCST       constants<>+672(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+672(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+672(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+704(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+704(SB), Z15, Z15
-	VANDPD.BCST      constants<>+736(SB), Z2, Z2
-	VANDPD.BCST      constants<>+736(SB), Z3, Z3
-	VPADDQ.BCST      constants<>+768(SB), Z2, Z2
-	VPADDQ.BCST      constants<>+768(SB), Z3, Z3
-	VSUBPD.BCST      constants<>+800(SB), Z2, Z2
-	VSUBPD.BCST      constants<>+800(SB), Z3, Z3
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z22, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z23, K1
-	VPMOVM2Q         K1, Z17
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z22, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z23, K1
-	VPMOVM2Q         K1, Z19
-	VANDPD           Z18, Z16, Z16
-	VANDPD           Z19, Z17, Z17
-	VXORPD.BCST      constants<>+896(SB), Z16, Z16
-	VXORPD.BCST      constants<>+896(SB), Z17, Z17
-	VORPD            Z17, Z16, Z0
-	VPMOVQ2M         Z0, K1
-	KORTESTB         K1, K1
-	JEQ              none16
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z22, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z23, K1
-	VPMOVM2Q         K1, Z17
-	VMULPD.BCST      constants<>+928(SB), Z22, Z18
-	VMULPD.BCST      constants<>+928(SB), Z23, Z19
-	VPTERNLOGQ       $0xe2, Z22, Z16, Z18
-	VPTERNLOGQ       $0xe2, Z23, Z17, Z19
-	VPADDQ.BCST      constants<>+640(SB), Z18, Z18
-	VPADDQ.BCST      constants<>+640(SB), Z19, Z19
-	VPSRLQ           $0x34, Z18, Z20
-	VPSRLQ           $0x34, Z19, Z21
-	VORPD.BCST       constants<>+672(SB), Z20, Z20
-	VORPD.BCST       constants<>+672(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+672(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+672(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+704(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+704(SB), Z21, Z21
-	VANDPD.BCST      constants<>+736(SB), Z18, Z18
-	VANDPD.BCST      constants<>+736(SB), Z19, Z19
-	VPADDQ.BCST      constants<>+768(SB), Z18, Z18
-	VPADDQ.BCST      constants<>+768(SB), Z19, Z19
-	VSUBPD.BCST      constants<>+800(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+800(SB), Z19, Z19
-	VMOVUPD          Z20, Z14
-	VMOVUPD          Z21, Z15
-	VMOVUPD          Z18, Z2
-	VMOVUPD          Z19, Z3
-	VSUBPD.BCST      constants<>+960(SB), Z14, Z18
-	VSUBPD.BCST      constants<>+960(SB), Z15, Z19
-	VPTERNLOGQ       $0xb8, Z18, Z16, Z14
-	VPTERNLOGQ       $0xb8, Z19, Z17, Z15
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z22, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z23, K1
-	VPMOVM2Q         K1, Z17
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z22, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z23, K1
-	VPMOVM2Q         K1, Z19
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z22, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z23, K1
-	VPMOVM2Q         K1, Z21
-	VPTERNLOGQ       $0xca, Z22, Z14, Z20
-	VPTERNLOGQ       $0xca, Z23, Z15, Z21
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z20, Z1, Z18
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z21, Z1, Z19
-	VMOVUPD          Z16, Z14
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z18, Z1, Z14
-	VMOVUPD          Z17, Z15
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z19, Z1, Z15
-
-none16:
-	VADDPD.BCST      constants<>+576(SB), Z2, Z16
-	VADDPD.BCST      constants<>+576(SB), Z3, Z17
-	VDIVPD           Z16, Z2, Z16
-	VDIVPD           Z17, Z3, Z17
-	VMULPD           Z16, Z16, Z18
-	VMULPD           Z17, Z17, Z19
-	VBROADCASTSD     constants<>+1056(SB), Z20
-	VFMADD213PD.BCST constants<>+1088(SB), Z18, Z20
-	VBROADCASTSD     constants<>+1056(SB), Z21
-	VFMADD213PD.BCST constants<>+1088(SB), Z19, Z21
-	VFMADD213PD.BCST constants<>+1120(SB), Z18, Z20
-	VFMADD213PD.BCST constants<>+1120(SB), Z19, Z21
-	VFMADD213PD.BCST constants<>+1152(SB), Z18, Z20
-	VFMADD213PD.BCST constants<>+1152(SB), Z19, Z21
-	VFMADD213PD.BCST constants<>+1184(SB), Z18, Z20
-	VFMADD213PD.BCST constants<>+1184(SB), Z19, Z21
-	VFMADD213PD.BCST constants<>+1216(SB), Z18, Z20
-	VFMADD213PD.BCST constants<>+1216(SB), Z19, Z21
-	VFMADD213PD.BCST constants<>+1248(SB), Z18, Z20
-	VFMADD213PD.BCST constants<>+1248(SB), Z19, Z21
-	VFNMADD132PD     Z20, Z2, Z18
-	VFNMADD132PD     Z21, Z3, Z19
-	VMULPD.BCST      constants<>+1280(SB), Z14, Z20
-	VMULPD.BCST      constants<>+1280(SB), Z15, Z21
-	VFNMADD132PD     Z18, Z20, Z16
-	VFNMADD132PD     Z19, Z21, Z17
-	VADDPD           Z16, Z2, Z2
-	VADDPD           Z17, Z3, Z3
-	VFMADD132PD.BCST constants<>+1312(SB), Z2, Z14
-	VFMADD132PD.BCST constants<>+1312(SB), Z3, Z15
-	VADDPD           Z14, Z12, Z12
-	VADDPD           Z15, Z13, Z13
-	VCMPPD.BCST      $0x11, constants<>+32(SB), Z12, K1
-	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x11, constants<>+32(SB), Z13, K1
-	VPMOVM2Q         K1, Z3
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z12, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z13, K1
-	VPMOVM2Q         K1, Z15
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z12, Z1, Z16
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z13, Z1, Z17
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z16, Z1, Z16
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z17, Z1, Z17
-	VBROADCASTSD     constants<>+128(SB), Z18
-	VFMADD213PD.BCST constants<>+160(SB), Z16, Z18
-	VBROADCASTSD     constants<>+128(SB), Z19
-	VFMADD213PD.BCST constants<>+160(SB), Z17, Z19
-	VMOVUPD          Z18, Z20
-	VMOVUPD          Z19, Z21
-	VPSLLQ           $0x34, Z20, Z20
-	VPSLLQ           $0x34, Z21, Z21
-	VANDNPD          Z20, Z14, Z14
-	VANDNPD          Z21, Z15, Z15
-	VSUBPD.BCST      constants<>+160(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+160(SB), Z19, Z19
-	VFMADD231PD.BCST constants<>+192(SB), Z18, Z16
-	VFMADD231PD.BCST constants<>+192(SB), Z19, Z17
-	VFMADD132PD.BCST constants<>+224(SB), Z16, Z18
-	VFMADD132PD.BCST constants<>+224(SB), Z17, Z19
-	VMULPD           Z18, Z18, Z16
-	VMULPD           Z19, Z19, Z17
-	VBROADCASTSD     constants<>+256(SB), Z20
-	VFMADD213PD.BCST constants<>+288(SB), Z16, Z20
-	VBROADCASTSD     constants<>+256(SB), Z21
-	VFMADD213PD.BCST constants<>+288(SB), Z17, Z21
-	VFMADD213PD.BCST constants<>+320(SB), Z16, Z20
-	VFMADD213PD.BCST constants<>+320(SB), Z17, Z21
-	VFMADD213PD.BCST constants<>+352(SB), Z16, Z20
-	VFMADD213PD.BCST constants<>+352(SB), Z17, Z21
-	VFMADD213PD.BCST constants<>+384(SB), Z16, Z20
-	VFMADD213PD.BCST constants<>+384(SB), Z17, Z21
-	VBROADCASTSD     constants<>+416(SB), Z22
-	VFMADD213PD.BCST constants<>+448(SB), Z16, Z22
-	VBROADCASTSD     constants<>+416(SB), Z23
-	VFMADD213PD.BCST constants<>+448(SB), Z17, Z23
-	VFMADD213PD.BCST constants<>+480(SB), Z16, Z22
-	VFMADD213PD.BCST constants<>+480(SB), Z17, Z23
-	VFMADD213PD.BCST constants<>+512(SB), Z16, Z22
-	VFMADD213PD.BCST constants<>+512(SB), Z17, Z23
-	VFMADD213PD.BCST constants<>+544(SB), Z16, Z22
-	VFMADD213PD.BCST constants<>+544(SB), Z17, Z23
-	VFMADD132PD      Z18, Z20, Z22
-	VFMADD132PD      Z19, Z21, Z23
-	VADDPD           Z18, Z18, Z18
-	VADDPD           Z19, Z19, Z19
-	VFMADD132PD      Z16, Z18, Z22
-	VFMADD132PD      Z17, Z19, Z23
-	VADDPD.BCST      constants<>+576(SB), Z22, Z22
-	VADDPD.BCST      constants<>+576(SB), Z23, Z23
-	VMULPD           Z14, Z22, Z22
-	VMULPD           Z15, Z23, Z23
-	VPTERNLOGQ       $0xca, Z22, Z12, Z2
-	VPTERNLOGQ       $0xca, Z23, Z13, Z3
-	VMOVUPD          (R8), Z12
-	VMOVUPD          64(R8), Z13
-	VPTERNLOGQ       $0xe2, Z12, Z6, Z2
-	VPTERNLOGQ       $0xe2, Z13, Z7, Z3
-	VMOVUPD          Z2, (R8)
-	VMOVUPD          Z3, 64(R8)
-	VMOVUPD          (R12)(DI*1), Z2
-	VMOVUPD          64(R12)(DI*1), Z3
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z3
-	VMAXPD.BCST      constants<>+1472(SB), Z4, Z12
-	VMAXPD.BCST      constants<>+1472(SB), Z5, Z13
-	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z12, Z2
-	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z13, Z3
+	VMOVUPD          Z2, (R11)
+	VMOVUPD          Z3, 64(R11)
 	IMUL3Q           $0x00000003, DI, CX
-	VMOVUPD          (R12)(CX*1), Z12
-	VMOVUPD          64(R12)(CX*1), Z13
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z12, K1
-	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z13, K1
-	VPMOVM2Q         K1, Z13
-	VMAXPD           Z2, Z8, Z14
-	VMAXPD           Z3, Z9, Z15
-	VPTERNLOGQ       $0xca, Z2, Z14, Z12
-	VPTERNLOGQ       $0xca, Z3, Z15, Z13
-	VSUBPD           Z12, Z4, Z4
-	VSUBPD           Z13, Z5, Z5
-	VMINPD.BCST      constants<>+0(SB), Z4, Z4
-	VMINPD.BCST      constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z4, K1
-	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z5, K1
-	VPMOVM2Q         K1, Z3
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z4, Z1, Z4
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z5, Z1, Z5
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z4, Z1, Z4
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z5, Z1, Z5
-	VBROADCASTSD     constants<>+128(SB), Z14
-	VFMADD213PD.BCST constants<>+160(SB), Z4, Z14
-	VBROADCASTSD     constants<>+128(SB), Z15
-	VFMADD213PD.BCST constants<>+160(SB), Z5, Z15
-	VMOVUPD          Z14, Z16
-	VMOVUPD          Z15, Z17
-	VPSLLQ           $0x34, Z16, Z16
-	VPSLLQ           $0x34, Z17, Z17
-	VANDNPD          Z16, Z2, Z2
-	VANDNPD          Z17, Z3, Z3
-	VSUBPD.BCST      constants<>+160(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+160(SB), Z15, Z15
-	VFMADD231PD.BCST constants<>+192(SB), Z14, Z4
-	VFMADD231PD.BCST constants<>+192(SB), Z15, Z5
-	VFMADD132PD.BCST constants<>+224(SB), Z4, Z14
-	VFMADD132PD.BCST constants<>+224(SB), Z5, Z15
-	VMULPD           Z14, Z14, Z4
-	VMULPD           Z15, Z15, Z5
-	VBROADCASTSD     constants<>+256(SB), Z16
-	VFMADD213PD.BCST constants<>+288(SB), Z4, Z16
-	VBROADCASTSD     constants<>+256(SB), Z17
-	VFMADD213PD.BCST constants<>+288(SB), Z5, Z17
-	VFMADD213PD.BCST constants<>+320(SB), Z4, Z16
-	VFMADD213PD.BCST constants<>+320(SB), Z5, Z17
-	VFMADD213PD.BCST constants<>+352(SB), Z4, Z16
-	VFMADD213PD.BCST constants<>+352(SB), Z5, Z17
-	VFMADD213PD.BCST constants<>+384(SB), Z4, Z16
-	VFMADD213PD.BCST constants<>+384(SB), Z5, Z17
-	VBROADCASTSD     constants<>+416(SB), Z18
-	VFMADD213PD.BCST constants<>+448(SB), Z4, Z18
-	VBROADCASTSD     constants<>+416(SB), Z19
-	VFMADD213PD.BCST constants<>+448(SB), Z5, Z19
-	VFMADD213PD.BCST constants<>+480(SB), Z4, Z18
-	VFMADD213PD.BCST constants<>+480(SB), Z5, Z19
-	VFMADD213PD.BCST constants<>+512(SB), Z4, Z18
-	VFMADD213PD.BCST constants<>+512(SB), Z5, Z19
-	VFMADD213PD.BCST constants<>+544(SB), Z4, Z18
-	VFMADD213PD.BCST constants<>+544(SB), Z5, Z19
-	VFMADD132PD      Z14, Z16, Z18
-	VFMADD132PD      Z15, Z17, Z19
-	VADDPD           Z14, Z14, Z14
-	VADDPD           Z15, Z15, Z15
-	VFMADD132PD      Z4, Z14, Z18
-	VFMADD132PD      Z5, Z15, Z19
-	VADDPD.BCST      constants<>+576(SB), Z18, Z18
-	VADDPD.BCST      constants<>+576(SB), Z19, Z19
-	VMULPD           Z2, Z18, Z18
-	VMULPD           Z3, Z19, Z19
-	VMOVUPD          (R12)(DI*1), Z1
-	VFMADD213PD.BCST constants<>+0(SB), Z1, Z18
-	VMOVUPD          64(R12)(DI*1), Z1
-	VFMADD213PD.BCST constants<>+0(SB), Z1, Z19
-	VSUBPD           Z12, Z8, Z8
-	VSUBPD           Z13, Z9, Z9
-	VMINPD.BCST      constants<>+0(SB), Z8, Z8
-	VMINPD.BCST      constants<>+0(SB), Z9, Z9
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z8, K1
-	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z9, K1
-	VPMOVM2Q         K1, Z3
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+128(SB), Z4
-	VFMADD213PD.BCST constants<>+160(SB), Z8, Z4
-	VBROADCASTSD     constants<>+128(SB), Z5
-	VFMADD213PD.BCST constants<>+160(SB), Z9, Z5
-	VMOVUPD          Z4, Z14
-	VMOVUPD          Z5, Z15
-	VPSLLQ           $0x34, Z14, Z14
-	VPSLLQ           $0x34, Z15, Z15
-	VANDNPD          Z14, Z2, Z2
-	VANDNPD          Z15, Z3, Z3
-	VSUBPD.BCST      constants<>+160(SB), Z4, Z4
-	VSUBPD.BCST      constants<>+160(SB), Z5, Z5
-	VFMADD231PD.BCST constants<>+192(SB), Z4, Z8
-	VFMADD231PD.BCST constants<>+192(SB), Z5, Z9
-	VFMADD132PD.BCST constants<>+224(SB), Z8, Z4
-	VFMADD132PD.BCST constants<>+224(SB), Z9, Z5
-	VMULPD           Z4, Z4, Z8
-	VMULPD           Z5, Z5, Z9
-	VBROADCASTSD     constants<>+256(SB), Z14
-	VFMADD213PD.BCST constants<>+288(SB), Z8, Z14
-	VBROADCASTSD     constants<>+256(SB), Z15
-	VFMADD213PD.BCST constants<>+288(SB), Z9, Z15
-	VFMADD213PD.BCST constants<>+320(SB), Z8, Z14
-	VFMADD213PD.BCST constants<>+320(SB), Z9, Z15
-	VFMADD213PD.BCST constants<>+352(SB), Z8, Z14
-	VFMADD213PD.BCST constants<>+352(SB), Z9, Z15
-	VFMADD213PD.BCST constants<>+384(SB), Z8, Z14
-	VFMADD213PD.BCST constants<>+384(SB), Z9, Z15
-	VBROADCASTSD     constants<>+416(SB), Z16
-	VFMADD213PD.BCST constants<>+448(SB), Z8, Z16
-	VBROADCASTSD     constants<>+416(SB), Z17
-	VFMADD213PD.BCST constants<>+448(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+480(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+480(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+512(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+512(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+544(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+544(SB), Z9, Z17
-	VFMADD132PD      Z4, Z14, Z16
-	VFMADD132PD      Z5, Z15, Z17
-	VADDPD           Z4, Z4, Z4
-	VADDPD           Z5, Z5, Z5
-	VFMADD132PD      Z8, Z4, Z16
-	VFMADD132PD      Z9, Z5, Z17
-	VADDPD.BCST      constants<>+576(SB), Z16, Z16
-	VADDPD.BCST      constants<>+576(SB), Z17, Z17
-	VMULPD           Z2, Z16, Z16
-	VMULPD           Z3, Z17, Z17
-	VFMADD132PD      (R12)(CX*1), Z18, Z16
-	VFMADD132PD      64(R12)(CX*1), Z19, Z17
-	VMAXPD.BCST      constants<>+1472(SB), Z10, Z2
-	VMAXPD.BCST      constants<>+1472(SB), Z11, Z3
-	VSUBPD           Z2, Z12, Z12
-	VSUBPD           Z3, Z13, Z13
-	VMOVUPD          Z16, Z2
-	VMOVUPD          Z17, Z3
-	VPADDQ.BCST      constants<>+640(SB), Z2, Z2
-	VPADDQ.BCST      constants<>+640(SB), Z3, Z3
-	VPSRLQ           $0x34, Z2, Z4
-	VPSRLQ           $0x34, Z3, Z5
-	VORPD.BCST       constants<>+672(SB), Z4, Z4
-	VORPD.BCST       constants<>+672(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+672(SB), Z4, Z4
-	VSUBPD.BCST      constants<>+672(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+704(SB), Z4, Z4
-	VSUBPD.BCST      constants<>+704(SB), Z5, Z5
-	VANDPD.BCST      constants<>+736(SB), Z2, Z2
-	VANDPD.BCST      constants<>+736(SB), Z3, Z3
-	VPADDQ.BCST      constants<>+768(SB), Z2, Z2
-	VPADDQ.BCST      constants<>+768(SB), Z3, Z3
-	VSUBPD.BCST      constants<>+800(SB), Z2, Z2
-	VSUBPD.BCST      constants<>+800(SB), Z3, Z3
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z16, K1
-	VPMOVM2Q         K1, Z8
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z17, K1
-	VPMOVM2Q         K1, Z9
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z16, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z17, K1
-	VPMOVM2Q         K1, Z15
-	VANDPD           Z14, Z8, Z8
-	VANDPD           Z15, Z9, Z9
-	VXORPD.BCST      constants<>+896(SB), Z8, Z8
-	VXORPD.BCST      constants<>+896(SB), Z9, Z9
-	VORPD            Z9, Z8, Z0
-	VPMOVQ2M         Z0, K1
-	KORTESTB         K1, K1
-	JEQ              none17
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z16, K1
-	VPMOVM2Q         K1, Z8
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z17, K1
-	VPMOVM2Q         K1, Z9
-	VMULPD.BCST      constants<>+928(SB), Z16, Z14
-	VMULPD.BCST      constants<>+928(SB), Z17, Z15
-	VPTERNLOGQ       $0xe2, Z16, Z8, Z14
-	VPTERNLOGQ       $0xe2, Z17, Z9, Z15
-	VPADDQ.BCST      constants<>+640(SB), Z14, Z14
-	VPADDQ.BCST      constants<>+640(SB), Z15, Z15
-	VPSRLQ           $0x34, Z14, Z18
-	VPSRLQ           $0x34, Z15, Z19
-	VORPD.BCST       constants<>+672(SB), Z18, Z18
-	VORPD.BCST       constants<>+672(SB), Z19, Z19
-	VSUBPD.BCST      constants<>+672(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+672(SB), Z19, Z19
-	VSUBPD.BCST      constants<>+704(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+704(SB), Z19, Z19
-	VANDPD.BCST      constants<>+736(SB), Z14, Z14
-	VANDPD.BCST      constants<>+736(SB), Z15, Z15
-	VPADDQ.BCST      constants<>+768(SB), Z14, Z14
-	VPADDQ.BCST      constants<>+768(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+800(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+800(SB), Z15, Z15
-	VMOVUPD          Z18, Z4
-	VMOVUPD          Z19, Z5
-	VMOVUPD          Z14, Z2
-	VMOVUPD          Z15, Z3
-	VSUBPD.BCST      constants<>+960(SB), Z4, Z14
-	VSUBPD.BCST      constants<>+960(SB), Z5, Z15
-	VPTERNLOGQ       $0xb8, Z14, Z8, Z4
-	VPTERNLOGQ       $0xb8, Z15, Z9, Z5
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z16, K1
-	VPMOVM2Q         K1, Z8
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z17, K1
-	VPMOVM2Q         K1, Z9
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z16, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z17, K1
-	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z16, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z17, K1
-	VPMOVM2Q         K1, Z19
-	VPTERNLOGQ       $0xca, Z16, Z4, Z18
-	VPTERNLOGQ       $0xca, Z17, Z5, Z19
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z18, Z1, Z14
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z19, Z1, Z15
-	VMOVUPD          Z8, Z4
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z14, Z1, Z4
-	VMOVUPD          Z9, Z5
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z15, Z1, Z5
-
-none17:
-	VADDPD.BCST      constants<>+576(SB), Z2, Z8
-	VADDPD.BCST      constants<>+576(SB), Z3, Z9
-	VDIVPD           Z8, Z2, Z8
-	VDIVPD           Z9, Z3, Z9
-	VMULPD           Z8, Z8, Z14
-	VMULPD           Z9, Z9, Z15
-	VBROADCASTSD     constants<>+1056(SB), Z16
-	VFMADD213PD.BCST constants<>+1088(SB), Z14, Z16
-	VBROADCASTSD     constants<>+1056(SB), Z17
-	VFMADD213PD.BCST constants<>+1088(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1120(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1120(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1152(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1152(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1184(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1184(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1216(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1216(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1248(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1248(SB), Z15, Z17
-	VFNMADD132PD     Z16, Z2, Z14
-	VFNMADD132PD     Z17, Z3, Z15
-	VMULPD.BCST      constants<>+1280(SB), Z4, Z16
-	VMULPD.BCST      constants<>+1280(SB), Z5, Z17
-	VFNMADD132PD     Z14, Z16, Z8
-	VFNMADD132PD     Z15, Z17, Z9
-	VADDPD           Z8, Z2, Z2
-	VADDPD           Z9, Z3, Z3
-	VFMADD132PD.BCST constants<>+1312(SB), Z2, Z4
-	VFMADD132PD.BCST constants<>+1312(SB), Z3, Z5
-	VADDPD           Z4, Z12, Z12
-	VADDPD           Z5, Z13, Z13
-	VCMPPD.BCST      $0x11, constants<>+32(SB), Z12, K1
-	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x11, constants<>+32(SB), Z13, K1
-	VPMOVM2Q         K1, Z3
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z12, K1
-	VPMOVM2Q         K1, Z4
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z13, K1
-	VPMOVM2Q         K1, Z5
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z12, Z1, Z8
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z13, Z1, Z9
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+128(SB), Z14
-	VFMADD213PD.BCST constants<>+160(SB), Z8, Z14
-	VBROADCASTSD     constants<>+128(SB), Z15
-	VFMADD213PD.BCST constants<>+160(SB), Z9, Z15
-	VMOVUPD          Z14, Z16
-	VMOVUPD          Z15, Z17
-	VPSLLQ           $0x34, Z16, Z16
-	VPSLLQ           $0x34, Z17, Z17
-	VANDNPD          Z16, Z4, Z4
-	VANDNPD          Z17, Z5, Z5
-	VSUBPD.BCST      constants<>+160(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+160(SB), Z15, Z15
-	VFMADD231PD.BCST constants<>+192(SB), Z14, Z8
-	VFMADD231PD.BCST constants<>+192(SB), Z15, Z9
-	VFMADD132PD.BCST constants<>+224(SB), Z8, Z14
-	VFMADD132PD.BCST constants<>+224(SB), Z9, Z15
-	VMULPD           Z14, Z14, Z8
-	VMULPD           Z15, Z15, Z9
-	VBROADCASTSD     constants<>+256(SB), Z16
-	VFMADD213PD.BCST constants<>+288(SB), Z8, Z16
-	VBROADCASTSD     constants<>+256(SB), Z17
-	VFMADD213PD.BCST constants<>+288(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+320(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+320(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+352(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+352(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+384(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+384(SB), Z9, Z17
-	VBROADCASTSD     constants<>+416(SB), Z18
-	VFMADD213PD.BCST constants<>+448(SB), Z8, Z18
-	VBROADCASTSD     constants<>+416(SB), Z19
-	VFMADD213PD.BCST constants<>+448(SB), Z9, Z19
-	VFMADD213PD.BCST constants<>+480(SB), Z8, Z18
-	VFMADD213PD.BCST constants<>+480(SB), Z9, Z19
-	VFMADD213PD.BCST constants<>+512(SB), Z8, Z18
-	VFMADD213PD.BCST constants<>+512(SB), Z9, Z19
-	VFMADD213PD.BCST constants<>+544(SB), Z8, Z18
-	VFMADD213PD.BCST constants<>+544(SB), Z9, Z19
-	VFMADD132PD      Z14, Z16, Z18
-	VFMADD132PD      Z15, Z17, Z19
-	VADDPD           Z14, Z14, Z14
-	VADDPD           Z15, Z15, Z15
-	VFMADD132PD      Z8, Z14, Z18
-	VFMADD132PD      Z9, Z15, Z19
-	VADDPD.BCST      constants<>+576(SB), Z18, Z18
-	VADDPD.BCST      constants<>+576(SB), Z19, Z19
-	VMULPD           Z4, Z18, Z18
-	VMULPD           Z5, Z19, Z19
-	VPTERNLOGQ       $0xca, Z18, Z12, Z2
-	VPTERNLOGQ       $0xca, Z19, Z13, Z3
-	VMOVUPD          (R8)(DI*1), Z4
-	VMOVUPD          64(R8)(DI*1), Z5
-	VPTERNLOGQ       $0xe2, Z4, Z6, Z2
-	VPTERNLOGQ       $0xe2, Z5, Z7, Z3
-	VMOVUPD          Z2, (R8)(DI*1)
-	VMOVUPD          Z3, 64(R8)(DI*1)
-	VCMPPD.BCST      $0x11, constants<>+32(SB), Z10, K1
-	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x11, constants<>+32(SB), Z11, K1
-	VPMOVM2Q         K1, Z3
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z10, K1
-	VPMOVM2Q         K1, Z4
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z11, K1
-	VPMOVM2Q         K1, Z5
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z10, Z1, Z8
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z11, Z1, Z9
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+128(SB), Z12
-	VFMADD213PD.BCST constants<>+160(SB), Z8, Z12
-	VBROADCASTSD     constants<>+128(SB), Z13
-	VFMADD213PD.BCST constants<>+160(SB), Z9, Z13
-	VMOVUPD          Z12, Z14
-	VMOVUPD          Z13, Z15
-	VPSLLQ           $0x34, Z14, Z14
-	VPSLLQ           $0x34, Z15, Z15
-	VANDNPD          Z14, Z4, Z4
-	VANDNPD          Z15, Z5, Z5
-	VSUBPD.BCST      constants<>+160(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+160(SB), Z13, Z13
-	VFMADD231PD.BCST constants<>+192(SB), Z12, Z8
-	VFMADD231PD.BCST constants<>+192(SB), Z13, Z9
-	VFMADD132PD.BCST constants<>+224(SB), Z8, Z12
-	VFMADD132PD.BCST constants<>+224(SB), Z9, Z13
-	VMULPD           Z12, Z12, Z8
-	VMULPD           Z13, Z13, Z9
-	VBROADCASTSD     constants<>+256(SB), Z14
-	VFMADD213PD.BCST constants<>+288(SB), Z8, Z14
-	VBROADCASTSD     constants<>+256(SB), Z15
-	VFMADD213PD.BCST constants<>+288(SB), Z9, Z15
-	VFMADD213PD.BCST constants<>+320(SB), Z8, Z14
-	VFMADD213PD.BCST constants<>+320(SB), Z9, Z15
-	VFMADD213PD.BCST constants<>+352(SB), Z8, Z14
-	VFMADD213PD.BCST constants<>+352(SB), Z9, Z15
-	VFMADD213PD.BCST constants<>+384(SB), Z8, Z14
-	VFMADD213PD.BCST constants<>+384(SB), Z9, Z15
-	VBROADCASTSD     constants<>+416(SB), Z16
-	VFMADD213PD.BCST constants<>+448(SB), Z8, Z16
-	VBROADCASTSD     constants<>+416(SB), Z17
-	VFMADD213PD.BCST constants<>+448(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+480(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+480(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+512(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+512(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+544(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+544(SB), Z9, Z17
-	VFMADD132PD      Z12, Z14, Z16
-	VFMADD132PD      Z13, Z15, Z17
-	VADDPD           Z12, Z12, Z12
-	VADDPD           Z13, Z13, Z13
-	VFMADD132PD      Z8, Z12, Z16
-	VFMADD132PD      Z9, Z13, Z17
-	VADDPD.BCST      constants<>+576(SB), Z16, Z16
-	VADDPD.BCST      constants<>+576(SB), Z17, Z17
-	VMULPD           Z4, Z16, Z16
-	VMULPD           Z5, Z17, Z17
-	VPTERNLOGQ       $0xca, Z16, Z10, Z2
-	VPTERNLOGQ       $0xca, Z17, Z11, Z3
-	VMOVUPD          (R11)(R14*1), Z4
-	VMOVUPD          64(R11)(R14*1), Z5
-	VPTERNLOGQ       $0xca, Z4, Z2, Z6
-	VPTERNLOGQ       $0xca, Z5, Z3, Z7
-	VMOVUPD          Z6, (R11)(R14*1)
-	VMOVUPD          Z7, 64(R11)(R14*1)
-
-none11:
-	ADDQ $+1, R13
-	CMPQ R13, (SP)
-	JLT  loop5
-
-end6:
-	ADDQ $0x00000080, SI
-	JMP  lanes3
-
-done4:
-	VZEROUPPER
-	JMP general1
-
-other2:
-	CMPQ lawLen+32(FP), $+3
-	JNE  other18
-
-	// 2 × 8 lanes at a time
-lanes19:
-	LEAQ   128(SI), AX
-	CMPQ   AX, DI
-	JGT    done20
-	MOVQ   seenArg+72(FP), AX
-	MOVQ   AX, (SP)
-	MOVQ   dstLen+16(FP), AX
-	MOVQ   AX, 8(SP)
-	IMUL3Q $0x00000002, 8(SP), AX
-	MOVQ   AX, 16(SP)
-	MOVQ   blockArg+80(FP), AX
-	MOVQ   AX, 24(SP)
-	MOVQ   startArg+56(FP), BX
-	ADDQ   SI, BX
-	MOVQ   lawArg+24(FP), DX
-	ADDQ   SI, DX
-	MOVQ   scratchArg+64(FP), R8
-	ADDQ   SI, R8
-	MOVQ   densitiesArg+40(FP), R9
-	ADDQ   SI, R9
-	MOVQ   dstArg+8(FP), R10
-	ADDQ   SI, R10
-	MOVQ   transitionsArg+48(FP), R11
-	ADDQ   SI, R11
-	MOVQ   $+0, R12
-	CMPQ   R12, 8(SP)
-	JGE    end22
-
-loop21:
-	MOVQ (SP), AX
-	CMPQ AX, 24(SP)
-	JNE  else23
-	MOVQ $+0, (SP)
-
-else23:
-	CMPQ    (SP), $+0
-	JNE     else25
-	VMOVUPD (BX), Z2
-	VMOVUPD 64(BX), Z3
-	VMOVUPD Z2, (DX)
-	VMOVUPD Z3, 64(DX)
-	VMOVUPD (BX)(DI*1), Z2
-	VMOVUPD 64(BX)(DI*1), Z3
-	VMOVUPD Z2, (DX)(DI*1)
-	VMOVUPD Z3, 64(DX)(DI*1)
-	VMOVUPD (BX)(DI*2), Z2
-	VMOVUPD 64(BX)(DI*2), Z3
-	VMOVUPD Z2, (DX)(DI*2)
-	VMOVUPD Z3, 64(DX)(DI*2)
-
-else25:
-	MOVQ             (SP), AX
-	ADDQ             $+1, AX
-	MOVQ             AX, (SP)
-	VMOVUPD          (DX), Z2
-	VMOVUPD          64(DX), Z3
-	IMUL3Q           $0x00000003, DI, CX
-	VMOVUPD          Z2, (R8)(CX*1)
-	VMOVUPD          Z3, 64(R8)(CX*1)
-	VMOVUPD          (DX), Z2
-	VMOVUPD          64(DX), Z3
-	VBROADCASTSD     constants<>+0(SB), Z1
-	VMAXPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+0(SB), Z1
-	VMAXPD           Z3, Z1, Z3
-	MOVQ             R12, R13
-	IMULQ            DI, R13
-	VMOVUPD          (R9)(R13*1), Z4
-	VMOVUPD          64(R9)(R13*1), Z5
-	VBROADCASTSD     constants<>+0(SB), Z1
-	VMAXPD           Z4, Z1, Z4
-	VBROADCASTSD     constants<>+0(SB), Z1
-	VMAXPD           Z5, Z1, Z5
-	VMULPD           Z4, Z2, Z2
-	VMULPD           Z5, Z3, Z3
-	VMOVUPD          Z2, (R8)
-	VMOVUPD          Z3, 64(R8)
-	VADDPD.BCST      constants<>+0(SB), Z2, Z4
-	VADDPD.BCST      constants<>+0(SB), Z3, Z5
-	VMOVUPD          (DX)(DI*1), Z6
-	VMOVUPD          64(DX)(DI*1), Z7
-	VMOVUPD          Z6, (R8)(DI*4)
-	VMOVUPD          Z7, 64(R8)(DI*4)
-	VMOVUPD          (DX)(DI*1), Z6
-	VMOVUPD          64(DX)(DI*1), Z7
-	VBROADCASTSD     constants<>+0(SB), Z1
-	VMAXPD           Z6, Z1, Z6
-	VBROADCASTSD     constants<>+0(SB), Z1
-	VMAXPD           Z7, Z1, Z7
-	MOVQ             8(SP), R14
-	ADDQ             R12, R14
-	IMULQ            DI, R14
-	VMOVUPD          (R9)(R14*1), Z8
-	VMOVUPD          64(R9)(R14*1), Z9
-	VBROADCASTSD     constants<>+0(SB), Z1
-	VMAXPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+0(SB), Z1
-	VMAXPD           Z9, Z1, Z9
-	VMULPD           Z8, Z6, Z6
-	VMULPD           Z9, Z7, Z7
-	VMOVUPD          Z6, (R8)(DI*1)
-	VMOVUPD          Z7, 64(R8)(DI*1)
-	VADDPD           Z6, Z4, Z4
-	VADDPD           Z7, Z5, Z5
-	VMOVUPD          (DX)(DI*2), Z8
-	VMOVUPD          64(DX)(DI*2), Z9
-	IMUL3Q           $0x00000005, DI, CX
-	VMOVUPD          Z8, (R8)(CX*1)
-	VMOVUPD          Z9, 64(R8)(CX*1)
-	VMOVUPD          (DX)(DI*2), Z8
-	VMOVUPD          64(DX)(DI*2), Z9
-	VBROADCASTSD     constants<>+0(SB), Z1
-	VMAXPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+0(SB), Z1
-	VMAXPD           Z9, Z1, Z9
-	MOVQ             16(SP), R15
-	ADDQ             R12, R15
-	IMULQ            DI, R15
-	VMOVUPD          (R9)(R15*1), Z10
-	VMOVUPD          64(R9)(R15*1), Z11
-	VBROADCASTSD     constants<>+0(SB), Z1
-	VMAXPD           Z10, Z1, Z10
-	VBROADCASTSD     constants<>+0(SB), Z1
-	VMAXPD           Z11, Z1, Z11
-	VMULPD           Z10, Z8, Z8
-	VMULPD           Z11, Z9, Z9
-	VMOVUPD          Z8, (R8)(DI*2)
-	VMOVUPD          Z9, 64(R8)(DI*2)
-	VADDPD           Z8, Z4, Z4
-	VADDPD           Z9, Z5, Z5
-	VMOVUPD          Z4, (R10)(R13*1)
-	VMOVUPD          Z5, 64(R10)(R13*1)
-	VBROADCASTSD     constants<>+800(SB), Z1
-	VDIVPD           Z4, Z1, Z10
-	VBROADCASTSD     constants<>+800(SB), Z1
-	VDIVPD           Z5, Z1, Z11
-	VMOVUPD          (R11), Z12
-	VFMADD213PD.BCST constants<>+0(SB), Z2, Z12
-	VMOVUPD          64(R11), Z13
-	VFMADD213PD.BCST constants<>+0(SB), Z3, Z13
-	IMUL3Q           $0x00000003, DI, CX
-	VMOVUPD          (R11)(CX*1), Z14
-	VFMADD132PD      Z6, Z12, Z14
-	VMOVUPD          64(R11)(CX*1), Z15
-	VFMADD132PD      Z7, Z13, Z15
-	IMUL3Q           $0x00000006, DI, CX
-	VMOVUPD          (R11)(CX*1), Z12
-	VFMADD132PD      Z8, Z14, Z12
-	VMOVUPD          64(R11)(CX*1), Z13
-	VFMADD132PD      Z9, Z15, Z13
-	VMULPD           Z10, Z12, Z14
-	VMULPD           Z11, Z13, Z15
-	VMINPD           Z4, Z12, Z12
-	VMINPD           Z5, Z13, Z13
-	VMOVUPD          Z14, (DX)
-	VMOVUPD          Z15, 64(DX)
-	VMOVUPD          (R11)(DI*1), Z4
-	VFMADD213PD.BCST constants<>+0(SB), Z2, Z4
-	VMOVUPD          64(R11)(DI*1), Z5
-	VFMADD213PD.BCST constants<>+0(SB), Z3, Z5
-	VMOVUPD          (R11)(DI*4), Z14
-	VFMADD132PD      Z6, Z4, Z14
-	VMOVUPD          64(R11)(DI*4), Z15
-	VFMADD132PD      Z7, Z5, Z15
-	IMUL3Q           $0x00000007, DI, CX
-	VMOVUPD          (R11)(CX*1), Z4
-	VFMADD132PD      Z8, Z14, Z4
-	VMOVUPD          64(R11)(CX*1), Z5
-	VFMADD132PD      Z9, Z15, Z5
-	VMULPD           Z10, Z4, Z14
-	VMULPD           Z11, Z5, Z15
-	VMINPD           Z12, Z4, Z4
-	VMINPD           Z13, Z5, Z5
-	VMOVUPD          Z14, (DX)(DI*1)
-	VMOVUPD          Z15, 64(DX)(DI*1)
-	VMOVUPD          (R11)(DI*2), Z1
-	VFMADD213PD.BCST constants<>+0(SB), Z1, Z2
-	VMOVUPD          64(R11)(DI*2), Z1
-	VFMADD213PD.BCST constants<>+0(SB), Z1, Z3
-	IMUL3Q           $0x00000005, DI, CX
-	VFMADD132PD      (R11)(CX*1), Z2, Z6
-	VFMADD132PD      64(R11)(CX*1), Z3, Z7
-	VFMADD132PD      (R11)(DI*8), Z6, Z8
-	VFMADD132PD      64(R11)(DI*8), Z7, Z9
-	VMULPD           Z10, Z8, Z10
-	VMULPD           Z11, Z9, Z11
-	VMINPD           Z4, Z8, Z8
-	VMINPD           Z5, Z9, Z9
-	VMOVUPD          Z10, (DX)(DI*2)
-	VMOVUPD          Z11, 64(DX)(DI*2)
-	VCMPPD.BCST      $0x11, constants<>+1344(SB), Z8, K1
-	VPMOVM2Q         K1, Z8
-	VCMPPD.BCST      $0x11, constants<>+1344(SB), Z9, K1
-	VPMOVM2Q         K1, Z9
-	VORPD            Z9, Z8, Z0
-	VPMOVQ2M         Z0, K1
-	KORTESTB         K1, K1
-	JEQ              none27
-	IMUL3Q           $0x00000003, DI, CX
-	VMOVUPD          (R8)(CX*1), Z2
-	VMOVUPD          64(R8)(CX*1), Z3
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z4
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z5
-	VANDPD.BCST      constants<>+608(SB), Z2, Z6
-	VANDPD.BCST      constants<>+608(SB), Z3, Z7
-	VMOVUPD          Z6, Z10
-	VMOVUPD          Z7, Z11
-	VPADDQ.BCST      constants<>+640(SB), Z10, Z10
-	VPADDQ.BCST      constants<>+640(SB), Z11, Z11
-	VPSRLQ           $0x34, Z10, Z12
-	VPSRLQ           $0x34, Z11, Z13
-	VORPD.BCST       constants<>+672(SB), Z12, Z12
-	VORPD.BCST       constants<>+672(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+672(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+672(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+704(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+704(SB), Z13, Z13
-	VANDPD.BCST      constants<>+736(SB), Z10, Z10
-	VANDPD.BCST      constants<>+736(SB), Z11, Z11
-	VPADDQ.BCST      constants<>+768(SB), Z10, Z10
-	VPADDQ.BCST      constants<>+768(SB), Z11, Z11
-	VSUBPD.BCST      constants<>+800(SB), Z10, Z10
-	VSUBPD.BCST      constants<>+800(SB), Z11, Z11
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z6, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z7, K1
-	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z6, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z7, K1
-	VPMOVM2Q         K1, Z17
-	VANDPD           Z16, Z14, Z14
-	VANDPD           Z17, Z15, Z15
-	VXORPD.BCST      constants<>+896(SB), Z14, Z14
-	VXORPD.BCST      constants<>+896(SB), Z15, Z15
-	VORPD            Z15, Z14, Z0
-	VPMOVQ2M         Z0, K1
-	KORTESTB         K1, K1
-	JEQ              none28
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z6, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z7, K1
-	VPMOVM2Q         K1, Z15
-	VMULPD.BCST      constants<>+928(SB), Z6, Z16
-	VMULPD.BCST      constants<>+928(SB), Z7, Z17
-	VPTERNLOGQ       $0xe2, Z6, Z14, Z16
-	VPTERNLOGQ       $0xe2, Z7, Z15, Z17
-	VPADDQ.BCST      constants<>+640(SB), Z16, Z16
-	VPADDQ.BCST      constants<>+640(SB), Z17, Z17
-	VPSRLQ           $0x34, Z16, Z18
-	VPSRLQ           $0x34, Z17, Z19
-	VORPD.BCST       constants<>+672(SB), Z18, Z18
-	VORPD.BCST       constants<>+672(SB), Z19, Z19
-	VSUBPD.BCST      constants<>+672(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+672(SB), Z19, Z19
-	VSUBPD.BCST      constants<>+704(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+704(SB), Z19, Z19
-	VANDPD.BCST      constants<>+736(SB), Z16, Z16
-	VANDPD.BCST      constants<>+736(SB), Z17, Z17
-	VPADDQ.BCST      constants<>+768(SB), Z16, Z16
-	VPADDQ.BCST      constants<>+768(SB), Z17, Z17
-	VSUBPD.BCST      constants<>+800(SB), Z16, Z16
-	VSUBPD.BCST      constants<>+800(SB), Z17, Z17
-	VMOVUPD          Z18, Z12
-	VMOVUPD          Z19, Z13
-	VMOVUPD          Z16, Z10
-	VMOVUPD          Z17, Z11
-	VSUBPD.BCST      constants<>+960(SB), Z12, Z16
-	VSUBPD.BCST      constants<>+960(SB), Z13, Z17
-	VPTERNLOGQ       $0xb8, Z16, Z14, Z12
-	VPTERNLOGQ       $0xb8, Z17, Z15, Z13
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z6, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z7, K1
-	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z6, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z7, K1
-	VPMOVM2Q         K1, Z17
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z6, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z7, K1
-	VPMOVM2Q         K1, Z19
-	VPTERNLOGQ       $0xca, Z6, Z12, Z18
-	VPTERNLOGQ       $0xca, Z7, Z13, Z19
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z18, Z1, Z16
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z19, Z1, Z17
-	VMOVUPD          Z14, Z12
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z16, Z1, Z12
-	VMOVUPD          Z15, Z13
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z17, Z1, Z13
-
-none28:
-	VADDPD.BCST      constants<>+576(SB), Z10, Z6
-	VADDPD.BCST      constants<>+576(SB), Z11, Z7
-	VDIVPD           Z6, Z10, Z6
-	VDIVPD           Z7, Z11, Z7
-	VMULPD           Z6, Z6, Z14
-	VMULPD           Z7, Z7, Z15
-	VBROADCASTSD     constants<>+1056(SB), Z16
-	VFMADD213PD.BCST constants<>+1088(SB), Z14, Z16
-	VBROADCASTSD     constants<>+1056(SB), Z17
-	VFMADD213PD.BCST constants<>+1088(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1120(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1120(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1152(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1152(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1184(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1184(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1216(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1216(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1248(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1248(SB), Z15, Z17
-	VFNMADD132PD     Z16, Z10, Z14
-	VFNMADD132PD     Z17, Z11, Z15
-	VMULPD.BCST      constants<>+1280(SB), Z12, Z16
-	VMULPD.BCST      constants<>+1280(SB), Z13, Z17
-	VFNMADD132PD     Z14, Z16, Z6
-	VFNMADD132PD     Z15, Z17, Z7
-	VADDPD           Z6, Z10, Z10
-	VADDPD           Z7, Z11, Z11
-	VFMADD132PD.BCST constants<>+1312(SB), Z10, Z12
-	VFMADD132PD.BCST constants<>+1312(SB), Z11, Z13
-	VPTERNLOGQ       $0xca, Z12, Z2, Z4
-	VPTERNLOGQ       $0xca, Z13, Z3, Z5
-	VMOVUPD          (R9)(R13*1), Z2
-	VMOVUPD          64(R9)(R13*1), Z3
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z6
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z7
-	VANDPD.BCST      constants<>+608(SB), Z2, Z10
-	VANDPD.BCST      constants<>+608(SB), Z3, Z11
-	VMOVUPD          Z10, Z12
-	VMOVUPD          Z11, Z13
-	VPADDQ.BCST      constants<>+640(SB), Z12, Z12
-	VPADDQ.BCST      constants<>+640(SB), Z13, Z13
-	VPSRLQ           $0x34, Z12, Z14
-	VPSRLQ           $0x34, Z13, Z15
-	VORPD.BCST       constants<>+672(SB), Z14, Z14
-	VORPD.BCST       constants<>+672(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+672(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+672(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+704(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+704(SB), Z15, Z15
-	VANDPD.BCST      constants<>+736(SB), Z12, Z12
-	VANDPD.BCST      constants<>+736(SB), Z13, Z13
-	VPADDQ.BCST      constants<>+768(SB), Z12, Z12
-	VPADDQ.BCST      constants<>+768(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+800(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+800(SB), Z13, Z13
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z10, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z11, K1
-	VPMOVM2Q         K1, Z17
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z10, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z11, K1
-	VPMOVM2Q         K1, Z19
-	VANDPD           Z18, Z16, Z16
-	VANDPD           Z19, Z17, Z17
-	VXORPD.BCST      constants<>+896(SB), Z16, Z16
-	VXORPD.BCST      constants<>+896(SB), Z17, Z17
-	VORPD            Z17, Z16, Z0
-	VPMOVQ2M         Z0, K1
-	KORTESTB         K1, K1
-	JEQ              none29
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z10, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z11, K1
-	VPMOVM2Q         K1, Z17
-	VMULPD.BCST      constants<>+928(SB), Z10, Z18
-	VMULPD.BCST      constants<>+928(SB), Z11, Z19
-	VPTERNLOGQ       $0xe2, Z10, Z16, Z18
-	VPTERNLOGQ       $0xe2, Z11, Z17, Z19
-	VPADDQ.BCST      constants<>+640(SB), Z18, Z18
-	VPADDQ.BCST      constants<>+640(SB), Z19, Z19
-	VPSRLQ           $0x34, Z18, Z20
-	VPSRLQ           $0x34, Z19, Z21
-	VORPD.BCST       constants<>+672(SB), Z20, Z20
-	VORPD.BCST       constants<>+672(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+672(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+672(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+704(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+704(SB), Z21, Z21
-	VANDPD.BCST      constants<>+736(SB), Z18, Z18
-	VANDPD.BCST      constants<>+736(SB), Z19, Z19
-	VPADDQ.BCST      constants<>+768(SB), Z18, Z18
-	VPADDQ.BCST      constants<>+768(SB), Z19, Z19
-	VSUBPD.BCST      constants<>+800(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+800(SB), Z19, Z19
-	VMOVUPD          Z20, Z14
-	VMOVUPD          Z21, Z15
-	VMOVUPD          Z18, Z12
-	VMOVUPD          Z19, Z13
-	VSUBPD.BCST      constants<>+960(SB), Z14, Z18
-	VSUBPD.BCST      constants<>+960(SB), Z15, Z19
-	VPTERNLOGQ       $0xb8, Z18, Z16, Z14
-	VPTERNLOGQ       $0xb8, Z19, Z17, Z15
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z10, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z11, K1
-	VPMOVM2Q         K1, Z17
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z10, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z11, K1
-	VPMOVM2Q         K1, Z19
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z10, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z11, K1
-	VPMOVM2Q         K1, Z21
-	VPTERNLOGQ       $0xca, Z10, Z14, Z20
-	VPTERNLOGQ       $0xca, Z11, Z15, Z21
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z20, Z1, Z18
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z21, Z1, Z19
-	VMOVUPD          Z16, Z14
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z18, Z1, Z14
-	VMOVUPD          Z17, Z15
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z19, Z1, Z15
-
-none29:
-	VADDPD.BCST      constants<>+576(SB), Z12, Z10
-	VADDPD.BCST      constants<>+576(SB), Z13, Z11
-	VDIVPD           Z10, Z12, Z10
-	VDIVPD           Z11, Z13, Z11
-	VMULPD           Z10, Z10, Z16
-	VMULPD           Z11, Z11, Z17
-	VBROADCASTSD     constants<>+1056(SB), Z18
-	VFMADD213PD.BCST constants<>+1088(SB), Z16, Z18
-	VBROADCASTSD     constants<>+1056(SB), Z19
-	VFMADD213PD.BCST constants<>+1088(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+1120(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+1120(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+1152(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+1152(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+1184(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+1184(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+1216(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+1216(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+1248(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+1248(SB), Z17, Z19
-	VFNMADD132PD     Z18, Z12, Z16
-	VFNMADD132PD     Z19, Z13, Z17
-	VMULPD.BCST      constants<>+1280(SB), Z14, Z18
-	VMULPD.BCST      constants<>+1280(SB), Z15, Z19
-	VFNMADD132PD     Z16, Z18, Z10
-	VFNMADD132PD     Z17, Z19, Z11
-	VADDPD           Z10, Z12, Z12
-	VADDPD           Z11, Z13, Z13
-	VFMADD132PD.BCST constants<>+1312(SB), Z12, Z14
-	VFMADD132PD.BCST constants<>+1312(SB), Z13, Z15
-	VPTERNLOGQ       $0xca, Z14, Z2, Z6
-	VPTERNLOGQ       $0xca, Z15, Z3, Z7
-	VADDPD           Z6, Z4, Z4
-	VADDPD           Z7, Z5, Z5
-	VMOVUPD          (R8), Z2
-	VMOVUPD          64(R8), Z3
-	VPTERNLOGQ       $0xb8, Z4, Z8, Z2
-	VPTERNLOGQ       $0xb8, Z5, Z9, Z3
-	VMOVUPD          Z2, (R8)
-	VMOVUPD          Z3, 64(R8)
-	VMOVUPD          (R8)(DI*4), Z2
-	VMOVUPD          64(R8)(DI*4), Z3
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z6
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z7
-	VANDPD.BCST      constants<>+608(SB), Z2, Z10
-	VANDPD.BCST      constants<>+608(SB), Z3, Z11
-	VMOVUPD          Z10, Z12
-	VMOVUPD          Z11, Z13
-	VPADDQ.BCST      constants<>+640(SB), Z12, Z12
-	VPADDQ.BCST      constants<>+640(SB), Z13, Z13
-	VPSRLQ           $0x34, Z12, Z14
-	VPSRLQ           $0x34, Z13, Z15
-	VORPD.BCST       constants<>+672(SB), Z14, Z14
-	VORPD.BCST       constants<>+672(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+672(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+672(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+704(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+704(SB), Z15, Z15
-	VANDPD.BCST      constants<>+736(SB), Z12, Z12
-	VANDPD.BCST      constants<>+736(SB), Z13, Z13
-	VPADDQ.BCST      constants<>+768(SB), Z12, Z12
-	VPADDQ.BCST      constants<>+768(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+800(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+800(SB), Z13, Z13
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z10, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z11, K1
-	VPMOVM2Q         K1, Z17
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z10, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z11, K1
-	VPMOVM2Q         K1, Z19
-	VANDPD           Z18, Z16, Z16
-	VANDPD           Z19, Z17, Z17
-	VXORPD.BCST      constants<>+896(SB), Z16, Z16
-	VXORPD.BCST      constants<>+896(SB), Z17, Z17
-	VORPD            Z17, Z16, Z0
-	VPMOVQ2M         Z0, K1
-	KORTESTB         K1, K1
-	JEQ              none30
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z10, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z11, K1
-	VPMOVM2Q         K1, Z17
-	VMULPD.BCST      constants<>+928(SB), Z10, Z18
-	VMULPD.BCST      constants<>+928(SB), Z11, Z19
-	VPTERNLOGQ       $0xe2, Z10, Z16, Z18
-	VPTERNLOGQ       $0xe2, Z11, Z17, Z19
-	VPADDQ.BCST      constants<>+640(SB), Z18, Z18
-	VPADDQ.BCST      constants<>+640(SB), Z19, Z19
-	VPSRLQ           $0x34, Z18, Z20
-	VPSRLQ           $0x34, Z19, Z21
-	VORPD.BCST       constants<>+672(SB), Z20, Z20
-	VORPD.BCST       constants<>+672(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+672(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+672(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+704(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+704(SB), Z21, Z21
-	VANDPD.BCST      constants<>+736(SB), Z18, Z18
-	VANDPD.BCST      constants<>+736(SB), Z19, Z19
-	VPADDQ.BCST      constants<>+768(SB), Z18, Z18
-	VPADDQ.BCST      constants<>+768(SB), Z19, Z19
-	VSUBPD.BCST      constants<>+800(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+800(SB), Z19, Z19
-	VMOVUPD          Z20, Z14
-	VMOVUPD          Z21, Z15
-	VMOVUPD          Z18, Z12
-	VMOVUPD          Z19, Z13
-	VSUBPD.BCST      constants<>+960(SB), Z14, Z18
-	VSUBPD.BCST      constants<>+960(SB), Z15, Z19
-	VPTERNLOGQ       $0xb8, Z18, Z16, Z14
-	VPTERNLOGQ       $0xb8, Z19, Z17, Z15
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z10, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z11, K1
-	VPMOVM2Q         K1, Z17
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z10, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z11, K1
-	VPMOVM2Q         K1, Z19
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z10, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z11, K1
-	VPMOVM2Q         K1, Z21
-	VPTERNLOGQ       $0xca, Z10, Z14, Z20
-	VPTERNLOGQ       $0xca, Z11, Z15, Z21
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z20, Z1, Z18
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z21, Z1, Z19
-	VMOVUPD          Z16, Z14
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z18, Z1, Z14
-	VMOVUPD          Z17, Z15
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z19, Z1, Z15
-
-none30:
-	VADDPD.BCST      constants<>+576(SB), Z12, Z10
-	VADDPD.BCST      constants<>+576(SB), Z13, Z11
-	VDIVPD           Z10, Z12, Z10
-	VDIVPD           Z11, Z13, Z11
-	VMULPD           Z10, Z10, Z16
-	VMULPD           Z11, Z11, Z17
-	VBROADCASTSD     constants<>+1056(SB), Z18
-	VFMADD213PD.BCST constants<>+1088(SB), Z16, Z18
-	VBROADCASTSD     constants<>+1056(SB), Z19
-	VFMADD213PD.BCST constants<>+1088(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+1120(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+1120(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+1152(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+1152(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+1184(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+1184(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+1216(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+1216(SB), Z17, Z19
-	VFMADD213PD.BCST constants<>+1248(SB), Z16, Z18
-	VFMADD213PD.BCST constants<>+1248(SB), Z17, Z19
-	VFNMADD132PD     Z18, Z12, Z16
-	VFNMADD132PD     Z19, Z13, Z17
-	VMULPD.BCST      constants<>+1280(SB), Z14, Z18
-	VMULPD.BCST      constants<>+1280(SB), Z15, Z19
-	VFNMADD132PD     Z16, Z18, Z10
-	VFNMADD132PD     Z17, Z19, Z11
-	VADDPD           Z10, Z12, Z12
-	VADDPD           Z11, Z13, Z13
-	VFMADD132PD.BCST constants<>+1312(SB), Z12, Z14
-	VFMADD132PD.BCST constants<>+1312(SB), Z13, Z15
-	VPTERNLOGQ       $0xca, Z14, Z2, Z6
-	VPTERNLOGQ       $0xca, Z15, Z3, Z7
-	VMOVUPD          (R9)(R14*1), Z2
-	VMOVUPD          64(R9)(R14*1), Z3
+	VMOVUPD          (R11)(CX*1), Z2
+	VMOVUPD          64(R11)(CX*1), Z3
 	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
 	VPMOVM2Q         K1, Z10
 	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
@@ -4102,7 +2290,7 @@ none30:
 	VORPD            Z19, Z18, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none31
+	JEQ              none14
 	VCMPPD.BCST      $0x11, constants<>+832(SB), Z12, K1
 	VPMOVM2Q         K1, Z18
 	VCMPPD.BCST      $0x11, constants<>+832(SB), Z13, K1
@@ -4160,7 +2348,7 @@ none30:
 	VBROADCASTSD     constants<>+1024(SB), Z1
 	VPTERNLOGQ       $0xca, Z21, Z1, Z17
 
-none31:
+none14:
 	VADDPD.BCST      constants<>+576(SB), Z14, Z12
 	VADDPD.BCST      constants<>+576(SB), Z15, Z13
 	VDIVPD           Z12, Z14, Z12
@@ -4193,149 +2381,8 @@ none31:
 	VFMADD132PD.BCST constants<>+1312(SB), Z15, Z17
 	VPTERNLOGQ       $0xca, Z16, Z2, Z10
 	VPTERNLOGQ       $0xca, Z17, Z3, Z11
-	VADDPD           Z10, Z6, Z6
-	VADDPD           Z11, Z7, Z7
-	VMOVUPD          (R8)(DI*1), Z2
-	VMOVUPD          64(R8)(DI*1), Z3
-	VPTERNLOGQ       $0xb8, Z6, Z8, Z2
-	VPTERNLOGQ       $0xb8, Z7, Z9, Z3
-	VMOVUPD          Z2, (R8)(DI*1)
-	VMOVUPD          Z3, 64(R8)(DI*1)
-	IMUL3Q           $0x00000005, DI, CX
-	VMOVUPD          (R8)(CX*1), Z2
-	VMOVUPD          64(R8)(CX*1), Z3
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z11
-	VANDPD.BCST      constants<>+608(SB), Z2, Z12
-	VANDPD.BCST      constants<>+608(SB), Z3, Z13
-	VMOVUPD          Z12, Z14
-	VMOVUPD          Z13, Z15
-	VPADDQ.BCST      constants<>+640(SB), Z14, Z14
-	VPADDQ.BCST      constants<>+640(SB), Z15, Z15
-	VPSRLQ           $0x34, Z14, Z16
-	VPSRLQ           $0x34, Z15, Z17
-	VORPD.BCST       constants<>+672(SB), Z16, Z16
-	VORPD.BCST       constants<>+672(SB), Z17, Z17
-	VSUBPD.BCST      constants<>+672(SB), Z16, Z16
-	VSUBPD.BCST      constants<>+672(SB), Z17, Z17
-	VSUBPD.BCST      constants<>+704(SB), Z16, Z16
-	VSUBPD.BCST      constants<>+704(SB), Z17, Z17
-	VANDPD.BCST      constants<>+736(SB), Z14, Z14
-	VANDPD.BCST      constants<>+736(SB), Z15, Z15
-	VPADDQ.BCST      constants<>+768(SB), Z14, Z14
-	VPADDQ.BCST      constants<>+768(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+800(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+800(SB), Z15, Z15
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z12, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z13, K1
-	VPMOVM2Q         K1, Z19
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z12, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z13, K1
-	VPMOVM2Q         K1, Z21
-	VANDPD           Z20, Z18, Z18
-	VANDPD           Z21, Z19, Z19
-	VXORPD.BCST      constants<>+896(SB), Z18, Z18
-	VXORPD.BCST      constants<>+896(SB), Z19, Z19
-	VORPD            Z19, Z18, Z0
-	VPMOVQ2M         Z0, K1
-	KORTESTB         K1, K1
-	JEQ              none32
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z12, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z13, K1
-	VPMOVM2Q         K1, Z19
-	VMULPD.BCST      constants<>+928(SB), Z12, Z20
-	VMULPD.BCST      constants<>+928(SB), Z13, Z21
-	VPTERNLOGQ       $0xe2, Z12, Z18, Z20
-	VPTERNLOGQ       $0xe2, Z13, Z19, Z21
-	VPADDQ.BCST      constants<>+640(SB), Z20, Z20
-	VPADDQ.BCST      constants<>+640(SB), Z21, Z21
-	VPSRLQ           $0x34, Z20, Z22
-	VPSRLQ           $0x34, Z21, Z23
-	VORPD.BCST       constants<>+672(SB), Z22, Z22
-	VORPD.BCST       constants<>+672(SB), Z23, Z23
-	VSUBPD.BCST      constants<>+672(SB), Z22, Z22
-	VSUBPD.BCST      constants<>+672(SB), Z23, Z23
-	VSUBPD.BCST      constants<>+704(SB), Z22, Z22
-	VSUBPD.BCST      constants<>+704(SB), Z23, Z23
-	VANDPD.BCST      constants<>+736(SB), Z20, Z20
-	VANDPD.BCST      constants<>+736(SB), Z21, Z21
-	VPADDQ.BCST      constants<>+768(SB), Z20, Z20
-	VPADDQ.BCST      constants<>+768(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+800(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+800(SB), Z21, Z21
-	VMOVUPD          Z22, Z16
-	VMOVUPD          Z23, Z17
-	VMOVUPD          Z20, Z14
-	VMOVUPD          Z21, Z15
-	VSUBPD.BCST      constants<>+960(SB), Z16, Z20
-	VSUBPD.BCST      constants<>+960(SB), Z17, Z21
-	VPTERNLOGQ       $0xb8, Z20, Z18, Z16
-	VPTERNLOGQ       $0xb8, Z21, Z19, Z17
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z12, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z13, K1
-	VPMOVM2Q         K1, Z19
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z13, K1
-	VPMOVM2Q         K1, Z21
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z12, K1
-	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z13, K1
-	VPMOVM2Q         K1, Z23
-	VPTERNLOGQ       $0xca, Z12, Z16, Z22
-	VPTERNLOGQ       $0xca, Z13, Z17, Z23
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z22, Z1, Z20
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z23, Z1, Z21
-	VMOVUPD          Z18, Z16
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z20, Z1, Z16
-	VMOVUPD          Z19, Z17
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z21, Z1, Z17
-
-none32:
-	VADDPD.BCST      constants<>+576(SB), Z14, Z12
-	VADDPD.BCST      constants<>+576(SB), Z15, Z13
-	VDIVPD           Z12, Z14, Z12
-	VDIVPD           Z13, Z15, Z13
-	VMULPD           Z12, Z12, Z18
-	VMULPD           Z13, Z13, Z19
-	VBROADCASTSD     constants<>+1056(SB), Z20
-	VFMADD213PD.BCST constants<>+1088(SB), Z18, Z20
-	VBROADCASTSD     constants<>+1056(SB), Z21
-	VFMADD213PD.BCST constants<>+1088(SB), Z19, Z21
-	VFMADD213PD.BCST constants<>+1120(SB), Z18, Z20
-	VFMADD213PD.BCST constants<>+1120(SB), Z19, Z21
-	VFMADD213PD.BCST constants<>+1152(SB), Z18, Z20
-	VFMADD213PD.BCST constants<>+1152(SB), Z19, Z21
-	VFMADD213PD.BCST constants<>+1184(SB), Z18, Z20
-	VFMADD213PD.BCST constants<>+1184(SB), Z19, Z21
-	VFMADD213PD.BCST constants<>+1216(SB), Z18, Z20
-	VFMADD213PD.BCST constants<>+1216(SB), Z19, Z21
-	VFMADD213PD.BCST constants<>+1248(SB), Z18, Z20
-	VFMADD213PD.BCST constants<>+1248(SB), Z19, Z21
-	VFNMADD132PD     Z20, Z14, Z18
-	VFNMADD132PD     Z21, Z15, Z19
-	VMULPD.BCST      constants<>+1280(SB), Z16, Z20
-	VMULPD.BCST      constants<>+1280(SB), Z17, Z21
-	VFNMADD132PD     Z18, Z20, Z12
-	VFNMADD132PD     Z19, Z21, Z13
-	VADDPD           Z12, Z14, Z14
-	VADDPD           Z13, Z15, Z15
-	VFMADD132PD.BCST constants<>+1312(SB), Z14, Z16
-	VFMADD132PD.BCST constants<>+1312(SB), Z15, Z17
-	VPTERNLOGQ       $0xca, Z16, Z2, Z10
-	VPTERNLOGQ       $0xca, Z17, Z3, Z11
-	VMOVUPD          (R9)(R15*1), Z2
-	VMOVUPD          64(R9)(R15*1), Z3
+	VMOVUPD          (R15)(R8*1), Z2
+	VMOVUPD          64(R15)(R8*1), Z3
 	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
 	VPMOVM2Q         K1, Z12
 	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
@@ -4375,7 +2422,7 @@ none32:
 	VORPD            Z21, Z20, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none33
+	JEQ              none15
 	VCMPPD.BCST      $0x11, constants<>+832(SB), Z14, K1
 	VPMOVM2Q         K1, Z20
 	VCMPPD.BCST      $0x11, constants<>+832(SB), Z15, K1
@@ -4433,7 +2480,7 @@ none32:
 	VBROADCASTSD     constants<>+1024(SB), Z1
 	VPTERNLOGQ       $0xca, Z23, Z1, Z19
 
-none33:
+none15:
 	VADDPD.BCST      constants<>+576(SB), Z16, Z14
 	VADDPD.BCST      constants<>+576(SB), Z17, Z15
 	VDIVPD           Z14, Z16, Z14
@@ -4468,18 +2515,18 @@ none33:
 	VPTERNLOGQ       $0xca, Z19, Z3, Z13
 	VADDPD           Z12, Z10, Z10
 	VADDPD           Z13, Z11, Z11
-	VMOVUPD          (R8)(DI*2), Z2
-	VMOVUPD          64(R8)(DI*2), Z3
-	VPTERNLOGQ       $0xb8, Z10, Z8, Z2
-	VPTERNLOGQ       $0xb8, Z11, Z9, Z3
-	VMOVUPD          Z2, (R8)(DI*2)
-	VMOVUPD          Z3, 64(R8)(DI*2)
-	VCMPPD           $0x00, Z6, Z4, K1
+	VMOVUPD          (R11)(DI*1), Z2
+	VMOVUPD          64(R11)(DI*1), Z3
+	VPTERNLOGQ       $0xb8, Z10, Z6, Z2
+	VPTERNLOGQ       $0xb8, Z11, Z7, Z3
+	VMOVUPD          Z2, (R11)(DI*1)
+	VMOVUPD          Z3, 64(R11)(DI*1)
+	VCMPPD           $0x00, Z10, Z8, K1
 	VPMOVM2Q         K1, Z2
-	VCMPPD           $0x00, Z7, Z5, K1
+	VCMPPD           $0x00, Z11, Z9, K1
 	VPMOVM2Q         K1, Z3
-	VSUBPD           Z6, Z4, Z12
-	VSUBPD           Z7, Z5, Z13
+	VSUBPD           Z10, Z8, Z12
+	VSUBPD           Z11, Z9, Z13
 	VANDPD.BCST      constants<>+608(SB), Z12, Z12
 	VANDPD.BCST      constants<>+608(SB), Z13, Z13
 	VXORPD.BCST      constants<>+1376(SB), Z12, Z12
@@ -4548,8 +2595,8 @@ none33:
 	VMULPD           Z13, Z19, Z19
 	VADDPD.BCST      constants<>+800(SB), Z18, Z2
 	VADDPD.BCST      constants<>+800(SB), Z19, Z3
-	VMAXPD           Z6, Z4, Z12
-	VMAXPD           Z7, Z5, Z13
+	VMAXPD           Z10, Z8, Z12
+	VMAXPD           Z11, Z9, Z13
 	VSUBPD.BCST      constants<>+800(SB), Z2, Z14
 	VSUBPD.BCST      constants<>+800(SB), Z3, Z15
 	VSUBPD           Z14, Z18, Z18
@@ -4610,12 +2657,1820 @@ none33:
 	VFMADD132PD      Z15, Z17, Z19
 	VADDPD           Z18, Z12, Z12
 	VADDPD           Z19, Z13, Z13
-	VCMPPD           $0x00, Z10, Z12, K1
+	VMOVUPD          (R12), Z2
+	VMOVUPD          64(R12), Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
 	VPMOVM2Q         K1, Z2
-	VCMPPD           $0x00, Z11, Z13, K1
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
 	VPMOVM2Q         K1, Z3
-	VSUBPD           Z10, Z12, Z14
-	VSUBPD           Z11, Z13, Z15
+	VMAXPD.BCST      constants<>+1472(SB), Z8, Z14
+	VMAXPD.BCST      constants<>+1472(SB), Z9, Z15
+	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z14, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z15, Z3
+	VMOVUPD          (R12)(DI*2), Z14
+	VMOVUPD          64(R12)(DI*2), Z15
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z14, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z15, K1
+	VPMOVM2Q         K1, Z15
+	VMAXPD           Z2, Z10, Z16
+	VMAXPD           Z3, Z11, Z17
+	VPTERNLOGQ       $0xca, Z2, Z16, Z14
+	VPTERNLOGQ       $0xca, Z3, Z17, Z15
+	VSUBPD           Z14, Z8, Z2
+	VSUBPD           Z15, Z9, Z3
+	VMINPD.BCST      constants<>+0(SB), Z2, Z2
+	VMINPD.BCST      constants<>+0(SB), Z3, Z3
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z2, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
+	VPMOVM2Q         K1, Z17
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z3, Z1, Z3
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z3, Z1, Z3
+	VBROADCASTSD     constants<>+128(SB), Z18
+	VFMADD213PD.BCST constants<>+160(SB), Z2, Z18
+	VBROADCASTSD     constants<>+128(SB), Z19
+	VFMADD213PD.BCST constants<>+160(SB), Z3, Z19
+	VMOVUPD          Z18, Z20
+	VMOVUPD          Z19, Z21
+	VPSLLQ           $0x34, Z20, Z20
+	VPSLLQ           $0x34, Z21, Z21
+	VANDNPD          Z20, Z16, Z16
+	VANDNPD          Z21, Z17, Z17
+	VSUBPD.BCST      constants<>+160(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+160(SB), Z19, Z19
+	VFMADD231PD.BCST constants<>+192(SB), Z18, Z2
+	VFMADD231PD.BCST constants<>+192(SB), Z19, Z3
+	VFMADD132PD.BCST constants<>+224(SB), Z2, Z18
+	VFMADD132PD.BCST constants<>+224(SB), Z3, Z19
+	VMULPD           Z18, Z18, Z2
+	VMULPD           Z19, Z19, Z3
+	VBROADCASTSD     constants<>+256(SB), Z20
+	VFMADD213PD.BCST constants<>+288(SB), Z2, Z20
+	VBROADCASTSD     constants<>+256(SB), Z21
+	VFMADD213PD.BCST constants<>+288(SB), Z3, Z21
+	VFMADD213PD.BCST constants<>+320(SB), Z2, Z20
+	VFMADD213PD.BCST constants<>+320(SB), Z3, Z21
+	VFMADD213PD.BCST constants<>+352(SB), Z2, Z20
+	VFMADD213PD.BCST constants<>+352(SB), Z3, Z21
+	VFMADD213PD.BCST constants<>+384(SB), Z2, Z20
+	VFMADD213PD.BCST constants<>+384(SB), Z3, Z21
+	VBROADCASTSD     constants<>+416(SB), Z22
+	VFMADD213PD.BCST constants<>+448(SB), Z2, Z22
+	VBROADCASTSD     constants<>+416(SB), Z23
+	VFMADD213PD.BCST constants<>+448(SB), Z3, Z23
+	VFMADD213PD.BCST constants<>+480(SB), Z2, Z22
+	VFMADD213PD.BCST constants<>+480(SB), Z3, Z23
+	VFMADD213PD.BCST constants<>+512(SB), Z2, Z22
+	VFMADD213PD.BCST constants<>+512(SB), Z3, Z23
+	VFMADD213PD.BCST constants<>+544(SB), Z2, Z22
+	VFMADD213PD.BCST constants<>+544(SB), Z3, Z23
+	VFMADD132PD      Z18, Z20, Z22
+	VFMADD132PD      Z19, Z21, Z23
+	VADDPD           Z18, Z18, Z18
+	VADDPD           Z19, Z19, Z19
+	VFMADD132PD      Z2, Z18, Z22
+	VFMADD132PD      Z3, Z19, Z23
+	VADDPD.BCST      constants<>+576(SB), Z22, Z22
+	VADDPD.BCST      constants<>+576(SB), Z23, Z23
+	VMULPD           Z16, Z22, Z22
+	VMULPD           Z17, Z23, Z23
+	VMOVUPD          (R12), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z22
+	VMOVUPD          64(R12), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z23
+	VSUBPD           Z14, Z10, Z2
+	VSUBPD           Z15, Z11, Z3
+	VMINPD.BCST      constants<>+0(SB), Z2, Z2
+	VMINPD.BCST      constants<>+0(SB), Z3, Z3
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z2, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
+	VPMOVM2Q         K1, Z17
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z3, Z1, Z3
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z3, Z1, Z3
+	VBROADCASTSD     constants<>+128(SB), Z18
+	VFMADD213PD.BCST constants<>+160(SB), Z2, Z18
+	VBROADCASTSD     constants<>+128(SB), Z19
+	VFMADD213PD.BCST constants<>+160(SB), Z3, Z19
+	VMOVUPD          Z18, Z20
+	VMOVUPD          Z19, Z21
+	VPSLLQ           $0x34, Z20, Z20
+	VPSLLQ           $0x34, Z21, Z21
+	VANDNPD          Z20, Z16, Z16
+	VANDNPD          Z21, Z17, Z17
+	VSUBPD.BCST      constants<>+160(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+160(SB), Z19, Z19
+	VFMADD231PD.BCST constants<>+192(SB), Z18, Z2
+	VFMADD231PD.BCST constants<>+192(SB), Z19, Z3
+	VFMADD132PD.BCST constants<>+224(SB), Z2, Z18
+	VFMADD132PD.BCST constants<>+224(SB), Z3, Z19
+	VMULPD           Z18, Z18, Z2
+	VMULPD           Z19, Z19, Z3
+	VBROADCASTSD     constants<>+256(SB), Z20
+	VFMADD213PD.BCST constants<>+288(SB), Z2, Z20
+	VBROADCASTSD     constants<>+256(SB), Z21
+	VFMADD213PD.BCST constants<>+288(SB), Z3, Z21
+	VFMADD213PD.BCST constants<>+320(SB), Z2, Z20
+	VFMADD213PD.BCST constants<>+320(SB), Z3, Z21
+	VFMADD213PD.BCST constants<>+352(SB), Z2, Z20
+	VFMADD213PD.BCST constants<>+352(SB), Z3, Z21
+	VFMADD213PD.BCST constants<>+384(SB), Z2, Z20
+	VFMADD213PD.BCST constants<>+384(SB), Z3, Z21
+	VBROADCASTSD     constants<>+416(SB), Z24
+	VFMADD213PD.BCST constants<>+448(SB), Z2, Z24
+	VBROADCASTSD     constants<>+416(SB), Z25
+	VFMADD213PD.BCST constants<>+448(SB), Z3, Z25
+	VFMADD213PD.BCST constants<>+480(SB), Z2, Z24
+	VFMADD213PD.BCST constants<>+480(SB), Z3, Z25
+	VFMADD213PD.BCST constants<>+512(SB), Z2, Z24
+	VFMADD213PD.BCST constants<>+512(SB), Z3, Z25
+	VFMADD213PD.BCST constants<>+544(SB), Z2, Z24
+	VFMADD213PD.BCST constants<>+544(SB), Z3, Z25
+	VFMADD132PD      Z18, Z20, Z24
+	VFMADD132PD      Z19, Z21, Z25
+	VADDPD           Z18, Z18, Z18
+	VADDPD           Z19, Z19, Z19
+	VFMADD132PD      Z2, Z18, Z24
+	VFMADD132PD      Z3, Z19, Z25
+	VADDPD.BCST      constants<>+576(SB), Z24, Z24
+	VADDPD.BCST      constants<>+576(SB), Z25, Z25
+	VMULPD           Z16, Z24, Z24
+	VMULPD           Z17, Z25, Z25
+	VFMADD132PD      (R12)(DI*2), Z22, Z24
+	VFMADD132PD      64(R12)(DI*2), Z23, Z25
+	VMAXPD.BCST      constants<>+1472(SB), Z12, Z2
+	VMAXPD.BCST      constants<>+1472(SB), Z13, Z3
+	VSUBPD           Z2, Z14, Z14
+	VSUBPD           Z3, Z15, Z15
+	VMOVUPD          Z24, Z2
+	VMOVUPD          Z25, Z3
+	VPADDQ.BCST      constants<>+640(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+640(SB), Z3, Z3
+	VPSRLQ           $0x34, Z2, Z16
+	VPSRLQ           $0x34, Z3, Z17
+	VORPD.BCST       constants<>+672(SB), Z16, Z16
+	VORPD.BCST       constants<>+672(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+672(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+672(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+704(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+704(SB), Z17, Z17
+	VANDPD.BCST      constants<>+736(SB), Z2, Z2
+	VANDPD.BCST      constants<>+736(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+768(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+768(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+800(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+800(SB), Z3, Z3
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z24, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z25, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z24, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z25, K1
+	VPMOVM2Q         K1, Z21
+	VANDPD           Z20, Z18, Z18
+	VANDPD           Z21, Z19, Z19
+	VXORPD.BCST      constants<>+896(SB), Z18, Z18
+	VXORPD.BCST      constants<>+896(SB), Z19, Z19
+	VORPD            Z19, Z18, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none16
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z24, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z25, K1
+	VPMOVM2Q         K1, Z19
+	VMULPD.BCST      constants<>+928(SB), Z24, Z20
+	VMULPD.BCST      constants<>+928(SB), Z25, Z21
+	VPTERNLOGQ       $0xe2, Z24, Z18, Z20
+	VPTERNLOGQ       $0xe2, Z25, Z19, Z21
+	VPADDQ.BCST      constants<>+640(SB), Z20, Z20
+	VPADDQ.BCST      constants<>+640(SB), Z21, Z21
+	VPSRLQ           $0x34, Z20, Z22
+	VPSRLQ           $0x34, Z21, Z23
+	VORPD.BCST       constants<>+672(SB), Z22, Z22
+	VORPD.BCST       constants<>+672(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+672(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+672(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+704(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+704(SB), Z23, Z23
+	VANDPD.BCST      constants<>+736(SB), Z20, Z20
+	VANDPD.BCST      constants<>+736(SB), Z21, Z21
+	VPADDQ.BCST      constants<>+768(SB), Z20, Z20
+	VPADDQ.BCST      constants<>+768(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+800(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+800(SB), Z21, Z21
+	VMOVUPD          Z22, Z16
+	VMOVUPD          Z23, Z17
+	VMOVUPD          Z20, Z2
+	VMOVUPD          Z21, Z3
+	VSUBPD.BCST      constants<>+960(SB), Z16, Z20
+	VSUBPD.BCST      constants<>+960(SB), Z17, Z21
+	VPTERNLOGQ       $0xb8, Z20, Z18, Z16
+	VPTERNLOGQ       $0xb8, Z21, Z19, Z17
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z24, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z25, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z24, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z25, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z24, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z25, K1
+	VPMOVM2Q         K1, Z23
+	VPTERNLOGQ       $0xca, Z24, Z16, Z22
+	VPTERNLOGQ       $0xca, Z25, Z17, Z23
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z22, Z1, Z20
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z23, Z1, Z21
+	VMOVUPD          Z18, Z16
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z20, Z1, Z16
+	VMOVUPD          Z19, Z17
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z21, Z1, Z17
+
+none16:
+	VADDPD.BCST      constants<>+576(SB), Z2, Z18
+	VADDPD.BCST      constants<>+576(SB), Z3, Z19
+	VDIVPD           Z18, Z2, Z18
+	VDIVPD           Z19, Z3, Z19
+	VMULPD           Z18, Z18, Z20
+	VMULPD           Z19, Z19, Z21
+	VBROADCASTSD     constants<>+1056(SB), Z22
+	VFMADD213PD.BCST constants<>+1088(SB), Z20, Z22
+	VBROADCASTSD     constants<>+1056(SB), Z23
+	VFMADD213PD.BCST constants<>+1088(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1120(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1120(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1152(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1152(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1184(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1184(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1216(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1216(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1248(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1248(SB), Z21, Z23
+	VFNMADD132PD     Z22, Z2, Z20
+	VFNMADD132PD     Z23, Z3, Z21
+	VMULPD.BCST      constants<>+1280(SB), Z16, Z22
+	VMULPD.BCST      constants<>+1280(SB), Z17, Z23
+	VFNMADD132PD     Z20, Z22, Z18
+	VFNMADD132PD     Z21, Z23, Z19
+	VADDPD           Z18, Z2, Z2
+	VADDPD           Z19, Z3, Z3
+	VFMADD132PD.BCST constants<>+1312(SB), Z2, Z16
+	VFMADD132PD.BCST constants<>+1312(SB), Z3, Z17
+	VADDPD           Z16, Z14, Z14
+	VADDPD           Z17, Z15, Z15
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z14, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z15, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z14, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z15, K1
+	VPMOVM2Q         K1, Z17
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z14, Z1, Z18
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z15, Z1, Z19
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z18, Z1, Z18
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z19, Z1, Z19
+	VBROADCASTSD     constants<>+128(SB), Z20
+	VFMADD213PD.BCST constants<>+160(SB), Z18, Z20
+	VBROADCASTSD     constants<>+128(SB), Z21
+	VFMADD213PD.BCST constants<>+160(SB), Z19, Z21
+	VMOVUPD          Z20, Z22
+	VMOVUPD          Z21, Z23
+	VPSLLQ           $0x34, Z22, Z22
+	VPSLLQ           $0x34, Z23, Z23
+	VANDNPD          Z22, Z16, Z16
+	VANDNPD          Z23, Z17, Z17
+	VSUBPD.BCST      constants<>+160(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+160(SB), Z21, Z21
+	VFMADD231PD.BCST constants<>+192(SB), Z20, Z18
+	VFMADD231PD.BCST constants<>+192(SB), Z21, Z19
+	VFMADD132PD.BCST constants<>+224(SB), Z18, Z20
+	VFMADD132PD.BCST constants<>+224(SB), Z19, Z21
+	VMULPD           Z20, Z20, Z18
+	VMULPD           Z21, Z21, Z19
+	VBROADCASTSD     constants<>+256(SB), Z22
+	VFMADD213PD.BCST constants<>+288(SB), Z18, Z22
+	VBROADCASTSD     constants<>+256(SB), Z23
+	VFMADD213PD.BCST constants<>+288(SB), Z19, Z23
+	VFMADD213PD.BCST constants<>+320(SB), Z18, Z22
+	VFMADD213PD.BCST constants<>+320(SB), Z19, Z23
+	VFMADD213PD.BCST constants<>+352(SB), Z18, Z22
+	VFMADD213PD.BCST constants<>+352(SB), Z19, Z23
+	VFMADD213PD.BCST constants<>+384(SB), Z18, Z22
+	VFMADD213PD.BCST constants<>+384(SB), Z19, Z23
+	VBROADCASTSD     constants<>+416(SB), Z24
+	VFMADD213PD.BCST constants<>+448(SB), Z18, Z24
+	VBROADCASTSD     constants<>+416(SB), Z25
+	VFMADD213PD.BCST constants<>+448(SB), Z19, Z25
+	VFMADD213PD.BCST constants<>+480(SB), Z18, Z24
+	VFMADD213PD.BCST constants<>+480(SB), Z19, Z25
+	VFMADD213PD.BCST constants<>+512(SB), Z18, Z24
+	VFMADD213PD.BCST constants<>+512(SB), Z19, Z25
+	VFMADD213PD.BCST constants<>+544(SB), Z18, Z24
+	VFMADD213PD.BCST constants<>+544(SB), Z19, Z25
+	VFMADD132PD      Z20, Z22, Z24
+	VFMADD132PD      Z21, Z23, Z25
+	VADDPD           Z20, Z20, Z20
+	VADDPD           Z21, Z21, Z21
+	VFMADD132PD      Z18, Z20, Z24
+	VFMADD132PD      Z19, Z21, Z25
+	VADDPD.BCST      constants<>+576(SB), Z24, Z24
+	VADDPD.BCST      constants<>+576(SB), Z25, Z25
+	VMULPD           Z16, Z24, Z24
+	VMULPD           Z17, Z25, Z25
+	VPTERNLOGQ       $0xca, Z24, Z14, Z2
+	VPTERNLOGQ       $0xca, Z25, Z15, Z3
+	VMOVUPD          (R9), Z14
+	VMOVUPD          64(R9), Z15
+	VPTERNLOGQ       $0xe2, Z14, Z6, Z2
+	VPTERNLOGQ       $0xe2, Z15, Z7, Z3
+	VMOVUPD          Z2, (R9)
+	VMOVUPD          Z3, 64(R9)
+	VMOVUPD          (R12)(DI*1), Z2
+	VMOVUPD          64(R12)(DI*1), Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VMAXPD.BCST      constants<>+1472(SB), Z8, Z14
+	VMAXPD.BCST      constants<>+1472(SB), Z9, Z15
+	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z14, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z15, Z3
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R12)(CX*1), Z14
+	VMOVUPD          64(R12)(CX*1), Z15
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z14, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z15, K1
+	VPMOVM2Q         K1, Z15
+	VMAXPD           Z2, Z10, Z16
+	VMAXPD           Z3, Z11, Z17
+	VPTERNLOGQ       $0xca, Z2, Z16, Z14
+	VPTERNLOGQ       $0xca, Z3, Z17, Z15
+	VSUBPD           Z14, Z8, Z8
+	VSUBPD           Z15, Z9, Z9
+	VMINPD.BCST      constants<>+0(SB), Z8, Z8
+	VMINPD.BCST      constants<>+0(SB), Z9, Z9
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z8, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z9, K1
+	VPMOVM2Q         K1, Z3
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+128(SB), Z16
+	VFMADD213PD.BCST constants<>+160(SB), Z8, Z16
+	VBROADCASTSD     constants<>+128(SB), Z17
+	VFMADD213PD.BCST constants<>+160(SB), Z9, Z17
+	VMOVUPD          Z16, Z18
+	VMOVUPD          Z17, Z19
+	VPSLLQ           $0x34, Z18, Z18
+	VPSLLQ           $0x34, Z19, Z19
+	VANDNPD          Z18, Z2, Z2
+	VANDNPD          Z19, Z3, Z3
+	VSUBPD.BCST      constants<>+160(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+160(SB), Z17, Z17
+	VFMADD231PD.BCST constants<>+192(SB), Z16, Z8
+	VFMADD231PD.BCST constants<>+192(SB), Z17, Z9
+	VFMADD132PD.BCST constants<>+224(SB), Z8, Z16
+	VFMADD132PD.BCST constants<>+224(SB), Z9, Z17
+	VMULPD           Z16, Z16, Z8
+	VMULPD           Z17, Z17, Z9
+	VBROADCASTSD     constants<>+256(SB), Z18
+	VFMADD213PD.BCST constants<>+288(SB), Z8, Z18
+	VBROADCASTSD     constants<>+256(SB), Z19
+	VFMADD213PD.BCST constants<>+288(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+320(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+320(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z19
+	VBROADCASTSD     constants<>+416(SB), Z20
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z20
+	VBROADCASTSD     constants<>+416(SB), Z21
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z21
+	VFMADD213PD.BCST constants<>+480(SB), Z8, Z20
+	VFMADD213PD.BCST constants<>+480(SB), Z9, Z21
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z20
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z21
+	VFMADD213PD.BCST constants<>+544(SB), Z8, Z20
+	VFMADD213PD.BCST constants<>+544(SB), Z9, Z21
+	VFMADD132PD      Z16, Z18, Z20
+	VFMADD132PD      Z17, Z19, Z21
+	VADDPD           Z16, Z16, Z16
+	VADDPD           Z17, Z17, Z17
+	VFMADD132PD      Z8, Z16, Z20
+	VFMADD132PD      Z9, Z17, Z21
+	VADDPD.BCST      constants<>+576(SB), Z20, Z20
+	VADDPD.BCST      constants<>+576(SB), Z21, Z21
+	VMULPD           Z2, Z20, Z20
+	VMULPD           Z3, Z21, Z21
+	VMOVUPD          (R12)(DI*1), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z20
+	VMOVUPD          64(R12)(DI*1), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z21
+	VSUBPD           Z14, Z10, Z10
+	VSUBPD           Z15, Z11, Z11
+	VMINPD.BCST      constants<>+0(SB), Z10, Z10
+	VMINPD.BCST      constants<>+0(SB), Z11, Z11
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z10, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z11, K1
+	VPMOVM2Q         K1, Z3
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z11, Z1, Z11
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z11, Z1, Z11
+	VBROADCASTSD     constants<>+128(SB), Z8
+	VFMADD213PD.BCST constants<>+160(SB), Z10, Z8
+	VBROADCASTSD     constants<>+128(SB), Z9
+	VFMADD213PD.BCST constants<>+160(SB), Z11, Z9
+	VMOVUPD          Z8, Z16
+	VMOVUPD          Z9, Z17
+	VPSLLQ           $0x34, Z16, Z16
+	VPSLLQ           $0x34, Z17, Z17
+	VANDNPD          Z16, Z2, Z2
+	VANDNPD          Z17, Z3, Z3
+	VSUBPD.BCST      constants<>+160(SB), Z8, Z8
+	VSUBPD.BCST      constants<>+160(SB), Z9, Z9
+	VFMADD231PD.BCST constants<>+192(SB), Z8, Z10
+	VFMADD231PD.BCST constants<>+192(SB), Z9, Z11
+	VFMADD132PD.BCST constants<>+224(SB), Z10, Z8
+	VFMADD132PD.BCST constants<>+224(SB), Z11, Z9
+	VMULPD           Z8, Z8, Z10
+	VMULPD           Z9, Z9, Z11
+	VBROADCASTSD     constants<>+256(SB), Z16
+	VFMADD213PD.BCST constants<>+288(SB), Z10, Z16
+	VBROADCASTSD     constants<>+256(SB), Z17
+	VFMADD213PD.BCST constants<>+288(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+320(SB), Z10, Z16
+	VFMADD213PD.BCST constants<>+320(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+352(SB), Z10, Z16
+	VFMADD213PD.BCST constants<>+352(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+384(SB), Z10, Z16
+	VFMADD213PD.BCST constants<>+384(SB), Z11, Z17
+	VBROADCASTSD     constants<>+416(SB), Z18
+	VFMADD213PD.BCST constants<>+448(SB), Z10, Z18
+	VBROADCASTSD     constants<>+416(SB), Z19
+	VFMADD213PD.BCST constants<>+448(SB), Z11, Z19
+	VFMADD213PD.BCST constants<>+480(SB), Z10, Z18
+	VFMADD213PD.BCST constants<>+480(SB), Z11, Z19
+	VFMADD213PD.BCST constants<>+512(SB), Z10, Z18
+	VFMADD213PD.BCST constants<>+512(SB), Z11, Z19
+	VFMADD213PD.BCST constants<>+544(SB), Z10, Z18
+	VFMADD213PD.BCST constants<>+544(SB), Z11, Z19
+	VFMADD132PD      Z8, Z16, Z18
+	VFMADD132PD      Z9, Z17, Z19
+	VADDPD           Z8, Z8, Z8
+	VADDPD           Z9, Z9, Z9
+	VFMADD132PD      Z10, Z8, Z18
+	VFMADD132PD      Z11, Z9, Z19
+	VADDPD.BCST      constants<>+576(SB), Z18, Z18
+	VADDPD.BCST      constants<>+576(SB), Z19, Z19
+	VMULPD           Z2, Z18, Z18
+	VMULPD           Z3, Z19, Z19
+	VFMADD132PD      (R12)(CX*1), Z20, Z18
+	VFMADD132PD      64(R12)(CX*1), Z21, Z19
+	VMAXPD.BCST      constants<>+1472(SB), Z12, Z2
+	VMAXPD.BCST      constants<>+1472(SB), Z13, Z3
+	VSUBPD           Z2, Z14, Z14
+	VSUBPD           Z3, Z15, Z15
+	VMOVUPD          Z18, Z2
+	VMOVUPD          Z19, Z3
+	VPADDQ.BCST      constants<>+640(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+640(SB), Z3, Z3
+	VPSRLQ           $0x34, Z2, Z8
+	VPSRLQ           $0x34, Z3, Z9
+	VORPD.BCST       constants<>+672(SB), Z8, Z8
+	VORPD.BCST       constants<>+672(SB), Z9, Z9
+	VSUBPD.BCST      constants<>+672(SB), Z8, Z8
+	VSUBPD.BCST      constants<>+672(SB), Z9, Z9
+	VSUBPD.BCST      constants<>+704(SB), Z8, Z8
+	VSUBPD.BCST      constants<>+704(SB), Z9, Z9
+	VANDPD.BCST      constants<>+736(SB), Z2, Z2
+	VANDPD.BCST      constants<>+736(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+768(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+768(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+800(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+800(SB), Z3, Z3
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z18, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z19, K1
+	VPMOVM2Q         K1, Z11
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z18, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z19, K1
+	VPMOVM2Q         K1, Z17
+	VANDPD           Z16, Z10, Z10
+	VANDPD           Z17, Z11, Z11
+	VXORPD.BCST      constants<>+896(SB), Z10, Z10
+	VXORPD.BCST      constants<>+896(SB), Z11, Z11
+	VORPD            Z11, Z10, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none17
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z18, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z19, K1
+	VPMOVM2Q         K1, Z11
+	VMULPD.BCST      constants<>+928(SB), Z18, Z16
+	VMULPD.BCST      constants<>+928(SB), Z19, Z17
+	VPTERNLOGQ       $0xe2, Z18, Z10, Z16
+	VPTERNLOGQ       $0xe2, Z19, Z11, Z17
+	VPADDQ.BCST      constants<>+640(SB), Z16, Z16
+	VPADDQ.BCST      constants<>+640(SB), Z17, Z17
+	VPSRLQ           $0x34, Z16, Z20
+	VPSRLQ           $0x34, Z17, Z21
+	VORPD.BCST       constants<>+672(SB), Z20, Z20
+	VORPD.BCST       constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+672(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+704(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+704(SB), Z21, Z21
+	VANDPD.BCST      constants<>+736(SB), Z16, Z16
+	VANDPD.BCST      constants<>+736(SB), Z17, Z17
+	VPADDQ.BCST      constants<>+768(SB), Z16, Z16
+	VPADDQ.BCST      constants<>+768(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+800(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+800(SB), Z17, Z17
+	VMOVUPD          Z20, Z8
+	VMOVUPD          Z21, Z9
+	VMOVUPD          Z16, Z2
+	VMOVUPD          Z17, Z3
+	VSUBPD.BCST      constants<>+960(SB), Z8, Z16
+	VSUBPD.BCST      constants<>+960(SB), Z9, Z17
+	VPTERNLOGQ       $0xb8, Z16, Z10, Z8
+	VPTERNLOGQ       $0xb8, Z17, Z11, Z9
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z18, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z19, K1
+	VPMOVM2Q         K1, Z11
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z18, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z19, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z18, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z19, K1
+	VPMOVM2Q         K1, Z21
+	VPTERNLOGQ       $0xca, Z18, Z8, Z20
+	VPTERNLOGQ       $0xca, Z19, Z9, Z21
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z20, Z1, Z16
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z21, Z1, Z17
+	VMOVUPD          Z10, Z8
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z16, Z1, Z8
+	VMOVUPD          Z11, Z9
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z17, Z1, Z9
+
+none17:
+	VADDPD.BCST      constants<>+576(SB), Z2, Z10
+	VADDPD.BCST      constants<>+576(SB), Z3, Z11
+	VDIVPD           Z10, Z2, Z10
+	VDIVPD           Z11, Z3, Z11
+	VMULPD           Z10, Z10, Z16
+	VMULPD           Z11, Z11, Z17
+	VBROADCASTSD     constants<>+1056(SB), Z18
+	VFMADD213PD.BCST constants<>+1088(SB), Z16, Z18
+	VBROADCASTSD     constants<>+1056(SB), Z19
+	VFMADD213PD.BCST constants<>+1088(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1120(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1120(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1152(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1152(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1184(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1184(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1216(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1216(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1248(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1248(SB), Z17, Z19
+	VFNMADD132PD     Z18, Z2, Z16
+	VFNMADD132PD     Z19, Z3, Z17
+	VMULPD.BCST      constants<>+1280(SB), Z8, Z18
+	VMULPD.BCST      constants<>+1280(SB), Z9, Z19
+	VFNMADD132PD     Z16, Z18, Z10
+	VFNMADD132PD     Z17, Z19, Z11
+	VADDPD           Z10, Z2, Z2
+	VADDPD           Z11, Z3, Z3
+	VFMADD132PD.BCST constants<>+1312(SB), Z2, Z8
+	VFMADD132PD.BCST constants<>+1312(SB), Z3, Z9
+	VADDPD           Z8, Z14, Z14
+	VADDPD           Z9, Z15, Z15
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z14, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z15, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z14, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z15, K1
+	VPMOVM2Q         K1, Z9
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z14, Z1, Z10
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z15, Z1, Z11
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z11, Z1, Z11
+	VBROADCASTSD     constants<>+128(SB), Z16
+	VFMADD213PD.BCST constants<>+160(SB), Z10, Z16
+	VBROADCASTSD     constants<>+128(SB), Z17
+	VFMADD213PD.BCST constants<>+160(SB), Z11, Z17
+	VMOVUPD          Z16, Z18
+	VMOVUPD          Z17, Z19
+	VPSLLQ           $0x34, Z18, Z18
+	VPSLLQ           $0x34, Z19, Z19
+	VANDNPD          Z18, Z8, Z8
+	VANDNPD          Z19, Z9, Z9
+	VSUBPD.BCST      constants<>+160(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+160(SB), Z17, Z17
+	VFMADD231PD.BCST constants<>+192(SB), Z16, Z10
+	VFMADD231PD.BCST constants<>+192(SB), Z17, Z11
+	VFMADD132PD.BCST constants<>+224(SB), Z10, Z16
+	VFMADD132PD.BCST constants<>+224(SB), Z11, Z17
+	VMULPD           Z16, Z16, Z10
+	VMULPD           Z17, Z17, Z11
+	VBROADCASTSD     constants<>+256(SB), Z18
+	VFMADD213PD.BCST constants<>+288(SB), Z10, Z18
+	VBROADCASTSD     constants<>+256(SB), Z19
+	VFMADD213PD.BCST constants<>+288(SB), Z11, Z19
+	VFMADD213PD.BCST constants<>+320(SB), Z10, Z18
+	VFMADD213PD.BCST constants<>+320(SB), Z11, Z19
+	VFMADD213PD.BCST constants<>+352(SB), Z10, Z18
+	VFMADD213PD.BCST constants<>+352(SB), Z11, Z19
+	VFMADD213PD.BCST constants<>+384(SB), Z10, Z18
+	VFMADD213PD.BCST constants<>+384(SB), Z11, Z19
+	VBROADCASTSD     constants<>+416(SB), Z20
+	VFMADD213PD.BCST constants<>+448(SB), Z10, Z20
+	VBROADCASTSD     constants<>+416(SB), Z21
+	VFMADD213PD.BCST constants<>+448(SB), Z11, Z21
+	VFMADD213PD.BCST constants<>+480(SB), Z10, Z20
+	VFMADD213PD.BCST constants<>+480(SB), Z11, Z21
+	VFMADD213PD.BCST constants<>+512(SB), Z10, Z20
+	VFMADD213PD.BCST constants<>+512(SB), Z11, Z21
+	VFMADD213PD.BCST constants<>+544(SB), Z10, Z20
+	VFMADD213PD.BCST constants<>+544(SB), Z11, Z21
+	VFMADD132PD      Z16, Z18, Z20
+	VFMADD132PD      Z17, Z19, Z21
+	VADDPD           Z16, Z16, Z16
+	VADDPD           Z17, Z17, Z17
+	VFMADD132PD      Z10, Z16, Z20
+	VFMADD132PD      Z11, Z17, Z21
+	VADDPD.BCST      constants<>+576(SB), Z20, Z20
+	VADDPD.BCST      constants<>+576(SB), Z21, Z21
+	VMULPD           Z8, Z20, Z20
+	VMULPD           Z9, Z21, Z21
+	VPTERNLOGQ       $0xca, Z20, Z14, Z2
+	VPTERNLOGQ       $0xca, Z21, Z15, Z3
+	VMOVUPD          (R9)(DI*1), Z8
+	VMOVUPD          64(R9)(DI*1), Z9
+	VPTERNLOGQ       $0xe2, Z8, Z6, Z2
+	VPTERNLOGQ       $0xe2, Z9, Z7, Z3
+	VMOVUPD          Z2, (R9)(DI*1)
+	VMOVUPD          Z3, 64(R9)(DI*1)
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z12, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z13, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z12, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z13, K1
+	VPMOVM2Q         K1, Z9
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z12, Z1, Z10
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z13, Z1, Z11
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z11, Z1, Z11
+	VBROADCASTSD     constants<>+128(SB), Z14
+	VFMADD213PD.BCST constants<>+160(SB), Z10, Z14
+	VBROADCASTSD     constants<>+128(SB), Z15
+	VFMADD213PD.BCST constants<>+160(SB), Z11, Z15
+	VMOVUPD          Z14, Z16
+	VMOVUPD          Z15, Z17
+	VPSLLQ           $0x34, Z16, Z16
+	VPSLLQ           $0x34, Z17, Z17
+	VANDNPD          Z16, Z8, Z8
+	VANDNPD          Z17, Z9, Z9
+	VSUBPD.BCST      constants<>+160(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+160(SB), Z15, Z15
+	VFMADD231PD.BCST constants<>+192(SB), Z14, Z10
+	VFMADD231PD.BCST constants<>+192(SB), Z15, Z11
+	VFMADD132PD.BCST constants<>+224(SB), Z10, Z14
+	VFMADD132PD.BCST constants<>+224(SB), Z11, Z15
+	VMULPD           Z14, Z14, Z10
+	VMULPD           Z15, Z15, Z11
+	VBROADCASTSD     constants<>+256(SB), Z16
+	VFMADD213PD.BCST constants<>+288(SB), Z10, Z16
+	VBROADCASTSD     constants<>+256(SB), Z17
+	VFMADD213PD.BCST constants<>+288(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+320(SB), Z10, Z16
+	VFMADD213PD.BCST constants<>+320(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+352(SB), Z10, Z16
+	VFMADD213PD.BCST constants<>+352(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+384(SB), Z10, Z16
+	VFMADD213PD.BCST constants<>+384(SB), Z11, Z17
+	VBROADCASTSD     constants<>+416(SB), Z18
+	VFMADD213PD.BCST constants<>+448(SB), Z10, Z18
+	VBROADCASTSD     constants<>+416(SB), Z19
+	VFMADD213PD.BCST constants<>+448(SB), Z11, Z19
+	VFMADD213PD.BCST constants<>+480(SB), Z10, Z18
+	VFMADD213PD.BCST constants<>+480(SB), Z11, Z19
+	VFMADD213PD.BCST constants<>+512(SB), Z10, Z18
+	VFMADD213PD.BCST constants<>+512(SB), Z11, Z19
+	VFMADD213PD.BCST constants<>+544(SB), Z10, Z18
+	VFMADD213PD.BCST constants<>+544(SB), Z11, Z19
+	VFMADD132PD      Z14, Z16, Z18
+	VFMADD132PD      Z15, Z17, Z19
+	VADDPD           Z14, Z14, Z14
+	VADDPD           Z15, Z15, Z15
+	VFMADD132PD      Z10, Z14, Z18
+	VFMADD132PD      Z11, Z15, Z19
+	VADDPD.BCST      constants<>+576(SB), Z18, Z18
+	VADDPD.BCST      constants<>+576(SB), Z19, Z19
+	VMULPD           Z8, Z18, Z18
+	VMULPD           Z9, Z19, Z19
+	VPTERNLOGQ       $0xca, Z18, Z12, Z2
+	VPTERNLOGQ       $0xca, Z19, Z13, Z3
+	VPTERNLOGQ       $0xb8, Z2, Z6, Z4
+	VPTERNLOGQ       $0xb8, Z3, Z7, Z5
+
+none11:
+	VMOVUPD Z4, (R13)(R14*1)
+	VMOVUPD Z5, 64(R13)(R14*1)
+	ADDQ    DI, R14
+	CMPQ    R14, (SP)
+	JLT     loop5
+
+end6:
+	ADDQ $0x00000080, SI
+	JMP  lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ lawLen+32(FP), $+3
+	JNE  other18
+
+	// 2 × 8 lanes at a time
+lanes19:
+	LEAQ   128(SI), AX
+	CMPQ   AX, DI
+	JGT    done20
+	MOVQ   seenArg+72(FP), BX
+	MOVQ   dstLen+16(FP), DX
+	MOVQ   DX, R8
+	IMULQ  DI, R8
+	IMUL3Q $0x00000002, DX, R9
+	IMULQ  DI, R9
+	MOVQ   DX, AX
+	IMULQ  DI, AX
+	MOVQ   AX, (SP)
+	MOVQ   blockArg+80(FP), AX
+	MOVQ   AX, 8(SP)
+	MOVQ   startArg+56(FP), DX
+	ADDQ   SI, DX
+	MOVQ   lawArg+24(FP), R10
+	ADDQ   SI, R10
+	MOVQ   densitiesArg+40(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 16(SP)
+	MOVQ   scratchArg+64(FP), R11
+	ADDQ   SI, R11
+	MOVQ   transitionsArg+48(FP), R12
+	ADDQ   SI, R12
+	MOVQ   dstArg+8(FP), R13
+	ADDQ   SI, R13
+	MOVQ   $+0, R14
+	CMPQ   R14, (SP)
+	JGE    end22
+
+loop21:
+	MOVQ BX, R15
+	CMPQ BX, 8(SP)
+	JNE  else23
+	MOVQ $+0, R15
+
+else23:
+	CMPQ    R15, $+0
+	JNE     else25
+	VMOVUPD (DX), Z2
+	VMOVUPD 64(DX), Z3
+	VMOVUPD Z2, (R10)
+	VMOVUPD Z3, 64(R10)
+	VMOVUPD (DX)(DI*1), Z2
+	VMOVUPD 64(DX)(DI*1), Z3
+	VMOVUPD Z2, (R10)(DI*1)
+	VMOVUPD Z3, 64(R10)(DI*1)
+	VMOVUPD (DX)(DI*2), Z2
+	VMOVUPD 64(DX)(DI*2), Z3
+	VMOVUPD Z2, (R10)(DI*2)
+	VMOVUPD Z3, 64(R10)(DI*2)
+
+else25:
+	LEAQ             1(R15), BX
+	MOVQ             16(SP), R15
+	ADDQ             R14, R15
+	VMOVUPD          (R10), Z2
+	VMOVUPD          64(R10), Z3
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          Z2, (R11)(CX*1)
+	VMOVUPD          Z3, 64(R11)(CX*1)
+	VMOVUPD          (R10), Z2
+	VMOVUPD          64(R10), Z3
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z3, Z1, Z3
+	VMOVUPD          (R15), Z4
+	VMOVUPD          64(R15), Z5
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z5, Z1, Z5
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z5, Z3, Z3
+	VMOVUPD          Z2, (R11)
+	VMOVUPD          Z3, 64(R11)
+	VADDPD.BCST      constants<>+0(SB), Z2, Z4
+	VADDPD.BCST      constants<>+0(SB), Z3, Z5
+	VMOVUPD          (R10)(DI*1), Z6
+	VMOVUPD          64(R10)(DI*1), Z7
+	VMOVUPD          Z6, (R11)(DI*4)
+	VMOVUPD          Z7, 64(R11)(DI*4)
+	VMOVUPD          (R10)(DI*1), Z6
+	VMOVUPD          64(R10)(DI*1), Z7
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z7, Z1, Z7
+	VMOVUPD          (R15)(R8*1), Z8
+	VMOVUPD          64(R15)(R8*1), Z9
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z9, Z1, Z9
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z9, Z7, Z7
+	VMOVUPD          Z6, (R11)(DI*1)
+	VMOVUPD          Z7, 64(R11)(DI*1)
+	VADDPD           Z6, Z4, Z4
+	VADDPD           Z7, Z5, Z5
+	VMOVUPD          (R10)(DI*2), Z8
+	VMOVUPD          64(R10)(DI*2), Z9
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          Z8, (R11)(CX*1)
+	VMOVUPD          Z9, 64(R11)(CX*1)
+	VMOVUPD          (R10)(DI*2), Z8
+	VMOVUPD          64(R10)(DI*2), Z9
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z9, Z1, Z9
+	VMOVUPD          (R15)(R9*1), Z10
+	VMOVUPD          64(R15)(R9*1), Z11
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VMAXPD           Z11, Z1, Z11
+	VMULPD           Z10, Z8, Z8
+	VMULPD           Z11, Z9, Z9
+	VMOVUPD          Z8, (R11)(DI*2)
+	VMOVUPD          Z9, 64(R11)(DI*2)
+	VADDPD           Z8, Z4, Z4
+	VADDPD           Z9, Z5, Z5
+	VBROADCASTSD     constants<>+800(SB), Z1
+	VDIVPD           Z4, Z1, Z10
+	VBROADCASTSD     constants<>+800(SB), Z1
+	VDIVPD           Z5, Z1, Z11
+	VMOVUPD          (R12), Z12
+	VFMADD213PD.BCST constants<>+0(SB), Z2, Z12
+	VMOVUPD          64(R12), Z13
+	VFMADD213PD.BCST constants<>+0(SB), Z3, Z13
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R12)(CX*1), Z14
+	VFMADD132PD      Z6, Z12, Z14
+	VMOVUPD          64(R12)(CX*1), Z15
+	VFMADD132PD      Z7, Z13, Z15
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (R12)(CX*1), Z12
+	VFMADD132PD      Z8, Z14, Z12
+	VMOVUPD          64(R12)(CX*1), Z13
+	VFMADD132PD      Z9, Z15, Z13
+	VMULPD           Z10, Z12, Z14
+	VMULPD           Z11, Z13, Z15
+	VMINPD           Z4, Z12, Z12
+	VMINPD           Z5, Z13, Z13
+	VMOVUPD          Z14, (R10)
+	VMOVUPD          Z15, 64(R10)
+	VMOVUPD          (R12)(DI*1), Z14
+	VFMADD213PD.BCST constants<>+0(SB), Z2, Z14
+	VMOVUPD          64(R12)(DI*1), Z15
+	VFMADD213PD.BCST constants<>+0(SB), Z3, Z15
+	VMOVUPD          (R12)(DI*4), Z16
+	VFMADD132PD      Z6, Z14, Z16
+	VMOVUPD          64(R12)(DI*4), Z17
+	VFMADD132PD      Z7, Z15, Z17
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          (R12)(CX*1), Z14
+	VFMADD132PD      Z8, Z16, Z14
+	VMOVUPD          64(R12)(CX*1), Z15
+	VFMADD132PD      Z9, Z17, Z15
+	VMULPD           Z10, Z14, Z16
+	VMULPD           Z11, Z15, Z17
+	VMINPD           Z12, Z14, Z14
+	VMINPD           Z13, Z15, Z15
+	VMOVUPD          Z16, (R10)(DI*1)
+	VMOVUPD          Z17, 64(R10)(DI*1)
+	VMOVUPD          (R12)(DI*2), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z2
+	VMOVUPD          64(R12)(DI*2), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z3
+	IMUL3Q           $0x00000005, DI, CX
+	VFMADD132PD      (R12)(CX*1), Z2, Z6
+	VFMADD132PD      64(R12)(CX*1), Z3, Z7
+	VFMADD132PD      (R12)(DI*8), Z6, Z8
+	VFMADD132PD      64(R12)(DI*8), Z7, Z9
+	VMULPD           Z10, Z8, Z10
+	VMULPD           Z11, Z9, Z11
+	VMINPD           Z14, Z8, Z8
+	VMINPD           Z15, Z9, Z9
+	VMOVUPD          Z10, (R10)(DI*2)
+	VMOVUPD          Z11, 64(R10)(DI*2)
+	VCMPPD.BCST      $0x11, constants<>+1344(SB), Z8, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x11, constants<>+1344(SB), Z9, K1
+	VPMOVM2Q         K1, Z9
+	VORPD            Z9, Z8, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none27
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R11)(CX*1), Z2
+	VMOVUPD          64(R11)(CX*1), Z3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z7
+	VANDPD.BCST      constants<>+608(SB), Z2, Z10
+	VANDPD.BCST      constants<>+608(SB), Z3, Z11
+	VMOVUPD          Z10, Z12
+	VMOVUPD          Z11, Z13
+	VPADDQ.BCST      constants<>+640(SB), Z12, Z12
+	VPADDQ.BCST      constants<>+640(SB), Z13, Z13
+	VPSRLQ           $0x34, Z12, Z14
+	VPSRLQ           $0x34, Z13, Z15
+	VORPD.BCST       constants<>+672(SB), Z14, Z14
+	VORPD.BCST       constants<>+672(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+672(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+672(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+704(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+704(SB), Z15, Z15
+	VANDPD.BCST      constants<>+736(SB), Z12, Z12
+	VANDPD.BCST      constants<>+736(SB), Z13, Z13
+	VPADDQ.BCST      constants<>+768(SB), Z12, Z12
+	VPADDQ.BCST      constants<>+768(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+800(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+800(SB), Z13, Z13
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z10, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z11, K1
+	VPMOVM2Q         K1, Z19
+	VANDPD           Z18, Z16, Z16
+	VANDPD           Z19, Z17, Z17
+	VXORPD.BCST      constants<>+896(SB), Z16, Z16
+	VXORPD.BCST      constants<>+896(SB), Z17, Z17
+	VORPD            Z17, Z16, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none28
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VMULPD.BCST      constants<>+928(SB), Z10, Z18
+	VMULPD.BCST      constants<>+928(SB), Z11, Z19
+	VPTERNLOGQ       $0xe2, Z10, Z16, Z18
+	VPTERNLOGQ       $0xe2, Z11, Z17, Z19
+	VPADDQ.BCST      constants<>+640(SB), Z18, Z18
+	VPADDQ.BCST      constants<>+640(SB), Z19, Z19
+	VPSRLQ           $0x34, Z18, Z20
+	VPSRLQ           $0x34, Z19, Z21
+	VORPD.BCST       constants<>+672(SB), Z20, Z20
+	VORPD.BCST       constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+672(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+704(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+704(SB), Z21, Z21
+	VANDPD.BCST      constants<>+736(SB), Z18, Z18
+	VANDPD.BCST      constants<>+736(SB), Z19, Z19
+	VPADDQ.BCST      constants<>+768(SB), Z18, Z18
+	VPADDQ.BCST      constants<>+768(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+800(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+800(SB), Z19, Z19
+	VMOVUPD          Z20, Z14
+	VMOVUPD          Z21, Z15
+	VMOVUPD          Z18, Z12
+	VMOVUPD          Z19, Z13
+	VSUBPD.BCST      constants<>+960(SB), Z14, Z18
+	VSUBPD.BCST      constants<>+960(SB), Z15, Z19
+	VPTERNLOGQ       $0xb8, Z18, Z16, Z14
+	VPTERNLOGQ       $0xb8, Z19, Z17, Z15
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z10, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z11, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z10, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z11, K1
+	VPMOVM2Q         K1, Z21
+	VPTERNLOGQ       $0xca, Z10, Z14, Z20
+	VPTERNLOGQ       $0xca, Z11, Z15, Z21
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z20, Z1, Z18
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z21, Z1, Z19
+	VMOVUPD          Z16, Z14
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z18, Z1, Z14
+	VMOVUPD          Z17, Z15
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z19, Z1, Z15
+
+none28:
+	VADDPD.BCST      constants<>+576(SB), Z12, Z10
+	VADDPD.BCST      constants<>+576(SB), Z13, Z11
+	VDIVPD           Z10, Z12, Z10
+	VDIVPD           Z11, Z13, Z11
+	VMULPD           Z10, Z10, Z16
+	VMULPD           Z11, Z11, Z17
+	VBROADCASTSD     constants<>+1056(SB), Z18
+	VFMADD213PD.BCST constants<>+1088(SB), Z16, Z18
+	VBROADCASTSD     constants<>+1056(SB), Z19
+	VFMADD213PD.BCST constants<>+1088(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1120(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1120(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1152(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1152(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1184(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1184(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1216(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1216(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1248(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1248(SB), Z17, Z19
+	VFNMADD132PD     Z18, Z12, Z16
+	VFNMADD132PD     Z19, Z13, Z17
+	VMULPD.BCST      constants<>+1280(SB), Z14, Z18
+	VMULPD.BCST      constants<>+1280(SB), Z15, Z19
+	VFNMADD132PD     Z16, Z18, Z10
+	VFNMADD132PD     Z17, Z19, Z11
+	VADDPD           Z10, Z12, Z12
+	VADDPD           Z11, Z13, Z13
+	VFMADD132PD.BCST constants<>+1312(SB), Z12, Z14
+	VFMADD132PD.BCST constants<>+1312(SB), Z13, Z15
+	VPTERNLOGQ       $0xca, Z14, Z2, Z6
+	VPTERNLOGQ       $0xca, Z15, Z3, Z7
+	VMOVUPD          (R15), Z2
+	VMOVUPD          64(R15), Z3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z11
+	VANDPD.BCST      constants<>+608(SB), Z2, Z12
+	VANDPD.BCST      constants<>+608(SB), Z3, Z13
+	VMOVUPD          Z12, Z14
+	VMOVUPD          Z13, Z15
+	VPADDQ.BCST      constants<>+640(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+640(SB), Z15, Z15
+	VPSRLQ           $0x34, Z14, Z16
+	VPSRLQ           $0x34, Z15, Z17
+	VORPD.BCST       constants<>+672(SB), Z16, Z16
+	VORPD.BCST       constants<>+672(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+672(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+672(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+704(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+704(SB), Z17, Z17
+	VANDPD.BCST      constants<>+736(SB), Z14, Z14
+	VANDPD.BCST      constants<>+736(SB), Z15, Z15
+	VPADDQ.BCST      constants<>+768(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+768(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+800(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+800(SB), Z15, Z15
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z12, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z13, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z12, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z13, K1
+	VPMOVM2Q         K1, Z21
+	VANDPD           Z20, Z18, Z18
+	VANDPD           Z21, Z19, Z19
+	VXORPD.BCST      constants<>+896(SB), Z18, Z18
+	VXORPD.BCST      constants<>+896(SB), Z19, Z19
+	VORPD            Z19, Z18, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none29
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z12, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z13, K1
+	VPMOVM2Q         K1, Z19
+	VMULPD.BCST      constants<>+928(SB), Z12, Z20
+	VMULPD.BCST      constants<>+928(SB), Z13, Z21
+	VPTERNLOGQ       $0xe2, Z12, Z18, Z20
+	VPTERNLOGQ       $0xe2, Z13, Z19, Z21
+	VPADDQ.BCST      constants<>+640(SB), Z20, Z20
+	VPADDQ.BCST      constants<>+640(SB), Z21, Z21
+	VPSRLQ           $0x34, Z20, Z22
+	VPSRLQ           $0x34, Z21, Z23
+	VORPD.BCST       constants<>+672(SB), Z22, Z22
+	VORPD.BCST       constants<>+672(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+672(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+672(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+704(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+704(SB), Z23, Z23
+	VANDPD.BCST      constants<>+736(SB), Z20, Z20
+	VANDPD.BCST      constants<>+736(SB), Z21, Z21
+	VPADDQ.BCST      constants<>+768(SB), Z20, Z20
+	VPADDQ.BCST      constants<>+768(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+800(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+800(SB), Z21, Z21
+	VMOVUPD          Z22, Z16
+	VMOVUPD          Z23, Z17
+	VMOVUPD          Z20, Z14
+	VMOVUPD          Z21, Z15
+	VSUBPD.BCST      constants<>+960(SB), Z16, Z20
+	VSUBPD.BCST      constants<>+960(SB), Z17, Z21
+	VPTERNLOGQ       $0xb8, Z20, Z18, Z16
+	VPTERNLOGQ       $0xb8, Z21, Z19, Z17
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z12, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z13, K1
+	VPMOVM2Q         K1, Z23
+	VPTERNLOGQ       $0xca, Z12, Z16, Z22
+	VPTERNLOGQ       $0xca, Z13, Z17, Z23
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z22, Z1, Z20
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z23, Z1, Z21
+	VMOVUPD          Z18, Z16
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z20, Z1, Z16
+	VMOVUPD          Z19, Z17
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z21, Z1, Z17
+
+none29:
+	VADDPD.BCST      constants<>+576(SB), Z14, Z12
+	VADDPD.BCST      constants<>+576(SB), Z15, Z13
+	VDIVPD           Z12, Z14, Z12
+	VDIVPD           Z13, Z15, Z13
+	VMULPD           Z12, Z12, Z18
+	VMULPD           Z13, Z13, Z19
+	VBROADCASTSD     constants<>+1056(SB), Z20
+	VFMADD213PD.BCST constants<>+1088(SB), Z18, Z20
+	VBROADCASTSD     constants<>+1056(SB), Z21
+	VFMADD213PD.BCST constants<>+1088(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1120(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1120(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1152(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1152(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1184(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1184(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1216(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1216(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1248(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1248(SB), Z19, Z21
+	VFNMADD132PD     Z20, Z14, Z18
+	VFNMADD132PD     Z21, Z15, Z19
+	VMULPD.BCST      constants<>+1280(SB), Z16, Z20
+	VMULPD.BCST      constants<>+1280(SB), Z17, Z21
+	VFNMADD132PD     Z18, Z20, Z12
+	VFNMADD132PD     Z19, Z21, Z13
+	VADDPD           Z12, Z14, Z14
+	VADDPD           Z13, Z15, Z15
+	VFMADD132PD.BCST constants<>+1312(SB), Z14, Z16
+	VFMADD132PD.BCST constants<>+1312(SB), Z15, Z17
+	VPTERNLOGQ       $0xca, Z16, Z2, Z10
+	VPTERNLOGQ       $0xca, Z17, Z3, Z11
+	VADDPD           Z10, Z6, Z6
+	VADDPD           Z11, Z7, Z7
+	VMOVUPD          (R11), Z2
+	VMOVUPD          64(R11), Z3
+	VPTERNLOGQ       $0xb8, Z6, Z8, Z2
+	VPTERNLOGQ       $0xb8, Z7, Z9, Z3
+	VMOVUPD          Z2, (R11)
+	VMOVUPD          Z3, 64(R11)
+	VMOVUPD          (R11)(DI*4), Z2
+	VMOVUPD          64(R11)(DI*4), Z3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z11
+	VANDPD.BCST      constants<>+608(SB), Z2, Z12
+	VANDPD.BCST      constants<>+608(SB), Z3, Z13
+	VMOVUPD          Z12, Z14
+	VMOVUPD          Z13, Z15
+	VPADDQ.BCST      constants<>+640(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+640(SB), Z15, Z15
+	VPSRLQ           $0x34, Z14, Z16
+	VPSRLQ           $0x34, Z15, Z17
+	VORPD.BCST       constants<>+672(SB), Z16, Z16
+	VORPD.BCST       constants<>+672(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+672(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+672(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+704(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+704(SB), Z17, Z17
+	VANDPD.BCST      constants<>+736(SB), Z14, Z14
+	VANDPD.BCST      constants<>+736(SB), Z15, Z15
+	VPADDQ.BCST      constants<>+768(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+768(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+800(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+800(SB), Z15, Z15
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z12, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z13, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z12, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z13, K1
+	VPMOVM2Q         K1, Z21
+	VANDPD           Z20, Z18, Z18
+	VANDPD           Z21, Z19, Z19
+	VXORPD.BCST      constants<>+896(SB), Z18, Z18
+	VXORPD.BCST      constants<>+896(SB), Z19, Z19
+	VORPD            Z19, Z18, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none30
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z12, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z13, K1
+	VPMOVM2Q         K1, Z19
+	VMULPD.BCST      constants<>+928(SB), Z12, Z20
+	VMULPD.BCST      constants<>+928(SB), Z13, Z21
+	VPTERNLOGQ       $0xe2, Z12, Z18, Z20
+	VPTERNLOGQ       $0xe2, Z13, Z19, Z21
+	VPADDQ.BCST      constants<>+640(SB), Z20, Z20
+	VPADDQ.BCST      constants<>+640(SB), Z21, Z21
+	VPSRLQ           $0x34, Z20, Z22
+	VPSRLQ           $0x34, Z21, Z23
+	VORPD.BCST       constants<>+672(SB), Z22, Z22
+	VORPD.BCST       constants<>+672(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+672(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+672(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+704(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+704(SB), Z23, Z23
+	VANDPD.BCST      constants<>+736(SB), Z20, Z20
+	VANDPD.BCST      constants<>+736(SB), Z21, Z21
+	VPADDQ.BCST      constants<>+768(SB), Z20, Z20
+	VPADDQ.BCST      constants<>+768(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+800(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+800(SB), Z21, Z21
+	VMOVUPD          Z22, Z16
+	VMOVUPD          Z23, Z17
+	VMOVUPD          Z20, Z14
+	VMOVUPD          Z21, Z15
+	VSUBPD.BCST      constants<>+960(SB), Z16, Z20
+	VSUBPD.BCST      constants<>+960(SB), Z17, Z21
+	VPTERNLOGQ       $0xb8, Z20, Z18, Z16
+	VPTERNLOGQ       $0xb8, Z21, Z19, Z17
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z12, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z13, K1
+	VPMOVM2Q         K1, Z23
+	VPTERNLOGQ       $0xca, Z12, Z16, Z22
+	VPTERNLOGQ       $0xca, Z13, Z17, Z23
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z22, Z1, Z20
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z23, Z1, Z21
+	VMOVUPD          Z18, Z16
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z20, Z1, Z16
+	VMOVUPD          Z19, Z17
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z21, Z1, Z17
+
+none30:
+	VADDPD.BCST      constants<>+576(SB), Z14, Z12
+	VADDPD.BCST      constants<>+576(SB), Z15, Z13
+	VDIVPD           Z12, Z14, Z12
+	VDIVPD           Z13, Z15, Z13
+	VMULPD           Z12, Z12, Z18
+	VMULPD           Z13, Z13, Z19
+	VBROADCASTSD     constants<>+1056(SB), Z20
+	VFMADD213PD.BCST constants<>+1088(SB), Z18, Z20
+	VBROADCASTSD     constants<>+1056(SB), Z21
+	VFMADD213PD.BCST constants<>+1088(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1120(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1120(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1152(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1152(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1184(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1184(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1216(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1216(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+1248(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1248(SB), Z19, Z21
+	VFNMADD132PD     Z20, Z14, Z18
+	VFNMADD132PD     Z21, Z15, Z19
+	VMULPD.BCST      constants<>+1280(SB), Z16, Z20
+	VMULPD.BCST      constants<>+1280(SB), Z17, Z21
+	VFNMADD132PD     Z18, Z20, Z12
+	VFNMADD132PD     Z19, Z21, Z13
+	VADDPD           Z12, Z14, Z14
+	VADDPD           Z13, Z15, Z15
+	VFMADD132PD.BCST constants<>+1312(SB), Z14, Z16
+	VFMADD132PD.BCST constants<>+1312(SB), Z15, Z17
+	VPTERNLOGQ       $0xca, Z16, Z2, Z10
+	VPTERNLOGQ       $0xca, Z17, Z3, Z11
+	VMOVUPD          (R15)(R8*1), Z2
+	VMOVUPD          64(R15)(R8*1), Z3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z13
+	VANDPD.BCST      constants<>+608(SB), Z2, Z14
+	VANDPD.BCST      constants<>+608(SB), Z3, Z15
+	VMOVUPD          Z14, Z16
+	VMOVUPD          Z15, Z17
+	VPADDQ.BCST      constants<>+640(SB), Z16, Z16
+	VPADDQ.BCST      constants<>+640(SB), Z17, Z17
+	VPSRLQ           $0x34, Z16, Z18
+	VPSRLQ           $0x34, Z17, Z19
+	VORPD.BCST       constants<>+672(SB), Z18, Z18
+	VORPD.BCST       constants<>+672(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+672(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+672(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+704(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+704(SB), Z19, Z19
+	VANDPD.BCST      constants<>+736(SB), Z16, Z16
+	VANDPD.BCST      constants<>+736(SB), Z17, Z17
+	VPADDQ.BCST      constants<>+768(SB), Z16, Z16
+	VPADDQ.BCST      constants<>+768(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+800(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+800(SB), Z17, Z17
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z14, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z15, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z14, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z15, K1
+	VPMOVM2Q         K1, Z23
+	VANDPD           Z22, Z20, Z20
+	VANDPD           Z23, Z21, Z21
+	VXORPD.BCST      constants<>+896(SB), Z20, Z20
+	VXORPD.BCST      constants<>+896(SB), Z21, Z21
+	VORPD            Z21, Z20, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none31
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z14, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z15, K1
+	VPMOVM2Q         K1, Z21
+	VMULPD.BCST      constants<>+928(SB), Z14, Z22
+	VMULPD.BCST      constants<>+928(SB), Z15, Z23
+	VPTERNLOGQ       $0xe2, Z14, Z20, Z22
+	VPTERNLOGQ       $0xe2, Z15, Z21, Z23
+	VPADDQ.BCST      constants<>+640(SB), Z22, Z22
+	VPADDQ.BCST      constants<>+640(SB), Z23, Z23
+	VPSRLQ           $0x34, Z22, Z24
+	VPSRLQ           $0x34, Z23, Z25
+	VORPD.BCST       constants<>+672(SB), Z24, Z24
+	VORPD.BCST       constants<>+672(SB), Z25, Z25
+	VSUBPD.BCST      constants<>+672(SB), Z24, Z24
+	VSUBPD.BCST      constants<>+672(SB), Z25, Z25
+	VSUBPD.BCST      constants<>+704(SB), Z24, Z24
+	VSUBPD.BCST      constants<>+704(SB), Z25, Z25
+	VANDPD.BCST      constants<>+736(SB), Z22, Z22
+	VANDPD.BCST      constants<>+736(SB), Z23, Z23
+	VPADDQ.BCST      constants<>+768(SB), Z22, Z22
+	VPADDQ.BCST      constants<>+768(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+800(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+800(SB), Z23, Z23
+	VMOVUPD          Z24, Z18
+	VMOVUPD          Z25, Z19
+	VMOVUPD          Z22, Z16
+	VMOVUPD          Z23, Z17
+	VSUBPD.BCST      constants<>+960(SB), Z18, Z22
+	VSUBPD.BCST      constants<>+960(SB), Z19, Z23
+	VPTERNLOGQ       $0xb8, Z22, Z20, Z18
+	VPTERNLOGQ       $0xb8, Z23, Z21, Z19
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z14, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z15, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z14, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z15, K1
+	VPMOVM2Q         K1, Z23
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z14, K1
+	VPMOVM2Q         K1, Z24
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z15, K1
+	VPMOVM2Q         K1, Z25
+	VPTERNLOGQ       $0xca, Z14, Z18, Z24
+	VPTERNLOGQ       $0xca, Z15, Z19, Z25
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z24, Z1, Z22
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z25, Z1, Z23
+	VMOVUPD          Z20, Z18
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z22, Z1, Z18
+	VMOVUPD          Z21, Z19
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z23, Z1, Z19
+
+none31:
+	VADDPD.BCST      constants<>+576(SB), Z16, Z14
+	VADDPD.BCST      constants<>+576(SB), Z17, Z15
+	VDIVPD           Z14, Z16, Z14
+	VDIVPD           Z15, Z17, Z15
+	VMULPD           Z14, Z14, Z20
+	VMULPD           Z15, Z15, Z21
+	VBROADCASTSD     constants<>+1056(SB), Z22
+	VFMADD213PD.BCST constants<>+1088(SB), Z20, Z22
+	VBROADCASTSD     constants<>+1056(SB), Z23
+	VFMADD213PD.BCST constants<>+1088(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1120(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1120(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1152(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1152(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1184(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1184(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1216(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1216(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1248(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1248(SB), Z21, Z23
+	VFNMADD132PD     Z22, Z16, Z20
+	VFNMADD132PD     Z23, Z17, Z21
+	VMULPD.BCST      constants<>+1280(SB), Z18, Z22
+	VMULPD.BCST      constants<>+1280(SB), Z19, Z23
+	VFNMADD132PD     Z20, Z22, Z14
+	VFNMADD132PD     Z21, Z23, Z15
+	VADDPD           Z14, Z16, Z16
+	VADDPD           Z15, Z17, Z17
+	VFMADD132PD.BCST constants<>+1312(SB), Z16, Z18
+	VFMADD132PD.BCST constants<>+1312(SB), Z17, Z19
+	VPTERNLOGQ       $0xca, Z18, Z2, Z12
+	VPTERNLOGQ       $0xca, Z19, Z3, Z13
+	VADDPD           Z12, Z10, Z10
+	VADDPD           Z13, Z11, Z11
+	VMOVUPD          (R11)(DI*1), Z2
+	VMOVUPD          64(R11)(DI*1), Z3
+	VPTERNLOGQ       $0xb8, Z10, Z8, Z2
+	VPTERNLOGQ       $0xb8, Z11, Z9, Z3
+	VMOVUPD          Z2, (R11)(DI*1)
+	VMOVUPD          Z3, 64(R11)(DI*1)
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R11)(CX*1), Z2
+	VMOVUPD          64(R11)(CX*1), Z3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z13
+	VANDPD.BCST      constants<>+608(SB), Z2, Z14
+	VANDPD.BCST      constants<>+608(SB), Z3, Z15
+	VMOVUPD          Z14, Z16
+	VMOVUPD          Z15, Z17
+	VPADDQ.BCST      constants<>+640(SB), Z16, Z16
+	VPADDQ.BCST      constants<>+640(SB), Z17, Z17
+	VPSRLQ           $0x34, Z16, Z18
+	VPSRLQ           $0x34, Z17, Z19
+	VORPD.BCST       constants<>+672(SB), Z18, Z18
+	VORPD.BCST       constants<>+672(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+672(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+672(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+704(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+704(SB), Z19, Z19
+	VANDPD.BCST      constants<>+736(SB), Z16, Z16
+	VANDPD.BCST      constants<>+736(SB), Z17, Z17
+	VPADDQ.BCST      constants<>+768(SB), Z16, Z16
+	VPADDQ.BCST      constants<>+768(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+800(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+800(SB), Z17, Z17
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z14, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z15, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z14, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z15, K1
+	VPMOVM2Q         K1, Z23
+	VANDPD           Z22, Z20, Z20
+	VANDPD           Z23, Z21, Z21
+	VXORPD.BCST      constants<>+896(SB), Z20, Z20
+	VXORPD.BCST      constants<>+896(SB), Z21, Z21
+	VORPD            Z21, Z20, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none32
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z14, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z15, K1
+	VPMOVM2Q         K1, Z21
+	VMULPD.BCST      constants<>+928(SB), Z14, Z22
+	VMULPD.BCST      constants<>+928(SB), Z15, Z23
+	VPTERNLOGQ       $0xe2, Z14, Z20, Z22
+	VPTERNLOGQ       $0xe2, Z15, Z21, Z23
+	VPADDQ.BCST      constants<>+640(SB), Z22, Z22
+	VPADDQ.BCST      constants<>+640(SB), Z23, Z23
+	VPSRLQ           $0x34, Z22, Z24
+	VPSRLQ           $0x34, Z23, Z25
+	VORPD.BCST       constants<>+672(SB), Z24, Z24
+	VORPD.BCST       constants<>+672(SB), Z25, Z25
+	VSUBPD.BCST      constants<>+672(SB), Z24, Z24
+	VSUBPD.BCST      constants<>+672(SB), Z25, Z25
+	VSUBPD.BCST      constants<>+704(SB), Z24, Z24
+	VSUBPD.BCST      constants<>+704(SB), Z25, Z25
+	VANDPD.BCST      constants<>+736(SB), Z22, Z22
+	VANDPD.BCST      constants<>+736(SB), Z23, Z23
+	VPADDQ.BCST      constants<>+768(SB), Z22, Z22
+	VPADDQ.BCST      constants<>+768(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+800(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+800(SB), Z23, Z23
+	VMOVUPD          Z24, Z18
+	VMOVUPD          Z25, Z19
+	VMOVUPD          Z22, Z16
+	VMOVUPD          Z23, Z17
+	VSUBPD.BCST      constants<>+960(SB), Z18, Z22
+	VSUBPD.BCST      constants<>+960(SB), Z19, Z23
+	VPTERNLOGQ       $0xb8, Z22, Z20, Z18
+	VPTERNLOGQ       $0xb8, Z23, Z21, Z19
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z14, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z15, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z14, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z15, K1
+	VPMOVM2Q         K1, Z23
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z14, K1
+	VPMOVM2Q         K1, Z24
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z15, K1
+	VPMOVM2Q         K1, Z25
+	VPTERNLOGQ       $0xca, Z14, Z18, Z24
+	VPTERNLOGQ       $0xca, Z15, Z19, Z25
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z24, Z1, Z22
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z25, Z1, Z23
+	VMOVUPD          Z20, Z18
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z22, Z1, Z18
+	VMOVUPD          Z21, Z19
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z23, Z1, Z19
+
+none32:
+	VADDPD.BCST      constants<>+576(SB), Z16, Z14
+	VADDPD.BCST      constants<>+576(SB), Z17, Z15
+	VDIVPD           Z14, Z16, Z14
+	VDIVPD           Z15, Z17, Z15
+	VMULPD           Z14, Z14, Z20
+	VMULPD           Z15, Z15, Z21
+	VBROADCASTSD     constants<>+1056(SB), Z22
+	VFMADD213PD.BCST constants<>+1088(SB), Z20, Z22
+	VBROADCASTSD     constants<>+1056(SB), Z23
+	VFMADD213PD.BCST constants<>+1088(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1120(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1120(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1152(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1152(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1184(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1184(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1216(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1216(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1248(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1248(SB), Z21, Z23
+	VFNMADD132PD     Z22, Z16, Z20
+	VFNMADD132PD     Z23, Z17, Z21
+	VMULPD.BCST      constants<>+1280(SB), Z18, Z22
+	VMULPD.BCST      constants<>+1280(SB), Z19, Z23
+	VFNMADD132PD     Z20, Z22, Z14
+	VFNMADD132PD     Z21, Z23, Z15
+	VADDPD           Z14, Z16, Z16
+	VADDPD           Z15, Z17, Z17
+	VFMADD132PD.BCST constants<>+1312(SB), Z16, Z18
+	VFMADD132PD.BCST constants<>+1312(SB), Z17, Z19
+	VPTERNLOGQ       $0xca, Z18, Z2, Z12
+	VPTERNLOGQ       $0xca, Z19, Z3, Z13
+	VMOVUPD          (R15)(R9*1), Z2
+	VMOVUPD          64(R15)(R9*1), Z3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z15
+	VANDPD.BCST      constants<>+608(SB), Z2, Z16
+	VANDPD.BCST      constants<>+608(SB), Z3, Z17
+	VMOVUPD          Z16, Z18
+	VMOVUPD          Z17, Z19
+	VPADDQ.BCST      constants<>+640(SB), Z18, Z18
+	VPADDQ.BCST      constants<>+640(SB), Z19, Z19
+	VPSRLQ           $0x34, Z18, Z20
+	VPSRLQ           $0x34, Z19, Z21
+	VORPD.BCST       constants<>+672(SB), Z20, Z20
+	VORPD.BCST       constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+672(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+704(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+704(SB), Z21, Z21
+	VANDPD.BCST      constants<>+736(SB), Z18, Z18
+	VANDPD.BCST      constants<>+736(SB), Z19, Z19
+	VPADDQ.BCST      constants<>+768(SB), Z18, Z18
+	VPADDQ.BCST      constants<>+768(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+800(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+800(SB), Z19, Z19
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z16, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z17, K1
+	VPMOVM2Q         K1, Z23
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z16, K1
+	VPMOVM2Q         K1, Z24
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z17, K1
+	VPMOVM2Q         K1, Z25
+	VANDPD           Z24, Z22, Z22
+	VANDPD           Z25, Z23, Z23
+	VXORPD.BCST      constants<>+896(SB), Z22, Z22
+	VXORPD.BCST      constants<>+896(SB), Z23, Z23
+	VORPD            Z23, Z22, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none33
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z16, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z17, K1
+	VPMOVM2Q         K1, Z23
+	VMULPD.BCST      constants<>+928(SB), Z16, Z24
+	VMULPD.BCST      constants<>+928(SB), Z17, Z25
+	VPTERNLOGQ       $0xe2, Z16, Z22, Z24
+	VPTERNLOGQ       $0xe2, Z17, Z23, Z25
+	VPADDQ.BCST      constants<>+640(SB), Z24, Z24
+	VPADDQ.BCST      constants<>+640(SB), Z25, Z25
+	VPSRLQ           $0x34, Z24, Z26
+	VPSRLQ           $0x34, Z25, Z27
+	VORPD.BCST       constants<>+672(SB), Z26, Z26
+	VORPD.BCST       constants<>+672(SB), Z27, Z27
+	VSUBPD.BCST      constants<>+672(SB), Z26, Z26
+	VSUBPD.BCST      constants<>+672(SB), Z27, Z27
+	VSUBPD.BCST      constants<>+704(SB), Z26, Z26
+	VSUBPD.BCST      constants<>+704(SB), Z27, Z27
+	VANDPD.BCST      constants<>+736(SB), Z24, Z24
+	VANDPD.BCST      constants<>+736(SB), Z25, Z25
+	VPADDQ.BCST      constants<>+768(SB), Z24, Z24
+	VPADDQ.BCST      constants<>+768(SB), Z25, Z25
+	VSUBPD.BCST      constants<>+800(SB), Z24, Z24
+	VSUBPD.BCST      constants<>+800(SB), Z25, Z25
+	VMOVUPD          Z26, Z20
+	VMOVUPD          Z27, Z21
+	VMOVUPD          Z24, Z18
+	VMOVUPD          Z25, Z19
+	VSUBPD.BCST      constants<>+960(SB), Z20, Z24
+	VSUBPD.BCST      constants<>+960(SB), Z21, Z25
+	VPTERNLOGQ       $0xb8, Z24, Z22, Z20
+	VPTERNLOGQ       $0xb8, Z25, Z23, Z21
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z16, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z17, K1
+	VPMOVM2Q         K1, Z23
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z16, K1
+	VPMOVM2Q         K1, Z24
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z17, K1
+	VPMOVM2Q         K1, Z25
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z16, K1
+	VPMOVM2Q         K1, Z26
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z17, K1
+	VPMOVM2Q         K1, Z27
+	VPTERNLOGQ       $0xca, Z16, Z20, Z26
+	VPTERNLOGQ       $0xca, Z17, Z21, Z27
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z26, Z1, Z24
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z27, Z1, Z25
+	VMOVUPD          Z22, Z20
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z24, Z1, Z20
+	VMOVUPD          Z23, Z21
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z25, Z1, Z21
+
+none33:
+	VADDPD.BCST      constants<>+576(SB), Z18, Z16
+	VADDPD.BCST      constants<>+576(SB), Z19, Z17
+	VDIVPD           Z16, Z18, Z16
+	VDIVPD           Z17, Z19, Z17
+	VMULPD           Z16, Z16, Z22
+	VMULPD           Z17, Z17, Z23
+	VBROADCASTSD     constants<>+1056(SB), Z24
+	VFMADD213PD.BCST constants<>+1088(SB), Z22, Z24
+	VBROADCASTSD     constants<>+1056(SB), Z25
+	VFMADD213PD.BCST constants<>+1088(SB), Z23, Z25
+	VFMADD213PD.BCST constants<>+1120(SB), Z22, Z24
+	VFMADD213PD.BCST constants<>+1120(SB), Z23, Z25
+	VFMADD213PD.BCST constants<>+1152(SB), Z22, Z24
+	VFMADD213PD.BCST constants<>+1152(SB), Z23, Z25
+	VFMADD213PD.BCST constants<>+1184(SB), Z22, Z24
+	VFMADD213PD.BCST constants<>+1184(SB), Z23, Z25
+	VFMADD213PD.BCST constants<>+1216(SB), Z22, Z24
+	VFMADD213PD.BCST constants<>+1216(SB), Z23, Z25
+	VFMADD213PD.BCST constants<>+1248(SB), Z22, Z24
+	VFMADD213PD.BCST constants<>+1248(SB), Z23, Z25
+	VFNMADD132PD     Z24, Z18, Z22
+	VFNMADD132PD     Z25, Z19, Z23
+	VMULPD.BCST      constants<>+1280(SB), Z20, Z24
+	VMULPD.BCST      constants<>+1280(SB), Z21, Z25
+	VFNMADD132PD     Z22, Z24, Z16
+	VFNMADD132PD     Z23, Z25, Z17
+	VADDPD           Z16, Z18, Z18
+	VADDPD           Z17, Z19, Z19
+	VFMADD132PD.BCST constants<>+1312(SB), Z18, Z20
+	VFMADD132PD.BCST constants<>+1312(SB), Z19, Z21
+	VPTERNLOGQ       $0xca, Z20, Z2, Z14
+	VPTERNLOGQ       $0xca, Z21, Z3, Z15
+	VADDPD           Z14, Z12, Z12
+	VADDPD           Z15, Z13, Z13
+	VMOVUPD          (R11)(DI*2), Z2
+	VMOVUPD          64(R11)(DI*2), Z3
+	VPTERNLOGQ       $0xb8, Z12, Z8, Z2
+	VPTERNLOGQ       $0xb8, Z13, Z9, Z3
+	VMOVUPD          Z2, (R11)(DI*2)
+	VMOVUPD          Z3, 64(R11)(DI*2)
+	VCMPPD           $0x00, Z10, Z6, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD           $0x00, Z11, Z7, K1
+	VPMOVM2Q         K1, Z3
+	VSUBPD           Z10, Z6, Z14
+	VSUBPD           Z11, Z7, Z15
 	VANDPD.BCST      constants<>+608(SB), Z14, Z14
 	VANDPD.BCST      constants<>+608(SB), Z15, Z15
 	VXORPD.BCST      constants<>+1376(SB), Z14, Z14
@@ -4684,40 +4539,540 @@ none33:
 	VMULPD           Z15, Z21, Z21
 	VADDPD.BCST      constants<>+800(SB), Z20, Z2
 	VADDPD.BCST      constants<>+800(SB), Z21, Z3
-	VMAXPD           Z10, Z12, Z12
-	VMAXPD           Z11, Z13, Z13
-	VSUBPD.BCST      constants<>+800(SB), Z2, Z14
-	VSUBPD.BCST      constants<>+800(SB), Z3, Z15
-	VSUBPD           Z14, Z20, Z20
-	VSUBPD           Z15, Z21, Z21
-	VBROADCASTSD     constants<>+1408(SB), Z14
-	VFMADD213PD.BCST constants<>+1440(SB), Z2, Z14
-	VBROADCASTSD     constants<>+1408(SB), Z15
-	VFMADD213PD.BCST constants<>+1440(SB), Z3, Z15
+	VMAXPD           Z10, Z6, Z14
+	VMAXPD           Z11, Z7, Z15
+	VSUBPD.BCST      constants<>+800(SB), Z2, Z16
+	VSUBPD.BCST      constants<>+800(SB), Z3, Z17
+	VSUBPD           Z16, Z20, Z20
+	VSUBPD           Z17, Z21, Z21
+	VBROADCASTSD     constants<>+1408(SB), Z16
+	VFMADD213PD.BCST constants<>+1440(SB), Z2, Z16
+	VBROADCASTSD     constants<>+1408(SB), Z17
+	VFMADD213PD.BCST constants<>+1440(SB), Z3, Z17
 	VMINPD.BCST      constants<>+576(SB), Z2, Z2
 	VMINPD.BCST      constants<>+576(SB), Z3, Z3
 	VPADDQ.BCST      constants<>+640(SB), Z2, Z2
 	VPADDQ.BCST      constants<>+640(SB), Z3, Z3
-	VPSRLQ           $0x34, Z2, Z16
-	VPSRLQ           $0x34, Z3, Z17
-	VORPD.BCST       constants<>+672(SB), Z16, Z16
-	VORPD.BCST       constants<>+672(SB), Z17, Z17
-	VSUBPD.BCST      constants<>+672(SB), Z16, Z16
-	VSUBPD.BCST      constants<>+672(SB), Z17, Z17
-	VSUBPD.BCST      constants<>+704(SB), Z16, Z16
-	VSUBPD.BCST      constants<>+704(SB), Z17, Z17
+	VPSRLQ           $0x34, Z2, Z18
+	VPSRLQ           $0x34, Z3, Z19
+	VORPD.BCST       constants<>+672(SB), Z18, Z18
+	VORPD.BCST       constants<>+672(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+672(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+672(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+704(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+704(SB), Z19, Z19
 	VANDPD.BCST      constants<>+736(SB), Z2, Z2
 	VANDPD.BCST      constants<>+736(SB), Z3, Z3
 	VPADDQ.BCST      constants<>+768(SB), Z2, Z2
 	VPADDQ.BCST      constants<>+768(SB), Z3, Z3
 	VSUBPD.BCST      constants<>+800(SB), Z2, Z2
 	VSUBPD.BCST      constants<>+800(SB), Z3, Z3
-	VADDPD.BCST      constants<>+576(SB), Z2, Z18
-	VADDPD.BCST      constants<>+576(SB), Z3, Z19
-	VDIVPD           Z18, Z2, Z18
-	VDIVPD           Z19, Z3, Z19
-	VMULPD           Z18, Z18, Z22
-	VMULPD           Z19, Z19, Z23
+	VADDPD.BCST      constants<>+576(SB), Z2, Z22
+	VADDPD.BCST      constants<>+576(SB), Z3, Z23
+	VDIVPD           Z22, Z2, Z22
+	VDIVPD           Z23, Z3, Z23
+	VMULPD           Z22, Z22, Z24
+	VMULPD           Z23, Z23, Z25
+	VBROADCASTSD     constants<>+1056(SB), Z26
+	VFMADD213PD.BCST constants<>+1088(SB), Z24, Z26
+	VBROADCASTSD     constants<>+1056(SB), Z27
+	VFMADD213PD.BCST constants<>+1088(SB), Z25, Z27
+	VFMADD213PD.BCST constants<>+1120(SB), Z24, Z26
+	VFMADD213PD.BCST constants<>+1120(SB), Z25, Z27
+	VFMADD213PD.BCST constants<>+1152(SB), Z24, Z26
+	VFMADD213PD.BCST constants<>+1152(SB), Z25, Z27
+	VFMADD213PD.BCST constants<>+1184(SB), Z24, Z26
+	VFMADD213PD.BCST constants<>+1184(SB), Z25, Z27
+	VFMADD213PD.BCST constants<>+1216(SB), Z24, Z26
+	VFMADD213PD.BCST constants<>+1216(SB), Z25, Z27
+	VFMADD213PD.BCST constants<>+1248(SB), Z24, Z26
+	VFMADD213PD.BCST constants<>+1248(SB), Z25, Z27
+	VFNMADD132PD     Z26, Z2, Z24
+	VFNMADD132PD     Z27, Z3, Z25
+	VMULPD.BCST      constants<>+1280(SB), Z18, Z26
+	VMULPD.BCST      constants<>+1280(SB), Z19, Z27
+	VFNMADD132PD     Z24, Z26, Z22
+	VFNMADD132PD     Z25, Z27, Z23
+	VADDPD           Z22, Z2, Z2
+	VADDPD           Z23, Z3, Z3
+	VFMADD132PD.BCST constants<>+1312(SB), Z2, Z18
+	VFMADD132PD.BCST constants<>+1312(SB), Z3, Z19
+	VFMADD132PD      Z16, Z18, Z20
+	VFMADD132PD      Z17, Z19, Z21
+	VADDPD           Z20, Z14, Z14
+	VADDPD           Z21, Z15, Z15
+	VCMPPD           $0x00, Z12, Z14, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD           $0x00, Z13, Z15, K1
+	VPMOVM2Q         K1, Z3
+	VSUBPD           Z12, Z14, Z16
+	VSUBPD           Z13, Z15, Z17
+	VANDPD.BCST      constants<>+608(SB), Z16, Z16
+	VANDPD.BCST      constants<>+608(SB), Z17, Z17
+	VXORPD.BCST      constants<>+1376(SB), Z16, Z16
+	VXORPD.BCST      constants<>+1376(SB), Z17, Z17
+	VANDNPD          Z16, Z2, Z2
+	VANDNPD          Z17, Z3, Z3
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z2, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
+	VPMOVM2Q         K1, Z17
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z3, Z1, Z3
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z3, Z1, Z3
+	VBROADCASTSD     constants<>+128(SB), Z18
+	VFMADD213PD.BCST constants<>+160(SB), Z2, Z18
+	VBROADCASTSD     constants<>+128(SB), Z19
+	VFMADD213PD.BCST constants<>+160(SB), Z3, Z19
+	VMOVUPD          Z18, Z20
+	VMOVUPD          Z19, Z21
+	VPSLLQ           $0x34, Z20, Z20
+	VPSLLQ           $0x34, Z21, Z21
+	VANDNPD          Z20, Z16, Z16
+	VANDNPD          Z21, Z17, Z17
+	VSUBPD.BCST      constants<>+160(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+160(SB), Z19, Z19
+	VFMADD231PD.BCST constants<>+192(SB), Z18, Z2
+	VFMADD231PD.BCST constants<>+192(SB), Z19, Z3
+	VFMADD132PD.BCST constants<>+224(SB), Z2, Z18
+	VFMADD132PD.BCST constants<>+224(SB), Z3, Z19
+	VMULPD           Z18, Z18, Z2
+	VMULPD           Z19, Z19, Z3
+	VBROADCASTSD     constants<>+256(SB), Z20
+	VFMADD213PD.BCST constants<>+288(SB), Z2, Z20
+	VBROADCASTSD     constants<>+256(SB), Z21
+	VFMADD213PD.BCST constants<>+288(SB), Z3, Z21
+	VFMADD213PD.BCST constants<>+320(SB), Z2, Z20
+	VFMADD213PD.BCST constants<>+320(SB), Z3, Z21
+	VFMADD213PD.BCST constants<>+352(SB), Z2, Z20
+	VFMADD213PD.BCST constants<>+352(SB), Z3, Z21
+	VFMADD213PD.BCST constants<>+384(SB), Z2, Z20
+	VFMADD213PD.BCST constants<>+384(SB), Z3, Z21
+	VBROADCASTSD     constants<>+416(SB), Z22
+	VFMADD213PD.BCST constants<>+448(SB), Z2, Z22
+	VBROADCASTSD     constants<>+416(SB), Z23
+	VFMADD213PD.BCST constants<>+448(SB), Z3, Z23
+	VFMADD213PD.BCST constants<>+480(SB), Z2, Z22
+	VFMADD213PD.BCST constants<>+480(SB), Z3, Z23
+	VFMADD213PD.BCST constants<>+512(SB), Z2, Z22
+	VFMADD213PD.BCST constants<>+512(SB), Z3, Z23
+	VFMADD213PD.BCST constants<>+544(SB), Z2, Z22
+	VFMADD213PD.BCST constants<>+544(SB), Z3, Z23
+	VFMADD132PD      Z18, Z20, Z22
+	VFMADD132PD      Z19, Z21, Z23
+	VADDPD           Z18, Z18, Z18
+	VADDPD           Z19, Z19, Z19
+	VFMADD132PD      Z2, Z18, Z22
+	VFMADD132PD      Z3, Z19, Z23
+	VADDPD.BCST      constants<>+576(SB), Z22, Z22
+	VADDPD.BCST      constants<>+576(SB), Z23, Z23
+	VMULPD           Z16, Z22, Z22
+	VMULPD           Z17, Z23, Z23
+	VADDPD.BCST      constants<>+800(SB), Z22, Z2
+	VADDPD.BCST      constants<>+800(SB), Z23, Z3
+	VMAXPD           Z12, Z14, Z14
+	VMAXPD           Z13, Z15, Z15
+	VSUBPD.BCST      constants<>+800(SB), Z2, Z16
+	VSUBPD.BCST      constants<>+800(SB), Z3, Z17
+	VSUBPD           Z16, Z22, Z22
+	VSUBPD           Z17, Z23, Z23
+	VBROADCASTSD     constants<>+1408(SB), Z16
+	VFMADD213PD.BCST constants<>+1440(SB), Z2, Z16
+	VBROADCASTSD     constants<>+1408(SB), Z17
+	VFMADD213PD.BCST constants<>+1440(SB), Z3, Z17
+	VMINPD.BCST      constants<>+576(SB), Z2, Z2
+	VMINPD.BCST      constants<>+576(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+640(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+640(SB), Z3, Z3
+	VPSRLQ           $0x34, Z2, Z18
+	VPSRLQ           $0x34, Z3, Z19
+	VORPD.BCST       constants<>+672(SB), Z18, Z18
+	VORPD.BCST       constants<>+672(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+672(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+672(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+704(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+704(SB), Z19, Z19
+	VANDPD.BCST      constants<>+736(SB), Z2, Z2
+	VANDPD.BCST      constants<>+736(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+768(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+768(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+800(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+800(SB), Z3, Z3
+	VADDPD.BCST      constants<>+576(SB), Z2, Z20
+	VADDPD.BCST      constants<>+576(SB), Z3, Z21
+	VDIVPD           Z20, Z2, Z20
+	VDIVPD           Z21, Z3, Z21
+	VMULPD           Z20, Z20, Z24
+	VMULPD           Z21, Z21, Z25
+	VBROADCASTSD     constants<>+1056(SB), Z26
+	VFMADD213PD.BCST constants<>+1088(SB), Z24, Z26
+	VBROADCASTSD     constants<>+1056(SB), Z27
+	VFMADD213PD.BCST constants<>+1088(SB), Z25, Z27
+	VFMADD213PD.BCST constants<>+1120(SB), Z24, Z26
+	VFMADD213PD.BCST constants<>+1120(SB), Z25, Z27
+	VFMADD213PD.BCST constants<>+1152(SB), Z24, Z26
+	VFMADD213PD.BCST constants<>+1152(SB), Z25, Z27
+	VFMADD213PD.BCST constants<>+1184(SB), Z24, Z26
+	VFMADD213PD.BCST constants<>+1184(SB), Z25, Z27
+	VFMADD213PD.BCST constants<>+1216(SB), Z24, Z26
+	VFMADD213PD.BCST constants<>+1216(SB), Z25, Z27
+	VFMADD213PD.BCST constants<>+1248(SB), Z24, Z26
+	VFMADD213PD.BCST constants<>+1248(SB), Z25, Z27
+	VFNMADD132PD     Z26, Z2, Z24
+	VFNMADD132PD     Z27, Z3, Z25
+	VMULPD.BCST      constants<>+1280(SB), Z18, Z26
+	VMULPD.BCST      constants<>+1280(SB), Z19, Z27
+	VFNMADD132PD     Z24, Z26, Z20
+	VFNMADD132PD     Z25, Z27, Z21
+	VADDPD           Z20, Z2, Z2
+	VADDPD           Z21, Z3, Z3
+	VFMADD132PD.BCST constants<>+1312(SB), Z2, Z18
+	VFMADD132PD.BCST constants<>+1312(SB), Z3, Z19
+	VFMADD132PD      Z16, Z18, Z22
+	VFMADD132PD      Z17, Z19, Z23
+	VADDPD           Z22, Z14, Z14
+	VADDPD           Z23, Z15, Z15
+	VMOVUPD          (R12), Z2
+	VMOVUPD          64(R12), Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VMAXPD.BCST      constants<>+1472(SB), Z6, Z16
+	VMAXPD.BCST      constants<>+1472(SB), Z7, Z17
+	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z16, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z17, Z3
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R12)(CX*1), Z16
+	VMOVUPD          64(R12)(CX*1), Z17
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z16, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z17, K1
+	VPMOVM2Q         K1, Z17
+	VMAXPD           Z2, Z10, Z18
+	VMAXPD           Z3, Z11, Z19
+	VPTERNLOGQ       $0xca, Z2, Z18, Z16
+	VPTERNLOGQ       $0xca, Z3, Z19, Z17
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (R12)(CX*1), Z2
+	VMOVUPD          64(R12)(CX*1), Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VMAXPD           Z16, Z12, Z18
+	VMAXPD           Z17, Z13, Z19
+	VPTERNLOGQ       $0xca, Z16, Z18, Z2
+	VPTERNLOGQ       $0xca, Z17, Z19, Z3
+	VSUBPD           Z2, Z6, Z16
+	VSUBPD           Z3, Z7, Z17
+	VMINPD.BCST      constants<>+0(SB), Z16, Z16
+	VMINPD.BCST      constants<>+0(SB), Z17, Z17
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z16, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z17, K1
+	VPMOVM2Q         K1, Z19
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z16, Z1, Z16
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z17, Z1, Z17
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z16, Z1, Z16
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z17, Z1, Z17
+	VBROADCASTSD     constants<>+128(SB), Z20
+	VFMADD213PD.BCST constants<>+160(SB), Z16, Z20
+	VBROADCASTSD     constants<>+128(SB), Z21
+	VFMADD213PD.BCST constants<>+160(SB), Z17, Z21
+	VMOVUPD          Z20, Z22
+	VMOVUPD          Z21, Z23
+	VPSLLQ           $0x34, Z22, Z22
+	VPSLLQ           $0x34, Z23, Z23
+	VANDNPD          Z22, Z18, Z18
+	VANDNPD          Z23, Z19, Z19
+	VSUBPD.BCST      constants<>+160(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+160(SB), Z21, Z21
+	VFMADD231PD.BCST constants<>+192(SB), Z20, Z16
+	VFMADD231PD.BCST constants<>+192(SB), Z21, Z17
+	VFMADD132PD.BCST constants<>+224(SB), Z16, Z20
+	VFMADD132PD.BCST constants<>+224(SB), Z17, Z21
+	VMULPD           Z20, Z20, Z16
+	VMULPD           Z21, Z21, Z17
+	VBROADCASTSD     constants<>+256(SB), Z22
+	VFMADD213PD.BCST constants<>+288(SB), Z16, Z22
+	VBROADCASTSD     constants<>+256(SB), Z23
+	VFMADD213PD.BCST constants<>+288(SB), Z17, Z23
+	VFMADD213PD.BCST constants<>+320(SB), Z16, Z22
+	VFMADD213PD.BCST constants<>+320(SB), Z17, Z23
+	VFMADD213PD.BCST constants<>+352(SB), Z16, Z22
+	VFMADD213PD.BCST constants<>+352(SB), Z17, Z23
+	VFMADD213PD.BCST constants<>+384(SB), Z16, Z22
+	VFMADD213PD.BCST constants<>+384(SB), Z17, Z23
+	VBROADCASTSD     constants<>+416(SB), Z24
+	VFMADD213PD.BCST constants<>+448(SB), Z16, Z24
+	VBROADCASTSD     constants<>+416(SB), Z25
+	VFMADD213PD.BCST constants<>+448(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+480(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+480(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+512(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+512(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+544(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+544(SB), Z17, Z25
+	VFMADD132PD      Z20, Z22, Z24
+	VFMADD132PD      Z21, Z23, Z25
+	VADDPD           Z20, Z20, Z20
+	VADDPD           Z21, Z21, Z21
+	VFMADD132PD      Z16, Z20, Z24
+	VFMADD132PD      Z17, Z21, Z25
+	VADDPD.BCST      constants<>+576(SB), Z24, Z24
+	VADDPD.BCST      constants<>+576(SB), Z25, Z25
+	VMULPD           Z18, Z24, Z24
+	VMULPD           Z19, Z25, Z25
+	VMOVUPD          (R12), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z24
+	VMOVUPD          64(R12), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z25
+	VSUBPD           Z2, Z10, Z16
+	VSUBPD           Z3, Z11, Z17
+	VMINPD.BCST      constants<>+0(SB), Z16, Z16
+	VMINPD.BCST      constants<>+0(SB), Z17, Z17
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z16, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z17, K1
+	VPMOVM2Q         K1, Z19
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z16, Z1, Z16
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z17, Z1, Z17
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z16, Z1, Z16
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z17, Z1, Z17
+	VBROADCASTSD     constants<>+128(SB), Z20
+	VFMADD213PD.BCST constants<>+160(SB), Z16, Z20
+	VBROADCASTSD     constants<>+128(SB), Z21
+	VFMADD213PD.BCST constants<>+160(SB), Z17, Z21
+	VMOVUPD          Z20, Z22
+	VMOVUPD          Z21, Z23
+	VPSLLQ           $0x34, Z22, Z22
+	VPSLLQ           $0x34, Z23, Z23
+	VANDNPD          Z22, Z18, Z18
+	VANDNPD          Z23, Z19, Z19
+	VSUBPD.BCST      constants<>+160(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+160(SB), Z21, Z21
+	VFMADD231PD.BCST constants<>+192(SB), Z20, Z16
+	VFMADD231PD.BCST constants<>+192(SB), Z21, Z17
+	VFMADD132PD.BCST constants<>+224(SB), Z16, Z20
+	VFMADD132PD.BCST constants<>+224(SB), Z17, Z21
+	VMULPD           Z20, Z20, Z16
+	VMULPD           Z21, Z21, Z17
+	VBROADCASTSD     constants<>+256(SB), Z22
+	VFMADD213PD.BCST constants<>+288(SB), Z16, Z22
+	VBROADCASTSD     constants<>+256(SB), Z23
+	VFMADD213PD.BCST constants<>+288(SB), Z17, Z23
+	VFMADD213PD.BCST constants<>+320(SB), Z16, Z22
+	VFMADD213PD.BCST constants<>+320(SB), Z17, Z23
+	VFMADD213PD.BCST constants<>+352(SB), Z16, Z22
+	VFMADD213PD.BCST constants<>+352(SB), Z17, Z23
+	VFMADD213PD.BCST constants<>+384(SB), Z16, Z22
+	VFMADD213PD.BCST constants<>+384(SB), Z17, Z23
+	VBROADCASTSD     constants<>+416(SB), Z26
+	VFMADD213PD.BCST constants<>+448(SB), Z16, Z26
+	VBROADCASTSD     constants<>+416(SB), Z27
+	VFMADD213PD.BCST constants<>+448(SB), Z17, Z27
+	VFMADD213PD.BCST constants<>+480(SB), Z16, Z26
+	VFMADD213PD.BCST constants<>+480(SB), Z17, Z27
+	VFMADD213PD.BCST constants<>+512(SB), Z16, Z26
+	VFMADD213PD.BCST constants<>+512(SB), Z17, Z27
+	VFMADD213PD.BCST constants<>+544(SB), Z16, Z26
+	VFMADD213PD.BCST constants<>+544(SB), Z17, Z27
+	VFMADD132PD      Z20, Z22, Z26
+	VFMADD132PD      Z21, Z23, Z27
+	VADDPD           Z20, Z20, Z20
+	VADDPD           Z21, Z21, Z21
+	VFMADD132PD      Z16, Z20, Z26
+	VFMADD132PD      Z17, Z21, Z27
+	VADDPD.BCST      constants<>+576(SB), Z26, Z26
+	VADDPD.BCST      constants<>+576(SB), Z27, Z27
+	VMULPD           Z18, Z26, Z26
+	VMULPD           Z19, Z27, Z27
+	IMUL3Q           $0x00000003, DI, CX
+	VFMADD132PD      (R12)(CX*1), Z24, Z26
+	VFMADD132PD      64(R12)(CX*1), Z25, Z27
+	VSUBPD           Z2, Z12, Z16
+	VSUBPD           Z3, Z13, Z17
+	VMINPD.BCST      constants<>+0(SB), Z16, Z16
+	VMINPD.BCST      constants<>+0(SB), Z17, Z17
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z16, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z17, K1
+	VPMOVM2Q         K1, Z19
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z16, Z1, Z16
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z17, Z1, Z17
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z16, Z1, Z16
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z17, Z1, Z17
+	VBROADCASTSD     constants<>+128(SB), Z20
+	VFMADD213PD.BCST constants<>+160(SB), Z16, Z20
+	VBROADCASTSD     constants<>+128(SB), Z21
+	VFMADD213PD.BCST constants<>+160(SB), Z17, Z21
+	VMOVUPD          Z20, Z22
+	VMOVUPD          Z21, Z23
+	VPSLLQ           $0x34, Z22, Z22
+	VPSLLQ           $0x34, Z23, Z23
+	VANDNPD          Z22, Z18, Z18
+	VANDNPD          Z23, Z19, Z19
+	VSUBPD.BCST      constants<>+160(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+160(SB), Z21, Z21
+	VFMADD231PD.BCST constants<>+192(SB), Z20, Z16
+	VFMADD231PD.BCST constants<>+192(SB), Z21, Z17
+	VFMADD132PD.BCST constants<>+224(SB), Z16, Z20
+	VFMADD132PD.BCST constants<>+224(SB), Z17, Z21
+	VMULPD           Z20, Z20, Z16
+	VMULPD           Z21, Z21, Z17
+	VBROADCASTSD     constants<>+256(SB), Z22
+	VFMADD213PD.BCST constants<>+288(SB), Z16, Z22
+	VBROADCASTSD     constants<>+256(SB), Z23
+	VFMADD213PD.BCST constants<>+288(SB), Z17, Z23
+	VFMADD213PD.BCST constants<>+320(SB), Z16, Z22
+	VFMADD213PD.BCST constants<>+320(SB), Z17, Z23
+	VFMADD213PD.BCST constants<>+352(SB), Z16, Z22
+	VFMADD213PD.BCST constants<>+352(SB), Z17, Z23
+	VFMADD213PD.BCST constants<>+384(SB), Z16, Z22
+	VFMADD213PD.BCST constants<>+384(SB), Z17, Z23
+	VBROADCASTSD     constants<>+416(SB), Z24
+	VFMADD213PD.BCST constants<>+448(SB), Z16, Z24
+	VBROADCASTSD     constants<>+416(SB), Z25
+	VFMADD213PD.BCST constants<>+448(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+480(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+480(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+512(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+512(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+544(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+544(SB), Z17, Z25
+	VFMADD132PD      Z20, Z22, Z24
+	VFMADD132PD      Z21, Z23, Z25
+	VADDPD           Z20, Z20, Z20
+	VADDPD           Z21, Z21, Z21
+	VFMADD132PD      Z16, Z20, Z24
+	VFMADD132PD      Z17, Z21, Z25
+	VADDPD.BCST      constants<>+576(SB), Z24, Z24
+	VADDPD.BCST      constants<>+576(SB), Z25, Z25
+	VMULPD           Z18, Z24, Z24
+	VMULPD           Z19, Z25, Z25
+	IMUL3Q           $0x00000006, DI, CX
+	VFMADD132PD      (R12)(CX*1), Z26, Z24
+	VFMADD132PD      64(R12)(CX*1), Z27, Z25
+	VMAXPD.BCST      constants<>+1472(SB), Z14, Z16
+	VMAXPD.BCST      constants<>+1472(SB), Z15, Z17
+	VSUBPD           Z16, Z2, Z2
+	VSUBPD           Z17, Z3, Z3
+	VMOVUPD          Z24, Z16
+	VMOVUPD          Z25, Z17
+	VPADDQ.BCST      constants<>+640(SB), Z16, Z16
+	VPADDQ.BCST      constants<>+640(SB), Z17, Z17
+	VPSRLQ           $0x34, Z16, Z18
+	VPSRLQ           $0x34, Z17, Z19
+	VORPD.BCST       constants<>+672(SB), Z18, Z18
+	VORPD.BCST       constants<>+672(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+672(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+672(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+704(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+704(SB), Z19, Z19
+	VANDPD.BCST      constants<>+736(SB), Z16, Z16
+	VANDPD.BCST      constants<>+736(SB), Z17, Z17
+	VPADDQ.BCST      constants<>+768(SB), Z16, Z16
+	VPADDQ.BCST      constants<>+768(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+800(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+800(SB), Z17, Z17
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z24, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z25, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z24, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z25, K1
+	VPMOVM2Q         K1, Z23
+	VANDPD           Z22, Z20, Z20
+	VANDPD           Z23, Z21, Z21
+	VXORPD.BCST      constants<>+896(SB), Z20, Z20
+	VXORPD.BCST      constants<>+896(SB), Z21, Z21
+	VORPD            Z21, Z20, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none34
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z24, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z25, K1
+	VPMOVM2Q         K1, Z21
+	VMULPD.BCST      constants<>+928(SB), Z24, Z22
+	VMULPD.BCST      constants<>+928(SB), Z25, Z23
+	VPTERNLOGQ       $0xe2, Z24, Z20, Z22
+	VPTERNLOGQ       $0xe2, Z25, Z21, Z23
+	VPADDQ.BCST      constants<>+640(SB), Z22, Z22
+	VPADDQ.BCST      constants<>+640(SB), Z23, Z23
+	VPSRLQ           $0x34, Z22, Z26
+	VPSRLQ           $0x34, Z23, Z27
+	VORPD.BCST       constants<>+672(SB), Z26, Z26
+	VORPD.BCST       constants<>+672(SB), Z27, Z27
+	VSUBPD.BCST      constants<>+672(SB), Z26, Z26
+	VSUBPD.BCST      constants<>+672(SB), Z27, Z27
+	VSUBPD.BCST      constants<>+704(SB), Z26, Z26
+	VSUBPD.BCST      constants<>+704(SB), Z27, Z27
+	VANDPD.BCST      constants<>+736(SB), Z22, Z22
+	VANDPD.BCST      constants<>+736(SB), Z23, Z23
+	VPADDQ.BCST      constants<>+768(SB), Z22, Z22
+	VPADDQ.BCST      constants<>+768(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+800(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+800(SB), Z23, Z23
+	VMOVUPD          Z26, Z18
+	VMOVUPD          Z27, Z19
+	VMOVUPD          Z22, Z16
+	VMOVUPD          Z23, Z17
+	VSUBPD.BCST      constants<>+960(SB), Z18, Z22
+	VSUBPD.BCST      constants<>+960(SB), Z19, Z23
+	VPTERNLOGQ       $0xb8, Z22, Z20, Z18
+	VPTERNLOGQ       $0xb8, Z23, Z21, Z19
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z24, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z25, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z24, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z25, K1
+	VPMOVM2Q         K1, Z23
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z24, K1
+	VPMOVM2Q         K1, Z26
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z25, K1
+	VPMOVM2Q         K1, Z27
+	VPTERNLOGQ       $0xca, Z24, Z18, Z26
+	VPTERNLOGQ       $0xca, Z25, Z19, Z27
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z26, Z1, Z22
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z27, Z1, Z23
+	VMOVUPD          Z20, Z18
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z22, Z1, Z18
+	VMOVUPD          Z21, Z19
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z23, Z1, Z19
+
+none34:
+	VADDPD.BCST      constants<>+576(SB), Z16, Z20
+	VADDPD.BCST      constants<>+576(SB), Z17, Z21
+	VDIVPD           Z20, Z16, Z20
+	VDIVPD           Z21, Z17, Z21
+	VMULPD           Z20, Z20, Z22
+	VMULPD           Z21, Z21, Z23
 	VBROADCASTSD     constants<>+1056(SB), Z24
 	VFMADD213PD.BCST constants<>+1088(SB), Z22, Z24
 	VBROADCASTSD     constants<>+1056(SB), Z25
@@ -4732,992 +5087,560 @@ none33:
 	VFMADD213PD.BCST constants<>+1216(SB), Z23, Z25
 	VFMADD213PD.BCST constants<>+1248(SB), Z22, Z24
 	VFMADD213PD.BCST constants<>+1248(SB), Z23, Z25
-	VFNMADD132PD     Z24, Z2, Z22
-	VFNMADD132PD     Z25, Z3, Z23
-	VMULPD.BCST      constants<>+1280(SB), Z16, Z24
-	VMULPD.BCST      constants<>+1280(SB), Z17, Z25
-	VFNMADD132PD     Z22, Z24, Z18
-	VFNMADD132PD     Z23, Z25, Z19
+	VFNMADD132PD     Z24, Z16, Z22
+	VFNMADD132PD     Z25, Z17, Z23
+	VMULPD.BCST      constants<>+1280(SB), Z18, Z24
+	VMULPD.BCST      constants<>+1280(SB), Z19, Z25
+	VFNMADD132PD     Z22, Z24, Z20
+	VFNMADD132PD     Z23, Z25, Z21
+	VADDPD           Z20, Z16, Z16
+	VADDPD           Z21, Z17, Z17
+	VFMADD132PD.BCST constants<>+1312(SB), Z16, Z18
+	VFMADD132PD.BCST constants<>+1312(SB), Z17, Z19
 	VADDPD           Z18, Z2, Z2
 	VADDPD           Z19, Z3, Z3
-	VFMADD132PD.BCST constants<>+1312(SB), Z2, Z16
-	VFMADD132PD.BCST constants<>+1312(SB), Z3, Z17
-	VFMADD132PD      Z14, Z16, Z20
-	VFMADD132PD      Z15, Z17, Z21
-	VADDPD           Z20, Z12, Z12
-	VADDPD           Z21, Z13, Z13
-	VMOVUPD          (R11), Z2
-	VMOVUPD          64(R11), Z3
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z3
-	VMAXPD.BCST      constants<>+1472(SB), Z4, Z14
-	VMAXPD.BCST      constants<>+1472(SB), Z5, Z15
-	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z14, Z2
-	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z15, Z3
-	IMUL3Q           $0x00000003, DI, CX
-	VMOVUPD          (R11)(CX*1), Z14
-	VMOVUPD          64(R11)(CX*1), Z15
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z14, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z15, K1
-	VPMOVM2Q         K1, Z15
-	VMAXPD           Z2, Z6, Z16
-	VMAXPD           Z3, Z7, Z17
-	VPTERNLOGQ       $0xca, Z2, Z16, Z14
-	VPTERNLOGQ       $0xca, Z3, Z17, Z15
-	IMUL3Q           $0x00000006, DI, CX
-	VMOVUPD          (R11)(CX*1), Z2
-	VMOVUPD          64(R11)(CX*1), Z3
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z3
-	VMAXPD           Z14, Z10, Z16
-	VMAXPD           Z15, Z11, Z17
-	VPTERNLOGQ       $0xca, Z14, Z16, Z2
-	VPTERNLOGQ       $0xca, Z15, Z17, Z3
-	VSUBPD           Z2, Z4, Z14
-	VSUBPD           Z3, Z5, Z15
-	VMINPD.BCST      constants<>+0(SB), Z14, Z14
-	VMINPD.BCST      constants<>+0(SB), Z15, Z15
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z14, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z15, K1
-	VPMOVM2Q         K1, Z17
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z14, Z1, Z14
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z15, Z1, Z15
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z14, Z1, Z14
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z15, Z1, Z15
-	VBROADCASTSD     constants<>+128(SB), Z18
-	VFMADD213PD.BCST constants<>+160(SB), Z14, Z18
-	VBROADCASTSD     constants<>+128(SB), Z19
-	VFMADD213PD.BCST constants<>+160(SB), Z15, Z19
-	VMOVUPD          Z18, Z20
-	VMOVUPD          Z19, Z21
-	VPSLLQ           $0x34, Z20, Z20
-	VPSLLQ           $0x34, Z21, Z21
-	VANDNPD          Z20, Z16, Z16
-	VANDNPD          Z21, Z17, Z17
-	VSUBPD.BCST      constants<>+160(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+160(SB), Z19, Z19
-	VFMADD231PD.BCST constants<>+192(SB), Z18, Z14
-	VFMADD231PD.BCST constants<>+192(SB), Z19, Z15
-	VFMADD132PD.BCST constants<>+224(SB), Z14, Z18
-	VFMADD132PD.BCST constants<>+224(SB), Z15, Z19
-	VMULPD           Z18, Z18, Z14
-	VMULPD           Z19, Z19, Z15
-	VBROADCASTSD     constants<>+256(SB), Z20
-	VFMADD213PD.BCST constants<>+288(SB), Z14, Z20
-	VBROADCASTSD     constants<>+256(SB), Z21
-	VFMADD213PD.BCST constants<>+288(SB), Z15, Z21
-	VFMADD213PD.BCST constants<>+320(SB), Z14, Z20
-	VFMADD213PD.BCST constants<>+320(SB), Z15, Z21
-	VFMADD213PD.BCST constants<>+352(SB), Z14, Z20
-	VFMADD213PD.BCST constants<>+352(SB), Z15, Z21
-	VFMADD213PD.BCST constants<>+384(SB), Z14, Z20
-	VFMADD213PD.BCST constants<>+384(SB), Z15, Z21
-	VBROADCASTSD     constants<>+416(SB), Z22
-	VFMADD213PD.BCST constants<>+448(SB), Z14, Z22
-	VBROADCASTSD     constants<>+416(SB), Z23
-	VFMADD213PD.BCST constants<>+448(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+480(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+480(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+512(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+512(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+544(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+544(SB), Z15, Z23
-	VFMADD132PD      Z18, Z20, Z22
-	VFMADD132PD      Z19, Z21, Z23
-	VADDPD           Z18, Z18, Z18
-	VADDPD           Z19, Z19, Z19
-	VFMADD132PD      Z14, Z18, Z22
-	VFMADD132PD      Z15, Z19, Z23
-	VADDPD.BCST      constants<>+576(SB), Z22, Z22
-	VADDPD.BCST      constants<>+576(SB), Z23, Z23
-	VMULPD           Z16, Z22, Z22
-	VMULPD           Z17, Z23, Z23
-	VMOVUPD          (R11), Z1
-	VFMADD213PD.BCST constants<>+0(SB), Z1, Z22
-	VMOVUPD          64(R11), Z1
-	VFMADD213PD.BCST constants<>+0(SB), Z1, Z23
-	VSUBPD           Z2, Z6, Z14
-	VSUBPD           Z3, Z7, Z15
-	VMINPD.BCST      constants<>+0(SB), Z14, Z14
-	VMINPD.BCST      constants<>+0(SB), Z15, Z15
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z14, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z15, K1
-	VPMOVM2Q         K1, Z17
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z14, Z1, Z14
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z15, Z1, Z15
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z14, Z1, Z14
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z15, Z1, Z15
-	VBROADCASTSD     constants<>+128(SB), Z18
-	VFMADD213PD.BCST constants<>+160(SB), Z14, Z18
-	VBROADCASTSD     constants<>+128(SB), Z19
-	VFMADD213PD.BCST constants<>+160(SB), Z15, Z19
-	VMOVUPD          Z18, Z20
-	VMOVUPD          Z19, Z21
-	VPSLLQ           $0x34, Z20, Z20
-	VPSLLQ           $0x34, Z21, Z21
-	VANDNPD          Z20, Z16, Z16
-	VANDNPD          Z21, Z17, Z17
-	VSUBPD.BCST      constants<>+160(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+160(SB), Z19, Z19
-	VFMADD231PD.BCST constants<>+192(SB), Z18, Z14
-	VFMADD231PD.BCST constants<>+192(SB), Z19, Z15
-	VFMADD132PD.BCST constants<>+224(SB), Z14, Z18
-	VFMADD132PD.BCST constants<>+224(SB), Z15, Z19
-	VMULPD           Z18, Z18, Z14
-	VMULPD           Z19, Z19, Z15
-	VBROADCASTSD     constants<>+256(SB), Z20
-	VFMADD213PD.BCST constants<>+288(SB), Z14, Z20
-	VBROADCASTSD     constants<>+256(SB), Z21
-	VFMADD213PD.BCST constants<>+288(SB), Z15, Z21
-	VFMADD213PD.BCST constants<>+320(SB), Z14, Z20
-	VFMADD213PD.BCST constants<>+320(SB), Z15, Z21
-	VFMADD213PD.BCST constants<>+352(SB), Z14, Z20
-	VFMADD213PD.BCST constants<>+352(SB), Z15, Z21
-	VFMADD213PD.BCST constants<>+384(SB), Z14, Z20
-	VFMADD213PD.BCST constants<>+384(SB), Z15, Z21
-	VBROADCASTSD     constants<>+416(SB), Z24
-	VFMADD213PD.BCST constants<>+448(SB), Z14, Z24
-	VBROADCASTSD     constants<>+416(SB), Z25
-	VFMADD213PD.BCST constants<>+448(SB), Z15, Z25
-	VFMADD213PD.BCST constants<>+480(SB), Z14, Z24
-	VFMADD213PD.BCST constants<>+480(SB), Z15, Z25
-	VFMADD213PD.BCST constants<>+512(SB), Z14, Z24
-	VFMADD213PD.BCST constants<>+512(SB), Z15, Z25
-	VFMADD213PD.BCST constants<>+544(SB), Z14, Z24
-	VFMADD213PD.BCST constants<>+544(SB), Z15, Z25
-	VFMADD132PD      Z18, Z20, Z24
-	VFMADD132PD      Z19, Z21, Z25
-	VADDPD           Z18, Z18, Z18
-	VADDPD           Z19, Z19, Z19
-	VFMADD132PD      Z14, Z18, Z24
-	VFMADD132PD      Z15, Z19, Z25
-	VADDPD.BCST      constants<>+576(SB), Z24, Z24
-	VADDPD.BCST      constants<>+576(SB), Z25, Z25
-	VMULPD           Z16, Z24, Z24
-	VMULPD           Z17, Z25, Z25
-	IMUL3Q           $0x00000003, DI, CX
-	VFMADD132PD      (R11)(CX*1), Z22, Z24
-	VFMADD132PD      64(R11)(CX*1), Z23, Z25
-	VSUBPD           Z2, Z10, Z14
-	VSUBPD           Z3, Z11, Z15
-	VMINPD.BCST      constants<>+0(SB), Z14, Z14
-	VMINPD.BCST      constants<>+0(SB), Z15, Z15
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z14, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z15, K1
-	VPMOVM2Q         K1, Z17
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z14, Z1, Z14
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z15, Z1, Z15
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z14, Z1, Z14
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z15, Z1, Z15
-	VBROADCASTSD     constants<>+128(SB), Z18
-	VFMADD213PD.BCST constants<>+160(SB), Z14, Z18
-	VBROADCASTSD     constants<>+128(SB), Z19
-	VFMADD213PD.BCST constants<>+160(SB), Z15, Z19
-	VMOVUPD          Z18, Z20
-	VMOVUPD          Z19, Z21
-	VPSLLQ           $0x34, Z20, Z20
-	VPSLLQ           $0x34, Z21, Z21
-	VANDNPD          Z20, Z16, Z16
-	VANDNPD          Z21, Z17, Z17
-	VSUBPD.BCST      constants<>+160(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+160(SB), Z19, Z19
-	VFMADD231PD.BCST constants<>+192(SB), Z18, Z14
-	VFMADD231PD.BCST constants<>+192(SB), Z19, Z15
-	VFMADD132PD.BCST constants<>+224(SB), Z14, Z18
-	VFMADD132PD.BCST constants<>+224(SB), Z15, Z19
-	VMULPD           Z18, Z18, Z14
-	VMULPD           Z19, Z19, Z15
-	VBROADCASTSD     constants<>+256(SB), Z20
-	VFMADD213PD.BCST constants<>+288(SB), Z14, Z20
-	VBROADCASTSD     constants<>+256(SB), Z21
-	VFMADD213PD.BCST constants<>+288(SB), Z15, Z21
-	VFMADD213PD.BCST constants<>+320(SB), Z14, Z20
-	VFMADD213PD.BCST constants<>+320(SB), Z15, Z21
-	VFMADD213PD.BCST constants<>+352(SB), Z14, Z20
-	VFMADD213PD.BCST constants<>+352(SB), Z15, Z21
-	VFMADD213PD.BCST constants<>+384(SB), Z14, Z20
-	VFMADD213PD.BCST constants<>+384(SB), Z15, Z21
-	VBROADCASTSD     constants<>+416(SB), Z22
-	VFMADD213PD.BCST constants<>+448(SB), Z14, Z22
-	VBROADCASTSD     constants<>+416(SB), Z23
-	VFMADD213PD.BCST constants<>+448(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+480(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+480(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+512(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+512(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+544(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+544(SB), Z15, Z23
-	VFMADD132PD      Z18, Z20, Z22
-	VFMADD132PD      Z19, Z21, Z23
-	VADDPD           Z18, Z18, Z18
-	VADDPD           Z19, Z19, Z19
-	VFMADD132PD      Z14, Z18, Z22
-	VFMADD132PD      Z15, Z19, Z23
-	VADDPD.BCST      constants<>+576(SB), Z22, Z22
-	VADDPD.BCST      constants<>+576(SB), Z23, Z23
-	VMULPD           Z16, Z22, Z22
-	VMULPD           Z17, Z23, Z23
-	IMUL3Q           $0x00000006, DI, CX
-	VFMADD132PD      (R11)(CX*1), Z24, Z22
-	VFMADD132PD      64(R11)(CX*1), Z25, Z23
-	VMAXPD.BCST      constants<>+1472(SB), Z12, Z14
-	VMAXPD.BCST      constants<>+1472(SB), Z13, Z15
-	VSUBPD           Z14, Z2, Z2
-	VSUBPD           Z15, Z3, Z3
-	VMOVUPD          Z22, Z14
-	VMOVUPD          Z23, Z15
-	VPADDQ.BCST      constants<>+640(SB), Z14, Z14
-	VPADDQ.BCST      constants<>+640(SB), Z15, Z15
-	VPSRLQ           $0x34, Z14, Z16
-	VPSRLQ           $0x34, Z15, Z17
-	VORPD.BCST       constants<>+672(SB), Z16, Z16
-	VORPD.BCST       constants<>+672(SB), Z17, Z17
-	VSUBPD.BCST      constants<>+672(SB), Z16, Z16
-	VSUBPD.BCST      constants<>+672(SB), Z17, Z17
-	VSUBPD.BCST      constants<>+704(SB), Z16, Z16
-	VSUBPD.BCST      constants<>+704(SB), Z17, Z17
-	VANDPD.BCST      constants<>+736(SB), Z14, Z14
-	VANDPD.BCST      constants<>+736(SB), Z15, Z15
-	VPADDQ.BCST      constants<>+768(SB), Z14, Z14
-	VPADDQ.BCST      constants<>+768(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+800(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+800(SB), Z15, Z15
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z22, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z23, K1
-	VPMOVM2Q         K1, Z19
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z22, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z23, K1
-	VPMOVM2Q         K1, Z21
-	VANDPD           Z20, Z18, Z18
-	VANDPD           Z21, Z19, Z19
-	VXORPD.BCST      constants<>+896(SB), Z18, Z18
-	VXORPD.BCST      constants<>+896(SB), Z19, Z19
-	VORPD            Z19, Z18, Z0
-	VPMOVQ2M         Z0, K1
-	KORTESTB         K1, K1
-	JEQ              none34
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z22, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z23, K1
-	VPMOVM2Q         K1, Z19
-	VMULPD.BCST      constants<>+928(SB), Z22, Z20
-	VMULPD.BCST      constants<>+928(SB), Z23, Z21
-	VPTERNLOGQ       $0xe2, Z22, Z18, Z20
-	VPTERNLOGQ       $0xe2, Z23, Z19, Z21
-	VPADDQ.BCST      constants<>+640(SB), Z20, Z20
-	VPADDQ.BCST      constants<>+640(SB), Z21, Z21
-	VPSRLQ           $0x34, Z20, Z24
-	VPSRLQ           $0x34, Z21, Z25
-	VORPD.BCST       constants<>+672(SB), Z24, Z24
-	VORPD.BCST       constants<>+672(SB), Z25, Z25
-	VSUBPD.BCST      constants<>+672(SB), Z24, Z24
-	VSUBPD.BCST      constants<>+672(SB), Z25, Z25
-	VSUBPD.BCST      constants<>+704(SB), Z24, Z24
-	VSUBPD.BCST      constants<>+704(SB), Z25, Z25
-	VANDPD.BCST      constants<>+736(SB), Z20, Z20
-	VANDPD.BCST      constants<>+736(SB), Z21, Z21
-	VPADDQ.BCST      constants<>+768(SB), Z20, Z20
-	VPADDQ.BCST      constants<>+768(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+800(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+800(SB), Z21, Z21
-	VMOVUPD          Z24, Z16
-	VMOVUPD          Z25, Z17
-	VMOVUPD          Z20, Z14
-	VMOVUPD          Z21, Z15
-	VSUBPD.BCST      constants<>+960(SB), Z16, Z20
-	VSUBPD.BCST      constants<>+960(SB), Z17, Z21
-	VPTERNLOGQ       $0xb8, Z20, Z18, Z16
-	VPTERNLOGQ       $0xb8, Z21, Z19, Z17
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z22, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z23, K1
-	VPMOVM2Q         K1, Z19
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z22, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z23, K1
-	VPMOVM2Q         K1, Z21
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z22, K1
-	VPMOVM2Q         K1, Z24
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z23, K1
-	VPMOVM2Q         K1, Z25
-	VPTERNLOGQ       $0xca, Z22, Z16, Z24
-	VPTERNLOGQ       $0xca, Z23, Z17, Z25
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z24, Z1, Z20
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z25, Z1, Z21
-	VMOVUPD          Z18, Z16
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z20, Z1, Z16
-	VMOVUPD          Z19, Z17
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z21, Z1, Z17
-
-none34:
-	VADDPD.BCST      constants<>+576(SB), Z14, Z18
-	VADDPD.BCST      constants<>+576(SB), Z15, Z19
-	VDIVPD           Z18, Z14, Z18
-	VDIVPD           Z19, Z15, Z19
-	VMULPD           Z18, Z18, Z20
-	VMULPD           Z19, Z19, Z21
-	VBROADCASTSD     constants<>+1056(SB), Z22
-	VFMADD213PD.BCST constants<>+1088(SB), Z20, Z22
-	VBROADCASTSD     constants<>+1056(SB), Z23
-	VFMADD213PD.BCST constants<>+1088(SB), Z21, Z23
-	VFMADD213PD.BCST constants<>+1120(SB), Z20, Z22
-	VFMADD213PD.BCST constants<>+1120(SB), Z21, Z23
-	VFMADD213PD.BCST constants<>+1152(SB), Z20, Z22
-	VFMADD213PD.BCST constants<>+1152(SB), Z21, Z23
-	VFMADD213PD.BCST constants<>+1184(SB), Z20, Z22
-	VFMADD213PD.BCST constants<>+1184(SB), Z21, Z23
-	VFMADD213PD.BCST constants<>+1216(SB), Z20, Z22
-	VFMADD213PD.BCST constants<>+1216(SB), Z21, Z23
-	VFMADD213PD.BCST constants<>+1248(SB), Z20, Z22
-	VFMADD213PD.BCST constants<>+1248(SB), Z21, Z23
-	VFNMADD132PD     Z22, Z14, Z20
-	VFNMADD132PD     Z23, Z15, Z21
-	VMULPD.BCST      constants<>+1280(SB), Z16, Z22
-	VMULPD.BCST      constants<>+1280(SB), Z17, Z23
-	VFNMADD132PD     Z20, Z22, Z18
-	VFNMADD132PD     Z21, Z23, Z19
-	VADDPD           Z18, Z14, Z14
-	VADDPD           Z19, Z15, Z15
-	VFMADD132PD.BCST constants<>+1312(SB), Z14, Z16
-	VFMADD132PD.BCST constants<>+1312(SB), Z15, Z17
-	VADDPD           Z16, Z2, Z2
-	VADDPD           Z17, Z3, Z3
 	VCMPPD.BCST      $0x11, constants<>+32(SB), Z2, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x11, constants<>+32(SB), Z3, K1
-	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z2, K1
 	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z3, K1
 	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z2, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
+	VPMOVM2Q         K1, Z19
 	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z2, Z1, Z18
+	VMINPD           Z2, Z1, Z20
 	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z3, Z1, Z19
+	VMINPD           Z3, Z1, Z21
 	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z18, Z1, Z18
+	VMAXPD           Z20, Z1, Z20
 	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z19, Z1, Z19
+	VMAXPD           Z21, Z1, Z21
+	VBROADCASTSD     constants<>+128(SB), Z22
+	VFMADD213PD.BCST constants<>+160(SB), Z20, Z22
+	VBROADCASTSD     constants<>+128(SB), Z23
+	VFMADD213PD.BCST constants<>+160(SB), Z21, Z23
+	VMOVUPD          Z22, Z24
+	VMOVUPD          Z23, Z25
+	VPSLLQ           $0x34, Z24, Z24
+	VPSLLQ           $0x34, Z25, Z25
+	VANDNPD          Z24, Z18, Z18
+	VANDNPD          Z25, Z19, Z19
+	VSUBPD.BCST      constants<>+160(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+160(SB), Z23, Z23
+	VFMADD231PD.BCST constants<>+192(SB), Z22, Z20
+	VFMADD231PD.BCST constants<>+192(SB), Z23, Z21
+	VFMADD132PD.BCST constants<>+224(SB), Z20, Z22
+	VFMADD132PD.BCST constants<>+224(SB), Z21, Z23
+	VMULPD           Z22, Z22, Z20
+	VMULPD           Z23, Z23, Z21
+	VBROADCASTSD     constants<>+256(SB), Z24
+	VFMADD213PD.BCST constants<>+288(SB), Z20, Z24
+	VBROADCASTSD     constants<>+256(SB), Z25
+	VFMADD213PD.BCST constants<>+288(SB), Z21, Z25
+	VFMADD213PD.BCST constants<>+320(SB), Z20, Z24
+	VFMADD213PD.BCST constants<>+320(SB), Z21, Z25
+	VFMADD213PD.BCST constants<>+352(SB), Z20, Z24
+	VFMADD213PD.BCST constants<>+352(SB), Z21, Z25
+	VFMADD213PD.BCST constants<>+384(SB), Z20, Z24
+	VFMADD213PD.BCST constants<>+384(SB), Z21, Z25
+	VBROADCASTSD     constants<>+416(SB), Z26
+	VFMADD213PD.BCST constants<>+448(SB), Z20, Z26
+	VBROADCASTSD     constants<>+416(SB), Z27
+	VFMADD213PD.BCST constants<>+448(SB), Z21, Z27
+	VFMADD213PD.BCST constants<>+480(SB), Z20, Z26
+	VFMADD213PD.BCST constants<>+480(SB), Z21, Z27
+	VFMADD213PD.BCST constants<>+512(SB), Z20, Z26
+	VFMADD213PD.BCST constants<>+512(SB), Z21, Z27
+	VFMADD213PD.BCST constants<>+544(SB), Z20, Z26
+	VFMADD213PD.BCST constants<>+544(SB), Z21, Z27
+	VFMADD132PD      Z22, Z24, Z26
+	VFMADD132PD      Z23, Z25, Z27
+	VADDPD           Z22, Z22, Z22
+	VADDPD           Z23, Z23, Z23
+	VFMADD132PD      Z20, Z22, Z26
+	VFMADD132PD      Z21, Z23, Z27
+	VADDPD.BCST      constants<>+576(SB), Z26, Z26
+	VADDPD.BCST      constants<>+576(SB), Z27, Z27
+	VMULPD           Z18, Z26, Z26
+	VMULPD           Z19, Z27, Z27
+	VPTERNLOGQ       $0xca, Z26, Z2, Z16
+	VPTERNLOGQ       $0xca, Z27, Z3, Z17
+	VMOVUPD          (R10), Z2
+	VMOVUPD          64(R10), Z3
+	VPTERNLOGQ       $0xe2, Z2, Z8, Z16
+	VPTERNLOGQ       $0xe2, Z3, Z9, Z17
+	VMOVUPD          Z16, (R10)
+	VMOVUPD          Z17, 64(R10)
+	VMOVUPD          (R12)(DI*1), Z2
+	VMOVUPD          64(R12)(DI*1), Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VMAXPD.BCST      constants<>+1472(SB), Z6, Z16
+	VMAXPD.BCST      constants<>+1472(SB), Z7, Z17
+	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z16, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z17, Z3
+	VMOVUPD          (R12)(DI*4), Z16
+	VMOVUPD          64(R12)(DI*4), Z17
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z16, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z17, K1
+	VPMOVM2Q         K1, Z17
+	VMAXPD           Z2, Z10, Z18
+	VMAXPD           Z3, Z11, Z19
+	VPTERNLOGQ       $0xca, Z2, Z18, Z16
+	VPTERNLOGQ       $0xca, Z3, Z19, Z17
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          (R12)(CX*1), Z2
+	VMOVUPD          64(R12)(CX*1), Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VMAXPD           Z16, Z12, Z18
+	VMAXPD           Z17, Z13, Z19
+	VPTERNLOGQ       $0xca, Z16, Z18, Z2
+	VPTERNLOGQ       $0xca, Z17, Z19, Z3
+	VSUBPD           Z2, Z6, Z16
+	VSUBPD           Z3, Z7, Z17
+	VMINPD.BCST      constants<>+0(SB), Z16, Z16
+	VMINPD.BCST      constants<>+0(SB), Z17, Z17
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z16, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z17, K1
+	VPMOVM2Q         K1, Z19
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z16, Z1, Z16
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z17, Z1, Z17
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z16, Z1, Z16
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z17, Z1, Z17
 	VBROADCASTSD     constants<>+128(SB), Z20
-	VFMADD213PD.BCST constants<>+160(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+160(SB), Z16, Z20
 	VBROADCASTSD     constants<>+128(SB), Z21
-	VFMADD213PD.BCST constants<>+160(SB), Z19, Z21
+	VFMADD213PD.BCST constants<>+160(SB), Z17, Z21
 	VMOVUPD          Z20, Z22
 	VMOVUPD          Z21, Z23
 	VPSLLQ           $0x34, Z22, Z22
 	VPSLLQ           $0x34, Z23, Z23
-	VANDNPD          Z22, Z16, Z16
-	VANDNPD          Z23, Z17, Z17
+	VANDNPD          Z22, Z18, Z18
+	VANDNPD          Z23, Z19, Z19
 	VSUBPD.BCST      constants<>+160(SB), Z20, Z20
 	VSUBPD.BCST      constants<>+160(SB), Z21, Z21
-	VFMADD231PD.BCST constants<>+192(SB), Z20, Z18
-	VFMADD231PD.BCST constants<>+192(SB), Z21, Z19
-	VFMADD132PD.BCST constants<>+224(SB), Z18, Z20
-	VFMADD132PD.BCST constants<>+224(SB), Z19, Z21
-	VMULPD           Z20, Z20, Z18
-	VMULPD           Z21, Z21, Z19
+	VFMADD231PD.BCST constants<>+192(SB), Z20, Z16
+	VFMADD231PD.BCST constants<>+192(SB), Z21, Z17
+	VFMADD132PD.BCST constants<>+224(SB), Z16, Z20
+	VFMADD132PD.BCST constants<>+224(SB), Z17, Z21
+	VMULPD           Z20, Z20, Z16
+	VMULPD           Z21, Z21, Z17
 	VBROADCASTSD     constants<>+256(SB), Z22
-	VFMADD213PD.BCST constants<>+288(SB), Z18, Z22
+	VFMADD213PD.BCST constants<>+288(SB), Z16, Z22
 	VBROADCASTSD     constants<>+256(SB), Z23
-	VFMADD213PD.BCST constants<>+288(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+320(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+320(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+352(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+352(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+384(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+384(SB), Z19, Z23
+	VFMADD213PD.BCST constants<>+288(SB), Z17, Z23
+	VFMADD213PD.BCST constants<>+320(SB), Z16, Z22
+	VFMADD213PD.BCST constants<>+320(SB), Z17, Z23
+	VFMADD213PD.BCST constants<>+352(SB), Z16, Z22
+	VFMADD213PD.BCST constants<>+352(SB), Z17, Z23
+	VFMADD213PD.BCST constants<>+384(SB), Z16, Z22
+	VFMADD213PD.BCST constants<>+384(SB), Z17, Z23
 	VBROADCASTSD     constants<>+416(SB), Z24
-	VFMADD213PD.BCST constants<>+448(SB), Z18, Z24
+	VFMADD213PD.BCST constants<>+448(SB), Z16, Z24
 	VBROADCASTSD     constants<>+416(SB), Z25
-	VFMADD213PD.BCST constants<>+448(SB), Z19, Z25
-	VFMADD213PD.BCST constants<>+480(SB), Z18, Z24
-	VFMADD213PD.BCST constants<>+480(SB), Z19, Z25
-	VFMADD213PD.BCST constants<>+512(SB), Z18, Z24
-	VFMADD213PD.BCST constants<>+512(SB), Z19, Z25
-	VFMADD213PD.BCST constants<>+544(SB), Z18, Z24
-	VFMADD213PD.BCST constants<>+544(SB), Z19, Z25
+	VFMADD213PD.BCST constants<>+448(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+480(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+480(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+512(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+512(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+544(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+544(SB), Z17, Z25
 	VFMADD132PD      Z20, Z22, Z24
 	VFMADD132PD      Z21, Z23, Z25
 	VADDPD           Z20, Z20, Z20
 	VADDPD           Z21, Z21, Z21
-	VFMADD132PD      Z18, Z20, Z24
-	VFMADD132PD      Z19, Z21, Z25
+	VFMADD132PD      Z16, Z20, Z24
+	VFMADD132PD      Z17, Z21, Z25
 	VADDPD.BCST      constants<>+576(SB), Z24, Z24
 	VADDPD.BCST      constants<>+576(SB), Z25, Z25
-	VMULPD           Z16, Z24, Z24
-	VMULPD           Z17, Z25, Z25
-	VPTERNLOGQ       $0xca, Z24, Z2, Z14
-	VPTERNLOGQ       $0xca, Z25, Z3, Z15
-	VMOVUPD          (DX), Z2
-	VMOVUPD          64(DX), Z3
-	VPTERNLOGQ       $0xe2, Z2, Z8, Z14
-	VPTERNLOGQ       $0xe2, Z3, Z9, Z15
-	VMOVUPD          Z14, (DX)
-	VMOVUPD          Z15, 64(DX)
-	VMOVUPD          (R11)(DI*1), Z2
-	VMOVUPD          64(R11)(DI*1), Z3
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z3
-	VMAXPD.BCST      constants<>+1472(SB), Z4, Z14
-	VMAXPD.BCST      constants<>+1472(SB), Z5, Z15
-	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z14, Z2
-	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z15, Z3
-	VMOVUPD          (R11)(DI*4), Z14
-	VMOVUPD          64(R11)(DI*4), Z15
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z14, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z15, K1
-	VPMOVM2Q         K1, Z15
-	VMAXPD           Z2, Z6, Z16
-	VMAXPD           Z3, Z7, Z17
-	VPTERNLOGQ       $0xca, Z2, Z16, Z14
-	VPTERNLOGQ       $0xca, Z3, Z17, Z15
-	IMUL3Q           $0x00000007, DI, CX
-	VMOVUPD          (R11)(CX*1), Z2
-	VMOVUPD          64(R11)(CX*1), Z3
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z3
-	VMAXPD           Z14, Z10, Z16
-	VMAXPD           Z15, Z11, Z17
-	VPTERNLOGQ       $0xca, Z14, Z16, Z2
-	VPTERNLOGQ       $0xca, Z15, Z17, Z3
-	VSUBPD           Z2, Z4, Z14
-	VSUBPD           Z3, Z5, Z15
-	VMINPD.BCST      constants<>+0(SB), Z14, Z14
-	VMINPD.BCST      constants<>+0(SB), Z15, Z15
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z14, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z15, K1
-	VPMOVM2Q         K1, Z17
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z14, Z1, Z14
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z15, Z1, Z15
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z14, Z1, Z14
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z15, Z1, Z15
-	VBROADCASTSD     constants<>+128(SB), Z18
-	VFMADD213PD.BCST constants<>+160(SB), Z14, Z18
-	VBROADCASTSD     constants<>+128(SB), Z19
-	VFMADD213PD.BCST constants<>+160(SB), Z15, Z19
-	VMOVUPD          Z18, Z20
-	VMOVUPD          Z19, Z21
-	VPSLLQ           $0x34, Z20, Z20
-	VPSLLQ           $0x34, Z21, Z21
-	VANDNPD          Z20, Z16, Z16
-	VANDNPD          Z21, Z17, Z17
-	VSUBPD.BCST      constants<>+160(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+160(SB), Z19, Z19
-	VFMADD231PD.BCST constants<>+192(SB), Z18, Z14
-	VFMADD231PD.BCST constants<>+192(SB), Z19, Z15
-	VFMADD132PD.BCST constants<>+224(SB), Z14, Z18
-	VFMADD132PD.BCST constants<>+224(SB), Z15, Z19
-	VMULPD           Z18, Z18, Z14
-	VMULPD           Z19, Z19, Z15
-	VBROADCASTSD     constants<>+256(SB), Z20
-	VFMADD213PD.BCST constants<>+288(SB), Z14, Z20
-	VBROADCASTSD     constants<>+256(SB), Z21
-	VFMADD213PD.BCST constants<>+288(SB), Z15, Z21
-	VFMADD213PD.BCST constants<>+320(SB), Z14, Z20
-	VFMADD213PD.BCST constants<>+320(SB), Z15, Z21
-	VFMADD213PD.BCST constants<>+352(SB), Z14, Z20
-	VFMADD213PD.BCST constants<>+352(SB), Z15, Z21
-	VFMADD213PD.BCST constants<>+384(SB), Z14, Z20
-	VFMADD213PD.BCST constants<>+384(SB), Z15, Z21
-	VBROADCASTSD     constants<>+416(SB), Z22
-	VFMADD213PD.BCST constants<>+448(SB), Z14, Z22
-	VBROADCASTSD     constants<>+416(SB), Z23
-	VFMADD213PD.BCST constants<>+448(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+480(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+480(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+512(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+512(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+544(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+544(SB), Z15, Z23
-	VFMADD132PD      Z18, Z20, Z22
-	VFMADD132PD      Z19, Z21, Z23
-	VADDPD           Z18, Z18, Z18
-	VADDPD           Z19, Z19, Z19
-	VFMADD132PD      Z14, Z18, Z22
-	VFMADD132PD      Z15, Z19, Z23
-	VADDPD.BCST      constants<>+576(SB), Z22, Z22
-	VADDPD.BCST      constants<>+576(SB), Z23, Z23
-	VMULPD           Z16, Z22, Z22
-	VMULPD           Z17, Z23, Z23
-	VMOVUPD          (R11)(DI*1), Z1
-	VFMADD213PD.BCST constants<>+0(SB), Z1, Z22
-	VMOVUPD          64(R11)(DI*1), Z1
-	VFMADD213PD.BCST constants<>+0(SB), Z1, Z23
-	VSUBPD           Z2, Z6, Z14
-	VSUBPD           Z3, Z7, Z15
-	VMINPD.BCST      constants<>+0(SB), Z14, Z14
-	VMINPD.BCST      constants<>+0(SB), Z15, Z15
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z14, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z15, K1
-	VPMOVM2Q         K1, Z17
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z14, Z1, Z14
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z15, Z1, Z15
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z14, Z1, Z14
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z15, Z1, Z15
-	VBROADCASTSD     constants<>+128(SB), Z18
-	VFMADD213PD.BCST constants<>+160(SB), Z14, Z18
-	VBROADCASTSD     constants<>+128(SB), Z19
-	VFMADD213PD.BCST constants<>+160(SB), Z15, Z19
-	VMOVUPD          Z18, Z20
-	VMOVUPD          Z19, Z21
-	VPSLLQ           $0x34, Z20, Z20
-	VPSLLQ           $0x34, Z21, Z21
-	VANDNPD          Z20, Z16, Z16
-	VANDNPD          Z21, Z17, Z17
-	VSUBPD.BCST      constants<>+160(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+160(SB), Z19, Z19
-	VFMADD231PD.BCST constants<>+192(SB), Z18, Z14
-	VFMADD231PD.BCST constants<>+192(SB), Z19, Z15
-	VFMADD132PD.BCST constants<>+224(SB), Z14, Z18
-	VFMADD132PD.BCST constants<>+224(SB), Z15, Z19
-	VMULPD           Z18, Z18, Z14
-	VMULPD           Z19, Z19, Z15
-	VBROADCASTSD     constants<>+256(SB), Z20
-	VFMADD213PD.BCST constants<>+288(SB), Z14, Z20
-	VBROADCASTSD     constants<>+256(SB), Z21
-	VFMADD213PD.BCST constants<>+288(SB), Z15, Z21
-	VFMADD213PD.BCST constants<>+320(SB), Z14, Z20
-	VFMADD213PD.BCST constants<>+320(SB), Z15, Z21
-	VFMADD213PD.BCST constants<>+352(SB), Z14, Z20
-	VFMADD213PD.BCST constants<>+352(SB), Z15, Z21
-	VFMADD213PD.BCST constants<>+384(SB), Z14, Z20
-	VFMADD213PD.BCST constants<>+384(SB), Z15, Z21
-	VBROADCASTSD     constants<>+416(SB), Z24
-	VFMADD213PD.BCST constants<>+448(SB), Z14, Z24
-	VBROADCASTSD     constants<>+416(SB), Z25
-	VFMADD213PD.BCST constants<>+448(SB), Z15, Z25
-	VFMADD213PD.BCST constants<>+480(SB), Z14, Z24
-	VFMADD213PD.BCST constants<>+480(SB), Z15, Z25
-	VFMADD213PD.BCST constants<>+512(SB), Z14, Z24
-	VFMADD213PD.BCST constants<>+512(SB), Z15, Z25
-	VFMADD213PD.BCST constants<>+544(SB), Z14, Z24
-	VFMADD213PD.BCST constants<>+544(SB), Z15, Z25
-	VFMADD132PD      Z18, Z20, Z24
-	VFMADD132PD      Z19, Z21, Z25
-	VADDPD           Z18, Z18, Z18
-	VADDPD           Z19, Z19, Z19
-	VFMADD132PD      Z14, Z18, Z24
-	VFMADD132PD      Z15, Z19, Z25
-	VADDPD.BCST      constants<>+576(SB), Z24, Z24
-	VADDPD.BCST      constants<>+576(SB), Z25, Z25
-	VMULPD           Z16, Z24, Z24
-	VMULPD           Z17, Z25, Z25
-	VFMADD132PD      (R11)(DI*4), Z22, Z24
-	VFMADD132PD      64(R11)(DI*4), Z23, Z25
-	VSUBPD           Z2, Z10, Z14
-	VSUBPD           Z3, Z11, Z15
-	VMINPD.BCST      constants<>+0(SB), Z14, Z14
-	VMINPD.BCST      constants<>+0(SB), Z15, Z15
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z14, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z15, K1
-	VPMOVM2Q         K1, Z17
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z14, Z1, Z14
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z15, Z1, Z15
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z14, Z1, Z14
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z15, Z1, Z15
-	VBROADCASTSD     constants<>+128(SB), Z18
-	VFMADD213PD.BCST constants<>+160(SB), Z14, Z18
-	VBROADCASTSD     constants<>+128(SB), Z19
-	VFMADD213PD.BCST constants<>+160(SB), Z15, Z19
-	VMOVUPD          Z18, Z20
-	VMOVUPD          Z19, Z21
-	VPSLLQ           $0x34, Z20, Z20
-	VPSLLQ           $0x34, Z21, Z21
-	VANDNPD          Z20, Z16, Z16
-	VANDNPD          Z21, Z17, Z17
-	VSUBPD.BCST      constants<>+160(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+160(SB), Z19, Z19
-	VFMADD231PD.BCST constants<>+192(SB), Z18, Z14
-	VFMADD231PD.BCST constants<>+192(SB), Z19, Z15
-	VFMADD132PD.BCST constants<>+224(SB), Z14, Z18
-	VFMADD132PD.BCST constants<>+224(SB), Z15, Z19
-	VMULPD           Z18, Z18, Z14
-	VMULPD           Z19, Z19, Z15
-	VBROADCASTSD     constants<>+256(SB), Z20
-	VFMADD213PD.BCST constants<>+288(SB), Z14, Z20
-	VBROADCASTSD     constants<>+256(SB), Z21
-	VFMADD213PD.BCST constants<>+288(SB), Z15, Z21
-	VFMADD213PD.BCST constants<>+320(SB), Z14, Z20
-	VFMADD213PD.BCST constants<>+320(SB), Z15, Z21
-	VFMADD213PD.BCST constants<>+352(SB), Z14, Z20
-	VFMADD213PD.BCST constants<>+352(SB), Z15, Z21
-	VFMADD213PD.BCST constants<>+384(SB), Z14, Z20
-	VFMADD213PD.BCST constants<>+384(SB), Z15, Z21
-	VBROADCASTSD     constants<>+416(SB), Z22
-	VFMADD213PD.BCST constants<>+448(SB), Z14, Z22
-	VBROADCASTSD     constants<>+416(SB), Z23
-	VFMADD213PD.BCST constants<>+448(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+480(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+480(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+512(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+512(SB), Z15, Z23
-	VFMADD213PD.BCST constants<>+544(SB), Z14, Z22
-	VFMADD213PD.BCST constants<>+544(SB), Z15, Z23
-	VFMADD132PD      Z18, Z20, Z22
-	VFMADD132PD      Z19, Z21, Z23
-	VADDPD           Z18, Z18, Z18
-	VADDPD           Z19, Z19, Z19
-	VFMADD132PD      Z14, Z18, Z22
-	VFMADD132PD      Z15, Z19, Z23
-	VADDPD.BCST      constants<>+576(SB), Z22, Z22
-	VADDPD.BCST      constants<>+576(SB), Z23, Z23
-	VMULPD           Z16, Z22, Z22
-	VMULPD           Z17, Z23, Z23
-	VFMADD132PD      (R11)(CX*1), Z24, Z22
-	VFMADD132PD      64(R11)(CX*1), Z25, Z23
-	VMAXPD.BCST      constants<>+1472(SB), Z12, Z14
-	VMAXPD.BCST      constants<>+1472(SB), Z13, Z15
-	VSUBPD           Z14, Z2, Z2
-	VSUBPD           Z15, Z3, Z3
-	VMOVUPD          Z22, Z14
-	VMOVUPD          Z23, Z15
-	VPADDQ.BCST      constants<>+640(SB), Z14, Z14
-	VPADDQ.BCST      constants<>+640(SB), Z15, Z15
-	VPSRLQ           $0x34, Z14, Z16
-	VPSRLQ           $0x34, Z15, Z17
-	VORPD.BCST       constants<>+672(SB), Z16, Z16
-	VORPD.BCST       constants<>+672(SB), Z17, Z17
-	VSUBPD.BCST      constants<>+672(SB), Z16, Z16
-	VSUBPD.BCST      constants<>+672(SB), Z17, Z17
-	VSUBPD.BCST      constants<>+704(SB), Z16, Z16
-	VSUBPD.BCST      constants<>+704(SB), Z17, Z17
-	VANDPD.BCST      constants<>+736(SB), Z14, Z14
-	VANDPD.BCST      constants<>+736(SB), Z15, Z15
-	VPADDQ.BCST      constants<>+768(SB), Z14, Z14
-	VPADDQ.BCST      constants<>+768(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+800(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+800(SB), Z15, Z15
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z22, K1
+	VMULPD           Z18, Z24, Z24
+	VMULPD           Z19, Z25, Z25
+	VMOVUPD          (R12)(DI*1), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z24
+	VMOVUPD          64(R12)(DI*1), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z25
+	VSUBPD           Z2, Z10, Z16
+	VSUBPD           Z3, Z11, Z17
+	VMINPD.BCST      constants<>+0(SB), Z16, Z16
+	VMINPD.BCST      constants<>+0(SB), Z17, Z17
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z16, K1
 	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z23, K1
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z17, K1
 	VPMOVM2Q         K1, Z19
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z22, K1
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z16, Z1, Z16
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z17, Z1, Z17
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z16, Z1, Z16
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z17, Z1, Z17
+	VBROADCASTSD     constants<>+128(SB), Z20
+	VFMADD213PD.BCST constants<>+160(SB), Z16, Z20
+	VBROADCASTSD     constants<>+128(SB), Z21
+	VFMADD213PD.BCST constants<>+160(SB), Z17, Z21
+	VMOVUPD          Z20, Z22
+	VMOVUPD          Z21, Z23
+	VPSLLQ           $0x34, Z22, Z22
+	VPSLLQ           $0x34, Z23, Z23
+	VANDNPD          Z22, Z18, Z18
+	VANDNPD          Z23, Z19, Z19
+	VSUBPD.BCST      constants<>+160(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+160(SB), Z21, Z21
+	VFMADD231PD.BCST constants<>+192(SB), Z20, Z16
+	VFMADD231PD.BCST constants<>+192(SB), Z21, Z17
+	VFMADD132PD.BCST constants<>+224(SB), Z16, Z20
+	VFMADD132PD.BCST constants<>+224(SB), Z17, Z21
+	VMULPD           Z20, Z20, Z16
+	VMULPD           Z21, Z21, Z17
+	VBROADCASTSD     constants<>+256(SB), Z22
+	VFMADD213PD.BCST constants<>+288(SB), Z16, Z22
+	VBROADCASTSD     constants<>+256(SB), Z23
+	VFMADD213PD.BCST constants<>+288(SB), Z17, Z23
+	VFMADD213PD.BCST constants<>+320(SB), Z16, Z22
+	VFMADD213PD.BCST constants<>+320(SB), Z17, Z23
+	VFMADD213PD.BCST constants<>+352(SB), Z16, Z22
+	VFMADD213PD.BCST constants<>+352(SB), Z17, Z23
+	VFMADD213PD.BCST constants<>+384(SB), Z16, Z22
+	VFMADD213PD.BCST constants<>+384(SB), Z17, Z23
+	VBROADCASTSD     constants<>+416(SB), Z26
+	VFMADD213PD.BCST constants<>+448(SB), Z16, Z26
+	VBROADCASTSD     constants<>+416(SB), Z27
+	VFMADD213PD.BCST constants<>+448(SB), Z17, Z27
+	VFMADD213PD.BCST constants<>+480(SB), Z16, Z26
+	VFMADD213PD.BCST constants<>+480(SB), Z17, Z27
+	VFMADD213PD.BCST constants<>+512(SB), Z16, Z26
+	VFMADD213PD.BCST constants<>+512(SB), Z17, Z27
+	VFMADD213PD.BCST constants<>+544(SB), Z16, Z26
+	VFMADD213PD.BCST constants<>+544(SB), Z17, Z27
+	VFMADD132PD      Z20, Z22, Z26
+	VFMADD132PD      Z21, Z23, Z27
+	VADDPD           Z20, Z20, Z20
+	VADDPD           Z21, Z21, Z21
+	VFMADD132PD      Z16, Z20, Z26
+	VFMADD132PD      Z17, Z21, Z27
+	VADDPD.BCST      constants<>+576(SB), Z26, Z26
+	VADDPD.BCST      constants<>+576(SB), Z27, Z27
+	VMULPD           Z18, Z26, Z26
+	VMULPD           Z19, Z27, Z27
+	VFMADD132PD      (R12)(DI*4), Z24, Z26
+	VFMADD132PD      64(R12)(DI*4), Z25, Z27
+	VSUBPD           Z2, Z12, Z16
+	VSUBPD           Z3, Z13, Z17
+	VMINPD.BCST      constants<>+0(SB), Z16, Z16
+	VMINPD.BCST      constants<>+0(SB), Z17, Z17
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z16, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z17, K1
+	VPMOVM2Q         K1, Z19
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z16, Z1, Z16
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z17, Z1, Z17
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z16, Z1, Z16
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z17, Z1, Z17
+	VBROADCASTSD     constants<>+128(SB), Z20
+	VFMADD213PD.BCST constants<>+160(SB), Z16, Z20
+	VBROADCASTSD     constants<>+128(SB), Z21
+	VFMADD213PD.BCST constants<>+160(SB), Z17, Z21
+	VMOVUPD          Z20, Z22
+	VMOVUPD          Z21, Z23
+	VPSLLQ           $0x34, Z22, Z22
+	VPSLLQ           $0x34, Z23, Z23
+	VANDNPD          Z22, Z18, Z18
+	VANDNPD          Z23, Z19, Z19
+	VSUBPD.BCST      constants<>+160(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+160(SB), Z21, Z21
+	VFMADD231PD.BCST constants<>+192(SB), Z20, Z16
+	VFMADD231PD.BCST constants<>+192(SB), Z21, Z17
+	VFMADD132PD.BCST constants<>+224(SB), Z16, Z20
+	VFMADD132PD.BCST constants<>+224(SB), Z17, Z21
+	VMULPD           Z20, Z20, Z16
+	VMULPD           Z21, Z21, Z17
+	VBROADCASTSD     constants<>+256(SB), Z22
+	VFMADD213PD.BCST constants<>+288(SB), Z16, Z22
+	VBROADCASTSD     constants<>+256(SB), Z23
+	VFMADD213PD.BCST constants<>+288(SB), Z17, Z23
+	VFMADD213PD.BCST constants<>+320(SB), Z16, Z22
+	VFMADD213PD.BCST constants<>+320(SB), Z17, Z23
+	VFMADD213PD.BCST constants<>+352(SB), Z16, Z22
+	VFMADD213PD.BCST constants<>+352(SB), Z17, Z23
+	VFMADD213PD.BCST constants<>+384(SB), Z16, Z22
+	VFMADD213PD.BCST constants<>+384(SB), Z17, Z23
+	VBROADCASTSD     constants<>+416(SB), Z24
+	VFMADD213PD.BCST constants<>+448(SB), Z16, Z24
+	VBROADCASTSD     constants<>+416(SB), Z25
+	VFMADD213PD.BCST constants<>+448(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+480(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+480(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+512(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+512(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+544(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+544(SB), Z17, Z25
+	VFMADD132PD      Z20, Z22, Z24
+	VFMADD132PD      Z21, Z23, Z25
+	VADDPD           Z20, Z20, Z20
+	VADDPD           Z21, Z21, Z21
+	VFMADD132PD      Z16, Z20, Z24
+	VFMADD132PD      Z17, Z21, Z25
+	VADDPD.BCST      constants<>+576(SB), Z24, Z24
+	VADDPD.BCST      constants<>+576(SB), Z25, Z25
+	VMULPD           Z18, Z24, Z24
+	VMULPD           Z19, Z25, Z25
+	VFMADD132PD      (R12)(CX*1), Z26, Z24
+	VFMADD132PD      64(R12)(CX*1), Z27, Z25
+	VMAXPD.BCST      constants<>+1472(SB), Z14, Z16
+	VMAXPD.BCST      constants<>+1472(SB), Z15, Z17
+	VSUBPD           Z16, Z2, Z2
+	VSUBPD           Z17, Z3, Z3
+	VMOVUPD          Z24, Z16
+	VMOVUPD          Z25, Z17
+	VPADDQ.BCST      constants<>+640(SB), Z16, Z16
+	VPADDQ.BCST      constants<>+640(SB), Z17, Z17
+	VPSRLQ           $0x34, Z16, Z18
+	VPSRLQ           $0x34, Z17, Z19
+	VORPD.BCST       constants<>+672(SB), Z18, Z18
+	VORPD.BCST       constants<>+672(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+672(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+672(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+704(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+704(SB), Z19, Z19
+	VANDPD.BCST      constants<>+736(SB), Z16, Z16
+	VANDPD.BCST      constants<>+736(SB), Z17, Z17
+	VPADDQ.BCST      constants<>+768(SB), Z16, Z16
+	VPADDQ.BCST      constants<>+768(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+800(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+800(SB), Z17, Z17
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z24, K1
 	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z23, K1
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z25, K1
 	VPMOVM2Q         K1, Z21
-	VANDPD           Z20, Z18, Z18
-	VANDPD           Z21, Z19, Z19
-	VXORPD.BCST      constants<>+896(SB), Z18, Z18
-	VXORPD.BCST      constants<>+896(SB), Z19, Z19
-	VORPD            Z19, Z18, Z0
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z24, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z25, K1
+	VPMOVM2Q         K1, Z23
+	VANDPD           Z22, Z20, Z20
+	VANDPD           Z23, Z21, Z21
+	VXORPD.BCST      constants<>+896(SB), Z20, Z20
+	VXORPD.BCST      constants<>+896(SB), Z21, Z21
+	VORPD            Z21, Z20, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
 	JEQ              none35
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z22, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z23, K1
-	VPMOVM2Q         K1, Z19
-	VMULPD.BCST      constants<>+928(SB), Z22, Z20
-	VMULPD.BCST      constants<>+928(SB), Z23, Z21
-	VPTERNLOGQ       $0xe2, Z22, Z18, Z20
-	VPTERNLOGQ       $0xe2, Z23, Z19, Z21
-	VPADDQ.BCST      constants<>+640(SB), Z20, Z20
-	VPADDQ.BCST      constants<>+640(SB), Z21, Z21
-	VPSRLQ           $0x34, Z20, Z24
-	VPSRLQ           $0x34, Z21, Z25
-	VORPD.BCST       constants<>+672(SB), Z24, Z24
-	VORPD.BCST       constants<>+672(SB), Z25, Z25
-	VSUBPD.BCST      constants<>+672(SB), Z24, Z24
-	VSUBPD.BCST      constants<>+672(SB), Z25, Z25
-	VSUBPD.BCST      constants<>+704(SB), Z24, Z24
-	VSUBPD.BCST      constants<>+704(SB), Z25, Z25
-	VANDPD.BCST      constants<>+736(SB), Z20, Z20
-	VANDPD.BCST      constants<>+736(SB), Z21, Z21
-	VPADDQ.BCST      constants<>+768(SB), Z20, Z20
-	VPADDQ.BCST      constants<>+768(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+800(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+800(SB), Z21, Z21
-	VMOVUPD          Z24, Z16
-	VMOVUPD          Z25, Z17
-	VMOVUPD          Z20, Z14
-	VMOVUPD          Z21, Z15
-	VSUBPD.BCST      constants<>+960(SB), Z16, Z20
-	VSUBPD.BCST      constants<>+960(SB), Z17, Z21
-	VPTERNLOGQ       $0xb8, Z20, Z18, Z16
-	VPTERNLOGQ       $0xb8, Z21, Z19, Z17
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z22, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z23, K1
-	VPMOVM2Q         K1, Z19
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z22, K1
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z24, K1
 	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z23, K1
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z25, K1
 	VPMOVM2Q         K1, Z21
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z22, K1
-	VPMOVM2Q         K1, Z24
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z23, K1
-	VPMOVM2Q         K1, Z25
-	VPTERNLOGQ       $0xca, Z22, Z16, Z24
-	VPTERNLOGQ       $0xca, Z23, Z17, Z25
+	VMULPD.BCST      constants<>+928(SB), Z24, Z22
+	VMULPD.BCST      constants<>+928(SB), Z25, Z23
+	VPTERNLOGQ       $0xe2, Z24, Z20, Z22
+	VPTERNLOGQ       $0xe2, Z25, Z21, Z23
+	VPADDQ.BCST      constants<>+640(SB), Z22, Z22
+	VPADDQ.BCST      constants<>+640(SB), Z23, Z23
+	VPSRLQ           $0x34, Z22, Z26
+	VPSRLQ           $0x34, Z23, Z27
+	VORPD.BCST       constants<>+672(SB), Z26, Z26
+	VORPD.BCST       constants<>+672(SB), Z27, Z27
+	VSUBPD.BCST      constants<>+672(SB), Z26, Z26
+	VSUBPD.BCST      constants<>+672(SB), Z27, Z27
+	VSUBPD.BCST      constants<>+704(SB), Z26, Z26
+	VSUBPD.BCST      constants<>+704(SB), Z27, Z27
+	VANDPD.BCST      constants<>+736(SB), Z22, Z22
+	VANDPD.BCST      constants<>+736(SB), Z23, Z23
+	VPADDQ.BCST      constants<>+768(SB), Z22, Z22
+	VPADDQ.BCST      constants<>+768(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+800(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+800(SB), Z23, Z23
+	VMOVUPD          Z26, Z18
+	VMOVUPD          Z27, Z19
+	VMOVUPD          Z22, Z16
+	VMOVUPD          Z23, Z17
+	VSUBPD.BCST      constants<>+960(SB), Z18, Z22
+	VSUBPD.BCST      constants<>+960(SB), Z19, Z23
+	VPTERNLOGQ       $0xb8, Z22, Z20, Z18
+	VPTERNLOGQ       $0xb8, Z23, Z21, Z19
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z24, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z25, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z24, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z25, K1
+	VPMOVM2Q         K1, Z23
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z24, K1
+	VPMOVM2Q         K1, Z26
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z25, K1
+	VPMOVM2Q         K1, Z27
+	VPTERNLOGQ       $0xca, Z24, Z18, Z26
+	VPTERNLOGQ       $0xca, Z25, Z19, Z27
 	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z24, Z1, Z20
+	VPTERNLOGQ       $0xca, Z26, Z1, Z22
 	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z25, Z1, Z21
-	VMOVUPD          Z18, Z16
+	VPTERNLOGQ       $0xca, Z27, Z1, Z23
+	VMOVUPD          Z20, Z18
 	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z20, Z1, Z16
-	VMOVUPD          Z19, Z17
+	VPTERNLOGQ       $0xca, Z22, Z1, Z18
+	VMOVUPD          Z21, Z19
 	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z21, Z1, Z17
+	VPTERNLOGQ       $0xca, Z23, Z1, Z19
 
 none35:
-	VADDPD.BCST      constants<>+576(SB), Z14, Z18
-	VADDPD.BCST      constants<>+576(SB), Z15, Z19
-	VDIVPD           Z18, Z14, Z18
-	VDIVPD           Z19, Z15, Z19
-	VMULPD           Z18, Z18, Z20
-	VMULPD           Z19, Z19, Z21
-	VBROADCASTSD     constants<>+1056(SB), Z22
-	VFMADD213PD.BCST constants<>+1088(SB), Z20, Z22
-	VBROADCASTSD     constants<>+1056(SB), Z23
-	VFMADD213PD.BCST constants<>+1088(SB), Z21, Z23
-	VFMADD213PD.BCST constants<>+1120(SB), Z20, Z22
-	VFMADD213PD.BCST constants<>+1120(SB), Z21, Z23
-	VFMADD213PD.BCST constants<>+1152(SB), Z20, Z22
-	VFMADD213PD.BCST constants<>+1152(SB), Z21, Z23
-	VFMADD213PD.BCST constants<>+1184(SB), Z20, Z22
-	VFMADD213PD.BCST constants<>+1184(SB), Z21, Z23
-	VFMADD213PD.BCST constants<>+1216(SB), Z20, Z22
-	VFMADD213PD.BCST constants<>+1216(SB), Z21, Z23
-	VFMADD213PD.BCST constants<>+1248(SB), Z20, Z22
-	VFMADD213PD.BCST constants<>+1248(SB), Z21, Z23
-	VFNMADD132PD     Z22, Z14, Z20
-	VFNMADD132PD     Z23, Z15, Z21
-	VMULPD.BCST      constants<>+1280(SB), Z16, Z22
-	VMULPD.BCST      constants<>+1280(SB), Z17, Z23
-	VFNMADD132PD     Z20, Z22, Z18
-	VFNMADD132PD     Z21, Z23, Z19
-	VADDPD           Z18, Z14, Z14
-	VADDPD           Z19, Z15, Z15
-	VFMADD132PD.BCST constants<>+1312(SB), Z14, Z16
-	VFMADD132PD.BCST constants<>+1312(SB), Z15, Z17
-	VADDPD           Z16, Z2, Z2
-	VADDPD           Z17, Z3, Z3
+	VADDPD.BCST      constants<>+576(SB), Z16, Z20
+	VADDPD.BCST      constants<>+576(SB), Z17, Z21
+	VDIVPD           Z20, Z16, Z20
+	VDIVPD           Z21, Z17, Z21
+	VMULPD           Z20, Z20, Z22
+	VMULPD           Z21, Z21, Z23
+	VBROADCASTSD     constants<>+1056(SB), Z24
+	VFMADD213PD.BCST constants<>+1088(SB), Z22, Z24
+	VBROADCASTSD     constants<>+1056(SB), Z25
+	VFMADD213PD.BCST constants<>+1088(SB), Z23, Z25
+	VFMADD213PD.BCST constants<>+1120(SB), Z22, Z24
+	VFMADD213PD.BCST constants<>+1120(SB), Z23, Z25
+	VFMADD213PD.BCST constants<>+1152(SB), Z22, Z24
+	VFMADD213PD.BCST constants<>+1152(SB), Z23, Z25
+	VFMADD213PD.BCST constants<>+1184(SB), Z22, Z24
+	VFMADD213PD.BCST constants<>+1184(SB), Z23, Z25
+	VFMADD213PD.BCST constants<>+1216(SB), Z22, Z24
+	VFMADD213PD.BCST constants<>+1216(SB), Z23, Z25
+	VFMADD213PD.BCST constants<>+1248(SB), Z22, Z24
+	VFMADD213PD.BCST constants<>+1248(SB), Z23, Z25
+	VFNMADD132PD     Z24, Z16, Z22
+	VFNMADD132PD     Z25, Z17, Z23
+	VMULPD.BCST      constants<>+1280(SB), Z18, Z24
+	VMULPD.BCST      constants<>+1280(SB), Z19, Z25
+	VFNMADD132PD     Z22, Z24, Z20
+	VFNMADD132PD     Z23, Z25, Z21
+	VADDPD           Z20, Z16, Z16
+	VADDPD           Z21, Z17, Z17
+	VFMADD132PD.BCST constants<>+1312(SB), Z16, Z18
+	VFMADD132PD.BCST constants<>+1312(SB), Z17, Z19
+	VADDPD           Z18, Z2, Z2
+	VADDPD           Z19, Z3, Z3
 	VCMPPD.BCST      $0x11, constants<>+32(SB), Z2, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x11, constants<>+32(SB), Z3, K1
-	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z2, K1
 	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z3, K1
 	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z2, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
+	VPMOVM2Q         K1, Z19
 	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z2, Z1, Z18
+	VMINPD           Z2, Z1, Z20
 	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z3, Z1, Z19
+	VMINPD           Z3, Z1, Z21
 	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z18, Z1, Z18
+	VMAXPD           Z20, Z1, Z20
 	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z19, Z1, Z19
-	VBROADCASTSD     constants<>+128(SB), Z20
-	VFMADD213PD.BCST constants<>+160(SB), Z18, Z20
-	VBROADCASTSD     constants<>+128(SB), Z21
-	VFMADD213PD.BCST constants<>+160(SB), Z19, Z21
-	VMOVUPD          Z20, Z22
-	VMOVUPD          Z21, Z23
-	VPSLLQ           $0x34, Z22, Z22
-	VPSLLQ           $0x34, Z23, Z23
-	VANDNPD          Z22, Z16, Z16
-	VANDNPD          Z23, Z17, Z17
-	VSUBPD.BCST      constants<>+160(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+160(SB), Z21, Z21
-	VFMADD231PD.BCST constants<>+192(SB), Z20, Z18
-	VFMADD231PD.BCST constants<>+192(SB), Z21, Z19
-	VFMADD132PD.BCST constants<>+224(SB), Z18, Z20
-	VFMADD132PD.BCST constants<>+224(SB), Z19, Z21
-	VMULPD           Z20, Z20, Z18
-	VMULPD           Z21, Z21, Z19
-	VBROADCASTSD     constants<>+256(SB), Z22
-	VFMADD213PD.BCST constants<>+288(SB), Z18, Z22
-	VBROADCASTSD     constants<>+256(SB), Z23
-	VFMADD213PD.BCST constants<>+288(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+320(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+320(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+352(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+352(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+384(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+384(SB), Z19, Z23
-	VBROADCASTSD     constants<>+416(SB), Z24
-	VFMADD213PD.BCST constants<>+448(SB), Z18, Z24
-	VBROADCASTSD     constants<>+416(SB), Z25
-	VFMADD213PD.BCST constants<>+448(SB), Z19, Z25
-	VFMADD213PD.BCST constants<>+480(SB), Z18, Z24
-	VFMADD213PD.BCST constants<>+480(SB), Z19, Z25
-	VFMADD213PD.BCST constants<>+512(SB), Z18, Z24
-	VFMADD213PD.BCST constants<>+512(SB), Z19, Z25
-	VFMADD213PD.BCST constants<>+544(SB), Z18, Z24
-	VFMADD213PD.BCST constants<>+544(SB), Z19, Z25
-	VFMADD132PD      Z20, Z22, Z24
-	VFMADD132PD      Z21, Z23, Z25
-	VADDPD           Z20, Z20, Z20
-	VADDPD           Z21, Z21, Z21
-	VFMADD132PD      Z18, Z20, Z24
-	VFMADD132PD      Z19, Z21, Z25
-	VADDPD.BCST      constants<>+576(SB), Z24, Z24
-	VADDPD.BCST      constants<>+576(SB), Z25, Z25
-	VMULPD           Z16, Z24, Z24
-	VMULPD           Z17, Z25, Z25
-	VPTERNLOGQ       $0xca, Z24, Z2, Z14
-	VPTERNLOGQ       $0xca, Z25, Z3, Z15
-	VMOVUPD          (DX)(DI*1), Z2
-	VMOVUPD          64(DX)(DI*1), Z3
-	VPTERNLOGQ       $0xe2, Z2, Z8, Z14
-	VPTERNLOGQ       $0xe2, Z3, Z9, Z15
-	VMOVUPD          Z14, (DX)(DI*1)
-	VMOVUPD          Z15, 64(DX)(DI*1)
-	VMOVUPD          (R11)(DI*2), Z2
-	VMOVUPD          64(R11)(DI*2), Z3
+	VMAXPD           Z21, Z1, Z21
+	VBROADCASTSD     constants<>+128(SB), Z22
+	VFMADD213PD.BCST constants<>+160(SB), Z20, Z22
+	VBROADCASTSD     constants<>+128(SB), Z23
+	VFMADD213PD.BCST constants<>+160(SB), Z21, Z23
+	VMOVUPD          Z22, Z24
+	VMOVUPD          Z23, Z25
+	VPSLLQ           $0x34, Z24, Z24
+	VPSLLQ           $0x34, Z25, Z25
+	VANDNPD          Z24, Z18, Z18
+	VANDNPD          Z25, Z19, Z19
+	VSUBPD.BCST      constants<>+160(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+160(SB), Z23, Z23
+	VFMADD231PD.BCST constants<>+192(SB), Z22, Z20
+	VFMADD231PD.BCST constants<>+192(SB), Z23, Z21
+	VFMADD132PD.BCST constants<>+224(SB), Z20, Z22
+	VFMADD132PD.BCST constants<>+224(SB), Z21, Z23
+	VMULPD           Z22, Z22, Z20
+	VMULPD           Z23, Z23, Z21
+	VBROADCASTSD     constants<>+256(SB), Z24
+	VFMADD213PD.BCST constants<>+288(SB), Z20, Z24
+	VBROADCASTSD     constants<>+256(SB), Z25
+	VFMADD213PD.BCST constants<>+288(SB), Z21, Z25
+	VFMADD213PD.BCST constants<>+320(SB), Z20, Z24
+	VFMADD213PD.BCST constants<>+320(SB), Z21, Z25
+	VFMADD213PD.BCST constants<>+352(SB), Z20, Z24
+	VFMADD213PD.BCST constants<>+352(SB), Z21, Z25
+	VFMADD213PD.BCST constants<>+384(SB), Z20, Z24
+	VFMADD213PD.BCST constants<>+384(SB), Z21, Z25
+	VBROADCASTSD     constants<>+416(SB), Z26
+	VFMADD213PD.BCST constants<>+448(SB), Z20, Z26
+	VBROADCASTSD     constants<>+416(SB), Z27
+	VFMADD213PD.BCST constants<>+448(SB), Z21, Z27
+	VFMADD213PD.BCST constants<>+480(SB), Z20, Z26
+	VFMADD213PD.BCST constants<>+480(SB), Z21, Z27
+	VFMADD213PD.BCST constants<>+512(SB), Z20, Z26
+	VFMADD213PD.BCST constants<>+512(SB), Z21, Z27
+	VFMADD213PD.BCST constants<>+544(SB), Z20, Z26
+	VFMADD213PD.BCST constants<>+544(SB), Z21, Z27
+	VFMADD132PD      Z22, Z24, Z26
+	VFMADD132PD      Z23, Z25, Z27
+	VADDPD           Z22, Z22, Z22
+	VADDPD           Z23, Z23, Z23
+	VFMADD132PD      Z20, Z22, Z26
+	VFMADD132PD      Z21, Z23, Z27
+	VADDPD.BCST      constants<>+576(SB), Z26, Z26
+	VADDPD.BCST      constants<>+576(SB), Z27, Z27
+	VMULPD           Z18, Z26, Z26
+	VMULPD           Z19, Z27, Z27
+	VPTERNLOGQ       $0xca, Z26, Z2, Z16
+	VPTERNLOGQ       $0xca, Z27, Z3, Z17
+	VMOVUPD          (R10)(DI*1), Z2
+	VMOVUPD          64(R10)(DI*1), Z3
+	VPTERNLOGQ       $0xe2, Z2, Z8, Z16
+	VPTERNLOGQ       $0xe2, Z3, Z9, Z17
+	VMOVUPD          Z16, (R10)(DI*1)
+	VMOVUPD          Z17, 64(R10)(DI*1)
+	VMOVUPD          (R12)(DI*2), Z2
+	VMOVUPD          64(R12)(DI*2), Z3
 	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
 	VPMOVM2Q         K1, Z2
 	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
 	VPMOVM2Q         K1, Z3
-	VMAXPD.BCST      constants<>+1472(SB), Z4, Z14
-	VMAXPD.BCST      constants<>+1472(SB), Z5, Z15
-	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z14, Z2
-	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z15, Z3
+	VMAXPD.BCST      constants<>+1472(SB), Z6, Z16
+	VMAXPD.BCST      constants<>+1472(SB), Z7, Z17
+	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z16, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+1472(SB), Z17, Z3
 	IMUL3Q           $0x00000005, DI, CX
-	VMOVUPD          (R11)(CX*1), Z14
-	VMOVUPD          64(R11)(CX*1), Z15
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z14, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z15, K1
-	VPMOVM2Q         K1, Z15
-	VMAXPD           Z2, Z6, Z16
-	VMAXPD           Z3, Z7, Z17
-	VPTERNLOGQ       $0xca, Z2, Z16, Z14
-	VPTERNLOGQ       $0xca, Z3, Z17, Z15
-	VMOVUPD          (R11)(DI*8), Z2
-	VMOVUPD          64(R11)(DI*8), Z3
+	VMOVUPD          (R12)(CX*1), Z16
+	VMOVUPD          64(R12)(CX*1), Z17
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z16, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z17, K1
+	VPMOVM2Q         K1, Z17
+	VMAXPD           Z2, Z10, Z18
+	VMAXPD           Z3, Z11, Z19
+	VPTERNLOGQ       $0xca, Z2, Z18, Z16
+	VPTERNLOGQ       $0xca, Z3, Z19, Z17
+	VMOVUPD          (R12)(DI*8), Z2
+	VMOVUPD          64(R12)(DI*8), Z3
 	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
 	VPMOVM2Q         K1, Z2
 	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
 	VPMOVM2Q         K1, Z3
-	VMAXPD           Z14, Z10, Z16
-	VMAXPD           Z15, Z11, Z17
-	VPTERNLOGQ       $0xca, Z14, Z16, Z2
-	VPTERNLOGQ       $0xca, Z15, Z17, Z3
-	VSUBPD           Z2, Z4, Z4
-	VSUBPD           Z3, Z5, Z5
-	VMINPD.BCST      constants<>+0(SB), Z4, Z4
-	VMINPD.BCST      constants<>+0(SB), Z5, Z5
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z4, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z5, K1
-	VPMOVM2Q         K1, Z15
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z4, Z1, Z4
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z5, Z1, Z5
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z4, Z1, Z4
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z5, Z1, Z5
-	VBROADCASTSD     constants<>+128(SB), Z16
-	VFMADD213PD.BCST constants<>+160(SB), Z4, Z16
-	VBROADCASTSD     constants<>+128(SB), Z17
-	VFMADD213PD.BCST constants<>+160(SB), Z5, Z17
-	VMOVUPD          Z16, Z18
-	VMOVUPD          Z17, Z19
-	VPSLLQ           $0x34, Z18, Z18
-	VPSLLQ           $0x34, Z19, Z19
-	VANDNPD          Z18, Z14, Z14
-	VANDNPD          Z19, Z15, Z15
-	VSUBPD.BCST      constants<>+160(SB), Z16, Z16
-	VSUBPD.BCST      constants<>+160(SB), Z17, Z17
-	VFMADD231PD.BCST constants<>+192(SB), Z16, Z4
-	VFMADD231PD.BCST constants<>+192(SB), Z17, Z5
-	VFMADD132PD.BCST constants<>+224(SB), Z4, Z16
-	VFMADD132PD.BCST constants<>+224(SB), Z5, Z17
-	VMULPD           Z16, Z16, Z4
-	VMULPD           Z17, Z17, Z5
-	VBROADCASTSD     constants<>+256(SB), Z18
-	VFMADD213PD.BCST constants<>+288(SB), Z4, Z18
-	VBROADCASTSD     constants<>+256(SB), Z19
-	VFMADD213PD.BCST constants<>+288(SB), Z5, Z19
-	VFMADD213PD.BCST constants<>+320(SB), Z4, Z18
-	VFMADD213PD.BCST constants<>+320(SB), Z5, Z19
-	VFMADD213PD.BCST constants<>+352(SB), Z4, Z18
-	VFMADD213PD.BCST constants<>+352(SB), Z5, Z19
-	VFMADD213PD.BCST constants<>+384(SB), Z4, Z18
-	VFMADD213PD.BCST constants<>+384(SB), Z5, Z19
-	VBROADCASTSD     constants<>+416(SB), Z20
-	VFMADD213PD.BCST constants<>+448(SB), Z4, Z20
-	VBROADCASTSD     constants<>+416(SB), Z21
-	VFMADD213PD.BCST constants<>+448(SB), Z5, Z21
-	VFMADD213PD.BCST constants<>+480(SB), Z4, Z20
-	VFMADD213PD.BCST constants<>+480(SB), Z5, Z21
-	VFMADD213PD.BCST constants<>+512(SB), Z4, Z20
-	VFMADD213PD.BCST constants<>+512(SB), Z5, Z21
-	VFMADD213PD.BCST constants<>+544(SB), Z4, Z20
-	VFMADD213PD.BCST constants<>+544(SB), Z5, Z21
-	VFMADD132PD      Z16, Z18, Z20
-	VFMADD132PD      Z17, Z19, Z21
-	VADDPD           Z16, Z16, Z16
-	VADDPD           Z17, Z17, Z17
-	VFMADD132PD      Z4, Z16, Z20
-	VFMADD132PD      Z5, Z17, Z21
-	VADDPD.BCST      constants<>+576(SB), Z20, Z20
-	VADDPD.BCST      constants<>+576(SB), Z21, Z21
-	VMULPD           Z14, Z20, Z20
-	VMULPD           Z15, Z21, Z21
-	VMOVUPD          (R11)(DI*2), Z1
-	VFMADD213PD.BCST constants<>+0(SB), Z1, Z20
-	VMOVUPD          64(R11)(DI*2), Z1
-	VFMADD213PD.BCST constants<>+0(SB), Z1, Z21
+	VMAXPD           Z16, Z12, Z18
+	VMAXPD           Z17, Z13, Z19
+	VPTERNLOGQ       $0xca, Z16, Z18, Z2
+	VPTERNLOGQ       $0xca, Z17, Z19, Z3
 	VSUBPD           Z2, Z6, Z6
 	VSUBPD           Z3, Z7, Z7
 	VMINPD.BCST      constants<>+0(SB), Z6, Z6
 	VMINPD.BCST      constants<>+0(SB), Z7, Z7
 	VCMPPD.BCST      $0x11, constants<>+64(SB), Z6, K1
-	VPMOVM2Q         K1, Z4
+	VPMOVM2Q         K1, Z16
 	VCMPPD.BCST      $0x11, constants<>+64(SB), Z7, K1
-	VPMOVM2Q         K1, Z5
+	VPMOVM2Q         K1, Z17
 	VBROADCASTSD     constants<>+96(SB), Z1
 	VMINPD           Z6, Z1, Z6
 	VBROADCASTSD     constants<>+96(SB), Z1
@@ -5726,64 +5649,66 @@ none35:
 	VMAXPD           Z6, Z1, Z6
 	VBROADCASTSD     constants<>+64(SB), Z1
 	VMAXPD           Z7, Z1, Z7
-	VBROADCASTSD     constants<>+128(SB), Z14
-	VFMADD213PD.BCST constants<>+160(SB), Z6, Z14
-	VBROADCASTSD     constants<>+128(SB), Z15
-	VFMADD213PD.BCST constants<>+160(SB), Z7, Z15
-	VMOVUPD          Z14, Z16
-	VMOVUPD          Z15, Z17
-	VPSLLQ           $0x34, Z16, Z16
-	VPSLLQ           $0x34, Z17, Z17
-	VANDNPD          Z16, Z4, Z4
-	VANDNPD          Z17, Z5, Z5
-	VSUBPD.BCST      constants<>+160(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+160(SB), Z15, Z15
-	VFMADD231PD.BCST constants<>+192(SB), Z14, Z6
-	VFMADD231PD.BCST constants<>+192(SB), Z15, Z7
-	VFMADD132PD.BCST constants<>+224(SB), Z6, Z14
-	VFMADD132PD.BCST constants<>+224(SB), Z7, Z15
-	VMULPD           Z14, Z14, Z6
-	VMULPD           Z15, Z15, Z7
-	VBROADCASTSD     constants<>+256(SB), Z16
-	VFMADD213PD.BCST constants<>+288(SB), Z6, Z16
-	VBROADCASTSD     constants<>+256(SB), Z17
-	VFMADD213PD.BCST constants<>+288(SB), Z7, Z17
-	VFMADD213PD.BCST constants<>+320(SB), Z6, Z16
-	VFMADD213PD.BCST constants<>+320(SB), Z7, Z17
-	VFMADD213PD.BCST constants<>+352(SB), Z6, Z16
-	VFMADD213PD.BCST constants<>+352(SB), Z7, Z17
-	VFMADD213PD.BCST constants<>+384(SB), Z6, Z16
-	VFMADD213PD.BCST constants<>+384(SB), Z7, Z17
-	VBROADCASTSD     constants<>+416(SB), Z18
-	VFMADD213PD.BCST constants<>+448(SB), Z6, Z18
-	VBROADCASTSD     constants<>+416(SB), Z19
-	VFMADD213PD.BCST constants<>+448(SB), Z7, Z19
-	VFMADD213PD.BCST constants<>+480(SB), Z6, Z18
-	VFMADD213PD.BCST constants<>+480(SB), Z7, Z19
-	VFMADD213PD.BCST constants<>+512(SB), Z6, Z18
-	VFMADD213PD.BCST constants<>+512(SB), Z7, Z19
-	VFMADD213PD.BCST constants<>+544(SB), Z6, Z18
-	VFMADD213PD.BCST constants<>+544(SB), Z7, Z19
-	VFMADD132PD      Z14, Z16, Z18
-	VFMADD132PD      Z15, Z17, Z19
-	VADDPD           Z14, Z14, Z14
-	VADDPD           Z15, Z15, Z15
-	VFMADD132PD      Z6, Z14, Z18
-	VFMADD132PD      Z7, Z15, Z19
-	VADDPD.BCST      constants<>+576(SB), Z18, Z18
-	VADDPD.BCST      constants<>+576(SB), Z19, Z19
-	VMULPD           Z4, Z18, Z18
-	VMULPD           Z5, Z19, Z19
-	VFMADD132PD      (R11)(CX*1), Z20, Z18
-	VFMADD132PD      64(R11)(CX*1), Z21, Z19
+	VBROADCASTSD     constants<>+128(SB), Z18
+	VFMADD213PD.BCST constants<>+160(SB), Z6, Z18
+	VBROADCASTSD     constants<>+128(SB), Z19
+	VFMADD213PD.BCST constants<>+160(SB), Z7, Z19
+	VMOVUPD          Z18, Z20
+	VMOVUPD          Z19, Z21
+	VPSLLQ           $0x34, Z20, Z20
+	VPSLLQ           $0x34, Z21, Z21
+	VANDNPD          Z20, Z16, Z16
+	VANDNPD          Z21, Z17, Z17
+	VSUBPD.BCST      constants<>+160(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+160(SB), Z19, Z19
+	VFMADD231PD.BCST constants<>+192(SB), Z18, Z6
+	VFMADD231PD.BCST constants<>+192(SB), Z19, Z7
+	VFMADD132PD.BCST constants<>+224(SB), Z6, Z18
+	VFMADD132PD.BCST constants<>+224(SB), Z7, Z19
+	VMULPD           Z18, Z18, Z6
+	VMULPD           Z19, Z19, Z7
+	VBROADCASTSD     constants<>+256(SB), Z20
+	VFMADD213PD.BCST constants<>+288(SB), Z6, Z20
+	VBROADCASTSD     constants<>+256(SB), Z21
+	VFMADD213PD.BCST constants<>+288(SB), Z7, Z21
+	VFMADD213PD.BCST constants<>+320(SB), Z6, Z20
+	VFMADD213PD.BCST constants<>+320(SB), Z7, Z21
+	VFMADD213PD.BCST constants<>+352(SB), Z6, Z20
+	VFMADD213PD.BCST constants<>+352(SB), Z7, Z21
+	VFMADD213PD.BCST constants<>+384(SB), Z6, Z20
+	VFMADD213PD.BCST constants<>+384(SB), Z7, Z21
+	VBROADCASTSD     constants<>+416(SB), Z22
+	VFMADD213PD.BCST constants<>+448(SB), Z6, Z22
+	VBROADCASTSD     constants<>+416(SB), Z23
+	VFMADD213PD.BCST constants<>+448(SB), Z7, Z23
+	VFMADD213PD.BCST constants<>+480(SB), Z6, Z22
+	VFMADD213PD.BCST constants<>+480(SB), Z7, Z23
+	VFMADD213PD.BCST constants<>+512(SB), Z6, Z22
+	VFMADD213PD.BCST constants<>+512(SB), Z7, Z23
+	VFMADD213PD.BCST constants<>+544(SB), Z6, Z22
+	VFMADD213PD.BCST constants<>+544(SB), Z7, Z23
+	VFMADD132PD      Z18, Z20, Z22
+	VFMADD132PD      Z19, Z21, Z23
+	VADDPD           Z18, Z18, Z18
+	VADDPD           Z19, Z19, Z19
+	VFMADD132PD      Z6, Z18, Z22
+	VFMADD132PD      Z7, Z19, Z23
+	VADDPD.BCST      constants<>+576(SB), Z22, Z22
+	VADDPD.BCST      constants<>+576(SB), Z23, Z23
+	VMULPD           Z16, Z22, Z22
+	VMULPD           Z17, Z23, Z23
+	VMOVUPD          (R12)(DI*2), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z22
+	VMOVUPD          64(R12)(DI*2), Z1
+	VFMADD213PD.BCST constants<>+0(SB), Z1, Z23
 	VSUBPD           Z2, Z10, Z10
 	VSUBPD           Z3, Z11, Z11
 	VMINPD.BCST      constants<>+0(SB), Z10, Z10
 	VMINPD.BCST      constants<>+0(SB), Z11, Z11
 	VCMPPD.BCST      $0x11, constants<>+64(SB), Z10, K1
-	VPMOVM2Q         K1, Z4
+	VPMOVM2Q         K1, Z6
 	VCMPPD.BCST      $0x11, constants<>+64(SB), Z11, K1
-	VPMOVM2Q         K1, Z5
+	VPMOVM2Q         K1, Z7
 	VBROADCASTSD     constants<>+96(SB), Z1
 	VMINPD           Z10, Z1, Z10
 	VBROADCASTSD     constants<>+96(SB), Z1
@@ -5792,218 +5717,356 @@ none35:
 	VMAXPD           Z10, Z1, Z10
 	VBROADCASTSD     constants<>+64(SB), Z1
 	VMAXPD           Z11, Z1, Z11
-	VBROADCASTSD     constants<>+128(SB), Z6
-	VFMADD213PD.BCST constants<>+160(SB), Z10, Z6
-	VBROADCASTSD     constants<>+128(SB), Z7
-	VFMADD213PD.BCST constants<>+160(SB), Z11, Z7
-	VMOVUPD          Z6, Z14
-	VMOVUPD          Z7, Z15
-	VPSLLQ           $0x34, Z14, Z14
-	VPSLLQ           $0x34, Z15, Z15
-	VANDNPD          Z14, Z4, Z4
-	VANDNPD          Z15, Z5, Z5
-	VSUBPD.BCST      constants<>+160(SB), Z6, Z6
-	VSUBPD.BCST      constants<>+160(SB), Z7, Z7
-	VFMADD231PD.BCST constants<>+192(SB), Z6, Z10
-	VFMADD231PD.BCST constants<>+192(SB), Z7, Z11
-	VFMADD132PD.BCST constants<>+224(SB), Z10, Z6
-	VFMADD132PD.BCST constants<>+224(SB), Z11, Z7
-	VMULPD           Z6, Z6, Z10
-	VMULPD           Z7, Z7, Z11
-	VBROADCASTSD     constants<>+256(SB), Z14
-	VFMADD213PD.BCST constants<>+288(SB), Z10, Z14
-	VBROADCASTSD     constants<>+256(SB), Z15
-	VFMADD213PD.BCST constants<>+288(SB), Z11, Z15
-	VFMADD213PD.BCST constants<>+320(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+320(SB), Z11, Z15
-	VFMADD213PD.BCST constants<>+352(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+352(SB), Z11, Z15
-	VFMADD213PD.BCST constants<>+384(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+384(SB), Z11, Z15
-	VBROADCASTSD     constants<>+416(SB), Z16
-	VFMADD213PD.BCST constants<>+448(SB), Z10, Z16
-	VBROADCASTSD     constants<>+416(SB), Z17
-	VFMADD213PD.BCST constants<>+448(SB), Z11, Z17
-	VFMADD213PD.BCST constants<>+480(SB), Z10, Z16
-	VFMADD213PD.BCST constants<>+480(SB), Z11, Z17
-	VFMADD213PD.BCST constants<>+512(SB), Z10, Z16
-	VFMADD213PD.BCST constants<>+512(SB), Z11, Z17
-	VFMADD213PD.BCST constants<>+544(SB), Z10, Z16
-	VFMADD213PD.BCST constants<>+544(SB), Z11, Z17
-	VFMADD132PD      Z6, Z14, Z16
-	VFMADD132PD      Z7, Z15, Z17
-	VADDPD           Z6, Z6, Z6
-	VADDPD           Z7, Z7, Z7
-	VFMADD132PD      Z10, Z6, Z16
-	VFMADD132PD      Z11, Z7, Z17
-	VADDPD.BCST      constants<>+576(SB), Z16, Z16
-	VADDPD.BCST      constants<>+576(SB), Z17, Z17
-	VMULPD           Z4, Z16, Z16
-	VMULPD           Z5, Z17, Z17
-	VFMADD132PD      (R11)(DI*8), Z18, Z16
-	VFMADD132PD      64(R11)(DI*8), Z19, Z17
-	VMAXPD.BCST      constants<>+1472(SB), Z12, Z4
-	VMAXPD.BCST      constants<>+1472(SB), Z13, Z5
-	VSUBPD           Z4, Z2, Z2
-	VSUBPD           Z5, Z3, Z3
-	VMOVUPD          Z16, Z4
-	VMOVUPD          Z17, Z5
-	VPADDQ.BCST      constants<>+640(SB), Z4, Z4
-	VPADDQ.BCST      constants<>+640(SB), Z5, Z5
-	VPSRLQ           $0x34, Z4, Z6
-	VPSRLQ           $0x34, Z5, Z7
-	VORPD.BCST       constants<>+672(SB), Z6, Z6
-	VORPD.BCST       constants<>+672(SB), Z7, Z7
-	VSUBPD.BCST      constants<>+672(SB), Z6, Z6
-	VSUBPD.BCST      constants<>+672(SB), Z7, Z7
-	VSUBPD.BCST      constants<>+704(SB), Z6, Z6
-	VSUBPD.BCST      constants<>+704(SB), Z7, Z7
-	VANDPD.BCST      constants<>+736(SB), Z4, Z4
-	VANDPD.BCST      constants<>+736(SB), Z5, Z5
-	VPADDQ.BCST      constants<>+768(SB), Z4, Z4
-	VPADDQ.BCST      constants<>+768(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+800(SB), Z4, Z4
-	VSUBPD.BCST      constants<>+800(SB), Z5, Z5
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z16, K1
-	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z17, K1
-	VPMOVM2Q         K1, Z11
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z16, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z17, K1
-	VPMOVM2Q         K1, Z15
-	VANDPD           Z14, Z10, Z10
-	VANDPD           Z15, Z11, Z11
-	VXORPD.BCST      constants<>+896(SB), Z10, Z10
-	VXORPD.BCST      constants<>+896(SB), Z11, Z11
-	VORPD            Z11, Z10, Z0
-	VPMOVQ2M         Z0, K1
-	KORTESTB         K1, K1
-	JEQ              none36
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z16, K1
-	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z17, K1
-	VPMOVM2Q         K1, Z11
-	VMULPD.BCST      constants<>+928(SB), Z16, Z14
-	VMULPD.BCST      constants<>+928(SB), Z17, Z15
-	VPTERNLOGQ       $0xe2, Z16, Z10, Z14
-	VPTERNLOGQ       $0xe2, Z17, Z11, Z15
-	VPADDQ.BCST      constants<>+640(SB), Z14, Z14
-	VPADDQ.BCST      constants<>+640(SB), Z15, Z15
-	VPSRLQ           $0x34, Z14, Z18
-	VPSRLQ           $0x34, Z15, Z19
-	VORPD.BCST       constants<>+672(SB), Z18, Z18
-	VORPD.BCST       constants<>+672(SB), Z19, Z19
-	VSUBPD.BCST      constants<>+672(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+672(SB), Z19, Z19
-	VSUBPD.BCST      constants<>+704(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+704(SB), Z19, Z19
-	VANDPD.BCST      constants<>+736(SB), Z14, Z14
-	VANDPD.BCST      constants<>+736(SB), Z15, Z15
-	VPADDQ.BCST      constants<>+768(SB), Z14, Z14
-	VPADDQ.BCST      constants<>+768(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+800(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+800(SB), Z15, Z15
-	VMOVUPD          Z18, Z6
-	VMOVUPD          Z19, Z7
-	VMOVUPD          Z14, Z4
-	VMOVUPD          Z15, Z5
-	VSUBPD.BCST      constants<>+960(SB), Z6, Z14
-	VSUBPD.BCST      constants<>+960(SB), Z7, Z15
-	VPTERNLOGQ       $0xb8, Z14, Z10, Z6
-	VPTERNLOGQ       $0xb8, Z15, Z11, Z7
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z16, K1
-	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z17, K1
-	VPMOVM2Q         K1, Z11
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z16, K1
-	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z17, K1
-	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z16, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z17, K1
-	VPMOVM2Q         K1, Z19
-	VPTERNLOGQ       $0xca, Z16, Z6, Z18
-	VPTERNLOGQ       $0xca, Z17, Z7, Z19
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z18, Z1, Z14
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z19, Z1, Z15
-	VMOVUPD          Z10, Z6
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z14, Z1, Z6
-	VMOVUPD          Z11, Z7
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z15, Z1, Z7
-
-none36:
-	VADDPD.BCST      constants<>+576(SB), Z4, Z10
-	VADDPD.BCST      constants<>+576(SB), Z5, Z11
-	VDIVPD           Z10, Z4, Z10
-	VDIVPD           Z11, Z5, Z11
-	VMULPD           Z10, Z10, Z14
-	VMULPD           Z11, Z11, Z15
-	VBROADCASTSD     constants<>+1056(SB), Z16
-	VFMADD213PD.BCST constants<>+1088(SB), Z14, Z16
-	VBROADCASTSD     constants<>+1056(SB), Z17
-	VFMADD213PD.BCST constants<>+1088(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1120(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1120(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1152(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1152(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1184(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1184(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1216(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1216(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1248(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1248(SB), Z15, Z17
-	VFNMADD132PD     Z16, Z4, Z14
-	VFNMADD132PD     Z17, Z5, Z15
-	VMULPD.BCST      constants<>+1280(SB), Z6, Z16
-	VMULPD.BCST      constants<>+1280(SB), Z7, Z17
-	VFNMADD132PD     Z14, Z16, Z10
-	VFNMADD132PD     Z15, Z17, Z11
-	VADDPD           Z10, Z4, Z4
-	VADDPD           Z11, Z5, Z5
-	VFMADD132PD.BCST constants<>+1312(SB), Z4, Z6
-	VFMADD132PD.BCST constants<>+1312(SB), Z5, Z7
-	VADDPD           Z6, Z2, Z2
-	VADDPD           Z7, Z3, Z3
-	VCMPPD.BCST      $0x11, constants<>+32(SB), Z2, K1
-	VPMOVM2Q         K1, Z4
-	VCMPPD.BCST      $0x11, constants<>+32(SB), Z3, K1
-	VPMOVM2Q         K1, Z5
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z2, K1
+	VBROADCASTSD     constants<>+128(SB), Z16
+	VFMADD213PD.BCST constants<>+160(SB), Z10, Z16
+	VBROADCASTSD     constants<>+128(SB), Z17
+	VFMADD213PD.BCST constants<>+160(SB), Z11, Z17
+	VMOVUPD          Z16, Z18
+	VMOVUPD          Z17, Z19
+	VPSLLQ           $0x34, Z18, Z18
+	VPSLLQ           $0x34, Z19, Z19
+	VANDNPD          Z18, Z6, Z6
+	VANDNPD          Z19, Z7, Z7
+	VSUBPD.BCST      constants<>+160(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+160(SB), Z17, Z17
+	VFMADD231PD.BCST constants<>+192(SB), Z16, Z10
+	VFMADD231PD.BCST constants<>+192(SB), Z17, Z11
+	VFMADD132PD.BCST constants<>+224(SB), Z10, Z16
+	VFMADD132PD.BCST constants<>+224(SB), Z11, Z17
+	VMULPD           Z16, Z16, Z10
+	VMULPD           Z17, Z17, Z11
+	VBROADCASTSD     constants<>+256(SB), Z18
+	VFMADD213PD.BCST constants<>+288(SB), Z10, Z18
+	VBROADCASTSD     constants<>+256(SB), Z19
+	VFMADD213PD.BCST constants<>+288(SB), Z11, Z19
+	VFMADD213PD.BCST constants<>+320(SB), Z10, Z18
+	VFMADD213PD.BCST constants<>+320(SB), Z11, Z19
+	VFMADD213PD.BCST constants<>+352(SB), Z10, Z18
+	VFMADD213PD.BCST constants<>+352(SB), Z11, Z19
+	VFMADD213PD.BCST constants<>+384(SB), Z10, Z18
+	VFMADD213PD.BCST constants<>+384(SB), Z11, Z19
+	VBROADCASTSD     constants<>+416(SB), Z20
+	VFMADD213PD.BCST constants<>+448(SB), Z10, Z20
+	VBROADCASTSD     constants<>+416(SB), Z21
+	VFMADD213PD.BCST constants<>+448(SB), Z11, Z21
+	VFMADD213PD.BCST constants<>+480(SB), Z10, Z20
+	VFMADD213PD.BCST constants<>+480(SB), Z11, Z21
+	VFMADD213PD.BCST constants<>+512(SB), Z10, Z20
+	VFMADD213PD.BCST constants<>+512(SB), Z11, Z21
+	VFMADD213PD.BCST constants<>+544(SB), Z10, Z20
+	VFMADD213PD.BCST constants<>+544(SB), Z11, Z21
+	VFMADD132PD      Z16, Z18, Z20
+	VFMADD132PD      Z17, Z19, Z21
+	VADDPD           Z16, Z16, Z16
+	VADDPD           Z17, Z17, Z17
+	VFMADD132PD      Z10, Z16, Z20
+	VFMADD132PD      Z11, Z17, Z21
+	VADDPD.BCST      constants<>+576(SB), Z20, Z20
+	VADDPD.BCST      constants<>+576(SB), Z21, Z21
+	VMULPD           Z6, Z20, Z20
+	VMULPD           Z7, Z21, Z21
+	VFMADD132PD      (R12)(CX*1), Z22, Z20
+	VFMADD132PD      64(R12)(CX*1), Z23, Z21
+	VSUBPD           Z2, Z12, Z12
+	VSUBPD           Z3, Z13, Z13
+	VMINPD.BCST      constants<>+0(SB), Z12, Z12
+	VMINPD.BCST      constants<>+0(SB), Z13, Z13
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z12, K1
 	VPMOVM2Q         K1, Z6
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z13, K1
 	VPMOVM2Q         K1, Z7
 	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z2, Z1, Z10
+	VMINPD           Z12, Z1, Z12
 	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z3, Z1, Z11
+	VMINPD           Z13, Z1, Z13
 	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z10, Z1, Z10
+	VMAXPD           Z12, Z1, Z12
 	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z11, Z1, Z11
-	VBROADCASTSD     constants<>+128(SB), Z14
-	VFMADD213PD.BCST constants<>+160(SB), Z10, Z14
-	VBROADCASTSD     constants<>+128(SB), Z15
-	VFMADD213PD.BCST constants<>+160(SB), Z11, Z15
-	VMOVUPD          Z14, Z16
-	VMOVUPD          Z15, Z17
+	VMAXPD           Z13, Z1, Z13
+	VBROADCASTSD     constants<>+128(SB), Z10
+	VFMADD213PD.BCST constants<>+160(SB), Z12, Z10
+	VBROADCASTSD     constants<>+128(SB), Z11
+	VFMADD213PD.BCST constants<>+160(SB), Z13, Z11
+	VMOVUPD          Z10, Z16
+	VMOVUPD          Z11, Z17
 	VPSLLQ           $0x34, Z16, Z16
 	VPSLLQ           $0x34, Z17, Z17
 	VANDNPD          Z16, Z6, Z6
 	VANDNPD          Z17, Z7, Z7
-	VSUBPD.BCST      constants<>+160(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+160(SB), Z15, Z15
-	VFMADD231PD.BCST constants<>+192(SB), Z14, Z10
-	VFMADD231PD.BCST constants<>+192(SB), Z15, Z11
-	VFMADD132PD.BCST constants<>+224(SB), Z10, Z14
-	VFMADD132PD.BCST constants<>+224(SB), Z11, Z15
-	VMULPD           Z14, Z14, Z10
-	VMULPD           Z15, Z15, Z11
+	VSUBPD.BCST      constants<>+160(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+160(SB), Z11, Z11
+	VFMADD231PD.BCST constants<>+192(SB), Z10, Z12
+	VFMADD231PD.BCST constants<>+192(SB), Z11, Z13
+	VFMADD132PD.BCST constants<>+224(SB), Z12, Z10
+	VFMADD132PD.BCST constants<>+224(SB), Z13, Z11
+	VMULPD           Z10, Z10, Z12
+	VMULPD           Z11, Z11, Z13
+	VBROADCASTSD     constants<>+256(SB), Z16
+	VFMADD213PD.BCST constants<>+288(SB), Z12, Z16
+	VBROADCASTSD     constants<>+256(SB), Z17
+	VFMADD213PD.BCST constants<>+288(SB), Z13, Z17
+	VFMADD213PD.BCST constants<>+320(SB), Z12, Z16
+	VFMADD213PD.BCST constants<>+320(SB), Z13, Z17
+	VFMADD213PD.BCST constants<>+352(SB), Z12, Z16
+	VFMADD213PD.BCST constants<>+352(SB), Z13, Z17
+	VFMADD213PD.BCST constants<>+384(SB), Z12, Z16
+	VFMADD213PD.BCST constants<>+384(SB), Z13, Z17
+	VBROADCASTSD     constants<>+416(SB), Z18
+	VFMADD213PD.BCST constants<>+448(SB), Z12, Z18
+	VBROADCASTSD     constants<>+416(SB), Z19
+	VFMADD213PD.BCST constants<>+448(SB), Z13, Z19
+	VFMADD213PD.BCST constants<>+480(SB), Z12, Z18
+	VFMADD213PD.BCST constants<>+480(SB), Z13, Z19
+	VFMADD213PD.BCST constants<>+512(SB), Z12, Z18
+	VFMADD213PD.BCST constants<>+512(SB), Z13, Z19
+	VFMADD213PD.BCST constants<>+544(SB), Z12, Z18
+	VFMADD213PD.BCST constants<>+544(SB), Z13, Z19
+	VFMADD132PD      Z10, Z16, Z18
+	VFMADD132PD      Z11, Z17, Z19
+	VADDPD           Z10, Z10, Z10
+	VADDPD           Z11, Z11, Z11
+	VFMADD132PD      Z12, Z10, Z18
+	VFMADD132PD      Z13, Z11, Z19
+	VADDPD.BCST      constants<>+576(SB), Z18, Z18
+	VADDPD.BCST      constants<>+576(SB), Z19, Z19
+	VMULPD           Z6, Z18, Z18
+	VMULPD           Z7, Z19, Z19
+	VFMADD132PD      (R12)(DI*8), Z20, Z18
+	VFMADD132PD      64(R12)(DI*8), Z21, Z19
+	VMAXPD.BCST      constants<>+1472(SB), Z14, Z6
+	VMAXPD.BCST      constants<>+1472(SB), Z15, Z7
+	VSUBPD           Z6, Z2, Z2
+	VSUBPD           Z7, Z3, Z3
+	VMOVUPD          Z18, Z6
+	VMOVUPD          Z19, Z7
+	VPADDQ.BCST      constants<>+640(SB), Z6, Z6
+	VPADDQ.BCST      constants<>+640(SB), Z7, Z7
+	VPSRLQ           $0x34, Z6, Z10
+	VPSRLQ           $0x34, Z7, Z11
+	VORPD.BCST       constants<>+672(SB), Z10, Z10
+	VORPD.BCST       constants<>+672(SB), Z11, Z11
+	VSUBPD.BCST      constants<>+672(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+672(SB), Z11, Z11
+	VSUBPD.BCST      constants<>+704(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+704(SB), Z11, Z11
+	VANDPD.BCST      constants<>+736(SB), Z6, Z6
+	VANDPD.BCST      constants<>+736(SB), Z7, Z7
+	VPADDQ.BCST      constants<>+768(SB), Z6, Z6
+	VPADDQ.BCST      constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+800(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+800(SB), Z7, Z7
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z18, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z19, K1
+	VPMOVM2Q         K1, Z13
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z18, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z19, K1
+	VPMOVM2Q         K1, Z17
+	VANDPD           Z16, Z12, Z12
+	VANDPD           Z17, Z13, Z13
+	VXORPD.BCST      constants<>+896(SB), Z12, Z12
+	VXORPD.BCST      constants<>+896(SB), Z13, Z13
+	VORPD            Z13, Z12, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none36
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z18, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z19, K1
+	VPMOVM2Q         K1, Z13
+	VMULPD.BCST      constants<>+928(SB), Z18, Z16
+	VMULPD.BCST      constants<>+928(SB), Z19, Z17
+	VPTERNLOGQ       $0xe2, Z18, Z12, Z16
+	VPTERNLOGQ       $0xe2, Z19, Z13, Z17
+	VPADDQ.BCST      constants<>+640(SB), Z16, Z16
+	VPADDQ.BCST      constants<>+640(SB), Z17, Z17
+	VPSRLQ           $0x34, Z16, Z20
+	VPSRLQ           $0x34, Z17, Z21
+	VORPD.BCST       constants<>+672(SB), Z20, Z20
+	VORPD.BCST       constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+672(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+704(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+704(SB), Z21, Z21
+	VANDPD.BCST      constants<>+736(SB), Z16, Z16
+	VANDPD.BCST      constants<>+736(SB), Z17, Z17
+	VPADDQ.BCST      constants<>+768(SB), Z16, Z16
+	VPADDQ.BCST      constants<>+768(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+800(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+800(SB), Z17, Z17
+	VMOVUPD          Z20, Z10
+	VMOVUPD          Z21, Z11
+	VMOVUPD          Z16, Z6
+	VMOVUPD          Z17, Z7
+	VSUBPD.BCST      constants<>+960(SB), Z10, Z16
+	VSUBPD.BCST      constants<>+960(SB), Z11, Z17
+	VPTERNLOGQ       $0xb8, Z16, Z12, Z10
+	VPTERNLOGQ       $0xb8, Z17, Z13, Z11
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z18, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z19, K1
+	VPMOVM2Q         K1, Z13
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z18, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z19, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z18, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z19, K1
+	VPMOVM2Q         K1, Z21
+	VPTERNLOGQ       $0xca, Z18, Z10, Z20
+	VPTERNLOGQ       $0xca, Z19, Z11, Z21
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z20, Z1, Z16
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z21, Z1, Z17
+	VMOVUPD          Z12, Z10
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z16, Z1, Z10
+	VMOVUPD          Z13, Z11
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z17, Z1, Z11
+
+none36:
+	VADDPD.BCST      constants<>+576(SB), Z6, Z12
+	VADDPD.BCST      constants<>+576(SB), Z7, Z13
+	VDIVPD           Z12, Z6, Z12
+	VDIVPD           Z13, Z7, Z13
+	VMULPD           Z12, Z12, Z16
+	VMULPD           Z13, Z13, Z17
+	VBROADCASTSD     constants<>+1056(SB), Z18
+	VFMADD213PD.BCST constants<>+1088(SB), Z16, Z18
+	VBROADCASTSD     constants<>+1056(SB), Z19
+	VFMADD213PD.BCST constants<>+1088(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1120(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1120(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1152(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1152(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1184(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1184(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1216(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1216(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1248(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1248(SB), Z17, Z19
+	VFNMADD132PD     Z18, Z6, Z16
+	VFNMADD132PD     Z19, Z7, Z17
+	VMULPD.BCST      constants<>+1280(SB), Z10, Z18
+	VMULPD.BCST      constants<>+1280(SB), Z11, Z19
+	VFNMADD132PD     Z16, Z18, Z12
+	VFNMADD132PD     Z17, Z19, Z13
+	VADDPD           Z12, Z6, Z6
+	VADDPD           Z13, Z7, Z7
+	VFMADD132PD.BCST constants<>+1312(SB), Z6, Z10
+	VFMADD132PD.BCST constants<>+1312(SB), Z7, Z11
+	VADDPD           Z10, Z2, Z2
+	VADDPD           Z11, Z3, Z3
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z2, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z3, K1
+	VPMOVM2Q         K1, Z7
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z2, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
+	VPMOVM2Q         K1, Z11
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z2, Z1, Z12
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z3, Z1, Z13
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z12, Z1, Z12
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z13, Z1, Z13
+	VBROADCASTSD     constants<>+128(SB), Z16
+	VFMADD213PD.BCST constants<>+160(SB), Z12, Z16
+	VBROADCASTSD     constants<>+128(SB), Z17
+	VFMADD213PD.BCST constants<>+160(SB), Z13, Z17
+	VMOVUPD          Z16, Z18
+	VMOVUPD          Z17, Z19
+	VPSLLQ           $0x34, Z18, Z18
+	VPSLLQ           $0x34, Z19, Z19
+	VANDNPD          Z18, Z10, Z10
+	VANDNPD          Z19, Z11, Z11
+	VSUBPD.BCST      constants<>+160(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+160(SB), Z17, Z17
+	VFMADD231PD.BCST constants<>+192(SB), Z16, Z12
+	VFMADD231PD.BCST constants<>+192(SB), Z17, Z13
+	VFMADD132PD.BCST constants<>+224(SB), Z12, Z16
+	VFMADD132PD.BCST constants<>+224(SB), Z13, Z17
+	VMULPD           Z16, Z16, Z12
+	VMULPD           Z17, Z17, Z13
+	VBROADCASTSD     constants<>+256(SB), Z18
+	VFMADD213PD.BCST constants<>+288(SB), Z12, Z18
+	VBROADCASTSD     constants<>+256(SB), Z19
+	VFMADD213PD.BCST constants<>+288(SB), Z13, Z19
+	VFMADD213PD.BCST constants<>+320(SB), Z12, Z18
+	VFMADD213PD.BCST constants<>+320(SB), Z13, Z19
+	VFMADD213PD.BCST constants<>+352(SB), Z12, Z18
+	VFMADD213PD.BCST constants<>+352(SB), Z13, Z19
+	VFMADD213PD.BCST constants<>+384(SB), Z12, Z18
+	VFMADD213PD.BCST constants<>+384(SB), Z13, Z19
+	VBROADCASTSD     constants<>+416(SB), Z20
+	VFMADD213PD.BCST constants<>+448(SB), Z12, Z20
+	VBROADCASTSD     constants<>+416(SB), Z21
+	VFMADD213PD.BCST constants<>+448(SB), Z13, Z21
+	VFMADD213PD.BCST constants<>+480(SB), Z12, Z20
+	VFMADD213PD.BCST constants<>+480(SB), Z13, Z21
+	VFMADD213PD.BCST constants<>+512(SB), Z12, Z20
+	VFMADD213PD.BCST constants<>+512(SB), Z13, Z21
+	VFMADD213PD.BCST constants<>+544(SB), Z12, Z20
+	VFMADD213PD.BCST constants<>+544(SB), Z13, Z21
+	VFMADD132PD      Z16, Z18, Z20
+	VFMADD132PD      Z17, Z19, Z21
+	VADDPD           Z16, Z16, Z16
+	VADDPD           Z17, Z17, Z17
+	VFMADD132PD      Z12, Z16, Z20
+	VFMADD132PD      Z13, Z17, Z21
+	VADDPD.BCST      constants<>+576(SB), Z20, Z20
+	VADDPD.BCST      constants<>+576(SB), Z21, Z21
+	VMULPD           Z10, Z20, Z20
+	VMULPD           Z11, Z21, Z21
+	VPTERNLOGQ       $0xca, Z20, Z2, Z6
+	VPTERNLOGQ       $0xca, Z21, Z3, Z7
+	VMOVUPD          (R10)(DI*2), Z2
+	VMOVUPD          64(R10)(DI*2), Z3
+	VPTERNLOGQ       $0xe2, Z2, Z8, Z6
+	VPTERNLOGQ       $0xe2, Z3, Z9, Z7
+	VMOVUPD          Z6, (R10)(DI*2)
+	VMOVUPD          Z7, 64(R10)(DI*2)
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z14, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z15, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z14, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z15, K1
+	VPMOVM2Q         K1, Z7
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z14, Z1, Z10
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z15, Z1, Z11
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z11, Z1, Z11
+	VBROADCASTSD     constants<>+128(SB), Z12
+	VFMADD213PD.BCST constants<>+160(SB), Z10, Z12
+	VBROADCASTSD     constants<>+128(SB), Z13
+	VFMADD213PD.BCST constants<>+160(SB), Z11, Z13
+	VMOVUPD          Z12, Z16
+	VMOVUPD          Z13, Z17
+	VPSLLQ           $0x34, Z16, Z16
+	VPSLLQ           $0x34, Z17, Z17
+	VANDNPD          Z16, Z6, Z6
+	VANDNPD          Z17, Z7, Z7
+	VSUBPD.BCST      constants<>+160(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+160(SB), Z13, Z13
+	VFMADD231PD.BCST constants<>+192(SB), Z12, Z10
+	VFMADD231PD.BCST constants<>+192(SB), Z13, Z11
+	VFMADD132PD.BCST constants<>+224(SB), Z10, Z12
+	VFMADD132PD.BCST constants<>+224(SB), Z11, Z13
+	VMULPD           Z12, Z12, Z10
+	VMULPD           Z13, Z13, Z11
 	VBROADCASTSD     constants<>+256(SB), Z16
 	VFMADD213PD.BCST constants<>+288(SB), Z10, Z16
 	VBROADCASTSD     constants<>+256(SB), Z17
@@ -6024,101 +6087,27 @@ none36:
 	VFMADD213PD.BCST constants<>+512(SB), Z11, Z19
 	VFMADD213PD.BCST constants<>+544(SB), Z10, Z18
 	VFMADD213PD.BCST constants<>+544(SB), Z11, Z19
-	VFMADD132PD      Z14, Z16, Z18
-	VFMADD132PD      Z15, Z17, Z19
-	VADDPD           Z14, Z14, Z14
-	VADDPD           Z15, Z15, Z15
-	VFMADD132PD      Z10, Z14, Z18
-	VFMADD132PD      Z11, Z15, Z19
+	VFMADD132PD      Z12, Z16, Z18
+	VFMADD132PD      Z13, Z17, Z19
+	VADDPD           Z12, Z12, Z12
+	VADDPD           Z13, Z13, Z13
+	VFMADD132PD      Z10, Z12, Z18
+	VFMADD132PD      Z11, Z13, Z19
 	VADDPD.BCST      constants<>+576(SB), Z18, Z18
 	VADDPD.BCST      constants<>+576(SB), Z19, Z19
 	VMULPD           Z6, Z18, Z18
 	VMULPD           Z7, Z19, Z19
-	VPTERNLOGQ       $0xca, Z18, Z2, Z4
-	VPTERNLOGQ       $0xca, Z19, Z3, Z5
-	VMOVUPD          (DX)(DI*2), Z2
-	VMOVUPD          64(DX)(DI*2), Z3
-	VPTERNLOGQ       $0xe2, Z2, Z8, Z4
-	VPTERNLOGQ       $0xe2, Z3, Z9, Z5
-	VMOVUPD          Z4, (DX)(DI*2)
-	VMOVUPD          Z5, 64(DX)(DI*2)
-	VCMPPD.BCST      $0x11, constants<>+32(SB), Z12, K1
-	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x11, constants<>+32(SB), Z13, K1
-	VPMOVM2Q         K1, Z3
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z12, K1
-	VPMOVM2Q         K1, Z4
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z13, K1
-	VPMOVM2Q         K1, Z5
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z12, Z1, Z6
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z13, Z1, Z7
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z6, Z1, Z6
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z7, Z1, Z7
-	VBROADCASTSD     constants<>+128(SB), Z10
-	VFMADD213PD.BCST constants<>+160(SB), Z6, Z10
-	VBROADCASTSD     constants<>+128(SB), Z11
-	VFMADD213PD.BCST constants<>+160(SB), Z7, Z11
-	VMOVUPD          Z10, Z14
-	VMOVUPD          Z11, Z15
-	VPSLLQ           $0x34, Z14, Z14
-	VPSLLQ           $0x34, Z15, Z15
-	VANDNPD          Z14, Z4, Z4
-	VANDNPD          Z15, Z5, Z5
-	VSUBPD.BCST      constants<>+160(SB), Z10, Z10
-	VSUBPD.BCST      constants<>+160(SB), Z11, Z11
-	VFMADD231PD.BCST constants<>+192(SB), Z10, Z6
-	VFMADD231PD.BCST constants<>+192(SB), Z11, Z7
-	VFMADD132PD.BCST constants<>+224(SB), Z6, Z10
-	VFMADD132PD.BCST constants<>+224(SB), Z7, Z11
-	VMULPD           Z10, Z10, Z6
-	VMULPD           Z11, Z11, Z7
-	VBROADCASTSD     constants<>+256(SB), Z14
-	VFMADD213PD.BCST constants<>+288(SB), Z6, Z14
-	VBROADCASTSD     constants<>+256(SB), Z15
-	VFMADD213PD.BCST constants<>+288(SB), Z7, Z15
-	VFMADD213PD.BCST constants<>+320(SB), Z6, Z14
-	VFMADD213PD.BCST constants<>+320(SB), Z7, Z15
-	VFMADD213PD.BCST constants<>+352(SB), Z6, Z14
-	VFMADD213PD.BCST constants<>+352(SB), Z7, Z15
-	VFMADD213PD.BCST constants<>+384(SB), Z6, Z14
-	VFMADD213PD.BCST constants<>+384(SB), Z7, Z15
-	VBROADCASTSD     constants<>+416(SB), Z16
-	VFMADD213PD.BCST constants<>+448(SB), Z6, Z16
-	VBROADCASTSD     constants<>+416(SB), Z17
-	VFMADD213PD.BCST constants<>+448(SB), Z7, Z17
-	VFMADD213PD.BCST constants<>+480(SB), Z6, Z16
-	VFMADD213PD.BCST constants<>+480(SB), Z7, Z17
-	VFMADD213PD.BCST constants<>+512(SB), Z6, Z16
-	VFMADD213PD.BCST constants<>+512(SB), Z7, Z17
-	VFMADD213PD.BCST constants<>+544(SB), Z6, Z16
-	VFMADD213PD.BCST constants<>+544(SB), Z7, Z17
-	VFMADD132PD      Z10, Z14, Z16
-	VFMADD132PD      Z11, Z15, Z17
-	VADDPD           Z10, Z10, Z10
-	VADDPD           Z11, Z11, Z11
-	VFMADD132PD      Z6, Z10, Z16
-	VFMADD132PD      Z7, Z11, Z17
-	VADDPD.BCST      constants<>+576(SB), Z16, Z16
-	VADDPD.BCST      constants<>+576(SB), Z17, Z17
-	VMULPD           Z4, Z16, Z16
-	VMULPD           Z5, Z17, Z17
-	VPTERNLOGQ       $0xca, Z16, Z12, Z2
-	VPTERNLOGQ       $0xca, Z17, Z13, Z3
-	VMOVUPD          (R10)(R13*1), Z4
-	VMOVUPD          64(R10)(R13*1), Z5
-	VPTERNLOGQ       $0xca, Z4, Z2, Z8
-	VPTERNLOGQ       $0xca, Z5, Z3, Z9
-	VMOVUPD          Z8, (R10)(R13*1)
-	VMOVUPD          Z9, 64(R10)(R13*1)
+	VPTERNLOGQ       $0xca, Z18, Z14, Z2
+	VPTERNLOGQ       $0xca, Z19, Z15, Z3
+	VPTERNLOGQ       $0xb8, Z2, Z8, Z4
+	VPTERNLOGQ       $0xb8, Z3, Z9, Z5
 
 none27:
-	ADDQ $+1, R12
-	CMPQ R12, 8(SP)
-	JLT  loop21
+	VMOVUPD Z4, (R13)(R14*1)
+	VMOVUPD Z5, 64(R13)(R14*1)
+	ADDQ    DI, R14
+	CMPQ    R14, (SP)
+	JLT     loop21
 
 end22:
 	ADDQ $0x00000080, SI
@@ -6139,14 +6128,14 @@ lanes38:
 	LEAQ  256(SI), AX
 	CMPQ  AX, DI
 	JGT   done39
+	MOVQ  seenArg+72(FP), AX
+	MOVQ  AX, (SP)
 	MOVQ  lawLen+32(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
 	MOVQ  scratchArg+64(FP), R8
 	ADDQ  SI, R8
 	LEAQ  (DX)(R8*1), DX
-	MOVQ  seenArg+72(FP), AX
-	MOVQ  AX, (SP)
 	LEAQ  (R8)(DI*1), AX
 	MOVQ  AX, 8(SP)
 	MOVQ  BX, AX
@@ -6154,32 +6143,37 @@ lanes38:
 	MOVQ  AX, 16(SP)
 	MOVQ  dstLen+16(FP), AX
 	MOVQ  AX, 24(SP)
-	MOVQ  blockArg+80(FP), AX
+	MOVQ  24(SP), AX
+	IMULQ DI, AX
 	MOVQ  AX, 32(SP)
+	MOVQ  blockArg+80(FP), AX
+	MOVQ  AX, 40(SP)
 	MOVQ  startArg+56(FP), R9
 	ADDQ  SI, R9
 	MOVQ  lawArg+24(FP), R10
 	ADDQ  SI, R10
-	MOVQ  densitiesArg+40(FP), R11
+	MOVQ  densitiesArg+40(FP), AX
+	ADDQ  SI, AX
+	MOVQ  AX, 48(SP)
+	MOVQ  transitionsArg+48(FP), R11
 	ADDQ  SI, R11
 	MOVQ  dstArg+8(FP), AX
 	ADDQ  SI, AX
-	MOVQ  AX, 40(SP)
-	MOVQ  transitionsArg+48(FP), R12
-	ADDQ  SI, R12
-	MOVQ  $+0, 48(SP)
-	MOVQ  48(SP), AX
-	CMPQ  AX, 24(SP)
+	MOVQ  AX, 56(SP)
+	MOVQ  $+0, 64(SP)
+	MOVQ  64(SP), AX
+	CMPQ  AX, 32(SP)
 	JGE   end41
 
 loop40:
+	MOVQ (SP), R12
 	MOVQ (SP), AX
-	CMPQ AX, 32(SP)
+	CMPQ AX, 40(SP)
 	JNE  else42
-	MOVQ $+0, (SP)
+	MOVQ $+0, R12
 
 else42:
-	CMPQ  (SP), $+0
+	CMPQ  R12, $+0
 	JNE   else44
 	MOVQ  BX, R13
 	IMULQ DI, R13
@@ -6202,9 +6196,10 @@ loop46:
 
 end47:
 else44:
-	MOVQ         (SP), AX
-	ADDQ         $+1, AX
+	LEAQ         1(R12), AX
 	MOVQ         AX, (SP)
+	MOVQ         48(SP), R12
+	ADDQ         64(SP), R12
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
@@ -6238,12 +6233,11 @@ loop48:
 	VMAXPD       Z9, Z1, Z9
 	MOVQ         R13, R15
 	IMULQ        24(SP), R15
-	ADDQ         48(SP), R15
 	IMULQ        DI, R15
-	VMOVUPD      (R11)(R15*1), Z10
-	VMOVUPD      64(R11)(R15*1), Z11
-	VMOVUPD      128(R11)(R15*1), Z12
-	VMOVUPD      192(R11)(R15*1), Z13
+	VMOVUPD      (R12)(R15*1), Z10
+	VMOVUPD      64(R12)(R15*1), Z11
+	VMOVUPD      128(R12)(R15*1), Z12
+	VMOVUPD      192(R12)(R15*1), Z13
 	VBROADCASTSD constants<>+0(SB), Z1
 	VMAXPD       Z10, Z1, Z10
 	VBROADCASTSD constants<>+0(SB), Z1
@@ -6269,21 +6263,6 @@ loop48:
 	JLT          loop48
 
 end49:
-	MOVQ         48(SP), AX
-	IMULQ        DI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         40(SP), AX
-	MOVQ         56(SP), CX
-	VMOVUPD      Z2, (AX)(CX*1)
-	MOVQ         40(SP), AX
-	MOVQ         56(SP), CX
-	VMOVUPD      Z3, 64(AX)(CX*1)
-	MOVQ         40(SP), AX
-	MOVQ         56(SP), CX
-	VMOVUPD      Z4, 128(AX)(CX*1)
-	MOVQ         40(SP), AX
-	MOVQ         56(SP), CX
-	VMOVUPD      Z5, 192(AX)(CX*1)
 	VBROADCASTSD constants<>+800(SB), Z1
 	VDIVPD       Z2, Z1, Z6
 	VBROADCASTSD constants<>+800(SB), Z1
@@ -6292,15 +6271,19 @@ end49:
 	VDIVPD       Z4, Z1, Z8
 	VBROADCASTSD constants<>+800(SB), Z1
 	VDIVPD       Z5, Z1, Z9
+	VMOVUPD      Z2, Z10
+	VMOVUPD      Z3, Z11
+	VMOVUPD      Z4, Z12
+	VMOVUPD      Z5, Z13
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
 	JGE          end51
 
 loop50:
-	VBROADCASTSD constants<>+0(SB), Z10
-	VBROADCASTSD constants<>+0(SB), Z11
-	VBROADCASTSD constants<>+0(SB), Z12
-	VBROADCASTSD constants<>+0(SB), Z13
+	VBROADCASTSD constants<>+0(SB), Z14
+	VBROADCASTSD constants<>+0(SB), Z15
+	VBROADCASTSD constants<>+0(SB), Z16
+	VBROADCASTSD constants<>+0(SB), Z17
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
 	JGE          end53
@@ -6308,62 +6291,70 @@ loop50:
 loop52:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
-	VMOVUPD     (R8)(R15*1), Z14
-	VMOVUPD     64(R8)(R15*1), Z15
-	VMOVUPD     128(R8)(R15*1), Z16
-	VMOVUPD     192(R8)(R15*1), Z17
+	VMOVUPD     (R8)(R15*1), Z18
+	VMOVUPD     64(R8)(R15*1), Z19
+	VMOVUPD     128(R8)(R15*1), Z20
+	VMOVUPD     192(R8)(R15*1), Z21
 	MOVQ        R14, R15
 	IMULQ       BX, R15
 	LEAQ        (R15)(R13*1), R15
 	IMULQ       DI, R15
-	VFMADD231PD (R12)(R15*1), Z14, Z10
-	VFMADD231PD 64(R12)(R15*1), Z15, Z11
-	VFMADD231PD 128(R12)(R15*1), Z16, Z12
-	VFMADD231PD 192(R12)(R15*1), Z17, Z13
+	VFMADD231PD (R11)(R15*1), Z18, Z14
+	VFMADD231PD 64(R11)(R15*1), Z19, Z15
+	VFMADD231PD 128(R11)(R15*1), Z20, Z16
+	VFMADD231PD 192(R11)(R15*1), Z21, Z17
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
 	JLT         loop52
 
 end53:
-	VMULPD  Z6, Z10, Z14
-	VMULPD  Z7, Z11, Z15
-	VMULPD  Z8, Z12, Z16
-	VMULPD  Z9, Z13, Z17
-	VMINPD  Z2, Z10, Z10
-	VMINPD  Z3, Z11, Z11
-	VMINPD  Z4, Z12, Z12
-	VMINPD  Z5, Z13, Z13
+	VMULPD  Z6, Z14, Z18
+	VMULPD  Z7, Z15, Z19
+	VMULPD  Z8, Z16, Z20
+	VMULPD  Z9, Z17, Z21
+	VMINPD  Z10, Z14, Z14
+	VMINPD  Z11, Z15, Z15
+	VMINPD  Z12, Z16, Z16
+	VMINPD  Z13, Z17, Z17
 	MOVQ    R13, R14
 	IMULQ   DI, R14
-	VMOVUPD Z14, (R10)(R14*1)
-	VMOVUPD Z15, 64(R10)(R14*1)
-	VMOVUPD Z16, 128(R10)(R14*1)
-	VMOVUPD Z17, 192(R10)(R14*1)
-	VMOVUPD Z10, Z2
-	VMOVUPD Z11, Z3
-	VMOVUPD Z12, Z4
-	VMOVUPD Z13, Z5
+	VMOVUPD Z18, (R10)(R14*1)
+	VMOVUPD Z19, 64(R10)(R14*1)
+	VMOVUPD Z20, 128(R10)(R14*1)
+	VMOVUPD Z21, 192(R10)(R14*1)
+	VMOVUPD Z14, Z10
+	VMOVUPD Z15, Z11
+	VMOVUPD Z16, Z12
+	VMOVUPD Z17, Z13
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
 	JLT     loop50
 
 end51:
-	VCMPPD.BCST $0x11, constants<>+1344(SB), Z2, K1
+	VCMPPD.BCST $0x11, constants<>+1344(SB), Z10, K1
 	VPMOVM2Q    K1, Z0
-	VMOVUPD     Z0, 64(SP)
-	VCMPPD.BCST $0x11, constants<>+1344(SB), Z3, K1
+	VMOVUPD     Z0, 72(SP)
+	VCMPPD.BCST $0x11, constants<>+1344(SB), Z11, K1
 	VPMOVM2Q    K1, Z0
-	VMOVUPD     Z0, 128(SP)
-	VCMPPD.BCST $0x11, constants<>+1344(SB), Z4, K1
+	VMOVUPD     Z0, 136(SP)
+	VCMPPD.BCST $0x11, constants<>+1344(SB), Z12, K1
 	VPMOVM2Q    K1, Z0
-	VMOVUPD     Z0, 192(SP)
-	VCMPPD.BCST $0x11, constants<>+1344(SB), Z5, K1
+	VMOVUPD     Z0, 200(SP)
+	VCMPPD.BCST $0x11, constants<>+1344(SB), Z13, K1
 	VPMOVM2Q    K1, Z0
-	VMOVUPD     Z0, 256(SP)
-	VMOVUPD     64(SP), Z0
-	VORPD       128(SP), Z0, Z0
-	VORPD       192(SP), Z0, Z0
-	VORPD       256(SP), Z0, Z0
+	VMOVUPD     Z0, 264(SP)
+	VMOVUPD     Z2, Z0
+	VMOVUPD     Z0, 328(SP)
+	VMOVUPD     Z3, Z0
+	VMOVUPD     Z0, 392(SP)
+	VMOVUPD     Z4, Z0
+	VMOVUPD     Z0, 456(SP)
+	VMOVUPD     Z5, Z0
+	VMOVUPD     Z0, 520(SP)
+	VMOVUPD     72(SP), Z0
+	VORPD       136(SP), Z0, Z0
+	VORPD       200(SP), Z0, Z0
+	VORPD       264(SP), Z0, Z0
 	VPMOVQ2M    Z0, K1
 	KORTESTB    K1, K1
 	JEQ         none54
@@ -6384,10 +6375,10 @@ loop55:
 	VPMOVM2Q     K1, Z7
 	VCMPPD.BCST  $0x11, constants<>+0(SB), Z4, K1
 	VPMOVM2Q     K1, Z0
-	VMOVUPD      Z0, 320(SP)
+	VMOVUPD      Z0, 584(SP)
 	VCMPPD.BCST  $0x11, constants<>+0(SB), Z5, K1
 	VPMOVM2Q     K1, Z0
-	VMOVUPD      Z0, 384(SP)
+	VMOVUPD      Z0, 648(SP)
 	VANDPD.BCST  constants<>+608(SB), Z2, Z8
 	VANDPD.BCST  constants<>+608(SB), Z3, Z9
 	VANDPD.BCST  constants<>+608(SB), Z4, Z10
@@ -6634,34 +6625,33 @@ none57:
 	VFMADD132PD.BCST constants<>+1312(SB), Z15, Z19
 	VMOVUPD          Z6, Z0
 	VPTERNLOGQ       $0xca, Z16, Z2, Z0
-	VMOVUPD          Z0, 448(SP)
+	VMOVUPD          Z0, 712(SP)
 	VMOVUPD          Z7, Z0
 	VPTERNLOGQ       $0xca, Z17, Z3, Z0
-	VMOVUPD          Z0, 512(SP)
-	VMOVUPD          320(SP), Z0
+	VMOVUPD          Z0, 776(SP)
+	VMOVUPD          584(SP), Z0
 	VPTERNLOGQ       $0xca, Z18, Z4, Z0
-	VMOVUPD          Z0, 576(SP)
-	VMOVUPD          384(SP), Z0
+	VMOVUPD          Z0, 840(SP)
+	VMOVUPD          648(SP), Z0
 	VPTERNLOGQ       $0xca, Z19, Z5, Z0
-	VMOVUPD          Z0, 640(SP)
+	VMOVUPD          Z0, 904(SP)
 	MOVQ             R13, R15
 	IMULQ            24(SP), R15
-	ADDQ             48(SP), R15
 	IMULQ            DI, R15
-	VMOVUPD          (R11)(R15*1), Z2
-	VMOVUPD          64(R11)(R15*1), Z3
-	VMOVUPD          128(R11)(R15*1), Z4
-	VMOVUPD          192(R11)(R15*1), Z5
+	VMOVUPD          (R12)(R15*1), Z2
+	VMOVUPD          64(R12)(R15*1), Z3
+	VMOVUPD          128(R12)(R15*1), Z4
+	VMOVUPD          192(R12)(R15*1), Z5
 	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
 	VPMOVM2Q         K1, Z6
 	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
 	VPMOVM2Q         K1, Z7
 	VCMPPD.BCST      $0x11, constants<>+0(SB), Z4, K1
 	VPMOVM2Q         K1, Z0
-	VMOVUPD          Z0, 704(SP)
+	VMOVUPD          Z0, 968(SP)
 	VCMPPD.BCST      $0x11, constants<>+0(SB), Z5, K1
 	VPMOVM2Q         K1, Z0
-	VMOVUPD          Z0, 768(SP)
+	VMOVUPD          Z0, 1032(SP)
 	VANDPD.BCST      constants<>+608(SB), Z2, Z8
 	VANDPD.BCST      constants<>+608(SB), Z3, Z9
 	VANDPD.BCST      constants<>+608(SB), Z4, Z10
@@ -6908,25 +6898,25 @@ none58:
 	VFMADD132PD.BCST constants<>+1312(SB), Z15, Z19
 	VPTERNLOGQ       $0xca, Z16, Z2, Z6
 	VPTERNLOGQ       $0xca, Z17, Z3, Z7
-	VMOVUPD          704(SP), Z1
+	VMOVUPD          968(SP), Z1
 	VPTERNLOGQ       $0xe2, Z18, Z1, Z4
-	VMOVUPD          768(SP), Z1
+	VMOVUPD          1032(SP), Z1
 	VPTERNLOGQ       $0xe2, Z19, Z1, Z5
-	VADDPD           448(SP), Z6, Z6
-	VADDPD           512(SP), Z7, Z7
-	VADDPD           576(SP), Z4, Z4
-	VADDPD           640(SP), Z5, Z5
+	VADDPD           712(SP), Z6, Z6
+	VADDPD           776(SP), Z7, Z7
+	VADDPD           840(SP), Z4, Z4
+	VADDPD           904(SP), Z5, Z5
 	VMOVUPD          (R8)(R14*1), Z2
 	VMOVUPD          64(R8)(R14*1), Z3
 	VMOVUPD          128(R8)(R14*1), Z8
 	VMOVUPD          192(R8)(R14*1), Z9
-	VMOVUPD          64(SP), Z1
+	VMOVUPD          72(SP), Z1
 	VPTERNLOGQ       $0xe2, Z2, Z1, Z6
-	VMOVUPD          128(SP), Z1
+	VMOVUPD          136(SP), Z1
 	VPTERNLOGQ       $0xe2, Z3, Z1, Z7
-	VMOVUPD          192(SP), Z1
+	VMOVUPD          200(SP), Z1
 	VPTERNLOGQ       $0xe2, Z8, Z1, Z4
-	VMOVUPD          256(SP), Z1
+	VMOVUPD          264(SP), Z1
 	VPTERNLOGQ       $0xe2, Z9, Z1, Z5
 	VMOVUPD          Z6, (R8)(R14*1)
 	VMOVUPD          Z7, 64(R8)(R14*1)
@@ -6938,47 +6928,47 @@ none58:
 
 end56:
 	VMOVUPD (R8), Z0
-	VMOVUPD Z0, 832(SP)
+	VMOVUPD Z0, 1096(SP)
 	VMOVUPD 64(R8), Z0
-	VMOVUPD Z0, 896(SP)
+	VMOVUPD Z0, 1160(SP)
 	VMOVUPD 128(R8), Z0
-	VMOVUPD Z0, 960(SP)
+	VMOVUPD Z0, 1224(SP)
 	VMOVUPD 192(R8), Z0
-	VMOVUPD Z0, 1024(SP)
-	MOVQ    16(SP), R13
-	IMULQ   DI, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R13
+	VMOVUPD Z0, 1288(SP)
+	MOVQ    16(SP), R12
+	IMULQ   DI, R12
+	MOVQ    $+0, R13
+	CMPQ    R13, R12
 	JGE     end60
 
 loop59:
 	MOVQ             8(SP), AX
-	VMOVUPD          (AX)(R14*1), Z2
+	VMOVUPD          (AX)(R13*1), Z2
 	MOVQ             8(SP), AX
-	VMOVUPD          64(AX)(R14*1), Z3
+	VMOVUPD          64(AX)(R13*1), Z3
 	MOVQ             8(SP), AX
-	VMOVUPD          128(AX)(R14*1), Z4
+	VMOVUPD          128(AX)(R13*1), Z4
 	MOVQ             8(SP), AX
-	VMOVUPD          192(AX)(R14*1), Z5
-	VMOVUPD          832(SP), Z1
+	VMOVUPD          192(AX)(R13*1), Z5
+	VMOVUPD          1096(SP), Z1
 	VCMPPD           $0x00, Z2, Z1, K1
 	VPMOVM2Q         K1, Z6
-	VMOVUPD          896(SP), Z1
+	VMOVUPD          1160(SP), Z1
 	VCMPPD           $0x00, Z3, Z1, K1
 	VPMOVM2Q         K1, Z7
-	VMOVUPD          960(SP), Z1
+	VMOVUPD          1224(SP), Z1
 	VCMPPD           $0x00, Z4, Z1, K1
 	VPMOVM2Q         K1, Z8
-	VMOVUPD          1024(SP), Z1
+	VMOVUPD          1288(SP), Z1
 	VCMPPD           $0x00, Z5, Z1, K1
 	VPMOVM2Q         K1, Z9
-	VMOVUPD          832(SP), Z1
+	VMOVUPD          1096(SP), Z1
 	VSUBPD           Z2, Z1, Z10
-	VMOVUPD          896(SP), Z1
+	VMOVUPD          1160(SP), Z1
 	VSUBPD           Z3, Z1, Z11
-	VMOVUPD          960(SP), Z1
+	VMOVUPD          1224(SP), Z1
 	VSUBPD           Z4, Z1, Z12
-	VMOVUPD          1024(SP), Z1
+	VMOVUPD          1288(SP), Z1
 	VSUBPD           Z5, Z1, Z13
 	VANDPD.BCST      constants<>+608(SB), Z10, Z10
 	VANDPD.BCST      constants<>+608(SB), Z11, Z11
@@ -7116,16 +7106,16 @@ loop59:
 	VADDPD.BCST      constants<>+800(SB), Z23, Z7
 	VADDPD.BCST      constants<>+800(SB), Z24, Z8
 	VADDPD.BCST      constants<>+800(SB), Z25, Z9
-	VMOVUPD          832(SP), Z1
+	VMOVUPD          1096(SP), Z1
 	VMAXPD           Z2, Z1, Z2
-	VMOVUPD          896(SP), Z1
+	VMOVUPD          1160(SP), Z1
 	VMAXPD           Z3, Z1, Z3
-	VMOVUPD          960(SP), Z1
+	VMOVUPD          1224(SP), Z1
 	VMAXPD           Z4, Z1, Z0
-	VMOVUPD          Z0, 1088(SP)
-	VMOVUPD          1024(SP), Z1
+	VMOVUPD          Z0, 1352(SP)
+	VMOVUPD          1288(SP), Z1
 	VMAXPD           Z5, Z1, Z0
-	VMOVUPD          Z0, 1152(SP)
+	VMOVUPD          Z0, 1416(SP)
 	VSUBPD.BCST      constants<>+800(SB), Z6, Z4
 	VSUBPD.BCST      constants<>+800(SB), Z7, Z5
 	VSUBPD.BCST      constants<>+800(SB), Z8, Z10
@@ -7243,20 +7233,20 @@ loop59:
 	VFMADD132PD      Z10, Z14, Z24
 	VFMADD132PD      Z11, Z15, Z25
 	VADDPD           Z22, Z2, Z0
-	VMOVUPD          Z0, 832(SP)
+	VMOVUPD          Z0, 1096(SP)
 	VADDPD           Z23, Z3, Z0
-	VMOVUPD          Z0, 896(SP)
-	VADDPD           1088(SP), Z24, Z0
-	VMOVUPD          Z0, 960(SP)
-	VADDPD           1152(SP), Z25, Z0
-	VMOVUPD          Z0, 1024(SP)
-	ADDQ             DI, R14
-	CMPQ             R14, R13
+	VMOVUPD          Z0, 1160(SP)
+	VADDPD           1352(SP), Z24, Z0
+	VMOVUPD          Z0, 1224(SP)
+	VADDPD           1416(SP), Z25, Z0
+	VMOVUPD          Z0, 1288(SP)
+	ADDQ             DI, R13
+	CMPQ             R13, R12
 	JLT              loop59
 
 end60:
-	MOVQ $+0, R13
-	CMPQ R13, BX
+	MOVQ $+0, R12
+	CMPQ R12, BX
 	JGE  end62
 
 loop61:
@@ -7264,19 +7254,19 @@ loop61:
 	VBROADCASTSD constants<>+1472(SB), Z3
 	VBROADCASTSD constants<>+1472(SB), Z4
 	VBROADCASTSD constants<>+1472(SB), Z5
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
+	MOVQ         $+0, R13
+	CMPQ         R13, BX
 	JGE          end64
 
 loop63:
-	MOVQ        R14, R15
-	IMULQ       BX, R15
-	LEAQ        (R15)(R13*1), R15
-	IMULQ       DI, R15
-	VMOVUPD     (R12)(R15*1), Z6
-	VMOVUPD     64(R12)(R15*1), Z7
-	VMOVUPD     128(R12)(R15*1), Z8
-	VMOVUPD     192(R12)(R15*1), Z9
+	MOVQ        R13, R14
+	IMULQ       BX, R14
+	LEAQ        (R14)(R12*1), R14
+	IMULQ       DI, R14
+	VMOVUPD     (R11)(R14*1), Z6
+	VMOVUPD     64(R11)(R14*1), Z7
+	VMOVUPD     128(R11)(R14*1), Z8
+	VMOVUPD     192(R11)(R14*1), Z9
 	VCMPPD.BCST $0x1e, constants<>+0(SB), Z6, K1
 	VPMOVM2Q    K1, Z6
 	VCMPPD.BCST $0x1e, constants<>+0(SB), Z7, K1
@@ -7285,12 +7275,12 @@ loop63:
 	VPMOVM2Q    K1, Z8
 	VCMPPD.BCST $0x1e, constants<>+0(SB), Z9, K1
 	VPMOVM2Q    K1, Z9
-	MOVQ        R14, R15
-	IMULQ       DI, R15
-	VMOVUPD     (R8)(R15*1), Z10
-	VMOVUPD     64(R8)(R15*1), Z11
-	VMOVUPD     128(R8)(R15*1), Z12
-	VMOVUPD     192(R8)(R15*1), Z13
+	MOVQ        R13, R14
+	IMULQ       DI, R14
+	VMOVUPD     (R8)(R14*1), Z10
+	VMOVUPD     64(R8)(R14*1), Z11
+	VMOVUPD     128(R8)(R14*1), Z12
+	VMOVUPD     192(R8)(R14*1), Z13
 	VMAXPD      Z2, Z10, Z10
 	VMAXPD      Z3, Z11, Z11
 	VMAXPD      Z4, Z12, Z12
@@ -7299,8 +7289,8 @@ loop63:
 	VPTERNLOGQ  $0xb8, Z11, Z7, Z3
 	VPTERNLOGQ  $0xb8, Z12, Z8, Z4
 	VPTERNLOGQ  $0xb8, Z13, Z9, Z5
-	ADDQ        $+1, R14
-	CMPQ        R14, BX
+	ADDQ        $+1, R13
+	CMPQ        R13, BX
 	JLT         loop63
 
 end64:
@@ -7308,20 +7298,20 @@ end64:
 	VBROADCASTSD constants<>+0(SB), Z7
 	VBROADCASTSD constants<>+0(SB), Z8
 	VBROADCASTSD constants<>+0(SB), Z9
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
+	MOVQ         $+0, R13
+	CMPQ         R13, BX
 	JGE          end66
 
 loop65:
-	MOVQ             R14, R15
-	IMULQ            DI, R15
-	VMOVUPD          (R8)(R15*1), Z1
+	MOVQ             R13, R14
+	IMULQ            DI, R14
+	VMOVUPD          (R8)(R14*1), Z1
 	VSUBPD           Z2, Z1, Z10
-	VMOVUPD          64(R8)(R15*1), Z1
+	VMOVUPD          64(R8)(R14*1), Z1
 	VSUBPD           Z3, Z1, Z11
-	VMOVUPD          128(R8)(R15*1), Z1
+	VMOVUPD          128(R8)(R14*1), Z1
 	VSUBPD           Z4, Z1, Z12
-	VMOVUPD          192(R8)(R15*1), Z1
+	VMOVUPD          192(R8)(R14*1), Z1
 	VSUBPD           Z5, Z1, Z13
 	VMINPD.BCST      constants<>+0(SB), Z10, Z10
 	VMINPD.BCST      constants<>+0(SB), Z11, Z11
@@ -7447,26 +7437,26 @@ loop65:
 	VMULPD           Z15, Z27, Z27
 	VMULPD           Z16, Z28, Z28
 	VMULPD           Z17, Z29, Z29
-	MOVQ             R14, R15
-	IMULQ            BX, R15
-	LEAQ             (R15)(R13*1), R15
-	IMULQ            DI, R15
-	VFMADD231PD      (R12)(R15*1), Z26, Z6
-	VFMADD231PD      64(R12)(R15*1), Z27, Z7
-	VFMADD231PD      128(R12)(R15*1), Z28, Z8
-	VFMADD231PD      192(R12)(R15*1), Z29, Z9
-	ADDQ             $+1, R14
-	CMPQ             R14, BX
+	MOVQ             R13, R14
+	IMULQ            BX, R14
+	LEAQ             (R14)(R12*1), R14
+	IMULQ            DI, R14
+	VFMADD231PD      (R11)(R14*1), Z26, Z6
+	VFMADD231PD      64(R11)(R14*1), Z27, Z7
+	VFMADD231PD      128(R11)(R14*1), Z28, Z8
+	VFMADD231PD      192(R11)(R14*1), Z29, Z9
+	ADDQ             $+1, R13
+	CMPQ             R13, BX
 	JLT              loop65
 
 end66:
-	VMOVUPD      832(SP), Z1
+	VMOVUPD      1096(SP), Z1
 	VMAXPD.BCST  constants<>+1472(SB), Z1, Z10
-	VMOVUPD      896(SP), Z1
+	VMOVUPD      1160(SP), Z1
 	VMAXPD.BCST  constants<>+1472(SB), Z1, Z11
-	VMOVUPD      960(SP), Z1
+	VMOVUPD      1224(SP), Z1
 	VMAXPD.BCST  constants<>+1472(SB), Z1, Z12
-	VMOVUPD      1024(SP), Z1
+	VMOVUPD      1288(SP), Z1
 	VMAXPD.BCST  constants<>+1472(SB), Z1, Z13
 	VSUBPD       Z10, Z2, Z2
 	VSUBPD       Z11, Z3, Z3
@@ -7848,61 +7838,61 @@ none67:
 	VPTERNLOGQ       $0xca, Z27, Z3, Z7
 	VPTERNLOGQ       $0xca, Z28, Z4, Z8
 	VPTERNLOGQ       $0xca, Z29, Z5, Z9
-	MOVQ             R13, R14
-	IMULQ            DI, R14
-	VMOVUPD          (R10)(R14*1), Z2
-	VMOVUPD          64(R10)(R14*1), Z3
-	VMOVUPD          128(R10)(R14*1), Z4
-	VMOVUPD          192(R10)(R14*1), Z5
-	VMOVUPD          64(SP), Z1
+	MOVQ             R12, R13
+	IMULQ            DI, R13
+	VMOVUPD          (R10)(R13*1), Z2
+	VMOVUPD          64(R10)(R13*1), Z3
+	VMOVUPD          128(R10)(R13*1), Z4
+	VMOVUPD          192(R10)(R13*1), Z5
+	VMOVUPD          72(SP), Z1
 	VPTERNLOGQ       $0xe2, Z2, Z1, Z6
-	VMOVUPD          128(SP), Z1
+	VMOVUPD          136(SP), Z1
 	VPTERNLOGQ       $0xe2, Z3, Z1, Z7
-	VMOVUPD          192(SP), Z1
+	VMOVUPD          200(SP), Z1
 	VPTERNLOGQ       $0xe2, Z4, Z1, Z8
-	VMOVUPD          256(SP), Z1
+	VMOVUPD          264(SP), Z1
 	VPTERNLOGQ       $0xe2, Z5, Z1, Z9
-	VMOVUPD          Z6, (R10)(R14*1)
-	VMOVUPD          Z7, 64(R10)(R14*1)
-	VMOVUPD          Z8, 128(R10)(R14*1)
-	VMOVUPD          Z9, 192(R10)(R14*1)
-	ADDQ             $+1, R13
-	CMPQ             R13, BX
+	VMOVUPD          Z6, (R10)(R13*1)
+	VMOVUPD          Z7, 64(R10)(R13*1)
+	VMOVUPD          Z8, 128(R10)(R13*1)
+	VMOVUPD          Z9, 192(R10)(R13*1)
+	ADDQ             $+1, R12
+	CMPQ             R12, BX
 	JLT              loop61
 
 end62:
-	VMOVUPD          832(SP), Z1
+	VMOVUPD          1096(SP), Z1
 	VCMPPD.BCST      $0x11, constants<>+32(SB), Z1, K1
 	VPMOVM2Q         K1, Z2
-	VMOVUPD          896(SP), Z1
+	VMOVUPD          1160(SP), Z1
 	VCMPPD.BCST      $0x11, constants<>+32(SB), Z1, K1
 	VPMOVM2Q         K1, Z3
-	VMOVUPD          960(SP), Z1
+	VMOVUPD          1224(SP), Z1
 	VCMPPD.BCST      $0x11, constants<>+32(SB), Z1, K1
 	VPMOVM2Q         K1, Z4
-	VMOVUPD          1024(SP), Z1
+	VMOVUPD          1288(SP), Z1
 	VCMPPD.BCST      $0x11, constants<>+32(SB), Z1, K1
 	VPMOVM2Q         K1, Z5
-	VMOVUPD          832(SP), Z1
+	VMOVUPD          1096(SP), Z1
 	VCMPPD.BCST      $0x11, constants<>+64(SB), Z1, K1
 	VPMOVM2Q         K1, Z6
-	VMOVUPD          896(SP), Z1
+	VMOVUPD          1160(SP), Z1
 	VCMPPD.BCST      $0x11, constants<>+64(SB), Z1, K1
 	VPMOVM2Q         K1, Z7
-	VMOVUPD          960(SP), Z1
+	VMOVUPD          1224(SP), Z1
 	VCMPPD.BCST      $0x11, constants<>+64(SB), Z1, K1
 	VPMOVM2Q         K1, Z8
-	VMOVUPD          1024(SP), Z1
+	VMOVUPD          1288(SP), Z1
 	VCMPPD.BCST      $0x11, constants<>+64(SB), Z1, K1
 	VPMOVM2Q         K1, Z9
 	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           832(SP), Z1, Z10
+	VMINPD           1096(SP), Z1, Z10
 	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           896(SP), Z1, Z11
+	VMINPD           1160(SP), Z1, Z11
 	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           960(SP), Z1, Z12
+	VMINPD           1224(SP), Z1, Z12
 	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           1024(SP), Z1, Z13
+	VMINPD           1288(SP), Z1, Z13
 	VBROADCASTSD     constants<>+64(SB), Z1
 	VMAXPD           Z10, Z1, Z10
 	VBROADCASTSD     constants<>+64(SB), Z1
@@ -8007,52 +7997,48 @@ end62:
 	VMULPD           Z7, Z23, Z23
 	VMULPD           Z8, Z24, Z24
 	VMULPD           Z9, Z25, Z25
-	VMOVUPD          832(SP), Z1
+	VMOVUPD          1096(SP), Z1
 	VPTERNLOGQ       $0xca, Z22, Z1, Z2
-	VMOVUPD          896(SP), Z1
+	VMOVUPD          1160(SP), Z1
 	VPTERNLOGQ       $0xca, Z23, Z1, Z3
-	VMOVUPD          960(SP), Z1
+	VMOVUPD          1224(SP), Z1
 	VPTERNLOGQ       $0xca, Z24, Z1, Z4
-	VMOVUPD          1024(SP), Z1
+	VMOVUPD          1288(SP), Z1
 	VPTERNLOGQ       $0xca, Z25, Z1, Z5
-	MOVQ             40(SP), AX
-	MOVQ             56(SP), CX
-	VMOVUPD          (AX)(CX*1), Z6
-	MOVQ             40(SP), AX
-	MOVQ             56(SP), CX
-	VMOVUPD          64(AX)(CX*1), Z7
-	MOVQ             40(SP), AX
-	MOVQ             56(SP), CX
-	VMOVUPD          128(AX)(CX*1), Z8
-	MOVQ             40(SP), AX
-	MOVQ             56(SP), CX
-	VMOVUPD          192(AX)(CX*1), Z9
-	VMOVUPD          64(SP), Z1
-	VPTERNLOGQ       $0xe2, Z6, Z1, Z2
-	VMOVUPD          128(SP), Z1
-	VPTERNLOGQ       $0xe2, Z7, Z1, Z3
-	VMOVUPD          192(SP), Z1
-	VPTERNLOGQ       $0xe2, Z8, Z1, Z4
-	VMOVUPD          256(SP), Z1
-	VPTERNLOGQ       $0xe2, Z9, Z1, Z5
-	MOVQ             40(SP), AX
-	MOVQ             56(SP), CX
-	VMOVUPD          Z2, (AX)(CX*1)
-	MOVQ             40(SP), AX
-	MOVQ             56(SP), CX
-	VMOVUPD          Z3, 64(AX)(CX*1)
-	MOVQ             40(SP), AX
-	MOVQ             56(SP), CX
-	VMOVUPD          Z4, 128(AX)(CX*1)
-	MOVQ             40(SP), AX
-	MOVQ             56(SP), CX
-	VMOVUPD          Z5, 192(AX)(CX*1)
+	VMOVUPD          72(SP), Z0
+	VPTERNLOGQ       $0xca, 328(SP), Z2, Z0
+	VMOVUPD          Z0, 328(SP)
+	VMOVUPD          136(SP), Z0
+	VPTERNLOGQ       $0xca, 392(SP), Z3, Z0
+	VMOVUPD          Z0, 392(SP)
+	VMOVUPD          200(SP), Z0
+	VPTERNLOGQ       $0xca, 456(SP), Z4, Z0
+	VMOVUPD          Z0, 456(SP)
+	VMOVUPD          264(SP), Z0
+	VPTERNLOGQ       $0xca, 520(SP), Z5, Z0
+	VMOVUPD          Z0, 520(SP)
 
 none54:
-	ADDQ $+1, 48(SP)
-	MOVQ 48(SP), AX
-	CMPQ AX, 24(SP)
-	JLT  loop40
+	VMOVUPD 328(SP), Z0
+	MOVQ    56(SP), AX
+	MOVQ    64(SP), CX
+	VMOVUPD Z0, (AX)(CX*1)
+	VMOVUPD 392(SP), Z0
+	MOVQ    56(SP), AX
+	MOVQ    64(SP), CX
+	VMOVUPD Z0, 64(AX)(CX*1)
+	VMOVUPD 456(SP), Z0
+	MOVQ    56(SP), AX
+	MOVQ    64(SP), CX
+	VMOVUPD Z0, 128(AX)(CX*1)
+	VMOVUPD 520(SP), Z0
+	MOVQ    56(SP), AX
+	MOVQ    64(SP), CX
+	VMOVUPD Z0, 192(AX)(CX*1)
+	ADDQ    DI, 64(SP)
+	MOVQ    64(SP), AX
+	CMPQ    AX, 32(SP)
+	JLT     loop40
 
 end41:
 	ADDQ $0x00000100, SI
@@ -8064,14 +8050,14 @@ lanes68:
 	LEAQ  128(SI), AX
 	CMPQ  AX, DI
 	JGT   done69
+	MOVQ  seenArg+72(FP), AX
+	MOVQ  AX, (SP)
 	MOVQ  lawLen+32(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
 	MOVQ  scratchArg+64(FP), R8
 	ADDQ  SI, R8
 	LEAQ  (DX)(R8*1), DX
-	MOVQ  seenArg+72(FP), AX
-	MOVQ  AX, (SP)
 	LEAQ  (R8)(DI*1), AX
 	MOVQ  AX, 8(SP)
 	MOVQ  BX, AX
@@ -8079,32 +8065,37 @@ lanes68:
 	MOVQ  AX, 16(SP)
 	MOVQ  dstLen+16(FP), AX
 	MOVQ  AX, 24(SP)
-	MOVQ  blockArg+80(FP), AX
+	MOVQ  24(SP), AX
+	IMULQ DI, AX
 	MOVQ  AX, 32(SP)
-	MOVQ  startArg+56(FP), AX
-	ADDQ  SI, AX
+	MOVQ  blockArg+80(FP), AX
 	MOVQ  AX, 40(SP)
-	MOVQ  lawArg+24(FP), R9
+	MOVQ  startArg+56(FP), R9
 	ADDQ  SI, R9
-	MOVQ  densitiesArg+40(FP), R10
+	MOVQ  lawArg+24(FP), R10
 	ADDQ  SI, R10
-	MOVQ  dstArg+8(FP), AX
+	MOVQ  densitiesArg+40(FP), AX
 	ADDQ  SI, AX
 	MOVQ  AX, 48(SP)
 	MOVQ  transitionsArg+48(FP), R11
 	ADDQ  SI, R11
-	MOVQ  $+0, R12
-	CMPQ  R12, 24(SP)
+	MOVQ  dstArg+8(FP), AX
+	ADDQ  SI, AX
+	MOVQ  AX, 56(SP)
+	MOVQ  $+0, 64(SP)
+	MOVQ  64(SP), AX
+	CMPQ  AX, 32(SP)
 	JGE   end71
 
 loop70:
+	MOVQ (SP), R12
 	MOVQ (SP), AX
-	CMPQ AX, 32(SP)
+	CMPQ AX, 40(SP)
 	JNE  else72
-	MOVQ $+0, (SP)
+	MOVQ $+0, R12
 
 else72:
-	CMPQ  (SP), $+0
+	CMPQ  R12, $+0
 	JNE   else74
 	MOVQ  BX, R13
 	IMULQ DI, R13
@@ -8113,21 +8104,20 @@ else72:
 	JGE   end77
 
 loop76:
-	MOVQ    40(SP), AX
-	VMOVUPD (AX)(R14*1), Z2
-	MOVQ    40(SP), AX
-	VMOVUPD 64(AX)(R14*1), Z3
-	VMOVUPD Z2, (R9)(R14*1)
-	VMOVUPD Z3, 64(R9)(R14*1)
+	VMOVUPD (R9)(R14*1), Z2
+	VMOVUPD 64(R9)(R14*1), Z3
+	VMOVUPD Z2, (R10)(R14*1)
+	VMOVUPD Z3, 64(R10)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
 	JLT     loop76
 
 end77:
 else74:
-	MOVQ         (SP), AX
-	ADDQ         $+1, AX
+	LEAQ         1(R12), AX
 	MOVQ         AX, (SP)
+	MOVQ         48(SP), R12
+	ADDQ         64(SP), R12
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         $+0, R13
@@ -8137,22 +8127,21 @@ else74:
 loop78:
 	MOVQ         R13, R14
 	IMULQ        DI, R14
-	VMOVUPD      (R9)(R14*1), Z4
-	VMOVUPD      64(R9)(R14*1), Z5
+	VMOVUPD      (R10)(R14*1), Z4
+	VMOVUPD      64(R10)(R14*1), Z5
 	VMOVUPD      Z4, (DX)(R14*1)
 	VMOVUPD      Z5, 64(DX)(R14*1)
-	VMOVUPD      (R9)(R14*1), Z4
-	VMOVUPD      64(R9)(R14*1), Z5
+	VMOVUPD      (R10)(R14*1), Z4
+	VMOVUPD      64(R10)(R14*1), Z5
 	VBROADCASTSD constants<>+0(SB), Z1
 	VMAXPD       Z4, Z1, Z4
 	VBROADCASTSD constants<>+0(SB), Z1
 	VMAXPD       Z5, Z1, Z5
 	MOVQ         R13, R15
 	IMULQ        24(SP), R15
-	LEAQ         (R15)(R12*1), R15
 	IMULQ        DI, R15
-	VMOVUPD      (R10)(R15*1), Z6
-	VMOVUPD      64(R10)(R15*1), Z7
+	VMOVUPD      (R12)(R15*1), Z6
+	VMOVUPD      64(R12)(R15*1), Z7
 	VBROADCASTSD constants<>+0(SB), Z1
 	VMAXPD       Z6, Z1, Z6
 	VBROADCASTSD constants<>+0(SB), Z1
@@ -8168,26 +8157,19 @@ loop78:
 	JLT          loop78
 
 end79:
-	MOVQ         R12, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         48(SP), AX
-	MOVQ         56(SP), CX
-	VMOVUPD      Z2, (AX)(CX*1)
-	MOVQ         48(SP), AX
-	MOVQ         56(SP), CX
-	VMOVUPD      Z3, 64(AX)(CX*1)
 	VBROADCASTSD constants<>+800(SB), Z1
 	VDIVPD       Z2, Z1, Z4
 	VBROADCASTSD constants<>+800(SB), Z1
 	VDIVPD       Z3, Z1, Z5
+	VMOVUPD      Z2, Z6
+	VMOVUPD      Z3, Z7
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
 	JGE          end81
 
 loop80:
-	VBROADCASTSD constants<>+0(SB), Z6
-	VBROADCASTSD constants<>+0(SB), Z7
+	VBROADCASTSD constants<>+0(SB), Z8
+	VBROADCASTSD constants<>+0(SB), Z9
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
 	JGE          end83
@@ -8195,39 +8177,39 @@ loop80:
 loop82:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
-	VMOVUPD     (R8)(R15*1), Z8
-	VMOVUPD     64(R8)(R15*1), Z9
+	VMOVUPD     (R8)(R15*1), Z10
+	VMOVUPD     64(R8)(R15*1), Z11
 	MOVQ        R14, R15
 	IMULQ       BX, R15
 	LEAQ        (R15)(R13*1), R15
 	IMULQ       DI, R15
-	VFMADD231PD (R11)(R15*1), Z8, Z6
-	VFMADD231PD 64(R11)(R15*1), Z9, Z7
+	VFMADD231PD (R11)(R15*1), Z10, Z8
+	VFMADD231PD 64(R11)(R15*1), Z11, Z9
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
 	JLT         loop82
 
 end83:
-	VMULPD  Z4, Z6, Z8
-	VMULPD  Z5, Z7, Z9
-	VMINPD  Z2, Z6, Z6
-	VMINPD  Z3, Z7, Z7
+	VMULPD  Z4, Z8, Z10
+	VMULPD  Z5, Z9, Z11
+	VMINPD  Z6, Z8, Z8
+	VMINPD  Z7, Z9, Z9
 	MOVQ    R13, R14
 	IMULQ   DI, R14
-	VMOVUPD Z8, (R9)(R14*1)
-	VMOVUPD Z9, 64(R9)(R14*1)
-	VMOVUPD Z6, Z2
-	VMOVUPD Z7, Z3
+	VMOVUPD Z10, (R10)(R14*1)
+	VMOVUPD Z11, 64(R10)(R14*1)
+	VMOVUPD Z8, Z6
+	VMOVUPD Z9, Z7
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
 	JLT     loop80
 
 end81:
-	VCMPPD.BCST $0x11, constants<>+1344(SB), Z2, K1
-	VPMOVM2Q    K1, Z2
-	VCMPPD.BCST $0x11, constants<>+1344(SB), Z3, K1
-	VPMOVM2Q    K1, Z3
-	VORPD       Z3, Z2, Z0
+	VCMPPD.BCST $0x11, constants<>+1344(SB), Z6, K1
+	VPMOVM2Q    K1, Z6
+	VCMPPD.BCST $0x11, constants<>+1344(SB), Z7, K1
+	VPMOVM2Q    K1, Z7
+	VORPD       Z7, Z6, Z0
 	VPMOVQ2M    Z0, K1
 	KORTESTB    K1, K1
 	JEQ         none84
@@ -8241,239 +8223,103 @@ loop85:
 	VMOVUPD      (DX)(R14*1), Z4
 	VMOVUPD      64(DX)(R14*1), Z5
 	VCMPPD.BCST  $0x11, constants<>+0(SB), Z4, K1
-	VPMOVM2Q     K1, Z6
+	VPMOVM2Q     K1, Z8
 	VCMPPD.BCST  $0x11, constants<>+0(SB), Z5, K1
-	VPMOVM2Q     K1, Z7
-	VANDPD.BCST  constants<>+608(SB), Z4, Z8
-	VANDPD.BCST  constants<>+608(SB), Z5, Z9
-	VMOVUPD      Z8, Z10
-	VMOVUPD      Z9, Z11
-	VPADDQ.BCST  constants<>+640(SB), Z10, Z10
-	VPADDQ.BCST  constants<>+640(SB), Z11, Z11
-	VPSRLQ       $0x34, Z10, Z12
-	VPSRLQ       $0x34, Z11, Z13
-	VORPD.BCST   constants<>+672(SB), Z12, Z12
-	VORPD.BCST   constants<>+672(SB), Z13, Z13
-	VSUBPD.BCST  constants<>+672(SB), Z12, Z12
-	VSUBPD.BCST  constants<>+672(SB), Z13, Z13
-	VSUBPD.BCST  constants<>+704(SB), Z12, Z12
-	VSUBPD.BCST  constants<>+704(SB), Z13, Z13
-	VANDPD.BCST  constants<>+736(SB), Z10, Z10
-	VANDPD.BCST  constants<>+736(SB), Z11, Z11
-	VPADDQ.BCST  constants<>+768(SB), Z10, Z10
-	VPADDQ.BCST  constants<>+768(SB), Z11, Z11
-	VSUBPD.BCST  constants<>+800(SB), Z10, Z10
-	VSUBPD.BCST  constants<>+800(SB), Z11, Z11
-	VCMPPD.BCST  $0x1d, constants<>+832(SB), Z8, K1
-	VPMOVM2Q     K1, Z14
-	VCMPPD.BCST  $0x1d, constants<>+832(SB), Z9, K1
-	VPMOVM2Q     K1, Z15
-	VCMPPD.BCST  $0x12, constants<>+864(SB), Z8, K1
+	VPMOVM2Q     K1, Z9
+	VANDPD.BCST  constants<>+608(SB), Z4, Z10
+	VANDPD.BCST  constants<>+608(SB), Z5, Z11
+	VMOVUPD      Z10, Z12
+	VMOVUPD      Z11, Z13
+	VPADDQ.BCST  constants<>+640(SB), Z12, Z12
+	VPADDQ.BCST  constants<>+640(SB), Z13, Z13
+	VPSRLQ       $0x34, Z12, Z14
+	VPSRLQ       $0x34, Z13, Z15
+	VORPD.BCST   constants<>+672(SB), Z14, Z14
+	VORPD.BCST   constants<>+672(SB), Z15, Z15
+	VSUBPD.BCST  constants<>+672(SB), Z14, Z14
+	VSUBPD.BCST  constants<>+672(SB), Z15, Z15
+	VSUBPD.BCST  constants<>+704(SB), Z14, Z14
+	VSUBPD.BCST  constants<>+704(SB), Z15, Z15
+	VANDPD.BCST  constants<>+736(SB), Z12, Z12
+	VANDPD.BCST  constants<>+736(SB), Z13, Z13
+	VPADDQ.BCST  constants<>+768(SB), Z12, Z12
+	VPADDQ.BCST  constants<>+768(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+800(SB), Z12, Z12
+	VSUBPD.BCST  constants<>+800(SB), Z13, Z13
+	VCMPPD.BCST  $0x1d, constants<>+832(SB), Z10, K1
 	VPMOVM2Q     K1, Z16
-	VCMPPD.BCST  $0x12, constants<>+864(SB), Z9, K1
+	VCMPPD.BCST  $0x1d, constants<>+832(SB), Z11, K1
 	VPMOVM2Q     K1, Z17
-	VANDPD       Z16, Z14, Z14
-	VANDPD       Z17, Z15, Z15
-	VXORPD.BCST  constants<>+896(SB), Z14, Z14
-	VXORPD.BCST  constants<>+896(SB), Z15, Z15
-	VORPD        Z15, Z14, Z0
+	VCMPPD.BCST  $0x12, constants<>+864(SB), Z10, K1
+	VPMOVM2Q     K1, Z18
+	VCMPPD.BCST  $0x12, constants<>+864(SB), Z11, K1
+	VPMOVM2Q     K1, Z19
+	VANDPD       Z18, Z16, Z16
+	VANDPD       Z19, Z17, Z17
+	VXORPD.BCST  constants<>+896(SB), Z16, Z16
+	VXORPD.BCST  constants<>+896(SB), Z17, Z17
+	VORPD        Z17, Z16, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
 	JEQ          none87
-	VCMPPD.BCST  $0x11, constants<>+832(SB), Z8, K1
-	VPMOVM2Q     K1, Z14
-	VCMPPD.BCST  $0x11, constants<>+832(SB), Z9, K1
-	VPMOVM2Q     K1, Z15
-	VMULPD.BCST  constants<>+928(SB), Z8, Z16
-	VMULPD.BCST  constants<>+928(SB), Z9, Z17
-	VPTERNLOGQ   $0xe2, Z8, Z14, Z16
-	VPTERNLOGQ   $0xe2, Z9, Z15, Z17
-	VPADDQ.BCST  constants<>+640(SB), Z16, Z16
-	VPADDQ.BCST  constants<>+640(SB), Z17, Z17
-	VPSRLQ       $0x34, Z16, Z18
-	VPSRLQ       $0x34, Z17, Z19
-	VORPD.BCST   constants<>+672(SB), Z18, Z18
-	VORPD.BCST   constants<>+672(SB), Z19, Z19
-	VSUBPD.BCST  constants<>+672(SB), Z18, Z18
-	VSUBPD.BCST  constants<>+672(SB), Z19, Z19
-	VSUBPD.BCST  constants<>+704(SB), Z18, Z18
-	VSUBPD.BCST  constants<>+704(SB), Z19, Z19
-	VANDPD.BCST  constants<>+736(SB), Z16, Z16
-	VANDPD.BCST  constants<>+736(SB), Z17, Z17
-	VPADDQ.BCST  constants<>+768(SB), Z16, Z16
-	VPADDQ.BCST  constants<>+768(SB), Z17, Z17
-	VSUBPD.BCST  constants<>+800(SB), Z16, Z16
-	VSUBPD.BCST  constants<>+800(SB), Z17, Z17
+	VCMPPD.BCST  $0x11, constants<>+832(SB), Z10, K1
+	VPMOVM2Q     K1, Z16
+	VCMPPD.BCST  $0x11, constants<>+832(SB), Z11, K1
+	VPMOVM2Q     K1, Z17
+	VMULPD.BCST  constants<>+928(SB), Z10, Z18
+	VMULPD.BCST  constants<>+928(SB), Z11, Z19
+	VPTERNLOGQ   $0xe2, Z10, Z16, Z18
+	VPTERNLOGQ   $0xe2, Z11, Z17, Z19
+	VPADDQ.BCST  constants<>+640(SB), Z18, Z18
+	VPADDQ.BCST  constants<>+640(SB), Z19, Z19
+	VPSRLQ       $0x34, Z18, Z20
+	VPSRLQ       $0x34, Z19, Z21
+	VORPD.BCST   constants<>+672(SB), Z20, Z20
+	VORPD.BCST   constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST  constants<>+672(SB), Z20, Z20
+	VSUBPD.BCST  constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST  constants<>+704(SB), Z20, Z20
+	VSUBPD.BCST  constants<>+704(SB), Z21, Z21
+	VANDPD.BCST  constants<>+736(SB), Z18, Z18
+	VANDPD.BCST  constants<>+736(SB), Z19, Z19
+	VPADDQ.BCST  constants<>+768(SB), Z18, Z18
+	VPADDQ.BCST  constants<>+768(SB), Z19, Z19
+	VSUBPD.BCST  constants<>+800(SB), Z18, Z18
+	VSUBPD.BCST  constants<>+800(SB), Z19, Z19
+	VMOVUPD      Z20, Z14
+	VMOVUPD      Z21, Z15
 	VMOVUPD      Z18, Z12
 	VMOVUPD      Z19, Z13
-	VMOVUPD      Z16, Z10
-	VMOVUPD      Z17, Z11
-	VSUBPD.BCST  constants<>+960(SB), Z12, Z16
-	VSUBPD.BCST  constants<>+960(SB), Z13, Z17
-	VPTERNLOGQ   $0xb8, Z16, Z14, Z12
-	VPTERNLOGQ   $0xb8, Z17, Z15, Z13
-	VCMPPD.BCST  $0x00, constants<>+0(SB), Z8, K1
-	VPMOVM2Q     K1, Z14
-	VCMPPD.BCST  $0x00, constants<>+0(SB), Z9, K1
-	VPMOVM2Q     K1, Z15
-	VCMPPD.BCST  $0x11, constants<>+0(SB), Z8, K1
+	VSUBPD.BCST  constants<>+960(SB), Z14, Z18
+	VSUBPD.BCST  constants<>+960(SB), Z15, Z19
+	VPTERNLOGQ   $0xb8, Z18, Z16, Z14
+	VPTERNLOGQ   $0xb8, Z19, Z17, Z15
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z10, K1
 	VPMOVM2Q     K1, Z16
-	VCMPPD.BCST  $0x11, constants<>+0(SB), Z9, K1
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z11, K1
 	VPMOVM2Q     K1, Z17
-	VCMPPD.BCST  $0x12, constants<>+864(SB), Z8, K1
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z10, K1
 	VPMOVM2Q     K1, Z18
-	VCMPPD.BCST  $0x12, constants<>+864(SB), Z9, K1
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z11, K1
 	VPMOVM2Q     K1, Z19
-	VPTERNLOGQ   $0xca, Z8, Z12, Z18
-	VPTERNLOGQ   $0xca, Z9, Z13, Z19
+	VCMPPD.BCST  $0x12, constants<>+864(SB), Z10, K1
+	VPMOVM2Q     K1, Z20
+	VCMPPD.BCST  $0x12, constants<>+864(SB), Z11, K1
+	VPMOVM2Q     K1, Z21
+	VPTERNLOGQ   $0xca, Z10, Z14, Z20
+	VPTERNLOGQ   $0xca, Z11, Z15, Z21
 	VBROADCASTSD constants<>+992(SB), Z1
-	VPTERNLOGQ   $0xca, Z18, Z1, Z16
+	VPTERNLOGQ   $0xca, Z20, Z1, Z18
 	VBROADCASTSD constants<>+992(SB), Z1
-	VPTERNLOGQ   $0xca, Z19, Z1, Z17
-	VMOVUPD      Z14, Z12
+	VPTERNLOGQ   $0xca, Z21, Z1, Z19
+	VMOVUPD      Z16, Z14
 	VBROADCASTSD constants<>+1024(SB), Z1
-	VPTERNLOGQ   $0xca, Z16, Z1, Z12
-	VMOVUPD      Z15, Z13
+	VPTERNLOGQ   $0xca, Z18, Z1, Z14
+	VMOVUPD      Z17, Z15
 	VBROADCASTSD constants<>+1024(SB), Z1
-	VPTERNLOGQ   $0xca, Z17, Z1, Z13
+	VPTERNLOGQ   $0xca, Z19, Z1, Z15
 
 none87:
-	VADDPD.BCST      constants<>+576(SB), Z10, Z8
-	VADDPD.BCST      constants<>+576(SB), Z11, Z9
-	VDIVPD           Z8, Z10, Z8
-	VDIVPD           Z9, Z11, Z9
-	VMULPD           Z8, Z8, Z14
-	VMULPD           Z9, Z9, Z15
-	VBROADCASTSD     constants<>+1056(SB), Z16
-	VFMADD213PD.BCST constants<>+1088(SB), Z14, Z16
-	VBROADCASTSD     constants<>+1056(SB), Z17
-	VFMADD213PD.BCST constants<>+1088(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1120(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1120(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1152(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1152(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1184(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1184(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1216(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1216(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1248(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1248(SB), Z15, Z17
-	VFNMADD132PD     Z16, Z10, Z14
-	VFNMADD132PD     Z17, Z11, Z15
-	VMULPD.BCST      constants<>+1280(SB), Z12, Z16
-	VMULPD.BCST      constants<>+1280(SB), Z13, Z17
-	VFNMADD132PD     Z14, Z16, Z8
-	VFNMADD132PD     Z15, Z17, Z9
-	VADDPD           Z8, Z10, Z10
-	VADDPD           Z9, Z11, Z11
-	VFMADD132PD.BCST constants<>+1312(SB), Z10, Z12
-	VFMADD132PD.BCST constants<>+1312(SB), Z11, Z13
-	VPTERNLOGQ       $0xca, Z12, Z4, Z6
-	VPTERNLOGQ       $0xca, Z13, Z5, Z7
-	MOVQ             R13, R15
-	IMULQ            24(SP), R15
-	LEAQ             (R15)(R12*1), R15
-	IMULQ            DI, R15
-	VMOVUPD          (R10)(R15*1), Z4
-	VMOVUPD          64(R10)(R15*1), Z5
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z4, K1
-	VPMOVM2Q         K1, Z8
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z5, K1
-	VPMOVM2Q         K1, Z9
-	VANDPD.BCST      constants<>+608(SB), Z4, Z10
-	VANDPD.BCST      constants<>+608(SB), Z5, Z11
-	VMOVUPD          Z10, Z12
-	VMOVUPD          Z11, Z13
-	VPADDQ.BCST      constants<>+640(SB), Z12, Z12
-	VPADDQ.BCST      constants<>+640(SB), Z13, Z13
-	VPSRLQ           $0x34, Z12, Z14
-	VPSRLQ           $0x34, Z13, Z15
-	VORPD.BCST       constants<>+672(SB), Z14, Z14
-	VORPD.BCST       constants<>+672(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+672(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+672(SB), Z15, Z15
-	VSUBPD.BCST      constants<>+704(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+704(SB), Z15, Z15
-	VANDPD.BCST      constants<>+736(SB), Z12, Z12
-	VANDPD.BCST      constants<>+736(SB), Z13, Z13
-	VPADDQ.BCST      constants<>+768(SB), Z12, Z12
-	VPADDQ.BCST      constants<>+768(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+800(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+800(SB), Z13, Z13
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z10, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z11, K1
-	VPMOVM2Q         K1, Z17
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z10, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z11, K1
-	VPMOVM2Q         K1, Z19
-	VANDPD           Z18, Z16, Z16
-	VANDPD           Z19, Z17, Z17
-	VXORPD.BCST      constants<>+896(SB), Z16, Z16
-	VXORPD.BCST      constants<>+896(SB), Z17, Z17
-	VORPD            Z17, Z16, Z0
-	VPMOVQ2M         Z0, K1
-	KORTESTB         K1, K1
-	JEQ              none88
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z10, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z11, K1
-	VPMOVM2Q         K1, Z17
-	VMULPD.BCST      constants<>+928(SB), Z10, Z18
-	VMULPD.BCST      constants<>+928(SB), Z11, Z19
-	VPTERNLOGQ       $0xe2, Z10, Z16, Z18
-	VPTERNLOGQ       $0xe2, Z11, Z17, Z19
-	VPADDQ.BCST      constants<>+640(SB), Z18, Z18
-	VPADDQ.BCST      constants<>+640(SB), Z19, Z19
-	VPSRLQ           $0x34, Z18, Z20
-	VPSRLQ           $0x34, Z19, Z21
-	VORPD.BCST       constants<>+672(SB), Z20, Z20
-	VORPD.BCST       constants<>+672(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+672(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+672(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+704(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+704(SB), Z21, Z21
-	VANDPD.BCST      constants<>+736(SB), Z18, Z18
-	VANDPD.BCST      constants<>+736(SB), Z19, Z19
-	VPADDQ.BCST      constants<>+768(SB), Z18, Z18
-	VPADDQ.BCST      constants<>+768(SB), Z19, Z19
-	VSUBPD.BCST      constants<>+800(SB), Z18, Z18
-	VSUBPD.BCST      constants<>+800(SB), Z19, Z19
-	VMOVUPD          Z20, Z14
-	VMOVUPD          Z21, Z15
-	VMOVUPD          Z18, Z12
-	VMOVUPD          Z19, Z13
-	VSUBPD.BCST      constants<>+960(SB), Z14, Z18
-	VSUBPD.BCST      constants<>+960(SB), Z15, Z19
-	VPTERNLOGQ       $0xb8, Z18, Z16, Z14
-	VPTERNLOGQ       $0xb8, Z19, Z17, Z15
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z10, K1
-	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z11, K1
-	VPMOVM2Q         K1, Z17
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z10, K1
-	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z11, K1
-	VPMOVM2Q         K1, Z19
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z10, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z11, K1
-	VPMOVM2Q         K1, Z21
-	VPTERNLOGQ       $0xca, Z10, Z14, Z20
-	VPTERNLOGQ       $0xca, Z11, Z15, Z21
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z20, Z1, Z18
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z21, Z1, Z19
-	VMOVUPD          Z16, Z14
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z18, Z1, Z14
-	VMOVUPD          Z17, Z15
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z19, Z1, Z15
-
-none88:
 	VADDPD.BCST      constants<>+576(SB), Z12, Z10
 	VADDPD.BCST      constants<>+576(SB), Z13, Z11
 	VDIVPD           Z10, Z12, Z10
@@ -8506,140 +8352,115 @@ none88:
 	VFMADD132PD.BCST constants<>+1312(SB), Z13, Z15
 	VPTERNLOGQ       $0xca, Z14, Z4, Z8
 	VPTERNLOGQ       $0xca, Z15, Z5, Z9
-	VADDPD           Z8, Z6, Z6
-	VADDPD           Z9, Z7, Z7
-	VMOVUPD          (R8)(R14*1), Z4
-	VMOVUPD          64(R8)(R14*1), Z5
-	VPTERNLOGQ       $0xe2, Z4, Z2, Z6
-	VPTERNLOGQ       $0xe2, Z5, Z3, Z7
-	VMOVUPD          Z6, (R8)(R14*1)
-	VMOVUPD          Z7, 64(R8)(R14*1)
-	ADDQ             $+1, R13
-	CMPQ             R13, BX
-	JLT              loop85
-
-end86:
-	VMOVUPD (R8), Z4
-	VMOVUPD 64(R8), Z5
-	MOVQ    16(SP), R13
-	IMULQ   DI, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R13
-	JGE     end90
-
-loop89:
-	MOVQ             8(SP), AX
-	VMOVUPD          (AX)(R14*1), Z6
-	MOVQ             8(SP), AX
-	VMOVUPD          64(AX)(R14*1), Z7
-	VCMPPD           $0x00, Z6, Z4, K1
-	VPMOVM2Q         K1, Z8
-	VCMPPD           $0x00, Z7, Z5, K1
-	VPMOVM2Q         K1, Z9
-	VSUBPD           Z6, Z4, Z10
-	VSUBPD           Z7, Z5, Z11
-	VANDPD.BCST      constants<>+608(SB), Z10, Z10
-	VANDPD.BCST      constants<>+608(SB), Z11, Z11
-	VXORPD.BCST      constants<>+1376(SB), Z10, Z10
-	VXORPD.BCST      constants<>+1376(SB), Z11, Z11
-	VANDNPD          Z10, Z8, Z8
-	VANDNPD          Z11, Z9, Z9
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z8, K1
+	MOVQ             R13, R15
+	IMULQ            24(SP), R15
+	IMULQ            DI, R15
+	VMOVUPD          (R12)(R15*1), Z4
+	VMOVUPD          64(R12)(R15*1), Z5
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z4, K1
 	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z9, K1
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z5, K1
 	VPMOVM2Q         K1, Z11
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+128(SB), Z12
-	VFMADD213PD.BCST constants<>+160(SB), Z8, Z12
-	VBROADCASTSD     constants<>+128(SB), Z13
-	VFMADD213PD.BCST constants<>+160(SB), Z9, Z13
+	VANDPD.BCST      constants<>+608(SB), Z4, Z12
+	VANDPD.BCST      constants<>+608(SB), Z5, Z13
 	VMOVUPD          Z12, Z14
 	VMOVUPD          Z13, Z15
-	VPSLLQ           $0x34, Z14, Z14
-	VPSLLQ           $0x34, Z15, Z15
-	VANDNPD          Z14, Z10, Z10
-	VANDNPD          Z15, Z11, Z11
-	VSUBPD.BCST      constants<>+160(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+160(SB), Z13, Z13
-	VFMADD231PD.BCST constants<>+192(SB), Z12, Z8
-	VFMADD231PD.BCST constants<>+192(SB), Z13, Z9
-	VFMADD132PD.BCST constants<>+224(SB), Z8, Z12
-	VFMADD132PD.BCST constants<>+224(SB), Z9, Z13
-	VMULPD           Z12, Z12, Z8
-	VMULPD           Z13, Z13, Z9
-	VBROADCASTSD     constants<>+256(SB), Z14
-	VFMADD213PD.BCST constants<>+288(SB), Z8, Z14
-	VBROADCASTSD     constants<>+256(SB), Z15
-	VFMADD213PD.BCST constants<>+288(SB), Z9, Z15
-	VFMADD213PD.BCST constants<>+320(SB), Z8, Z14
-	VFMADD213PD.BCST constants<>+320(SB), Z9, Z15
-	VFMADD213PD.BCST constants<>+352(SB), Z8, Z14
-	VFMADD213PD.BCST constants<>+352(SB), Z9, Z15
-	VFMADD213PD.BCST constants<>+384(SB), Z8, Z14
-	VFMADD213PD.BCST constants<>+384(SB), Z9, Z15
-	VBROADCASTSD     constants<>+416(SB), Z16
-	VFMADD213PD.BCST constants<>+448(SB), Z8, Z16
-	VBROADCASTSD     constants<>+416(SB), Z17
-	VFMADD213PD.BCST constants<>+448(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+480(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+480(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+512(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+512(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+544(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+544(SB), Z9, Z17
-	VFMADD132PD      Z12, Z14, Z16
-	VFMADD132PD      Z13, Z15, Z17
-	VADDPD           Z12, Z12, Z12
-	VADDPD           Z13, Z13, Z13
-	VFMADD132PD      Z8, Z12, Z16
-	VFMADD132PD      Z9, Z13, Z17
-	VADDPD.BCST      constants<>+576(SB), Z16, Z16
-	VADDPD.BCST      constants<>+576(SB), Z17, Z17
-	VMULPD           Z10, Z16, Z16
-	VMULPD           Z11, Z17, Z17
-	VADDPD.BCST      constants<>+800(SB), Z16, Z8
-	VADDPD.BCST      constants<>+800(SB), Z17, Z9
-	VMAXPD           Z6, Z4, Z6
-	VMAXPD           Z7, Z5, Z7
-	VSUBPD.BCST      constants<>+800(SB), Z8, Z10
-	VSUBPD.BCST      constants<>+800(SB), Z9, Z11
-	VSUBPD           Z10, Z16, Z16
-	VSUBPD           Z11, Z17, Z17
-	VBROADCASTSD     constants<>+1408(SB), Z10
-	VFMADD213PD.BCST constants<>+1440(SB), Z8, Z10
-	VBROADCASTSD     constants<>+1408(SB), Z11
-	VFMADD213PD.BCST constants<>+1440(SB), Z9, Z11
-	VMINPD.BCST      constants<>+576(SB), Z8, Z8
-	VMINPD.BCST      constants<>+576(SB), Z9, Z9
-	VPADDQ.BCST      constants<>+640(SB), Z8, Z8
-	VPADDQ.BCST      constants<>+640(SB), Z9, Z9
-	VPSRLQ           $0x34, Z8, Z12
-	VPSRLQ           $0x34, Z9, Z13
-	VORPD.BCST       constants<>+672(SB), Z12, Z12
-	VORPD.BCST       constants<>+672(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+672(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+672(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+704(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+704(SB), Z13, Z13
-	VANDPD.BCST      constants<>+736(SB), Z8, Z8
-	VANDPD.BCST      constants<>+736(SB), Z9, Z9
-	VPADDQ.BCST      constants<>+768(SB), Z8, Z8
-	VPADDQ.BCST      constants<>+768(SB), Z9, Z9
-	VSUBPD.BCST      constants<>+800(SB), Z8, Z8
-	VSUBPD.BCST      constants<>+800(SB), Z9, Z9
-	VADDPD.BCST      constants<>+576(SB), Z8, Z14
-	VADDPD.BCST      constants<>+576(SB), Z9, Z15
-	VDIVPD           Z14, Z8, Z14
-	VDIVPD           Z15, Z9, Z15
-	VMULPD           Z14, Z14, Z18
-	VMULPD           Z15, Z15, Z19
+	VPADDQ.BCST      constants<>+640(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+640(SB), Z15, Z15
+	VPSRLQ           $0x34, Z14, Z16
+	VPSRLQ           $0x34, Z15, Z17
+	VORPD.BCST       constants<>+672(SB), Z16, Z16
+	VORPD.BCST       constants<>+672(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+672(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+672(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+704(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+704(SB), Z17, Z17
+	VANDPD.BCST      constants<>+736(SB), Z14, Z14
+	VANDPD.BCST      constants<>+736(SB), Z15, Z15
+	VPADDQ.BCST      constants<>+768(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+768(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+800(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+800(SB), Z15, Z15
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z12, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z13, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z12, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z13, K1
+	VPMOVM2Q         K1, Z21
+	VANDPD           Z20, Z18, Z18
+	VANDPD           Z21, Z19, Z19
+	VXORPD.BCST      constants<>+896(SB), Z18, Z18
+	VXORPD.BCST      constants<>+896(SB), Z19, Z19
+	VORPD            Z19, Z18, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none88
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z12, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z13, K1
+	VPMOVM2Q         K1, Z19
+	VMULPD.BCST      constants<>+928(SB), Z12, Z20
+	VMULPD.BCST      constants<>+928(SB), Z13, Z21
+	VPTERNLOGQ       $0xe2, Z12, Z18, Z20
+	VPTERNLOGQ       $0xe2, Z13, Z19, Z21
+	VPADDQ.BCST      constants<>+640(SB), Z20, Z20
+	VPADDQ.BCST      constants<>+640(SB), Z21, Z21
+	VPSRLQ           $0x34, Z20, Z22
+	VPSRLQ           $0x34, Z21, Z23
+	VORPD.BCST       constants<>+672(SB), Z22, Z22
+	VORPD.BCST       constants<>+672(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+672(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+672(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+704(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+704(SB), Z23, Z23
+	VANDPD.BCST      constants<>+736(SB), Z20, Z20
+	VANDPD.BCST      constants<>+736(SB), Z21, Z21
+	VPADDQ.BCST      constants<>+768(SB), Z20, Z20
+	VPADDQ.BCST      constants<>+768(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+800(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+800(SB), Z21, Z21
+	VMOVUPD          Z22, Z16
+	VMOVUPD          Z23, Z17
+	VMOVUPD          Z20, Z14
+	VMOVUPD          Z21, Z15
+	VSUBPD.BCST      constants<>+960(SB), Z16, Z20
+	VSUBPD.BCST      constants<>+960(SB), Z17, Z21
+	VPTERNLOGQ       $0xb8, Z20, Z18, Z16
+	VPTERNLOGQ       $0xb8, Z21, Z19, Z17
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z12, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z13, K1
+	VPMOVM2Q         K1, Z23
+	VPTERNLOGQ       $0xca, Z12, Z16, Z22
+	VPTERNLOGQ       $0xca, Z13, Z17, Z23
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z22, Z1, Z20
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z23, Z1, Z21
+	VMOVUPD          Z18, Z16
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z20, Z1, Z16
+	VMOVUPD          Z19, Z17
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z21, Z1, Z17
+
+none88:
+	VADDPD.BCST      constants<>+576(SB), Z14, Z12
+	VADDPD.BCST      constants<>+576(SB), Z15, Z13
+	VDIVPD           Z12, Z14, Z12
+	VDIVPD           Z13, Z15, Z13
+	VMULPD           Z12, Z12, Z18
+	VMULPD           Z13, Z13, Z19
 	VBROADCASTSD     constants<>+1056(SB), Z20
 	VFMADD213PD.BCST constants<>+1088(SB), Z18, Z20
 	VBROADCASTSD     constants<>+1056(SB), Z21
@@ -8654,75 +8475,56 @@ loop89:
 	VFMADD213PD.BCST constants<>+1216(SB), Z19, Z21
 	VFMADD213PD.BCST constants<>+1248(SB), Z18, Z20
 	VFMADD213PD.BCST constants<>+1248(SB), Z19, Z21
-	VFNMADD132PD     Z20, Z8, Z18
-	VFNMADD132PD     Z21, Z9, Z19
-	VMULPD.BCST      constants<>+1280(SB), Z12, Z20
-	VMULPD.BCST      constants<>+1280(SB), Z13, Z21
-	VFNMADD132PD     Z18, Z20, Z14
-	VFNMADD132PD     Z19, Z21, Z15
-	VADDPD           Z14, Z8, Z8
-	VADDPD           Z15, Z9, Z9
-	VFMADD132PD.BCST constants<>+1312(SB), Z8, Z12
-	VFMADD132PD.BCST constants<>+1312(SB), Z9, Z13
-	VFMADD132PD      Z10, Z12, Z16
-	VFMADD132PD      Z11, Z13, Z17
-	VADDPD           Z16, Z6, Z4
-	VADDPD           Z17, Z7, Z5
-	ADDQ             DI, R14
-	CMPQ             R14, R13
-	JLT              loop89
+	VFNMADD132PD     Z20, Z14, Z18
+	VFNMADD132PD     Z21, Z15, Z19
+	VMULPD.BCST      constants<>+1280(SB), Z16, Z20
+	VMULPD.BCST      constants<>+1280(SB), Z17, Z21
+	VFNMADD132PD     Z18, Z20, Z12
+	VFNMADD132PD     Z19, Z21, Z13
+	VADDPD           Z12, Z14, Z14
+	VADDPD           Z13, Z15, Z15
+	VFMADD132PD.BCST constants<>+1312(SB), Z14, Z16
+	VFMADD132PD.BCST constants<>+1312(SB), Z15, Z17
+	VPTERNLOGQ       $0xca, Z16, Z4, Z10
+	VPTERNLOGQ       $0xca, Z17, Z5, Z11
+	VADDPD           Z10, Z8, Z8
+	VADDPD           Z11, Z9, Z9
+	VMOVUPD          (R8)(R14*1), Z4
+	VMOVUPD          64(R8)(R14*1), Z5
+	VPTERNLOGQ       $0xe2, Z4, Z6, Z8
+	VPTERNLOGQ       $0xe2, Z5, Z7, Z9
+	VMOVUPD          Z8, (R8)(R14*1)
+	VMOVUPD          Z9, 64(R8)(R14*1)
+	ADDQ             $+1, R13
+	CMPQ             R13, BX
+	JLT              loop85
 
-end90:
-	MOVQ $+0, R13
-	CMPQ R13, BX
-	JGE  end92
+end86:
+	VMOVUPD (R8), Z4
+	VMOVUPD 64(R8), Z5
+	MOVQ    16(SP), R12
+	IMULQ   DI, R12
+	MOVQ    $+0, R13
+	CMPQ    R13, R12
+	JGE     end90
 
-loop91:
-	VBROADCASTSD constants<>+1472(SB), Z6
-	VBROADCASTSD constants<>+1472(SB), Z7
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
-	JGE          end94
-
-loop93:
-	MOVQ        R14, R15
-	IMULQ       BX, R15
-	LEAQ        (R15)(R13*1), R15
-	IMULQ       DI, R15
-	VMOVUPD     (R11)(R15*1), Z8
-	VMOVUPD     64(R11)(R15*1), Z9
-	VCMPPD.BCST $0x1e, constants<>+0(SB), Z8, K1
-	VPMOVM2Q    K1, Z8
-	VCMPPD.BCST $0x1e, constants<>+0(SB), Z9, K1
-	VPMOVM2Q    K1, Z9
-	MOVQ        R14, R15
-	IMULQ       DI, R15
-	VMOVUPD     (R8)(R15*1), Z10
-	VMOVUPD     64(R8)(R15*1), Z11
-	VMAXPD      Z6, Z10, Z10
-	VMAXPD      Z7, Z11, Z11
-	VPTERNLOGQ  $0xb8, Z10, Z8, Z6
-	VPTERNLOGQ  $0xb8, Z11, Z9, Z7
-	ADDQ        $+1, R14
-	CMPQ        R14, BX
-	JLT         loop93
-
-end94:
-	VBROADCASTSD constants<>+0(SB), Z8
-	VBROADCASTSD constants<>+0(SB), Z9
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
-	JGE          end96
-
-loop95:
-	MOVQ             R14, R15
-	IMULQ            DI, R15
-	VMOVUPD          (R8)(R15*1), Z1
-	VSUBPD           Z6, Z1, Z10
-	VMOVUPD          64(R8)(R15*1), Z1
-	VSUBPD           Z7, Z1, Z11
-	VMINPD.BCST      constants<>+0(SB), Z10, Z10
-	VMINPD.BCST      constants<>+0(SB), Z11, Z11
+loop89:
+	MOVQ             8(SP), AX
+	VMOVUPD          (AX)(R13*1), Z8
+	MOVQ             8(SP), AX
+	VMOVUPD          64(AX)(R13*1), Z9
+	VCMPPD           $0x00, Z8, Z4, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD           $0x00, Z9, Z5, K1
+	VPMOVM2Q         K1, Z11
+	VSUBPD           Z8, Z4, Z12
+	VSUBPD           Z9, Z5, Z13
+	VANDPD.BCST      constants<>+608(SB), Z12, Z12
+	VANDPD.BCST      constants<>+608(SB), Z13, Z13
+	VXORPD.BCST      constants<>+1376(SB), Z12, Z12
+	VXORPD.BCST      constants<>+1376(SB), Z13, Z13
+	VANDNPD          Z12, Z10, Z10
+	VANDNPD          Z13, Z11, Z11
 	VCMPPD.BCST      $0x11, constants<>+64(SB), Z10, K1
 	VPMOVM2Q         K1, Z12
 	VCMPPD.BCST      $0x11, constants<>+64(SB), Z11, K1
@@ -8783,157 +8585,415 @@ loop95:
 	VADDPD.BCST      constants<>+576(SB), Z19, Z19
 	VMULPD           Z12, Z18, Z18
 	VMULPD           Z13, Z19, Z19
-	MOVQ             R14, R15
-	IMULQ            BX, R15
-	LEAQ             (R15)(R13*1), R15
-	IMULQ            DI, R15
-	VFMADD231PD      (R11)(R15*1), Z18, Z8
-	VFMADD231PD      64(R11)(R15*1), Z19, Z9
-	ADDQ             $+1, R14
-	CMPQ             R14, BX
+	VADDPD.BCST      constants<>+800(SB), Z18, Z10
+	VADDPD.BCST      constants<>+800(SB), Z19, Z11
+	VMAXPD           Z8, Z4, Z8
+	VMAXPD           Z9, Z5, Z9
+	VSUBPD.BCST      constants<>+800(SB), Z10, Z12
+	VSUBPD.BCST      constants<>+800(SB), Z11, Z13
+	VSUBPD           Z12, Z18, Z18
+	VSUBPD           Z13, Z19, Z19
+	VBROADCASTSD     constants<>+1408(SB), Z12
+	VFMADD213PD.BCST constants<>+1440(SB), Z10, Z12
+	VBROADCASTSD     constants<>+1408(SB), Z13
+	VFMADD213PD.BCST constants<>+1440(SB), Z11, Z13
+	VMINPD.BCST      constants<>+576(SB), Z10, Z10
+	VMINPD.BCST      constants<>+576(SB), Z11, Z11
+	VPADDQ.BCST      constants<>+640(SB), Z10, Z10
+	VPADDQ.BCST      constants<>+640(SB), Z11, Z11
+	VPSRLQ           $0x34, Z10, Z14
+	VPSRLQ           $0x34, Z11, Z15
+	VORPD.BCST       constants<>+672(SB), Z14, Z14
+	VORPD.BCST       constants<>+672(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+672(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+672(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+704(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+704(SB), Z15, Z15
+	VANDPD.BCST      constants<>+736(SB), Z10, Z10
+	VANDPD.BCST      constants<>+736(SB), Z11, Z11
+	VPADDQ.BCST      constants<>+768(SB), Z10, Z10
+	VPADDQ.BCST      constants<>+768(SB), Z11, Z11
+	VSUBPD.BCST      constants<>+800(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+800(SB), Z11, Z11
+	VADDPD.BCST      constants<>+576(SB), Z10, Z16
+	VADDPD.BCST      constants<>+576(SB), Z11, Z17
+	VDIVPD           Z16, Z10, Z16
+	VDIVPD           Z17, Z11, Z17
+	VMULPD           Z16, Z16, Z20
+	VMULPD           Z17, Z17, Z21
+	VBROADCASTSD     constants<>+1056(SB), Z22
+	VFMADD213PD.BCST constants<>+1088(SB), Z20, Z22
+	VBROADCASTSD     constants<>+1056(SB), Z23
+	VFMADD213PD.BCST constants<>+1088(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1120(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1120(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1152(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1152(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1184(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1184(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1216(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1216(SB), Z21, Z23
+	VFMADD213PD.BCST constants<>+1248(SB), Z20, Z22
+	VFMADD213PD.BCST constants<>+1248(SB), Z21, Z23
+	VFNMADD132PD     Z22, Z10, Z20
+	VFNMADD132PD     Z23, Z11, Z21
+	VMULPD.BCST      constants<>+1280(SB), Z14, Z22
+	VMULPD.BCST      constants<>+1280(SB), Z15, Z23
+	VFNMADD132PD     Z20, Z22, Z16
+	VFNMADD132PD     Z21, Z23, Z17
+	VADDPD           Z16, Z10, Z10
+	VADDPD           Z17, Z11, Z11
+	VFMADD132PD.BCST constants<>+1312(SB), Z10, Z14
+	VFMADD132PD.BCST constants<>+1312(SB), Z11, Z15
+	VFMADD132PD      Z12, Z14, Z18
+	VFMADD132PD      Z13, Z15, Z19
+	VADDPD           Z18, Z8, Z4
+	VADDPD           Z19, Z9, Z5
+	ADDQ             DI, R13
+	CMPQ             R13, R12
+	JLT              loop89
+
+end90:
+	MOVQ $+0, R12
+	CMPQ R12, BX
+	JGE  end92
+
+loop91:
+	VBROADCASTSD constants<>+1472(SB), Z8
+	VBROADCASTSD constants<>+1472(SB), Z9
+	MOVQ         $+0, R13
+	CMPQ         R13, BX
+	JGE          end94
+
+loop93:
+	MOVQ        R13, R14
+	IMULQ       BX, R14
+	LEAQ        (R14)(R12*1), R14
+	IMULQ       DI, R14
+	VMOVUPD     (R11)(R14*1), Z10
+	VMOVUPD     64(R11)(R14*1), Z11
+	VCMPPD.BCST $0x1e, constants<>+0(SB), Z10, K1
+	VPMOVM2Q    K1, Z10
+	VCMPPD.BCST $0x1e, constants<>+0(SB), Z11, K1
+	VPMOVM2Q    K1, Z11
+	MOVQ        R13, R14
+	IMULQ       DI, R14
+	VMOVUPD     (R8)(R14*1), Z12
+	VMOVUPD     64(R8)(R14*1), Z13
+	VMAXPD      Z8, Z12, Z12
+	VMAXPD      Z9, Z13, Z13
+	VPTERNLOGQ  $0xb8, Z12, Z10, Z8
+	VPTERNLOGQ  $0xb8, Z13, Z11, Z9
+	ADDQ        $+1, R13
+	CMPQ        R13, BX
+	JLT         loop93
+
+end94:
+	VBROADCASTSD constants<>+0(SB), Z10
+	VBROADCASTSD constants<>+0(SB), Z11
+	MOVQ         $+0, R13
+	CMPQ         R13, BX
+	JGE          end96
+
+loop95:
+	MOVQ             R13, R14
+	IMULQ            DI, R14
+	VMOVUPD          (R8)(R14*1), Z1
+	VSUBPD           Z8, Z1, Z12
+	VMOVUPD          64(R8)(R14*1), Z1
+	VSUBPD           Z9, Z1, Z13
+	VMINPD.BCST      constants<>+0(SB), Z12, Z12
+	VMINPD.BCST      constants<>+0(SB), Z13, Z13
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z12, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z13, K1
+	VPMOVM2Q         K1, Z15
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z12, Z1, Z12
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z13, Z1, Z13
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z12, Z1, Z12
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z13, Z1, Z13
+	VBROADCASTSD     constants<>+128(SB), Z16
+	VFMADD213PD.BCST constants<>+160(SB), Z12, Z16
+	VBROADCASTSD     constants<>+128(SB), Z17
+	VFMADD213PD.BCST constants<>+160(SB), Z13, Z17
+	VMOVUPD          Z16, Z18
+	VMOVUPD          Z17, Z19
+	VPSLLQ           $0x34, Z18, Z18
+	VPSLLQ           $0x34, Z19, Z19
+	VANDNPD          Z18, Z14, Z14
+	VANDNPD          Z19, Z15, Z15
+	VSUBPD.BCST      constants<>+160(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+160(SB), Z17, Z17
+	VFMADD231PD.BCST constants<>+192(SB), Z16, Z12
+	VFMADD231PD.BCST constants<>+192(SB), Z17, Z13
+	VFMADD132PD.BCST constants<>+224(SB), Z12, Z16
+	VFMADD132PD.BCST constants<>+224(SB), Z13, Z17
+	VMULPD           Z16, Z16, Z12
+	VMULPD           Z17, Z17, Z13
+	VBROADCASTSD     constants<>+256(SB), Z18
+	VFMADD213PD.BCST constants<>+288(SB), Z12, Z18
+	VBROADCASTSD     constants<>+256(SB), Z19
+	VFMADD213PD.BCST constants<>+288(SB), Z13, Z19
+	VFMADD213PD.BCST constants<>+320(SB), Z12, Z18
+	VFMADD213PD.BCST constants<>+320(SB), Z13, Z19
+	VFMADD213PD.BCST constants<>+352(SB), Z12, Z18
+	VFMADD213PD.BCST constants<>+352(SB), Z13, Z19
+	VFMADD213PD.BCST constants<>+384(SB), Z12, Z18
+	VFMADD213PD.BCST constants<>+384(SB), Z13, Z19
+	VBROADCASTSD     constants<>+416(SB), Z20
+	VFMADD213PD.BCST constants<>+448(SB), Z12, Z20
+	VBROADCASTSD     constants<>+416(SB), Z21
+	VFMADD213PD.BCST constants<>+448(SB), Z13, Z21
+	VFMADD213PD.BCST constants<>+480(SB), Z12, Z20
+	VFMADD213PD.BCST constants<>+480(SB), Z13, Z21
+	VFMADD213PD.BCST constants<>+512(SB), Z12, Z20
+	VFMADD213PD.BCST constants<>+512(SB), Z13, Z21
+	VFMADD213PD.BCST constants<>+544(SB), Z12, Z20
+	VFMADD213PD.BCST constants<>+544(SB), Z13, Z21
+	VFMADD132PD      Z16, Z18, Z20
+	VFMADD132PD      Z17, Z19, Z21
+	VADDPD           Z16, Z16, Z16
+	VADDPD           Z17, Z17, Z17
+	VFMADD132PD      Z12, Z16, Z20
+	VFMADD132PD      Z13, Z17, Z21
+	VADDPD.BCST      constants<>+576(SB), Z20, Z20
+	VADDPD.BCST      constants<>+576(SB), Z21, Z21
+	VMULPD           Z14, Z20, Z20
+	VMULPD           Z15, Z21, Z21
+	MOVQ             R13, R14
+	IMULQ            BX, R14
+	LEAQ             (R14)(R12*1), R14
+	IMULQ            DI, R14
+	VFMADD231PD      (R11)(R14*1), Z20, Z10
+	VFMADD231PD      64(R11)(R14*1), Z21, Z11
+	ADDQ             $+1, R13
+	CMPQ             R13, BX
 	JLT              loop95
 
 end96:
-	VMAXPD.BCST  constants<>+1472(SB), Z4, Z10
-	VMAXPD.BCST  constants<>+1472(SB), Z5, Z11
-	VSUBPD       Z10, Z6, Z6
-	VSUBPD       Z11, Z7, Z7
-	VMOVUPD      Z8, Z10
-	VMOVUPD      Z9, Z11
-	VPADDQ.BCST  constants<>+640(SB), Z10, Z10
-	VPADDQ.BCST  constants<>+640(SB), Z11, Z11
-	VPSRLQ       $0x34, Z10, Z12
-	VPSRLQ       $0x34, Z11, Z13
-	VORPD.BCST   constants<>+672(SB), Z12, Z12
-	VORPD.BCST   constants<>+672(SB), Z13, Z13
-	VSUBPD.BCST  constants<>+672(SB), Z12, Z12
-	VSUBPD.BCST  constants<>+672(SB), Z13, Z13
-	VSUBPD.BCST  constants<>+704(SB), Z12, Z12
-	VSUBPD.BCST  constants<>+704(SB), Z13, Z13
-	VANDPD.BCST  constants<>+736(SB), Z10, Z10
-	VANDPD.BCST  constants<>+736(SB), Z11, Z11
-	VPADDQ.BCST  constants<>+768(SB), Z10, Z10
-	VPADDQ.BCST  constants<>+768(SB), Z11, Z11
-	VSUBPD.BCST  constants<>+800(SB), Z10, Z10
-	VSUBPD.BCST  constants<>+800(SB), Z11, Z11
-	VCMPPD.BCST  $0x1d, constants<>+832(SB), Z8, K1
-	VPMOVM2Q     K1, Z14
-	VCMPPD.BCST  $0x1d, constants<>+832(SB), Z9, K1
-	VPMOVM2Q     K1, Z15
-	VCMPPD.BCST  $0x12, constants<>+864(SB), Z8, K1
+	VMAXPD.BCST  constants<>+1472(SB), Z4, Z12
+	VMAXPD.BCST  constants<>+1472(SB), Z5, Z13
+	VSUBPD       Z12, Z8, Z8
+	VSUBPD       Z13, Z9, Z9
+	VMOVUPD      Z10, Z12
+	VMOVUPD      Z11, Z13
+	VPADDQ.BCST  constants<>+640(SB), Z12, Z12
+	VPADDQ.BCST  constants<>+640(SB), Z13, Z13
+	VPSRLQ       $0x34, Z12, Z14
+	VPSRLQ       $0x34, Z13, Z15
+	VORPD.BCST   constants<>+672(SB), Z14, Z14
+	VORPD.BCST   constants<>+672(SB), Z15, Z15
+	VSUBPD.BCST  constants<>+672(SB), Z14, Z14
+	VSUBPD.BCST  constants<>+672(SB), Z15, Z15
+	VSUBPD.BCST  constants<>+704(SB), Z14, Z14
+	VSUBPD.BCST  constants<>+704(SB), Z15, Z15
+	VANDPD.BCST  constants<>+736(SB), Z12, Z12
+	VANDPD.BCST  constants<>+736(SB), Z13, Z13
+	VPADDQ.BCST  constants<>+768(SB), Z12, Z12
+	VPADDQ.BCST  constants<>+768(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+800(SB), Z12, Z12
+	VSUBPD.BCST  constants<>+800(SB), Z13, Z13
+	VCMPPD.BCST  $0x1d, constants<>+832(SB), Z10, K1
 	VPMOVM2Q     K1, Z16
-	VCMPPD.BCST  $0x12, constants<>+864(SB), Z9, K1
+	VCMPPD.BCST  $0x1d, constants<>+832(SB), Z11, K1
 	VPMOVM2Q     K1, Z17
-	VANDPD       Z16, Z14, Z14
-	VANDPD       Z17, Z15, Z15
-	VXORPD.BCST  constants<>+896(SB), Z14, Z14
-	VXORPD.BCST  constants<>+896(SB), Z15, Z15
-	VORPD        Z15, Z14, Z0
+	VCMPPD.BCST  $0x12, constants<>+864(SB), Z10, K1
+	VPMOVM2Q     K1, Z18
+	VCMPPD.BCST  $0x12, constants<>+864(SB), Z11, K1
+	VPMOVM2Q     K1, Z19
+	VANDPD       Z18, Z16, Z16
+	VANDPD       Z19, Z17, Z17
+	VXORPD.BCST  constants<>+896(SB), Z16, Z16
+	VXORPD.BCST  constants<>+896(SB), Z17, Z17
+	VORPD        Z17, Z16, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
 	JEQ          none97
-	VCMPPD.BCST  $0x11, constants<>+832(SB), Z8, K1
-	VPMOVM2Q     K1, Z14
-	VCMPPD.BCST  $0x11, constants<>+832(SB), Z9, K1
-	VPMOVM2Q     K1, Z15
-	VMULPD.BCST  constants<>+928(SB), Z8, Z16
-	VMULPD.BCST  constants<>+928(SB), Z9, Z17
-	VPTERNLOGQ   $0xe2, Z8, Z14, Z16
-	VPTERNLOGQ   $0xe2, Z9, Z15, Z17
-	VPADDQ.BCST  constants<>+640(SB), Z16, Z16
-	VPADDQ.BCST  constants<>+640(SB), Z17, Z17
-	VPSRLQ       $0x34, Z16, Z18
-	VPSRLQ       $0x34, Z17, Z19
-	VORPD.BCST   constants<>+672(SB), Z18, Z18
-	VORPD.BCST   constants<>+672(SB), Z19, Z19
-	VSUBPD.BCST  constants<>+672(SB), Z18, Z18
-	VSUBPD.BCST  constants<>+672(SB), Z19, Z19
-	VSUBPD.BCST  constants<>+704(SB), Z18, Z18
-	VSUBPD.BCST  constants<>+704(SB), Z19, Z19
-	VANDPD.BCST  constants<>+736(SB), Z16, Z16
-	VANDPD.BCST  constants<>+736(SB), Z17, Z17
-	VPADDQ.BCST  constants<>+768(SB), Z16, Z16
-	VPADDQ.BCST  constants<>+768(SB), Z17, Z17
-	VSUBPD.BCST  constants<>+800(SB), Z16, Z16
-	VSUBPD.BCST  constants<>+800(SB), Z17, Z17
+	VCMPPD.BCST  $0x11, constants<>+832(SB), Z10, K1
+	VPMOVM2Q     K1, Z16
+	VCMPPD.BCST  $0x11, constants<>+832(SB), Z11, K1
+	VPMOVM2Q     K1, Z17
+	VMULPD.BCST  constants<>+928(SB), Z10, Z18
+	VMULPD.BCST  constants<>+928(SB), Z11, Z19
+	VPTERNLOGQ   $0xe2, Z10, Z16, Z18
+	VPTERNLOGQ   $0xe2, Z11, Z17, Z19
+	VPADDQ.BCST  constants<>+640(SB), Z18, Z18
+	VPADDQ.BCST  constants<>+640(SB), Z19, Z19
+	VPSRLQ       $0x34, Z18, Z20
+	VPSRLQ       $0x34, Z19, Z21
+	VORPD.BCST   constants<>+672(SB), Z20, Z20
+	VORPD.BCST   constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST  constants<>+672(SB), Z20, Z20
+	VSUBPD.BCST  constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST  constants<>+704(SB), Z20, Z20
+	VSUBPD.BCST  constants<>+704(SB), Z21, Z21
+	VANDPD.BCST  constants<>+736(SB), Z18, Z18
+	VANDPD.BCST  constants<>+736(SB), Z19, Z19
+	VPADDQ.BCST  constants<>+768(SB), Z18, Z18
+	VPADDQ.BCST  constants<>+768(SB), Z19, Z19
+	VSUBPD.BCST  constants<>+800(SB), Z18, Z18
+	VSUBPD.BCST  constants<>+800(SB), Z19, Z19
+	VMOVUPD      Z20, Z14
+	VMOVUPD      Z21, Z15
 	VMOVUPD      Z18, Z12
 	VMOVUPD      Z19, Z13
-	VMOVUPD      Z16, Z10
-	VMOVUPD      Z17, Z11
-	VSUBPD.BCST  constants<>+960(SB), Z12, Z16
-	VSUBPD.BCST  constants<>+960(SB), Z13, Z17
-	VPTERNLOGQ   $0xb8, Z16, Z14, Z12
-	VPTERNLOGQ   $0xb8, Z17, Z15, Z13
-	VCMPPD.BCST  $0x00, constants<>+0(SB), Z8, K1
-	VPMOVM2Q     K1, Z14
-	VCMPPD.BCST  $0x00, constants<>+0(SB), Z9, K1
-	VPMOVM2Q     K1, Z15
-	VCMPPD.BCST  $0x11, constants<>+0(SB), Z8, K1
+	VSUBPD.BCST  constants<>+960(SB), Z14, Z18
+	VSUBPD.BCST  constants<>+960(SB), Z15, Z19
+	VPTERNLOGQ   $0xb8, Z18, Z16, Z14
+	VPTERNLOGQ   $0xb8, Z19, Z17, Z15
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z10, K1
 	VPMOVM2Q     K1, Z16
-	VCMPPD.BCST  $0x11, constants<>+0(SB), Z9, K1
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z11, K1
 	VPMOVM2Q     K1, Z17
-	VCMPPD.BCST  $0x12, constants<>+864(SB), Z8, K1
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z10, K1
 	VPMOVM2Q     K1, Z18
-	VCMPPD.BCST  $0x12, constants<>+864(SB), Z9, K1
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z11, K1
 	VPMOVM2Q     K1, Z19
-	VPTERNLOGQ   $0xca, Z8, Z12, Z18
-	VPTERNLOGQ   $0xca, Z9, Z13, Z19
+	VCMPPD.BCST  $0x12, constants<>+864(SB), Z10, K1
+	VPMOVM2Q     K1, Z20
+	VCMPPD.BCST  $0x12, constants<>+864(SB), Z11, K1
+	VPMOVM2Q     K1, Z21
+	VPTERNLOGQ   $0xca, Z10, Z14, Z20
+	VPTERNLOGQ   $0xca, Z11, Z15, Z21
 	VBROADCASTSD constants<>+992(SB), Z1
-	VPTERNLOGQ   $0xca, Z18, Z1, Z16
+	VPTERNLOGQ   $0xca, Z20, Z1, Z18
 	VBROADCASTSD constants<>+992(SB), Z1
-	VPTERNLOGQ   $0xca, Z19, Z1, Z17
-	VMOVUPD      Z14, Z12
+	VPTERNLOGQ   $0xca, Z21, Z1, Z19
+	VMOVUPD      Z16, Z14
 	VBROADCASTSD constants<>+1024(SB), Z1
-	VPTERNLOGQ   $0xca, Z16, Z1, Z12
-	VMOVUPD      Z15, Z13
+	VPTERNLOGQ   $0xca, Z18, Z1, Z14
+	VMOVUPD      Z17, Z15
 	VBROADCASTSD constants<>+1024(SB), Z1
-	VPTERNLOGQ   $0xca, Z17, Z1, Z13
+	VPTERNLOGQ   $0xca, Z19, Z1, Z15
 
 none97:
-	VADDPD.BCST      constants<>+576(SB), Z10, Z8
-	VADDPD.BCST      constants<>+576(SB), Z11, Z9
-	VDIVPD           Z8, Z10, Z8
-	VDIVPD           Z9, Z11, Z9
-	VMULPD           Z8, Z8, Z14
-	VMULPD           Z9, Z9, Z15
-	VBROADCASTSD     constants<>+1056(SB), Z16
-	VFMADD213PD.BCST constants<>+1088(SB), Z14, Z16
-	VBROADCASTSD     constants<>+1056(SB), Z17
-	VFMADD213PD.BCST constants<>+1088(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1120(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1120(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1152(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1152(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1184(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1184(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1216(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1216(SB), Z15, Z17
-	VFMADD213PD.BCST constants<>+1248(SB), Z14, Z16
-	VFMADD213PD.BCST constants<>+1248(SB), Z15, Z17
-	VFNMADD132PD     Z16, Z10, Z14
-	VFNMADD132PD     Z17, Z11, Z15
-	VMULPD.BCST      constants<>+1280(SB), Z12, Z16
-	VMULPD.BCST      constants<>+1280(SB), Z13, Z17
-	VFNMADD132PD     Z14, Z16, Z8
-	VFNMADD132PD     Z15, Z17, Z9
-	VADDPD           Z8, Z10, Z10
-	VADDPD           Z9, Z11, Z11
-	VFMADD132PD.BCST constants<>+1312(SB), Z10, Z12
-	VFMADD132PD.BCST constants<>+1312(SB), Z11, Z13
-	VADDPD           Z12, Z6, Z6
-	VADDPD           Z13, Z7, Z7
-	VCMPPD.BCST      $0x11, constants<>+32(SB), Z6, K1
-	VPMOVM2Q         K1, Z8
-	VCMPPD.BCST      $0x11, constants<>+32(SB), Z7, K1
-	VPMOVM2Q         K1, Z9
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z6, K1
+	VADDPD.BCST      constants<>+576(SB), Z12, Z10
+	VADDPD.BCST      constants<>+576(SB), Z13, Z11
+	VDIVPD           Z10, Z12, Z10
+	VDIVPD           Z11, Z13, Z11
+	VMULPD           Z10, Z10, Z16
+	VMULPD           Z11, Z11, Z17
+	VBROADCASTSD     constants<>+1056(SB), Z18
+	VFMADD213PD.BCST constants<>+1088(SB), Z16, Z18
+	VBROADCASTSD     constants<>+1056(SB), Z19
+	VFMADD213PD.BCST constants<>+1088(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1120(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1120(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1152(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1152(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1184(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1184(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1216(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1216(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1248(SB), Z16, Z18
+	VFMADD213PD.BCST constants<>+1248(SB), Z17, Z19
+	VFNMADD132PD     Z18, Z12, Z16
+	VFNMADD132PD     Z19, Z13, Z17
+	VMULPD.BCST      constants<>+1280(SB), Z14, Z18
+	VMULPD.BCST      constants<>+1280(SB), Z15, Z19
+	VFNMADD132PD     Z16, Z18, Z10
+	VFNMADD132PD     Z17, Z19, Z11
+	VADDPD           Z10, Z12, Z12
+	VADDPD           Z11, Z13, Z13
+	VFMADD132PD.BCST constants<>+1312(SB), Z12, Z14
+	VFMADD132PD.BCST constants<>+1312(SB), Z13, Z15
+	VADDPD           Z14, Z8, Z8
+	VADDPD           Z15, Z9, Z9
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z8, K1
 	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z7, K1
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z11
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z8, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z9, K1
+	VPMOVM2Q         K1, Z13
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z8, Z1, Z14
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z9, Z1, Z15
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z15, Z1, Z15
+	VBROADCASTSD     constants<>+128(SB), Z16
+	VFMADD213PD.BCST constants<>+160(SB), Z14, Z16
+	VBROADCASTSD     constants<>+128(SB), Z17
+	VFMADD213PD.BCST constants<>+160(SB), Z15, Z17
+	VMOVUPD          Z16, Z18
+	VMOVUPD          Z17, Z19
+	VPSLLQ           $0x34, Z18, Z18
+	VPSLLQ           $0x34, Z19, Z19
+	VANDNPD          Z18, Z12, Z12
+	VANDNPD          Z19, Z13, Z13
+	VSUBPD.BCST      constants<>+160(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+160(SB), Z17, Z17
+	VFMADD231PD.BCST constants<>+192(SB), Z16, Z14
+	VFMADD231PD.BCST constants<>+192(SB), Z17, Z15
+	VFMADD132PD.BCST constants<>+224(SB), Z14, Z16
+	VFMADD132PD.BCST constants<>+224(SB), Z15, Z17
+	VMULPD           Z16, Z16, Z14
+	VMULPD           Z17, Z17, Z15
+	VBROADCASTSD     constants<>+256(SB), Z18
+	VFMADD213PD.BCST constants<>+288(SB), Z14, Z18
+	VBROADCASTSD     constants<>+256(SB), Z19
+	VFMADD213PD.BCST constants<>+288(SB), Z15, Z19
+	VFMADD213PD.BCST constants<>+320(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+320(SB), Z15, Z19
+	VFMADD213PD.BCST constants<>+352(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+352(SB), Z15, Z19
+	VFMADD213PD.BCST constants<>+384(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+384(SB), Z15, Z19
+	VBROADCASTSD     constants<>+416(SB), Z20
+	VFMADD213PD.BCST constants<>+448(SB), Z14, Z20
+	VBROADCASTSD     constants<>+416(SB), Z21
+	VFMADD213PD.BCST constants<>+448(SB), Z15, Z21
+	VFMADD213PD.BCST constants<>+480(SB), Z14, Z20
+	VFMADD213PD.BCST constants<>+480(SB), Z15, Z21
+	VFMADD213PD.BCST constants<>+512(SB), Z14, Z20
+	VFMADD213PD.BCST constants<>+512(SB), Z15, Z21
+	VFMADD213PD.BCST constants<>+544(SB), Z14, Z20
+	VFMADD213PD.BCST constants<>+544(SB), Z15, Z21
+	VFMADD132PD      Z16, Z18, Z20
+	VFMADD132PD      Z17, Z19, Z21
+	VADDPD           Z16, Z16, Z16
+	VADDPD           Z17, Z17, Z17
+	VFMADD132PD      Z14, Z16, Z20
+	VFMADD132PD      Z15, Z17, Z21
+	VADDPD.BCST      constants<>+576(SB), Z20, Z20
+	VADDPD.BCST      constants<>+576(SB), Z21, Z21
+	VMULPD           Z12, Z20, Z20
+	VMULPD           Z13, Z21, Z21
+	VPTERNLOGQ       $0xca, Z20, Z8, Z10
+	VPTERNLOGQ       $0xca, Z21, Z9, Z11
+	MOVQ             R12, R13
+	IMULQ            DI, R13
+	VMOVUPD          (R10)(R13*1), Z8
+	VMOVUPD          64(R10)(R13*1), Z9
+	VPTERNLOGQ       $0xe2, Z8, Z6, Z10
+	VPTERNLOGQ       $0xe2, Z9, Z7, Z11
+	VMOVUPD          Z10, (R10)(R13*1)
+	VMOVUPD          Z11, 64(R10)(R13*1)
+	ADDQ             $+1, R12
+	CMPQ             R12, BX
+	JLT              loop91
+
+end92:
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z4, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z5, K1
+	VPMOVM2Q         K1, Z9
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z4, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z5, K1
 	VPMOVM2Q         K1, Z11
 	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z6, Z1, Z12
+	VMINPD           Z4, Z1, Z12
 	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z7, Z1, Z13
+	VMINPD           Z5, Z1, Z13
 	VBROADCASTSD     constants<>+64(SB), Z1
 	VMAXPD           Z12, Z1, Z12
 	VBROADCASTSD     constants<>+64(SB), Z1
@@ -8986,106 +9046,22 @@ none97:
 	VADDPD.BCST      constants<>+576(SB), Z19, Z19
 	VMULPD           Z10, Z18, Z18
 	VMULPD           Z11, Z19, Z19
-	VPTERNLOGQ       $0xca, Z18, Z6, Z8
-	VPTERNLOGQ       $0xca, Z19, Z7, Z9
-	MOVQ             R13, R14
-	IMULQ            DI, R14
-	VMOVUPD          (R9)(R14*1), Z6
-	VMOVUPD          64(R9)(R14*1), Z7
-	VPTERNLOGQ       $0xe2, Z6, Z2, Z8
-	VPTERNLOGQ       $0xe2, Z7, Z3, Z9
-	VMOVUPD          Z8, (R9)(R14*1)
-	VMOVUPD          Z9, 64(R9)(R14*1)
-	ADDQ             $+1, R13
-	CMPQ             R13, BX
-	JLT              loop91
-
-end92:
-	VCMPPD.BCST      $0x11, constants<>+32(SB), Z4, K1
-	VPMOVM2Q         K1, Z6
-	VCMPPD.BCST      $0x11, constants<>+32(SB), Z5, K1
-	VPMOVM2Q         K1, Z7
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z4, K1
-	VPMOVM2Q         K1, Z8
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z5, K1
-	VPMOVM2Q         K1, Z9
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z4, Z1, Z10
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z5, Z1, Z11
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z10, Z1, Z10
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z11, Z1, Z11
-	VBROADCASTSD     constants<>+128(SB), Z12
-	VFMADD213PD.BCST constants<>+160(SB), Z10, Z12
-	VBROADCASTSD     constants<>+128(SB), Z13
-	VFMADD213PD.BCST constants<>+160(SB), Z11, Z13
-	VMOVUPD          Z12, Z14
-	VMOVUPD          Z13, Z15
-	VPSLLQ           $0x34, Z14, Z14
-	VPSLLQ           $0x34, Z15, Z15
-	VANDNPD          Z14, Z8, Z8
-	VANDNPD          Z15, Z9, Z9
-	VSUBPD.BCST      constants<>+160(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+160(SB), Z13, Z13
-	VFMADD231PD.BCST constants<>+192(SB), Z12, Z10
-	VFMADD231PD.BCST constants<>+192(SB), Z13, Z11
-	VFMADD132PD.BCST constants<>+224(SB), Z10, Z12
-	VFMADD132PD.BCST constants<>+224(SB), Z11, Z13
-	VMULPD           Z12, Z12, Z10
-	VMULPD           Z13, Z13, Z11
-	VBROADCASTSD     constants<>+256(SB), Z14
-	VFMADD213PD.BCST constants<>+288(SB), Z10, Z14
-	VBROADCASTSD     constants<>+256(SB), Z15
-	VFMADD213PD.BCST constants<>+288(SB), Z11, Z15
-	VFMADD213PD.BCST constants<>+320(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+320(SB), Z11, Z15
-	VFMADD213PD.BCST constants<>+352(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+352(SB), Z11, Z15
-	VFMADD213PD.BCST constants<>+384(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+384(SB), Z11, Z15
-	VBROADCASTSD     constants<>+416(SB), Z16
-	VFMADD213PD.BCST constants<>+448(SB), Z10, Z16
-	VBROADCASTSD     constants<>+416(SB), Z17
-	VFMADD213PD.BCST constants<>+448(SB), Z11, Z17
-	VFMADD213PD.BCST constants<>+480(SB), Z10, Z16
-	VFMADD213PD.BCST constants<>+480(SB), Z11, Z17
-	VFMADD213PD.BCST constants<>+512(SB), Z10, Z16
-	VFMADD213PD.BCST constants<>+512(SB), Z11, Z17
-	VFMADD213PD.BCST constants<>+544(SB), Z10, Z16
-	VFMADD213PD.BCST constants<>+544(SB), Z11, Z17
-	VFMADD132PD      Z12, Z14, Z16
-	VFMADD132PD      Z13, Z15, Z17
-	VADDPD           Z12, Z12, Z12
-	VADDPD           Z13, Z13, Z13
-	VFMADD132PD      Z10, Z12, Z16
-	VFMADD132PD      Z11, Z13, Z17
-	VADDPD.BCST      constants<>+576(SB), Z16, Z16
-	VADDPD.BCST      constants<>+576(SB), Z17, Z17
-	VMULPD           Z8, Z16, Z16
-	VMULPD           Z9, Z17, Z17
-	VPTERNLOGQ       $0xca, Z16, Z4, Z6
-	VPTERNLOGQ       $0xca, Z17, Z5, Z7
-	MOVQ             48(SP), AX
-	MOVQ             56(SP), CX
-	VMOVUPD          (AX)(CX*1), Z4
-	MOVQ             48(SP), AX
-	MOVQ             56(SP), CX
-	VMOVUPD          64(AX)(CX*1), Z5
-	VPTERNLOGQ       $0xca, Z4, Z6, Z2
-	VPTERNLOGQ       $0xca, Z5, Z7, Z3
-	MOVQ             48(SP), AX
-	MOVQ             56(SP), CX
-	VMOVUPD          Z2, (AX)(CX*1)
-	MOVQ             48(SP), AX
-	MOVQ             56(SP), CX
-	VMOVUPD          Z3, 64(AX)(CX*1)
+	VPTERNLOGQ       $0xca, Z18, Z4, Z8
+	VPTERNLOGQ       $0xca, Z19, Z5, Z9
+	VPTERNLOGQ       $0xb8, Z8, Z6, Z2
+	VPTERNLOGQ       $0xb8, Z9, Z7, Z3
 
 none84:
-	ADDQ $+1, R12
-	CMPQ R12, 24(SP)
-	JLT  loop70
+	MOVQ    56(SP), AX
+	MOVQ    64(SP), CX
+	VMOVUPD Z2, (AX)(CX*1)
+	MOVQ    56(SP), AX
+	MOVQ    64(SP), CX
+	VMOVUPD Z3, 64(AX)(CX*1)
+	ADDQ    DI, 64(SP)
+	MOVQ    64(SP), AX
+	CMPQ    AX, 32(SP)
+	JLT     loop70
 
 end71:
 	ADDQ $0x00000080, SI
@@ -9097,47 +9073,52 @@ lanes98:
 	LEAQ  64(SI), AX
 	CMPQ  AX, DI
 	JGT   done99
+	MOVQ  seenArg+72(FP), AX
+	MOVQ  AX, (SP)
 	MOVQ  lawLen+32(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
 	MOVQ  scratchArg+64(FP), R8
 	ADDQ  SI, R8
-	LEAQ  (R8)(DX*1), AX
-	MOVQ  AX, (SP)
-	MOVQ  seenArg+72(FP), AX
-	MOVQ  AX, 8(SP)
+	LEAQ  (DX)(R8*1), DX
 	LEAQ  (R8)(DI*1), AX
-	MOVQ  AX, 16(SP)
+	MOVQ  AX, 8(SP)
 	MOVQ  BX, AX
 	SUBQ  $+1, AX
+	MOVQ  AX, 16(SP)
+	MOVQ  dstLen+16(FP), R9
+	MOVQ  R9, AX
+	IMULQ DI, AX
 	MOVQ  AX, 24(SP)
-	MOVQ  dstLen+16(FP), DX
 	MOVQ  blockArg+80(FP), AX
 	MOVQ  AX, 32(SP)
 	MOVQ  startArg+56(FP), AX
 	ADDQ  SI, AX
 	MOVQ  AX, 40(SP)
-	MOVQ  lawArg+24(FP), R9
-	ADDQ  SI, R9
-	MOVQ  densitiesArg+40(FP), R10
+	MOVQ  lawArg+24(FP), R10
 	ADDQ  SI, R10
-	MOVQ  dstArg+8(FP), AX
+	MOVQ  densitiesArg+40(FP), AX
 	ADDQ  SI, AX
 	MOVQ  AX, 48(SP)
 	MOVQ  transitionsArg+48(FP), R11
 	ADDQ  SI, R11
-	MOVQ  $+0, R12
-	CMPQ  R12, DX
+	MOVQ  dstArg+8(FP), AX
+	ADDQ  SI, AX
+	MOVQ  AX, 56(SP)
+	MOVQ  $+0, 64(SP)
+	MOVQ  64(SP), AX
+	CMPQ  AX, 24(SP)
 	JGE   end101
 
 loop100:
-	MOVQ 8(SP), AX
+	MOVQ (SP), R12
+	MOVQ (SP), AX
 	CMPQ AX, 32(SP)
 	JNE  else102
-	MOVQ $+0, 8(SP)
+	MOVQ $+0, R12
 
 else102:
-	CMPQ  8(SP), $+0
+	CMPQ  R12, $+0
 	JNE   else104
 	MOVQ  BX, R13
 	IMULQ DI, R13
@@ -9148,16 +9129,17 @@ else102:
 loop106:
 	MOVQ    40(SP), AX
 	VMOVUPD (AX)(R14*1), Z2
-	VMOVUPD Z2, (R9)(R14*1)
+	VMOVUPD Z2, (R10)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
 	JLT     loop106
 
 end107:
 else104:
-	MOVQ         8(SP), AX
-	ADDQ         $+1, AX
-	MOVQ         AX, 8(SP)
+	LEAQ         1(R12), AX
+	MOVQ         AX, (SP)
+	MOVQ         48(SP), R12
+	ADDQ         64(SP), R12
 	VBROADCASTSD constants<>+0(SB), Z2
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
@@ -9166,17 +9148,15 @@ else104:
 loop108:
 	MOVQ         R13, R14
 	IMULQ        DI, R14
-	VMOVUPD      (R9)(R14*1), Z3
-	MOVQ         (SP), AX
-	VMOVUPD      Z3, (AX)(R14*1)
-	VMOVUPD      (R9)(R14*1), Z3
+	VMOVUPD      (R10)(R14*1), Z3
+	VMOVUPD      Z3, (DX)(R14*1)
+	VMOVUPD      (R10)(R14*1), Z3
 	VBROADCASTSD constants<>+0(SB), Z1
 	VMAXPD       Z3, Z1, Z3
 	MOVQ         R13, R15
-	IMULQ        DX, R15
-	LEAQ         (R15)(R12*1), R15
+	IMULQ        R9, R15
 	IMULQ        DI, R15
-	VMOVUPD      (R10)(R15*1), Z4
+	VMOVUPD      (R12)(R15*1), Z4
 	VBROADCASTSD constants<>+0(SB), Z1
 	VMAXPD       Z4, Z1, Z4
 	VMULPD       Z4, Z3, Z3
@@ -9187,20 +9167,15 @@ loop108:
 	JLT          loop108
 
 end109:
-	MOVQ         R12, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         48(SP), AX
-	MOVQ         56(SP), CX
-	VMOVUPD      Z2, (AX)(CX*1)
 	VBROADCASTSD constants<>+800(SB), Z1
 	VDIVPD       Z2, Z1, Z3
+	VMOVUPD      Z2, Z4
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
 	JGE          end111
 
 loop110:
-	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
 	JGE          end113
@@ -9208,31 +9183,31 @@ loop110:
 loop112:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
-	VMOVUPD     (R8)(R15*1), Z5
+	VMOVUPD     (R8)(R15*1), Z6
 	MOVQ        R14, R15
 	IMULQ       BX, R15
 	LEAQ        (R15)(R13*1), R15
 	IMULQ       DI, R15
-	VFMADD231PD (R11)(R15*1), Z5, Z4
+	VFMADD231PD (R11)(R15*1), Z6, Z5
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
 	JLT         loop112
 
 end113:
-	VMULPD  Z3, Z4, Z5
-	VMINPD  Z2, Z4, Z4
+	VMULPD  Z3, Z5, Z6
+	VMINPD  Z4, Z5, Z5
 	MOVQ    R13, R14
 	IMULQ   DI, R14
-	VMOVUPD Z5, (R9)(R14*1)
-	VMOVUPD Z4, Z2
+	VMOVUPD Z6, (R10)(R14*1)
+	VMOVUPD Z5, Z4
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
 	JLT     loop110
 
 end111:
-	VCMPPD.BCST $0x11, constants<>+1344(SB), Z2, K1
-	VPMOVM2Q    K1, Z2
-	VPMOVQ2M    Z2, K1
+	VCMPPD.BCST $0x11, constants<>+1344(SB), Z4, K1
+	VPMOVM2Q    K1, Z4
+	VPMOVQ2M    Z4, K1
 	KORTESTB    K1, K1
 	JEQ         none114
 	MOVQ        $+0, R13
@@ -9242,131 +9217,58 @@ end111:
 loop115:
 	MOVQ         R13, R14
 	IMULQ        DI, R14
-	MOVQ         (SP), AX
-	VMOVUPD      (AX)(R14*1), Z3
+	VMOVUPD      (DX)(R14*1), Z3
 	VCMPPD.BCST  $0x11, constants<>+0(SB), Z3, K1
-	VPMOVM2Q     K1, Z4
-	VANDPD.BCST  constants<>+608(SB), Z3, Z5
-	VMOVUPD      Z5, Z6
-	VPADDQ.BCST  constants<>+640(SB), Z6, Z6
-	VPSRLQ       $0x34, Z6, Z7
-	VORPD.BCST   constants<>+672(SB), Z7, Z7
-	VSUBPD.BCST  constants<>+672(SB), Z7, Z7
-	VSUBPD.BCST  constants<>+704(SB), Z7, Z7
-	VANDPD.BCST  constants<>+736(SB), Z6, Z6
-	VPADDQ.BCST  constants<>+768(SB), Z6, Z6
-	VSUBPD.BCST  constants<>+800(SB), Z6, Z6
-	VCMPPD.BCST  $0x1d, constants<>+832(SB), Z5, K1
-	VPMOVM2Q     K1, Z8
-	VCMPPD.BCST  $0x12, constants<>+864(SB), Z5, K1
+	VPMOVM2Q     K1, Z5
+	VANDPD.BCST  constants<>+608(SB), Z3, Z6
+	VMOVUPD      Z6, Z7
+	VPADDQ.BCST  constants<>+640(SB), Z7, Z7
+	VPSRLQ       $0x34, Z7, Z8
+	VORPD.BCST   constants<>+672(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+672(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+704(SB), Z8, Z8
+	VANDPD.BCST  constants<>+736(SB), Z7, Z7
+	VPADDQ.BCST  constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST  constants<>+800(SB), Z7, Z7
+	VCMPPD.BCST  $0x1d, constants<>+832(SB), Z6, K1
 	VPMOVM2Q     K1, Z9
-	VANDPD       Z9, Z8, Z8
-	VXORPD.BCST  constants<>+896(SB), Z8, Z8
-	VPMOVQ2M     Z8, K1
+	VCMPPD.BCST  $0x12, constants<>+864(SB), Z6, K1
+	VPMOVM2Q     K1, Z10
+	VANDPD       Z10, Z9, Z9
+	VXORPD.BCST  constants<>+896(SB), Z9, Z9
+	VPMOVQ2M     Z9, K1
 	KORTESTB     K1, K1
 	JEQ          none117
-	VCMPPD.BCST  $0x11, constants<>+832(SB), Z5, K1
-	VPMOVM2Q     K1, Z8
-	VMULPD.BCST  constants<>+928(SB), Z5, Z9
-	VPTERNLOGQ   $0xe2, Z5, Z8, Z9
-	VPADDQ.BCST  constants<>+640(SB), Z9, Z9
-	VPSRLQ       $0x34, Z9, Z10
-	VORPD.BCST   constants<>+672(SB), Z10, Z10
-	VSUBPD.BCST  constants<>+672(SB), Z10, Z10
-	VSUBPD.BCST  constants<>+704(SB), Z10, Z10
-	VANDPD.BCST  constants<>+736(SB), Z9, Z9
-	VPADDQ.BCST  constants<>+768(SB), Z9, Z9
-	VSUBPD.BCST  constants<>+800(SB), Z9, Z9
-	VMOVUPD      Z10, Z7
-	VMOVUPD      Z9, Z6
-	VSUBPD.BCST  constants<>+960(SB), Z7, Z9
-	VPTERNLOGQ   $0xb8, Z9, Z8, Z7
-	VCMPPD.BCST  $0x00, constants<>+0(SB), Z5, K1
-	VPMOVM2Q     K1, Z8
-	VCMPPD.BCST  $0x11, constants<>+0(SB), Z5, K1
+	VCMPPD.BCST  $0x11, constants<>+832(SB), Z6, K1
 	VPMOVM2Q     K1, Z9
-	VCMPPD.BCST  $0x12, constants<>+864(SB), Z5, K1
+	VMULPD.BCST  constants<>+928(SB), Z6, Z10
+	VPTERNLOGQ   $0xe2, Z6, Z9, Z10
+	VPADDQ.BCST  constants<>+640(SB), Z10, Z10
+	VPSRLQ       $0x34, Z10, Z11
+	VORPD.BCST   constants<>+672(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+672(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+704(SB), Z11, Z11
+	VANDPD.BCST  constants<>+736(SB), Z10, Z10
+	VPADDQ.BCST  constants<>+768(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+800(SB), Z10, Z10
+	VMOVUPD      Z11, Z8
+	VMOVUPD      Z10, Z7
+	VSUBPD.BCST  constants<>+960(SB), Z8, Z10
+	VPTERNLOGQ   $0xb8, Z10, Z9, Z8
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z6, K1
+	VPMOVM2Q     K1, Z9
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z6, K1
 	VPMOVM2Q     K1, Z10
-	VPTERNLOGQ   $0xca, Z5, Z7, Z10
+	VCMPPD.BCST  $0x12, constants<>+864(SB), Z6, K1
+	VPMOVM2Q     K1, Z11
+	VPTERNLOGQ   $0xca, Z6, Z8, Z11
 	VBROADCASTSD constants<>+992(SB), Z1
-	VPTERNLOGQ   $0xca, Z10, Z1, Z9
-	VMOVUPD      Z8, Z7
+	VPTERNLOGQ   $0xca, Z11, Z1, Z10
+	VMOVUPD      Z9, Z8
 	VBROADCASTSD constants<>+1024(SB), Z1
-	VPTERNLOGQ   $0xca, Z9, Z1, Z7
+	VPTERNLOGQ   $0xca, Z10, Z1, Z8
 
 none117:
-	VADDPD.BCST      constants<>+576(SB), Z6, Z5
-	VDIVPD           Z5, Z6, Z5
-	VMULPD           Z5, Z5, Z8
-	VBROADCASTSD     constants<>+1056(SB), Z9
-	VFMADD213PD.BCST constants<>+1088(SB), Z8, Z9
-	VFMADD213PD.BCST constants<>+1120(SB), Z8, Z9
-	VFMADD213PD.BCST constants<>+1152(SB), Z8, Z9
-	VFMADD213PD.BCST constants<>+1184(SB), Z8, Z9
-	VFMADD213PD.BCST constants<>+1216(SB), Z8, Z9
-	VFMADD213PD.BCST constants<>+1248(SB), Z8, Z9
-	VFNMADD132PD     Z9, Z6, Z8
-	VMULPD.BCST      constants<>+1280(SB), Z7, Z9
-	VFNMADD132PD     Z8, Z9, Z5
-	VADDPD           Z5, Z6, Z6
-	VFMADD132PD.BCST constants<>+1312(SB), Z6, Z7
-	VPTERNLOGQ       $0xca, Z7, Z3, Z4
-	MOVQ             R13, R15
-	IMULQ            DX, R15
-	LEAQ             (R15)(R12*1), R15
-	IMULQ            DI, R15
-	VMOVUPD          (R10)(R15*1), Z3
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z5
-	VANDPD.BCST      constants<>+608(SB), Z3, Z6
-	VMOVUPD          Z6, Z7
-	VPADDQ.BCST      constants<>+640(SB), Z7, Z7
-	VPSRLQ           $0x34, Z7, Z8
-	VORPD.BCST       constants<>+672(SB), Z8, Z8
-	VSUBPD.BCST      constants<>+672(SB), Z8, Z8
-	VSUBPD.BCST      constants<>+704(SB), Z8, Z8
-	VANDPD.BCST      constants<>+736(SB), Z7, Z7
-	VPADDQ.BCST      constants<>+768(SB), Z7, Z7
-	VSUBPD.BCST      constants<>+800(SB), Z7, Z7
-	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z6, K1
-	VPMOVM2Q         K1, Z9
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z6, K1
-	VPMOVM2Q         K1, Z10
-	VANDPD           Z10, Z9, Z9
-	VXORPD.BCST      constants<>+896(SB), Z9, Z9
-	VPMOVQ2M         Z9, K1
-	KORTESTB         K1, K1
-	JEQ              none118
-	VCMPPD.BCST      $0x11, constants<>+832(SB), Z6, K1
-	VPMOVM2Q         K1, Z9
-	VMULPD.BCST      constants<>+928(SB), Z6, Z10
-	VPTERNLOGQ       $0xe2, Z6, Z9, Z10
-	VPADDQ.BCST      constants<>+640(SB), Z10, Z10
-	VPSRLQ           $0x34, Z10, Z11
-	VORPD.BCST       constants<>+672(SB), Z11, Z11
-	VSUBPD.BCST      constants<>+672(SB), Z11, Z11
-	VSUBPD.BCST      constants<>+704(SB), Z11, Z11
-	VANDPD.BCST      constants<>+736(SB), Z10, Z10
-	VPADDQ.BCST      constants<>+768(SB), Z10, Z10
-	VSUBPD.BCST      constants<>+800(SB), Z10, Z10
-	VMOVUPD          Z11, Z8
-	VMOVUPD          Z10, Z7
-	VSUBPD.BCST      constants<>+960(SB), Z8, Z10
-	VPTERNLOGQ       $0xb8, Z10, Z9, Z8
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z6, K1
-	VPMOVM2Q         K1, Z9
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z6, K1
-	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x12, constants<>+864(SB), Z6, K1
-	VPMOVM2Q         K1, Z11
-	VPTERNLOGQ       $0xca, Z6, Z8, Z11
-	VBROADCASTSD     constants<>+992(SB), Z1
-	VPTERNLOGQ       $0xca, Z11, Z1, Z10
-	VMOVUPD          Z9, Z8
-	VBROADCASTSD     constants<>+1024(SB), Z1
-	VPTERNLOGQ       $0xca, Z10, Z1, Z8
-
-none118:
 	VADDPD.BCST      constants<>+576(SB), Z7, Z6
 	VDIVPD           Z6, Z7, Z6
 	VMULPD           Z6, Z6, Z9
@@ -9383,79 +9285,64 @@ none118:
 	VADDPD           Z6, Z7, Z7
 	VFMADD132PD.BCST constants<>+1312(SB), Z7, Z8
 	VPTERNLOGQ       $0xca, Z8, Z3, Z5
-	VADDPD           Z5, Z4, Z4
-	VMOVUPD          (R8)(R14*1), Z3
-	VPTERNLOGQ       $0xe2, Z3, Z2, Z4
-	VMOVUPD          Z4, (R8)(R14*1)
-	ADDQ             $+1, R13
-	CMPQ             R13, BX
-	JLT              loop115
-
-end116:
-	VMOVUPD (R8), Z3
-	MOVQ    24(SP), R13
-	IMULQ   DI, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R13
-	JGE     end120
-
-loop119:
-	MOVQ             16(SP), AX
-	VMOVUPD          (AX)(R14*1), Z4
-	VCMPPD           $0x00, Z4, Z3, K1
-	VPMOVM2Q         K1, Z5
-	VSUBPD           Z4, Z3, Z6
-	VANDPD.BCST      constants<>+608(SB), Z6, Z6
-	VXORPD.BCST      constants<>+1376(SB), Z6, Z6
-	VANDNPD          Z6, Z5, Z5
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z5, K1
+	MOVQ             R13, R15
+	IMULQ            R9, R15
+	IMULQ            DI, R15
+	VMOVUPD          (R12)(R15*1), Z3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
 	VPMOVM2Q         K1, Z6
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z5, Z1, Z5
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z5, Z1, Z5
-	VBROADCASTSD     constants<>+128(SB), Z7
-	VFMADD213PD.BCST constants<>+160(SB), Z5, Z7
+	VANDPD.BCST      constants<>+608(SB), Z3, Z7
 	VMOVUPD          Z7, Z8
-	VPSLLQ           $0x34, Z8, Z8
-	VANDNPD          Z8, Z6, Z6
-	VSUBPD.BCST      constants<>+160(SB), Z7, Z7
-	VFMADD231PD.BCST constants<>+192(SB), Z7, Z5
-	VFMADD132PD.BCST constants<>+224(SB), Z5, Z7
-	VMULPD           Z7, Z7, Z5
-	VBROADCASTSD     constants<>+256(SB), Z8
-	VFMADD213PD.BCST constants<>+288(SB), Z5, Z8
-	VFMADD213PD.BCST constants<>+320(SB), Z5, Z8
-	VFMADD213PD.BCST constants<>+352(SB), Z5, Z8
-	VFMADD213PD.BCST constants<>+384(SB), Z5, Z8
-	VBROADCASTSD     constants<>+416(SB), Z9
-	VFMADD213PD.BCST constants<>+448(SB), Z5, Z9
-	VFMADD213PD.BCST constants<>+480(SB), Z5, Z9
-	VFMADD213PD.BCST constants<>+512(SB), Z5, Z9
-	VFMADD213PD.BCST constants<>+544(SB), Z5, Z9
-	VFMADD132PD      Z7, Z8, Z9
-	VADDPD           Z7, Z7, Z7
-	VFMADD132PD      Z5, Z7, Z9
-	VADDPD.BCST      constants<>+576(SB), Z9, Z9
-	VMULPD           Z6, Z9, Z9
-	VADDPD.BCST      constants<>+800(SB), Z9, Z5
-	VMAXPD           Z4, Z3, Z4
-	VSUBPD.BCST      constants<>+800(SB), Z5, Z6
-	VSUBPD           Z6, Z9, Z9
-	VBROADCASTSD     constants<>+1408(SB), Z6
-	VFMADD213PD.BCST constants<>+1440(SB), Z5, Z6
-	VMINPD.BCST      constants<>+576(SB), Z5, Z5
-	VPADDQ.BCST      constants<>+640(SB), Z5, Z5
-	VPSRLQ           $0x34, Z5, Z7
-	VORPD.BCST       constants<>+672(SB), Z7, Z7
-	VSUBPD.BCST      constants<>+672(SB), Z7, Z7
-	VSUBPD.BCST      constants<>+704(SB), Z7, Z7
-	VANDPD.BCST      constants<>+736(SB), Z5, Z5
-	VPADDQ.BCST      constants<>+768(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+800(SB), Z5, Z5
-	VADDPD.BCST      constants<>+576(SB), Z5, Z8
-	VDIVPD           Z8, Z5, Z8
-	VMULPD           Z8, Z8, Z10
+	VPADDQ.BCST      constants<>+640(SB), Z8, Z8
+	VPSRLQ           $0x34, Z8, Z9
+	VORPD.BCST       constants<>+672(SB), Z9, Z9
+	VSUBPD.BCST      constants<>+672(SB), Z9, Z9
+	VSUBPD.BCST      constants<>+704(SB), Z9, Z9
+	VANDPD.BCST      constants<>+736(SB), Z8, Z8
+	VPADDQ.BCST      constants<>+768(SB), Z8, Z8
+	VSUBPD.BCST      constants<>+800(SB), Z8, Z8
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z7, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z7, K1
+	VPMOVM2Q         K1, Z11
+	VANDPD           Z11, Z10, Z10
+	VXORPD.BCST      constants<>+896(SB), Z10, Z10
+	VPMOVQ2M         Z10, K1
+	KORTESTB         K1, K1
+	JEQ              none118
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z7, K1
+	VPMOVM2Q         K1, Z10
+	VMULPD.BCST      constants<>+928(SB), Z7, Z11
+	VPTERNLOGQ       $0xe2, Z7, Z10, Z11
+	VPADDQ.BCST      constants<>+640(SB), Z11, Z11
+	VPSRLQ           $0x34, Z11, Z12
+	VORPD.BCST       constants<>+672(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+672(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+704(SB), Z12, Z12
+	VANDPD.BCST      constants<>+736(SB), Z11, Z11
+	VPADDQ.BCST      constants<>+768(SB), Z11, Z11
+	VSUBPD.BCST      constants<>+800(SB), Z11, Z11
+	VMOVUPD          Z12, Z9
+	VMOVUPD          Z11, Z8
+	VSUBPD.BCST      constants<>+960(SB), Z9, Z11
+	VPTERNLOGQ       $0xb8, Z11, Z10, Z9
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z7, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z7, K1
+	VPMOVM2Q         K1, Z11
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z7, K1
+	VPMOVM2Q         K1, Z12
+	VPTERNLOGQ       $0xca, Z7, Z9, Z12
+	VBROADCASTSD     constants<>+992(SB), Z1
+	VPTERNLOGQ       $0xca, Z12, Z1, Z11
+	VMOVUPD          Z10, Z9
+	VBROADCASTSD     constants<>+1024(SB), Z1
+	VPTERNLOGQ       $0xca, Z11, Z1, Z9
+
+none118:
+	VADDPD.BCST      constants<>+576(SB), Z8, Z7
+	VDIVPD           Z7, Z8, Z7
+	VMULPD           Z7, Z7, Z10
 	VBROADCASTSD     constants<>+1056(SB), Z11
 	VFMADD213PD.BCST constants<>+1088(SB), Z10, Z11
 	VFMADD213PD.BCST constants<>+1120(SB), Z10, Z11
@@ -9463,57 +9350,37 @@ loop119:
 	VFMADD213PD.BCST constants<>+1184(SB), Z10, Z11
 	VFMADD213PD.BCST constants<>+1216(SB), Z10, Z11
 	VFMADD213PD.BCST constants<>+1248(SB), Z10, Z11
-	VFNMADD132PD     Z11, Z5, Z10
-	VMULPD.BCST      constants<>+1280(SB), Z7, Z11
-	VFNMADD132PD     Z10, Z11, Z8
-	VADDPD           Z8, Z5, Z5
-	VFMADD132PD.BCST constants<>+1312(SB), Z5, Z7
-	VFMADD132PD      Z6, Z7, Z9
-	VADDPD           Z9, Z4, Z3
-	ADDQ             DI, R14
-	CMPQ             R14, R13
-	JLT              loop119
+	VFNMADD132PD     Z11, Z8, Z10
+	VMULPD.BCST      constants<>+1280(SB), Z9, Z11
+	VFNMADD132PD     Z10, Z11, Z7
+	VADDPD           Z7, Z8, Z8
+	VFMADD132PD.BCST constants<>+1312(SB), Z8, Z9
+	VPTERNLOGQ       $0xca, Z9, Z3, Z6
+	VADDPD           Z6, Z5, Z5
+	VMOVUPD          (R8)(R14*1), Z3
+	VPTERNLOGQ       $0xe2, Z3, Z4, Z5
+	VMOVUPD          Z5, (R8)(R14*1)
+	ADDQ             $+1, R13
+	CMPQ             R13, BX
+	JLT              loop115
 
-end120:
-	MOVQ $+0, R13
-	CMPQ R13, BX
-	JGE  end122
+end116:
+	VMOVUPD (R8), Z3
+	MOVQ    16(SP), R12
+	IMULQ   DI, R12
+	MOVQ    $+0, R13
+	CMPQ    R13, R12
+	JGE     end120
 
-loop121:
-	VBROADCASTSD constants<>+1472(SB), Z4
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
-	JGE          end124
-
-loop123:
-	MOVQ        R14, R15
-	IMULQ       BX, R15
-	LEAQ        (R15)(R13*1), R15
-	IMULQ       DI, R15
-	VMOVUPD     (R11)(R15*1), Z5
-	VCMPPD.BCST $0x1e, constants<>+0(SB), Z5, K1
-	VPMOVM2Q    K1, Z5
-	MOVQ        R14, R15
-	IMULQ       DI, R15
-	VMOVUPD     (R8)(R15*1), Z6
-	VMAXPD      Z4, Z6, Z6
-	VPTERNLOGQ  $0xb8, Z6, Z5, Z4
-	ADDQ        $+1, R14
-	CMPQ        R14, BX
-	JLT         loop123
-
-end124:
-	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
-	JGE          end126
-
-loop125:
-	MOVQ             R14, R15
-	IMULQ            DI, R15
-	VMOVUPD          (R8)(R15*1), Z1
-	VSUBPD           Z4, Z1, Z6
-	VMINPD.BCST      constants<>+0(SB), Z6, Z6
+loop119:
+	MOVQ             8(SP), AX
+	VMOVUPD          (AX)(R13*1), Z5
+	VCMPPD           $0x00, Z5, Z3, K1
+	VPMOVM2Q         K1, Z6
+	VSUBPD           Z5, Z3, Z7
+	VANDPD.BCST      constants<>+608(SB), Z7, Z7
+	VXORPD.BCST      constants<>+1376(SB), Z7, Z7
+	VANDNPD          Z7, Z6, Z6
 	VCMPPD.BCST      $0x11, constants<>+64(SB), Z6, K1
 	VPMOVM2Q         K1, Z7
 	VBROADCASTSD     constants<>+96(SB), Z1
@@ -9544,88 +9411,237 @@ loop125:
 	VFMADD132PD      Z6, Z8, Z10
 	VADDPD.BCST      constants<>+576(SB), Z10, Z10
 	VMULPD           Z7, Z10, Z10
-	MOVQ             R14, R15
-	IMULQ            BX, R15
-	LEAQ             (R15)(R13*1), R15
-	IMULQ            DI, R15
-	VFMADD231PD      (R11)(R15*1), Z10, Z5
-	ADDQ             $+1, R14
-	CMPQ             R14, BX
+	VADDPD.BCST      constants<>+800(SB), Z10, Z6
+	VMAXPD           Z5, Z3, Z5
+	VSUBPD.BCST      constants<>+800(SB), Z6, Z7
+	VSUBPD           Z7, Z10, Z10
+	VBROADCASTSD     constants<>+1408(SB), Z7
+	VFMADD213PD.BCST constants<>+1440(SB), Z6, Z7
+	VMINPD.BCST      constants<>+576(SB), Z6, Z6
+	VPADDQ.BCST      constants<>+640(SB), Z6, Z6
+	VPSRLQ           $0x34, Z6, Z8
+	VORPD.BCST       constants<>+672(SB), Z8, Z8
+	VSUBPD.BCST      constants<>+672(SB), Z8, Z8
+	VSUBPD.BCST      constants<>+704(SB), Z8, Z8
+	VANDPD.BCST      constants<>+736(SB), Z6, Z6
+	VPADDQ.BCST      constants<>+768(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+800(SB), Z6, Z6
+	VADDPD.BCST      constants<>+576(SB), Z6, Z9
+	VDIVPD           Z9, Z6, Z9
+	VMULPD           Z9, Z9, Z11
+	VBROADCASTSD     constants<>+1056(SB), Z12
+	VFMADD213PD.BCST constants<>+1088(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+1120(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+1152(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+1184(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+1216(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+1248(SB), Z11, Z12
+	VFNMADD132PD     Z12, Z6, Z11
+	VMULPD.BCST      constants<>+1280(SB), Z8, Z12
+	VFNMADD132PD     Z11, Z12, Z9
+	VADDPD           Z9, Z6, Z6
+	VFMADD132PD.BCST constants<>+1312(SB), Z6, Z8
+	VFMADD132PD      Z7, Z8, Z10
+	VADDPD           Z10, Z5, Z3
+	ADDQ             DI, R13
+	CMPQ             R13, R12
+	JLT              loop119
+
+end120:
+	MOVQ $+0, R12
+	CMPQ R12, BX
+	JGE  end122
+
+loop121:
+	VBROADCASTSD constants<>+1472(SB), Z5
+	MOVQ         $+0, R13
+	CMPQ         R13, BX
+	JGE          end124
+
+loop123:
+	MOVQ        R13, R14
+	IMULQ       BX, R14
+	LEAQ        (R14)(R12*1), R14
+	IMULQ       DI, R14
+	VMOVUPD     (R11)(R14*1), Z6
+	VCMPPD.BCST $0x1e, constants<>+0(SB), Z6, K1
+	VPMOVM2Q    K1, Z6
+	MOVQ        R13, R14
+	IMULQ       DI, R14
+	VMOVUPD     (R8)(R14*1), Z7
+	VMAXPD      Z5, Z7, Z7
+	VPTERNLOGQ  $0xb8, Z7, Z6, Z5
+	ADDQ        $+1, R13
+	CMPQ        R13, BX
+	JLT         loop123
+
+end124:
+	VBROADCASTSD constants<>+0(SB), Z6
+	MOVQ         $+0, R13
+	CMPQ         R13, BX
+	JGE          end126
+
+loop125:
+	MOVQ             R13, R14
+	IMULQ            DI, R14
+	VMOVUPD          (R8)(R14*1), Z1
+	VSUBPD           Z5, Z1, Z7
+	VMINPD.BCST      constants<>+0(SB), Z7, Z7
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z7, K1
+	VPMOVM2Q         K1, Z8
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+128(SB), Z9
+	VFMADD213PD.BCST constants<>+160(SB), Z7, Z9
+	VMOVUPD          Z9, Z10
+	VPSLLQ           $0x34, Z10, Z10
+	VANDNPD          Z10, Z8, Z8
+	VSUBPD.BCST      constants<>+160(SB), Z9, Z9
+	VFMADD231PD.BCST constants<>+192(SB), Z9, Z7
+	VFMADD132PD.BCST constants<>+224(SB), Z7, Z9
+	VMULPD           Z9, Z9, Z7
+	VBROADCASTSD     constants<>+256(SB), Z10
+	VFMADD213PD.BCST constants<>+288(SB), Z7, Z10
+	VFMADD213PD.BCST constants<>+320(SB), Z7, Z10
+	VFMADD213PD.BCST constants<>+352(SB), Z7, Z10
+	VFMADD213PD.BCST constants<>+384(SB), Z7, Z10
+	VBROADCASTSD     constants<>+416(SB), Z11
+	VFMADD213PD.BCST constants<>+448(SB), Z7, Z11
+	VFMADD213PD.BCST constants<>+480(SB), Z7, Z11
+	VFMADD213PD.BCST constants<>+512(SB), Z7, Z11
+	VFMADD213PD.BCST constants<>+544(SB), Z7, Z11
+	VFMADD132PD      Z9, Z10, Z11
+	VADDPD           Z9, Z9, Z9
+	VFMADD132PD      Z7, Z9, Z11
+	VADDPD.BCST      constants<>+576(SB), Z11, Z11
+	VMULPD           Z8, Z11, Z11
+	MOVQ             R13, R14
+	IMULQ            BX, R14
+	LEAQ             (R14)(R12*1), R14
+	IMULQ            DI, R14
+	VFMADD231PD      (R11)(R14*1), Z11, Z6
+	ADDQ             $+1, R13
+	CMPQ             R13, BX
 	JLT              loop125
 
 end126:
-	VMAXPD.BCST  constants<>+1472(SB), Z3, Z6
-	VSUBPD       Z6, Z4, Z4
-	VMOVUPD      Z5, Z6
-	VPADDQ.BCST  constants<>+640(SB), Z6, Z6
-	VPSRLQ       $0x34, Z6, Z7
-	VORPD.BCST   constants<>+672(SB), Z7, Z7
-	VSUBPD.BCST  constants<>+672(SB), Z7, Z7
-	VSUBPD.BCST  constants<>+704(SB), Z7, Z7
-	VANDPD.BCST  constants<>+736(SB), Z6, Z6
-	VPADDQ.BCST  constants<>+768(SB), Z6, Z6
-	VSUBPD.BCST  constants<>+800(SB), Z6, Z6
-	VCMPPD.BCST  $0x1d, constants<>+832(SB), Z5, K1
-	VPMOVM2Q     K1, Z8
-	VCMPPD.BCST  $0x12, constants<>+864(SB), Z5, K1
+	VMAXPD.BCST  constants<>+1472(SB), Z3, Z7
+	VSUBPD       Z7, Z5, Z5
+	VMOVUPD      Z6, Z7
+	VPADDQ.BCST  constants<>+640(SB), Z7, Z7
+	VPSRLQ       $0x34, Z7, Z8
+	VORPD.BCST   constants<>+672(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+672(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+704(SB), Z8, Z8
+	VANDPD.BCST  constants<>+736(SB), Z7, Z7
+	VPADDQ.BCST  constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST  constants<>+800(SB), Z7, Z7
+	VCMPPD.BCST  $0x1d, constants<>+832(SB), Z6, K1
 	VPMOVM2Q     K1, Z9
-	VANDPD       Z9, Z8, Z8
-	VXORPD.BCST  constants<>+896(SB), Z8, Z8
-	VPMOVQ2M     Z8, K1
+	VCMPPD.BCST  $0x12, constants<>+864(SB), Z6, K1
+	VPMOVM2Q     K1, Z10
+	VANDPD       Z10, Z9, Z9
+	VXORPD.BCST  constants<>+896(SB), Z9, Z9
+	VPMOVQ2M     Z9, K1
 	KORTESTB     K1, K1
 	JEQ          none127
-	VCMPPD.BCST  $0x11, constants<>+832(SB), Z5, K1
-	VPMOVM2Q     K1, Z8
-	VMULPD.BCST  constants<>+928(SB), Z5, Z9
-	VPTERNLOGQ   $0xe2, Z5, Z8, Z9
-	VPADDQ.BCST  constants<>+640(SB), Z9, Z9
-	VPSRLQ       $0x34, Z9, Z10
-	VORPD.BCST   constants<>+672(SB), Z10, Z10
-	VSUBPD.BCST  constants<>+672(SB), Z10, Z10
-	VSUBPD.BCST  constants<>+704(SB), Z10, Z10
-	VANDPD.BCST  constants<>+736(SB), Z9, Z9
-	VPADDQ.BCST  constants<>+768(SB), Z9, Z9
-	VSUBPD.BCST  constants<>+800(SB), Z9, Z9
-	VMOVUPD      Z10, Z7
-	VMOVUPD      Z9, Z6
-	VSUBPD.BCST  constants<>+960(SB), Z7, Z9
-	VPTERNLOGQ   $0xb8, Z9, Z8, Z7
-	VCMPPD.BCST  $0x00, constants<>+0(SB), Z5, K1
-	VPMOVM2Q     K1, Z8
-	VCMPPD.BCST  $0x11, constants<>+0(SB), Z5, K1
+	VCMPPD.BCST  $0x11, constants<>+832(SB), Z6, K1
 	VPMOVM2Q     K1, Z9
-	VCMPPD.BCST  $0x12, constants<>+864(SB), Z5, K1
+	VMULPD.BCST  constants<>+928(SB), Z6, Z10
+	VPTERNLOGQ   $0xe2, Z6, Z9, Z10
+	VPADDQ.BCST  constants<>+640(SB), Z10, Z10
+	VPSRLQ       $0x34, Z10, Z11
+	VORPD.BCST   constants<>+672(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+672(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+704(SB), Z11, Z11
+	VANDPD.BCST  constants<>+736(SB), Z10, Z10
+	VPADDQ.BCST  constants<>+768(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+800(SB), Z10, Z10
+	VMOVUPD      Z11, Z8
+	VMOVUPD      Z10, Z7
+	VSUBPD.BCST  constants<>+960(SB), Z8, Z10
+	VPTERNLOGQ   $0xb8, Z10, Z9, Z8
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z6, K1
+	VPMOVM2Q     K1, Z9
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z6, K1
 	VPMOVM2Q     K1, Z10
-	VPTERNLOGQ   $0xca, Z5, Z7, Z10
+	VCMPPD.BCST  $0x12, constants<>+864(SB), Z6, K1
+	VPMOVM2Q     K1, Z11
+	VPTERNLOGQ   $0xca, Z6, Z8, Z11
 	VBROADCASTSD constants<>+992(SB), Z1
-	VPTERNLOGQ   $0xca, Z10, Z1, Z9
-	VMOVUPD      Z8, Z7
+	VPTERNLOGQ   $0xca, Z11, Z1, Z10
+	VMOVUPD      Z9, Z8
 	VBROADCASTSD constants<>+1024(SB), Z1
-	VPTERNLOGQ   $0xca, Z9, Z1, Z7
+	VPTERNLOGQ   $0xca, Z10, Z1, Z8
 
 none127:
-	VADDPD.BCST      constants<>+576(SB), Z6, Z5
-	VDIVPD           Z5, Z6, Z5
-	VMULPD           Z5, Z5, Z8
-	VBROADCASTSD     constants<>+1056(SB), Z9
-	VFMADD213PD.BCST constants<>+1088(SB), Z8, Z9
-	VFMADD213PD.BCST constants<>+1120(SB), Z8, Z9
-	VFMADD213PD.BCST constants<>+1152(SB), Z8, Z9
-	VFMADD213PD.BCST constants<>+1184(SB), Z8, Z9
-	VFMADD213PD.BCST constants<>+1216(SB), Z8, Z9
-	VFMADD213PD.BCST constants<>+1248(SB), Z8, Z9
-	VFNMADD132PD     Z9, Z6, Z8
-	VMULPD.BCST      constants<>+1280(SB), Z7, Z9
-	VFNMADD132PD     Z8, Z9, Z5
-	VADDPD           Z5, Z6, Z6
-	VFMADD132PD.BCST constants<>+1312(SB), Z6, Z7
-	VADDPD           Z7, Z4, Z4
-	VCMPPD.BCST      $0x11, constants<>+32(SB), Z4, K1
+	VADDPD.BCST      constants<>+576(SB), Z7, Z6
+	VDIVPD           Z6, Z7, Z6
+	VMULPD           Z6, Z6, Z9
+	VBROADCASTSD     constants<>+1056(SB), Z10
+	VFMADD213PD.BCST constants<>+1088(SB), Z9, Z10
+	VFMADD213PD.BCST constants<>+1120(SB), Z9, Z10
+	VFMADD213PD.BCST constants<>+1152(SB), Z9, Z10
+	VFMADD213PD.BCST constants<>+1184(SB), Z9, Z10
+	VFMADD213PD.BCST constants<>+1216(SB), Z9, Z10
+	VFMADD213PD.BCST constants<>+1248(SB), Z9, Z10
+	VFNMADD132PD     Z10, Z7, Z9
+	VMULPD.BCST      constants<>+1280(SB), Z8, Z10
+	VFNMADD132PD     Z9, Z10, Z6
+	VADDPD           Z6, Z7, Z7
+	VFMADD132PD.BCST constants<>+1312(SB), Z7, Z8
+	VADDPD           Z8, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z5, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z5, K1
+	VPMOVM2Q         K1, Z7
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMINPD           Z5, Z1, Z8
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VMAXPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+128(SB), Z9
+	VFMADD213PD.BCST constants<>+160(SB), Z8, Z9
+	VMOVUPD          Z9, Z10
+	VPSLLQ           $0x34, Z10, Z10
+	VANDNPD          Z10, Z7, Z7
+	VSUBPD.BCST      constants<>+160(SB), Z9, Z9
+	VFMADD231PD.BCST constants<>+192(SB), Z9, Z8
+	VFMADD132PD.BCST constants<>+224(SB), Z8, Z9
+	VMULPD           Z9, Z9, Z8
+	VBROADCASTSD     constants<>+256(SB), Z10
+	VFMADD213PD.BCST constants<>+288(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+320(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z10
+	VBROADCASTSD     constants<>+416(SB), Z11
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z11
+	VFMADD213PD.BCST constants<>+480(SB), Z8, Z11
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z11
+	VFMADD213PD.BCST constants<>+544(SB), Z8, Z11
+	VFMADD132PD      Z9, Z10, Z11
+	VADDPD           Z9, Z9, Z9
+	VFMADD132PD      Z8, Z9, Z11
+	VADDPD.BCST      constants<>+576(SB), Z11, Z11
+	VMULPD           Z7, Z11, Z11
+	VPTERNLOGQ       $0xca, Z11, Z5, Z6
+	MOVQ             R12, R13
+	IMULQ            DI, R13
+	VMOVUPD          (R10)(R13*1), Z5
+	VPTERNLOGQ       $0xe2, Z5, Z4, Z6
+	VMOVUPD          Z6, (R10)(R13*1)
+	ADDQ             $+1, R12
+	CMPQ             R12, BX
+	JLT              loop121
+
+end122:
+	VCMPPD.BCST      $0x11, constants<>+32(SB), Z3, K1
 	VPMOVM2Q         K1, Z5
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z4, K1
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
 	VPMOVM2Q         K1, Z6
 	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z4, Z1, Z7
+	VMINPD           Z3, Z1, Z7
 	VBROADCASTSD     constants<>+64(SB), Z1
 	VMAXPD           Z7, Z1, Z7
 	VBROADCASTSD     constants<>+128(SB), Z8
@@ -9652,62 +9668,17 @@ none127:
 	VFMADD132PD      Z7, Z8, Z10
 	VADDPD.BCST      constants<>+576(SB), Z10, Z10
 	VMULPD           Z6, Z10, Z10
-	VPTERNLOGQ       $0xca, Z10, Z4, Z5
-	MOVQ             R13, R14
-	IMULQ            DI, R14
-	VMOVUPD          (R9)(R14*1), Z4
-	VPTERNLOGQ       $0xe2, Z4, Z2, Z5
-	VMOVUPD          Z5, (R9)(R14*1)
-	ADDQ             $+1, R13
-	CMPQ             R13, BX
-	JLT              loop121
-
-end122:
-	VCMPPD.BCST      $0x11, constants<>+32(SB), Z3, K1
-	VPMOVM2Q         K1, Z4
-	VCMPPD.BCST      $0x11, constants<>+64(SB), Z3, K1
-	VPMOVM2Q         K1, Z5
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMINPD           Z3, Z1, Z6
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VMAXPD           Z6, Z1, Z6
-	VBROADCASTSD     constants<>+128(SB), Z7
-	VFMADD213PD.BCST constants<>+160(SB), Z6, Z7
-	VMOVUPD          Z7, Z8
-	VPSLLQ           $0x34, Z8, Z8
-	VANDNPD          Z8, Z5, Z5
-	VSUBPD.BCST      constants<>+160(SB), Z7, Z7
-	VFMADD231PD.BCST constants<>+192(SB), Z7, Z6
-	VFMADD132PD.BCST constants<>+224(SB), Z6, Z7
-	VMULPD           Z7, Z7, Z6
-	VBROADCASTSD     constants<>+256(SB), Z8
-	VFMADD213PD.BCST constants<>+288(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+320(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+352(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+384(SB), Z6, Z8
-	VBROADCASTSD     constants<>+416(SB), Z9
-	VFMADD213PD.BCST constants<>+448(SB), Z6, Z9
-	VFMADD213PD.BCST constants<>+480(SB), Z6, Z9
-	VFMADD213PD.BCST constants<>+512(SB), Z6, Z9
-	VFMADD213PD.BCST constants<>+544(SB), Z6, Z9
-	VFMADD132PD      Z7, Z8, Z9
-	VADDPD           Z7, Z7, Z7
-	VFMADD132PD      Z6, Z7, Z9
-	VADDPD.BCST      constants<>+576(SB), Z9, Z9
-	VMULPD           Z5, Z9, Z9
-	VPTERNLOGQ       $0xca, Z9, Z3, Z4
-	MOVQ             48(SP), AX
-	MOVQ             56(SP), CX
-	VMOVUPD          (AX)(CX*1), Z3
-	VPTERNLOGQ       $0xca, Z3, Z4, Z2
-	MOVQ             48(SP), AX
-	MOVQ             56(SP), CX
-	VMOVUPD          Z2, (AX)(CX*1)
+	VPTERNLOGQ       $0xca, Z10, Z3, Z5
+	VPTERNLOGQ       $0xb8, Z5, Z4, Z2
 
 none114:
-	ADDQ $+1, R12
-	CMPQ R12, DX
-	JLT  loop100
+	MOVQ    56(SP), AX
+	MOVQ    64(SP), CX
+	VMOVUPD Z2, (AX)(CX*1)
+	ADDQ    DI, 64(SP)
+	MOVQ    64(SP), AX
+	CMPQ    AX, 24(SP)
+	JLT     loop100
 
 end101:
 	ADDQ $0x00000040, SI
@@ -9719,47 +9690,52 @@ lanes128:
 	LEAQ  32(SI), AX
 	CMPQ  AX, DI
 	JGT   done129
+	MOVQ  seenArg+72(FP), AX
+	MOVQ  AX, (SP)
 	MOVQ  lawLen+32(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
 	MOVQ  scratchArg+64(FP), R8
 	ADDQ  SI, R8
-	LEAQ  (R8)(DX*1), AX
-	MOVQ  AX, (SP)
-	MOVQ  seenArg+72(FP), AX
-	MOVQ  AX, 8(SP)
+	LEAQ  (DX)(R8*1), DX
 	LEAQ  (R8)(DI*1), AX
-	MOVQ  AX, 16(SP)
+	MOVQ  AX, 8(SP)
 	MOVQ  BX, AX
 	SUBQ  $+1, AX
+	MOVQ  AX, 16(SP)
+	MOVQ  dstLen+16(FP), R9
+	MOVQ  R9, AX
+	IMULQ DI, AX
 	MOVQ  AX, 24(SP)
-	MOVQ  dstLen+16(FP), DX
 	MOVQ  blockArg+80(FP), AX
 	MOVQ  AX, 32(SP)
 	MOVQ  startArg+56(FP), AX
 	ADDQ  SI, AX
 	MOVQ  AX, 40(SP)
-	MOVQ  lawArg+24(FP), R9
-	ADDQ  SI, R9
-	MOVQ  densitiesArg+40(FP), R10
+	MOVQ  lawArg+24(FP), R10
 	ADDQ  SI, R10
-	MOVQ  dstArg+8(FP), AX
+	MOVQ  densitiesArg+40(FP), AX
 	ADDQ  SI, AX
 	MOVQ  AX, 48(SP)
 	MOVQ  transitionsArg+48(FP), R11
 	ADDQ  SI, R11
-	MOVQ  $+0, R12
-	CMPQ  R12, DX
+	MOVQ  dstArg+8(FP), AX
+	ADDQ  SI, AX
+	MOVQ  AX, 56(SP)
+	MOVQ  $+0, 64(SP)
+	MOVQ  64(SP), AX
+	CMPQ  AX, 24(SP)
 	JGE   end131
 
 loop130:
-	MOVQ 8(SP), AX
+	MOVQ (SP), R12
+	MOVQ (SP), AX
 	CMPQ AX, 32(SP)
 	JNE  else132
-	MOVQ $+0, 8(SP)
+	MOVQ $+0, R12
 
 else132:
-	CMPQ  8(SP), $+0
+	CMPQ  R12, $+0
 	JNE   else134
 	MOVQ  BX, R13
 	IMULQ DI, R13
@@ -9770,16 +9746,17 @@ else132:
 loop136:
 	MOVQ    40(SP), AX
 	VMOVUPD (AX)(R14*1), Y2
-	VMOVUPD Y2, (R9)(R14*1)
+	VMOVUPD Y2, (R10)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
 	JLT     loop136
 
 end137:
 else134:
-	MOVQ         8(SP), AX
-	ADDQ         $+1, AX
-	MOVQ         AX, 8(SP)
+	LEAQ         1(R12), AX
+	MOVQ         AX, (SP)
+	MOVQ         48(SP), R12
+	ADDQ         64(SP), R12
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
@@ -9788,17 +9765,15 @@ else134:
 loop138:
 	MOVQ         R13, R14
 	IMULQ        DI, R14
-	VMOVUPD      (R9)(R14*1), Y3
-	MOVQ         (SP), AX
-	VMOVUPD      Y3, (AX)(R14*1)
-	VMOVUPD      (R9)(R14*1), Y3
+	VMOVUPD      (R10)(R14*1), Y3
+	VMOVUPD      Y3, (DX)(R14*1)
+	VMOVUPD      (R10)(R14*1), Y3
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y3, Y1, Y3
 	MOVQ         R13, R15
-	IMULQ        DX, R15
-	LEAQ         (R15)(R12*1), R15
+	IMULQ        R9, R15
 	IMULQ        DI, R15
-	VMOVUPD      (R10)(R15*1), Y4
+	VMOVUPD      (R12)(R15*1), Y4
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y4, Y1, Y4
 	VMULPD       Y4, Y3, Y3
@@ -9809,20 +9784,15 @@ loop138:
 	JLT          loop138
 
 end139:
-	MOVQ         R12, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         48(SP), AX
-	MOVQ         56(SP), CX
-	VMOVUPD      Y2, (AX)(CX*1)
 	VBROADCASTSD constants<>+800(SB), Y1
 	VDIVPD       Y2, Y1, Y3
+	VMOVUPD      Y2, Y4
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
 	JGE          end141
 
 loop140:
-	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
 	JGE          end143
@@ -9830,30 +9800,30 @@ loop140:
 loop142:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
-	VMOVUPD     (R8)(R15*1), Y5
+	VMOVUPD     (R8)(R15*1), Y6
 	MOVQ        R14, R15
 	IMULQ       BX, R15
 	LEAQ        (R15)(R13*1), R15
 	IMULQ       DI, R15
-	VFMADD231PD (R11)(R15*1), Y5, Y4
+	VFMADD231PD (R11)(R15*1), Y6, Y5
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
 	JLT         loop142
 
 end143:
-	VMULPD  Y3, Y4, Y5
-	VMINPD  Y2, Y4, Y4
+	VMULPD  Y3, Y5, Y6
+	VMINPD  Y4, Y5, Y5
 	MOVQ    R13, R14
 	IMULQ   DI, R14
-	VMOVUPD Y5, (R9)(R14*1)
-	VMOVUPD Y4, Y2
+	VMOVUPD Y6, (R10)(R14*1)
+	VMOVUPD Y5, Y4
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
 	JLT     loop140
 
 end141:
-	VCMPPD  $0x11, constants<>+1344(SB), Y2, Y2
-	VTESTPD Y2, Y2
+	VCMPPD  $0x11, constants<>+1344(SB), Y4, Y4
+	VTESTPD Y4, Y4
 	JEQ     none144
 	MOVQ    $+0, R13
 	CMPQ    R13, BX
@@ -9862,109 +9832,47 @@ end141:
 loop145:
 	MOVQ      R13, R14
 	IMULQ     DI, R14
-	MOVQ      (SP), AX
-	VMOVUPD   (AX)(R14*1), Y3
-	VCMPPD    $0x11, constants<>+0(SB), Y3, Y4
-	VANDPD    constants<>+608(SB), Y3, Y5
-	VMOVUPD   Y5, Y6
-	VPADDQ    constants<>+640(SB), Y6, Y6
-	VPSRLQ    $0x34, Y6, Y7
-	VORPD     constants<>+672(SB), Y7, Y7
-	VSUBPD    constants<>+672(SB), Y7, Y7
-	VSUBPD    constants<>+704(SB), Y7, Y7
-	VANDPD    constants<>+736(SB), Y6, Y6
-	VPADDQ    constants<>+768(SB), Y6, Y6
-	VSUBPD    constants<>+800(SB), Y6, Y6
-	VCMPPD    $0x1d, constants<>+832(SB), Y5, Y8
-	VCMPPD    $0x12, constants<>+864(SB), Y5, Y9
-	VANDPD    Y9, Y8, Y8
-	VXORPD    constants<>+896(SB), Y8, Y8
-	VTESTPD   Y8, Y8
+	VMOVUPD   (DX)(R14*1), Y3
+	VCMPPD    $0x11, constants<>+0(SB), Y3, Y5
+	VANDPD    constants<>+608(SB), Y3, Y6
+	VMOVUPD   Y6, Y7
+	VPADDQ    constants<>+640(SB), Y7, Y7
+	VPSRLQ    $0x34, Y7, Y8
+	VORPD     constants<>+672(SB), Y8, Y8
+	VSUBPD    constants<>+672(SB), Y8, Y8
+	VSUBPD    constants<>+704(SB), Y8, Y8
+	VANDPD    constants<>+736(SB), Y7, Y7
+	VPADDQ    constants<>+768(SB), Y7, Y7
+	VSUBPD    constants<>+800(SB), Y7, Y7
+	VCMPPD    $0x1d, constants<>+832(SB), Y6, Y9
+	VCMPPD    $0x12, constants<>+864(SB), Y6, Y10
+	VANDPD    Y10, Y9, Y9
+	VXORPD    constants<>+896(SB), Y9, Y9
+	VTESTPD   Y9, Y9
 	JEQ       none147
-	VCMPPD    $0x11, constants<>+832(SB), Y5, Y8
-	VMULPD    constants<>+928(SB), Y5, Y9
-	VBLENDVPD Y8, Y9, Y5, Y9
-	VPADDQ    constants<>+640(SB), Y9, Y9
-	VPSRLQ    $0x34, Y9, Y10
-	VORPD     constants<>+672(SB), Y10, Y10
-	VSUBPD    constants<>+672(SB), Y10, Y10
-	VSUBPD    constants<>+704(SB), Y10, Y10
-	VANDPD    constants<>+736(SB), Y9, Y9
-	VPADDQ    constants<>+768(SB), Y9, Y9
-	VSUBPD    constants<>+800(SB), Y9, Y9
+	VCMPPD    $0x11, constants<>+832(SB), Y6, Y9
+	VMULPD    constants<>+928(SB), Y6, Y10
+	VBLENDVPD Y9, Y10, Y6, Y10
+	VPADDQ    constants<>+640(SB), Y10, Y10
+	VPSRLQ    $0x34, Y10, Y11
+	VORPD     constants<>+672(SB), Y11, Y11
+	VSUBPD    constants<>+672(SB), Y11, Y11
+	VSUBPD    constants<>+704(SB), Y11, Y11
+	VANDPD    constants<>+736(SB), Y10, Y10
+	VPADDQ    constants<>+768(SB), Y10, Y10
+	VSUBPD    constants<>+800(SB), Y10, Y10
+	VMOVUPD   Y11, Y8
 	VMOVUPD   Y10, Y7
-	VMOVUPD   Y9, Y6
-	VSUBPD    constants<>+960(SB), Y7, Y9
-	VBLENDVPD Y8, Y9, Y7, Y7
-	VCMPPD    $0x00, constants<>+0(SB), Y5, Y8
-	VCMPPD    $0x11, constants<>+0(SB), Y5, Y9
-	VCMPPD    $0x12, constants<>+864(SB), Y5, Y10
-	VBLENDVPD Y10, Y7, Y5, Y10
-	VBLENDVPD Y9, constants<>+992(SB), Y10, Y9
-	VBLENDVPD Y8, constants<>+1024(SB), Y9, Y7
+	VSUBPD    constants<>+960(SB), Y8, Y10
+	VBLENDVPD Y9, Y10, Y8, Y8
+	VCMPPD    $0x00, constants<>+0(SB), Y6, Y9
+	VCMPPD    $0x11, constants<>+0(SB), Y6, Y10
+	VCMPPD    $0x12, constants<>+864(SB), Y6, Y11
+	VBLENDVPD Y11, Y8, Y6, Y11
+	VBLENDVPD Y10, constants<>+992(SB), Y11, Y10
+	VBLENDVPD Y9, constants<>+1024(SB), Y10, Y8
 
 none147:
-	VADDPD       constants<>+576(SB), Y6, Y5
-	VDIVPD       Y5, Y6, Y5
-	VMULPD       Y5, Y5, Y8
-	VBROADCASTSD constants<>+1056(SB), Y9
-	VFMADD213PD  constants<>+1088(SB), Y8, Y9
-	VFMADD213PD  constants<>+1120(SB), Y8, Y9
-	VFMADD213PD  constants<>+1152(SB), Y8, Y9
-	VFMADD213PD  constants<>+1184(SB), Y8, Y9
-	VFMADD213PD  constants<>+1216(SB), Y8, Y9
-	VFMADD213PD  constants<>+1248(SB), Y8, Y9
-	VFNMADD132PD Y9, Y6, Y8
-	VMULPD       constants<>+1280(SB), Y7, Y9
-	VFNMADD132PD Y8, Y9, Y5
-	VADDPD       Y5, Y6, Y6
-	VFMADD132PD  constants<>+1312(SB), Y6, Y7
-	VBLENDVPD    Y4, Y3, Y7, Y4
-	MOVQ         R13, R15
-	IMULQ        DX, R15
-	LEAQ         (R15)(R12*1), R15
-	IMULQ        DI, R15
-	VMOVUPD      (R10)(R15*1), Y3
-	VCMPPD       $0x11, constants<>+0(SB), Y3, Y5
-	VANDPD       constants<>+608(SB), Y3, Y6
-	VMOVUPD      Y6, Y7
-	VPADDQ       constants<>+640(SB), Y7, Y7
-	VPSRLQ       $0x34, Y7, Y8
-	VORPD        constants<>+672(SB), Y8, Y8
-	VSUBPD       constants<>+672(SB), Y8, Y8
-	VSUBPD       constants<>+704(SB), Y8, Y8
-	VANDPD       constants<>+736(SB), Y7, Y7
-	VPADDQ       constants<>+768(SB), Y7, Y7
-	VSUBPD       constants<>+800(SB), Y7, Y7
-	VCMPPD       $0x1d, constants<>+832(SB), Y6, Y9
-	VCMPPD       $0x12, constants<>+864(SB), Y6, Y10
-	VANDPD       Y10, Y9, Y9
-	VXORPD       constants<>+896(SB), Y9, Y9
-	VTESTPD      Y9, Y9
-	JEQ          none148
-	VCMPPD       $0x11, constants<>+832(SB), Y6, Y9
-	VMULPD       constants<>+928(SB), Y6, Y10
-	VBLENDVPD    Y9, Y10, Y6, Y10
-	VPADDQ       constants<>+640(SB), Y10, Y10
-	VPSRLQ       $0x34, Y10, Y11
-	VORPD        constants<>+672(SB), Y11, Y11
-	VSUBPD       constants<>+672(SB), Y11, Y11
-	VSUBPD       constants<>+704(SB), Y11, Y11
-	VANDPD       constants<>+736(SB), Y10, Y10
-	VPADDQ       constants<>+768(SB), Y10, Y10
-	VSUBPD       constants<>+800(SB), Y10, Y10
-	VMOVUPD      Y11, Y8
-	VMOVUPD      Y10, Y7
-	VSUBPD       constants<>+960(SB), Y8, Y10
-	VBLENDVPD    Y9, Y10, Y8, Y8
-	VCMPPD       $0x00, constants<>+0(SB), Y6, Y9
-	VCMPPD       $0x11, constants<>+0(SB), Y6, Y10
-	VCMPPD       $0x12, constants<>+864(SB), Y6, Y11
-	VBLENDVPD    Y11, Y8, Y6, Y11
-	VBLENDVPD    Y10, constants<>+992(SB), Y11, Y10
-	VBLENDVPD    Y9, constants<>+1024(SB), Y10, Y8
-
-none148:
 	VADDPD       constants<>+576(SB), Y7, Y6
 	VDIVPD       Y6, Y7, Y6
 	VMULPD       Y6, Y6, Y9
@@ -9981,77 +9889,53 @@ none148:
 	VADDPD       Y6, Y7, Y7
 	VFMADD132PD  constants<>+1312(SB), Y7, Y8
 	VBLENDVPD    Y5, Y3, Y8, Y5
-	VADDPD       Y5, Y4, Y4
-	VMOVUPD      (R8)(R14*1), Y3
-	VBLENDVPD    Y2, Y4, Y3, Y4
-	VMOVUPD      Y4, (R8)(R14*1)
-	ADDQ         $+1, R13
-	CMPQ         R13, BX
-	JLT          loop145
-
-end146:
-	VMOVUPD (R8), Y3
-	MOVQ    24(SP), R13
-	IMULQ   DI, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R13
-	JGE     end150
-
-loop149:
-	MOVQ         16(SP), AX
-	VMOVUPD      (AX)(R14*1), Y4
-	VCMPPD       $0x00, Y4, Y3, Y5
-	VSUBPD       Y4, Y3, Y6
-	VANDPD       constants<>+608(SB), Y6, Y6
-	VXORPD       constants<>+1376(SB), Y6, Y6
-	VANDNPD      Y6, Y5, Y5
-	VCMPPD       $0x11, constants<>+64(SB), Y5, Y6
-	VBROADCASTSD constants<>+96(SB), Y1
-	VMINPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+64(SB), Y1
-	VMAXPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+128(SB), Y7
-	VFMADD213PD  constants<>+160(SB), Y5, Y7
+	MOVQ         R13, R15
+	IMULQ        R9, R15
+	IMULQ        DI, R15
+	VMOVUPD      (R12)(R15*1), Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y6
+	VANDPD       constants<>+608(SB), Y3, Y7
 	VMOVUPD      Y7, Y8
-	VPSLLQ       $0x34, Y8, Y8
-	VANDNPD      Y8, Y6, Y6
-	VSUBPD       constants<>+160(SB), Y7, Y7
-	VFMADD231PD  constants<>+192(SB), Y7, Y5
-	VFMADD132PD  constants<>+224(SB), Y5, Y7
-	VMULPD       Y7, Y7, Y5
-	VBROADCASTSD constants<>+256(SB), Y8
-	VFMADD213PD  constants<>+288(SB), Y5, Y8
-	VFMADD213PD  constants<>+320(SB), Y5, Y8
-	VFMADD213PD  constants<>+352(SB), Y5, Y8
-	VFMADD213PD  constants<>+384(SB), Y5, Y8
-	VBROADCASTSD constants<>+416(SB), Y9
-	VFMADD213PD  constants<>+448(SB), Y5, Y9
-	VFMADD213PD  constants<>+480(SB), Y5, Y9
-	VFMADD213PD  constants<>+512(SB), Y5, Y9
-	VFMADD213PD  constants<>+544(SB), Y5, Y9
-	VFMADD132PD  Y7, Y8, Y9
-	VADDPD       Y7, Y7, Y7
-	VFMADD132PD  Y5, Y7, Y9
-	VADDPD       constants<>+576(SB), Y9, Y9
-	VMULPD       Y6, Y9, Y9
-	VADDPD       constants<>+800(SB), Y9, Y5
-	VMAXPD       Y4, Y3, Y4
-	VSUBPD       constants<>+800(SB), Y5, Y6
-	VSUBPD       Y6, Y9, Y9
-	VBROADCASTSD constants<>+1408(SB), Y6
-	VFMADD213PD  constants<>+1440(SB), Y5, Y6
-	VMINPD       constants<>+576(SB), Y5, Y5
-	VPADDQ       constants<>+640(SB), Y5, Y5
-	VPSRLQ       $0x34, Y5, Y7
-	VORPD        constants<>+672(SB), Y7, Y7
-	VSUBPD       constants<>+672(SB), Y7, Y7
-	VSUBPD       constants<>+704(SB), Y7, Y7
-	VANDPD       constants<>+736(SB), Y5, Y5
-	VPADDQ       constants<>+768(SB), Y5, Y5
-	VSUBPD       constants<>+800(SB), Y5, Y5
-	VADDPD       constants<>+576(SB), Y5, Y8
-	VDIVPD       Y8, Y5, Y8
-	VMULPD       Y8, Y8, Y10
+	VPADDQ       constants<>+640(SB), Y8, Y8
+	VPSRLQ       $0x34, Y8, Y9
+	VORPD        constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+704(SB), Y9, Y9
+	VANDPD       constants<>+736(SB), Y8, Y8
+	VPADDQ       constants<>+768(SB), Y8, Y8
+	VSUBPD       constants<>+800(SB), Y8, Y8
+	VCMPPD       $0x1d, constants<>+832(SB), Y7, Y10
+	VCMPPD       $0x12, constants<>+864(SB), Y7, Y11
+	VANDPD       Y11, Y10, Y10
+	VXORPD       constants<>+896(SB), Y10, Y10
+	VTESTPD      Y10, Y10
+	JEQ          none148
+	VCMPPD       $0x11, constants<>+832(SB), Y7, Y10
+	VMULPD       constants<>+928(SB), Y7, Y11
+	VBLENDVPD    Y10, Y11, Y7, Y11
+	VPADDQ       constants<>+640(SB), Y11, Y11
+	VPSRLQ       $0x34, Y11, Y12
+	VORPD        constants<>+672(SB), Y12, Y12
+	VSUBPD       constants<>+672(SB), Y12, Y12
+	VSUBPD       constants<>+704(SB), Y12, Y12
+	VANDPD       constants<>+736(SB), Y11, Y11
+	VPADDQ       constants<>+768(SB), Y11, Y11
+	VSUBPD       constants<>+800(SB), Y11, Y11
+	VMOVUPD      Y12, Y9
+	VMOVUPD      Y11, Y8
+	VSUBPD       constants<>+960(SB), Y9, Y11
+	VBLENDVPD    Y10, Y11, Y9, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y7, Y10
+	VCMPPD       $0x11, constants<>+0(SB), Y7, Y11
+	VCMPPD       $0x12, constants<>+864(SB), Y7, Y12
+	VBLENDVPD    Y12, Y9, Y7, Y12
+	VBLENDVPD    Y11, constants<>+992(SB), Y12, Y11
+	VBLENDVPD    Y10, constants<>+1024(SB), Y11, Y9
+
+none148:
+	VADDPD       constants<>+576(SB), Y8, Y7
+	VDIVPD       Y7, Y8, Y7
+	VMULPD       Y7, Y7, Y10
 	VBROADCASTSD constants<>+1056(SB), Y11
 	VFMADD213PD  constants<>+1088(SB), Y10, Y11
 	VFMADD213PD  constants<>+1120(SB), Y10, Y11
@@ -10059,56 +9943,36 @@ loop149:
 	VFMADD213PD  constants<>+1184(SB), Y10, Y11
 	VFMADD213PD  constants<>+1216(SB), Y10, Y11
 	VFMADD213PD  constants<>+1248(SB), Y10, Y11
-	VFNMADD132PD Y11, Y5, Y10
-	VMULPD       constants<>+1280(SB), Y7, Y11
-	VFNMADD132PD Y10, Y11, Y8
-	VADDPD       Y8, Y5, Y5
-	VFMADD132PD  constants<>+1312(SB), Y5, Y7
-	VFMADD132PD  Y6, Y7, Y9
-	VADDPD       Y9, Y4, Y3
-	ADDQ         DI, R14
-	CMPQ         R14, R13
-	JLT          loop149
+	VFNMADD132PD Y11, Y8, Y10
+	VMULPD       constants<>+1280(SB), Y9, Y11
+	VFNMADD132PD Y10, Y11, Y7
+	VADDPD       Y7, Y8, Y8
+	VFMADD132PD  constants<>+1312(SB), Y8, Y9
+	VBLENDVPD    Y6, Y3, Y9, Y6
+	VADDPD       Y6, Y5, Y5
+	VMOVUPD      (R8)(R14*1), Y3
+	VBLENDVPD    Y4, Y5, Y3, Y5
+	VMOVUPD      Y5, (R8)(R14*1)
+	ADDQ         $+1, R13
+	CMPQ         R13, BX
+	JLT          loop145
 
-end150:
-	MOVQ $+0, R13
-	CMPQ R13, BX
-	JGE  end152
+end146:
+	VMOVUPD (R8), Y3
+	MOVQ    16(SP), R12
+	IMULQ   DI, R12
+	MOVQ    $+0, R13
+	CMPQ    R13, R12
+	JGE     end150
 
-loop151:
-	VBROADCASTSD constants<>+1472(SB), Y4
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
-	JGE          end154
-
-loop153:
-	MOVQ      R14, R15
-	IMULQ     BX, R15
-	LEAQ      (R15)(R13*1), R15
-	IMULQ     DI, R15
-	VMOVUPD   (R11)(R15*1), Y5
-	VCMPPD    $0x1e, constants<>+0(SB), Y5, Y5
-	MOVQ      R14, R15
-	IMULQ     DI, R15
-	VMOVUPD   (R8)(R15*1), Y6
-	VMAXPD    Y4, Y6, Y6
-	VBLENDVPD Y5, Y6, Y4, Y4
-	ADDQ      $+1, R14
-	CMPQ      R14, BX
-	JLT       loop153
-
-end154:
-	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
-	JGE          end156
-
-loop155:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Y1
-	VSUBPD       Y4, Y1, Y6
-	VMINPD       constants<>+0(SB), Y6, Y6
+loop149:
+	MOVQ         8(SP), AX
+	VMOVUPD      (AX)(R13*1), Y5
+	VCMPPD       $0x00, Y5, Y3, Y6
+	VSUBPD       Y5, Y3, Y7
+	VANDPD       constants<>+608(SB), Y7, Y7
+	VXORPD       constants<>+1376(SB), Y7, Y7
+	VANDNPD      Y7, Y6, Y6
 	VCMPPD       $0x11, constants<>+64(SB), Y6, Y7
 	VBROADCASTSD constants<>+96(SB), Y1
 	VMINPD       Y6, Y1, Y6
@@ -10138,76 +10002,221 @@ loop155:
 	VFMADD132PD  Y6, Y8, Y10
 	VADDPD       constants<>+576(SB), Y10, Y10
 	VMULPD       Y7, Y10, Y10
-	MOVQ         R14, R15
-	IMULQ        BX, R15
-	LEAQ         (R15)(R13*1), R15
-	IMULQ        DI, R15
-	VFMADD231PD  (R11)(R15*1), Y10, Y5
-	ADDQ         $+1, R14
-	CMPQ         R14, BX
+	VADDPD       constants<>+800(SB), Y10, Y6
+	VMAXPD       Y5, Y3, Y5
+	VSUBPD       constants<>+800(SB), Y6, Y7
+	VSUBPD       Y7, Y10, Y10
+	VBROADCASTSD constants<>+1408(SB), Y7
+	VFMADD213PD  constants<>+1440(SB), Y6, Y7
+	VMINPD       constants<>+576(SB), Y6, Y6
+	VPADDQ       constants<>+640(SB), Y6, Y6
+	VPSRLQ       $0x34, Y6, Y8
+	VORPD        constants<>+672(SB), Y8, Y8
+	VSUBPD       constants<>+672(SB), Y8, Y8
+	VSUBPD       constants<>+704(SB), Y8, Y8
+	VANDPD       constants<>+736(SB), Y6, Y6
+	VPADDQ       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VADDPD       constants<>+576(SB), Y6, Y9
+	VDIVPD       Y9, Y6, Y9
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+1056(SB), Y12
+	VFMADD213PD  constants<>+1088(SB), Y11, Y12
+	VFMADD213PD  constants<>+1120(SB), Y11, Y12
+	VFMADD213PD  constants<>+1152(SB), Y11, Y12
+	VFMADD213PD  constants<>+1184(SB), Y11, Y12
+	VFMADD213PD  constants<>+1216(SB), Y11, Y12
+	VFMADD213PD  constants<>+1248(SB), Y11, Y12
+	VFNMADD132PD Y12, Y6, Y11
+	VMULPD       constants<>+1280(SB), Y8, Y12
+	VFNMADD132PD Y11, Y12, Y9
+	VADDPD       Y9, Y6, Y6
+	VFMADD132PD  constants<>+1312(SB), Y6, Y8
+	VFMADD132PD  Y7, Y8, Y10
+	VADDPD       Y10, Y5, Y3
+	ADDQ         DI, R13
+	CMPQ         R13, R12
+	JLT          loop149
+
+end150:
+	MOVQ $+0, R12
+	CMPQ R12, BX
+	JGE  end152
+
+loop151:
+	VBROADCASTSD constants<>+1472(SB), Y5
+	MOVQ         $+0, R13
+	CMPQ         R13, BX
+	JGE          end154
+
+loop153:
+	MOVQ      R13, R14
+	IMULQ     BX, R14
+	LEAQ      (R14)(R12*1), R14
+	IMULQ     DI, R14
+	VMOVUPD   (R11)(R14*1), Y6
+	VCMPPD    $0x1e, constants<>+0(SB), Y6, Y6
+	MOVQ      R13, R14
+	IMULQ     DI, R14
+	VMOVUPD   (R8)(R14*1), Y7
+	VMAXPD    Y5, Y7, Y7
+	VBLENDVPD Y6, Y7, Y5, Y5
+	ADDQ      $+1, R13
+	CMPQ      R13, BX
+	JLT       loop153
+
+end154:
+	VBROADCASTSD constants<>+0(SB), Y6
+	MOVQ         $+0, R13
+	CMPQ         R13, BX
+	JGE          end156
+
+loop155:
+	MOVQ         R13, R14
+	IMULQ        DI, R14
+	VMOVUPD      (R8)(R14*1), Y1
+	VSUBPD       Y5, Y1, Y7
+	VMINPD       constants<>+0(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+64(SB), Y7, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y9
+	VFMADD213PD  constants<>+160(SB), Y7, Y9
+	VMOVUPD      Y9, Y10
+	VPSLLQ       $0x34, Y10, Y10
+	VANDNPD      Y10, Y8, Y8
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VFMADD231PD  constants<>+192(SB), Y9, Y7
+	VFMADD132PD  constants<>+224(SB), Y7, Y9
+	VMULPD       Y9, Y9, Y7
+	VBROADCASTSD constants<>+256(SB), Y10
+	VFMADD213PD  constants<>+288(SB), Y7, Y10
+	VFMADD213PD  constants<>+320(SB), Y7, Y10
+	VFMADD213PD  constants<>+352(SB), Y7, Y10
+	VFMADD213PD  constants<>+384(SB), Y7, Y10
+	VBROADCASTSD constants<>+416(SB), Y11
+	VFMADD213PD  constants<>+448(SB), Y7, Y11
+	VFMADD213PD  constants<>+480(SB), Y7, Y11
+	VFMADD213PD  constants<>+512(SB), Y7, Y11
+	VFMADD213PD  constants<>+544(SB), Y7, Y11
+	VFMADD132PD  Y9, Y10, Y11
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y7, Y9, Y11
+	VADDPD       constants<>+576(SB), Y11, Y11
+	VMULPD       Y8, Y11, Y11
+	MOVQ         R13, R14
+	IMULQ        BX, R14
+	LEAQ         (R14)(R12*1), R14
+	IMULQ        DI, R14
+	VFMADD231PD  (R11)(R14*1), Y11, Y6
+	ADDQ         $+1, R13
+	CMPQ         R13, BX
 	JLT          loop155
 
 end156:
-	VMAXPD    constants<>+1472(SB), Y3, Y6
-	VSUBPD    Y6, Y4, Y4
-	VMOVUPD   Y5, Y6
-	VPADDQ    constants<>+640(SB), Y6, Y6
-	VPSRLQ    $0x34, Y6, Y7
-	VORPD     constants<>+672(SB), Y7, Y7
-	VSUBPD    constants<>+672(SB), Y7, Y7
-	VSUBPD    constants<>+704(SB), Y7, Y7
-	VANDPD    constants<>+736(SB), Y6, Y6
-	VPADDQ    constants<>+768(SB), Y6, Y6
-	VSUBPD    constants<>+800(SB), Y6, Y6
-	VCMPPD    $0x1d, constants<>+832(SB), Y5, Y8
-	VCMPPD    $0x12, constants<>+864(SB), Y5, Y9
-	VANDPD    Y9, Y8, Y8
-	VXORPD    constants<>+896(SB), Y8, Y8
-	VTESTPD   Y8, Y8
+	VMAXPD    constants<>+1472(SB), Y3, Y7
+	VSUBPD    Y7, Y5, Y5
+	VMOVUPD   Y6, Y7
+	VPADDQ    constants<>+640(SB), Y7, Y7
+	VPSRLQ    $0x34, Y7, Y8
+	VORPD     constants<>+672(SB), Y8, Y8
+	VSUBPD    constants<>+672(SB), Y8, Y8
+	VSUBPD    constants<>+704(SB), Y8, Y8
+	VANDPD    constants<>+736(SB), Y7, Y7
+	VPADDQ    constants<>+768(SB), Y7, Y7
+	VSUBPD    constants<>+800(SB), Y7, Y7
+	VCMPPD    $0x1d, constants<>+832(SB), Y6, Y9
+	VCMPPD    $0x12, constants<>+864(SB), Y6, Y10
+	VANDPD    Y10, Y9, Y9
+	VXORPD    constants<>+896(SB), Y9, Y9
+	VTESTPD   Y9, Y9
 	JEQ       none157
-	VCMPPD    $0x11, constants<>+832(SB), Y5, Y8
-	VMULPD    constants<>+928(SB), Y5, Y9
-	VBLENDVPD Y8, Y9, Y5, Y9
-	VPADDQ    constants<>+640(SB), Y9, Y9
-	VPSRLQ    $0x34, Y9, Y10
-	VORPD     constants<>+672(SB), Y10, Y10
-	VSUBPD    constants<>+672(SB), Y10, Y10
-	VSUBPD    constants<>+704(SB), Y10, Y10
-	VANDPD    constants<>+736(SB), Y9, Y9
-	VPADDQ    constants<>+768(SB), Y9, Y9
-	VSUBPD    constants<>+800(SB), Y9, Y9
+	VCMPPD    $0x11, constants<>+832(SB), Y6, Y9
+	VMULPD    constants<>+928(SB), Y6, Y10
+	VBLENDVPD Y9, Y10, Y6, Y10
+	VPADDQ    constants<>+640(SB), Y10, Y10
+	VPSRLQ    $0x34, Y10, Y11
+	VORPD     constants<>+672(SB), Y11, Y11
+	VSUBPD    constants<>+672(SB), Y11, Y11
+	VSUBPD    constants<>+704(SB), Y11, Y11
+	VANDPD    constants<>+736(SB), Y10, Y10
+	VPADDQ    constants<>+768(SB), Y10, Y10
+	VSUBPD    constants<>+800(SB), Y10, Y10
+	VMOVUPD   Y11, Y8
 	VMOVUPD   Y10, Y7
-	VMOVUPD   Y9, Y6
-	VSUBPD    constants<>+960(SB), Y7, Y9
-	VBLENDVPD Y8, Y9, Y7, Y7
-	VCMPPD    $0x00, constants<>+0(SB), Y5, Y8
-	VCMPPD    $0x11, constants<>+0(SB), Y5, Y9
-	VCMPPD    $0x12, constants<>+864(SB), Y5, Y10
-	VBLENDVPD Y10, Y7, Y5, Y10
-	VBLENDVPD Y9, constants<>+992(SB), Y10, Y9
-	VBLENDVPD Y8, constants<>+1024(SB), Y9, Y7
+	VSUBPD    constants<>+960(SB), Y8, Y10
+	VBLENDVPD Y9, Y10, Y8, Y8
+	VCMPPD    $0x00, constants<>+0(SB), Y6, Y9
+	VCMPPD    $0x11, constants<>+0(SB), Y6, Y10
+	VCMPPD    $0x12, constants<>+864(SB), Y6, Y11
+	VBLENDVPD Y11, Y8, Y6, Y11
+	VBLENDVPD Y10, constants<>+992(SB), Y11, Y10
+	VBLENDVPD Y9, constants<>+1024(SB), Y10, Y8
 
 none157:
-	VADDPD       constants<>+576(SB), Y6, Y5
-	VDIVPD       Y5, Y6, Y5
-	VMULPD       Y5, Y5, Y8
-	VBROADCASTSD constants<>+1056(SB), Y9
-	VFMADD213PD  constants<>+1088(SB), Y8, Y9
-	VFMADD213PD  constants<>+1120(SB), Y8, Y9
-	VFMADD213PD  constants<>+1152(SB), Y8, Y9
-	VFMADD213PD  constants<>+1184(SB), Y8, Y9
-	VFMADD213PD  constants<>+1216(SB), Y8, Y9
-	VFMADD213PD  constants<>+1248(SB), Y8, Y9
-	VFNMADD132PD Y9, Y6, Y8
-	VMULPD       constants<>+1280(SB), Y7, Y9
-	VFNMADD132PD Y8, Y9, Y5
-	VADDPD       Y5, Y6, Y6
-	VFMADD132PD  constants<>+1312(SB), Y6, Y7
-	VADDPD       Y7, Y4, Y4
-	VCMPPD       $0x11, constants<>+32(SB), Y4, Y5
-	VCMPPD       $0x11, constants<>+64(SB), Y4, Y6
+	VADDPD       constants<>+576(SB), Y7, Y6
+	VDIVPD       Y6, Y7, Y6
+	VMULPD       Y6, Y6, Y9
+	VBROADCASTSD constants<>+1056(SB), Y10
+	VFMADD213PD  constants<>+1088(SB), Y9, Y10
+	VFMADD213PD  constants<>+1120(SB), Y9, Y10
+	VFMADD213PD  constants<>+1152(SB), Y9, Y10
+	VFMADD213PD  constants<>+1184(SB), Y9, Y10
+	VFMADD213PD  constants<>+1216(SB), Y9, Y10
+	VFMADD213PD  constants<>+1248(SB), Y9, Y10
+	VFNMADD132PD Y10, Y7, Y9
+	VMULPD       constants<>+1280(SB), Y8, Y10
+	VFNMADD132PD Y9, Y10, Y6
+	VADDPD       Y6, Y7, Y7
+	VFMADD132PD  constants<>+1312(SB), Y7, Y8
+	VADDPD       Y8, Y5, Y5
+	VCMPPD       $0x11, constants<>+32(SB), Y5, Y6
+	VCMPPD       $0x11, constants<>+64(SB), Y5, Y7
 	VBROADCASTSD constants<>+96(SB), Y1
-	VMINPD       Y4, Y1, Y7
+	VMINPD       Y5, Y1, Y8
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y8, Y1, Y8
+	VBROADCASTSD constants<>+128(SB), Y9
+	VFMADD213PD  constants<>+160(SB), Y8, Y9
+	VMOVUPD      Y9, Y10
+	VPSLLQ       $0x34, Y10, Y10
+	VANDNPD      Y10, Y7, Y7
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VFMADD231PD  constants<>+192(SB), Y9, Y8
+	VFMADD132PD  constants<>+224(SB), Y8, Y9
+	VMULPD       Y9, Y9, Y8
+	VBROADCASTSD constants<>+256(SB), Y10
+	VFMADD213PD  constants<>+288(SB), Y8, Y10
+	VFMADD213PD  constants<>+320(SB), Y8, Y10
+	VFMADD213PD  constants<>+352(SB), Y8, Y10
+	VFMADD213PD  constants<>+384(SB), Y8, Y10
+	VBROADCASTSD constants<>+416(SB), Y11
+	VFMADD213PD  constants<>+448(SB), Y8, Y11
+	VFMADD213PD  constants<>+480(SB), Y8, Y11
+	VFMADD213PD  constants<>+512(SB), Y8, Y11
+	VFMADD213PD  constants<>+544(SB), Y8, Y11
+	VFMADD132PD  Y9, Y10, Y11
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y8, Y9, Y11
+	VADDPD       constants<>+576(SB), Y11, Y11
+	VMULPD       Y7, Y11, Y11
+	VBLENDVPD    Y6, Y5, Y11, Y6
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	VMOVUPD      (R10)(R13*1), Y5
+	VBLENDVPD    Y4, Y6, Y5, Y6
+	VMOVUPD      Y6, (R10)(R13*1)
+	ADDQ         $+1, R12
+	CMPQ         R12, BX
+	JLT          loop151
+
+end152:
+	VCMPPD       $0x11, constants<>+32(SB), Y3, Y5
+	VCMPPD       $0x11, constants<>+64(SB), Y3, Y6
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y3, Y1, Y7
 	VBROADCASTSD constants<>+64(SB), Y1
 	VMAXPD       Y7, Y1, Y7
 	VBROADCASTSD constants<>+128(SB), Y8
@@ -10234,60 +10243,17 @@ none157:
 	VFMADD132PD  Y7, Y8, Y10
 	VADDPD       constants<>+576(SB), Y10, Y10
 	VMULPD       Y6, Y10, Y10
-	VBLENDVPD    Y5, Y4, Y10, Y5
-	MOVQ         R13, R14
-	IMULQ        DI, R14
-	VMOVUPD      (R9)(R14*1), Y4
-	VBLENDVPD    Y2, Y5, Y4, Y5
-	VMOVUPD      Y5, (R9)(R14*1)
-	ADDQ         $+1, R13
-	CMPQ         R13, BX
-	JLT          loop151
-
-end152:
-	VCMPPD       $0x11, constants<>+32(SB), Y3, Y4
-	VCMPPD       $0x11, constants<>+64(SB), Y3, Y5
-	VBROADCASTSD constants<>+96(SB), Y1
-	VMINPD       Y3, Y1, Y6
-	VBROADCASTSD constants<>+64(SB), Y1
-	VMAXPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+128(SB), Y7
-	VFMADD213PD  constants<>+160(SB), Y6, Y7
-	VMOVUPD      Y7, Y8
-	VPSLLQ       $0x34, Y8, Y8
-	VANDNPD      Y8, Y5, Y5
-	VSUBPD       constants<>+160(SB), Y7, Y7
-	VFMADD231PD  constants<>+192(SB), Y7, Y6
-	VFMADD132PD  constants<>+224(SB), Y6, Y7
-	VMULPD       Y7, Y7, Y6
-	VBROADCASTSD constants<>+256(SB), Y8
-	VFMADD213PD  constants<>+288(SB), Y6, Y8
-	VFMADD213PD  constants<>+320(SB), Y6, Y8
-	VFMADD213PD  constants<>+352(SB), Y6, Y8
-	VFMADD213PD  constants<>+384(SB), Y6, Y8
-	VBROADCASTSD constants<>+416(SB), Y9
-	VFMADD213PD  constants<>+448(SB), Y6, Y9
-	VFMADD213PD  constants<>+480(SB), Y6, Y9
-	VFMADD213PD  constants<>+512(SB), Y6, Y9
-	VFMADD213PD  constants<>+544(SB), Y6, Y9
-	VFMADD132PD  Y7, Y8, Y9
-	VADDPD       Y7, Y7, Y7
-	VFMADD132PD  Y6, Y7, Y9
-	VADDPD       constants<>+576(SB), Y9, Y9
-	VMULPD       Y5, Y9, Y9
-	VBLENDVPD    Y4, Y3, Y9, Y4
-	MOVQ         48(SP), AX
-	MOVQ         56(SP), CX
-	VMOVUPD      (AX)(CX*1), Y3
-	VBLENDVPD    Y2, Y4, Y3, Y2
-	MOVQ         48(SP), AX
-	MOVQ         56(SP), CX
-	VMOVUPD      Y2, (AX)(CX*1)
+	VBLENDVPD    Y5, Y3, Y10, Y5
+	VBLENDVPD    Y4, Y5, Y2, Y2
 
 none144:
-	ADDQ $+1, R12
-	CMPQ R12, DX
-	JLT  loop130
+	MOVQ    56(SP), AX
+	MOVQ    64(SP), CX
+	VMOVUPD Y2, (AX)(CX*1)
+	ADDQ    DI, 64(SP)
+	MOVQ    64(SP), AX
+	CMPQ    AX, 24(SP)
+	JLT     loop130
 
 end131:
 	ADDQ $0x00000020, SI
@@ -10302,47 +10268,52 @@ lanes158:
 	LEAQ  8(SI), AX
 	CMPQ  AX, DI
 	JGT   done159
+	MOVQ  seenArg+72(FP), AX
+	MOVQ  AX, (SP)
 	MOVQ  lawLen+32(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
 	MOVQ  scratchArg+64(FP), R8
 	ADDQ  SI, R8
-	LEAQ  (R8)(DX*1), AX
-	MOVQ  AX, (SP)
-	MOVQ  seenArg+72(FP), AX
-	MOVQ  AX, 8(SP)
+	LEAQ  (DX)(R8*1), DX
 	LEAQ  (R8)(DI*1), AX
-	MOVQ  AX, 16(SP)
+	MOVQ  AX, 8(SP)
 	MOVQ  BX, AX
 	SUBQ  $+1, AX
+	MOVQ  AX, 16(SP)
+	MOVQ  dstLen+16(FP), R9
+	MOVQ  R9, AX
+	IMULQ DI, AX
 	MOVQ  AX, 24(SP)
-	MOVQ  dstLen+16(FP), DX
 	MOVQ  blockArg+80(FP), AX
 	MOVQ  AX, 32(SP)
 	MOVQ  startArg+56(FP), AX
 	ADDQ  SI, AX
 	MOVQ  AX, 40(SP)
-	MOVQ  lawArg+24(FP), R9
-	ADDQ  SI, R9
-	MOVQ  densitiesArg+40(FP), R10
+	MOVQ  lawArg+24(FP), R10
 	ADDQ  SI, R10
-	MOVQ  dstArg+8(FP), AX
+	MOVQ  densitiesArg+40(FP), AX
 	ADDQ  SI, AX
 	MOVQ  AX, 48(SP)
 	MOVQ  transitionsArg+48(FP), R11
 	ADDQ  SI, R11
-	MOVQ  $+0, R12
-	CMPQ  R12, DX
+	MOVQ  dstArg+8(FP), AX
+	ADDQ  SI, AX
+	MOVQ  AX, 56(SP)
+	MOVQ  $+0, 64(SP)
+	MOVQ  64(SP), AX
+	CMPQ  AX, 24(SP)
 	JGE   end161
 
 loop160:
-	MOVQ 8(SP), AX
+	MOVQ (SP), R12
+	MOVQ (SP), AX
 	CMPQ AX, 32(SP)
 	JNE  else162
-	MOVQ $+0, 8(SP)
+	MOVQ $+0, R12
 
 else162:
-	CMPQ  8(SP), $+0
+	CMPQ  R12, $+0
 	JNE   else164
 	MOVQ  BX, R13
 	IMULQ DI, R13
@@ -10353,16 +10324,17 @@ else162:
 loop166:
 	MOVQ     40(SP), AX
 	VMOVDDUP (AX)(R14*1), X2
-	VMOVSD   X2, (R9)(R14*1)
+	VMOVSD   X2, (R10)(R14*1)
 	ADDQ     DI, R14
 	CMPQ     R14, R13
 	JLT      loop166
 
 end167:
 else164:
-	MOVQ     8(SP), AX
-	ADDQ     $+1, AX
-	MOVQ     AX, 8(SP)
+	LEAQ     1(R12), AX
+	MOVQ     AX, (SP)
+	MOVQ     48(SP), R12
+	ADDQ     64(SP), R12
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, R13
 	CMPQ     R13, BX
@@ -10371,17 +10343,15 @@ else164:
 loop168:
 	MOVQ     R13, R14
 	IMULQ    DI, R14
-	VMOVDDUP (R9)(R14*1), X3
-	MOVQ     (SP), AX
-	VMOVSD   X3, (AX)(R14*1)
-	VMOVDDUP (R9)(R14*1), X3
+	VMOVDDUP (R10)(R14*1), X3
+	VMOVSD   X3, (DX)(R14*1)
+	VMOVDDUP (R10)(R14*1), X3
 	VMOVDDUP constants<>+0(SB), X1
 	VMAXPD   X3, X1, X3
 	MOVQ     R13, R15
-	IMULQ    DX, R15
-	LEAQ     (R15)(R12*1), R15
+	IMULQ    R9, R15
 	IMULQ    DI, R15
-	VMOVDDUP (R10)(R15*1), X4
+	VMOVDDUP (R12)(R15*1), X4
 	VMOVDDUP constants<>+0(SB), X1
 	VMAXPD   X4, X1, X4
 	VMULPD   X4, X3, X3
@@ -10393,20 +10363,15 @@ loop168:
 	JLT      loop168
 
 end169:
-	MOVQ     R12, AX
-	IMULQ    DI, AX
-	MOVQ     AX, 56(SP)
-	MOVQ     48(SP), AX
-	MOVQ     56(SP), CX
-	VMOVSD   X2, (AX)(CX*1)
 	VMOVDDUP constants<>+800(SB), X1
 	VDIVPD   X2, X1, X3
+	VMOVUPD  X2, X4
 	MOVQ     $+0, R13
 	CMPQ     R13, BX
 	JGE      end171
 
 loop170:
-	VMOVDDUP constants<>+0(SB), X4
+	VMOVDDUP constants<>+0(SB), X5
 	MOVQ     $+0, R14
 	CMPQ     R14, BX
 	JGE      end173
@@ -10414,31 +10379,31 @@ loop170:
 loop172:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
-	VMOVDDUP    (R8)(R15*1), X5
+	VMOVDDUP    (R8)(R15*1), X6
 	MOVQ        R14, R15
 	IMULQ       BX, R15
 	LEAQ        (R15)(R13*1), R15
 	IMULQ       DI, R15
-	VMOVDDUP    (R11)(R15*1), X6
-	VFMADD231PD X5, X6, X4
+	VMOVDDUP    (R11)(R15*1), X7
+	VFMADD231PD X6, X7, X5
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
 	JLT         loop172
 
 end173:
-	VMULPD  X3, X4, X5
-	VMINPD  X2, X4, X4
+	VMULPD  X3, X5, X6
+	VMINPD  X4, X5, X5
 	MOVQ    R13, R14
 	IMULQ   DI, R14
-	VMOVSD  X5, (R9)(R14*1)
-	VMOVUPD X4, X2
+	VMOVSD  X6, (R10)(R14*1)
+	VMOVUPD X5, X4
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
 	JLT     loop170
 
 end171:
-	VCMPPD  $0x11, constants<>+1344(SB), X2, X2
-	VTESTPD X2, X2
+	VCMPPD  $0x11, constants<>+1344(SB), X4, X4
+	VTESTPD X4, X4
 	JEQ     none174
 	MOVQ    $+0, R13
 	CMPQ    R13, BX
@@ -10447,48 +10412,562 @@ end171:
 loop175:
 	MOVQ      R13, R14
 	IMULQ     DI, R14
-	MOVQ      (SP), AX
-	VMOVDDUP  (AX)(R14*1), X3
-	VCMPPD    $0x11, constants<>+0(SB), X3, X4
-	VANDPD    constants<>+608(SB), X3, X5
-	VMOVUPD   X5, X6
-	VPADDQ    constants<>+640(SB), X6, X6
-	VPSRLQ    $0x34, X6, X7
-	VORPD     constants<>+672(SB), X7, X7
-	VSUBPD    constants<>+672(SB), X7, X7
-	VSUBPD    constants<>+704(SB), X7, X7
-	VANDPD    constants<>+736(SB), X6, X6
-	VPADDQ    constants<>+768(SB), X6, X6
-	VSUBPD    constants<>+800(SB), X6, X6
-	VCMPPD    $0x1d, constants<>+832(SB), X5, X8
-	VCMPPD    $0x12, constants<>+864(SB), X5, X9
-	VANDPD    X9, X8, X8
-	VXORPD    constants<>+896(SB), X8, X8
-	VTESTPD   X8, X8
+	VMOVDDUP  (DX)(R14*1), X3
+	VCMPPD    $0x11, constants<>+0(SB), X3, X5
+	VANDPD    constants<>+608(SB), X3, X6
+	VMOVUPD   X6, X7
+	VPADDQ    constants<>+640(SB), X7, X7
+	VPSRLQ    $0x34, X7, X8
+	VORPD     constants<>+672(SB), X8, X8
+	VSUBPD    constants<>+672(SB), X8, X8
+	VSUBPD    constants<>+704(SB), X8, X8
+	VANDPD    constants<>+736(SB), X7, X7
+	VPADDQ    constants<>+768(SB), X7, X7
+	VSUBPD    constants<>+800(SB), X7, X7
+	VCMPPD    $0x1d, constants<>+832(SB), X6, X9
+	VCMPPD    $0x12, constants<>+864(SB), X6, X10
+	VANDPD    X10, X9, X9
+	VXORPD    constants<>+896(SB), X9, X9
+	VTESTPD   X9, X9
 	JEQ       none177
-	VCMPPD    $0x11, constants<>+832(SB), X5, X8
-	VMULPD    constants<>+928(SB), X5, X9
-	VBLENDVPD X8, X9, X5, X9
-	VPADDQ    constants<>+640(SB), X9, X9
-	VPSRLQ    $0x34, X9, X10
-	VORPD     constants<>+672(SB), X10, X10
-	VSUBPD    constants<>+672(SB), X10, X10
-	VSUBPD    constants<>+704(SB), X10, X10
-	VANDPD    constants<>+736(SB), X9, X9
-	VPADDQ    constants<>+768(SB), X9, X9
-	VSUBPD    constants<>+800(SB), X9, X9
+	VCMPPD    $0x11, constants<>+832(SB), X6, X9
+	VMULPD    constants<>+928(SB), X6, X10
+	VBLENDVPD X9, X10, X6, X10
+	VPADDQ    constants<>+640(SB), X10, X10
+	VPSRLQ    $0x34, X10, X11
+	VORPD     constants<>+672(SB), X11, X11
+	VSUBPD    constants<>+672(SB), X11, X11
+	VSUBPD    constants<>+704(SB), X11, X11
+	VANDPD    constants<>+736(SB), X10, X10
+	VPADDQ    constants<>+768(SB), X10, X10
+	VSUBPD    constants<>+800(SB), X10, X10
+	VMOVUPD   X11, X8
 	VMOVUPD   X10, X7
-	VMOVUPD   X9, X6
-	VSUBPD    constants<>+960(SB), X7, X9
-	VBLENDVPD X8, X9, X7, X7
-	VCMPPD    $0x00, constants<>+0(SB), X5, X8
-	VCMPPD    $0x11, constants<>+0(SB), X5, X9
-	VCMPPD    $0x12, constants<>+864(SB), X5, X10
-	VBLENDVPD X10, X7, X5, X10
-	VBLENDVPD X9, constants<>+992(SB), X10, X9
-	VBLENDVPD X8, constants<>+1024(SB), X9, X7
+	VSUBPD    constants<>+960(SB), X8, X10
+	VBLENDVPD X9, X10, X8, X8
+	VCMPPD    $0x00, constants<>+0(SB), X6, X9
+	VCMPPD    $0x11, constants<>+0(SB), X6, X10
+	VCMPPD    $0x12, constants<>+864(SB), X6, X11
+	VBLENDVPD X11, X8, X6, X11
+	VBLENDVPD X10, constants<>+992(SB), X11, X10
+	VBLENDVPD X9, constants<>+1024(SB), X10, X8
 
 none177:
+	VADDPD       constants<>+576(SB), X7, X6
+	VDIVPD       X6, X7, X6
+	VMULPD       X6, X6, X9
+	VMOVDDUP     constants<>+1056(SB), X10
+	VFMADD213PD  constants<>+1088(SB), X9, X10
+	VFMADD213PD  constants<>+1120(SB), X9, X10
+	VFMADD213PD  constants<>+1152(SB), X9, X10
+	VFMADD213PD  constants<>+1184(SB), X9, X10
+	VFMADD213PD  constants<>+1216(SB), X9, X10
+	VFMADD213PD  constants<>+1248(SB), X9, X10
+	VFNMADD132PD X10, X7, X9
+	VMULPD       constants<>+1280(SB), X8, X10
+	VFNMADD132PD X9, X10, X6
+	VADDPD       X6, X7, X7
+	VFMADD132PD  constants<>+1312(SB), X7, X8
+	VBLENDVPD    X5, X3, X8, X5
+	MOVQ         R13, R15
+	IMULQ        R9, R15
+	IMULQ        DI, R15
+	VMOVDDUP     (R12)(R15*1), X3
+	VCMPPD       $0x11, constants<>+0(SB), X3, X6
+	VANDPD       constants<>+608(SB), X3, X7
+	VMOVUPD      X7, X8
+	VPADDQ       constants<>+640(SB), X8, X8
+	VPSRLQ       $0x34, X8, X9
+	VORPD        constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+704(SB), X9, X9
+	VANDPD       constants<>+736(SB), X8, X8
+	VPADDQ       constants<>+768(SB), X8, X8
+	VSUBPD       constants<>+800(SB), X8, X8
+	VCMPPD       $0x1d, constants<>+832(SB), X7, X10
+	VCMPPD       $0x12, constants<>+864(SB), X7, X11
+	VANDPD       X11, X10, X10
+	VXORPD       constants<>+896(SB), X10, X10
+	VTESTPD      X10, X10
+	JEQ          none178
+	VCMPPD       $0x11, constants<>+832(SB), X7, X10
+	VMULPD       constants<>+928(SB), X7, X11
+	VBLENDVPD    X10, X11, X7, X11
+	VPADDQ       constants<>+640(SB), X11, X11
+	VPSRLQ       $0x34, X11, X12
+	VORPD        constants<>+672(SB), X12, X12
+	VSUBPD       constants<>+672(SB), X12, X12
+	VSUBPD       constants<>+704(SB), X12, X12
+	VANDPD       constants<>+736(SB), X11, X11
+	VPADDQ       constants<>+768(SB), X11, X11
+	VSUBPD       constants<>+800(SB), X11, X11
+	VMOVUPD      X12, X9
+	VMOVUPD      X11, X8
+	VSUBPD       constants<>+960(SB), X9, X11
+	VBLENDVPD    X10, X11, X9, X9
+	VCMPPD       $0x00, constants<>+0(SB), X7, X10
+	VCMPPD       $0x11, constants<>+0(SB), X7, X11
+	VCMPPD       $0x12, constants<>+864(SB), X7, X12
+	VBLENDVPD    X12, X9, X7, X12
+	VBLENDVPD    X11, constants<>+992(SB), X12, X11
+	VBLENDVPD    X10, constants<>+1024(SB), X11, X9
+
+none178:
+	VADDPD       constants<>+576(SB), X8, X7
+	VDIVPD       X7, X8, X7
+	VMULPD       X7, X7, X10
+	VMOVDDUP     constants<>+1056(SB), X11
+	VFMADD213PD  constants<>+1088(SB), X10, X11
+	VFMADD213PD  constants<>+1120(SB), X10, X11
+	VFMADD213PD  constants<>+1152(SB), X10, X11
+	VFMADD213PD  constants<>+1184(SB), X10, X11
+	VFMADD213PD  constants<>+1216(SB), X10, X11
+	VFMADD213PD  constants<>+1248(SB), X10, X11
+	VFNMADD132PD X11, X8, X10
+	VMULPD       constants<>+1280(SB), X9, X11
+	VFNMADD132PD X10, X11, X7
+	VADDPD       X7, X8, X8
+	VFMADD132PD  constants<>+1312(SB), X8, X9
+	VBLENDVPD    X6, X3, X9, X6
+	VADDPD       X6, X5, X5
+	VMOVDDUP     (R8)(R14*1), X3
+	VBLENDVPD    X4, X5, X3, X5
+	VMOVSD       X5, (R8)(R14*1)
+	ADDQ         $+1, R13
+	CMPQ         R13, BX
+	JLT          loop175
+
+end176:
+	VMOVDDUP (R8), X3
+	MOVQ     16(SP), R12
+	IMULQ    DI, R12
+	MOVQ     $+0, R13
+	CMPQ     R13, R12
+	JGE      end180
+
+loop179:
+	MOVQ         8(SP), AX
+	VMOVDDUP     (AX)(R13*1), X5
+	VCMPPD       $0x00, X5, X3, X6
+	VSUBPD       X5, X3, X7
+	VANDPD       constants<>+608(SB), X7, X7
+	VXORPD       constants<>+1376(SB), X7, X7
+	VANDNPD      X7, X6, X6
+	VCMPPD       $0x11, constants<>+64(SB), X6, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X6, X1, X6
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X6, X1, X6
+	VMOVDDUP     constants<>+128(SB), X8
+	VFMADD213PD  constants<>+160(SB), X6, X8
+	VMOVUPD      X8, X9
+	VPSLLQ       $0x34, X9, X9
+	VANDNPD      X9, X7, X7
+	VSUBPD       constants<>+160(SB), X8, X8
+	VFMADD231PD  constants<>+192(SB), X8, X6
+	VFMADD132PD  constants<>+224(SB), X6, X8
+	VMULPD       X8, X8, X6
+	VMOVDDUP     constants<>+256(SB), X9
+	VFMADD213PD  constants<>+288(SB), X6, X9
+	VFMADD213PD  constants<>+320(SB), X6, X9
+	VFMADD213PD  constants<>+352(SB), X6, X9
+	VFMADD213PD  constants<>+384(SB), X6, X9
+	VMOVDDUP     constants<>+416(SB), X10
+	VFMADD213PD  constants<>+448(SB), X6, X10
+	VFMADD213PD  constants<>+480(SB), X6, X10
+	VFMADD213PD  constants<>+512(SB), X6, X10
+	VFMADD213PD  constants<>+544(SB), X6, X10
+	VFMADD132PD  X8, X9, X10
+	VADDPD       X8, X8, X8
+	VFMADD132PD  X6, X8, X10
+	VADDPD       constants<>+576(SB), X10, X10
+	VMULPD       X7, X10, X10
+	VADDPD       constants<>+800(SB), X10, X6
+	VMAXPD       X5, X3, X5
+	VSUBPD       constants<>+800(SB), X6, X7
+	VSUBPD       X7, X10, X10
+	VMOVDDUP     constants<>+1408(SB), X7
+	VFMADD213PD  constants<>+1440(SB), X6, X7
+	VMINPD       constants<>+576(SB), X6, X6
+	VPADDQ       constants<>+640(SB), X6, X6
+	VPSRLQ       $0x34, X6, X8
+	VORPD        constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+704(SB), X8, X8
+	VANDPD       constants<>+736(SB), X6, X6
+	VPADDQ       constants<>+768(SB), X6, X6
+	VSUBPD       constants<>+800(SB), X6, X6
+	VADDPD       constants<>+576(SB), X6, X9
+	VDIVPD       X9, X6, X9
+	VMULPD       X9, X9, X11
+	VMOVDDUP     constants<>+1056(SB), X12
+	VFMADD213PD  constants<>+1088(SB), X11, X12
+	VFMADD213PD  constants<>+1120(SB), X11, X12
+	VFMADD213PD  constants<>+1152(SB), X11, X12
+	VFMADD213PD  constants<>+1184(SB), X11, X12
+	VFMADD213PD  constants<>+1216(SB), X11, X12
+	VFMADD213PD  constants<>+1248(SB), X11, X12
+	VFNMADD132PD X12, X6, X11
+	VMULPD       constants<>+1280(SB), X8, X12
+	VFNMADD132PD X11, X12, X9
+	VADDPD       X9, X6, X6
+	VFMADD132PD  constants<>+1312(SB), X6, X8
+	VFMADD132PD  X7, X8, X10
+	VADDPD       X10, X5, X3
+	ADDQ         DI, R13
+	CMPQ         R13, R12
+	JLT          loop179
+
+end180:
+	MOVQ $+0, R12
+	CMPQ R12, BX
+	JGE  end182
+
+loop181:
+	VMOVDDUP constants<>+1472(SB), X5
+	MOVQ     $+0, R13
+	CMPQ     R13, BX
+	JGE      end184
+
+loop183:
+	MOVQ      R13, R14
+	IMULQ     BX, R14
+	LEAQ      (R14)(R12*1), R14
+	IMULQ     DI, R14
+	VMOVDDUP  (R11)(R14*1), X6
+	VCMPPD    $0x1e, constants<>+0(SB), X6, X6
+	MOVQ      R13, R14
+	IMULQ     DI, R14
+	VMOVDDUP  (R8)(R14*1), X7
+	VMAXPD    X5, X7, X7
+	VBLENDVPD X6, X7, X5, X5
+	ADDQ      $+1, R13
+	CMPQ      R13, BX
+	JLT       loop183
+
+end184:
+	VMOVDDUP constants<>+0(SB), X6
+	MOVQ     $+0, R13
+	CMPQ     R13, BX
+	JGE      end186
+
+loop185:
+	MOVQ        R13, R14
+	IMULQ       DI, R14
+	VMOVDDUP    (R8)(R14*1), X7
+	VSUBPD      X5, X7, X7
+	VMINPD      constants<>+0(SB), X7, X7
+	VCMPPD      $0x11, constants<>+64(SB), X7, X8
+	VMOVDDUP    constants<>+96(SB), X1
+	VMINPD      X7, X1, X7
+	VMOVDDUP    constants<>+64(SB), X1
+	VMAXPD      X7, X1, X7
+	VMOVDDUP    constants<>+128(SB), X9
+	VFMADD213PD constants<>+160(SB), X7, X9
+	VMOVUPD     X9, X10
+	VPSLLQ      $0x34, X10, X10
+	VANDNPD     X10, X8, X8
+	VSUBPD      constants<>+160(SB), X9, X9
+	VFMADD231PD constants<>+192(SB), X9, X7
+	VFMADD132PD constants<>+224(SB), X7, X9
+	VMULPD      X9, X9, X7
+	VMOVDDUP    constants<>+256(SB), X10
+	VFMADD213PD constants<>+288(SB), X7, X10
+	VFMADD213PD constants<>+320(SB), X7, X10
+	VFMADD213PD constants<>+352(SB), X7, X10
+	VFMADD213PD constants<>+384(SB), X7, X10
+	VMOVDDUP    constants<>+416(SB), X11
+	VFMADD213PD constants<>+448(SB), X7, X11
+	VFMADD213PD constants<>+480(SB), X7, X11
+	VFMADD213PD constants<>+512(SB), X7, X11
+	VFMADD213PD constants<>+544(SB), X7, X11
+	VFMADD132PD X9, X10, X11
+	VADDPD      X9, X9, X9
+	VFMADD132PD X7, X9, X11
+	VADDPD      constants<>+576(SB), X11, X11
+	VMULPD      X8, X11, X11
+	MOVQ        R13, R14
+	IMULQ       BX, R14
+	LEAQ        (R14)(R12*1), R14
+	IMULQ       DI, R14
+	VMOVDDUP    (R11)(R14*1), X7
+	VFMADD231PD X11, X7, X6
+	ADDQ        $+1, R13
+	CMPQ        R13, BX
+	JLT         loop185
+
+end186:
+	VMAXPD    constants<>+1472(SB), X3, X7
+	VSUBPD    X7, X5, X5
+	VMOVUPD   X6, X7
+	VPADDQ    constants<>+640(SB), X7, X7
+	VPSRLQ    $0x34, X7, X8
+	VORPD     constants<>+672(SB), X8, X8
+	VSUBPD    constants<>+672(SB), X8, X8
+	VSUBPD    constants<>+704(SB), X8, X8
+	VANDPD    constants<>+736(SB), X7, X7
+	VPADDQ    constants<>+768(SB), X7, X7
+	VSUBPD    constants<>+800(SB), X7, X7
+	VCMPPD    $0x1d, constants<>+832(SB), X6, X9
+	VCMPPD    $0x12, constants<>+864(SB), X6, X10
+	VANDPD    X10, X9, X9
+	VXORPD    constants<>+896(SB), X9, X9
+	VTESTPD   X9, X9
+	JEQ       none187
+	VCMPPD    $0x11, constants<>+832(SB), X6, X9
+	VMULPD    constants<>+928(SB), X6, X10
+	VBLENDVPD X9, X10, X6, X10
+	VPADDQ    constants<>+640(SB), X10, X10
+	VPSRLQ    $0x34, X10, X11
+	VORPD     constants<>+672(SB), X11, X11
+	VSUBPD    constants<>+672(SB), X11, X11
+	VSUBPD    constants<>+704(SB), X11, X11
+	VANDPD    constants<>+736(SB), X10, X10
+	VPADDQ    constants<>+768(SB), X10, X10
+	VSUBPD    constants<>+800(SB), X10, X10
+	VMOVUPD   X11, X8
+	VMOVUPD   X10, X7
+	VSUBPD    constants<>+960(SB), X8, X10
+	VBLENDVPD X9, X10, X8, X8
+	VCMPPD    $0x00, constants<>+0(SB), X6, X9
+	VCMPPD    $0x11, constants<>+0(SB), X6, X10
+	VCMPPD    $0x12, constants<>+864(SB), X6, X11
+	VBLENDVPD X11, X8, X6, X11
+	VBLENDVPD X10, constants<>+992(SB), X11, X10
+	VBLENDVPD X9, constants<>+1024(SB), X10, X8
+
+none187:
+	VADDPD       constants<>+576(SB), X7, X6
+	VDIVPD       X6, X7, X6
+	VMULPD       X6, X6, X9
+	VMOVDDUP     constants<>+1056(SB), X10
+	VFMADD213PD  constants<>+1088(SB), X9, X10
+	VFMADD213PD  constants<>+1120(SB), X9, X10
+	VFMADD213PD  constants<>+1152(SB), X9, X10
+	VFMADD213PD  constants<>+1184(SB), X9, X10
+	VFMADD213PD  constants<>+1216(SB), X9, X10
+	VFMADD213PD  constants<>+1248(SB), X9, X10
+	VFNMADD132PD X10, X7, X9
+	VMULPD       constants<>+1280(SB), X8, X10
+	VFNMADD132PD X9, X10, X6
+	VADDPD       X6, X7, X7
+	VFMADD132PD  constants<>+1312(SB), X7, X8
+	VADDPD       X8, X5, X5
+	VCMPPD       $0x11, constants<>+32(SB), X5, X6
+	VCMPPD       $0x11, constants<>+64(SB), X5, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X5, X1, X8
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X8, X1, X8
+	VMOVDDUP     constants<>+128(SB), X9
+	VFMADD213PD  constants<>+160(SB), X8, X9
+	VMOVUPD      X9, X10
+	VPSLLQ       $0x34, X10, X10
+	VANDNPD      X10, X7, X7
+	VSUBPD       constants<>+160(SB), X9, X9
+	VFMADD231PD  constants<>+192(SB), X9, X8
+	VFMADD132PD  constants<>+224(SB), X8, X9
+	VMULPD       X9, X9, X8
+	VMOVDDUP     constants<>+256(SB), X10
+	VFMADD213PD  constants<>+288(SB), X8, X10
+	VFMADD213PD  constants<>+320(SB), X8, X10
+	VFMADD213PD  constants<>+352(SB), X8, X10
+	VFMADD213PD  constants<>+384(SB), X8, X10
+	VMOVDDUP     constants<>+416(SB), X11
+	VFMADD213PD  constants<>+448(SB), X8, X11
+	VFMADD213PD  constants<>+480(SB), X8, X11
+	VFMADD213PD  constants<>+512(SB), X8, X11
+	VFMADD213PD  constants<>+544(SB), X8, X11
+	VFMADD132PD  X9, X10, X11
+	VADDPD       X9, X9, X9
+	VFMADD132PD  X8, X9, X11
+	VADDPD       constants<>+576(SB), X11, X11
+	VMULPD       X7, X11, X11
+	VBLENDVPD    X6, X5, X11, X6
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	VMOVDDUP     (R10)(R13*1), X5
+	VBLENDVPD    X4, X6, X5, X6
+	VMOVSD       X6, (R10)(R13*1)
+	ADDQ         $+1, R12
+	CMPQ         R12, BX
+	JLT          loop181
+
+end182:
+	VCMPPD      $0x11, constants<>+32(SB), X3, X5
+	VCMPPD      $0x11, constants<>+64(SB), X3, X6
+	VMOVDDUP    constants<>+96(SB), X1
+	VMINPD      X3, X1, X7
+	VMOVDDUP    constants<>+64(SB), X1
+	VMAXPD      X7, X1, X7
+	VMOVDDUP    constants<>+128(SB), X8
+	VFMADD213PD constants<>+160(SB), X7, X8
+	VMOVUPD     X8, X9
+	VPSLLQ      $0x34, X9, X9
+	VANDNPD     X9, X6, X6
+	VSUBPD      constants<>+160(SB), X8, X8
+	VFMADD231PD constants<>+192(SB), X8, X7
+	VFMADD132PD constants<>+224(SB), X7, X8
+	VMULPD      X8, X8, X7
+	VMOVDDUP    constants<>+256(SB), X9
+	VFMADD213PD constants<>+288(SB), X7, X9
+	VFMADD213PD constants<>+320(SB), X7, X9
+	VFMADD213PD constants<>+352(SB), X7, X9
+	VFMADD213PD constants<>+384(SB), X7, X9
+	VMOVDDUP    constants<>+416(SB), X10
+	VFMADD213PD constants<>+448(SB), X7, X10
+	VFMADD213PD constants<>+480(SB), X7, X10
+	VFMADD213PD constants<>+512(SB), X7, X10
+	VFMADD213PD constants<>+544(SB), X7, X10
+	VFMADD132PD X8, X9, X10
+	VADDPD      X8, X8, X8
+	VFMADD132PD X7, X8, X10
+	VADDPD      constants<>+576(SB), X10, X10
+	VMULPD      X6, X10, X10
+	VBLENDVPD   X5, X3, X10, X5
+	VBLENDVPD   X4, X5, X2, X2
+
+none174:
+	MOVQ   56(SP), AX
+	MOVQ   64(SP), CX
+	VMOVSD X2, (AX)(CX*1)
+	ADDQ   DI, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 24(SP)
+	JLT    loop160
+
+end161:
+	ADDQ $0x00000008, SI
+	JMP  lanes158
+
+done159:
+	RET
+
+// func FilterStatesAVX2(width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int)
+TEXT ·FilterStatesAVX2(SB), $1176-88
+	XORQ   SI, SI
+	MOVQ   width+0(FP), DI
+	SHLQ   $0x03, DI
+	CMPQ   DI, $+16
+	JGE    wide1
+	CMPQ   lawLen+32(FP), $+2
+	JNE    other2
+	MOVQ   seenArg+72(FP), BX
+	MOVQ   dstLen+16(FP), DX
+	IMUL3Q $0x00000008, DX, R8
+	IMUL3Q $0x00000008, DX, AX
+	MOVQ   AX, (SP)
+	MOVQ   blockArg+80(FP), AX
+	MOVQ   AX, 8(SP)
+	MOVQ   startArg+56(FP), DX
+	MOVQ   lawArg+24(FP), R9
+	MOVQ   densitiesArg+40(FP), R10
+	MOVQ   scratchArg+64(FP), R11
+	MOVQ   transitionsArg+48(FP), R12
+	MOVQ   dstArg+8(FP), R13
+	MOVQ   $+0, R14
+	CMPQ   R14, (SP)
+	JGE    end4
+
+loop3:
+	MOVQ BX, R15
+	CMPQ BX, 8(SP)
+	JNE  else5
+	MOVQ $+0, R15
+
+else5:
+	CMPQ     R15, $+0
+	JNE      else7
+	VMOVDDUP (DX), X2
+	VMOVSD   X2, (R9)
+	VMOVDDUP 8(DX), X2
+	VMOVSD   X2, 8(R9)
+
+else7:
+	LEAQ        1(R15), BX
+	LEAQ        (R10)(R14*1), R15
+	VMOVDDUP    (R9), X2
+	VMOVSD      X2, 16(R11)
+	VMOVDDUP    (R9), X2
+	VMOVDDUP    constants<>+0(SB), X1
+	VMAXPD      X2, X1, X2
+	VMOVDDUP    (R15), X3
+	VMOVDDUP    constants<>+0(SB), X1
+	VMAXPD      X3, X1, X3
+	VMULPD      X3, X2, X2
+	VMOVSD      X2, (R11)
+	VADDPD      constants<>+0(SB), X2, X3
+	VMOVDDUP    8(R9), X4
+	VMOVSD      X4, 24(R11)
+	VMOVDDUP    8(R9), X4
+	VMOVDDUP    constants<>+0(SB), X1
+	VMAXPD      X4, X1, X4
+	VMOVDDUP    (R15)(R8*1), X5
+	VMOVDDUP    constants<>+0(SB), X1
+	VMAXPD      X5, X1, X5
+	VMULPD      X5, X4, X4
+	VMOVSD      X4, 8(R11)
+	VADDPD      X4, X3, X3
+	VMOVDDUP    constants<>+800(SB), X1
+	VDIVPD      X3, X1, X5
+	VMOVDDUP    (R12), X6
+	VFMADD213PD constants<>+0(SB), X2, X6
+	VMOVDDUP    16(R12), X7
+	VFMADD132PD X4, X6, X7
+	VMULPD      X5, X7, X6
+	VMINPD      X3, X7, X7
+	VMOVSD      X6, (R9)
+	VMOVDDUP    8(R12), X6
+	VFMADD213PD constants<>+0(SB), X6, X2
+	VMOVDDUP    24(R12), X6
+	VFMADD132PD X6, X2, X4
+	VMULPD      X5, X4, X5
+	VMINPD      X7, X4, X4
+	VMOVSD      X5, 8(R9)
+	VCMPPD      $0x11, constants<>+1344(SB), X4, X4
+	VTESTPD     X4, X4
+	JEQ         none9
+	VMOVDDUP    16(R11), X2
+	VCMPPD      $0x11, constants<>+0(SB), X2, X4
+	VANDPD      constants<>+608(SB), X2, X5
+	VMOVUPD     X5, X6
+	VPADDQ      constants<>+640(SB), X6, X6
+	VPSRLQ      $0x34, X6, X7
+	VORPD       constants<>+672(SB), X7, X7
+	VSUBPD      constants<>+672(SB), X7, X7
+	VSUBPD      constants<>+704(SB), X7, X7
+	VANDPD      constants<>+736(SB), X6, X6
+	VPADDQ      constants<>+768(SB), X6, X6
+	VSUBPD      constants<>+800(SB), X6, X6
+	VCMPPD      $0x1d, constants<>+832(SB), X5, X8
+	VCMPPD      $0x12, constants<>+864(SB), X5, X9
+	VANDPD      X9, X8, X8
+	VXORPD      constants<>+896(SB), X8, X8
+	VTESTPD     X8, X8
+	JEQ         none10
+	VCMPPD      $0x11, constants<>+832(SB), X5, X8
+	VMULPD      constants<>+928(SB), X5, X9
+	VBLENDVPD   X8, X9, X5, X9
+	VPADDQ      constants<>+640(SB), X9, X9
+	VPSRLQ      $0x34, X9, X10
+	VORPD       constants<>+672(SB), X10, X10
+	VSUBPD      constants<>+672(SB), X10, X10
+	VSUBPD      constants<>+704(SB), X10, X10
+	VANDPD      constants<>+736(SB), X9, X9
+	VPADDQ      constants<>+768(SB), X9, X9
+	VSUBPD      constants<>+800(SB), X9, X9
+	VMOVUPD     X10, X7
+	VMOVUPD     X9, X6
+	VSUBPD      constants<>+960(SB), X7, X9
+	VBLENDVPD   X8, X9, X7, X7
+	VCMPPD      $0x00, constants<>+0(SB), X5, X8
+	VCMPPD      $0x11, constants<>+0(SB), X5, X9
+	VCMPPD      $0x12, constants<>+864(SB), X5, X10
+	VBLENDVPD   X10, X7, X5, X10
+	VBLENDVPD   X9, constants<>+992(SB), X10, X9
+	VBLENDVPD   X8, constants<>+1024(SB), X9, X7
+
+none10:
 	VADDPD       constants<>+576(SB), X6, X5
 	VDIVPD       X5, X6, X5
 	VMULPD       X5, X5, X8
@@ -10504,14 +10983,10 @@ none177:
 	VFNMADD132PD X8, X9, X5
 	VADDPD       X5, X6, X6
 	VFMADD132PD  constants<>+1312(SB), X6, X7
-	VBLENDVPD    X4, X3, X7, X4
-	MOVQ         R13, R15
-	IMULQ        DX, R15
-	LEAQ         (R15)(R12*1), R15
-	IMULQ        DI, R15
-	VMOVDDUP     (R10)(R15*1), X3
-	VCMPPD       $0x11, constants<>+0(SB), X3, X5
-	VANDPD       constants<>+608(SB), X3, X6
+	VBLENDVPD    X4, X2, X7, X4
+	VMOVDDUP     (R15), X2
+	VCMPPD       $0x11, constants<>+0(SB), X2, X5
+	VANDPD       constants<>+608(SB), X2, X6
 	VMOVUPD      X6, X7
 	VPADDQ       constants<>+640(SB), X7, X7
 	VPSRLQ       $0x34, X7, X8
@@ -10526,7 +11001,7 @@ none177:
 	VANDPD       X10, X9, X9
 	VXORPD       constants<>+896(SB), X9, X9
 	VTESTPD      X9, X9
-	JEQ          none178
+	JEQ          none11
 	VCMPPD       $0x11, constants<>+832(SB), X6, X9
 	VMULPD       constants<>+928(SB), X6, X10
 	VBLENDVPD    X9, X10, X6, X10
@@ -10549,7 +11024,2036 @@ none177:
 	VBLENDVPD    X10, constants<>+992(SB), X11, X10
 	VBLENDVPD    X9, constants<>+1024(SB), X10, X8
 
-none178:
+none11:
+	VADDPD       constants<>+576(SB), X7, X6
+	VDIVPD       X6, X7, X6
+	VMULPD       X6, X6, X9
+	VMOVDDUP     constants<>+1056(SB), X10
+	VFMADD213PD  constants<>+1088(SB), X9, X10
+	VFMADD213PD  constants<>+1120(SB), X9, X10
+	VFMADD213PD  constants<>+1152(SB), X9, X10
+	VFMADD213PD  constants<>+1184(SB), X9, X10
+	VFMADD213PD  constants<>+1216(SB), X9, X10
+	VFMADD213PD  constants<>+1248(SB), X9, X10
+	VFNMADD132PD X10, X7, X9
+	VMULPD       constants<>+1280(SB), X8, X10
+	VFNMADD132PD X9, X10, X6
+	VADDPD       X6, X7, X7
+	VFMADD132PD  constants<>+1312(SB), X7, X8
+	VBLENDVPD    X5, X2, X8, X5
+	VADDPD       X5, X4, X4
+	VMOVSD       X4, (R11)
+	VMOVDDUP     24(R11), X2
+	VCMPPD       $0x11, constants<>+0(SB), X2, X5
+	VANDPD       constants<>+608(SB), X2, X6
+	VMOVUPD      X6, X7
+	VPADDQ       constants<>+640(SB), X7, X7
+	VPSRLQ       $0x34, X7, X8
+	VORPD        constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+704(SB), X8, X8
+	VANDPD       constants<>+736(SB), X7, X7
+	VPADDQ       constants<>+768(SB), X7, X7
+	VSUBPD       constants<>+800(SB), X7, X7
+	VCMPPD       $0x1d, constants<>+832(SB), X6, X9
+	VCMPPD       $0x12, constants<>+864(SB), X6, X10
+	VANDPD       X10, X9, X9
+	VXORPD       constants<>+896(SB), X9, X9
+	VTESTPD      X9, X9
+	JEQ          none12
+	VCMPPD       $0x11, constants<>+832(SB), X6, X9
+	VMULPD       constants<>+928(SB), X6, X10
+	VBLENDVPD    X9, X10, X6, X10
+	VPADDQ       constants<>+640(SB), X10, X10
+	VPSRLQ       $0x34, X10, X11
+	VORPD        constants<>+672(SB), X11, X11
+	VSUBPD       constants<>+672(SB), X11, X11
+	VSUBPD       constants<>+704(SB), X11, X11
+	VANDPD       constants<>+736(SB), X10, X10
+	VPADDQ       constants<>+768(SB), X10, X10
+	VSUBPD       constants<>+800(SB), X10, X10
+	VMOVUPD      X11, X8
+	VMOVUPD      X10, X7
+	VSUBPD       constants<>+960(SB), X8, X10
+	VBLENDVPD    X9, X10, X8, X8
+	VCMPPD       $0x00, constants<>+0(SB), X6, X9
+	VCMPPD       $0x11, constants<>+0(SB), X6, X10
+	VCMPPD       $0x12, constants<>+864(SB), X6, X11
+	VBLENDVPD    X11, X8, X6, X11
+	VBLENDVPD    X10, constants<>+992(SB), X11, X10
+	VBLENDVPD    X9, constants<>+1024(SB), X10, X8
+
+none12:
+	VADDPD       constants<>+576(SB), X7, X6
+	VDIVPD       X6, X7, X6
+	VMULPD       X6, X6, X9
+	VMOVDDUP     constants<>+1056(SB), X10
+	VFMADD213PD  constants<>+1088(SB), X9, X10
+	VFMADD213PD  constants<>+1120(SB), X9, X10
+	VFMADD213PD  constants<>+1152(SB), X9, X10
+	VFMADD213PD  constants<>+1184(SB), X9, X10
+	VFMADD213PD  constants<>+1216(SB), X9, X10
+	VFMADD213PD  constants<>+1248(SB), X9, X10
+	VFNMADD132PD X10, X7, X9
+	VMULPD       constants<>+1280(SB), X8, X10
+	VFNMADD132PD X9, X10, X6
+	VADDPD       X6, X7, X7
+	VFMADD132PD  constants<>+1312(SB), X7, X8
+	VBLENDVPD    X5, X2, X8, X5
+	VMOVDDUP     (R15)(R8*1), X2
+	VCMPPD       $0x11, constants<>+0(SB), X2, X6
+	VANDPD       constants<>+608(SB), X2, X7
+	VMOVUPD      X7, X8
+	VPADDQ       constants<>+640(SB), X8, X8
+	VPSRLQ       $0x34, X8, X9
+	VORPD        constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+704(SB), X9, X9
+	VANDPD       constants<>+736(SB), X8, X8
+	VPADDQ       constants<>+768(SB), X8, X8
+	VSUBPD       constants<>+800(SB), X8, X8
+	VCMPPD       $0x1d, constants<>+832(SB), X7, X10
+	VCMPPD       $0x12, constants<>+864(SB), X7, X11
+	VANDPD       X11, X10, X10
+	VXORPD       constants<>+896(SB), X10, X10
+	VTESTPD      X10, X10
+	JEQ          none13
+	VCMPPD       $0x11, constants<>+832(SB), X7, X10
+	VMULPD       constants<>+928(SB), X7, X11
+	VBLENDVPD    X10, X11, X7, X11
+	VPADDQ       constants<>+640(SB), X11, X11
+	VPSRLQ       $0x34, X11, X12
+	VORPD        constants<>+672(SB), X12, X12
+	VSUBPD       constants<>+672(SB), X12, X12
+	VSUBPD       constants<>+704(SB), X12, X12
+	VANDPD       constants<>+736(SB), X11, X11
+	VPADDQ       constants<>+768(SB), X11, X11
+	VSUBPD       constants<>+800(SB), X11, X11
+	VMOVUPD      X12, X9
+	VMOVUPD      X11, X8
+	VSUBPD       constants<>+960(SB), X9, X11
+	VBLENDVPD    X10, X11, X9, X9
+	VCMPPD       $0x00, constants<>+0(SB), X7, X10
+	VCMPPD       $0x11, constants<>+0(SB), X7, X11
+	VCMPPD       $0x12, constants<>+864(SB), X7, X12
+	VBLENDVPD    X12, X9, X7, X12
+	VBLENDVPD    X11, constants<>+992(SB), X12, X11
+	VBLENDVPD    X10, constants<>+1024(SB), X11, X9
+
+none13:
+	VADDPD       constants<>+576(SB), X8, X7
+	VDIVPD       X7, X8, X7
+	VMULPD       X7, X7, X10
+	VMOVDDUP     constants<>+1056(SB), X11
+	VFMADD213PD  constants<>+1088(SB), X10, X11
+	VFMADD213PD  constants<>+1120(SB), X10, X11
+	VFMADD213PD  constants<>+1152(SB), X10, X11
+	VFMADD213PD  constants<>+1184(SB), X10, X11
+	VFMADD213PD  constants<>+1216(SB), X10, X11
+	VFMADD213PD  constants<>+1248(SB), X10, X11
+	VFNMADD132PD X11, X8, X10
+	VMULPD       constants<>+1280(SB), X9, X11
+	VFNMADD132PD X10, X11, X7
+	VADDPD       X7, X8, X8
+	VFMADD132PD  constants<>+1312(SB), X8, X9
+	VBLENDVPD    X6, X2, X9, X6
+	VADDPD       X6, X5, X5
+	VMOVSD       X5, 8(R11)
+	VCMPPD       $0x00, X5, X4, X2
+	VSUBPD       X5, X4, X6
+	VANDPD       constants<>+608(SB), X6, X6
+	VXORPD       constants<>+1376(SB), X6, X6
+	VANDNPD      X6, X2, X2
+	VCMPPD       $0x11, constants<>+64(SB), X2, X6
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X2, X1, X2
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X2, X1, X2
+	VMOVDDUP     constants<>+128(SB), X7
+	VFMADD213PD  constants<>+160(SB), X2, X7
+	VMOVUPD      X7, X8
+	VPSLLQ       $0x34, X8, X8
+	VANDNPD      X8, X6, X6
+	VSUBPD       constants<>+160(SB), X7, X7
+	VFMADD231PD  constants<>+192(SB), X7, X2
+	VFMADD132PD  constants<>+224(SB), X2, X7
+	VMULPD       X7, X7, X2
+	VMOVDDUP     constants<>+256(SB), X8
+	VFMADD213PD  constants<>+288(SB), X2, X8
+	VFMADD213PD  constants<>+320(SB), X2, X8
+	VFMADD213PD  constants<>+352(SB), X2, X8
+	VFMADD213PD  constants<>+384(SB), X2, X8
+	VMOVDDUP     constants<>+416(SB), X9
+	VFMADD213PD  constants<>+448(SB), X2, X9
+	VFMADD213PD  constants<>+480(SB), X2, X9
+	VFMADD213PD  constants<>+512(SB), X2, X9
+	VFMADD213PD  constants<>+544(SB), X2, X9
+	VFMADD132PD  X7, X8, X9
+	VADDPD       X7, X7, X7
+	VFMADD132PD  X2, X7, X9
+	VADDPD       constants<>+576(SB), X9, X9
+	VMULPD       X6, X9, X9
+	VADDPD       constants<>+800(SB), X9, X2
+	VMAXPD       X5, X4, X6
+	VSUBPD       constants<>+800(SB), X2, X7
+	VSUBPD       X7, X9, X9
+	VMOVDDUP     constants<>+1408(SB), X7
+	VFMADD213PD  constants<>+1440(SB), X2, X7
+	VMINPD       constants<>+576(SB), X2, X2
+	VPADDQ       constants<>+640(SB), X2, X2
+	VPSRLQ       $0x34, X2, X8
+	VORPD        constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+704(SB), X8, X8
+	VANDPD       constants<>+736(SB), X2, X2
+	VPADDQ       constants<>+768(SB), X2, X2
+	VSUBPD       constants<>+800(SB), X2, X2
+	VADDPD       constants<>+576(SB), X2, X10
+	VDIVPD       X10, X2, X10
+	VMULPD       X10, X10, X11
+	VMOVDDUP     constants<>+1056(SB), X12
+	VFMADD213PD  constants<>+1088(SB), X11, X12
+	VFMADD213PD  constants<>+1120(SB), X11, X12
+	VFMADD213PD  constants<>+1152(SB), X11, X12
+	VFMADD213PD  constants<>+1184(SB), X11, X12
+	VFMADD213PD  constants<>+1216(SB), X11, X12
+	VFMADD213PD  constants<>+1248(SB), X11, X12
+	VFNMADD132PD X12, X2, X11
+	VMULPD       constants<>+1280(SB), X8, X12
+	VFNMADD132PD X11, X12, X10
+	VADDPD       X10, X2, X2
+	VFMADD132PD  constants<>+1312(SB), X2, X8
+	VFMADD132PD  X7, X8, X9
+	VADDPD       X9, X6, X6
+	VMOVDDUP     (R12), X2
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
+	VMAXPD       constants<>+1472(SB), X4, X7
+	VMOVDDUP     constants<>+1472(SB), X1
+	VBLENDVPD    X2, X7, X1, X2
+	VMOVDDUP     16(R12), X7
+	VCMPPD       $0x1e, constants<>+0(SB), X7, X7
+	VMAXPD       X2, X5, X8
+	VBLENDVPD    X7, X8, X2, X7
+	VSUBPD       X7, X4, X2
+	VMINPD       constants<>+0(SB), X2, X2
+	VCMPPD       $0x11, constants<>+64(SB), X2, X8
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X2, X1, X2
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X2, X1, X2
+	VMOVDDUP     constants<>+128(SB), X9
+	VFMADD213PD  constants<>+160(SB), X2, X9
+	VMOVUPD      X9, X10
+	VPSLLQ       $0x34, X10, X10
+	VANDNPD      X10, X8, X8
+	VSUBPD       constants<>+160(SB), X9, X9
+	VFMADD231PD  constants<>+192(SB), X9, X2
+	VFMADD132PD  constants<>+224(SB), X2, X9
+	VMULPD       X9, X9, X2
+	VMOVDDUP     constants<>+256(SB), X10
+	VFMADD213PD  constants<>+288(SB), X2, X10
+	VFMADD213PD  constants<>+320(SB), X2, X10
+	VFMADD213PD  constants<>+352(SB), X2, X10
+	VFMADD213PD  constants<>+384(SB), X2, X10
+	VMOVDDUP     constants<>+416(SB), X11
+	VFMADD213PD  constants<>+448(SB), X2, X11
+	VFMADD213PD  constants<>+480(SB), X2, X11
+	VFMADD213PD  constants<>+512(SB), X2, X11
+	VFMADD213PD  constants<>+544(SB), X2, X11
+	VFMADD132PD  X9, X10, X11
+	VADDPD       X9, X9, X9
+	VFMADD132PD  X2, X9, X11
+	VADDPD       constants<>+576(SB), X11, X11
+	VMULPD       X8, X11, X11
+	VMOVDDUP     (R12), X2
+	VFMADD213PD  constants<>+0(SB), X2, X11
+	VSUBPD       X7, X5, X2
+	VMINPD       constants<>+0(SB), X2, X2
+	VCMPPD       $0x11, constants<>+64(SB), X2, X8
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X2, X1, X2
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X2, X1, X2
+	VMOVDDUP     constants<>+128(SB), X9
+	VFMADD213PD  constants<>+160(SB), X2, X9
+	VMOVUPD      X9, X10
+	VPSLLQ       $0x34, X10, X10
+	VANDNPD      X10, X8, X8
+	VSUBPD       constants<>+160(SB), X9, X9
+	VFMADD231PD  constants<>+192(SB), X9, X2
+	VFMADD132PD  constants<>+224(SB), X2, X9
+	VMULPD       X9, X9, X2
+	VMOVDDUP     constants<>+256(SB), X10
+	VFMADD213PD  constants<>+288(SB), X2, X10
+	VFMADD213PD  constants<>+320(SB), X2, X10
+	VFMADD213PD  constants<>+352(SB), X2, X10
+	VFMADD213PD  constants<>+384(SB), X2, X10
+	VMOVDDUP     constants<>+416(SB), X12
+	VFMADD213PD  constants<>+448(SB), X2, X12
+	VFMADD213PD  constants<>+480(SB), X2, X12
+	VFMADD213PD  constants<>+512(SB), X2, X12
+	VFMADD213PD  constants<>+544(SB), X2, X12
+	VFMADD132PD  X9, X10, X12
+	VADDPD       X9, X9, X9
+	VFMADD132PD  X2, X9, X12
+	VADDPD       constants<>+576(SB), X12, X12
+	VMULPD       X8, X12, X12
+	VMOVDDUP     16(R12), X2
+	VFMADD132PD  X2, X11, X12
+	VMAXPD       constants<>+1472(SB), X6, X2
+	VSUBPD       X2, X7, X7
+	VMOVUPD      X12, X2
+	VPADDQ       constants<>+640(SB), X2, X2
+	VPSRLQ       $0x34, X2, X8
+	VORPD        constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+704(SB), X8, X8
+	VANDPD       constants<>+736(SB), X2, X2
+	VPADDQ       constants<>+768(SB), X2, X2
+	VSUBPD       constants<>+800(SB), X2, X2
+	VCMPPD       $0x1d, constants<>+832(SB), X12, X9
+	VCMPPD       $0x12, constants<>+864(SB), X12, X10
+	VANDPD       X10, X9, X9
+	VXORPD       constants<>+896(SB), X9, X9
+	VTESTPD      X9, X9
+	JEQ          none14
+	VCMPPD       $0x11, constants<>+832(SB), X12, X9
+	VMULPD       constants<>+928(SB), X12, X10
+	VBLENDVPD    X9, X10, X12, X10
+	VPADDQ       constants<>+640(SB), X10, X10
+	VPSRLQ       $0x34, X10, X11
+	VORPD        constants<>+672(SB), X11, X11
+	VSUBPD       constants<>+672(SB), X11, X11
+	VSUBPD       constants<>+704(SB), X11, X11
+	VANDPD       constants<>+736(SB), X10, X10
+	VPADDQ       constants<>+768(SB), X10, X10
+	VSUBPD       constants<>+800(SB), X10, X10
+	VMOVUPD      X11, X8
+	VMOVUPD      X10, X2
+	VSUBPD       constants<>+960(SB), X8, X10
+	VBLENDVPD    X9, X10, X8, X8
+	VCMPPD       $0x00, constants<>+0(SB), X12, X9
+	VCMPPD       $0x11, constants<>+0(SB), X12, X10
+	VCMPPD       $0x12, constants<>+864(SB), X12, X11
+	VBLENDVPD    X11, X8, X12, X11
+	VBLENDVPD    X10, constants<>+992(SB), X11, X10
+	VBLENDVPD    X9, constants<>+1024(SB), X10, X8
+
+none14:
+	VADDPD       constants<>+576(SB), X2, X9
+	VDIVPD       X9, X2, X9
+	VMULPD       X9, X9, X10
+	VMOVDDUP     constants<>+1056(SB), X11
+	VFMADD213PD  constants<>+1088(SB), X10, X11
+	VFMADD213PD  constants<>+1120(SB), X10, X11
+	VFMADD213PD  constants<>+1152(SB), X10, X11
+	VFMADD213PD  constants<>+1184(SB), X10, X11
+	VFMADD213PD  constants<>+1216(SB), X10, X11
+	VFMADD213PD  constants<>+1248(SB), X10, X11
+	VFNMADD132PD X11, X2, X10
+	VMULPD       constants<>+1280(SB), X8, X11
+	VFNMADD132PD X10, X11, X9
+	VADDPD       X9, X2, X2
+	VFMADD132PD  constants<>+1312(SB), X2, X8
+	VADDPD       X8, X7, X7
+	VCMPPD       $0x11, constants<>+32(SB), X7, X2
+	VCMPPD       $0x11, constants<>+64(SB), X7, X8
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X7, X1, X9
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X9, X1, X9
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X9, X10
+	VMOVUPD      X10, X11
+	VPSLLQ       $0x34, X11, X11
+	VANDNPD      X11, X8, X8
+	VSUBPD       constants<>+160(SB), X10, X10
+	VFMADD231PD  constants<>+192(SB), X10, X9
+	VFMADD132PD  constants<>+224(SB), X9, X10
+	VMULPD       X10, X10, X9
+	VMOVDDUP     constants<>+256(SB), X11
+	VFMADD213PD  constants<>+288(SB), X9, X11
+	VFMADD213PD  constants<>+320(SB), X9, X11
+	VFMADD213PD  constants<>+352(SB), X9, X11
+	VFMADD213PD  constants<>+384(SB), X9, X11
+	VMOVDDUP     constants<>+416(SB), X12
+	VFMADD213PD  constants<>+448(SB), X9, X12
+	VFMADD213PD  constants<>+480(SB), X9, X12
+	VFMADD213PD  constants<>+512(SB), X9, X12
+	VFMADD213PD  constants<>+544(SB), X9, X12
+	VFMADD132PD  X10, X11, X12
+	VADDPD       X10, X10, X10
+	VFMADD132PD  X9, X10, X12
+	VADDPD       constants<>+576(SB), X12, X12
+	VMULPD       X8, X12, X12
+	VBLENDVPD    X2, X7, X12, X2
+	VMOVSD       X2, (R9)
+	VMOVDDUP     8(R12), X2
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
+	VMAXPD       constants<>+1472(SB), X4, X7
+	VMOVDDUP     constants<>+1472(SB), X1
+	VBLENDVPD    X2, X7, X1, X2
+	VMOVDDUP     24(R12), X7
+	VCMPPD       $0x1e, constants<>+0(SB), X7, X7
+	VMAXPD       X2, X5, X8
+	VBLENDVPD    X7, X8, X2, X7
+	VSUBPD       X7, X4, X4
+	VMINPD       constants<>+0(SB), X4, X4
+	VCMPPD       $0x11, constants<>+64(SB), X4, X2
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X4, X1, X4
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X4, X1, X4
+	VMOVDDUP     constants<>+128(SB), X8
+	VFMADD213PD  constants<>+160(SB), X4, X8
+	VMOVUPD      X8, X9
+	VPSLLQ       $0x34, X9, X9
+	VANDNPD      X9, X2, X2
+	VSUBPD       constants<>+160(SB), X8, X8
+	VFMADD231PD  constants<>+192(SB), X8, X4
+	VFMADD132PD  constants<>+224(SB), X4, X8
+	VMULPD       X8, X8, X4
+	VMOVDDUP     constants<>+256(SB), X9
+	VFMADD213PD  constants<>+288(SB), X4, X9
+	VFMADD213PD  constants<>+320(SB), X4, X9
+	VFMADD213PD  constants<>+352(SB), X4, X9
+	VFMADD213PD  constants<>+384(SB), X4, X9
+	VMOVDDUP     constants<>+416(SB), X10
+	VFMADD213PD  constants<>+448(SB), X4, X10
+	VFMADD213PD  constants<>+480(SB), X4, X10
+	VFMADD213PD  constants<>+512(SB), X4, X10
+	VFMADD213PD  constants<>+544(SB), X4, X10
+	VFMADD132PD  X8, X9, X10
+	VADDPD       X8, X8, X8
+	VFMADD132PD  X4, X8, X10
+	VADDPD       constants<>+576(SB), X10, X10
+	VMULPD       X2, X10, X10
+	VMOVDDUP     8(R12), X2
+	VFMADD213PD  constants<>+0(SB), X2, X10
+	VSUBPD       X7, X5, X5
+	VMINPD       constants<>+0(SB), X5, X5
+	VCMPPD       $0x11, constants<>+64(SB), X5, X2
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X5, X1, X5
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X5, X1, X5
+	VMOVDDUP     constants<>+128(SB), X4
+	VFMADD213PD  constants<>+160(SB), X5, X4
+	VMOVUPD      X4, X8
+	VPSLLQ       $0x34, X8, X8
+	VANDNPD      X8, X2, X2
+	VSUBPD       constants<>+160(SB), X4, X4
+	VFMADD231PD  constants<>+192(SB), X4, X5
+	VFMADD132PD  constants<>+224(SB), X5, X4
+	VMULPD       X4, X4, X5
+	VMOVDDUP     constants<>+256(SB), X8
+	VFMADD213PD  constants<>+288(SB), X5, X8
+	VFMADD213PD  constants<>+320(SB), X5, X8
+	VFMADD213PD  constants<>+352(SB), X5, X8
+	VFMADD213PD  constants<>+384(SB), X5, X8
+	VMOVDDUP     constants<>+416(SB), X9
+	VFMADD213PD  constants<>+448(SB), X5, X9
+	VFMADD213PD  constants<>+480(SB), X5, X9
+	VFMADD213PD  constants<>+512(SB), X5, X9
+	VFMADD213PD  constants<>+544(SB), X5, X9
+	VFMADD132PD  X4, X8, X9
+	VADDPD       X4, X4, X4
+	VFMADD132PD  X5, X4, X9
+	VADDPD       constants<>+576(SB), X9, X9
+	VMULPD       X2, X9, X9
+	VMOVDDUP     24(R12), X2
+	VFMADD132PD  X2, X10, X9
+	VMAXPD       constants<>+1472(SB), X6, X2
+	VSUBPD       X2, X7, X7
+	VMOVUPD      X9, X2
+	VPADDQ       constants<>+640(SB), X2, X2
+	VPSRLQ       $0x34, X2, X4
+	VORPD        constants<>+672(SB), X4, X4
+	VSUBPD       constants<>+672(SB), X4, X4
+	VSUBPD       constants<>+704(SB), X4, X4
+	VANDPD       constants<>+736(SB), X2, X2
+	VPADDQ       constants<>+768(SB), X2, X2
+	VSUBPD       constants<>+800(SB), X2, X2
+	VCMPPD       $0x1d, constants<>+832(SB), X9, X5
+	VCMPPD       $0x12, constants<>+864(SB), X9, X8
+	VANDPD       X8, X5, X5
+	VXORPD       constants<>+896(SB), X5, X5
+	VTESTPD      X5, X5
+	JEQ          none15
+	VCMPPD       $0x11, constants<>+832(SB), X9, X5
+	VMULPD       constants<>+928(SB), X9, X8
+	VBLENDVPD    X5, X8, X9, X8
+	VPADDQ       constants<>+640(SB), X8, X8
+	VPSRLQ       $0x34, X8, X10
+	VORPD        constants<>+672(SB), X10, X10
+	VSUBPD       constants<>+672(SB), X10, X10
+	VSUBPD       constants<>+704(SB), X10, X10
+	VANDPD       constants<>+736(SB), X8, X8
+	VPADDQ       constants<>+768(SB), X8, X8
+	VSUBPD       constants<>+800(SB), X8, X8
+	VMOVUPD      X10, X4
+	VMOVUPD      X8, X2
+	VSUBPD       constants<>+960(SB), X4, X8
+	VBLENDVPD    X5, X8, X4, X4
+	VCMPPD       $0x00, constants<>+0(SB), X9, X5
+	VCMPPD       $0x11, constants<>+0(SB), X9, X8
+	VCMPPD       $0x12, constants<>+864(SB), X9, X10
+	VBLENDVPD    X10, X4, X9, X10
+	VBLENDVPD    X8, constants<>+992(SB), X10, X8
+	VBLENDVPD    X5, constants<>+1024(SB), X8, X4
+
+none15:
+	VADDPD       constants<>+576(SB), X2, X5
+	VDIVPD       X5, X2, X5
+	VMULPD       X5, X5, X8
+	VMOVDDUP     constants<>+1056(SB), X9
+	VFMADD213PD  constants<>+1088(SB), X8, X9
+	VFMADD213PD  constants<>+1120(SB), X8, X9
+	VFMADD213PD  constants<>+1152(SB), X8, X9
+	VFMADD213PD  constants<>+1184(SB), X8, X9
+	VFMADD213PD  constants<>+1216(SB), X8, X9
+	VFMADD213PD  constants<>+1248(SB), X8, X9
+	VFNMADD132PD X9, X2, X8
+	VMULPD       constants<>+1280(SB), X4, X9
+	VFNMADD132PD X8, X9, X5
+	VADDPD       X5, X2, X2
+	VFMADD132PD  constants<>+1312(SB), X2, X4
+	VADDPD       X4, X7, X7
+	VCMPPD       $0x11, constants<>+32(SB), X7, X2
+	VCMPPD       $0x11, constants<>+64(SB), X7, X4
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X7, X1, X5
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X5, X1, X5
+	VMOVDDUP     constants<>+128(SB), X8
+	VFMADD213PD  constants<>+160(SB), X5, X8
+	VMOVUPD      X8, X9
+	VPSLLQ       $0x34, X9, X9
+	VANDNPD      X9, X4, X4
+	VSUBPD       constants<>+160(SB), X8, X8
+	VFMADD231PD  constants<>+192(SB), X8, X5
+	VFMADD132PD  constants<>+224(SB), X5, X8
+	VMULPD       X8, X8, X5
+	VMOVDDUP     constants<>+256(SB), X9
+	VFMADD213PD  constants<>+288(SB), X5, X9
+	VFMADD213PD  constants<>+320(SB), X5, X9
+	VFMADD213PD  constants<>+352(SB), X5, X9
+	VFMADD213PD  constants<>+384(SB), X5, X9
+	VMOVDDUP     constants<>+416(SB), X10
+	VFMADD213PD  constants<>+448(SB), X5, X10
+	VFMADD213PD  constants<>+480(SB), X5, X10
+	VFMADD213PD  constants<>+512(SB), X5, X10
+	VFMADD213PD  constants<>+544(SB), X5, X10
+	VFMADD132PD  X8, X9, X10
+	VADDPD       X8, X8, X8
+	VFMADD132PD  X5, X8, X10
+	VADDPD       constants<>+576(SB), X10, X10
+	VMULPD       X4, X10, X10
+	VBLENDVPD    X2, X7, X10, X2
+	VMOVSD       X2, 8(R9)
+	VCMPPD       $0x11, constants<>+32(SB), X6, X2
+	VCMPPD       $0x11, constants<>+64(SB), X6, X4
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X6, X1, X5
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X5, X1, X5
+	VMOVDDUP     constants<>+128(SB), X7
+	VFMADD213PD  constants<>+160(SB), X5, X7
+	VMOVUPD      X7, X8
+	VPSLLQ       $0x34, X8, X8
+	VANDNPD      X8, X4, X4
+	VSUBPD       constants<>+160(SB), X7, X7
+	VFMADD231PD  constants<>+192(SB), X7, X5
+	VFMADD132PD  constants<>+224(SB), X5, X7
+	VMULPD       X7, X7, X5
+	VMOVDDUP     constants<>+256(SB), X8
+	VFMADD213PD  constants<>+288(SB), X5, X8
+	VFMADD213PD  constants<>+320(SB), X5, X8
+	VFMADD213PD  constants<>+352(SB), X5, X8
+	VFMADD213PD  constants<>+384(SB), X5, X8
+	VMOVDDUP     constants<>+416(SB), X9
+	VFMADD213PD  constants<>+448(SB), X5, X9
+	VFMADD213PD  constants<>+480(SB), X5, X9
+	VFMADD213PD  constants<>+512(SB), X5, X9
+	VFMADD213PD  constants<>+544(SB), X5, X9
+	VFMADD132PD  X7, X8, X9
+	VADDPD       X7, X7, X7
+	VFMADD132PD  X5, X7, X9
+	VADDPD       constants<>+576(SB), X9, X9
+	VMULPD       X4, X9, X9
+	VBLENDVPD    X2, X6, X9, X3
+
+none9:
+	VMOVSD X3, (R13)(R14*1)
+	ADDQ   $+8, R14
+	CMPQ   R14, (SP)
+	JLT    loop3
+
+end4:
+	RET
+
+other2:
+	CMPQ   lawLen+32(FP), $+3
+	JNE    other16
+	MOVQ   seenArg+72(FP), BX
+	MOVQ   dstLen+16(FP), DX
+	IMUL3Q $0x00000008, DX, R8
+	IMUL3Q $0x00000002, DX, R9
+	IMUL3Q $0x00000008, R9, R9
+	IMUL3Q $0x00000008, DX, AX
+	MOVQ   AX, (SP)
+	MOVQ   blockArg+80(FP), AX
+	MOVQ   AX, 8(SP)
+	MOVQ   startArg+56(FP), DX
+	MOVQ   lawArg+24(FP), R10
+	MOVQ   densitiesArg+40(FP), AX
+	MOVQ   AX, 16(SP)
+	MOVQ   scratchArg+64(FP), R11
+	MOVQ   transitionsArg+48(FP), R12
+	MOVQ   dstArg+8(FP), R13
+	MOVQ   $+0, R14
+	CMPQ   R14, (SP)
+	JGE    end18
+
+loop17:
+	MOVQ BX, R15
+	CMPQ BX, 8(SP)
+	JNE  else19
+	MOVQ $+0, R15
+
+else19:
+	CMPQ     R15, $+0
+	JNE      else21
+	VMOVDDUP (DX), X2
+	VMOVSD   X2, (R10)
+	VMOVDDUP 8(DX), X2
+	VMOVSD   X2, 8(R10)
+	VMOVDDUP 16(DX), X2
+	VMOVSD   X2, 16(R10)
+
+else21:
+	LEAQ        1(R15), BX
+	MOVQ        16(SP), R15
+	ADDQ        R14, R15
+	VMOVDDUP    (R10), X2
+	VMOVSD      X2, 24(R11)
+	VMOVDDUP    (R10), X2
+	VMOVDDUP    constants<>+0(SB), X1
+	VMAXPD      X2, X1, X2
+	VMOVDDUP    (R15), X3
+	VMOVDDUP    constants<>+0(SB), X1
+	VMAXPD      X3, X1, X3
+	VMULPD      X3, X2, X2
+	VMOVSD      X2, (R11)
+	VADDPD      constants<>+0(SB), X2, X3
+	VMOVDDUP    8(R10), X4
+	VMOVSD      X4, 32(R11)
+	VMOVDDUP    8(R10), X4
+	VMOVDDUP    constants<>+0(SB), X1
+	VMAXPD      X4, X1, X4
+	VMOVDDUP    (R15)(R8*1), X5
+	VMOVDDUP    constants<>+0(SB), X1
+	VMAXPD      X5, X1, X5
+	VMULPD      X5, X4, X4
+	VMOVSD      X4, 8(R11)
+	VADDPD      X4, X3, X3
+	VMOVDDUP    16(R10), X5
+	VMOVSD      X5, 40(R11)
+	VMOVDDUP    16(R10), X5
+	VMOVDDUP    constants<>+0(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    (R15)(R9*1), X6
+	VMOVDDUP    constants<>+0(SB), X1
+	VMAXPD      X6, X1, X6
+	VMULPD      X6, X5, X5
+	VMOVSD      X5, 16(R11)
+	VADDPD      X5, X3, X3
+	VMOVDDUP    constants<>+800(SB), X1
+	VDIVPD      X3, X1, X6
+	VMOVDDUP    (R12), X7
+	VFMADD213PD constants<>+0(SB), X2, X7
+	VMOVDDUP    24(R12), X8
+	VFMADD132PD X4, X7, X8
+	VMOVDDUP    48(R12), X7
+	VFMADD132PD X5, X8, X7
+	VMULPD      X6, X7, X8
+	VMINPD      X3, X7, X7
+	VMOVSD      X8, (R10)
+	VMOVDDUP    8(R12), X8
+	VFMADD213PD constants<>+0(SB), X2, X8
+	VMOVDDUP    32(R12), X9
+	VFMADD132PD X4, X8, X9
+	VMOVDDUP    56(R12), X8
+	VFMADD132PD X5, X9, X8
+	VMULPD      X6, X8, X9
+	VMINPD      X7, X8, X8
+	VMOVSD      X9, 8(R10)
+	VMOVDDUP    16(R12), X7
+	VFMADD213PD constants<>+0(SB), X7, X2
+	VMOVDDUP    40(R12), X7
+	VFMADD132PD X7, X2, X4
+	VMOVDDUP    64(R12), X2
+	VFMADD132PD X2, X4, X5
+	VMULPD      X6, X5, X6
+	VMINPD      X8, X5, X5
+	VMOVSD      X6, 16(R10)
+	VCMPPD      $0x11, constants<>+1344(SB), X5, X5
+	VTESTPD     X5, X5
+	JEQ         none23
+	VMOVDDUP    24(R11), X2
+	VCMPPD      $0x11, constants<>+0(SB), X2, X4
+	VANDPD      constants<>+608(SB), X2, X5
+	VMOVUPD     X5, X6
+	VPADDQ      constants<>+640(SB), X6, X6
+	VPSRLQ      $0x34, X6, X7
+	VORPD       constants<>+672(SB), X7, X7
+	VSUBPD      constants<>+672(SB), X7, X7
+	VSUBPD      constants<>+704(SB), X7, X7
+	VANDPD      constants<>+736(SB), X6, X6
+	VPADDQ      constants<>+768(SB), X6, X6
+	VSUBPD      constants<>+800(SB), X6, X6
+	VCMPPD      $0x1d, constants<>+832(SB), X5, X8
+	VCMPPD      $0x12, constants<>+864(SB), X5, X9
+	VANDPD      X9, X8, X8
+	VXORPD      constants<>+896(SB), X8, X8
+	VTESTPD     X8, X8
+	JEQ         none24
+	VCMPPD      $0x11, constants<>+832(SB), X5, X8
+	VMULPD      constants<>+928(SB), X5, X9
+	VBLENDVPD   X8, X9, X5, X9
+	VPADDQ      constants<>+640(SB), X9, X9
+	VPSRLQ      $0x34, X9, X10
+	VORPD       constants<>+672(SB), X10, X10
+	VSUBPD      constants<>+672(SB), X10, X10
+	VSUBPD      constants<>+704(SB), X10, X10
+	VANDPD      constants<>+736(SB), X9, X9
+	VPADDQ      constants<>+768(SB), X9, X9
+	VSUBPD      constants<>+800(SB), X9, X9
+	VMOVUPD     X10, X7
+	VMOVUPD     X9, X6
+	VSUBPD      constants<>+960(SB), X7, X9
+	VBLENDVPD   X8, X9, X7, X7
+	VCMPPD      $0x00, constants<>+0(SB), X5, X8
+	VCMPPD      $0x11, constants<>+0(SB), X5, X9
+	VCMPPD      $0x12, constants<>+864(SB), X5, X10
+	VBLENDVPD   X10, X7, X5, X10
+	VBLENDVPD   X9, constants<>+992(SB), X10, X9
+	VBLENDVPD   X8, constants<>+1024(SB), X9, X7
+
+none24:
+	VADDPD       constants<>+576(SB), X6, X5
+	VDIVPD       X5, X6, X5
+	VMULPD       X5, X5, X8
+	VMOVDDUP     constants<>+1056(SB), X9
+	VFMADD213PD  constants<>+1088(SB), X8, X9
+	VFMADD213PD  constants<>+1120(SB), X8, X9
+	VFMADD213PD  constants<>+1152(SB), X8, X9
+	VFMADD213PD  constants<>+1184(SB), X8, X9
+	VFMADD213PD  constants<>+1216(SB), X8, X9
+	VFMADD213PD  constants<>+1248(SB), X8, X9
+	VFNMADD132PD X9, X6, X8
+	VMULPD       constants<>+1280(SB), X7, X9
+	VFNMADD132PD X8, X9, X5
+	VADDPD       X5, X6, X6
+	VFMADD132PD  constants<>+1312(SB), X6, X7
+	VBLENDVPD    X4, X2, X7, X4
+	VMOVDDUP     (R15), X2
+	VCMPPD       $0x11, constants<>+0(SB), X2, X5
+	VANDPD       constants<>+608(SB), X2, X6
+	VMOVUPD      X6, X7
+	VPADDQ       constants<>+640(SB), X7, X7
+	VPSRLQ       $0x34, X7, X8
+	VORPD        constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+704(SB), X8, X8
+	VANDPD       constants<>+736(SB), X7, X7
+	VPADDQ       constants<>+768(SB), X7, X7
+	VSUBPD       constants<>+800(SB), X7, X7
+	VCMPPD       $0x1d, constants<>+832(SB), X6, X9
+	VCMPPD       $0x12, constants<>+864(SB), X6, X10
+	VANDPD       X10, X9, X9
+	VXORPD       constants<>+896(SB), X9, X9
+	VTESTPD      X9, X9
+	JEQ          none25
+	VCMPPD       $0x11, constants<>+832(SB), X6, X9
+	VMULPD       constants<>+928(SB), X6, X10
+	VBLENDVPD    X9, X10, X6, X10
+	VPADDQ       constants<>+640(SB), X10, X10
+	VPSRLQ       $0x34, X10, X11
+	VORPD        constants<>+672(SB), X11, X11
+	VSUBPD       constants<>+672(SB), X11, X11
+	VSUBPD       constants<>+704(SB), X11, X11
+	VANDPD       constants<>+736(SB), X10, X10
+	VPADDQ       constants<>+768(SB), X10, X10
+	VSUBPD       constants<>+800(SB), X10, X10
+	VMOVUPD      X11, X8
+	VMOVUPD      X10, X7
+	VSUBPD       constants<>+960(SB), X8, X10
+	VBLENDVPD    X9, X10, X8, X8
+	VCMPPD       $0x00, constants<>+0(SB), X6, X9
+	VCMPPD       $0x11, constants<>+0(SB), X6, X10
+	VCMPPD       $0x12, constants<>+864(SB), X6, X11
+	VBLENDVPD    X11, X8, X6, X11
+	VBLENDVPD    X10, constants<>+992(SB), X11, X10
+	VBLENDVPD    X9, constants<>+1024(SB), X10, X8
+
+none25:
+	VADDPD       constants<>+576(SB), X7, X6
+	VDIVPD       X6, X7, X6
+	VMULPD       X6, X6, X9
+	VMOVDDUP     constants<>+1056(SB), X10
+	VFMADD213PD  constants<>+1088(SB), X9, X10
+	VFMADD213PD  constants<>+1120(SB), X9, X10
+	VFMADD213PD  constants<>+1152(SB), X9, X10
+	VFMADD213PD  constants<>+1184(SB), X9, X10
+	VFMADD213PD  constants<>+1216(SB), X9, X10
+	VFMADD213PD  constants<>+1248(SB), X9, X10
+	VFNMADD132PD X10, X7, X9
+	VMULPD       constants<>+1280(SB), X8, X10
+	VFNMADD132PD X9, X10, X6
+	VADDPD       X6, X7, X7
+	VFMADD132PD  constants<>+1312(SB), X7, X8
+	VBLENDVPD    X5, X2, X8, X5
+	VADDPD       X5, X4, X4
+	VMOVSD       X4, (R11)
+	VMOVDDUP     32(R11), X2
+	VCMPPD       $0x11, constants<>+0(SB), X2, X5
+	VANDPD       constants<>+608(SB), X2, X6
+	VMOVUPD      X6, X7
+	VPADDQ       constants<>+640(SB), X7, X7
+	VPSRLQ       $0x34, X7, X8
+	VORPD        constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+704(SB), X8, X8
+	VANDPD       constants<>+736(SB), X7, X7
+	VPADDQ       constants<>+768(SB), X7, X7
+	VSUBPD       constants<>+800(SB), X7, X7
+	VCMPPD       $0x1d, constants<>+832(SB), X6, X9
+	VCMPPD       $0x12, constants<>+864(SB), X6, X10
+	VANDPD       X10, X9, X9
+	VXORPD       constants<>+896(SB), X9, X9
+	VTESTPD      X9, X9
+	JEQ          none26
+	VCMPPD       $0x11, constants<>+832(SB), X6, X9
+	VMULPD       constants<>+928(SB), X6, X10
+	VBLENDVPD    X9, X10, X6, X10
+	VPADDQ       constants<>+640(SB), X10, X10
+	VPSRLQ       $0x34, X10, X11
+	VORPD        constants<>+672(SB), X11, X11
+	VSUBPD       constants<>+672(SB), X11, X11
+	VSUBPD       constants<>+704(SB), X11, X11
+	VANDPD       constants<>+736(SB), X10, X10
+	VPADDQ       constants<>+768(SB), X10, X10
+	VSUBPD       constants<>+800(SB), X10, X10
+	VMOVUPD      X11, X8
+	VMOVUPD      X10, X7
+	VSUBPD       constants<>+960(SB), X8, X10
+	VBLENDVPD    X9, X10, X8, X8
+	VCMPPD       $0x00, constants<>+0(SB), X6, X9
+	VCMPPD       $0x11, constants<>+0(SB), X6, X10
+	VCMPPD       $0x12, constants<>+864(SB), X6, X11
+	VBLENDVPD    X11, X8, X6, X11
+	VBLENDVPD    X10, constants<>+992(SB), X11, X10
+	VBLENDVPD    X9, constants<>+1024(SB), X10, X8
+
+none26:
+	VADDPD       constants<>+576(SB), X7, X6
+	VDIVPD       X6, X7, X6
+	VMULPD       X6, X6, X9
+	VMOVDDUP     constants<>+1056(SB), X10
+	VFMADD213PD  constants<>+1088(SB), X9, X10
+	VFMADD213PD  constants<>+1120(SB), X9, X10
+	VFMADD213PD  constants<>+1152(SB), X9, X10
+	VFMADD213PD  constants<>+1184(SB), X9, X10
+	VFMADD213PD  constants<>+1216(SB), X9, X10
+	VFMADD213PD  constants<>+1248(SB), X9, X10
+	VFNMADD132PD X10, X7, X9
+	VMULPD       constants<>+1280(SB), X8, X10
+	VFNMADD132PD X9, X10, X6
+	VADDPD       X6, X7, X7
+	VFMADD132PD  constants<>+1312(SB), X7, X8
+	VBLENDVPD    X5, X2, X8, X5
+	VMOVDDUP     (R15)(R8*1), X2
+	VCMPPD       $0x11, constants<>+0(SB), X2, X6
+	VANDPD       constants<>+608(SB), X2, X7
+	VMOVUPD      X7, X8
+	VPADDQ       constants<>+640(SB), X8, X8
+	VPSRLQ       $0x34, X8, X9
+	VORPD        constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+704(SB), X9, X9
+	VANDPD       constants<>+736(SB), X8, X8
+	VPADDQ       constants<>+768(SB), X8, X8
+	VSUBPD       constants<>+800(SB), X8, X8
+	VCMPPD       $0x1d, constants<>+832(SB), X7, X10
+	VCMPPD       $0x12, constants<>+864(SB), X7, X11
+	VANDPD       X11, X10, X10
+	VXORPD       constants<>+896(SB), X10, X10
+	VTESTPD      X10, X10
+	JEQ          none27
+	VCMPPD       $0x11, constants<>+832(SB), X7, X10
+	VMULPD       constants<>+928(SB), X7, X11
+	VBLENDVPD    X10, X11, X7, X11
+	VPADDQ       constants<>+640(SB), X11, X11
+	VPSRLQ       $0x34, X11, X12
+	VORPD        constants<>+672(SB), X12, X12
+	VSUBPD       constants<>+672(SB), X12, X12
+	VSUBPD       constants<>+704(SB), X12, X12
+	VANDPD       constants<>+736(SB), X11, X11
+	VPADDQ       constants<>+768(SB), X11, X11
+	VSUBPD       constants<>+800(SB), X11, X11
+	VMOVUPD      X12, X9
+	VMOVUPD      X11, X8
+	VSUBPD       constants<>+960(SB), X9, X11
+	VBLENDVPD    X10, X11, X9, X9
+	VCMPPD       $0x00, constants<>+0(SB), X7, X10
+	VCMPPD       $0x11, constants<>+0(SB), X7, X11
+	VCMPPD       $0x12, constants<>+864(SB), X7, X12
+	VBLENDVPD    X12, X9, X7, X12
+	VBLENDVPD    X11, constants<>+992(SB), X12, X11
+	VBLENDVPD    X10, constants<>+1024(SB), X11, X9
+
+none27:
+	VADDPD       constants<>+576(SB), X8, X7
+	VDIVPD       X7, X8, X7
+	VMULPD       X7, X7, X10
+	VMOVDDUP     constants<>+1056(SB), X11
+	VFMADD213PD  constants<>+1088(SB), X10, X11
+	VFMADD213PD  constants<>+1120(SB), X10, X11
+	VFMADD213PD  constants<>+1152(SB), X10, X11
+	VFMADD213PD  constants<>+1184(SB), X10, X11
+	VFMADD213PD  constants<>+1216(SB), X10, X11
+	VFMADD213PD  constants<>+1248(SB), X10, X11
+	VFNMADD132PD X11, X8, X10
+	VMULPD       constants<>+1280(SB), X9, X11
+	VFNMADD132PD X10, X11, X7
+	VADDPD       X7, X8, X8
+	VFMADD132PD  constants<>+1312(SB), X8, X9
+	VBLENDVPD    X6, X2, X9, X6
+	VADDPD       X6, X5, X5
+	VMOVSD       X5, 8(R11)
+	VMOVDDUP     40(R11), X2
+	VCMPPD       $0x11, constants<>+0(SB), X2, X6
+	VANDPD       constants<>+608(SB), X2, X7
+	VMOVUPD      X7, X8
+	VPADDQ       constants<>+640(SB), X8, X8
+	VPSRLQ       $0x34, X8, X9
+	VORPD        constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+704(SB), X9, X9
+	VANDPD       constants<>+736(SB), X8, X8
+	VPADDQ       constants<>+768(SB), X8, X8
+	VSUBPD       constants<>+800(SB), X8, X8
+	VCMPPD       $0x1d, constants<>+832(SB), X7, X10
+	VCMPPD       $0x12, constants<>+864(SB), X7, X11
+	VANDPD       X11, X10, X10
+	VXORPD       constants<>+896(SB), X10, X10
+	VTESTPD      X10, X10
+	JEQ          none28
+	VCMPPD       $0x11, constants<>+832(SB), X7, X10
+	VMULPD       constants<>+928(SB), X7, X11
+	VBLENDVPD    X10, X11, X7, X11
+	VPADDQ       constants<>+640(SB), X11, X11
+	VPSRLQ       $0x34, X11, X12
+	VORPD        constants<>+672(SB), X12, X12
+	VSUBPD       constants<>+672(SB), X12, X12
+	VSUBPD       constants<>+704(SB), X12, X12
+	VANDPD       constants<>+736(SB), X11, X11
+	VPADDQ       constants<>+768(SB), X11, X11
+	VSUBPD       constants<>+800(SB), X11, X11
+	VMOVUPD      X12, X9
+	VMOVUPD      X11, X8
+	VSUBPD       constants<>+960(SB), X9, X11
+	VBLENDVPD    X10, X11, X9, X9
+	VCMPPD       $0x00, constants<>+0(SB), X7, X10
+	VCMPPD       $0x11, constants<>+0(SB), X7, X11
+	VCMPPD       $0x12, constants<>+864(SB), X7, X12
+	VBLENDVPD    X12, X9, X7, X12
+	VBLENDVPD    X11, constants<>+992(SB), X12, X11
+	VBLENDVPD    X10, constants<>+1024(SB), X11, X9
+
+none28:
+	VADDPD       constants<>+576(SB), X8, X7
+	VDIVPD       X7, X8, X7
+	VMULPD       X7, X7, X10
+	VMOVDDUP     constants<>+1056(SB), X11
+	VFMADD213PD  constants<>+1088(SB), X10, X11
+	VFMADD213PD  constants<>+1120(SB), X10, X11
+	VFMADD213PD  constants<>+1152(SB), X10, X11
+	VFMADD213PD  constants<>+1184(SB), X10, X11
+	VFMADD213PD  constants<>+1216(SB), X10, X11
+	VFMADD213PD  constants<>+1248(SB), X10, X11
+	VFNMADD132PD X11, X8, X10
+	VMULPD       constants<>+1280(SB), X9, X11
+	VFNMADD132PD X10, X11, X7
+	VADDPD       X7, X8, X8
+	VFMADD132PD  constants<>+1312(SB), X8, X9
+	VBLENDVPD    X6, X2, X9, X6
+	VMOVDDUP     (R15)(R9*1), X2
+	VCMPPD       $0x11, constants<>+0(SB), X2, X7
+	VANDPD       constants<>+608(SB), X2, X8
+	VMOVUPD      X8, X9
+	VPADDQ       constants<>+640(SB), X9, X9
+	VPSRLQ       $0x34, X9, X10
+	VORPD        constants<>+672(SB), X10, X10
+	VSUBPD       constants<>+672(SB), X10, X10
+	VSUBPD       constants<>+704(SB), X10, X10
+	VANDPD       constants<>+736(SB), X9, X9
+	VPADDQ       constants<>+768(SB), X9, X9
+	VSUBPD       constants<>+800(SB), X9, X9
+	VCMPPD       $0x1d, constants<>+832(SB), X8, X11
+	VCMPPD       $0x12, constants<>+864(SB), X8, X12
+	VANDPD       X12, X11, X11
+	VXORPD       constants<>+896(SB), X11, X11
+	VTESTPD      X11, X11
+	JEQ          none29
+	VCMPPD       $0x11, constants<>+832(SB), X8, X11
+	VMULPD       constants<>+928(SB), X8, X12
+	VBLENDVPD    X11, X12, X8, X12
+	VPADDQ       constants<>+640(SB), X12, X12
+	VPSRLQ       $0x34, X12, X13
+	VORPD        constants<>+672(SB), X13, X13
+	VSUBPD       constants<>+672(SB), X13, X13
+	VSUBPD       constants<>+704(SB), X13, X13
+	VANDPD       constants<>+736(SB), X12, X12
+	VPADDQ       constants<>+768(SB), X12, X12
+	VSUBPD       constants<>+800(SB), X12, X12
+	VMOVUPD      X13, X10
+	VMOVUPD      X12, X9
+	VSUBPD       constants<>+960(SB), X10, X12
+	VBLENDVPD    X11, X12, X10, X10
+	VCMPPD       $0x00, constants<>+0(SB), X8, X11
+	VCMPPD       $0x11, constants<>+0(SB), X8, X12
+	VCMPPD       $0x12, constants<>+864(SB), X8, X13
+	VBLENDVPD    X13, X10, X8, X13
+	VBLENDVPD    X12, constants<>+992(SB), X13, X12
+	VBLENDVPD    X11, constants<>+1024(SB), X12, X10
+
+none29:
+	VADDPD       constants<>+576(SB), X9, X8
+	VDIVPD       X8, X9, X8
+	VMULPD       X8, X8, X11
+	VMOVDDUP     constants<>+1056(SB), X12
+	VFMADD213PD  constants<>+1088(SB), X11, X12
+	VFMADD213PD  constants<>+1120(SB), X11, X12
+	VFMADD213PD  constants<>+1152(SB), X11, X12
+	VFMADD213PD  constants<>+1184(SB), X11, X12
+	VFMADD213PD  constants<>+1216(SB), X11, X12
+	VFMADD213PD  constants<>+1248(SB), X11, X12
+	VFNMADD132PD X12, X9, X11
+	VMULPD       constants<>+1280(SB), X10, X12
+	VFNMADD132PD X11, X12, X8
+	VADDPD       X8, X9, X9
+	VFMADD132PD  constants<>+1312(SB), X9, X10
+	VBLENDVPD    X7, X2, X10, X7
+	VADDPD       X7, X6, X6
+	VMOVSD       X6, 16(R11)
+	VCMPPD       $0x00, X5, X4, X2
+	VSUBPD       X5, X4, X7
+	VANDPD       constants<>+608(SB), X7, X7
+	VXORPD       constants<>+1376(SB), X7, X7
+	VANDNPD      X7, X2, X2
+	VCMPPD       $0x11, constants<>+64(SB), X2, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X2, X1, X2
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X2, X1, X2
+	VMOVDDUP     constants<>+128(SB), X8
+	VFMADD213PD  constants<>+160(SB), X2, X8
+	VMOVUPD      X8, X9
+	VPSLLQ       $0x34, X9, X9
+	VANDNPD      X9, X7, X7
+	VSUBPD       constants<>+160(SB), X8, X8
+	VFMADD231PD  constants<>+192(SB), X8, X2
+	VFMADD132PD  constants<>+224(SB), X2, X8
+	VMULPD       X8, X8, X2
+	VMOVDDUP     constants<>+256(SB), X9
+	VFMADD213PD  constants<>+288(SB), X2, X9
+	VFMADD213PD  constants<>+320(SB), X2, X9
+	VFMADD213PD  constants<>+352(SB), X2, X9
+	VFMADD213PD  constants<>+384(SB), X2, X9
+	VMOVDDUP     constants<>+416(SB), X10
+	VFMADD213PD  constants<>+448(SB), X2, X10
+	VFMADD213PD  constants<>+480(SB), X2, X10
+	VFMADD213PD  constants<>+512(SB), X2, X10
+	VFMADD213PD  constants<>+544(SB), X2, X10
+	VFMADD132PD  X8, X9, X10
+	VADDPD       X8, X8, X8
+	VFMADD132PD  X2, X8, X10
+	VADDPD       constants<>+576(SB), X10, X10
+	VMULPD       X7, X10, X10
+	VADDPD       constants<>+800(SB), X10, X2
+	VMAXPD       X5, X4, X7
+	VSUBPD       constants<>+800(SB), X2, X8
+	VSUBPD       X8, X10, X10
+	VMOVDDUP     constants<>+1408(SB), X8
+	VFMADD213PD  constants<>+1440(SB), X2, X8
+	VMINPD       constants<>+576(SB), X2, X2
+	VPADDQ       constants<>+640(SB), X2, X2
+	VPSRLQ       $0x34, X2, X9
+	VORPD        constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+704(SB), X9, X9
+	VANDPD       constants<>+736(SB), X2, X2
+	VPADDQ       constants<>+768(SB), X2, X2
+	VSUBPD       constants<>+800(SB), X2, X2
+	VADDPD       constants<>+576(SB), X2, X11
+	VDIVPD       X11, X2, X11
+	VMULPD       X11, X11, X12
+	VMOVDDUP     constants<>+1056(SB), X13
+	VFMADD213PD  constants<>+1088(SB), X12, X13
+	VFMADD213PD  constants<>+1120(SB), X12, X13
+	VFMADD213PD  constants<>+1152(SB), X12, X13
+	VFMADD213PD  constants<>+1184(SB), X12, X13
+	VFMADD213PD  constants<>+1216(SB), X12, X13
+	VFMADD213PD  constants<>+1248(SB), X12, X13
+	VFNMADD132PD X13, X2, X12
+	VMULPD       constants<>+1280(SB), X9, X13
+	VFNMADD132PD X12, X13, X11
+	VADDPD       X11, X2, X2
+	VFMADD132PD  constants<>+1312(SB), X2, X9
+	VFMADD132PD  X8, X9, X10
+	VADDPD       X10, X7, X7
+	VCMPPD       $0x00, X6, X7, X2
+	VSUBPD       X6, X7, X8
+	VANDPD       constants<>+608(SB), X8, X8
+	VXORPD       constants<>+1376(SB), X8, X8
+	VANDNPD      X8, X2, X2
+	VCMPPD       $0x11, constants<>+64(SB), X2, X8
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X2, X1, X2
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X2, X1, X2
+	VMOVDDUP     constants<>+128(SB), X9
+	VFMADD213PD  constants<>+160(SB), X2, X9
+	VMOVUPD      X9, X10
+	VPSLLQ       $0x34, X10, X10
+	VANDNPD      X10, X8, X8
+	VSUBPD       constants<>+160(SB), X9, X9
+	VFMADD231PD  constants<>+192(SB), X9, X2
+	VFMADD132PD  constants<>+224(SB), X2, X9
+	VMULPD       X9, X9, X2
+	VMOVDDUP     constants<>+256(SB), X10
+	VFMADD213PD  constants<>+288(SB), X2, X10
+	VFMADD213PD  constants<>+320(SB), X2, X10
+	VFMADD213PD  constants<>+352(SB), X2, X10
+	VFMADD213PD  constants<>+384(SB), X2, X10
+	VMOVDDUP     constants<>+416(SB), X11
+	VFMADD213PD  constants<>+448(SB), X2, X11
+	VFMADD213PD  constants<>+480(SB), X2, X11
+	VFMADD213PD  constants<>+512(SB), X2, X11
+	VFMADD213PD  constants<>+544(SB), X2, X11
+	VFMADD132PD  X9, X10, X11
+	VADDPD       X9, X9, X9
+	VFMADD132PD  X2, X9, X11
+	VADDPD       constants<>+576(SB), X11, X11
+	VMULPD       X8, X11, X11
+	VADDPD       constants<>+800(SB), X11, X2
+	VMAXPD       X6, X7, X7
+	VSUBPD       constants<>+800(SB), X2, X8
+	VSUBPD       X8, X11, X11
+	VMOVDDUP     constants<>+1408(SB), X8
+	VFMADD213PD  constants<>+1440(SB), X2, X8
+	VMINPD       constants<>+576(SB), X2, X2
+	VPADDQ       constants<>+640(SB), X2, X2
+	VPSRLQ       $0x34, X2, X9
+	VORPD        constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+704(SB), X9, X9
+	VANDPD       constants<>+736(SB), X2, X2
+	VPADDQ       constants<>+768(SB), X2, X2
+	VSUBPD       constants<>+800(SB), X2, X2
+	VADDPD       constants<>+576(SB), X2, X10
+	VDIVPD       X10, X2, X10
+	VMULPD       X10, X10, X12
+	VMOVDDUP     constants<>+1056(SB), X13
+	VFMADD213PD  constants<>+1088(SB), X12, X13
+	VFMADD213PD  constants<>+1120(SB), X12, X13
+	VFMADD213PD  constants<>+1152(SB), X12, X13
+	VFMADD213PD  constants<>+1184(SB), X12, X13
+	VFMADD213PD  constants<>+1216(SB), X12, X13
+	VFMADD213PD  constants<>+1248(SB), X12, X13
+	VFNMADD132PD X13, X2, X12
+	VMULPD       constants<>+1280(SB), X9, X13
+	VFNMADD132PD X12, X13, X10
+	VADDPD       X10, X2, X2
+	VFMADD132PD  constants<>+1312(SB), X2, X9
+	VFMADD132PD  X8, X9, X11
+	VADDPD       X11, X7, X7
+	VMOVDDUP     (R12), X2
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
+	VMAXPD       constants<>+1472(SB), X4, X8
+	VMOVDDUP     constants<>+1472(SB), X1
+	VBLENDVPD    X2, X8, X1, X2
+	VMOVDDUP     24(R12), X8
+	VCMPPD       $0x1e, constants<>+0(SB), X8, X8
+	VMAXPD       X2, X5, X9
+	VBLENDVPD    X8, X9, X2, X8
+	VMOVDDUP     48(R12), X2
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
+	VMAXPD       X8, X6, X9
+	VBLENDVPD    X2, X9, X8, X2
+	VSUBPD       X2, X4, X8
+	VMINPD       constants<>+0(SB), X8, X8
+	VCMPPD       $0x11, constants<>+64(SB), X8, X9
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X8, X1, X8
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X8, X1, X8
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X8, X10
+	VMOVUPD      X10, X11
+	VPSLLQ       $0x34, X11, X11
+	VANDNPD      X11, X9, X9
+	VSUBPD       constants<>+160(SB), X10, X10
+	VFMADD231PD  constants<>+192(SB), X10, X8
+	VFMADD132PD  constants<>+224(SB), X8, X10
+	VMULPD       X10, X10, X8
+	VMOVDDUP     constants<>+256(SB), X11
+	VFMADD213PD  constants<>+288(SB), X8, X11
+	VFMADD213PD  constants<>+320(SB), X8, X11
+	VFMADD213PD  constants<>+352(SB), X8, X11
+	VFMADD213PD  constants<>+384(SB), X8, X11
+	VMOVDDUP     constants<>+416(SB), X12
+	VFMADD213PD  constants<>+448(SB), X8, X12
+	VFMADD213PD  constants<>+480(SB), X8, X12
+	VFMADD213PD  constants<>+512(SB), X8, X12
+	VFMADD213PD  constants<>+544(SB), X8, X12
+	VFMADD132PD  X10, X11, X12
+	VADDPD       X10, X10, X10
+	VFMADD132PD  X8, X10, X12
+	VADDPD       constants<>+576(SB), X12, X12
+	VMULPD       X9, X12, X12
+	VMOVDDUP     (R12), X8
+	VFMADD213PD  constants<>+0(SB), X8, X12
+	VSUBPD       X2, X5, X8
+	VMINPD       constants<>+0(SB), X8, X8
+	VCMPPD       $0x11, constants<>+64(SB), X8, X9
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X8, X1, X8
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X8, X1, X8
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X8, X10
+	VMOVUPD      X10, X11
+	VPSLLQ       $0x34, X11, X11
+	VANDNPD      X11, X9, X9
+	VSUBPD       constants<>+160(SB), X10, X10
+	VFMADD231PD  constants<>+192(SB), X10, X8
+	VFMADD132PD  constants<>+224(SB), X8, X10
+	VMULPD       X10, X10, X8
+	VMOVDDUP     constants<>+256(SB), X11
+	VFMADD213PD  constants<>+288(SB), X8, X11
+	VFMADD213PD  constants<>+320(SB), X8, X11
+	VFMADD213PD  constants<>+352(SB), X8, X11
+	VFMADD213PD  constants<>+384(SB), X8, X11
+	VMOVDDUP     constants<>+416(SB), X13
+	VFMADD213PD  constants<>+448(SB), X8, X13
+	VFMADD213PD  constants<>+480(SB), X8, X13
+	VFMADD213PD  constants<>+512(SB), X8, X13
+	VFMADD213PD  constants<>+544(SB), X8, X13
+	VFMADD132PD  X10, X11, X13
+	VADDPD       X10, X10, X10
+	VFMADD132PD  X8, X10, X13
+	VADDPD       constants<>+576(SB), X13, X13
+	VMULPD       X9, X13, X13
+	VMOVDDUP     24(R12), X8
+	VFMADD132PD  X8, X12, X13
+	VSUBPD       X2, X6, X8
+	VMINPD       constants<>+0(SB), X8, X8
+	VCMPPD       $0x11, constants<>+64(SB), X8, X9
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X8, X1, X8
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X8, X1, X8
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X8, X10
+	VMOVUPD      X10, X11
+	VPSLLQ       $0x34, X11, X11
+	VANDNPD      X11, X9, X9
+	VSUBPD       constants<>+160(SB), X10, X10
+	VFMADD231PD  constants<>+192(SB), X10, X8
+	VFMADD132PD  constants<>+224(SB), X8, X10
+	VMULPD       X10, X10, X8
+	VMOVDDUP     constants<>+256(SB), X11
+	VFMADD213PD  constants<>+288(SB), X8, X11
+	VFMADD213PD  constants<>+320(SB), X8, X11
+	VFMADD213PD  constants<>+352(SB), X8, X11
+	VFMADD213PD  constants<>+384(SB), X8, X11
+	VMOVDDUP     constants<>+416(SB), X12
+	VFMADD213PD  constants<>+448(SB), X8, X12
+	VFMADD213PD  constants<>+480(SB), X8, X12
+	VFMADD213PD  constants<>+512(SB), X8, X12
+	VFMADD213PD  constants<>+544(SB), X8, X12
+	VFMADD132PD  X10, X11, X12
+	VADDPD       X10, X10, X10
+	VFMADD132PD  X8, X10, X12
+	VADDPD       constants<>+576(SB), X12, X12
+	VMULPD       X9, X12, X12
+	VMOVDDUP     48(R12), X8
+	VFMADD132PD  X8, X13, X12
+	VMAXPD       constants<>+1472(SB), X7, X8
+	VSUBPD       X8, X2, X2
+	VMOVUPD      X12, X8
+	VPADDQ       constants<>+640(SB), X8, X8
+	VPSRLQ       $0x34, X8, X9
+	VORPD        constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+704(SB), X9, X9
+	VANDPD       constants<>+736(SB), X8, X8
+	VPADDQ       constants<>+768(SB), X8, X8
+	VSUBPD       constants<>+800(SB), X8, X8
+	VCMPPD       $0x1d, constants<>+832(SB), X12, X10
+	VCMPPD       $0x12, constants<>+864(SB), X12, X11
+	VANDPD       X11, X10, X10
+	VXORPD       constants<>+896(SB), X10, X10
+	VTESTPD      X10, X10
+	JEQ          none30
+	VCMPPD       $0x11, constants<>+832(SB), X12, X10
+	VMULPD       constants<>+928(SB), X12, X11
+	VBLENDVPD    X10, X11, X12, X11
+	VPADDQ       constants<>+640(SB), X11, X11
+	VPSRLQ       $0x34, X11, X13
+	VORPD        constants<>+672(SB), X13, X13
+	VSUBPD       constants<>+672(SB), X13, X13
+	VSUBPD       constants<>+704(SB), X13, X13
+	VANDPD       constants<>+736(SB), X11, X11
+	VPADDQ       constants<>+768(SB), X11, X11
+	VSUBPD       constants<>+800(SB), X11, X11
+	VMOVUPD      X13, X9
+	VMOVUPD      X11, X8
+	VSUBPD       constants<>+960(SB), X9, X11
+	VBLENDVPD    X10, X11, X9, X9
+	VCMPPD       $0x00, constants<>+0(SB), X12, X10
+	VCMPPD       $0x11, constants<>+0(SB), X12, X11
+	VCMPPD       $0x12, constants<>+864(SB), X12, X13
+	VBLENDVPD    X13, X9, X12, X13
+	VBLENDVPD    X11, constants<>+992(SB), X13, X11
+	VBLENDVPD    X10, constants<>+1024(SB), X11, X9
+
+none30:
+	VADDPD       constants<>+576(SB), X8, X10
+	VDIVPD       X10, X8, X10
+	VMULPD       X10, X10, X11
+	VMOVDDUP     constants<>+1056(SB), X12
+	VFMADD213PD  constants<>+1088(SB), X11, X12
+	VFMADD213PD  constants<>+1120(SB), X11, X12
+	VFMADD213PD  constants<>+1152(SB), X11, X12
+	VFMADD213PD  constants<>+1184(SB), X11, X12
+	VFMADD213PD  constants<>+1216(SB), X11, X12
+	VFMADD213PD  constants<>+1248(SB), X11, X12
+	VFNMADD132PD X12, X8, X11
+	VMULPD       constants<>+1280(SB), X9, X12
+	VFNMADD132PD X11, X12, X10
+	VADDPD       X10, X8, X8
+	VFMADD132PD  constants<>+1312(SB), X8, X9
+	VADDPD       X9, X2, X2
+	VCMPPD       $0x11, constants<>+32(SB), X2, X8
+	VCMPPD       $0x11, constants<>+64(SB), X2, X9
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X2, X1, X10
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X10, X1, X10
+	VMOVDDUP     constants<>+128(SB), X11
+	VFMADD213PD  constants<>+160(SB), X10, X11
+	VMOVUPD      X11, X12
+	VPSLLQ       $0x34, X12, X12
+	VANDNPD      X12, X9, X9
+	VSUBPD       constants<>+160(SB), X11, X11
+	VFMADD231PD  constants<>+192(SB), X11, X10
+	VFMADD132PD  constants<>+224(SB), X10, X11
+	VMULPD       X11, X11, X10
+	VMOVDDUP     constants<>+256(SB), X12
+	VFMADD213PD  constants<>+288(SB), X10, X12
+	VFMADD213PD  constants<>+320(SB), X10, X12
+	VFMADD213PD  constants<>+352(SB), X10, X12
+	VFMADD213PD  constants<>+384(SB), X10, X12
+	VMOVDDUP     constants<>+416(SB), X13
+	VFMADD213PD  constants<>+448(SB), X10, X13
+	VFMADD213PD  constants<>+480(SB), X10, X13
+	VFMADD213PD  constants<>+512(SB), X10, X13
+	VFMADD213PD  constants<>+544(SB), X10, X13
+	VFMADD132PD  X11, X12, X13
+	VADDPD       X11, X11, X11
+	VFMADD132PD  X10, X11, X13
+	VADDPD       constants<>+576(SB), X13, X13
+	VMULPD       X9, X13, X13
+	VBLENDVPD    X8, X2, X13, X8
+	VMOVSD       X8, (R10)
+	VMOVDDUP     8(R12), X2
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
+	VMAXPD       constants<>+1472(SB), X4, X8
+	VMOVDDUP     constants<>+1472(SB), X1
+	VBLENDVPD    X2, X8, X1, X2
+	VMOVDDUP     32(R12), X8
+	VCMPPD       $0x1e, constants<>+0(SB), X8, X8
+	VMAXPD       X2, X5, X9
+	VBLENDVPD    X8, X9, X2, X8
+	VMOVDDUP     56(R12), X2
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
+	VMAXPD       X8, X6, X9
+	VBLENDVPD    X2, X9, X8, X2
+	VSUBPD       X2, X4, X8
+	VMINPD       constants<>+0(SB), X8, X8
+	VCMPPD       $0x11, constants<>+64(SB), X8, X9
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X8, X1, X8
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X8, X1, X8
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X8, X10
+	VMOVUPD      X10, X11
+	VPSLLQ       $0x34, X11, X11
+	VANDNPD      X11, X9, X9
+	VSUBPD       constants<>+160(SB), X10, X10
+	VFMADD231PD  constants<>+192(SB), X10, X8
+	VFMADD132PD  constants<>+224(SB), X8, X10
+	VMULPD       X10, X10, X8
+	VMOVDDUP     constants<>+256(SB), X11
+	VFMADD213PD  constants<>+288(SB), X8, X11
+	VFMADD213PD  constants<>+320(SB), X8, X11
+	VFMADD213PD  constants<>+352(SB), X8, X11
+	VFMADD213PD  constants<>+384(SB), X8, X11
+	VMOVDDUP     constants<>+416(SB), X12
+	VFMADD213PD  constants<>+448(SB), X8, X12
+	VFMADD213PD  constants<>+480(SB), X8, X12
+	VFMADD213PD  constants<>+512(SB), X8, X12
+	VFMADD213PD  constants<>+544(SB), X8, X12
+	VFMADD132PD  X10, X11, X12
+	VADDPD       X10, X10, X10
+	VFMADD132PD  X8, X10, X12
+	VADDPD       constants<>+576(SB), X12, X12
+	VMULPD       X9, X12, X12
+	VMOVDDUP     8(R12), X8
+	VFMADD213PD  constants<>+0(SB), X8, X12
+	VSUBPD       X2, X5, X8
+	VMINPD       constants<>+0(SB), X8, X8
+	VCMPPD       $0x11, constants<>+64(SB), X8, X9
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X8, X1, X8
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X8, X1, X8
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X8, X10
+	VMOVUPD      X10, X11
+	VPSLLQ       $0x34, X11, X11
+	VANDNPD      X11, X9, X9
+	VSUBPD       constants<>+160(SB), X10, X10
+	VFMADD231PD  constants<>+192(SB), X10, X8
+	VFMADD132PD  constants<>+224(SB), X8, X10
+	VMULPD       X10, X10, X8
+	VMOVDDUP     constants<>+256(SB), X11
+	VFMADD213PD  constants<>+288(SB), X8, X11
+	VFMADD213PD  constants<>+320(SB), X8, X11
+	VFMADD213PD  constants<>+352(SB), X8, X11
+	VFMADD213PD  constants<>+384(SB), X8, X11
+	VMOVDDUP     constants<>+416(SB), X13
+	VFMADD213PD  constants<>+448(SB), X8, X13
+	VFMADD213PD  constants<>+480(SB), X8, X13
+	VFMADD213PD  constants<>+512(SB), X8, X13
+	VFMADD213PD  constants<>+544(SB), X8, X13
+	VFMADD132PD  X10, X11, X13
+	VADDPD       X10, X10, X10
+	VFMADD132PD  X8, X10, X13
+	VADDPD       constants<>+576(SB), X13, X13
+	VMULPD       X9, X13, X13
+	VMOVDDUP     32(R12), X8
+	VFMADD132PD  X8, X12, X13
+	VSUBPD       X2, X6, X8
+	VMINPD       constants<>+0(SB), X8, X8
+	VCMPPD       $0x11, constants<>+64(SB), X8, X9
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X8, X1, X8
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X8, X1, X8
+	VMOVDDUP     constants<>+128(SB), X10
+	VFMADD213PD  constants<>+160(SB), X8, X10
+	VMOVUPD      X10, X11
+	VPSLLQ       $0x34, X11, X11
+	VANDNPD      X11, X9, X9
+	VSUBPD       constants<>+160(SB), X10, X10
+	VFMADD231PD  constants<>+192(SB), X10, X8
+	VFMADD132PD  constants<>+224(SB), X8, X10
+	VMULPD       X10, X10, X8
+	VMOVDDUP     constants<>+256(SB), X11
+	VFMADD213PD  constants<>+288(SB), X8, X11
+	VFMADD213PD  constants<>+320(SB), X8, X11
+	VFMADD213PD  constants<>+352(SB), X8, X11
+	VFMADD213PD  constants<>+384(SB), X8, X11
+	VMOVDDUP     constants<>+416(SB), X12
+	VFMADD213PD  constants<>+448(SB), X8, X12
+	VFMADD213PD  constants<>+480(SB), X8, X12
+	VFMADD213PD  constants<>+512(SB), X8, X12
+	VFMADD213PD  constants<>+544(SB), X8, X12
+	VFMADD132PD  X10, X11, X12
+	VADDPD       X10, X10, X10
+	VFMADD132PD  X8, X10, X12
+	VADDPD       constants<>+576(SB), X12, X12
+	VMULPD       X9, X12, X12
+	VMOVDDUP     56(R12), X8
+	VFMADD132PD  X8, X13, X12
+	VMAXPD       constants<>+1472(SB), X7, X8
+	VSUBPD       X8, X2, X2
+	VMOVUPD      X12, X8
+	VPADDQ       constants<>+640(SB), X8, X8
+	VPSRLQ       $0x34, X8, X9
+	VORPD        constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+704(SB), X9, X9
+	VANDPD       constants<>+736(SB), X8, X8
+	VPADDQ       constants<>+768(SB), X8, X8
+	VSUBPD       constants<>+800(SB), X8, X8
+	VCMPPD       $0x1d, constants<>+832(SB), X12, X10
+	VCMPPD       $0x12, constants<>+864(SB), X12, X11
+	VANDPD       X11, X10, X10
+	VXORPD       constants<>+896(SB), X10, X10
+	VTESTPD      X10, X10
+	JEQ          none31
+	VCMPPD       $0x11, constants<>+832(SB), X12, X10
+	VMULPD       constants<>+928(SB), X12, X11
+	VBLENDVPD    X10, X11, X12, X11
+	VPADDQ       constants<>+640(SB), X11, X11
+	VPSRLQ       $0x34, X11, X13
+	VORPD        constants<>+672(SB), X13, X13
+	VSUBPD       constants<>+672(SB), X13, X13
+	VSUBPD       constants<>+704(SB), X13, X13
+	VANDPD       constants<>+736(SB), X11, X11
+	VPADDQ       constants<>+768(SB), X11, X11
+	VSUBPD       constants<>+800(SB), X11, X11
+	VMOVUPD      X13, X9
+	VMOVUPD      X11, X8
+	VSUBPD       constants<>+960(SB), X9, X11
+	VBLENDVPD    X10, X11, X9, X9
+	VCMPPD       $0x00, constants<>+0(SB), X12, X10
+	VCMPPD       $0x11, constants<>+0(SB), X12, X11
+	VCMPPD       $0x12, constants<>+864(SB), X12, X13
+	VBLENDVPD    X13, X9, X12, X13
+	VBLENDVPD    X11, constants<>+992(SB), X13, X11
+	VBLENDVPD    X10, constants<>+1024(SB), X11, X9
+
+none31:
+	VADDPD       constants<>+576(SB), X8, X10
+	VDIVPD       X10, X8, X10
+	VMULPD       X10, X10, X11
+	VMOVDDUP     constants<>+1056(SB), X12
+	VFMADD213PD  constants<>+1088(SB), X11, X12
+	VFMADD213PD  constants<>+1120(SB), X11, X12
+	VFMADD213PD  constants<>+1152(SB), X11, X12
+	VFMADD213PD  constants<>+1184(SB), X11, X12
+	VFMADD213PD  constants<>+1216(SB), X11, X12
+	VFMADD213PD  constants<>+1248(SB), X11, X12
+	VFNMADD132PD X12, X8, X11
+	VMULPD       constants<>+1280(SB), X9, X12
+	VFNMADD132PD X11, X12, X10
+	VADDPD       X10, X8, X8
+	VFMADD132PD  constants<>+1312(SB), X8, X9
+	VADDPD       X9, X2, X2
+	VCMPPD       $0x11, constants<>+32(SB), X2, X8
+	VCMPPD       $0x11, constants<>+64(SB), X2, X9
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X2, X1, X10
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X10, X1, X10
+	VMOVDDUP     constants<>+128(SB), X11
+	VFMADD213PD  constants<>+160(SB), X10, X11
+	VMOVUPD      X11, X12
+	VPSLLQ       $0x34, X12, X12
+	VANDNPD      X12, X9, X9
+	VSUBPD       constants<>+160(SB), X11, X11
+	VFMADD231PD  constants<>+192(SB), X11, X10
+	VFMADD132PD  constants<>+224(SB), X10, X11
+	VMULPD       X11, X11, X10
+	VMOVDDUP     constants<>+256(SB), X12
+	VFMADD213PD  constants<>+288(SB), X10, X12
+	VFMADD213PD  constants<>+320(SB), X10, X12
+	VFMADD213PD  constants<>+352(SB), X10, X12
+	VFMADD213PD  constants<>+384(SB), X10, X12
+	VMOVDDUP     constants<>+416(SB), X13
+	VFMADD213PD  constants<>+448(SB), X10, X13
+	VFMADD213PD  constants<>+480(SB), X10, X13
+	VFMADD213PD  constants<>+512(SB), X10, X13
+	VFMADD213PD  constants<>+544(SB), X10, X13
+	VFMADD132PD  X11, X12, X13
+	VADDPD       X11, X11, X11
+	VFMADD132PD  X10, X11, X13
+	VADDPD       constants<>+576(SB), X13, X13
+	VMULPD       X9, X13, X13
+	VBLENDVPD    X8, X2, X13, X8
+	VMOVSD       X8, 8(R10)
+	VMOVDDUP     16(R12), X2
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
+	VMAXPD       constants<>+1472(SB), X4, X8
+	VMOVDDUP     constants<>+1472(SB), X1
+	VBLENDVPD    X2, X8, X1, X2
+	VMOVDDUP     40(R12), X8
+	VCMPPD       $0x1e, constants<>+0(SB), X8, X8
+	VMAXPD       X2, X5, X9
+	VBLENDVPD    X8, X9, X2, X8
+	VMOVDDUP     64(R12), X2
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
+	VMAXPD       X8, X6, X9
+	VBLENDVPD    X2, X9, X8, X2
+	VSUBPD       X2, X4, X4
+	VMINPD       constants<>+0(SB), X4, X4
+	VCMPPD       $0x11, constants<>+64(SB), X4, X8
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X4, X1, X4
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X4, X1, X4
+	VMOVDDUP     constants<>+128(SB), X9
+	VFMADD213PD  constants<>+160(SB), X4, X9
+	VMOVUPD      X9, X10
+	VPSLLQ       $0x34, X10, X10
+	VANDNPD      X10, X8, X8
+	VSUBPD       constants<>+160(SB), X9, X9
+	VFMADD231PD  constants<>+192(SB), X9, X4
+	VFMADD132PD  constants<>+224(SB), X4, X9
+	VMULPD       X9, X9, X4
+	VMOVDDUP     constants<>+256(SB), X10
+	VFMADD213PD  constants<>+288(SB), X4, X10
+	VFMADD213PD  constants<>+320(SB), X4, X10
+	VFMADD213PD  constants<>+352(SB), X4, X10
+	VFMADD213PD  constants<>+384(SB), X4, X10
+	VMOVDDUP     constants<>+416(SB), X11
+	VFMADD213PD  constants<>+448(SB), X4, X11
+	VFMADD213PD  constants<>+480(SB), X4, X11
+	VFMADD213PD  constants<>+512(SB), X4, X11
+	VFMADD213PD  constants<>+544(SB), X4, X11
+	VFMADD132PD  X9, X10, X11
+	VADDPD       X9, X9, X9
+	VFMADD132PD  X4, X9, X11
+	VADDPD       constants<>+576(SB), X11, X11
+	VMULPD       X8, X11, X11
+	VMOVDDUP     16(R12), X4
+	VFMADD213PD  constants<>+0(SB), X4, X11
+	VSUBPD       X2, X5, X5
+	VMINPD       constants<>+0(SB), X5, X5
+	VCMPPD       $0x11, constants<>+64(SB), X5, X4
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X5, X1, X5
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X5, X1, X5
+	VMOVDDUP     constants<>+128(SB), X8
+	VFMADD213PD  constants<>+160(SB), X5, X8
+	VMOVUPD      X8, X9
+	VPSLLQ       $0x34, X9, X9
+	VANDNPD      X9, X4, X4
+	VSUBPD       constants<>+160(SB), X8, X8
+	VFMADD231PD  constants<>+192(SB), X8, X5
+	VFMADD132PD  constants<>+224(SB), X5, X8
+	VMULPD       X8, X8, X5
+	VMOVDDUP     constants<>+256(SB), X9
+	VFMADD213PD  constants<>+288(SB), X5, X9
+	VFMADD213PD  constants<>+320(SB), X5, X9
+	VFMADD213PD  constants<>+352(SB), X5, X9
+	VFMADD213PD  constants<>+384(SB), X5, X9
+	VMOVDDUP     constants<>+416(SB), X10
+	VFMADD213PD  constants<>+448(SB), X5, X10
+	VFMADD213PD  constants<>+480(SB), X5, X10
+	VFMADD213PD  constants<>+512(SB), X5, X10
+	VFMADD213PD  constants<>+544(SB), X5, X10
+	VFMADD132PD  X8, X9, X10
+	VADDPD       X8, X8, X8
+	VFMADD132PD  X5, X8, X10
+	VADDPD       constants<>+576(SB), X10, X10
+	VMULPD       X4, X10, X10
+	VMOVDDUP     40(R12), X4
+	VFMADD132PD  X4, X11, X10
+	VSUBPD       X2, X6, X6
+	VMINPD       constants<>+0(SB), X6, X6
+	VCMPPD       $0x11, constants<>+64(SB), X6, X4
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X6, X1, X6
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X6, X1, X6
+	VMOVDDUP     constants<>+128(SB), X5
+	VFMADD213PD  constants<>+160(SB), X6, X5
+	VMOVUPD      X5, X8
+	VPSLLQ       $0x34, X8, X8
+	VANDNPD      X8, X4, X4
+	VSUBPD       constants<>+160(SB), X5, X5
+	VFMADD231PD  constants<>+192(SB), X5, X6
+	VFMADD132PD  constants<>+224(SB), X6, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+256(SB), X8
+	VFMADD213PD  constants<>+288(SB), X6, X8
+	VFMADD213PD  constants<>+320(SB), X6, X8
+	VFMADD213PD  constants<>+352(SB), X6, X8
+	VFMADD213PD  constants<>+384(SB), X6, X8
+	VMOVDDUP     constants<>+416(SB), X9
+	VFMADD213PD  constants<>+448(SB), X6, X9
+	VFMADD213PD  constants<>+480(SB), X6, X9
+	VFMADD213PD  constants<>+512(SB), X6, X9
+	VFMADD213PD  constants<>+544(SB), X6, X9
+	VFMADD132PD  X5, X8, X9
+	VADDPD       X5, X5, X5
+	VFMADD132PD  X6, X5, X9
+	VADDPD       constants<>+576(SB), X9, X9
+	VMULPD       X4, X9, X9
+	VMOVDDUP     64(R12), X4
+	VFMADD132PD  X4, X10, X9
+	VMAXPD       constants<>+1472(SB), X7, X4
+	VSUBPD       X4, X2, X2
+	VMOVUPD      X9, X4
+	VPADDQ       constants<>+640(SB), X4, X4
+	VPSRLQ       $0x34, X4, X5
+	VORPD        constants<>+672(SB), X5, X5
+	VSUBPD       constants<>+672(SB), X5, X5
+	VSUBPD       constants<>+704(SB), X5, X5
+	VANDPD       constants<>+736(SB), X4, X4
+	VPADDQ       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VCMPPD       $0x1d, constants<>+832(SB), X9, X6
+	VCMPPD       $0x12, constants<>+864(SB), X9, X8
+	VANDPD       X8, X6, X6
+	VXORPD       constants<>+896(SB), X6, X6
+	VTESTPD      X6, X6
+	JEQ          none32
+	VCMPPD       $0x11, constants<>+832(SB), X9, X6
+	VMULPD       constants<>+928(SB), X9, X8
+	VBLENDVPD    X6, X8, X9, X8
+	VPADDQ       constants<>+640(SB), X8, X8
+	VPSRLQ       $0x34, X8, X10
+	VORPD        constants<>+672(SB), X10, X10
+	VSUBPD       constants<>+672(SB), X10, X10
+	VSUBPD       constants<>+704(SB), X10, X10
+	VANDPD       constants<>+736(SB), X8, X8
+	VPADDQ       constants<>+768(SB), X8, X8
+	VSUBPD       constants<>+800(SB), X8, X8
+	VMOVUPD      X10, X5
+	VMOVUPD      X8, X4
+	VSUBPD       constants<>+960(SB), X5, X8
+	VBLENDVPD    X6, X8, X5, X5
+	VCMPPD       $0x00, constants<>+0(SB), X9, X6
+	VCMPPD       $0x11, constants<>+0(SB), X9, X8
+	VCMPPD       $0x12, constants<>+864(SB), X9, X10
+	VBLENDVPD    X10, X5, X9, X10
+	VBLENDVPD    X8, constants<>+992(SB), X10, X8
+	VBLENDVPD    X6, constants<>+1024(SB), X8, X5
+
+none32:
+	VADDPD       constants<>+576(SB), X4, X6
+	VDIVPD       X6, X4, X6
+	VMULPD       X6, X6, X8
+	VMOVDDUP     constants<>+1056(SB), X9
+	VFMADD213PD  constants<>+1088(SB), X8, X9
+	VFMADD213PD  constants<>+1120(SB), X8, X9
+	VFMADD213PD  constants<>+1152(SB), X8, X9
+	VFMADD213PD  constants<>+1184(SB), X8, X9
+	VFMADD213PD  constants<>+1216(SB), X8, X9
+	VFMADD213PD  constants<>+1248(SB), X8, X9
+	VFNMADD132PD X9, X4, X8
+	VMULPD       constants<>+1280(SB), X5, X9
+	VFNMADD132PD X8, X9, X6
+	VADDPD       X6, X4, X4
+	VFMADD132PD  constants<>+1312(SB), X4, X5
+	VADDPD       X5, X2, X2
+	VCMPPD       $0x11, constants<>+32(SB), X2, X4
+	VCMPPD       $0x11, constants<>+64(SB), X2, X5
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X2, X1, X6
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X6, X1, X6
+	VMOVDDUP     constants<>+128(SB), X8
+	VFMADD213PD  constants<>+160(SB), X6, X8
+	VMOVUPD      X8, X9
+	VPSLLQ       $0x34, X9, X9
+	VANDNPD      X9, X5, X5
+	VSUBPD       constants<>+160(SB), X8, X8
+	VFMADD231PD  constants<>+192(SB), X8, X6
+	VFMADD132PD  constants<>+224(SB), X6, X8
+	VMULPD       X8, X8, X6
+	VMOVDDUP     constants<>+256(SB), X9
+	VFMADD213PD  constants<>+288(SB), X6, X9
+	VFMADD213PD  constants<>+320(SB), X6, X9
+	VFMADD213PD  constants<>+352(SB), X6, X9
+	VFMADD213PD  constants<>+384(SB), X6, X9
+	VMOVDDUP     constants<>+416(SB), X10
+	VFMADD213PD  constants<>+448(SB), X6, X10
+	VFMADD213PD  constants<>+480(SB), X6, X10
+	VFMADD213PD  constants<>+512(SB), X6, X10
+	VFMADD213PD  constants<>+544(SB), X6, X10
+	VFMADD132PD  X8, X9, X10
+	VADDPD       X8, X8, X8
+	VFMADD132PD  X6, X8, X10
+	VADDPD       constants<>+576(SB), X10, X10
+	VMULPD       X5, X10, X10
+	VBLENDVPD    X4, X2, X10, X4
+	VMOVSD       X4, 16(R10)
+	VCMPPD       $0x11, constants<>+32(SB), X7, X2
+	VCMPPD       $0x11, constants<>+64(SB), X7, X4
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X7, X1, X5
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X5, X1, X5
+	VMOVDDUP     constants<>+128(SB), X6
+	VFMADD213PD  constants<>+160(SB), X5, X6
+	VMOVUPD      X6, X8
+	VPSLLQ       $0x34, X8, X8
+	VANDNPD      X8, X4, X4
+	VSUBPD       constants<>+160(SB), X6, X6
+	VFMADD231PD  constants<>+192(SB), X6, X5
+	VFMADD132PD  constants<>+224(SB), X5, X6
+	VMULPD       X6, X6, X5
+	VMOVDDUP     constants<>+256(SB), X8
+	VFMADD213PD  constants<>+288(SB), X5, X8
+	VFMADD213PD  constants<>+320(SB), X5, X8
+	VFMADD213PD  constants<>+352(SB), X5, X8
+	VFMADD213PD  constants<>+384(SB), X5, X8
+	VMOVDDUP     constants<>+416(SB), X9
+	VFMADD213PD  constants<>+448(SB), X5, X9
+	VFMADD213PD  constants<>+480(SB), X5, X9
+	VFMADD213PD  constants<>+512(SB), X5, X9
+	VFMADD213PD  constants<>+544(SB), X5, X9
+	VFMADD132PD  X6, X8, X9
+	VADDPD       X6, X6, X6
+	VFMADD132PD  X5, X6, X9
+	VADDPD       constants<>+576(SB), X9, X9
+	VMULPD       X4, X9, X9
+	VBLENDVPD    X2, X7, X9, X3
+
+none23:
+	VMOVSD X3, (R13)(R14*1)
+	ADDQ   $+8, R14
+	CMPQ   R14, (SP)
+	JLT    loop17
+
+end18:
+	RET
+
+other16:
+	MOVQ   seenArg+72(FP), AX
+	MOVQ   AX, (SP)
+	MOVQ   lawLen+32(FP), BX
+	IMUL3Q $0x00000008, BX, DX
+	MOVQ   scratchArg+64(FP), R8
+	LEAQ   (DX)(R8*1), DX
+	LEAQ   8(R8), AX
+	MOVQ   AX, 8(SP)
+	MOVQ   BX, AX
+	SUBQ   $+1, AX
+	MOVQ   AX, 16(SP)
+	MOVQ   dstLen+16(FP), R9
+	IMUL3Q $0x00000008, R9, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   blockArg+80(FP), AX
+	MOVQ   AX, 32(SP)
+	MOVQ   startArg+56(FP), AX
+	MOVQ   AX, 40(SP)
+	MOVQ   lawArg+24(FP), R10
+	MOVQ   densitiesArg+40(FP), AX
+	MOVQ   AX, 48(SP)
+	MOVQ   transitionsArg+48(FP), R11
+	MOVQ   dstArg+8(FP), AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+0, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 24(SP)
+	JGE    end35
+
+loop34:
+	MOVQ (SP), R12
+	MOVQ (SP), AX
+	CMPQ AX, 32(SP)
+	JNE  else36
+	MOVQ $+0, R12
+
+else36:
+	CMPQ   R12, $+0
+	JNE    else38
+	IMUL3Q $0x00000008, BX, R13
+	MOVQ   $+0, R14
+	CMPQ   R14, R13
+	JGE    end41
+
+loop40:
+	MOVQ     40(SP), AX
+	VMOVDDUP (AX)(R14*1), X2
+	VMOVSD   X2, (R10)(R14*1)
+	ADDQ     $+8, R14
+	CMPQ     R14, R13
+	JLT      loop40
+
+end41:
+else38:
+	LEAQ     1(R12), AX
+	MOVQ     AX, (SP)
+	MOVQ     48(SP), R12
+	ADDQ     64(SP), R12
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, R13
+	CMPQ     R13, BX
+	JGE      end43
+
+loop42:
+	IMUL3Q   $0x00000008, R13, R14
+	VMOVDDUP (R10)(R14*1), X3
+	VMOVSD   X3, (DX)(R14*1)
+	VMOVDDUP (R10)(R14*1), X3
+	VMOVDDUP constants<>+0(SB), X1
+	VMAXPD   X3, X1, X3
+	MOVQ     R13, R15
+	IMULQ    R9, R15
+	IMUL3Q   $0x00000008, R15, R15
+	VMOVDDUP (R12)(R15*1), X4
+	VMOVDDUP constants<>+0(SB), X1
+	VMAXPD   X4, X1, X4
+	VMULPD   X4, X3, X3
+	VMOVSD   X3, (R8)(R14*1)
+	VMOVDDUP (R8)(R14*1), X3
+	VADDPD   X3, X2, X2
+	ADDQ     $+1, R13
+	CMPQ     R13, BX
+	JLT      loop42
+
+end43:
+	VMOVDDUP constants<>+800(SB), X1
+	VDIVPD   X2, X1, X3
+	VMOVUPD  X2, X4
+	MOVQ     $+0, R13
+	CMPQ     R13, BX
+	JGE      end45
+
+loop44:
+	VMOVDDUP constants<>+0(SB), X5
+	MOVQ     $+0, R14
+	CMPQ     R14, BX
+	JGE      end47
+
+loop46:
+	IMUL3Q      $0x00000008, R14, R15
+	VMOVDDUP    (R8)(R15*1), X6
+	MOVQ        R14, R15
+	IMULQ       BX, R15
+	LEAQ        (R15)(R13*1), R15
+	IMUL3Q      $0x00000008, R15, R15
+	VMOVDDUP    (R11)(R15*1), X7
+	VFMADD231PD X6, X7, X5
+	ADDQ        $+1, R14
+	CMPQ        R14, BX
+	JLT         loop46
+
+end47:
+	VMULPD  X3, X5, X6
+	VMINPD  X4, X5, X5
+	IMUL3Q  $0x00000008, R13, R14
+	VMOVSD  X6, (R10)(R14*1)
+	VMOVUPD X5, X4
+	ADDQ    $+1, R13
+	CMPQ    R13, BX
+	JLT     loop44
+
+end45:
+	VCMPPD  $0x11, constants<>+1344(SB), X4, X4
+	VTESTPD X4, X4
+	JEQ     none48
+	MOVQ    $+0, R13
+	CMPQ    R13, BX
+	JGE     end50
+
+loop49:
+	IMUL3Q    $0x00000008, R13, R14
+	VMOVDDUP  (DX)(R14*1), X3
+	VCMPPD    $0x11, constants<>+0(SB), X3, X4
+	VANDPD    constants<>+608(SB), X3, X5
+	VMOVUPD   X5, X6
+	VPADDQ    constants<>+640(SB), X6, X6
+	VPSRLQ    $0x34, X6, X7
+	VORPD     constants<>+672(SB), X7, X7
+	VSUBPD    constants<>+672(SB), X7, X7
+	VSUBPD    constants<>+704(SB), X7, X7
+	VANDPD    constants<>+736(SB), X6, X6
+	VPADDQ    constants<>+768(SB), X6, X6
+	VSUBPD    constants<>+800(SB), X6, X6
+	VCMPPD    $0x1d, constants<>+832(SB), X5, X8
+	VCMPPD    $0x12, constants<>+864(SB), X5, X9
+	VANDPD    X9, X8, X8
+	VXORPD    constants<>+896(SB), X8, X8
+	VTESTPD   X8, X8
+	JEQ       none51
+	VCMPPD    $0x11, constants<>+832(SB), X5, X8
+	VMULPD    constants<>+928(SB), X5, X9
+	VBLENDVPD X8, X9, X5, X9
+	VPADDQ    constants<>+640(SB), X9, X9
+	VPSRLQ    $0x34, X9, X10
+	VORPD     constants<>+672(SB), X10, X10
+	VSUBPD    constants<>+672(SB), X10, X10
+	VSUBPD    constants<>+704(SB), X10, X10
+	VANDPD    constants<>+736(SB), X9, X9
+	VPADDQ    constants<>+768(SB), X9, X9
+	VSUBPD    constants<>+800(SB), X9, X9
+	VMOVUPD   X10, X7
+	VMOVUPD   X9, X6
+	VSUBPD    constants<>+960(SB), X7, X9
+	VBLENDVPD X8, X9, X7, X7
+	VCMPPD    $0x00, constants<>+0(SB), X5, X8
+	VCMPPD    $0x11, constants<>+0(SB), X5, X9
+	VCMPPD    $0x12, constants<>+864(SB), X5, X10
+	VBLENDVPD X10, X7, X5, X10
+	VBLENDVPD X9, constants<>+992(SB), X10, X9
+	VBLENDVPD X8, constants<>+1024(SB), X9, X7
+
+none51:
+	VADDPD       constants<>+576(SB), X6, X5
+	VDIVPD       X5, X6, X5
+	VMULPD       X5, X5, X8
+	VMOVDDUP     constants<>+1056(SB), X9
+	VFMADD213PD  constants<>+1088(SB), X8, X9
+	VFMADD213PD  constants<>+1120(SB), X8, X9
+	VFMADD213PD  constants<>+1152(SB), X8, X9
+	VFMADD213PD  constants<>+1184(SB), X8, X9
+	VFMADD213PD  constants<>+1216(SB), X8, X9
+	VFMADD213PD  constants<>+1248(SB), X8, X9
+	VFNMADD132PD X9, X6, X8
+	VMULPD       constants<>+1280(SB), X7, X9
+	VFNMADD132PD X8, X9, X5
+	VADDPD       X5, X6, X6
+	VFMADD132PD  constants<>+1312(SB), X6, X7
+	VBLENDVPD    X4, X3, X7, X4
+	MOVQ         R13, R15
+	IMULQ        R9, R15
+	IMUL3Q       $0x00000008, R15, R15
+	VMOVDDUP     (R12)(R15*1), X3
+	VCMPPD       $0x11, constants<>+0(SB), X3, X5
+	VANDPD       constants<>+608(SB), X3, X6
+	VMOVUPD      X6, X7
+	VPADDQ       constants<>+640(SB), X7, X7
+	VPSRLQ       $0x34, X7, X8
+	VORPD        constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+704(SB), X8, X8
+	VANDPD       constants<>+736(SB), X7, X7
+	VPADDQ       constants<>+768(SB), X7, X7
+	VSUBPD       constants<>+800(SB), X7, X7
+	VCMPPD       $0x1d, constants<>+832(SB), X6, X9
+	VCMPPD       $0x12, constants<>+864(SB), X6, X10
+	VANDPD       X10, X9, X9
+	VXORPD       constants<>+896(SB), X9, X9
+	VTESTPD      X9, X9
+	JEQ          none52
+	VCMPPD       $0x11, constants<>+832(SB), X6, X9
+	VMULPD       constants<>+928(SB), X6, X10
+	VBLENDVPD    X9, X10, X6, X10
+	VPADDQ       constants<>+640(SB), X10, X10
+	VPSRLQ       $0x34, X10, X11
+	VORPD        constants<>+672(SB), X11, X11
+	VSUBPD       constants<>+672(SB), X11, X11
+	VSUBPD       constants<>+704(SB), X11, X11
+	VANDPD       constants<>+736(SB), X10, X10
+	VPADDQ       constants<>+768(SB), X10, X10
+	VSUBPD       constants<>+800(SB), X10, X10
+	VMOVUPD      X11, X8
+	VMOVUPD      X10, X7
+	VSUBPD       constants<>+960(SB), X8, X10
+	VBLENDVPD    X9, X10, X8, X8
+	VCMPPD       $0x00, constants<>+0(SB), X6, X9
+	VCMPPD       $0x11, constants<>+0(SB), X6, X10
+	VCMPPD       $0x12, constants<>+864(SB), X6, X11
+	VBLENDVPD    X11, X8, X6, X11
+	VBLENDVPD    X10, constants<>+992(SB), X11, X10
+	VBLENDVPD    X9, constants<>+1024(SB), X10, X8
+
+none52:
 	VADDPD       constants<>+576(SB), X7, X6
 	VDIVPD       X6, X7, X6
 	VMULPD       X6, X6, X9
@@ -10567,24 +13071,21 @@ none178:
 	VFMADD132PD  constants<>+1312(SB), X7, X8
 	VBLENDVPD    X5, X3, X8, X5
 	VADDPD       X5, X4, X4
-	VMOVDDUP     (R8)(R14*1), X3
-	VBLENDVPD    X2, X4, X3, X4
 	VMOVSD       X4, (R8)(R14*1)
 	ADDQ         $+1, R13
 	CMPQ         R13, BX
-	JLT          loop175
+	JLT          loop49
 
-end176:
+end50:
 	VMOVDDUP (R8), X3
-	MOVQ     24(SP), R13
-	IMULQ    DI, R13
-	MOVQ     $+0, R14
-	CMPQ     R14, R13
-	JGE      end180
+	IMUL3Q   $0x00000008, 16(SP), R12
+	MOVQ     $+0, R13
+	CMPQ     R13, R12
+	JGE      end54
 
-loop179:
-	MOVQ         16(SP), AX
-	VMOVDDUP     (AX)(R14*1), X4
+loop53:
+	MOVQ         8(SP), AX
+	VMOVDDUP     (AX)(R13*1), X4
 	VCMPPD       $0x00, X4, X3, X5
 	VSUBPD       X4, X3, X6
 	VANDPD       constants<>+608(SB), X6, X6
@@ -10651,47 +13152,45 @@ loop179:
 	VFMADD132PD  constants<>+1312(SB), X5, X7
 	VFMADD132PD  X6, X7, X9
 	VADDPD       X9, X4, X3
-	ADDQ         DI, R14
-	CMPQ         R14, R13
-	JLT          loop179
+	ADDQ         $+8, R13
+	CMPQ         R13, R12
+	JLT          loop53
 
-end180:
-	MOVQ $+0, R13
-	CMPQ R13, BX
-	JGE  end182
+end54:
+	MOVQ $+0, R12
+	CMPQ R12, BX
+	JGE  end56
 
-loop181:
+loop55:
 	VMOVDDUP constants<>+1472(SB), X4
-	MOVQ     $+0, R14
-	CMPQ     R14, BX
-	JGE      end184
+	MOVQ     $+0, R13
+	CMPQ     R13, BX
+	JGE      end58
 
-loop183:
-	MOVQ      R14, R15
-	IMULQ     BX, R15
-	LEAQ      (R15)(R13*1), R15
-	IMULQ     DI, R15
-	VMOVDDUP  (R11)(R15*1), X5
+loop57:
+	MOVQ      R13, R14
+	IMULQ     BX, R14
+	LEAQ      (R14)(R12*1), R14
+	IMUL3Q    $0x00000008, R14, R14
+	VMOVDDUP  (R11)(R14*1), X5
 	VCMPPD    $0x1e, constants<>+0(SB), X5, X5
-	MOVQ      R14, R15
-	IMULQ     DI, R15
-	VMOVDDUP  (R8)(R15*1), X6
+	IMUL3Q    $0x00000008, R13, R14
+	VMOVDDUP  (R8)(R14*1), X6
 	VMAXPD    X4, X6, X6
 	VBLENDVPD X5, X6, X4, X4
-	ADDQ      $+1, R14
-	CMPQ      R14, BX
-	JLT       loop183
+	ADDQ      $+1, R13
+	CMPQ      R13, BX
+	JLT       loop57
 
-end184:
+end58:
 	VMOVDDUP constants<>+0(SB), X5
-	MOVQ     $+0, R14
-	CMPQ     R14, BX
-	JGE      end186
+	MOVQ     $+0, R13
+	CMPQ     R13, BX
+	JGE      end60
 
-loop185:
-	MOVQ        R14, R15
-	IMULQ       DI, R15
-	VMOVDDUP    (R8)(R15*1), X6
+loop59:
+	IMUL3Q      $0x00000008, R13, R14
+	VMOVDDUP    (R8)(R14*1), X6
 	VSUBPD      X4, X6, X6
 	VMINPD      constants<>+0(SB), X6, X6
 	VCMPPD      $0x11, constants<>+64(SB), X6, X7
@@ -10723,17 +13222,17 @@ loop185:
 	VFMADD132PD X6, X8, X10
 	VADDPD      constants<>+576(SB), X10, X10
 	VMULPD      X7, X10, X10
-	MOVQ        R14, R15
-	IMULQ       BX, R15
-	LEAQ        (R15)(R13*1), R15
-	IMULQ       DI, R15
-	VMOVDDUP    (R11)(R15*1), X6
+	MOVQ        R13, R14
+	IMULQ       BX, R14
+	LEAQ        (R14)(R12*1), R14
+	IMUL3Q      $0x00000008, R14, R14
+	VMOVDDUP    (R11)(R14*1), X6
 	VFMADD231PD X10, X6, X5
-	ADDQ        $+1, R14
-	CMPQ        R14, BX
-	JLT         loop185
+	ADDQ        $+1, R13
+	CMPQ        R13, BX
+	JLT         loop59
 
-end186:
+end60:
 	VMAXPD    constants<>+1472(SB), X3, X6
 	VSUBPD    X6, X4, X4
 	VMOVUPD   X5, X6
@@ -10750,7 +13249,7 @@ end186:
 	VANDPD    X9, X8, X8
 	VXORPD    constants<>+896(SB), X8, X8
 	VTESTPD   X8, X8
-	JEQ       none187
+	JEQ       none61
 	VCMPPD    $0x11, constants<>+832(SB), X5, X8
 	VMULPD    constants<>+928(SB), X5, X9
 	VBLENDVPD X8, X9, X5, X9
@@ -10773,7 +13272,7 @@ end186:
 	VBLENDVPD X9, constants<>+992(SB), X10, X9
 	VBLENDVPD X8, constants<>+1024(SB), X9, X7
 
-none187:
+none61:
 	VADDPD       constants<>+576(SB), X6, X5
 	VDIVPD       X5, X6, X5
 	VMULPD       X5, X5, X8
@@ -10821,16 +13320,13 @@ none187:
 	VADDPD       constants<>+576(SB), X10, X10
 	VMULPD       X6, X10, X10
 	VBLENDVPD    X5, X4, X10, X5
-	MOVQ         R13, R14
-	IMULQ        DI, R14
-	VMOVDDUP     (R9)(R14*1), X4
-	VBLENDVPD    X2, X5, X4, X5
-	VMOVSD       X5, (R9)(R14*1)
-	ADDQ         $+1, R13
-	CMPQ         R13, BX
-	JLT          loop181
+	IMUL3Q       $0x00000008, R12, R13
+	VMOVSD       X5, (R10)(R13*1)
+	ADDQ         $+1, R12
+	CMPQ         R12, BX
+	JLT          loop55
 
-end182:
+end56:
 	VCMPPD      $0x11, constants<>+32(SB), X3, X4
 	VCMPPD      $0x11, constants<>+64(SB), X3, X5
 	VMOVDDUP    constants<>+96(SB), X1
@@ -10861,2559 +13357,16 @@ end182:
 	VFMADD132PD X6, X7, X9
 	VADDPD      constants<>+576(SB), X9, X9
 	VMULPD      X5, X9, X9
-	VBLENDVPD   X4, X3, X9, X4
-	MOVQ        48(SP), AX
-	MOVQ        56(SP), CX
-	VMOVDDUP    (AX)(CX*1), X3
-	VBLENDVPD   X2, X4, X3, X2
-	MOVQ        48(SP), AX
-	MOVQ        56(SP), CX
-	VMOVSD      X2, (AX)(CX*1)
-
-none174:
-	ADDQ $+1, R12
-	CMPQ R12, DX
-	JLT  loop160
-
-end161:
-	ADDQ $0x00000008, SI
-	JMP  lanes158
-
-done159:
-	RET
-
-// func FilterStatesAVX2(width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int)
-TEXT ·FilterStatesAVX2(SB), $1056-88
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-	CMPQ DI, $+16
-	JGE  wide1
-	CMPQ lawLen+32(FP), $+2
-	JNE  other2
-	MOVQ seenArg+72(FP), BX
-	MOVQ dstLen+16(FP), AX
-	MOVQ AX, (SP)
-	MOVQ blockArg+80(FP), AX
-	MOVQ AX, 8(SP)
-	MOVQ startArg+56(FP), DX
-	MOVQ lawArg+24(FP), R8
-	MOVQ scratchArg+64(FP), R9
-	MOVQ densitiesArg+40(FP), R10
-	MOVQ dstArg+8(FP), R11
-	MOVQ transitionsArg+48(FP), R12
-	MOVQ $+0, R13
-	CMPQ R13, (SP)
-	JGE  end4
-
-loop3:
-	CMPQ BX, 8(SP)
-	JNE  else5
-	MOVQ $+0, BX
-
-else5:
-	CMPQ     BX, $+0
-	JNE      else7
-	VMOVDDUP (DX), X2
-	VMOVSD   X2, (R8)
-	VMOVDDUP 8(DX), X2
-	VMOVSD   X2, 8(R8)
-
-else7:
-	LEAQ        1(BX), BX
-	VMOVDDUP    (R8), X2
-	VMOVSD      X2, 16(R9)
-	VMOVDDUP    (R8), X2
-	VMOVDDUP    constants<>+0(SB), X1
-	VMAXPD      X2, X1, X2
-	IMUL3Q      $0x00000008, R13, R14
-	VMOVDDUP    (R10)(R14*1), X3
-	VMOVDDUP    constants<>+0(SB), X1
-	VMAXPD      X3, X1, X3
-	VMULPD      X3, X2, X2
-	VMOVSD      X2, (R9)
-	VADDPD      constants<>+0(SB), X2, X3
-	VMOVDDUP    8(R8), X4
-	VMOVSD      X4, 24(R9)
-	VMOVDDUP    8(R8), X4
-	VMOVDDUP    constants<>+0(SB), X1
-	VMAXPD      X4, X1, X4
-	MOVQ        (SP), R15
-	ADDQ        R13, R15
-	IMUL3Q      $0x00000008, R15, R15
-	VMOVDDUP    (R10)(R15*1), X5
-	VMOVDDUP    constants<>+0(SB), X1
-	VMAXPD      X5, X1, X5
-	VMULPD      X5, X4, X4
-	VMOVSD      X4, 8(R9)
-	VADDPD      X4, X3, X3
-	VMOVSD      X3, (R11)(R14*1)
-	VMOVDDUP    constants<>+800(SB), X1
-	VDIVPD      X3, X1, X5
-	VMOVDDUP    (R12), X6
-	VFMADD213PD constants<>+0(SB), X2, X6
-	VMOVDDUP    16(R12), X7
-	VFMADD132PD X4, X6, X7
-	VMULPD      X5, X7, X6
-	VMINPD      X3, X7, X7
-	VMOVSD      X6, (R8)
-	VMOVDDUP    8(R12), X3
-	VFMADD213PD constants<>+0(SB), X3, X2
-	VMOVDDUP    24(R12), X3
-	VFMADD132PD X3, X2, X4
-	VMULPD      X5, X4, X5
-	VMINPD      X7, X4, X4
-	VMOVSD      X5, 8(R8)
-	VCMPPD      $0x11, constants<>+1344(SB), X4, X4
-	VTESTPD     X4, X4
-	JEQ         none9
-	VMOVDDUP    16(R9), X2
-	VCMPPD      $0x11, constants<>+0(SB), X2, X3
-	VANDPD      constants<>+608(SB), X2, X4
-	VMOVUPD     X4, X5
-	VPADDQ      constants<>+640(SB), X5, X5
-	VPSRLQ      $0x34, X5, X6
-	VORPD       constants<>+672(SB), X6, X6
-	VSUBPD      constants<>+672(SB), X6, X6
-	VSUBPD      constants<>+704(SB), X6, X6
-	VANDPD      constants<>+736(SB), X5, X5
-	VPADDQ      constants<>+768(SB), X5, X5
-	VSUBPD      constants<>+800(SB), X5, X5
-	VCMPPD      $0x1d, constants<>+832(SB), X4, X7
-	VCMPPD      $0x12, constants<>+864(SB), X4, X8
-	VANDPD      X8, X7, X7
-	VXORPD      constants<>+896(SB), X7, X7
-	VTESTPD     X7, X7
-	JEQ         none10
-	VCMPPD      $0x11, constants<>+832(SB), X4, X7
-	VMULPD      constants<>+928(SB), X4, X8
-	VBLENDVPD   X7, X8, X4, X8
-	VPADDQ      constants<>+640(SB), X8, X8
-	VPSRLQ      $0x34, X8, X9
-	VORPD       constants<>+672(SB), X9, X9
-	VSUBPD      constants<>+672(SB), X9, X9
-	VSUBPD      constants<>+704(SB), X9, X9
-	VANDPD      constants<>+736(SB), X8, X8
-	VPADDQ      constants<>+768(SB), X8, X8
-	VSUBPD      constants<>+800(SB), X8, X8
-	VMOVUPD     X9, X6
-	VMOVUPD     X8, X5
-	VSUBPD      constants<>+960(SB), X6, X8
-	VBLENDVPD   X7, X8, X6, X6
-	VCMPPD      $0x00, constants<>+0(SB), X4, X7
-	VCMPPD      $0x11, constants<>+0(SB), X4, X8
-	VCMPPD      $0x12, constants<>+864(SB), X4, X9
-	VBLENDVPD   X9, X6, X4, X9
-	VBLENDVPD   X8, constants<>+992(SB), X9, X8
-	VBLENDVPD   X7, constants<>+1024(SB), X8, X6
-
-none10:
-	VADDPD       constants<>+576(SB), X5, X4
-	VDIVPD       X4, X5, X4
-	VMULPD       X4, X4, X7
-	VMOVDDUP     constants<>+1056(SB), X8
-	VFMADD213PD  constants<>+1088(SB), X7, X8
-	VFMADD213PD  constants<>+1120(SB), X7, X8
-	VFMADD213PD  constants<>+1152(SB), X7, X8
-	VFMADD213PD  constants<>+1184(SB), X7, X8
-	VFMADD213PD  constants<>+1216(SB), X7, X8
-	VFMADD213PD  constants<>+1248(SB), X7, X8
-	VFNMADD132PD X8, X5, X7
-	VMULPD       constants<>+1280(SB), X6, X8
-	VFNMADD132PD X7, X8, X4
-	VADDPD       X4, X5, X5
-	VFMADD132PD  constants<>+1312(SB), X5, X6
-	VBLENDVPD    X3, X2, X6, X3
-	VMOVDDUP     (R10)(R14*1), X2
-	VCMPPD       $0x11, constants<>+0(SB), X2, X4
-	VANDPD       constants<>+608(SB), X2, X5
-	VMOVUPD      X5, X6
-	VPADDQ       constants<>+640(SB), X6, X6
-	VPSRLQ       $0x34, X6, X7
-	VORPD        constants<>+672(SB), X7, X7
-	VSUBPD       constants<>+672(SB), X7, X7
-	VSUBPD       constants<>+704(SB), X7, X7
-	VANDPD       constants<>+736(SB), X6, X6
-	VPADDQ       constants<>+768(SB), X6, X6
-	VSUBPD       constants<>+800(SB), X6, X6
-	VCMPPD       $0x1d, constants<>+832(SB), X5, X8
-	VCMPPD       $0x12, constants<>+864(SB), X5, X9
-	VANDPD       X9, X8, X8
-	VXORPD       constants<>+896(SB), X8, X8
-	VTESTPD      X8, X8
-	JEQ          none11
-	VCMPPD       $0x11, constants<>+832(SB), X5, X8
-	VMULPD       constants<>+928(SB), X5, X9
-	VBLENDVPD    X8, X9, X5, X9
-	VPADDQ       constants<>+640(SB), X9, X9
-	VPSRLQ       $0x34, X9, X10
-	VORPD        constants<>+672(SB), X10, X10
-	VSUBPD       constants<>+672(SB), X10, X10
-	VSUBPD       constants<>+704(SB), X10, X10
-	VANDPD       constants<>+736(SB), X9, X9
-	VPADDQ       constants<>+768(SB), X9, X9
-	VSUBPD       constants<>+800(SB), X9, X9
-	VMOVUPD      X10, X7
-	VMOVUPD      X9, X6
-	VSUBPD       constants<>+960(SB), X7, X9
-	VBLENDVPD    X8, X9, X7, X7
-	VCMPPD       $0x00, constants<>+0(SB), X5, X8
-	VCMPPD       $0x11, constants<>+0(SB), X5, X9
-	VCMPPD       $0x12, constants<>+864(SB), X5, X10
-	VBLENDVPD    X10, X7, X5, X10
-	VBLENDVPD    X9, constants<>+992(SB), X10, X9
-	VBLENDVPD    X8, constants<>+1024(SB), X9, X7
-
-none11:
-	VADDPD       constants<>+576(SB), X6, X5
-	VDIVPD       X5, X6, X5
-	VMULPD       X5, X5, X8
-	VMOVDDUP     constants<>+1056(SB), X9
-	VFMADD213PD  constants<>+1088(SB), X8, X9
-	VFMADD213PD  constants<>+1120(SB), X8, X9
-	VFMADD213PD  constants<>+1152(SB), X8, X9
-	VFMADD213PD  constants<>+1184(SB), X8, X9
-	VFMADD213PD  constants<>+1216(SB), X8, X9
-	VFMADD213PD  constants<>+1248(SB), X8, X9
-	VFNMADD132PD X9, X6, X8
-	VMULPD       constants<>+1280(SB), X7, X9
-	VFNMADD132PD X8, X9, X5
-	VADDPD       X5, X6, X6
-	VFMADD132PD  constants<>+1312(SB), X6, X7
-	VBLENDVPD    X4, X2, X7, X4
-	VADDPD       X4, X3, X3
-	VMOVSD       X3, (R9)
-	VMOVDDUP     24(R9), X2
-	VCMPPD       $0x11, constants<>+0(SB), X2, X4
-	VANDPD       constants<>+608(SB), X2, X5
-	VMOVUPD      X5, X6
-	VPADDQ       constants<>+640(SB), X6, X6
-	VPSRLQ       $0x34, X6, X7
-	VORPD        constants<>+672(SB), X7, X7
-	VSUBPD       constants<>+672(SB), X7, X7
-	VSUBPD       constants<>+704(SB), X7, X7
-	VANDPD       constants<>+736(SB), X6, X6
-	VPADDQ       constants<>+768(SB), X6, X6
-	VSUBPD       constants<>+800(SB), X6, X6
-	VCMPPD       $0x1d, constants<>+832(SB), X5, X8
-	VCMPPD       $0x12, constants<>+864(SB), X5, X9
-	VANDPD       X9, X8, X8
-	VXORPD       constants<>+896(SB), X8, X8
-	VTESTPD      X8, X8
-	JEQ          none12
-	VCMPPD       $0x11, constants<>+832(SB), X5, X8
-	VMULPD       constants<>+928(SB), X5, X9
-	VBLENDVPD    X8, X9, X5, X9
-	VPADDQ       constants<>+640(SB), X9, X9
-	VPSRLQ       $0x34, X9, X10
-	VORPD        constants<>+672(SB), X10, X10
-	VSUBPD       constants<>+672(SB), X10, X10
-	VSUBPD       constants<>+704(SB), X10, X10
-	VANDPD       constants<>+736(SB), X9, X9
-	VPADDQ       constants<>+768(SB), X9, X9
-	VSUBPD       constants<>+800(SB), X9, X9
-	VMOVUPD      X10, X7
-	VMOVUPD      X9, X6
-	VSUBPD       constants<>+960(SB), X7, X9
-	VBLENDVPD    X8, X9, X7, X7
-	VCMPPD       $0x00, constants<>+0(SB), X5, X8
-	VCMPPD       $0x11, constants<>+0(SB), X5, X9
-	VCMPPD       $0x12, constants<>+864(SB), X5, X10
-	VBLENDVPD    X10, X7, X5, X10
-	VBLENDVPD    X9, constants<>+992(SB), X10, X9
-	VBLENDVPD    X8, constants<>+1024(SB), X9, X7
-
-none12:
-	VADDPD       constants<>+576(SB), X6, X5
-	VDIVPD       X5, X6, X5
-	VMULPD       X5, X5, X8
-	VMOVDDUP     constants<>+1056(SB), X9
-	VFMADD213PD  constants<>+1088(SB), X8, X9
-	VFMADD213PD  constants<>+1120(SB), X8, X9
-	VFMADD213PD  constants<>+1152(SB), X8, X9
-	VFMADD213PD  constants<>+1184(SB), X8, X9
-	VFMADD213PD  constants<>+1216(SB), X8, X9
-	VFMADD213PD  constants<>+1248(SB), X8, X9
-	VFNMADD132PD X9, X6, X8
-	VMULPD       constants<>+1280(SB), X7, X9
-	VFNMADD132PD X8, X9, X5
-	VADDPD       X5, X6, X6
-	VFMADD132PD  constants<>+1312(SB), X6, X7
-	VBLENDVPD    X4, X2, X7, X4
-	VMOVDDUP     (R10)(R15*1), X2
-	VCMPPD       $0x11, constants<>+0(SB), X2, X5
-	VANDPD       constants<>+608(SB), X2, X6
-	VMOVUPD      X6, X7
-	VPADDQ       constants<>+640(SB), X7, X7
-	VPSRLQ       $0x34, X7, X8
-	VORPD        constants<>+672(SB), X8, X8
-	VSUBPD       constants<>+672(SB), X8, X8
-	VSUBPD       constants<>+704(SB), X8, X8
-	VANDPD       constants<>+736(SB), X7, X7
-	VPADDQ       constants<>+768(SB), X7, X7
-	VSUBPD       constants<>+800(SB), X7, X7
-	VCMPPD       $0x1d, constants<>+832(SB), X6, X9
-	VCMPPD       $0x12, constants<>+864(SB), X6, X10
-	VANDPD       X10, X9, X9
-	VXORPD       constants<>+896(SB), X9, X9
-	VTESTPD      X9, X9
-	JEQ          none13
-	VCMPPD       $0x11, constants<>+832(SB), X6, X9
-	VMULPD       constants<>+928(SB), X6, X10
-	VBLENDVPD    X9, X10, X6, X10
-	VPADDQ       constants<>+640(SB), X10, X10
-	VPSRLQ       $0x34, X10, X11
-	VORPD        constants<>+672(SB), X11, X11
-	VSUBPD       constants<>+672(SB), X11, X11
-	VSUBPD       constants<>+704(SB), X11, X11
-	VANDPD       constants<>+736(SB), X10, X10
-	VPADDQ       constants<>+768(SB), X10, X10
-	VSUBPD       constants<>+800(SB), X10, X10
-	VMOVUPD      X11, X8
-	VMOVUPD      X10, X7
-	VSUBPD       constants<>+960(SB), X8, X10
-	VBLENDVPD    X9, X10, X8, X8
-	VCMPPD       $0x00, constants<>+0(SB), X6, X9
-	VCMPPD       $0x11, constants<>+0(SB), X6, X10
-	VCMPPD       $0x12, constants<>+864(SB), X6, X11
-	VBLENDVPD    X11, X8, X6, X11
-	VBLENDVPD    X10, constants<>+992(SB), X11, X10
-	VBLENDVPD    X9, constants<>+1024(SB), X10, X8
-
-none13:
-	VADDPD       constants<>+576(SB), X7, X6
-	VDIVPD       X6, X7, X6
-	VMULPD       X6, X6, X9
-	VMOVDDUP     constants<>+1056(SB), X10
-	VFMADD213PD  constants<>+1088(SB), X9, X10
-	VFMADD213PD  constants<>+1120(SB), X9, X10
-	VFMADD213PD  constants<>+1152(SB), X9, X10
-	VFMADD213PD  constants<>+1184(SB), X9, X10
-	VFMADD213PD  constants<>+1216(SB), X9, X10
-	VFMADD213PD  constants<>+1248(SB), X9, X10
-	VFNMADD132PD X10, X7, X9
-	VMULPD       constants<>+1280(SB), X8, X10
-	VFNMADD132PD X9, X10, X6
-	VADDPD       X6, X7, X7
-	VFMADD132PD  constants<>+1312(SB), X7, X8
-	VBLENDVPD    X5, X2, X8, X5
-	VADDPD       X5, X4, X4
-	VMOVSD       X4, 8(R9)
-	VCMPPD       $0x00, X4, X3, X2
-	VSUBPD       X4, X3, X5
-	VANDPD       constants<>+608(SB), X5, X5
-	VXORPD       constants<>+1376(SB), X5, X5
-	VANDNPD      X5, X2, X2
-	VCMPPD       $0x11, constants<>+64(SB), X2, X5
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X2, X1, X2
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X2, X1, X2
-	VMOVDDUP     constants<>+128(SB), X6
-	VFMADD213PD  constants<>+160(SB), X2, X6
-	VMOVUPD      X6, X7
-	VPSLLQ       $0x34, X7, X7
-	VANDNPD      X7, X5, X5
-	VSUBPD       constants<>+160(SB), X6, X6
-	VFMADD231PD  constants<>+192(SB), X6, X2
-	VFMADD132PD  constants<>+224(SB), X2, X6
-	VMULPD       X6, X6, X2
-	VMOVDDUP     constants<>+256(SB), X7
-	VFMADD213PD  constants<>+288(SB), X2, X7
-	VFMADD213PD  constants<>+320(SB), X2, X7
-	VFMADD213PD  constants<>+352(SB), X2, X7
-	VFMADD213PD  constants<>+384(SB), X2, X7
-	VMOVDDUP     constants<>+416(SB), X8
-	VFMADD213PD  constants<>+448(SB), X2, X8
-	VFMADD213PD  constants<>+480(SB), X2, X8
-	VFMADD213PD  constants<>+512(SB), X2, X8
-	VFMADD213PD  constants<>+544(SB), X2, X8
-	VFMADD132PD  X6, X7, X8
-	VADDPD       X6, X6, X6
-	VFMADD132PD  X2, X6, X8
-	VADDPD       constants<>+576(SB), X8, X8
-	VMULPD       X5, X8, X8
-	VADDPD       constants<>+800(SB), X8, X2
-	VMAXPD       X4, X3, X5
-	VSUBPD       constants<>+800(SB), X2, X6
-	VSUBPD       X6, X8, X8
-	VMOVDDUP     constants<>+1408(SB), X6
-	VFMADD213PD  constants<>+1440(SB), X2, X6
-	VMINPD       constants<>+576(SB), X2, X2
-	VPADDQ       constants<>+640(SB), X2, X2
-	VPSRLQ       $0x34, X2, X7
-	VORPD        constants<>+672(SB), X7, X7
-	VSUBPD       constants<>+672(SB), X7, X7
-	VSUBPD       constants<>+704(SB), X7, X7
-	VANDPD       constants<>+736(SB), X2, X2
-	VPADDQ       constants<>+768(SB), X2, X2
-	VSUBPD       constants<>+800(SB), X2, X2
-	VADDPD       constants<>+576(SB), X2, X9
-	VDIVPD       X9, X2, X9
-	VMULPD       X9, X9, X10
-	VMOVDDUP     constants<>+1056(SB), X11
-	VFMADD213PD  constants<>+1088(SB), X10, X11
-	VFMADD213PD  constants<>+1120(SB), X10, X11
-	VFMADD213PD  constants<>+1152(SB), X10, X11
-	VFMADD213PD  constants<>+1184(SB), X10, X11
-	VFMADD213PD  constants<>+1216(SB), X10, X11
-	VFMADD213PD  constants<>+1248(SB), X10, X11
-	VFNMADD132PD X11, X2, X10
-	VMULPD       constants<>+1280(SB), X7, X11
-	VFNMADD132PD X10, X11, X9
-	VADDPD       X9, X2, X2
-	VFMADD132PD  constants<>+1312(SB), X2, X7
-	VFMADD132PD  X6, X7, X8
-	VADDPD       X8, X5, X5
-	VMOVDDUP     (R12), X2
-	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
-	VMAXPD       constants<>+1472(SB), X3, X6
-	VMOVDDUP     constants<>+1472(SB), X1
-	VBLENDVPD    X2, X6, X1, X2
-	VMOVDDUP     16(R12), X6
-	VCMPPD       $0x1e, constants<>+0(SB), X6, X6
-	VMAXPD       X2, X4, X7
-	VBLENDVPD    X6, X7, X2, X6
-	VSUBPD       X6, X3, X2
-	VMINPD       constants<>+0(SB), X2, X2
-	VCMPPD       $0x11, constants<>+64(SB), X2, X7
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X2, X1, X2
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X2, X1, X2
-	VMOVDDUP     constants<>+128(SB), X8
-	VFMADD213PD  constants<>+160(SB), X2, X8
-	VMOVUPD      X8, X9
-	VPSLLQ       $0x34, X9, X9
-	VANDNPD      X9, X7, X7
-	VSUBPD       constants<>+160(SB), X8, X8
-	VFMADD231PD  constants<>+192(SB), X8, X2
-	VFMADD132PD  constants<>+224(SB), X2, X8
-	VMULPD       X8, X8, X2
-	VMOVDDUP     constants<>+256(SB), X9
-	VFMADD213PD  constants<>+288(SB), X2, X9
-	VFMADD213PD  constants<>+320(SB), X2, X9
-	VFMADD213PD  constants<>+352(SB), X2, X9
-	VFMADD213PD  constants<>+384(SB), X2, X9
-	VMOVDDUP     constants<>+416(SB), X10
-	VFMADD213PD  constants<>+448(SB), X2, X10
-	VFMADD213PD  constants<>+480(SB), X2, X10
-	VFMADD213PD  constants<>+512(SB), X2, X10
-	VFMADD213PD  constants<>+544(SB), X2, X10
-	VFMADD132PD  X8, X9, X10
-	VADDPD       X8, X8, X8
-	VFMADD132PD  X2, X8, X10
-	VADDPD       constants<>+576(SB), X10, X10
-	VMULPD       X7, X10, X10
-	VMOVDDUP     (R12), X2
-	VFMADD213PD  constants<>+0(SB), X2, X10
-	VSUBPD       X6, X4, X2
-	VMINPD       constants<>+0(SB), X2, X2
-	VCMPPD       $0x11, constants<>+64(SB), X2, X7
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X2, X1, X2
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X2, X1, X2
-	VMOVDDUP     constants<>+128(SB), X8
-	VFMADD213PD  constants<>+160(SB), X2, X8
-	VMOVUPD      X8, X9
-	VPSLLQ       $0x34, X9, X9
-	VANDNPD      X9, X7, X7
-	VSUBPD       constants<>+160(SB), X8, X8
-	VFMADD231PD  constants<>+192(SB), X8, X2
-	VFMADD132PD  constants<>+224(SB), X2, X8
-	VMULPD       X8, X8, X2
-	VMOVDDUP     constants<>+256(SB), X9
-	VFMADD213PD  constants<>+288(SB), X2, X9
-	VFMADD213PD  constants<>+320(SB), X2, X9
-	VFMADD213PD  constants<>+352(SB), X2, X9
-	VFMADD213PD  constants<>+384(SB), X2, X9
-	VMOVDDUP     constants<>+416(SB), X11
-	VFMADD213PD  constants<>+448(SB), X2, X11
-	VFMADD213PD  constants<>+480(SB), X2, X11
-	VFMADD213PD  constants<>+512(SB), X2, X11
-	VFMADD213PD  constants<>+544(SB), X2, X11
-	VFMADD132PD  X8, X9, X11
-	VADDPD       X8, X8, X8
-	VFMADD132PD  X2, X8, X11
-	VADDPD       constants<>+576(SB), X11, X11
-	VMULPD       X7, X11, X11
-	VMOVDDUP     16(R12), X2
-	VFMADD132PD  X2, X10, X11
-	VMAXPD       constants<>+1472(SB), X5, X2
-	VSUBPD       X2, X6, X6
-	VMOVUPD      X11, X2
-	VPADDQ       constants<>+640(SB), X2, X2
-	VPSRLQ       $0x34, X2, X7
-	VORPD        constants<>+672(SB), X7, X7
-	VSUBPD       constants<>+672(SB), X7, X7
-	VSUBPD       constants<>+704(SB), X7, X7
-	VANDPD       constants<>+736(SB), X2, X2
-	VPADDQ       constants<>+768(SB), X2, X2
-	VSUBPD       constants<>+800(SB), X2, X2
-	VCMPPD       $0x1d, constants<>+832(SB), X11, X8
-	VCMPPD       $0x12, constants<>+864(SB), X11, X9
-	VANDPD       X9, X8, X8
-	VXORPD       constants<>+896(SB), X8, X8
-	VTESTPD      X8, X8
-	JEQ          none14
-	VCMPPD       $0x11, constants<>+832(SB), X11, X8
-	VMULPD       constants<>+928(SB), X11, X9
-	VBLENDVPD    X8, X9, X11, X9
-	VPADDQ       constants<>+640(SB), X9, X9
-	VPSRLQ       $0x34, X9, X10
-	VORPD        constants<>+672(SB), X10, X10
-	VSUBPD       constants<>+672(SB), X10, X10
-	VSUBPD       constants<>+704(SB), X10, X10
-	VANDPD       constants<>+736(SB), X9, X9
-	VPADDQ       constants<>+768(SB), X9, X9
-	VSUBPD       constants<>+800(SB), X9, X9
-	VMOVUPD      X10, X7
-	VMOVUPD      X9, X2
-	VSUBPD       constants<>+960(SB), X7, X9
-	VBLENDVPD    X8, X9, X7, X7
-	VCMPPD       $0x00, constants<>+0(SB), X11, X8
-	VCMPPD       $0x11, constants<>+0(SB), X11, X9
-	VCMPPD       $0x12, constants<>+864(SB), X11, X10
-	VBLENDVPD    X10, X7, X11, X10
-	VBLENDVPD    X9, constants<>+992(SB), X10, X9
-	VBLENDVPD    X8, constants<>+1024(SB), X9, X7
-
-none14:
-	VADDPD       constants<>+576(SB), X2, X8
-	VDIVPD       X8, X2, X8
-	VMULPD       X8, X8, X9
-	VMOVDDUP     constants<>+1056(SB), X10
-	VFMADD213PD  constants<>+1088(SB), X9, X10
-	VFMADD213PD  constants<>+1120(SB), X9, X10
-	VFMADD213PD  constants<>+1152(SB), X9, X10
-	VFMADD213PD  constants<>+1184(SB), X9, X10
-	VFMADD213PD  constants<>+1216(SB), X9, X10
-	VFMADD213PD  constants<>+1248(SB), X9, X10
-	VFNMADD132PD X10, X2, X9
-	VMULPD       constants<>+1280(SB), X7, X10
-	VFNMADD132PD X9, X10, X8
-	VADDPD       X8, X2, X2
-	VFMADD132PD  constants<>+1312(SB), X2, X7
-	VADDPD       X7, X6, X6
-	VCMPPD       $0x11, constants<>+32(SB), X6, X2
-	VCMPPD       $0x11, constants<>+64(SB), X6, X7
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X6, X1, X8
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X8, X1, X8
-	VMOVDDUP     constants<>+128(SB), X9
-	VFMADD213PD  constants<>+160(SB), X8, X9
-	VMOVUPD      X9, X10
-	VPSLLQ       $0x34, X10, X10
-	VANDNPD      X10, X7, X7
-	VSUBPD       constants<>+160(SB), X9, X9
-	VFMADD231PD  constants<>+192(SB), X9, X8
-	VFMADD132PD  constants<>+224(SB), X8, X9
-	VMULPD       X9, X9, X8
-	VMOVDDUP     constants<>+256(SB), X10
-	VFMADD213PD  constants<>+288(SB), X8, X10
-	VFMADD213PD  constants<>+320(SB), X8, X10
-	VFMADD213PD  constants<>+352(SB), X8, X10
-	VFMADD213PD  constants<>+384(SB), X8, X10
-	VMOVDDUP     constants<>+416(SB), X11
-	VFMADD213PD  constants<>+448(SB), X8, X11
-	VFMADD213PD  constants<>+480(SB), X8, X11
-	VFMADD213PD  constants<>+512(SB), X8, X11
-	VFMADD213PD  constants<>+544(SB), X8, X11
-	VFMADD132PD  X9, X10, X11
-	VADDPD       X9, X9, X9
-	VFMADD132PD  X8, X9, X11
-	VADDPD       constants<>+576(SB), X11, X11
-	VMULPD       X7, X11, X11
-	VBLENDVPD    X2, X6, X11, X2
-	VMOVSD       X2, (R8)
-	VMOVDDUP     8(R12), X2
-	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
-	VMAXPD       constants<>+1472(SB), X3, X6
-	VMOVDDUP     constants<>+1472(SB), X1
-	VBLENDVPD    X2, X6, X1, X2
-	VMOVDDUP     24(R12), X6
-	VCMPPD       $0x1e, constants<>+0(SB), X6, X6
-	VMAXPD       X2, X4, X7
-	VBLENDVPD    X6, X7, X2, X6
-	VSUBPD       X6, X3, X3
-	VMINPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x11, constants<>+64(SB), X3, X2
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X3, X1, X3
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X3, X1, X3
-	VMOVDDUP     constants<>+128(SB), X7
-	VFMADD213PD  constants<>+160(SB), X3, X7
-	VMOVUPD      X7, X8
-	VPSLLQ       $0x34, X8, X8
-	VANDNPD      X8, X2, X2
-	VSUBPD       constants<>+160(SB), X7, X7
-	VFMADD231PD  constants<>+192(SB), X7, X3
-	VFMADD132PD  constants<>+224(SB), X3, X7
-	VMULPD       X7, X7, X3
-	VMOVDDUP     constants<>+256(SB), X8
-	VFMADD213PD  constants<>+288(SB), X3, X8
-	VFMADD213PD  constants<>+320(SB), X3, X8
-	VFMADD213PD  constants<>+352(SB), X3, X8
-	VFMADD213PD  constants<>+384(SB), X3, X8
-	VMOVDDUP     constants<>+416(SB), X9
-	VFMADD213PD  constants<>+448(SB), X3, X9
-	VFMADD213PD  constants<>+480(SB), X3, X9
-	VFMADD213PD  constants<>+512(SB), X3, X9
-	VFMADD213PD  constants<>+544(SB), X3, X9
-	VFMADD132PD  X7, X8, X9
-	VADDPD       X7, X7, X7
-	VFMADD132PD  X3, X7, X9
-	VADDPD       constants<>+576(SB), X9, X9
-	VMULPD       X2, X9, X9
-	VMOVDDUP     8(R12), X2
-	VFMADD213PD  constants<>+0(SB), X2, X9
-	VSUBPD       X6, X4, X4
-	VMINPD       constants<>+0(SB), X4, X4
-	VCMPPD       $0x11, constants<>+64(SB), X4, X2
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X4, X1, X4
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X4, X1, X4
-	VMOVDDUP     constants<>+128(SB), X3
-	VFMADD213PD  constants<>+160(SB), X4, X3
-	VMOVUPD      X3, X7
-	VPSLLQ       $0x34, X7, X7
-	VANDNPD      X7, X2, X2
-	VSUBPD       constants<>+160(SB), X3, X3
-	VFMADD231PD  constants<>+192(SB), X3, X4
-	VFMADD132PD  constants<>+224(SB), X4, X3
-	VMULPD       X3, X3, X4
-	VMOVDDUP     constants<>+256(SB), X7
-	VFMADD213PD  constants<>+288(SB), X4, X7
-	VFMADD213PD  constants<>+320(SB), X4, X7
-	VFMADD213PD  constants<>+352(SB), X4, X7
-	VFMADD213PD  constants<>+384(SB), X4, X7
-	VMOVDDUP     constants<>+416(SB), X8
-	VFMADD213PD  constants<>+448(SB), X4, X8
-	VFMADD213PD  constants<>+480(SB), X4, X8
-	VFMADD213PD  constants<>+512(SB), X4, X8
-	VFMADD213PD  constants<>+544(SB), X4, X8
-	VFMADD132PD  X3, X7, X8
-	VADDPD       X3, X3, X3
-	VFMADD132PD  X4, X3, X8
-	VADDPD       constants<>+576(SB), X8, X8
-	VMULPD       X2, X8, X8
-	VMOVDDUP     24(R12), X2
-	VFMADD132PD  X2, X9, X8
-	VMAXPD       constants<>+1472(SB), X5, X2
-	VSUBPD       X2, X6, X6
-	VMOVUPD      X8, X2
-	VPADDQ       constants<>+640(SB), X2, X2
-	VPSRLQ       $0x34, X2, X3
-	VORPD        constants<>+672(SB), X3, X3
-	VSUBPD       constants<>+672(SB), X3, X3
-	VSUBPD       constants<>+704(SB), X3, X3
-	VANDPD       constants<>+736(SB), X2, X2
-	VPADDQ       constants<>+768(SB), X2, X2
-	VSUBPD       constants<>+800(SB), X2, X2
-	VCMPPD       $0x1d, constants<>+832(SB), X8, X4
-	VCMPPD       $0x12, constants<>+864(SB), X8, X7
-	VANDPD       X7, X4, X4
-	VXORPD       constants<>+896(SB), X4, X4
-	VTESTPD      X4, X4
-	JEQ          none15
-	VCMPPD       $0x11, constants<>+832(SB), X8, X4
-	VMULPD       constants<>+928(SB), X8, X7
-	VBLENDVPD    X4, X7, X8, X7
-	VPADDQ       constants<>+640(SB), X7, X7
-	VPSRLQ       $0x34, X7, X9
-	VORPD        constants<>+672(SB), X9, X9
-	VSUBPD       constants<>+672(SB), X9, X9
-	VSUBPD       constants<>+704(SB), X9, X9
-	VANDPD       constants<>+736(SB), X7, X7
-	VPADDQ       constants<>+768(SB), X7, X7
-	VSUBPD       constants<>+800(SB), X7, X7
-	VMOVUPD      X9, X3
-	VMOVUPD      X7, X2
-	VSUBPD       constants<>+960(SB), X3, X7
-	VBLENDVPD    X4, X7, X3, X3
-	VCMPPD       $0x00, constants<>+0(SB), X8, X4
-	VCMPPD       $0x11, constants<>+0(SB), X8, X7
-	VCMPPD       $0x12, constants<>+864(SB), X8, X9
-	VBLENDVPD    X9, X3, X8, X9
-	VBLENDVPD    X7, constants<>+992(SB), X9, X7
-	VBLENDVPD    X4, constants<>+1024(SB), X7, X3
-
-none15:
-	VADDPD       constants<>+576(SB), X2, X4
-	VDIVPD       X4, X2, X4
-	VMULPD       X4, X4, X7
-	VMOVDDUP     constants<>+1056(SB), X8
-	VFMADD213PD  constants<>+1088(SB), X7, X8
-	VFMADD213PD  constants<>+1120(SB), X7, X8
-	VFMADD213PD  constants<>+1152(SB), X7, X8
-	VFMADD213PD  constants<>+1184(SB), X7, X8
-	VFMADD213PD  constants<>+1216(SB), X7, X8
-	VFMADD213PD  constants<>+1248(SB), X7, X8
-	VFNMADD132PD X8, X2, X7
-	VMULPD       constants<>+1280(SB), X3, X8
-	VFNMADD132PD X7, X8, X4
-	VADDPD       X4, X2, X2
-	VFMADD132PD  constants<>+1312(SB), X2, X3
-	VADDPD       X3, X6, X6
-	VCMPPD       $0x11, constants<>+32(SB), X6, X2
-	VCMPPD       $0x11, constants<>+64(SB), X6, X3
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X6, X1, X4
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X4, X1, X4
-	VMOVDDUP     constants<>+128(SB), X7
-	VFMADD213PD  constants<>+160(SB), X4, X7
-	VMOVUPD      X7, X8
-	VPSLLQ       $0x34, X8, X8
-	VANDNPD      X8, X3, X3
-	VSUBPD       constants<>+160(SB), X7, X7
-	VFMADD231PD  constants<>+192(SB), X7, X4
-	VFMADD132PD  constants<>+224(SB), X4, X7
-	VMULPD       X7, X7, X4
-	VMOVDDUP     constants<>+256(SB), X8
-	VFMADD213PD  constants<>+288(SB), X4, X8
-	VFMADD213PD  constants<>+320(SB), X4, X8
-	VFMADD213PD  constants<>+352(SB), X4, X8
-	VFMADD213PD  constants<>+384(SB), X4, X8
-	VMOVDDUP     constants<>+416(SB), X9
-	VFMADD213PD  constants<>+448(SB), X4, X9
-	VFMADD213PD  constants<>+480(SB), X4, X9
-	VFMADD213PD  constants<>+512(SB), X4, X9
-	VFMADD213PD  constants<>+544(SB), X4, X9
-	VFMADD132PD  X7, X8, X9
-	VADDPD       X7, X7, X7
-	VFMADD132PD  X4, X7, X9
-	VADDPD       constants<>+576(SB), X9, X9
-	VMULPD       X3, X9, X9
-	VBLENDVPD    X2, X6, X9, X2
-	VMOVSD       X2, 8(R8)
-	VCMPPD       $0x11, constants<>+32(SB), X5, X2
-	VCMPPD       $0x11, constants<>+64(SB), X5, X3
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X5, X1, X4
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X4, X1, X4
-	VMOVDDUP     constants<>+128(SB), X6
-	VFMADD213PD  constants<>+160(SB), X4, X6
-	VMOVUPD      X6, X7
-	VPSLLQ       $0x34, X7, X7
-	VANDNPD      X7, X3, X3
-	VSUBPD       constants<>+160(SB), X6, X6
-	VFMADD231PD  constants<>+192(SB), X6, X4
-	VFMADD132PD  constants<>+224(SB), X4, X6
-	VMULPD       X6, X6, X4
-	VMOVDDUP     constants<>+256(SB), X7
-	VFMADD213PD  constants<>+288(SB), X4, X7
-	VFMADD213PD  constants<>+320(SB), X4, X7
-	VFMADD213PD  constants<>+352(SB), X4, X7
-	VFMADD213PD  constants<>+384(SB), X4, X7
-	VMOVDDUP     constants<>+416(SB), X8
-	VFMADD213PD  constants<>+448(SB), X4, X8
-	VFMADD213PD  constants<>+480(SB), X4, X8
-	VFMADD213PD  constants<>+512(SB), X4, X8
-	VFMADD213PD  constants<>+544(SB), X4, X8
-	VFMADD132PD  X6, X7, X8
-	VADDPD       X6, X6, X6
-	VFMADD132PD  X4, X6, X8
-	VADDPD       constants<>+576(SB), X8, X8
-	VMULPD       X3, X8, X8
-	VBLENDVPD    X2, X5, X8, X2
-	VMOVSD       X2, (R11)(R14*1)
-
-none9:
-	ADDQ $+1, R13
-	CMPQ R13, (SP)
-	JLT  loop3
-
-end4:
-	RET
-
-other2:
-	CMPQ   lawLen+32(FP), $+3
-	JNE    other16
-	MOVQ   seenArg+72(FP), BX
-	MOVQ   dstLen+16(FP), AX
-	MOVQ   AX, (SP)
-	IMUL3Q $0x00000002, (SP), AX
-	MOVQ   AX, 8(SP)
-	MOVQ   blockArg+80(FP), AX
-	MOVQ   AX, 16(SP)
-	MOVQ   startArg+56(FP), DX
-	MOVQ   lawArg+24(FP), R8
-	MOVQ   scratchArg+64(FP), R9
-	MOVQ   densitiesArg+40(FP), R10
-	MOVQ   dstArg+8(FP), AX
-	MOVQ   AX, 24(SP)
-	MOVQ   transitionsArg+48(FP), R11
-	MOVQ   $+0, R12
-	CMPQ   R12, (SP)
-	JGE    end18
-
-loop17:
-	CMPQ BX, 16(SP)
-	JNE  else19
-	MOVQ $+0, BX
-
-else19:
-	CMPQ     BX, $+0
-	JNE      else21
-	VMOVDDUP (DX), X2
-	VMOVSD   X2, (R8)
-	VMOVDDUP 8(DX), X2
-	VMOVSD   X2, 8(R8)
-	VMOVDDUP 16(DX), X2
-	VMOVSD   X2, 16(R8)
-
-else21:
-	LEAQ        1(BX), BX
-	VMOVDDUP    (R8), X2
-	VMOVSD      X2, 24(R9)
-	VMOVDDUP    (R8), X2
-	VMOVDDUP    constants<>+0(SB), X1
-	VMAXPD      X2, X1, X2
-	IMUL3Q      $0x00000008, R12, R13
-	VMOVDDUP    (R10)(R13*1), X3
-	VMOVDDUP    constants<>+0(SB), X1
-	VMAXPD      X3, X1, X3
-	VMULPD      X3, X2, X2
-	VMOVSD      X2, (R9)
-	VADDPD      constants<>+0(SB), X2, X3
-	VMOVDDUP    8(R8), X4
-	VMOVSD      X4, 32(R9)
-	VMOVDDUP    8(R8), X4
-	VMOVDDUP    constants<>+0(SB), X1
-	VMAXPD      X4, X1, X4
-	MOVQ        (SP), R14
-	ADDQ        R12, R14
-	IMUL3Q      $0x00000008, R14, R14
-	VMOVDDUP    (R10)(R14*1), X5
-	VMOVDDUP    constants<>+0(SB), X1
-	VMAXPD      X5, X1, X5
-	VMULPD      X5, X4, X4
-	VMOVSD      X4, 8(R9)
-	VADDPD      X4, X3, X3
-	VMOVDDUP    16(R8), X5
-	VMOVSD      X5, 40(R9)
-	VMOVDDUP    16(R8), X5
-	VMOVDDUP    constants<>+0(SB), X1
-	VMAXPD      X5, X1, X5
-	MOVQ        8(SP), R15
-	ADDQ        R12, R15
-	IMUL3Q      $0x00000008, R15, R15
-	VMOVDDUP    (R10)(R15*1), X6
-	VMOVDDUP    constants<>+0(SB), X1
-	VMAXPD      X6, X1, X6
-	VMULPD      X6, X5, X5
-	VMOVSD      X5, 16(R9)
-	VADDPD      X5, X3, X3
-	MOVQ        24(SP), AX
-	VMOVSD      X3, (AX)(R13*1)
-	VMOVDDUP    constants<>+800(SB), X1
-	VDIVPD      X3, X1, X6
-	VMOVDDUP    (R11), X7
-	VFMADD213PD constants<>+0(SB), X2, X7
-	VMOVDDUP    24(R11), X8
-	VFMADD132PD X4, X7, X8
-	VMOVDDUP    48(R11), X7
-	VFMADD132PD X5, X8, X7
-	VMULPD      X6, X7, X8
-	VMINPD      X3, X7, X7
-	VMOVSD      X8, (R8)
-	VMOVDDUP    8(R11), X3
-	VFMADD213PD constants<>+0(SB), X2, X3
-	VMOVDDUP    32(R11), X8
-	VFMADD132PD X4, X3, X8
-	VMOVDDUP    56(R11), X3
-	VFMADD132PD X5, X8, X3
-	VMULPD      X6, X3, X8
-	VMINPD      X7, X3, X3
-	VMOVSD      X8, 8(R8)
-	VMOVDDUP    16(R11), X7
-	VFMADD213PD constants<>+0(SB), X7, X2
-	VMOVDDUP    40(R11), X7
-	VFMADD132PD X7, X2, X4
-	VMOVDDUP    64(R11), X2
-	VFMADD132PD X2, X4, X5
-	VMULPD      X6, X5, X6
-	VMINPD      X3, X5, X5
-	VMOVSD      X6, 16(R8)
-	VCMPPD      $0x11, constants<>+1344(SB), X5, X5
-	VTESTPD     X5, X5
-	JEQ         none23
-	VMOVDDUP    24(R9), X2
-	VCMPPD      $0x11, constants<>+0(SB), X2, X3
-	VANDPD      constants<>+608(SB), X2, X4
-	VMOVUPD     X4, X5
-	VPADDQ      constants<>+640(SB), X5, X5
-	VPSRLQ      $0x34, X5, X6
-	VORPD       constants<>+672(SB), X6, X6
-	VSUBPD      constants<>+672(SB), X6, X6
-	VSUBPD      constants<>+704(SB), X6, X6
-	VANDPD      constants<>+736(SB), X5, X5
-	VPADDQ      constants<>+768(SB), X5, X5
-	VSUBPD      constants<>+800(SB), X5, X5
-	VCMPPD      $0x1d, constants<>+832(SB), X4, X7
-	VCMPPD      $0x12, constants<>+864(SB), X4, X8
-	VANDPD      X8, X7, X7
-	VXORPD      constants<>+896(SB), X7, X7
-	VTESTPD     X7, X7
-	JEQ         none24
-	VCMPPD      $0x11, constants<>+832(SB), X4, X7
-	VMULPD      constants<>+928(SB), X4, X8
-	VBLENDVPD   X7, X8, X4, X8
-	VPADDQ      constants<>+640(SB), X8, X8
-	VPSRLQ      $0x34, X8, X9
-	VORPD       constants<>+672(SB), X9, X9
-	VSUBPD      constants<>+672(SB), X9, X9
-	VSUBPD      constants<>+704(SB), X9, X9
-	VANDPD      constants<>+736(SB), X8, X8
-	VPADDQ      constants<>+768(SB), X8, X8
-	VSUBPD      constants<>+800(SB), X8, X8
-	VMOVUPD     X9, X6
-	VMOVUPD     X8, X5
-	VSUBPD      constants<>+960(SB), X6, X8
-	VBLENDVPD   X7, X8, X6, X6
-	VCMPPD      $0x00, constants<>+0(SB), X4, X7
-	VCMPPD      $0x11, constants<>+0(SB), X4, X8
-	VCMPPD      $0x12, constants<>+864(SB), X4, X9
-	VBLENDVPD   X9, X6, X4, X9
-	VBLENDVPD   X8, constants<>+992(SB), X9, X8
-	VBLENDVPD   X7, constants<>+1024(SB), X8, X6
-
-none24:
-	VADDPD       constants<>+576(SB), X5, X4
-	VDIVPD       X4, X5, X4
-	VMULPD       X4, X4, X7
-	VMOVDDUP     constants<>+1056(SB), X8
-	VFMADD213PD  constants<>+1088(SB), X7, X8
-	VFMADD213PD  constants<>+1120(SB), X7, X8
-	VFMADD213PD  constants<>+1152(SB), X7, X8
-	VFMADD213PD  constants<>+1184(SB), X7, X8
-	VFMADD213PD  constants<>+1216(SB), X7, X8
-	VFMADD213PD  constants<>+1248(SB), X7, X8
-	VFNMADD132PD X8, X5, X7
-	VMULPD       constants<>+1280(SB), X6, X8
-	VFNMADD132PD X7, X8, X4
-	VADDPD       X4, X5, X5
-	VFMADD132PD  constants<>+1312(SB), X5, X6
-	VBLENDVPD    X3, X2, X6, X3
-	VMOVDDUP     (R10)(R13*1), X2
-	VCMPPD       $0x11, constants<>+0(SB), X2, X4
-	VANDPD       constants<>+608(SB), X2, X5
-	VMOVUPD      X5, X6
-	VPADDQ       constants<>+640(SB), X6, X6
-	VPSRLQ       $0x34, X6, X7
-	VORPD        constants<>+672(SB), X7, X7
-	VSUBPD       constants<>+672(SB), X7, X7
-	VSUBPD       constants<>+704(SB), X7, X7
-	VANDPD       constants<>+736(SB), X6, X6
-	VPADDQ       constants<>+768(SB), X6, X6
-	VSUBPD       constants<>+800(SB), X6, X6
-	VCMPPD       $0x1d, constants<>+832(SB), X5, X8
-	VCMPPD       $0x12, constants<>+864(SB), X5, X9
-	VANDPD       X9, X8, X8
-	VXORPD       constants<>+896(SB), X8, X8
-	VTESTPD      X8, X8
-	JEQ          none25
-	VCMPPD       $0x11, constants<>+832(SB), X5, X8
-	VMULPD       constants<>+928(SB), X5, X9
-	VBLENDVPD    X8, X9, X5, X9
-	VPADDQ       constants<>+640(SB), X9, X9
-	VPSRLQ       $0x34, X9, X10
-	VORPD        constants<>+672(SB), X10, X10
-	VSUBPD       constants<>+672(SB), X10, X10
-	VSUBPD       constants<>+704(SB), X10, X10
-	VANDPD       constants<>+736(SB), X9, X9
-	VPADDQ       constants<>+768(SB), X9, X9
-	VSUBPD       constants<>+800(SB), X9, X9
-	VMOVUPD      X10, X7
-	VMOVUPD      X9, X6
-	VSUBPD       constants<>+960(SB), X7, X9
-	VBLENDVPD    X8, X9, X7, X7
-	VCMPPD       $0x00, constants<>+0(SB), X5, X8
-	VCMPPD       $0x11, constants<>+0(SB), X5, X9
-	VCMPPD       $0x12, constants<>+864(SB), X5, X10
-	VBLENDVPD    X10, X7, X5, X10
-	VBLENDVPD    X9, constants<>+992(SB), X10, X9
-	VBLENDVPD    X8, constants<>+1024(SB), X9, X7
-
-none25:
-	VADDPD       constants<>+576(SB), X6, X5
-	VDIVPD       X5, X6, X5
-	VMULPD       X5, X5, X8
-	VMOVDDUP     constants<>+1056(SB), X9
-	VFMADD213PD  constants<>+1088(SB), X8, X9
-	VFMADD213PD  constants<>+1120(SB), X8, X9
-	VFMADD213PD  constants<>+1152(SB), X8, X9
-	VFMADD213PD  constants<>+1184(SB), X8, X9
-	VFMADD213PD  constants<>+1216(SB), X8, X9
-	VFMADD213PD  constants<>+1248(SB), X8, X9
-	VFNMADD132PD X9, X6, X8
-	VMULPD       constants<>+1280(SB), X7, X9
-	VFNMADD132PD X8, X9, X5
-	VADDPD       X5, X6, X6
-	VFMADD132PD  constants<>+1312(SB), X6, X7
-	VBLENDVPD    X4, X2, X7, X4
-	VADDPD       X4, X3, X3
-	VMOVSD       X3, (R9)
-	VMOVDDUP     32(R9), X2
-	VCMPPD       $0x11, constants<>+0(SB), X2, X4
-	VANDPD       constants<>+608(SB), X2, X5
-	VMOVUPD      X5, X6
-	VPADDQ       constants<>+640(SB), X6, X6
-	VPSRLQ       $0x34, X6, X7
-	VORPD        constants<>+672(SB), X7, X7
-	VSUBPD       constants<>+672(SB), X7, X7
-	VSUBPD       constants<>+704(SB), X7, X7
-	VANDPD       constants<>+736(SB), X6, X6
-	VPADDQ       constants<>+768(SB), X6, X6
-	VSUBPD       constants<>+800(SB), X6, X6
-	VCMPPD       $0x1d, constants<>+832(SB), X5, X8
-	VCMPPD       $0x12, constants<>+864(SB), X5, X9
-	VANDPD       X9, X8, X8
-	VXORPD       constants<>+896(SB), X8, X8
-	VTESTPD      X8, X8
-	JEQ          none26
-	VCMPPD       $0x11, constants<>+832(SB), X5, X8
-	VMULPD       constants<>+928(SB), X5, X9
-	VBLENDVPD    X8, X9, X5, X9
-	VPADDQ       constants<>+640(SB), X9, X9
-	VPSRLQ       $0x34, X9, X10
-	VORPD        constants<>+672(SB), X10, X10
-	VSUBPD       constants<>+672(SB), X10, X10
-	VSUBPD       constants<>+704(SB), X10, X10
-	VANDPD       constants<>+736(SB), X9, X9
-	VPADDQ       constants<>+768(SB), X9, X9
-	VSUBPD       constants<>+800(SB), X9, X9
-	VMOVUPD      X10, X7
-	VMOVUPD      X9, X6
-	VSUBPD       constants<>+960(SB), X7, X9
-	VBLENDVPD    X8, X9, X7, X7
-	VCMPPD       $0x00, constants<>+0(SB), X5, X8
-	VCMPPD       $0x11, constants<>+0(SB), X5, X9
-	VCMPPD       $0x12, constants<>+864(SB), X5, X10
-	VBLENDVPD    X10, X7, X5, X10
-	VBLENDVPD    X9, constants<>+992(SB), X10, X9
-	VBLENDVPD    X8, constants<>+1024(SB), X9, X7
-
-none26:
-	VADDPD       constants<>+576(SB), X6, X5
-	VDIVPD       X5, X6, X5
-	VMULPD       X5, X5, X8
-	VMOVDDUP     constants<>+1056(SB), X9
-	VFMADD213PD  constants<>+1088(SB), X8, X9
-	VFMADD213PD  constants<>+1120(SB), X8, X9
-	VFMADD213PD  constants<>+1152(SB), X8, X9
-	VFMADD213PD  constants<>+1184(SB), X8, X9
-	VFMADD213PD  constants<>+1216(SB), X8, X9
-	VFMADD213PD  constants<>+1248(SB), X8, X9
-	VFNMADD132PD X9, X6, X8
-	VMULPD       constants<>+1280(SB), X7, X9
-	VFNMADD132PD X8, X9, X5
-	VADDPD       X5, X6, X6
-	VFMADD132PD  constants<>+1312(SB), X6, X7
-	VBLENDVPD    X4, X2, X7, X4
-	VMOVDDUP     (R10)(R14*1), X2
-	VCMPPD       $0x11, constants<>+0(SB), X2, X5
-	VANDPD       constants<>+608(SB), X2, X6
-	VMOVUPD      X6, X7
-	VPADDQ       constants<>+640(SB), X7, X7
-	VPSRLQ       $0x34, X7, X8
-	VORPD        constants<>+672(SB), X8, X8
-	VSUBPD       constants<>+672(SB), X8, X8
-	VSUBPD       constants<>+704(SB), X8, X8
-	VANDPD       constants<>+736(SB), X7, X7
-	VPADDQ       constants<>+768(SB), X7, X7
-	VSUBPD       constants<>+800(SB), X7, X7
-	VCMPPD       $0x1d, constants<>+832(SB), X6, X9
-	VCMPPD       $0x12, constants<>+864(SB), X6, X10
-	VANDPD       X10, X9, X9
-	VXORPD       constants<>+896(SB), X9, X9
-	VTESTPD      X9, X9
-	JEQ          none27
-	VCMPPD       $0x11, constants<>+832(SB), X6, X9
-	VMULPD       constants<>+928(SB), X6, X10
-	VBLENDVPD    X9, X10, X6, X10
-	VPADDQ       constants<>+640(SB), X10, X10
-	VPSRLQ       $0x34, X10, X11
-	VORPD        constants<>+672(SB), X11, X11
-	VSUBPD       constants<>+672(SB), X11, X11
-	VSUBPD       constants<>+704(SB), X11, X11
-	VANDPD       constants<>+736(SB), X10, X10
-	VPADDQ       constants<>+768(SB), X10, X10
-	VSUBPD       constants<>+800(SB), X10, X10
-	VMOVUPD      X11, X8
-	VMOVUPD      X10, X7
-	VSUBPD       constants<>+960(SB), X8, X10
-	VBLENDVPD    X9, X10, X8, X8
-	VCMPPD       $0x00, constants<>+0(SB), X6, X9
-	VCMPPD       $0x11, constants<>+0(SB), X6, X10
-	VCMPPD       $0x12, constants<>+864(SB), X6, X11
-	VBLENDVPD    X11, X8, X6, X11
-	VBLENDVPD    X10, constants<>+992(SB), X11, X10
-	VBLENDVPD    X9, constants<>+1024(SB), X10, X8
-
-none27:
-	VADDPD       constants<>+576(SB), X7, X6
-	VDIVPD       X6, X7, X6
-	VMULPD       X6, X6, X9
-	VMOVDDUP     constants<>+1056(SB), X10
-	VFMADD213PD  constants<>+1088(SB), X9, X10
-	VFMADD213PD  constants<>+1120(SB), X9, X10
-	VFMADD213PD  constants<>+1152(SB), X9, X10
-	VFMADD213PD  constants<>+1184(SB), X9, X10
-	VFMADD213PD  constants<>+1216(SB), X9, X10
-	VFMADD213PD  constants<>+1248(SB), X9, X10
-	VFNMADD132PD X10, X7, X9
-	VMULPD       constants<>+1280(SB), X8, X10
-	VFNMADD132PD X9, X10, X6
-	VADDPD       X6, X7, X7
-	VFMADD132PD  constants<>+1312(SB), X7, X8
-	VBLENDVPD    X5, X2, X8, X5
-	VADDPD       X5, X4, X4
-	VMOVSD       X4, 8(R9)
-	VMOVDDUP     40(R9), X2
-	VCMPPD       $0x11, constants<>+0(SB), X2, X5
-	VANDPD       constants<>+608(SB), X2, X6
-	VMOVUPD      X6, X7
-	VPADDQ       constants<>+640(SB), X7, X7
-	VPSRLQ       $0x34, X7, X8
-	VORPD        constants<>+672(SB), X8, X8
-	VSUBPD       constants<>+672(SB), X8, X8
-	VSUBPD       constants<>+704(SB), X8, X8
-	VANDPD       constants<>+736(SB), X7, X7
-	VPADDQ       constants<>+768(SB), X7, X7
-	VSUBPD       constants<>+800(SB), X7, X7
-	VCMPPD       $0x1d, constants<>+832(SB), X6, X9
-	VCMPPD       $0x12, constants<>+864(SB), X6, X10
-	VANDPD       X10, X9, X9
-	VXORPD       constants<>+896(SB), X9, X9
-	VTESTPD      X9, X9
-	JEQ          none28
-	VCMPPD       $0x11, constants<>+832(SB), X6, X9
-	VMULPD       constants<>+928(SB), X6, X10
-	VBLENDVPD    X9, X10, X6, X10
-	VPADDQ       constants<>+640(SB), X10, X10
-	VPSRLQ       $0x34, X10, X11
-	VORPD        constants<>+672(SB), X11, X11
-	VSUBPD       constants<>+672(SB), X11, X11
-	VSUBPD       constants<>+704(SB), X11, X11
-	VANDPD       constants<>+736(SB), X10, X10
-	VPADDQ       constants<>+768(SB), X10, X10
-	VSUBPD       constants<>+800(SB), X10, X10
-	VMOVUPD      X11, X8
-	VMOVUPD      X10, X7
-	VSUBPD       constants<>+960(SB), X8, X10
-	VBLENDVPD    X9, X10, X8, X8
-	VCMPPD       $0x00, constants<>+0(SB), X6, X9
-	VCMPPD       $0x11, constants<>+0(SB), X6, X10
-	VCMPPD       $0x12, constants<>+864(SB), X6, X11
-	VBLENDVPD    X11, X8, X6, X11
-	VBLENDVPD    X10, constants<>+992(SB), X11, X10
-	VBLENDVPD    X9, constants<>+1024(SB), X10, X8
-
-none28:
-	VADDPD       constants<>+576(SB), X7, X6
-	VDIVPD       X6, X7, X6
-	VMULPD       X6, X6, X9
-	VMOVDDUP     constants<>+1056(SB), X10
-	VFMADD213PD  constants<>+1088(SB), X9, X10
-	VFMADD213PD  constants<>+1120(SB), X9, X10
-	VFMADD213PD  constants<>+1152(SB), X9, X10
-	VFMADD213PD  constants<>+1184(SB), X9, X10
-	VFMADD213PD  constants<>+1216(SB), X9, X10
-	VFMADD213PD  constants<>+1248(SB), X9, X10
-	VFNMADD132PD X10, X7, X9
-	VMULPD       constants<>+1280(SB), X8, X10
-	VFNMADD132PD X9, X10, X6
-	VADDPD       X6, X7, X7
-	VFMADD132PD  constants<>+1312(SB), X7, X8
-	VBLENDVPD    X5, X2, X8, X5
-	VMOVDDUP     (R10)(R15*1), X2
-	VCMPPD       $0x11, constants<>+0(SB), X2, X6
-	VANDPD       constants<>+608(SB), X2, X7
-	VMOVUPD      X7, X8
-	VPADDQ       constants<>+640(SB), X8, X8
-	VPSRLQ       $0x34, X8, X9
-	VORPD        constants<>+672(SB), X9, X9
-	VSUBPD       constants<>+672(SB), X9, X9
-	VSUBPD       constants<>+704(SB), X9, X9
-	VANDPD       constants<>+736(SB), X8, X8
-	VPADDQ       constants<>+768(SB), X8, X8
-	VSUBPD       constants<>+800(SB), X8, X8
-	VCMPPD       $0x1d, constants<>+832(SB), X7, X10
-	VCMPPD       $0x12, constants<>+864(SB), X7, X11
-	VANDPD       X11, X10, X10
-	VXORPD       constants<>+896(SB), X10, X10
-	VTESTPD      X10, X10
-	JEQ          none29
-	VCMPPD       $0x11, constants<>+832(SB), X7, X10
-	VMULPD       constants<>+928(SB), X7, X11
-	VBLENDVPD    X10, X11, X7, X11
-	VPADDQ       constants<>+640(SB), X11, X11
-	VPSRLQ       $0x34, X11, X12
-	VORPD        constants<>+672(SB), X12, X12
-	VSUBPD       constants<>+672(SB), X12, X12
-	VSUBPD       constants<>+704(SB), X12, X12
-	VANDPD       constants<>+736(SB), X11, X11
-	VPADDQ       constants<>+768(SB), X11, X11
-	VSUBPD       constants<>+800(SB), X11, X11
-	VMOVUPD      X12, X9
-	VMOVUPD      X11, X8
-	VSUBPD       constants<>+960(SB), X9, X11
-	VBLENDVPD    X10, X11, X9, X9
-	VCMPPD       $0x00, constants<>+0(SB), X7, X10
-	VCMPPD       $0x11, constants<>+0(SB), X7, X11
-	VCMPPD       $0x12, constants<>+864(SB), X7, X12
-	VBLENDVPD    X12, X9, X7, X12
-	VBLENDVPD    X11, constants<>+992(SB), X12, X11
-	VBLENDVPD    X10, constants<>+1024(SB), X11, X9
-
-none29:
-	VADDPD       constants<>+576(SB), X8, X7
-	VDIVPD       X7, X8, X7
-	VMULPD       X7, X7, X10
-	VMOVDDUP     constants<>+1056(SB), X11
-	VFMADD213PD  constants<>+1088(SB), X10, X11
-	VFMADD213PD  constants<>+1120(SB), X10, X11
-	VFMADD213PD  constants<>+1152(SB), X10, X11
-	VFMADD213PD  constants<>+1184(SB), X10, X11
-	VFMADD213PD  constants<>+1216(SB), X10, X11
-	VFMADD213PD  constants<>+1248(SB), X10, X11
-	VFNMADD132PD X11, X8, X10
-	VMULPD       constants<>+1280(SB), X9, X11
-	VFNMADD132PD X10, X11, X7
-	VADDPD       X7, X8, X8
-	VFMADD132PD  constants<>+1312(SB), X8, X9
-	VBLENDVPD    X6, X2, X9, X6
-	VADDPD       X6, X5, X5
-	VMOVSD       X5, 16(R9)
-	VCMPPD       $0x00, X4, X3, X2
-	VSUBPD       X4, X3, X6
-	VANDPD       constants<>+608(SB), X6, X6
-	VXORPD       constants<>+1376(SB), X6, X6
-	VANDNPD      X6, X2, X2
-	VCMPPD       $0x11, constants<>+64(SB), X2, X6
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X2, X1, X2
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X2, X1, X2
-	VMOVDDUP     constants<>+128(SB), X7
-	VFMADD213PD  constants<>+160(SB), X2, X7
-	VMOVUPD      X7, X8
-	VPSLLQ       $0x34, X8, X8
-	VANDNPD      X8, X6, X6
-	VSUBPD       constants<>+160(SB), X7, X7
-	VFMADD231PD  constants<>+192(SB), X7, X2
-	VFMADD132PD  constants<>+224(SB), X2, X7
-	VMULPD       X7, X7, X2
-	VMOVDDUP     constants<>+256(SB), X8
-	VFMADD213PD  constants<>+288(SB), X2, X8
-	VFMADD213PD  constants<>+320(SB), X2, X8
-	VFMADD213PD  constants<>+352(SB), X2, X8
-	VFMADD213PD  constants<>+384(SB), X2, X8
-	VMOVDDUP     constants<>+416(SB), X9
-	VFMADD213PD  constants<>+448(SB), X2, X9
-	VFMADD213PD  constants<>+480(SB), X2, X9
-	VFMADD213PD  constants<>+512(SB), X2, X9
-	VFMADD213PD  constants<>+544(SB), X2, X9
-	VFMADD132PD  X7, X8, X9
-	VADDPD       X7, X7, X7
-	VFMADD132PD  X2, X7, X9
-	VADDPD       constants<>+576(SB), X9, X9
-	VMULPD       X6, X9, X9
-	VADDPD       constants<>+800(SB), X9, X2
-	VMAXPD       X4, X3, X6
-	VSUBPD       constants<>+800(SB), X2, X7
-	VSUBPD       X7, X9, X9
-	VMOVDDUP     constants<>+1408(SB), X7
-	VFMADD213PD  constants<>+1440(SB), X2, X7
-	VMINPD       constants<>+576(SB), X2, X2
-	VPADDQ       constants<>+640(SB), X2, X2
-	VPSRLQ       $0x34, X2, X8
-	VORPD        constants<>+672(SB), X8, X8
-	VSUBPD       constants<>+672(SB), X8, X8
-	VSUBPD       constants<>+704(SB), X8, X8
-	VANDPD       constants<>+736(SB), X2, X2
-	VPADDQ       constants<>+768(SB), X2, X2
-	VSUBPD       constants<>+800(SB), X2, X2
-	VADDPD       constants<>+576(SB), X2, X10
-	VDIVPD       X10, X2, X10
-	VMULPD       X10, X10, X11
-	VMOVDDUP     constants<>+1056(SB), X12
-	VFMADD213PD  constants<>+1088(SB), X11, X12
-	VFMADD213PD  constants<>+1120(SB), X11, X12
-	VFMADD213PD  constants<>+1152(SB), X11, X12
-	VFMADD213PD  constants<>+1184(SB), X11, X12
-	VFMADD213PD  constants<>+1216(SB), X11, X12
-	VFMADD213PD  constants<>+1248(SB), X11, X12
-	VFNMADD132PD X12, X2, X11
-	VMULPD       constants<>+1280(SB), X8, X12
-	VFNMADD132PD X11, X12, X10
-	VADDPD       X10, X2, X2
-	VFMADD132PD  constants<>+1312(SB), X2, X8
-	VFMADD132PD  X7, X8, X9
-	VADDPD       X9, X6, X6
-	VCMPPD       $0x00, X5, X6, X2
-	VSUBPD       X5, X6, X7
-	VANDPD       constants<>+608(SB), X7, X7
-	VXORPD       constants<>+1376(SB), X7, X7
-	VANDNPD      X7, X2, X2
-	VCMPPD       $0x11, constants<>+64(SB), X2, X7
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X2, X1, X2
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X2, X1, X2
-	VMOVDDUP     constants<>+128(SB), X8
-	VFMADD213PD  constants<>+160(SB), X2, X8
-	VMOVUPD      X8, X9
-	VPSLLQ       $0x34, X9, X9
-	VANDNPD      X9, X7, X7
-	VSUBPD       constants<>+160(SB), X8, X8
-	VFMADD231PD  constants<>+192(SB), X8, X2
-	VFMADD132PD  constants<>+224(SB), X2, X8
-	VMULPD       X8, X8, X2
-	VMOVDDUP     constants<>+256(SB), X9
-	VFMADD213PD  constants<>+288(SB), X2, X9
-	VFMADD213PD  constants<>+320(SB), X2, X9
-	VFMADD213PD  constants<>+352(SB), X2, X9
-	VFMADD213PD  constants<>+384(SB), X2, X9
-	VMOVDDUP     constants<>+416(SB), X10
-	VFMADD213PD  constants<>+448(SB), X2, X10
-	VFMADD213PD  constants<>+480(SB), X2, X10
-	VFMADD213PD  constants<>+512(SB), X2, X10
-	VFMADD213PD  constants<>+544(SB), X2, X10
-	VFMADD132PD  X8, X9, X10
-	VADDPD       X8, X8, X8
-	VFMADD132PD  X2, X8, X10
-	VADDPD       constants<>+576(SB), X10, X10
-	VMULPD       X7, X10, X10
-	VADDPD       constants<>+800(SB), X10, X2
-	VMAXPD       X5, X6, X6
-	VSUBPD       constants<>+800(SB), X2, X7
-	VSUBPD       X7, X10, X10
-	VMOVDDUP     constants<>+1408(SB), X7
-	VFMADD213PD  constants<>+1440(SB), X2, X7
-	VMINPD       constants<>+576(SB), X2, X2
-	VPADDQ       constants<>+640(SB), X2, X2
-	VPSRLQ       $0x34, X2, X8
-	VORPD        constants<>+672(SB), X8, X8
-	VSUBPD       constants<>+672(SB), X8, X8
-	VSUBPD       constants<>+704(SB), X8, X8
-	VANDPD       constants<>+736(SB), X2, X2
-	VPADDQ       constants<>+768(SB), X2, X2
-	VSUBPD       constants<>+800(SB), X2, X2
-	VADDPD       constants<>+576(SB), X2, X9
-	VDIVPD       X9, X2, X9
-	VMULPD       X9, X9, X11
-	VMOVDDUP     constants<>+1056(SB), X12
-	VFMADD213PD  constants<>+1088(SB), X11, X12
-	VFMADD213PD  constants<>+1120(SB), X11, X12
-	VFMADD213PD  constants<>+1152(SB), X11, X12
-	VFMADD213PD  constants<>+1184(SB), X11, X12
-	VFMADD213PD  constants<>+1216(SB), X11, X12
-	VFMADD213PD  constants<>+1248(SB), X11, X12
-	VFNMADD132PD X12, X2, X11
-	VMULPD       constants<>+1280(SB), X8, X12
-	VFNMADD132PD X11, X12, X9
-	VADDPD       X9, X2, X2
-	VFMADD132PD  constants<>+1312(SB), X2, X8
-	VFMADD132PD  X7, X8, X10
-	VADDPD       X10, X6, X6
-	VMOVDDUP     (R11), X2
-	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
-	VMAXPD       constants<>+1472(SB), X3, X7
-	VMOVDDUP     constants<>+1472(SB), X1
-	VBLENDVPD    X2, X7, X1, X2
-	VMOVDDUP     24(R11), X7
-	VCMPPD       $0x1e, constants<>+0(SB), X7, X7
-	VMAXPD       X2, X4, X8
-	VBLENDVPD    X7, X8, X2, X7
-	VMOVDDUP     48(R11), X2
-	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
-	VMAXPD       X7, X5, X8
-	VBLENDVPD    X2, X8, X7, X2
-	VSUBPD       X2, X3, X7
-	VMINPD       constants<>+0(SB), X7, X7
-	VCMPPD       $0x11, constants<>+64(SB), X7, X8
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X7, X1, X7
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X7, X1, X7
-	VMOVDDUP     constants<>+128(SB), X9
-	VFMADD213PD  constants<>+160(SB), X7, X9
-	VMOVUPD      X9, X10
-	VPSLLQ       $0x34, X10, X10
-	VANDNPD      X10, X8, X8
-	VSUBPD       constants<>+160(SB), X9, X9
-	VFMADD231PD  constants<>+192(SB), X9, X7
-	VFMADD132PD  constants<>+224(SB), X7, X9
-	VMULPD       X9, X9, X7
-	VMOVDDUP     constants<>+256(SB), X10
-	VFMADD213PD  constants<>+288(SB), X7, X10
-	VFMADD213PD  constants<>+320(SB), X7, X10
-	VFMADD213PD  constants<>+352(SB), X7, X10
-	VFMADD213PD  constants<>+384(SB), X7, X10
-	VMOVDDUP     constants<>+416(SB), X11
-	VFMADD213PD  constants<>+448(SB), X7, X11
-	VFMADD213PD  constants<>+480(SB), X7, X11
-	VFMADD213PD  constants<>+512(SB), X7, X11
-	VFMADD213PD  constants<>+544(SB), X7, X11
-	VFMADD132PD  X9, X10, X11
-	VADDPD       X9, X9, X9
-	VFMADD132PD  X7, X9, X11
-	VADDPD       constants<>+576(SB), X11, X11
-	VMULPD       X8, X11, X11
-	VMOVDDUP     (R11), X7
-	VFMADD213PD  constants<>+0(SB), X7, X11
-	VSUBPD       X2, X4, X7
-	VMINPD       constants<>+0(SB), X7, X7
-	VCMPPD       $0x11, constants<>+64(SB), X7, X8
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X7, X1, X7
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X7, X1, X7
-	VMOVDDUP     constants<>+128(SB), X9
-	VFMADD213PD  constants<>+160(SB), X7, X9
-	VMOVUPD      X9, X10
-	VPSLLQ       $0x34, X10, X10
-	VANDNPD      X10, X8, X8
-	VSUBPD       constants<>+160(SB), X9, X9
-	VFMADD231PD  constants<>+192(SB), X9, X7
-	VFMADD132PD  constants<>+224(SB), X7, X9
-	VMULPD       X9, X9, X7
-	VMOVDDUP     constants<>+256(SB), X10
-	VFMADD213PD  constants<>+288(SB), X7, X10
-	VFMADD213PD  constants<>+320(SB), X7, X10
-	VFMADD213PD  constants<>+352(SB), X7, X10
-	VFMADD213PD  constants<>+384(SB), X7, X10
-	VMOVDDUP     constants<>+416(SB), X12
-	VFMADD213PD  constants<>+448(SB), X7, X12
-	VFMADD213PD  constants<>+480(SB), X7, X12
-	VFMADD213PD  constants<>+512(SB), X7, X12
-	VFMADD213PD  constants<>+544(SB), X7, X12
-	VFMADD132PD  X9, X10, X12
-	VADDPD       X9, X9, X9
-	VFMADD132PD  X7, X9, X12
-	VADDPD       constants<>+576(SB), X12, X12
-	VMULPD       X8, X12, X12
-	VMOVDDUP     24(R11), X7
-	VFMADD132PD  X7, X11, X12
-	VSUBPD       X2, X5, X7
-	VMINPD       constants<>+0(SB), X7, X7
-	VCMPPD       $0x11, constants<>+64(SB), X7, X8
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X7, X1, X7
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X7, X1, X7
-	VMOVDDUP     constants<>+128(SB), X9
-	VFMADD213PD  constants<>+160(SB), X7, X9
-	VMOVUPD      X9, X10
-	VPSLLQ       $0x34, X10, X10
-	VANDNPD      X10, X8, X8
-	VSUBPD       constants<>+160(SB), X9, X9
-	VFMADD231PD  constants<>+192(SB), X9, X7
-	VFMADD132PD  constants<>+224(SB), X7, X9
-	VMULPD       X9, X9, X7
-	VMOVDDUP     constants<>+256(SB), X10
-	VFMADD213PD  constants<>+288(SB), X7, X10
-	VFMADD213PD  constants<>+320(SB), X7, X10
-	VFMADD213PD  constants<>+352(SB), X7, X10
-	VFMADD213PD  constants<>+384(SB), X7, X10
-	VMOVDDUP     constants<>+416(SB), X11
-	VFMADD213PD  constants<>+448(SB), X7, X11
-	VFMADD213PD  constants<>+480(SB), X7, X11
-	VFMADD213PD  constants<>+512(SB), X7, X11
-	VFMADD213PD  constants<>+544(SB), X7, X11
-	VFMADD132PD  X9, X10, X11
-	VADDPD       X9, X9, X9
-	VFMADD132PD  X7, X9, X11
-	VADDPD       constants<>+576(SB), X11, X11
-	VMULPD       X8, X11, X11
-	VMOVDDUP     48(R11), X7
-	VFMADD132PD  X7, X12, X11
-	VMAXPD       constants<>+1472(SB), X6, X7
-	VSUBPD       X7, X2, X2
-	VMOVUPD      X11, X7
-	VPADDQ       constants<>+640(SB), X7, X7
-	VPSRLQ       $0x34, X7, X8
-	VORPD        constants<>+672(SB), X8, X8
-	VSUBPD       constants<>+672(SB), X8, X8
-	VSUBPD       constants<>+704(SB), X8, X8
-	VANDPD       constants<>+736(SB), X7, X7
-	VPADDQ       constants<>+768(SB), X7, X7
-	VSUBPD       constants<>+800(SB), X7, X7
-	VCMPPD       $0x1d, constants<>+832(SB), X11, X9
-	VCMPPD       $0x12, constants<>+864(SB), X11, X10
-	VANDPD       X10, X9, X9
-	VXORPD       constants<>+896(SB), X9, X9
-	VTESTPD      X9, X9
-	JEQ          none30
-	VCMPPD       $0x11, constants<>+832(SB), X11, X9
-	VMULPD       constants<>+928(SB), X11, X10
-	VBLENDVPD    X9, X10, X11, X10
-	VPADDQ       constants<>+640(SB), X10, X10
-	VPSRLQ       $0x34, X10, X12
-	VORPD        constants<>+672(SB), X12, X12
-	VSUBPD       constants<>+672(SB), X12, X12
-	VSUBPD       constants<>+704(SB), X12, X12
-	VANDPD       constants<>+736(SB), X10, X10
-	VPADDQ       constants<>+768(SB), X10, X10
-	VSUBPD       constants<>+800(SB), X10, X10
-	VMOVUPD      X12, X8
-	VMOVUPD      X10, X7
-	VSUBPD       constants<>+960(SB), X8, X10
-	VBLENDVPD    X9, X10, X8, X8
-	VCMPPD       $0x00, constants<>+0(SB), X11, X9
-	VCMPPD       $0x11, constants<>+0(SB), X11, X10
-	VCMPPD       $0x12, constants<>+864(SB), X11, X12
-	VBLENDVPD    X12, X8, X11, X12
-	VBLENDVPD    X10, constants<>+992(SB), X12, X10
-	VBLENDVPD    X9, constants<>+1024(SB), X10, X8
-
-none30:
-	VADDPD       constants<>+576(SB), X7, X9
-	VDIVPD       X9, X7, X9
-	VMULPD       X9, X9, X10
-	VMOVDDUP     constants<>+1056(SB), X11
-	VFMADD213PD  constants<>+1088(SB), X10, X11
-	VFMADD213PD  constants<>+1120(SB), X10, X11
-	VFMADD213PD  constants<>+1152(SB), X10, X11
-	VFMADD213PD  constants<>+1184(SB), X10, X11
-	VFMADD213PD  constants<>+1216(SB), X10, X11
-	VFMADD213PD  constants<>+1248(SB), X10, X11
-	VFNMADD132PD X11, X7, X10
-	VMULPD       constants<>+1280(SB), X8, X11
-	VFNMADD132PD X10, X11, X9
-	VADDPD       X9, X7, X7
-	VFMADD132PD  constants<>+1312(SB), X7, X8
-	VADDPD       X8, X2, X2
-	VCMPPD       $0x11, constants<>+32(SB), X2, X7
-	VCMPPD       $0x11, constants<>+64(SB), X2, X8
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X2, X1, X9
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X9, X1, X9
-	VMOVDDUP     constants<>+128(SB), X10
-	VFMADD213PD  constants<>+160(SB), X9, X10
-	VMOVUPD      X10, X11
-	VPSLLQ       $0x34, X11, X11
-	VANDNPD      X11, X8, X8
-	VSUBPD       constants<>+160(SB), X10, X10
-	VFMADD231PD  constants<>+192(SB), X10, X9
-	VFMADD132PD  constants<>+224(SB), X9, X10
-	VMULPD       X10, X10, X9
-	VMOVDDUP     constants<>+256(SB), X11
-	VFMADD213PD  constants<>+288(SB), X9, X11
-	VFMADD213PD  constants<>+320(SB), X9, X11
-	VFMADD213PD  constants<>+352(SB), X9, X11
-	VFMADD213PD  constants<>+384(SB), X9, X11
-	VMOVDDUP     constants<>+416(SB), X12
-	VFMADD213PD  constants<>+448(SB), X9, X12
-	VFMADD213PD  constants<>+480(SB), X9, X12
-	VFMADD213PD  constants<>+512(SB), X9, X12
-	VFMADD213PD  constants<>+544(SB), X9, X12
-	VFMADD132PD  X10, X11, X12
-	VADDPD       X10, X10, X10
-	VFMADD132PD  X9, X10, X12
-	VADDPD       constants<>+576(SB), X12, X12
-	VMULPD       X8, X12, X12
-	VBLENDVPD    X7, X2, X12, X7
-	VMOVSD       X7, (R8)
-	VMOVDDUP     8(R11), X2
-	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
-	VMAXPD       constants<>+1472(SB), X3, X7
-	VMOVDDUP     constants<>+1472(SB), X1
-	VBLENDVPD    X2, X7, X1, X2
-	VMOVDDUP     32(R11), X7
-	VCMPPD       $0x1e, constants<>+0(SB), X7, X7
-	VMAXPD       X2, X4, X8
-	VBLENDVPD    X7, X8, X2, X7
-	VMOVDDUP     56(R11), X2
-	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
-	VMAXPD       X7, X5, X8
-	VBLENDVPD    X2, X8, X7, X2
-	VSUBPD       X2, X3, X7
-	VMINPD       constants<>+0(SB), X7, X7
-	VCMPPD       $0x11, constants<>+64(SB), X7, X8
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X7, X1, X7
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X7, X1, X7
-	VMOVDDUP     constants<>+128(SB), X9
-	VFMADD213PD  constants<>+160(SB), X7, X9
-	VMOVUPD      X9, X10
-	VPSLLQ       $0x34, X10, X10
-	VANDNPD      X10, X8, X8
-	VSUBPD       constants<>+160(SB), X9, X9
-	VFMADD231PD  constants<>+192(SB), X9, X7
-	VFMADD132PD  constants<>+224(SB), X7, X9
-	VMULPD       X9, X9, X7
-	VMOVDDUP     constants<>+256(SB), X10
-	VFMADD213PD  constants<>+288(SB), X7, X10
-	VFMADD213PD  constants<>+320(SB), X7, X10
-	VFMADD213PD  constants<>+352(SB), X7, X10
-	VFMADD213PD  constants<>+384(SB), X7, X10
-	VMOVDDUP     constants<>+416(SB), X11
-	VFMADD213PD  constants<>+448(SB), X7, X11
-	VFMADD213PD  constants<>+480(SB), X7, X11
-	VFMADD213PD  constants<>+512(SB), X7, X11
-	VFMADD213PD  constants<>+544(SB), X7, X11
-	VFMADD132PD  X9, X10, X11
-	VADDPD       X9, X9, X9
-	VFMADD132PD  X7, X9, X11
-	VADDPD       constants<>+576(SB), X11, X11
-	VMULPD       X8, X11, X11
-	VMOVDDUP     8(R11), X7
-	VFMADD213PD  constants<>+0(SB), X7, X11
-	VSUBPD       X2, X4, X7
-	VMINPD       constants<>+0(SB), X7, X7
-	VCMPPD       $0x11, constants<>+64(SB), X7, X8
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X7, X1, X7
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X7, X1, X7
-	VMOVDDUP     constants<>+128(SB), X9
-	VFMADD213PD  constants<>+160(SB), X7, X9
-	VMOVUPD      X9, X10
-	VPSLLQ       $0x34, X10, X10
-	VANDNPD      X10, X8, X8
-	VSUBPD       constants<>+160(SB), X9, X9
-	VFMADD231PD  constants<>+192(SB), X9, X7
-	VFMADD132PD  constants<>+224(SB), X7, X9
-	VMULPD       X9, X9, X7
-	VMOVDDUP     constants<>+256(SB), X10
-	VFMADD213PD  constants<>+288(SB), X7, X10
-	VFMADD213PD  constants<>+320(SB), X7, X10
-	VFMADD213PD  constants<>+352(SB), X7, X10
-	VFMADD213PD  constants<>+384(SB), X7, X10
-	VMOVDDUP     constants<>+416(SB), X12
-	VFMADD213PD  constants<>+448(SB), X7, X12
-	VFMADD213PD  constants<>+480(SB), X7, X12
-	VFMADD213PD  constants<>+512(SB), X7, X12
-	VFMADD213PD  constants<>+544(SB), X7, X12
-	VFMADD132PD  X9, X10, X12
-	VADDPD       X9, X9, X9
-	VFMADD132PD  X7, X9, X12
-	VADDPD       constants<>+576(SB), X12, X12
-	VMULPD       X8, X12, X12
-	VMOVDDUP     32(R11), X7
-	VFMADD132PD  X7, X11, X12
-	VSUBPD       X2, X5, X7
-	VMINPD       constants<>+0(SB), X7, X7
-	VCMPPD       $0x11, constants<>+64(SB), X7, X8
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X7, X1, X7
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X7, X1, X7
-	VMOVDDUP     constants<>+128(SB), X9
-	VFMADD213PD  constants<>+160(SB), X7, X9
-	VMOVUPD      X9, X10
-	VPSLLQ       $0x34, X10, X10
-	VANDNPD      X10, X8, X8
-	VSUBPD       constants<>+160(SB), X9, X9
-	VFMADD231PD  constants<>+192(SB), X9, X7
-	VFMADD132PD  constants<>+224(SB), X7, X9
-	VMULPD       X9, X9, X7
-	VMOVDDUP     constants<>+256(SB), X10
-	VFMADD213PD  constants<>+288(SB), X7, X10
-	VFMADD213PD  constants<>+320(SB), X7, X10
-	VFMADD213PD  constants<>+352(SB), X7, X10
-	VFMADD213PD  constants<>+384(SB), X7, X10
-	VMOVDDUP     constants<>+416(SB), X11
-	VFMADD213PD  constants<>+448(SB), X7, X11
-	VFMADD213PD  constants<>+480(SB), X7, X11
-	VFMADD213PD  constants<>+512(SB), X7, X11
-	VFMADD213PD  constants<>+544(SB), X7, X11
-	VFMADD132PD  X9, X10, X11
-	VADDPD       X9, X9, X9
-	VFMADD132PD  X7, X9, X11
-	VADDPD       constants<>+576(SB), X11, X11
-	VMULPD       X8, X11, X11
-	VMOVDDUP     56(R11), X7
-	VFMADD132PD  X7, X12, X11
-	VMAXPD       constants<>+1472(SB), X6, X7
-	VSUBPD       X7, X2, X2
-	VMOVUPD      X11, X7
-	VPADDQ       constants<>+640(SB), X7, X7
-	VPSRLQ       $0x34, X7, X8
-	VORPD        constants<>+672(SB), X8, X8
-	VSUBPD       constants<>+672(SB), X8, X8
-	VSUBPD       constants<>+704(SB), X8, X8
-	VANDPD       constants<>+736(SB), X7, X7
-	VPADDQ       constants<>+768(SB), X7, X7
-	VSUBPD       constants<>+800(SB), X7, X7
-	VCMPPD       $0x1d, constants<>+832(SB), X11, X9
-	VCMPPD       $0x12, constants<>+864(SB), X11, X10
-	VANDPD       X10, X9, X9
-	VXORPD       constants<>+896(SB), X9, X9
-	VTESTPD      X9, X9
-	JEQ          none31
-	VCMPPD       $0x11, constants<>+832(SB), X11, X9
-	VMULPD       constants<>+928(SB), X11, X10
-	VBLENDVPD    X9, X10, X11, X10
-	VPADDQ       constants<>+640(SB), X10, X10
-	VPSRLQ       $0x34, X10, X12
-	VORPD        constants<>+672(SB), X12, X12
-	VSUBPD       constants<>+672(SB), X12, X12
-	VSUBPD       constants<>+704(SB), X12, X12
-	VANDPD       constants<>+736(SB), X10, X10
-	VPADDQ       constants<>+768(SB), X10, X10
-	VSUBPD       constants<>+800(SB), X10, X10
-	VMOVUPD      X12, X8
-	VMOVUPD      X10, X7
-	VSUBPD       constants<>+960(SB), X8, X10
-	VBLENDVPD    X9, X10, X8, X8
-	VCMPPD       $0x00, constants<>+0(SB), X11, X9
-	VCMPPD       $0x11, constants<>+0(SB), X11, X10
-	VCMPPD       $0x12, constants<>+864(SB), X11, X12
-	VBLENDVPD    X12, X8, X11, X12
-	VBLENDVPD    X10, constants<>+992(SB), X12, X10
-	VBLENDVPD    X9, constants<>+1024(SB), X10, X8
-
-none31:
-	VADDPD       constants<>+576(SB), X7, X9
-	VDIVPD       X9, X7, X9
-	VMULPD       X9, X9, X10
-	VMOVDDUP     constants<>+1056(SB), X11
-	VFMADD213PD  constants<>+1088(SB), X10, X11
-	VFMADD213PD  constants<>+1120(SB), X10, X11
-	VFMADD213PD  constants<>+1152(SB), X10, X11
-	VFMADD213PD  constants<>+1184(SB), X10, X11
-	VFMADD213PD  constants<>+1216(SB), X10, X11
-	VFMADD213PD  constants<>+1248(SB), X10, X11
-	VFNMADD132PD X11, X7, X10
-	VMULPD       constants<>+1280(SB), X8, X11
-	VFNMADD132PD X10, X11, X9
-	VADDPD       X9, X7, X7
-	VFMADD132PD  constants<>+1312(SB), X7, X8
-	VADDPD       X8, X2, X2
-	VCMPPD       $0x11, constants<>+32(SB), X2, X7
-	VCMPPD       $0x11, constants<>+64(SB), X2, X8
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X2, X1, X9
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X9, X1, X9
-	VMOVDDUP     constants<>+128(SB), X10
-	VFMADD213PD  constants<>+160(SB), X9, X10
-	VMOVUPD      X10, X11
-	VPSLLQ       $0x34, X11, X11
-	VANDNPD      X11, X8, X8
-	VSUBPD       constants<>+160(SB), X10, X10
-	VFMADD231PD  constants<>+192(SB), X10, X9
-	VFMADD132PD  constants<>+224(SB), X9, X10
-	VMULPD       X10, X10, X9
-	VMOVDDUP     constants<>+256(SB), X11
-	VFMADD213PD  constants<>+288(SB), X9, X11
-	VFMADD213PD  constants<>+320(SB), X9, X11
-	VFMADD213PD  constants<>+352(SB), X9, X11
-	VFMADD213PD  constants<>+384(SB), X9, X11
-	VMOVDDUP     constants<>+416(SB), X12
-	VFMADD213PD  constants<>+448(SB), X9, X12
-	VFMADD213PD  constants<>+480(SB), X9, X12
-	VFMADD213PD  constants<>+512(SB), X9, X12
-	VFMADD213PD  constants<>+544(SB), X9, X12
-	VFMADD132PD  X10, X11, X12
-	VADDPD       X10, X10, X10
-	VFMADD132PD  X9, X10, X12
-	VADDPD       constants<>+576(SB), X12, X12
-	VMULPD       X8, X12, X12
-	VBLENDVPD    X7, X2, X12, X7
-	VMOVSD       X7, 8(R8)
-	VMOVDDUP     16(R11), X2
-	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
-	VMAXPD       constants<>+1472(SB), X3, X7
-	VMOVDDUP     constants<>+1472(SB), X1
-	VBLENDVPD    X2, X7, X1, X2
-	VMOVDDUP     40(R11), X7
-	VCMPPD       $0x1e, constants<>+0(SB), X7, X7
-	VMAXPD       X2, X4, X8
-	VBLENDVPD    X7, X8, X2, X7
-	VMOVDDUP     64(R11), X2
-	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
-	VMAXPD       X7, X5, X8
-	VBLENDVPD    X2, X8, X7, X2
-	VSUBPD       X2, X3, X3
-	VMINPD       constants<>+0(SB), X3, X3
-	VCMPPD       $0x11, constants<>+64(SB), X3, X7
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X3, X1, X3
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X3, X1, X3
-	VMOVDDUP     constants<>+128(SB), X8
-	VFMADD213PD  constants<>+160(SB), X3, X8
-	VMOVUPD      X8, X9
-	VPSLLQ       $0x34, X9, X9
-	VANDNPD      X9, X7, X7
-	VSUBPD       constants<>+160(SB), X8, X8
-	VFMADD231PD  constants<>+192(SB), X8, X3
-	VFMADD132PD  constants<>+224(SB), X3, X8
-	VMULPD       X8, X8, X3
-	VMOVDDUP     constants<>+256(SB), X9
-	VFMADD213PD  constants<>+288(SB), X3, X9
-	VFMADD213PD  constants<>+320(SB), X3, X9
-	VFMADD213PD  constants<>+352(SB), X3, X9
-	VFMADD213PD  constants<>+384(SB), X3, X9
-	VMOVDDUP     constants<>+416(SB), X10
-	VFMADD213PD  constants<>+448(SB), X3, X10
-	VFMADD213PD  constants<>+480(SB), X3, X10
-	VFMADD213PD  constants<>+512(SB), X3, X10
-	VFMADD213PD  constants<>+544(SB), X3, X10
-	VFMADD132PD  X8, X9, X10
-	VADDPD       X8, X8, X8
-	VFMADD132PD  X3, X8, X10
-	VADDPD       constants<>+576(SB), X10, X10
-	VMULPD       X7, X10, X10
-	VMOVDDUP     16(R11), X3
-	VFMADD213PD  constants<>+0(SB), X3, X10
-	VSUBPD       X2, X4, X4
-	VMINPD       constants<>+0(SB), X4, X4
-	VCMPPD       $0x11, constants<>+64(SB), X4, X3
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X4, X1, X4
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X4, X1, X4
-	VMOVDDUP     constants<>+128(SB), X7
-	VFMADD213PD  constants<>+160(SB), X4, X7
-	VMOVUPD      X7, X8
-	VPSLLQ       $0x34, X8, X8
-	VANDNPD      X8, X3, X3
-	VSUBPD       constants<>+160(SB), X7, X7
-	VFMADD231PD  constants<>+192(SB), X7, X4
-	VFMADD132PD  constants<>+224(SB), X4, X7
-	VMULPD       X7, X7, X4
-	VMOVDDUP     constants<>+256(SB), X8
-	VFMADD213PD  constants<>+288(SB), X4, X8
-	VFMADD213PD  constants<>+320(SB), X4, X8
-	VFMADD213PD  constants<>+352(SB), X4, X8
-	VFMADD213PD  constants<>+384(SB), X4, X8
-	VMOVDDUP     constants<>+416(SB), X9
-	VFMADD213PD  constants<>+448(SB), X4, X9
-	VFMADD213PD  constants<>+480(SB), X4, X9
-	VFMADD213PD  constants<>+512(SB), X4, X9
-	VFMADD213PD  constants<>+544(SB), X4, X9
-	VFMADD132PD  X7, X8, X9
-	VADDPD       X7, X7, X7
-	VFMADD132PD  X4, X7, X9
-	VADDPD       constants<>+576(SB), X9, X9
-	VMULPD       X3, X9, X9
-	VMOVDDUP     40(R11), X3
-	VFMADD132PD  X3, X10, X9
-	VSUBPD       X2, X5, X5
-	VMINPD       constants<>+0(SB), X5, X5
-	VCMPPD       $0x11, constants<>+64(SB), X5, X3
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X5, X1, X5
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X5, X1, X5
-	VMOVDDUP     constants<>+128(SB), X4
-	VFMADD213PD  constants<>+160(SB), X5, X4
-	VMOVUPD      X4, X7
-	VPSLLQ       $0x34, X7, X7
-	VANDNPD      X7, X3, X3
-	VSUBPD       constants<>+160(SB), X4, X4
-	VFMADD231PD  constants<>+192(SB), X4, X5
-	VFMADD132PD  constants<>+224(SB), X5, X4
-	VMULPD       X4, X4, X5
-	VMOVDDUP     constants<>+256(SB), X7
-	VFMADD213PD  constants<>+288(SB), X5, X7
-	VFMADD213PD  constants<>+320(SB), X5, X7
-	VFMADD213PD  constants<>+352(SB), X5, X7
-	VFMADD213PD  constants<>+384(SB), X5, X7
-	VMOVDDUP     constants<>+416(SB), X8
-	VFMADD213PD  constants<>+448(SB), X5, X8
-	VFMADD213PD  constants<>+480(SB), X5, X8
-	VFMADD213PD  constants<>+512(SB), X5, X8
-	VFMADD213PD  constants<>+544(SB), X5, X8
-	VFMADD132PD  X4, X7, X8
-	VADDPD       X4, X4, X4
-	VFMADD132PD  X5, X4, X8
-	VADDPD       constants<>+576(SB), X8, X8
-	VMULPD       X3, X8, X8
-	VMOVDDUP     64(R11), X3
-	VFMADD132PD  X3, X9, X8
-	VMAXPD       constants<>+1472(SB), X6, X3
-	VSUBPD       X3, X2, X2
-	VMOVUPD      X8, X3
-	VPADDQ       constants<>+640(SB), X3, X3
-	VPSRLQ       $0x34, X3, X4
-	VORPD        constants<>+672(SB), X4, X4
-	VSUBPD       constants<>+672(SB), X4, X4
-	VSUBPD       constants<>+704(SB), X4, X4
-	VANDPD       constants<>+736(SB), X3, X3
-	VPADDQ       constants<>+768(SB), X3, X3
-	VSUBPD       constants<>+800(SB), X3, X3
-	VCMPPD       $0x1d, constants<>+832(SB), X8, X5
-	VCMPPD       $0x12, constants<>+864(SB), X8, X7
-	VANDPD       X7, X5, X5
-	VXORPD       constants<>+896(SB), X5, X5
-	VTESTPD      X5, X5
-	JEQ          none32
-	VCMPPD       $0x11, constants<>+832(SB), X8, X5
-	VMULPD       constants<>+928(SB), X8, X7
-	VBLENDVPD    X5, X7, X8, X7
-	VPADDQ       constants<>+640(SB), X7, X7
-	VPSRLQ       $0x34, X7, X9
-	VORPD        constants<>+672(SB), X9, X9
-	VSUBPD       constants<>+672(SB), X9, X9
-	VSUBPD       constants<>+704(SB), X9, X9
-	VANDPD       constants<>+736(SB), X7, X7
-	VPADDQ       constants<>+768(SB), X7, X7
-	VSUBPD       constants<>+800(SB), X7, X7
-	VMOVUPD      X9, X4
-	VMOVUPD      X7, X3
-	VSUBPD       constants<>+960(SB), X4, X7
-	VBLENDVPD    X5, X7, X4, X4
-	VCMPPD       $0x00, constants<>+0(SB), X8, X5
-	VCMPPD       $0x11, constants<>+0(SB), X8, X7
-	VCMPPD       $0x12, constants<>+864(SB), X8, X9
-	VBLENDVPD    X9, X4, X8, X9
-	VBLENDVPD    X7, constants<>+992(SB), X9, X7
-	VBLENDVPD    X5, constants<>+1024(SB), X7, X4
-
-none32:
-	VADDPD       constants<>+576(SB), X3, X5
-	VDIVPD       X5, X3, X5
-	VMULPD       X5, X5, X7
-	VMOVDDUP     constants<>+1056(SB), X8
-	VFMADD213PD  constants<>+1088(SB), X7, X8
-	VFMADD213PD  constants<>+1120(SB), X7, X8
-	VFMADD213PD  constants<>+1152(SB), X7, X8
-	VFMADD213PD  constants<>+1184(SB), X7, X8
-	VFMADD213PD  constants<>+1216(SB), X7, X8
-	VFMADD213PD  constants<>+1248(SB), X7, X8
-	VFNMADD132PD X8, X3, X7
-	VMULPD       constants<>+1280(SB), X4, X8
-	VFNMADD132PD X7, X8, X5
-	VADDPD       X5, X3, X3
-	VFMADD132PD  constants<>+1312(SB), X3, X4
-	VADDPD       X4, X2, X2
-	VCMPPD       $0x11, constants<>+32(SB), X2, X3
-	VCMPPD       $0x11, constants<>+64(SB), X2, X4
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X2, X1, X5
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X5, X1, X5
-	VMOVDDUP     constants<>+128(SB), X7
-	VFMADD213PD  constants<>+160(SB), X5, X7
-	VMOVUPD      X7, X8
-	VPSLLQ       $0x34, X8, X8
-	VANDNPD      X8, X4, X4
-	VSUBPD       constants<>+160(SB), X7, X7
-	VFMADD231PD  constants<>+192(SB), X7, X5
-	VFMADD132PD  constants<>+224(SB), X5, X7
-	VMULPD       X7, X7, X5
-	VMOVDDUP     constants<>+256(SB), X8
-	VFMADD213PD  constants<>+288(SB), X5, X8
-	VFMADD213PD  constants<>+320(SB), X5, X8
-	VFMADD213PD  constants<>+352(SB), X5, X8
-	VFMADD213PD  constants<>+384(SB), X5, X8
-	VMOVDDUP     constants<>+416(SB), X9
-	VFMADD213PD  constants<>+448(SB), X5, X9
-	VFMADD213PD  constants<>+480(SB), X5, X9
-	VFMADD213PD  constants<>+512(SB), X5, X9
-	VFMADD213PD  constants<>+544(SB), X5, X9
-	VFMADD132PD  X7, X8, X9
-	VADDPD       X7, X7, X7
-	VFMADD132PD  X5, X7, X9
-	VADDPD       constants<>+576(SB), X9, X9
-	VMULPD       X4, X9, X9
-	VBLENDVPD    X3, X2, X9, X3
-	VMOVSD       X3, 16(R8)
-	VCMPPD       $0x11, constants<>+32(SB), X6, X2
-	VCMPPD       $0x11, constants<>+64(SB), X6, X3
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X6, X1, X4
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X4, X1, X4
-	VMOVDDUP     constants<>+128(SB), X5
-	VFMADD213PD  constants<>+160(SB), X4, X5
-	VMOVUPD      X5, X7
-	VPSLLQ       $0x34, X7, X7
-	VANDNPD      X7, X3, X3
-	VSUBPD       constants<>+160(SB), X5, X5
-	VFMADD231PD  constants<>+192(SB), X5, X4
-	VFMADD132PD  constants<>+224(SB), X4, X5
-	VMULPD       X5, X5, X4
-	VMOVDDUP     constants<>+256(SB), X7
-	VFMADD213PD  constants<>+288(SB), X4, X7
-	VFMADD213PD  constants<>+320(SB), X4, X7
-	VFMADD213PD  constants<>+352(SB), X4, X7
-	VFMADD213PD  constants<>+384(SB), X4, X7
-	VMOVDDUP     constants<>+416(SB), X8
-	VFMADD213PD  constants<>+448(SB), X4, X8
-	VFMADD213PD  constants<>+480(SB), X4, X8
-	VFMADD213PD  constants<>+512(SB), X4, X8
-	VFMADD213PD  constants<>+544(SB), X4, X8
-	VFMADD132PD  X5, X7, X8
-	VADDPD       X5, X5, X5
-	VFMADD132PD  X4, X5, X8
-	VADDPD       constants<>+576(SB), X8, X8
-	VMULPD       X3, X8, X8
-	VBLENDVPD    X2, X6, X8, X2
-	MOVQ         24(SP), AX
-	VMOVSD       X2, (AX)(R13*1)
-
-none23:
-	ADDQ $+1, R12
-	CMPQ R12, (SP)
-	JLT  loop17
-
-end18:
-	RET
-
-other16:
-	MOVQ   lawLen+32(FP), BX
-	IMUL3Q $0x00000008, BX, DX
-	MOVQ   scratchArg+64(FP), R8
-	LEAQ   (R8)(DX*1), AX
-	MOVQ   AX, (SP)
-	MOVQ   seenArg+72(FP), AX
-	MOVQ   AX, 8(SP)
-	LEAQ   8(R8), AX
-	MOVQ   AX, 16(SP)
-	MOVQ   BX, AX
-	SUBQ   $+1, AX
-	MOVQ   AX, 24(SP)
-	MOVQ   dstLen+16(FP), DX
-	MOVQ   blockArg+80(FP), AX
-	MOVQ   AX, 32(SP)
-	MOVQ   startArg+56(FP), AX
-	MOVQ   AX, 40(SP)
-	MOVQ   lawArg+24(FP), R9
-	MOVQ   densitiesArg+40(FP), R10
-	MOVQ   dstArg+8(FP), AX
-	MOVQ   AX, 48(SP)
-	MOVQ   transitionsArg+48(FP), R11
-	MOVQ   $+0, R12
-	CMPQ   R12, DX
-	JGE    end35
-
-loop34:
-	MOVQ 8(SP), AX
-	CMPQ AX, 32(SP)
-	JNE  else36
-	MOVQ $+0, 8(SP)
-
-else36:
-	CMPQ   8(SP), $+0
-	JNE    else38
-	IMUL3Q $0x00000008, BX, R13
-	MOVQ   $+0, R14
-	CMPQ   R14, R13
-	JGE    end41
-
-loop40:
-	MOVQ     40(SP), AX
-	VMOVDDUP (AX)(R14*1), X2
-	VMOVSD   X2, (R9)(R14*1)
-	ADDQ     $+8, R14
-	CMPQ     R14, R13
-	JLT      loop40
-
-end41:
-else38:
-	MOVQ     8(SP), AX
-	ADDQ     $+1, AX
-	MOVQ     AX, 8(SP)
-	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     $+0, R13
-	CMPQ     R13, BX
-	JGE      end43
-
-loop42:
-	IMUL3Q   $0x00000008, R13, R14
-	VMOVDDUP (R9)(R14*1), X3
-	MOVQ     (SP), AX
-	VMOVSD   X3, (AX)(R14*1)
-	VMOVDDUP (R9)(R14*1), X3
-	VMOVDDUP constants<>+0(SB), X1
-	VMAXPD   X3, X1, X3
-	MOVQ     R13, R15
-	IMULQ    DX, R15
-	LEAQ     (R15)(R12*1), R15
-	IMUL3Q   $0x00000008, R15, R15
-	VMOVDDUP (R10)(R15*1), X4
-	VMOVDDUP constants<>+0(SB), X1
-	VMAXPD   X4, X1, X4
-	VMULPD   X4, X3, X3
-	VMOVSD   X3, (R8)(R14*1)
-	VMOVDDUP (R8)(R14*1), X3
-	VADDPD   X3, X2, X2
-	ADDQ     $+1, R13
-	CMPQ     R13, BX
-	JLT      loop42
-
-end43:
-	IMUL3Q   $0x00000008, R12, AX
-	MOVQ     AX, 56(SP)
-	MOVQ     48(SP), AX
-	MOVQ     56(SP), CX
-	VMOVSD   X2, (AX)(CX*1)
-	VMOVDDUP constants<>+800(SB), X1
-	VDIVPD   X2, X1, X3
-	MOVQ     $+0, R13
-	CMPQ     R13, BX
-	JGE      end45
-
-loop44:
-	VMOVDDUP constants<>+0(SB), X4
-	MOVQ     $+0, R14
-	CMPQ     R14, BX
-	JGE      end47
-
-loop46:
-	IMUL3Q      $0x00000008, R14, R15
-	VMOVDDUP    (R8)(R15*1), X5
-	MOVQ        R14, R15
-	IMULQ       BX, R15
-	LEAQ        (R15)(R13*1), R15
-	IMUL3Q      $0x00000008, R15, R15
-	VMOVDDUP    (R11)(R15*1), X6
-	VFMADD231PD X5, X6, X4
-	ADDQ        $+1, R14
-	CMPQ        R14, BX
-	JLT         loop46
-
-end47:
-	VMULPD  X3, X4, X5
-	VMINPD  X2, X4, X4
-	IMUL3Q  $0x00000008, R13, R14
-	VMOVSD  X5, (R9)(R14*1)
-	VMOVUPD X4, X2
-	ADDQ    $+1, R13
-	CMPQ    R13, BX
-	JLT     loop44
-
-end45:
-	VCMPPD  $0x11, constants<>+1344(SB), X2, X2
-	VTESTPD X2, X2
-	JEQ     none48
-	MOVQ    $+0, R13
-	CMPQ    R13, BX
-	JGE     end50
-
-loop49:
-	IMUL3Q    $0x00000008, R13, R14
-	MOVQ      (SP), AX
-	VMOVDDUP  (AX)(R14*1), X2
-	VCMPPD    $0x11, constants<>+0(SB), X2, X3
-	VANDPD    constants<>+608(SB), X2, X4
-	VMOVUPD   X4, X5
-	VPADDQ    constants<>+640(SB), X5, X5
-	VPSRLQ    $0x34, X5, X6
-	VORPD     constants<>+672(SB), X6, X6
-	VSUBPD    constants<>+672(SB), X6, X6
-	VSUBPD    constants<>+704(SB), X6, X6
-	VANDPD    constants<>+736(SB), X5, X5
-	VPADDQ    constants<>+768(SB), X5, X5
-	VSUBPD    constants<>+800(SB), X5, X5
-	VCMPPD    $0x1d, constants<>+832(SB), X4, X7
-	VCMPPD    $0x12, constants<>+864(SB), X4, X8
-	VANDPD    X8, X7, X7
-	VXORPD    constants<>+896(SB), X7, X7
-	VTESTPD   X7, X7
-	JEQ       none51
-	VCMPPD    $0x11, constants<>+832(SB), X4, X7
-	VMULPD    constants<>+928(SB), X4, X8
-	VBLENDVPD X7, X8, X4, X8
-	VPADDQ    constants<>+640(SB), X8, X8
-	VPSRLQ    $0x34, X8, X9
-	VORPD     constants<>+672(SB), X9, X9
-	VSUBPD    constants<>+672(SB), X9, X9
-	VSUBPD    constants<>+704(SB), X9, X9
-	VANDPD    constants<>+736(SB), X8, X8
-	VPADDQ    constants<>+768(SB), X8, X8
-	VSUBPD    constants<>+800(SB), X8, X8
-	VMOVUPD   X9, X6
-	VMOVUPD   X8, X5
-	VSUBPD    constants<>+960(SB), X6, X8
-	VBLENDVPD X7, X8, X6, X6
-	VCMPPD    $0x00, constants<>+0(SB), X4, X7
-	VCMPPD    $0x11, constants<>+0(SB), X4, X8
-	VCMPPD    $0x12, constants<>+864(SB), X4, X9
-	VBLENDVPD X9, X6, X4, X9
-	VBLENDVPD X8, constants<>+992(SB), X9, X8
-	VBLENDVPD X7, constants<>+1024(SB), X8, X6
-
-none51:
-	VADDPD       constants<>+576(SB), X5, X4
-	VDIVPD       X4, X5, X4
-	VMULPD       X4, X4, X7
-	VMOVDDUP     constants<>+1056(SB), X8
-	VFMADD213PD  constants<>+1088(SB), X7, X8
-	VFMADD213PD  constants<>+1120(SB), X7, X8
-	VFMADD213PD  constants<>+1152(SB), X7, X8
-	VFMADD213PD  constants<>+1184(SB), X7, X8
-	VFMADD213PD  constants<>+1216(SB), X7, X8
-	VFMADD213PD  constants<>+1248(SB), X7, X8
-	VFNMADD132PD X8, X5, X7
-	VMULPD       constants<>+1280(SB), X6, X8
-	VFNMADD132PD X7, X8, X4
-	VADDPD       X4, X5, X5
-	VFMADD132PD  constants<>+1312(SB), X5, X6
-	VBLENDVPD    X3, X2, X6, X3
-	MOVQ         R13, R15
-	IMULQ        DX, R15
-	LEAQ         (R15)(R12*1), R15
-	IMUL3Q       $0x00000008, R15, R15
-	VMOVDDUP     (R10)(R15*1), X2
-	VCMPPD       $0x11, constants<>+0(SB), X2, X4
-	VANDPD       constants<>+608(SB), X2, X5
-	VMOVUPD      X5, X6
-	VPADDQ       constants<>+640(SB), X6, X6
-	VPSRLQ       $0x34, X6, X7
-	VORPD        constants<>+672(SB), X7, X7
-	VSUBPD       constants<>+672(SB), X7, X7
-	VSUBPD       constants<>+704(SB), X7, X7
-	VANDPD       constants<>+736(SB), X6, X6
-	VPADDQ       constants<>+768(SB), X6, X6
-	VSUBPD       constants<>+800(SB), X6, X6
-	VCMPPD       $0x1d, constants<>+832(SB), X5, X8
-	VCMPPD       $0x12, constants<>+864(SB), X5, X9
-	VANDPD       X9, X8, X8
-	VXORPD       constants<>+896(SB), X8, X8
-	VTESTPD      X8, X8
-	JEQ          none52
-	VCMPPD       $0x11, constants<>+832(SB), X5, X8
-	VMULPD       constants<>+928(SB), X5, X9
-	VBLENDVPD    X8, X9, X5, X9
-	VPADDQ       constants<>+640(SB), X9, X9
-	VPSRLQ       $0x34, X9, X10
-	VORPD        constants<>+672(SB), X10, X10
-	VSUBPD       constants<>+672(SB), X10, X10
-	VSUBPD       constants<>+704(SB), X10, X10
-	VANDPD       constants<>+736(SB), X9, X9
-	VPADDQ       constants<>+768(SB), X9, X9
-	VSUBPD       constants<>+800(SB), X9, X9
-	VMOVUPD      X10, X7
-	VMOVUPD      X9, X6
-	VSUBPD       constants<>+960(SB), X7, X9
-	VBLENDVPD    X8, X9, X7, X7
-	VCMPPD       $0x00, constants<>+0(SB), X5, X8
-	VCMPPD       $0x11, constants<>+0(SB), X5, X9
-	VCMPPD       $0x12, constants<>+864(SB), X5, X10
-	VBLENDVPD    X10, X7, X5, X10
-	VBLENDVPD    X9, constants<>+992(SB), X10, X9
-	VBLENDVPD    X8, constants<>+1024(SB), X9, X7
-
-none52:
-	VADDPD       constants<>+576(SB), X6, X5
-	VDIVPD       X5, X6, X5
-	VMULPD       X5, X5, X8
-	VMOVDDUP     constants<>+1056(SB), X9
-	VFMADD213PD  constants<>+1088(SB), X8, X9
-	VFMADD213PD  constants<>+1120(SB), X8, X9
-	VFMADD213PD  constants<>+1152(SB), X8, X9
-	VFMADD213PD  constants<>+1184(SB), X8, X9
-	VFMADD213PD  constants<>+1216(SB), X8, X9
-	VFMADD213PD  constants<>+1248(SB), X8, X9
-	VFNMADD132PD X9, X6, X8
-	VMULPD       constants<>+1280(SB), X7, X9
-	VFNMADD132PD X8, X9, X5
-	VADDPD       X5, X6, X6
-	VFMADD132PD  constants<>+1312(SB), X6, X7
-	VBLENDVPD    X4, X2, X7, X4
-	VADDPD       X4, X3, X3
-	VMOVSD       X3, (R8)(R14*1)
-	ADDQ         $+1, R13
-	CMPQ         R13, BX
-	JLT          loop49
-
-end50:
-	VMOVDDUP (R8), X2
-	IMUL3Q   $0x00000008, 24(SP), R13
-	MOVQ     $+0, R14
-	CMPQ     R14, R13
-	JGE      end54
-
-loop53:
-	MOVQ         16(SP), AX
-	VMOVDDUP     (AX)(R14*1), X3
-	VCMPPD       $0x00, X3, X2, X4
-	VSUBPD       X3, X2, X5
-	VANDPD       constants<>+608(SB), X5, X5
-	VXORPD       constants<>+1376(SB), X5, X5
-	VANDNPD      X5, X4, X4
-	VCMPPD       $0x11, constants<>+64(SB), X4, X5
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X4, X1, X4
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X4, X1, X4
-	VMOVDDUP     constants<>+128(SB), X6
-	VFMADD213PD  constants<>+160(SB), X4, X6
-	VMOVUPD      X6, X7
-	VPSLLQ       $0x34, X7, X7
-	VANDNPD      X7, X5, X5
-	VSUBPD       constants<>+160(SB), X6, X6
-	VFMADD231PD  constants<>+192(SB), X6, X4
-	VFMADD132PD  constants<>+224(SB), X4, X6
-	VMULPD       X6, X6, X4
-	VMOVDDUP     constants<>+256(SB), X7
-	VFMADD213PD  constants<>+288(SB), X4, X7
-	VFMADD213PD  constants<>+320(SB), X4, X7
-	VFMADD213PD  constants<>+352(SB), X4, X7
-	VFMADD213PD  constants<>+384(SB), X4, X7
-	VMOVDDUP     constants<>+416(SB), X8
-	VFMADD213PD  constants<>+448(SB), X4, X8
-	VFMADD213PD  constants<>+480(SB), X4, X8
-	VFMADD213PD  constants<>+512(SB), X4, X8
-	VFMADD213PD  constants<>+544(SB), X4, X8
-	VFMADD132PD  X6, X7, X8
-	VADDPD       X6, X6, X6
-	VFMADD132PD  X4, X6, X8
-	VADDPD       constants<>+576(SB), X8, X8
-	VMULPD       X5, X8, X8
-	VADDPD       constants<>+800(SB), X8, X4
-	VMAXPD       X3, X2, X3
-	VSUBPD       constants<>+800(SB), X4, X5
-	VSUBPD       X5, X8, X8
-	VMOVDDUP     constants<>+1408(SB), X5
-	VFMADD213PD  constants<>+1440(SB), X4, X5
-	VMINPD       constants<>+576(SB), X4, X4
-	VPADDQ       constants<>+640(SB), X4, X4
-	VPSRLQ       $0x34, X4, X6
-	VORPD        constants<>+672(SB), X6, X6
-	VSUBPD       constants<>+672(SB), X6, X6
-	VSUBPD       constants<>+704(SB), X6, X6
-	VANDPD       constants<>+736(SB), X4, X4
-	VPADDQ       constants<>+768(SB), X4, X4
-	VSUBPD       constants<>+800(SB), X4, X4
-	VADDPD       constants<>+576(SB), X4, X7
-	VDIVPD       X7, X4, X7
-	VMULPD       X7, X7, X9
-	VMOVDDUP     constants<>+1056(SB), X10
-	VFMADD213PD  constants<>+1088(SB), X9, X10
-	VFMADD213PD  constants<>+1120(SB), X9, X10
-	VFMADD213PD  constants<>+1152(SB), X9, X10
-	VFMADD213PD  constants<>+1184(SB), X9, X10
-	VFMADD213PD  constants<>+1216(SB), X9, X10
-	VFMADD213PD  constants<>+1248(SB), X9, X10
-	VFNMADD132PD X10, X4, X9
-	VMULPD       constants<>+1280(SB), X6, X10
-	VFNMADD132PD X9, X10, X7
-	VADDPD       X7, X4, X4
-	VFMADD132PD  constants<>+1312(SB), X4, X6
-	VFMADD132PD  X5, X6, X8
-	VADDPD       X8, X3, X2
-	ADDQ         $+8, R14
-	CMPQ         R14, R13
-	JLT          loop53
-
-end54:
-	MOVQ $+0, R13
-	CMPQ R13, BX
-	JGE  end56
-
-loop55:
-	VMOVDDUP constants<>+1472(SB), X3
-	MOVQ     $+0, R14
-	CMPQ     R14, BX
-	JGE      end58
-
-loop57:
-	MOVQ      R14, R15
-	IMULQ     BX, R15
-	LEAQ      (R15)(R13*1), R15
-	IMUL3Q    $0x00000008, R15, R15
-	VMOVDDUP  (R11)(R15*1), X4
-	VCMPPD    $0x1e, constants<>+0(SB), X4, X4
-	IMUL3Q    $0x00000008, R14, R15
-	VMOVDDUP  (R8)(R15*1), X5
-	VMAXPD    X3, X5, X5
-	VBLENDVPD X4, X5, X3, X3
-	ADDQ      $+1, R14
-	CMPQ      R14, BX
-	JLT       loop57
-
-end58:
-	VMOVDDUP constants<>+0(SB), X4
-	MOVQ     $+0, R14
-	CMPQ     R14, BX
-	JGE      end60
-
-loop59:
-	IMUL3Q      $0x00000008, R14, R15
-	VMOVDDUP    (R8)(R15*1), X5
-	VSUBPD      X3, X5, X5
-	VMINPD      constants<>+0(SB), X5, X5
-	VCMPPD      $0x11, constants<>+64(SB), X5, X6
-	VMOVDDUP    constants<>+96(SB), X1
-	VMINPD      X5, X1, X5
-	VMOVDDUP    constants<>+64(SB), X1
-	VMAXPD      X5, X1, X5
-	VMOVDDUP    constants<>+128(SB), X7
-	VFMADD213PD constants<>+160(SB), X5, X7
-	VMOVUPD     X7, X8
-	VPSLLQ      $0x34, X8, X8
-	VANDNPD     X8, X6, X6
-	VSUBPD      constants<>+160(SB), X7, X7
-	VFMADD231PD constants<>+192(SB), X7, X5
-	VFMADD132PD constants<>+224(SB), X5, X7
-	VMULPD      X7, X7, X5
-	VMOVDDUP    constants<>+256(SB), X8
-	VFMADD213PD constants<>+288(SB), X5, X8
-	VFMADD213PD constants<>+320(SB), X5, X8
-	VFMADD213PD constants<>+352(SB), X5, X8
-	VFMADD213PD constants<>+384(SB), X5, X8
-	VMOVDDUP    constants<>+416(SB), X9
-	VFMADD213PD constants<>+448(SB), X5, X9
-	VFMADD213PD constants<>+480(SB), X5, X9
-	VFMADD213PD constants<>+512(SB), X5, X9
-	VFMADD213PD constants<>+544(SB), X5, X9
-	VFMADD132PD X7, X8, X9
-	VADDPD      X7, X7, X7
-	VFMADD132PD X5, X7, X9
-	VADDPD      constants<>+576(SB), X9, X9
-	VMULPD      X6, X9, X9
-	MOVQ        R14, R15
-	IMULQ       BX, R15
-	LEAQ        (R15)(R13*1), R15
-	IMUL3Q      $0x00000008, R15, R15
-	VMOVDDUP    (R11)(R15*1), X5
-	VFMADD231PD X9, X5, X4
-	ADDQ        $+1, R14
-	CMPQ        R14, BX
-	JLT         loop59
-
-end60:
-	VMAXPD    constants<>+1472(SB), X2, X5
-	VSUBPD    X5, X3, X3
-	VMOVUPD   X4, X5
-	VPADDQ    constants<>+640(SB), X5, X5
-	VPSRLQ    $0x34, X5, X6
-	VORPD     constants<>+672(SB), X6, X6
-	VSUBPD    constants<>+672(SB), X6, X6
-	VSUBPD    constants<>+704(SB), X6, X6
-	VANDPD    constants<>+736(SB), X5, X5
-	VPADDQ    constants<>+768(SB), X5, X5
-	VSUBPD    constants<>+800(SB), X5, X5
-	VCMPPD    $0x1d, constants<>+832(SB), X4, X7
-	VCMPPD    $0x12, constants<>+864(SB), X4, X8
-	VANDPD    X8, X7, X7
-	VXORPD    constants<>+896(SB), X7, X7
-	VTESTPD   X7, X7
-	JEQ       none61
-	VCMPPD    $0x11, constants<>+832(SB), X4, X7
-	VMULPD    constants<>+928(SB), X4, X8
-	VBLENDVPD X7, X8, X4, X8
-	VPADDQ    constants<>+640(SB), X8, X8
-	VPSRLQ    $0x34, X8, X9
-	VORPD     constants<>+672(SB), X9, X9
-	VSUBPD    constants<>+672(SB), X9, X9
-	VSUBPD    constants<>+704(SB), X9, X9
-	VANDPD    constants<>+736(SB), X8, X8
-	VPADDQ    constants<>+768(SB), X8, X8
-	VSUBPD    constants<>+800(SB), X8, X8
-	VMOVUPD   X9, X6
-	VMOVUPD   X8, X5
-	VSUBPD    constants<>+960(SB), X6, X8
-	VBLENDVPD X7, X8, X6, X6
-	VCMPPD    $0x00, constants<>+0(SB), X4, X7
-	VCMPPD    $0x11, constants<>+0(SB), X4, X8
-	VCMPPD    $0x12, constants<>+864(SB), X4, X9
-	VBLENDVPD X9, X6, X4, X9
-	VBLENDVPD X8, constants<>+992(SB), X9, X8
-	VBLENDVPD X7, constants<>+1024(SB), X8, X6
-
-none61:
-	VADDPD       constants<>+576(SB), X5, X4
-	VDIVPD       X4, X5, X4
-	VMULPD       X4, X4, X7
-	VMOVDDUP     constants<>+1056(SB), X8
-	VFMADD213PD  constants<>+1088(SB), X7, X8
-	VFMADD213PD  constants<>+1120(SB), X7, X8
-	VFMADD213PD  constants<>+1152(SB), X7, X8
-	VFMADD213PD  constants<>+1184(SB), X7, X8
-	VFMADD213PD  constants<>+1216(SB), X7, X8
-	VFMADD213PD  constants<>+1248(SB), X7, X8
-	VFNMADD132PD X8, X5, X7
-	VMULPD       constants<>+1280(SB), X6, X8
-	VFNMADD132PD X7, X8, X4
-	VADDPD       X4, X5, X5
-	VFMADD132PD  constants<>+1312(SB), X5, X6
-	VADDPD       X6, X3, X3
-	VCMPPD       $0x11, constants<>+32(SB), X3, X4
-	VCMPPD       $0x11, constants<>+64(SB), X3, X5
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X3, X1, X6
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X6, X1, X6
-	VMOVDDUP     constants<>+128(SB), X7
-	VFMADD213PD  constants<>+160(SB), X6, X7
-	VMOVUPD      X7, X8
-	VPSLLQ       $0x34, X8, X8
-	VANDNPD      X8, X5, X5
-	VSUBPD       constants<>+160(SB), X7, X7
-	VFMADD231PD  constants<>+192(SB), X7, X6
-	VFMADD132PD  constants<>+224(SB), X6, X7
-	VMULPD       X7, X7, X6
-	VMOVDDUP     constants<>+256(SB), X8
-	VFMADD213PD  constants<>+288(SB), X6, X8
-	VFMADD213PD  constants<>+320(SB), X6, X8
-	VFMADD213PD  constants<>+352(SB), X6, X8
-	VFMADD213PD  constants<>+384(SB), X6, X8
-	VMOVDDUP     constants<>+416(SB), X9
-	VFMADD213PD  constants<>+448(SB), X6, X9
-	VFMADD213PD  constants<>+480(SB), X6, X9
-	VFMADD213PD  constants<>+512(SB), X6, X9
-	VFMADD213PD  constants<>+544(SB), X6, X9
-	VFMADD132PD  X7, X8, X9
-	VADDPD       X7, X7, X7
-	VFMADD132PD  X6, X7, X9
-	VADDPD       constants<>+576(SB), X9, X9
-	VMULPD       X5, X9, X9
-	VBLENDVPD    X4, X3, X9, X4
-	IMUL3Q       $0x00000008, R13, R14
-	VMOVSD       X4, (R9)(R14*1)
-	ADDQ         $+1, R13
-	CMPQ         R13, BX
-	JLT          loop55
-
-end56:
-	VCMPPD      $0x11, constants<>+32(SB), X2, X3
-	VCMPPD      $0x11, constants<>+64(SB), X2, X4
-	VMOVDDUP    constants<>+96(SB), X1
-	VMINPD      X2, X1, X5
-	VMOVDDUP    constants<>+64(SB), X1
-	VMAXPD      X5, X1, X5
-	VMOVDDUP    constants<>+128(SB), X6
-	VFMADD213PD constants<>+160(SB), X5, X6
-	VMOVUPD     X6, X7
-	VPSLLQ      $0x34, X7, X7
-	VANDNPD     X7, X4, X4
-	VSUBPD      constants<>+160(SB), X6, X6
-	VFMADD231PD constants<>+192(SB), X6, X5
-	VFMADD132PD constants<>+224(SB), X5, X6
-	VMULPD      X6, X6, X5
-	VMOVDDUP    constants<>+256(SB), X7
-	VFMADD213PD constants<>+288(SB), X5, X7
-	VFMADD213PD constants<>+320(SB), X5, X7
-	VFMADD213PD constants<>+352(SB), X5, X7
-	VFMADD213PD constants<>+384(SB), X5, X7
-	VMOVDDUP    constants<>+416(SB), X8
-	VFMADD213PD constants<>+448(SB), X5, X8
-	VFMADD213PD constants<>+480(SB), X5, X8
-	VFMADD213PD constants<>+512(SB), X5, X8
-	VFMADD213PD constants<>+544(SB), X5, X8
-	VFMADD132PD X6, X7, X8
-	VADDPD      X6, X6, X6
-	VFMADD132PD X5, X6, X8
-	VADDPD      constants<>+576(SB), X8, X8
-	VMULPD      X4, X8, X8
-	VBLENDVPD   X3, X2, X8, X3
-	MOVQ        48(SP), AX
-	MOVQ        56(SP), CX
-	VMOVSD      X3, (AX)(CX*1)
+	VBLENDVPD   X4, X3, X9, X2
 
 none48:
-	ADDQ $+1, R12
-	CMPQ R12, DX
-	JLT  loop34
+	MOVQ   56(SP), AX
+	MOVQ   64(SP), CX
+	VMOVSD X2, (AX)(CX*1)
+	ADDQ   $+8, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 24(SP)
+	JLT    loop34
 
 end35:
 	RET
@@ -13425,101 +13378,100 @@ wide1:
 
 	// 2 × 4 lanes at a time
 lanes64:
-	LEAQ 64(SI), AX
-	CMPQ AX, DI
-	JGT  done65
-	MOVQ seenArg+72(FP), BX
-	MOVQ dstLen+16(FP), AX
-	MOVQ AX, (SP)
-	MOVQ blockArg+80(FP), AX
-	MOVQ AX, 8(SP)
-	MOVQ startArg+56(FP), DX
-	ADDQ SI, DX
-	MOVQ lawArg+24(FP), R8
-	ADDQ SI, R8
-	MOVQ scratchArg+64(FP), R9
-	ADDQ SI, R9
-	MOVQ densitiesArg+40(FP), R10
-	ADDQ SI, R10
-	MOVQ dstArg+8(FP), R11
-	ADDQ SI, R11
-	MOVQ transitionsArg+48(FP), R12
-	ADDQ SI, R12
-	MOVQ $+0, R13
-	CMPQ R13, (SP)
-	JGE  end67
+	LEAQ  64(SI), AX
+	CMPQ  AX, DI
+	JGT   done65
+	MOVQ  seenArg+72(FP), BX
+	MOVQ  dstLen+16(FP), DX
+	MOVQ  DX, R8
+	IMULQ DI, R8
+	MOVQ  DX, AX
+	IMULQ DI, AX
+	MOVQ  AX, (SP)
+	MOVQ  blockArg+80(FP), AX
+	MOVQ  AX, 8(SP)
+	MOVQ  startArg+56(FP), DX
+	ADDQ  SI, DX
+	MOVQ  lawArg+24(FP), R9
+	ADDQ  SI, R9
+	MOVQ  densitiesArg+40(FP), R10
+	ADDQ  SI, R10
+	MOVQ  scratchArg+64(FP), R11
+	ADDQ  SI, R11
+	MOVQ  transitionsArg+48(FP), R12
+	ADDQ  SI, R12
+	MOVQ  dstArg+8(FP), R13
+	ADDQ  SI, R13
+	MOVQ  $+0, R14
+	CMPQ  R14, (SP)
+	JGE   end67
 
 loop66:
+	MOVQ BX, R15
 	CMPQ BX, 8(SP)
 	JNE  else68
-	MOVQ $+0, BX
+	MOVQ $+0, R15
 
 else68:
-	CMPQ    BX, $+0
+	CMPQ    R15, $+0
 	JNE     else70
 	VMOVUPD (DX), Y2
 	VMOVUPD 32(DX), Y3
-	VMOVUPD Y2, (R8)
-	VMOVUPD Y3, 32(R8)
+	VMOVUPD Y2, (R9)
+	VMOVUPD Y3, 32(R9)
 	VMOVUPD (DX)(DI*1), Y2
 	VMOVUPD 32(DX)(DI*1), Y3
-	VMOVUPD Y2, (R8)(DI*1)
-	VMOVUPD Y3, 32(R8)(DI*1)
+	VMOVUPD Y2, (R9)(DI*1)
+	VMOVUPD Y3, 32(R9)(DI*1)
 
 else70:
-	LEAQ         1(BX), BX
-	VMOVUPD      (R8), Y2
-	VMOVUPD      32(R8), Y3
-	VMOVUPD      Y2, (R9)(DI*2)
-	VMOVUPD      Y3, 32(R9)(DI*2)
-	VMOVUPD      (R8), Y2
-	VMOVUPD      32(R8), Y3
+	LEAQ         1(R15), BX
+	LEAQ         (R10)(R14*1), R15
+	VMOVUPD      (R9), Y2
+	VMOVUPD      32(R9), Y3
+	VMOVUPD      Y2, (R11)(DI*2)
+	VMOVUPD      Y3, 32(R11)(DI*2)
+	VMOVUPD      (R9), Y2
+	VMOVUPD      32(R9), Y3
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y2, Y1, Y2
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y3, Y1, Y3
-	MOVQ         R13, R14
-	IMULQ        DI, R14
-	VMOVUPD      (R10)(R14*1), Y4
-	VMOVUPD      32(R10)(R14*1), Y5
+	VMOVUPD      (R15), Y4
+	VMOVUPD      32(R15), Y5
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y4, Y1, Y4
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y5, Y1, Y5
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y5, Y3, Y3
-	VMOVUPD      Y2, (R9)
-	VMOVUPD      Y3, 32(R9)
+	VMOVUPD      Y2, (R11)
+	VMOVUPD      Y3, 32(R11)
 	VADDPD       constants<>+0(SB), Y2, Y4
 	VADDPD       constants<>+0(SB), Y3, Y5
-	VMOVUPD      (R8)(DI*1), Y6
-	VMOVUPD      32(R8)(DI*1), Y7
+	VMOVUPD      (R9)(DI*1), Y6
+	VMOVUPD      32(R9)(DI*1), Y7
 	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      Y6, (R9)(CX*1)
-	VMOVUPD      Y7, 32(R9)(CX*1)
-	VMOVUPD      (R8)(DI*1), Y6
-	VMOVUPD      32(R8)(DI*1), Y7
+	VMOVUPD      Y6, (R11)(CX*1)
+	VMOVUPD      Y7, 32(R11)(CX*1)
+	VMOVUPD      (R9)(DI*1), Y6
+	VMOVUPD      32(R9)(DI*1), Y7
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y6, Y1, Y6
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y7, Y1, Y7
-	MOVQ         (SP), R15
-	ADDQ         R13, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R10)(R15*1), Y8
-	VMOVUPD      32(R10)(R15*1), Y9
+	VMOVUPD      (R15)(R8*1), Y8
+	VMOVUPD      32(R15)(R8*1), Y9
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y8, Y1, Y8
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y9, Y1, Y9
 	VMULPD       Y8, Y6, Y6
 	VMULPD       Y9, Y7, Y7
-	VMOVUPD      Y6, (R9)(DI*1)
-	VMOVUPD      Y7, 32(R9)(DI*1)
+	VMOVUPD      Y6, (R11)(DI*1)
+	VMOVUPD      Y7, 32(R11)(DI*1)
 	VADDPD       Y6, Y4, Y4
 	VADDPD       Y7, Y5, Y5
-	VMOVUPD      Y4, (R11)(R14*1)
-	VMOVUPD      Y5, 32(R11)(R14*1)
 	VBROADCASTSD constants<>+800(SB), Y1
 	VDIVPD       Y4, Y1, Y8
 	VBROADCASTSD constants<>+800(SB), Y1
@@ -13536,8 +13488,8 @@ else70:
 	VMULPD       Y9, Y13, Y11
 	VMINPD       Y4, Y12, Y12
 	VMINPD       Y5, Y13, Y13
-	VMOVUPD      Y10, (R8)
-	VMOVUPD      Y11, 32(R8)
+	VMOVUPD      Y10, (R9)
+	VMOVUPD      Y11, 32(R9)
 	VMOVUPD      (R12)(DI*1), Y1
 	VFMADD213PD  constants<>+0(SB), Y1, Y2
 	VMOVUPD      32(R12)(DI*1), Y1
@@ -13548,22 +13500,26 @@ else70:
 	VMULPD       Y9, Y7, Y9
 	VMINPD       Y12, Y6, Y6
 	VMINPD       Y13, Y7, Y7
-	VMOVUPD      Y8, (R8)(DI*1)
-	VMOVUPD      Y9, 32(R8)(DI*1)
+	VMOVUPD      Y8, (R9)(DI*1)
+	VMOVUPD      Y9, 32(R9)(DI*1)
 	VCMPPD       $0x11, constants<>+1344(SB), Y6, Y0
 	VMOVUPD      Y0, 16(SP)
 	VCMPPD       $0x11, constants<>+1344(SB), Y7, Y0
 	VMOVUPD      Y0, 48(SP)
+	VMOVUPD      Y4, Y0
+	VMOVUPD      Y0, 80(SP)
+	VMOVUPD      Y5, Y0
+	VMOVUPD      Y0, 112(SP)
 	VMOVUPD      16(SP), Y0
 	VORPD        48(SP), Y0, Y0
 	VTESTPD      Y0, Y0
 	JEQ          none72
-	VMOVUPD      (R9)(DI*2), Y2
-	VMOVUPD      32(R9)(DI*2), Y3
+	VMOVUPD      (R11)(DI*2), Y2
+	VMOVUPD      32(R11)(DI*2), Y3
 	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 80(SP)
+	VMOVUPD      Y0, 144(SP)
 	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
-	VMOVUPD      Y0, 112(SP)
+	VMOVUPD      Y0, 176(SP)
 	VANDPD       constants<>+608(SB), Y2, Y4
 	VANDPD       constants<>+608(SB), Y3, Y5
 	VMOVUPD      Y4, Y6
@@ -13669,18 +13625,18 @@ none73:
 	VADDPD       Y5, Y7, Y7
 	VFMADD132PD  constants<>+1312(SB), Y6, Y8
 	VFMADD132PD  constants<>+1312(SB), Y7, Y9
-	VMOVUPD      80(SP), Y0
+	VMOVUPD      144(SP), Y0
 	VBLENDVPD    Y0, Y2, Y8, Y0
-	VMOVUPD      Y0, 144(SP)
-	VMOVUPD      112(SP), Y0
-	VBLENDVPD    Y0, Y3, Y9, Y0
-	VMOVUPD      Y0, 176(SP)
-	VMOVUPD      (R10)(R14*1), Y2
-	VMOVUPD      32(R10)(R14*1), Y3
-	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
 	VMOVUPD      Y0, 208(SP)
-	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
+	VMOVUPD      176(SP), Y0
+	VBLENDVPD    Y0, Y3, Y9, Y0
 	VMOVUPD      Y0, 240(SP)
+	VMOVUPD      (R15), Y2
+	VMOVUPD      32(R15), Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
+	VMOVUPD      Y0, 272(SP)
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
+	VMOVUPD      Y0, 304(SP)
 	VANDPD       constants<>+608(SB), Y2, Y4
 	VANDPD       constants<>+608(SB), Y3, Y5
 	VMOVUPD      Y4, Y6
@@ -13786,29 +13742,29 @@ none74:
 	VADDPD       Y5, Y7, Y7
 	VFMADD132PD  constants<>+1312(SB), Y6, Y8
 	VFMADD132PD  constants<>+1312(SB), Y7, Y9
-	VMOVUPD      208(SP), Y0
+	VMOVUPD      272(SP), Y0
 	VBLENDVPD    Y0, Y2, Y8, Y2
-	VMOVUPD      240(SP), Y0
+	VMOVUPD      304(SP), Y0
 	VBLENDVPD    Y0, Y3, Y9, Y3
-	VADDPD       144(SP), Y2, Y0
-	VMOVUPD      Y0, 272(SP)
-	VADDPD       176(SP), Y3, Y0
-	VMOVUPD      Y0, 304(SP)
-	VMOVUPD      (R9), Y2
-	VMOVUPD      32(R9), Y3
-	VMOVUPD      16(SP), Y0
-	VBLENDVPD    Y0, 272(SP), Y2, Y2
-	VMOVUPD      48(SP), Y0
-	VBLENDVPD    Y0, 304(SP), Y3, Y3
-	VMOVUPD      Y2, (R9)
-	VMOVUPD      Y3, 32(R9)
-	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (R9)(CX*1), Y2
-	VMOVUPD      32(R9)(CX*1), Y3
-	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
+	VADDPD       208(SP), Y2, Y0
 	VMOVUPD      Y0, 336(SP)
-	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
+	VADDPD       240(SP), Y3, Y0
 	VMOVUPD      Y0, 368(SP)
+	VMOVUPD      (R11), Y2
+	VMOVUPD      32(R11), Y3
+	VMOVUPD      16(SP), Y0
+	VBLENDVPD    Y0, 336(SP), Y2, Y2
+	VMOVUPD      48(SP), Y0
+	VBLENDVPD    Y0, 368(SP), Y3, Y3
+	VMOVUPD      Y2, (R11)
+	VMOVUPD      Y3, 32(R11)
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R11)(CX*1), Y2
+	VMOVUPD      32(R11)(CX*1), Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
+	VMOVUPD      Y0, 400(SP)
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
+	VMOVUPD      Y0, 432(SP)
 	VANDPD       constants<>+608(SB), Y2, Y4
 	VANDPD       constants<>+608(SB), Y3, Y5
 	VMOVUPD      Y4, Y6
@@ -13914,18 +13870,18 @@ none75:
 	VADDPD       Y5, Y7, Y7
 	VFMADD132PD  constants<>+1312(SB), Y6, Y8
 	VFMADD132PD  constants<>+1312(SB), Y7, Y9
-	VMOVUPD      336(SP), Y0
+	VMOVUPD      400(SP), Y0
 	VBLENDVPD    Y0, Y2, Y8, Y0
-	VMOVUPD      Y0, 400(SP)
-	VMOVUPD      368(SP), Y0
-	VBLENDVPD    Y0, Y3, Y9, Y0
-	VMOVUPD      Y0, 432(SP)
-	VMOVUPD      (R10)(R15*1), Y2
-	VMOVUPD      32(R10)(R15*1), Y3
-	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
 	VMOVUPD      Y0, 464(SP)
-	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
+	VMOVUPD      432(SP), Y0
+	VBLENDVPD    Y0, Y3, Y9, Y0
 	VMOVUPD      Y0, 496(SP)
+	VMOVUPD      (R15)(R8*1), Y2
+	VMOVUPD      32(R15)(R8*1), Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
+	VMOVUPD      Y0, 528(SP)
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
+	VMOVUPD      Y0, 560(SP)
 	VANDPD       constants<>+608(SB), Y2, Y4
 	VANDPD       constants<>+608(SB), Y3, Y5
 	VMOVUPD      Y4, Y6
@@ -14031,30 +13987,30 @@ none76:
 	VADDPD       Y5, Y7, Y7
 	VFMADD132PD  constants<>+1312(SB), Y6, Y8
 	VFMADD132PD  constants<>+1312(SB), Y7, Y9
-	VMOVUPD      464(SP), Y0
+	VMOVUPD      528(SP), Y0
 	VBLENDVPD    Y0, Y2, Y8, Y2
-	VMOVUPD      496(SP), Y0
+	VMOVUPD      560(SP), Y0
 	VBLENDVPD    Y0, Y3, Y9, Y3
-	VADDPD       400(SP), Y2, Y0
-	VMOVUPD      Y0, 528(SP)
-	VADDPD       432(SP), Y3, Y0
-	VMOVUPD      Y0, 560(SP)
-	VMOVUPD      (R9)(DI*1), Y2
-	VMOVUPD      32(R9)(DI*1), Y3
+	VADDPD       464(SP), Y2, Y0
+	VMOVUPD      Y0, 592(SP)
+	VADDPD       496(SP), Y3, Y0
+	VMOVUPD      Y0, 624(SP)
+	VMOVUPD      (R11)(DI*1), Y2
+	VMOVUPD      32(R11)(DI*1), Y3
 	VMOVUPD      16(SP), Y0
-	VBLENDVPD    Y0, 528(SP), Y2, Y2
+	VBLENDVPD    Y0, 592(SP), Y2, Y2
 	VMOVUPD      48(SP), Y0
-	VBLENDVPD    Y0, 560(SP), Y3, Y3
-	VMOVUPD      Y2, (R9)(DI*1)
-	VMOVUPD      Y3, 32(R9)(DI*1)
-	VMOVUPD      272(SP), Y1
-	VCMPPD       $0x00, 528(SP), Y1, Y2
-	VMOVUPD      304(SP), Y1
-	VCMPPD       $0x00, 560(SP), Y1, Y3
-	VMOVUPD      272(SP), Y1
-	VSUBPD       528(SP), Y1, Y4
-	VMOVUPD      304(SP), Y1
-	VSUBPD       560(SP), Y1, Y5
+	VBLENDVPD    Y0, 624(SP), Y3, Y3
+	VMOVUPD      Y2, (R11)(DI*1)
+	VMOVUPD      Y3, 32(R11)(DI*1)
+	VMOVUPD      336(SP), Y1
+	VCMPPD       $0x00, 592(SP), Y1, Y2
+	VMOVUPD      368(SP), Y1
+	VCMPPD       $0x00, 624(SP), Y1, Y3
+	VMOVUPD      336(SP), Y1
+	VSUBPD       592(SP), Y1, Y4
+	VMOVUPD      368(SP), Y1
+	VSUBPD       624(SP), Y1, Y5
 	VANDPD       constants<>+608(SB), Y4, Y4
 	VANDPD       constants<>+608(SB), Y5, Y5
 	VXORPD       constants<>+1376(SB), Y4, Y4
@@ -14121,12 +14077,12 @@ none76:
 	VMULPD       Y5, Y11, Y11
 	VADDPD       constants<>+800(SB), Y10, Y2
 	VADDPD       constants<>+800(SB), Y11, Y3
-	VMOVUPD      272(SP), Y1
-	VMAXPD       528(SP), Y1, Y0
-	VMOVUPD      Y0, 592(SP)
-	VMOVUPD      304(SP), Y1
-	VMAXPD       560(SP), Y1, Y0
-	VMOVUPD      Y0, 624(SP)
+	VMOVUPD      336(SP), Y1
+	VMAXPD       592(SP), Y1, Y0
+	VMOVUPD      Y0, 656(SP)
+	VMOVUPD      368(SP), Y1
+	VMAXPD       624(SP), Y1, Y0
+	VMOVUPD      Y0, 688(SP)
 	VSUBPD       constants<>+800(SB), Y2, Y4
 	VSUBPD       constants<>+800(SB), Y3, Y5
 	VSUBPD       Y4, Y10, Y10
@@ -14185,17 +14141,17 @@ none76:
 	VFMADD132PD  constants<>+1312(SB), Y3, Y7
 	VFMADD132PD  Y4, Y6, Y10
 	VFMADD132PD  Y5, Y7, Y11
-	VADDPD       592(SP), Y10, Y0
-	VMOVUPD      Y0, 656(SP)
-	VADDPD       624(SP), Y11, Y0
-	VMOVUPD      Y0, 688(SP)
+	VADDPD       656(SP), Y10, Y0
+	VMOVUPD      Y0, 720(SP)
+	VADDPD       688(SP), Y11, Y0
+	VMOVUPD      Y0, 752(SP)
 	VMOVUPD      (R12), Y2
 	VMOVUPD      32(R12), Y3
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
 	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
-	VMOVUPD      272(SP), Y1
+	VMOVUPD      336(SP), Y1
 	VMAXPD       constants<>+1472(SB), Y1, Y4
-	VMOVUPD      304(SP), Y1
+	VMOVUPD      368(SP), Y1
 	VMAXPD       constants<>+1472(SB), Y1, Y5
 	VBROADCASTSD constants<>+1472(SB), Y1
 	VBLENDVPD    Y2, Y4, Y1, Y2
@@ -14205,15 +14161,15 @@ none76:
 	VMOVUPD      32(R12)(DI*2), Y5
 	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
 	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
-	VMOVUPD      528(SP), Y1
+	VMOVUPD      592(SP), Y1
 	VMAXPD       Y2, Y1, Y6
-	VMOVUPD      560(SP), Y1
+	VMOVUPD      624(SP), Y1
 	VMAXPD       Y3, Y1, Y7
 	VBLENDVPD    Y4, Y6, Y2, Y4
 	VBLENDVPD    Y5, Y7, Y3, Y5
-	VMOVUPD      272(SP), Y1
+	VMOVUPD      336(SP), Y1
 	VSUBPD       Y4, Y1, Y2
-	VMOVUPD      304(SP), Y1
+	VMOVUPD      368(SP), Y1
 	VSUBPD       Y5, Y1, Y3
 	VMINPD       constants<>+0(SB), Y2, Y2
 	VMINPD       constants<>+0(SB), Y3, Y3
@@ -14279,9 +14235,9 @@ none76:
 	VFMADD213PD  constants<>+0(SB), Y1, Y12
 	VMOVUPD      32(R12), Y1
 	VFMADD213PD  constants<>+0(SB), Y1, Y13
-	VMOVUPD      528(SP), Y1
+	VMOVUPD      592(SP), Y1
 	VSUBPD       Y4, Y1, Y2
-	VMOVUPD      560(SP), Y1
+	VMOVUPD      624(SP), Y1
 	VSUBPD       Y5, Y1, Y3
 	VMINPD       constants<>+0(SB), Y2, Y2
 	VMINPD       constants<>+0(SB), Y3, Y3
@@ -14345,9 +14301,9 @@ none76:
 	VMULPD       Y7, Y15, Y15
 	VFMADD132PD  (R12)(DI*2), Y12, Y14
 	VFMADD132PD  32(R12)(DI*2), Y13, Y15
-	VMOVUPD      656(SP), Y1
+	VMOVUPD      720(SP), Y1
 	VMAXPD       constants<>+1472(SB), Y1, Y2
-	VMOVUPD      688(SP), Y1
+	VMOVUPD      752(SP), Y1
 	VMAXPD       constants<>+1472(SB), Y1, Y3
 	VSUBPD       Y2, Y4, Y4
 	VSUBPD       Y3, Y5, Y5
@@ -14518,21 +14474,21 @@ none77:
 	VMULPD       Y7, Y15, Y15
 	VBLENDVPD    Y2, Y4, Y14, Y2
 	VBLENDVPD    Y3, Y5, Y15, Y3
-	VMOVUPD      (R8), Y4
-	VMOVUPD      32(R8), Y5
+	VMOVUPD      (R9), Y4
+	VMOVUPD      32(R9), Y5
 	VMOVUPD      16(SP), Y0
 	VBLENDVPD    Y0, Y2, Y4, Y2
 	VMOVUPD      48(SP), Y0
 	VBLENDVPD    Y0, Y3, Y5, Y3
-	VMOVUPD      Y2, (R8)
-	VMOVUPD      Y3, 32(R8)
+	VMOVUPD      Y2, (R9)
+	VMOVUPD      Y3, 32(R9)
 	VMOVUPD      (R12)(DI*1), Y2
 	VMOVUPD      32(R12)(DI*1), Y3
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
 	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
-	VMOVUPD      272(SP), Y1
+	VMOVUPD      336(SP), Y1
 	VMAXPD       constants<>+1472(SB), Y1, Y4
-	VMOVUPD      304(SP), Y1
+	VMOVUPD      368(SP), Y1
 	VMAXPD       constants<>+1472(SB), Y1, Y5
 	VBROADCASTSD constants<>+1472(SB), Y1
 	VBLENDVPD    Y2, Y4, Y1, Y2
@@ -14543,15 +14499,15 @@ none77:
 	VMOVUPD      32(R12)(CX*1), Y5
 	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
 	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
-	VMOVUPD      528(SP), Y1
+	VMOVUPD      592(SP), Y1
 	VMAXPD       Y2, Y1, Y6
-	VMOVUPD      560(SP), Y1
+	VMOVUPD      624(SP), Y1
 	VMAXPD       Y3, Y1, Y7
 	VBLENDVPD    Y4, Y6, Y2, Y4
 	VBLENDVPD    Y5, Y7, Y3, Y5
-	VMOVUPD      272(SP), Y1
+	VMOVUPD      336(SP), Y1
 	VSUBPD       Y4, Y1, Y2
-	VMOVUPD      304(SP), Y1
+	VMOVUPD      368(SP), Y1
 	VSUBPD       Y5, Y1, Y3
 	VMINPD       constants<>+0(SB), Y2, Y2
 	VMINPD       constants<>+0(SB), Y3, Y3
@@ -14617,9 +14573,9 @@ none77:
 	VFMADD213PD  constants<>+0(SB), Y1, Y12
 	VMOVUPD      32(R12)(DI*1), Y1
 	VFMADD213PD  constants<>+0(SB), Y1, Y13
-	VMOVUPD      528(SP), Y1
+	VMOVUPD      592(SP), Y1
 	VSUBPD       Y4, Y1, Y2
-	VMOVUPD      560(SP), Y1
+	VMOVUPD      624(SP), Y1
 	VSUBPD       Y5, Y1, Y3
 	VMINPD       constants<>+0(SB), Y2, Y2
 	VMINPD       constants<>+0(SB), Y3, Y3
@@ -14683,9 +14639,9 @@ none77:
 	VMULPD       Y7, Y15, Y15
 	VFMADD132PD  (R12)(CX*1), Y12, Y14
 	VFMADD132PD  32(R12)(CX*1), Y13, Y15
-	VMOVUPD      656(SP), Y1
+	VMOVUPD      720(SP), Y1
 	VMAXPD       constants<>+1472(SB), Y1, Y2
-	VMOVUPD      688(SP), Y1
+	VMOVUPD      752(SP), Y1
 	VMAXPD       constants<>+1472(SB), Y1, Y3
 	VSUBPD       Y2, Y4, Y4
 	VSUBPD       Y3, Y5, Y5
@@ -14856,26 +14812,26 @@ none78:
 	VMULPD       Y7, Y15, Y15
 	VBLENDVPD    Y2, Y4, Y14, Y2
 	VBLENDVPD    Y3, Y5, Y15, Y3
-	VMOVUPD      (R8)(DI*1), Y4
-	VMOVUPD      32(R8)(DI*1), Y5
+	VMOVUPD      (R9)(DI*1), Y4
+	VMOVUPD      32(R9)(DI*1), Y5
 	VMOVUPD      16(SP), Y0
 	VBLENDVPD    Y0, Y2, Y4, Y2
 	VMOVUPD      48(SP), Y0
 	VBLENDVPD    Y0, Y3, Y5, Y3
-	VMOVUPD      Y2, (R8)(DI*1)
-	VMOVUPD      Y3, 32(R8)(DI*1)
-	VMOVUPD      656(SP), Y1
+	VMOVUPD      Y2, (R9)(DI*1)
+	VMOVUPD      Y3, 32(R9)(DI*1)
+	VMOVUPD      720(SP), Y1
 	VCMPPD       $0x11, constants<>+32(SB), Y1, Y2
-	VMOVUPD      688(SP), Y1
+	VMOVUPD      752(SP), Y1
 	VCMPPD       $0x11, constants<>+32(SB), Y1, Y3
-	VMOVUPD      656(SP), Y1
+	VMOVUPD      720(SP), Y1
 	VCMPPD       $0x11, constants<>+64(SB), Y1, Y4
-	VMOVUPD      688(SP), Y1
+	VMOVUPD      752(SP), Y1
 	VCMPPD       $0x11, constants<>+64(SB), Y1, Y5
 	VBROADCASTSD constants<>+96(SB), Y1
-	VMINPD       656(SP), Y1, Y6
+	VMINPD       720(SP), Y1, Y6
 	VBROADCASTSD constants<>+96(SB), Y1
-	VMINPD       688(SP), Y1, Y7
+	VMINPD       752(SP), Y1, Y7
 	VBROADCASTSD constants<>+64(SB), Y1
 	VMAXPD       Y6, Y1, Y6
 	VBROADCASTSD constants<>+64(SB), Y1
@@ -14928,21 +14884,25 @@ none78:
 	VADDPD       constants<>+576(SB), Y13, Y13
 	VMULPD       Y4, Y12, Y12
 	VMULPD       Y5, Y13, Y13
-	VBLENDVPD    Y2, 656(SP), Y12, Y2
-	VBLENDVPD    Y3, 688(SP), Y13, Y3
-	VMOVUPD      (R11)(R14*1), Y4
-	VMOVUPD      32(R11)(R14*1), Y5
+	VBLENDVPD    Y2, 720(SP), Y12, Y2
+	VBLENDVPD    Y3, 752(SP), Y13, Y3
 	VMOVUPD      16(SP), Y0
-	VBLENDVPD    Y0, Y2, Y4, Y2
+	VMOVUPD      80(SP), Y1
+	VBLENDVPD    Y0, Y2, Y1, Y0
+	VMOVUPD      Y0, 80(SP)
 	VMOVUPD      48(SP), Y0
-	VBLENDVPD    Y0, Y3, Y5, Y3
-	VMOVUPD      Y2, (R11)(R14*1)
-	VMOVUPD      Y3, 32(R11)(R14*1)
+	VMOVUPD      112(SP), Y1
+	VBLENDVPD    Y0, Y3, Y1, Y0
+	VMOVUPD      Y0, 112(SP)
 
 none72:
-	ADDQ $+1, R13
-	CMPQ R13, (SP)
-	JLT  loop66
+	VMOVUPD 80(SP), Y0
+	VMOVUPD Y0, (R13)(R14*1)
+	VMOVUPD 112(SP), Y0
+	VMOVUPD Y0, 32(R13)(R14*1)
+	ADDQ    DI, R14
+	CMPQ    R14, (SP)
+	JLT     loop66
 
 end67:
 	ADDQ $0x00000040, SI
@@ -14961,207 +14921,207 @@ lanes80:
 	LEAQ   64(SI), AX
 	CMPQ   AX, DI
 	JGT    done81
-	MOVQ   seenArg+72(FP), AX
+	MOVQ   seenArg+72(FP), BX
+	MOVQ   dstLen+16(FP), DX
+	MOVQ   DX, R8
+	IMULQ  DI, R8
+	IMUL3Q $0x00000002, DX, R9
+	IMULQ  DI, R9
+	MOVQ   DX, AX
+	IMULQ  DI, AX
 	MOVQ   AX, (SP)
-	MOVQ   dstLen+16(FP), AX
-	MOVQ   AX, 8(SP)
-	IMUL3Q $0x00000002, 8(SP), AX
-	MOVQ   AX, 16(SP)
 	MOVQ   blockArg+80(FP), AX
-	MOVQ   AX, 24(SP)
-	MOVQ   startArg+56(FP), BX
-	ADDQ   SI, BX
-	MOVQ   lawArg+24(FP), DX
+	MOVQ   AX, 8(SP)
+	MOVQ   startArg+56(FP), DX
 	ADDQ   SI, DX
-	MOVQ   scratchArg+64(FP), R8
-	ADDQ   SI, R8
-	MOVQ   densitiesArg+40(FP), R9
-	ADDQ   SI, R9
-	MOVQ   dstArg+8(FP), R10
+	MOVQ   lawArg+24(FP), R10
 	ADDQ   SI, R10
-	MOVQ   transitionsArg+48(FP), R11
+	MOVQ   densitiesArg+40(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 16(SP)
+	MOVQ   scratchArg+64(FP), R11
 	ADDQ   SI, R11
-	MOVQ   $+0, R12
-	CMPQ   R12, 8(SP)
+	MOVQ   transitionsArg+48(FP), R12
+	ADDQ   SI, R12
+	MOVQ   dstArg+8(FP), R13
+	ADDQ   SI, R13
+	MOVQ   $+0, R14
+	CMPQ   R14, (SP)
 	JGE    end83
 
 loop82:
-	MOVQ (SP), AX
-	CMPQ AX, 24(SP)
+	MOVQ BX, R15
+	CMPQ BX, 8(SP)
 	JNE  else84
-	MOVQ $+0, (SP)
+	MOVQ $+0, R15
 
 else84:
-	CMPQ    (SP), $+0
+	CMPQ    R15, $+0
 	JNE     else86
-	VMOVUPD (BX), Y2
-	VMOVUPD 32(BX), Y3
-	VMOVUPD Y2, (DX)
-	VMOVUPD Y3, 32(DX)
-	VMOVUPD (BX)(DI*1), Y2
-	VMOVUPD 32(BX)(DI*1), Y3
-	VMOVUPD Y2, (DX)(DI*1)
-	VMOVUPD Y3, 32(DX)(DI*1)
-	VMOVUPD (BX)(DI*2), Y2
-	VMOVUPD 32(BX)(DI*2), Y3
-	VMOVUPD Y2, (DX)(DI*2)
-	VMOVUPD Y3, 32(DX)(DI*2)
+	VMOVUPD (DX), Y2
+	VMOVUPD 32(DX), Y3
+	VMOVUPD Y2, (R10)
+	VMOVUPD Y3, 32(R10)
+	VMOVUPD (DX)(DI*1), Y2
+	VMOVUPD 32(DX)(DI*1), Y3
+	VMOVUPD Y2, (R10)(DI*1)
+	VMOVUPD Y3, 32(R10)(DI*1)
+	VMOVUPD (DX)(DI*2), Y2
+	VMOVUPD 32(DX)(DI*2), Y3
+	VMOVUPD Y2, (R10)(DI*2)
+	VMOVUPD Y3, 32(R10)(DI*2)
 
 else86:
-	MOVQ         (SP), AX
-	ADDQ         $+1, AX
-	MOVQ         AX, (SP)
-	VMOVUPD      (DX), Y2
-	VMOVUPD      32(DX), Y3
+	LEAQ         1(R15), BX
+	MOVQ         16(SP), R15
+	ADDQ         R14, R15
+	VMOVUPD      (R10), Y2
+	VMOVUPD      32(R10), Y3
 	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      Y2, (R8)(CX*1)
-	VMOVUPD      Y3, 32(R8)(CX*1)
-	VMOVUPD      (DX), Y2
-	VMOVUPD      32(DX), Y3
+	VMOVUPD      Y2, (R11)(CX*1)
+	VMOVUPD      Y3, 32(R11)(CX*1)
+	VMOVUPD      (R10), Y2
+	VMOVUPD      32(R10), Y3
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y2, Y1, Y2
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y3, Y1, Y3
-	MOVQ         R12, R13
-	IMULQ        DI, R13
-	VMOVUPD      (R9)(R13*1), Y4
-	VMOVUPD      32(R9)(R13*1), Y5
+	VMOVUPD      (R15), Y4
+	VMOVUPD      32(R15), Y5
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y4, Y1, Y4
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y5, Y1, Y5
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y5, Y3, Y3
-	VMOVUPD      Y2, (R8)
-	VMOVUPD      Y3, 32(R8)
+	VMOVUPD      Y2, (R11)
+	VMOVUPD      Y3, 32(R11)
 	VADDPD       constants<>+0(SB), Y2, Y4
 	VADDPD       constants<>+0(SB), Y3, Y5
-	VMOVUPD      (DX)(DI*1), Y6
-	VMOVUPD      32(DX)(DI*1), Y7
-	VMOVUPD      Y6, (R8)(DI*4)
-	VMOVUPD      Y7, 32(R8)(DI*4)
-	VMOVUPD      (DX)(DI*1), Y6
-	VMOVUPD      32(DX)(DI*1), Y7
+	VMOVUPD      (R10)(DI*1), Y6
+	VMOVUPD      32(R10)(DI*1), Y7
+	VMOVUPD      Y6, (R11)(DI*4)
+	VMOVUPD      Y7, 32(R11)(DI*4)
+	VMOVUPD      (R10)(DI*1), Y6
+	VMOVUPD      32(R10)(DI*1), Y7
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y6, Y1, Y6
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y7, Y1, Y7
-	MOVQ         8(SP), R14
-	ADDQ         R12, R14
-	IMULQ        DI, R14
-	VMOVUPD      (R9)(R14*1), Y8
-	VMOVUPD      32(R9)(R14*1), Y9
+	VMOVUPD      (R15)(R8*1), Y8
+	VMOVUPD      32(R15)(R8*1), Y9
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y8, Y1, Y8
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y9, Y1, Y9
 	VMULPD       Y8, Y6, Y6
 	VMULPD       Y9, Y7, Y7
-	VMOVUPD      Y6, (R8)(DI*1)
-	VMOVUPD      Y7, 32(R8)(DI*1)
+	VMOVUPD      Y6, (R11)(DI*1)
+	VMOVUPD      Y7, 32(R11)(DI*1)
 	VADDPD       Y6, Y4, Y4
 	VADDPD       Y7, Y5, Y5
-	VMOVUPD      (DX)(DI*2), Y8
-	VMOVUPD      32(DX)(DI*2), Y9
+	VMOVUPD      (R10)(DI*2), Y8
+	VMOVUPD      32(R10)(DI*2), Y9
 	IMUL3Q       $0x00000005, DI, CX
-	VMOVUPD      Y8, (R8)(CX*1)
-	VMOVUPD      Y9, 32(R8)(CX*1)
-	VMOVUPD      (DX)(DI*2), Y8
-	VMOVUPD      32(DX)(DI*2), Y9
+	VMOVUPD      Y8, (R11)(CX*1)
+	VMOVUPD      Y9, 32(R11)(CX*1)
+	VMOVUPD      (R10)(DI*2), Y8
+	VMOVUPD      32(R10)(DI*2), Y9
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y8, Y1, Y8
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y9, Y1, Y9
-	MOVQ         16(SP), R15
-	ADDQ         R12, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R9)(R15*1), Y10
-	VMOVUPD      32(R9)(R15*1), Y11
+	VMOVUPD      (R15)(R9*1), Y10
+	VMOVUPD      32(R15)(R9*1), Y11
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y10, Y1, Y10
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y11, Y1, Y11
 	VMULPD       Y10, Y8, Y8
 	VMULPD       Y11, Y9, Y9
-	VMOVUPD      Y8, (R8)(DI*2)
-	VMOVUPD      Y9, 32(R8)(DI*2)
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	VMOVUPD      Y4, (R10)(R13*1)
-	VMOVUPD      Y5, 32(R10)(R13*1)
+	VMOVUPD      Y8, (R11)(DI*2)
+	VMOVUPD      Y9, 32(R11)(DI*2)
+	VADDPD       Y8, Y4, Y0
+	VMOVUPD      Y0, 24(SP)
+	VADDPD       Y9, Y5, Y0
+	VMOVUPD      Y0, 56(SP)
 	VBROADCASTSD constants<>+800(SB), Y1
-	VDIVPD       Y4, Y1, Y10
+	VDIVPD       24(SP), Y1, Y4
 	VBROADCASTSD constants<>+800(SB), Y1
-	VDIVPD       Y5, Y1, Y11
-	VMOVUPD      (R11), Y12
-	VFMADD213PD  constants<>+0(SB), Y2, Y12
-	VMOVUPD      32(R11), Y13
-	VFMADD213PD  constants<>+0(SB), Y3, Y13
+	VDIVPD       56(SP), Y1, Y5
+	VMOVUPD      (R12), Y10
+	VFMADD213PD  constants<>+0(SB), Y2, Y10
+	VMOVUPD      32(R12), Y11
+	VFMADD213PD  constants<>+0(SB), Y3, Y11
 	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (R11)(CX*1), Y14
-	VFMADD132PD  Y6, Y12, Y14
-	VMOVUPD      32(R11)(CX*1), Y15
-	VFMADD132PD  Y7, Y13, Y15
+	VMOVUPD      (R12)(CX*1), Y12
+	VFMADD132PD  Y6, Y10, Y12
+	VMOVUPD      32(R12)(CX*1), Y13
+	VFMADD132PD  Y7, Y11, Y13
 	IMUL3Q       $0x00000006, DI, CX
-	VMOVUPD      (R11)(CX*1), Y12
-	VFMADD132PD  Y8, Y14, Y12
-	VMOVUPD      32(R11)(CX*1), Y13
-	VFMADD132PD  Y9, Y15, Y13
-	VMULPD       Y10, Y12, Y14
-	VMULPD       Y11, Y13, Y15
-	VMINPD       Y4, Y12, Y12
-	VMINPD       Y5, Y13, Y13
-	VMOVUPD      Y14, (DX)
-	VMOVUPD      Y15, 32(DX)
-	VMOVUPD      (R11)(DI*1), Y4
-	VFMADD213PD  constants<>+0(SB), Y2, Y4
-	VMOVUPD      32(R11)(DI*1), Y5
-	VFMADD213PD  constants<>+0(SB), Y3, Y5
-	VMOVUPD      (R11)(DI*4), Y14
-	VFMADD132PD  Y6, Y4, Y14
-	VMOVUPD      32(R11)(DI*4), Y15
-	VFMADD132PD  Y7, Y5, Y15
+	VMOVUPD      (R12)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(R12)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	VMULPD       Y4, Y10, Y12
+	VMULPD       Y5, Y11, Y13
+	VMINPD       24(SP), Y10, Y10
+	VMINPD       56(SP), Y11, Y11
+	VMOVUPD      Y12, (R10)
+	VMOVUPD      Y13, 32(R10)
+	VMOVUPD      (R12)(DI*1), Y12
+	VFMADD213PD  constants<>+0(SB), Y2, Y12
+	VMOVUPD      32(R12)(DI*1), Y13
+	VFMADD213PD  constants<>+0(SB), Y3, Y13
+	VMOVUPD      (R12)(DI*4), Y14
+	VFMADD132PD  Y6, Y12, Y14
+	VMOVUPD      32(R12)(DI*4), Y15
+	VFMADD132PD  Y7, Y13, Y15
 	IMUL3Q       $0x00000007, DI, CX
-	VMOVUPD      (R11)(CX*1), Y4
-	VFMADD132PD  Y8, Y14, Y4
-	VMOVUPD      32(R11)(CX*1), Y5
-	VFMADD132PD  Y9, Y15, Y5
-	VMULPD       Y10, Y4, Y14
-	VMULPD       Y11, Y5, Y15
-	VMINPD       Y12, Y4, Y4
-	VMINPD       Y13, Y5, Y5
-	VMOVUPD      Y14, (DX)(DI*1)
-	VMOVUPD      Y15, 32(DX)(DI*1)
-	VMOVUPD      (R11)(DI*2), Y1
+	VMOVUPD      (R12)(CX*1), Y12
+	VFMADD132PD  Y8, Y14, Y12
+	VMOVUPD      32(R12)(CX*1), Y13
+	VFMADD132PD  Y9, Y15, Y13
+	VMULPD       Y4, Y12, Y14
+	VMULPD       Y5, Y13, Y15
+	VMINPD       Y10, Y12, Y12
+	VMINPD       Y11, Y13, Y13
+	VMOVUPD      Y14, (R10)(DI*1)
+	VMOVUPD      Y15, 32(R10)(DI*1)
+	VMOVUPD      (R12)(DI*2), Y1
 	VFMADD213PD  constants<>+0(SB), Y1, Y2
-	VMOVUPD      32(R11)(DI*2), Y1
+	VMOVUPD      32(R12)(DI*2), Y1
 	VFMADD213PD  constants<>+0(SB), Y1, Y3
 	IMUL3Q       $0x00000005, DI, CX
-	VFMADD132PD  (R11)(CX*1), Y2, Y6
-	VFMADD132PD  32(R11)(CX*1), Y3, Y7
-	VFMADD132PD  (R11)(DI*8), Y6, Y8
-	VFMADD132PD  32(R11)(DI*8), Y7, Y9
-	VMULPD       Y10, Y8, Y10
-	VMULPD       Y11, Y9, Y11
-	VMINPD       Y4, Y8, Y8
-	VMINPD       Y5, Y9, Y9
-	VMOVUPD      Y10, (DX)(DI*2)
-	VMOVUPD      Y11, 32(DX)(DI*2)
+	VFMADD132PD  (R12)(CX*1), Y2, Y6
+	VFMADD132PD  32(R12)(CX*1), Y3, Y7
+	VFMADD132PD  (R12)(DI*8), Y6, Y8
+	VFMADD132PD  32(R12)(DI*8), Y7, Y9
+	VMULPD       Y4, Y8, Y4
+	VMULPD       Y5, Y9, Y5
+	VMINPD       Y12, Y8, Y8
+	VMINPD       Y13, Y9, Y9
+	VMOVUPD      Y4, (R10)(DI*2)
+	VMOVUPD      Y5, 32(R10)(DI*2)
 	VCMPPD       $0x11, constants<>+1344(SB), Y8, Y0
-	VMOVUPD      Y0, 32(SP)
+	VMOVUPD      Y0, 88(SP)
 	VCMPPD       $0x11, constants<>+1344(SB), Y9, Y0
-	VMOVUPD      Y0, 64(SP)
-	VMOVUPD      32(SP), Y0
-	VORPD        64(SP), Y0, Y0
+	VMOVUPD      Y0, 120(SP)
+	VMOVUPD      24(SP), Y0
+	VMOVUPD      Y0, 152(SP)
+	VMOVUPD      56(SP), Y0
+	VMOVUPD      Y0, 184(SP)
+	VMOVUPD      88(SP), Y0
+	VORPD        120(SP), Y0, Y0
 	VTESTPD      Y0, Y0
 	JEQ          none88
 	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (R8)(CX*1), Y2
-	VMOVUPD      32(R8)(CX*1), Y3
+	VMOVUPD      (R11)(CX*1), Y2
+	VMOVUPD      32(R11)(CX*1), Y3
 	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 96(SP)
+	VMOVUPD      Y0, 216(SP)
 	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
-	VMOVUPD      Y0, 128(SP)
+	VMOVUPD      Y0, 248(SP)
 	VANDPD       constants<>+608(SB), Y2, Y4
 	VANDPD       constants<>+608(SB), Y3, Y5
 	VMOVUPD      Y4, Y6
@@ -15267,18 +15227,18 @@ none89:
 	VADDPD       Y5, Y7, Y7
 	VFMADD132PD  constants<>+1312(SB), Y6, Y8
 	VFMADD132PD  constants<>+1312(SB), Y7, Y9
-	VMOVUPD      96(SP), Y0
+	VMOVUPD      216(SP), Y0
 	VBLENDVPD    Y0, Y2, Y8, Y0
-	VMOVUPD      Y0, 160(SP)
-	VMOVUPD      128(SP), Y0
+	VMOVUPD      Y0, 280(SP)
+	VMOVUPD      248(SP), Y0
 	VBLENDVPD    Y0, Y3, Y9, Y0
-	VMOVUPD      Y0, 192(SP)
-	VMOVUPD      (R9)(R13*1), Y2
-	VMOVUPD      32(R9)(R13*1), Y3
+	VMOVUPD      Y0, 312(SP)
+	VMOVUPD      (R15), Y2
+	VMOVUPD      32(R15), Y3
 	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 224(SP)
+	VMOVUPD      Y0, 344(SP)
 	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
-	VMOVUPD      Y0, 256(SP)
+	VMOVUPD      Y0, 376(SP)
 	VANDPD       constants<>+608(SB), Y2, Y4
 	VANDPD       constants<>+608(SB), Y3, Y5
 	VMOVUPD      Y4, Y6
@@ -15384,28 +15344,28 @@ none90:
 	VADDPD       Y5, Y7, Y7
 	VFMADD132PD  constants<>+1312(SB), Y6, Y8
 	VFMADD132PD  constants<>+1312(SB), Y7, Y9
-	VMOVUPD      224(SP), Y0
+	VMOVUPD      344(SP), Y0
 	VBLENDVPD    Y0, Y2, Y8, Y2
-	VMOVUPD      256(SP), Y0
+	VMOVUPD      376(SP), Y0
 	VBLENDVPD    Y0, Y3, Y9, Y3
-	VADDPD       160(SP), Y2, Y0
-	VMOVUPD      Y0, 288(SP)
-	VADDPD       192(SP), Y3, Y0
-	VMOVUPD      Y0, 320(SP)
-	VMOVUPD      (R8), Y2
-	VMOVUPD      32(R8), Y3
-	VMOVUPD      32(SP), Y0
-	VBLENDVPD    Y0, 288(SP), Y2, Y2
-	VMOVUPD      64(SP), Y0
-	VBLENDVPD    Y0, 320(SP), Y3, Y3
-	VMOVUPD      Y2, (R8)
-	VMOVUPD      Y3, 32(R8)
-	VMOVUPD      (R8)(DI*4), Y2
-	VMOVUPD      32(R8)(DI*4), Y3
+	VADDPD       280(SP), Y2, Y0
+	VMOVUPD      Y0, 408(SP)
+	VADDPD       312(SP), Y3, Y0
+	VMOVUPD      Y0, 440(SP)
+	VMOVUPD      (R11), Y2
+	VMOVUPD      32(R11), Y3
+	VMOVUPD      88(SP), Y0
+	VBLENDVPD    Y0, 408(SP), Y2, Y2
+	VMOVUPD      120(SP), Y0
+	VBLENDVPD    Y0, 440(SP), Y3, Y3
+	VMOVUPD      Y2, (R11)
+	VMOVUPD      Y3, 32(R11)
+	VMOVUPD      (R11)(DI*4), Y2
+	VMOVUPD      32(R11)(DI*4), Y3
 	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 352(SP)
+	VMOVUPD      Y0, 472(SP)
 	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
-	VMOVUPD      Y0, 384(SP)
+	VMOVUPD      Y0, 504(SP)
 	VANDPD       constants<>+608(SB), Y2, Y4
 	VANDPD       constants<>+608(SB), Y3, Y5
 	VMOVUPD      Y4, Y6
@@ -15511,18 +15471,18 @@ none91:
 	VADDPD       Y5, Y7, Y7
 	VFMADD132PD  constants<>+1312(SB), Y6, Y8
 	VFMADD132PD  constants<>+1312(SB), Y7, Y9
-	VMOVUPD      352(SP), Y0
+	VMOVUPD      472(SP), Y0
 	VBLENDVPD    Y0, Y2, Y8, Y0
-	VMOVUPD      Y0, 416(SP)
-	VMOVUPD      384(SP), Y0
+	VMOVUPD      Y0, 536(SP)
+	VMOVUPD      504(SP), Y0
 	VBLENDVPD    Y0, Y3, Y9, Y0
-	VMOVUPD      Y0, 448(SP)
-	VMOVUPD      (R9)(R14*1), Y2
-	VMOVUPD      32(R9)(R14*1), Y3
+	VMOVUPD      Y0, 568(SP)
+	VMOVUPD      (R15)(R8*1), Y2
+	VMOVUPD      32(R15)(R8*1), Y3
 	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 480(SP)
+	VMOVUPD      Y0, 600(SP)
 	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
-	VMOVUPD      Y0, 512(SP)
+	VMOVUPD      Y0, 632(SP)
 	VANDPD       constants<>+608(SB), Y2, Y4
 	VANDPD       constants<>+608(SB), Y3, Y5
 	VMOVUPD      Y4, Y6
@@ -15628,29 +15588,29 @@ none92:
 	VADDPD       Y5, Y7, Y7
 	VFMADD132PD  constants<>+1312(SB), Y6, Y8
 	VFMADD132PD  constants<>+1312(SB), Y7, Y9
-	VMOVUPD      480(SP), Y0
+	VMOVUPD      600(SP), Y0
 	VBLENDVPD    Y0, Y2, Y8, Y2
-	VMOVUPD      512(SP), Y0
+	VMOVUPD      632(SP), Y0
 	VBLENDVPD    Y0, Y3, Y9, Y3
-	VADDPD       416(SP), Y2, Y0
-	VMOVUPD      Y0, 544(SP)
-	VADDPD       448(SP), Y3, Y0
-	VMOVUPD      Y0, 576(SP)
-	VMOVUPD      (R8)(DI*1), Y2
-	VMOVUPD      32(R8)(DI*1), Y3
-	VMOVUPD      32(SP), Y0
-	VBLENDVPD    Y0, 544(SP), Y2, Y2
-	VMOVUPD      64(SP), Y0
-	VBLENDVPD    Y0, 576(SP), Y3, Y3
-	VMOVUPD      Y2, (R8)(DI*1)
-	VMOVUPD      Y3, 32(R8)(DI*1)
+	VADDPD       536(SP), Y2, Y0
+	VMOVUPD      Y0, 664(SP)
+	VADDPD       568(SP), Y3, Y0
+	VMOVUPD      Y0, 696(SP)
+	VMOVUPD      (R11)(DI*1), Y2
+	VMOVUPD      32(R11)(DI*1), Y3
+	VMOVUPD      88(SP), Y0
+	VBLENDVPD    Y0, 664(SP), Y2, Y2
+	VMOVUPD      120(SP), Y0
+	VBLENDVPD    Y0, 696(SP), Y3, Y3
+	VMOVUPD      Y2, (R11)(DI*1)
+	VMOVUPD      Y3, 32(R11)(DI*1)
 	IMUL3Q       $0x00000005, DI, CX
-	VMOVUPD      (R8)(CX*1), Y2
-	VMOVUPD      32(R8)(CX*1), Y3
+	VMOVUPD      (R11)(CX*1), Y2
+	VMOVUPD      32(R11)(CX*1), Y3
 	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 608(SP)
+	VMOVUPD      Y0, 728(SP)
 	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
-	VMOVUPD      Y0, 640(SP)
+	VMOVUPD      Y0, 760(SP)
 	VANDPD       constants<>+608(SB), Y2, Y4
 	VANDPD       constants<>+608(SB), Y3, Y5
 	VMOVUPD      Y4, Y6
@@ -15756,18 +15716,18 @@ none93:
 	VADDPD       Y5, Y7, Y7
 	VFMADD132PD  constants<>+1312(SB), Y6, Y8
 	VFMADD132PD  constants<>+1312(SB), Y7, Y9
-	VMOVUPD      608(SP), Y0
+	VMOVUPD      728(SP), Y0
 	VBLENDVPD    Y0, Y2, Y8, Y0
-	VMOVUPD      Y0, 672(SP)
-	VMOVUPD      640(SP), Y0
+	VMOVUPD      Y0, 792(SP)
+	VMOVUPD      760(SP), Y0
 	VBLENDVPD    Y0, Y3, Y9, Y0
-	VMOVUPD      Y0, 704(SP)
-	VMOVUPD      (R9)(R15*1), Y2
-	VMOVUPD      32(R9)(R15*1), Y3
+	VMOVUPD      Y0, 824(SP)
+	VMOVUPD      (R15)(R9*1), Y2
+	VMOVUPD      32(R15)(R9*1), Y3
 	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 736(SP)
+	VMOVUPD      Y0, 856(SP)
 	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
-	VMOVUPD      Y0, 768(SP)
+	VMOVUPD      Y0, 888(SP)
 	VANDPD       constants<>+608(SB), Y2, Y4
 	VANDPD       constants<>+608(SB), Y3, Y5
 	VMOVUPD      Y4, Y6
@@ -15873,30 +15833,30 @@ none94:
 	VADDPD       Y5, Y7, Y7
 	VFMADD132PD  constants<>+1312(SB), Y6, Y8
 	VFMADD132PD  constants<>+1312(SB), Y7, Y9
-	VMOVUPD      736(SP), Y0
+	VMOVUPD      856(SP), Y0
 	VBLENDVPD    Y0, Y2, Y8, Y2
-	VMOVUPD      768(SP), Y0
+	VMOVUPD      888(SP), Y0
 	VBLENDVPD    Y0, Y3, Y9, Y3
-	VADDPD       672(SP), Y2, Y0
-	VMOVUPD      Y0, 800(SP)
-	VADDPD       704(SP), Y3, Y0
-	VMOVUPD      Y0, 832(SP)
-	VMOVUPD      (R8)(DI*2), Y2
-	VMOVUPD      32(R8)(DI*2), Y3
-	VMOVUPD      32(SP), Y0
-	VBLENDVPD    Y0, 800(SP), Y2, Y2
-	VMOVUPD      64(SP), Y0
-	VBLENDVPD    Y0, 832(SP), Y3, Y3
-	VMOVUPD      Y2, (R8)(DI*2)
-	VMOVUPD      Y3, 32(R8)(DI*2)
-	VMOVUPD      288(SP), Y1
-	VCMPPD       $0x00, 544(SP), Y1, Y2
-	VMOVUPD      320(SP), Y1
-	VCMPPD       $0x00, 576(SP), Y1, Y3
-	VMOVUPD      288(SP), Y1
-	VSUBPD       544(SP), Y1, Y4
-	VMOVUPD      320(SP), Y1
-	VSUBPD       576(SP), Y1, Y5
+	VADDPD       792(SP), Y2, Y0
+	VMOVUPD      Y0, 920(SP)
+	VADDPD       824(SP), Y3, Y0
+	VMOVUPD      Y0, 952(SP)
+	VMOVUPD      (R11)(DI*2), Y2
+	VMOVUPD      32(R11)(DI*2), Y3
+	VMOVUPD      88(SP), Y0
+	VBLENDVPD    Y0, 920(SP), Y2, Y2
+	VMOVUPD      120(SP), Y0
+	VBLENDVPD    Y0, 952(SP), Y3, Y3
+	VMOVUPD      Y2, (R11)(DI*2)
+	VMOVUPD      Y3, 32(R11)(DI*2)
+	VMOVUPD      408(SP), Y1
+	VCMPPD       $0x00, 664(SP), Y1, Y2
+	VMOVUPD      440(SP), Y1
+	VCMPPD       $0x00, 696(SP), Y1, Y3
+	VMOVUPD      408(SP), Y1
+	VSUBPD       664(SP), Y1, Y4
+	VMOVUPD      440(SP), Y1
+	VSUBPD       696(SP), Y1, Y5
 	VANDPD       constants<>+608(SB), Y4, Y4
 	VANDPD       constants<>+608(SB), Y5, Y5
 	VXORPD       constants<>+1376(SB), Y4, Y4
@@ -15963,12 +15923,12 @@ none94:
 	VMULPD       Y5, Y11, Y11
 	VADDPD       constants<>+800(SB), Y10, Y2
 	VADDPD       constants<>+800(SB), Y11, Y3
-	VMOVUPD      288(SP), Y1
-	VMAXPD       544(SP), Y1, Y0
-	VMOVUPD      Y0, 864(SP)
-	VMOVUPD      320(SP), Y1
-	VMAXPD       576(SP), Y1, Y0
-	VMOVUPD      Y0, 896(SP)
+	VMOVUPD      408(SP), Y1
+	VMAXPD       664(SP), Y1, Y0
+	VMOVUPD      Y0, 984(SP)
+	VMOVUPD      440(SP), Y1
+	VMAXPD       696(SP), Y1, Y0
+	VMOVUPD      Y0, 1016(SP)
 	VSUBPD       constants<>+800(SB), Y2, Y4
 	VSUBPD       constants<>+800(SB), Y3, Y5
 	VSUBPD       Y4, Y10, Y10
@@ -16027,12 +15987,12 @@ none94:
 	VFMADD132PD  constants<>+1312(SB), Y3, Y7
 	VFMADD132PD  Y4, Y6, Y10
 	VFMADD132PD  Y5, Y7, Y11
-	VADDPD       864(SP), Y10, Y10
-	VADDPD       896(SP), Y11, Y11
-	VCMPPD       $0x00, 800(SP), Y10, Y2
-	VCMPPD       $0x00, 832(SP), Y11, Y3
-	VSUBPD       800(SP), Y10, Y4
-	VSUBPD       832(SP), Y11, Y5
+	VADDPD       984(SP), Y10, Y10
+	VADDPD       1016(SP), Y11, Y11
+	VCMPPD       $0x00, 920(SP), Y10, Y2
+	VCMPPD       $0x00, 952(SP), Y11, Y3
+	VSUBPD       920(SP), Y10, Y4
+	VSUBPD       952(SP), Y11, Y5
 	VANDPD       constants<>+608(SB), Y4, Y4
 	VANDPD       constants<>+608(SB), Y5, Y5
 	VXORPD       constants<>+1376(SB), Y4, Y4
@@ -16099,10 +16059,10 @@ none94:
 	VMULPD       Y5, Y13, Y13
 	VADDPD       constants<>+800(SB), Y12, Y2
 	VADDPD       constants<>+800(SB), Y13, Y3
-	VMAXPD       800(SP), Y10, Y0
-	VMOVUPD      Y0, 928(SP)
-	VMAXPD       832(SP), Y11, Y0
-	VMOVUPD      Y0, 960(SP)
+	VMAXPD       920(SP), Y10, Y0
+	VMOVUPD      Y0, 1048(SP)
+	VMAXPD       952(SP), Y11, Y0
+	VMOVUPD      Y0, 1080(SP)
 	VSUBPD       constants<>+800(SB), Y2, Y4
 	VSUBPD       constants<>+800(SB), Y3, Y5
 	VSUBPD       Y4, Y12, Y12
@@ -16161,47 +16121,47 @@ none94:
 	VFMADD132PD  constants<>+1312(SB), Y3, Y7
 	VFMADD132PD  Y4, Y6, Y12
 	VFMADD132PD  Y5, Y7, Y13
-	VADDPD       928(SP), Y12, Y0
-	VMOVUPD      Y0, 992(SP)
-	VADDPD       960(SP), Y13, Y0
-	VMOVUPD      Y0, 1024(SP)
-	VMOVUPD      (R11), Y2
-	VMOVUPD      32(R11), Y3
+	VADDPD       1048(SP), Y12, Y0
+	VMOVUPD      Y0, 1112(SP)
+	VADDPD       1080(SP), Y13, Y0
+	VMOVUPD      Y0, 1144(SP)
+	VMOVUPD      (R12), Y2
+	VMOVUPD      32(R12), Y3
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
 	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
-	VMOVUPD      288(SP), Y1
+	VMOVUPD      408(SP), Y1
 	VMAXPD       constants<>+1472(SB), Y1, Y4
-	VMOVUPD      320(SP), Y1
+	VMOVUPD      440(SP), Y1
 	VMAXPD       constants<>+1472(SB), Y1, Y5
 	VBROADCASTSD constants<>+1472(SB), Y1
 	VBLENDVPD    Y2, Y4, Y1, Y2
 	VBROADCASTSD constants<>+1472(SB), Y1
 	VBLENDVPD    Y3, Y5, Y1, Y3
 	IMUL3Q       $0x00000003, DI, CX
-	VMOVUPD      (R11)(CX*1), Y4
-	VMOVUPD      32(R11)(CX*1), Y5
+	VMOVUPD      (R12)(CX*1), Y4
+	VMOVUPD      32(R12)(CX*1), Y5
 	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
 	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
-	VMOVUPD      544(SP), Y1
+	VMOVUPD      664(SP), Y1
 	VMAXPD       Y2, Y1, Y6
-	VMOVUPD      576(SP), Y1
+	VMOVUPD      696(SP), Y1
 	VMAXPD       Y3, Y1, Y7
 	VBLENDVPD    Y4, Y6, Y2, Y4
 	VBLENDVPD    Y5, Y7, Y3, Y5
 	IMUL3Q       $0x00000006, DI, CX
-	VMOVUPD      (R11)(CX*1), Y2
-	VMOVUPD      32(R11)(CX*1), Y3
+	VMOVUPD      (R12)(CX*1), Y2
+	VMOVUPD      32(R12)(CX*1), Y3
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
 	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
-	VMOVUPD      800(SP), Y1
+	VMOVUPD      920(SP), Y1
 	VMAXPD       Y4, Y1, Y6
-	VMOVUPD      832(SP), Y1
+	VMOVUPD      952(SP), Y1
 	VMAXPD       Y5, Y1, Y7
 	VBLENDVPD    Y2, Y6, Y4, Y2
 	VBLENDVPD    Y3, Y7, Y5, Y3
-	VMOVUPD      288(SP), Y1
+	VMOVUPD      408(SP), Y1
 	VSUBPD       Y2, Y1, Y4
-	VMOVUPD      320(SP), Y1
+	VMOVUPD      440(SP), Y1
 	VSUBPD       Y3, Y1, Y5
 	VMINPD       constants<>+0(SB), Y4, Y4
 	VMINPD       constants<>+0(SB), Y5, Y5
@@ -16263,13 +16223,13 @@ none94:
 	VADDPD       constants<>+576(SB), Y13, Y13
 	VMULPD       Y6, Y12, Y12
 	VMULPD       Y7, Y13, Y13
-	VMOVUPD      (R11), Y1
+	VMOVUPD      (R12), Y1
 	VFMADD213PD  constants<>+0(SB), Y1, Y12
-	VMOVUPD      32(R11), Y1
+	VMOVUPD      32(R12), Y1
 	VFMADD213PD  constants<>+0(SB), Y1, Y13
-	VMOVUPD      544(SP), Y1
+	VMOVUPD      664(SP), Y1
 	VSUBPD       Y2, Y1, Y4
-	VMOVUPD      576(SP), Y1
+	VMOVUPD      696(SP), Y1
 	VSUBPD       Y3, Y1, Y5
 	VMINPD       constants<>+0(SB), Y4, Y4
 	VMINPD       constants<>+0(SB), Y5, Y5
@@ -16332,11 +16292,11 @@ none94:
 	VMULPD       Y6, Y14, Y14
 	VMULPD       Y7, Y15, Y15
 	IMUL3Q       $0x00000003, DI, CX
-	VFMADD132PD  (R11)(CX*1), Y12, Y14
-	VFMADD132PD  32(R11)(CX*1), Y13, Y15
-	VMOVUPD      800(SP), Y1
+	VFMADD132PD  (R12)(CX*1), Y12, Y14
+	VFMADD132PD  32(R12)(CX*1), Y13, Y15
+	VMOVUPD      920(SP), Y1
 	VSUBPD       Y2, Y1, Y4
-	VMOVUPD      832(SP), Y1
+	VMOVUPD      952(SP), Y1
 	VSUBPD       Y3, Y1, Y5
 	VMINPD       constants<>+0(SB), Y4, Y4
 	VMINPD       constants<>+0(SB), Y5, Y5
@@ -16399,11 +16359,11 @@ none94:
 	VMULPD       Y6, Y12, Y12
 	VMULPD       Y7, Y13, Y13
 	IMUL3Q       $0x00000006, DI, CX
-	VFMADD132PD  (R11)(CX*1), Y14, Y12
-	VFMADD132PD  32(R11)(CX*1), Y15, Y13
-	VMOVUPD      992(SP), Y1
+	VFMADD132PD  (R12)(CX*1), Y14, Y12
+	VFMADD132PD  32(R12)(CX*1), Y15, Y13
+	VMOVUPD      1112(SP), Y1
 	VMAXPD       constants<>+1472(SB), Y1, Y4
-	VMOVUPD      1024(SP), Y1
+	VMOVUPD      1144(SP), Y1
 	VMAXPD       constants<>+1472(SB), Y1, Y5
 	VSUBPD       Y4, Y2, Y2
 	VSUBPD       Y5, Y3, Y3
@@ -16574,50 +16534,50 @@ none95:
 	VMULPD       Y7, Y15, Y15
 	VBLENDVPD    Y4, Y2, Y14, Y4
 	VBLENDVPD    Y5, Y3, Y15, Y5
-	VMOVUPD      (DX), Y2
-	VMOVUPD      32(DX), Y3
-	VMOVUPD      32(SP), Y0
+	VMOVUPD      (R10), Y2
+	VMOVUPD      32(R10), Y3
+	VMOVUPD      88(SP), Y0
 	VBLENDVPD    Y0, Y4, Y2, Y4
-	VMOVUPD      64(SP), Y0
+	VMOVUPD      120(SP), Y0
 	VBLENDVPD    Y0, Y5, Y3, Y5
-	VMOVUPD      Y4, (DX)
-	VMOVUPD      Y5, 32(DX)
-	VMOVUPD      (R11)(DI*1), Y2
-	VMOVUPD      32(R11)(DI*1), Y3
+	VMOVUPD      Y4, (R10)
+	VMOVUPD      Y5, 32(R10)
+	VMOVUPD      (R12)(DI*1), Y2
+	VMOVUPD      32(R12)(DI*1), Y3
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
 	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
-	VMOVUPD      288(SP), Y1
+	VMOVUPD      408(SP), Y1
 	VMAXPD       constants<>+1472(SB), Y1, Y4
-	VMOVUPD      320(SP), Y1
+	VMOVUPD      440(SP), Y1
 	VMAXPD       constants<>+1472(SB), Y1, Y5
 	VBROADCASTSD constants<>+1472(SB), Y1
 	VBLENDVPD    Y2, Y4, Y1, Y2
 	VBROADCASTSD constants<>+1472(SB), Y1
 	VBLENDVPD    Y3, Y5, Y1, Y3
-	VMOVUPD      (R11)(DI*4), Y4
-	VMOVUPD      32(R11)(DI*4), Y5
+	VMOVUPD      (R12)(DI*4), Y4
+	VMOVUPD      32(R12)(DI*4), Y5
 	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
 	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
-	VMOVUPD      544(SP), Y1
+	VMOVUPD      664(SP), Y1
 	VMAXPD       Y2, Y1, Y6
-	VMOVUPD      576(SP), Y1
+	VMOVUPD      696(SP), Y1
 	VMAXPD       Y3, Y1, Y7
 	VBLENDVPD    Y4, Y6, Y2, Y4
 	VBLENDVPD    Y5, Y7, Y3, Y5
 	IMUL3Q       $0x00000007, DI, CX
-	VMOVUPD      (R11)(CX*1), Y2
-	VMOVUPD      32(R11)(CX*1), Y3
+	VMOVUPD      (R12)(CX*1), Y2
+	VMOVUPD      32(R12)(CX*1), Y3
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
 	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
-	VMOVUPD      800(SP), Y1
+	VMOVUPD      920(SP), Y1
 	VMAXPD       Y4, Y1, Y6
-	VMOVUPD      832(SP), Y1
+	VMOVUPD      952(SP), Y1
 	VMAXPD       Y5, Y1, Y7
 	VBLENDVPD    Y2, Y6, Y4, Y2
 	VBLENDVPD    Y3, Y7, Y5, Y3
-	VMOVUPD      288(SP), Y1
+	VMOVUPD      408(SP), Y1
 	VSUBPD       Y2, Y1, Y4
-	VMOVUPD      320(SP), Y1
+	VMOVUPD      440(SP), Y1
 	VSUBPD       Y3, Y1, Y5
 	VMINPD       constants<>+0(SB), Y4, Y4
 	VMINPD       constants<>+0(SB), Y5, Y5
@@ -16679,13 +16639,13 @@ none95:
 	VADDPD       constants<>+576(SB), Y13, Y13
 	VMULPD       Y6, Y12, Y12
 	VMULPD       Y7, Y13, Y13
-	VMOVUPD      (R11)(DI*1), Y1
+	VMOVUPD      (R12)(DI*1), Y1
 	VFMADD213PD  constants<>+0(SB), Y1, Y12
-	VMOVUPD      32(R11)(DI*1), Y1
+	VMOVUPD      32(R12)(DI*1), Y1
 	VFMADD213PD  constants<>+0(SB), Y1, Y13
-	VMOVUPD      544(SP), Y1
+	VMOVUPD      664(SP), Y1
 	VSUBPD       Y2, Y1, Y4
-	VMOVUPD      576(SP), Y1
+	VMOVUPD      696(SP), Y1
 	VSUBPD       Y3, Y1, Y5
 	VMINPD       constants<>+0(SB), Y4, Y4
 	VMINPD       constants<>+0(SB), Y5, Y5
@@ -16747,11 +16707,11 @@ none95:
 	VADDPD       constants<>+576(SB), Y15, Y15
 	VMULPD       Y6, Y14, Y14
 	VMULPD       Y7, Y15, Y15
-	VFMADD132PD  (R11)(DI*4), Y12, Y14
-	VFMADD132PD  32(R11)(DI*4), Y13, Y15
-	VMOVUPD      800(SP), Y1
+	VFMADD132PD  (R12)(DI*4), Y12, Y14
+	VFMADD132PD  32(R12)(DI*4), Y13, Y15
+	VMOVUPD      920(SP), Y1
 	VSUBPD       Y2, Y1, Y4
-	VMOVUPD      832(SP), Y1
+	VMOVUPD      952(SP), Y1
 	VSUBPD       Y3, Y1, Y5
 	VMINPD       constants<>+0(SB), Y4, Y4
 	VMINPD       constants<>+0(SB), Y5, Y5
@@ -16813,11 +16773,11 @@ none95:
 	VADDPD       constants<>+576(SB), Y13, Y13
 	VMULPD       Y6, Y12, Y12
 	VMULPD       Y7, Y13, Y13
-	VFMADD132PD  (R11)(CX*1), Y14, Y12
-	VFMADD132PD  32(R11)(CX*1), Y15, Y13
-	VMOVUPD      992(SP), Y1
+	VFMADD132PD  (R12)(CX*1), Y14, Y12
+	VFMADD132PD  32(R12)(CX*1), Y15, Y13
+	VMOVUPD      1112(SP), Y1
 	VMAXPD       constants<>+1472(SB), Y1, Y4
-	VMOVUPD      1024(SP), Y1
+	VMOVUPD      1144(SP), Y1
 	VMAXPD       constants<>+1472(SB), Y1, Y5
 	VSUBPD       Y4, Y2, Y2
 	VSUBPD       Y5, Y3, Y3
@@ -16988,50 +16948,50 @@ none96:
 	VMULPD       Y7, Y15, Y15
 	VBLENDVPD    Y4, Y2, Y14, Y4
 	VBLENDVPD    Y5, Y3, Y15, Y5
-	VMOVUPD      (DX)(DI*1), Y2
-	VMOVUPD      32(DX)(DI*1), Y3
-	VMOVUPD      32(SP), Y0
+	VMOVUPD      (R10)(DI*1), Y2
+	VMOVUPD      32(R10)(DI*1), Y3
+	VMOVUPD      88(SP), Y0
 	VBLENDVPD    Y0, Y4, Y2, Y4
-	VMOVUPD      64(SP), Y0
+	VMOVUPD      120(SP), Y0
 	VBLENDVPD    Y0, Y5, Y3, Y5
-	VMOVUPD      Y4, (DX)(DI*1)
-	VMOVUPD      Y5, 32(DX)(DI*1)
-	VMOVUPD      (R11)(DI*2), Y2
-	VMOVUPD      32(R11)(DI*2), Y3
+	VMOVUPD      Y4, (R10)(DI*1)
+	VMOVUPD      Y5, 32(R10)(DI*1)
+	VMOVUPD      (R12)(DI*2), Y2
+	VMOVUPD      32(R12)(DI*2), Y3
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
 	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
-	VMOVUPD      288(SP), Y1
+	VMOVUPD      408(SP), Y1
 	VMAXPD       constants<>+1472(SB), Y1, Y4
-	VMOVUPD      320(SP), Y1
+	VMOVUPD      440(SP), Y1
 	VMAXPD       constants<>+1472(SB), Y1, Y5
 	VBROADCASTSD constants<>+1472(SB), Y1
 	VBLENDVPD    Y2, Y4, Y1, Y2
 	VBROADCASTSD constants<>+1472(SB), Y1
 	VBLENDVPD    Y3, Y5, Y1, Y3
 	IMUL3Q       $0x00000005, DI, CX
-	VMOVUPD      (R11)(CX*1), Y4
-	VMOVUPD      32(R11)(CX*1), Y5
+	VMOVUPD      (R12)(CX*1), Y4
+	VMOVUPD      32(R12)(CX*1), Y5
 	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
 	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
-	VMOVUPD      544(SP), Y1
+	VMOVUPD      664(SP), Y1
 	VMAXPD       Y2, Y1, Y6
-	VMOVUPD      576(SP), Y1
+	VMOVUPD      696(SP), Y1
 	VMAXPD       Y3, Y1, Y7
 	VBLENDVPD    Y4, Y6, Y2, Y4
 	VBLENDVPD    Y5, Y7, Y3, Y5
-	VMOVUPD      (R11)(DI*8), Y2
-	VMOVUPD      32(R11)(DI*8), Y3
+	VMOVUPD      (R12)(DI*8), Y2
+	VMOVUPD      32(R12)(DI*8), Y3
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
 	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
-	VMOVUPD      800(SP), Y1
+	VMOVUPD      920(SP), Y1
 	VMAXPD       Y4, Y1, Y6
-	VMOVUPD      832(SP), Y1
+	VMOVUPD      952(SP), Y1
 	VMAXPD       Y5, Y1, Y7
 	VBLENDVPD    Y2, Y6, Y4, Y2
 	VBLENDVPD    Y3, Y7, Y5, Y3
-	VMOVUPD      288(SP), Y1
+	VMOVUPD      408(SP), Y1
 	VSUBPD       Y2, Y1, Y4
-	VMOVUPD      320(SP), Y1
+	VMOVUPD      440(SP), Y1
 	VSUBPD       Y3, Y1, Y5
 	VMINPD       constants<>+0(SB), Y4, Y4
 	VMINPD       constants<>+0(SB), Y5, Y5
@@ -17093,13 +17053,13 @@ none96:
 	VADDPD       constants<>+576(SB), Y13, Y13
 	VMULPD       Y6, Y12, Y12
 	VMULPD       Y7, Y13, Y13
-	VMOVUPD      (R11)(DI*2), Y1
+	VMOVUPD      (R12)(DI*2), Y1
 	VFMADD213PD  constants<>+0(SB), Y1, Y12
-	VMOVUPD      32(R11)(DI*2), Y1
+	VMOVUPD      32(R12)(DI*2), Y1
 	VFMADD213PD  constants<>+0(SB), Y1, Y13
-	VMOVUPD      544(SP), Y1
+	VMOVUPD      664(SP), Y1
 	VSUBPD       Y2, Y1, Y4
-	VMOVUPD      576(SP), Y1
+	VMOVUPD      696(SP), Y1
 	VSUBPD       Y3, Y1, Y5
 	VMINPD       constants<>+0(SB), Y4, Y4
 	VMINPD       constants<>+0(SB), Y5, Y5
@@ -17161,11 +17121,11 @@ none96:
 	VADDPD       constants<>+576(SB), Y15, Y15
 	VMULPD       Y6, Y14, Y14
 	VMULPD       Y7, Y15, Y15
-	VFMADD132PD  (R11)(CX*1), Y12, Y14
-	VFMADD132PD  32(R11)(CX*1), Y13, Y15
-	VMOVUPD      800(SP), Y1
+	VFMADD132PD  (R12)(CX*1), Y12, Y14
+	VFMADD132PD  32(R12)(CX*1), Y13, Y15
+	VMOVUPD      920(SP), Y1
 	VSUBPD       Y2, Y1, Y4
-	VMOVUPD      832(SP), Y1
+	VMOVUPD      952(SP), Y1
 	VSUBPD       Y3, Y1, Y5
 	VMINPD       constants<>+0(SB), Y4, Y4
 	VMINPD       constants<>+0(SB), Y5, Y5
@@ -17227,11 +17187,11 @@ none96:
 	VADDPD       constants<>+576(SB), Y13, Y13
 	VMULPD       Y6, Y12, Y12
 	VMULPD       Y7, Y13, Y13
-	VFMADD132PD  (R11)(DI*8), Y14, Y12
-	VFMADD132PD  32(R11)(DI*8), Y15, Y13
-	VMOVUPD      992(SP), Y1
+	VFMADD132PD  (R12)(DI*8), Y14, Y12
+	VFMADD132PD  32(R12)(DI*8), Y15, Y13
+	VMOVUPD      1112(SP), Y1
 	VMAXPD       constants<>+1472(SB), Y1, Y4
-	VMOVUPD      1024(SP), Y1
+	VMOVUPD      1144(SP), Y1
 	VMAXPD       constants<>+1472(SB), Y1, Y5
 	VSUBPD       Y4, Y2, Y2
 	VSUBPD       Y5, Y3, Y3
@@ -17402,26 +17362,26 @@ none97:
 	VMULPD       Y7, Y15, Y15
 	VBLENDVPD    Y4, Y2, Y14, Y4
 	VBLENDVPD    Y5, Y3, Y15, Y5
-	VMOVUPD      (DX)(DI*2), Y2
-	VMOVUPD      32(DX)(DI*2), Y3
-	VMOVUPD      32(SP), Y0
+	VMOVUPD      (R10)(DI*2), Y2
+	VMOVUPD      32(R10)(DI*2), Y3
+	VMOVUPD      88(SP), Y0
 	VBLENDVPD    Y0, Y4, Y2, Y4
-	VMOVUPD      64(SP), Y0
+	VMOVUPD      120(SP), Y0
 	VBLENDVPD    Y0, Y5, Y3, Y5
-	VMOVUPD      Y4, (DX)(DI*2)
-	VMOVUPD      Y5, 32(DX)(DI*2)
-	VMOVUPD      992(SP), Y1
+	VMOVUPD      Y4, (R10)(DI*2)
+	VMOVUPD      Y5, 32(R10)(DI*2)
+	VMOVUPD      1112(SP), Y1
 	VCMPPD       $0x11, constants<>+32(SB), Y1, Y2
-	VMOVUPD      1024(SP), Y1
+	VMOVUPD      1144(SP), Y1
 	VCMPPD       $0x11, constants<>+32(SB), Y1, Y3
-	VMOVUPD      992(SP), Y1
+	VMOVUPD      1112(SP), Y1
 	VCMPPD       $0x11, constants<>+64(SB), Y1, Y4
-	VMOVUPD      1024(SP), Y1
+	VMOVUPD      1144(SP), Y1
 	VCMPPD       $0x11, constants<>+64(SB), Y1, Y5
 	VBROADCASTSD constants<>+96(SB), Y1
-	VMINPD       992(SP), Y1, Y6
+	VMINPD       1112(SP), Y1, Y6
 	VBROADCASTSD constants<>+96(SB), Y1
-	VMINPD       1024(SP), Y1, Y7
+	VMINPD       1144(SP), Y1, Y7
 	VBROADCASTSD constants<>+64(SB), Y1
 	VMAXPD       Y6, Y1, Y6
 	VBROADCASTSD constants<>+64(SB), Y1
@@ -17474,21 +17434,25 @@ none97:
 	VADDPD       constants<>+576(SB), Y13, Y13
 	VMULPD       Y4, Y12, Y12
 	VMULPD       Y5, Y13, Y13
-	VBLENDVPD    Y2, 992(SP), Y12, Y2
-	VBLENDVPD    Y3, 1024(SP), Y13, Y3
-	VMOVUPD      (R10)(R13*1), Y4
-	VMOVUPD      32(R10)(R13*1), Y5
-	VMOVUPD      32(SP), Y0
-	VBLENDVPD    Y0, Y2, Y4, Y2
-	VMOVUPD      64(SP), Y0
-	VBLENDVPD    Y0, Y3, Y5, Y3
-	VMOVUPD      Y2, (R10)(R13*1)
-	VMOVUPD      Y3, 32(R10)(R13*1)
+	VBLENDVPD    Y2, 1112(SP), Y12, Y2
+	VBLENDVPD    Y3, 1144(SP), Y13, Y3
+	VMOVUPD      88(SP), Y0
+	VMOVUPD      152(SP), Y1
+	VBLENDVPD    Y0, Y2, Y1, Y0
+	VMOVUPD      Y0, 152(SP)
+	VMOVUPD      120(SP), Y0
+	VMOVUPD      184(SP), Y1
+	VBLENDVPD    Y0, Y3, Y1, Y0
+	VMOVUPD      Y0, 184(SP)
 
 none88:
-	ADDQ $+1, R12
-	CMPQ R12, 8(SP)
-	JLT  loop82
+	VMOVUPD 152(SP), Y0
+	VMOVUPD Y0, (R13)(R14*1)
+	VMOVUPD 184(SP), Y0
+	VMOVUPD Y0, 32(R13)(R14*1)
+	ADDQ    DI, R14
+	CMPQ    R14, (SP)
+	JLT     loop82
 
 end83:
 	ADDQ $0x00000040, SI
@@ -17509,14 +17473,14 @@ lanes99:
 	LEAQ  64(SI), AX
 	CMPQ  AX, DI
 	JGT   done100
+	MOVQ  seenArg+72(FP), AX
+	MOVQ  AX, (SP)
 	MOVQ  lawLen+32(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
 	MOVQ  scratchArg+64(FP), R8
 	ADDQ  SI, R8
 	LEAQ  (DX)(R8*1), DX
-	MOVQ  seenArg+72(FP), AX
-	MOVQ  AX, (SP)
 	LEAQ  (R8)(DI*1), AX
 	MOVQ  AX, 8(SP)
 	MOVQ  BX, AX
@@ -17524,32 +17488,37 @@ lanes99:
 	MOVQ  AX, 16(SP)
 	MOVQ  dstLen+16(FP), AX
 	MOVQ  AX, 24(SP)
-	MOVQ  blockArg+80(FP), AX
+	MOVQ  24(SP), AX
+	IMULQ DI, AX
 	MOVQ  AX, 32(SP)
-	MOVQ  startArg+56(FP), AX
-	ADDQ  SI, AX
+	MOVQ  blockArg+80(FP), AX
 	MOVQ  AX, 40(SP)
-	MOVQ  lawArg+24(FP), R9
+	MOVQ  startArg+56(FP), R9
 	ADDQ  SI, R9
-	MOVQ  densitiesArg+40(FP), R10
+	MOVQ  lawArg+24(FP), R10
 	ADDQ  SI, R10
-	MOVQ  dstArg+8(FP), AX
+	MOVQ  densitiesArg+40(FP), AX
 	ADDQ  SI, AX
 	MOVQ  AX, 48(SP)
 	MOVQ  transitionsArg+48(FP), R11
 	ADDQ  SI, R11
-	MOVQ  $+0, R12
-	CMPQ  R12, 24(SP)
+	MOVQ  dstArg+8(FP), AX
+	ADDQ  SI, AX
+	MOVQ  AX, 56(SP)
+	MOVQ  $+0, 64(SP)
+	MOVQ  64(SP), AX
+	CMPQ  AX, 32(SP)
 	JGE   end102
 
 loop101:
+	MOVQ (SP), R12
 	MOVQ (SP), AX
-	CMPQ AX, 32(SP)
+	CMPQ AX, 40(SP)
 	JNE  else103
-	MOVQ $+0, (SP)
+	MOVQ $+0, R12
 
 else103:
-	CMPQ  (SP), $+0
+	CMPQ  R12, $+0
 	JNE   else105
 	MOVQ  BX, R13
 	IMULQ DI, R13
@@ -17558,21 +17527,20 @@ else103:
 	JGE   end108
 
 loop107:
-	MOVQ    40(SP), AX
-	VMOVUPD (AX)(R14*1), Y2
-	MOVQ    40(SP), AX
-	VMOVUPD 32(AX)(R14*1), Y3
-	VMOVUPD Y2, (R9)(R14*1)
-	VMOVUPD Y3, 32(R9)(R14*1)
+	VMOVUPD (R9)(R14*1), Y2
+	VMOVUPD 32(R9)(R14*1), Y3
+	VMOVUPD Y2, (R10)(R14*1)
+	VMOVUPD Y3, 32(R10)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
 	JLT     loop107
 
 end108:
 else105:
-	MOVQ         (SP), AX
-	ADDQ         $+1, AX
+	LEAQ         1(R12), AX
 	MOVQ         AX, (SP)
+	MOVQ         48(SP), R12
+	ADDQ         64(SP), R12
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, R13
@@ -17582,22 +17550,21 @@ else105:
 loop109:
 	MOVQ         R13, R14
 	IMULQ        DI, R14
-	VMOVUPD      (R9)(R14*1), Y4
-	VMOVUPD      32(R9)(R14*1), Y5
+	VMOVUPD      (R10)(R14*1), Y4
+	VMOVUPD      32(R10)(R14*1), Y5
 	VMOVUPD      Y4, (DX)(R14*1)
 	VMOVUPD      Y5, 32(DX)(R14*1)
-	VMOVUPD      (R9)(R14*1), Y4
-	VMOVUPD      32(R9)(R14*1), Y5
+	VMOVUPD      (R10)(R14*1), Y4
+	VMOVUPD      32(R10)(R14*1), Y5
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y4, Y1, Y4
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y5, Y1, Y5
 	MOVQ         R13, R15
 	IMULQ        24(SP), R15
-	LEAQ         (R15)(R12*1), R15
 	IMULQ        DI, R15
-	VMOVUPD      (R10)(R15*1), Y6
-	VMOVUPD      32(R10)(R15*1), Y7
+	VMOVUPD      (R12)(R15*1), Y6
+	VMOVUPD      32(R12)(R15*1), Y7
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y6, Y1, Y6
 	VBROADCASTSD constants<>+0(SB), Y1
@@ -17613,26 +17580,19 @@ loop109:
 	JLT          loop109
 
 end110:
-	MOVQ         R12, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         48(SP), AX
-	MOVQ         56(SP), CX
-	VMOVUPD      Y2, (AX)(CX*1)
-	MOVQ         48(SP), AX
-	MOVQ         56(SP), CX
-	VMOVUPD      Y3, 32(AX)(CX*1)
 	VBROADCASTSD constants<>+800(SB), Y1
 	VDIVPD       Y2, Y1, Y4
 	VBROADCASTSD constants<>+800(SB), Y1
 	VDIVPD       Y3, Y1, Y5
+	VMOVUPD      Y2, Y6
+	VMOVUPD      Y3, Y7
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
 	JGE          end112
 
 loop111:
-	VBROADCASTSD constants<>+0(SB), Y6
-	VBROADCASTSD constants<>+0(SB), Y7
+	VBROADCASTSD constants<>+0(SB), Y8
+	VBROADCASTSD constants<>+0(SB), Y9
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
 	JGE          end114
@@ -17640,40 +17600,44 @@ loop111:
 loop113:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
-	VMOVUPD     (R8)(R15*1), Y8
-	VMOVUPD     32(R8)(R15*1), Y9
+	VMOVUPD     (R8)(R15*1), Y10
+	VMOVUPD     32(R8)(R15*1), Y11
 	MOVQ        R14, R15
 	IMULQ       BX, R15
 	LEAQ        (R15)(R13*1), R15
 	IMULQ       DI, R15
-	VFMADD231PD (R11)(R15*1), Y8, Y6
-	VFMADD231PD 32(R11)(R15*1), Y9, Y7
+	VFMADD231PD (R11)(R15*1), Y10, Y8
+	VFMADD231PD 32(R11)(R15*1), Y11, Y9
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
 	JLT         loop113
 
 end114:
-	VMULPD  Y4, Y6, Y8
-	VMULPD  Y5, Y7, Y9
-	VMINPD  Y2, Y6, Y6
-	VMINPD  Y3, Y7, Y7
+	VMULPD  Y4, Y8, Y10
+	VMULPD  Y5, Y9, Y11
+	VMINPD  Y6, Y8, Y8
+	VMINPD  Y7, Y9, Y9
 	MOVQ    R13, R14
 	IMULQ   DI, R14
-	VMOVUPD Y8, (R9)(R14*1)
-	VMOVUPD Y9, 32(R9)(R14*1)
-	VMOVUPD Y6, Y2
-	VMOVUPD Y7, Y3
+	VMOVUPD Y10, (R10)(R14*1)
+	VMOVUPD Y11, 32(R10)(R14*1)
+	VMOVUPD Y8, Y6
+	VMOVUPD Y9, Y7
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
 	JLT     loop111
 
 end112:
-	VCMPPD  $0x11, constants<>+1344(SB), Y2, Y0
-	VMOVUPD Y0, 64(SP)
-	VCMPPD  $0x11, constants<>+1344(SB), Y3, Y0
-	VMOVUPD Y0, 96(SP)
-	VMOVUPD 64(SP), Y0
-	VORPD   96(SP), Y0, Y0
+	VCMPPD  $0x11, constants<>+1344(SB), Y6, Y0
+	VMOVUPD Y0, 72(SP)
+	VCMPPD  $0x11, constants<>+1344(SB), Y7, Y0
+	VMOVUPD Y0, 104(SP)
+	VMOVUPD Y2, Y0
+	VMOVUPD Y0, 136(SP)
+	VMOVUPD Y3, Y0
+	VMOVUPD Y0, 168(SP)
+	VMOVUPD 72(SP), Y0
+	VORPD   104(SP), Y0, Y0
 	VTESTPD Y0, Y0
 	JEQ     none115
 	MOVQ    $+0, R13
@@ -17686,9 +17650,9 @@ loop116:
 	VMOVUPD   (DX)(R14*1), Y2
 	VMOVUPD   32(DX)(R14*1), Y3
 	VCMPPD    $0x11, constants<>+0(SB), Y2, Y0
-	VMOVUPD   Y0, 128(SP)
+	VMOVUPD   Y0, 200(SP)
 	VCMPPD    $0x11, constants<>+0(SB), Y3, Y0
-	VMOVUPD   Y0, 160(SP)
+	VMOVUPD   Y0, 232(SP)
 	VANDPD    constants<>+608(SB), Y2, Y4
 	VANDPD    constants<>+608(SB), Y3, Y5
 	VMOVUPD   Y4, Y6
@@ -17794,22 +17758,21 @@ none118:
 	VADDPD       Y5, Y7, Y7
 	VFMADD132PD  constants<>+1312(SB), Y6, Y8
 	VFMADD132PD  constants<>+1312(SB), Y7, Y9
-	VMOVUPD      128(SP), Y0
+	VMOVUPD      200(SP), Y0
 	VBLENDVPD    Y0, Y2, Y8, Y0
-	VMOVUPD      Y0, 192(SP)
-	VMOVUPD      160(SP), Y0
+	VMOVUPD      Y0, 264(SP)
+	VMOVUPD      232(SP), Y0
 	VBLENDVPD    Y0, Y3, Y9, Y0
-	VMOVUPD      Y0, 224(SP)
+	VMOVUPD      Y0, 296(SP)
 	MOVQ         R13, R15
 	IMULQ        24(SP), R15
-	LEAQ         (R15)(R12*1), R15
 	IMULQ        DI, R15
-	VMOVUPD      (R10)(R15*1), Y2
-	VMOVUPD      32(R10)(R15*1), Y3
+	VMOVUPD      (R12)(R15*1), Y2
+	VMOVUPD      32(R12)(R15*1), Y3
 	VCMPPD       $0x11, constants<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 256(SP)
+	VMOVUPD      Y0, 328(SP)
 	VCMPPD       $0x11, constants<>+0(SB), Y3, Y0
-	VMOVUPD      Y0, 288(SP)
+	VMOVUPD      Y0, 360(SP)
 	VANDPD       constants<>+608(SB), Y2, Y4
 	VANDPD       constants<>+608(SB), Y3, Y5
 	VMOVUPD      Y4, Y6
@@ -17915,17 +17878,17 @@ none119:
 	VADDPD       Y5, Y7, Y7
 	VFMADD132PD  constants<>+1312(SB), Y6, Y8
 	VFMADD132PD  constants<>+1312(SB), Y7, Y9
-	VMOVUPD      256(SP), Y0
+	VMOVUPD      328(SP), Y0
 	VBLENDVPD    Y0, Y2, Y8, Y2
-	VMOVUPD      288(SP), Y0
+	VMOVUPD      360(SP), Y0
 	VBLENDVPD    Y0, Y3, Y9, Y3
-	VADDPD       192(SP), Y2, Y2
-	VADDPD       224(SP), Y3, Y3
+	VADDPD       264(SP), Y2, Y2
+	VADDPD       296(SP), Y3, Y3
 	VMOVUPD      (R8)(R14*1), Y4
 	VMOVUPD      32(R8)(R14*1), Y5
-	VMOVUPD      64(SP), Y0
+	VMOVUPD      72(SP), Y0
 	VBLENDVPD    Y0, Y2, Y4, Y2
-	VMOVUPD      96(SP), Y0
+	VMOVUPD      104(SP), Y0
 	VBLENDVPD    Y0, Y3, Y5, Y3
 	VMOVUPD      Y2, (R8)(R14*1)
 	VMOVUPD      Y3, 32(R8)(R14*1)
@@ -17935,27 +17898,27 @@ none119:
 
 end117:
 	VMOVUPD (R8), Y0
-	VMOVUPD Y0, 320(SP)
+	VMOVUPD Y0, 392(SP)
 	VMOVUPD 32(R8), Y0
-	VMOVUPD Y0, 352(SP)
-	MOVQ    16(SP), R13
-	IMULQ   DI, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R13
+	VMOVUPD Y0, 424(SP)
+	MOVQ    16(SP), R12
+	IMULQ   DI, R12
+	MOVQ    $+0, R13
+	CMPQ    R13, R12
 	JGE     end121
 
 loop120:
 	MOVQ         8(SP), AX
-	VMOVUPD      (AX)(R14*1), Y2
+	VMOVUPD      (AX)(R13*1), Y2
 	MOVQ         8(SP), AX
-	VMOVUPD      32(AX)(R14*1), Y3
-	VMOVUPD      320(SP), Y1
+	VMOVUPD      32(AX)(R13*1), Y3
+	VMOVUPD      392(SP), Y1
 	VCMPPD       $0x00, Y2, Y1, Y4
-	VMOVUPD      352(SP), Y1
+	VMOVUPD      424(SP), Y1
 	VCMPPD       $0x00, Y3, Y1, Y5
-	VMOVUPD      320(SP), Y1
+	VMOVUPD      392(SP), Y1
 	VSUBPD       Y2, Y1, Y6
-	VMOVUPD      352(SP), Y1
+	VMOVUPD      424(SP), Y1
 	VSUBPD       Y3, Y1, Y7
 	VANDPD       constants<>+608(SB), Y6, Y6
 	VANDPD       constants<>+608(SB), Y7, Y7
@@ -18023,12 +17986,12 @@ loop120:
 	VMULPD       Y7, Y13, Y13
 	VADDPD       constants<>+800(SB), Y12, Y4
 	VADDPD       constants<>+800(SB), Y13, Y5
-	VMOVUPD      320(SP), Y1
+	VMOVUPD      392(SP), Y1
 	VMAXPD       Y2, Y1, Y0
-	VMOVUPD      Y0, 384(SP)
-	VMOVUPD      352(SP), Y1
+	VMOVUPD      Y0, 456(SP)
+	VMOVUPD      424(SP), Y1
 	VMAXPD       Y3, Y1, Y0
-	VMOVUPD      Y0, 416(SP)
+	VMOVUPD      Y0, 488(SP)
 	VSUBPD       constants<>+800(SB), Y4, Y2
 	VSUBPD       constants<>+800(SB), Y5, Y3
 	VSUBPD       Y2, Y12, Y12
@@ -18087,60 +18050,60 @@ loop120:
 	VFMADD132PD  constants<>+1312(SB), Y5, Y7
 	VFMADD132PD  Y2, Y6, Y12
 	VFMADD132PD  Y3, Y7, Y13
-	VADDPD       384(SP), Y12, Y0
-	VMOVUPD      Y0, 320(SP)
-	VADDPD       416(SP), Y13, Y0
-	VMOVUPD      Y0, 352(SP)
-	ADDQ         DI, R14
-	CMPQ         R14, R13
+	VADDPD       456(SP), Y12, Y0
+	VMOVUPD      Y0, 392(SP)
+	VADDPD       488(SP), Y13, Y0
+	VMOVUPD      Y0, 424(SP)
+	ADDQ         DI, R13
+	CMPQ         R13, R12
 	JLT          loop120
 
 end121:
-	MOVQ $+0, R13
-	CMPQ R13, BX
+	MOVQ $+0, R12
+	CMPQ R12, BX
 	JGE  end123
 
 loop122:
 	VBROADCASTSD constants<>+1472(SB), Y2
 	VBROADCASTSD constants<>+1472(SB), Y3
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
+	MOVQ         $+0, R13
+	CMPQ         R13, BX
 	JGE          end125
 
 loop124:
-	MOVQ      R14, R15
-	IMULQ     BX, R15
-	LEAQ      (R15)(R13*1), R15
-	IMULQ     DI, R15
-	VMOVUPD   (R11)(R15*1), Y4
-	VMOVUPD   32(R11)(R15*1), Y5
+	MOVQ      R13, R14
+	IMULQ     BX, R14
+	LEAQ      (R14)(R12*1), R14
+	IMULQ     DI, R14
+	VMOVUPD   (R11)(R14*1), Y4
+	VMOVUPD   32(R11)(R14*1), Y5
 	VCMPPD    $0x1e, constants<>+0(SB), Y4, Y4
 	VCMPPD    $0x1e, constants<>+0(SB), Y5, Y5
-	MOVQ      R14, R15
-	IMULQ     DI, R15
-	VMOVUPD   (R8)(R15*1), Y6
-	VMOVUPD   32(R8)(R15*1), Y7
+	MOVQ      R13, R14
+	IMULQ     DI, R14
+	VMOVUPD   (R8)(R14*1), Y6
+	VMOVUPD   32(R8)(R14*1), Y7
 	VMAXPD    Y2, Y6, Y6
 	VMAXPD    Y3, Y7, Y7
 	VBLENDVPD Y4, Y6, Y2, Y2
 	VBLENDVPD Y5, Y7, Y3, Y3
-	ADDQ      $+1, R14
-	CMPQ      R14, BX
+	ADDQ      $+1, R13
+	CMPQ      R13, BX
 	JLT       loop124
 
 end125:
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
+	MOVQ         $+0, R13
+	CMPQ         R13, BX
 	JGE          end127
 
 loop126:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Y1
+	MOVQ         R13, R14
+	IMULQ        DI, R14
+	VMOVUPD      (R8)(R14*1), Y1
 	VSUBPD       Y2, Y1, Y6
-	VMOVUPD      32(R8)(R15*1), Y1
+	VMOVUPD      32(R8)(R14*1), Y1
 	VSUBPD       Y3, Y1, Y7
 	VMINPD       constants<>+0(SB), Y6, Y6
 	VMINPD       constants<>+0(SB), Y7, Y7
@@ -18202,20 +18165,20 @@ loop126:
 	VADDPD       constants<>+576(SB), Y15, Y15
 	VMULPD       Y8, Y14, Y14
 	VMULPD       Y9, Y15, Y15
-	MOVQ         R14, R15
-	IMULQ        BX, R15
-	LEAQ         (R15)(R13*1), R15
-	IMULQ        DI, R15
-	VFMADD231PD  (R11)(R15*1), Y14, Y4
-	VFMADD231PD  32(R11)(R15*1), Y15, Y5
-	ADDQ         $+1, R14
-	CMPQ         R14, BX
+	MOVQ         R13, R14
+	IMULQ        BX, R14
+	LEAQ         (R14)(R12*1), R14
+	IMULQ        DI, R14
+	VFMADD231PD  (R11)(R14*1), Y14, Y4
+	VFMADD231PD  32(R11)(R14*1), Y15, Y5
+	ADDQ         $+1, R13
+	CMPQ         R13, BX
 	JLT          loop126
 
 end127:
-	VMOVUPD   320(SP), Y1
+	VMOVUPD   392(SP), Y1
 	VMAXPD    constants<>+1472(SB), Y1, Y6
-	VMOVUPD   352(SP), Y1
+	VMOVUPD   424(SP), Y1
 	VMAXPD    constants<>+1472(SB), Y1, Y7
 	VSUBPD    Y6, Y2, Y2
 	VSUBPD    Y7, Y3, Y3
@@ -18386,33 +18349,33 @@ none128:
 	VMULPD       Y7, Y15, Y15
 	VBLENDVPD    Y4, Y2, Y14, Y4
 	VBLENDVPD    Y5, Y3, Y15, Y5
-	MOVQ         R13, R14
-	IMULQ        DI, R14
-	VMOVUPD      (R9)(R14*1), Y2
-	VMOVUPD      32(R9)(R14*1), Y3
-	VMOVUPD      64(SP), Y0
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	VMOVUPD      (R10)(R13*1), Y2
+	VMOVUPD      32(R10)(R13*1), Y3
+	VMOVUPD      72(SP), Y0
 	VBLENDVPD    Y0, Y4, Y2, Y4
-	VMOVUPD      96(SP), Y0
+	VMOVUPD      104(SP), Y0
 	VBLENDVPD    Y0, Y5, Y3, Y5
-	VMOVUPD      Y4, (R9)(R14*1)
-	VMOVUPD      Y5, 32(R9)(R14*1)
-	ADDQ         $+1, R13
-	CMPQ         R13, BX
+	VMOVUPD      Y4, (R10)(R13*1)
+	VMOVUPD      Y5, 32(R10)(R13*1)
+	ADDQ         $+1, R12
+	CMPQ         R12, BX
 	JLT          loop122
 
 end123:
-	VMOVUPD      320(SP), Y1
+	VMOVUPD      392(SP), Y1
 	VCMPPD       $0x11, constants<>+32(SB), Y1, Y2
-	VMOVUPD      352(SP), Y1
+	VMOVUPD      424(SP), Y1
 	VCMPPD       $0x11, constants<>+32(SB), Y1, Y3
-	VMOVUPD      320(SP), Y1
+	VMOVUPD      392(SP), Y1
 	VCMPPD       $0x11, constants<>+64(SB), Y1, Y4
-	VMOVUPD      352(SP), Y1
+	VMOVUPD      424(SP), Y1
 	VCMPPD       $0x11, constants<>+64(SB), Y1, Y5
 	VBROADCASTSD constants<>+96(SB), Y1
-	VMINPD       320(SP), Y1, Y6
+	VMINPD       392(SP), Y1, Y6
 	VBROADCASTSD constants<>+96(SB), Y1
-	VMINPD       352(SP), Y1, Y7
+	VMINPD       424(SP), Y1, Y7
 	VBROADCASTSD constants<>+64(SB), Y1
 	VMAXPD       Y6, Y1, Y6
 	VBROADCASTSD constants<>+64(SB), Y1
@@ -18465,29 +18428,30 @@ end123:
 	VADDPD       constants<>+576(SB), Y13, Y13
 	VMULPD       Y4, Y12, Y12
 	VMULPD       Y5, Y13, Y13
-	VBLENDVPD    Y2, 320(SP), Y12, Y2
-	VBLENDVPD    Y3, 352(SP), Y13, Y3
-	MOVQ         48(SP), AX
-	MOVQ         56(SP), CX
-	VMOVUPD      (AX)(CX*1), Y4
-	MOVQ         48(SP), AX
-	MOVQ         56(SP), CX
-	VMOVUPD      32(AX)(CX*1), Y5
-	VMOVUPD      64(SP), Y0
-	VBLENDVPD    Y0, Y2, Y4, Y2
-	VMOVUPD      96(SP), Y0
-	VBLENDVPD    Y0, Y3, Y5, Y3
-	MOVQ         48(SP), AX
-	MOVQ         56(SP), CX
-	VMOVUPD      Y2, (AX)(CX*1)
-	MOVQ         48(SP), AX
-	MOVQ         56(SP), CX
-	VMOVUPD      Y3, 32(AX)(CX*1)
+	VBLENDVPD    Y2, 392(SP), Y12, Y2
+	VBLENDVPD    Y3, 424(SP), Y13, Y3
+	VMOVUPD      72(SP), Y0
+	VMOVUPD      136(SP), Y1
+	VBLENDVPD    Y0, Y2, Y1, Y0
+	VMOVUPD      Y0, 136(SP)
+	VMOVUPD      104(SP), Y0
+	VMOVUPD      168(SP), Y1
+	VBLENDVPD    Y0, Y3, Y1, Y0
+	VMOVUPD      Y0, 168(SP)
 
 none115:
-	ADDQ $+1, R12
-	CMPQ R12, 24(SP)
-	JLT  loop101
+	VMOVUPD 136(SP), Y0
+	MOVQ    56(SP), AX
+	MOVQ    64(SP), CX
+	VMOVUPD Y0, (AX)(CX*1)
+	VMOVUPD 168(SP), Y0
+	MOVQ    56(SP), AX
+	MOVQ    64(SP), CX
+	VMOVUPD Y0, 32(AX)(CX*1)
+	ADDQ    DI, 64(SP)
+	MOVQ    64(SP), AX
+	CMPQ    AX, 32(SP)
+	JLT     loop101
 
 end102:
 	ADDQ $0x00000040, SI
@@ -18499,47 +18463,52 @@ lanes129:
 	LEAQ  32(SI), AX
 	CMPQ  AX, DI
 	JGT   done130
+	MOVQ  seenArg+72(FP), AX
+	MOVQ  AX, (SP)
 	MOVQ  lawLen+32(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
 	MOVQ  scratchArg+64(FP), R8
 	ADDQ  SI, R8
-	LEAQ  (R8)(DX*1), AX
-	MOVQ  AX, (SP)
-	MOVQ  seenArg+72(FP), AX
-	MOVQ  AX, 8(SP)
+	LEAQ  (DX)(R8*1), DX
 	LEAQ  (R8)(DI*1), AX
-	MOVQ  AX, 16(SP)
+	MOVQ  AX, 8(SP)
 	MOVQ  BX, AX
 	SUBQ  $+1, AX
+	MOVQ  AX, 16(SP)
+	MOVQ  dstLen+16(FP), R9
+	MOVQ  R9, AX
+	IMULQ DI, AX
 	MOVQ  AX, 24(SP)
-	MOVQ  dstLen+16(FP), DX
 	MOVQ  blockArg+80(FP), AX
 	MOVQ  AX, 32(SP)
 	MOVQ  startArg+56(FP), AX
 	ADDQ  SI, AX
 	MOVQ  AX, 40(SP)
-	MOVQ  lawArg+24(FP), R9
-	ADDQ  SI, R9
-	MOVQ  densitiesArg+40(FP), R10
+	MOVQ  lawArg+24(FP), R10
 	ADDQ  SI, R10
-	MOVQ  dstArg+8(FP), AX
+	MOVQ  densitiesArg+40(FP), AX
 	ADDQ  SI, AX
 	MOVQ  AX, 48(SP)
 	MOVQ  transitionsArg+48(FP), R11
 	ADDQ  SI, R11
-	MOVQ  $+0, R12
-	CMPQ  R12, DX
+	MOVQ  dstArg+8(FP), AX
+	ADDQ  SI, AX
+	MOVQ  AX, 56(SP)
+	MOVQ  $+0, 64(SP)
+	MOVQ  64(SP), AX
+	CMPQ  AX, 24(SP)
 	JGE   end132
 
 loop131:
-	MOVQ 8(SP), AX
+	MOVQ (SP), R12
+	MOVQ (SP), AX
 	CMPQ AX, 32(SP)
 	JNE  else133
-	MOVQ $+0, 8(SP)
+	MOVQ $+0, R12
 
 else133:
-	CMPQ  8(SP), $+0
+	CMPQ  R12, $+0
 	JNE   else135
 	MOVQ  BX, R13
 	IMULQ DI, R13
@@ -18550,16 +18519,17 @@ else133:
 loop137:
 	MOVQ    40(SP), AX
 	VMOVUPD (AX)(R14*1), Y2
-	VMOVUPD Y2, (R9)(R14*1)
+	VMOVUPD Y2, (R10)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
 	JLT     loop137
 
 end138:
 else135:
-	MOVQ         8(SP), AX
-	ADDQ         $+1, AX
-	MOVQ         AX, 8(SP)
+	LEAQ         1(R12), AX
+	MOVQ         AX, (SP)
+	MOVQ         48(SP), R12
+	ADDQ         64(SP), R12
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
@@ -18568,17 +18538,15 @@ else135:
 loop139:
 	MOVQ         R13, R14
 	IMULQ        DI, R14
-	VMOVUPD      (R9)(R14*1), Y3
-	MOVQ         (SP), AX
-	VMOVUPD      Y3, (AX)(R14*1)
-	VMOVUPD      (R9)(R14*1), Y3
+	VMOVUPD      (R10)(R14*1), Y3
+	VMOVUPD      Y3, (DX)(R14*1)
+	VMOVUPD      (R10)(R14*1), Y3
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y3, Y1, Y3
 	MOVQ         R13, R15
-	IMULQ        DX, R15
-	LEAQ         (R15)(R12*1), R15
+	IMULQ        R9, R15
 	IMULQ        DI, R15
-	VMOVUPD      (R10)(R15*1), Y4
+	VMOVUPD      (R12)(R15*1), Y4
 	VBROADCASTSD constants<>+0(SB), Y1
 	VMAXPD       Y4, Y1, Y4
 	VMULPD       Y4, Y3, Y3
@@ -18589,20 +18557,15 @@ loop139:
 	JLT          loop139
 
 end140:
-	MOVQ         R12, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         48(SP), AX
-	MOVQ         56(SP), CX
-	VMOVUPD      Y2, (AX)(CX*1)
 	VBROADCASTSD constants<>+800(SB), Y1
 	VDIVPD       Y2, Y1, Y3
+	VMOVUPD      Y2, Y4
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
 	JGE          end142
 
 loop141:
-	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
 	JGE          end144
@@ -18610,30 +18573,30 @@ loop141:
 loop143:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
-	VMOVUPD     (R8)(R15*1), Y5
+	VMOVUPD     (R8)(R15*1), Y6
 	MOVQ        R14, R15
 	IMULQ       BX, R15
 	LEAQ        (R15)(R13*1), R15
 	IMULQ       DI, R15
-	VFMADD231PD (R11)(R15*1), Y5, Y4
+	VFMADD231PD (R11)(R15*1), Y6, Y5
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
 	JLT         loop143
 
 end144:
-	VMULPD  Y3, Y4, Y5
-	VMINPD  Y2, Y4, Y4
+	VMULPD  Y3, Y5, Y6
+	VMINPD  Y4, Y5, Y5
 	MOVQ    R13, R14
 	IMULQ   DI, R14
-	VMOVUPD Y5, (R9)(R14*1)
-	VMOVUPD Y4, Y2
+	VMOVUPD Y6, (R10)(R14*1)
+	VMOVUPD Y5, Y4
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
 	JLT     loop141
 
 end142:
-	VCMPPD  $0x11, constants<>+1344(SB), Y2, Y2
-	VTESTPD Y2, Y2
+	VCMPPD  $0x11, constants<>+1344(SB), Y4, Y4
+	VTESTPD Y4, Y4
 	JEQ     none145
 	MOVQ    $+0, R13
 	CMPQ    R13, BX
@@ -18642,109 +18605,47 @@ end142:
 loop146:
 	MOVQ      R13, R14
 	IMULQ     DI, R14
-	MOVQ      (SP), AX
-	VMOVUPD   (AX)(R14*1), Y3
-	VCMPPD    $0x11, constants<>+0(SB), Y3, Y4
-	VANDPD    constants<>+608(SB), Y3, Y5
-	VMOVUPD   Y5, Y6
-	VPADDQ    constants<>+640(SB), Y6, Y6
-	VPSRLQ    $0x34, Y6, Y7
-	VORPD     constants<>+672(SB), Y7, Y7
-	VSUBPD    constants<>+672(SB), Y7, Y7
-	VSUBPD    constants<>+704(SB), Y7, Y7
-	VANDPD    constants<>+736(SB), Y6, Y6
-	VPADDQ    constants<>+768(SB), Y6, Y6
-	VSUBPD    constants<>+800(SB), Y6, Y6
-	VCMPPD    $0x1d, constants<>+832(SB), Y5, Y8
-	VCMPPD    $0x12, constants<>+864(SB), Y5, Y9
-	VANDPD    Y9, Y8, Y8
-	VXORPD    constants<>+896(SB), Y8, Y8
-	VTESTPD   Y8, Y8
+	VMOVUPD   (DX)(R14*1), Y3
+	VCMPPD    $0x11, constants<>+0(SB), Y3, Y5
+	VANDPD    constants<>+608(SB), Y3, Y6
+	VMOVUPD   Y6, Y7
+	VPADDQ    constants<>+640(SB), Y7, Y7
+	VPSRLQ    $0x34, Y7, Y8
+	VORPD     constants<>+672(SB), Y8, Y8
+	VSUBPD    constants<>+672(SB), Y8, Y8
+	VSUBPD    constants<>+704(SB), Y8, Y8
+	VANDPD    constants<>+736(SB), Y7, Y7
+	VPADDQ    constants<>+768(SB), Y7, Y7
+	VSUBPD    constants<>+800(SB), Y7, Y7
+	VCMPPD    $0x1d, constants<>+832(SB), Y6, Y9
+	VCMPPD    $0x12, constants<>+864(SB), Y6, Y10
+	VANDPD    Y10, Y9, Y9
+	VXORPD    constants<>+896(SB), Y9, Y9
+	VTESTPD   Y9, Y9
 	JEQ       none148
-	VCMPPD    $0x11, constants<>+832(SB), Y5, Y8
-	VMULPD    constants<>+928(SB), Y5, Y9
-	VBLENDVPD Y8, Y9, Y5, Y9
-	VPADDQ    constants<>+640(SB), Y9, Y9
-	VPSRLQ    $0x34, Y9, Y10
-	VORPD     constants<>+672(SB), Y10, Y10
-	VSUBPD    constants<>+672(SB), Y10, Y10
-	VSUBPD    constants<>+704(SB), Y10, Y10
-	VANDPD    constants<>+736(SB), Y9, Y9
-	VPADDQ    constants<>+768(SB), Y9, Y9
-	VSUBPD    constants<>+800(SB), Y9, Y9
+	VCMPPD    $0x11, constants<>+832(SB), Y6, Y9
+	VMULPD    constants<>+928(SB), Y6, Y10
+	VBLENDVPD Y9, Y10, Y6, Y10
+	VPADDQ    constants<>+640(SB), Y10, Y10
+	VPSRLQ    $0x34, Y10, Y11
+	VORPD     constants<>+672(SB), Y11, Y11
+	VSUBPD    constants<>+672(SB), Y11, Y11
+	VSUBPD    constants<>+704(SB), Y11, Y11
+	VANDPD    constants<>+736(SB), Y10, Y10
+	VPADDQ    constants<>+768(SB), Y10, Y10
+	VSUBPD    constants<>+800(SB), Y10, Y10
+	VMOVUPD   Y11, Y8
 	VMOVUPD   Y10, Y7
-	VMOVUPD   Y9, Y6
-	VSUBPD    constants<>+960(SB), Y7, Y9
-	VBLENDVPD Y8, Y9, Y7, Y7
-	VCMPPD    $0x00, constants<>+0(SB), Y5, Y8
-	VCMPPD    $0x11, constants<>+0(SB), Y5, Y9
-	VCMPPD    $0x12, constants<>+864(SB), Y5, Y10
-	VBLENDVPD Y10, Y7, Y5, Y10
-	VBLENDVPD Y9, constants<>+992(SB), Y10, Y9
-	VBLENDVPD Y8, constants<>+1024(SB), Y9, Y7
+	VSUBPD    constants<>+960(SB), Y8, Y10
+	VBLENDVPD Y9, Y10, Y8, Y8
+	VCMPPD    $0x00, constants<>+0(SB), Y6, Y9
+	VCMPPD    $0x11, constants<>+0(SB), Y6, Y10
+	VCMPPD    $0x12, constants<>+864(SB), Y6, Y11
+	VBLENDVPD Y11, Y8, Y6, Y11
+	VBLENDVPD Y10, constants<>+992(SB), Y11, Y10
+	VBLENDVPD Y9, constants<>+1024(SB), Y10, Y8
 
 none148:
-	VADDPD       constants<>+576(SB), Y6, Y5
-	VDIVPD       Y5, Y6, Y5
-	VMULPD       Y5, Y5, Y8
-	VBROADCASTSD constants<>+1056(SB), Y9
-	VFMADD213PD  constants<>+1088(SB), Y8, Y9
-	VFMADD213PD  constants<>+1120(SB), Y8, Y9
-	VFMADD213PD  constants<>+1152(SB), Y8, Y9
-	VFMADD213PD  constants<>+1184(SB), Y8, Y9
-	VFMADD213PD  constants<>+1216(SB), Y8, Y9
-	VFMADD213PD  constants<>+1248(SB), Y8, Y9
-	VFNMADD132PD Y9, Y6, Y8
-	VMULPD       constants<>+1280(SB), Y7, Y9
-	VFNMADD132PD Y8, Y9, Y5
-	VADDPD       Y5, Y6, Y6
-	VFMADD132PD  constants<>+1312(SB), Y6, Y7
-	VBLENDVPD    Y4, Y3, Y7, Y4
-	MOVQ         R13, R15
-	IMULQ        DX, R15
-	LEAQ         (R15)(R12*1), R15
-	IMULQ        DI, R15
-	VMOVUPD      (R10)(R15*1), Y3
-	VCMPPD       $0x11, constants<>+0(SB), Y3, Y5
-	VANDPD       constants<>+608(SB), Y3, Y6
-	VMOVUPD      Y6, Y7
-	VPADDQ       constants<>+640(SB), Y7, Y7
-	VPSRLQ       $0x34, Y7, Y8
-	VORPD        constants<>+672(SB), Y8, Y8
-	VSUBPD       constants<>+672(SB), Y8, Y8
-	VSUBPD       constants<>+704(SB), Y8, Y8
-	VANDPD       constants<>+736(SB), Y7, Y7
-	VPADDQ       constants<>+768(SB), Y7, Y7
-	VSUBPD       constants<>+800(SB), Y7, Y7
-	VCMPPD       $0x1d, constants<>+832(SB), Y6, Y9
-	VCMPPD       $0x12, constants<>+864(SB), Y6, Y10
-	VANDPD       Y10, Y9, Y9
-	VXORPD       constants<>+896(SB), Y9, Y9
-	VTESTPD      Y9, Y9
-	JEQ          none149
-	VCMPPD       $0x11, constants<>+832(SB), Y6, Y9
-	VMULPD       constants<>+928(SB), Y6, Y10
-	VBLENDVPD    Y9, Y10, Y6, Y10
-	VPADDQ       constants<>+640(SB), Y10, Y10
-	VPSRLQ       $0x34, Y10, Y11
-	VORPD        constants<>+672(SB), Y11, Y11
-	VSUBPD       constants<>+672(SB), Y11, Y11
-	VSUBPD       constants<>+704(SB), Y11, Y11
-	VANDPD       constants<>+736(SB), Y10, Y10
-	VPADDQ       constants<>+768(SB), Y10, Y10
-	VSUBPD       constants<>+800(SB), Y10, Y10
-	VMOVUPD      Y11, Y8
-	VMOVUPD      Y10, Y7
-	VSUBPD       constants<>+960(SB), Y8, Y10
-	VBLENDVPD    Y9, Y10, Y8, Y8
-	VCMPPD       $0x00, constants<>+0(SB), Y6, Y9
-	VCMPPD       $0x11, constants<>+0(SB), Y6, Y10
-	VCMPPD       $0x12, constants<>+864(SB), Y6, Y11
-	VBLENDVPD    Y11, Y8, Y6, Y11
-	VBLENDVPD    Y10, constants<>+992(SB), Y11, Y10
-	VBLENDVPD    Y9, constants<>+1024(SB), Y10, Y8
-
-none149:
 	VADDPD       constants<>+576(SB), Y7, Y6
 	VDIVPD       Y6, Y7, Y6
 	VMULPD       Y6, Y6, Y9
@@ -18761,77 +18662,53 @@ none149:
 	VADDPD       Y6, Y7, Y7
 	VFMADD132PD  constants<>+1312(SB), Y7, Y8
 	VBLENDVPD    Y5, Y3, Y8, Y5
-	VADDPD       Y5, Y4, Y4
-	VMOVUPD      (R8)(R14*1), Y3
-	VBLENDVPD    Y2, Y4, Y3, Y4
-	VMOVUPD      Y4, (R8)(R14*1)
-	ADDQ         $+1, R13
-	CMPQ         R13, BX
-	JLT          loop146
-
-end147:
-	VMOVUPD (R8), Y3
-	MOVQ    24(SP), R13
-	IMULQ   DI, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R13
-	JGE     end151
-
-loop150:
-	MOVQ         16(SP), AX
-	VMOVUPD      (AX)(R14*1), Y4
-	VCMPPD       $0x00, Y4, Y3, Y5
-	VSUBPD       Y4, Y3, Y6
-	VANDPD       constants<>+608(SB), Y6, Y6
-	VXORPD       constants<>+1376(SB), Y6, Y6
-	VANDNPD      Y6, Y5, Y5
-	VCMPPD       $0x11, constants<>+64(SB), Y5, Y6
-	VBROADCASTSD constants<>+96(SB), Y1
-	VMINPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+64(SB), Y1
-	VMAXPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+128(SB), Y7
-	VFMADD213PD  constants<>+160(SB), Y5, Y7
+	MOVQ         R13, R15
+	IMULQ        R9, R15
+	IMULQ        DI, R15
+	VMOVUPD      (R12)(R15*1), Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y6
+	VANDPD       constants<>+608(SB), Y3, Y7
 	VMOVUPD      Y7, Y8
-	VPSLLQ       $0x34, Y8, Y8
-	VANDNPD      Y8, Y6, Y6
-	VSUBPD       constants<>+160(SB), Y7, Y7
-	VFMADD231PD  constants<>+192(SB), Y7, Y5
-	VFMADD132PD  constants<>+224(SB), Y5, Y7
-	VMULPD       Y7, Y7, Y5
-	VBROADCASTSD constants<>+256(SB), Y8
-	VFMADD213PD  constants<>+288(SB), Y5, Y8
-	VFMADD213PD  constants<>+320(SB), Y5, Y8
-	VFMADD213PD  constants<>+352(SB), Y5, Y8
-	VFMADD213PD  constants<>+384(SB), Y5, Y8
-	VBROADCASTSD constants<>+416(SB), Y9
-	VFMADD213PD  constants<>+448(SB), Y5, Y9
-	VFMADD213PD  constants<>+480(SB), Y5, Y9
-	VFMADD213PD  constants<>+512(SB), Y5, Y9
-	VFMADD213PD  constants<>+544(SB), Y5, Y9
-	VFMADD132PD  Y7, Y8, Y9
-	VADDPD       Y7, Y7, Y7
-	VFMADD132PD  Y5, Y7, Y9
-	VADDPD       constants<>+576(SB), Y9, Y9
-	VMULPD       Y6, Y9, Y9
-	VADDPD       constants<>+800(SB), Y9, Y5
-	VMAXPD       Y4, Y3, Y4
-	VSUBPD       constants<>+800(SB), Y5, Y6
-	VSUBPD       Y6, Y9, Y9
-	VBROADCASTSD constants<>+1408(SB), Y6
-	VFMADD213PD  constants<>+1440(SB), Y5, Y6
-	VMINPD       constants<>+576(SB), Y5, Y5
-	VPADDQ       constants<>+640(SB), Y5, Y5
-	VPSRLQ       $0x34, Y5, Y7
-	VORPD        constants<>+672(SB), Y7, Y7
-	VSUBPD       constants<>+672(SB), Y7, Y7
-	VSUBPD       constants<>+704(SB), Y7, Y7
-	VANDPD       constants<>+736(SB), Y5, Y5
-	VPADDQ       constants<>+768(SB), Y5, Y5
-	VSUBPD       constants<>+800(SB), Y5, Y5
-	VADDPD       constants<>+576(SB), Y5, Y8
-	VDIVPD       Y8, Y5, Y8
-	VMULPD       Y8, Y8, Y10
+	VPADDQ       constants<>+640(SB), Y8, Y8
+	VPSRLQ       $0x34, Y8, Y9
+	VORPD        constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+672(SB), Y9, Y9
+	VSUBPD       constants<>+704(SB), Y9, Y9
+	VANDPD       constants<>+736(SB), Y8, Y8
+	VPADDQ       constants<>+768(SB), Y8, Y8
+	VSUBPD       constants<>+800(SB), Y8, Y8
+	VCMPPD       $0x1d, constants<>+832(SB), Y7, Y10
+	VCMPPD       $0x12, constants<>+864(SB), Y7, Y11
+	VANDPD       Y11, Y10, Y10
+	VXORPD       constants<>+896(SB), Y10, Y10
+	VTESTPD      Y10, Y10
+	JEQ          none149
+	VCMPPD       $0x11, constants<>+832(SB), Y7, Y10
+	VMULPD       constants<>+928(SB), Y7, Y11
+	VBLENDVPD    Y10, Y11, Y7, Y11
+	VPADDQ       constants<>+640(SB), Y11, Y11
+	VPSRLQ       $0x34, Y11, Y12
+	VORPD        constants<>+672(SB), Y12, Y12
+	VSUBPD       constants<>+672(SB), Y12, Y12
+	VSUBPD       constants<>+704(SB), Y12, Y12
+	VANDPD       constants<>+736(SB), Y11, Y11
+	VPADDQ       constants<>+768(SB), Y11, Y11
+	VSUBPD       constants<>+800(SB), Y11, Y11
+	VMOVUPD      Y12, Y9
+	VMOVUPD      Y11, Y8
+	VSUBPD       constants<>+960(SB), Y9, Y11
+	VBLENDVPD    Y10, Y11, Y9, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y7, Y10
+	VCMPPD       $0x11, constants<>+0(SB), Y7, Y11
+	VCMPPD       $0x12, constants<>+864(SB), Y7, Y12
+	VBLENDVPD    Y12, Y9, Y7, Y12
+	VBLENDVPD    Y11, constants<>+992(SB), Y12, Y11
+	VBLENDVPD    Y10, constants<>+1024(SB), Y11, Y9
+
+none149:
+	VADDPD       constants<>+576(SB), Y8, Y7
+	VDIVPD       Y7, Y8, Y7
+	VMULPD       Y7, Y7, Y10
 	VBROADCASTSD constants<>+1056(SB), Y11
 	VFMADD213PD  constants<>+1088(SB), Y10, Y11
 	VFMADD213PD  constants<>+1120(SB), Y10, Y11
@@ -18839,56 +18716,36 @@ loop150:
 	VFMADD213PD  constants<>+1184(SB), Y10, Y11
 	VFMADD213PD  constants<>+1216(SB), Y10, Y11
 	VFMADD213PD  constants<>+1248(SB), Y10, Y11
-	VFNMADD132PD Y11, Y5, Y10
-	VMULPD       constants<>+1280(SB), Y7, Y11
-	VFNMADD132PD Y10, Y11, Y8
-	VADDPD       Y8, Y5, Y5
-	VFMADD132PD  constants<>+1312(SB), Y5, Y7
-	VFMADD132PD  Y6, Y7, Y9
-	VADDPD       Y9, Y4, Y3
-	ADDQ         DI, R14
-	CMPQ         R14, R13
-	JLT          loop150
+	VFNMADD132PD Y11, Y8, Y10
+	VMULPD       constants<>+1280(SB), Y9, Y11
+	VFNMADD132PD Y10, Y11, Y7
+	VADDPD       Y7, Y8, Y8
+	VFMADD132PD  constants<>+1312(SB), Y8, Y9
+	VBLENDVPD    Y6, Y3, Y9, Y6
+	VADDPD       Y6, Y5, Y5
+	VMOVUPD      (R8)(R14*1), Y3
+	VBLENDVPD    Y4, Y5, Y3, Y5
+	VMOVUPD      Y5, (R8)(R14*1)
+	ADDQ         $+1, R13
+	CMPQ         R13, BX
+	JLT          loop146
 
-end151:
-	MOVQ $+0, R13
-	CMPQ R13, BX
-	JGE  end153
+end147:
+	VMOVUPD (R8), Y3
+	MOVQ    16(SP), R12
+	IMULQ   DI, R12
+	MOVQ    $+0, R13
+	CMPQ    R13, R12
+	JGE     end151
 
-loop152:
-	VBROADCASTSD constants<>+1472(SB), Y4
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
-	JGE          end155
-
-loop154:
-	MOVQ      R14, R15
-	IMULQ     BX, R15
-	LEAQ      (R15)(R13*1), R15
-	IMULQ     DI, R15
-	VMOVUPD   (R11)(R15*1), Y5
-	VCMPPD    $0x1e, constants<>+0(SB), Y5, Y5
-	MOVQ      R14, R15
-	IMULQ     DI, R15
-	VMOVUPD   (R8)(R15*1), Y6
-	VMAXPD    Y4, Y6, Y6
-	VBLENDVPD Y5, Y6, Y4, Y4
-	ADDQ      $+1, R14
-	CMPQ      R14, BX
-	JLT       loop154
-
-end155:
-	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
-	JGE          end157
-
-loop156:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Y1
-	VSUBPD       Y4, Y1, Y6
-	VMINPD       constants<>+0(SB), Y6, Y6
+loop150:
+	MOVQ         8(SP), AX
+	VMOVUPD      (AX)(R13*1), Y5
+	VCMPPD       $0x00, Y5, Y3, Y6
+	VSUBPD       Y5, Y3, Y7
+	VANDPD       constants<>+608(SB), Y7, Y7
+	VXORPD       constants<>+1376(SB), Y7, Y7
+	VANDNPD      Y7, Y6, Y6
 	VCMPPD       $0x11, constants<>+64(SB), Y6, Y7
 	VBROADCASTSD constants<>+96(SB), Y1
 	VMINPD       Y6, Y1, Y6
@@ -18918,76 +18775,221 @@ loop156:
 	VFMADD132PD  Y6, Y8, Y10
 	VADDPD       constants<>+576(SB), Y10, Y10
 	VMULPD       Y7, Y10, Y10
-	MOVQ         R14, R15
-	IMULQ        BX, R15
-	LEAQ         (R15)(R13*1), R15
-	IMULQ        DI, R15
-	VFMADD231PD  (R11)(R15*1), Y10, Y5
-	ADDQ         $+1, R14
-	CMPQ         R14, BX
+	VADDPD       constants<>+800(SB), Y10, Y6
+	VMAXPD       Y5, Y3, Y5
+	VSUBPD       constants<>+800(SB), Y6, Y7
+	VSUBPD       Y7, Y10, Y10
+	VBROADCASTSD constants<>+1408(SB), Y7
+	VFMADD213PD  constants<>+1440(SB), Y6, Y7
+	VMINPD       constants<>+576(SB), Y6, Y6
+	VPADDQ       constants<>+640(SB), Y6, Y6
+	VPSRLQ       $0x34, Y6, Y8
+	VORPD        constants<>+672(SB), Y8, Y8
+	VSUBPD       constants<>+672(SB), Y8, Y8
+	VSUBPD       constants<>+704(SB), Y8, Y8
+	VANDPD       constants<>+736(SB), Y6, Y6
+	VPADDQ       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VADDPD       constants<>+576(SB), Y6, Y9
+	VDIVPD       Y9, Y6, Y9
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+1056(SB), Y12
+	VFMADD213PD  constants<>+1088(SB), Y11, Y12
+	VFMADD213PD  constants<>+1120(SB), Y11, Y12
+	VFMADD213PD  constants<>+1152(SB), Y11, Y12
+	VFMADD213PD  constants<>+1184(SB), Y11, Y12
+	VFMADD213PD  constants<>+1216(SB), Y11, Y12
+	VFMADD213PD  constants<>+1248(SB), Y11, Y12
+	VFNMADD132PD Y12, Y6, Y11
+	VMULPD       constants<>+1280(SB), Y8, Y12
+	VFNMADD132PD Y11, Y12, Y9
+	VADDPD       Y9, Y6, Y6
+	VFMADD132PD  constants<>+1312(SB), Y6, Y8
+	VFMADD132PD  Y7, Y8, Y10
+	VADDPD       Y10, Y5, Y3
+	ADDQ         DI, R13
+	CMPQ         R13, R12
+	JLT          loop150
+
+end151:
+	MOVQ $+0, R12
+	CMPQ R12, BX
+	JGE  end153
+
+loop152:
+	VBROADCASTSD constants<>+1472(SB), Y5
+	MOVQ         $+0, R13
+	CMPQ         R13, BX
+	JGE          end155
+
+loop154:
+	MOVQ      R13, R14
+	IMULQ     BX, R14
+	LEAQ      (R14)(R12*1), R14
+	IMULQ     DI, R14
+	VMOVUPD   (R11)(R14*1), Y6
+	VCMPPD    $0x1e, constants<>+0(SB), Y6, Y6
+	MOVQ      R13, R14
+	IMULQ     DI, R14
+	VMOVUPD   (R8)(R14*1), Y7
+	VMAXPD    Y5, Y7, Y7
+	VBLENDVPD Y6, Y7, Y5, Y5
+	ADDQ      $+1, R13
+	CMPQ      R13, BX
+	JLT       loop154
+
+end155:
+	VBROADCASTSD constants<>+0(SB), Y6
+	MOVQ         $+0, R13
+	CMPQ         R13, BX
+	JGE          end157
+
+loop156:
+	MOVQ         R13, R14
+	IMULQ        DI, R14
+	VMOVUPD      (R8)(R14*1), Y1
+	VSUBPD       Y5, Y1, Y7
+	VMINPD       constants<>+0(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+64(SB), Y7, Y8
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y9
+	VFMADD213PD  constants<>+160(SB), Y7, Y9
+	VMOVUPD      Y9, Y10
+	VPSLLQ       $0x34, Y10, Y10
+	VANDNPD      Y10, Y8, Y8
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VFMADD231PD  constants<>+192(SB), Y9, Y7
+	VFMADD132PD  constants<>+224(SB), Y7, Y9
+	VMULPD       Y9, Y9, Y7
+	VBROADCASTSD constants<>+256(SB), Y10
+	VFMADD213PD  constants<>+288(SB), Y7, Y10
+	VFMADD213PD  constants<>+320(SB), Y7, Y10
+	VFMADD213PD  constants<>+352(SB), Y7, Y10
+	VFMADD213PD  constants<>+384(SB), Y7, Y10
+	VBROADCASTSD constants<>+416(SB), Y11
+	VFMADD213PD  constants<>+448(SB), Y7, Y11
+	VFMADD213PD  constants<>+480(SB), Y7, Y11
+	VFMADD213PD  constants<>+512(SB), Y7, Y11
+	VFMADD213PD  constants<>+544(SB), Y7, Y11
+	VFMADD132PD  Y9, Y10, Y11
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y7, Y9, Y11
+	VADDPD       constants<>+576(SB), Y11, Y11
+	VMULPD       Y8, Y11, Y11
+	MOVQ         R13, R14
+	IMULQ        BX, R14
+	LEAQ         (R14)(R12*1), R14
+	IMULQ        DI, R14
+	VFMADD231PD  (R11)(R14*1), Y11, Y6
+	ADDQ         $+1, R13
+	CMPQ         R13, BX
 	JLT          loop156
 
 end157:
-	VMAXPD    constants<>+1472(SB), Y3, Y6
-	VSUBPD    Y6, Y4, Y4
-	VMOVUPD   Y5, Y6
-	VPADDQ    constants<>+640(SB), Y6, Y6
-	VPSRLQ    $0x34, Y6, Y7
-	VORPD     constants<>+672(SB), Y7, Y7
-	VSUBPD    constants<>+672(SB), Y7, Y7
-	VSUBPD    constants<>+704(SB), Y7, Y7
-	VANDPD    constants<>+736(SB), Y6, Y6
-	VPADDQ    constants<>+768(SB), Y6, Y6
-	VSUBPD    constants<>+800(SB), Y6, Y6
-	VCMPPD    $0x1d, constants<>+832(SB), Y5, Y8
-	VCMPPD    $0x12, constants<>+864(SB), Y5, Y9
-	VANDPD    Y9, Y8, Y8
-	VXORPD    constants<>+896(SB), Y8, Y8
-	VTESTPD   Y8, Y8
+	VMAXPD    constants<>+1472(SB), Y3, Y7
+	VSUBPD    Y7, Y5, Y5
+	VMOVUPD   Y6, Y7
+	VPADDQ    constants<>+640(SB), Y7, Y7
+	VPSRLQ    $0x34, Y7, Y8
+	VORPD     constants<>+672(SB), Y8, Y8
+	VSUBPD    constants<>+672(SB), Y8, Y8
+	VSUBPD    constants<>+704(SB), Y8, Y8
+	VANDPD    constants<>+736(SB), Y7, Y7
+	VPADDQ    constants<>+768(SB), Y7, Y7
+	VSUBPD    constants<>+800(SB), Y7, Y7
+	VCMPPD    $0x1d, constants<>+832(SB), Y6, Y9
+	VCMPPD    $0x12, constants<>+864(SB), Y6, Y10
+	VANDPD    Y10, Y9, Y9
+	VXORPD    constants<>+896(SB), Y9, Y9
+	VTESTPD   Y9, Y9
 	JEQ       none158
-	VCMPPD    $0x11, constants<>+832(SB), Y5, Y8
-	VMULPD    constants<>+928(SB), Y5, Y9
-	VBLENDVPD Y8, Y9, Y5, Y9
-	VPADDQ    constants<>+640(SB), Y9, Y9
-	VPSRLQ    $0x34, Y9, Y10
-	VORPD     constants<>+672(SB), Y10, Y10
-	VSUBPD    constants<>+672(SB), Y10, Y10
-	VSUBPD    constants<>+704(SB), Y10, Y10
-	VANDPD    constants<>+736(SB), Y9, Y9
-	VPADDQ    constants<>+768(SB), Y9, Y9
-	VSUBPD    constants<>+800(SB), Y9, Y9
+	VCMPPD    $0x11, constants<>+832(SB), Y6, Y9
+	VMULPD    constants<>+928(SB), Y6, Y10
+	VBLENDVPD Y9, Y10, Y6, Y10
+	VPADDQ    constants<>+640(SB), Y10, Y10
+	VPSRLQ    $0x34, Y10, Y11
+	VORPD     constants<>+672(SB), Y11, Y11
+	VSUBPD    constants<>+672(SB), Y11, Y11
+	VSUBPD    constants<>+704(SB), Y11, Y11
+	VANDPD    constants<>+736(SB), Y10, Y10
+	VPADDQ    constants<>+768(SB), Y10, Y10
+	VSUBPD    constants<>+800(SB), Y10, Y10
+	VMOVUPD   Y11, Y8
 	VMOVUPD   Y10, Y7
-	VMOVUPD   Y9, Y6
-	VSUBPD    constants<>+960(SB), Y7, Y9
-	VBLENDVPD Y8, Y9, Y7, Y7
-	VCMPPD    $0x00, constants<>+0(SB), Y5, Y8
-	VCMPPD    $0x11, constants<>+0(SB), Y5, Y9
-	VCMPPD    $0x12, constants<>+864(SB), Y5, Y10
-	VBLENDVPD Y10, Y7, Y5, Y10
-	VBLENDVPD Y9, constants<>+992(SB), Y10, Y9
-	VBLENDVPD Y8, constants<>+1024(SB), Y9, Y7
+	VSUBPD    constants<>+960(SB), Y8, Y10
+	VBLENDVPD Y9, Y10, Y8, Y8
+	VCMPPD    $0x00, constants<>+0(SB), Y6, Y9
+	VCMPPD    $0x11, constants<>+0(SB), Y6, Y10
+	VCMPPD    $0x12, constants<>+864(SB), Y6, Y11
+	VBLENDVPD Y11, Y8, Y6, Y11
+	VBLENDVPD Y10, constants<>+992(SB), Y11, Y10
+	VBLENDVPD Y9, constants<>+1024(SB), Y10, Y8
 
 none158:
-	VADDPD       constants<>+576(SB), Y6, Y5
-	VDIVPD       Y5, Y6, Y5
-	VMULPD       Y5, Y5, Y8
-	VBROADCASTSD constants<>+1056(SB), Y9
-	VFMADD213PD  constants<>+1088(SB), Y8, Y9
-	VFMADD213PD  constants<>+1120(SB), Y8, Y9
-	VFMADD213PD  constants<>+1152(SB), Y8, Y9
-	VFMADD213PD  constants<>+1184(SB), Y8, Y9
-	VFMADD213PD  constants<>+1216(SB), Y8, Y9
-	VFMADD213PD  constants<>+1248(SB), Y8, Y9
-	VFNMADD132PD Y9, Y6, Y8
-	VMULPD       constants<>+1280(SB), Y7, Y9
-	VFNMADD132PD Y8, Y9, Y5
-	VADDPD       Y5, Y6, Y6
-	VFMADD132PD  constants<>+1312(SB), Y6, Y7
-	VADDPD       Y7, Y4, Y4
-	VCMPPD       $0x11, constants<>+32(SB), Y4, Y5
-	VCMPPD       $0x11, constants<>+64(SB), Y4, Y6
+	VADDPD       constants<>+576(SB), Y7, Y6
+	VDIVPD       Y6, Y7, Y6
+	VMULPD       Y6, Y6, Y9
+	VBROADCASTSD constants<>+1056(SB), Y10
+	VFMADD213PD  constants<>+1088(SB), Y9, Y10
+	VFMADD213PD  constants<>+1120(SB), Y9, Y10
+	VFMADD213PD  constants<>+1152(SB), Y9, Y10
+	VFMADD213PD  constants<>+1184(SB), Y9, Y10
+	VFMADD213PD  constants<>+1216(SB), Y9, Y10
+	VFMADD213PD  constants<>+1248(SB), Y9, Y10
+	VFNMADD132PD Y10, Y7, Y9
+	VMULPD       constants<>+1280(SB), Y8, Y10
+	VFNMADD132PD Y9, Y10, Y6
+	VADDPD       Y6, Y7, Y7
+	VFMADD132PD  constants<>+1312(SB), Y7, Y8
+	VADDPD       Y8, Y5, Y5
+	VCMPPD       $0x11, constants<>+32(SB), Y5, Y6
+	VCMPPD       $0x11, constants<>+64(SB), Y5, Y7
 	VBROADCASTSD constants<>+96(SB), Y1
-	VMINPD       Y4, Y1, Y7
+	VMINPD       Y5, Y1, Y8
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMAXPD       Y8, Y1, Y8
+	VBROADCASTSD constants<>+128(SB), Y9
+	VFMADD213PD  constants<>+160(SB), Y8, Y9
+	VMOVUPD      Y9, Y10
+	VPSLLQ       $0x34, Y10, Y10
+	VANDNPD      Y10, Y7, Y7
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VFMADD231PD  constants<>+192(SB), Y9, Y8
+	VFMADD132PD  constants<>+224(SB), Y8, Y9
+	VMULPD       Y9, Y9, Y8
+	VBROADCASTSD constants<>+256(SB), Y10
+	VFMADD213PD  constants<>+288(SB), Y8, Y10
+	VFMADD213PD  constants<>+320(SB), Y8, Y10
+	VFMADD213PD  constants<>+352(SB), Y8, Y10
+	VFMADD213PD  constants<>+384(SB), Y8, Y10
+	VBROADCASTSD constants<>+416(SB), Y11
+	VFMADD213PD  constants<>+448(SB), Y8, Y11
+	VFMADD213PD  constants<>+480(SB), Y8, Y11
+	VFMADD213PD  constants<>+512(SB), Y8, Y11
+	VFMADD213PD  constants<>+544(SB), Y8, Y11
+	VFMADD132PD  Y9, Y10, Y11
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y8, Y9, Y11
+	VADDPD       constants<>+576(SB), Y11, Y11
+	VMULPD       Y7, Y11, Y11
+	VBLENDVPD    Y6, Y5, Y11, Y6
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	VMOVUPD      (R10)(R13*1), Y5
+	VBLENDVPD    Y4, Y6, Y5, Y6
+	VMOVUPD      Y6, (R10)(R13*1)
+	ADDQ         $+1, R12
+	CMPQ         R12, BX
+	JLT          loop152
+
+end153:
+	VCMPPD       $0x11, constants<>+32(SB), Y3, Y5
+	VCMPPD       $0x11, constants<>+64(SB), Y3, Y6
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMINPD       Y3, Y1, Y7
 	VBROADCASTSD constants<>+64(SB), Y1
 	VMAXPD       Y7, Y1, Y7
 	VBROADCASTSD constants<>+128(SB), Y8
@@ -19014,60 +19016,17 @@ none158:
 	VFMADD132PD  Y7, Y8, Y10
 	VADDPD       constants<>+576(SB), Y10, Y10
 	VMULPD       Y6, Y10, Y10
-	VBLENDVPD    Y5, Y4, Y10, Y5
-	MOVQ         R13, R14
-	IMULQ        DI, R14
-	VMOVUPD      (R9)(R14*1), Y4
-	VBLENDVPD    Y2, Y5, Y4, Y5
-	VMOVUPD      Y5, (R9)(R14*1)
-	ADDQ         $+1, R13
-	CMPQ         R13, BX
-	JLT          loop152
-
-end153:
-	VCMPPD       $0x11, constants<>+32(SB), Y3, Y4
-	VCMPPD       $0x11, constants<>+64(SB), Y3, Y5
-	VBROADCASTSD constants<>+96(SB), Y1
-	VMINPD       Y3, Y1, Y6
-	VBROADCASTSD constants<>+64(SB), Y1
-	VMAXPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+128(SB), Y7
-	VFMADD213PD  constants<>+160(SB), Y6, Y7
-	VMOVUPD      Y7, Y8
-	VPSLLQ       $0x34, Y8, Y8
-	VANDNPD      Y8, Y5, Y5
-	VSUBPD       constants<>+160(SB), Y7, Y7
-	VFMADD231PD  constants<>+192(SB), Y7, Y6
-	VFMADD132PD  constants<>+224(SB), Y6, Y7
-	VMULPD       Y7, Y7, Y6
-	VBROADCASTSD constants<>+256(SB), Y8
-	VFMADD213PD  constants<>+288(SB), Y6, Y8
-	VFMADD213PD  constants<>+320(SB), Y6, Y8
-	VFMADD213PD  constants<>+352(SB), Y6, Y8
-	VFMADD213PD  constants<>+384(SB), Y6, Y8
-	VBROADCASTSD constants<>+416(SB), Y9
-	VFMADD213PD  constants<>+448(SB), Y6, Y9
-	VFMADD213PD  constants<>+480(SB), Y6, Y9
-	VFMADD213PD  constants<>+512(SB), Y6, Y9
-	VFMADD213PD  constants<>+544(SB), Y6, Y9
-	VFMADD132PD  Y7, Y8, Y9
-	VADDPD       Y7, Y7, Y7
-	VFMADD132PD  Y6, Y7, Y9
-	VADDPD       constants<>+576(SB), Y9, Y9
-	VMULPD       Y5, Y9, Y9
-	VBLENDVPD    Y4, Y3, Y9, Y4
-	MOVQ         48(SP), AX
-	MOVQ         56(SP), CX
-	VMOVUPD      (AX)(CX*1), Y3
-	VBLENDVPD    Y2, Y4, Y3, Y2
-	MOVQ         48(SP), AX
-	MOVQ         56(SP), CX
-	VMOVUPD      Y2, (AX)(CX*1)
+	VBLENDVPD    Y5, Y3, Y10, Y5
+	VBLENDVPD    Y4, Y5, Y2, Y2
 
 none145:
-	ADDQ $+1, R12
-	CMPQ R12, DX
-	JLT  loop131
+	MOVQ    56(SP), AX
+	MOVQ    64(SP), CX
+	VMOVUPD Y2, (AX)(CX*1)
+	ADDQ    DI, 64(SP)
+	MOVQ    64(SP), AX
+	CMPQ    AX, 24(SP)
+	JLT     loop131
 
 end132:
 	ADDQ $0x00000020, SI
@@ -19082,47 +19041,52 @@ lanes159:
 	LEAQ  8(SI), AX
 	CMPQ  AX, DI
 	JGT   done160
+	MOVQ  seenArg+72(FP), AX
+	MOVQ  AX, (SP)
 	MOVQ  lawLen+32(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
 	MOVQ  scratchArg+64(FP), R8
 	ADDQ  SI, R8
-	LEAQ  (R8)(DX*1), AX
-	MOVQ  AX, (SP)
-	MOVQ  seenArg+72(FP), AX
-	MOVQ  AX, 8(SP)
+	LEAQ  (DX)(R8*1), DX
 	LEAQ  (R8)(DI*1), AX
-	MOVQ  AX, 16(SP)
+	MOVQ  AX, 8(SP)
 	MOVQ  BX, AX
 	SUBQ  $+1, AX
+	MOVQ  AX, 16(SP)
+	MOVQ  dstLen+16(FP), R9
+	MOVQ  R9, AX
+	IMULQ DI, AX
 	MOVQ  AX, 24(SP)
-	MOVQ  dstLen+16(FP), DX
 	MOVQ  blockArg+80(FP), AX
 	MOVQ  AX, 32(SP)
 	MOVQ  startArg+56(FP), AX
 	ADDQ  SI, AX
 	MOVQ  AX, 40(SP)
-	MOVQ  lawArg+24(FP), R9
-	ADDQ  SI, R9
-	MOVQ  densitiesArg+40(FP), R10
+	MOVQ  lawArg+24(FP), R10
 	ADDQ  SI, R10
-	MOVQ  dstArg+8(FP), AX
+	MOVQ  densitiesArg+40(FP), AX
 	ADDQ  SI, AX
 	MOVQ  AX, 48(SP)
 	MOVQ  transitionsArg+48(FP), R11
 	ADDQ  SI, R11
-	MOVQ  $+0, R12
-	CMPQ  R12, DX
+	MOVQ  dstArg+8(FP), AX
+	ADDQ  SI, AX
+	MOVQ  AX, 56(SP)
+	MOVQ  $+0, 64(SP)
+	MOVQ  64(SP), AX
+	CMPQ  AX, 24(SP)
 	JGE   end162
 
 loop161:
-	MOVQ 8(SP), AX
+	MOVQ (SP), R12
+	MOVQ (SP), AX
 	CMPQ AX, 32(SP)
 	JNE  else163
-	MOVQ $+0, 8(SP)
+	MOVQ $+0, R12
 
 else163:
-	CMPQ  8(SP), $+0
+	CMPQ  R12, $+0
 	JNE   else165
 	MOVQ  BX, R13
 	IMULQ DI, R13
@@ -19133,16 +19097,17 @@ else163:
 loop167:
 	MOVQ     40(SP), AX
 	VMOVDDUP (AX)(R14*1), X2
-	VMOVSD   X2, (R9)(R14*1)
+	VMOVSD   X2, (R10)(R14*1)
 	ADDQ     DI, R14
 	CMPQ     R14, R13
 	JLT      loop167
 
 end168:
 else165:
-	MOVQ     8(SP), AX
-	ADDQ     $+1, AX
-	MOVQ     AX, 8(SP)
+	LEAQ     1(R12), AX
+	MOVQ     AX, (SP)
+	MOVQ     48(SP), R12
+	ADDQ     64(SP), R12
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, R13
 	CMPQ     R13, BX
@@ -19151,17 +19116,15 @@ else165:
 loop169:
 	MOVQ     R13, R14
 	IMULQ    DI, R14
-	VMOVDDUP (R9)(R14*1), X3
-	MOVQ     (SP), AX
-	VMOVSD   X3, (AX)(R14*1)
-	VMOVDDUP (R9)(R14*1), X3
+	VMOVDDUP (R10)(R14*1), X3
+	VMOVSD   X3, (DX)(R14*1)
+	VMOVDDUP (R10)(R14*1), X3
 	VMOVDDUP constants<>+0(SB), X1
 	VMAXPD   X3, X1, X3
 	MOVQ     R13, R15
-	IMULQ    DX, R15
-	LEAQ     (R15)(R12*1), R15
+	IMULQ    R9, R15
 	IMULQ    DI, R15
-	VMOVDDUP (R10)(R15*1), X4
+	VMOVDDUP (R12)(R15*1), X4
 	VMOVDDUP constants<>+0(SB), X1
 	VMAXPD   X4, X1, X4
 	VMULPD   X4, X3, X3
@@ -19173,20 +19136,15 @@ loop169:
 	JLT      loop169
 
 end170:
-	MOVQ     R12, AX
-	IMULQ    DI, AX
-	MOVQ     AX, 56(SP)
-	MOVQ     48(SP), AX
-	MOVQ     56(SP), CX
-	VMOVSD   X2, (AX)(CX*1)
 	VMOVDDUP constants<>+800(SB), X1
 	VDIVPD   X2, X1, X3
+	VMOVUPD  X2, X4
 	MOVQ     $+0, R13
 	CMPQ     R13, BX
 	JGE      end172
 
 loop171:
-	VMOVDDUP constants<>+0(SB), X4
+	VMOVDDUP constants<>+0(SB), X5
 	MOVQ     $+0, R14
 	CMPQ     R14, BX
 	JGE      end174
@@ -19194,31 +19152,31 @@ loop171:
 loop173:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
-	VMOVDDUP    (R8)(R15*1), X5
+	VMOVDDUP    (R8)(R15*1), X6
 	MOVQ        R14, R15
 	IMULQ       BX, R15
 	LEAQ        (R15)(R13*1), R15
 	IMULQ       DI, R15
-	VMOVDDUP    (R11)(R15*1), X6
-	VFMADD231PD X5, X6, X4
+	VMOVDDUP    (R11)(R15*1), X7
+	VFMADD231PD X6, X7, X5
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
 	JLT         loop173
 
 end174:
-	VMULPD  X3, X4, X5
-	VMINPD  X2, X4, X4
+	VMULPD  X3, X5, X6
+	VMINPD  X4, X5, X5
 	MOVQ    R13, R14
 	IMULQ   DI, R14
-	VMOVSD  X5, (R9)(R14*1)
-	VMOVUPD X4, X2
+	VMOVSD  X6, (R10)(R14*1)
+	VMOVUPD X5, X4
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
 	JLT     loop171
 
 end172:
-	VCMPPD  $0x11, constants<>+1344(SB), X2, X2
-	VTESTPD X2, X2
+	VCMPPD  $0x11, constants<>+1344(SB), X4, X4
+	VTESTPD X4, X4
 	JEQ     none175
 	MOVQ    $+0, R13
 	CMPQ    R13, BX
@@ -19227,109 +19185,47 @@ end172:
 loop176:
 	MOVQ      R13, R14
 	IMULQ     DI, R14
-	MOVQ      (SP), AX
-	VMOVDDUP  (AX)(R14*1), X3
-	VCMPPD    $0x11, constants<>+0(SB), X3, X4
-	VANDPD    constants<>+608(SB), X3, X5
-	VMOVUPD   X5, X6
-	VPADDQ    constants<>+640(SB), X6, X6
-	VPSRLQ    $0x34, X6, X7
-	VORPD     constants<>+672(SB), X7, X7
-	VSUBPD    constants<>+672(SB), X7, X7
-	VSUBPD    constants<>+704(SB), X7, X7
-	VANDPD    constants<>+736(SB), X6, X6
-	VPADDQ    constants<>+768(SB), X6, X6
-	VSUBPD    constants<>+800(SB), X6, X6
-	VCMPPD    $0x1d, constants<>+832(SB), X5, X8
-	VCMPPD    $0x12, constants<>+864(SB), X5, X9
-	VANDPD    X9, X8, X8
-	VXORPD    constants<>+896(SB), X8, X8
-	VTESTPD   X8, X8
+	VMOVDDUP  (DX)(R14*1), X3
+	VCMPPD    $0x11, constants<>+0(SB), X3, X5
+	VANDPD    constants<>+608(SB), X3, X6
+	VMOVUPD   X6, X7
+	VPADDQ    constants<>+640(SB), X7, X7
+	VPSRLQ    $0x34, X7, X8
+	VORPD     constants<>+672(SB), X8, X8
+	VSUBPD    constants<>+672(SB), X8, X8
+	VSUBPD    constants<>+704(SB), X8, X8
+	VANDPD    constants<>+736(SB), X7, X7
+	VPADDQ    constants<>+768(SB), X7, X7
+	VSUBPD    constants<>+800(SB), X7, X7
+	VCMPPD    $0x1d, constants<>+832(SB), X6, X9
+	VCMPPD    $0x12, constants<>+864(SB), X6, X10
+	VANDPD    X10, X9, X9
+	VXORPD    constants<>+896(SB), X9, X9
+	VTESTPD   X9, X9
 	JEQ       none178
-	VCMPPD    $0x11, constants<>+832(SB), X5, X8
-	VMULPD    constants<>+928(SB), X5, X9
-	VBLENDVPD X8, X9, X5, X9
-	VPADDQ    constants<>+640(SB), X9, X9
-	VPSRLQ    $0x34, X9, X10
-	VORPD     constants<>+672(SB), X10, X10
-	VSUBPD    constants<>+672(SB), X10, X10
-	VSUBPD    constants<>+704(SB), X10, X10
-	VANDPD    constants<>+736(SB), X9, X9
-	VPADDQ    constants<>+768(SB), X9, X9
-	VSUBPD    constants<>+800(SB), X9, X9
+	VCMPPD    $0x11, constants<>+832(SB), X6, X9
+	VMULPD    constants<>+928(SB), X6, X10
+	VBLENDVPD X9, X10, X6, X10
+	VPADDQ    constants<>+640(SB), X10, X10
+	VPSRLQ    $0x34, X10, X11
+	VORPD     constants<>+672(SB), X11, X11
+	VSUBPD    constants<>+672(SB), X11, X11
+	VSUBPD    constants<>+704(SB), X11, X11
+	VANDPD    constants<>+736(SB), X10, X10
+	VPADDQ    constants<>+768(SB), X10, X10
+	VSUBPD    constants<>+800(SB), X10, X10
+	VMOVUPD   X11, X8
 	VMOVUPD   X10, X7
-	VMOVUPD   X9, X6
-	VSUBPD    constants<>+960(SB), X7, X9
-	VBLENDVPD X8, X9, X7, X7
-	VCMPPD    $0x00, constants<>+0(SB), X5, X8
-	VCMPPD    $0x11, constants<>+0(SB), X5, X9
-	VCMPPD    $0x12, constants<>+864(SB), X5, X10
-	VBLENDVPD X10, X7, X5, X10
-	VBLENDVPD X9, constants<>+992(SB), X10, X9
-	VBLENDVPD X8, constants<>+1024(SB), X9, X7
+	VSUBPD    constants<>+960(SB), X8, X10
+	VBLENDVPD X9, X10, X8, X8
+	VCMPPD    $0x00, constants<>+0(SB), X6, X9
+	VCMPPD    $0x11, constants<>+0(SB), X6, X10
+	VCMPPD    $0x12, constants<>+864(SB), X6, X11
+	VBLENDVPD X11, X8, X6, X11
+	VBLENDVPD X10, constants<>+992(SB), X11, X10
+	VBLENDVPD X9, constants<>+1024(SB), X10, X8
 
 none178:
-	VADDPD       constants<>+576(SB), X6, X5
-	VDIVPD       X5, X6, X5
-	VMULPD       X5, X5, X8
-	VMOVDDUP     constants<>+1056(SB), X9
-	VFMADD213PD  constants<>+1088(SB), X8, X9
-	VFMADD213PD  constants<>+1120(SB), X8, X9
-	VFMADD213PD  constants<>+1152(SB), X8, X9
-	VFMADD213PD  constants<>+1184(SB), X8, X9
-	VFMADD213PD  constants<>+1216(SB), X8, X9
-	VFMADD213PD  constants<>+1248(SB), X8, X9
-	VFNMADD132PD X9, X6, X8
-	VMULPD       constants<>+1280(SB), X7, X9
-	VFNMADD132PD X8, X9, X5
-	VADDPD       X5, X6, X6
-	VFMADD132PD  constants<>+1312(SB), X6, X7
-	VBLENDVPD    X4, X3, X7, X4
-	MOVQ         R13, R15
-	IMULQ        DX, R15
-	LEAQ         (R15)(R12*1), R15
-	IMULQ        DI, R15
-	VMOVDDUP     (R10)(R15*1), X3
-	VCMPPD       $0x11, constants<>+0(SB), X3, X5
-	VANDPD       constants<>+608(SB), X3, X6
-	VMOVUPD      X6, X7
-	VPADDQ       constants<>+640(SB), X7, X7
-	VPSRLQ       $0x34, X7, X8
-	VORPD        constants<>+672(SB), X8, X8
-	VSUBPD       constants<>+672(SB), X8, X8
-	VSUBPD       constants<>+704(SB), X8, X8
-	VANDPD       constants<>+736(SB), X7, X7
-	VPADDQ       constants<>+768(SB), X7, X7
-	VSUBPD       constants<>+800(SB), X7, X7
-	VCMPPD       $0x1d, constants<>+832(SB), X6, X9
-	VCMPPD       $0x12, constants<>+864(SB), X6, X10
-	VANDPD       X10, X9, X9
-	VXORPD       constants<>+896(SB), X9, X9
-	VTESTPD      X9, X9
-	JEQ          none179
-	VCMPPD       $0x11, constants<>+832(SB), X6, X9
-	VMULPD       constants<>+928(SB), X6, X10
-	VBLENDVPD    X9, X10, X6, X10
-	VPADDQ       constants<>+640(SB), X10, X10
-	VPSRLQ       $0x34, X10, X11
-	VORPD        constants<>+672(SB), X11, X11
-	VSUBPD       constants<>+672(SB), X11, X11
-	VSUBPD       constants<>+704(SB), X11, X11
-	VANDPD       constants<>+736(SB), X10, X10
-	VPADDQ       constants<>+768(SB), X10, X10
-	VSUBPD       constants<>+800(SB), X10, X10
-	VMOVUPD      X11, X8
-	VMOVUPD      X10, X7
-	VSUBPD       constants<>+960(SB), X8, X10
-	VBLENDVPD    X9, X10, X8, X8
-	VCMPPD       $0x00, constants<>+0(SB), X6, X9
-	VCMPPD       $0x11, constants<>+0(SB), X6, X10
-	VCMPPD       $0x12, constants<>+864(SB), X6, X11
-	VBLENDVPD    X11, X8, X6, X11
-	VBLENDVPD    X10, constants<>+992(SB), X11, X10
-	VBLENDVPD    X9, constants<>+1024(SB), X10, X8
-
-none179:
 	VADDPD       constants<>+576(SB), X7, X6
 	VDIVPD       X6, X7, X6
 	VMULPD       X6, X6, X9
@@ -19346,77 +19242,53 @@ none179:
 	VADDPD       X6, X7, X7
 	VFMADD132PD  constants<>+1312(SB), X7, X8
 	VBLENDVPD    X5, X3, X8, X5
-	VADDPD       X5, X4, X4
-	VMOVDDUP     (R8)(R14*1), X3
-	VBLENDVPD    X2, X4, X3, X4
-	VMOVSD       X4, (R8)(R14*1)
-	ADDQ         $+1, R13
-	CMPQ         R13, BX
-	JLT          loop176
-
-end177:
-	VMOVDDUP (R8), X3
-	MOVQ     24(SP), R13
-	IMULQ    DI, R13
-	MOVQ     $+0, R14
-	CMPQ     R14, R13
-	JGE      end181
-
-loop180:
-	MOVQ         16(SP), AX
-	VMOVDDUP     (AX)(R14*1), X4
-	VCMPPD       $0x00, X4, X3, X5
-	VSUBPD       X4, X3, X6
-	VANDPD       constants<>+608(SB), X6, X6
-	VXORPD       constants<>+1376(SB), X6, X6
-	VANDNPD      X6, X5, X5
-	VCMPPD       $0x11, constants<>+64(SB), X5, X6
-	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X5, X1, X5
-	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X5, X1, X5
-	VMOVDDUP     constants<>+128(SB), X7
-	VFMADD213PD  constants<>+160(SB), X5, X7
+	MOVQ         R13, R15
+	IMULQ        R9, R15
+	IMULQ        DI, R15
+	VMOVDDUP     (R12)(R15*1), X3
+	VCMPPD       $0x11, constants<>+0(SB), X3, X6
+	VANDPD       constants<>+608(SB), X3, X7
 	VMOVUPD      X7, X8
-	VPSLLQ       $0x34, X8, X8
-	VANDNPD      X8, X6, X6
-	VSUBPD       constants<>+160(SB), X7, X7
-	VFMADD231PD  constants<>+192(SB), X7, X5
-	VFMADD132PD  constants<>+224(SB), X5, X7
-	VMULPD       X7, X7, X5
-	VMOVDDUP     constants<>+256(SB), X8
-	VFMADD213PD  constants<>+288(SB), X5, X8
-	VFMADD213PD  constants<>+320(SB), X5, X8
-	VFMADD213PD  constants<>+352(SB), X5, X8
-	VFMADD213PD  constants<>+384(SB), X5, X8
-	VMOVDDUP     constants<>+416(SB), X9
-	VFMADD213PD  constants<>+448(SB), X5, X9
-	VFMADD213PD  constants<>+480(SB), X5, X9
-	VFMADD213PD  constants<>+512(SB), X5, X9
-	VFMADD213PD  constants<>+544(SB), X5, X9
-	VFMADD132PD  X7, X8, X9
-	VADDPD       X7, X7, X7
-	VFMADD132PD  X5, X7, X9
-	VADDPD       constants<>+576(SB), X9, X9
-	VMULPD       X6, X9, X9
-	VADDPD       constants<>+800(SB), X9, X5
-	VMAXPD       X4, X3, X4
-	VSUBPD       constants<>+800(SB), X5, X6
-	VSUBPD       X6, X9, X9
-	VMOVDDUP     constants<>+1408(SB), X6
-	VFMADD213PD  constants<>+1440(SB), X5, X6
-	VMINPD       constants<>+576(SB), X5, X5
-	VPADDQ       constants<>+640(SB), X5, X5
-	VPSRLQ       $0x34, X5, X7
-	VORPD        constants<>+672(SB), X7, X7
-	VSUBPD       constants<>+672(SB), X7, X7
-	VSUBPD       constants<>+704(SB), X7, X7
-	VANDPD       constants<>+736(SB), X5, X5
-	VPADDQ       constants<>+768(SB), X5, X5
-	VSUBPD       constants<>+800(SB), X5, X5
-	VADDPD       constants<>+576(SB), X5, X8
-	VDIVPD       X8, X5, X8
-	VMULPD       X8, X8, X10
+	VPADDQ       constants<>+640(SB), X8, X8
+	VPSRLQ       $0x34, X8, X9
+	VORPD        constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+672(SB), X9, X9
+	VSUBPD       constants<>+704(SB), X9, X9
+	VANDPD       constants<>+736(SB), X8, X8
+	VPADDQ       constants<>+768(SB), X8, X8
+	VSUBPD       constants<>+800(SB), X8, X8
+	VCMPPD       $0x1d, constants<>+832(SB), X7, X10
+	VCMPPD       $0x12, constants<>+864(SB), X7, X11
+	VANDPD       X11, X10, X10
+	VXORPD       constants<>+896(SB), X10, X10
+	VTESTPD      X10, X10
+	JEQ          none179
+	VCMPPD       $0x11, constants<>+832(SB), X7, X10
+	VMULPD       constants<>+928(SB), X7, X11
+	VBLENDVPD    X10, X11, X7, X11
+	VPADDQ       constants<>+640(SB), X11, X11
+	VPSRLQ       $0x34, X11, X12
+	VORPD        constants<>+672(SB), X12, X12
+	VSUBPD       constants<>+672(SB), X12, X12
+	VSUBPD       constants<>+704(SB), X12, X12
+	VANDPD       constants<>+736(SB), X11, X11
+	VPADDQ       constants<>+768(SB), X11, X11
+	VSUBPD       constants<>+800(SB), X11, X11
+	VMOVUPD      X12, X9
+	VMOVUPD      X11, X8
+	VSUBPD       constants<>+960(SB), X9, X11
+	VBLENDVPD    X10, X11, X9, X9
+	VCMPPD       $0x00, constants<>+0(SB), X7, X10
+	VCMPPD       $0x11, constants<>+0(SB), X7, X11
+	VCMPPD       $0x12, constants<>+864(SB), X7, X12
+	VBLENDVPD    X12, X9, X7, X12
+	VBLENDVPD    X11, constants<>+992(SB), X12, X11
+	VBLENDVPD    X10, constants<>+1024(SB), X11, X9
+
+none179:
+	VADDPD       constants<>+576(SB), X8, X7
+	VDIVPD       X7, X8, X7
+	VMULPD       X7, X7, X10
 	VMOVDDUP     constants<>+1056(SB), X11
 	VFMADD213PD  constants<>+1088(SB), X10, X11
 	VFMADD213PD  constants<>+1120(SB), X10, X11
@@ -19424,236 +19296,318 @@ loop180:
 	VFMADD213PD  constants<>+1184(SB), X10, X11
 	VFMADD213PD  constants<>+1216(SB), X10, X11
 	VFMADD213PD  constants<>+1248(SB), X10, X11
-	VFNMADD132PD X11, X5, X10
-	VMULPD       constants<>+1280(SB), X7, X11
-	VFNMADD132PD X10, X11, X8
-	VADDPD       X8, X5, X5
-	VFMADD132PD  constants<>+1312(SB), X5, X7
-	VFMADD132PD  X6, X7, X9
-	VADDPD       X9, X4, X3
-	ADDQ         DI, R14
-	CMPQ         R14, R13
+	VFNMADD132PD X11, X8, X10
+	VMULPD       constants<>+1280(SB), X9, X11
+	VFNMADD132PD X10, X11, X7
+	VADDPD       X7, X8, X8
+	VFMADD132PD  constants<>+1312(SB), X8, X9
+	VBLENDVPD    X6, X3, X9, X6
+	VADDPD       X6, X5, X5
+	VMOVDDUP     (R8)(R14*1), X3
+	VBLENDVPD    X4, X5, X3, X5
+	VMOVSD       X5, (R8)(R14*1)
+	ADDQ         $+1, R13
+	CMPQ         R13, BX
+	JLT          loop176
+
+end177:
+	VMOVDDUP (R8), X3
+	MOVQ     16(SP), R12
+	IMULQ    DI, R12
+	MOVQ     $+0, R13
+	CMPQ     R13, R12
+	JGE      end181
+
+loop180:
+	MOVQ         8(SP), AX
+	VMOVDDUP     (AX)(R13*1), X5
+	VCMPPD       $0x00, X5, X3, X6
+	VSUBPD       X5, X3, X7
+	VANDPD       constants<>+608(SB), X7, X7
+	VXORPD       constants<>+1376(SB), X7, X7
+	VANDNPD      X7, X6, X6
+	VCMPPD       $0x11, constants<>+64(SB), X6, X7
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X6, X1, X6
+	VMOVDDUP     constants<>+64(SB), X1
+	VMAXPD       X6, X1, X6
+	VMOVDDUP     constants<>+128(SB), X8
+	VFMADD213PD  constants<>+160(SB), X6, X8
+	VMOVUPD      X8, X9
+	VPSLLQ       $0x34, X9, X9
+	VANDNPD      X9, X7, X7
+	VSUBPD       constants<>+160(SB), X8, X8
+	VFMADD231PD  constants<>+192(SB), X8, X6
+	VFMADD132PD  constants<>+224(SB), X6, X8
+	VMULPD       X8, X8, X6
+	VMOVDDUP     constants<>+256(SB), X9
+	VFMADD213PD  constants<>+288(SB), X6, X9
+	VFMADD213PD  constants<>+320(SB), X6, X9
+	VFMADD213PD  constants<>+352(SB), X6, X9
+	VFMADD213PD  constants<>+384(SB), X6, X9
+	VMOVDDUP     constants<>+416(SB), X10
+	VFMADD213PD  constants<>+448(SB), X6, X10
+	VFMADD213PD  constants<>+480(SB), X6, X10
+	VFMADD213PD  constants<>+512(SB), X6, X10
+	VFMADD213PD  constants<>+544(SB), X6, X10
+	VFMADD132PD  X8, X9, X10
+	VADDPD       X8, X8, X8
+	VFMADD132PD  X6, X8, X10
+	VADDPD       constants<>+576(SB), X10, X10
+	VMULPD       X7, X10, X10
+	VADDPD       constants<>+800(SB), X10, X6
+	VMAXPD       X5, X3, X5
+	VSUBPD       constants<>+800(SB), X6, X7
+	VSUBPD       X7, X10, X10
+	VMOVDDUP     constants<>+1408(SB), X7
+	VFMADD213PD  constants<>+1440(SB), X6, X7
+	VMINPD       constants<>+576(SB), X6, X6
+	VPADDQ       constants<>+640(SB), X6, X6
+	VPSRLQ       $0x34, X6, X8
+	VORPD        constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+672(SB), X8, X8
+	VSUBPD       constants<>+704(SB), X8, X8
+	VANDPD       constants<>+736(SB), X6, X6
+	VPADDQ       constants<>+768(SB), X6, X6
+	VSUBPD       constants<>+800(SB), X6, X6
+	VADDPD       constants<>+576(SB), X6, X9
+	VDIVPD       X9, X6, X9
+	VMULPD       X9, X9, X11
+	VMOVDDUP     constants<>+1056(SB), X12
+	VFMADD213PD  constants<>+1088(SB), X11, X12
+	VFMADD213PD  constants<>+1120(SB), X11, X12
+	VFMADD213PD  constants<>+1152(SB), X11, X12
+	VFMADD213PD  constants<>+1184(SB), X11, X12
+	VFMADD213PD  constants<>+1216(SB), X11, X12
+	VFMADD213PD  constants<>+1248(SB), X11, X12
+	VFNMADD132PD X12, X6, X11
+	VMULPD       constants<>+1280(SB), X8, X12
+	VFNMADD132PD X11, X12, X9
+	VADDPD       X9, X6, X6
+	VFMADD132PD  constants<>+1312(SB), X6, X8
+	VFMADD132PD  X7, X8, X10
+	VADDPD       X10, X5, X3
+	ADDQ         DI, R13
+	CMPQ         R13, R12
 	JLT          loop180
 
 end181:
-	MOVQ $+0, R13
-	CMPQ R13, BX
+	MOVQ $+0, R12
+	CMPQ R12, BX
 	JGE  end183
 
 loop182:
-	VMOVDDUP constants<>+1472(SB), X4
-	MOVQ     $+0, R14
-	CMPQ     R14, BX
+	VMOVDDUP constants<>+1472(SB), X5
+	MOVQ     $+0, R13
+	CMPQ     R13, BX
 	JGE      end185
 
 loop184:
-	MOVQ      R14, R15
-	IMULQ     BX, R15
-	LEAQ      (R15)(R13*1), R15
-	IMULQ     DI, R15
-	VMOVDDUP  (R11)(R15*1), X5
-	VCMPPD    $0x1e, constants<>+0(SB), X5, X5
-	MOVQ      R14, R15
-	IMULQ     DI, R15
-	VMOVDDUP  (R8)(R15*1), X6
-	VMAXPD    X4, X6, X6
-	VBLENDVPD X5, X6, X4, X4
-	ADDQ      $+1, R14
-	CMPQ      R14, BX
+	MOVQ      R13, R14
+	IMULQ     BX, R14
+	LEAQ      (R14)(R12*1), R14
+	IMULQ     DI, R14
+	VMOVDDUP  (R11)(R14*1), X6
+	VCMPPD    $0x1e, constants<>+0(SB), X6, X6
+	MOVQ      R13, R14
+	IMULQ     DI, R14
+	VMOVDDUP  (R8)(R14*1), X7
+	VMAXPD    X5, X7, X7
+	VBLENDVPD X6, X7, X5, X5
+	ADDQ      $+1, R13
+	CMPQ      R13, BX
 	JLT       loop184
 
 end185:
-	VMOVDDUP constants<>+0(SB), X5
-	MOVQ     $+0, R14
-	CMPQ     R14, BX
+	VMOVDDUP constants<>+0(SB), X6
+	MOVQ     $+0, R13
+	CMPQ     R13, BX
 	JGE      end187
 
 loop186:
-	MOVQ        R14, R15
-	IMULQ       DI, R15
-	VMOVDDUP    (R8)(R15*1), X6
-	VSUBPD      X4, X6, X6
-	VMINPD      constants<>+0(SB), X6, X6
-	VCMPPD      $0x11, constants<>+64(SB), X6, X7
+	MOVQ        R13, R14
+	IMULQ       DI, R14
+	VMOVDDUP    (R8)(R14*1), X7
+	VSUBPD      X5, X7, X7
+	VMINPD      constants<>+0(SB), X7, X7
+	VCMPPD      $0x11, constants<>+64(SB), X7, X8
 	VMOVDDUP    constants<>+96(SB), X1
-	VMINPD      X6, X1, X6
+	VMINPD      X7, X1, X7
 	VMOVDDUP    constants<>+64(SB), X1
-	VMAXPD      X6, X1, X6
-	VMOVDDUP    constants<>+128(SB), X8
-	VFMADD213PD constants<>+160(SB), X6, X8
-	VMOVUPD     X8, X9
-	VPSLLQ      $0x34, X9, X9
-	VANDNPD     X9, X7, X7
-	VSUBPD      constants<>+160(SB), X8, X8
-	VFMADD231PD constants<>+192(SB), X8, X6
-	VFMADD132PD constants<>+224(SB), X6, X8
-	VMULPD      X8, X8, X6
-	VMOVDDUP    constants<>+256(SB), X9
-	VFMADD213PD constants<>+288(SB), X6, X9
-	VFMADD213PD constants<>+320(SB), X6, X9
-	VFMADD213PD constants<>+352(SB), X6, X9
-	VFMADD213PD constants<>+384(SB), X6, X9
-	VMOVDDUP    constants<>+416(SB), X10
-	VFMADD213PD constants<>+448(SB), X6, X10
-	VFMADD213PD constants<>+480(SB), X6, X10
-	VFMADD213PD constants<>+512(SB), X6, X10
-	VFMADD213PD constants<>+544(SB), X6, X10
-	VFMADD132PD X8, X9, X10
-	VADDPD      X8, X8, X8
-	VFMADD132PD X6, X8, X10
-	VADDPD      constants<>+576(SB), X10, X10
-	VMULPD      X7, X10, X10
-	MOVQ        R14, R15
-	IMULQ       BX, R15
-	LEAQ        (R15)(R13*1), R15
-	IMULQ       DI, R15
-	VMOVDDUP    (R11)(R15*1), X6
-	VFMADD231PD X10, X6, X5
-	ADDQ        $+1, R14
-	CMPQ        R14, BX
+	VMAXPD      X7, X1, X7
+	VMOVDDUP    constants<>+128(SB), X9
+	VFMADD213PD constants<>+160(SB), X7, X9
+	VMOVUPD     X9, X10
+	VPSLLQ      $0x34, X10, X10
+	VANDNPD     X10, X8, X8
+	VSUBPD      constants<>+160(SB), X9, X9
+	VFMADD231PD constants<>+192(SB), X9, X7
+	VFMADD132PD constants<>+224(SB), X7, X9
+	VMULPD      X9, X9, X7
+	VMOVDDUP    constants<>+256(SB), X10
+	VFMADD213PD constants<>+288(SB), X7, X10
+	VFMADD213PD constants<>+320(SB), X7, X10
+	VFMADD213PD constants<>+352(SB), X7, X10
+	VFMADD213PD constants<>+384(SB), X7, X10
+	VMOVDDUP    constants<>+416(SB), X11
+	VFMADD213PD constants<>+448(SB), X7, X11
+	VFMADD213PD constants<>+480(SB), X7, X11
+	VFMADD213PD constants<>+512(SB), X7, X11
+	VFMADD213PD constants<>+544(SB), X7, X11
+	VFMADD132PD X9, X10, X11
+	VADDPD      X9, X9, X9
+	VFMADD132PD X7, X9, X11
+	VADDPD      constants<>+576(SB), X11, X11
+	VMULPD      X8, X11, X11
+	MOVQ        R13, R14
+	IMULQ       BX, R14
+	LEAQ        (R14)(R12*1), R14
+	IMULQ       DI, R14
+	VMOVDDUP    (R11)(R14*1), X7
+	VFMADD231PD X11, X7, X6
+	ADDQ        $+1, R13
+	CMPQ        R13, BX
 	JLT         loop186
 
 end187:
-	VMAXPD    constants<>+1472(SB), X3, X6
-	VSUBPD    X6, X4, X4
-	VMOVUPD   X5, X6
-	VPADDQ    constants<>+640(SB), X6, X6
-	VPSRLQ    $0x34, X6, X7
-	VORPD     constants<>+672(SB), X7, X7
-	VSUBPD    constants<>+672(SB), X7, X7
-	VSUBPD    constants<>+704(SB), X7, X7
-	VANDPD    constants<>+736(SB), X6, X6
-	VPADDQ    constants<>+768(SB), X6, X6
-	VSUBPD    constants<>+800(SB), X6, X6
-	VCMPPD    $0x1d, constants<>+832(SB), X5, X8
-	VCMPPD    $0x12, constants<>+864(SB), X5, X9
-	VANDPD    X9, X8, X8
-	VXORPD    constants<>+896(SB), X8, X8
-	VTESTPD   X8, X8
+	VMAXPD    constants<>+1472(SB), X3, X7
+	VSUBPD    X7, X5, X5
+	VMOVUPD   X6, X7
+	VPADDQ    constants<>+640(SB), X7, X7
+	VPSRLQ    $0x34, X7, X8
+	VORPD     constants<>+672(SB), X8, X8
+	VSUBPD    constants<>+672(SB), X8, X8
+	VSUBPD    constants<>+704(SB), X8, X8
+	VANDPD    constants<>+736(SB), X7, X7
+	VPADDQ    constants<>+768(SB), X7, X7
+	VSUBPD    constants<>+800(SB), X7, X7
+	VCMPPD    $0x1d, constants<>+832(SB), X6, X9
+	VCMPPD    $0x12, constants<>+864(SB), X6, X10
+	VANDPD    X10, X9, X9
+	VXORPD    constants<>+896(SB), X9, X9
+	VTESTPD   X9, X9
 	JEQ       none188
-	VCMPPD    $0x11, constants<>+832(SB), X5, X8
-	VMULPD    constants<>+928(SB), X5, X9
-	VBLENDVPD X8, X9, X5, X9
-	VPADDQ    constants<>+640(SB), X9, X9
-	VPSRLQ    $0x34, X9, X10
-	VORPD     constants<>+672(SB), X10, X10
-	VSUBPD    constants<>+672(SB), X10, X10
-	VSUBPD    constants<>+704(SB), X10, X10
-	VANDPD    constants<>+736(SB), X9, X9
-	VPADDQ    constants<>+768(SB), X9, X9
-	VSUBPD    constants<>+800(SB), X9, X9
+	VCMPPD    $0x11, constants<>+832(SB), X6, X9
+	VMULPD    constants<>+928(SB), X6, X10
+	VBLENDVPD X9, X10, X6, X10
+	VPADDQ    constants<>+640(SB), X10, X10
+	VPSRLQ    $0x34, X10, X11
+	VORPD     constants<>+672(SB), X11, X11
+	VSUBPD    constants<>+672(SB), X11, X11
+	VSUBPD    constants<>+704(SB), X11, X11
+	VANDPD    constants<>+736(SB), X10, X10
+	VPADDQ    constants<>+768(SB), X10, X10
+	VSUBPD    constants<>+800(SB), X10, X10
+	VMOVUPD   X11, X8
 	VMOVUPD   X10, X7
-	VMOVUPD   X9, X6
-	VSUBPD    constants<>+960(SB), X7, X9
-	VBLENDVPD X8, X9, X7, X7
-	VCMPPD    $0x00, constants<>+0(SB), X5, X8
-	VCMPPD    $0x11, constants<>+0(SB), X5, X9
-	VCMPPD    $0x12, constants<>+864(SB), X5, X10
-	VBLENDVPD X10, X7, X5, X10
-	VBLENDVPD X9, constants<>+992(SB), X10, X9
-	VBLENDVPD X8, constants<>+1024(SB), X9, X7
+	VSUBPD    constants<>+960(SB), X8, X10
+	VBLENDVPD X9, X10, X8, X8
+	VCMPPD    $0x00, constants<>+0(SB), X6, X9
+	VCMPPD    $0x11, constants<>+0(SB), X6, X10
+	VCMPPD    $0x12, constants<>+864(SB), X6, X11
+	VBLENDVPD X11, X8, X6, X11
+	VBLENDVPD X10, constants<>+992(SB), X11, X10
+	VBLENDVPD X9, constants<>+1024(SB), X10, X8
 
 none188:
-	VADDPD       constants<>+576(SB), X6, X5
-	VDIVPD       X5, X6, X5
-	VMULPD       X5, X5, X8
-	VMOVDDUP     constants<>+1056(SB), X9
-	VFMADD213PD  constants<>+1088(SB), X8, X9
-	VFMADD213PD  constants<>+1120(SB), X8, X9
-	VFMADD213PD  constants<>+1152(SB), X8, X9
-	VFMADD213PD  constants<>+1184(SB), X8, X9
-	VFMADD213PD  constants<>+1216(SB), X8, X9
-	VFMADD213PD  constants<>+1248(SB), X8, X9
-	VFNMADD132PD X9, X6, X8
-	VMULPD       constants<>+1280(SB), X7, X9
-	VFNMADD132PD X8, X9, X5
-	VADDPD       X5, X6, X6
-	VFMADD132PD  constants<>+1312(SB), X6, X7
-	VADDPD       X7, X4, X4
-	VCMPPD       $0x11, constants<>+32(SB), X4, X5
-	VCMPPD       $0x11, constants<>+64(SB), X4, X6
+	VADDPD       constants<>+576(SB), X7, X6
+	VDIVPD       X6, X7, X6
+	VMULPD       X6, X6, X9
+	VMOVDDUP     constants<>+1056(SB), X10
+	VFMADD213PD  constants<>+1088(SB), X9, X10
+	VFMADD213PD  constants<>+1120(SB), X9, X10
+	VFMADD213PD  constants<>+1152(SB), X9, X10
+	VFMADD213PD  constants<>+1184(SB), X9, X10
+	VFMADD213PD  constants<>+1216(SB), X9, X10
+	VFMADD213PD  constants<>+1248(SB), X9, X10
+	VFNMADD132PD X10, X7, X9
+	VMULPD       constants<>+1280(SB), X8, X10
+	VFNMADD132PD X9, X10, X6
+	VADDPD       X6, X7, X7
+	VFMADD132PD  constants<>+1312(SB), X7, X8
+	VADDPD       X8, X5, X5
+	VCMPPD       $0x11, constants<>+32(SB), X5, X6
+	VCMPPD       $0x11, constants<>+64(SB), X5, X7
 	VMOVDDUP     constants<>+96(SB), X1
-	VMINPD       X4, X1, X7
+	VMINPD       X5, X1, X8
 	VMOVDDUP     constants<>+64(SB), X1
-	VMAXPD       X7, X1, X7
-	VMOVDDUP     constants<>+128(SB), X8
-	VFMADD213PD  constants<>+160(SB), X7, X8
-	VMOVUPD      X8, X9
-	VPSLLQ       $0x34, X9, X9
-	VANDNPD      X9, X6, X6
-	VSUBPD       constants<>+160(SB), X8, X8
-	VFMADD231PD  constants<>+192(SB), X8, X7
-	VFMADD132PD  constants<>+224(SB), X7, X8
-	VMULPD       X8, X8, X7
-	VMOVDDUP     constants<>+256(SB), X9
-	VFMADD213PD  constants<>+288(SB), X7, X9
-	VFMADD213PD  constants<>+320(SB), X7, X9
-	VFMADD213PD  constants<>+352(SB), X7, X9
-	VFMADD213PD  constants<>+384(SB), X7, X9
-	VMOVDDUP     constants<>+416(SB), X10
-	VFMADD213PD  constants<>+448(SB), X7, X10
-	VFMADD213PD  constants<>+480(SB), X7, X10
-	VFMADD213PD  constants<>+512(SB), X7, X10
-	VFMADD213PD  constants<>+544(SB), X7, X10
-	VFMADD132PD  X8, X9, X10
-	VADDPD       X8, X8, X8
-	VFMADD132PD  X7, X8, X10
-	VADDPD       constants<>+576(SB), X10, X10
-	VMULPD       X6, X10, X10
-	VBLENDVPD    X5, X4, X10, X5
-	MOVQ         R13, R14
-	IMULQ        DI, R14
-	VMOVDDUP     (R9)(R14*1), X4
-	VBLENDVPD    X2, X5, X4, X5
-	VMOVSD       X5, (R9)(R14*1)
-	ADDQ         $+1, R13
-	CMPQ         R13, BX
+	VMAXPD       X8, X1, X8
+	VMOVDDUP     constants<>+128(SB), X9
+	VFMADD213PD  constants<>+160(SB), X8, X9
+	VMOVUPD      X9, X10
+	VPSLLQ       $0x34, X10, X10
+	VANDNPD      X10, X7, X7
+	VSUBPD       constants<>+160(SB), X9, X9
+	VFMADD231PD  constants<>+192(SB), X9, X8
+	VFMADD132PD  constants<>+224(SB), X8, X9
+	VMULPD       X9, X9, X8
+	VMOVDDUP     constants<>+256(SB), X10
+	VFMADD213PD  constants<>+288(SB), X8, X10
+	VFMADD213PD  constants<>+320(SB), X8, X10
+	VFMADD213PD  constants<>+352(SB), X8, X10
+	VFMADD213PD  constants<>+384(SB), X8, X10
+	VMOVDDUP     constants<>+416(SB), X11
+	VFMADD213PD  constants<>+448(SB), X8, X11
+	VFMADD213PD  constants<>+480(SB), X8, X11
+	VFMADD213PD  constants<>+512(SB), X8, X11
+	VFMADD213PD  constants<>+544(SB), X8, X11
+	VFMADD132PD  X9, X10, X11
+	VADDPD       X9, X9, X9
+	VFMADD132PD  X8, X9, X11
+	VADDPD       constants<>+576(SB), X11, X11
+	VMULPD       X7, X11, X11
+	VBLENDVPD    X6, X5, X11, X6
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	VMOVDDUP     (R10)(R13*1), X5
+	VBLENDVPD    X4, X6, X5, X6
+	VMOVSD       X6, (R10)(R13*1)
+	ADDQ         $+1, R12
+	CMPQ         R12, BX
 	JLT          loop182
 
 end183:
-	VCMPPD      $0x11, constants<>+32(SB), X3, X4
-	VCMPPD      $0x11, constants<>+64(SB), X3, X5
+	VCMPPD      $0x11, constants<>+32(SB), X3, X5
+	VCMPPD      $0x11, constants<>+64(SB), X3, X6
 	VMOVDDUP    constants<>+96(SB), X1
-	VMINPD      X3, X1, X6
+	VMINPD      X3, X1, X7
 	VMOVDDUP    constants<>+64(SB), X1
-	VMAXPD      X6, X1, X6
-	VMOVDDUP    constants<>+128(SB), X7
-	VFMADD213PD constants<>+160(SB), X6, X7
-	VMOVUPD     X7, X8
-	VPSLLQ      $0x34, X8, X8
-	VANDNPD     X8, X5, X5
-	VSUBPD      constants<>+160(SB), X7, X7
-	VFMADD231PD constants<>+192(SB), X7, X6
-	VFMADD132PD constants<>+224(SB), X6, X7
-	VMULPD      X7, X7, X6
-	VMOVDDUP    constants<>+256(SB), X8
-	VFMADD213PD constants<>+288(SB), X6, X8
-	VFMADD213PD constants<>+320(SB), X6, X8
-	VFMADD213PD constants<>+352(SB), X6, X8
-	VFMADD213PD constants<>+384(SB), X6, X8
-	VMOVDDUP    constants<>+416(SB), X9
-	VFMADD213PD constants<>+448(SB), X6, X9
-	VFMADD213PD constants<>+480(SB), X6, X9
-	VFMADD213PD constants<>+512(SB), X6, X9
-	VFMADD213PD constants<>+544(SB), X6, X9
-	VFMADD132PD X7, X8, X9
-	VADDPD      X7, X7, X7
-	VFMADD132PD X6, X7, X9
-	VADDPD      constants<>+576(SB), X9, X9
-	VMULPD      X5, X9, X9
-	VBLENDVPD   X4, X3, X9, X4
-	MOVQ        48(SP), AX
-	MOVQ        56(SP), CX
-	VMOVDDUP    (AX)(CX*1), X3
-	VBLENDVPD   X2, X4, X3, X2
-	MOVQ        48(SP), AX
-	MOVQ        56(SP), CX
-	VMOVSD      X2, (AX)(CX*1)
+	VMAXPD      X7, X1, X7
+	VMOVDDUP    constants<>+128(SB), X8
+	VFMADD213PD constants<>+160(SB), X7, X8
+	VMOVUPD     X8, X9
+	VPSLLQ      $0x34, X9, X9
+	VANDNPD     X9, X6, X6
+	VSUBPD      constants<>+160(SB), X8, X8
+	VFMADD231PD constants<>+192(SB), X8, X7
+	VFMADD132PD constants<>+224(SB), X7, X8
+	VMULPD      X8, X8, X7
+	VMOVDDUP    constants<>+256(SB), X9
+	VFMADD213PD constants<>+288(SB), X7, X9
+	VFMADD213PD constants<>+320(SB), X7, X9
+	VFMADD213PD constants<>+352(SB), X7, X9
+	VFMADD213PD constants<>+384(SB), X7, X9
+	VMOVDDUP    constants<>+416(SB), X10
+	VFMADD213PD constants<>+448(SB), X7, X10
+	VFMADD213PD constants<>+480(SB), X7, X10
+	VFMADD213PD constants<>+512(SB), X7, X10
+	VFMADD213PD constants<>+544(SB), X7, X10
+	VFMADD132PD X8, X9, X10
+	VADDPD      X8, X8, X8
+	VFMADD132PD X7, X8, X10
+	VADDPD      constants<>+576(SB), X10, X10
+	VMULPD      X6, X10, X10
+	VBLENDVPD   X5, X3, X10, X5
+	VBLENDVPD   X4, X5, X2, X2
 
 none175:
-	ADDQ $+1, R12
-	CMPQ R12, DX
-	JLT  loop161
+	MOVQ   56(SP), AX
+	MOVQ   64(SP), CX
+	VMOVSD X2, (AX)(CX*1)
+	ADDQ   DI, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 24(SP)
+	JLT    loop161
 
 end162:
 	ADDQ $0x00000008, SI

@@ -15,6 +15,18 @@ func TileAVX512(width int, dstArg *float64, dstLen int, xArg *float64)
 func TileAVX2(width int, dstArg *float64, dstLen int, xArg *float64)
 
 //go:noescape
+func GatherRowsAVX512(width int, dstArg *float64, xArg *float64, rowsArg *int, rowsLen int)
+
+//go:noescape
+func GatherRowsAVX2(width int, dstArg *float64, xArg *float64, rowsArg *int, rowsLen int)
+
+//go:noescape
+func ScatterRowsAVX512(width int, sumsArg *float64, xArg *float64, rowsArg *int, rowsLen int)
+
+//go:noescape
+func ScatterRowsAVX2(width int, sumsArg *float64, xArg *float64, rowsArg *int, rowsLen int)
+
+//go:noescape
 func AddOuterAVX512(width int, dstArg *float64, dstLen int, baseArg *float64, columnArg *float64, xArg *float64)
 
 //go:noescape

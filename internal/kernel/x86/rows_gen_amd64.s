@@ -640,6 +640,749 @@ end22:
 done20:
 	RET
 
+// func GatherRowsAVX512(width int, dstArg *float64, xArg *float64, rowsArg *int, rowsLen int)
+TEXT ·GatherRowsAVX512(SB), $0-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow2
+
+	// 4 × 8 lanes at a time
+lanes3:
+	LEAQ 256(SI), AX
+	CMPQ AX, DI
+	JGT  done4
+	MOVQ rowsLen+32(FP), BX
+	MOVQ rowsArg+24(FP), DX
+	MOVQ xArg+16(FP), R8
+	ADDQ SI, R8
+	MOVQ dstArg+8(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end6
+
+loop5:
+	IMUL3Q  $0x00000008, R10, R11
+	MOVQ    (DX)(R11*1), R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Z2
+	VMOVUPD 64(R8)(R11*1), Z3
+	VMOVUPD 128(R8)(R11*1), Z4
+	VMOVUPD 192(R8)(R11*1), Z5
+	MOVQ    R10, R11
+	IMULQ   DI, R11
+	VMOVUPD Z2, (R9)(R11*1)
+	VMOVUPD Z3, 64(R9)(R11*1)
+	VMOVUPD Z4, 128(R9)(R11*1)
+	VMOVUPD Z5, 192(R9)(R11*1)
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
+	JLT     loop5
+
+end6:
+	ADDQ $0x00000100, SI
+	JMP  lanes3
+
+done4:
+	// 2 × 8 lanes at a time
+lanes7:
+	LEAQ 128(SI), AX
+	CMPQ AX, DI
+	JGT  done8
+	MOVQ rowsLen+32(FP), BX
+	MOVQ rowsArg+24(FP), DX
+	MOVQ xArg+16(FP), R8
+	ADDQ SI, R8
+	MOVQ dstArg+8(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end10
+
+loop9:
+	IMUL3Q  $0x00000008, R10, R11
+	MOVQ    (DX)(R11*1), R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Z2
+	VMOVUPD 64(R8)(R11*1), Z3
+	MOVQ    R10, R11
+	IMULQ   DI, R11
+	VMOVUPD Z2, (R9)(R11*1)
+	VMOVUPD Z3, 64(R9)(R11*1)
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
+	JLT     loop9
+
+end10:
+	ADDQ $0x00000080, SI
+	JMP  lanes7
+
+done8:
+	// 1 × 8 lanes at a time
+lanes11:
+	LEAQ 64(SI), AX
+	CMPQ AX, DI
+	JGT  done12
+	MOVQ rowsLen+32(FP), BX
+	MOVQ rowsArg+24(FP), DX
+	MOVQ xArg+16(FP), R8
+	ADDQ SI, R8
+	MOVQ dstArg+8(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end14
+
+loop13:
+	IMUL3Q  $0x00000008, R10, R11
+	MOVQ    (DX)(R11*1), R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Z2
+	MOVQ    R10, R11
+	IMULQ   DI, R11
+	VMOVUPD Z2, (R9)(R11*1)
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
+	JLT     loop13
+
+end14:
+	ADDQ $0x00000040, SI
+	JMP  lanes11
+
+done12:
+	// 1 × 4 lanes at a time
+lanes15:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  done16
+	MOVQ rowsLen+32(FP), BX
+	MOVQ rowsArg+24(FP), DX
+	MOVQ xArg+16(FP), R8
+	ADDQ SI, R8
+	MOVQ dstArg+8(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end18
+
+loop17:
+	IMUL3Q  $0x00000008, R10, R11
+	MOVQ    (DX)(R11*1), R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Y2
+	MOVQ    R10, R11
+	IMULQ   DI, R11
+	VMOVUPD Y2, (R9)(R11*1)
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
+	JLT     loop17
+
+end18:
+	ADDQ $0x00000020, SI
+	JMP  lanes15
+
+done16:
+	VZEROUPPER
+
+narrow2:
+	// 1 × 1 lanes at a time
+lanes19:
+	LEAQ 8(SI), AX
+	CMPQ AX, DI
+	JGT  done20
+	MOVQ rowsLen+32(FP), BX
+	MOVQ rowsArg+24(FP), DX
+	MOVQ xArg+16(FP), R8
+	ADDQ SI, R8
+	MOVQ dstArg+8(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end22
+
+loop21:
+	IMUL3Q   $0x00000008, R10, R11
+	MOVQ     (DX)(R11*1), R11
+	IMULQ    DI, R11
+	VMOVDDUP (R8)(R11*1), X2
+	MOVQ     R10, R11
+	IMULQ    DI, R11
+	VMOVSD   X2, (R9)(R11*1)
+	ADDQ     $+1, R10
+	CMPQ     R10, BX
+	JLT      loop21
+
+end22:
+	ADDQ $0x00000008, SI
+	JMP  lanes19
+
+done20:
+	RET
+
+// func GatherRowsAVX2(width int, dstArg *float64, xArg *float64, rowsArg *int, rowsLen int)
+TEXT ·GatherRowsAVX2(SB), $0-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+	CMPQ DI, $+16
+	JGE  wide1
+	MOVQ rowsLen+32(FP), BX
+	MOVQ rowsArg+24(FP), DX
+	MOVQ xArg+16(FP), R8
+	MOVQ dstArg+8(FP), R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end4
+
+loop3:
+	IMUL3Q   $0x00000008, R10, R11
+	MOVQ     (DX)(R11*1), R11
+	IMUL3Q   $0x00000008, R11, R11
+	VMOVDDUP (R8)(R11*1), X2
+	IMUL3Q   $0x00000008, R10, R11
+	VMOVSD   X2, (R9)(R11*1)
+	ADDQ     $+1, R10
+	CMPQ     R10, BX
+	JLT      loop3
+
+end4:
+	RET
+
+other2:
+wide1:
+general5:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow6
+
+	// 4 × 4 lanes at a time
+lanes7:
+	LEAQ 128(SI), AX
+	CMPQ AX, DI
+	JGT  done8
+	MOVQ rowsLen+32(FP), BX
+	MOVQ rowsArg+24(FP), DX
+	MOVQ xArg+16(FP), R8
+	ADDQ SI, R8
+	MOVQ dstArg+8(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end10
+
+loop9:
+	IMUL3Q  $0x00000008, R10, R11
+	MOVQ    (DX)(R11*1), R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Y2
+	VMOVUPD 32(R8)(R11*1), Y3
+	VMOVUPD 64(R8)(R11*1), Y4
+	VMOVUPD 96(R8)(R11*1), Y5
+	MOVQ    R10, R11
+	IMULQ   DI, R11
+	VMOVUPD Y2, (R9)(R11*1)
+	VMOVUPD Y3, 32(R9)(R11*1)
+	VMOVUPD Y4, 64(R9)(R11*1)
+	VMOVUPD Y5, 96(R9)(R11*1)
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
+	JLT     loop9
+
+end10:
+	ADDQ $0x00000080, SI
+	JMP  lanes7
+
+done8:
+	// 2 × 4 lanes at a time
+lanes11:
+	LEAQ 64(SI), AX
+	CMPQ AX, DI
+	JGT  done12
+	MOVQ rowsLen+32(FP), BX
+	MOVQ rowsArg+24(FP), DX
+	MOVQ xArg+16(FP), R8
+	ADDQ SI, R8
+	MOVQ dstArg+8(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end14
+
+loop13:
+	IMUL3Q  $0x00000008, R10, R11
+	MOVQ    (DX)(R11*1), R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Y2
+	VMOVUPD 32(R8)(R11*1), Y3
+	MOVQ    R10, R11
+	IMULQ   DI, R11
+	VMOVUPD Y2, (R9)(R11*1)
+	VMOVUPD Y3, 32(R9)(R11*1)
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
+	JLT     loop13
+
+end14:
+	ADDQ $0x00000040, SI
+	JMP  lanes11
+
+done12:
+	// 1 × 4 lanes at a time
+lanes15:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  done16
+	MOVQ rowsLen+32(FP), BX
+	MOVQ rowsArg+24(FP), DX
+	MOVQ xArg+16(FP), R8
+	ADDQ SI, R8
+	MOVQ dstArg+8(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end18
+
+loop17:
+	IMUL3Q  $0x00000008, R10, R11
+	MOVQ    (DX)(R11*1), R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Y2
+	MOVQ    R10, R11
+	IMULQ   DI, R11
+	VMOVUPD Y2, (R9)(R11*1)
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
+	JLT     loop17
+
+end18:
+	ADDQ $0x00000020, SI
+	JMP  lanes15
+
+done16:
+	VZEROUPPER
+
+narrow6:
+	// 1 × 1 lanes at a time
+lanes19:
+	LEAQ 8(SI), AX
+	CMPQ AX, DI
+	JGT  done20
+	MOVQ rowsLen+32(FP), BX
+	MOVQ rowsArg+24(FP), DX
+	MOVQ xArg+16(FP), R8
+	ADDQ SI, R8
+	MOVQ dstArg+8(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end22
+
+loop21:
+	IMUL3Q   $0x00000008, R10, R11
+	MOVQ     (DX)(R11*1), R11
+	IMULQ    DI, R11
+	VMOVDDUP (R8)(R11*1), X2
+	MOVQ     R10, R11
+	IMULQ    DI, R11
+	VMOVSD   X2, (R9)(R11*1)
+	ADDQ     $+1, R10
+	CMPQ     R10, BX
+	JLT      loop21
+
+end22:
+	ADDQ $0x00000008, SI
+	JMP  lanes19
+
+done20:
+	RET
+
+// func ScatterRowsAVX512(width int, sumsArg *float64, xArg *float64, rowsArg *int, rowsLen int)
+TEXT ·ScatterRowsAVX512(SB), $0-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow2
+
+	// 4 × 8 lanes at a time
+lanes3:
+	LEAQ 256(SI), AX
+	CMPQ AX, DI
+	JGT  done4
+	MOVQ rowsLen+32(FP), BX
+	MOVQ rowsArg+24(FP), DX
+	MOVQ sumsArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ xArg+16(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end6
+
+loop5:
+	IMUL3Q  $0x00000008, R10, R11
+	MOVQ    (DX)(R11*1), R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Z2
+	VMOVUPD 64(R8)(R11*1), Z3
+	VMOVUPD 128(R8)(R11*1), Z4
+	VMOVUPD 192(R8)(R11*1), Z5
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	VADDPD  (R9)(R12*1), Z2, Z2
+	VADDPD  64(R9)(R12*1), Z3, Z3
+	VADDPD  128(R9)(R12*1), Z4, Z4
+	VADDPD  192(R9)(R12*1), Z5, Z5
+	VMOVUPD Z2, (R8)(R11*1)
+	VMOVUPD Z3, 64(R8)(R11*1)
+	VMOVUPD Z4, 128(R8)(R11*1)
+	VMOVUPD Z5, 192(R8)(R11*1)
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
+	JLT     loop5
+
+end6:
+	ADDQ $0x00000100, SI
+	JMP  lanes3
+
+done4:
+	// 2 × 8 lanes at a time
+lanes7:
+	LEAQ 128(SI), AX
+	CMPQ AX, DI
+	JGT  done8
+	MOVQ rowsLen+32(FP), BX
+	MOVQ rowsArg+24(FP), DX
+	MOVQ sumsArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ xArg+16(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end10
+
+loop9:
+	IMUL3Q  $0x00000008, R10, R11
+	MOVQ    (DX)(R11*1), R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Z2
+	VMOVUPD 64(R8)(R11*1), Z3
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	VADDPD  (R9)(R12*1), Z2, Z2
+	VADDPD  64(R9)(R12*1), Z3, Z3
+	VMOVUPD Z2, (R8)(R11*1)
+	VMOVUPD Z3, 64(R8)(R11*1)
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
+	JLT     loop9
+
+end10:
+	ADDQ $0x00000080, SI
+	JMP  lanes7
+
+done8:
+	// 1 × 8 lanes at a time
+lanes11:
+	LEAQ 64(SI), AX
+	CMPQ AX, DI
+	JGT  done12
+	MOVQ rowsLen+32(FP), BX
+	MOVQ rowsArg+24(FP), DX
+	MOVQ sumsArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ xArg+16(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end14
+
+loop13:
+	IMUL3Q  $0x00000008, R10, R11
+	MOVQ    (DX)(R11*1), R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Z2
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	VADDPD  (R9)(R12*1), Z2, Z2
+	VMOVUPD Z2, (R8)(R11*1)
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
+	JLT     loop13
+
+end14:
+	ADDQ $0x00000040, SI
+	JMP  lanes11
+
+done12:
+	// 1 × 4 lanes at a time
+lanes15:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  done16
+	MOVQ rowsLen+32(FP), BX
+	MOVQ rowsArg+24(FP), DX
+	MOVQ sumsArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ xArg+16(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end18
+
+loop17:
+	IMUL3Q  $0x00000008, R10, R11
+	MOVQ    (DX)(R11*1), R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Y2
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	VADDPD  (R9)(R12*1), Y2, Y2
+	VMOVUPD Y2, (R8)(R11*1)
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
+	JLT     loop17
+
+end18:
+	ADDQ $0x00000020, SI
+	JMP  lanes15
+
+done16:
+	VZEROUPPER
+
+narrow2:
+	// 1 × 1 lanes at a time
+lanes19:
+	LEAQ 8(SI), AX
+	CMPQ AX, DI
+	JGT  done20
+	MOVQ rowsLen+32(FP), BX
+	MOVQ rowsArg+24(FP), DX
+	MOVQ sumsArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ xArg+16(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end22
+
+loop21:
+	IMUL3Q   $0x00000008, R10, R11
+	MOVQ     (DX)(R11*1), R11
+	IMULQ    DI, R11
+	VMOVDDUP (R8)(R11*1), X2
+	MOVQ     R10, R12
+	IMULQ    DI, R12
+	VMOVDDUP (R9)(R12*1), X3
+	VADDPD   X3, X2, X2
+	VMOVSD   X2, (R8)(R11*1)
+	ADDQ     $+1, R10
+	CMPQ     R10, BX
+	JLT      loop21
+
+end22:
+	ADDQ $0x00000008, SI
+	JMP  lanes19
+
+done20:
+	RET
+
+// func ScatterRowsAVX2(width int, sumsArg *float64, xArg *float64, rowsArg *int, rowsLen int)
+TEXT ·ScatterRowsAVX2(SB), $0-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+	CMPQ DI, $+16
+	JGE  wide1
+	MOVQ rowsLen+32(FP), BX
+	MOVQ rowsArg+24(FP), DX
+	MOVQ sumsArg+8(FP), R8
+	MOVQ xArg+16(FP), R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end4
+
+loop3:
+	IMUL3Q   $0x00000008, R10, R11
+	MOVQ     (DX)(R11*1), R11
+	IMUL3Q   $0x00000008, R11, R11
+	VMOVDDUP (R8)(R11*1), X2
+	IMUL3Q   $0x00000008, R10, R12
+	VMOVDDUP (R9)(R12*1), X3
+	VADDPD   X3, X2, X2
+	VMOVSD   X2, (R8)(R11*1)
+	ADDQ     $+1, R10
+	CMPQ     R10, BX
+	JLT      loop3
+
+end4:
+	RET
+
+other2:
+wide1:
+general5:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow6
+
+	// 4 × 4 lanes at a time
+lanes7:
+	LEAQ 128(SI), AX
+	CMPQ AX, DI
+	JGT  done8
+	MOVQ rowsLen+32(FP), BX
+	MOVQ rowsArg+24(FP), DX
+	MOVQ sumsArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ xArg+16(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end10
+
+loop9:
+	IMUL3Q  $0x00000008, R10, R11
+	MOVQ    (DX)(R11*1), R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Y2
+	VMOVUPD 32(R8)(R11*1), Y3
+	VMOVUPD 64(R8)(R11*1), Y4
+	VMOVUPD 96(R8)(R11*1), Y5
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	VADDPD  (R9)(R12*1), Y2, Y2
+	VADDPD  32(R9)(R12*1), Y3, Y3
+	VADDPD  64(R9)(R12*1), Y4, Y4
+	VADDPD  96(R9)(R12*1), Y5, Y5
+	VMOVUPD Y2, (R8)(R11*1)
+	VMOVUPD Y3, 32(R8)(R11*1)
+	VMOVUPD Y4, 64(R8)(R11*1)
+	VMOVUPD Y5, 96(R8)(R11*1)
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
+	JLT     loop9
+
+end10:
+	ADDQ $0x00000080, SI
+	JMP  lanes7
+
+done8:
+	// 2 × 4 lanes at a time
+lanes11:
+	LEAQ 64(SI), AX
+	CMPQ AX, DI
+	JGT  done12
+	MOVQ rowsLen+32(FP), BX
+	MOVQ rowsArg+24(FP), DX
+	MOVQ sumsArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ xArg+16(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end14
+
+loop13:
+	IMUL3Q  $0x00000008, R10, R11
+	MOVQ    (DX)(R11*1), R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Y2
+	VMOVUPD 32(R8)(R11*1), Y3
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	VADDPD  (R9)(R12*1), Y2, Y2
+	VADDPD  32(R9)(R12*1), Y3, Y3
+	VMOVUPD Y2, (R8)(R11*1)
+	VMOVUPD Y3, 32(R8)(R11*1)
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
+	JLT     loop13
+
+end14:
+	ADDQ $0x00000040, SI
+	JMP  lanes11
+
+done12:
+	// 1 × 4 lanes at a time
+lanes15:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  done16
+	MOVQ rowsLen+32(FP), BX
+	MOVQ rowsArg+24(FP), DX
+	MOVQ sumsArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ xArg+16(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end18
+
+loop17:
+	IMUL3Q  $0x00000008, R10, R11
+	MOVQ    (DX)(R11*1), R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Y2
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	VADDPD  (R9)(R12*1), Y2, Y2
+	VMOVUPD Y2, (R8)(R11*1)
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
+	JLT     loop17
+
+end18:
+	ADDQ $0x00000020, SI
+	JMP  lanes15
+
+done16:
+	VZEROUPPER
+
+narrow6:
+	// 1 × 1 lanes at a time
+lanes19:
+	LEAQ 8(SI), AX
+	CMPQ AX, DI
+	JGT  done20
+	MOVQ rowsLen+32(FP), BX
+	MOVQ rowsArg+24(FP), DX
+	MOVQ sumsArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ xArg+16(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end22
+
+loop21:
+	IMUL3Q   $0x00000008, R10, R11
+	MOVQ     (DX)(R11*1), R11
+	IMULQ    DI, R11
+	VMOVDDUP (R8)(R11*1), X2
+	MOVQ     R10, R12
+	IMULQ    DI, R12
+	VMOVDDUP (R9)(R12*1), X3
+	VADDPD   X3, X2, X2
+	VMOVSD   X2, (R8)(R11*1)
+	ADDQ     $+1, R10
+	CMPQ     R10, BX
+	JLT      loop21
+
+end22:
+	ADDQ $0x00000008, SI
+	JMP  lanes19
+
+done20:
+	RET
+
 // func AddOuterAVX512(width int, dstArg *float64, dstLen int, baseArg *float64, columnArg *float64, xArg *float64)
 TEXT ·AddOuterAVX512(SB), $0-48
 	XORQ SI, SI

@@ -160,110 +160,110 @@ DATA constants<>+1216(SB)/8, $0x4028000000000000
 DATA constants<>+1224(SB)/8, $0x4028000000000000
 DATA constants<>+1232(SB)/8, $0x4028000000000000
 DATA constants<>+1240(SB)/8, $0x4028000000000000
-DATA constants<>+1248(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1256(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1264(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1272(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1280(SB)/8, $0x4010000000000000
-DATA constants<>+1288(SB)/8, $0x4010000000000000
-DATA constants<>+1296(SB)/8, $0x4010000000000000
-DATA constants<>+1304(SB)/8, $0x4010000000000000
-DATA constants<>+1312(SB)/8, $0xbff0000000000000
-DATA constants<>+1320(SB)/8, $0xbff0000000000000
-DATA constants<>+1328(SB)/8, $0xbff0000000000000
-DATA constants<>+1336(SB)/8, $0xbff0000000000000
-DATA constants<>+1344(SB)/8, $0x3df5c76542a7432c
-DATA constants<>+1352(SB)/8, $0x3df5c76542a7432c
-DATA constants<>+1360(SB)/8, $0x3df5c76542a7432c
-DATA constants<>+1368(SB)/8, $0x3df5c76542a7432c
-DATA constants<>+1376(SB)/8, $0x3e1d584d6ced0192
-DATA constants<>+1384(SB)/8, $0x3e1d584d6ced0192
-DATA constants<>+1392(SB)/8, $0x3e1d584d6ced0192
-DATA constants<>+1400(SB)/8, $0x3e1d584d6ced0192
-DATA constants<>+1408(SB)/8, $0xbe34f97c6e028a27
-DATA constants<>+1416(SB)/8, $0xbe34f97c6e028a27
-DATA constants<>+1424(SB)/8, $0xbe34f97c6e028a27
-DATA constants<>+1432(SB)/8, $0xbe34f97c6e028a27
-DATA constants<>+1440(SB)/8, $0xbe4e9759599236c9
-DATA constants<>+1448(SB)/8, $0xbe4e9759599236c9
-DATA constants<>+1456(SB)/8, $0xbe4e9759599236c9
-DATA constants<>+1464(SB)/8, $0xbe4e9759599236c9
-DATA constants<>+1472(SB)/8, $0x3e65c457b0680e6b
-DATA constants<>+1480(SB)/8, $0x3e65c457b0680e6b
-DATA constants<>+1488(SB)/8, $0x3e65c457b0680e6b
-DATA constants<>+1496(SB)/8, $0x3e65c457b0680e6b
-DATA constants<>+1504(SB)/8, $0x3e6fa0bfbd608f2e
-DATA constants<>+1512(SB)/8, $0x3e6fa0bfbd608f2e
-DATA constants<>+1520(SB)/8, $0x3e6fa0bfbd608f2e
-DATA constants<>+1528(SB)/8, $0x3e6fa0bfbd608f2e
-DATA constants<>+1536(SB)/8, $0xbe913aa4950a4e9b
-DATA constants<>+1544(SB)/8, $0xbe913aa4950a4e9b
-DATA constants<>+1552(SB)/8, $0xbe913aa4950a4e9b
-DATA constants<>+1560(SB)/8, $0xbe913aa4950a4e9b
-DATA constants<>+1568(SB)/8, $0xbe8429465f964298
-DATA constants<>+1576(SB)/8, $0xbe8429465f964298
-DATA constants<>+1584(SB)/8, $0xbe8429465f964298
-DATA constants<>+1592(SB)/8, $0xbe8429465f964298
-DATA constants<>+1600(SB)/8, $0x3eb8d79deb83fa44
-DATA constants<>+1608(SB)/8, $0x3eb8d79deb83fa44
-DATA constants<>+1616(SB)/8, $0x3eb8d79deb83fa44
-DATA constants<>+1624(SB)/8, $0x3eb8d79deb83fa44
-DATA constants<>+1632(SB)/8, $0x3e878c0ebda03aca
-DATA constants<>+1640(SB)/8, $0x3e878c0ebda03aca
-DATA constants<>+1648(SB)/8, $0x3e878c0ebda03aca
-DATA constants<>+1656(SB)/8, $0x3e878c0ebda03aca
-DATA constants<>+1664(SB)/8, $0xbee26d28c0ca1e8c
-DATA constants<>+1672(SB)/8, $0xbee26d28c0ca1e8c
-DATA constants<>+1680(SB)/8, $0xbee26d28c0ca1e8c
-DATA constants<>+1688(SB)/8, $0xbee26d28c0ca1e8c
-DATA constants<>+1696(SB)/8, $0xbe9fee7d07f0da17
-DATA constants<>+1704(SB)/8, $0xbe9fee7d07f0da17
-DATA constants<>+1712(SB)/8, $0xbe9fee7d07f0da17
-DATA constants<>+1720(SB)/8, $0xbe9fee7d07f0da17
-DATA constants<>+1728(SB)/8, $0x3f0e4a43fdda75df
-DATA constants<>+1736(SB)/8, $0x3f0e4a43fdda75df
-DATA constants<>+1744(SB)/8, $0x3f0e4a43fdda75df
-DATA constants<>+1752(SB)/8, $0x3f0e4a43fdda75df
-DATA constants<>+1760(SB)/8, $0x3f017a41ea479d79
-DATA constants<>+1768(SB)/8, $0x3f017a41ea479d79
-DATA constants<>+1776(SB)/8, $0x3f017a41ea479d79
-DATA constants<>+1784(SB)/8, $0x3f017a41ea479d79
-DATA constants<>+1792(SB)/8, $0xbf3ab8260296e30a
-DATA constants<>+1800(SB)/8, $0xbf3ab8260296e30a
-DATA constants<>+1808(SB)/8, $0xbf3ab8260296e30a
-DATA constants<>+1816(SB)/8, $0xbf3ab8260296e30a
-DATA constants<>+1824(SB)/8, $0xbf4c81718b8a6983
-DATA constants<>+1832(SB)/8, $0xbf4c81718b8a6983
-DATA constants<>+1840(SB)/8, $0xbf4c81718b8a6983
-DATA constants<>+1848(SB)/8, $0xbf4c81718b8a6983
-DATA constants<>+1856(SB)/8, $0x3f5ee2761060f7a6
-DATA constants<>+1864(SB)/8, $0x3f5ee2761060f7a6
-DATA constants<>+1872(SB)/8, $0x3f5ee2761060f7a6
-DATA constants<>+1880(SB)/8, $0x3f5ee2761060f7a6
-DATA constants<>+1888(SB)/8, $0x3f8eec4cc3d28e45
-DATA constants<>+1896(SB)/8, $0x3f8eec4cc3d28e45
-DATA constants<>+1904(SB)/8, $0x3f8eec4cc3d28e45
-DATA constants<>+1912(SB)/8, $0x3f8eec4cc3d28e45
-DATA constants<>+1920(SB)/8, $0x3fa7dff2bff6806a
-DATA constants<>+1928(SB)/8, $0x3fa7dff2bff6806a
-DATA constants<>+1936(SB)/8, $0x3fa7dff2bff6806a
-DATA constants<>+1944(SB)/8, $0x3fa7dff2bff6806a
-DATA constants<>+1952(SB)/8, $0x3fb8c6dbf2cfd169
-DATA constants<>+1960(SB)/8, $0x3fb8c6dbf2cfd169
-DATA constants<>+1968(SB)/8, $0x3fb8c6dbf2cfd169
-DATA constants<>+1976(SB)/8, $0x3fb8c6dbf2cfd169
-DATA constants<>+1984(SB)/8, $0x3fc373e3a893c27a
-DATA constants<>+1992(SB)/8, $0x3fc373e3a893c27a
-DATA constants<>+2000(SB)/8, $0x3fc373e3a893c27a
-DATA constants<>+2008(SB)/8, $0x3fc373e3a893c27a
-DATA constants<>+2016(SB)/8, $0x3fc82b4bb8c94dd0
-DATA constants<>+2024(SB)/8, $0x3fc82b4bb8c94dd0
-DATA constants<>+2032(SB)/8, $0x3fc82b4bb8c94dd0
-DATA constants<>+2040(SB)/8, $0x3fc82b4bb8c94dd0
-DATA constants<>+2048(SB)/8, $0xbfe0000000000000
-DATA constants<>+2056(SB)/8, $0xbfe0000000000000
-DATA constants<>+2064(SB)/8, $0xbfe0000000000000
-DATA constants<>+2072(SB)/8, $0xbfe0000000000000
+DATA constants<>+1248(SB)/8, $0xbfe0000000000000
+DATA constants<>+1256(SB)/8, $0xbfe0000000000000
+DATA constants<>+1264(SB)/8, $0xbfe0000000000000
+DATA constants<>+1272(SB)/8, $0xbfe0000000000000
+DATA constants<>+1280(SB)/8, $0x7fffffffffffffff
+DATA constants<>+1288(SB)/8, $0x7fffffffffffffff
+DATA constants<>+1296(SB)/8, $0x7fffffffffffffff
+DATA constants<>+1304(SB)/8, $0x7fffffffffffffff
+DATA constants<>+1312(SB)/8, $0x4010000000000000
+DATA constants<>+1320(SB)/8, $0x4010000000000000
+DATA constants<>+1328(SB)/8, $0x4010000000000000
+DATA constants<>+1336(SB)/8, $0x4010000000000000
+DATA constants<>+1344(SB)/8, $0xbff0000000000000
+DATA constants<>+1352(SB)/8, $0xbff0000000000000
+DATA constants<>+1360(SB)/8, $0xbff0000000000000
+DATA constants<>+1368(SB)/8, $0xbff0000000000000
+DATA constants<>+1376(SB)/8, $0x3df5c76542a7432c
+DATA constants<>+1384(SB)/8, $0x3df5c76542a7432c
+DATA constants<>+1392(SB)/8, $0x3df5c76542a7432c
+DATA constants<>+1400(SB)/8, $0x3df5c76542a7432c
+DATA constants<>+1408(SB)/8, $0x3e1d584d6ced0192
+DATA constants<>+1416(SB)/8, $0x3e1d584d6ced0192
+DATA constants<>+1424(SB)/8, $0x3e1d584d6ced0192
+DATA constants<>+1432(SB)/8, $0x3e1d584d6ced0192
+DATA constants<>+1440(SB)/8, $0xbe34f97c6e028a27
+DATA constants<>+1448(SB)/8, $0xbe34f97c6e028a27
+DATA constants<>+1456(SB)/8, $0xbe34f97c6e028a27
+DATA constants<>+1464(SB)/8, $0xbe34f97c6e028a27
+DATA constants<>+1472(SB)/8, $0xbe4e9759599236c9
+DATA constants<>+1480(SB)/8, $0xbe4e9759599236c9
+DATA constants<>+1488(SB)/8, $0xbe4e9759599236c9
+DATA constants<>+1496(SB)/8, $0xbe4e9759599236c9
+DATA constants<>+1504(SB)/8, $0x3e65c457b0680e6b
+DATA constants<>+1512(SB)/8, $0x3e65c457b0680e6b
+DATA constants<>+1520(SB)/8, $0x3e65c457b0680e6b
+DATA constants<>+1528(SB)/8, $0x3e65c457b0680e6b
+DATA constants<>+1536(SB)/8, $0x3e6fa0bfbd608f2e
+DATA constants<>+1544(SB)/8, $0x3e6fa0bfbd608f2e
+DATA constants<>+1552(SB)/8, $0x3e6fa0bfbd608f2e
+DATA constants<>+1560(SB)/8, $0x3e6fa0bfbd608f2e
+DATA constants<>+1568(SB)/8, $0xbe913aa4950a4e9b
+DATA constants<>+1576(SB)/8, $0xbe913aa4950a4e9b
+DATA constants<>+1584(SB)/8, $0xbe913aa4950a4e9b
+DATA constants<>+1592(SB)/8, $0xbe913aa4950a4e9b
+DATA constants<>+1600(SB)/8, $0xbe8429465f964298
+DATA constants<>+1608(SB)/8, $0xbe8429465f964298
+DATA constants<>+1616(SB)/8, $0xbe8429465f964298
+DATA constants<>+1624(SB)/8, $0xbe8429465f964298
+DATA constants<>+1632(SB)/8, $0x3eb8d79deb83fa44
+DATA constants<>+1640(SB)/8, $0x3eb8d79deb83fa44
+DATA constants<>+1648(SB)/8, $0x3eb8d79deb83fa44
+DATA constants<>+1656(SB)/8, $0x3eb8d79deb83fa44
+DATA constants<>+1664(SB)/8, $0x3e878c0ebda03aca
+DATA constants<>+1672(SB)/8, $0x3e878c0ebda03aca
+DATA constants<>+1680(SB)/8, $0x3e878c0ebda03aca
+DATA constants<>+1688(SB)/8, $0x3e878c0ebda03aca
+DATA constants<>+1696(SB)/8, $0xbee26d28c0ca1e8c
+DATA constants<>+1704(SB)/8, $0xbee26d28c0ca1e8c
+DATA constants<>+1712(SB)/8, $0xbee26d28c0ca1e8c
+DATA constants<>+1720(SB)/8, $0xbee26d28c0ca1e8c
+DATA constants<>+1728(SB)/8, $0xbe9fee7d07f0da17
+DATA constants<>+1736(SB)/8, $0xbe9fee7d07f0da17
+DATA constants<>+1744(SB)/8, $0xbe9fee7d07f0da17
+DATA constants<>+1752(SB)/8, $0xbe9fee7d07f0da17
+DATA constants<>+1760(SB)/8, $0x3f0e4a43fdda75df
+DATA constants<>+1768(SB)/8, $0x3f0e4a43fdda75df
+DATA constants<>+1776(SB)/8, $0x3f0e4a43fdda75df
+DATA constants<>+1784(SB)/8, $0x3f0e4a43fdda75df
+DATA constants<>+1792(SB)/8, $0x3f017a41ea479d79
+DATA constants<>+1800(SB)/8, $0x3f017a41ea479d79
+DATA constants<>+1808(SB)/8, $0x3f017a41ea479d79
+DATA constants<>+1816(SB)/8, $0x3f017a41ea479d79
+DATA constants<>+1824(SB)/8, $0xbf3ab8260296e30a
+DATA constants<>+1832(SB)/8, $0xbf3ab8260296e30a
+DATA constants<>+1840(SB)/8, $0xbf3ab8260296e30a
+DATA constants<>+1848(SB)/8, $0xbf3ab8260296e30a
+DATA constants<>+1856(SB)/8, $0xbf4c81718b8a6983
+DATA constants<>+1864(SB)/8, $0xbf4c81718b8a6983
+DATA constants<>+1872(SB)/8, $0xbf4c81718b8a6983
+DATA constants<>+1880(SB)/8, $0xbf4c81718b8a6983
+DATA constants<>+1888(SB)/8, $0x3f5ee2761060f7a6
+DATA constants<>+1896(SB)/8, $0x3f5ee2761060f7a6
+DATA constants<>+1904(SB)/8, $0x3f5ee2761060f7a6
+DATA constants<>+1912(SB)/8, $0x3f5ee2761060f7a6
+DATA constants<>+1920(SB)/8, $0x3f8eec4cc3d28e45
+DATA constants<>+1928(SB)/8, $0x3f8eec4cc3d28e45
+DATA constants<>+1936(SB)/8, $0x3f8eec4cc3d28e45
+DATA constants<>+1944(SB)/8, $0x3f8eec4cc3d28e45
+DATA constants<>+1952(SB)/8, $0x3fa7dff2bff6806a
+DATA constants<>+1960(SB)/8, $0x3fa7dff2bff6806a
+DATA constants<>+1968(SB)/8, $0x3fa7dff2bff6806a
+DATA constants<>+1976(SB)/8, $0x3fa7dff2bff6806a
+DATA constants<>+1984(SB)/8, $0x3fb8c6dbf2cfd169
+DATA constants<>+1992(SB)/8, $0x3fb8c6dbf2cfd169
+DATA constants<>+2000(SB)/8, $0x3fb8c6dbf2cfd169
+DATA constants<>+2008(SB)/8, $0x3fb8c6dbf2cfd169
+DATA constants<>+2016(SB)/8, $0x3fc373e3a893c27a
+DATA constants<>+2024(SB)/8, $0x3fc373e3a893c27a
+DATA constants<>+2032(SB)/8, $0x3fc373e3a893c27a
+DATA constants<>+2040(SB)/8, $0x3fc373e3a893c27a
+DATA constants<>+2048(SB)/8, $0x3fc82b4bb8c94dd0
+DATA constants<>+2056(SB)/8, $0x3fc82b4bb8c94dd0
+DATA constants<>+2064(SB)/8, $0x3fc82b4bb8c94dd0
+DATA constants<>+2072(SB)/8, $0x3fc82b4bb8c94dd0
 DATA constants<>+2080(SB)/8, $0xc086200000000000
 DATA constants<>+2088(SB)/8, $0xc086200000000000
 DATA constants<>+2096(SB)/8, $0xc086200000000000
@@ -4866,132 +4866,132 @@ lanes3:
 	VMOVUPD          64(BX), Z3
 	VMOVUPD          128(BX), Z4
 	VMOVUPD          192(BX), Z5
-	VANDPD.BCST      constants<>+1248(SB), Z2, Z6
-	VANDPD.BCST      constants<>+1248(SB), Z3, Z7
-	VANDPD.BCST      constants<>+1248(SB), Z4, Z8
-	VANDPD.BCST      constants<>+1248(SB), Z5, Z9
-	VADDPD.BCST      constants<>+1280(SB), Z6, Z6
-	VADDPD.BCST      constants<>+1280(SB), Z7, Z7
-	VADDPD.BCST      constants<>+1280(SB), Z8, Z8
-	VADDPD.BCST      constants<>+1280(SB), Z9, Z9
-	VBROADCASTSD     constants<>+1280(SB), Z1
-	VDIVPD           Z6, Z1, Z6
-	VBROADCASTSD     constants<>+1280(SB), Z1
-	VDIVPD           Z7, Z1, Z7
-	VBROADCASTSD     constants<>+1280(SB), Z1
+	VMULPD.BCST      constants<>+1248(SB), Z2, Z6
+	VMULPD.BCST      constants<>+1248(SB), Z3, Z7
+	VMULPD.BCST      constants<>+1248(SB), Z4, Z0
+	VMOVUPD          Z0, (SP)
+	VMULPD.BCST      constants<>+1248(SB), Z5, Z0
+	VMOVUPD          Z0, 64(SP)
+	VANDPD.BCST      constants<>+1280(SB), Z2, Z8
+	VANDPD.BCST      constants<>+1280(SB), Z3, Z9
+	VANDPD.BCST      constants<>+1280(SB), Z4, Z10
+	VANDPD.BCST      constants<>+1280(SB), Z5, Z11
+	VADDPD.BCST      constants<>+1312(SB), Z8, Z8
+	VADDPD.BCST      constants<>+1312(SB), Z9, Z9
+	VADDPD.BCST      constants<>+1312(SB), Z10, Z10
+	VADDPD.BCST      constants<>+1312(SB), Z11, Z11
+	VBROADCASTSD     constants<>+1312(SB), Z1
 	VDIVPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+1280(SB), Z1
+	VBROADCASTSD     constants<>+1312(SB), Z1
 	VDIVPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+512(SB), Z10
-	VFMADD213PD.BCST constants<>+1312(SB), Z6, Z10
-	VBROADCASTSD     constants<>+512(SB), Z11
-	VFMADD213PD.BCST constants<>+1312(SB), Z7, Z11
+	VBROADCASTSD     constants<>+1312(SB), Z1
+	VDIVPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+1312(SB), Z1
+	VDIVPD           Z11, Z1, Z11
 	VBROADCASTSD     constants<>+512(SB), Z12
-	VFMADD213PD.BCST constants<>+1312(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+1344(SB), Z8, Z12
 	VBROADCASTSD     constants<>+512(SB), Z13
-	VFMADD213PD.BCST constants<>+1312(SB), Z9, Z13
-	VBROADCASTSD     constants<>+1344(SB), Z14
-	VFMADD213PD.BCST constants<>+1376(SB), Z10, Z14
-	VBROADCASTSD     constants<>+1344(SB), Z15
-	VFMADD213PD.BCST constants<>+1376(SB), Z11, Z15
-	VBROADCASTSD     constants<>+1344(SB), Z16
-	VFMADD213PD.BCST constants<>+1376(SB), Z12, Z16
-	VBROADCASTSD     constants<>+1344(SB), Z17
-	VFMADD213PD.BCST constants<>+1376(SB), Z13, Z17
-	VFMADD213PD.BCST constants<>+1408(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+1408(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+1344(SB), Z9, Z13
+	VBROADCASTSD     constants<>+512(SB), Z14
+	VFMADD213PD.BCST constants<>+1344(SB), Z10, Z14
+	VBROADCASTSD     constants<>+512(SB), Z15
+	VFMADD213PD.BCST constants<>+1344(SB), Z11, Z15
+	VBROADCASTSD     constants<>+1376(SB), Z16
 	VFMADD213PD.BCST constants<>+1408(SB), Z12, Z16
+	VBROADCASTSD     constants<>+1376(SB), Z17
 	VFMADD213PD.BCST constants<>+1408(SB), Z13, Z17
-	VFMADD213PD.BCST constants<>+1440(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+1440(SB), Z11, Z15
+	VBROADCASTSD     constants<>+1376(SB), Z18
+	VFMADD213PD.BCST constants<>+1408(SB), Z14, Z18
+	VBROADCASTSD     constants<>+1376(SB), Z19
+	VFMADD213PD.BCST constants<>+1408(SB), Z15, Z19
 	VFMADD213PD.BCST constants<>+1440(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+1440(SB), Z13, Z17
-	VFMADD213PD.BCST constants<>+1472(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+1472(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+1440(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+1440(SB), Z15, Z19
 	VFMADD213PD.BCST constants<>+1472(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+1472(SB), Z13, Z17
-	VFMADD213PD.BCST constants<>+1504(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+1504(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+1472(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+1472(SB), Z15, Z19
 	VFMADD213PD.BCST constants<>+1504(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+1504(SB), Z13, Z17
-	VFMADD213PD.BCST constants<>+1536(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+1536(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+1504(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+1504(SB), Z15, Z19
 	VFMADD213PD.BCST constants<>+1536(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+1536(SB), Z13, Z17
-	VFMADD213PD.BCST constants<>+1568(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+1568(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+1536(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+1536(SB), Z15, Z19
 	VFMADD213PD.BCST constants<>+1568(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+1568(SB), Z13, Z17
-	VFMADD213PD.BCST constants<>+1600(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+1600(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+1568(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+1568(SB), Z15, Z19
 	VFMADD213PD.BCST constants<>+1600(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+1600(SB), Z13, Z17
-	VFMADD213PD.BCST constants<>+1632(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+1632(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+1600(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+1600(SB), Z15, Z19
 	VFMADD213PD.BCST constants<>+1632(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+1632(SB), Z13, Z17
-	VFMADD213PD.BCST constants<>+1664(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+1664(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+1632(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+1632(SB), Z15, Z19
 	VFMADD213PD.BCST constants<>+1664(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+1664(SB), Z13, Z17
-	VFMADD213PD.BCST constants<>+1696(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+1696(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+1664(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+1664(SB), Z15, Z19
 	VFMADD213PD.BCST constants<>+1696(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+1696(SB), Z13, Z17
-	VFMADD213PD.BCST constants<>+1728(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+1728(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+1696(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+1696(SB), Z15, Z19
 	VFMADD213PD.BCST constants<>+1728(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+1728(SB), Z13, Z17
-	VFMADD213PD.BCST constants<>+1760(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+1760(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+1728(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+1728(SB), Z15, Z19
 	VFMADD213PD.BCST constants<>+1760(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+1760(SB), Z13, Z17
-	VFMADD213PD.BCST constants<>+1792(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+1792(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+1760(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+1760(SB), Z15, Z19
 	VFMADD213PD.BCST constants<>+1792(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+1792(SB), Z13, Z17
-	VFMADD213PD.BCST constants<>+1824(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+1824(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+1792(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+1792(SB), Z15, Z19
 	VFMADD213PD.BCST constants<>+1824(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+1824(SB), Z13, Z17
-	VFMADD213PD.BCST constants<>+1856(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+1856(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+1824(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+1824(SB), Z15, Z19
 	VFMADD213PD.BCST constants<>+1856(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+1856(SB), Z13, Z17
-	VFMADD213PD.BCST constants<>+1888(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+1888(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+1856(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+1856(SB), Z15, Z19
 	VFMADD213PD.BCST constants<>+1888(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+1888(SB), Z13, Z17
-	VFMADD213PD.BCST constants<>+1920(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+1920(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+1888(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+1888(SB), Z15, Z19
 	VFMADD213PD.BCST constants<>+1920(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+1920(SB), Z13, Z17
-	VFMADD213PD.BCST constants<>+1952(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+1952(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+1920(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+1920(SB), Z15, Z19
 	VFMADD213PD.BCST constants<>+1952(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+1952(SB), Z13, Z17
-	VFMADD213PD.BCST constants<>+1984(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+1984(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+1952(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+1952(SB), Z15, Z19
 	VFMADD213PD.BCST constants<>+1984(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+1984(SB), Z13, Z17
-	VFMADD213PD.BCST constants<>+2016(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+2016(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+1984(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+1984(SB), Z15, Z19
 	VFMADD213PD.BCST constants<>+2016(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+2016(SB), Z13, Z17
-	VMULPD.BCST      constants<>+2048(SB), Z2, Z10
-	VMULPD.BCST      constants<>+2048(SB), Z3, Z11
-	VMULPD.BCST      constants<>+2048(SB), Z4, Z0
-	VMOVUPD          Z0, (SP)
-	VMULPD.BCST      constants<>+2048(SB), Z5, Z0
-	VMOVUPD          Z0, 64(SP)
-	VMULPD           Z14, Z6, Z6
-	VMULPD           Z15, Z7, Z7
+	VFMADD213PD.BCST constants<>+2016(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+2016(SB), Z15, Z19
+	VFMADD213PD.BCST constants<>+2048(SB), Z12, Z16
+	VFMADD213PD.BCST constants<>+2048(SB), Z13, Z17
+	VFMADD213PD.BCST constants<>+2048(SB), Z14, Z18
+	VFMADD213PD.BCST constants<>+2048(SB), Z15, Z19
 	VMULPD           Z16, Z8, Z8
 	VMULPD           Z17, Z9, Z9
-	VMOVUPD          Z6, Z12
-	VMOVUPD          Z7, Z13
-	VMOVUPD          Z8, Z14
-	VMOVUPD          Z9, Z15
+	VMULPD           Z18, Z10, Z10
+	VMULPD           Z19, Z11, Z11
+	VMOVUPD          Z8, Z12
+	VMOVUPD          Z9, Z13
+	VMOVUPD          Z10, Z14
+	VMOVUPD          Z11, Z15
 	VPADDQ.BCST      constants<>+96(SB), Z12, Z12
 	VPADDQ.BCST      constants<>+96(SB), Z13, Z13
 	VPADDQ.BCST      constants<>+96(SB), Z14, Z14
@@ -5024,21 +5024,21 @@ lanes3:
 	VSUBPD.BCST      constants<>+256(SB), Z13, Z13
 	VSUBPD.BCST      constants<>+256(SB), Z14, Z14
 	VSUBPD.BCST      constants<>+256(SB), Z15, Z15
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z6, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z7, K1
-	VPMOVM2Q         K1, Z21
 	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z8, K1
-	VPMOVM2Q         K1, Z22
+	VPMOVM2Q         K1, Z20
 	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z9, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z10, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z11, K1
 	VPMOVM2Q         K1, Z23
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z6, K1
-	VPMOVM2Q         K1, Z24
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z7, K1
-	VPMOVM2Q         K1, Z25
 	VCMPPD.BCST      $0x12, constants<>+320(SB), Z8, K1
-	VPMOVM2Q         K1, Z26
+	VPMOVM2Q         K1, Z24
 	VCMPPD.BCST      $0x12, constants<>+320(SB), Z9, K1
+	VPMOVM2Q         K1, Z25
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z10, K1
+	VPMOVM2Q         K1, Z26
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z11, K1
 	VPMOVM2Q         K1, Z27
 	VANDPD           Z24, Z20, Z20
 	VANDPD           Z25, Z21, Z21
@@ -5054,22 +5054,22 @@ lanes3:
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
 	JEQ              none5
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z6, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z7, K1
-	VPMOVM2Q         K1, Z21
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z8, K1
-	VPMOVM2Q         K1, Z22
+	VPMOVM2Q         K1, Z20
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z9, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD.BCST      $0x11, constants<>+288(SB), Z10, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x11, constants<>+288(SB), Z11, K1
 	VPMOVM2Q         K1, Z23
-	VMULPD.BCST      constants<>+384(SB), Z6, Z24
-	VMULPD.BCST      constants<>+384(SB), Z7, Z25
-	VMULPD.BCST      constants<>+384(SB), Z8, Z26
-	VMULPD.BCST      constants<>+384(SB), Z9, Z27
-	VPTERNLOGQ       $0xe2, Z6, Z20, Z24
-	VPTERNLOGQ       $0xe2, Z7, Z21, Z25
-	VPTERNLOGQ       $0xe2, Z8, Z22, Z26
-	VPTERNLOGQ       $0xe2, Z9, Z23, Z27
+	VMULPD.BCST      constants<>+384(SB), Z8, Z24
+	VMULPD.BCST      constants<>+384(SB), Z9, Z25
+	VMULPD.BCST      constants<>+384(SB), Z10, Z26
+	VMULPD.BCST      constants<>+384(SB), Z11, Z27
+	VPTERNLOGQ       $0xe2, Z8, Z20, Z24
+	VPTERNLOGQ       $0xe2, Z9, Z21, Z25
+	VPTERNLOGQ       $0xe2, Z10, Z22, Z26
+	VPTERNLOGQ       $0xe2, Z11, Z23, Z27
 	VPADDQ.BCST      constants<>+96(SB), Z24, Z24
 	VPADDQ.BCST      constants<>+96(SB), Z25, Z25
 	VPADDQ.BCST      constants<>+96(SB), Z26, Z26
@@ -5118,34 +5118,34 @@ lanes3:
 	VPTERNLOGQ       $0xb8, Z25, Z21, Z17
 	VPTERNLOGQ       $0xb8, Z26, Z22, Z18
 	VPTERNLOGQ       $0xb8, Z27, Z23, Z19
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z6, K1
-	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z7, K1
-	VPMOVM2Q         K1, Z21
 	VCMPPD.BCST      $0x00, constants<>+0(SB), Z8, K1
-	VPMOVM2Q         K1, Z22
+	VPMOVM2Q         K1, Z20
 	VCMPPD.BCST      $0x00, constants<>+0(SB), Z9, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z10, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z11, K1
 	VPMOVM2Q         K1, Z23
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z6, K1
-	VPMOVM2Q         K1, Z24
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z7, K1
-	VPMOVM2Q         K1, Z25
 	VCMPPD.BCST      $0x11, constants<>+0(SB), Z8, K1
-	VPMOVM2Q         K1, Z26
+	VPMOVM2Q         K1, Z24
 	VCMPPD.BCST      $0x11, constants<>+0(SB), Z9, K1
+	VPMOVM2Q         K1, Z25
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z10, K1
+	VPMOVM2Q         K1, Z26
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z11, K1
 	VPMOVM2Q         K1, Z27
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z6, K1
-	VPMOVM2Q         K1, Z28
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z7, K1
-	VPMOVM2Q         K1, Z29
 	VCMPPD.BCST      $0x12, constants<>+320(SB), Z8, K1
-	VPMOVM2Q         K1, Z30
+	VPMOVM2Q         K1, Z28
 	VCMPPD.BCST      $0x12, constants<>+320(SB), Z9, K1
+	VPMOVM2Q         K1, Z29
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z10, K1
+	VPMOVM2Q         K1, Z30
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z11, K1
 	VPMOVM2Q         K1, Z31
-	VPTERNLOGQ       $0xca, Z6, Z16, Z28
-	VPTERNLOGQ       $0xca, Z7, Z17, Z29
-	VPTERNLOGQ       $0xca, Z8, Z18, Z30
-	VPTERNLOGQ       $0xca, Z9, Z19, Z31
+	VPTERNLOGQ       $0xca, Z8, Z16, Z28
+	VPTERNLOGQ       $0xca, Z9, Z17, Z29
+	VPTERNLOGQ       $0xca, Z10, Z18, Z30
+	VPTERNLOGQ       $0xca, Z11, Z19, Z31
 	VBROADCASTSD     constants<>+448(SB), Z1
 	VPTERNLOGQ       $0xca, Z28, Z1, Z24
 	VBROADCASTSD     constants<>+448(SB), Z1
@@ -5168,18 +5168,18 @@ lanes3:
 	VPTERNLOGQ       $0xca, Z27, Z1, Z19
 
 none5:
-	VADDPD.BCST      constants<>+512(SB), Z12, Z6
-	VADDPD.BCST      constants<>+512(SB), Z13, Z7
-	VADDPD.BCST      constants<>+512(SB), Z14, Z8
-	VADDPD.BCST      constants<>+512(SB), Z15, Z9
-	VDIVPD           Z6, Z12, Z6
-	VDIVPD           Z7, Z13, Z7
-	VDIVPD           Z8, Z14, Z8
-	VDIVPD           Z9, Z15, Z9
-	VMULPD           Z6, Z6, Z20
-	VMULPD           Z7, Z7, Z21
-	VMULPD           Z8, Z8, Z22
-	VMULPD           Z9, Z9, Z23
+	VADDPD.BCST      constants<>+512(SB), Z12, Z8
+	VADDPD.BCST      constants<>+512(SB), Z13, Z9
+	VADDPD.BCST      constants<>+512(SB), Z14, Z10
+	VADDPD.BCST      constants<>+512(SB), Z15, Z11
+	VDIVPD           Z8, Z12, Z8
+	VDIVPD           Z9, Z13, Z9
+	VDIVPD           Z10, Z14, Z10
+	VDIVPD           Z11, Z15, Z11
+	VMULPD           Z8, Z8, Z20
+	VMULPD           Z9, Z9, Z21
+	VMULPD           Z10, Z10, Z22
+	VMULPD           Z11, Z11, Z23
 	VBROADCASTSD     constants<>+544(SB), Z24
 	VFMADD213PD.BCST constants<>+576(SB), Z20, Z24
 	VBROADCASTSD     constants<>+544(SB), Z25
@@ -5216,20 +5216,20 @@ none5:
 	VMULPD.BCST      constants<>+768(SB), Z17, Z25
 	VMULPD.BCST      constants<>+768(SB), Z18, Z26
 	VMULPD.BCST      constants<>+768(SB), Z19, Z27
-	VFNMADD132PD     Z20, Z24, Z6
-	VFNMADD132PD     Z21, Z25, Z7
-	VFNMADD132PD     Z22, Z26, Z8
-	VFNMADD132PD     Z23, Z27, Z9
-	VADDPD           Z6, Z12, Z12
-	VADDPD           Z7, Z13, Z13
-	VADDPD           Z8, Z14, Z14
-	VADDPD           Z9, Z15, Z15
+	VFNMADD132PD     Z20, Z24, Z8
+	VFNMADD132PD     Z21, Z25, Z9
+	VFNMADD132PD     Z22, Z26, Z10
+	VFNMADD132PD     Z23, Z27, Z11
+	VADDPD           Z8, Z12, Z12
+	VADDPD           Z9, Z13, Z13
+	VADDPD           Z10, Z14, Z14
+	VADDPD           Z11, Z15, Z15
 	VFMADD132PD.BCST constants<>+800(SB), Z12, Z16
 	VFMADD132PD.BCST constants<>+800(SB), Z13, Z17
 	VFMADD132PD.BCST constants<>+800(SB), Z14, Z18
 	VFMADD132PD.BCST constants<>+800(SB), Z15, Z19
-	VFMADD132PD      Z2, Z16, Z10
-	VFMADD132PD      Z3, Z17, Z11
+	VFMADD132PD      Z2, Z16, Z6
+	VFMADD132PD      Z3, Z17, Z7
 	VFMADD231PD      (SP), Z4, Z18
 	VFMADD231PD      64(SP), Z5, Z19
 	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
@@ -5251,38 +5251,38 @@ none5:
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
 	JEQ              none6
-	VCMPPD.BCST      $0x11, constants<>+2080(SB), Z10, K1
+	VCMPPD.BCST      $0x11, constants<>+2080(SB), Z6, K1
 	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x11, constants<>+2080(SB), Z11, K1
+	VCMPPD.BCST      $0x11, constants<>+2080(SB), Z7, K1
 	VPMOVM2Q         K1, Z3
 	VCMPPD.BCST      $0x11, constants<>+2080(SB), Z18, K1
 	VPMOVM2Q         K1, Z4
 	VCMPPD.BCST      $0x11, constants<>+2080(SB), Z19, K1
 	VPMOVM2Q         K1, Z5
 	VBROADCASTSD     constants<>+2112(SB), Z1
-	VMINPD           Z10, Z1, Z6
+	VMINPD           Z6, Z1, Z8
 	VBROADCASTSD     constants<>+2112(SB), Z1
-	VMINPD           Z11, Z1, Z7
+	VMINPD           Z7, Z1, Z9
 	VBROADCASTSD     constants<>+2112(SB), Z1
-	VMINPD           Z18, Z1, Z8
+	VMINPD           Z18, Z1, Z10
 	VBROADCASTSD     constants<>+2112(SB), Z1
-	VMINPD           Z19, Z1, Z9
-	VBROADCASTSD     constants<>+2080(SB), Z1
-	VMAXPD           Z6, Z1, Z6
-	VBROADCASTSD     constants<>+2080(SB), Z1
-	VMAXPD           Z7, Z1, Z7
+	VMINPD           Z19, Z1, Z11
 	VBROADCASTSD     constants<>+2080(SB), Z1
 	VMAXPD           Z8, Z1, Z8
 	VBROADCASTSD     constants<>+2080(SB), Z1
 	VMAXPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+2080(SB), Z1
+	VMAXPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+2080(SB), Z1
+	VMAXPD           Z11, Z1, Z11
 	VBROADCASTSD     constants<>+2144(SB), Z12
-	VFMADD213PD.BCST constants<>+2176(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+2176(SB), Z8, Z12
 	VBROADCASTSD     constants<>+2144(SB), Z13
-	VFMADD213PD.BCST constants<>+2176(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+2176(SB), Z9, Z13
 	VBROADCASTSD     constants<>+2144(SB), Z14
-	VFMADD213PD.BCST constants<>+2176(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+2176(SB), Z10, Z14
 	VBROADCASTSD     constants<>+2144(SB), Z15
-	VFMADD213PD.BCST constants<>+2176(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+2176(SB), Z11, Z15
 	VMOVUPD          Z12, Z16
 	VMOVUPD          Z13, Z17
 	VMOVUPD          Z14, Z20
@@ -5299,58 +5299,58 @@ none5:
 	VSUBPD.BCST      constants<>+2176(SB), Z13, Z13
 	VSUBPD.BCST      constants<>+2176(SB), Z14, Z14
 	VSUBPD.BCST      constants<>+2176(SB), Z15, Z15
-	VFMADD231PD.BCST constants<>+2208(SB), Z12, Z6
-	VFMADD231PD.BCST constants<>+2208(SB), Z13, Z7
-	VFMADD231PD.BCST constants<>+2208(SB), Z14, Z8
-	VFMADD231PD.BCST constants<>+2208(SB), Z15, Z9
-	VFMADD132PD.BCST constants<>+2240(SB), Z6, Z12
-	VFMADD132PD.BCST constants<>+2240(SB), Z7, Z13
-	VFMADD132PD.BCST constants<>+2240(SB), Z8, Z14
-	VFMADD132PD.BCST constants<>+2240(SB), Z9, Z15
-	VMULPD           Z12, Z12, Z6
-	VMULPD           Z13, Z13, Z7
-	VMULPD           Z14, Z14, Z8
-	VMULPD           Z15, Z15, Z9
+	VFMADD231PD.BCST constants<>+2208(SB), Z12, Z8
+	VFMADD231PD.BCST constants<>+2208(SB), Z13, Z9
+	VFMADD231PD.BCST constants<>+2208(SB), Z14, Z10
+	VFMADD231PD.BCST constants<>+2208(SB), Z15, Z11
+	VFMADD132PD.BCST constants<>+2240(SB), Z8, Z12
+	VFMADD132PD.BCST constants<>+2240(SB), Z9, Z13
+	VFMADD132PD.BCST constants<>+2240(SB), Z10, Z14
+	VFMADD132PD.BCST constants<>+2240(SB), Z11, Z15
+	VMULPD           Z12, Z12, Z8
+	VMULPD           Z13, Z13, Z9
+	VMULPD           Z14, Z14, Z10
+	VMULPD           Z15, Z15, Z11
 	VBROADCASTSD     constants<>+2272(SB), Z16
-	VFMADD213PD.BCST constants<>+2304(SB), Z6, Z16
+	VFMADD213PD.BCST constants<>+2304(SB), Z8, Z16
 	VBROADCASTSD     constants<>+2272(SB), Z17
-	VFMADD213PD.BCST constants<>+2304(SB), Z7, Z17
+	VFMADD213PD.BCST constants<>+2304(SB), Z9, Z17
 	VBROADCASTSD     constants<>+2272(SB), Z20
-	VFMADD213PD.BCST constants<>+2304(SB), Z8, Z20
+	VFMADD213PD.BCST constants<>+2304(SB), Z10, Z20
 	VBROADCASTSD     constants<>+2272(SB), Z21
-	VFMADD213PD.BCST constants<>+2304(SB), Z9, Z21
-	VFMADD213PD.BCST constants<>+2336(SB), Z6, Z16
-	VFMADD213PD.BCST constants<>+2336(SB), Z7, Z17
-	VFMADD213PD.BCST constants<>+2336(SB), Z8, Z20
-	VFMADD213PD.BCST constants<>+2336(SB), Z9, Z21
-	VFMADD213PD.BCST constants<>+2368(SB), Z6, Z16
-	VFMADD213PD.BCST constants<>+2368(SB), Z7, Z17
-	VFMADD213PD.BCST constants<>+2368(SB), Z8, Z20
-	VFMADD213PD.BCST constants<>+2368(SB), Z9, Z21
-	VFMADD213PD.BCST constants<>+2400(SB), Z6, Z16
-	VFMADD213PD.BCST constants<>+2400(SB), Z7, Z17
-	VFMADD213PD.BCST constants<>+2400(SB), Z8, Z20
-	VFMADD213PD.BCST constants<>+2400(SB), Z9, Z21
+	VFMADD213PD.BCST constants<>+2304(SB), Z11, Z21
+	VFMADD213PD.BCST constants<>+2336(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+2336(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+2336(SB), Z10, Z20
+	VFMADD213PD.BCST constants<>+2336(SB), Z11, Z21
+	VFMADD213PD.BCST constants<>+2368(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+2368(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+2368(SB), Z10, Z20
+	VFMADD213PD.BCST constants<>+2368(SB), Z11, Z21
+	VFMADD213PD.BCST constants<>+2400(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+2400(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+2400(SB), Z10, Z20
+	VFMADD213PD.BCST constants<>+2400(SB), Z11, Z21
 	VBROADCASTSD     constants<>+2432(SB), Z22
-	VFMADD213PD.BCST constants<>+2464(SB), Z6, Z22
+	VFMADD213PD.BCST constants<>+2464(SB), Z8, Z22
 	VBROADCASTSD     constants<>+2432(SB), Z23
-	VFMADD213PD.BCST constants<>+2464(SB), Z7, Z23
+	VFMADD213PD.BCST constants<>+2464(SB), Z9, Z23
 	VBROADCASTSD     constants<>+2432(SB), Z24
-	VFMADD213PD.BCST constants<>+2464(SB), Z8, Z24
+	VFMADD213PD.BCST constants<>+2464(SB), Z10, Z24
 	VBROADCASTSD     constants<>+2432(SB), Z25
-	VFMADD213PD.BCST constants<>+2464(SB), Z9, Z25
-	VFMADD213PD.BCST constants<>+2496(SB), Z6, Z22
-	VFMADD213PD.BCST constants<>+2496(SB), Z7, Z23
-	VFMADD213PD.BCST constants<>+2496(SB), Z8, Z24
-	VFMADD213PD.BCST constants<>+2496(SB), Z9, Z25
-	VFMADD213PD.BCST constants<>+2528(SB), Z6, Z22
-	VFMADD213PD.BCST constants<>+2528(SB), Z7, Z23
-	VFMADD213PD.BCST constants<>+2528(SB), Z8, Z24
-	VFMADD213PD.BCST constants<>+2528(SB), Z9, Z25
-	VFMADD213PD.BCST constants<>+2560(SB), Z6, Z22
-	VFMADD213PD.BCST constants<>+2560(SB), Z7, Z23
-	VFMADD213PD.BCST constants<>+2560(SB), Z8, Z24
-	VFMADD213PD.BCST constants<>+2560(SB), Z9, Z25
+	VFMADD213PD.BCST constants<>+2464(SB), Z11, Z25
+	VFMADD213PD.BCST constants<>+2496(SB), Z8, Z22
+	VFMADD213PD.BCST constants<>+2496(SB), Z9, Z23
+	VFMADD213PD.BCST constants<>+2496(SB), Z10, Z24
+	VFMADD213PD.BCST constants<>+2496(SB), Z11, Z25
+	VFMADD213PD.BCST constants<>+2528(SB), Z8, Z22
+	VFMADD213PD.BCST constants<>+2528(SB), Z9, Z23
+	VFMADD213PD.BCST constants<>+2528(SB), Z10, Z24
+	VFMADD213PD.BCST constants<>+2528(SB), Z11, Z25
+	VFMADD213PD.BCST constants<>+2560(SB), Z8, Z22
+	VFMADD213PD.BCST constants<>+2560(SB), Z9, Z23
+	VFMADD213PD.BCST constants<>+2560(SB), Z10, Z24
+	VFMADD213PD.BCST constants<>+2560(SB), Z11, Z25
 	VFMADD132PD      Z12, Z16, Z22
 	VFMADD132PD      Z13, Z17, Z23
 	VFMADD132PD      Z14, Z20, Z24
@@ -5359,10 +5359,10 @@ none5:
 	VADDPD           Z13, Z13, Z13
 	VADDPD           Z14, Z14, Z14
 	VADDPD           Z15, Z15, Z15
-	VFMADD132PD      Z6, Z12, Z22
-	VFMADD132PD      Z7, Z13, Z23
-	VFMADD132PD      Z8, Z14, Z24
-	VFMADD132PD      Z9, Z15, Z25
+	VFMADD132PD      Z8, Z12, Z22
+	VFMADD132PD      Z9, Z13, Z23
+	VFMADD132PD      Z10, Z14, Z24
+	VFMADD132PD      Z11, Z15, Z25
 	VADDPD.BCST      constants<>+512(SB), Z22, Z22
 	VADDPD.BCST      constants<>+512(SB), Z23, Z23
 	VADDPD.BCST      constants<>+512(SB), Z24, Z24
@@ -5383,18 +5383,18 @@ none5:
 	VADDPD.BCST      constants<>+256(SB), Z1, Z4
 	VMOVUPD          448(SP), Z1
 	VADDPD.BCST      constants<>+256(SB), Z1, Z5
-	VMOVUPD          Z2, Z6
-	VMOVUPD          Z3, Z7
-	VMOVUPD          Z4, Z8
-	VMOVUPD          Z5, Z9
-	VPADDQ.BCST      constants<>+96(SB), Z6, Z6
-	VPADDQ.BCST      constants<>+96(SB), Z7, Z7
+	VMOVUPD          Z2, Z8
+	VMOVUPD          Z3, Z9
+	VMOVUPD          Z4, Z10
+	VMOVUPD          Z5, Z11
 	VPADDQ.BCST      constants<>+96(SB), Z8, Z8
 	VPADDQ.BCST      constants<>+96(SB), Z9, Z9
-	VPSRLQ           $0x34, Z6, Z12
-	VPSRLQ           $0x34, Z7, Z13
-	VPSRLQ           $0x34, Z8, Z14
-	VPSRLQ           $0x34, Z9, Z15
+	VPADDQ.BCST      constants<>+96(SB), Z10, Z10
+	VPADDQ.BCST      constants<>+96(SB), Z11, Z11
+	VPSRLQ           $0x34, Z8, Z12
+	VPSRLQ           $0x34, Z9, Z13
+	VPSRLQ           $0x34, Z10, Z14
+	VPSRLQ           $0x34, Z11, Z15
 	VORPD.BCST       constants<>+128(SB), Z12, Z12
 	VORPD.BCST       constants<>+128(SB), Z13, Z13
 	VORPD.BCST       constants<>+128(SB), Z14, Z14
@@ -5407,18 +5407,18 @@ none5:
 	VSUBPD.BCST      constants<>+160(SB), Z13, Z13
 	VSUBPD.BCST      constants<>+160(SB), Z14, Z14
 	VSUBPD.BCST      constants<>+160(SB), Z15, Z15
-	VANDPD.BCST      constants<>+192(SB), Z6, Z6
-	VANDPD.BCST      constants<>+192(SB), Z7, Z7
 	VANDPD.BCST      constants<>+192(SB), Z8, Z8
 	VANDPD.BCST      constants<>+192(SB), Z9, Z9
-	VPADDQ.BCST      constants<>+224(SB), Z6, Z6
-	VPADDQ.BCST      constants<>+224(SB), Z7, Z7
+	VANDPD.BCST      constants<>+192(SB), Z10, Z10
+	VANDPD.BCST      constants<>+192(SB), Z11, Z11
 	VPADDQ.BCST      constants<>+224(SB), Z8, Z8
 	VPADDQ.BCST      constants<>+224(SB), Z9, Z9
-	VSUBPD.BCST      constants<>+256(SB), Z6, Z6
-	VSUBPD.BCST      constants<>+256(SB), Z7, Z7
+	VPADDQ.BCST      constants<>+224(SB), Z10, Z10
+	VPADDQ.BCST      constants<>+224(SB), Z11, Z11
 	VSUBPD.BCST      constants<>+256(SB), Z8, Z8
 	VSUBPD.BCST      constants<>+256(SB), Z9, Z9
+	VSUBPD.BCST      constants<>+256(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+256(SB), Z11, Z11
 	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z2, K1
 	VPMOVM2Q         K1, Z16
 	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z3, K1
@@ -5501,10 +5501,10 @@ none5:
 	VMOVUPD          Z29, Z13
 	VMOVUPD          Z30, Z14
 	VMOVUPD          Z31, Z15
-	VMOVUPD          Z24, Z6
-	VMOVUPD          Z25, Z7
-	VMOVUPD          Z26, Z8
-	VMOVUPD          Z27, Z9
+	VMOVUPD          Z24, Z8
+	VMOVUPD          Z25, Z9
+	VMOVUPD          Z26, Z10
+	VMOVUPD          Z27, Z11
 	VSUBPD.BCST      constants<>+416(SB), Z12, Z24
 	VSUBPD.BCST      constants<>+416(SB), Z13, Z25
 	VSUBPD.BCST      constants<>+416(SB), Z14, Z26
@@ -5563,14 +5563,14 @@ none5:
 	VPTERNLOGQ       $0xca, Z27, Z1, Z15
 
 none7:
-	VADDPD.BCST      constants<>+512(SB), Z6, Z16
-	VADDPD.BCST      constants<>+512(SB), Z7, Z17
-	VADDPD.BCST      constants<>+512(SB), Z8, Z20
-	VADDPD.BCST      constants<>+512(SB), Z9, Z21
-	VDIVPD           Z16, Z6, Z16
-	VDIVPD           Z17, Z7, Z17
-	VDIVPD           Z20, Z8, Z20
-	VDIVPD           Z21, Z9, Z21
+	VADDPD.BCST      constants<>+512(SB), Z8, Z16
+	VADDPD.BCST      constants<>+512(SB), Z9, Z17
+	VADDPD.BCST      constants<>+512(SB), Z10, Z20
+	VADDPD.BCST      constants<>+512(SB), Z11, Z21
+	VDIVPD           Z16, Z8, Z16
+	VDIVPD           Z17, Z9, Z17
+	VDIVPD           Z20, Z10, Z20
+	VDIVPD           Z21, Z11, Z21
 	VMULPD           Z16, Z16, Z24
 	VMULPD           Z17, Z17, Z25
 	VMULPD           Z20, Z20, Z26
@@ -5603,10 +5603,10 @@ none7:
 	VFMADD213PD.BCST constants<>+736(SB), Z25, Z29
 	VFMADD213PD.BCST constants<>+736(SB), Z26, Z30
 	VFMADD213PD.BCST constants<>+736(SB), Z27, Z31
-	VFNMADD132PD     Z28, Z6, Z24
-	VFNMADD132PD     Z29, Z7, Z25
-	VFNMADD132PD     Z30, Z8, Z26
-	VFNMADD132PD     Z31, Z9, Z27
+	VFNMADD132PD     Z28, Z8, Z24
+	VFNMADD132PD     Z29, Z9, Z25
+	VFNMADD132PD     Z30, Z10, Z26
+	VFNMADD132PD     Z31, Z11, Z27
 	VMULPD.BCST      constants<>+768(SB), Z12, Z28
 	VMULPD.BCST      constants<>+768(SB), Z13, Z29
 	VMULPD.BCST      constants<>+768(SB), Z14, Z30
@@ -5615,22 +5615,22 @@ none7:
 	VFNMADD132PD     Z25, Z29, Z17
 	VFNMADD132PD     Z26, Z30, Z20
 	VFNMADD132PD     Z27, Z31, Z21
-	VADDPD           Z16, Z6, Z6
-	VADDPD           Z17, Z7, Z7
-	VADDPD           Z20, Z8, Z8
-	VADDPD           Z21, Z9, Z9
-	VFMADD132PD.BCST constants<>+800(SB), Z6, Z12
-	VFMADD132PD.BCST constants<>+800(SB), Z7, Z13
-	VFMADD132PD.BCST constants<>+800(SB), Z8, Z14
-	VFMADD132PD.BCST constants<>+800(SB), Z9, Z15
+	VADDPD           Z16, Z8, Z8
+	VADDPD           Z17, Z9, Z9
+	VADDPD           Z20, Z10, Z10
+	VADDPD           Z21, Z11, Z11
+	VFMADD132PD.BCST constants<>+800(SB), Z8, Z12
+	VFMADD132PD.BCST constants<>+800(SB), Z9, Z13
+	VFMADD132PD.BCST constants<>+800(SB), Z10, Z14
+	VFMADD132PD.BCST constants<>+800(SB), Z11, Z15
 	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z6
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z7
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
 	VPMOVM2Q         K1, Z8
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
 	VPMOVM2Q         K1, Z9
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z11
 	VCMPPD.BCST      $0x12, constants<>+320(SB), Z2, K1
 	VPMOVM2Q         K1, Z16
 	VCMPPD.BCST      $0x12, constants<>+320(SB), Z3, K1
@@ -5639,10 +5639,10 @@ none7:
 	VPMOVM2Q         K1, Z20
 	VCMPPD.BCST      $0x12, constants<>+320(SB), Z5, K1
 	VPMOVM2Q         K1, Z21
-	VANDPD           Z16, Z6, Z6
-	VANDPD           Z17, Z7, Z7
-	VANDPD           Z20, Z8, Z8
-	VANDPD           Z21, Z9, Z9
+	VANDPD           Z16, Z8, Z8
+	VANDPD           Z17, Z9, Z9
+	VANDPD           Z20, Z10, Z10
+	VANDPD           Z21, Z11, Z11
 	VSUBPD.BCST      constants<>+256(SB), Z2, Z16
 	VSUBPD.BCST      constants<>+256(SB), Z3, Z17
 	VSUBPD.BCST      constants<>+256(SB), Z4, Z20
@@ -5657,18 +5657,18 @@ none7:
 	VDIVPD           Z3, Z23, Z23
 	VDIVPD           Z4, Z20, Z20
 	VDIVPD           Z5, Z21, Z21
-	VANDPD           Z22, Z6, Z6
-	VANDPD           Z23, Z7, Z7
-	VANDPD           Z20, Z8, Z8
-	VANDPD           Z21, Z9, Z9
-	VADDPD           Z6, Z12, Z12
-	VADDPD           Z7, Z13, Z13
-	VADDPD           Z8, Z14, Z14
-	VADDPD           Z9, Z15, Z15
+	VANDPD           Z22, Z8, Z8
+	VANDPD           Z23, Z9, Z9
+	VANDPD           Z20, Z10, Z10
+	VANDPD           Z21, Z11, Z11
+	VADDPD           Z8, Z12, Z12
+	VADDPD           Z9, Z13, Z13
+	VADDPD           Z10, Z14, Z14
+	VADDPD           Z11, Z15, Z15
 	VMOVUPD          128(SP), Z1
-	VPTERNLOGQ       $0xb8, Z12, Z1, Z10
+	VPTERNLOGQ       $0xb8, Z12, Z1, Z6
 	VMOVUPD          192(SP), Z1
-	VPTERNLOGQ       $0xb8, Z13, Z1, Z11
+	VPTERNLOGQ       $0xb8, Z13, Z1, Z7
 	VMOVUPD          256(SP), Z1
 	VPTERNLOGQ       $0xb8, Z14, Z1, Z18
 	VMOVUPD          320(SP), Z1
@@ -5677,8 +5677,8 @@ none7:
 none6:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD Z10, (BX)
-	VMOVUPD Z11, 64(BX)
+	VMOVUPD Z6, (BX)
+	VMOVUPD Z7, 64(BX)
 	VMOVUPD Z18, 128(BX)
 	VMOVUPD Z19, 192(BX)
 	ADDQ    $0x00000100, SI
@@ -5694,68 +5694,68 @@ lanes8:
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VMOVUPD          64(BX), Z3
-	VANDPD.BCST      constants<>+1248(SB), Z2, Z4
-	VANDPD.BCST      constants<>+1248(SB), Z3, Z5
-	VADDPD.BCST      constants<>+1280(SB), Z4, Z4
-	VADDPD.BCST      constants<>+1280(SB), Z5, Z5
-	VBROADCASTSD     constants<>+1280(SB), Z1
-	VDIVPD           Z4, Z1, Z4
-	VBROADCASTSD     constants<>+1280(SB), Z1
-	VDIVPD           Z5, Z1, Z5
-	VBROADCASTSD     constants<>+512(SB), Z6
-	VFMADD213PD.BCST constants<>+1312(SB), Z4, Z6
-	VBROADCASTSD     constants<>+512(SB), Z7
-	VFMADD213PD.BCST constants<>+1312(SB), Z5, Z7
-	VBROADCASTSD     constants<>+1344(SB), Z8
-	VFMADD213PD.BCST constants<>+1376(SB), Z6, Z8
-	VBROADCASTSD     constants<>+1344(SB), Z9
-	VFMADD213PD.BCST constants<>+1376(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+1408(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+1408(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+1440(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+1440(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+1472(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+1472(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+1504(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+1504(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+1536(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+1536(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+1568(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+1568(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+1600(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+1600(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+1632(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+1632(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+1664(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+1664(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+1696(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+1696(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+1728(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+1728(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+1760(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+1760(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+1792(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+1792(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+1824(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+1824(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+1856(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+1856(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+1888(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+1888(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+1920(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+1920(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+1952(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+1952(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+1984(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+1984(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+2016(SB), Z6, Z8
-	VFMADD213PD.BCST constants<>+2016(SB), Z7, Z9
-	VMULPD.BCST      constants<>+2048(SB), Z2, Z6
-	VMULPD.BCST      constants<>+2048(SB), Z3, Z7
-	VMULPD           Z8, Z4, Z4
-	VMULPD           Z9, Z5, Z5
-	VMOVUPD          Z4, Z8
-	VMOVUPD          Z5, Z9
+	VMULPD.BCST      constants<>+1248(SB), Z2, Z4
+	VMULPD.BCST      constants<>+1248(SB), Z3, Z5
+	VANDPD.BCST      constants<>+1280(SB), Z2, Z6
+	VANDPD.BCST      constants<>+1280(SB), Z3, Z7
+	VADDPD.BCST      constants<>+1312(SB), Z6, Z6
+	VADDPD.BCST      constants<>+1312(SB), Z7, Z7
+	VBROADCASTSD     constants<>+1312(SB), Z1
+	VDIVPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+1312(SB), Z1
+	VDIVPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+512(SB), Z8
+	VFMADD213PD.BCST constants<>+1344(SB), Z6, Z8
+	VBROADCASTSD     constants<>+512(SB), Z9
+	VFMADD213PD.BCST constants<>+1344(SB), Z7, Z9
+	VBROADCASTSD     constants<>+1376(SB), Z10
+	VFMADD213PD.BCST constants<>+1408(SB), Z8, Z10
+	VBROADCASTSD     constants<>+1376(SB), Z11
+	VFMADD213PD.BCST constants<>+1408(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1440(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+1440(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1472(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+1472(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1504(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+1504(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1536(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+1536(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1568(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+1568(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1600(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+1600(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1632(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+1632(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1664(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+1664(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1696(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+1696(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1728(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+1728(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1760(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+1760(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1792(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+1792(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1824(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+1824(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1856(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+1856(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1888(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+1888(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1920(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+1920(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1952(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+1952(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1984(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+1984(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+2016(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+2016(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+2048(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+2048(SB), Z9, Z11
+	VMULPD           Z10, Z6, Z6
+	VMULPD           Z11, Z7, Z7
+	VMOVUPD          Z6, Z8
+	VMOVUPD          Z7, Z9
 	VPADDQ.BCST      constants<>+96(SB), Z8, Z8
 	VPADDQ.BCST      constants<>+96(SB), Z9, Z9
 	VPSRLQ           $0x34, Z8, Z10
@@ -5772,13 +5772,13 @@ lanes8:
 	VPADDQ.BCST      constants<>+224(SB), Z9, Z9
 	VSUBPD.BCST      constants<>+256(SB), Z8, Z8
 	VSUBPD.BCST      constants<>+256(SB), Z9, Z9
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z4, K1
+	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z6, K1
 	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z5, K1
+	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z7, K1
 	VPMOVM2Q         K1, Z13
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z4, K1
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z6, K1
 	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z5, K1
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z7, K1
 	VPMOVM2Q         K1, Z15
 	VANDPD           Z14, Z12, Z12
 	VANDPD           Z15, Z13, Z13
@@ -5788,14 +5788,14 @@ lanes8:
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
 	JEQ              none10
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z4, K1
+	VCMPPD.BCST      $0x11, constants<>+288(SB), Z6, K1
 	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z5, K1
+	VCMPPD.BCST      $0x11, constants<>+288(SB), Z7, K1
 	VPMOVM2Q         K1, Z13
-	VMULPD.BCST      constants<>+384(SB), Z4, Z14
-	VMULPD.BCST      constants<>+384(SB), Z5, Z15
-	VPTERNLOGQ       $0xe2, Z4, Z12, Z14
-	VPTERNLOGQ       $0xe2, Z5, Z13, Z15
+	VMULPD.BCST      constants<>+384(SB), Z6, Z14
+	VMULPD.BCST      constants<>+384(SB), Z7, Z15
+	VPTERNLOGQ       $0xe2, Z6, Z12, Z14
+	VPTERNLOGQ       $0xe2, Z7, Z13, Z15
 	VPADDQ.BCST      constants<>+96(SB), Z14, Z14
 	VPADDQ.BCST      constants<>+96(SB), Z15, Z15
 	VPSRLQ           $0x34, Z14, Z16
@@ -5820,20 +5820,20 @@ lanes8:
 	VSUBPD.BCST      constants<>+416(SB), Z11, Z15
 	VPTERNLOGQ       $0xb8, Z14, Z12, Z10
 	VPTERNLOGQ       $0xb8, Z15, Z13, Z11
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z4, K1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z6, K1
 	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z5, K1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z7, K1
 	VPMOVM2Q         K1, Z13
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z4, K1
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z6, K1
 	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z5, K1
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z7, K1
 	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z4, K1
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z6, K1
 	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z5, K1
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z7, K1
 	VPMOVM2Q         K1, Z17
-	VPTERNLOGQ       $0xca, Z4, Z10, Z16
-	VPTERNLOGQ       $0xca, Z5, Z11, Z17
+	VPTERNLOGQ       $0xca, Z6, Z10, Z16
+	VPTERNLOGQ       $0xca, Z7, Z11, Z17
 	VBROADCASTSD     constants<>+448(SB), Z1
 	VPTERNLOGQ       $0xca, Z16, Z1, Z14
 	VBROADCASTSD     constants<>+448(SB), Z1
@@ -5846,12 +5846,12 @@ lanes8:
 	VPTERNLOGQ       $0xca, Z15, Z1, Z11
 
 none10:
-	VADDPD.BCST      constants<>+512(SB), Z8, Z4
-	VADDPD.BCST      constants<>+512(SB), Z9, Z5
-	VDIVPD           Z4, Z8, Z4
-	VDIVPD           Z5, Z9, Z5
-	VMULPD           Z4, Z4, Z12
-	VMULPD           Z5, Z5, Z13
+	VADDPD.BCST      constants<>+512(SB), Z8, Z6
+	VADDPD.BCST      constants<>+512(SB), Z9, Z7
+	VDIVPD           Z6, Z8, Z6
+	VDIVPD           Z7, Z9, Z7
+	VMULPD           Z6, Z6, Z12
+	VMULPD           Z7, Z7, Z13
 	VBROADCASTSD     constants<>+544(SB), Z14
 	VFMADD213PD.BCST constants<>+576(SB), Z12, Z14
 	VBROADCASTSD     constants<>+544(SB), Z15
@@ -5870,14 +5870,14 @@ none10:
 	VFNMADD132PD     Z15, Z9, Z13
 	VMULPD.BCST      constants<>+768(SB), Z10, Z14
 	VMULPD.BCST      constants<>+768(SB), Z11, Z15
-	VFNMADD132PD     Z12, Z14, Z4
-	VFNMADD132PD     Z13, Z15, Z5
-	VADDPD           Z4, Z8, Z8
-	VADDPD           Z5, Z9, Z9
+	VFNMADD132PD     Z12, Z14, Z6
+	VFNMADD132PD     Z13, Z15, Z7
+	VADDPD           Z6, Z8, Z8
+	VADDPD           Z7, Z9, Z9
 	VFMADD132PD.BCST constants<>+800(SB), Z8, Z10
 	VFMADD132PD.BCST constants<>+800(SB), Z9, Z11
-	VFMADD132PD      Z2, Z10, Z6
-	VFMADD132PD      Z3, Z11, Z7
+	VFMADD132PD      Z2, Z10, Z4
+	VFMADD132PD      Z3, Z11, Z5
 	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
 	VPMOVM2Q         K1, Z2
 	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
@@ -5886,14 +5886,14 @@ none10:
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
 	JEQ              none11
-	VCMPPD.BCST      $0x11, constants<>+2080(SB), Z6, K1
-	VPMOVM2Q         K1, Z4
-	VCMPPD.BCST      $0x11, constants<>+2080(SB), Z7, K1
-	VPMOVM2Q         K1, Z5
+	VCMPPD.BCST      $0x11, constants<>+2080(SB), Z4, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD.BCST      $0x11, constants<>+2080(SB), Z5, K1
+	VPMOVM2Q         K1, Z7
 	VBROADCASTSD     constants<>+2112(SB), Z1
-	VMINPD           Z6, Z1, Z8
+	VMINPD           Z4, Z1, Z8
 	VBROADCASTSD     constants<>+2112(SB), Z1
-	VMINPD           Z7, Z1, Z9
+	VMINPD           Z5, Z1, Z9
 	VBROADCASTSD     constants<>+2080(SB), Z1
 	VMAXPD           Z8, Z1, Z8
 	VBROADCASTSD     constants<>+2080(SB), Z1
@@ -5906,8 +5906,8 @@ none10:
 	VMOVUPD          Z11, Z13
 	VPSLLQ           $0x34, Z12, Z12
 	VPSLLQ           $0x34, Z13, Z13
-	VANDNPD          Z12, Z4, Z4
-	VANDNPD          Z13, Z5, Z5
+	VANDNPD          Z12, Z6, Z6
+	VANDNPD          Z13, Z7, Z7
 	VSUBPD.BCST      constants<>+2176(SB), Z10, Z10
 	VSUBPD.BCST      constants<>+2176(SB), Z11, Z11
 	VFMADD231PD.BCST constants<>+2208(SB), Z10, Z8
@@ -5944,14 +5944,14 @@ none10:
 	VFMADD132PD      Z9, Z11, Z15
 	VADDPD.BCST      constants<>+512(SB), Z14, Z14
 	VADDPD.BCST      constants<>+512(SB), Z15, Z15
-	VMULPD           Z4, Z14, Z14
-	VMULPD           Z5, Z15, Z15
+	VMULPD           Z6, Z14, Z14
+	VMULPD           Z7, Z15, Z15
 	VXORPD.BCST      constants<>+2592(SB), Z14, Z14
 	VXORPD.BCST      constants<>+2592(SB), Z15, Z15
-	VADDPD.BCST      constants<>+256(SB), Z14, Z4
-	VADDPD.BCST      constants<>+256(SB), Z15, Z5
-	VMOVUPD          Z4, Z8
-	VMOVUPD          Z5, Z9
+	VADDPD.BCST      constants<>+256(SB), Z14, Z6
+	VADDPD.BCST      constants<>+256(SB), Z15, Z7
+	VMOVUPD          Z6, Z8
+	VMOVUPD          Z7, Z9
 	VPADDQ.BCST      constants<>+96(SB), Z8, Z8
 	VPADDQ.BCST      constants<>+96(SB), Z9, Z9
 	VPSRLQ           $0x34, Z8, Z10
@@ -5968,13 +5968,13 @@ none10:
 	VPADDQ.BCST      constants<>+224(SB), Z9, Z9
 	VSUBPD.BCST      constants<>+256(SB), Z8, Z8
 	VSUBPD.BCST      constants<>+256(SB), Z9, Z9
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z4, K1
+	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z6, K1
 	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z5, K1
+	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z7, K1
 	VPMOVM2Q         K1, Z13
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z4, K1
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z6, K1
 	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z5, K1
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z7, K1
 	VPMOVM2Q         K1, Z17
 	VANDPD           Z16, Z12, Z12
 	VANDPD           Z17, Z13, Z13
@@ -5984,14 +5984,14 @@ none10:
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
 	JEQ              none12
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z4, K1
+	VCMPPD.BCST      $0x11, constants<>+288(SB), Z6, K1
 	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z5, K1
+	VCMPPD.BCST      $0x11, constants<>+288(SB), Z7, K1
 	VPMOVM2Q         K1, Z13
-	VMULPD.BCST      constants<>+384(SB), Z4, Z16
-	VMULPD.BCST      constants<>+384(SB), Z5, Z17
-	VPTERNLOGQ       $0xe2, Z4, Z12, Z16
-	VPTERNLOGQ       $0xe2, Z5, Z13, Z17
+	VMULPD.BCST      constants<>+384(SB), Z6, Z16
+	VMULPD.BCST      constants<>+384(SB), Z7, Z17
+	VPTERNLOGQ       $0xe2, Z6, Z12, Z16
+	VPTERNLOGQ       $0xe2, Z7, Z13, Z17
 	VPADDQ.BCST      constants<>+96(SB), Z16, Z16
 	VPADDQ.BCST      constants<>+96(SB), Z17, Z17
 	VPSRLQ           $0x34, Z16, Z18
@@ -6016,20 +6016,20 @@ none10:
 	VSUBPD.BCST      constants<>+416(SB), Z11, Z17
 	VPTERNLOGQ       $0xb8, Z16, Z12, Z10
 	VPTERNLOGQ       $0xb8, Z17, Z13, Z11
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z4, K1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z6, K1
 	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z5, K1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z7, K1
 	VPMOVM2Q         K1, Z13
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z4, K1
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z6, K1
 	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z5, K1
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z7, K1
 	VPMOVM2Q         K1, Z17
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z4, K1
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z6, K1
 	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z5, K1
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z7, K1
 	VPMOVM2Q         K1, Z19
-	VPTERNLOGQ       $0xca, Z4, Z10, Z18
-	VPTERNLOGQ       $0xca, Z5, Z11, Z19
+	VPTERNLOGQ       $0xca, Z6, Z10, Z18
+	VPTERNLOGQ       $0xca, Z7, Z11, Z19
 	VBROADCASTSD     constants<>+448(SB), Z1
 	VPTERNLOGQ       $0xca, Z18, Z1, Z16
 	VBROADCASTSD     constants<>+448(SB), Z1
@@ -6072,34 +6072,34 @@ none12:
 	VADDPD           Z13, Z9, Z9
 	VFMADD132PD.BCST constants<>+800(SB), Z8, Z10
 	VFMADD132PD.BCST constants<>+800(SB), Z9, Z11
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z6, K1
 	VPMOVM2Q         K1, Z8
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z7, K1
 	VPMOVM2Q         K1, Z9
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z4, K1
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z6, K1
 	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z5, K1
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z7, K1
 	VPMOVM2Q         K1, Z13
 	VANDPD           Z12, Z8, Z8
 	VANDPD           Z13, Z9, Z9
-	VSUBPD.BCST      constants<>+256(SB), Z4, Z12
-	VSUBPD.BCST      constants<>+256(SB), Z5, Z13
+	VSUBPD.BCST      constants<>+256(SB), Z6, Z12
+	VSUBPD.BCST      constants<>+256(SB), Z7, Z13
 	VSUBPD           Z12, Z14, Z14
 	VSUBPD           Z13, Z15, Z15
-	VDIVPD           Z4, Z14, Z14
-	VDIVPD           Z5, Z15, Z15
+	VDIVPD           Z6, Z14, Z14
+	VDIVPD           Z7, Z15, Z15
 	VANDPD           Z14, Z8, Z8
 	VANDPD           Z15, Z9, Z9
 	VADDPD           Z8, Z10, Z10
 	VADDPD           Z9, Z11, Z11
-	VPTERNLOGQ       $0xb8, Z10, Z2, Z6
-	VPTERNLOGQ       $0xb8, Z11, Z3, Z7
+	VPTERNLOGQ       $0xb8, Z10, Z2, Z4
+	VPTERNLOGQ       $0xb8, Z11, Z3, Z5
 
 none11:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD Z6, (BX)
-	VMOVUPD Z7, 64(BX)
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z5, 64(BX)
 	ADDQ    $0x00000080, SI
 	JMP     lanes8
 
@@ -6112,37 +6112,37 @@ lanes13:
 	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
-	VANDPD.BCST      constants<>+1248(SB), Z2, Z3
-	VADDPD.BCST      constants<>+1280(SB), Z3, Z3
-	VBROADCASTSD     constants<>+1280(SB), Z1
-	VDIVPD           Z3, Z1, Z3
-	VBROADCASTSD     constants<>+512(SB), Z4
-	VFMADD213PD.BCST constants<>+1312(SB), Z3, Z4
-	VBROADCASTSD     constants<>+1344(SB), Z5
-	VFMADD213PD.BCST constants<>+1376(SB), Z4, Z5
-	VFMADD213PD.BCST constants<>+1408(SB), Z4, Z5
-	VFMADD213PD.BCST constants<>+1440(SB), Z4, Z5
-	VFMADD213PD.BCST constants<>+1472(SB), Z4, Z5
-	VFMADD213PD.BCST constants<>+1504(SB), Z4, Z5
-	VFMADD213PD.BCST constants<>+1536(SB), Z4, Z5
-	VFMADD213PD.BCST constants<>+1568(SB), Z4, Z5
-	VFMADD213PD.BCST constants<>+1600(SB), Z4, Z5
-	VFMADD213PD.BCST constants<>+1632(SB), Z4, Z5
-	VFMADD213PD.BCST constants<>+1664(SB), Z4, Z5
-	VFMADD213PD.BCST constants<>+1696(SB), Z4, Z5
-	VFMADD213PD.BCST constants<>+1728(SB), Z4, Z5
-	VFMADD213PD.BCST constants<>+1760(SB), Z4, Z5
-	VFMADD213PD.BCST constants<>+1792(SB), Z4, Z5
-	VFMADD213PD.BCST constants<>+1824(SB), Z4, Z5
-	VFMADD213PD.BCST constants<>+1856(SB), Z4, Z5
-	VFMADD213PD.BCST constants<>+1888(SB), Z4, Z5
-	VFMADD213PD.BCST constants<>+1920(SB), Z4, Z5
-	VFMADD213PD.BCST constants<>+1952(SB), Z4, Z5
-	VFMADD213PD.BCST constants<>+1984(SB), Z4, Z5
-	VFMADD213PD.BCST constants<>+2016(SB), Z4, Z5
-	VMULPD.BCST      constants<>+2048(SB), Z2, Z4
-	VMULPD           Z5, Z3, Z3
-	VMOVUPD          Z3, Z5
+	VMULPD.BCST      constants<>+1248(SB), Z2, Z3
+	VANDPD.BCST      constants<>+1280(SB), Z2, Z4
+	VADDPD.BCST      constants<>+1312(SB), Z4, Z4
+	VBROADCASTSD     constants<>+1312(SB), Z1
+	VDIVPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+512(SB), Z5
+	VFMADD213PD.BCST constants<>+1344(SB), Z4, Z5
+	VBROADCASTSD     constants<>+1376(SB), Z6
+	VFMADD213PD.BCST constants<>+1408(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+1440(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+1472(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+1504(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+1536(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+1568(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+1600(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+1632(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+1664(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+1696(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+1728(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+1760(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+1792(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+1824(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+1856(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+1888(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+1920(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+1952(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+1984(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+2016(SB), Z5, Z6
+	VFMADD213PD.BCST constants<>+2048(SB), Z5, Z6
+	VMULPD           Z6, Z4, Z4
+	VMOVUPD          Z4, Z5
 	VPADDQ.BCST      constants<>+96(SB), Z5, Z5
 	VPSRLQ           $0x34, Z5, Z6
 	VORPD.BCST       constants<>+128(SB), Z6, Z6
@@ -6151,19 +6151,19 @@ lanes13:
 	VANDPD.BCST      constants<>+192(SB), Z5, Z5
 	VPADDQ.BCST      constants<>+224(SB), Z5, Z5
 	VSUBPD.BCST      constants<>+256(SB), Z5, Z5
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z3, K1
+	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z4, K1
 	VPMOVM2Q         K1, Z7
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z3, K1
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z4, K1
 	VPMOVM2Q         K1, Z8
 	VANDPD           Z8, Z7, Z7
 	VXORPD.BCST      constants<>+352(SB), Z7, Z7
 	VPMOVQ2M         Z7, K1
 	KORTESTB         K1, K1
 	JEQ              none15
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z3, K1
+	VCMPPD.BCST      $0x11, constants<>+288(SB), Z4, K1
 	VPMOVM2Q         K1, Z7
-	VMULPD.BCST      constants<>+384(SB), Z3, Z8
-	VPTERNLOGQ       $0xe2, Z3, Z7, Z8
+	VMULPD.BCST      constants<>+384(SB), Z4, Z8
+	VPTERNLOGQ       $0xe2, Z4, Z7, Z8
 	VPADDQ.BCST      constants<>+96(SB), Z8, Z8
 	VPSRLQ           $0x34, Z8, Z9
 	VORPD.BCST       constants<>+128(SB), Z9, Z9
@@ -6176,13 +6176,13 @@ lanes13:
 	VMOVUPD          Z8, Z5
 	VSUBPD.BCST      constants<>+416(SB), Z6, Z8
 	VPTERNLOGQ       $0xb8, Z8, Z7, Z6
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z3, K1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z4, K1
 	VPMOVM2Q         K1, Z7
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z4, K1
 	VPMOVM2Q         K1, Z8
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z3, K1
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z4, K1
 	VPMOVM2Q         K1, Z9
-	VPTERNLOGQ       $0xca, Z3, Z6, Z9
+	VPTERNLOGQ       $0xca, Z4, Z6, Z9
 	VBROADCASTSD     constants<>+448(SB), Z1
 	VPTERNLOGQ       $0xca, Z9, Z1, Z8
 	VMOVUPD          Z7, Z6
@@ -6190,9 +6190,9 @@ lanes13:
 	VPTERNLOGQ       $0xca, Z8, Z1, Z6
 
 none15:
-	VADDPD.BCST      constants<>+512(SB), Z5, Z3
-	VDIVPD           Z3, Z5, Z3
-	VMULPD           Z3, Z3, Z7
+	VADDPD.BCST      constants<>+512(SB), Z5, Z4
+	VDIVPD           Z4, Z5, Z4
+	VMULPD           Z4, Z4, Z7
 	VBROADCASTSD     constants<>+544(SB), Z8
 	VFMADD213PD.BCST constants<>+576(SB), Z7, Z8
 	VFMADD213PD.BCST constants<>+608(SB), Z7, Z8
@@ -6202,26 +6202,26 @@ none15:
 	VFMADD213PD.BCST constants<>+736(SB), Z7, Z8
 	VFNMADD132PD     Z8, Z5, Z7
 	VMULPD.BCST      constants<>+768(SB), Z6, Z8
-	VFNMADD132PD     Z7, Z8, Z3
-	VADDPD           Z3, Z5, Z5
+	VFNMADD132PD     Z7, Z8, Z4
+	VADDPD           Z4, Z5, Z5
 	VFMADD132PD.BCST constants<>+800(SB), Z5, Z6
-	VFMADD132PD      Z2, Z6, Z4
+	VFMADD132PD      Z2, Z6, Z3
 	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
 	VPMOVM2Q         K1, Z2
 	VPMOVQ2M         Z2, K1
 	KORTESTB         K1, K1
 	JEQ              none16
-	VCMPPD.BCST      $0x11, constants<>+2080(SB), Z4, K1
-	VPMOVM2Q         K1, Z3
+	VCMPPD.BCST      $0x11, constants<>+2080(SB), Z3, K1
+	VPMOVM2Q         K1, Z4
 	VBROADCASTSD     constants<>+2112(SB), Z1
-	VMINPD           Z4, Z1, Z5
+	VMINPD           Z3, Z1, Z5
 	VBROADCASTSD     constants<>+2080(SB), Z1
 	VMAXPD           Z5, Z1, Z5
 	VBROADCASTSD     constants<>+2144(SB), Z6
 	VFMADD213PD.BCST constants<>+2176(SB), Z5, Z6
 	VMOVUPD          Z6, Z7
 	VPSLLQ           $0x34, Z7, Z7
-	VANDNPD          Z7, Z3, Z3
+	VANDNPD          Z7, Z4, Z4
 	VSUBPD.BCST      constants<>+2176(SB), Z6, Z6
 	VFMADD231PD.BCST constants<>+2208(SB), Z6, Z5
 	VFMADD132PD.BCST constants<>+2240(SB), Z5, Z6
@@ -6240,10 +6240,10 @@ none15:
 	VADDPD           Z6, Z6, Z6
 	VFMADD132PD      Z5, Z6, Z8
 	VADDPD.BCST      constants<>+512(SB), Z8, Z8
-	VMULPD           Z3, Z8, Z8
+	VMULPD           Z4, Z8, Z8
 	VXORPD.BCST      constants<>+2592(SB), Z8, Z8
-	VADDPD.BCST      constants<>+256(SB), Z8, Z3
-	VMOVUPD          Z3, Z5
+	VADDPD.BCST      constants<>+256(SB), Z8, Z4
+	VMOVUPD          Z4, Z5
 	VPADDQ.BCST      constants<>+96(SB), Z5, Z5
 	VPSRLQ           $0x34, Z5, Z6
 	VORPD.BCST       constants<>+128(SB), Z6, Z6
@@ -6252,19 +6252,19 @@ none15:
 	VANDPD.BCST      constants<>+192(SB), Z5, Z5
 	VPADDQ.BCST      constants<>+224(SB), Z5, Z5
 	VSUBPD.BCST      constants<>+256(SB), Z5, Z5
-	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z3, K1
+	VCMPPD.BCST      $0x1d, constants<>+288(SB), Z4, K1
 	VPMOVM2Q         K1, Z7
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z3, K1
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z4, K1
 	VPMOVM2Q         K1, Z9
 	VANDPD           Z9, Z7, Z7
 	VXORPD.BCST      constants<>+352(SB), Z7, Z7
 	VPMOVQ2M         Z7, K1
 	KORTESTB         K1, K1
 	JEQ              none17
-	VCMPPD.BCST      $0x11, constants<>+288(SB), Z3, K1
+	VCMPPD.BCST      $0x11, constants<>+288(SB), Z4, K1
 	VPMOVM2Q         K1, Z7
-	VMULPD.BCST      constants<>+384(SB), Z3, Z9
-	VPTERNLOGQ       $0xe2, Z3, Z7, Z9
+	VMULPD.BCST      constants<>+384(SB), Z4, Z9
+	VPTERNLOGQ       $0xe2, Z4, Z7, Z9
 	VPADDQ.BCST      constants<>+96(SB), Z9, Z9
 	VPSRLQ           $0x34, Z9, Z10
 	VORPD.BCST       constants<>+128(SB), Z10, Z10
@@ -6277,13 +6277,13 @@ none15:
 	VMOVUPD          Z9, Z5
 	VSUBPD.BCST      constants<>+416(SB), Z6, Z9
 	VPTERNLOGQ       $0xb8, Z9, Z7, Z6
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z3, K1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z4, K1
 	VPMOVM2Q         K1, Z7
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z4, K1
 	VPMOVM2Q         K1, Z9
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z3, K1
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z4, K1
 	VPMOVM2Q         K1, Z10
-	VPTERNLOGQ       $0xca, Z3, Z6, Z10
+	VPTERNLOGQ       $0xca, Z4, Z6, Z10
 	VBROADCASTSD     constants<>+448(SB), Z1
 	VPTERNLOGQ       $0xca, Z10, Z1, Z9
 	VMOVUPD          Z7, Z6
@@ -6306,22 +6306,22 @@ none17:
 	VFNMADD132PD     Z9, Z10, Z7
 	VADDPD           Z7, Z5, Z5
 	VFMADD132PD.BCST constants<>+800(SB), Z5, Z6
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
 	VPMOVM2Q         K1, Z5
-	VCMPPD.BCST      $0x12, constants<>+320(SB), Z3, K1
+	VCMPPD.BCST      $0x12, constants<>+320(SB), Z4, K1
 	VPMOVM2Q         K1, Z7
 	VANDPD           Z7, Z5, Z5
-	VSUBPD.BCST      constants<>+256(SB), Z3, Z7
+	VSUBPD.BCST      constants<>+256(SB), Z4, Z7
 	VSUBPD           Z7, Z8, Z8
-	VDIVPD           Z3, Z8, Z8
+	VDIVPD           Z4, Z8, Z8
 	VANDPD           Z8, Z5, Z5
 	VADDPD           Z5, Z6, Z6
-	VPTERNLOGQ       $0xb8, Z6, Z2, Z4
+	VPTERNLOGQ       $0xb8, Z6, Z2, Z3
 
 none16:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD Z4, (BX)
+	VMOVUPD Z3, (BX)
 	ADDQ    $0x00000040, SI
 	JMP     lanes13
 
@@ -6334,37 +6334,37 @@ lanes18:
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
-	VANDPD       constants<>+1248(SB), Y2, Y3
-	VADDPD       constants<>+1280(SB), Y3, Y3
-	VBROADCASTSD constants<>+1280(SB), Y1
-	VDIVPD       Y3, Y1, Y3
-	VBROADCASTSD constants<>+512(SB), Y4
-	VFMADD213PD  constants<>+1312(SB), Y3, Y4
-	VBROADCASTSD constants<>+1344(SB), Y5
-	VFMADD213PD  constants<>+1376(SB), Y4, Y5
-	VFMADD213PD  constants<>+1408(SB), Y4, Y5
-	VFMADD213PD  constants<>+1440(SB), Y4, Y5
-	VFMADD213PD  constants<>+1472(SB), Y4, Y5
-	VFMADD213PD  constants<>+1504(SB), Y4, Y5
-	VFMADD213PD  constants<>+1536(SB), Y4, Y5
-	VFMADD213PD  constants<>+1568(SB), Y4, Y5
-	VFMADD213PD  constants<>+1600(SB), Y4, Y5
-	VFMADD213PD  constants<>+1632(SB), Y4, Y5
-	VFMADD213PD  constants<>+1664(SB), Y4, Y5
-	VFMADD213PD  constants<>+1696(SB), Y4, Y5
-	VFMADD213PD  constants<>+1728(SB), Y4, Y5
-	VFMADD213PD  constants<>+1760(SB), Y4, Y5
-	VFMADD213PD  constants<>+1792(SB), Y4, Y5
-	VFMADD213PD  constants<>+1824(SB), Y4, Y5
-	VFMADD213PD  constants<>+1856(SB), Y4, Y5
-	VFMADD213PD  constants<>+1888(SB), Y4, Y5
-	VFMADD213PD  constants<>+1920(SB), Y4, Y5
-	VFMADD213PD  constants<>+1952(SB), Y4, Y5
-	VFMADD213PD  constants<>+1984(SB), Y4, Y5
-	VFMADD213PD  constants<>+2016(SB), Y4, Y5
-	VMULPD       constants<>+2048(SB), Y2, Y4
-	VMULPD       Y5, Y3, Y3
-	VMOVUPD      Y3, Y5
+	VMULPD       constants<>+1248(SB), Y2, Y3
+	VANDPD       constants<>+1280(SB), Y2, Y4
+	VADDPD       constants<>+1312(SB), Y4, Y4
+	VBROADCASTSD constants<>+1312(SB), Y1
+	VDIVPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+512(SB), Y5
+	VFMADD213PD  constants<>+1344(SB), Y4, Y5
+	VBROADCASTSD constants<>+1376(SB), Y6
+	VFMADD213PD  constants<>+1408(SB), Y5, Y6
+	VFMADD213PD  constants<>+1440(SB), Y5, Y6
+	VFMADD213PD  constants<>+1472(SB), Y5, Y6
+	VFMADD213PD  constants<>+1504(SB), Y5, Y6
+	VFMADD213PD  constants<>+1536(SB), Y5, Y6
+	VFMADD213PD  constants<>+1568(SB), Y5, Y6
+	VFMADD213PD  constants<>+1600(SB), Y5, Y6
+	VFMADD213PD  constants<>+1632(SB), Y5, Y6
+	VFMADD213PD  constants<>+1664(SB), Y5, Y6
+	VFMADD213PD  constants<>+1696(SB), Y5, Y6
+	VFMADD213PD  constants<>+1728(SB), Y5, Y6
+	VFMADD213PD  constants<>+1760(SB), Y5, Y6
+	VFMADD213PD  constants<>+1792(SB), Y5, Y6
+	VFMADD213PD  constants<>+1824(SB), Y5, Y6
+	VFMADD213PD  constants<>+1856(SB), Y5, Y6
+	VFMADD213PD  constants<>+1888(SB), Y5, Y6
+	VFMADD213PD  constants<>+1920(SB), Y5, Y6
+	VFMADD213PD  constants<>+1952(SB), Y5, Y6
+	VFMADD213PD  constants<>+1984(SB), Y5, Y6
+	VFMADD213PD  constants<>+2016(SB), Y5, Y6
+	VFMADD213PD  constants<>+2048(SB), Y5, Y6
+	VMULPD       Y6, Y4, Y4
+	VMOVUPD      Y4, Y5
 	VPADDQ       constants<>+96(SB), Y5, Y5
 	VPSRLQ       $0x34, Y5, Y6
 	VORPD        constants<>+128(SB), Y6, Y6
@@ -6373,15 +6373,15 @@ lanes18:
 	VANDPD       constants<>+192(SB), Y5, Y5
 	VPADDQ       constants<>+224(SB), Y5, Y5
 	VSUBPD       constants<>+256(SB), Y5, Y5
-	VCMPPD       $0x1d, constants<>+288(SB), Y3, Y7
-	VCMPPD       $0x12, constants<>+320(SB), Y3, Y8
+	VCMPPD       $0x1d, constants<>+288(SB), Y4, Y7
+	VCMPPD       $0x12, constants<>+320(SB), Y4, Y8
 	VANDPD       Y8, Y7, Y7
 	VXORPD       constants<>+352(SB), Y7, Y7
 	VTESTPD      Y7, Y7
 	JEQ          none20
-	VCMPPD       $0x11, constants<>+288(SB), Y3, Y7
-	VMULPD       constants<>+384(SB), Y3, Y8
-	VBLENDVPD    Y7, Y8, Y3, Y8
+	VCMPPD       $0x11, constants<>+288(SB), Y4, Y7
+	VMULPD       constants<>+384(SB), Y4, Y8
+	VBLENDVPD    Y7, Y8, Y4, Y8
 	VPADDQ       constants<>+96(SB), Y8, Y8
 	VPSRLQ       $0x34, Y8, Y9
 	VORPD        constants<>+128(SB), Y9, Y9
@@ -6394,17 +6394,17 @@ lanes18:
 	VMOVUPD      Y8, Y5
 	VSUBPD       constants<>+416(SB), Y6, Y8
 	VBLENDVPD    Y7, Y8, Y6, Y6
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y7
-	VCMPPD       $0x11, constants<>+0(SB), Y3, Y8
-	VCMPPD       $0x12, constants<>+320(SB), Y3, Y9
-	VBLENDVPD    Y9, Y6, Y3, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y4, Y7
+	VCMPPD       $0x11, constants<>+0(SB), Y4, Y8
+	VCMPPD       $0x12, constants<>+320(SB), Y4, Y9
+	VBLENDVPD    Y9, Y6, Y4, Y9
 	VBLENDVPD    Y8, constants<>+448(SB), Y9, Y8
 	VBLENDVPD    Y7, constants<>+480(SB), Y8, Y6
 
 none20:
-	VADDPD       constants<>+512(SB), Y5, Y3
-	VDIVPD       Y3, Y5, Y3
-	VMULPD       Y3, Y3, Y7
+	VADDPD       constants<>+512(SB), Y5, Y4
+	VDIVPD       Y4, Y5, Y4
+	VMULPD       Y4, Y4, Y7
 	VBROADCASTSD constants<>+544(SB), Y8
 	VFMADD213PD  constants<>+576(SB), Y7, Y8
 	VFMADD213PD  constants<>+608(SB), Y7, Y8
@@ -6414,23 +6414,23 @@ none20:
 	VFMADD213PD  constants<>+736(SB), Y7, Y8
 	VFNMADD132PD Y8, Y5, Y7
 	VMULPD       constants<>+768(SB), Y6, Y8
-	VFNMADD132PD Y7, Y8, Y3
-	VADDPD       Y3, Y5, Y5
+	VFNMADD132PD Y7, Y8, Y4
+	VADDPD       Y4, Y5, Y5
 	VFMADD132PD  constants<>+800(SB), Y5, Y6
-	VFMADD132PD  Y2, Y6, Y4
+	VFMADD132PD  Y2, Y6, Y3
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
 	VTESTPD      Y2, Y2
 	JEQ          none21
-	VCMPPD       $0x11, constants<>+2080(SB), Y4, Y3
+	VCMPPD       $0x11, constants<>+2080(SB), Y3, Y4
 	VBROADCASTSD constants<>+2112(SB), Y1
-	VMINPD       Y4, Y1, Y5
+	VMINPD       Y3, Y1, Y5
 	VBROADCASTSD constants<>+2080(SB), Y1
 	VMAXPD       Y5, Y1, Y5
 	VBROADCASTSD constants<>+2144(SB), Y6
 	VFMADD213PD  constants<>+2176(SB), Y5, Y6
 	VMOVUPD      Y6, Y7
 	VPSLLQ       $0x34, Y7, Y7
-	VANDNPD      Y7, Y3, Y3
+	VANDNPD      Y7, Y4, Y4
 	VSUBPD       constants<>+2176(SB), Y6, Y6
 	VFMADD231PD  constants<>+2208(SB), Y6, Y5
 	VFMADD132PD  constants<>+2240(SB), Y5, Y6
@@ -6449,10 +6449,10 @@ none20:
 	VADDPD       Y6, Y6, Y6
 	VFMADD132PD  Y5, Y6, Y8
 	VADDPD       constants<>+512(SB), Y8, Y8
-	VMULPD       Y3, Y8, Y8
+	VMULPD       Y4, Y8, Y8
 	VXORPD       constants<>+2592(SB), Y8, Y8
-	VADDPD       constants<>+256(SB), Y8, Y3
-	VMOVUPD      Y3, Y5
+	VADDPD       constants<>+256(SB), Y8, Y4
+	VMOVUPD      Y4, Y5
 	VPADDQ       constants<>+96(SB), Y5, Y5
 	VPSRLQ       $0x34, Y5, Y6
 	VORPD        constants<>+128(SB), Y6, Y6
@@ -6461,15 +6461,15 @@ none20:
 	VANDPD       constants<>+192(SB), Y5, Y5
 	VPADDQ       constants<>+224(SB), Y5, Y5
 	VSUBPD       constants<>+256(SB), Y5, Y5
-	VCMPPD       $0x1d, constants<>+288(SB), Y3, Y7
-	VCMPPD       $0x12, constants<>+320(SB), Y3, Y9
+	VCMPPD       $0x1d, constants<>+288(SB), Y4, Y7
+	VCMPPD       $0x12, constants<>+320(SB), Y4, Y9
 	VANDPD       Y9, Y7, Y7
 	VXORPD       constants<>+352(SB), Y7, Y7
 	VTESTPD      Y7, Y7
 	JEQ          none22
-	VCMPPD       $0x11, constants<>+288(SB), Y3, Y7
-	VMULPD       constants<>+384(SB), Y3, Y9
-	VBLENDVPD    Y7, Y9, Y3, Y9
+	VCMPPD       $0x11, constants<>+288(SB), Y4, Y7
+	VMULPD       constants<>+384(SB), Y4, Y9
+	VBLENDVPD    Y7, Y9, Y4, Y9
 	VPADDQ       constants<>+96(SB), Y9, Y9
 	VPSRLQ       $0x34, Y9, Y10
 	VORPD        constants<>+128(SB), Y10, Y10
@@ -6482,10 +6482,10 @@ none20:
 	VMOVUPD      Y9, Y5
 	VSUBPD       constants<>+416(SB), Y6, Y9
 	VBLENDVPD    Y7, Y9, Y6, Y6
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y7
-	VCMPPD       $0x11, constants<>+0(SB), Y3, Y9
-	VCMPPD       $0x12, constants<>+320(SB), Y3, Y10
-	VBLENDVPD    Y10, Y6, Y3, Y10
+	VCMPPD       $0x00, constants<>+0(SB), Y4, Y7
+	VCMPPD       $0x11, constants<>+0(SB), Y4, Y9
+	VCMPPD       $0x12, constants<>+320(SB), Y4, Y10
+	VBLENDVPD    Y10, Y6, Y4, Y10
 	VBLENDVPD    Y9, constants<>+448(SB), Y10, Y9
 	VBLENDVPD    Y7, constants<>+480(SB), Y9, Y6
 
@@ -6505,20 +6505,20 @@ none22:
 	VFNMADD132PD Y9, Y10, Y7
 	VADDPD       Y7, Y5, Y5
 	VFMADD132PD  constants<>+800(SB), Y5, Y6
-	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y5
-	VCMPPD       $0x12, constants<>+320(SB), Y3, Y7
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y5
+	VCMPPD       $0x12, constants<>+320(SB), Y4, Y7
 	VANDPD       Y7, Y5, Y5
-	VSUBPD       constants<>+256(SB), Y3, Y7
+	VSUBPD       constants<>+256(SB), Y4, Y7
 	VSUBPD       Y7, Y8, Y8
-	VDIVPD       Y3, Y8, Y8
+	VDIVPD       Y4, Y8, Y8
 	VANDPD       Y8, Y5, Y5
 	VADDPD       Y5, Y6, Y6
-	VBLENDVPD    Y2, Y6, Y4, Y4
+	VBLENDVPD    Y2, Y6, Y3, Y3
 
 none21:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD Y4, (BX)
+	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
 	JMP     lanes18
 
@@ -6534,37 +6534,37 @@ lanes23:
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
-	VANDPD      constants<>+1248(SB), X2, X3
-	VADDPD      constants<>+1280(SB), X3, X3
-	VMOVDDUP    constants<>+1280(SB), X1
-	VDIVPD      X3, X1, X3
-	VMOVDDUP    constants<>+512(SB), X4
-	VFMADD213PD constants<>+1312(SB), X3, X4
-	VMOVDDUP    constants<>+1344(SB), X5
-	VFMADD213PD constants<>+1376(SB), X4, X5
-	VFMADD213PD constants<>+1408(SB), X4, X5
-	VFMADD213PD constants<>+1440(SB), X4, X5
-	VFMADD213PD constants<>+1472(SB), X4, X5
-	VFMADD213PD constants<>+1504(SB), X4, X5
-	VFMADD213PD constants<>+1536(SB), X4, X5
-	VFMADD213PD constants<>+1568(SB), X4, X5
-	VFMADD213PD constants<>+1600(SB), X4, X5
-	VFMADD213PD constants<>+1632(SB), X4, X5
-	VFMADD213PD constants<>+1664(SB), X4, X5
-	VFMADD213PD constants<>+1696(SB), X4, X5
-	VFMADD213PD constants<>+1728(SB), X4, X5
-	VFMADD213PD constants<>+1760(SB), X4, X5
-	VFMADD213PD constants<>+1792(SB), X4, X5
-	VFMADD213PD constants<>+1824(SB), X4, X5
-	VFMADD213PD constants<>+1856(SB), X4, X5
-	VFMADD213PD constants<>+1888(SB), X4, X5
-	VFMADD213PD constants<>+1920(SB), X4, X5
-	VFMADD213PD constants<>+1952(SB), X4, X5
-	VFMADD213PD constants<>+1984(SB), X4, X5
-	VFMADD213PD constants<>+2016(SB), X4, X5
-	VMULPD      constants<>+2048(SB), X2, X4
-	VMULPD      X5, X3, X3
-	VMOVUPD     X3, X5
+	VMULPD      constants<>+1248(SB), X2, X3
+	VANDPD      constants<>+1280(SB), X2, X4
+	VADDPD      constants<>+1312(SB), X4, X4
+	VMOVDDUP    constants<>+1312(SB), X1
+	VDIVPD      X4, X1, X4
+	VMOVDDUP    constants<>+512(SB), X5
+	VFMADD213PD constants<>+1344(SB), X4, X5
+	VMOVDDUP    constants<>+1376(SB), X6
+	VFMADD213PD constants<>+1408(SB), X5, X6
+	VFMADD213PD constants<>+1440(SB), X5, X6
+	VFMADD213PD constants<>+1472(SB), X5, X6
+	VFMADD213PD constants<>+1504(SB), X5, X6
+	VFMADD213PD constants<>+1536(SB), X5, X6
+	VFMADD213PD constants<>+1568(SB), X5, X6
+	VFMADD213PD constants<>+1600(SB), X5, X6
+	VFMADD213PD constants<>+1632(SB), X5, X6
+	VFMADD213PD constants<>+1664(SB), X5, X6
+	VFMADD213PD constants<>+1696(SB), X5, X6
+	VFMADD213PD constants<>+1728(SB), X5, X6
+	VFMADD213PD constants<>+1760(SB), X5, X6
+	VFMADD213PD constants<>+1792(SB), X5, X6
+	VFMADD213PD constants<>+1824(SB), X5, X6
+	VFMADD213PD constants<>+1856(SB), X5, X6
+	VFMADD213PD constants<>+1888(SB), X5, X6
+	VFMADD213PD constants<>+1920(SB), X5, X6
+	VFMADD213PD constants<>+1952(SB), X5, X6
+	VFMADD213PD constants<>+1984(SB), X5, X6
+	VFMADD213PD constants<>+2016(SB), X5, X6
+	VFMADD213PD constants<>+2048(SB), X5, X6
+	VMULPD      X6, X4, X4
+	VMOVUPD     X4, X5
 	VPADDQ      constants<>+96(SB), X5, X5
 	VPSRLQ      $0x34, X5, X6
 	VORPD       constants<>+128(SB), X6, X6
@@ -6573,15 +6573,15 @@ lanes23:
 	VANDPD      constants<>+192(SB), X5, X5
 	VPADDQ      constants<>+224(SB), X5, X5
 	VSUBPD      constants<>+256(SB), X5, X5
-	VCMPPD      $0x1d, constants<>+288(SB), X3, X7
-	VCMPPD      $0x12, constants<>+320(SB), X3, X8
+	VCMPPD      $0x1d, constants<>+288(SB), X4, X7
+	VCMPPD      $0x12, constants<>+320(SB), X4, X8
 	VANDPD      X8, X7, X7
 	VXORPD      constants<>+352(SB), X7, X7
 	VTESTPD     X7, X7
 	JEQ         none25
-	VCMPPD      $0x11, constants<>+288(SB), X3, X7
-	VMULPD      constants<>+384(SB), X3, X8
-	VBLENDVPD   X7, X8, X3, X8
+	VCMPPD      $0x11, constants<>+288(SB), X4, X7
+	VMULPD      constants<>+384(SB), X4, X8
+	VBLENDVPD   X7, X8, X4, X8
 	VPADDQ      constants<>+96(SB), X8, X8
 	VPSRLQ      $0x34, X8, X9
 	VORPD       constants<>+128(SB), X9, X9
@@ -6594,17 +6594,17 @@ lanes23:
 	VMOVUPD     X8, X5
 	VSUBPD      constants<>+416(SB), X6, X8
 	VBLENDVPD   X7, X8, X6, X6
-	VCMPPD      $0x00, constants<>+0(SB), X3, X7
-	VCMPPD      $0x11, constants<>+0(SB), X3, X8
-	VCMPPD      $0x12, constants<>+320(SB), X3, X9
-	VBLENDVPD   X9, X6, X3, X9
+	VCMPPD      $0x00, constants<>+0(SB), X4, X7
+	VCMPPD      $0x11, constants<>+0(SB), X4, X8
+	VCMPPD      $0x12, constants<>+320(SB), X4, X9
+	VBLENDVPD   X9, X6, X4, X9
 	VBLENDVPD   X8, constants<>+448(SB), X9, X8
 	VBLENDVPD   X7, constants<>+480(SB), X8, X6
 
 none25:
-	VADDPD       constants<>+512(SB), X5, X3
-	VDIVPD       X3, X5, X3
-	VMULPD       X3, X3, X7
+	VADDPD       constants<>+512(SB), X5, X4
+	VDIVPD       X4, X5, X4
+	VMULPD       X4, X4, X7
 	VMOVDDUP     constants<>+544(SB), X8
 	VFMADD213PD  constants<>+576(SB), X7, X8
 	VFMADD213PD  constants<>+608(SB), X7, X8
@@ -6614,23 +6614,23 @@ none25:
 	VFMADD213PD  constants<>+736(SB), X7, X8
 	VFNMADD132PD X8, X5, X7
 	VMULPD       constants<>+768(SB), X6, X8
-	VFNMADD132PD X7, X8, X3
-	VADDPD       X3, X5, X5
+	VFNMADD132PD X7, X8, X4
+	VADDPD       X4, X5, X5
 	VFMADD132PD  constants<>+800(SB), X5, X6
-	VFMADD132PD  X2, X6, X4
+	VFMADD132PD  X2, X6, X3
 	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
 	VTESTPD      X2, X2
 	JEQ          none26
-	VCMPPD       $0x11, constants<>+2080(SB), X4, X3
+	VCMPPD       $0x11, constants<>+2080(SB), X3, X4
 	VMOVDDUP     constants<>+2112(SB), X1
-	VMINPD       X4, X1, X5
+	VMINPD       X3, X1, X5
 	VMOVDDUP     constants<>+2080(SB), X1
 	VMAXPD       X5, X1, X5
 	VMOVDDUP     constants<>+2144(SB), X6
 	VFMADD213PD  constants<>+2176(SB), X5, X6
 	VMOVUPD      X6, X7
 	VPSLLQ       $0x34, X7, X7
-	VANDNPD      X7, X3, X3
+	VANDNPD      X7, X4, X4
 	VSUBPD       constants<>+2176(SB), X6, X6
 	VFMADD231PD  constants<>+2208(SB), X6, X5
 	VFMADD132PD  constants<>+2240(SB), X5, X6
@@ -6649,10 +6649,10 @@ none25:
 	VADDPD       X6, X6, X6
 	VFMADD132PD  X5, X6, X8
 	VADDPD       constants<>+512(SB), X8, X8
-	VMULPD       X3, X8, X8
+	VMULPD       X4, X8, X8
 	VXORPD       constants<>+2592(SB), X8, X8
-	VADDPD       constants<>+256(SB), X8, X3
-	VMOVUPD      X3, X5
+	VADDPD       constants<>+256(SB), X8, X4
+	VMOVUPD      X4, X5
 	VPADDQ       constants<>+96(SB), X5, X5
 	VPSRLQ       $0x34, X5, X6
 	VORPD        constants<>+128(SB), X6, X6
@@ -6661,15 +6661,15 @@ none25:
 	VANDPD       constants<>+192(SB), X5, X5
 	VPADDQ       constants<>+224(SB), X5, X5
 	VSUBPD       constants<>+256(SB), X5, X5
-	VCMPPD       $0x1d, constants<>+288(SB), X3, X7
-	VCMPPD       $0x12, constants<>+320(SB), X3, X9
+	VCMPPD       $0x1d, constants<>+288(SB), X4, X7
+	VCMPPD       $0x12, constants<>+320(SB), X4, X9
 	VANDPD       X9, X7, X7
 	VXORPD       constants<>+352(SB), X7, X7
 	VTESTPD      X7, X7
 	JEQ          none27
-	VCMPPD       $0x11, constants<>+288(SB), X3, X7
-	VMULPD       constants<>+384(SB), X3, X9
-	VBLENDVPD    X7, X9, X3, X9
+	VCMPPD       $0x11, constants<>+288(SB), X4, X7
+	VMULPD       constants<>+384(SB), X4, X9
+	VBLENDVPD    X7, X9, X4, X9
 	VPADDQ       constants<>+96(SB), X9, X9
 	VPSRLQ       $0x34, X9, X10
 	VORPD        constants<>+128(SB), X10, X10
@@ -6682,10 +6682,10 @@ none25:
 	VMOVUPD      X9, X5
 	VSUBPD       constants<>+416(SB), X6, X9
 	VBLENDVPD    X7, X9, X6, X6
-	VCMPPD       $0x00, constants<>+0(SB), X3, X7
-	VCMPPD       $0x11, constants<>+0(SB), X3, X9
-	VCMPPD       $0x12, constants<>+320(SB), X3, X10
-	VBLENDVPD    X10, X6, X3, X10
+	VCMPPD       $0x00, constants<>+0(SB), X4, X7
+	VCMPPD       $0x11, constants<>+0(SB), X4, X9
+	VCMPPD       $0x12, constants<>+320(SB), X4, X10
+	VBLENDVPD    X10, X6, X4, X10
 	VBLENDVPD    X9, constants<>+448(SB), X10, X9
 	VBLENDVPD    X7, constants<>+480(SB), X9, X6
 
@@ -6705,20 +6705,20 @@ none27:
 	VFNMADD132PD X9, X10, X7
 	VADDPD       X7, X5, X5
 	VFMADD132PD  constants<>+800(SB), X5, X6
-	VCMPPD       $0x1e, constants<>+0(SB), X3, X5
-	VCMPPD       $0x12, constants<>+320(SB), X3, X7
+	VCMPPD       $0x1e, constants<>+0(SB), X4, X5
+	VCMPPD       $0x12, constants<>+320(SB), X4, X7
 	VANDPD       X7, X5, X5
-	VSUBPD       constants<>+256(SB), X3, X7
+	VSUBPD       constants<>+256(SB), X4, X7
 	VSUBPD       X7, X8, X8
-	VDIVPD       X3, X8, X8
+	VDIVPD       X4, X8, X8
 	VANDPD       X8, X5, X5
 	VADDPD       X5, X6, X6
-	VBLENDVPD    X2, X6, X4, X4
+	VBLENDVPD    X2, X6, X3, X3
 
 none26:
 	MOVQ   dstArg+8(FP), BX
 	ADDQ   SI, BX
-	VMOVSD X4, (BX)
+	VMOVSD X3, (BX)
 	ADDQ   $0x00000008, SI
 	JMP    lanes23
 
@@ -6734,37 +6734,37 @@ TEXT ·LogPhiAVX2(SB), $192-24
 	JGE         wide1
 	MOVQ        xArg+16(FP), BX
 	VMOVDDUP    (BX), X2
-	VANDPD      constants<>+1248(SB), X2, X3
-	VADDPD      constants<>+1280(SB), X3, X3
-	VMOVDDUP    constants<>+1280(SB), X1
-	VDIVPD      X3, X1, X3
-	VMOVDDUP    constants<>+512(SB), X4
-	VFMADD213PD constants<>+1312(SB), X3, X4
-	VMOVDDUP    constants<>+1344(SB), X5
-	VFMADD213PD constants<>+1376(SB), X4, X5
-	VFMADD213PD constants<>+1408(SB), X4, X5
-	VFMADD213PD constants<>+1440(SB), X4, X5
-	VFMADD213PD constants<>+1472(SB), X4, X5
-	VFMADD213PD constants<>+1504(SB), X4, X5
-	VFMADD213PD constants<>+1536(SB), X4, X5
-	VFMADD213PD constants<>+1568(SB), X4, X5
-	VFMADD213PD constants<>+1600(SB), X4, X5
-	VFMADD213PD constants<>+1632(SB), X4, X5
-	VFMADD213PD constants<>+1664(SB), X4, X5
-	VFMADD213PD constants<>+1696(SB), X4, X5
-	VFMADD213PD constants<>+1728(SB), X4, X5
-	VFMADD213PD constants<>+1760(SB), X4, X5
-	VFMADD213PD constants<>+1792(SB), X4, X5
-	VFMADD213PD constants<>+1824(SB), X4, X5
-	VFMADD213PD constants<>+1856(SB), X4, X5
-	VFMADD213PD constants<>+1888(SB), X4, X5
-	VFMADD213PD constants<>+1920(SB), X4, X5
-	VFMADD213PD constants<>+1952(SB), X4, X5
-	VFMADD213PD constants<>+1984(SB), X4, X5
-	VFMADD213PD constants<>+2016(SB), X4, X5
-	VMULPD      constants<>+2048(SB), X2, X4
-	VMULPD      X5, X3, X3
-	VMOVUPD     X3, X5
+	VMULPD      constants<>+1248(SB), X2, X3
+	VANDPD      constants<>+1280(SB), X2, X4
+	VADDPD      constants<>+1312(SB), X4, X4
+	VMOVDDUP    constants<>+1312(SB), X1
+	VDIVPD      X4, X1, X4
+	VMOVDDUP    constants<>+512(SB), X5
+	VFMADD213PD constants<>+1344(SB), X4, X5
+	VMOVDDUP    constants<>+1376(SB), X6
+	VFMADD213PD constants<>+1408(SB), X5, X6
+	VFMADD213PD constants<>+1440(SB), X5, X6
+	VFMADD213PD constants<>+1472(SB), X5, X6
+	VFMADD213PD constants<>+1504(SB), X5, X6
+	VFMADD213PD constants<>+1536(SB), X5, X6
+	VFMADD213PD constants<>+1568(SB), X5, X6
+	VFMADD213PD constants<>+1600(SB), X5, X6
+	VFMADD213PD constants<>+1632(SB), X5, X6
+	VFMADD213PD constants<>+1664(SB), X5, X6
+	VFMADD213PD constants<>+1696(SB), X5, X6
+	VFMADD213PD constants<>+1728(SB), X5, X6
+	VFMADD213PD constants<>+1760(SB), X5, X6
+	VFMADD213PD constants<>+1792(SB), X5, X6
+	VFMADD213PD constants<>+1824(SB), X5, X6
+	VFMADD213PD constants<>+1856(SB), X5, X6
+	VFMADD213PD constants<>+1888(SB), X5, X6
+	VFMADD213PD constants<>+1920(SB), X5, X6
+	VFMADD213PD constants<>+1952(SB), X5, X6
+	VFMADD213PD constants<>+1984(SB), X5, X6
+	VFMADD213PD constants<>+2016(SB), X5, X6
+	VFMADD213PD constants<>+2048(SB), X5, X6
+	VMULPD      X6, X4, X4
+	VMOVUPD     X4, X5
 	VPADDQ      constants<>+96(SB), X5, X5
 	VPSRLQ      $0x34, X5, X6
 	VORPD       constants<>+128(SB), X6, X6
@@ -6773,15 +6773,15 @@ TEXT ·LogPhiAVX2(SB), $192-24
 	VANDPD      constants<>+192(SB), X5, X5
 	VPADDQ      constants<>+224(SB), X5, X5
 	VSUBPD      constants<>+256(SB), X5, X5
-	VCMPPD      $0x1d, constants<>+288(SB), X3, X7
-	VCMPPD      $0x12, constants<>+320(SB), X3, X8
+	VCMPPD      $0x1d, constants<>+288(SB), X4, X7
+	VCMPPD      $0x12, constants<>+320(SB), X4, X8
 	VANDPD      X8, X7, X7
 	VXORPD      constants<>+352(SB), X7, X7
 	VTESTPD     X7, X7
 	JEQ         none3
-	VCMPPD      $0x11, constants<>+288(SB), X3, X7
-	VMULPD      constants<>+384(SB), X3, X8
-	VBLENDVPD   X7, X8, X3, X8
+	VCMPPD      $0x11, constants<>+288(SB), X4, X7
+	VMULPD      constants<>+384(SB), X4, X8
+	VBLENDVPD   X7, X8, X4, X8
 	VPADDQ      constants<>+96(SB), X8, X8
 	VPSRLQ      $0x34, X8, X9
 	VORPD       constants<>+128(SB), X9, X9
@@ -6794,17 +6794,17 @@ TEXT ·LogPhiAVX2(SB), $192-24
 	VMOVUPD     X8, X5
 	VSUBPD      constants<>+416(SB), X6, X8
 	VBLENDVPD   X7, X8, X6, X6
-	VCMPPD      $0x00, constants<>+0(SB), X3, X7
-	VCMPPD      $0x11, constants<>+0(SB), X3, X8
-	VCMPPD      $0x12, constants<>+320(SB), X3, X9
-	VBLENDVPD   X9, X6, X3, X9
+	VCMPPD      $0x00, constants<>+0(SB), X4, X7
+	VCMPPD      $0x11, constants<>+0(SB), X4, X8
+	VCMPPD      $0x12, constants<>+320(SB), X4, X9
+	VBLENDVPD   X9, X6, X4, X9
 	VBLENDVPD   X8, constants<>+448(SB), X9, X8
 	VBLENDVPD   X7, constants<>+480(SB), X8, X6
 
 none3:
-	VADDPD       constants<>+512(SB), X5, X3
-	VDIVPD       X3, X5, X3
-	VMULPD       X3, X3, X7
+	VADDPD       constants<>+512(SB), X5, X4
+	VDIVPD       X4, X5, X4
+	VMULPD       X4, X4, X7
 	VMOVDDUP     constants<>+544(SB), X8
 	VFMADD213PD  constants<>+576(SB), X7, X8
 	VFMADD213PD  constants<>+608(SB), X7, X8
@@ -6814,53 +6814,53 @@ none3:
 	VFMADD213PD  constants<>+736(SB), X7, X8
 	VFNMADD132PD X8, X5, X7
 	VMULPD       constants<>+768(SB), X6, X8
-	VFNMADD132PD X7, X8, X3
-	VADDPD       X3, X5, X5
+	VFNMADD132PD X7, X8, X4
+	VADDPD       X4, X5, X5
 	VFMADD132PD  constants<>+800(SB), X5, X6
-	VFMADD132PD  X2, X6, X4
+	VFMADD132PD  X2, X6, X3
 	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
 	VTESTPD      X2, X2
 	JEQ          none4
-	VCMPPD       $0x11, constants<>+2080(SB), X4, X2
+	VCMPPD       $0x11, constants<>+2080(SB), X3, X2
 	VMOVDDUP     constants<>+2112(SB), X1
-	VMINPD       X4, X1, X3
+	VMINPD       X3, X1, X4
 	VMOVDDUP     constants<>+2080(SB), X1
-	VMAXPD       X3, X1, X3
+	VMAXPD       X4, X1, X4
 	VMOVDDUP     constants<>+2144(SB), X5
-	VFMADD213PD  constants<>+2176(SB), X3, X5
+	VFMADD213PD  constants<>+2176(SB), X4, X5
 	VMOVUPD      X5, X6
 	VPSLLQ       $0x34, X6, X6
 	VANDNPD      X6, X2, X2
 	VSUBPD       constants<>+2176(SB), X5, X5
-	VFMADD231PD  constants<>+2208(SB), X5, X3
-	VFMADD132PD  constants<>+2240(SB), X3, X5
-	VMULPD       X5, X5, X3
+	VFMADD231PD  constants<>+2208(SB), X5, X4
+	VFMADD132PD  constants<>+2240(SB), X4, X5
+	VMULPD       X5, X5, X4
 	VMOVDDUP     constants<>+2272(SB), X6
-	VFMADD213PD  constants<>+2304(SB), X3, X6
-	VFMADD213PD  constants<>+2336(SB), X3, X6
-	VFMADD213PD  constants<>+2368(SB), X3, X6
-	VFMADD213PD  constants<>+2400(SB), X3, X6
+	VFMADD213PD  constants<>+2304(SB), X4, X6
+	VFMADD213PD  constants<>+2336(SB), X4, X6
+	VFMADD213PD  constants<>+2368(SB), X4, X6
+	VFMADD213PD  constants<>+2400(SB), X4, X6
 	VMOVDDUP     constants<>+2432(SB), X7
-	VFMADD213PD  constants<>+2464(SB), X3, X7
-	VFMADD213PD  constants<>+2496(SB), X3, X7
-	VFMADD213PD  constants<>+2528(SB), X3, X7
-	VFMADD213PD  constants<>+2560(SB), X3, X7
+	VFMADD213PD  constants<>+2464(SB), X4, X7
+	VFMADD213PD  constants<>+2496(SB), X4, X7
+	VFMADD213PD  constants<>+2528(SB), X4, X7
+	VFMADD213PD  constants<>+2560(SB), X4, X7
 	VFMADD132PD  X5, X6, X7
 	VADDPD       X5, X5, X5
-	VFMADD132PD  X3, X5, X7
+	VFMADD132PD  X4, X5, X7
 	VADDPD       constants<>+512(SB), X7, X7
 	VMULPD       X2, X7, X7
 	VXORPD       constants<>+2592(SB), X7, X7
 	VADDPD       constants<>+256(SB), X7, X2
-	VMOVUPD      X2, X3
-	VPADDQ       constants<>+96(SB), X3, X3
-	VPSRLQ       $0x34, X3, X5
+	VMOVUPD      X2, X4
+	VPADDQ       constants<>+96(SB), X4, X4
+	VPSRLQ       $0x34, X4, X5
 	VORPD        constants<>+128(SB), X5, X5
 	VSUBPD       constants<>+128(SB), X5, X5
 	VSUBPD       constants<>+160(SB), X5, X5
-	VANDPD       constants<>+192(SB), X3, X3
-	VPADDQ       constants<>+224(SB), X3, X3
-	VSUBPD       constants<>+256(SB), X3, X3
+	VANDPD       constants<>+192(SB), X4, X4
+	VPADDQ       constants<>+224(SB), X4, X4
+	VSUBPD       constants<>+256(SB), X4, X4
 	VCMPPD       $0x1d, constants<>+288(SB), X2, X6
 	VCMPPD       $0x12, constants<>+320(SB), X2, X8
 	VANDPD       X8, X6, X6
@@ -6879,7 +6879,7 @@ none3:
 	VPADDQ       constants<>+224(SB), X8, X8
 	VSUBPD       constants<>+256(SB), X8, X8
 	VMOVUPD      X9, X5
-	VMOVUPD      X8, X3
+	VMOVUPD      X8, X4
 	VSUBPD       constants<>+416(SB), X5, X8
 	VBLENDVPD    X6, X8, X5, X5
 	VCMPPD       $0x00, constants<>+0(SB), X2, X6
@@ -6890,8 +6890,8 @@ none3:
 	VBLENDVPD    X6, constants<>+480(SB), X8, X5
 
 none5:
-	VADDPD       constants<>+512(SB), X3, X6
-	VDIVPD       X6, X3, X6
+	VADDPD       constants<>+512(SB), X4, X6
+	VDIVPD       X6, X4, X6
 	VMULPD       X6, X6, X8
 	VMOVDDUP     constants<>+544(SB), X9
 	VFMADD213PD  constants<>+576(SB), X8, X9
@@ -6900,23 +6900,23 @@ none5:
 	VFMADD213PD  constants<>+672(SB), X8, X9
 	VFMADD213PD  constants<>+704(SB), X8, X9
 	VFMADD213PD  constants<>+736(SB), X8, X9
-	VFNMADD132PD X9, X3, X8
+	VFNMADD132PD X9, X4, X8
 	VMULPD       constants<>+768(SB), X5, X9
 	VFNMADD132PD X8, X9, X6
-	VADDPD       X6, X3, X3
-	VFMADD132PD  constants<>+800(SB), X3, X5
-	VCMPPD       $0x1e, constants<>+0(SB), X2, X3
+	VADDPD       X6, X4, X4
+	VFMADD132PD  constants<>+800(SB), X4, X5
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X4
 	VCMPPD       $0x12, constants<>+320(SB), X2, X6
-	VANDPD       X6, X3, X3
+	VANDPD       X6, X4, X4
 	VSUBPD       constants<>+256(SB), X2, X6
 	VSUBPD       X6, X7, X7
 	VDIVPD       X2, X7, X7
-	VANDPD       X7, X3, X3
-	VADDPD       X3, X5, X4
+	VANDPD       X7, X4, X4
+	VADDPD       X4, X5, X3
 
 none4:
 	MOVQ   dstArg+8(FP), BX
-	VMOVSD X4, (BX)
+	VMOVSD X3, (BX)
 	RET
 
 other2:
@@ -6935,23 +6935,25 @@ lanes8:
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
-	VANDPD       constants<>+1248(SB), Y2, Y4
-	VANDPD       constants<>+1248(SB), Y3, Y5
-	VADDPD       constants<>+1280(SB), Y4, Y4
-	VADDPD       constants<>+1280(SB), Y5, Y5
-	VBROADCASTSD constants<>+1280(SB), Y1
+	VMULPD       constants<>+1248(SB), Y2, Y0
+	VMOVUPD      Y0, (SP)
+	VMULPD       constants<>+1248(SB), Y3, Y0
+	VMOVUPD      Y0, 32(SP)
+	VANDPD       constants<>+1280(SB), Y2, Y4
+	VANDPD       constants<>+1280(SB), Y3, Y5
+	VADDPD       constants<>+1312(SB), Y4, Y4
+	VADDPD       constants<>+1312(SB), Y5, Y5
+	VBROADCASTSD constants<>+1312(SB), Y1
 	VDIVPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+1280(SB), Y1
+	VBROADCASTSD constants<>+1312(SB), Y1
 	VDIVPD       Y5, Y1, Y5
 	VBROADCASTSD constants<>+512(SB), Y6
-	VFMADD213PD  constants<>+1312(SB), Y4, Y6
+	VFMADD213PD  constants<>+1344(SB), Y4, Y6
 	VBROADCASTSD constants<>+512(SB), Y7
-	VFMADD213PD  constants<>+1312(SB), Y5, Y7
-	VBROADCASTSD constants<>+1344(SB), Y8
-	VFMADD213PD  constants<>+1376(SB), Y6, Y8
-	VBROADCASTSD constants<>+1344(SB), Y9
-	VFMADD213PD  constants<>+1376(SB), Y7, Y9
+	VFMADD213PD  constants<>+1344(SB), Y5, Y7
+	VBROADCASTSD constants<>+1376(SB), Y8
 	VFMADD213PD  constants<>+1408(SB), Y6, Y8
+	VBROADCASTSD constants<>+1376(SB), Y9
 	VFMADD213PD  constants<>+1408(SB), Y7, Y9
 	VFMADD213PD  constants<>+1440(SB), Y6, Y8
 	VFMADD213PD  constants<>+1440(SB), Y7, Y9
@@ -6991,10 +6993,8 @@ lanes8:
 	VFMADD213PD  constants<>+1984(SB), Y7, Y9
 	VFMADD213PD  constants<>+2016(SB), Y6, Y8
 	VFMADD213PD  constants<>+2016(SB), Y7, Y9
-	VMULPD       constants<>+2048(SB), Y2, Y0
-	VMOVUPD      Y0, (SP)
-	VMULPD       constants<>+2048(SB), Y3, Y0
-	VMOVUPD      Y0, 32(SP)
+	VFMADD213PD  constants<>+2048(SB), Y6, Y8
+	VFMADD213PD  constants<>+2048(SB), Y7, Y9
 	VMULPD       Y8, Y4, Y4
 	VMULPD       Y9, Y5, Y5
 	VMOVUPD      Y4, Y6
@@ -7319,37 +7319,37 @@ lanes13:
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
-	VANDPD       constants<>+1248(SB), Y2, Y3
-	VADDPD       constants<>+1280(SB), Y3, Y3
-	VBROADCASTSD constants<>+1280(SB), Y1
-	VDIVPD       Y3, Y1, Y3
-	VBROADCASTSD constants<>+512(SB), Y4
-	VFMADD213PD  constants<>+1312(SB), Y3, Y4
-	VBROADCASTSD constants<>+1344(SB), Y5
-	VFMADD213PD  constants<>+1376(SB), Y4, Y5
-	VFMADD213PD  constants<>+1408(SB), Y4, Y5
-	VFMADD213PD  constants<>+1440(SB), Y4, Y5
-	VFMADD213PD  constants<>+1472(SB), Y4, Y5
-	VFMADD213PD  constants<>+1504(SB), Y4, Y5
-	VFMADD213PD  constants<>+1536(SB), Y4, Y5
-	VFMADD213PD  constants<>+1568(SB), Y4, Y5
-	VFMADD213PD  constants<>+1600(SB), Y4, Y5
-	VFMADD213PD  constants<>+1632(SB), Y4, Y5
-	VFMADD213PD  constants<>+1664(SB), Y4, Y5
-	VFMADD213PD  constants<>+1696(SB), Y4, Y5
-	VFMADD213PD  constants<>+1728(SB), Y4, Y5
-	VFMADD213PD  constants<>+1760(SB), Y4, Y5
-	VFMADD213PD  constants<>+1792(SB), Y4, Y5
-	VFMADD213PD  constants<>+1824(SB), Y4, Y5
-	VFMADD213PD  constants<>+1856(SB), Y4, Y5
-	VFMADD213PD  constants<>+1888(SB), Y4, Y5
-	VFMADD213PD  constants<>+1920(SB), Y4, Y5
-	VFMADD213PD  constants<>+1952(SB), Y4, Y5
-	VFMADD213PD  constants<>+1984(SB), Y4, Y5
-	VFMADD213PD  constants<>+2016(SB), Y4, Y5
-	VMULPD       constants<>+2048(SB), Y2, Y4
-	VMULPD       Y5, Y3, Y3
-	VMOVUPD      Y3, Y5
+	VMULPD       constants<>+1248(SB), Y2, Y3
+	VANDPD       constants<>+1280(SB), Y2, Y4
+	VADDPD       constants<>+1312(SB), Y4, Y4
+	VBROADCASTSD constants<>+1312(SB), Y1
+	VDIVPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+512(SB), Y5
+	VFMADD213PD  constants<>+1344(SB), Y4, Y5
+	VBROADCASTSD constants<>+1376(SB), Y6
+	VFMADD213PD  constants<>+1408(SB), Y5, Y6
+	VFMADD213PD  constants<>+1440(SB), Y5, Y6
+	VFMADD213PD  constants<>+1472(SB), Y5, Y6
+	VFMADD213PD  constants<>+1504(SB), Y5, Y6
+	VFMADD213PD  constants<>+1536(SB), Y5, Y6
+	VFMADD213PD  constants<>+1568(SB), Y5, Y6
+	VFMADD213PD  constants<>+1600(SB), Y5, Y6
+	VFMADD213PD  constants<>+1632(SB), Y5, Y6
+	VFMADD213PD  constants<>+1664(SB), Y5, Y6
+	VFMADD213PD  constants<>+1696(SB), Y5, Y6
+	VFMADD213PD  constants<>+1728(SB), Y5, Y6
+	VFMADD213PD  constants<>+1760(SB), Y5, Y6
+	VFMADD213PD  constants<>+1792(SB), Y5, Y6
+	VFMADD213PD  constants<>+1824(SB), Y5, Y6
+	VFMADD213PD  constants<>+1856(SB), Y5, Y6
+	VFMADD213PD  constants<>+1888(SB), Y5, Y6
+	VFMADD213PD  constants<>+1920(SB), Y5, Y6
+	VFMADD213PD  constants<>+1952(SB), Y5, Y6
+	VFMADD213PD  constants<>+1984(SB), Y5, Y6
+	VFMADD213PD  constants<>+2016(SB), Y5, Y6
+	VFMADD213PD  constants<>+2048(SB), Y5, Y6
+	VMULPD       Y6, Y4, Y4
+	VMOVUPD      Y4, Y5
 	VPADDQ       constants<>+96(SB), Y5, Y5
 	VPSRLQ       $0x34, Y5, Y6
 	VORPD        constants<>+128(SB), Y6, Y6
@@ -7358,15 +7358,15 @@ lanes13:
 	VANDPD       constants<>+192(SB), Y5, Y5
 	VPADDQ       constants<>+224(SB), Y5, Y5
 	VSUBPD       constants<>+256(SB), Y5, Y5
-	VCMPPD       $0x1d, constants<>+288(SB), Y3, Y7
-	VCMPPD       $0x12, constants<>+320(SB), Y3, Y8
+	VCMPPD       $0x1d, constants<>+288(SB), Y4, Y7
+	VCMPPD       $0x12, constants<>+320(SB), Y4, Y8
 	VANDPD       Y8, Y7, Y7
 	VXORPD       constants<>+352(SB), Y7, Y7
 	VTESTPD      Y7, Y7
 	JEQ          none15
-	VCMPPD       $0x11, constants<>+288(SB), Y3, Y7
-	VMULPD       constants<>+384(SB), Y3, Y8
-	VBLENDVPD    Y7, Y8, Y3, Y8
+	VCMPPD       $0x11, constants<>+288(SB), Y4, Y7
+	VMULPD       constants<>+384(SB), Y4, Y8
+	VBLENDVPD    Y7, Y8, Y4, Y8
 	VPADDQ       constants<>+96(SB), Y8, Y8
 	VPSRLQ       $0x34, Y8, Y9
 	VORPD        constants<>+128(SB), Y9, Y9
@@ -7379,17 +7379,17 @@ lanes13:
 	VMOVUPD      Y8, Y5
 	VSUBPD       constants<>+416(SB), Y6, Y8
 	VBLENDVPD    Y7, Y8, Y6, Y6
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y7
-	VCMPPD       $0x11, constants<>+0(SB), Y3, Y8
-	VCMPPD       $0x12, constants<>+320(SB), Y3, Y9
-	VBLENDVPD    Y9, Y6, Y3, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y4, Y7
+	VCMPPD       $0x11, constants<>+0(SB), Y4, Y8
+	VCMPPD       $0x12, constants<>+320(SB), Y4, Y9
+	VBLENDVPD    Y9, Y6, Y4, Y9
 	VBLENDVPD    Y8, constants<>+448(SB), Y9, Y8
 	VBLENDVPD    Y7, constants<>+480(SB), Y8, Y6
 
 none15:
-	VADDPD       constants<>+512(SB), Y5, Y3
-	VDIVPD       Y3, Y5, Y3
-	VMULPD       Y3, Y3, Y7
+	VADDPD       constants<>+512(SB), Y5, Y4
+	VDIVPD       Y4, Y5, Y4
+	VMULPD       Y4, Y4, Y7
 	VBROADCASTSD constants<>+544(SB), Y8
 	VFMADD213PD  constants<>+576(SB), Y7, Y8
 	VFMADD213PD  constants<>+608(SB), Y7, Y8
@@ -7399,23 +7399,23 @@ none15:
 	VFMADD213PD  constants<>+736(SB), Y7, Y8
 	VFNMADD132PD Y8, Y5, Y7
 	VMULPD       constants<>+768(SB), Y6, Y8
-	VFNMADD132PD Y7, Y8, Y3
-	VADDPD       Y3, Y5, Y5
+	VFNMADD132PD Y7, Y8, Y4
+	VADDPD       Y4, Y5, Y5
 	VFMADD132PD  constants<>+800(SB), Y5, Y6
-	VFMADD132PD  Y2, Y6, Y4
+	VFMADD132PD  Y2, Y6, Y3
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
 	VTESTPD      Y2, Y2
 	JEQ          none16
-	VCMPPD       $0x11, constants<>+2080(SB), Y4, Y3
+	VCMPPD       $0x11, constants<>+2080(SB), Y3, Y4
 	VBROADCASTSD constants<>+2112(SB), Y1
-	VMINPD       Y4, Y1, Y5
+	VMINPD       Y3, Y1, Y5
 	VBROADCASTSD constants<>+2080(SB), Y1
 	VMAXPD       Y5, Y1, Y5
 	VBROADCASTSD constants<>+2144(SB), Y6
 	VFMADD213PD  constants<>+2176(SB), Y5, Y6
 	VMOVUPD      Y6, Y7
 	VPSLLQ       $0x34, Y7, Y7
-	VANDNPD      Y7, Y3, Y3
+	VANDNPD      Y7, Y4, Y4
 	VSUBPD       constants<>+2176(SB), Y6, Y6
 	VFMADD231PD  constants<>+2208(SB), Y6, Y5
 	VFMADD132PD  constants<>+2240(SB), Y5, Y6
@@ -7434,10 +7434,10 @@ none15:
 	VADDPD       Y6, Y6, Y6
 	VFMADD132PD  Y5, Y6, Y8
 	VADDPD       constants<>+512(SB), Y8, Y8
-	VMULPD       Y3, Y8, Y8
+	VMULPD       Y4, Y8, Y8
 	VXORPD       constants<>+2592(SB), Y8, Y8
-	VADDPD       constants<>+256(SB), Y8, Y3
-	VMOVUPD      Y3, Y5
+	VADDPD       constants<>+256(SB), Y8, Y4
+	VMOVUPD      Y4, Y5
 	VPADDQ       constants<>+96(SB), Y5, Y5
 	VPSRLQ       $0x34, Y5, Y6
 	VORPD        constants<>+128(SB), Y6, Y6
@@ -7446,15 +7446,15 @@ none15:
 	VANDPD       constants<>+192(SB), Y5, Y5
 	VPADDQ       constants<>+224(SB), Y5, Y5
 	VSUBPD       constants<>+256(SB), Y5, Y5
-	VCMPPD       $0x1d, constants<>+288(SB), Y3, Y7
-	VCMPPD       $0x12, constants<>+320(SB), Y3, Y9
+	VCMPPD       $0x1d, constants<>+288(SB), Y4, Y7
+	VCMPPD       $0x12, constants<>+320(SB), Y4, Y9
 	VANDPD       Y9, Y7, Y7
 	VXORPD       constants<>+352(SB), Y7, Y7
 	VTESTPD      Y7, Y7
 	JEQ          none17
-	VCMPPD       $0x11, constants<>+288(SB), Y3, Y7
-	VMULPD       constants<>+384(SB), Y3, Y9
-	VBLENDVPD    Y7, Y9, Y3, Y9
+	VCMPPD       $0x11, constants<>+288(SB), Y4, Y7
+	VMULPD       constants<>+384(SB), Y4, Y9
+	VBLENDVPD    Y7, Y9, Y4, Y9
 	VPADDQ       constants<>+96(SB), Y9, Y9
 	VPSRLQ       $0x34, Y9, Y10
 	VORPD        constants<>+128(SB), Y10, Y10
@@ -7467,10 +7467,10 @@ none15:
 	VMOVUPD      Y9, Y5
 	VSUBPD       constants<>+416(SB), Y6, Y9
 	VBLENDVPD    Y7, Y9, Y6, Y6
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y7
-	VCMPPD       $0x11, constants<>+0(SB), Y3, Y9
-	VCMPPD       $0x12, constants<>+320(SB), Y3, Y10
-	VBLENDVPD    Y10, Y6, Y3, Y10
+	VCMPPD       $0x00, constants<>+0(SB), Y4, Y7
+	VCMPPD       $0x11, constants<>+0(SB), Y4, Y9
+	VCMPPD       $0x12, constants<>+320(SB), Y4, Y10
+	VBLENDVPD    Y10, Y6, Y4, Y10
 	VBLENDVPD    Y9, constants<>+448(SB), Y10, Y9
 	VBLENDVPD    Y7, constants<>+480(SB), Y9, Y6
 
@@ -7490,20 +7490,20 @@ none17:
 	VFNMADD132PD Y9, Y10, Y7
 	VADDPD       Y7, Y5, Y5
 	VFMADD132PD  constants<>+800(SB), Y5, Y6
-	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y5
-	VCMPPD       $0x12, constants<>+320(SB), Y3, Y7
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y5
+	VCMPPD       $0x12, constants<>+320(SB), Y4, Y7
 	VANDPD       Y7, Y5, Y5
-	VSUBPD       constants<>+256(SB), Y3, Y7
+	VSUBPD       constants<>+256(SB), Y4, Y7
 	VSUBPD       Y7, Y8, Y8
-	VDIVPD       Y3, Y8, Y8
+	VDIVPD       Y4, Y8, Y8
 	VANDPD       Y8, Y5, Y5
 	VADDPD       Y5, Y6, Y6
-	VBLENDVPD    Y2, Y6, Y4, Y4
+	VBLENDVPD    Y2, Y6, Y3, Y3
 
 none16:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD Y4, (BX)
+	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
 	JMP     lanes13
 
@@ -7519,37 +7519,37 @@ lanes18:
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
-	VANDPD      constants<>+1248(SB), X2, X3
-	VADDPD      constants<>+1280(SB), X3, X3
-	VMOVDDUP    constants<>+1280(SB), X1
-	VDIVPD      X3, X1, X3
-	VMOVDDUP    constants<>+512(SB), X4
-	VFMADD213PD constants<>+1312(SB), X3, X4
-	VMOVDDUP    constants<>+1344(SB), X5
-	VFMADD213PD constants<>+1376(SB), X4, X5
-	VFMADD213PD constants<>+1408(SB), X4, X5
-	VFMADD213PD constants<>+1440(SB), X4, X5
-	VFMADD213PD constants<>+1472(SB), X4, X5
-	VFMADD213PD constants<>+1504(SB), X4, X5
-	VFMADD213PD constants<>+1536(SB), X4, X5
-	VFMADD213PD constants<>+1568(SB), X4, X5
-	VFMADD213PD constants<>+1600(SB), X4, X5
-	VFMADD213PD constants<>+1632(SB), X4, X5
-	VFMADD213PD constants<>+1664(SB), X4, X5
-	VFMADD213PD constants<>+1696(SB), X4, X5
-	VFMADD213PD constants<>+1728(SB), X4, X5
-	VFMADD213PD constants<>+1760(SB), X4, X5
-	VFMADD213PD constants<>+1792(SB), X4, X5
-	VFMADD213PD constants<>+1824(SB), X4, X5
-	VFMADD213PD constants<>+1856(SB), X4, X5
-	VFMADD213PD constants<>+1888(SB), X4, X5
-	VFMADD213PD constants<>+1920(SB), X4, X5
-	VFMADD213PD constants<>+1952(SB), X4, X5
-	VFMADD213PD constants<>+1984(SB), X4, X5
-	VFMADD213PD constants<>+2016(SB), X4, X5
-	VMULPD      constants<>+2048(SB), X2, X4
-	VMULPD      X5, X3, X3
-	VMOVUPD     X3, X5
+	VMULPD      constants<>+1248(SB), X2, X3
+	VANDPD      constants<>+1280(SB), X2, X4
+	VADDPD      constants<>+1312(SB), X4, X4
+	VMOVDDUP    constants<>+1312(SB), X1
+	VDIVPD      X4, X1, X4
+	VMOVDDUP    constants<>+512(SB), X5
+	VFMADD213PD constants<>+1344(SB), X4, X5
+	VMOVDDUP    constants<>+1376(SB), X6
+	VFMADD213PD constants<>+1408(SB), X5, X6
+	VFMADD213PD constants<>+1440(SB), X5, X6
+	VFMADD213PD constants<>+1472(SB), X5, X6
+	VFMADD213PD constants<>+1504(SB), X5, X6
+	VFMADD213PD constants<>+1536(SB), X5, X6
+	VFMADD213PD constants<>+1568(SB), X5, X6
+	VFMADD213PD constants<>+1600(SB), X5, X6
+	VFMADD213PD constants<>+1632(SB), X5, X6
+	VFMADD213PD constants<>+1664(SB), X5, X6
+	VFMADD213PD constants<>+1696(SB), X5, X6
+	VFMADD213PD constants<>+1728(SB), X5, X6
+	VFMADD213PD constants<>+1760(SB), X5, X6
+	VFMADD213PD constants<>+1792(SB), X5, X6
+	VFMADD213PD constants<>+1824(SB), X5, X6
+	VFMADD213PD constants<>+1856(SB), X5, X6
+	VFMADD213PD constants<>+1888(SB), X5, X6
+	VFMADD213PD constants<>+1920(SB), X5, X6
+	VFMADD213PD constants<>+1952(SB), X5, X6
+	VFMADD213PD constants<>+1984(SB), X5, X6
+	VFMADD213PD constants<>+2016(SB), X5, X6
+	VFMADD213PD constants<>+2048(SB), X5, X6
+	VMULPD      X6, X4, X4
+	VMOVUPD     X4, X5
 	VPADDQ      constants<>+96(SB), X5, X5
 	VPSRLQ      $0x34, X5, X6
 	VORPD       constants<>+128(SB), X6, X6
@@ -7558,15 +7558,15 @@ lanes18:
 	VANDPD      constants<>+192(SB), X5, X5
 	VPADDQ      constants<>+224(SB), X5, X5
 	VSUBPD      constants<>+256(SB), X5, X5
-	VCMPPD      $0x1d, constants<>+288(SB), X3, X7
-	VCMPPD      $0x12, constants<>+320(SB), X3, X8
+	VCMPPD      $0x1d, constants<>+288(SB), X4, X7
+	VCMPPD      $0x12, constants<>+320(SB), X4, X8
 	VANDPD      X8, X7, X7
 	VXORPD      constants<>+352(SB), X7, X7
 	VTESTPD     X7, X7
 	JEQ         none20
-	VCMPPD      $0x11, constants<>+288(SB), X3, X7
-	VMULPD      constants<>+384(SB), X3, X8
-	VBLENDVPD   X7, X8, X3, X8
+	VCMPPD      $0x11, constants<>+288(SB), X4, X7
+	VMULPD      constants<>+384(SB), X4, X8
+	VBLENDVPD   X7, X8, X4, X8
 	VPADDQ      constants<>+96(SB), X8, X8
 	VPSRLQ      $0x34, X8, X9
 	VORPD       constants<>+128(SB), X9, X9
@@ -7579,17 +7579,17 @@ lanes18:
 	VMOVUPD     X8, X5
 	VSUBPD      constants<>+416(SB), X6, X8
 	VBLENDVPD   X7, X8, X6, X6
-	VCMPPD      $0x00, constants<>+0(SB), X3, X7
-	VCMPPD      $0x11, constants<>+0(SB), X3, X8
-	VCMPPD      $0x12, constants<>+320(SB), X3, X9
-	VBLENDVPD   X9, X6, X3, X9
+	VCMPPD      $0x00, constants<>+0(SB), X4, X7
+	VCMPPD      $0x11, constants<>+0(SB), X4, X8
+	VCMPPD      $0x12, constants<>+320(SB), X4, X9
+	VBLENDVPD   X9, X6, X4, X9
 	VBLENDVPD   X8, constants<>+448(SB), X9, X8
 	VBLENDVPD   X7, constants<>+480(SB), X8, X6
 
 none20:
-	VADDPD       constants<>+512(SB), X5, X3
-	VDIVPD       X3, X5, X3
-	VMULPD       X3, X3, X7
+	VADDPD       constants<>+512(SB), X5, X4
+	VDIVPD       X4, X5, X4
+	VMULPD       X4, X4, X7
 	VMOVDDUP     constants<>+544(SB), X8
 	VFMADD213PD  constants<>+576(SB), X7, X8
 	VFMADD213PD  constants<>+608(SB), X7, X8
@@ -7599,23 +7599,23 @@ none20:
 	VFMADD213PD  constants<>+736(SB), X7, X8
 	VFNMADD132PD X8, X5, X7
 	VMULPD       constants<>+768(SB), X6, X8
-	VFNMADD132PD X7, X8, X3
-	VADDPD       X3, X5, X5
+	VFNMADD132PD X7, X8, X4
+	VADDPD       X4, X5, X5
 	VFMADD132PD  constants<>+800(SB), X5, X6
-	VFMADD132PD  X2, X6, X4
+	VFMADD132PD  X2, X6, X3
 	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
 	VTESTPD      X2, X2
 	JEQ          none21
-	VCMPPD       $0x11, constants<>+2080(SB), X4, X3
+	VCMPPD       $0x11, constants<>+2080(SB), X3, X4
 	VMOVDDUP     constants<>+2112(SB), X1
-	VMINPD       X4, X1, X5
+	VMINPD       X3, X1, X5
 	VMOVDDUP     constants<>+2080(SB), X1
 	VMAXPD       X5, X1, X5
 	VMOVDDUP     constants<>+2144(SB), X6
 	VFMADD213PD  constants<>+2176(SB), X5, X6
 	VMOVUPD      X6, X7
 	VPSLLQ       $0x34, X7, X7
-	VANDNPD      X7, X3, X3
+	VANDNPD      X7, X4, X4
 	VSUBPD       constants<>+2176(SB), X6, X6
 	VFMADD231PD  constants<>+2208(SB), X6, X5
 	VFMADD132PD  constants<>+2240(SB), X5, X6
@@ -7634,10 +7634,10 @@ none20:
 	VADDPD       X6, X6, X6
 	VFMADD132PD  X5, X6, X8
 	VADDPD       constants<>+512(SB), X8, X8
-	VMULPD       X3, X8, X8
+	VMULPD       X4, X8, X8
 	VXORPD       constants<>+2592(SB), X8, X8
-	VADDPD       constants<>+256(SB), X8, X3
-	VMOVUPD      X3, X5
+	VADDPD       constants<>+256(SB), X8, X4
+	VMOVUPD      X4, X5
 	VPADDQ       constants<>+96(SB), X5, X5
 	VPSRLQ       $0x34, X5, X6
 	VORPD        constants<>+128(SB), X6, X6
@@ -7646,15 +7646,15 @@ none20:
 	VANDPD       constants<>+192(SB), X5, X5
 	VPADDQ       constants<>+224(SB), X5, X5
 	VSUBPD       constants<>+256(SB), X5, X5
-	VCMPPD       $0x1d, constants<>+288(SB), X3, X7
-	VCMPPD       $0x12, constants<>+320(SB), X3, X9
+	VCMPPD       $0x1d, constants<>+288(SB), X4, X7
+	VCMPPD       $0x12, constants<>+320(SB), X4, X9
 	VANDPD       X9, X7, X7
 	VXORPD       constants<>+352(SB), X7, X7
 	VTESTPD      X7, X7
 	JEQ          none22
-	VCMPPD       $0x11, constants<>+288(SB), X3, X7
-	VMULPD       constants<>+384(SB), X3, X9
-	VBLENDVPD    X7, X9, X3, X9
+	VCMPPD       $0x11, constants<>+288(SB), X4, X7
+	VMULPD       constants<>+384(SB), X4, X9
+	VBLENDVPD    X7, X9, X4, X9
 	VPADDQ       constants<>+96(SB), X9, X9
 	VPSRLQ       $0x34, X9, X10
 	VORPD        constants<>+128(SB), X10, X10
@@ -7667,10 +7667,10 @@ none20:
 	VMOVUPD      X9, X5
 	VSUBPD       constants<>+416(SB), X6, X9
 	VBLENDVPD    X7, X9, X6, X6
-	VCMPPD       $0x00, constants<>+0(SB), X3, X7
-	VCMPPD       $0x11, constants<>+0(SB), X3, X9
-	VCMPPD       $0x12, constants<>+320(SB), X3, X10
-	VBLENDVPD    X10, X6, X3, X10
+	VCMPPD       $0x00, constants<>+0(SB), X4, X7
+	VCMPPD       $0x11, constants<>+0(SB), X4, X9
+	VCMPPD       $0x12, constants<>+320(SB), X4, X10
+	VBLENDVPD    X10, X6, X4, X10
 	VBLENDVPD    X9, constants<>+448(SB), X10, X9
 	VBLENDVPD    X7, constants<>+480(SB), X9, X6
 
@@ -7690,20 +7690,20 @@ none22:
 	VFNMADD132PD X9, X10, X7
 	VADDPD       X7, X5, X5
 	VFMADD132PD  constants<>+800(SB), X5, X6
-	VCMPPD       $0x1e, constants<>+0(SB), X3, X5
-	VCMPPD       $0x12, constants<>+320(SB), X3, X7
+	VCMPPD       $0x1e, constants<>+0(SB), X4, X5
+	VCMPPD       $0x12, constants<>+320(SB), X4, X7
 	VANDPD       X7, X5, X5
-	VSUBPD       constants<>+256(SB), X3, X7
+	VSUBPD       constants<>+256(SB), X4, X7
 	VSUBPD       X7, X8, X8
-	VDIVPD       X3, X8, X8
+	VDIVPD       X4, X8, X8
 	VANDPD       X8, X5, X5
 	VADDPD       X5, X6, X6
-	VBLENDVPD    X2, X6, X4, X4
+	VBLENDVPD    X2, X6, X3, X3
 
 none21:
 	MOVQ   dstArg+8(FP), BX
 	ADDQ   SI, BX
-	VMOVSD X4, (BX)
+	VMOVSD X3, (BX)
 	ADDQ   $0x00000008, SI
 	JMP    lanes18
 
