@@ -28,6 +28,8 @@ type compiler struct {
 	// hidden and pairs record a hidden Markov model, and the size of a kernel regression.
 	hidden bool
 	pairs  int
+	// jumps is set by whatever jumps as a parameter moves.
+	jumps bool
 	// entriesMade adds up the lengths of the values so far.
 	entriesMade int
 	axes        axes

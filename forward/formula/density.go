@@ -17,7 +17,10 @@ type density struct {
 	// point is where the programs read the parameters.
 	point            *lanes.Mat
 	memory           map[*graph.Node]lanes.Vec
+	places           []place
 	evaluate, derive *graph.Program
+	// These are compiled when they are first needed.
+	slopesAlone, slopesAndTotal *graph.Program
 }
 
 func (t *target) newDensity(c *compiled, simulated map[string]*lanes.Mat, width int) *density {
@@ -26,19 +29,14 @@ func (t *target) newDensity(c *compiled, simulated map[string]*lanes.Mat, width 
 		coordinates = t.space.Dimension()
 	}
 	d := &density{
-		target: t, compiled: c, simulated: simulated,
+		target: t, compiled: c, simulated: simulated, places: t.places(c),
 		point: lanes.NewMat(parameters+coordinates, width), memory: map[*graph.Node]lanes.Vec{},
 	}
-	for name, input := range c.inputs {
-		if rows, ok := t.space.Find(name); ok {
-			d.memory[input] = d.point.Slice(rows.First, rows.End).Flat()
-		} else {
-			d.memory[input] = simulated[name].Flat()
-		}
+	for _, p := range d.places {
+		d.memory[p.input] = d.point.Slice(p.First, p.End).Flat()
 	}
-	for name, input := range c.coordinates {
-		rows := t.space.Coordinates(name)
-		d.memory[input] = d.point.Slice(parameters+rows.First, parameters+rows.End).Flat()
+	for name, numbers := range simulated {
+		d.memory[c.inputs[name]] = numbers.Flat()
 	}
 	d.evaluate, d.derive = d.program(c.total), d.program(c.derived...)
 	return d

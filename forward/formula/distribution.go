@@ -66,6 +66,13 @@ func (a applied) logDensity(c *compiler, x value) logDensity {
 	if a.outside != "" {
 		s.outside = append(s.outside, fault{c.expand(a.at, a.parsedOutside(), arguments), x, "a value of " + a.name + " must be " + a.inside})
 	}
+	// A parameter's own bounds keep it inside a support that is fixed, but nothing keeps data inside one that moves.
+	if moves := func(n *graph.Node) bool { return n.Level == graph.PerRun }; a.outside != "" && slices.ContainsFunc(nodes[1:], moves) {
+		c.noteJump(s.outside[1].where)
+	}
+	if s.outside[0].where.Level == graph.PerRun && graph.HasData(nodes[0]) {
+		c.noteJump(s.outside[0].where)
+	}
 	return s
 }
 

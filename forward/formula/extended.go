@@ -13,7 +13,7 @@ import (
 func (t *target) extend(c *compiled) *compiled {
 	g, gaps := graph.New(), map[*graph.Node]graph.LogGaps{}
 	e := *c
-	e.coordinates = map[string]*graph.Node{}
+	e.coordinates, e.derivatives = map[string]*graph.Node{}, new(derivatives)
 	for _, p := range t.Parameters {
 		rows, _ := t.narrowed.Find(p.Name)
 		low, high := t.narrowed.Bounds(rows.First)

@@ -59,6 +59,9 @@ func define(f expression.Function) {
 		for _, further := range x[arity:] {
 			y = apply(y, further)
 		}
+		if slices.Contains(stepFunctions, f.Name) {
+			c.noteJump(y)
+		}
 		return value{node: y}
 	}}
 }

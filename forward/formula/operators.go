@@ -56,14 +56,18 @@ func (c *compiler) binary(n *ast.BinaryNode) *graph.Node {
 		return test(c.g, c.matches(left, *right.text), c.g.Number(1))
 	case test != nil:
 		x := c.aligned(n, left, right)
-		return test(c.g, x[0], x[1])
+		return c.noteJump(test(c.g, x[0], x[1]))
 	case operate != nil:
 		x := c.aligned(n, left, right)
 		if !c.guarded && max(x[0].Level, x[1].Level) == graph.PerRun {
 			c.finite(left)
 			c.finite(right)
 		}
-		return operate(c.g, x[0], x[1])
+		y := operate(c.g, x[0], x[1])
+		if n.Operator == "%" {
+			c.noteJump(y)
+		}
+		return y
 	}
 	panic(c.mistakef(n, "the operator %s is not supported; use + - * / %% ^ .., comparisons, and, or, not", n.Operator))
 }

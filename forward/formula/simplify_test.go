@@ -54,9 +54,8 @@ func grow(r *rand.Rand, leaves []specimen, depth int) specimen {
 	return forms[min(r.IntN(len(forms)), r.IntN(len(forms)))]
 }
 
-func TestSimplifyingKeepsTheValueOfRandomExpressions(t *testing.T) {
-	data, csv := someData(45)
-	folder, point := withData(t, csv), []float64{-1.1, 0.5, 1.7, 0.3, 0.8}
+// someLeaves are the simplest expressions in someData and someParameters.
+func someLeaves(data [][]float64, point []float64) []specimen {
 	leaf := func(text string, f func(row []float64) float64) specimen {
 		s := specimen{text: text}
 		for _, row := range data {
@@ -64,7 +63,7 @@ func TestSimplifyingKeepsTheValueOfRandomExpressions(t *testing.T) {
 		}
 		return s
 	}
-	leaves := []specimen{
+	return []specimen{
 		leaf("s", func([]float64) float64 { return point[4] }),
 		leaf("u", func(d []float64) float64 { return d[colU] }),
 		leaf("exp(v[g])", func(d []float64) float64 { return math.Exp(point[int(d[colGroup])-1]) }),
@@ -76,6 +75,12 @@ func TestSimplifyingKeepsTheValueOfRandomExpressions(t *testing.T) {
 		leaf("v[g]", func(d []float64) float64 { return point[int(d[colGroup])-1] }),
 		leaf("v[(k > 2) + 1]", func(d []float64) float64 { return point[int(d[colCount])/3] }),
 	}
+}
+
+func TestSimplifyingKeepsTheValueOfRandomExpressions(t *testing.T) {
+	data, csv := someData(45)
+	folder, point := withData(t, csv), []float64{-1.1, 0.5, 1.7, 0.3, 0.8}
+	leaves := someLeaves(data, point)
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 1000 {
 		s := grow(random, leaves, 1+random.IntN(4))

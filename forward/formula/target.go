@@ -37,6 +37,9 @@ type compiled struct {
 	labels       []string
 	observations int
 	hidden       bool
+	// jumps is set if total is known to jump as a parameter moves.
+	jumps       bool
+	derivatives *derivatives
 	// predictions lists the outside vectors. If there are any, total is also split by whether terms need one.
 	predictions            []prediction
 	unpredicted, predicted *graph.Node
@@ -71,7 +74,7 @@ func (m *Model) Target() (forward.Target, error) {
 }
 
 func (s *script) compile(w window) (*compiled, error) {
-	out := &compiled{inputs: map[string]*graph.Node{}}
+	out := &compiled{inputs: map[string]*graph.Node{}, derivatives: new(derivatives)}
 	for _, p := range s.Parameters {
 		rows, _ := s.space.Find(p.Name)
 		low, high := s.space.Bounds(rows.First)
@@ -92,6 +95,7 @@ func (s *script) compile(w window) (*compiled, error) {
 			out.terms = slices.DeleteFunc(out.terms, func(t term) bool { return t.observations > 0 && t.total.Level < graph.PerRun })
 		}
 		out.total, out.observations, out.hidden = c.total(out.terms), max(out.observations, c.pairs), c.hidden
+		out.jumps = c.jumps
 		for _, d := range s.Derived {
 			out.derived = append(out.derived, c.numbers(c.declared(nil, d.Name)))
 		}
@@ -164,6 +168,7 @@ func (t *target) Traits() forward.Traits {
 		// A lane holds each simulated column, and two more that are computed from it.
 		LaneBytes: float64(3*8*t.rows*len(t.Simulate) + graph.LaneBytes(t.exact.total)),
 		Stateless: true, Vectorised: true, Varying: len(t.Simulate) > 0,
+		Gradient: graph.Differentiable(t.exact.total), Jumps: t.exact.jumps,
 	})
 }
 

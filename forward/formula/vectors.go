@@ -2,6 +2,7 @@ package formula
 
 import (
 	"math"
+	"slices"
 
 	"github.com/expr-lang/expr/ast"
 
@@ -38,11 +39,23 @@ func (c *compiler) dot(at ast.Node, args []value) value {
 		x := c.aligned(at, args...)
 		return value{node: c.g.Sum(c.g.Mul(x[0], x[1]), x[0].Length)}
 	}
-	x, total := c.aligned(at, append(c.items(args[0]), c.items(args[1])...)...), c.g.Number(0)
+	x, total := c.aligned(at, append(c.factors(args[0]), c.factors(args[1])...)...), c.g.Number(0)
 	for i := range len(x) / 2 {
 		total = c.g.Add(total, c.g.Mul(x[i], x[len(x)/2+i]))
 	}
 	return value{node: total}
+}
+
+// factors is items for a value whose every item is needed.
+func (c *compiler) factors(v value) []value {
+	if v.items != nil {
+		return slices.Clone(v.items)
+	}
+	var rows []value
+	for _, row := range c.g.Rows(c.numbers(v)) {
+		rows = append(rows, value{node: row, at: v.at})
+	}
+	return rows
 }
 
 func (c *compiler) concat(at ast.Node, args []value) value {

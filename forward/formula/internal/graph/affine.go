@@ -4,7 +4,7 @@ import "slices"
 
 // Affine reports whether x is a constant plus a linear function of the PerRun inputs.
 func Affine(x *Node) bool {
-	for n := range ancestry(x) {
+	for _, n := range ancestry(x) {
 		if n.Level == PerRun && !affineInArguments(n) {
 			return false
 		}
@@ -28,7 +28,7 @@ func affineInArguments(n *Node) bool {
 // HasData reports whether x is computed from a vector that no run changes.
 // The conditions by which [Graph.Join] puts vectors together do not count.
 func HasData(x *Node) bool {
-	for n := range ancestry(x) {
+	for _, n := range ancestry(x) {
 		args := n.args
 		if n.op == opEither {
 			args = args[1:]

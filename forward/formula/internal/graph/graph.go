@@ -8,7 +8,6 @@
 package graph
 
 import (
-	"maps"
 	"math"
 	"slices"
 )
@@ -38,7 +37,7 @@ type Node struct {
 
 	kind kind
 	args []*Node
-	// op belongs to an elementwise node, index to a selection, and count to a
+	// op belongs to an elementwise node, index to a selection or a scatter, and count to a
 	// reduction (its rows) or to a filter (its block).
 	op    *Op
 	index *index
@@ -59,6 +58,9 @@ const (
 	maxRow
 	recurrence
 	filter
+	scatter
+	combination
+	columnDots
 	call
 )
 
@@ -154,8 +156,8 @@ func Longest(nodes ...*Node) int {
 	return length
 }
 
-// ancestry returns the set of the nodes and all that they are computed from.
-func ancestry(nodes ...*Node) map[*Node]bool {
+// ancestry lists the nodes and all that they are computed from, each after its arguments.
+func ancestry(nodes ...*Node) (order []*Node) {
 	seen := map[*Node]bool{}
 	var visit func(nodes []*Node)
 	visit = func(nodes []*Node) {
@@ -163,17 +165,22 @@ func ancestry(nodes ...*Node) map[*Node]bool {
 			if !seen[n] {
 				seen[n] = true
 				visit(n.args)
+				order = append(order, n)
 			}
 		}
 	}
 	visit(nodes)
-	return seen
+	return order
 }
 
 // Sources returns the set of the inputs that x is computed from.
 func Sources(x *Node) map[*Node]bool {
-	sources := ancestry(x)
-	maps.DeleteFunc(sources, func(n *Node, _ bool) bool { return n.kind != leaf || n.Level == Constant })
+	sources := map[*Node]bool{}
+	for _, n := range ancestry(x) {
+		if n.kind == leaf && n.Level > Constant {
+			sources[n] = true
+		}
+	}
 	return sources
 }
 
@@ -181,7 +188,7 @@ func Sources(x *Node) map[*Node]bool {
 func Bytes(nodes, shared []*Node) (bytes int) {
 	const nodeBytes = 160
 	indexes := map[*index]bool{nil: true}
-	for n := range ancestry(slices.Concat(nodes, shared)...) {
+	for _, n := range ancestry(slices.Concat(nodes, shared)...) {
 		if bytes += nodeBytes + 8*len(n.Values); !indexes[n.index] {
 			bytes, indexes[n.index] = bytes+8*len(n.index.rows), true
 		}
@@ -194,7 +201,7 @@ func Bytes(nodes, shared []*Node) (bytes int) {
 
 // Work counts the numbers that a run goes over in one lane to compute x.
 func Work(x *Node) (numbers int) {
-	for n := range ancestry(x) {
+	for _, n := range ancestry(x) {
 		if n.Level == PerRun {
 			numbers += max(n.Length, Longest(n.args...))
 		}

@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"slices"
+
 	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
 )
@@ -17,15 +19,19 @@ const (
 // them. A chunk is some rows of all lanes, and elementwise kernels take it as one
 // long vector: it is a few rows of a wide block, or many rows of a single lane.
 type loop struct {
-	p     *Program
-	level Level
+	p *Program
+	pass
 	// The present chunk has size rows from first on; a full one has most.
-	rows, most, first, size int
-	steps                   []func()
+	most, first, size int
+	// The steps are taken for each chunk, and the others once.
+	before, steps, after []func()
+	// results holds the memory of the nodes that the loop stores.
+	results map[*Node]lanes.Vec
 
-	// chunks points at the present chunk of each node.
+	// chunks points at the present chunk of each node, which lies in a buffer or is a view.
 	chunks  map[*Node]*lanes.Vec
 	buffers []*lanes.Vec
+	views   []*view
 	// readers counts the nodes that have yet to read a node. After the last, the
 	// buffer that it borrowed is spare.
 	readers  map[*Node]int
@@ -33,32 +39,53 @@ type loop struct {
 	spare    []*lanes.Vec
 }
 
-func (p *Program) newLoop(rows int, level Level) *loop {
-	most := min(rows, max(chunkSize/p.width/stripes, 1)*stripes)
-	return &loop{
-		p: p, level: level, rows: rows, most: most, size: most,
+// A view is the present chunk of a node that is stored.
+type view struct{ chunk, all lanes.Vec }
+
+func (p *Program) newLoop(in pass, results []*Node) *loop {
+	most := min(in.rows, max(chunkSize/p.width/stripes, 1)*stripes)
+	l := &loop{
+		p: p, pass: in, most: most, size: most, results: map[*Node]lanes.Vec{},
 		chunks: map[*Node]*lanes.Vec{}, readers: map[*Node]int{}, borrowed: map[*Node]bool{},
 	}
+	for _, n := range results {
+		l.results[n], l.readers[n] = p.rows(n.Length), 1
+	}
+	for _, n := range results {
+		l.countReaders(n.chunked())
+	}
+	for _, n := range results {
+		if n.reduces() {
+			l.reduce(n)
+		} else {
+			l.chunksOf([]*Node{n})
+		}
+	}
+	return l
 }
 
 // schedule hands the loop to the program. A single chunk needs only its steps.
 func (l *loop) schedule() {
+	steps := l.steps
 	if l.most < l.rows {
-		l.p.schedule(l.level, l.run)
-		return
+		steps = []func(){l.run}
 	}
-	for _, step := range l.steps {
+	for _, step := range slices.Concat(l.before, steps, l.after) {
 		l.p.schedule(l.level, step)
 	}
 }
 
 func (l *loop) run() {
+	width := l.p.width
 	for l.first = 0; l.first < l.rows; l.first += l.most {
 		if size := min(l.most, l.rows-l.first); size != l.size {
 			l.size = size
 			for _, b := range l.buffers {
-				*b = (*b)[:size*l.p.width]
+				*b = (*b)[:size*width]
 			}
+		}
+		for _, v := range l.views {
+			v.chunk = v.all[l.first*width:][:l.size*width]
 		}
 		for _, step := range l.steps {
 			step()
@@ -66,39 +93,21 @@ func (l *loop) run() {
 	}
 }
 
-// stream adds the steps that compute the nodes, and returns where their chunks will be.
-func (l *loop) stream(nodes ...*Node) []*lanes.Vec {
-	l.countReaders(nodes)
-	return l.chunksOf(nodes)
-}
-
 func (l *loop) countReaders(nodes []*Node) {
 	for _, n := range nodes {
 		if l.readers[n]++; l.readers[n] == 1 && l.computes(n) {
-			l.countReaders(l.reads(n))
+			l.countReaders(n.chunked())
 		}
 	}
 }
 
-// reads returns the arguments of which n takes chunks.
-func (l *loop) reads(n *Node) []*Node {
-	if scalesColumn(n) {
-		return n.args[2:]
-	}
-	return n.args
-}
-
-// scalesColumn reports whether n is a scalar times data plus a third, as the terms of a linear predictor are.
-func scalesColumn(n *Node) bool {
-	return n.op == opMulAdd && n.args[0].Scalar() && !n.args[1].Scalar() && n.args[1].Level == Constant
-}
-
 // computes reports whether the loop computes n from chunks of its arguments.
 func (l *loop) computes(n *Node) bool {
-	rowWise := n.kind == elementwise && !n.Scalar() || n.kind == recurrence || n.kind == filter
-	return rowWise && n.Length == l.rows && n.Level == l.level && l.p.stored[n] == nil && !l.p.isScalarWork(n)
+	in, planned := l.p.passes[n]
+	return l.p.fits(n, l.pass) && l.p.stored[n] == nil && (!planned || in == l.pass)
 }
 
+// chunksOf adds the steps that compute the nodes, and returns where their chunks will be.
 func (l *loop) chunksOf(nodes []*Node) []*lanes.Vec {
 	chunks := make([]*lanes.Vec, len(nodes))
 	for i, n := range nodes {
@@ -110,6 +119,17 @@ func (l *loop) chunksOf(nodes []*Node) []*lanes.Vec {
 	return chunks
 }
 
+// read is chunksOf for the arguments of the next step, which may write over them.
+func (l *loop) read(n *Node) []*lanes.Vec {
+	chunks := l.chunksOf(n.chunked())
+	for _, arg := range n.chunked() {
+		if l.readers[arg]--; l.readers[arg] == 0 && l.borrowed[arg] {
+			l.spare = append(l.spare, l.chunks[arg])
+		}
+	}
+	return chunks
+}
+
 func (l *loop) newChunk(n *Node) *lanes.Vec {
 	width := l.p.width
 	switch {
@@ -117,19 +137,18 @@ func (l *loop) newChunk(n *Node) *lanes.Vec {
 		return l.compute(n)
 	case n.Scalar():
 		return l.tile(n)
-	case n.kind == selection && !n.index.consecutive:
-		return l.gather(n)
 	case n.Level == Constant && width > 1 && n.Length*width > mostSpread:
 		dst := l.borrow(n)
 		l.steps = append(l.steps, func() { kernel.Spread(dst.Fold(width), n.Values[l.first:][:l.size]) })
 		return dst
 	}
-	all := l.p.store(n)
-	view := new(all)
-	if l.most < l.rows {
-		l.steps = append(l.steps, func() { *view = all[l.first*width:][:l.size*width] })
-	}
-	return view
+	return l.newView(l.p.store(n))
+}
+
+func (l *loop) newView(all lanes.Vec) *lanes.Vec {
+	v := &view{all, all}
+	l.views = append(l.views, v)
+	return &v.chunk
 }
 
 func (l *loop) newBuffer() *lanes.Vec {
@@ -137,7 +156,11 @@ func (l *loop) newBuffer() *lanes.Vec {
 	return l.buffers[len(l.buffers)-1]
 }
 
+// borrow returns where the chunks of n go.
 func (l *loop) borrow(n *Node) *lanes.Vec {
+	if all := l.results[n]; all != nil {
+		return l.newView(all)
+	}
 	l.borrowed[n] = true
 	if len(l.spare) == 0 {
 		return l.newBuffer()
@@ -145,12 +168,4 @@ func (l *loop) borrow(n *Node) *lanes.Vec {
 	b := l.spare[len(l.spare)-1]
 	l.spare = l.spare[:len(l.spare)-1]
 	return b
-}
-
-func (l *loop) release(nodes []*Node) {
-	for _, n := range nodes {
-		if l.readers[n]--; l.readers[n] == 0 && l.borrowed[n] {
-			l.spare = append(l.spare, l.chunks[n])
-		}
-	}
 }

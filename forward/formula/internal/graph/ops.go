@@ -13,6 +13,8 @@ type Op struct {
 	// bind returns a call of the kernel on whatever the pointers then point at.
 	bind   func(dst *lanes.Vec, args []*lanes.Vec) func()
 	bounds func(args ...*Node) Interval
+	// rule is nil if the op cannot be differentiated.
+	rule rule
 }
 
 // Functions holds an Op for each of the language's functions that is a kernel, by name.
@@ -63,6 +65,15 @@ var (
 	opPow      = binary(lanes.Pow, func(args ...*Node) Interval { return ifNonNegative(args[0]) })
 	opMul      = binary(lanes.Mul, productBounds)
 
+	// opShift is Max with no derivative.
+	opShift = binary(lanes.Max, hull)
+
+	opDivNoNaN    = binary(kernel.DivNoNaN, always(Reals))
+	opLogistic    = unary(kernel.Logistic, unit)
+	opDigamma     = unary(kernel.Digamma, Reals)
+	opDigammaRise = binary(kernel.DigammaRise, always(Reals))
+	opLogPhiSlope = unary(kernel.LogPhiSlope, nonNegative)
+
 	opPack        = unary(kernel.Pack, Reals)
 	opLogOfPacked = unary(kernel.LogOfPacked, Reals)
 
@@ -87,22 +98,22 @@ func pairwise(f func(a, b Interval) Interval) func(...*Node) Interval {
 }
 
 func unary(kernel func(dst, x lanes.Vec), bounds Interval) *Op {
-	return &Op{1, func(dst *lanes.Vec, args []*lanes.Vec) func() {
+	return &Op{Arity: 1, bind: func(dst *lanes.Vec, args []*lanes.Vec) func() {
 		x := args[0]
 		return func() { kernel(*dst, *x) }
-	}, always(bounds)}
+	}, bounds: always(bounds)}
 }
 
 func binary(kernel func(dst, x, y lanes.Vec), bounds func(...*Node) Interval) *Op {
-	return &Op{2, func(dst *lanes.Vec, args []*lanes.Vec) func() {
+	return &Op{Arity: 2, bind: func(dst *lanes.Vec, args []*lanes.Vec) func() {
 		x, y := args[0], args[1]
 		return func() { kernel(*dst, *x, *y) }
-	}, bounds}
+	}, bounds: bounds}
 }
 
 func ternary(kernel func(dst, x, y, z lanes.Vec), bounds func(...*Node) Interval) *Op {
-	return &Op{3, func(dst *lanes.Vec, args []*lanes.Vec) func() {
+	return &Op{Arity: 3, bind: func(dst *lanes.Vec, args []*lanes.Vec) func() {
 		x, y, z := args[0], args[1], args[2]
 		return func() { kernel(*dst, *x, *y, *z) }
-	}, bounds}
+	}, bounds: bounds}
 }

@@ -16,6 +16,9 @@ type Program struct {
 	width  int
 	stored map[*Node]lanes.Vec
 	steps  []func()
+	// passes holds the pass that stores a node, and results the nodes that a pass stores.
+	passes  map[*Node]pass
+	results map[pass][]*Node
 	// scalars is the last step, if that is one.
 	scalars *scalarProgram
 }
@@ -23,8 +26,9 @@ type Program struct {
 // Compile lays out the outputs for width lanes, and computes all that is
 // PerBlock. The program reads each [Input] where inputs says, and never writes there.
 func Compile(width int, inputs map[*Node]lanes.Vec, outputs ...*Node) *Program {
-	p := &Program{width: width, stored: map[*Node]lanes.Vec{}}
+	p := &Program{width: width, stored: map[*Node]lanes.Vec{}, passes: map[*Node]pass{}, results: map[pass][]*Node{}}
 	maps.Copy(p.stored, inputs)
+	p.plan(outputs)
 	for _, n := range outputs {
 		p.Outputs = append(p.Outputs, p.store(n))
 	}
@@ -63,6 +67,8 @@ func (p *Program) newStore(n *Node) lanes.Vec {
 		return n.Values
 	case n.kind == selection && n.index.consecutive:
 		return p.store(n.args[0])[n.index.rows[0]*p.width:][:n.Length*p.width]
+	case p.looped(n):
+		return p.loopFor(n)
 	}
 	dst := p.rows(n.Length)
 	switch {
@@ -75,25 +81,12 @@ func (p *Program) newStore(n *Node) lanes.Vec {
 			row := p.store(arg)
 			p.schedule(arg.Level, func() { copy(dst[i*p.width:], row) })
 		}
-	case n.kind == elementwise && n.Scalar():
+	case n.kind == elementwise:
 		p.schedule(n.Level, n.op.bind(&dst, p.storeAll(n.args)))
-	case n.kind == dotProduct:
-		p.dot(dst, n)
 	case n.kind == squares:
 		p.squares(dst, n)
-	case n.kind == maxRow:
-		p.maxRow(dst, n)
-	case n.kind == call:
-		p.call(dst, n)
 	default:
-		l := p.newLoop(n.Length, n.Level)
-		chunk := l.stream(n)[0]
-		if l.most < l.rows {
-			l.steps = append(l.steps, func() { copy(dst[l.first*p.width:], *chunk) })
-		} else {
-			dst = *chunk
-		}
-		l.schedule()
+		p.call(dst, n)
 	}
 	return dst
 }

@@ -13,9 +13,9 @@ type routine interface {
 
 // A differentiable routine knows its rule for reverse-mode differentiation.
 type differentiable interface {
-	// adjoint returns the adjoint of one argument of n, given bar, the adjoint of each
-	// row of n. It returns nil if there is none.
-	adjoint(g *Graph, n, bar *Node, arg int) *Node
+	// pullback returns the adjoint of each argument of n, given that of each row of n.
+	// A nil among them is 0.
+	pullback(g *Graph, n, adjoint *Node) []*Node
 }
 
 func (g *Graph) call(r routine, length int, bounds Interval, args ...*Node) *Node {
@@ -32,7 +32,7 @@ func (p *Program) call(dst lanes.Vec, n *Node) {
 
 // LaneBytes estimates the memory that the routines behind x hold in each lane.
 func LaneBytes(x *Node) (bytes int) {
-	for n := range ancestry(x) {
+	for _, n := range ancestry(x) {
 		if n.kind == call {
 			_, numbers := n.routine.cost()
 			for _, arg := range n.args {

@@ -20,56 +20,34 @@ func (l *loop) tile(n *Node) *lanes.Vec {
 	return dst
 }
 
-func (l *loop) gather(n *Node) *lanes.Vec {
-	from, dst, width := l.p.store(n.args[0]), l.borrow(n), l.p.width
-	l.steps = append(l.steps, func() { copyRows(*dst, from, n.index.rows[l.first:][:l.size], width) })
-	return dst
-}
-
-// copyRows moves narrow rows as values, since a call of copy costs more than a few numbers do.
-func copyRows(dst, from lanes.Vec, rows []int, width int) {
-	switch width {
-	case 1:
-		dst = dst[:len(rows)]
-		for i, row := range rows {
-			dst[i] = from[row]
-		}
-	case 4:
-		for i, row := range rows {
-			numbers := [4]float64(from[4*row : 4*row+4])
-			*(*[4]float64)(dst[4*i : 4*i+4]) = numbers
-		}
-	default:
-		for i, row := range rows {
-			copy(dst[i*width:], from[row*width:][:width])
-		}
-	}
-}
-
+// compute adds the step for a node that is row-wise. Its kernel may write over what it reads.
 func (l *loop) compute(n *Node) *lanes.Vec {
-	if n.kind == filter {
-		return l.filter(n)
-	}
-	args := l.chunksOf(l.reads(n))
-	// These kernels may write over what they read.
-	l.release(l.reads(n))
+	args, width := l.read(n), l.p.width
 	dst := l.borrow(n)
+	var step func()
 	switch {
+	case n.kind == selection:
+		from := l.p.store(n.args[0]).Fold(width)
+		step = func() { kernel.GatherRows(dst.Fold(width), from, n.index.rows[l.first:][:l.size]) }
 	case scalesColumn(n):
 		factor, base, column := l.p.store(n.args[0]), args[0], n.args[1].Values
-		l.steps = append(l.steps, func() { addColumn(*dst, *base, factor, column[l.first:][:l.size]) })
+		step = func() { addColumn(*dst, *base, factor, column[l.first:][:l.size]) }
 	case n.kind == elementwise:
-		l.steps = append(l.steps, n.op.bind(dst, args))
+		step = n.op.bind(dst, args)
+	case n.kind == combination:
+		step = l.combine(dst, args[0], n)
+	case n.kind == recurrence:
+		step = l.recur(dst, args[0], args[1])
 	default:
-		last, width := l.p.rows(1), l.p.width
-		l.steps = append(l.steps, func() {
-			if l.first == 0 {
-				clear(last)
-			}
-			kernel.Recur(dst.Fold(width), args[0].Fold(width), args[1].Fold(width), last)
-		})
+		step = l.filter(dst, args, n)
 	}
+	l.steps = append(l.steps, step)
 	return dst
+}
+
+// scalesColumn reports whether n is a scalar times data plus a third, as the terms of a linear predictor are.
+func scalesColumn(n *Node) bool {
+	return n.op == opMulAdd && n.args[0].Scalar() && !n.args[1].Scalar() && n.args[1].Level == Constant
 }
 
 // addColumn repeats neither the factor for each row, nor the column for each lane.
@@ -79,21 +57,4 @@ func addColumn(dst, base, factor lanes.Vec, column []float64) {
 	} else {
 		lanes.AddScaled(dst, base, column, factor[0])
 	}
-}
-
-func (l *loop) filter(n *Node) *lanes.Vec {
-	k, width := n.states(), l.p.width
-	chunks := l.chunksOf(n.args[:k])
-	chain := l.p.store(&Node{kind: stack, args: n.args[k:], Length: k*k + k, Level: n.Level}).Fold(width)
-	transitions, start := chain.Slice(0, k*k), chain.Slice(k*k, k*k+k)
-	densities, law, scratch := l.p.rows(k*l.most), lanes.NewMat(k, width), lanes.NewMat(2*k, width)
-	l.release(n.args)
-	dst := l.borrow(n)
-	l.steps = append(l.steps, func() {
-		for i, chunk := range chunks {
-			copy(densities[i*len(*dst):], *chunk)
-		}
-		kernel.FilterStates(dst.Fold(width), law, densities[:k*len(*dst)].Fold(width), transitions, start, scratch, l.first%n.count, n.count)
-	})
-	return dst
 }

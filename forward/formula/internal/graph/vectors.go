@@ -39,6 +39,31 @@ func Span(first, end int) []int {
 // Select returns the given rows of x, counted from 0. It keeps rows, which must not be empty.
 func (g *Graph) Select(x *Node, rows []int) *Node { return g.selectRows(x, g.indexOf(rows)) }
 
+// pick is Select for an x that is computed whole in any case, so that nothing is saved by selecting from its arguments.
+func (g *Graph) pick(x *Node, rows []int) *Node {
+	if x.kind == elementwise || x.kind == recurrence || x.kind == filter {
+		if ix := g.indexOf(rows); !ix.consecutive || len(rows) < x.Length {
+			return g.add(&Node{kind: selection, args: []*Node{x}, index: ix, Length: len(rows), Bounds: x.Bounds})
+		}
+	}
+	if x.kind == selection {
+		return g.pick(x.args[0], choose(x.index.rows, rows))
+	}
+	return g.Select(x, rows)
+}
+
+// rowsOf picks the rows from first up to, but without, end.
+func (g *Graph) rowsOf(x *Node, first, end int) *Node { return g.pick(x, Span(first, end)) }
+
+// Rows returns each row of x. Unlike so many calls of Select, it leaves x to be computed as a vector.
+func (g *Graph) Rows(x *Node) []*Node {
+	rows := make([]*Node, x.Length)
+	for i := range rows {
+		rows[i] = g.rowsOf(x, i, i+1)
+	}
+	return rows
+}
+
 // Repeat returns x with the given length, which only a scalar may lack.
 func (g *Graph) Repeat(x *Node, length int) *Node {
 	if x.Length == length {
@@ -143,40 +168,12 @@ func (g *Graph) shift(x *Node, by, length int) *Node {
 	return g.Select(x, rows)
 }
 
-// Recurrence returns y with y[t] = x[t] + factor[t]·y[t-1], and y[1] = x[1].
-func (g *Graph) Recurrence(x, factor *Node) *Node {
-	return g.add(&Node{kind: recurrence, args: []*Node{x, factor}, Length: Longest(x, factor), Bounds: ifNonNegative(x, factor)})
-}
-
-// Filter returns the log density of each observation of a hidden Markov model, given
-// those before it in its block of so many rows. It takes each state's log densities of
-// the observations, and as scalars the transition matrix, row by row, and the law
-// of a block's first state.
-func (g *Graph) Filter(logDensities, transitions, start []*Node, rows, block int) *Node {
-	top := g.Top(logDensities)
-	var args []*Node
-	for _, x := range logDensities {
-		args = append(args, g.Repeat(g.Apply(opPack, g.Sub(x, top)), rows))
-	}
-	packed := g.add(&Node{kind: filter, args: slices.Concat(args, transitions, start), count: block, Length: rows, Bounds: Reals})
-	return g.Add(top, g.Apply(opLogOfPacked, packed))
-}
-
 // Top returns the largest of some logs in each row, but never -∞. In its units,
-// their exponentials neither overflow nor all vanish.
+// their exponentials neither overflow nor all vanish. It has no derivative, so no result may depend on the unit.
 func (g *Graph) Top(logs []*Node) *Node {
 	top := g.Number(-math.MaxFloat64)
 	for _, x := range logs {
-		top = g.Apply(Max, top, x)
+		top = g.Apply(opShift, top, x)
 	}
 	return top
-}
-
-// states is the number of a filter's states: it has K + K² + K arguments.
-func (n *Node) states() int {
-	k := 1
-	for k*(k+2) < len(n.args) {
-		k++
-	}
-	return k
 }
