@@ -58,10 +58,23 @@ func (targetsSettings) Plan(s *plan.Stage) error {
 		if err != nil {
 			return s.InCase(t.Case, setting.At("model", err))
 		}
+		note(s, t)
 		stored = append(stored, storedTarget{t.Stored(), t.Spec})
 	}
 	s.Resolved = stored
 	return nil
+}
+
+// note tells what the target has to say, unless another case has said it or the stage has said enough.
+func note(s *plan.Stage, t *cells.Target) {
+	const mostNotes = 10
+	if noting, ok := t.Target.(forward.Noting); ok {
+		for _, text := range noting.Notes() {
+			if text = s.Name + ": " + text; len(s.Notes) < mostNotes && !slices.Contains(s.Notes, text) {
+				s.Notes = append(s.Notes, text)
+			}
+		}
+	}
 }
 
 // casesOf returns a target, not yet built, for each of the stage's own cases. If it has

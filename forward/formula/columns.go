@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -76,9 +77,9 @@ func (c *compiler) rowsOf(v value) []int {
 // cells reads cells as numbers.
 func (c *compiler) cells(v value) *graph.Node {
 	if c.columns[v.column] == nil {
-		numbers, err := v.column.Numbers()
+		numbers, err := c.readNumbers(v.column)
 		if len(numbers) < c.rows {
-			panic(c.notNumbers(v, err))
+			panic(c.notNumbers(v, len(numbers), err))
 		}
 		c.columns[v.column] = c.g.Vector(numbers[:c.rows])
 	}
@@ -88,9 +89,18 @@ func (c *compiler) cells(v value) *graph.Node {
 	return c.columns[v.column]
 }
 
-// notNumbers adds to a column's error what to do with labels.
-func (c *compiler) notNumbers(v value, err error) mistake {
-	if first := v.column.Text(0); c.labelled(v) && first != "" {
+// otherDate matches a date in a form that does not tell the day from the month.
+var otherDate = regexp.MustCompile(`^\d{1,4}[./-]\d{1,2}[./-]\d{1,4}\b`)
+
+// notNumbers adds to the error of a column's row what to do with gaps, dates and labels.
+func (c *compiler) notNumbers(v value, row int, err error) mistake {
+	if v.column.IsGap(row) {
+		return c.mistakef(v.at, "%v; `missing: drop` leaves out the rows with gaps", err)
+	}
+	if first := v.column.Text(0); c.labelled(v) && first != "" && !v.column.HoldsDates() {
+		if otherDate.MatchString(first) {
+			return c.mistakef(v.at, "%v. If the column holds dates, write them as 2024-03-31, and they count in days", err)
+		}
 		return c.mistakef(v.at, "%v. If the column holds labels, write (%s == %q) for 0 or 1, or effect[%[2]s] for an entry each", err, datafile.Key(v.column.Name), first)
 	}
 	return c.mistakef(v.at, "%v", err)
@@ -113,7 +123,9 @@ func (c *compiler) labelled(v value) bool {
 
 func (c *compiler) labels(v value) []string {
 	labels, err := v.column.Labels()
-	if err != nil {
+	if err != nil && v.column.HasGap() {
+		panic(c.mistakef(v.at, "%v; `missing: drop` leaves out the rows with gaps", err))
+	} else if err != nil {
 		panic(c.mistakef(v.at, "%v", err))
 	}
 	return labels

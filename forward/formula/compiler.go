@@ -30,6 +30,8 @@ type compiler struct {
 	pairs  int
 	// jumps is set by whatever jumps as a parameter moves.
 	jumps bool
+	// told holds notes for the user.
+	told []string
 	// entriesMade adds up the lengths of the values so far.
 	entriesMade int
 	axes        axes

@@ -11,8 +11,8 @@ import (
 
 // index compiles x[i], and a column's name with a dot in it.
 func (c *compiler) index(n *ast.MemberNode) value {
-	if field, ok := n.Property.(*ast.StringNode); ok && identifier(n.Node) != "" {
-		return c.name(n.Node, identifier(n.Node)+"."+field.Value)
+	if name := dottedName(n); name != "" {
+		return c.name(n.Node, name)
 	}
 	v := c.compile(n.Node)
 	rows := c.positions(c.compile(n.Property), v)

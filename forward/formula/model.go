@@ -41,9 +41,10 @@ type Model struct {
 
 // Sample is the settings that give a formula its rows.
 type Sample struct {
-	Data setting.File     `json:"data,omitempty" help:"A CSV or Parquet file, whose columns the formula uses by name."`
-	Read datafile.Options `json:"read,omitzero" help:"How to read the data file, where it can be read in two ways."`
-	Rows int              `json:"rows,omitempty" min:"1" max:"10000000" help:"The sample size: how many rows to simulate, or to take from the top of the file."`
+	Data    setting.File     `json:"data,omitempty" help:"A CSV or Parquet file, whose columns the formula uses by name."`
+	Read    datafile.Options `json:"read,omitzero" help:"How to read the data file, where it can be read in two ways."`
+	Rows    int              `json:"rows,omitempty" min:"1" max:"10000000" help:"The sample size: how many rows to simulate, or to take from the top of the file."`
+	Missing string           `json:"missing,omitempty" oneof:"refuse drop" help:"What to do with the rows that have a gap in a column in use; the default is refuse."`
 }
 
 // A CaseValue is a number or, if Text is set, a word.

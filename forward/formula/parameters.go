@@ -40,15 +40,16 @@ func (m *Model) fillParameters(node config.Node, values config.Values) (config.N
 	return node, nil
 }
 
-// readWithoutParameters reads the data and the definitions. Of the parameters it knows only the names.
+// readWithoutParameters reads the data and the expressions. Of the parameters it knows only the names.
 func (m *Model) readWithoutParameters(node config.Node, values config.Values) (*script, error) {
+	type plain Model
 	early := &Model{Case: m.Case}
+	emptied, err := node.Without("truth").Set([]string{"parameters"}, node.Get("parameters").Only())
+	if err = cmp.Or(err, emptied.Decode((*plain)(early), values)); err != nil {
+		return nil, err
+	}
 	for _, name := range node.Get("parameters").Keys() {
 		early.Parameters.Add(name)
-	}
-	err := cmp.Or(node.Only("data", "rows").Decode(&early.Sample, values), node.Get("let").Decode(&early.Let, values), node.Get("simulate").Decode(&early.Simulate, values))
-	if err != nil {
-		return nil, err
 	}
 	s, err := early.readNames()
 	if err == nil {

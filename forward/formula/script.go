@@ -1,11 +1,11 @@
 package formula
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/expr-lang/expr/ast"
 
@@ -22,7 +22,10 @@ type script struct {
 	// table is nil if there is no file, and rows 0 if there are no columns at all.
 	table *datafile.Table
 	rows  int
-	lines []line
+	// firstDay is day 0 of all dates, or nil if no column in use holds any.
+	firstDay *time.Time
+	notes    []string
+	lines    []line
 	// named holds the expressions of let and derived.
 	named   map[string]ast.Node
 	sources map[ast.Node]source
@@ -41,16 +44,22 @@ func (m *Model) read() (*script, error) {
 		return nil, err
 	}
 	s.space = space
-	return s, s.readLines()
+	return s, nil
 }
 
-// readNames reads the data, and all else that gives a name its meaning.
+// readNames reads the data, and parses all the expressions.
 func (m *Model) readNames() (*script, error) {
 	s := &script{Model: m, rows: m.Rows, named: map[string]ast.Node{}, sources: map[ast.Node]source{}, roles: map[string]string{}}
 	if err := s.readData(); err != nil {
 		return nil, err
 	}
-	return s, s.declareAll()
+	if err := s.declareAll(); err != nil {
+		return nil, err
+	}
+	if err := s.readLines(); err != nil {
+		return nil, err
+	}
+	return s, s.chooseRows()
 }
 
 func (s *script) readData() (err error) {
@@ -58,6 +67,8 @@ func (s *script) readData() (err error) {
 	case s.Rows*len(s.Simulate) > maxLength:
 		return setting.Errorf("rows", "gives %d simulated values over all the columns, and the limit is %d; give fewer rows", s.Rows*len(s.Simulate), maxLength)
 	case s.Data != "":
+	case s.Missing != "":
+		return setting.Errorf("missing", "has no file to apply to; add `data`, or leave this out")
 	case s.Rows == 0 && len(s.Simulate) > 0:
 		return setting.Errorf("simulate", "needs a sample size; add `rows: 100`, or a data file to take it from")
 	case s.Rows > 0 && len(s.Simulate) == 0:
@@ -65,14 +76,8 @@ func (s *script) readData() (err error) {
 	default:
 		return nil
 	}
-	if s.table, err = datafile.Read(string(s.Data), s.Read); err != nil {
-		return setting.At("data", err)
-	}
-	if s.Rows > s.table.Rows() {
-		return setting.Errorf("rows", "is %d, but %s has only %d rows", s.Rows, s.Data, s.table.Rows())
-	}
-	s.rows = cmp.Or(s.Rows, s.table.Rows())
-	return nil
+	s.table, err = datafile.Read(string(s.Data), s.Read)
+	return setting.At("data", err)
 }
 
 func (s *script) declareAll() error {

@@ -43,6 +43,7 @@ type compiled struct {
 	// predictions lists the outside vectors. If there are any, total is also split by whether terms need one.
 	predictions            []prediction
 	unpredicted, predicted *graph.Node
+	notes                  []string
 	// bytes is the memory of the nodes, apart from the data file's own numbers.
 	bytes int
 }
@@ -107,7 +108,7 @@ func (s *script) compile(w window) (*compiled, error) {
 		for _, l := range s.Let {
 			c.declared(nil, l.Name)
 		}
-		out.labels = c.variableLabels(out)
+		out.labels, out.notes = c.variableLabels(out), c.told
 	})
 }
 

@@ -38,6 +38,9 @@ func (c *compiler) numbers(v value) *graph.Node {
 	case v.column != nil:
 		return c.cells(v)
 	case v.text != nil:
+		if days, isDate := c.dayOf(*v.text); isDate {
+			return c.g.Number(days)
+		}
 		panic(c.mistakef(v.at, "numbers are needed here, not the text %q; for a column of that name, write `%[1]s` in backticks, or column(%[1]q)", *v.text))
 	}
 	entries := c.entries(v)

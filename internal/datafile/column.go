@@ -80,7 +80,7 @@ func clean(cell string) string {
 // Text is the cell in the given row, without the spaces around it. It may be empty.
 func (c *Column) Text(row int) string {
 	cells, _ := c.cells() // Errorf tells of the error.
-	return cells[row].text
+	return cells[c.table.FileRow(row)].text
 }
 
 // gapWords are what R, pandas, SAS, databases and spreadsheets write where a value is
@@ -132,6 +132,7 @@ func (c *Column) Labels() ([]string, error) {
 // Errorf blames the cell in the given row.
 func (c *Column) Errorf(row int, format string, args ...any) error {
 	cells, err := c.cells()
+	row = c.table.FileRow(row)
 	return cmp.Or(err, c.errorAt(cells[row].place, row, fmt.Errorf(format, args...)))
 }
 

@@ -66,7 +66,7 @@ func ungroup(text string, decimal marks) string {
 // A cell such as 1,234 or 1.234, whose mark may set off decimals or thousands, is
 // an error unless the options say which, or the rest of the file shows that it sets off decimals.
 func (c *Column) Number(row int) (float64, error) {
-	x := c.values[row]
+	x := c.values[c.table.FileRow(row)]
 	if !math.IsNaN(x) && (c.doubtful == 0 || c.doubtful == c.decimalMarks() && c.doubtful != point|comma) {
 		return x, nil
 	}
@@ -91,12 +91,19 @@ func (c *Column) Number(row int) (float64, error) {
 func (c *Column) Numbers() ([]float64, error) { return c.numbers() }
 
 func (c *Column) checkNumbers() ([]float64, error) {
-	for row := range c.values {
-		if _, err := c.Number(row); err != nil {
-			return c.values[:row:row], err
+	numbers := slices.Clip(c.values)
+	if c.table.whole != nil {
+		numbers = make([]float64, c.table.rows)
+		for row := range numbers {
+			numbers[row] = c.values[c.table.FileRow(row)]
 		}
 	}
-	return slices.Clip(c.values), nil
+	for row := range numbers {
+		if _, err := c.Number(row); err != nil {
+			return numbers[:row:row], err
+		}
+	}
+	return numbers, nil
 }
 
 // parseNumber reads a number in decimal notation, with a point or a comma.

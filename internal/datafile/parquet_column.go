@@ -9,6 +9,7 @@ import (
 	"math/big"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/arrow/ipc"
@@ -79,6 +80,8 @@ func (c parquetColumn) isText() bool {
 func (c parquetColumn) spell(v parquet.Value) string {
 	if v.IsNull() {
 		return ""
+	} else if date, ok := c.date(v); ok {
+		return spellDate(date)
 	} else if c.isTime {
 		// A time can name a group, but as a number it would have a unit that nobody chose.
 		return "time " + v.String()
@@ -103,6 +106,23 @@ func (c parquetColumn) spell(v parquet.Value) string {
 	default:
 		return v.String()
 	}
+}
+
+// date reads a value of a column of dates or timestamps.
+func (c parquetColumn) date(v parquet.Value) (date time.Time, ok bool) {
+	const secondsPerDay, julianEpoch = 86_400, 2_440_588
+	switch l := c.logical.(type) {
+	case *format.DateType:
+		return time.Unix(int64(v.Int32())*secondsPerDay, 0), true
+	case *format.TimestampType:
+		perSecond := int64(time.Second / l.Unit.Value.Duration())
+		return time.Unix(v.Int64()/perSecond, v.Int64()%perSecond*(1e9/perSecond)), true
+	}
+	if v.Kind() != parquet.Int96 {
+		return time.Time{}, false
+	}
+	words := v.Int96()
+	return time.Unix((int64(words[2])-julianEpoch)*secondsPerDay, int64(words[1])<<32|int64(words[0])), true
 }
 
 // float16 is the number with these bits in IEEE 754's half precision. Arrow's own conversion gets subnormal numbers wrong.

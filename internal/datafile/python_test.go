@@ -33,6 +33,9 @@ func TestParquetFromPandasAndDuckDB(t *testing.T) {
 				t.Errorf("%s: %s = %v, %v; want %v", file, name, got, err, values)
 			}
 		}
+		if table, err := Read(filepath.Join(write.Dir, file), Options{}); err != nil || table.Find("day").Text(1) != "2020-01-02" {
+			t.Errorf("%s: the second day is not read as 2020-01-02: %v", file, err)
+		}
 		for name, cause := range map[string]string{"gap": `row 2, column "gap": the cell is empty`, "label": `"a" is not`, "day": "a date, time or duration", "nested": "no column"} {
 			if got, err := numbers(string(data), name); err == nil || !strings.Contains(err.Error(), cause) {
 				t.Errorf("%s: %s = %v, %v; want an error with %q", file, name, got, err, cause)

@@ -33,6 +33,9 @@ type Table struct {
 	options Options
 	header  place
 	rows    int
+	// A subset has the rows kept of a whole table, with which it shares its cells.
+	whole *Table
+	kept  []int32
 	// separator sets off the cells of a text file.
 	separator rune
 	// skipped holds the lines of a text file on which rows of totals start.
@@ -87,11 +90,7 @@ func (t *Table) checkSize(rows, columns int) error {
 // Column finds a column by its name as written or, failing that, by its Key.
 // The error wraps ErrNoColumn unless several columns fit the name.
 func (t *Table) Column(name string) (*Column, error) {
-	found := t.filter(func(c *Column) bool { return c.Name == name })
-	if key := Key(name); len(found) == 0 && key != "" {
-		found = t.filter(func(c *Column) bool { return c.key == key })
-	}
-	switch len(found) {
+	switch found := t.fitting(name); len(found) {
 	case 0:
 		return nil, fmt.Errorf("%s: %w %q; the header names %s", t.at(t.header), ErrNoColumn, name, names(t.Columns))
 	case 1:
@@ -99,6 +98,22 @@ func (t *Table) Column(name string) (*Column, error) {
 	default:
 		return nil, fmt.Errorf("%s: %q fits several columns: %s; give each a name of its own", t.at(found[1].header), name, names(found))
 	}
+}
+
+// Find is [Table.Column] with nil in place of an error.
+func (t *Table) Find(name string) *Column {
+	if found := t.fitting(name); len(found) == 1 {
+		return found[0]
+	}
+	return nil
+}
+
+func (t *Table) fitting(name string) []*Column {
+	found := t.filter(func(c *Column) bool { return c.Name == name })
+	if key := Key(name); len(found) == 0 && key != "" {
+		return t.filter(func(c *Column) bool { return c.key == key })
+	}
+	return found
 }
 
 func (t *Table) filter(keep func(*Column) bool) []*Column {
