@@ -28,8 +28,12 @@ type Block struct {
 	// evaluations counts the calls of the target for all lanes, and extra how many more each lane made.
 	evaluations int
 	extra       lanes.Vec
-	undefined   undefined
-	err         error
+	// calls also counts those of searches and probes.
+	calls int
+	// spending is nil without a budget.
+	spending  *spending
+	undefined undefined
+	err       error
 }
 
 // Width returns the number of lanes that is fastest in d dimensions: as many as
@@ -50,7 +54,11 @@ func Width(d int) int {
 // Advance makes one iteration of the sampler.
 func (b *Block) Advance(s Sampler) error {
 	b.Iteration++
-	s.Move(b)
+	if b.spending == nil {
+		s.Move(b)
+	} else {
+		b.spending.move(b, s)
+	}
 	s.Adapt(b)
 	b.follow()
 	return b.err
@@ -64,8 +72,8 @@ func (b *Block) Close() error { return b.Target.Close() }
 // and Advance returns the error.
 func (b *Block) Evaluate(dst lanes.Vec, x *lanes.Mat) {
 	if b.err == nil {
+		x = b.charge(x)
 		b.err = b.Target.Evaluate(dst, x)
-		b.evaluations++
 		b.undefined.reject(dst, x)
 	}
 }
@@ -98,9 +106,11 @@ func (b *Block) Evaluations(i int) (count int) {
 
 // LanesOf returns the lanes of the block's i-th replicate, from first up to, but without, end.
 func (b *Block) LanesOf(i int) (first, end int) {
-	each := max(b.replicates.Chains, 1)
-	return i * each, (i + 1) * each
+	return i * b.lanesEach(), (i + 1) * b.lanesEach()
 }
+
+// lanesEach is the number of lanes that a replicate has.
+func (b *Block) lanesEach() int { return max(b.replicates.Chains, 1) }
 
 // Streams opens a random stream for each lane, apart from the chains' own. The purpose tells it from others.
 func (b *Block) Streams(purpose string, chain int) *lanes.Streams {
@@ -124,6 +134,9 @@ func (b *Block) Code(c *state.Coder) {
 	c.Values(b.extra, b.undefined.count, b.undefined.first)
 	for _, chain := range b.Chains {
 		c.Values(chain)
+	}
+	if b.spending != nil {
+		b.spending.code(c, b)
 	}
 	if density, ok := b.Target.Density().(state.Value); ok {
 		c.Values(density)

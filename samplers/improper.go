@@ -86,12 +86,20 @@ func (b *Block) runaway(c *Chain, probing bool) int {
 	if !probing || !slices.ContainsFunc(c.X.Flat(), func(v float64) bool { return math.Abs(v) > remote }) {
 		return -1
 	}
-	further := b.probe(c, func(lane int) ([]float64, float64) { return beyond(c.X.Column(nil, lane)), tailFall + leastFall })
+	further := b.probe(c, func(lane int) ([]float64, float64) {
+		if !b.affords(lane) {
+			return nil, 0
+		}
+		return beyond(c.X.Column(nil, lane)), tailFall + leastFall
+	})
 	if lane := slices.Index(further, level); lane >= 0 || len(c.settled) == 0 {
 		return lane
 	}
 	settled := lanes.Vec(c.settled).Fold(b.Width)
 	return slices.Index(b.probe(c, func(lane int) ([]float64, float64) {
+		if !b.affords(lane) {
+			return nil, 0
+		}
 		return nudged(c.X.Column(nil, lane), settled.Column(nil, lane)), leastFall
 	}), fallen)
 }

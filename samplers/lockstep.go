@@ -15,7 +15,7 @@ type Journal func(dst lanes.Vec, evaluate func() error) error
 
 // ask evaluates a target for a search, which counts its own evaluations.
 func (b *Block) ask(target *forward.Transformed, dst lanes.Vec, u *lanes.Mat) {
-	switch {
+	switch b.calls++; {
 	case b.err != nil:
 	case b.journal == nil:
 		b.err = target.Evaluate(dst, u)

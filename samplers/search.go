@@ -43,7 +43,7 @@ func (w *warmUp) search(b *Block, evaluations int) {
 		}
 		found := w.climb(search, searches[lane], b.points(lane))
 		if w.reparameterise {
-			search.Budget += evaluations * b.Dimension / funnelDimensions
+			search.Budget = min(search.Budget+evaluations*b.Dimension/funnelDimensions, b.searchLimit()-searches[lane].spent)
 			all.funnels.Lanes[lane] = reparam.Find(search, found)
 		}
 		if all.funnels.Has(lane) {

@@ -92,12 +92,14 @@ func (w *warmUp) endRound(b *Block) bool {
 
 func (w *warmUp) code(c *state.Coder, b *Block) {
 	c.Values(b.guess)
-	if c.Ints(&w.rounds); c.Restoring() {
-		w.startPilot(b, w.rounds)
+	if c.Ints(&w.rounds); w.rounds == 0 {
+		w.pilot = nil
+		return
 	}
-	if w.pilot != nil {
-		c.Values(w.pilot)
+	if c.Restoring() {
+		w.pilot = newAdaptiveMixture(b, b.guess, untuned)
 	}
+	c.Values(w.pilot)
 }
 
 // rescaled reports whether the chains move in other coordinates than the user's.

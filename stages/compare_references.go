@@ -81,7 +81,7 @@ func (r *references) findKeys(values plan.Columns) (err error) {
 	add(column.Case.Field(), func(k plan.Key, _ series) string { return k.Case.Label() })
 	for _, c := range values {
 		add(c.Field, func(k plan.Key, _ series) string {
-			if value := k.Case.Values.Lookup(c.Name); value != nil {
+			if value := k.Value(c); value != nil {
 				return value.String()
 			}
 			return ""

@@ -63,6 +63,7 @@ func tableHashes(ctx context.Context, t *testing.T, dir, text string) (parts [][
 func stopAfter(t *testing.T, dir, text string, points int) int {
 	t.Helper()
 	ctx, stop := context.WithCancel(t.Context())
+	evaluated = 0
 	defer func() { stop(); atPoint = func() {} }()
 	atPoint = func() {
 		if evaluated >= points {

@@ -3,8 +3,6 @@ package stages
 import (
 	"github.com/roadrunner/roadrunner/internal/config"
 	"github.com/roadrunner/roadrunner/internal/results"
-	"github.com/roadrunner/roadrunner/internal/setting"
-	"github.com/roadrunner/roadrunner/samplers"
 	"github.com/roadrunner/roadrunner/stages/internal/cells"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
 	"github.com/roadrunner/roadrunner/stages/internal/plan"
@@ -12,21 +10,20 @@ import (
 
 func init() {
 	plan.Register(results.Sample, "Independent replicates of each sampler on each target.", func() plan.Kind {
-		return &sampleSettings{Replicates: 1, Iterations: 10_000, Keep: chains.Keep{Thin: 1}}
+		return &sampleSettings{Replicates: 1, Length: Length{Iterations: 10_000}, Keep: chains.Keep{Thin: 1}}
 	})
 }
 
 type sampleSettings struct {
-	From        []string    `json:"from" help:"The targets stages to sample."`
-	Replicates  int         `json:"replicates" min:"1" max:"10000000" help:"The number of independent repeats."`
-	Iterations  int         `json:"iterations" min:"1" max:"10000000000" help:"The number of steps of each chain. Without it or samplers, a fit runs until it has converged."`
-	BurnIn      *int        `json:"burn_in" min:"0" help:"The number of first steps that are not kept; the default is half of all."`
+	From       []string `json:"from" help:"The targets stages to sample."`
+	Replicates int      `json:"replicates" min:"1" max:"10000000" help:"The number of independent repeats."`
+	Length
 	Search      int         `json:"search" min:"1" help:"The most evaluations that the warm-up's search for modes may take for each chain; the default follows from the burn-in and from what an evaluation costs."`
 	Chains      int         `json:"chains" min:"1" max:"1000" help:"The number of chains in a replicate, by default one for each start, and four in a fit. In a race they share their adaptation."`
 	Starts      config.Node `json:"starts" help:"Where each chain starts: a vector, or a map from the parameters' names. By default the starts are dispersed."`
-	Samplers    config.Node `json:"samplers" help:"A list of kinds of sampler, or a map from names to their settings. Without it, the stage is a fit, and the runner picks the method."`
+	Samplers    config.Node `json:"samplers" help:"A list of kinds of sampler, or a map from names to their settings, which may include a grid and a length of their own. Without it, the stage is a fit, and the runner picks the method."`
 	Tuning      config.Node `json:"tuning" help:"Settings for every sampler that has them; a sampler's own entry wins."`
-	Checkpoints int         `json:"checkpoints" min:"1" max:"1000" help:"Measure at this many log-spaced iterations, not only at the last."`
+	Checkpoints int         `json:"checkpoints" min:"1" max:"1000" help:"Measure at this many log-spaced iterations or evaluations, not only at the last."`
 	Keep        chains.Keep `json:"keep" help:"Which states to write as tables."`
 }
 
@@ -38,7 +35,10 @@ func (settings sampleSettings) Plan(s *plan.Stage) error {
 	if err != nil {
 		return err
 	}
-	entries, err := samplerEntries(s.Node)
+	if err := checkOneLength(s.Node); err != nil {
+		return err
+	}
+	entries, err := entrants(s.Node)
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func (settings sampleSettings) Plan(s *plan.Stage) error {
 }
 
 // ensembles decodes the stage's settings for one of so many targets, and checks each sampler on it.
-func (settings sampleSettings) ensembles(node config.Node, t *cells.Target, entries []config.Entry, targets int) ([]*cells.Ensemble, error) {
+func (settings sampleSettings) ensembles(node config.Node, t *cells.Target, entries []entrant, targets int) ([]*cells.Ensemble, error) {
 	if err := node.Decode(&settings, t.Values); err != nil {
 		return nil, err
 	}
@@ -81,44 +81,42 @@ func (settings sampleSettings) ensembles(node config.Node, t *cells.Target, entr
 	}
 	ensembles := make([]*cells.Ensemble, len(entries))
 	for i, entry := range entries {
-		var sampler setting.Choice[samplers.Algorithm]
-		given, err := entry.DecodeChoice(&sampler, settings.Tuning, t.Values)
-		if err != nil {
-			return nil, err
-		}
-		shard.Sampler = sampler
-		ensembles[i] = cells.NewEnsemble(t, entry.Key, shard)
-		if err := ensembles[i].DryRun(given); err != nil {
+		if ensembles[i], err = settings.enter(node, entry, t, shard); err != nil {
 			return nil, err
 		}
 	}
 	return ensembles, nil
 }
 
+// enter checks one sampler of a race on a target, and returns its ensemble. The shard holds what all the samplers have in common.
+func (settings sampleSettings) enter(stage config.Node, entry entrant, t *cells.Target, shard chains.Shard) (e *cells.Ensemble, err error) {
+	if own := entry.Value.Only(entry.lengthKeys...); len(own.Keys()) > 0 {
+		if settings.Length, err = settings.overridden(own, t.Values); err != nil {
+			return nil, err
+		}
+		if err := settings.setLength(&shard, t); err != nil {
+			return nil, own.Over(stage).Locate(err)
+		}
+		entry.Value = entry.Value.Without(entry.lengthKeys...)
+	}
+	given, err := entry.DecodeChoice(&shard.Sampler, settings.Tuning, t.Values)
+	if err != nil {
+		return nil, err
+	}
+	e = cells.NewEnsemble(t, entry.name, shard)
+	if e.Grid, err = entry.gridPoint(t.Values); err != nil {
+		return nil, err
+	}
+	return e, e.DryRun(given)
+}
+
 // shard resolves all that the samplers of one target have in common.
 func (settings sampleSettings) shard(t *cells.Target) (shard chains.Shard, err error) {
 	shard = chains.Shard{Range: chains.Range{Count: settings.Replicates}, Keep: settings.Keep}
-	if shard.BurnIn = settings.Iterations / 2; settings.BurnIn != nil {
-		shard.BurnIn = *settings.BurnIn
-	}
-	shard.Search = settings.search(t)
-	if err := cells.SetLength(&shard, settings.Iterations, settings.Checkpoints); err != nil {
+	if shard.Starts, err = cells.ResolveStarts(settings.Starts, settings.Chains, t); err != nil {
 		return shard, err
 	}
-	shard.Starts, err = cells.ResolveStarts(settings.Starts, settings.Chains, t)
-	return shard, err
-}
-
-// A search may take twice the burn-in. A burn-in that is given may be short for reasons of its own, so the
-// search then gets at least ampleSearch evaluations, or as many as take searchSeconds if that is fewer.
-const ampleSearch, searchSeconds = 10_000, 10
-
-// search returns the evaluations of a chain's search for modes, or 0 for twice the burn-in.
-func (settings sampleSettings) search(t *cells.Target) int {
-	if settings.Search > 0 || settings.BurnIn == nil {
-		return settings.Search
-	}
-	return max(2**settings.BurnIn, int(min(ampleSearch, searchSeconds/t.Traits().Seconds)))
+	return shard, settings.setLength(&shard, t)
 }
 
 func (sampleSettings) Restore(s *plan.Stage, stored results.Stage, r plan.Replicate) error {

@@ -11,11 +11,11 @@ const maxKeptState = 4e9
 
 // allowExtension has the ensembles keep their last states, so that more iterations go on from there.
 //
-// A run with checkpoints cannot, since more iterations move all of them. Nor do replicates of a few
+// A run with checkpoints cannot, since more iterations move all of them, and nor can one with a budget. Nor do replicates of a few
 // milliseconds, which are as quickly run again as saved, and whose shards change as they grow.
 func allowExtension(ensembles []*cells.Ensemble) {
 	worthIt := slices.DeleteFunc(slices.Clone(ensembles), func(e *cells.Ensemble) bool {
-		return len(e.Checkpoints) > 1 || e.ShardSize() > cells.SmallShard && !e.Target.Traits().Outside
+		return len(e.Checkpoints) > 1 || e.Budget || e.GivesDraws || e.ShardSize() > cells.SmallShard && !e.Target.Traits().Outside
 	})
 	room := float64(maxKeptState)
 	for _, e := range worthIt {

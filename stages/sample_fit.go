@@ -34,7 +34,7 @@ const (
 
 // fit returns the one ensemble of a fit, for one of so many targets.
 func (settings sampleSettings) fit(node config.Node, t *cells.Target, targets int) ([]*cells.Ensemble, error) {
-	automatic := !node.Get("iterations").Given()
+	automatic := !hasLength(node)
 	if automatic && settings.BurnIn == nil {
 		settings.BurnIn = new(automaticDraws)
 	}
@@ -55,6 +55,9 @@ func (settings sampleSettings) fit(node config.Node, t *cells.Target, targets in
 	if e.Fit, e.Search = (&chains.Fit{Automatic: automatic}), settings.Search; e.Search == 0 {
 		d := forward.SpaceOf(t.Target).Dimension()
 		e.Search = max(int(min(float64(max(fitSearch, searchHessians*d*d)), fitSearchSeconds/e.EvaluationSeconds())), leastSearch*d)
+		if e.Budget {
+			e.Search = min(e.Search, int(chains.SearchShare*float64(e.BurnIn))/len(e.Starts))
+		}
 	}
 	if automatic {
 		e.Fit.First = min(largestEffort(e, instantSeconds), 1)

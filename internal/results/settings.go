@@ -16,9 +16,11 @@ type Ensemble struct {
 	Target string `json:"target"`
 	Case   string `json:"case"`
 	// Name is what the rows have as their sampler.
-	Name       string `json:"name"`
-	First      int    `json:"first_replicate,omitempty"`
-	Replicates int    `json:"replicates"`
+	Name string `json:"name"`
+	// Grid holds the settings that the sampler takes from its grid.
+	Grid       setting.Named[table.Value] `json:"grid,omitempty"`
+	First      int                        `json:"first_replicate,omitempty"`
+	Replicates int                        `json:"replicates"`
 }
 
 // Cell names the ensemble, which is one of the stage's.
@@ -43,6 +45,8 @@ type Kind[Settings any] struct {
 type Sampling struct {
 	Ensemble
 	Sampler Kind[Tuning] `json:"sampler"`
+	// Budget is set if the iterations in its metrics count evaluations.
+	Budget bool `json:"budget"`
 }
 
 // Tuning holds a sampler's covariance, which is nil unless it was given.

@@ -77,6 +77,13 @@ type Recorder interface {
 	Value(lane int) float64
 }
 
+// A Restarter is a recorder whose lanes may begin at different steps, as they do under a
+// budget of evaluations. Any other then watches one replicate at a time, which is slower.
+type Restarter interface {
+	// Restart forgets all that one lane has recorded.
+	Restart(lane int)
+}
+
 var registry = map[string]Metric{}
 
 // Register adds a metric. Call it before any experiment is read.

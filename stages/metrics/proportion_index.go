@@ -25,7 +25,7 @@ func init() {
 		},
 		DrawsSuffice: true,
 		FromStates: func(s Subject) Recorder {
-			return &visits{classifier: newClassifier(s), second: lanes.NewVec(s.Replicates.Count, 0)}
+			return &visits{classifier: newClassifier(s), all: lanes.NewVec(s.Replicates.Count, 0), second: lanes.NewVec(s.Replicates.Count, 0)}
 		},
 	})
 }
@@ -33,21 +33,19 @@ func init() {
 // visits counts the states in all, and those in the second true region.
 type visits struct {
 	classifier
-	all    float64
-	second lanes.Vec
+	all, second lanes.Vec
 }
 
 func (v *visits) Record(chains []samplers.Observation) {
 	for _, chain := range chains {
 		lanes.Add(v.second, v.second, v.classify(chain))
-		v.all++
 	}
+	lanes.Affine(v.all, v.all, 1, float64(len(chains)))
 }
 
-func (v *visits) Code(c *state.Coder) {
-	c.Floats(&v.all)
-	c.Values(v.second)
-}
+func (v *visits) Restart(lane int) { v.all[lane], v.second[lane] = 0, 0 }
+
+func (v *visits) Code(c *state.Coder) { c.Values(v.all, v.second) }
 
 // Value is | |n₁ - n₂|/n - |2w₁ - 1| |.
 func (v *visits) Value(lane int) float64 {
@@ -55,6 +53,6 @@ func (v *visits) Value(lane int) float64 {
 	if weights == nil {
 		return math.NaN()
 	}
-	n1, n2 := v.all-v.second[lane], v.second[lane]
-	return math.Abs(math.Abs(n1-n2)/v.all - math.Abs(weights[0]-weights[1]))
+	n1, n2 := v.all[lane]-v.second[lane], v.second[lane]
+	return math.Abs(math.Abs(n1-n2)/v.all[lane] - math.Abs(weights[0]-weights[1]))
 }

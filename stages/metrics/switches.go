@@ -16,7 +16,7 @@ func init() {
 		DrawsSuffice: true,
 		FromStates: func(s Subject) Recorder {
 			c := newClassifier(s)
-			return &switches{classifier: c, defined: c.target.Weights() != nil, stays: lanes.NewVec(s.Replicates.Count, 0)}
+			return &switches{classifier: c, defined: c.target.Weights() != nil, all: lanes.NewVec(s.Replicates.Count, 0), stays: lanes.NewVec(s.Replicates.Count, 0)}
 		},
 	})
 }
@@ -24,9 +24,8 @@ func init() {
 // switches counts the steps in all, and those that stay in their true region.
 type switches struct {
 	classifier
-	defined bool
-	all     float64
-	stays   lanes.Vec
+	defined    bool
+	all, stays lanes.Vec
 	// previous holds the last regions of each chain, once there has been a state.
 	previous []lanes.Vec
 }
@@ -39,15 +38,22 @@ func (s *switches) Record(chains []samplers.Observation) {
 		} else {
 			lanes.Equal(s.previous[i], s.previous[i], regions)
 			lanes.Add(s.stays, s.stays, s.previous[i])
-			s.all++
+			lanes.Affine(s.all, s.all, 1, 1)
 		}
 		copy(s.previous[i], regions)
 	}
 }
 
+// Restart makes each chain's next step one that leaves its region, and takes that step off in advance.
+func (s *switches) Restart(lane int) {
+	s.all[lane], s.stays[lane] = -float64(len(s.previous)), 0
+	for _, regions := range s.previous {
+		regions[lane] = math.NaN()
+	}
+}
+
 func (s *switches) Code(c *state.Coder) {
-	c.Floats(&s.all)
-	c.Values(s.stays)
+	c.Values(s.all, s.stays)
 	state.List(c, &s.previous, func(regions *lanes.Vec, c *state.Coder) { c.Slices((*[]float64)(regions)) })
 }
 
@@ -55,5 +61,5 @@ func (s *switches) Value(lane int) float64 {
 	if !s.defined {
 		return math.NaN()
 	}
-	return s.all - s.stays[lane]
+	return s.all[lane] - s.stays[lane]
 }

@@ -3,6 +3,8 @@ package metrics
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/samplers"
@@ -22,10 +24,9 @@ func init() {
 	})
 }
 
-// occupancy counts the states in all, and those in each true region.
+// occupancy counts the states in each true region.
 type occupancy struct {
 	classifier
-	all    float64
 	counts *lanes.Mat
 }
 
@@ -38,23 +39,22 @@ func (o *occupancy) Record(chains []samplers.Observation) {
 		for lane, region := range o.classify(chain) {
 			counts[int(region)*width+lane]++
 		}
-		o.all++
 	}
 }
 
-func (o *occupancy) Code(c *state.Coder) {
-	c.Floats(&o.all)
-	c.Values(o.counts)
-}
+func (o *occupancy) Restart(lane int) { o.counts.SetColumn(lane, make([]float64, o.counts.Rows())) }
+
+func (o *occupancy) Code(c *state.Coder) { c.Values(o.counts) }
 
 // Value is ½ Σₖ |nₖ/n - pₖ|.
 func (o *occupancy) Value(lane int) float64 {
 	if o.counts.Rows() == 1 {
 		return math.NaN()
 	}
-	sum := 0.0
+	counts, sum := o.counts.Column(nil, lane), 0.0
+	all := floats.Sum(counts)
 	for k, p := range o.target.Probabilities() {
-		sum += math.Abs(o.counts.Row(k)[lane]/o.all - p)
+		sum += math.Abs(counts[k]/all - p)
 	}
 	return sum / 2
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/stats"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
@@ -17,7 +18,7 @@ func init() { register(1, mainOf(results.Aggregate), sweeps) }
 // sweptValues lists the case values that are numbers.
 func sweptValues(t results.Table) []table.Float {
 	var names []table.Float
-	for _, key := range t.Keys {
+	for _, key := range t.Keys[:slices.Index(t.Keys, column.Sampler.Field())] {
 		if key.Type == table.FloatType {
 			names = append(names, table.Float(key.Name))
 		}

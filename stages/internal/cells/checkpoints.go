@@ -14,7 +14,12 @@ const fewestKept = 10
 // Checkpoints returns count different iterations after the burn-in, evenly spaced
 // on a log scale as far as whole numbers allow. The last is always the final one.
 func Checkpoints(burnIn, iterations, count int) []int {
-	first := min(burnIn+fewestKept, iterations-count+1)
+	return spaced(burnIn+fewestKept, iterations, count)
+}
+
+// spaced is like Checkpoints, from first on if there is room.
+func spaced(first, iterations, count int) []int {
+	first = min(first, iterations-count+1)
 	span := lanes.LogOf(float64(iterations) / float64(first))
 	var at []int
 	for i, earliest := 0, first; i < count-1; i++ {
@@ -26,20 +31,25 @@ func Checkpoints(burnIn, iterations, count int) []int {
 	return append(at, iterations)
 }
 
-// SetLength gives a shard, which has its burn-in, so many iterations and checkpoints, and checks what it keeps.
-func SetLength(shard *chains.Shard, iterations, checkpoints int) error {
-	kept := iterations - shard.BurnIn
+// SetLength gives a shard, which has its burn-in, so many checkpoints and its length, and checks what it keeps.
+// The length counts evaluations if the shard has a budget, and else iterations.
+func SetLength(shard *chains.Shard, length, checkpoints int) error {
+	kept, unit, first := length-shard.BurnIn, "iterations", shard.BurnIn+fewestKept
+	if shard.Budget {
+		// A step may take many evaluations.
+		unit, first = "evaluations", max(first, shard.BurnIn+kept/20)
+	}
 	switch {
 	case kept <= 0:
-		return setting.Errorf("burn_in", "is %d, which keeps none of the %d iterations; make it smaller than iterations", shard.BurnIn, iterations)
+		return setting.Errorf("burn_in", "is %d, which keeps none of the %d %s; make it smaller than %[3]s", shard.BurnIn, length, unit)
 	case checkpoints > kept:
-		return setting.Errorf("checkpoints", "is %d, but only %d iterations follow the burn-in; give fewer", checkpoints, kept)
+		return setting.Errorf("checkpoints", "is %d, but only %d %s follow the burn-in; give fewer", checkpoints, kept, unit)
 	case shard.Keep.Draws && shard.Keep.Thin > kept:
-		return setting.At("keep", setting.Errorf("thin", "is %d, which writes none of the %d iterations after the burn-in; make it smaller", shard.Keep.Thin, kept))
+		return setting.At("keep", setting.Errorf("thin", "is %d, which writes none of the %d %s after the burn-in; make it smaller", shard.Keep.Thin, kept, unit))
 	}
 	if shard.Keep.Replicates == 0 || shard.Keep.Replicates > shard.Count {
 		shard.Keep.Replicates = shard.Count
 	}
-	shard.Checkpoints = Checkpoints(shard.BurnIn, iterations, checkpoints)
+	shard.Checkpoints = spaced(first, length, checkpoints)
 	return nil
 }

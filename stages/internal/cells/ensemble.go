@@ -1,10 +1,13 @@
 package cells
 
 import (
+	"math"
 	"slices"
 
+	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/pipeline"
+	"github.com/roadrunner/roadrunner/samplers"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
 	"github.com/roadrunner/roadrunner/stages/internal/plan"
 )
@@ -33,8 +36,14 @@ func NewEnsemble(t *Target, name string, shard chains.Shard) *Ensemble {
 	return &Ensemble{Key: plan.Key{Case: t.Case, SamplerName: name}, Target: t, Shard: shard}
 }
 
-// steps counts the steps of all the chains of one replicate.
-func (e *Ensemble) steps() float64 { return float64(len(e.Starts)) * float64(e.Iterations()) }
+// steps counts the steps of all the chains of one replicate. Under a budget it is an estimate.
+func (e *Ensemble) steps() float64 {
+	if e.Budget {
+		evaluations, _ := samplers.Cost(e.Algorithm(), forward.SpaceOf(e.Target.Target).Dimension())
+		return math.Ceil(float64(e.Length()) / max(evaluations, 1))
+	}
+	return float64(len(e.Starts)) * float64(e.Iterations())
+}
 
 // Record has the sampling tasks take a measure that needs every state.
 func (e *Ensemble) Record(m chains.Measure) {
@@ -81,15 +90,17 @@ type Stored struct {
 
 // Stored returns the ensemble for the manifest.
 func (e *Ensemble) Stored() Stored {
-	return Stored{results.Ensemble{Target: e.Case.Stage, Case: e.Case.Label(), Name: e.SamplerName, First: e.First, Replicates: e.Count}, e.Settings, e.Keep}
+	return Stored{results.Ensemble{Target: e.Case.Stage, Case: e.Case.Label(), Name: e.SamplerName, Grid: e.Grid.Stored(), First: e.First, Replicates: e.Count}, e.Settings, e.Keep}
 }
 
 // Restore returns the ensemble of one replicate, with all its draws, for the stage s of a replay.
 func (e Stored) Restore(s *plan.Stage, replicate int) *Ensemble {
-	return NewEnsemble(plan.Restored[*Target](s), e.Name, chains.Shard{
+	restored := NewEnsemble(plan.Restored[*Target](s), e.Name, chains.Shard{
 		Settings: e.Settings, Range: chains.Range{First: replicate, Count: 1},
 		Keep: chains.Keep{Draws: true, Thin: 1, Replicates: replicate + 1}, Pictured: replicate,
 	})
+	restored.Grid = plan.RestoreGridPoint(e.Grid)
+	return restored
 }
 
 // Find decodes the entry that a stage of ensembles has stored for a cell. A kind may have added to [Stored].

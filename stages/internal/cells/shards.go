@@ -48,7 +48,7 @@ func (e *Ensemble) replicateSeconds() float64 {
 		seconds += summary
 		for _, m := range e.Recorded {
 			if metric, _ := metrics.Lookup(m.Metric); metric.FromDraws != nil {
-				seconds += float64(float64(len(e.Starts)*(t-e.BurnIn)) * drawSeconds)
+				seconds += float64(float64(len(e.Starts)*e.Steps(t-e.BurnIn)) * drawSeconds)
 			}
 		}
 	}

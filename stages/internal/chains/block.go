@@ -3,10 +3,12 @@ package chains
 import (
 	"context"
 	"errors"
+	"math"
 	"time"
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/panics"
+	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/samplers"
 	"github.com/roadrunner/roadrunner/stages/metrics"
@@ -24,6 +26,11 @@ type block struct {
 	Attempt
 	// iteration counts those that are finished. The run's own Iteration counts steps, of which each has Stride.
 	iteration int
+	// spans has an entry for each replicate, and burnIn is the least of theirs.
+	spans  []span
+	burnIn int
+	// meter is nil without a budget.
+	meter *meter
 	// earlier is what the attempts before this one cost.
 	earlier cost
 
@@ -35,7 +42,7 @@ type block struct {
 	// diagnoser is nil unless the block is a fit.
 	diagnoser *diagnoser
 	keepers   []keeper
-	// watchers holds the keepers, the diagnoser, and the recorders if there is anything to record.
+	// watchers holds the keepers, the diagnoser, the meter, and the recorders if there is anything to record.
 	watchers []watcher
 	outcomes []Outcome
 }
@@ -61,20 +68,23 @@ func (b *block) run(ctx context.Context) (err error) {
 	if err := b.resume(ctx); err != nil {
 		return err
 	}
+	if b.worker.Budget {
+		return b.spend(ctx)
+	}
 	for _, checkpoint := range b.worker.Checkpoints[len(b.outcomes[0].Summaries):] {
 		for b.iteration < checkpoint {
-			if err := b.step(); err != nil {
+			if err := b.step(ctx); err != nil {
 				return err
 			}
 			if err := b.saveIfDue(ctx); err != nil {
 				return err
 			}
 		}
-		if err := b.summarise(ctx); err != nil {
+		if err := b.summariseAll(ctx); err != nil {
 			return err
 		}
 	}
-	return b.conclude(ctx)
+	return nil
 }
 
 // start places the chains, lets them search with so many evaluations in each lane, and sets up what watches them.
@@ -89,6 +99,9 @@ func (b *block) start(evaluations int, journal samplers.Journal) error {
 		return b.failed(err)
 	}
 	chains.BurnIn, b.stopwatch = w.BurnIn*b.Stride(), startStopwatch(w.clock(), wallClock())
+	if w.Budget {
+		chains.SetBudget(w.budget(), algorithm)
+	}
 	if b.Run, err = samplers.Start(algorithm, chains); err == nil {
 		err = b.Search(evaluations, journal)
 	}
@@ -97,9 +110,15 @@ func (b *block) start(evaluations int, journal samplers.Journal) error {
 	}
 	b.stopwatch.read()
 	defer b.stopwatch.pause()()
-	b.outcomes = make([]Outcome, b.replicates.Count)
+	b.outcomes, b.spans = make([]Outcome, b.replicates.Count), w.newSpans(b.replicates.Count)
+	b.burnIn = b.spans[0].burnIn
 	b.totals, b.recorders = newTotals(b.Observe(), w.Kept()*b.Stride(), w.job.Extendable()), newRecorders(b, metrics.Subject{Target: w.target, Replicates: w.Target.Replicates(inLanes)})
 	b.keepers, b.watchers = nil, nil
+	if w.Budget {
+		b.totals.stagger()
+		b.meter = newMeter(b)
+		b.watchers = append(b.watchers, b.meter)
+	}
 	if len(w.Recorded) > 0 {
 		b.watchers = append(b.watchers, b.recorders)
 	}
@@ -125,9 +144,9 @@ func (b *block) start(evaluations int, journal samplers.Journal) error {
 // checkInterval is the number of steps between looks at how a block is doing.
 const checkInterval = 256
 
-func (b *block) step() error {
+func (b *block) step(ctx context.Context) error {
 	// The watchers set to work after the burn-in, and take their memory in the first step.
-	if b.Iteration == b.BurnIn || b.Iteration == b.BurnIn+1 {
+	if since := b.iteration - b.burnIn; since == 0 || since == 1 {
 		b.stopwatch.read()
 	}
 	probing := b.stopwatch.probing()
@@ -141,7 +160,12 @@ func (b *block) step() error {
 		b.stopwatch.moved()
 		defer b.stopwatch.watched()
 	}
-	if b.Iteration > b.BurnIn {
+	if b.meter != nil && b.Calls() > b.meter.quiet {
+		if err := b.passCheckpoints(ctx); err != nil || b.meter.running == 0 {
+			return err
+		}
+	}
+	if b.iteration >= b.burnIn {
 		b.totals.record(b.Observe())
 	}
 	if b.Iteration%checkInterval == 0 {
@@ -166,8 +190,8 @@ func (b *block) show() error {
 	return nil
 }
 
-// summarise adds the present state of each replicate to its outcome.
-func (b *block) summarise(ctx context.Context) error {
+// summariseAll takes all the replicates through a checkpoint that counts iterations.
+func (b *block) summariseAll(ctx context.Context) error {
 	last := b.iteration == b.worker.Iterations()
 	if last {
 		if err := b.saveAtEnd(); err != nil {
@@ -179,19 +203,13 @@ func (b *block) summarise(ctx context.Context) error {
 		return b.failed(err)
 	}
 	for i := range b.outcomes {
-		s := Summary{Summary: b.totals.summary(i), Kept: b.iteration - b.worker.BurnIn}
-		s.Replicate, s.Evaluations, s.Last = b.replicates.First+i, float64(b.earlier.evaluations+b.Evaluations(i)), b.Observe()[0].Variables.Column(nil, i)
-		if optimiser, ok := b.Sampler.(samplers.Optimiser); ok {
-			s.Estimate = optimiser.Estimate(b.Block, i)
+		err := b.summarise(ctx, i, b.earlier.evaluations+b.Evaluations(i), b.Observe()[0].Variables)
+		if err == nil && last {
+			err = b.conclude(ctx, i)
 		}
-		if regional, ok := b.Sampler.(samplers.Regional); ok {
-			s.Partition = regional.Partition(i)
-		}
-		var err error
-		if s.Recorded, err = b.recorders.values(ctx, i, s.Kept); err != nil {
+		if err != nil {
 			return err
 		}
-		b.outcomes[i].Summaries = append(b.outcomes[i].Summaries, s)
 	}
 	if err := b.Err(); err != nil {
 		return b.failed(err)
@@ -199,21 +217,35 @@ func (b *block) summarise(ctx context.Context) error {
 	return nil
 }
 
-// conclude adds to the outcomes what is known only at the end.
-func (b *block) conclude(ctx context.Context) (err error) {
-	defer b.stopwatch.pause()()
-	parameters := len(b.Target.Space().Names())
-	for i := range b.outcomes {
-		o := &b.outcomes[i]
-		o.LowestAcceptance, o.Rhat, o.SpreadRatio = b.totals.lowestAcceptance(i), b.totals.splitRhat(i), b.totals.spreadRatio(i, parameters)
-		o.Level, o.Steps = b.FlatNeck(i), b.Iteration
-		o.Undefined, o.FirstUndefined = b.Undefined(i)
-		if optimiser, ok := b.Sampler.(samplers.Optimiser); ok {
-			o.Result = state.Append(nil, optimiser.Result(i))
-		}
-		if b.diagnoser != nil && err == nil {
-			o.Posterior, err = b.diagnoser.posterior(ctx, b, i)
-		}
+// summarise adds what the i-th replicate has kept so far to its outcome. Its first chain's last state is in last.
+func (b *block) summarise(ctx context.Context, i, evaluations int, last *lanes.Mat) (err error) {
+	s := Summary{Summary: b.totals.summary(i), Kept: b.kept(i)}
+	s.Replicate, s.Evaluations, s.Last = b.replicates.First+i, float64(evaluations), last.Column(nil, i)
+	if s.Kept == 0 {
+		lanes.Vec(s.Last).Fill(math.NaN())
+	}
+	if optimiser, ok := b.Sampler.(samplers.Optimiser); ok {
+		s.Estimate = optimiser.Estimate(b.Block, i)
+	}
+	if regional, ok := b.Sampler.(samplers.Regional); ok {
+		s.Partition = regional.Partition(i)
+	}
+	s.Recorded, err = b.recorders.values(ctx, i, b.skipped(i), s.Kept)
+	b.outcomes[i].Summaries = append(b.outcomes[i].Summaries, s)
+	return err
+}
+
+// conclude adds to the i-th outcome what is known only at the end.
+func (b *block) conclude(ctx context.Context, i int) (err error) {
+	o, parameters := &b.outcomes[i], len(b.Target.Space().Names())
+	o.LowestAcceptance, o.Rhat, o.SpreadRatio = b.totals.lowestAcceptance(i), b.totals.splitRhat(i), b.totals.spreadRatio(i, parameters)
+	o.Level, o.Steps = b.FlatNeck(i), b.iteration*b.Stride()
+	o.Undefined, o.FirstUndefined = b.Undefined(i)
+	if optimiser, ok := b.Sampler.(samplers.Optimiser); ok {
+		o.Result = state.Append(nil, optimiser.Result(i))
+	}
+	if b.diagnoser != nil {
+		o.Posterior, err = b.diagnoser.posterior(ctx, b, i)
 	}
 	return err
 }
@@ -225,7 +257,10 @@ type cost struct {
 }
 
 func (b *block) cost() cost {
-	steps := b.replicates.Count * len(b.worker.Starts) * b.Iteration
+	steps := 0
+	for _, o := range b.outcomes {
+		steps += len(b.worker.Starts) * o.Steps
+	}
 	return cost{b.earlier.evaluations + b.Evaluations(0), b.earlier.steps + steps, b.earlier.time + b.stopwatch.read()}
 }
 
@@ -256,7 +291,11 @@ func (b *block) failed(cause error) error {
 
 func (b *block) reportProgress() {
 	w := b.worker
-	done := float64(b.replicates.First-w.First) + float64(b.replicates.Count)*float64(b.iteration)/float64(w.Iterations())
+	reached := b.iteration
+	if w.Budget {
+		reached = min(b.Evaluations(0), w.Length())
+	}
+	done := float64(b.replicates.First-w.First) + float64(b.replicates.Count)*float64(reached)/float64(w.Length())
 	w.job.Progress(done / float64(w.Count))
 }
 

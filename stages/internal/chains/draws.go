@@ -29,15 +29,25 @@ type drawKeeper struct {
 	// density and then the variables.
 	*spool.Spool
 	rows, lanes int
+	// Every thin-th iteration from origin on is written.
+	origin, thin int
 }
 
 func newDrawKeeper(b *block, kept int) *drawKeeper {
 	w, rows := b.worker, 1+len(b.worker.variables)
-	return &drawKeeper{spool.New(len(w.Starts)*rows*kept, w.Kept()/w.Keep.Thin, b.savepoint.Log("draws")), rows, kept}
+	k := &drawKeeper{spool.New(len(w.Starts)*rows*kept, w.Kept()/w.Keep.Thin, b.savepoint.Log("draws")), rows, kept, w.BurnIn, w.Keep.Thin}
+	if w.Budget {
+		// The replicates' burn-ins differ.
+		k.origin = 0
+	}
+	return k
 }
 
+// upTo counts the iterations that thinning leaves, up to this one.
+func (k *drawKeeper) upTo(iteration int) int { return (iteration - k.origin) / k.thin }
+
 func (k *drawKeeper) watch(b *block) error {
-	if step := b.iteration - b.worker.BurnIn; step <= 0 || step%b.worker.Keep.Thin != 0 {
+	if b.iteration <= b.burnIn || (b.iteration-k.origin)%k.thin != 0 {
 		return nil
 	}
 	if k.Full() {
@@ -60,14 +70,15 @@ const stretchValues = 1 << 16
 
 func (k *drawKeeper) write(b *block) error {
 	for lane := range k.lanes {
+		first, end := k.upTo(b.spans[lane].burnIn), k.upTo(b.spans[lane].last)
 		for chain := range b.worker.Starts {
-			for draws := range (Range{Count: k.Steps()}).Split(max(stretchValues/k.rows, 1)) {
+			for draws := range (Range{first, end - first}).Split(max(stretchValues/k.rows, 1)) {
 				s := stretch{replicate: b.replicates.First + lane, chain: chain, iterations: make([]int64, draws.Count), Mat: lanes.NewMat(k.rows, draws.Count)}
 				for i := range s.iterations {
-					s.iterations[i] = int64(b.worker.BurnIn + (draws.First+i+1)*b.worker.Keep.Thin)
+					s.iterations[i] = int64(k.origin + (draws.First+i+1)*k.thin)
 				}
 				for row := range k.rows {
-					if err := k.Read(s.Row(row), (chain*k.rows+row)*k.lanes+lane, draws.First); err != nil {
+					if err := k.Read(s.Row(row), (chain*k.rows+row)*k.lanes+lane, draws.First-k.upTo(b.burnIn)); err != nil {
 						return err
 					}
 				}

@@ -57,7 +57,7 @@ func (e *entry) Code(c *state.Coder) {
 // learnt returns the present entry of the block's i-th replicate. In a fit, it is that of its first chain.
 func (b *block) learnt(i int) *entry {
 	lane, _ := b.LanesOf(i)
-	return &entry{b.iteration, b.Sampler.(samplers.Adaptive).Adaptation(lane)}
+	return &entry{b.Iteration / b.Stride(), b.Sampler.(samplers.Adaptive).Adaptation(lane)}
 }
 
 func newHistoryKeeper(b *block, kept int) *historyKeeper {
@@ -78,8 +78,10 @@ func (k *historyKeeper) watch(b *block) error {
 		defer b.stopwatch.pause()()
 	}
 	for i := range k.logs {
-		log, data := &k.logs[i], state.Append(nil, b.learnt(i))
-		log.pending = append(binary.AppendUvarint(log.pending, uint64(len(data))), data...)
+		log := &k.logs[i]
+		if b.iteration <= b.spans[i].last {
+			log.add(b.learnt(i))
+		}
 		if len(log.pending) >= pendingBytes {
 			if _, err := log.Write(log.pending); err != nil {
 				return err
@@ -88,6 +90,18 @@ func (k *historyKeeper) watch(b *block) error {
 		}
 	}
 	return nil
+}
+
+func (l *historyLog) add(e *entry) {
+	data := state.Append(nil, e)
+	l.pending = append(binary.AppendUvarint(l.pending, uint64(len(data))), data...)
+}
+
+// retire notes the last entry of a replicate whose budget has run out, unless the log ends with that of its last kept step.
+func (k *historyKeeper) retire(b *block, i int) {
+	if i < len(k.logs) && b.iteration%k.stride != 0 {
+		k.logs[i].add(b.learnt(i))
+	}
 }
 
 func (k *historyKeeper) Code(c *state.Coder) {
@@ -117,7 +131,7 @@ func (k *historyKeeper) write(b *block) error {
 			return err
 		}
 		// The last iteration is not in the log, which a longer run may go on with.
-		if b.iteration%k.stride != 0 {
+		if b.iteration%k.stride != 0 && b.meter == nil {
 			add(b.learnt(i))
 		}
 	}

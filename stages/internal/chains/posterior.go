@@ -98,7 +98,7 @@ func newDiagnoser(b *block) *diagnoser {
 }
 
 func (d *diagnoser) watch(b *block) error {
-	kept := b.iteration - b.worker.BurnIn
+	kept := b.iteration - b.burnIn
 	if kept <= 0 || kept%thinning(kept) != 0 {
 		return nil
 	}
@@ -129,7 +129,7 @@ func (d *diagnoser) posterior(ctx context.Context, b *block, i int) (p Posterior
 	chains, workspace := make([][]float64, len(b.worker.Starts)), &b.worker.workspace
 	for row := 0; row < d.rows && ctx.Err() == nil; row++ {
 		for c := range chains {
-			if chains[c], err = d.read(chains[c], (c*d.rows+row)*d.width+i, b.worker.Kept()); err != nil {
+			if chains[c], err = d.read(chains[c], (c*d.rows+row)*d.width+i, b.kept(i)); err != nil {
 				return p, err
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/spool"
 	"github.com/roadrunner/roadrunner/stages/metrics"
 	"github.com/roadrunner/roadrunner/state"
@@ -27,7 +28,7 @@ func newRecorders(b *block, subject metrics.Subject) *recorders {
 }
 
 func (r *recorders) watch(b *block) error {
-	if b.iteration <= b.worker.BurnIn {
+	if b.iteration <= b.burnIn {
 		return nil
 	}
 	if r.spool != nil && r.spool.Full() {
@@ -45,10 +46,28 @@ func (r *recorders) watch(b *block) error {
 	return nil
 }
 
-// values returns every measure of one lane, whose chains have kept so many states each.
-func (r *recorders) values(ctx context.Context, lane, kept int) ([]float64, error) {
+// values returns every measure of one lane, whose chains have kept so many states each, after the block had kept skipped.
+func (r *recorders) values(ctx context.Context, lane, skipped, kept int) ([]float64, error) {
 	return r.gauges.values(ctx, lane, r.chains, kept, func(dst []float64, i, chain int) error {
-		return r.spool.Read(dst, (chain*len(r.variables)+i)*r.width+lane, 0)
+		return r.spool.Read(dst, (chain*len(r.variables)+i)*r.width+lane, skipped)
+	})
+}
+
+// restart has the live recorders forget one lane's states. Any that cannot has a block of one replicate.
+func (r *recorders) restart(lane int) {
+	for _, recorder := range r.live {
+		if restarter, ok := recorder.(metrics.Restarter); ok {
+			restarter.Restart(lane)
+		}
+	}
+}
+
+// canRestart reports whether all the shard's live recorders let lanes begin at different steps.
+func (s Shard) canRestart(target forward.Target) bool {
+	g := newGauges(s.Recorded, metrics.Subject{Target: target, Replicates: s.Target.Replicates(Range{s.First, 1})}, nil)
+	return !slices.ContainsFunc(g.live, func(recorder metrics.Recorder) bool {
+		_, restarts := recorder.(metrics.Restarter)
+		return recorder != nil && !restarts
 	})
 }
 

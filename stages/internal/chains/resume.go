@@ -41,7 +41,7 @@ func (b *block) resume(ctx context.Context) error {
 	b.width = w.padded(w.target, b.replicates.Count)
 	search := newJournal(ctx, w.job, fmt.Sprintf("%s-search%d", name, b.width), !w.traits.Noisy)
 	defer search.Close()
-	evaluations := cmp.Or(w.Search, 2*w.BurnIn) * b.SearchFactor()
+	evaluations := w.searchLength() * b.SearchFactor()
 	if w.Fit == nil {
 		// The chains share a lane, and its search.
 		evaluations *= len(w.Starts)
@@ -97,6 +97,10 @@ func (b *block) historyStride() int {
 // Code implements [state.Value]. Call it between steps.
 func (b *block) Code(c *state.Coder) {
 	c.Ints(&b.iteration)
+	for i := 0; b.meter != nil && i < len(b.spans); i++ {
+		c.Ints(&b.spans[i].burnIn, &b.spans[i].last)
+		b.burnIn = min(b.burnIn, b.spans[i].burnIn)
+	}
 	c.Values(b.Run, b.stopwatch, b.totals)
 	for _, w := range b.watchers {
 		c.Values(w)

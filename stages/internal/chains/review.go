@@ -44,7 +44,6 @@ var FitReviewColumns = append(slices.Clone(ReviewColumns), column.Unconverged.Fi
 type Review struct {
 	Replicates int      `json:"replicates"`
 	Chains     int      `json:"chains"`
-	Kept       int      `json:"kept"`
 	Variables  []string `json:"variables"`
 	Labels     []string `json:"labels"`
 	// Varying is set if the replicates have targets of their own, and so need not agree.
@@ -145,7 +144,7 @@ func (f *findings) add(o Outcome) {
 	if o.Rhat > RhatLimit || o.SpreadRatio > spreadLimit {
 		f.disagreeing++
 	}
-	n := float64(f.Chains * f.Kept)
+	n := float64(f.Chains * final.Kept)
 	for v := range f.across {
 		f.across[v].Add(stats.Moments{Count: n, Mean: final.Estimate[v], Scatter: final.Variance[v] * (n - 1)})
 	}

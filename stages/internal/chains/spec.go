@@ -3,6 +3,7 @@
 package chains
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 
@@ -83,8 +84,10 @@ type Settings struct {
 	Sampler setting.Choice[samplers.Algorithm] `json:"sampler,omitzero"`
 	// Starts has an entry for each chain. A nil one is drawn for each replicate.
 	Starts [][]float64 `json:"starts"`
-	BurnIn int         `json:"burn_in"`
-	// Search is the most evaluations that a chain's search for modes may take, or 0 for twice the burn-in.
+	// Budget is set if BurnIn and Checkpoints count the evaluations of a replicate, and not the iterations of a chain.
+	Budget bool `json:"budget,omitempty"`
+	BurnIn int  `json:"burn_in"`
+	// Search is the most evaluations that a chain's search for modes may take, or 0 for the default.
 	Search int `json:"search,omitempty"`
 	// Checkpoints lists the iterations that are summarised. The chains end at the last.
 	Checkpoints []int `json:"checkpoints"`
@@ -98,11 +101,30 @@ func (s Settings) Algorithm() samplers.Algorithm {
 	return s.Sampler.Settings
 }
 
-// Iterations is the number of steps of each chain.
-func (s Settings) Iterations() int { return s.Checkpoints[len(s.Checkpoints)-1] }
+// searchLength is Search or its default: twice the burn-in or, under a budget, a share of it.
+func (s Settings) searchLength() int {
+	if s.Budget {
+		return cmp.Or(s.Search, s.budget().Search/len(s.Starts))
+	}
+	return cmp.Or(s.Search, 2*s.BurnIn)
+}
 
-// Kept is the number of each chain's steps after the burn-in.
-func (s Settings) Kept() int { return s.Iterations() - s.BurnIn }
+// Length is the last checkpoint.
+func (s Settings) Length() int { return s.Checkpoints[len(s.Checkpoints)-1] }
+
+// Iterations is the number of steps of each chain. Under a budget, it is as many as there can be.
+func (s Settings) Iterations() int { return s.Steps(s.Length()) }
+
+// Kept is the number of those after the burn-in.
+func (s Settings) Kept() int { return s.Steps(s.Length() - s.BurnIn) }
+
+// Steps turns a length into the steps of each chain, if each takes one evaluation.
+func (s Settings) Steps(length int) int {
+	if s.Budget {
+		return (length + len(s.Starts) - 1) / len(s.Starts)
+	}
+	return length
+}
 
 // Keep says which states go into tables.
 type Keep struct {

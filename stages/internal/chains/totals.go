@@ -27,7 +27,13 @@ type totals struct {
 	subtotals  []subtotal
 	extendable bool
 	nextSplit  int
+
+	// staggered is nil unless each lane begins and is split at steps of its own.
+	staggered []laneSteps
 }
+
+// laneSteps are the steps after which a lane began and was split, or [unknown].
+type laneSteps struct{ start, split int }
 
 // A subtotal holds each chain's sums after some steps.
 type subtotal struct {
@@ -60,11 +66,52 @@ func newTotals(chains []samplers.Observation, kept int, extendable bool) *totals
 	return t
 }
 
+// stagger leaves it to restart and split to say when each lane begins and is split.
+func (t *totals) stagger() {
+	t.halfway, t.nextSplit, t.subtotals = 0, unknown, []subtotal{t.subtotal()}
+	t.staggered = slices.Repeat([]laneSteps{{unknown, unknown}}, t.chains[0].Origin.Width())
+}
+
+// restart clears a lane's sums, which from now on are about the chains' present states.
+func (t *totals) restart(lane int, chains []samplers.Observation) {
+	t.staggered[lane].start = t.steps
+	for i, c := range t.chains {
+		c.Record.SetColumn(lane, make([]float64, c.Record.Rows()))
+		c.Origin.SetColumn(lane, chains[i].Variables.Column(nil, lane))
+	}
+	for _, sum := range t.statistics {
+		sum.Values[lane] = 0
+	}
+}
+
+func (t *totals) isSplit(lane int) bool { return t.staggered[lane].split != unknown }
+
+// split ends the first half of a lane's chains.
+func (t *totals) split(lane int) {
+	t.staggered[lane].split = t.steps
+	for i, c := range t.chains {
+		t.subtotals[0].chains[i].values.SetColumn(lane, c.Sums.Column(nil, lane))
+		t.subtotals[0].chains[i].squares.SetColumn(lane, c.Squares.Column(nil, lane))
+	}
+}
+
+// lengths counts a lane's steps, and those of its first half, which are 0 unless both halves have some.
+func (t *totals) lengths(lane int) (steps, half int) {
+	if t.staggered == nil {
+		return t.steps, t.halfway
+	}
+	own := t.staggered[lane]
+	if own.split < t.steps {
+		half = own.split - own.start
+	}
+	return max(t.steps-own.start, 0), half
+}
+
 func (t *totals) record(chains []samplers.Observation) {
 	t.steps++
 	for i := range chains {
 		chain, c := &chains[i], &t.chains[i]
-		if t.steps == 1 {
+		if t.steps == 1 && t.staggered == nil {
 			copy(c.Origin.Flat(), chain.Variables.Flat())
 		}
 		kernel.Accumulate(c.Record, chain.Variables, chain.Accepted, chain.Jump)
@@ -95,6 +142,9 @@ func (t *totals) Code(c *state.Coder) {
 	for _, sum := range t.statistics {
 		c.Values(sum.Values)
 	}
+	for i := range t.staggered {
+		c.Ints(&t.staggered[i].start, &t.staggered[i].split)
+	}
 	t.codeSubtotals(c, &t.subtotals)
 	// The state may be that of a shorter run.
 	t.nextSplit = max(t.nextSplit, t.halfway)
@@ -117,10 +167,15 @@ func (t *totals) codeSubtotals(c *state.Coder, list *[]subtotal) {
 func (t *totals) summary(lane int) metrics.Summary {
 	d := t.chains[0].Origin.Rows()
 	s := metrics.Summary{Estimate: make([]float64, d), Variance: make([]float64, d)}
+	steps, _ := t.lengths(lane)
+	if steps == 0 {
+		none := math.NaN()
+		return metrics.Summary{Estimate: lanes.NewVec(d, none), Variance: lanes.NewVec(d, none), Acceptance: none, Jump: none}
+	}
 	for v := range d {
 		var pooled stats.Moments
 		for _, c := range t.chains {
-			pooled.Merge(moments(t.steps, c.Origin.Row(v)[lane], c.Sums.Row(v)[lane], c.Squares.Row(v)[lane]))
+			pooled.Merge(moments(steps, c.Origin.Row(v)[lane], c.Sums.Row(v)[lane], c.Squares.Row(v)[lane]))
 		}
 		s.Estimate[v], s.Variance[v] = pooled.Mean, pooled.Variance()
 	}
@@ -128,7 +183,7 @@ func (t *totals) summary(lane int) metrics.Summary {
 		s.Acceptance += c.Accepted[lane]
 		s.Jump += c.Jump[lane]
 	}
-	moves := float64(t.steps * len(t.chains))
+	moves := float64(steps * len(t.chains))
 	s.Acceptance, s.Jump = s.Acceptance/moves, s.Jump/moves
 	for _, sum := range t.statistics {
 		s.Statistics = append(s.Statistics, setting.NamedValue[float64]{Name: sum.Name, Value: sum.Values[lane] / moves})
@@ -138,13 +193,14 @@ func (t *totals) summary(lane int) metrics.Summary {
 
 func (t *totals) lowestAcceptance(lane int) float64 {
 	lowest := slices.MinFunc(t.chains, func(a, b kernel.Totals) int { return int(a.Accepted[lane] - b.Accepted[lane]) })
-	return lowest.Accepted[lane] / float64(t.steps)
+	steps, _ := t.lengths(lane)
+	return lowest.Accepted[lane] / float64(steps)
 }
 
 // splitRhat is the largest R-hat of any variable, with each half of a chain as a chain.
 func (t *totals) splitRhat(lane int) float64 {
 	largest := math.NaN()
-	if t.halfway == 0 {
+	if _, half := t.lengths(lane); half == 0 {
 		return largest
 	}
 	for v := range t.chains[0].Origin.Rows() {
@@ -162,7 +218,8 @@ func (t *totals) splitRhat(lane int) float64 {
 // spreadRatio is the largest ratio of a parameter's variances in two halves that moved.
 // R-hat misses tails so heavy that a few draws make up the variance, and with it the mean.
 func (t *totals) spreadRatio(lane, parameters int) (largest float64) {
-	for v := 0; v < parameters && t.halfway > 0; v++ {
+	_, firstHalf := t.lengths(lane)
+	for v := 0; v < parameters && firstHalf > 0; v++ {
 		least, most := math.Inf(1), 0.0
 		for half := range t.halves(v, lane) {
 			if variance := half.Variance(); variance > 0 {
@@ -177,12 +234,13 @@ func (t *totals) spreadRatio(lane, parameters int) (largest float64) {
 // halves yields the moments of a variable in each half of each chain.
 func (t *totals) halves(v, lane int) iter.Seq[stats.Moments] {
 	return func(yield func(stats.Moments) bool) {
+		steps, half := t.lengths(lane)
 		for i, c := range t.chains {
 			origin := c.Origin.Row(v)[lane]
 			sum, squares := sums{c.Sums, c.Squares}.at(v, lane)
 			firstSum, firstSquares := t.subtotals[0].chains[i].at(v, lane)
-			if !yield(moments(t.halfway, origin, firstSum, firstSquares)) ||
-				!yield(moments(t.steps-t.halfway, origin, sum-firstSum, squares-firstSquares)) {
+			if !yield(moments(half, origin, firstSum, firstSquares)) ||
+				!yield(moments(steps-half, origin, sum-firstSum, squares-firstSquares)) {
 				return
 			}
 		}

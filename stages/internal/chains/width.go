@@ -16,6 +16,8 @@ func (s Shard) width(target forward.Target) int {
 	if s.Fit != nil && s.Fit.Automatic {
 		// Each replicate takes as many attempts as it needs.
 		return 1
+	} else if s.Budget && (s.budget().Paced || !s.canRestart(target)) {
+		return 1
 	} else if s.Fit != nil {
 		fastest /= len(s.Starts)
 	}

@@ -40,21 +40,28 @@ func (c *Case) Address() string {
 
 // Stored returns the case as the manifest holds it.
 func (c *Case) Stored() results.Case {
-	stored := results.Case{Label: c.Label()}
-	for _, b := range c.Values {
-		stored.Values = append(stored.Values, setting.NamedValue[table.Value]{Name: b.Name, Value: tableValue(b.Value)})
+	return results.Case{Label: c.Label(), Values: storedValues(c.Values)}
+}
+
+func storedValues(values config.Values) (stored setting.Named[table.Value]) {
+	for _, b := range values {
+		stored = append(stored, setting.NamedValue[table.Value]{Name: b.Name, Value: tableValue(b.Value)})
 	}
 	return stored
+}
+
+func restoredBinding(v setting.NamedValue[table.Value]) expression.Binding {
+	if v.Value.Number != nil {
+		return expression.Binding{Name: v.Name, Value: expression.Number(*v.Value.Number)}
+	}
+	return expression.Binding{Name: v.Name, Value: expression.Text(v.Value.Text)}
 }
 
 // RestoreCase returns a stored case as the stage's only one.
 func (s *Stage) RestoreCase(stored results.Case) *Case {
 	c := &Case{Stage: s.Name}
 	for _, v := range stored.Values {
-		b := expression.Binding{Name: v.Name, Value: expression.Text(v.Value.Text)}
-		if v.Value.Number != nil {
-			b.Value = expression.Number(*v.Value.Number)
-		}
+		b := restoredBinding(v)
 		c.Values, c.columns = append(c.Values, b), append(c.columns, Column{Field: fieldOf(b)})
 	}
 	return c

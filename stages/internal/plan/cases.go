@@ -152,7 +152,7 @@ func (l *caseList) bind(values config.Values, name, node config.Node) (config.Va
 		return nil, node.Errorf("a case value goes into the tables, so it cannot be a URL with a password or a query; give secrets through the model's `credentials`")
 	}
 	b := expression.Binding{Name: name.Text(), Value: value}
-	return append(slices.Clip(values), b), l.columns.add(Column{fieldOf(b), name})
+	return append(slices.Clip(values), b), l.columns.add(Column{Field: fieldOf(b), node: name})
 }
 
 // add takes in a case, with its values in the order of the columns.

@@ -14,6 +14,27 @@ type Key struct {
 	Case *Case
 	// SamplerName is empty for what belongs to the case alone.
 	SamplerName string
+	// Grid follows from the sampler's name.
+	Grid *GridPoint
+}
+
+// columns returns those that the key has values for.
+func (k Key) columns() Columns {
+	if k.Grid == nil {
+		return k.Case.columns
+	}
+	return slices.Concat(k.Case.columns, k.Grid.columns)
+}
+
+// Value returns what the key puts in a column, or nil.
+func (k Key) Value(c Column) expression.Value {
+	switch {
+	case !c.ofSampler:
+		return k.Case.Values.Lookup(c.Name)
+	case k.Grid != nil:
+		return k.Grid.values.Lookup(c.Name)
+	}
+	return nil
 }
 
 // CellKey implements [Cell].
@@ -34,22 +55,27 @@ func (k Key) Values() map[string]table.Value {
 	return values
 }
 
+// keyed lists something of each key column: the target, the case and its values, and the sampler and its settings.
+func keyed[T any](cs Columns, target, label, sampler T, of func(Column) T) []T {
+	ofCase, ofSampler := []T{target, label}, []T{sampler}
+	for _, c := range cs {
+		if c.ofSampler {
+			ofSampler = append(ofSampler, of(c))
+		} else {
+			ofCase = append(ofCase, of(c))
+		}
+	}
+	return append(ofCase, ofSampler...)
+}
+
 // keySchema returns all the key columns.
 func (cs Columns) keySchema() table.Schema {
-	schema := table.NewSchema(column.Target, column.Case)
-	for _, c := range cs {
-		schema = append(schema, c.Field)
-	}
-	return append(schema, column.Sampler.Field())
+	return keyed(cs, column.Target.Field(), column.Case.Field(), column.Sampler.Field(), func(c Column) table.Field { return c.Field })
 }
 
 // keyValues returns what k puts in the columns of keySchema.
 func (cs Columns) keyValues(k Key) []table.Value {
-	values := []table.Value{table.String(k.Case.Stage), table.String(k.Case.Label())}
-	for _, c := range cs {
-		values = append(values, tableValue(k.Case.Values.Lookup(c.Name)))
-	}
-	return append(values, table.String(k.SamplerName))
+	return keyed(cs, table.String(k.Case.Stage), table.String(k.Case.Label()), table.String(k.SamplerName), func(c Column) table.Value { return tableValue(k.Value(c)) })
 }
 
 // tableValue is null for a value that the case lacks.
