@@ -14,7 +14,7 @@ import (
 //  4. From then on it steps the sampler, which the algorithm starts afresh from the last guess.
 type Run struct {
 	*Block
-	// Sampler is the algorithm's own. While there is a pilot, it waits as it started from the first guess.
+	// Sampler is the algorithm's own. While there is a pilot, it waits as it started from the latest guess.
 	Sampler Sampler
 
 	algorithm Algorithm

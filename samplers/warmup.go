@@ -80,14 +80,14 @@ func (w *warmUp) startPilot(b *Block, rounds int) {
 	}
 }
 
-// endRound takes the pilot's fit for the guess if its round is over, and reports whether that was the last.
+// endRound takes the pilot's fit for the guess if its round is over, and reports whether it was.
 func (w *warmUp) endRound(b *Block) bool {
 	if b.Iteration < b.BurnIn>>w.rounds {
 		return false
 	}
 	b.guess = newGuess(w.pilot.fit, w.pilot.steps, b.guess.findings)
 	w.startPilot(b, w.rounds-1)
-	return w.pilot == nil
+	return true
 }
 
 func (w *warmUp) code(c *state.Coder, b *Block) {

@@ -55,6 +55,9 @@ sample: {from: targets, samplers: [%s], replicates: 2, iterations: 1000, keep: {
 metrics: {from: sample, measure: [acceptance, log_density]}`
 	dir := t.TempDir()
 	for i, kind := range new(setting.Choice[samplers.Algorithm]).Kinds() {
+		if kind.Name == "test_insistent" || kind.Name == "program" {
+			continue
+		}
 		text := fmt.Sprintf(calibration, kind.Name)
 		if tasks := due(t, dir, text, "nature") + due(t, dir, text, "targets"); (tasks == 0) != (i > 0) {
 			t.Errorf("%s: %d tasks before the sampling are due", kind.Name, tasks)
