@@ -80,7 +80,7 @@ func execute(command *cobra.Command, work run.Plan, seconds float64, dir string,
 	options.Progress, stopProgress = showProgress(command.ErrOrStderr(), work.Experiment.Name, seconds)
 	var notes []string
 	summary, err := run.Run(command.Context(), dir, work, run.Options{
-		Options: options, Version: moduleVersion(), CPU: lanes.Current().String(),
+		Options: options, Version: moduleVersion(), Commit: commit(), CPU: lanes.Current().String(),
 		Notify: func(message string) { notes = append(notes, message) },
 	})
 	stopProgress()

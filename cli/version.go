@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -19,4 +20,18 @@ func moduleVersion() string {
 		return info.Main.Version
 	}
 	return "(unknown)"
+}
+
+// commit is what the go command recorded of a build in a repository.
+func commit() (revision string) {
+	info, _ := debug.ReadBuildInfo()
+	for _, setting := range cmp.Or(info, &debug.BuildInfo{}).Settings {
+		switch {
+		case setting.Key == "vcs.revision":
+			revision = setting.Value + revision
+		case setting.Key == "vcs.modified" && setting.Value == "true":
+			revision += "+dirty"
+		}
+	}
+	return revision
 }

@@ -23,12 +23,13 @@ type Experiment struct {
 	Builtin bool
 	Plan    *stages.Plan
 	origin  results.Origin
+	recipe  results.Recipe
 }
 
 // Work returns all that is needed to fill a run's folder.
 func (e *Experiment) Work() (run.Plan, error) {
 	work, err := e.Plan.Work(e.Name, e.Description)
-	work.Experiment.Origin = e.origin
+	work.Experiment.Origin, work.Experiment.Recipe = e.origin, e.recipe
 	return work, err
 }
 
@@ -60,6 +61,7 @@ func Load(reference string, overrides ...string) (*Experiment, error) {
 	experiment, err := load(source, folder, overrides)
 	if err == nil {
 		experiment.Builtin, experiment.origin = builtin, results.Origin{File: file, Folder: folder}
+		experiment.recipe = results.Recipe{Reference: reference, Text: source.Text, Overrides: overrides}
 	}
 	return experiment, err
 }

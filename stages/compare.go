@@ -67,7 +67,9 @@ func (settings *compareSettings) Plan(s *plan.Stage) error {
 		}
 		family += len(matches)
 		s.ScheduleLocal(a.Key, func() *pipeline.Task {
-			return compareKind.Task(compareSpec{matches, family}, a.work.Outputs(results.Main)[0], a.work.Outputs(skewnessOutput)[0])
+			task := compareKind.Task(compareSpec{matches, family}, a.work.Outputs(results.Main)[0], a.work.Outputs(skewnessOutput)[0])
+			task.Files = []setting.File{settings.Against}
+			return task
 		}, results.Rows{Output: results.Main, Columns: compareColumns, Count: len(matches)})
 	}
 	s.Notes = references.notes()

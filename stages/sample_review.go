@@ -137,6 +137,7 @@ func review(s *plan.Stage, e *cells.Ensemble) *plan.Work {
 	if e.Fit != nil {
 		writes[0].Columns = chains.FitReviewColumns
 		writes = append(writes, results.Rows{Output: results.Posterior, Columns: chains.PosteriorColumns, Count: e.Count * len(variables)})
+		writes = append(writes, chains.SketchTables...)
 	}
 	return s.ScheduleLocal(e.Key, func() *pipeline.Task {
 		return chains.Review{

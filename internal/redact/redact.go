@@ -2,6 +2,7 @@
 package redact
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,23 +27,39 @@ var (
 	lineValue = regexp.MustCompile(`^[\s-]*(?:\w+[:=] *)?(.*)`)
 )
 
-// EnvInYAML is [Env] for the line of this number in a YAML text. That may
-// not even parse, so indentation alone tells whether the line lies within one.
+// closedEnv matches a line in which env's value begins and ends.
+var closedEnv = regexp.MustCompile(`env: +\{(?:"[^"]*"|'[^']*'|[^}"'])*\}`)
+
+func indentation(line string) int { return len(line) - len(strings.TrimLeft(line, " \t-")) }
+
+// EnvInFile is [Env] for all the lines of a YAML text. That may not
+// even parse, so indentation alone tells whether a line lies within one.
+func EnvInFile(text string) string {
+	var redacted strings.Builder
+	outside := math.MaxInt
+	for line := range strings.Lines(text) {
+		content := strings.TrimRight(line, "\r\n")
+		ending, comment := line[len(content):], strings.HasPrefix(strings.TrimSpace(line)+"#", "#")
+		if indentation(content) > outside || comment && outside < math.MaxInt {
+			redacted.WriteString(star(lineValue, content) + ending)
+			continue
+		}
+		if outside = math.MaxInt; envKey.MatchString(content) && !closedEnv.MatchString(content) {
+			outside = indentation(content)
+		}
+		redacted.WriteString(Env(content) + ending)
+	}
+	return redacted.String()
+}
+
+// EnvInYAML is [EnvInFile] for the line of this number, which it is also given as it will be shown.
 func EnvInYAML(text, line string, number int) string {
-	indentation := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t-")) }
 	if !strings.Contains(text, "env:") {
 		return line
 	}
-	lines, depth := strings.SplitN(text, "\n", number+1), indentation(line)
-	for _, above := range slices.Backward(lines[:max(0, min(number-1, len(lines)))]) {
-		if content := strings.TrimSpace(above); content == "" || content[0] == '#' || indentation(above) >= depth {
-			continue
-		}
-		if depth = indentation(above); envKey.MatchString(above) {
-			return star(lineValue, line)
-		}
-	}
-	return Env(line)
+	above := strings.SplitN(text, "\n", number+1)
+	redacted := EnvInFile(strings.Join(append(above[:max(0, min(number-1, len(above)))], line), "\n"))
+	return redacted[strings.LastIndexByte(redacted, '\n')+1:]
 }
 
 // star hides what the pattern's groups match, of which one takes part in each match.

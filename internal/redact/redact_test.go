@@ -16,3 +16,11 @@ func TestCredentials(t *testing.T) {
 		}
 	}
 }
+
+func TestEnvInFile(t *testing.T) {
+	const text = "a:\r\n  env:\r\n    K: pw\r\n# K: old\r\n\r\n    L: |\r\n      pw\r\n  b: {env: {K: pw},\n    c: 1}\n"
+	const want = "a:\r\n  env:\r\n    K: **\r\n********\r\n\r\n    L: *\r\n      **\r\n  b: {env: *******,\n    c: 1}\n"
+	if got := EnvInFile(text); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

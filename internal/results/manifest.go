@@ -52,6 +52,7 @@ type Manifest struct {
 	Notes     Messages   `json:"notes,omitzero"`
 	Times     []Time     `json:"times"`
 	CellTimes []CellTime `json:"cell_times,omitempty"`
+	Data      []DataFile `json:"data,omitempty"`
 	Tables    []Table    `json:"tables"`
 }
 
@@ -82,6 +83,7 @@ type Experiment struct {
 	// Withheld says that the stages lack their secrets, which are in [SecretsFile].
 	Withheld bool   `json:"withheld,omitempty"`
 	Origin   Origin `json:"origin,omitzero"`
+	Recipe   Recipe `json:"recipe,omitzero"`
 	// Replay marks one replicate of another run.
 	Replay bool `json:"replay,omitempty"`
 }
@@ -128,8 +130,10 @@ func (s Stage) Decode(into any) error {
 
 // A Build identifies the program that made a run.
 type Build struct {
-	ID       string `json:"id"`
-	Version  string `json:"version"`
+	ID      string `json:"id"`
+	Version string `json:"version"`
+	// Commit is that of the source, if the go command knew it. It ends in +dirty if files had been edited.
+	Commit   string `json:"commit,omitempty"`
 	Go       string `json:"go"`
 	Platform string `json:"platform"`
 }

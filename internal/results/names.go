@@ -23,6 +23,8 @@ const (
 	Failures   = "failures"
 	Draws      = "draws"
 	Posterior  = "posterior"
+	Thinned    = "thinned"
+	RankCounts = "rank_counts"
 	Labels     = "labels"
 	Regions    = "regions"
 	Adaptation = "adaptation"

@@ -17,7 +17,7 @@ const SecretsFile = CacheDir + "/runner.secrets"
 
 const (
 	jsonString = `"(?:[^"\\]|\\.)*"`
-	envEntry   = `\{\s*"name":\s*(` + jsonString + `),\s*"value":\s*(?:null|` + jsonString + `)\s*\}`
+	envEntry   = `\{\s*"name":\s*(` + jsonString + `),\s*"value":\s*(null|` + jsonString + `)\s*\}`
 )
 
 var (
@@ -35,9 +35,13 @@ func setEnv(settings json.RawMessage, value func(name []byte) []byte) json.RawMe
 	})
 }
 
-// Withhold takes the secrets out of the stages, and returns what belongs in [SecretsFile].
+// Withhold takes the secrets out of the stages and the recipe, and returns what belongs in [SecretsFile].
 func (e *Experiment) Withhold() map[string]json.RawMessage {
 	whole := map[string]json.RawMessage{}
+	if !e.Withheld {
+		_, env := e.Env()
+		e.Recipe = e.Recipe.redacted(env)
+	}
 	e.Stages = slices.Clone(e.Stages)
 	for i, s := range e.Stages {
 		if envList.Match(s.Settings) {

@@ -19,8 +19,8 @@ import (
 // Options say how to run a plan, and what the manifest records of the program.
 type Options struct {
 	pipeline.Options
-	Version string
-	CPU     string
+	Version, Commit string
+	CPU             string
 	// Notify, if set, is told of earlier results that are removed, or that stay though they are stale.
 	Notify func(message string)
 }
@@ -79,7 +79,8 @@ func run(ctx context.Context, dir string, plan Plan, options Options) (summary p
 		return summary, err
 	}
 	var timed timesheet
-	plan.Steps = timed.noting(plan.Steps)
+	var data inventory
+	plan.Steps = data.noting(timed.noting(plan.Steps))
 	tasks, splitters := plan.tasks()
 	summary, err = pipeline.Run(ctx, cache, tasks, options.Options)
 	if stopped, ok := errors.AsType[*pipeline.TaskError](err); ok && stopped.Task.Volatile && !outOfSpace(err) {
@@ -94,7 +95,7 @@ func run(ctx context.Context, dir string, plan Plan, options Options) (summary p
 	for _, t := range summary.Times {
 		manifest.Times = append(manifest.Times, results.Time(t))
 	}
-	manifest.CellTimes = timed.cellTimes()
+	manifest.CellTimes, manifest.Data = timed.cellTimes(), data
 	if options.Notify == nil {
 		options.Notify = func(string) {}
 	}
@@ -111,7 +112,7 @@ func newManifest(experiment results.Experiment, options Options) (results.Manife
 		Format:     results.Format,
 		Complete:   true,
 		Experiment: experiment,
-		Build:      results.Build{ID: build, Version: options.Version, Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH},
+		Build:      results.Build{ID: build, Version: options.Version, Commit: options.Commit, Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH},
 		CPU:        options.CPU,
 		Host:       host,
 		Started:    time.Now(),

@@ -245,7 +245,9 @@ func (b *block) conclude(ctx context.Context, i int) (err error) {
 		o.Result = state.Append(nil, optimiser.Result(i))
 	}
 	if b.diagnoser != nil {
-		o.Posterior, err = b.diagnoser.posterior(ctx, b, i)
+		if o.Posterior, err = b.diagnoser.posterior(ctx, b, i); err == nil {
+			err = b.diagnoser.sketch(b, i, &o.Posterior)
+		}
 	}
 	return err
 }

@@ -24,6 +24,7 @@ type Posterior struct {
 	Parameters int
 	// LogDensityGap is how far the chains' mean log densities lie apart, if that sets them in different modes.
 	LogDensityGap float64
+	Sketches      []Sketch
 }
 
 // A Marginal describes one variable.
@@ -56,6 +57,7 @@ func (p Posterior) imprecise() (variables []int) {
 func (p *Posterior) code(c *state.Coder) {
 	c.Ints(&p.Parameters)
 	c.Floats(&p.LogDensityGap)
+	state.List(c, &p.Sketches, (*Sketch).code)
 	state.List(c, &p.Marginals, func(m *Marginal, c *state.Coder) {
 		c.Floats(&m.Lower, &m.Median, &m.Upper, &m.Rhat, &m.BulkESS, &m.TailESS, &m.SDError)
 	})

@@ -104,6 +104,9 @@ func runReview(_ context.Context, job *pipeline.Job, r Review) error {
 		}
 		for _, o := range outcomes {
 			f.add(o)
+			if err := r.writeSketches(job, o); err != nil {
+				return err
+			}
 		}
 	}
 	rhat, worst := f.worstAcross()

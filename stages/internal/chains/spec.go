@@ -140,7 +140,7 @@ type Shard struct {
 	Settings
 	Range
 	Keep Keep `json:"keep"`
-	// Pictured is the replicate whose draws are labelled with their true regions.
+	// Pictured is the replicate whose draws are labelled with their true regions, and that a fit sketches.
 	Pictured int `json:"pictured"`
 	// Recorded lists the measures that need every state.
 	Recorded []Measure `json:"recorded"`
