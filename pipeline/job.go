@@ -76,6 +76,9 @@ func (j *Job) Context() context.Context { return j.ctx }
 // Inputs returns the number of inputs.
 func (j *Job) Inputs() int { return len(j.order.Inputs) }
 
+// HasInput reports whether the task that input i comes from wrote it.
+func (j *Job) HasInput(i int) bool { return j.order.Inputs[i].Key != "" }
+
 // Input opens input i, and closes the one opened before: a task may have
 // thousands. An error in opening it is returned by Read.
 func (j *Job) Input(i int) io.Reader {

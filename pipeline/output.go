@@ -41,6 +41,9 @@ func (o Output) stored() Stored {
 	return Stored{o.task.key, o.task.outputs[i]}
 }
 
+// Written reports whether the task, which has finished, wrote the output.
+func (o Output) Written() bool { return o.stored().Key != "" }
+
 // Open returns a reader of the output, once its task has finished.
 func (o Output) Open() (io.ReadCloser, error) {
 	if !o.task.finished {

@@ -55,6 +55,15 @@ func (j *Job) SaveDue() bool { return j.saveDue.Load() || j.ctx.Err() != nil }
 // Extendable reports whether the task's savepoints outlive it, for a longer task of its family.
 func (j *Job) Extendable() bool { return j.order.Extendable }
 
+// Scratch makes an empty folder among the task's saved states, and returns its absolute path. The caller removes it.
+func (j *Job) Scratch() (string, error) {
+	folder, err := filepath.Abs(filepath.Join(j.cache.savedPath(j.order.Family), "scratch"))
+	if err != nil {
+		return "", err
+	}
+	return folder, errors.Join(os.RemoveAll(folder), os.MkdirAll(folder, 0o777))
+}
+
 // A Savepoint is where a task keeps the state of one part of its work, so that it can go on
 // from there after it was stopped. It holds the last state that was saved, and logs.
 //

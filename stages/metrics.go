@@ -72,10 +72,11 @@ func (settings *metricsSettings) Plan(s *plan.Stage) error {
 	return nil
 }
 
-func (settings *metricsSettings) Restore(s *plan.Stage, stored results.Stage, _ plan.Replicate) error {
+func (settings *metricsSettings) Restore(s *plan.Stage, stored results.Stage, r plan.Replicate) error {
 	if err := stored.Decode(settings); err != nil {
 		return err
 	}
+	setting.MoveFiles(settings, r.Follow)
 	s.Resolved = settings
 	return settings.measure(s, plan.Restored[*cells.Ensemble](s))
 }

@@ -6,10 +6,12 @@
 //	simulate   gives a simulation of Lorenz-96 for each case
 //	targets    gives a target for each case
 //	sample     gives an ensemble of replicates for each target and sampler
+//	import     gives an ensemble of draws that were made elsewhere
 //	anneal     gives an ensemble of annealed replicates for each target
 //	metrics    gives a measurement of each ensemble
 //	aggregate  gives an average of each measurement
 //	compare    tests averages against reference values
+//	script     makes a table of other tables, as a [Kind] of your own does
 //
 // Each kind builds on internal/plan, which says how to add one.
 package stages

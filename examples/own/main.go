@@ -1,4 +1,4 @@
-// Own is the runner with a target, a sampler and a metric of a user's own.
+// Own is the runner with a target, a sampler, a metric and a kind of stage of a user's own.
 // Copy its folder into a module of yours, and run "go run . run own.yaml".
 package main
 
@@ -8,6 +8,7 @@ import (
 	"github.com/roadrunner/roadrunner/cli"
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/samplers"
+	"github.com/roadrunner/roadrunner/stages"
 	"github.com/roadrunner/roadrunner/stages/metrics"
 )
 
@@ -15,6 +16,7 @@ func main() {
 	forward.RegisterFunc("laplace", "Two independent standard Laplace variables.", 2, laplace)
 	samplers.Register("box", "A random walk with uniform steps.", func() samplers.Algorithm { return &Box{Reach: 1} })
 	metrics.Register("within_one", metrics.Metric{Help: "The share of states between -1 and 1.", PerVariable: true, FromDraws: withinOne})
+	stages.Register("best", "The sampler with the least mean of a metric.", func() stages.Kind { return &Best{} })
 	cli.Main()
 }
 

@@ -66,6 +66,9 @@ func (p *Process) launch() error {
 		Path: p.path, Args: p.args, Dir: p.folder, Stdout: theirs, Stderr: &p.stderr, WaitDelay: grace / 10,
 		SysProcAttr: &syscall.SysProcAttr{Setpgid: true, Pgid: p.guard.Process.Pid},
 	}
+	if p.silent {
+		p.program.Stdout = p.program.Stderr
+	}
 	p.program.Env = append(p.program.Environ(), p.env...)
 	if p.stdin, err = p.program.StdinPipe(); err == nil {
 		err = p.program.Start()

@@ -53,6 +53,8 @@ type Command struct {
 	// stamps are those of the program's files, so that no process outlives an edit.
 	stamps  []stamp
 	maxLine int
+	// silent is set if the program gives no answers, so that what it prints is for people.
+	silent bool
 }
 
 // Resolve finds the program. It rests on the sources too, and may print lines of up to maxLine bytes.

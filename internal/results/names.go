@@ -11,6 +11,8 @@ const (
 	Targets   = "targets"
 	Sample    = "sample"
 	Anneal    = "anneal"
+	Import    = "import"
+	Script    = "script"
 	Simulate  = "simulate"
 	Metrics   = "metrics"
 	Aggregate = "aggregate"

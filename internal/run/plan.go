@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -33,6 +34,8 @@ type Step struct {
 	Pieces []Piece
 	// Cell, if set, is what the task's timing counts for. The steps of a cell come together.
 	Cell *results.Cell
+	// Whole, if set, takes the place of all the above.
+	Whole *Whole
 }
 
 // A Piece is an output, written by a table.Writer, that holds rows of a table.
@@ -63,6 +66,8 @@ type splitter struct {
 	keys         [][]table.Value
 	inputs       []pipeline.Output
 	rows, before int
+	// closed is set once the last part has its task.
+	closed bool
 }
 
 func (s *splitter) endsBefore(key []table.Value) bool {
@@ -82,6 +87,16 @@ func (s *splitter) end() *pipeline.Task {
 	return task
 }
 
+// close yields the task of the last part, unless that was done before. It reports whether to go on.
+func (s *splitter) close(yield func(*pipeline.Task) bool) bool {
+	if s.closed {
+		return true
+	}
+	task := s.end()
+	s.closed = true
+	return yield(task)
+}
+
 // tasks returns the plan's tasks, and among them those that write parts, which the splitters list.
 func (p Plan) tasks() (iter.Seq[*pipeline.Task], []*splitter) {
 	splitters := make([]*splitter, len(p.Tables))
@@ -92,6 +107,12 @@ func (p Plan) tasks() (iter.Seq[*pipeline.Task], []*splitter) {
 	}
 	return func(yield func(*pipeline.Task) bool) {
 		for step := range p.Steps {
+			if step.Whole != nil {
+				if !step.Whole.tasks(byName, yield) {
+					return
+				}
+				continue
+			}
 			for _, piece := range step.Pieces {
 				s := byName[piece.Table]
 				if s == nil {
@@ -107,7 +128,7 @@ func (p Plan) tasks() (iter.Seq[*pipeline.Task], []*splitter) {
 			}
 		}
 		for _, s := range splitters {
-			if !yield(s.end()) {
+			if !s.close(yield) {
 				return
 			}
 		}
@@ -126,26 +147,33 @@ const parquetOutput, partOutput = "parquet", "part"
 var partKind = pipeline.Register("part", writePart)
 
 func writePart(ctx context.Context, job *pipeline.Job, spec partSpec) error {
-	hash := sha256.New()
-	w := table.NewParquetWriter(io.MultiWriter(job.Output(parquetOutput), hash), spec.Keys, spec.Columns)
-	for i, key := range spec.Values {
-		for batch, err := range table.Batches(job.Input(i)) {
-			if err != nil {
-				return err
+	return writeParquet(job, spec.Keys, spec.Columns, func(w *table.ParquetWriter) error {
+		for i, key := range spec.Values {
+			for batch, err := range table.Batches(job.Input(i)) {
+				if err == nil {
+					err = cmp.Or(w.Write(key, batch), context.Cause(ctx))
+				}
+				if err != nil {
+					return err
+				}
 			}
-			if err := w.Write(key, batch); err != nil {
-				return err
-			}
-			if err := context.Cause(ctx); err != nil {
-				return err
-			}
+			job.Progress(float64(i) / float64(len(spec.Values)))
 		}
-		job.Progress(float64(i) / float64(len(spec.Values)))
+		return nil
+	})
+}
+
+// writeParquet gives the outputs of a task that writes a part.
+func writeParquet(job *pipeline.Job, keys, columns table.Schema, fill func(*table.ParquetWriter) error) error {
+	hash := sha256.New()
+	w := table.NewParquetWriter(io.MultiWriter(job.Output(parquetOutput), hash), keys, columns)
+	if err := fill(w); err != nil {
+		return err
 	}
 	if err := w.Close(); err != nil {
 		return err
 	}
-	return json.NewEncoder(job.Output(partOutput)).Encode(results.Part{Rows: w.Rows(), SHA256: hex.EncodeToString(hash.Sum(nil))})
+	return json.NewEncoder(job.Output(partOutput)).Encode(writtenPart{results.Part{Rows: w.Rows(), SHA256: hex.EncodeToString(hash.Sum(nil))}, columns})
 }
 
 // finished returns the table with its parts, once their tasks have run.
@@ -157,11 +185,13 @@ func (s *splitter) finished() (results.Table, error) {
 		if err != nil {
 			return results.Table{}, err
 		}
-		err = json.NewDecoder(in).Decode(&t.Parts[i])
+		var written writtenPart
+		err = json.NewDecoder(in).Decode(&written)
 		_ = in.Close() // It was only read.
 		if err != nil {
 			return results.Table{}, err
 		}
+		t.Parts[i], t.Columns = written.Part, written.Columns
 		t.Parts[i].File = fmt.Sprintf("part-%03d-%.12s.parquet", i, t.Parts[i].SHA256)
 	}
 	return t, nil

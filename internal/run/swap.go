@@ -32,7 +32,7 @@ func publish(ctx context.Context, dir string, manifest results.Manifest, splitte
 	}
 	// All that needs much space is written first, so a full disk costs no earlier result.
 	var changed []string
-	for _, s := range splitters {
+	for _, s := range present(splitters) {
 		t, err := s.finished()
 		if err != nil {
 			return err

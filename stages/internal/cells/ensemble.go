@@ -24,6 +24,8 @@ type Ensemble struct {
 	OwnTask func(chains.Shard) *pipeline.Task
 	// GivesDraws is set if that task writes only chains.Given and its failures. All else is made from those draws.
 	GivesDraws bool
+	// Imported is set if those draws come from a file, so that no chains run.
+	Imported bool
 	// Work has a task for each of the shards, with the output chains.Outcomes.
 	Work *plan.Work
 	// giving has the tasks that give the draws.
@@ -60,6 +62,9 @@ func (e *Ensemble) Schedule(s *plan.Stage) {
 		Key: e.Key, MakeTasks: e.tasks, Seconds: e.seconds, Writes: e.Tables(e.Target.Target),
 		Replicates: e.Count, Steps: float64(e.Count) * e.steps(),
 	})
+	if e.Imported {
+		e.Work.Replicates, e.Work.Steps, e.Work.Seconds = 0, 0, func() float64 { return e.ReadingSeconds(len(e.Target.Variables())) }
+	}
 	if e.GivesDraws {
 		e.summariseGiven(s)
 	}

@@ -92,6 +92,10 @@ const SmallShard = 8
 // so more replicates leave the earlier shards as they are. Each size divides the
 // one before, and all but 1 are multiples of the widest vector.
 func (e *Ensemble) ShardSize() int {
+	if e.Imported {
+		// Every shard would go through the whole file.
+		return e.Count
+	}
 	if e.Target.slowOutside() || e.Fit != nil && e.Fit.Automatic {
 		return 1
 	}

@@ -75,12 +75,15 @@ func (g *graph) visit(s *Stage, path []string) error {
 		return err
 	}
 	depth := 0
+	_, readsTables := s.kind.Settings.(TableReader)
 	for _, node := range from {
-		input, err := g.find(node, path)
+		input, err := g.find(node, path, readsTables)
 		if err != nil {
 			return err
 		}
-		if slices.Contains(s.Inputs, input) {
+		if known := slices.Contains(s.Inputs, input); known && readsTables {
+			continue
+		} else if known {
 			return node.Errorf("%q is listed twice; remove one", input.Name)
 		}
 		if err := g.visit(input, path); err != nil {
@@ -92,11 +95,14 @@ func (g *graph) visit(s *Stage, path []string) error {
 	return nil
 }
 
-// find returns the stage that node names, unless that closes a cycle with path.
-func (g *graph) find(node config.Node, path []string) (*Stage, error) {
+// find returns the stage that node names, or whose table it names, unless that closes a cycle with path.
+func (g *graph) find(node config.Node, path []string, isTable bool) (*Stage, error) {
 	var name string
 	if err := node.Decode(&name, nil); err != nil {
 		return nil, err
+	}
+	if isTable {
+		name = stageOf(name, g.names)
 	}
 	if start := slices.Index(path, name); start >= 0 {
 		return nil, node.Errorf("the stages form a cycle: %s from %s; remove one of these inputs", strings.Join(path[start:], " from "), name)

@@ -73,6 +73,9 @@ func (p *Plan) Cells(stage string) []Cell {
 // steps makes fresh tasks as they are asked for, each after its inputs.
 func (p *Plan) steps(yield func(run.Step) bool) {
 	for _, s := range p.stages {
+		if s.whole != nil && !yield(run.Step{Whole: s.whole}) {
+			return
+		}
 		for _, w := range s.work {
 			for _, step := range s.steps(w) {
 				if !yield(step) {
@@ -101,7 +104,7 @@ func (p *Plan) Cost() (seconds float64) {
 func (p *Plan) Headline() string {
 	name, depth := "", 0
 	for _, s := range p.stages {
-		if len(s.work) > 0 && len(s.tables) > 0 && s.depth >= depth {
+		if (len(s.work) > 0 || s.whole != nil) && len(s.tables) > 0 && s.depth >= depth {
 			name, depth = s.tableName(cmp.Or(s.Headline, results.Main)), s.depth
 		}
 	}

@@ -11,8 +11,11 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/roadrunner/roadrunner/internal/config"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/run"
 	"github.com/roadrunner/roadrunner/internal/setting"
 )
 
@@ -48,6 +51,7 @@ type Stage struct {
 	depth  int
 	cells  []Cell
 	work   []*Work
+	whole  *run.Whole
 	tables []results.Table
 	// columns holds the case values among the key columns of all the tables.
 	columns Columns
@@ -65,6 +69,9 @@ func (s *Stage) Decode() error {
 	s.Resolved = s.kind.Settings
 	return s.Node.Decode(s.kind.Settings, nil)
 }
+
+// Kind returns the stage's kind and settings.
+func (s *Stage) Kind() setting.Choice[Kind] { return s.kind }
 
 // from names the stage's inputs.
 func (s *Stage) from() (names []string) {
@@ -90,6 +97,9 @@ func Gather[C Cell](s *Stage, wanted string) ([]C, error) {
 	var cells []C
 	givenBy := map[Key]*Stage{}
 	for i, input := range s.Inputs {
+		if len(input.cells) == 0 || slices.ContainsFunc(input.cells, func(c Cell) bool { _, fits := c.(C); return !fits }) {
+			return nil, from[i].Errorf("%q is of the kind %s, but the input of %q must be %s", input.Name, input.kind.Kind, s.Name, wanted)
+		}
 		for _, given := range input.cells {
 			c, fits := given.(C)
 			if !fits {
@@ -97,6 +107,9 @@ func Gather[C Cell](s *Stage, wanted string) ([]C, error) {
 			}
 			key := Key{Case: c.CellKey().Case, SamplerName: c.CellKey().SamplerName}
 			if other, shared := givenBy[key]; shared {
+
+			c := given.(C)
+			if other, shared := givenBy[c.CellKey()]; shared {
 				return nil, from[i].Errorf("%q and %q both give the cell (%v), and their rows could not be told apart; name the samplers differently, or give each input a stage of its own",
 					other.Name, input.Name, c.CellKey())
 			}

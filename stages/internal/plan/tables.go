@@ -31,7 +31,7 @@ func (s *Stage) AddTable(output string, columns table.Schema) {
 
 // addKeys gives the stage's tables their key columns, once all its cells and work are known.
 func (s *Stage) addKeys() (err error) {
-	if s.columns, err = s.CaseColumns(); err != nil {
+	if s.columns, err = s.CaseColumns(); err != nil || s.whole != nil {
 		return err
 	}
 	for i := range s.tables {
