@@ -94,4 +94,7 @@ func TestExampleWorksAsAModuleOfItsOwn(t *testing.T) {
 	run(t, folder, "go", "build", "-mod=mod", ".")
 	run(t, folder, "./own", "run", "own.yaml", "--out", "run", "--set", "sample.samplers.am=null")
 	checkSummary(t, folder, []posterior{{"", "within_one", "x1", 0.6321, 0.008}, {"", "within_one", "x2", 0.6321, 0.008}})
+	if best := run(t, folder, "./own", "show", "run", "best", "--format", "csv"); !strings.HasPrefix(best, "sampler,mean\nbox,0.0") {
+		t.Errorf("the stage of its own gives %s", best)
+	}
 }

@@ -27,7 +27,8 @@ func Conclude(w io.Writer, dir, headline string) (unconverged bool, err error) {
 		unconverged = unconverged || slices.ContainsFunc(fits, func(f finished.Fit) bool { return f.Replicates > 0 && !f.Converged() })
 		names = append(names, results.TableName(stage.Name, results.Posterior))
 	}
-	if headline != "" && !slices.Contains(names, headline) {
+	// A script that failed has no table.
+	if slices.Contains(run.TableNames(), headline) && !slices.Contains(names, headline) {
 		names = slices.Insert(names, 0, headline)
 	}
 	for i, name := range names {

@@ -43,9 +43,6 @@ func (settings *scriptSettings) Plan(s *plan.Stage) error {
 	if err := s.Decode(); err != nil {
 		return err
 	}
-	if err := checkFiles("files", settings.Files); err != nil {
-		return err
-	}
 	command, err := settings.Resolve(settings.Files, 0)
 	if err != nil {
 		return err
@@ -56,18 +53,6 @@ func (settings *scriptSettings) Plan(s *plan.Stage) error {
 		task.Volatile = len(settings.Files) == 0 && settings.Version == ""
 		return task
 	})
-}
-
-// checkFiles wants all the files of a setting to be plain ones.
-func checkFiles(key string, files []setting.File) error {
-	for i, file := range files {
-		if info, err := os.Stat(string(file)); err != nil {
-			return setting.AtItem(key, i, fmt.Errorf("cannot read %s: %w", file, errors.Unwrap(err)))
-		} else if !info.Mode().IsRegular() {
-			return setting.AtItem(key, i, fmt.Errorf("%s is not a plain file; list the files in it", file))
-		}
-	}
-	return nil
 }
 
 var scriptKind = pipeline.Register("script", func(ctx context.Context, job *pipeline.Job, spec scriptSpec) error {

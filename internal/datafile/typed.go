@@ -54,6 +54,9 @@ func (t *Table) typedSchema(file *parquet.File, sources []parquetColumn) (schema
 		if i >= len(sources) || sources[i].name != c.Name() || sources[i].isTime {
 			return nil, fmt.Errorf("%s has a list, structure, date or time in its column %s; write numbers and texts only", t.path, quote(c.Name()))
 		}
+		if schema.Index(c.Name()) >= 0 {
+			return nil, fmt.Errorf("%s has two columns named %s; rename one", t.path, quote(c.Name()))
+		}
 		f := table.Field{Name: c.Name(), Type: table.FloatType}
 		switch _, isDecimal := sources[i].logical.(*format.DecimalType); {
 		case isDecimal:

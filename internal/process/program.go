@@ -3,6 +3,7 @@ package process
 import (
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -62,6 +63,11 @@ func (m *Program) Resolve(sources []setting.File, maxLine int) (*Command, error)
 	path, err := m.find()
 	if err != nil {
 		return nil, setting.At("command", err)
+	}
+	for i, file := range sources {
+		if info, err := os.Stat(string(file)); err == nil && info.IsDir() {
+			return nil, setting.AtItem("files", i, errors.New("is not a plain file; list the files of a folder one by one, or give a version"))
+		}
 	}
 	c := &Command{path: path, folder: string(m.Folder), named: m.namedFiles(), maxLine: maxLine}
 	c.stamps = stampsOf(slices.Concat(sources, c.named))
