@@ -91,7 +91,9 @@ func (im importer) write(r drawsfile.Replicate, lane lanes.Replicates) error {
 				im.states.Read(draws.Row(i), i, rows[part.First:][:part.Count])
 			}
 			if deriver != nil {
-				im.derive(deriver, draws.Slice(1, len(names)))
+				if err := im.derive(deriver, draws.Slice(1, len(names))); err != nil {
+					return err
+				}
 			}
 			column.Replicate.Repeat(im.out, int64(r.Number), part.Count)
 			column.Chain.Repeat(im.out, int64(chain+1), part.Count)
@@ -105,12 +107,15 @@ func (im importer) write(r drawsfile.Replicate, lane lanes.Replicates) error {
 }
 
 // derive fills in the derived variables of the draws, which are the lanes.
-func (im importer) derive(deriver forward.Deriver, draws *lanes.Mat) {
+func (im importer) derive(deriver forward.Deriver, draws *lanes.Mat) error {
 	point, parameters := lanes.NewMat(draws.Rows(), 1), len(forward.SpaceOf(im.target).Names())
 	x, derived := point.Slice(0, parameters), point.Slice(parameters, point.Rows())
 	for lane := range draws.Width() {
 		draws.Column(point.Flat()[:0], lane)
-		deriver.Derive(derived, x)
+		if err := deriver.Derive(derived, x); err != nil {
+			return err
+		}
 		draws.SetColumn(lane, point.Flat())
 	}
+	return nil
 }

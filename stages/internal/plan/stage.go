@@ -101,15 +101,9 @@ func Gather[C Cell](s *Stage, wanted string) ([]C, error) {
 			return nil, from[i].Errorf("%q is of the kind %s, but the input of %q must be %s", input.Name, input.kind.Kind, s.Name, wanted)
 		}
 		for _, given := range input.cells {
-			c, fits := given.(C)
-			if !fits {
-				return nil, from[i].Errorf("%q is of the kind %s, but the input of %q must be %s", input.Name, input.kind.Kind, s.Name, wanted)
-			}
+			c := given.(C)
 			key := Key{Case: c.CellKey().Case, SamplerName: c.CellKey().SamplerName}
 			if other, shared := givenBy[key]; shared {
-
-			c := given.(C)
-			if other, shared := givenBy[c.CellKey()]; shared {
 				return nil, from[i].Errorf("%q and %q both give the cell (%v), and their rows could not be told apart; name the samplers differently, or give each input a stage of its own",
 					other.Name, input.Name, c.CellKey())
 			}
