@@ -8,6 +8,7 @@ import (
 
 	"github.com/roadrunner/roadrunner/cli"
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/lanes"
 )
 
 // With one of these as its first argument, this program stands in for a user's:
@@ -56,7 +57,7 @@ type functionModel struct {
 }
 
 func (m *functionModel) Target() (forward.Target, error) {
-	f := forward.Func{LogDensity: standardNormal}
+	f := forward.Func{LogDensity: standardNormal, Gradient: func(dst, x []float64) { lanes.Affine(dst, x, -1, 0) }}
 	for i := range m.Dimension {
 		f.Parameters.Add(fmt.Sprint("x", i+1))
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -34,9 +35,10 @@ func (*Banana) Traits() Traits { return inKernels }
 // Open implements [Target].
 func (m *Banana) Open(lanes.Replicates) (Density, error) {
 	constant := math.FMA(-0.5*lanes.LogTwoPi, float64(m.Dimension), -math.Ln10)
-	return DensityFunc(func(dst lanes.Vec, x *lanes.Mat) {
-		lanes.Banana(dst, x, m.B, bananaLength*bananaLength, constant)
-	}), nil
+	return smooth{
+		func(dst lanes.Vec, x *lanes.Mat) { lanes.Banana(dst, x, m.B, bananaLength*bananaLength, constant) },
+		func(dst, x *lanes.Mat) { kernel.BananaGradient(dst, x, m.B, bananaLength*bananaLength) },
+	}, nil
 }
 
 // bend returns the mean of x₂, given that x₁ is z standard deviations from 0.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -25,12 +26,15 @@ func (m *Funnel) Target() (Target, error) { return m, nil }
 func (m *Funnel) Variables() []string { return numbered(m.Dimension) }
 
 // Traits implements [Described].
-func (*Funnel) Traits() Traits { return Traits{Stateless: true, Vectorised: true} }
+func (*Funnel) Traits() Traits { return inKernels }
 
 // Open implements [Target].
 func (m *Funnel) Open(lanes.Replicates) (Density, error) {
 	constant := math.FMA(-0.5*lanes.LogTwoPi, float64(m.Dimension), -lanes.LogOf(m.Scale))
-	return DensityFunc(func(dst lanes.Vec, x *lanes.Mat) { lanes.Funnel(dst, x, m.Scale*m.Scale, constant) }), nil
+	return smooth{
+		func(dst lanes.Vec, x *lanes.Mat) { lanes.Funnel(dst, x, m.Scale*m.Scale, constant) },
+		func(dst, x *lanes.Mat) { kernel.FunnelGradient(dst, x, m.Scale*m.Scale) },
+	}, nil
 }
 
 // Moments implements [Truth].

@@ -14,6 +14,19 @@ type Differentiable interface {
 	Gradient(logDensity lanes.Vec, gradient, x *lanes.Mat) error
 }
 
+// smooth is a [Differentiable] density that cannot fail.
+type smooth struct {
+	DensityFunc
+	gradient func(dst, x *lanes.Mat)
+}
+
+func (s smooth) Gradient(logDensity lanes.Vec, gradient, x *lanes.Mat) error {
+	if s.gradient(gradient, x); logDensity != nil {
+		s.DensityFunc(logDensity, x)
+	}
+	return nil
+}
+
 // A SmoothTransform is a [Transform] that can carry a gradient back to its coordinates.
 type SmoothTransform interface {
 	Transform

@@ -54,3 +54,18 @@ func TestPullbacksAgreeWithDifferences(t *testing.T) {
 		checkGradient(t, newTransformed(everyBound, everyBound.Constrained(), waves{}, 1), coordinatesOf(x, everyBound.Constrained()))
 	}
 }
+
+func TestBuiltInGradientsAgreeWithDifferences(t *testing.T) {
+	all := scattered(3)
+	for name, c := range known {
+		t.Run(name, func(t *testing.T) {
+			target := must(c.Target())
+			if !TraitsOf(target).Gradient {
+				t.Fatal("its traits tell of no gradient")
+			}
+			for lane := 0; lane < all.Width(); lane += 3 {
+				checkGradient(t, must(Open(target, lanes.Replicates{Count: 1})), all.Column(nil, lane))
+			}
+		})
+	}
+}

@@ -75,7 +75,10 @@ func (*mixture) Traits() Traits { return inKernels }
 
 func (m *mixture) Open(replicates lanes.Replicates) (Density, error) {
 	scratch := lanes.NewMat(m.normals.Dimension, replicates.Count)
-	return DensityFunc(func(dst lanes.Vec, x *lanes.Mat) { m.LogDensity(dst, x, scratch) }), nil
+	return smooth{
+		func(dst lanes.Vec, x *lanes.Mat) { m.LogDensity(dst, x, scratch) },
+		func(dst, x *lanes.Mat) { m.Gradient(dst, x, scratch) },
+	}, nil
 }
 
 // component returns the weight of component k, and the moments of its variable i.

@@ -9,15 +9,14 @@ import (
 	"github.com/roadrunner/roadrunner/internal/setting"
 )
 
-// MaxDimension is the most parameters that a target may have, entries of vectors
-// included. An adaptive proposal costs the square of this at every step.
-const MaxDimension = 1000
+// MaxDimension is the most parameters that a target may have, entries of vectors included.
+const MaxDimension = 100_000
 
 // A Parameter is a number, or a vector of numbers, that chains move over.
 type Parameter struct {
 	Lower   *float64 `json:"lower,omitempty" help:"It stays above this."`
 	Upper   *float64 `json:"upper,omitempty" help:"It stays below this."`
-	Size    int      `json:"size,omitempty" min:"1" max:"1000" help:"Makes it a vector with this many entries."`
+	Size    int      `json:"size,omitempty" min:"1" max:"100000" help:"Makes it a vector with this many entries."`
 	Simplex bool     `json:"simplex,omitempty" help:"Its entries are positive and sum to 1."`
 	Ordered bool     `json:"ordered,omitempty" help:"Its entries increase."`
 }

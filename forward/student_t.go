@@ -49,9 +49,10 @@ func (t *studentT) Open(replicates lanes.Replicates) (Density, error) {
 	height, scratch := lanes.NewMat(1, 1), lanes.NewMat(d, replicates.Count)
 	kernel.LogConstants(height, t.normal.Mat, d)
 	constant := t.logPeak(d) + height.Flat()[0]
-	return DensityFunc(func(dst lanes.Vec, x *lanes.Mat) {
-		lanes.StudentT(dst, x, scratch, t.normal.Flat(), t.df, constant)
-	}), nil
+	return smooth{
+		func(dst lanes.Vec, x *lanes.Mat) { lanes.StudentT(dst, x, scratch, t.normal.Flat(), t.df, constant) },
+		func(dst, x *lanes.Mat) { kernel.StudentTGradient(dst, x, scratch, t.normal.Flat(), t.df) },
+	}, nil
 }
 
 func (t *studentT) Moments() (mean, variance []float64) {

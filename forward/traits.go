@@ -50,4 +50,4 @@ func TraitsOf[T any](subject T) Traits {
 }
 
 // inKernels are the traits of a target that is nothing but kernels.
-var inKernels = Traits{Stateless: true, Vectorised: true}
+var inKernels = Traits{Gradient: true, Stateless: true, Vectorised: true}

@@ -71,9 +71,12 @@ func (t unconstrained) Forward(x *lanes.Mat, logJacobian lanes.Vec, u *lanes.Mat
 func (s *Space) constrain(x *lanes.Mat, logJacobian lanes.Vec, u *lanes.Mat) {
 	clear(logJacobian)
 	for _, p := range s.parts {
-		if p.simplex {
+		switch {
+		case p.simplex:
 			kernel.ConstrainSimplex(p.rows.of(x), logJacobian, p.free.of(u))
-		} else {
+		case p.unbounded():
+			copy(p.rows.of(x).Flat(), p.free.of(u).Flat())
+		default:
 			kernel.Constrain(p.rows.of(x), logJacobian, p.free.of(u), p.lower, p.upper, p.ordered)
 		}
 	}

@@ -28,6 +28,7 @@ var experiments = []string{
 	"partitions --set sample.replicates=3 --set sample.iterations=200",
 	"mixture --set targets.model.rows=130 --set anneal.replicates=3 --set anneal.iterations=400 --set anneal.arrival=200 --set anneal.polish=false",
 	"table --set sample.replicates=3 --set sample.iterations=200 --set 'sample.samplers=[adaptive_mixture, ram, dram, tempering]' --set summary.baseline=ram --set published=null",
+	"table --set sample.replicates=5 --set sample.iterations=160 --set 'sample.samplers=[mala, hmc, nuts]' --set summary.baseline=hmc --set published=null",
 	"examples/loh.yaml --set sample.replicates=1 --set sample.iterations=300",
 	"examples/schools.yaml --set 'targets.grid={scale: [5]}' --set sample.replicates=2 --set sample.iterations=1200",
 }

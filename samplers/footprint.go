@@ -11,12 +11,30 @@ type Large interface {
 	Holds(run Extent) (normals, points float64)
 }
 
+// Linear is an algorithm whose time and memory grow only in proportion to the dimension. It asks for no warm-up.
+type Linear interface {
+	// Points estimates how many a lane holds at most.
+	Points(run Extent) float64
+}
+
+// MaxQuadratic is the most dimensions that any other algorithm may have.
+const MaxQuadratic = 1000
+
+// IsLinear reports whether the algorithm is [Linear].
+func IsLinear(a Algorithm) bool {
+	_, linear := a.(Linear)
+	return linear
+}
+
 // Footprint estimates the bytes that one lane of the algorithm takes, warm-up included.
 func Footprint(a Algorithm, run Extent) float64 {
 	normals, points := (&AdaptiveMixture{}).Holds(run)
 	if large, ok := a.(Large); ok {
 		moreNormals, morePoints := large.Holds(run)
 		normals, points = normals+moreNormals, points+morePoints
+	}
+	if linear, ok := a.(Linear); ok {
+		normals, points = 0, linear.Points(run)
 	}
 	// A point's header and padding come to about 16 numbers.
 	return float64(normals*forward.NormalBytes(run.Dimension)) + float64(points*float64(8*(run.Dimension+16)))

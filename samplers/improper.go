@@ -50,7 +50,8 @@ func (r *Run) CheckProper(last bool) error {
 			}
 		}
 	}
-	if last && probing && r.traits.Vectorised {
+	// These probes cost d². A linear sampler learns its scales, and so runs off by itself.
+	if last && probing && r.traits.Vectorised && !IsLinear(r.algorithm) {
 		if lane := r.adrift(r.Chains[0]); lane >= 0 {
 			return r.improper(0, lane, "is drifting where the density never falls, at")
 		}

@@ -12,7 +12,7 @@ import (
 // A report draws its ellipses from the covariance as it stands, whatever the sampler.
 func TestEverySamplerReportsTheCovarianceOfTheStates(t *testing.T) {
 	const variance = 9
-	target := newPlain(forward.Parameters{{Name: "x"}}, func(x []float64) float64 { return -x[0] * x[0] / (2 * variance) })
+	target := must((&forward.Normal{Dimension: 1, Shape: forward.Shape{Covariance: setting.Isotropic(variance)}}).Target())
 	checked := 0
 	for _, kind := range new(setting.Choice[Algorithm]).Kinds() {
 		_, kept := run(t, target, defaults(kind.Name), lanes.Replicates{Seed: 1, Count: 1}, [][]float64{{1}, {-1}}, 4000)

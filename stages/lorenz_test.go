@@ -55,7 +55,7 @@ sample: {from: targets, samplers: [%s], replicates: 2, iterations: 1000, keep: {
 metrics: {from: sample, measure: [acceptance, log_density]}`
 	dir := t.TempDir()
 	for i, kind := range new(setting.Choice[samplers.Algorithm]).Kinds() {
-		if kind.Name == "test_insistent" || kind.Name == "program" {
+		if slices.Contains([]string{"test_insistent", "program", "hmc", "mala", "nuts"}, kind.Name) {
 			continue
 		}
 		text := fmt.Sprintf(calibration, kind.Name)

@@ -187,7 +187,7 @@ func TestMistakesInSettingsArePlacedAndExplained(t *testing.T) {
 		"parameters: {a: {}, b: {upper: 1 - a}}\ndensity: [a]":                 "such as a + b < 1",
 		"data: d.csv\nparameters: {a: {size: 1 + levels(twon)}}\ndensity: [a]": `m.yaml:2:35: parameters.a.size: "twon" is no parameter`,
 		"data: d.csv\nparameters: {a: {upper: code}}\ndensity: [a]":            "must be a single number",
-		"data: d.csv\nparameters: {a: {size: 100 * max(code)}}\ndensity: [a]":  "m.yaml:2:24: size must be at most 1000, not 3000",
+		"data: d.csv\nparameters: {a: {size: 1e4 * max(code)}}\ndensity: [a]":  "m.yaml:2:24: size must be at most 100000, not 300000",
 		"parameters: {a: {}}\ndensity: ['y ~ multinomial([a, 1 - a])']\nsimulate: y\nrows: 2\ntruth: {a: 0.5}": "cannot simulate",
 		"parameters: {a: real}\ndensity: [a]":                     "written as mu: {}",
 		"parameters: {p: {size: 2}}\ndensity: [p ~ dirichlet(1)]": "simplex: true",

@@ -37,6 +37,11 @@ func (m *Mixture) LogDensity(dst lanes.Vec, x, scratch *lanes.Mat) {
 	NormalMixtureLogDensity(dst, x, scratch, m.normals.Flat(), m.weighted, m.correlated)
 }
 
+// Gradient sets dst to the gradient of the log density at x. The scratch has the shape of x.
+func (m *Mixture) Gradient(dst, x, scratch *lanes.Mat) {
+	NormalMixtureGradient(dst, x, scratch, m.normals.Flat(), m.weighted, m.correlated)
+}
+
 // Likeliest sets dst to the component with the highest density at x, weights aside.
 // The scratch has the shape of x.
 func (m *Mixture) Likeliest(dst lanes.Vec, x, scratch *lanes.Mat) {

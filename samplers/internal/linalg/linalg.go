@@ -1,6 +1,6 @@
 // Package linalg holds the few operations on vectors and matrices that the search for
-// modes and the reparameterisation share. They are written out because gonum's round
-// differently on different processors.
+// modes, the reparameterisation and the metric share. They are written out because gonum's
+// round differently on different processors.
 package linalg
 
 import (

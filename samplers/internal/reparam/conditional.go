@@ -135,7 +135,7 @@ func (f *funnel) conjugateAxes(c conditional) {
 		lanes.Div(row, row, c.axisWidths)
 		linalg.Scale(row, 1/c.axisWidths[j])
 	}
-	diagonalise(hessian, f.axes, f.duals)
+	linalg.Diagonalise(hessian, f.axes, f.duals)
 	for j, row := range hessian {
 		// Differences cannot tell a curvature that is this much less from none.
 		root := math.Sqrt(max(math.Abs(row[j]), 1e-12))

@@ -138,7 +138,7 @@ func TestDiagonaliseGivesTheEigenvalues(t *testing.T) {
 	for i := range d {
 		h = append(h, mat.Row(nil, i, symmetric))
 	}
-	diagonalise(h, turned)
+	linalg.Diagonalise(h, turned)
 	var got []float64
 	for j, axis := range turned {
 		if got = append(got, h[j][j]); math.Abs(mat.Inner(mat.NewVecDense(d, axis), symmetric, mat.NewVecDense(d, axis))-h[j][j]) > 1e-9 {

@@ -22,6 +22,10 @@ func (e *Ensemble) DryRun(given config.Node) (err error) {
 			err = setting.Errorf("starts", "%s cannot start: %v", e.SamplerName, panics.Error(cause))
 		}
 	}()
+	if d := forward.SpaceOf(e.Target.Target).Dimension(); d > samplers.MaxQuadratic && !samplers.IsLinear(e.Algorithm()) {
+		return given.Errorf("%s takes at most %d parameters, since its cost grows with their square, and the model has %d; give fewer, or use a sampler with gradients, such as nuts, on a model that gives them",
+			e.SamplerName, samplers.MaxQuadratic, d)
+	}
 	if bytes := e.LaneBytes(e.Target.Target); bytes > chains.MaxBytes {
 		return given.Errorf("a replicate of %s would take %s of memory, and the limit is %s; give fewer dimensions, chains, regions, components, rungs or simulated rows, or with reassign a smaller adapt_after",
 			e.SamplerName, gigabytes(bytes), gigabytes(chains.MaxBytes))
@@ -37,7 +41,9 @@ func (e *Ensemble) DryRun(given config.Node) (err error) {
 	if err == nil {
 		err = run.Search(0, nil)
 	}
-	if err != nil {
+	if fault, broken := errors.AsType[*forward.Fault](err); broken {
+		return e.Target.Model.Locate(fault)
+	} else if err != nil {
 		return given.Locate(err)
 	}
 	size := 3 * len(e.Target.Variables())

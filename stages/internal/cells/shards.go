@@ -43,7 +43,7 @@ func (e *Ensemble) replicateSeconds() float64 {
 		seconds = e.FitSeconds(e.Fit.First)
 	}
 	// A summary copies the variables, and a partition about as large as the sampler's state.
-	summary := summarySeconds + float64(float64(len(e.Target.Variables()))*variableSeconds) + float64(d*d*partitionSeconds)
+	summary := summarySeconds + float64(float64(len(e.Target.Variables()))*variableSeconds) + float64(entries(e.Algorithm(), d)*partitionSeconds)
 	for _, t := range e.Checkpoints {
 		seconds += summary
 		for _, m := range e.Recorded {
@@ -55,11 +55,19 @@ func (e *Ensemble) replicateSeconds() float64 {
 	return seconds
 }
 
+// entries is the size of the algorithm's covariances in d dimensions.
+func entries(a samplers.Algorithm, d float64) float64 {
+	if samplers.IsLinear(a) {
+		return d
+	}
+	return d * d
+}
+
 // stepSeconds estimates one chain's step, if an evaluation takes so many seconds.
 func (e *Ensemble) stepSeconds(a samplers.Algorithm, evaluation float64) float64 {
 	d := float64(forward.SpaceOf(e.Target.Target).Dimension())
 	evaluations, work := samplers.Cost(a, int(d))
-	return float64((stepSeconds+float64(d*coordinateSeconds)+float64(d*d*matrixSeconds))*work) + float64(evaluations*evaluation)
+	return float64((stepSeconds+float64(d*coordinateSeconds)+float64(entries(a, d)*matrixSeconds))*work) + float64(evaluations*evaluation)
 }
 
 // leastOutsideSeconds is what a fit takes a point of another process to cost, if it is said to cost less.

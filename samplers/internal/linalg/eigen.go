@@ -1,14 +1,10 @@
-package reparam
+package linalg
 
-import (
-	"math"
+import "math"
 
-	"github.com/roadrunner/roadrunner/samplers/internal/linalg"
-)
-
-// diagonalise makes the symmetric h diagonal by Jacobi's rotations, and rotates the
+// Diagonalise makes the symmetric h diagonal by Jacobi's rotations, and rotates the
 // columns of the other matrices with it. It leaves the correlations that are under a thousandth.
-func diagonalise(h linalg.Matrix, others ...linalg.Matrix) {
+func Diagonalise(h Matrix, others ...Matrix) {
 	const negligible, mostSweeps = 1e-3, 20
 	others = append(others, h)
 	for sweep, rotated := 0, true; rotated && sweep < mostSweeps; sweep++ {
