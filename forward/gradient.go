@@ -73,6 +73,8 @@ func (t unconstrained) Pullback(dst, gradient, x, u *lanes.Mat) {
 		switch {
 		case p.simplex:
 			kernel.PullBackSimplex(p.free.of(dst), p.rows.of(gradient), p.rows.of(x))
+		case p.correlated > 0:
+			kernel.PullBackCorrelation(p.free.of(dst), p.rows.of(gradient), p.free.of(u), p.squares(3, u.Width()), p.correlated)
 		case p.unbounded():
 			copy(p.free.of(dst).Flat(), p.rows.of(gradient).Flat())
 		default:

@@ -57,7 +57,7 @@ func (s *Space) setTruth(point []float64, rows Rows, value Vector) error {
 		return fmt.Errorf("must lie within the parameter's bounds, %g and %g", lower, upper)
 	}
 	copy(point[rows.First:], values)
-	return nil
+	return s.parts[slices.IndexFunc(s.parts, func(p part) bool { return p.rows == rows })].checkCorrelation(point)
 }
 
 // Variables implements [Target].

@@ -14,11 +14,12 @@ const MaxDimension = 100_000
 
 // A Parameter is a number, or a vector of numbers, that chains move over.
 type Parameter struct {
-	Lower   *float64 `json:"lower,omitempty" help:"It stays above this."`
-	Upper   *float64 `json:"upper,omitempty" help:"It stays below this."`
-	Size    int      `json:"size,omitempty" min:"1" max:"100000" help:"Makes it a vector with this many entries."`
-	Simplex bool     `json:"simplex,omitempty" help:"Its entries are positive and sum to 1."`
-	Ordered bool     `json:"ordered,omitempty" help:"Its entries increase."`
+	Lower       *float64 `json:"lower,omitempty" help:"It stays above this."`
+	Upper       *float64 `json:"upper,omitempty" help:"It stays below this."`
+	Size        int      `json:"size,omitempty" min:"1" max:"100000" help:"Makes it a vector with this many entries."`
+	Simplex     bool     `json:"simplex,omitempty" help:"Its entries are positive and sum to 1."`
+	Ordered     bool     `json:"ordered,omitempty" help:"Its entries increase."`
+	Correlation bool     `json:"correlation,omitempty" help:"It is a correlation matrix, with size rows."`
 }
 
 // Parameters is the `parameters` setting of a model, in the order written.
@@ -40,6 +41,8 @@ type part struct {
 	simplex      bool
 	// ordered is 1 or 0, as the kernels take it.
 	ordered int
+	// correlated is the number of a correlation matrix's variables, or 0.
+	correlated int
 }
 
 // Rows is the rows from First up to, but without, End.
@@ -82,6 +85,9 @@ func NewSpace(parameters Parameters) (*Space, error) {
 }
 
 func (p Parameter) part(name string) (part, error) {
+	if p.Correlation {
+		return p.correlationPart(name)
+	}
 	q := part{name: name, lower: math.Inf(-1), upper: math.Inf(1), simplex: p.Simplex}
 	if p.Lower != nil {
 		q.lower = *p.Lower
@@ -108,7 +114,9 @@ func (p Parameter) part(name string) (part, error) {
 // add appends a parameter, which is a single number if size is 0.
 func (s *Space) add(p part, size int) {
 	first := len(s.names)
-	if size == 0 {
+	if p.correlated > 0 {
+		s.names, size = append(s.names, p.pairNames()...), 0
+	} else if size == 0 {
 		s.names = append(s.names, p.name)
 	}
 	for i := range size {
@@ -142,7 +150,7 @@ func (s *Space) Coordinates(name string) Rows { return s.named(name).free }
 // Entrywise reports whether each entry of the named parameter is moved by one coordinate, and by no other.
 func (s *Space) Entrywise(name string) bool {
 	p := s.named(name)
-	return p.ordered == 0 && p.free.End-p.free.First == p.rows.End-p.rows.First
+	return p.ordered == 0 && p.correlated == 0 && p.free.End-p.free.First == p.rows.End-p.rows.First
 }
 
 func (s *Space) named(name string) part {
@@ -178,6 +186,9 @@ func (s *Space) Check(point []float64) error {
 		}
 		if p.simplex && math.Abs(sum-1) > simplexSlack {
 			return fmt.Errorf("the entries of %s sum to %g, but those of a simplex sum to 1", p.name, sum)
+		}
+		if err := p.checkCorrelation(point); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -38,6 +38,9 @@ func (r Rows) of(m *lanes.Mat) *lanes.Mat { return m.Slice(r.First, r.End) }
 func (s *Space) checkBounds(logJacobian lanes.Vec, x *lanes.Mat) {
 	for _, p := range s.parts {
 		kernel.CheckBounds(logJacobian, p.rows.of(x), p.lower, p.upper, p.ordered)
+		if p.correlated > 0 {
+			p.unconstrainCorrelation(p.rows.of(x).Clone(), logJacobian, p.rows.of(x))
+		}
 	}
 }
 
@@ -76,6 +79,8 @@ func (s *Space) constrain(x *lanes.Mat, logJacobian lanes.Vec, u *lanes.Mat) {
 			kernel.ConstrainSimplex(p.rows.of(x), logJacobian, p.free.of(u))
 		case p.unbounded():
 			copy(p.rows.of(x).Flat(), p.free.of(u).Flat())
+		case p.correlated > 0:
+			kernel.ConstrainCorrelation(p.rows.of(x), logJacobian, p.free.of(u), p.squares(1, u.Width()), p.correlated)
 		default:
 			kernel.Constrain(p.rows.of(x), logJacobian, p.free.of(u), p.lower, p.upper, p.ordered)
 		}
@@ -84,9 +89,12 @@ func (s *Space) constrain(x *lanes.Mat, logJacobian lanes.Vec, u *lanes.Mat) {
 
 func (t unconstrained) Inverse(u, x *lanes.Mat) {
 	for _, p := range t.parts {
-		if p.simplex {
+		switch {
+		case p.simplex:
 			kernel.UnconstrainSimplex(p.free.of(u), p.rows.of(x))
-		} else {
+		case p.correlated > 0:
+			p.unconstrainCorrelation(p.free.of(u), lanes.NewVec(u.Width(), 0), p.rows.of(x))
+		default:
 			kernel.Unconstrain(p.free.of(u), p.rows.of(x), p.lower, p.upper, p.ordered)
 		}
 	}

@@ -22,7 +22,7 @@ var habits = []struct {
 	{regexp.MustCompile(`[(,]\s*(\w+)\s*=[^=]`), "arguments have no names; give them in order, and compare with =="},
 	{regexp.MustCompile(`\)\s*(T)\s*\[`), "leave out T[...] and give the parameter `lower` or `upper`; for truncated data, subtract the log of the mass that is left in a line of its own"},
 	{regexp.MustCompile(`[^\d.](\.[*/^])`), "leave out the dot: *, / and ^ work row by row"},
-	{regexp.MustCompile(`%\*%`), "write dot([1, x1, x2], beta), or dot(columns(x1, x20), beta)"},
+	{regexp.MustCompile(`%\*%`), "write dot([1, x1, x2], beta) for a linear predictor, or matmul(a, b)"},
 	{regexp.MustCompile(`^\s*for\b[^~]*\bin\b`), noLoops},
 }
 
@@ -35,7 +35,7 @@ var quoted = regexp.MustCompile(inQuotes)
 
 // checkHabits refuses an expression or line that is written in another language.
 func checkHabits(text string, from source) error {
-	text = quoted.ReplaceAllStringFunc(text, func(q string) string { return strings.Repeat("_", utf8.RuneCountInString(q)) })
+	text = blankQuotes(text)
 	for _, habit := range habits {
 		if at := habit.pattern.FindStringSubmatchIndex(text); at != nil {
 			return from.blame(utf8.RuneCountInString(text[:at[len(at)-2]]), habit.advice)
@@ -48,12 +48,13 @@ func checkHabits(text string, from source) error {
 var synonyms = map[string]string{
 	"N": "normal(mu, sigma)", "gaussian": "normal(mu, sigma)", "dnorm": "normal(mu, sigma), with the standard deviation and not the precision",
 	"t": "student_t(nu, mu, sigma)", "flat": "no line, since a parameter without one has a flat prior",
-	"mvnormal": "multi_normal(mean, covariance)", "multi_normal_cholesky": "multi_normal(mean, covariance)",
+	"mvnormal": "multi_normal(mean, covariance)", "lkj_corr_cholesky": "R ~ lkj_corr(eta), and cholesky_decompose(R) for its factor",
 
 	"ln": "log(x)", "inv": "1 / x", "pi": "pi, without brackets", "ifelse": "a ? b : c", "if_else": "a ? b : c", "where": "a ? b : c",
 	"sigmoid": "inv_logit(x)", "expit": "inv_logit(x)", "plogis": "inv_logit(x)", "pnorm": "Phi(x)",
 	"dot_product": "dot(x, y)", "scale": "(x - mean(x)) / sd(x)", "var": "variance(x)", "len": "length(x)",
 	"nlevels": "levels(x)", "nunique": "levels(x)", "n_distinct": "levels(x)", "cumulative_sum": "cumsum(x)",
+	"chol": "cholesky_decompose(m)", "cholesky": "cholesky_decompose(m)", "diag": "diagonal(m) or diag_matrix(x)", "cov_exp_quad": "gp_exp_quad_cov(x, sigma, length_scale)",
 	"c": "a list, [1, 2, 3]", "rep_vector": "the single number, which goes with every row",
 }
 

@@ -31,7 +31,7 @@ func (t *target) narrowSpace() *forward.Space {
 				bounds = graph.Interval{Low: max(bounds.Low, support.Low), High: min(bounds.High, support.High)}
 			}
 		}
-		if !p.Simplex {
+		if !p.Simplex && !p.Correlation {
 			p.Lower, p.Upper = ifFinite(bounds.Low), ifFinite(bounds.High)
 		}
 	}

@@ -35,6 +35,10 @@ type compiler struct {
 	// entriesMade adds up the lengths of the values so far.
 	entriesMade int
 	axes        axes
+	failures    []fault
+	// states holds those of the ODE once it is solved, and scoped the lets that have been compiled in a scope.
+	states map[string]value
+	scoped map[string]bool
 }
 
 // A frame is the expression being compiled.
@@ -44,10 +48,11 @@ type frame struct {
 	caller    ast.Node
 	// guarded is true in the branches of a ? b : c, which need not be finite in every row.
 	guarded bool
+	scope   *scope
 }
 
 func (s *script) newCompiler(unknown func(name string) *graph.Node) *compiler {
-	return &compiler{script: s, g: graph.New(), unknown: unknown, known: map[string]*value{}, columns: map[*datafile.Column]*graph.Node{}, axes: newAxes()}
+	return &compiler{script: s, g: graph.New(), unknown: unknown, known: map[string]*value{}, columns: map[*datafile.Column]*graph.Node{}, axes: newAxes(), scoped: map[string]bool{}}
 }
 
 type mistake struct{ error }
@@ -98,6 +103,9 @@ var lazily = expression.Lazily
 const mostEntries, mostColumns = 100_000_000, 200
 
 func (c *compiler) compile(node ast.Node) value {
+	if c.scope != nil {
+		return c.compileScoped(node)
+	}
 	v := c.compileBare(node)
 	if v.at = node; v.node != nil && c.caller == nil {
 		if c.entriesMade += v.node.Length; c.entriesMade > mostEntries+mostColumns*c.rows {
@@ -130,9 +138,9 @@ func (c *compiler) compileBare(node ast.Node) value {
 	case *ast.SliceNode:
 		return c.slice(n)
 	case *ast.UnaryNode:
-		return value{node: c.unary(n)}
+		return c.unary(n)
 	case *ast.BinaryNode:
-		return value{node: c.binary(n)}
+		return c.binary(n)
 	case *ast.ConditionalNode:
 		return c.conditional(n)
 	}

@@ -84,6 +84,11 @@ func (d *density) explain(lane int, terms []term) string {
 		p.Run()
 		return p.Outputs[0][lane]
 	}
+	for _, f := range d.failures {
+		if valueOf(f.where) != 0 {
+			return f.String()
+		}
+	}
 	for _, t := range terms {
 		for _, f := range t.faults {
 			if valueOf(f.where) != 0 {

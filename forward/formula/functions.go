@@ -40,7 +40,7 @@ var logSumOfRows = lazily("top + log(sum(exp(x - top)))")
 func rowWise(name, signature string, build func(g *graph.Graph, x []*graph.Node) *graph.Node) {
 	arity := strings.Count(signature, ",") + 1
 	functions[name] = function{signature, arity, arity, func(c *compiler, at ast.Node, args []value) value {
-		return value{node: build(c.g, c.aligned(at, args...))}
+		return shaped(build(c.g, c.aligned(at, args...)), args...)
 	}}
 }
 
@@ -62,7 +62,7 @@ func define(f expression.Function) {
 		if slices.Contains(stepFunctions, f.Name) {
 			c.noteJump(y)
 		}
-		return value{node: y}
+		return shaped(y, args...)
 	}}
 }
 

@@ -19,6 +19,10 @@ func (c *compiler) index(n *ast.MemberNode) value {
 	if v.items != nil && len(rows) == 1 {
 		return v.items[rows[0]]
 	}
+	if c.nested(v) && len(rows) == c.length(v.items[0]) && v.items[0].items == nil {
+		// In a list of columns, or of an ODE's states, each row has its own item.
+		return value{node: c.g.Arrange(c.matrix(v).Node, len(rows), 1, func(i, _ int) int { return rows[i]*len(rows) + i }).Node}
+	}
 	return c.pick(v, rows)
 }
 
@@ -66,6 +70,9 @@ func (c *compiler) slice(n *ast.SliceNode) value {
 
 // pick returns some rows of v. Cells stay cells, so that a message can name their place.
 func (c *compiler) pick(v value, rows []int) value {
+	if columnsOf(v) > 0 {
+		return c.matrixRows(v, rows)
+	}
 	if v.column == nil {
 		return value{node: c.g.Select(c.numbers(v), rows)}
 	}

@@ -15,7 +15,11 @@ func init() {
 		return multinomial{joint{c, at}, c.weights(c.compile(arguments[0]), "the probabilities of multinomial")}
 	})
 	registerLaw("multi_normal", "[mu1, mu2], [[variance1, covariance], [covariance, variance2]]", 2, 2, func(c *compiler, at ast.Node, arguments []ast.Node) law {
-		return multiNormal{joint{c, at}, c.compile(arguments[0]), c.compile(arguments[1])}
+		mean, covariance := c.compile(arguments[0]), c.compile(arguments[1])
+		if covariance.items != nil && len(covariance.items) <= mostRows {
+			return multiNormal{joint{c, at}, mean, covariance}
+		}
+		return &factoredNormal{joint: joint{c, at}, mean: mean, factor: c.cholesky(covariance, "the covariance of multi_normal")}
 	})
 }
 
@@ -78,6 +82,7 @@ func (l multinomial) logDensity(c *compiler, x value) logDensity {
 	return s
 }
 
+// multiNormal has a short list for its covariance, whose entries may differ between rows.
 type multiNormal struct {
 	joint
 	mean, covariance value

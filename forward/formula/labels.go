@@ -53,11 +53,11 @@ func (s *axes) add(a *axis) *axis {
 }
 
 // mixRows lists the functions whose result may be as long as an argument without following it entry by entry.
-var mixRows = []string{"dot", "lag"}
+var mixRows = []string{"dot", "lag", "entry", "matmul", "sum"}
 
 // follow gives an axis to an expression of the user's that has just been compiled.
 func (c *compiler) follow(node ast.Node, v value) {
-	if c.caller != nil || v.node == nil && v.items == nil || c.axes.of[node] != nil {
+	if c.caller != nil || v.node == nil && v.items == nil || columnsOf(v) > 0 || c.axes.of[node] != nil {
 		return
 	}
 	s, length := &c.axes, c.length(v)

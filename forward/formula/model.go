@@ -24,6 +24,7 @@ type Model struct {
 	Sample
 	Parameters forward.Parameters                       `json:"parameters" required:"true" help:"The unknowns, such as mu: {} or sigma: {lower: 0}. A size or a bound may come from the data, as in size: levels(county)."`
 	Let        setting.Named[Expression]                `json:"let,omitempty" help:"Names for expressions. They are not recorded."`
+	ODE        *ODE                                     `json:"ode,omitempty" help:"Differential equations, whose states the lines see at the given times."`
 	Outside    setting.Named[setting.Choice[Predictor]] `json:"outside,omitempty" help:"Names for vectors that a program or a server computes."`
 	Density    []Line                                   `json:"density" required:"true" min:"1" help:"Lines such as y ~ normal(mu, sigma), and bare terms, which add up to the log density."`
 	Derived    setting.Named[Expression]                `json:"derived,omitempty" help:"Expressions that are recorded like the parameters."`

@@ -73,10 +73,16 @@ func (c *compiler) resolve(name string) value {
 		defer c.enter(frame{})()
 		return c.compile(definition)
 	}
+	if c.isState(name) {
+		return c.state(name)
+	}
 	if numbers, given := c.Given.Lookup(name); given {
 		return value{node: c.g.Vector(numbers)}
 	}
+	p, _ := c.Parameters.Lookup(name)
 	switch v, ofCase := c.Case.Lookup(name); {
+	case !ofCase && p.Correlation:
+		return c.correlationMatrix(c.unknown(name), p.Size)
 	case !ofCase:
 		return value{node: c.unknown(name)}
 	case v.Text != nil:

@@ -33,19 +33,24 @@ func and(g *graph.Graph, x, y *graph.Node) *graph.Node { return g.Either(x, trut
 
 func or(g *graph.Graph, x, y *graph.Node) *graph.Node { return g.Either(x, g.Number(1), truth(g, y)) }
 
-func (c *compiler) unary(n *ast.UnaryNode) *graph.Node {
-	switch x := c.numbers(c.compile(n.Node)); n.Operator {
+func (c *compiler) unary(n *ast.UnaryNode) value {
+	v := c.compile(n.Node)
+	switch x := c.numbers(v); n.Operator {
 	case "-":
-		return c.g.Neg(x)
+		return shaped(c.g.Neg(x), v)
 	case "+":
-		return x
+		return shaped(x, v)
 	default:
-		return not(c.g, x)
+		return shaped(not(c.g, x), v)
 	}
 }
 
-func (c *compiler) binary(n *ast.BinaryNode) *graph.Node {
+func (c *compiler) binary(n *ast.BinaryNode) value {
 	left, right := c.compile(n.Left), c.compile(n.Right)
+	return shaped(c.operate(n, left, right), left, right)
+}
+
+func (c *compiler) operate(n *ast.BinaryNode, left, right value) *graph.Node {
 	switch operate, test := arithmetic[n.Operator], conditions[n.Operator]; {
 	case n.Operator == "..":
 		return c.sequence(left, right)
@@ -83,8 +88,9 @@ func (c *compiler) conditional(n *ast.ConditionalNode) value {
 	guarded := c.frame
 	guarded.guarded = true
 	defer c.enter(guarded)()
-	x := c.aligned(n, condition, c.compile(n.Exp1), c.compile(n.Exp2))
-	return value{node: c.g.Either(x[0], x[1], x[2])}
+	operands := []value{condition, c.compile(n.Exp1), c.compile(n.Exp2)}
+	x := c.aligned(n, operands...)
+	return shaped(c.g.Either(x[0], x[1], x[2]), operands...)
 }
 
 // isCondition reports whether an expression is true or false, rather than a number.

@@ -44,7 +44,8 @@ func (s *script) parse(text string, from source) (ast.Node, error) {
 	if err := checkHabits(text, from); err != nil {
 		return nil, err
 	}
-	parsed, err := expression.Parse(text)
+	disguised, pairs := disguisePairs(text)
+	parsed, err := expression.Parse(disguised)
 	if syntax, ok := errors.AsType[*expression.Error](err); ok {
 		if strings.Contains(syntax.Message, "unexpected token Identifier") {
 			syntax.Message += "; put an operator before it, or a column's whole name in backticks, as in `mom iq`"
@@ -52,6 +53,7 @@ func (s *script) parse(text string, from source) (ast.Node, error) {
 		return nil, from.blame(syntax.Offset, syntax.Message)
 	}
 	ast.Walk(&parsed.Root, backticks(text))
+	ast.Walk(&parsed.Root, pairs)
 	ast.Find(parsed.Root, func(node ast.Node) bool {
 		s.sources[node] = from
 		return false

@@ -32,6 +32,8 @@ type script struct {
 	// roles says what each declared name is, in words.
 	roles   map[string]string
 	outside []*outsideVector
+	// equations is nil if there is no ODE.
+	equations *equations
 }
 
 func (m *Model) read() (*script, error) {
@@ -97,7 +99,7 @@ func (s *script) declareAll() error {
 	for _, given := range s.Given {
 		s.roles[given.Name] = "data"
 	}
-	if err := s.declareOutside(); err != nil {
+	if err := cmp.Or(s.declareOutside(), s.declareODE()); err != nil {
 		return err
 	}
 	if err := s.define("let", s.Let); err != nil {

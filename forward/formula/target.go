@@ -2,7 +2,6 @@ package formula
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -30,10 +29,13 @@ type compiled struct {
 	// inputs holds the nodes of the parameters and of the simulated columns.
 	inputs map[string]*graph.Node
 	// coordinates holds those of the parameters' unconstrained coordinates, in an extended density.
-	coordinates  map[string]*graph.Node
-	terms        []term
-	total        *graph.Node
-	derived      []*graph.Node
+	coordinates map[string]*graph.Node
+	terms       []term
+	total       *graph.Node
+	failures    []fault
+	derived     []*graph.Node
+	// columns is above 0 for each derived variable that is a matrix.
+	columns      []int
 	labels       []string
 	observations int
 	hidden       bool
@@ -97,19 +99,30 @@ func (s *script) compile(w window) (*compiled, error) {
 		}
 		out.total, out.observations, out.hidden = c.total(out.terms), max(out.observations, c.pairs), c.hidden
 		out.jumps = c.jumps
+		out.total, out.failures = c.unlessFailed(out.total), c.failures
 		for _, d := range s.Derived {
-			out.derived = append(out.derived, c.numbers(c.declared(nil, d.Name)))
+			v := c.declared(nil, d.Name)
+			out.derived, out.columns = append(out.derived, c.numbers(v)), append(out.columns, columnsOf(v))
 		}
 		if out.predictions != nil {
 			out.splitTotal(c)
 		}
 		out.bytes = graph.Bytes(append([]*graph.Node{out.total}, out.derived...), slices.Collect(maps.Values(c.columns)))
-		// A let that nothing uses may still hold a mistake.
-		for _, l := range s.Let {
-			c.declared(nil, l.Name)
-		}
+		c.checkUnused()
 		out.labels, out.notes = c.variableLabels(out), c.told
 	})
+}
+
+// checkUnused compiles the definitions that nothing has used, which may still hold a mistake.
+func (c *compiler) checkUnused() {
+	if c.equations != nil {
+		c.declared(nil, c.equations.states[0].name)
+	}
+	for _, l := range c.Let {
+		if !c.scoped[l.Name] {
+			c.declared(nil, l.Name)
+		}
+	}
 }
 
 // mostDerived bounds the derived variables, each of which is a column of the draws.
@@ -127,7 +140,7 @@ func (t *target) nameDerived() error {
 			continue
 		}
 		for row := range length {
-			t.variables = append(t.variables, fmt.Sprintf("%s[%d]", d.Name, row+1))
+			t.variables = append(t.variables, entryName(d.Name, row, t.exact.columns[i]))
 		}
 	}
 	return nil

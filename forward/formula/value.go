@@ -15,12 +15,14 @@ import (
 // maxLength is the most entries that a formula may make a vector of.
 const maxLength = 10_000_000
 
-// A value is what an expression gives: numbers, a list, a text, or cells of the
+// A value is what an expression gives: numbers, a matrix, a list, a text, or cells of the
 // data file, which are taken for numbers or for labels only when they are used.
 type value struct {
 	node  *graph.Node
 	items []value
 	text  *string
+	// columns is above 0 if node is a matrix.
+	columns int
 	// picked lists the rows of column, unless they are all in use.
 	column *datafile.Column
 	picked []int
@@ -37,6 +39,8 @@ func (c *compiler) numbers(v value) *graph.Node {
 		return v.node
 	case v.column != nil:
 		return c.cells(v)
+	case columnsOf(v) > 0:
+		return c.matrix(v).Node
 	case v.text != nil:
 		if days, isDate := c.dayOf(*v.text); isDate {
 			return c.g.Number(days)
@@ -54,9 +58,9 @@ func (c *compiler) numbers(v value) *graph.Node {
 func (c *compiler) items(v value) []value {
 	items := slices.Clone(v.items)
 	if items == nil {
-		x := c.numbers(v)
-		for i := range x.Length {
-			items = append(items, value{node: c.g.Select(x, []int{i}), at: v.at})
+		m := c.matrix(v)
+		for i := range m.Rows {
+			items = append(items, value{node: c.g.Select(m.Node, graph.Span(i*m.Columns, (i+1)*m.Columns)), at: v.at})
 		}
 	}
 	return items
@@ -79,7 +83,7 @@ func (c *compiler) length(v value) int {
 	case v.column != nil:
 		return len(c.rowsOf(v))
 	}
-	return c.numbers(v).Length
+	return c.matrix(v).Rows
 }
 
 // aligned returns the numbers of values that are combined row by row.
@@ -88,6 +92,9 @@ func (c *compiler) aligned(at ast.Node, values ...value) []*graph.Node {
 	longest := 0
 	for i, v := range values {
 		nodes[i] = c.numbers(v)
+		if columnsOf(v) > 0 || columnsOf(values[longest]) > 0 {
+			c.matchShapes(at, values[longest], v)
+		}
 		if x, y := nodes[longest], nodes[i]; x.Scalar() {
 			longest = i
 		} else if !y.Scalar() && y.Length != x.Length {
@@ -140,7 +147,7 @@ func (c *compiler) describe(v value, row int) string {
 // format shows the start of an expression in a message.
 func format(node ast.Node) string { return fmt.Sprintf("`%.60s`", node) }
 
-// mostRows bounds a matrix, whose factor or stationary law costs the cube of its rows.
+// mostRows bounds a matrix that is taken entry by entry, whose factor or stationary law takes as many nodes as the cube of its rows.
 const mostRows = 32
 
 // square returns the entries of a square matrix, which is a list of its rows.

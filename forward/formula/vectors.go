@@ -12,7 +12,7 @@ import (
 
 // The functions here take whole vectors.
 func init() {
-	rowWise("sum", "x", func(g *graph.Graph, x []*graph.Node) *graph.Node { return g.Sum(x[0], x[0].Length) })
+	functions["sum"] = function{"x", 1, 1, (*compiler).sum}
 	rowWise("recurrence", "x, factor", func(g *graph.Graph, x []*graph.Node) *graph.Node { return g.Recurrence(x[0], x[1]) })
 
 	define(expression.Define("mean(x)", "sum(x) / length(x)"))
@@ -30,12 +30,25 @@ func init() {
 	functions["lag"] = function{"x, steps = 1, fill = 0", 1, 3, (*compiler).lag}
 }
 
+// sum adds up a vector's entries. It adds the vectors of a list row by row, as it does a state's entries in a rate.
+func (c *compiler) sum(at ast.Node, args []value) value {
+	if v := args[0]; !c.nested(v) || columnsOf(v) > 0 {
+		x := c.numbers(v)
+		return value{node: c.g.Sum(x, x.Length)}
+	}
+	total := c.g.Number(0)
+	for _, x := range c.aligned(at, args[0].items...) {
+		total = c.g.Add(total, x)
+	}
+	return value{node: total}
+}
+
 // dot sums the products of two vectors. A list may hold columns, as in dot([1, x1, x2], beta).
 func (c *compiler) dot(at ast.Node, args []value) value {
 	if m, n := c.length(args[0]), c.length(args[1]); m != n {
 		panic(c.mistakef(at, "%s has %d entries but %s has %d; dot needs as many in both", format(args[0].at), m, format(args[1].at), n))
 	}
-	if args[0].items == nil && args[1].items == nil {
+	if args[0].items == nil && args[1].items == nil || args[0].columns+args[1].columns > 0 {
 		x := c.aligned(at, args...)
 		return value{node: c.g.Sum(c.g.Mul(x[0], x[1]), x[0].Length)}
 	}

@@ -81,3 +81,28 @@ func NewTotals(origin *lanes.Mat) Totals {
 func NewPlanes(regions, dimension, width int) *lanes.Mat {
 	return lanes.NewMat(description.PlaneRows(regions, dimension), width)
 }
+
+// The methods by which a lane's solver of an ODE steps.
+const (
+	Explicit = description.Explicit
+	Implicit = description.Implicit
+	Failed   = description.Failed
+)
+
+// A Clock holds where each lane's solver of an ODE stands.
+type Clock struct {
+	Record                    *lanes.Mat
+	Time, Step, Taken, Method lanes.Vec
+	// Counts is the rows that count the steps since the last output.
+	Counts lanes.Vec
+}
+
+// NewClock returns a clock before its first step.
+func NewClock(width int) Clock {
+	m := lanes.NewMat(description.ClockRows, width)
+	return Clock{
+		Record: m, Time: m.Row(description.TimeRow), Step: m.Row(description.StepRow),
+		Taken: m.Row(description.TakenRow), Method: m.Row(description.MethodRow),
+		Counts: m.Slice(description.StepsRow, description.ClockRows).Flat(),
+	}
+}
