@@ -20,6 +20,7 @@ var everyBound = must(NewSpace(Parameters{
 	{Name: "between", Value: Parameter{Lower: new(-3.0), Upper: new(5.0), Size: 2}},
 	{Name: "rising", Value: Parameter{Size: 2, Ordered: true}},
 	{Name: "cuts", Value: Parameter{Lower: new(0.0), Upper: new(1.0), Size: 2, Ordered: true}},
+	{Name: "R", Value: Parameter{Size: 4, Correlation: true}},
 }))
 
 func pointAt(u []float64, transform Transform) (x *lanes.Mat, logJacobian float64) {
@@ -58,7 +59,7 @@ func TestTheUnconstrainedTransformIsABijectionWithTheStatedJacobian(t *testing.T
 }
 
 func TestAPointOutsideIsRejectedAndNamed(t *testing.T) {
-	inside := []float64{0, 3, -2, 0.2, 0.3, 0, 4, -1, 1, 0.1, 0.9}
+	inside := []float64{0, 3, -2, 0.2, 0.3, 0, 4, -1, 1, 0.1, 0.9, 0.6, 0.6, 0, 0, 0, 0}
 	if _, logJacobian := pointAt(inside, everyBound.Constrained()); logJacobian != 0 {
 		t.Errorf("a point inside has the log Jacobian %v", logJacobian)
 	}
@@ -72,6 +73,7 @@ func TestAPointOutsideIsRejectedAndNamed(t *testing.T) {
 		{3, 1.2, "w[3] is -0.49999999999999994, but must be above 0"},
 		{6, 5.5, "between[2] is 5.5, but must be below 5"},
 		{8, -2, "rising[2] is -2, but must be above -1"},
+		{13, -0.9, "the entries of R make no correlation matrix, which must be positive definite"},
 	} {
 		u := slices.Clone(inside)
 		u[c.row] = c.value

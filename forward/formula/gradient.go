@@ -86,7 +86,7 @@ func (d *density) differentiate() *derivatives {
 // noteJump records that the density jumps where x does, if the user wrote it and it moves with the
 // parameters. Our own definitions, such as that of tanh, compare numbers and yet are continuous.
 func (c *compiler) noteJump(x *graph.Node) *graph.Node {
-	c.jumps = c.jumps || c.caller == nil && x.Level == graph.PerRun
+	c.jumps = c.jumps || c.caller == nil && c.scope == nil && x.Level == graph.PerRun
 	return x
 }
 

@@ -70,6 +70,10 @@ def gamma(x: mpf, shape: mpf, rate: mpf) -> mpf:
     return shape * log(rate) - loggamma(shape) + (shape - 1) * log(x) - rate * x
 
 
+def partial(x: mpf, shape: mpf) -> mpf:
+    return (shape - 1) * log((1 - x * x) / 4) - lbeta(shape, shape) - log(2)
+
+
 def poisson(x: mpf, rate: mpf) -> mpf:
     return xlog(x, rate) - rate - loggamma(x + 1)
 
@@ -115,6 +119,13 @@ law("beta(a, b)", lambda x, a, b: (a - 1) * log(x) + (b - 1) * log(1 - x) - lbet
 law("uniform(-a, a)", lambda x, a: -log(2 * a) if x <= a else -inf, [0, 1], POSITIVE)
 expression("[x, 1 - x] ~ dirichlet([a, b])", lambda x, a, b: (a - 1) * log(x) + (b - 1) * log(1 - x) - lbeta(a, b), PROPORTION, SHAPE, [1e-300, 2.5])
 expression("[x, 1] ~ multi_normal(0, [[a^2, a * b], [a * b, 1]])", lambda x, a, b: normal(x, 0, a) + normal(1, b * x / a, sqrt(1 - b * b)), [0.3, -1e30], SCALE, [0, 0.99])
+expression("[x, 1] ~ multi_normal_cholesky(0, [[a, 0], [b, 1]])", lambda x, a, b: normal(x, 0, a) + normal(1, b * x / a, 1), [0.3, -1e30], SCALE, [0, 0.99])
+# The partial correlations are independent, and beta on (-1, 1).
+expression(
+    "[[1, x, b], [x, 1, 0], [b, 0, 1]] ~ lkj_corr(a)",
+    lambda x, a, b: partial(x, a + 0.5) + partial(b, a + 0.5) + partial(-x * b / sqrt((1 - x * x) * (1 - b * b)), a) - log((1 - x * x) * (1 - b * b)) / 2,
+    [0, -0.6], SHAPE[1:], [0.3, 0.79],
+)
 
 law("bernoulli(a)", lambda x, a: binomial(x, 1, a, 1 - a), [0, 1], PROBABILITY)
 law("binomial(1e9, a)", lambda x, a: binomial(x, 1e9, a, 1 - a), [*COUNT, 1e9 - 1], PROBABILITY)
