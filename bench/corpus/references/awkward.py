@@ -4,20 +4,10 @@ from numpy.random import default_rng
 from scipy import special, stats
 
 from files import indicators, posterior, save
-from quadrature import (Array, Mixture, Reference, cells, exact, grid, half_normal, linear_model, moments, normalised, on_grid, quartiles,
-                        weighted_quartiles)
+from quadrature import (Array, Mixture, Reference, cells, centred_means, exact, grid, half_normal, linear_model, moments, normalised, normals,
+                        on_grid, quartiles, weighted_quartiles)
 
 normal = stats.norm.logpdf
-
-
-def normals(weights: list[float], means: list[float] | list[list[float]], sds: list[float] | list[list[float]]) -> Reference:
-    return {"x": moments(np.array(weights), np.array(means, dtype=float), np.square(sds))}
-
-
-def centred_means(y: list[float], se: float, mu_sd: float, tau_scale: float) -> Reference:
-    terms = {"mu": (np.ones(len(y)), mu_sd), "effect": (np.eye(len(y)), "tau")}
-    return linear_model(np.array(y), np.full(len(y), se), terms, {"tau": half_normal(tau_scale)},
-                        lambda v: {"mu": v["mu"], "tau": v["tau"], "theta": v["mu"] + v["effect"]}).reference()
 
 
 @posterior

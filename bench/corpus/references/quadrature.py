@@ -113,7 +113,7 @@ def linear_model(
         log_prior = sum(prior(value[name]) for name, prior in scales.items()) + log_scales.sum()
         return log_prior - (residuals @ residuals + z @ z) / 2 - np.log(np.diag(factor)).sum() - len(y) * np.log(sigma), sds, z, factor
 
-    points, weights = lattice(lambda u: np.array([given(point)[0] for point in u]), [np.log(y.std() / 2)] * len(scales))
+    points, weights = lattice(lambda u: np.array([given(point)[0] for point in u]), [np.log(y.std() / 2 or 1)] * len(scales))
     nodes = []
     for point in points:
         _, sds, z, factor = given(point)
@@ -186,3 +186,13 @@ def weighted_quartiles(weights: Array, x: Array) -> dict[str, ArrayLike]:
     values, at = np.unique(x, return_inverse=True)
     masses = np.bincount(at, weights)
     return quartiles(lambda p: np.interp(p, np.cumsum(masses) - masses / 2, values))
+
+
+def normals(weights: list[float], means: list[float] | list[list[float]], sds: list[float] | list[list[float]]) -> Reference:
+    return {"x": moments(np.array(weights), np.array(means, dtype=float), np.square(sds))}
+
+
+def centred_means(y: list[float], se: float, mu_sd: float, tau_scale: float) -> Reference:
+    terms = {"mu": (np.ones(len(y)), mu_sd), "effect": (np.eye(len(y)), "tau")}
+    return linear_model(np.array(y), np.full(len(y), se), terms, {"tau": half_normal(tau_scale)},
+                        lambda v: {"mu": v["mu"], "tau": v["tau"], "theta": v["mu"] + v["effect"]}).reference()
