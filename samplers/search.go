@@ -39,7 +39,7 @@ func (w *warmUp) search(b *Block, evaluations int) {
 	b.InLockstep(b.Target, func(lane int, logDensity func([]float64) float64) {
 		search := &modes.Search{
 			LogDensity: logDensity, Budget: evaluations - searches[lane].spent,
-			Random: b.replicates.OfChains().Lane(lane).Streams("search", 0), TrustRegion: b.traits.Outside,
+			Random: b.replicates.OfChains().Lane(lane).Streams("search", 0), TrustRegion: b.traits.Outside, Mirror: w.explore && !b.traits.Outside,
 		}
 		found := w.climb(search, searches[lane], b.points(lane))
 		if w.reparameterise {

@@ -39,6 +39,9 @@ type Search struct {
 	Budget int
 	// Climbs, if set, is the most climbs, those from the starts included.
 	Climbs int
+	// Mirror adds a climb from the best mode with its signs turned. Many models are nearly symmetric
+	// so, and in several dimensions no random start comes near the twin if it is narrow.
+	Mirror bool
 	// Random is the stream of a single lane.
 	Random *lanes.Streams
 	// TrustRegion keeps the search from asking about absurd points,
@@ -68,6 +71,9 @@ func (s *Search) From(starts []Point) []Mode {
 	for _, start := range starts {
 		s.add(s.Climb(start, linalg.Identity(d)))
 	}
+	if s.Mirror {
+		s.climbFromMirror()
+	}
 	// The last quarter of the budget is for finishing a climb, not for starting one.
 	for i := len(starts); i < cmp.Or(s.Climbs, climbs) && 4*s.spent < 3*s.Budget; i++ {
 		x, factor := s.dispersed(d), linalg.Identity(d)
@@ -79,6 +85,14 @@ func (s *Search) From(starts []Point) []Mode {
 		}
 	}
 	return s.found
+}
+
+func (s *Search) climbFromMirror() {
+	x := slices.Clone(s.found[0].X)
+	linalg.Scale(x, -1)
+	if start := s.PointAt(x); !math.IsInf(start.LogDensity, -1) {
+		s.add(s.Climb(start, linalg.Clone(s.found[0].Factor)))
+	}
 }
 
 // Remaining returns how many calls of LogDensity the budget still allows.

@@ -56,7 +56,7 @@ func (w *worker) runAttempts(ctx context.Context, replicates Range) error {
 	b := &block{worker: w, replicates: replicates, Attempt: fit.Attempt(fit.First)}
 	for {
 		err := b.run(ctx)
-		if err == nil && fit.Automatic && fit.retries(b.Effort, b.outcomes[0].Posterior) {
+		if err == nil && fit.Automatic && fit.retries(b.Effort, len(w.Starts)*w.Kept(), b.outcomes[0].Posterior) {
 			b = b.next(fit)
 			continue
 		}
@@ -68,14 +68,21 @@ func (w *worker) runAttempts(ctx context.Context, replicates Range) error {
 	}
 }
 
-func (f Fit) retries(effort int, p Posterior) bool {
+func (f Fit) retries(effort, draws int, p Posterior) bool {
 	if !p.converged() {
 		return effort < f.Last
+	}
+	if effort >= f.Precise {
+		return false
+	}
+	// Where one attempt was not enough, all chains can agree and still fall short of a tail. Draws that depend on each other are the sign.
+	if effort > f.First && !p.nearlyIndependent(draws) {
+		return true
 	}
 	// Each effort halves the error of a standard deviation, unless there is none to find. The slack is for the error's own noise.
 	const slack = 1.5
 	vague := p.imprecise()
-	return effort < f.Precise && len(vague) > 0 && p.Marginals[vague[0]].SDError < slack*math.Ldexp(sdErrorLimit, f.Precise-effort)
+	return len(vague) > 0 && p.Marginals[vague[0]].SDError < slack*math.Ldexp(sdErrorLimit, f.Precise-effort)
 }
 
 // next closes the block, and returns the attempt that follows it. Its chains search on their own
