@@ -17,7 +17,7 @@ type prior struct {
 
 // A factor is the prior of one parameter.
 type factor struct {
-	applied
+	*applied
 	rows forward.Rows
 	// arguments computes those of the distribution.
 	arguments *graph.Program
@@ -36,8 +36,7 @@ func (t *target) OpenPrior(width int) forward.Prior {
 	p := &prior{density: t.newDensity(c, nil, width)}
 	for _, term := range terms {
 		rows, _ := t.space.Find(term.about)
-		law := term.law.(applied)
-		p.factors = append(p.factors, factor{law, rows, p.program(law.nodes...)})
+		p.factors = append(p.factors, factor{term.prior, rows, p.program(term.prior.nodes...)})
 	}
 	return p
 }
@@ -50,15 +49,14 @@ func (t *target) priorTerms() (ordered []term) {
 		input := t.exact.inputs[p.Name]
 		parameters[input] = true
 		i := slices.IndexFunc(t.exact.terms, func(term term) bool {
-			law, rowByRow := term.law.(applied)
-			return rowByRow && term.about == p.Name && graph.Longest(law.nodes...) <= input.Length
+			return term.prior != nil && term.about == p.Name && graph.Longest(term.prior.nodes...) <= input.Length
 		})
 		if i >= 0 && t.narrowed.Entrywise(p.Name) {
 			waiting[input] = t.exact.terms[i]
 		}
 	}
 	ready := func(term term) bool {
-		for _, argument := range term.law.(applied).nodes {
+		for _, argument := range term.prior.nodes {
 			for source := range graph.Sources(argument) {
 				if _, waits := waiting[source]; waits || !parameters[source] {
 					return false

@@ -36,7 +36,8 @@ type term struct {
 	// about is the name left of the ~, if any, and support holds the values that the law allows it.
 	about   string
 	support graph.Interval
-	law     law
+	// prior is set if the line gives a parameter a distribution row by row.
+	prior *applied
 	// rows counts the line's densities.
 	rows int
 	// observations is 0 unless the line has a density for each of several rows of data.
@@ -46,9 +47,13 @@ type term struct {
 func (c *compiler) term(l line) term {
 	g := c.g
 	s, observed := c.line(l)
-	t := term{text: l.text, rows: s.rows, support: s.support, law: s.law}
+	t := term{text: l.text, rows: s.rows, support: s.support}
 	if l.law != nil {
 		t.about = identifier(l.value)
+	}
+	_, isParameter := c.Parameters.Lookup(t.about)
+	if law, rowByRow := s.law.(applied); rowByRow && isParameter {
+		t.prior = &law
 	}
 	keep := func(x *graph.Node) *graph.Node { return x }
 	if observed && s.rows > 1 {
