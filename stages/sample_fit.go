@@ -28,8 +28,8 @@ const (
 
 	// The efforts of an automatic fit follow from what an attempt is estimated to cost. The first is not the
 	// least if that takes under instantSeconds, and the last takes under longestSeconds unless it is
-	// the second. Precision is worth an attempt of preciseSeconds.
-	mostEffort, instantSeconds, preciseSeconds, longestSeconds = 5, 0.25, 30, 600
+	// the second. Independent draws are worth an attempt of independentSeconds, and precision one of preciseSeconds.
+	mostEffort, instantSeconds, independentSeconds, preciseSeconds, longestSeconds = 5, 0.25, 3, 30, 600
 )
 
 // fit returns the one ensemble of a fit, for one of so many targets.
@@ -61,6 +61,7 @@ func (settings sampleSettings) fit(node config.Node, t *cells.Target, targets in
 	}
 	if automatic {
 		e.Fit.First = min(largestEffort(e, instantSeconds), 1)
+		e.Fit.Independent = largestEffort(e, independentSeconds)
 		e.Fit.Precise, e.Fit.Last = largestEffort(e, preciseSeconds), max(largestEffort(e, longestSeconds), e.Fit.First+1)
 	}
 	if err := cells.CheckPlanned(shard.Settings, targets); err != nil {

@@ -15,11 +15,12 @@ import (
 // number of iterations, so that the tables have one shape; effort adds steps to each iteration.
 type Fit struct {
 	Automatic bool `json:"automatic,omitempty"`
-	// The attempts have the efforts from First to Last. Up to Precise, a standard deviation
-	// that is not yet known well enough is a reason for another.
-	First   int `json:"first_effort,omitempty"`
-	Precise int `json:"precise_effort,omitempty"`
-	Last    int `json:"last_effort,omitempty"`
+	// The attempts have the efforts from First to Last. Up to Independent, dependent draws are a reason
+	// for another, and up to Precise so is a standard deviation that is not yet known well enough.
+	First       int `json:"first_effort,omitempty"`
+	Independent int `json:"independent_effort,omitempty"`
+	Precise     int `json:"precise_effort,omitempty"`
+	Last        int `json:"last_effort,omitempty"`
 }
 
 // An Attempt is one run of a replicate's chains. Any but those of an automatic fit is the zero value.
@@ -72,17 +73,14 @@ func (f Fit) retries(effort, draws int, p Posterior) bool {
 	if !p.converged() {
 		return effort < f.Last
 	}
-	if effort >= f.Precise {
-		return false
-	}
-	// Where one attempt was not enough, all chains can agree and still fall short of a tail. Draws that depend on each other are the sign.
-	if effort > f.First && !p.nearlyIndependent(draws) {
+	// All chains can agree and still fall short of a tail. Draws that depend on each other are the sign.
+	if effort < f.Independent && !p.nearlyIndependent(draws) {
 		return true
 	}
 	// Each effort halves the error of a standard deviation, unless there is none to find. The slack is for the error's own noise.
 	const slack = 1.5
 	vague := p.imprecise()
-	return len(vague) > 0 && p.Marginals[vague[0]].SDError < slack*math.Ldexp(sdErrorLimit, f.Precise-effort)
+	return effort < f.Precise && len(vague) > 0 && p.Marginals[vague[0]].SDError < slack*math.Ldexp(sdErrorLimit, f.Precise-effort)
 }
 
 // next closes the block, and returns the attempt that follows it. Its chains search on their own

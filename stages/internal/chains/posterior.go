@@ -43,9 +43,9 @@ func (p Posterior) converged() bool {
 	return !slices.ContainsFunc(p.Marginals[:p.Parameters], func(m Marginal) bool { return !m.converged() })
 }
 
-// nearlyIndependent reports whether every parameter's effective sample is more than half of the draws.
+// nearlyIndependent reports whether every parameter's effective sample is more than two thirds of the draws.
 func (p Posterior) nearlyIndependent(draws int) bool {
-	return !slices.ContainsFunc(p.Marginals[:p.Parameters], func(m Marginal) bool { return 2*min(m.BulkESS, m.TailESS) < float64(draws) })
+	return !slices.ContainsFunc(p.Marginals[:p.Parameters], func(m Marginal) bool { return 3*min(m.BulkESS, m.TailESS) < float64(2*draws) })
 }
 
 // imprecise lists the variables whose standard deviations are not known well enough, the worst first.
