@@ -30,8 +30,8 @@ type AdaptiveMixture struct {
 
 const (
 	// The fit has componentBudget/d components, because each has d²/2 numbers to learn.
-	// It takes mostComponents to follow a funnel or a long banana. From a given covariance,
-	// runs tend to be short and targets simple, and half as many do as well in half the time.
+	// It takes mostComponents to follow a funnel or a long banana. Without a search there are
+	// no modes to put them on, so from a given covariance there are at most half as many.
 	componentBudget, mostComponents = 100, 8
 	// However large d is, a second mode must find room.
 	fewestComponents = 2
@@ -42,14 +42,14 @@ const (
 
 	// The t components' share is tPerTotalVariation times the fit's distance from the target,
 	// which is about the share of the target's mass that the normals miss (16).
-	tPerTotalVariation, mostT = 2, 0.9
+	tPerTotalVariation, leastT, mostT = 2, 0.001, 0.9
 	// After n steps it is at least earlyT/n, to find the modes that lie beside those in the fit.
 	earlyT = 125
 	// Beyond tDimensions it falls as 1/d: there, a t component's draws are nearly all too near or too far.
 	tDimensions = 16
 
 	// A move is local with the probability that jumpTries jumps in a row would be rejected (17).
-	jumpTries = 6
+	jumpTries, leastLocal = 6, 0.02
 	// That is at most earlyLocal at first, since the fit learns from jumps, and the
 	// limit nears lateLocal after some learningSteps·d² steps.
 	earlyLocal, lateLocal, learningSteps = 0.25, 0.75, 20
@@ -62,13 +62,6 @@ const (
 	shortestWait, waitDivisor = 8, 10
 )
 
-// lowerLimits are the least shares of local moves and of t components, however good the fit looks.
-type lowerLimits struct{ local, t float64 }
-
-// After a warm-up the target is likely a user's model, with far tails and corners that hold
-// too little mass to show in the total variation, but enough to move a standard deviation.
-var tuned, untuned = lowerLimits{0.02, 0.001}, lowerLimits{0.4, 0.4}
-
 type adaptiveMixture struct {
 	*proposalMixture
 	refitter *refitter
@@ -76,7 +69,6 @@ type adaptiveMixture struct {
 	states *Moments
 	// steps counts the steps of all chains.
 	steps, nextRefit int
-	least            lowerLimits
 }
 
 func defaultComponents(d int) int {
@@ -100,9 +92,9 @@ func (a *AdaptiveMixture) Start(b *Block) (Sampler, error) {
 	components := a.components(b.Dimension)
 	return begin(b, a.Covariance, warmUpRequest{components: components, reparameterise: true}, func(g *Guess) (*adaptiveMixture, error) {
 		if g.Mixture == nil {
-			return newAdaptiveMixture(b, &Guess{Mixture: aroundStarts(b, g.Walk, components), Overall: g.Walk}, tuned), nil
+			return newAdaptiveMixture(b, &Guess{Mixture: aroundStarts(b, g.Walk, components), Overall: g.Walk}), nil
 		}
-		return newAdaptiveMixture(b, g, untuned), nil
+		return newAdaptiveMixture(b, g), nil
 	})
 }
 
@@ -122,9 +114,9 @@ func aroundStarts(b *Block, given *lanes.Normals, components int) *lanes.Normals
 	return fit
 }
 
-func newAdaptiveMixture(b *Block, g *Guess, least lowerLimits) *adaptiveMixture {
+func newAdaptiveMixture(b *Block, g *Guess) *adaptiveMixture {
 	d := b.Dimension
-	s := &adaptiveMixture{proposalMixture: newProposalMixture(b, g.Mixture, g.funnels), nextRefit: shortestWait, least: least}
+	s := &adaptiveMixture{proposalMixture: newProposalMixture(b, g.Mixture, g.funnels), nextRefit: shortestWait}
 	s.refitter = newRefitter(s.fit)
 	// The first covariance counts for more states as d grows, because a chain needs about d² to match it.
 	s.states = NewMoments(b, g.Overall, 1+float64(d*d)/5, 1)
@@ -156,12 +148,12 @@ func (s *adaptiveMixture) updateProposal(b *Block) {
 	n := float64(s.steps)
 	mostLocal := earlyLocal + (lateLocal-earlyLocal)*n/(n+float64(learningSteps*b.Dimension*b.Dimension))
 	for lane, totalVariation := range s.refitter.totalVariation {
-		s.tShare[lane] = min(max(tPerTotalVariation*totalVariation, s.least.t, earlyT/(n+1)), mostT) * min(1, tDimensions/float64(b.Dimension))
+		s.tShare[lane] = min(max(tPerTotalVariation*totalVariation, leastT, earlyT/(n+1)), mostT) * min(1, tDimensions/float64(b.Dimension))
 		allRejected := 1.0
 		for range jumpTries {
 			allRejected *= 1 - s.jumpAcceptance[lane]
 		}
-		s.localShare[lane] = min(max(allRejected, s.least.local), mostLocal)
+		s.localShare[lane] = min(max(allRejected, leastLocal), mostLocal)
 	}
 	copy(s.defensive.Flat(), s.states.Flat())
 	s.setWeights(min(leastDefensive+exploration/(n+1), 0.5))

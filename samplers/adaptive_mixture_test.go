@@ -2,6 +2,7 @@ package samplers
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/roadrunner/roadrunner/forward"
@@ -128,6 +129,16 @@ func TestAdaptiveMixtureKeepsUpWithAMInFiftyDimensions(t *testing.T) {
 	}
 	ours, theirs := meanSquare(&AdaptiveMixture{Covariance: learning.Covariance}), meanSquare(&AM{learning})
 	if t.Logf("am's squared error is %.1f times ours", theirs/ours); ours > theirs {
+		t.Fail()
+	}
+}
+
+// Without acceptedPseudoCount, the points' noise spoils the correlations, and about 70% of the jumps are accepted.
+func TestTheCorrelationsOfTheWarmUpAreKeptInFortyDimensions(t *testing.T) {
+	target := must((&forward.NormalMixture{Dimension: 40, Components: []forward.Component{leaningNormal(40, 1, 0, 1, 0.9)}}).Target())
+	_, kept := run(t, target, defaults(Default), lanes.Replicates{Seed: 41, Count: 4}, fourChains, 1500)
+	accepted := kept.sampler.(*adaptiveMixture).jumpAcceptance
+	if t.Logf("the jumps' acceptance is %.2f", accepted); slices.Min(accepted) < 0.85 {
 		t.Fail()
 	}
 }

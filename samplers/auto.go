@@ -48,7 +48,7 @@ func (a *Auto) Holds(run Extent) (normals, points float64) {
 func (a *Auto) Start(b *Block) (Sampler, error) {
 	request := warmUpRequest{components: a.components(b.Dimension), reparameterise: true, explore: true, known: a.Known}
 	return begin(b, forward.Covariance{}, request, func(g *Guess) (*auto, error) {
-		return &auto{a, newAdaptiveMixture(b, g, untuned), newMultiscaleWalk(b, g), newModeJump(b, g.modes)}, nil
+		return &auto{a, newAdaptiveMixture(b, g), newMultiscaleWalk(b, g), newModeJump(b, g.modes)}, nil
 	})
 }
 

@@ -47,7 +47,7 @@ type unwarped struct{}
 
 func (unwarped) Start(b *Block) (Sampler, error) {
 	return Begin(b, forward.Covariance{}, 0, func(g *Guess) (*adaptiveMixture, error) {
-		return newAdaptiveMixture(b, g, untuned), nil
+		return newAdaptiveMixture(b, g), nil
 	})
 }
 

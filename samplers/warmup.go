@@ -74,7 +74,7 @@ type warmUp struct {
 func (w *warmUp) startPilot(b *Block, rounds int) {
 	for w.pilot, w.rounds = nil, rounds; w.rounds > 0; w.rounds-- {
 		if b.BurnIn>>w.rounds >= shortestPilot {
-			w.pilot = newAdaptiveMixture(b, b.guess, untuned)
+			w.pilot = newAdaptiveMixture(b, b.guess)
 			return
 		}
 	}
@@ -97,7 +97,7 @@ func (w *warmUp) code(c *state.Coder, b *Block) {
 		return
 	}
 	if c.Restoring() {
-		w.pilot = newAdaptiveMixture(b, b.guess, untuned)
+		w.pilot = newAdaptiveMixture(b, b.guess)
 	}
 	c.Values(w.pilot)
 }

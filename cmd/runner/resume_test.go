@@ -110,3 +110,32 @@ func TestTwoRunsAtOnce(t *testing.T) {
 	must(t, first.Process.Signal(syscall.SIGCONT))
 	first.exits(0)
 }
+
+// The chain is held back until a save falls due, so that a short one will do on any machine.
+func TestAKilledChainGoesOnFromItsSavedState(t *testing.T) {
+	t.Parallel()
+	long := experiment{"testdata/small.yaml", "--set", "targets.cases=[{d: 2, m: 1}]", "--set", "sample.samplers=[am]",
+		"--set", "sample.replicates=1", "--set", "sample.iterations=2e6", "--set", "sample.keep={draws: true, thin: 1000}"}
+	want, _ := long.unbroken(t)
+	dir := t.TempDir()
+	saved := func() []string {
+		states, _ := filepath.Glob(filepath.Join(dir, "_cache", "saved", "*", "0-1-0"))
+		return states
+	}
+	p := long.start(t, dir)
+	await(t, "a saved state", func() bool {
+		must(t, p.Process.Signal(syscall.SIGSTOP))
+		time.Sleep(100 * time.Millisecond)
+		must(t, p.Process.Signal(syscall.SIGCONT))
+		return len(saved()) > 0
+	})
+	p.kill()
+	if len(tablesIn(t, dir)) > 0 {
+		t.Fatal("the run ended before it was killed")
+	}
+	long.start(t, dir).exits(0)
+	wantTables(t, dir, want)
+	if left := saved(); len(left) > 0 {
+		t.Errorf("the run left %v", left)
+	}
+}

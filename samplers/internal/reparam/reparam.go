@@ -12,26 +12,20 @@ import (
 	"github.com/roadrunner/roadrunner/samplers/internal/modes"
 )
 
-// A mode that is still far from the mass can hide a scale parameter, so a try that fails is followed by a climb and another.
-const mostTries = 3
-
 // Find returns the map that takes a standard normal to the funnel around the first of the
 // modes that a search found. It returns nil if the density is about normal already, if the
 // search's budget is too small to measure the funnel, or if the modes are better left as they are.
 func Find(s *modes.Search, found []modes.Mode) *Map {
 	d := len(found[0].X)
-	for mode, try := found[0], 0; try < mostTries && s.Remaining() > 2*d*d; try++ {
-		scales, skewed := findScaleParameters(s, mode)
-		if !skewed {
-			break
-		}
-		if m := newFunnel(s, scales, d).measure(mode.X); m != nil {
-			if improves(s, m, found) && s.Remaining() > 0 {
-				return m
-			}
-			break
-		}
-		mode = s.Climb(mode.Point, linalg.Clone(mode.Factor))
+	if s.Remaining() <= 2*d*d {
+		return nil
+	}
+	scales, skewed := findScaleParameters(s, found[0])
+	if !skewed {
+		return nil
+	}
+	if m := newFunnel(s, scales, d).measure(found[0].X); m != nil && improves(s, m, found) && s.Remaining() > 0 {
+		return m
 	}
 	return nil
 }
