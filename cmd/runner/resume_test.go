@@ -115,7 +115,7 @@ func TestTwoRunsAtOnce(t *testing.T) {
 func TestAKilledChainGoesOnFromItsSavedState(t *testing.T) {
 	t.Parallel()
 	long := experiment{"testdata/small.yaml", "--set", "targets.cases=[{d: 2, m: 1}]", "--set", "sample.samplers=[am]",
-		"--set", "sample.replicates=1", "--set", "sample.iterations=2e6", "--set", "sample.keep={draws: true, thin: 1000}"}
+		"--set", "sample.replicates=1", "--set", "sample.burn_in=null", "--set", "sample.iterations=2e6", "--set", "sample.keep={draws: true, thin: 1000}"}
 	want, _ := long.unbroken(t)
 	dir := t.TempDir()
 	saved := func() []string {
