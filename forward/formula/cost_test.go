@@ -2,6 +2,7 @@ package formula
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"runtime"
 	"testing"
 
@@ -75,5 +76,34 @@ func TestACaseWeighsAboutWhatItSays(t *testing.T) {
 			}
 			runtime.KeepAlive(targets)
 		}
+	}
+}
+
+const groupedModel = `
+parameters: {a: {}, b: {}, tau: {lower: 0}, z: {size: levels(site)}}
+density: ["a ~ normal(0, 5)", "b ~ normal(0, 2)", "tau ~ normal(0, 1)", "z ~ std_normal()", "y ~ poisson_log((a + tau * z)[site] + b * x)"]`
+
+// groupedCounts returns ten counts at each site, in no order.
+func groupedCounts(sites int) string {
+	order := rand.New(rand.NewPCG(3, 4)).Perm(10 * sites)
+	_, csv := table("site,x,y", len(order), func(r *rand.Rand, row int) []float64 {
+		return []float64{float64(1 + order[row]%sites), r.NormFloat64(), float64(r.IntN(5))}
+	})
+	return csv
+}
+
+func TestAGradientsMemoryDoesNotGrowWithRowsTimesLanes(t *testing.T) {
+	const sites, width = 1000, 64
+	d := open(t, build(t, groupedCounts(sites), groupedModel), 0, width)
+	x, gradient, logDensity := d.point.Clone(), d.point.Clone(), lanes.NewVec(width, 0)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_ = d.Gradient(logDensity, gradient, x)
+	runtime.ReadMemStats(&after)
+	if bytes, column := after.TotalAlloc-before.TotalAlloc, uint64(8*10*sites*width); bytes > column {
+		t.Errorf("a gradient takes %d bytes, where a column in every lane would take %d", bytes, column)
+	}
+	if allocations := testing.AllocsPerRun(1, func() { _ = d.Gradient(logDensity, gradient, x) }); allocations > 0 {
+		t.Errorf("a gradient allocates %v times", allocations)
 	}
 }

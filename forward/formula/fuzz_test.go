@@ -14,8 +14,8 @@ import (
 )
 
 // fuzzFolder holds someData with a column of labels, and keeps its table from being read again.
-func fuzzFolder(t testing.TB) string {
-	_, csv := someData(20)
+func fuzzFolder(t testing.TB, rows int) string {
+	_, csv := someData(rows)
 	folder := withData(t, strings.Replace(strings.ReplaceAll(csv, "\n", "\nYork,"), "y,", "town,y,", 1))
 	kept, err := read(folder, someParameters+"data: d.csv\ndensity: [p]")
 	if err != nil {
@@ -64,7 +64,7 @@ func FuzzLine(f *testing.F) {
 	f.Add(`b ~ dirichlet(v^2 + 1)`, `softmax(v)`, false)
 	f.Add(`k + 1 ~ categorical([p, 1 - p, 0, 0, 0])`, `kernel_regression(y, x, p) % 2 < group(column("k"))`, true)
 	f.Add(`town == "York"`, "concat(softmax(v), diff(y)[g], [p, s][2])", false)
-	folder := fuzzFolder(f)
+	folder := fuzzFolder(f, 20)
 	f.Fuzz(func(t *testing.T, line, derived string, simulated bool) {
 		runsOrIsRefused(t, folder, line, derived, simulated)
 	})
@@ -126,7 +126,7 @@ func (g *grammar) law() string {
 }
 
 func grownLines(t testing.TB) func(t *testing.T, choices []byte) (runs bool) {
-	folder, functions, laws := fuzzFolder(t), slices.Sorted(maps.Keys(functions)), slices.Sorted(maps.Keys(laws))
+	folder, functions, laws := fuzzFolder(t, 20), slices.Sorted(maps.Keys(functions)), slices.Sorted(maps.Keys(laws))
 	return func(t *testing.T, choices []byte) bool {
 		g, line, derived := grammar{choices, functions, laws}, "b", "s"
 		switch g.choose(4) {

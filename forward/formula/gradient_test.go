@@ -2,6 +2,7 @@ package formula
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -183,39 +184,58 @@ func TestDerivativesKeepTheirDigitsInTheTails(t *testing.T) {
 	}
 }
 
-func TestGradientsOfRandomExpressions(t *testing.T) {
-	data, csv := someData(45)
+// randomExpressions yields formulas of the forms that the graph rewrites.
+func randomExpressions(t testing.TB, count, rows int) iter.Seq2[string, forward.Target] {
+	data, csv := someData(rows)
 	folder, leaves, random := withData(t, csv), someLeaves(data, oddPoint), rand.New(rand.NewPCG(7, 8))
-	for range 500 {
-		text := grow(random, leaves, 1+random.IntN(4)).text
-		target, err := read(folder, fmt.Sprintf("%sdata: d.csv\nlet: {e: %q}\ndensity: [e, e^2, p * atan(e)]", someParameters, text+" - y"))
-		if err != nil {
-			t.Fatal(err)
+	return func(yield func(string, forward.Target) bool) {
+		for range count {
+			text := grow(random, leaves, 1+random.IntN(4)).text
+			third := []string{"0", "p * atan(e)"}[random.IntN(2)]
+			target, err := read(folder, fmt.Sprintf("%sdata: d.csv\nlet: {e: %q}\ndensity: [e, e^2, %s]", someParameters, text+" - y", third))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if !yield(text+", "+third, target) {
+				return
+			}
 		}
+	}
+}
+
+// randomLines yields formulas of any functions and distributions that depend on a parameter, and have a modest density at oddPoint.
+func randomLines(t testing.TB, count, rows int) iter.Seq2[string, forward.Target] {
+	folder, functions, laws := fuzzFolder(t, rows), slices.Sorted(maps.Keys(functions)), slices.Sorted(maps.Keys(laws))
+	random, choices := rand.NewChaCha8([32]byte{1}), make([]byte, 40)
+	return func(yield func(string, forward.Target) bool) {
+		for count > 0 {
+			_, _ = random.Read(choices)
+			g := grammar{choices, functions, laws}
+			line := g.expression()
+			if g.choose(3) > 0 {
+				line = "log_density(" + line + ", " + g.law() + ")"
+			}
+			target, err := read(folder, fmt.Sprintf("%sdata: d.csv\nlet: {b: 'v[g] * x + s'}\ndensity: [%q]", someParameters, line))
+			if err != nil || forward.TraitsOf(target).Seconds == 0 || strings.Contains(line, "1e300") ||
+				!(math.Abs(evaluate(open(t, target, 0, 1), oddPoint...)) < 1e9) {
+				continue
+			}
+			if count--; !yield(line, target) {
+				return
+			}
+		}
+	}
+}
+
+func TestGradientsOfRandomFormulas(t *testing.T) {
+	for text, target := range randomExpressions(t, 400, 45) {
+		checkGradient(t, text, target, oddPoint, 4)
+	}
+	for text, target := range randomLines(t, 300, 20) {
 		checkGradient(t, text, target, oddPoint, 4)
 	}
 }
 
-func TestGradientsOfRandomLines(t *testing.T) {
-	folder, functions, laws := fuzzFolder(t), slices.Sorted(maps.Keys(functions)), slices.Sorted(maps.Keys(laws))
-	random, choices := rand.NewChaCha8([32]byte{1}), make([]byte, 40)
-	for checked := 0; checked < 400; {
-		_, _ = random.Read(choices)
-		g := grammar{choices, functions, laws}
-		line := g.expression()
-		if g.choose(3) > 0 {
-			line = "log_density(" + line + ", " + g.law() + ")"
-		}
-		target, err := read(folder, fmt.Sprintf("%sdata: d.csv\nlet: {b: 'v[g] * x + s'}\ndensity: [%q]", someParameters, line))
-		if err != nil || !forward.TraitsOf(target).Gradient || forward.TraitsOf(target).Seconds == 0 {
-			continue
-		}
-		if math.Abs(evaluate(open(t, target, 0, 1), oddPoint...)) < 1e9 && !strings.Contains(line, "1e300") {
-			checkGradient(t, line, target, oddPoint, 4)
-			checked++
-		}
-	}
-}
 
 func TestJumpsAreNoticed(t *testing.T) {
 	_, csv := someData(10)

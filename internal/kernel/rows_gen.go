@@ -73,7 +73,7 @@ func GatherRows(dst *lanes.Mat, x *lanes.Mat, rows []int) {
 	}
 }
 
-// ScatterRows adds each x[i] to sums[rows[i]], in order.
+// ScatterRows adds each x[i] to sums[rows[i]], in order. There must be a row.
 func ScatterRows(sums *lanes.Mat, x *lanes.Mat, rows []int) {
 	laneCount := sums.Width()
 	if x.Width() != laneCount {

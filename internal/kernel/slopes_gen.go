@@ -102,6 +102,46 @@ func LogPhiSlope(dst lanes.Vec, x lanes.Vec) {
 	}
 }
 
+// RecurBack is the adjoint of [Recur]: it sets byX[t] = byY[t] + factor[t+1]·byX[t+1] from the last row
+// up, and byFactor[t] = byX[t]·y[t-1]. The factors lie apart by 1 row, or by 0 if one serves all.
+func RecurBack(byX *lanes.Mat, byFactor *lanes.Mat, byY *lanes.Mat, factor *lanes.Mat, y *lanes.Mat, apart int) {
+	laneCount := byX.Width()
+	if byFactor.Width() != laneCount || byY.Width() != laneCount || factor.Width() != laneCount || y.Width() != laneCount {
+		panic("lanes: the arguments of RecurBack differ in width")
+	}
+	v0 := byX.Rows()
+	v1 := byFactor.Rows()
+	v2 := byY.Rows()
+	v3 := factor.Rows()
+	v4 := y.Rows()
+	v5 := apart
+	if v0 != v4 {
+		panic(dispatch.Misshapen("RecurBack", "byX", v0, v4))
+	}
+	if v1 != v4 {
+		panic(dispatch.Misshapen("RecurBack", "byFactor", v1, v4))
+	}
+	if v2 != v4 {
+		panic(dispatch.Misshapen("RecurBack", "byY", v2, v4))
+	}
+	v6 := v4 - 1
+	v7 := v6 * v5
+	v8 := v7 + 1
+	if v3 != v8 {
+		panic(dispatch.Misshapen("RecurBack", "factor", v3, v8))
+	}
+	switch current := lanes.Current(); {
+	case dispatch.HasNEON && current == lanes.NEON:
+		arm64.RecurBackNEON(laneCount, unsafe.SliceData(byX.Flat()), unsafe.SliceData(byFactor.Flat()), unsafe.SliceData(byY.Flat()), unsafe.SliceData(factor.Flat()), unsafe.SliceData(y.Flat()), y.Rows(), apart)
+	case !dispatch.HasX86 || current == lanes.Portable:
+		portable.RecurBack(laneCount, unsafe.SliceData(byX.Flat()), unsafe.SliceData(byFactor.Flat()), unsafe.SliceData(byY.Flat()), unsafe.SliceData(factor.Flat()), unsafe.SliceData(y.Flat()), y.Rows(), apart)
+	case current == lanes.AVX2 || laneCount < 8:
+		x86.RecurBackAVX2(laneCount, unsafe.SliceData(byX.Flat()), unsafe.SliceData(byFactor.Flat()), unsafe.SliceData(byY.Flat()), unsafe.SliceData(factor.Flat()), unsafe.SliceData(y.Flat()), y.Rows(), apart)
+	default:
+		x86.RecurBackAVX512(laneCount, unsafe.SliceData(byX.Flat()), unsafe.SliceData(byFactor.Flat()), unsafe.SliceData(byY.Flat()), unsafe.SliceData(factor.Flat()), unsafe.SliceData(y.Flat()), y.Rows(), apart)
+	}
+}
+
 // SlopesOfSquares sets dst to half the derivatives of [SumOfSquares] by x, and then by the heads.
 func SlopesOfSquares(dst *lanes.Mat, heads *lanes.Mat, x *lanes.Mat, triangle *lanes.Mat, table []float64) {
 	laneCount := dst.Width()

@@ -17,105 +17,215 @@ TEXT ·SpreadNEON(SB), $0-32
 	CMP $16, R3
 	BGE wide1
 	MOVD dstLen+16(FP), R5
-	MOVD columnArg+24(FP), R6
-	MOVD dstArg+8(FP), R7
-	MOVD $0, R8
-	CMP R5, R8
+	ASR $2, R5, R6
+	MOVD columnArg+24(FP), R7
+	MOVD dstArg+8(FP), R8
+	MOVD $0, R9
+	CMP R6, R9
 	BGE end4
 loop3:
-	LSL $3, R8, R9
-	FMOVD (R6)(R9), F3
-	LSL $3, R8, R9
-	FMOVD F3, (R7)(R9)
-	ADD $1, R8, R8
-	CMP R5, R8
+	LSL $2, R9, R10
+	LSL $3, R10, R11
+	ADD R11, R7, R11
+	FMOVD (R11), F3
+	LSL $3, R10, R10
+	ADD R10, R8, R10
+	FMOVD F3, (R10)
+	FMOVD 8(R11), F3
+	FMOVD F3, 8(R10)
+	FMOVD 16(R11), F3
+	FMOVD F3, 16(R10)
+	FMOVD 24(R11), F3
+	FMOVD F3, 24(R10)
+	ADD $1, R9, R9
+	CMP R6, R9
 	BLT loop3
 end4:
+	LSL $2, R6, R6
+	CMP R5, R6
+	BGE end6
+loop5:
+	LSL $3, R6, R9
+	ADD R9, R7, R9
+	FMOVD (R9), F3
+	LSL $3, R6, R9
+	ADD R9, R8, R9
+	FMOVD F3, (R9)
+	ADD $1, R6, R6
+	CMP R5, R6
+	BLT loop5
+end6:
 	RET
 other2:
 wide1:
-general5:
+general7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow6
+	BGT narrow8
 	// 4 × 2 lanes at a time
-lanes7:
+lanes9:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done10
 	MOVD dstLen+16(FP), R5
-	MOVD columnArg+24(FP), R6
-	MOVD dstArg+8(FP), R7
-	ADD R2, R7
-	MOVD $0, R8
-	CMP R5, R8
-	BGE end10
-loop9:
-	LSL $3, R8, R9
-	ADD R9, R6, R9
-	VLD1R (R9), [V3.D2]
-	MUL R3, R8, R9
-	ADD R9, R7, R9
-	FSTPQ (F3, F3), (R9)
-	FSTPQ (F3, F3), 32(R9)
-	ADD $1, R8, R8
-	CMP R5, R8
-	BLT loop9
-end10:
-	ADD $64, R2
-	B lanes7
-done8:
-	// 2 × 2 lanes at a time
-lanes11:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done12
-	MOVD dstLen+16(FP), R5
-	MOVD columnArg+24(FP), R6
-	MOVD dstArg+8(FP), R7
-	ADD R2, R7
-	MOVD $0, R8
-	CMP R5, R8
+	ASR $2, R5, R6
+	MOVD columnArg+24(FP), R7
+	MOVD dstArg+8(FP), R8
+	ADD R2, R8
+	MOVD $0, R9
+	CMP R6, R9
+	BGE end12
+loop11:
+	LSL $2, R9, R10
+	LSL $3, R10, R11
+	ADD R11, R7, R11
+	VLD1R (R11), [V3.D2]
+	MUL R3, R10, R10
+	ADD R10, R8, R10
+	FSTPQ (F3, F3), (R10)
+	FSTPQ (F3, F3), 32(R10)
+	ADD $8, R11, R12
+	VLD1R (R12), [V3.D2]
+	ADD R3, R10, R10
+	FSTPQ (F3, F3), (R10)
+	FSTPQ (F3, F3), 32(R10)
+	ADD $16, R11, R12
+	VLD1R (R12), [V3.D2]
+	ADD R3, R10, R10
+	FSTPQ (F3, F3), (R10)
+	FSTPQ (F3, F3), 32(R10)
+	ADD $24, R11, R11
+	VLD1R (R11), [V3.D2]
+	ADD R3, R10, R10
+	FSTPQ (F3, F3), (R10)
+	FSTPQ (F3, F3), 32(R10)
+	ADD $1, R9, R9
+	CMP R6, R9
+	BLT loop11
+end12:
+	LSL $2, R6, R6
+	CMP R5, R6
 	BGE end14
 loop13:
-	LSL $3, R8, R9
-	ADD R9, R6, R9
-	VLD1R (R9), [V3.D2]
-	MUL R3, R8, R9
+	LSL $3, R6, R9
 	ADD R9, R7, R9
+	VLD1R (R9), [V3.D2]
+	MUL R3, R6, R9
+	ADD R9, R8, R9
 	FSTPQ (F3, F3), (R9)
-	ADD $1, R8, R8
-	CMP R5, R8
+	FSTPQ (F3, F3), 32(R9)
+	ADD $1, R6, R6
+	CMP R5, R6
 	BLT loop13
 end14:
-	ADD $32, R2
-	B lanes11
-done12:
-narrow6:
-	// 1 × 1 lanes at a time
+	ADD $64, R2
+	B lanes9
+done10:
+	// 2 × 2 lanes at a time
 lanes15:
-	ADD $8, R2, R0
+	ADD $32, R2, R0
 	CMP R3, R0
 	BGT done16
 	MOVD dstLen+16(FP), R5
-	MOVD columnArg+24(FP), R6
-	MOVD dstArg+8(FP), R7
-	ADD R2, R7
-	MOVD $0, R8
-	CMP R5, R8
+	ASR $2, R5, R6
+	MOVD columnArg+24(FP), R7
+	MOVD dstArg+8(FP), R8
+	ADD R2, R8
+	MOVD $0, R9
+	CMP R6, R9
 	BGE end18
 loop17:
-	LSL $3, R8, R9
-	FMOVD (R6)(R9), F3
-	MUL R3, R8, R9
-	FMOVD F3, (R7)(R9)
-	ADD $1, R8, R8
-	CMP R5, R8
+	LSL $2, R9, R10
+	LSL $3, R10, R11
+	ADD R11, R7, R11
+	VLD1R (R11), [V3.D2]
+	MUL R3, R10, R10
+	ADD R10, R8, R10
+	FSTPQ (F3, F3), (R10)
+	ADD $8, R11, R12
+	VLD1R (R12), [V3.D2]
+	ADD R3, R10, R10
+	FSTPQ (F3, F3), (R10)
+	ADD $16, R11, R12
+	VLD1R (R12), [V3.D2]
+	ADD R3, R10, R10
+	FSTPQ (F3, F3), (R10)
+	ADD $24, R11, R11
+	VLD1R (R11), [V3.D2]
+	ADD R3, R10, R10
+	FSTPQ (F3, F3), (R10)
+	ADD $1, R9, R9
+	CMP R6, R9
 	BLT loop17
 end18:
-	ADD $8, R2
+	LSL $2, R6, R6
+	CMP R5, R6
+	BGE end20
+loop19:
+	LSL $3, R6, R9
+	ADD R9, R7, R9
+	VLD1R (R9), [V3.D2]
+	MUL R3, R6, R9
+	ADD R9, R8, R9
+	FSTPQ (F3, F3), (R9)
+	ADD $1, R6, R6
+	CMP R5, R6
+	BLT loop19
+end20:
+	ADD $32, R2
 	B lanes15
 done16:
+narrow8:
+	// 1 × 1 lanes at a time
+lanes21:
+	ADD $8, R2, R0
+	CMP R3, R0
+	BGT done22
+	MOVD dstLen+16(FP), R5
+	ASR $2, R5, R6
+	MOVD columnArg+24(FP), R7
+	MOVD dstArg+8(FP), R8
+	ADD R2, R8
+	MOVD $0, R9
+	CMP R6, R9
+	BGE end24
+loop23:
+	LSL $2, R9, R10
+	LSL $3, R10, R11
+	ADD R11, R7, R11
+	FMOVD (R11), F3
+	MUL R3, R10, R10
+	ADD R10, R8, R10
+	FMOVD F3, (R10)
+	FMOVD 8(R11), F3
+	FMOVD F3, (R10)(R3)
+	FMOVD 16(R11), F3
+	ADD R3<<1, R10, R10
+	FMOVD F3, (R10)
+	FMOVD 24(R11), F3
+	ADD R3, R10, R10
+	FMOVD F3, (R10)
+	ADD $1, R9, R9
+	CMP R6, R9
+	BLT loop23
+end24:
+	LSL $2, R6, R6
+	CMP R5, R6
+	BGE end26
+loop25:
+	LSL $3, R6, R9
+	ADD R9, R7, R9
+	FMOVD (R9), F3
+	MUL R3, R6, R9
+	ADD R9, R8, R9
+	FMOVD F3, (R9)
+	ADD $1, R6, R6
+	CMP R5, R6
+	BLT loop25
+end26:
+	ADD $8, R2
+	B lanes21
+done22:
 	RET
 
 TEXT ·TileNEON(SB), $0-32
@@ -126,103 +236,185 @@ TEXT ·TileNEON(SB), $0-32
 	CMP $16, R3
 	BGE wide1
 	MOVD dstLen+16(FP), R5
-	LSL $3, R5, R5
-	MOVD dstArg+8(FP), R6
-	MOVD xArg+24(FP), R7
-	FMOVD (R7), F3
-	MOVD $0, R7
-	CMP R5, R7
+	ASR $2, R5, R6
+	MOVD dstArg+8(FP), R7
+	MOVD xArg+24(FP), R8
+	FMOVD (R8), F3
+	MOVD $0, R8
+	CMP R6, R8
 	BGE end4
 loop3:
-	FMOVD F3, (R6)(R7)
-	ADD $8, R7, R7
-	CMP R5, R7
+	LSL $2, R8, R9
+	LSL $3, R9, R9
+	ADD R9, R7, R9
+	FMOVD F3, (R9)
+	FMOVD F3, 8(R9)
+	FMOVD F3, 16(R9)
+	FMOVD F3, 24(R9)
+	ADD $1, R8, R8
+	CMP R6, R8
 	BLT loop3
 end4:
+	LSL $2, R6, R6
+	LSL $3, R6, R6
+	LSL $3, R5, R5
+	CMP R5, R6
+	BGE end6
+loop5:
+	ADD R6, R7, R8
+	FMOVD F3, (R8)
+	ADD $8, R6, R6
+	CMP R5, R6
+	BLT loop5
+end6:
 	RET
 other2:
 wide1:
-general5:
+general7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow6
+	BGT narrow8
 	// 4 × 2 lanes at a time
-lanes7:
+lanes9:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done10
 	MOVD dstLen+16(FP), R5
-	MUL R3, R5, R5
-	MOVD dstArg+8(FP), R6
-	ADD R2, R6
-	MOVD xArg+24(FP), R7
+	ASR $2, R5, R6
+	MOVD dstArg+8(FP), R7
 	ADD R2, R7
-	FLDPQ (R7), (F3, F4)
-	FLDPQ 32(R7), (F5, F6)
-	MOVD $0, R7
-	CMP R5, R7
-	BGE end10
-loop9:
-	ADD R7, R6, R8
-	FSTPQ (F3, F4), (R8)
-	FSTPQ (F5, F6), 32(R8)
-	ADD R3, R7, R7
-	CMP R5, R7
-	BLT loop9
-end10:
-	ADD $64, R2
-	B lanes7
-done8:
-	// 2 × 2 lanes at a time
-lanes11:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done12
-	MOVD dstLen+16(FP), R5
+	MOVD xArg+24(FP), R8
+	ADD R2, R8
+	FLDPQ (R8), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
+	MOVD $0, R8
+	CMP R6, R8
+	BGE end12
+loop11:
+	LSL $2, R8, R9
+	MUL R3, R9, R9
+	ADD R9, R7, R9
+	FSTPQ (F3, F4), (R9)
+	FSTPQ (F5, F6), 32(R9)
+	ADD R3, R9, R9
+	FSTPQ (F3, F4), (R9)
+	FSTPQ (F5, F6), 32(R9)
+	ADD R3, R9, R9
+	FSTPQ (F3, F4), (R9)
+	FSTPQ (F5, F6), 32(R9)
+	ADD R3, R9, R9
+	FSTPQ (F3, F4), (R9)
+	FSTPQ (F5, F6), 32(R9)
+	ADD $1, R8, R8
+	CMP R6, R8
+	BLT loop11
+end12:
+	LSL $2, R6, R6
+	MUL R3, R6, R6
 	MUL R3, R5, R5
-	MOVD dstArg+8(FP), R6
-	ADD R2, R6
-	MOVD xArg+24(FP), R7
-	ADD R2, R7
-	FLDPQ (R7), (F3, F4)
-	MOVD $0, R7
-	CMP R5, R7
+	CMP R5, R6
 	BGE end14
 loop13:
-	ADD R7, R6, R8
+	ADD R6, R7, R8
 	FSTPQ (F3, F4), (R8)
-	ADD R3, R7, R7
-	CMP R5, R7
+	FSTPQ (F5, F6), 32(R8)
+	ADD R3, R6, R6
+	CMP R5, R6
 	BLT loop13
 end14:
-	ADD $32, R2
-	B lanes11
-done12:
-narrow6:
-	// 1 × 1 lanes at a time
+	ADD $64, R2
+	B lanes9
+done10:
+	// 2 × 2 lanes at a time
 lanes15:
-	ADD $8, R2, R0
+	ADD $32, R2, R0
 	CMP R3, R0
 	BGT done16
 	MOVD dstLen+16(FP), R5
-	MUL R3, R5, R5
-	MOVD dstArg+8(FP), R6
-	ADD R2, R6
-	MOVD xArg+24(FP), R7
+	ASR $2, R5, R6
+	MOVD dstArg+8(FP), R7
 	ADD R2, R7
-	FMOVD (R7), F3
-	MOVD $0, R7
-	CMP R5, R7
+	MOVD xArg+24(FP), R8
+	ADD R2, R8
+	FLDPQ (R8), (F3, F4)
+	MOVD $0, R8
+	CMP R6, R8
 	BGE end18
 loop17:
-	FMOVD F3, (R6)(R7)
-	ADD R3, R7, R7
-	CMP R5, R7
+	LSL $2, R8, R9
+	MUL R3, R9, R9
+	ADD R9, R7, R9
+	FSTPQ (F3, F4), (R9)
+	ADD R3, R9, R9
+	FSTPQ (F3, F4), (R9)
+	ADD R3, R9, R9
+	FSTPQ (F3, F4), (R9)
+	ADD R3, R9, R9
+	FSTPQ (F3, F4), (R9)
+	ADD $1, R8, R8
+	CMP R6, R8
 	BLT loop17
 end18:
-	ADD $8, R2
+	LSL $2, R6, R6
+	MUL R3, R6, R6
+	MUL R3, R5, R5
+	CMP R5, R6
+	BGE end20
+loop19:
+	ADD R6, R7, R8
+	FSTPQ (F3, F4), (R8)
+	ADD R3, R6, R6
+	CMP R5, R6
+	BLT loop19
+end20:
+	ADD $32, R2
 	B lanes15
 done16:
+narrow8:
+	// 1 × 1 lanes at a time
+lanes21:
+	ADD $8, R2, R0
+	CMP R3, R0
+	BGT done22
+	MOVD dstLen+16(FP), R5
+	ASR $2, R5, R6
+	MOVD dstArg+8(FP), R7
+	ADD R2, R7
+	MOVD xArg+24(FP), R8
+	ADD R2, R8
+	FMOVD (R8), F3
+	MOVD $0, R8
+	CMP R6, R8
+	BGE end24
+loop23:
+	LSL $2, R8, R9
+	MUL R3, R9, R9
+	ADD R9, R7, R9
+	FMOVD F3, (R9)
+	FMOVD F3, (R9)(R3)
+	ADD R3<<1, R9, R9
+	FMOVD F3, (R9)
+	ADD R3, R9, R9
+	FMOVD F3, (R9)
+	ADD $1, R8, R8
+	CMP R6, R8
+	BLT loop23
+end24:
+	LSL $2, R6, R6
+	MUL R3, R6, R6
+	MUL R3, R5, R5
+	CMP R5, R6
+	BGE end26
+loop25:
+	ADD R6, R7, R8
+	FMOVD F3, (R8)
+	ADD R3, R6, R6
+	CMP R5, R6
+	BLT loop25
+end26:
+	ADD $8, R2
+	B lanes21
+done22:
 	RET
 
 TEXT ·GatherRowsNEON(SB), $0-40
@@ -233,123 +425,277 @@ TEXT ·GatherRowsNEON(SB), $0-40
 	CMP $16, R3
 	BGE wide1
 	MOVD rowsLen+32(FP), R5
-	MOVD rowsArg+24(FP), R6
-	MOVD xArg+16(FP), R7
-	MOVD dstArg+8(FP), R8
-	MOVD $0, R9
-	CMP R5, R9
+	ASR $2, R5, R6
+	MOVD rowsArg+24(FP), R7
+	MOVD xArg+16(FP), R8
+	MOVD dstArg+8(FP), R9
+	MOVD $0, R10
+	CMP R6, R10
 	BGE end4
 loop3:
-	LSL $3, R9, R10
-	MOVD (R6)(R10), R10
-	LSL $3, R10, R10
-	FMOVD (R7)(R10), F3
-	LSL $3, R9, R10
-	FMOVD F3, (R8)(R10)
-	ADD $1, R9, R9
-	CMP R5, R9
+	LSL $2, R10, R11
+	LSL $3, R11, R12
+	ADD R12, R7, R12
+	MOVD (R12), R13
+	LSL $3, R13, R13
+	FMOVD (R8)(R13), F3
+	LSL $3, R11, R11
+	ADD R11, R9, R11
+	FMOVD F3, (R11)
+	MOVD 8(R12), R13
+	LSL $3, R13, R13
+	FMOVD (R8)(R13), F3
+	FMOVD F3, 8(R11)
+	MOVD 16(R12), R13
+	LSL $3, R13, R13
+	FMOVD (R8)(R13), F3
+	FMOVD F3, 16(R11)
+	MOVD 24(R12), R12
+	LSL $3, R12, R12
+	FMOVD (R8)(R12), F3
+	FMOVD F3, 24(R11)
+	ADD $1, R10, R10
+	CMP R6, R10
 	BLT loop3
 end4:
+	LSL $2, R6, R6
+	CMP R5, R6
+	BGE end6
+loop5:
+	LSL $3, R6, R10
+	ADD R10, R7, R10
+	MOVD (R10), R10
+	LSL $3, R10, R10
+	FMOVD (R8)(R10), F3
+	LSL $3, R6, R10
+	ADD R10, R9, R10
+	FMOVD F3, (R10)
+	ADD $1, R6, R6
+	CMP R5, R6
+	BLT loop5
+end6:
 	RET
 other2:
 wide1:
-general5:
+general7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow6
+	BGT narrow8
 	// 4 × 2 lanes at a time
-lanes7:
+lanes9:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done10
 	MOVD rowsLen+32(FP), R5
-	MOVD rowsArg+24(FP), R6
-	MOVD xArg+16(FP), R7
-	ADD R2, R7
-	MOVD dstArg+8(FP), R8
+	ASR $2, R5, R6
+	MOVD rowsArg+24(FP), R7
+	MOVD xArg+16(FP), R8
 	ADD R2, R8
-	MOVD $0, R9
-	CMP R5, R9
-	BGE end10
-loop9:
-	LSL $3, R9, R10
-	ADD R10, R6, R10
-	MOVD (R10), R10
-	MUL R3, R10, R10
-	ADD R10, R7, R10
-	FLDPQ (R10), (F3, F4)
-	FLDPQ 32(R10), (F5, F6)
-	MUL R3, R9, R10
-	ADD R10, R8, R10
-	FSTPQ (F3, F4), (R10)
-	FSTPQ (F5, F6), 32(R10)
-	ADD $1, R9, R9
-	CMP R5, R9
-	BLT loop9
-end10:
-	ADD $64, R2
-	B lanes7
-done8:
-	// 2 × 2 lanes at a time
-lanes11:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done12
-	MOVD rowsLen+32(FP), R5
-	MOVD rowsArg+24(FP), R6
-	MOVD xArg+16(FP), R7
-	ADD R2, R7
-	MOVD dstArg+8(FP), R8
-	ADD R2, R8
-	MOVD $0, R9
-	CMP R5, R9
+	MOVD dstArg+8(FP), R9
+	ADD R2, R9
+	MOVD $0, R10
+	CMP R6, R10
+	BGE end12
+loop11:
+	LSL $2, R10, R11
+	LSL $3, R11, R12
+	ADD R12, R7, R12
+	MOVD (R12), R13
+	MUL R3, R13, R13
+	ADD R13, R8, R13
+	FLDPQ (R13), (F3, F4)
+	FLDPQ 32(R13), (F5, F6)
+	MUL R3, R11, R11
+	ADD R11, R9, R11
+	FSTPQ (F3, F4), (R11)
+	FSTPQ (F5, F6), 32(R11)
+	ADD $8, R12, R13
+	MOVD (R13), R13
+	MUL R3, R13, R13
+	ADD R13, R8, R13
+	FLDPQ (R13), (F3, F4)
+	FLDPQ 32(R13), (F5, F6)
+	ADD R3, R11, R11
+	FSTPQ (F3, F4), (R11)
+	FSTPQ (F5, F6), 32(R11)
+	ADD $16, R12, R13
+	MOVD (R13), R13
+	MUL R3, R13, R13
+	ADD R13, R8, R13
+	FLDPQ (R13), (F3, F4)
+	FLDPQ 32(R13), (F5, F6)
+	ADD R3, R11, R11
+	FSTPQ (F3, F4), (R11)
+	FSTPQ (F5, F6), 32(R11)
+	ADD $24, R12, R12
+	MOVD (R12), R12
+	MUL R3, R12, R12
+	ADD R12, R8, R12
+	FLDPQ (R12), (F3, F4)
+	FLDPQ 32(R12), (F5, F6)
+	ADD R3, R11, R11
+	FSTPQ (F3, F4), (R11)
+	FSTPQ (F5, F6), 32(R11)
+	ADD $1, R10, R10
+	CMP R6, R10
+	BLT loop11
+end12:
+	LSL $2, R6, R6
+	CMP R5, R6
 	BGE end14
 loop13:
-	LSL $3, R9, R10
-	ADD R10, R6, R10
+	LSL $3, R6, R10
+	ADD R10, R7, R10
 	MOVD (R10), R10
 	MUL R3, R10, R10
-	ADD R10, R7, R10
-	FLDPQ (R10), (F3, F4)
-	MUL R3, R9, R10
 	ADD R10, R8, R10
+	FLDPQ (R10), (F3, F4)
+	FLDPQ 32(R10), (F5, F6)
+	MUL R3, R6, R10
+	ADD R10, R9, R10
 	FSTPQ (F3, F4), (R10)
-	ADD $1, R9, R9
-	CMP R5, R9
+	FSTPQ (F5, F6), 32(R10)
+	ADD $1, R6, R6
+	CMP R5, R6
 	BLT loop13
 end14:
-	ADD $32, R2
-	B lanes11
-done12:
-narrow6:
-	// 1 × 1 lanes at a time
+	ADD $64, R2
+	B lanes9
+done10:
+	// 2 × 2 lanes at a time
 lanes15:
-	ADD $8, R2, R0
+	ADD $32, R2, R0
 	CMP R3, R0
 	BGT done16
 	MOVD rowsLen+32(FP), R5
-	MOVD rowsArg+24(FP), R6
-	MOVD xArg+16(FP), R7
-	ADD R2, R7
-	MOVD dstArg+8(FP), R8
+	ASR $2, R5, R6
+	MOVD rowsArg+24(FP), R7
+	MOVD xArg+16(FP), R8
 	ADD R2, R8
-	MOVD $0, R9
-	CMP R5, R9
+	MOVD dstArg+8(FP), R9
+	ADD R2, R9
+	MOVD $0, R10
+	CMP R6, R10
 	BGE end18
 loop17:
-	LSL $3, R9, R10
-	MOVD (R6)(R10), R10
-	MUL R3, R10, R10
-	FMOVD (R7)(R10), F3
-	MUL R3, R9, R10
-	FMOVD F3, (R8)(R10)
-	ADD $1, R9, R9
-	CMP R5, R9
+	LSL $2, R10, R11
+	LSL $3, R11, R12
+	ADD R12, R7, R12
+	MOVD (R12), R13
+	MUL R3, R13, R13
+	ADD R13, R8, R13
+	FLDPQ (R13), (F3, F4)
+	MUL R3, R11, R11
+	ADD R11, R9, R11
+	FSTPQ (F3, F4), (R11)
+	ADD $8, R12, R13
+	MOVD (R13), R13
+	MUL R3, R13, R13
+	ADD R13, R8, R13
+	FLDPQ (R13), (F3, F4)
+	ADD R3, R11, R11
+	FSTPQ (F3, F4), (R11)
+	ADD $16, R12, R13
+	MOVD (R13), R13
+	MUL R3, R13, R13
+	ADD R13, R8, R13
+	FLDPQ (R13), (F3, F4)
+	ADD R3, R11, R11
+	FSTPQ (F3, F4), (R11)
+	ADD $24, R12, R12
+	MOVD (R12), R12
+	MUL R3, R12, R12
+	ADD R12, R8, R12
+	FLDPQ (R12), (F3, F4)
+	ADD R3, R11, R11
+	FSTPQ (F3, F4), (R11)
+	ADD $1, R10, R10
+	CMP R6, R10
 	BLT loop17
 end18:
-	ADD $8, R2
+	LSL $2, R6, R6
+	CMP R5, R6
+	BGE end20
+loop19:
+	LSL $3, R6, R10
+	ADD R10, R7, R10
+	MOVD (R10), R10
+	MUL R3, R10, R10
+	ADD R10, R8, R10
+	FLDPQ (R10), (F3, F4)
+	MUL R3, R6, R10
+	ADD R10, R9, R10
+	FSTPQ (F3, F4), (R10)
+	ADD $1, R6, R6
+	CMP R5, R6
+	BLT loop19
+end20:
+	ADD $32, R2
 	B lanes15
 done16:
+narrow8:
+	// 1 × 1 lanes at a time
+lanes21:
+	ADD $8, R2, R0
+	CMP R3, R0
+	BGT done22
+	MOVD rowsLen+32(FP), R5
+	ASR $2, R5, R6
+	MOVD rowsArg+24(FP), R7
+	MOVD xArg+16(FP), R8
+	ADD R2, R8
+	MOVD dstArg+8(FP), R9
+	ADD R2, R9
+	MOVD $0, R10
+	CMP R6, R10
+	BGE end24
+loop23:
+	LSL $2, R10, R11
+	LSL $3, R11, R12
+	ADD R12, R7, R12
+	MOVD (R12), R13
+	MUL R3, R13, R13
+	FMOVD (R8)(R13), F3
+	MUL R3, R11, R11
+	ADD R11, R9, R11
+	FMOVD F3, (R11)
+	MOVD 8(R12), R13
+	MUL R3, R13, R13
+	FMOVD (R8)(R13), F3
+	FMOVD F3, (R11)(R3)
+	MOVD 16(R12), R13
+	MUL R3, R13, R13
+	FMOVD (R8)(R13), F3
+	ADD R3<<1, R11, R11
+	FMOVD F3, (R11)
+	MOVD 24(R12), R12
+	MUL R3, R12, R12
+	FMOVD (R8)(R12), F3
+	ADD R3, R11, R11
+	FMOVD F3, (R11)
+	ADD $1, R10, R10
+	CMP R6, R10
+	BLT loop23
+end24:
+	LSL $2, R6, R6
+	CMP R5, R6
+	BGE end26
+loop25:
+	LSL $3, R6, R10
+	ADD R10, R7, R10
+	MOVD (R10), R10
+	MUL R3, R10, R10
+	FMOVD (R8)(R10), F3
+	MUL R3, R6, R10
+	ADD R10, R9, R10
+	FMOVD F3, (R10)
+	ADD $1, R6, R6
+	CMP R5, R6
+	BLT loop25
+end26:
+	ADD $8, R2
+	B lanes21
+done22:
 	RET
 
 TEXT ·ScatterRowsNEON(SB), $0-40
@@ -359,139 +705,201 @@ TEXT ·ScatterRowsNEON(SB), $0-40
 	MOVD $constants<>+1024(SB), R4
 	CMP $16, R3
 	BGE wide1
-	MOVD rowsLen+32(FP), R5
-	MOVD rowsArg+24(FP), R6
-	MOVD sumsArg+8(FP), R7
-	MOVD xArg+16(FP), R8
-	MOVD $0, R9
-	CMP R5, R9
+	MOVD rowsArg+24(FP), R5
+	MOVD (R5), R6
+	LSL $3, R6, R7
+	MOVD sumsArg+8(FP), R8
+	FMOVD (R8)(R7), F3
+	MOVD rowsLen+32(FP), R7
+	MOVD xArg+16(FP), R9
+	MOVD $0, R10
+	CMP R7, R10
 	BGE end4
 loop3:
-	LSL $3, R9, R10
-	MOVD (R6)(R10), R10
-	LSL $3, R10, R10
-	FMOVD (R7)(R10), F3
-	LSL $3, R9, R11
-	FMOVD (R8)(R11), F4
+	LSL $3, R10, R11
+	MOVD (R5)(R11), R11
+	LSL $3, R11, R12
+	CMP R6, R11
+	BEQ else5
+	VMOV V3.B16, V4.B16
+	LSL $3, R6, R13
+	FMOVD F4, (R8)(R13)
+	FMOVD (R8)(R12), F4
+	MOVD R11, R6
+	VMOV V4.B16, V3.B16
+else5:
+	LSL $3, R10, R11
+	FMOVD (R9)(R11), F4
 	FADDD F4, F3, F3
-	FMOVD F3, (R7)(R10)
-	ADD $1, R9, R9
-	CMP R5, R9
+	ADD $1, R10, R10
+	CMP R7, R10
 	BLT loop3
 end4:
+	LSL $3, R6, R6
+	FMOVD F3, (R8)(R6)
 	RET
 other2:
 wide1:
-general5:
+general7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow6
+	BGT narrow8
 	// 4 × 2 lanes at a time
-lanes7:
+lanes9:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done8
-	MOVD rowsLen+32(FP), R5
-	MOVD rowsArg+24(FP), R6
-	MOVD sumsArg+8(FP), R7
-	ADD R2, R7
-	MOVD xArg+16(FP), R8
+	BGT done10
+	MOVD rowsArg+24(FP), R5
+	MOVD (R5), R6
+	MUL R3, R6, R7
+	MOVD sumsArg+8(FP), R8
 	ADD R2, R8
-	MOVD $0, R9
-	CMP R5, R9
-	BGE end10
-loop9:
-	LSL $3, R9, R10
-	ADD R10, R6, R10
-	MOVD (R10), R10
-	MUL R3, R10, R10
-	ADD R10, R7, R11
-	FLDPQ (R11), (F3, F4)
-	FLDPQ 32(R11), (F5, F6)
-	MUL R3, R9, R11
-	ADD R11, R8, R11
+	ADD R7, R8, R7
+	FLDPQ (R7), (F3, F4)
+	FLDPQ 32(R7), (F5, F6)
+	MOVD rowsLen+32(FP), R7
+	MOVD xArg+16(FP), R9
+	ADD R2, R9
+	MOVD $0, R10
+	CMP R7, R10
+	BGE end12
+loop11:
+	LSL $3, R10, R11
+	ADD R11, R5, R11
+	MOVD (R11), R11
+	MUL R3, R11, R12
+	CMP R6, R11
+	BEQ else13
+	VMOV V3.B16, V7.B16
+	VMOV V4.B16, V8.B16
+	VMOV V5.B16, V9.B16
+	VMOV V6.B16, V10.B16
+	MUL R3, R6, R13
+	ADD R13, R8, R13
+	FSTPQ (F7, F8), (R13)
+	FSTPQ (F9, F10), 32(R13)
+	ADD R12, R8, R12
+	FLDPQ (R12), (F7, F8)
+	FLDPQ 32(R12), (F9, F10)
+	MOVD R11, R6
+	VMOV V7.B16, V3.B16
+	VMOV V8.B16, V4.B16
+	VMOV V9.B16, V5.B16
+	VMOV V10.B16, V6.B16
+else13:
+	MUL R3, R10, R11
+	ADD R11, R9, R11
 	FLDPQ (R11), (F7, F8)
 	FLDPQ 32(R11), (F9, F10)
 	VFADD(7, 3, 3)
 	VFADD(8, 4, 4)
 	VFADD(9, 5, 5)
 	VFADD(10, 6, 6)
-	ADD R10, R7, R10
-	FSTPQ (F3, F4), (R10)
-	FSTPQ (F5, F6), 32(R10)
-	ADD $1, R9, R9
-	CMP R5, R9
-	BLT loop9
-end10:
+	ADD $1, R10, R10
+	CMP R7, R10
+	BLT loop11
+end12:
+	MUL R3, R6, R6
+	ADD R6, R8, R8
+	FSTPQ (F3, F4), (R8)
+	FSTPQ (F5, F6), 32(R8)
 	ADD $64, R2
-	B lanes7
-done8:
+	B lanes9
+done10:
 	// 2 × 2 lanes at a time
-lanes11:
+lanes15:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT done12
-	MOVD rowsLen+32(FP), R5
-	MOVD rowsArg+24(FP), R6
-	MOVD sumsArg+8(FP), R7
-	ADD R2, R7
-	MOVD xArg+16(FP), R8
+	BGT done16
+	MOVD rowsArg+24(FP), R5
+	MOVD (R5), R6
+	MUL R3, R6, R7
+	MOVD sumsArg+8(FP), R8
 	ADD R2, R8
-	MOVD $0, R9
-	CMP R5, R9
-	BGE end14
-loop13:
-	LSL $3, R9, R10
-	ADD R10, R6, R10
-	MOVD (R10), R10
-	MUL R3, R10, R10
-	ADD R10, R7, R11
-	FLDPQ (R11), (F3, F4)
-	MUL R3, R9, R11
-	ADD R11, R8, R11
+	ADD R7, R8, R7
+	FLDPQ (R7), (F3, F4)
+	MOVD rowsLen+32(FP), R7
+	MOVD xArg+16(FP), R9
+	ADD R2, R9
+	MOVD $0, R10
+	CMP R7, R10
+	BGE end18
+loop17:
+	LSL $3, R10, R11
+	ADD R11, R5, R11
+	MOVD (R11), R11
+	MUL R3, R11, R12
+	CMP R6, R11
+	BEQ else19
+	VMOV V3.B16, V5.B16
+	VMOV V4.B16, V6.B16
+	MUL R3, R6, R13
+	ADD R13, R8, R13
+	FSTPQ (F5, F6), (R13)
+	ADD R12, R8, R12
+	FLDPQ (R12), (F5, F6)
+	MOVD R11, R6
+	VMOV V5.B16, V3.B16
+	VMOV V6.B16, V4.B16
+else19:
+	MUL R3, R10, R11
+	ADD R11, R9, R11
 	FLDPQ (R11), (F5, F6)
 	VFADD(5, 3, 3)
 	VFADD(6, 4, 4)
-	ADD R10, R7, R10
-	FSTPQ (F3, F4), (R10)
-	ADD $1, R9, R9
-	CMP R5, R9
-	BLT loop13
-end14:
-	ADD $32, R2
-	B lanes11
-done12:
-narrow6:
-	// 1 × 1 lanes at a time
-lanes15:
-	ADD $8, R2, R0
-	CMP R3, R0
-	BGT done16
-	MOVD rowsLen+32(FP), R5
-	MOVD rowsArg+24(FP), R6
-	MOVD sumsArg+8(FP), R7
-	ADD R2, R7
-	MOVD xArg+16(FP), R8
-	ADD R2, R8
-	MOVD $0, R9
-	CMP R5, R9
-	BGE end18
-loop17:
-	LSL $3, R9, R10
-	MOVD (R6)(R10), R10
-	MUL R3, R10, R10
-	FMOVD (R7)(R10), F3
-	MUL R3, R9, R11
-	FMOVD (R8)(R11), F4
-	FADDD F4, F3, F3
-	FMOVD F3, (R7)(R10)
-	ADD $1, R9, R9
-	CMP R5, R9
+	ADD $1, R10, R10
+	CMP R7, R10
 	BLT loop17
 end18:
-	ADD $8, R2
+	MUL R3, R6, R6
+	ADD R6, R8, R8
+	FSTPQ (F3, F4), (R8)
+	ADD $32, R2
 	B lanes15
 done16:
+narrow8:
+	// 1 × 1 lanes at a time
+lanes21:
+	ADD $8, R2, R0
+	CMP R3, R0
+	BGT done22
+	MOVD rowsArg+24(FP), R5
+	MOVD (R5), R6
+	MUL R3, R6, R7
+	MOVD sumsArg+8(FP), R8
+	ADD R2, R8
+	FMOVD (R8)(R7), F3
+	MOVD rowsLen+32(FP), R7
+	MOVD xArg+16(FP), R9
+	ADD R2, R9
+	MOVD $0, R10
+	CMP R7, R10
+	BGE end24
+loop23:
+	LSL $3, R10, R11
+	MOVD (R5)(R11), R11
+	MUL R3, R11, R12
+	CMP R6, R11
+	BEQ else25
+	VMOV V3.B16, V4.B16
+	MUL R3, R6, R13
+	FMOVD F4, (R8)(R13)
+	FMOVD (R8)(R12), F4
+	MOVD R11, R6
+	VMOV V4.B16, V3.B16
+else25:
+	MUL R3, R10, R11
+	FMOVD (R9)(R11), F4
+	FADDD F4, F3, F3
+	ADD $1, R10, R10
+	CMP R7, R10
+	BLT loop23
+end24:
+	MUL R3, R6, R6
+	FMOVD F3, (R8)(R6)
+	ADD $8, R2
+	B lanes21
+done22:
 	RET
 
 TEXT ·AddOuterNEON(SB), $0-48
@@ -502,139 +910,315 @@ TEXT ·AddOuterNEON(SB), $0-48
 	CMP $16, R3
 	BGE wide1
 	MOVD dstLen+16(FP), R5
-	MOVD columnArg+32(FP), R6
-	MOVD baseArg+24(FP), R7
-	MOVD xArg+40(FP), R8
-	FMOVD (R8), F3
-	MOVD dstArg+8(FP), R8
-	MOVD $0, R9
-	CMP R5, R9
+	ASR $2, R5, R6
+	MOVD columnArg+32(FP), R7
+	MOVD baseArg+24(FP), R8
+	MOVD xArg+40(FP), R9
+	FMOVD (R9), F3
+	MOVD dstArg+8(FP), R9
+	MOVD $0, R10
+	CMP R6, R10
 	BGE end4
 loop3:
-	LSL $3, R9, R10
-	FMOVD (R6)(R10), F4
-	LSL $3, R9, R10
-	FMOVD (R7)(R10), F5
+	LSL $2, R10, R11
+	LSL $3, R11, R12
+	ADD R12, R7, R12
+	FMOVD (R12), F4
+	LSL $3, R11, R11
+	ADD R11, R8, R13
+	FMOVD (R13), F5
 	FMADDD F3, F5, F4, F4
-	FMOVD F4, (R8)(R10)
-	ADD $1, R9, R9
-	CMP R5, R9
+	ADD R11, R9, R11
+	FMOVD F4, (R11)
+	FMOVD 8(R12), F4
+	FMOVD 8(R13), F5
+	FMADDD F3, F5, F4, F4
+	FMOVD F4, 8(R11)
+	FMOVD 16(R12), F4
+	FMOVD 16(R13), F5
+	FMADDD F3, F5, F4, F4
+	FMOVD F4, 16(R11)
+	FMOVD 24(R12), F4
+	FMOVD 24(R13), F5
+	FMADDD F3, F5, F4, F4
+	FMOVD F4, 24(R11)
+	ADD $1, R10, R10
+	CMP R6, R10
 	BLT loop3
 end4:
+	LSL $2, R6, R6
+	CMP R5, R6
+	BGE end6
+loop5:
+	LSL $3, R6, R10
+	ADD R10, R7, R10
+	FMOVD (R10), F4
+	LSL $3, R6, R10
+	ADD R10, R8, R11
+	FMOVD (R11), F5
+	FMADDD F3, F5, F4, F4
+	ADD R10, R9, R10
+	FMOVD F4, (R10)
+	ADD $1, R6, R6
+	CMP R5, R6
+	BLT loop5
+end6:
 	RET
 other2:
 wide1:
-general5:
+general7:
 	ADD $32, R2, R0
 	CMP R3, R0
-	BGT narrow6
+	BGT narrow8
 	// 4 × 2 lanes at a time
-lanes7:
+lanes9:
 	ADD $64, R2, R0
 	CMP R3, R0
-	BGT done8
+	BGT done10
 	MOVD dstLen+16(FP), R5
-	MOVD columnArg+32(FP), R6
-	MOVD baseArg+24(FP), R7
-	ADD R2, R7
-	MOVD xArg+40(FP), R8
+	ASR $2, R5, R6
+	MOVD columnArg+32(FP), R7
+	MOVD baseArg+24(FP), R8
 	ADD R2, R8
-	FLDPQ (R8), (F3, F4)
-	FLDPQ 32(R8), (F5, F6)
-	MOVD dstArg+8(FP), R8
-	ADD R2, R8
-	MOVD $0, R9
-	CMP R5, R9
-	BGE end10
-loop9:
-	LSL $3, R9, R10
-	ADD R10, R6, R10
+	MOVD xArg+40(FP), R9
+	ADD R2, R9
+	FLDPQ (R9), (F3, F4)
+	FLDPQ 32(R9), (F5, F6)
+	MOVD dstArg+8(FP), R9
+	ADD R2, R9
+	MOVD $0, R10
+	CMP R6, R10
+	BGE end12
+loop11:
+	LSL $2, R10, R11
+	LSL $3, R11, R12
+	ADD R12, R7, R12
+	VLD1R (R12), [V7.D2]
+	MUL R3, R11, R11
+	ADD R11, R8, R13
+	FLDPQ (R13), (F8, F9)
+	FLDPQ 32(R13), (F10, F11)
+	VFMLA V3.D2, V7.D2, V8.D2
+	VFMLA V4.D2, V7.D2, V9.D2
+	VFMLA V5.D2, V7.D2, V10.D2
+	VFMLA V6.D2, V7.D2, V11.D2
+	ADD R11, R9, R11
+	FSTPQ (F8, F9), (R11)
+	FSTPQ (F10, F11), 32(R11)
+	ADD $8, R12, R14
+	VLD1R (R14), [V7.D2]
+	ADD R3, R13, R13
+	FLDPQ (R13), (F8, F9)
+	FLDPQ 32(R13), (F10, F11)
+	VFMLA V3.D2, V7.D2, V8.D2
+	VFMLA V4.D2, V7.D2, V9.D2
+	VFMLA V5.D2, V7.D2, V10.D2
+	VFMLA V6.D2, V7.D2, V11.D2
+	ADD R3, R11, R11
+	FSTPQ (F8, F9), (R11)
+	FSTPQ (F10, F11), 32(R11)
+	ADD $16, R12, R14
+	VLD1R (R14), [V7.D2]
+	ADD R3, R13, R13
+	FLDPQ (R13), (F8, F9)
+	FLDPQ 32(R13), (F10, F11)
+	VFMLA V3.D2, V7.D2, V8.D2
+	VFMLA V4.D2, V7.D2, V9.D2
+	VFMLA V5.D2, V7.D2, V10.D2
+	VFMLA V6.D2, V7.D2, V11.D2
+	ADD R3, R11, R11
+	FSTPQ (F8, F9), (R11)
+	FSTPQ (F10, F11), 32(R11)
+	ADD $24, R12, R12
+	VLD1R (R12), [V7.D2]
+	ADD R3, R13, R13
+	FLDPQ (R13), (F8, F9)
+	FLDPQ 32(R13), (F10, F11)
+	VFMLA V3.D2, V7.D2, V8.D2
+	VFMLA V4.D2, V7.D2, V9.D2
+	VFMLA V5.D2, V7.D2, V10.D2
+	VFMLA V6.D2, V7.D2, V11.D2
+	ADD R3, R11, R11
+	FSTPQ (F8, F9), (R11)
+	FSTPQ (F10, F11), 32(R11)
+	ADD $1, R10, R10
+	CMP R6, R10
+	BLT loop11
+end12:
+	LSL $2, R6, R6
+	CMP R5, R6
+	BGE end14
+loop13:
+	LSL $3, R6, R10
+	ADD R10, R7, R10
 	VLD1R (R10), [V7.D2]
-	MUL R3, R9, R10
-	ADD R10, R7, R11
+	MUL R3, R6, R10
+	ADD R10, R8, R11
 	FLDPQ (R11), (F8, F9)
 	FLDPQ 32(R11), (F10, F11)
 	VFMLA V3.D2, V7.D2, V8.D2
 	VFMLA V4.D2, V7.D2, V9.D2
 	VFMLA V5.D2, V7.D2, V10.D2
 	VFMLA V6.D2, V7.D2, V11.D2
-	ADD R10, R8, R10
+	ADD R10, R9, R10
 	FSTPQ (F8, F9), (R10)
 	FSTPQ (F10, F11), 32(R10)
-	ADD $1, R9, R9
-	CMP R5, R9
-	BLT loop9
-end10:
-	ADD $64, R2
-	B lanes7
-done8:
-	// 2 × 2 lanes at a time
-lanes11:
-	ADD $32, R2, R0
-	CMP R3, R0
-	BGT done12
-	MOVD dstLen+16(FP), R5
-	MOVD columnArg+32(FP), R6
-	MOVD baseArg+24(FP), R7
-	ADD R2, R7
-	MOVD xArg+40(FP), R8
-	ADD R2, R8
-	FLDPQ (R8), (F3, F4)
-	MOVD dstArg+8(FP), R8
-	ADD R2, R8
-	MOVD $0, R9
-	CMP R5, R9
-	BGE end14
-loop13:
-	LSL $3, R9, R10
-	ADD R10, R6, R10
-	VLD1R (R10), [V5.D2]
-	MUL R3, R9, R10
-	ADD R10, R7, R11
-	FLDPQ (R11), (F6, F7)
-	VFMLA V3.D2, V5.D2, V6.D2
-	VFMLA V4.D2, V5.D2, V7.D2
-	ADD R10, R8, R10
-	FSTPQ (F6, F7), (R10)
-	ADD $1, R9, R9
-	CMP R5, R9
+	ADD $1, R6, R6
+	CMP R5, R6
 	BLT loop13
 end14:
-	ADD $32, R2
-	B lanes11
-done12:
-narrow6:
-	// 1 × 1 lanes at a time
+	ADD $64, R2
+	B lanes9
+done10:
+	// 2 × 2 lanes at a time
 lanes15:
-	ADD $8, R2, R0
+	ADD $32, R2, R0
 	CMP R3, R0
 	BGT done16
 	MOVD dstLen+16(FP), R5
-	MOVD columnArg+32(FP), R6
-	MOVD baseArg+24(FP), R7
-	ADD R2, R7
-	MOVD xArg+40(FP), R8
+	ASR $2, R5, R6
+	MOVD columnArg+32(FP), R7
+	MOVD baseArg+24(FP), R8
 	ADD R2, R8
-	FMOVD (R8), F3
-	MOVD dstArg+8(FP), R8
-	ADD R2, R8
-	MOVD $0, R9
-	CMP R5, R9
+	MOVD xArg+40(FP), R9
+	ADD R2, R9
+	FLDPQ (R9), (F3, F4)
+	MOVD dstArg+8(FP), R9
+	ADD R2, R9
+	MOVD $0, R10
+	CMP R6, R10
 	BGE end18
 loop17:
-	LSL $3, R9, R10
-	FMOVD (R6)(R10), F4
-	MUL R3, R9, R10
-	FMOVD (R7)(R10), F5
-	FMADDD F3, F5, F4, F4
-	FMOVD F4, (R8)(R10)
-	ADD $1, R9, R9
-	CMP R5, R9
+	LSL $2, R10, R11
+	LSL $3, R11, R12
+	ADD R12, R7, R12
+	VLD1R (R12), [V5.D2]
+	MUL R3, R11, R11
+	ADD R11, R8, R13
+	FLDPQ (R13), (F6, F7)
+	VFMLA V3.D2, V5.D2, V6.D2
+	VFMLA V4.D2, V5.D2, V7.D2
+	ADD R11, R9, R11
+	FSTPQ (F6, F7), (R11)
+	ADD $8, R12, R14
+	VLD1R (R14), [V5.D2]
+	ADD R3, R13, R13
+	FLDPQ (R13), (F6, F7)
+	VFMLA V3.D2, V5.D2, V6.D2
+	VFMLA V4.D2, V5.D2, V7.D2
+	ADD R3, R11, R11
+	FSTPQ (F6, F7), (R11)
+	ADD $16, R12, R14
+	VLD1R (R14), [V5.D2]
+	ADD R3, R13, R13
+	FLDPQ (R13), (F6, F7)
+	VFMLA V3.D2, V5.D2, V6.D2
+	VFMLA V4.D2, V5.D2, V7.D2
+	ADD R3, R11, R11
+	FSTPQ (F6, F7), (R11)
+	ADD $24, R12, R12
+	VLD1R (R12), [V5.D2]
+	ADD R3, R13, R13
+	FLDPQ (R13), (F6, F7)
+	VFMLA V3.D2, V5.D2, V6.D2
+	VFMLA V4.D2, V5.D2, V7.D2
+	ADD R3, R11, R11
+	FSTPQ (F6, F7), (R11)
+	ADD $1, R10, R10
+	CMP R6, R10
 	BLT loop17
 end18:
-	ADD $8, R2
+	LSL $2, R6, R6
+	CMP R5, R6
+	BGE end20
+loop19:
+	LSL $3, R6, R10
+	ADD R10, R7, R10
+	VLD1R (R10), [V5.D2]
+	MUL R3, R6, R10
+	ADD R10, R8, R11
+	FLDPQ (R11), (F6, F7)
+	VFMLA V3.D2, V5.D2, V6.D2
+	VFMLA V4.D2, V5.D2, V7.D2
+	ADD R10, R9, R10
+	FSTPQ (F6, F7), (R10)
+	ADD $1, R6, R6
+	CMP R5, R6
+	BLT loop19
+end20:
+	ADD $32, R2
 	B lanes15
 done16:
+narrow8:
+	// 1 × 1 lanes at a time
+lanes21:
+	ADD $8, R2, R0
+	CMP R3, R0
+	BGT done22
+	MOVD dstLen+16(FP), R5
+	ASR $2, R5, R6
+	MOVD columnArg+32(FP), R7
+	MOVD baseArg+24(FP), R8
+	ADD R2, R8
+	MOVD xArg+40(FP), R9
+	ADD R2, R9
+	FMOVD (R9), F3
+	MOVD dstArg+8(FP), R9
+	ADD R2, R9
+	MOVD $0, R10
+	CMP R6, R10
+	BGE end24
+loop23:
+	LSL $2, R10, R11
+	LSL $3, R11, R12
+	ADD R12, R7, R12
+	FMOVD (R12), F4
+	MUL R3, R11, R11
+	ADD R11, R8, R13
+	FMOVD (R13), F5
+	FMADDD F3, F5, F4, F4
+	ADD R11, R9, R11
+	FMOVD F4, (R11)
+	FMOVD 8(R12), F4
+	FMOVD (R13)(R3), F5
+	FMADDD F3, F5, F4, F4
+	FMOVD F4, (R11)(R3)
+	FMOVD 16(R12), F4
+	ADD R3<<1, R13, R13
+	FMOVD (R13), F5
+	FMADDD F3, F5, F4, F4
+	ADD R3<<1, R11, R11
+	FMOVD F4, (R11)
+	FMOVD 24(R12), F4
+	ADD R3, R13, R13
+	FMOVD (R13), F5
+	FMADDD F3, F5, F4, F4
+	ADD R3, R11, R11
+	FMOVD F4, (R11)
+	ADD $1, R10, R10
+	CMP R6, R10
+	BLT loop23
+end24:
+	LSL $2, R6, R6
+	CMP R5, R6
+	BGE end26
+loop25:
+	LSL $3, R6, R10
+	ADD R10, R7, R10
+	FMOVD (R10), F4
+	MUL R3, R6, R10
+	ADD R10, R8, R11
+	FMOVD (R11), F5
+	FMADDD F3, F5, F4, F4
+	ADD R10, R9, R10
+	FMOVD F4, (R10)
+	ADD $1, R6, R6
+	CMP R5, R6
+	BLT loop25
+end26:
+	ADD $8, R2
+	B lanes21
+done22:
 	RET
 
 TEXT ·AddProductsNEON(SB), $0-40

@@ -18,4 +18,7 @@ func DigammaRiseNEON(width int, dstArg *float64, aArg *float64, xArg *float64)
 func LogPhiSlopeNEON(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
+func RecurBackNEON(width int, byXArg *float64, byFactorArg *float64, byYArg *float64, factorArg *float64, yArg *float64, yLen int, apartArg int)
+
+//go:noescape
 func SlopesOfSquaresNEON(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64)

@@ -20,8 +20,15 @@ func AddColumns(dst, base, x []Lane, table []float64) {
 		from, to, tile := base[first:], dst[first:], table[first*columns:]
 		a, b, c, d, e, f, g, h := from[0], from[1], from[2], from[3], from[4], from[5], from[6], from[7]
 		for j, factor := range x {
-			a, b, c, d = addFour(a, b, c, d, factor, tile[8*j:], 0, 1)
-			e, f, g, h = addFour(e, f, g, h, factor, tile[8*j:], 4, 1)
+			column := tile[8*j:]
+			a = math.FMA(column[0], factor, a)
+			b = math.FMA(column[1], factor, b)
+			c = math.FMA(column[2], factor, c)
+			d = math.FMA(column[3], factor, d)
+			e = math.FMA(column[4], factor, e)
+			f = math.FMA(column[5], factor, f)
+			g = math.FMA(column[6], factor, g)
+			h = math.FMA(column[7], factor, h)
 		}
 		to[0], to[1], to[2], to[3], to[4], to[5], to[6], to[7] = a, b, c, d, e, f, g, h
 	}
@@ -49,16 +56,17 @@ func DotColumns(sums, x []Lane, table []float64) {
 				size = rows - first
 			}
 			for i, factor := range x[first:][:size] {
-				a, b, c, d = addFour(a, b, c, d, factor, tile[i:], 0, 8)
-				e, f, g, h = addFour(e, f, g, h, factor, tile[i:], 32, 8)
+				row := tile[i:]
+				a = math.FMA(row[0], factor, a)
+				b = math.FMA(row[8], factor, b)
+				c = math.FMA(row[16], factor, c)
+				d = math.FMA(row[24], factor, d)
+				e = math.FMA(row[32], factor, e)
+				f = math.FMA(row[40], factor, f)
+				g = math.FMA(row[48], factor, g)
+				h = math.FMA(row[56], factor, h)
 			}
 		}
 		s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7] = a, b, c, d, e, f, g, h
 	}
-}
-
-// addFour adds to four sums the products of factor and four entries, which lie so far apart from first on.
-func addFour(a, b, c, d, factor float64, entries []float64, first, apart int) (float64, float64, float64, float64) {
-	return math.FMA(entries[first], factor, a), math.FMA(entries[first+apart], factor, b),
-		math.FMA(entries[first+2*apart], factor, c), math.FMA(entries[first+3*apart], factor, d)
 }

@@ -5,41 +5,53 @@ import "math"
 // Spread gives every lane the same column.
 func Spread(dst []Lane, column []float64) {
 	need(column, len(dst))
-	for i, x := range column { //nolint:staticcheck // A kernel cannot call copy.
-		dst[i] = x
+	inFours(len(dst), func(first, i int) { dst[first:][i] = column[first:][i] })
+}
+
+// inFours calls each for the rows first+i below n. Four rows share the work of a round and of their addresses.
+func inFours(n int, each func(first, i int)) {
+	for round := range n / 4 {
+		for i := range 4 {
+			each(4*round, i)
+		}
+	}
+	for first := n / 4 * 4; first < n; first++ {
+		each(first, 0)
 	}
 }
 
 // Tile puts x in every row of dst.
 func Tile(dst []Lane, x Lane) {
-	for i := range dst {
-		dst[i] = x
-	}
+	inFours(len(dst), func(first, i int) { dst[first:][i] = x })
 }
 
 // GatherRows sets dst[i] = x[rows[i]].
 func GatherRows(dst, x []Lane, rows []int) {
 	need(dst, len(rows))
-	for i, row := range rows {
-		dst[i] = x[row]
-	}
+	inFours(len(rows), func(first, i int) { dst[first:][i] = x[rows[first:][i]] })
 }
 
-// ScatterRows adds each x[i] to sums[rows[i]], in order.
+// ScatterRows adds each x[i] to sums[rows[i]], in order. There must be a row.
 func ScatterRows(sums, x []Lane, rows []int) {
 	need(x, len(rows))
+	// A run of equal rows keeps its sum in a register.
+	present := rows[0]
+	sum := sums[present]
 	for i, row := range rows {
-		sums[row] += x[i]
+		if row != present {
+			sums[present] = sum
+			present, sum = row, sums[row]
+		}
+		sum += x[i]
 	}
+	sums[present] = sum
 }
 
 // AddOuter sets dst[i] = base[i] + column[i]·x.
 func AddOuter(dst, base []Lane, column []float64, x Lane) {
 	need(base, len(dst))
 	need(column, len(dst))
-	for i := range dst {
-		dst[i] = math.FMA(column[i], x, base[i])
-	}
+	inFours(len(dst), func(first, i int) { dst[first:][i] = math.FMA(column[first:][i], x, base[first:][i]) })
 }
 
 // AddProducts adds the products of the rows of x and y to sum, in order.

@@ -10,7 +10,9 @@ func DivNoNaN(dst *Lane, x, y Lane) { *dst = quotient(x, y) }
 func quotient(x, y float64) float64 { return pick(x == 0 || y == 0, 0, x/y) }
 
 // Logistic sets dst = 1/(1 + e⁻ˣ).
-func Logistic(dst *Lane, x Lane) { *dst = 1 / (1 + exp(-x)) }
+func Logistic(dst *Lane, x Lane) { *dst = logistic(x) }
+
+func logistic(x float64) float64 { return 1 / (1 + exp(-x)) }
 
 // Digamma sets dst = ψ(x), the derivative of ln Γ. It is NaN for x < 0.
 func Digamma(dst *Lane, x Lane) {
@@ -54,6 +56,23 @@ func LogPhiSlope(dst *Lane, x Lane) {
 	const overRootTwoPi = 0.398942280401432677939946059934
 	bell, tail := exp(-0.5*x*x), scaledTail(math.Abs(x))
 	*dst = overRootTwoPi * pick(x > 0, bell, 1) / pick(x > 0, math.FMA(-bell, tail, 1), tail)
+}
+
+// RecurBack is the adjoint of [Recur]: it sets byX[t] = byY[t] + factor[t+1]·byX[t+1] from the last row
+// up, and byFactor[t] = byX[t]·y[t-1]. The factors lie apart by 1 row, or by 0 if one serves all.
+func RecurBack(byX, byFactor, byY, factor, y []Lane, apart int) {
+	rows := len(y)
+	need(byX, rows)
+	need(byFactor, rows)
+	need(byY, rows)
+	need(factor, (rows-1)*apart+1)
+	slope := byY[rows-1]
+	for i := range rows - 1 {
+		t := rows - 1 - i
+		byX[t], byFactor[t] = slope, pick(slope == 0, 0, slope*y[t-1])
+		slope = math.FMA(factor[t*apart], slope, byY[t-1])
+	}
+	byX[0], byFactor[0] = slope, 0
 }
 
 // SlopesOfSquares sets dst to half the derivatives of [SumOfSquares] by x, and then by the heads.

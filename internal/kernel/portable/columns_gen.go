@@ -46,29 +46,21 @@ func AddColumns(width int, dstArg *float64, dstLen int, baseArg *float64, xArg *
 				v39 := v38 * 8
 				v40 := v18 + v39
 				v41 := *at(tableArg, v40+0)
-				v42 := fma(v41, v37, v27)
-				v43 := *at(tableArg, v40+8)
-				v44 := fma(v43, v37, v28)
-				v45 := *at(tableArg, v40+16)
-				v46 := fma(v45, v37, v29)
-				v47 := *at(tableArg, v40+24)
-				v48 := fma(v47, v37, v30)
-				v27 = v42
-				v28 = v44
-				v29 = v46
-				v30 = v48
-				v49 := *at(tableArg, v40+32)
-				v50 := fma(v49, v37, v31)
-				v51 := *at(tableArg, v40+40)
-				v52 := fma(v51, v37, v32)
-				v53 := *at(tableArg, v40+48)
-				v54 := fma(v53, v37, v33)
-				v55 := *at(tableArg, v40+56)
-				v56 := fma(v55, v37, v34)
-				v31 = v50
-				v32 = v52
-				v33 = v54
-				v34 = v56
+				v27 = fma(v41, v37, v27)
+				v42 := *at(tableArg, v40+8)
+				v28 = fma(v42, v37, v28)
+				v43 := *at(tableArg, v40+16)
+				v29 = fma(v43, v37, v29)
+				v44 := *at(tableArg, v40+24)
+				v30 = fma(v44, v37, v30)
+				v45 := *at(tableArg, v40+32)
+				v31 = fma(v45, v37, v31)
+				v46 := *at(tableArg, v40+40)
+				v32 = fma(v46, v37, v32)
+				v47 := *at(tableArg, v40+48)
+				v33 = fma(v47, v37, v33)
+				v48 := *at(tableArg, v40+56)
+				v34 = fma(v48, v37, v34)
 			}
 			*at(dstArg, v15+0) = v27
 			*at(dstArg, v15+(8*width)) = v28
@@ -79,24 +71,24 @@ func AddColumns(width int, dstArg *float64, dstLen int, baseArg *float64, xArg *
 			*at(dstArg, v15+(48*width)) = v33
 			*at(dstArg, v15+(56*width)) = v34
 		}
-		v57 := v6 * v3
-		for v58 := v6; v58 < v4; v58 += 1 {
-			v59 := v58 * (8 * width)
-			v60 := *at(baseArg, v7+v59)
-			v61 := v57 + v58
-			v62 := v61 - v6
-			v63 := v62 * 8
-			v64 := v9 + v63
-			v65 := v60
-			for v66 := 0; v66 < v0; v66 += 1 {
-				v67 := v66 * (8 * width)
-				v68 := *at(xArg, v10+v67)
-				v69 := 8 * v66
-				v70 := v69 * 8
-				v71 := *at(tableArg, v64+v70)
-				v65 = fma(v71, v68, v65)
+		v49 := v6 * v3
+		for v50 := v6; v50 < v4; v50 += 1 {
+			v51 := v50 * (8 * width)
+			v52 := *at(baseArg, v7+v51)
+			v53 := v49 + v50
+			v54 := v53 - v6
+			v55 := v54 * 8
+			v56 := v9 + v55
+			v57 := v52
+			for v58 := 0; v58 < v0; v58 += 1 {
+				v59 := v58 * (8 * width)
+				v60 := *at(xArg, v10+v59)
+				v61 := 8 * v58
+				v62 := v61 * 8
+				v63 := *at(tableArg, v56+v62)
+				v57 = fma(v63, v60, v57)
 			}
-			*at(dstArg, v8+v59) = v65
+			*at(dstArg, v8+v51) = v57
 		}
 	}
 }
@@ -155,29 +147,21 @@ func DotColumns(width int, sumsArg *float64, sumsLen int, xArg *float64, xLen in
 					v46 := v43 * 8
 					v47 := v38 + v46
 					v48 := *at(tableArg, v47+0)
-					v49 := fma(v48, v45, v24)
-					v50 := *at(tableArg, v47+64)
-					v51 := fma(v50, v45, v25)
-					v52 := *at(tableArg, v47+128)
-					v53 := fma(v52, v45, v26)
-					v54 := *at(tableArg, v47+192)
-					v55 := fma(v54, v45, v27)
-					v24 = v49
-					v25 = v51
-					v26 = v53
-					v27 = v55
-					v56 := *at(tableArg, v47+256)
-					v57 := fma(v56, v45, v28)
-					v58 := *at(tableArg, v47+320)
-					v59 := fma(v58, v45, v29)
-					v60 := *at(tableArg, v47+384)
-					v61 := fma(v60, v45, v30)
-					v62 := *at(tableArg, v47+448)
-					v63 := fma(v62, v45, v31)
-					v28 = v57
-					v29 = v59
-					v30 = v61
-					v31 = v63
+					v24 = fma(v48, v45, v24)
+					v49 := *at(tableArg, v47+64)
+					v25 = fma(v49, v45, v25)
+					v50 := *at(tableArg, v47+128)
+					v26 = fma(v50, v45, v26)
+					v51 := *at(tableArg, v47+192)
+					v27 = fma(v51, v45, v27)
+					v52 := *at(tableArg, v47+256)
+					v28 = fma(v52, v45, v28)
+					v53 := *at(tableArg, v47+320)
+					v29 = fma(v53, v45, v29)
+					v54 := *at(tableArg, v47+384)
+					v30 = fma(v54, v45, v30)
+					v55 := *at(tableArg, v47+448)
+					v31 = fma(v55, v45, v31)
 				}
 			}
 			*at(sumsArg, v15+0) = v24

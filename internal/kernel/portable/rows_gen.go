@@ -5,13 +5,32 @@ package portable
 func Spread(width int, dstArg *float64, dstLen int, columnArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := dstLen
-		v1 := 0
-		v2 := 8 * lane
-		for v3 := 0; v3 < v0; v3 += 1 {
-			v4 := v3 * 8
-			v5 := *at(columnArg, v1+v4)
-			v6 := v3 * (8 * width)
-			*at(dstArg, v2+v6) = v5
+		v1 := v0 >> 2
+		v2 := 0
+		v3 := 8 * lane
+		for v4 := 0; v4 < v1; v4 += 1 {
+			v5 := 4 * v4
+			v6 := v5 * 8
+			v7 := v2 + v6
+			v8 := *at(columnArg, v7+0)
+			v9 := v5 * (8 * width)
+			v10 := v3 + v9
+			*at(dstArg, v10+0) = v8
+			v11 := *at(columnArg, v7+8)
+			*at(dstArg, v10+(8*width)) = v11
+			v12 := *at(columnArg, v7+16)
+			*at(dstArg, v10+(16*width)) = v12
+			v13 := *at(columnArg, v7+24)
+			*at(dstArg, v10+(24*width)) = v13
+		}
+		v14 := v1 * 4
+		for v15 := v14; v15 < v0; v15 += 1 {
+			v16 := v15 * 8
+			v17 := v2 + v16
+			v18 := *at(columnArg, v17+0)
+			v19 := v15 * (8 * width)
+			v20 := v3 + v19
+			*at(dstArg, v20+0) = v18
 		}
 	}
 }
@@ -19,12 +38,25 @@ func Spread(width int, dstArg *float64, dstLen int, columnArg *float64) {
 func Tile(width int, dstArg *float64, dstLen int, xArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := dstLen
-		v1 := v0 * (8 * width)
+		v1 := v0 >> 2
 		v2 := 8 * lane
 		v3 := 8 * lane
 		v4 := *at(xArg, v3+0)
-		for v5 := 0; v5 < v1; v5 += (8 * width) {
-			*at(dstArg, v2+v5) = v4
+		for v5 := 0; v5 < v1; v5 += 1 {
+			v6 := 4 * v5
+			v7 := v6 * (8 * width)
+			v8 := v2 + v7
+			*at(dstArg, v8+0) = v4
+			*at(dstArg, v8+(8*width)) = v4
+			*at(dstArg, v8+(16*width)) = v4
+			*at(dstArg, v8+(24*width)) = v4
+		}
+		v9 := v1 * 4
+		v10 := v9 * (8 * width)
+		v11 := v0 * (8 * width)
+		for v12 := v10; v12 < v11; v12 += (8 * width) {
+			v13 := v2 + v12
+			*at(dstArg, v13+0) = v4
 		}
 	}
 }
@@ -32,54 +64,123 @@ func Tile(width int, dstArg *float64, dstLen int, xArg *float64) {
 func GatherRows(width int, dstArg *float64, xArg *float64, rowsArg *int, rowsLen int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := rowsLen
-		v1 := 0
-		v2 := 8 * lane
+		v1 := v0 >> 2
+		v2 := 0
 		v3 := 8 * lane
-		for v4 := 0; v4 < v0; v4 += 1 {
-			v5 := v4 * 8
-			v6 := *at(rowsArg, v1+v5)
-			v7 := v6 * (8 * width)
-			v8 := *at(xArg, v2+v7)
-			v9 := v4 * (8 * width)
-			*at(dstArg, v3+v9) = v8
+		v4 := 8 * lane
+		for v5 := 0; v5 < v1; v5 += 1 {
+			v6 := 4 * v5
+			v7 := v6 * 8
+			v8 := v2 + v7
+			v9 := *at(rowsArg, v8+0)
+			v10 := v9 * (8 * width)
+			v11 := *at(xArg, v3+v10)
+			v12 := v6 * (8 * width)
+			v13 := v4 + v12
+			*at(dstArg, v13+0) = v11
+			v14 := *at(rowsArg, v8+8)
+			v15 := v14 * (8 * width)
+			v16 := *at(xArg, v3+v15)
+			*at(dstArg, v13+(8*width)) = v16
+			v17 := *at(rowsArg, v8+16)
+			v18 := v17 * (8 * width)
+			v19 := *at(xArg, v3+v18)
+			*at(dstArg, v13+(16*width)) = v19
+			v20 := *at(rowsArg, v8+24)
+			v21 := v20 * (8 * width)
+			v22 := *at(xArg, v3+v21)
+			*at(dstArg, v13+(24*width)) = v22
+		}
+		v23 := v1 * 4
+		for v24 := v23; v24 < v0; v24 += 1 {
+			v25 := v24 * 8
+			v26 := v2 + v25
+			v27 := *at(rowsArg, v26+0)
+			v28 := v27 * (8 * width)
+			v29 := *at(xArg, v3+v28)
+			v30 := v24 * (8 * width)
+			v31 := v4 + v30
+			*at(dstArg, v31+0) = v29
 		}
 	}
 }
 
 func ScatterRows(width int, sumsArg *float64, xArg *float64, rowsArg *int, rowsLen int) {
 	for lane := 0; lane < width; lane += 1 {
-		v0 := rowsLen
-		v1 := 0
-		v2 := 8 * lane
+		v0 := 0
+		v1 := *at(rowsArg, v0+0)
+		v2 := v1 * (8 * width)
 		v3 := 8 * lane
-		for v4 := 0; v4 < v0; v4 += 1 {
-			v5 := v4 * 8
-			v6 := *at(rowsArg, v1+v5)
-			v7 := v6 * (8 * width)
-			v8 := *at(sumsArg, v2+v7)
-			v9 := v4 * (8 * width)
-			v10 := *at(xArg, v3+v9)
-			v11 := v8 + v10
-			*at(sumsArg, v2+v7) = v11
+		v4 := *at(sumsArg, v3+v2)
+		v5 := v1
+		v6 := v4
+		v7 := rowsLen
+		v8 := 8 * lane
+		for v9 := 0; v9 < v7; v9 += 1 {
+			v10 := v9 * 8
+			v11 := *at(rowsArg, v0+v10)
+			v12 := v11 * (8 * width)
+			if v11 != v5 {
+				v13 := v6
+				v14 := v5 * (8 * width)
+				*at(sumsArg, v3+v14) = v13
+				v15 := *at(sumsArg, v3+v12)
+				v5 = v11
+				v6 = v15
+			}
+			v16 := v9 * (8 * width)
+			v17 := *at(xArg, v8+v16)
+			v6 = v6 + v17
 		}
+		v18 := v5 * (8 * width)
+		*at(sumsArg, v3+v18) = v6
 	}
 }
 
 func AddOuter(width int, dstArg *float64, dstLen int, baseArg *float64, columnArg *float64, xArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := dstLen
-		v1 := 0
-		v2 := 8 * lane
+		v1 := v0 >> 2
+		v2 := 0
 		v3 := 8 * lane
-		v4 := *at(xArg, v3+0)
-		v5 := 8 * lane
-		for v6 := 0; v6 < v0; v6 += 1 {
-			v7 := v6 * 8
-			v8 := *at(columnArg, v1+v7)
-			v9 := v6 * (8 * width)
-			v10 := *at(baseArg, v2+v9)
-			v11 := fma(v8, v4, v10)
-			*at(dstArg, v5+v9) = v11
+		v4 := 8 * lane
+		v5 := *at(xArg, v4+0)
+		v6 := 8 * lane
+		for v7 := 0; v7 < v1; v7 += 1 {
+			v8 := 4 * v7
+			v9 := v8 * 8
+			v10 := v2 + v9
+			v11 := *at(columnArg, v10+0)
+			v12 := v8 * (8 * width)
+			v13 := v3 + v12
+			v14 := *at(baseArg, v13+0)
+			v15 := fma(v11, v5, v14)
+			v16 := v6 + v12
+			*at(dstArg, v16+0) = v15
+			v17 := *at(columnArg, v10+8)
+			v18 := *at(baseArg, v13+(8*width))
+			v19 := fma(v17, v5, v18)
+			*at(dstArg, v16+(8*width)) = v19
+			v20 := *at(columnArg, v10+16)
+			v21 := *at(baseArg, v13+(16*width))
+			v22 := fma(v20, v5, v21)
+			*at(dstArg, v16+(16*width)) = v22
+			v23 := *at(columnArg, v10+24)
+			v24 := *at(baseArg, v13+(24*width))
+			v25 := fma(v23, v5, v24)
+			*at(dstArg, v16+(24*width)) = v25
+		}
+		v26 := v1 * 4
+		for v27 := v26; v27 < v0; v27 += 1 {
+			v28 := v27 * 8
+			v29 := v2 + v28
+			v30 := *at(columnArg, v29+0)
+			v31 := v27 * (8 * width)
+			v32 := v3 + v31
+			v33 := *at(baseArg, v32+0)
+			v34 := fma(v30, v5, v33)
+			v35 := v6 + v31
+			*at(dstArg, v35+0) = v34
 		}
 	}
 }

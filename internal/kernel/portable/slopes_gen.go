@@ -373,6 +373,41 @@ func LogPhiSlope(width int, dstArg *float64, xArg *float64) {
 	}
 }
 
+func RecurBack(width int, byXArg *float64, byFactorArg *float64, byYArg *float64, factorArg *float64, yArg *float64, yLen int, apartArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := yLen
+		v1 := v0 - 1
+		v2 := v1 * (8 * width)
+		v3 := 8 * lane
+		v4 := *at(byYArg, v3+v2)
+		v5 := 8 * lane
+		v6 := 8 * lane
+		v7 := 8 * lane
+		v8 := apartArg
+		v9 := 8 * lane
+		for v10 := 0; v10 < v1; v10 += 1 {
+			v11 := v1 - v10
+			v12 := v4 == float64(0)
+			v13 := v11 - 1
+			v14 := v13 * (8 * width)
+			v15 := *at(yArg, v5+v14)
+			v16 := float64(v4 * v15)
+			v17 := pickFloat(v12, float64(0), v16)
+			v18 := v4
+			v19 := v11 * (8 * width)
+			*at(byXArg, v6+v19) = v18
+			*at(byFactorArg, v7+v19) = v17
+			v20 := v11 * v8
+			v21 := v20 * (8 * width)
+			v22 := *at(factorArg, v9+v21)
+			v23 := *at(byYArg, v3+v14)
+			v4 = fma(v22, v4, v23)
+		}
+		*at(byXArg, v6+0) = v4
+		*at(byFactorArg, v7+0) = float64(0)
+	}
+}
+
 func SlopesOfSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64) {
 	if xLen == 1 {
 		version0SlopesOfSquares(width, dstArg, headsArg, headsLen, xArg, xLen, triangleArg, tableArg)

@@ -31,147 +31,303 @@ lanes3:
 	CMPQ AX, DI
 	JGT  done4
 	MOVQ dstLen+16(FP), BX
-	MOVQ columnArg+24(FP), DX
-	MOVQ dstArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ $+0, R9
-	CMPQ R9, BX
+	MOVQ BX, DX
+	SARQ $0x02, DX
+	MOVQ columnArg+24(FP), R8
+	MOVQ dstArg+8(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, DX
 	JGE  end6
 
 loop5:
-	IMUL3Q       $0x00000008, R9, R10
-	VBROADCASTSD (DX)(R10*1), Z2
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	VMOVUPD      Z2, (R8)(R10*1)
-	VMOVUPD      Z2, 64(R8)(R10*1)
-	VMOVUPD      Z2, 128(R8)(R10*1)
-	VMOVUPD      Z2, 192(R8)(R10*1)
-	ADDQ         $+1, R9
-	CMPQ         R9, BX
+	IMUL3Q       $0x00000004, R10, R11
+	IMUL3Q       $0x00000008, R11, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD (R12), Z2
+	IMULQ        DI, R11
+	LEAQ         (R11)(R9*1), R11
+	VMOVUPD      Z2, (R11)
+	VMOVUPD      Z2, 64(R11)
+	VMOVUPD      Z2, 128(R11)
+	VMOVUPD      Z2, 192(R11)
+	VBROADCASTSD 8(R12), Z2
+	VMOVUPD      Z2, (R11)(DI*1)
+	VMOVUPD      Z2, 64(R11)(DI*1)
+	VMOVUPD      Z2, 128(R11)(DI*1)
+	VMOVUPD      Z2, 192(R11)(DI*1)
+	VBROADCASTSD 16(R12), Z2
+	VMOVUPD      Z2, (R11)(DI*2)
+	VMOVUPD      Z2, 64(R11)(DI*2)
+	VMOVUPD      Z2, 128(R11)(DI*2)
+	VMOVUPD      Z2, 192(R11)(DI*2)
+	VBROADCASTSD 24(R12), Z2
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      Z2, (R11)(CX*1)
+	VMOVUPD      Z2, 64(R11)(CX*1)
+	VMOVUPD      Z2, 128(R11)(CX*1)
+	VMOVUPD      Z2, 192(R11)(CX*1)
+	ADDQ         $+1, R10
+	CMPQ         R10, DX
 	JLT          loop5
 
 end6:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end8
+
+loop7:
+	IMUL3Q       $0x00000008, DX, R10
+	LEAQ         (R10)(R8*1), R10
+	VBROADCASTSD (R10), Z2
+	MOVQ         DX, R10
+	IMULQ        DI, R10
+	LEAQ         (R10)(R9*1), R10
+	VMOVUPD      Z2, (R10)
+	VMOVUPD      Z2, 64(R10)
+	VMOVUPD      Z2, 128(R10)
+	VMOVUPD      Z2, 192(R10)
+	ADDQ         $+1, DX
+	CMPQ         DX, BX
+	JLT          loop7
+
+end8:
 	ADDQ $0x00000100, SI
 	JMP  lanes3
 
 done4:
 	// 2 × 8 lanes at a time
-lanes7:
+lanes9:
 	LEAQ 128(SI), AX
 	CMPQ AX, DI
-	JGT  done8
+	JGT  done10
 	MOVQ dstLen+16(FP), BX
-	MOVQ columnArg+24(FP), DX
-	MOVQ dstArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ $+0, R9
-	CMPQ R9, BX
-	JGE  end10
+	MOVQ BX, DX
+	SARQ $0x02, DX
+	MOVQ columnArg+24(FP), R8
+	MOVQ dstArg+8(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, DX
+	JGE  end12
 
-loop9:
-	IMUL3Q       $0x00000008, R9, R10
-	VBROADCASTSD (DX)(R10*1), Z2
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	VMOVUPD      Z2, (R8)(R10*1)
-	VMOVUPD      Z2, 64(R8)(R10*1)
-	ADDQ         $+1, R9
-	CMPQ         R9, BX
-	JLT          loop9
+loop11:
+	IMUL3Q       $0x00000004, R10, R11
+	IMUL3Q       $0x00000008, R11, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD (R12), Z2
+	IMULQ        DI, R11
+	LEAQ         (R11)(R9*1), R11
+	VMOVUPD      Z2, (R11)
+	VMOVUPD      Z2, 64(R11)
+	VBROADCASTSD 8(R12), Z2
+	VMOVUPD      Z2, (R11)(DI*1)
+	VMOVUPD      Z2, 64(R11)(DI*1)
+	VBROADCASTSD 16(R12), Z2
+	VMOVUPD      Z2, (R11)(DI*2)
+	VMOVUPD      Z2, 64(R11)(DI*2)
+	VBROADCASTSD 24(R12), Z2
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      Z2, (R11)(CX*1)
+	VMOVUPD      Z2, 64(R11)(CX*1)
+	ADDQ         $+1, R10
+	CMPQ         R10, DX
+	JLT          loop11
 
-end10:
-	ADDQ $0x00000080, SI
-	JMP  lanes7
-
-done8:
-	// 1 × 8 lanes at a time
-lanes11:
-	LEAQ 64(SI), AX
-	CMPQ AX, DI
-	JGT  done12
-	MOVQ dstLen+16(FP), BX
-	MOVQ columnArg+24(FP), DX
-	MOVQ dstArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ $+0, R9
-	CMPQ R9, BX
-	JGE  end14
+end12:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end14
 
 loop13:
-	IMUL3Q       $0x00000008, R9, R10
-	VBROADCASTSD (DX)(R10*1), Z2
-	MOVQ         R9, R10
+	IMUL3Q       $0x00000008, DX, R10
+	LEAQ         (R10)(R8*1), R10
+	VBROADCASTSD (R10), Z2
+	MOVQ         DX, R10
 	IMULQ        DI, R10
-	VMOVUPD      Z2, (R8)(R10*1)
-	ADDQ         $+1, R9
-	CMPQ         R9, BX
+	LEAQ         (R10)(R9*1), R10
+	VMOVUPD      Z2, (R10)
+	VMOVUPD      Z2, 64(R10)
+	ADDQ         $+1, DX
+	CMPQ         DX, BX
 	JLT          loop13
 
 end14:
-	ADDQ $0x00000040, SI
-	JMP  lanes11
+	ADDQ $0x00000080, SI
+	JMP  lanes9
 
-done12:
-	// 1 × 4 lanes at a time
+done10:
+	// 1 × 8 lanes at a time
 lanes15:
-	LEAQ 32(SI), AX
+	LEAQ 64(SI), AX
 	CMPQ AX, DI
 	JGT  done16
 	MOVQ dstLen+16(FP), BX
-	MOVQ columnArg+24(FP), DX
-	MOVQ dstArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ $+0, R9
-	CMPQ R9, BX
+	MOVQ BX, DX
+	SARQ $0x02, DX
+	MOVQ columnArg+24(FP), R8
+	MOVQ dstArg+8(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, DX
 	JGE  end18
 
 loop17:
-	IMUL3Q       $0x00000008, R9, R10
-	VBROADCASTSD (DX)(R10*1), Y2
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	VMOVUPD      Y2, (R8)(R10*1)
-	ADDQ         $+1, R9
-	CMPQ         R9, BX
+	IMUL3Q       $0x00000004, R10, R11
+	IMUL3Q       $0x00000008, R11, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD (R12), Z2
+	IMULQ        DI, R11
+	LEAQ         (R11)(R9*1), R11
+	VMOVUPD      Z2, (R11)
+	VBROADCASTSD 8(R12), Z2
+	VMOVUPD      Z2, (R11)(DI*1)
+	VBROADCASTSD 16(R12), Z2
+	VMOVUPD      Z2, (R11)(DI*2)
+	VBROADCASTSD 24(R12), Z2
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      Z2, (R11)(CX*1)
+	ADDQ         $+1, R10
+	CMPQ         R10, DX
 	JLT          loop17
 
 end18:
-	ADDQ $0x00000020, SI
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end20
+
+loop19:
+	IMUL3Q       $0x00000008, DX, R10
+	LEAQ         (R10)(R8*1), R10
+	VBROADCASTSD (R10), Z2
+	MOVQ         DX, R10
+	IMULQ        DI, R10
+	LEAQ         (R10)(R9*1), R10
+	VMOVUPD      Z2, (R10)
+	ADDQ         $+1, DX
+	CMPQ         DX, BX
+	JLT          loop19
+
+end20:
+	ADDQ $0x00000040, SI
 	JMP  lanes15
 
 done16:
+	// 1 × 4 lanes at a time
+lanes21:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  done22
+	MOVQ dstLen+16(FP), BX
+	MOVQ BX, DX
+	SARQ $0x02, DX
+	MOVQ columnArg+24(FP), R8
+	MOVQ dstArg+8(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, DX
+	JGE  end24
+
+loop23:
+	IMUL3Q       $0x00000004, R10, R11
+	IMUL3Q       $0x00000008, R11, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD (R12), Y2
+	IMULQ        DI, R11
+	LEAQ         (R11)(R9*1), R11
+	VMOVUPD      Y2, (R11)
+	VBROADCASTSD 8(R12), Y2
+	VMOVUPD      Y2, (R11)(DI*1)
+	VBROADCASTSD 16(R12), Y2
+	VMOVUPD      Y2, (R11)(DI*2)
+	VBROADCASTSD 24(R12), Y2
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      Y2, (R11)(CX*1)
+	ADDQ         $+1, R10
+	CMPQ         R10, DX
+	JLT          loop23
+
+end24:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end26
+
+loop25:
+	IMUL3Q       $0x00000008, DX, R10
+	LEAQ         (R10)(R8*1), R10
+	VBROADCASTSD (R10), Y2
+	MOVQ         DX, R10
+	IMULQ        DI, R10
+	LEAQ         (R10)(R9*1), R10
+	VMOVUPD      Y2, (R10)
+	ADDQ         $+1, DX
+	CMPQ         DX, BX
+	JLT          loop25
+
+end26:
+	ADDQ $0x00000020, SI
+	JMP  lanes21
+
+done22:
 	VZEROUPPER
 
 narrow2:
 	// 1 × 1 lanes at a time
-lanes19:
+lanes27:
 	LEAQ 8(SI), AX
 	CMPQ AX, DI
-	JGT  done20
+	JGT  done28
 	MOVQ dstLen+16(FP), BX
-	MOVQ columnArg+24(FP), DX
-	MOVQ dstArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ $+0, R9
-	CMPQ R9, BX
-	JGE  end22
+	MOVQ BX, DX
+	SARQ $0x02, DX
+	MOVQ columnArg+24(FP), R8
+	MOVQ dstArg+8(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, DX
+	JGE  end30
 
-loop21:
-	IMUL3Q   $0x00000008, R9, R10
-	VMOVDDUP (DX)(R10*1), X2
-	MOVQ     R9, R10
+loop29:
+	IMUL3Q   $0x00000004, R10, R11
+	IMUL3Q   $0x00000008, R11, R12
+	LEAQ     (R12)(R8*1), R12
+	VMOVDDUP (R12), X2
+	IMULQ    DI, R11
+	LEAQ     (R11)(R9*1), R11
+	VMOVSD   X2, (R11)
+	VMOVDDUP 8(R12), X2
+	VMOVSD   X2, (R11)(DI*1)
+	VMOVDDUP 16(R12), X2
+	VMOVSD   X2, (R11)(DI*2)
+	VMOVDDUP 24(R12), X2
+	IMUL3Q   $0x00000003, DI, CX
+	VMOVSD   X2, (R11)(CX*1)
+	ADDQ     $+1, R10
+	CMPQ     R10, DX
+	JLT      loop29
+
+end30:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end32
+
+loop31:
+	IMUL3Q   $0x00000008, DX, R10
+	LEAQ     (R10)(R8*1), R10
+	VMOVDDUP (R10), X2
+	MOVQ     DX, R10
 	IMULQ    DI, R10
-	VMOVSD   X2, (R8)(R10*1)
-	ADDQ     $+1, R9
-	CMPQ     R9, BX
-	JLT      loop21
+	LEAQ     (R10)(R9*1), R10
+	VMOVSD   X2, (R10)
+	ADDQ     $+1, DX
+	CMPQ     DX, BX
+	JLT      loop31
 
-end22:
+end32:
 	ADDQ $0x00000008, SI
-	JMP  lanes19
+	JMP  lanes27
 
-done20:
+done28:
 	RET
 
 // func SpreadAVX2(width int, dstArg *float64, dstLen int, columnArg *float64)
@@ -182,150 +338,305 @@ TEXT ·SpreadAVX2(SB), $0-32
 	CMPQ DI, $+16
 	JGE  wide1
 	MOVQ dstLen+16(FP), BX
-	MOVQ columnArg+24(FP), DX
-	MOVQ dstArg+8(FP), R8
-	MOVQ $+0, R9
-	CMPQ R9, BX
+	MOVQ BX, DX
+	SARQ $0x02, DX
+	MOVQ columnArg+24(FP), R8
+	MOVQ dstArg+8(FP), R9
+	MOVQ $+0, R10
+	CMPQ R10, DX
 	JGE  end4
 
 loop3:
-	IMUL3Q   $0x00000008, R9, R10
-	VMOVDDUP (DX)(R10*1), X2
-	IMUL3Q   $0x00000008, R9, R10
-	VMOVSD   X2, (R8)(R10*1)
-	ADDQ     $+1, R9
-	CMPQ     R9, BX
+	IMUL3Q   $0x00000004, R10, R11
+	IMUL3Q   $0x00000008, R11, R12
+	LEAQ     (R12)(R8*1), R12
+	VMOVDDUP (R12), X2
+	IMUL3Q   $0x00000008, R11, R11
+	LEAQ     (R11)(R9*1), R11
+	VMOVSD   X2, (R11)
+	VMOVDDUP 8(R12), X2
+	VMOVSD   X2, 8(R11)
+	VMOVDDUP 16(R12), X2
+	VMOVSD   X2, 16(R11)
+	VMOVDDUP 24(R12), X2
+	VMOVSD   X2, 24(R11)
+	ADDQ     $+1, R10
+	CMPQ     R10, DX
 	JLT      loop3
 
 end4:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end6
+
+loop5:
+	IMUL3Q   $0x00000008, DX, R10
+	LEAQ     (R10)(R8*1), R10
+	VMOVDDUP (R10), X2
+	IMUL3Q   $0x00000008, DX, R10
+	LEAQ     (R10)(R9*1), R10
+	VMOVSD   X2, (R10)
+	ADDQ     $+1, DX
+	CMPQ     DX, BX
+	JLT      loop5
+
+end6:
 	RET
 
 other2:
 wide1:
-general5:
+general7:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow6
+	JGT  narrow8
 
 	// 4 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ 128(SI), AX
 	CMPQ AX, DI
-	JGT  done8
+	JGT  done10
 	MOVQ dstLen+16(FP), BX
-	MOVQ columnArg+24(FP), DX
-	MOVQ dstArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ $+0, R9
-	CMPQ R9, BX
-	JGE  end10
+	MOVQ BX, DX
+	SARQ $0x02, DX
+	MOVQ columnArg+24(FP), R8
+	MOVQ dstArg+8(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, DX
+	JGE  end12
 
-loop9:
-	IMUL3Q       $0x00000008, R9, R10
-	VBROADCASTSD (DX)(R10*1), Y2
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	VMOVUPD      Y2, (R8)(R10*1)
-	VMOVUPD      Y2, 32(R8)(R10*1)
-	VMOVUPD      Y2, 64(R8)(R10*1)
-	VMOVUPD      Y2, 96(R8)(R10*1)
-	ADDQ         $+1, R9
-	CMPQ         R9, BX
-	JLT          loop9
+loop11:
+	IMUL3Q       $0x00000004, R10, R11
+	IMUL3Q       $0x00000008, R11, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD (R12), Y2
+	IMULQ        DI, R11
+	LEAQ         (R11)(R9*1), R11
+	VMOVUPD      Y2, (R11)
+	VMOVUPD      Y2, 32(R11)
+	VMOVUPD      Y2, 64(R11)
+	VMOVUPD      Y2, 96(R11)
+	VBROADCASTSD 8(R12), Y2
+	VMOVUPD      Y2, (R11)(DI*1)
+	VMOVUPD      Y2, 32(R11)(DI*1)
+	VMOVUPD      Y2, 64(R11)(DI*1)
+	VMOVUPD      Y2, 96(R11)(DI*1)
+	VBROADCASTSD 16(R12), Y2
+	VMOVUPD      Y2, (R11)(DI*2)
+	VMOVUPD      Y2, 32(R11)(DI*2)
+	VMOVUPD      Y2, 64(R11)(DI*2)
+	VMOVUPD      Y2, 96(R11)(DI*2)
+	VBROADCASTSD 24(R12), Y2
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      Y2, (R11)(CX*1)
+	VMOVUPD      Y2, 32(R11)(CX*1)
+	VMOVUPD      Y2, 64(R11)(CX*1)
+	VMOVUPD      Y2, 96(R11)(CX*1)
+	ADDQ         $+1, R10
+	CMPQ         R10, DX
+	JLT          loop11
 
-end10:
-	ADDQ $0x00000080, SI
-	JMP  lanes7
-
-done8:
-	// 2 × 4 lanes at a time
-lanes11:
-	LEAQ 64(SI), AX
-	CMPQ AX, DI
-	JGT  done12
-	MOVQ dstLen+16(FP), BX
-	MOVQ columnArg+24(FP), DX
-	MOVQ dstArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ $+0, R9
-	CMPQ R9, BX
-	JGE  end14
+end12:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end14
 
 loop13:
-	IMUL3Q       $0x00000008, R9, R10
-	VBROADCASTSD (DX)(R10*1), Y2
-	MOVQ         R9, R10
+	IMUL3Q       $0x00000008, DX, R10
+	LEAQ         (R10)(R8*1), R10
+	VBROADCASTSD (R10), Y2
+	MOVQ         DX, R10
 	IMULQ        DI, R10
-	VMOVUPD      Y2, (R8)(R10*1)
-	VMOVUPD      Y2, 32(R8)(R10*1)
-	ADDQ         $+1, R9
-	CMPQ         R9, BX
+	LEAQ         (R10)(R9*1), R10
+	VMOVUPD      Y2, (R10)
+	VMOVUPD      Y2, 32(R10)
+	VMOVUPD      Y2, 64(R10)
+	VMOVUPD      Y2, 96(R10)
+	ADDQ         $+1, DX
+	CMPQ         DX, BX
 	JLT          loop13
 
 end14:
-	ADDQ $0x00000040, SI
-	JMP  lanes11
+	ADDQ $0x00000080, SI
+	JMP  lanes9
 
-done12:
-	// 1 × 4 lanes at a time
+done10:
+	// 2 × 4 lanes at a time
 lanes15:
-	LEAQ 32(SI), AX
+	LEAQ 64(SI), AX
 	CMPQ AX, DI
 	JGT  done16
 	MOVQ dstLen+16(FP), BX
-	MOVQ columnArg+24(FP), DX
-	MOVQ dstArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ $+0, R9
-	CMPQ R9, BX
+	MOVQ BX, DX
+	SARQ $0x02, DX
+	MOVQ columnArg+24(FP), R8
+	MOVQ dstArg+8(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, DX
 	JGE  end18
 
 loop17:
-	IMUL3Q       $0x00000008, R9, R10
-	VBROADCASTSD (DX)(R10*1), Y2
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	VMOVUPD      Y2, (R8)(R10*1)
-	ADDQ         $+1, R9
-	CMPQ         R9, BX
+	IMUL3Q       $0x00000004, R10, R11
+	IMUL3Q       $0x00000008, R11, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD (R12), Y2
+	IMULQ        DI, R11
+	LEAQ         (R11)(R9*1), R11
+	VMOVUPD      Y2, (R11)
+	VMOVUPD      Y2, 32(R11)
+	VBROADCASTSD 8(R12), Y2
+	VMOVUPD      Y2, (R11)(DI*1)
+	VMOVUPD      Y2, 32(R11)(DI*1)
+	VBROADCASTSD 16(R12), Y2
+	VMOVUPD      Y2, (R11)(DI*2)
+	VMOVUPD      Y2, 32(R11)(DI*2)
+	VBROADCASTSD 24(R12), Y2
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      Y2, (R11)(CX*1)
+	VMOVUPD      Y2, 32(R11)(CX*1)
+	ADDQ         $+1, R10
+	CMPQ         R10, DX
 	JLT          loop17
 
 end18:
-	ADDQ $0x00000020, SI
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end20
+
+loop19:
+	IMUL3Q       $0x00000008, DX, R10
+	LEAQ         (R10)(R8*1), R10
+	VBROADCASTSD (R10), Y2
+	MOVQ         DX, R10
+	IMULQ        DI, R10
+	LEAQ         (R10)(R9*1), R10
+	VMOVUPD      Y2, (R10)
+	VMOVUPD      Y2, 32(R10)
+	ADDQ         $+1, DX
+	CMPQ         DX, BX
+	JLT          loop19
+
+end20:
+	ADDQ $0x00000040, SI
 	JMP  lanes15
 
 done16:
+	// 1 × 4 lanes at a time
+lanes21:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  done22
+	MOVQ dstLen+16(FP), BX
+	MOVQ BX, DX
+	SARQ $0x02, DX
+	MOVQ columnArg+24(FP), R8
+	MOVQ dstArg+8(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, DX
+	JGE  end24
+
+loop23:
+	IMUL3Q       $0x00000004, R10, R11
+	IMUL3Q       $0x00000008, R11, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD (R12), Y2
+	IMULQ        DI, R11
+	LEAQ         (R11)(R9*1), R11
+	VMOVUPD      Y2, (R11)
+	VBROADCASTSD 8(R12), Y2
+	VMOVUPD      Y2, (R11)(DI*1)
+	VBROADCASTSD 16(R12), Y2
+	VMOVUPD      Y2, (R11)(DI*2)
+	VBROADCASTSD 24(R12), Y2
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      Y2, (R11)(CX*1)
+	ADDQ         $+1, R10
+	CMPQ         R10, DX
+	JLT          loop23
+
+end24:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end26
+
+loop25:
+	IMUL3Q       $0x00000008, DX, R10
+	LEAQ         (R10)(R8*1), R10
+	VBROADCASTSD (R10), Y2
+	MOVQ         DX, R10
+	IMULQ        DI, R10
+	LEAQ         (R10)(R9*1), R10
+	VMOVUPD      Y2, (R10)
+	ADDQ         $+1, DX
+	CMPQ         DX, BX
+	JLT          loop25
+
+end26:
+	ADDQ $0x00000020, SI
+	JMP  lanes21
+
+done22:
 	VZEROUPPER
 
-narrow6:
+narrow8:
 	// 1 × 1 lanes at a time
-lanes19:
+lanes27:
 	LEAQ 8(SI), AX
 	CMPQ AX, DI
-	JGT  done20
+	JGT  done28
 	MOVQ dstLen+16(FP), BX
-	MOVQ columnArg+24(FP), DX
-	MOVQ dstArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ $+0, R9
-	CMPQ R9, BX
-	JGE  end22
+	MOVQ BX, DX
+	SARQ $0x02, DX
+	MOVQ columnArg+24(FP), R8
+	MOVQ dstArg+8(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, DX
+	JGE  end30
 
-loop21:
-	IMUL3Q   $0x00000008, R9, R10
-	VMOVDDUP (DX)(R10*1), X2
-	MOVQ     R9, R10
+loop29:
+	IMUL3Q   $0x00000004, R10, R11
+	IMUL3Q   $0x00000008, R11, R12
+	LEAQ     (R12)(R8*1), R12
+	VMOVDDUP (R12), X2
+	IMULQ    DI, R11
+	LEAQ     (R11)(R9*1), R11
+	VMOVSD   X2, (R11)
+	VMOVDDUP 8(R12), X2
+	VMOVSD   X2, (R11)(DI*1)
+	VMOVDDUP 16(R12), X2
+	VMOVSD   X2, (R11)(DI*2)
+	VMOVDDUP 24(R12), X2
+	IMUL3Q   $0x00000003, DI, CX
+	VMOVSD   X2, (R11)(CX*1)
+	ADDQ     $+1, R10
+	CMPQ     R10, DX
+	JLT      loop29
+
+end30:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end32
+
+loop31:
+	IMUL3Q   $0x00000008, DX, R10
+	LEAQ     (R10)(R8*1), R10
+	VMOVDDUP (R10), X2
+	MOVQ     DX, R10
 	IMULQ    DI, R10
-	VMOVSD   X2, (R8)(R10*1)
-	ADDQ     $+1, R9
-	CMPQ     R9, BX
-	JLT      loop21
+	LEAQ     (R10)(R9*1), R10
+	VMOVSD   X2, (R10)
+	ADDQ     $+1, DX
+	CMPQ     DX, BX
+	JLT      loop31
 
-end22:
+end32:
 	ADDQ $0x00000008, SI
-	JMP  lanes19
+	JMP  lanes27
 
-done20:
+done28:
 	RET
 
 // func TileAVX512(width int, dstArg *float64, dstLen int, xArg *float64)
@@ -345,146 +656,272 @@ lanes3:
 	CMPQ    AX, DI
 	JGT     done4
 	MOVQ    dstLen+16(FP), BX
-	IMULQ   DI, BX
-	MOVQ    dstArg+8(FP), DX
-	ADDQ    SI, DX
-	MOVQ    xArg+24(FP), R8
+	MOVQ    BX, DX
+	SARQ    $0x02, DX
+	MOVQ    dstArg+8(FP), R8
 	ADDQ    SI, R8
-	VMOVUPD (R8), Z2
-	VMOVUPD 64(R8), Z3
-	VMOVUPD 128(R8), Z4
-	VMOVUPD 192(R8), Z5
-	MOVQ    $+0, R8
-	CMPQ    R8, BX
+	MOVQ    xArg+24(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Z2
+	VMOVUPD 64(R9), Z3
+	VMOVUPD 128(R9), Z4
+	VMOVUPD 192(R9), Z5
+	MOVQ    $+0, R9
+	CMPQ    R9, DX
 	JGE     end6
 
 loop5:
-	VMOVUPD Z2, (DX)(R8*1)
-	VMOVUPD Z3, 64(DX)(R8*1)
-	VMOVUPD Z4, 128(DX)(R8*1)
-	VMOVUPD Z5, 192(DX)(R8*1)
-	ADDQ    DI, R8
-	CMPQ    R8, BX
+	IMUL3Q  $0x00000004, R9, R10
+	IMULQ   DI, R10
+	LEAQ    (R10)(R8*1), R10
+	VMOVUPD Z2, (R10)
+	VMOVUPD Z3, 64(R10)
+	VMOVUPD Z4, 128(R10)
+	VMOVUPD Z5, 192(R10)
+	VMOVUPD Z2, (R10)(DI*1)
+	VMOVUPD Z3, 64(R10)(DI*1)
+	VMOVUPD Z4, 128(R10)(DI*1)
+	VMOVUPD Z5, 192(R10)(DI*1)
+	VMOVUPD Z2, (R10)(DI*2)
+	VMOVUPD Z3, 64(R10)(DI*2)
+	VMOVUPD Z4, 128(R10)(DI*2)
+	VMOVUPD Z5, 192(R10)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Z2, (R10)(CX*1)
+	VMOVUPD Z3, 64(R10)(CX*1)
+	VMOVUPD Z4, 128(R10)(CX*1)
+	VMOVUPD Z5, 192(R10)(CX*1)
+	ADDQ    $+1, R9
+	CMPQ    R9, DX
 	JLT     loop5
 
 end6:
+	IMUL3Q $0x00000004, DX, DX
+	IMULQ  DI, DX
+	IMULQ  DI, BX
+	CMPQ   DX, BX
+	JGE    end8
+
+loop7:
+	LEAQ    (R8)(DX*1), R9
+	VMOVUPD Z2, (R9)
+	VMOVUPD Z3, 64(R9)
+	VMOVUPD Z4, 128(R9)
+	VMOVUPD Z5, 192(R9)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop7
+
+end8:
 	ADDQ $0x00000100, SI
 	JMP  lanes3
 
 done4:
 	// 2 × 8 lanes at a time
-lanes7:
+lanes9:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done10
 	MOVQ    dstLen+16(FP), BX
-	IMULQ   DI, BX
-	MOVQ    dstArg+8(FP), DX
-	ADDQ    SI, DX
-	MOVQ    xArg+24(FP), R8
+	MOVQ    BX, DX
+	SARQ    $0x02, DX
+	MOVQ    dstArg+8(FP), R8
 	ADDQ    SI, R8
-	VMOVUPD (R8), Z2
-	VMOVUPD 64(R8), Z3
-	MOVQ    $+0, R8
-	CMPQ    R8, BX
-	JGE     end10
+	MOVQ    xArg+24(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Z2
+	VMOVUPD 64(R9), Z3
+	MOVQ    $+0, R9
+	CMPQ    R9, DX
+	JGE     end12
 
-loop9:
-	VMOVUPD Z2, (DX)(R8*1)
-	VMOVUPD Z3, 64(DX)(R8*1)
-	ADDQ    DI, R8
-	CMPQ    R8, BX
-	JLT     loop9
+loop11:
+	IMUL3Q  $0x00000004, R9, R10
+	IMULQ   DI, R10
+	LEAQ    (R10)(R8*1), R10
+	VMOVUPD Z2, (R10)
+	VMOVUPD Z3, 64(R10)
+	VMOVUPD Z2, (R10)(DI*1)
+	VMOVUPD Z3, 64(R10)(DI*1)
+	VMOVUPD Z2, (R10)(DI*2)
+	VMOVUPD Z3, 64(R10)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Z2, (R10)(CX*1)
+	VMOVUPD Z3, 64(R10)(CX*1)
+	ADDQ    $+1, R9
+	CMPQ    R9, DX
+	JLT     loop11
 
-end10:
-	ADDQ $0x00000080, SI
-	JMP  lanes7
-
-done8:
-	// 1 × 8 lanes at a time
-lanes11:
-	LEAQ    64(SI), AX
-	CMPQ    AX, DI
-	JGT     done12
-	MOVQ    dstLen+16(FP), BX
-	IMULQ   DI, BX
-	MOVQ    dstArg+8(FP), DX
-	ADDQ    SI, DX
-	MOVQ    xArg+24(FP), R8
-	ADDQ    SI, R8
-	VMOVUPD (R8), Z2
-	MOVQ    $+0, R8
-	CMPQ    R8, BX
-	JGE     end14
+end12:
+	IMUL3Q $0x00000004, DX, DX
+	IMULQ  DI, DX
+	IMULQ  DI, BX
+	CMPQ   DX, BX
+	JGE    end14
 
 loop13:
-	VMOVUPD Z2, (DX)(R8*1)
-	ADDQ    DI, R8
-	CMPQ    R8, BX
+	LEAQ    (R8)(DX*1), R9
+	VMOVUPD Z2, (R9)
+	VMOVUPD Z3, 64(R9)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
 	JLT     loop13
 
 end14:
-	ADDQ $0x00000040, SI
-	JMP  lanes11
+	ADDQ $0x00000080, SI
+	JMP  lanes9
 
-done12:
-	// 1 × 4 lanes at a time
+done10:
+	// 1 × 8 lanes at a time
 lanes15:
-	LEAQ    32(SI), AX
+	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done16
 	MOVQ    dstLen+16(FP), BX
-	IMULQ   DI, BX
-	MOVQ    dstArg+8(FP), DX
-	ADDQ    SI, DX
-	MOVQ    xArg+24(FP), R8
+	MOVQ    BX, DX
+	SARQ    $0x02, DX
+	MOVQ    dstArg+8(FP), R8
 	ADDQ    SI, R8
-	VMOVUPD (R8), Y2
-	MOVQ    $+0, R8
-	CMPQ    R8, BX
+	MOVQ    xArg+24(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Z2
+	MOVQ    $+0, R9
+	CMPQ    R9, DX
 	JGE     end18
 
 loop17:
-	VMOVUPD Y2, (DX)(R8*1)
-	ADDQ    DI, R8
-	CMPQ    R8, BX
+	IMUL3Q  $0x00000004, R9, R10
+	IMULQ   DI, R10
+	LEAQ    (R10)(R8*1), R10
+	VMOVUPD Z2, (R10)
+	VMOVUPD Z2, (R10)(DI*1)
+	VMOVUPD Z2, (R10)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Z2, (R10)(CX*1)
+	ADDQ    $+1, R9
+	CMPQ    R9, DX
 	JLT     loop17
 
 end18:
-	ADDQ $0x00000020, SI
+	IMUL3Q $0x00000004, DX, DX
+	IMULQ  DI, DX
+	IMULQ  DI, BX
+	CMPQ   DX, BX
+	JGE    end20
+
+loop19:
+	LEAQ    (R8)(DX*1), R9
+	VMOVUPD Z2, (R9)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop19
+
+end20:
+	ADDQ $0x00000040, SI
 	JMP  lanes15
 
 done16:
+	// 1 × 4 lanes at a time
+lanes21:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done22
+	MOVQ    dstLen+16(FP), BX
+	MOVQ    BX, DX
+	SARQ    $0x02, DX
+	MOVQ    dstArg+8(FP), R8
+	ADDQ    SI, R8
+	MOVQ    xArg+24(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Y2
+	MOVQ    $+0, R9
+	CMPQ    R9, DX
+	JGE     end24
+
+loop23:
+	IMUL3Q  $0x00000004, R9, R10
+	IMULQ   DI, R10
+	LEAQ    (R10)(R8*1), R10
+	VMOVUPD Y2, (R10)
+	VMOVUPD Y2, (R10)(DI*1)
+	VMOVUPD Y2, (R10)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Y2, (R10)(CX*1)
+	ADDQ    $+1, R9
+	CMPQ    R9, DX
+	JLT     loop23
+
+end24:
+	IMUL3Q $0x00000004, DX, DX
+	IMULQ  DI, DX
+	IMULQ  DI, BX
+	CMPQ   DX, BX
+	JGE    end26
+
+loop25:
+	LEAQ    (R8)(DX*1), R9
+	VMOVUPD Y2, (R9)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop25
+
+end26:
+	ADDQ $0x00000020, SI
+	JMP  lanes21
+
+done22:
 	VZEROUPPER
 
 narrow2:
 	// 1 × 1 lanes at a time
-lanes19:
+lanes27:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done20
+	JGT      done28
 	MOVQ     dstLen+16(FP), BX
-	IMULQ    DI, BX
-	MOVQ     dstArg+8(FP), DX
-	ADDQ     SI, DX
-	MOVQ     xArg+24(FP), R8
+	MOVQ     BX, DX
+	SARQ     $0x02, DX
+	MOVQ     dstArg+8(FP), R8
 	ADDQ     SI, R8
-	VMOVDDUP (R8), X2
-	MOVQ     $+0, R8
-	CMPQ     R8, BX
-	JGE      end22
+	MOVQ     xArg+24(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X2
+	MOVQ     $+0, R9
+	CMPQ     R9, DX
+	JGE      end30
 
-loop21:
-	VMOVSD X2, (DX)(R8*1)
-	ADDQ   DI, R8
-	CMPQ   R8, BX
-	JLT    loop21
+loop29:
+	IMUL3Q $0x00000004, R9, R10
+	IMULQ  DI, R10
+	LEAQ   (R10)(R8*1), R10
+	VMOVSD X2, (R10)
+	VMOVSD X2, (R10)(DI*1)
+	VMOVSD X2, (R10)(DI*2)
+	IMUL3Q $0x00000003, DI, CX
+	VMOVSD X2, (R10)(CX*1)
+	ADDQ   $+1, R9
+	CMPQ   R9, DX
+	JLT    loop29
 
-end22:
+end30:
+	IMUL3Q $0x00000004, DX, DX
+	IMULQ  DI, DX
+	IMULQ  DI, BX
+	CMPQ   DX, BX
+	JGE    end32
+
+loop31:
+	LEAQ   (R8)(DX*1), R9
+	VMOVSD X2, (R9)
+	ADDQ   DI, DX
+	CMPQ   DX, BX
+	JLT    loop31
+
+end32:
 	ADDQ $0x00000008, SI
-	JMP  lanes19
+	JMP  lanes27
 
-done20:
+done28:
 	RET
 
 // func TileAVX2(width int, dstArg *float64, dstLen int, xArg *float64)
@@ -495,149 +932,274 @@ TEXT ·TileAVX2(SB), $0-32
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     dstLen+16(FP), BX
-	IMUL3Q   $0x00000008, BX, BX
-	MOVQ     dstArg+8(FP), DX
-	MOVQ     xArg+24(FP), R8
-	VMOVDDUP (R8), X2
-	MOVQ     $+0, R8
-	CMPQ     R8, BX
+	MOVQ     BX, DX
+	SARQ     $0x02, DX
+	MOVQ     dstArg+8(FP), R8
+	MOVQ     xArg+24(FP), R9
+	VMOVDDUP (R9), X2
+	MOVQ     $+0, R9
+	CMPQ     R9, DX
 	JGE      end4
 
 loop3:
-	VMOVSD X2, (DX)(R8*1)
-	ADDQ   $+8, R8
-	CMPQ   R8, BX
+	IMUL3Q $0x00000004, R9, R10
+	IMUL3Q $0x00000008, R10, R10
+	LEAQ   (R10)(R8*1), R10
+	VMOVSD X2, (R10)
+	VMOVSD X2, 8(R10)
+	VMOVSD X2, 16(R10)
+	VMOVSD X2, 24(R10)
+	ADDQ   $+1, R9
+	CMPQ   R9, DX
 	JLT    loop3
 
 end4:
+	IMUL3Q $0x00000004, DX, DX
+	IMUL3Q $0x00000008, DX, DX
+	IMUL3Q $0x00000008, BX, BX
+	CMPQ   DX, BX
+	JGE    end6
+
+loop5:
+	LEAQ   (R8)(DX*1), R9
+	VMOVSD X2, (R9)
+	ADDQ   $+8, DX
+	CMPQ   DX, BX
+	JLT    loop5
+
+end6:
 	RET
 
 other2:
 wide1:
-general5:
+general7:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow6
+	JGT  narrow8
 
 	// 4 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done10
 	MOVQ    dstLen+16(FP), BX
-	IMULQ   DI, BX
-	MOVQ    dstArg+8(FP), DX
-	ADDQ    SI, DX
-	MOVQ    xArg+24(FP), R8
+	MOVQ    BX, DX
+	SARQ    $0x02, DX
+	MOVQ    dstArg+8(FP), R8
 	ADDQ    SI, R8
-	VMOVUPD (R8), Y2
-	VMOVUPD 32(R8), Y3
-	VMOVUPD 64(R8), Y4
-	VMOVUPD 96(R8), Y5
-	MOVQ    $+0, R8
-	CMPQ    R8, BX
-	JGE     end10
+	MOVQ    xArg+24(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Y2
+	VMOVUPD 32(R9), Y3
+	VMOVUPD 64(R9), Y4
+	VMOVUPD 96(R9), Y5
+	MOVQ    $+0, R9
+	CMPQ    R9, DX
+	JGE     end12
 
-loop9:
-	VMOVUPD Y2, (DX)(R8*1)
-	VMOVUPD Y3, 32(DX)(R8*1)
-	VMOVUPD Y4, 64(DX)(R8*1)
-	VMOVUPD Y5, 96(DX)(R8*1)
-	ADDQ    DI, R8
-	CMPQ    R8, BX
-	JLT     loop9
+loop11:
+	IMUL3Q  $0x00000004, R9, R10
+	IMULQ   DI, R10
+	LEAQ    (R10)(R8*1), R10
+	VMOVUPD Y2, (R10)
+	VMOVUPD Y3, 32(R10)
+	VMOVUPD Y4, 64(R10)
+	VMOVUPD Y5, 96(R10)
+	VMOVUPD Y2, (R10)(DI*1)
+	VMOVUPD Y3, 32(R10)(DI*1)
+	VMOVUPD Y4, 64(R10)(DI*1)
+	VMOVUPD Y5, 96(R10)(DI*1)
+	VMOVUPD Y2, (R10)(DI*2)
+	VMOVUPD Y3, 32(R10)(DI*2)
+	VMOVUPD Y4, 64(R10)(DI*2)
+	VMOVUPD Y5, 96(R10)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Y2, (R10)(CX*1)
+	VMOVUPD Y3, 32(R10)(CX*1)
+	VMOVUPD Y4, 64(R10)(CX*1)
+	VMOVUPD Y5, 96(R10)(CX*1)
+	ADDQ    $+1, R9
+	CMPQ    R9, DX
+	JLT     loop11
 
-end10:
-	ADDQ $0x00000080, SI
-	JMP  lanes7
-
-done8:
-	// 2 × 4 lanes at a time
-lanes11:
-	LEAQ    64(SI), AX
-	CMPQ    AX, DI
-	JGT     done12
-	MOVQ    dstLen+16(FP), BX
-	IMULQ   DI, BX
-	MOVQ    dstArg+8(FP), DX
-	ADDQ    SI, DX
-	MOVQ    xArg+24(FP), R8
-	ADDQ    SI, R8
-	VMOVUPD (R8), Y2
-	VMOVUPD 32(R8), Y3
-	MOVQ    $+0, R8
-	CMPQ    R8, BX
-	JGE     end14
+end12:
+	IMUL3Q $0x00000004, DX, DX
+	IMULQ  DI, DX
+	IMULQ  DI, BX
+	CMPQ   DX, BX
+	JGE    end14
 
 loop13:
-	VMOVUPD Y2, (DX)(R8*1)
-	VMOVUPD Y3, 32(DX)(R8*1)
-	ADDQ    DI, R8
-	CMPQ    R8, BX
+	LEAQ    (R8)(DX*1), R9
+	VMOVUPD Y2, (R9)
+	VMOVUPD Y3, 32(R9)
+	VMOVUPD Y4, 64(R9)
+	VMOVUPD Y5, 96(R9)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
 	JLT     loop13
 
 end14:
-	ADDQ $0x00000040, SI
-	JMP  lanes11
+	ADDQ $0x00000080, SI
+	JMP  lanes9
 
-done12:
-	// 1 × 4 lanes at a time
+done10:
+	// 2 × 4 lanes at a time
 lanes15:
-	LEAQ    32(SI), AX
+	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done16
 	MOVQ    dstLen+16(FP), BX
-	IMULQ   DI, BX
-	MOVQ    dstArg+8(FP), DX
-	ADDQ    SI, DX
-	MOVQ    xArg+24(FP), R8
+	MOVQ    BX, DX
+	SARQ    $0x02, DX
+	MOVQ    dstArg+8(FP), R8
 	ADDQ    SI, R8
-	VMOVUPD (R8), Y2
-	MOVQ    $+0, R8
-	CMPQ    R8, BX
+	MOVQ    xArg+24(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Y2
+	VMOVUPD 32(R9), Y3
+	MOVQ    $+0, R9
+	CMPQ    R9, DX
 	JGE     end18
 
 loop17:
-	VMOVUPD Y2, (DX)(R8*1)
-	ADDQ    DI, R8
-	CMPQ    R8, BX
+	IMUL3Q  $0x00000004, R9, R10
+	IMULQ   DI, R10
+	LEAQ    (R10)(R8*1), R10
+	VMOVUPD Y2, (R10)
+	VMOVUPD Y3, 32(R10)
+	VMOVUPD Y2, (R10)(DI*1)
+	VMOVUPD Y3, 32(R10)(DI*1)
+	VMOVUPD Y2, (R10)(DI*2)
+	VMOVUPD Y3, 32(R10)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Y2, (R10)(CX*1)
+	VMOVUPD Y3, 32(R10)(CX*1)
+	ADDQ    $+1, R9
+	CMPQ    R9, DX
 	JLT     loop17
 
 end18:
-	ADDQ $0x00000020, SI
+	IMUL3Q $0x00000004, DX, DX
+	IMULQ  DI, DX
+	IMULQ  DI, BX
+	CMPQ   DX, BX
+	JGE    end20
+
+loop19:
+	LEAQ    (R8)(DX*1), R9
+	VMOVUPD Y2, (R9)
+	VMOVUPD Y3, 32(R9)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop19
+
+end20:
+	ADDQ $0x00000040, SI
 	JMP  lanes15
 
 done16:
+	// 1 × 4 lanes at a time
+lanes21:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done22
+	MOVQ    dstLen+16(FP), BX
+	MOVQ    BX, DX
+	SARQ    $0x02, DX
+	MOVQ    dstArg+8(FP), R8
+	ADDQ    SI, R8
+	MOVQ    xArg+24(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Y2
+	MOVQ    $+0, R9
+	CMPQ    R9, DX
+	JGE     end24
+
+loop23:
+	IMUL3Q  $0x00000004, R9, R10
+	IMULQ   DI, R10
+	LEAQ    (R10)(R8*1), R10
+	VMOVUPD Y2, (R10)
+	VMOVUPD Y2, (R10)(DI*1)
+	VMOVUPD Y2, (R10)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Y2, (R10)(CX*1)
+	ADDQ    $+1, R9
+	CMPQ    R9, DX
+	JLT     loop23
+
+end24:
+	IMUL3Q $0x00000004, DX, DX
+	IMULQ  DI, DX
+	IMULQ  DI, BX
+	CMPQ   DX, BX
+	JGE    end26
+
+loop25:
+	LEAQ    (R8)(DX*1), R9
+	VMOVUPD Y2, (R9)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop25
+
+end26:
+	ADDQ $0x00000020, SI
+	JMP  lanes21
+
+done22:
 	VZEROUPPER
 
-narrow6:
+narrow8:
 	// 1 × 1 lanes at a time
-lanes19:
+lanes27:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done20
+	JGT      done28
 	MOVQ     dstLen+16(FP), BX
-	IMULQ    DI, BX
-	MOVQ     dstArg+8(FP), DX
-	ADDQ     SI, DX
-	MOVQ     xArg+24(FP), R8
+	MOVQ     BX, DX
+	SARQ     $0x02, DX
+	MOVQ     dstArg+8(FP), R8
 	ADDQ     SI, R8
-	VMOVDDUP (R8), X2
-	MOVQ     $+0, R8
-	CMPQ     R8, BX
-	JGE      end22
+	MOVQ     xArg+24(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X2
+	MOVQ     $+0, R9
+	CMPQ     R9, DX
+	JGE      end30
 
-loop21:
-	VMOVSD X2, (DX)(R8*1)
-	ADDQ   DI, R8
-	CMPQ   R8, BX
-	JLT    loop21
+loop29:
+	IMUL3Q $0x00000004, R9, R10
+	IMULQ  DI, R10
+	LEAQ   (R10)(R8*1), R10
+	VMOVSD X2, (R10)
+	VMOVSD X2, (R10)(DI*1)
+	VMOVSD X2, (R10)(DI*2)
+	IMUL3Q $0x00000003, DI, CX
+	VMOVSD X2, (R10)(CX*1)
+	ADDQ   $+1, R9
+	CMPQ   R9, DX
+	JLT    loop29
 
-end22:
+end30:
+	IMUL3Q $0x00000004, DX, DX
+	IMULQ  DI, DX
+	IMULQ  DI, BX
+	CMPQ   DX, BX
+	JGE    end32
+
+loop31:
+	LEAQ   (R8)(DX*1), R9
+	VMOVSD X2, (R9)
+	ADDQ   DI, DX
+	CMPQ   DX, BX
+	JLT    loop31
+
+end32:
 	ADDQ $0x00000008, SI
-	JMP  lanes19
+	JMP  lanes27
 
-done20:
+done28:
 	RET
 
 // func GatherRowsAVX512(width int, dstArg *float64, xArg *float64, rowsArg *int, rowsLen int)
@@ -657,171 +1219,383 @@ lanes3:
 	CMPQ AX, DI
 	JGT  done4
 	MOVQ rowsLen+32(FP), BX
-	MOVQ rowsArg+24(FP), DX
-	MOVQ xArg+16(FP), R8
-	ADDQ SI, R8
-	MOVQ dstArg+8(FP), R9
+	MOVQ BX, DX
+	SARQ $0x02, DX
+	MOVQ rowsArg+24(FP), R8
+	MOVQ xArg+16(FP), R9
 	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, BX
+	MOVQ dstArg+8(FP), R10
+	ADDQ SI, R10
+	MOVQ $+0, R11
+	CMPQ R11, DX
 	JGE  end6
 
 loop5:
-	IMUL3Q  $0x00000008, R10, R11
-	MOVQ    (DX)(R11*1), R11
-	IMULQ   DI, R11
-	VMOVUPD (R8)(R11*1), Z2
-	VMOVUPD 64(R8)(R11*1), Z3
-	VMOVUPD 128(R8)(R11*1), Z4
-	VMOVUPD 192(R8)(R11*1), Z5
-	MOVQ    R10, R11
-	IMULQ   DI, R11
-	VMOVUPD Z2, (R9)(R11*1)
-	VMOVUPD Z3, 64(R9)(R11*1)
-	VMOVUPD Z4, 128(R9)(R11*1)
-	VMOVUPD Z5, 192(R9)(R11*1)
-	ADDQ    $+1, R10
-	CMPQ    R10, BX
+	IMUL3Q  $0x00000004, R11, R12
+	IMUL3Q  $0x00000008, R12, R13
+	LEAQ    (R13)(R8*1), R13
+	MOVQ    (R13), R14
+	IMULQ   DI, R14
+	VMOVUPD (R9)(R14*1), Z2
+	VMOVUPD 64(R9)(R14*1), Z3
+	VMOVUPD 128(R9)(R14*1), Z4
+	VMOVUPD 192(R9)(R14*1), Z5
+	IMULQ   DI, R12
+	LEAQ    (R12)(R10*1), R12
+	VMOVUPD Z2, (R12)
+	VMOVUPD Z3, 64(R12)
+	VMOVUPD Z4, 128(R12)
+	VMOVUPD Z5, 192(R12)
+	MOVQ    8(R13), R14
+	IMULQ   DI, R14
+	VMOVUPD (R9)(R14*1), Z2
+	VMOVUPD 64(R9)(R14*1), Z3
+	VMOVUPD 128(R9)(R14*1), Z4
+	VMOVUPD 192(R9)(R14*1), Z5
+	VMOVUPD Z2, (R12)(DI*1)
+	VMOVUPD Z3, 64(R12)(DI*1)
+	VMOVUPD Z4, 128(R12)(DI*1)
+	VMOVUPD Z5, 192(R12)(DI*1)
+	MOVQ    16(R13), R14
+	IMULQ   DI, R14
+	VMOVUPD (R9)(R14*1), Z2
+	VMOVUPD 64(R9)(R14*1), Z3
+	VMOVUPD 128(R9)(R14*1), Z4
+	VMOVUPD 192(R9)(R14*1), Z5
+	VMOVUPD Z2, (R12)(DI*2)
+	VMOVUPD Z3, 64(R12)(DI*2)
+	VMOVUPD Z4, 128(R12)(DI*2)
+	VMOVUPD Z5, 192(R12)(DI*2)
+	MOVQ    24(R13), R13
+	IMULQ   DI, R13
+	VMOVUPD (R9)(R13*1), Z2
+	VMOVUPD 64(R9)(R13*1), Z3
+	VMOVUPD 128(R9)(R13*1), Z4
+	VMOVUPD 192(R9)(R13*1), Z5
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Z2, (R12)(CX*1)
+	VMOVUPD Z3, 64(R12)(CX*1)
+	VMOVUPD Z4, 128(R12)(CX*1)
+	VMOVUPD Z5, 192(R12)(CX*1)
+	ADDQ    $+1, R11
+	CMPQ    R11, DX
 	JLT     loop5
 
 end6:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end8
+
+loop7:
+	IMUL3Q  $0x00000008, DX, R11
+	LEAQ    (R11)(R8*1), R11
+	MOVQ    (R11), R11
+	IMULQ   DI, R11
+	VMOVUPD (R9)(R11*1), Z2
+	VMOVUPD 64(R9)(R11*1), Z3
+	VMOVUPD 128(R9)(R11*1), Z4
+	VMOVUPD 192(R9)(R11*1), Z5
+	MOVQ    DX, R11
+	IMULQ   DI, R11
+	LEAQ    (R11)(R10*1), R11
+	VMOVUPD Z2, (R11)
+	VMOVUPD Z3, 64(R11)
+	VMOVUPD Z4, 128(R11)
+	VMOVUPD Z5, 192(R11)
+	ADDQ    $+1, DX
+	CMPQ    DX, BX
+	JLT     loop7
+
+end8:
 	ADDQ $0x00000100, SI
 	JMP  lanes3
 
 done4:
 	// 2 × 8 lanes at a time
-lanes7:
+lanes9:
 	LEAQ 128(SI), AX
 	CMPQ AX, DI
-	JGT  done8
+	JGT  done10
 	MOVQ rowsLen+32(FP), BX
-	MOVQ rowsArg+24(FP), DX
-	MOVQ xArg+16(FP), R8
-	ADDQ SI, R8
-	MOVQ dstArg+8(FP), R9
+	MOVQ BX, DX
+	SARQ $0x02, DX
+	MOVQ rowsArg+24(FP), R8
+	MOVQ xArg+16(FP), R9
 	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, BX
-	JGE  end10
+	MOVQ dstArg+8(FP), R10
+	ADDQ SI, R10
+	MOVQ $+0, R11
+	CMPQ R11, DX
+	JGE  end12
 
-loop9:
-	IMUL3Q  $0x00000008, R10, R11
-	MOVQ    (DX)(R11*1), R11
-	IMULQ   DI, R11
-	VMOVUPD (R8)(R11*1), Z2
-	VMOVUPD 64(R8)(R11*1), Z3
-	MOVQ    R10, R11
-	IMULQ   DI, R11
-	VMOVUPD Z2, (R9)(R11*1)
-	VMOVUPD Z3, 64(R9)(R11*1)
-	ADDQ    $+1, R10
-	CMPQ    R10, BX
-	JLT     loop9
+loop11:
+	IMUL3Q  $0x00000004, R11, R12
+	IMUL3Q  $0x00000008, R12, R13
+	LEAQ    (R13)(R8*1), R13
+	MOVQ    (R13), R14
+	IMULQ   DI, R14
+	VMOVUPD (R9)(R14*1), Z2
+	VMOVUPD 64(R9)(R14*1), Z3
+	IMULQ   DI, R12
+	LEAQ    (R12)(R10*1), R12
+	VMOVUPD Z2, (R12)
+	VMOVUPD Z3, 64(R12)
+	MOVQ    8(R13), R14
+	IMULQ   DI, R14
+	VMOVUPD (R9)(R14*1), Z2
+	VMOVUPD 64(R9)(R14*1), Z3
+	VMOVUPD Z2, (R12)(DI*1)
+	VMOVUPD Z3, 64(R12)(DI*1)
+	MOVQ    16(R13), R14
+	IMULQ   DI, R14
+	VMOVUPD (R9)(R14*1), Z2
+	VMOVUPD 64(R9)(R14*1), Z3
+	VMOVUPD Z2, (R12)(DI*2)
+	VMOVUPD Z3, 64(R12)(DI*2)
+	MOVQ    24(R13), R13
+	IMULQ   DI, R13
+	VMOVUPD (R9)(R13*1), Z2
+	VMOVUPD 64(R9)(R13*1), Z3
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Z2, (R12)(CX*1)
+	VMOVUPD Z3, 64(R12)(CX*1)
+	ADDQ    $+1, R11
+	CMPQ    R11, DX
+	JLT     loop11
 
-end10:
-	ADDQ $0x00000080, SI
-	JMP  lanes7
-
-done8:
-	// 1 × 8 lanes at a time
-lanes11:
-	LEAQ 64(SI), AX
-	CMPQ AX, DI
-	JGT  done12
-	MOVQ rowsLen+32(FP), BX
-	MOVQ rowsArg+24(FP), DX
-	MOVQ xArg+16(FP), R8
-	ADDQ SI, R8
-	MOVQ dstArg+8(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, BX
-	JGE  end14
+end12:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end14
 
 loop13:
-	IMUL3Q  $0x00000008, R10, R11
-	MOVQ    (DX)(R11*1), R11
+	IMUL3Q  $0x00000008, DX, R11
+	LEAQ    (R11)(R8*1), R11
+	MOVQ    (R11), R11
 	IMULQ   DI, R11
-	VMOVUPD (R8)(R11*1), Z2
-	MOVQ    R10, R11
+	VMOVUPD (R9)(R11*1), Z2
+	VMOVUPD 64(R9)(R11*1), Z3
+	MOVQ    DX, R11
 	IMULQ   DI, R11
-	VMOVUPD Z2, (R9)(R11*1)
-	ADDQ    $+1, R10
-	CMPQ    R10, BX
+	LEAQ    (R11)(R10*1), R11
+	VMOVUPD Z2, (R11)
+	VMOVUPD Z3, 64(R11)
+	ADDQ    $+1, DX
+	CMPQ    DX, BX
 	JLT     loop13
 
 end14:
-	ADDQ $0x00000040, SI
-	JMP  lanes11
+	ADDQ $0x00000080, SI
+	JMP  lanes9
 
-done12:
-	// 1 × 4 lanes at a time
+done10:
+	// 1 × 8 lanes at a time
 lanes15:
-	LEAQ 32(SI), AX
+	LEAQ 64(SI), AX
 	CMPQ AX, DI
 	JGT  done16
 	MOVQ rowsLen+32(FP), BX
-	MOVQ rowsArg+24(FP), DX
-	MOVQ xArg+16(FP), R8
-	ADDQ SI, R8
-	MOVQ dstArg+8(FP), R9
+	MOVQ BX, DX
+	SARQ $0x02, DX
+	MOVQ rowsArg+24(FP), R8
+	MOVQ xArg+16(FP), R9
 	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, BX
+	MOVQ dstArg+8(FP), R10
+	ADDQ SI, R10
+	MOVQ $+0, R11
+	CMPQ R11, DX
 	JGE  end18
 
 loop17:
-	IMUL3Q  $0x00000008, R10, R11
-	MOVQ    (DX)(R11*1), R11
-	IMULQ   DI, R11
-	VMOVUPD (R8)(R11*1), Y2
-	MOVQ    R10, R11
-	IMULQ   DI, R11
-	VMOVUPD Y2, (R9)(R11*1)
-	ADDQ    $+1, R10
-	CMPQ    R10, BX
+	IMUL3Q  $0x00000004, R11, R12
+	IMUL3Q  $0x00000008, R12, R13
+	LEAQ    (R13)(R8*1), R13
+	MOVQ    (R13), R14
+	IMULQ   DI, R14
+	VMOVUPD (R9)(R14*1), Z2
+	IMULQ   DI, R12
+	LEAQ    (R12)(R10*1), R12
+	VMOVUPD Z2, (R12)
+	MOVQ    8(R13), R14
+	IMULQ   DI, R14
+	VMOVUPD (R9)(R14*1), Z2
+	VMOVUPD Z2, (R12)(DI*1)
+	MOVQ    16(R13), R14
+	IMULQ   DI, R14
+	VMOVUPD (R9)(R14*1), Z2
+	VMOVUPD Z2, (R12)(DI*2)
+	MOVQ    24(R13), R13
+	IMULQ   DI, R13
+	VMOVUPD (R9)(R13*1), Z2
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Z2, (R12)(CX*1)
+	ADDQ    $+1, R11
+	CMPQ    R11, DX
 	JLT     loop17
 
 end18:
-	ADDQ $0x00000020, SI
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end20
+
+loop19:
+	IMUL3Q  $0x00000008, DX, R11
+	LEAQ    (R11)(R8*1), R11
+	MOVQ    (R11), R11
+	IMULQ   DI, R11
+	VMOVUPD (R9)(R11*1), Z2
+	MOVQ    DX, R11
+	IMULQ   DI, R11
+	LEAQ    (R11)(R10*1), R11
+	VMOVUPD Z2, (R11)
+	ADDQ    $+1, DX
+	CMPQ    DX, BX
+	JLT     loop19
+
+end20:
+	ADDQ $0x00000040, SI
 	JMP  lanes15
 
 done16:
+	// 1 × 4 lanes at a time
+lanes21:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  done22
+	MOVQ rowsLen+32(FP), BX
+	MOVQ BX, DX
+	SARQ $0x02, DX
+	MOVQ rowsArg+24(FP), R8
+	MOVQ xArg+16(FP), R9
+	ADDQ SI, R9
+	MOVQ dstArg+8(FP), R10
+	ADDQ SI, R10
+	MOVQ $+0, R11
+	CMPQ R11, DX
+	JGE  end24
+
+loop23:
+	IMUL3Q  $0x00000004, R11, R12
+	IMUL3Q  $0x00000008, R12, R13
+	LEAQ    (R13)(R8*1), R13
+	MOVQ    (R13), R14
+	IMULQ   DI, R14
+	VMOVUPD (R9)(R14*1), Y2
+	IMULQ   DI, R12
+	LEAQ    (R12)(R10*1), R12
+	VMOVUPD Y2, (R12)
+	MOVQ    8(R13), R14
+	IMULQ   DI, R14
+	VMOVUPD (R9)(R14*1), Y2
+	VMOVUPD Y2, (R12)(DI*1)
+	MOVQ    16(R13), R14
+	IMULQ   DI, R14
+	VMOVUPD (R9)(R14*1), Y2
+	VMOVUPD Y2, (R12)(DI*2)
+	MOVQ    24(R13), R13
+	IMULQ   DI, R13
+	VMOVUPD (R9)(R13*1), Y2
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Y2, (R12)(CX*1)
+	ADDQ    $+1, R11
+	CMPQ    R11, DX
+	JLT     loop23
+
+end24:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end26
+
+loop25:
+	IMUL3Q  $0x00000008, DX, R11
+	LEAQ    (R11)(R8*1), R11
+	MOVQ    (R11), R11
+	IMULQ   DI, R11
+	VMOVUPD (R9)(R11*1), Y2
+	MOVQ    DX, R11
+	IMULQ   DI, R11
+	LEAQ    (R11)(R10*1), R11
+	VMOVUPD Y2, (R11)
+	ADDQ    $+1, DX
+	CMPQ    DX, BX
+	JLT     loop25
+
+end26:
+	ADDQ $0x00000020, SI
+	JMP  lanes21
+
+done22:
 	VZEROUPPER
 
 narrow2:
 	// 1 × 1 lanes at a time
-lanes19:
+lanes27:
 	LEAQ 8(SI), AX
 	CMPQ AX, DI
-	JGT  done20
+	JGT  done28
 	MOVQ rowsLen+32(FP), BX
-	MOVQ rowsArg+24(FP), DX
-	MOVQ xArg+16(FP), R8
-	ADDQ SI, R8
-	MOVQ dstArg+8(FP), R9
+	MOVQ BX, DX
+	SARQ $0x02, DX
+	MOVQ rowsArg+24(FP), R8
+	MOVQ xArg+16(FP), R9
 	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, BX
-	JGE  end22
+	MOVQ dstArg+8(FP), R10
+	ADDQ SI, R10
+	MOVQ $+0, R11
+	CMPQ R11, DX
+	JGE  end30
 
-loop21:
-	IMUL3Q   $0x00000008, R10, R11
-	MOVQ     (DX)(R11*1), R11
-	IMULQ    DI, R11
-	VMOVDDUP (R8)(R11*1), X2
-	MOVQ     R10, R11
-	IMULQ    DI, R11
-	VMOVSD   X2, (R9)(R11*1)
-	ADDQ     $+1, R10
-	CMPQ     R10, BX
-	JLT      loop21
+loop29:
+	IMUL3Q   $0x00000004, R11, R12
+	IMUL3Q   $0x00000008, R12, R13
+	LEAQ     (R13)(R8*1), R13
+	MOVQ     (R13), R14
+	IMULQ    DI, R14
+	VMOVDDUP (R9)(R14*1), X2
+	IMULQ    DI, R12
+	LEAQ     (R12)(R10*1), R12
+	VMOVSD   X2, (R12)
+	MOVQ     8(R13), R14
+	IMULQ    DI, R14
+	VMOVDDUP (R9)(R14*1), X2
+	VMOVSD   X2, (R12)(DI*1)
+	MOVQ     16(R13), R14
+	IMULQ    DI, R14
+	VMOVDDUP (R9)(R14*1), X2
+	VMOVSD   X2, (R12)(DI*2)
+	MOVQ     24(R13), R13
+	IMULQ    DI, R13
+	VMOVDDUP (R9)(R13*1), X2
+	IMUL3Q   $0x00000003, DI, CX
+	VMOVSD   X2, (R12)(CX*1)
+	ADDQ     $+1, R11
+	CMPQ     R11, DX
+	JLT      loop29
 
-end22:
+end30:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end32
+
+loop31:
+	IMUL3Q   $0x00000008, DX, R11
+	LEAQ     (R11)(R8*1), R11
+	MOVQ     (R11), R11
+	IMULQ    DI, R11
+	VMOVDDUP (R9)(R11*1), X2
+	MOVQ     DX, R11
+	IMULQ    DI, R11
+	LEAQ     (R11)(R10*1), R11
+	VMOVSD   X2, (R11)
+	ADDQ     $+1, DX
+	CMPQ     DX, BX
+	JLT      loop31
+
+end32:
 	ADDQ $0x00000008, SI
-	JMP  lanes19
+	JMP  lanes27
 
-done20:
+done28:
 	RET
 
 // func GatherRowsAVX2(width int, dstArg *float64, xArg *float64, rowsArg *int, rowsLen int)
@@ -832,173 +1606,384 @@ TEXT ·GatherRowsAVX2(SB), $0-40
 	CMPQ DI, $+16
 	JGE  wide1
 	MOVQ rowsLen+32(FP), BX
-	MOVQ rowsArg+24(FP), DX
-	MOVQ xArg+16(FP), R8
-	MOVQ dstArg+8(FP), R9
-	MOVQ $+0, R10
-	CMPQ R10, BX
+	MOVQ BX, DX
+	SARQ $0x02, DX
+	MOVQ rowsArg+24(FP), R8
+	MOVQ xArg+16(FP), R9
+	MOVQ dstArg+8(FP), R10
+	MOVQ $+0, R11
+	CMPQ R11, DX
 	JGE  end4
 
 loop3:
-	IMUL3Q   $0x00000008, R10, R11
-	MOVQ     (DX)(R11*1), R11
-	IMUL3Q   $0x00000008, R11, R11
-	VMOVDDUP (R8)(R11*1), X2
-	IMUL3Q   $0x00000008, R10, R11
-	VMOVSD   X2, (R9)(R11*1)
-	ADDQ     $+1, R10
-	CMPQ     R10, BX
+	IMUL3Q   $0x00000004, R11, R12
+	IMUL3Q   $0x00000008, R12, R13
+	LEAQ     (R13)(R8*1), R13
+	MOVQ     (R13), R14
+	IMUL3Q   $0x00000008, R14, R14
+	VMOVDDUP (R9)(R14*1), X2
+	IMUL3Q   $0x00000008, R12, R12
+	LEAQ     (R12)(R10*1), R12
+	VMOVSD   X2, (R12)
+	MOVQ     8(R13), R14
+	IMUL3Q   $0x00000008, R14, R14
+	VMOVDDUP (R9)(R14*1), X2
+	VMOVSD   X2, 8(R12)
+	MOVQ     16(R13), R14
+	IMUL3Q   $0x00000008, R14, R14
+	VMOVDDUP (R9)(R14*1), X2
+	VMOVSD   X2, 16(R12)
+	MOVQ     24(R13), R13
+	IMUL3Q   $0x00000008, R13, R13
+	VMOVDDUP (R9)(R13*1), X2
+	VMOVSD   X2, 24(R12)
+	ADDQ     $+1, R11
+	CMPQ     R11, DX
 	JLT      loop3
 
 end4:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end6
+
+loop5:
+	IMUL3Q   $0x00000008, DX, R11
+	LEAQ     (R11)(R8*1), R11
+	MOVQ     (R11), R11
+	IMUL3Q   $0x00000008, R11, R11
+	VMOVDDUP (R9)(R11*1), X2
+	IMUL3Q   $0x00000008, DX, R11
+	LEAQ     (R11)(R10*1), R11
+	VMOVSD   X2, (R11)
+	ADDQ     $+1, DX
+	CMPQ     DX, BX
+	JLT      loop5
+
+end6:
 	RET
 
 other2:
 wide1:
-general5:
+general7:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow6
+	JGT  narrow8
 
 	// 4 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ 128(SI), AX
 	CMPQ AX, DI
-	JGT  done8
+	JGT  done10
 	MOVQ rowsLen+32(FP), BX
-	MOVQ rowsArg+24(FP), DX
-	MOVQ xArg+16(FP), R8
-	ADDQ SI, R8
-	MOVQ dstArg+8(FP), R9
+	MOVQ BX, DX
+	SARQ $0x02, DX
+	MOVQ rowsArg+24(FP), R8
+	MOVQ xArg+16(FP), R9
 	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, BX
-	JGE  end10
+	MOVQ dstArg+8(FP), R10
+	ADDQ SI, R10
+	MOVQ $+0, R11
+	CMPQ R11, DX
+	JGE  end12
 
-loop9:
-	IMUL3Q  $0x00000008, R10, R11
-	MOVQ    (DX)(R11*1), R11
-	IMULQ   DI, R11
-	VMOVUPD (R8)(R11*1), Y2
-	VMOVUPD 32(R8)(R11*1), Y3
-	VMOVUPD 64(R8)(R11*1), Y4
-	VMOVUPD 96(R8)(R11*1), Y5
-	MOVQ    R10, R11
-	IMULQ   DI, R11
-	VMOVUPD Y2, (R9)(R11*1)
-	VMOVUPD Y3, 32(R9)(R11*1)
-	VMOVUPD Y4, 64(R9)(R11*1)
-	VMOVUPD Y5, 96(R9)(R11*1)
-	ADDQ    $+1, R10
-	CMPQ    R10, BX
-	JLT     loop9
+loop11:
+	IMUL3Q  $0x00000004, R11, R12
+	IMUL3Q  $0x00000008, R12, R13
+	LEAQ    (R13)(R8*1), R13
+	MOVQ    (R13), R14
+	IMULQ   DI, R14
+	VMOVUPD (R9)(R14*1), Y2
+	VMOVUPD 32(R9)(R14*1), Y3
+	VMOVUPD 64(R9)(R14*1), Y4
+	VMOVUPD 96(R9)(R14*1), Y5
+	IMULQ   DI, R12
+	LEAQ    (R12)(R10*1), R12
+	VMOVUPD Y2, (R12)
+	VMOVUPD Y3, 32(R12)
+	VMOVUPD Y4, 64(R12)
+	VMOVUPD Y5, 96(R12)
+	MOVQ    8(R13), R14
+	IMULQ   DI, R14
+	VMOVUPD (R9)(R14*1), Y2
+	VMOVUPD 32(R9)(R14*1), Y3
+	VMOVUPD 64(R9)(R14*1), Y4
+	VMOVUPD 96(R9)(R14*1), Y5
+	VMOVUPD Y2, (R12)(DI*1)
+	VMOVUPD Y3, 32(R12)(DI*1)
+	VMOVUPD Y4, 64(R12)(DI*1)
+	VMOVUPD Y5, 96(R12)(DI*1)
+	MOVQ    16(R13), R14
+	IMULQ   DI, R14
+	VMOVUPD (R9)(R14*1), Y2
+	VMOVUPD 32(R9)(R14*1), Y3
+	VMOVUPD 64(R9)(R14*1), Y4
+	VMOVUPD 96(R9)(R14*1), Y5
+	VMOVUPD Y2, (R12)(DI*2)
+	VMOVUPD Y3, 32(R12)(DI*2)
+	VMOVUPD Y4, 64(R12)(DI*2)
+	VMOVUPD Y5, 96(R12)(DI*2)
+	MOVQ    24(R13), R13
+	IMULQ   DI, R13
+	VMOVUPD (R9)(R13*1), Y2
+	VMOVUPD 32(R9)(R13*1), Y3
+	VMOVUPD 64(R9)(R13*1), Y4
+	VMOVUPD 96(R9)(R13*1), Y5
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Y2, (R12)(CX*1)
+	VMOVUPD Y3, 32(R12)(CX*1)
+	VMOVUPD Y4, 64(R12)(CX*1)
+	VMOVUPD Y5, 96(R12)(CX*1)
+	ADDQ    $+1, R11
+	CMPQ    R11, DX
+	JLT     loop11
 
-end10:
-	ADDQ $0x00000080, SI
-	JMP  lanes7
-
-done8:
-	// 2 × 4 lanes at a time
-lanes11:
-	LEAQ 64(SI), AX
-	CMPQ AX, DI
-	JGT  done12
-	MOVQ rowsLen+32(FP), BX
-	MOVQ rowsArg+24(FP), DX
-	MOVQ xArg+16(FP), R8
-	ADDQ SI, R8
-	MOVQ dstArg+8(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, BX
-	JGE  end14
+end12:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end14
 
 loop13:
-	IMUL3Q  $0x00000008, R10, R11
-	MOVQ    (DX)(R11*1), R11
+	IMUL3Q  $0x00000008, DX, R11
+	LEAQ    (R11)(R8*1), R11
+	MOVQ    (R11), R11
 	IMULQ   DI, R11
-	VMOVUPD (R8)(R11*1), Y2
-	VMOVUPD 32(R8)(R11*1), Y3
-	MOVQ    R10, R11
+	VMOVUPD (R9)(R11*1), Y2
+	VMOVUPD 32(R9)(R11*1), Y3
+	VMOVUPD 64(R9)(R11*1), Y4
+	VMOVUPD 96(R9)(R11*1), Y5
+	MOVQ    DX, R11
 	IMULQ   DI, R11
-	VMOVUPD Y2, (R9)(R11*1)
-	VMOVUPD Y3, 32(R9)(R11*1)
-	ADDQ    $+1, R10
-	CMPQ    R10, BX
+	LEAQ    (R11)(R10*1), R11
+	VMOVUPD Y2, (R11)
+	VMOVUPD Y3, 32(R11)
+	VMOVUPD Y4, 64(R11)
+	VMOVUPD Y5, 96(R11)
+	ADDQ    $+1, DX
+	CMPQ    DX, BX
 	JLT     loop13
 
 end14:
-	ADDQ $0x00000040, SI
-	JMP  lanes11
+	ADDQ $0x00000080, SI
+	JMP  lanes9
 
-done12:
-	// 1 × 4 lanes at a time
+done10:
+	// 2 × 4 lanes at a time
 lanes15:
-	LEAQ 32(SI), AX
+	LEAQ 64(SI), AX
 	CMPQ AX, DI
 	JGT  done16
 	MOVQ rowsLen+32(FP), BX
-	MOVQ rowsArg+24(FP), DX
-	MOVQ xArg+16(FP), R8
-	ADDQ SI, R8
-	MOVQ dstArg+8(FP), R9
+	MOVQ BX, DX
+	SARQ $0x02, DX
+	MOVQ rowsArg+24(FP), R8
+	MOVQ xArg+16(FP), R9
 	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, BX
+	MOVQ dstArg+8(FP), R10
+	ADDQ SI, R10
+	MOVQ $+0, R11
+	CMPQ R11, DX
 	JGE  end18
 
 loop17:
-	IMUL3Q  $0x00000008, R10, R11
-	MOVQ    (DX)(R11*1), R11
-	IMULQ   DI, R11
-	VMOVUPD (R8)(R11*1), Y2
-	MOVQ    R10, R11
-	IMULQ   DI, R11
-	VMOVUPD Y2, (R9)(R11*1)
-	ADDQ    $+1, R10
-	CMPQ    R10, BX
+	IMUL3Q  $0x00000004, R11, R12
+	IMUL3Q  $0x00000008, R12, R13
+	LEAQ    (R13)(R8*1), R13
+	MOVQ    (R13), R14
+	IMULQ   DI, R14
+	VMOVUPD (R9)(R14*1), Y2
+	VMOVUPD 32(R9)(R14*1), Y3
+	IMULQ   DI, R12
+	LEAQ    (R12)(R10*1), R12
+	VMOVUPD Y2, (R12)
+	VMOVUPD Y3, 32(R12)
+	MOVQ    8(R13), R14
+	IMULQ   DI, R14
+	VMOVUPD (R9)(R14*1), Y2
+	VMOVUPD 32(R9)(R14*1), Y3
+	VMOVUPD Y2, (R12)(DI*1)
+	VMOVUPD Y3, 32(R12)(DI*1)
+	MOVQ    16(R13), R14
+	IMULQ   DI, R14
+	VMOVUPD (R9)(R14*1), Y2
+	VMOVUPD 32(R9)(R14*1), Y3
+	VMOVUPD Y2, (R12)(DI*2)
+	VMOVUPD Y3, 32(R12)(DI*2)
+	MOVQ    24(R13), R13
+	IMULQ   DI, R13
+	VMOVUPD (R9)(R13*1), Y2
+	VMOVUPD 32(R9)(R13*1), Y3
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Y2, (R12)(CX*1)
+	VMOVUPD Y3, 32(R12)(CX*1)
+	ADDQ    $+1, R11
+	CMPQ    R11, DX
 	JLT     loop17
 
 end18:
-	ADDQ $0x00000020, SI
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end20
+
+loop19:
+	IMUL3Q  $0x00000008, DX, R11
+	LEAQ    (R11)(R8*1), R11
+	MOVQ    (R11), R11
+	IMULQ   DI, R11
+	VMOVUPD (R9)(R11*1), Y2
+	VMOVUPD 32(R9)(R11*1), Y3
+	MOVQ    DX, R11
+	IMULQ   DI, R11
+	LEAQ    (R11)(R10*1), R11
+	VMOVUPD Y2, (R11)
+	VMOVUPD Y3, 32(R11)
+	ADDQ    $+1, DX
+	CMPQ    DX, BX
+	JLT     loop19
+
+end20:
+	ADDQ $0x00000040, SI
 	JMP  lanes15
 
 done16:
+	// 1 × 4 lanes at a time
+lanes21:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  done22
+	MOVQ rowsLen+32(FP), BX
+	MOVQ BX, DX
+	SARQ $0x02, DX
+	MOVQ rowsArg+24(FP), R8
+	MOVQ xArg+16(FP), R9
+	ADDQ SI, R9
+	MOVQ dstArg+8(FP), R10
+	ADDQ SI, R10
+	MOVQ $+0, R11
+	CMPQ R11, DX
+	JGE  end24
+
+loop23:
+	IMUL3Q  $0x00000004, R11, R12
+	IMUL3Q  $0x00000008, R12, R13
+	LEAQ    (R13)(R8*1), R13
+	MOVQ    (R13), R14
+	IMULQ   DI, R14
+	VMOVUPD (R9)(R14*1), Y2
+	IMULQ   DI, R12
+	LEAQ    (R12)(R10*1), R12
+	VMOVUPD Y2, (R12)
+	MOVQ    8(R13), R14
+	IMULQ   DI, R14
+	VMOVUPD (R9)(R14*1), Y2
+	VMOVUPD Y2, (R12)(DI*1)
+	MOVQ    16(R13), R14
+	IMULQ   DI, R14
+	VMOVUPD (R9)(R14*1), Y2
+	VMOVUPD Y2, (R12)(DI*2)
+	MOVQ    24(R13), R13
+	IMULQ   DI, R13
+	VMOVUPD (R9)(R13*1), Y2
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Y2, (R12)(CX*1)
+	ADDQ    $+1, R11
+	CMPQ    R11, DX
+	JLT     loop23
+
+end24:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end26
+
+loop25:
+	IMUL3Q  $0x00000008, DX, R11
+	LEAQ    (R11)(R8*1), R11
+	MOVQ    (R11), R11
+	IMULQ   DI, R11
+	VMOVUPD (R9)(R11*1), Y2
+	MOVQ    DX, R11
+	IMULQ   DI, R11
+	LEAQ    (R11)(R10*1), R11
+	VMOVUPD Y2, (R11)
+	ADDQ    $+1, DX
+	CMPQ    DX, BX
+	JLT     loop25
+
+end26:
+	ADDQ $0x00000020, SI
+	JMP  lanes21
+
+done22:
 	VZEROUPPER
 
-narrow6:
+narrow8:
 	// 1 × 1 lanes at a time
-lanes19:
+lanes27:
 	LEAQ 8(SI), AX
 	CMPQ AX, DI
-	JGT  done20
+	JGT  done28
 	MOVQ rowsLen+32(FP), BX
-	MOVQ rowsArg+24(FP), DX
-	MOVQ xArg+16(FP), R8
-	ADDQ SI, R8
-	MOVQ dstArg+8(FP), R9
+	MOVQ BX, DX
+	SARQ $0x02, DX
+	MOVQ rowsArg+24(FP), R8
+	MOVQ xArg+16(FP), R9
 	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, BX
-	JGE  end22
+	MOVQ dstArg+8(FP), R10
+	ADDQ SI, R10
+	MOVQ $+0, R11
+	CMPQ R11, DX
+	JGE  end30
 
-loop21:
-	IMUL3Q   $0x00000008, R10, R11
-	MOVQ     (DX)(R11*1), R11
-	IMULQ    DI, R11
-	VMOVDDUP (R8)(R11*1), X2
-	MOVQ     R10, R11
-	IMULQ    DI, R11
-	VMOVSD   X2, (R9)(R11*1)
-	ADDQ     $+1, R10
-	CMPQ     R10, BX
-	JLT      loop21
+loop29:
+	IMUL3Q   $0x00000004, R11, R12
+	IMUL3Q   $0x00000008, R12, R13
+	LEAQ     (R13)(R8*1), R13
+	MOVQ     (R13), R14
+	IMULQ    DI, R14
+	VMOVDDUP (R9)(R14*1), X2
+	IMULQ    DI, R12
+	LEAQ     (R12)(R10*1), R12
+	VMOVSD   X2, (R12)
+	MOVQ     8(R13), R14
+	IMULQ    DI, R14
+	VMOVDDUP (R9)(R14*1), X2
+	VMOVSD   X2, (R12)(DI*1)
+	MOVQ     16(R13), R14
+	IMULQ    DI, R14
+	VMOVDDUP (R9)(R14*1), X2
+	VMOVSD   X2, (R12)(DI*2)
+	MOVQ     24(R13), R13
+	IMULQ    DI, R13
+	VMOVDDUP (R9)(R13*1), X2
+	IMUL3Q   $0x00000003, DI, CX
+	VMOVSD   X2, (R12)(CX*1)
+	ADDQ     $+1, R11
+	CMPQ     R11, DX
+	JLT      loop29
 
-end22:
+end30:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end32
+
+loop31:
+	IMUL3Q   $0x00000008, DX, R11
+	LEAQ     (R11)(R8*1), R11
+	MOVQ     (R11), R11
+	IMULQ    DI, R11
+	VMOVDDUP (R9)(R11*1), X2
+	MOVQ     DX, R11
+	IMULQ    DI, R11
+	LEAQ     (R11)(R10*1), R11
+	VMOVSD   X2, (R11)
+	ADDQ     $+1, DX
+	CMPQ     DX, BX
+	JLT      loop31
+
+end32:
 	ADDQ $0x00000008, SI
-	JMP  lanes19
+	JMP  lanes27
 
-done20:
+done28:
 	RET
 
 // func ScatterRowsAVX512(width int, sumsArg *float64, xArg *float64, rowsArg *int, rowsLen int)
@@ -1014,373 +1999,562 @@ general1:
 
 	// 4 × 8 lanes at a time
 lanes3:
-	LEAQ 256(SI), AX
-	CMPQ AX, DI
-	JGT  done4
-	MOVQ rowsLen+32(FP), BX
-	MOVQ rowsArg+24(FP), DX
-	MOVQ sumsArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ xArg+16(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, BX
-	JGE  end6
+	LEAQ    256(SI), AX
+	CMPQ    AX, DI
+	JGT     done4
+	MOVQ    rowsArg+24(FP), BX
+	MOVQ    (BX), DX
+	MOVQ    DX, R8
+	IMULQ   DI, R8
+	MOVQ    sumsArg+8(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9)(R8*1), Z2
+	VMOVUPD 64(R9)(R8*1), Z3
+	VMOVUPD 128(R9)(R8*1), Z4
+	VMOVUPD 192(R9)(R8*1), Z5
+	MOVQ    rowsLen+32(FP), R8
+	MOVQ    xArg+16(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, R8
+	JGE     end6
 
 loop5:
-	IMUL3Q  $0x00000008, R10, R11
-	MOVQ    (DX)(R11*1), R11
-	IMULQ   DI, R11
-	VMOVUPD (R8)(R11*1), Z2
-	VMOVUPD 64(R8)(R11*1), Z3
-	VMOVUPD 128(R8)(R11*1), Z4
-	VMOVUPD 192(R8)(R11*1), Z5
-	MOVQ    R10, R12
-	IMULQ   DI, R12
-	VADDPD  (R9)(R12*1), Z2, Z2
-	VADDPD  64(R9)(R12*1), Z3, Z3
-	VADDPD  128(R9)(R12*1), Z4, Z4
-	VADDPD  192(R9)(R12*1), Z5, Z5
-	VMOVUPD Z2, (R8)(R11*1)
-	VMOVUPD Z3, 64(R8)(R11*1)
-	VMOVUPD Z4, 128(R8)(R11*1)
-	VMOVUPD Z5, 192(R8)(R11*1)
-	ADDQ    $+1, R10
-	CMPQ    R10, BX
-	JLT     loop5
+	IMUL3Q  $0x00000008, R11, R12
+	MOVQ    (BX)(R12*1), R12
+	MOVQ    R12, R13
+	IMULQ   DI, R13
+	CMPQ    R12, DX
+	JEQ     else7
+	VMOVUPD Z2, Z6
+	VMOVUPD Z3, Z7
+	VMOVUPD Z4, Z8
+	VMOVUPD Z5, Z9
+	MOVQ    DX, R14
+	IMULQ   DI, R14
+	VMOVUPD Z6, (R9)(R14*1)
+	VMOVUPD Z7, 64(R9)(R14*1)
+	VMOVUPD Z8, 128(R9)(R14*1)
+	VMOVUPD Z9, 192(R9)(R14*1)
+	VMOVUPD (R9)(R13*1), Z6
+	VMOVUPD 64(R9)(R13*1), Z7
+	VMOVUPD 128(R9)(R13*1), Z8
+	VMOVUPD 192(R9)(R13*1), Z9
+	MOVQ    R12, DX
+	VMOVUPD Z6, Z2
+	VMOVUPD Z7, Z3
+	VMOVUPD Z8, Z4
+	VMOVUPD Z9, Z5
+
+else7:
+	MOVQ   R11, R12
+	IMULQ  DI, R12
+	VADDPD (R10)(R12*1), Z2, Z2
+	VADDPD 64(R10)(R12*1), Z3, Z3
+	VADDPD 128(R10)(R12*1), Z4, Z4
+	VADDPD 192(R10)(R12*1), Z5, Z5
+	ADDQ   $+1, R11
+	CMPQ   R11, R8
+	JLT    loop5
 
 end6:
-	ADDQ $0x00000100, SI
-	JMP  lanes3
+	IMULQ   DI, DX
+	VMOVUPD Z2, (R9)(DX*1)
+	VMOVUPD Z3, 64(R9)(DX*1)
+	VMOVUPD Z4, 128(R9)(DX*1)
+	VMOVUPD Z5, 192(R9)(DX*1)
+	ADDQ    $0x00000100, SI
+	JMP     lanes3
 
 done4:
 	// 2 × 8 lanes at a time
-lanes7:
-	LEAQ 128(SI), AX
-	CMPQ AX, DI
-	JGT  done8
-	MOVQ rowsLen+32(FP), BX
-	MOVQ rowsArg+24(FP), DX
-	MOVQ sumsArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ xArg+16(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, BX
-	JGE  end10
+lanes9:
+	LEAQ    128(SI), AX
+	CMPQ    AX, DI
+	JGT     done10
+	MOVQ    rowsArg+24(FP), BX
+	MOVQ    (BX), DX
+	MOVQ    DX, R8
+	IMULQ   DI, R8
+	MOVQ    sumsArg+8(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9)(R8*1), Z2
+	VMOVUPD 64(R9)(R8*1), Z3
+	MOVQ    rowsLen+32(FP), R8
+	MOVQ    xArg+16(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, R8
+	JGE     end12
 
-loop9:
-	IMUL3Q  $0x00000008, R10, R11
-	MOVQ    (DX)(R11*1), R11
-	IMULQ   DI, R11
-	VMOVUPD (R8)(R11*1), Z2
-	VMOVUPD 64(R8)(R11*1), Z3
-	MOVQ    R10, R12
-	IMULQ   DI, R12
-	VADDPD  (R9)(R12*1), Z2, Z2
-	VADDPD  64(R9)(R12*1), Z3, Z3
-	VMOVUPD Z2, (R8)(R11*1)
-	VMOVUPD Z3, 64(R8)(R11*1)
-	ADDQ    $+1, R10
-	CMPQ    R10, BX
-	JLT     loop9
+loop11:
+	IMUL3Q  $0x00000008, R11, R12
+	MOVQ    (BX)(R12*1), R12
+	MOVQ    R12, R13
+	IMULQ   DI, R13
+	CMPQ    R12, DX
+	JEQ     else13
+	VMOVUPD Z2, Z4
+	VMOVUPD Z3, Z5
+	MOVQ    DX, R14
+	IMULQ   DI, R14
+	VMOVUPD Z4, (R9)(R14*1)
+	VMOVUPD Z5, 64(R9)(R14*1)
+	VMOVUPD (R9)(R13*1), Z4
+	VMOVUPD 64(R9)(R13*1), Z5
+	MOVQ    R12, DX
+	VMOVUPD Z4, Z2
+	VMOVUPD Z5, Z3
 
-end10:
-	ADDQ $0x00000080, SI
-	JMP  lanes7
+else13:
+	MOVQ   R11, R12
+	IMULQ  DI, R12
+	VADDPD (R10)(R12*1), Z2, Z2
+	VADDPD 64(R10)(R12*1), Z3, Z3
+	ADDQ   $+1, R11
+	CMPQ   R11, R8
+	JLT    loop11
 
-done8:
+end12:
+	IMULQ   DI, DX
+	VMOVUPD Z2, (R9)(DX*1)
+	VMOVUPD Z3, 64(R9)(DX*1)
+	ADDQ    $0x00000080, SI
+	JMP     lanes9
+
+done10:
 	// 1 × 8 lanes at a time
-lanes11:
-	LEAQ 64(SI), AX
-	CMPQ AX, DI
-	JGT  done12
-	MOVQ rowsLen+32(FP), BX
-	MOVQ rowsArg+24(FP), DX
-	MOVQ sumsArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ xArg+16(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, BX
-	JGE  end14
-
-loop13:
-	IMUL3Q  $0x00000008, R10, R11
-	MOVQ    (DX)(R11*1), R11
-	IMULQ   DI, R11
-	VMOVUPD (R8)(R11*1), Z2
-	MOVQ    R10, R12
-	IMULQ   DI, R12
-	VADDPD  (R9)(R12*1), Z2, Z2
-	VMOVUPD Z2, (R8)(R11*1)
-	ADDQ    $+1, R10
-	CMPQ    R10, BX
-	JLT     loop13
-
-end14:
-	ADDQ $0x00000040, SI
-	JMP  lanes11
-
-done12:
-	// 1 × 4 lanes at a time
 lanes15:
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  done16
-	MOVQ rowsLen+32(FP), BX
-	MOVQ rowsArg+24(FP), DX
-	MOVQ sumsArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ xArg+16(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, BX
-	JGE  end18
+	LEAQ    64(SI), AX
+	CMPQ    AX, DI
+	JGT     done16
+	MOVQ    rowsArg+24(FP), BX
+	MOVQ    (BX), DX
+	MOVQ    DX, R8
+	IMULQ   DI, R8
+	MOVQ    sumsArg+8(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9)(R8*1), Z2
+	MOVQ    rowsLen+32(FP), R8
+	MOVQ    xArg+16(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, R8
+	JGE     end18
 
 loop17:
-	IMUL3Q  $0x00000008, R10, R11
-	MOVQ    (DX)(R11*1), R11
-	IMULQ   DI, R11
-	VMOVUPD (R8)(R11*1), Y2
-	MOVQ    R10, R12
-	IMULQ   DI, R12
-	VADDPD  (R9)(R12*1), Y2, Y2
-	VMOVUPD Y2, (R8)(R11*1)
-	ADDQ    $+1, R10
-	CMPQ    R10, BX
-	JLT     loop17
+	IMUL3Q  $0x00000008, R11, R12
+	MOVQ    (BX)(R12*1), R12
+	MOVQ    R12, R13
+	IMULQ   DI, R13
+	CMPQ    R12, DX
+	JEQ     else19
+	VMOVUPD Z2, Z3
+	MOVQ    DX, R14
+	IMULQ   DI, R14
+	VMOVUPD Z3, (R9)(R14*1)
+	VMOVUPD (R9)(R13*1), Z3
+	MOVQ    R12, DX
+	VMOVUPD Z3, Z2
+
+else19:
+	MOVQ   R11, R12
+	IMULQ  DI, R12
+	VADDPD (R10)(R12*1), Z2, Z2
+	ADDQ   $+1, R11
+	CMPQ   R11, R8
+	JLT    loop17
 
 end18:
-	ADDQ $0x00000020, SI
-	JMP  lanes15
+	IMULQ   DI, DX
+	VMOVUPD Z2, (R9)(DX*1)
+	ADDQ    $0x00000040, SI
+	JMP     lanes15
 
 done16:
+	// 1 × 4 lanes at a time
+lanes21:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done22
+	MOVQ    rowsArg+24(FP), BX
+	MOVQ    (BX), DX
+	MOVQ    DX, R8
+	IMULQ   DI, R8
+	MOVQ    sumsArg+8(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9)(R8*1), Y2
+	MOVQ    rowsLen+32(FP), R8
+	MOVQ    xArg+16(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, R8
+	JGE     end24
+
+loop23:
+	IMUL3Q  $0x00000008, R11, R12
+	MOVQ    (BX)(R12*1), R12
+	MOVQ    R12, R13
+	IMULQ   DI, R13
+	CMPQ    R12, DX
+	JEQ     else25
+	VMOVUPD Y2, Y3
+	MOVQ    DX, R14
+	IMULQ   DI, R14
+	VMOVUPD Y3, (R9)(R14*1)
+	VMOVUPD (R9)(R13*1), Y3
+	MOVQ    R12, DX
+	VMOVUPD Y3, Y2
+
+else25:
+	MOVQ   R11, R12
+	IMULQ  DI, R12
+	VADDPD (R10)(R12*1), Y2, Y2
+	ADDQ   $+1, R11
+	CMPQ   R11, R8
+	JLT    loop23
+
+end24:
+	IMULQ   DI, DX
+	VMOVUPD Y2, (R9)(DX*1)
+	ADDQ    $0x00000020, SI
+	JMP     lanes21
+
+done22:
 	VZEROUPPER
 
 narrow2:
 	// 1 × 1 lanes at a time
-lanes19:
-	LEAQ 8(SI), AX
-	CMPQ AX, DI
-	JGT  done20
-	MOVQ rowsLen+32(FP), BX
-	MOVQ rowsArg+24(FP), DX
-	MOVQ sumsArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ xArg+16(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, BX
-	JGE  end22
+lanes27:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done28
+	MOVQ     rowsArg+24(FP), BX
+	MOVQ     (BX), DX
+	MOVQ     DX, R8
+	IMULQ    DI, R8
+	MOVQ     sumsArg+8(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9)(R8*1), X2
+	MOVQ     rowsLen+32(FP), R8
+	MOVQ     xArg+16(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, R8
+	JGE      end30
 
-loop21:
-	IMUL3Q   $0x00000008, R10, R11
-	MOVQ     (DX)(R11*1), R11
-	IMULQ    DI, R11
-	VMOVDDUP (R8)(R11*1), X2
-	MOVQ     R10, R12
+loop29:
+	IMUL3Q   $0x00000008, R11, R12
+	MOVQ     (BX)(R12*1), R12
+	MOVQ     R12, R13
+	IMULQ    DI, R13
+	CMPQ     R12, DX
+	JEQ      else31
+	VMOVUPD  X2, X3
+	MOVQ     DX, R14
+	IMULQ    DI, R14
+	VMOVSD   X3, (R9)(R14*1)
+	VMOVDDUP (R9)(R13*1), X3
+	MOVQ     R12, DX
+	VMOVUPD  X3, X2
+
+else31:
+	MOVQ     R11, R12
 	IMULQ    DI, R12
-	VMOVDDUP (R9)(R12*1), X3
+	VMOVDDUP (R10)(R12*1), X3
 	VADDPD   X3, X2, X2
-	VMOVSD   X2, (R8)(R11*1)
-	ADDQ     $+1, R10
-	CMPQ     R10, BX
-	JLT      loop21
+	ADDQ     $+1, R11
+	CMPQ     R11, R8
+	JLT      loop29
 
-end22:
-	ADDQ $0x00000008, SI
-	JMP  lanes19
+end30:
+	IMULQ  DI, DX
+	VMOVSD X2, (R9)(DX*1)
+	ADDQ   $0x00000008, SI
+	JMP    lanes27
 
-done20:
+done28:
 	RET
 
 // func ScatterRowsAVX2(width int, sumsArg *float64, xArg *float64, rowsArg *int, rowsLen int)
 TEXT ·ScatterRowsAVX2(SB), $0-40
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-	CMPQ DI, $+16
-	JGE  wide1
-	MOVQ rowsLen+32(FP), BX
-	MOVQ rowsArg+24(FP), DX
-	MOVQ sumsArg+8(FP), R8
-	MOVQ xArg+16(FP), R9
-	MOVQ $+0, R10
-	CMPQ R10, BX
-	JGE  end4
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     rowsArg+24(FP), BX
+	MOVQ     (BX), DX
+	IMUL3Q   $0x00000008, DX, R8
+	MOVQ     sumsArg+8(FP), R9
+	VMOVDDUP (R9)(R8*1), X2
+	MOVQ     rowsLen+32(FP), R8
+	MOVQ     xArg+16(FP), R10
+	MOVQ     $+0, R11
+	CMPQ     R11, R8
+	JGE      end4
 
 loop3:
-	IMUL3Q   $0x00000008, R10, R11
-	MOVQ     (DX)(R11*1), R11
-	IMUL3Q   $0x00000008, R11, R11
-	VMOVDDUP (R8)(R11*1), X2
-	IMUL3Q   $0x00000008, R10, R12
-	VMOVDDUP (R9)(R12*1), X3
+	IMUL3Q   $0x00000008, R11, R12
+	MOVQ     (BX)(R12*1), R12
+	IMUL3Q   $0x00000008, R12, R13
+	CMPQ     R12, DX
+	JEQ      else5
+	VMOVUPD  X2, X3
+	IMUL3Q   $0x00000008, DX, R14
+	VMOVSD   X3, (R9)(R14*1)
+	VMOVDDUP (R9)(R13*1), X3
+	MOVQ     R12, DX
+	VMOVUPD  X3, X2
+
+else5:
+	IMUL3Q   $0x00000008, R11, R12
+	VMOVDDUP (R10)(R12*1), X3
 	VADDPD   X3, X2, X2
-	VMOVSD   X2, (R8)(R11*1)
-	ADDQ     $+1, R10
-	CMPQ     R10, BX
+	ADDQ     $+1, R11
+	CMPQ     R11, R8
 	JLT      loop3
 
 end4:
+	IMUL3Q $0x00000008, DX, DX
+	VMOVSD X2, (R9)(DX*1)
 	RET
 
 other2:
 wide1:
-general5:
+general7:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow6
+	JGT  narrow8
 
 	// 4 × 4 lanes at a time
-lanes7:
-	LEAQ 128(SI), AX
-	CMPQ AX, DI
-	JGT  done8
-	MOVQ rowsLen+32(FP), BX
-	MOVQ rowsArg+24(FP), DX
-	MOVQ sumsArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ xArg+16(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, BX
-	JGE  end10
+lanes9:
+	LEAQ    128(SI), AX
+	CMPQ    AX, DI
+	JGT     done10
+	MOVQ    rowsArg+24(FP), BX
+	MOVQ    (BX), DX
+	MOVQ    DX, R8
+	IMULQ   DI, R8
+	MOVQ    sumsArg+8(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9)(R8*1), Y2
+	VMOVUPD 32(R9)(R8*1), Y3
+	VMOVUPD 64(R9)(R8*1), Y4
+	VMOVUPD 96(R9)(R8*1), Y5
+	MOVQ    rowsLen+32(FP), R8
+	MOVQ    xArg+16(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, R8
+	JGE     end12
 
-loop9:
-	IMUL3Q  $0x00000008, R10, R11
-	MOVQ    (DX)(R11*1), R11
-	IMULQ   DI, R11
-	VMOVUPD (R8)(R11*1), Y2
-	VMOVUPD 32(R8)(R11*1), Y3
-	VMOVUPD 64(R8)(R11*1), Y4
-	VMOVUPD 96(R8)(R11*1), Y5
-	MOVQ    R10, R12
-	IMULQ   DI, R12
-	VADDPD  (R9)(R12*1), Y2, Y2
-	VADDPD  32(R9)(R12*1), Y3, Y3
-	VADDPD  64(R9)(R12*1), Y4, Y4
-	VADDPD  96(R9)(R12*1), Y5, Y5
-	VMOVUPD Y2, (R8)(R11*1)
-	VMOVUPD Y3, 32(R8)(R11*1)
-	VMOVUPD Y4, 64(R8)(R11*1)
-	VMOVUPD Y5, 96(R8)(R11*1)
-	ADDQ    $+1, R10
-	CMPQ    R10, BX
-	JLT     loop9
+loop11:
+	IMUL3Q  $0x00000008, R11, R12
+	MOVQ    (BX)(R12*1), R12
+	MOVQ    R12, R13
+	IMULQ   DI, R13
+	CMPQ    R12, DX
+	JEQ     else13
+	VMOVUPD Y2, Y6
+	VMOVUPD Y3, Y7
+	VMOVUPD Y4, Y8
+	VMOVUPD Y5, Y9
+	MOVQ    DX, R14
+	IMULQ   DI, R14
+	VMOVUPD Y6, (R9)(R14*1)
+	VMOVUPD Y7, 32(R9)(R14*1)
+	VMOVUPD Y8, 64(R9)(R14*1)
+	VMOVUPD Y9, 96(R9)(R14*1)
+	VMOVUPD (R9)(R13*1), Y6
+	VMOVUPD 32(R9)(R13*1), Y7
+	VMOVUPD 64(R9)(R13*1), Y8
+	VMOVUPD 96(R9)(R13*1), Y9
+	MOVQ    R12, DX
+	VMOVUPD Y6, Y2
+	VMOVUPD Y7, Y3
+	VMOVUPD Y8, Y4
+	VMOVUPD Y9, Y5
 
-end10:
-	ADDQ $0x00000080, SI
-	JMP  lanes7
+else13:
+	MOVQ   R11, R12
+	IMULQ  DI, R12
+	VADDPD (R10)(R12*1), Y2, Y2
+	VADDPD 32(R10)(R12*1), Y3, Y3
+	VADDPD 64(R10)(R12*1), Y4, Y4
+	VADDPD 96(R10)(R12*1), Y5, Y5
+	ADDQ   $+1, R11
+	CMPQ   R11, R8
+	JLT    loop11
 
-done8:
+end12:
+	IMULQ   DI, DX
+	VMOVUPD Y2, (R9)(DX*1)
+	VMOVUPD Y3, 32(R9)(DX*1)
+	VMOVUPD Y4, 64(R9)(DX*1)
+	VMOVUPD Y5, 96(R9)(DX*1)
+	ADDQ    $0x00000080, SI
+	JMP     lanes9
+
+done10:
 	// 2 × 4 lanes at a time
-lanes11:
-	LEAQ 64(SI), AX
-	CMPQ AX, DI
-	JGT  done12
-	MOVQ rowsLen+32(FP), BX
-	MOVQ rowsArg+24(FP), DX
-	MOVQ sumsArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ xArg+16(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, BX
-	JGE  end14
-
-loop13:
-	IMUL3Q  $0x00000008, R10, R11
-	MOVQ    (DX)(R11*1), R11
-	IMULQ   DI, R11
-	VMOVUPD (R8)(R11*1), Y2
-	VMOVUPD 32(R8)(R11*1), Y3
-	MOVQ    R10, R12
-	IMULQ   DI, R12
-	VADDPD  (R9)(R12*1), Y2, Y2
-	VADDPD  32(R9)(R12*1), Y3, Y3
-	VMOVUPD Y2, (R8)(R11*1)
-	VMOVUPD Y3, 32(R8)(R11*1)
-	ADDQ    $+1, R10
-	CMPQ    R10, BX
-	JLT     loop13
-
-end14:
-	ADDQ $0x00000040, SI
-	JMP  lanes11
-
-done12:
-	// 1 × 4 lanes at a time
 lanes15:
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  done16
-	MOVQ rowsLen+32(FP), BX
-	MOVQ rowsArg+24(FP), DX
-	MOVQ sumsArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ xArg+16(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, BX
-	JGE  end18
+	LEAQ    64(SI), AX
+	CMPQ    AX, DI
+	JGT     done16
+	MOVQ    rowsArg+24(FP), BX
+	MOVQ    (BX), DX
+	MOVQ    DX, R8
+	IMULQ   DI, R8
+	MOVQ    sumsArg+8(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9)(R8*1), Y2
+	VMOVUPD 32(R9)(R8*1), Y3
+	MOVQ    rowsLen+32(FP), R8
+	MOVQ    xArg+16(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, R8
+	JGE     end18
 
 loop17:
-	IMUL3Q  $0x00000008, R10, R11
-	MOVQ    (DX)(R11*1), R11
-	IMULQ   DI, R11
-	VMOVUPD (R8)(R11*1), Y2
-	MOVQ    R10, R12
-	IMULQ   DI, R12
-	VADDPD  (R9)(R12*1), Y2, Y2
-	VMOVUPD Y2, (R8)(R11*1)
-	ADDQ    $+1, R10
-	CMPQ    R10, BX
-	JLT     loop17
+	IMUL3Q  $0x00000008, R11, R12
+	MOVQ    (BX)(R12*1), R12
+	MOVQ    R12, R13
+	IMULQ   DI, R13
+	CMPQ    R12, DX
+	JEQ     else19
+	VMOVUPD Y2, Y4
+	VMOVUPD Y3, Y5
+	MOVQ    DX, R14
+	IMULQ   DI, R14
+	VMOVUPD Y4, (R9)(R14*1)
+	VMOVUPD Y5, 32(R9)(R14*1)
+	VMOVUPD (R9)(R13*1), Y4
+	VMOVUPD 32(R9)(R13*1), Y5
+	MOVQ    R12, DX
+	VMOVUPD Y4, Y2
+	VMOVUPD Y5, Y3
+
+else19:
+	MOVQ   R11, R12
+	IMULQ  DI, R12
+	VADDPD (R10)(R12*1), Y2, Y2
+	VADDPD 32(R10)(R12*1), Y3, Y3
+	ADDQ   $+1, R11
+	CMPQ   R11, R8
+	JLT    loop17
 
 end18:
-	ADDQ $0x00000020, SI
-	JMP  lanes15
+	IMULQ   DI, DX
+	VMOVUPD Y2, (R9)(DX*1)
+	VMOVUPD Y3, 32(R9)(DX*1)
+	ADDQ    $0x00000040, SI
+	JMP     lanes15
 
 done16:
+	// 1 × 4 lanes at a time
+lanes21:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done22
+	MOVQ    rowsArg+24(FP), BX
+	MOVQ    (BX), DX
+	MOVQ    DX, R8
+	IMULQ   DI, R8
+	MOVQ    sumsArg+8(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9)(R8*1), Y2
+	MOVQ    rowsLen+32(FP), R8
+	MOVQ    xArg+16(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, R8
+	JGE     end24
+
+loop23:
+	IMUL3Q  $0x00000008, R11, R12
+	MOVQ    (BX)(R12*1), R12
+	MOVQ    R12, R13
+	IMULQ   DI, R13
+	CMPQ    R12, DX
+	JEQ     else25
+	VMOVUPD Y2, Y3
+	MOVQ    DX, R14
+	IMULQ   DI, R14
+	VMOVUPD Y3, (R9)(R14*1)
+	VMOVUPD (R9)(R13*1), Y3
+	MOVQ    R12, DX
+	VMOVUPD Y3, Y2
+
+else25:
+	MOVQ   R11, R12
+	IMULQ  DI, R12
+	VADDPD (R10)(R12*1), Y2, Y2
+	ADDQ   $+1, R11
+	CMPQ   R11, R8
+	JLT    loop23
+
+end24:
+	IMULQ   DI, DX
+	VMOVUPD Y2, (R9)(DX*1)
+	ADDQ    $0x00000020, SI
+	JMP     lanes21
+
+done22:
 	VZEROUPPER
 
-narrow6:
+narrow8:
 	// 1 × 1 lanes at a time
-lanes19:
-	LEAQ 8(SI), AX
-	CMPQ AX, DI
-	JGT  done20
-	MOVQ rowsLen+32(FP), BX
-	MOVQ rowsArg+24(FP), DX
-	MOVQ sumsArg+8(FP), R8
-	ADDQ SI, R8
-	MOVQ xArg+16(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, BX
-	JGE  end22
+lanes27:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done28
+	MOVQ     rowsArg+24(FP), BX
+	MOVQ     (BX), DX
+	MOVQ     DX, R8
+	IMULQ    DI, R8
+	MOVQ     sumsArg+8(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9)(R8*1), X2
+	MOVQ     rowsLen+32(FP), R8
+	MOVQ     xArg+16(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, R8
+	JGE      end30
 
-loop21:
-	IMUL3Q   $0x00000008, R10, R11
-	MOVQ     (DX)(R11*1), R11
-	IMULQ    DI, R11
-	VMOVDDUP (R8)(R11*1), X2
-	MOVQ     R10, R12
+loop29:
+	IMUL3Q   $0x00000008, R11, R12
+	MOVQ     (BX)(R12*1), R12
+	MOVQ     R12, R13
+	IMULQ    DI, R13
+	CMPQ     R12, DX
+	JEQ      else31
+	VMOVUPD  X2, X3
+	MOVQ     DX, R14
+	IMULQ    DI, R14
+	VMOVSD   X3, (R9)(R14*1)
+	VMOVDDUP (R9)(R13*1), X3
+	MOVQ     R12, DX
+	VMOVUPD  X3, X2
+
+else31:
+	MOVQ     R11, R12
 	IMULQ    DI, R12
-	VMOVDDUP (R9)(R12*1), X3
+	VMOVDDUP (R10)(R12*1), X3
 	VADDPD   X3, X2, X2
-	VMOVSD   X2, (R8)(R11*1)
-	ADDQ     $+1, R10
-	CMPQ     R10, BX
-	JLT      loop21
+	ADDQ     $+1, R11
+	CMPQ     R11, R8
+	JLT      loop29
 
-end22:
-	ADDQ $0x00000008, SI
-	JMP  lanes19
+end30:
+	IMULQ  DI, DX
+	VMOVSD X2, (R9)(DX*1)
+	ADDQ   $0x00000008, SI
+	JMP    lanes27
 
-done20:
+done28:
 	RET
 
 // func AddOuterAVX512(width int, dstArg *float64, dstLen int, baseArg *float64, columnArg *float64, xArg *float64)
@@ -1400,190 +2574,412 @@ lanes3:
 	CMPQ    AX, DI
 	JGT     done4
 	MOVQ    dstLen+16(FP), BX
-	MOVQ    columnArg+32(FP), DX
-	MOVQ    baseArg+24(FP), R8
-	ADDQ    SI, R8
-	MOVQ    xArg+40(FP), R9
+	MOVQ    BX, DX
+	SARQ    $0x02, DX
+	MOVQ    columnArg+32(FP), R8
+	MOVQ    baseArg+24(FP), R9
 	ADDQ    SI, R9
-	VMOVUPD (R9), Z2
-	VMOVUPD 64(R9), Z3
-	VMOVUPD 128(R9), Z4
-	VMOVUPD 192(R9), Z5
-	MOVQ    dstArg+8(FP), R9
-	ADDQ    SI, R9
-	MOVQ    $+0, R10
-	CMPQ    R10, BX
+	MOVQ    xArg+40(FP), R10
+	ADDQ    SI, R10
+	VMOVUPD (R10), Z2
+	VMOVUPD 64(R10), Z3
+	VMOVUPD 128(R10), Z4
+	VMOVUPD 192(R10), Z5
+	MOVQ    dstArg+8(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, DX
 	JGE     end6
 
 loop5:
-	IMUL3Q       $0x00000008, R10, R11
-	VBROADCASTSD (DX)(R11*1), Z6
-	MOVQ         R10, R11
-	IMULQ        DI, R11
+	IMUL3Q       $0x00000004, R11, R12
+	IMUL3Q       $0x00000008, R12, R13
+	LEAQ         (R13)(R8*1), R13
+	VBROADCASTSD (R13), Z6
+	IMULQ        DI, R12
+	LEAQ         (R9)(R12*1), R14
 	VMOVUPD      Z6, Z7
-	VFMADD213PD  (R8)(R11*1), Z2, Z7
+	VFMADD213PD  (R14), Z2, Z7
 	VMOVUPD      Z6, Z8
-	VFMADD213PD  64(R8)(R11*1), Z3, Z8
+	VFMADD213PD  64(R14), Z3, Z8
 	VMOVUPD      Z6, Z9
-	VFMADD213PD  128(R8)(R11*1), Z4, Z9
-	VFMADD213PD  192(R8)(R11*1), Z5, Z6
-	VMOVUPD      Z7, (R9)(R11*1)
-	VMOVUPD      Z8, 64(R9)(R11*1)
-	VMOVUPD      Z9, 128(R9)(R11*1)
-	VMOVUPD      Z6, 192(R9)(R11*1)
-	ADDQ         $+1, R10
-	CMPQ         R10, BX
+	VFMADD213PD  128(R14), Z4, Z9
+	VFMADD213PD  192(R14), Z5, Z6
+	LEAQ         (R12)(R10*1), R12
+	VMOVUPD      Z7, (R12)
+	VMOVUPD      Z8, 64(R12)
+	VMOVUPD      Z9, 128(R12)
+	VMOVUPD      Z6, 192(R12)
+	VBROADCASTSD 8(R13), Z6
+	VMOVUPD      Z6, Z7
+	VFMADD213PD  (R14)(DI*1), Z2, Z7
+	VMOVUPD      Z6, Z8
+	VFMADD213PD  64(R14)(DI*1), Z3, Z8
+	VMOVUPD      Z6, Z9
+	VFMADD213PD  128(R14)(DI*1), Z4, Z9
+	VFMADD213PD  192(R14)(DI*1), Z5, Z6
+	VMOVUPD      Z7, (R12)(DI*1)
+	VMOVUPD      Z8, 64(R12)(DI*1)
+	VMOVUPD      Z9, 128(R12)(DI*1)
+	VMOVUPD      Z6, 192(R12)(DI*1)
+	VBROADCASTSD 16(R13), Z6
+	VMOVUPD      Z6, Z7
+	VFMADD213PD  (R14)(DI*2), Z2, Z7
+	VMOVUPD      Z6, Z8
+	VFMADD213PD  64(R14)(DI*2), Z3, Z8
+	VMOVUPD      Z6, Z9
+	VFMADD213PD  128(R14)(DI*2), Z4, Z9
+	VFMADD213PD  192(R14)(DI*2), Z5, Z6
+	VMOVUPD      Z7, (R12)(DI*2)
+	VMOVUPD      Z8, 64(R12)(DI*2)
+	VMOVUPD      Z9, 128(R12)(DI*2)
+	VMOVUPD      Z6, 192(R12)(DI*2)
+	VBROADCASTSD 24(R13), Z6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      Z6, Z7
+	VFMADD213PD  (R14)(CX*1), Z2, Z7
+	VMOVUPD      Z6, Z8
+	VFMADD213PD  64(R14)(CX*1), Z3, Z8
+	VMOVUPD      Z6, Z9
+	VFMADD213PD  128(R14)(CX*1), Z4, Z9
+	VFMADD213PD  192(R14)(CX*1), Z5, Z6
+	VMOVUPD      Z7, (R12)(CX*1)
+	VMOVUPD      Z8, 64(R12)(CX*1)
+	VMOVUPD      Z9, 128(R12)(CX*1)
+	VMOVUPD      Z6, 192(R12)(CX*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, DX
 	JLT          loop5
 
 end6:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end8
+
+loop7:
+	IMUL3Q       $0x00000008, DX, R11
+	LEAQ         (R11)(R8*1), R11
+	VBROADCASTSD (R11), Z6
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	LEAQ         (R9)(R11*1), R12
+	VMOVUPD      Z6, Z7
+	VFMADD213PD  (R12), Z2, Z7
+	VMOVUPD      Z6, Z8
+	VFMADD213PD  64(R12), Z3, Z8
+	VMOVUPD      Z6, Z9
+	VFMADD213PD  128(R12), Z4, Z9
+	VFMADD213PD  192(R12), Z5, Z6
+	LEAQ         (R11)(R10*1), R11
+	VMOVUPD      Z7, (R11)
+	VMOVUPD      Z8, 64(R11)
+	VMOVUPD      Z9, 128(R11)
+	VMOVUPD      Z6, 192(R11)
+	ADDQ         $+1, DX
+	CMPQ         DX, BX
+	JLT          loop7
+
+end8:
 	ADDQ $0x00000100, SI
 	JMP  lanes3
 
 done4:
 	// 2 × 8 lanes at a time
-lanes7:
+lanes9:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done10
 	MOVQ    dstLen+16(FP), BX
-	MOVQ    columnArg+32(FP), DX
-	MOVQ    baseArg+24(FP), R8
-	ADDQ    SI, R8
-	MOVQ    xArg+40(FP), R9
+	MOVQ    BX, DX
+	SARQ    $0x02, DX
+	MOVQ    columnArg+32(FP), R8
+	MOVQ    baseArg+24(FP), R9
 	ADDQ    SI, R9
-	VMOVUPD (R9), Z2
-	VMOVUPD 64(R9), Z3
-	MOVQ    dstArg+8(FP), R9
-	ADDQ    SI, R9
-	MOVQ    $+0, R10
-	CMPQ    R10, BX
-	JGE     end10
+	MOVQ    xArg+40(FP), R10
+	ADDQ    SI, R10
+	VMOVUPD (R10), Z2
+	VMOVUPD 64(R10), Z3
+	MOVQ    dstArg+8(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, DX
+	JGE     end12
 
-loop9:
-	IMUL3Q       $0x00000008, R10, R11
-	VBROADCASTSD (DX)(R11*1), Z4
-	MOVQ         R10, R11
-	IMULQ        DI, R11
+loop11:
+	IMUL3Q       $0x00000004, R11, R12
+	IMUL3Q       $0x00000008, R12, R13
+	LEAQ         (R13)(R8*1), R13
+	VBROADCASTSD (R13), Z4
+	IMULQ        DI, R12
+	LEAQ         (R9)(R12*1), R14
 	VMOVUPD      Z4, Z5
-	VFMADD213PD  (R8)(R11*1), Z2, Z5
-	VFMADD213PD  64(R8)(R11*1), Z3, Z4
-	VMOVUPD      Z5, (R9)(R11*1)
-	VMOVUPD      Z4, 64(R9)(R11*1)
-	ADDQ         $+1, R10
-	CMPQ         R10, BX
-	JLT          loop9
+	VFMADD213PD  (R14), Z2, Z5
+	VFMADD213PD  64(R14), Z3, Z4
+	LEAQ         (R12)(R10*1), R12
+	VMOVUPD      Z5, (R12)
+	VMOVUPD      Z4, 64(R12)
+	VBROADCASTSD 8(R13), Z4
+	VMOVUPD      Z4, Z5
+	VFMADD213PD  (R14)(DI*1), Z2, Z5
+	VFMADD213PD  64(R14)(DI*1), Z3, Z4
+	VMOVUPD      Z5, (R12)(DI*1)
+	VMOVUPD      Z4, 64(R12)(DI*1)
+	VBROADCASTSD 16(R13), Z4
+	VMOVUPD      Z4, Z5
+	VFMADD213PD  (R14)(DI*2), Z2, Z5
+	VFMADD213PD  64(R14)(DI*2), Z3, Z4
+	VMOVUPD      Z5, (R12)(DI*2)
+	VMOVUPD      Z4, 64(R12)(DI*2)
+	VBROADCASTSD 24(R13), Z4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      Z4, Z5
+	VFMADD213PD  (R14)(CX*1), Z2, Z5
+	VFMADD213PD  64(R14)(CX*1), Z3, Z4
+	VMOVUPD      Z5, (R12)(CX*1)
+	VMOVUPD      Z4, 64(R12)(CX*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, DX
+	JLT          loop11
 
-end10:
-	ADDQ $0x00000080, SI
-	JMP  lanes7
-
-done8:
-	// 1 × 8 lanes at a time
-lanes11:
-	LEAQ    64(SI), AX
-	CMPQ    AX, DI
-	JGT     done12
-	MOVQ    dstLen+16(FP), BX
-	MOVQ    columnArg+32(FP), DX
-	MOVQ    baseArg+24(FP), R8
-	ADDQ    SI, R8
-	MOVQ    xArg+40(FP), R9
-	ADDQ    SI, R9
-	VMOVUPD (R9), Z2
-	MOVQ    dstArg+8(FP), R9
-	ADDQ    SI, R9
-	MOVQ    $+0, R10
-	CMPQ    R10, BX
-	JGE     end14
+end12:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end14
 
 loop13:
-	IMUL3Q       $0x00000008, R10, R11
-	VBROADCASTSD (DX)(R11*1), Z3
-	MOVQ         R10, R11
+	IMUL3Q       $0x00000008, DX, R11
+	LEAQ         (R11)(R8*1), R11
+	VBROADCASTSD (R11), Z4
+	MOVQ         DX, R11
 	IMULQ        DI, R11
-	VFMADD213PD  (R8)(R11*1), Z2, Z3
-	VMOVUPD      Z3, (R9)(R11*1)
-	ADDQ         $+1, R10
-	CMPQ         R10, BX
+	LEAQ         (R9)(R11*1), R12
+	VMOVUPD      Z4, Z5
+	VFMADD213PD  (R12), Z2, Z5
+	VFMADD213PD  64(R12), Z3, Z4
+	LEAQ         (R11)(R10*1), R11
+	VMOVUPD      Z5, (R11)
+	VMOVUPD      Z4, 64(R11)
+	ADDQ         $+1, DX
+	CMPQ         DX, BX
 	JLT          loop13
 
 end14:
-	ADDQ $0x00000040, SI
-	JMP  lanes11
+	ADDQ $0x00000080, SI
+	JMP  lanes9
 
-done12:
-	// 1 × 4 lanes at a time
+done10:
+	// 1 × 8 lanes at a time
 lanes15:
-	LEAQ    32(SI), AX
+	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done16
 	MOVQ    dstLen+16(FP), BX
-	MOVQ    columnArg+32(FP), DX
-	MOVQ    baseArg+24(FP), R8
-	ADDQ    SI, R8
-	MOVQ    xArg+40(FP), R9
+	MOVQ    BX, DX
+	SARQ    $0x02, DX
+	MOVQ    columnArg+32(FP), R8
+	MOVQ    baseArg+24(FP), R9
 	ADDQ    SI, R9
-	VMOVUPD (R9), Y2
-	MOVQ    dstArg+8(FP), R9
-	ADDQ    SI, R9
-	MOVQ    $+0, R10
-	CMPQ    R10, BX
+	MOVQ    xArg+40(FP), R10
+	ADDQ    SI, R10
+	VMOVUPD (R10), Z2
+	MOVQ    dstArg+8(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, DX
 	JGE     end18
 
 loop17:
-	IMUL3Q       $0x00000008, R10, R11
-	VBROADCASTSD (DX)(R11*1), Y3
-	MOVQ         R10, R11
-	IMULQ        DI, R11
-	VFMADD213PD  (R8)(R11*1), Y2, Y3
-	VMOVUPD      Y3, (R9)(R11*1)
-	ADDQ         $+1, R10
-	CMPQ         R10, BX
+	IMUL3Q       $0x00000004, R11, R12
+	IMUL3Q       $0x00000008, R12, R13
+	LEAQ         (R13)(R8*1), R13
+	VBROADCASTSD (R13), Z3
+	IMULQ        DI, R12
+	LEAQ         (R9)(R12*1), R14
+	VFMADD213PD  (R14), Z2, Z3
+	LEAQ         (R12)(R10*1), R12
+	VMOVUPD      Z3, (R12)
+	VBROADCASTSD 8(R13), Z3
+	VFMADD213PD  (R14)(DI*1), Z2, Z3
+	VMOVUPD      Z3, (R12)(DI*1)
+	VBROADCASTSD 16(R13), Z3
+	VFMADD213PD  (R14)(DI*2), Z2, Z3
+	VMOVUPD      Z3, (R12)(DI*2)
+	VBROADCASTSD 24(R13), Z3
+	IMUL3Q       $0x00000003, DI, CX
+	VFMADD213PD  (R14)(CX*1), Z2, Z3
+	VMOVUPD      Z3, (R12)(CX*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, DX
 	JLT          loop17
 
 end18:
-	ADDQ $0x00000020, SI
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end20
+
+loop19:
+	IMUL3Q       $0x00000008, DX, R11
+	LEAQ         (R11)(R8*1), R11
+	VBROADCASTSD (R11), Z3
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	LEAQ         (R9)(R11*1), R12
+	VFMADD213PD  (R12), Z2, Z3
+	LEAQ         (R11)(R10*1), R11
+	VMOVUPD      Z3, (R11)
+	ADDQ         $+1, DX
+	CMPQ         DX, BX
+	JLT          loop19
+
+end20:
+	ADDQ $0x00000040, SI
 	JMP  lanes15
 
 done16:
+	// 1 × 4 lanes at a time
+lanes21:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done22
+	MOVQ    dstLen+16(FP), BX
+	MOVQ    BX, DX
+	SARQ    $0x02, DX
+	MOVQ    columnArg+32(FP), R8
+	MOVQ    baseArg+24(FP), R9
+	ADDQ    SI, R9
+	MOVQ    xArg+40(FP), R10
+	ADDQ    SI, R10
+	VMOVUPD (R10), Y2
+	MOVQ    dstArg+8(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, DX
+	JGE     end24
+
+loop23:
+	IMUL3Q       $0x00000004, R11, R12
+	IMUL3Q       $0x00000008, R12, R13
+	LEAQ         (R13)(R8*1), R13
+	VBROADCASTSD (R13), Y3
+	IMULQ        DI, R12
+	LEAQ         (R9)(R12*1), R14
+	VFMADD213PD  (R14), Y2, Y3
+	LEAQ         (R12)(R10*1), R12
+	VMOVUPD      Y3, (R12)
+	VBROADCASTSD 8(R13), Y3
+	VFMADD213PD  (R14)(DI*1), Y2, Y3
+	VMOVUPD      Y3, (R12)(DI*1)
+	VBROADCASTSD 16(R13), Y3
+	VFMADD213PD  (R14)(DI*2), Y2, Y3
+	VMOVUPD      Y3, (R12)(DI*2)
+	VBROADCASTSD 24(R13), Y3
+	IMUL3Q       $0x00000003, DI, CX
+	VFMADD213PD  (R14)(CX*1), Y2, Y3
+	VMOVUPD      Y3, (R12)(CX*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, DX
+	JLT          loop23
+
+end24:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end26
+
+loop25:
+	IMUL3Q       $0x00000008, DX, R11
+	LEAQ         (R11)(R8*1), R11
+	VBROADCASTSD (R11), Y3
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	LEAQ         (R9)(R11*1), R12
+	VFMADD213PD  (R12), Y2, Y3
+	LEAQ         (R11)(R10*1), R11
+	VMOVUPD      Y3, (R11)
+	ADDQ         $+1, DX
+	CMPQ         DX, BX
+	JLT          loop25
+
+end26:
+	ADDQ $0x00000020, SI
+	JMP  lanes21
+
+done22:
 	VZEROUPPER
 
 narrow2:
 	// 1 × 1 lanes at a time
-lanes19:
+lanes27:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done20
+	JGT      done28
 	MOVQ     dstLen+16(FP), BX
-	MOVQ     columnArg+32(FP), DX
-	MOVQ     baseArg+24(FP), R8
-	ADDQ     SI, R8
-	MOVQ     xArg+40(FP), R9
+	MOVQ     BX, DX
+	SARQ     $0x02, DX
+	MOVQ     columnArg+32(FP), R8
+	MOVQ     baseArg+24(FP), R9
 	ADDQ     SI, R9
-	VMOVDDUP (R9), X2
-	MOVQ     dstArg+8(FP), R9
-	ADDQ     SI, R9
-	MOVQ     $+0, R10
-	CMPQ     R10, BX
-	JGE      end22
+	MOVQ     xArg+40(FP), R10
+	ADDQ     SI, R10
+	VMOVDDUP (R10), X2
+	MOVQ     dstArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, DX
+	JGE      end30
 
-loop21:
-	IMUL3Q      $0x00000008, R10, R11
-	VMOVDDUP    (DX)(R11*1), X3
-	MOVQ        R10, R11
-	IMULQ       DI, R11
-	VMOVDDUP    (R8)(R11*1), X4
+loop29:
+	IMUL3Q      $0x00000004, R11, R12
+	IMUL3Q      $0x00000008, R12, R13
+	LEAQ        (R13)(R8*1), R13
+	VMOVDDUP    (R13), X3
+	IMULQ       DI, R12
+	LEAQ        (R9)(R12*1), R14
+	VMOVDDUP    (R14), X4
 	VFMADD132PD X2, X4, X3
-	VMOVSD      X3, (R9)(R11*1)
-	ADDQ        $+1, R10
-	CMPQ        R10, BX
-	JLT         loop21
+	LEAQ        (R12)(R10*1), R12
+	VMOVSD      X3, (R12)
+	VMOVDDUP    8(R13), X3
+	VMOVDDUP    (R14)(DI*1), X4
+	VFMADD132PD X2, X4, X3
+	VMOVSD      X3, (R12)(DI*1)
+	VMOVDDUP    16(R13), X3
+	VMOVDDUP    (R14)(DI*2), X4
+	VFMADD132PD X2, X4, X3
+	VMOVSD      X3, (R12)(DI*2)
+	VMOVDDUP    24(R13), X3
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (R14)(CX*1), X4
+	VFMADD132PD X2, X4, X3
+	VMOVSD      X3, (R12)(CX*1)
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
+	JLT         loop29
 
-end22:
+end30:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end32
+
+loop31:
+	IMUL3Q      $0x00000008, DX, R11
+	LEAQ        (R11)(R8*1), R11
+	VMOVDDUP    (R11), X3
+	MOVQ        DX, R11
+	IMULQ       DI, R11
+	LEAQ        (R9)(R11*1), R12
+	VMOVDDUP    (R12), X4
+	VFMADD132PD X2, X4, X3
+	LEAQ        (R11)(R10*1), R11
+	VMOVSD      X3, (R11)
+	ADDQ        $+1, DX
+	CMPQ        DX, BX
+	JLT         loop31
+
+end32:
 	ADDQ $0x00000008, SI
-	JMP  lanes19
+	JMP  lanes27
 
-done20:
+done28:
 	RET
 
 // func AddOuterAVX2(width int, dstArg *float64, dstLen int, baseArg *float64, columnArg *float64, xArg *float64)
@@ -1594,192 +2990,417 @@ TEXT ·AddOuterAVX2(SB), $0-48
 	CMPQ     DI, $+16
 	JGE      wide1
 	MOVQ     dstLen+16(FP), BX
-	MOVQ     columnArg+32(FP), DX
-	MOVQ     baseArg+24(FP), R8
-	MOVQ     xArg+40(FP), R9
-	VMOVDDUP (R9), X2
-	MOVQ     dstArg+8(FP), R9
-	MOVQ     $+0, R10
-	CMPQ     R10, BX
+	MOVQ     BX, DX
+	SARQ     $0x02, DX
+	MOVQ     columnArg+32(FP), R8
+	MOVQ     baseArg+24(FP), R9
+	MOVQ     xArg+40(FP), R10
+	VMOVDDUP (R10), X2
+	MOVQ     dstArg+8(FP), R10
+	MOVQ     $+0, R11
+	CMPQ     R11, DX
 	JGE      end4
 
 loop3:
-	IMUL3Q      $0x00000008, R10, R11
-	VMOVDDUP    (DX)(R11*1), X3
-	IMUL3Q      $0x00000008, R10, R11
-	VMOVDDUP    (R8)(R11*1), X4
+	IMUL3Q      $0x00000004, R11, R12
+	IMUL3Q      $0x00000008, R12, R13
+	LEAQ        (R13)(R8*1), R13
+	VMOVDDUP    (R13), X3
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R9)(R12*1), R14
+	VMOVDDUP    (R14), X4
 	VFMADD132PD X2, X4, X3
-	VMOVSD      X3, (R9)(R11*1)
-	ADDQ        $+1, R10
-	CMPQ        R10, BX
+	LEAQ        (R12)(R10*1), R12
+	VMOVSD      X3, (R12)
+	VMOVDDUP    8(R13), X3
+	VMOVDDUP    8(R14), X4
+	VFMADD132PD X2, X4, X3
+	VMOVSD      X3, 8(R12)
+	VMOVDDUP    16(R13), X3
+	VMOVDDUP    16(R14), X4
+	VFMADD132PD X2, X4, X3
+	VMOVSD      X3, 16(R12)
+	VMOVDDUP    24(R13), X3
+	VMOVDDUP    24(R14), X4
+	VFMADD132PD X2, X4, X3
+	VMOVSD      X3, 24(R12)
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
 	JLT         loop3
 
 end4:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end6
+
+loop5:
+	IMUL3Q      $0x00000008, DX, R11
+	LEAQ        (R11)(R8*1), R11
+	VMOVDDUP    (R11), X3
+	IMUL3Q      $0x00000008, DX, R11
+	LEAQ        (R9)(R11*1), R12
+	VMOVDDUP    (R12), X4
+	VFMADD132PD X2, X4, X3
+	LEAQ        (R11)(R10*1), R11
+	VMOVSD      X3, (R11)
+	ADDQ        $+1, DX
+	CMPQ        DX, BX
+	JLT         loop5
+
+end6:
 	RET
 
 other2:
 wide1:
-general5:
+general7:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow6
+	JGT  narrow8
 
 	// 4 × 4 lanes at a time
-lanes7:
+lanes9:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done10
 	MOVQ    dstLen+16(FP), BX
-	MOVQ    columnArg+32(FP), DX
-	MOVQ    baseArg+24(FP), R8
-	ADDQ    SI, R8
-	MOVQ    xArg+40(FP), R9
+	MOVQ    BX, DX
+	SARQ    $0x02, DX
+	MOVQ    columnArg+32(FP), R8
+	MOVQ    baseArg+24(FP), R9
 	ADDQ    SI, R9
-	VMOVUPD (R9), Y2
-	VMOVUPD 32(R9), Y3
-	VMOVUPD 64(R9), Y4
-	VMOVUPD 96(R9), Y5
-	MOVQ    dstArg+8(FP), R9
-	ADDQ    SI, R9
-	MOVQ    $+0, R10
-	CMPQ    R10, BX
-	JGE     end10
+	MOVQ    xArg+40(FP), R10
+	ADDQ    SI, R10
+	VMOVUPD (R10), Y2
+	VMOVUPD 32(R10), Y3
+	VMOVUPD 64(R10), Y4
+	VMOVUPD 96(R10), Y5
+	MOVQ    dstArg+8(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, DX
+	JGE     end12
 
-loop9:
-	IMUL3Q       $0x00000008, R10, R11
-	VBROADCASTSD (DX)(R11*1), Y6
-	MOVQ         R10, R11
-	IMULQ        DI, R11
+loop11:
+	IMUL3Q       $0x00000004, R11, R12
+	IMUL3Q       $0x00000008, R12, R13
+	LEAQ         (R13)(R8*1), R13
+	VBROADCASTSD (R13), Y6
+	IMULQ        DI, R12
+	LEAQ         (R9)(R12*1), R14
 	VMOVUPD      Y6, Y7
-	VFMADD213PD  (R8)(R11*1), Y2, Y7
+	VFMADD213PD  (R14), Y2, Y7
 	VMOVUPD      Y6, Y8
-	VFMADD213PD  32(R8)(R11*1), Y3, Y8
+	VFMADD213PD  32(R14), Y3, Y8
 	VMOVUPD      Y6, Y9
-	VFMADD213PD  64(R8)(R11*1), Y4, Y9
-	VFMADD213PD  96(R8)(R11*1), Y5, Y6
-	VMOVUPD      Y7, (R9)(R11*1)
-	VMOVUPD      Y8, 32(R9)(R11*1)
-	VMOVUPD      Y9, 64(R9)(R11*1)
-	VMOVUPD      Y6, 96(R9)(R11*1)
-	ADDQ         $+1, R10
-	CMPQ         R10, BX
-	JLT          loop9
+	VFMADD213PD  64(R14), Y4, Y9
+	VFMADD213PD  96(R14), Y5, Y6
+	LEAQ         (R12)(R10*1), R12
+	VMOVUPD      Y7, (R12)
+	VMOVUPD      Y8, 32(R12)
+	VMOVUPD      Y9, 64(R12)
+	VMOVUPD      Y6, 96(R12)
+	VBROADCASTSD 8(R13), Y6
+	VMOVUPD      Y6, Y7
+	VFMADD213PD  (R14)(DI*1), Y2, Y7
+	VMOVUPD      Y6, Y8
+	VFMADD213PD  32(R14)(DI*1), Y3, Y8
+	VMOVUPD      Y6, Y9
+	VFMADD213PD  64(R14)(DI*1), Y4, Y9
+	VFMADD213PD  96(R14)(DI*1), Y5, Y6
+	VMOVUPD      Y7, (R12)(DI*1)
+	VMOVUPD      Y8, 32(R12)(DI*1)
+	VMOVUPD      Y9, 64(R12)(DI*1)
+	VMOVUPD      Y6, 96(R12)(DI*1)
+	VBROADCASTSD 16(R13), Y6
+	VMOVUPD      Y6, Y7
+	VFMADD213PD  (R14)(DI*2), Y2, Y7
+	VMOVUPD      Y6, Y8
+	VFMADD213PD  32(R14)(DI*2), Y3, Y8
+	VMOVUPD      Y6, Y9
+	VFMADD213PD  64(R14)(DI*2), Y4, Y9
+	VFMADD213PD  96(R14)(DI*2), Y5, Y6
+	VMOVUPD      Y7, (R12)(DI*2)
+	VMOVUPD      Y8, 32(R12)(DI*2)
+	VMOVUPD      Y9, 64(R12)(DI*2)
+	VMOVUPD      Y6, 96(R12)(DI*2)
+	VBROADCASTSD 24(R13), Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      Y6, Y7
+	VFMADD213PD  (R14)(CX*1), Y2, Y7
+	VMOVUPD      Y6, Y8
+	VFMADD213PD  32(R14)(CX*1), Y3, Y8
+	VMOVUPD      Y6, Y9
+	VFMADD213PD  64(R14)(CX*1), Y4, Y9
+	VFMADD213PD  96(R14)(CX*1), Y5, Y6
+	VMOVUPD      Y7, (R12)(CX*1)
+	VMOVUPD      Y8, 32(R12)(CX*1)
+	VMOVUPD      Y9, 64(R12)(CX*1)
+	VMOVUPD      Y6, 96(R12)(CX*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, DX
+	JLT          loop11
 
-end10:
-	ADDQ $0x00000080, SI
-	JMP  lanes7
-
-done8:
-	// 2 × 4 lanes at a time
-lanes11:
-	LEAQ    64(SI), AX
-	CMPQ    AX, DI
-	JGT     done12
-	MOVQ    dstLen+16(FP), BX
-	MOVQ    columnArg+32(FP), DX
-	MOVQ    baseArg+24(FP), R8
-	ADDQ    SI, R8
-	MOVQ    xArg+40(FP), R9
-	ADDQ    SI, R9
-	VMOVUPD (R9), Y2
-	VMOVUPD 32(R9), Y3
-	MOVQ    dstArg+8(FP), R9
-	ADDQ    SI, R9
-	MOVQ    $+0, R10
-	CMPQ    R10, BX
-	JGE     end14
+end12:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end14
 
 loop13:
-	IMUL3Q       $0x00000008, R10, R11
-	VBROADCASTSD (DX)(R11*1), Y4
-	MOVQ         R10, R11
+	IMUL3Q       $0x00000008, DX, R11
+	LEAQ         (R11)(R8*1), R11
+	VBROADCASTSD (R11), Y6
+	MOVQ         DX, R11
 	IMULQ        DI, R11
-	VMOVUPD      Y4, Y5
-	VFMADD213PD  (R8)(R11*1), Y2, Y5
-	VFMADD213PD  32(R8)(R11*1), Y3, Y4
-	VMOVUPD      Y5, (R9)(R11*1)
-	VMOVUPD      Y4, 32(R9)(R11*1)
-	ADDQ         $+1, R10
-	CMPQ         R10, BX
+	LEAQ         (R9)(R11*1), R12
+	VMOVUPD      Y6, Y7
+	VFMADD213PD  (R12), Y2, Y7
+	VMOVUPD      Y6, Y8
+	VFMADD213PD  32(R12), Y3, Y8
+	VMOVUPD      Y6, Y9
+	VFMADD213PD  64(R12), Y4, Y9
+	VFMADD213PD  96(R12), Y5, Y6
+	LEAQ         (R11)(R10*1), R11
+	VMOVUPD      Y7, (R11)
+	VMOVUPD      Y8, 32(R11)
+	VMOVUPD      Y9, 64(R11)
+	VMOVUPD      Y6, 96(R11)
+	ADDQ         $+1, DX
+	CMPQ         DX, BX
 	JLT          loop13
 
 end14:
-	ADDQ $0x00000040, SI
-	JMP  lanes11
+	ADDQ $0x00000080, SI
+	JMP  lanes9
 
-done12:
-	// 1 × 4 lanes at a time
+done10:
+	// 2 × 4 lanes at a time
 lanes15:
-	LEAQ    32(SI), AX
+	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done16
 	MOVQ    dstLen+16(FP), BX
-	MOVQ    columnArg+32(FP), DX
-	MOVQ    baseArg+24(FP), R8
-	ADDQ    SI, R8
-	MOVQ    xArg+40(FP), R9
+	MOVQ    BX, DX
+	SARQ    $0x02, DX
+	MOVQ    columnArg+32(FP), R8
+	MOVQ    baseArg+24(FP), R9
 	ADDQ    SI, R9
-	VMOVUPD (R9), Y2
-	MOVQ    dstArg+8(FP), R9
-	ADDQ    SI, R9
-	MOVQ    $+0, R10
-	CMPQ    R10, BX
+	MOVQ    xArg+40(FP), R10
+	ADDQ    SI, R10
+	VMOVUPD (R10), Y2
+	VMOVUPD 32(R10), Y3
+	MOVQ    dstArg+8(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, DX
 	JGE     end18
 
 loop17:
-	IMUL3Q       $0x00000008, R10, R11
-	VBROADCASTSD (DX)(R11*1), Y3
-	MOVQ         R10, R11
-	IMULQ        DI, R11
-	VFMADD213PD  (R8)(R11*1), Y2, Y3
-	VMOVUPD      Y3, (R9)(R11*1)
-	ADDQ         $+1, R10
-	CMPQ         R10, BX
+	IMUL3Q       $0x00000004, R11, R12
+	IMUL3Q       $0x00000008, R12, R13
+	LEAQ         (R13)(R8*1), R13
+	VBROADCASTSD (R13), Y4
+	IMULQ        DI, R12
+	LEAQ         (R9)(R12*1), R14
+	VMOVUPD      Y4, Y5
+	VFMADD213PD  (R14), Y2, Y5
+	VFMADD213PD  32(R14), Y3, Y4
+	LEAQ         (R12)(R10*1), R12
+	VMOVUPD      Y5, (R12)
+	VMOVUPD      Y4, 32(R12)
+	VBROADCASTSD 8(R13), Y4
+	VMOVUPD      Y4, Y5
+	VFMADD213PD  (R14)(DI*1), Y2, Y5
+	VFMADD213PD  32(R14)(DI*1), Y3, Y4
+	VMOVUPD      Y5, (R12)(DI*1)
+	VMOVUPD      Y4, 32(R12)(DI*1)
+	VBROADCASTSD 16(R13), Y4
+	VMOVUPD      Y4, Y5
+	VFMADD213PD  (R14)(DI*2), Y2, Y5
+	VFMADD213PD  32(R14)(DI*2), Y3, Y4
+	VMOVUPD      Y5, (R12)(DI*2)
+	VMOVUPD      Y4, 32(R12)(DI*2)
+	VBROADCASTSD 24(R13), Y4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      Y4, Y5
+	VFMADD213PD  (R14)(CX*1), Y2, Y5
+	VFMADD213PD  32(R14)(CX*1), Y3, Y4
+	VMOVUPD      Y5, (R12)(CX*1)
+	VMOVUPD      Y4, 32(R12)(CX*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, DX
 	JLT          loop17
 
 end18:
-	ADDQ $0x00000020, SI
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end20
+
+loop19:
+	IMUL3Q       $0x00000008, DX, R11
+	LEAQ         (R11)(R8*1), R11
+	VBROADCASTSD (R11), Y4
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	LEAQ         (R9)(R11*1), R12
+	VMOVUPD      Y4, Y5
+	VFMADD213PD  (R12), Y2, Y5
+	VFMADD213PD  32(R12), Y3, Y4
+	LEAQ         (R11)(R10*1), R11
+	VMOVUPD      Y5, (R11)
+	VMOVUPD      Y4, 32(R11)
+	ADDQ         $+1, DX
+	CMPQ         DX, BX
+	JLT          loop19
+
+end20:
+	ADDQ $0x00000040, SI
 	JMP  lanes15
 
 done16:
+	// 1 × 4 lanes at a time
+lanes21:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done22
+	MOVQ    dstLen+16(FP), BX
+	MOVQ    BX, DX
+	SARQ    $0x02, DX
+	MOVQ    columnArg+32(FP), R8
+	MOVQ    baseArg+24(FP), R9
+	ADDQ    SI, R9
+	MOVQ    xArg+40(FP), R10
+	ADDQ    SI, R10
+	VMOVUPD (R10), Y2
+	MOVQ    dstArg+8(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, DX
+	JGE     end24
+
+loop23:
+	IMUL3Q       $0x00000004, R11, R12
+	IMUL3Q       $0x00000008, R12, R13
+	LEAQ         (R13)(R8*1), R13
+	VBROADCASTSD (R13), Y3
+	IMULQ        DI, R12
+	LEAQ         (R9)(R12*1), R14
+	VFMADD213PD  (R14), Y2, Y3
+	LEAQ         (R12)(R10*1), R12
+	VMOVUPD      Y3, (R12)
+	VBROADCASTSD 8(R13), Y3
+	VFMADD213PD  (R14)(DI*1), Y2, Y3
+	VMOVUPD      Y3, (R12)(DI*1)
+	VBROADCASTSD 16(R13), Y3
+	VFMADD213PD  (R14)(DI*2), Y2, Y3
+	VMOVUPD      Y3, (R12)(DI*2)
+	VBROADCASTSD 24(R13), Y3
+	IMUL3Q       $0x00000003, DI, CX
+	VFMADD213PD  (R14)(CX*1), Y2, Y3
+	VMOVUPD      Y3, (R12)(CX*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, DX
+	JLT          loop23
+
+end24:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end26
+
+loop25:
+	IMUL3Q       $0x00000008, DX, R11
+	LEAQ         (R11)(R8*1), R11
+	VBROADCASTSD (R11), Y3
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	LEAQ         (R9)(R11*1), R12
+	VFMADD213PD  (R12), Y2, Y3
+	LEAQ         (R11)(R10*1), R11
+	VMOVUPD      Y3, (R11)
+	ADDQ         $+1, DX
+	CMPQ         DX, BX
+	JLT          loop25
+
+end26:
+	ADDQ $0x00000020, SI
+	JMP  lanes21
+
+done22:
 	VZEROUPPER
 
-narrow6:
+narrow8:
 	// 1 × 1 lanes at a time
-lanes19:
+lanes27:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done20
+	JGT      done28
 	MOVQ     dstLen+16(FP), BX
-	MOVQ     columnArg+32(FP), DX
-	MOVQ     baseArg+24(FP), R8
-	ADDQ     SI, R8
-	MOVQ     xArg+40(FP), R9
+	MOVQ     BX, DX
+	SARQ     $0x02, DX
+	MOVQ     columnArg+32(FP), R8
+	MOVQ     baseArg+24(FP), R9
 	ADDQ     SI, R9
-	VMOVDDUP (R9), X2
-	MOVQ     dstArg+8(FP), R9
-	ADDQ     SI, R9
-	MOVQ     $+0, R10
-	CMPQ     R10, BX
-	JGE      end22
+	MOVQ     xArg+40(FP), R10
+	ADDQ     SI, R10
+	VMOVDDUP (R10), X2
+	MOVQ     dstArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, DX
+	JGE      end30
 
-loop21:
-	IMUL3Q      $0x00000008, R10, R11
-	VMOVDDUP    (DX)(R11*1), X3
-	MOVQ        R10, R11
-	IMULQ       DI, R11
-	VMOVDDUP    (R8)(R11*1), X4
+loop29:
+	IMUL3Q      $0x00000004, R11, R12
+	IMUL3Q      $0x00000008, R12, R13
+	LEAQ        (R13)(R8*1), R13
+	VMOVDDUP    (R13), X3
+	IMULQ       DI, R12
+	LEAQ        (R9)(R12*1), R14
+	VMOVDDUP    (R14), X4
 	VFMADD132PD X2, X4, X3
-	VMOVSD      X3, (R9)(R11*1)
-	ADDQ        $+1, R10
-	CMPQ        R10, BX
-	JLT         loop21
+	LEAQ        (R12)(R10*1), R12
+	VMOVSD      X3, (R12)
+	VMOVDDUP    8(R13), X3
+	VMOVDDUP    (R14)(DI*1), X4
+	VFMADD132PD X2, X4, X3
+	VMOVSD      X3, (R12)(DI*1)
+	VMOVDDUP    16(R13), X3
+	VMOVDDUP    (R14)(DI*2), X4
+	VFMADD132PD X2, X4, X3
+	VMOVSD      X3, (R12)(DI*2)
+	VMOVDDUP    24(R13), X3
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (R14)(CX*1), X4
+	VFMADD132PD X2, X4, X3
+	VMOVSD      X3, (R12)(CX*1)
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
+	JLT         loop29
 
-end22:
+end30:
+	IMUL3Q $0x00000004, DX, DX
+	CMPQ   DX, BX
+	JGE    end32
+
+loop31:
+	IMUL3Q      $0x00000008, DX, R11
+	LEAQ        (R11)(R8*1), R11
+	VMOVDDUP    (R11), X3
+	MOVQ        DX, R11
+	IMULQ       DI, R11
+	LEAQ        (R9)(R11*1), R12
+	VMOVDDUP    (R12), X4
+	VFMADD132PD X2, X4, X3
+	LEAQ        (R11)(R10*1), R11
+	VMOVSD      X3, (R11)
+	ADDQ        $+1, DX
+	CMPQ        DX, BX
+	JLT         loop31
+
+end32:
 	ADDQ $0x00000008, SI
-	JMP  lanes19
+	JMP  lanes27
 
-done20:
+done28:
 	RET
 
 // func AddProductsAVX512(width int, sumArg *float64, xArg *float64, xLen int, yArg *float64)

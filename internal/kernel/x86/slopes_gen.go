@@ -33,6 +33,12 @@ func LogPhiSlopeAVX512(width int, dstArg *float64, xArg *float64)
 func LogPhiSlopeAVX2(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
+func RecurBackAVX512(width int, byXArg *float64, byFactorArg *float64, byYArg *float64, factorArg *float64, yArg *float64, yLen int, apartArg int)
+
+//go:noescape
+func RecurBackAVX2(width int, byXArg *float64, byFactorArg *float64, byYArg *float64, factorArg *float64, yArg *float64, yLen int, apartArg int)
+
+//go:noescape
 func SlopesOfSquaresAVX512(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64)
 
 //go:noescape

@@ -5290,6 +5290,700 @@ lanes9:
 done10:
 	RET
 
+// func RecurBackAVX512(width int, byXArg *float64, byFactorArg *float64, byYArg *float64, factorArg *float64, yArg *float64, yLen int, apartArg int)
+TEXT ·RecurBackAVX512(SB), $8-64
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow2
+
+	// 4 × 8 lanes at a time
+lanes3:
+	LEAQ    256(SI), AX
+	CMPQ    AX, DI
+	JGT     done4
+	MOVQ    yLen+48(FP), BX
+	SUBQ    $+1, BX
+	MOVQ    BX, DX
+	IMULQ   DI, DX
+	MOVQ    byYArg+24(FP), R8
+	ADDQ    SI, R8
+	VMOVUPD (R8)(DX*1), Z2
+	VMOVUPD 64(R8)(DX*1), Z3
+	VMOVUPD 128(R8)(DX*1), Z4
+	VMOVUPD 192(R8)(DX*1), Z5
+	MOVQ    yArg+40(FP), DX
+	ADDQ    SI, DX
+	MOVQ    byXArg+8(FP), R9
+	ADDQ    SI, R9
+	MOVQ    byFactorArg+16(FP), R10
+	ADDQ    SI, R10
+	MOVQ    apartArg+56(FP), AX
+	MOVQ    AX, (SP)
+	MOVQ    factorArg+32(FP), R11
+	ADDQ    SI, R11
+	MOVQ    $+0, R12
+	CMPQ    R12, BX
+	JGE     end6
+
+loop5:
+	MOVQ        BX, R13
+	SUBQ        R12, R13
+	VCMPPD.BCST $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q    K1, Z6
+	VCMPPD.BCST $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q    K1, Z7
+	VCMPPD.BCST $0x00, constants<>+0(SB), Z4, K1
+	VPMOVM2Q    K1, Z8
+	VCMPPD.BCST $0x00, constants<>+0(SB), Z5, K1
+	VPMOVM2Q    K1, Z9
+	MOVQ        R13, R14
+	SUBQ        $+1, R14
+	IMULQ       DI, R14
+	VMULPD      (DX)(R14*1), Z2, Z10
+	VMULPD      64(DX)(R14*1), Z3, Z11
+	VMULPD      128(DX)(R14*1), Z4, Z12
+	VMULPD      192(DX)(R14*1), Z5, Z13
+	VANDNPD     Z10, Z6, Z6
+	VANDNPD     Z11, Z7, Z7
+	VANDNPD     Z12, Z8, Z8
+	VANDNPD     Z13, Z9, Z9
+	VMOVUPD     Z2, Z10
+	VMOVUPD     Z3, Z11
+	VMOVUPD     Z4, Z12
+	VMOVUPD     Z5, Z13
+	MOVQ        R13, R15
+	IMULQ       DI, R15
+	VMOVUPD     Z10, (R9)(R15*1)
+	VMOVUPD     Z11, 64(R9)(R15*1)
+	VMOVUPD     Z12, 128(R9)(R15*1)
+	VMOVUPD     Z13, 192(R9)(R15*1)
+	VMOVUPD     Z6, (R10)(R15*1)
+	VMOVUPD     Z7, 64(R10)(R15*1)
+	VMOVUPD     Z8, 128(R10)(R15*1)
+	VMOVUPD     Z9, 192(R10)(R15*1)
+	IMULQ       (SP), R13
+	IMULQ       DI, R13
+	VMOVUPD     (R8)(R14*1), Z10
+	VMOVUPD     64(R8)(R14*1), Z11
+	VMOVUPD     128(R8)(R14*1), Z12
+	VMOVUPD     192(R8)(R14*1), Z13
+	VFMADD132PD (R11)(R13*1), Z10, Z2
+	VFMADD132PD 64(R11)(R13*1), Z11, Z3
+	VFMADD132PD 128(R11)(R13*1), Z12, Z4
+	VFMADD132PD 192(R11)(R13*1), Z13, Z5
+	ADDQ        $+1, R12
+	CMPQ        R12, BX
+	JLT         loop5
+
+end6:
+	VMOVUPD      Z2, (R9)
+	VMOVUPD      Z3, 64(R9)
+	VMOVUPD      Z4, 128(R9)
+	VMOVUPD      Z5, 192(R9)
+	VBROADCASTSD constants<>+0(SB), Z0
+	VMOVUPD      Z0, (R10)
+	VBROADCASTSD constants<>+0(SB), Z0
+	VMOVUPD      Z0, 64(R10)
+	VBROADCASTSD constants<>+0(SB), Z0
+	VMOVUPD      Z0, 128(R10)
+	VBROADCASTSD constants<>+0(SB), Z0
+	VMOVUPD      Z0, 192(R10)
+	ADDQ         $0x00000100, SI
+	JMP          lanes3
+
+done4:
+	// 2 × 8 lanes at a time
+lanes7:
+	LEAQ    128(SI), AX
+	CMPQ    AX, DI
+	JGT     done8
+	MOVQ    yLen+48(FP), BX
+	SUBQ    $+1, BX
+	MOVQ    BX, DX
+	IMULQ   DI, DX
+	MOVQ    byYArg+24(FP), R8
+	ADDQ    SI, R8
+	VMOVUPD (R8)(DX*1), Z2
+	VMOVUPD 64(R8)(DX*1), Z3
+	MOVQ    yArg+40(FP), DX
+	ADDQ    SI, DX
+	MOVQ    byXArg+8(FP), R9
+	ADDQ    SI, R9
+	MOVQ    byFactorArg+16(FP), R10
+	ADDQ    SI, R10
+	MOVQ    apartArg+56(FP), AX
+	MOVQ    AX, (SP)
+	MOVQ    factorArg+32(FP), R11
+	ADDQ    SI, R11
+	MOVQ    $+0, R12
+	CMPQ    R12, BX
+	JGE     end10
+
+loop9:
+	MOVQ        BX, R13
+	SUBQ        R12, R13
+	VCMPPD.BCST $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q    K1, Z4
+	VCMPPD.BCST $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q    K1, Z5
+	MOVQ        R13, R14
+	SUBQ        $+1, R14
+	IMULQ       DI, R14
+	VMULPD      (DX)(R14*1), Z2, Z6
+	VMULPD      64(DX)(R14*1), Z3, Z7
+	VANDNPD     Z6, Z4, Z4
+	VANDNPD     Z7, Z5, Z5
+	VMOVUPD     Z2, Z6
+	VMOVUPD     Z3, Z7
+	MOVQ        R13, R15
+	IMULQ       DI, R15
+	VMOVUPD     Z6, (R9)(R15*1)
+	VMOVUPD     Z7, 64(R9)(R15*1)
+	VMOVUPD     Z4, (R10)(R15*1)
+	VMOVUPD     Z5, 64(R10)(R15*1)
+	IMULQ       (SP), R13
+	IMULQ       DI, R13
+	VMOVUPD     (R8)(R14*1), Z6
+	VMOVUPD     64(R8)(R14*1), Z7
+	VFMADD132PD (R11)(R13*1), Z6, Z2
+	VFMADD132PD 64(R11)(R13*1), Z7, Z3
+	ADDQ        $+1, R12
+	CMPQ        R12, BX
+	JLT         loop9
+
+end10:
+	VMOVUPD      Z2, (R9)
+	VMOVUPD      Z3, 64(R9)
+	VBROADCASTSD constants<>+0(SB), Z0
+	VMOVUPD      Z0, (R10)
+	VBROADCASTSD constants<>+0(SB), Z0
+	VMOVUPD      Z0, 64(R10)
+	ADDQ         $0x00000080, SI
+	JMP          lanes7
+
+done8:
+	// 1 × 8 lanes at a time
+lanes11:
+	LEAQ    64(SI), AX
+	CMPQ    AX, DI
+	JGT     done12
+	MOVQ    yLen+48(FP), BX
+	SUBQ    $+1, BX
+	MOVQ    BX, DX
+	IMULQ   DI, DX
+	MOVQ    byYArg+24(FP), R8
+	ADDQ    SI, R8
+	VMOVUPD (R8)(DX*1), Z2
+	MOVQ    yArg+40(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, (SP)
+	MOVQ    byXArg+8(FP), DX
+	ADDQ    SI, DX
+	MOVQ    byFactorArg+16(FP), R9
+	ADDQ    SI, R9
+	MOVQ    apartArg+56(FP), R10
+	MOVQ    factorArg+32(FP), R11
+	ADDQ    SI, R11
+	MOVQ    $+0, R12
+	CMPQ    R12, BX
+	JGE     end14
+
+loop13:
+	MOVQ        BX, R13
+	SUBQ        R12, R13
+	VCMPPD.BCST $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q    K1, Z3
+	MOVQ        R13, R14
+	SUBQ        $+1, R14
+	IMULQ       DI, R14
+	MOVQ        (SP), AX
+	VMULPD      (AX)(R14*1), Z2, Z4
+	VANDNPD     Z4, Z3, Z3
+	VMOVUPD     Z2, Z4
+	MOVQ        R13, R15
+	IMULQ       DI, R15
+	VMOVUPD     Z4, (DX)(R15*1)
+	VMOVUPD     Z3, (R9)(R15*1)
+	IMULQ       R10, R13
+	IMULQ       DI, R13
+	VMOVUPD     (R8)(R14*1), Z4
+	VFMADD132PD (R11)(R13*1), Z4, Z2
+	ADDQ        $+1, R12
+	CMPQ        R12, BX
+	JLT         loop13
+
+end14:
+	VMOVUPD      Z2, (DX)
+	VBROADCASTSD constants<>+0(SB), Z0
+	VMOVUPD      Z0, (R9)
+	ADDQ         $0x00000040, SI
+	JMP          lanes11
+
+done12:
+	// 1 × 4 lanes at a time
+lanes15:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done16
+	MOVQ    yLen+48(FP), BX
+	SUBQ    $+1, BX
+	MOVQ    BX, DX
+	IMULQ   DI, DX
+	MOVQ    byYArg+24(FP), R8
+	ADDQ    SI, R8
+	VMOVUPD (R8)(DX*1), Y2
+	MOVQ    yArg+40(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, (SP)
+	MOVQ    byXArg+8(FP), DX
+	ADDQ    SI, DX
+	MOVQ    byFactorArg+16(FP), R9
+	ADDQ    SI, R9
+	MOVQ    apartArg+56(FP), R10
+	MOVQ    factorArg+32(FP), R11
+	ADDQ    SI, R11
+	MOVQ    $+0, R12
+	CMPQ    R12, BX
+	JGE     end18
+
+loop17:
+	MOVQ        BX, R13
+	SUBQ        R12, R13
+	VCMPPD      $0x00, constants<>+0(SB), Y2, Y3
+	MOVQ        R13, R14
+	SUBQ        $+1, R14
+	IMULQ       DI, R14
+	MOVQ        (SP), AX
+	VMULPD      (AX)(R14*1), Y2, Y4
+	VANDNPD     Y4, Y3, Y3
+	VMOVUPD     Y2, Y4
+	MOVQ        R13, R15
+	IMULQ       DI, R15
+	VMOVUPD     Y4, (DX)(R15*1)
+	VMOVUPD     Y3, (R9)(R15*1)
+	IMULQ       R10, R13
+	IMULQ       DI, R13
+	VMOVUPD     (R8)(R14*1), Y4
+	VFMADD132PD (R11)(R13*1), Y4, Y2
+	ADDQ        $+1, R12
+	CMPQ        R12, BX
+	JLT         loop17
+
+end18:
+	VMOVUPD      Y2, (DX)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, (R9)
+	ADDQ         $0x00000020, SI
+	JMP          lanes15
+
+done16:
+	VZEROUPPER
+
+narrow2:
+	// 1 × 1 lanes at a time
+lanes19:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done20
+	MOVQ     yLen+48(FP), BX
+	SUBQ     $+1, BX
+	MOVQ     BX, DX
+	IMULQ    DI, DX
+	MOVQ     byYArg+24(FP), R8
+	ADDQ     SI, R8
+	VMOVDDUP (R8)(DX*1), X2
+	MOVQ     yArg+40(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, (SP)
+	MOVQ     byXArg+8(FP), DX
+	ADDQ     SI, DX
+	MOVQ     byFactorArg+16(FP), R9
+	ADDQ     SI, R9
+	MOVQ     apartArg+56(FP), R10
+	MOVQ     factorArg+32(FP), R11
+	ADDQ     SI, R11
+	MOVQ     $+0, R12
+	CMPQ     R12, BX
+	JGE      end22
+
+loop21:
+	MOVQ        BX, R13
+	SUBQ        R12, R13
+	VCMPPD      $0x00, constants<>+0(SB), X2, X3
+	MOVQ        R13, R14
+	SUBQ        $+1, R14
+	IMULQ       DI, R14
+	MOVQ        (SP), AX
+	VMOVDDUP    (AX)(R14*1), X4
+	VMULPD      X4, X2, X4
+	VANDNPD     X4, X3, X3
+	VMOVUPD     X2, X4
+	MOVQ        R13, R15
+	IMULQ       DI, R15
+	VMOVSD      X4, (DX)(R15*1)
+	VMOVSD      X3, (R9)(R15*1)
+	IMULQ       R10, R13
+	IMULQ       DI, R13
+	VMOVDDUP    (R11)(R13*1), X3
+	VMOVDDUP    (R8)(R14*1), X4
+	VFMADD132PD X3, X4, X2
+	ADDQ        $+1, R12
+	CMPQ        R12, BX
+	JLT         loop21
+
+end22:
+	VMOVSD   X2, (DX)
+	VMOVDDUP constants<>+0(SB), X0
+	VMOVSD   X0, (R9)
+	ADDQ     $0x00000008, SI
+	JMP      lanes19
+
+done20:
+	RET
+
+// func RecurBackAVX2(width int, byXArg *float64, byFactorArg *float64, byYArg *float64, factorArg *float64, yArg *float64, yLen int, apartArg int)
+TEXT ·RecurBackAVX2(SB), $8-64
+	XORQ     SI, SI
+	MOVQ     width+0(FP), DI
+	SHLQ     $0x03, DI
+	CMPQ     DI, $+16
+	JGE      wide1
+	MOVQ     yLen+48(FP), BX
+	SUBQ     $+1, BX
+	IMUL3Q   $0x00000008, BX, DX
+	MOVQ     byYArg+24(FP), R8
+	VMOVDDUP (R8)(DX*1), X2
+	MOVQ     yArg+40(FP), AX
+	MOVQ     AX, (SP)
+	MOVQ     byXArg+8(FP), DX
+	MOVQ     byFactorArg+16(FP), R9
+	MOVQ     apartArg+56(FP), R10
+	MOVQ     factorArg+32(FP), R11
+	MOVQ     $+0, R12
+	CMPQ     R12, BX
+	JGE      end4
+
+loop3:
+	MOVQ        BX, R13
+	SUBQ        R12, R13
+	VCMPPD      $0x00, constants<>+0(SB), X2, X3
+	MOVQ        R13, R14
+	SUBQ        $+1, R14
+	IMUL3Q      $0x00000008, R14, R14
+	MOVQ        (SP), AX
+	VMOVDDUP    (AX)(R14*1), X4
+	VMULPD      X4, X2, X4
+	VANDNPD     X4, X3, X3
+	VMOVUPD     X2, X4
+	IMUL3Q      $0x00000008, R13, R15
+	VMOVSD      X4, (DX)(R15*1)
+	VMOVSD      X3, (R9)(R15*1)
+	IMULQ       R10, R13
+	IMUL3Q      $0x00000008, R13, R13
+	VMOVDDUP    (R11)(R13*1), X3
+	VMOVDDUP    (R8)(R14*1), X4
+	VFMADD132PD X3, X4, X2
+	ADDQ        $+1, R12
+	CMPQ        R12, BX
+	JLT         loop3
+
+end4:
+	VMOVSD   X2, (DX)
+	VMOVDDUP constants<>+0(SB), X0
+	VMOVSD   X0, (R9)
+	RET
+
+other2:
+wide1:
+general5:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow6
+
+	// 4 × 4 lanes at a time
+lanes7:
+	LEAQ    128(SI), AX
+	CMPQ    AX, DI
+	JGT     done8
+	MOVQ    yLen+48(FP), BX
+	SUBQ    $+1, BX
+	MOVQ    BX, DX
+	IMULQ   DI, DX
+	MOVQ    byYArg+24(FP), R8
+	ADDQ    SI, R8
+	VMOVUPD (R8)(DX*1), Y2
+	VMOVUPD 32(R8)(DX*1), Y3
+	VMOVUPD 64(R8)(DX*1), Y4
+	VMOVUPD 96(R8)(DX*1), Y5
+	MOVQ    yArg+40(FP), DX
+	ADDQ    SI, DX
+	MOVQ    byXArg+8(FP), R9
+	ADDQ    SI, R9
+	MOVQ    byFactorArg+16(FP), R10
+	ADDQ    SI, R10
+	MOVQ    apartArg+56(FP), AX
+	MOVQ    AX, (SP)
+	MOVQ    factorArg+32(FP), R11
+	ADDQ    SI, R11
+	MOVQ    $+0, R12
+	CMPQ    R12, BX
+	JGE     end10
+
+loop9:
+	MOVQ         BX, R13
+	SUBQ         R12, R13
+	VBROADCASTSD constants<>+0(SB), Y6
+	VCMPPD       $0x00, Y6, Y2, Y7
+	VCMPPD       $0x00, Y6, Y3, Y8
+	VCMPPD       $0x00, Y6, Y4, Y9
+	VCMPPD       $0x00, Y6, Y5, Y6
+	MOVQ         R13, R14
+	SUBQ         $+1, R14
+	IMULQ        DI, R14
+	VMULPD       (DX)(R14*1), Y2, Y10
+	VMULPD       32(DX)(R14*1), Y3, Y11
+	VMULPD       64(DX)(R14*1), Y4, Y12
+	VMULPD       96(DX)(R14*1), Y5, Y13
+	VANDNPD      Y10, Y7, Y7
+	VANDNPD      Y11, Y8, Y8
+	VANDNPD      Y12, Y9, Y9
+	VANDNPD      Y13, Y6, Y6
+	VMOVUPD      Y2, Y10
+	VMOVUPD      Y3, Y11
+	VMOVUPD      Y4, Y12
+	VMOVUPD      Y5, Y13
+	MOVQ         R13, R15
+	IMULQ        DI, R15
+	VMOVUPD      Y10, (R9)(R15*1)
+	VMOVUPD      Y11, 32(R9)(R15*1)
+	VMOVUPD      Y12, 64(R9)(R15*1)
+	VMOVUPD      Y13, 96(R9)(R15*1)
+	VMOVUPD      Y7, (R10)(R15*1)
+	VMOVUPD      Y8, 32(R10)(R15*1)
+	VMOVUPD      Y9, 64(R10)(R15*1)
+	VMOVUPD      Y6, 96(R10)(R15*1)
+	IMULQ        (SP), R13
+	IMULQ        DI, R13
+	VMOVUPD      (R8)(R14*1), Y10
+	VMOVUPD      32(R8)(R14*1), Y11
+	VMOVUPD      64(R8)(R14*1), Y12
+	VMOVUPD      96(R8)(R14*1), Y13
+	VFMADD132PD  (R11)(R13*1), Y10, Y2
+	VFMADD132PD  32(R11)(R13*1), Y11, Y3
+	VFMADD132PD  64(R11)(R13*1), Y12, Y4
+	VFMADD132PD  96(R11)(R13*1), Y13, Y5
+	ADDQ         $+1, R12
+	CMPQ         R12, BX
+	JLT          loop9
+
+end10:
+	VMOVUPD      Y2, (R9)
+	VMOVUPD      Y3, 32(R9)
+	VMOVUPD      Y4, 64(R9)
+	VMOVUPD      Y5, 96(R9)
+	VBROADCASTSD constants<>+0(SB), Y2
+	VMOVUPD      Y2, (R10)
+	VMOVUPD      Y2, 32(R10)
+	VMOVUPD      Y2, 64(R10)
+	VMOVUPD      Y2, 96(R10)
+	ADDQ         $0x00000080, SI
+	JMP          lanes7
+
+done8:
+	// 2 × 4 lanes at a time
+lanes11:
+	LEAQ    64(SI), AX
+	CMPQ    AX, DI
+	JGT     done12
+	MOVQ    yLen+48(FP), BX
+	SUBQ    $+1, BX
+	MOVQ    BX, DX
+	IMULQ   DI, DX
+	MOVQ    byYArg+24(FP), R8
+	ADDQ    SI, R8
+	VMOVUPD (R8)(DX*1), Y2
+	VMOVUPD 32(R8)(DX*1), Y3
+	MOVQ    yArg+40(FP), DX
+	ADDQ    SI, DX
+	MOVQ    byXArg+8(FP), R9
+	ADDQ    SI, R9
+	MOVQ    byFactorArg+16(FP), R10
+	ADDQ    SI, R10
+	MOVQ    apartArg+56(FP), AX
+	MOVQ    AX, (SP)
+	MOVQ    factorArg+32(FP), R11
+	ADDQ    SI, R11
+	MOVQ    $+0, R12
+	CMPQ    R12, BX
+	JGE     end14
+
+loop13:
+	MOVQ        BX, R13
+	SUBQ        R12, R13
+	VCMPPD      $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD      $0x00, constants<>+0(SB), Y3, Y5
+	MOVQ        R13, R14
+	SUBQ        $+1, R14
+	IMULQ       DI, R14
+	VMULPD      (DX)(R14*1), Y2, Y6
+	VMULPD      32(DX)(R14*1), Y3, Y7
+	VANDNPD     Y6, Y4, Y4
+	VANDNPD     Y7, Y5, Y5
+	VMOVUPD     Y2, Y6
+	VMOVUPD     Y3, Y7
+	MOVQ        R13, R15
+	IMULQ       DI, R15
+	VMOVUPD     Y6, (R9)(R15*1)
+	VMOVUPD     Y7, 32(R9)(R15*1)
+	VMOVUPD     Y4, (R10)(R15*1)
+	VMOVUPD     Y5, 32(R10)(R15*1)
+	IMULQ       (SP), R13
+	IMULQ       DI, R13
+	VMOVUPD     (R8)(R14*1), Y6
+	VMOVUPD     32(R8)(R14*1), Y7
+	VFMADD132PD (R11)(R13*1), Y6, Y2
+	VFMADD132PD 32(R11)(R13*1), Y7, Y3
+	ADDQ        $+1, R12
+	CMPQ        R12, BX
+	JLT         loop13
+
+end14:
+	VMOVUPD      Y2, (R9)
+	VMOVUPD      Y3, 32(R9)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, (R10)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 32(R10)
+	ADDQ         $0x00000040, SI
+	JMP          lanes11
+
+done12:
+	// 1 × 4 lanes at a time
+lanes15:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done16
+	MOVQ    yLen+48(FP), BX
+	SUBQ    $+1, BX
+	MOVQ    BX, DX
+	IMULQ   DI, DX
+	MOVQ    byYArg+24(FP), R8
+	ADDQ    SI, R8
+	VMOVUPD (R8)(DX*1), Y2
+	MOVQ    yArg+40(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, (SP)
+	MOVQ    byXArg+8(FP), DX
+	ADDQ    SI, DX
+	MOVQ    byFactorArg+16(FP), R9
+	ADDQ    SI, R9
+	MOVQ    apartArg+56(FP), R10
+	MOVQ    factorArg+32(FP), R11
+	ADDQ    SI, R11
+	MOVQ    $+0, R12
+	CMPQ    R12, BX
+	JGE     end18
+
+loop17:
+	MOVQ        BX, R13
+	SUBQ        R12, R13
+	VCMPPD      $0x00, constants<>+0(SB), Y2, Y3
+	MOVQ        R13, R14
+	SUBQ        $+1, R14
+	IMULQ       DI, R14
+	MOVQ        (SP), AX
+	VMULPD      (AX)(R14*1), Y2, Y4
+	VANDNPD     Y4, Y3, Y3
+	VMOVUPD     Y2, Y4
+	MOVQ        R13, R15
+	IMULQ       DI, R15
+	VMOVUPD     Y4, (DX)(R15*1)
+	VMOVUPD     Y3, (R9)(R15*1)
+	IMULQ       R10, R13
+	IMULQ       DI, R13
+	VMOVUPD     (R8)(R14*1), Y4
+	VFMADD132PD (R11)(R13*1), Y4, Y2
+	ADDQ        $+1, R12
+	CMPQ        R12, BX
+	JLT         loop17
+
+end18:
+	VMOVUPD      Y2, (DX)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, (R9)
+	ADDQ         $0x00000020, SI
+	JMP          lanes15
+
+done16:
+	VZEROUPPER
+
+narrow6:
+	// 1 × 1 lanes at a time
+lanes19:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done20
+	MOVQ     yLen+48(FP), BX
+	SUBQ     $+1, BX
+	MOVQ     BX, DX
+	IMULQ    DI, DX
+	MOVQ     byYArg+24(FP), R8
+	ADDQ     SI, R8
+	VMOVDDUP (R8)(DX*1), X2
+	MOVQ     yArg+40(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, (SP)
+	MOVQ     byXArg+8(FP), DX
+	ADDQ     SI, DX
+	MOVQ     byFactorArg+16(FP), R9
+	ADDQ     SI, R9
+	MOVQ     apartArg+56(FP), R10
+	MOVQ     factorArg+32(FP), R11
+	ADDQ     SI, R11
+	MOVQ     $+0, R12
+	CMPQ     R12, BX
+	JGE      end22
+
+loop21:
+	MOVQ        BX, R13
+	SUBQ        R12, R13
+	VCMPPD      $0x00, constants<>+0(SB), X2, X3
+	MOVQ        R13, R14
+	SUBQ        $+1, R14
+	IMULQ       DI, R14
+	MOVQ        (SP), AX
+	VMOVDDUP    (AX)(R14*1), X4
+	VMULPD      X4, X2, X4
+	VANDNPD     X4, X3, X3
+	VMOVUPD     X2, X4
+	MOVQ        R13, R15
+	IMULQ       DI, R15
+	VMOVSD      X4, (DX)(R15*1)
+	VMOVSD      X3, (R9)(R15*1)
+	IMULQ       R10, R13
+	IMULQ       DI, R13
+	VMOVDDUP    (R11)(R13*1), X3
+	VMOVDDUP    (R8)(R14*1), X4
+	VFMADD132PD X3, X4, X2
+	ADDQ        $+1, R12
+	CMPQ        R12, BX
+	JLT         loop21
+
+end22:
+	VMOVSD   X2, (DX)
+	VMOVDDUP constants<>+0(SB), X0
+	VMOVSD   X0, (R9)
+	ADDQ     $0x00000008, SI
+	JMP      lanes19
+
+done20:
+	RET
+
 // func SlopesOfSquaresAVX512(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, triangleArg *float64, tableArg *float64)
 TEXT ·SlopesOfSquaresAVX512(SB), $40-64
 	XORQ SI, SI

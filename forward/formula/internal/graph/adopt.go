@@ -1,7 +1,7 @@
 package graph
 
 // adopt copies x and its ancestors from another graph, so that new nodes can share them. On the way,
-// it makes each long linear predictor a combination, and joins rows in runs. No bits change.
+// it makes combinations of long linear predictors and large triangles, and joins rows in runs. No bits change.
 func (g *Graph) adopt(x *Node) *Node {
 	readers := map[*Node]int{}
 	for _, n := range ancestry(x) {
@@ -36,7 +36,9 @@ func (a adoption) newCopy(n *Node) *Node {
 	case n.kind == leaf:
 		return n
 	case len(columns) >= fewestColumns:
-		return a.combine(a.adoptAll(base)[0], a.adoptAll(coefficients...), columns)
+		return a.combine(a.adoptAll(base)[0], a.concatenate(a.adoptAll(coefficients...)), columns)
+	case n.kind == squares && len(n.args) == 2 && n.args[1].Level == Constant && n.args[0].Length >= tileSize:
+		return a.squaresByColumns(a.adoptAll(n.args[0])[0], n.args[1].Values)
 	case n.kind == stack:
 		return a.concatenate(a.adoptAll(n.args...))
 	}

@@ -21,7 +21,7 @@ const (
 func wholeTiles(n int) int { return (n + tileSize - 1) / tileSize * tileSize }
 
 // combine returns base + Σ coefficients[j]·columns[j], added in that order.
-func (g *Graph) combine(base *Node, coefficients, columns []*Node) *Node {
+func (g *Graph) combine(base, coefficients *Node, columns []*Node) *Node {
 	rows, width := columns[0].Length, wholeTiles(len(columns))
 	table := make([]float64, wholeTiles(rows)*width)
 	for j, column := range columns {
@@ -29,7 +29,7 @@ func (g *Graph) combine(base *Node, coefficients, columns []*Node) *Node {
 			table[(i/tileSize*width+j)*tileSize+i%tileSize] = x
 		}
 	}
-	return g.add(&Node{kind: combination, args: []*Node{base, g.concatenate(coefficients), g.Vector(table)}, Length: rows, Bounds: Reals})
+	return g.add(&Node{kind: combination, args: []*Node{base, coefficients, g.Vector(table)}, Length: rows, Bounds: Reals})
 }
 
 func combinationRule(a adjoint, n *Node, i int) adjoint {
@@ -58,6 +58,41 @@ func (l *loop) dotColumns(dst lanes.Vec, x *lanes.Vec, n *Node) func() {
 	width := l.p.width
 	sums := dst.Fold(width)
 	return func() { kernel.DotColumns(sums, x.Fold(width), l.tiles(n.args[1], n.Length)) }
+}
+
+// squaresByColumns is a sum of squares without groups, with its triangle as the columns of a combination.
+func (g *Graph) squaresByColumns(x *Node, triangle []float64) *Node {
+	weights, entries := make([]float64, x.Length), make([]float64, x.Length*x.Length)
+	for i := range weights {
+		weights[i], entries[i*x.Length+i] = triangle[0], 1
+		for j := i + 1; j < x.Length; j++ {
+			entries[j*x.Length+i] = triangle[j-i]
+		}
+		triangle = triangle[x.Length-i:]
+	}
+	var columns []*Node
+	for column := range slices.Chunk(entries, x.Length) {
+		columns = append(columns, g.Vector(column))
+	}
+	return g.call(weightedSquares{}, 1, Reals, g.combine(g.Number(0), x, columns), g.Vector(weights))
+}
+
+// weightedSquares is the routine that sums the squares of a vector times their weights, in order.
+type weightedSquares struct{}
+
+func (weightedSquares) bind(dst *lanes.Mat, args []*lanes.Mat) func() {
+	x, weights, weighted := args[0], args[1], args[0].Clone()
+	return func() {
+		clear(dst.Flat())
+		lanes.Mul(weighted.Flat(), weights.Flat(), x.Flat())
+		kernel.AddProducts(dst.Flat(), weighted, x)
+	}
+}
+
+func (weightedSquares) cost() (work, scratch int) { return 0, 0 }
+
+func (weightedSquares) pullback(g *Graph, n, adjoint *Node) []*Node {
+	return []*Node{g.Mul(g.Mul(g.Number(2), adjoint), g.Mul(n.args[1], n.args[0])), nil}
 }
 
 // linearTerms takes x apart into a base and the terms that are added to it in turn, each a scalar

@@ -10,9 +10,9 @@ import (
 const (
 	// chunkSize is about how many numbers a kernel gets at once: enough to hide the
 	// cost of its call, and few enough that a loop's buffers stay in the nearest cache.
-	chunkSize = 512
+	chunkSize = 1024
 	// mostSpread is the most numbers that a constant may take to be kept once for each lane.
-	mostSpread = 8 * chunkSize
+	mostSpread = 16 * chunkSize
 )
 
 // A loop goes over rows a chunk at a time, so that its memory does not grow with
@@ -120,9 +120,9 @@ func (l *loop) chunksOf(nodes []*Node) []*lanes.Vec {
 }
 
 // read is chunksOf for the arguments of the next step, which may write over them.
-func (l *loop) read(n *Node) []*lanes.Vec {
-	chunks := l.chunksOf(n.chunked())
-	for _, arg := range n.chunked() {
+func (l *loop) read(args []*Node) []*lanes.Vec {
+	chunks := l.chunksOf(args)
+	for _, arg := range args {
 		if l.readers[arg]--; l.readers[arg] == 0 && l.borrowed[arg] {
 			l.spare = append(l.spare, l.chunks[arg])
 		}

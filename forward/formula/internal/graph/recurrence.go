@@ -1,8 +1,6 @@
 package graph
 
 import (
-	"slices"
-
 	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
 )
@@ -18,20 +16,27 @@ func (l *loop) recur(dst, x, factor *lanes.Vec) func() {
 	return func() { kernel.Recur(dst.Fold(width), x.Fold(width), factor.Fold(width), last) }
 }
 
-// recurrenceRule runs the recurrence backwards: the adjoint of x[t] is that of y[t], plus factor[t+1] times that of x[t+1].
-func recurrenceRule(a adjoint, n *Node, i int) adjoint {
-	g, factor, rows := a.g, n.args[1], n.Length
-	if rows == 1 {
-		return []adjoint{a, {}}[i]
+// recurrencePullback is the rule of a recurrence. The adjoint of a scalar is the sum of those of its rows.
+func recurrencePullback(g *Graph, n, adjoint *Node) (adjoints []*Node) {
+	both := g.call(backwards{}, 2*n.Length, Reals, adjoint, n.args[1], n)
+	for i, arg := range n.args {
+		rows := g.rowsOf(both, i*n.Length, (i+1)*n.Length)
+		if arg.Length < n.Length {
+			rows = g.longSum(rows)
+		}
+		adjoints = append(adjoints, rows)
 	}
-	backwards := Span(0, rows)
-	slices.Reverse(backwards)
-	if !factor.Scalar() {
-		factor = g.pick(factor, slices.Concat(backwards[:1], backwards[:rows-1]))
-	}
-	byX := g.pick(g.Recurrence(g.pick(g.Repeat(a.rows, rows), backwards), factor), backwards)
-	if a = a.with(byX); i == 0 {
-		return a
-	}
-	return a.times(g.concatenate([]*Node{g.Number(0), g.rowsOf(n, 0, rows-1)}))
+	return adjoints
 }
+
+// backwards is the routine for the adjoints of a recurrence's x and factor, end to end. It takes the
+// recurrence's adjoint, its factor and the recurrence itself.
+type backwards struct{}
+
+func (backwards) bind(dst *lanes.Mat, args []*lanes.Mat) func() {
+	rows, apart := args[0].Rows(), min(args[1].Rows()-1, 1)
+	byX, byFactor := dst.Slice(0, rows), dst.Slice(rows, 2*rows)
+	return func() { kernel.RecurBack(byX, byFactor, args[0], args[1], args[2], apart) }
+}
+
+func (backwards) cost() (work, scratch int) { return 0, 0 }

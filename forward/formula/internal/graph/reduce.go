@@ -14,7 +14,7 @@ const stripes = 8
 
 // reduce adds the steps that take a chunk into the result n.
 func (l *loop) reduce(n *Node) {
-	args, dst, width := l.read(n), l.results[n], l.p.width
+	args, dst, width := l.read(n.chunked()), l.results[n], l.p.width
 	x, start := args[0], 0.0
 	var step func()
 	switch n.kind {

@@ -95,7 +95,7 @@ func (r reversal) pull(a adjoint, n *Node) bool {
 			r.pass(a.slice(first, first+arg.Length), arg, arg.Length)
 			first += arg.Length
 		}
-	case n.kind == elementwise, n.reduces(), n.kind == combination, n.kind == recurrence, n.kind == squares:
+	case n.kind == elementwise, n.reduces(), n.kind == combination, n.kind == squares:
 		return r.applyRule(a, n)
 	default:
 		return r.pullWhole(a, n)
@@ -126,8 +126,6 @@ func ruleOf(n *Node) rule {
 		return scatterRule
 	case combination:
 		return combinationRule
-	case recurrence:
-		return recurrenceRule
 	case squares:
 		return squaresRule
 	case elementwise:
@@ -146,13 +144,15 @@ func rowsRead(n *Node, i int) int {
 
 // pullWhole applies a rule that takes all rows of the adjoint as one node, and serves all arguments at once.
 func (r reversal) pullWhole(a adjoint, n *Node) bool {
-	pullback := filterPullback
-	if routine, hasRule := n.routine.(differentiable); hasRule {
-		pullback = routine.pullback
-	} else if n.kind != filter {
-		return false
+	var adjoints []*Node
+	switch routine, hasRule := n.routine.(differentiable); {
+	case n.kind == filter:
+		adjoints = filterPullback(r.g, n, r.g.Repeat(a.rows, n.Length))
+	case n.kind == recurrence:
+		adjoints = recurrencePullback(r.g, n, r.g.Repeat(a.rows, n.Length))
+	case hasRule:
+		adjoints = routine.pullback(r.g, n, r.g.Repeat(a.rows, n.Length))
 	}
-	adjoints := pullback(r.g, n, r.g.Repeat(a.rows, n.Length))
 	scale := a.with(r.g.Number(1))
 	for i, rows := range adjoints {
 		if rows != nil {

@@ -55,10 +55,15 @@ func flat(adjoint, *Node, int) adjoint { return adjoint{} }
 
 // productRule is that of x·y, and of x·y + z.
 func productRule(a adjoint, n *Node, i int) adjoint {
-	if i == 2 {
+	switch {
+	case i == 2:
 		return a
+	case n.args[0] != n.args[1]:
+		return a.times(n.args[1-i])
+	case i == 0:
+		return a.by(2).times(n.args[0])
 	}
-	return a.times(n.args[1-i])
+	return adjoint{}
 }
 
 func quotientRule(a adjoint, n *Node, i int) adjoint {

@@ -22,7 +22,10 @@ func (l *loop) tile(n *Node) *lanes.Vec {
 
 // compute adds the step for a node that is row-wise. Its kernel may write over what it reads.
 func (l *loop) compute(n *Node) *lanes.Vec {
-	args, width := l.read(n), l.p.width
+	if c := l.chainTo(n, len(chain{}.links)-1); c.nodes > 1 {
+		return l.computeChain(n, c)
+	}
+	args, width := l.read(n.chunked()), l.p.width
 	dst := l.borrow(n)
 	var step func()
 	switch {
