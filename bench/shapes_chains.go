@@ -87,7 +87,10 @@ func allChains() (all []chains) {
 			vary(func(c *chains) { c.dimension, c.replicates = d, n })
 		}
 		for _, sampler := range kindsOf[samplers.Algorithm]() {
-			vary(func(c *chains) { c.dimension, c.sampler = d, sampler })
+			// The comparison "races" times our side of a program.
+			if sampler != "program" {
+				vary(func(c *chains) { c.dimension, c.sampler = d, sampler })
+			}
 		}
 		for _, path := range lanes.Paths() {
 			vary(func(c *chains) { c.dimension, c.path = d, path })

@@ -36,13 +36,22 @@ func describer() *schema.Describer {
 	d, algorithms := new(schema.Describer), new(setting.Choice[samplers.Algorithm]).Kinds()
 	d.Shapes = map[string]func() *schema.Schema{
 		"stages":   func() *schema.Schema { return d.Entries("stage", stages.Kinds()) },
-		"samplers": func() *schema.Schema { return d.Entries("sampler", algorithms) },
+		"samplers": func() *schema.Schema { return entrants(d, algorithms) },
 		"tuning":   func() *schema.Schema { return d.Shared("sampler", algorithms) },
 		"cases":    func() *schema.Schema { return schema.ListOf(schema.MapOf(caseValue())) },
 		"grid":     func() *schema.Schema { return schema.MapOf(schema.ListOf(caseValue())) },
 		"measure":  func() *schema.Schema { return schema.ListOf(schema.Word(metrics.Names()...)) },
 	}
 	return d
+}
+
+// entrants describes a race's samplers, which may have a grid and a length beside their settings.
+func entrants(d *schema.Describer, algorithms []setting.Kind) *schema.Schema {
+	d.Allow("sampler", algorithms, "grid", &schema.Schema{Type: []string{"object", "null"}, Description: "A map from the sampler's settings to lists of values; every combination runs."})
+	for _, key := range []string{"iterations", "evaluations", "burn_in"} {
+		d.Allow("sampler", algorithms, key, &schema.Schema{Type: []string{"integer", "string", "null"}, Description: "The sampler's own, in place of the stage's."})
+	}
+	return d.Entries("sampler", algorithms)
 }
 
 func caseValue() *schema.Schema {

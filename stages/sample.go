@@ -3,6 +3,7 @@ package stages
 import (
 	"github.com/roadrunner/roadrunner/internal/config"
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/stages/internal/cells"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
 	"github.com/roadrunner/roadrunner/stages/internal/plan"
@@ -124,6 +125,7 @@ func (sampleSettings) Restore(s *plan.Stage, stored results.Stage, r plan.Replic
 	if err != nil {
 		return err
 	}
+	setting.MoveFiles(&found, r.Follow)
 	e := found.Restore(s, r.Number)
 	e.Keep.Adaptation = true
 	sample(s, []*cells.Ensemble{e})

@@ -25,13 +25,13 @@ type gridChoice struct {
 	value config.Node
 }
 
-// gridAxes reads the grid of the settings own, which lie at the end of path. A map in it holds inner settings.
-func gridAxes(grid, own config.Node, path []string) (axes []*gridAxis, err error) {
+// gridAxes reads the grid of the settings at the end of path. A map in it holds inner settings.
+func gridAxes(grid config.Node, path []string) (axes []*gridAxis, err error) {
 	entries, err := grid.Entries()
 	for _, e := range entries {
 		axis := &gridAxis{key: e.KeyNode, path: append(slices.Clip(path), e.Key)}
 		if e.Value.IsMap() {
-			inner, err := gridAxes(e.Value, own.Get(e.Key), axis.path)
+			inner, err := gridAxes(e.Value, axis.path)
 			if err != nil {
 				return nil, err
 			}
@@ -41,13 +41,18 @@ func gridAxes(grid, own config.Node, path []string) (axes []*gridAxis, err error
 		if axis.values, _ = e.Value.Items(); len(axis.values) == 0 {
 			return nil, e.KeyNode.Errorf("%q has no values, which leaves the grid empty; give at least one", e.Key)
 		}
-		if own.Get(e.Key).Given() {
-			return nil, e.KeyNode.Errorf("%q is both in the grid and beside it; remove one of the two", e.Key)
-		}
 		axis.compound = slices.ContainsFunc(axis.values, func(v config.Node) bool { return v.IsList() || v.IsMap() })
 		axes = append(axes, axis)
 	}
 	return axes, err
+}
+
+// isIn reports whether a sampler's entry gives the axis's setting.
+func (a *gridAxis) isIn(entry config.Node) bool {
+	for _, key := range a.path {
+		entry = entry.Get(key)
+	}
+	return entry.Given()
 }
 
 // sweep returns an entrant for each combination of the axes' values. The last axis varies fastest.

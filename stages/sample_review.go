@@ -141,7 +141,7 @@ func review(s *plan.Stage, e *cells.Ensemble) *plan.Work {
 	}
 	return s.ScheduleLocal(e.Key, func() *pipeline.Task {
 		return chains.Review{
-			Replicates: e.Count, Chains: len(e.Starts),
+			Replicates: e.Count, Chains: len(e.Starts), Budget: e.Allowance(),
 			Variables: variables, Labels: forward.LabelsOf(e.Target.Target), Varying: e.Target.Traits().Varying, Fit: e.Fit, Output: results.Main,
 		}.Task(e.Work.Outputs(chains.Outcomes))
 	}, writes...)

@@ -8,6 +8,7 @@ import (
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/samplers"
 	"github.com/roadrunner/roadrunner/stages/internal/cells"
+	"github.com/roadrunner/roadrunner/stages/internal/program"
 )
 
 // An entrant is one sampler of a stage, or one combination in a sampler's grid.
@@ -77,12 +78,19 @@ func expand(e config.Entry, most int) ([]entrant, error) {
 		return []entrant{one}, nil
 	}
 	one.Value = e.Value.Without("grid")
-	axes, err := gridAxes(grid, e.Value, nil)
+	axes, err := gridAxes(grid, nil)
 	if err != nil {
 		return nil, err
 	}
+	_, isProgram := settings.(*program.Sampler)
 	size := 1.0
 	for _, axis := range axes {
+		if key := axis.path[0]; isProgram && !slices.Contains(taken, key) && !slices.Contains(lengthKeys, key) {
+			axis.path = append([]string{"settings"}, axis.path...)
+		}
+		if axis.isIn(e.Value) {
+			return nil, axis.key.Errorf("%q is both in the grid and beside it; remove one of the two", axis.key.Text())
+		}
 		size *= float64(len(axis.values))
 	}
 	if size > float64(most) {

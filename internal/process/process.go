@@ -133,7 +133,7 @@ func (o Overdue) Error() string {
 
 // Fail kills the process. Its error names the command, the cause, the last request and the end of the standard error.
 func (p *Process) Fail(cause error, request []byte) error {
-	p.kill()
+	p.Kill()
 	return fmt.Errorf("%v %w\nit was sent: %s%s", p.Command, cause, Excerpt(request), p.stderr.report())
 }
 
@@ -162,11 +162,11 @@ func (p *Process) endsInTime() bool {
 func (p *Process) dismiss() {
 	_ = p.stdin.Close() // The program may have gone already.
 	p.endsInTime()
-	p.kill()
+	p.Kill()
 }
 
-// kill ends the group. SIGTERM comes first, for a launcher such as mpirun to pass on.
-func (p *Process) kill() {
+// Kill ends the group. SIGTERM comes first, for a launcher such as mpirun to pass on.
+func (p *Process) Kill() {
 	_ = syscall.Kill(-p.guard.Process.Pid, syscall.SIGTERM)
 	p.endsInTime()
 	p.endGroup()

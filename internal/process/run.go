@@ -20,7 +20,7 @@ func (c *Command) Run(ctx context.Context, more ...string) error {
 	case <-p.exited:
 	case <-ctx.Done():
 	}
-	p.kill()
+	p.Kill()
 	if err := context.Cause(ctx); err != nil || p.program.ProcessState.Success() {
 		return err
 	}

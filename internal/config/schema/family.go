@@ -48,6 +48,15 @@ func (d *Describer) Entries(name string, kinds []setting.Kind) *Schema {
 	return s
 }
 
+// Allow lets each of the kinds have a key, unless that is one of its own settings.
+func (d *Describer) Allow(name string, kinds []setting.Kind, key string, value *Schema) {
+	for _, k := range d.family(name, kinds).kinds {
+		if k.settings.Properties[key] == nil {
+			k.settings.Properties[key] = value
+		}
+	}
+}
+
 // Shared describes a map of the settings that any of the kinds has.
 func (d *Describer) Shared(name string, kinds []setting.Kind) *Schema {
 	f := d.family(name, kinds)

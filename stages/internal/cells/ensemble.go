@@ -35,7 +35,17 @@ type Ensemble struct {
 // NewEnsemble returns the replicates of a shard, whose rows have this name as their sampler.
 func NewEnsemble(t *Target, name string, shard chains.Shard) *Ensemble {
 	shard.Target = t.Spec
-	return &Ensemble{Key: plan.Key{Case: t.Case, SamplerName: name}, Target: t, Shard: shard}
+	e := &Ensemble{Key: plan.Key{Case: t.Case, SamplerName: name}, Target: t, Shard: shard}
+	if giver, ok := shard.Sampler.Settings.(Giver); ok {
+		e.OwnTask, e.GivesDraws = giver.GivingTask, true
+	}
+	return e
+}
+
+// A Giver is an algorithm that runs elsewhere, and gives only its draws. Its Start returns no sampler.
+type Giver interface {
+	// GivingTask returns the task that writes [chains.Given] for a shard of one replicate.
+	GivingTask(chains.Shard) *pipeline.Task
 }
 
 // steps counts the steps of all the chains of one replicate. Under a budget it is an estimate.

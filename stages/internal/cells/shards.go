@@ -104,7 +104,7 @@ func (e *Ensemble) ShardSize() int {
 		// Every shard would go through the whole file.
 		return e.Count
 	}
-	if e.Target.slowOutside() || e.Fit != nil && e.Fit.Automatic {
+	if _, elsewhere := e.Sampler.Settings.(Giver); elsewhere || e.Target.slowOutside() || e.Fit != nil && e.Fit.Automatic {
 		return 1
 	}
 	seconds := e.replicateSeconds()

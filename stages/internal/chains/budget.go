@@ -26,6 +26,14 @@ func (s Settings) budget() samplers.Budget {
 	return samplers.Budget{Evaluations: s.Length(), BurnIn: s.BurnIn, Search: search, Paced: erratic || s.Fit != nil}
 }
 
+// Allowance is the evaluations that each replicate may take, or 0 without a budget.
+func (s Settings) Allowance() int {
+	if s.Budget {
+		return s.Length()
+	}
+	return 0
+}
+
 // A span is the iterations that a replicate keeps: those after burnIn, up to last. Either is [unknown] until its budget tells.
 type span struct{ burnIn, last int }
 

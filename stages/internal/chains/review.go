@@ -23,6 +23,8 @@ const (
 	RhatLimit = diagnostics.ClassicRhatLimit
 	// spreadLimit is a tenfold difference in sd, far beyond chance where there is a variance.
 	spreadLimit = 100
+	// leastSpent is the share of a budget that a replicate must use for a race to be fair.
+	leastSpent = 0.95
 )
 
 // The gravities of a review's messages. Any other message has 0.
@@ -49,6 +51,8 @@ type Review struct {
 	// Varying is set if the replicates have targets of their own, and so need not agree.
 	Varying bool `json:"varying"`
 	Fit     *Fit `json:"fit"`
+	// Budget is the evaluations that each replicate may take, or 0.
+	Budget int `json:"budget"`
 	// Output names the task's output.
 	Output string `json:"output"`
 }
@@ -82,7 +86,9 @@ func (t *UndefinedTally) Warn(job *pipeline.Job) {
 type findings struct {
 	Review
 	finished, stuck, disagreeing, level int
-	undefined                           UndefinedTally
+	// frugal counts the replicates that left much of their budget.
+	frugal    int
+	undefined UndefinedTally
 	// across compares the replicates with each other, for each variable.
 	across []stats.Groups
 	// fit is nil in a race.
@@ -114,6 +120,9 @@ func runReview(_ context.Context, job *pipeline.Job, r Review) error {
 		f.fit.tell(job, rhat, worst)
 	}
 	f.undefined.Warn(job)
+	if f.frugal > 0 {
+		job.Warn(fmt.Sprintf("%d of %d replicates used under %.0f%% of their %d evaluations, so the race is unfair to this sampler; have it use them all", f.frugal, r.Replicates, 100*leastSpent, r.Budget))
+	}
 	if f.level > 0 {
 		job.Tell(pipeline.Message{Level: pipeline.Warning, Gravity: Improper, Text: fmt.Sprintf("in %d of %d replicates the mass does not fall as a scale nears 0, so the target may be improper; give each scale a prior such as half_normal, not 1/x or a very vague gamma", f.level, r.Replicates)})
 	}
@@ -140,6 +149,9 @@ func (f *findings) add(o Outcome) {
 	}
 	if o.LowestAcceptance < stuckAcceptance {
 		f.stuck++
+	}
+	if final.Evaluations < leastSpent*float64(f.Budget) {
+		f.frugal++
 	}
 	if o.Level {
 		f.level++
