@@ -29,10 +29,14 @@ func (r *request) attach(command *cobra.Command) *cobra.Command {
 	command.Args, command.ValidArgsFunction = arguments(1, "EXPERIMENT"), completeExperiment
 	flags := command.Flags()
 	flags.StringVarP(&r.dir, "out", "o", "", "keep the results in the folder `DIR` (default outputs/NAME)")
-	flags.StringArrayVar(&r.overrides, "set", nil, "change a setting: `PATH=VALUE`, where PATH is seed or STAGE.setting... and VALUE is YAML")
+	r.attachOverrides(command)
 	flags.IntVarP(&r.jobs, "jobs", "j", runtime.GOMAXPROCS(0), "run `N` tasks at once")
 	flags.BoolVar(&r.force, "force", false, "compute everything again, whatever is cached")
 	return command
+}
+
+func (r *request) attachOverrides(command *cobra.Command) {
+	command.Flags().StringArrayVar(&r.overrides, "set", nil, "change a setting: `PATH=VALUE`, where PATH is seed or STAGE.setting... and VALUE is YAML")
 }
 
 // load checks the request and its experiment, and settles the folder.

@@ -28,6 +28,9 @@ type Block struct {
 	// evaluations counts the calls of the target for all lanes, and extra how many more each lane made.
 	evaluations int
 	extra       lanes.Vec
+	// gradients and extraGradients count those among them that had a gradient.
+	gradients      int
+	extraGradients lanes.Vec
 	// calls also counts those of searches and probes.
 	calls int
 	// spending is nil without a budget.
@@ -130,8 +133,8 @@ func (b *Block) Mat(rows int) *lanes.Mat { return lanes.NewMat(rows, b.Width) }
 
 // Code implements [state.Value].
 func (b *Block) Code(c *state.Coder) {
-	c.Ints(&b.Iteration, &b.evaluations)
-	c.Values(b.extra, b.undefined.count, b.undefined.first)
+	c.Ints(&b.Iteration, &b.evaluations, &b.gradients)
+	c.Values(b.extra, b.extraGradients, b.undefined.count, b.undefined.first)
 	for _, chain := range b.Chains {
 		c.Values(chain)
 	}

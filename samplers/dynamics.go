@@ -118,6 +118,7 @@ func (s *dynamics) evaluate(b *Block, logDensity, step lanes.Vec) {
 			continue
 		}
 		b.extra[lane]--
+		b.extraGradients[lane]--
 		for i := 0; s.asked != nil && i < x.Rows(); i++ {
 			x.Row(i)[lane] = math.NaN()
 		}

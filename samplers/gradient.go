@@ -32,7 +32,17 @@ func (b *Block) Gradient(logDensity lanes.Vec, gradient, x *lanes.Mat) {
 func (b *Block) gradientOf(target *forward.Transformed, logDensity lanes.Vec, gradient, x *lanes.Mat) {
 	if b.err == nil {
 		b.err = target.Gradient(logDensity, gradient, b.charge(x))
+		b.gradients++
 	}
+}
+
+// Gradients counts those of the i-th replicate's evaluations that had a gradient.
+func (b *Block) Gradients(i int) (count int) {
+	first, end := b.LanesOf(i)
+	for _, extra := range b.extraGradients[first:end] {
+		count += b.gradients + int(extra)
+	}
+	return count
 }
 
 // checkedSlopes is the most slopes that a check of the gradient measures.

@@ -23,7 +23,7 @@ func NewBlock(target forward.Target, replicates lanes.Replicates, starts [][]flo
 		Dimension: transformed.Space().Dimension(), Width: replicates.Count, Target: transformed,
 		source: target, traits: forward.TraitsOf(target), replicates: replicates,
 	}
-	b.extra, b.undefined = b.Vec(), undefined{b.Vec(), b.Mat(b.Dimension)}
+	b.extra, b.extraGradients, b.undefined = b.Vec(), b.Vec(), undefined{b.Vec(), b.Mat(b.Dimension)}
 	for inTurn := range slices.Chunk(starts, max(replicates.Chains, 1)) {
 		i := len(b.Chains)
 		c := b.newChain(b.Streams("chain", i))

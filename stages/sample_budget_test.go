@@ -79,13 +79,13 @@ func TestABudgetGivesTheSameAsTheStepsThatItBuys(t *testing.T) {
 
 // A replay runs its replicate alone.
 func TestAReplicateSpendsItsBudgetAlikeAtAnyWidth(t *testing.T) {
-	r := runStages(t, "targets: {"+twoModes+"}\nsample: {from: targets, samplers: [dram, adaptive_mixture], replicates: 11, evaluations: 9000, checkpoints: 4, keep: {draws: true, replicates: 10}}\n"+
-		"metrics: {from: sample, measure: [estimate, last, acceptance, jump_distance, ess_bulk, proportion_index, switches, weight_error]}")
+	r := runStages(t, "targets: {"+twoModes+"}\nsample: {from: targets, samplers: [dram, adaptive_mixture, nuts], replicates: 11, evaluations: 9000, checkpoints: 4, keep: {draws: true, replicates: 10}}\n"+
+		"metrics: {from: sample, measure: [estimate, last, acceptance, jump_distance, ess_bulk, proportion_index, switches, weight_error, gradients]}")
 	lengths := map[int]bool{}
 	all := r.rows("sample_draws").where(row{"sampler": "dram"})
 	for _, replicate := range []int{0, 4, 9} {
-		for _, sampler := range []string{"dram", "adaptive_mixture"} {
-			if rows, err := r.replay(Selection{Sampler: sampler, Replicate: replicate}); rows != 4*11 || err != nil {
+		for _, sampler := range []string{"dram", "adaptive_mixture", "nuts"} {
+			if rows, err := r.replay(Selection{Sampler: sampler, Replicate: replicate}); rows != 4*12 || err != nil {
 				t.Errorf("%s, replicate %d: %d rows agree; %v", sampler, replicate, rows, err)
 			}
 		}
@@ -94,6 +94,8 @@ func TestAReplicateSpendsItsBudgetAlikeAtAnyWidth(t *testing.T) {
 		near(t, "the estimate and the last state", final[:2], stat.Mean(draws, nil), draws[len(draws)-1])
 		lengths[len(draws)] = true
 	}
+	// All but the start of a replicate of nuts have a gradient.
+	near(t, "the gradients", r.rows("metrics").where(row{"replicate": 3, "iteration": 9000, "metric": "gradients"}).numbers("value"), 0, 0, 8999)
 	if len(lengths) == 1 {
 		t.Error("the replicates kept equally many draws, so nothing was tested")
 	}

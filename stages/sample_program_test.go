@@ -18,7 +18,7 @@ import (
 )
 
 // In the coordinate u = ln s, the log density is 2u - s - m²/2.
-const programRace = `targets: {model: {kind: formula, parameters: {m: {}, s: {lower: 0}}, define: {twice: 2 * s}, report: [twice], density: [log(s) - s - m^2 / 2]}}
+const programRace = `targets: {model: {kind: formula, parameters: {m: {}, s: {lower: 0}}, derived: {twice: 2 * s}, density: [log(s) - s - m^2 / 2]}}
 sample: {from: targets, replicates: 3, keep: {draws: true}, %s, samplers: {mine: {kind: program, command: [sh, mine.sh], files: [mine.sh], %s}}}
 metrics: {from: sample, measure: [estimate, evaluations], variables: [s]}`
 
@@ -157,10 +157,11 @@ func TestAProgramThatHangsStopsTheRun(t *testing.T) {
 
 func TestAProgramGetsGradients(t *testing.T) {
 	dir := programDir(t, scripted(`{"evaluate": [[2, 1], [0, 800]], "gradient": true}`, ""))
-	r := runIn(t, dir, fmt.Sprintf(programRace, "iterations: 4", "timeout: 60"))
+	r := runIn(t, dir, strings.Replace(fmt.Sprintf(programRace, "iterations: 4", "timeout: 60"), "estimate,", "gradients,", 1))
 	if r.summary.Failures.Count > 0 {
 		t.Fatal(r.summary.Failures)
 	}
+	near(t, "the counts", r.rows("metrics").where(row{"replicate": 0}).numbers("value"), 2, 2)
 	gradient := heard[struct{ Gradient [][]float64 }](t, dir, "answers")[0].Gradient
 	near(t, "the gradients", append(gradient[0], gradient[1]...), -2, 2-math.E, 0, 0)
 

@@ -16,8 +16,8 @@ type Summary struct {
 	Estimate, Variance, Last []float64
 	// Acceptance is the share of moves accepted and Jump their mean squared length.
 	Acceptance, Jump float64
-	// Evaluations counts the target's evaluations since the start.
-	Evaluations float64
+	// Evaluations counts the target's evaluations since the start, and Gradients those that had a gradient.
+	Evaluations, Gradients float64
 	// Statistics holds the mean of each statistic that the sampler reports of its steps.
 	Statistics setting.Named[float64]
 	// Partition has no regions if the sampler has none.

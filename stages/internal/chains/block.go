@@ -221,6 +221,9 @@ func (b *block) summariseAll(ctx context.Context) error {
 func (b *block) summarise(ctx context.Context, i, evaluations int, last *lanes.Mat) (err error) {
 	s := Summary{Summary: b.totals.summary(i), Kept: b.kept(i)}
 	s.Replicate, s.Evaluations, s.Last = b.replicates.First+i, float64(evaluations), last.Column(nil, i)
+	// What a step took beyond a checkpoint of a budget does not count.
+	beyond := b.earlier.evaluations + b.Evaluations(i) - evaluations
+	s.Gradients = float64(max(b.earlier.gradients+b.Gradients(i)-beyond, 0))
 	if s.Kept == 0 {
 		lanes.Vec(s.Last).Fill(math.NaN())
 	}
@@ -254,8 +257,8 @@ func (b *block) conclude(ctx context.Context, i int) (err error) {
 
 // A cost is what a block has taken, with the attempts before it. Only a block of one replicate has such.
 type cost struct {
-	evaluations, steps int
-	time               time.Duration
+	evaluations, gradients, steps int
+	time                          time.Duration
 }
 
 func (b *block) cost() cost {
@@ -263,7 +266,7 @@ func (b *block) cost() cost {
 	for _, o := range b.outcomes {
 		steps += len(b.worker.Starts) * o.Steps
 	}
-	return cost{b.earlier.evaluations + b.Evaluations(0), b.earlier.steps + steps, b.earlier.time + b.stopwatch.read()}
+	return cost{b.earlier.evaluations + b.Evaluations(0), b.earlier.gradients + b.Gradients(0), b.earlier.steps + steps, b.earlier.time + b.stopwatch.read()}
 }
 
 func (b *block) write() error {

@@ -19,15 +19,18 @@ import (
 // long, and a replicate that failed has no rows. A checkpoint covers the draws up to its iteration.
 const Given = "given"
 
-// Evaluations is a further column that given draws may have: how many the replicate had taken by each draw.
-const Evaluations = table.Float("evaluations so far")
+// Given draws may have further columns: how many evaluations and gradients the replicate had taken by each draw.
+const (
+	Evaluations = table.Float("evaluations so far")
+	Gradients   = table.Float("gradients so far")
+)
 
 var summariseKind = pipeline.Register("summarise", func(ctx context.Context, job *pipeline.Job, shard Shard) error {
 	w, err := newWorker(job, shard)
 	if err != nil {
 		return err
 	}
-	columns := append(stateColumns(w.variables), column.Iteration.Field(), Evaluations.Field())
+	columns := append(stateColumns(w.variables), column.Iteration.Field(), Evaluations.Field(), Gradients.Field())
 	for t, err := range traces(job, job.Input(0), columns) {
 		if err == nil {
 			err = errors.Join(w.summariseTrace(t), w.keepTrace(t), ctx.Err())
@@ -46,10 +49,10 @@ func (s Shard) SummariseTask(given pipeline.Output) *pipeline.Task {
 	return s.Target.BuiltBy(summariseKind.Task(s, given))
 }
 
-// summariseTrace writes the outcome of a trace, whose last columns are the iteration and the evaluations.
+// summariseTrace writes the outcome of a trace, whose last columns are the iteration, the evaluations and the gradients.
 func (w *worker) summariseTrace(t *trace) error {
-	iterations, evaluations := make([]float64, t.length()), make([]float64, t.length())
-	if err := errors.Join(t.read(iterations, len(t.columns)-2, 0, 0), t.read(evaluations, len(t.columns)-1, 0, 0)); err != nil {
+	iterations, evaluations, gradients := make([]float64, t.length()), make([]float64, t.length()), make([]float64, t.length())
+	if err := errors.Join(t.read(iterations, len(t.columns)-3, 0, 0), t.read(evaluations, len(t.columns)-2, 0, 0), t.read(gradients, len(t.columns)-1, 0, 0)); err != nil {
 		return err
 	}
 	parameters := len(forward.SpaceOf(w.target).Names())
@@ -61,9 +64,9 @@ func (w *worker) summariseTrace(t *trace) error {
 			return err
 		}
 		s := Summary{Summary: sums.summary(0), Kept: kept}
-		s.Replicate, s.Evaluations, s.Last = t.replicate, math.NaN(), lanes.NewVec(len(w.variables), math.NaN())
+		s.Replicate, s.Evaluations, s.Gradients, s.Last = t.replicate, math.NaN(), math.NaN(), lanes.NewVec(len(w.variables), math.NaN())
 		if kept > 0 {
-			s.Evaluations, s.Last = evaluations[kept-1], chains[0].Variables.Column(nil, 0)
+			s.Evaluations, s.Gradients, s.Last = evaluations[kept-1], gradients[kept-1], chains[0].Variables.Column(nil, 0)
 		}
 		// The step that led to the first draw is not known.
 		moves := float64(kept-1) / float64(kept)

@@ -56,7 +56,7 @@ func (o *Outcome) Code(c *state.Coder) {
 func (s *Summary) code(c *state.Coder) {
 	c.Ints(&s.Replicate, &s.Kept, &s.Partition.Regions)
 	c.Slices(&s.Estimate, &s.Variance, &s.Last, &s.Partition.Values, &s.Recorded)
-	c.Floats(&s.Acceptance, &s.Jump, &s.Evaluations)
+	c.Floats(&s.Acceptance, &s.Jump, &s.Evaluations, &s.Gradients)
 	c.Text(&s.Partition.Shape)
 	state.List(c, (*[]setting.NamedValue[float64])(&s.Statistics), func(mean *setting.NamedValue[float64], c *state.Coder) {
 		c.Text(&mean.Name)

@@ -201,7 +201,7 @@ func (r *replicate) write(states []*lanes.Mat) error {
 	if d := r.density; d.undefined > 0 {
 		r.job.Warn(fmt.Sprintf("in replicate %d the log density was NaN at %d points, which passed for a density of 0; one was %s", r.Replicate, d.undefined, d.firstUndefined))
 	}
-	out := table.NewWriter(r.job.Output(chains.Given), append(chains.DrawColumns(r.density.target), chains.Evaluations.Field()))
+	out := table.NewWriter(r.job.Output(chains.Given), append(chains.DrawColumns(r.density.target), chains.Evaluations.Field(), chains.Gradients.Field()))
 	for i, chain := range states {
 		column.Replicate.Repeat(out, int64(r.Replicate), len(iterations))
 		column.Chain.Repeat(out, int64(i+1), len(iterations))
@@ -211,6 +211,7 @@ func (r *replicate) write(states []*lanes.Mat) error {
 			table.Float(name).Append(out, chain.Row(1+v)...)
 		}
 		chains.Evaluations.Append(out, r.accrued(r.evaluations, iterations)...)
+		chains.Gradients.Append(out, r.accrued(r.gradients, iterations)...)
 	}
 	return out.Close()
 }
