@@ -27,6 +27,11 @@ func Conclude(w io.Writer, dir, headline string) (unconverged bool, err error) {
 		unconverged = unconverged || slices.ContainsFunc(fits, func(f finished.Fit) bool { return f.Replicates > 0 && !f.Converged() })
 		names = append(names, results.TableName(stage.Name, results.Posterior))
 	}
+	for _, t := range run.Tables {
+		if t.Kind == results.Metrics && t.Output() == results.LOO {
+			names = append(names, t.Name)
+		}
+	}
 	// A script that failed has no table.
 	if slices.Contains(run.TableNames(), headline) && !slices.Contains(names, headline) {
 		names = slices.Insert(names, 0, headline)

@@ -33,6 +33,7 @@ type metricsSettings struct {
 
 	// references holds each target's rows of that file, which also keeps it from being read again.
 	references map[*cells.Target]*drawsfile.Draws
+	measured   []*measurement
 }
 
 // maxDiagnosed is how many draws of one variable in one replicate may be
@@ -68,6 +69,9 @@ func (settings *metricsSettings) Plan(s *plan.Stage) error {
 		if err := settings.measure(s, e); err != nil {
 			return s.InCase(e.Case, err)
 		}
+	}
+	if slices.Contains(settings.Measure, metrics.LOOName) {
+		compareByLOO(s, settings.measured)
 	}
 	return nil
 }
@@ -238,5 +242,6 @@ func (settings *metricsSettings) measure(s *plan.Stage, e *cells.Ensemble) error
 		},
 	})
 	s.Give(m)
+	settings.measured = append(settings.measured, m)
 	return nil
 }

@@ -44,6 +44,9 @@ var measureKind = pipeline.Register("measure", func(ctx context.Context, job *pi
 		}
 		spec.Recorded = append(spec.Recorded, spec.Stored...)
 	}
+	if err := writeLOOScores(job, outcomes); err != nil {
+		return err
+	}
 	quantities, derived := derive(quantitiesOf(spec.Measures, target), spec.Derivations)
 	values, void, err := spec.values(ctx, subject, outcomes, derived)
 	if err != nil {

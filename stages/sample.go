@@ -61,6 +61,7 @@ func (settings sampleSettings) Plan(s *plan.Stage) error {
 	if s.Node.Get("burn_in").Given() && (s.Node.Get("iterations").Given() || !isFit(s.Node)) {
 		allowExtension(all)
 	}
+	askForDrawnData(all)
 	sample(s, all)
 	return nil
 }

@@ -33,6 +33,7 @@ func (s *script) columnNames() (names []string) {
 }
 
 func (c *compiler) column(column *datafile.Column) value {
+	c.checkGaps(column)
 	c.readsData = true
 	return value{column: column}
 }
@@ -111,6 +112,8 @@ func (c *compiler) notNumbers(v value, row int, err error) mistake {
 func (c *compiler) labelled(v value) bool {
 	if v.column == nil {
 		return false
+	} else if c.fitted != nil {
+		return c.fitted.labelled(c.fittedColumn(v))
 	}
 	const start = 100
 	for row := range min(c.rows, start) {
@@ -134,6 +137,9 @@ func (c *compiler) labels(v value) []string {
 // groups numbers the distinct values from 1 up: numbers by size, and labels by
 // alphabet. A column's numbering holds for all of the file.
 func (c *compiler) groups(v value) *graph.Node {
+	if c.fitted != nil {
+		return c.fittedGroups(v)
+	}
 	if v.column == nil {
 		x := c.numbers(v)
 		if x.Level != graph.Constant {
@@ -211,7 +217,10 @@ func (c *compiler) matches(v value, text string) *graph.Node {
 		panic(c.mistakef(v.at, "the text %q can be compared only with a text or a column", text))
 	}
 	labels := c.labels(v)
-	if !slices.Contains(labels, text) {
+	if c.fitted != nil {
+		// A label that the fit never saw is more likely misspelt than one more that is not the text.
+		c.fittedGroups(v)
+	} else if !slices.Contains(labels, text) {
 		distinct := slices.Compact(slices.Sorted(slices.Values(labels)))
 		panic(c.mistakef(v.at, "the column %q never holds %q; %s", v.column.Name, text, spelling.Hint(text, distinct)))
 	}

@@ -32,6 +32,9 @@ type compiler struct {
 	jumps bool
 	// told holds notes for the user.
 	told []string
+	// values, if set, takes those of the user's expressions. A compiler of new rows finds them in that of the fitted ones.
+	values map[ast.Node]value
+	fitted *compiler
 	// entriesMade adds up the lengths of the values so far.
 	entriesMade int
 	axes        axes
@@ -106,11 +109,17 @@ func (c *compiler) compile(node ast.Node) value {
 	if c.scope != nil {
 		return c.compileScoped(node)
 	}
-	v := c.compileBare(node)
+	v, taken := c.asFitted(node)
+	if !taken {
+		v = c.compileBare(node)
+	}
 	if v.at = node; v.node != nil && c.caller == nil {
 		if c.entriesMade += v.node.Length; c.entriesMade > mostEntries+mostColumns*c.rows {
 			panic(c.mistakef(node, "by here, the formula's operations have passed the limit of %d entries, and %d more for each row of data; use fewer or shorter vectors", mostEntries, mostColumns))
 		}
+	}
+	if c.values != nil && c.caller == nil {
+		c.values[node] = v
 	}
 	c.follow(node, v)
 	return v

@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"math"
 	"slices"
 
 	"github.com/expr-lang/expr/ast"
@@ -79,7 +80,10 @@ func (a applied) logDensity(c *compiler, x value) logDensity {
 func (a applied) draw(r *random, row int) float64 {
 	arguments := make([]float64, len(a.nodes))
 	for i, n := range a.nodes {
-		arguments[i] = n.At(row)
+		// New rows may take an argument out of its domain.
+		if arguments[i] = r.at(n, row); !(a.arguments[i].low <= arguments[i] && arguments[i] <= a.arguments[i].high) {
+			return math.NaN()
+		}
 	}
 	return a.distribution.draw(r, arguments)
 }

@@ -131,6 +131,9 @@ func (s *axes) endToEnd(operands []ast.Node) (parts []axisPart) {
 
 // numberGroups compiles group(v, ...), and keeps the names behind its numbers.
 func (c *compiler) numberGroups(at ast.Node, args []value) value {
+	if c.fitted != nil {
+		return value{node: c.fittedGroups(args...)}
+	}
 	numbers, names := c.groups(args[0]), c.groupNames(args[0])
 	if len(args) > 1 {
 		numbers, names = c.sharedGroups(args)

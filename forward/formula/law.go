@@ -41,7 +41,9 @@ type logDensity struct {
 	// outside are the faults of the value, and invalid those of the arguments.
 	outside, invalid []fault
 	// law and support are set for a whole line with a law.
-	law     law
+	law law
+	// left is the value left of the ~, unless that is a list.
+	left    *graph.Node
 	support graph.Interval
 }
 

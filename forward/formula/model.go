@@ -30,6 +30,7 @@ type Model struct {
 	Derived    setting.Named[Expression]                `json:"derived,omitempty" help:"Expressions that are recorded like the parameters."`
 	Truth      forward.TrueValues                       `json:"truth,omitempty" help:"The true values of parameters and derived variables."`
 	Simulate   []string                                 `json:"simulate,omitempty" help:"Columns that each replicate draws for itself from their lines, at the truth."`
+	Predict    setting.File                             `json:"predict,omitempty" help:"A file of new rows, for which the table STAGE_predictions describes the data that the fitted model expects."`
 
 	// Given names vectors that a caller in Go adds to the data.
 	Given setting.Named[[]float64] `json:"-"`
@@ -58,6 +59,9 @@ type CaseValue struct {
 func (m *Model) Files() (files []setting.File) {
 	if m.Data != "" {
 		files = append(files, m.Data)
+	}
+	if m.Predict != "" {
+		files = append(files, m.Predict)
 	}
 	for _, o := range m.Outside {
 		files = append(files, o.Value.Settings.Files()...)

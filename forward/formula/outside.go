@@ -274,7 +274,7 @@ func (t *target) withOutside(traits forward.Traits) forward.Traits {
 // In implements [forward.Hosted].
 func (t *target) In(host forward.Host) forward.Target {
 	hosted := *t
-	hosted.host = host
+	hosted.host, hosted.recent = host, map[string]*recentAnswers{}
 	return &hosted
 }
 

@@ -56,9 +56,9 @@ func (t *target) openOutside(replicates lanes.Replicates, simulated map[string]*
 		if inDerived[p.output] {
 			d.forDerived = append(d.forDerived, l)
 		}
-		// A point comes again for a derived variable, or when only a parameter moves that is no part of it.
-		if inDerived[p.output] || !p.Traits().Noisy && !t.takesAllParameters(p) {
-			l.recent = &recentAnswers{leastCount: recentPerLane * replicates.Count}
+		// A point comes again for a derived variable or the rows of data, or when only a parameter moves that is no part of it.
+		if !p.Traits().Noisy && (inDerived[p.output] || c.observations > 0 || !t.takesAllParameters(p)) {
+			l.recent = t.recentAnswersOf(p.name, replicates.Count)
 		}
 	}
 	return d

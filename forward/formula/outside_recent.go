@@ -1,6 +1,10 @@
 package formula
 
-import "github.com/roadrunner/roadrunner/state"
+import (
+	"cmp"
+
+	"github.com/roadrunner/roadrunner/state"
+)
 
 // recentAnswers remembers the answers that were last got or used. Once the young generation is
 // full it becomes the old one, whose answers are forgotten unless they are used again first.
@@ -38,4 +42,13 @@ func (r *recentAnswers) add(point, answer []float64) {
 	}
 	r.young[string(state.Bytes(point))] = answer
 	r.bytes += entryBytes + 8*(len(point)+len(answer))
+}
+
+// recentAnswersOf returns the memory of an outside vector, with room for a block of this width.
+func (t *target) recentAnswersOf(name string, width int) *recentAnswers {
+	r := cmp.Or(t.recent[name], &recentAnswers{})
+	if r.leastCount = max(r.leastCount, recentPerLane*width); t.recent != nil {
+		t.recent[name] = r
+	}
+	return r
 }

@@ -11,6 +11,8 @@ import (
 type random struct {
 	stream *lanes.Streams
 	one    *lanes.Mat
+	// pass gives the arguments that depend on parameters. It is nil if all are constant.
+	pass *pass
 }
 
 func (r *random) uniform() float64 {

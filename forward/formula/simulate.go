@@ -41,7 +41,7 @@ func (t *target) atTruth(replicate lanes.Replicates) *compiler {
 		if v := t.outsideNamed(name); v != nil {
 			return t.predictAtTruth(c, v, replicate)
 		}
-		return c.draw(t.linesOf(name)[0], &random{replicate.Streams("data "+name, 0), lanes.NewMat(1, 1)})
+		return c.draw(t.linesOf(name)[0], &random{stream: replicate.Streams("data "+name, 0), one: lanes.NewMat(1, 1)})
 	}
 	return c
 }

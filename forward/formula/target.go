@@ -21,7 +21,11 @@ type target struct {
 	narrowed *forward.Space
 	// truePoint is where data are simulated.
 	truePoint []float64
+	// predicted counts the rows of the predictions.
+	predicted int
 	host      forward.Host
+	// recent holds the outside vectors' answers by name, for all the densities of a task. It is nil outside one.
+	recent map[string]*recentAnswers
 }
 
 // compiled is a script's density in one window.
@@ -67,7 +71,7 @@ func (m *Model) Target() (forward.Target, error) {
 	if err := t.nameDerived(); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(t.checkOutside(), t.checkUse()); err != nil {
+	if err := cmp.Or(t.checkOutside(), t.checkUse(), t.checkPredict()); err != nil {
 		return nil, err
 	}
 	if len(m.Truth) == 0 && len(m.Simulate) == 0 {
@@ -76,7 +80,8 @@ func (m *Model) Target() (forward.Target, error) {
 	return t.withTruth()
 }
 
-func (s *script) compile(w window) (*compiled, error) {
+// begin returns a compiler whose inputs are made, and no more.
+func (s *script) begin(w window) (*compiler, *compiled) {
 	out := &compiled{inputs: map[string]*graph.Node{}, derivatives: new(derivatives)}
 	for _, p := range s.Parameters {
 		rows, _ := s.space.Find(p.Name)
@@ -88,6 +93,11 @@ func (s *script) compile(w window) (*compiled, error) {
 	}
 	c := s.newCompiler(nil)
 	c.window, c.unknown = w, func(name string) *graph.Node { return out.input(c, name) }
+	return c, out
+}
+
+func (s *script) compile(w window) (*compiled, error) {
+	c, out := s.begin(w)
 	return out, attempt(func() {
 		for _, l := range s.lines {
 			t := c.term(l)

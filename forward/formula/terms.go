@@ -40,6 +40,7 @@ type term struct {
 	prior *applied
 	// rows counts the line's densities.
 	rows int
+	use  rowUse
 	// observations is 0 unless the line has a density for each of several rows of data.
 	observations int
 }
@@ -47,7 +48,7 @@ type term struct {
 func (c *compiler) term(l line) term {
 	g := c.g
 	s, observed := c.line(l)
-	t := term{text: l.text, rows: s.rows, support: s.support}
+	t := term{text: l.text, rows: s.rows, use: c.useOf(l, s, observed), support: s.support}
 	if l.law != nil {
 		t.about = identifier(l.value)
 	}
@@ -94,6 +95,9 @@ func (c *compiler) line(l line) (s logDensity, observed bool) {
 	}
 	s.law, s.support = law, supportOf(law)
 	s.invalid = c.open(slices.Concat(s.invalid, s.outside))
+	if !s.joint {
+		s.left = c.observedAs(x)
+	}
 	return s, observed
 }
 

@@ -37,7 +37,7 @@ func (c *compiler) weights(v value, subject string) weights {
 func (w weights) choose(r *random, row int) int {
 	u := r.uniform()
 	for k, node := range w.nodes {
-		if u -= node.At(row); u < 0 {
+		if u -= r.at(node, row); u < 0 {
 			return k
 		}
 	}

@@ -17,6 +17,8 @@ type Workspace struct {
 	defined     int
 	// halves holds a number for each draw of the split chains, end to end.
 	halves []float64
+	// ratios holds importance ratios.
+	ratios []float64
 
 	sorter sorter
 	scores scoreTable

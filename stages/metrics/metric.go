@@ -5,6 +5,7 @@
 package metrics
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -82,6 +83,11 @@ type Recorder interface {
 type Restarter interface {
 	// Restart forgets all that one lane has recorded.
 	Restart(lane int)
+}
+
+// Detailed is a recorder that may fail, or has more to tell than a number. Measure then takes the place of its Value.
+type Detailed interface {
+	Measure(ctx context.Context, lane int) (value float64, details []byte, err error)
 }
 
 var registry = map[string]Metric{}

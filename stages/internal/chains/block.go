@@ -134,6 +134,7 @@ func (b *block) start(evaluations int, journal samplers.Journal) error {
 			b.keepers = append(b.keepers, newHistoryKeeper(b, kept))
 		}
 	}
+	b.keepers = append(b.keepers, b.predictionKeepers()...)
 	for _, k := range b.keepers {
 		b.watchers = append(b.watchers, k)
 	}
@@ -233,7 +234,7 @@ func (b *block) summarise(ctx context.Context, i, evaluations int, last *lanes.M
 	if regional, ok := b.Sampler.(samplers.Regional); ok {
 		s.Partition = regional.Partition(i)
 	}
-	s.Recorded, err = b.recorders.values(ctx, i, b.skipped(i), s.Kept)
+	s.Recorded, err = b.recorders.values(ctx, &s, i, b.skipped(i))
 	b.outcomes[i].Summaries = append(b.outcomes[i].Summaries, s)
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/samplers"
 	"github.com/roadrunner/roadrunner/stages/metrics"
 )
@@ -71,15 +72,21 @@ func (g *gauges) record(chains []samplers.Observation) {
 	}
 }
 
-// values returns every measure of one lane, whose chains have so far kept length states each.
+// values returns every measure of one lane, whose chains have so far kept length states each, and adds any details to into.
 // The function read fills dst with one chain's states of the i-th of the variables.
-func (g *gauges) values(ctx context.Context, lane, chains, length int, read func(dst []float64, i, chain int) error) (values []float64, err error) {
+func (g *gauges) values(ctx context.Context, into *Summary, lane, chains, length int, read func(dst []float64, i, chain int) error) (values []float64, err error) {
 	values = slices.Repeat([]float64{math.NaN()}, len(g.measures))
 	if length == 0 {
 		return values, nil
 	}
 	for i, recorder := range g.live {
-		if recorder != nil {
+		if detailed, ok := recorder.(metrics.Detailed); ok {
+			details := setting.NamedValue[[]byte]{Name: g.measures[i].Metric}
+			if values[i], details.Value, err = detailed.Measure(ctx, lane); err != nil {
+				return nil, err
+			}
+			into.Details = append(into.Details, details)
+		} else if recorder != nil {
 			values[i] = recorder.Value(lane)
 		}
 	}

@@ -37,6 +37,8 @@ type Summary struct {
 	Kept int
 	// Recorded holds a value for each of the shard's recorded measures.
 	Recorded []float64
+	// Details holds those of the metrics that are [metrics.Detailed], by name.
+	Details setting.Named[[]byte]
 }
 
 // Final is the summary at the last iteration.
@@ -58,6 +60,10 @@ func (s *Summary) code(c *state.Coder) {
 	c.Slices(&s.Estimate, &s.Variance, &s.Last, &s.Partition.Values, &s.Recorded)
 	c.Floats(&s.Acceptance, &s.Jump, &s.Evaluations, &s.Gradients)
 	c.Text(&s.Partition.Shape)
+	state.List(c, (*[]setting.NamedValue[[]byte])(&s.Details), func(details *setting.NamedValue[[]byte], c *state.Coder) {
+		c.Text(&details.Name)
+		c.Bytes(&details.Value)
+	})
 	state.List(c, (*[]setting.NamedValue[float64])(&s.Statistics), func(mean *setting.NamedValue[float64], c *state.Coder) {
 		c.Text(&mean.Name)
 		c.Floats(&mean.Value)

@@ -46,9 +46,9 @@ func (r *recorders) watch(b *block) error {
 	return nil
 }
 
-// values returns every measure of one lane, whose chains have kept so many states each, after the block had kept skipped.
-func (r *recorders) values(ctx context.Context, lane, skipped, kept int) ([]float64, error) {
-	return r.gauges.values(ctx, lane, r.chains, kept, func(dst []float64, i, chain int) error {
+// values returns every measure of one lane for its summary. It began to keep after the block had kept skipped states.
+func (r *recorders) values(ctx context.Context, into *Summary, lane, skipped int) ([]float64, error) {
+	return r.gauges.values(ctx, into, lane, r.chains, into.Kept, func(dst []float64, i, chain int) error {
 		return r.spool.Read(dst, (chain*len(r.variables)+i)*r.width+lane, skipped)
 	})
 }

@@ -129,6 +129,7 @@ func (f *failure) Error() string {
 // Tables lists the tables that the shard writes.
 func (s Shard) Tables(target forward.Target) []results.Rows {
 	tables := []results.Rows{{Output: results.Failures, Columns: FailureColumns}}
+	tables = append(tables, s.predictiveTables(target)...)
 	kept := s.Below(s.Keep.Replicates)
 	if kept == 0 {
 		return tables

@@ -142,6 +142,9 @@ type Shard struct {
 	Keep Keep `json:"keep"`
 	// Pictured is the replicate whose draws are labelled with their true regions, and that a fit sketches.
 	Pictured int `json:"pictured"`
+	// Checks asks for that replicate's data as the fitted model would draw them, and Predictions for each one's new rows.
+	Checks      bool `json:"checks,omitempty"`
+	Predictions bool `json:"predictions,omitempty"`
 	// Recorded lists the measures that need every state.
 	Recorded []Measure `json:"recorded"`
 }
@@ -149,7 +152,7 @@ type Shard struct {
 // Part returns the shard that runs some of the replicates of s. It says no more
 // than they need, so its task stays the same when other replicates are added or kept.
 func (s Shard) Part(replicates Range) Shard {
-	s.Range = replicates
+	s.Range, s.Checks = replicates, s.Checks && replicates.First == s.Pictured
 	if kept := replicates.Below(s.Keep.Replicates); kept > 0 && (s.Keep.Draws || s.Keep.Adaptation) {
 		s.Keep.Replicates = replicates.First + kept
 	} else {

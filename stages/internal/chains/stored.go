@@ -58,7 +58,7 @@ func (m *storedMeasures) take(ctx context.Context, t *trace, summaries []Summary
 				return err
 			}
 		}
-		values, err := g.values(ctx, 0, t.chains, s.Kept, func(dst []float64, i, chain int) error { return t.read(dst, m.column(i), chain, 0) })
+		values, err := g.values(ctx, s, 0, t.chains, s.Kept, func(dst []float64, i, chain int) error { return t.read(dst, m.column(i), chain, 0) })
 		if err != nil {
 			return err
 		}

@@ -55,6 +55,9 @@ func (cs Columns) avoid(schema table.Schema) error {
 	return nil
 }
 
+// Collides reports whether one of the key's values has the name of a column in schema.
+func (k Key) Collides(schema table.Schema) bool { return Columns(k.columns()).avoid(schema) != nil }
+
 // CaseColumns returns the columns that the keys of the stage's cells and work so far need.
 func (s *Stage) CaseColumns() (Columns, error) {
 	cells := slices.Clip(s.cells)
