@@ -23,6 +23,7 @@ var experiments = []string{
 	"table --set sample.replicates=19 --set sample.iterations=250",
 	"testdata/everything.yaml",
 	"testdata/formulas.yaml",
+	"testdata/predicted.yaml --set sample.iterations=120 --set sample.search=100",
 	"testdata/lorenz.yaml",
 	"banana --set sample.replicates=3 --set sample.iterations=1200",
 	"partitions --set sample.replicates=3 --set sample.iterations=200",

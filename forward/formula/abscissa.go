@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/expr-lang/expr/ast"
@@ -26,13 +27,17 @@ func (a abscissa) place(row *forward.Row, index int) {
 	}
 }
 
-// abscissaOf picks the column right of a line's ~ that has the most distinct numbers.
+// abscissaOf picks the time if a line is about an ODE, and else the column right of its ~ that has the most distinct numbers.
 func (c *compiler) abscissaOf(l dataLine) (best abscissa) {
+	right := c.namesBehind(l.line.law)
+	if slices.ContainsFunc(right, c.isState) {
+		return c.timesOf(l)
+	}
 	if c.table == nil || l.rows != c.rows {
 		return best
 	}
 	most, left := 1, c.namesBehind(l.value)
-	for _, name := range c.namesBehind(l.line.law) {
+	for _, name := range right {
 		column := c.table.Find(name)
 		if _, read := c.columns[column]; read && c.roles[name] == "" && !slices.Contains(left, name) {
 			if values := c.columns[column].Values; distinct(values) > most {
@@ -41,6 +46,20 @@ func (c *compiler) abscissaOf(l dataLine) (best abscissa) {
 		}
 	}
 	return best
+}
+
+func (c *compiler) timesOf(l dataLine) abscissa {
+	times := c.numbers(c.compile(c.equations.time))
+	if times.Length != l.rows {
+		return abscissa{}
+	}
+	a := abscissa{cmp.Or(nameOf(c.equations.time), timeName), times.Values, func(row forward.Row, _ int) string { return row.Variable }}
+	if c.equations.by != nil {
+		by := c.compile(c.equations.by)
+		groups, names := c.groups(by), c.groupNames(by)
+		a.curve = func(_ forward.Row, index int) string { return names[int(groups.At(index))-1] }
+	}
+	return a
 }
 
 // distinct counts the different numbers among the first that are checked.

@@ -113,7 +113,7 @@ func (c *compiler) labelled(v value) bool {
 	if v.column == nil {
 		return false
 	} else if c.fitted != nil {
-		return c.fitted.labelled(c.fittedColumn(v))
+		return c.fitted.table != nil && c.fitted.labelled(value{column: c.fitted.table.Find(v.column.Name)})
 	}
 	const start = 100
 	for row := range min(c.rows, start) {

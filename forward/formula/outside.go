@@ -222,7 +222,7 @@ func (out *compiled) splitTotal(c *compiler) {
 			predicted = append(predicted, t)
 		}
 	}
-	out.unpredicted, out.predicted = c.total(known), c.total(predicted)
+	out.unpredicted, out.predicted = c.total(known), c.unlessFailed(c.total(predicted))
 }
 
 // checkOutside refuses a vector that nothing uses, and one whose noise could not be told again.

@@ -60,6 +60,14 @@ func (t *target) forecast() (*forecast, error) {
 		f := &forecast{compiler: fitted.onto(table), inputs: inputs, lines: slices.Clone(lines), dropped: whole.Rows() - table.Rows()}
 		err := attempt(f.compileLines)
 		gap, met := errors.AsType[gapIn](err)
+		if err == nil && f.rows == t.rows {
+			// With a row less, what has an entry for each fitted row cannot pass for one of the new rows.
+			shorter := &forecast{compiler: fitted.onto(table), lines: slices.Clone(lines)}
+			shorter.rows--
+			if attempt(shorter.compileLines) != nil {
+				return nil, setting.Errorf("predict", "has new rows, but the model has a parameter or a list with an entry for each fitted row; pick its entries by a column, as in a[site]")
+			}
+		}
 		if !met {
 			return f, t.inPredicting(err)
 		}
@@ -98,7 +106,7 @@ func (f *forecast) compileLines() {
 		// The log density of a column that is not known checks the arguments alone.
 		l.logDensity = law.logDensity(f.compiler, value{node: graph.Input(f.rows, graph.PerBlock, graph.Reals), at: l.value})
 		if l.logDensity.law = law; l.rows != f.rows {
-			panic(f.mistakef(l.line.law, "this gives %d rows, not %d; what has an entry for each fitted row cannot serve new ones", l.rows, f.rows))
+			panic(f.mistakef(l.line.law, "this has %d rows, not %d; what has an entry for each fitted row cannot serve new ones", l.rows, f.rows))
 		}
 		f.open(l.invalid)
 	}
