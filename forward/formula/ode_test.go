@@ -149,7 +149,7 @@ func TestTrajectoriesAgreeWithClosedForms(t *testing.T) {
 
 func TestGradientsOfStiffAndOscillatingSystems(t *testing.T) {
 	for name := range systems {
-		target, _ := trajectory(t, name, 1e-9)
+		target, _ := trajectory(t, name, 1e-11)
 		if name != "oscillator" {
 			checkGradient(t, name, target, []float64{1.01}, 4)
 			continue
