@@ -146,6 +146,24 @@ func (r *reference) logPrior(dst lanes.Vec, u *lanes.Mat) {
 	lanes.Add(dst, dst, logJacobian)
 }
 
+// rulesOut returns a test of whether the prior is negligible at a point, beside its least density at
+// the given ones. The reference must have one lane.
+func (r *reference) rulesOut(typical []modes.Point) func(u []float64) bool {
+	const negligible = 15
+	logPrior := func(u []float64) float64 {
+		dst := lanes.Vec{0}
+		if r.prior != nil {
+			r.logPrior(dst, lanes.Vec(u).Fold(1))
+		}
+		return dst[0]
+	}
+	least := math.Inf(1)
+	for _, p := range typical {
+		least = min(least, logPrior(p.X))
+	}
+	return func(u []float64) bool { return logPrior(u) < least-negligible }
+}
+
 // point returns the unconstrained coordinates of v, and turns a log density of v into one of those.
 func (r *reference) point(v []float64, logDensity float64) modes.Point {
 	u, logJacobian := lanes.NewMat(len(v), 1), lanes.Vec{0}

@@ -41,6 +41,9 @@ func (w *warmUp) search(b *Block, evaluations int) {
 			LogDensity: logDensity, Budget: evaluations - searches[lane].spent,
 			Random: b.replicates.OfChains().Lane(lane).Streams("search", 0), TrustRegion: b.traits.Outside, Mirror: w.explore && !b.traits.Outside,
 		}
+		if b.traits.Uneven && searches[lane].starts != nil {
+			search.Hopeless = newReference(b.source, 1).rulesOut(searches[lane].starts)
+		}
 		found := w.climb(search, searches[lane], b.points(lane))
 		if w.reparameterise {
 			search.Budget = min(search.Budget+evaluations*b.Dimension/funnelDimensions, b.searchLimit()-searches[lane].spent)

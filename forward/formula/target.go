@@ -191,7 +191,7 @@ func (t *target) Traits() forward.Traits {
 		Bytes:   float64(t.exact.bytes + perWord*len(t.sources) + perVariable*len(t.variables)),
 		// A lane holds each simulated column, and two more that are computed from it.
 		LaneBytes: float64(3*8*t.rows*len(t.Simulate) + graph.LaneBytes(t.exact.total)),
-		Stateless: true, Vectorised: true, Varying: len(t.Simulate) > 0,
+		Stateless: true, Vectorised: true, Uneven: t.equations != nil, Varying: len(t.Simulate) > 0,
 		Gradient: graph.Differentiable(t.exact.total), Jumps: t.exact.jumps,
 	})
 }

@@ -48,6 +48,9 @@ type Search struct {
 	// at some cost in evaluations and in modes beyond deep valleys.
 	TrustRegion bool
 
+	// Hopeless, if set, tells the points that are not worth a climb.
+	Hopeless func(x []float64) bool
+
 	region *trustRegion
 	spent  int
 	// massDraws holds the standard normals with which every mass is estimated, so
@@ -69,7 +72,9 @@ func (s *Search) From(starts []Point) []Mode {
 		s.massDraws = append(s.massDraws, s.Normals(d))
 	}
 	for _, start := range starts {
-		s.add(s.Climb(start, linalg.Identity(d)))
+		if s.worthClimbing(start.X) {
+			s.add(s.Climb(start, linalg.Identity(d)))
+		}
 	}
 	if s.Mirror {
 		s.climbFromMirror()
@@ -79,6 +84,9 @@ func (s *Search) From(starts []Point) []Mode {
 		x, factor := s.dispersed(d), linalg.Identity(d)
 		if i%remoteEvery == remoteEvery-1 {
 			x, factor = s.Near(s.found[0], float64(int(4)<<(i/remoteEvery%remoteSizes))), linalg.Clone(s.found[0].Factor)
+		}
+		if !s.worthClimbing(x) {
+			continue
 		}
 		if start := s.PointAt(x); !math.IsInf(start.LogDensity, -1) {
 			s.add(s.Climb(start, factor))
@@ -93,6 +101,10 @@ func (s *Search) climbFromMirror() {
 	if start := s.PointAt(x); !math.IsInf(start.LogDensity, -1) {
 		s.add(s.Climb(start, linalg.Clone(s.found[0].Factor)))
 	}
+}
+
+func (s *Search) worthClimbing(x []float64) bool {
+	return len(s.found) == 0 || s.Hopeless == nil || !s.Hopeless(x)
 }
 
 // Remaining returns how many calls of LogDensity the budget still allows.
