@@ -16,11 +16,12 @@ var habits = []struct {
 	advice  string
 }{
 	{regexp.MustCompile(`\w+_l(?:pdf|pmf)\(`), "write a line such as y ~ normal(mu, sigma), or log_density(y, normal(mu, sigma)) for the log density of each row"},
+	{regexp.MustCompile(`\w+_lc?cdf\(`), "write log_cdf(y, normal(mu, sigma)), or log_ccdf for the mass above y"},
 	{regexp.MustCompile(`^\s*target\s*\+=`), "leave out `target +=`: a line without a ~ is added to the log density"},
 	// The parser would read mu <- a as the condition mu < -a.
 	{regexp.MustCompile(`^\s*[\w.\[\]]+\s*(<-\s|=[^=])`), "a line cannot assign; name the expression under `let`, as in let: {mu: a + b * x}"},
 	{regexp.MustCompile(`[(,]\s*(\w+)\s*=[^=]`), "arguments have no names; give them in order, and compare with =="},
-	{regexp.MustCompile(`\)\s*(T)\s*\[`), "leave out T[...] and give the parameter `lower` or `upper`; for truncated data, subtract the log of the mass that is left in a line of its own"},
+	{regexp.MustCompile(`\)\s*(T)\s*\[`), "leave out T[...] and give the parameter `lower` or `upper`; for data truncated at low, write the line log_density(y, normal(mu, sigma)) - log_ccdf(low, normal(mu, sigma))"},
 	{regexp.MustCompile(`[^\d.](\.[*/^])`), "leave out the dot: *, / and ^ work row by row"},
 	{regexp.MustCompile(`%\*%`), "write dot([1, x1, x2], beta) for a linear predictor, or matmul(a, b)"},
 	{regexp.MustCompile(`^\s*for\b[^~]*\bin\b`), noLoops},

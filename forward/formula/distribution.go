@@ -21,6 +21,8 @@ type distribution struct {
 	// outside, if set, is a further condition on x under which the density is 0,
 	// and inside says the opposite in words.
 	outside, inside string
+	// logCDF and logCCDF, if set, are the logs of P(X ≤ x) and P(X > x), for an x within the support.
+	logCDF, logCCDF string
 	draw            func(r *random, arguments []float64) float64
 }
 
@@ -28,6 +30,7 @@ type distribution struct {
 func register(head string, d distribution, aliases ...string) {
 	h := expression.ParseHead(head)
 	family := applied{distribution: d, names: h.Arguments, parsedDensity: lazily(d.density), parsedOutside: lazily(d.outside)}
+	family.parsedCDF, family.parsedCCDF = lazily(d.logCDF), lazily(d.logCCDF)
 	for _, name := range append(aliases, h.Name) {
 		registerLaw(name, h.Signature, h.Most, h.Most, func(c *compiler, at ast.Node, arguments []ast.Node) law {
 			a := family
@@ -47,6 +50,7 @@ type applied struct {
 	name                         string
 	names                        []string
 	parsedDensity, parsedOutside func() ast.Node
+	parsedCDF, parsedCCDF        func() ast.Node
 
 	at     ast.Node
 	values []value
@@ -59,10 +63,7 @@ func (a applied) logDensity(c *compiler, x value) logDensity {
 		panic(c.mistakef(a.at, "%s gives whole numbers, so the left of ~ cannot depend on a parameter; sum a discrete unknown out with mixture or hmm", a.name))
 	}
 	arguments := bind(slices.Concat([]string{"x"}, a.names), nodes)
-	s := logDensity{density: c.expand(a.at, a.parsedDensity(), arguments), rows: graph.Longest(nodes...)}
-	for i, v := range a.values {
-		s.invalid = append(s.invalid, c.within(v, a.arguments[i], "the "+a.names[i]+" of "+a.name))
-	}
+	s := logDensity{density: c.expand(a.at, a.parsedDensity(), arguments), rows: graph.Longest(nodes...), invalid: a.invalid(c)}
 	s.outside = []fault{c.within(x, a.support, "a value of "+a.name)}
 	if a.outside != "" {
 		s.outside = append(s.outside, fault{c.expand(a.at, a.parsedOutside(), arguments), x, "a value of " + a.name + " must be " + a.inside})
@@ -75,6 +76,14 @@ func (a applied) logDensity(c *compiler, x value) logDensity {
 		c.noteJump(s.outside[0].where)
 	}
 	return s
+}
+
+// invalid returns the faults of the arguments.
+func (a applied) invalid(c *compiler) (faults []fault) {
+	for i, v := range a.values {
+		faults = append(faults, c.within(v, a.arguments[i], "the "+a.names[i]+" of "+a.name))
+	}
+	return faults
 }
 
 func (a applied) draw(r *random, row int) float64 {

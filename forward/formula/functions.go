@@ -20,6 +20,9 @@ type function struct {
 
 var functions = map[string]function{}
 
+// forms holds the functions whose arguments are not all values, and so compile those themselves.
+var forms = map[string]func(c *compiler, at ast.Node, arguments []ast.Node) value{}
+
 func init() {
 	for _, f := range expression.Functions {
 		define(f)
@@ -31,6 +34,9 @@ func init() {
 		return c.expand(at, logSumOfRows(), bind([]string{"x", "top"}, []*graph.Node{x, c.g.Top([]*graph.Node{c.g.MaxRow(x)})}))
 	})
 	rowWise("multiply_no_nan", "weight, x", func(g *graph.Graph, x []*graph.Node) *graph.Node { return g.MulNoNaN(x[0], x[1]) })
+	forms["log_density"] = func(c *compiler, at ast.Node, arguments []ast.Node) value {
+		return value{node: c.logDensityCall(at, arguments)}
+	}
 	functions["weigh"] = functions["multiply_no_nan"]
 }
 
@@ -45,9 +51,11 @@ func rowWise(name, signature string, build func(g *graph.Graph, x []*graph.Node)
 }
 
 // define adds such a function from its kernel or its body.
-func define(f expression.Function) {
+func define(f expression.Function) { functions[f.Name] = defined(f) }
+
+func defined(f expression.Function) function {
 	arity := len(f.Arguments)
-	functions[f.Name] = function{f.Signature, arity, f.Most, func(c *compiler, at ast.Node, args []value) value {
+	return function{f.Signature, arity, f.Most, func(c *compiler, at ast.Node, args []value) value {
 		apply := func(x ...*graph.Node) *graph.Node {
 			if f.Body != nil {
 				return c.expand(at, f.Body(), bind(f.Arguments, x))
@@ -87,13 +95,16 @@ func bind(names []string, nodes []*graph.Node) map[string]value {
 
 func (c *compiler) call(at ast.Node, name string, arguments []ast.Node) value {
 	f, known := functions[name]
+	if !known && c.caller != nil {
+		f, known = helpers[name]
+	}
 	switch n := len(arguments); {
-	case name == "log_density":
-		return value{node: c.logDensityCall(at, arguments)}
+	case forms[name] != nil:
+		return forms[name](c, at, arguments)
 	case !known && laws[name] != nil:
 		panic(c.mistakef(at, "%s is a distribution; write x ~ %[1]s(...), or log_density(x, %[1]s(...)) for its log density as a number", name))
 	case !known:
-		panic(c.mistakef(at, "unknown function %q; %s", name, hint(name, append(slices.Sorted(maps.Keys(functions)), "log_density"))))
+		panic(c.mistakef(at, "unknown function %q; %s", name, hint(name, slices.Concat(slices.Sorted(maps.Keys(functions)), slices.Sorted(maps.Keys(forms))))))
 	case n < f.fewest || n > f.most:
 		panic(c.miscounted(at, name, f.signature))
 	}

@@ -236,7 +236,6 @@ func TestGradientsOfRandomFormulas(t *testing.T) {
 	}
 }
 
-
 func TestJumpsAreNoticed(t *testing.T) {
 	_, csv := someData(10)
 	for line, jumps := range map[string]bool{

@@ -32,15 +32,18 @@ type hmm struct {
 	// transitions holds the law of the next state for each state.
 	transitions []weights
 	start       weights
-	// state is that of the last row drawn.
-	state int
+	// by numbers each row's sequence from 1, if there are several.
+	by   *graph.Node
+	byAt ast.Node
+	// states holds that of each sequence's last row drawn.
+	states map[float64]int
 }
 
 // hmm reads a transition matrix and the components.
 func (c *compiler) hmm(at ast.Node, arguments []ast.Node) *hmm {
 	matrix := c.compile(arguments[0])
 	states := len(c.square(matrix, "the transition matrix"))
-	h := &hmm{components: c.components(at, arguments[1:], states, "rows in the transition matrix")}
+	h := &hmm{components: c.components(at, arguments[1:], states, "rows in the transition matrix"), states: map[float64]int{}}
 	for _, row := range c.items(matrix) {
 		h.transitions = append(h.transitions, c.stateLaw(row, states, "the probabilities in a row of hmm's transition matrix"))
 	}
@@ -101,15 +104,22 @@ func (h *hmm) logDensity(c *compiler, x value) logDensity {
 	for _, row := range h.transitions {
 		transitions, s.invalid = append(transitions, row.nodes...), append(s.invalid, row.faults...)
 	}
-	s.density = c.g.Filter(densities, transitions, h.start.nodes, s.rows, cmp.Or(c.window.block, s.rows))
+	if h.by != nil {
+		s.density = h.filterSequences(c, densities, transitions, s.rows)
+	} else {
+		s.density = c.g.Filter(densities, transitions, h.start.nodes, s.rows, cmp.Or(c.window.block, s.rows))
+	}
 	return s
 }
 
 func (h *hmm) draw(r *random, row int) float64 {
-	next := h.start
-	if row > 0 {
-		next = h.transitions[h.state]
+	next, sequence := h.start, 1.0
+	if h.by != nil {
+		sequence = h.by.At(row)
 	}
-	h.state = next.choose(r, row)
-	return h.laws[h.state].draw(r, row)
+	if state, started := h.states[sequence]; started {
+		next = h.transitions[state]
+	}
+	h.states[sequence] = next.choose(r, row)
+	return h.laws[h.states[sequence]].draw(r, row)
 }

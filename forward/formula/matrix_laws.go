@@ -72,8 +72,7 @@ func (l *factoredNormal) logDensity(c *compiler, x value) logDensity {
 	residuals.Node = g.Sub(residuals.Node, l.byRow(l.mean, residuals.Rows).Node)
 	z := g.SolveLower(l.factor, residuals)
 	z.Node = g.Mul(z.Node, z.Node)
-	squares := g.MatMul(z, g.Pattern(z.Columns, 1, func(int, int) bool { return true }))
-	density := c.expand(l.at, factoredDensity(), bind([]string{"diagonal", "squares"}, []*graph.Node{g.Diagonal(l.factor), squares.Node}))
+	density := c.expand(l.at, factoredDensity(), bind([]string{"diagonal", "squares"}, []*graph.Node{g.Diagonal(l.factor), g.RowSums(z)}))
 	return logDensity{density: density, rows: residuals.Rows, joint: true}
 }
 

@@ -62,7 +62,7 @@ func (c *compiler) declared(at ast.Node, name string) value {
 		v.fromData, c.readsData = c.readsData, outer
 		c.known[name] = &v
 	} else if v == nil {
-		panic(c.mistakef(at, "%s is defined in terms of itself; for a series, use recurrence(x, factor)", name))
+		panic(c.mistakef(at, "%s is defined in terms of itself; for a series, use recurrence(x, factor) or scan(h, initial, next)", name))
 	}
 	c.readsData = c.readsData || c.known[name].fromData
 	return *c.known[name]

@@ -34,6 +34,8 @@ var Functions = byName(
 	Define("log_sum_exp(x, y, ...)", "log_add_exp(x, y)"),
 	Define("log1m(x)", "log1p(-x)"),
 	Define("log1p_exp(x)", "log_add_exp(0, x)"),
+	Define("log1m_exp(x)", "x > -1 ? log(-expm1(x)) : log1p(0 - exp(x))"),
+	Define("log_diff_exp(x, y)", "y < -1e308 ? x : x + log1m_exp(y - x)"),
 	Define("log_mix(w, x, y)", "log_add_exp(log(w) + x, log1m(w) + y)"),
 
 	unary("log_Phi(x)", lanes.LogPhi),

@@ -9,7 +9,7 @@ semicolons. A case is the values of x, a, b and c that the expression uses, then
 from collections.abc import Callable, Iterable
 from itertools import product
 
-from mpmath import atan, cosh, erfc, exp, inf, log, loggamma, mp, mpf, pi, sinh, sqrt, tanh
+from mpmath import atan, betainc, cosh, erfc, exp, gammainc, inf, log, loggamma, mp, mpf, pi, sinh, sqrt, tanh
 
 mp.dps = 700
 
@@ -35,6 +35,32 @@ def expression(text: str, f: Callable[..., mpf], *axes: Iterable[float]) -> None
 
 def law(text: str, f: Callable[..., mpf], *axes: Iterable[float]) -> None:
     expression(f"x ~ {text}", f, *axes)
+
+
+def tails(text: str, f: Callable[..., tuple[mpf, mpf]], *axes: Iterable[float]) -> None:
+    """Takes a function that gives the masses up to x and above it."""
+    expression(f"log_cdf(x, {text})", lambda *point: log(f(*point)[0]), *axes)
+    expression(f"log_ccdf(x, {text})", lambda *point: log(f(*point)[1]), *axes)
+
+
+def symmetric(z: mpf, tail: mpf) -> tuple[mpf, mpf]:
+    return (tail, 1 - tail) if z < 0 else (1 - tail, tail)
+
+
+@mp.workdps(80)
+def gamma_tails(a: mpf, x: mpf) -> tuple[mpf, mpf]:
+    return gammainc(a, 0, x, regularized=True), gammainc(a, x, inf, regularized=True)
+
+
+@mp.workdps(80)
+def beta_tails(a: mpf, b: mpf, x: mpf) -> tuple[mpf, mpf]:
+    return betainc(a, b, 0, x, regularized=True), betainc(b, a, 0, 1 - x, regularized=True)
+
+
+@mp.workdps(80)
+def count_tails(x: mpf, most: int, log_mass: Callable[[mpf], mpf]) -> tuple[mpf, mpf]:
+    masses = [exp(log_mass(mpf(k))) for k in range(most + 1)]
+    return sum(m for k, m in enumerate(masses) if k <= x), sum(m for k, m in enumerate(masses) if k > x)
 
 
 def xlog(x: mpf, y: mpf) -> mpf:
@@ -168,6 +194,46 @@ expression(
     lambda a, b, c: hmm(SERIES, [a, 0, 1 - a], [[0.5, 0.5, 0], [0, 1 - b, b], [b, 0, 1 - b]], lambda y: normal(y, 300, c), lambda y: poisson(y, 5), lambda y: log(int(y == 4))),
     [0, 1e-300, 1], [0, 1e-200, 0.3, 1], [1e-3, 10],
 )
+expression(
+    f"{SERIES} ~ by((1..26) % 9 == 0, hmm_from([1, 0], [[1 - a, a], [0.5, 0.5]], poisson(5), poisson(b)))",
+    lambda a, b: sum(
+        hmm([y for t, y in enumerate(SERIES, 1) if (t % 9 == 0) == group], [1, 0], [[1 - a, a], [0.5, 0.5]], lambda y: poisson(y, 5), lambda y: poisson(y, b))
+        for group in (True, False)
+    ),
+    [*PROBABILITY, 0.0909], [0, 5, 298],
+)
+
+NEAR = [-1e12, -40, -0.3, 0, 0.3, 40, 1e12]
+SOME = [0, 1e-20, 0.7, 9, 900, 1e20]
+MILD = [0.01, 1, 2.5, 1e3]
+tails("normal(a, b)", lambda x, a, b: (phi((x - a) / b), phi((a - x) / b)), NEAR, [0, 2], [1e-9, 1.5])
+tails("std_normal()", lambda x: (phi(x), phi(-x)), NEAR)
+tails("half_normal(a)", lambda x, a: (1 - 2 * phi(-x / a), 2 * phi(-x / a)), SOME, [1.5])
+tails("lognormal(a, b)", lambda x, a, b: (phi((log(x) - a) / b), phi((a - log(x)) / b)), SOME[1:], [2], [1e-3, 1.5])
+tails("cauchy(a, b)", lambda x, a, b: (0.5 + atan((x - a) / b) / pi, 0.5 - atan((x - a) / b) / pi), NEAR, [0, 2], [1e-9, 1.5])
+tails("half_cauchy(a)", lambda x, a: (2 * atan(x / a) / pi, 1 - 2 * atan(x / a) / pi), SOME, [1.5])
+tails("student_t(a, 0, b)", lambda x, a, b: symmetric(x, beta_tails(a / 2, 0.5, a / (a + (x / b) ** 2))[0] / 2), NEAR, MILD, [1.5])
+tails("laplace(a, b)", lambda x, a, b: symmetric(x - a, exp(-abs(x - a) / b) / 2), NEAR, [2], [1.5])
+tails("logistic(a, b)", lambda x, a, b: (expit((x - a) / b), expit((a - x) / b)), NEAR, [2], [1.5])
+tails("exponential(a)", lambda x, a: gamma_tails(1, a * max(x, 0)), [-1, *SOME], [1e-9, 1.5])
+tails("gamma(a, b)", lambda x, a, b: gamma_tails(a, b * x), SOME, MILD, [1e-9, 1.1])
+tails("chi_square(a)", lambda x, a: gamma_tails(a / 2, x / 2), SOME, MILD)
+tails("inv_gamma(a, b)", lambda x, a, b: gamma_tails(a, b / x)[::-1], SOME[1:], MILD, [700])
+tails("weibull(a, b)", lambda x, a, b: gamma_tails(1, (x / b) ** a), SOME, MILD[:3], [1.5])
+tails("beta(a, b)", lambda x, a, b: beta_tails(a, b, x), [0, *PROPORTION[1:], 0.5, 1], MILD, MILD)
+tails("uniform(-a, a)", lambda x, a: (min((a + x) / (2 * a), 1), max((a - x) / (2 * a), 0)), [0, 1], [0.7, 900])
+tails("bernoulli(a)", lambda x, a: [(0, 1), (1 - a, a), (1, 0)][int(x) + 1], [-1, 0, 1], PROBABILITY)
+tails("bernoulli_logit(a)", lambda x, a: (expit(-a), expit(a)), [0], [-800, 0.3, 800])
+tails("binomial(50, a)", lambda x, a: count_tails(x, 50, lambda k: binomial(k, 50, a, 1 - a)), [-1, 0, 7.5, 49, 50, 60], [0, *PROPORTION[1:], 1])
+tails("binomial_logit(50, a)", lambda x, a: count_tails(x, 50, lambda k: binomial(k, 50, expit(a), expit(-a))), [0, 7, 49], [-800, 0.3, 40])
+tails("poisson(a)", lambda x, a: gamma_tails(x + 1, a)[::-1], COUNT[:4], SOME)
+tails("poisson_log(a)", lambda x, a: count_tails(x, 900, lambda k: poisson(k, exp(a))), COUNT[:3], [-40, 0.3, 3])
+tails("negative_binomial(a, b)", lambda x, a, b: beta_tails(a, x + 1, b / (1 + b)), COUNT[:4], MILD, [1e-9, 1.5])
+tails("negative_binomial_2(a, b)", lambda x, a, b: count_tails(x, 2000, lambda k: failures(k, b, a)), COUNT[:3], [0, 1.5], MILD[1:])
+tails("negative_binomial_2_log(a, b)", lambda x, a, b: beta_tails(b, x + 1, b / (b + exp(a))), COUNT[:4], [-40, 0.3, 40], MILD)
+expression("log_diff_exp(log(a + b), log(b))", lambda a, b: log(a), [0, 0.7, 1e20], [0, 1e-20, 1.5])
+expression("log_diff_exp(log_cdf(a + 1, std_normal()), log_cdf(a, std_normal()))", lambda a: log(phi(a + 1) - phi(a)), [-800, 0.3, 30])
+expression("log(-log1m_exp(-a))", lambda a: log(-log(1 - exp(-a))), [1e-300, 0.7, 40, 700])
 
 for text in ["log1p_exp(a)", "log(1 + exp(a))", "log1p(exp(a))", "-log_inv_logit(-a)"]:
     expression(text, lambda a: log(1 + exp(a)), LOGIT)

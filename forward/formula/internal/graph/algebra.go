@@ -100,3 +100,8 @@ func (s substitution) pullback(g *Graph, n, adjoint *Node) []*Node {
 	ofL := g.MatMul(g.Transpose(ofB), Matrix{g.Neg(n), s.m, s.n})
 	return []*Node{g.Mul(g.Pattern(s.n, s.n, func(i, j int) bool { return j <= i }).Node, ofL.Node), ofB.Node}
 }
+
+// RowSums returns the sum of each row of m.
+func (g *Graph) RowSums(m Matrix) *Node {
+	return g.timesTranspose(m, g.Pattern(1, m.Columns, func(int, int) bool { return true })).Node
+}
