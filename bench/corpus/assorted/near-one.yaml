@@ -5,4 +5,4 @@ model:
   density:
     - 9999995 ~ binomial(1e7, p)
 reference:
-  p: {mean: 0.9999994, sd: 0.000003934}
+  p: {mean: 0.9999994, sd: 0.0000002449}

@@ -76,7 +76,8 @@ def timestamps() -> Reference:
 
 @posterior
 def near_one() -> Reference:
-    return {"p": exact(stats.beta(9999996, 6))}
+    """The shapes are floats, since SciPy cubes whole numbers until they overflow."""
+    return {"p": exact(stats.beta(9999996.0, 6.0))}
 
 
 @posterior
