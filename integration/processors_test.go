@@ -31,6 +31,7 @@ var experiments = []string{
 	"table --set sample.replicates=3 --set sample.iterations=200 --set 'sample.samplers=[adaptive_mixture, ram, dram, tempering]' --set summary.baseline=ram --set published=null",
 	"table --set sample.replicates=5 --set sample.iterations=160 --set 'sample.samplers=[mala, hmc, nuts]' --set summary.baseline=hmc --set published=null",
 	"banana --set 'sample={from: targets, replicates: 3, evaluations: 1500, checkpoints: 3, samplers: {nuts: {}, dram: {grid: {shrink: [0.1, 0.3]}}}}' --set summary.baseline=nuts",
+	"formula --set sample.iterations=300 --set sample.search=6000",
 	"examples/loh.yaml --set sample.replicates=1 --set sample.iterations=300",
 	"examples/schools.yaml --set 'targets.grid={scale: [5]}' --set sample.replicates=2 --set sample.iterations=1200",
 }

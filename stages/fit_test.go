@@ -55,6 +55,7 @@ func TestAFitFailsWhereItsAnswerWouldBeWrong(t *testing.T) {
 	for model, want := range map[string]string{
 		"test_against_one":                                                             "can no longer tell a parameter from its bound",
 		formulaOf("s: {lower: 0}", "-log(s) - s"):                                      "may be improper",
+		formulaOf("a: {}, b: {}", "1 ~ normal(a * b, 0.1)"):                            "the mass never ends",
 		formulaOf("a: {}, b: {}", "1 ~ normal(a + b, 1)"):                              "may be improper",
 		formulaOf("p: {lower: 0, upper: 1}", "-log(p) - log1m(p)", "1 ~ bernoulli(p)"): "may be improper",
 	} {

@@ -57,6 +57,9 @@ func (w *worker) runAttempts(ctx context.Context, replicates Range) error {
 	b := &block{worker: w, replicates: replicates, Attempt: fit.Attempt(fit.First)}
 	for {
 		err := b.run(ctx)
+		if err == nil && fit.Automatic {
+			err = b.checkTails()
+		}
 		if err == nil && fit.Automatic && fit.retries(b.Effort, len(w.Starts)*w.Kept(), b.outcomes[0].Posterior) {
 			b = b.next(fit)
 			continue
@@ -67,6 +70,19 @@ func (w *worker) runAttempts(ctx context.Context, replicates Range) error {
 		b.close()
 		return err
 	}
+}
+
+// checkTails follows the tails of the parameters that have done worst, in case they are endless.
+func (b *block) checkTails() error {
+	p := b.outcomes[0].Posterior
+	for _, variables := range [][]int{p.worstFirst(), p.imprecise()} {
+		for _, v := range variables[:min(len(variables), namedVariables)] {
+			if err := b.CheckTail(v, b.worker.Search); err != nil {
+				return b.failed(err)
+			}
+		}
+	}
+	return nil
 }
 
 func (f Fit) retries(effort, draws int, p Posterior) bool {
