@@ -74,6 +74,12 @@ type Truth interface {
 	Moments() (mean, variance []float64)
 }
 
+// DrawnTruth is a target whose replicates each have a truth of their own, drawn from the prior.
+type DrawnTruth interface {
+	// TrueValues returns each variable's true value in the replicate of a single lane, NaN where there is none.
+	TrueValues(replicate lanes.Replicates) ([]float64, error)
+}
+
 // Exact is a target that gives independent draws.
 type Exact interface {
 	// Draw puts an independent draw in each lane of x.

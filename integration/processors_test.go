@@ -25,6 +25,7 @@ var experiments = []string{
 	"testdata/formulas.yaml",
 	"testdata/predicted.yaml --set sample.iterations=120 --set sample.search=100",
 	"testdata/lorenz.yaml",
+	"testdata/measured.yaml",
 	"banana --set sample.replicates=3 --set sample.iterations=1200",
 	"partitions --set sample.replicates=3 --set sample.iterations=200",
 	"mixture --set targets.model.rows=130 --set anneal.replicates=3 --set anneal.iterations=400 --set anneal.arrival=200 --set anneal.polish=false",

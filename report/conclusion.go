@@ -9,7 +9,8 @@ import (
 )
 
 // Conclude prints what a run ends with: the headline table, if there is one, and then
-// the posterior of each fit. It reports whether some replicate has a posterior that has not converged.
+// the posterior of each fit and the verdicts of each calibration.
+// It reports whether some replicate has a posterior that has not converged.
 func Conclude(w io.Writer, dir, headline string) (unconverged bool, err error) {
 	run, err := results.Open(dir)
 	if err != nil {
@@ -17,6 +18,9 @@ func Conclude(w io.Writer, dir, headline string) (unconverged bool, err error) {
 	}
 	var names []string
 	for _, stage := range run.Experiment.Stages {
+		if run.Has(stage.Name, results.Calibrations) {
+			names = append(names, results.TableName(stage.Name, results.Calibrations))
+		}
 		if !finished.IsFit(run, stage.Name) {
 			continue
 		}

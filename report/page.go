@@ -148,6 +148,6 @@ func newSection(run *results.Folder, stage results.Stage, pictures []picture) (s
 
 // isBrief reports whether a table is worth reading row by row: it is short, and not one of draws or their metrics.
 func isBrief(t results.Table) bool {
-	raw := []string{results.Draws, results.Adaptation, results.Marginals, results.Exact, results.Regions}
+	raw := []string{results.Ranks, results.Draws, results.Adaptation, results.Marginals, results.Exact, results.Regions}
 	return t.Kind != results.Metrics && t.Rows() <= pageRows && !slices.Contains(raw, t.Output())
 }

@@ -43,6 +43,7 @@ func (settings *aggregateSettings) Plan(s *plan.Stage) error {
 			return s.Errorf("the cell (%v) has %d values, and the limit is %d; give fewer replicates, checkpoints or variables", m.Key, values, maxAggregated)
 		}
 		aggregate(s, m, baselines[m.Case], settings.Baseline != "")
+		calibrate(s, m)
 	}
 	return nil
 }

@@ -46,6 +46,8 @@ type measurement struct {
 	layout
 	// work has a task for each shard, with the rows in the order of layout.
 	work *plan.Work
+	// drawnTruth is set if each replicate draws its truth from the prior.
+	drawnTruth bool
 }
 
 func (settings *metricsSettings) Plan(s *plan.Stage) error {
@@ -214,6 +216,7 @@ func (settings *metricsSettings) measure(s *plan.Stage, e *cells.Ensemble) error
 		return err
 	}
 	m := &measurement{Key: e.Key, layout: layout{Replicates: e.Count, Iterations: e.Checkpoints}}
+	_, m.drawnTruth = e.Target.Target.(forward.DrawnTruth)
 	m.Quantities, _ = derive(quantitiesOf(measures, e.Target.Target), derivations)
 	var stored []chains.Measure
 	for _, measure := range measures {

@@ -28,12 +28,14 @@ type Model struct {
 	Outside    setting.Named[setting.Choice[Predictor]] `json:"outside,omitempty" help:"Names for vectors that a program or a server computes."`
 	Density    []Line                                   `json:"density" required:"true" min:"1" help:"Lines such as y ~ normal(mu, sigma), and bare terms, which add up to the log density."`
 	Derived    setting.Named[Expression]                `json:"derived,omitempty" help:"Expressions that are recorded like the parameters."`
-	Truth      forward.TrueValues                       `json:"truth,omitempty" help:"The true values of parameters and derived variables."`
+	Truth      Truth                                    `json:"truth,omitempty" help:"A map from parameters and derived variables to their true values; or prior, for each replicate to draw its own."`
 	Simulate   []string                                 `json:"simulate,omitempty" help:"Columns that each replicate draws for itself from their lines, at the truth."`
 	Predict    setting.File                             `json:"predict,omitempty" help:"A file of new rows, for which the table STAGE_predictions describes the data that the fitted model expects."`
 
 	// Given names vectors that a caller in Go adds to the data.
 	Given setting.Named[[]float64] `json:"-"`
+	// DrawsTruth is set by `truth: prior`.
+	DrawsTruth bool `json:",omitempty"`
 	// Case holds the values of the case, which expressions may use by name.
 	Case setting.Named[CaseValue] `json:",omitempty"`
 
@@ -71,7 +73,7 @@ func (m *Model) Files() (files []setting.File) {
 
 // DecodeConfig implements config.Decoder. It keeps the case's values for the expressions.
 func (m *Model) DecodeConfig(node config.Node, values config.Values) error {
-	m.Case = CaseOf(values)
+	m.Case, m.DrawsTruth = CaseOf(values), node.Get("truth").IsScalar()
 	node, err := m.fillParameters(node, values)
 	if err != nil {
 		return err

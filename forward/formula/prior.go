@@ -85,7 +85,7 @@ func (p *prior) Covers(row int) bool {
 const boundTries = 16
 
 func (p *prior) Draw(x *lanes.Mat, stream *lanes.Streams) {
-	r := &random{stream: stream, one: lanes.NewMat(1, 1)}
+	r := newRandom(stream)
 	copy(p.point.Flat(), x.Flat())
 	for _, f := range p.factors {
 		f.arguments.Run()

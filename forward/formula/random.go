@@ -15,6 +15,10 @@ type random struct {
 	pass *pass
 }
 
+func newRandom(stream *lanes.Streams) *random {
+	return &random{stream: stream, one: lanes.NewMat(1, 1)}
+}
+
 func (r *random) uniform() float64 {
 	r.stream.Uniforms(r.one)
 	return r.one.Flat()[0]

@@ -22,7 +22,10 @@ func (t *target) simulate(replicates lanes.Replicates) (map[string]*lanes.Mat, e
 		var c *compiler
 		for lane := range replicates.Count {
 			if lane == 0 || replicates.Replicate(lane) != replicates.Replicate(lane-1) {
-				c = t.atTruth(replicates.Lane(lane))
+				var err error
+				if c, err = t.atTruth(replicates.Lane(lane)); err != nil {
+					panic(mistake{err})
+				}
 			}
 			for _, name := range t.Simulate {
 				columns[name].SetColumn(lane, c.declared(nil, name).node.Values)
@@ -32,27 +35,47 @@ func (t *target) simulate(replicates lanes.Replicates) (map[string]*lanes.Mat, e
 }
 
 // atTruth returns a compiler that draws one replicate's column when it is first needed.
-func (t *target) atTruth(replicate lanes.Replicates) *compiler {
+func (t *target) atTruth(replicate lanes.Replicates) (*compiler, error) {
+	if t.DrawsTruth {
+		c, err := t.drawTruth(replicate, true)
+		if err == nil {
+			t.noteTruth(c, replicate)
+		}
+		return c, err
+	}
+	return t.simulator(replicate, 0, func(c *compiler, name string) *graph.Node {
+		rows, _ := t.space.Find(name)
+		return c.g.Vector(t.truePoint[rows.First:rows.End])
+	}), nil
+}
+
+// simulator returns such a compiler for the truth that parameter gives. Each try has other random numbers.
+func (t *target) simulator(replicate lanes.Replicates, try int, parameter func(c *compiler, name string) *graph.Node) *compiler {
 	c := t.newCompiler(nil)
 	c.unknown = func(name string) *graph.Node {
-		if rows, isParameter := t.space.Find(name); isParameter {
-			return c.g.Vector(t.truePoint[rows.First:rows.End])
+		if _, isParameter := t.space.Find(name); isParameter {
+			return parameter(c, name)
 		}
 		if v := t.outsideNamed(name); v != nil {
 			return t.predictAtTruth(c, v, replicate)
 		}
-		return c.draw(t.linesOf(name)[0], &random{stream: replicate.Streams("data "+name, 0), one: lanes.NewMat(1, 1)})
+		return c.draw(t.linesOf(name)[0], newRandom(replicate.Streams("data "+name, try)))
 	}
 	return c
 }
 
-func (c *compiler) draw(l line, r *random) *graph.Node {
+// constantLaw compiles the law of a line with so many rows, all of whose arguments are known.
+func (c *compiler) constantLaw(l line, rows int) law {
 	defer c.enter(frame{})()
 	law := c.law(l.law)
 	// The log density of a column that is not yet known checks the arguments alone.
-	s := law.logDensity(c, value{node: graph.Input(c.rows, graph.PerBlock, graph.Reals), at: l.value})
+	s := law.logDensity(c, value{node: graph.Input(rows, graph.PerBlock, graph.Reals), at: l.value})
 	c.open(s.invalid)
-	values := make([]float64, c.rows)
+	return law
+}
+
+func (c *compiler) draw(l line, r *random) *graph.Node {
+	law, values := c.constantLaw(l, c.rows), make([]float64, c.rows)
 	for row := range values {
 		values[row] = law.draw(r, row)
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/forward/formula/internal/graph"
@@ -21,6 +22,8 @@ type target struct {
 	narrowed *forward.Space
 	// truePoint is where data are simulated.
 	truePoint []float64
+	// drawnTruths holds the true values of the replicates that have drawn their own so far.
+	drawnTruths *sync.Map
 	// predicted counts the rows of the predictions.
 	predicted int
 	host      forward.Host
@@ -73,6 +76,9 @@ func (m *Model) Target() (forward.Target, error) {
 	}
 	if err := cmp.Or(t.checkOutside(), t.checkUse(), t.checkPredict()); err != nil {
 		return nil, err
+	}
+	if m.DrawsTruth {
+		return t.withDrawnTruth()
 	}
 	if len(m.Truth) == 0 && len(m.Simulate) == 0 {
 		return t, nil

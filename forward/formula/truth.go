@@ -6,9 +6,24 @@ import (
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/forward/formula/internal/graph"
+	"github.com/roadrunner/roadrunner/internal/config"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/lanes"
 )
+
+// Truth is the true values that a formula is given. It has none with `truth: prior`.
+type Truth forward.TrueValues
+
+// DecodeConfig implements config.Decoder.
+func (t *Truth) DecodeConfig(node config.Node, values config.Values) error {
+	if !node.IsScalar() {
+		return node.Decode((*forward.TrueValues)(t), values)
+	}
+	if node.Text() != "prior" {
+		return node.Errorf("truth cannot be %q; write prior, or a map such as {mu: 0, sigma: 1}", node.Text())
+	}
+	return nil
+}
 
 // withTruth is a target that knows the true values of some variables, and has NaN for the others.
 type withTruth struct {
@@ -21,7 +36,7 @@ func (t withTruth) Moments() (mean, variance []float64) {
 }
 
 func (t *target) withTruth() (_ forward.Target, err error) {
-	if t.truePoint, err = t.space.TruePoint(t.Truth, t.Derived.Names()...); err != nil {
+	if t.truePoint, err = t.space.TruePoint(forward.TrueValues(t.Truth), t.Derived.Names()...); err != nil {
 		return nil, err
 	}
 	known := map[*graph.Node]lanes.Vec{}
@@ -34,7 +49,7 @@ func (t *target) withTruth() (_ forward.Target, err error) {
 	}
 	values := slices.Clone(t.truePoint)
 	for i, d := range t.Derived {
-		given, _ := t.Truth.Lookup(d.Name)
+		given, _ := forward.TrueValues(t.Truth).Lookup(d.Name)
 		derived, err := trueDerived(t.exact.derived[i], given, known)
 		if err != nil {
 			return nil, setting.At("truth", setting.At(d.Name, err))

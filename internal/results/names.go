@@ -21,26 +21,34 @@ const (
 
 // The outputs of stages that readers look for. docs/tables.md says what each holds.
 const (
-	Main        = "rows"
-	Failures    = "failures"
-	Draws       = "draws"
-	Posterior   = "posterior"
-	Thinned     = "thinned"
-	RankCounts  = "rank_counts"
-	Checks      = "checks"
-	Predictions = "predictions"
-	LOO         = "loo"
-	LOORows     = "loo_rows"
-	Labels      = "labels"
-	Regions     = "regions"
-	Adaptation  = "adaptation"
-	Marginals   = "marginals"
-	Exact       = "exact"
-	Optima      = "optima"
-	Ends        = "ends"
-	Energy      = "energy"
-	Fast        = "fast"
-	Closure     = "closure"
+	Main         = "rows"
+	Failures     = "failures"
+	Draws        = "draws"
+	Posterior    = "posterior"
+	Thinned      = "thinned"
+	RankCounts   = "rank_counts"
+	Checks       = "checks"
+	Predictions  = "predictions"
+	LOO          = "loo"
+	LOORows      = "loo_rows"
+	Labels       = "labels"
+	Regions      = "regions"
+	Adaptation   = "adaptation"
+	Marginals    = "marginals"
+	Exact        = "exact"
+	Optima       = "optima"
+	Ends         = "ends"
+	Energy       = "energy"
+	Fast         = "fast"
+	Closure      = "closure"
+	Calibrations = "calibration"
+	Ranks        = "ranks"
+)
+
+// The verdicts on a variable's ranks.
+const (
+	Calibrated    = "calibrated"
+	Miscalibrated = "miscalibrated"
 )
 
 // The values of a metric that are the better ones.

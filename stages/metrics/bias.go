@@ -7,8 +7,7 @@ func init() {
 		PerVariable: true,
 		Check:       hasTrueMean,
 		FromSummaries: func(b Batch) ([]float64, error) {
-			truth, _ := trueMoments(b.Target)
-			return b.Each(func(s *Summary) float64 { return s.Estimate[b.Variable] - truth[b.Variable] })
+			return b.eachError(func(difference float64) float64 { return difference })
 		},
 	})
 }

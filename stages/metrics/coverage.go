@@ -9,11 +9,11 @@ func init() {
 		PerVariable: true,
 		Check:       hasTrueMean,
 		FromDraws: func(d *Draws) float64 {
-			truths, _ := trueMoments(d.Target)
+			truth := d.truth()
 			switch low, high := d.interval(); {
-			case math.IsNaN(truths[d.Variable]) || math.IsNaN(low):
+			case math.IsNaN(truth) || math.IsNaN(low):
 				return math.NaN()
-			case low <= truths[d.Variable] && truths[d.Variable] <= high:
+			case low <= truth && truth <= high:
 				return 1
 			default:
 				return 0

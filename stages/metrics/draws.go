@@ -3,6 +3,7 @@ package metrics
 import (
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/diagnostics"
+	"github.com/roadrunner/roadrunner/lanes"
 )
 
 // Draws holds the kept states of one variable in one replicate. Several metrics
@@ -13,6 +14,8 @@ type Draws struct {
 	// Variable is an index into the variables of Target.
 	Target   forward.Target
 	Variable int
+	// Replicate addresses the replicate, as a block of one lane.
+	Replicate lanes.Replicates
 	// Reference is the true marginal, or the distribution of the stage's reference draws.
 	// Only a metric that Compares has it.
 	Reference *Distribution

@@ -37,6 +37,14 @@ const (
 	DifferenceMCSE = table.Float("difference_mcse")
 )
 
+// The further columns of an aggregate stage's tables of calibration.
+const (
+	Gap   = table.Float("gap")
+	Share = table.Float("share")
+	Lower = table.Float("lower")
+	Upper = table.Float("upper")
+)
+
 // The further columns of a compare table.
 const (
 	Reference = table.Float("reference")

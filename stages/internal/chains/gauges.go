@@ -92,7 +92,7 @@ func (g *gauges) values(ctx context.Context, into *Summary, lane, chains, length
 	}
 	for i, v := range g.variables {
 		g.draws.Reset(chains, length)
-		g.draws.Target, g.draws.Variable = g.subject.Target, v
+		g.draws.Target, g.draws.Variable, g.draws.Replicate = g.subject.Target, v, g.subject.Replicates.Lane(lane)
 		for chain, states := range g.draws.Chains {
 			if err := read(states, i, chain); err != nil {
 				return nil, err
