@@ -9,17 +9,18 @@ import (
 
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/setting"
+	"github.com/roadrunner/roadrunner/pipeline"
 )
 
 // An inventory holds the checksums of the files that tasks read.
 type inventory []results.DataFile
 
-// noting passes the steps on, and takes each file's checksum before its first task.
-func (files *inventory) noting(steps iter.Seq[Step]) iter.Seq[Step] {
-	return func(yield func(Step) bool) {
+// noting passes the tasks on, and takes each file's checksum before its first task.
+func (files *inventory) noting(tasks iter.Seq[*pipeline.Task]) iter.Seq[*pipeline.Task] {
+	return func(yield func(*pipeline.Task) bool) {
 		seen := map[setting.File]bool{}
-		for step := range steps {
-			for _, path := range slices.Concat(step.Task.Files, step.Task.CommandFiles) {
+		for task := range tasks {
+			for _, path := range slices.Concat(task.Files, task.CommandFiles) {
 				if !seen[path] {
 					seen[path] = true
 					// A file that cannot be read stops its task, which says why.
@@ -28,7 +29,7 @@ func (files *inventory) noting(steps iter.Seq[Step]) iter.Seq[Step] {
 					}
 				}
 			}
-			if !yield(step) {
+			if !yield(task) {
 				return
 			}
 		}

@@ -80,9 +80,9 @@ func run(ctx context.Context, dir string, plan Plan, options Options) (summary p
 	}
 	var timed timesheet
 	var data inventory
-	plan.Steps = data.noting(timed.noting(plan.Steps))
+	plan.Steps = timed.noting(plan.Steps)
 	tasks, splitters := plan.tasks()
-	summary, err = pipeline.Run(ctx, cache, tasks, options.Options)
+	summary, err = pipeline.Run(ctx, cache, data.noting(tasks), options.Options)
 	if stopped, ok := errors.AsType[*pipeline.TaskError](err); ok && stopped.Task.Volatile && !outOfSpace(err) {
 		// The user will mend the outside program, so what it gave so far must not be reused.
 		_, renewal := keepName(dir, results.UnfinishedFile, true)
