@@ -9,6 +9,8 @@ type Traits struct {
 	// Bytes estimates the memory of the target, without what all the cases share,
 	// and LaneBytes that of its density in each lane.
 	Bytes, LaneBytes float64
+	// GradientLaneBytes is what a lane holds more once it is asked for gradients.
+	GradientLaneBytes float64
 
 	// Gradient is set if its density is [Differentiable].
 	Gradient bool

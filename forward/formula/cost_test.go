@@ -107,3 +107,20 @@ func TestAGradientsMemoryDoesNotGrowWithRowsTimesLanes(t *testing.T) {
 		t.Errorf("a gradient allocates %v times", allocations)
 	}
 }
+
+func TestAGradientTakesAboutWhatItSays(t *testing.T) {
+	const width = 16
+	_, csv := someData(5000)
+	for _, line := range []string{hiddenLine, "y ~ normal(0, exp(recurrence(s * x, p) / 99))"} {
+		target := build(t, csv, fmt.Sprintf("%sdensity: [%q]", someParameters, line))
+		d := open(t, target, 0, width)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		d.gradientProgram(false)
+		d.gradientProgram(true)
+		runtime.ReadMemStats(&after)
+		if takes, says := float64(after.TotalAlloc-before.TotalAlloc)/width, forward.TraitsOf(target).GradientLaneBytes; takes > 1.5*says || says > 3*takes {
+			t.Errorf("%s takes %.0f bytes in a lane, and says %.0f", line, takes, says)
+		}
+	}
+}

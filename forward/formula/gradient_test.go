@@ -111,6 +111,7 @@ func TestGradientsOfModels(t *testing.T) {
 		"x * s > 0 ? sqrt(x * s) + log(x * p) : v[1] / (x * p < 0)",
 		"sqrt(k * s) + (k / s)^p + 1 / (1 + (s / k)^p) + sqrt(max(x * p, 0)) + exp(p * log(k / s))",
 		"k ~ poisson(k * s)",
+		"y ~ normal(inv_logit(2000 * s * x) + exp(-v[2] * exp(1000 * p * x)) + 1 / cosh(900 * s * u) + 1 / (1 + (u * 9)^(400 * s)), 1)",
 		"sum(sqrt(v)[[2, 3, 3, 2, 2, 3, 3]]) + lbeta(s, 0.8243) + lbeta(p + 0.5124, s)",
 	}
 	for _, w := range twins {
@@ -175,7 +176,7 @@ func TestDerivativesKeepTheirDigitsInTheTails(t *testing.T) {
 		a, want float64
 	}{
 		{"log_Phi(a)", -1e9, 1e9}, {"log_rising_factorial(a, 3)", 1e15, 3e-15}, {"log1p_exp(a)", -500, math.Exp(-500)},
-		{"lgamma(a)", 1, -0.5772156649015329}, {"lgamma(a)", 1e-100, -1e100}, {"expm1(a)", -100, math.Exp(-100)},
+		{"lgamma(a)", 1, -0.5772156649015329}, {"lgamma(a)", 1e-100, -1e100}, {"expm1(a)", -100, math.Exp(-100)}, {"tanh(a)", 0, 1},
 	} {
 		d := open(t, build(t, "", fmt.Sprintf("parameters: {a: {}}\ndensity: [%q]", c.line)), 0, 1)
 		if got := gradientAt(d, []float64{c.a})[0]; !near(got/c.want, 1, 1e-12) {

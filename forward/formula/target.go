@@ -198,7 +198,8 @@ func (t *target) Traits() forward.Traits {
 		// A lane holds each simulated column, and two more that are computed from it.
 		LaneBytes: float64(3*8*t.rows*len(t.Simulate) + graph.LaneBytes(t.exact.total)),
 		Stateless: true, Vectorised: true, Uneven: t.equations != nil, Varying: len(t.Simulate) > 0,
-		Gradient: graph.Differentiable(t.exact.total), Jumps: t.exact.jumps,
+		GradientLaneBytes: float64(graph.GradientLaneBytes(t.exact.total)),
+		Gradient:          graph.Differentiable(t.exact.total), Jumps: t.exact.jumps,
 	})
 }
 

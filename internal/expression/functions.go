@@ -50,7 +50,7 @@ var Functions = byName(
 	Define("tan(x)", "sin(x) / cos(x)"),
 	Define("sinh(x)", "(expm1(x) - expm1(-x)) / 2"),
 	Define("cosh(x)", "(exp(x) + exp(-x)) / 2"),
-	Define("tanh(x)", "sign(x) * -expm1(-2 * abs(x)) / (2 + expm1(-2 * abs(x)))"),
+	Define("tanh(x)", "(1 - 2 * (x < 0)) * -expm1(-2 * abs(x)) / (2 + expm1(-2 * abs(x)))"),
 
 	unary("lgamma(x)", lanes.Lgamma),
 	binary("log_rising_factorial(a, n)", lanes.LogRising),

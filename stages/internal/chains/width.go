@@ -64,5 +64,9 @@ func (s Shard) LaneBytes(target forward.Target) float64 {
 	if s.Fit != nil {
 		lanes, run.Chains = run.Chains, 1
 	}
-	return bytes + float64(float64(lanes)*(forward.TraitsOf(target).LaneBytes+samplers.Footprint(s.Algorithm(), run)))
+	traits := forward.TraitsOf(target)
+	if samplers.IsLinear(s.Algorithm()) {
+		traits.LaneBytes += traits.GradientLaneBytes
+	}
+	return bytes + float64(float64(lanes)*(traits.LaneBytes+samplers.Footprint(s.Algorithm(), run)))
 }

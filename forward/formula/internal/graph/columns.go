@@ -9,7 +9,7 @@ import (
 )
 
 // A combination is a linear predictor: a base plus columns of data, each times its coefficient. Its
-// arguments are the base, the coefficients, and the columns in a table as [kernel.AddColumns] takes it.
+// arguments are the base, a vector of the coefficients, and the columns in a table as [kernel.AddColumns] takes it.
 
 const (
 	// tileSize is the number of rows, and of columns, of which the table holds a multiple.

@@ -67,17 +67,18 @@ func (p *Program) squares(dst lanes.Vec, n *Node) {
 	p.schedule(n.Level, func() { kernel.SumOfSquares(dst, heads, x, triangle, scratch, table) })
 }
 
-func squaresRule(a adjoint, n *Node, i int) adjoint {
+func squaresPullback(g *Graph, n, adjoint *Node) []*Node {
 	x, slopes := n.args[0], squareSlopes{}
 	length, args := x.Length, n.args[:2]
 	if len(n.args) > 2 {
 		slopes.table, length, args = n.args[3], length+n.args[2].Length, n.args[:3]
 	}
-	halves := a.g.call(slopes, length, Reals, args...)
-	if i == 0 {
-		return a.by(2).times(a.g.rowsOf(halves, 0, x.Length))
+	halves, twice := g.call(slopes, length, Reals, args...), g.Mul(g.Number(2), adjoint)
+	adjoints := []*Node{g.Mul(twice, g.rowsOf(halves, 0, x.Length)), nil}
+	if slopes.table != nil {
+		adjoints = append(adjoints, g.Mul(twice, g.rowsOf(halves, x.Length, length)))
 	}
-	return a.by(2).times(a.g.rowsOf(halves, x.Length, length))
+	return adjoints
 }
 
 // squareSlopes is the routine for half the derivatives of a sum of squares by its coefficients, and then by its heads.

@@ -13,8 +13,8 @@ func Gradient(x *Node, inputs []*Node) (twin *Node, derivatives []*Node) {
 // Differentiable reports whether every operation by which x depends on a PerRun input has a rule.
 func Differentiable(x *Node) bool {
 	for _, n := range ancestry(x) {
-		_, hasRule := n.routine.(differentiable)
-		if n.Level == PerRun && (n.kind == elementwise && n.op.rule == nil || n.kind == call && !hasRule) {
+		rearranges := n.kind == leaf || n.kind == selection || n.kind == stack || n.routine == concatenation{}
+		if n.Level == PerRun && !rearranges && n.rule() == nil && n.pullback() == nil {
 			return false
 		}
 	}
@@ -95,29 +95,31 @@ func (r reversal) pull(a adjoint, n *Node) bool {
 			r.pass(a.slice(first, first+arg.Length), arg, arg.Length)
 			first += arg.Length
 		}
-	case n.kind == elementwise, n.reduces(), n.kind == combination, n.kind == squares:
-		return r.applyRule(a, n)
+	case n.rule() != nil:
+		for i, arg := range n.args {
+			if arg.Level == PerRun {
+				r.pass(n.rule()(a, n, i), arg, n.loopRows())
+			}
+		}
+	case n.pullback() != nil:
+		adjoints, scale := n.pullback()(r.g, n, r.g.Repeat(a.rows, n.Length)), a.with(r.g.Number(1))
+		for i, rows := range adjoints {
+			if rows != nil {
+				r.pass(scale.times(rows), n.args[i], n.args[i].Length)
+			}
+		}
+		return adjoints != nil
 	default:
-		return r.pullWhole(a, n)
-	}
-	return true
-}
-
-func (r reversal) applyRule(a adjoint, n *Node) bool {
-	apply := ruleOf(n)
-	if apply == nil {
 		return false
 	}
-	for i, arg := range n.args {
-		if arg.Level == PerRun {
-			r.pass(apply(a, n, i), arg, rowsRead(n, i))
-		}
-	}
 	return true
 }
 
-func ruleOf(n *Node) rule {
+// rule returns that of a node which takes its arguments row by row, or else nil.
+func (n *Node) rule() rule {
 	switch n.kind {
+	case elementwise:
+		return n.op.rule
 	case dotProduct:
 		return productRule
 	case maxRow:
@@ -126,56 +128,42 @@ func ruleOf(n *Node) rule {
 		return scatterRule
 	case combination:
 		return combinationRule
-	case squares:
-		return squaresRule
-	case elementwise:
-		return n.op.rule
 	}
 	return nil
 }
 
-// rowsRead is the number of rows for which n takes its argument i.
-func rowsRead(n *Node, i int) int {
-	if n.kind == squares || n.kind == combination && i > 0 {
-		return n.args[i].Length
-	}
-	return n.loopRows()
-}
-
-// pullWhole applies a rule that takes all rows of the adjoint as one node, and serves all arguments at once.
-func (r reversal) pullWhole(a adjoint, n *Node) bool {
-	var adjoints []*Node
+// pullback returns the rule, as a [differentiable] routine has it, of a node whose adjoint needs all rows at once, or else nil.
+func (n *Node) pullback() func(g *Graph, n, adjoint *Node) []*Node {
 	switch routine, hasRule := n.routine.(differentiable); {
-	case n.kind == filter:
-		adjoints = filterPullback(r.g, n, r.g.Repeat(a.rows, n.Length))
-	case n.kind == recurrence:
-		adjoints = recurrencePullback(r.g, n, r.g.Repeat(a.rows, n.Length))
 	case hasRule:
-		adjoints = routine.pullback(r.g, n, r.g.Repeat(a.rows, n.Length))
+		return routine.pullback
+	case n.kind == recurrence:
+		return recurrencePullback
+	case n.kind == filter:
+		return filterPullback
+	case n.kind == squares:
+		return squaresPullback
 	}
-	scale := a.with(r.g.Number(1))
-	for i, rows := range adjoints {
-		if rows != nil {
-			r.pass(scale.times(rows), n.args[i], n.args[i].Length)
-		}
-	}
-	return adjoints != nil
+	return nil
 }
 
-// unbounded returns the set of the nodes that can be infinite at ordinary parameters, as the
-// density of a mixture's component is outside its support, and log(dose/b) at a dose of 0.
-func unbounded(order []*Node) map[*Node]bool {
-	set := map[*Node]bool{}
-	for _, n := range order {
-		switch {
-		case n.Level == Constant:
-			set[n] = !n.Bounds.finite()
-		case n.op == Log && !n.Scalar() && n.args[0].kind != leaf,
-			n.op == opDiv && slices.Contains(n.args[1].Values, 0):
-			set[n] = true
-		case n.op != opShift:
-			set[n] = slices.ContainsFunc(n.args, func(arg *Node) bool { return set[arg] })
+// GradientLaneBytes estimates the memory in each lane of the two programs for the gradient of x, with x and without.
+// Each holds, about three times over, the nodes that no loop can take in chunks on its way backwards.
+func GradientLaneBytes(x *Node) int {
+	const programs, copies = 2, 3
+	whole, numbers := map[*Node]bool{}, 0
+	for _, n := range ancestry(x) {
+		if n.pullback() != nil || n.kind == leaf {
+			whole[n] = true
+		}
+		for _, arg := range n.args {
+			whole[arg] = whole[arg] || n.pullback() != nil || n.kind == selection
 		}
 	}
-	return set
+	for n, is := range whole {
+		if is && n.Level == PerRun {
+			numbers += n.Length
+		}
+	}
+	return programs * (8*copies*numbers + LaneBytes(x))
 }
