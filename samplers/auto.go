@@ -98,7 +98,7 @@ func (r *Run) Findings() (points [][]float64) {
 	for lane := range r.Width {
 		points = append(points, r.Chains[0].X.Column(nil, lane))
 	}
-	for rank := range mostModes {
+	for rank := 0; rank < mostModes && r.guess != nil; rank++ {
 		for _, found := range r.guess.modes {
 			if rank < len(found) {
 				points = append(points, slices.Clone(found[rank].X))

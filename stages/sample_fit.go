@@ -21,6 +21,9 @@ const (
 	fitChains = 4
 	// An automatic fit keeps automaticDraws iterations of each chain, after a burn-in of as many.
 	automaticDraws = 2000
+	// A fit with leastForGradients dimensions begins with gradients, which need a shorter burn-in.
+	// With up to mostForFallback, it goes on without them if they fail.
+	leastForGradients, gradientBurnIn, mostForFallback = 20, 500, 200
 
 	// A chain's search takes fitSearch evaluations, or searchHessians·d² if that is more. It takes
 	// fewer if they would last longer than fitSearchSeconds, but no fewer than leastSearch·d.
@@ -34,9 +37,11 @@ const (
 
 // fit returns the one ensemble of a fit, for one of so many targets.
 func (settings sampleSettings) fit(node config.Node, t *cells.Target, targets int) ([]*cells.Ensemble, error) {
-	automatic := !hasLength(node)
+	automatic, gradient := !hasLength(node), wantsGradients(t)
 	if automatic && settings.BurnIn == nil {
-		settings.BurnIn = new(automaticDraws)
+		if settings.BurnIn = new(automaticDraws); gradient {
+			settings.BurnIn = new(gradientBurnIn)
+		}
 	}
 	if automatic {
 		settings.Iterations = *settings.BurnIn + automaticDraws
@@ -59,10 +64,11 @@ func (settings sampleSettings) fit(node config.Node, t *cells.Target, targets in
 			e.Search = min(e.Search, int(chains.SearchShare*float64(e.BurnIn))/len(e.Starts))
 		}
 	}
+	if gradient {
+		e.Fit.Gradient = &chains.Efforts{}
+	}
 	if automatic {
-		e.Fit.First = min(largestEffort(e, instantSeconds), 1)
-		e.Fit.Independent = largestEffort(e, independentSeconds)
-		e.Fit.Precise, e.Fit.Last = largestEffort(e, preciseSeconds), max(largestEffort(e, longestSeconds), e.Fit.First+1)
+		setEfforts(e)
 	}
 	if err := cells.CheckPlanned(shard.Settings, targets); err != nil {
 		return nil, err
@@ -70,9 +76,39 @@ func (settings sampleSettings) fit(node config.Node, t *cells.Target, targets in
 	return []*cells.Ensemble{e}, e.DryRun(node)
 }
 
+// wantsGradients reports whether a fit begins with gradients. They do not show a jump, so a density
+// that has one goes without them if it can.
+func wantsGradients(t *cells.Target) bool {
+	d, traits := forward.SpaceOf(t.Target).Dimension(), t.Traits()
+	return traits.Gradient && (d >= leastForGradients && !traits.Jumps || d > samplers.MaxQuadratic)
+}
+
+func setEfforts(e *cells.Ensemble) {
+	f := e.Fit
+	if f.Gradient == nil {
+		f.First = min(largestEffort(e, false, instantSeconds), 1)
+		f.Efforts = effortsFrom(f.First, e, false)
+		return
+	}
+	// The method without gradients needs the longer burn-in of effort 1.
+	*f.Gradient, f.First = effortsFrom(0, e, true), 1
+	// With gradients, divergences are the sign of a tail that the chains fall short of.
+	f.Gradient.Independent = 0
+	if forward.SpaceOf(e.Target.Target).Dimension() <= mostForFallback {
+		f.Efforts = effortsFrom(f.First, e, false)
+	}
+}
+
+func effortsFrom(first int, e *cells.Ensemble, gradient bool) chains.Efforts {
+	return chains.Efforts{
+		First: first, Independent: largestEffort(e, gradient, independentSeconds),
+		Precise: largestEffort(e, gradient, preciseSeconds), Last: max(largestEffort(e, gradient, longestSeconds), first+1),
+	}
+}
+
 // largestEffort returns that of the last attempt which takes no more than so many seconds, or 0.
-func largestEffort(e *cells.Ensemble, seconds float64) (effort int) {
-	for effort < mostEffort && e.FitSeconds(effort+1) <= seconds {
+func largestEffort(e *cells.Ensemble, gradient bool, seconds float64) (effort int) {
+	for effort < mostEffort && e.FitSeconds(e.Fit.Attempt(effort+1, gradient)) <= seconds {
 		effort++
 	}
 	return effort

@@ -23,6 +23,8 @@ type compiler struct {
 	// known holds the names that have been resolved, and nil for those under way.
 	known   map[string]*value
 	columns map[*datafile.Column]*graph.Node
+	// conditionals holds those of the script's effects.
+	conditionals map[string]conditional
 	// readsData is set by whatever uses a column.
 	readsData bool
 	// hidden and pairs record a hidden Markov model, and the size of a kernel regression.
@@ -55,7 +57,7 @@ type frame struct {
 }
 
 func (s *script) newCompiler(unknown func(name string) *graph.Node) *compiler {
-	return &compiler{script: s, g: graph.New(), unknown: unknown, known: map[string]*value{}, columns: map[*datafile.Column]*graph.Node{}, axes: newAxes(), scoped: map[string]bool{}}
+	return &compiler{script: s, g: graph.New(), unknown: unknown, known: map[string]*value{}, conditionals: map[string]conditional{}, columns: map[*datafile.Column]*graph.Node{}, axes: newAxes(), scoped: map[string]bool{}}
 }
 
 type mistake struct{ error }

@@ -16,7 +16,7 @@ import (
 )
 
 // A Predictor is the settings of a vector under `outside`, which another process computes.
-// Its traits are Seconds, Noisy and Volatile.
+// Its traits are Seconds, Gradient, Noisy and Volatile.
 type Predictor interface {
 	forward.Reading
 	forward.Described
@@ -44,6 +44,9 @@ type Connection interface {
 	state.Value
 	// Predict returns an answer for each lane whose point is not nil. Its error is a [*forward.Fault].
 	Predict(points [][]float64) (answers [][]float64, err error)
+	// Pullback returns, for each lane whose point is not nil, the gradient there of its answer times its
+	// sensitivity. The predictor's traits must have Gradient set, and it must have been asked about the points.
+	Pullback(points, sensitivities [][]float64) (adjoints [][]float64, err error)
 }
 
 // An outsideVector is a predictor as a script has read it.
@@ -177,6 +180,9 @@ func (c *compiler) inputsOf(v *outsideVector) (inputs []*graph.Node) {
 
 // input returns the node of a name that a run is given. A prediction comes after those that it takes as inputs.
 func (out *compiled) input(c *compiler, name string) *graph.Node {
+	if e, is := c.effects.Lookup(name); is {
+		return out.unstandardise(c, name, e)
+	}
 	if v := c.outsideNamed(name); v != nil {
 		p := prediction{v, c.inputsOf(v), graph.Input(v.size, graph.PerRun, graph.Reals)}
 		out.inputs[name], out.predictions = p.output, append(out.predictions, p)
@@ -265,7 +271,7 @@ func (t *target) withOutside(traits forward.Traits) forward.Traits {
 		own := p.Traits()
 		traits = forward.Traits{
 			Seconds: traits.Seconds + own.Seconds, Bytes: traits.Bytes, LaneBytes: traits.LaneBytes + float64(8*(1+2*recentPerLane)*p.size),
-			Outside: true, Noisy: traits.Noisy || own.Noisy, Varying: traits.Varying,
+			Outside: true, Noisy: traits.Noisy || own.Noisy, Varying: traits.Varying, Gradient: traits.Gradient, Jumps: traits.Jumps,
 		}
 	}
 	return traits

@@ -20,6 +20,9 @@ type outsideDensity struct {
 	unpredicted, predicted *graph.Program
 	// links has one for each prediction. The density needs some of them, and the derived variables some.
 	links, forDensity, forDerived []*link
+	// slopes is nil until a gradient is asked for.
+	reversed []reverseLink
+	slopes   *graph.Program
 
 	column  []float64
 	verdict lanes.Vec

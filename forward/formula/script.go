@@ -35,6 +35,8 @@ type script struct {
 	outside []*outsideVector
 	// equations is nil if there is no ODE.
 	equations *equations
+	// effects lists the parameters whose inputs are standardised. A user's own script has none.
+	effects setting.Named[effect]
 }
 
 func (m *Model) read() (*script, error) {

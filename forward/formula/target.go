@@ -120,6 +120,10 @@ func (s *script) compile(w window) (*compiled, error) {
 			v := c.declared(nil, d.Name)
 			out.derived, out.columns = append(out.derived, c.numbers(v)), append(out.columns, columnsOf(v))
 		}
+		if s.effects != nil {
+			out.standardise(c)
+			return
+		}
 		if out.predictions != nil {
 			out.splitTotal(c)
 		}
@@ -199,7 +203,7 @@ func (t *target) Traits() forward.Traits {
 		LaneBytes: float64(3*8*t.rows*len(t.Simulate) + graph.LaneBytes(t.exact.total)),
 		Stateless: true, Vectorised: true, Uneven: t.equations != nil, Varying: len(t.Simulate) > 0,
 		GradientLaneBytes: float64(graph.GradientLaneBytes(t.exact.total)),
-		Gradient:          graph.Differentiable(t.exact.total), Jumps: t.exact.jumps,
+		Gradient:          t.exact.differentiable(), Jumps: t.exact.jumps,
 	})
 }
 

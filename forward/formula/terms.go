@@ -104,7 +104,8 @@ func (c *compiler) line(l line) (s logDensity, observed bool) {
 // checkJacobian refuses a value left of ~ that is a non-linear function of parameters alone.
 // It has the law only with a Jacobian, which Stan leaves out and its users often expect.
 func (c *compiler) checkJacobian(v value, l line) {
-	if c.labelled(v) {
+	// A script with effects has passed this check as the user wrote it.
+	if c.labelled(v) || c.effects != nil {
 		return
 	}
 	if x := c.numbers(v); !graph.Affine(x) && !graph.HasData(x) {

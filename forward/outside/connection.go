@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"math"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -25,27 +26,46 @@ type connection struct {
 	// noise has a stream for each lane of a noisy model, which moves on only when that lane asks.
 	noise   []*lanes.Streams
 	uniform *lanes.Mat
+	// last holds the latest answers, if they came with their gradients.
+	last [][]float64
 }
 
 // A question is one lane's point, and where its answer goes.
 type question struct {
-	point  coordinates
-	seed   int32
-	answer *[]float64
+	point coordinates
+	seed  int32
+	// sensitivity is set if the question is about the gradient.
+	sensitivity []float64
+	answer      *[]float64
 }
 
 // Predict implements [formula.Connection].
 func (c *connection) Predict(points [][]float64) (answers [][]float64, err error) {
+	if answers, err = c.answer(points, nil); !c.withGradient {
+		return answers, err
+	}
+	c.last = slices.Clone(answers)
+	for lane, answer := range answers {
+		answers[lane] = answer[:min(len(answer), c.size)]
+	}
+	return answers, err
+}
+
+// answer asks about the points that are not nil, and with sensitivities about their gradients.
+func (c *connection) answer(points, sensitivities [][]float64) (answers [][]float64, err error) {
 	answers = make([][]float64, len(points))
 	open, room := make([]question, 0, len(points)), []byte(nil)
 	for lane, point := range points {
 		if point == nil {
 			continue
 		}
-		q := question{point, c.seed(lane), &answers[lane]}
+		q := question{point: point, seed: c.seed(lane), answer: &answers[lane]}
+		if sensitivities != nil {
+			q.sensitivity = sensitivities[lane]
+		}
 		room = c.spell(room[:0], q)
 		if recalled := c.host.Recall(room); recalled != nil {
-			answers[lane] = make([]float64, c.size)
+			answers[lane] = make([]float64, len(recalled)/8)
 			copy(state.Bytes(answers[lane]), recalled)
 		} else {
 			open = append(open, q)
@@ -76,7 +96,8 @@ func (c *connection) seed(lane int) int32 {
 // spell appends all that an answer depends on within one task.
 func (c *connection) spell(text []byte, q question) []byte {
 	text = append(append(text, c.name...), 0)
-	return append(binary.LittleEndian.AppendUint32(text, uint32(q.seed)), state.Bytes(q.point)...)
+	text = append(binary.LittleEndian.AppendUint32(text, uint32(q.seed)), state.Bytes(q.point)...)
+	return append(text, state.Bytes(q.sensitivity)...)
 }
 
 // askSideBySide shares the questions out among the task's own job and those that it can borrow.
@@ -114,6 +135,9 @@ func (c *connection) ask(ctx context.Context, questions []question) error {
 	for i, q := range questions {
 		if b.Points[i] = q.point; c.noise != nil {
 			b.Seeds = append(b.Seeds, q.seed)
+		}
+		if q.sensitivity != nil {
+			b.sensitivities = append(b.sensitivities, q.sensitivity)
 		}
 	}
 	sent := time.Now()

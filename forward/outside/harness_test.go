@@ -48,6 +48,8 @@ func act(role string) {
 				answers = append(answers, fmt.Sprint(point[0]))
 			case "powers":
 				answers = append(answers, fmt.Sprintf("[%v, %v, %v]", point[0], point[0]*point[0], point[len(point)-1]))
+			case "bowl":
+				answers = append(answers, fmt.Sprintf("[%v, %v, %v, %v]", -point[0]*point[1]*point[1]-point[2], -point[1]*point[1], -2*point[0]*point[1], -1))
 			case "count":
 				answers = append(answers, fmt.Sprint(len(b.Points)))
 			case "seed":

@@ -16,11 +16,12 @@ import (
 
 // Remote is the settings that all programs and servers have.
 type Remote struct {
-	Noisy   bool           `json:"noisy,omitempty" help:"The answer is random; the model gets a seed with each point."`
-	Sources []setting.File `json:"files,omitempty" help:"All the files that define the model. Results are reused until one changes."`
-	Version string         `json:"version,omitempty" help:"Any text that names the model's state. Results are reused until it changes."`
-	Timeout float64        `json:"timeout" min:"0.001" max:"1e7" help:"The seconds to wait for one answer."`
-	Seconds float64        `json:"seconds" min:"0" max:"1e6" help:"About how long one point takes. From 0.001 on, points go one by one to all the jobs."`
+	Noisy    bool           `json:"noisy,omitempty" help:"The answer is random; the model gets a seed with each point."`
+	Gradient bool           `json:"gradient,omitempty" help:"The model gives its gradient: a program after each log density, and a server at /Gradient."`
+	Sources  []setting.File `json:"files,omitempty" help:"All the files that define the model. Results are reused until one changes."`
+	Version  string         `json:"version,omitempty" help:"Any text that names the model's state. Results are reused until it changes."`
+	Timeout  float64        `json:"timeout" min:"0.001" max:"1e7" help:"The seconds to wait for one answer."`
+	Seconds  float64        `json:"seconds" min:"0" max:"1e6" help:"About how long one point takes. From 0.001 on, points go one by one to all the jobs."`
 }
 
 // defaultTimeout lets an interpreter load its libraries, and tells of a hang while the user still watches.
@@ -31,7 +32,7 @@ func (r *Remote) Files() []setting.File { return r.Sources }
 
 // Traits implements [forward.Described].
 func (r *Remote) Traits() forward.Traits {
-	return forward.Traits{Seconds: r.Seconds, Outside: true, Noisy: r.Noisy, Volatile: len(r.Sources) == 0 && r.Version == ""}
+	return forward.Traits{Seconds: r.Seconds, Outside: true, Gradient: r.Gradient, Noisy: r.Noisy, Volatile: len(r.Sources) == 0 && r.Version == ""}
 }
 
 // An expectation is what a model must answer to each point.
@@ -40,6 +41,8 @@ type expectation struct {
 	size int
 	// name is that of the vector in a formula.
 	name string
+	// withGradient is set if each answer goes on with its gradient.
+	withGradient bool
 }
 
 // A role is what an answer is taken for.
@@ -78,6 +81,8 @@ const maxOutputs, bytesPerNumber = 1_000_000, 64
 type batch struct {
 	Points []coordinates `json:"points"`
 	Seeds  []int32       `json:"seeds"`
+	// sensitivities is set if the points' gradients are wanted, and not their answers.
+	sensitivities [][]float64
 }
 
 // An evaluator is one block's way to a model.
@@ -94,6 +99,9 @@ func (r *Remote) connector(e expectation, key string, open func() evaluator) (fo
 		if info, err := os.Stat(string(file)); err == nil && !info.Mode().IsRegular() {
 			return nil, setting.AtItem("files", i, errors.New("is not a plain file; list the files of a folder one by one, or give a version"))
 		}
+	}
+	if r.Gradient && r.Noisy {
+		return nil, setting.Errorf("gradient", "a noisy model has no gradient that a sampler could use; leave out one of the two")
 	}
 	pace := &pace{declared: r.Seconds}
 	return func(host forward.Host, replicates lanes.Replicates, purpose string, index int) formula.Connection {

@@ -38,7 +38,7 @@ func (m *Program) DecodeConfig(node config.Node, values config.Values) error {
 
 // Target implements [forward.Model].
 func (m *Program) Target() (forward.Target, error) {
-	connect, err := m.prepare(&m.Remote, expectation{role: asLogDensity, size: 1})
+	connect, err := m.prepare(&m.Remote, expectation{role: asLogDensity, size: 1, withGradient: m.Gradient})
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,10 @@ func (m *ProgramVector) DecodeConfig(node config.Node, values config.Values) err
 
 // Prepare implements [formula.Predictor].
 func (m *ProgramVector) Prepare(name string, size int) (formula.Connector, error) {
-	return m.prepare(&m.Remote, expectation{asVector, size, name})
+	if m.Gradient {
+		return nil, setting.Errorf("gradient", "a program can give only the gradient of a log density; leave this out, or serve the model through UM-Bridge")
+	}
+	return m.prepare(&m.Remote, expectation{role: asVector, size: size, name: name})
 }
 
 // Child is the settings that start a model's program.
@@ -78,7 +81,7 @@ func (m *Child) CommandFiles() []setting.File { return m.commandFiles }
 
 func (m *Child) prepare(r *Remote, e expectation) (formula.Connector, error) {
 	longest := maxReply
-	if e.role == asVector {
+	if e.role == asVector || e.withGradient {
 		longest += bytesPerNumber * maxOutputs
 	}
 	command, err := m.Resolve(r.Sources, longest)
@@ -114,7 +117,9 @@ func (c *children) evaluate(ctx context.Context, b batch) (answers [][]float64, 
 	}
 	started = p.Fresh()
 	line, err := p.Ask(ctx, request, c.Timeout)
-	if err == nil {
+	if err == nil && c.withGradient {
+		answers, err = readWithGradients(line, len(b.Points), len(b.Points[0]))
+	} else if err == nil {
 		answers, err = c.read(line, len(b.Points))
 	}
 	if err != nil {

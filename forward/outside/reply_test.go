@@ -41,7 +41,7 @@ func FuzzReply(f *testing.F) {
 	f.Add([]byte(`{"models":["m"],"inputSizes":[2],"outputSizes":[0,1],"output":[[],[-inf]]}`))
 	f.Add([]byte(`{"error":{"type":"nan \" inf","message":nan}}`))
 	f.Fuzz(func(t *testing.T, body []byte) {
-		r, err := readReply(http.StatusOK, body)
+		r, err := readReply("Evaluate", http.StatusOK, body)
 		if err != nil {
 			return
 		}

@@ -91,7 +91,7 @@ func (s server) call(ctx context.Context, endpoint string, r *request, limit int
 	} else if err != nil {
 		return reply{}, cmp.Or(context.Cause(ctx), fmt.Errorf("broke off its answer to /%s: %w", endpoint, err))
 	}
-	answer, err := readReply(response.StatusCode, body)
+	answer, err := readReply(endpoint, response.StatusCode, body)
 	if err != nil {
 		return reply{}, fmt.Errorf("answered /%s with %w", endpoint, err)
 	}
@@ -123,8 +123,15 @@ func (s server) send(ctx context.Context, endpoint string, r *request) (*http.Re
 	return client.Do(call)
 }
 
-func readReply(status int, body []byte) (r reply, err error) {
-	switch err = readJSON(body, &r); {
+func readReply(endpoint string, status int, body []byte) (r reply, err error) {
+	var into any = &r
+	if endpoint == "Gradient" {
+		into = &struct {
+			*reply
+			Output *[]number
+		}{&r, &r.gradient}
+	}
+	switch err = readJSON(body, into); {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return r, fmt.Errorf("status %d; check the credentials, which Slurm jobs and replays get only through `credentials`", status)
 	case err == nil && r.Error != nil:

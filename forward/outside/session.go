@@ -33,17 +33,20 @@ type request struct {
 	Name   string          `json:"name"`
 	Input  []coordinates   `json:"input,omitempty"`
 	Config process.Options `json:"config"`
+	*derivative
 }
 
 // A reply is the body of any answer.
 type reply struct {
 	ProtocolVersion float64
 	Models          []string
-	Support         struct{ Evaluate bool }
+	Support         struct{ Evaluate, Gradient bool }
 	InputSizes      []int
 	OutputSizes     []int
 	Output          [][]number
 	Error           *struct{ Type, Message string }
+	// gradient is the output of /Gradient, which is a single vector.
+	gradient []number
 }
 
 func (*session) close() {}
@@ -62,15 +65,24 @@ func (s *session) evaluate(ctx context.Context, b batch) (values [][]float64, st
 		for _, size := range s.inputs {
 			r.Input, point = append(r.Input, point[:size]), point[size:]
 		}
-		answer, err := s.call(ctx, "Evaluate", r)
-		if err == nil {
-			values[i], err = s.used(answer.Output)
+		if b.sensitivities == nil {
+			values[i], err = s.predict(ctx, r)
+		} else {
+			values[i], err = s.pullBack(ctx, r, b.sensitivities[i])
 		}
 		if err != nil {
 			return nil, false, fmt.Errorf("%s %w\nit was sent: %s", s.URL, err, process.Excerpt(fmt.Append(nil, r.Input)))
 		}
 	}
 	return values, started, nil
+}
+
+func (s *session) predict(ctx context.Context, r *request) ([]float64, error) {
+	answer, err := s.call(ctx, "Evaluate", r)
+	if err != nil {
+		return nil, err
+	}
+	return s.used(answer.Output)
 }
 
 func (s *session) request() *request {
@@ -82,7 +94,7 @@ func (s *session) request() *request {
 func (s *session) call(ctx context.Context, endpoint string, r *request) (reply, error) {
 	ctx, leave := s.server.queue.join(ctx, s.Timeout)
 	defer leave()
-	return s.server.call(ctx, endpoint, r, maxReply+bytesPerNumber*total(s.outputs))
+	return s.server.call(ctx, endpoint, r, maxReply+bytesPerNumber*max(total(s.outputs), total(s.inputs)))
 }
 
 // meet asks the server about the model, and holds that against the settings.
@@ -105,6 +117,9 @@ func (s *session) meet(ctx context.Context, parameters int) error {
 	}
 	if !answers[0].Support.Evaluate {
 		return fmt.Errorf("cannot evaluate the model %q", s.name)
+	}
+	if s.Gradient && !answers[0].Support.Gradient {
+		return fmt.Errorf("gives no gradient of the model %q; leave out `gradient`", s.name)
 	}
 	return s.adopt(answers[1].InputSizes, answers[2].OutputSizes, parameters)
 }

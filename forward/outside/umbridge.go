@@ -58,7 +58,7 @@ type UMBridgeVector struct {
 
 // Prepare implements [formula.Predictor].
 func (m *UMBridgeVector) Prepare(name string, size int) (formula.Connector, error) {
-	return m.prepare(&m.Remote, expectation{asVector, size, name})
+	return m.prepare(&m.Remote, expectation{role: asVector, size: size, name: name})
 }
 
 // Served is the settings that reach a model on a server that speaks version 1 of the UM-Bridge protocol.

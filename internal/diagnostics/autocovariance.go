@@ -1,36 +1,43 @@
 package diagnostics
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
-// An autocovariance gives the mean autocovariance of an even number of centred
-// chains, as the Fourier transform of their power spectrum.
+// An autocovariance gives the mean autocovariance of an even number of centred chains. Chains that mix need only
+// the first few lags, which it sums directly. The others come from the Fourier transform of the power spectrum.
 type autocovariance struct {
 	chains  centred
 	fourier fourier
 	power   []float64
-	// signal ends up with the sums of lagged products, in bit-reversed order.
+	// signal ends up with the sums of lagged products, in bit-reversed order. It is empty until they are needed.
 	signal []complex128
 }
 
-// reset starts on new chains. Padding with k zeros makes lags up to k exact, and
-// chains that mix need only the first few, so the full padding waits for a need.
-func (a *autocovariance) reset(chains centred) {
-	// Chains that disagree this much stay correlated at every lag.
-	const unmixed = 1.05
-	a.chains = chains
-	if chains.total > unmixed*chains.within {
-		a.compute(chains.n)
-	} else {
-		a.compute(chains.n/16 + 1)
-	}
-}
+// directLags take about as long as a transform.
+const directLags = 128
+
+// reset starts on new chains.
+func (a *autocovariance) reset(chains centred) { a.chains, a.signal = chains, a.signal[:0] }
 
 func (a *autocovariance) at(lag int) float64 {
-	if lag > len(a.signal)-a.chains.n {
-		a.compute(a.chains.n)
+	n, values := a.chains.n, a.chains.values
+	if lag < directLags {
+		total := 0.0
+		for chain := range slices.Chunk(values, n) {
+			total += dot(chain[lag:], chain)
+		}
+		return total / float64(len(values))
+	}
+	// Padding with k zeros makes lags up to k exact, so the full padding waits for a need.
+	if len(a.signal) == 0 && lag <= n/16 {
+		a.compute(n/16 + 1)
+	} else if lag > len(a.signal)-n {
+		a.compute(n)
 	}
 	size := len(a.signal)
-	return real(a.signal[reversed(lag, size)]) / (float64(size) * float64(len(a.chains.values)))
+	return real(a.signal[reversed(lag, size)]) / (float64(size) * float64(len(values)))
 }
 
 // compute transforms the chains two at a time: the real part of the

@@ -81,13 +81,6 @@ func sumOfExps(dst, x lanes.Vec, slope, intercept float64) float64 {
 	return sum(dst)
 }
 
-func sum(values []float64) (total float64) {
-	for _, x := range values {
-		total += x
-	}
-	return total
-}
-
 // smooth replaces the ratios above a cutoff, which fall from 1, by the quantiles of a
 // generalised Pareto distribution, and returns its shape. If that is not finite, they stay.
 func smooth(tail lanes.Vec, cutoff float64) (k float64) {

@@ -21,16 +21,10 @@ func centre(values []float64, n int) centred {
 	scatter := 0.0
 	for start := 0; start < len(values); start += n {
 		chain := values[start:][:n]
-		mean := 0.0
-		for _, x := range chain {
-			mean += x
-		}
-		mean /= float64(n)
+		mean := sum(chain) / float64(n)
 		means.Add(mean)
-		for i, x := range chain {
-			chain[i] = x - mean
-			scatter += float64((x - mean) * (x - mean))
-		}
+		lanes.Affine(chain, chain, 1, -mean)
+		scatter += dot(chain, chain)
 	}
 	scatter /= means.Count
 	return centred{values, n, scatter / float64(n-1), scatter/float64(n) + means.Variance()}
@@ -50,14 +44,14 @@ func (w *Workspace) ess(c centred) float64 {
 	rho := func(lag int) float64 { return 1 - (c.within-w.acov.at(lag))/c.total }
 
 	even, pair := 1.0, 1+rho(1)
-	sum, bound := 0.0, pair
+	pairs, bound := 0.0, pair
 	for lag := 2; lag < c.n-2 && pair > 0; lag += 2 {
 		bound = min(bound, pair)
-		sum += bound
+		pairs += bound
 		even = rho(lag)
 		pair = even + rho(lag+1)
 	}
-	tau := sum + sum - 1
+	tau := pairs + pairs - 1
 	// Half of the pair that ends the sum steadies the estimate for antithetic chains.
 	if even > 0 || pair >= 0 {
 		tau += even

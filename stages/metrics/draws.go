@@ -48,7 +48,8 @@ func (d *Draws) sorted() *diagnostics.Workspace {
 	return &d.workspace
 }
 
-func (d *Draws) diagnose() *diagnostics.Result {
+// Diagnose returns R-hat and the ESS.
+func (d *Draws) Diagnose() *diagnostics.Result {
 	if d.diagnosis == nil {
 		d.diagnosis = new(d.sorted().Diagnose())
 	}

@@ -5,6 +5,6 @@ func init() {
 		Help:        "The effective sample size for the centre of the distribution.",
 		Better:      Higher,
 		PerVariable: true,
-		FromDraws:   func(d *Draws) float64 { return d.diagnose().BulkESS },
+		FromDraws:   func(d *Draws) float64 { return d.Diagnose().BulkESS },
 	})
 }

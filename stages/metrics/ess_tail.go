@@ -5,6 +5,6 @@ func init() {
 		Help:        "The effective sample size for the 5% and 95% quantiles.",
 		Better:      Higher,
 		PerVariable: true,
-		FromDraws:   func(d *Draws) float64 { return d.diagnose().TailESS },
+		FromDraws:   func(d *Draws) float64 { return d.Diagnose().TailESS },
 	})
 }

@@ -10,8 +10,9 @@ import (
 // A StepSize is each lane's ε. It adapts by dual averaging (Hoffman and Gelman 2014, equation 6).
 type StepSize struct {
 	Value lanes.Vec
-	// Goal is the mean acceptance probability δ to aim for, and Shrinkage is γ: the larger, the calmer ε.
-	Goal, Shrinkage float64
+	// goal is the mean acceptance probability δ to aim for, and shrinkage is γ: the larger, the calmer ε.
+	goal      lanes.Vec
+	shrinkage float64
 
 	// centre is μ, shortfall is H̄, and average is ln ε̄, after so many updates.
 	centre, shortfall, average lanes.Vec
@@ -20,7 +21,7 @@ type StepSize struct {
 
 // NewStepSize starts every lane at ε = 1.
 func NewStepSize(width int, goal, shrinkage float64) *StepSize {
-	return &StepSize{lanes.NewVec(width, 1), goal, shrinkage, lanes.NewVec(width, 0), lanes.NewVec(width, 0), lanes.NewVec(width, 0), 0}
+	return &StepSize{lanes.NewVec(width, 1), lanes.NewVec(width, goal), shrinkage, lanes.NewVec(width, 0), lanes.NewVec(width, 0), lanes.NewVec(width, 0), 0}
 }
 
 // Update learns from a step's acceptance probabilities.
@@ -29,14 +30,24 @@ func (s *StepSize) Update(acceptance lanes.Vec) {
 	const delay, limit = 10, 300
 	s.updates++
 	t := float64(s.updates)
-	gain, weight := math.Sqrt(t)/s.Shrinkage, 1/math.Sqrt(t*math.Sqrt(t))
+	gain, weight := math.Sqrt(t)/s.shrinkage, 1/math.Sqrt(t*math.Sqrt(t))
 	for lane, a := range acceptance {
-		s.shortfall[lane] += (s.Goal - a - s.shortfall[lane]) / (t + delay)
+		s.shortfall[lane] += (s.goal[lane] - a - s.shortfall[lane]) / (t + delay)
 		s.Value[lane] = min(max(math.FMA(-gain, s.shortfall[lane], s.centre[lane]), -limit), limit)
 		s.average[lane] = math.FMA(weight, s.Value[lane]-s.average[lane], s.average[lane])
 	}
 	lanes.Exp(s.Value, s.Value)
 }
+
+// Trusted reports whether a step of this size in a lane was no mere trial: the updates have had time to
+// correct ε, and their average is no smaller.
+func (s *StepSize) Trusted(lane int, size float64) bool {
+	const fewestUpdates = 8
+	return s.updates >= fewestUpdates && lanes.LogOf(size) <= s.average[lane]
+}
+
+// RaiseGoal makes a lane aim for a quarter fewer rejections, down to one in a hundred.
+func (s *StepSize) RaiseGoal(lane int) { s.goal[lane] = min(math.FMA(0.75, s.goal[lane], 0.25), 0.99) }
 
 // Settle ends a run of updates: ε becomes their average, and any further ones start from there.
 func (s *StepSize) Settle() {
@@ -54,6 +65,6 @@ func (s *StepSize) Restart() {
 
 // Code implements [state.Value].
 func (s *StepSize) Code(c *state.Coder) {
-	c.Values(s.Value, s.centre, s.shortfall, s.average)
+	c.Values(s.Value, s.goal, s.centre, s.shortfall, s.average)
 	c.Ints(&s.updates)
 }

@@ -40,7 +40,7 @@ func (e *Ensemble) replicateSeconds() float64 {
 	d := float64(forward.SpaceOf(e.Target.Target).Dimension())
 	seconds := float64(e.steps() * e.stepSeconds(e.Algorithm(), e.Target.Traits().Seconds))
 	if e.Fit != nil {
-		seconds = e.FitSeconds(e.Fit.First)
+		seconds = e.FitSeconds(e.Fit.FirstAttempt())
 	}
 	// A summary copies the variables, and a partition about as large as the sampler's state.
 	summary := summarySeconds + float64(float64(len(e.Target.Variables()))*variableSeconds) + float64(entries(e.Algorithm(), d)*partitionSeconds)
@@ -81,12 +81,14 @@ func (e *Ensemble) EvaluationSeconds() float64 {
 	return e.Target.Traits().Seconds
 }
 
-// FitSeconds estimates the CPU time of one replicate's attempt with this effort.
-func (e *Ensemble) FitSeconds(effort int) float64 {
+// FitSeconds estimates the CPU time of one replicate's attempt.
+func (e *Ensemble) FitSeconds(attempt chains.Attempt) float64 {
 	// searchSeconds is what a search spends on a point beside its evaluation.
 	const searchSeconds = 150e-9
-	attempt := e.Fit.Attempt(effort)
-	steps := float64(e.steps()*float64(attempt.Stride())) * e.stepSeconds(&attempt.Auto, e.EvaluationSeconds())
+	steps := float64(e.steps()*float64(attempt.Stride())) * e.stepSeconds(attempt.Algorithm(), e.EvaluationSeconds())
+	if attempt.Gradient {
+		return steps
+	}
 	return float64(steps) + float64(float64(len(e.Starts)*e.Search*attempt.SearchFactor())*(searchSeconds+e.EvaluationSeconds()))
 }
 

@@ -92,7 +92,7 @@ func (b *block) start(evaluations int, journal samplers.Journal) error {
 	w := b.worker
 	inLanes, algorithm := Range{b.replicates.First, b.width}, w.Algorithm()
 	if w.Fit != nil {
-		algorithm = &b.Auto
+		algorithm = b.Attempt.Algorithm()
 	}
 	chains, err := samplers.NewBlock(w.target, w.Lanes(inLanes), w.Starts)
 	if err != nil {
@@ -233,6 +233,9 @@ func (b *block) summarise(ctx context.Context, i, evaluations int, last *lanes.M
 	}
 	if regional, ok := b.Sampler.(samplers.Regional); ok {
 		s.Partition = regional.Partition(i)
+	}
+	if b.recorders.measured = nil; b.diagnoser != nil && len(b.outcomes[i].Summaries) == len(b.worker.Checkpoints)-1 {
+		b.recorders.measured = b.diagnoser.share(s.Kept)
 	}
 	s.Recorded, err = b.recorders.values(ctx, &s, i, b.skipped(i))
 	b.outcomes[i].Summaries = append(b.outcomes[i].Summaries, s)

@@ -15,8 +15,14 @@ import (
 // number of iterations, so that the tables have one shape; effort adds steps to each iteration.
 type Fit struct {
 	Automatic bool `json:"automatic,omitempty"`
-	// The attempts have the efforts from First to Last. Up to Independent, dependent draws are a reason
-	// for another, and up to Precise so is a standard deviation that is not yet known well enough.
+	Efforts
+	// Gradient is set if the fit begins with gradients. Its own efforts are then those of any attempts without them.
+	Gradient *Efforts `json:"gradient,omitempty"`
+}
+
+// Efforts are those of the attempts of one method, from First to Last. Up to Independent, dependent draws are
+// a reason for another, and up to Precise so is a standard deviation that is not yet known well enough.
+type Efforts struct {
 	First       int `json:"first_effort,omitempty"`
 	Independent int `json:"independent_effort,omitempty"`
 	Precise     int `json:"precise_effort,omitempty"`
@@ -25,8 +31,17 @@ type Fit struct {
 
 // An Attempt is one run of a replicate's chains. Any but those of an automatic fit is the zero value.
 type Attempt struct {
-	Effort int
+	Effort   int
+	Gradient bool
 	samplers.Auto
+}
+
+// Algorithm returns what moves the attempt's chains.
+func (a Attempt) Algorithm() samplers.Algorithm {
+	if a.Gradient {
+		return &samplers.AutoGradient{Retries: a.Effort, Known: a.Known}
+	}
+	return &a.Auto
 }
 
 // Stride is the number of steps in an iteration.
@@ -36,8 +51,16 @@ func (a Attempt) Stride() int { return 1 << (2 * a.Effort) }
 func (a Attempt) SearchFactor() int { return []int{1, 3, 9, 27}[min(a.Effort, 3)] }
 
 // Attempt returns the fit's attempt of this effort, as yet without what the earlier ones found.
-func (f Fit) Attempt(effort int) Attempt {
-	return Attempt{effort, samplers.Auto{Retries: effort - f.First}}
+func (f Fit) Attempt(effort int, gradient bool) Attempt {
+	return Attempt{effort, gradient, samplers.Auto{Retries: effort - f.First}}
+}
+
+// FirstAttempt returns the one that the fit begins with.
+func (f Fit) FirstAttempt() Attempt {
+	if f.Gradient != nil {
+		return f.Attempt(0, true)
+	}
+	return f.Attempt(f.First, false)
 }
 
 // Lanes addresses the lanes of a block for the replicates. In a fit, each of their chains has one.
@@ -54,13 +77,13 @@ func (s Shard) Lanes(r Range) lanes.Replicates {
 // runAttempts writes all the outputs of the replicates, or none and returns a [*failure].
 func (w *worker) runAttempts(ctx context.Context, replicates Range) error {
 	fit := *cmp.Or(w.Fit, &Fit{})
-	b := &block{worker: w, replicates: replicates, Attempt: fit.Attempt(fit.First)}
+	b := &block{worker: w, replicates: replicates, Attempt: fit.FirstAttempt()}
 	for {
 		err := b.run(ctx)
-		if err == nil && fit.Automatic {
+		if err == nil && fit.Automatic && !b.Attempt.Gradient {
 			err = b.checkTails()
 		}
-		if err == nil && fit.Automatic && fit.retries(b.Effort, len(w.Starts)*w.Kept(), b.outcomes[0].Posterior) {
+		if err == nil && fit.Automatic && fit.effortsOf(b.Attempt).retries(b.Effort, len(w.Starts)*w.Kept(), b.outcomes[0].Posterior) {
 			b = b.next(fit)
 			continue
 		}
@@ -72,7 +95,7 @@ func (w *worker) runAttempts(ctx context.Context, replicates Range) error {
 	}
 }
 
-// checkTails follows the tails of the parameters that have done worst, in case they are endless.
+// checkTails follows the tails of the parameters that have done worst, in case they are endless. It costs d².
 func (b *block) checkTails() error {
 	p := b.outcomes[0].Posterior
 	for _, variables := range [][]int{p.worstFirst(), p.imprecise()} {
@@ -85,7 +108,7 @@ func (b *block) checkTails() error {
 	return nil
 }
 
-func (f Fit) retries(effort, draws int, p Posterior) bool {
+func (f Efforts) retries(effort, draws int, p Posterior) bool {
 	if !p.converged() {
 		return effort < f.Last
 	}
@@ -102,7 +125,8 @@ func (f Fit) retries(effort, draws int, p Posterior) bool {
 // next closes the block, and returns the attempt that follows it. Its chains search on their own
 // again, but also from what any chain has found, so that they cannot agree by all missing that.
 func (b *block) next(fit Fit) *block {
-	next := &block{worker: b.worker, replicates: b.replicates, Attempt: fit.Attempt(b.Effort + 1), earlier: b.cost()}
+	gradient := b.Attempt.Gradient && !fit.givesUpGradients(b.Effort, b.outcomes[0].Posterior)
+	next := &block{worker: b.worker, replicates: b.replicates, Attempt: fit.Attempt(b.Effort+1, gradient), earlier: b.cost()}
 	next.Known = b.Findings()
 	b.close()
 	return next

@@ -56,7 +56,9 @@ func finite(x float64) float64 { return x + float64(0*x) }
 
 // graverThan puts chains in different modes first, and then those that disagree most.
 func (p Posterior) graverThan(other Posterior) bool {
-	rhat := func(p Posterior) float64 { return p.Marginals[p.worstFirst()[0]].badness() }
+	rhat := func(p Posterior) float64 {
+		return slices.MaxFunc(p.Marginals[:p.Parameters], func(a, b Marginal) int { return cmp.Compare(a.badness(), b.badness()) }).badness()
+	}
 	return cmp.Or(cmp.Compare(p.LogDensityGap, other.LogDensityGap), cmp.Compare(rhat(p), rhat(other))) > 0
 }
 
@@ -144,18 +146,26 @@ func (f *fitReview) whyUnconverged() string {
 		}
 		return f.name(v) + " never moved in some chain"
 	})
+	var reasons []string
+	if evidence != "" {
+		reasons = append(reasons, fmt.Sprintf("%s, where R-hat must be below %g and ESS above %d", evidence, rankRhatLimit, leastESS))
+	}
+	if p.diverges() {
+		reasons = append(reasons, fmt.Sprintf("%.1f%% of the trajectories diverged, where %g%% may", 100*p.Divergent, 100*divergentLimit))
+	}
 	length := ""
 	if f.Fit.Automatic {
 		length = fmt.Sprintf(" in %d steps each, the most that this fit may take", f.worst.Steps)
 	}
-	return fmt.Sprintf("%sthe chains have not converged%s: %s, where R-hat must be below %g and ESS above %d. %s",
-		f.among(f.unconverged, f.worst), length, evidence, rankRhatLimit, leastESS, f.advice())
+	return fmt.Sprintf("%sthe chains have not converged%s: %s. %s", f.among(f.unconverged, f.worst), length, strings.Join(reasons, "; "), f.advice())
 }
 
 func (f *fitReview) advice() string {
 	switch gap := f.worst.Posterior.LogDensityGap; {
 	case gap > 0:
 		return fmt.Sprintf("They sit in different modes, whose log densities lie %.0f apart: %s.", gap, modesAdvice)
+	case f.worst.Posterior.diverges():
+		return "They may have missed a narrow region: write a hierarchical model non-centred, and a constraint as a bound."
 	case f.worst.LowestAcceptance < stuckAcceptance:
 		return "A chain hardly ever accepts a move: make a noisy density less noisy, or write a narrow constraint as a bound or a parameter less."
 	case f.Fit.Automatic:

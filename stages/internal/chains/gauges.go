@@ -19,6 +19,10 @@ type gauges struct {
 	live []metrics.Recorder
 	// The other measures read all the draws of these variables.
 	variables []int
+	// ofVariable lists the indices of those measures for each of them.
+	ofVariable map[int][]int
+	// measured, if set, sees each variable's draws after the measures, and so can share their work.
+	measured func(*metrics.Draws)
 	*gaugeRoom
 }
 
@@ -53,11 +57,13 @@ func spooledVariables(measures []Measure) []int {
 }
 
 func newGauges(measures []Measure, subject metrics.Subject, room *gaugeRoom) gauges {
-	g := gauges{subject, measures, make([]metrics.Recorder, len(measures)), spooledVariables(measures), room}
+	g := gauges{subject, measures, make([]metrics.Recorder, len(measures)), spooledVariables(measures), map[int][]int{}, nil, room}
 	for i, m := range measures {
 		if metric, _ := metrics.Lookup(m.Metric); metric.FromStates != nil {
 			subject.Variable = m.Variable
 			g.live[i] = metric.FromStates(subject)
+		} else {
+			g.ofVariable[m.Variable] = append(g.ofVariable[m.Variable], i)
 		}
 	}
 	return g
@@ -105,10 +111,8 @@ func (g *gauges) values(ctx context.Context, into *Summary, lane, chains, length
 		if slices.ContainsFunc(g.draws.Chains, func(states []float64) bool { return slices.ContainsFunc(states, math.IsNaN) }) {
 			continue
 		}
-		for j, m := range g.measures {
-			if m.Variable != v || g.live[j] != nil {
-				continue
-			}
+		for _, j := range g.ofVariable[v] {
+			m := g.measures[j]
 			metric, _ := metrics.Lookup(m.Metric)
 			if g.draws.Reference = nil; metric.Compares {
 				if g.draws.Reference, err = g.reference(m, g.subject.Target); err != nil {
@@ -116,6 +120,9 @@ func (g *gauges) values(ctx context.Context, into *Summary, lane, chains, length
 				}
 			}
 			values[j] = metric.FromDraws(&g.draws)
+		}
+		if g.measured != nil {
+			g.measured(&g.draws)
 		}
 	}
 	return values, nil

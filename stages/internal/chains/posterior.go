@@ -9,6 +9,8 @@ import (
 	"github.com/roadrunner/roadrunner/internal/diagnostics"
 	"github.com/roadrunner/roadrunner/internal/spool"
 	"github.com/roadrunner/roadrunner/internal/stats"
+	"github.com/roadrunner/roadrunner/samplers"
+	"github.com/roadrunner/roadrunner/stages/metrics"
 	"github.com/roadrunner/roadrunner/state"
 )
 
@@ -24,7 +26,9 @@ type Posterior struct {
 	Parameters int
 	// LogDensityGap is how far the chains' mean log densities lie apart, if that sets them in different modes.
 	LogDensityGap float64
-	Sketches      []Sketch
+	// Divergent is the share of the steps that diverged, or NaN without gradients.
+	Divergent float64
+	Sketches  []Sketch
 }
 
 // A Marginal describes one variable.
@@ -40,7 +44,7 @@ func (m Marginal) converged() bool {
 }
 
 func (p Posterior) converged() bool {
-	return !slices.ContainsFunc(p.Marginals[:p.Parameters], func(m Marginal) bool { return !m.converged() })
+	return !p.diverges() && !slices.ContainsFunc(p.Marginals[:p.Parameters], func(m Marginal) bool { return !m.converged() })
 }
 
 // nearlyIndependent reports whether every parameter's effective sample is more than two thirds of the draws.
@@ -61,7 +65,7 @@ func (p Posterior) imprecise() (variables []int) {
 
 func (p *Posterior) code(c *state.Coder) {
 	c.Ints(&p.Parameters)
-	c.Floats(&p.LogDensityGap)
+	c.Floats(&p.Divergent, &p.LogDensityGap)
 	state.List(c, &p.Sketches, (*Sketch).code)
 	state.List(c, &p.Marginals, func(m *Marginal, c *state.Coder) {
 		c.Floats(&m.Lower, &m.Median, &m.Upper, &m.Rhat, &m.BulkESS, &m.TailESS, &m.SDError)
@@ -95,6 +99,8 @@ type diagnoser struct {
 	// batches holds the totals at the end of each, in an automatic fit.
 	batches []subtotal
 	totals  *totals
+	// shared holds the marginals that the metrics have ranked the draws for, of the replicate that is about to be described.
+	shared map[int]Marginal
 }
 
 func newDiagnoser(b *block) *diagnoser {
@@ -130,11 +136,27 @@ func (d *diagnoser) Code(c *state.Coder) {
 	d.totals.codeSubtotals(c, &d.batches)
 }
 
+// share returns what takes in a replicate's marginals from the metrics, or nil if they see other draws than a fit ranks.
+func (d *diagnoser) share(kept int) func(*metrics.Draws) {
+	if d.shared = map[int]Marginal{}; thinning(kept) > 1 {
+		return nil
+	}
+	return func(draws *metrics.Draws) {
+		d.shared[draws.Variable] = Marginal{Lower: draws.Quantile(0.025), Median: draws.Quantile(0.5), Upper: draws.Quantile(0.975), Result: *draws.Diagnose()}
+	}
+}
+
 // posterior describes the block's i-th replicate.
 func (d *diagnoser) posterior(ctx context.Context, b *block, i int) (p Posterior, err error) {
-	p.Parameters = len(b.Target.Space().Names())
+	final := b.outcomes[i].Final()
+	p.Parameters, p.Divergent = len(b.Target.Space().Names()), final.Statistic(samplers.Divergent)
 	chains, workspace := make([][]float64, len(b.worker.Starts)), &b.worker.workspace
 	for row := 0; row < d.rows && ctx.Err() == nil; row++ {
+		if m, known := d.shared[row]; known && row < d.rows-1 {
+			m.SDError = d.sdError(row, i)
+			p.Marginals = append(p.Marginals, m)
+			continue
+		}
 		for c := range chains {
 			if chains[c], err = d.read(chains[c], (c*d.rows+row)*d.width+i, b.kept(i)); err != nil {
 				return p, err

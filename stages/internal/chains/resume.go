@@ -124,7 +124,7 @@ const worthSaving = 100 * time.Millisecond
 // saveAtEnd keeps the last state for a longer run, or so that a kill during a later block does not lose it.
 func (b *block) saveAtEnd() error {
 	w := b.worker
-	moreMayFollow := b.replicates.First+b.replicates.Count < w.First+w.Count || w.Fit != nil && b.Effort < w.Fit.Last
+	moreMayFollow := b.replicates.First+b.replicates.Count < w.First+w.Count || w.Fit != nil && w.Fit.Automatic
 	if w.job.Extendable() || moreMayFollow && time.Since(b.started) > worthSaving {
 		return b.save()
 	}

@@ -96,7 +96,7 @@ type Settings struct {
 // Algorithm returns what moves the chains.
 func (s Settings) Algorithm() samplers.Algorithm {
 	if s.Fit != nil {
-		return &samplers.Auto{}
+		return s.Fit.FirstAttempt().Algorithm()
 	}
 	return s.Sampler.Settings
 }
