@@ -36,7 +36,7 @@ summary: {kind: aggregate, from: metrics}`
 
 func TestImportSortsTheDrawsAndDerivesVariables(t *testing.T) {
 	dir := t.TempDir()
-	writeFile(t, dir, "draws.csv", "replicate,chain,draw,scale,z.1,z.2,lp__\n1,0,3,4,0,1,x\n1,0,0,9,9,9,x\n1,0,1,1,0,1,x\n1,0,2,1,0,1,x\n")
+	writeFile(t, dir, "draws.csv", "# model = m\n# flags = --name=\"m\"\nreplicate,chain,draw,scale,z.1,z.2,lp__\n# Diagonal:\n# 1, 1, 1\n1,0,3,4,0,1,x\n#\n1,0,0,9,9,9,x\n1,0,1,1,0,1,x\n1,0,2,1,0,1,x\n")
 	r := runIn(t, dir, fmt.Sprintf(importText, "", "burn_in: 0"))
 	near(t, "the metrics", r.rows("metrics").where(row{"sampler": "stan", "replicate": 1, "iteration": 3}).numbers("value"), 2, 0, 1, 4, 4, 0, 1, 8, 0.5, 4.5, math.NaN())
 	near(t, "the failed replicates", r.rows("summary").where(row{"metric": "acceptance"}).numbers("failed"), 1)
@@ -54,6 +54,7 @@ func TestBadFilesOfDrawsAreRefused(t *testing.T) {
 		header + "1,1,1,0,0\n1,1,2,0,0\n":                  "draws.csv:3:3: row 2, column \"iteration\": row 1 has the same",
 		header + "1,1,1,0,0\n1,2,1,0,0\n2,1,1,0,0\n":       "draws.csv:4:1: row 3, column \"chain\": this chain ends after 1 draws",
 		header + "1.5,1,1,0,0\n":                           "draws.csv:2:1: row 1, column \"chain\": 1.5 is not a whole number",
+		header + "1,1,1,0,0\n#N/A,2,1,0,0\n":               "draws.csv:3:1: row 2",
 		"sampler,scale,z[1],z[2]\nam,1,0,0\nrwm,1,0,0\n":   "draws.csv:3:1: row 2, column \"sampler\": the file has draws of both",
 		"case,scale,z[1],z[2]\na=1,1,0,0\na=2,1,0,0\n":     "would be pooled",
 		"target,scale,z[1],z[2]\none,1,0,0\ntwo,1,0,0\n":   `whose target is "targets"`,

@@ -154,7 +154,8 @@ func isQuotedGap(cells []string, first cell) bool {
 type reader struct {
 	*csv.Reader
 	// hidesQuotes is set where quotes are text. The library always heeds them, so it is given NULs in their place.
-	hidesQuotes bool
+	hidesQuotes   bool
+	skipsComments bool
 }
 
 func newReader(data *io.SectionReader, separator rune, options Options) reader {
@@ -170,12 +171,16 @@ func newReader(data *io.SectionReader, separator rune, options Options) reader {
 	}
 	r := csv.NewReader(transform.NewReader(io.NewSectionReader(data, 0, data.Size()), text))
 	r.Comma, r.TrimLeadingSpace, r.FieldsPerRecord, r.ReuseRecord = separator, separator != '\t', -1, true
-	return reader{r, hidesQuotes}
+	return reader{r, hidesQuotes, options.Comments == "skip"}
 }
 
 // Read returns the next row's cells, which the call after it overwrites.
 func (r reader) Read() ([]string, error) {
 	cells, err := r.Reader.Read()
+	// The library's own comments would take in a row that starts with #N/A.
+	for r.skipsComments && len(cells) > 0 && (cells[0] == "#" || strings.HasPrefix(cells[0], "# ")) {
+		cells, err = r.Reader.Read()
+	}
 	if r.hidesQuotes {
 		for i, cell := range cells {
 			cells[i] = strings.ReplaceAll(cell, "\x00", `"`)

@@ -2,6 +2,7 @@
 package drawsfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -30,6 +31,8 @@ type Draws struct {
 // Select finds a target's rows by those of its key columns that the file has. The case's values
 // come before its label, which depends on their order. A file with a single target may call it anything.
 func Select(file setting.File, read datafile.Options, target, label string, values setting.Named[table.Value]) (*Draws, error) {
+	// Stan writes its settings and times among the draws.
+	read.Comments = cmp.Or(read.Comments, "skip")
 	t, err := datafile.Read(string(file), read)
 	if err != nil {
 		return nil, err
