@@ -76,9 +76,15 @@ func reportGradient(b *testing.B, target forward.Target, width int) {
 }
 
 func BenchmarkGradientOfPosteriors(b *testing.B) {
-	for _, name := range []string{"schools", "logistic", "horseshoe", "irt", "counts", "volatility"} {
-		for _, width := range []int{1, 4, 16, 64} {
-			b.Run(fmt.Sprintf("%s/lanes=%d", name, width), func(b *testing.B) { reportGradient(b, posterior(b, name), width) })
+	// The last path is the usual one.
+	for _, path := range lanes.Paths() {
+		if err := lanes.Use(path.String()); err != nil {
+			b.Fatal(err)
+		}
+		for _, name := range []string{"schools", "logistic", "horseshoe", "irt", "counts", "volatility"} {
+			for _, width := range []int{1, 4, 16, 64} {
+				b.Run(fmt.Sprintf("%v/%s/lanes=%d", path, name, width), func(b *testing.B) { reportGradient(b, posterior(b, name), width) })
+			}
 		}
 	}
 }

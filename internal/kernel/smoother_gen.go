@@ -39,11 +39,10 @@ func SmoothStates(slopes *lanes.Mat, weights *lanes.Mat, densities *lanes.Mat, t
 	if v0 != v10 {
 		panic(dispatch.Misshapen("SmoothStates", "slopes", v0, v10))
 	}
-	v11 := v4 + 3
-	v12 := v4 * v11
-	v13 := v12 + v1
-	if v5 != v13 {
-		panic(dispatch.Misshapen("SmoothStates", "scratch", v5, v13))
+	v11 := 5 * v4
+	v12 := v11 + v1
+	if v5 != v12 {
+		panic(dispatch.Misshapen("SmoothStates", "scratch", v5, v12))
 	}
 	switch current := lanes.Current(); {
 	case dispatch.HasNEON && current == lanes.NEON:

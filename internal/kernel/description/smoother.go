@@ -9,10 +9,10 @@ func SmoothStates(slopes, weights, densities, transitions, start, scratch []Lane
 	need(densities, states*rows)
 	need(transitions, states*states)
 	need(slopes, states*(states+1+rows))
-	need(scratch, states*(states+3)+rows)
+	need(scratch, 5*states+rows)
 	often(len(start), 2, 3)
-	law, later, filtered := scratch[:states], scratch[states:][:states], scratch[2*states:][:states]
-	shares, totals := scratch[3*states:][:states*states], scratch[states*(states+3):]
+	law, later, filtered, passed := scratch[:states], scratch[states:][:states], scratch[2*states:][:states], scratch[3*states:][:states]
+	ratios, totals := scratch[4*states:][:states], scratch[5*states:]
 	byChain := slopes[states*rows:][:states*(states+1)]
 
 	// The pass forwards leaves each observation's law where its slopes will go.
@@ -33,18 +33,37 @@ func SmoothStates(slopes, weights, densities, transitions, start, scratch []Lane
 	}
 	for i := range weights {
 		t := rows - 1 - i
-		shareOut(shares, filtered, slopes[t:], densities[t:], law, later, totals[t], rows)
-		rest := weights[t]
+		// Filtered is the law of the state given its observation. The derivative by the transition from k to j
+		// grows by filtered[k]·later[j]/law[j], and that by the log of filtered[k] is the sum of those times the transitions.
+		least := 1.0
+		for _, probability := range law {
+			least = lesser(probability, least)
+		}
+		inLogs, inverse := greater(0, least)*totals[t] < dominant, 1/totals[t]
 		for k := range law {
-			passed := 0.0
-			for j := range law {
-				byChain[k*states+j] += shares[k*states+j]
-				passed = math.FMA(shares[k*states+j], transitions[k*states+j], passed)
+			ratios[k] = pick(inLogs, 0, later[k]/law[k])
+			filtered[k] = pick(inLogs, 0, greater(0, slopes[k*rows+t])*greater(0, densities[k*rows+t])*inverse)
+		}
+		for k, probability := range filtered {
+			sum, byRow, row := 0.0, byChain[k*states:], transitions[k*states:]
+			for j, ratio := range ratios {
+				byRow[j] = math.FMA(probability, ratio, byRow[j])
+				sum = math.FMA(row[j], ratio, sum)
 			}
-			later[k], rest = passed, rest-passed
+			passed[k] = probability * sum
+		}
+		if inLogs {
+			for k := range law {
+				logFiltered := logOfPacked(slopes[k*rows+t]) + logOfPacked(densities[k*rows+t]) - logOfPacked(totals[t])
+				filtered[k], passed[k] = exp(logFiltered), passInLogs(byChain[k*states:], transitions[k*states:], law, later, logFiltered)
+			}
+		}
+		rest := weights[t]
+		for _, part := range passed {
+			rest -= part
 		}
 		for k := range law {
-			law[k], later[k] = slopes[k*rows+t], math.FMA(filtered[k], rest, later[k])
+			law[k], later[k] = slopes[k*rows+t], math.FMA(filtered[k], rest, passed[k])
 			slopes[k*rows+t] = later[k]
 		}
 		if seen == 1 {
@@ -58,29 +77,15 @@ func SmoothStates(slopes, weights, densities, transitions, start, scratch []Lane
 	}
 }
 
-// shareOut sets filtered to the law of the state once its observation is seen, and shares
-// to what this step adds to the derivative by each transition: filtered[k]·later[j]/next[j].
-func shareOut(shares, filtered, law, densities, next, later []float64, total float64, apart int) {
+// passInLogs takes the step backwards for one state and its row of transitions, from the log of its filtered probability.
+func passInLogs(byRow, row, law, later []float64, logFiltered float64) float64 {
+	// Beyond it the transition is 0, or else later[j] is.
 	const largestExponent = 700
-	states := len(next)
-	inverse, least := 1/total, 1.0
-	for k := range next {
-		filtered[k] = greater(0, law[k*apart]) * greater(0, densities[k*apart]) * inverse
+	sum := 0.0
+	for j := range law {
+		share := later[j] * exp(lesser(logFiltered-logOfPacked(law[j]), largestExponent))
+		byRow[j] += share
+		sum = math.FMA(share, row[j], sum)
 	}
-	for j := range next {
-		ratio := later[j] / next[j]
-		least = lesser(next[j], least)
-		for k := range next {
-			shares[k*states+j] = filtered[k] * ratio
-		}
-	}
-	if greater(0, least)*total < dominant {
-		for k := range next {
-			inLogs := logOfPacked(law[k*apart]) + logOfPacked(densities[k*apart]) - logOfPacked(total)
-			filtered[k] = exp(inLogs)
-			for j := range next {
-				shares[k*states+j] = later[j] * exp(lesser(inLogs-logOfPacked(next[j]), largestExponent))
-			}
-		}
-	}
+	return sum
 }

@@ -65,5 +65,5 @@ func (s smoother) bind(dst *lanes.Mat, args []*lanes.Mat) func() {
 }
 
 func (s smoother) cost() (work, scratch int) {
-	return 3 * s.rows * s.states * s.states, s.states*(s.states+3) + s.rows
+	return 3 * s.rows * s.states * s.states, 5*s.states + s.rows
 }
