@@ -3,6 +3,7 @@ package figures
 import (
 	"maps"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -23,9 +24,10 @@ type quantity struct {
 	region, row, column int64
 }
 
-// A history is a sampler's first and last state.
+// A history is a sampler's first and last state, and one for each power of ten between them.
 type history struct {
 	initial, final state
+	earlier        []state
 	last           int64
 }
 
@@ -48,7 +50,7 @@ func readHistories(r *run, stage string, excerpt finished.Excerpt) (map[finished
 		regions, rows, columns := column.Region.Of(b), column.Row.Of(b), column.Column.Of(b)
 		return func(cell finished.Cell, i int) {
 			if histories[cell] == nil {
-				histories[cell] = &history{state{}, state{}, 0}
+				histories[cell] = &history{initial: state{}, final: state{}}
 			}
 			histories[cell].add(iterations[i], quantity{names[i], max(0, regions[i]), max(0, rows[i]), max(0, columns[i])}, values[i])
 		}
@@ -58,6 +60,9 @@ func readHistories(r *run, stage string, excerpt finished.Excerpt) (map[finished
 
 func (h *history) add(iteration int64, q quantity, value float64) {
 	if iteration > h.last {
+		if len(strconv.FormatInt(iteration, 10)) > len(strconv.FormatInt(h.last, 10)) || len(h.earlier) == 0 {
+			h.earlier = append(h.earlier, maps.Clone(h.final))
+		}
 		h.last = iteration
 		clear(h.final)
 	}
@@ -84,7 +89,15 @@ func (h *history) draw(p *panel) (legend []entry) {
 	}
 	trace("final plane", style{color: vermillion, width: 1.2}, h.final.boundaries)
 	trace("initial plane", style{color: blue, width: 1, dashes: dashed}, h.initial.boundaries)
-	var regional, global [][]point
+	var earlier, regional, global [][]point
+	for _, s := range h.earlier {
+		for region := min(1, s.regions()); region <= s.regions(); region++ {
+			if _, outline := s.ellipse(region); outline != nil {
+				earlier = append(earlier, outline)
+			}
+		}
+	}
+	trace("95% on the way, at each power of ten", style{color: grey, width: 0.6}, func(_, _ interval) [][]point { return earlier })
 	for region := range h.final.regions() + 1 {
 		centre, outline := h.final.ellipse(region)
 		p.add(outline, func(canvas) {})
@@ -97,8 +110,8 @@ func (h *history) draw(p *panel) (legend []entry) {
 			p.symbols(style{color: ink, shape: draw.CircleGlyph{}}, centre)
 		}
 	}
-	trace("regional 95%", style{color: ink, width: 0.9}, func(_, _ interval) [][]point { return regional })
-	trace("global 95%", style{color: ink, width: 0.9, dashes: []vg.Length{1, 2}}, func(_, _ interval) [][]point { return global })
+	trace("final regional 95%", style{color: ink, width: 0.9}, func(_, _ interval) [][]point { return regional })
+	trace("final global 95%", style{color: ink, width: 0.9, dashes: []vg.Length{1, 2}}, func(_, _ interval) [][]point { return global })
 	return legend
 }
 

@@ -32,6 +32,8 @@ type axis struct {
 	scale scale
 	// names, if given, label the positions 0, -1, -2, ... in place of numbers.
 	names []string
+	// bare leaves out the label and the ticks' labels. An axis that repeats that of the panel to its left is bare if there is one.
+	bare, repeats bool
 	// fixed, if not empty, is the range whatever the values.
 	fixed interval
 	// values must be visible; ends, such as those of error bars, may be cut off by a log scale.
@@ -114,13 +116,18 @@ func (a *axis) position(x float64) float64 {
 func (a *axis) apply(to *plot.Axis, length vg.Length, ticks []plot.Tick) {
 	limits := a.limits()
 	to.Min, to.Max, to.Padding = a.position(limits.low), a.position(limits.high), 0
-	to.Label.Text, to.Label.Padding = short(a.label, int(length/3.8)), 3
+	to.Label.Text, to.Label.Padding = short(a.label, normalType, length), 3
 	to.Label.TextStyle = lettering(normalType, to.Label.TextStyle.XAlign, to.Label.TextStyle.YAlign)
 	to.Tick.Label = lettering(smallType, to.Tick.Label.XAlign, to.Tick.Label.YAlign)
 	to.Color, to.Tick.Color, to.Tick.Length = grey, grey, 3
 	placed := slices.Clone(ticks)
 	for i := range placed {
-		placed[i].Value = a.position(placed[i].Value)
+		if placed[i].Value = a.position(placed[i].Value); a.bare {
+			placed[i].Label = ""
+		}
+	}
+	if a.bare {
+		to.Label.Text = ""
 	}
 	to.Tick.Marker = plot.ConstantTicks(placed)
 }

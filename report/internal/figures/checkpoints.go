@@ -47,7 +47,7 @@ func againstIteration(r *run, t results.Table) ([]Figure, error) {
 		columns, height := panelsOf(len(panels))
 		figures = append(figures, Figure{
 			Name: metric.Key + "-by-iteration", Title: metric.Key + " against iteration",
-			Caption: "Means over replicates at each checkpoint, with 95% Monte Carlo intervals." + r.better(metric.Key) +
+			Caption: meansCaption(r, metric.Items) +
 				leftOut(len(panels), len(grouping.Distinct(metric.Items, courseOf)), "pairs of target and variable"),
 			drawing: grid(panels, columns, height, withoutRepeats(legend)),
 		})

@@ -51,8 +51,8 @@ func energies(r *run, t results.Table) ([]Figure, error) {
 	}
 	return []Figure{{
 		Name: "energy", Title: "Energy against n",
-		Caption: "Left: the estimated energy, as the median over replicates with the band from 5% to 95%. It can rise when observations come in. " +
-			"Right: the inverse temperature, and the observations that the estimate is made from, if any." + targetsCut(more),
+		Caption: "The estimated energy, as the median over replicates with the band from 5% to 95%. It can rise when observations come in. " +
+			"Next to it: the inverse temperature, and the observations that the estimate is made from, if any." + targetsCut(more),
 		drawing: grid(panels, 2, 170, withoutRepeats(legend)),
 	}}, nil
 }

@@ -9,10 +9,8 @@ import (
 	"fmt"
 	"slices"
 
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
-
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
 // A Figure is a drawing with the words that explain it.
@@ -23,12 +21,6 @@ type Figure struct {
 	Name           string
 	Title, Caption string
 	drawing
-}
-
-// A drawing has a size and paints itself on any canvas.
-type drawing struct {
-	width, height vg.Length
-	paint         func(draw.Canvas)
 }
 
 // A maker returns the figures of one table: none if the table does not allow any.
@@ -55,7 +47,7 @@ type registration struct {
 
 var registry []registration
 
-// register adds a kind of figure. A table's figures come in the order of their ranks.
+// register adds a kind of figure. A stage's figures come in the order of their ranks.
 func register(rank int, selects selector, figures maker) {
 	registry = append(registry, registration{rank, selects, figures})
 	slices.SortStableFunc(registry, func(a, b registration) int { return cmp.Compare(a.rank, b.rank) })
@@ -65,8 +57,8 @@ func register(rank int, selects selector, figures maker) {
 func All(folder *results.Folder) ([]Figure, error) {
 	r := newRun(folder)
 	var all []Figure
-	for _, t := range folder.Tables {
-		for _, kind := range registry {
+	for _, kind := range registry {
+		for _, t := range folder.Tables {
 			if t.Rows() == 0 || !kind.selects(t) {
 				continue
 			}
@@ -92,6 +84,20 @@ func leftOut(shown, all int, things string) string {
 		return ""
 	}
 	return fmt.Sprintf(" The figure has %d of the %d %s.", shown, all, things)
+}
+
+// meansCaption says what the marks of means are: it promises intervals only if some are drawn.
+func meansCaption(r *run, rows []finished.Estimate) string {
+	metric := rows[0].Quantity.Metric
+	switch {
+	case !slices.ContainsFunc(rows, func(e finished.Estimate) bool { return e.Replicates > 1 }):
+		return "Each value is from one replicate." + r.better(metric)
+	case !slices.ContainsFunc(rows, func(e finished.Estimate) bool { return e.MCSE > 0 }):
+		return "Means over replicates." + r.better(metric)
+	case r.Experiment.Metrics[metric] == results.Unmoved:
+		return "Means over replicates, with 95% Monte Carlo intervals. Those show the noise of the simulation, and are no posterior intervals."
+	}
+	return "Means over replicates, with 95% Monte Carlo intervals." + r.better(metric)
 }
 
 // targetsCut owns up to a figure that leaves out more targets.

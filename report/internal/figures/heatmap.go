@@ -79,7 +79,7 @@ func heatMap(across, down caseValue, rows []finished.Estimate) Figure {
 	columns, height := panelsOf(len(panels))
 	return Figure{
 		Name: rows[0].Quantity.Metric + "-map", Title: fmt.Sprintf("%v over %s and %s", rows[0].Quantity, across.name, down.name),
-		Caption: "Means over replicates; where several cases share a tile, their median. Each shade holds about as many tiles.",
+		Caption: "Each tile has its case's value or, where several cases share it, their median. Each shade holds about as many tiles.",
 		drawing: grid(panels, columns, height+20, legend),
 	}
 }

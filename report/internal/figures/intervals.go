@@ -22,7 +22,7 @@ var ideals = map[string]float64{"bias": 0, "coverage": 0.95, "rhat": 1}
 // samplersCompared shows each metric's means with their intervals, and beside them the differences from a baseline.
 func samplersCompared(r *run, t results.Table) ([]Figure, error) {
 	rows, err := r.final(t)
-	if err != nil || len(grouping.Distinct(rows, finished.TargetOf)) > mostLines && len(sweptValues(t)) > 0 {
+	if err != nil || len(grouping.Distinct(rows, finished.TargetOf)) > mostLines && len(sweptValues(t)) > 0 && !hasUnswept(rows) {
 		return nil, err
 	}
 	baseline := finished.Baseline(r.Folder, t.Stage)
@@ -31,36 +31,70 @@ func samplersCompared(r *run, t results.Table) ([]Figure, error) {
 		if len(grouping.Distinct(metric.Items, func(e finished.Estimate) finished.Cell { return e.Cell })) < 2 {
 			continue
 		}
-		shown := fewVariables(metric.Items)
-		f := newForest(r, shown)
-		panels := []*panel{f.panel(shown, meansAxis("mean "+finished.Subject(shown), r.scaleOf(metric.Key), shown))}
-		caption := "Means over replicates, with 95% Monte Carlo intervals." + r.better(metric.Key)
-		if ideal, has := ideals[metric.Key]; has {
-			panels[0].mark(ideal)
-			caption += fmt.Sprintf(" The dashed line marks %g.", ideal)
+		parts := byVariableIfMany(metric.Items)
+		for i, part := range first(parts, mostVariables) {
+			f := forestFigure(r, part, baseline)
+			if i > 0 {
+				f.Name += "-" + part[0].Quantity.Variable
+			}
+			if i == mostVariables-1 && len(parts) > mostVariables {
+				f.Caption += fmt.Sprintf(" %d more variables have no figure.", len(parts)-mostVariables)
+			}
+			figures = append(figures, f)
 		}
-		if differences, label := fromBaseline(shown, baseline, r.scaleOf(metric.Key) == logIfWide); len(differences) > 0 {
-			paired := f.panel(differences, axis{label: label})
-			paired.y.names = make([]string, len(f.names))
-			paired.mark(0)
-			panels = append(panels, paired)
-			caption += " Right: differences from " + baseline + ", paired by replicate, which takes out the noise that the samplers share."
-		}
-		figures = append(figures, Figure{
-			Name: metric.Key, Title: finished.Subject(shown) + " at the end of the run",
-			Caption: caption + leftOut(len(shown), len(metric.Items), "means"),
-			drawing: grid(panels, 2, f.height(), r.legend(f.samplers, symbolSwatch)),
-		})
 	}
 	return figures, nil
 }
 
-// fewVariables keeps the first targets, and as many of their first variables as fit in mostLines.
+// mostVariables is how many variables of a metric get a figure each.
+const mostVariables = 4
+
+// byVariableIfMany parts one metric's rows by variable, if they are of several targets and too many for one figure.
+func byVariableIfMany(rows []finished.Estimate) (parts [][]finished.Estimate) {
+	targets, variables := grouping.Distinct(rows, finished.TargetOf), grouping.By(rows, finished.VariableOf)
+	if len(targets)*min(len(variables), mostVariables) <= mostLines {
+		return [][]finished.Estimate{rows}
+	}
+	for _, variable := range variables {
+		parts = append(parts, variable.Items)
+	}
+	return parts
+}
+
+func forestFigure(r *run, rows []finished.Estimate, baseline string) Figure {
+	metric, shown := rows[0].Quantity.Metric, fewVariables(rows)
+	f := newForest(r, shown)
+	panels := []*panel{f.panel(shown, meansAxis("mean "+finished.Subject(shown), r.scaleOf(metric), shown))}
+	caption := meansCaption(r, shown)
+	if ideal, has := ideals[metric]; has {
+		panels[0].mark(ideal)
+		caption += fmt.Sprintf(" The dashed line marks %g.", ideal)
+	}
+	if differences, label := fromBaseline(shown, baseline, r.scaleOf(metric) == logIfWide); len(differences) > 0 {
+		paired := f.panel(differences, axis{label: label})
+		paired.y.repeats = true
+		paired.mark(0)
+		panels = append(panels, paired)
+		caption += " The second panel has the differences from " + baseline + ", paired by replicate, which takes out the noise that the samplers share."
+	}
+	return Figure{
+		Name: metric, Title: finished.Subject(shown) + " at the end of the run",
+		Caption: caption + leftOut(len(shown), len(rows), "means"),
+		drawing: grid(panels, 2, f.height(), r.legend(f.samplers, symbolSwatch)),
+	}
+}
+
+// fewVariables keeps the first targets, and as many of their first variables as fit.
 func fewVariables(rows []finished.Estimate) []finished.Estimate {
-	targets := first(grouping.By(rows, finished.TargetOf), mostLines)
+	// One sampler's intervals need less room.
+	room := mostLines
+	if len(grouping.Distinct(rows, finished.SamplerOf)) == 1 {
+		room *= 2
+	}
+	targets := first(grouping.By(rows, finished.TargetOf), room)
 	var kept []finished.Estimate
 	for _, target := range targets {
-		for _, variable := range first(grouping.By(target.Items, finished.VariableOf), mostLines/len(targets)) {
+		for _, variable := range first(grouping.By(target.Items, finished.VariableOf), room/len(targets)) {
 			kept = append(kept, variable.Items...)
 		}
 	}
@@ -131,4 +165,9 @@ func (f forest) panel(rows []finished.Estimate, x axis) *panel {
 		p.symbols(s, point{v.mid, y})
 	}
 	return p
+}
+
+// hasUnswept reports whether some target has no case values, so that no sweep shows it.
+func hasUnswept(rows []finished.Estimate) bool {
+	return slices.ContainsFunc(rows, func(e finished.Estimate) bool { return e.Target.Case == "" })
 }

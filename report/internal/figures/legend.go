@@ -1,6 +1,7 @@
 package figures
 
 import (
+	"fmt"
 	"image/color"
 
 	"gonum.org/v1/plot/text"
@@ -40,37 +41,44 @@ func ribbonSwatch(s style) swatch {
 
 func areaSwatch(fill color.NRGBA) swatch { return lineSwatch(style{color: fill, width: 7}) }
 
-func (e entry) text() string { return short(e.label, 40) }
+func (e entry) width() vg.Length { return swatchWidth + 3 + widthOf(e.label, normalType) + entryGap }
 
-func (e entry) width() vg.Length {
-	return swatchWidth + 3 + lettering(normalType, text.XLeft, text.YCenter).Width(e.text()) + entryGap
+// A legendLayout has a legend's entries in rows.
+type legendLayout struct {
+	rows   [][]entry
+	widths []vg.Length
 }
 
-// legendRows breaks the entries into rows that fit the page, and gives their widths.
-func legendRows(legend []entry) (rows [][]entry, widths []vg.Length) {
-	for _, e := range legend {
-		if len(rows) == 0 || widths[len(rows)-1]+e.width() > pageWidth {
-			rows, widths = append(rows, nil), append(widths, 0)
-		}
-		last := len(rows) - 1
-		rows[last], widths[last] = append(rows[last], e), widths[last]+e.width()
+func layOutLegend(legend []entry, width vg.Length) (l legendLayout) {
+	// A longer legend would leave no room for the panels.
+	const mostEntries, longestLabel = 24, 200
+	if more := len(legend) - mostEntries; more > 1 {
+		legend = append(legend[:mostEntries:mostEntries], entry{fmt.Sprintf("and %d more", more), func(draw.Canvas, vg.Point) {}})
 	}
-	return rows, widths
+	labels := make([]string, len(legend))
+	for i, e := range legend {
+		labels[i] = e.label
+	}
+	for i, label := range fitted(labels, normalType, longestLabel) {
+		e := entry{label, legend[i].swatch}
+		if len(l.rows) == 0 || l.widths[len(l.rows)-1]+e.width() > width {
+			l.rows, l.widths = append(l.rows, nil), append(l.widths, 0)
+		}
+		last := len(l.rows) - 1
+		l.rows[last], l.widths[last] = append(l.rows[last], e), l.widths[last]+e.width()
+	}
+	return l
 }
 
-func legendHeight(legend []entry) vg.Length {
-	rows, _ := legendRows(legend)
-	return vg.Length(len(rows))*legendLine + 4
-}
+func (l legendLayout) height() vg.Length { return vg.Length(len(l.rows))*legendLine + 4 }
 
-// paintLegend centres the legend at the top of the canvas.
-func paintLegend(c draw.Canvas, legend []entry) {
-	rows, widths := legendRows(legend)
-	for i, row := range rows {
-		at := vg.Point{X: c.Center().X - (widths[i]-entryGap)/2, Y: c.Max.Y - vg.Length(i)*legendLine - 4}
+// paint centres the legend at the top of the canvas.
+func (l legendLayout) paint(c draw.Canvas) {
+	for i, row := range l.rows {
+		at := vg.Point{X: c.Center().X - (l.widths[i]-entryGap)/2, Y: c.Max.Y - vg.Length(i)*legendLine - 4}
 		for _, e := range row {
 			e.swatch(c, at.Add(vg.Point{X: swatchWidth / 2}))
-			c.FillText(lettering(normalType, text.XLeft, text.YCenter), at.Add(vg.Point{X: swatchWidth + 3, Y: 1}), e.text())
+			c.FillText(lettering(normalType, text.XLeft, text.YCenter), at.Add(vg.Point{X: swatchWidth + 3, Y: 1}), e.label)
 			at.X += e.width()
 		}
 	}

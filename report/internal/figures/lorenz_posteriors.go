@@ -3,6 +3,7 @@ package figures
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/plot/vg"
@@ -114,12 +115,24 @@ func inTheClosurePlane(excerpt finished.Excerpt, posteriors []posterior, landmar
 	}
 	return Figure{
 		Name: "closures", Title: "Posteriors of the closure",
-		Caption: "Each ellipse holds 95% of the normal with the mean and covariance of one replicate's draws. " + landmarkCaption + leftOut(len(shown), len(posteriors), "cells"),
+		Caption: "Each ellipse holds 95% of the normal with the mean and covariance of one replicate's draws." + landmarkCaption("A star", landmarks) + leftOut(len(shown), len(posteriors), "cells"),
 		drawing: grid([]*panel{p}, 1, 0.6*pageWidth, withoutRepeats(legend)),
 	}
 }
 
-const landmarkCaption = "Beside them is the line that fits the true coupling term best or, for data from the reduced model, the true closure."
+// landmarkCaption says what the mark that is drawn for each landmark means.
+func landmarkCaption(mark string, landmarks []landmark) string {
+	meanings := grouping.Distinct(landmarks, func(l landmark) string {
+		if l.kind == "truth" {
+			return "the true closure"
+		}
+		return "the closure that fits the true coupling term best, by least squares"
+	})
+	if len(meanings) == 0 {
+		return ""
+	}
+	return " " + mark + " marks " + strings.Join(meanings, ", or ") + "."
+}
 
 // sideBySide gives each posterior a row of intervals.
 func sideBySide(excerpt finished.Excerpt, posteriors []posterior, landmarks []landmark) Figure {
@@ -127,11 +140,9 @@ func sideBySide(excerpt finished.Excerpt, posteriors []posterior, landmarks []la
 	var panels []*panel
 	var legend []entry
 	for coefficient, variable := range linearCoefficients {
-		p := &panel{x: axis{label: variable}, y: axis{names: make([]string, len(shown))}}
+		p := &panel{x: axis{label: variable}, y: axis{names: make([]string, len(shown)), repeats: true}}
 		for i, d := range shown {
-			if coefficient == 0 {
-				p.y.names[i] = nameOf(excerpt, d)
-			}
+			p.y.names[i] = nameOf(excerpt, d)
 			v := quantiles(-float64(i), d.Pooled(variable))
 			p.bar(mark, point{v.low, v.x}, point{v.high, v.x})
 			p.symbols(mark, point{v.mid, v.x})
@@ -144,7 +155,7 @@ func sideBySide(excerpt finished.Excerpt, posteriors []posterior, landmarks []la
 	}
 	return Figure{
 		Name: "coefficients", Title: "The closure's coefficients",
-		Caption: "Medians and 90% intervals of one replicate's draws. " + landmarkCaption + leftOut(len(shown), len(posteriors), "cells"),
+		Caption: "Medians and 90% intervals of one replicate's draws." + landmarkCaption("A dashed line", landmarks) + leftOut(len(shown), len(posteriors), "cells"),
 		drawing: grid(panels, 2, 40+18*vg.Length(len(shown)), withoutRepeats(legend)),
 	}
 }
@@ -184,7 +195,7 @@ func againstTheWindow(excerpt finished.Excerpt, posteriors []posterior, landmark
 	}
 	return Figure{
 		Name: "windows", Title: "Posteriors of the closure against the window",
-		Caption: "Medians and 90% intervals of one replicate's draws, as the cost compares more of the observation. " + landmarkCaption,
+		Caption: "Medians and 90% intervals of one replicate's draws, as the cost compares more of the observation." + landmarkCaption("A dashed line", landmarks),
 		drawing: grid(panels, 2, 210, withoutRepeats(legend)),
 	}
 }

@@ -116,7 +116,7 @@ func (p *panel) label(at point, words string) {
 		if place.X > c.Center().X {
 			place.X, side = place.X-14, text.XRight
 		}
-		c.FillText(lettering(smallType, side, text.YCenter), place, short(words, 36))
+		c.FillText(lettering(smallType, side, text.YCenter), place, short(words, smallType, c.Size().X/2-7))
 	})
 }
 

@@ -66,11 +66,20 @@ func (f plotter) Plot(area draw.Canvas, on *plot.Plot) { f(area, on) }
 func (p *panel) plot(width, height vg.Length) *plot.Plot {
 	out := plot.New()
 	out.BackgroundColor = nil
-	out.Title.Text, out.Title.Padding = short(p.title, int(width/4.2)), 4
+	out.Title.Text, out.Title.Padding = p.title, 4
 	out.Title.TextStyle = lettering(normalType, text.XCenter, text.YTop)
-	xTicks, yTicks := p.x.ticks(min(8, 3+int(width/60))), p.y.ticks(min(7, 3+int(height/50)))
-	p.x.apply(&out.X, width, xTicks)
-	p.y.apply(&out.Y, height, yTicks)
+	yTicks := p.y.ticks(min(7, 3+int(height/50)))
+	p.y.fitNames(yTicks, min(150, width/2))
+	// What the y axis takes is lost to the x axis.
+	across := width
+	for _, t := range yTicks {
+		if !p.y.bare {
+			across = min(across, width-widthOf(t.Label, smallType)-18)
+		}
+	}
+	xTicks := p.x.spacedTicks(across)
+	p.x.apply(&out.X, across, xTicks)
+	p.y.apply(&out.Y, height-24, yTicks)
 	out.Add(plotter(func(area draw.Canvas, on *plot.Plot) {
 		c := canvas{area, p, on}
 		c.paintRules(xTicks, yTicks)
@@ -105,39 +114,4 @@ func share(panels []*panel, of func(*panel) *axis) {
 	for _, p := range panels {
 		of(p).values, of(p).ends = values, ends
 	}
-}
-
-// panelsOf suggests how to lay out n panels of curves.
-func panelsOf(n int) (columns int, height vg.Length) {
-	switch n {
-	case 1:
-		return 1, 220
-	case 2, 4:
-		return 2, 175
-	default:
-		return 3, 160
-	}
-}
-
-// grid lays panels of the given height out in rows across the page, below their legend.
-func grid(panels []*panel, columns int, height vg.Length, legend []entry) drawing {
-	const gap, margin = 12, 6
-	columns = min(columns, len(panels))
-	rows := (len(panels) + columns - 1) / columns
-	top := margin + legendHeight(legend)
-	return drawing{pageWidth, top + vg.Length(rows)*(height+gap) - gap + margin, func(c draw.Canvas) {
-		plots := make([][]*plot.Plot, rows)
-		for row := range plots {
-			plots[row] = make([]*plot.Plot, columns)
-		}
-		for i, p := range panels {
-			plots[i/columns][i%columns] = p.plot(pageWidth/vg.Length(columns), height)
-		}
-		paintLegend(draw.Crop(c, 0, 0, 0, -margin), legend)
-		tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: gap, PadY: gap, PadTop: top, PadBottom: margin, PadLeft: margin, PadRight: margin}
-		areas := plot.Align(plots, tiles, c)
-		for i := range panels {
-			plots[i/columns][i%columns].Draw(areas[i/columns][i%columns])
-		}
-	}}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image/color"
 	"slices"
+	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/results"
@@ -24,7 +25,6 @@ func inThePlane(r *run, t results.Table) ([]Figure, error) {
 	if len(planar) == 0 {
 		return nil, nil
 	}
-	all := len(planar)
 	title := excerpt.Title
 	excerpt.Cells = first(planar, 8)
 	regions, err := readRegions(r, t.Stage, excerpt)
@@ -64,16 +64,18 @@ func inThePlane(r *run, t results.Table) ([]Figure, error) {
 	if len(regions) > 0 {
 		caption += " A draw's true region is the component with the highest density there."
 	}
-	if len(histories) > 0 {
-		caption += " Ellipses hold 95% of the normals that the sampler had fitted at the end, around their means."
+	if slices.ContainsFunc(legend, func(e entry) bool { return strings.Contains(e.label, "95%") }) {
+		caption += " Ellipses hold 95% of the normals that the sampler had fitted."
 	}
-	height := 0.9 * pageWidth / 2
+	columns, height := 2, 0.9*pageWidth/2
 	if len(panels) == 1 {
 		height = 0.7 * pageWidth
+	} else if len(panels) > 6 {
+		columns, height = 3, pageWidth/3
 	}
 	return []Figure{{
-		Name: "plane", Title: "Draws in the plane", Caption: caption + targetsCut(excerpt.More) + leftOut(len(panels), all, "cells"),
-		drawing: grid(panels, 2, height, withoutRepeats(legend)),
+		Name: "plane", Title: "Draws in the plane", Caption: caption + leftOut(len(panels), excerpt.All, "cells"),
+		drawing: grid(panels, columns, height, withoutRepeats(legend)),
 	}}, nil
 }
 

@@ -45,8 +45,8 @@ func againstReference(r *run, t results.Table) ([]Figure, error) {
 		legend = append(legend, markDiffering(scores, metric.Items)...)
 		figures = append(figures, Figure{
 			Name: metric.Key, Title: "Our " + subject + " against the reference",
-			Caption: "Left: our means with 95% Monte Carlo intervals; on the dashed line they equal the reference. " +
-				"Right: each difference over its standard error, which allows for the reference's error too.",
+			Caption: meansCaption(r, metric.Items) + " On the dashed diagonal they equal the reference. " +
+				"The second panel has each difference over its standard error, which allows for the reference's error too.",
 			drawing: grid([]*panel{means, scores}, 2, 215, legend),
 		})
 	}

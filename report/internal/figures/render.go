@@ -17,9 +17,14 @@ import (
 )
 
 // SVG returns the figure as an SVG file, in which text is text.
-func (f Figure) SVG() ([]byte, error) {
-	c := &svgCanvas{Canvas: vgsvg.New(f.width, f.height)}
-	svg, err := f.render(c)
+func (f Figure) SVG() ([]byte, error) { return f.drawing(pageWidth).svg() }
+
+// NarrowSVG is SVG for a phone's screen.
+func (f Figure) NarrowSVG() ([]byte, error) { return f.drawing(phoneWidth).svg() }
+
+func (l layout) svg() ([]byte, error) {
+	c := &svgCanvas{Canvas: vgsvg.New(l.width, l.height)}
+	svg, err := l.render(c)
 	// A reader may lack the font. Arial and Helvetica have its widths, and any other is fitted to them.
 	svg = bytes.ReplaceAll(svg, []byte(`"font-family:Liberation Sans;`), []byte(`"font-family:Liberation Sans,Arial,Helvetica,sans-serif;`))
 	pieces := bytes.Split(svg, []byte("<text "))
@@ -44,16 +49,17 @@ func (c *svgCanvas) FillString(face font.Face, at vg.Point, words string) {
 
 // PDF returns the figure as a PDF file, in which text is outlines.
 func (f Figure) PDF() ([]byte, error) {
-	c := &pdfCanvas{Canvas: vgpdf.New(f.width, f.height)}
-	pdf, err := f.render(c)
+	l := f.drawing(pageWidth)
+	c := &pdfCanvas{Canvas: vgpdf.New(l.width, l.height)}
+	pdf, err := l.render(c)
 	return pdf, errors.Join(err, c.err)
 }
 
-func (d drawing) render(to vg.CanvasWriterTo) ([]byte, error) {
+func (l layout) render(to vg.CanvasWriterTo) ([]byte, error) {
 	c := draw.New(to)
 	c.SetColor(color.White)
 	c.Fill(c.Path())
-	d.paint(c)
+	l.paint(c)
 	var out bytes.Buffer
 	_, err := to.WriteTo(&out)
 	return out.Bytes(), err

@@ -44,6 +44,10 @@ func (r *run) final(t results.Table) ([]finished.Estimate, error) {
 		if err != nil {
 			return nil, err
 		}
+		// Where only some variables fit, the scalars go first.
+		slices.SortStableFunc(rows, func(a, b finished.Estimate) int {
+			return finished.ScalarsFirst(a.Quantity.Variable, b.Quantity.Variable)
+		})
 		r.finals[t.Name] = defined(rows)
 	}
 	return r.finals[t.Name], nil

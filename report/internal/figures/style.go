@@ -3,18 +3,12 @@ package figures
 import (
 	"image/color"
 
-	"github.com/mattn/go-runewidth"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-
-	"github.com/roadrunner/roadrunner/internal/sheet"
 )
-
-// pageWidth is the width of a figure that spans a journal's page.
-const pageWidth = 7 * vg.Inch
 
 // The colours of Okabe and Ito (2008), which readers with any common colour blindness tell apart.
 var (
@@ -25,9 +19,13 @@ var (
 	orange     = color.NRGBA{230, 159, 0, 255}
 	skyBlue    = color.NRGBA{86, 180, 233, 255}
 	ink        = color.NRGBA{32, 32, 32, 255}
-
-	palette = []color.NRGBA{blue, vermillion, green, purple, orange, skyBlue, ink}
 )
+
+// palette goes on with a wine, an olive, an indigo, a brown and a slate, for larger races.
+var palette = []color.NRGBA{
+	blue, vermillion, green, purple, orange, skyBlue, ink,
+	{136, 34, 85, 255}, {153, 153, 51, 255}, {102, 68, 204, 255}, {140, 90, 50, 255}, {130, 145, 160, 255},
+}
 
 // The greys of what lies behind the data.
 var (
@@ -97,9 +95,4 @@ const smallType, normalType vg.Length = 7, 8
 
 func lettering(size vg.Length, x text.XAlignment, y text.YAlignment) text.Style {
 	return text.Style{Color: ink, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}, XAlign: x, YAlign: y, Handler: plot.DefaultTextHandler}
-}
-
-// short keeps a user's text to one line of at most the given characters.
-func short(label string, characters int) string {
-	return runewidth.Truncate(sheet.Printable(label), characters, "…")
 }

@@ -2,6 +2,7 @@ package figures
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -50,36 +51,50 @@ func sweeps(r *run, t results.Table) ([]Figure, error) {
 	var figures []Figure
 	for _, metric := range grouping.By(rows, finished.MetricOf) {
 		variables := grouping.By(metric.Items, finished.QuantityOf)
-		shown := variables[0]
-		all := sweepsOf(values, shown.Items)
-		pooled := slices.ContainsFunc(all, func(s sweep) bool { return s.isShared(s.rows) })
-		var panels []*panel
-		for _, s := range first(all, mostPanels) {
-			p := &panel{title: s.title, x: axis{label: s.name, scale: s.scale()}, y: meansAxis("mean "+shown.Key.String(), r.scaleOf(metric.Key), s.rows)}
-			if pooled {
-				p.y.values = interval{} // The quartiles set the range.
+		for i, variable := range first(variables, mostVariables) {
+			f, drawn := sweepFigure(r, values, variable.Items)
+			if i > 0 {
+				f.Name += "-" + variable.Key.Variable
 			}
-			for _, sampler := range grouping.By(s.rows, finished.SamplerOf) {
-				p.ribbon(r.style(sampler.Key), s.profile(sampler.Items, &p.y, pooled))
+			if i == mostVariables-1 && len(variables) > mostVariables {
+				f.Caption += fmt.Sprintf(" %d more variables have no figure.", len(variables)-mostVariables)
 			}
-			panels = append(panels, p)
+			if drawn {
+				figures = append(figures, f)
+			}
 		}
-		if panels == nil {
-			continue
-		}
-		share(panels, func(p *panel) *axis { return &p.y })
-		caption := "Means over replicates, with 95% Monte Carlo intervals."
-		if pooled {
-			caption = "Of the cases that share a value, lines give the median and bands the middle half."
-		}
-		columns, height := panelsOf(len(panels))
-		figures = append(figures, Figure{
-			Name: metric.Key + "-by-case", Title: shown.Key.String() + " across the cases",
-			Caption: caption + r.better(metric.Key) + leftOut(1, len(variables), "variables") + leftOut(len(panels), len(all), "sweeps"),
-			drawing: grid(panels, columns, height, r.legend(grouping.Distinct(shown.Items, finished.SamplerOf), ribbonSwatch)),
-		})
 	}
 	return figures, nil
+}
+
+// sweepFigure draws the rows of one quantity, if some value varies among them.
+func sweepFigure(r *run, values []caseValue, rows []finished.Estimate) (f Figure, drawn bool) {
+	quantity, all := rows[0].Quantity, sweepsOf(values, rows)
+	if len(all) == 0 {
+		return f, false
+	}
+	pooled := slices.ContainsFunc(all, func(s sweep) bool { return s.isShared(s.rows) })
+	var panels []*panel
+	for _, s := range first(all, mostPanels) {
+		p := &panel{title: s.title, x: axis{label: s.name, scale: s.scale()}, y: meansAxis("mean "+quantity.String(), r.scaleOf(quantity.Metric), s.rows)}
+		if pooled {
+			p.y.values = interval{} // The quartiles set the range.
+		}
+		for _, sampler := range grouping.By(s.rows, finished.SamplerOf) {
+			p.ribbon(r.style(sampler.Key), s.profile(sampler.Items, &p.y, pooled))
+		}
+		panels = append(panels, p)
+	}
+	share(panels, func(p *panel) *axis { return &p.y })
+	caption := meansCaption(r, rows)
+	if pooled {
+		caption = "Of the cases that share a value, lines give the median and bands the middle half." + r.better(quantity.Metric)
+	}
+	columns, height := panelsOf(len(panels))
+	return Figure{
+		Name: quantity.Metric + "-by-case", Title: quantity.String() + " across the cases", Caption: caption + leftOut(len(panels), len(all), "sweeps"),
+		drawing: grid(panels, columns, height, r.legend(grouping.Distinct(rows, finished.SamplerOf), ribbonSwatch)),
+	}, true
 }
 
 // A sweep is the rows of one targets stage, along a value that varies among them.

@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
 )
 
 // ticks returns about n ticks, at their values.
 func (a *axis) ticks(n int) []plot.Tick {
 	var ticks []plot.Tick
 	for i, name := range a.names {
-		ticks = append(ticks, plot.Tick{Value: -float64(i), Label: short(name, 36)})
+		ticks = append(ticks, plot.Tick{Value: -float64(i), Label: name})
 	}
 	if a.names != nil {
 		return ticks
@@ -25,6 +26,32 @@ func (a *axis) ticks(n int) []plot.Tick {
 	}
 	for _, x := range values {
 		ticks = append(ticks, plot.Tick{Value: x, Label: tickLabel(x, exponents)})
+	}
+	return ticks
+}
+
+// fitNames shortens the labels of ticks that are names.
+func (a *axis) fitNames(ticks []plot.Tick, width vg.Length) {
+	for i, name := range fitted(a.names, smallType, width) {
+		ticks[i].Label = name
+	}
+}
+
+// spacedTicks returns ticks whose labels have room side by side along this length.
+func (a *axis) spacedTicks(length vg.Length) []plot.Tick {
+	const gap = 4
+	limits := a.limits()
+	along := func(t plot.Tick) vg.Length {
+		return length * vg.Length((a.position(t.Value)-a.position(limits.low))/(a.position(limits.high)-a.position(limits.low)))
+	}
+	ticks := a.ticks(min(8, 3+int(length/60)))
+	var last plot.Tick
+	for i, t := range ticks {
+		if last.Label != "" && max(along(t)-along(last), along(last)-along(t)) < gap+(widthOf(t.Label, smallType)+widthOf(last.Label, smallType))/2 {
+			ticks[i].Label = ""
+		} else if t.Label != "" {
+			last = t
+		}
 	}
 	return ticks
 }

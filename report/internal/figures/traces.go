@@ -36,7 +36,7 @@ func traces(r *run, t results.Table) ([]Figure, error) {
 	return []Figure{{
 		Name: "traces", Title: "Traces",
 		Caption: fmt.Sprintf("The chains of one replicate, each thinned to at most %d of its kept draws.", mostPoints) +
-			targetsCut(excerpt.More) + variablesCut(excerpt, len(panels), len(cells)) + leftOut(len(cells), len(excerpt.Cells), "cells"),
+			variablesCut(excerpt, len(panels), len(cells)) + leftOut(len(cells), excerpt.All, "cells"),
 		drawing: grid(panels, 2, 105, legend),
 	}}, nil
 }

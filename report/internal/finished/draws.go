@@ -23,6 +23,8 @@ type Excerpt struct {
 	Labels Labels
 	// More reports that the table goes on with other targets.
 	More bool
+	// All counts the cells of the whole table.
+	All int
 }
 
 // Draws are the kept states of one replicate.
@@ -51,6 +53,9 @@ func ReadExcerpt(run *results.Folder, t results.Table, targets int) (Excerpt, er
 		return Excerpt{}, err
 	}
 	e := Excerpt{Labels: labels}
+	if main, err := run.Table(t.Stage); err == nil {
+		e.All = main.Rows()
+	}
 	var d *Draws
 	// given says which variables the first draw of d has. A case may lack some altogether.
 	var given map[string]bool
@@ -123,6 +128,7 @@ func variablesOf(t results.Table, batch table.Batch) ([]string, map[string][]flo
 			names, values[field.Name] = append(names, field.Name), table.Float(field.Name).Of(batch)
 		}
 	}
+	slices.SortStableFunc(names, ScalarsFirst)
 	return names, values
 }
 

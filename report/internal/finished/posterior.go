@@ -3,6 +3,7 @@ package finished
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/diagnostics"
 	"github.com/roadrunner/roadrunner/internal/results"
@@ -27,6 +28,11 @@ func (m Marginal) Vector() string {
 		return name
 	}
 	return ""
+}
+
+// ScalarsFirst orders variables for a stable sort.
+func ScalarsFirst(a, b string) int {
+	return min(strings.Count(a, "["), 1) - min(strings.Count(b, "["), 1)
 }
 
 // Shown is the variable with its label.
@@ -112,7 +118,7 @@ func Fits(run *results.Folder, stage string) ([]Fit, error) {
 		}
 	}
 	for _, f := range fits {
-		slices.SortStableFunc(f.Marginals, func(a, b Marginal) int { return min(len(a.Vector()), 1) - min(len(b.Vector()), 1) })
+		slices.SortStableFunc(f.Marginals, func(a, b Marginal) int { return ScalarsFirst(a.Variable, b.Variable) })
 	}
 	return fits, nil
 }
