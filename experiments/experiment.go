@@ -61,7 +61,8 @@ func Load(reference string, overrides ...string) (*Experiment, error) {
 	experiment, err := load(source, folder, overrides)
 	if err == nil {
 		experiment.Builtin, experiment.origin = builtin, results.Origin{File: file, Folder: folder}
-		experiment.recipe = results.Recipe{Reference: reference, Text: source.Text, Overrides: overrides}
+		experiment.recipe = results.Recipe{Reference: reference, Overrides: overrides}
+		experiment.recipe.Text, err = source.Decoded()
 	}
 	return experiment, err
 }

@@ -24,10 +24,12 @@ var badCoordinate = regexp.MustCompile(`<(path|text)[^>]*(NaN|Inf)`)
 // write returns the page, once it has checked that every figure is well-formed XML with finite coordinates, and has its PDF.
 func write(t *testing.T, dir string) string {
 	t.Helper()
-	drawn, err := Draw(dir)
+	run, err := results.Open(dir)
 	must(t, err)
-	count, err := drawn.Save()
+	drawn, err := Draw(run)
 	must(t, err)
+	must(t, run.Derive(dir, drawn.Files()))
+	count := drawn.Figures()
 	files, err := filepath.Glob(filepath.Join(dir, FigureFolder, "*.svg"))
 	must(t, err)
 	for _, file := range files {
@@ -41,7 +43,7 @@ func write(t *testing.T, dir string) string {
 		err = nil
 	}
 	page := read(t, filepath.Join(dir, PageName))
-	if inline := strings.Count(page, "<svg"); inline != count || len(files) != count {
+	if inline := strings.Count(page, "<svg"); inline != 2*count || len(files) != count {
 		t.Errorf("%d figures, %d in the page, %d files", count, inline, len(files))
 	}
 	return page
@@ -87,11 +89,12 @@ func TestFiguresGetSafeAndDistinctNames(t *testing.T) {
 	}
 }
 
-func TestSettingsShowWhatIsSharedOnce(t *testing.T) {
-	const entry = `{"case": "m=M", "address": "x", "data": "/home/me/d.csv", "model": {"kind": "k", "settings": {"parts": [{"mean": {"values": [M], "rest": 0}, "covariance": {"diagonal": {"rest": 4}}}]}}}`
-	settings := "[" + strings.ReplaceAll(entry, "M", "1") + "," + strings.ReplaceAll(entry, "M", "2") + "]"
-	sheets, err := settingsView(results.Stage{Settings: []byte(settings)}, 10)
-	must(t, err)
-	wantText(t, sheet.Markdown(sheets),
-		"| data | …/d.csv |\n| model.kind | k |\n| model.parts.1.covariance | 4 |\n", "| case | model.parts.1.mean |", `| m=2 | pad(\[2\]) |`)
+func TestTheRecipeHidesFoldersAndQuotesForAShell(t *testing.T) {
+	var run results.Folder
+	run.Experiment.Origin = results.Origin{File: "/home/me/models/m.yaml", Folder: "/home/me/models/"}
+	run.Experiment.Recipe = results.Recipe{Reference: "models/m.yaml", Text: "a: ../d.csv\nb: /data/me/e.csv", Overrides: []string{"seed=2", "a.b={c: 'd'}"}}
+	run.Data = []results.DataFile{{Path: "/home/me/d.csv", Size: 3, SHA256: "ab"}, {Path: "/data/me/e.csv"}}
+	r := recipeOf(&run)
+	wantText(t, r.Text+"\n"+r.Command, "a: ../d.csv\nb: e.csv\n", `runner run models/m.yaml --set seed=2 --set 'a.b={c: '\''d'\''}'`)
+	wantText(t, sheet.Markdown([]sheet.Sheet{r.Data[0].Sheet}), "| d.csv | 3 | ab |", "| e.csv |")
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"html/template"
@@ -18,9 +19,25 @@ const FigureFolder = "_figures"
 type picture struct {
 	figures.Figure
 	// File is the name of its files, without their extensions.
-	File     string
-	Inline   template.HTML
-	svg, pdf []byte
+	File         string
+	Wide, Narrow template.HTML
+	svg, pdf     []byte
+}
+
+// SVGLink holds the file, so that it can be saved from a page that was sent alone.
+func (p picture) SVGLink() template.URL { return dataURL("image/svg+xml", p.svg) }
+
+// PDFLink does the same.
+func (p picture) PDFLink() template.URL { return dataURL("application/pdf", p.pdf) }
+
+func dataURL(mediaType string, data []byte) template.URL {
+	return template.URL("data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(data))
+}
+
+// inline relies on the SVG writer, which has escaped all text in the drawing.
+func inline(svg []byte) template.HTML {
+	_, element, _ := strings.Cut(string(svg), "<svg")
+	return template.HTML("<svg" + element)
 }
 
 func render(drawn []figures.Figure) ([]picture, error) {
@@ -29,13 +46,12 @@ func render(drawn []figures.Figure) ([]picture, error) {
 	for i, f := range drawn {
 		names = append(names, fileName(f, names))
 		svg, svgErr := f.SVG()
+		narrow, narrowErr := f.NarrowSVG()
 		pdf, pdfErr := f.PDF()
-		if err := errors.Join(svgErr, pdfErr); err != nil {
+		if err := errors.Join(svgErr, narrowErr, pdfErr); err != nil {
 			return nil, fmt.Errorf("drawing %s: %w", names[i], err)
 		}
-		// The SVG writer has escaped all text in the drawing.
-		_, element, _ := strings.Cut(string(svg), "<svg")
-		pictures[i] = picture{f, names[i], template.HTML("<svg" + element), svg, pdf}
+		pictures[i] = picture{f, names[i], inline(svg), inline(narrow), svg, pdf}
 	}
 	return pictures, nil
 }

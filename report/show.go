@@ -97,6 +97,10 @@ type viewer struct {
 	rows int
 	// caseColumns gives each case value a column, in place of the case's label.
 	caseColumns bool
+	// brief leaves out what keeps a table from fitting a page in one piece.
+	brief bool
+	// podiums, if not nil, keeps that of each stage.
+	podiums map[string]podium
 }
 
 func (v viewer) view(s source) ([]sheet.Sheet, error) {
@@ -109,6 +113,9 @@ func (v viewer) view(s source) ([]sheet.Sheet, error) {
 		fits, err := finished.Fits(v.run, s.table.Stage)
 		if err != nil {
 			return nil, err
+		}
+		if v.brief {
+			return posteriorSheets(s.table.Name, fits, v.rows), nil
 		}
 		return posteriorView(s.table.Name, fits, v.rows), nil
 	}

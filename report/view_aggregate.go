@@ -4,7 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/roadrunner/roadrunner/internal/diagnostics"
 	"github.com/roadrunner/roadrunner/internal/grouping"
+	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/sheet"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
@@ -27,6 +29,9 @@ func (v viewer) aggregate(name string) ([]sheet.Sheet, error) {
 	}
 	last := &sheets[len(sheets)-1]
 	last.Notes = slices.Concat(last.Notes, replicateNotes(rows), best.notes())
+	if slices.ContainsFunc(rows, func(e finished.Estimate) bool { return e.Quantity.Metric == "estimate" && e.MCSE > 0 }) {
+		last.Notes = append(last.Notes, "The ± of an estimate is the noise of the simulation. It is not the posterior's spread, which is the metric sd.")
+	}
 	if checkpoints {
 		last.Notes = append(last.Notes, "Values are at the last iteration; the table also holds earlier checkpoints.")
 	}
@@ -41,21 +46,32 @@ func (v viewer) aggregate(name string) ([]sheet.Sheet, error) {
 
 // metricsAcross has one sheet for the metrics of variables, and one for those of the whole chain.
 func (v viewer) metricsAcross(name string, rows []finished.Estimate) []sheet.Sheet {
-	p := pivot{v, justMeans, func(e finished.Estimate) []sheet.Cell { return meanCells(e, 0) }}
+	p := pivot{v, justMeans, func(e finished.Estimate) []sheet.Cell {
+		mean := meanCells(e, 0)
+		if e.Quantity.Metric == string(column.Rhat) && e.Mean >= diagnostics.RhatLimit {
+			mean[0].Mark = sheet.Doubtful
+		}
+		return mean
+	}}
 	var sheets []sheet.Sheet
 	for _, part := range grouping.By(rows, func(e finished.Estimate) bool { return e.Quantity.Variable == "" }) {
 		title := name + ": " + rows[0].Sampler
 		if variables := grouping.Distinct(part.Items, finished.VariableOf); len(variables) == 1 && variables[0] != "" {
 			title += ", " + variables[0]
 		}
-		sheets = append(sheets, p.linesDown(title, part.Items, finished.MetricOf))
+		if slices.ContainsFunc(part.Items, func(e finished.Estimate) bool { return e.MCSE > 0 }) {
+			title += " (± Monte Carlo error)"
+		}
+		s := p.linesDown(title, part.Items, finished.MetricOf)
+		s.Key = beyondLimit
+		sheets = append(sheets, s)
 	}
 	return sheets
 }
 
 // samplersAcross has a sheet for each metric, with paired differences beside the means if there is a baseline.
 func (v viewer) samplersAcross(name, baseline string, rows []finished.Estimate, best podium) []sheet.Sheet {
-	paired := baseline != ""
+	paired := baseline != "" && !v.brief
 	columns := func(sampler string) []sheet.Column {
 		switch {
 		case !paired:

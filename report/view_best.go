@@ -15,12 +15,16 @@ import (
 
 // A podium knows the best sampler on each line that its sheets show, and those tied with it.
 type podium struct {
+	contests  [][]finished.Estimate
 	standings map[finished.Key]finished.Standing
 	// better has the direction of each metric.
 	better map[string]string
 }
 
 func (v viewer) podium(stage string, rows []finished.Estimate) (podium, error) {
+	if p, kept := v.podiums[stage]; kept {
+		return p, nil
+	}
 	var contests [][]finished.Estimate
 	for _, metric := range grouping.By(rows, finished.MetricOf) {
 		for _, l := range mostTelling(grouping.By(metric.Items, lineOf(metric.Items)), v.rows) {
@@ -28,7 +32,11 @@ func (v viewer) podium(stage string, rows []finished.Estimate) (podium, error) {
 		}
 	}
 	standings, err := finished.Standings(v.run, stage, contests)
-	return podium{standings, v.run.Experiment.Metrics}, err
+	p := podium{contests, standings, v.run.Experiment.Metrics}
+	if v.podiums != nil {
+		v.podiums[stage] = p
+	}
+	return p, err
 }
 
 // cells are a mean and its error, with its mark.

@@ -26,17 +26,27 @@ func (v viewer) compare(name string) ([]sheet.Sheet, error) {
 		return nil, err
 	}
 	columns := func(sampler string) []sheet.Column {
-		return append(meanColumns(sampler, "mean"),
-			sheet.Column{Group: sampler, Name: "ref.", Style: sheet.Numbers}, sheet.Column{Group: sampler, Name: "verdict", Style: sheet.Words})
+		group := append(meanColumns(sampler, "mean"), sheet.Column{Group: sampler, Name: "ref.", Style: sheet.Numbers})
+		if v.brief {
+			return group
+		}
+		return append(group, sheet.Column{Group: sampler, Name: "verdict", Style: sheet.Words})
 	}
 	var sheets []sheet.Sheet
 	for _, metric := range grouping.By(rows, finished.MetricOf) {
 		s := scaleOf(metric.Items)
 		fill := func(e finished.Estimate) []sheet.Cell {
-			verdict := sheet.Cell{Text: cmp.Or(e.Verdict, untested), Strong: e.Differs()}
-			return append(best.cells(e, s), sheet.Cell{Text: rounded(s.of(e.Reference), mostDigits)}, verdict)
+			reference := sheet.Cell{Text: rounded(s.of(e.Reference), mostDigits)}
+			if !v.brief {
+				return append(best.cells(e, s), reference, sheet.Cell{Text: cmp.Or(e.Verdict, untested), Strong: e.Differs()})
+			}
+			if e.Differs() {
+				reference.Mark = sheet.Doubtful
+			}
+			return append(best.cells(e, s), reference)
 		}
 		sheets = append(sheets, pivot{v, columns, fill}.ofSamplers(s.title(name, metric.Items), metric.Items, best))
+		sheets[len(sheets)-1].Key[sheet.Doubtful] = "our mean differs from it"
 	}
 	last := &sheets[len(sheets)-1]
 	last.Notes = slices.Concat(last.Notes, replicateNotes(rows), best.notes(), verdictNotes(rows))

@@ -35,17 +35,20 @@ func posteriorSheets(name string, fits []finished.Fit, limit int) (sheets []shee
 	return sheets
 }
 
+var beyondLimit = map[sheet.Mark]string{sheet.Doubtful: "beyond the limit for convergence"}
+
 // The columns that a posterior's sheet has only if it needs them.
 const caseColumn, labelColumn, spreadColumn = 0, 2, 7
 
 func posteriorSheet(fits []finished.Fit, limit int) sheet.Sheet {
 	s := sheet.Sheet{
 		Labels: labelColumn + 1, Columns: wordColumns("case", "variable", "label"),
-		Key: map[sheet.Mark]string{sheet.Doubtful: "beyond its limit"},
+		Key: beyondLimit,
 	}
 	for _, name := range []string{"mean", "sd", "2.5%", "97.5%", "sd of means", "R-hat", "ESS"} {
 		s.Columns = append(s.Columns, sheet.Column{Name: name, Style: sheet.Numbers})
 	}
+	s.Notes = []string{"The mean and sd are the posterior's, and its 95% interval runs from 2.5% to 97.5%."}
 	all, widest := 0, 1
 	for _, f := range fits {
 		all, widest = all+len(f.Marginals), max(widest, len(f.Marginals))

@@ -31,7 +31,8 @@ a[1]             1.49  0.33  0.84   2.14  1.000     800
 a[400]    north  1.49  0.33  0.84   2.14  1.550 !   800
 b[1]             1.49  0.33  0.84   2.14  1.000     800
 
-! beyond its limit.
+! beyond the limit for convergence.
+The mean and sd are the posterior's, and its 95% interval runs from 2.5% to 97.5%.
 Only 4 of 1001 rows are shown`
 	if got := sheet.Text(posteriorView("fit", []finished.Fit{fit}, 4), 100); !strings.HasPrefix(got, want) {
 		t.Errorf("got\n%s", got)

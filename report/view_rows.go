@@ -55,6 +55,14 @@ func dropIfEmpty(s *sheet.Sheet, index int) {
 	}
 }
 
+func wordColumns(names ...string) []sheet.Column {
+	columns := make([]sheet.Column, len(names))
+	for i, name := range names {
+		columns[i] = sheet.Column{Name: name, Style: sheet.Words}
+	}
+	return columns
+}
+
 func cells(texts ...string) []sheet.Cell {
 	row := make([]sheet.Cell, len(texts))
 	for i, text := range texts {

@@ -40,19 +40,24 @@ func (s *Source) line(number int) string {
 	return ""
 }
 
+// Decoded returns the text as YAML is to read it.
+func (s *Source) Decoded() (string, error) {
+	// Nop leaves it to the YAML library to place a byte that is not UTF-8.
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), s.Text)
+	// Text pasted from a page has no-break spaces, which look like spaces and are letters to YAML.
+	return strings.ReplaceAll(text, "\u00a0", " "), err
+}
+
 // Parse reads the one YAML document in source. Its error is an [*Error].
 func Parse(source Source) (Node, error) {
 	start := position{&source, 1, 1}
 	if len(source.Text) > MaxFileSize {
 		return Node{}, start.errorf("the file is larger than the limit of %d MiB; use a grid for many cases, and a data file for data", MaxFileSize>>20)
 	}
-	// Nop leaves it to the YAML library to place a byte that is not UTF-8.
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), source.Text)
-	if err != nil {
+	var err error
+	if source.Text, err = source.Decoded(); err != nil {
 		return Node{}, start.errorf("this is not text (%v); save the file as UTF-8", err)
 	}
-	// Text pasted from a page has no-break spaces, which look like spaces and are letters to YAML.
-	source.Text = strings.ReplaceAll(text, "\u00a0", " ")
 	document, err := source.document()
 	if err != nil {
 		return Node{}, err

@@ -32,27 +32,30 @@ func readDerived(dir string) (listed hashes) {
 }
 
 // Derive writes files that were made from the tables, by their paths within
-// the folder, in place of those that it wrote before.
-func (f *Folder) Derive(files map[string][]byte) error {
+// dir, in place of those that it wrote there before.
+func (f *Folder) Derive(dir string, files map[string][]byte) error {
 	if now, err := ReadManifest(f.Dir); err != nil || !now.Finished.Equal(f.Finished) {
 		return fmt.Errorf("another run has replaced the tables in %s meanwhile: try again", f.Dir)
 	}
-	before, listed := readDerived(f.Dir), hashes{}
+	before, listed := readDerived(dir), hashes{}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		path := filepath.Join(f.Dir, name)
+		path := filepath.Join(dir, name)
 		old, err := os.ReadFile(path)
 		if !errors.Is(err, fs.ErrNotExist) && hashOf(old) != before[name] && !bytes.Equal(old, files[name]) {
 			return fmt.Errorf("the runner did not write %s as it is now, so it will not replace it: move it away", path)
 		}
 		listed[name] = hashOf(files[name])
 	}
-	if _, _, err := RemoveDerived(f.Dir); err != nil {
+	if _, _, err := RemoveDerived(dir); err != nil {
 		return err
 	}
 	list, _ := json.MarshalIndent(listed, "", "  ") // Texts always have a JSON form.
-	err := renameio.WriteFile(filepath.Join(f.Dir, derivedName), list, 0o666)
+	err := os.MkdirAll(dir, 0o777)
+	if err == nil {
+		err = renameio.WriteFile(filepath.Join(dir, derivedName), list, 0o666)
+	}
 	for name, data := range files {
-		if path := filepath.Join(f.Dir, name); err == nil {
+		if path := filepath.Join(dir, name); err == nil {
 			err = errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), renameio.WriteFile(path, data, 0o666))
 		}
 	}

@@ -1,6 +1,8 @@
 package results
 
 import (
+	"encoding/json"
+
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/internal/table"
 )
@@ -47,6 +49,18 @@ type Sampling struct {
 	Sampler Kind[Tuning] `json:"sampler"`
 	// Budget is set if the iterations in its metrics count evaluations.
 	Budget bool `json:"budget"`
+}
+
+// A Length is the same entry, with how long its chains are.
+type Length struct {
+	Ensemble
+	Starts      []json.RawMessage `json:"starts"`
+	BurnIn      int               `json:"burn_in"`
+	Checkpoints []int             `json:"checkpoints"`
+	Budget      bool              `json:"budget"`
+	Fit         struct {
+		Automatic bool `json:"automatic"`
+	} `json:"fit"`
 }
 
 // Tuning holds a sampler's covariance, which is nil unless it was given.
