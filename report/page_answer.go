@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -52,7 +53,13 @@ func (p podium) winners() string {
 		}
 	}
 	samplers := grouping.By(wins, finished.SamplerOf)
-	slices.SortStableFunc(samplers, func(a, b grouping.Group[string, finished.Estimate]) int { return len(b.Items) - len(a.Items) })
+	firsts := map[string]int{}
+	for _, e := range wins {
+		firsts[e.Sampler] += rankIf(p.standings[e.Key].Best, 1)
+	}
+	slices.SortStableFunc(samplers, func(a, b grouping.Group[string, finished.Estimate]) int {
+		return cmp.Or(len(b.Items)-len(a.Items), firsts[b.Key]-firsts[a.Key])
+	})
 	names := make([]string, len(samplers))
 	for i, s := range samplers {
 		if names[i] = s.Key; contests > 1 {

@@ -58,6 +58,9 @@ func (v viewer) section(stage results.Stage, pictures []picture) (section, error
 		whole = slices.DeleteFunc(whole, func(w sheet.Sheet) bool {
 			return slices.ContainsFunc(lead, func(l sheet.Sheet) bool { return reflect.DeepEqual(l.Rows, w.Rows) })
 		})
+		for i := 0; i < len(whole) && lead != nil; i++ {
+			whole[i].Title += ", in full"
+		}
 		// A ranking sums up the other sheets, so it comes first.
 		if last := len(lead) - 1; last > 0 && lead[last].Title == t.Name+rankingTitle {
 			lead = append(lead[last:], lead[:last]...)

@@ -7,26 +7,36 @@ import (
 	"github.com/roadrunner/roadrunner/internal/sheet"
 )
 
-// printedWidth is how many characters of a table fit across A4.
-const printedWidth = 118
+// How many characters of a table fit across A4, and across a phone.
+const printedWidth, phoneWidth = 118, 54
 
-// A pageTable is a sheet in one piece for a screen, and in parts if it is too wide to print.
+// A pageTable is a sheet in one piece, and in parts for where it is too wide.
 type pageTable struct {
 	htmlSheet
-	Parts []htmlSheet
+	Printed, Narrow []htmlSheet
 }
 
 func pageTables(sheets []sheet.Sheet) (tables []pageTable) {
 	for _, s := range sheet.Printed(sheets) {
-		t := pageTable{htmlSheet: htmlSheet{s}}
-		if parts := sheet.Fold([]sheet.Sheet{s}, printedWidth); len(parts) > 1 {
-			for _, part := range parts {
-				t.Parts = append(t.Parts, htmlSheet{part})
-			}
+		t := pageTable{htmlSheet: htmlSheet{s}, Printed: partsOf(s, printedWidth)}
+		// A table that would have many parts is better scrolled.
+		const mostParts = 5
+		if parts := partsOf(s, phoneWidth); len(parts) <= mostParts {
+			t.Narrow = parts
 		}
 		tables = append(tables, t)
 	}
 	return tables
+}
+
+// partsOf returns nothing for a sheet that fits.
+func partsOf(s sheet.Sheet, width int) (parts []htmlSheet) {
+	if folded := sheet.Fold([]sheet.Sheet{s}, width); len(folded) > 1 {
+		for _, part := range folded {
+			parts = append(parts, htmlSheet{part})
+		}
+	}
+	return parts
 }
 
 // An htmlSheet gives the template its rows as HTML has them.
@@ -45,6 +55,12 @@ type htmlRow struct {
 }
 
 var markClasses = map[sheet.Mark]string{sheet.Best: " best", sheet.Tied: " tied", sheet.Doubtful: " alert"}
+
+// Short reports whether the sheet should be printed on one page.
+func (s htmlSheet) Short() bool { return len(s.Rows) <= leadRows }
+
+// Long reports whether the row's name may wrap.
+func (r htmlRow) Long() bool { return len(r.Name) > 20 }
 
 // Head returns the rows of headings.
 func (s htmlSheet) Head() (rows []htmlRow) {

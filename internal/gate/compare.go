@@ -21,6 +21,8 @@ type Options struct {
 	Better map[string]string
 	// MaxSlowdown is the factor by which a sampler's time per step may grow; 0 sets no limit.
 	MaxSlowdown float64
+	// others counts further comparisons that share the chance of a false alarm with this one.
+	others float64
 }
 
 // The chance of a false alarm is shared out among the families of tests, and
@@ -39,6 +41,7 @@ func Compare(baseline, candidate *Run, options Options) (*Report, error) {
 	names := matchStages(baseline.Folder.Experiment, candidate.Folder.Experiment)
 	baseline = names.apply(baseline)
 	r := &Report{
+		names:       names,
 		Differences: differences(baseline.Folder.Manifest, candidate.Folder.Manifest, names),
 		Times:       compareTimes(baseline.Folder.Manifest, candidate.Folder.Manifest, names, options.MaxSlowdown),
 		Cautions:    stuckBaseline(baseline.Reviews),
@@ -60,9 +63,9 @@ func (r *Report) test(baseline, candidate *Run, options Options) {
 		return rule{better, slices.Contains(options.Metrics, metric) || len(options.Metrics) == 0 && better != results.Neither}
 	})
 	health, lost := matchReviews(baseline.Reviews, candidate.Reviews)
-	r.Cells = append(judge(trials, cellAlarms), unmatched...)
-	r.Pools = judge(pool(trials), poolAlarms)
-	r.Health = slices.Concat(lost, judge(slices.Concat(health, notFinite), tallyAlarms))
+	r.Cells = append(judge(trials, cellAlarms, options), unmatched...)
+	r.Pools = judge(pool(trials), poolAlarms, options)
+	r.Health = slices.Concat(lost, judge(slices.Concat(health, notFinite), tallyAlarms, options))
 	denyStuckImprovements(r.Cells, candidate.Reviews)
 	denyStuckImprovements(r.Pools, candidate.Reviews)
 	r.label(baseline.Series, candidate.Series)
@@ -144,7 +147,7 @@ type test interface {
 	judge(falseAlarms, family float64) Finding
 }
 
-func judge[T test](tests []T, falseAlarms float64) []Finding {
+func judge[T test](tests []T, falseAlarms float64, options Options) []Finding {
 	family := 0.0
 	for _, t := range tests {
 		if t.spends() {
@@ -153,7 +156,7 @@ func judge[T test](tests []T, falseAlarms float64) []Finding {
 	}
 	findings := make([]Finding, len(tests))
 	for i, t := range tests {
-		findings[i] = t.judge(falseAlarms, max(family, 1))
+		findings[i] = t.judge(falseAlarms, max(family, 1)*(1+options.others))
 	}
 	return findings
 }

@@ -70,6 +70,7 @@ type Report struct {
 	Times  []Finding
 	// Cautions are sentences on what the verdicts are worth.
 	Cautions []string
+	names    stageNames
 }
 
 func (r *Report) findings() []Finding {

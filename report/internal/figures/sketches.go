@@ -59,8 +59,6 @@ func chainLegend(chains int, sample func(style) swatch) (legend []entry) {
 	return legend
 }
 
-const whichParameters = " Parameters that have not converged come first, then scalars."
-
 // pairs has a histogram of each parameter, and below it the draws of it against each later one.
 func pairs(sketches []finished.Sketch) Figure {
 	n := len(sketches)
@@ -93,7 +91,7 @@ func pairs(sketches []finished.Sketch) Figure {
 	var legend []entry
 	if n > 1 {
 		f.Title, legend = "The parameters in pairs", chainLegend(len(sketches[0].Chains), func(s style) swatch { return dotEntry("", s.color).swatch })
-		f.Caption = fmt.Sprintf("%d evenly spaced draws of %d parameters, with each one's histogram on the diagonal.", len(draws[0]), n) + whichParameters
+		f.Caption = fmt.Sprintf("%d evenly spaced draws of %d parameters, with each one's histogram on the diagonal.", len(draws[0]), n)
 	}
 	f.drawing = func(width vg.Length) layout {
 		return tiling{n, min(180, max(0.9*width/vg.Length(n), 56)), 4}.layOut(panels, legend, width)
@@ -121,7 +119,7 @@ func ranks(sketches []finished.Sketch) Figure {
 	legend := chainLegend(len(sketches[0].Chains), lineSwatch)
 	return Figure{
 		Name: "ranks", Title: "Rank plots of the chains",
-		Caption: "How many of each chain's draws lie in each twentieth of all the draws, over the even share. Chains that have mixed stay near the dashed line." + whichParameters,
+		Caption: "How many of each chain's draws lie in each twentieth of all the draws, over the even share. Chains that have mixed stay near the dashed line.",
 		drawing: func(width vg.Length) layout {
 			return tiling{min(len(panels), max(2, int(width/125))), 100, 10}.layOut(panels, legend, width)
 		},
