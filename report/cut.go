@@ -31,8 +31,10 @@ func rankIf(condition bool, rank int) int {
 	return 0
 }
 
+const howToSeeAll = "runner show takes --rows, --variables and --where, and --format csv prints them all."
+
 func cutNote(shown, all int) string {
-	return fmt.Sprintf("Only %d of %d rows are shown; runner show takes --rows, --variables and --where, and --format csv prints them all.", shown, all)
+	return fmt.Sprintf("Only %d of %d rows are shown; %s", shown, all, howToSeeAll)
 }
 
 // someOf lists the first n names, and counts the rest.

@@ -37,7 +37,9 @@ func TestDrawsAreShownWithLabelsAndOnlyIfDefined(t *testing.T) {
 	dir := f.publish()
 	wantShown(t, dir, "fit_draws", Table, "a[1] (north)")
 	wantShown(t, dir, "fit_draws", CSV, ",a[1],")
-	r, err := Draw(dir)
+	run, err := results.Open(dir)
+	must(t, err)
+	r, err := Draw(run)
 	must(t, err)
 	if !strings.Contains(string(r.html), "undefined in some draws: early, late.") {
 		t.Error("no caption says which variables are left out")

@@ -31,7 +31,7 @@ func (v viewer) answers() (answers []answer, err error) {
 		} else if stage.Kind == results.Aggregate {
 			a.Text = v.podiums[stage.Name].winners()
 		}
-		if a.Text != "" {
+		if a.Text != "" && (a.Bad || !slices.Contains(answers, a)) {
 			answers, stages = append(answers, a), append(stages, stage.Name)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/sheet"
@@ -11,7 +12,7 @@ import (
 )
 
 // The most rows of a table on the page, and of one that stands before its section's figures.
-const pageRows, leadRows = 500, 30
+const pageRows, leadRows = 500, 40
 
 // A section is about one stage.
 type section struct {
@@ -58,6 +59,9 @@ func (v viewer) section(stage results.Stage, pictures []picture) (section, error
 		whole = slices.DeleteFunc(whole, func(w sheet.Sheet) bool {
 			return slices.ContainsFunc(lead, func(l sheet.Sheet) bool { return reflect.DeepEqual(l.Rows, w.Rows) })
 		})
+		for i, l := range lead {
+			lead[i].Notes = pointBelow(l.Notes)
+		}
 		for i := 0; i < len(whole) && lead != nil; i++ {
 			whole[i].Title += ", in full"
 		}
@@ -70,13 +74,21 @@ func (v viewer) section(stage results.Stage, pictures []picture) (section, error
 	return s, nil
 }
 
+// pointBelow ends the note on a lead's missing rows with where they are.
+func pointBelow(notes []string) []string {
+	for i, note := range notes {
+		notes[i] = strings.Replace(note, howToSeeAll, "the table is also below, in full.", 1)
+	}
+	return notes
+}
+
 // leads reports whether a table holds a stage's answer.
 func leads(t results.Table) bool {
-	return t.IsMainOf(results.Aggregate) || t.IsMainOf(results.Compare) || slices.Contains([]string{results.Posterior, results.Optima}, t.Output())
+	return t.IsMainOf(results.Aggregate) || t.IsMainOf(results.Compare) || slices.Contains([]string{results.Posterior, results.Optima, results.LOO}, t.Output())
 }
 
 // isReadable reports whether a table is worth reading row by row: it is short, and not one of draws or their metrics.
 func isReadable(t results.Table) bool {
-	raw := []string{results.Draws, results.Adaptation, results.Marginals, results.Exact, results.Regions, results.Thinned, results.RankCounts}
+	raw := []string{results.Draws, results.Adaptation, results.Marginals, results.Exact, results.Regions, results.Thinned, results.RankCounts, results.Checks, results.LOORows}
 	return !t.IsMainOf(results.Metrics) && t.Rows() <= pageRows && !slices.Contains(raw, t.Output())
 }

@@ -24,5 +24,5 @@ sample: {from: targets, replicates: 2, iterations: 800, keep: {draws: true}}`)
 	}
 	of := row{"variable": "mu", "chain": 3}
 	near(t, "the thinned draws", r.rows("sample_thinned").where(of).numbers("value"), thinned...)
-	near(t, "the rank counts", r.rows("sample_rank_counts").where(of).numbers("count"), counts...)
+	near(t, "the rank counts", r.rows("sample_rank_counts").where(of).numbers("rank_count"), counts...)
 }

@@ -75,9 +75,9 @@ const (
 	Q975        = table.Float("q975")
 	ESSBulk     = table.Float("ess_bulk")
 	ESSTail     = table.Float("ess_tail")
-	Draw        = table.Int("draw")
-	Bin         = table.Int("bin")
-	Count       = table.Int("count")
+	Draw        = table.Int("thinned_draw")
+	Bin         = table.Int("rank_bin")
+	Count       = table.Int("rank_count")
 )
 
 // The further columns of a simulate stage's tables.

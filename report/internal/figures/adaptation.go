@@ -97,7 +97,7 @@ func (h *history) draw(p *panel) (legend []entry) {
 			}
 		}
 	}
-	trace("95% on the way, at each power of ten", style{color: grey, width: 0.6}, func(_, _ interval) [][]point { return earlier })
+	trace("earlier 95%", style{color: grey, width: 0.6}, func(_, _ interval) [][]point { return earlier })
 	for region := range h.final.regions() + 1 {
 		centre, outline := h.final.ellipse(region)
 		p.add(outline, func(canvas) {})

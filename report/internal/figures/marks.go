@@ -4,10 +4,12 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/stat/distuv"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
@@ -35,23 +37,24 @@ func (p *panel) symbols(s style, points ...point) {
 	})
 }
 
-// cloud draws thousands of small dots as one path, which keeps files small.
+// cloud draws thousands of small squares as one path. To keep files small, each
+// is a short thick line, and one that would hide behind another is left out.
 func (p *panel) cloud(fill color.NRGBA, points []point) {
-	const radius = 1.1
+	const side, steps = 1.5, 2 // A place is rounded to so many steps a point.
+	snap := func(x vg.Length) vg.Length { return vg.Length(math.Round(steps*float64(x)) / steps) }
 	p.add(points, func(c canvas) {
 		var path vg.Path
-		for _, at := range slices.Compact(c.path(points)) {
-			if c.Contains(at) {
-				path.Move(at.Add(vg.Point{X: radius}))
-				path.Line(at.Add(vg.Point{Y: radius}))
-				path.Line(at.Sub(vg.Point{X: radius}))
-				path.Line(at.Sub(vg.Point{Y: radius}))
-				path.Close()
+		taken := map[[2]int]bool{}
+		for _, at := range c.path(points) {
+			if cell := [2]int{int(at.X), int(at.Y)}; c.Contains(at) && !taken[cell] {
+				taken[cell], at = true, vg.Point{X: snap(at.X - side/2), Y: snap(at.Y)}
+				path.Move(at)
+				path.Line(at.Add(vg.Point{X: side}))
 			}
 		}
 		if path != nil {
-			c.SetColor(fill)
-			c.Fill(path)
+			c.SetLineStyle(draw.LineStyle{Color: fill, Width: side})
+			c.Stroke(path)
 		}
 	})
 }
@@ -122,6 +125,9 @@ func (p *panel) label(at point, words string) {
 
 // meansAxis is an axis with room for the rows' means.
 func meansAxis(label string, s scale, rows []finished.Estimate) axis {
+	if !slices.ContainsFunc(rows, func(e finished.Estimate) bool { return e.Replicates != 1 }) {
+		label = strings.TrimPrefix(label, "mean ")
+	}
 	a := axis{label: label, scale: s}
 	for _, e := range rows {
 		a.values.cover(e.Mean)

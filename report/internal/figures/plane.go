@@ -65,7 +65,7 @@ func inThePlane(r *run, t results.Table) ([]Figure, error) {
 		caption += " A draw's true region is the component with the highest density there."
 	}
 	if slices.ContainsFunc(legend, func(e entry) bool { return strings.Contains(e.label, "95%") }) {
-		caption += " Ellipses hold 95% of the normals that the sampler had fitted."
+		caption += " Ellipses hold 95% of the normals that the sampler had fitted: at the end and, in grey, at the start and near each power of ten steps."
 	}
 	columns, height := 2, 0.9*pageWidth/2
 	if len(panels) == 1 {
