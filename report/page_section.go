@@ -84,11 +84,11 @@ func pointBelow(notes []string) []string {
 
 // leads reports whether a table holds a stage's answer.
 func leads(t results.Table) bool {
-	return t.IsMainOf(results.Aggregate) || t.IsMainOf(results.Compare) || slices.Contains([]string{results.Posterior, results.Optima, results.LOO}, t.Output())
+	return t.IsMainOf(results.Aggregate) || t.IsMainOf(results.Compare) || slices.Contains([]string{results.Posterior, results.Optima, results.LOO, results.Calibrations}, t.Output())
 }
 
 // isReadable reports whether a table is worth reading row by row: it is short, and not one of draws or their metrics.
 func isReadable(t results.Table) bool {
-	raw := []string{results.Draws, results.Adaptation, results.Marginals, results.Exact, results.Regions, results.Thinned, results.RankCounts, results.Checks, results.LOORows}
+	raw := []string{results.Draws, results.Adaptation, results.Marginals, results.Exact, results.Regions, results.Thinned, results.RankCounts, results.Checks, results.LOORows, results.Ranks}
 	return !t.IsMainOf(results.Metrics) && t.Rows() <= pageRows && !slices.Contains(raw, t.Output())
 }
