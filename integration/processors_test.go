@@ -24,6 +24,7 @@ var experiments = []string{
 	"testdata/everything.yaml",
 	"testdata/formulas.yaml",
 	"testdata/predicted.yaml --set sample.iterations=120 --set sample.search=100",
+	"testdata/dynamics.yaml",
 	"testdata/lorenz.yaml",
 	"testdata/measured.yaml",
 	"banana --set sample.replicates=3 --set sample.iterations=1200",

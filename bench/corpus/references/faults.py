@@ -97,20 +97,20 @@ def penguins_simulated() -> Reference:
     return penguin_masses(*save("faults/penguins-simulated", species=species + 1, island=island + 1, flipper=flipper, male=male, mass=mass))
 
 
-def lorenz63_path(s: Array, rho: Array, beta: Array) -> Array:
-    """Every fifth of 250 Runge-Kutta steps, by time, coordinate and point."""
+def lorenz63_path(s: Array, rho: Array, beta: Array, steps: int = 5) -> Array:
+    """The states at 50 times that are so many Runge-Kutta steps apart, by time, coordinate and point."""
 
     def rates(state: Array) -> Array:
         x, y, z = state
         return np.array([s * (y - x), x * (rho - z) - y, x * y - beta * z])
 
-    h, path = 0.02, [np.outer([1.0, 1.0, 20.0], np.ones_like(s))]
-    for _ in range(250):
+    h, path = 0.1 / steps, [np.outer([1.0, 1.0, 20.0], np.ones_like(s))]
+    for _ in range(50 * steps):
         a = rates(path[-1])
         b = rates(path[-1] + h / 2 * a)
         c = rates(path[-1] + h / 2 * b)
         path.append(path[-1] + h / 6 * (a + 2 * b + 2 * c + rates(path[-1] + h * c)))
-    return np.array(path[5::5])
+    return np.array(path[steps::steps])
 
 
 @posterior
@@ -119,8 +119,18 @@ def lorenz63() -> Reference:
     noise = random.Random(1)
     x, y, z = np.array([[u + noise.gauss(0, 2) for u in state] for state in lorenz63_path(*np.array([[10], [28], [8 / 3]]))[..., 0]]).T
     seen = np.column_stack(save("faults/lorenz63", 10, x=x, y=y, z=z))[..., None]
+    return lorenz63_mode(seen, 5)
+
+
+@posterior
+def lorenz63_formula() -> Reference:
+    """The same, with steps short enough to follow the equations themselves."""
+    return lorenz63_mode(np.column_stack(load("faults/lorenz63"))[..., None], 30)
+
+
+def lorenz63_mode(seen: Array, steps: int) -> Reference:
     return integrate(
-        lambda s, rho, beta: -((lorenz63_path(s, rho, beta) - seen) ** 2).sum((0, 1)) / 8,
+        lambda s, rho, beta: -((lorenz63_path(s, rho, beta, steps) - seen) ** 2).sum((0, 1)) / 8,
         lambda s, rho, beta: ({"s": s, "rho": rho, "beta": beta}, 0 * s),
         [10, 28, 8 / 3],
     )

@@ -66,19 +66,32 @@ func (r Review) Task(outcomes []pipeline.Output) *pipeline.Task {
 
 // An UndefinedTally counts a cell's proposals whose log density was NaN.
 type UndefinedTally struct {
-	count int
-	first string
+	count       int
+	first       string
+	evaluations float64
 }
 
 // Add takes in those of a replicate.
 func (t *UndefinedTally) Add(o Outcome) {
 	t.count, t.first = t.count+o.Undefined, cmp.Or(t.first, o.FirstUndefined)
+	if len(o.Summaries) > 0 {
+		t.evaluations += o.Final().Evaluations
+	}
 }
 
-// Warn tells of them, if there were any.
+// commonUndefined is the share of the evaluations from which they cast doubt on the draws.
+const commonUndefined = 0.001
+
+// Warn tells of them, if there were any, and only in a note if they were rare.
 func (t *UndefinedTally) Warn(job *pipeline.Job) {
-	if t.count > 0 {
-		job.Warn(fmt.Sprintf("the log density was NaN at %d proposals, which were rejected; one was %s", t.count, t.first))
+	if t.count == 0 {
+		return
+	}
+	text := fmt.Sprintf("the log density was NaN at %d proposals, which were rejected; one was %s", t.count, t.first)
+	if share := float64(t.count) / max(t.evaluations, float64(t.count)); share < commonUndefined {
+		job.Tell(pipeline.Message{Level: pipeline.Note, Text: text})
+	} else {
+		job.Warn(fmt.Sprintf("%s. They are %.1f%% of the evaluations, and the draws lack any mass that lies there", text, 100*share))
 	}
 }
 
