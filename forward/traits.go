@@ -27,7 +27,7 @@ type Traits struct {
 	// asked for, in a spare lane or far out in a tail, is cheap and cannot fail.
 	Vectorised bool
 	// Uneven is set if an evaluation can cost many times more at a point that the prior rules
-	// out, as an ODE's does where its rates are huge. A search does not climb from such points.
+	// out, as an ODE's does where its rates are huge. A search keeps away from such points.
 	Uneven bool
 	// Varying is set if it may differ between replicates, as when each draws its own
 	// data. Their estimates are then not meant to agree.

@@ -39,7 +39,7 @@ func (w *warmUp) search(b *Block, evaluations int) {
 	b.InLockstep(b.Target, func(lane int, logDensity func([]float64) float64) {
 		search := &modes.Search{
 			LogDensity: logDensity, Budget: evaluations - searches[lane].spent,
-			Random: b.replicates.OfChains().Lane(lane).Streams("search", 0), TrustRegion: b.traits.Outside, Mirror: w.explore && !b.traits.Outside,
+			Random: b.replicates.OfChains().Lane(lane).Streams("search", 0), TrustRegion: b.traits.Outside || b.traits.Uneven, Mirror: w.explore && !b.traits.Outside,
 		}
 		if b.traits.Uneven && searches[lane].starts != nil {
 			search.Hopeless = newReference(b.source, 1).rulesOut(searches[lane].starts)
