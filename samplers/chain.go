@@ -23,6 +23,9 @@ func (c *Chain) Code(coder *state.Coder) {
 	coder.Slices(&c.settled)
 }
 
+// Dispersed reports whether the chain was given no start.
+func (c *Chain) Dispersed() bool { return c.dispersed }
+
 func (b *Block) newChain(random *lanes.Streams) *Chain {
 	return &Chain{State: lanes.NewState(b.Dimension, b.Width), Random: random}
 }

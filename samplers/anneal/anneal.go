@@ -100,6 +100,9 @@ func (a *Settings) Start(b *samplers.Block) (samplers.Sampler, error) {
 // Move implements [samplers.Sampler].
 func (s *annealer) Move(b *samplers.Block) {
 	if b.Iteration == 1 {
+		if s.Likelihood() && s.proposals != nil && s.proposals.box != nil {
+			s.proposals.takeUnits(b)
+		}
 		s.evaluateState(b)
 		copy(s.bestValue, s.chain.LogDensity)
 		s.calibrate(b)

@@ -23,7 +23,8 @@ type box struct {
 	unbounded []int
 	peers     [][]int
 	sides     []forward.Side
-	// references holds the best point's coordinates when each last mattered, and radius the box.
+	units     units
+	// references holds the best point's coordinates when each last mattered, and radius the box. Both are in the units.
 	references *lanes.Mat
 	radius     lanes.Vec
 	checks     int
@@ -32,12 +33,16 @@ type box struct {
 	there, one lanes.Vec
 }
 
-// The box reaches slack times as far from 0 as the references do. Every so many
-// leaps, one coordinate is checked.
-const slack, leapsPerCheck = 10, 4
+const (
+	// The box reaches slack times as far from the origin as the references do. It can be
+	// tighter, and so keep a spare component nearer, if the units come from the data.
+	slack, slackOnData = 10.0, 3.0
+	// Every so many leaps, one coordinate is checked.
+	leapsPerCheck = 4
+)
 
-func newBox(b *samplers.Block, s *annealer, sides []forward.Side) *box {
-	t := &box{annealer: s, sides: sides, references: s.chain.X.Clone(), radius: b.Vec(), trial: b.Mat(b.Dimension), there: b.Vec(), one: lanes.NewVec(b.Width, 1)}
+func newBox(b *samplers.Block, s *annealer, sides []forward.Side, units units) *box {
+	t := &box{annealer: s, sides: sides, units: units, references: b.Mat(b.Dimension), radius: b.Vec(), trial: b.Mat(b.Dimension), there: b.Vec(), one: lanes.NewVec(b.Width, 1)}
 	for i, side := range sides {
 		if side.Bounds < 2 {
 			t.unbounded = append(t.unbounded, i)
@@ -46,8 +51,18 @@ func newBox(b *samplers.Block, s *annealer, sides []forward.Side) *box {
 	for _, i := range t.unbounded {
 		t.peers = append(t.peers, slices.DeleteFunc(slices.Clone(t.unbounded), func(j int) bool { return sides[j].Logarithmic != sides[i].Logarithmic }))
 	}
-	t.measure()
+	t.surround(s.chain.X)
 	return t
+}
+
+// surround takes the points x for the references.
+func (t *box) surround(x *lanes.Mat) {
+	for _, i := range t.unbounded {
+		for lane, u := range x.Row(i) {
+			t.references.Row(i)[lane] = t.units.standard(i, lane, u)
+		}
+	}
+	t.measure()
 }
 
 // measure fits the box to the references.
@@ -61,7 +76,11 @@ func (t *box) measure() {
 		}
 		lanes.Max(t.radius, t.radius, t.there)
 	}
-	lanes.Affine(t.radius, t.radius, slack, slack)
+	factor := slack
+	if t.Likelihood() {
+		factor = slackOnData
+	}
+	lanes.Affine(t.radius, t.radius, factor, factor)
 }
 
 // reject refuses the candidates that lie outside the box, unless they head back towards it.
@@ -69,7 +88,7 @@ func (t *box) reject(y *samplers.Candidate) {
 	lanes.Log(t.there, t.radius)
 	for _, i := range t.unbounded {
 		for lane, u := range y.Y.Row(i) {
-			from, limit := t.chain.X.Row(i)[lane], t.there[lane]
+			u, from, limit := t.units.standard(i, lane, u), t.units.standard(i, lane, t.chain.X.Row(i)[lane]), t.there[lane]
 			if !t.sides[i].Logarithmic {
 				u, from, limit = math.Abs(u), math.Abs(from), t.radius[lane]
 			}
@@ -81,7 +100,7 @@ func (t *box) reject(y *samplers.Candidate) {
 }
 
 // check sends one coordinate far away. Where that hardly changes the energy, the
-// coordinate is idle, and takes a peer's anchor unless that is much worse.
+// coordinate is idle, and takes a peer's reference unless that is much worse.
 func (t *box) check(b *samplers.Block) {
 	const far, logFar = 1e4, 4 * math.Ln10
 	if t.checks++; t.checks%leapsPerCheck != 0 {
@@ -90,16 +109,18 @@ func (t *box) check(b *samplers.Block) {
 	k := t.checks / leapsPerCheck % len(t.unbounded)
 	i, x := t.unbounded[k], t.chain.X
 	copy(t.trial.Flat(), x.Flat())
-	if lanes.Affine(t.trial.Row(i), t.radius, far, 0); t.sides[i].Logarithmic {
-		lanes.Affine(t.trial.Row(i), x.Row(i), 1, logFar)
+	for lane, radius := range t.radius {
+		if t.trial.Row(i)[lane] = t.units.coordinate(i, lane, far*radius); t.sides[i].Logarithmic {
+			t.trial.Row(i)[lane] = x.Row(i)[lane] + logFar
+		}
 	}
 	idle := t.rise(b)
 	lanes.Abs(idle, idle)
 	lanes.Less(idle, idle, t.one)
 	for lane, u := range t.y.Threshold {
-		t.trial.Row(i)[lane] = t.references.Row(t.peers[k][int(u*float64(len(t.peers[k])))])[lane]
+		t.trial.Row(i)[lane] = t.units.coordinate(i, lane, t.references.Row(t.peers[k][int(u*float64(len(t.peers[k])))])[lane])
 		if idle[lane] == 0 {
-			t.references.Row(i)[lane] = t.best.Row(i)[lane]
+			t.references.Row(i)[lane] = t.units.standard(i, lane, t.best.Row(i)[lane])
 		}
 	}
 	tolerated := t.rise(b)

@@ -21,6 +21,7 @@ import (
 type proposals struct {
 	*annealer
 	sides []forward.Side
+	units units
 	// learnUntil is the last step that changes the scales.
 	learnUntil int
 	// steps holds the sd of each coordinate's step at β = 1, and stride the factor of
@@ -43,13 +44,13 @@ const (
 )
 
 func newProposals(b *samplers.Block, s *annealer) *proposals {
-	e := &proposals{annealer: s, sides: b.Target.Space().Sides(), steps: b.Mat(b.Dimension), stride: lanes.NewVec(b.Width, 1), scratch: b.Vec()}
+	e := &proposals{annealer: s, sides: b.Target.Space().Sides(), units: newUnits(b), steps: b.Mat(b.Dimension), stride: lanes.NewVec(b.Width, 1), scratch: b.Vec()}
 	e.learnUntil, e.renewed = s.iterations(), b.Vec()
 	if s.Schedule.Settings.slow() {
 		e.learnUntil = max(s.iterations()/3, turns)
 	}
 	if !b.Target.Space().Compact() {
-		e.box = newBox(b, s, e.sides)
+		e.box = newBox(b, s, e.sides, e.units)
 	}
 	return e
 }
@@ -65,6 +66,7 @@ func (e *proposals) propose(b *samplers.Block) {
 	if b.Iteration == 1 {
 		for i := range b.Dimension {
 			lanes.Sqrt(e.steps.Row(i), e.beta)
+			lanes.Mul(e.steps.Row(i), e.steps.Row(i), e.units.length.Row(i))
 		}
 	}
 	kind, i := e.turn(b)
@@ -144,7 +146,7 @@ func (e *proposals) beginEpoch(b *samplers.Block, initial *lanes.Normals) {
 }
 
 func (e *proposals) code(c *state.Coder) {
-	c.Values(e.steps, e.stride, e.renewed)
+	c.Values(e.units, e.steps, e.stride, e.renewed)
 	begun := e.recent != nil
 	if c.Bools(&begun); begun {
 		if e.recent == nil {
