@@ -152,7 +152,7 @@ func (c *coordinator) start(ctx context.Context, group *errgroup.Group, t *Task)
 	c.first[t.key] = t
 	c.running++
 	group.Go(func() error {
-		result, err := c.worker.fulfil(ctx, order, t.Local)
+		result, err := c.worker.execute(ctx, order, t.Local)
 		switch {
 		case err == nil:
 			c.done <- outcome{t, result}

@@ -18,7 +18,7 @@ type worker struct {
 	meter *meter
 }
 
-func (w *worker) fulfil(ctx context.Context, order Order, local bool) (Result, error) {
+func (w *worker) execute(ctx context.Context, order Order, local bool) (Result, error) {
 	var result Result
 	var reason Reason
 	progress := w.meter.track(order.Cost)

@@ -42,39 +42,39 @@ func hierarchy(groups int) (plain, summary) {
 	}), truth
 }
 
-// unwarped is the default sampler in the chains' own coordinates.
-type unwarped struct{}
+// unmapped is the default sampler in the chains' own coordinates.
+type unmapped struct{}
 
-func (unwarped) Start(b *Block) (Sampler, error) {
+func (unmapped) Start(b *Block) (Sampler, error) {
 	return Begin(b, forward.Covariance{}, 0, func(g *Guess) (*adaptiveMixture, error) {
 		return newAdaptiveMixture(b, g), nil
 	})
 }
 
-func TestAFunnelInSixtyDimensionsNeedsItsWarp(t *testing.T) {
+func TestAFunnelInSixtyDimensionsNeedsItsMap(t *testing.T) {
 	target, truth := hierarchy(60)
 	replicates := lanes.Replicates{Seed: 41, Count: 4}
 	if _, kept := run(t, target, defaults(Default), replicates, fourChains, 4000); !(kept.worstError(truth) < tolerance) {
 		t.Errorf("off by %.2f", kept.worstError(truth))
 	}
-	if _, kept := run(t, target, unwarped{}, replicates, fourChains, 4000); kept.worstError(truth) < tolerance {
-		t.Error("the control, without a warp, passes")
+	if _, kept := run(t, target, unmapped{}, replicates, fourChains, 4000); kept.worstError(truth) < tolerance {
+		t.Error("the control, without a map, passes")
 	}
 }
 
-func TestAWarpedChainComesInFromAFarStart(t *testing.T) {
+func TestAReparameterisedChainComesInFromAFarStart(t *testing.T) {
 	target, truth := hierarchy(6)
 	starts := [][]float64{{1e-9, 50, 50, 50, 50, 50, 50}, {1e4, -3, 3, -3, 3, -3, 3}}
 	b, all := run(t, target, defaults(Default), lanes.Replicates{Count: 5}, starts, 6000)
 	if !(all.worstError(truth) < tolerance) || !b.guess.funnels.Has(3) {
-		t.Errorf("off by %.2f, with the warps %v", all.worstError(truth), b.guess.funnels.Lanes)
+		t.Errorf("off by %.2f, with the maps %v", all.worstError(truth), b.guess.funnels.Lanes)
 	}
 	if _, one := run(t, target, defaults(Default), lanes.Replicates{First: 3, Count: 1}, starts, 6000); !reflect.DeepEqual(all.replicates[3], one.replicates[0]) {
 		t.Errorf("got %v in a block, and %v alone", all.replicates[3], one.replicates[0])
 	}
 }
 
-func TestMomentsInAWarpsCoordinatesAreNamedApart(t *testing.T) {
+func TestMomentsInAMapsCoordinatesAreNamedApart(t *testing.T) {
 	for want, target := range map[string]forward.Target{
 		"straightened_mean": &forward.Funnel{Dimension: 6, Scale: 1},
 		"mean":              must((&forward.Normal{Dimension: 6}).Target()),
