@@ -92,6 +92,9 @@ func (c *Coder) Text(s *string) {
 
 // Bytes codes a list of bytes whose length may change.
 func (c *Coder) Bytes(list *[]byte) {
+	if isNil(c, list) {
+		return
+	}
 	if data := c.bytes(*list); c.restoring {
 		*list = slices.Clone(data)
 	}
@@ -110,6 +113,9 @@ func (c *Coder) Array(numbers []float64) {
 // Slices codes lists of numbers whose lengths may change.
 func (c *Coder) Slices(lists ...*[]float64) {
 	for _, list := range lists {
+		if isNil(c, list) {
+			continue
+		}
 		if data := c.bytes(Bytes(*list)); c.restoring {
 			*list = make([]float64, len(data)/wordSize)
 			copy(Bytes(*list), data)
@@ -119,6 +125,9 @@ func (c *Coder) Slices(lists ...*[]float64) {
 
 // List codes a list whose length may change. In restoring, code gets items that are zero.
 func List[T any](c *Coder, items *[]T, code func(*T, *Coder)) {
+	if isNil(c, items) {
+		return
+	}
 	n := len(*items)
 	if c.Ints(&n); c.restoring {
 		*items = make([]T, n)
@@ -126,6 +135,15 @@ func List[T any](c *Coder, items *[]T, code func(*T, *Coder)) {
 	for i := range *items {
 		code(&(*items)[i], c)
 	}
+}
+
+// isNil codes whether a list is nil, so that one which is made when first needed comes back unmade.
+func isNil[T any](c *Coder, list *[]T) bool {
+	absent := *list == nil
+	if c.Bools(&absent); absent {
+		*list = nil
+	}
+	return absent
 }
 
 // Bytes returns the memory of the numbers.

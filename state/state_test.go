@@ -27,7 +27,7 @@ func (e *everything) Code(c *Coder) {
 }
 
 func TestAValueComesBackAndAnArrayKeepsItsMemory(t *testing.T) {
-	saved := everything{-3, math.Inf(1), true, "north", []float64{1, 2}, []float64{3, 4, 5}, []everything{{text: "é", growing: []float64{6}, items: []everything{}}}}
+	saved := everything{-3, math.Inf(1), true, "north", []float64{1, 2}, []float64{3, 4, 5}, []everything{{text: "é", growing: []float64{6}, items: []everything{}}, {}}}
 	memory := make([]float64, 2)
 	restored := everything{array: memory}
 	if rest := Restore(append(Append(nil, &saved), 7), &restored); !reflect.DeepEqual(saved, restored) || memory[1] != 2 || len(rest) != 1 {
