@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -212,6 +213,26 @@ func TestDataAreSimulatedAlongTheTrueTrajectory(t *testing.T) {
 	for row, y := range open(t, target, 0, 1).simulated["y"].Flat() {
 		if want := 100 * math.Exp(-0.5*float64(row+1)); math.Abs(y-want) > 0.01 {
 			t.Errorf("row %d is %v, want about %v", row+1, y, want)
+		}
+	}
+}
+
+func TestAnODEsMemoryGrowsNoFasterThanItsRowsStatesOrGroups(t *testing.T) {
+	bytes := func(times, states, groups int) float64 {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		target := build(t, "", fmt.Sprintf("parameters: {k: {}}\nlet: {row: 0..%d, g: row %% %d + 1}\ndensity: ['sum(x)']\n"+
+			"ode: {time: row / length(row), by: g, states: {x: {size: %d, initial: 1, rate: 'k * sqrt(g) * (lag(x) - x) / 9'}}}", times*groups-1, groups, states))
+		if got := evaluate(open(t, target, 0, 1), 1); math.IsNaN(got) {
+			t.Errorf("%d times, %d states and %d groups were not solved", times, states, groups)
+		}
+		runtime.ReadMemStats(&after)
+		return float64(after.TotalAlloc - before.TotalAlloc)
+	}
+	usual := bytes(50, 30, 10)
+	for name, larger := range map[string]float64{"rows": bytes(500, 30, 10), "states": bytes(50, 300, 10), "groups": bytes(50, 30, 100)} {
+		if larger > 12*usual {
+			t.Errorf("ten times the %s take %.1f times the memory", name, larger/usual)
 		}
 	}
 }

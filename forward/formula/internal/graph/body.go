@@ -12,10 +12,10 @@ type body struct {
 	variables, arguments []*Node
 }
 
-// enclose copies the outputs into the graph h, as functions of the variables and of arguments. The first
+// enclose copies outputs of g into the graph h, as functions of the variables and of arguments. The first
 // arguments are the given inputs. The others stand for the nodes that are computed from neither, which it
 // returns as captured, so that a run computes those only once.
-func (h *Graph) enclose(variables, given, outputs []*Node) (b body, inner, captured []*Node) {
+func (g *Graph) enclose(h *Graph, variables, given, outputs []*Node) (b body, inner, captured []*Node) {
 	b = body{variables, slices.Clone(given)}
 	varying, copies := descendants(slices.Concat(variables, given), outputs), map[*Node]*Node{}
 	var copyAll func(nodes []*Node) []*Node
@@ -27,6 +27,9 @@ func (h *Graph) enclose(variables, given, outputs []*Node) (b body, inner, captu
 			argument := Input(n.Length, PerRun, n.Bounds)
 			b.arguments, captured = append(b.arguments, argument), append(captured, n)
 			return argument
+		case n.op == opDiv && !varying[n.args[1]]:
+			factors := copyAll([]*Node{n.args[0], g.Div(g.Number(1), n.args[1])})
+			return h.Mul(factors[0], factors[1])
 		}
 		twin := *n
 		twin.args = copyAll(n.args)

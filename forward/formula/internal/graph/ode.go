@@ -60,7 +60,7 @@ func (g *Graph) Solve(ode ODE) Matrix {
 	}
 	h, states := New(), len(ode.States)
 	var outputs, captured []*Node
-	s.body, outputs, captured = h.enclose(ode.States, ode.Locals, slices.Concat(ode.Initial, ode.Rates, untilJump))
+	s.body, outputs, captured = g.enclose(h, ode.States, ode.Locals, slices.Concat(ode.Initial, ode.Rates, untilJump))
 	s.initial, s.rates, s.untilJump = outputs[:states], outputs[states:2*states], outputs[2*states:]
 	s.size, s.seeds = totalLength(s.variables), inputsLike(s.variables)
 	s.slopes = h.Pullback(s.rates, s.seeds, slices.Concat(s.variables, s.arguments))
@@ -99,15 +99,7 @@ func (s *system) cost() (work, scratch int) {
 }
 
 func (s *system) bind(dst *lanes.Mat, args []*lanes.Mat) func() {
-	width := dst.Width()
-	t := s.newStepper(args, width)
-	return func() {
-		t.start()
-		for round := range s.rounds {
-			t.advance(round)
-			s.visit(round, t.y, dst, func(state, solution lanes.Vec) { copy(solution, state) })
-		}
-	}
+	return s.newStepper(args, dst.Width()).solveInto(dst)
 }
 
 // visit pairs the lanes of y that have a time in this round with their places in the solution.

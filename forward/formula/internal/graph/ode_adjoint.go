@@ -30,57 +30,44 @@ func (s *system) withAdjoint(h *Graph) routine {
 	return smooth
 }
 
-func (s *smoothSystem) pullback(g *Graph, n, adjoint *Node) []*Node {
-	return g.split(g.call(systemAdjoint{s}, totalLength(n.args), Reals, append(slices.Clip(n.args), adjoint)...), n.args)
+// A solver is a smooth system in one program, where its adjoint can find its stepper.
+type solver struct {
+	*smoothSystem
+	stepper *stepper
 }
 
-// A systemAdjoint takes a system's arguments and the adjoint of its solution, and gives theirs, end to end.
-type systemAdjoint struct{ s *smoothSystem }
+func (s *smoothSystem) in(p *Program, n *Node) routine {
+	p.solvers[n] = &solver{smoothSystem: s}
+	return p.solvers[n]
+}
+
+func (s *solver) bind(dst *lanes.Mat, args []*lanes.Mat) func() {
+	s.stepper = s.newStepper(args, dst.Width())
+	return s.stepper.solveInto(dst)
+}
+
+func (s *smoothSystem) pullback(g *Graph, n, adjoint *Node) []*Node {
+	return g.split(g.call(systemAdjoint{&solver{smoothSystem: s}}, totalLength(n.args), Reals, n, adjoint), n.args)
+}
+
+// A systemAdjoint takes a solution and its adjoint, and gives those of the system's arguments, end to end.
+type systemAdjoint struct{ s *solver }
+
+func (systemAdjoint) in(p *Program, n *Node) routine { return systemAdjoint{p.solvers[n.args[0]]} }
 
 func (a systemAdjoint) cost() (work, scratch int) {
 	work, scratch = a.s.cost()
-	return 3 * work, 4 * scratch
-}
-
-// A rewinder solves a system while it tapes the steps, and then carries adjoints back over them.
-type rewinder struct {
-	*stepper
-	// tape holds the states and the length of each step that some lane accepted, and methods its method.
-	tape    []float64
-	methods []float64
-	before  *lanes.Mat
-
-	// total holds the adjoints of the states and then of the arguments. So do the others:
-	// parts what each stage of a step adds, after total itself, and sum all of those.
-	total, sum, seed, mask, none *lanes.Mat
-	parts                        stages
-	ones                         lanes.Vec
-	slopesInto                   func(dst *lanes.Mat)
-
-	// These serve implicit steps.
-	solved             stages
-	direction, curved  *lanes.Mat
-	transposedJacobian *lanes.Mat
-	curvaturesInto     func(dst *lanes.Mat)
+	return 2 * work, 4 * scratch
 }
 
 func (a systemAdjoint) bind(dst *lanes.Mat, args []*lanes.Mat) func() {
-	s, adjoint := a.s, args[len(args)-1]
-	r := s.newRewinder(args, dst.Width())
-	initialInto := s.memory(r.y, args).with(s.seeds, r.total).compile(r.width, s.initialSlopes)
-	ends := make([]int, s.rounds+1)
+	s, r := a.s, a.s.newRewinder()
+	initialInto := s.memory(r.y, r.args).with(s.seeds, r.total).compile(r.width, s.initialSlopes)
 	return func() {
-		r.tape, r.methods = r.tape[:0], r.methods[:0]
-		r.start()
-		copy(r.before.Flat(), r.y.Flat())
-		for round := range s.rounds {
-			r.advance(round)
-			ends[round+1] = len(r.methods)
-		}
 		clear(r.total.Flat())
 		for round := s.rounds - 1; round >= 0; round-- {
-			s.visit(round, r.total, adjoint, func(state, solution lanes.Vec) { lanes.Add(state, state, solution) })
-			for step := ends[round+1] - 1; step >= ends[round]; step-- {
+			s.visit(round, r.total, args[1], func(state, solution lanes.Vec) { lanes.Add(state, state, solution) })
+			for step := r.tape.ends[round+1] - 1; step >= r.tape.ends[round]; step-- {
 				r.rewind(step)
 			}
 		}
@@ -89,42 +76,79 @@ func (a systemAdjoint) bind(dst *lanes.Mat, args []*lanes.Mat) func() {
 	}
 }
 
-func (s *smoothSystem) newRewinder(args []*lanes.Mat, block int) *rewinder {
-	t := s.newStepper(args, block)
-	rows := s.size + totalLength(s.arguments)
-	adjoints := func() *lanes.Mat { return lanes.NewMat(rows, t.width) }
-	r := &rewinder{
-		stepper: t, before: t.y.Clone(), direction: t.y.Clone(), ones: lanes.NewVec(t.width, 1),
-		sum: adjoints(), seed: adjoints(), mask: adjoints(), none: adjoints(), curved: adjoints(),
-		parts: newStages(len(dormandPrince)+1, rows, t.width), solved: newStages(len(rodasA), s.size, t.width),
-	}
-	r.total, t.judged = r.parts.one[0], r.record
-	r.slopesInto = s.memory(t.point, args).with(s.seeds, r.seed).compile(t.width, s.slopes)
-	r.curvaturesInto = s.memory(t.y, args).with(s.seeds, r.seed).with(s.directions, r.direction).compile(t.width, s.curvatures)
-	return r
+// A tape holds the steps that some lane accepted. A nil tape records nothing.
+type tape struct {
+	// numbers holds the states before each step and then its length, which is 0 in the lanes that did not
+	// take it. The states after the last step follow.
+	numbers []float64
+	methods []float64
+	// ends counts the steps before each round, and then all.
+	ends []int
 }
 
-// record tapes the step that has just been judged, with a length of 0 in the lanes that did not take it.
-func (r *rewinder) record(method float64) {
-	if slices.Contains(r.clock.Taken, 1) {
-		r.tape, r.methods = append(append(r.tape, r.before.Flat()...), r.clock.Step...), append(r.methods, method)
-		steps := r.tape[len(r.tape)-r.width:]
-		lanes.Mul(steps, steps, r.clock.Taken)
-		copy(r.before.Flat(), r.y.Flat())
+func (k *tape) begin(t *stepper) {
+	if k != nil {
+		k.numbers, k.methods, k.ends = append(k.numbers[:0], t.y.Flat()...), k.methods[:0], append(k.ends[:0], 0)
 	}
+}
+
+// record adds the step that has just been judged.
+func (k *tape) record(t *stepper, method float64) {
+	if k != nil && slices.Contains(t.clock.Taken, 1) {
+		k.numbers, k.methods = append(k.numbers, t.clock.Step...), append(k.methods, method)
+		steps := k.numbers[len(k.numbers)-t.width:]
+		lanes.Mul(steps, steps, t.clock.Taken)
+		k.numbers = append(k.numbers, t.y.Flat()...)
+	}
+}
+
+func (k *tape) endRound() {
+	if k != nil {
+		k.ends = append(k.ends, len(k.methods))
+	}
+}
+
+// A rewinder carries adjoints back over the steps that its stepper has taped.
+type rewinder struct {
+	*stepper
+	// These hold adjoints of the states and then of the arguments: total those at the end of a
+	// step, part what one of its stages adds, and sum those at its start.
+	total, part, sum, mask *lanes.Mat
+	// parts holds the states' rows of total, and of each stage's part from the last back.
+	parts      stages
+	seed       *lanes.Mat
+	slopesInto func(dst *lanes.Mat)
+
+	// These serve implicit steps.
+	solved                        stages
+	direction, transposedJacobian *lanes.Mat
+	curvaturesInto                func(dst *lanes.Mat)
+}
+
+func (s *solver) newRewinder() *rewinder {
+	t := s.stepper
+	t.tape = new(tape)
+	adjoints := func() *lanes.Mat { return lanes.NewMat(s.size+totalLength(s.arguments), t.width) }
+	r := &rewinder{
+		stepper: t, total: adjoints(), part: adjoints(), sum: adjoints(), mask: adjoints(), seed: t.y.Clone(), direction: t.y.Clone(),
+		parts: newStages(len(dormandPrince)+1, s.size, t.width), solved: newStages(len(rodasA), s.size, t.width),
+	}
+	r.slopesInto = s.memory(t.point, t.args).with(s.seeds, r.seed).compile(t.width, s.slopes)
+	r.curvaturesInto = s.memory(t.y, t.args).with(s.seeds, r.seed).with(s.directions, r.direction).compile(t.width, s.curvatures)
+	return r
 }
 
 // rewind carries the adjoints from the end of a taped step to its start.
 func (r *rewinder) rewind(step int) {
-	taped := r.tape[step*(r.size+1)*r.width:]
+	taped := r.tape.numbers[step*(r.size+1)*r.width:]
 	copy(r.clock.Step, taped[copy(r.y.Flat(), taped):])
-	clear(r.sum.Flat())
-	if r.methods[step] == kernel.Explicit {
+	copy(r.sum.Flat(), r.total.Flat())
+	copy(r.parts.one[0].Flat(), r.total.Flat())
+	if r.tape.methods[step] == kernel.Explicit {
 		r.rewindExplicit()
 	} else {
 		r.rewindImplicit()
 	}
-	r.parts.add(r.sum, r.sum, r.ones, everyPart)
 	kernel.Tile(r.mask, r.clock.Step)
 	lanes.Either(r.total.Flat(), r.mask.Flat(), r.sum.Flat(), r.total.Flat())
 }
@@ -141,19 +165,18 @@ func (a tableau) reversed() (back tableau) {
 	return back
 }
 
-var (
-	dormandPrinceBack, rodasABack, rodasCBack = dormandPrince.reversed(), rodasA.reversed(), rodasC.reversed()
-	everyPart                                 = lanes.NewVec(len(dormandPrince)+1, 1)
-)
+var dormandPrinceBack, rodasABack, rodasCBack = dormandPrince.reversed(), rodasA.reversed(), rodasC.reversed()
 
-// pullStage sets the next part to the pullback of the seed through the rates of a stage.
+// pullStage adds the pullback of the seed through the rates of a stage.
 func (r *rewinder) pullStage(increments *stages, a tableau, scale lanes.Vec, stage int) {
 	if stage == 0 {
 		copy(r.point.Flat(), r.y.Flat())
 	} else {
 		increments.add(r.point, r.y, scale, a[stage-1])
 	}
-	r.slopesInto(r.parts.one[len(a)-stage])
+	r.slopesInto(r.part)
+	copy(r.parts.one[len(a)-stage].Flat(), r.part.Flat())
+	lanes.Add(r.sum.Flat(), r.sum.Flat(), r.part.Flat())
 }
 
 func (r *rewinder) rewindExplicit() {
@@ -161,7 +184,7 @@ func (r *rewinder) rewindExplicit() {
 	r.ratesAtY(r.slopes.one[0])
 	r.explicitStages(dormandPrince[:last-1])
 	for done, weights := range dormandPrinceBack {
-		r.parts.add(r.seed, r.none, r.clock.Step, weights)
+		r.parts.add(r.seed, r.zeros, r.clock.Step, weights)
 		r.pullStage(&r.slopes, dormandPrince, r.clock.Step, last-done)
 	}
 }
@@ -176,18 +199,17 @@ func (r *rewinder) rewindImplicit() {
 		copy(r.transposedJacobian.Row(at), m.jacobian.Row(at%n*n+at/n))
 	}
 	kernel.FactorShifted(m.lu, r.transposedJacobian, m.shift, n)
-	seed := r.seed.Slice(0, n)
 	for done, weights := range rodasABack {
-		r.parts.add(r.seed, r.none, r.ones, weights)
+		r.parts.add(r.seed, r.zeros, m.ones, weights)
 		if done > 0 {
-			r.solved.add(seed, seed, m.overStep, rodasCBack[done-1])
+			r.solved.add(r.seed, r.seed, m.overStep, rodasCBack[done-1])
 		}
-		kernel.SolveFactored(seed, m.lu)
-		copy(r.solved.one[done].Flat(), seed.Flat())
-		r.pullStage(&m.u, rodasA, r.ones, last-done)
+		kernel.SolveFactored(r.seed, m.lu)
+		copy(r.solved.one[done].Flat(), r.seed.Flat())
+		r.pullStage(&m.u, rodasA, m.ones, last-done)
 
 		copy(r.direction.Flat(), m.u.one[last-done].Flat())
-		r.curvaturesInto(r.curved)
-		lanes.Add(r.sum.Flat(), r.sum.Flat(), r.curved.Flat())
+		r.curvaturesInto(r.part)
+		lanes.Add(r.sum.Flat(), r.sum.Flat(), r.part.Flat())
 	}
 }

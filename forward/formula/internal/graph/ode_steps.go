@@ -24,8 +24,8 @@ type stepper struct {
 	jumpInto                       func(dst *lanes.Mat)
 	// implicit is made when it is first needed, since it holds the square of the states.
 	implicit *rosenbrock
-	// judged, if set, is called after each step, whether or not it was accepted.
-	judged func(method float64)
+	// tape is nil unless a gradient is wanted.
+	tape *tape
 }
 
 // stages holds the increments of a Runge-Kutta step, end to end.
@@ -66,6 +66,19 @@ func (s *system) newStepper(args []*lanes.Mat, block int) *stepper {
 func (t *stepper) ofGroup(row lanes.Vec, group int) lanes.Vec {
 	block := t.width / len(t.times)
 	return row[group*block:][:block]
+}
+
+// solveInto returns the function that fills the solution.
+func (t *stepper) solveInto(dst *lanes.Mat) func() {
+	return func() {
+		t.start()
+		t.tape.begin(t)
+		for round := range t.rounds {
+			t.advance(round)
+			t.tape.endRound()
+			t.visit(round, t.y, dst, func(state, solution lanes.Vec) { copy(solution, state) })
+		}
+	}
 }
 
 func (t *stepper) start() {
@@ -161,7 +174,5 @@ func (t *stepper) explicitStep() {
 	t.slopes.add(t.errors, t.zeros, t.clock.Step, dormandPrinceError)
 	t.judge(t.slopes.one[0], t.errors, 5)
 	kernel.WatchStiffness(t.clock.Record, t.slopes.before[len(dormandPrinceError)], t.peaks, dormandPrinceGap, t.patience())
-	if t.judged != nil {
-		t.judged(kernel.Explicit)
-	}
+	t.tape.record(t, kernel.Explicit)
 }

@@ -84,7 +84,5 @@ func (t *stepper) implicitStages() {
 func (t *stepper) implicitStep() {
 	t.implicitStages()
 	t.judge(t.implicit.rates, t.implicit.u.one[len(rodasA)-1], 4)
-	if t.judged != nil {
-		t.judged(kernel.Implicit)
-	}
+	t.tape.record(t, kernel.Implicit)
 }

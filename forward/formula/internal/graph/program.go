@@ -21,12 +21,14 @@ type Program struct {
 	results map[pass][]*Node
 	// scalars is the last step, if that is one.
 	scalars *scalarProgram
+	// solvers holds that of each ODE's solution.
+	solvers map[*Node]*solver
 }
 
 // Compile lays out the outputs for width lanes, and computes all that is
 // PerBlock. The program reads each [Input] where inputs says, and never writes there.
 func Compile(width int, inputs map[*Node]lanes.Vec, outputs ...*Node) *Program {
-	p := &Program{width: width, stored: map[*Node]lanes.Vec{}, passes: map[*Node]pass{}, results: map[pass][]*Node{}}
+	p := &Program{width: width, stored: map[*Node]lanes.Vec{}, passes: map[*Node]pass{}, results: map[pass][]*Node{}, solvers: map[*Node]*solver{}}
 	maps.Copy(p.stored, inputs)
 	p.plan(outputs)
 	for _, n := range outputs {

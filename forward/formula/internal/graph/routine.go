@@ -18,6 +18,12 @@ type differentiable interface {
 	pullback(g *Graph, n, adjoint *Node) []*Node
 }
 
+// A partnered routine shares memory with another in the same program, as an ODE's solver does its steps with its adjoint.
+type partnered interface {
+	// in returns the routine for the node n of a program, which has stored its arguments.
+	in(p *Program, n *Node) routine
+}
+
 func (g *Graph) call(r routine, length int, bounds Interval, args ...*Node) *Node {
 	return g.add(&Node{kind: call, routine: r, args: args, Length: length, Bounds: bounds})
 }
@@ -27,7 +33,11 @@ func (p *Program) call(dst lanes.Vec, n *Node) {
 	for i, arg := range n.args {
 		args[i] = p.store(arg).Fold(p.width)
 	}
-	p.schedule(n.Level, n.routine.bind(dst.Fold(p.width), args))
+	r := n.routine
+	if partner, ok := r.(partnered); ok {
+		r = partner.in(p, n)
+	}
+	p.schedule(n.Level, r.bind(dst.Fold(p.width), args))
 }
 
 // LaneBytes estimates the memory that the routines behind x hold in each lane.

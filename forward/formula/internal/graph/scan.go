@@ -29,7 +29,7 @@ type scanner struct {
 func (g *Graph) Scan(scan Scan) Matrix {
 	s := &scanner{rows: scan.Rows}
 	var captured []*Node
-	s.body, s.next, captured = New().enclose(scan.States, scan.Locals, scan.Next)
+	s.body, s.next, captured = g.enclose(New(), scan.States, scan.Locals, scan.Next)
 	var r routine = smoothScanner{s}
 	if slices.ContainsFunc(s.next, func(n *Node) bool { return !n.Scalar() || !Differentiable(n) }) {
 		r = s
