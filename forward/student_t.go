@@ -115,7 +115,7 @@ func (t *studentT) MarginalCDF(variable int, x float64) float64 {
 	if square := float64(z * z); square < min(t.df, centre) {
 		tail = math.FMA(-factor, series(0.5, square/(t.df+square)), 0.5)
 	} else if factor > 0 {
-		tail = factor / t.df * series(float64(t.df/2), t.df/(t.df+square))
+		tail = float64(factor / t.df * series(float64(t.df/2), t.df/(t.df+square)))
 	}
 	if z > 0 {
 		return 1 - tail

@@ -34,6 +34,8 @@ metrics: {from: sample, measure: [%s]}`
 		{race, "rhat, ess_tail, median, coverage, test_largest"},
 		{race, "proportion_index, sd, ess_bulk"},
 		{"replicates: 2, iterations: 100", "proportion_index, q05"},
+		// The replicates keep different numbers of draws.
+		{"samplers: [dram], replicates: 5, evaluations: 600, checkpoints: 3, " + tuning, "switches, weight_error, ks, median"},
 		// These draws do not fit in memory at once.
 		{"samplers: [rwm], replicates: 2, iterations: 400000, burn_in: 0, " + tuning, "proportion_index, test_largest"},
 	} {

@@ -3,6 +3,7 @@ package chains
 import (
 	"context"
 	"io"
+	"math"
 	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/table"
@@ -25,13 +26,19 @@ func MeasureStored(ctx context.Context, job *pipeline.Job, draws io.Reader, subj
 		}
 	}
 	for t, err := range traces(job, draws, columns) {
-		if err == nil {
-			err = m.take(ctx, t, outcomes[0].Summaries)
-		}
 		if err != nil {
 			return err
 		}
+		for ; outcomes[0].Final().Replicate != t.replicate; outcomes = outcomes[1:] {
+			m.skip(outcomes[0].Summaries)
+		}
+		if err := m.take(ctx, t, outcomes[0].Summaries); err != nil {
+			return err
+		}
 		outcomes = outcomes[1:]
+	}
+	for _, o := range outcomes {
+		m.skip(o.Summaries)
 	}
 	return nil
 }
@@ -44,6 +51,13 @@ type storedMeasures struct {
 	variables []int
 	column    func(i int) int
 	room      gaugeRoom
+}
+
+// skip gives nulls to a replicate that has no draws, as when its budget went on the warm-up.
+func (m *storedMeasures) skip(summaries []Summary) {
+	for c := range summaries {
+		summaries[c].Recorded = append(summaries[c].Recorded, slices.Repeat([]float64{math.NaN()}, len(m.measures))...)
+	}
 }
 
 func (m *storedMeasures) take(ctx context.Context, t *trace, summaries []Summary) error {
