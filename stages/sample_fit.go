@@ -29,6 +29,8 @@ const (
 	// fewer if they would last longer than fitSearchSeconds, but no fewer than leastSearch·d.
 	fitSearch, searchHessians, fitSearchSeconds, leastSearch = 40_000, 6, 60, 50
 
+	frugalShare = 0.9
+
 	// The efforts of an automatic fit follow from what an attempt is estimated to cost. The first is not the
 	// least if that takes under instantSeconds, and the last takes under longestSeconds unless it is
 	// the second. Independent draws are worth an attempt of independentSeconds, and precision one of preciseSeconds.
@@ -62,6 +64,8 @@ func (settings sampleSettings) fit(node config.Node, t *cells.Target, targets in
 		e.Search = max(int(min(float64(max(fitSearch, searchHessians*d*d)), fitSearchSeconds/e.EvaluationSeconds())), leastSearch*d)
 		if e.Budget {
 			e.Search = min(e.Search, int(chains.SearchShare*float64(e.BurnIn))/len(e.Starts))
+			// Chains that start at the mode need little burn-in, so a search that is short of evaluations gets nearly all of it.
+			e.Search = max(e.Search, min(samplers.FrugalBelow(t.Traits(), d), int(frugalShare*float64(e.BurnIn))/len(e.Starts)))
 		}
 	}
 	if gradient {
