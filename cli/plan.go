@@ -46,7 +46,7 @@ same flags, why, and about how long that would take. Nothing is written.`,
 			}
 			w := tabwriter.NewWriter(command.OutOrStdout(), 0, 0, 2, ' ', 0)
 			writeStages(w, experiment.Plan.Stages(), forecasts)
-			r.writeEstimate(w, forecasts)
+			r.writeEstimate(w, experiment.Plan.Stages(), forecasts)
 			return w.Flush()
 		},
 	})
@@ -77,6 +77,8 @@ func listOrDash(items []string) string {
 // size says how much a stage holds.
 func size(d stages.Description) string {
 	switch {
+	case d.Evaluations > 0:
+		return fmt.Sprintf("%s, %s, %s evaluations", count(d.Cells, "cell"), count(d.Replicates, "replicate"), magnitude(d.Evaluations))
 	case d.Replicates > 0:
 		return fmt.Sprintf("%s, %s, %s steps", count(d.Cells, "cell"), count(d.Replicates, "replicate"), magnitude(d.Steps))
 	case d.Kind == results.Targets:
@@ -88,7 +90,7 @@ func size(d stages.Description) string {
 	}
 }
 
-func (r *request) writeEstimate(w io.Writer, forecasts []pipeline.Forecast) {
+func (r *request) writeEstimate(w io.Writer, descriptions []stages.Description, forecasts []pipeline.Forecast) {
 	var due, cached int
 	var seconds, longest float64
 	for _, f := range forecasts {
@@ -97,7 +99,11 @@ func (r *request) writeEstimate(w io.Writer, forecasts []pipeline.Forecast) {
 			continue
 		}
 		due, seconds = due+f.Tasks, seconds+f.Cost
-		longest = max(longest, f.Cost/float64(f.Tasks))
+		spread := 1
+		if i := slices.IndexFunc(descriptions, func(d stages.Description) bool { return d.Name == f.Group }); i >= 0 {
+			spread = max(descriptions[i].Spread, 1)
+		}
+		longest = max(longest, f.Cost/float64(f.Tasks*spread))
 	}
 	fmt.Fprintf(w, "\n%s will run, and %d are cached in %s.\n", count(due, "task"), cached, r.dir)
 	if due > 0 {

@@ -29,11 +29,14 @@ func (m *meter) update(progress pipeline.Progress) {
 	m.progress = progress
 }
 
-// read returns the share of the run that is done, and how long the rest will take.
+// read returns the share of the run that is done, and how long the rest will take, with any status of a task.
 func (m *meter) read() (share float64, left string) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	return min(m.progress.Done/m.total, 1), timeLeft(m.progress, m.total, time.Since(m.start))
+	if left = timeLeft(m.progress, m.total, time.Since(m.start)); m.progress.Status != "" {
+		left += "; " + m.progress.Status
+	}
+	return min(m.progress.Done/m.total, 1), left
 }
 
 // timeLeft extrapolates from the work that was computed; what came from the cache took no time.

@@ -110,7 +110,7 @@ func (j *Job) Borrow() (giveBack func(), ok bool) {
 	return func() { j.cores.Release(1) }, true
 }
 
-// Progress reports the share of the task that is done, from 0 to 1.
+// Progress reports the share of the task that is done, from 0 to 1. It may fall, when the task finds more to do.
 func (j *Job) Progress(fraction float64) { j.progress(fraction) }
 
 // Tell records a message for the user.

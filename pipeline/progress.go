@@ -1,6 +1,9 @@
 package pipeline
 
-import "sync"
+import (
+	"math"
+	"sync"
+)
 
 // Progress says how much of a run is done.
 type Progress struct {
@@ -42,7 +45,7 @@ func (m *meter) track(cost float64) func(fraction float64) {
 	reported := 0.0
 	return func(fraction float64) {
 		fraction = min(fraction, 1)
-		if step := fraction - reported; step >= smallestStep || fraction == 1 {
+		if step := fraction - reported; math.Abs(step) >= smallestStep || fraction == 1 {
 			reported = fraction
 			m.add(Progress{Done: step * cost})
 		}

@@ -2,6 +2,8 @@ package samplers
 
 import (
 	"cmp"
+	"iter"
+	"math"
 	"slices"
 
 	"github.com/roadrunner/roadrunner/forward"
@@ -20,15 +22,13 @@ func FrugalBelow(traits forward.Traits, d int) int {
 	return min(perSquare*d*d, most)
 }
 
-// searchFrugally is the search of a fit on a small budget: each chain climbs once from its start. One that runs
-// out of evaluations on its way has shown nothing of another mode, and joins the highest of its replicate.
+// searchFrugally is the search of a fit's one replicate on a small budget: each chain climbs once from its
+// start. One that runs out of evaluations on its way has shown nothing of another mode, and joins the highest.
 func (w *warmUp) searchFrugally(b *Block, evaluations int) {
 	searches, found, arrived := make([]*modes.Search, b.Width), make([]modes.Mode, b.Width), make([]bool, b.Width)
-	b.InLockstep(b.Target, func(lane int, logDensity func([]float64) float64) {
-		searches[lane] = &modes.Search{
-			LogDensity: logDensity, Budget: evaluations, Random: b.replicates.OfChains().Lane(lane).Streams("search", 0), TrustRegion: b.traits.Outside,
-		}
-		found[lane], arrived[lane] = searches[lane].Frugally(b.points(lane)[0])
+	b.inRounds(func(lane int, logDensities func(points ...[]float64) []float64) {
+		searches[lane] = &modes.Search{Budget: evaluations, Random: b.replicates.OfChains().Lane(lane).Streams("search", 0), TrustRegion: b.traits.Outside || b.traits.Uneven}
+		found[lane], arrived[lane] = searches[lane].Frugally(b.points(lane)[0], logDensities)
 	})
 	if b.err != nil {
 		return
@@ -36,8 +36,8 @@ func (w *warmUp) searchFrugally(b *Block, evaluations int) {
 	mixture := lanes.NewNormals(w.components, b.Dimension, b.Width)
 	all := findings{funnels: reparam.NewMaps(b.Dimension, b.Width)}
 	for lane, mode := range found {
-		if first, end := b.LanesOf(lane / b.lanesEach()); !arrived[lane] {
-			mode = slices.MaxFunc(found[first:end], func(a, b modes.Mode) int { return cmp.Compare(a.LogDensity, b.LogDensity) })
+		if !arrived[lane] {
+			mode = slices.MaxFunc(found, func(a, b modes.Mode) int { return cmp.Compare(a.LogDensity, b.LogDensity) })
 		}
 		all.modes = append(all.modes, []modes.Mode{mode})
 		placeComponents(mixture, lane, searches[lane], all.modes[lane])
@@ -46,4 +46,59 @@ func (w *warmUp) searchFrugally(b *Block, evaluations int) {
 	}
 	b.follow()
 	b.guess = newGuess(mixture, 0, all)
+}
+
+// roundWidth is the most points that a round asks about at once.
+const roundWidth = 16
+
+// inRounds is [Block.InLockstep] for a block of one replicate whose lanes may each ask about several points at once.
+func (b *Block) inRounds(work func(lane int, logDensities func(points ...[]float64) []float64)) {
+	wide := b.replicates
+	wide.First, wide.Count, wide.Chains = b.replicates.Replicate(0)*roundWidth, roundWidth, roundWidth
+	target, err := forward.Open(b.source, wide)
+	if b.Fail(err); err != nil {
+		return
+	}
+	defer func() { b.Fail(target.Close()) }()
+	target = target.Through(target.Space().Unconstrained())
+
+	var asked [][]float64
+	var answers []float64
+	resume := make([]func() (struct{}, bool), b.Width)
+	for lane := range resume {
+		next, stop := iter.Pull(func(wait func(struct{}) bool) {
+			work(lane, func(points ...[]float64) []float64 {
+				first := len(asked)
+				if asked = append(asked, points...); !wait(struct{}{}) {
+					return lanes.NewVec(len(points), math.NaN())
+				}
+				b.extra[lane] += float64(len(points))
+				return answers[first:][:len(points)]
+			})
+		})
+		defer stop()
+		resume[lane] = next
+	}
+	for b.err == nil {
+		asked = nil
+		for _, next := range resume {
+			next()
+		}
+		if answers = b.askAll(target, asked); asked == nil {
+			return
+		}
+	}
+}
+
+func (b *Block) askAll(target *forward.Transformed, points [][]float64) (logDensities []float64) {
+	u, answers := lanes.NewMat(b.Dimension, roundWidth), lanes.NewVec(roundWidth, 0)
+	for some := range slices.Chunk(points, roundWidth) {
+		u.Flat().Fill(math.NaN())
+		for lane, x := range some {
+			u.SetColumn(lane, x)
+		}
+		b.ask(target, answers, u)
+		logDensities = append(logDensities, answers[:len(some)]...)
+	}
+	return logDensities
 }

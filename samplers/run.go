@@ -56,6 +56,9 @@ func (r *Run) Search(evaluations int, journal Journal) error {
 	return r.startSampler()
 }
 
+// WarmsUp reports whether the algorithm asked for a warm-up.
+func (r *Run) WarmsUp() bool { return r.warmUp != nil }
+
 // Advance makes one iteration.
 func (r *Run) Advance() error {
 	if r.warmUp == nil || r.warmUp.pilot == nil {

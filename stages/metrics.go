@@ -222,7 +222,8 @@ func (settings *metricsSettings) measure(s *plan.Stage, e *cells.Ensemble) error
 	for _, measure := range measures {
 		switch metric, _ := metrics.Lookup(measure.Metric); {
 		case metric.FromSummaries != nil:
-		case e.StoresDraws() && !needsSteps(metric):
+		// From stored draws, loo would have to ask an outside model again.
+		case e.StoresDraws() && !needsSteps(metric) && (e.GivesDraws || measure.Metric != metrics.LOOName || !e.Target.Traits().Outside):
 			stored = append(stored, measure)
 		default:
 			e.Record(measure)

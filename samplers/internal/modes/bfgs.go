@@ -12,14 +12,17 @@ const nearTop = 0.125
 
 // Frugally climbs once from start, by the BFGS method, for about d evaluations a step where Newton's
 // takes d². It measures the curvature at the top if it can afford to, and reports whether it got there.
-func (s *Search) Frugally(start Point) (_ Mode, arrived bool) {
+// In place of LogDensity, it asks about several points at once, which a slow target can evaluate side by side.
+func (s *Search) Frugally(start Point, logDensities func(points ...[]float64) []float64) (_ Mode, arrived bool) {
 	d := len(start.X)
+	s.LogDensity = func(x []float64) float64 { return logDensities(x)[0] }
+	c := frugalClimb{s, logDensities}
 	if s.trial = make([]float64, d); s.TrustRegion {
 		s.region = newTrustRegion([]Point{start})
 	}
 	mode := Mode{Point: start, Factor: linalg.Identity(d)}
 	gradient, _, _ := s.ScaleAxes(start, mode.Factor, CoarseSpacing)
-	for s.ascend(&mode, gradient) {
+	for c.ascend(&mode, gradient) {
 		if hessianCost := d * (d + 1); s.Remaining() < 2*hessianCost {
 			return mode, true
 		}
@@ -27,13 +30,18 @@ func (s *Search) Frugally(start Point) (_ Mode, arrived bool) {
 		if mode.Point = step.end; step.gain < 1 {
 			return mode, true
 		}
-		gradient = s.forwardGradient(mode)
+		gradient = c.forwardGradient(mode)
 	}
 	return mode, false
 }
 
+type frugalClimb struct {
+	*Search
+	logDensities func(points ...[]float64) []float64
+}
+
 // ascend makes BFGS steps from a mode with this gradient along its axes, and reports whether they ended within the budget.
-func (s *Search) ascend(mode *Mode, gradient []float64) bool {
+func (s frugalClimb) ascend(mode *Mode, gradient []float64) bool {
 	for s.Remaining() > len(gradient) {
 		slope := lanes.Dot(gradient, gradient)
 		if slope/2 < nearTop {
@@ -52,11 +60,19 @@ func (s *Search) ascend(mode *Mode, gradient []float64) bool {
 }
 
 // forwardGradient takes one difference along each axis. The curvature there is about 1, which tells their bias.
-func (s *Search) forwardGradient(mode Mode) []float64 {
+func (s frugalClimb) forwardGradient(mode Mode) []float64 {
 	const spacing = 0.03
 	h, gradient := SafeSpacing(spacing, mode.LogDensity), make([]float64, len(mode.X))
-	for j, axis := range mode.Factor {
-		if rise := s.Along(mode.X, h, axis) - mode.LogDensity; !math.IsInf(rise, 0) {
+	if s.Remaining() < len(gradient) {
+		return gradient
+	}
+	var points [][]float64
+	for _, axis := range mode.Factor {
+		points = append(points, linalg.Step(mode.X, h, axis))
+	}
+	s.spent += len(points)
+	for j, logDensity := range s.logDensities(points...) {
+		if rise := logDensity - mode.LogDensity; math.Abs(rise) < math.Inf(1) {
 			gradient[j] = rise/h + h/2
 		}
 	}

@@ -46,6 +46,7 @@ func (e *Ensemble) DryRun(given config.Node) (err error) {
 	} else if err != nil {
 		return given.Locate(err)
 	}
+	e.searches = run.WarmsUp()
 	size := 3 * len(e.Target.Variables())
 	if regional, ok := run.Sampler.(samplers.Regional); ok {
 		size += len(regional.Partition(0).Values)

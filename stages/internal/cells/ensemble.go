@@ -28,6 +28,8 @@ type Ensemble struct {
 	Imported bool
 	// Work has a task for each of the shards, with the output chains.Outcomes.
 	Work *plan.Work
+	// searches is set if the dry run has shown a warm-up.
+	searches bool
 	// giving has the tasks that give the draws.
 	giving *plan.Work
 }
@@ -74,6 +76,12 @@ func (e *Ensemble) Schedule(s *plan.Stage) {
 	})
 	if e.Imported {
 		e.Work.Replicates, e.Work.Steps, e.Work.Seconds = 0, 0, func() float64 { return e.ReadingSeconds(len(e.Target.Variables())) }
+	}
+	if e.Target.Traits().Outside && !e.GivesDraws {
+		e.Work.Evaluations = float64(e.Count) * e.evaluations()
+	}
+	if e.Fit != nil && e.Target.slowOutside() {
+		e.Work.Spread = len(e.Starts)
 	}
 	if e.GivesDraws {
 		e.summariseGiven(s)

@@ -27,6 +27,9 @@ const (
 // seconds estimates the CPU time of all the replicates.
 func (e *Ensemble) seconds() float64 {
 	seconds := float64(e.Count) * e.replicateSeconds()
+	if e.Fit == nil {
+		seconds += float64(float64(e.Count) * e.searchEvaluations() * e.Target.Traits().Seconds)
+	}
 	for _, r := range e.Work.Writes {
 		seconds += float64(float64(r.Count*len(r.Columns)) * keptSeconds)
 	}
@@ -53,6 +56,27 @@ func (e *Ensemble) replicateSeconds() float64 {
 		}
 	}
 	return seconds
+}
+
+// searchEvaluations is the most that one replicate's search takes beside its steps. A budget covers both.
+func (e *Ensemble) searchEvaluations() float64 {
+	if e.Budget || !e.searches && e.Fit == nil {
+		return 0
+	}
+	return float64(len(e.Starts) * e.SearchLength())
+}
+
+// evaluations estimates those of one replicate with its warm-up. In an automatic fit, they are those of the first attempt.
+func (e *Ensemble) evaluations() float64 {
+	if e.Budget {
+		return float64(e.Length())
+	}
+	var attempt chains.Attempt
+	if e.Fit != nil {
+		attempt = e.Fit.FirstAttempt()
+	}
+	perStep, _ := samplers.Cost(e.Algorithm(), forward.SpaceOf(e.Target.Target).Dimension())
+	return float64(e.steps()*perStep*float64(attempt.Stride())) + float64(e.searchEvaluations()*float64(attempt.SearchFactor()))
 }
 
 // entries is the size of the algorithm's covariances in d dimensions.
@@ -89,7 +113,7 @@ func (e *Ensemble) FitSeconds(attempt chains.Attempt) float64 {
 	if attempt.Gradient {
 		return steps
 	}
-	return float64(steps) + float64(float64(len(e.Starts)*e.Search*attempt.SearchFactor())*(searchSeconds+e.EvaluationSeconds()))
+	return float64(steps) + float64(e.searchEvaluations()*float64(attempt.SearchFactor())*(searchSeconds+e.EvaluationSeconds()))
 }
 
 // ShardSeconds is long enough to hide the cost of a task, and short enough to share out well.

@@ -298,16 +298,6 @@ func (b *block) failed(cause error) error {
 	return &failure{b.Iteration, cause}
 }
 
-func (b *block) reportProgress() {
-	w := b.worker
-	reached := b.iteration
-	if w.Budget {
-		reached = min(b.Evaluations(0), w.Length())
-	}
-	done := float64(b.replicates.First-w.First) + float64(b.replicates.Count)*float64(reached)/float64(w.Length())
-	w.job.Progress(done / float64(w.Count))
-}
-
 // close frees the target's resources and the open files.
 func (b *block) close() {
 	if b.Run != nil {

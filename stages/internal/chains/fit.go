@@ -79,6 +79,7 @@ func (w *worker) runAttempts(ctx context.Context, replicates Range) error {
 	fit := *cmp.Or(w.Fit, &Fit{})
 	b := &block{worker: w, replicates: replicates, Attempt: fit.FirstAttempt()}
 	for {
+		w.reporter.follow(b)
 		err := b.run(ctx)
 		if err == nil && fit.Automatic && !b.Attempt.Gradient {
 			err = b.checkTails()

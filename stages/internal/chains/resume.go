@@ -41,7 +41,7 @@ func (b *block) resume(ctx context.Context) error {
 	b.width = w.padded(w.target, b.replicates.Count)
 	search := newJournal(ctx, w.job, fmt.Sprintf("%s-search%d", name, b.width), !w.traits.Noisy)
 	defer search.Close()
-	evaluations := w.searchLength() * b.SearchFactor()
+	evaluations := w.SearchLength() * b.SearchFactor()
 	if w.Fit == nil {
 		// The chains share a lane, and its search.
 		evaluations *= len(w.Starts)

@@ -40,6 +40,9 @@ type worker struct {
 	traits    forward.Traits
 	variables []string
 	tables    map[string]*table.Writer
+	// reporter follows an outside target, and reached is the share of the steps that any other has reported.
+	reporter reporter
+	reached  float64
 	// The rest is room that the blocks take in turn.
 	room      gaugeRoom
 	workspace diagnostics.Workspace
@@ -80,7 +83,8 @@ func Run(ctx context.Context, job *pipeline.Job, shard Shard) error {
 	if err != nil {
 		return err
 	}
-	if !w.traits.Outside {
+	w.reporter.Job = job
+	if w.target = forward.In(&w.reporter, w.target); !w.traits.Outside {
 		// The sampler's time is that of its thread.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()

@@ -101,8 +101,8 @@ func (s Settings) Algorithm() samplers.Algorithm {
 	return s.Sampler.Settings
 }
 
-// searchLength is Search or its default: twice the burn-in or, under a budget, a share of it.
-func (s Settings) searchLength() int {
+// SearchLength is Search or its default: twice the burn-in or, under a budget, a share of it.
+func (s Settings) SearchLength() int {
 	if s.Budget {
 		return cmp.Or(s.Search, s.budget().Search/len(s.Starts))
 	}

@@ -9,7 +9,10 @@ type Description struct {
 	// Replicates and Steps are summed over the cells whose chains the stage runs.
 	Replicates int
 	Steps      float64
-	Tables     []string
+	// Evaluations estimates those of outside models, and Spread is the most jobs that one task can use.
+	Evaluations float64
+	Spread      int
+	Tables      []string
 }
 
 // Stages describes the stages, each after its inputs.
@@ -28,6 +31,7 @@ func (s *Stage) describe() Description {
 	}
 	for _, w := range s.work {
 		d.Replicates, d.Steps = d.Replicates+w.Replicates, d.Steps+w.Steps
+		d.Evaluations, d.Spread = d.Evaluations+w.Evaluations, max(d.Spread, w.Spread)
 	}
 	cases := map[*Case]bool{}
 	for _, c := range s.cells {

@@ -20,6 +20,9 @@ type Work struct {
 	// Replicates and Steps are set if the tasks run chains, whose time the manifest then records.
 	Replicates int
 	Steps      float64
+	// Evaluations is set if those of an outside model are what the tasks cost, and Spread if one task can use several jobs.
+	Evaluations float64
+	Spread      int
 	// Writes counts the rows of all the tasks together.
 	Writes []results.Rows
 
