@@ -91,7 +91,7 @@ func (t *UndefinedTally) Warn(job *pipeline.Job) {
 	if share := float64(t.count) / max(t.evaluations, float64(t.count)); share < commonUndefined {
 		job.Tell(pipeline.Message{Level: pipeline.Note, Text: text})
 	} else {
-		job.Warn(fmt.Sprintf("%s. They are %.1f%% of the evaluations, and the draws lack any mass that lies there", text, 100*share))
+		job.Warn(fmt.Sprintf("%s. They are %.1f%% of the evaluations, and the results leave out any mass that lies there", text, 100*share))
 	}
 }
 

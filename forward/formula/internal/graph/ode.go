@@ -88,14 +88,15 @@ func (g *Graph) autonomous(ode ODE) ODE {
 func (s *system) visits() int { return s.firstVisit[len(s.times)] }
 
 func (s *system) cost() (work, scratch int) {
-	// These are usual at the default tolerance. The last is the rows of a stepper for each state.
-	const stepsPerGroup, stepsPerVisit, stages, rowsPerState = 30, 2, 6, 32
+	// These steps are usual at the default tolerance. In the four lanes of a fit, the calls of a step
+	// take as long as so many numbers, which the groups share. A stepper has so many rows for each state.
+	const stepsPerGroup, stepsPerVisit, stages, calls, rowsPerState = 40, 3, 6, 40, 32
 	perStage := s.size
 	for _, rate := range s.rates {
 		perStage += Work(rate)
 	}
 	groups := len(s.times)
-	return (stepsPerGroup*groups + stepsPerVisit*s.visits()) * stages * perStage / 2, groups * s.size * (rowsPerState + 2*s.size)
+	return (stepsPerGroup*groups + stepsPerVisit*s.visits()) * (stages*perStage + calls/groups), groups * s.size * (rowsPerState + 2*s.size)
 }
 
 func (s *system) bind(dst *lanes.Mat, args []*lanes.Mat) func() {
