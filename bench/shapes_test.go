@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/roadrunner/roadrunner/experiments"
-	"github.com/roadrunner/roadrunner/internal/process"
+	programs "github.com/roadrunner/roadrunner/internal/process"
 )
 
 func TestMain(m *testing.M) {
@@ -19,7 +19,7 @@ func TestMain(m *testing.M) {
 func TestEveryShapeOfTheSurveyIsValid(t *testing.T) {
 	server := httptest.NewServer(umbridgeServer())
 	defer server.Close()
-	defer process.Release()
+	defer programs.Release()
 	b := &bench{folder: t.TempDir()}
 	if err := b.writeShapeFiles(); err != nil {
 		t.Fatal(err)

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"log"
 	"net/http"
 	"os"
 
@@ -12,8 +13,8 @@ import (
 )
 
 // With one of these as its first argument, this program stands in for a user's:
-// a runner with a Go function of its own, or a program model.
-const asRunner, asProgram = "as-runner", "as-program"
+// a runner with a Go function of its own, a program model, or a sampler.
+const asRunner, asProgram, asSampler = "as-runner", "as-program", "as-sampler"
 
 // self is the path of this program. Without it, the shapes that need it fail to start.
 var self, _ = os.Executable()
@@ -24,6 +25,11 @@ func standIn() {
 	case os.Args[1] == asRunner:
 		os.Args = os.Args[1:]
 		cli.Main()
+	case os.Args[1] == asSampler:
+		if err := standInSampler(); err != nil {
+			log.Fatal(err)
+		}
+		os.Exit(0)
 	case os.Args[1] == asProgram:
 		in, out := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
 		for points := [][]float64(nil); in.Decode(&points) == nil; {

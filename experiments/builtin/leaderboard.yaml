@@ -1,5 +1,5 @@
 name: leaderboard
-description: Every sampler ranked per evaluation and per CPU second, on the ten targets and on harder ones.
+description: Every sampler at equal budgets, ranked per evaluation and per CPU second, on the ten targets and on harder ones.
 stages:
   # The table's targets, to be run from their mean.
   ten: &ten
@@ -29,7 +29,7 @@ stages:
     kind: sample
     from: ten
     replicates: 200
-    iterations: 1000
+    evaluations: 1000
     burn_in: 100
     starts: [0]
     tuning:
@@ -37,7 +37,10 @@ stages:
       region_covariances: [0.1, s / 10]
       region_means: ["pad([-2])", "pad([2])"]
       plane: {normal: "pad([-1])", offset: 0}
-    samplers: &all [adaptive_mixture, am, dram, ram, rapt, raptor, roadrunner, rwm, tempering]
+    samplers:
+      <<: &all {adaptive_mixture: {}, am: {}, dram: {}, ram: {}, rapt: {}, raptor: {}, roadrunner: {}, rwm: {}, tempering: {}}
+      # 2.38²/d times the true variance of a coordinate.
+      rwm_tuned: {kind: rwm, covariance: 2.38^2 / d * ((1 + s) / 2 + m^2)}
   tuned_off_centre: {<<: *tuned, from: off_centre, starts: [3]}
 
   # Two modes of unequal weight, away from the origin, that lean in opposite ways.
@@ -78,10 +81,10 @@ stages:
     kind: sample
     from: [tilted, apart, banana, funnel, heavy_tails]
     replicates: 40
-    iterations: 10000
-    burn_in: 2000
+    evaluations: 20000
     starts: [start]
-    samplers: *all
+    # Here the warm-up tunes rwm, so rwm_tuned is the same.
+    samplers: {<<: *all, rwm_tuned: {kind: rwm}, mala: {}, hmc: {}, nuts: {}}
 
   # An aggregate of squared errors and evaluations is shown with a ranking.
   ten_metrics: {kind: metrics, from: [tuned, tuned_off_centre], measure: &measures [squared_error, evaluations], variables: [x1]}

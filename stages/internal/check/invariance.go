@@ -18,8 +18,8 @@ const (
 	testedChains, leastReplicates = 1024, 256
 	// A frozen sampler settles for so many steps, and is then measured at every spacing-th of as many again as measured says.
 	settling, measured, spacing = 300, 1200, 4
-	// A doubtful sampler gets another trial, in which it settles for patience times as long.
-	patience = 10
+	// A bias of doubt standard errors calls for another trial, in which the sampler settles for patience times as long.
+	doubt, patience = 3.5, 10
 	// zLimit is the number of standard errors that an unbiased average passes in all but about one trial in a million.
 	zLimit = 5
 	// leastTravel is how far chains must get while they are measured, as a share of the variance.
@@ -39,7 +39,7 @@ func (s Subject) Invariance(ctx context.Context) Result {
 			if err == nil && t.travel < leastTravel {
 				continue
 			}
-			if err == nil && !(t.worst().z() < zLimit) {
+			if err == nil && !(t.worst().z() < doubt) {
 				t, err = s.trial(ctx, scale, patience*settling)
 			}
 			if err != nil {
