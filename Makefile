@@ -3,7 +3,7 @@
 MODULES := $(dir $(wildcard go.mod */*/go.mod))
 PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 DIST ?= dist
-FUZZED ?= experiments internal/config internal/expression internal/datafile forward/formula forward/outside
+FUZZED ?= experiments internal/config internal/expression internal/datafile forward/formula forward/outside stages/internal/program
 FUZZTIME ?= 1m
 
 .PHONY: table test integration fuzz lint bench generate dist

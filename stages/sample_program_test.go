@@ -129,7 +129,7 @@ func TestAProgramThatFailsLosesOnlyItsReplicate(t *testing.T) {
 		`echo '{"evaluate": [[0, NaN]]}'`:                                 "a number that is not finite",
 		`echo '{"evaluate": [[0, 1, 2]]}'`:                                "point 1 has the length 3, where the target has 2",
 		`echo '{"draws": [[[0, 1], [0]]]}'`:                               "in chain 1, point 2 has the length 1",
-		`echo '{"draws": [[[0, null]]]}'`:                                 "null is not a finite number",
+		`echo '{"draws": [[[0, null]]]}'`:                                 `"null" is not a finite number`,
 		`echo '{"draws": [[[0, 1]], []]}'`:                                "make them equally long",
 		`echo '{"draws": []}'`:                                            "it has no draws",
 		"echo '" + fourPoints + "'; read -r _; echo '" + fourPoints + "'": "asked for 4 more points after 8, which breaks its budget of 10",

@@ -101,3 +101,28 @@ func TestRealSlurm(t *testing.T) {
 		wantText(t, table.with("--executor", "slurm", "--partition", "nowhere").start(t, t.TempDir()).exits(1), "invalid partition")
 	})
 }
+
+// The program's draws are its seed and the answer that it gets, so the tables show that both arrive.
+func TestAProgramSamplesOnSlurm(t *testing.T) {
+	if !onCluster(t) {
+		return
+	}
+	const program = `while read -r order; do
+echo '{"evaluate": [[0.5]]}'; read -r answer
+seed=${order%%,*}; value=${answer#*[}
+echo "{\"draws\": [[[${seed#*:}], [${value%]*}]]]}"; echo "$SLURM_JOB_ID" >>jobs
+done`
+	folder := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(folder, "mine.sh"), []byte(program), 0o666))
+	must(t, os.WriteFile(filepath.Join(folder, "race.yaml"), []byte(`stages:
+  targets: {model: {kind: normal, dimension: 1}}
+  sample: {from: targets, replicates: 3, iterations: 4, keep: {draws: true}, samplers: {mine: {kind: program, command: [sh, mine.sh]}}}`), 0o666))
+	race, dir := experiment{filepath.Join(folder, "race.yaml")}, t.TempDir()
+	want, _ := race.unbroken(t)
+	race.with("--executor", "slurm", "--partition", "batch").start(t, dir).exits(0)
+	wantTables(t, dir, want)
+	ids, err := os.ReadFile(filepath.Join(folder, "jobs"))
+	if must(t, err); len(strings.Fields(string(ids))) != 3 {
+		t.Errorf("the replicates ran in the jobs %q", ids)
+	}
+}

@@ -34,22 +34,22 @@ type batch struct {
 const widest, largeLane = 64, 1e6
 
 // width returns that of the batch for so many points.
-func (d *density) width(points int) int {
+func (d *density) width(count int) int {
 	switch {
 	case d.traits.Noisy:
 		// The lanes of two batches would share their noise.
 		return lanes.GroupSize
-	case points == 1:
+	case count == 1:
 		return 1
 	case d.traits.LaneBytes > largeLane:
 		return lanes.GroupSize
 	}
-	return min(lanes.Whole(points), widest)
+	return min(lanes.Whole(count), widest)
 }
 
 // inBatches calls use for each run of the points, which are then the first so many lanes of the batch. The others are NaN.
-func (d *density) inBatches(points []point, use func(b *batch, count int) error) error {
-	for part := range slices.Chunk(points, d.width(max(len(points), 1))) {
+func (d *density) inBatches(all points, use func(b *batch, count int) error) error {
+	for part := range slices.Chunk(all, d.width(max(len(all), 1))) {
 		b, err := d.batch(d.width(len(part)))
 		if err != nil {
 			return err
@@ -57,7 +57,7 @@ func (d *density) inBatches(points []point, use func(b *batch, count int) error)
 		for i := range b.u.Rows() {
 			row := b.u.Row(i)
 			for lane, p := range part {
-				row[lane] = float64(p[i])
+				row[lane] = p[i]
 			}
 			row[len(part):].Fill(math.NaN())
 		}

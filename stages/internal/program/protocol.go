@@ -23,24 +23,41 @@ type order struct {
 
 // A message is a line from the program: a request, or its draws.
 type message struct {
-	Evaluate []point   `json:"evaluate"`
-	Gradient bool      `json:"gradient"`
-	Draws    [][]point `json:"draws"`
+	Evaluate points   `json:"evaluate"`
+	Gradient bool     `json:"gradient"`
+	Draws    []points `json:"draws"`
 }
 
-// A point holds unconstrained coordinates.
-type point []coordinate
+// points holds unconstrained coordinates.
+type points [][]float64
 
-// A coordinate is a float that refuses null, which would else pass for 0.
-type coordinate float64
+var errShape = errors.New(`it has neither the shape {"evaluate": [[x1, x2], ...]} nor {"draws": [[[x1, x2], ...], ...]}, with a list of points for each chain`)
 
-func (c *coordinate) UnmarshalJSON(text []byte) error {
-	x, err := strconv.ParseFloat(string(text), 64)
-	if err != nil {
-		return fmt.Errorf("%s is not a finite number", process.Excerpt(text))
+// UnmarshalJSON refuses a null, which the decoder would take for 0, and needs no reflection. The text is valid JSON.
+func (p *points) UnmarshalJSON(text []byte) error {
+	rest, isList := bytes.CutPrefix(text, []byte("["))
+	if !isList {
+		return errShape
 	}
-	*c = coordinate(x)
-	return nil
+	coordinates := make([]float64, 0, bytes.Count(rest, []byte(","))+1)
+	for *p = (points{}); ; {
+		if rest = bytes.TrimLeft(rest, ", \t\r"); rest[0] == ']' {
+			return nil
+		}
+		point, after, _ := bytes.Cut(rest[1:], []byte("]"))
+		if rest[0] != '[' || bytes.IndexByte(point, '[') >= 0 {
+			return errShape
+		}
+		first := len(coordinates)
+		for number := range bytes.SplitSeq(point, []byte(",")) {
+			x, err := strconv.ParseFloat(string(bytes.TrimSpace(number)), 64)
+			if err != nil {
+				return fmt.Errorf("%q is not a finite number", process.Excerpt(number))
+			}
+			coordinates = append(coordinates, x)
+		}
+		*p, rest = append(*p, coordinates[first:]), after
+	}
 }
 
 // readMessage checks a line, whose points must have so many coordinates.
@@ -68,8 +85,8 @@ func readMessage(line []byte, dimension int) (m message, err error) {
 	return m, nil
 }
 
-func checkPoints(points []point, dimension int) error {
-	for i, p := range points {
+func checkPoints(all points, dimension int) error {
+	for i, p := range all {
 		if len(p) != dimension {
 			return fmt.Errorf("point %d has the length %d, where the target has %d coordinates", i+1, len(p), dimension)
 		}
@@ -87,7 +104,7 @@ func unreadable(line []byte, err error) error {
 	case garbled:
 		return errors.New("it is not JSON; print all else to standard error")
 	case misshapen:
-		return errors.New(`it has neither the shape {"evaluate": [[x1, x2], ...]} nor {"draws": [[[x1, x2], ...], ...]}, with a list of points for each chain`)
+		return errShape
 	}
 	return err
 }

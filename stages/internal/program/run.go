@@ -111,7 +111,7 @@ func (r *replicate) order() ([]byte, error) {
 }
 
 // converse sends the order, and answers requests until the draws come.
-func (r *replicate) converse(ctx context.Context, command *process.Command, line []byte) (draws [][]point, err error) {
+func (r *replicate) converse(ctx context.Context, command *process.Command, line []byte) (draws []points, err error) {
 	p, err := command.Take()
 	if err != nil {
 		return nil, &forward.Fault{Err: err}
@@ -169,7 +169,7 @@ func (r *replicate) answer(request message, last []byte) ([]byte, error) {
 }
 
 // constrain returns the states of a chain's draws.
-func (r *replicate) constrain(draws []point) (*lanes.Mat, error) {
+func (r *replicate) constrain(draws points) (*lanes.Mat, error) {
 	all, done := lanes.NewMat(1+len(r.density.target.Variables()), len(draws)), 0
 	return all, r.density.inBatches(draws, func(b *batch, count int) error {
 		states, err := r.density.states(b)
