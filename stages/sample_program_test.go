@@ -126,7 +126,7 @@ func TestAProgramThatFailsLosesOnlyItsReplicate(t *testing.T) {
 		"echo 50% done":                                                   `printed "50% done", but it is not JSON`,
 		`echo '{"evaluate": [0, 1]}'`:                                     "it has neither the shape",
 		`echo '{"evaluat": [[0, 1]]}'`:                                    `either "evaluate" or "draws"`,
-		`echo '{"evaluate": [[0, NaN]]}'`:                                 "a number that is not finite",
+		`echo '{"evaluate": [[0, NaN]]}'`:                                 `"NaN" is not a finite number`,
 		`echo '{"evaluate": [[0, 1, 2]]}'`:                                "point 1 has the length 3, where the target has 2",
 		`echo '{"draws": [[[0, 1], [0]]]}'`:                               "in chain 1, point 2 has the length 1",
 		`echo '{"draws": [[[0, null]]]}'`:                                 `"null" is not a finite number`,

@@ -38,7 +38,7 @@ stages:
       region_means: ["pad([-2])", "pad([2])"]
       plane: {normal: "pad([-1])", offset: 0}
     samplers:
-      <<: &all {adaptive_mixture: {}, am: {}, dram: {}, ram: {}, rapt: {}, raptor: {}, roadrunner: {}, rwm: {}, tempering: {}}
+      <<: &all {adaptive_mixture: {}, am: {}, dram: {}, hmc: {}, mala: {}, nuts: {}, ram: {}, rapt: {}, raptor: {}, roadrunner: {}, rwm: {}, tempering: {}}
       # 2.38²/d times the true variance of a coordinate.
       rwm_tuned: {kind: rwm, covariance: 2.38^2 / d * ((1 + s) / 2 + m^2)}
   tuned_off_centre: {<<: *tuned, from: off_centre, starts: [3]}
@@ -84,7 +84,7 @@ stages:
     evaluations: 20000
     starts: [start]
     # Here the warm-up tunes rwm, so rwm_tuned is the same.
-    samplers: {<<: *all, rwm_tuned: {kind: rwm}, mala: {}, hmc: {}, nuts: {}}
+    samplers: {<<: *all, rwm_tuned: {kind: rwm}}
 
   # An aggregate of squared errors and evaluations is shown with a ranking.
   ten_metrics: {kind: metrics, from: [tuned, tuned_off_centre], measure: &measures [squared_error, evaluations], variables: [x1]}
