@@ -73,6 +73,11 @@ func kindsOf[T any]() (names []string) {
 	return names
 }
 
+// ownSamplers leaves out programs, of which the comparison "races" times our side.
+func ownSamplers() []string {
+	return slices.DeleteFunc(kindsOf[samplers.Algorithm](), func(kind string) bool { return kind == "program" })
+}
+
 // allChains takes the samplers and models from their registries, and varies one or two things at a time.
 func allChains() (all []chains) {
 	vary := func(change func(*chains)) {
@@ -86,11 +91,8 @@ func allChains() (all []chains) {
 		for _, n := range replicateCounts {
 			vary(func(c *chains) { c.dimension, c.replicates = d, n })
 		}
-		for _, sampler := range kindsOf[samplers.Algorithm]() {
-			// The comparison "races" times our side of a program.
-			if sampler != "program" {
-				vary(func(c *chains) { c.dimension, c.sampler = d, sampler })
-			}
+		for _, sampler := range ownSamplers() {
+			vary(func(c *chains) { c.dimension, c.sampler = d, sampler })
 		}
 		for _, path := range lanes.Paths() {
 			vary(func(c *chains) { c.dimension, c.path = d, path })
@@ -102,7 +104,7 @@ func allChains() (all []chains) {
 		vary(func(c *chains) { c.replicates, c.draws = n, true })
 		vary(func(c *chains) { c.replicates, c.model = n, function })
 	}
-	for _, sampler := range kindsOf[samplers.Algorithm]() {
+	for _, sampler := range ownSamplers() {
 		vary(func(c *chains) { c.sampler, c.replicates = sampler, 1 })
 		vary(func(c *chains) { c.sampler, c.model = sampler, function })
 	}

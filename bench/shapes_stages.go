@@ -63,7 +63,8 @@ func annealing(dimension, replicates, iterations int) shape {
 func measuring(reads string, picks func(metrics.Metric) bool) shape {
 	names := slices.DeleteFunc(metrics.Names(), func(name string) bool {
 		metric, _ := metrics.Lookup(name)
-		return !picks(metric)
+		// Only a formula with data has a loo.
+		return !picks(metric) || name == "loo"
 	})
 	return shape{
 		label: "sample, with the metrics from " + reads, units: 1e6, unit: "step", least: work{2, 6},

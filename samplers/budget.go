@@ -138,7 +138,9 @@ func (b *Block) Recall(replicates int) {
 }
 
 func (s *spending) code(c *state.Coder, b *Block) {
-	c.Ints(&s.beforeSteps, &b.BurnIn)
+	if c.Ints(&s.beforeSteps, &b.BurnIn); c.Restoring() {
+		s.safe = 0
+	}
 	for _, resting := range s.resting {
 		c.Values(resting)
 	}

@@ -49,6 +49,9 @@ func (s *Sampler) Start(*samplers.Block) (samplers.Sampler, error) {
 // Cost implements [samplers.Costly], for an interpreter's step.
 func (*Sampler) Cost(int) (evaluations, work float64) { return 1, 1000 }
 
+// Points implements [samplers.Linear]: the runner holds no matrices for a program.
+func (*Sampler) Points(samplers.Extent) float64 { return widest }
+
 // A spec is all that it takes to run one replicate. It leaves out what is measured and
 // kept, which comes from the draws, so that no change to those runs the program again.
 type spec struct {
