@@ -15,7 +15,25 @@ func init() { register(compareCommand) }
 
 type compareOptions struct {
 	markdown, junit string
-	gate.Options
+	gateFlags
+}
+
+// gateFlags say what may fail the gate.
+type gateFlags struct{ gate.Options }
+
+func (g *gateFlags) attach(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringSliceVar(&g.Metrics, "metrics", nil, "let only the metrics with these `names` fail the gate")
+	flags.Float64Var(&g.MaxSlowdown, "max-slowdown", 0, "fail if a sampler's time per step grew by more than this `factor`, such as 1.5")
+}
+
+// settle checks the flags, and adds what this program knows of the metrics.
+func (g *gateFlags) settle() error {
+	if valid := g.MaxSlowdown == 0 || g.MaxSlowdown >= 1; !valid {
+		return errors.New("--max-slowdown takes a factor of at least 1: 1.5 allows 50% more time")
+	}
+	g.Better = metrics.Directions()
+	return nil
 }
 
 func compareCommand() *cobra.Command {
@@ -54,14 +72,13 @@ acceptance, are only reported.`,
 	flags := command.Flags()
 	flags.StringVar(&options.markdown, "markdown", "", "also write the report to this `file` as Markdown")
 	flags.StringVar(&options.junit, "junit", "", "also write every test to this `file` as JUnit XML")
-	flags.StringSliceVar(&options.Metrics, "metrics", nil, "let only the metrics with these `names` fail the gate")
-	flags.Float64Var(&options.MaxSlowdown, "max-slowdown", 0, "fail if a sampler's time per step grew by more than this `factor`, such as 1.5")
+	options.attach(command)
 	return command
 }
 
 func (o compareOptions) compare(baselineDir, candidateDir string) (*gate.Report, error) {
-	if valid := o.MaxSlowdown == 0 || o.MaxSlowdown >= 1; !valid {
-		return nil, errors.New("--max-slowdown takes a factor of at least 1: 1.5 allows 50% more time")
+	if err := o.settle(); err != nil {
+		return nil, err
 	}
 	baseline, err := gate.Load(baselineDir)
 	if err != nil {
@@ -71,7 +88,6 @@ func (o compareOptions) compare(baselineDir, candidateDir string) (*gate.Report,
 	if err != nil {
 		return nil, err
 	}
-	o.Better = metrics.Directions()
 	return gate.Compare(baseline, candidate, o.Options)
 }
 

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -26,10 +27,16 @@ func differences(baseline, candidate results.Manifest, names stageNames) []Diffe
 	all := []Difference{
 		{Setting: "build", Baseline: a.ID, Candidate: b.ID},
 		{Setting: "version", Baseline: a.Version, Candidate: b.Version},
+		{Setting: "commit", Baseline: a.Commit, Candidate: b.Commit},
 		{Setting: "go", Baseline: a.Go, Candidate: b.Go},
 		{Setting: "platform", Baseline: a.Platform, Candidate: b.Platform},
 		{Setting: "cpu", Baseline: baseline.CPU, Candidate: candidate.CPU},
 		{Setting: "seed", Baseline: fmt.Sprint(baseline.Experiment.Seed), Candidate: fmt.Sprint(candidate.Experiment.Seed)},
+	}
+	for a, b := range join(baseline.Data, candidate.Data, func(f results.DataFile) string { return filepath.Base(f.Path) }) {
+		if a != nil && b != nil {
+			all = append(all, Difference{Setting: "SHA-256 of " + filepath.Base(a.Path), Baseline: fmt.Sprintf("%.12s", a.SHA256), Candidate: fmt.Sprintf("%.12s", b.SHA256)})
+		}
 	}
 	all = slices.DeleteFunc(all, func(d Difference) bool { return d.Baseline == d.Candidate })
 	for a, b := range join(baseline.Experiment.Stages, candidate.Experiment.Stages, func(s results.Stage) string { return names.of(s.Name) }) {

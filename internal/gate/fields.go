@@ -41,6 +41,8 @@ var resultFields = []field[Finding]{
 	{"detail", sheet.Words, func(f Finding) string { return f.Detail }},
 }
 
+const junitNote = "--junit lists them all."
+
 func list(title string, findings []Finding) sheet.Sheet {
 	s := tabulate(title, findings, slices.Concat(keyFields, resultFields))
 	verdict := slices.IndexFunc(s.Columns, func(c sheet.Column) bool { return c.Name == "verdict" })
@@ -48,7 +50,7 @@ func list(title string, findings []Finding) sheet.Sheet {
 		row[verdict].Strong = findings[i].Verdict.Fails()
 	}
 	if len(findings) > mostRows {
-		s.Notes = append(s.Notes, "--junit lists them all.")
+		s.Notes = append(s.Notes, junitNote)
 	}
 	return s
 }

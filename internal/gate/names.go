@@ -37,16 +37,29 @@ func matchStages(baseline, candidate results.Experiment) stageNames {
 // of returns the candidate's name for a stage, or the baseline's if it has none.
 func (n stageNames) of(stage string) string { return cmp.Or(n[stage], stage) }
 
+func (n stageNames) rename(k Key) Key {
+	k.Table, k.Target = n.of(k.Table), n.of(k.Target)
+	return k
+}
+
+// inverse gives the baseline's name for each of the candidate's.
+func (n stageNames) inverse() stageNames {
+	back := stageNames{}
+	for baseline, candidate := range n {
+		back[candidate] = baseline
+	}
+	return back
+}
+
 // apply returns the baseline with the candidate's names in its keys.
 func (n stageNames) apply(baseline *Run) *Run {
 	run := *baseline
 	run.Series, run.Reviews = slices.Clone(run.Series), slices.Clone(run.Reviews)
-	rename := func(k *Key) { k.Table, k.Target = n.of(k.Table), n.of(k.Target) }
 	for i := range run.Series {
-		rename(&run.Series[i].Key)
+		run.Series[i].Key = n.rename(run.Series[i].Key)
 	}
 	for i := range run.Reviews {
-		rename(&run.Reviews[i].Key)
+		run.Reviews[i].Key = n.rename(run.Reviews[i].Key)
 	}
 	return &run
 }

@@ -11,11 +11,7 @@ import (
 // pool merges each sampler's trials of one metric over all targets and cases,
 // to see a change that is too small in any one of them.
 func pool(trials []trial) (pools []trial) {
-	pooled := func(t trial) Key {
-		t.Target, t.Case = "", allCases
-		return t.Key
-	}
-	for _, cells := range grouping.By(trials, pooled) {
+	for _, cells := range grouping.By(trials, trial.pooled) {
 		if len(cells.Items) > 1 {
 			pools = append(pools, trial{Key: cells.Key, rule: cells.Items[0].rule, pairs: merge(cells.Items), cells: cells.Items})
 		}

@@ -21,6 +21,12 @@ const allCases = "(pooled)"
 // cell leaves what the tables of different stages call the same chains by.
 func (k Key) cell() Key { return Key{Target: k.Target, Case: k.Case, Sampler: k.Sampler} }
 
+// pooled is the key of the pool that a cell's metric belongs to.
+func (k Key) pooled() Key {
+	k.Target, k.Case = "", allCases
+	return k
+}
+
 func (k Key) withMetric(metric string) Key {
 	k.Metric = metric
 	return k

@@ -10,11 +10,11 @@ func Markdown(sheets []Sheet) string {
 	var blocks []string
 	for _, s := range Printed(sheets) {
 		if s.Title != "" {
-			blocks = append(blocks, "### "+markdownText(s.Title)+"\n")
+			blocks = append(blocks, "### "+MarkdownText(s.Title)+"\n")
 		}
 		blocks = append(blocks, s.markdownTable())
 		for _, note := range s.Notes {
-			blocks = append(blocks, markdownText(note)+"\n")
+			blocks = append(blocks, MarkdownText(note)+"\n")
 		}
 	}
 	return strings.Join(blocks, "\n")
@@ -31,9 +31,9 @@ func (s Sheet) markdownTable() string {
 	}
 	line(func(span Span) string {
 		if group := s.Columns[span.First].Group; group != "" && (span.First == 0 || group != s.Columns[span.First-1].Group) {
-			return markdownText(group)
+			return MarkdownText(group)
 		}
-		return markdownText(span.Heading)
+		return MarkdownText(span.Heading)
 	})
 	line(func(span Span) string {
 		if s.Columns[span.First].Style == Numbers {
@@ -45,7 +45,7 @@ func (s Sheet) markdownTable() string {
 		line(func(span Span) string {
 			var texts []string
 			for _, c := range row[span.First:][:span.Len] {
-				texts = append(texts, markdownText(c.Text))
+				texts = append(texts, MarkdownText(c.Text))
 			}
 			text := strings.TrimSpace(strings.Join(texts, " "))
 			if row[span.First].Strong {
@@ -57,8 +57,8 @@ func (s Sheet) markdownTable() string {
 	return b.String()
 }
 
-// markdownText escapes markup. An underscore inside a word is none.
-func markdownText(text string) string {
+// MarkdownText escapes markup. An underscore inside a word is none.
+func MarkdownText(text string) string {
 	var b strings.Builder
 	runes := []rune(Printable(text))
 	inWord := func(i int) bool {

@@ -37,6 +37,15 @@ func (p *panel) symbols(s style, points ...point) {
 	})
 }
 
+// rings set points apart.
+func (p *panel) rings(points []point) {
+	p.add(nil, func(c canvas) {
+		for _, at := range c.path(points) {
+			c.DrawGlyphNoClip(draw.GlyphStyle{Color: ink, Radius: 4.5, Shape: draw.RingGlyph{}}, at)
+		}
+	})
+}
+
 // cloud draws thousands of small squares as one path. To keep files small, each
 // is a short thick line, and one that would hide behind another is left out.
 func (p *panel) cloud(fill color.NRGBA, points []point) {

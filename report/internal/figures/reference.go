@@ -62,16 +62,15 @@ func markDiffering(scores *panel, rows []finished.Estimate) []entry {
 		return nil
 	}
 	slices.SortStableFunc(differing, func(a, b finished.Estimate) int { return cmp.Compare(math.Abs(b.Z), math.Abs(a.Z)) })
-	ring := draw.GlyphStyle{Color: ink, Radius: 4.5, Shape: draw.RingGlyph{}}
 	var named []float64
 	for _, e := range differing {
 		at := point{e.Reference, e.Z}
-		scores.add(nil, func(c canvas) { c.DrawGlyphNoClip(ring, c.at(at)) })
+		scores.rings([]point{at})
 		crowded := func(z float64) bool { return math.Abs(z-e.Z) < (scores.y.values.high-scores.y.values.low)/20 }
 		if len(named) < mostNamed && !slices.ContainsFunc(named, crowded) {
 			named = append(named, e.Z)
 			scores.label(at, name(e.Target))
 		}
 	}
-	return []entry{{"differs", symbolSwatch(style{color: ink, shape: ring.Shape})}}
+	return []entry{{"differs", symbolSwatch(style{color: ink, shape: draw.RingGlyph{}})}}
 }
