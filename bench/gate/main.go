@@ -1,6 +1,7 @@
-// Gate measures how often `runner compare` is wrong, and fails if that is too often.
+// Gate measures how often `runner compare`, or `runner history`, is wrong, and fails if that is too often.
 //
 //	go run ./bench/gate
+//	go run ./bench/gate history
 //
 // The seeds of a study stand in a ring, and each is compared with the next five.
 // That gives many different pairs from a tenth of the runs. Sharing runs leaves
@@ -52,6 +53,10 @@ var studies = []study{
 
 func main() {
 	var missed error
+	if slices.Contains(os.Args[1:], "history") {
+		missed = histories()
+		studies = nil
+	}
 	for _, s := range studies {
 		if err := s.report(); err != nil {
 			missed = errors.Join(missed, fmt.Errorf("%s with %d replicates: %w", s.experiment, s.replicates, err))
@@ -124,7 +129,7 @@ func (s study) count(runs []*gate.Run) (falseAlarms, caught int, err error) {
 			continue
 		}
 		sampler := s.worsened[i%len(s.worsened)]
-		if report, err = gate.Compare(baseline, worsen(*candidate, sampler), gate.Options{}); err != nil {
+		if report, err = gate.Compare(baseline, worsen(*candidate, sampler, worse), gate.Options{}); err != nil {
 			return 0, 0, err
 		}
 		if slices.ContainsFunc(report.Failures(), func(f gate.Finding) bool { return f.Sampler == sampler && f.Metric == metric }) {
@@ -136,13 +141,13 @@ func (s study) count(runs []*gate.Run) (falseAlarms, caught int, err error) {
 
 // worsen scales one sampler's errors and nothing else. A real fault would
 // also show in its other metrics, and be easier to catch.
-func worsen(run gate.Run, sampler string) *gate.Run {
+func worsen(run gate.Run, sampler string, factor float64) *gate.Run {
 	run.Series = slices.Clone(run.Series)
 	for i, s := range run.Series {
 		if s.Sampler == sampler && s.Metric == metric {
 			run.Series[i].Values = make([]float64, len(s.Values))
 			for r, x := range s.Values {
-				run.Series[i].Values[r] = worse * x
+				run.Series[i].Values[r] = factor * x
 			}
 		}
 	}

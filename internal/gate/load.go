@@ -37,13 +37,14 @@ func Load(dir string) (*Run, error) {
 
 // cellKeys returns a function that gives the cell of a batch's row.
 func cellKeys(name string, batch table.Batch) func(row int) Key {
-	targets, cases, samplers := column.Target.Of(batch), column.Case.Of(batch), column.Sampler.Of(batch)
-	var label, sorted string
+	targets, cases, samplers := batch.Texts(column.Target), batch.Texts(column.Case), batch.Texts(column.Sampler)
+	key, label := Key{Table: name}, ""
 	return func(row int) Key {
-		if cases[row] != label {
-			label, sorted = cases[row], sortedCase(cases[row])
+		if cases.At(row) != label || targets.At(row) != key.Target || samplers.At(row) != key.Sampler {
+			label, key.Target, key.Sampler = cases.At(row), strings.Clone(targets.At(row)), strings.Clone(samplers.At(row))
+			key.Case = sortedCase(strings.Clone(label))
 		}
-		return Key{Table: name, Target: targets[row], Case: sorted, Sampler: samplers[row]}
+		return key
 	}
 }
 
@@ -53,26 +54,33 @@ func sortedCase(label string) string {
 }
 
 func (r *Run) readSeries(t results.Table) error {
-	index := map[Key]int{}
-	for batch, err := range r.Folder.Batches(t.Name) {
+	// The case values only repeat the case.
+	columns := []string{string(column.Target), string(column.Case), string(column.Sampler)}
+	for _, f := range t.Columns {
+		columns = append(columns, f.Name)
+	}
+	// Each replicate has its series in the same order, so a row's is most likely the one that followed the last row's before.
+	index, follows, i := map[Key]int{}, make([]int, len(r.Series)+1), len(r.Series)
+	for batch, err := range r.Folder.Batches(t.Name, columns...) {
 		if err != nil {
 			return err
 		}
 		cell, values, replicates := cellKeys(t.Name, batch), column.Value.Of(batch), column.Replicate.Of(batch)
-		metrics, variables, iterations := column.Metric.Of(batch), column.Variable.Of(batch), column.Iteration.Of(batch)
-		labels := column.VariableLabel.Of(batch)
+		metrics, variables, labels, iterations := batch.Texts(column.Metric), batch.Texts(column.Variable), batch.Texts(column.VariableLabel), column.Iteration.Of(batch)
 		for row, value := range values {
 			key := cell(row)
-			key.Metric, key.Variable, key.Iteration = metrics[row], variables[row], iterations[row]
-			i, found := index[key]
-			if !found {
-				i, index[key] = len(r.Series), len(r.Series)
-				r.Series = append(r.Series, Series{Key: key})
-				// An earlier release stored no labels.
-				if labels != nil {
-					r.Series[i].Label = labels[row]
+			key.Metric, key.Variable, key.Iteration = metrics.At(row), variables.At(row), iterations[row]
+			if follows[i] >= len(r.Series) || r.Series[follows[i]].Key != key {
+				next, found := index[key]
+				if !found {
+					key.Metric, key.Variable, next = strings.Clone(key.Metric), strings.Clone(key.Variable), len(r.Series)
+					index[key], follows, r.Series = next, append(follows, 0), append(r.Series, Series{Key: key, Label: strings.Clone(labels.At(row))})
+					// It is likely to have as many replicates as the first series.
+					r.Series[next].Values = make([]float64, 0, len(r.Series[0].Values))
 				}
+				follows[i] = next
 			}
+			i = follows[i]
 			r.Series[i].set(int(replicates[row]), value)
 		}
 	}

@@ -3,10 +3,12 @@ package gate
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/roadrunner/roadrunner/internal/diagnostics"
 	"github.com/roadrunner/roadrunner/internal/stats"
 )
 
@@ -43,13 +45,27 @@ func pair(baseline, candidate []float64) pairs {
 
 // magnitude is the mean absolute value of the defined values, or 0 without any.
 func magnitude(values []float64) float64 {
-	var m stats.Moments
+	if _, size := averages(values); size > 0 {
+		return size
+	}
+	return 0
+}
+
+// averages returns the mean of the defined values, and that of their absolute values.
+func averages(values []float64) (mean, size float64) {
+	// Each value is weighted before it is added, so that no sum overflows.
+	weight, defined := 1/float64(len(values)), 0.0
 	for _, x := range values {
-		if !math.IsNaN(x) {
-			m.Add(math.Abs(x))
+		if x *= weight; !math.IsNaN(x) {
+			mean, size, defined = mean+float64(x), size+math.Abs(x), defined+1
 		}
 	}
-	return m.Mean
+	return mean / (defined * weight), size / (defined * weight)
+}
+
+func meanOf(values []float64) float64 {
+	mean, _ := averages(values)
+	return mean
 }
 
 // A meanTest is Student's t test of the mean difference.
@@ -103,7 +119,7 @@ func (t meanTest) detectable(level float64) float64 {
 // stays near sqrt(n/2) and misses it below some 40 replicates; ranks do not.
 // Ties, a shared seed and the normal approximation all err on the safe side.
 func (p pairs) rankChance(change float64) float64 {
-	baseline, candidate := stats.Sort(p.baseline), stats.Sort(p.candidate)
+	baseline, candidate := sorted(p.baseline), sorted(p.candidate)
 	var lead float64 // pairings with the candidate above, less those with it below
 	below, notAbove := 0, 0
 	for _, x := range candidate {
@@ -118,6 +134,21 @@ func (p pairs) rankChance(change float64) float64 {
 	n := float64(len(baseline))
 	z := lead / (n * math.Sqrt((2*n+1)/3))
 	return distuv.UnitNormal.CDF(-math.Copysign(1, change) * z)
+}
+
+var workspaces = sync.Pool{New: func() any { return new(diagnostics.Workspace) }}
+
+// sorted is [stats.Sort] by a radix sort, since a long history sorts every series of every run.
+func sorted(values []float64) []float64 {
+	workspace, _ := workspaces.Get().(*diagnostics.Workspace)
+	defer workspaces.Put(workspace)
+	rising := make([]float64, 0, len(values))
+	for x, count := range workspace.Sort([][]float64{values}).Distinct() {
+		for range count {
+			rising = append(rising, x)
+		}
+	}
+	return rising
 }
 
 // ratioChance is the one-sided p-value of a ratio of the two runs' magnitudes,

@@ -25,16 +25,16 @@ func merge(cells []trial) (merged pairs) {
 	cases := map[string]*pairs{}
 	for _, cell := range cells {
 		if cases[cell.Case] == nil {
-			cases[cell.Case] = &pairs{}
+			cases[cell.Case] = &pairs{baseline: make([]float64, 0, len(cell.baseline)), candidate: make([]float64, 0, len(cell.baseline))}
 		}
 		cases[cell.Case].add(cell.pairs)
 		merged.changed = merged.changed || cell.changed
 	}
+	var baselines, candidates [][]float64
 	for _, name := range slices.Sorted(maps.Keys(cases)) {
-		sum := cases[name]
-		merged.baseline = append(merged.baseline, sum.baseline...)
-		merged.candidate = append(merged.candidate, sum.candidate...)
+		baselines, candidates = append(baselines, cases[name].baseline), append(candidates, cases[name].candidate)
 	}
+	merged.baseline, merged.candidate = slices.Concat(baselines...), slices.Concat(candidates...)
 	return merged
 }
 

@@ -29,9 +29,9 @@ func (t tally) judge(falseAlarms, family float64) Finding {
 	}
 	f.Detail = fmt.Sprintf("from %d of %d replicates to %d of %d", t.baseline.Count, t.baseline.Of, t.candidate.Count, t.candidate.Of)
 	switch {
-	case fisher(t.baseline, t.candidate) < level:
+	case after > before && fisher(t.baseline, t.candidate) < level:
 		f.Verdict = Regressed
-	case fisher(t.candidate, t.baseline) < level:
+	case after < before && fisher(t.candidate, t.baseline) < level:
 		f.Verdict = Improved
 	case before == 0 && (after == 1 || t.onsetChance() < stats.FalseAlarms/family):
 		both := (before + after) / 2
@@ -47,7 +47,12 @@ func fisher(first, second Share) (p float64) {
 	choose := func(n, k int) float64 { return combin.LogGeneralizedBinomial(float64(n), float64(k)) }
 	all := first.plus(second)
 	for k := second.Count; k <= min(all.Count, second.Of); k++ {
-		p += math.Exp(choose(second.Of, k) + choose(first.Of, all.Count-k) - choose(all.Of, all.Count))
+		// The terms rise and then fall, so once one adds nothing, none will.
+		term := math.Exp(choose(second.Of, k) + choose(first.Of, all.Count-k) - choose(all.Of, all.Count))
+		if p > 0 && p+term == p {
+			break
+		}
+		p += term
 	}
 	return p
 }

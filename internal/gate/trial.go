@@ -65,12 +65,12 @@ func (t trial) means() (baseline, candidate float64) {
 			a[i], b[i] = cell.means()
 		}
 	}
-	return stats.Average(a).Mean, stats.Average(b).Mean
+	return meanOf(a), meanOf(b)
 }
 
 // improved is whether the mean moved the better way, by however little.
 func (t trial) improved() bool {
-	before, after := stats.Average(t.baseline).Mean, stats.Average(t.candidate).Mean
+	before, after := meanOf(t.baseline), meanOf(t.candidate)
 	switch t.better {
 	case results.Lower:
 		return after < before

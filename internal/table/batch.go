@@ -55,8 +55,28 @@ func (c Column[T]) Of(b Batch) []T {
 	return typed
 }
 
+// Texts reads a column of text in place, which is faster than [Column.Of] where most rows are passed over.
+type Texts struct{ column *array.String }
+
+// Texts returns the named column. One that the batch lacks is all null.
+func (b Batch) Texts(c Text) Texts {
+	if i := b.index(c.Field()); i >= 0 {
+		column, _ := b.record.Column(i).(*array.String)
+		return Texts{column}
+	}
+	return Texts{}
+}
+
+// At returns a row's text. It holds on to the whole column, so clone one that is kept.
+func (t Texts) At(row int) string {
+	if t.column == nil {
+		return ""
+	}
+	return t.column.Value(row)
+}
+
 // split returns the texts that lie end to end in data, in memory of their own.
-func split[O int32 | uint32](data []byte, offsets []O) []string {
+func split(data []byte, offsets []int32) []string {
 	all, texts := string(data), make([]string, max(len(offsets)-1, 0))
 	for i := range texts {
 		texts[i] = all[offsets[i]:offsets[i+1]]

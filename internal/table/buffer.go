@@ -78,49 +78,77 @@ func (b *buffer) addNull() {
 	}
 }
 
-// array returns the values as an Arrow array that shares the buffer's memory.
+// array returns the values as an Arrow array, which shares the memory of numbers.
 func (b *buffer) array() arrow.Array {
-	n := b.len()
-	valid := make([]byte, bitutil.BytesForBits(int64(n)))
-	memory.Set(valid, 0xff)
-	nulls := 0
-	null := func(row int) {
-		bitutil.ClearBit(valid, row)
-		nulls++
-	}
-	buffers := []*memory.Buffer{memory.NewBufferBytes(valid)}
+	valid := newValidity(b.len())
 	switch b.Type {
 	case FloatType:
 		for row, v := range b.floats {
 			if math.IsNaN(v) {
 				// Processors make NaNs with different bits.
 				b.floats[row] = math.NaN()
-				null(row)
+				valid.clear(row)
 			}
 		}
-		buffers = append(buffers, memory.NewBufferBytes(arrow.Float64Traits.CastToBytes(b.floats)))
+		return valid.array(b.Type, arrow.Float64Traits.CastToBytes(b.floats))
 	case IntType:
 		for row, v := range b.ints {
 			if v == NullInt {
-				null(row)
+				valid.clear(row)
 			}
 		}
-		buffers = append(buffers, memory.NewBufferBytes(arrow.Int64Traits.CastToBytes(b.ints)))
-	case TextType:
-		offsets := make([]int32, n+1)
-		for row, v := range b.texts {
-			offsets[row+1] = offsets[row] + int32(len(v))
-			if v == "" {
-				null(row)
-			}
-		}
-		data := make([]byte, 0, offsets[n])
-		for _, v := range b.texts {
-			data = append(data, v...)
-		}
-		buffers = append(buffers, memory.NewBufferBytes(arrow.Int32Traits.CastToBytes(offsets)), memory.NewBufferBytes(data))
+		return valid.array(b.Type, arrow.Int64Traits.CastToBytes(b.ints))
 	}
-	return array.MakeFromData(array.NewData(arrowTypes[b.Type], n, buffers, nil, nulls, 0))
+	texts := packedTexts{offsets: make([]int32, len(b.texts)+1)}
+	for row, v := range b.texts {
+		texts.offsets[row+1] = texts.offsets[row] + int32(len(v))
+	}
+	texts.data = make([]byte, 0, texts.offsets[len(b.texts)])
+	for _, v := range b.texts {
+		texts.data = append(texts.data, v...)
+	}
+	return texts.array()
+}
+
+// packedTexts lie end to end in data. The offsets begin with 0.
+type packedTexts struct {
+	data    []byte
+	offsets []int32
+}
+
+func (t packedTexts) array() arrow.Array {
+	valid := newValidity(len(t.offsets) - 1)
+	for row, end := range t.offsets[1:] {
+		if end == t.offsets[row] {
+			valid.clear(row)
+		}
+	}
+	return valid.array(TextType, arrow.Int32Traits.CastToBytes(t.offsets), t.data)
+}
+
+// A validity has a bit for each row, which is set unless the row is null.
+type validity struct {
+	bits        []byte
+	rows, nulls int
+}
+
+func newValidity(rows int) validity {
+	v := validity{bits: make([]byte, bitutil.BytesForBits(int64(rows))), rows: rows}
+	memory.Set(v.bits, 0xff)
+	return v
+}
+
+func (v *validity) clear(row int) {
+	bitutil.ClearBit(v.bits, row)
+	v.nulls++
+}
+
+func (v *validity) array(t Type, contents ...[]byte) arrow.Array {
+	buffers := []*memory.Buffer{memory.NewBufferBytes(v.bits)}
+	for _, content := range contents {
+		buffers = append(buffers, memory.NewBufferBytes(content))
+	}
+	return array.MakeFromData(array.NewData(arrowTypes[t], v.rows, buffers, nil, v.nulls, 0))
 }
 
 // appendRepeated appends n copies of unit, twice as many at each step.

@@ -8,6 +8,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow/go/v15/arrow/array"
 	"github.com/parquet-go/parquet-go"
 )
 
@@ -116,35 +118,70 @@ func project(file *parquet.Schema, names []string) (schema Schema, positions []i
 }
 
 func readGroup(group parquet.RowGroup, schema Schema, positions []int) (Batch, error) {
-	b := NewBuilder(schema)
+	arrays := make([]arrow.Array, len(positions))
 	for i, at := range positions {
-		if err := b.columns[i].readChunk(group.ColumnChunks()[at]); err != nil {
+		var err error
+		if arrays[i], err = readChunk(schema[i], group.ColumnChunks()[at]); err != nil {
 			return Batch{}, fmt.Errorf("column %q: %w", schema[i].Name, err)
 		}
+		if rows := int64(arrays[i].Len()); rows != group.NumRows() {
+			return Batch{}, fmt.Errorf("column %q has %d of %d rows", schema[i].Name, rows, group.NumRows())
+		}
 	}
-	return b.Batch()
+	return Batch{schema, array.NewRecord(schema.arrow(), arrays, group.NumRows())}, nil
 }
 
-func (b *buffer) readChunk(chunk parquet.ColumnChunk) error {
+// mostReserved bounds the bytes of text that are set aside on a guess.
+const mostReserved = 1 << 24
+
+func readChunk(f Field, chunk parquet.ColumnChunk) (arrow.Array, error) {
 	pages := chunk.Pages()
 	defer pages.Close()
-	b.grow(int(chunk.NumValues()))
+	numbers, texts := buffer{Field: f}, packedTexts{}
+	if f.Type == TextType {
+		texts.offsets = make([]int32, 1, chunk.NumValues()+1)
+	} else {
+		numbers.grow(int(chunk.NumValues()))
+	}
 	for {
 		page, err := pages.ReadPage()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
+		switch {
+		case errors.Is(err, io.EOF) && f.Type == TextType:
+			return texts.array(), nil
+		case errors.Is(err, io.EOF):
+			return numbers.array(), nil
+		case err != nil:
+			return nil, err
 		}
-		switch data, levels := page.Data(), page.DefinitionLevels(); b.Type {
+		switch data, levels := page.Data(), page.DefinitionLevels(); f.Type {
 		case FloatType:
-			b.floats = appendDefined(b.floats, data.Double(), levels, math.NaN())
+			numbers.floats = appendDefined(numbers.floats, data.Double(), levels, math.NaN())
 		case IntType:
-			b.ints = appendDefined(b.ints, data.Int64(), levels, NullInt)
+			numbers.ints = appendDefined(numbers.ints, data.Int64(), levels, NullInt)
 		case TextType:
-			b.texts = appendDefined(b.texts, split(data.ByteArray()), levels, "")
+			bytes, offsets := data.ByteArray()
+			if texts.data == nil {
+				// The other pages are likely to be like the first.
+				texts.data = make([]byte, 0, min((len(bytes)/max(len(levels), 1)+1)*int(chunk.NumValues()), mostReserved))
+			}
+			texts.addPage(bytes, offsets, levels)
 		}
 		parquet.Release(page)
+	}
+}
+
+// addPage adds a text for each level, as [appendDefined] does.
+func (t *packedTexts) addPage(data []byte, offsets []uint32, levels []byte) {
+	end, shift := int32(len(t.data)), int32(len(t.data))
+	if len(offsets) > 0 {
+		t.data, shift = append(t.data, data[offsets[0]:offsets[len(offsets)-1]]...), shift-int32(offsets[0])
+	}
+	for _, level := range levels {
+		if level != 0 {
+			offsets = offsets[1:]
+			end = int32(offsets[0]) + shift
+		}
+		t.offsets = append(t.offsets, end)
 	}
 }
 
