@@ -3,6 +3,7 @@ package samplers
 import (
 	"slices"
 
+	"github.com/roadrunner/roadrunner/internal/kernel"
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/samplers/internal/hamiltonian"
 	"github.com/roadrunner/roadrunner/state"
@@ -45,6 +46,8 @@ type autoGradient struct {
 	// scouts holds each replicate's. The present round ends at the iteration roundEnd, which is 0 after the last.
 	scouts          [][]scout
 	round, roundEnd int
+	// before holds the log densities when the last third of the round began.
+	before lanes.Vec
 }
 
 // Start implements [Algorithm].
@@ -53,7 +56,11 @@ func (a *AutoGradient) Start(b *Block) (Sampler, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &autoGradient{hmc: h, scouts: make([][]scout, b.Width/b.lanesEach())}
+	if a.Retries == 0 {
+		// A chain that is still on its way calls for very long trajectories, and a retry helps it more.
+		h.mostSteps /= 4
+	}
+	s := &autoGradient{hmc: h, before: b.Vec(), scouts: make([][]scout, b.Width/b.lanesEach())}
 	if s.effects, err = newEffects(b); s.effects != nil {
 		s.target, s.chains = s.effects.target, []*Chain{s.effects.chain}
 	}
@@ -103,8 +110,11 @@ func (s *autoGradient) Adapt(b *Block) {
 	if s.roundEnd > 0 {
 		until = s.roundEnd
 	}
-	// The last windows learn the metric of coordinates that no longer change.
-	standardising := s.effects != nil && s.schedule.Next(s.schedule.End(until)).End(until) < until || s.effects != nil && s.roundEnd > 0
+	if b.Iteration <= s.roundEnd-b.BurnIn/roundDivisor/3 {
+		copy(s.before, b.Chains[0].LogDensity)
+	}
+	// The last window learns the metric of coordinates that no longer change.
+	standardising := s.effects != nil && (s.roundEnd > 0 || s.schedule.End(until) < until)
 	if standardising {
 		s.effects.measure(b, s.last[0].gradient, s.y.Z)
 	}
@@ -131,7 +141,7 @@ func (s *autoGradient) heedDivergences() {
 
 // standardise updates the effects' coordinates, whose scales are then about 1.
 func (s *autoGradient) standardise(b *Block) {
-	s.effects.update(s.pooled)
+	s.effects.update()
 	s.reread(b)
 	for lane, before := range s.shapes {
 		s.shapes[lane] = hamiltonian.Shape{Scales: slices.Clone(before.Scales), Widest: before.Widest}
@@ -142,18 +152,24 @@ func (s *autoGradient) standardise(b *Block) {
 	s.metric = hamiltonian.NewMetric(s.shapes)
 }
 
+// endRound notes the scouts, and sends out others. One that is still climbing goes on instead, unless enough have arrived.
 func (s *autoGradient) endRound(b *Block) {
-	c := b.Chains[0]
+	c, done := b.Chains[0], b.Vec()
+	s.round++
+	last := s.round == scoutRounds || !c.dispersed || b.Iteration >= b.BurnIn/2
 	for lane, shape := range s.shapes {
+		own := &s.scouts[lane/b.lanesEach()]
+		if climbing := c.LogDensity[lane]-s.before[lane] > logDensityNoise(b.Dimension); climbing && len(*own) < b.lanesEach() && !last {
+			continue
+		}
 		widths := slices.Clone(shape.Scales)
-		if s.effects != nil {
+		if done[lane] = 1; s.effects != nil {
 			lanes.Mul(widths, widths, s.effects.sd.Column(nil, lane))
 		}
-		own := &s.scouts[lane/b.lanesEach()]
 		*own = append(*own, newScout(c.X.Column(nil, lane), widths, c.LogDensity[lane]))
 	}
-	if s.round++; s.round < scoutRounds && c.dispersed && b.Iteration < b.BurnIn/2 {
-		b.restart(s.round)
+	if !last {
+		kernel.CopyWhere(c.X, b.scoutStarts(s.round), done)
 		s.setOut(b, true)
 		return
 	}
@@ -170,6 +186,7 @@ func (s *autoGradient) Code(c *state.Coder) {
 	if c.Values(s.hmc); s.effects != nil {
 		c.Values(s.effects)
 	}
+	c.Values(s.before)
 	c.Ints(&s.round, &s.roundEnd)
 	for i := range s.scouts {
 		state.List(c, &s.scouts[i], (*scout).code)

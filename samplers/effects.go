@@ -112,25 +112,25 @@ func (e *effects) measure(b *Block, gradient, normals *lanes.Mat) {
 	}
 }
 
-// update corrects the likelihoods by what so many adjacent lanes have measured together. If the true ones have a
-// precision that is larger by Δq and a shift that is larger by Δr, the curvature is 1 + s²·Δq, and the slope s·(Δr - Δq·u) - z.
-func (e *effects) update(pooled int) {
-	for first := 0; first < len(e.weights.Flat()); first += pooled {
-		take := func(sums *lanes.Mat) (total float64) {
-			for i, sum := range sums.Flat()[first:][:pooled] {
-				total, sums.Flat()[first+i] = total+sum, 0
-			}
-			return total
+// update corrects the likelihoods by what has been measured. If the true ones have a precision that is larger
+// by Δq and a shift that is larger by Δr, the curvature is 1 + s²·Δq, and the slope s·(Δr - Δq·u) - z.
+func (e *effects) update() {
+	precision, shift := e.precision.Flat(), e.shift.Flat()
+	for i, weight := range e.weights.Flat() {
+		more := e.curvatures.Flat()[i] / weight
+		precision[i] += more
+		shift[i] += math.FMA(more, e.positions.Flat()[i], e.slopes.Flat()[i]) / weight
+		if !(precision[i] > 0) || notFinite(precision[i]+shift[i]) {
+			precision[i], shift[i] = 0, 0
 		}
-		weight, curvature, slope, position := take(e.weights), take(e.curvatures), take(e.slopes), take(e.positions)
-		precision, shift := e.precision.Flat()[first:][:pooled], e.shift.Flat()[first:][:pooled]
-		q, r := precision[0]+curvature/weight, shift[0]+math.FMA(curvature/weight, position, slope)/weight
-		if !(q > 0) || notFinite(q+r) {
-			q, r = 0, 0
-		}
-		precision.Fill(q)
-		shift.Fill(r)
 	}
+	for _, m := range e.sums() {
+		clear(m.Flat())
+	}
+}
+
+func (e *effects) sums() []*lanes.Mat {
+	return []*lanes.Mat{e.weights, e.curvatures, e.slopes, e.positions}
 }
 
 // forget returns to the non-centred form.
@@ -140,9 +140,7 @@ func (e *effects) forget() {
 	}
 }
 
-func (e *effects) learnt() []*lanes.Mat {
-	return []*lanes.Mat{e.precision, e.shift, e.weights, e.curvatures, e.slopes, e.positions}
-}
+func (e *effects) learnt() []*lanes.Mat { return append(e.sums(), e.precision, e.shift) }
 
 func (e *effects) Code(c *state.Coder) {
 	c.Values(e.chain.Record)

@@ -40,7 +40,7 @@ func gradientCosts(steps float64) (evaluations, work float64) { return 2 * steps
 
 type hmc struct {
 	*dynamics
-	fixedSteps int
+	fixedSteps, mostSteps int
 	// size is each lane's ε for this iteration, and steps its L.
 	size, steps lanes.Vec
 	// moving is ε, or 0 in a lane that waits, and half is ε/2.
@@ -53,7 +53,7 @@ func (a *HMC) Start(b *Block) (Sampler, error) { return a.start(b) }
 func (a *HMC) start(b *Block) (*hmc, error) {
 	// The cost of a trajectory goes with 1/ε, so ε must not swing as widely as in NUTS.
 	d, err := a.newDynamics(b, 0.1)
-	return &hmc{d, a.Steps, b.Vec(), b.Vec(), b.Vec(), b.Vec()}, err
+	return &hmc{d, a.Steps, mostSteps, b.Vec(), b.Vec(), b.Vec(), b.Vec()}, err
 }
 
 func (s *hmc) Move(b *Block) {
@@ -116,9 +116,9 @@ func (s *hmc) chooseLengths(b *Block) {
 		lanes.Affine(s.size, s.size, math.FMA(-0.5, evenly(second), 1), 0)
 	}
 	// While the metric knows little, a trajectory has no more steps than the window has iterations.
-	limit := mostSteps
+	limit := s.mostSteps
 	if b.Iteration <= b.BurnIn {
-		limit = min(s.schedule.Length, mostSteps)
+		limit = min(s.schedule.Length, limit)
 	}
 	for lane, size := range s.size {
 		duration := (evenly(first) + 0.5) * math.Pi / 2 * math.Sqrt(s.shapes[lane].Widest)

@@ -38,15 +38,16 @@ func (s scout) distance(other scout) (most float64) {
 	return most
 }
 
+// logDensityNoise is a difference that two draws from one mode hardly ever reach: theirs has the standard deviation √d.
+func logDensityNoise(d int) float64 { return math.FMA(4, math.Sqrt(float64(d)), 10) }
+
 // farthestApart picks so many different scouts: the one with the most mass, and then each time the farthest from
 // those picked. So if any has found another mode, the chains will disagree. It passes
 // over those with hardly any mass, unless there are too few others to vouch for the best.
 func farthestApart(scouts []scout, count int) (picked []scout) {
 	scouts = slices.Clone(scouts)
 	slices.SortStableFunc(scouts, func(a, b scout) int { return cmp.Compare(b.logMass, a.logMass) })
-	// In one mode, the log density has a standard deviation of about √(d/2).
-	const negligible, noise = 10, 4
-	floor := scouts[0].logMass - math.FMA(noise, math.Sqrt(float64(len(scouts[0].u))), negligible)
+	floor := scouts[0].logMass - logDensityNoise(len(scouts[0].u))
 	for len(scouts) > count && !(scouts[len(scouts)-1].logMass > floor) {
 		scouts = scouts[:len(scouts)-1]
 	}
@@ -63,13 +64,13 @@ func farthestApart(scouts []scout, count int) (picked []scout) {
 	return picked
 }
 
-// restart disperses a fit's chains for another round of scouts. In odd rounds they set out from the
-// reference, unless its draw is so remote that the chain would seem to have run off.
-func (b *Block) restart(round int) {
+// scoutStarts returns dispersed starts for another round of scouts. In odd rounds they are drawn from the
+// reference, unless that draw is so remote that the chain would seem to have run off.
+func (b *Block) scoutStarts(round int) *lanes.Mat {
 	const remotest = 1e8
-	c := b.Chains[0]
+	c := b.newChain(nil)
 	if b.Fail(b.disperse(c, b.Streams("scout", round))); round%2 == 0 {
-		return
+		return c.X
 	}
 	reference, v, column := newReference(b.source, 1), lanes.NewMat(b.Dimension, 1), lanes.NewMat(b.Dimension, 1)
 	u, logDensity := b.Mat(b.Dimension), b.Vec()
@@ -87,4 +88,5 @@ func (b *Block) restart(round int) {
 			c.X.SetColumn(lane, u.Column(nil, lane))
 		}
 	}
+	return c.X
 }

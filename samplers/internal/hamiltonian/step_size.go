@@ -46,8 +46,8 @@ func (s *StepSize) Trusted(lane int, size float64) bool {
 	return s.updates >= fewestUpdates && lanes.LogOf(size) <= s.average[lane]
 }
 
-// RaiseGoal makes a lane aim for a quarter fewer rejections, down to one in a hundred.
-func (s *StepSize) RaiseGoal(lane int) { s.goal[lane] = min(math.FMA(0.75, s.goal[lane], 0.25), 0.99) }
+// RaiseGoal makes a lane aim for a third fewer rejections, down to one in fifty.
+func (s *StepSize) RaiseGoal(lane int) { s.goal[lane] = min(math.FMA(2, s.goal[lane], 1)/3, 0.98) }
 
 // Settle ends a run of updates: ε becomes their average, and any further ones start from there.
 func (s *StepSize) Settle() {

@@ -34,6 +34,8 @@ type Attempt struct {
 	Effort   int
 	Gradient bool
 	samplers.Auto
+	// otherYield is that of the last attempt by the other method, or 0 if there was none.
+	otherYield float64
 }
 
 // Algorithm returns what moves the attempt's chains.
@@ -52,7 +54,7 @@ func (a Attempt) SearchFactor() int { return []int{1, 3, 9, 27}[min(a.Effort, 3)
 
 // Attempt returns the fit's attempt of this effort, as yet without what the earlier ones found.
 func (f Fit) Attempt(effort int, gradient bool) Attempt {
-	return Attempt{effort, gradient, samplers.Auto{Retries: effort - f.First}}
+	return Attempt{Effort: effort, Gradient: gradient, Auto: samplers.Auto{Retries: effort - f.First}}
 }
 
 // FirstAttempt returns the one that the fit begins with.
@@ -126,8 +128,7 @@ func (f Efforts) retries(effort, draws int, p Posterior) bool {
 // next closes the block, and returns the attempt that follows it. Its chains search on their own
 // again, but also from what any chain has found, so that they cannot agree by all missing that.
 func (b *block) next(fit Fit) *block {
-	gradient := b.Attempt.Gradient && !fit.givesUpGradients(b.Effort, b.outcomes[0].Posterior)
-	next := &block{worker: b.worker, replicates: b.replicates, Attempt: fit.Attempt(b.Effort+1, gradient), earlier: b.cost()}
+	next := &block{worker: b.worker, replicates: b.replicates, Attempt: fit.after(b.Attempt, b.outcomes[0].Posterior), earlier: b.cost()}
 	next.Known = b.Findings()
 	b.close()
 	return next
