@@ -26,6 +26,7 @@ var experiments = []string{
 	"testdata/predicted.yaml --set sample.iterations=120 --set sample.search=100",
 	"testdata/dynamics.yaml",
 	"testdata/lorenz.yaml",
+	"testdata/effects.yaml",
 	"testdata/measured.yaml",
 	"banana --set sample.replicates=3 --set sample.iterations=1200",
 	"partitions --set sample.replicates=3 --set sample.iterations=200",

@@ -83,7 +83,7 @@ func runAfter(t *testing.T, target forward.Target, a Algorithm, replicates lanes
 		}
 	}
 	n := float64((iterations - burnIn) * len(starts))
-	for lane := range b.Width {
+	for lane := range totals.Sums.Width() {
 		var s summary
 		for i := range totals.Sums.Rows() {
 			shift := totals.Sums.Row(i)[lane] / n
