@@ -23,7 +23,7 @@ func FrugalBelow(traits forward.Traits, d int) int {
 }
 
 // searchFrugally is the search of a fit's one replicate on a small budget: each chain climbs once from its
-// start. One that runs out of evaluations on its way has shown nothing of another mode, and joins the highest.
+// start. One that runs out of evaluations on its way, or ends where there is next to no mass, joins the highest.
 func (w *warmUp) searchFrugally(b *Block, evaluations int) {
 	searches, found, arrived := make([]*modes.Search, b.Width), make([]modes.Mode, b.Width), make([]bool, b.Width)
 	b.inRounds(func(lane int, logDensities func(points ...[]float64) []float64) {
@@ -35,9 +35,12 @@ func (w *warmUp) searchFrugally(b *Block, evaluations int) {
 	}
 	mixture := lanes.NewNormals(w.components, b.Dimension, b.Width)
 	all := findings{funnels: reparam.NewMaps(b.Dimension, b.Width)}
+	// negligible is a log of the ratio of two modes' masses.
+	const negligible = 10
+	highest := slices.MaxFunc(found, func(a, b modes.Mode) int { return cmp.Compare(a.LogDensity, b.LogDensity) })
 	for lane, mode := range found {
-		if !arrived[lane] {
-			mode = slices.MaxFunc(found, func(a, b modes.Mode) int { return cmp.Compare(a.LogDensity, b.LogDensity) })
+		if !arrived[lane] || mode.LogMass < highest.LogMass-negligible {
+			mode = highest
 		}
 		all.modes = append(all.modes, []modes.Mode{mode})
 		placeComponents(mixture, lane, searches[lane], all.modes[lane])

@@ -87,7 +87,8 @@ func (a applied) invalid(c *compiler) (faults []fault) {
 }
 
 func (a applied) draw(r *random, row int) float64 {
-	arguments := make([]float64, len(a.nodes))
+	r.arguments = slices.Grow(r.arguments[:0], len(a.nodes))
+	arguments := r.arguments[:len(a.nodes)]
 	for i, n := range a.nodes {
 		// New rows may take an argument out of its domain.
 		if arguments[i] = r.at(n, row); !(a.arguments[i].low <= arguments[i] && arguments[i] <= a.arguments[i].high) {

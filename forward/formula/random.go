@@ -13,6 +13,8 @@ type random struct {
 	one    *lanes.Mat
 	// pass gives the arguments that depend on parameters. It is nil if all are constant.
 	pass *pass
+	// arguments is room for those of one draw.
+	arguments []float64
 }
 
 func newRandom(stream *lanes.Streams) *random {

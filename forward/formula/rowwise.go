@@ -37,8 +37,11 @@ func (c *compiler) useOf(l line, s logDensity, observed bool) rowUse {
 	return rowUse{scored: true, drawable: l.law != nil && !s.joint && s.left.Level < graph.PerRun && canRedraw(s.law)}
 }
 
-// mostChecked bounds the rows of a line that are checked against the model, and mostDrawn the numbers in a completed draw.
-const mostChecked, mostDrawn = 1000, 100_000
+// mostChecked bounds the rows of a line that are checked against the model.
+const mostChecked = 1000
+
+// These bound the numbers in a completed draw, of which hundreds are kept.
+const mostNumbersChecked, mostNumbersLeftOut = 10_000, 200_000
 
 // Extent implements [forward.Predictive].
 func (t *target) Extent() forward.Extent {
@@ -54,11 +57,15 @@ func (t *target) Extent() forward.Extent {
 			e.Checked += min(term.rows, mostChecked)
 		}
 	}
+	noisy := slices.ContainsFunc(t.outside, func(v *outsideVector) bool { return v.Traits().Noisy })
+	if noisy || e.Numbers > mostNumbersChecked {
+		e.Checked = 0
+	}
 	switch {
-	case t.Traits().Noisy:
-		e.Checked, e.NotLeftOut = 0, errors.New("its likelihood is noisy")
-	case e.Numbers > mostDrawn:
-		e.Checked, e.NotLeftOut = 0, fmt.Errorf("its outside vectors have more than %d entries, too many to keep for each draw", mostDrawn)
+	case noisy:
+		e.NotLeftOut = errors.New("its likelihood is noisy")
+	case e.Numbers > mostNumbersLeftOut:
+		e.NotLeftOut = fmt.Errorf("its parameters and outside vectors have more than the limit of %d entries", mostNumbersLeftOut)
 	case t.exact.hidden:
 		e.NotLeftOut = errors.New("the rows of a hidden Markov model are not independent, given the parameters")
 	case scored < 2 || t.Smoothed():

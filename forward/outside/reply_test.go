@@ -1,6 +1,7 @@
 package outside
 
 import (
+	"bytes"
 	"encoding/json"
 	"net/http"
 	"slices"
@@ -15,6 +16,23 @@ func TestListsAsLanguagesPrintThem(t *testing.T) {
 			t.Errorf("%s is read as %v", line, values)
 		}
 	}
+}
+
+// FuzzVectors holds the reader against encoding/json, wherever that reads two lists of numbers.
+func FuzzVectors(f *testing.F) {
+	for _, line := range []string{"[[1, -2.5e3], [3,4] ]", "[null, [NaN, 1]]", "[1, 2]", "[[1, [2]], 3", "[[], []]", "[[1,2],]"} {
+		f.Add([]byte(line))
+	}
+	f.Fuzz(func(t *testing.T, line []byte) {
+		got, err := readVectors(line, 2, 2)
+		var strict [][]float64
+		if json.Unmarshal(line, &strict) != nil || len(strict) != 2 || len(strict[0])*len(strict[1]) == 0 || bytes.Contains(line, []byte("null")) {
+			return
+		}
+		if !slices.EqualFunc(got, strict, slices.Equal) {
+			t.Fatalf("read %v, %v", got, err)
+		}
+	})
 }
 
 // FuzzList holds the reader against encoding/json, wherever that can read the line.

@@ -13,14 +13,15 @@ const nearTop = 0.125
 // Frugally climbs once from start, by the BFGS method, for about d evaluations a step where Newton's
 // takes d². It measures the curvature at the top if it can afford to, and reports whether it got there.
 // In place of LogDensity, it asks about several points at once, which a slow target can evaluate side by side.
-func (s *Search) Frugally(start Point, logDensities func(points ...[]float64) []float64) (_ Mode, arrived bool) {
+func (s *Search) Frugally(start Point, logDensities func(points ...[]float64) []float64) (mode Mode, arrived bool) {
 	d := len(start.X)
 	s.LogDensity = func(x []float64) float64 { return logDensities(x)[0] }
 	c := frugalClimb{s, logDensities}
 	if s.trial = make([]float64, d); s.TrustRegion {
 		s.region = newTrustRegion([]Point{start})
 	}
-	mode := Mode{Point: start, Factor: linalg.Identity(d)}
+	mode = Mode{Point: start, Factor: linalg.Identity(d)}
+	defer func() { mode.LogMass = mode.LogDensity + mode.Factor.LogDet() }()
 	gradient, _, _ := s.ScaleAxes(start, mode.Factor, CoarseSpacing)
 	for c.ascend(&mode, gradient) {
 		if hessianCost := d * (d + 1); s.Remaining() < 2*hessianCost {

@@ -17,9 +17,14 @@ import (
 	"github.com/roadrunner/roadrunner/state"
 )
 
-// The checks rest on at most checkedDraws draws, and the predictions on predictedDraws.
-// A check shows the data that some of its draws replicate, whole.
-const checkedDraws, predictedDraws, replicas = 1000, 8000, 8
+const (
+	// The checks rest on fewestChecked to mostChecked draws, and on fewer for more rows, since nobody asked for their cost.
+	fewestChecked, mostChecked, checkedNumbers = 400, 1000, 200_000
+	// A check shows the data that so many of its draws replicate, whole.
+	replicas = 8
+	// predictedDraws is the most that the predictions rest on.
+	predictedDraws = 4000
+)
 
 var predictedQuantiles = []float64{0.025, 0.25, 0.5, 0.75, 0.975}
 
@@ -57,7 +62,7 @@ func (b *block) predictionKeepers() (keepers []keeper) {
 	for _, t := range w.predictiveTables(w.target) {
 		count, draws := b.replicates.Count, predictedDraws
 		if t.Output == results.Checks {
-			count, draws = b.replicates.Below(w.Pictured+1), checkedDraws
+			count, draws = b.replicates.Below(w.Pictured+1), min(max(checkedNumbers/t.Count, fewestChecked), mostChecked)
 		}
 		k := &predictionKeeper{output: t.Output}
 		for i := range count {
