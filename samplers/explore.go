@@ -21,10 +21,16 @@ type particleSearch struct {
 	spent int
 }
 
+// mostParticleBytes bounds the memory of the particles' density. A target with larger matrices is left to the climbs.
+const mostParticleBytes = 400e6
+
 // explore runs tempered SMC for each lane on its own, with about so many evaluations, and keeps so many starts.
 // A lane's particles are the lanes of a density of their own, so even one replicate fills the vectors.
 func (b *Block) explore(evaluations, starts int) []particleSearch {
 	searches := make([]particleSearch, b.Width)
+	if smc.Width*b.traits.LaneBytes > mostParticleBytes {
+		return searches
+	}
 	for i := 0; i < b.Width/max(b.replicates.Chains, 1) && smc.Affords(evaluations, b.Dimension); i++ {
 		first, end := b.LanesOf(i)
 		particles := b.replicates
