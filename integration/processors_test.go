@@ -23,6 +23,7 @@ var experiments = []string{
 	"table --set sample.replicates=19 --set sample.iterations=250",
 	"testdata/everything.yaml",
 	"testdata/formulas.yaml",
+	"testdata/formulas.yaml --set 'sample.samplers=[mala]'",
 	"testdata/predicted.yaml --set sample.iterations=120 --set sample.search=100",
 	"testdata/dynamics.yaml",
 	"testdata/lorenz.yaml",
