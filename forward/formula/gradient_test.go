@@ -102,6 +102,8 @@ func TestGradientsOfModels(t *testing.T) {
 		"k > 2 ~ bernoulli_logit(p + dot([x, u, x * u, y, k, g, x^2, u^2, y * x], concat(v, v * s, v^2)))",
 		"k ~ poisson_log(v[g] / 4 + p * x + s * u + v[1] * y + v[2] * x * u + v[3] * y * u)",
 		"y ~ normal(dot([x, u, x * u, k, g], concat(v * s / sqrt(1 + v^2), p, 2)), s)",
+		"y ~ normal(dot([1, x, u, x * u, k, g, x^2, u^2, k * x], concat(v, v * p, v^2)), s)",
+		"y[2:] ~ normal((v[g] * x + p * u)[g][2:] + diff(cumsum(s * x)), 1 + sum(v[2:]^2) + v[1]^2 + sum(exp(v[:2])))",
 		"y ~ normal(recurrence(v[g] * x, p * u / 2), exp(cumsum(s * x) / 99))",
 		"log_sum_exp(v[g] * x) - max(x * s - p * u) + min(v) + sd(p * x + v[g])",
 		"[y, x] ~ multi_normal([v[1], v[2]], [[s, p], [p, v[3]]])",
@@ -142,6 +144,13 @@ func TestGradientsOfEstimatesAndSimulatedData(t *testing.T) {
 			return estimate.(*density)
 		}, oddPoint, 4)
 	}
+}
+
+func TestGradientsOfRatesThatNeedSecondDerivatives(t *testing.T) {
+	target := build(t, "t\n0.5\n1\n3", `parameters: {a: {}, b: {}}
+ode: {time: t, tolerance: 1e-10, states: {x: {initial: 1, rate: "300 * (log1p_exp(a - x) + log_Phi(-b * x) + sqrt(x^2 + a^2) - 2 * x)"}}}
+density: [x^2]`)
+	checkGradient(t, "a stiff rate", target, []float64{0.7, 0.4}, 4)
 }
 
 func TestGradientsOfEveryDistribution(t *testing.T) {

@@ -33,7 +33,7 @@ func Chain(dst *Lane, x Lane, first int, y1, z1 *Lane, second int, y2, z2 *Lane,
 	*dst = link(y, third, y3, z3)
 }
 
-//nolint:gocritic // A kernel has no switch, and a tree of ifs takes fewer jumps than a row of them.
+//nolint:gocritic,staticcheck // A kernel has no switch, and a tree of ifs takes fewer jumps than a row of them.
 func link(x float64, step int, y, z *float64) float64 {
 	if step >= Times {
 		if step == Times {
@@ -61,7 +61,7 @@ func link(x float64, step int, y, z *float64) float64 {
 	return x
 }
 
-//nolint:gocritic // A kernel has no switch.
+//nolint:gocritic,staticcheck // A kernel has no switch.
 func take(x float64, function int) float64 {
 	if function == TakeExp {
 		x = exp(x)

@@ -69,7 +69,7 @@ func (r reversal) pass(a adjoint, to *Node, rows int) {
 }
 
 func (r reversal) adjointOf(n *Node) adjoint {
-	parts := append(r.passed[n], scatterAll(r.selected[n], n.Length)...)
+	parts := slices.Concat(r.passed[n], scatterAll(r.selected[n], n.Length))
 	if len(parts) == 0 {
 		return adjoint{}
 	}

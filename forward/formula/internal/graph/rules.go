@@ -12,8 +12,8 @@ func init() {
 		opSub: func(a adjoint, _ *Node, i int) adjoint { return a.by(float64(1 - 2*i)) },
 		opMul: productRule, opMulAdd: productRule,
 		opMulNoNaN: func(a adjoint, n *Node, i int) adjoint { return productRule(a, n, i).mask() },
-		opDiv:      quotientRule, opDivNoNaN: quotientRule,
-		opPow: powerRule, Mod: remainderRule, opEither: eitherRule, Max: maxRule, LogAddExp: logAddExpRule,
+		opDiv:      quotientRule,
+		opPow:      powerRule, Mod: remainderRule, opEither: eitherRule, Max: maxRule, LogAddExp: logAddExpRule,
 		opLess: flat, AtMost: flat, Equal: flat, Floor: flat, opShift: flat,
 
 		Abs:  slope(func(g *Graph, x, _ *Node) *Node { return g.Either(g.Less(x, g.Number(0)), g.Number(-1), g.Number(1)) }),
@@ -36,6 +36,11 @@ func init() {
 		LogPhi:                            slope(func(g *Graph, x, _ *Node) *Node { return g.Apply(opLogPhiSlope, x) }),
 		Lgamma:                            slope(func(g *Graph, x, _ *Node) *Node { return g.Apply(opDigamma, x) }),
 		Functions["log_rising_factorial"]: logRisingRule,
+
+		// A stiff solver's adjoint differentiates derivatives.
+		opDivNoNaN:    quotientRule,
+		opLogistic:    slope(func(g *Graph, x, y *Node) *Node { return g.Mul(y, g.Apply(opLogistic, g.Neg(x))) }),
+		opLogPhiSlope: slope(func(g *Graph, x, y *Node) *Node { return g.Neg(g.Mul(y, g.Add(x, y))) }),
 
 		// The adjoint of a packed probability is by its log.
 		opPack:        func(a adjoint, _ *Node, _ int) adjoint { return a.mask() },
