@@ -16,6 +16,8 @@ type Traits struct {
 	Gradient bool
 	// Jumps is set if the density is known to jump as a parameter moves, which a gradient does not show.
 	Jumps bool
+	// Multimodal is set if it is known to mix distributions of its parameters, as a spike-and-slab prior does.
+	Multimodal bool
 
 	// Noisy is set if the density may be a random estimate. A chain keeps the value
 	// at its state until it moves: evaluating it again would change the target.

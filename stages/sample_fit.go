@@ -81,10 +81,11 @@ func (settings sampleSettings) fit(node config.Node, t *cells.Target, targets in
 }
 
 // wantsGradients reports whether a fit begins with gradients. They do not show a jump, so a density
-// that has one goes without them if it can.
+// that has one goes without them if it can. Nor do they lead into a mixture's narrow or distant component.
 func wantsGradients(t *cells.Target) bool {
 	d, traits := forward.SpaceOf(t.Target).Dimension(), t.Traits()
-	return traits.Gradient && (d >= leastForGradients && !traits.Jumps || d > samplers.MaxQuadratic)
+	smooth := !traits.Jumps && !(traits.Multimodal && d <= mostForFallback)
+	return traits.Gradient && (d >= leastForGradients && smooth || d > samplers.MaxQuadratic)
 }
 
 func setEfforts(e *cells.Ensemble) {

@@ -25,8 +25,8 @@ type compiler struct {
 	columns map[*datafile.Column]*graph.Node
 	// conditionals holds those of the script's effects.
 	conditionals map[string]conditional
-	// readsData is set by whatever uses a column.
-	readsData bool
+	// readsData is set by whatever uses a column, and mixes by a mixture or a function that can spell one.
+	readsData, mixes bool
 	// hidden and pairs record a hidden Markov model, and the size of a kernel regression.
 	hidden bool
 	pairs  int

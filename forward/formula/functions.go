@@ -98,6 +98,7 @@ func (c *compiler) call(at ast.Node, name string, arguments []ast.Node) value {
 	if !known && c.caller != nil {
 		f, known = helpers[name]
 	}
+	c.mixes = c.mixes || c.caller == nil && slices.Contains([]string{"log_mix", "log_add_exp", "log_sum_exp"}, name)
 	switch n := len(arguments); {
 	case forms[name] != nil:
 		return forms[name](c, at, arguments)

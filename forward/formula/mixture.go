@@ -11,6 +11,7 @@ import (
 
 func init() {
 	registerLaw("mixture", "[w, 1 - w], first(...), second(...)", 2, math.MaxInt, func(c *compiler, at ast.Node, arguments []ast.Node) law {
+		c.mixes = true
 		given := c.compile(arguments[0])
 		if len(arguments) <= 3 && given.items == nil && c.length(given) == 1 {
 			// As in Stan's log_mix, one weight for two components is that of the first.

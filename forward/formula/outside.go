@@ -271,7 +271,7 @@ func (t *target) withOutside(traits forward.Traits) forward.Traits {
 		own := p.Traits()
 		traits = forward.Traits{
 			Seconds: traits.Seconds + own.Seconds, Bytes: traits.Bytes, LaneBytes: traits.LaneBytes + float64(8*(1+2*recentPerLane)*p.size),
-			Outside: true, Noisy: traits.Noisy || own.Noisy, Varying: traits.Varying, Gradient: traits.Gradient, Jumps: traits.Jumps,
+			Outside: true, Noisy: traits.Noisy || own.Noisy, Varying: traits.Varying, Gradient: traits.Gradient, Jumps: traits.Jumps, Multimodal: traits.Multimodal,
 		}
 	}
 	return traits

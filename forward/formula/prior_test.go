@@ -28,3 +28,16 @@ density: ["theta ~ normal(mu + [0, 100], 3)", "mu ~ normal(1000, 4)", "s ~ norma
 		t.Errorf("the prior's log density is %g, want %g", got, want)
 	}
 }
+
+func TestAMixtureOfParametersIsKnownToBeMultimodal(t *testing.T) {
+	for line, want := range map[string]bool{
+		"b ~ mixture(0.5, normal(0, 0.01), normal(0, 2))":      true,
+		"log_mix(0.5, -b^2, -(b - 9)^2)":                       true,
+		"[1, 2] ~ mixture(0.5, normal(b, 0.01), normal(0, 2))": false,
+		"b ~ logistic(0, 1)":                                   false,
+	} {
+		if got := forward.TraitsOf(build(t, "", `{parameters: {b: {}}, density: ["`+line+`"]}`)).Multimodal; got != want {
+			t.Errorf("%s: got %v", line, got)
+		}
+	}
+}

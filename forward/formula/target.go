@@ -204,6 +204,7 @@ func (t *target) Traits() forward.Traits {
 		Stateless: true, Vectorised: true, Uneven: t.equations != nil, Varying: len(t.Simulate) > 0,
 		GradientLaneBytes: float64(graph.GradientLaneBytes(t.exact.total)),
 		Gradient:          t.exact.differentiable(), Jumps: t.exact.jumps,
+		Multimodal: slices.ContainsFunc(t.exact.terms, func(t term) bool { return t.mixesParameters }),
 	})
 }
 

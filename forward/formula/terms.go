@@ -38,6 +38,8 @@ type term struct {
 	support graph.Interval
 	// prior is set if the line gives a parameter a distribution row by row.
 	prior *applied
+	// mixesParameters is set if the line is a mixture, and is about no data.
+	mixesParameters bool
 	// rows counts the line's densities.
 	rows int
 	use  rowUse
@@ -48,7 +50,7 @@ type term struct {
 func (c *compiler) term(l line) term {
 	g := c.g
 	s, observed := c.line(l)
-	t := term{text: l.text, rows: s.rows, use: c.useOf(l, s, observed), support: s.support}
+	t := term{text: l.text, rows: s.rows, use: c.useOf(l, s, observed), support: s.support, mixesParameters: c.mixes && !observed}
 	if l.law != nil {
 		t.about = identifier(l.value)
 	}
@@ -72,7 +74,7 @@ func (c *compiler) term(l line) term {
 // line compiles a line, with the faults that are left for a run as invalid, and
 // reports whether it is about data.
 func (c *compiler) line(l line) (s logDensity, observed bool) {
-	c.readsData = false
+	c.readsData, c.mixes = false, false
 	x := c.compile(l.value)
 	if l.law == nil {
 		return c.bare(x), c.readsData

@@ -53,6 +53,11 @@ def spike() -> Reference:
 
 
 @posterior
+def spike_among_many() -> Reference:
+    return spike()
+
+
+@posterior
 def narrow_peak() -> Reference:
     x = np.r_[0, np.linspace(612.9, 613.5, 60_001), 1000]
     mass = cumulative_trapezoid(np.exp(30 * np.exp(-(((x - 613.2) / 0.03) ** 2) / 2)), x, initial=0)
