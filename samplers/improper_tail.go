@@ -14,7 +14,7 @@ const tailDoublings = 30
 
 // CheckTail returns an error if the marginal density of the unbounded parameter in this row falls no faster than 1/|x|,
 // as along the ridge a·b = 1. No chain gets far along a ridge that curves and narrows, so its mass is followed by
-// Laplace's method, in at most so many evaluations. The block must hold one replicate of a fit.
+// Laplace's method, in at most so many evaluations for each doubling. The block must hold one replicate of a fit.
 func (b *Block) CheckTail(row, evaluations int) error {
 	i := slices.IndexFunc(b.Target.Space().Sides(), func(side forward.Side) bool { return side.Row == row && !side.Logarithmic })
 	if i < 0 || b.Dimension == 1 || b.traits.Outside || b.traits.Noisy {
@@ -55,7 +55,7 @@ func (b *Block) tailIsEndless(logDensity func([]float64) float64, u []float64, i
 		if !(logMass > floor) || search.Remaining() == 0 {
 			return false
 		}
-		given, others, evaluations = 2*given, conditional.X, search.Remaining()
+		given, others = 2*given, conditional.X
 	}
 	return true
 }
