@@ -142,8 +142,8 @@ func convergence(fits []finished.Fit) string {
 	case bad == nil:
 		return fmt.Sprintf("The chains have converged%s: every parameter has R-hat below %g and ESS above %d.", where, diagnostics.RhatLimit, diagnostics.LeastESS)
 	case sum.Split:
-		return fmt.Sprintf("The chains have NOT converged%s, and the replicates found different posteriors: do not rely on those numbers.", where)
+		return fmt.Sprintf("The chains have NOT converged%s, and the replicates found different posteriors: do not rely on their results.", where)
 	default:
-		return fmt.Sprintf("The chains have NOT converged%s: do not rely on those numbers.", where)
+		return fmt.Sprintf("The chains have NOT converged%s: do not rely on their results.", where)
 	}
 }

@@ -41,8 +41,6 @@ var resultFields = []field[Finding]{
 	{"detail", sheet.Words, func(f Finding) string { return f.Detail }},
 }
 
-const junitNote = "--junit lists them all."
-
 func list(title string, findings []Finding) sheet.Sheet {
 	s := tabulate(title, findings, slices.Concat(keyFields, resultFields))
 	verdict := slices.IndexFunc(s.Columns, func(c sheet.Column) bool { return c.Name == "verdict" })
@@ -50,7 +48,7 @@ func list(title string, findings []Finding) sheet.Sheet {
 		row[verdict].Strong = findings[i].Verdict.Fails()
 	}
 	if len(findings) > mostRows {
-		s.Notes = append(s.Notes, junitNote)
+		s.Notes = append(s.Notes, "--junit lists them all.")
 	}
 	return s
 }

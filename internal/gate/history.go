@@ -159,9 +159,27 @@ func (h *History) add(run *Run, r *Report) {
 	for i, f := range slices.Concat(wholes, r.Times) {
 		h.extend(original.rename(f.Key), f, i >= len(wholes))
 	}
-	for _, f := range slices.Concat(r.Health, r.Tables, wholes, r.Times, parts) {
+	for _, f := range poolsFirst(slices.Concat(r.Health, r.Tables, wholes, r.Times, parts)) {
 		h.note(original.rename(f.Key), f)
 	}
+}
+
+func poolsFirst(findings []Finding) []Finding {
+	rank := func(f Finding) int {
+		if f.Case == allCases {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int { return rank(a) - rank(b) })
+	return findings
+}
+
+// pools lists those that a key may be part of: a metric's is over all targets, and a count's over one target's cases.
+func (k Key) pools() []Key {
+	ofTarget := k
+	ofTarget.Case = allCases
+	return []Key{k.pooled(), ofTarget}
 }
 
 func (h *History) extend(key Key, f Finding, isTime bool) {
@@ -187,7 +205,7 @@ func (h *History) note(key Key, f Finding) {
 		}
 		return k
 	}
-	if !f.Verdict.Differs() || h.differed[marked(key)] || h.differed[marked(key.pooled())] {
+	if !f.Verdict.Differs() || h.differed[marked(key)] || slices.ContainsFunc(key.pools(), func(pool Key) bool { return h.differed[marked(pool)] }) {
 		return
 	}
 	night, before := len(h.Nights)-1, math.NaN()

@@ -61,10 +61,20 @@ func (h *History) firstChanged() int {
 
 // Sheets has what first differed and when, what had changed then, and the trends.
 func (h *History) Sheets() []sheet.Sheet {
-	all := []sheet.Sheet{h.onsets(), h.causes(), list("What fails in the last run", worstFirst(h.Last.findings(), func(f Finding) bool { return f.Verdict.Fails() })), h.trendSheet()}
-	// The note is on a flag of the gate's.
-	all[2].Notes = slices.DeleteFunc(all[2].Notes, func(note string) bool { return note == junitNote })
+	all := []sheet.Sheet{h.onsets(), h.causes(), h.failures(), h.trendSheet()}
 	return slices.DeleteFunc(all, func(s sheet.Sheet) bool { return len(s.Rows) == 0 })
+}
+
+// failures leaves out the cells of a pool that fails.
+func (h *History) failures() sheet.Sheet {
+	failures, failed := poolsFirst(h.Last.Failures()), map[Key]bool{}
+	for _, f := range failures {
+		failed[f.Key] = true
+	}
+	failures = slices.DeleteFunc(failures, func(f Finding) bool {
+		return f.Case != allCases && slices.ContainsFunc(f.pools(), func(pool Key) bool { return failed[pool] })
+	})
+	return tabulate("What fails in the last run", failures, slices.Concat(keyFields, resultFields))
 }
 
 // fieldsOf lets a list of other items have the columns of their findings.
@@ -139,7 +149,12 @@ func (h *History) Final() []*Trend {
 func (h *History) trendSheet() sheet.Sheet {
 	last, trends := len(h.Nights)-1, h.Final()
 	// What has moved, and the times, are the last to be left out.
-	rank := func(t *Trend) int { return slices.Index([]bool{t.At(last).Verdict.Differs(), t.IsTime, true}, true) }
+	rank := func(t *Trend) int {
+		if t.At(last).Verdict.Differs() || t.IsTime {
+			return 0
+		}
+		return 1
+	}
 	if len(trends) > mostRows {
 		slices.SortStableFunc(trends, func(a, b *Trend) int { return rank(a) - rank(b) })
 	}
