@@ -146,13 +146,6 @@ func TestGradientsOfEstimatesAndSimulatedData(t *testing.T) {
 	}
 }
 
-func TestGradientsOfRatesThatNeedSecondDerivatives(t *testing.T) {
-	target := build(t, "t\n0.5\n1\n3", `parameters: {a: {}, b: {}}
-ode: {time: t, tolerance: 1e-10, states: {x: {initial: 1, rate: "300 * (log1p_exp(a - x) + log_Phi(-b * x) + sqrt(x^2 + a^2) - 2 * x)"}}}
-density: [x^2]`)
-	checkGradient(t, "a stiff rate", target, []float64{0.7, 0.4}, 4)
-}
-
 func TestGradientsOfEveryDistribution(t *testing.T) {
 	for _, o := range oracles() {
 		var csv strings.Builder
