@@ -1,6 +1,7 @@
 package forward
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -194,14 +195,25 @@ func (s *Space) Check(point []float64) error {
 	return nil
 }
 
-// Describe spells a point with its names, for a message.
+// mostDescribed is how many of a point's entries a message shows.
+const mostDescribed = 30
+
+// Describe spells a point with its names, for a message. Of a long one it spells the entries that are farthest from 0.
 func (s *Space) Describe(point []float64) string {
+	rows := make([]int, len(s.names))
+	for row := range rows {
+		rows[row] = row
+	}
+	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(math.Abs(point[b]), math.Abs(point[a])) })
 	var text []byte
-	for row, name := range s.names {
-		if row > 0 {
+	for _, row := range slices.Sorted(slices.Values(rows[:min(len(rows), mostDescribed)])) {
+		if len(text) > 0 {
 			text = append(text, ", "...)
 		}
-		text = fmt.Appendf(text, "%s = %.6g", name, point[row])
+		text = fmt.Appendf(text, "%s = %.6g", s.names[row], point[row])
+	}
+	if more := len(rows) - mostDescribed; more > 0 {
+		text = fmt.Appendf(text, " and %d more", more)
 	}
 	return string(text)
 }
