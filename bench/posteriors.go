@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -36,6 +37,9 @@ type posteriorSet struct {
 // The environment names the folder that ../shared/peers/stan/build has filled, and a Python with NumPyro. Building
 // Stan takes minutes, so the comparison is left out without the first, even in CI.
 const stanVariable, numPyroVariable = "BENCH_STAN", "BENCH_NUMPYRO"
+
+// higherTargets holds the ratios to the better peer that are asked of some models, in place of 2.
+var higherTargets = map[string]float64{"gp": 10, "predators": 50}
 
 // dataSeed is not the one of the examples' data, which the fit was tuned on.
 const dataSeed = "2"
@@ -91,7 +95,7 @@ func (s posteriorSet) compare(b *bench) error {
 		}
 		fmt.Println()
 		ratios = append(ratios, rate/best)
-		atLeast("  ours / the better peer", rate/best, 2)
+		atLeast("  ours / the better peer", rate/best, cmp.Or(higherTargets[model], 2))
 		atMost("  the means' largest difference from Stan's, in sd", worst, 0.2)
 		atMost("  nuts's gradients for an effective draw / Stan's", stat.GeometricMean(nutsCosts, nil)/stat.GeometricMean(stanCosts, nil), 1.25)
 	}

@@ -82,7 +82,8 @@ func TestAGaussianProcessAgreesWithGonum(t *testing.T) {
 		for i, row := range data {
 			y[i], mean[i] = row[2], point[0]*row[1]
 			for j, other := range data {
-				k.SetSym(i, j, point[0]*point[0]*math.Exp(-math.Pow((row[0]-other[0])/point[1], 2)/2))
+				r := (row[0] - other[0]) / point[1]
+				k.SetSym(i, j, point[0]*point[0]*math.Exp(-r*r/2))
 			}
 		}
 		for i, row := range data {

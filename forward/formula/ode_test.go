@@ -57,7 +57,9 @@ func derive(t testing.TB, target forward.Target, points ...[]float64) (derived [
 	for lane, point := range points {
 		x.SetColumn(lane, point)
 	}
-	open(t, target, 0, len(points)).Derive(dst, x)
+	if err := open(t, target, 0, len(points)).Derive(dst, x); err != nil {
+		t.Fatal(err)
+	}
 	for lane := range points {
 		derived = append(derived, dst.Column(nil, lane))
 	}

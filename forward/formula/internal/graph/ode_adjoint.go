@@ -155,7 +155,7 @@ func (r *rewinder) rewind(step int) {
 
 // reversed returns, for each stage from the last back, its weights in the rows of the tableau from the last back.
 func (a tableau) reversed() (back tableau) {
-	for stage := len(a) - 1; stage >= 0; stage-- {
+	for stage := range slices.Backward(a) {
 		var weights []float64
 		for _, row := range slices.Backward(a[stage:]) {
 			weights = append(weights, row[stage])
