@@ -153,6 +153,9 @@ func (b *Block) adrift(c *Chain) int {
 		coordinate, side := i/2, float64(i%2*2-1)
 		results := slices.Repeat([]probeResult{level}, b.Width)
 		for _, times := range []float64{0x1p10, 0x1p20, farther} {
+			if !slices.Contains(results, level) {
+				break
+			}
 			results = b.probe(c, func(lane int) ([]float64, float64) {
 				if results[lane] != level {
 					return nil, 0

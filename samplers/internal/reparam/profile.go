@@ -16,8 +16,6 @@ const (
 	hessianOffset = 4
 	// mostMoves bounds a scale parameter's moves in a round. A step that shrinks to the share leastStep is following noise.
 	mostMoves, leastStep = 16, 0.01
-	// mostCorrections bounds the corrections of a scale parameter's direction in a round.
-	mostCorrections = 3
 	// A profile goes on until the log mass has fallen by depth, and for at most mostKnots steps.
 	depth, mostKnots = 7, 12
 )
@@ -80,35 +78,13 @@ func (f *funnel) next(before, from conditional, p scaleParameter, side float64) 
 	return f.laplace(linalg.Step(from.X, side*p.step, p.direction), from)
 }
 
-// maximiseAll maximises the mass over each scale parameter in turn, and again over any whose direction it has to correct.
+// maximiseAll maximises the mass over each scale parameter in turn.
 func (f *funnel) maximiseAll(centre conditional) (_ conditional, found bool) {
 	found = true
 	for k := 0; found && k < len(f.scales); k++ {
 		centre, found = f.maximise(centre, &f.scales[k])
 	}
-	for k := range slices.Backward(f.scales) {
-		for n := 0; found && n < mostCorrections && f.correctDirection(centre, f.scales[k], f.scales[k+1:]); n++ {
-			centre, found = f.maximise(centre, &f.scales[k])
-		}
-	}
 	return centre, found
-}
-
-// correctDirection changes p's direction so that the later scale parameters stay at their maxima along it. It reports whether it had to.
-func (f *funnel) correctDirection(centre conditional, p scaleParameter, later []scaleParameter) (changed bool) {
-	for _, other := range later {
-		correlation := 0.0
-		for _, side := range []float64{-1, 1} {
-			off := f.next(centre, centre, p, side)
-			rise := f.next(off, off, other, 1).logMass - f.next(off, off, other, -1).logMass
-			correlation = math.FMA(side/4, rise, correlation)
-		}
-		if math.Abs(correlation) > strongCorrelation && math.Abs(correlation) < 2 {
-			linalg.AddScaled(p.direction, correlation*other.step/p.step, other.direction)
-			changed = true
-		}
-	}
-	return changed
 }
 
 // maximise moves p to the conditional with the most mass, and fits its step to the curvature

@@ -1,7 +1,9 @@
 package chains
 
 import (
+	"bytes"
 	"io"
+	"sync"
 
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/stages/metrics"
@@ -82,10 +84,15 @@ func writeOutcomes(out io.Writer, outcomes []Outcome) error {
 	return nil
 }
 
+var outcomeBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 // ReadOutcomes reads a shard's output [Outcomes], in the order of the replicates.
 func ReadOutcomes(in io.Reader) (all []Outcome, err error) {
-	data, err := io.ReadAll(in)
-	for err == nil && len(data) > 0 {
+	buffer := outcomeBuffers.Get().(*bytes.Buffer)
+	defer outcomeBuffers.Put(buffer)
+	buffer.Reset()
+	_, err = buffer.ReadFrom(in)
+	for data := buffer.Bytes(); err == nil && len(data) > 0; {
 		all = append(all, Outcome{})
 		data = state.Restore(data, &all[len(all)-1])
 	}
