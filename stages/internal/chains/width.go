@@ -13,12 +13,13 @@ const MaxBytes = 1e9
 func (s Shard) width(target forward.Target) int {
 	onDisk := MaxBytes / s.SpooledBytes(target)
 	fastest := samplers.Width(forward.SpaceOf(target).Dimension())
-	if s.Fit != nil && s.Fit.Automatic {
+	switch {
+	case s.Fit != nil && s.Fit.Automatic:
 		// Each replicate takes as many attempts as it needs.
 		return 1
-	} else if s.Budget && (s.budget().Paced || !s.canRestart(target)) {
+	case s.Budget && (s.budget().Paced || !s.canRestart(target)):
 		return 1
-	} else if s.Fit != nil {
+	case s.Fit != nil:
 		fastest /= len(s.Starts)
 	}
 	return int(max(min(float64(fastest), onDisk, MaxBytes/s.LaneBytes(target)), 1))
