@@ -105,17 +105,17 @@ func (b *Block) searchLimit() int {
 
 // move makes the sampler's move under a budget.
 func (s *spending) move(b *Block, sampler Sampler) {
-	before := b.Evaluations(0)
+	if s.refused = 0; !s.Paced || b.Evaluations(0) >= s.BurnIn {
+		sampler.Move(b)
+		return
+	}
 	if b.Iteration == 1 {
-		s.beforeSteps = before
+		s.beforeSteps = b.Evaluations(0)
 	}
-	s.refused = 0
 	sampler.Move(b)
-	if s.Paced && before < s.BurnIn {
-		spent := b.Evaluations(0)
-		perStep := max(float64(spent-s.beforeSteps)/float64(b.Iteration), 1)
-		b.BurnIn = b.Iteration + int(math.Ceil(float64(max(s.BurnIn-spent, 0))/perStep))
-	}
+	spent := b.Evaluations(0)
+	perStep := max(float64(spent-s.beforeSteps)/float64(b.Iteration), 1)
+	b.BurnIn = b.Iteration + int(math.Ceil(float64(max(s.BurnIn-spent, 0))/perStep))
 }
 
 // Retire notes where the chains of the i-th replicate stand at the end of its budget.

@@ -76,11 +76,11 @@ const idleSteps = 10
 
 // spend runs the block until each replicate has used up its budget.
 func (b *block) spend(ctx context.Context) error {
-	for b.meter.running > 0 {
+	for most := idleSteps * b.worker.Length(); b.meter.running > 0; {
 		if b.Calls() > b.meter.quiet {
 			b.passMarks()
 		}
-		if b.iteration > idleSteps*b.worker.Length() {
+		if b.iteration > most {
 			return b.failed(fmt.Errorf("the sampler hardly ever evaluates the target, so it cannot use up %d evaluations; give it iterations", b.worker.Length()))
 		}
 		if err := b.step(ctx); err != nil {
