@@ -5,14 +5,21 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/samplers"
 	"gonum.org/v1/gonum/stat"
 )
 
 func init() {
+	// A point out of bounds is charged and not passed on, so this has no bounds.
+	forward.RegisterFunc("test_counted_freely", "", 2, func(x []float64) float64 {
+		evaluated++
+		return -x[0]*x[0]/2 - math.Abs(x[1]-x[0])
+	})
 	samplers.Register("test_insistent", "", func() samplers.Algorithm { return &insistent{} })
 }
 
@@ -42,6 +49,7 @@ var budgetedStages = []string{
 
 func TestTheTargetIsEvaluatedAsOftenAsTheBudgetSays(t *testing.T) {
 	for i, text := range budgetedStages {
+		text = strings.Replace(text, "test_counted", "test_counted_freely", 1)
 		dir, replicates := t.TempDir(), []int{3, 5, 3, 3, 3}[i]
 		if _, points, err := tableHashes(t.Context(), t, dir, text); err != nil || points != replicates*3001 {
 			t.Errorf("%s\ntook %d points, with the error %v", text, points, err)
