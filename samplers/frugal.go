@@ -24,14 +24,22 @@ func FrugalBelow(traits forward.Traits, d int) int {
 
 // searchFrugally is the search of a fit's one replicate on a small budget: each chain climbs once from its
 // start. One that runs out of evaluations on its way, or ends where there is next to no mass, joins the highest.
-func (w *warmUp) searchFrugally(b *Block, evaluations int) {
+// If one finds a spike, it makes no guess, and returns the evaluations that each lane has left for the full search.
+func (w *warmUp) searchFrugally(b *Block, evaluations int) (left int) {
 	searches, found, arrived := make([]*modes.Search, b.Width), make([]modes.Mode, b.Width), make([]bool, b.Width)
 	b.inRounds(func(lane int, logDensities func(points ...[]float64) []float64) {
-		searches[lane] = &modes.Search{Budget: evaluations, Random: b.replicates.OfChains().Lane(lane).Streams("search", 0), TrustRegion: b.traits.Outside || b.traits.Uneven}
+		searches[lane] = &modes.Search{Budget: evaluations, Random: b.replicates.OfChains().Lane(lane).Streams("search", 0)}
 		found[lane], arrived[lane] = searches[lane].Frugally(b.points(lane)[0], logDensities)
 	})
 	if b.err != nil {
-		return
+		return 0
+	}
+	if slices.ContainsFunc(found, modes.Mode.OnSpike) {
+		for _, search := range searches {
+			left += search.Remaining()
+		}
+		b.spending.Search = left
+		return left / b.Width
 	}
 	mixture := lanes.NewNormals(w.components, b.Dimension, b.Width)
 	all := findings{funnels: reparam.NewMaps(b.Dimension, b.Width)}
@@ -49,6 +57,7 @@ func (w *warmUp) searchFrugally(b *Block, evaluations int) {
 	}
 	b.follow()
 	b.guess = newGuess(mixture, 0, all)
+	return 0
 }
 
 // roundWidth is the most points that a round asks about at once.

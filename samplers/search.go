@@ -28,8 +28,9 @@ const (
 // no start to the modes, even to those left without a component, so that they disagree.
 func (w *warmUp) search(b *Block, evaluations int) {
 	if w.explore && b.spending != nil && 0 < evaluations && evaluations < FrugalBelow(b.traits, b.Dimension) {
-		w.searchFrugally(b, evaluations)
-		return
+		if evaluations = w.searchFrugally(b, evaluations); b.guess != nil || b.err != nil {
+			return
+		}
 	}
 	mixture := lanes.NewNormals(cmp.Or(w.components, defaultComponents(b.Dimension)), b.Dimension, b.Width)
 	all, searches := findings{funnels: reparam.NewMaps(b.Dimension, b.Width)}, make([]particleSearch, b.Width)

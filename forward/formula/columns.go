@@ -90,8 +90,8 @@ func (c *compiler) cells(v value) *graph.Node {
 	return c.columns[v.column]
 }
 
-// otherDate matches a date in a form that does not tell the day from the month.
-var otherDate = regexp.MustCompile(`^\d{1,4}[./-]\d{1,2}[./-]\d{1,4}\b`)
+// otherDate matches a date in a form that is not read.
+var otherDate = regexp.MustCompile(`^\d{1,4}[./ -](\d{1,2}|\pL{3,9}\.?)[./ -]\d{1,4}\b`)
 
 // notNumbers adds to the error of a column's row what to do with gaps, dates and labels.
 func (c *compiler) notNumbers(v value, row int, err error) mistake {

@@ -17,9 +17,7 @@ func (s *Search) Frugally(start Point, logDensities func(points ...[]float64) []
 	d := len(start.X)
 	s.LogDensity = func(x []float64) float64 { return logDensities(x)[0] }
 	c := frugalClimb{s, logDensities}
-	if s.trial = make([]float64, d); s.TrustRegion {
-		s.region = newTrustRegion([]Point{start})
-	}
+	s.trial, s.region = make([]float64, d), newTrustRegion([]Point{start})
 	mode = Mode{Point: start, Factor: linalg.Identity(d)}
 	defer func() { mode.LogMass = mode.LogDensity + mode.Factor.LogDet() }()
 	gradient, _, _ := s.ScaleAxes(start, mode.Factor, CoarseSpacing)
@@ -36,6 +34,9 @@ func (s *Search) Frugally(start Point, logDensities func(points ...[]float64) []
 	return mode, false
 }
 
+// OnSpike reports whether a frugal climb has ended where the density narrows without end, as in the neck of a hierarchical model.
+func (m Mode) OnSpike() bool { return m.Factor.degenerate(m.X) }
+
 type frugalClimb struct {
 	*Search
 	logDensities func(points ...[]float64) []float64
@@ -43,7 +44,7 @@ type frugalClimb struct {
 
 // ascend makes BFGS steps from a mode with this gradient along its axes, and reports whether they ended within the budget.
 func (s frugalClimb) ascend(mode *Mode, gradient []float64) bool {
-	for s.Remaining() > len(gradient) {
+	for s.Remaining() > len(gradient) && !mode.OnSpike() {
 		slope := lanes.Dot(gradient, gradient)
 		if slope/2 < nearTop {
 			return true

@@ -12,7 +12,7 @@ func TestAFrugalClimbFindsTheModeAndItsScaleOrSaysThatItRanOut(t *testing.T) {
 	const budget = 300
 	logDensity := func(x []float64) (sum float64) {
 		for i, v := range x {
-			if v -= 1; i > 0 {
+			if v--; i > 0 {
 				v -= 0.7 * (x[i-1] - 1)
 			}
 			if i == 1 {
@@ -41,5 +41,18 @@ func TestAFrugalClimbFindsTheModeAndItsScaleOrSaysThatItRanOut(t *testing.T) {
 	short.Budget = 60
 	if _, arrived := short.Frugally(start, several); arrived || short.Remaining() < 0 {
 		t.Errorf("a climb of 60 evaluations arrived, or has %d left", short.Remaining())
+	}
+}
+
+func TestAFrugalClimbStopsInAFunnelsNeck(t *testing.T) {
+	funnel := func(points ...[]float64) (values []float64) {
+		for _, x := range points {
+			values = append(values, -2*x[0]-math.Exp(2*x[0])/2-lanes.Dot(x[1:], x[1:])*math.Exp(-2*x[0])/2)
+		}
+		return values
+	}
+	search, x := &Search{Budget: 2000}, []float64{0.5, 1, -1.5, 0.3}
+	if mode, arrived := search.Frugally(Point{x, funnel(x)[0]}, funnel); arrived || !mode.OnSpike() || search.Remaining() < 1500 {
+		t.Errorf("the climb ended at %v with %d evaluations left, and arrived is %v", mode.X, search.Remaining(), arrived)
 	}
 }
