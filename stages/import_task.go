@@ -41,7 +41,7 @@ var importKind = pipeline.Register("import", func(ctx context.Context, job *pipe
 	if err != nil {
 		return err
 	}
-	file, err := spec.Source.Open()
+	file, err := spec.Source.Open(target.Variables())
 	if err != nil {
 		return err
 	}

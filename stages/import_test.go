@@ -45,6 +45,25 @@ func TestImportSortsTheDrawsAndDerivesVariables(t *testing.T) {
 	}
 }
 
+func TestAVariableNeverTakesTheDrawsOfOneThatIsSpelledAlike(t *testing.T) {
+	const text = `
+targets:
+  grid: {R: [5]}
+  model: {kind: formula, parameters: {r: {}, z: {size: 1}, Z: {size: 1}}, derived: {z_1: 10 * r}, density: ["r ~ normal(0, R)", "z ~ normal(0, 1)", "Z ~ normal(0, 1)"]}
+stan: {kind: import, from: targets, file: draws.csv}
+metrics: {from: stan, measure: [%s}`
+	dir := t.TempDir()
+	writeFile(t, dir, "draws.csv", "Z.1,z.1,r\n3,2,1\n3,2,1\n")
+	near(t, "the means", runIn(t, dir, fmt.Sprintf(text, "estimate]")).rows("metrics").numbers("value"), 1, 2, 3, 10)
+	if _, err := planText(dir, fmt.Sprintf(text, "ks], reference: draws.csv")); err == nil || !strings.Contains(err.Error(), `no column "z_1"`) {
+		t.Errorf("a reference without z_1 gives %v", err)
+	}
+	writeFile(t, dir, "draws.csv", "z.1,r\n2,1\n")
+	if _, err := planText(dir, fmt.Sprintf(text, "estimate]")); err == nil || !strings.Contains(err.Error(), `no column "Z[1]"`) {
+		t.Errorf("a file without Z gives %v", err)
+	}
+}
+
 func TestBadFilesOfDrawsAreRefused(t *testing.T) {
 	const header = "chain,iteration,scale,z[1],z[2]\n"
 	for file, want := range map[string]string{

@@ -47,5 +47,5 @@ type Dependent interface {
 
 // SelectDraws finds the target's rows in a file of draws.
 func (t *Target) SelectDraws(file setting.File, read datafile.Options) (*drawsfile.Draws, error) {
-	return drawsfile.Select(file, read, t.Stage, t.Label(), t.Stored().Values)
+	return drawsfile.Select(file, read, t.Stage, t.Label(), t.Stored().Values, t.Variables())
 }

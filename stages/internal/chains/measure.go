@@ -52,7 +52,7 @@ func (m Measure) distribution(target forward.Target) (*metrics.Distribution, err
 	if m.Reference == nil {
 		return metrics.TrueMarginal(target.(forward.Cumulative), m.Variable), nil
 	}
-	file, err := m.Reference.Open()
+	file, err := m.Reference.Open(target.Variables())
 	if err != nil {
 		return nil, err
 	}

@@ -72,7 +72,7 @@ func (d *Draws) sorted() ([]draw, error) {
 	if err := cmp.Or(err1, err2, err3); err != nil {
 		return nil, err
 	}
-	_, unnumbered := d.Table.Column(string(d.iterationName()))
+	_, unnumbered := d.column(string(d.iterationName()))
 	draws := make([]draw, len(d.Rows))
 	for i, row := range d.Rows {
 		draws[i] = draw{replicates[i], chains[i], iterations[i], row}
@@ -97,7 +97,7 @@ func (d *Draws) sorted() ([]draw, error) {
 
 // iterationName allows for ArviZ's word.
 func (d *Draws) iterationName() table.Int {
-	if _, err := d.Table.Column(string(column.Iteration)); errors.Is(err, datafile.ErrNoColumn) {
+	if _, err := d.column(string(column.Iteration)); errors.Is(err, datafile.ErrNoColumn) {
 		return "draw"
 	}
 	return column.Iteration
@@ -120,7 +120,7 @@ func (d *Draws) indices(name table.Int, most float64) ([]int64, error) {
 }
 
 func (d *Draws) blame(name table.Int, row int, format string, args ...any) error {
-	c, err := d.Table.Column(string(name))
+	c, err := d.column(string(name))
 	if err != nil {
 		return err
 	}
@@ -137,7 +137,7 @@ func (d *Draws) States(target forward.Target) (States, error) {
 	parameters := len(space.Names())
 	var states States
 	for i, name := range append([]string{string(column.LogDensity)}, target.Variables()...) {
-		c, err := d.Table.Column(name)
+		c, err := d.column(name)
 		required, lower, upper := 1 <= i && i <= parameters, math.Inf(-1), math.Inf(1)
 		if required {
 			lower, upper = space.Bounds(i - 1)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/datafile"
 	"github.com/roadrunner/roadrunner/internal/results/column"
@@ -26,33 +27,35 @@ type Draws struct {
 	Source
 	Table *datafile.Table
 	Rows  []int
+	// variables holds the target's variables by their [datafile.Key].
+	variables map[string][]string
 }
 
 // Select finds a target's rows by those of its key columns that the file has. The case's values
 // come before its label, which depends on their order. A file with a single target may call it anything.
-func Select(file setting.File, read datafile.Options, target, label string, values setting.Named[table.Value]) (*Draws, error) {
+func Select(file setting.File, read datafile.Options, target, label string, values setting.Named[table.Value], variables []string) (*Draws, error) {
 	// Stan writes its settings and times among the draws.
 	read.Comments = cmp.Or(read.Comments, "skip")
-	t, err := datafile.Read(string(file), read)
+	source := Source{File: file, Read: read}
+	whole, err := source.Open(variables)
 	if err != nil {
 		return nil, err
 	}
-	source := Source{File: file, Read: read}
 	lacks := func(name string) bool {
-		_, err := t.Column(name)
+		_, err := whole.column(name)
 		return errors.Is(err, datafile.ErrNoColumn)
 	}
 	source.Where = slices.DeleteFunc(slices.Clone(values), func(v setting.NamedValue[table.Value]) bool { return lacks(v.Name) })
 	if len(source.Where) < len(values) && !lacks(string(column.Case)) {
 		source.Where = append(source.Where, setting.NamedValue[table.Value]{Name: string(column.Case), Value: table.String(label)})
 	}
-	d, err := source.Open()
+	d, err := source.Open(variables)
 	if err != nil {
 		return nil, err
 	}
 	if _, row := d.varies(column.Target); row >= 0 {
 		source.Where = append(source.Where, setting.NamedValue[table.Value]{Name: string(column.Target), Value: table.String(target)})
-		if d, err = source.Open(); err != nil {
+		if d, err = source.Open(variables); err != nil {
 			return nil, err
 		}
 	}
@@ -64,7 +67,7 @@ func Select(file setting.File, read datafile.Options, target, label string, valu
 
 // varies returns a column of texts and the first of the rows that differs from the others in it, or -1.
 func (d *Draws) varies(name table.Text) (*datafile.Column, int) {
-	c, err := d.Table.Column(string(name))
+	c, err := d.column(string(name))
 	if err != nil {
 		return nil, -1
 	}
@@ -84,13 +87,17 @@ func (d *Draws) CheckOneSampler() error {
 	return nil
 }
 
-// Open reads the file, and finds the rows.
-func (s Source) Open() (*Draws, error) {
+// Open reads the file, and finds the rows of a target with these variables.
+func (s Source) Open(variables []string) (*Draws, error) {
 	t, err := datafile.Read(string(s.File), s.Read)
 	if err != nil {
 		return nil, err
 	}
-	d := &Draws{s, t, make([]int, t.Rows())}
+	d := &Draws{s, t, make([]int, t.Rows()), map[string][]string{}}
+	for _, name := range variables {
+		key := datafile.Key(name)
+		d.variables[key] = append(d.variables[key], name)
+	}
 	for row := range d.Rows {
 		d.Rows[row] = row
 	}
@@ -102,9 +109,28 @@ func (s Source) Open() (*Draws, error) {
 	return d, nil
 }
 
+// dotted spells z[1,2] as Stan does, z.1.2.
+var dotted = strings.NewReplacer("[", ".", ",", ".", "]", "")
+
+// column finds the column of a name. Letter case and punctuation count only if they
+// alone tell the name from one of the variables, as they tell Sigma from sigma.
+func (d *Draws) column(name string) (*datafile.Column, error) {
+	alike := d.variables[datafile.Key(name)]
+	other := slices.IndexFunc(alike, func(variable string) bool { return variable != name })
+	if other < 0 {
+		return d.Table.Column(name)
+	}
+	for _, spelling := range []string{name, dotted.Replace(name)} {
+		if slices.ContainsFunc(d.Table.Columns, func(c *datafile.Column) bool { return c.Name == spelling }) {
+			return d.Table.Column(spelling)
+		}
+	}
+	return nil, fmt.Errorf("%s: %w %q, spelled exactly so, since the model also has %s", d.File, datafile.ErrNoColumn, name, alike[other])
+}
+
 // keep leaves the rows that have this value in the column of this name.
 func (d *Draws) keep(name string, value table.Value) error {
-	c, err := d.Table.Column(name)
+	c, err := d.column(name)
 	if err != nil {
 		return err
 	}
@@ -131,7 +157,7 @@ func (d *Draws) keep(name string, value table.Value) error {
 
 // Numbers returns the rows' numbers in the column of this name, and that column.
 func (d *Draws) Numbers(name string) ([]float64, *datafile.Column, error) {
-	c, err := d.Table.Column(name)
+	c, err := d.column(name)
 	if err != nil {
 		return nil, nil, err
 	}
