@@ -72,6 +72,9 @@ func TestLogsPowersAndRemaindersAreExact(t *testing.T) {
 func TestSettingsAndFormulasGiveAFunctionTheSameValue(t *testing.T) {
 	for name, f := range expression.Functions {
 		text := fmt.Sprintf("%s(%s)", name, strings.Join([]string{"0.7", "0.2", "3"}[:min(f.Most, 3)], ", "))
+		if name == "log1m_exp" {
+			text = "log1m_exp(-0.7)"
+		}
 		want, err := (&expression.Expression{Root: lazily(text)()}).Evaluate(nil)
 		if got := evaluate(open(t, build(t, "", fmt.Sprintf("parameters: {a: {}}\ndensity: [a, %q]", text)), 0, 1), 0); err != nil || expression.Number(got) != want {
 			t.Errorf("%s is %v in a formula, but %v, %v in a setting", text, got, want, err)
