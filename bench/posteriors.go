@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -169,9 +170,12 @@ func (b *bench) ourFit(model string, settings ...string) (fit peerFit, err error
 }
 
 // distance is the largest difference of any mean from a peer's, in the peer's standard deviations.
+// The horseshoe's local scales have Cauchy tails, and so no means.
 func (f peerFit) distance(peer peerFit) (most float64) {
 	for name, mean := range peer.Mean {
-		most = max(most, math.Abs(f.Mean[name]-mean)/peer.SD[name])
+		if !strings.HasPrefix(name, "local[") {
+			most = max(most, math.Abs(f.Mean[name]-mean)/peer.SD[name])
+		}
 	}
 	return most
 }

@@ -11,5 +11,5 @@ type Hierarchical interface {
 	// taken as N(μ, σ²), and of exp(shift·u - precision·u²/2), which stands for the likelihood. So zeros give the
 	// non-centred form. The two matrices have a row for each coordinate, and its densities read them at each evaluation.
 	// Its derived variables are each effect's m, and then its s.
-	Standardised(precision, shift *lanes.Mat) (Target, []Rows, error)
+	Standardised(precision, shift *lanes.Mat) (Target, []Rows)
 }

@@ -35,9 +35,9 @@ func newEffects(b *Block) (*effects, error) {
 	for _, m := range []**lanes.Mat{&e.precision, &e.shift, &e.mean, &e.sd, &e.weights, &e.curvatures, &e.slopes, &e.positions, &e.point, &e.gradient} {
 		*m = b.Mat(b.Dimension)
 	}
-	target, rows, err := hierarchical.Standardised(e.precision, e.shift)
-	if rows == nil || err != nil {
-		return nil, err
+	target, rows := hierarchical.Standardised(e.precision, e.shift)
+	if rows == nil {
+		return nil, nil
 	}
 	opened, err := forward.Open(target, b.replicates)
 	if err != nil {

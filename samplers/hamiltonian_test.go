@@ -2,6 +2,7 @@ package samplers
 
 import (
 	"bytes"
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -186,7 +187,7 @@ func TestAWrongOrMissingGradientIsRefused(t *testing.T) {
 	if err := start(gamma3(1.01, new(int)), 1, 1); err == nil || !strings.Contains(err.Error(), "the slope -1.01 along y, but differences of its log density give -1,") {
 		t.Errorf("a wrong gradient: %v", err)
 	}
-	if err := start(newPlain(forward.Parameters{{Name: "x"}}, func([]float64) float64 { return 0 }), 1); err != errNoGradient { //nolint:errorlint // It is not wrapped.
+	if err := start(newPlain(forward.Parameters{{Name: "x"}}, func([]float64) float64 { return 0 }), 1); !errors.Is(err, errNoGradient) {
 		t.Errorf("no gradient: %v", err)
 	}
 }

@@ -40,9 +40,9 @@ type standardised struct {
 }
 
 // Standardised implements [forward.Hierarchical].
-func (t *target) Standardised(precision, shift *lanes.Mat) (_ forward.Target, coordinates []forward.Rows, err error) {
+func (t *target) Standardised(precision, shift *lanes.Mat) (_ forward.Target, coordinates []forward.Rows) {
 	if t.outside != nil {
-		return nil, nil, nil
+		return nil, nil
 	}
 	script, twin := *t.script, *t
 	s, parameters := standardised{&twin, t, map[string]*lanes.Mat{}}, slices.Clone(t.Parameters)
@@ -54,7 +54,7 @@ func (t *target) Standardised(precision, shift *lanes.Mat) (_ forward.Target, co
 		}
 	}
 	if coordinates == nil {
-		return nil, nil, nil
+		return nil, nil
 	}
 	for i, p := range parameters {
 		rows, _ := t.narrowed.Find(p.Name)
@@ -66,12 +66,16 @@ func (t *target) Standardised(precision, shift *lanes.Mat) (_ forward.Target, co
 			parameters[i].Value.Lower, parameters[i].Value.Upper = ifFinite(low), ifFinite(high)
 		}
 	}
-	if script.space, err = forward.NewSpace(parameters); err != nil {
-		return nil, nil, err
+	var err error
+	if script.space, err = forward.NewSpace(parameters); err == nil {
+		twin.script, twin.narrowed = &script, script.space
+		twin.exact, err = script.compile(window{})
 	}
-	twin.script, twin.narrowed = &script, script.space
-	twin.exact, err = script.compile(window{})
-	return s, coordinates, err
+	if err != nil {
+		// The longer formula may pass a limit that the user's keeps to. That one is then fitted as it is written.
+		return nil, nil
+	}
+	return s, coordinates
 }
 
 func (s standardised) Open(replicates lanes.Replicates) (forward.Density, error) {
