@@ -30,7 +30,7 @@ func (v viewer) aggregate(name string) ([]sheet.Sheet, error) {
 	last := &sheets[len(sheets)-1]
 	last.Notes = slices.Concat(last.Notes, replicateNotes(rows), best.notes())
 	if slices.ContainsFunc(rows, func(e finished.Estimate) bool { return e.Quantity.Metric == "estimate" && e.MCSE > 0 }) {
-		last.Notes = append(last.Notes, "The ± of an estimate is the noise of the simulation. It is not the posterior's spread, which is the metric sd.")
+		last.Notes = append(last.Notes, "The ± of an estimate is the noise of the simulation. It is not the sd of a posterior.")
 	}
 	if checkpoints {
 		last.Notes = append(last.Notes, "Values are at the last iteration; the table also holds earlier checkpoints.")

@@ -17,6 +17,12 @@ type field[T any] struct {
 	text  func(T) string
 }
 
+// labels reports whether the field helps to name a row.
+func (f field[T]) labels() bool {
+	isKey := slices.ContainsFunc(keyFields, func(key field[Finding]) bool { return key.name == f.name })
+	return isKey || slices.Contains([]string{"run", "folder", "stage", "setting"}, f.name)
+}
+
 var keyFields = []field[Finding]{
 	{"table", sheet.Words, func(f Finding) string { return f.Table }},
 	{"target", sheet.Words, func(f Finding) string { return f.Target }},
@@ -63,6 +69,9 @@ func tabulate[T any](title string, items []T, fields []field[T]) sheet.Sheet {
 	for _, field := range fields {
 		if !slices.ContainsFunc(items, func(item T) bool { return field.text(item) != "" }) {
 			continue
+		}
+		if field.labels() && s.Labels == len(s.Columns) {
+			s.Labels++
 		}
 		s.Columns = append(s.Columns, sheet.Column{Name: field.name, Style: field.style})
 		for i, item := range items {
