@@ -116,7 +116,7 @@ func (k keyer) order(t *Task) (Order, error) {
 // key hashes a spec of the task with the contents of the order's inputs and files.
 func (k keyer) key(t *Task, order Order, spec []byte) string {
 	hash := sha256.New()
-	fmt.Fprintf(hash, "kind %q\nspec %s\n", t.kind, t.portable(spec))
+	fmt.Fprintf(hash, "kind %q\nspec %s\n", t.kind, setting.WithoutTimeouts(t.portable(spec)))
 	if t.Volatile {
 		fmt.Fprintf(hash, "attempt %q\n", k.attempt)
 	}

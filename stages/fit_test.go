@@ -1,6 +1,7 @@
 package stages
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/run"
+	"github.com/roadrunner/roadrunner/pipeline"
 )
 
 func init() {
@@ -87,6 +89,38 @@ func TestAFitGoesOnWhereItWasStopped(t *testing.T) {
 		if got, rest, err := tableHashes(t.Context(), t, dir, text); err != nil || !reflect.DeepEqual(got, want) || spent+rest > whole+100 {
 			t.Errorf("%s\ntook %d points for %d, with the error %v, and gave the same tables: %v", text, spent+rest, whole, err, reflect.DeepEqual(got, want))
 		}
+	}
+}
+
+func TestAFormulasFitGoesOnWhereItWasStopped(t *testing.T) {
+	text := fitOf(formulaOf("tau: {lower: 0}, x: {size: 2}", "tau ~ half_normal(1)", "x ~ normal(0, tau)"), "search: 6000")
+	// fit stops at the progress report of this number, and returns those that it got.
+	fit := func(dir string, last int) (shares []float64) {
+		ctx, stop := context.WithCancel(t.Context())
+		defer stop()
+		work := must(must(planText(dir, text))(t).Work("test", ""))(t)
+		_, err := run.Run(ctx, filepath.Join(dir, "out"), work, run.Options{Options: pipeline.Options{Jobs: 1, Progress: func(p pipeline.Progress) {
+			if shares = append(shares, p.Done); len(shares) == last {
+				stop()
+			}
+		}}})
+		if (err != nil) != (last > 0) {
+			t.Fatalf("the run that was to stop at report %d ended with %v", last, err)
+		}
+		return shares
+	}
+	whole, stopped := t.TempDir(), t.TempDir()
+	reports := len(fit(whole, 0))
+	// Reports are 256 steps apart, so these stops fall in the pilot and in the rest of the burn-in.
+	for range 4 {
+		fit(stopped, 6)
+	}
+	if rest := len(fit(stopped, 0)); rest > reports-8 {
+		t.Errorf("the last run made %d reports, where a whole one makes %d", rest, reports)
+	}
+	tables := func(dir string) []results.Table { return must(results.Open(filepath.Join(dir, "out")))(t).Tables }
+	if got, want := tables(stopped), tables(whole); !reflect.DeepEqual(got, want) {
+		t.Errorf("got the tables %v, want %v", got, want)
 	}
 }
 

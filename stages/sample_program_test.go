@@ -150,8 +150,25 @@ func TestAProgramThatHangsStopsTheRun(t *testing.T) {
 	if _, err := runAlone(t, dir, text); err == nil || !strings.Contains(err.Error(), "gave no answer in 2 s") || !strings.Contains(err.Error(), "thinking") {
 		t.Errorf("got %v", err)
 	}
-	if runIn(t, dir, text); len(heard[any](t, dir, "orders")) != 4 {
-		t.Error("the next run did not go on from the replicate that hung")
+	if runIn(t, dir, strings.Replace(text, "timeout: 2", "timeout: 60", 1)); len(heard[any](t, dir, "orders")) != 4 {
+		t.Error("the next run, with a longer timeout, did not go on from the replicate that hung")
+	}
+}
+
+func TestOnlyAProgramsOwnTimeoutChangesItsResults(t *testing.T) {
+	dir := programDir(t, scripted(fourPoints, ""))
+	for _, timeout := range []string{"6E+01", "7E+01"} {
+		runIn(t, dir, fmt.Sprintf(programRace, "iterations: 4", "settings: {timeout: "+timeout+"}"))
+	}
+	if orders := len(heard[any](t, dir, "orders")); orders != 6 {
+		t.Errorf("the program ran %d replicates, want 3 for each of its settings", orders)
+	}
+
+	const model = "targets: {model: {kind: program, command: [sh, mine.sh], version: a, parameters: {x: {}}, timeout: %d}}\nsample: {from: targets, iterations: 4, samplers: {rwm: {covariance: 1}}}"
+	dir = programDir(t, `while read -r points; do echo "$points" | sed 's/\[[^][]*\]/0/g'; done`)
+	runIn(t, dir, fmt.Sprintf(model, 60))
+	if ran := runIn(t, dir, fmt.Sprintf(model, 600)).summary.Ran; ran > 0 {
+		t.Errorf("a model's longer timeout ran %d tasks again", ran)
 	}
 }
 

@@ -19,14 +19,15 @@ import (
 )
 
 func init() {
-	plan.Register(results.Script, "A table that a program of yours makes of other tables.", func() plan.Kind { return &scriptSettings{} })
+	plan.Register(results.Script, "A table that a program of yours makes of other tables.", func() plan.Kind { return &scriptSettings{Timeout: 3600} })
 }
 
 type scriptSettings struct {
 	From []string `json:"from" help:"The stages or tables whose folders the command gets as further arguments, before the Parquet file to write."`
 	process.Program
-	Files   []setting.File `json:"files,omitempty" help:"The files that define the script. Its table is reused until one of them, or an input, changes."`
-	Version process.Word   `json:"version,omitempty" help:"A text that you change whenever the script does. Without it or files, the script runs every time."`
+	Files   []setting.File  `json:"files,omitempty" help:"The files that define the script. Its table is reused until one of them, or an input, changes."`
+	Version process.Word    `json:"version,omitempty" help:"A text that you change whenever the script does. Without it or files, the script runs every time."`
+	Timeout setting.Timeout `json:"timeout" min:"0.001" max:"1e7" help:"The seconds that the script may take."`
 }
 
 type scriptSpec struct {
@@ -89,7 +90,7 @@ func saveAs(path string, in io.Reader) error {
 func (settings *scriptSettings) run(ctx context.Context, inputs []string, output string) (table.Batch, error) {
 	command, err := settings.Resolve(settings.Files, 0)
 	if err == nil {
-		err = command.Run(ctx, append(inputs, output)...)
+		err = command.Run(ctx, float64(settings.Timeout), append(inputs, output)...)
 	}
 	if err != nil {
 		return table.Batch{}, err

@@ -16,12 +16,12 @@ import (
 
 // Remote is the settings that all programs and servers have.
 type Remote struct {
-	Noisy    bool           `json:"noisy,omitempty" help:"The answer is random; the model gets a seed with each point."`
-	Gradient bool           `json:"gradient,omitempty" help:"The model gives its gradient: a program after each log density, and a server at /Gradient."`
-	Sources  []setting.File `json:"files,omitempty" help:"All the files that define the model. Results are reused until one changes."`
-	Version  string         `json:"version,omitempty" help:"Any text that names the model's state. Results are reused until it changes."`
-	Timeout  float64        `json:"timeout" min:"0.001" max:"1e7" help:"The seconds to wait for one answer."`
-	Seconds  float64        `json:"seconds" min:"0" max:"1e6" help:"About how long one point takes. From 0.001 on, points go one by one to all the jobs."`
+	Noisy    bool            `json:"noisy,omitempty" help:"The answer is random; the model gets a seed with each point."`
+	Gradient bool            `json:"gradient,omitempty" help:"The model gives its gradient: a program after each log density, and a server at /Gradient."`
+	Sources  []setting.File  `json:"files,omitempty" help:"All the files that define the model. Results are reused until one changes."`
+	Version  string          `json:"version,omitempty" help:"Any text that names the model's state. Results are reused until it changes."`
+	Timeout  setting.Timeout `json:"timeout" min:"0.001" max:"1e7" help:"The seconds to wait for one answer."`
+	Seconds  float64         `json:"seconds" min:"0" max:"1e6" help:"About how long one point takes. From 0.001 on, points go one by one to all the jobs."`
 }
 
 // defaultTimeout lets an interpreter load its libraries, and tells of a hang while the user still watches.

@@ -116,7 +116,7 @@ func (c *children) evaluate(ctx context.Context, b batch) (answers [][]float64, 
 		return nil, false, err
 	}
 	started = p.Fresh()
-	line, err := p.Ask(ctx, request, c.Timeout)
+	line, err := p.Ask(ctx, request, float64(c.Timeout))
 	if err == nil && c.withGradient {
 		answers, err = readWithGradients(line, len(b.Points), len(b.Points[0]))
 	} else if err == nil {

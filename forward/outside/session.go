@@ -92,7 +92,7 @@ func (s *session) request() *request {
 }
 
 func (s *session) call(ctx context.Context, endpoint string, r *request) (reply, error) {
-	ctx, leave := s.server.queue.join(ctx, s.Timeout)
+	ctx, leave := s.server.queue.join(ctx, float64(s.Timeout))
 	defer leave()
 	return s.server.call(ctx, endpoint, r, maxReply+bytesPerNumber*max(total(s.outputs), total(s.inputs)))
 }

@@ -4,11 +4,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 )
 
-// Run runs the command to its end, with more arguments and no input. All that it prints counts as its
-// standard error, whose end the error of a command that fails holds.
-func (c *Command) Run(ctx context.Context, more ...string) error {
+// Run runs the command to its end or for so many seconds, with more arguments and no input. All that it
+// prints counts as its standard error, whose end the error of a command that fails holds.
+func (c *Command) Run(ctx context.Context, seconds float64, more ...string) error {
 	whole := *c
 	whole.args, whole.silent = slices.Concat(c.args, more), true
 	p, err := whole.start()
@@ -19,6 +20,9 @@ func (c *Command) Run(ctx context.Context, more ...string) error {
 	select {
 	case <-p.exited:
 	case <-ctx.Done():
+	case <-time.After(time.Duration(seconds * float64(time.Second))):
+		p.Kill()
+		return fmt.Errorf("%v did not end in %g s; raise `timeout` if it needs longer%s", c, seconds, p.stderr.report())
 	}
 	p.Kill()
 	if err := context.Cause(ctx); err != nil || p.program.ProcessState.Success() {

@@ -56,6 +56,9 @@ func defaultOf(v reflect.Value) json.RawMessage {
 	if !scalar || v.IsZero() {
 		return nil
 	}
+	if v.Kind() == reflect.Float64 {
+		v = reflect.ValueOf(v.Float())
+	}
 	spelt, _ := json.Marshal(v.Interface()) // An infinite default is not shown.
 	return spelt
 }

@@ -170,6 +170,8 @@ func (f *fitReview) advice() string {
 		return "A chain hardly ever accepts a move: make a noisy density less noisy, or write a narrow constraint as a bound or a parameter less."
 	case f.Fit.Automatic:
 		return "The posterior may be improper, or the data may not tell some parameters apart: give each a proper prior, write a hierarchical model non-centred, or give iterations to see the chains."
+	case f.Budget > 0:
+		return "Give more evaluations, or leave them out, so that the fit runs until it has converged."
 	default:
 		return "Run longer, or leave iterations out, so that the fit runs until it has converged."
 	}

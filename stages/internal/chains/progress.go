@@ -8,7 +8,7 @@ import (
 	"github.com/roadrunner/roadrunner/samplers"
 )
 
-// reportProgress tells how far the steps have come. It never goes back for another attempt.
+// reportProgress tells how far the steps have come. It goes back for another attempt, which takes longer than all before it.
 func (b *block) reportProgress() {
 	w := b.worker
 	if w.traits.Outside {
@@ -18,8 +18,15 @@ func (b *block) reportProgress() {
 	if w.Budget {
 		reached = min(b.Evaluations(0), w.Length())
 	}
-	w.reached = max(w.reached, b.shareOfShard(float64(reached)/float64(w.Length())))
-	w.job.Progress(w.reached)
+	share := float64(reached) / float64(w.Length())
+	if w.Fit != nil && b.Effort > w.Fit.FirstAttempt().Effort {
+		// The earlier attempts took about a third as long as this one will.
+		share = math.FMA(3, share, 1) / 4
+		w.job.Status(fmt.Sprintf("attempt %d", 1+b.Effort-w.Fit.FirstAttempt().Effort))
+	} else if w.Fit != nil {
+		w.job.Status("")
+	}
+	w.job.Progress(b.shareOfShard(share))
 }
 
 func (b *block) shareOfShard(ofBlock float64) float64 {

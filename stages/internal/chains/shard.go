@@ -40,9 +40,8 @@ type worker struct {
 	traits    forward.Traits
 	variables []string
 	tables    map[string]*table.Writer
-	// reporter follows an outside target, and reached is the share of the steps that any other has reported.
+	// reporter follows an outside target.
 	reporter reporter
-	reached  float64
 	// The rest is room that the blocks take in turn.
 	room      gaugeRoom
 	workspace diagnostics.Workspace

@@ -130,7 +130,7 @@ func (r *replicate) converse(ctx context.Context, command *process.Command, line
 	dimension, start := forward.SpaceOf(r.density.target).Dimension(), time.Now()
 	for {
 		fresh := p.Fresh()
-		reply, err := p.Ask(ctx, line, r.Sampler.Timeout)
+		reply, err := p.Ask(ctx, line, float64(r.Sampler.Timeout))
 		if err != nil {
 			return nil, err
 		}

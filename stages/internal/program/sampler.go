@@ -23,7 +23,7 @@ type Sampler struct {
 	Settings process.Options `json:"settings,omitempty" help:"Whatever the program should be told with each replicate."`
 	Sources  []setting.File  `json:"files,omitempty" help:"All the files that define the sampler. Results are reused until one changes."`
 	Version  string          `json:"version,omitempty" help:"Any text that names the sampler's state. Results are reused until it changes."`
-	Timeout  float64         `json:"timeout" min:"0.001" max:"1e7" help:"The seconds to wait for the program's next line."`
+	Timeout  setting.Timeout `json:"timeout" min:"0.001" max:"1e7" help:"The seconds to wait for the program's next line."`
 }
 
 // DecodeConfig implements config.Decoder.
