@@ -36,7 +36,7 @@ func (a *AutoGradient) Points(run Extent) float64 { return a.hmc().Points(run) }
 // Erratic implements [Erratic].
 func (*AutoGradient) Erratic() {}
 
-// Each of the scoutRounds takes 1/roundDivisor of the burn-in. Chains that were given starts make only one.
+// Each of the scoutRounds takes 1/roundDivisor of the burn-in. Only the first sets out from given starts.
 const scoutRounds, roundDivisor = 4, 11
 
 type autoGradient struct {
@@ -156,7 +156,7 @@ func (s *autoGradient) standardise(b *Block) {
 func (s *autoGradient) endRound(b *Block) {
 	c, done := b.Chains[0], b.Vec()
 	s.round++
-	last := s.round == scoutRounds || !c.dispersed || b.Iteration >= b.BurnIn/2
+	last := s.round == scoutRounds || b.Iteration >= b.BurnIn/2
 	for lane, shape := range s.shapes {
 		own := &s.scouts[lane/b.lanesEach()]
 		if climbing := c.LogDensity[lane]-s.before[lane] > logDensityNoise(b.Dimension); climbing && len(*own) < b.lanesEach() && !last {

@@ -11,6 +11,8 @@ import (
 	"github.com/roadrunner/roadrunner/samplers/internal/modes"
 )
 
+var errNoStart = errors.New("no dispersed start did better, so give starts where the density is positive")
+
 // disperse draws each lane's start until the density there is finite.
 func (b *Block) disperse(c *Chain, random *lanes.Streams) (err error) {
 	target, space := b.Target, b.Target.Space()
@@ -29,7 +31,7 @@ func (b *Block) disperse(c *Chain, random *lanes.Streams) (err error) {
 		}
 		if try == starts.tries {
 			lane := slices.IndexFunc(c.LogDensity, notFinite)
-			return fmt.Errorf("the log density is %v at %s; no dispersed start did better, so give starts where the density is positive", c.LogDensity[lane], b.describe(c.X, lane))
+			return fmt.Errorf("the log density is %v at %s; %w", c.LogDensity[lane], b.describe(c.X, lane), errNoStart)
 		}
 		starts.draw(x, try)
 		target.Transform().Inverse(u, x)

@@ -2,6 +2,7 @@ package samplers
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
 
@@ -66,10 +67,19 @@ func farthestApart(scouts []scout, count int) (picked []scout) {
 
 // scoutStarts returns dispersed starts for another round of scouts. In odd rounds they are drawn from the
 // reference, unless that draw is so remote that the chain would seem to have run off.
+// A lane that finds no start stays where it is.
 func (b *Block) scoutStarts(round int) *lanes.Mat {
 	const remotest = 1e8
 	c := b.newChain(nil)
-	if b.Fail(b.disperse(c, b.Streams("scout", round))); round%2 == 0 {
+	if err := b.disperse(c, b.Streams("scout", round)); !errors.Is(err, errNoStart) {
+		b.Fail(err)
+	}
+	for lane, logDensity := range c.LogDensity {
+		if notFinite(logDensity) {
+			c.X.SetColumn(lane, b.Chains[0].X.Column(nil, lane))
+		}
+	}
+	if round%2 == 0 {
 		return c.X
 	}
 	reference, v, column := newReference(b.source, 1), lanes.NewMat(b.Dimension, 1), lanes.NewMat(b.Dimension, 1)

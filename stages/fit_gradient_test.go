@@ -32,3 +32,21 @@ func TestOnlyALinearSamplerTakesThousandsOfParameters(t *testing.T) {
 		t.Errorf("the error is %v", err)
 	}
 }
+
+func TestALargeFitLooksBeyondItsStart(t *testing.T) {
+	// x[1] has two modes of equal mass, near ±2.
+	twoModes := formulaOf("x: {size: 20}", "x ~ normal(0, 3)", "4 ~ normal(x[1]^2, 0.2)")
+	for _, settings := range []string{"starts: [{x: 2}]", "starts: [{x: 2}], burn_in: 20"} {
+		if miss := missBy(runStages(t, fitOf(twoModes, settings)), 0, 2); miss > 0.2 {
+			t.Errorf("with %s, the mean is off by %.2f sd", settings, miss)
+		}
+	}
+}
+
+func TestALargeFitMayHaveNoStartButTheGivenOne(t *testing.T) {
+	// The density is 0 unless x[1] lies within 1 of 10⁹.
+	remote := formulaOf("x: {size: 20}", "x[2:] ~ normal(0, 1)", "5 * log1m((x[1] - 1e9)^2)")
+	if miss := missBy(runStages(t, fitOf(remote, "starts: [{x: [1e9"+strings.Repeat(", 0", 19)+"]}], iterations: 600")), 1e9, 0.28); miss > 0.2 {
+		t.Errorf("the mean is off by %.2f sd", miss)
+	}
+}

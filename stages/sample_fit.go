@@ -45,6 +45,10 @@ func (settings sampleSettings) fit(node config.Node, t *cells.Target, targets in
 			settings.BurnIn = new(gradientBurnIn)
 		}
 	}
+	if automatic && gradient {
+		// A shorter burn-in leaves the scouts no time, and the chains could agree on one mode by chance.
+		settings.BurnIn = new(max(*settings.BurnIn, gradientBurnIn))
+	}
 	if automatic {
 		settings.Iterations = *settings.BurnIn + automaticDraws
 	}
