@@ -16,19 +16,22 @@ var secrets = regexp.MustCompile(`://(\S+)@|\w:([^\s/]+)@|://[^\s?]*\?([^\s"']+)
 // Credentials puts stars in place of any credentials in a text, and keeps its length.
 func Credentials(text string) string { return star(secrets, text) }
 
+// envName matches the key env in YAML, where it may be in quotes, as it is in JSON.
+const envName = `(?:^|[\s{,])(?:env *: +|["']env["'] *: *)`
+
 // envValues matches what a line or a flag gives to env or to one of its variables.
-var envValues = regexp.MustCompile(`(?:(?:^|[\s{,])env: +|\.env(?:\.[^\s=]+)?=)(\{(?:"[^"]*"|'[^']*'|[^}])*\}?|.+)`)
+var envValues = regexp.MustCompile(`(?:` + envName + `|\.env(?:\.[^\s=]+)?=)(\{(?:"[^"]*"|'[^']*'|[^}])*\}?|.+)`)
 
 // Env puts stars in place of the values of env in one line or argument, and keeps its length.
 func Env(text string) string { return star(envValues, text) }
 
 var (
-	envKey    = regexp.MustCompile(`(?:^|[\s{,])env:`)
+	envKey    = regexp.MustCompile(`(?:^|[\s{,])["']?env["']? *:`)
 	lineValue = regexp.MustCompile(`^[\s-]*(?:\w+[:=] *)?(.*)`)
 )
 
 // closedEnv matches a line in which env's value begins and ends.
-var closedEnv = regexp.MustCompile(`env: +\{(?:"[^"]*"|'[^']*'|[^}"'])*\}`)
+var closedEnv = regexp.MustCompile(envName + `\{(?:"[^"]*"|'[^']*'|[^}"'])*\}`)
 
 func indentation(line string) int { return len(line) - len(strings.TrimLeft(line, " \t-")) }
 
@@ -54,7 +57,7 @@ func EnvInFile(text string) string {
 
 // EnvInYAML is [EnvInFile] for the line of this number, which it is also given as it will be shown.
 func EnvInYAML(text, line string, number int) string {
-	if !strings.Contains(text, "env:") {
+	if !strings.Contains(text, "env") {
 		return line
 	}
 	above := strings.SplitN(text, "\n", number+1)

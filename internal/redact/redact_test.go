@@ -24,3 +24,16 @@ func TestEnvInFile(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestEnvIsHiddenHoweverItsKeyIsSpelled(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"env":{"K":"pw"},"b":1}`:                `{"env":**********,"b":1}`,
+		"\"env\": {\n  \"K\": \"pw\"\n},\nb: 1\n": "\"env\": *\n  *********\n},\nb: 1\n",
+		"'env':\n  K: pw\nb: 1\n":                 "'env':\n  K: **\nb: 1\n",
+		"env : {K: pw}\nb: 1\n":                   "env : *******\nb: 1\n",
+	} {
+		if got := EnvInFile(text); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
