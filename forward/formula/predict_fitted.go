@@ -32,7 +32,7 @@ func (c *compiler) asFitted(node ast.Node) (_ value, taken bool) {
 			v.items[i].column = c.newColumn(node, item.column.Name).column
 		}
 		return v, true
-	case seen && len(operands) > 0 && v.text == nil && columnsOf(v) == 0 && c.fitted.length(v) == 1 && slices.ContainsFunc(operands, c.fitted.hasAllRows):
+	case seen && len(operands) > 0 && v.text == nil && columnsOf(v) == 0 && c.fitted.length(v) == 1 && slices.ContainsFunc(operands, c.fitted.hasSeveralRows):
 		return value{node: c.fitted.numbers(v)}, true
 	case slices.Contains(c.Simulate, identifier(node)):
 		return c.newColumn(node, identifier(node)), true
@@ -40,9 +40,9 @@ func (c *compiler) asFitted(node ast.Node) (_ value, taken bool) {
 	return value{}, false
 }
 
-func (c *compiler) hasAllRows(node ast.Node) bool {
+func (c *compiler) hasSeveralRows(node ast.Node) bool {
 	v, seen := c.values[node]
-	return seen && v.text == nil && c.length(v) == c.rows
+	return seen && v.text == nil && c.length(v) > 1
 }
 
 func (c *compiler) newColumn(at ast.Node, name string) value {

@@ -34,14 +34,16 @@ func predictive(t *testing.T, settings, newRows string) (forward.Rowwise, error)
 func TestNewRowsMeanWhatTheFittedOnesDid(t *testing.T) {
 	const newRows = "v,site,y,extra,u,code,day\n1,c,,0,10,30.0,2024-01-11\n2,b,7,0,20,20,2023-12-31\n"
 	for mean, want := range map[string]string{
-		"k[site]":                           "[3 2]",
-		"k[group(code)]":                    "[3 2]",
-		"k[group(u > 1) + 1] + length(y)":   "[6 6]",
-		"(u - mean(u)) / (max(u) - u[1])":   "[1.4 3.4]",
-		"dot(columns(u, v), k[:2])":         "[12 24]",
-		`(site == "a") + 2 * (site == "b")`: "[0 2]",
-		"day + levels(site)":                "[13 2]",
-		"k[1]":                              "[1 1]",
+		"k[site]":                              "[3 2]",
+		"k[group(code)]":                       "[3 2]",
+		"k[group(u > 1) + 1] + length(y)":      "[6 6]",
+		"(u - mean(u)) / (max(u) - u[1])":      "[1.4 3.4]",
+		"u - mean(u[:2])":                      "[8.5 18.5]",
+		"u / max(concat(u, v)) + sum(diff(u))": "[6.1111 7.2222]",
+		"dot(columns(u, v), k[:2])":            "[12 24]",
+		`(site == "a") + 2 * (site == "b")`:    "[0 2]",
+		"day + levels(site)":                   "[13 2]",
+		"k[1]":                                 "[1 1]",
 		"x\node: {time: u, states: {x: {initial: 'y[1]', rate: 'k[2]'}}}": "[21 41]",
 	} {
 		mean, more, _ := strings.Cut(mean, "\n")
