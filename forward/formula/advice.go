@@ -23,6 +23,7 @@ var habits = []struct {
 	{regexp.MustCompile(`[(,]\s*(\w+)\s*=[^=]`), "arguments have no names; give them in order, and compare with =="},
 	{regexp.MustCompile(`\)\s*(T)\s*\[`), "leave out T[...] and give the parameter `lower` or `upper`; for data truncated at low, write the line log_density(y, normal(mu, sigma)) - log_ccdf(low, normal(mu, sigma))"},
 	{regexp.MustCompile(`[^\d.](\.[*/^])`), "leave out the dot: *, / and ^ work row by row"},
+	{regexp.MustCompile(`\b\d{4}-(?:0\d|1[0-2])-[0-3]\d\b`), `put a date in quotes, as in day >= "2024-03-31"; for arithmetic, put spaces around each minus`},
 	{regexp.MustCompile(`%\*%`), "write dot([1, x1, x2], beta) for a linear predictor, or matmul(a, b)"},
 	{regexp.MustCompile(`^\s*for\b[^~]*\bin\b`), noLoops},
 }

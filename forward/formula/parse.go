@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/expr-lang/expr/ast"
 
+	"github.com/roadrunner/roadrunner/internal/datafile"
 	"github.com/roadrunner/roadrunner/internal/expression"
 	"github.com/roadrunner/roadrunner/internal/setting"
 )
@@ -41,6 +43,10 @@ const mostWords = 100_000
 func (s *script) parse(text string, from source) (ast.Node, error) {
 	from.offset += len(text) - len(strings.TrimLeft(text, " "))
 	text = strings.Trim(text, " ")
+	// YAML has taken away the quotes of a date that stands alone.
+	if _, isDate := datafile.ParseDate(text); isDate {
+		text = strconv.Quote(text)
+	}
 	if err := checkHabits(text, from); err != nil {
 		return nil, err
 	}

@@ -38,6 +38,16 @@ density: ['a * sum(start + 10 * (end - start) * (end > "2024-12-31")) + end[1]']
 	}
 }
 
+func TestADateThatStandsAloneIsNoSubtraction(t *testing.T) {
+	target := build(t, "day\n2024-10-11\n2024-10-21\n", `parameters: {a: {}}
+let: {cut: 2024-10-15}
+ode: {time: day, start: "2024-10-10", states: {x: {initial: 0, rate: a}}}
+density: ['100 * cut + sum(x)']`)
+	if got := evaluate(open(t, target, 0, 1), 1); !near(got, 400+1+11, 1e-9) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestMistakesInGapsAndDates(t *testing.T) {
 	const model = "data: d.csv\nparameters: {a: {}}\ndensity: ['y ~ normal(a * x, 1)']\n"
 	for _, c := range []struct{ csv, settings, want string }{
@@ -46,6 +56,7 @@ func TestMistakesInGapsAndDates(t *testing.T) {
 		{"x,y\n1,2\n,3\n3,4\n", "missing: drop\nrows: 3", "only 2 rows without a gap"},
 		{"x,y\n1,2\n,3\n3,4 kg\n", "missing: drop", `d.csv:4:3: row 3, column "y": "4 kg"`},
 		{"x,y\n2024-01-31,2\n2024-02-31,3\n", "", `row 2, column "x": "2024-02-31" is not a date`},
+		{"x,y\n2024-01-31,2\n", "derived: {late: a * (x > 2024-10-15)}", "put a date in quotes"},
 		{"x,y\n1/2/2024,2\n3/2/2024,3\n", "", "write them as 2024-03-31"},
 	} {
 		if _, err := read(withData(t, c.csv), model+c.settings); err == nil || !strings.Contains(err.Error(), c.want) {
