@@ -67,10 +67,10 @@ func (p podium) winners() string {
 		}
 	}
 	const mostNamed = 5
-	switch {
-	case contests == 0:
+	switch contests {
+	case 0:
 		return ""
-	case contests == 1:
+	case 1:
 		return fmt.Sprintf("Best or tied with the best in %s (%s is better): %s.", metric, directions[p.better[metric]], someOf(names, mostNamed))
 	}
 	return fmt.Sprintf("Best or tied with the best in %s (%s is better), of %d comparisons: %s.", metric, directions[p.better[metric]], contests, someOf(names, mostNamed))

@@ -60,7 +60,7 @@ func (r *Run) readSeries(t results.Table) error {
 		columns = append(columns, f.Name)
 	}
 	// Each replicate has its series in the same order, so a row's is most likely the one that followed the last row's before.
-	index, follows, i := map[Key]int{}, make([]int, len(r.Series)+1), len(r.Series)
+	index, follows, i := map[Key]int{}, slices.Repeat([]int{0}, len(r.Series)+1), len(r.Series)
 	for batch, err := range r.Folder.Batches(t.Name, columns...) {
 		if err != nil {
 			return err

@@ -82,14 +82,15 @@ func againstTheModel(all []finished.Check) Figure {
 	const mostLines, mostRows = 4, 200
 	lines := grouping.By(all, func(c finished.Check) int64 { return c.Line })
 	var panels []*panel
+	longest := 0
 	caption := fmt.Sprintf("The distribution of the data, over those of %d data sets drawn from the fitted model. "+
 		"Next to it, the data with the model's 95%% predictive interval for each row.", len(all[0].Replicas))
 	for _, line := range first(lines, mostLines) {
-		rows := thinned(line.Items, mostRows)
-		panels = append(panels, distributions(line.Items), rowIntervals(rows))
-		if len(rows) < len(line.Items) {
-			caption += fmt.Sprintf(" %s has %d evenly spaced rows there.", rows[0].Variable, len(rows))
-		}
+		panels = append(panels, distributions(line.Items), rowIntervals(thinned(line.Items, mostRows)))
+		longest = max(longest, len(line.Items))
+	}
+	if longest > mostRows {
+		caption += fmt.Sprintf(" The intervals are of at most %d evenly spaced rows.", mostRows)
 	}
 	return Figure{
 		Name: "checks", Title: "The data against draws from the fitted model", Caption: caption + leftOut(mostLines, len(lines), "observed variables"),
