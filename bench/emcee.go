@@ -29,7 +29,7 @@ func againstEmcee(b *bench) error {
 		"untuned={kind: sample, from: [ten, tilted, apart, banana, funnel, heavy_tails], replicates: 6, evaluations: 20000, samplers: [" + samplers.Default + "]}",
 		fmt.Sprintf("untuned.samplers.emcee={kind: program, command: [python3, %q], settings: {walkers: 40}, grid: {move: [stretch, de, kde]}}", script),
 	}
-	for _, unused := range strings.Fields("off_centre tuned tuned_off_centre ten_metrics ten_targets summary tilted.grid apart.grid banana.grid funnel.grid heavy_tails.grid") {
+	for unused := range strings.FieldsSeq("off_centre tuned tuned_off_centre ten_metrics ten_targets summary tilted.grid apart.grid banana.grid funnel.grid heavy_tails.grid") {
 		settings = append(settings, unused+"=null")
 	}
 	race := b.runner("the race", "leaderboard", settings...)

@@ -49,7 +49,8 @@ func (in *inbox) add(m Message) {
 }
 
 func (in *inbox) keep(m Message) {
-	kept := append(in.Kept[m.Level], m)
+	in.Kept[m.Level] = append(in.Kept[m.Level], m)
+	kept := in.Kept[m.Level]
 	slices.SortStableFunc(kept, func(a, b Message) int { return cmp.Or(b.Gravity-a.Gravity, a.place-b.place) })
 	in.Kept[m.Level] = kept[:min(len(kept), keptMessages)]
 }

@@ -27,7 +27,7 @@ func (v viewer) answers() (answers []answer, err error) {
 			if err != nil {
 				return nil, err
 			}
-			a = answer{convergence(fits), slices.ContainsFunc(fits, func(f finished.Fit) bool { return !f.Converged() })}
+			a = answer{sayWhetherConverged(fits), slices.ContainsFunc(fits, func(f finished.Fit) bool { return !f.Converged() })}
 		} else if stage.Kind == results.Aggregate {
 			a.Text = v.podiums[stage.Name].winners()
 		}

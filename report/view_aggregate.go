@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/roadrunner/roadrunner/internal/diagnostics"
+	"github.com/roadrunner/roadrunner/internal/convergence"
 	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/sheet"
@@ -48,7 +48,7 @@ func (v viewer) aggregate(name string) ([]sheet.Sheet, error) {
 func (v viewer) metricsAcross(name string, rows []finished.Estimate) []sheet.Sheet {
 	p := pivot{v, justMeans, func(e finished.Estimate) []sheet.Cell {
 		mean := meanCells(e, 0)
-		if e.Quantity.Metric == string(column.Rhat) && e.Mean >= diagnostics.RhatLimit {
+		if e.Quantity.Metric == string(column.Rhat) && e.Mean >= convergence.RhatLimit {
 			mean[0].Mark = sheet.Doubtful
 		}
 		return mean

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/roadrunner/roadrunner/internal/diagnostics"
+	"github.com/roadrunner/roadrunner/internal/convergence"
 	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/sheet"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
@@ -16,7 +16,7 @@ import (
 func posteriorView(name string, fits []finished.Fit, limit int) []sheet.Sheet {
 	sheets := posteriorSheets(name, fits, limit)
 	last := &sheets[len(sheets)-1]
-	last.Notes = append(last.Notes, convergence(fits))
+	last.Notes = append(last.Notes, sayWhetherConverged(fits))
 	return sheets
 }
 
@@ -101,19 +101,19 @@ func marginalCells(m finished.Marginal) []sheet.Cell {
 	if !math.IsNaN(m.Rhat) {
 		rhat.Text = strconv.FormatFloat(m.Rhat, 'f', 3, 64)
 	}
-	if m.Rhat >= diagnostics.RhatLimit {
+	if m.Rhat >= convergence.RhatLimit {
 		rhat.Mark = sheet.Doubtful
 	}
 	if least := min(m.BulkESS, m.TailESS); !math.IsNaN(least) {
-		if ess.Text = strconv.FormatFloat(least, 'f', 0, 64); least <= diagnostics.LeastESS {
+		if ess.Text = strconv.FormatFloat(least, 'f', 0, 64); least <= convergence.LeastESS {
 			ess.Mark = sheet.Doubtful
 		}
 	}
 	return row
 }
 
-// convergence says in one sentence whether the numbers of a fit's cells can be used.
-func convergence(fits []finished.Fit) string {
+// sayWhetherConverged says in one sentence whether the numbers of a fit's cells can be used.
+func sayWhetherConverged(fits []finished.Fit) string {
 	var sum finished.Fit
 	var bad []string
 	name := finished.Namer(grouping.Distinct(fits, func(f finished.Fit) finished.Target { return f.Target }))
@@ -140,7 +140,7 @@ func convergence(fits []finished.Fit) string {
 	}
 	switch {
 	case bad == nil:
-		return fmt.Sprintf("The chains have converged%s: every parameter has R-hat below %g and ESS above %d.", where, diagnostics.RhatLimit, diagnostics.LeastESS)
+		return fmt.Sprintf("The chains have converged%s: every parameter has R-hat below %g and ESS above %d.", where, convergence.RhatLimit, convergence.LeastESS)
 	case sum.Split:
 		return fmt.Sprintf("The chains have NOT converged%s, and the replicates found different posteriors: do not rely on their results.", where)
 	default:

@@ -5,13 +5,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/diagnostics"
+	"github.com/roadrunner/roadrunner/internal/convergence"
 	"github.com/roadrunner/roadrunner/internal/sheet"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
 func marginal(variable string, rhat float64) finished.Marginal {
-	return finished.Marginal{Variable: variable, Mean: 1.4899, SD: 0.331, Lower: 0.8412, Upper: 2.1391, Result: diagnostics.Result{Rhat: rhat, BulkESS: 900, TailESS: 800}}
+	return finished.Marginal{Variable: variable, Mean: 1.4899, SD: 0.331, Lower: 0.8412, Upper: 2.1391, Result: convergence.Result{Rhat: rhat, BulkESS: 900, TailESS: 800}}
 }
 
 func TestALongPosteriorKeepsItsScalarsAndWhatHasNotConverged(t *testing.T) {
@@ -49,7 +49,7 @@ func TestConvergenceNamesWhatHasNot(t *testing.T) {
 		"NOT converged, and the replicates found": {{Replicates: 8, Split: true}},
 		"every replicate failed":                  {{Failed: 1}},
 	} {
-		if got := convergence(fits); !strings.Contains(got, want) {
+		if got := sayWhetherConverged(fits); !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q in it", got, want)
 		}
 	}

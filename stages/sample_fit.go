@@ -88,7 +88,7 @@ func (settings sampleSettings) fit(node config.Node, t *cells.Target, targets in
 // that has one goes without them if it can. Nor do they lead into a mixture's narrow or distant component.
 func wantsGradients(t *cells.Target) bool {
 	d, traits := forward.SpaceOf(t.Target).Dimension(), t.Traits()
-	smooth := !traits.Jumps && !(traits.Multimodal && d <= mostForFallback)
+	smooth := !traits.Jumps && (!traits.Multimodal || d > mostForFallback)
 	return traits.Gradient && (d >= leastForGradients && smooth || d > samplers.MaxQuadratic)
 }
 

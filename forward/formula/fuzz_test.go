@@ -49,7 +49,9 @@ func runsOrIsRefused(t *testing.T, folder, line, derived string, simulated bool)
 	if got := evaluate(narrow, x...); got != dst[0] && !(math.IsNaN(got) && math.IsNaN(dst[0])) {
 		t.Fatalf("%s\n%v in one lane, but %v in nine", text, got, dst[0])
 	}
-	narrow.Derive(lanes.NewMat(len(target.Variables())-len(x), 1), lanes.Repeat(x, 1))
+	if err := narrow.Derive(lanes.NewMat(len(target.Variables())-len(x), 1), lanes.Repeat(x, 1)); err != nil {
+		t.Fatal(err)
+	}
 	narrow.Explain(lanes.Repeat(x, 1), 0)
 	if estimate, err := narrow.Estimate(3, 2); err == nil {
 		evaluate(estimate, x...)

@@ -49,7 +49,9 @@ func TestExpressions(t *testing.T) {
 	} {
 		target := build(t, people, fmt.Sprintf("parameters: {v: {size: 3}, a: {}}\ndensity: ['v ~ normal(a, 1)']\nlet: {later: 3 * same, same: v, listed: [2, 2 + a]}\nderived: {d: %q}", text))
 		got := lanes.NewMat(len(target.Variables())-4, 1)
-		open(t, target, 0, 1).Derive(got, lanes.Repeat([]float64{1, 2, 4, 0.5}, 1))
+		if err := open(t, target, 0, 1).Derive(got, lanes.Repeat([]float64{1, 2, 4, 0.5}, 1)); err != nil {
+			t.Fatal(err)
+		}
 		if !slices.EqualFunc(got.Flat(), want, func(x, y float64) bool { return near(x, y, 1e-13) }) {
 			t.Errorf("%s = %v, want %v", text, got.Flat(), want)
 		}
@@ -62,7 +64,9 @@ func TestLogsPowersAndRemaindersAreExact(t *testing.T) {
 		"min(10^(-a * [1, 2, 3]) == [0.1, 0.01, 0.001])", "(100 * a)^1.5 == 1000", "min((a * [49, 98]) % 49 == 0)", "a % 0.1 == 0.09999999999999995",
 	} {
 		got := lanes.NewMat(1, 1)
-		open(t, build(t, "", fmt.Sprintf("parameters: {a: {}}\ndensity: [a]\nderived: {d: %q}", text)), 0, 1).Derive(got, lanes.Repeat([]float64{1}, 1))
+		if err := open(t, build(t, "", fmt.Sprintf("parameters: {a: {}}\ndensity: [a]\nderived: {d: %q}", text)), 0, 1).Derive(got, lanes.Repeat([]float64{1}, 1)); err != nil {
+			t.Fatal(err)
+		}
 		if got.Flat()[0] != 1 {
 			t.Errorf("%s is false at a = 1", text)
 		}

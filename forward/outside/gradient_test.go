@@ -6,6 +6,7 @@ import (
 	"math"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/diff/fd"
@@ -46,7 +47,7 @@ func serveProducts(t *testing.T) string {
 			fmt.Fprint(w, `{"protocolVersion": 1, "models": ["m"], "support": {"Evaluate": true, "Gradient": true}, "inputSizes": [1, 2], "outputSizes": [1, 2]}`)
 			return
 		}
-		a, b, c, s := body.Input[0][0], body.Input[1][0], body.Input[1][1], append(body.Sens, 0, 0)
+		a, b, c, s := body.Input[0][0], body.Input[1][0], body.Input[1][1], slices.Concat(body.Sens, []float64{0, 0})
 		var output any = [][]float64{{a * b}, {b * c, math.Sin(a)}}
 		if r.URL.Path == "/Gradient" {
 			output = [][][]float64{{{s[0] * b}, {s[0] * a, 0}}, {{s[1] * math.Cos(a)}, {s[0] * c, s[0] * b}}}[*body.OutWrt][*body.InWrt]

@@ -7,6 +7,8 @@ package diagnostics
 import (
 	"math"
 	"slices"
+
+	"github.com/roadrunner/roadrunner/internal/convergence"
 )
 
 // minDraws is the shortest chain whose halves have a variance.
@@ -15,13 +17,9 @@ const minDraws = 4
 // The tail ESS is the smaller of the ESS of these two quantiles (section 4.3).
 const lowerTail, upperTail = 0.05, 0.95
 
-// A Result holds the diagnostics of one variable. They are NaN if a chain is
-// constant, has fewer than four draws, or holds a value that is not finite.
-type Result struct{ Rhat, BulkESS, TailESS float64 }
-
 // Diagnose computes the diagnostics of the chains.
-func (w *Workspace) Diagnose() Result {
-	r := Result{math.NaN(), math.NaN(), math.NaN()}
+func (w *Workspace) Diagnose() convergence.Result {
+	r := convergence.Result{Rhat: math.NaN(), BulkESS: math.NaN(), TailESS: math.NaN()}
 	n := len(w.chains[0]) / 2
 	if len(w.chains[0]) < minDraws || !w.finite() || slices.ContainsFunc(w.chains, isConstant) {
 		return r

@@ -60,7 +60,7 @@ func (d *dispatcher) awaitQueue(ctx context.Context, names []string) (map[jobID]
 		if err == nil || ctx.Err() != nil {
 			return queue, err
 		}
-		if err := d.endure(&since, err); err != nil {
+		if err := d.endure(ctx, &since, err); err != nil {
 			return nil, err
 		}
 		select {

@@ -130,7 +130,10 @@ func (d *dispatcher) tell(format string, arguments ...any) {
 }
 
 // endure returns err once it has lasted too long. since is when it began, or zero.
-func (d *dispatcher) endure(since *time.Time, err error) error {
+func (d *dispatcher) endure(ctx context.Context, since *time.Time, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err() // The command was interrupted, and Slurm is not to blame.
+	}
 	if since.IsZero() {
 		*since = time.Now()
 	}

@@ -68,7 +68,7 @@ func (d *dispatcher) submit(ctx context.Context) error {
 		case n > 1 && says(err, arrayTooLarge):
 			size, d.arraySize = n/2, n/2
 		case says(err, unheard), says(err, unanswered):
-			return d.endure(&d.refused, err)
+			return d.endure(ctx, &d.refused, err)
 		case !says(err, queueFull):
 			return err
 		case n > 1:
@@ -77,7 +77,7 @@ func (d *dispatcher) submit(ctx context.Context) error {
 			d.tell("Slurm's submit limit is reached: more jobs follow as these end")
 			return nil
 		default:
-			return d.endure(&d.refused, err)
+			return d.endure(ctx, &d.refused, err)
 		}
 	}
 	return nil

@@ -50,7 +50,7 @@ func (d *dispatcher) poll(ctx context.Context) (answered bool, err error) {
 	// The queue is read before the reports, so an ended job's report is whole.
 	queue, err := d.clusters.squeue(ctx, arrayNames(d.jobs))
 	if err != nil {
-		return false, d.endure(&d.unreachable, err)
+		return false, d.endure(ctx, &d.unreachable, err)
 	}
 	d.unreachable = time.Time{}
 	d.jobs = slices.DeleteFunc(d.jobs, func(j *job) bool {

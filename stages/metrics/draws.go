@@ -2,6 +2,7 @@ package metrics
 
 import (
 	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/convergence"
 	"github.com/roadrunner/roadrunner/internal/diagnostics"
 	"github.com/roadrunner/roadrunner/lanes"
 )
@@ -21,7 +22,7 @@ type Draws struct {
 	Reference *Distribution
 
 	workspace diagnostics.Workspace
-	diagnosis *diagnostics.Result
+	diagnosis *convergence.Result
 	isSorted  bool
 	// distance is that from the distribution measured.
 	distance *distances
@@ -49,7 +50,7 @@ func (d *Draws) sorted() *diagnostics.Workspace {
 }
 
 // Diagnose returns R-hat and the ESS.
-func (d *Draws) Diagnose() *diagnostics.Result {
+func (d *Draws) Diagnose() *convergence.Result {
 	if d.diagnosis == nil {
 		d.diagnosis = new(d.sorted().Diagnose())
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roadrunner/roadrunner/internal/diagnostics"
+	"github.com/roadrunner/roadrunner/internal/convergence"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/stats"
@@ -17,7 +17,7 @@ type Marginal struct {
 	Variable, Label      string
 	Mean, SD             float64
 	Lower, Median, Upper float64
-	diagnostics.Result
+	convergence.Result
 	// Means are the replicates' posterior means.
 	Means stats.Moments
 }
@@ -79,7 +79,7 @@ func Reviews(run *results.Folder, stage string) ([]Fit, error) {
 		}
 		replicates, failed, unconverged, rhat := column.Replicates.Of(batch), column.Failed.Of(batch), column.Unconverged.Of(batch), column.Rhat.Of(batch)
 		for i, cell := range Cells(batch) {
-			fits = append(fits, Fit{Target: cell.Target, Replicates: replicates[i], Failed: failed[i], Unconverged: unconverged[i], Split: rhat[i] > diagnostics.ClassicRhatLimit})
+			fits = append(fits, Fit{Target: cell.Target, Replicates: replicates[i], Failed: failed[i], Unconverged: unconverged[i], Split: rhat[i] > convergence.ClassicRhatLimit})
 		}
 	}
 	return fits, nil
@@ -113,7 +113,7 @@ func Fits(run *results.Folder, stage string) ([]Fit, error) {
 			}
 			fit.Marginals[index[variable[i]]].add(Marginal{
 				Variable: variable[i], Label: label[i], Mean: mean[i], SD: sd[i], Lower: lower[i], Median: median[i], Upper: upper[i],
-				Result: diagnostics.Result{Rhat: rhat[i], BulkESS: bulk[i], TailESS: tail[i]},
+				Result: convergence.Result{Rhat: rhat[i], BulkESS: bulk[i], TailESS: tail[i]},
 			})
 		}
 	}

@@ -92,7 +92,7 @@ func (b *block) start(evaluations int, journal samplers.Journal) error {
 	w := b.worker
 	inLanes, algorithm := Range{b.replicates.First, b.width}, w.Algorithm()
 	if w.Fit != nil {
-		algorithm = b.Attempt.Algorithm()
+		algorithm = b.Algorithm()
 	}
 	chains, err := samplers.NewBlock(w.target, w.Lanes(inLanes), w.Starts)
 	if err != nil {

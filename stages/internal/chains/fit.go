@@ -84,7 +84,7 @@ func (w *worker) runAttempts(ctx context.Context, replicates Range) error {
 		w.reporter.follow(b)
 		err := b.run(ctx)
 		// A fit that is small enough to do without gradients has a last effort for that.
-		if err == nil && fit.Automatic && (!b.Attempt.Gradient || fit.Last > 0 && !b.outcomes[0].Posterior.converged()) {
+		if err == nil && fit.Automatic && (!b.Gradient || fit.Last > 0 && !b.outcomes[0].Posterior.converged()) {
 			err = b.checkTails()
 		}
 		if err == nil && fit.Automatic && fit.effortsOf(b.Attempt).retries(b.Effort, len(w.Starts)*w.Kept(), b.outcomes[0].Posterior) {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/diagnostics"
+	"github.com/roadrunner/roadrunner/internal/convergence"
 )
 
 func TestAFitGoesOnWithTheMethodThatDoesBetter(t *testing.T) {
@@ -29,7 +29,7 @@ func TestAFitGoesOnWithTheMethodThatDoesBetter(t *testing.T) {
 		got, a := "", c.fit.FirstAttempt()
 		for i, e := range c.endings {
 			got += map[bool]string{true: "g", false: "m"}[a.Gradient]
-			p := Posterior{Parameters: 1, Divergent: e.divergent, Marginals: []Marginal{{Result: diagnostics.Result{Rhat: 1, BulkESS: e.ess, TailESS: e.ess}}}}
+			p := Posterior{Parameters: 1, Divergent: e.divergent, Marginals: []Marginal{{Result: convergence.Result{Rhat: 1, BulkESS: e.ess, TailESS: e.ess}}}}
 			if retries := c.fit.effortsOf(a).retries(a.Effort, 8000, p); retries != (i < len(c.endings)-1) {
 				t.Errorf("%v: after %s, retrying is %t", c.endings, got, retries)
 			}

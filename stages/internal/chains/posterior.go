@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/roadrunner/roadrunner/internal/diagnostics"
+	"github.com/roadrunner/roadrunner/internal/convergence"
 	"github.com/roadrunner/roadrunner/internal/spool"
 	"github.com/roadrunner/roadrunner/internal/stats"
 	"github.com/roadrunner/roadrunner/samplers"
@@ -14,7 +14,7 @@ import (
 	"github.com/roadrunner/roadrunner/state"
 )
 
-const rankRhatLimit, leastESS = diagnostics.RhatLimit, diagnostics.LeastESS
+const rankRhatLimit, leastESS = convergence.RhatLimit, convergence.LeastESS
 
 // sdErrorLimit is the relative Monte Carlo error within which a standard deviation is known well enough.
 const sdErrorLimit = 0.04
@@ -34,7 +34,7 @@ type Posterior struct {
 // A Marginal describes one variable.
 type Marginal struct {
 	Lower, Median, Upper float64
-	diagnostics.Result
+	convergence.Result
 	// SDError is the relative Monte Carlo error of its standard deviation. Only an automatic fit has it.
 	SDError float64
 }

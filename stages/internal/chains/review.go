@@ -8,7 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/roadrunner/roadrunner/internal/diagnostics"
+	"github.com/roadrunner/roadrunner/internal/convergence"
 	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/stats"
 	"github.com/roadrunner/roadrunner/internal/table"
@@ -20,7 +20,7 @@ const (
 	// stuckAcceptance is far below what any sampler aims for.
 	stuckAcceptance = 0.01
 	// RhatLimit is for the R-hat of means and variances.
-	RhatLimit = diagnostics.ClassicRhatLimit
+	RhatLimit = convergence.ClassicRhatLimit
 	// spreadLimit is a tenfold difference in sd, far beyond chance where there is a variance.
 	spreadLimit = 100
 	// leastSpent is the share of a budget that a replicate must use for a race to be fair.

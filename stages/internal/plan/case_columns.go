@@ -56,7 +56,7 @@ func (cs Columns) avoid(schema table.Schema) error {
 }
 
 // Collides reports whether one of the key's values has the name of a column in schema.
-func (k Key) Collides(schema table.Schema) bool { return Columns(k.columns()).avoid(schema) != nil }
+func (k Key) Collides(schema table.Schema) bool { return k.columns().avoid(schema) != nil }
 
 // CaseColumns returns the columns that the keys of the stage's cells and work so far need.
 func (s *Stage) CaseColumns() (Columns, error) {

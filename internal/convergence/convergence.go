@@ -1,4 +1,9 @@
-package diagnostics
+// Package convergence says when chains have converged, for those who run them and those who read their tables.
+package convergence
+
+// A Result holds the diagnostics of one variable. They are NaN if a chain is
+// constant, has fewer than four draws, or holds a value that is not finite.
+type Result struct{ Rhat, BulkESS, TailESS float64 }
 
 // Chains have converged if every parameter keeps to these limits (Vehtari and others 2021).
 const (
