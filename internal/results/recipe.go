@@ -29,7 +29,12 @@ type DataFile struct {
 func (r Recipe) redacted(env []string) Recipe {
 	// A shorter value is no key, and would be found in many other places.
 	const shortestSecret = 8
+	// Without a command, env can only be a name of the user's, such as a parameter's.
+	hasCommand := strings.Contains(r.Text+strings.Join(r.Overrides, " "), "command")
 	hide := func(text string) string {
+		if hasCommand {
+			text = redact.EnvInFile(text)
+		}
 		for _, value := range env {
 			if len(value) >= shortestSecret {
 				text = strings.ReplaceAll(text, value, strings.Repeat("*", len(value)))
@@ -37,9 +42,9 @@ func (r Recipe) redacted(env []string) Recipe {
 		}
 		return redact.Credentials(text)
 	}
-	r.Text, r.Overrides = hide(redact.EnvInFile(r.Text)), slices.Clone(r.Overrides)
+	r.Text, r.Overrides = hide(r.Text), slices.Clone(r.Overrides)
 	for i, override := range r.Overrides {
-		r.Overrides[i] = hide(redact.EnvInFile(override))
+		r.Overrides[i] = hide(override)
 	}
 	return r
 }

@@ -27,3 +27,14 @@ func TestSecretsInAManifestReachOnlyAReplay(t *testing.T) {
 		t.Errorf("a replay gets %s, %v", whole.Settings, err)
 	}
 }
+
+func TestAParameterCalledEnvIsNoSecret(t *testing.T) {
+	for text, want := range map[string]string{
+		"parameters: {env: {size: 2}}": "parameters: {env: {size: 2}}",
+		"{command: [a], env: {K: pw}}": "{command: [a], env: *******}",
+	} {
+		if got := (Recipe{Text: text}).redacted(nil).Text; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
