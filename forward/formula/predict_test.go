@@ -100,7 +100,7 @@ func TestEachKindOfLawDrawsUnderEachDraw(t *testing.T) {
 }
 
 func TestTheLinesOfOneRowAreLeftOutTogether(t *testing.T) {
-	rows, err := predictive(t, "density: ['k ~ normal(0, sd(y))', 'y ~ normal(k[1], 1)', 'log_density(u, normal(k[2], 2))', '[4, 5] ~ normal(k[3], 1)']", "u\n1\n")
+	rows, err := predictive(t, "density: ['k ~ normal(0, sd(y))', 'log_density(k[:2], normal(0, sd(y)))', 'k[2:] - mean(y) ~ normal(0, 9)', 'y ~ normal(k[1], 1)', 'log_density(u, normal(k[2], 2))', '[4, 5] ~ normal(k[3], 1)']", "u\n1\n")
 	var got []float64
 	if err == nil {
 		err = rows.LogLikelihoods(t.Context(), [][]float64{{1, 2, 3}}, func(_ forward.Row, values []float64) { got = append(got, values[0]) })

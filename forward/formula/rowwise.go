@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +33,10 @@ type rowUse struct {
 // useOf judges a compiled line. A single bare term that reads data is more likely a prior than an observation.
 func (c *compiler) useOf(l line, s logDensity, observed bool) rowUse {
 	if !observed || l.law == nil && (s.rows == 1 || isCondition(l.value)) {
+		return rowUse{}
+	}
+	// A line whose rows are not the file's, and that takes only summaries such as mean(y) from it, is a prior too.
+	if s.rows != c.rows && (l.law == nil || s.left != nil && s.left.Level == graph.PerRun) && !graph.HasData(cmp.Or(s.left, s.density)) {
 		return rowUse{}
 	}
 	return rowUse{scored: true, drawable: l.law != nil && !s.joint && s.left.Level < graph.PerRun && canRedraw(s.law)}
