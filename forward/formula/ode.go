@@ -246,3 +246,16 @@ func (c *compiler) ofState(rates *scope, node ast.Node, size int) *graph.Node {
 	c.finite(v)
 	return c.g.Repeat(x, size)
 }
+
+// checkInstant refuses t == 12 and t % 12 == 0 in a rate. They hold for no length of time, so such a dose would add nothing.
+func (c *compiler) checkInstant(rates *scope, node ast.Node) {
+	isTime := func(side ast.Node) bool {
+		if remainder, ok := side.(*ast.BinaryNode); ok && remainder.Operator == "%" {
+			side = remainder.Left
+		}
+		return identifier(side) == timeName
+	}
+	if n, ok := node.(*ast.BinaryNode); ok && n.Operator == "==" && c.equations != nil && rates.bound[timeName] != nil && (isTime(n.Left) || isTime(n.Right)) {
+		panic(c.mistakef(node, "%s holds only for an instant, in which a rate adds nothing; spread a dose over a short time, as in amount / 0.01 * (t >= 12 and t < 12.01)", format(node)))
+	}
+}

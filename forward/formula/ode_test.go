@@ -187,6 +187,8 @@ func TestMistakesInAnODE(t *testing.T) {
 	for text, want := range map[string]string{
 		"{time: t, states: {x: {initial: 1, rate: -kk * x}}}":                     `m.yaml:4:48: ode.states.x.rate: "kk" is no parameter`,
 		"{time: t, states: {x: {initial: 1}}}":                                    "rate",
+		"{time: t, states: {x: {initial: 1, rate: 9 * (t == 1) - x}}}":            "only for an instant",
+		"{time: t, states: {x: {initial: 1, rate: 9 * (t % 2 == 0)}}}":            "only for an instant",
 		"{time: t, states: {}}":                                                   "at least one state",
 		"{time: t, start: 1, states: {x: {initial: 1, rate: -x}}}":                "no time may come before the start",
 		"{time: t * k, states: {x: {initial: 1, rate: -x}}}":                      "entries",

@@ -42,6 +42,7 @@ func (c *compiler) compileScoped(node ast.Node) (v value) {
 	case name != "":
 		v = c.scopedLet(s, node, name)
 	default:
+		c.checkInstant(s, node)
 		v = c.compileBare(node)
 	}
 	v.at = node
