@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 
 	"github.com/expr-lang/expr/ast"
@@ -36,7 +37,7 @@ func (t *target) checkPredict() error {
 		return err
 	}
 	if t.predicted = len(f.lines) * f.rows; f.dropped > 0 {
-		t.notes = append(t.notes, fmt.Sprintf("%d of the %d rows of %s have gaps, and get no prediction.", f.dropped, f.dropped+f.rows, t.Predict))
+		t.notes = append(t.notes, fmt.Sprintf("%d of the %d rows of %s have gaps, and get no prediction.", f.dropped, f.dropped+f.rows, filepath.Base(string(t.Predict))))
 	}
 	return nil
 }

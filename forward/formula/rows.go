@@ -3,6 +3,7 @@ package formula
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -42,7 +43,7 @@ var takeNeighbours = []string{"lag", "diff", "cumsum", "recurrence", "hmm", "hmm
 
 func (s *script) droppedNote(all int, used []*datafile.Column) string {
 	gappy := slices.DeleteFunc(slices.Clone(used), func(c *datafile.Column) bool { return !c.HasGap() })
-	note := fmt.Sprintf("%d of the %d rows of %s are left out, for gaps in %s.", all-s.table.Rows(), all, s.Data, listColumns(gappy))
+	note := fmt.Sprintf("%d of the %d rows of %s are left out, for gaps in %s.", all-s.table.Rows(), all, filepath.Base(string(s.Data)), listColumns(gappy))
 	for node := range s.sources {
 		if name, _, ok := expression.Call(node); ok && slices.Contains(takeNeighbours, name) {
 			return note + " In a series, the rows around them become neighbours."

@@ -20,6 +20,8 @@ import (
 type Plan struct {
 	Experiment results.Experiment
 	Tables     []results.Table
+	// Notes say how the data were read, which whoever reads the results must know too.
+	Notes []string
 	// SpareOthers refuses a folder that holds the results of another experiment.
 	SpareOthers bool
 	// Steps yields the work, lazily. A table's rows come in the order of its pieces.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"syscall"
 	"time"
 
@@ -91,7 +92,7 @@ func run(ctx context.Context, dir string, plan Plan, options Options) (summary p
 		return summary, err
 	}
 	manifest.Failures, manifest.Warnings = results.Messages(summary.Failures), results.Messages(summary.Warnings)
-	manifest.Notes = results.Messages(summary.Notes)
+	manifest.Notes = results.Messages{Count: len(plan.Notes) + summary.Notes.Count, First: slices.Concat(plan.Notes, summary.Notes.First)}
 	for _, t := range summary.Times {
 		manifest.Times = append(manifest.Times, results.Time(t))
 	}

@@ -53,6 +53,9 @@ func (p *Plan) Work(name, description string) (run.Plan, error) {
 			return run.Plan{}, fmt.Errorf("the settings of %s: %w", s.Name, err)
 		}
 		work.Experiment.Stages = append(work.Experiment.Stages, results.Stage{Name: s.Name, Kind: s.kind.Kind, From: s.from(), Settings: settings})
+		if s.kind.Kind == results.Targets {
+			work.Notes = append(work.Notes, s.Notes...)
+		}
 	}
 	return work, nil
 }
