@@ -3,6 +3,7 @@ package chains
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 
 	"github.com/roadrunner/roadrunner/lanes"
@@ -99,8 +100,11 @@ func (w *worker) runAttempts(ctx context.Context, replicates Range) error {
 	}
 }
 
-// checkTails follows the tails of the parameters that have done worst, in case they are endless. It costs d².
+// checkTails follows the tails of the parameters that have done worst, in case they are endless, and fails at a funnel's endless neck. It costs d².
 func (b *block) checkTails() error {
+	if b.FlatNeck(0) {
+		return b.failed(errors.New(flatNeck))
+	}
 	p := b.outcomes[0].Posterior
 	for _, variables := range [][]int{p.worstFirst(), p.imprecise()} {
 		for _, v := range variables[:min(len(variables), namedVariables)] {

@@ -95,6 +95,8 @@ func (t *UndefinedTally) Warn(job *pipeline.Job) {
 	}
 }
 
+const flatNeck = "the mass does not fall as a scale nears 0, so the target may be improper; give each scale a prior such as half_normal, not 1/x or a very vague gamma"
+
 // findings tallies a cell's outcomes.
 type findings struct {
 	Review
@@ -137,7 +139,7 @@ func runReview(_ context.Context, job *pipeline.Job, r Review) error {
 		job.Warn(fmt.Sprintf("%d of %d replicates used under %.0f%% of their %d evaluations, so the race is unfair to this sampler; have it use them all", f.frugal, r.Replicates, 100*leastSpent, r.Budget))
 	}
 	if f.level > 0 {
-		job.Tell(pipeline.Message{Level: pipeline.Warning, Gravity: Improper, Text: fmt.Sprintf("in %d of %d replicates the mass does not fall as a scale nears 0, so the target may be improper; give each scale a prior such as half_normal, not 1/x or a very vague gamma", f.level, r.Replicates)})
+		job.Tell(pipeline.Message{Level: pipeline.Warning, Gravity: Improper, Text: fmt.Sprintf("in %d of %d replicates %s", f.level, r.Replicates, flatNeck)})
 	}
 	var variable, label string
 	if worst >= 0 {
