@@ -1,6 +1,6 @@
 // Bench times the runner beside its peers, and prints each figure beside its target.
 //
-//	go run ./bench [-repeats N] [NAME...]
+//	go run ./bench [-repeats N] [-short] [NAME...]
 //
 // A comparison is one file that calls register. Its processes take turns, so a
 // machine whose speed drifts slows them all alike, and the median run counts.
@@ -28,6 +28,9 @@ type comparison struct {
 
 var comparisons = map[string]comparison{}
 
+// long names the comparisons that take minutes.
+var long = []string{"dense", "emcee", "held_out", "history", "large", "posteriors", "slow"}
+
 func register(name, about string, run func(*bench) error) {
 	comparisons[name] = comparison{about, run}
 }
@@ -38,9 +41,10 @@ var errAbsent = errors.New("skipped")
 func main() {
 	standIn()
 	repeats := flag.Uint("repeats", 3, "runs of each process")
+	short := flag.Bool("short", false, "leave out the comparisons that take minutes")
 	names := slices.Sorted(maps.Keys(comparisons))
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "usage: go run ./bench [-repeats N] [NAME...]")
+		fmt.Fprintln(os.Stderr, "usage: go run ./bench [-repeats N] [-short] [NAME...]")
 		for _, name := range names {
 			fmt.Fprintf(os.Stderr, "  %-12s %s\n", name, comparisons[name].about)
 		}
@@ -50,6 +54,9 @@ func main() {
 	if *repeats == 0 || slices.ContainsFunc(flag.Args(), func(name string) bool { return !slices.Contains(names, name) }) {
 		flag.Usage()
 		os.Exit(2)
+	}
+	if *short {
+		names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(long, name) })
 	}
 	if flag.NArg() > 0 {
 		names = flag.Args()

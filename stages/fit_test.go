@@ -58,9 +58,9 @@ func TestAFitFailsWhereItsAnswerWouldBeWrong(t *testing.T) {
 		"test_against_one":                                  "can no longer tell a parameter from its bound",
 		formulaOf("s: {lower: 0}", "-log(s) - s"):           "may be improper",
 		formulaOf("a: {}, b: {}", "1 ~ normal(a * b, 0.1)"): "the mass never ends",
-		formulaOf("tau: {lower: 0}, x: {size: 4}", "-log(tau) - tau", "x ~ normal(0, tau)", "[1, -1, 2, 0] ~ normal(x, 1)"): "may be improper",
-		formulaOf("a: {}, b: {}", "1 ~ normal(a + b, 1)"):                                                                   "may be improper",
-		formulaOf("p: {lower: 0, upper: 1}", "-log(p) - log1m(p)", "1 ~ bernoulli(p)"):                                      "may be improper",
+		formulaOf("x: {size: 6}, mu: {}, tau: {lower: 0}", "-log(tau)", "x ~ normal(mu, tau)", "[14, 3, -6, 9, 0, 5] ~ normal(x, 10)"): "may be improper",
+		formulaOf("a: {}, b: {}", "1 ~ normal(a + b, 1)"):                              "may be improper",
+		formulaOf("p: {lower: 0, upper: 1}", "-log(p) - log1m(p)", "1 ~ bernoulli(p)"): "may be improper",
 	} {
 		dir := t.TempDir()
 		summary := must(run.Run(t.Context(), filepath.Join(dir, "out"), must(must(planText(dir, fitOf(model, "")))(t).Work("", ""))(t), run.Options{}))(t)

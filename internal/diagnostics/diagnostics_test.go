@@ -139,11 +139,11 @@ func TestSortMatchesTheLibrary(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var draws []run
 		for i, x := range rapid.SliceOfN(value, 100, 600).Draw(t, "values") {
-			draws = append(draws, run{x, int32(i), 1})
+			draws = append(draws, run{Value: x, Place: int32(i), Length: 1})
 		}
 		want := slices.SortedStableFunc(slices.Values(draws), func(a, b run) int { return cmp.Compare(key(a), key(b)) })
 		new(sorter).sort(draws, make([]run, len(draws)))
-		if !slices.EqualFunc(draws, want, func(a, b run) bool { return a.value == b.value }) {
+		if !slices.EqualFunc(draws, want, func(a, b run) bool { return a.Value == b.Value }) {
 			t.Fatalf("got %v", draws)
 		}
 	})

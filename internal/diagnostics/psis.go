@@ -44,8 +44,8 @@ func (w *Workspace) LeaveOut(logLikelihoods []float64, efficiency float64) LeftO
 	}
 	sorted := w.halves[:0]
 	for _, r := range w.runs {
-		for range max(r.length, 1) {
-			sorted = append(sorted, r.value)
+		for range max(r.Length, 1) {
+			sorted = append(sorted, r.Value)
 		}
 	}
 	w.halves, w.ratios = sorted, resize(w.ratios, draws)

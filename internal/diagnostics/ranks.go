@@ -22,13 +22,13 @@ func (t *scoreTable) normalise(dst []float64, sorted []run) {
 		}
 	}
 	for below := 0; len(sorted) > 0; {
-		tied, draws := 1, int(sorted[0].length)
-		for ; tied < len(sorted) && sorted[tied].value == sorted[0].value; tied++ {
-			draws += int(sorted[tied].length)
+		tied, draws := 1, int(sorted[0].Length)
+		for ; tied < len(sorted) && sorted[tied].Value == sorted[0].Value; tied++ {
+			draws += int(sorted[tied].Length)
 		}
 		for _, r := range sorted[:tied] {
-			for i := range r.length {
-				dst[r.place+i] = t.at(2*below + draws - 1)
+			for i := range r.Length {
+				dst[r.Place+i] = t.at(2*below + draws - 1)
 			}
 		}
 		sorted, below = sorted[tied:], below+draws
@@ -48,17 +48,17 @@ func (t scoreTable) at(i int) float64 {
 func fold(dst, sorted []run, draws int) []run {
 	dst = dst[:len(sorted)]
 	median := float64((nth(sorted, draws/2-1, 0) + nth(sorted, draws/2, 0)) / 2)
-	above, _ := slices.BinarySearchFunc(sorted, median, func(r run, x float64) int { return cmp.Compare(r.value, x) })
+	above, _ := slices.BinarySearchFunc(sorted, median, func(r run, x float64) int { return cmp.Compare(r.Value, x) })
 	below := above - 1
 	for i := range dst {
 		from := above
-		if above == len(sorted) || below >= 0 && median-sorted[below].value < sorted[above].value-median {
+		if above == len(sorted) || below >= 0 && median-sorted[below].Value < sorted[above].Value-median {
 			from = below
 			below--
 		} else {
 			above++
 		}
-		dst[i] = run{math.Abs(sorted[from].value - median), sorted[from].place, sorted[from].length}
+		dst[i] = run{Value: math.Abs(sorted[from].Value - median), Place: sorted[from].Place, Length: sorted[from].Length}
 	}
 	return dst
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/roadrunner/roadrunner/internal/radix"
 	"github.com/roadrunner/roadrunner/internal/stats"
 )
 
@@ -20,7 +21,7 @@ type Workspace struct {
 	// ratios holds importance ratios.
 	ratios []float64
 
-	sorter sorter
+	sorter radix.Sorter
 	scores scoreTable
 	acov   autocovariance
 }
@@ -28,10 +29,7 @@ type Workspace struct {
 // A run is consecutive draws with one value, as rejections make them. Its place
 // counts in the split chains. A chain of odd length loses its middle draw when
 // it is split, which is a run of length 0.
-type run struct {
-	value         float64
-	place, length int32
-}
+type run = radix.Run
 
 // Sort takes one or more chains of equal length, which must not change while
 // they are in use, and returns w.
@@ -43,11 +41,11 @@ func (w *Workspace) Sort(chains [][]float64) *Workspace {
 		w.addRuns(chain[:n], 2*c*n)
 		w.addRuns(chain[length-n:], (2*c+1)*n)
 		if length%2 == 1 && !math.IsNaN(chain[n]) {
-			w.runs, w.defined = append(w.runs, run{value: chain[n]}), w.defined+1
+			w.runs, w.defined = append(w.runs, run{Value: chain[n]}), w.defined+1
 		}
 	}
 	w.spare = resize(w.spare, len(w.runs))
-	w.sorter.sort(w.runs, w.spare)
+	w.sorter.Sort(w.runs, w.spare)
 	return w
 }
 
@@ -67,7 +65,7 @@ func (w *Workspace) addRuns(half []float64, place int) {
 		if math.Float64bits(x) != math.Float64bits(previous) {
 			end++
 		}
-		runs[end-1], previous = run{x, int32(place + first), int32(i + 1 - first)}, x
+		runs[end-1], previous = run{Value: x, Place: int32(place + first), Length: int32(i + 1 - first)}, x
 	}
 	w.runs, w.defined = runs[:end], w.defined+len(half)-undefined
 }
@@ -80,10 +78,10 @@ func (w *Workspace) Distinct() iter.Seq2[float64, int] {
 	return func(yield func(float64, int) bool) {
 		count := 0
 		for i, r := range w.runs {
-			if count += int(max(r.length, 1)); i+1 < len(w.runs) && w.runs[i+1].value == r.value {
+			if count += int(max(r.Length, 1)); i+1 < len(w.runs) && w.runs[i+1].Value == r.Value {
 				continue
 			}
-			if !yield(r.value, count) {
+			if !yield(r.Value, count) {
 				return
 			}
 			count = 0
@@ -97,15 +95,15 @@ func (w *Workspace) inOrder(i int) float64 { return nth(w.runs, i, 1) }
 // nth returns the value with the index i, where a middle draw counts as often as given.
 func nth(runs []run, i int, middle int32) float64 {
 	for _, r := range runs {
-		if i -= int(max(r.length, middle)); i < 0 {
-			return r.value
+		if i -= int(max(r.Length, middle)); i < 0 {
+			return r.Value
 		}
 	}
 	return math.NaN()
 }
 
 func (w *Workspace) finite() bool {
-	return w.defined == len(w.chains)*len(w.chains[0]) && !math.IsInf(w.runs[0].value, 0) && !math.IsInf(w.runs[len(w.runs)-1].value, 0)
+	return w.defined == len(w.chains)*len(w.chains[0]) && !math.IsInf(w.runs[0].Value, 0) && !math.IsInf(w.runs[len(w.runs)-1].Value, 0)
 }
 
 func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

@@ -3,12 +3,10 @@ package gate
 import (
 	"math"
 	"slices"
-	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/roadrunner/roadrunner/internal/diagnostics"
 	"github.com/roadrunner/roadrunner/internal/stats"
 )
 
@@ -119,7 +117,7 @@ func (t meanTest) detectable(level float64) float64 {
 // stays near sqrt(n/2) and misses it below some 40 replicates; ranks do not.
 // Ties, a shared seed and the normal approximation all err on the safe side.
 func (p pairs) rankChance(change float64) float64 {
-	baseline, candidate := sorted(p.baseline), sorted(p.candidate)
+	baseline, candidate := stats.Sort(p.baseline), stats.Sort(p.candidate)
 	var lead float64 // pairings with the candidate above, less those with it below
 	below, notAbove := 0, 0
 	for _, x := range candidate {
@@ -134,21 +132,6 @@ func (p pairs) rankChance(change float64) float64 {
 	n := float64(len(baseline))
 	z := lead / (n * math.Sqrt((2*n+1)/3))
 	return distuv.UnitNormal.CDF(-math.Copysign(1, change) * z)
-}
-
-var workspaces = sync.Pool{New: func() any { return new(diagnostics.Workspace) }}
-
-// sorted is [stats.Sort] by a radix sort, since a long history sorts every series of every run.
-func sorted(values []float64) []float64 {
-	workspace, _ := workspaces.Get().(*diagnostics.Workspace)
-	defer workspaces.Put(workspace)
-	rising := make([]float64, 0, len(values))
-	for x, count := range workspace.Sort([][]float64{values}).Distinct() {
-		for range count {
-			rising = append(rising, x)
-		}
-	}
-	return rising
 }
 
 // ratioChance is the one-sided p-value of a ratio of the two runs' magnitudes,

@@ -5,7 +5,8 @@ package stats
 
 import (
 	"math"
-	"slices"
+
+	"github.com/roadrunner/roadrunner/internal/radix"
 )
 
 // Moments holds the count, mean and scatter of some values.
@@ -89,9 +90,18 @@ type Sorted []float64
 
 // Sort returns a sorted copy of the values that are defined.
 func Sort(values []float64) Sorted {
-	defined := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
-	slices.Sort(defined)
-	return defined
+	runs := make([]radix.Run, 0, 2*len(values))
+	for _, x := range values {
+		if !math.IsNaN(x) {
+			runs = append(runs, radix.Run{Value: x})
+		}
+	}
+	new(radix.Sorter).Sort(runs, runs[len(values):cap(runs)])
+	sorted := make(Sorted, len(runs))
+	for i, r := range runs {
+		sorted[i] = r.Value
+	}
+	return sorted
 }
 
 // Quantile interpolates linearly between order statistics, as NumPy, pandas

@@ -153,6 +153,9 @@ func (f *fitReview) whyUnconverged() string {
 	if p.diverges() {
 		reasons = append(reasons, fmt.Sprintf("%.1f%% of the trajectories diverged, where %g%% may", 100*p.Divergent, 100*divergentLimit))
 	}
+	if p.Climb > 0 {
+		reasons = append(reasons, fmt.Sprintf("a chain was still climbing after the burn-in, from %.0f below the later log densities", p.Climb))
+	}
 	length := ""
 	if f.Fit.Automatic {
 		length = fmt.Sprintf(" in %d steps each, the most that this fit may take", f.worst.Steps)

@@ -26,6 +26,8 @@ type Posterior struct {
 	Parameters int
 	// LogDensityGap is how far the chains' mean log densities lie apart, if that sets them in different modes.
 	LogDensityGap float64
+	// Climb is how far a chain's first kept log density lies below all the late ones, if that shows it still on its way.
+	Climb float64
 	// Divergent is the share of the steps that diverged, or NaN without gradients.
 	Divergent float64
 	Sketches  []Sketch
@@ -44,7 +46,7 @@ func (m Marginal) converged() bool {
 }
 
 func (p Posterior) converged() bool {
-	return !p.diverges() && !slices.ContainsFunc(p.Marginals[:p.Parameters], func(m Marginal) bool { return !m.converged() })
+	return !p.diverges() && p.Climb == 0 && !slices.ContainsFunc(p.Marginals[:p.Parameters], func(m Marginal) bool { return !m.converged() })
 }
 
 // nearlyIndependent reports whether every parameter's effective sample is more than two thirds of the draws.
@@ -65,7 +67,7 @@ func (p Posterior) imprecise() (variables []int) {
 
 func (p *Posterior) code(c *state.Coder) {
 	c.Ints(&p.Parameters)
-	c.Floats(&p.Divergent, &p.LogDensityGap)
+	c.Floats(&p.Divergent, &p.LogDensityGap, &p.Climb)
 	state.List(c, &p.Sketches, (*Sketch).code)
 	state.List(c, &p.Marginals, func(m *Marginal, c *state.Coder) {
 		c.Floats(&m.Lower, &m.Median, &m.Upper, &m.Rhat, &m.BulkESS, &m.TailESS, &m.SDError)
@@ -163,7 +165,7 @@ func (d *diagnoser) posterior(ctx context.Context, b *block, i int) (p Posterior
 			}
 		}
 		if row == d.rows-1 {
-			p.LogDensityGap = gapBetween(chains)
+			p.LogDensityGap, p.Climb = gapBetween(chains), climbOf(chains)
 			break
 		}
 		m := Marginal{math.NaN(), math.NaN(), math.NaN(), workspace.Sort(chains).Diagnose(), d.sdError(row, i)}
@@ -186,6 +188,22 @@ func (d *diagnoser) read(room []float64, series, kept int) ([]float64, error) {
 		}
 	}
 	return even, err
+}
+
+// climbOf returns how far the lowest of the chains' first log densities lies below all of their second halves, if
+// that is far, and else 0. Ranks hardly notice a few such draws, which can still ruin a mean.
+func climbOf(chains [][]float64) float64 {
+	const far, least = 5, 10
+	first, lowest, sd := math.Inf(1), math.Inf(1), 0.0
+	for _, draws := range chains {
+		if late := draws[len(draws)/2:]; len(late) > 1 {
+			first, lowest, sd = min(first, draws[0]), min(lowest, slices.Min(late)), max(sd, stats.Average(late).SD)
+		}
+	}
+	if climb := lowest - first; climb > max(far*sd, least) {
+		return climb
+	}
+	return 0
 }
 
 // gapBetween returns the range of the chains' means, if it is far wider than each chain, and else 0.

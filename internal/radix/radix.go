@@ -1,4 +1,5 @@
-package diagnostics
+// Package radix sorts numbers.
+package radix
 
 import (
 	"math"
@@ -13,21 +14,27 @@ const (
 	smallBucket = 32
 )
 
-// A sorter sorts runs by value with a most-significant-digit radix sort,
+// A Run is a number that is not NaN, with where it stood and how often it came there in a row.
+type Run struct {
+	Value         float64
+	Place, Length int32
+}
+
+// A Sorter sorts runs by value with a most-significant-digit radix sort,
 // several times faster than a comparison sort.
-type sorter struct {
+type Sorter struct {
 	// counters is a stack with one pass's bucket counters for each level of recursion.
 	counters []int
 }
 
-// sort uses spare, which is as long as runs, as scratch space.
-func (s *sorter) sort(runs, spare []run) {
+// Sort uses spare, which is as long as runs, as scratch space.
+func (s *Sorter) Sort(runs, spare []Run) {
 	if len(runs) > smallBucket {
 		s.distribute(runs, spare)
 	}
 	// Every run is now within a small bucket of its place.
 	for i, r := range runs {
-		for ; i > 0 && runs[i-1].value > r.value; i-- {
+		for ; i > 0 && runs[i-1].Value > r.Value; i-- {
 			runs[i] = runs[i-1]
 		}
 		runs[i] = r
@@ -35,7 +42,7 @@ func (s *sorter) sort(runs, spare []run) {
 }
 
 // distribute orders runs into buckets that are small or hold a single value.
-func (s *sorter) distribute(runs, spare []run) {
+func (s *Sorter) distribute(runs, spare []Run) {
 	lowest, highest := uint64(math.MaxUint64), uint64(0)
 	for _, r := range runs {
 		lowest, highest = min(lowest, key(r)), max(highest, key(r))
@@ -74,7 +81,7 @@ func (s *sorter) distribute(runs, spare []run) {
 }
 
 // key maps values to integers in the same order.
-func key(r run) uint64 {
-	b := math.Float64bits(r.value)
+func key(r Run) uint64 {
+	b := math.Float64bits(r.Value)
 	return b ^ (uint64(int64(b)>>63) | 1<<63)
 }
