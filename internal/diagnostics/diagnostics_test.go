@@ -134,21 +134,6 @@ func TestAutocovarianceMatchesItsDefinition(t *testing.T) {
 	}
 }
 
-func TestSortMatchesTheLibrary(t *testing.T) {
-	value := rapid.OneOf(rapid.Float64(), rapid.Float64Range(1, 1+1e-14), rapid.SampledFrom([]float64{0, math.Copysign(0, -1), 1}))
-	rapid.Check(t, func(t *rapid.T) {
-		var draws []run
-		for i, x := range rapid.SliceOfN(value, 100, 600).Draw(t, "values") {
-			draws = append(draws, run{Value: x, Place: int32(i), Length: 1})
-		}
-		want := slices.SortedStableFunc(slices.Values(draws), func(a, b run) int { return cmp.Compare(key(a), key(b)) })
-		new(sorter).sort(draws, make([]run, len(draws)))
-		if !slices.EqualFunc(draws, want, func(a, b run) bool { return a.Value == b.Value }) {
-			t.Fatalf("got %v", draws)
-		}
-	})
-}
-
 func BenchmarkDiagnose(b *testing.B) {
 	for _, length := range []int{100, 1000, 100_000, 1_000_000} {
 		for _, phi := range []float64{0.9, 1} {

@@ -1,13 +1,10 @@
 package gate
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/roadrunner/roadrunner/internal/results"
 )
@@ -81,39 +78,38 @@ func Follow(ctx context.Context, runs int, source Source, options Options, visit
 		report *Report
 		err    error
 	}
-	// Only a few runs are in memory at once.
-	batch := make([]judged, min(2*runtime.GOMAXPROCS(0), 8))
-	for start := 0; start < runs; start += len(batch) {
-		batch = batch[:min(len(batch), runs-start)]
-		var group errgroup.Group
-		for i := range batch {
-			group.Go(func() error {
-				night, j := start+i, &batch[i]
-				if *j = (judged{run: first}); night > 0 {
-					j.run, j.err = source(night)
-				}
-				if j.err == nil {
-					j.report, j.err = compareInFull(first, j.run, options.onNight(night, runs))
-				}
-				if night == 0 || night == runs-1 {
-					return j.err
-				}
-				return nil
-			})
+	judge := func(night int) (j judged) {
+		if j.run = first; night > 0 {
+			j.run, j.err = source(night)
 		}
-		if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
+		if j.err == nil {
+			j.report, j.err = compareInFull(first, j.run, options.onNight(night, runs))
+		}
+		return j
+	}
+	// Only a few runs are in memory at once.
+	ahead := min(2*runtime.GOMAXPROCS(0), 8)
+	var pending []chan judged
+	for night := range runs {
+		for len(pending) < min(night+ahead, runs) {
+			later, done := len(pending), make(chan judged, 1)
+			pending = append(pending, done)
+			go func() { done <- judge(later) }()
+		}
+		j := <-pending[night]
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case j.err != nil && (night == 0 || night == runs-1):
+			return nil, j.err
+		case j.err != nil:
+			h.Skipped = append(h.Skipped, j.err.Error())
+			continue
+		}
+		if err := visit(len(h.Nights), j.run); err != nil {
 			return nil, err
 		}
-		for _, j := range batch {
-			if j.err != nil {
-				h.Skipped = append(h.Skipped, j.err.Error())
-				continue
-			}
-			if err := visit(len(h.Nights), j.run); err != nil {
-				return nil, err
-			}
-			h.add(j.run, j.report)
-		}
+		h.add(j.run, j.report)
 	}
 	return h, nil
 }
