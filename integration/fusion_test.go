@@ -14,9 +14,9 @@ import (
 	"github.com/roadrunner/roadrunner/internal/testenv"
 )
 
-// storing lists the packages that compute stored values.
+// storing lists the packages that compute stored values. The kernels' descriptions run only as generated code.
 var storing = []string{
-	"./lanes", "./internal/kernel/...", "./forward/...", "./samplers/...", "./stages/...",
+	"./lanes", "./internal/kernel", "./internal/kernel/portable", "./forward/...", "./samplers/...", "./stages/...",
 	"./internal/diagnostics", "./internal/expression", "./internal/setting", "./internal/stats",
 }
 

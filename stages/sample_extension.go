@@ -20,8 +20,8 @@ func allowExtension(ensembles []*cells.Ensemble) {
 	room := float64(maxKeptState)
 	for _, e := range worthIt {
 		// The draws that later stages measure are not yet known, so all variables count.
-		draws := 8 * float64(len(e.Target.Variables())) * float64(len(e.Starts)) * float64(e.Kept())
-		if bytes := float64(e.Count) * (e.LaneBytes(e.Target.Target) + draws); bytes <= room {
+		draws := float64(8 * float64(len(e.Target.Variables())) * float64(len(e.Starts)) * float64(e.Kept()))
+		if bytes := float64(float64(e.Count) * (e.LaneBytes(e.Target.Target) + draws)); bytes <= room {
 			e.Extendable, room = true, room-bytes
 		}
 	}

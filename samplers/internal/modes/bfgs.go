@@ -75,7 +75,7 @@ func (s frugalClimb) forwardGradient(mode Mode) []float64 {
 	s.spent += len(points)
 	for j, logDensity := range s.logDensities(points...) {
 		if rise := logDensity - mode.LogDensity; math.Abs(rise) < math.Inf(1) {
-			gradient[j] = rise/h + h/2
+			gradient[j] = rise/h + float64(h/2)
 		}
 	}
 	return gradient

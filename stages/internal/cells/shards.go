@@ -26,7 +26,7 @@ const (
 
 // seconds estimates the CPU time of all the replicates.
 func (e *Ensemble) seconds() float64 {
-	seconds := float64(e.Count) * e.replicateSeconds()
+	seconds := float64(float64(e.Count) * e.replicateSeconds())
 	if e.Fit == nil {
 		seconds += float64(float64(e.Count) * e.searchEvaluations() * e.Target.Traits().Seconds)
 	}
