@@ -29,7 +29,7 @@ type comparison struct {
 var comparisons = map[string]comparison{}
 
 // long names the comparisons that take minutes.
-var long = []string{"dense", "emcee", "held_out", "history", "large", "posteriors", "slow"}
+var long = []string{"dense", "emcee", "held_out", "history", "large", "posteriors", "replicates", "slow"}
 
 func register(name, about string, run func(*bench) error) {
 	comparisons[name] = comparison{about, run}
