@@ -15,7 +15,7 @@ func init() {
 	register("races", "what a budget, a sweep and a sampler in another process cost the runner", func(b *bench) error {
 		const race = `stages:
   targets: {model: {kind: banana, dimension: 2, b: 0.03}}
-  sample: {from: targets, replicates: 1000, iterations: 19999, burn_in: 9999, tuning: {covariance: 4}, samplers: [am]}
+  sample: {from: targets, replicates: 5000, iterations: 19999, burn_in: 9999, tuning: {covariance: 4}, samplers: [am]}
   metrics: {from: sample, measure: [squared_error]}
   summary: {kind: aggregate, from: metrics}`
 		if err := b.write("race.yaml", race); err != nil {
@@ -50,8 +50,8 @@ func sweepOf(count int) string {
 
 // sweepCost holds a sweep against one sampler that makes as many steps.
 func sweepCost(b *bench) error {
-	used, err := b.measure(b.runner("2,000 replicates of one sampler", "race.yaml", "sample.replicates=2000"),
-		b.runner("200 replicates of 10 combinations", "race.yaml", "sample.replicates=200", sweepOf(10)))
+	used, err := b.measure(b.runner("10,000 replicates of one sampler", "race.yaml", "sample.replicates=10000"),
+		b.runner("1,000 replicates of 10 combinations", "race.yaml", "sample.replicates=1000", sweepOf(10)))
 	if err == nil {
 		atMost("CPU time with a sweep / without", used[1].cpu/used[0].cpu, 1.05)
 	}
