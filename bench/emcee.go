@@ -26,7 +26,7 @@ func againstEmcee(b *bench) error {
 	}
 	script := filepath.Join(testenv.Root(), "examples", "samplers", "with_emcee.py")
 	settings := []string{
-		"untuned={kind: sample, from: [ten, tilted, apart, banana, funnel, heavy_tails], replicates: 6, evaluations: 20000, samplers: [" + samplers.Default + "]}",
+		"untuned={kind: sample, from: [ten, tilted, apart, banana, funnel, heavy_tails], replicates: 12, evaluations: 20000, samplers: [" + samplers.Default + "]}",
 		fmt.Sprintf("untuned.samplers.emcee={kind: program, command: [python3, %q], settings: {walkers: 40}, grid: {move: [stretch, de, kde]}}", script),
 	}
 	for unused := range strings.FieldsSeq("off_centre tuned tuned_off_centre ten_metrics ten_targets summary tilted.grid apart.grid banana.grid funnel.grid heavy_tails.grid") {

@@ -27,7 +27,7 @@ func (a *AutoGradient) hmc() *HMC {
 
 // Cost implements [Costly].
 func (a *AutoGradient) Cost(d int) (evaluations, work float64) {
-	return gradientCosts(float64(1+min(a.Retries, 2)) * usualSteps(d))
+	return gradientCosts(float64(float64(1+min(a.Retries, 2)) * usualSteps(d)))
 }
 
 // Points implements [Linear].

@@ -33,11 +33,11 @@ func (a *HMC) Cost(d int) (evaluations, work float64) {
 }
 
 // usualSteps is about the number of leapfrog steps in a trajectory on a real posterior.
-func usualSteps(d int) float64 { return 4 * math.Sqrt(math.Sqrt(float64(d))) }
+func usualSteps(d int) float64 { return float64(4 * math.Sqrt(math.Sqrt(float64(d)))) }
 
 // gradientCosts is the cost of so many leapfrog steps. A gradient takes about as long as two evaluations.
 func gradientCosts(steps float64) (evaluations, work float64) {
-	return float64(2 * steps), 2 + float64(steps/4)
+	return 2 * steps, 2 + float64(steps/4)
 }
 
 type hmc struct {

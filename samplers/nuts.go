@@ -23,7 +23,9 @@ type NUTS struct {
 }
 
 // Cost implements [Costly]. Half of a trajectory is of no use, and every step needs the log density.
-func (*NUTS) Cost(d int) (evaluations, work float64) { return gradientCosts(3 * usualSteps(d)) }
+func (*NUTS) Cost(d int) (evaluations, work float64) {
+	return gradientCosts(float64(3 * usualSteps(d)))
+}
 
 // Points implements [Linear].
 func (a *NUTS) Points(run Extent) float64 {
