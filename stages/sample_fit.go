@@ -40,14 +40,12 @@ const (
 // fit returns the one ensemble of a fit, for one of so many targets.
 func (settings sampleSettings) fit(node config.Node, t *cells.Target, targets int) ([]*cells.Ensemble, error) {
 	automatic, gradient := !hasLength(node), wantsGradients(t)
-	if automatic && settings.BurnIn == nil {
-		if settings.BurnIn = new(automaticDraws); gradient {
-			settings.BurnIn = new(gradientBurnIn)
-		}
-	}
-	if automatic && gradient {
+	switch {
+	case automatic && gradient && (settings.BurnIn == nil || *settings.BurnIn < gradientBurnIn):
 		// A shorter burn-in leaves the scouts no time, and the chains could agree on one mode by chance.
-		settings.BurnIn = new(max(*settings.BurnIn, gradientBurnIn))
+		settings.BurnIn = new(gradientBurnIn)
+	case automatic && settings.BurnIn == nil:
+		settings.BurnIn = new(automaticDraws)
 	}
 	if automatic {
 		settings.Iterations = *settings.BurnIn + automaticDraws

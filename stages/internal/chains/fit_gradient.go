@@ -3,6 +3,8 @@ package chains
 import (
 	"cmp"
 	"math"
+
+	"github.com/roadrunner/roadrunner/internal/convergence"
 )
 
 // divergentLimit is the largest share of divergent steps with which a fit has converged.
@@ -60,7 +62,7 @@ func (f Fit) after(a Attempt, p Posterior) Attempt {
 		ownLast, otherLast = otherLast, ownLast
 	}
 	// Four times the effort would not bring a lower yield to converge.
-	const hopeless = leastESS / 4
+	const hopeless = convergence.LeastESS / 4
 	toBeat := cmp.Or(a.otherYield, hopeless/float64(a.Stride()))
 	if a.Effort < otherLast && !p.converged() && (a.Effort >= ownLast || a.yield(p) < toBeat) {
 		next.Gradient, next.otherYield = !a.Gradient, a.yield(p)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roadrunner/roadrunner/internal/convergence"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/results/column"
 	"github.com/roadrunner/roadrunner/internal/sheet"
@@ -73,7 +74,7 @@ func (m Marginal) badness() float64 {
 // worstFirst lists the parameters that have not converged.
 func (p Posterior) worstFirst() (variables []int) {
 	for v, m := range p.Marginals[:p.Parameters] {
-		if !m.converged() {
+		if !m.Converged() {
 			variables = append(variables, v)
 		}
 	}
@@ -148,7 +149,7 @@ func (f *fitReview) whyUnconverged() string {
 	})
 	var reasons []string
 	if evidence != "" {
-		reasons = append(reasons, fmt.Sprintf("%s, where R-hat must be below %g and ESS above %d", evidence, rankRhatLimit, leastESS))
+		reasons = append(reasons, fmt.Sprintf("%s, where R-hat must be below %g and ESS above %d", evidence, convergence.RhatLimit, convergence.LeastESS))
 	}
 	if p.diverges() {
 		reasons = append(reasons, fmt.Sprintf("%.1f%% of the trajectories diverged, where %g%% may", 100*p.Divergent, 100*divergentLimit))

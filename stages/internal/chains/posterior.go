@@ -14,8 +14,6 @@ import (
 	"github.com/roadrunner/roadrunner/state"
 )
 
-const rankRhatLimit, leastESS = convergence.RhatLimit, convergence.LeastESS
-
 // sdErrorLimit is the relative Monte Carlo error within which a standard deviation is known well enough.
 const sdErrorLimit = 0.04
 
@@ -41,17 +39,13 @@ type Marginal struct {
 	SDError float64
 }
 
-func (m Marginal) converged() bool {
-	return m.Converged()
-}
-
 func (p Posterior) converged() bool {
-	return !p.diverges() && p.Climb == 0 && !slices.ContainsFunc(p.Marginals[:p.Parameters], func(m Marginal) bool { return !m.converged() })
+	return !p.diverges() && p.Climb == 0 && !slices.ContainsFunc(p.Marginals[:p.Parameters], func(m Marginal) bool { return !m.Converged() })
 }
 
 // nearlyIndependent reports whether every parameter's effective sample is more than two thirds of the draws.
 func (p Posterior) nearlyIndependent(draws int) bool {
-	return !slices.ContainsFunc(p.Marginals[:p.Parameters], func(m Marginal) bool { return 3*min(m.BulkESS, m.TailESS) < float64(2*draws) })
+	return 3*p.leastESS() >= float64(2*draws)
 }
 
 // imprecise lists the variables whose standard deviations are not known well enough, the worst first.
